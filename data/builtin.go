@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sgdtui/internal/hugepage"
+	"sgdtui/internal/kernel/hugepage"
 )
 
 // Builtin describes a generated set.

@@ -3,9 +3,9 @@ package data
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
+	"sgdtui/internal/format"
 
-	"sgdtui/internal/number"
+	"gonum.org/v1/gonum/floats"
 )
 
 func designOptions(condition string) []BuiltinOption {
@@ -82,7 +82,7 @@ func (g *generator) linearModel(exact bool) (s *Set, scores []float64, err error
 	if exact {
 		train := g.partition(s).train
 		if len(train) <= d {
-			return nil, nil, optionErrorf("%d features need more than %s to train on; raise --samples", d, number.Counted(len(train), "row"))
+			return nil, nil, optionErrorf("%d features need more than %s to train on; raise --samples", d, format.Counted(len(train), "row"))
 		}
 		whiten(s, train)
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"sgdtui/internal/hugepage"
-	"sgdtui/internal/number"
+	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/hugepage"
 )
 
 // A table becomes a sparse set when one-hot encoding makes it both wide and mostly zeros.
@@ -60,7 +60,7 @@ func fitEncoder(c *column, train []int32) encoder {
 	}
 	e.note = "one-hot: " + listed(levels)
 	if unseen := len(c.levels) - len(values); unseen > 0 {
-		e.note += fmt.Sprintf("; all zeros for %s that training lacks", number.Counted(unseen, "value"))
+		e.note += fmt.Sprintf("; all zeros for %s that training lacks", format.Counted(unseen, "value"))
 	}
 	return e
 }
@@ -137,7 +137,7 @@ func (e *encoder) describe(c *column, rows labelled, r *Report) {
 		if c.levels != nil {
 			filler = "commonest value, " + excerpt(c.spell(e.fill))
 		}
-		r.notice("%s: filled %s with the training rows' %s", c.name, number.Counted(gaps, "missing cell"), filler)
+		r.notice("%s: filled %s with the training rows' %s", c.name, format.Counted(gaps, "missing cell"), filler)
 	}
 	if repeatsLabel(c, rows) {
 		r.decide("%s repeats the label, which makes the task trivial; --drop leaves it out", c.name)

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sgdtui/internal/number"
+	"sgdtui/internal/format"
 )
 
 // frame is the rows of one table, or of two, as named columns over one matrix.
@@ -167,7 +167,7 @@ func (f *frame) appendRows(j *job, val *table) error {
 		}
 	}
 	if unused > 0 {
-		j.report.notice("%s: left out %s that %s lacks", val.name, number.Counted(unused, "column"), f.name)
+		j.report.notice("%s: left out %s that %s lacks", val.name, format.Counted(unused, "column"), f.name)
 	}
 	if err := f.keepText(j, ownText); err != nil {
 		return err

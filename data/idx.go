@@ -9,8 +9,8 @@ import (
 	"regexp"
 	"strings"
 
-	"sgdtui/internal/hugepage"
-	"sgdtui/internal/number"
+	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/hugepage"
 )
 
 // idxTypes gives the size and the big-endian decoding of each IDX type code.
@@ -109,10 +109,10 @@ func (j *job) labelsBeside(images *idxArray) (*idxArray, error) {
 			return nil, err
 		}
 		if labels.perRow != 1 || labels.rows != images.rows {
-			return nil, in.errorf("it holds %s for the %d items of %s, which need one each", number.Counted(labels.rows*labels.perRow, "label"), images.rows, images.name)
+			return nil, in.errorf("it holds %s for the %d items of %s, which need one each", format.Counted(labels.rows*labels.perRow, "label"), images.rows, images.name)
 		}
 		images.checksum += "+" + in.checksum
-		j.report.decide("%s: IDX, %s of %s, labels from %s", images.name, number.Counted(images.rows, "item"), number.Counted(images.perRow, "value"), in.name)
+		j.report.decide("%s: IDX, %s of %s, labels from %s", images.name, format.Counted(images.rows, "item"), format.Counted(images.perRow, "value"), in.name)
 		return labels, nil
 	}
 	return nil, images.errorf("its labels are missing; put %s beside it", sourceName(sibling))

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"sgdtui/internal/hugepage"
-	"sgdtui/internal/number"
+	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/hugepage"
 )
 
 // freeWidth is the number of features up to which unused ones are always kept.
@@ -178,7 +178,7 @@ func joinParts(parts []libsvmPart, r *Report) (*Set, []string, error) {
 		}
 	}
 	s := &Set{Features: int(highest - base + 1), Sparse: &Sparse{Start: start, Index: index, Value: value}, Targets: make([]float64, len(labels))}
-	r.decide("LIBSVM text, kept sparse: %s numbered from %d, %s", number.Counted(s.Features, "feature"), base, number.Counted(len(index), "non-zero"))
+	r.decide("LIBSVM text, kept sparse: %s numbered from %d, %s", format.Counted(s.Features, "feature"), base, format.Counted(len(index), "non-zero"))
 	if queries {
 		r.decide("qid fields ignored")
 	}

@@ -1,7 +1,7 @@
 // Package data generates, reads, encodes, scales and splits data sets. It knows nothing of models.
 package data
 
-import "sgdtui/internal/hugepage"
+import "sgdtui/internal/kernel/hugepage"
 
 // Set is a table of feature rows with one target each. Exactly one of Dense and Sparse holds the
 // features. A Set is shared between goroutines and must not be changed once built.

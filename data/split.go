@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"sgdtui/internal/number"
+	"sgdtui/internal/format"
 )
 
 // Split is a data set ready for training.
@@ -111,7 +111,7 @@ func permuteRows(s *Set, source []int32) {
 func (p partition) describe(r *Report, o Options) {
 	switch {
 	case o.ValSource != "":
-		r.decide("validation: the %s of %s", number.Counted(len(p.val), "row"), sourceName(o.ValSource))
+		r.decide("validation: the %s of %s", format.Counted(len(p.val), "row"), sourceName(o.ValSource))
 	case len(p.val) == 0 && o.Validation > 0:
 		r.notice("too few rows to hold any out, so there is no validation")
 	case len(p.val) == 0:

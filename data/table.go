@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"sgdtui/internal/hugepage"
-	"sgdtui/internal/number"
+	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/hugepage"
 )
 
 // table is the cells of a delimited file. A column is held as numbers while all its cells are plain
@@ -81,9 +81,9 @@ func (t *table) describe(l layout, r *Report) {
 	if t.mark == ',' {
 		form += ", decimal commas"
 	}
-	r.decide("%s: %s, %s", t.name, number.Counted(t.width, "column"), form)
+	r.decide("%s: %s, %s", t.name, format.Counted(t.width, "column"), form)
 	if len(l.titles) > 0 {
-		r.notice("%s: skipped %s above the table, starting with %s", t.name, number.Counted(len(l.titles), t.unit), excerpt(strings.Join(l.titles[0].cells, " ")))
+		r.notice("%s: skipped %s above the table, starting with %s", t.name, format.Counted(len(l.titles), t.unit), excerpt(strings.Join(l.titles[0].cells, " ")))
 	}
 	if l.units != nil {
 		r.notice("%s: skipped as a second row of headings or units", t.at(l.units.line))
@@ -229,7 +229,7 @@ func (p *tablePart) parse(from chunk) error {
 		case count >= t.width && filled <= t.width:
 			p.store(line, values, cells, slow)
 		case !isRemark(strings.TrimSpace(from.text[start:s.at])):
-			return fmt.Errorf("%s: this row has %s where the table has %d; mend or delete it", t.at(line), number.Counted(count, "cell"), t.width)
+			return fmt.Errorf("%s: this row has %s where the table has %d; mend or delete it", t.at(line), format.Counted(count, "cell"), t.width)
 		}
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"sgdtui/internal/number"
+	"sgdtui/internal/format"
 )
 
 // fewValues is the most distinct values that are taken for categories with no further evidence.
@@ -89,14 +89,14 @@ func (l *labelled) collect(labels *column, classes []float64, files origins, r *
 		}
 	}
 	if len(unlabelled) > 0 {
-		r.notice("skipped %s with no label (first: %s)", number.Counted(len(unlabelled), "row"), files.locate(unlabelled[0]))
+		r.notice("skipped %s with no label (first: %s)", format.Counted(len(unlabelled), "row"), files.locate(unlabelled[0]))
 	}
 	if len(unknown) > 0 {
 		place, label := files.locate(unknown[0]), excerpt(labels.spell(labels.at(unknown[0])))
 		if len(unknown) > files[1].rows/10 {
 			return fmt.Errorf("%s: the label %s is not among the training classes (%s); label both files alike", place, label, listed(l.classes))
 		}
-		r.notice("skipped %s of a class that training lacks (first: %s, %s)", number.Counted(len(unknown), "validation row"), place, label)
+		r.notice("skipped %s of a class that training lacks (first: %s, %s)", format.Counted(len(unknown), "validation row"), place, label)
 	}
 	if len(files) > 1 && l.own == len(l.rows) {
 		return fmt.Errorf("%s: no row has a label, so it cannot validate", files[1].name)

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"sgdtui/internal/parallel"
+	"sgdtui/internal/kernel/parallel"
 )
 
 // progressTotal is the total that Options.Progress is given.

@@ -59,6 +59,8 @@ type Model struct {
 	Loss       Loss
 	NoBias     bool
 	L2         float64
+	// PenalizeBias makes L2 and a penalty count the biases. Otherwise they are free.
+	PenalizeBias bool
 	// Spread, if above 0, draws every starting weight and bias from N(0, Spread²).
 	Spread float64
 }

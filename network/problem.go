@@ -66,13 +66,17 @@ const (
 func (p *Problem) measureShape() solvers.Shape {
 	first, rows := p.layers[0], p.set.Rows()
 	s := solvers.Shape{
-		Samples: rows, Dim: p.layers[len(p.layers)-1].end(), L2: p.model.L2,
+		Samples: rows, Dim: p.layers[len(p.layers)-1].end(), L2: p.model.L2, PenalizeBias: p.model.PenalizeBias,
 		Features: first.Inputs, Width: first.Units, Block: 256,
 		RowCost:  2 * first.Inputs * max(first.Units, 4),
 		Uncached: 8*p.set.Stored() > cacheBytes,
 	}
 	factors := 0 // numbers that make up one sample's gradient, its input aside
 	for l, layer := range p.layers {
+		s.Parts = append(s.Parts, solvers.Part{Offset: layer.Offset, Rows: layer.Inputs, Columns: layer.Units})
+		if layer.Biased {
+			s.Parts = append(s.Parts, solvers.Part{Offset: layer.Index(1, 0), Rows: 1, Columns: layer.Units, Bias: true})
+		}
 		factors += layer.Units
 		s.RowCost += unitCost * layer.Units
 		if l > 0 {

@@ -3,8 +3,8 @@ package network
 import (
 	"slices"
 
-	"sgdtui/internal/hugepage"
 	"sgdtui/internal/kernel"
+	"sgdtui/internal/kernel/hugepage"
 	"sgdtui/solvers"
 )
 

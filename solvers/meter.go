@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/parallel"
+	"sgdtui/internal/kernel/parallel"
 )
 
 // Measurement describes a run at its reported weights.

@@ -22,6 +22,11 @@ type Shape struct {
 	Dim     int
 	L2      float64
 
+	// Parts cuts the parameters into matrices and biases, in order. Nil stands for one plain vector.
+	Parts []Part
+	// PenalizeBias makes l2 and the penalty count the biases. Otherwise they are free.
+	PenalizeBias bool
+
 	// The first Features×Width parameters are the head: Width weights for each input feature.
 	// They are the groups of the group penalty.
 	Features, Width int
@@ -32,6 +37,13 @@ type Shape struct {
 	RowCost    int   // multiply-adds in one sample's gradient, roughly
 	TableBytes int64 // size of a Table
 	Uncached   bool  // the data outgrows the processor's cache, so prefetching pays
+}
+
+// Part is a stretch of the parameters: a layer's weights, a row of Columns for each of its Rows
+// inputs, or its one row of biases.
+type Part struct {
+	Offset, Rows, Columns int
+	Bias                  bool
 }
 
 // Vector is a parameter vector whose head is stored divided by Scale, so that sparse problems can
@@ -99,6 +111,20 @@ type SmoothConvex interface {
 type Shrinkable interface {
 	// Shrink returns the same model on a fixed choice of the given number of samples.
 	Shrink(samples int) Problem
+}
+
+// Curved is a Problem with exact second derivatives. Any other gets differences of gradients.
+type Curved interface {
+	// NewCurvature returns a workspace for one goroutine.
+	NewCurvature() Curvature
+}
+
+// Curvature is the Hessian of the mean loss over some rows, without l2.
+type Curvature interface {
+	// At fixes the point and any number of rows. Neither may change until the next call.
+	At(w []float64, rows []int32)
+	// Times sets dst to the Hessian times v.
+	Times(dst, v []float64)
 }
 
 // Columnar is a Problem whose partial derivatives may cost one column of the data each.

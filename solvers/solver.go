@@ -16,6 +16,7 @@ type Setup struct {
 	Sampling Sampling
 	Seed     uint64
 	Start    []float64 // the first weights; never changed
+	Budget   Budget    // how long the run will be, if that is known; automatic values may use it
 }
 
 // Solver is one run of a method. Equal setups and settings give equal bits.
@@ -34,10 +35,11 @@ type Solver struct {
 	choices rand.PCG // for every random choice but samples
 	soon    []int32  // rows that will be drawn shortly; nil when prefetching does not pay
 
-	done     int64 // iterations of this method
-	clock    int64 // iterations of this schedule
-	evals    float64
-	diverged bool
+	iterations int64
+	done       int64 // iterations of this method
+	clock      int64 // iterations of this schedule
+	evals      float64
+	diverged   bool
 
 	grads   Gradients
 	allRows []int32
@@ -128,6 +130,7 @@ func (s *Solver) Step(ctx context.Context) error {
 	if err := s.rule.step(ctx, s, s.schedule.At(s.clock+1)); err != nil {
 		return err
 	}
+	s.iterations++
 	s.done++
 	s.clock++
 	return nil

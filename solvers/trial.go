@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"sgdtui/internal/parallel"
+	"sgdtui/internal/kernel/parallel"
 )
 
 // The size of one short run, in multiply-adds and iterations.

@@ -6,8 +6,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"sgdtui/internal/scene"
 	"sgdtui/tui/chart"
+	"sgdtui/tui/scene"
 	"sgdtui/tui/view"
 )
 

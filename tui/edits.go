@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/internal/sweep"
 	"sgdtui/solvers"

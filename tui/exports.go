@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"sgdtui/internal/export"
-	"sgdtui/internal/figure"
 	"sgdtui/internal/format"
+	"sgdtui/internal/picture/figure"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/export"
 	"sgdtui/internal/theory"
 	"sgdtui/tui/view"
 )

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"sgdtui/internal/race"
-	"sgdtui/internal/scene"
 	"sgdtui/internal/theory"
+	"sgdtui/tui/scene"
 	"sgdtui/tui/view"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"sgdtui/internal/autosave"
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/autosave"
 	"sgdtui/tui/view"
 )
 

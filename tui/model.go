@@ -11,12 +11,12 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
-	"sgdtui/internal/autosave"
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/race"
-	"sgdtui/internal/scene"
+	"sgdtui/internal/race/autosave"
 	"sgdtui/themes"
 	"sgdtui/tui/canvas"
+	"sgdtui/tui/scene"
 	"sgdtui/tui/view"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"sgdtui/internal/optimum"
 	"sgdtui/internal/race"
+	"sgdtui/internal/theory/optimum"
 )
 
 const (

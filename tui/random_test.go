@@ -13,8 +13,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"sgdtui/internal/export"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/export"
 	"sgdtui/internal/theory"
 )
 

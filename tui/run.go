@@ -10,8 +10,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"sgdtui/data"
-	"sgdtui/internal/export"
-	"sgdtui/internal/parallel"
+	"sgdtui/internal/kernel/parallel"
+	"sgdtui/internal/race/export"
 )
 
 // flushRate is how often a second Bubble Tea looks for a new frame, even when paused. Its usual 60

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"sgdtui/internal/autosave"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/autosave"
 )
 
 // saveEvery is how much running a kill can lose. Edits are saved at once.

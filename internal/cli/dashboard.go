@@ -14,8 +14,8 @@ import (
 	"github.com/muesli/termenv"
 	"github.com/spf13/cobra"
 
-	"sgdtui/internal/autosave"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/autosave"
 	"sgdtui/internal/theory"
 	"sgdtui/themes"
 	"sgdtui/tui"

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"sgdtui/data"
-	"sgdtui/internal/autosave"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/autosave"
 	"sgdtui/network"
 	"sgdtui/solvers"
 )

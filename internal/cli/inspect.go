@@ -10,7 +10,7 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/format"
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/internal/theory"
 	"sgdtui/solvers"
@@ -106,7 +106,7 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 	set, shape := lab.Train.Set(), lab.Train.Shape()
 	found := &inspection{
 		Report: lab.Report, TrainingRows: set.Rows(), Features: set.Features, Sparse: set.Sparse != nil,
-		Model: modelFacts{format.Network(lab), string(spec.Loss), !*spec.NoBias, shape.L2, spec.Penalty, shape.Dim, lab.Train.Convex()},
+		Model: modelFacts{lab.Network(), string(spec.Loss), !*spec.NoBias, shape.L2, spec.Penalty, shape.Dim, lab.Train.Convex()},
 	}
 	if lab.Val != nil {
 		found.ValidationRows = lab.Val.Set().Rows()

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"gonum.org/v1/plot/vg"
 
-	"sgdtui/internal/figure"
+	"sgdtui/internal/picture/figure"
 )
 
 // plotFlags are the flags of plot that need reading before they become options.

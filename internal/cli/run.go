@@ -12,9 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sgdtui/internal/export"
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/export"
 	"sgdtui/internal/theory"
 )
 
@@ -132,7 +133,7 @@ func run(ctx context.Context, std streams, spec race.Spec, out, weightsOut strin
 func summarize(out io.Writer, frame *race.Frame) error {
 	columns := []race.Column{race.Iteration, race.Epochs, race.Seconds, race.Objective}
 	for _, c := range []race.Column{race.Gap, race.TrainAccuracy, race.ValLoss, race.ValAccuracy} {
-		if !race.IsAbsent(frame.Lanes[0].Median.Now[c]) {
+		if !number.IsAbsent(frame.Lanes[0].Median.Now[c]) {
 			columns = append(columns, c)
 		}
 	}
@@ -148,7 +149,7 @@ func summarize(out io.Writer, frame *race.Frame) error {
 		}
 		line += fmt.Sprintf("\n%d\t%s\t%s\t%s", lane.Number, settings.Method().Name, step, format.Count(lane.Position[race.BatchSize]))
 		for _, c := range columns {
-			line += "\t" + format.Value(c, lane.Median.Now[c])
+			line += "\t" + c.Format(lane.Median.Now[c])
 		}
 		switch {
 		case lane.Diverged > 0 && len(lane.Runs) > 1:

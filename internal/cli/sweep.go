@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sgdtui/data"
-	"sgdtui/internal/slurm"
 	"sgdtui/internal/sweep"
+	"sgdtui/internal/sweep/slurm"
 )
 
 const defaultSweepSeeds = 5

@@ -13,9 +13,9 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/format"
-	"sgdtui/internal/number"
-	"sgdtui/internal/slurm"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/sweep"
+	"sgdtui/internal/sweep/slurm"
 )
 
 // reportSweep prints the ranking, the chart of steps, and what to do next.

@@ -2,12 +2,12 @@
 package format
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
-	"sgdtui/internal/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/kernel/number"
 )
 
 // None stands for a value that does not apply.
@@ -20,7 +20,7 @@ func Number(x float64) string { return Digits(x, 3) }
 func Digits(x float64, digits int) string {
 	size := math.Abs(x)
 	switch {
-	case race.IsAbsent(x):
+	case number.IsAbsent(x):
 		return None
 	case math.IsNaN(x):
 		return "NaN"
@@ -41,7 +41,7 @@ func Digits(x float64, digits int) string {
 
 // Count shows a whole number with commas between thousands.
 func Count[N int | int64 | float64](n N) string {
-	if race.IsAbsent(float64(n)) {
+	if number.IsAbsent(float64(n)) {
 		return None
 	}
 	text := strconv.FormatInt(int64(n), 10)
@@ -72,26 +72,10 @@ func Percent(share float64) string {
 	return strconv.FormatFloat(100*share, 'f', 1, 64) + "%"
 }
 
-// Value shows a column's value in the form that suits it.
-func Value(c race.Column, x float64) string {
-	switch c {
-	case race.TrainAccuracy, race.ValAccuracy:
-		return Percent(x)
-	case race.Iteration, race.GradEvals, race.BatchSize, race.Nonzeros:
-		return Count(x)
+// Counted gives "1 row" or "3 rows".
+func Counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
 	}
-	return Number(x)
-}
-
-// Network shows a model's layer widths, as in 3-4-4-2.
-func Network(lab *race.Lab) string {
-	layers := lab.Train.Layers()
-	text := strconv.Itoa(layers[0].Inputs)
-	for _, layer := range layers {
-		text += "-" + strconv.Itoa(layer.Units)
-	}
-	if len(layers) == 1 {
-		return text + " linear"
-	}
-	return text + " " + string(lab.Problem.Activation)
+	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"sgdtui/internal/parallel"
+	"sgdtui/internal/kernel/parallel"
 )
 
 // Pace says what one tick gives each lane. It never changes a number.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"sgdtui/internal/optimum"
+	"sgdtui/internal/theory/optimum"
 	"sgdtui/solvers"
 )
 

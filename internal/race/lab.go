@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"strconv"
 	"sync"
 
 	"sgdtui/data"
-	"sgdtui/internal/weights"
+	"sgdtui/internal/race/weights"
 	"sgdtui/network"
 	"sgdtui/solvers"
 )
@@ -159,6 +160,19 @@ func (lab *Lab) Close() { lab.optimum.cancel() }
 
 // Samples is n, the number of training rows.
 func (lab *Lab) Samples() int { return lab.Train.Set().Rows() }
+
+// Network shows the model's layer widths, as in 3-4-4-2.
+func (lab *Lab) Network() string {
+	layers := lab.Train.Layers()
+	text := strconv.Itoa(layers[0].Inputs)
+	for _, layer := range layers {
+		text += "-" + strconv.Itoa(layer.Units)
+	}
+	if len(layers) == 1 {
+		return text + " linear"
+	}
+	return text + " " + string(lab.Problem.Activation)
+}
 
 // Setup is what a lane's solver starts from, for one seed.
 func (lab *Lab) Setup(lane Lane, seed int64) (solvers.Setup, error) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/optimum"
-	"sgdtui/internal/parallel"
+	"sgdtui/internal/kernel/parallel"
+	"sgdtui/internal/theory/optimum"
 	"sgdtui/network"
 	"sgdtui/solvers"
 )

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"sgdtui/internal/optimum"
-	"sgdtui/internal/parallel"
+	"sgdtui/internal/kernel/parallel"
+	"sgdtui/internal/theory/optimum"
 )
 
 // Race is a Spec being run. One goroutine may use it at a time.

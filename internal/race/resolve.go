@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"sgdtui/internal/number"
-	"sgdtui/internal/parallel"
+	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/kernel/parallel"
 	"sgdtui/solvers"
 )
 

@@ -1,6 +1,11 @@
 package race
 
-import "math"
+import (
+	"math"
+
+	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
+)
 
 // Column is one recorded quantity.
 type Column int
@@ -37,22 +42,23 @@ var columnNames = [NumColumns]string{
 // String is the column's name in a CSV file.
 func (c Column) String() string { return columnNames[c] }
 
+// Format shows one of the column's values in the form that suits it.
+func (c Column) Format(x float64) string {
+	switch c {
+	case TrainAccuracy, ValAccuracy:
+		return format.Percent(x)
+	case Iteration, GradEvals, BatchSize, Nonzeros:
+		return format.Count(x)
+	}
+	return format.Number(x)
+}
+
 // Row is a run's state after some iterations.
 type Row [NumColumns]float64
 
-// absentBits is a NaN that arithmetic never makes, so that "does not apply" and "not a number"
-// stay apart.
-const absentBits = 0x7FF8_0000_0AB5_E171
-
-// Absent is the value of a column that does not apply.
-func Absent() float64 { return math.Float64frombits(absentBits) }
-
-// IsAbsent reports whether x stands for a value that does not apply.
-func IsAbsent(x float64) bool { return math.Float64bits(x) == absentBits }
-
 func absentRow() (row Row) {
 	for c := range row {
-		row[c] = Absent()
+		row[c] = number.Absent()
 	}
 	return row
 }
@@ -60,7 +66,7 @@ func absentRow() (row Row) {
 // absentIfNaN is for values that use NaN to say that they do not apply.
 func absentIfNaN(x float64) float64 {
 	if math.IsNaN(x) {
-		return Absent()
+		return number.Absent()
 	}
 	return x
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"sgdtui/internal/optimum"
+	"sgdtui/internal/theory/optimum"
 	"sgdtui/solvers"
 )
 

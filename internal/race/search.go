@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"sgdtui/internal/optimum"
+	"sgdtui/internal/theory/optimum"
 )
 
 // optimumSearch is the solve for P*, which runs beside the race.

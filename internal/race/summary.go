@@ -3,6 +3,8 @@ package race
 import (
 	"math"
 	"slices"
+
+	"sgdtui/internal/kernel/number"
 )
 
 // Curve is recorded rows and, after them, the latest measurement.
@@ -96,7 +98,7 @@ func (s *summarizer) combine(iteration float64) (combined [4]Row) {
 				s.values, total = append(s.values, v), total+v
 			}
 		}
-		median, mean, low, high := Absent(), Absent(), Absent(), Absent()
+		median, mean, low, high := number.Absent(), number.Absent(), number.Absent(), number.Absent()
 		if len(s.values) > 0 {
 			slices.Sort(s.values)
 			median, mean = quantile(s.values, 0.5), total/float64(len(s.values))
@@ -115,7 +117,7 @@ func ranked(row *Row, c Column, iteration float64) (value float64, counts bool) 
 	value = row[c]
 	gone := row[Diverged] == 1
 	switch {
-	case IsAbsent(value):
+	case number.IsAbsent(value):
 		return 0, false
 	case c <= BatchSize || c >= Nonzeros: // where a run stands says nothing once it has stopped
 		return value, !gone || row[Iteration] == iteration

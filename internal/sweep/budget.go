@@ -5,7 +5,7 @@ import (
 	"context"
 	"math"
 
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 )

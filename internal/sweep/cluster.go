@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"sgdtui/internal/number"
-	"sgdtui/internal/slurm"
+	"sgdtui/internal/format"
+	"sgdtui/internal/sweep/slurm"
 )
 
 const (
@@ -157,7 +157,7 @@ func (w *watch) submit(ctx context.Context) error {
 	if w.followed {
 		verb = "reruns"
 	}
-	w.Note(fmt.Sprintf("%s: Slurm job %s %s %s in %s", w.round.name, job, verb, number.Counted(len(missing), "trial"), number.Counted(w.array.Tasks, "task")))
+	w.Note(fmt.Sprintf("%s: Slurm job %s %s %s in %s", w.round.name, job, verb, format.Counted(len(missing), "trial"), format.Counted(w.array.Tasks, "task")))
 	w.submitted, w.missingThen, w.queue = job, len(missing), slurm.Queue{Job: job, Waiting: w.array.Tasks}
 	w.queuePause, w.nextQueueAsk = firstQueuePause, time.Now().Add(firstQueuePause)
 	return nil

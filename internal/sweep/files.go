@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sgdtui/internal/export"
+	"sgdtui/internal/race/export"
 	"sgdtui/solvers"
 )
 

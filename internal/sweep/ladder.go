@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 )
 
 // The step grid starts as firstSteps values that reach firstOctaves doublings to each side of its

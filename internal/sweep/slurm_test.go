@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"sgdtui/internal/race"
-	"sgdtui/internal/slurm"
 	"sgdtui/internal/sweep"
+	"sgdtui/internal/sweep/slurm"
 )
 
 // awkward is a name with what shells and sbatch treat specially.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 )
 

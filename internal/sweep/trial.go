@@ -6,7 +6,7 @@ import (
 	"math"
 	"time"
 
-	"sgdtui/internal/parallel"
+	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 )

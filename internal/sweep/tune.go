@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"sgdtui/internal/parallel"
+	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 )

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 )
 
@@ -24,7 +25,7 @@ func (f *follower) bound(row *race.Row) (float64, bool) {
 	for len(f.ahead) > 0 && float64(f.ahead[0].From) <= iteration {
 		start := *row
 		if f.from = float64(f.ahead[0].From); f.from < iteration { // the edit's own row was thinned away
-			start[race.Gap], start[race.Distance], start[race.Objective] = race.Absent(), race.Absent(), race.Absent()
+			start[race.Gap], start[race.Distance], start[race.Objective] = number.Absent(), number.Absent(), number.Absent()
 		}
 		f.claim, f.ahead = apply(f.constants, f.problem, f.ahead[0], start), f.ahead[1:]
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 )
@@ -153,7 +153,7 @@ func (s *situation) requireStronglyConvex() bool {
 // presumeStart asks for the measurements that a bound starts from.
 func (s *situation) presumeStart() {
 	s.presume(s.Optimum != nil, "a known P*", s.noOptimum)
-	s.presume(s.Optimum == nil || !race.IsAbsent(s.start[race.Gap]), "a gap measured at the last edit", "r restarts")
+	s.presume(s.Optimum == nil || !number.IsAbsent(s.start[race.Gap]), "a gap measured at the last edit", "r restarts")
 }
 
 // presumeFresh is for theorems that start from a new table or anchor.

@@ -7,8 +7,8 @@ import (
 	"math"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/optimum"
 	"sgdtui/internal/race"
+	"sgdtui/internal/theory/optimum"
 	"sgdtui/network"
 	"sgdtui/solvers"
 )

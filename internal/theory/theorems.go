@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 )
@@ -58,7 +59,7 @@ func apply(c *Constants, problem race.Problem, stretch race.Stretch, start race.
 		s.theorem, s.quantity = t.name, t.quantity
 		t.state(s)
 	}
-	if race.IsAbsent(start[s.quantity.column]) && s.quantity == distance {
+	if number.IsAbsent(start[s.quantity.column]) && s.quantity == distance {
 		s.quantity = gap
 	}
 	if c.Optimum == nil || s.quantity == meanSquaredGradient {

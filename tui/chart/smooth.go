@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 )
 
 // smoother keeps its buffers from one series to the next.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 	"sgdtui/tui/canvas"
@@ -66,7 +67,7 @@ func (d *drawing) label(lane *race.LaneFrame) string {
 func (d *drawing) newChart(y race.Column, lanes []*race.LaneFrame) *chart.Chart {
 	x := d.XColumn()
 	c := &chart.Chart{
-		Title: titles[y], X: d.XAxis(), Cursor: d.Cursor, Absent: race.IsAbsent,
+		Title: titles[y], X: d.XAxis(), Cursor: d.Cursor, Absent: number.IsAbsent,
 		Y: chart.Axis{Log: IsLogarithmic(y) && !d.LinearY, Percent: isShare(y)},
 	}
 	if y != race.StepSize && y != race.BatchSize {

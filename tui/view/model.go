@@ -5,10 +5,10 @@ import (
 	"math"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/scene"
 	"sgdtui/themes"
 	"sgdtui/tui/canvas"
 	"sgdtui/tui/chart"
+	"sgdtui/tui/scene"
 )
 
 // modelPage shows the selected lane's model, and where all the lanes have gone.

@@ -8,11 +8,12 @@ import (
 	"sort"
 	"strings"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
-	"sgdtui/internal/scene"
 	"sgdtui/solvers"
 	"sgdtui/themes"
 	"sgdtui/tui/chart"
+	"sgdtui/tui/scene"
 )
 
 // Page is one of the views.
@@ -121,7 +122,7 @@ func (s *State) Has(c race.Column) bool {
 	if c == race.Gap && s.Frame.Lab.Large() {
 		return false // only its first and last rows have one
 	}
-	return slices.ContainsFunc(s.Frame.Lanes, func(l race.LaneFrame) bool { return !race.IsAbsent(l.Median.Now[c]) })
+	return slices.ContainsFunc(s.Frame.Lanes, func(l race.LaneFrame) bool { return !number.IsAbsent(l.Median.Now[c]) })
 }
 
 // MainColumn is what the main chart shows: the user's choice, else the gap if there is one, else the loss.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/tui/canvas"
 )
@@ -20,7 +21,7 @@ type tableColumn struct {
 
 func recorded(heading string, width, from int, c race.Column) tableColumn {
 	return tableColumn{heading: heading, width: width, from: from, text: func(_ *race.LaneFrame, row *race.Row) string {
-		return format.Value(c, row[c])
+		return c.Format(row[c])
 	}}
 }
 
@@ -134,7 +135,7 @@ func (d *drawing) laneState(lane *race.LaneFrame, row *race.Row, width int) (str
 		choices, style = []string{count + " seeds diverged", count + " diverged", count + " div."}, canvas.Ink(d.Theme.Bad)
 	case IsWild(lane):
 		choices, style = []string{"blowing up; b rewinds", "blowing up"}, canvas.Ink(d.Theme.Bad)
-	case !race.IsAbsent(bias):
+	case !number.IsAbsent(bias):
 		choices = []string{"bias " + format.Number(bias), "bias " + format.Digits(bias, 1)}
 	case lane.Done:
 		choices = []string{"finished"}

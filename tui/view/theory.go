@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/internal/theory"
 	"sgdtui/tui/canvas"
@@ -195,7 +196,7 @@ func (d *drawing) theoryChart(area canvas.Area) {
 	chosen := max(slices.IndexFunc(verdicts, func(v theory.Verdict) bool { return v.Lane == d.Selected }), 0)
 	c := &chart.Chart{
 		Title: verdicts[chosen].Quantity, Note: "━ mean over seeds  ╍ bound  ┅ floor", X: d.XAxis(), Y: chart.Axis{Log: !d.LinearY},
-		Cursor: d.Cursor, Absent: race.IsAbsent, LabelWidth: 8,
+		Cursor: d.Cursor, Absent: number.IsAbsent, LabelWidth: 8,
 	}
 	if d.Frame.Spec.Seeds == 1 {
 		c.Note = "━ one seed  ╍ bound on the mean  ┅ floor"

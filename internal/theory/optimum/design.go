@@ -3,7 +3,7 @@ package optimum
 import (
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/parallel"
+	"sgdtui/internal/kernel/parallel"
 )
 
 // design is the linear map from a model's weights to its outputs on every row.

@@ -61,7 +61,7 @@ func (l *lane) name(all []*lane) string {
 		column race.Column
 		word   string
 	}{{race.StepSize, "step"}, {race.BatchSize, "batch"}} {
-		start := func(of *lane) string { return format.Value(option.column, of.runs[0].rows[0].values[option.column]) }
+		start := func(of *lane) string { return option.column.Format(of.runs[0].rows[0].values[option.column]) }
 		differs := func(other *lane) bool { return start(other) != start(l) }
 		if slices.ContainsFunc(alike, differs) {
 			name += fmt.Sprintf(", %s %s", option.word, start(l))

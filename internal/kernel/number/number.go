@@ -2,7 +2,6 @@
 package number
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 )
@@ -16,10 +15,12 @@ func Round(x float64, digits int) float64 {
 	return x
 }
 
-// Counted gives "1 row" or "3 rows".
-func Counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+// absentBits is a NaN that arithmetic never makes, so that "does not apply" and "not a number"
+// stay apart.
+const absentBits = 0x7FF8_0000_0AB5_E171
+
+// Absent is the value of a column that does not apply.
+func Absent() float64 { return math.Float64frombits(absentBits) }
+
+// IsAbsent reports whether x stands for a value that does not apply.
+func IsAbsent(x float64) bool { return math.Float64bits(x) == absentBits }

@@ -7,8 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"sgdtui/internal/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/kernel/number"
 )
 
 // plot is a panel at its place on the page.
@@ -167,7 +166,7 @@ func (p plot) divergences(c curve) (places []vg.Point) {
 			continue
 		}
 		at := point{r.last().values[p.x.column], p.y.afterDivergence()}
-		if race.IsAbsent(at.y) {
+		if number.IsAbsent(at.y) {
 			at.y = r.last().values[p.y.column]
 		}
 		if placed := p.place(at); !math.IsNaN(at.y) {

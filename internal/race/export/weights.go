@@ -7,7 +7,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"sgdtui/internal/race"
-	"sgdtui/internal/weights"
+	"sgdtui/internal/race/weights"
 )
 
 // Weights saves the reported weights of every run in the frame. A file that is there already is

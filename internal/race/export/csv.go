@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 )
 
@@ -81,7 +82,7 @@ func (f *CSV) bound(r *race.Record) []string {
 // value that does not apply.
 func Cell(x float64) string {
 	switch {
-	case race.IsAbsent(x):
+	case number.IsAbsent(x):
 		return ""
 	case x == math.Trunc(x) && math.Abs(x) < 1e15:
 		return strconv.FormatInt(int64(x), 10)

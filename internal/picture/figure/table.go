@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 )
 
@@ -82,7 +82,7 @@ func (t *Table) any(holds func(*row) bool) bool {
 }
 
 func (t *Table) has(c race.Column) bool {
-	return t.any(func(r *row) bool { return !race.IsAbsent(r.values[c]) })
+	return t.any(func(r *row) bool { return !number.IsAbsent(r.values[c]) })
 }
 
 // costsDiffer reports whether an iteration buys more work in one lane than in another.

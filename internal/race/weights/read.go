@@ -9,8 +9,8 @@ import (
 	"os"
 	"slices"
 
-	"sgdtui/internal/number"
-	"sgdtui/internal/sheet"
+	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/race/sheet"
 	"sgdtui/network"
 	"sgdtui/solvers"
 )

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"sgdtui/data"
-	"sgdtui/internal/optimum"
+	"sgdtui/internal/theory/optimum"
 	"sgdtui/network"
 	"sgdtui/solvers"
 )

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 )
 
 // panel is one column of the table, for every lane.

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"sgdtui/data"
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 )
 

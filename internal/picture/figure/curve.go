@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 )
 
@@ -29,7 +29,7 @@ func newCurve(l *lane, x race.Column, y quantity) curve {
 			if reaches {
 				reached++
 			}
-			if !race.IsAbsent(v) {
+			if !number.IsAbsent(v) {
 				values = append(values, v)
 			}
 		}
@@ -69,7 +69,7 @@ func (r *run) rowAt(x race.Column, at float64) int {
 func (r *run) valueAt(x race.Column, at float64, y quantity) (value float64, reaches bool) {
 	i := r.rowAt(x, at)
 	if i < 0 {
-		return race.Absent(), true
+		return number.Absent(), true
 	}
 	from := point{r.rows[i].values[x], r.rows[i].values[y.column]}
 	isLast := i == len(r.rows)-1
@@ -77,8 +77,8 @@ func (r *run) valueAt(x race.Column, at float64, y quantity) (value float64, rea
 	case isLast && r.diverged() && (at > from.x || !number.IsFinite(from.y)):
 		return y.afterDivergence(), true
 	case isLast && at > from.x:
-		return race.Absent(), false
-	case math.IsNaN(from.y) && !race.IsAbsent(from.y):
+		return number.Absent(), false
+	case math.IsNaN(from.y) && !number.IsAbsent(from.y):
 		return y.afterDivergence(), true
 	case at == from.x || y.kind == setting:
 		return from.y, true
@@ -97,7 +97,7 @@ func (r *run) valueAt(x race.Column, at float64, y quantity) (value float64, rea
 // quantile interpolates between sorted values, of which some may be infinite.
 func quantile(sorted []float64, p float64) float64 {
 	if len(sorted) == 0 {
-		return race.Absent()
+		return number.Absent()
 	}
 	place, part := math.Modf(p * float64(len(sorted)-1))
 	below := sorted[int(place)]

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 )
 
@@ -58,7 +59,7 @@ func (q quantity) afterDivergence() float64 {
 	case share:
 		return math.Inf(-1)
 	default:
-		return race.Absent()
+		return number.Absent()
 	}
 }
 

@@ -11,8 +11,9 @@ import (
 	"unique"
 
 	"sgdtui/data"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
-	"sgdtui/internal/sheet"
+	"sgdtui/internal/race/sheet"
 )
 
 // Read reads a race's CSV file, with its rows in any order. It needs the columns lane and iteration,
@@ -68,7 +69,7 @@ func parse(line *sheet.Row) row {
 	text := func(name string) string { return unique.Make(data.PlainText(line.Cell(name))).Value() }
 	number := func(name string) float64 {
 		if line.Cell(name) == "" {
-			return race.Absent()
+			return number.Absent()
 		}
 		return line.Number(name)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/number"
+	"sgdtui/internal/kernel/number"
 )
 
 // axis is a range of a quantity and how it is shown.
