@@ -85,11 +85,15 @@ func logisticTotal(z, targets, scratch []float64) float64 {
 
 // log Σ e^(z_c) − z_y. Each row is shifted so that its largest entry is 0, and nothing overflows.
 
+func softmax(p, z []float64, classes int) {
+	rows := len(z) / classes
+	kernel.ShiftRows(p, z, rows, classes)
+	kernel.Exp(p, p)
+	kernel.NormalizeRows(p, p, rows, classes)
+}
+
 func softmaxSlope(delta, z, targets []float64) {
-	classes := len(z) / len(targets)
-	kernel.ShiftRows(delta, z, len(targets), classes)
-	kernel.Exp(delta, delta)
-	kernel.NormalizeRows(delta, delta, len(targets), classes)
+	softmax(delta, z, len(z)/len(targets))
 	subtractOneHot(delta, targets)
 }
 

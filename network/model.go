@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math"
 
-	"sgdtui/data"
 	"sgdtui/internal/kernel"
 )
 
@@ -87,6 +86,8 @@ func (m Model) Check() error {
 	return nil
 }
 
+var errNoData = errors.New("the data has no rows or no features")
+
 // Layer places one layer in the flat parameter vector: Inputs rows of Units weights, then a row
 // of biases.
 type Layer struct {
@@ -120,18 +121,23 @@ func (l *Layer) views(w []float64) (weights, bias []float64) {
 	return w[l.Offset:middle], bias
 }
 
-func (m Model) layers(set *data.Set) ([]Layer, error) {
-	outputs := len(set.Classes)
+// Layers lays the model out for data with the given numbers of features and classes (0 for a
+// regression), from the first layer to the output.
+func (m Model) Layers(features, classes int) ([]Layer, error) {
+	if err := m.Check(); err != nil {
+		return nil, err
+	}
+	outputs := classes
 	switch {
-	case set.Rows() == 0 || set.Features == 0:
-		return nil, errors.New("the data has no rows or no features")
+	case features <= 0:
+		return nil, errNoData
 	case outputs == 0 && m.Loss != Squared:
 		return nil, fmt.Errorf("the %s loss needs classes, and this is a regression: choose the squared loss, or the task classify", m.Loss)
 	case outputs == 0 || outputs == 2 && m.Loss != Squared:
 		outputs = 1
 	}
 	var layers []Layer
-	inputs, offset := set.Features, 0
+	inputs, offset := features, 0
 	for _, units := range append(m.Hidden[:len(m.Hidden):len(m.Hidden)], outputs) {
 		layer := Layer{Inputs: inputs, Units: units, Offset: offset, Biased: !m.NoBias}
 		layers, inputs, offset = append(layers, layer), units, layer.end()

@@ -28,10 +28,10 @@ type Problem struct {
 
 // New binds a model to a set.
 func New(model Model, set *data.Set) (*Problem, error) {
-	if err := model.Check(); err != nil {
-		return nil, err
+	if set.Rows() == 0 {
+		return nil, errNoData
 	}
-	layers, err := model.layers(set)
+	layers, err := model.Layers(set.Features, len(set.Classes))
 	if err != nil {
 		return nil, err
 	}
