@@ -1,0 +1,158 @@
+package kernel
+
+import "math"
+
+// In this file the result may be any of the operands. Each entry is rounded once, so every path
+// gives the same bits, but for which NaN it makes and the sign of a zero maximum or minimum.
+
+// Add sets z to x + y.
+func Add(z, x, y []float64) { addGo(z, x, y) }
+
+func addGo(z, x, y []float64) {
+	x, y = span(x, 0, len(z)), span(y, 0, len(z))
+	for i := range z {
+		z[i] = x[i] + y[i]
+	}
+}
+
+// Subtract sets z to x − y.
+func Subtract(z, x, y []float64) { subtractGo(z, x, y) }
+
+func subtractGo(z, x, y []float64) {
+	x, y = span(x, 0, len(z)), span(y, 0, len(z))
+	for i := range z {
+		z[i] = x[i] - y[i]
+	}
+}
+
+// Multiply sets z to x·y, entry by entry.
+func Multiply(z, x, y []float64) { multiplyGo(z, x, y) }
+
+func multiplyGo(z, x, y []float64) {
+	x, y = span(x, 0, len(z)), span(y, 0, len(z))
+	for i := range z {
+		z[i] = x[i] * y[i]
+	}
+}
+
+// Divide sets z to x/y, entry by entry.
+func Divide(z, x, y []float64) { divideGo(z, x, y) }
+
+func divideGo(z, x, y []float64) {
+	x, y = span(x, 0, len(z)), span(y, 0, len(z))
+	for i := range z {
+		z[i] = x[i] / y[i]
+	}
+}
+
+// Maximum sets z to the larger of x and y, or to NaN where either is.
+func Maximum(z, x, y []float64) { maximumGo(z, x, y) }
+
+func maximumGo(z, x, y []float64) {
+	x, y = span(x, 0, len(z)), span(y, 0, len(z))
+	for i := range z {
+		z[i] = max(x[i], y[i])
+	}
+}
+
+// Minimum sets z to the smaller of x and y, or to NaN where either is.
+func Minimum(z, x, y []float64) { minimumGo(z, x, y) }
+
+func minimumGo(z, x, y []float64) {
+	x, y = span(x, 0, len(z)), span(y, 0, len(z))
+	for i := range z {
+		z[i] = min(x[i], y[i])
+	}
+}
+
+// AddNumber sets y to x + c.
+func AddNumber(y, x []float64, c float64) { addNumberGo(y, x, c) }
+
+func addNumberGo(y, x []float64, c float64) {
+	x = span(x, 0, len(y))
+	for i := range y {
+		y[i] = x[i] + c
+	}
+}
+
+// SubtractFromNumber sets y to c − x.
+func SubtractFromNumber(y, x []float64, c float64) { subtractFromNumberGo(y, x, c) }
+
+func subtractFromNumberGo(y, x []float64, c float64) {
+	x = span(x, 0, len(y))
+	for i := range y {
+		y[i] = c - x[i]
+	}
+}
+
+// DivideByNumber sets y to x/c.
+func DivideByNumber(y, x []float64, c float64) { divideByNumberGo(y, x, c) }
+
+func divideByNumberGo(y, x []float64, c float64) {
+	x = span(x, 0, len(y))
+	for i := range y {
+		y[i] = x[i] / c
+	}
+}
+
+// DivideNumber sets y to c/x.
+func DivideNumber(y, x []float64, c float64) { divideNumberGo(y, x, c) }
+
+func divideNumberGo(y, x []float64, c float64) {
+	x = span(x, 0, len(y))
+	for i := range y {
+		y[i] = c / x[i]
+	}
+}
+
+// AtLeast sets y to the larger of x and c, or to NaN where either is.
+func AtLeast(y, x []float64, c float64) { atLeastGo(y, x, c) }
+
+func atLeastGo(y, x []float64, c float64) {
+	x = span(x, 0, len(y))
+	for i := range y {
+		y[i] = max(x[i], c)
+	}
+}
+
+// AtMost sets y to the smaller of x and c, or to NaN where either is.
+func AtMost(y, x []float64, c float64) { atMostGo(y, x, c) }
+
+func atMostGo(y, x []float64, c float64) {
+	x = span(x, 0, len(y))
+	for i := range y {
+		y[i] = min(x[i], c)
+	}
+}
+
+// Sqrt sets y to √x.
+func Sqrt(y, x []float64) { sqrtGo(y, x) }
+
+func sqrtGo(y, x []float64) {
+	x = span(x, 0, len(y))
+	for i := range y {
+		y[i] = math.Sqrt(x[i])
+	}
+}
+
+// Abs sets y to |x|.
+func Abs(y, x []float64) { absGo(y, x) }
+
+func absGo(y, x []float64) {
+	x = span(x, 0, len(y))
+	for i := range y {
+		y[i] = math.Abs(x[i])
+	}
+}
+
+// Sign sets y to 1 where x is positive and −1 where it is negative. Zeros and NaN stay.
+func Sign(y, x []float64) { signGo(y, x) }
+
+func signGo(y, x []float64) {
+	for i, v := range span(x, 0, len(y)) {
+		if math.Abs(v) > 0 {
+			v = math.Copysign(1, v)
+		}
+		y[i] = v
+	}
+}
