@@ -30,6 +30,23 @@ func logisticSlopeGo(d, z, class []float64) {
 	}
 }
 
+// LogisticScore returns the sum of log(1 + e^(−yz)), for y = 2·class − 1, and how many entries have
+// z > 0 just where the class is 1.
+func LogisticScore(z, class []float64) (loss float64, correct int) {
+	loss, hits := logisticScoreGo(z, class)
+	return loss, int(hits)
+}
+
+func logisticScoreGo(z, class []float64) (loss, correct float64) {
+	for i, c := range span(class, 0, len(z)) {
+		loss += softplusOf((1 - 2*c) * z[i])
+		if (z[i] > 0) == (c == 1) {
+			correct++
+		}
+	}
+	return loss, correct
+}
+
 // Tanh sets y to tanh x.
 func Tanh(y, x []float64) { tanh(y, x) }
 
@@ -82,6 +99,8 @@ func Softplus(y, x []float64) { softplus(y, x) }
 
 func softplusGo(y, x []float64) {
 	for i := range y {
-		y[i] = max(x[i], 0) + math.Log1p(math.Exp(-math.Abs(x[i])))
+		y[i] = softplusOf(x[i])
 	}
 }
+
+func softplusOf(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-math.Abs(x))) }

@@ -92,3 +92,25 @@ func scatterRowsGo(dst, src []float64, rows []int32, n int) {
 		copy(rowOf(dst, int(r), n), rowOf(src, i, n))
 	}
 }
+
+// AddColumnSums adds s times the column sums of d (m×n) to y.
+func AddColumnSums(y []float64, s float64, d []float64, m, n int) { addColumnSumsGo(y, s, d, m, n) }
+
+func addColumnSumsGo(y []float64, s float64, d []float64, m, n int) {
+	switch {
+	case m == 0:
+	case n == 1:
+		y[0] += s * sumGo(span(d, 0, m))
+	default:
+		addRows(span(y, 0, n), s, []float64{1}, 0, d, m)
+	}
+}
+
+// ScaleRows sets row i of y to factors[i] times row i of x. They have n columns, and y may be x.
+func ScaleRows(y, x, factors []float64, n int) { scaleRowsGo(y, x, factors, n) }
+
+func scaleRowsGo(y, x, factors []float64, n int) {
+	for i, factor := range factors {
+		scaleToGo(rowOf(y, i, n), factor, rowOf(x, i, n))
+	}
+}

@@ -41,3 +41,43 @@ func sparseAddOuterGo(c []float64, s float64, index []int32, value, d []float64)
 		addScaledGo(rowOf(c, int(j), n), s*value[p], d)
 	}
 }
+
+// SparseRows is a sparse matrix. Row r has the entries from Start[r] up to Start[r+1].
+type SparseRows struct {
+	Start []int
+	Index []int32
+	Value []float64
+}
+
+func (x *SparseRows) row(r int32) (index []int32, value []float64) {
+	from, to := x.Start[r], x.Start[r+1]
+	return x.Index[:len(x.Index):len(x.Index)][from:to], span(x.Value, from, to-from)
+}
+
+// SparseAffineRows is SparseAffine on each of the given rows of x, into consecutive rows of c,
+// which has n columns.
+func SparseAffineRows(c []float64, s float64, x *SparseRows, rows []int32, b, bias []float64, n int) {
+	sparseAffineRowsGo(c, s, x.Start, x.Index, x.Value, rows, b, bias, n)
+}
+
+func sparseAffineRowsGo(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, b, bias []float64, n int) {
+	x := SparseRows{start, index, value}
+	for i, r := range rows {
+		index, value := x.row(r)
+		sparseAffineGo(rowOf(c, i, n), s, index, value, b, bias)
+	}
+}
+
+// SparseAddOuterRows is SparseAddOuter on each of the given rows of x, with consecutive rows of d,
+// which has n columns.
+func SparseAddOuterRows(c []float64, s float64, x *SparseRows, rows []int32, d []float64, n int) {
+	sparseAddOuterRowsGo(c, s, x.Start, x.Index, x.Value, rows, d, n)
+}
+
+func sparseAddOuterRowsGo(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, d []float64, n int) {
+	x := SparseRows{start, index, value}
+	for i, r := range rows {
+		index, value := x.row(r)
+		sparseAddOuterGo(c, s, index, value, rowOf(d, i, n))
+	}
+}

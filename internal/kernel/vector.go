@@ -21,6 +21,17 @@ func dotGo(x, y []float64) float64 {
 	return (s0 + s1) + (s2 + s3)
 }
 
+// Sum returns the sum of x's entries.
+func Sum(x []float64) float64 { return sumGo(x) }
+
+func sumGo(x []float64) float64 {
+	total := 0.0
+	for _, v := range x {
+		total += v
+	}
+	return total
+}
+
 // AddScaled adds s·x to y.
 func AddScaled(y []float64, s float64, x []float64) { addScaled(y, s, x) }
 
