@@ -8,8 +8,8 @@ import (
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/themes"
-	"sgdtui/tui/canvas"
 )
 
 // Axis is a range of values and how it is shown.

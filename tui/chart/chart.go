@@ -5,8 +5,8 @@ import (
 	"image"
 	"math"
 
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/themes"
-	"sgdtui/tui/canvas"
 )
 
 // Series is points in order of x. Tip, if set, is one more after them.

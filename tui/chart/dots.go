@@ -7,8 +7,8 @@ import (
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/themes"
-	"sgdtui/tui/canvas"
 )
 
 // Dots draws on an area at two by four braille dots to a cell. A cell has one colour, so equally

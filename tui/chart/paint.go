@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/themes"
-	"sgdtui/tui/canvas"
 )
 
 // painter draws a chart's contents once its axes are fixed.

@@ -9,9 +9,9 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
-	"sgdtui/tui/canvas"
 	"sgdtui/tui/chart"
 )
 

@@ -3,7 +3,7 @@ package view
 import (
 	"fmt"
 
-	"sgdtui/tui/canvas"
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/tui/chart"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/themes"
-	"sgdtui/tui/canvas"
 	"sgdtui/tui/chart"
 	"sgdtui/tui/scene"
 )

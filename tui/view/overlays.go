@@ -3,7 +3,7 @@ package view
 import (
 	"cmp"
 
-	"sgdtui/tui/canvas"
+	"sgdtui/internal/picture/canvas"
 )
 
 // KeyHint is a key and what it does.
@@ -74,7 +74,12 @@ type Form struct {
 	Caret  int // in runes; negative while the whole value is selected
 	Hint   string
 	Error  string
+	List   []Choice // what the focused field may be
+	Chosen int      // in List; negative for none
 }
+
+// Choice is one row of a Form's list.
+type Choice struct{ Group, Name, Summary string }
 
 // Field is one row of a Form.
 type Field struct {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
-	"sgdtui/tui/canvas"
 )
 
 // The smallest screen on which the dashboard is whole.

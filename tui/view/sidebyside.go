@@ -3,8 +3,8 @@ package view
 import (
 	"fmt"
 
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
-	"sgdtui/tui/canvas"
 	"sgdtui/tui/chart"
 )
 

@@ -4,6 +4,7 @@ package view
 
 import (
 	"image"
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -49,6 +50,9 @@ type State struct {
 
 	Page       Page
 	FullScreen bool
+	Enlarged   int     // the view's panel that has all its room, from 1; 0 for none
+	Pixels     *Pixels // nil draws in cells
+	Slice      scene.Slice
 	Column, X  race.Column
 	LogX       bool
 	LinearY    bool
@@ -60,13 +64,45 @@ type State struct {
 	Message Message
 	Keys    []KeyHint // the line of keys, most useful first
 	Help    []KeyGroup
+	About   []string // paragraphs in a box; nil while it is closed
 	Form    *Form
 	Caption *Caption
 
 	Boundary  *scene.Boundary
 	Landscape *scene.Landscape
 	Theory    *Theory
+	space     *scene.Space
 }
+
+// Pixels describes a terminal that draws them.
+type Pixels struct {
+	Cell       image.Point // the size of one
+	Paper, Ink themes.Color
+}
+
+// Image is a part of the screen that is drawn in pixels, under any text in its cells.
+type Image struct {
+	Cells image.Rectangle
+	// Paint draws on a background that is already there. It may run later, on any goroutine.
+	Paint func(dst *image.RGBA)
+}
+
+// Copy is a state that stays as it is while this one changes.
+func (s *State) Copy() *State {
+	c := *s
+	c.Slots = maps.Clone(s.Slots)
+	if s.Caption != nil {
+		c.Caption = new(*s.Caption)
+	}
+	return &c
+}
+
+// What the keys and the mouse need of a chart.
+type (
+	Axis   = chart.Axis
+	Plot   = chart.Plot
+	Series = chart.Series
+)
 
 // SmoothingRadii are the points averaged on each side, for each level of smoothing.
 var SmoothingRadii = []int{0, 4, 16}
@@ -101,6 +137,11 @@ type Message struct {
 type Layout struct {
 	Plots []chart.Plot
 	Lanes map[int]image.Rectangle // rows of the table, by lane number
+	// Panels are the view's panels. While one is enlarged, the others are empty.
+	Panels  []image.Rectangle
+	Tabs    map[Page]image.Rectangle
+	Images  []Image
+	Covered []image.Rectangle // by boxes and messages, so that no image may show there
 }
 
 // Lane is the selected lane.
@@ -142,13 +183,18 @@ func (s *State) XColumn() race.Column {
 	if s.X != Automatic {
 		return s.X
 	}
-	first := costOf(s.Frame.Lanes[0].Method)
-	for _, lane := range s.Frame.Lanes {
-		if len(s.Frame.Lanes) > 1 && (costOf(lane.Method) != first || costOf(lane.Settings) != first) {
-			return race.Epochs
-		}
+	if CostsDiffer(s.Frame) {
+		return race.Epochs
 	}
 	return race.Iteration
+}
+
+// CostsDiffer reports whether an iteration means different work in different lanes.
+func CostsDiffer(frame *race.Frame) bool {
+	first := costOf(frame.Lanes[0].Method)
+	return len(frame.Lanes) > 1 && slices.ContainsFunc(frame.Lanes, func(lane race.LaneFrame) bool {
+		return costOf(lane.Method) != first || costOf(lane.Settings) != first
+	})
 }
 
 // costOf is equal for settings whose iterations cost the same, set-up aside.

@@ -6,8 +6,8 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
-	"sgdtui/tui/canvas"
 )
 
 // tableColumn is a column of the table of lanes.

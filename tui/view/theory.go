@@ -8,9 +8,9 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/internal/theory"
-	"sgdtui/tui/canvas"
 	"sgdtui/tui/chart"
 )
 

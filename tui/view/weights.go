@@ -5,9 +5,9 @@ import (
 	"math"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/network"
-	"sgdtui/tui/canvas"
 )
 
 // weightsHeight is the rows that show each unit on its own, with the two of the heading.
