@@ -3,27 +3,17 @@ package data
 import (
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
+
+	"sgdtui/internal/format"
 )
 
-// PlainText removes escape sequences, control characters and changes of writing direction, so that
-// text from a file cannot steer a terminal. Tabs and line breaks become spaces.
-func PlainText(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\uFEFF', r == '\u200B':
-			return -1
-		}
-		return r
-	}, ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")))
-}
+// PlainText is format.PlainText.
+func PlainText(s string) string { return format.PlainText(s) }
 
 // tidy gives a cell's text in one normal form, with single spaces. Bytes that are not UTF-8 are
 // spelt out, so that words that differ only in them stay apart.

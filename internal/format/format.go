@@ -1,4 +1,4 @@
-// Package format writes numbers for people to read.
+// Package format writes numbers and text for people to read.
 package format
 
 import (
