@@ -143,3 +143,16 @@ type Columns interface {
 	Move(j int, by float64)
 	Clone() Columns
 }
+
+// Linear is a model with one output, z = xᵀw + bias. The bias, if there is one, is the last parameter.
+type Linear struct {
+	Dense []float64 // the rows, one after another; nil if they are sparse
+	// Sparse row i is Index and Value from Start[i] to Start[i+1].
+	Start []int
+	Index []int32
+	Value []float64
+
+	Targets []float64
+	// Slope sets delta to ∂ℓ/∂z.
+	Slope func(delta, z, targets []float64)
+}
