@@ -12,6 +12,7 @@ import (
 	"sgdtui/internal/picture/figure"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/export"
+	"sgdtui/internal/race/output"
 	"sgdtui/internal/theory"
 	"sgdtui/tui/view"
 )
@@ -75,7 +76,7 @@ func (m *Model) exportFigure() {
 		if err != nil {
 			return "", err
 		}
-		stem, err := export.WriteStamped(folder, time.Now(), []string{".svg", ".pdf", ".png"}, func(ending string, w io.Writer) error {
+		stem, err := output.WriteStamped(folder, time.Now(), []string{".svg", ".pdf", ".png"}, func(ending string, w io.Writer) error {
 			return figure.Write(w, ending[1:], table, options)
 		})
 		return "Wrote " + located(stem+".svg", ", .pdf and .png") + ".", err

@@ -14,6 +14,7 @@ import (
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
+	"sgdtui/internal/race/export"
 	"sgdtui/themes"
 	"sgdtui/tui/canvas"
 	"sgdtui/tui/scene"
@@ -34,9 +35,9 @@ type Options struct {
 	Themes   []themes.Theme
 	Theme    int
 
-	Folder     string         // for snapshots and figures
-	Autosave   *autosave.Slot // nil saves nothing
-	WeightsOut string
+	Folder   string         // for snapshots and figures
+	Autosave *autosave.Slot // nil saves nothing
+	Results  export.Results
 }
 
 // Model is the dashboard's state.

@@ -49,12 +49,12 @@ func (m *Model) Close() error {
 		return m.failure
 	}
 	err := m.saver.close(m.Frame.Spec)
-	if m.options.WeightsOut == "" {
+	if m.options.Results == (export.Results{}) {
 		return err
 	}
 	frame, failed := m.engine.race.Frame(context.Background(), true)
 	if failed != nil {
 		return failed
 	}
-	return cmp.Or(export.Weights(m.options.WeightsOut, frame), err)
+	return cmp.Or(m.options.Results.Save(frame), err)
 }

@@ -20,6 +20,7 @@ import (
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/output"
 )
 
 // streams are a command's standard input, output and error.
@@ -54,7 +55,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		_, _ = fmt.Fprintln(stderr, data.PlainText(strings.TrimSuffix(line, "\n")))
 	}
 	_, wrongSpec := errors.AsType[*race.SpecError](err)
-	if _, wrongCall := errors.AsType[usageError](err); wrongCall || wrongSpec || !started {
+	_, clash := errors.AsType[*output.ClashError](err)
+	if _, wrongCall := errors.AsType[usageError](err); wrongCall || wrongSpec || clash || !started {
 		return 2
 	}
 	return 1

@@ -34,7 +34,7 @@ linear model, live. With no flags it opens the lecture's race; ? lists the keys.
 		Args: noArguments,
 	}
 	flags := addRaceFlags(cmd)
-	flags.addWeightsOut()
+	flags.addResultFlags()
 	screen := addScreenFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		spec, err := flags.spec()
@@ -44,13 +44,13 @@ linear model, live. With no flags it opens the lecture's race; ? lists the keys.
 		if err := spec.Check(); err != nil {
 			return err
 		}
-		if err := flags.checkWeightsOut(spec); err != nil {
+		if err := std.checkOutputs(flags.inputs(spec), flags.results.Named()...); err != nil {
 			return err
 		}
 		if (spec.Source == "-" || spec.ValSource == "-") && isTerminal(std.in) {
 			return usagef("the data is to come from standard input, but nothing is piped in: pipe it, or name a file with --data")
 		}
-		return screen.show(cmd.Context(), std, tui.Options{Spec: spec, Resume: flags.resume, WeightsOut: flags.weightsOut})
+		return screen.show(cmd.Context(), std, tui.Options{Spec: spec, Resume: flags.resume, Results: flags.results})
 	}
 	return cmd
 }

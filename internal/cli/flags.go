@@ -12,6 +12,7 @@ import (
 	"sgdtui/data"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
+	"sgdtui/internal/race/export"
 	"sgdtui/network"
 	"sgdtui/solvers"
 )
@@ -19,11 +20,11 @@ import (
 // raceFlags are the flags that describe a race. Each one that is given becomes a change to the
 // race that it starts from: the default one, or a saved one.
 type raceFlags struct {
-	set        *pflag.FlagSet
-	changes    []flagChange
-	config     string
-	resume     bool
-	weightsOut string
+	set     *pflag.FlagSet
+	changes []flagChange
+	config  string
+	resume  bool
+	results export.Results
 }
 
 type flagChange struct {
@@ -92,7 +93,7 @@ func (f *raceFlags) addDataFlags() {
 	})
 	onFlag(f, set.String, "val-data", "", "a `FILE` of validation rows", func(s *race.Spec, v string) { s.ValSource, s.ValChecksum = v, "" })
 	onFlag(f, set.Int, "samples", 0, "`N` rows in a generated set", func(s *race.Spec, v int) { s.Samples = v })
-	onFlag(f, set.String, "target", "", "the label `COLUMN`, by name or position from 1 (default the last)", func(s *race.Spec, v string) { s.Target = v })
+	onFlag(f, set.String, "target", "", "the label `COLUMN`, by name or position from 1 (default one named as a label, else the last)", func(s *race.Spec, v string) { s.Target = v })
 	onFlag(f, set.StringSlice, "drop", nil, "columns to leave out: `A,B`", func(s *race.Spec, v []string) { s.Drop = v })
 	onFlag(f, set.String, "task", "auto", "`auto|classify|regress`", func(s *race.Spec, v string) { s.Task = data.Task(v) })
 	onFlag(f, set.String, "scale", "auto", "`auto|standard|maxabs|none`, fitted on the training rows", func(s *race.Spec, v string) { s.Scale = data.Scaling(v) })
@@ -106,9 +107,10 @@ func (f *raceFlags) addModelFlags() {
 	onFlag(f, set.String, "activation", "", "`sigmoid|tanh|relu` (default the set's; relu for a file)", func(s *race.Spec, v string) { s.Activation = network.Activation(v) })
 	onFlag(f, set.String, "loss", "", "`squared|logistic|hinge` (default the set's; by task for a file)", func(s *race.Spec, v string) { s.Loss = network.Loss(v) })
 	onFlag(f, set.Bool, "no-bias", false, "leave out the bias terms", func(s *race.Spec, v bool) { s.NoBias = &v })
-	onFlag(f, set.Float64, "l2", 0, "weight decay `X` (default the set's; 1/n for a file)", func(s *race.Spec, v float64) { s.L2 = &v })
+	onFlag(f, set.Float64, "l2", 0, "weight decay `X` (default 1/n for a file's linear model; 0 with a network or a --penalty)", func(s *race.Spec, v float64) { s.L2 = &v })
 	penalty := set.String("penalty", "", "`l1=X|tikhonov=X|group=X|box=X`, by its proximal operator")
 	f.changes = append(f.changes, flagChange{"penalty", func(s *race.Spec) error { return s.Penalty.UnmarshalText([]byte(*penalty)) }})
+	onFlag(f, set.Bool, "penalize-bias", false, "count the biases in l2 and the penalty (the convex built-in sets do)", func(s *race.Spec, v bool) { s.PenalizeBias = &v })
 	onFlag(f, set.Bool, "no-gap", false, "do not solve for the optimum", func(s *race.Spec, v bool) { s.NoGap = v })
 }
 
@@ -157,10 +159,6 @@ func (f *raceFlags) addLaneFlags() {
 	})
 	onFlag(f, set.Int64, "record-every", 0, "a row every `N` iterations (default dense at first, then sparser)", func(s *race.Spec, v int64) { s.RecordEvery = v })
 	onFlag(f, set.String, "weights-in", "", "start from the weights in `FILE`", func(s *race.Spec, v string) { s.WeightsIn, s.WeightsChecksum = v, "" })
-}
-
-func (f *raceFlags) addWeightsOut() {
-	f.set.StringVar(&f.weightsOut, "weights-out", "", "save each lane's last weights to `FILE`")
 }
 
 // count is a whole number that may also be written as 1e6.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"sgdtui/internal/picture/figure"
+	"sgdtui/internal/race/output"
 )
 
 // plotFlags are the flags of plot that need reading before they become options.
@@ -114,13 +114,10 @@ func plot(std streams, source string, given plotFlags, options figure.Options) e
 		defer func() { _ = file.Close() }()
 		rows, name = file, source
 	}
-	if isFile(rows, given.out) {
-		return usagef("--out %s would overwrite the CSV file: choose another name", given.out)
-	}
 	if given.out == "-" && given.format != "svg" && isTerminal(std.out) {
 		return usagef("a %s figure cannot be shown in a terminal; name a file with --out", given.format)
 	}
-	if err := checkOutput("--out", given.out); err != nil {
+	if err := std.checkOutputs([]string{source}, output.Named{Flag: "--out", Path: given.out}); err != nil {
 		return err
 	}
 	table, err := figure.Read(rows)
@@ -139,16 +136,5 @@ func plot(std streams, source string, given plotFlags, options figure.Options) e
 		_, err := drawn.WriteTo(std.out)
 		return err
 	}
-	return os.WriteFile(given.out, drawn.Bytes(), 0o666)
-}
-
-// isFile reports whether the input reads the file at path, under any name.
-func isFile(input io.Reader, path string) bool {
-	file, ok := input.(*os.File)
-	if !ok {
-		return false
-	}
-	read, _ := file.Stat()
-	named, _ := os.Stat(path)
-	return os.SameFile(read, named)
+	return output.WriteBytes(given.out, drawn.Bytes())
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
+	"sgdtui/data"
 	"sgdtui/internal/race"
 	"sgdtui/internal/theory"
 )
@@ -80,10 +81,13 @@ func (p *progress) hooks(stdin io.Reader) race.Hooks {
 	return race.Hooks{Stdin: func() io.Reader { return stdin }, Progress: p.show, Theory: theory.StepRule}
 }
 
-// mention tells of the decisions that dropped or altered data.
-func (p *progress) mention(lab *race.Lab) {
+// mention says what is being learnt.
+func (p *progress) mention(lab *race.Lab) { p.say(lab.Statement().Lines()...) }
+
+// say prints lines that stay.
+func (p *progress) say(lines ...string) {
 	p.clear()
-	for _, notice := range lab.Report.Notices {
-		_, _ = fmt.Fprintln(p.out, "note:", notice)
+	for _, line := range lines {
+		fmt.Fprintln(p.out, data.PlainText(line))
 	}
 }

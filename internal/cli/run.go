@@ -1,21 +1,16 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"text/tabwriter"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"sgdtui/internal/format"
-	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/export"
+	"sgdtui/internal/race/output"
 	"sgdtui/internal/theory"
 )
 
@@ -23,141 +18,126 @@ func runCommand(std streams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags]",
 		Short: "Run a race with no screen, and write its rows as CSV",
-		Long: `Run a race with no screen. Rows go to standard output or --out as they are made;
-progress and a summary go to standard error. With no budget, a built-in set runs
-until it has converged and a file for 30 epochs.`,
+		Long: `Run a race with no screen. Rows go to --out, or to standard output unless that is a
+terminal. What is being learnt, progress and a summary go to standard error. With
+no budget, a built-in set runs until it has converged and a file for 30 epochs.`,
 		Example: `  sgdtui run --out race.csv
   sgdtui run --data iris.csv -m adam -m svrg:option=b --epochs 50 --seeds 5
   sgdtui run --config sgdtui-20270103-101500.toml`,
 		Args: noArguments,
 	}
 	flags := addRaceFlags(cmd)
-	flags.addWeightsOut()
-	out := cmd.Flags().StringP("out", "o", "", "write the CSV to `FILE`")
+	flags.addResultFlags()
+	fileFlag(flags.set, &flags.results.Config, "config-out", "save the race, with its automatic values resolved, to `FILE.toml`")
+	out := cmd.Flags().StringP("out", "o", "", "write the CSV to `FILE`, or with - to standard output even on a terminal")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		spec, err := flags.spec()
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(flags.checkWeightsOut(spec), checkOutput("--out", *out, spec.Source, spec.ValSource, spec.WeightsIn, flags.config, flags.weightsOut)); err != nil {
+		job := runJob{std: std, status: newProgress(std.err), out: *out, results: flags.results}
+		if *out == "" && !isTerminal(std.out) {
+			job.out = output.Standard
+		}
+		defer job.status.clear()
+		if err := job.check(flags.inputs(spec)); err != nil {
 			return err
 		}
-		return run(cmd.Context(), std, spec.WithBudget(), *out, flags.weightsOut)
+		return job.run(cmd.Context(), spec.WithBudget())
 	}
 	return cmd
 }
 
-func (f *raceFlags) checkWeightsOut(spec race.Spec) error {
-	return checkOutput("--weights-out", f.weightsOut, spec.Source, spec.ValSource, f.config)
+// runJob is one call of run.
+type runJob struct {
+	std     streams
+	status  *progress
+	out     string // where the rows go; empty if nowhere
+	results export.Results
 }
 
-// checkOutput refuses, before any work is done, a file that cannot be written or that would
-// overwrite one of the others.
-func checkOutput(flag, path string, others ...string) error {
-	if path == "" || path == "-" && flag == "--out" {
-		return nil
-	}
-	info, err := os.Stat(path)
-	for _, other := range others {
-		otherInfo, _ := os.Stat(other)
-		if filepath.Clean(path) == filepath.Clean(other) || err == nil && info.Mode().IsRegular() && os.SameFile(info, otherInfo) {
-			return usagef("%s %s would overwrite a file that this race uses: choose another name", flag, path)
-		}
-	}
-	if err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-		return nil // opening a pipe would use it up
-	}
-	isNew := err != nil
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
-	if err != nil {
-		return fmt.Errorf("%s cannot be written: %w", flag, err)
-	}
-	if err = file.Close(); isNew {
-		err = errors.Join(err, os.Remove(path))
-	}
-	return err
+func (j runJob) check(inputs []string) error {
+	return j.std.checkOutputs(inputs, append([]output.Named{{Flag: "--out", Path: j.out}}, j.results.Named()...)...)
 }
 
-func run(ctx context.Context, std streams, spec race.Spec, out, weightsOut string) (err error) {
-	status := newProgress(std.err)
-	defer status.clear()
-	r := race.New(status.hooks(std.in))
+func (j runJob) run(ctx context.Context, spec race.Spec) error {
+	r := race.New(j.status.hooks(j.std.in))
 	defer r.Close()
 	if err := r.Replay(ctx, spec); err != nil {
 		return err
 	}
-	status.mention(r.Lab())
-	if _, why := r.Lab().Optimum(ctx); why != nil && ctx.Err() == nil && r.Lab().Train.Convex() && !spec.NoGap {
-		status.clear()
-		_, _ = fmt.Fprintln(std.err, "note: no gap:", why)
-	}
-
-	bounds, err := theory.NewBounds(ctx, r.Lab(), r.Spec())
-	if err != nil {
+	if err := j.check(r.Lab().Inputs()); err != nil {
 		return err
 	}
+	j.status.mention(r.Lab())
+	if _, why := r.Lab().Optimum(ctx); why != nil && ctx.Err() == nil && r.Lab().Train.Convex() && !spec.NoGap {
+		j.status.say("note: no gap: " + why.Error())
+	}
 
-	rows := std.out
-	if out != "" && out != "-" {
-		file, openErr := os.Create(out)
-		if openErr != nil {
-			return openErr
+	rows, file := j.std.out, (*output.File)(nil)
+	if j.out != "" && j.out != output.Standard {
+		var err error
+		if file, err = output.Create(j.out); err != nil {
+			return err
 		}
-		defer func() { err = cmp.Or(err, file.Close()) }()
+		defer file.Discard()
 		rows = file
 	}
-	table, sharesScreen := export.NewCSV(rows, bounds), isTerminal(rows)
-	stopped := r.Stream(ctx, func(records []race.Record) error {
-		if sharesScreen {
-			status.clear()
-		}
-		return table.Write(records)
-	})
-	if stopped != nil && ctx.Err() == nil {
-		return stopped
+	interrupted, err := j.stream(ctx, r, rows)
+	if err != nil {
+		return err
 	}
 	// An interrupted run still reports and saves what it did.
 	frame, err := r.Frame(context.WithoutCancel(ctx), true)
 	if err != nil {
 		return err
 	}
-	status.clear()
-	err = cmp.Or(table.Write(nil), summarize(std.err, frame))
-	if weightsOut != "" {
-		err = cmp.Or(export.Weights(weightsOut, frame), err)
+	j.status.say("")
+	err = summarize(j.std.err, frame)
+	if interrupted {
+		return errors.Join(err, j.keepUnfinished(file, frame))
 	}
-	return cmp.Or(err, stopped)
+	if j.out == "" {
+		j.status.say("", "For the rows as CSV, add --out FILE, or --out - to see them here.")
+	} else if file != nil {
+		err = errors.Join(err, file.Commit())
+	}
+	return errors.Join(err, j.results.Save(frame))
 }
 
-// summarize prints where each lane ended: over several seeds, the median.
-func summarize(out io.Writer, frame *race.Frame) error {
-	columns := []race.Column{race.Iteration, race.Epochs, race.Seconds, race.Objective}
-	for _, c := range []race.Column{race.Gap, race.TrainAccuracy, race.ValLoss, race.ValAccuracy} {
-		if !number.IsAbsent(frame.Lanes[0].Median.Now[c]) {
-			columns = append(columns, c)
+// stream runs the race to its end, or until ctx ends, and writes its rows.
+func (j runJob) stream(ctx context.Context, r *race.Race, rows io.Writer) (interrupted bool, err error) {
+	emit, emitted := func([]race.Record) error { return nil }, false
+	if j.out != "" {
+		bounds, err := theory.NewBounds(ctx, r.Lab(), r.Spec())
+		if err != nil {
+			return false, err
+		}
+		emit = export.NewCSV(rows, bounds).Write
+	}
+	err = r.Stream(ctx, func(records []race.Record) error {
+		if emitted = true; j.out != "" && isTerminal(rows) {
+			j.status.clear()
+		}
+		return emit(records)
+	})
+	if emitted && errors.Is(err, context.Canceled) {
+		return true, nil
+	}
+	return false, err
+}
+
+// keepUnfinished saves what an interrupted run did without replacing any file. Its error says where.
+func (j runJob) keepUnfinished(rows *output.File, frame *race.Frame) error {
+	kept, err := j.results.SaveUnfinished(frame)
+	if rows != nil {
+		path, failed := rows.CommitUnfinished()
+		if err = errors.Join(err, failed); failed == nil {
+			kept = append([]string{path}, kept...)
 		}
 	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	line := "lane\tmethod\tstep\tbatch"
-	for _, c := range columns {
-		line += "\t" + c.String()
+	if len(kept) == 0 {
+		return errors.Join(errors.New("interrupted"), err)
 	}
-	for _, lane := range frame.Lanes {
-		settings, step := lane.Settings, format.None
-		if settings.Method().Has("step") {
-			step = format.Digits(settings.Number("step"), 6)
-		}
-		line += fmt.Sprintf("\n%d\t%s\t%s\t%s", lane.Number, settings.Method().Name, step, format.Count(lane.Position[race.BatchSize]))
-		for _, c := range columns {
-			line += "\t" + c.Format(lane.Median.Now[c])
-		}
-		switch {
-		case lane.Diverged > 0 && len(lane.Runs) > 1:
-			line += fmt.Sprintf("\t%d of %d seeds diverged", lane.Diverged, len(lane.Runs))
-		case lane.Diverged > 0:
-			line += "\tdiverged: try a smaller step"
-		}
-	}
-	_, _ = fmt.Fprintln(table, line)
-	return table.Flush()
+	return errors.Join(errors.New("interrupted: what was done so far is in "+strings.Join(kept, ", ")), err)
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -87,7 +88,7 @@ func Load(nameOrPath string) (*Lesson, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	l, err := read(file, filepath.Dir(nameOrPath))
+	l, err := read(file, race.FolderOf(nameOrPath))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", nameOrPath, err)
 	}
@@ -96,7 +97,7 @@ func Load(nameOrPath string) (*Lesson, error) {
 }
 
 func read(r io.Reader, folder string) (*Lesson, error) {
-	l := &Lesson{Version: race.FormatVersion}
+	l := &Lesson{Version: 1} // in which the key could be left out
 	err := race.DecodeTOML(r, l)
 	if err = cmp.Or(race.CheckVersion(l.Version), err); err != nil {
 		return nil, err
@@ -105,18 +106,18 @@ func read(r io.Reader, folder string) (*Lesson, error) {
 		return nil, errors.New("it has no [[stage]]; docs/formats.md shows a lesson")
 	}
 	for i := range l.Stages {
-		if err := l.Stages[i].complete(folder); err != nil {
+		if err := l.Stages[i].complete(folder, l.Version); err != nil {
 			return nil, fmt.Errorf("stage %d: %w", i+1, err)
 		}
 	}
 	return l, nil
 }
 
-func (s *Stage) complete(folder string) (err error) {
+func (s *Stage) complete(folder string, version int) (err error) {
 	for _, text := range []*string{&s.Title, &s.Watch, &s.Try, &s.Happened} {
 		*text = strings.Join(strings.Fields(data.PlainText(*text)), " ")
 	}
-	if s.Race, err = s.readRace(folder); err != nil {
+	if s.Race, err = s.readRace(folder, version); err != nil {
 		return err
 	}
 	s.Race = s.Race.WithBudget()
@@ -132,28 +133,25 @@ func (s *Stage) complete(folder string) (err error) {
 		s.Race.Check(), s.Sweep.check(s.Race))
 }
 
-func (s *Stage) readRace(folder string) (race.Spec, error) {
+func (s *Stage) readRace(folder string, version int) (race.Spec, error) {
 	switch {
 	case s.Config != "" && s.Written != nil:
 		return race.Spec{}, errors.New("give config or [stage.race], not both")
-	case filepath.IsAbs(s.Config):
-		return race.ReadFile(s.Config)
 	case s.Config != "":
-		return race.ReadFile(filepath.Join(folder, s.Config))
-	case len(s.Written) == 0:
-		return race.Default(), nil
+		return race.ReadFile(race.PathFrom(folder, s.Config))
 	}
-	// Decoding it apart lets it start from the defaults.
-	text, err := toml.Marshal(s.Written)
+	// A race that is written out has the lesson's version, unless it was pasted in with its own.
+	written := map[string]any{"version": version}
+	maps.Copy(written, s.Written)
+	text, err := toml.Marshal(written)
 	if err != nil {
 		return race.Spec{}, err
 	}
-	spec := race.Default()
-	err = race.DecodeTOML(bytes.NewReader(text), &spec)
+	spec, err := race.Decode(bytes.NewReader(text), folder)
 	if fault, ok := errors.AsType[*race.LineError](err); ok {
 		err = fmt.Errorf("in its race: %s", fault.Cause) // the line is not the file's
 	}
-	return spec.From(folder), err
+	return spec, err
 }
 
 func oneOf(key, value string, choices []string) error {

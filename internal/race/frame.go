@@ -65,7 +65,7 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 		for _, r := range l.runs {
 			f.Runs = append(f.Runs, RunFrame{r.seed, Curve{r.history, r.now}, r.weights})
 			f.Done = f.Done && r.stopped
-			if r.solver.Diverged() {
+			if r.solver.Diverged() || r.now[Diverged] == 1 {
 				f.Diverged++
 			}
 			if r.iteration > lead.iteration {

@@ -46,6 +46,8 @@ type Lab struct {
 	exact   gauge
 	sampled gauge // the same as exact unless the problem is large
 	optimum *optimumSearch
+	ceiling float64  // a row whose objective is above it has diverged
+	notes   []string // for the statement
 
 	// Notes is where other packages keep what they have worked out about the problem, each under a
 	// key of its own type.
@@ -61,19 +63,20 @@ func Prepare(ctx context.Context, spec Spec, hooks Hooks) (*Lab, Spec, error) {
 
 // prepare reuses what it can of an earlier lab, which may be nil.
 func prepare(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (*Lab, Spec, error) {
-	spec = spec.withPreset()
+	spec = spec.Migrated().withPreset()
 	if err := spec.check(); err != nil {
 		return nil, spec, specError(err)
 	}
 	lab := earlier
 	if earlier == nil || !reflect.DeepEqual(earlier.Problem, spec.Problem) {
 		var err error
-		if lab, err = newLab(ctx, spec.Problem, hooks, earlier); err != nil {
+		if lab, err = newLab(ctx, spec, hooks, earlier); err != nil {
 			return nil, spec, err
 		}
 	}
 	spec.Problem = lab.Problem
 	spec, err := lab.resolveLanes(ctx, spec)
+	spec.fromVersion1 = false
 	if err != nil {
 		if lab != earlier {
 			lab.Close()
@@ -83,8 +86,8 @@ func prepare(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (*Lab, S
 	return lab, spec, nil
 }
 
-func newLab(ctx context.Context, p Problem, hooks Hooks, earlier *Lab) (_ *Lab, err error) {
-	lab := &Lab{hooks: hooks}
+func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, err error) {
+	lab, p := &Lab{hooks: hooks}, spec.Problem
 	model := network.Model{Activation: p.Activation, Loss: cmp.Or(p.Loss, network.Squared), NoBias: *p.NoBias, Spread: p.preset().spread}
 	if model.Hidden, err = ParseHidden(p.Hidden); err != nil {
 		return nil, specError(err)
@@ -98,13 +101,13 @@ func newLab(ctx context.Context, p Problem, hooks Hooks, earlier *Lab) (_ *Lab, 
 		return nil, err
 	}
 	lab.Report = lab.split.Report
-	p = p.withSet(lab.split.Train)
+	p = p.withSet(lab.split.Train, spec.fromVersion1)
 	p.Task, p.Scale, p.Checksum, p.ValChecksum = lab.Report.Task, lab.Report.Scale, lab.Report.Checksum, lab.Report.ValChecksum
 	if len(p.Drop) == 0 {
 		p.Drop = nil
 	}
 
-	model.Loss, model.L2 = p.Loss, *p.L2
+	model.Loss, model.L2, model.PenalizeBias = p.Loss, *p.L2, *p.PenalizeBias
 	if lab.Train, err = network.New(model, lab.split.Train); err != nil {
 		return nil, specError(err)
 	}
@@ -122,6 +125,12 @@ func newLab(ctx context.Context, p Problem, hooks Hooks, earlier *Lab) (_ *Lab, 
 	}
 	lab.Problem = p
 	lab.exact, lab.sampled = newGauges(lab.Train, lab.Val)
+	if err := lab.findCeiling(ctx); err != nil {
+		return nil, err
+	}
+	if spec.fromVersion1 {
+		lab.notes = lab.migrationNotes()
+	}
 	lab.optimum = startSearch(lab)
 	return lab, nil
 }

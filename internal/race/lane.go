@@ -1,6 +1,7 @@
 package race
 
 import (
+	"sort"
 	"strings"
 
 	"sgdtui/solvers"
@@ -55,11 +56,8 @@ func (l Lane) Stretches() []Stretch {
 
 // StretchAt is the stretch that holds the given iteration.
 func StretchAt(stretches []Stretch, iteration int64) Stretch {
-	at := len(stretches) - 1
-	for stretches[at].From > iteration {
-		at--
-	}
-	return stretches[at]
+	after := sort.Search(len(stretches), func(i int) bool { return stretches[i].From > iteration })
+	return stretches[max(after-1, 0)]
 }
 
 // Iteration is how far the lane got; 0 if that is not known.

@@ -60,8 +60,8 @@ func (lab *Lab) measure(ctx context.Context, s *solvers.Solver, w []float64, g g
 	}
 	row := absentRow()
 	row[Iteration], row[Seconds] = 0, 0
-	lab.position(&row, s)
 	row[Objective], row[TrainLoss], row[GradNorm] = m.Objective, m.Loss, m.GradNorm
+	lab.position(&row, s)
 	row[GradVariance], row[GradBias] = m.Variance, absentIfNaN(m.Bias)
 	row[Nonzeros], row[Estimated] = float64(m.Nonzeros), flag(g.estimated)
 	classifies := lab.Train.Set().Classes != nil
@@ -90,7 +90,7 @@ func (lab *Lab) measure(ctx context.Context, s *solvers.Solver, w []float64, g g
 func (lab *Lab) position(row *Row, s *solvers.Solver) {
 	row[GradEvals], row[Epochs] = s.Evals(), s.Evals()/float64(lab.Samples())
 	row[StepSize], row[BatchSize] = absentIfNaN(s.StepSize()), float64(s.BatchSize())
-	row[Diverged] = flag(s.Diverged())
+	row[Diverged] = flag(s.Diverged() || lab.hasDiverged(row[Objective]))
 }
 
 func (lab *Lab) validate(w []float64, rows []int32) (total solvers.Score) {

@@ -16,6 +16,7 @@ type preset struct {
 	loss       network.Loss // empty means by task
 	noBias     bool
 	l2         float64 // perSample means 1/n
+	textbook   bool    // a linear model's bias is penalised, so that l2 gives the theorems their c
 	spread     float64
 	allTrain   bool // no validation rows
 	batch      int64
@@ -37,7 +38,7 @@ func planar(hidden string, iters int64) preset {
 }
 
 func convex(l2, epochs float64) preset {
-	return preset{hidden: "none", activation: network.ReLU, l2: l2, epochs: epochs}
+	return preset{hidden: "none", activation: network.ReLU, l2: l2, textbook: true, epochs: epochs}
 }
 
 var presets = map[string]preset{
@@ -104,7 +105,7 @@ func (s Spec) withPreset() Spec {
 }
 
 // withSet fills in what depends on the rows that were read.
-func (p Problem) withSet(train *data.Set) Problem {
+func (p Problem) withSet(train *data.Set, version1 bool) Problem {
 	preset := p.preset()
 	if p.Loss = cmp.Or(p.Loss, preset.loss); p.Loss == "" {
 		p.Loss = network.Logistic
@@ -112,13 +113,50 @@ func (p Problem) withSet(train *data.Set) Problem {
 			p.Loss = network.Squared
 		}
 	}
-	if p.L2 == nil {
-		p.L2 = &preset.l2
-		if preset.l2 == perSample {
-			p.L2 = new(1 / float64(train.Rows()))
-		}
+	if p.L2 == nil && version1 {
+		p.L2 = new(preset.l2For(train.Rows()))
+	} else if p.L2 == nil {
+		p.L2 = new(p.defaultL2(train.Rows()))
 	}
+	p.PenalizeBias = cmp.Or(p.PenalizeBias, new(p.defaultPenalizeBias()))
 	return p
+}
+
+func (p preset) l2For(samples int) float64 {
+	if p.l2 == perSample {
+		return 1 / float64(samples)
+	}
+	return p.l2
+}
+
+// defaultL2 is none beside a named penalty. A set's l2 suits a linear model and the set's own
+// network: any other network may be held at its start by it, however small it is.
+func (p Problem) defaultL2(samples int) float64 {
+	preset := p.preset()
+	ownNetwork := p.Hidden == preset.hidden && p.Activation == preset.activation
+	if p.Penalty.Kind != solvers.NoPenalty || !p.isLinear() && !ownNetwork {
+		return 0
+	}
+	return preset.l2For(samples)
+}
+
+func (p Problem) defaultPenalizeBias() bool { return p.preset().textbook && p.isLinear() }
+
+func (m Model) isLinear() bool {
+	widths, _ := ParseHidden(m.Hidden)
+	return len(widths) == 0
+}
+
+// Reopened leaves the race's l2 and penalize-bias to be chosen again where they have this lab's
+// defaults. Call it before changing the data, the network or the penalty.
+func (lab *Lab) Reopened(spec Spec) Spec {
+	if spec.L2 != nil && *spec.L2 == lab.Problem.defaultL2(lab.Samples()) {
+		spec.L2 = nil
+	}
+	if spec.PenalizeBias != nil && *spec.PenalizeBias == lab.Problem.defaultPenalizeBias() {
+		spec.PenalizeBias = nil
+	}
+	return spec
 }
 
 // WithBudget gives a race that has no end the data set's budget.

@@ -27,6 +27,7 @@ type Race struct {
 // lane is a Lane with a run for each seed.
 type lane struct {
 	Lane
+	stretches  []Stretch
 	runs       []*run
 	stop       int64   // where a replay ends
 	allowance  float64 // the work that pacing by equal work has granted
@@ -142,7 +143,7 @@ func (race *Race) build(ctx context.Context, shared origin, spec Spec) ([]*lane,
 	var total, done atomic.Int64
 	lanes, budget := make([]*lane, len(spec.Lanes)), spec.budget(shared.lab)
 	for i, wanted := range spec.Lanes {
-		l := &lane{Lane: wanted, runs: make([]*run, spec.Seeds), stop: math.MaxInt64}
+		l := &lane{Lane: wanted, stretches: wanted.Stretches(), runs: make([]*run, spec.Seeds), stop: math.MaxInt64}
 		lanes[i] = l
 		old, kept := race.lane(wanted.Number), 0
 		for at := range l.runs {

@@ -30,7 +30,7 @@ const (
 	Distance // ‖w − w*‖²
 	Nonzeros
 	Estimated // 1 if the row was measured on a subsample, else 0
-	Diverged  // 1 on the row where the run diverged, else 0
+	Diverged  // 1 if the objective is not finite or has grown by many decades, else 0
 	NumColumns
 )
 

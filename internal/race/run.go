@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"sgdtui/internal/theory/optimum"
@@ -199,20 +200,22 @@ func (r *run) record() {
 }
 
 // records lists the history and, if asked, the present row after it.
-func (r *run) records(dst []Record, lane Lane, withNow bool) []Record {
-	stretches := lane.Stretches()
+func (r *run) records(dst []Record, l *lane, withNow bool) []Record {
 	add := func(row Row) {
 		iteration := int64(row[Iteration])
-		for len(stretches) > 1 && stretches[1].From <= iteration && (row[Diverged] == 0 || stretches[1].From < iteration) {
-			stretches = stretches[1:]
+		stretch := StretchAt(l.stretches, iteration)
+		var events []string
+		switch {
+		case stretch.From != iteration || stretch.Change == "":
+		case iteration == r.iteration && r.solver.Diverged(): // it overflowed before the edit was made
+			stretch = StretchAt(l.stretches, iteration-1)
+		default:
+			events = append(events, stretch.Change)
 		}
-		record := Record{Lane: lane.Number, Seed: r.seed, Method: stretches[0].Settings.Method().Name, Row: row}
 		if row[Diverged] == 1 {
-			record.Event = "diverged"
-		} else if stretches[0].From == iteration {
-			record.Event = stretches[0].Change
+			events = append(events, "diverged")
 		}
-		dst = append(dst, record)
+		dst = append(dst, Record{Lane: l.Number, Seed: r.seed, Method: stretch.Settings.Method().Name, Event: strings.Join(events, "; "), Row: row})
 	}
 	for i := range r.history.Len() {
 		add(r.history.Row(i))

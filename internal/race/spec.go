@@ -17,7 +17,7 @@ import (
 )
 
 // FormatVersion is the version of the saved races that this program writes.
-const FormatVersion = 1
+const FormatVersion = 2
 
 // Limits on a race.
 const (
@@ -43,6 +43,8 @@ type Spec struct {
 	// LastLane is the highest lane number used so far.
 	LastLane int    `toml:"last-lane,omitempty"`
 	Lanes    []Lane `toml:"lane"`
+
+	fromVersion1 bool // what is left to defaults takes those of version 1
 }
 
 // Problem is the part of a race that all its lanes and seeds share.
@@ -78,7 +80,9 @@ type Model struct {
 	NoBias     *bool              `toml:"no-bias,omitempty"`
 	L2         *float64           `toml:"l2,omitempty"`
 	Penalty    solvers.Penalty    `toml:"penalty"`
-	NoGap      bool               `toml:"no-gap,omitempty"`
+	// PenalizeBias makes l2 and the penalty count the biases.
+	PenalizeBias *bool `toml:"penalize-bias,omitempty"`
+	NoGap        bool  `toml:"no-gap,omitempty"`
 }
 
 // Lane is one method with its settings and the edits made to them.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -20,6 +19,12 @@ import (
 // maxFileBytes is room for a million edits.
 const maxFileBytes = 64 << 20
 
+// savedRace is a race as its file has it.
+type savedRace struct {
+	Spec
+	EscapedPaths bool `toml:"escaped-paths,omitempty"`
+}
+
 // ReadFile reads a saved race. Its paths are taken from the file's own folder.
 func ReadFile(path string) (Spec, error) {
 	file, err := os.Open(path)
@@ -27,18 +32,50 @@ func ReadFile(path string) (Spec, error) {
 		return Spec{}, err
 	}
 	defer func() { _ = file.Close() }()
-	spec := Default()
-	err = DecodeTOML(file, &spec)
-	if err = cmp.Or(CheckVersion(spec.Version), err, spec.numbered().check()); err != nil {
+	spec, err := Decode(file, FolderOf(path))
+	if err != nil {
 		return Spec{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return spec.From(filepath.Dir(path)), nil
+	return spec, nil
+}
+
+// Decode reads a saved race whose relative paths start in the folder, and migrates it. One that
+// names no version has version 1, in which the key could be left out.
+func Decode(r io.Reader, folder string) (Spec, error) {
+	saved := savedRace{Spec: Default()}
+	saved.Version = 1
+	err := DecodeTOML(r, &saved)
+	if err = cmp.Or(CheckVersion(saved.Version), err); err != nil {
+		return Spec{}, err
+	}
+	if saved.EscapedPaths {
+		if err := unescapePaths(saved.paths()); err != nil {
+			return Spec{}, err
+		}
+	}
+	return saved.From(folder).Migrated(), saved.numbered().check()
+}
+
+// Marshal is the race as the text of a file in the given folder. With no folder every path is absolute.
+func (s Spec) Marshal(folder string) (_ []byte, err error) {
+	saved := savedRace{Spec: s}
+	if s.fromVersion1 { // its defaults are still to be written out
+		saved.Version = 1
+	}
+	paths := saved.paths()
+	for _, path := range paths {
+		if *path, err = pathFor(folder, *path); err != nil {
+			return nil, err
+		}
+	}
+	saved.EscapedPaths = escapePaths(paths)
+	return toml.Marshal(saved)
 }
 
 // CheckVersion refuses a file in a format that this program does not know.
 func CheckVersion(version int) error {
-	if version != FormatVersion {
-		return fmt.Errorf("it has format version %d, and this sgdtui reads version %d: update sgdtui", version, FormatVersion)
+	if version < 1 || version > FormatVersion {
+		return fmt.Errorf("it has format version %d, and this sgdtui reads versions 1 to %d: update sgdtui", version, FormatVersion)
 	}
 	return nil
 }
@@ -73,59 +110,4 @@ func DecodeTOML(r io.Reader, v any) error {
 		return &LineError{line, data.PlainText(strings.TrimPrefix(fault.Error(), "toml: "))}
 	}
 	return err
-}
-
-func (s *Spec) paths() []*string {
-	var paths []*string
-	if s.IsFile() {
-		paths = append(paths, &s.Source)
-	}
-	if s.ValSource != "" && s.ValSource != "-" {
-		paths = append(paths, &s.ValSource)
-	}
-	if s.WeightsIn != "" {
-		paths = append(paths, &s.WeightsIn)
-	}
-	return paths
-}
-
-// asFile keeps a file that is named like a built-in set a file.
-func asFile(path string) string {
-	if !(Data{Source: path}).IsFile() {
-		return "./" + path
-	}
-	return path
-}
-
-// From reads the race's relative paths as starting in the given folder.
-func (s Spec) From(folder string) Spec {
-	for _, path := range s.paths() {
-		if *path = filepath.FromSlash(*path); !filepath.IsAbs(*path) {
-			*path = asFile(filepath.Join(folder, *path))
-		}
-	}
-	return s
-}
-
-// Marshal is the race as the text of a file in the given folder. Paths that were relative, or
-// lie inside the folder, are written from there, so that they survive a move of both together.
-// With no folder every path is absolute.
-func (s Spec) Marshal(folder string) ([]byte, error) {
-	base, err := filepath.Abs(folder)
-	if err != nil {
-		return nil, err
-	}
-	for _, path := range s.paths() {
-		absolute, err := filepath.Abs(*path)
-		if err != nil {
-			return nil, err
-		}
-		relative, err := filepath.Rel(base, absolute)
-		if err == nil && folder != "" && (!filepath.IsAbs(*path) || filepath.IsLocal(relative)) {
-			*path = asFile(filepath.ToSlash(relative))
-		} else {
-			*path = absolute
-		}
-	}
-	return toml.Marshal(s)
 }

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/adrg/xdg"
-	"github.com/google/renameio/v2/maybe"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/output"
 )
 
 // kept is how many races stay in the folder.
@@ -48,7 +48,7 @@ func (s *Slot) Save(spec race.Spec, force bool) error {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	if err := maybe.WriteFile(s.path, text, 0o600); err != nil {
+	if err := output.WritePrivate(s.path, text); err != nil {
 		return err
 	}
 	if s.last == nil {

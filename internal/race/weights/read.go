@@ -25,6 +25,14 @@ type File struct {
 // First is the first set's values.
 func (f *File) First() []float64 { return f.sets[0].Values }
 
+// All is every set's values.
+func (f *File) All() (all [][]float64) {
+	for _, set := range f.sets {
+		all = append(all, set.Values)
+	}
+	return all
+}
+
 // For picks a run's start. A file with one lane serves every lane, and a lane with one seed
 // serves every seed. Otherwise each run takes its own.
 func (f *File) For(lane int, seed int64) ([]float64, error) {

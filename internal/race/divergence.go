@@ -1,0 +1,45 @@
+package race
+
+import (
+	"context"
+
+	"sgdtui/internal/kernel/number"
+	"sgdtui/solvers"
+)
+
+// divergedGrowth is how many times the starting objective makes a row diverged.
+const divergedGrowth = 1e6
+
+// findCeiling sets the objective above which a row has diverged. A start from a weights file may
+// be at 0, so the model's own start always counts too.
+func (lab *Lab) findCeiling(ctx context.Context) error {
+	starts := [][]float64{lab.Train.InitialWeights(0)}
+	if lab.starts != nil {
+		starts = append(starts, lab.starts.All()...)
+	}
+	idle, _ := solvers.Parse("gd:step=1")
+	highest := 0.0
+	for _, start := range starts {
+		s, err := solvers.New(ctx, lab.setup(start, 0), idle)
+		if err != nil {
+			return err
+		}
+		m, err := lab.sampled.meter.Measure(ctx, s)
+		if err != nil {
+			return err
+		}
+		if number.IsFinite(m.Objective) {
+			highest = max(highest, m.Objective)
+		}
+	}
+	if highest == 0 {
+		highest = 1
+	}
+	lab.ceiling = divergedGrowth * highest
+	return nil
+}
+
+// hasDiverged judges an objective alone, so that the verdict does not depend on what was recorded.
+func (lab *Lab) hasDiverged(objective float64) bool {
+	return !number.IsFinite(objective) || objective > lab.ceiling
+}

@@ -1,0 +1,98 @@
+package export
+
+import (
+	"errors"
+	"io"
+
+	"sgdtui/internal/race"
+	"sgdtui/internal/race/output"
+	"sgdtui/internal/race/weights"
+)
+
+// Results names the files in which a race leaves what it found. Any may be empty.
+type Results struct{ Weights, Model, Config string }
+
+type result struct {
+	output.Named
+	write func(io.Writer, *race.Frame) error
+}
+
+func (r Results) wanted() (wanted []result) {
+	for _, each := range []result{
+		{output.Named{Flag: "--weights-out", Path: r.Weights}, writeWeights},
+		{output.Named{Flag: "--config-out", Path: r.Config}, r.writeConfig},
+	} {
+		if each.Path != "" {
+			wanted = append(wanted, each)
+		}
+	}
+	return wanted
+}
+
+// Named lists the files that are wanted, for [output.Check].
+func (r Results) Named() (named []output.Named) {
+	for _, each := range r.wanted() {
+		named = append(named, each.Named)
+	}
+	return named
+}
+
+// Save writes each file that it can, and none over one that the race has read.
+func (r Results) Save(frame *race.Frame) error {
+	return r.save(frame, (*output.File).Commit)
+}
+
+// SaveUnfinished is Save for a race that was cut short. It replaces no file, and returns the paths
+// that it wrote.
+func (r Results) SaveUnfinished(frame *race.Frame) (paths []string, err error) {
+	err = r.save(frame, func(file *output.File) error {
+		path, err := file.CommitUnfinished()
+		if err == nil {
+			paths = append(paths, path)
+		}
+		return err
+	})
+	return paths, err
+}
+
+func (r Results) save(frame *race.Frame, commit func(*output.File) error) (err error) {
+	for _, each := range r.wanted() {
+		err = errors.Join(err, each.save(frame, commit))
+	}
+	return err
+}
+
+func (r result) save(frame *race.Frame, commit func(*output.File) error) error {
+	// The dashboard may have opened other data since the flags were checked.
+	if err := output.Check(append(frame.Lab.Inputs(), frame.Spec.Inputs()...), r.Named); err != nil {
+		return err
+	}
+	file, err := output.Create(r.Path)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if err := r.write(file, frame); err != nil {
+		return err
+	}
+	return commit(file)
+}
+
+// writeWeights writes the reported weights of every run in the frame.
+func writeWeights(w io.Writer, frame *race.Frame) error {
+	var sets []weights.Set
+	for _, lane := range frame.Lanes {
+		for _, run := range lane.Runs {
+			sets = append(sets, weights.Set{Lane: lane.Number, Seed: run.Seed, Values: run.Weights})
+		}
+	}
+	return weights.Write(w, frame.Lab.Train.Layers(), sets)
+}
+
+func (r Results) writeConfig(w io.Writer, frame *race.Frame) error {
+	text, err := frame.Spec.Marshal(race.FolderOf(r.Config))
+	if err != nil {
+		return err
+	}
+	return output.Bytes(text)(w)
+}

@@ -1,0 +1,28 @@
+package race
+
+import "sgdtui/solvers"
+
+// Migrated is a race in today's format. One of version 1 keeps the objective and schedules that it
+// had: biases count in l2 and the penalty, and what it left to defaults gets those of version 1.
+// They depend on the data, so they are written out when the race is prepared.
+func (s Spec) Migrated() Spec {
+	if s.Version != 1 {
+		return s
+	}
+	s.Version, s.fromVersion1 = FormatVersion, true
+	if s.PenalizeBias == nil {
+		s.PenalizeBias = new(true)
+	}
+	return s
+}
+
+// migrationNotes say how a race of version 1 differs from a new one on the same data.
+func (lab *Lab) migrationNotes() (notes []string) {
+	p := lab.Problem
+	regularised := *p.L2 > 0 || p.Penalty.Kind != solvers.NoPenalty
+	if *p.PenalizeBias && !p.defaultPenalizeBias() && !*p.NoBias && regularised {
+		notes = append(notes, "this race has format version 1, or names none, so it keeps that version's objective, "+
+			"in which biases are penalised; write version = 2 in its file for today's defaults")
+	}
+	return notes
+}

@@ -1,0 +1,131 @@
+package race
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"sgdtui/data"
+	"sgdtui/internal/format"
+	"sgdtui/network"
+	"sgdtui/solvers"
+)
+
+// Statement says what is being learnt. Its text is plain.
+type Statement struct {
+	Facts []Fact
+	// Notes tell of data that was dropped or altered, and of what may mislead.
+	Notes []string
+}
+
+// Fact is one line of a Statement.
+type Fact struct {
+	Name, Text string
+	Flag       string // what changes it
+}
+
+// Statement says what the lab's races learn, from which rows, and by minimising what.
+func (lab *Lab) Statement() Statement {
+	facts := []Fact{{"data", lab.describeData(), "--data"}}
+	if lab.Report.Target != "" {
+		facts = append(facts, Fact{"target", lab.Report.Target, "--target"})
+	}
+	task := Fact{"task", lab.describeTask(), "--task"}
+	if _, builtin := data.LookupBuiltin(lab.Problem.Source); builtin {
+		task.Flag = ""
+	}
+	facts = append(facts, task, lab.rowsFact(),
+		Fact{"model", lab.Network() + ", " + format.Count(lab.Train.Shape().Dim) + " parameters", "--hidden"}, lab.objectiveFact())
+	return Statement{facts, slices.Concat(lab.notes, lab.Report.Notices)}
+}
+
+func (lab *Lab) describeData() string {
+	scaling := map[data.Scaling]string{data.Standard: "standardised", data.MaxAbs: "scaled to ±1", data.NoScaling: "not scaled"}
+	features := lab.Train.Set().Features
+	return fmt.Sprintf("%s: %s %s, %s", lab.Report.Name, format.Count(features), map[bool]string{true: "feature", false: "features"}[features == 1],
+		cmp.Or(scaling[lab.Report.Scale], "scaled"))
+}
+
+func (lab *Lab) describeTask() string {
+	classes := lab.Train.Set().Classes
+	if classes == nil {
+		return "regress: predict a number"
+	}
+	const shown = 4
+	var names []string
+	for _, class := range classes[:min(len(classes), shown)] {
+		names = append(names, fmt.Sprintf("%.16s", data.PlainText(class)))
+	}
+	if len(classes) > shown {
+		names = append(names, "…")
+	}
+	return fmt.Sprintf("classify: %s classes (%s)", format.Count(len(classes)), strings.Join(names, ", "))
+}
+
+func (lab *Lab) rowsFact() Fact {
+	fact := Fact{"rows", format.Count(lab.Samples()) + " training, ", "--validation"}
+	if lab.Val == nil {
+		fact.Text += "no validation"
+		return fact
+	}
+	if fact.Text += format.Count(lab.Val.Set().Rows()) + " validation"; lab.Problem.ValSource != "" {
+		fact.Flag = "--val-data"
+	}
+	return fact
+}
+
+func (lab *Lab) objectiveFact() Fact {
+	p := lab.Problem
+	fact := Fact{"objective", string(p.Loss) + " loss", "--loss, --l2, --penalty"}
+	if p.Loss == network.Logistic && len(lab.Train.Set().Classes) > 2 {
+		fact.Text = "softmax loss"
+	}
+	if *p.L2 > 0 {
+		fact.Text += " + l2=" + format.Number(*p.L2)
+	}
+	if p.Penalty.Kind != solvers.NoPenalty {
+		fact.Text += " + " + p.Penalty.String()
+	}
+	switch {
+	case *p.NoBias:
+		fact.Text += ", no bias"
+	case *p.L2 == 0 && p.Penalty.Kind == solvers.NoPenalty:
+	case *p.PenalizeBias:
+		fact.Text, fact.Flag = fact.Text+", bias penalised", "--l2, --penalize-bias=false"
+	default:
+		fact.Text, fact.Flag = fact.Text+", bias free", "--l2, --penalize-bias"
+	}
+	return fact
+}
+
+// Lines is the statement as text: the facts in columns, then the notes.
+func (s Statement) Lines() (lines []string) {
+	const widest = 48 // a longer fact pushes only its own flag out
+	width := 0
+	for _, fact := range s.Facts {
+		width = max(width, min(utf8.RuneCountInString(fact.Text), widest))
+	}
+	for _, fact := range s.Facts {
+		lines = append(lines, strings.TrimRight(fmt.Sprintf("%-9s  %-*s  %s", fact.Name, width, fact.Text, fact.Flag), " "))
+	}
+	for _, note := range s.Notes {
+		lines = append(lines, "note: "+note)
+	}
+	return lines
+}
+
+// Brief is the target, task, rows and objective on one line.
+func (s Statement) Brief() string {
+	var parts []string
+	for _, fact := range s.Facts {
+		switch fact.Name {
+		case "target":
+			parts = append(parts, "target "+fact.Text)
+		case "task", "rows", "objective":
+			parts = append(parts, fact.Text)
+		}
+	}
+	return strings.Join(parts, " · ")
+}
