@@ -37,9 +37,11 @@ type gradients struct {
 // NewGradients implements [solvers.Problem].
 func (p *Problem) NewGradients() solvers.Gradients { return p.newGradients() }
 
-func (p *Problem) newGradients() *gradients {
-	g := &gradients{p: p, layers: make([]factors, len(p.layers))}
-	for l, layer := range p.layers {
+func (p *Problem) newGradients() *gradients { return p.workspace(p.layers) }
+
+func (p *Problem) workspace(layers []Layer) *gradients {
+	g := &gradients{p: p, layers: make([]factors, len(layers))}
+	for l, layer := range layers {
 		g.layers[l].Layer = layer
 	}
 	return g
@@ -93,30 +95,53 @@ func consecutive(rows []int32) bool {
 	return true
 }
 
+// inputOf is what layer l reads, unless that is sparse data.
+func (g *gradients) inputOf(l int) []float64 {
+	if l == 0 {
+		return g.input
+	}
+	return g.layers[l-1].output
+}
+
+// affine sets z to layer l's input times its weights in w, plus its biases.
+func (g *gradients) affine(z []float64, l int, w solvers.Vector) {
+	f := &g.layers[l]
+	weights, bias := f.views(w.Values)
+	if sparse := g.p.set.Sparse; l == 0 && sparse != nil {
+		kernel.SparseAffineRows(z, w.Scale, (*kernel.SparseRows)(sparse), g.rows, weights, bias, f.Units)
+		return
+	}
+	kernel.Affine(z, g.inputOf(l), weights, bias, len(g.rows), f.Inputs, f.Units)
+}
+
+// addOuter adds s·Σᵢ aᵢδᵢᵀ to layer l's weights in dst, where a is its input, and s·Σᵢ δᵢ to its biases.
+func (g *gradients) addOuter(dst solvers.Vector, l int, s float64, delta []float64) {
+	f := &g.layers[l]
+	weights, bias := f.views(dst.Values)
+	if sparse := g.p.set.Sparse; l == 0 && sparse != nil {
+		kernel.SparseAddOuterRows(weights, s/dst.Scale, (*kernel.SparseRows)(sparse), g.rows, delta, f.Units)
+		if bias != nil {
+			kernel.AddColumnSums(bias, s, delta, len(g.rows), f.Units)
+		}
+		return
+	}
+	kernel.AddOuter(weights, bias, s, g.inputOf(l), delta, len(g.rows), f.Inputs, f.Units)
+}
+
 // forward computes zˡ = aˡ⁻¹Wˡ + bˡ and aˡ = Φ(zˡ), one sample to a row.
 func (g *gradients) forward(w solvers.Vector) {
-	m, input := len(g.rows), g.input
 	for l := range g.layers {
-		f := &g.layers[l]
-		weights, bias := f.views(w.Values)
-		if sparse := g.p.set.Sparse; l == 0 && sparse != nil {
-			for i, row := range g.rows {
-				index, value := sparse.Row(int(row))
-				kernel.SparseAffine(f.output[i*f.Units:(i+1)*f.Units], w.Scale, index, value, weights, bias)
-			}
-		} else {
-			kernel.Affine(f.output, input, weights, bias, m, f.Inputs, f.Units)
-		}
+		output := g.layers[l].output
+		g.affine(output, l, w)
 		if l < len(g.layers)-1 {
-			g.p.activation.forward(f.output, f.output)
+			g.p.activation.forward(output, output)
 		}
-		input = f.output
 	}
 }
 
 // backward computes δˡ = Φ′(zˡ) ⊙ δˡ⁺¹(Wˡ⁺¹)ᵀ, from the loss's slope at the outputs.
 func (g *gradients) backward(w solvers.Vector) {
-	g.p.loss.slope(g.last().delta, g.last().output, g.targets)
+	g.p.loss.Slope(g.last().delta, g.last().output, g.targets)
 	for l := len(g.layers) - 1; l > 0; l-- {
 		f, below := &g.layers[l], &g.layers[l-1]
 		weights, _ := f.views(w.Values)
@@ -128,9 +153,13 @@ func (g *gradients) backward(w solvers.Vector) {
 // overflow is an output that no fit reaches, yet whose square and gradient are still finite.
 const overflow = 1e50
 
-func bounded(outputs []float64) bool {
-	for _, z := range outputs {
-		if !(math.Abs(z) < overflow) {
+// bounded reports whether every value is smaller in size than limit.
+func bounded(values []float64, limit float64) bool {
+	if len(values) > 8 && kernel.Dot(values, values) < limit { // the usual case, found quickly
+		return true
+	}
+	for _, v := range values {
+		if !(math.Abs(v) < limit) {
 			return false
 		}
 	}
@@ -141,13 +170,17 @@ func (g *gradients) Eval(w solvers.Vector, rows []int32) bool {
 	g.load(rows)
 	g.forward(w)
 	g.backward(w)
-	return bounded(g.last().output)
+	return bounded(g.last().output, overflow)
 }
 
 func (g *gradients) Score() solvers.Score {
 	z, outputs := g.last().output, g.last().Units
+	if _, binary := g.p.loss.(logisticLoss); binary {
+		loss, correct := kernel.LogisticScore(z, g.targets)
+		return solvers.Score{Loss: loss, Correct: correct}
+	}
 	g.scratch = resized(g.scratch, len(z))
-	score := solvers.Score{Loss: g.p.loss.total(z, g.targets, g.scratch)}
+	score := solvers.Score{Loss: g.p.loss.Total(z, g.targets, g.scratch)}
 	if g.p.set.Classes != nil {
 		for i, y := range g.targets {
 			if Class(z[i*outputs:(i+1)*outputs]) == int(y) {
@@ -158,34 +191,28 @@ func (g *gradients) Score() solvers.Score {
 	return score
 }
 
-// AddTo adds s·Σᵢ aᵢδᵢᵀ to each layer's weights, and s·Σᵢ δᵢ to its biases.
 func (g *gradients) AddTo(dst solvers.Vector, s float64) {
-	m, input := len(g.rows), g.input
 	for l := range g.layers {
 		f := &g.layers[l]
-		weights, bias := f.views(dst.Values)
-		if l == 0 && g.p.set.Sparse != nil {
-			g.addSparse(weights, bias, s, dst.Scale)
-		} else {
-			kernel.AddOuter(weights, bias, s, input, f.delta, m, f.Inputs, f.Units)
-		}
+		g.addOuter(dst, l, s, f.delta)
 		if l > 0 && g.subtracted {
-			kernel.AddOuter(weights, nil, s, g.other.layers[l-1].output, g.other.layers[l].delta, m, f.Inputs, f.Units)
+			weights, _ := f.views(dst.Values)
+			kernel.AddOuter(weights, nil, s, g.other.layers[l-1].output, g.other.layers[l].delta, len(g.rows), f.Inputs, f.Units)
 		}
-		input = f.output
 	}
 }
 
-func (g *gradients) addSparse(weights, bias []float64, s, scale float64) {
-	f := &g.layers[0]
-	for i, row := range g.rows {
-		index, value := g.p.set.Sparse.Row(int(row))
-		delta := f.delta[i*f.Units : (i+1)*f.Units]
-		kernel.SparseAddOuter(weights, s/scale, index, value, delta)
-		if bias != nil {
-			kernel.AddScaled(bias, s, delta)
-		}
+// Linear lays open a model with one output and no hidden layer. It is nil for any other.
+func (g *gradients) Linear() *solvers.Linear {
+	if len(g.layers) > 1 || g.last().Units > 1 {
+		return nil
 	}
+	set := g.p.set
+	linear := &solvers.Linear{Dense: set.Dense, Targets: set.Targets, Slope: g.p.loss.Slope}
+	if set.Sparse != nil {
+		linear.Start, linear.Index, linear.Value = set.Sparse.Start, set.Sparse.Index, set.Sparse.Value
+	}
+	return linear
 }
 
 func (g *gradients) Prefetch(rows []int32) {

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"math"
 	"slices"
 
 	"sgdtui/data"
@@ -25,7 +26,7 @@ func (p *Problem) NewColumns(w []float64) solvers.Columns {
 	if w == nil {
 		return &columns{p: p, outputs: make([]float64, p.set.Rows()*p.shape.Width)}
 	}
-	return &columns{p: p, outputs: p.Outputs(w, solvers.SpreadRows(p.set.Rows(), p.set.Rows()))}
+	return &columns{p: p, outputs: p.Outputs(w, p.allRows())}
 }
 
 // column returns the input that coordinate j multiplies. rows is nil if every sample has a value.
@@ -57,16 +58,20 @@ func (c *columns) Partial(j int) (float64, bool) {
 		z, targets = c.z, c.targets
 	}
 	c.delta = resized(c.delta, len(z))
-	c.p.loss.slope(c.delta, z, targets)
+	c.p.loss.Slope(c.delta, z, targets)
 	for i := 0; units > 1 && i < len(values); i++ {
 		c.delta[i] = c.delta[i*units+j%units]
 	}
-	return kernel.Dot(values, c.delta[:len(values)]) / float64(c.p.set.Rows()), bounded(z)
+	return kernel.Dot(values, c.delta[:len(values)]) / float64(c.p.set.Rows()), bounded(z, overflow)
 }
 
 func (c *columns) Smoothness(j int) (float64, bool) {
 	_, values := c.column(j)
-	return c.p.loss.curvature * kernel.Dot(values, values) / float64(c.p.set.Rows()), c.p.loss.curvature > 0
+	_, most := c.p.loss.CurvatureRange()
+	if math.IsInf(most, 1) {
+		return 0, false
+	}
+	return most * kernel.Dot(values, values) / float64(c.p.set.Rows()), true
 }
 
 func (c *columns) Move(j int, by float64) {

@@ -36,18 +36,11 @@ func (g *gradients) SubtractAt(w solvers.Vector) {
 
 func (g *gradients) Weigh(weights []float64) {
 	for l := range g.layers {
-		scaleRows(g.layers[l].delta, weights)
+		f := &g.layers[l]
+		kernel.ScaleRows(f.delta, f.delta, weights, f.Units)
 		if l > 0 && g.subtracted {
-			scaleRows(g.other.layers[l].delta, weights)
-		}
-	}
-}
-
-func scaleRows(rows, weights []float64) {
-	width := len(rows) / len(weights)
-	for i, weight := range weights {
-		for j := i * width; j < (i+1)*width; j++ {
-			rows[j] *= weight
+			old := g.other.layers[l].delta
+			kernel.ScaleRows(old, old, weights, f.Units)
 		}
 	}
 }
@@ -71,7 +64,7 @@ func (g *gradients) SumSquares() float64 {
 			kernel.RowDots(inputs, g.layers[l-1].output, g.layers[l-1].output, f.Inputs)
 		}
 		kernel.RowDots(deltas, f.delta, f.delta, f.Units)
-		total += kernel.Dot(deltas, inputs) + one*sum(deltas)
+		total += kernel.Dot(deltas, inputs) + one*kernel.Sum(deltas)
 		if l > 0 && g.subtracted {
 			inner := func(delta, otherDelta, a, otherA []float64) float64 {
 				kernel.RowDots(deltas, delta, otherDelta, f.Units)

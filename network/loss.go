@@ -2,52 +2,78 @@ package network
 
 import (
 	"math"
+	"slices"
 
 	"sgdtui/internal/kernel"
 )
 
-// loss works on a block of outputs z, one row for each target. Targets of classes are indices.
-type loss struct {
-	// slope sets delta to ∂ℓ/∂z.
-	slope func(delta, z, targets []float64)
-	// total returns Σℓ. It may overwrite scratch, which is as long as z.
-	total func(z, targets, scratch []float64) float64
-	// The Hessian of ℓ in z has eigenvalues of at most curvature (0 if there is no bound), and at
-	// least firmness.
-	curvature, firmness float64
-	convex              bool
+// OutputLoss is ℓ as a function of a model's outputs, with its first two derivatives. Its methods
+// take a block of outputs z, one row for each target. Targets of classes are indices.
+type OutputLoss interface {
+	// Total returns Σℓ. It may overwrite scratch, which is as long as z.
+	Total(z, targets, scratch []float64) float64
+	// Slope sets delta to ∂ℓ/∂z.
+	Slope(delta, z, targets []float64)
+	// Curvature sets h, which may be z, to a row of numbers for each row's Hessian ∂²ℓ/∂z².
+	Curvature(h, z, targets []float64)
+	// Times sets each row of dst to the Hessian that h stands for times that row of u.
+	Times(dst, h, u []float64)
+	// Traces sets dst to the trace of each row's Hessian.
+	Traces(dst, h []float64)
+	// CurvatureRange bounds the Hessian's eigenvalues at every z. A kink makes most infinite.
+	CurvatureRange() (least, most float64)
 }
 
-func chooseLoss(name Loss, classes int) loss {
+func chooseLoss(name Loss, classes int) OutputLoss {
 	switch {
 	case classes == 0:
-		return loss{residualSlope, residualTotal, 1, 1, true}
+		return squaredLoss{}
 	case name == Squared:
-		return loss{sigmoidSquaredSlope, sigmoidSquaredTotal, 0.078, 0, false}
+		return sigmoidSquaredLoss{}
 	case name == Hinge:
-		return loss{hingeSlope, hingeTotal, 0, 0, true}
+		return hingeLoss{}
 	case classes == 2:
-		return loss{kernel.LogisticSlope, logisticTotal, 0.25, 0, true}
+		return logisticLoss{}
 	}
-	return loss{softmaxSlope, softmaxTotal, 0.5, 0, true}
+	return softmaxLoss{classes}
 }
 
-// ½(z − y)².
+// diagonal serves the losses that are sums over the outputs. Their h is the Hessian's diagonal.
+type diagonal struct{}
 
-func residualSlope(delta, z, targets []float64) {
-	for i, y := range targets {
-		delta[i] = z[i] - y
+func (diagonal) Times(dst, h, u []float64) { kernel.Multiply(dst, h, u) }
+
+func (diagonal) Traces(dst, h []float64) {
+	outputs := len(h) / len(dst)
+	for i := range dst {
+		dst[i] = sum(h[i*outputs : (i+1)*outputs])
 	}
 }
 
-func residualTotal(z, targets, scratch []float64) float64 {
-	residualSlope(scratch, z, targets)
+// squaredLoss is ½(z − y)².
+type squaredLoss struct{ diagonal }
+
+func (l squaredLoss) Total(z, targets, scratch []float64) float64 {
+	l.Slope(scratch, z, targets)
 	return kernel.Dot(scratch, scratch) / 2
 }
 
-// ½‖σ(z) − onehot(y)‖².
+func (squaredLoss) Slope(delta, z, targets []float64) { kernel.Combine(delta, 1, z, -1, targets) }
 
-func sigmoidSquaredSlope(delta, z, targets []float64) {
+func (squaredLoss) Curvature(h, _, _ []float64) { fill(h, 1) }
+
+func (squaredLoss) CurvatureRange() (least, most float64) { return 1, 1 }
+
+// sigmoidSquaredLoss is ½‖σ(z) − onehot(y)‖².
+type sigmoidSquaredLoss struct{ diagonal }
+
+func (sigmoidSquaredLoss) Total(z, targets, scratch []float64) float64 {
+	kernel.Sigmoid(scratch, z)
+	subtractOneHot(scratch, targets)
+	return kernel.Dot(scratch, scratch) / 2
+}
+
+func (sigmoidSquaredLoss) Slope(delta, z, targets []float64) {
 	kernel.Sigmoid(delta, z)
 	classes := len(z) / len(targets)
 	for i, y := range targets {
@@ -60,11 +86,19 @@ func sigmoidSquaredSlope(delta, z, targets []float64) {
 	}
 }
 
-func sigmoidSquaredTotal(z, targets, scratch []float64) float64 {
-	kernel.Sigmoid(scratch, z)
-	subtractOneHot(scratch, targets)
-	return kernel.Dot(scratch, scratch) / 2
+func (sigmoidSquaredLoss) Curvature(h, z, targets []float64) {
+	kernel.Sigmoid(h, z)
+	classes := len(z) / len(targets)
+	for i, y := range targets {
+		row := h[i*classes : (i+1)*classes]
+		row[int(y)] = 1 - row[int(y)] // the hit's loss is the mirror image of the others'
+		for c, a := range row {
+			row[c] = a * a * (1 - a) * (2 - 3*a)
+		}
+	}
 }
+
+func (sigmoidSquaredLoss) CurvatureRange() (least, most float64) { return -0.061, 0.078 }
 
 func subtractOneHot(rows, targets []float64) {
 	classes := len(rows) / len(targets)
@@ -73,18 +107,33 @@ func subtractOneHot(rows, targets []float64) {
 	}
 }
 
-// log(1 + e^(−yz)), where y = ±1 is 2·target − 1.
+// logisticLoss is log(1 + e^(−yz)), where y = ±1 is 2·target − 1.
+type logisticLoss struct{ diagonal }
 
-func logisticTotal(z, targets, scratch []float64) float64 {
-	for i, t := range targets {
-		scratch[i] = (1 - 2*t) * z[i]
-	}
-	kernel.Softplus(scratch, scratch)
-	return sum(scratch)
+func (logisticLoss) Total(z, targets, _ []float64) float64 {
+	total, _ := kernel.LogisticScore(z, targets)
+	return total
 }
 
-// log Σ e^(z_c) − z_y. Each row is shifted so that its largest entry is 0, and nothing overflows.
+func (logisticLoss) Slope(delta, z, targets []float64) { kernel.LogisticSlope(delta, z, targets) }
 
+// Curvature is q(1 − q), where q is the lesser probability, since that one keeps its digits.
+func (logisticLoss) Curvature(h, z, _ []float64) {
+	for i, v := range z {
+		h[i] = -math.Abs(v)
+	}
+	kernel.Sigmoid(h, h)
+	for i, q := range h {
+		h[i] = q * (1 - q)
+	}
+}
+
+func (logisticLoss) CurvatureRange() (least, most float64) { return 0, 0.25 }
+
+// softmaxLoss is log Σ e^(z_c) − z_y. Its h is the probabilities p, and its Hessian diag(p) − ppᵀ.
+type softmaxLoss struct{ classes int }
+
+// softmax shifts each row so that its largest entry is 0, and nothing overflows.
 func softmax(p, z []float64, classes int) {
 	rows := len(z) / classes
 	kernel.ShiftRows(p, z, rows, classes)
@@ -92,34 +141,76 @@ func softmax(p, z []float64, classes int) {
 	kernel.NormalizeRows(p, p, rows, classes)
 }
 
-func softmaxSlope(delta, z, targets []float64) {
-	softmax(delta, z, len(z)/len(targets))
+func (l softmaxLoss) Total(z, targets, scratch []float64) float64 {
+	behind, logs := 0.0, 0.0
+	kernel.ShiftRows(scratch, z, len(targets), l.classes)
+	for i, y := range targets {
+		behind -= scratch[i*l.classes+int(y)]
+	}
+	kernel.Exp(scratch, scratch)
+	subtractOneHot(scratch, targets) // so that the loss keeps its digits where the class is all but certain
+	for row := range slices.Chunk(scratch, l.classes) {
+		logs += math.Log1p(sum(row))
+	}
+	return behind + logs
+}
+
+func (l softmaxLoss) Slope(delta, z, targets []float64) {
+	softmax(delta, z, l.classes)
 	subtractOneHot(delta, targets)
 }
 
-func softmaxTotal(z, targets, scratch []float64) float64 {
-	classes, total := len(z)/len(targets), 0.0
-	kernel.ShiftRows(scratch, z, len(targets), classes)
-	for i, y := range targets {
-		total -= scratch[i*classes+int(y)]
+func (l softmaxLoss) Curvature(h, z, _ []float64) { softmax(h, z, l.classes) }
+
+func (l softmaxLoss) Times(dst, h, u []float64) {
+	for from := 0; from < len(h); from += l.classes {
+		p := h[from : from+l.classes]
+		u, dst, mean := u[from:][:len(p)], dst[from:][:len(p)], 0.0
+		for c := range p {
+			mean += p[c] * u[c]
+		}
+		for c := range p {
+			dst[c] = p[c] * (u[c] - mean)
+		}
 	}
-	kernel.Exp(scratch, scratch)
-	for from := 0; from < len(z); from += classes {
-		total += math.Log(sum(scratch[from : from+classes]))
+}
+
+func (l softmaxLoss) Traces(dst, h []float64) {
+	kernel.RowDots(dst, h, h, l.classes)
+	for i, squares := range dst {
+		dst[i] = max(1-squares, 0)
+	}
+}
+
+func (softmaxLoss) CurvatureRange() (least, most float64) { return 0, 0.5 }
+
+// hingeLoss is Σ max(0, 1 − y_c·z_c), with derivative 0 at the kink.
+type hingeLoss struct{ diagonal }
+
+// Side is the hinge's y for one of a row's outputs: 1 if it stands for the target's class, else −1.
+func Side(target float64, output, outputs int) float64 {
+	if outputs == 1 {
+		return 2*target - 1
+	} else if int(target) == output {
+		return 1
+	}
+	return -1
+}
+
+func (l hingeLoss) Total(z, targets, scratch []float64) float64 {
+	l.Slope(scratch, z, targets)
+	total := 0.0
+	for i, slope := range scratch {
+		total += slope * (slope + z[i]) // 1 − yz wherever the slope −y is not 0
 	}
 	return total
 }
 
-// Σ max(0, 1 − y_c·z_c), with derivative 0 at the kink.
-
-func hingeSlope(delta, z, targets []float64) {
+func (hingeLoss) Slope(delta, z, targets []float64) {
 	outputs := len(z) / len(targets)
 	for i, target := range targets {
 		for c := range outputs {
-			y, at := -1.0, i*outputs+c
-			if outputs == 1 && target == 1 || outputs > 1 && int(target) == c {
-				y = 1
-			}
+			y, at := Side(target, c, outputs), i*outputs+c
 			delta[at] = 0
 			if y*z[at] < 1 {
 				delta[at] = -y
@@ -128,33 +219,35 @@ func hingeSlope(delta, z, targets []float64) {
 	}
 }
 
-func hingeTotal(z, targets, scratch []float64) float64 {
-	hingeSlope(scratch, z, targets)
-	return kernel.Dot(scratch, scratch) + kernel.Dot(scratch, z) // 1 − yz wherever the slope −y is not 0
-}
+func (hingeLoss) Curvature(h, _, _ []float64) { clear(h) }
+
+func (hingeLoss) CurvatureRange() (least, most float64) { return 0, math.Inf(1) }
 
 // Class is the class that a row of [Problem.Outputs] stands for. A tie goes to the earlier class.
 func Class(outputs []float64) int {
 	if len(outputs) == 1 && outputs[0] > 0 {
 		return 1
 	}
-	return argmax(outputs)
-}
-
-func argmax(row []float64) int {
 	best := 0
-	for c, v := range row {
-		if v > row[best] {
+	for c, v := range outputs {
+		if v > outputs[best] {
 			best = c
 		}
 	}
 	return best
 }
 
+// sum is for rows too short to repay a kernel's call.
 func sum(x []float64) float64 {
 	total := 0.0
 	for _, v := range x {
 		total += v
 	}
 	return total
+}
+
+func fill(x []float64, value float64) {
+	for i := range x {
+		x[i] = value
+	}
 }

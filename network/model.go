@@ -26,12 +26,17 @@ type activation struct {
 	forward  func(a, z []float64)
 	backward func(delta, a []float64)
 	gain     float64 // the spread of z at which a starting layer passes on about what it gets
+
+	secondOverFirst inOutput // Φ″/Φ′
 }
 
+// inOutput is the function constant + perOutput·a of Φ's output a.
+type inOutput struct{ constant, perOutput float64 }
+
 var activations = map[Activation]activation{
-	Sigmoid: {kernel.Sigmoid, kernel.SigmoidBack, 2},
-	Tanh:    {kernel.Tanh, kernel.TanhBack, 1},
-	ReLU:    {kernel.ReLU, kernel.ReLUBack, math.Sqrt2},
+	Sigmoid: {kernel.Sigmoid, kernel.SigmoidBack, 2, inOutput{1, -2}},
+	Tanh:    {kernel.Tanh, kernel.TanhBack, 1, inOutput{0, -2}},
+	ReLU:    {kernel.ReLU, kernel.ReLUBack, math.Sqrt2, inOutput{}},
 }
 
 // Loss names the function ℓ of a sample's outputs and target.

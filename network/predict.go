@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"sgdtui/data"
-	"sgdtui/solvers"
 )
 
 // Prediction is what a trained model says of some rows.
@@ -39,7 +38,7 @@ func (m Model) Predict(w []float64, classes int, rows *data.Set) (*Prediction, e
 	set := *rows
 	set.Targets, set.Classes = make([]float64, count), make([]string, classes)
 	p := bind(m, layers, &set)
-	prediction := &Prediction{Outputs: p.Outputs(w, solvers.SpreadRows(count, count))}
+	prediction := &Prediction{Outputs: p.Outputs(w, p.allRows())}
 	if classes == 0 {
 		return prediction, nil
 	}

@@ -17,12 +17,15 @@ type Problem struct {
 	set        *data.Set
 	layers     []Layer
 	activation activation
-	loss       loss
+	loss       OutputLoss
 	shape      solvers.Shape
 
 	inputNorms func() []float64 // ‖xᵢ‖² for each sample
 	columns    func() *data.Set // the set transposed: a row for each feature
+	allRows    func() []int32
+	gram       func() []float64 // XᵀX/n
 	spectrum   func() Spectrum
+	constants  func() solvers.Constants
 	idle       sync.Pool // of *gradients, for Score and Predict
 }
 
@@ -51,7 +54,8 @@ func bind(model Model, layers []Layer, set *data.Set) *Problem {
 		return norms
 	})
 	p.columns = sync.OnceValue(func() *data.Set { return transpose(set) })
-	p.spectrum = sync.OnceValue(p.findSpectrum)
+	p.allRows = sync.OnceValue(func() []int32 { return solvers.SpreadRows(set.Rows(), set.Rows()) })
+	p.gram, p.spectrum, p.constants = sync.OnceValue(p.findGram), sync.OnceValue(p.findSpectrum), sync.OnceValue(p.findConstants)
 	p.idle.New = func() any { return p.NewGradients() }
 	return p
 }
@@ -122,7 +126,13 @@ func (p *Problem) Set() *data.Set { return p.set }
 func (p *Problem) Layers() []Layer { return slices.Clone(p.layers) }
 
 // Convex reports whether every sample's loss is convex in the parameters.
-func (p *Problem) Convex() bool { return len(p.layers) == 1 && p.loss.convex }
+func (p *Problem) Convex() bool {
+	least, _ := p.loss.CurvatureRange()
+	return len(p.layers) == 1 && least >= 0
+}
+
+// OutputLoss is the loss as a function of the outputs.
+func (p *Problem) OutputLoss() OutputLoss { return p.loss }
 
 // InitialWeights returns a start. A linear model starts at 0. A network's biases start at 0 and
 // its weights are normal, with a spread that gives each unit an input of order 1 on this data.

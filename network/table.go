@@ -27,6 +27,12 @@ func (p *Problem) NewTable() solvers.Table {
 	return t
 }
 
+// NewTable is on the workspace so that a wrapper, whose gradients the table cannot read, hides it.
+func (g *gradients) NewTable() solvers.Table { return g.p.NewTable() }
+
+// Slopes is the last layer's delta for every sample, without copying.
+func (t *table) Slopes() []float64 { return t.layers[len(t.layers)-1].delta }
+
 func (t *table) Store(from solvers.Gradients) {
 	g := from.(*gradients)
 	for l := range t.layers {

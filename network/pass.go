@@ -1,0 +1,42 @@
+package network
+
+import (
+	"slices"
+
+	"sgdtui/solvers"
+)
+
+// LinearPass carries rows through a linear model and back, with any function of the outputs in the
+// loss's place. It is a workspace for one goroutine.
+type LinearPass struct {
+	g     *gradients
+	block int
+}
+
+// NewLinearPass returns a pass through the linear model with the given number of outputs on the
+// problem's rows. It has biases if the problem has.
+func (p *Problem) NewLinearPass(outputs int) *LinearPass {
+	layer := p.layers[0]
+	layer.Units = outputs
+	return &LinearPass{p.workspace([]Layer{layer}), p.cachedRows(outputs)}
+}
+
+// cachedRows is how many rows stay in the processor's cache between the way out and the way back.
+func (p *Problem) cachedRows(units int) int {
+	const values = 1 << 14
+	return min(max(values/(p.set.Stored()/p.set.Rows()+2*units), 48), 256)
+}
+
+// Run takes rows from … to−1 in blocks. For each it finds the outputs z = Xw, lets slope fill in
+// delta, and adds Xᵀ·delta/n to dst unless that is nil. first is the block's first row.
+func (l *LinearPass) Run(dst, w []float64, from, to int, slope func(first int, delta, z []float64)) {
+	g := l.g
+	for rows := range slices.Chunk(g.p.allRows()[from:to], l.block) {
+		g.load(rows)
+		g.forward(solvers.Plain(w))
+		slope(int(rows[0]), g.last().delta, g.last().output)
+		if dst != nil {
+			g.AddTo(solvers.Plain(dst), 1/float64(g.p.set.Rows()))
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package network
+
+import (
+	"slices"
+
+	"sgdtui/solvers"
+)
+
+// Trace is one sample's way forward through the network, and its error's way back. The loss's
+// derivative in the weight from input j to unit i of a layer is Delta[i] times that input.
+type Trace struct {
+	Input  []float64 // a⁰ = x, with the zeros of a sparse row written out
+	Target float64   // an index into the set's classes, or the value to regress on
+	Layers []LayerTrace
+	Loss   float64
+}
+
+// LayerTrace has a number for each of a layer's units.
+type LayerTrace struct {
+	Z []float64
+	// A is Φ(Z) in a hidden layer. In the last it is what the loss compares with the target: the
+	// sigmoid or softmax of Z, or Z itself for a regression and the hinge.
+	A     []float64
+	Delta []float64 // ∂ℓ/∂Z
+}
+
+// Trace follows one row at the parameters w.
+func (p *Problem) Trace(w []float64, row int) Trace {
+	g := p.newGradients()
+	g.load([]int32{int32(row)})
+	g.forward(solvers.Plain(w))
+	g.backward(solvers.Plain(w))
+	trace := Trace{Input: make([]float64, p.set.Features), Target: p.set.Targets[row], Loss: g.Score().Loss}
+	p.writeRow(trace.Input, row)
+	for l, f := range g.layers {
+		z := slices.Clone(f.output)
+		g.affine(z, l, solvers.Plain(w))
+		trace.Layers = append(trace.Layers, LayerTrace{Z: z, A: f.output, Delta: f.delta})
+	}
+	switch a := g.last().output; p.loss.(type) {
+	case logisticLoss, sigmoidSquaredLoss:
+		activations[Sigmoid].forward(a, a)
+	case softmaxLoss:
+		softmax(a, a, len(a))
+	}
+	return trace
+}
+
+// writeRow writes a row's features over zeros.
+func (p *Problem) writeRow(x []float64, row int) {
+	if p.set.Sparse == nil {
+		copy(x, p.set.Row(row))
+		return
+	}
+	index, value := p.set.Sparse.Row(row)
+	for k, j := range index {
+		x[j] = value[k]
+	}
+}
