@@ -126,7 +126,7 @@ func TestCurvatureRangesAreReached(t *testing.T) {
 			t.Fatal(err)
 		}
 		low, high := math.Inf(1), math.Inf(-1)
-		for z := -20.0; z < 20; z += 1.0 / 16 {
+		for z := -20.0; z < 20; z += 1.0 / 128 {
 			least, most := curvatureRange(p, []float64{z, 0, -50}[:p.Shape().Dim])
 			low, high = min(low, least), max(high, most)
 		}
