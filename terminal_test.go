@@ -21,19 +21,26 @@ import (
 	"golang.org/x/term"
 )
 
-var program string
+// asProgram in the environment makes the test binary be the program. One built by the test itself
+// would be hidden from Go's cache, which would then pass the tests however the program had changed.
+const asProgram = "SGDTUI_TEST_AS_PROGRAM"
 
 func TestMain(m *testing.M) {
-	folder, err := os.MkdirTemp("", "sgdtui")
-	if err != nil {
-		panic(err)
-	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	program = filepath.Join(folder, "sgdtui")
-	if output, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
-		panic(string(output))
+	if os.Getenv(asProgram) != "" {
+		main()
 	}
 	m.Run()
+}
+
+// command runs the program, or with a script a shell in which $SGDTUI is the program.
+func command(folder string, args ...string) *exec.Cmd {
+	program, _ := os.Executable() // running the command reports a failure
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = folder, []string{
+		asProgram + "=1", "SGDTUI=" + program, "TERM=xterm-256color",
+		"SGDTUI_KERNEL=" + os.Getenv("SGDTUI_KERNEL"), "XDG_STATE_HOME=" + filepath.Join(folder, "state"),
+	}
+	return cmd
 }
 
 // terminal is the built program on a pseudo-terminal, with an emulator to show what a user sees.
@@ -55,14 +62,13 @@ func (t *terminal) check(err error) {
 }
 
 func open(test *testing.T, folder string, args ...string) *terminal {
-	t := &terminal{T: test, cmd: exec.Command(program, args...), screen: vt.NewEmulator(120, 36)}
+	t := &terminal{T: test, cmd: command(folder, args...), screen: vt.NewEmulator(120, 36)}
 	var err error
 	t.keys, t.tty, err = pty.Open()
 	t.check(err)
 	t.check(pty.Setsize(t.keys, &pty.Winsize{Cols: 120, Rows: 36}))
 	t.before, err = term.GetState(int(t.tty.Fd()))
 	t.check(err)
-	t.cmd.Dir, t.cmd.Env = folder, []string{"TERM=xterm-256color", "SGDTUI_KERNEL=" + os.Getenv("SGDTUI_KERNEL"), "XDG_STATE_HOME=" + filepath.Join(folder, "state")}
 	t.cmd.Stdin, t.cmd.Stdout, t.cmd.Stderr = t.tty, t.tty, t.tty
 	t.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	t.check(t.cmd.Start())
@@ -144,7 +150,7 @@ func TestSteerExportAndReplay(test *testing.T) {
 	}
 	exported, err := os.ReadFile(snapshots[0])
 	t.check(err)
-	replayed, err := exec.Command(program, "run", "--config", strings.TrimSuffix(snapshots[0], "csv")+"toml").Output()
+	replayed, err := command(folder, "run", "--config", strings.TrimSuffix(snapshots[0], "csv")+"toml").Output()
 	t.check(err)
 	if withoutSeconds(exported) != withoutSeconds(replayed) || !strings.Contains(string(exported), "batch=20") {
 		t.Errorf("exported:\n%s\nreplayed:\n%s", exported, replayed)

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"sgdtui/internal/lesson"
 	"sgdtui/internal/race"
-	"sgdtui/tui/view"
 )
 
 // BenchmarkFrame draws each view at 200×50, with every history as long as it ever gets.
@@ -22,12 +20,9 @@ func BenchmarkFrame(b *testing.B) {
 		spec.Seeds, spec.RecordEvery = size.seeds, 1
 		d := drive(b, Options{Spec: spec, Paused: true}, 200, 50)
 		d.tick(race.MaxRows - 10)
-		for page := range view.NumPages {
-			if page == view.ModelPage && (d.Boundary == nil || d.Landscape == nil) || page == view.TheoryPage && d.Theory == nil {
-				b.Fatal("the view is not ready")
-			}
+		for _, page := range d.Pages() {
 			for _, smoothing := range []int{0, 2} {
-				b.Run(fmt.Sprintf("lanes=%d/seeds=%d/%s/smoothing=%d", len(size.methods), size.seeds, lesson.Views[page], smoothing), func(b *testing.B) {
+				b.Run(fmt.Sprintf("lanes=%d/seeds=%d/view=%d/smoothing=%d", len(size.methods), size.seeds, page, smoothing), func(b *testing.B) {
 					for d.Smoothing = smoothing; b.Loop(); {
 						d.View()
 					}

@@ -6,7 +6,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"sgdtui/tui/chart"
 	"sgdtui/tui/scene"
 	"sgdtui/tui/view"
 )
@@ -15,7 +14,7 @@ const zoomFactor = 1.5
 
 // drag is a press of the mouse on a chart.
 type drag struct {
-	plot   chart.Plot // with no bounds when the button is up
+	plot   view.Plot // with no bounds when the button is up
 	column int
 	moved  bool
 }
@@ -26,7 +25,7 @@ func (m *Model) toggleCursor() {
 		return
 	}
 	if m.Page == view.ModelPage {
-		m.Page = view.Overview
+		m.turnTo(view.Overview)
 	}
 	axis := m.XAxis()
 	_, last := m.Extent()
@@ -43,8 +42,8 @@ func (m *Model) placeCursor(x float64) {
 }
 
 func (m *Model) sideways(cells int) {
-	if m.Page == view.ModelPage && !m.FullScreen {
-		m.slice.Turn += cells
+	if m.Page == view.ModelPage {
+		m.Slice.Turn += cells
 		return
 	}
 	if m.Cursor == nil {
@@ -68,22 +67,22 @@ func (m *Model) upOrDown(direction int) {
 	case m.Cursor != nil:
 		axis := m.XAxis()
 		m.zoom(axis, min(max(axis.Share(*m.Cursor), 0), 1), direction)
-	case m.Page == view.ModelPage && !m.FullScreen:
-		m.slice.Depth = min(max(m.slice.Depth+direction, -scene.SliceSteps), scene.SliceSteps)
+	case m.Page == view.ModelPage:
+		m.Slice.Depth = min(max(m.Slice.Depth+direction, -scene.SliceSteps), scene.SliceSteps)
 	default:
 		m.selectNext(-direction)
 	}
 }
 
 // zoom goes in or out, holding still the point at a share of the axis.
-func (m *Model) zoom(axis chart.Axis, about float64, direction int) {
+func (m *Model) zoom(axis view.Axis, about float64, direction int) {
 	size := math.Pow(zoomFactor, -float64(direction))
 	m.setWindow(axis, about*(1-size), about*(1-size)+size)
 }
 
 // setWindow shows the part between two shares of an axis. It slides that back inside the race, and
 // follows the race again once the window would hold all of it.
-func (m *Model) setWindow(axis chart.Axis, from, to float64) {
+func (m *Model) setWindow(axis view.Axis, from, to float64) {
 	before := m.Zoom
 	m.Zoom = nil
 	whole := m.XAxis()
@@ -100,7 +99,7 @@ func (m *Model) setWindow(axis chart.Axis, from, to float64) {
 func (m *Model) unzoom() { m.Zoom = nil }
 
 func (m *Model) mouse(msg tea.MouseMsg) {
-	if m.Frame == nil || m.form != nil || m.Help != nil {
+	if m.Frame == nil || m.form != nil || m.Help != nil || m.About != nil {
 		return
 	}
 	at := image.Pt(msg.X, msg.Y)
@@ -123,6 +122,11 @@ func (m *Model) mouse(msg tea.MouseMsg) {
 				m.Selected, m.AllSelected = number, false
 			}
 		}
+		for page, tab := range m.layout.Tabs {
+			if at.In(tab) && msg.Button == tea.MouseButtonLeft {
+				m.turnTo(page)
+			}
+		}
 		for _, plot := range m.layout.Plots {
 			if at.In(plot.Bounds) {
 				m.pressOn(plot, msg)
@@ -131,13 +135,13 @@ func (m *Model) mouse(msg tea.MouseMsg) {
 	}
 }
 
-func (m *Model) pan(axis chart.Axis, shift float64) {
+func (m *Model) pan(axis view.Axis, shift float64) {
 	if m.Zoom != nil {
 		m.setWindow(axis, shift, 1+shift)
 	}
 }
 
-func (m *Model) pressOn(plot chart.Plot, msg tea.MouseMsg) {
+func (m *Model) pressOn(plot view.Plot, msg tea.MouseMsg) {
 	axis, share := m.XAxis(), plot.X.Share(plot.XAt(msg.X))
 	switch msg.Button {
 	case tea.MouseButtonLeft:

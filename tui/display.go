@@ -28,13 +28,22 @@ func (m *Model) selectNext(direction int) {
 func (m *Model) selectAll() { m.AllSelected = !m.AllSelected }
 
 func (m *Model) changePage(direction int) {
-	m.Page, m.FullScreen = (m.Page+view.Page(direction)+view.NumPages)%view.NumPages, false
+	m.turnTo(cycle(m.Pages(), m.Page, direction))
+}
+
+func (m *Model) turnTo(page view.Page) {
+	m.Page, m.Enlarged = page, 0
 	if m.Page == view.ModelPage {
 		m.Cursor = nil // the arrows are needed for the slice
 	}
 }
 
-func (m *Model) toggleFullScreen() { m.FullScreen = !m.FullScreen }
+// enlarge gives the whole view to its next or previous panel. Past the last, all show again.
+func (m *Model) enlarge(direction int) {
+	m.View() // keys may outrun the frames, and the panels are known by drawing them
+	stops := len(m.layout.Panels) + 1
+	m.Enlarged = (min(m.Enlarged, stops-1) + direction + stops) % stops
+}
 
 func (m *Model) changeColumn(direction int) {
 	recorded := slices.DeleteFunc(slices.Clone(view.Charted), func(c race.Column) bool { return !m.Has(c) })
@@ -55,24 +64,27 @@ func (m *Model) nextSmoothing() {
 	m.say([]string{"No smoothing.", "Light smoothing.", "Strong smoothing."}[m.Smoothing])
 }
 
-func (m *Model) nextTheme() {
-	m.options.Theme = (m.options.Theme + 1) % len(m.options.Themes)
-	m.Theme = &m.options.Themes[m.options.Theme]
-	m.say("Theme " + m.Theme.Name + ": " + m.Theme.Summary + ".")
-}
-
 // closeSomething closes whatever is uppermost.
 func (m *Model) closeSomething() {
 	switch {
-	case m.Help != nil:
-		m.Help = nil
+	case m.Help != nil || m.About != nil:
+		m.Help, m.About = nil, nil
 	case m.Cursor != nil || m.Zoom != nil:
 		m.Cursor, m.Zoom = nil, nil
-	case m.FullScreen:
-		m.FullScreen = false
+	case m.Enlarged != 0:
+		m.Enlarged = 0
 	case m.AllSelected:
 		m.AllSelected = false
 	default:
 		m.Ghosts = nil
+	}
+}
+
+// toggleAbout shows what is being learnt, and what was noticed on the way.
+func (m *Model) toggleAbout() {
+	if m.Help = nil; m.About != nil {
+		m.About = nil
+	} else {
+		m.About = m.Frame.Lab.Statement().Lines()
 	}
 }

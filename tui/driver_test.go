@@ -1,7 +1,10 @@
 package tui
 
 import (
+	"image"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +18,8 @@ import (
 	"sgdtui/internal/theory"
 	"sgdtui/solvers"
 	"sgdtui/themes"
+	"sgdtui/tui/graphics"
+	"sgdtui/tui/terminal"
 )
 
 // driver plays Bubble Tea's part: it runs the model's commands and feeds it their messages.
@@ -45,19 +50,19 @@ func must(t testing.TB, err error) {
 func drive(t testing.TB, options Options, width, height int) *driver {
 	options.Renderer = lipgloss.NewRenderer(io.Discard)
 	options.Renderer.SetColorProfile(termenv.TrueColor)
-	options.Themes, options.Hooks = themes.All(themes.Terminal{TrueColor: true}), race.Hooks{Theory: theory.StepRule}
+	options.Hooks = race.Hooks{Theory: theory.StepRule}
 	if options.Folder == "" {
 		options.Folder = t.TempDir()
 	}
 	d := &driver{t, New(t.Context(), options), make(chan tea.Msg)}
 	t.Cleanup(func() { _ = d.Close() })
-	d.launch(d.Init())
-	d.send(tea.WindowSizeMsg{Width: width, Height: height})
+	d.dispatch(d.Init())
+	d.send(sized(width, height))
 	d.settle()
 	return d
 }
 
-func (d *driver) launch(cmd tea.Cmd) {
+func (d *driver) dispatch(cmd tea.Cmd) {
 	if cmd == nil {
 		return
 	}
@@ -76,7 +81,7 @@ func (d *driver) send(msg tea.Msg) {
 		batch = tea.BatchMsg{cmd}
 	}
 	for _, cmd := range batch {
-		d.launch(cmd)
+		d.dispatch(cmd)
 	}
 }
 
@@ -97,8 +102,16 @@ func (d *driver) settle() {
 	d.Helper()
 	d.until(func() bool {
 		return len(d.waiting) == 0 && (d.running == nil || d.running.doing == "" && !d.Status.Paused) &&
-			(!d.Status.Paused || !d.boundary.busy && !d.landscape.busy && !d.theory.busy)
+			(!d.Status.Paused || !d.studying())
 	})
+}
+
+func (d *driver) studying() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(d.insights)), func(in *insight) bool { return in.busy })
+}
+
+func sized(width, height int) terminal.Facts {
+	return terminal.Facts{Size: image.Pt(width, height), Abilities: graphics.Abilities{Paper: themes.RGB(0)}}
 }
 
 var namedKeys = map[string]tea.KeyType{
@@ -117,7 +130,13 @@ func keyNamed(name string) tea.KeyMsg {
 func (d *driver) keys(keys string) {
 	d.Helper()
 	for name := range strings.FieldsSeq(keys) {
-		d.send(keyNamed(name))
+		if _, named := namedKeys[name]; named {
+			d.send(keyNamed(name))
+			continue
+		}
+		for _, letter := range name {
+			d.send(keyNamed(string(letter)))
+		}
 	}
 	d.settle()
 }
@@ -127,7 +146,7 @@ func (d *driver) tick(ticks int64) {
 	to := d.Lane().Iteration() + ticks
 	for left := ticks; left > 0 && !d.Lane().Done; left = to - d.Lane().Iteration() {
 		d.advance(left)
-		d.launch(d.flush())
+		d.dispatch(d.flush())
 		d.settle()
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/race"
 )
 
@@ -44,8 +44,8 @@ type job struct {
 	done func()
 	// failed takes the place of showing the error.
 	failed func(error)
-	// precious work is finished before q quits.
-	precious bool
+	// exports says that the work writes a file for the user, so that quitting waits for it.
+	exports bool
 
 	cancel  func()
 	watched bool
@@ -112,10 +112,10 @@ func (m *Model) finish(j *job, frame *race.Frame, err error) {
 	switch {
 	case err == nil && m.ctx.Err() == nil && j.done != nil:
 		j.done()
-	case err == nil:
+	case err == nil, m.leaving == hurrying && !j.exports:
 	case m.Frame == nil && m.options.Lesson == nil:
 		m.failure = err
-		m.quit()
+		m.exit()
 	case errors.Is(err, context.Canceled):
 		m.say("Cancelled.")
 	case j.failed != nil:
@@ -126,7 +126,7 @@ func (m *Model) finish(j *job, frame *race.Frame, err error) {
 }
 
 // sentence makes an error fit to show.
-func sentence(err error) string { return data.PlainText(strings.ReplaceAll(err.Error(), "\n", "; ")) }
+func sentence(err error) string { return format.PlainText(strings.ReplaceAll(err.Error(), "\n", "; ")) }
 
 // interrupt stops the work that the screen shows as in hand, and forgets the keys behind it.
 func (m *Model) interrupt() {

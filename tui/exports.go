@@ -21,7 +21,7 @@ import (
 func (m *Model) export(what string, write func(race.Spec, []race.Record, export.Bounds) (string, error)) {
 	var told string
 	m.start(&job{
-		doing: "writing the " + what, precious: true,
+		doing: "writing the " + what, exports: true,
 		run: func(ctx context.Context, r *race.Race) error {
 			records, err := r.Records(ctx)
 			if err != nil {
@@ -38,7 +38,11 @@ func (m *Model) export(what string, write func(race.Spec, []race.Record, export.
 			m.written = append(m.written, told)
 		},
 		failed: func(err error) {
-			m.complain("The " + what + " was not written: " + sentence(err) + ". The race goes on.")
+			if why := "The " + what + " was not written: " + sentence(err); m.leaving == staying {
+				m.complain(why + ". The race goes on.")
+			} else {
+				m.failure = fmt.Errorf("the %s was not written: %w", what, err)
+			}
 		},
 	})
 }
@@ -64,7 +68,7 @@ func (m *Model) exportFigure() {
 		Columns: []string{column.String()}, X: m.XColumn().String(),
 		LogX: new(m.LogX), LogY: new(view.IsLogarithmic(column) && !m.LinearY),
 	}
-	if !m.FullScreen && m.Page == view.Overview && column != race.StepSize && column != race.GradVariance {
+	if m.Enlarged == 0 && m.Page == view.Overview && column != race.StepSize && column != race.GradVariance {
 		options.Columns = append(options.Columns, race.StepSize.String(), race.GradVariance.String())
 	}
 	m.export("figure", func(_ race.Spec, records []race.Record, bounds export.Bounds) (string, error) {

@@ -25,7 +25,7 @@ func (m *Model) open() {
 		},
 		done: func() {
 			if resume {
-				m.say("This is where the race stopped. Space runs on.")
+				m.say(strings.TrimSpace("This is where the race stopped. Space runs on. " + m.Message.Text))
 			}
 		},
 	})
@@ -43,6 +43,7 @@ func (m *Model) adopt(frame *race.Frame, changed bool) {
 		m.Selected = frame.Lanes[min(place, len(frame.Lanes)-1)].Number
 	}
 	m.assignSlots()
+	m.suitPace()
 	m.keepSaved(changed)
 	if before == nil || before.Lab != frame.Lab {
 		m.greet(frame.Lab, before == nil || before.Lab.Report.Name != frame.Lab.Report.Name)
@@ -73,15 +74,19 @@ func (m *Model) keepAxis(before race.Column) {
 
 // greet starts afresh on a new problem.
 func (m *Model) greet(lab *race.Lab, newData bool) {
-	m.Ghosts, m.Boundary, m.Landscape, m.Theory, m.Zoom, m.Cursor = nil, nil, nil, nil, nil, nil
+	m.Ghosts, m.Zoom, m.Cursor = nil, nil, nil
+	m.forgetInsights()
 	// Go lets garbage grow to the size of the heap, which a large set would double for nothing.
 	const spareBytes = 128 << 20
 	debug.SetGCPercent(min(max(100*spareBytes/(8*lab.Train.Set().Stored()+1), 10), 100))
 	if m.Status.Speed == 0 || newData && !m.clock.chosen && m.options.Speed == 0 {
 		m.Status.Speed = suitedSpeed(m.Frame)
 	}
-	if notices := lab.Report.Notices; newData && len(notices) > 0 {
-		m.say("Note: " + strings.Join(notices, "; "))
+	if statement := lab.Statement(); m.options.Lesson == nil && (lab.Problem.IsFile() || len(statement.Notes) > 0) {
+		m.say(summary(statement))
+	}
+	if m.About != nil {
+		m.About = lab.Statement().Lines()
 	}
 	if lab.Solving() {
 		m.spawn(func() event {
@@ -89,6 +94,15 @@ func (m *Model) greet(lab *race.Lab, newData bool) {
 			return func() {} // wakes keepPace, which sees that the frame is stale
 		})
 	}
+}
+
+// summary fits a statement into a message. The key A shows all of it.
+func summary(statement race.Statement) string {
+	text := "Learning: " + statement.Brief() + ". A says more; o changes it."
+	if len(statement.Notes) > 0 {
+		text += " Note: " + strings.Join(statement.Notes, "; ")
+	}
+	return text
 }
 
 // assignSlots gives each lane a colour that it keeps for as long as it is in the race.

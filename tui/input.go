@@ -11,26 +11,19 @@ import (
 // mostWaiting keeps a key held down behind slow work from acting long after it was let go.
 const mostWaiting = 256
 
-// separate splits keys that were typed quickly, which Bubble Tea merges into one message.
-func separate(key tea.KeyMsg) []tea.KeyMsg {
-	if key.Type != tea.KeyRunes || key.Paste || len(key.Runes) < 2 {
-		return []tea.KeyMsg{key}
-	}
-	keys := make([]tea.KeyMsg, len(key.Runes))
-	for i, r := range key.Runes {
-		keys[i] = tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}
-	}
-	return keys
-}
-
 func opensForm(key tea.KeyMsg) bool { return key.Type == tea.KeyEnter || key.String() == "o" }
+
+// takesText reports whether the next key may be text. Behind a key that opens a dialog, any may be.
+func (m *Model) takesText() bool { return m.form != nil || slices.ContainsFunc(m.waiting, opensForm) }
 
 // press acts on a key now, or keeps it for its turn.
 func (m *Model) press(key tea.KeyMsg) {
-	// Behind a key that opens a dialog, any key may be text.
-	mayBeText := m.form != nil || slices.ContainsFunc(m.waiting, opensForm)
-	switch {
-	case key.Type == tea.KeyCtrlC, key.String() == "q" && !mayBeText && m.Status.Busy != "" && !m.running.precious:
+	switch mayBeText := m.takesText(); {
+	case m.leaving != staying:
+		if key.Type == tea.KeyCtrlC { // whoever insists need not wait for an export
+			m.exit()
+		}
+	case key.Type == tea.KeyCtrlC, key.String() == "q" && !mayBeText:
 		m.quit()
 	case key.Type == tea.KeyEsc && m.Status.Busy != "":
 		m.interrupt()
@@ -61,7 +54,7 @@ func (m *Model) mayAct(key tea.KeyMsg) bool {
 		return true
 	}
 	if m.Frame == nil {
-		return key.String() == "q" && len(m.waiting) == 0
+		return false
 	}
 	turn := m.turnOf(key)
 	return turn == atOnce || turn == inOrder && m.running.doing == ""
@@ -89,8 +82,8 @@ func (m *Model) act(key tea.KeyMsg) {
 		return
 	}
 	m.Message = view.Message{}
-	if key.Type != tea.KeyEsc && key.String() != "?" {
-		m.Help = nil
+	if key.Type != tea.KeyEsc && key.String() != "?" && key.String() != "A" {
+		m.Help, m.About = nil, nil
 	}
 	b.act(m, which)
 }

@@ -58,7 +58,7 @@ func keyGroups() []keyGroup {
 	return []keyGroup{
 		{"Run", []binding{
 			one(" ", "pause, resume", atOnce, (*Model).togglePause).as("space"),
-			one(".", "one tick", whenIdle, (*Model).oneTick),
+			one(".", "one iteration", whenIdle, (*Model).stepOnce),
 			pair(">", "<", "faster, slower", atOnce, (*Model).changeSpeed),
 			one("c", "pace by iteration or work", atOnce, (*Model).togglePace),
 			one("r", "restart", whenIdle, (*Model).restart),
@@ -86,7 +86,7 @@ func keyGroups() []keyGroup {
 		{"Charts", []binding{
 			pair("v", "V", "next, previous view", atOnce, (*Model).changePage),
 			pair("k", "K", "column in the main chart", atOnce, (*Model).changeColumn),
-			one("z", "one chart full screen", atOnce, (*Model).toggleFullScreen),
+			pair("z", "Z", "enlarge the next panel", atOnce, (*Model).enlarge),
 			one("g", "x: iteration, epochs, time", atOnce, (*Model).nextX),
 			one("l", "log x, log y", atOnce, (*Model).toggleLogX).as("l y"),
 			one("y", "", atOnce, (*Model).toggleLogY),
@@ -102,6 +102,7 @@ func keyGroups() []keyGroup {
 			one("e", "export CSV and TOML", whenIdle, (*Model).exportSnapshot),
 			one("E", "export a figure", whenIdle, (*Model).exportFigure),
 			pair("pgdown", "pgup", "next, previous stage", whenIdle, (*Model).changeStage).as("pgdn pgup"),
+			one("A", "about what is being learnt", atOnce, (*Model).toggleAbout),
 			one("t", "next theme", atOnce, (*Model).nextTheme),
 			one("?", "help, close", atOnce, (*Model).toggleHelp).as("? esc"),
 			one("esc", "", inOrder, (*Model).closeSomething),
@@ -123,7 +124,7 @@ func findBinding(key tea.KeyMsg) (b binding, which int, found bool) {
 }
 
 func (m *Model) toggleHelp() {
-	if m.Help != nil {
+	if m.About = nil; m.Help != nil {
 		m.Help = nil
 		return
 	}
@@ -147,8 +148,8 @@ func (m *Model) keyLine() (hints []view.KeyHint) {
 	case m.Frame == nil:
 		line = "esc:cancel"
 	case m.Cursor != nil:
-		line = "←→:move|↑↓:zoom|0:all|b:rewind here|k:column|i:close|w:smooth|z:full screen|shift+←→:jump"
-	case m.Page == view.ModelPage && m.Boundary != nil && m.Boundary.Movable:
+		line = "←→:move|↑↓:zoom|0:all|b:rewind here|k:column|i:close|w:smooth|z:enlarge|shift+←→:jump"
+	case m.CanSlice():
 		line = "↑↓:slice|←→:axes|" + line
 	case m.Caption != nil:
 		line = "pgdn:next|pgup:back|" + line

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
@@ -33,7 +31,7 @@ func TestFirstViewIsWholeAtTheSmallestSize(t *testing.T) {
 	d := drive(t, Options{Spec: race.Default(), Paused: true}, view.MinWidth, view.MinHeight)
 	d.keys("...")
 	d.shows("demo", "seed 5000", "iter 3", "paused", "Loss", "Step size", "Gradient variance", "sgd-ds", "saga", "asgd", "q quit")
-	d.send(tea.WindowSizeMsg{Width: 60, Height: 20})
+	d.send(sized(60, 20))
 	d.shows("too small")
 }
 
@@ -116,9 +114,14 @@ func TestEqualWorkAndFairAxis(t *testing.T) {
 	d := paused(t, "logistic", "sgd", "gd")
 	equal(t, "x axis", d.XColumn(), race.Epochs)
 	equal(t, "main column", d.MainColumn(), race.Gap)
-	d.keys("c")
 	d.tick(1600)
 	equal(t, "gd's iterations", d.Frame.Lanes[1].Iteration(), 10)
+	d.keys("2 ..")
+	equal(t, "gd's iterations after two steps", d.Frame.Lanes[1].Iteration(), 12)
+	equal(t, "sgd's iterations, which keep up", d.Frame.Lanes[0].Iteration(), 1761)
+	d.keys("c +")
+	equal(t, "a chosen pace, after an edit", d.Status.Pace, race.ByIteration)
+	equal(t, "the demo's pace", paused(t, "demo").Status.Pace, race.ByIteration)
 }
 
 func TestTuningIsAnUndoableEdit(t *testing.T) {

@@ -3,11 +3,9 @@ package tui
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/race"
-	"sgdtui/tui/chart"
 	"sgdtui/tui/view"
 )
 
@@ -54,13 +52,15 @@ func (m *Model) openStage(index int) {
 
 // setStage shows a stage's race as the lesson asks.
 func (m *Model) setStage(stage *lesson.Stage) {
-	m.Page, m.FullScreen = view.Page(max(slices.Index(lesson.Views, stage.View), 0)), false
+	page, _ := view.PageNamed(stage.View) // a stage that names none gets the first
+	m.turnTo(page)
+	m.forgetInsights()
 	m.Column, m.X, m.LogX, m.LinearY = columnNamed(stage.Column), columnNamed(stage.X), stage.LogX, false
-	m.Ghosts, m.Zoom, m.Cursor, m.Theory, m.undo = nil, nil, nil, nil, nil
+	m.Ghosts, m.Zoom, m.Cursor, m.undo = nil, nil, nil, nil
 	m.Selected, m.AllSelected, m.Slots = m.Frame.Lanes[0].Number, false, map[int]int{}
 	m.assignSlots()
 	m.Status.Speed, m.Status.Pace = cmp.Or(m.options.Speed, stage.Speed, suitedSpeed(m.Frame)), race.ByIteration
-	if stage.EqualWork {
+	if m.clock.paced = true; stage.EqualWork {
 		m.Status.Pace = race.ByWork
 	}
 }
@@ -77,7 +77,7 @@ func columnNamed(name string) race.Column {
 func sweepChart(swept *lesson.Chart) *view.SweepChart {
 	shown := &view.SweepChart{XLabel: swept.XLabel, YLabel: swept.YLabel}
 	for _, line := range swept.Lines {
-		shown.Names, shown.Lines = append(shown.Names, line.Name), append(shown.Lines, chart.Series{X: line.X, Y: line.Y})
+		shown.Names, shown.Lines = append(shown.Names, line.Name), append(shown.Lines, view.Series{X: line.X, Y: line.Y})
 	}
 	return shown
 }

@@ -12,12 +12,13 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"sgdtui/internal/lesson"
+	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
 	"sgdtui/internal/race/export"
 	"sgdtui/themes"
-	"sgdtui/tui/canvas"
-	"sgdtui/tui/scene"
+	"sgdtui/tui/graphics"
+	"sgdtui/tui/terminal"
 	"sgdtui/tui/view"
 )
 
@@ -32,8 +33,8 @@ type Options struct {
 	Paused bool
 
 	Renderer *lipgloss.Renderer
-	Themes   []themes.Theme
-	Theme    int
+	Theme    string // empty to suit the terminal
+	Graphics graphics.Protocol
 
 	Folder   string         // for snapshots and figures
 	Autosave *autosave.Slot // nil saves nothing
@@ -52,22 +53,25 @@ type Model struct {
 	cmds    []tea.Cmd    // to be returned by this Update
 	clock   clock
 	saver   *saver
+	leaving leaving
+	onPanic func() // deferred by every goroutine that is spawned
 
 	undo  []undoStep
 	form  *form
 	stage int // of the lesson
 	drag  drag
 
-	slice                       scene.Slice
-	space                       *scene.Space
-	boundary, landscape, theory insight
+	insights map[string]*insight
 
-	width, height int
-	canvas        *canvas.Canvas
-	layout        view.Layout
-	messageID     int
-	written       []string // what was exported, to be repeated once the screen has gone
-	failure       error    // why the race could not open
+	facts     terminal.Facts
+	themes    []themes.Theme
+	palette   *graphics.Palette
+	drawn     bool // nothing has changed since the last frame
+	canvas    *canvas.Canvas
+	layout    view.Layout
+	messageID int
+	written   []string // what was exported, to be repeated once the screen has gone
+	failure   error    // what went wrong when the screen could no longer say so
 }
 
 // New returns a dashboard. Its work stops when ctx ends.
@@ -75,7 +79,8 @@ func New(ctx context.Context, options Options) *Model {
 	m := &Model{options: options, canvas: canvas.New(options.Renderer), engine: newEngine(options.Hooks)}
 	m.ctx, m.cancel = context.WithCancel(ctx)
 	m.saver = &saver{slot: options.Autosave}
-	m.Theme, m.Slots = &options.Themes[options.Theme], map[int]int{}
+	m.Slots, m.insights, m.onPanic = map[int]int{}, map[string]*insight{}, func() {}
+	m.suit(terminal.Facts{})
 	m.Column, m.X = view.Automatic, view.Automatic
 	m.Status = view.Status{Paused: options.Paused || options.Resume, Speed: options.Speed}
 	return m
@@ -85,13 +90,29 @@ func New(ctx context.Context, options Options) *Model {
 // its start and its end in one place.
 type event func()
 
+// errand is an event that changes nothing on the screen, unless it shows a message.
+type errand func()
+
 // spawn runs work off the screen's goroutine, then its event on it.
-func (m *Model) spawn(work func() event) {
-	m.cmds = append(m.cmds, func() tea.Msg { return work() })
+func (m *Model) spawn(work func() event) { m.launch(func() tea.Msg { return work() }) }
+
+// spawnErrand is spawn for work that does not show.
+func (m *Model) spawnErrand(work func() errand) { m.launch(func() tea.Msg { return work() }) }
+
+func (m *Model) launch(cmd tea.Cmd) {
+	m.cmds = append(m.cmds, func() tea.Msg {
+		defer m.onPanic()
+		return cmd()
+	})
 }
 
 // after runs an event once a delay has passed.
 func (m *Model) after(delay time.Duration, e event) {
+	m.cmds = append(m.cmds, tea.Tick(delay, func(time.Time) tea.Msg { return e }))
+}
+
+// later is after for an errand.
+func (m *Model) later(delay time.Duration, e errand) {
 	m.cmds = append(m.cmds, tea.Tick(delay, func(time.Time) tea.Msg { return e }))
 }
 
@@ -107,21 +128,28 @@ func (m *Model) Init() tea.Cmd {
 
 // Update implements [tea.Model].
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if _, unseen := msg.(errand); !unseen {
+		m.drawn = false
+	}
 	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
+	case terminal.Facts:
+		m.suit(msg)
 	case tea.KeyMsg:
-		for _, key := range separate(msg) {
-			m.press(key)
-		}
+		m.press(msg)
 	case tea.MouseMsg:
 		m.mouse(msg)
 	case event:
 		msg()
+	case errand:
+		msg()
 	}
 	m.takeWaitingKeys()
-	m.keepPace()
-	m.keepInsightsFresh()
+	if m.leaving != staying {
+		m.keepLeaving()
+	} else {
+		m.keepPace()
+		m.keepInsightsFresh()
+	}
 	return m, m.flush()
 }
 
@@ -131,13 +159,6 @@ func (m *Model) flush() tea.Cmd {
 	return cmd
 }
 
-// View implements [tea.Model].
-func (m *Model) View() string {
-	m.Keys, m.Form = m.keyLine(), m.form.view()
-	m.layout = view.Draw(m.canvas.Reset(m.width, m.height, m.Theme), &m.State)
-	return m.canvas.String()
-}
-
 // say shows a message for a while.
 func (m *Model) say(text string) { m.show(view.Message{Text: text}) }
 
@@ -145,7 +166,7 @@ func (m *Model) say(text string) { m.show(view.Message{Text: text}) }
 func (m *Model) complain(text string) { m.show(view.Message{Text: text, Trouble: true}) }
 
 func (m *Model) show(message view.Message) {
-	m.Message = message
+	m.Message, m.drawn = message, false
 	m.messageID++
 	if id := m.messageID; !message.Trouble && message.Text != "" {
 		m.after(3*time.Second+time.Duration(len(message.Text))*50*time.Millisecond, func() {
@@ -155,5 +176,3 @@ func (m *Model) show(message view.Message) {
 		})
 	}
 }
-
-func (m *Model) quit() { m.cmds = append(m.cmds, tea.Quit) }

@@ -8,6 +8,7 @@ import (
 
 	"sgdtui/internal/race"
 	"sgdtui/internal/theory/optimum"
+	"sgdtui/tui/view"
 )
 
 const (
@@ -29,6 +30,7 @@ type clock struct {
 	sleeping bool
 	measured bool // the frame was measured where the lanes stand
 	chosen   bool // the user has set the speed
+	paced    bool // the user or a lesson has set the pace
 	offered  *optimum.Result
 
 	counted int64 // ticks done lately, for the rate
@@ -38,7 +40,11 @@ type clock struct {
 // suitedSpeed plays the data set's usual budget in half a minute or less.
 func suitedSpeed(frame *race.Frame) float64 {
 	spec := frame.Spec.Unbounded().WithBudget()
-	ticks := spec.Epochs * float64(frame.Lab.Samples()) / frame.Lanes[0].Position[race.BatchSize]
+	batch := math.Inf(1) // a tick's work at either pace
+	for _, lane := range frame.Lanes {
+		batch = min(batch, lane.Position[race.BatchSize])
+	}
+	ticks := spec.Epochs * float64(frame.Lab.Samples()) / batch
 	if spec.Iters != nil {
 		ticks = float64(*spec.Iters)
 	}
@@ -82,7 +88,7 @@ func (m *Model) tickOrRest() {
 		c.sleeping = true
 		c.alarm++
 		alarm := c.alarm
-		m.after(wait, func() { c.sleeping = c.sleeping && c.alarm != alarm })
+		m.later(wait, func() { c.sleeping = c.sleeping && c.alarm != alarm })
 		return
 	}
 	ticks := int64(min(owed, 1e15))
@@ -144,12 +150,37 @@ func (m *Model) togglePause() {
 	}})
 }
 
-func (m *Model) oneTick() {
+// stepOnce runs until the selected lane has made an iteration. By equal work that may take many ticks.
+func (m *Model) stepOnce() {
 	m.Status.Paused = true
-	m.advance(1)
+	pace, index, from := m.Status.Pace, m.LaneIndex(), m.Lane().Iteration()
+	if pace == race.ByIteration || m.Lane().Done {
+		m.advance(1)
+		return
+	}
+	m.start(&job{run: func(ctx context.Context, r *race.Race) error {
+		for {
+			if err := r.Advance(ctx, 1, pace); err != nil {
+				return err
+			}
+			if frame, err := r.Frame(ctx, false); err != nil || frame.Lanes[index].Done || frame.Lanes[index].Iteration() > from {
+				return err
+			}
+		}
+	}})
+}
+
+// suitPace gives the lanes equal work if their iterations differ in cost, as the x axis does.
+func (m *Model) suitPace() {
+	if m.clock.paced {
+		return
+	}
+	if m.Status.Pace = race.ByIteration; view.CostsDiffer(m.Frame) {
+		m.Status.Pace = race.ByWork
+	}
 }
 
 func (m *Model) togglePace() {
-	m.Status.Pace = race.ByWork - m.Status.Pace
+	m.Status.Pace, m.clock.paced = race.ByWork-m.Status.Pace, true
 	m.say([]string{"Each tick is one iteration of every lane.", "Each tick gives every lane the same number of gradient evaluations."}[m.Status.Pace])
 }

@@ -20,7 +20,7 @@ import (
 
 // Rare keys are listed once, and those that move the race on many times.
 var (
-	randomKeys = strings.Fields(`space > < c r s S b u u p 1 2 3 8 tab a m M + + - ] [ d n x x f v V k K z g l y w i
+	randomKeys = strings.Fields(`space > < c r s S b u u p 1 2 3 8 tab a m M + + - ] [ d n x x f v V k K z Z A g l y w i
 		left right up down 0 t ? esc pgdown enter o é . . . . . . . . . . . .`)
 	formKeys = strings.Fields("down down up left right right backspace 1 2 x enter enter esc")
 )
@@ -28,12 +28,12 @@ var (
 func (d *driver) randomEvent(random *rand.Rand) tea.Msg {
 	switch roll := random.IntN(100); {
 	case roll < 3:
-		return tea.WindowSizeMsg{Width: random.IntN(90), Height: random.IntN(30)}
+		return sized(random.IntN(90), random.IntN(30))
 	case roll < 9:
-		return tea.WindowSizeMsg{Width: 80 + random.IntN(130), Height: 24 + random.IntN(30)}
+		return sized(80+random.IntN(130), 24+random.IntN(30))
 	case roll < 22:
 		return tea.MouseMsg{
-			X: random.IntN(d.width + 1), Y: random.IntN(d.height + 1),
+			X: random.IntN(d.facts.Size.X + 1), Y: random.IntN(d.facts.Size.Y + 1),
 			Action: tea.MouseAction(random.IntN(3)), Button: tea.MouseButton(random.IntN(8)),
 		}
 	case d.form != nil && d.form.fields[d.form.focus].label == "data":
@@ -55,8 +55,8 @@ func TestRandomUseNeverOverflowsAndItsSnapshotReplays(t *testing.T) {
 				d.send(event)
 				d.until(func() bool { return len(d.waiting) == 0 })
 				lines := strings.Split(d.View(), "\n")
-				if len(lines) > max(d.height, 1) || slices.ContainsFunc(lines, func(l string) bool { return ansi.StringWidth(l) > d.width }) {
-					t.Fatalf("after %v the frame exceeds %d×%d:\n%s", event, d.width, d.height, d.screen())
+				if len(lines) > max(d.facts.Size.Y, 1) || slices.ContainsFunc(lines, func(l string) bool { return ansi.StringWidth(l) > d.facts.Size.X }) {
+					t.Fatalf("after %v the frame exceeds %d×%d:\n%s", event, d.facts.Size.X, d.facts.Size.Y, d.screen())
 				}
 			}
 			d.settle()

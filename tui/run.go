@@ -3,56 +3,84 @@ package tui
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
+	"os"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/race/export"
+	"sgdtui/tui/terminal"
 )
 
-// flushRate is how often a second Bubble Tea looks for a new frame, even when paused. Its usual 60
-// costs over 1% of a core.
-const flushRate = 30
-
-// Run shows the dashboard on a terminal until the user quits or ctx ends. It reads keys from the
-// terminal itself, even if standard input is a pipe.
-func Run(ctx context.Context, out io.Writer, options Options) error {
+// Run shows the dashboard on a terminal until the user quits or ctx ends.
+func Run(ctx context.Context, out *os.File, options Options) (err error) {
 	defer parallel.ReserveThread()() // for keys and frames
-	m := New(ctx, options)
-	program := tea.NewProgram(m, tea.WithOutput(out), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), tea.WithFPS(flushRate))
-	defer context.AfterFunc(ctx, program.Quit)()
-	_, err := program.Run()
-	if errors.Is(err, tea.ErrProgramPanic) {
+	s := &session{Model: New(ctx, options)}
+	program := tea.NewProgram(s, tea.WithInput(nil), tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
+	if s.terminal, err = terminal.Open(out, options.Graphics, program.Send); err != nil {
 		return err
 	}
-	if ctx.Err() != nil {
-		err = nil // a closed terminal fails the last reads and writes
+	s.onPanic = s.terminal.CloseOnPanic
+	defer s.onPanic()
+	defer context.AfterFunc(ctx, program.Quit)()
+	_, err = program.Run()
+	s.cancel()
+	s.terminal.Close()
+	for _, line := range s.written {
+		_, _ = fmt.Fprintln(out, format.PlainText(line))
 	}
-	for _, line := range m.written {
-		_, _ = fmt.Fprintln(out, data.PlainText(line))
-	}
-	return cmp.Or(m.Close(), err)
+	return cmp.Or(s.Close(), err)
 }
 
+// session is a dashboard on a terminal. It draws only when the terminal can take a frame, so a
+// slow one sees fewer of them, and holds up neither the keys nor the race.
+type session struct {
+	*Model
+	terminal *terminal.Terminal
+	ready    bool
+}
+
+// Update implements [tea.Model].
+func (s *session) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
+	if _, ready := msg.(terminal.Ready); ready {
+		s.ready = true
+	} else if key, isKey := msg.(tea.KeyMsg); isKey && key.Type == tea.KeyCtrlZ {
+		s.terminal.Suspend()
+	} else {
+		_, cmd = s.Model.Update(msg)
+	}
+	if s.ready && !s.drawn {
+		s.ready = false
+		s.terminal.Show(s.draw())
+	}
+	return s, cmd
+}
+
+// View implements [tea.Model]. Bubble Tea would draw after every message.
+func (*session) View() string { return "" }
+
 // Close stops the dashboard's work and saves the race as it was last shown. Its error is also the
-// reason why the race never opened, if it did not.
+// reason why the race never opened, or why a last export failed.
 func (m *Model) Close() error {
 	m.cancel()
-	m.engine.mu.Lock() // waits for the command in hand
-	defer m.engine.mu.Unlock()
-	defer m.engine.race.Close()
-	if m.Frame == nil {
-		return m.failure
+	e, saveResults := m.engine, m.Frame != nil && m.options.Results != (export.Results{})
+	err := m.failure
+	if m.Frame != nil {
+		err = cmp.Or(m.saver.close(m.Frame.Spec), err)
 	}
-	err := m.saver.close(m.Frame.Spec)
-	if m.options.Results == (export.Results{}) {
+	if saveResults || m.running != nil && m.running.exports {
+		e.mu.Lock() // waits for the job in hand
+	} else if !e.mu.TryLock() {
+		return err // the job may be loading from a pipe, which nothing can cancel
+	}
+	defer e.mu.Unlock()
+	defer e.race.Close()
+	if !saveResults {
 		return err
 	}
-	frame, failed := m.engine.race.Frame(context.Background(), true)
+	frame, failed := e.race.Frame(context.Background(), true)
 	if failed != nil {
 		return failed
 	}

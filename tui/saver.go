@@ -33,7 +33,7 @@ func (m *Model) keepSaved(now bool) {
 	}
 	s.writing, s.again, s.last = true, false, time.Now()
 	spec := m.Frame.Spec
-	m.spawn(func() event {
+	m.spawnErrand(func() errand {
 		err := s.write(spec, false)
 		return func() {
 			if s.writing = false; err != nil && !s.warned {

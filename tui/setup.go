@@ -48,7 +48,7 @@ func (m *Model) openSetup() {
 	m.form.submit = func(f *form) error {
 		spec, err := typedSpec(f, m.Frame.Spec)
 		if err == nil {
-			m.become(change{name: "the new setup", spec: spec, haunts: true, done: func() {}, failed: m.reopen(f)})
+			m.become(change{name: "the new setup", spec: spec, leavesGhosts: true, done: func() {}, failed: m.reopen(f)})
 		}
 		return err
 	}

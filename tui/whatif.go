@@ -17,10 +17,10 @@ type change struct {
 	name string // for the message when it is undone
 	spec race.Spec
 	// plan works the spec out, if that takes time.
-	plan   func(context.Context) (race.Spec, error)
-	haunts bool // the present curves stay as ghosts
-	done   func()
-	failed func(error)
+	plan         func(context.Context) (race.Spec, error)
+	leavesGhosts bool // the present curves stay as ghosts
+	done         func()
+	failed       func(error)
 }
 
 type undoStep struct {
@@ -47,7 +47,7 @@ func (m *Model) become(c change) {
 		},
 		done: func() {
 			m.undo = append(m.undo[max(len(m.undo)-mostUndoSteps+1, 0):], before)
-			if c.haunts && m.Frame.Lab == lab {
+			if c.leavesGhosts && m.Frame.Lab == lab {
 				m.Ghosts, m.Zoom, m.Cursor = ghosts, nil, nil
 			}
 			c.done()
@@ -73,7 +73,7 @@ func (m *Model) undoLast() {
 }
 
 func (m *Model) restart() {
-	m.become(change{name: "the restart", spec: m.Frame.Spec.Restarted(), haunts: true, done: func() {
+	m.become(change{name: "the restart", spec: m.Frame.Spec.Restarted(), leavesGhosts: true, done: func() {
 		m.say("Restarted. The dim curves are the race before; esc clears them.")
 	}})
 }
@@ -81,7 +81,7 @@ func (m *Model) restart() {
 func (m *Model) changeSeed(direction int) {
 	spec := m.Frame.Spec.Restarted()
 	spec.Seed += int64(direction)
-	m.become(change{name: "the change of seed", spec: spec, haunts: true, done: func() {
+	m.become(change{name: "the change of seed", spec: spec, leavesGhosts: true, done: func() {
 		m.say(fmt.Sprintf("Seed %d. The dim curves are the race before; esc clears them.", spec.Seed))
 	}})
 }

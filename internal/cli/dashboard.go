@@ -8,9 +8,7 @@ import (
 	"math"
 	"os"
 	"strconv"
-	"strings"
 
-	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
 	"github.com/spf13/cobra"
 
@@ -19,6 +17,8 @@ import (
 	"sgdtui/internal/theory"
 	"sgdtui/themes"
 	"sgdtui/tui"
+	"sgdtui/tui/graphics"
+	"sgdtui/tui/terminal"
 )
 
 func dashboardCommand(std streams) *cobra.Command {
@@ -57,16 +57,18 @@ linear model, live. With no flags it opens the lecture's race; ? lists the keys.
 
 // screenFlags are the flags that only the dashboard has.
 type screenFlags struct {
-	theme, speed string
-	paused       bool
+	theme, speed, graphics string
+	paused                 bool
 }
 
 func addScreenFlags(cmd *cobra.Command) *screenFlags {
 	f := &screenFlags{}
 	cmd.Flags().StringVar(&f.theme, "theme", "", "`dark|light|neutral|colorblind|mono` (default by the terminal's background)")
 	cmd.Flags().StringVar(&f.speed, "speed", "", "ticks a second, `N|max` (default to suit the race)")
+	cmd.Flags().StringVar(&f.graphics, "graphics", string(graphics.Auto), "how charts are drawn: `auto|cells|kitty|sixel`")
 	cmd.Flags().BoolVar(&f.paused, "paused", false, "open paused")
 	complete(cmd, "theme", themeLines()...)
+	complete(cmd, "graphics", "auto", "cells", "kitty", "sixel")
 	return f
 }
 
@@ -88,51 +90,23 @@ func (f *screenFlags) show(ctx context.Context, std streams, options tui.Options
 	if options.Speed, err = f.ticksPerSecond(); err != nil {
 		return err
 	}
-	options.Renderer = lipgloss.DefaultRenderer()
-	theme := f.theme
-	if theme == "" && options.Renderer.ColorProfile() == termenv.Ascii {
-		theme = "mono"
+	if options.Graphics, err = graphics.ParseProtocol(f.graphics); err != nil {
+		return usageError{err}
 	}
-	options.Themes = themes.All(themes.Terminal{Background: background(std.out), TrueColor: options.Renderer.ColorProfile() == termenv.TrueColor})
-	if theme != "" {
-		if options.Theme, err = themes.Find(options.Themes, theme); err != nil {
-			return usageError{err}
-		}
+	if _, err := themes.Find(themes.All(themes.Terminal{}), f.theme); err != nil && f.theme != "" {
+		return usageError{err}
 	}
+	out, _ := std.out.(*os.File)
 	if !isTerminal(std.out) {
 		return usageError{errors.New("the dashboard needs a terminal; sgdtui run takes the same flags and writes the race as CSV")}
 	}
+	options.Renderer, options.Theme = terminal.Styles(out), f.theme
+	if f.theme == "" && options.Renderer.ColorProfile() == termenv.Ascii {
+		options.Theme = "mono"
+	}
 	options.Paused, options.Folder, options.Autosave = f.paused, ".", autosave.NewSlot(autosave.Folder())
 	options.Hooks = race.Hooks{Stdin: rereadable(std.in), Theory: theory.StepRule}
-	return tui.Run(ctx, std.out, options)
-}
-
-// background uses the answer that Bubble Tea got at start-up. That never asks tmux or screen, though
-// a recent tmux does answer, so those are asked under another name.
-func background(out io.Writer) themes.Background {
-	dark, term := lipgloss.HasDarkBackground(), os.Getenv("TERM")
-	if (strings.HasPrefix(term, "tmux") || strings.HasPrefix(term, "screen")) && os.Getenv("COLORFGBG") == "" {
-		asked := termenv.NewOutput(out, termenv.WithEnvironment(asXterm{}), termenv.WithColorCache(true))
-		if _, answered := asked.BackgroundColor().(termenv.RGBColor); !answered {
-			return themes.Unknown
-		}
-		dark = asked.HasDarkBackground()
-	}
-	if dark {
-		return themes.Dark
-	}
-	return themes.Light
-}
-
-type asXterm struct{}
-
-func (asXterm) Environ() []string { return os.Environ() }
-
-func (asXterm) Getenv(key string) string {
-	if key == "TERM" {
-		return "xterm"
-	}
-	return os.Getenv(key)
+	return tui.Run(ctx, out, options)
 }
 
 // rereadable lets the dashboard load standard input again when its setup changes.

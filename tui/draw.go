@@ -1,0 +1,65 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/muesli/termenv"
+
+	"sgdtui/themes"
+	"sgdtui/tui/graphics"
+	"sgdtui/tui/terminal"
+	"sgdtui/tui/view"
+)
+
+// suit fits the themes to the terminal, whose answers may come at any time.
+func (m *Model) suit(facts terminal.Facts) {
+	m.facts = facts
+	m.themes = themes.All(themes.Terminal{Background: facts.Background(), TrueColor: m.options.Renderer.ColorProfile() == termenv.TrueColor})
+	m.setTheme(m.options.Theme)
+}
+
+// setTheme takes a theme's name, or none for the one that suits the terminal.
+func (m *Model) setTheme(name string) {
+	m.options.Theme = name
+	m.Theme = &m.themes[max(slices.IndexFunc(m.themes, func(t themes.Theme) bool { return t.Name == name }), 0)]
+	m.Pixels = nil
+	if m.facts.Protocol != graphics.Kitty && m.facts.Protocol != graphics.Sixel {
+		return
+	}
+	suited := &m.themes[0]
+	m.Pixels = &view.Pixels{Cell: m.facts.Cell, Paper: cmp.Or(m.facts.Paper, suited.Paper), Ink: cmp.Or(m.facts.Ink, suited.Text, themes.RGB(0xffffff))}
+	if m.Theme.Paint {
+		m.Pixels.Paper, m.Pixels.Ink = m.Theme.Paper, m.Theme.Text
+	}
+}
+
+func (m *Model) nextTheme() {
+	var names []string
+	for _, theme := range m.themes {
+		names = append(names, theme.Name)
+	}
+	m.setTheme(cycle(names, m.Theme.Name, 1))
+	m.say("Theme " + m.Theme.Name + ": " + m.Theme.Summary + ".")
+}
+
+// View implements [tea.Model].
+func (m *Model) View() string {
+	m.Keys, m.Form = m.keyLine(), m.form.view()
+	m.layout = view.Draw(m.canvas.Reset(m.facts.Size.X, m.facts.Size.Y, m.Theme), &m.State)
+	return m.canvas.String()
+}
+
+// draw describes the screen. Its images are painted later, off this goroutine.
+func (m *Model) draw() graphics.Frame {
+	m.drawn = true
+	frame := graphics.Frame{Size: m.facts.Size, Text: m.View(), Protocol: graphics.Cells}
+	if m.Pixels != nil {
+		frame.Protocol, frame.Cell, frame.Paper, frame.Palette = m.facts.Protocol, m.Pixels.Cell, m.Pixels.Paper, m.palette
+		frame.Covered = m.layout.Covered
+		for _, image := range m.layout.Images {
+			frame.Images = append(frame.Images, graphics.Image(image))
+		}
+	}
+	return frame
+}

@@ -1,0 +1,118 @@
+package graphics
+
+import (
+	"bytes"
+	"image"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"sgdtui/internal/picture/canvas"
+)
+
+// cell is a character and the escape sequences that style it.
+type cell struct {
+	glyph string // empty for the second half of a wide one
+	style string
+}
+
+var (
+	blank = cell{glyph: " "}
+	// underSixel is a blank that a sixel covers. Writing to it would erase the pixels.
+	underSixel = cell{glyph: " ", style: ansi.ResetStyle}
+	unknown    = cell{glyph: "\x00"}
+)
+
+// grid is a screen of text.
+type grid struct {
+	width int
+	cells []cell
+}
+
+func (g *grid) at(p image.Point) *cell { return &g.cells[p.Y*g.width+p.X] }
+
+// parse fills the grid from lines of styled text.
+func (g *grid) parse(text string, size image.Point) {
+	g.width, g.cells = size.X, slices.Grow(g.cells[:0], size.X*size.Y)
+	for range size.Y {
+		var line, style string
+		line, text, _ = strings.Cut(text, "\n")
+		end := len(g.cells) + size.X
+		for line != "" && len(g.cells) < end {
+			if line[0] == ansi.ESC {
+				sequence := line[:max(strings.IndexByte(line, 'm'), 0)+1]
+				if style += sequence; sequence == "\x1b[0m" || sequence == ansi.ResetStyle {
+					style = ""
+				}
+				line = line[len(sequence):]
+				continue
+			}
+			_, n := utf8.DecodeRuneInString(line)
+			g.cells = append(g.cells, cell{line[:n], style})
+			if n > 2 && canvas.Width(line[:n]) == 2 && len(g.cells) < end {
+				g.cells = append(g.cells, cell{"", style})
+			}
+			line = line[n:]
+		}
+		for len(g.cells) < end {
+			g.cells = append(g.cells, blank)
+		}
+	}
+}
+
+// become writes the cells in which the other grid differs, and takes them over.
+func (g *grid) become(out *bytes.Buffer, other *grid) {
+	cursor, style := -1, ""
+	for i, c := range other.cells {
+		if c == g.cells[i] {
+			continue
+		}
+		before := g.cells[i]
+		if g.cells[i] = c; c.glyph == "" || c == underSixel && before.glyph == " " {
+			continue
+		}
+		if cursor != i || i%g.width == 0 {
+			moveTo(out, image.Pt(i%g.width, i/g.width))
+		}
+		if c.style != style {
+			style = c.style
+			out.WriteString(ansi.ResetStyle)
+			out.WriteString(style)
+		}
+		out.WriteString(c.glyph)
+		cursor = i + 1
+	}
+	if style != "" {
+		out.WriteString(ansi.ResetStyle)
+	}
+}
+
+// doubt has the text in a rectangle written again.
+func (g *grid) doubt(cells image.Rectangle) {
+	for at := range points(cells) {
+		if c := g.at(at); *c != underSixel {
+			*c = unknown
+		}
+	}
+}
+
+func moveTo(out *bytes.Buffer, at image.Point) {
+	b := strconv.AppendInt(append(out.AvailableBuffer(), "\x1b["...), int64(at.Y+1), 10)
+	out.Write(append(strconv.AppendInt(append(b, ';'), int64(at.X+1), 10), 'H'))
+}
+
+func points(r image.Rectangle) iter.Seq[image.Point] {
+	return func(yield func(image.Point) bool) {
+		for y := r.Min.Y; y < r.Max.Y; y++ {
+			for x := r.Min.X; x < r.Max.X; x++ {
+				if !yield(image.Pt(x, y)) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,154 @@
+// Package graphics turns frames of text and pictures into the bytes that bring a terminal from one
+// frame to the next. Pictures go by the kitty graphics protocol or as sixels.
+package graphics
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"sgdtui/themes"
+)
+
+// Frame is all that a terminal should show.
+type Frame struct {
+	Size image.Point // in cells
+	Text string      // a line for each row, with no escape sequences but styles
+
+	Protocol Protocol
+	Cell     image.Point       // in pixels
+	Images   []Image           // none overlaps another
+	Covered  []image.Rectangle // cells that show no picture
+	Paper    themes.Color      // what the images are painted on
+	Palette  *Palette          // for sixels
+}
+
+// Image is a picture on a rectangle of cells. Text in those cells lies on top of it.
+type Image struct {
+	Cells image.Rectangle
+	Paint func(dst *image.RGBA)
+}
+
+// Palette is the colours that sixels are drawn in: at most 255.
+type Palette struct {
+	Colors color.Palette
+	Index  func(r, g, b uint8) uint8 // of the nearest one
+}
+
+// Screen remembers what a terminal shows. Its zero value knows nothing, and begins by clearing it.
+type Screen struct {
+	out    bytes.Buffer
+	last   Frame
+	known  bool
+	shown  grid
+	wanted grid
+	panels map[image.Rectangle]*panel
+	kitty  kitty
+	sixel  sixel
+}
+
+// Update returns the bytes that show the frame: none if it is shown already. They are valid until
+// the next call.
+func (s *Screen) Update(f Frame) []byte {
+	s.out.Reset()
+	s.out.WriteString(ansi.SetModeSynchronizedOutput)
+	empty := s.out.Len()
+	if !s.known || f.Size != s.last.Size || f.Protocol != s.last.Protocol || f.Cell != s.last.Cell || f.Palette != s.last.Palette {
+		s.clear()
+		s.shown.parse("", f.Size)
+	}
+	s.last, s.known = f, true
+	s.wanted.parse(f.Text, f.Size)
+	panels := s.paint(&f)
+
+	s.shown.become(&s.out, &s.wanted)
+	for _, p := range panels {
+		if f.Protocol == Kitty {
+			s.kitty.update(&s.out, p)
+		} else if sent := s.sixel.update(&s.out, p, f.Palette); !sent.Empty() {
+			s.shown.doubt(sent) // some terminals wipe the text under a sixel, even where it is clear
+		}
+	}
+	if f.Protocol == Sixel {
+		s.shown.become(&s.out, &s.wanted)
+	}
+	s.dropPanelsBut(panels)
+
+	if s.out.Len() == empty {
+		return nil
+	}
+	s.out.WriteString(ansi.ResetModeSynchronizedOutput)
+	return s.out.Bytes()
+}
+
+// Clear returns the bytes that blank the terminal and free its images.
+func (s *Screen) Clear() []byte {
+	s.out.Reset()
+	s.clear()
+	return s.out.Bytes()
+}
+
+// Forget has the next frame drawn whole, since something else may have changed the terminal.
+func (s *Screen) Forget() { s.known = false }
+
+func (s *Screen) clear() {
+	s.dropPanelsBut(nil)
+	s.out.WriteString(ansi.ResetStyle + ansi.EraseEntireScreen)
+	s.known = false
+}
+
+// paint draws the frame's images, and clears the cells of them that must not show.
+func (s *Screen) paint(f *Frame) (panels []*panel) {
+	room := image.Rectangle{Max: f.Size}
+	if f.Protocol == Sixel {
+		room.Max.Y-- // a sixel on the last row scrolls the screen
+	}
+	for _, img := range f.Images {
+		visible := img.Cells.Intersect(room)
+		if f.Protocol == Cells || visible.Empty() {
+			continue
+		}
+		p := s.panels[img.Cells]
+		if p == nil {
+			p = newPanel(img.Cells, visible, f.Cell)
+		}
+		p.repaint(f.Paper, img.Paint)
+		for at := range points(visible) {
+			c := s.wanted.at(at)
+			switch {
+			case inAny(at, f.Covered), f.Protocol == Sixel && c.glyph != " ":
+				p.cut(at)
+			case f.Protocol == Sixel:
+				*c = underSixel
+			}
+		}
+		panels = append(panels, p)
+	}
+	return panels
+}
+
+func (s *Screen) dropPanelsBut(kept []*panel) {
+	before := s.panels
+	s.panels = map[image.Rectangle]*panel{}
+	for _, p := range kept {
+		s.panels[p.cells] = p
+	}
+	for cells, p := range before {
+		if s.panels[cells] == nil {
+			for _, id := range p.tiles {
+				s.kitty.free(&s.out, id)
+			}
+		}
+	}
+}
+
+func inAny(at image.Point, rectangles []image.Rectangle) bool {
+	for _, r := range rectangles {
+		if at.In(r) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,50 @@
+package tui
+
+import (
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// quitGrace is how long the keys typed before q have to take effect.
+const quitGrace = time.Second / 4
+
+// leaving is how far the dashboard is on its way out.
+type leaving int
+
+const (
+	staying   leaving = iota
+	finishing         // the keys typed before q
+	hurrying          // only the exports among them
+)
+
+// quit ends the dashboard promptly, but not before the exports that were asked for are written.
+func (m *Model) quit() {
+	m.leaving = finishing
+	m.engine.yield.Store(true)
+	m.after(quitGrace, func() {
+		m.leaving = hurrying
+		var exports []tea.KeyMsg
+		for _, key := range m.waiting {
+			if m.form != nil || opensForm(key) { // the rest is text
+				break
+			} else if key.String() == "e" || key.String() == "E" {
+				exports = append(exports, key)
+			}
+		}
+		m.waiting = exports
+	})
+}
+
+// keepLeaving takes the next step out.
+func (m *Model) keepLeaving() {
+	switch {
+	case m.running != nil && m.running.exports:
+	case len(m.waiting) == 0 && (m.running == nil || m.leaving == hurrying):
+		m.exit()
+	case m.leaving == hurrying:
+		m.running.cancel()
+	}
+}
+
+func (m *Model) exit() { m.cmds = append(m.cmds, tea.Quit) }

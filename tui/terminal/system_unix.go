@@ -1,0 +1,43 @@
+//go:build unix
+
+package terminal
+
+import (
+	"image"
+	"os"
+	"os/signal"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const keyboard = "/dev/tty"
+
+// watch tells of changes to the window's size, and of the process going on after a stop.
+func watch(*os.File) (resized, continued <-chan os.Signal, end func()) {
+	resizes, continues := make(chan os.Signal, 1), make(chan os.Signal, 1)
+	signal.Notify(resizes, unix.SIGWINCH)
+	signal.Notify(continues, unix.SIGCONT)
+	return resizes, continues, func() {
+		signal.Stop(resizes)
+		signal.Stop(continues)
+	}
+}
+
+// stop stops the job until the shell continues it. With no shell to do so, the system ignores it.
+func stop(continued <-chan os.Signal) {
+	_ = unix.Kill(0, unix.SIGTSTP) // a process may always signal its own group
+	select {
+	case <-continued:
+	case <-time.After(time.Second / 4):
+	}
+}
+
+// cellSize is a cell's size in pixels, or zero if the system has not been told it.
+func cellSize(tty *os.File) image.Point {
+	size, err := unix.IoctlGetWinsize(int(tty.Fd()), unix.TIOCGWINSZ)
+	if err != nil || size.Col == 0 || size.Row == 0 {
+		return image.Point{}
+	}
+	return image.Pt(int(size.Xpixel/size.Col), int(size.Ypixel/size.Row))
+}

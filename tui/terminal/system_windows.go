@@ -1,0 +1,37 @@
+package terminal
+
+import (
+	"image"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+)
+
+const keyboard = "CONIN$"
+
+// watch looks at the window's size now and then, since Windows has no signal for a change.
+func watch(tty *os.File) (resized, continued <-chan os.Signal, end func()) {
+	resizes, ended := make(chan os.Signal, 1), make(chan struct{})
+	width, height, _ := term.GetSize(int(tty.Fd()))
+	go func() {
+		for ticks := time.Tick(time.Second / 5); ; {
+			select {
+			case <-ticks:
+			case <-ended:
+				return
+			}
+			if w, h, _ := term.GetSize(int(tty.Fd())); (w != width || h != height) && len(resizes) == 0 {
+				width, height = w, h
+				resizes <- nil
+			}
+		}
+	}()
+	return resizes, nil, func() { close(ended) }
+}
+
+// stop does nothing: Windows has no job control.
+func stop(<-chan os.Signal) {}
+
+// cellSize is zero: only the terminal knows it.
+func cellSize(*os.File) image.Point { return image.Point{} }

@@ -1,0 +1,178 @@
+// Package terminal is the dashboard's terminal: its modes, its input, and the flow of frames to it.
+// It takes the place of Bubble Tea's reader and renderer, which know nothing of a terminal's
+// answers, of pictures, or of a slow link.
+package terminal
+
+import (
+	"fmt"
+	"image"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/cancelreader"
+	"golang.org/x/term"
+
+	"sgdtui/tui/graphics"
+	"sgdtui/tui/terminal/hush"
+)
+
+func init() { hush.Lift() }
+
+const (
+	enterModes = ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.ResetModeAutoWrap +
+		ansi.SetModeBracketedPaste + ansi.SetModeMouseButtonEvent + ansi.SetModeMouseExtSgr
+	leaveModes = ansi.ResetModeMouseExtSgr + ansi.ResetModeMouseButtonEvent + ansi.ResetModeBracketedPaste +
+		ansi.SetModeAutoWrap + ansi.ShowCursor + ansi.ResetModeAltScreenSaveCursor
+
+	// closeWait is how long a terminal that takes no output can hold the program up.
+	closeWait = 3 * time.Second
+)
+
+// Facts is a message: the terminal's size and how it draws. It comes first, and again at any change.
+type Facts struct {
+	Size     image.Point // in cells
+	Protocol graphics.Protocol
+	graphics.Abilities
+}
+
+// Ready is a message that allows one call of [Terminal.Show].
+type Ready struct{}
+
+// Terminal is a terminal that the dashboard has taken over.
+type Terminal struct {
+	in, out *os.File
+	reader  cancelreader.CancelReader
+	restore func() // ends raw input
+	wish    graphics.Protocol
+	send    func(tea.Msg)
+
+	frames   chan graphics.Frame
+	answers  chan answer
+	suspends chan struct{}
+	closing  chan struct{}
+	closed   chan struct{}
+	once     sync.Once
+}
+
+// Open takes over the terminal that out writes to, and sends its keys and other messages on until
+// it is closed. It reads the terminal itself, even if standard input is a pipe.
+func Open(out *os.File, wish graphics.Protocol, send func(tea.Msg)) (_ *Terminal, err error) {
+	if wish == graphics.Auto && isMultiplexed() {
+		wish = graphics.Cells
+	}
+	t := &Terminal{
+		in: os.Stdin, out: out, wish: wish, send: send,
+		frames: make(chan graphics.Frame, 1), answers: make(chan answer), suspends: make(chan struct{}, 1),
+		closing: make(chan struct{}), closed: make(chan struct{}),
+	}
+	if !term.IsTerminal(int(t.in.Fd())) || runtime.GOOS == "windows" { // where only the console itself gives UTF-8
+		if t.in, err = os.OpenFile(keyboard, os.O_RDWR, 0); err != nil {
+			return nil, fmt.Errorf("the dashboard cannot read keys: %w", err)
+		}
+	}
+	before, err := term.MakeRaw(int(t.in.Fd()))
+	if err != nil {
+		return nil, fmt.Errorf("the dashboard cannot read keys: %w", err)
+	}
+	t.restore = func() { _ = term.Restore(int(t.in.Fd()), before) } // fails only once the terminal has gone
+	if t.reader, err = cancelreader.NewReader(t.in); err != nil {
+		t.restore()
+		return nil, fmt.Errorf("the dashboard cannot read keys: %w", err)
+	}
+	go t.listen()
+	go t.present()
+	return t, nil
+}
+
+// isMultiplexed reports whether a program such as tmux stands before the terminal. Those may claim
+// sixels that they cannot show, and take kitty's question for a title.
+func isMultiplexed() bool {
+	name := os.Getenv("TERM")
+	return strings.HasPrefix(name, "tmux") || strings.HasPrefix(name, "screen") || os.Getenv("ZELLIJ") != ""
+}
+
+// Show hands over a frame in answer to [Ready]. It never waits.
+func (t *Terminal) Show(frame graphics.Frame) { t.frames <- frame }
+
+// Suspend gives the terminal back and stops the process, as ctrl+z does, until the shell resumes it.
+func (t *Terminal) Suspend() {
+	select {
+	case t.suspends <- struct{}{}:
+	default:
+	}
+}
+
+// Close leaves the terminal as it was found.
+func (t *Terminal) Close() {
+	t.once.Do(func() {
+		close(t.closing)
+		select {
+		case <-t.closed:
+		case <-time.After(closeWait):
+		}
+		t.reader.Cancel()
+		t.restore()
+	})
+}
+
+// CloseOnPanic, when deferred, lets a panic's message appear on the ordinary screen.
+func (t *Terminal) CloseOnPanic() {
+	if cause := recover(); cause != nil {
+		t.Close()
+		panic(cause)
+	}
+}
+
+// listen decodes the input. The end of it ends the program.
+func (t *Terminal) listen() {
+	defer t.CloseOnPanic()
+	chunks := make(chan []byte)
+	go func() {
+		defer close(chunks)
+		for {
+			chunk := make([]byte, 1024)
+			n, err := t.reader.Read(chunk)
+			if chunks <- chunk[:n]; err != nil {
+				return
+			}
+		}
+	}()
+	var d decoder
+	for {
+		var messages []tea.Msg
+		var late <-chan time.Time
+		if len(d.held) > 0 {
+			late = time.After(d.patience())
+		}
+		select {
+		case chunk, open := <-chunks:
+			if !open {
+				t.send(tea.QuitMsg{})
+				return
+			}
+			messages = d.feed(chunk)
+		case <-late:
+			messages = d.giveUp()
+		}
+		for _, message := range messages {
+			t.pass(message)
+		}
+	}
+}
+
+func (t *Terminal) pass(message tea.Msg) {
+	heard, isAnswer := message.(answer)
+	if !isAnswer {
+		t.send(message)
+		return
+	}
+	select {
+	case t.answers <- heard:
+	case <-t.closed:
+	}
+}
