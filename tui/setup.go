@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/race"
 	"sgdtui/network"
 	"sgdtui/solvers"
@@ -17,7 +19,11 @@ import (
 
 // openSetup opens a form with the race's data, model and seeds.
 func (m *Model) openSetup() {
-	spec := m.Frame.Spec
+	spec := m.Frame.Lab.Reopened(m.Frame.Spec) // defaults stay empty, so that they follow the other fields
+	l2 := ""
+	if spec.L2 != nil {
+		l2 = solvers.FormatNumber(*spec.L2)
+	}
 	var sets []string
 	for _, set := range data.Builtins() {
 		sets = append(sets, set.Name)
@@ -25,12 +31,13 @@ func (m *Model) openSetup() {
 	const usual = "the data's usual"
 	m.form = &form{title: "Race setup", fields: []field{
 		{"data", spec.Source, "demo", "a built-in set, or type the path of a table, LIBSVM or IDX file", sets},
-		{"target", spec.Target, "the last column", "a table's label column, by name or position from 1", nil},
+		{"target", spec.Target, cmp.Or(m.Frame.Lab.Report.Target, "its own"), "a table's label column, by name or position from 1", nil},
 		{"drop", strings.Join(spec.Drop, ","), "none", "a table's columns to leave out, separated by commas", nil},
 		{"hidden", spec.Hidden, usual, "hidden layer widths such as 16,16, or none for a linear model", []string{"none", "4,4", "16", "16,16", "128"}},
 		{"activation", string(spec.Activation), usual, "of the hidden layers", []string{"sigmoid", "tanh", "relu"}},
 		{"loss", string(spec.Loss), usual, "regression takes only squared", []string{"squared", "logistic", "hinge"}},
-		{"l2", solvers.FormatNumber(*spec.L2), usual, "smooth weight decay, from 0 up", nil},
+		{"bias", biasOf(spec), biasOf(m.Frame.Spec), "free of l2 and the penalty, penalized like the weights, or left out", []string{"free", "penalized", "none"}},
+		{"l2", l2, format.Number(*m.Frame.Spec.L2), "smooth weight decay, from 0 up; a penalty or a network brings none unless you type it", nil},
 		{"penalty", spec.Penalty.String(), "none", "none, l1=X, tikhonov=X, group=X or box=X", nil},
 		{"sampling", string(spec.Sampling), "uniform", "the theorems assume uniform", []string{"uniform", "shuffle", "cyclic"}},
 		{"seed", fmt.Sprint(spec.Seed), "5000", "of the starting weights and the sampling", nil},
@@ -38,15 +45,19 @@ func (m *Model) openSetup() {
 	}}
 	source := spec.Source
 	m.form.changed = func(f *form, label string) {
+		if label == "data" || label == "hidden" || label == "penalty" {
+			f.field("l2").placeholder = "the default"
+		}
 		if label == "data" && f.value("data") != source { // what suited the old data need not suit the new
 			source = f.value("data")
 			for i := 1; f.fields[i].label != "penalty"; i++ {
 				f.fields[i].value = ""
 			}
+			f.field("target").placeholder, f.field("bias").placeholder = "the label column, else the last", usual
 		}
 	}
 	m.form.submit = func(f *form) error {
-		spec, err := typedSpec(f, m.Frame.Spec)
+		spec, err := typedSpec(f, m.Frame.Lab.Reopened(m.Frame.Spec))
 		if err == nil {
 			m.become(change{name: "the new setup", spec: spec, leavesGhosts: true, done: func() {}, failed: m.reopen(f)})
 		}
@@ -79,6 +90,14 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 			return spec, fmt.Errorf("l2 cannot be %q: it takes a number from 0 up", get("l2"))
 		}
 	}
+	if bias := get("bias"); bias != biasOf(spec) {
+		if !slices.Contains(f.field("bias").choices, bias) && bias != "" {
+			return spec, fmt.Errorf("the bias cannot be %q: it is free, penalized or none", bias)
+		}
+		if spec.NoBias, spec.PenalizeBias = new(bias == "none"), nil; bias == "free" || bias == "penalized" {
+			spec.PenalizeBias = new(bias == "penalized")
+		}
+	}
 	if spec.Seed, err = strconv.ParseInt(or("seed"), 10, 64); err != nil {
 		return spec, fmt.Errorf("the seed cannot be %q: it takes a whole number", get("seed"))
 	}
@@ -88,12 +107,25 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 	// Steps that suited one problem mean nothing on another. A penalty leaves the curvature alone.
 	if !reflect.DeepEqual(spec.Data, before.Data) || !reflect.DeepEqual(spec.Model, before.Model) {
 		spec = spec.Retuned()
-		if spec.Hidden != before.Hidden || spec.Loss != before.Loss || !reflect.DeepEqual(spec.Data, before.Data) {
+		if spec.Hidden != before.Hidden || spec.Loss != before.Loss || (biasOf(spec) == "none") != (biasOf(before) == "none") || !reflect.DeepEqual(spec.Data, before.Data) {
 			spec.WeightsIn, spec.WeightsChecksum = "", ""
 		}
 	}
 	spec.Penalty, err = solvers.ParsePenalty(get("penalty"))
 	return spec, err
+}
+
+// biasOf is the form's word for a race's biases; empty if that is left to the data.
+func biasOf(spec race.Spec) string {
+	switch {
+	case spec.NoBias != nil && *spec.NoBias:
+		return "none"
+	case spec.PenalizeBias == nil:
+		return ""
+	case *spec.PenalizeBias:
+		return "penalized"
+	}
+	return "free"
 }
 
 // expandHome does for ~/ what a shell would have done.

@@ -87,7 +87,8 @@ func (m *Model) changeSeed(direction int) {
 }
 
 func (m *Model) nextPenalty() {
-	spec, lab := m.Frame.Spec.Restarted(), m.Frame.Lab
+	lab := m.Frame.Lab
+	spec := lab.Reopened(m.Frame.Spec.Restarted())
 	refusing := func(kind solvers.PenaltyKind) (lanes []string) {
 		for _, lane := range spec.Lanes {
 			if method := lane.Method.Method(); method.CheckPenalty(solvers.Penalty{Kind: kind}) != nil {
@@ -110,7 +111,9 @@ func (m *Model) nextPenalty() {
 			spec.Penalty, err = lab.PenaltyFor(ctx, kind)
 			return spec, err
 		},
-		done: func() { m.say("Restarted with the penalty " + m.Frame.Spec.Penalty.String() + ".") },
+		done: func() {
+			m.say("Restarted with the penalty " + m.Frame.Spec.Penalty.String() + " and l2=" + format.Number(*m.Frame.Spec.L2) + ".")
+		},
 	})
 }
 
