@@ -1,31 +1,30 @@
 package solvers
 
 import (
-	"context"
 	"slices"
 
 	"sgdtui/internal/kernel"
+	"sgdtui/solvers/engine"
 )
 
 func init() {
-	register(&Method{
-		Name: "accelerated", rank: 80, Prox: true, Cost: "b",
+	Register(&Method{
+		Name: "accelerated", Family: engine.Momentum, Rank: 20, Prox: true, Cost: "b",
 		Summary: "Nesterov's acceleration for stochastic gradients",
 		Paper:   "Ghadimi and Lan, Accelerated gradient methods for nonconvex nonlinear and stochastic programming (2016)",
-		Options: batchOptions(Fixed, Option{
-			Name: "gain", Default: Auto, Words: []string{Auto}, numbers: nonNegative,
+		Options: engine.BatchOptions(engine.Fixed, Option{
+			Name: "gain", Default: engine.Auto, Words: []string{engine.Auto}, Numbers: engine.NonNegative,
 			Summary: "the long step is gain·k·α; 0 takes the nonconvex rule; auto is Lα/2 where L is known, else 0",
 		}),
-		start: func(s *Solver) rule {
-			return &accelerated{gain: s.settings.Number("gain"), x: slices.Clone(s.iterate.w), middle: s.newVector()}
+		Start: func(it *Iteration) Rule {
+			return &accelerated{gain: it.Settings().Number("gain"), x: slices.Clone(it.W()), middle: it.NewVector(), g: it.NewVector()}
 		},
-		tuning: tuning{noisePiles: func(s Settings) bool { return s.Number("gain") > 0 }, complete: func(p Problem, s Settings) Settings {
-			if s.Text("gain") != Auto {
+		Tuning: engine.Tuning{Complete: func(p engine.Facts, s Settings) Settings {
+			if s.Text("gain") != engine.Auto {
 				return s
 			}
-			c, _ := constantsOf(p)
 			// The paper's steps have Lα ≤ 1/2. A larger one that works means that L is pessimistic.
-			return s.orNumber("gain", twoDigits(min(c.L*s.Number("step"), 0.5)/2))
+			return s.OrNumber("gain", engine.TwoDigits(min(p.L*s.Number("step"), 0.5)/2))
 		}},
 	})
 }
@@ -36,38 +35,39 @@ func init() {
 //
 // where λ = gain·k·α, or (1 + a/4)·α if gain is 0.
 type accelerated struct {
-	gain      float64
-	x, middle []float64
+	gain         float64
+	x, middle, g []float64
 }
 
-func (r *accelerated) between(s *Solver, dst []float64) (a float64) {
-	a = 2 / float64(s.done+2)
-	kernel.Combine(dst, 1-a, s.iterate.w, a, r.x)
+func (r *accelerated) between(it *Iteration, dst []float64) (a float64) {
+	a = 2 / float64(it.K()+1)
+	kernel.Combine(dst, 1-a, it.W(), a, r.x)
 	return a
 }
 
-func (r *accelerated) step(ctx context.Context, s *Solver, alpha float64) error {
-	a := r.between(s, r.middle)
-	g, err := s.batchGradient(ctx, r.middle)
-	if err != nil {
+func (r *accelerated) Step(it *Iteration) error {
+	alpha := it.Alpha()
+	a := r.between(it, r.middle)
+	g := r.g
+	if err := it.Grad(g, r.middle, it.Sample(it.BatchSize())); err != nil {
 		return err
 	}
-	lambda := r.gain * float64(s.done+1) * alpha
+	lambda := r.gain * float64(it.K()) * alpha
 	if r.gain == 0 {
 		lambda = (1 + a/4) * alpha
 	}
 	kernel.AddScaled(r.x, -lambda, g)
-	s.penalty.Prox(r.x, lambda, s.shape)
-	kernel.Combine(s.iterate.w, 1, r.middle, -alpha, g)
-	s.penalty.Prox(s.iterate.w, alpha, s.shape)
+	it.Prox(r.x, lambda)
+	kernel.Combine(it.W(), 1, r.middle, -alpha, g)
+	it.Prox(it.W(), alpha)
 	return nil
 }
 
-func (r *accelerated) estimator(s *Solver, spare []float64) estimator {
-	r.between(s, spare)
-	return estimator{at: spare}
+func (r *accelerated) Estimate(it *Iteration) (engine.Estimate, bool) {
+	r.between(it, r.middle)
+	return engine.Estimate{Batch: it.BatchSize(), At: r.middle}, true
 }
 
-func (r *accelerated) clone() rule {
-	return &accelerated{r.gain, slices.Clone(r.x), slices.Clone(r.middle)}
+func (r *accelerated) Clone() Rule {
+	return &accelerated{r.gain, slices.Clone(r.x), slices.Clone(r.middle), slices.Clone(r.g)}
 }

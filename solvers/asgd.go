@@ -1,15 +1,19 @@
 package solvers
 
-import "context"
+import (
+	"sgdtui/internal/kernel"
+	"sgdtui/solvers/engine"
+)
 
 func init() {
-	register(&Method{
-		Name: "asgd", rank: 40, lazy: true, Prox: true, Cost: "b",
+	Register(&Method{
+		Name: "asgd", Family: engine.Stochastic, Rank: 40, Scheme: engine.AveragedStep, Prox: true, Cost: "b",
 		Summary: "SGD that reports the average of its iterates",
 		Paper:   "Polyak and Juditsky, Acceleration of stochastic approximation by averaging (1992)",
-		Options: batchOptions(Power,
-			Option{Name: "start", Default: "0", Summary: "iterations before the average begins", numbers: wholeNumbers(0, maxCount)}),
-		start: func(s *Solver) rule { return asgd{start: int64(s.settings.count("start"))} },
+		Options: engine.BatchOptions(engine.Power,
+			Option{Name: "start", Default: "0", Summary: "iterations before the average begins", Numbers: engine.WholeNumbers(0, engine.MaxCount)}),
+		Start: func(it *Iteration) Rule { return asgd{start: int64(it.Settings().Count("start"))} },
+		Work:  engine.Work{Descends: engine.Always},
 	})
 }
 
@@ -17,26 +21,36 @@ func init() {
 // start. Until then it reports the iterate.
 type asgd struct{ start int64 }
 
-func (r asgd) step(ctx context.Context, s *Solver, alpha float64) error {
-	if u := &s.iterate; s.done == r.start {
-		u.startAverage()
-		copy(u.sum, u.w)
-		u.summed = 1
+func (r asgd) Step(it *Iteration) error {
+	untilAverage := r.start + 1 - it.K()
+	if untilAverage == 0 {
+		it.StartAverage(true)
 	}
-	return s.descend(ctx, alpha, s.batch)
+	_, err := it.Descend(engine.Descent{Most: max(untilAverage, 0)})
+	return err
 }
 
-func (r asgd) report(s *Solver, dst []float64) {
-	if s.done > r.start {
-		s.iterate.readAverage(dst)
-	} else {
-		s.iterate.read(dst)
+func (asgd) Report(it *Iteration, dst []float64) { it.ReadAverage(dst) }
+
+func (asgd) Estimate(it *Iteration) (engine.Estimate, bool) {
+	iterate := it.NewVector()
+	it.ReadW(iterate)
+	return engine.Estimate{Batch: it.BatchSize(), At: iterate}, true
+}
+
+func (r asgd) TwinState(it *Iteration) map[string]any {
+	if averaged := it.K() - r.start; averaged > 1 {
+		return map[string]any{"total": averageTimes(it, averaged)}
 	}
+	return nil
 }
 
-func (asgd) estimator(s *Solver, spare []float64) estimator {
-	s.iterate.read(spare)
-	return estimator{at: spare}
+// averageTimes is the sum of the count iterates in the average.
+func averageTimes(it *Iteration, count int64) []float64 {
+	total := it.NewVector()
+	it.ReadAverage(total)
+	kernel.ScaleTo(total, float64(count), total)
+	return total
 }
 
-func (r asgd) clone() rule { return r }
+func (r asgd) Clone() Rule { return r }

@@ -33,8 +33,8 @@ func ridge(t *testing.T, condition string) (solvers.Setup, []float64) {
 }
 
 func runEpochs(t *testing.T, s *solvers.Solver, epochs float64) []float64 {
-	for s.Evals() < 300*epochs {
-		advance(t, s, 1)
+	if err := s.Run(t.Context(), solvers.Epochs(epochs, 300)); err != nil {
+		t.Fatal(err)
 	}
 	return s.Weights(nil)
 }
@@ -113,16 +113,22 @@ func TestCoordinateMinimisesAlongOneColumn(t *testing.T) {
 
 func TestProximalMethodsAgreeUnderEachPenalty(t *testing.T) {
 	set, _ := twins(100, 8, 3, 1)
+	// Adding one number to all of a softmax's free biases changes nothing, so only their differences count.
+	centred := func(w []float64) []float64 {
+		biases := w[len(w)-3:]
+		floats.AddConst(-floats.Sum(biases)/3, biases)
+		return w
+	}
 	for _, penalty := range []string{"l1=0.05", "tikhonov=0.1", "group=0.1", "box=0.2"} {
 		setup := setupOn(set, 0.05)
 		setup.Penalty = must(solvers.ParsePenalty(penalty))
 		exact := start(t, setup, "gd")
-		want := advance(t, exact, 3000)
+		want := centred(advance(t, exact, 3000))
 		if norm := measure(t, setup, exact).GradNorm; norm > 1e-12 {
 			t.Errorf("%s: gd ends at gradient mapping %g", penalty, norm)
 		}
 		for method, iterations := range map[string]int{"saga": 10000, "svrg": 10000, "coordinate": 30000, "dynamic:rule=norm": 3000} {
-			near(t, method+" under "+penalty, advance(t, start(t, setup, method), iterations), want, 1e-7)
+			near(t, method+" under "+penalty, centred(advance(t, start(t, setup, method), iterations)), want, 1e-7)
 		}
 	}
 }

@@ -1,34 +1,41 @@
 package solvers
 
 import (
-	"context"
 	"math"
 	"slices"
+
+	"sgdtui/solvers/engine"
+	"sgdtui/solvers/internal/sample"
 )
 
 func init() {
-	register(&Method{
-		Name: "coordinate", rank: 150, Prox: true, Cost: "n·block/d on a linear model, else n",
+	Register(&Method{
+		Name: "coordinate", Family: engine.WholeSet, Rank: 30, Prox: true, Cost: "n·block/d on a linear model, else n",
 		Summary: "moves a random block of coordinates by their exact derivatives",
 		Paper:   "Nesterov, Efficiency of coordinate descent methods on huge-scale optimization problems (2012)",
-		Options: stepOptions(Fixed, Option{
-			Name: "block", Default: Auto, Words: []string{Auto}, numbers: wholeNumbers(1, maxCount),
+		Equations: `J = "block" coordinates, drawn uniformly without replacement
+wⱼ ← prox(wⱼ − (α/Lⱼ)·∂ⱼF(w)) for each j in J, all from the same w
+Lⱼ is the Lipschitz constant of ∂ⱼF on a linear model, and otherwise 1.
+Under the group penalty a group is one coordinate.`,
+		Options: engine.StepOptions(engine.Fixed, Option{
+			Name: "block", Default: engine.Auto, Words: []string{engine.Auto}, Numbers: engine.WholeNumbers(1, engine.MaxCount),
 			Summary: "coordinates moved at once; auto is 1 on a linear model, else half of them",
 		}),
-		start: newCoordinate,
-		tuning: tuning{
+		Start: newCoordinate,
+		Work:  engine.Work{Columns: func(s Settings) float64 { return s.Number("block") }},
+		Tuning: engine.Tuning{
 			// The step multiplies 1/Lⱼ, which is safe for one move. Moves made together need a trial.
-			safeStep: func(_ curvature, s Settings) float64 {
-				if s.Text("block") == Auto || s.count("block") == 1 {
+			SafeStep: func(_ engine.Smoothness, s Settings) float64 {
+				if s.Text("block") == engine.Auto || s.Count("block") == 1 {
 					return 1
 				}
 				return math.NaN()
 			},
-			complete: func(p Problem, s Settings) Settings {
-				if s.Text("block") == Auto && columnsOf(p, nil) == nil {
-					return s.orNumber("block", float64((p.Shape().Dim+1)/2)) // the whole gradient is paid for anyway
+			Complete: func(p engine.Facts, s Settings) Settings {
+				if s.Text("block") == engine.Auto && !p.IsLinear() {
+					return s.OrNumber("block", float64((p.Dim+1)/2)) // the whole gradient is paid for anyway
 				}
-				return s.orNumber("block", 1)
+				return s.OrNumber("block", 1)
 			},
 		},
 	})
@@ -40,26 +47,20 @@ func init() {
 // Moving one weight of a group can never free the group from 0, so under the group penalty a
 // group counts as one coordinate.
 type coordinate struct {
-	columns Columns // nil unless the model is linear
-	groups  int     // the first units are groups; the rest are single coordinates
+	columns *engine.Columns // nil unless the model is linear
+	groups  int             // the first units are groups; the rest are single coordinates
 	units   []int32
 	block   int
+	next    []float64 // holds nothing between iterations
 }
 
-func columnsOf(p Problem, w []float64) Columns {
-	if c, ok := p.(Columnar); ok {
-		return c.NewColumns(w)
+func newCoordinate(it *Iteration) Rule {
+	r, shape := &coordinate{columns: it.NewColumns(it.W()), next: it.NewVector()}, it.Shape()
+	if it.Penalty().Kind == Group {
+		r.groups = shape.Features
 	}
-	return nil
-}
-
-func newCoordinate(s *Solver) rule {
-	r := &coordinate{columns: columnsOf(s.problem, s.iterate.w)}
-	if s.penalty.Kind == Group {
-		r.groups = s.shape.Features
-	}
-	r.units = sequence(s.shape.Dim - r.groups*(s.shape.Width-1))
-	r.block = min(s.settings.count("block"), len(r.units))
+	r.units = sample.Sequence(shape.Dim - r.groups*(shape.Width-1))
+	r.block = min(it.Settings().Count("block"), len(r.units))
 	return r
 }
 
@@ -71,42 +72,41 @@ func (r *coordinate) span(unit int32, width int) (from, to int) {
 	return from, from + 1
 }
 
-func (r *coordinate) step(ctx context.Context, s *Solver, alpha float64) error {
-	w, next, n := s.iterate.w, s.iterate.spare(), float64(s.shape.Samples)
+func (r *coordinate) Step(it *Iteration) error {
+	alpha := it.Alpha()
+	w, next, shape, penalty := it.W(), r.next, it.Shape(), it.Penalty()
 	if r.columns == nil {
-		if err := s.gradient(ctx, next, w, s.all(), nil); err != nil {
+		if err := it.Grad(next, w, it.All()); err != nil {
 			return err
 		}
-		s.evals += n
 	}
-	moved := 0
 	for i := range r.block {
-		unit := drawWithoutReplacement(&s.choices, r.units, i)
-		from, to := r.span(unit, s.shape.Width)
-		step := r.stepFor(from, alpha, s.shape.L2)
+		pick := i + it.Below(len(r.units)-i)
+		r.units[i], r.units[pick] = r.units[pick], r.units[i]
+		from, to := r.span(r.units[i], shape.Width)
+		l2, penalized := 0.0, !shape.IsFree(from)
+		if penalized {
+			l2 = shape.L2
+		}
+		step := r.stepFor(from, alpha, l2)
 		for j := from; j < to; j++ {
 			if r.columns != nil {
-				partial, finite := r.columns.Partial(j)
-				next[j], s.diverged = partial+s.shape.L2*w[j], s.diverged || !finite
+				next[j] = r.columns.Partial(it, j) + l2*w[j]
 			}
 			next[j] = w[j] - step*next[j]
 		}
-		if s.penalty.Kind != Group || int(unit) < r.groups {
-			s.penalty.proxBlock(next[from:to], step)
+		if penalized && (penalty.Kind != Group || int(r.units[i]) < r.groups) {
+			penalty.ProxBlock(next[from:to], step)
 		}
-		moved += to - from
 	}
 	for _, unit := range r.units[:r.block] {
-		from, to := r.span(unit, s.shape.Width)
+		from, to := r.span(unit, shape.Width)
 		for j := from; j < to; j++ {
 			if r.columns != nil && next[j] != w[j] {
 				r.columns.Move(j, next[j]-w[j])
 			}
 			w[j] = next[j]
 		}
-	}
-	if r.columns != nil {
-		s.evals += n * float64(moved) / float64(s.shape.Dim)
 	}
 	return nil
 }
@@ -120,17 +120,14 @@ func (r *coordinate) stepFor(j int, alpha, l2 float64) float64 {
 	return alpha
 }
 
-func (r *coordinate) estimator(*Solver, []float64) estimator {
-	return estimator{exact: true, spread: func(m moments) (variance, bias float64) {
-		return (float64(len(r.units))/float64(r.block) - 1) * m.squaredGradient, math.NaN()
-	}}
+func (r *coordinate) Estimate(*Iteration) (engine.Estimate, bool) {
+	return engine.Estimate{Spread: func(m engine.Moments) (variance, bias float64) {
+		return (float64(len(r.units))/float64(r.block) - 1) * m.SquaredGradient, math.NaN()
+	}}, true
 }
 
-func (r *coordinate) clone() rule {
+func (r *coordinate) Clone() Rule {
 	c := *r
-	c.units = slices.Clone(r.units)
-	if r.columns != nil {
-		c.columns = r.columns.Clone()
-	}
+	c.columns, c.units, c.next = r.columns.Clone(), slices.Clone(r.units), slices.Clone(r.next)
 	return &c
 }

@@ -1,36 +1,36 @@
 package solvers
 
 import (
-	"context"
 	"math"
+	"slices"
 
 	"sgdtui/internal/kernel"
+	"sgdtui/solvers/engine"
 )
 
 func init() {
-	register(&Method{
-		Name: "dynamic", rank: 70, lazy: true, Prox: true, Cost: "the batch",
+	Register(&Method{
+		Name: "dynamic", Family: engine.Stochastic, Rank: 50, Scheme: engine.GrowingBatch, Prox: true, Cost: "the batch",
 		Summary: "SGD whose batch grows, geometrically or by the norm test",
 		Paper:   "Byrd, Chin, Nocedal and Wu, Sample size selection in optimization methods for machine learning (2012)",
-		Options: batchOptions(Fixed,
+		Options: engine.BatchOptions(engine.Fixed,
 			Option{Name: "rule", Default: "geometric", Summary: "how the batch grows", Words: []string{"geometric", "norm"}},
-			Option{Name: "growth", Default: Auto, Summary: "the geometric rule's factor for each iteration; auto follows the rate αc", Words: []string{Auto}, numbers: fromOne},
-			Option{Name: "chi", Default: "0.9", Summary: "the noise that the norm test allows, as a share of the gradient", numbers: positive}),
-		start: func(s *Solver) rule {
-			if s.settings.Text("rule") == "norm" {
-				return &normTest{chi: s.settings.Number("chi"), base: 1, size: 1}
+			Option{Name: "growth", Default: engine.Auto, Summary: "the geometric rule's factor for each iteration; auto follows the rate αc", Words: []string{engine.Auto}, Numbers: &engine.Range{Text: "a number from 1 up", Contains: func(x float64) bool { return x >= 1 }}},
+			Option{Name: "chi", Default: "0.9", Summary: "the noise that the norm test allows, as a share of the gradient", Numbers: engine.Positive}),
+		Start: func(it *Iteration) Rule {
+			if it.Settings().Text("rule") == "norm" {
+				return &normTest{chi: it.Settings().Number("chi"), base: 1, size: 1, next: it.NewVector()}
 			}
-			return geometric{growth: s.settings.Number("growth")}
+			return geometric{growth: it.Settings().Number("growth")}
 		},
-		tuning: tuning{
-			safeStep: func(c curvature, _ Settings) float64 { return 1 / c.batchL },
+		Work: engine.Work{Descends: func(s Settings) bool { return s.Text("rule") == "geometric" }},
+		Tuning: engine.Tuning{
+			SafeStep: func(c engine.Smoothness, _ Settings) float64 { return 1 / c.BatchL },
 			// Noise that falls faster than the gap can is wasted work. At the least growth, the batch
 			// is the whole set after 500 epochs.
-			complete: func(p Problem, s Settings) Settings {
-				c, _ := constantsOf(p)
-				return s.orNumber("growth", math.Round(1000*(1+min(max(s.Number("step")*c.C, 0.002), 0.05)))/1000)
+			Complete: func(p engine.Facts, s Settings) Settings {
+				return s.OrNumber("growth", math.Round(1000*(1+min(max(s.Number("step")*p.C, 0.002), 0.05)))/1000)
 			},
-			grows: true,
 		},
 	})
 }
@@ -38,15 +38,20 @@ func init() {
 // geometric is SGD with bₖ = min(n, ⌈batch·growth^(k−1)⌉).
 type geometric struct{ growth float64 }
 
-func (r geometric) batchSize(s *Solver) int {
-	return int(min(float64(s.shape.Samples), math.Ceil(float64(s.batch)*math.Pow(r.growth, float64(s.done)))))
+func (r geometric) BatchSize(it *Iteration) int {
+	return int(min(float64(it.Shape().Samples), math.Ceil(float64(it.BatchSize())*math.Pow(r.growth, float64(it.K()-1)))))
 }
 
-func (r geometric) step(ctx context.Context, s *Solver, alpha float64) error {
-	return s.descend(ctx, alpha, r.batchSize(s))
+func (r geometric) Step(it *Iteration) error {
+	_, err := it.Descend(engine.Descent{Batch: r.BatchSize(it), Most: 1})
+	return err
 }
 
-func (r geometric) clone() rule { return r }
+func (r geometric) Estimate(it *Iteration) (engine.Estimate, bool) {
+	return engine.Estimate{Batch: r.BatchSize(it)}, true
+}
+
+func (r geometric) Clone() Rule { return r }
 
 // normTest is SGD whose next batch has ⌈tr Cov/(chi²‖gₖ‖²)⌉ rows if this one had fewer. Cov is the
 // batch's sample covariance, so a batch has at least two rows. Under a penalty gₖ does not vanish
@@ -55,43 +60,42 @@ type normTest struct {
 	chi float64
 	// The batch has grown from base to size. A new batch setting scales both.
 	base, size int
+	next       []float64 // holds nothing between iterations
 }
 
-func (r *normTest) batchSize(s *Solver) int {
-	return min(s.shape.Samples, max(2, r.size*s.batch/r.base))
+func (r *normTest) BatchSize(it *Iteration) int {
+	return min(it.Shape().Samples, max(2, r.size*it.BatchSize()/r.base))
 }
 
-func (r *normTest) step(ctx context.Context, s *Solver, alpha float64) error {
-	size := r.batchSize(s)
-	w, g, b := s.iterate.w, s.iterate.spare(), float64(size)
-	squares := 0.0
-	clear(g)
-	err := s.eachBlock(ctx, Plain(w), s.draw(size), func() {
-		s.grads.AddTo(Plain(g), 1/b)
-		if size < s.shape.Samples {
-			squares += s.grads.SumSquares()
-		}
-	})
+func (r *normTest) Step(it *Iteration) error {
+	w, alpha, size := it.W(), it.Alpha(), r.BatchSize(it)
+	trace, err := it.GradAndSpread(r.next, w, it.Sample(size))
 	if err != nil {
 		return err
 	}
-	trace := (squares - b*kernel.Dot(g, g)) / (b - 1)
-
-	kernel.Combine(g, 1-alpha*s.shape.L2, w, -alpha, g)
-	s.penalty.Prox(g, alpha, s.shape)
-	kernel.AddScaled(w, -1, g)
+	kernel.Combine(r.next, 1, w, -alpha, r.next)
+	it.Prox(r.next, alpha)
+	kernel.AddScaled(w, -1, r.next)
 	allowed := r.chi * r.chi * kernel.Dot(w, w) / (alpha * alpha)
-	copy(w, g)
+	copy(w, r.next)
 
-	if trace > b*allowed {
-		size = int(min(float64(s.shape.Samples), math.Ceil(trace/allowed)))
+	if trace > float64(size)*allowed {
+		size = int(min(float64(it.Shape().Samples), math.Ceil(trace/allowed)))
 	}
-	r.base, r.size = s.batch, size
-	s.evals += b
+	r.base, r.size = it.BatchSize(), size
 	return nil
 }
 
-func (r *normTest) clone() rule {
+func (r *normTest) Estimate(it *Iteration) (engine.Estimate, bool) {
+	return engine.Estimate{Batch: r.BatchSize(it)}, true
+}
+
+func (r *normTest) TwinState(it *Iteration) map[string]any {
+	return map[string]any{"size": r.BatchSize(it)}
+}
+
+func (r *normTest) Clone() Rule {
 	c := *r
+	c.next = slices.Clone(r.next)
 	return &c
 }

@@ -31,7 +31,7 @@ func newTextbook(name string, setup solvers.Setup) *textbook {
 }
 
 func (b *textbook) direction(batch []int32) []float64 {
-	direction := floats.ScaleTo(make([]float64, len(b.w)), b.problem.Shape().L2, b.w)
+	direction := ridgeGradient(b.problem, b.w)
 	for i, stored := range b.table {
 		if b.name == "sag" && slices.Contains(batch, int32(i)) {
 			stored = sampleGradient(b.problem, b.w, i)
@@ -128,7 +128,7 @@ func TestNormTestGrowsTheBatchByItsFormula(t *testing.T) {
 		for _, i := range drawn[:b] {
 			trace += math.Pow(floats.Distance(sampleGradient(setup.Problem, w, int(i)), mean, 2), 2) / float64(b-1)
 		}
-		floats.AddScaled(mean, l2, w)
+		floats.Add(mean, ridgeGradient(setup.Problem, w))
 		want := min(rows, max(b, int(math.Ceil(trace/(chi*chi*floats.Dot(mean, mean))))))
 		floats.AddScaled(w, -0.2, mean)
 		near(t, "the iterate", advance(t, s, 1), w, 1e-12)
@@ -165,6 +165,22 @@ func TestSampling(t *testing.T) {
 	}
 	if slices.Min(counts[:]) < 900 || slices.Max(counts[:]) > 1100 {
 		t.Errorf("uniform sampling drew the rows %v times", counts)
+	}
+}
+
+func TestALanesOwnSamplingWinsAndCanChange(t *testing.T) {
+	var rows []int32
+	setup := denseSetup(7, 2, 0)
+	setup.Problem = spy{setup.Problem, &rows}
+	s := start(t, setup, "sgd:step=0.1,batch=1,sampling=cyclic")
+	advance(t, s, 9)
+	if err := s.Change(t.Context(), must(s.Settings().Apply("sampling=shuffle,label=again"))); err != nil {
+		t.Fatal(err)
+	}
+	advance(t, s, 7)
+	if before, after := rows[:9], rows[9:]; !slices.Equal(before, []int32{0, 1, 2, 3, 4, 5, 6, 0, 1}) ||
+		slices.IsSorted(after) || !slices.Equal(slices.Sorted(slices.Values(after)), before[:7]) {
+		t.Errorf("it read %v, then %v", before, after)
 	}
 }
 

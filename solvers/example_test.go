@@ -33,14 +33,12 @@ func Example() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		for range 20_000 {
-			_ = solver.Step(ctx) // Step and Measure fail only if ctx ends
-		}
+		_ = solver.Run(ctx, solvers.Iterations(20_000)) // Run and Measure fail only if ctx ends
 		m, _ := meter.Measure(ctx, solver)
 		fmt.Printf("%s: objective %.3f, variance %.3f\n", method, m.Objective, m.Variance)
 	}
 	// Output:
-	// sgd:batch=5: objective 0.435, variance 0.215
+	// sgd:batch=5: objective 0.434, variance 0.215
 	// saga:batch=5: objective 0.432, variance 0.000
 }
 

@@ -1,8 +1,10 @@
 package solvers_test
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -10,6 +12,7 @@ import (
 	"sgdtui/data"
 	"sgdtui/network"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 func must[T any](value T, err error) T {
@@ -17,6 +20,11 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// builtIn leaves out the method that an example registers.
+func builtIn() []*solvers.Method {
+	return slices.DeleteFunc(solvers.Methods(), func(m *solvers.Method) bool { return m.Family == engine.Custom })
 }
 
 // twins returns one seeded set twice: dense, and with only its non-zeros stored.
@@ -61,10 +69,8 @@ func start(t testing.TB, setup solvers.Setup, method string) *solvers.Solver {
 // advance returns the reported weights after some more iterations.
 func advance(t testing.TB, s *solvers.Solver, iterations int) []float64 {
 	t.Helper()
-	for range iterations {
-		if err := s.Step(t.Context()); err != nil {
-			t.Fatal(err)
-		}
+	if err := cmp.Or(s.Run(t.Context(), solvers.Iterations(s.Iterations()+int64(iterations))), s.Fault()); err != nil {
+		t.Fatal(err)
 	}
 	return s.Weights(nil)
 }
@@ -78,6 +84,15 @@ func sampleGradient(p solvers.Problem, w []float64, row int) []float64 {
 	g, dst := p.NewGradients(), make([]float64, len(w))
 	g.Eval(solvers.Plain(w), []int32{int32(row)})
 	g.AddTo(solvers.Plain(dst), 1)
+	return dst
+}
+
+// ridgeGradient is l2·w, but 0 at a network's biases.
+func ridgeGradient(p solvers.Problem, w []float64) []float64 {
+	dst := floats.ScaleTo(make([]float64, len(w)), p.Shape().L2, w)
+	for _, layer := range p.(*network.Problem).Layers() {
+		clear(dst[layer.Index(1, 0):][:layer.Units])
+	}
 	return dst
 }
 

@@ -10,14 +10,17 @@ import (
 	"sgdtui/solvers"
 )
 
-// everyMethod runs a test for each method and each of its main variants, on three kinds of problem.
+// everyMethod runs a test for each method and each of its main variants, on four kinds of problem.
 func everyMethod(t *testing.T, test func(t *testing.T, setup solvers.Setup, method string)) {
 	methods := []string{"svrg:option=b", "svrg:option=c", "dynamic:rule=norm", "momentum:nesterov=true", "accelerated:gain=0"}
-	for _, m := range solvers.Methods() {
+	for _, m := range builtIn() {
 		methods = append(methods, m.Name)
 	}
 	_, sparse := twins(120, 60, 3, 0.1)
-	setups := map[string]solvers.Setup{"linear": denseSetup(120, 5, 0.01), "network": denseSetup(120, 5, 0.001, 4), "sparse": setupOn(sparse, 0.01)}
+	_, wide := twins(120, 2000, 2, 0.003)
+	setups := map[string]solvers.Setup{
+		"linear": denseSetup(120, 5, 0.01), "network": denseSetup(120, 5, 0.001, 4), "sparse": setupOn(sparse, 0.01), "wide": setupOn(wide, 0.001),
+	}
 	for name, setup := range setups {
 		for _, method := range methods {
 			setup := setup
@@ -87,7 +90,7 @@ func TestMeasurementsIgnoreTheNumberOfThreads(t *testing.T) {
 
 func TestAnyMethodReplacesAnyOther(t *testing.T) {
 	setup := denseSetup(60, 4, 0.01)
-	methods := slices.DeleteFunc(solvers.Methods(), func(m *solvers.Method) bool { return m.Name == "prox-sgd" })
+	methods := slices.DeleteFunc(builtIn(), func(m *solvers.Method) bool { return m.Name == "prox-sgd" })
 	for _, first := range methods {
 		before := start(t, setup, first.Name)
 		w := advance(t, before, 2)
@@ -136,7 +139,7 @@ func TestACancelledPassLeavesTheSolverAsItWas(t *testing.T) {
 
 func TestAHugeStepDiverges(t *testing.T) {
 	set, _ := twins(50, 3, 2, 1)
-	for _, m := range solvers.Methods() {
+	for _, m := range builtIn() {
 		if !m.Has("step") || m.Name == "prox-sgd" {
 			continue
 		}
@@ -151,8 +154,12 @@ func TestAHugeStepDiverges(t *testing.T) {
 func TestSparseDataGivesTheDenseNumbers(t *testing.T) {
 	methods := []string{"sgd:batch=1", "sgd-ds:tau=50,batch=3", "asgd:start=40,batch=2", "saga:batch=1", "saga:batch=30", "sag:batch=2",
 		"svrg:inner=70,batch=2", "svrg:inner=70,option=b", "svrg:inner=70,option=c"}
-	for _, hidden := range [][]int{nil, {3}} {
-		dense, sparse := twins(80, 200, 2+len(hidden), 0.03)
+	for _, c := range []struct {
+		hidden   []int
+		features int // the wide sets are stepped lazily
+	}{{nil, 30}, {nil, 900}, {[]int{3}, 500}} {
+		hidden := c.hidden
+		dense, sparse := twins(80, c.features, 2+len(hidden), 5/float64(c.features))
 		for _, l2 := range []float64{0, 0.3} {
 			for _, penalty := range []string{"none", "l1=0.004", "tikhonov=0.2", "group=0.004", "box=0.1"} {
 				for _, method := range methods {
@@ -163,7 +170,7 @@ func TestSparseDataGivesTheDenseNumbers(t *testing.T) {
 						continue
 					}
 					near(t, fmt.Sprint(method, " ", penalty, " l2=", l2, hidden),
-						advance(t, start(t, lazy, method+",step=0.05"), 700), advance(t, start(t, eager, method+",step=0.05"), 700), 1e-9)
+						advance(t, start(t, lazy, method+",step=0.05"), 600), advance(t, start(t, eager, method+",step=0.05"), 600), 1e-9)
 				}
 			}
 		}

@@ -1,41 +1,43 @@
 package solvers
 
 import (
-	"context"
 	"slices"
 
 	"sgdtui/internal/kernel"
+	"sgdtui/solvers/engine"
 )
 
 func init() {
-	register(&Method{
-		Name: "momentum", rank: 90, Cost: "b",
+	Register(&Method{
+		Name: "momentum", Family: engine.Momentum, Rank: 10, Cost: "b",
 		Summary: "SGD with heavy-ball or Nesterov momentum",
 		Paper:   "Polyak, Some methods of speeding up the convergence of iteration methods (1964)",
-		Options: batchOptions(Fixed,
-			Option{Name: "beta", Default: "0.9", Summary: "the share of the velocity that is kept", numbers: fraction},
+		Options: engine.BatchOptions(engine.Fixed,
+			Option{Name: "beta", Default: "0.9", Summary: "the share of the velocity that is kept", Numbers: engine.Fraction},
 			Option{Name: "nesterov", Default: "false", Summary: "look ahead along the velocity", Words: []string{"true", "false"}}),
-		start: func(s *Solver) rule {
-			return &momentum{s.settings.Number("beta"), s.settings.Text("nesterov") == "true", s.newVector()}
+		Start: func(it *Iteration) Rule {
+			return &momentum{engine.PlainEstimate{}, it.Settings().Number("beta"), it.Settings().Text("nesterov") == "true", it.NewVector(), it.NewVector()}
 		},
-		tuning: tuning{guess: 0.03},
+		Tuning: engine.Tuning{Guess: 0.03},
 	})
 }
 
 // momentum follows torch.optim.SGD: v ← β·v + gₖ, then w ← w − α·v, or w − α·(gₖ + β·v) for Nesterov.
 type momentum struct {
-	beta     float64
-	nesterov bool
-	velocity []float64
+	engine.PlainEstimate
+	beta        float64
+	nesterov    bool
+	velocity, g []float64
 }
 
-func (r *momentum) step(ctx context.Context, s *Solver, alpha float64) error {
-	g, err := s.batchGradient(ctx, s.iterate.w)
-	if err != nil {
+func (r *momentum) Step(it *Iteration) error {
+	alpha := it.Alpha()
+	g := r.g
+	if err := it.Grad(g, it.W(), it.Sample(it.BatchSize())); err != nil {
 		return err
 	}
 	kernel.Combine(r.velocity, r.beta, r.velocity, 1, g)
-	if s.done%64 == 0 {
+	if it.K()%64 == 1 {
 		dropTiny(r.velocity)
 	}
 	direction := r.velocity
@@ -43,7 +45,7 @@ func (r *momentum) step(ctx context.Context, s *Solver, alpha float64) error {
 		kernel.AddScaled(g, r.beta, r.velocity)
 		direction = g
 	}
-	kernel.AddScaled(s.iterate.w, -alpha, direction)
+	kernel.AddScaled(it.W(), -alpha, direction)
 	return nil
 }
 
@@ -57,4 +59,6 @@ func dropTiny(x []float64) {
 	}
 }
 
-func (r *momentum) clone() rule { return &momentum{r.beta, r.nesterov, slices.Clone(r.velocity)} }
+func (r *momentum) Clone() Rule {
+	return &momentum{r.PlainEstimate, r.beta, r.nesterov, slices.Clone(r.velocity), slices.Clone(r.g)}
+}

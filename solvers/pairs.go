@@ -1,9 +1,11 @@
 package solvers
 
 import (
+	"math"
 	"slices"
 
 	"sgdtui/internal/kernel"
+	"sgdtui/solvers/engine"
 )
 
 // pairs is a limited-memory BFGS estimate H of the inverse Hessian.
@@ -19,9 +21,9 @@ type pair struct {
 	weight float64 // scratch for apply
 }
 
-var memoryOption = Option{Name: "memory", Default: "10", Summary: "curvature pairs kept", numbers: wholeNumbers(1, 1000)}
+var memoryOption = Option{Name: "memory", Default: "10", Summary: "curvature pairs kept", Numbers: engine.WholeNumbers(1, 1000)}
 
-func pairVectors(s Settings) int { return 2 * s.count("memory") }
+func pairVectors(s Settings) int { return 2 * s.Count("memory") }
 
 // add keeps copies of s and y unless their product is too near 0 to keep H positive definite.
 func (p *pairs) add(s, y []float64) {
@@ -57,3 +59,5 @@ func (p *pairs) clone() pairs {
 	}
 	return c
 }
+
+func norm(x []float64) float64 { return math.Sqrt(kernel.Dot(x, x)) }

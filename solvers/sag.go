@@ -1,35 +1,33 @@
 package solvers
 
 import (
-	"context"
 	"math"
+
+	"sgdtui/solvers/engine"
 )
 
 func init() {
-	register(&Method{
-		Name: "sag", rank: 60, lazy: true, keepsTable: true, Cost: "b, and n at first",
+	Register(&Method{
+		Name: "sag", Family: engine.VarianceReduced, Rank: 20, Cost: "b, and n at first",
 		Summary: "steps along the mean of each sample's last gradient; biased",
 		Paper:   "Schmidt, Le Roux and Bach, Minimizing finite sums with the stochastic average gradient (2017)",
-		Options: batchOptions(Fixed),
-		start:   func(*Solver) rule { return &sag{} },
+		Options: engine.BatchOptions(engine.Fixed),
+		Start:   func(*Iteration) Rule { return sag{saga{engine.Descent{Biased: true}}} },
+		Work:    engine.Work{Table: true, Descends: engine.Always},
 		// A gradient stays in the direction for an epoch, so large steps swing for many epochs.
-		tuning: tuning{epochs: 20, stale: true},
+		Tuning: engine.Tuning{Epochs: 20, Stale: true},
 	})
 }
 
 // sag sets tᵢ = ∇ℓᵢ(w) for i in B, then steps along mean(t) + l2·w.
-type sag struct{ aggregate }
-
-func (r *sag) step(ctx context.Context, s *Solver, alpha float64) error {
-	return r.refresh(ctx, s, alpha, func([]float64) {})
-}
+type sag struct{ saga }
 
 // A row drawn twice is refreshed once. With qⱼ = (1 − j/n)^b the chance that j given rows are all
 // missed, the variance is [(q₁ − q₂)Σ‖uᵢ‖² + (q₂ − q₁²)‖Σuᵢ‖²]/n², and the bias is q₁·mean(u).
-func (r *sag) estimator(s *Solver, spare []float64) estimator {
-	e := r.aggregate.estimator(s, spare)
-	n, b := float64(s.shape.Samples), float64(s.batch)
-	e.spread = func(m moments) (variance, bias float64) {
+func (r sag) Estimate(it *Iteration) (engine.Estimate, bool) {
+	e, _ := r.saga.Estimate(it)
+	n, b := float64(it.Shape().Samples), float64(it.BatchSize())
+	e.Spread = func(m engine.Moments) (variance, bias float64) {
 		if b >= n {
 			return 0, 0
 		}
@@ -37,9 +35,9 @@ func (r *sag) estimator(s *Solver, spare []float64) estimator {
 		q1 := math.Exp(b * math.Log1p(-1/n))
 		single := -q1 * math.Expm1(b*math.Log1p(-1/(n-1)))
 		paired := q1 * q1 * math.Expm1(b*math.Log1p(-1/((n-1)*(n-1))))
-		return single*m.meanSquare/n + paired*m.squaredMean, q1 * math.Sqrt(m.squaredMean)
+		return single*m.MeanSquare/n + paired*m.SquaredMean, q1 * math.Sqrt(m.SquaredMean)
 	}
-	return e
+	return e, true
 }
 
-func (r *sag) clone() rule { return &sag{r.aggregate.clone()} }
+func (r sag) Clone() Rule { return r }

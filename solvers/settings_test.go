@@ -16,18 +16,20 @@ func wantError(t *testing.T, err error, words string) {
 
 func TestFaultsNameTheValidChoices(t *testing.T) {
 	for text, words := range map[string]string{
-		"sdg":               "choose sgd, sgd-ds",
-		"sgd:lr=1":          "it takes step, batch, schedule",
-		"sgd:step=-1":       "a number above 0, auto or theory",
-		"sgd:step=nan":      "a number above 0",
-		"sgd:step=0,5":      "a number above 0",
-		"sgd:step=1,5":      "decimals take a point",
-		"sgd:batch=2.5":     "a whole number from 1",
-		"sgd:step=1,step=2": "given twice",
-		"sgd:schedule=exp":  "fixed, inverse, power, halving or cosine",
-		"svrg:option=d":     "a, b or c",
-		"adam:beta1=1":      "from 0 to below 1",
-		"gd:batch=5":        `no option "batch"`,
+		"sdg":                 "choose sgd, sgd-ds",
+		"sgd:lr=1":            "it takes step, batch, schedule",
+		"sgd:step=-1":         "a number above 0, auto or theory",
+		"sgd:step=nan":        "a number above 0",
+		"sgd:step=0,5":        "a number above 0",
+		"sgd:step=1,5":        "decimals take a point",
+		"sgd:batch=2.5":       "a whole number from 1",
+		"sgd:step=1,step=2":   "given twice",
+		"sgd:schedule=exp":    "fixed, inverse, power, halving or cosine",
+		"svrg:option=d":       "a, b or c",
+		"adam:beta1=1":        "from 0 to below 1",
+		"sgd:label=a\x1b[2J":  "printable text",
+		"sgd:sampling=random": "race, uniform, shuffle or cyclic",
+		"gd:batch=5":          `no option "batch"`,
 	} {
 		_, err := solvers.Parse(text)
 		wantError(t, err, words)
@@ -43,6 +45,20 @@ func TestFaultsNameTheValidChoices(t *testing.T) {
 func TestSettingsHaveOneSpelling(t *testing.T) {
 	if got := must(solvers.Parse(" SVRG: Option = B , step=.10,inner=1e2,")).String(); got != "svrg:step=0.1,inner=100,option=b" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestALabelKeepsItsText(t *testing.T) {
+	for text, label := range map[string]string{
+		"sgd:label=Mine: Ω=1,step=1":       "Mine: Ω=1",
+		`sgd:label="fast, \"new\"",step=1`: `fast, "new"`,
+		"sgd:step=1,label=auto":            "auto",
+		`sgd:step=1,label=5" disk`:         `5" disk`,
+	} {
+		settings := must(solvers.Parse(must(solvers.Parse(text)).String()))
+		if settings.Label() != label || settings.Number("step") != 1 {
+			t.Errorf("%s reads back as %s", text, settings)
+		}
 	}
 }
 

@@ -1,46 +1,36 @@
 package solvers
 
-import "context"
-
-const robbinsMonro = "Robbins and Monro, A stochastic approximation method (1951)"
+import "sgdtui/solvers/engine"
 
 func init() {
-	start := func(*Solver) rule { return sgd{} }
-	register(&Method{
-		Name: "sgd", rank: 10, lazy: true, Prox: true, Cost: "b", Paper: robbinsMonro,
-		Summary: "stochastic gradient descent with a fixed step",
-		Options: batchOptions(Fixed), start: start,
-	})
-	register(&Method{
-		Name: "sgd-ds", rank: 20, lazy: true, Prox: true, Cost: "b", Paper: robbinsMonro,
-		Summary: "SGD with a diminishing step",
-		Options: batchOptions(Inverse), start: start,
-	})
-	register(&Method{
-		Name: "prox-sgd", rank: 25, lazy: true, Prox: true, needsPenalty: true, Cost: "b",
-		Paper:   "Duchi and Singer, Efficient online and batch learning using forward backward splitting (2009)",
-		Summary: "proximal SGD with a diminishing step; needs a penalty",
-		Options: batchOptions(Inverse), start: start,
-	})
+	const robbinsMonro = "Robbins and Monro, A stochastic approximation method (1951)"
+	for _, m := range []*Method{
+		{
+			Name: "sgd", Rank: 10, Options: engine.BatchOptions(engine.Fixed), Paper: robbinsMonro,
+			Summary: "stochastic gradient descent with a fixed step",
+		},
+		{
+			Name: "sgd-ds", Rank: 20, Options: engine.BatchOptions(engine.Inverse), Paper: robbinsMonro,
+			Summary: "SGD with a diminishing step",
+		},
+		{
+			Name: "prox-sgd", Rank: 30, Options: engine.BatchOptions(engine.Inverse), NeedsPenalty: true,
+			Summary: "proximal SGD with a diminishing step; needs a penalty",
+			Paper:   "Duchi and Singer, Efficient online and batch learning using forward backward splitting (2009)",
+		},
+	} {
+		m.Family, m.Scheme, m.Prox, m.Cost, m.Work.Descends = engine.Stochastic, engine.PlainStep, true, "b", engine.Always
+		m.Start = func(*Iteration) Rule { return sgd{} }
+		Register(m)
+	}
 }
 
 // sgd steps w ← prox(w − α·gₖ), where gₖ is the batch's mean gradient plus l2·w.
-type sgd struct{}
+type sgd struct{ engine.PlainEstimate }
 
-func (sgd) step(ctx context.Context, s *Solver, alpha float64) error {
-	return s.descend(ctx, alpha, s.batch)
+func (sgd) Step(it *Iteration) error {
+	_, err := it.Descend(engine.Descent{})
+	return err
 }
 
-func (r sgd) clone() rule { return r }
-
-// descend is one SGD step on a batch of b.
-func (s *Solver) descend(ctx context.Context, alpha float64, b int) error {
-	rows := s.draw(b)
-	w := s.iterate.begin(alpha, rows)
-	if err := s.eachBlock(ctx, w, rows, func() { s.iterate.add(s.grads, 1/float64(b)) }); err != nil {
-		return err
-	}
-	s.iterate.finish()
-	s.evals += float64(b)
-	return nil
-}
+func (r sgd) Clone() Rule { return r }

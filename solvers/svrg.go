@@ -1,30 +1,36 @@
 package solvers
 
 import (
-	"context"
 	"math"
 	"slices"
+
+	"sgdtui/solvers/engine"
 )
 
 func init() {
-	register(&Method{
-		Name: "svrg", rank: 50, lazy: true, Prox: true, Cost: "2b, and n each cycle",
+	Register(&Method{
+		Name: "svrg", Family: engine.VarianceReduced, Rank: 30, Scheme: engine.AnchorCorrected, Prox: true, Cost: "2b, and n each cycle",
 		Summary: "SGD corrected by a full gradient at an anchor",
 		Paper:   "Johnson and Zhang, Accelerating stochastic gradient descent using predictive variance reduction (2013)",
-		Options: batchOptions(Fixed,
-			Option{Name: "inner", Default: Auto, Summary: "iterations in a cycle; auto is 2n/b", Words: []string{Auto}, numbers: wholeNumbers(1, maxCount)},
+		Options: engine.BatchOptions(engine.Fixed,
+			Option{Name: "inner", Default: engine.Auto, Summary: "iterations in a cycle; auto is 2n/b", Words: []string{engine.Auto}, Numbers: engine.WholeNumbers(1, engine.MaxCount)},
 			Option{Name: "option", Default: "a", Summary: "a cycle ends at its last iterate (a), their mean (b) or a random one (c)", Words: []string{"a", "b", "c"}}),
-		start: func(s *Solver) rule {
-			s.iterate.drift = s.newVector()
-			return &svrg{inner: s.settings.count("inner"), option: s.settings.Text("option"), anchor: s.newVector()}
+		Start: func(it *Iteration) Rule {
+			return &svrg{inner: int64(it.Settings().Count("inner")), option: it.Settings().Text("option")}
 		},
-		tuning: tuning{
+		Work: engine.Work{Descends: engine.Always, Evals: func(n, b float64, s Settings) float64 {
+			if s.Text("inner") == engine.Auto {
+				return 2.5 * b
+			}
+			return 2*b + n/s.Number("inner")
+		}},
+		Tuning: engine.Tuning{
 			// 1/(5Lₘ) at b = 1, inside the theorem's 1/(4Lₘ).
-			safeStep: func(c curvature, _ Settings) float64 { return 1 / (c.batchL + 4*c.noiseL) },
-			complete: func(p Problem, s Settings) Settings {
-				return s.orNumber("inner", max(2, math.Ceil(2*float64(p.Shape().Samples)/s.Number("batch"))))
+			SafeStep: func(c engine.Smoothness, _ Settings) float64 { return 1 / (c.BatchL + 4*c.NoiseL) },
+			Complete: func(p engine.Facts, s Settings) Settings {
+				return s.OrNumber("inner", max(2, math.Ceil(2*float64(p.Samples)/s.Number("batch"))))
 			},
-			epochs: 4,
+			Epochs: 4,
 		},
 	})
 }
@@ -32,84 +38,87 @@ func init() {
 // svrg starts each cycle with the full gradient at the anchor w̄ = w, then steps along
 // mean_B(∇ℓᵢ(w) − ∇ℓᵢ(w̄)) + (1/n)Σ∇ℓᵢ(w̄) + l2·w.
 type svrg struct {
-	inner  int
+	inner  int64
 	option string
 
-	anchor   []float64
-	anchored bool
-	taken    int       // steps in this cycle
-	pick     int       // the step whose iterate option c keeps
-	picked   []float64 // that iterate
+	taken  int64     // steps in this cycle
+	pick   int64     // the step whose iterate option c keeps
+	picked []float64 // that iterate
 }
 
-func (r *svrg) step(ctx context.Context, s *Solver, alpha float64) error {
-	if !r.anchored {
-		if err := r.startCycle(ctx, s); err != nil {
+func (r *svrg) Step(it *Iteration) error {
+	if r.taken == 0 {
+		if err := r.startCycle(it); err != nil {
 			return err
 		}
 	}
-	u, rows := &s.iterate, s.draw(s.batch)
-	// The anchor's cost is paid, so stopping now would not leave the solver as it was.
-	_ = s.eachBlock(context.Background(), u.begin(alpha, rows), rows, func() {
-		s.grads.SubtractAt(Plain(r.anchor))
-		u.add(s.grads, 1/float64(s.batch))
-	})
-	u.finish()
-	s.evals += 2 * float64(s.batch)
-
-	r.taken++
-	if r.option == "c" && r.taken == r.pick {
-		u.read(r.picked)
+	until := r.inner
+	if r.taken < r.pick {
+		until = r.pick
+	}
+	taken, err := it.Descend(engine.Descent{Most: until - r.taken})
+	if r.taken += taken; r.taken == r.pick {
+		it.ReadW(r.picked)
 	}
 	if r.taken == r.inner {
-		r.endCycle(u)
+		r.endCycle(it)
 	}
-	return nil
+	return err
 }
 
-func (r *svrg) startCycle(ctx context.Context, s *Solver) error {
-	u, n := &s.iterate, float64(s.shape.Samples)
-	copy(r.anchor, u.w)
-	clear(u.drift)
-	if err := s.eachBlock(ctx, Plain(r.anchor), s.all(), func() { s.grads.AddTo(Plain(u.drift), 1/n) }); err != nil {
+func (r *svrg) startCycle(it *Iteration) error {
+	if err := it.Anchor(); err != nil {
 		return err
 	}
-	s.evals += n
-	r.anchored, r.taken = true, 0
 	switch r.option {
 	case "b":
-		u.startAverage()
+		it.StartAverage(false)
 	case "c":
-		r.pick = 1 + below(&s.choices, r.inner)
-		if r.picked == nil {
-			r.picked = s.newVector()
+		if r.pick = 1 + int64(it.Below(int(r.inner))); r.picked == nil {
+			r.picked = it.NewVector()
 		}
 	}
 	return nil
 }
 
-func (r *svrg) endCycle(u *updater) {
-	u.flush()
+func (r *svrg) endCycle(it *Iteration) {
+	switch w := it.W(); r.option {
+	case "b":
+		it.ReadAverage(w)
+	case "c":
+		copy(w, r.picked)
+	}
+	r.taken = 0
+}
+
+func (r *svrg) CycleLeft() int { return int((r.inner - r.taken) % r.inner) }
+
+func (r *svrg) Estimate(it *Iteration) (engine.Estimate, bool) {
+	if r.taken == 0 {
+		return engine.Estimate{}, true // the next anchor is w itself
+	}
+	return engine.Estimate{Batch: it.BatchSize(), Table: it.Correction()}, true
+}
+
+func (r *svrg) TwinState(it *Iteration) map[string]any {
+	state := map[string]any{"taken": int(r.taken)}
+	if r.taken == 0 {
+		return state
+	}
+	anchor, full := it.Correction().Anchor(), slices.Clone(it.Correction().Mean())
+	it.Shape().AddRidgeGradient(full, anchor)
+	state["anchor"], state["full"] = anchor, full
 	switch r.option {
 	case "b":
-		u.readAverage(u.w)
+		state["total"] = averageTimes(it, r.taken)
 	case "c":
-		copy(u.w, r.picked)
+		state["pick"], state["picked"] = int(r.pick), r.picked
 	}
-	r.anchored = false
+	return state
 }
 
-func (r *svrg) cycleLeft() int { return (r.inner - r.taken) % r.inner }
-
-func (r *svrg) estimator(*Solver, []float64) estimator {
-	if !r.anchored {
-		return estimator{exact: true} // the next anchor is w itself
-	}
-	return estimator{subtract: func(g Gradients) { g.SubtractAt(Plain(r.anchor)) }}
-}
-
-func (r *svrg) clone() rule {
+func (r *svrg) Clone() Rule {
 	c := *r
-	c.anchor, c.picked = slices.Clone(r.anchor), slices.Clone(r.picked)
+	c.picked = slices.Clone(r.picked)
 	return &c
 }

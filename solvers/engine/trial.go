@@ -1,4 +1,4 @@
-package solvers
+package engine
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel/parallel"
+	"sgdtui/solvers/objective"
 )
 
 // The size of one short run, in multiply-adds and iterations.
@@ -44,22 +45,22 @@ func triedStep(ctx context.Context, setup Setup, settings Settings) (float64, er
 		}
 	}
 	iterations := min(max(int(trialWork)/(batch*shape.RowCost), least), maxTrialIterations)
-	if cost := upkeep(shape, setup.Penalty, settings); cost > 0 {
-		iterations = min(iterations, max(int(trialWork)/cost, minSparseIterations))
+	if cost := IterationCost(shape, setup.Penalty, settings); shape.Support != nil {
+		iterations = min(iterations, max(int(trialWork/cost), minSparseIterations))
 	}
 
-	tooShort := iterations*batch < m.epochs*rows
+	tooShort := iterations*batch < m.Tuning.Epochs*rows
 	switch {
-	case tooShort && m.stale:
-		rows = min(rows, max(minTrialRows, iterations*batch/m.epochs))
-		iterations, factor = max(least, m.epochs*rows/batch), float64(rows)/float64(shape.Samples)
+	case tooShort && m.Tuning.Stale:
+		rows = min(rows, max(minTrialRows, iterations*batch/m.Tuning.Epochs))
+		iterations, factor = max(least, m.Tuning.Epochs*rows/batch), float64(rows)/float64(shape.Samples)
 	case tooShort:
 		// Until its table or anchor is fresh the method is SGD with up to twice the noise.
 		settings, factor = asSGD(settings), 0.5
-	case m.grows:
+	case m.Scheme == GrowingBatch:
 		settings = asSGD(settings)
 	}
-	if shrinkable, ok := setup.Problem.(Shrinkable); ok && rows < shape.Samples {
+	if shrinkable, ok := setup.Problem.(objective.Shrinkable); ok && rows < shape.Samples {
 		setup.Problem = shrinkable.Shrink(rows)
 	}
 
@@ -67,9 +68,6 @@ func triedStep(ctx context.Context, setup Setup, settings Settings) (float64, er
 	t := &trial{setup: setup, settings: settings.Without("warmup"), iterations: iterations, scores: map[int]float64{}}
 	t.meter = NewMeter(setup.Problem, SpreadRows(setup.Problem.Shape().Samples, judgedRows))
 	step, err := t.search(ctx)
-	if err == nil && m.noisePiles != nil && batch < rows && m.noisePiles(settings.orNumber("step", step).completed(setup.Problem)) {
-		factor *= min(1, math.Sqrt(float64(iterations*batch)/float64(usualEpochs*rows)))
-	}
 	return factor * step, err
 }
 
@@ -79,18 +77,6 @@ func asSGD(settings Settings) Settings {
 		plain = plain.set(o.Name, settings.Text(o.Name))
 	}
 	return plain
-}
-
-// SpreadRows picks count of the rows 0 … samples−1 at random, in order, and always the same ones.
-func SpreadRows(samples, count int) []int32 {
-	rows, source := sequence(samples), newStream(0, choiceStream)
-	if count >= samples {
-		return rows
-	}
-	for i := range count {
-		drawWithoutReplacement(&source, rows, i)
-	}
-	return slices.Sorted(slices.Values(rows[:count]))
 }
 
 func (t *trial) search(ctx context.Context) (float64, error) {
@@ -126,7 +112,7 @@ func (t *trial) search(ctx context.Context) (float64, error) {
 	if !(t.atStart-t.scores[best+1] > (t.atStart-t.scores[best])*3/4) {
 		best--
 	}
-	if _, convex := constantsOf(t.setup.Problem); convex {
+	if _, convex := objective.ConstantsOf(t.setup.Problem); convex {
 		return t.step(best), nil
 	}
 	return t.cautious(ctx, best)
@@ -136,7 +122,7 @@ func (t *trial) search(ctx context.Context) (float64, error) {
 // halves the step, up to twice, while that costs little. SAGA always gets both
 // halvings: past the stable step its table's noise feeds on itself, and the variance is SGD's again.
 func (t *trial) cautious(ctx context.Context, best int) (float64, error) {
-	if m := t.settings.method; m.keepsTable && !m.stale {
+	if m := t.settings.method; m.Work.Table && !m.Tuning.Stale {
 		return t.step(t.best() - 2), nil
 	}
 	if err := t.run(ctx, best-1, best-2); err != nil {
@@ -154,7 +140,7 @@ func (t *trial) cautious(ctx context.Context, best int) (float64, error) {
 func (t *trial) prepare(ctx context.Context) error {
 	plain, _ := Parse("sgd")
 	start, err := t.meter.Measure(ctx, newSolver(t.setup, plain.set("batch", FormatNumber(float64(t.settings.Batch(t.setup.Problem.Shape().Samples))))))
-	t.atStart, t.guess = logScore(start.Objective), t.settings.method.guess
+	t.atStart, t.guess = logScore(start.Objective), t.settings.method.Tuning.Guess
 	if t.guess == 0 {
 		t.guess = start.Objective / (start.Variance + start.GradNorm*start.GradNorm) / 4
 	}
@@ -192,29 +178,27 @@ func (t *trial) run(ctx context.Context, exponents ...int) error {
 
 // score is the mean log objective at five points of a run, so both speed and steadiness count.
 func (t *trial) score(ctx context.Context, step float64) (float64, error) {
-	s := newSolver(t.setup, t.settings.set("step", FormatNumber(step)).completed(t.setup.Problem))
+	s := newSolver(t.setup, t.setup.complete(t.settings.set("step", FormatNumber(step))))
 	eighths := []int64{2, 4, 6, 7, 8}
-	total, w, slope := 0.0, s.newVector(), s.newVector()
+	total, w, slope := 0.0, s.it.NewVector(), s.it.NewVector()
 	for _, eighth := range eighths {
-		for s.done < int64(t.iterations)*eighth/8 {
-			if err := s.Step(ctx); err != nil || s.diverged {
-				return math.Inf(1), err
-			}
+		if err := s.Run(ctx, Iterations(int64(t.iterations)*eighth/8)); err != nil || s.Diverged() || s.fault != nil {
+			return math.Inf(1), err
 		}
 		w = s.Weights(w)
 		smooth, err := t.meter.Gradient(ctx, slope, w)
 		if err != nil {
 			return 0, err
 		}
-		total += logScore(smooth + s.penalty.Value(w, s.shape))
+		total += logScore(smooth + s.it.penalty.Value(w, s.it.shape))
 	}
 	return total / float64(len(eighths)), nil
 }
 
 // logScore stops rewarding an objective that is 0 for every purpose, as on separable data.
-func logScore(objective float64) float64 {
-	if math.IsNaN(objective) {
+func logScore(value float64) float64 {
+	if math.IsNaN(value) {
 		return math.Inf(1)
 	}
-	return math.Log(objective + 1e-12)
+	return math.Log(value + 1e-12)
 }

@@ -1,4 +1,4 @@
-package solvers
+package engine
 
 import "math"
 

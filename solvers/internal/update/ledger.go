@@ -1,4 +1,4 @@
-package solvers
+package update
 
 import (
 	"math"
@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"sgdtui/internal/kernel"
+	"sgdtui/solvers/objective"
 )
 
 // ledger lets a step on sparse data cost only the batch's non-zeros. The head of the iterate is
@@ -40,23 +41,22 @@ func (l *ledger) clone() *ledger {
 
 // window is the most steps between flushes: enough to make their cost small, and no more, as the
 // totals lose precision and cache space with length.
-func (u *updater) window() int { return min(max(u.shape.Features*u.shape.Width/2, 256), 1<<18) }
+func (u *Updater) window() int { return min(max(u.shape.Head()/2, 256), 1<<18) }
 
-func (u *updater) owes() bool { return u.ledger != nil && u.ledger.steps() > 0 }
+func (u *Updater) owes() bool { return u.ledger != nil && u.ledger.steps() > 0 }
 
 // onlyShrinks reports whether the scale alone says all about the steps that a feature missed.
-func (u *updater) onlyShrinks() bool {
-	return u.drift == nil && u.sum == nil && u.penalty.threshold(u.shape) == 0
+func (u *Updater) onlyShrinks() bool {
+	return u.drift == nil && u.sum == nil && u.threshold == 0
 }
 
-// postpone writes the present step into the ledger.
-func (u *updater) postpone() {
+// postpone writes the present step into the ledger, whose scale has been shrunk already.
+func (u *Updater) postpone(alpha float64) {
 	l := u.ledger
 	now := l.steps()
-	l.scale *= u.shrink
-	reach := l.reach[now] + u.alpha/l.scale
-	if u.penalty.Kind == Tikhonov {
-		l.scale /= 1 + u.alpha*u.penalty.Strength
+	reach := l.reach[now] + alpha/l.scale
+	if u.penalty.Kind == objective.Tikhonov {
+		l.scale /= 1 + alpha*u.penalty.Strength
 	}
 	l.reach = append(l.reach, reach)
 	if u.sum != nil {
@@ -64,31 +64,28 @@ func (u *updater) postpone() {
 		l.moment = append(l.moment, l.moment[now]+l.scale*reach)
 	}
 	if now+1 == u.window() || l.scale < minScale {
-		u.flush()
+		u.Flush()
 	}
 }
 
-// catchUp brings the weights that these rows read up to date.
-func (u *updater) catchUp(rows []int32) {
+func (u *Updater) openLedger() {
 	if u.ledger == nil {
 		totals := func() []float64 { return make([]float64, 1, u.window()+1) }
 		u.ledger = &ledger{1, make([]int32, u.shape.Features), totals(), totals(), totals()}
 	}
+}
+
+// catchUp brings the weights of these features up to date. It leaves to a kernel those whose missed
+// steps add up to a single one.
+func (u *Updater) catchUp(features []int32) {
 	if u.onlyShrinks() {
 		return
 	}
-	for _, row := range rows {
-		u.settleAndStamp(u.shape.Support(row))
-	}
-}
-
-// settleAndStamp leaves to a kernel the features whose missed steps add up to a single one.
-func (u *updater) settleAndStamp(features []int32) {
 	if u.sum != nil || u.drift == nil {
 		u.settle(u.w, u.sum, features, true)
 		return
 	}
-	l, lambda := u.ledger, u.penalty.threshold(u.shape)
+	l, lambda := u.ledger, u.threshold
 	for {
 		features = features[kernel.CatchUp(u.w, u.drift, l.stamp, l.reach, lambda, features, u.shape.Width):]
 		if len(features) == 0 {
@@ -99,8 +96,8 @@ func (u *updater) settleAndStamp(features []int32) {
 	}
 }
 
-// flush brings every weight up to date and empties the ledger.
-func (u *updater) flush() {
+// Flush brings every weight up to date and empties the ledger.
+func (u *Updater) Flush() {
 	if !u.owes() {
 		return
 	}
@@ -112,7 +109,7 @@ func (u *updater) flush() {
 
 // settleAll turns stored values w, and their sum unless that is nil, into the true ones.
 // It leaves the ledger alone.
-func (u *updater) settleAll(w, sum []float64) {
+func (u *Updater) settleAll(w, sum []float64) {
 	if !u.owes() {
 		return
 	}
@@ -126,13 +123,13 @@ func (u *updater) settleAll(w, sum []float64) {
 			u.settle(w, sum, chunk, false)
 		}
 	}
-	head := w[:u.shape.Features*u.shape.Width]
+	head := w[:u.shape.Head()]
 	kernel.ScaleTo(head, u.ledger.scale, head)
 }
 
 // settle applies the steps that the features missed, and stamps them if told to.
-func (u *updater) settle(w, sum []float64, features []int32, stamp bool) {
-	l, width, lambda := u.ledger, u.shape.Width, u.penalty.threshold(u.shape)
+func (u *Updater) settle(w, sum []float64, features []int32, stamp bool) {
+	l, width, lambda := u.ledger, u.shape.Width, u.threshold
 	now := l.steps()
 	for _, feature := range features {
 		from := int(l.stamp[feature])

@@ -1,4 +1,4 @@
-package solvers
+package objective
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/internal/kernel"
 )
@@ -22,7 +24,8 @@ const (
 	Box       PenaltyKind = "box"      // keeps every |wⱼ| ≤ λ
 )
 
-const penaltyChoices = "l1=X, tikhonov=X, group=X or box=X"
+// PenaltyChoices lists the penalties, for messages.
+const PenaltyChoices = "l1=X, tikhonov=X, group=X or box=X"
 
 // PenaltyKinds lists the penalties, starting with none.
 func PenaltyKinds() []PenaltyKind { return []PenaltyKind{NoPenalty, L1, Tikhonov, Group, Box} }
@@ -44,7 +47,7 @@ func ParsePenalty(text string) (Penalty, error) {
 	strength, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	known := kind != NoPenalty && slices.Contains(PenaltyKinds(), kind)
 	if !known || err != nil || !(strength >= 0) || math.IsInf(strength, 0) {
-		return Penalty{}, fmt.Errorf("the penalty cannot be %q: choose none, %s, where X is a number from 0 up", text, penaltyChoices)
+		return Penalty{}, fmt.Errorf("the penalty cannot be %q: choose none, %s, where X is a number from 0 up", text, PenaltyChoices)
 	}
 	return Penalty{kind, strength}, nil
 }
@@ -53,7 +56,7 @@ func (p Penalty) String() string {
 	if p.Kind == NoPenalty {
 		return "none"
 	}
-	return string(p.Kind) + "=" + FormatNumber(p.Strength)
+	return string(p.Kind) + "=" + strconv.FormatFloat(p.Strength, 'g', -1, 64)
 }
 
 // MarshalText implements [encoding.TextMarshaler].
@@ -70,13 +73,13 @@ func (p Penalty) Value(w []float64, shape *Shape) float64 {
 	sum := 0.0
 	switch p.Kind {
 	case L1:
-		for _, v := range w {
-			sum += math.Abs(v)
+		for from, to := range shape.Penalized(0, len(w)) {
+			sum += floats.Norm(w[from:to], 1)
 		}
 	case Tikhonov:
-		sum = kernel.Dot(w, w) / 2
+		sum = shape.squaredNorm(w) / 2
 	case Group:
-		for group := range slices.Chunk(w[:shape.Features*shape.Width], shape.Width) {
+		for group := range slices.Chunk(w[:shape.Head()], shape.Width) {
 			sum += norm(group)
 		}
 	}
@@ -84,22 +87,28 @@ func (p Penalty) Value(w []float64, shape *Shape) float64 {
 }
 
 // Prox replaces w by the x that minimises g(x) + ‖x − w‖²/(2·alpha).
-func (p Penalty) Prox(w []float64, alpha float64, shape *Shape) {
-	if p.Kind != Group {
-		p.proxBlock(w, alpha)
-		return
-	}
-	if shape.Width == 1 {
+func (p Penalty) Prox(w []float64, alpha float64, shape *Shape) { p.ProxFrom(0, w, alpha, shape) }
+
+// ProxFrom is Prox on the parameters from first on, which is 0 or lies past the head.
+func (p Penalty) ProxFrom(first int, w []float64, alpha float64, shape *Shape) {
+	switch {
+	case p.Kind == NoPenalty:
+	case p.Kind != Group:
+		for from, to := range shape.Penalized(first, len(w)) {
+			p.ProxBlock(w[from:to], alpha)
+		}
+	case first > 0: // groups lie in the head
+	case shape.Width == 1:
 		kernel.SoftThreshold(w[:shape.Features], alpha*p.Strength)
-		return
-	}
-	for group := range slices.Chunk(w[:shape.Features*shape.Width], shape.Width) {
-		p.proxBlock(group, alpha)
+	default:
+		for group := range slices.Chunk(w[:shape.Head()], shape.Width) {
+			p.ProxBlock(group, alpha)
+		}
 	}
 }
 
-// proxBlock is Prox on one group, or on any coordinates for the other penalties.
-func (p Penalty) proxBlock(w []float64, alpha float64) {
+// ProxBlock is Prox on one group, or on any penalised coordinates for the other penalties.
+func (p Penalty) ProxBlock(w []float64, alpha float64) {
 	switch p.Kind {
 	case L1:
 		kernel.SoftThreshold(w, alpha*p.Strength)
@@ -120,30 +129,16 @@ func (p Penalty) proxBlock(w []float64, alpha float64) {
 	}
 }
 
-// confine clips w if the penalty is a box: a start may lie outside, and a mean may round past it.
-func (p Penalty) confine(w []float64) {
+// Confine clips w if the penalty is a box: a start may lie outside, and a mean may round past it.
+func (p Penalty) Confine(w []float64, shape *Shape) {
 	if p.Kind == Box {
-		p.proxBlock(w, 0)
+		p.Prox(w, 0, shape)
 	}
 }
 
-// threshold is the strength with which the penalty acts as l1 on the head, or 0 if it does not.
-// A group of one weight is that weight's absolute value.
-func (p Penalty) threshold(shape *Shape) float64 {
-	if p.Kind == L1 || p.Kind == Group && shape.Width == 1 {
-		return p.Strength
-	}
-	return 0
-}
-
-// canWait reports whether the steps that a weight misses add up in closed form.
-func (p Penalty) canWait(shape *Shape) bool {
-	return p.Kind != Box && (p.Kind != Group || shape.Width == 1)
-}
-
-// mappingNorm is ‖w − prox(w − alpha·gradient)‖/alpha, which is ‖gradient‖ with no penalty and
+// MappingNorm is ‖w − prox(w − alpha·gradient)‖/alpha, which is ‖gradient‖ with no penalty and
 // is 0 exactly at a minimiser. It overwrites gradient.
-func (p Penalty) mappingNorm(w, gradient []float64, alpha float64, shape *Shape) float64 {
+func (p Penalty) MappingNorm(w, gradient []float64, alpha float64, shape *Shape) float64 {
 	if p.Kind == NoPenalty {
 		return norm(gradient)
 	}

@@ -1,6 +1,7 @@
-package solvers
+package engine
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -34,7 +35,7 @@ func (s Settings) Method() *Method { return s.method }
 // Apply sets the options in a list such as "step=0.1,batch=32".
 func (s Settings) Apply(options string) (Settings, error) {
 	seen := map[string]bool{}
-	for pair := range strings.SplitSeq(options, ",") {
+	for _, pair := range splitOptions(options) {
 		if strings.TrimSpace(pair) == "" {
 			continue
 		}
@@ -47,12 +48,30 @@ func (s Settings) Apply(options string) (Settings, error) {
 			return s, fmt.Errorf("%s: %s is given twice", s.method.Name, key)
 		}
 		seen[key] = true
+		if quoted, err := strconv.Unquote(strings.TrimSpace(value)); err == nil && strings.Contains(value, `"`) {
+			value = quoted
+		}
 		var err error
 		if s, err = s.With(key, value); err != nil {
 			return s, err
 		}
 	}
 	return s, nil
+}
+
+// splitOptions cuts at commas, but not inside a value in double quotes.
+func splitOptions(options string) (pairs []string) {
+	for more := true; more; {
+		from := 0
+		if key, value, ok := strings.Cut(options, "="); ok && !strings.Contains(key, ",") && strings.HasPrefix(value, `"`) {
+			quoted, _ := strconv.QuotedPrefix(value) // empty if it is never closed
+			from = len(key) + 1 + len(quoted)
+		}
+		var rest, after string
+		rest, after, more = strings.Cut(options[from:], ",")
+		pairs, options = append(pairs, options[:from]+rest), after
+	}
+	return pairs
 }
 
 // With sets one option.
@@ -83,13 +102,13 @@ func (s Settings) set(key, value string) Settings {
 	return Settings{s.method, values}
 }
 
-// orNumber gives an automatic option its value, and leaves any other alone.
-func (s Settings) orNumber(key string, x float64) Settings {
+// OrNumber gives an automatic option its value, and leaves any other alone.
+func (s Settings) OrNumber(key string, x float64) Settings {
 	if s.Text(key) != Auto {
 		return s
 	}
 	option, _ := s.method.Option(key)
-	if option.numbers.whole {
+	if option.Numbers.Whole {
 		return s.set(key, strconv.FormatInt(int64(x), 10))
 	}
 	return s.set(key, FormatNumber(x))
@@ -132,7 +151,8 @@ func (s Settings) Number(key string) float64 {
 	return x
 }
 
-func (s Settings) count(key string) int { return int(s.Number(key)) }
+// Count is Number for an option that takes whole numbers.
+func (s Settings) Count(key string) int { return int(s.Number(key)) }
 
 // Batch is the batch size on a set of so many samples: all of them if it is larger, or if the
 // method takes none.
@@ -140,7 +160,18 @@ func (s Settings) Batch(samples int) int {
 	if !s.method.Has("batch") {
 		return samples
 	}
-	return min(samples, s.count("batch"))
+	return min(samples, s.Count("batch"))
+}
+
+// Label is the name that the user gave the run; empty if none.
+func (s Settings) Label() string { return s.Text("label") }
+
+// Sampling is the settings' own sampling, or else the one given.
+func (s Settings) Sampling(otherwise Sampling) Sampling {
+	if own := s.Text("sampling"); own != "" && own != shared {
+		return Sampling(own)
+	}
+	return cmp.Or(otherwise, Uniform)
 }
 
 // Changes lists, as Apply takes them, the options whose values differ from those of before.
@@ -152,7 +183,11 @@ func (s Settings) list(include func(key string) bool) string {
 	var pairs []string
 	for _, o := range s.method.Options {
 		if include(o.Name) {
-			pairs = append(pairs, o.Name+"="+s.Text(o.Name))
+			value := s.Text(o.Name)
+			if strings.ContainsAny(value, `,"`) {
+				value = strconv.Quote(value)
+			}
+			pairs = append(pairs, o.Name+"="+value)
 		}
 	}
 	return strings.Join(pairs, ",")
@@ -163,7 +198,10 @@ func (s Settings) String() string {
 	if s.method == nil {
 		return ""
 	}
-	return strings.TrimSuffix(s.method.Name+":"+s.list(s.IsSet), ":")
+	if options := s.list(s.IsSet); options != "" {
+		return s.method.ID + ":" + options
+	}
+	return s.method.ID
 }
 
 // MarshalText implements [encoding.TextMarshaler].

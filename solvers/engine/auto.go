@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"sgdtui/solvers/objective"
+)
+
+// Tuning says how a method's automatic values are found. The zero value suits a method whose step
+// behaves as SGD's does.
+type Tuning struct {
+	// SafeStep is the step that theory gives on a smooth convex problem, or NaN where it gives none.
+	SafeStep func(Smoothness, Settings) float64
+	// Complete fills in the method's own automatic options, once the step is known.
+	Complete func(Facts, Settings) Settings
+
+	Guess  float64 // where the search for a step starts, if that does not scale as SGD's does
+	Epochs int     // how many epochs a trial needs to show how the method behaves
+	Stale  bool    // its dynamics run on epochs, so the step scales as 1/n
+}
+
+// Smoothness is the curvature that a batch of b sees, in expectation.
+type Smoothness struct {
+	L      float64
+	BatchL float64 // L + (Lₘ − L)/b
+	NoiseL float64 // Lₘ/b, the part that sampling adds
+}
+
+// Facts are what an automatic option may depend on.
+type Facts struct {
+	objective.Shape
+	objective.Constants // all 0 unless the problem is smooth and convex
+	// Iterations is about how many the run will have; 0 if that is not known.
+	Iterations float64
+}
+
+func (setup Setup) facts(settings Settings) Facts {
+	f := Facts{Shape: setup.Problem.Shape(), Iterations: setup.iterations(settings)}
+	f.Constants, _ = objective.ConstantsOf(setup.Problem)
+	return f
+}
+
+func (setup Setup) iterations(settings Settings) float64 {
+	if !setup.Budget.isFinite() {
+		return 0
+	}
+	return min(float64(setup.Budget.Iterations), math.Ceil(setup.Budget.Evals/EvalsPerIteration(setup.Problem.Shape(), settings)))
+}
+
+// Resolve checks that the settings suit the setup, and replaces every "auto" by a number.
+// The result does not depend on the setup's seed.
+//
+// The step comes from the problem's constants if it is smooth and convex and the method has a
+// theorem that names one. Otherwise it is the best of a few short runs from the setup's start.
+func Resolve(ctx context.Context, setup Setup, settings Settings) (Settings, error) {
+	if err := setup.check(settings); err != nil {
+		return settings, err
+	}
+	if settings.Text("step") == Theory {
+		return settings, fmt.Errorf("%s: step=theory must be replaced by the theorem's step first", settings.method.Name)
+	}
+	if settings.Text("step") == Auto {
+		step, err := autoStep(ctx, setup, settings)
+		if err != nil {
+			return settings, err
+		}
+		settings = settings.OrNumber("step", TwoDigits(step))
+	}
+	return setup.complete(settings), nil
+}
+
+// complete resolves all that is left once the step is known.
+func (setup Setup) complete(settings Settings) Settings {
+	if !slices.ContainsFunc(settings.method.Options, func(o Option) bool { return !o.anyText && settings.Text(o.Name) == Auto }) {
+		return settings
+	}
+	if complete := settings.method.Tuning.Complete; complete != nil {
+		settings = complete(setup.facts(settings), settings)
+	}
+	if all := setup.iterations(settings); all > 0 && settings.Schedule().Kind == Cosine {
+		return settings.OrNumber("tau", all)
+	}
+	// A thousand iterations, or an epoch, let a run get going before its step starts to fall.
+	samples := setup.Problem.Shape().Samples
+	return settings.OrNumber("tau", max(1000, TwoDigits(float64(samples/settings.Batch(samples)))))
+}
+
+// outlying is how many times the mean smoothness makes a sample an outlier.
+const outlying = 8
+
+func autoStep(ctx context.Context, setup Setup, settings Settings) (float64, error) {
+	c, known := objective.ConstantsOf(setup.Problem)
+	if !known || settings.method.Tuning.SafeStep == nil {
+		return triedStep(ctx, setup, settings)
+	}
+	samples := setup.Problem.Shape().Samples
+	safe := safeStep(c, samples, settings)
+	// A few long rows would make the theorem's step crawl, so a trial may go as far as the step
+	// that ignores them.
+	c.LMax = min(c.LMax, outlying*c.LMean)
+	bold := safeStep(c, samples, settings)
+	// The theorems for tables and anchors assume draws with replacement.
+	proven := safe < math.Inf(1) && (settings.method.Tuning.Epochs == 0 || settings.Sampling(setup.Sampling) == Uniform)
+	if proven && bold <= 2*safe {
+		return safe, nil
+	}
+	step, err := triedStep(ctx, setup, settings)
+	if bold < step {
+		step = bold
+	}
+	if proven {
+		step = max(step, safe)
+	}
+	return step, err
+}
+
+// safeStep is NaN or infinite where theory gives none.
+func safeStep(c objective.Constants, samples int, settings Settings) float64 {
+	seen := Smoothness{L: c.L, BatchL: c.L}
+	if b := settings.Batch(samples); b < samples {
+		seen.BatchL, seen.NoiseL = c.L+(c.LMax-c.L)/float64(b), c.LMax/float64(b)
+	}
+	return settings.method.Tuning.SafeStep(seen, settings)
+}
+
+// TwoDigits rounds x ≥ 0 down to two significant digits, so that a safe step stays safe and is
+// easy to cite.
+func TwoDigits(x float64) float64 {
+	text := strconv.FormatFloat(x, 'e', 12, 64) // d.dddddddddddde±dd
+	if len(text) < 15 {
+		return x
+	}
+	rounded, _ := strconv.ParseFloat(text[:3]+text[14:], 64)
+	return rounded
+}

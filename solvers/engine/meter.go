@@ -1,0 +1,171 @@
+package engine
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"sgdtui/internal/kernel"
+	"sgdtui/internal/kernel/parallel"
+	"sgdtui/solvers/internal/sample"
+	"sgdtui/solvers/objective"
+)
+
+// Measurement describes a run at its reported weights.
+type Measurement struct {
+	Objective float64 // P(w), penalties included
+	Loss      float64 // mean loss
+	Accuracy  float64 // share of right answers
+	GradNorm  float64 // ‖w − prox₁(w − ∇F(w))‖
+	// Variance is E‖G − EG‖² for the method's next gradient estimate G, over a batch drawn with
+	// replacement. Bias is ‖EG − ∇F‖ for a biased method, and NaN for the others.
+	Variance, Bias  float64
+	HasVariance     bool // the method has said what G is; if not, Variance is NaN
+	VarianceSampled bool // it comes from a few batches, and is not exact
+	Nonzeros        int
+}
+
+// Meter measures runs on one problem, without changing them. It is safe for concurrent use, and
+// its results do not depend on the number of cores.
+type Meter struct {
+	shape   objective.Shape
+	shards  [][]int32 // the rows, cut by size alone into parts that are summed in order
+	rows    float64
+	tallies sync.Pool
+}
+
+// tally is one shard's totals and workspace.
+type tally struct {
+	grads, tabular  objective.Gradients
+	score           objective.Score
+	squares         float64
+	gradient, noise []float64 // Σ∇ℓᵢ and Σuᵢ
+	w               []float64
+}
+
+// NewMeter returns a meter that reads the given rows, or all of them if rows is nil.
+func NewMeter(p objective.Problem, rows []int32) *Meter {
+	m := &Meter{shape: p.Shape()}
+	if rows == nil {
+		rows = sample.Sequence(m.shape.Samples)
+	}
+	// A shard must be worth a goroutine, and dwarf the cost of adding up its vectors.
+	shards := min(max(len(rows)*m.shape.RowCost/(2e6+16*m.shape.Dim), 1), 8)
+	m.shards, m.rows = slices.Collect(slices.Chunk(rows, (len(rows)+shards-1)/shards)), float64(len(rows))
+	m.tallies.New = func() any {
+		return &tally{grads: p.NewGradients(), tabular: objective.NewTabular(p), gradient: make([]float64, m.shape.Dim), noise: make([]float64, m.shape.Dim)}
+	}
+	return m
+}
+
+// Measure takes one pass over the rows. It fails only if ctx ends.
+func (m *Meter) Measure(ctx context.Context, s *Solver) (Measurement, error) {
+	total := m.tallies.Get().(*tally)
+	defer m.tallies.Put(total)
+	total.w = s.Weights(total.w)
+	w, penalty := total.w, s.it.penalty
+
+	result := Measurement{Variance: math.NaN(), Bias: math.NaN()}
+	var e Estimate
+	if r, ok := s.rule.(Estimator); ok && s.fault == nil {
+		s.it.ctx = ctx
+		if e, result.HasVariance = r.Estimate(&s.it); !result.HasVariance || e.Batch >= m.shape.Samples {
+			e.Batch = 0
+		}
+	}
+	if err := m.sum(ctx, total, w, &e); err != nil {
+		return Measurement{}, err
+	}
+
+	result.Loss, result.Accuracy = total.score.Loss/m.rows, float64(total.score.Correct)/m.rows
+	result.Objective = result.Loss + m.shape.Ridge(w) + penalty.Value(w, &m.shape)
+	for _, v := range w {
+		if v != 0 {
+			result.Nonzeros++
+		}
+	}
+
+	var seen Moments
+	if e.Batch > 0 {
+		sum := total.noise
+		if e.isPlain() {
+			sum = total.gradient
+		}
+		seen.MeanSquare, seen.SquaredMean = total.squares/m.rows, kernel.Dot(sum, sum)/(m.rows*m.rows)
+	}
+	m.meanGradient(total.gradient, total, w)
+	seen.SquaredGradient = kernel.Dot(total.gradient, total.gradient)
+	result.GradNorm = penalty.MappingNorm(w, total.gradient, 1, &m.shape)
+	if result.HasVariance {
+		result.Variance, result.Bias = e.spread(seen)
+		result.VarianceSampled = e.Sampled
+	}
+	return result, nil
+}
+
+func (m *Meter) meanGradient(dst []float64, total *tally, w []float64) {
+	kernel.ScaleTo(dst, 1/m.rows, total.gradient)
+	m.shape.AddRidgeGradient(dst, w)
+}
+
+// Gradient returns F(w), and sets dst to ∇F(w).
+func (m *Meter) Gradient(ctx context.Context, dst, w []float64) (float64, error) {
+	total := m.tallies.Get().(*tally)
+	defer m.tallies.Put(total)
+	if err := m.sum(ctx, total, w, &Estimate{}); err != nil {
+		return 0, err
+	}
+	m.meanGradient(dst, total, w)
+	return total.score.Loss/m.rows + m.shape.Ridge(w), nil
+}
+
+func (m *Meter) sum(ctx context.Context, total *tally, w []float64, e *Estimate) error {
+	if len(m.shards) == 1 {
+		return total.count(ctx, m.shards[0], m.shape.Block, w, e)
+	}
+	parts := []*tally{total}
+	for range m.shards[1:] {
+		parts = append(parts, m.tallies.Get().(*tally))
+	}
+	err := parallel.Each(len(parts), func(i int) error { return parts[i].count(ctx, m.shards[i], m.shape.Block, w, e) })
+	for _, part := range parts[1:] {
+		total.score.Add(part.score)
+		total.squares += part.squares
+		kernel.AddScaled(total.gradient, 1, part.gradient)
+		if !e.isPlain() {
+			kernel.AddScaled(total.noise, 1, part.noise)
+		}
+		m.tallies.Put(part)
+	}
+	return err
+}
+
+func (t *tally) count(ctx context.Context, rows []int32, blockRows int, w []float64, e *Estimate) error {
+	t.score, t.squares = objective.Score{}, 0
+	clear(t.gradient)
+	g := t.grads
+	if !e.isPlain() {
+		clear(t.noise)
+	}
+	if e.Table != nil && e.Table.memory.Table != nil {
+		g = t.tabular
+	}
+	for block := range slices.Chunk(rows, blockRows) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		g.Eval(objective.Plain(w), block)
+		t.score.Add(g.Score())
+		g.AddTo(objective.Plain(t.gradient), 1)
+		if e.Batch == 0 {
+			continue
+		}
+		if !e.isPlain() {
+			e.evaluate(g, block)
+			g.AddTo(objective.Plain(t.noise), 1)
+		}
+		t.squares += g.SumSquares()
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"math"
+)
+
+// Budget is where a run stops: at a number of iterations or of sample gradients, whichever comes first.
+type Budget struct {
+	Iterations int64
+	Evals      float64
+}
+
+// Endless is the budget that is never reached.
+func Endless() Budget { return Budget{math.MaxInt64, math.Inf(1)} }
+
+// Iterations is a budget of so many iterations.
+func Iterations(count int64) Budget { return Budget{count, math.Inf(1)} }
+
+// Epochs is a budget of so many passes' worth of sample gradients.
+func Epochs(epochs float64, samples int) Budget {
+	// Fractional charges add up with rounding, which must not cost an extra iteration.
+	return Budget{math.MaxInt64, epochs * float64(samples) * (1 - 1e-12)}
+}
+
+// isFinite reports whether the budget ends. The zero value stands for one that is not known.
+func (b Budget) isFinite() bool { return b != Budget{} && b != Endless() }
+
+// And is the budget that ends with the first of the two.
+func (b Budget) And(other Budget) Budget {
+	return Budget{min(b.Iterations, other.Iterations), min(b.Evals, other.Evals)}
+}
+
+// Reached reports whether the run has used up the budget or cannot go on.
+func (s *Solver) Reached(b Budget) bool {
+	return s.it.iterations >= b.Iterations || s.it.evals() >= b.Evals || s.it.diverged || s.fault != nil
+}
+
+// Run steps until the budget is reached, or the run diverges or faults. Its only error is the
+// context's, and the run then stands at a whole iteration. How a run is cut into calls never
+// changes its numbers.
+func (s *Solver) Run(ctx context.Context, to Budget) error {
+	for !s.Reached(to) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := s.step(ctx, to); err != nil && s.fault == nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Step does one iteration, which takes longer than one of Run's. Its error is the method's fault, or
+// the context's, which leaves the solver as it was.
+func (s *Solver) Step(ctx context.Context) error {
+	if s.fault != nil {
+		return s.fault
+	}
+	return s.step(ctx, Iterations(s.it.iterations+1))
+}
+
+// step calls the rule once. It takes at least one iteration, and none past the budget.
+func (s *Solver) step(ctx context.Context, until Budget) error {
+	it := &s.it
+	before := it.tab
+	it.ctx, it.until, it.taken = ctx, until, 1
+	it.stream.Mark()
+	if err := s.rule.Step(it); err != nil {
+		it.tab = before
+		if it.stream.Rewind(); !errors.Is(err, ctx.Err()) {
+			s.fault = err
+		}
+		return err
+	}
+	if it.gradients == before.gradients && it.partials == before.partials {
+		it.gradients += int64(it.batch) // or a method at rest would never use up a budget of work
+	}
+	it.iterations += it.taken
+	it.done += it.taken
+	it.clock += it.taken
+	return nil
+}

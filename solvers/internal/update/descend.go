@@ -1,0 +1,127 @@
+package update
+
+import (
+	"context"
+
+	"sgdtui/internal/kernel"
+	"sgdtui/solvers/objective"
+)
+
+// Steps is some iterations to be taken at once.
+type Steps struct {
+	Alphas []float64 // one for each
+	Batch  int
+	// Rows holds each step's batch in turn. Any further rows will be drawn soon, and are prefetched.
+	Rows []int32
+	// Biased steps follow the renewed table's mean alone, as SAG's do.
+	Biased bool
+}
+
+// Lookahead is how many rows early a row is prefetched, or else a batch.
+const Lookahead = 8
+
+func (s *Steps) batch(k int) []int32 { return s.Rows[k*s.Batch : (k+1)*s.Batch] }
+
+// soon is the rows that it is time to prefetch during step k. Hints must come evenly, since a
+// processor drops those that it has no room for.
+func (s *Steps) soon(k int) []int32 {
+	from := min(k*s.Batch+max(s.Batch, Lookahead), len(s.Rows))
+	return s.Rows[from:min(from+s.Batch, len(s.Rows))]
+}
+
+// Descend takes the steps and returns how many, which is fewer only after one on which the model's
+// outputs overflowed. Only a lone step on many blocks of rows, with no memory, stops when ctx ends;
+// it then leaves the iterate as it was.
+func (u *Updater) Descend(ctx context.Context, g objective.Gradients, steps *Steps) (taken int, finite bool, err error) {
+	lazy := Lazy(u.shape, u.penalty, steps.Batch)
+	if u.linear != nil && steps.Batch <= mostLinearBatch && steps.Batch < u.shape.Samples {
+		taken, finite = u.descendLinear(u.linear, steps, lazy)
+		return taken, finite, nil
+	}
+	if len(steps.Alphas) > 1 || u.memory != nil {
+		ctx = context.Background()
+	}
+	for k, alpha := range steps.Alphas {
+		if finite, err = u.step(ctx, g, steps, k, u.beginLazily(lazy, alpha)); err != nil {
+			return k, true, err
+		} else if !finite {
+			return k + 1, false, nil
+		}
+	}
+	return len(steps.Alphas), true, nil
+}
+
+func (u *Updater) renews() bool { return u.memory != nil && u.memory.Anchor == nil }
+
+// step is one iteration on any model.
+func (u *Updater) step(ctx context.Context, g objective.Gradients, steps *Steps, k int, lazy bool) (finite bool, err error) {
+	alpha, rows, block := steps.Alphas[k], steps.batch(k), u.shape.Block
+	var repeats []float64
+	if u.renews() {
+		rows, repeats = u.memory.WithoutRepeats(rows, u.shape.Samples)
+	}
+	if soon := steps.soon(k); u.shape.Uncached && len(soon) > 0 {
+		if g.Prefetch(soon[:min(len(soon), block)]); u.renews() {
+			u.memory.Table.Prefetch(soon)
+		}
+	}
+	for i := 0; lazy && i < len(rows); i++ {
+		u.catchUp(u.shape.Support(rows[i]))
+	}
+
+	if len(rows) <= block { // all its gradients are known at once, so they can go straight into w
+		finite = g.Eval(u.point(), rows)
+		weight := u.corrected(g, steps, repeats)
+		if u.coast(alpha, lazy); weight != 0 {
+			g.AddTo(u.point(), -alpha*weight)
+		}
+		u.finish(alpha, lazy)
+		return finite, nil
+	}
+	finite, u.correction = true, append(u.correction[:0], make([]float64, len(u.w))...)
+	for from := 0; from < len(rows); from += block {
+		if err := ctx.Err(); err != nil {
+			return true, err
+		}
+		to := min(from+block, len(rows))
+		finite = g.Eval(u.point(), rows[from:to]) && finite
+		var drawn []float64
+		if repeats != nil {
+			drawn = repeats[from:to]
+		}
+		if weight := u.corrected(g, steps, drawn); weight != 0 {
+			g.AddTo(objective.Plain(u.correction), weight)
+		}
+	}
+	u.coast(alpha, false)
+	kernel.AddScaled(u.w, -alpha, u.correction)
+	u.finish(alpha, false)
+	return finite, nil
+}
+
+// corrected takes the memory from the gradients, and returns their weight in the step.
+// It overwrites repeats.
+func (u *Updater) corrected(g objective.Gradients, steps *Steps, repeats []float64) (weight float64) {
+	weight = 1 / float64(steps.Batch)
+	switch {
+	case u.memory == nil:
+		return weight
+	case !u.renews():
+		u.memory.Subtract(g)
+		return weight
+	}
+	// The step follows the renewed mean, which already holds 1/n of each difference.
+	u.memory.Renew(g, u.shape.Samples)
+	held := 1 / float64(u.shape.Samples)
+	switch {
+	case steps.Biased:
+		return 0
+	case repeats == nil:
+		return weight - held
+	}
+	for i, count := range repeats {
+		repeats[i] = count*weight - held
+	}
+	g.Weigh(repeats)
+	return 1
+}

@@ -1,0 +1,94 @@
+package objective
+
+// A problem may tell the methods more of its structure, by the interfaces here.
+
+// Constants bound the curvature of F, l2 included.
+type Constants struct {
+	L     float64 // F is L-smooth
+	LMax  float64 // each sample's term is LMax-smooth
+	LMean float64 // the mean of the samples' own smoothness
+	C     float64 // F is C-strongly convex; may be 0
+}
+
+// SmoothConvex is a Problem that may know its constants. Automatic steps use them.
+type SmoothConvex interface {
+	// Constants reports false unless every ℓᵢ is convex and smooth.
+	Constants() (Constants, bool)
+}
+
+// Shrinkable is a Problem with a cheaper likeness, on which automatic steps are tried.
+type Shrinkable interface {
+	// Shrink returns the same model on a fixed choice of the given number of samples.
+	Shrink(samples int) Problem
+}
+
+// Curved is a Problem with exact second derivatives. Any other gets differences of gradients.
+type Curved interface {
+	// NewCurvature returns a workspace for one goroutine.
+	NewCurvature() Curvature
+}
+
+// Curvature is the Hessian of the mean loss over some rows, without l2.
+type Curvature interface {
+	// At fixes the point and any number of rows. Neither may change until the next call.
+	At(w []float64, rows []int32)
+	// Times sets dst to the Hessian times v.
+	Times(dst, v []float64)
+}
+
+// Columnar is a Problem whose partial derivatives may cost one column of the data each.
+type Columnar interface {
+	// NewColumns returns a cache at w (nil stands for 0), or nil if the model is not linear.
+	NewColumns(w []float64) Columns
+}
+
+// Columns follows a linear model's outputs as single coordinates move.
+type Columns interface {
+	// Partial is the derivative of the mean loss in coordinate j. It reports false on overflow.
+	Partial(j int) (float64, bool)
+	// Smoothness is the Lipschitz constant of that derivative, or false if the loss has none.
+	Smoothness(j int) (float64, bool)
+	// Move notes that coordinate j grew by the given amount.
+	Move(j int, by float64)
+	Clone() Columns
+}
+
+// Linear is a model with one output, z = xᵀw + bias. The bias, if there is one, is the last parameter.
+type Linear struct {
+	Dense []float64 // the rows, one after another; nil if they are sparse
+	// Sparse row i is Index and Value from Start[i] to Start[i+1].
+	Start []int
+	Index []int32
+	Value []float64
+
+	Targets []float64
+	// Slope sets delta to ∂ℓ/∂z.
+	Slope func(delta, z, targets []float64)
+}
+
+// MaybeLinear is a Gradients whose model may be [Linear]. Its table is then a [SlopeTable].
+type MaybeLinear interface {
+	// Linear is nil unless the model is linear and has one output.
+	Linear() *Linear
+}
+
+// LinearOf is nil unless g's model is linear and has one output.
+func LinearOf(g Gradients) *Linear {
+	if maybe, ok := g.(MaybeLinear); ok {
+		return maybe.Linear()
+	}
+	return nil
+}
+
+// SlopeTable is a linear model's Table, in which a sample's gradient is its row times one number.
+type SlopeTable interface {
+	Slopes() []float64
+}
+
+// ConstantsOf reports false unless the problem is smooth and convex, and knows its constants.
+func ConstantsOf(p Problem) (Constants, bool) {
+	if known, ok := p.(SmoothConvex); ok {
+		return known.Constants()
+	}
+	return Constants{}, false
+}
