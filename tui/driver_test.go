@@ -15,7 +15,6 @@ import (
 	"github.com/muesli/termenv"
 
 	"sgdtui/internal/race"
-	"sgdtui/internal/theory"
 	"sgdtui/solvers"
 	"sgdtui/themes"
 	"sgdtui/tui/graphics"
@@ -50,7 +49,7 @@ func must(t testing.TB, err error) {
 func drive(t testing.TB, options Options, width, height int) *driver {
 	options.Renderer = lipgloss.NewRenderer(io.Discard)
 	options.Renderer.SetColorProfile(termenv.TrueColor)
-	options.Hooks = race.Hooks{Theory: theory.StepRule}
+	options.Hooks = race.Hooks{}
 	if options.Folder == "" {
 		options.Folder = t.TempDir()
 	}

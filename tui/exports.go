@@ -13,7 +13,6 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/export"
 	"sgdtui/internal/race/output"
-	"sgdtui/internal/theory"
 	"sgdtui/tui/view"
 )
 
@@ -27,7 +26,7 @@ func (m *Model) export(what string, write func(race.Spec, []race.Record, export.
 			if err != nil {
 				return err
 			}
-			bounds, err := theory.NewBounds(ctx, r.Lab(), r.Spec())
+			bounds, err := r.Lab().Bounds(ctx, r.Spec())
 			if err == nil {
 				told, err = write(r.Spec(), records, bounds)
 			}

@@ -15,7 +15,6 @@ import (
 
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/export"
-	"sgdtui/internal/theory"
 )
 
 // Rare keys are listed once, and those that move the race on many times.
@@ -78,7 +77,7 @@ func checkReplay(t *testing.T, stem string) {
 	r := race.New(race.Hooks{})
 	defer r.Close()
 	must(t, r.Replay(t.Context(), spec))
-	bounds, err := theory.NewBounds(t.Context(), r.Lab(), r.Spec())
+	bounds, err := r.Lab().Bounds(t.Context(), r.Spec())
 	must(t, err)
 	var replay strings.Builder
 	must(t, r.Stream(t.Context(), export.NewCSV(&replay, bounds).Write))

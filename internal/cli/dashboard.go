@@ -14,7 +14,6 @@ import (
 
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
-	"sgdtui/internal/theory"
 	"sgdtui/themes"
 	"sgdtui/tui"
 	"sgdtui/tui/graphics"
@@ -105,7 +104,7 @@ func (f *screenFlags) show(ctx context.Context, std streams, options tui.Options
 		options.Theme = "mono"
 	}
 	options.Paused, options.Folder, options.Autosave = f.paused, ".", autosave.NewSlot(autosave.Folder())
-	options.Hooks = race.Hooks{Stdin: rereadable(std.in), Theory: theory.StepRule}
+	options.Hooks = race.Hooks{Stdin: rereadable(std.in)}
 	return tui.Run(ctx, out, options)
 }
 

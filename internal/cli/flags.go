@@ -157,7 +157,8 @@ func (f *raceFlags) addLaneFlags() {
 			s.Iters = new(int64(0))
 		}
 	})
-	onFlag(f, set.Int64, "record-every", 0, "a row every `N` iterations (default dense at first, then sparser)", func(s *race.Spec, v int64) { s.RecordEvery = v })
+	onFlag(f, set.Int64, "record-every", 0, "a row every `N` iterations (default dense at first, then sparser)", func(s *race.Spec, v int64) { s.RecordEvery, s.RecordEpochs = v, 0 })
+	onFlag(f, set.Float64, "record-epochs", 0, "a row every `E` epochs, whatever an iteration costs", func(s *race.Spec, v float64) { s.RecordEvery, s.RecordEpochs = 0, v })
 	onFlag(f, set.String, "weights-in", "", "start from the weights in `FILE`", func(s *race.Spec, v string) { s.WeightsIn, s.WeightsChecksum = v, "" })
 }
 
@@ -178,7 +179,7 @@ func (c *count) Set(text string) error {
 
 // spec is the race that the flags describe.
 func (f *raceFlags) spec() (race.Spec, error) {
-	for _, pair := range [][2]string{{"iters", "epochs"}, {"config", "resume"}} {
+	for _, pair := range [][2]string{{"iters", "epochs"}, {"record-every", "record-epochs"}, {"config", "resume"}} {
 		if f.set.Changed(pair[0]) && f.set.Changed(pair[1]) {
 			return race.Spec{}, usagef("give --%s or --%s, not both", pair[0], pair[1])
 		}
@@ -188,6 +189,9 @@ func (f *raceFlags) spec() (race.Spec, error) {
 		if f.set.Changed(name) && f.set.Lookup(name).Value.String() == "0" {
 			return race.Spec{}, usagef("--%s cannot be 0: it takes a whole number from 1 up", name)
 		}
+	}
+	if epochs, _ := f.set.GetFloat64("record-epochs"); f.set.Changed("record-epochs") && epochs == 0 {
+		return race.Spec{}, usagef("--record-epochs cannot be 0: it takes a number above 0")
 	}
 	spec, err := f.start()
 	if err != nil {

@@ -12,7 +12,6 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
-	"sgdtui/internal/theory"
 	"sgdtui/solvers"
 )
 
@@ -124,7 +123,7 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 		})
 	}
 	_, _ = lab.Optimum(ctx) // the constants say why if there is none
-	constants, err := theory.ConstantsOf(ctx, lab)
+	constants, err := lab.Constants(ctx)
 	if err != nil {
 		return nil, err
 	}

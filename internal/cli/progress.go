@@ -13,7 +13,6 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/race"
-	"sgdtui/internal/theory"
 )
 
 func isTerminal(stream any) bool {
@@ -21,64 +20,84 @@ func isTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// progress is a status line on standard error. It keeps quiet about quick work. On a terminal it
-// redraws itself; in a log it adds a line now and then.
+// progress is a status line on standard error. It keeps quiet about quick work, and then speaks on
+// its own clock, so that no wait is silent. On a terminal it redraws itself; in a log it adds a line
+// now and then.
 type progress struct {
 	out      io.Writer
 	terminal bool
 
 	mu    sync.Mutex
-	next  time.Time
+	doing string
+	share float64
+	since time.Time   // when doing last changed
+	timer *time.Timer // nil while there is nothing to show
 	shown bool
 }
 
-func newProgress(out io.Writer) *progress {
-	p := &progress{out: out, terminal: isTerminal(out)}
-	p.next = time.Now().Add(2 * p.interval())
-	return p
-}
+func newProgress(out io.Writer) *progress { return &progress{out: out, terminal: isTerminal(out)} }
 
-func (p *progress) interval() time.Duration {
+// pauses gives the wait before the first line, and between lines.
+func (p *progress) pauses() (first, next time.Duration) {
 	if p.terminal {
-		return 100 * time.Millisecond
+		return 200 * time.Millisecond, 100 * time.Millisecond
 	}
-	return 5 * time.Second
+	return time.Second, 5 * time.Second
 }
 
-// show reports what is being done, and the share done unless that is negative.
+// show reports what is being done, and the share done unless that is negative. Follow it with clear.
 func (p *progress) show(doing string, share float64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if time.Now().Before(p.next) {
-		return
+	if doing != p.doing {
+		p.doing, p.since = doing, time.Now()
 	}
-	p.next = time.Now().Add(p.interval())
-	line := ansi.Truncate(doing, 48, "…")
-	if share >= 0 {
-		const width = 24
-		filled := int(min(share, 1) * width)
-		line += fmt.Sprintf(" %s%s %3.0f%%", strings.Repeat("█", filled), strings.Repeat("░", width-filled), 100*share)
-	}
-	if p.shown = p.terminal; p.terminal {
-		_, _ = fmt.Fprint(p.out, "\r"+line+ansi.EraseLineRight)
-	} else {
-		_, _ = fmt.Fprintln(p.out, line)
+	if p.share = share; p.timer == nil {
+		first, _ := p.pauses()
+		p.timer = time.AfterFunc(first, p.draw)
 	}
 }
 
-// clear removes the line, so that other output can follow.
+func (p *progress) draw() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.timer == nil {
+		return
+	}
+	_, next := p.pauses()
+	p.timer.Reset(next)
+	line := ansi.Truncate(p.doing, 48, "…")
+	if p.share >= 0 {
+		const width = 24
+		filled := int(min(p.share, 1) * width)
+		line += fmt.Sprintf(" %s%s %3.0f%%", strings.Repeat("█", filled), strings.Repeat("░", width-filled), 100*p.share)
+	} else {
+		line += fmt.Sprintf(", %.0f s", time.Since(p.since).Seconds())
+	}
+	if p.shown = p.terminal; p.terminal {
+		fmt.Fprint(p.out, "\r"+line+ansi.EraseLineRight)
+	} else {
+		fmt.Fprintln(p.out, line)
+	}
+}
+
+// clear removes the line until the next show, so that other output can follow.
 func (p *progress) clear() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.timer != nil {
+		p.timer.Stop()
+		p.timer = nil
+	}
 	if p.shown {
-		_, _ = fmt.Fprint(p.out, "\r"+ansi.EraseLineRight)
+		fmt.Fprint(p.out, "\r"+ansi.EraseLineRight)
 		p.shown = false
 	}
 }
 
 // hooks connect a race to a command with no screen.
 func (p *progress) hooks(stdin io.Reader) race.Hooks {
-	return race.Hooks{Stdin: func() io.Reader { return stdin }, Progress: p.show, Theory: theory.StepRule}
+	return race.Hooks{Stdin: func() io.Reader { return stdin }, Progress: p.show}
 }
 
 // mention says what is being learnt.

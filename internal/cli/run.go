@@ -11,7 +11,6 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/export"
 	"sgdtui/internal/race/output"
-	"sgdtui/internal/theory"
 )
 
 func runCommand(std streams) *cobra.Command {
@@ -109,7 +108,7 @@ func (j runJob) run(ctx context.Context, spec race.Spec) error {
 func (j runJob) stream(ctx context.Context, r *race.Race, rows io.Writer) (interrupted bool, err error) {
 	emit, emitted := func([]race.Record) error { return nil }, false
 	if j.out != "" {
-		bounds, err := theory.NewBounds(ctx, r.Lab(), r.Spec())
+		bounds, err := r.Lab().Bounds(ctx, r.Spec())
 		if err != nil {
 			return false, err
 		}

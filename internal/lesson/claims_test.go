@@ -26,7 +26,7 @@ func play(t *testing.T, stage *Stage) played {
 		must(t, err)
 		return played{T: t, chart: chart}
 	}
-	r := race.New(race.Hooks{Theory: theory.StepRule})
+	r := race.New(race.Hooks{})
 	defer r.Close()
 	must(t, r.Replay(t.Context(), stage.Race))
 	must(t, r.Settle(t.Context()))
@@ -104,7 +104,7 @@ func (p played) factor(lane int, c race.Column, from, to float64) float64 {
 }
 
 func (p played) verdict(lane int) theory.Verdict {
-	verdicts, err := theory.Explain(p.Context(), p.Frame)
+	verdicts, err := p.Frame.Verdicts(p.Context())
 	must(p.T, err)
 	return verdicts[lane-1]
 }

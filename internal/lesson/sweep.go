@@ -12,7 +12,6 @@ import (
 	"sgdtui/data"
 	"sgdtui/internal/format"
 	"sgdtui/internal/race"
-	"sgdtui/internal/theory"
 	"sgdtui/solvers"
 )
 
@@ -97,7 +96,7 @@ func (s *Stage) RunSweep(ctx context.Context, progress func(share float64)) (*Ch
 }
 
 func workToReach(ctx context.Context, spec race.Spec, target float64) (lanes []race.Lane, medians []float64, err error) {
-	lab, spec, err := race.Prepare(ctx, spec, race.Hooks{Theory: theory.StepRule})
+	lab, spec, err := race.Prepare(ctx, spec, race.Hooks{})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -125,18 +124,16 @@ func firstReach(ctx context.Context, lab *race.Lab, spec race.Spec, lane race.La
 		return 0, err
 	}
 	solver, err := solvers.New(ctx, setup, lane.Method)
-	for done, due := int64(0), 0.0; err == nil && !solver.Diverged(); done++ {
-		last := spec.Iters != nil && done >= *spec.Iters || spec.Iters == nil && solver.Evals() >= spec.Epochs*float64(lab.Samples())
-		if solver.Evals() >= due || last {
-			row, err := lab.Measure(ctx, solver)
-			if err != nil || row[race.Gap] <= target {
-				return solver.Evals(), err
-			}
-			if due = 1.05 * solver.Evals(); last {
-				break
-			}
+	for budget := spec.Budget(lab.Samples()); err == nil; {
+		row, failed := lab.Measure(ctx, solver)
+		if failed != nil || row[race.Gap] <= target {
+			return solver.Evals(), failed
 		}
-		err = solver.Step(ctx)
+		if solver.Reached(budget) {
+			break
+		}
+		next := solvers.Budget{Iterations: budget.Iterations, Evals: math.Nextafter(1.05*solver.Evals(), math.Inf(1))}
+		err = solver.Run(ctx, budget.And(next))
 	}
 	return math.Inf(1), err
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"sgdtui/internal/kernel/parallel"
+	"sgdtui/solvers"
 )
 
 // Pace says what one tick gives each lane. It never changes a number.
@@ -26,30 +27,30 @@ func (race *Race) eachRun(job func(*lane, *run) error) error {
 }
 
 // end is where the lane's runs stop for good.
-func (race *Race) end(l *lane) limit {
-	return race.spec.budget(race.lab).and(limit{l.stop, math.Inf(1)})
+func (race *Race) end(l *lane) solvers.Budget {
+	return race.spec.Budget(race.lab.Samples()).And(solvers.Iterations(l.stop))
 }
 
 // Advance runs the given number of ticks. If ctx ends first, every run stands at a whole iteration.
 func (race *Race) Advance(ctx context.Context, ticks int64, pace Pace) error {
-	limits := make(map[*lane]limit, len(race.lanes))
+	limits := make(map[*lane]solvers.Budget, len(race.lanes))
 	grant := float64(ticks) * race.smallestBatch()
 	for _, l := range race.lanes {
-		to := limit{l.iteration() + ticks, math.Inf(1)}
+		to := solvers.Iterations(l.iteration() + ticks)
 		if pace == ByWork {
 			if l.allowance == 0 {
 				l.allowance = l.leastWork()
 			}
 			l.allowance += grant
-			to = limit{math.MaxInt64, l.allowance}
+			to = solvers.Budget{Iterations: math.MaxInt64, Evals: l.allowance}
 		} else {
 			l.allowance = 0
 		}
-		limits[l] = to.and(race.end(l))
+		limits[l] = to.And(race.end(l))
 	}
 	return race.eachRun(func(l *lane, r *run) error {
 		defer race.saved.offer(r)
-		return r.advance(ctx, l.Edits, limits[l])
+		return r.advance(ctx, l.Edits, limits[l], func() bool { return race.mayRest(l, r) })
 	})
 }
 
@@ -71,11 +72,12 @@ func (l *lane) leastWork() float64 {
 	return least
 }
 
-// Done reports whether every run has diverged or reached its budget or the end of its replay.
+// Done reports whether every run has overflowed, failed, come to rest, or reached its budget or
+// the end of its replay.
 func (race *Race) Done() bool {
 	for _, l := range race.lanes {
 		for _, r := range l.runs {
-			if !r.reached(race.end(l)) {
+			if !race.finished(l, r) {
 				return false
 			}
 		}
@@ -83,9 +85,9 @@ func (race *Race) Done() bool {
 	return true
 }
 
-// RunOn lifts the budget and the ends of a replay.
+// RunOn lifts the budget and the ends of a replay, and lets converged lanes go on.
 func (race *Race) RunOn() {
-	race.spec.Iters, race.spec.Epochs = nil, 0
+	race.spec.Iters, race.spec.Epochs, race.stopConverged = nil, 0, false
 	for _, l := range race.lanes {
 		l.stop, l.summarizer = math.MaxInt64, summarizer{}
 	}

@@ -30,7 +30,7 @@ func (c *checkpoints) offer(r *run) {
 
 // keep takes over a run that nobody else will change.
 func (c *checkpoints) keep(r *run) {
-	if r.iteration == 0 {
+	if r.iteration() == 0 {
 		return
 	}
 	c.mu.Lock()

@@ -28,8 +28,20 @@ type LaneFrame struct {
 	Position Row
 	Runs     []RunFrame // one for each seed
 	Diverged int        // how many of them diverged
-	Done     bool
-	Trail    []Waypoint // of the first seed
+	// Converged says that every seed's gap has fallen as far as can be measured.
+	Converged bool
+	Done      bool
+	Trail     []Waypoint // of the first seed
+
+	stretches []Stretch
+}
+
+// Stretches is [Lane.Stretches] with no work to do. Callers must not change it.
+func (l *LaneFrame) Stretches() []Stretch {
+	if l.stretches == nil {
+		return l.Lane.Stretches()
+	}
+	return l.stretches
 }
 
 // RunFrame is one seed of a lane.
@@ -45,11 +57,11 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 	affordable := time.Since(race.measured) > 19*race.measuring
 	began := time.Now()
 	err := race.eachRun(func(l *lane, r *run) error {
-		r.stopped = r.reached(race.end(l))
+		r.stopped = race.finished(l, r)
 		if r.fresh || !current && !affordable && !r.stopped && r.weights != nil {
 			return nil
 		}
-		return r.measure(ctx, r.stopped || r.iteration == 0)
+		return r.measure(ctx, r.stopped || r.iteration() == 0)
 	})
 	if err != nil {
 		return nil, err
@@ -60,21 +72,21 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 
 	frame := &Frame{Lab: race.lab, Spec: race.Spec(), Optimum: race.best, Done: race.Done()}
 	for i, l := range race.lanes {
-		f := LaneFrame{Lane: frame.Spec.Lanes[i], Summary: l.summarizer.update(l.runs), Trail: l.runs[0].trail, Done: true}
+		f := LaneFrame{Lane: frame.Spec.Lanes[i], Summary: l.summary(), Trail: l.runs[0].trail, Converged: true, Done: true, stretches: l.stretches}
 		lead := l.runs[0]
 		for _, r := range l.runs {
 			f.Runs = append(f.Runs, RunFrame{r.seed, Curve{r.history, r.now}, r.weights})
-			f.Done = f.Done && r.stopped
+			f.Done, f.Converged = f.Done && r.stopped, f.Converged && r.converged
 			if r.solver.Diverged() || r.now[Diverged] == 1 {
 				f.Diverged++
 			}
-			if r.iteration > lead.iteration {
+			if r.iteration() > lead.iteration() {
 				lead = r
 			}
 		}
 		f.Settings, f.Position = lead.solver.Settings(), f.Median.Now
 		race.lab.position(&f.Position, lead.solver)
-		f.Position[Iteration] = float64(lead.iteration)
+		f.Position[Iteration] = float64(lead.iteration())
 		frame.Lanes = append(frame.Lanes, f)
 	}
 	return frame, nil

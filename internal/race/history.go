@@ -8,6 +8,13 @@ import (
 // MaxRows is the most rows that a run keeps, its present one included.
 const MaxRows = 10_000
 
+// A race of many lanes and seeds keeps fewer rows of each, down to leastRows.
+const (
+	historyBytes = 1 << 30
+	leastRows    = 128
+	rowBytes     = 10 * int(NumColumns) // with the room that append leaves
+)
+
 // History is rows, stored by column. Rows are only ever appended, so a copy of a History stays
 // as it was while the original grows.
 type History [NumColumns][]float64
@@ -48,11 +55,11 @@ func (h *History) storage() (id *float64, bytes int64) {
 // spiky are the columns whose extremes thinning keeps.
 var spiky = []Column{Objective, ValLoss, GradNorm, GradVariance, StepSize}
 
-// thinned keeps the newest quarter of the rows whole. The older ones are cut into stretches of
+// thinned makes room in a history that may hold so many rows. It keeps the newest quarter of the rows whole. The older ones are cut into stretches of
 // equal length on a log scale and on a linear one, whichever is shorter, and each stretch keeps its
 // first row and its extremes. Rows with an event stay for as long as they fit.
-func (h *History) thinned(hasEvent func(iteration int64) bool) History {
-	const stretches = 160 // of each kind; with up to 11 rows each they fill under half of MaxRows
+func (h *History) thinned(most int, hasEvent func(iteration int64) bool) History {
+	stretches := float64(most / 64) // of each kind; with up to 11 rows each they fill about a third
 	old, iterations := h.Len()*3/4, h[Iteration]
 	width, ratio := iterations[old]/stretches, math.Pow(iterations[old], 1.0/stretches)
 	keep := make([]bool, h.Len())
@@ -68,7 +75,7 @@ func (h *History) thinned(hasEvent func(iteration int64) bool) History {
 		}
 	}
 	events := 0
-	for i := old - 1; i >= 0 && events < MaxRows/4; i-- {
+	for i := old - 1; i >= 0 && events < most/4; i-- {
 		if hasEvent(int64(iterations[i])) {
 			keep[i] = true
 			events++
@@ -76,7 +83,7 @@ func (h *History) thinned(hasEvent func(iteration int64) bool) History {
 	}
 	var thin History
 	for c := range thin {
-		thin[c] = make([]float64, 0, MaxRows)
+		thin[c] = make([]float64, 0, most)
 		for i, value := range h[c] {
 			if keep[i] || i >= old {
 				thin[c] = append(thin[c], value)

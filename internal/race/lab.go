@@ -9,9 +9,11 @@ import (
 	"reflect"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"sgdtui/data"
 	"sgdtui/internal/race/weights"
+	"sgdtui/internal/theory"
 	"sgdtui/network"
 	"sgdtui/solvers"
 )
@@ -23,8 +25,6 @@ type Hooks struct {
 	// Progress hears of long work: what is being done, and the share done or −1 if that is unknown.
 	// Any goroutine may call it.
 	Progress func(doing string, share float64)
-	// Theory replaces step=theory by the step and schedule of the method's theorem.
-	Theory func(ctx context.Context, lab *Lab, settings solvers.Settings) (solvers.Settings, error)
 }
 
 func (h Hooks) progress(doing string, share float64) {
@@ -49,10 +49,8 @@ type Lab struct {
 	ceiling float64  // a row whose objective is above it has diverged
 	notes   []string // for the statement
 
-	// Notes is where other packages keep what they have worked out about the problem, each under a
-	// key of its own type.
-	Notes    sync.Map
-	resolved sync.Map // from settings as asked to settings as found
+	constants atomic.Pointer[theory.Constants]
+	resolved  sync.Map // from settings as asked to settings as found
 }
 
 // Prepare loads a race's problem, and returns the race with every automatic value resolved.

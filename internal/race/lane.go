@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 
+	"sgdtui/internal/theory"
 	"sgdtui/solvers"
 )
 
@@ -25,20 +26,15 @@ func changeBetween(before, after solvers.Settings) string {
 }
 
 // Stretch is a run of iterations with the same settings.
-type Stretch struct {
-	From     int64 // iterations done when it starts
-	Settings solvers.Settings
-	Change   string // the edits made at From, joined; empty for a lane's unedited start
-	// The iterations done when its method last started afresh, and when its schedule did.
-	Begun, Scheduled int64
-}
+type Stretch = theory.Stretch
 
 // Stretches cuts a valid lane at its edits. The first stretch starts at 0.
 func (l Lane) Stretches() []Stretch {
 	stretches := []Stretch{{Settings: l.Method}}
-	for _, edit := range l.Edits {
+	var changes []string
+	for i, edit := range l.Edits {
 		if next := stretches[len(stretches)-1]; edit.Iteration > next.From {
-			next.From, next.Change = edit.Iteration, ""
+			next.From = edit.Iteration
 			stretches = append(stretches, next)
 		}
 		last := &stretches[len(stretches)-1]
@@ -49,7 +45,10 @@ func (l Lane) Stretches() []Stretch {
 		if solvers.Reschedules(last.Settings, settings) {
 			last.Scheduled = last.From
 		}
-		last.Settings, last.Change = settings, strings.TrimPrefix(last.Change+"; "+edit.Change, "; ")
+		last.Settings, changes = settings, append(changes, edit.Change)
+		if i+1 == len(l.Edits) || l.Edits[i+1].Iteration > edit.Iteration {
+			last.Change, changes = strings.Join(changes, "; "), changes[:0]
+		}
 	}
 	return stretches
 }

@@ -12,10 +12,13 @@ import (
 )
 
 // A pass over more than largePass multiply-adds is too slow to take often, so the rows between a
-// run's first and last come from subsampleRows fixed rows.
+// run's first and last come from a fixed subsample: as many rows as samplePass pays for, within
+// limits. Validation rows are also subsampled where they far outnumber the training rows.
 const (
-	largePass     = 5e8
-	subsampleRows = 2000
+	largePass       = 5e8
+	samplePass      = 2e8
+	leastSampleRows = 500
+	mostSampleRows  = 2000
 )
 
 // gauge is the rows on which a measurement is taken.
@@ -23,29 +26,39 @@ type gauge struct {
 	meter     *solvers.Meter
 	valRows   []int32
 	cost      float64 // multiply-adds
-	estimated bool
+	partial   bool    // it leaves training rows out, and so gives no gap
+	estimated bool    // it leaves any rows out
 }
 
 func newGauges(train, val *network.Problem) (exact, sampled gauge) {
-	shape := train.Shape()
-	build := func(most int) gauge {
-		rows := solvers.SpreadRows(shape.Samples, most)
-		g := gauge{meter: solvers.NewMeter(train, rows), estimated: len(rows) < shape.Samples}
-		g.cost = float64(len(rows))*float64(shape.RowCost) + 32*float64(shape.Dim)
-		if val != nil {
-			g.valRows = solvers.SpreadRows(val.Set().Rows(), most)
+	shape, valRows := train.Shape(), 0
+	if val != nil {
+		valRows = val.Set().Rows()
+	}
+	build := func(most, mostVal int) gauge {
+		g := gauge{meter: solvers.NewMeter(train, solvers.SpreadRows(shape.Samples, most)), partial: most < shape.Samples}
+		if g.estimated = g.partial || mostVal < valRows; val != nil {
+			g.valRows = solvers.SpreadRows(valRows, mostVal)
 		}
+		// The loss and the variance add half to a gradient's cost, and validating takes half of one.
+		g.cost = (1.5*float64(most)+0.5*float64(mostVal))*float64(shape.RowCost) + 32*float64(shape.Dim)
 		return g
 	}
-	exact = build(1 << 31)
-	if exact.cost <= largePass || shape.Samples <= 2*subsampleRows {
-		return exact, exact
+	exact = build(shape.Samples, valRows)
+	rows := shape.Samples
+	if rows > 2*mostSampleRows && float64(rows)*float64(shape.RowCost)+32*float64(shape.Dim) > largePass {
+		rows = min(max(samplePass/shape.RowCost, leastSampleRows), mostSampleRows)
+		return exact, build(rows, min(rows, valRows))
 	}
-	return exact, build(subsampleRows)
+	if enough := max(rows, 2*mostSampleRows); valRows > 2*enough {
+		return exact, build(rows, enough)
+	}
+	return exact, exact
 }
 
-// Large reports whether rows between a run's first and last are estimated.
-func (lab *Lab) Large() bool { return lab.sampled.estimated }
+// Large reports whether rows between a run's first and last are estimated from some of the
+// training rows, and so have no gap.
+func (lab *Lab) Large() bool { return lab.sampled.partial }
 
 // Measure takes a solver's exact measurements. Iteration and Seconds are left at 0, and Gap and
 // Distance apply only if the optimum is known by now.
@@ -75,7 +88,7 @@ func (lab *Lab) measure(ctx context.Context, s *solvers.Solver, w []float64, g g
 			row[ValAccuracy] = float64(score.Correct) / rows
 		}
 	}
-	if best != nil && !g.estimated {
+	if best != nil && !g.partial {
 		row[Gap] = max(m.Objective-best.Value, best.Precision)
 	}
 	if best != nil && best.Unique {
@@ -109,25 +122,4 @@ func (lab *Lab) validate(w []float64, rows []int32) (total solvers.Score) {
 		total.Correct += score.Correct
 	}
 	return total
-}
-
-// IterationCost is about how many multiply-adds an iteration with these settings takes.
-func (lab *Lab) IterationCost(settings solvers.Settings) float64 {
-	const calls = 500
-	return solvers.IterationCost(lab.Train.Shape(), lab.Problem.Penalty, settings) + calls
-}
-
-// recordingGap is the number of iterations until the next row, when since iterations have passed
-// since the start or the last edit. Rows are evenly spaced on a log scale, more densely where
-// measuring is cheap. Where it is dear, the gap first doubles until it is worth half a pass.
-func (lab *Lab) recordingGap(iteration, since int64, iterationCost float64) int64 {
-	if every := lab.Problem.RecordEvery; every > 0 {
-		return every - iteration%every
-	}
-	density := int64(min(max(1e8/lab.sampled.cost, 8), 200))
-	gap := max(1, since/density)
-	if lab.sampled.cost > 5e6 {
-		gap = max(gap, min(since, int64(lab.sampled.cost/iterationCost/2)))
-	}
-	return gap
 }

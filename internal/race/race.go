@@ -9,6 +9,7 @@ import (
 
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/theory/optimum"
+	"sgdtui/solvers"
 )
 
 // Race is a Spec being run. One goroutine may use it at a time.
@@ -19,6 +20,8 @@ type Race struct {
 	spec  Spec            // its lanes are stale; see Spec
 	lanes []*lane
 	saved checkpoints
+
+	stopConverged bool
 
 	measuring time.Duration // how long the last frame's measurements took
 	measured  time.Time     // when they ended
@@ -37,7 +40,7 @@ type lane struct {
 func (l *lane) iteration() int64 {
 	furthest := int64(0)
 	for _, r := range l.runs {
-		furthest = max(furthest, r.iteration)
+		furthest = max(furthest, r.iteration())
 	}
 	return furthest
 }
@@ -110,7 +113,7 @@ func (race *Race) become(ctx context.Context, spec Spec) error {
 	live := map[*run]bool{}
 	for _, l := range lanes {
 		for _, r := range l.runs {
-			live[r] = true
+			live[r], r.mostRows = true, spec.rowsKept()
 			if err := r.applyEdits(l.Edits); err != nil {
 				return err
 			}
@@ -141,7 +144,7 @@ func (race *Race) build(ctx context.Context, shared origin, spec Spec) ([]*lane,
 	}
 	var jobs []job
 	var total, done atomic.Int64
-	lanes, budget := make([]*lane, len(spec.Lanes)), spec.budget(shared.lab)
+	lanes, budget := make([]*lane, len(spec.Lanes)), spec.Budget(shared.lab.Samples())
 	for i, wanted := range spec.Lanes {
 		l := &lane{Lane: wanted, stretches: wanted.Stretches(), runs: make([]*run, spec.Seeds), stop: math.MaxInt64}
 		lanes[i] = l
@@ -152,15 +155,15 @@ func (race *Race) build(ctx context.Context, shared origin, spec Spec) ([]*lane,
 			if spec.WeightsIn != "" {
 				from.weightsOf = wanted.weightsOf()
 			}
-			to := budget.and(limit{wanted.Iteration(), math.Inf(1)})
-			if old != nil && at < len(old.runs) && old.runs[at].leadsTo(from, wanted.Edits, to.iteration) && old.runs[at].reached(to) {
+			to := budget.And(solvers.Iterations(wanted.Iteration()))
+			if old != nil && at < len(old.runs) && old.runs[at].leadsTo(from, wanted.Edits, to.Iterations) && old.runs[at].solver.Reached(to) {
 				l.runs[at] = old.runs[at]
 				kept++
 				continue
 			}
 			source := race.nearest(from, wanted.Edits, to, at == 0)
 			jobs = append(jobs, job{l, at, from, source})
-			total.Add(to.iteration)
+			total.Add(to.Iterations)
 		}
 		if old != nil && kept == len(l.runs) && kept == len(old.runs) {
 			l.summarizer, l.allowance = old.summarizer, old.allowance
@@ -177,14 +180,14 @@ func (race *Race) build(ctx context.Context, shared origin, spec Spec) ([]*lane,
 		} else if r, err = newRun(ctx, j.origin, j.lane.Lane); err != nil {
 			return err
 		}
-		j.lane.runs[j.at], r.followed = r, j.at == 0
-		to := budget.and(limit{j.lane.Iteration(), math.Inf(1)})
-		done.Add(r.iteration)
-		for stride := max(to.iteration/200, 1); !r.reached(to) && err == nil; {
-			from := r.iteration
-			err = r.advance(ctx, j.lane.Edits, to.and(limit{from + stride, math.Inf(1)}))
+		j.lane.runs[j.at], r.followed, r.mostRows = r, j.at == 0, spec.rowsKept()
+		to := budget.And(solvers.Iterations(j.lane.Iteration()))
+		done.Add(r.iteration())
+		for stride := max(to.Iterations/200, 1); !r.solver.Reached(to) && err == nil; {
+			from := r.iteration()
+			err = r.advance(ctx, j.lane.Edits, to.And(solvers.Iterations(from+stride)), nil)
 			race.saved.offer(r)
-			race.hooks.progress("replaying", float64(done.Add(r.iteration-from))/float64(total.Load()))
+			race.hooks.progress("replaying", float64(done.Add(r.iteration()-from))/float64(total.Load()))
 		}
 		return err
 	})
@@ -198,10 +201,10 @@ func (race *Race) lane(number int) *lane {
 }
 
 // nearest finds the furthest run, live or saved, that leads to the one wanted; nil if none does.
-func (race *Race) nearest(from origin, edits []Edit, to limit, followed bool) (best *run) {
+func (race *Race) nearest(from origin, edits []Edit, to solvers.Budget, followed bool) (best *run) {
 	consider := func(runs []*run) {
 		for _, r := range runs {
-			if (best == nil || r.iteration > best.iteration) && (r.followed || !followed) && r.leadsTo(from, edits, to.iteration) {
+			if (best == nil || r.iteration() > best.iteration()) && (r.followed || !followed) && r.leadsTo(from, edits, to.Iterations) {
 				best = r
 			}
 		}
@@ -211,18 +214,6 @@ func (race *Race) nearest(from origin, edits []Edit, to limit, followed bool) (b
 	}
 	consider(race.saved.runs)
 	return best
-}
-
-func (s Spec) budget(lab *Lab) limit {
-	budget := noLimit
-	if s.Iters != nil {
-		budget.iteration = *s.Iters
-	}
-	if s.Epochs > 0 {
-		// Fractional charges add up with rounding, which must not cost an extra iteration.
-		budget.evals = s.Epochs * float64(lab.Samples()) * (1 - 1e-12)
-	}
-	return budget
 }
 
 // Stale reports whether the optimum has been found since the runs began. Refresh then fills in

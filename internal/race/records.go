@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"sgdtui/solvers"
 )
 
 func sortRecords(records []Record) {
@@ -33,12 +35,12 @@ func (race *Race) Records(ctx context.Context) ([]Record, error) {
 		return nil, err
 	}
 	// Pacing by work, or an interruption, may have left some seeds behind their lane.
-	ends := map[*lane]limit{}
+	ends := map[*lane]solvers.Budget{}
 	for _, l := range race.lanes {
-		ends[l] = race.end(l).and(limit{l.iteration(), math.Inf(1)})
+		ends[l] = race.end(l).And(solvers.Iterations(l.iteration()))
 	}
 	err := race.eachRun(func(l *lane, r *run) error {
-		if err := r.advance(ctx, l.Edits, ends[l]); err != nil {
+		if err := r.advance(ctx, l.Edits, ends[l], nil); err != nil {
 			return err
 		}
 		return r.measure(ctx, true)
@@ -63,13 +65,15 @@ func (race *Race) Stream(ctx context.Context, emit func([]Record) error) error {
 	if err := race.Settle(ctx); err != nil {
 		return err
 	}
+	race.stopConverged = false
+	race.hooks.progress("racing", 0)
 	var waiting []Record
 	for horizon, stride := int64(0), int64(1); ; {
 		began := time.Now()
 		horizon += stride
 		stopped := race.eachRun(func(l *lane, r *run) error {
-			r.unbound, r.followed = true, false
-			return r.advance(ctx, l.Edits, race.end(l).and(limit{horizon, math.Inf(1)}))
+			r.mostRows, r.followed = math.MaxInt, false // drain empties the history
+			return r.advance(ctx, l.Edits, race.end(l).And(solvers.Iterations(horizon)), nil)
 		})
 		if stopped != nil && ctx.Err() == nil {
 			return stopped
@@ -100,7 +104,7 @@ func (race *Race) Stream(ctx context.Context, emit func([]Record) error) error {
 // drain moves the recorded rows out of the runs, with the last row of each run that has just
 // ended. If last is set they all have.
 func (race *Race) drain(records []Record, last bool) ([]Record, error) {
-	ending := func(l *lane, r *run) bool { return !r.stopped && (last || r.reached(race.end(l))) }
+	ending := func(l *lane, r *run) bool { return !r.stopped && (last || r.solver.Reached(race.end(l))) }
 	err := race.eachRun(func(l *lane, r *run) error {
 		if !ending(l, r) {
 			return nil
@@ -125,10 +129,10 @@ func (race *Race) shareDone() float64 {
 	for _, l := range race.lanes {
 		end := race.end(l)
 		for _, r := range l.runs {
-			if r.reached(end) {
+			if r.solver.Reached(end) {
 				total++
 			} else {
-				total += max(float64(r.iteration)/float64(end.iteration), r.solver.Evals()/end.evals)
+				total += max(float64(r.iteration())/float64(end.Iterations), r.solver.Evals()/end.Evals)
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package race
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -24,10 +23,11 @@ func (lab *Lab) Resolve(ctx context.Context, settings solvers.Settings) (_ solve
 	}
 	lab.hooks.progress("choosing a step for "+settings.Method().Name, -1)
 	if settings.Text("step") == solvers.Theory {
-		if lab.hooks.Theory == nil {
-			return settings, specError(errors.New("step=theory is not available here"))
+		constants, err := lab.Constants(ctx)
+		if err != nil {
+			return settings, err
 		}
-		if settings, err = lab.hooks.Theory(ctx, lab, settings); err != nil {
+		if settings, err = constants.Recommend(settings); err != nil {
 			return settings, specError(err)
 		}
 	}
@@ -53,15 +53,7 @@ func needsResolving(settings solvers.Settings) bool {
 
 // resolveLanes resolves every lane and edit, and refuses a race that cannot fit in memory.
 func (lab *Lab) resolveLanes(ctx context.Context, spec Spec) (Spec, error) {
-	shape, bytes := lab.Train.Shape(), int64(0)
-	for _, lane := range spec.Lanes {
-		most := int64(0)
-		for _, stretch := range lane.Stretches() {
-			most = max(most, solvers.Footprint(shape, stretch.Settings))
-		}
-		bytes += most * int64(spec.Seeds)
-	}
-	if err := solvers.CheckMemory("this race", bytes); err != nil {
+	if err := solvers.CheckMemory("this race", spec.footprint(lab.Train.Shape())); err != nil {
 		return spec, err
 	}
 	spec.Lanes = slices.Clone(spec.Lanes)

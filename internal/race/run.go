@@ -2,7 +2,6 @@ package race
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -26,16 +25,15 @@ type origin struct {
 // edit made here still changes it. So the history is only ever appended to.
 type run struct {
 	origin
-	solver    *solvers.Solver
-	applied   []Edit
-	iteration int64
-	spent     time.Duration // in the solver
-	stopped   bool          // by divergence or the budget
+	solver  *solvers.Solver
+	applied []Edit
+	spent   time.Duration // in the solver
+	stopped bool          // by divergence or the budget
 
 	history  History
 	thinned  int
-	unbound  bool  // someone drains the history, so it is never thinned
-	due      int64 // the next iteration to be recorded
+	mostRows int            // in the history
+	due      solvers.Budget // where the next row falls
 	lastEdit int64
 
 	followed             bool // keeps a trail
@@ -46,22 +44,12 @@ type run struct {
 	weights []float64 // where it was taken
 	fresh   bool      // now describes the present state
 
+	converged, wasAbove bool // see noteConvergence
+
 	savedAt time.Duration // spent, at the last checkpoint
 }
 
-// limit is where a run stops: at an iteration or at an amount of work, whichever comes first.
-type limit struct {
-	iteration int64
-	evals     float64
-}
-
-var noLimit = limit{math.MaxInt64, math.Inf(1)}
-
-func (a limit) and(b limit) limit { return limit{min(a.iteration, b.iteration), min(a.evals, b.evals)} }
-
-func (r *run) reached(l limit) bool {
-	return r.iteration >= l.iteration || r.solver.Evals() >= l.evals || r.solver.Diverged()
-}
+func (r *run) iteration() int64 { return r.solver.Iterations() }
 
 func newRun(ctx context.Context, from origin, lane Lane) (*run, error) {
 	setup, err := from.lab.Setup(lane, from.seed)
@@ -81,13 +69,13 @@ func (r *run) clone() *run {
 // leadsTo reports whether running on would give the lane's run at the given iteration.
 func (r *run) leadsTo(from origin, edits []Edit, iteration int64) bool {
 	done := len(r.applied)
-	return r.origin == from && r.iteration <= iteration && done <= len(edits) && slices.Equal(r.applied, edits[:done]) &&
-		(done == len(edits) || edits[done].Iteration >= r.iteration)
+	return r.origin == from && r.iteration() <= iteration && done <= len(edits) && slices.Equal(r.applied, edits[:done]) &&
+		(done == len(edits) || edits[done].Iteration >= r.iteration())
 }
 
 // applyEdits makes the edits that fall on the present iteration.
 func (r *run) applyEdits(edits []Edit) error {
-	for done := len(r.applied); done < len(edits) && edits[done].Iteration == r.iteration && !r.solver.Diverged(); done++ {
+	for done := len(r.applied); done < len(edits) && edits[done].Iteration == r.iteration() && !r.solver.Diverged(); done++ {
 		settings, err := applyChange(r.solver.Settings(), edits[done].Change)
 		if err == nil {
 			err = r.solver.Change(context.Background(), settings) // resolved already, so it is quick
@@ -95,74 +83,48 @@ func (r *run) applyEdits(edits []Edit) error {
 		if err != nil {
 			return err
 		}
-		r.applied, r.due, r.lastEdit, r.fresh = edits[:done+1], r.iteration, r.iteration, false
+		r.applied, r.due, r.lastEdit, r.fresh = edits[:done+1], solvers.Iterations(r.iteration()), r.iteration(), false
+		r.converged, r.wasAbove = false, false
 	}
 	return nil
 }
 
-// advance runs to the limit, making the edits and recording the rows that fall on the way.
-// If ctx ends first, the run stands at some whole iteration before it.
-func (r *run) advance(ctx context.Context, edits []Edit, to limit) error {
+// advance runs to the budget, making the edits and recording the rows that fall on the way. It
+// stops sooner at a converged row if rests, which may be nil, then says so. If ctx ends first, the
+// run stands at some whole iteration before it.
+func (r *run) advance(ctx context.Context, edits []Edit, to solvers.Budget, rests func() bool) error {
+	resting := func() bool { return r.converged && rests != nil && rests() }
 	for {
-		if err := r.applyEdits(edits); err != nil || r.reached(to) {
+		if err := r.applyEdits(edits); err != nil || r.solver.Reached(to) || resting() {
 			return err
 		}
-		cost := r.lab.IterationCost(r.solver.Settings())
-		recording := r.iteration == r.due
+		from, due, recording := r.iteration(), r.due, r.isDue()
 		if recording {
-			if err := r.measure(ctx, r.iteration == 0); err != nil {
+			if err := r.measure(ctx, from == 0); err != nil {
 				return err
 			}
+			if r.noteConvergence(); resting() {
+				return nil
+			}
+			due = r.nextDue()
 		}
-		from, due := r.iteration, r.due
-		if recording {
-			due += r.recordingGap(cost)
-		}
-		stop := to.and(limit{due, math.Inf(1)})
+		stop := to.And(due)
 		if len(r.applied) < len(edits) {
-			stop.iteration = min(stop.iteration, edits[len(r.applied)].Iteration)
+			stop = stop.And(solvers.Iterations(edits[len(r.applied)].Iteration))
 		}
-		err := r.iterate(ctx, stop, int64(1e5/cost)+1)
-		if recording && r.iteration > from {
-			r.due = due
-			r.record()
+		began := time.Now()
+		err := r.solver.Run(ctx, stop)
+		if r.iteration() > from {
+			r.spent, r.fresh = r.spent+time.Since(began), false
+			if recording {
+				r.due = due
+				r.record()
+			}
 		}
 		if err != nil {
 			return err
 		}
 	}
-}
-
-// recordingGap ends on a cycle's end if one is in reach: that is where SVRG's theorem speaks, and
-// the foot of its sawtooth.
-func (r *run) recordingGap(iterationCost float64) int64 {
-	gap := r.lab.recordingGap(r.iteration, r.iteration-r.lastEdit, iterationCost)
-	if left := int64(r.solver.CycleLeft()); left > 0 && r.lab.Problem.RecordEvery == 0 {
-		return min(gap, left)
-	}
-	return gap
-}
-
-// iterate is the inner loop. It looks at ctx once in every stride iterations.
-func (r *run) iterate(ctx context.Context, to limit, stride int64) error {
-	began, from := time.Now(), r.iteration
-	defer func() {
-		if r.iteration > from {
-			r.spent, r.fresh = r.spent+time.Since(began), false
-		}
-	}()
-	for !r.reached(to) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		for left := stride; left > 0 && !r.reached(to); left-- {
-			if err := r.solver.Step(ctx); err != nil {
-				return err
-			}
-			r.iteration++
-		}
-	}
-	return nil
 }
 
 // measure brings now up to date. On a large problem it is an estimate unless exact is asked for.
@@ -179,15 +141,15 @@ func (r *run) measure(ctx context.Context, exact bool) error {
 	if err != nil {
 		return err
 	}
-	row[Iteration], row[Seconds] = float64(r.iteration), r.spent.Seconds()
+	row[Iteration], row[Seconds] = float64(r.iteration()), r.spent.Seconds()
 	r.now, r.weights, r.fresh = row, w, true
 	return nil
 }
 
 // record moves the latest measurement into the history.
 func (r *run) record() {
-	if r.history.Len() == MaxRows-1 && !r.unbound {
-		r.history = r.history.thinned(func(iteration int64) bool {
+	if r.history.Len() >= r.mostRows-1 {
+		r.history = r.history.thinned(r.mostRows, func(iteration int64) bool {
 			_, found := slices.BinarySearchFunc(r.applied, iteration, func(e Edit, at int64) int { return int(e.Iteration - at) })
 			return found
 		})
@@ -207,7 +169,7 @@ func (r *run) records(dst []Record, l *lane, withNow bool) []Record {
 		var events []string
 		switch {
 		case stretch.From != iteration || stretch.Change == "":
-		case iteration == r.iteration && r.solver.Diverged(): // it overflowed before the edit was made
+		case iteration == r.iteration() && r.solver.Diverged(): // it overflowed before the edit was made
 			stretch = StretchAt(l.stretches, iteration-1)
 		default:
 			events = append(events, stretch.Change)

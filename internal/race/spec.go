@@ -55,6 +55,7 @@ type Problem struct {
 	WeightsIn       string           `toml:"weights-in,omitempty"`
 	WeightsChecksum string           `toml:"weights-checksum,omitempty"`
 	RecordEvery     int64            `toml:"record-every,omitempty"` // 0 is automatic
+	RecordEpochs    float64          `toml:"record-epochs,omitempty"`
 }
 
 // Data says what to load.
@@ -159,6 +160,10 @@ func (s Spec) check() error {
 		return errors.New("a budget in iters or epochs is a number from 0 up")
 	case s.RecordEvery < 0:
 		return fmt.Errorf("record-every cannot be %d: it takes a whole number from 1 up", s.RecordEvery)
+	case !(s.RecordEpochs >= 0), math.IsInf(s.RecordEpochs, 0):
+		return fmt.Errorf("record-epochs cannot be %v: it takes a number above 0", s.RecordEpochs)
+	case s.RecordEvery > 0 && s.RecordEpochs > 0:
+		return errors.New("give record-every or record-epochs, not both")
 	case len(s.Lanes) > MaxLanes:
 		return fmt.Errorf("%d lanes are too many: the limit is %d", len(s.Lanes), MaxLanes)
 	}

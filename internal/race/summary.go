@@ -14,13 +14,38 @@ type Curve struct {
 }
 
 // Summary is a lane's curves over its seeds, column by column. With one seed all four are that
-// seed's. A seed that diverged counts as infinitely bad from then on.
+// seed's. A seed counts as infinitely bad while it is diverged.
 type Summary struct {
 	Median, Mean Curve
 	Low, High    Curve // the quartiles
 }
 
 func (s *Summary) curves() [4]*Curve { return [4]*Curve{&s.Median, &s.Mean, &s.Low, &s.High} }
+
+// Summarize combines one or more finished runs of a lane, as a Frame does.
+func Summarize(runs []Curve) Summary {
+	tracks := make([]track, len(runs))
+	for i := range runs {
+		tracks[i] = track{&runs[i].Rows, &runs[i].Now, runs[i].Now[Iteration], true}
+	}
+	return new(summarizer).update(tracks, 0)
+}
+
+func (l *lane) summary() Summary {
+	tracks, thinned := make([]track, len(l.runs)), 0
+	for i, r := range l.runs {
+		tracks[i], thinned = track{&r.history, &r.now, float64(r.iteration()), r.stopped}, thinned+r.thinned
+	}
+	return l.summarizer.update(tracks, thinned)
+}
+
+// track is one run as a summary sees it.
+type track struct {
+	rows      *History
+	now       *Row
+	iteration float64 // where it stands, which may be past now
+	stopped   bool
+}
 
 // summarizer extends a Summary as its runs grow.
 type summarizer struct {
@@ -29,28 +54,28 @@ type summarizer struct {
 	thinned int   // how often the runs had been thinned when the summary began
 	values  []float64
 	rows    []Row
+	ended   []bool // for each of rows, whether its run stopped before the iteration in hand
 }
 
-func (s *summarizer) update(runs []*run) Summary {
+func (s *summarizer) update(runs []track, thinned int) Summary {
 	if len(runs) == 1 {
-		only := Curve{runs[0].history, runs[0].now}
+		only := Curve{*runs[0].rows, *runs[0].now}
 		return Summary{only, only, only, only}
 	}
 	// The rows are those of the run that went furthest, as far as every live run has come.
-	lead, common, thinned := runs[0], math.Inf(1), 0
+	lead, common := runs[0], math.Inf(1)
 	for _, r := range runs {
 		if r.iteration > lead.iteration {
 			lead = r
 		}
 		if !r.stopped {
-			common = min(common, float64(r.iteration))
+			common = min(common, r.iteration)
 		}
-		thinned += r.thinned
 	}
 	if s.cursors == nil || thinned != s.thinned {
-		*s = summarizer{cursors: make([]int, len(runs)), thinned: thinned, rows: make([]Row, len(runs))}
+		*s = summarizer{cursors: make([]int, len(runs)), thinned: thinned, rows: make([]Row, len(runs)), ended: make([]bool, len(runs))}
 	}
-	iterations, from := lead.history[Iteration], 0
+	iterations, from := lead.rows[Iteration], 0
 	if done := s.summary.Median.Rows[Iteration]; len(done) > 0 {
 		from, _ = slices.BinarySearch(iterations, done[len(done)-1]+1)
 	}
@@ -59,7 +84,7 @@ func (s *summarizer) update(runs []*run) Summary {
 			break
 		}
 		for i, r := range runs {
-			s.rows[i] = r.rowAt(iteration, &s.cursors[i])
+			s.rows[i], s.ended[i] = r.rowAt(iteration, &s.cursors[i]), r.stopped && r.iteration < iteration
 		}
 		combined := s.combine(iteration)
 		for i, curve := range s.summary.curves() {
@@ -67,7 +92,7 @@ func (s *summarizer) update(runs []*run) Summary {
 		}
 	}
 	for i, r := range runs {
-		s.rows[i] = r.now
+		s.rows[i], s.ended[i] = *r.now, r.stopped && r.iteration < lead.now[Iteration]
 	}
 	combined := s.combine(lead.now[Iteration])
 	for i, curve := range s.summary.curves() {
@@ -77,15 +102,15 @@ func (s *summarizer) update(runs []*run) Summary {
 }
 
 // rowAt is the run's last row at or before an iteration. cursor remembers the place.
-func (r *run) rowAt(iteration float64, cursor *int) Row {
-	iterations := r.history[Iteration]
+func (r track) rowAt(iteration float64, cursor *int) Row {
+	iterations := r.rows[Iteration]
 	if len(iterations) == 0 || r.stopped && r.now[Iteration] <= iteration {
-		return r.now
+		return *r.now
 	}
 	for *cursor+1 < len(iterations) && iterations[*cursor+1] <= iteration {
 		*cursor++
 	}
-	return r.history.Row(*cursor)
+	return r.rows.Row(*cursor)
 }
 
 // combine gives the median, mean and quartiles of s.rows.
@@ -94,7 +119,7 @@ func (s *summarizer) combine(iteration float64) (combined [4]Row) {
 		s.values = s.values[:0]
 		total := 0.0
 		for i := range s.rows {
-			if v, counts := ranked(&s.rows[i], c, iteration); counts {
+			if v, counts := ranked(&s.rows[i], c, s.ended[i]); counts {
 				s.values, total = append(s.values, v), total+v
 			}
 		}
@@ -113,14 +138,16 @@ func (s *summarizer) combine(iteration float64) (combined [4]Row) {
 }
 
 // ranked is the value by which a row counts among the seeds.
-func ranked(row *Row, c Column, iteration float64) (value float64, counts bool) {
+func ranked(row *Row, c Column, ended bool) (value float64, counts bool) {
 	value = row[c]
 	gone := row[Diverged] == 1
 	switch {
 	case number.IsAbsent(value):
 		return 0, false
-	case c <= BatchSize || c >= Nonzeros: // where a run stands says nothing once it has stopped
-		return value, !gone || row[Iteration] == iteration
+	case c <= BatchSize: // where a run stands says nothing once it has stopped
+		return value, !ended
+	case c >= Nonzeros:
+		return value, !ended || !gone
 	case gone && (c == TrainAccuracy || c == ValAccuracy):
 		return 0, true
 	case gone || math.IsNaN(value):

@@ -13,6 +13,8 @@ const (
 	trailValues  = 1 << 19
 )
 
+func mostWaypoints(dim int) int { return min(max(trailValues/dim, minWaypoints), maxWaypoints) }
+
 // extendTrail notes the weights of the row just recorded. When the trail is full every other
 // waypoint goes, and new ones come half as often, so that it always spans the whole run.
 func (r *run) extendTrail() {
@@ -20,7 +22,7 @@ func (r *run) extendTrail() {
 		return
 	}
 	r.skipped = 0
-	if len(r.trail) >= min(max(trailValues/len(r.weights), minWaypoints), maxWaypoints) {
+	if len(r.trail) >= mostWaypoints(len(r.weights)) {
 		kept := make([]Waypoint, 0, len(r.trail))
 		for i := 0; i < len(r.trail); i += 2 {
 			kept = append(kept, r.trail[i])

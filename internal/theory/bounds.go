@@ -1,75 +1,67 @@
 package theory
 
 import (
-	"context"
-	"slices"
-
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
+	"sgdtui/solvers"
 )
 
-// follower applies a lane's theorems to its rows, which it must be shown in order. Each stretch
-// starts its theorem again from the row at its edit.
-type follower struct {
+// Stretch is a run of iterations with the same settings.
+type Stretch struct {
+	From     int64 // iterations done when it starts
+	Settings solvers.Settings
+	Change   string // the edits made at From, joined; empty for an unedited start
+	// The iterations done when its method last started afresh, and when its schedule did.
+	Begun, Scheduled int64
+}
+
+// Point is what was measured of a run, or of the mean of several, after some iterations.
+// A value that does not apply is [number.Absent].
+type Point struct {
+	Iteration, Epochs, Seconds float64
+	Objective, Gap, Distance   float64
+	SquaredGradient            float64 // ‖∇F‖²
+}
+
+// Follower applies the theorems to one run, whose points it must be shown in order. Each stretch
+// starts its theorem again from the point at its edit.
+type Follower struct {
 	constants *Constants
-	problem   race.Problem
-	ahead     []race.Stretch
+	ahead     []Stretch
 
 	claim *claim
 	from  float64
 }
 
-// bound reports false where there is none.
-func (f *follower) bound(row *race.Row) (float64, bool) {
-	iteration := row[race.Iteration]
-	for len(f.ahead) > 0 && float64(f.ahead[0].From) <= iteration {
-		start := *row
-		if f.from = float64(f.ahead[0].From); f.from < iteration { // the edit's own row was thinned away
-			start[race.Gap], start[race.Distance], start[race.Objective] = number.Absent(), number.Absent(), number.Absent()
-		}
-		f.claim, f.ahead = apply(f.constants, f.problem, f.ahead[0], start), f.ahead[1:]
-	}
-	value, ok := f.claim.at(iteration - f.from)
-	if ok && f.claim.quantity == gap {
-		value = max(value, f.constants.Optimum.Precision) // as the gap itself is
-	}
-	return value, ok
+// Follow starts on a run that has these stretches.
+func (c *Constants) Follow(stretches []Stretch) *Follower {
+	return &Follower{constants: c, ahead: stretches}
 }
 
-// NewBounds returns a function that gives each record's bound and the name of what it bounds, which
-// is empty where there is no bound. It must be shown each run's records in order. The function is
-// nil if no lane can have a bound.
-func NewBounds(ctx context.Context, lab *race.Lab, spec race.Spec) (func(*race.Record) (float64, string), error) {
-	stretches, wanted := map[int][]race.Stretch{}, false
-	for _, lane := range spec.Lanes {
-		stretches[lane.Number] = lane.Stretches()
-		wanted = wanted || slices.ContainsFunc(stretches[lane.Number], func(stretch race.Stretch) bool {
-			t := choose(&situation{Constants: &Constants{}, Stretch: stretch, problem: lab.Problem})
-			return t != nil && (lab.Train.Convex() || t == &nonconvex)
-		})
-	}
-	// The constants take a few passes, which a race that cannot use them is spared.
-	if !wanted || !isSmooth(lab) || lab.Train.Convex() && lab.Problem.NoGap {
-		return nil, nil
-	}
-	constants, err := ConstantsOf(ctx, lab)
-	if err != nil {
-		return nil, err
-	}
-	type run struct {
-		lane int
-		seed int64
-	}
-	followers := map[run]*follower{}
-	return func(r *race.Record) (float64, string) {
-		f := followers[run{r.Lane, r.Seed}]
-		if f == nil {
-			f = &follower{constants: constants, problem: lab.Problem, ahead: stretches[r.Lane]}
-			followers[run{r.Lane, r.Seed}] = f
+// Bound gives the bound at a point and the name of what it bounds, which is empty where there is none.
+func (f *Follower) Bound(at Point) (bound float64, of string) {
+	for len(f.ahead) > 0 && float64(f.ahead[0].From) <= at.Iteration {
+		start := at
+		if f.from = float64(f.ahead[0].From); f.from < at.Iteration { // the edit's own row was thinned away
+			start.Gap, start.Distance, start.Objective = number.Absent(), number.Absent(), number.Absent()
 		}
-		if value, ok := f.bound(&r.Row); ok {
-			return value, f.claim.quantity.name
+		if len(f.ahead) == 1 || float64(f.ahead[1].From) > at.Iteration {
+			f.claim = apply(f.constants, f.ahead[0], start)
 		}
+		f.ahead = f.ahead[1:]
+	}
+	bound, ok := f.claim.at(at.Iteration - f.from)
+	if !ok {
 		return 0, ""
-	}, nil
+	}
+	if f.claim.quantity == gap {
+		bound = max(bound, f.constants.Optimum.Precision) // as the gap itself is
+	}
+	return bound, f.claim.quantity.name
+}
+
+// MayBound reports, without finding the constants, whether a theorem could bound these settings.
+func (p Problem) MayBound(settings solvers.Settings) bool {
+	t := choose(&situation{Constants: &Constants{problem: p}, Stretch: Stretch{Settings: settings}})
+	fixed := settings.Text("schedule") == string(solvers.Fixed)
+	return t != nil && p.smooth() && (p.Train.Convex() || t == &nonconvex && fixed)
 }

@@ -6,22 +6,29 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
 	"sgdtui/solvers"
 )
 
 // quantity is what a theorem bounds.
-type quantity struct {
-	name, title string // in a CSV file, and on a chart
-	column      race.Column
-}
+type quantity struct{ name, title string } // in a CSV file, and on a chart
 
 var (
-	gap      = quantity{race.Gap.String(), "Gap P(w) − P*", race.Gap}
-	distance = quantity{race.Distance.String(), "Distance ‖w − w*‖²", race.Distance}
+	gap      = quantity{"gap", "Gap P(w) − P*"}
+	distance = quantity{"distance", "Distance ‖w − w*‖²"}
 	// The mean of ‖∇F‖² over the iterations since the last edit.
-	meanSquaredGradient = quantity{"mean_sq_grad_norm", "Running mean of ‖∇F‖²", race.GradNorm}
+	meanSquaredGradient = quantity{"mean_sq_grad_norm", "Running mean of ‖∇F‖²"}
 )
+
+// at is the quantity at one point, before any running mean is taken.
+func (q quantity) at(p Point) float64 {
+	switch q {
+	case gap:
+		return p.Gap
+	case distance:
+		return p.Distance
+	}
+	return p.SquaredGradient
+}
 
 // Condition is one thing that a theorem asks.
 type Condition struct {
@@ -65,9 +72,8 @@ func (c *claim) at(k float64) (float64, bool) {
 // situation is all that a theorem reads.
 type situation struct {
 	*Constants
-	race.Stretch
-	problem race.Problem
-	start   race.Row // the stretch's first row
+	Stretch
+	start Point // the stretch's first
 	claim
 }
 
@@ -145,7 +151,7 @@ func (s *situation) requireStronglyConvex() bool {
 	s.presume(s.Convex, "a convex problem", "take --hidden none and, on classes, the logistic loss")
 	s.presume(s.Smooth || !s.Convex, "a smooth loss", "take the logistic loss")
 	if s.holds() {
-		s.require(s.C > 0, "c = "+format.Number(s.C)+" > 0", "take --l2 above 0")
+		s.require(s.C > 0, "c = "+format.Number(s.C)+" > 0", s.problem.restoringC())
 	}
 	return s.holds()
 }
@@ -153,7 +159,7 @@ func (s *situation) requireStronglyConvex() bool {
 // presumeStart asks for the measurements that a bound starts from.
 func (s *situation) presumeStart() {
 	s.presume(s.Optimum != nil, "a known P*", s.noOptimum)
-	s.presume(s.Optimum == nil || !number.IsAbsent(s.start[race.Gap]), "a gap measured at the last edit", "r restarts")
+	s.presume(s.Optimum == nil || !number.IsAbsent(s.start.Gap), "a gap measured at the last edit", "r restarts")
 }
 
 // presumeFresh is for theorems that start from a new table or anchor.

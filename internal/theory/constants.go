@@ -7,7 +7,6 @@ import (
 	"math"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/race"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/network"
 	"sgdtui/solvers"
@@ -24,46 +23,70 @@ type Constants struct {
 	Convex, Smooth bool
 	Optimum        *optimum.Result // nil if there is none
 
+	problem                     Problem
 	howL, howC, howM, noOptimum string
 }
 
-type constantsKey struct{}
+// Problem is what the theorems speak of.
+type Problem struct {
+	Train    *network.Problem
+	Penalty  solvers.Penalty
+	Sampling solvers.Sampling // of the methods that name none
+	Start    []float64        // near which a network's constants are estimated
 
-// ConstantsOf works a problem's constants out, once. It waits for the optimum, and fails only if
-// ctx ends.
-func ConstantsOf(ctx context.Context, lab *race.Lab) (*Constants, error) {
-	if known, ok := lab.Notes.Load(constantsKey{}); ok {
-		return known.(*Constants), nil
-	}
-	nan := math.NaN()
-	c := &Constants{Constants: solvers.Constants{L: nan, LMax: nan, C: nan}, M: nan, Samples: lab.Samples(), Convex: lab.Train.Convex(), Smooth: isSmooth(lab)}
-	var err error
-	if c.Optimum, err = lab.Optimum(ctx); ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
-		c.noOptimum = err.Error()
-	}
-	find := c.estimate
-	if c.Convex {
-		find = c.derive
-	}
-	if err := find(ctx, lab); err != nil {
-		return nil, err
-	}
-	lab.Notes.Store(constantsKey{}, c)
-	return c, nil
+	Optimum   *optimum.Result
+	NoOptimum error // why Optimum is nil
 }
 
-func isSmooth(lab *race.Lab) bool {
-	return lab.Problem.Loss != network.Hinge && (len(lab.Train.Layers()) == 1 || lab.Problem.Activation != network.ReLU)
+// Constants works the problem's constants out, and tells progress the share done or −1. It fails
+// only if ctx ends.
+func (p Problem) Constants(ctx context.Context, progress func(share float64)) (*Constants, error) {
+	nan := math.NaN()
+	c := &Constants{
+		Constants: solvers.Constants{L: nan, LMax: nan, C: nan}, M: nan, Samples: p.Train.Shape().Samples,
+		Convex: p.Train.Convex(), Smooth: p.smooth(), Optimum: p.Optimum, problem: p,
+	}
+	if p.NoOptimum != nil {
+		c.noOptimum = p.NoOptimum.Error()
+	}
+	if c.Convex {
+		progress(-1)
+		return c, c.derive(ctx)
+	}
+	return c, c.estimate(ctx, progress)
+}
+
+func (p Problem) smooth() bool {
+	model := p.Train.Model()
+	return model.Loss != network.Hinge && (len(model.Hidden) == 0 || model.Activation != network.ReLU)
+}
+
+func (p Problem) hasFreeBias() bool { return !p.Train.Model().NoBias && !p.Train.Model().PenalizeBias }
+
+// restoringC says what would make every sample's term strongly convex.
+func (p Problem) restoringC() string {
+	switch {
+	case !p.hasFreeBias():
+		return "take --l2 above 0"
+	case p.Train.Model().L2 > 0:
+		return "take --penalize-bias"
+	}
+	return "take --l2 above 0 and --penalize-bias"
+}
+
+// flattenedByBias reports whether only a free bias keeps l2 from making the problem strongly convex.
+func (c *Constants) flattenedByBias() bool {
+	return c.Convex && c.problem.hasFreeBias() && c.problem.Train.Model().L2 > 0
 }
 
 // derive finds the constants of a linear model, which hold everywhere.
-func (c *Constants) derive(ctx context.Context, lab *race.Lab) error {
-	p := lab.Train
-	l2 := p.Shape().L2
-	c.C, c.SampleC, c.howC, c.howL = l2, l2, "bound: l2, which holds everywhere", "none: the hinge has a kink"
-	if c.Smooth {
+func (c *Constants) derive(ctx context.Context) error {
+	p := c.problem.Train
+	c.SampleC, c.howC, c.howL = p.Shape().L2, "bound: l2, which holds everywhere", "none: the hinge has a kink"
+	if c.problem.hasFreeBias() {
+		c.SampleC, c.howC = 0, "bound: l2 leaves the bias free; "+c.problem.restoringC()
+	}
+	if c.C = c.SampleC; c.Smooth {
 		c.Constants, _ = p.Constants()
 		c.howL = "exact: the top eigenvalue of XᵀX"
 		if !p.Spectrum().Exact {
@@ -90,11 +113,11 @@ func (c *Constants) derive(ctx context.Context, lab *race.Lab) error {
 	if c.LMax-c.C <= 1e-12*c.C {
 		spare, c.MV, c.SampleC, c.howM = 1, 0, c.C, "exact: one sample's variance, at every w"
 	}
-	if c.Optimum == nil || c.MV > 0 && lab.Problem.Penalty.Kind != solvers.NoPenalty {
+	if c.Optimum == nil || c.MV > 0 && c.problem.Penalty.Kind != solvers.NoPenalty {
 		c.howM = "unknown: it needs a minimiser of F"
 		return nil
 	}
-	variance, err := varianceAt(ctx, p, c.Optimum.Weights)
+	variance, err := varianceAt(ctx, p, nil, c.Optimum.Weights)
 	c.M = spare * variance
 	return err
 }
@@ -111,14 +134,14 @@ func meanSquaredRow(p *network.Problem) float64 {
 	return mean
 }
 
-// varianceAt is the variance of one sample's gradient.
-func varianceAt(ctx context.Context, p solvers.Problem, w []float64) (float64, error) {
+// varianceAt is the variance of one sample's gradient, over the rows or over all if they are nil.
+func varianceAt(ctx context.Context, p solvers.Problem, rows []int32, w []float64) (float64, error) {
 	single, _ := solvers.Parse("sgd:batch=1,step=1")
 	s, err := solvers.New(ctx, solvers.Setup{Problem: p, Start: w}, single)
 	if err != nil {
 		return 0, err
 	}
-	m, err := solvers.NewMeter(p, nil).Measure(ctx, s)
+	m, err := solvers.NewMeter(p, rows).Measure(ctx, s)
 	return m.Variance, err
 }
 

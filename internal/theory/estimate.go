@@ -4,88 +4,120 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
+	"strconv"
 
-	"gonum.org/v1/gonum/floats"
-
-	"sgdtui/internal/race"
+	"sgdtui/internal/kernel"
+	"sgdtui/network"
 	"sgdtui/solvers"
 )
 
 // The size of the pilot run on which a network's constants are seen.
 const (
-	pilotWork       = 50_000_000 // multiply-adds
-	pilotStops      = 4
+	pilotWork       = 50_000_000 // multiply-adds for its steps
+	lookWork        = 10_000_000 // and for each look at the curvature
+	pilotBatch      = 10
+	pilotStops      = 9 // each twice as far into the run as the last
 	powerIterations = 12
-	singleRows      = 16 // whose own smoothness stands for Lₘ
+	productCost     = 3  // gradients in a product with the Hessian
+	vectorPasses    = 16 // over the parameters, in a step or a product
 )
 
-// estimate takes a network's constants as the largest seen at a few points of a short SGD run.
-// Nothing proves that they hold elsewhere.
-func (c *Constants) estimate(ctx context.Context, lab *race.Lab) error {
+// pilot says how much of a network's problem the estimates read.
+type pilot struct {
+	rows       int // on which L and M are seen
+	singleRows int // whose own smoothness stands for Lₘ
+	iterations int64
+	cost       float64 // multiply-adds
+}
+
+func planPilot(shape solvers.Shape) pilot {
+	row, upkeep := productCost*shape.RowCost, vectorPasses*shape.Dim
+	step := pilotBatch*shape.RowCost + upkeep
+	p := pilot{
+		rows:       min(shape.Samples, max(64, lookWork/powerIterations/row)),
+		singleRows: min(max(lookWork/powerIterations/(row+upkeep), 1), 16),
+		iterations: int64(min(max(pilotWork/step, 1<<(pilotStops-2)), 5000)),
+	}
+	look := float64(p.rows)*float64(row) + float64(upkeep) + float64(p.singleRows)*float64(row+upkeep)
+	p.cost = pilotStops*powerIterations*look + float64(p.iterations)*float64(step)
+	return p
+}
+
+// PilotCost is about how many multiply-adds a network's constants take. It is 0 for a convex problem.
+func (p Problem) PilotCost() float64 {
+	if p.Train.Convex() {
+		return 0
+	}
+	return planPilot(p.Train.Shape()).cost
+}
+
+// estimate takes a network's constants as the largest seen at a few points of a short SGD run,
+// whose step is safe for the curvature seen so far. Nothing proves that they hold elsewhere.
+func (c *Constants) estimate(ctx context.Context, progress func(share float64)) error {
 	c.howC, c.howL = "none: the problem is not convex", "none: the model has kinks"
 	c.howM = "estimate: the most on a short SGD run"
-	if c.Smooth {
-		c.howL = c.howM
-	}
-	setup, err := lab.Setup(race.Lane{Number: 1}, 0)
-	if err != nil { // a weights file may hold other lanes and seeds only
-		setup.Start = lab.Train.InitialWeights(0)
-	}
-	settings, _ := solvers.Parse("sgd")
-	if settings, err = lab.Resolve(ctx, settings); err != nil {
-		return err
-	}
-	pilot, err := solvers.New(ctx, setup, settings)
+	train := c.problem.Train
+	plan := planPilot(train.Shape())
+	settings, _ := solvers.Parse("sgd:step=1,batch=" + strconv.Itoa(pilotBatch))
+	run, err := solvers.New(ctx, solvers.Setup{Problem: train, Penalty: c.problem.Penalty, Start: c.problem.Start}, settings)
 	if err != nil {
 		return err
 	}
-	rows := min(c.Samples, max(128, pilotWork/powerIterations/lab.Train.Shape().RowCost))
-	small := lab.Train.Shrink(rows)
-	iterations := min(max(int(pilotWork/lab.IterationCost(settings)), 64), 5000)
+	rows, probe := solvers.SpreadRows(c.Samples, plan.rows), newProbe(train)
 	var l, lMax, m float64
-	for stop, done := pilotStops-1, 0; stop >= 0 && !pilot.Diverged(); stop-- {
-		w := pilot.Weights(nil)
-		variance, err := varianceAt(ctx, small, w)
+	for left := pilotStops - 1; left >= 0 && !run.Diverged(); left-- {
+		progress(1 - float64(left+1)/pilotStops)
+		w := run.Weights(nil)
+		variance, err := varianceAt(ctx, train, rows, w)
 		if err != nil {
 			return err
 		}
-		if m = max(m, variance); c.Smooth {
-			l = max(l, sharpness(ctx, solvers.NewMeter(small, nil), w))
-			for _, row := range solvers.SpreadRows(rows, singleRows) {
-				lMax = max(lMax, l, sharpness(ctx, solvers.NewMeter(small, []int32{row}), w))
-			}
+		m, l = max(m, variance), max(l, probe.sharpness(ctx, w, rows))
+		for _, i := range solvers.SpreadRows(len(rows), plan.singleRows) {
+			lMax = max(lMax, l, probe.sharpness(ctx, w, rows[i:i+1]))
 		}
-		for ; stop > 0 && done < iterations>>(2*(stop-1)); done++ {
-			if err := pilot.Step(ctx); err != nil {
-				return err
-			}
+		settings, noStep := settings.With("step", solvers.FormatNumber(1/(l+lMax/pilotBatch)))
+		if left == 0 || noStep != nil { // the curvature is 0, or not finite
+			break
+		}
+		if err := run.Change(ctx, settings); err != nil {
+			return err
+		}
+		if err := run.Run(ctx, solvers.Iterations(plan.iterations>>(left-1))); err != nil {
+			return err
 		}
 	}
 	if c.M = m; c.Smooth {
-		c.L, c.LMax = l, lMax
+		c.L, c.LMax, c.howL = l, lMax, c.howM
 	}
 	return ctx.Err()
 }
 
-// sharpness is the Hessian's largest eigenvalue in size, by power iteration on differences of
-// gradients. It is 0 if ctx ends.
-func sharpness(ctx context.Context, meter *solvers.Meter, w []float64) (largest float64) {
-	const h = 1e-5
+// curvatureProbe finds the largest curvature by power iteration.
+type curvatureProbe struct {
+	hessian           solvers.Curvature
+	l2                float64
+	first, v, product []float64
+}
+
+func newProbe(p *network.Problem) *curvatureProbe {
+	shape := p.Shape()
+	probe := &curvatureProbe{p.NewCurvature(), shape.L2, make([]float64, shape.Dim), make([]float64, shape.Dim), make([]float64, shape.Dim)}
 	random := rand.New(rand.NewPCG(1, 1))
-	v, here, near := slices.Clone(w), slices.Clone(w), slices.Clone(w)
-	for j := range v {
-		v[j] = random.NormFloat64()
+	for j := range probe.first {
+		probe.first[j] = random.NormFloat64()
 	}
-	_, err := meter.Gradient(ctx, here, w)
-	for i := 0; i < powerIterations && err == nil; i++ {
-		length := floats.Norm(v, 2)
-		if !(length > 0) || math.IsInf(length, 0) {
-			break
-		}
-		_, err = meter.Gradient(ctx, v, floats.AddScaledTo(near, w, h/length, v))
-		floats.Sub(v, here)
-		largest = floats.Norm(v, 2) / h
+	return probe
+}
+
+// sharpness is the size of the largest eigenvalue of the rows' Hessian, with l2. It stops early if ctx ends.
+func (p *curvatureProbe) sharpness(ctx context.Context, w []float64, rows []int32) float64 {
+	p.hessian.At(w, rows)
+	from, length := p.first, math.Sqrt(kernel.Dot(p.first, p.first))
+	for i := 0; i < powerIterations && ctx.Err() == nil && length > 0 && !math.IsInf(length, 0); i++ {
+		kernel.ScaleTo(p.v, 1/length, from)
+		p.hessian.Times(p.product, p.v)
+		from, length = p.product, math.Sqrt(kernel.Dot(p.product, p.product))
 	}
-	return largest
+	return length + p.l2
 }

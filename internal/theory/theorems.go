@@ -6,7 +6,6 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
 	"sgdtui/solvers"
 )
 
@@ -27,7 +26,7 @@ func choose(s *situation) *theorem {
 	switch s.Settings.Method().Name {
 	case "gd", "sgd", "sgd-ds", "prox-sgd":
 		switch {
-		case !(s.C > 0) && !s.penalised():
+		case !(s.C > 0) && !s.penalised() && (schedule == solvers.Fixed || !s.flattenedByBias()):
 			return &nonconvex
 		case s.whole() && schedule != solvers.Inverse:
 			return &batchGradient
@@ -52,14 +51,14 @@ func choose(s *situation) *theorem {
 }
 
 // apply states the lane's theorem for a stretch that began with the given row.
-func apply(c *Constants, problem race.Problem, stretch race.Stretch, start race.Row) *claim {
-	s := &situation{Constants: c, Stretch: stretch, problem: problem, start: start}
+func apply(c *Constants, stretch Stretch, start Point) *claim {
+	s := &situation{Constants: c, Stretch: stretch, start: start}
 	s.claim = claim{theorem: "no theorem here", quantity: gap, floor: math.NaN(), rate: rate{value: math.NaN(), every: 1}}
 	if t := choose(s); t != nil {
 		s.theorem, s.quantity = t.name, t.quantity
 		t.state(s)
 	}
-	if number.IsAbsent(start[s.quantity.column]) && s.quantity == distance {
+	if number.IsAbsent(start.Distance) && s.quantity == distance {
 		s.quantity = gap
 	}
 	if c.Optimum == nil || s.quantity == meanSquaredGradient {
@@ -81,7 +80,7 @@ var batchGradient = theorem{"Batch gradient", gap, func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
-	alpha, first := s.Settings.Number("step"), s.start[race.Gap]
+	alpha, first := s.Settings.Number("step"), s.start.Gap
 	s.presumeSchedule(solvers.Fixed)
 	s.presumeStart()
 	s.requireStep("α", alpha, 1/s.L, "1/L")
@@ -94,7 +93,7 @@ var fixedStep = theorem{"SGD with a fixed step (BCN 4.6)", gap, func(s *situatio
 	if !s.requireStronglyConvex() {
 		return
 	}
-	alpha, first := s.Settings.Number("step"), s.start[race.Gap]
+	alpha, first := s.Settings.Number("step"), s.start.Gap
 	m, mg := s.noise()
 	s.presumeSchedule(solvers.Fixed)
 	s.presumeUniform()
@@ -130,7 +129,7 @@ var diminishing = theorem{"SGD with a diminishing step (BCN 4.7)", gap, func(s *
 	beta, gamma := s.inverse()
 	m, mg := s.noise()
 	s.requireStep("α₁", beta/gamma, 1/(s.L*mg), "1/(L·M_G)")
-	nu := max(beta*beta*s.L*m/(2*(beta*s.C-1)), gamma*s.start[race.Gap])
+	nu := max(beta*beta*s.L*m/(2*(beta*s.C-1)), gamma*s.start.Gap)
 	s.statement = fmt.Sprintf("E gap ≤ ν/(γ + k) = %s/(%s + k)", num(nu), num(gamma))
 	s.bound = func(k float64) (float64, bool) { return nu / (gamma + k), true }
 }, func(s *situation) string {
@@ -146,7 +145,7 @@ var proximal = theorem{"Proximal SGD (lecture, Theorem 5)", distance, func(s *si
 	m, mg := s.noise()
 	s.presume(mg == 1, "an M that bounds the whole variance", "the squared loss has no such M")
 	s.requireStep("α₁", beta/gamma, 1/(2*s.L), "1/(2L)")
-	top := max(4*beta*beta*m/(beta*s.C-1), gamma*s.start[race.Distance])
+	top := max(4*beta*beta*m/(beta*s.C-1), gamma*s.start.Distance)
 	s.statement = fmt.Sprintf("E‖w − w*‖² ≤ max{4β²M/(βc − 1), γ‖w₀ − w*‖²}/(γ + k) = %s/(%s + k)", num(top), num(gamma))
 	s.bound = func(k float64) (float64, bool) { return top / (gamma + k), true }
 }, func(s *situation) string { return inverseFrom(1/(2*s.L), s.C) }}
@@ -158,16 +157,19 @@ var nonconvex = theorem{"SGD without convexity (BCN 4.8)", meanSquaredGradient, 
 	if !s.Convex {
 		s.theorem += ", with estimated constants"
 	}
-	alpha, first := s.Settings.Number("step"), s.start[race.Objective]
+	alpha, first := s.Settings.Number("step"), s.start.Objective
 	m, mg := s.noise()
 	s.presumeSchedule(solvers.Fixed)
 	s.presumeUniform()
-	if s.presume(!math.IsNaN(m) && mg < math.Inf(1), "a bounded variance", "take --l2 above 0"); !s.holds() {
+	if s.presume(!math.IsNaN(m) && mg < math.Inf(1), "a bounded variance", s.problem.restoringC()); !s.holds() {
 		return
 	}
 	s.requireStep("α", alpha, 1/(s.L*mg), "1/(L·M_G)")
 	s.floor, s.rate = alpha*s.L*m, rate{power: true, value: -1}
 	s.statement = fmt.Sprintf("E mean ‖∇F‖² ≤ αLM + 2F(w₀)/(αk) = %s + %s/k", num(s.floor), num(2*first/alpha))
+	if s.Convex {
+		s.statement += "; a bound on the gap needs c > 0: " + s.problem.restoringC()
+	}
 	s.bound = func(k float64) (float64, bool) { return s.floor + 2*first/(k*alpha), k > 0 }
 }, largestSafeStep}
 
@@ -185,7 +187,7 @@ var geometricNoise = theorem{"Geometric noise decay (lecture, Theorem 6)", gap, 
 	s.presumeUniform()
 	s.presumeStart()
 	s.requireStep("α", alpha, 1/(s.L*mg), "1/(L·M_G)")
-	omega := max(alpha*s.L*m*math.Pow(zeta, float64(s.From-s.Begun))/s.C, s.start[race.Gap])
+	omega := max(alpha*s.L*m*math.Pow(zeta, float64(s.From-s.Begun))/s.C, s.start.Gap)
 	s.rate.value = max(1-alpha*s.C/2, zeta)
 	s.statement = fmt.Sprintf("E gap ≤ ω·max{1 − αc/2, ζ}ᵏ = %s·%sᵏ", num(omega), factor(s.rate.value))
 	s.bound = func(k float64) (float64, bool) { return omega * math.Pow(s.rate.value, k), true }
@@ -203,7 +205,7 @@ var svrg = theorem{"SVRG (Johnson and Zhang)", gap, func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
-	alpha, inner, first := s.Settings.Number("step"), s.Settings.Number("inner"), s.start[race.Gap]
+	alpha, inner, first := s.Settings.Number("step"), s.Settings.Number("inner"), s.start.Gap
 	s.presume(s.Settings.Text("option") != "a", "option b or c", "take option=b")
 	s.presume(s.batch() == 1, "a batch of 1", "take batch=1")
 	s.presumeNoPenalty()
@@ -238,14 +240,14 @@ var saga = theorem{"SAGA (Defazio, Bach and Lacoste-Julien)", distance, func(s *
 		return
 	}
 	alpha, n := s.Settings.Number("step"), float64(s.Samples)
-	s.presume(s.SampleC > 0, "strong convexity in each sample", "take --l2 above 0")
+	s.presume(s.SampleC > 0, "strong convexity in each sample", s.problem.restoringC())
 	s.presume(s.batch() == 1, "a batch of 1", "take batch=1")
 	s.presumeSchedule(solvers.Fixed)
 	s.presumeUniform()
 	s.presumeFresh()
 	s.presumeStart()
 	s.requireStep("α", alpha, 1/(2*(s.SampleC*n+s.LMax)), "1/(2(cn + Lₘ))")
-	first := s.start[race.Distance] + 2*alpha*n*s.start[race.Gap]
+	first := s.start.Distance + 2*alpha*n*s.start.Gap
 	s.rate.value = max(1-alpha*s.SampleC, 0)
 	s.statement = fmt.Sprintf("E‖w − w*‖² ≤ (1 − αc)ᵏ(‖w₀ − w*‖² + 2αn·gap₀) = %sᵏ·%s", factor(s.rate.value), num(first))
 	s.bound = func(k float64) (float64, bool) { return math.Pow(s.rate.value, k) * first, true }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"sgdtui/internal/theory"
 	"sgdtui/tui/scene"
 )
 
@@ -55,10 +54,10 @@ func (s *State) Studies() []Study {
 	case TheoryPage:
 		return []Study{{"theory", frame.Lab, func(ctx context.Context) func(*State) {
 			shown := &Theory{}
-			constants, err := theory.ConstantsOf(ctx, frame.Lab)
+			constants, err := frame.Lab.Constants(ctx)
 			if err == nil {
 				shown.Constants = constants.Items()
-				shown.Verdicts, err = theory.Explain(ctx, frame)
+				shown.Verdicts, err = frame.Verdicts(ctx)
 			}
 			if err != nil {
 				shown.Trouble = err.Error()

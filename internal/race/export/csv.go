@@ -11,9 +11,8 @@ import (
 	"sgdtui/internal/race"
 )
 
-// Bounds gives the theorem's bound for a row, and the name of the quantity that it bounds, which is
-// empty where there is no bound. It is shown each run's rows in order.
-type Bounds func(*race.Record) (bound float64, of string)
+// Bounds is [race.Bounds].
+type Bounds = race.Bounds
 
 // The numeric columns before estimated, and those after event.
 var (

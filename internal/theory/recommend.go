@@ -1,21 +1,15 @@
 package theory
 
 import (
-	"context"
 	"fmt"
 
-	"sgdtui/internal/race"
 	"sgdtui/solvers"
 )
 
-// StepRule replaces step=theory by the step and schedule of the method's theorem.
-func StepRule(ctx context.Context, lab *race.Lab, settings solvers.Settings) (solvers.Settings, error) {
-	c, err := ConstantsOf(ctx, lab)
-	if err != nil {
-		return settings, err
-	}
+// Recommend replaces step=theory by the step and schedule of the method's theorem.
+func (c *Constants) Recommend(settings solvers.Settings) (solvers.Settings, error) {
 	name := settings.Method().Name
-	s := &situation{Constants: c, Stretch: race.Stretch{Settings: settings}, problem: lab.Problem}
+	s := &situation{Constants: c, Stretch: Stretch{Settings: settings}}
 	t := choose(s)
 	if t == nil {
 		return settings, fmt.Errorf("%s has no theorem here: step=theory is for gd, sgd, sgd-ds, prox-sgd, asgd, dynamic, svrg and saga; take step=auto", name)
@@ -30,7 +24,7 @@ func StepRule(ctx context.Context, lab *race.Lab, settings solvers.Settings) (so
 	}
 	recommended, err := settings.Apply(t.recommend(s) + ",warmup=0")
 	if err != nil {
-		return settings, fmt.Errorf("%s: the theorem gives no step on this problem: take --l2 above 0, or step=auto", name)
+		return settings, fmt.Errorf("%s: the theorem gives no step on this problem: %s, or step=auto", name, c.problem.restoringC())
 	}
 	return recommended, nil
 }

@@ -1,4 +1,4 @@
-package theory_test
+package race_test
 
 import (
 	"strings"
@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"sgdtui/internal/race"
-	"sgdtui/internal/theory"
 )
 
 // means is a lane's rows, averaged over its seeds.
@@ -24,12 +23,12 @@ func run(t *testing.T, settings string) means {
 	if err := race.DecodeTOML(strings.NewReader("record-every = 1\n"+settings), &spec); err != nil {
 		t.Fatal(err)
 	}
-	r := race.New(race.Hooks{Theory: theory.StepRule})
+	r := race.New(race.Hooks{})
 	defer r.Close()
 	if err := r.Replay(t.Context(), spec); err != nil {
 		t.Fatal(err)
 	}
-	bounds, err := theory.NewBounds(t.Context(), r.Lab(), r.Spec())
+	bounds, err := r.Lab().Bounds(t.Context(), r.Spec())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,7 +79,7 @@ var problems = map[string]string{
 	"logistic":      "data = 'logistic'\nsamples = 60\nl2 = 0.3\n",
 	"least squares": "data = 'least-squares:condition=5'\nsamples = 80\nl2 = 0.3\n",
 	"quadratics":    "data = 'quadratics'\nl2 = 0.1\n",
-	"moons":         "data = 'moons'\nsamples = 50\nhidden = 'none'\nloss = 'logistic'\nl2 = 0.2\n",
+	"moons":         "data = 'moons'\nsamples = 50\nhidden = 'none'\nloss = 'logistic'\npenalize-bias = true\nl2 = 0.2\n",
 }
 
 func lane(method string) string { return "[[lane]]\nmethod = '" + method + "'\n" }
@@ -119,7 +118,7 @@ func TestEachBoundHoldsForTheMeanOverSeeds(t *testing.T) {
 }
 
 func TestSVRGsBoundHoldsAtTheEndOfEachCycle(t *testing.T) {
-	for _, problem := range []string{"data = 'quadratics'\nl2 = 0.1\n", "data = 'moons'\nsamples = 50\nhidden = 'none'\nloss = 'logistic'\nl2 = 1.0\n"} {
+	for _, problem := range []string{"data = 'quadratics'\nl2 = 0.1\n", "data = 'moons'\nsamples = 50\nhidden = 'none'\nloss = 'logistic'\npenalize-bias = true\nl2 = 1.0\n"} {
 		for _, option := range []string{"b", "c"} {
 			rows := run(t, problem+"seeds = 40\niters = 600\n"+lane("svrg:step=theory,inner=200,option="+option))
 			if rows.requireBounded(t, "gap", 4); rows.bounded() != 4 || rows[400].of == "" {

@@ -1,0 +1,61 @@
+package race
+
+import (
+	"math"
+
+	"sgdtui/solvers"
+)
+
+// Which iterations get a row is decided by counts alone, so that every replay has the same rows.
+// Without record-every or record-epochs, measuring may cost a run freeMeasuring multiply-adds, spread
+// evenly on a log scale, and after that measuringShare of its own work.
+const (
+	freeMeasuring  = 1.5e8
+	measuringShare = 0.3
+	// A density of d gives a row each time that the iterations have grown by 1/d, and so about
+	// rowsPerDensity·d rows in a race of the usual length.
+	rowsPerDensity = 7
+	leastDensity   = 0.5
+	mostDensity    = 200
+)
+
+// isDue reports whether the present iteration gets a row.
+func (r *run) isDue() bool { return r.solver.Reached(r.due) }
+
+// nextDue is where the row after the present one falls.
+func (r *run) nextDue() solvers.Budget {
+	done, problem := r.iteration(), &r.lab.Problem
+	if every := problem.RecordEvery; every > 0 {
+		return solvers.Iterations(done + every - done%every)
+	}
+	if every := problem.RecordEpochs; every > 0 {
+		// The first multiple that Epochs, which allows for rounding, does not count as reached.
+		passed := math.Floor(r.solver.Evals() / solvers.Epochs(every, r.lab.Samples()).Evals)
+		due := solvers.Epochs((passed+1)*every, r.lab.Samples())
+		due.Evals = max(due.Evals, math.Nextafter(r.solver.Evals(), math.Inf(1)))
+		return due
+	}
+	settings := r.solver.Settings()
+	grown := float64(r.solver.BatchSize()) / float64(settings.Batch(r.lab.Samples()))
+	gap := r.lab.recordingGap(done-r.lastEdit, r.lab.IterationCost(settings)*max(grown, 1))
+	// A cycle's end is where SVRG's theorem speaks, and the foot of its sawtooth.
+	if left := int64(r.solver.CycleLeft()); left > 0 {
+		gap = min(gap, left)
+	}
+	return solvers.Iterations(done + gap)
+}
+
+// recordingGap is the number of iterations until the next row, when since iterations have passed
+// since the start or the last edit.
+func (lab *Lab) recordingGap(since int64, iterationCost float64) int64 {
+	cost := lab.sampled.cost
+	density := max(freeMeasuring/rowsPerDensity/cost, leastDensity)
+	free, earned := float64(since)/density, math.Ceil(cost/measuringShare/iterationCost)
+	return max(int64(min(free, earned)), since/mostDensity, 1)
+}
+
+// IterationCost is about how many multiply-adds an iteration with these settings takes.
+func (lab *Lab) IterationCost(settings solvers.Settings) float64 {
+	const calls = 500
+	return solvers.IterationCost(lab.Train.Shape(), lab.Problem.Penalty, settings) + calls
+}
