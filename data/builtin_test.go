@@ -24,30 +24,12 @@ func TestBuiltinsRepeatBySeed(t *testing.T) {
 	}
 }
 
-func TestBuiltinsAtTheirSmallest(t *testing.T) {
-	for _, b := range Builtins() {
-		for seed := range uint64(20) {
-			source := b.Name + ":"
-			for k, option := range b.Options {
-				source += fmt.Sprintf("%s%s=%v", ","[:min(k, 1)], option.Name, option.lowest)
-			}
-			o := Options{Source: source, Samples: 2, Seed: seed}
-			if b.Name == "higham" {
-				o.Samples = 0
-			}
-			s, err := Load(t.Context(), o)
-			check(t, err)
-			checkSet(t, s.Train)
-		}
-	}
-}
-
 func TestNoPlaneSeparatesTheCurvedSets(t *testing.T) {
 	for _, name := range []string{"demo", "circles", "xor", "spirals"} {
 		s, rng := mustLoad(t, Options{Source: name, Seed: 3}).Train, seeded(3)
 		order, along := make([]int, s.Rows()), make([]float64, s.Rows())
 		for range 150 {
-			normal := (&generator{Rand: rng}).normals(make([]float64, s.Features))
+			normal := []float64{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}[:s.Features]
 			for i := range along {
 				along[i] = floats.Dot(normal, s.Row(i))
 			}

@@ -20,13 +20,12 @@ func ExampleLoad() {
 	}
 	// Output:
 	// 10 rows of [apple pear]
-	// [weight_g sugar soil=clay soil=loam soil=sand watered]
+	// [weight_g sugar soil=clay soil=loam soil=sand soil=(missing) watered]
 	// fruit: read "Apple" as "apple"
 	// skipped 1 row with no label (first: orchard.csv, line 9)
 	// left out id: row numbers
 	// left out picked: dates or times
 	// weight_g: filled 1 missing cell with the training rows' median, 160.5
-	// soil: filled 1 missing cell with the training rows' commonest value, "loam"
 	// left out note: identifiers or free text
 }
 

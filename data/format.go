@@ -1,8 +1,14 @@
 package data
 
 import (
+	"errors"
+	"io/fs"
 	"regexp"
 	"strings"
+
+	"sgdtui/data/internal/idx"
+	"sgdtui/data/internal/libsvm"
+	"sgdtui/data/internal/source"
 )
 
 // The formats, as a Report names them.
@@ -13,42 +19,85 @@ const (
 	formatIDX    = "idx"
 )
 
-var (
-	// Files that people bring by mistake, by how they start.
-	foreignFormats = []struct{ start, name string }{
-		{"\xd0\xcf\x11\xe0", "an old or password-protected Excel file"},
-		{"\xfd7zXZ", "an xz archive"},
-		{"\x28\xb5\x2f\xfd", "a zstd archive"},
-		{"\x93NUMPY", "a NumPy array"},
-		{"PAR1\x15", "a Parquet file"},
-		{"%PDF-", "a PDF file"},
-		{"version https://git-lfs", "a Git LFS pointer, not the data"},
-	}
-	jsonOrMarkup = regexp.MustCompile(`(?i)^\s*(\{\s*"|\[\s*[\[{]|<(!doctype|html|\?xml))`)
-	libsvmPair   = regexp.MustCompile(`^(-?\d+|qid):[^:,;|]*$`)
-)
+// input is a file whose format is known.
+type input struct {
+	*source.File
+	format string
+}
 
-// format tells the format from the content alone.
-func (in *input) format() (string, error) {
-	const remedy = "save the data as CSV, xlsx or LIBSVM text"
-	head := in.content[:min(len(in.content), sampleBytes)]
+func (in input) kind() Kind {
+	if in.format == formatXLSX {
+		return KindTable
+	}
+	return Kind(in.format)
+}
+
+// open reads the file that an option names, and tells its format.
+func (j *job) open(path string, option Option) (input, error) {
+	file, err := j.Read(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return input{}, absentFile{option.errorf("%s: there is no file %q", j.options.name(option), path)}
+	case errors.Is(err, source.ErrFolder), errors.Is(err, source.ErrNoStdin):
+		return input{}, option.errorf("%v", err)
+	case err != nil:
+		return input{}, err
+	}
+	name, err := formatOf(file)
+	return input{file, name}, err
+}
+
+// absentFile is an OptionError that is also fs.ErrNotExist.
+type absentFile struct{ error }
+
+func (e absentFile) Unwrap() []error { return []error{e.error, fs.ErrNotExist} }
+
+const saveAsText = "save the data as CSV, xlsx or LIBSVM text"
+
+// foreignFormats are files that people bring and that are not read, by how they start.
+var foreignFormats = []struct {
+	start        *regexp.Regexp
+	name, remedy string
+}{
+	{startsWith(`\x{FFFD}NUMPY`), "a NumPy array", `convert it in Python: numpy.savetxt("data.csv", numpy.load(FILE), delimiter=",")`},
+	{startsWith(`PK\x03\x04(?s:.{0,26})[^/]{1,200}?\.npy`), "a NumPy archive",
+		`convert its arrays, here X and y, in Python: z = numpy.load(FILE); numpy.savetxt("data.csv", numpy.c_[z["X"], z["y"]], delimiter=",")`},
+	{startsWith(`PAR1\x15`), "a Parquet file", `convert it in Python: pandas.read_parquet(FILE).to_csv("data.csv", index=False)`},
+	{startsWith(`ARROW1\x00`), "an Arrow or Feather file", `convert it in Python: pandas.read_feather(FILE).to_csv("data.csv", index=False)`},
+	{startsWith(`MATLAB \d\.\d MAT-file|# Created by Octave`), "a MATLAB or Octave file", `convert its matrices, here X and y, in MATLAB or Octave: load FILE; dlmwrite("data.csv", full([X y]), "precision", 17)`},
+	{startsWith(`(?i)(\s*%.*\n)*\s*@relation\s`), "an ARFF file",
+		`convert it in Python: pandas.DataFrame(scipy.io.arff.loadarff(FILE)[0]).to_csv("data.csv", index=False), or delete its lines up to @data`},
+	{startsWith(`\x{FFFD}HDF\r\n`), "an HDF5 file", saveAsText},
+	{startsWith(`\x{FFFD}+\x11\x{FFFD}`), "an old or password-protected Excel file", saveAsText},
+	{startsWith(`\(\x{FFFD}/\x{FFFD}`), "a zstd archive", "unpack it with unzstd"},
+	{startsWith(`%PDF-`), "a PDF file", saveAsText},
+	{startsWith(`version https://git-lfs`), "a Git LFS pointer, not the data", "fetch the data with git lfs pull"},
+	{startsWith(`(?i)\s*(\{\s*"|\[\s*[\[{]|<(!doctype|html|\?xml))`), "JSON, HTML or XML", saveAsText},
+}
+
+// startsWith matches at the start of a file, where a byte that is not UTF-8 reads as U+FFFD.
+func startsWith(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
+
+// formatOf tells the format from the content alone.
+func formatOf(in *source.File) (string, error) {
+	const headBytes = 64 << 10
+	head := in.Content[:min(len(in.Content), headBytes)]
+	lines := source.WithLineFeeds(head)
 	for _, foreign := range foreignFormats {
-		if strings.HasPrefix(head, foreign.start) {
-			return "", in.errorf("this is %s; %s", foreign.name, remedy)
+		if foreign.start.MatchString(head) || foreign.start.MatchString(lines) {
+			return "", in.Errorf("this is %s; %s", foreign.name, foreign.remedy)
 		}
 	}
 	switch {
-	case strings.TrimSpace(in.content) == "":
-		return "", in.errorf("the file is empty")
+	case strings.TrimSpace(in.Content) == "":
+		return "", in.Errorf("the file is empty")
 	case strings.HasPrefix(head, "PK\x03\x04"):
 		return formatXLSX, nil
-	case isIDX(head):
+	case idx.Is(head):
 		return formatIDX, nil
 	case isBinary(head):
-		return "", in.errorf("this is not text, xlsx or IDX; %s", remedy)
-	case jsonOrMarkup.MatchString(head):
-		return "", in.errorf("this is JSON, HTML or XML; %s", remedy)
-	case isLIBSVM(head):
+		return "", in.Errorf("this is not text, xlsx or IDX; %s", saveAsText)
+	case libsvm.Is(lines):
 		return formatLIBSVM, nil
 	}
 	return formatTable, nil
@@ -63,24 +112,4 @@ func isBinary(head string) bool {
 		}
 	}
 	return controls > 4 && controls > len(head)/16
-}
-
-// isLIBSVM says whether most words after the first of each line are index:value pairs.
-func isLIBSVM(head string) bool {
-	const enough = 500
-	pairs, others := 0, 0
-	for line := range strings.Lines(withLineFeeds(head)) {
-		line, _, _ = strings.Cut(line, "#")
-		for k, word := range strings.Fields(line) {
-			if libsvmPair.MatchString(word) {
-				pairs++
-			} else if k > 0 {
-				others++
-			}
-		}
-		if pairs+others > enough {
-			break
-		}
-	}
-	return pairs > others
 }

@@ -7,39 +7,48 @@ import (
 	"strconv"
 	"strings"
 
+	"sgdtui/data/internal/cell"
+	"sgdtui/data/internal/delimited"
+	"sgdtui/data/internal/source"
+	"sgdtui/data/internal/xlsx"
 	"sgdtui/internal/format"
 )
 
 // frame is the rows of one table, or of two, as named columns over one matrix.
 type frame struct {
-	*table
-	files   origins
+	*delimited.Table
+	files   source.Origins
 	columns []*column
 	target  int
 	dropped []string // by column: why it is left out, or ""
 }
 
-const droppedByUser = "as --drop asks"
+func newFrame(t *delimited.Table) *frame {
+	return &frame{Table: t, files: source.Origins{t.Origin}, dropped: make([]string, t.Width)}
+}
 
-func (j *job) readTables(inputs []*input, formats []string) (*contents, error) {
-	tables := make([]*table, len(inputs))
+const droppedByUser = "as asked"
+
+func (j *job) readTable(in input, hints delimited.Hints) (*delimited.Table, error) {
+	if in.format == formatXLSX {
+		return xlsx.Read(j.Job, in.File, hints)
+	}
+	return delimited.Read(j.Job, source.Origin{Name: in.Name, Unit: "line"}, source.WithLineFeeds(in.Content), hints)
+}
+
+func (j *job) readTables(inputs []input) (*contents, error) {
+	tables := make([]*delimited.Table, len(inputs))
 	for k, in := range inputs {
 		var err error
-		if formats[k] == formatXLSX {
-			tables[k], err = j.readWorkbook(in)
-		} else {
-			text := withLineFeeds(in.content)
-			tables[k], err = j.readTable(in.name, "line", text, chooseSeparator(text))
-		}
-		if err != nil {
+		if tables[k], err = j.readTable(in, delimited.Hints{Mentioned: append([]string{j.options.Target}, j.options.Drop...)}); err != nil {
 			return nil, err
 		}
 	}
-	f := &frame{table: tables[0], files: origins{tables[0].origin}, dropped: make([]string, tables[0].width)}
-	if formats[0] == formatTable {
-		j.report.Format = map[byte]string{',': "csv", ';': "csv", '\t': "tsv", '|': "delimited", ' ': "delimited"}[f.separator]
+	f := newFrame(tables[0])
+	if inputs[0].format == formatTable {
+		j.report.Format = map[byte]string{',': "csv", ';': "csv", '\t': "tsv", '|': "delimited", ' ': "delimited"}[f.Separator]
 	}
-	if err := f.chooseColumns(j.options); err != nil {
+	if err := f.chooseColumns(j); err != nil {
 		return nil, err
 	}
 	if len(tables) > 1 {
@@ -50,170 +59,134 @@ func (j *job) readTables(inputs []*input, formats []string) (*contents, error) {
 	if err := f.interpret(j); err != nil {
 		return nil, err
 	}
-	if c := f.target; j.options.Target == "" && f.hasIdentifierName(c) && f.uselessNumbers(c) != "" {
-		return nil, fmt.Errorf("%s: the last column, %s, only numbers the rows; choose the label with --target", f.name, f.columnName(c))
+	if c := f.target; j.options.Target == "" && f.hasIdentifierName(c) && f.identifies(c) != "" {
+		return nil, fmt.Errorf("%s: the last column, %s, only numbers the rows; choose the label with %s", f.Name, f.columnName(c), j.options.name(OptionTarget))
 	}
-	j.report.Target = f.columnName(f.target)
-	encode := func(rows labelled, train []int32) (*Set, Scaling, error) { return f.encode(rows, train, j.report) }
-	return &contents{files: f.files, labels: f.columns[f.target], features: encode}, nil
+	features := func(rows labelled, train []int32) (*Set, Scaling, error) {
+		encoders, err := f.fit(j, rows, train)
+		if err != nil {
+			return nil, "", err
+		}
+		set, err := f.encode(encoders, rows.rows)
+		if err == nil && set.Sparse != nil {
+			j.Decide("stored sparse: a row sets at most %d of the %d features", len(encoders), set.Features)
+		}
+		return set, Standard, err
+	}
+	return &contents{files: f.files, labels: f.columns[f.target], features: features}, nil
 }
 
-func (t *table) columnName(c int) string {
-	if t.names == nil || t.names[c] == "" {
+// exactName is a column's tidy name, or else its position.
+func (f *frame) exactName(c int) string {
+	if f.Names == nil || f.Names[c] == "" {
 		return "column " + strconv.Itoa(c+1)
 	}
-	return displayName(t.names[c])
+	return f.Names[c]
 }
 
-// nameKey is the same for "Body Mass" and "body_mass".
-func nameKey(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", " ")) }
+func (f *frame) columnName(c int) string { return cell.DisplayName(f.exactName(c)) }
 
-// find looks a column up by its exact name, then by a like name, then by its position from 1.
-func (t *table) find(flag, wanted string) (int, error) {
-	wanted = tidy(wanted)
-	var names []string
-	var exact, alike []int
-	for c := range t.width {
-		names = append(names, t.columnName(c))
-		if names[c] == wanted || names[c] == displayName(wanted) {
-			exact = append(exact, c)
-		} else if nameKey(names[c]) == nameKey(wanted) {
-			alike = append(alike, c)
+// matchNames gives the place among the others of each name, or −1. Equal names pair off in order,
+// and then those that differ only in case or in "_" for a space.
+func matchNames(names, others []string) []int {
+	match, taken := slices.Repeat([]int{-1}, len(names)), make([]bool, len(others))
+	for _, key := range []func(string) string{strings.Clone, cell.NameKey} {
+		free := map[string][]int{}
+		for c, name := range others {
+			if !taken[c] {
+				free[key(name)] = append(free[key(name)], c)
+			}
+		}
+		for c, name := range names {
+			if places := free[key(name)]; match[c] < 0 && len(places) > 0 {
+				match[c], taken[places[0]], free[key(name)] = places[0], true, places[1:]
+			}
 		}
 	}
-	if len(exact) == 0 {
-		exact = alike
-	}
-	position, err := strconv.Atoi(wanted)
-	switch {
-	case len(exact) == 1:
-		return exact[0], nil
-	case len(exact) > 1:
-		return 0, optionErrorf("%s: columns %d and %d of %s are both called %q; give a position", flag, exact[0]+1, exact[1]+1, t.name, wanted)
-	case err == nil && position >= 1 && position <= t.width:
-		return position - 1, nil
-	case t.names == nil:
-		return 0, optionErrorf("%s: %s has no column %q; it has no header, so give a position from 1 to %d", flag, t.name, wanted, t.width)
-	}
-	return 0, optionErrorf("%s: %s has no column %q; give a position from 1 to %d or one of %s", flag, t.name, wanted, t.width, listed(names))
-}
-
-// chooseColumns settles the target, by default the last column that is neither dropped nor a mere
-// trailing separator.
-func (f *frame) chooseColumns(o Options) (err error) {
-	for _, name := range o.Drop {
-		c, err := f.find("--drop", name)
-		if err != nil {
-			return err
-		}
-		f.dropped[c] = droppedByUser
-	}
-	if o.Target != "" {
-		if f.target, err = f.find("--target", o.Target); err == nil && f.dropped[f.target] != "" {
-			return optionErrorf("%s is both the target and dropped; take it out of --drop", f.columnName(f.target))
-		}
-		return err
-	}
-	for f.target = f.width - 1; f.target >= 0; f.target-- {
-		if c := f.target; f.dropped[c] == "" && (f.names != nil || f.missing[c] < f.rows) {
-			return nil
-		}
-	}
-	return optionErrorf("%s has no column left to be the target; drop fewer", f.name)
+	return match
 }
 
 // matchColumns gives the validation table's column for each of the frame's, or −1 where a dropped
 // one has none. Columns go by name if both tables have a header.
-func (f *frame) matchColumns(val *table) ([]int, error) {
-	named := f.names != nil && val.names != nil
-	if !named && val.width != f.width {
-		return nil, fmt.Errorf("%s has %d columns and %s has %d; give both files a header, or the same columns", val.name, val.width, f.name, f.width)
-	}
-	byName := map[string][]int{}
-	for c, name := range val.names {
-		byName[nameKey(name)] = append(byName[nameKey(name)], c)
-	}
-	match := make([]int, f.width)
-	for c := range match {
-		if match[c] = c; !named {
-			continue
+func (f *frame) matchColumns(val *delimited.Table, o Options) ([]int, error) {
+	if f.Names == nil || val.Names == nil {
+		if val.Width != f.Width {
+			return nil, fmt.Errorf("%s has %d columns and %s has %d; give both files a header, or the same columns", val.Name, val.Width, f.Name, f.Width)
 		}
-		switch key := nameKey(f.names[c]); {
-		case len(byName[key]) > 0:
-			match[c], byName[key] = byName[key][0], byName[key][1:]
-		case f.dropped[c] != "":
-			match[c] = -1
-		default:
-			return nil, fmt.Errorf("%s lacks the column %s that %s has; add it there, or --drop it", val.name, f.columnName(c), f.name)
+		blank := make([]string, f.Width)
+		return matchNames(blank, blank), nil
+	}
+	match := matchNames(f.Names, val.Names)
+	for c, v := range match {
+		if v < 0 && f.dropped[c] == "" {
+			return nil, fmt.Errorf("%s lacks the column %s that %s has; add it there, or leave it out with %s", val.Name, f.columnName(c), f.Name, o.name(OptionDrop))
 		}
 	}
 	return match, nil
 }
 
 // appendRows puts the validation table's rows under the frame's, so that both are read alike.
-func (f *frame) appendRows(j *job, val *table) error {
-	match, err := f.matchColumns(val)
+func (f *frame) appendRows(j *job, val *delimited.Table) error {
+	match, err := f.matchColumns(val, j.options)
 	if err != nil {
 		return err
 	}
-	if err := checkSize(float64(f.rows+val.rows), float64(f.width)); err != nil {
-		return fmt.Errorf("%s: %w", val.name, err)
+	if err := source.CheckSize(float64(f.Rows+val.Rows), float64(f.Width)); err != nil {
+		return fmt.Errorf("%s: %w", val.Name, err)
 	}
-	ownText, valText, unused := make([]bool, f.width), make([]bool, val.width), val.width
+	ownText, valText, unused := make([]bool, f.Width), make([]bool, val.Width), val.Width
 	for c, v := range match {
 		if v >= 0 {
-			ownText[c] = f.text[c] != nil || val.text[v] != nil
+			ownText[c] = f.Text[c] != nil || val.Text[v] != nil
 			valText[v], unused = ownText[c], unused-1
 		}
 	}
 	if unused > 0 {
-		j.report.notice("%s: left out %s that %s lacks", val.name, format.Counted(unused, "column"), f.name)
+		j.Notice("%s: left out %s that %s lacks", val.Name, format.Counted(unused, "column"), f.Name)
 	}
-	if err := f.keepText(j, ownText); err != nil {
+	if err := f.KeepText(j.Job, ownText); err != nil {
 		return err
 	}
-	if err := val.keepText(j, valText); err != nil {
+	if err := val.KeepText(j.Job, valText); err != nil {
 		return err
 	}
-	f.numbers = slices.Grow(f.numbers, val.rows*f.width)
-	for row := range val.rows {
+	f.Numbers = slices.Grow(f.Numbers, val.Rows*f.Width)
+	for row := range val.Rows {
 		for _, v := range match {
 			x := math.NaN()
 			if v >= 0 {
-				x = val.numbers[row*val.width+v]
+				x = val.Numbers[row*val.Width+v]
 			}
-			f.numbers = append(f.numbers, x)
+			f.Numbers = append(f.Numbers, x)
 		}
 	}
 	for c, v := range match {
 		if v >= 0 {
-			f.text[c] = append(f.text[c], val.text[v]...)
-			f.missing[c] += val.missing[v]
+			f.Text[c] = append(f.Text[c], val.Text[v]...)
+			f.Missing[c] += val.Missing[v]
 		}
 	}
-	f.files = append(f.files, val.origin)
-	f.rows += val.rows
+	f.files = append(f.files, val.Origin)
+	f.Rows += val.Rows
 	return nil
 }
 
-// keepText parses the table again if it has not kept the text of a column that is wanted.
-func (t *table) keepText(j *job, wanted []bool) error {
-	for c := range wanted {
-		if wanted[c] && t.text[c] == nil {
-			return t.parse(j, wanted)
-		}
-	}
-	return nil
+// column is a view of the matrix. Where the table has kept text, that is still to be interpreted.
+func (f *frame) column(c int) *column {
+	return &column{name: f.columnName(c), values: f.Numbers[c:], stride: f.Width, rows: f.Rows, missing: f.Missing[c]}
 }
 
 // interpret reads the text columns, except those that the user drops: nothing in them is an error.
 func (f *frame) interpret(j *job) error {
-	f.columns = make([]*column, f.width)
-	return j.inParallel(0.4, f.width, func(c int) error {
-		f.columns[c] = &column{name: f.columnName(c), values: f.numbers[c:], stride: f.width, rows: f.rows, missing: f.missing[c]}
-		if f.text[c] == nil || f.dropped[c] != "" {
+	f.columns = make([]*column, f.Width)
+	return j.InParallel(0.4, f.Width, func(c int) error {
+		read := (*column).readAsFeature
+		if c == f.target {
+			read = (*column).readAsLabels
+		}
+		if f.columns[c] = f.column(c); f.Text[c] == nil || f.dropped[c] != "" {
 			return nil
 		}
-		return f.columns[c].interpret(j.ctx, f.text[c], f.mark, f.files)
+		return f.columns[c].interpret(j.Context, f.Text[c], f.Mark, f.files, read)
 	})
 }

@@ -12,6 +12,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"sgdtui/data/internal/cell"
+	"sgdtui/internal/format"
 )
 
 func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1)) }
@@ -97,7 +100,7 @@ func wantLine(tb testing.TB, lines []string, fragment string) {
 func checkPlain(tb testing.TB, texts ...string) {
 	tb.Helper()
 	for _, text := range texts {
-		if text != PlainText(text) {
+		if text != format.PlainText(text) {
 			tb.Fatalf("%q is not plain text", text)
 		}
 	}
@@ -115,7 +118,7 @@ func checkSplit(tb testing.TB, s *Split) {
 	checkPlain(tb, r.Decisions...)
 	for _, name := range slices.Concat(r.FeatureNames, s.Train.Classes, []string{r.Target}) {
 		checkPlain(tb, name)
-		equal(tb, "name without a formula", name, withoutFormula(name))
+		equal(tb, "name without a formula", name, cell.WithoutFormula(name))
 	}
 	for class := range s.Train.Classes {
 		equal(tb, "every class trains", slices.Contains(s.Train.Targets, float64(class)), true)

@@ -54,7 +54,7 @@ func TestIDXWithValidationFile(t *testing.T) {
 	o := idxPair(t, t.TempDir(), images, labels)
 	o.Scale, o.ValSource = ScaleAuto, idxPair(t, t.TempDir(), images, idxFile(t, 0x08, []uint8{1, 0}, 2)).Source
 	s := mustLoad(t, o)
-	equal(t, "validation set", s.Val, &Set{Features: 2, Dense: []float64{0, 1, 1, 0.25}, Targets: []float64{1, 0}, Classes: twoClasses()})
+	equal(t, "validation set", s.Val, &Set{Features: 2, Dense: []float64{0, 1, 1, 0.25}, Targets: []float64{1, 0}, Classes: []string{"0", "1"}})
 	equal(t, "the labels count in the checksum", s.Report.Checksum == s.Report.ValChecksum, false)
 	o.ValSource = idxPair(t, t.TempDir(), idxFile(t, 0x08, []uint8{1, 2}, 2, 1), labels).Source
 	refused(t, o, "must agree")

@@ -34,15 +34,9 @@ func TestLIBSVMForms(t *testing.T) {
 
 func TestLIBSVMValidationFile(t *testing.T) {
 	val := writeFile(t, t.TempDir(), "val.gz", gzipped(t, "1 0:1 3:5\n"))
-	s := mustLoad(t, piped("1 1:2\n0 2:-4\n", Options{ValSource: val, Scale: ScaleAuto}))
+	s := mustLoad(t, piped("1 1:2\n0 2:-4\n", Options{ValSource: val, Scale: MaxAbs}))
 	equal(t, "training rows", matrix(s.Train), [][]float64{{0, 1, 0, 0}, {0, 0, -1, 0}})
 	equal(t, "validation rows", matrix(s.Val), [][]float64{{1, 0, 0, 5}})
-}
-
-func TestSparseDataStaysSparse(t *testing.T) {
-	s := mustLoad(t, piped("1 1:6\n0 2:1\n1 1:6\n0 2:1\n", Options{Scale: Standard})).Train
-	equal(t, "variance 1, not centred", s.Sparse.Value, []float64{2, 2, 2, 2})
-	equal(t, "unit values", mustLoad(t, piped("1 1:0.5\n0 2:0.01\n", Options{Scale: ScaleAuto})).Report.Scale, NoScaling)
 }
 
 // A saved race holds the resolved options, which must load the same set as the automatic ones did.

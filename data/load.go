@@ -1,114 +1,134 @@
 package data
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+
+	"sgdtui/data/internal/generate"
+	"sgdtui/data/internal/idx"
+	"sgdtui/data/internal/source"
 )
 
 // Load generates or reads a data set, splits it and scales it. A wrong call gives an *OptionError,
 // and a cancelled one the context's error. The result does not depend on the number of cores.
 func Load(ctx context.Context, o Options) (*Split, error) {
 	o, err := o.normalized()
-	if err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	if b, ok := LookupBuiltin(o.Source); ok {
-		return b.load(o)
-	}
-	s := &Split{Report: Report{Name: sourceName(o.Source)}}
-	j := &job{ctx: ctx, options: o, report: &s.Report}
-	found, err := j.read()
-	if err == nil {
-		err = j.prepare(found, s)
+	s := &Split{Report: Report{Name: source.Name(o.Source)}, Encoding: &Encoding{}}
+	j := newJob(ctx, o, &s.Report, s.Encoding)
+	if recipe, ok := generate.Lookup(o.Source); ok {
+		err = j.loadBuiltin(recipe, s)
+	} else {
+		err = j.loadFiles(s)
 	}
 	if err != nil {
 		return nil, err
 	}
+	s.Report.Decisions, s.Report.Notices, s.Report.revised = j.Decisions, j.Notices, j.Revised
 	return s, nil
+}
+
+// Files lists the paths that Load would read, the labels of an IDX set among them.
+func Files(o Options) []string {
+	if _, builtin := generate.Lookup(o.Source); builtin {
+		return nil
+	}
+	var paths []string
+	for _, path := range o.paths() {
+		if path == "-" {
+			continue
+		}
+		paths = append(paths, path)
+		if labels, exists := idx.LabelsPath(path); exists && idx.Is(source.Head(path, 4)) {
+			paths = append(paths, labels)
+		}
+	}
+	return paths
+}
+
+func (o Options) paths() []string {
+	if o.ValSource == "" {
+		return []string{o.Source}
+	}
+	return []string{o.Source, o.ValSource}
+}
+
+// job is one load, with the report and the encoding that it fills in.
+type job struct {
+	*source.Job
+	options  Options
+	report   *Report
+	encoding *Encoding
+}
+
+func newJob(ctx context.Context, o Options, report *Report, encoding *Encoding) *job {
+	return &job{Job: &source.Job{Context: ctx, Stdin: o.Stdin, Progress: o.Progress}, options: o, report: report, encoding: encoding}
 }
 
 // contents is what a reader found in the data file, followed by what it found in the validation
 // file. Features come last, because a table's encoding is fitted on the training rows.
 type contents struct {
-	files   origins
+	files   source.Origins
 	labels  *column
 	classes bool // the format says that the labels are classes
 	// features gives the labelled rows, in order, and the scaling that suits them.
 	features func(rows labelled, train []int32) (*Set, Scaling, error)
 }
 
-func (j *job) read() (*contents, error) {
-	inputs, formats, err := j.open()
+func (j *job) loadFiles(s *Split) error {
+	var inputs []input
+	for k, path := range j.options.paths() {
+		in, err := j.open(path, []Option{OptionSource, OptionValSource}[k])
+		if errors.Is(err, fs.ErrNotExist) && k == 0 {
+			return OptionSource.errorf("%q is neither a file nor a built-in set; the sets are %s", path, builtinNames())
+		}
+		if err != nil {
+			return err
+		}
+		inputs = append(inputs, in)
+	}
+	found, err := j.read(inputs)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	isTable := func(format string) bool { return format == formatTable || format == formatXLSX }
-	format, last := formats[0], len(formats)-1
-	j.report.Format = format
-	var found *contents
-	switch {
-	case isTable(format) && isTable(formats[last]):
-		found, err = j.readTables(inputs, formats)
-	case format != formats[last]:
-		err = fmt.Errorf("%s is in %s form and %s in %s form; give both in one format", inputs[0].name, format, inputs[1].name, formats[1])
-	case j.options.Target != "" || len(j.options.Drop) > 0:
-		err = optionErrorf("--target and --drop apply to tables, and %s is in %s form; leave them out", inputs[0].name, format)
-	case format == formatIDX:
-		found, err = j.readIDX(inputs)
-	default:
-		found, err = j.readLIBSVM(inputs)
+	j.report.Checksum = inputs[0].Checksum
+	if len(inputs) > 1 {
+		j.report.ValChecksum = inputs[1].Checksum
 	}
-	j.report.Checksum = inputs[0].checksum
-	if last > 0 {
-		j.report.ValChecksum = inputs[last].checksum
-	}
-	return found, err
+	return j.prepare(found, s)
 }
 
-// open reads the data file and any validation file, and tells their formats.
-func (j *job) open() (inputs []*input, formats []string, err error) {
-	paths := []string{j.options.Source}
-	if j.options.ValSource != "" {
-		paths = append(paths, j.options.ValSource)
+func (j *job) read(inputs []input) (*contents, error) {
+	o, first, last := j.options, inputs[0], inputs[len(inputs)-1]
+	j.report.Format, j.encoding.Kind = first.format, first.kind()
+	switch {
+	case first.kind() != last.kind():
+		return nil, fmt.Errorf("%s is in %s form and %s in %s form; give both in one format", first.Name, first.format, last.Name, last.format)
+	case first.kind() == KindTable:
+		return j.readTables(inputs)
+	case o.tableOption() != "":
+		return nil, o.tableOption().errorf("%s and %s apply to tables, and %s is in %s form; leave them out",
+			o.name(OptionTarget), o.name(OptionDrop), first.Name, first.format)
+	case first.kind() == KindIDX:
+		return j.readIDX(inputs)
 	}
-	for k, path := range paths {
-		in, err := j.readInput(path)
-		switch absent := errors.Is(err, fs.ErrNotExist); {
-		case absent && k == 0:
-			return nil, nil, optionErrorf("%q is neither a file nor a built-in set; the sets are %s", path, builtinNames())
-		case absent:
-			return nil, nil, optionErrorf("--val-data: there is no file %q", path)
-		case err != nil:
-			return nil, nil, err
-		}
-		format, err := in.format()
-		if err != nil {
-			return nil, nil, err
-		}
-		inputs, formats = append(inputs, in), append(formats, format)
-	}
-	return inputs, formats, nil
+	return j.readLIBSVM(inputs)
 }
 
 // prepare labels, splits, encodes and scales.
 func (j *job) prepare(found *contents, s *Split) error {
 	o := j.options
-	if found.classes && o.Task == TaskAuto {
-		o.Task = Classify
-	}
 	if o.Samples > 0 {
-		j.report.notice("--samples applies to generated sets, so the whole file was read")
+		j.Notice("%s applies to generated sets, so the whole file was read", o.name(OptionSamples))
 	}
-	for _, notice := range found.labels.notices {
-		j.report.notice("%s", notice)
-	}
-	j.stage(1, 3)
-	rows, err := readTargets(found.labels, found.files, o.Task, j.report)
+	found.labels.describeReading(&j.Log)
+	j.Stage(1, 3)
+	rows, err := j.readTargets(found)
 	if err != nil {
 		return err
 	}
@@ -116,7 +136,7 @@ func (j *job) prepare(found *contents, s *Split) error {
 	if o.ValSource == "" {
 		parts = choosePartition(rows.targets, len(rows.classes), o.Validation, o.Seed)
 	}
-	parts.describe(j.report, o)
+	parts.describe(j)
 	train := make([]int32, len(parts.train))
 	for k, at := range parts.train {
 		train[k] = rows.rows[at]
@@ -125,16 +145,17 @@ func (j *job) prepare(found *contents, s *Split) error {
 	if err != nil {
 		return err
 	}
-	if err := j.advance(1); err != nil {
+	if err := j.Advance(1); err != nil {
 		return err
 	}
-	all.Targets, all.Classes = rows.targets, rows.classes
+	all.Targets, all.Classes, s.Encoding.Target.Classes = rows.targets, rows.classes, rows.classes
 	s.Train, s.Val = parts.divide(all)
-	if err := j.advance(1); err != nil {
+	j.warnOfCopies(s.Train, s.Val)
+	if err := j.Advance(1); err != nil {
 		return err
 	}
-	s.scale(o.Scale, automatic)
-	return j.advance(1)
+	j.scale(s, automatic)
+	return j.Advance(1)
 }
 
 // keeping gives the labelled rows of s, and copies only if some rows are not among them.

@@ -1,8 +1,11 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+
+	"sgdtui/internal/format"
 )
 
 // Task says whether the target is a class or a number. The empty string means TaskAuto.
@@ -31,7 +34,8 @@ type Options struct {
 	Source     string   // a built-in set with its options, a path, or "-" for Stdin
 	ValSource  string   // a file of validation rows, which takes the place of the Validation share
 	Samples    int      // rows of a generated set; 0 for its default
-	Target     string   // a table's label column, by name or position from 1; "" for the last
+	Target     string   // a table's label column, by name or position from 1; "" for one named as a label, or else the last
+	TargetLast bool     // with no Target, take the last column whatever the others are named
 	Drop       []string // a table's columns to leave out, by name or position from 1
 	Task       Task
 	Scale      Scaling
@@ -42,36 +46,74 @@ type Options struct {
 	// Progress, if set, is told how far a file's load has come, in arbitrary units. Calls never
 	// overlap, but may come from any goroutine.
 	Progress func(done, total int64)
+
+	// OptionName, if set, gives what messages call an option: a flag, say, or a key in a file.
+	OptionName func(Option) string
+}
+
+// Option is one of the fields of Options, as an error or a guess refers to it.
+type Option string
+
+// The options that a user chooses.
+const (
+	OptionSource     Option = "Source"
+	OptionValSource  Option = "ValSource"
+	OptionSamples    Option = "Samples"
+	OptionTarget     Option = "Target"
+	OptionDrop       Option = "Drop"
+	OptionTask       Option = "Task"
+	OptionScale      Option = "Scale"
+	OptionValidation Option = "Validation"
+)
+
+// name is what messages call an option.
+func (o Options) name(option Option) string {
+	if o.OptionName == nil {
+		return map[Option]string{OptionSource: "--data", OptionValSource: "--val-data", OptionSamples: "--samples", OptionTarget: "--target", OptionDrop: "--drop", OptionTask: "--task", OptionScale: "--scale", OptionValidation: "--validation"}[option]
+	}
+	return o.OptionName(option)
 }
 
 // OptionError reports a wrong call, as opposed to a fault in the data.
-type OptionError struct{ Message string }
+type OptionError struct {
+	Option  Option // the one to change
+	Message string
+}
 
 func (e *OptionError) Error() string { return e.Message }
 
-func optionErrorf(format string, args ...any) error {
-	return &OptionError{Message: PlainText(fmt.Sprintf(format, args...))}
+func (option Option) errorf(pattern string, args ...any) error {
+	return &OptionError{Option: option, Message: format.PlainText(fmt.Sprintf(pattern, args...))}
 }
 
 // normalized checks the ranges of the options and spells out their defaults.
 func (o Options) normalized() (Options, error) {
-	if o.Task == "" {
-		o.Task = TaskAuto
-	}
-	if o.Scale == "" {
-		o.Scale = ScaleAuto
-	}
+	o.Task, o.Scale = cmp.Or(o.Task, TaskAuto), cmp.Or(o.Scale, ScaleAuto)
 	switch {
 	case o.Task != TaskAuto && o.Task != Classify && o.Task != Regress:
-		return o, optionErrorf("unknown task %q; choose auto, classify or regress", o.Task)
+		return o, OptionTask.errorf("unknown task %q; choose auto, classify or regress", o.Task)
 	case o.Scale != ScaleAuto && o.Scale != Standard && o.Scale != MaxAbs && o.Scale != NoScaling:
-		return o, optionErrorf("unknown scaling %q; choose auto, standard, maxabs or none", o.Scale)
+		return o, OptionScale.errorf("unknown scaling %q; choose auto, standard, maxabs or none", o.Scale)
 	case !(o.Validation >= 0 && o.Validation < 1):
-		return o, optionErrorf("--validation is %v; give a share of at least 0 and below 1", o.Validation)
+		return o, OptionValidation.errorf("%s is %v; give a share of at least 0 and below 1", o.name(OptionValidation), o.Validation)
 	case o.Samples < 0:
-		return o, optionErrorf("--samples is %d; give a positive number", o.Samples)
+		return o, OptionSamples.errorf("%s is %d; give a positive number", o.name(OptionSamples), o.Samples)
 	case o.Source == "-" && o.ValSource == "-":
-		return o, optionErrorf("--data and --val-data cannot both read standard input; give one a file")
+		return o, OptionValSource.errorf("%s and %s cannot both read standard input; give one a file", o.name(OptionSource), o.name(OptionValSource))
 	}
 	return o, nil
 }
+
+// tableOption gives an option that is set although it applies only to tables, or "".
+func (o Options) tableOption() Option {
+	switch {
+	case o.Target != "":
+		return OptionTarget
+	case len(o.Drop) > 0:
+		return OptionDrop
+	}
+	return ""
+}
+
+// PlainText is format.PlainText.
+func PlainText(s string) string { return format.PlainText(s) }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"sgdtui/internal/format"
+
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -50,13 +52,13 @@ func TestNothingIsFittedOnValidationRows(t *testing.T) {
 	train := "x,soil,y\n1,clay,10.5\n3,clay,20\n?,,30\n8,sand,39.5\n"
 	val := writeFile(t, t.TempDir(), "val.csv", "Y,extra,Soil,X\n1000,0,peat,500\n-1000,0,?,NA\n")
 	s := mustLoad(t, piped(train, Options{ValSource: val}))
-	equal(t, "training rows", matrix(s.Train), [][]float64{{1, 1, 0}, {3, 1, 0}, {3, 1, 0}, {8, 0, 1}})
-	equal(t, "validation rows", matrix(s.Val), [][]float64{{500, 0, 0}, {3, 1, 0}})
+	equal(t, "training rows", matrix(s.Train), [][]float64{{1, 1, 0, 0}, {3, 1, 0, 0}, {3, 0, 0, 1}, {8, 0, 1, 0}})
+	equal(t, "validation rows", matrix(s.Val), [][]float64{{500, 0, 0, 0}, {3, 0, 0, 1}})
 	wantLine(t, s.Report.Notices, "left out 1 column")
 	for _, scale := range []Scaling{Standard, MaxAbs} {
 		with := mustLoad(t, piped(train, Options{ValSource: val, Scale: scale}))
 		equal(t, "training set", with.Train, mustLoad(t, piped(train, Options{Scale: scale})).Train)
-		equal(t, "one map for both sets", with.Val.Row(1), with.Train.Row(1))
+		equal(t, "one map for both sets", with.Val.Row(1), with.Train.Row(2))
 		near(t, "validation target", with.Val.Targets[0], (1000-25)/math.Sqrt((14.5*14.5+25)/2), 1e-12)
 	}
 }
@@ -176,5 +178,5 @@ func TestNamesArePlain(t *testing.T) {
 	s := mustLoad(t, piped(text, Options{Target: "y"}))
 	equal(t, "features", s.Report.FeatureNames, []string{"red", "'=SUM(A1)", "'-=u", "'-=v"})
 	equal(t, "classes", s.Train.Classes, []string{"'-1+1", "'@cmd"})
-	equal(t, "plain text", PlainText("a\x00\u202eb\tc\u009b\x1b[2Jé"), "ab cé")
+	equal(t, "plain text", format.PlainText("a\x00\u202eb\tc\u009b\x1b[2Jé"), "ab cé")
 }

@@ -1,11 +1,6 @@
 package data
 
-import (
-	"fmt"
-	"strings"
-)
-
-// Report says what was read and what was decided about it. All its text is plain (see PlainText).
+// Report says what was read and what was decided about it. All its text is plain: it cannot steer a terminal.
 type Report struct {
 	Name         string   `json:"name"`
 	Format       string   `json:"format"`
@@ -14,10 +9,35 @@ type Report struct {
 	Task         Task     `json:"task"`  // never TaskAuto
 	Scale        Scaling  `json:"scale"` // never ScaleAuto
 	Target       string   `json:"target,omitempty"`
+	TargetKey    string   `json:"-"`                       // a value for Options.Target that names that column again
 	FeatureNames []string `json:"feature_names,omitempty"` // nil where features have only numbers
 	Columns      []Column `json:"columns,omitempty"`       // tables only
 	Decisions    []string `json:"decisions"`               // every decision, the notices among them
 	Notices      []string `json:"notices"`                 // the decisions that drop or alter data
+	Guesses      []Guess  `json:"guesses,omitempty"`
+	Warnings     []string `json:"warnings,omitempty"` // reasons to distrust a good score
+
+	revised []string
+}
+
+// Guess is the target or the task where the options left it open.
+type Guess struct {
+	Option Option `json:"option"` // the one that changes it
+	Chosen string `json:"chosen"`
+	Why    string `json:"why"`
+}
+
+// Revision numbers the rules by which files become numbers. Keep it with any result that is to be
+// reproduced.
+const Revision = 2
+
+// ChangedSince has a sentence for each rule that has changed since the given revision and that bears
+// on this load. With none, the same options gave the same numbers then.
+func (r Report) ChangedSince(revision int) []string {
+	if revision >= Revision {
+		return nil
+	}
+	return r.revised
 }
 
 // Role is what became of a table's column.
@@ -40,22 +60,10 @@ type Column struct {
 	Note     string `json:"note,omitempty"` // why it was dropped, or how it was encoded
 }
 
-// decide records a decision that leaves the data whole.
-func (r *Report) decide(format string, args ...any) {
-	r.Decisions = append(r.Decisions, PlainText(fmt.Sprintf(format, args...)))
+func (j *job) guess(option Option, chosen, why string) {
+	j.report.Guesses = append(j.report.Guesses, Guess{Option: option, Chosen: chosen, Why: why})
 }
 
-// notice records a decision that drops or alters data.
-func (r *Report) notice(format string, args ...any) {
-	r.decide(format, args...)
-	r.Notices = append(r.Notices, r.Decisions[len(r.Decisions)-1])
-}
-
-// listed joins names, leaving off all but the first few.
-func listed(names []string) string {
-	const shown = 20
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
+func (j *job) warn(pattern string, args ...any) {
+	j.report.Warnings = append(j.report.Warnings, j.Decide(pattern, args...))
 }

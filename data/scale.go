@@ -1,48 +1,105 @@
 package data
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"sgdtui/data/internal/source"
+	"sgdtui/internal/kernel/hugepage"
+)
 
 // roundingVariance is the relative variance of values that differ only in their last few bits.
 const roundingVariance = 1e-30
 
-// affine maps feature j to (x − shift[j]) / divisor[j].
+// affine maps feature j to (x − shift[j]) / divisor[j]. A nil shift is all 0, and a nil divisor all 1.
 type affine struct{ shift, divisor []float64 }
 
-// rescale fits the scaling on the training rows and applies it to both sets.
-func (s *Split) rescale(scaling Scaling) {
-	s.Report.Scale = scaling
-	if scaling == NoScaling {
-		s.Report.decide("scaling: none")
+func (e *Encoding) scaling() affine { return affine{shift: e.Shift, divisor: e.Divisor} }
+
+// scale fits the scaling asked for, or the automatic one, on the training rows, and applies it to
+// both sets' features and regression targets.
+func (j *job) scale(s *Split, automatic Scaling) {
+	scaling, e := j.options.Scale, s.Encoding
+	if scaling == ScaleAuto {
+		scaling = automatic
+	}
+	s.Report.Scale, e.Target.Divisor = scaling, 1
+	switch scaling {
+	case NoScaling:
+		j.Decide("scaling: none")
+		return
+	case MaxAbs:
+		e.Divisor = largestMagnitudes(s.Train)
+		j.Decide("scaling: each feature divided by its largest magnitude in the training rows")
+	default:
+		j.fitStandard(s)
+	}
+	e.scaling().apply(s.Train)
+	e.scaling().apply(s.Val)
+	if s.Train.task() == Regress {
+		j.standardizeTargets(s)
+	}
+}
+
+// fitStandard gives sparse rows the variance that dense ones get, so that with a free bias the fit
+// is the same however they were stored.
+func (j *job) fitStandard(s *Split) {
+	wasSparse := s.Train.Sparse != nil
+	if wasSparse && suitsDense(s.Train, s.Val) {
+		s.Train.densify()
+		s.Val.densify()
+	}
+	fitted := fitStandard(s.Train)
+	s.Encoding.Shift, s.Encoding.Divisor = fitted.shift, fitted.divisor
+	if s.Train.Sparse == nil {
+		j.Decide("scaling: each feature to mean 0 and variance 1 on the training rows")
+	} else {
+		j.Decide("scaling: each feature to variance 1 on the training rows, and to mean 0 if most rows have it, so that the rest stay sparse")
+	}
+	switch scale := j.options.name(OptionScale); {
+	case wasSparse && j.options.Scale == ScaleAuto:
+		j.Revise("sparse rows are now standardised as dense ones are; %s %s divides by the largest magnitude", scale, MaxAbs)
+	case wasSparse && (s.Train.Sparse == nil || len(fitted.centred()) > 0):
+		j.Revise("%s %s now centres sparse rows too", scale, Standard)
+	}
+}
+
+// suitsDense says whether sparse rows are narrow or full enough to be held as a table's would be,
+// at little cost in memory.
+func suitsDense(train, val *Set) bool {
+	const freeValues, growth = 1 << 22, 4
+	rows, perRow := train.Rows()+val.Rows(), (train.Stored()+train.Rows()-1)/train.Rows()
+	return !suitsSparse(train.Features, perRow) && rows*train.Features <= max(freeValues, growth*rows*perRow) &&
+		source.CheckSize(float64(rows), float64(train.Features)) == nil
+}
+
+func (s *Set) densify() {
+	if s == nil {
 		return
 	}
-	fitted := fitMaxAbs(s.Train)
-	switch {
-	case scaling == MaxAbs:
-		s.Report.decide("scaling: each feature divided by its largest magnitude in the training rows")
-	case s.Train.Sparse != nil:
-		fitted = fitStandard(s.Train, fitted.divisor)
-		s.Report.decide("scaling: each feature to variance 1 on the training rows, not centred, so that it stays sparse")
-	default:
-		fitted = fitStandard(s.Train, fitted.divisor)
-		s.Report.decide("scaling: each feature to mean 0 and variance 1 on the training rows")
+	s.Dense = hugepage.Make[float64](s.Rows() * s.Features)
+	for i := range s.Rows() {
+		index, value := s.Sparse.Row(i)
+		for k, j := range index {
+			s.Row(i)[j] = value[k]
+		}
 	}
-	fitted.apply(s.Train)
-	fitted.apply(s.Val)
+	s.Sparse = nil
 }
 
 // standardizeTargets brings regression targets to mean 0 and variance 1 on the training rows.
-func (s *Split) standardizeTargets() {
+func (j *job) standardizeTargets(s *Split) {
 	asColumn := func(set *Set) *Set {
 		if set == nil {
 			return nil
 		}
 		return &Set{Features: 1, Dense: set.Targets, Targets: set.Targets}
 	}
-	train := asColumn(s.Train)
-	fitted := fitStandard(train, fitMaxAbs(train).divisor)
-	fitted.apply(train)
+	fitted, target := fitStandard(asColumn(s.Train)), &s.Encoding.Target
+	fitted.apply(asColumn(s.Train))
 	fitted.apply(asColumn(s.Val))
-	s.Report.decide("target standardised: losses are of (y − %.6g) / %.6g", fitted.shift[0], fitted.divisor[0])
+	target.Shift, target.Divisor = fitted.shift[0], fitted.divisor[0]
+	j.Decide("target standardised: losses are of (y − %.6g) / %.6g", target.Shift, target.Divisor)
 }
 
 // eachRow visits the stored values of each row. A dense row has a nil index.
@@ -64,7 +121,8 @@ func featureAt(index []int32, k int) int {
 	return int(index[k])
 }
 
-func fitMaxAbs(s *Set) affine {
+// largestMagnitudes has 1 for a feature that is always 0.
+func largestMagnitudes(s *Set) []float64 {
 	largest := make([]float64, s.Features)
 	s.eachRow(func(index []int32, value []float64) {
 		for k, x := range value {
@@ -78,13 +136,16 @@ func fitMaxAbs(s *Set) affine {
 			largest[j] = 1
 		}
 	}
-	return affine{shift: make([]float64, s.Features), divisor: largest}
+	return largest
 }
 
 // fitStandard works in units of each feature's largest magnitude. No square can overflow there, and
 // a constant feature is exactly ±1, so its variance is exactly 0 and rounding is never magnified.
-func fitStandard(s *Set, unit []float64) affine {
-	n := float64(s.Rows())
+//
+// Of sparse rows it centres only the features that most rows have, which at most doubles their
+// storage. The mean of any other is smaller than its deviation, and hardly harms the conditioning.
+func fitStandard(s *Set) affine {
+	n, unit := float64(s.Rows()), largestMagnitudes(s)
 	mean, squares, stored := make([]float64, s.Features), make([]float64, s.Features), make([]float64, s.Features)
 	s.eachRow(func(index []int32, value []float64) {
 		for k, x := range value {
@@ -105,7 +166,7 @@ func fitStandard(s *Set, unit []float64) affine {
 	})
 	fitted := affine{shift: make([]float64, s.Features), divisor: unit}
 	for j, m := range mean {
-		if s.Sparse == nil {
+		if 2*stored[j] > n {
 			fitted.shift[j] = m * unit[j]
 		}
 		variance := (squares[j] + (n-stored[j])*m*m) / n
@@ -116,7 +177,30 @@ func fitStandard(s *Set, unit []float64) affine {
 	return fitted
 }
 
+// centred lists the features that have a shift.
+func (a affine) centred() []int32 {
+	var features []int32
+	for j, shift := range a.shift {
+		if shift != 0 {
+			features = append(features, int32(j))
+		}
+	}
+	return features
+}
+
 func (a affine) apply(s *Set) {
+	if s == nil || a.shift == nil && a.divisor == nil {
+		return
+	}
+	if centred := a.centred(); s.Sparse != nil && len(centred) > 0 {
+		s.Sparse = s.Sparse.storing(centred)
+	}
+	if a.shift == nil {
+		a.shift = make([]float64, s.Features)
+	}
+	if a.divisor == nil {
+		a.divisor = slices.Repeat([]float64{1}, s.Features)
+	}
 	s.eachRow(func(index []int32, value []float64) {
 		for k, x := range value {
 			j := featureAt(index, k)
@@ -128,13 +212,29 @@ func (a affine) apply(s *Set) {
 	})
 }
 
-// scale applies the scaling asked for, or the automatic one, to features and regression targets.
-func (s *Split) scale(asked, automatic Scaling) {
-	if asked == ScaleAuto {
-		asked = automatic
+// storing gives the rows with a place for each of the features, which are in order, even where it is 0.
+func (s *Sparse) storing(features []int32) *Sparse {
+	rows := len(s.Start) - 1
+	room := rows * len(features)
+	for _, j := range s.Index {
+		if _, among := slices.BinarySearch(features, j); !among {
+			room++
+		}
 	}
-	s.rescale(asked)
-	if asked != NoScaling && s.Train.task() == Regress {
-		s.standardizeTargets()
+	full := &Sparse{Start: make([]int, 1, rows+1), Index: hugepage.Make[int32](room)[:0], Value: hugepage.Make[float64](room)[:0]}
+	for i := range rows {
+		index, value := s.Row(i)
+		for rest := features; len(index) > 0 || len(rest) > 0; {
+			if len(index) == 0 || len(rest) > 0 && rest[0] < index[0] {
+				full.Index, full.Value, rest = append(full.Index, rest[0]), append(full.Value, 0), rest[1:]
+				continue
+			}
+			if len(rest) > 0 && rest[0] == index[0] {
+				rest = rest[1:]
+			}
+			full.Index, full.Value, index, value = append(full.Index, index[0]), append(full.Value, value[0]), index[1:], value[1:]
+		}
+		full.Start = append(full.Start, len(full.Index))
 	}
+	return full
 }

@@ -6,21 +6,20 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"sgdtui/data/internal/source"
 	"sgdtui/internal/format"
 )
 
 // Split is a data set ready for training.
 type Split struct {
-	Train  *Set
-	Val    *Set // nil when nothing is held out
-	Report Report
+	Train    *Set
+	Val      *Set // nil when nothing is held out
+	Report   Report
+	Encoding *Encoding
 }
 
-// Points and the split draw from separate streams of one seed.
-const (
-	pointStream = 0x706f696e7473
-	splitStream = 0x73706c6974
-)
+// splitStream keeps the split apart from the points that the same seed generates.
+const splitStream = 0x73706c6974
 
 // partition names the training and validation rows of a set, each in increasing order.
 type partition struct{ train, val []int32 }
@@ -108,18 +107,19 @@ func permuteRows(s *Set, source []int32) {
 }
 
 // describe records how the rows were divided.
-func (p partition) describe(r *Report, o Options) {
+func (p partition) describe(j *job) {
+	o := j.options
 	switch {
 	case o.ValSource != "":
-		r.decide("validation: the %s of %s", format.Counted(len(p.val), "row"), sourceName(o.ValSource))
+		j.Decide("validation: the %s of %s", format.Counted(len(p.val), "row"), source.Name(o.ValSource))
 	case len(p.val) == 0 && o.Validation > 0:
-		r.notice("too few rows to hold any out, so there is no validation")
+		j.Notice("too few rows to hold any out, so there is no validation")
 	case len(p.val) == 0:
-		r.decide("no validation: all %d rows train, in order", len(p.train))
-	case r.Task == Classify:
-		r.decide("split: %d rows train and %d validate, stratified by class, seed %d", len(p.train), len(p.val), o.Seed)
+		j.Decide("no validation: all %d rows train, in order", len(p.train))
+	case j.report.Task == Classify:
+		j.Decide("split: %d rows train and %d validate, stratified by class, seed %d", len(p.train), len(p.val), o.Seed)
 	default:
-		r.decide("split: %d rows train and %d validate, at random, seed %d", len(p.train), len(p.val), o.Seed)
+		j.Decide("split: %d rows train and %d validate, at random, seed %d", len(p.train), len(p.val), o.Seed)
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"sgdtui/data/internal/source"
+
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -125,7 +127,7 @@ func TestFaultyTables(t *testing.T) {
 		cleanHeader:                         "no rows of data",
 		cleanHeader + "# none yet\n":        "no rows of data",
 		"y\n1\n2\n":                         "only one column",
-		respelled("dog", "Cat"):             "a single class",
+		respelled("dog", "cat"):             "a single class",
 		respelled("40,0.5,", "40,"):         "line 4: this row has 3 cells where the table has 4",
 		respelled("40,", "40,1,"):           "line 4: this row has 5 cells",
 		respelled("mass,", ""):              "line 2: this row has 4 cells where the table has 3",
@@ -199,7 +201,7 @@ func TestRandomTablesReadBack(t *testing.T) {
 func TestLongTablesOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	text, want := randomTable(t, 1, 30000)
-	equal(t, "several chunks", len(text) > 2*chunkBytes, true)
+	equal(t, "several chunks", len(text) > 2*source.ChunkBytes, true)
 	plain := generated("x,z,y", 100000, func(i int) string {
 		return cmp.Or(map[int]string{50000: "1,late,0", 90000: "1,later,1"}[i], fmt.Sprintf("%d.5,7,%d", i%9, i%2))
 	})

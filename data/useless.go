@@ -3,17 +3,22 @@ package data
 import (
 	"math"
 	"regexp"
-	"slices"
+
+	"sgdtui/data/internal/cell"
+	"sgdtui/data/internal/source"
 )
 
-// maxLevels is the most values that a text column may have and still be encoded.
-const maxLevels = 10000
+const (
+	maxLevels      = 10000 // the most values that a text column may have and still be encoded
+	convincingRows = 10    // fewer may count up by chance
+	rowNumbers     = "row numbers"
+)
 
 var identifierName = regexp.MustCompile(`^(?i:|#|id|idx|index|row|row[ _.]?(id|no|num|number|names)|no\.?|nr\.?|key|unnamed: \d+|id[ _.].*|.*[ _.-]id)$|[a-z](Id|ID)$`)
 
 // dropUseless leaves out the columns that say nothing about a row but which row it is.
-func (f *frame) dropUseless() {
-	var numbering []int
+func (f *frame) dropUseless(log *source.Log) {
+	var identifying, counting []int
 	useful := 0
 	for c, col := range f.columns {
 		if c == f.target || f.dropped[c] != "" {
@@ -21,79 +26,114 @@ func (f *frame) dropUseless() {
 		}
 		if col.levels != nil {
 			f.dropped[c] = uselessText(col)
-		} else if f.dropped[c] = f.uselessNumbers(c); f.dropped[c] != "" {
-			numbering = append(numbering, c)
+		} else if f.dropped[c] = f.identifies(c); f.dropped[c] != "" {
+			identifying = append(identifying, c)
+		} else if countsRows(col.at, f.files[0].Rows) {
+			f.dropped[c], counting = "it only counts through the file", append(counting, c)
 		}
 		if f.dropped[c] == "" {
 			useful++
 		}
 	}
-	// With nothing else to learn from, 1, 2, 3 and so on is the x of a curve.
-	if useful == 0 && len(numbering) == 1 {
-		f.dropped[numbering[0]] = ""
+	// With nothing else to learn from, a count is the x of a curve.
+	switch {
+	case useful == 0 && len(counting) > 0:
+		f.dropped[counting[0]], counting = "", counting[1:]
+	case useful == 0 && len(identifying) == 1:
+		f.dropped[identifying[0]] = ""
+	}
+	for _, c := range counting {
+		log.Revise("%s only counts through the file, and is now left out", f.columnName(c))
 	}
 }
 
 func (f *frame) hasIdentifierName(c int) bool {
-	return f.names != nil && identifierName.MatchString(f.names[c])
+	return f.Names != nil && identifierName.MatchString(f.Names[c])
 }
 
 func uselessText(c *column) string {
-	distinct, present := len(c.levels), c.rows-c.missing
-	dates := 0
+	dates, present := 0, c.count(leadingPartition(c.rows, 0).train, c.isValue)
+	distinct := map[string]bool{}
 	for _, level := range c.levels {
-		if isDate(level) {
-			dates++
+		if key := cell.SpellingKey(level); !cell.IsMissing(level) && !distinct[key] {
+			if distinct[key] = true; cell.IsDate(level) {
+				dates++
+			}
 		}
 	}
-	switch {
-	case 2*dates > distinct:
+	switch n := len(distinct); {
+	case 2*dates > n:
 		return "dates or times"
-	case distinct > maxLevels, distinct > max(fewValues, present/2), distinct == present && present > 2:
+	case n > maxLevels, n > max(fewValues, present/2), n == present && present > 2:
 		return "identifiers or free text"
 	}
 	return ""
 }
 
-// uselessNumbers judges by the data file alone, since a validation file numbers its rows afresh.
-func (f *frame) uselessNumbers(c int) string {
-	const convincingRows = 10
-	col, rows := f.columns[c], f.files[0].rows
-	named := f.hasIdentifierName(c)
-	if !named && (c > 0 || rows < convincingRows) {
+// identifies says how a column of numbers tells the rows apart, in whatever order they come, or
+// gives "". It judges by the data file alone, since a validation file numbers its rows afresh.
+func (f *frame) identifies(c int) string {
+	at, rows, named := f.columns[c].at, f.files[0].Rows, f.hasIdentifierName(c)
+	if (named || c == 0 && rows >= convincingRows) && isRowNumbers(at, rows) {
+		return rowNumbers
+	}
+	if !named {
 		return ""
 	}
-	all := make([]float64, rows)
-	for row := range all {
-		if all[row] = col.at(row); isFraction(all[row]) && !math.IsNaN(all[row]) {
-			return ""
-		}
-	}
-	present := slices.DeleteFunc(all, math.IsNaN)
-	values, _ := tally(present)
-	switch n := len(present); {
-	case n == 0 || 2*n < rows:
-		return ""
-	case len(values) == n && (values[0] == 0 || values[0] == 1) && values[n-1]-values[0] == float64(n-1):
-		return "row numbers"
-	case named && 10*len(values) >= 9*n:
+	if values, present := wholeValues(at, rows); present > 0 && 10*len(values) >= 9*present {
 		return "identifiers"
 	}
 	return ""
 }
 
-// repeatsLabel says whether each of a text column's values goes with one class, and no two with the same.
-func repeatsLabel(c *column, rows labelled) bool {
-	if len(c.levels) == 0 || len(c.levels) != len(rows.classes) || len(rows.rows) < fewValues {
+// wholeValues gives the distinct values, in order, and the number of rows that have one. It gives
+// nothing unless all are whole and most rows have one.
+func wholeValues(at func(row int) float64, rows int) (values []float64, present int) {
+	var all []float64
+	for row := range rows {
+		switch x := at(row); {
+		case math.IsNaN(x):
+		case isFraction(x):
+			return nil, 0
+		default:
+			all = append(all, x)
+		}
+	}
+	if 2*len(all) < rows {
+		return nil, 0
+	}
+	values, _ = tally(all)
+	return values, len(all)
+}
+
+// isRowNumbers says whether the values are 0 or 1 up to the number of rows, in any order.
+func isRowNumbers(at func(row int) float64, rows int) bool {
+	if rows > 1 && at(0) == at(1) { // spares nearly every other column a sort
 		return false
 	}
-	classOf := map[float64]float64{}
-	for k, row := range rows.rows {
-		level := c.at(int(row))
-		if class, seen := classOf[level]; math.IsNaN(level) || seen && class != rows.targets[k] {
+	values, n := wholeValues(at, rows)
+	return n > 0 && len(values) == n && (values[0] == 0 || values[0] == 1) && values[n-1]-values[0] == float64(n-1)
+}
+
+// countsRows says whether whole numbers run one way through the file, mostly by one. Deleted rows
+// leave gaps, but a measurement that the file is sorted by has ties or wider steps.
+func countsRows(at func(row int) float64, rows int) bool {
+	previous, direction, byOne := math.NaN(), 0.0, 0
+	for row := range rows {
+		x := at(row)
+		if math.IsNaN(x) {
+			continue
+		}
+		step := x - previous
+		if previous = x; isFraction(x) || step == 0 || step*direction < 0 {
 			return false
 		}
-		classOf[level] = rows.targets[k]
+		if !math.IsNaN(step) {
+			direction = step
+		}
+		if math.Abs(step) == 1 {
+			byOne++
+		}
 	}
-	return true
+	return rows >= convincingRows && 2*byOne >= rows
 }

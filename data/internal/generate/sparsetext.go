@@ -1,9 +1,11 @@
-package data
+package generate
 
 import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"sgdtui/data/internal/source"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -13,11 +15,11 @@ const (
 	zipfOffset        = 10 // word k has frequency about 1/(k + zipfOffset), as if stop words were removed
 )
 
-func sparseTextSet() Builtin {
-	return Builtin{
+func sparseTextSet() Recipe {
+	return Recipe{
 		Name: "sparse-text", Samples: 5000,
 		Summary: "documents of Zipf-distributed words as sparse unit rows, two classes",
-		Options: []BuiltinOption{
+		Options: []Option{
 			{Name: "features", Default: "10000", Summary: "size of the vocabulary", lowest: 2, highest: 1e7, whole: true},
 			{Name: "copies", Default: "1", Summary: "times that each row is repeated", lowest: 1, highest: 1000, whole: true},
 		},
@@ -37,15 +39,15 @@ func generateDocuments(g *generator) (*Set, error) {
 		weights[word] /= math.Sqrt(1 + float64(word)/100)
 	}
 	zipf := rand.NewZipf(g.Rand, 1.01, zipfOffset, uint64(vocabulary-1))
-	rows, scores := &Sparse{Start: []int{0}}, make([]float64, g.samples)
+	rows, scores := &source.Sparse{Start: []int{0}}, make([]float64, g.samples)
 	var words []int32
 	for i := range scores {
 		words = words[:0]
 		for range meanDocumentWords/2 + g.IntN(meanDocumentWords+1) {
 			words = append(words, int32(zipf.Uint64()))
 		}
-		rows.appendDocument(words)
-		index, value := rows.Row(i)
+		appendDocument(rows, words)
+		index, value := rows.Index[rows.Start[i]:], rows.Value[rows.Start[i]:]
 		for k, word := range index {
 			scores[i] += weights[word] * value[k]
 		}
@@ -59,7 +61,7 @@ func generateDocuments(g *generator) (*Set, error) {
 }
 
 // appendDocument adds the counts of the words as a row of norm 1.
-func (s *Sparse) appendDocument(words []int32) {
+func appendDocument(s *source.Sparse, words []int32) {
 	slices.Sort(words)
 	first := len(s.Value)
 	for k, word := range words {

@@ -1,7 +1,8 @@
-package data
+package cell
 
 import (
 	"math"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,14 +13,14 @@ func agreesWithStrconv(t *testing.T, text string) {
 	t.Helper()
 	want, err := strconv.ParseFloat(text, 64)
 	valid := err == nil && strings.Trim(text, "0123456789+-.eE") == "" && !strings.ContainsAny(text, "xX_")
-	got, ok := parseNumber(text, '.')
+	got, ok := ParseNumber(text, '.')
 	if ok != valid || ok && math.Float64bits(got) != math.Float64bits(want) {
 		t.Fatalf("%q: got %v, %v; want %v, %v", text, got, ok, want, valid)
 	}
 }
 
 func TestNumbersRoundAsStrconvDoes(t *testing.T) {
-	rng := seeded(1)
+	rng := rand.New(rand.NewPCG(1, 1))
 	for range 100000 {
 		x := rng.NormFloat64() * math.Pow(10, float64(rng.IntN(60)-30))
 		agreesWithStrconv(t, strconv.FormatFloat(x, "efgE"[rng.IntN(4)], rng.IntN(22)-1, 64))
@@ -33,7 +34,7 @@ func FuzzNumber(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		agreesWithStrconv(t, text)
-		if x, ok := parseWritten(text, ','); ok && (math.IsNaN(x) || math.IsInf(x, 0)) {
+		if x, ok := ParseWritten(text, ','); ok && (math.IsNaN(x) || math.IsInf(x, 0)) {
 			t.Fatalf("%q read as %v", text, x)
 		}
 	})
@@ -41,11 +42,14 @@ func FuzzNumber(f *testing.F) {
 
 func TestWrittenNumbers(t *testing.T) {
 	for text, want := range map[string]float64{"1,234.5": 1234.5, "12,34,567": 1234567, "1'000": 1000, "-$5": -5, "5 €": 5, "12.5%": 12.5, "(7)": -7, "2.50-": -2.5} {
-		got, _ := parseWritten(text, '.')
-		equal(t, text, got, want)
+		got, _ := ParseWritten(text, '.')
+		if got != want {
+			t.Errorf("%s: got %v, want %v", text, got, want)
+		}
 	}
 	for _, text := range []string{"1,23", "0,123", "12 34", "5-", "--5", "1-2", "3+", "()", "1.2.3"} {
-		_, ok := parseWritten(text, '.')
-		equal(t, text+" is a number", ok, false)
+		if x, ok := ParseWritten(text, '.'); ok {
+			t.Errorf("%s read as %v", text, x)
+		}
 	}
 }

@@ -1,6 +1,10 @@
-package data
+package delimited
 
-import "strings"
+import (
+	"strings"
+
+	"sgdtui/data/internal/cell"
+)
 
 // scanner walks the cells of delimited text whose lines end in LF. Quoting follows RFC 4180, except
 // that a quote that does not enclose a whole cell is an ordinary character.
@@ -9,6 +13,7 @@ type scanner struct {
 	separator byte // a space stands for any run of spaces and tabs
 	at        int
 	line      int // of the next cell
+	strayEnd  int // up to here no quote carries a cell past the end of its line
 }
 
 func (s *scanner) done() bool { return s.at >= len(s.text) }
@@ -47,7 +52,7 @@ func (s *scanner) closeCell(end int) (last, ok bool) {
 func (s *scanner) numbers(row []float64, point byte) (filled int, last bool) {
 	for filled < len(row) && !last {
 		start := s.skipBlanks(s.at)
-		x, end := scanNumber(s.text, start, point)
+		x, end := cell.ScanNumber(s.text, start, point)
 		if end == start {
 			break
 		}
@@ -66,13 +71,19 @@ func (s *scanner) numbers(row []float64, point byte) (filled int, last bool) {
 }
 
 // cell returns the next cell, trimmed and unquoted, and whether it ends its record.
-func (s *scanner) cell() (cell string, last bool) {
+func (s *scanner) cell() (field string, last bool) {
 	start := s.skipBlanks(s.at)
-	if end := closingQuote(s.text, start); end > start {
+	reach := s.text
+	if start < s.strayEnd {
+		if length := strings.IndexByte(reach[start:], '\n'); length >= 0 {
+			reach = reach[:start+length]
+		}
+	}
+	if end := closingQuote(reach, start); end > start {
 		if last, ok := s.closeCell(end + 1); ok {
-			cell = s.text[start+1 : end]
-			s.line += strings.Count(cell, "\n")
-			return strings.TrimSpace(strings.ReplaceAll(cell, `""`, `"`)), last
+			field = s.text[start+1 : end]
+			s.line += strings.Count(field, "\n")
+			return strings.TrimSpace(strings.ReplaceAll(field, `""`, `"`)), last
 		}
 	}
 	end := start
@@ -99,7 +110,7 @@ func closingQuote(text string, start int) int {
 	}
 }
 
-// recordEnd is cutChunks' rule for delimited text: only quotes can carry a record past a line end.
+// recordEnd is source.CutChunks' rule for delimited text: only quotes can carry a record past a line end.
 func recordEnd(separator byte) func(text string, lineEnd int) int {
 	return func(text string, lineEnd int) int {
 		if strings.IndexByte(text[:lineEnd], '"') < 0 {

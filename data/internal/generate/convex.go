@@ -1,6 +1,7 @@
-package data
+package generate
 
 import (
+	"fmt"
 	"math"
 
 	"sgdtui/internal/format"
@@ -8,16 +9,16 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-func designOptions(condition string) []BuiltinOption {
-	return []BuiltinOption{
+func designOptions(condition string) []Option {
+	return []Option{
 		{Name: "features", Default: "20", Summary: "number of features", lowest: 1, highest: 1000, whole: true},
 		{Name: "condition", Default: condition, Summary: "condition number of XᵀX/n, whose largest eigenvalue is 1", lowest: 1, highest: 1e12},
 		{Name: "rotate", Default: "1", Summary: "1 makes the conditioning a matter of correlation, 0 of feature scales", highest: 1, whole: true},
 	}
 }
 
-func logisticSet() Builtin {
-	return Builtin{
+func logisticSet() Recipe {
+	return Recipe{
 		Name: "logistic", Samples: 2000, Options: designOptions("10"),
 		Summary: "dense features with labels drawn from a logistic model, so that no plane separates them",
 		generate: func(g *generator) (*Set, error) {
@@ -35,9 +36,9 @@ func logisticSet() Builtin {
 	}
 }
 
-func leastSquaresSet() Builtin {
-	noise := BuiltinOption{Name: "noise", Default: "0.3", Summary: "standard deviation of the noise on a signal of size 1", highest: 1e6}
-	return Builtin{
+func leastSquaresSet() Recipe {
+	noise := Option{Name: "noise", Default: "0.3", Summary: "standard deviation of the noise on a signal of size 1", highest: 1e6}
+	return Recipe{
 		Name: "least-squares", Samples: 1000, Options: append(designOptions("10"), noise),
 		Summary: "linear regression with a chosen condition number",
 		generate: func(g *generator) (*Set, error) {
@@ -53,11 +54,11 @@ func leastSquaresSet() Builtin {
 	}
 }
 
-func quadraticsSet() Builtin {
-	return Builtin{
+func quadraticsSet() Recipe {
+	return Recipe{
 		Name: "quadratics", Samples: 101,
 		Summary: "one-dimensional quadratics ½(w − yᵢ)² with evenly spread minimisers",
-		Options: []BuiltinOption{{Name: "centre", Default: "5", Summary: "the minimisers run from centre − 1 to centre + 1", lowest: -1e6, highest: 1e6}},
+		Options: []Option{{Name: "centre", Default: "5", Summary: "the minimisers run from centre − 1 to centre + 1", lowest: -1e6, highest: 1e6}},
 		generate: func(g *generator) (*Set, error) {
 			return g.dense(1, nil, func(i int, x []float64) float64 {
 				x[0] = 1
@@ -80,9 +81,9 @@ func (g *generator) linearModel(exact bool) (s *Set, scores []float64, err error
 		return nil, nil, err
 	}
 	if exact {
-		train := g.partition(s).train
+		train := g.training(g.samples)
 		if len(train) <= d {
-			return nil, nil, optionErrorf("%d features need more than %s to train on; raise --samples", d, format.Counted(len(train), "row"))
+			return nil, nil, &SamplesError{Problem: fmt.Sprintf("%d features need more than %s to train on", d, format.Counted(len(train), "row")), TooFew: true}
 		}
 		whiten(s, train)
 	}
@@ -97,7 +98,7 @@ func (g *generator) linearModel(exact bool) (s *Set, scores []float64, err error
 	weights, spare := g.normals(make([]float64, d)), make([]float64, d)
 	scores = make([]float64, g.samples)
 	for i := range scores {
-		x := s.Row(i)
+		x := s.row(i)
 		floats.Mul(x, deviations)
 		scores[i] = floats.Dot(x, weights)
 		copy(spare, x)
@@ -112,24 +113,24 @@ func (g *generator) linearModel(exact bool) (s *Set, scores []float64, err error
 // whiten changes the basis so that on the given rows the features have mean 0 and XᵀX/n = I. With
 // mean 0 a bias only adds another eigenvalue 1, and leaves the condition number alone.
 func whiten(s *Set, rows []int32) {
-	weight := make([]float64, s.Rows())
+	weight := make([]float64, len(s.Targets))
 	for _, i := range rows {
 		weight[i] = 1 / float64(len(rows))
 	}
 	columns := make([][]float64, 1+s.Features)
 	for j := range columns {
-		columns[j] = make([]float64, s.Rows())
+		columns[j] = make([]float64, len(s.Targets))
 		for i := range weight {
 			columns[j][i] = 1
 			if j > 0 {
-				columns[j][i] = s.Row(i)[j-1]
+				columns[j][i] = s.row(i)[j-1]
 			}
 		}
 	}
 	orthonormalize(columns, weight)
 	for j, column := range columns[1:] {
 		for i, x := range column {
-			s.Row(i)[j] = x
+			s.row(i)[j] = x
 		}
 	}
 }

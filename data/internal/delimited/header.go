@@ -1,9 +1,11 @@
-package data
+package delimited
 
 import (
 	"math"
 	"slices"
 	"strings"
+
+	"sgdtui/data/internal/cell"
 )
 
 // profile is what the sample's rows say of the columns.
@@ -21,9 +23,9 @@ func newProfile(sample []record, width int) profile {
 	for c := range width {
 		numbers, words := 0, 0
 		for _, r := range rows[len(rows)/2:] { // the first half may be all titles
-			if isNumber(r.cells[c]) {
+			if cell.IsNumber(r.cells[c]) {
 				numbers++
-			} else if !isMissingNumber(r.cells[c]) {
+			} else if !cell.IsMissingNumber(r.cells[c]) {
 				words++
 			}
 		}
@@ -32,7 +34,7 @@ func newProfile(sample []record, width int) profile {
 		}
 		p.seen[c] = map[string]int{}
 		for _, r := range rows {
-			p.seen[c][spellingKey(r.cells[c])]++
+			p.seen[c][cell.SpellingKey(r.cells[c])]++
 		}
 	}
 	return p
@@ -47,15 +49,15 @@ type evidence struct {
 
 func (p profile) compare(r record) evidence {
 	var e evidence
-	for c, cell := range r.cells[:min(p.width, len(r.cells))] {
+	for c, field := range r.cells[:min(p.width, len(r.cells))] {
 		switch {
-		case isMissingNumber(cell):
-		case p.numeric[c] && isNumber(cell):
-			x, _ := parseWritten(cell, '.')
+		case cell.IsMissingNumber(field):
+		case p.numeric[c] && cell.IsNumber(field):
+			x, _ := cell.ParseWritten(field, '.')
 			e.numbers = append(e.numbers, x)
 		case p.numeric[c]:
 			e.words++
-		case p.seen[c][spellingKey(cell)] > 1:
+		case p.seen[c][cell.SpellingKey(field)] > 1:
 			e.usual++
 		case len(p.seen[c]) <= 1+p.rows/2:
 			e.unique++
@@ -103,16 +105,17 @@ type layout struct {
 	data   []record
 }
 
-// findLayout needs a sample whose common width is the given one. The names that the user has
-// mentioned settle whether a doubtful first row is the header.
-func findLayout(sample []record, width int, mentioned []string) layout {
-	p := newProfile(sample, width)
-	top := 0 // records above the data
-	for top < len(sample) && p.isAboveData(sample[top]) {
-		top++
+// findLayout needs the sample that the profile was made from.
+func (p profile) findLayout(sample []record, hints Hints) layout {
+	width, top := p.width, 0 // top counts the records above the data
+	at := namingRecord(sample, hints.Expected)
+	if at < 0 {
+		for top < len(sample) && p.isAboveData(sample[top]) && !p.isExpectedRow(sample[top], hints) {
+			top++
+		}
+		at = p.bestHeader(sample[:top])
 	}
-	at := p.bestHeader(sample[:top])
-	if at < 0 && top < len(sample) && mentions(sample[top], mentioned) {
+	if at < 0 && top < len(sample) && mentions(sample[top], hints.Mentioned) {
 		at = top
 	}
 	if at < 0 {
@@ -134,8 +137,8 @@ func (p profile) isAboveData(r record) bool {
 		return p.isHeading(r)
 	}
 	numbers := 0
-	for _, cell := range r.cells {
-		if isNumber(cell) {
+	for _, field := range r.cells {
+		if cell.IsNumber(field) {
 			numbers++
 		}
 	}
@@ -174,8 +177,35 @@ func uncommented(cells []string, width int) []string {
 }
 
 func mentions(r record, names []string) bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool {
-		return cell != "" && !isNumber(cell) && slices.Contains(names, cell)
+	return slices.ContainsFunc(r.cells, func(field string) bool {
+		return field != "" && !cell.IsNumber(field) && slices.Contains(names, field)
+	})
+}
+
+// isExpectedRow keeps the first of a few new rows from passing for a title or a header because its
+// words do not recur or its cells are missing.
+func (p profile) isExpectedRow(r record, hints Hints) bool {
+	if hints.Expected == nil || !r.fits(p.width) || p.compare(r).words > 0 {
+		return false
+	}
+	return r.filled() == 1 && cell.IsNumber(r.cells[0]) ||
+		slices.ContainsFunc(r.cells, func(field string) bool { return field != "" && hints.Values[cell.Tidy(field)] })
+}
+
+// namingRecord finds the first record that holds all the names, or gives −1.
+func namingRecord(sample []record, names []string) int {
+	if len(names) == 0 {
+		return -1
+	}
+	return slices.IndexFunc(sample, func(r record) bool {
+		if len(r.cells) < len(names) {
+			return false
+		}
+		held := map[string]bool{}
+		for _, field := range uncommented(r.cells, len(r.cells)) {
+			held[cell.NameKey(cell.Tidy(field))] = true
+		}
+		return !slices.ContainsFunc(names, func(name string) bool { return name == "" || !held[cell.NameKey(name)] })
 	})
 }
 
@@ -197,7 +227,7 @@ func hasRowNames(rows []record) bool {
 	seen := map[string]bool{}
 	for i, r := range rows {
 		name := r.cells[0]
-		if seen[name] || isNumber(name) && name != formatNumber(float64(i+1)) {
+		if seen[name] || cell.IsNumber(name) && name != cell.FormatNumber(float64(i+1)) {
 			return false
 		}
 		seen[name] = true

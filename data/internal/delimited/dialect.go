@@ -1,6 +1,11 @@
-package data
+package delimited
 
-import "slices"
+import (
+	"slices"
+
+	"sgdtui/data/internal/cell"
+	"sgdtui/data/internal/source"
+)
 
 // A table's form is judged from its first records.
 const (
@@ -37,9 +42,9 @@ func takeSample(text string, separator byte) []record {
 	for taken, size := 0, 0; !s.done() && taken < sampleRecords && (taken < sampleAtLeast || size < sampleBytes); {
 		r := record{cells: cells[:0], start: s.at, line: s.line}
 		for last := false; !last; {
-			var cell string
-			if cell, last = s.cell(); len(r.cells) <= maxColumns {
-				r.cells = append(r.cells, cell)
+			var field string
+			if field, last = s.cell(); len(r.cells) <= source.MaxColumns {
+				r.cells = append(r.cells, field)
 			}
 		}
 		if cells = r.cells; r.filled() == 0 {
@@ -71,7 +76,13 @@ var separatorNames = map[byte]string{'\t': "tabs", ';': "semicolons", '|': "bars
 
 // chooseSeparator prefers the separator that gives rows of one width, and then the one that leaves
 // numbers whole. Commas and spaces also occur inside cells, so they lose a tie.
-func chooseSeparator(text string) byte {
+func chooseSeparator(text string, expected []string) byte {
+	// A single column has no separator, and may hold commas and spaces.
+	if len(expected) == 1 {
+		if sample := takeSample(text, '\t'); namingRecord(sample, expected) >= 0 {
+			return '\t'
+		}
+	}
 	best, bestScore := byte(','), 0.0
 	for _, separator := range []byte("\t;|, ") {
 		sample := slices.DeleteFunc(takeSample(text, separator), func(r record) bool { return isRemark(r.cells[0]) })
@@ -82,8 +93,8 @@ func chooseSeparator(text string) byte {
 				continue
 			}
 			regular++
-			for _, cell := range r.cells {
-				if len(cell) < 40 && isNumber(cell) {
+			for _, field := range r.cells {
+				if len(field) < 40 && cell.IsNumber(field) {
 					numbers++
 				}
 			}
@@ -107,11 +118,11 @@ func chooseMark(rows []record, separator byte) byte {
 	if separator == ',' {
 		return '.'
 	}
-	var vote markVote
+	var vote cell.MarkVote
 	for _, r := range rows {
-		for _, cell := range r.cells {
-			vote.add(cell, 1)
+		for _, field := range r.cells {
+			vote.Add(field, 1)
 		}
 	}
-	return vote.winner()
+	return vote.Winner()
 }

@@ -1,4 +1,4 @@
-package data
+package source
 
 import "fmt"
 
@@ -7,9 +7,8 @@ const (
 	maxBytes    int64 = 4 << 30 // of one file, once inflated
 	maxValues         = 1 << 30 // feature values held: 8 GiB of float64
 	maxRows           = 1 << 27
-	maxFeatures       = 1 << 26
-	maxColumns        = 1 << 20
-	maxClasses        = 10000
+	MaxFeatures       = 1 << 26
+	MaxColumns        = 1 << 20
 
 	// A compressed file may grow to freeInflation bytes, and past that to maxInflation times its
 	// size. Under gzip a run of one byte shrinks 200 to 1,000 times, far more than real data.
@@ -17,13 +16,13 @@ const (
 	maxInflation  = 100
 )
 
-// inflationLimit is the most bytes that the given compressed bytes may become.
-func inflationLimit(compressed int64) int64 {
+// InflationLimit is the most bytes that the given compressed bytes may become.
+func InflationLimit(compressed int64) int64 {
 	return min(maxBytes, max(freeInflation, maxInflation*compressed))
 }
 
-// checkSize refuses a matrix past the limits. Its counts are floats so that no product overflows.
-func checkSize(rows, perRow float64) error {
+// CheckSize refuses a matrix past the limits. Its counts are floats so that no product overflows.
+func CheckSize(rows, perRow float64) error {
 	switch {
 	case rows > maxRows:
 		return fmt.Errorf("%.0f rows pass the limit of %d; use fewer", rows, maxRows)

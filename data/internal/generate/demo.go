@@ -1,9 +1,9 @@
-package data
+package generate
 
 // demoSet stands in for the lecture's points, which are unpublished: one class lies along a curved
 // sheet, and the other on both sides of it. They overlap a little, so no fit takes the
 // gradient's variance to 0.
-func demoSet() Builtin {
+func demoSet() Recipe {
 	const (
 		halfWidth    = 2.0
 		sheetNoise   = 0.33
@@ -11,7 +11,7 @@ func demoSet() Builtin {
 		flankNoise   = 0.26
 		tilt, curved = 0.25, 0.15
 	)
-	return Builtin{
+	return Recipe{
 		Name: "demo", Samples: 1000,
 		Summary: "a curved sheet in R³ between two others, two classes that no plane separates",
 		generate: func(g *generator) (*Set, error) {

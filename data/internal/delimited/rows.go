@@ -1,0 +1,210 @@
+package delimited
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"sgdtui/data/internal/cell"
+	"sgdtui/data/internal/source"
+	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/hugepage"
+)
+
+// parse reads the rows, keeping the text of the columns asked for and of any that turn out to need it.
+func (t *Table) parse(j *source.Job, asText []bool) error {
+	parts, capacity := make([]part, len(t.chunks)), 0
+	for k, c := range t.chunks {
+		// A row takes at least a byte a cell, which bounds the memory by the size of the file.
+		parts[k] = part{table: t, first: capacity}
+		capacity += min(c.Lines, len(c.Text)/t.Width+1)
+	}
+	if err := source.CheckSize(float64(capacity), float64(t.Width)); err != nil {
+		return fmt.Errorf("%s: %w", t.Name, err)
+	}
+	if cap(t.Numbers) < capacity*t.Width {
+		t.Numbers = hugepage.Make[float64](capacity * t.Width)
+	}
+	t.Numbers, t.Lines = t.Numbers[:capacity*t.Width], make([]int32, capacity)
+	t.Text, t.Missing, t.strayQuotes = make([][]string, t.Width), make([]int, t.Width), nil
+	for c, wanted := range asText {
+		if wanted {
+			t.Text[c] = make([]string, capacity)
+		}
+	}
+	if err := j.InParallel(0.7, len(parts), func(k int) error { return parts[k].parse(t.chunks[k]) }); err != nil {
+		return err
+	}
+	needed := slices.Clone(asText)
+	for _, p := range parts {
+		for c := range needed {
+			needed[c] = needed[c] || p.irregular[c]
+			t.Missing[c] += p.missing[c]
+		}
+		t.strayQuotes, t.rareError = append(t.strayQuotes, p.strayQuotes...), cmp.Or(t.rareError, p.rareError)
+	}
+	if !slices.Equal(needed, asText) {
+		return t.parse(j, needed)
+	}
+	if t.closeGaps(parts); t.Rows == 0 {
+		return fmt.Errorf("%s: %w", t.Name, errNoRows)
+	}
+	return nil
+}
+
+// closeGaps moves each part's rows up to the end of the one before.
+func (t *Table) closeGaps(parts []part) {
+	t.Rows = 0
+	for _, p := range parts {
+		if from, to := p.first, p.first+p.rows; from > t.Rows {
+			copy(t.Numbers[t.Rows*t.Width:], t.Numbers[from*t.Width:to*t.Width])
+			copy(t.Lines[t.Rows:], t.Lines[from:to])
+			for _, cells := range t.Text {
+				if cells != nil {
+					copy(cells[t.Rows:], cells[from:to])
+				}
+			}
+		}
+		t.Rows += p.rows
+	}
+	t.Numbers, t.Lines = t.Numbers[:t.Rows*t.Width], t.Lines[:t.Rows]
+	for c, cells := range t.Text {
+		if cells != nil {
+			t.Text[c] = cells[:t.Rows]
+		}
+	}
+}
+
+// part is the rows of one chunk, written straight into their place in the table.
+type part struct {
+	table       *Table
+	first, rows int
+	irregular   []bool // by column: a cell is neither a plain number nor missing
+	missing     []int
+	strayQuotes []int
+	rareError   string
+}
+
+// row is one record while it is read.
+type row struct {
+	values        []float64
+	cells         []string
+	slow          []int // the columns that were read as text, into cells
+	count, filled int   // cells in all, and up to the last that holds something
+}
+
+func (p *part) parse(from source.Chunk) error {
+	t := p.table
+	p.irregular, p.missing = make([]bool, t.Width), make([]int, t.Width)
+	// runEnd[c] is the first column from c on whose text is kept.
+	runEnd := make([]int, t.Width+1)
+	runEnd[t.Width] = t.Width
+	for c := t.Width - 1; c >= 0; c-- {
+		if runEnd[c] = runEnd[c+1]; t.Text[c] != nil {
+			runEnd[c] = c
+		}
+	}
+	s := scanner{text: from.Text, separator: t.Separator, line: from.FirstLine}
+	r := row{values: make([]float64, t.Width), cells: make([]string, t.Width)}
+	for !s.done() {
+		line, start := s.line, s.at
+		r.scan(&s, runEnd, cmp.Or(t.Mark, '.'))
+		text, fits := from.Text[start:s.at], r.count >= t.Width && r.filled <= t.Width
+		switch {
+		case len(r.slow) > 0 && strings.Contains(text[:len(text)-1], "\n") && t.isSeveralRows(text):
+			p.strayQuotes = append(p.strayQuotes, line)
+			s.line, s.at, s.strayEnd = line, start, s.at
+		case r.filled == 0 && !(t.keepEmpty && fits && strings.Trim(text, " \r\n") != ""):
+		case fits:
+			p.store(line, &r)
+		case !isRemark(strings.TrimSpace(text)):
+			return t.raggedError(line, r.count, text)
+		}
+	}
+	return nil
+}
+
+func (r *row) scan(s *scanner, runEnd []int, mark byte) {
+	r.slow, r.count, r.filled = r.slow[:0], 0, 0
+	for last := false; !last; {
+		if r.count < len(r.values) {
+			var run int
+			if run, last = s.numbers(r.values[r.count:runEnd[r.count]], mark); run > 0 {
+				r.count += run
+				r.filled = r.count
+				continue
+			}
+		}
+		var field string
+		if field, last = s.cell(); field != "" {
+			r.filled = r.count + 1
+		}
+		if r.count < len(r.values) {
+			r.cells[r.count], r.slow = field, append(r.slow, r.count)
+		}
+		r.count++
+	}
+}
+
+func (t *Table) raggedError(line, cells int, text string) error {
+	remedy := "mend or delete it"
+	if lines := strings.Count(strings.TrimSpace(text), "\n"); lines > 0 {
+		remedy = fmt.Sprintf("a quote carries it on to %s %d, so close or remove that quote", t.Unit, line+lines)
+	}
+	return fmt.Errorf("%s: this row has %s where the table has %d; %s", t.At(line), format.Counted(cells, "cell"), t.Width, remedy)
+}
+
+// isSeveralRows says whether a record that quotes carry over several lines is really rows that a
+// stray quote has swallowed: nearly every line, read alone, has the table's cells and its numbers.
+func (t *Table) isSeveralRows(record string) bool {
+	const linesWithoutNumbers = 4 // fewer may be an address or a note with the odd separator in it
+	s := scanner{text: record, separator: t.Separator, strayEnd: len(record)}
+	lines, whole, numbers := 0, 0, 0
+	for !s.done() {
+		count, filled, found, words := 0, 0, 0, 0
+		for last := false; !last; count++ {
+			var field string
+			if field, last = s.cell(); field != "" {
+				filled = count + 1
+			}
+			switch field = strings.Trim(field, `"`); {
+			case count >= len(t.numeric) || !t.numeric[count] || cell.IsMissingNumber(field):
+			case cell.IsNumber(field):
+				found++
+			default:
+				words++
+			}
+		}
+		if filled > 0 {
+			lines++
+		}
+		if filled > 0 && count >= t.Width && filled <= t.Width && words == 0 {
+			whole, numbers = whole+1, numbers+min(found, 1)
+		}
+	}
+	return t.Width > 1 && 10*whole >= 9*lines && (numbers >= 2 || whole >= linesWithoutNumbers)
+}
+
+func (p *part) store(line int, r *row) {
+	t, at := p.table, p.first+p.rows
+	for _, c := range r.slow {
+		if p.rareError == "" && cell.IsRareError(r.cells[c]) {
+			p.rareError = r.cells[c]
+		}
+		if t.Text[c] != nil {
+			t.Text[c][at] = r.cells[c]
+			continue
+		}
+		var plain bool
+		if r.values[c], plain = t.plainValue(r.cells[c]); !plain {
+			p.irregular[c] = true
+		} else if math.IsNaN(r.values[c]) {
+			p.missing[c]++
+		}
+	}
+	copy(t.Numbers[at*t.Width:], r.values)
+	t.Lines[at] = int32(line)
+	p.rows++
+}

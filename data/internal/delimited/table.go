@@ -1,0 +1,181 @@
+// Package delimited reads tables from text whose cells are parted by commas, semicolons, tabs, bars
+// or blanks.
+package delimited
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sgdtui/data/internal/cell"
+	"sgdtui/data/internal/source"
+	"sgdtui/internal/format"
+)
+
+// Table is the cells of a delimited file. A column is held as numbers while all its cells are plain
+// numbers or missing, and as text otherwise.
+type Table struct {
+	source.Origin
+	Names     []string // tidy; nil with no header
+	Width     int
+	Separator byte
+	Mark      byte // the decimal mark, or 0 if the first rows do not show it
+	TopLine   int  // the header's, or else the first row's
+
+	Numbers []float64  // Rows × Width, NaN where missing
+	Missing []int      // by column
+	Text    [][]string // by column; nil for a column of numbers
+
+	chunks    []source.Chunk
+	numeric   []bool // by column: most of the first rows hold a number there
+	keepEmpty bool
+
+	strayQuotes []int // lines
+	rareError   string
+}
+
+// Hints is what the caller knows of a table beforehand.
+type Hints struct {
+	Separator byte     // 0 if it is to be found
+	Mark      byte     // the decimal mark to take if the rows do not show it
+	Mentioned []string // names that, if a doubtful first row holds one, make it the header
+
+	// Expected is the columns that the table should have, where new rows are read for a fitted
+	// model. The first row that names them is the header, one column may be enough, and a row whose
+	// cells are all empty is a row.
+	Expected []string
+	Values   map[string]bool // words that, if a doubtful first row holds one, make it data
+}
+
+var errNoRows = errors.New("there are no rows of data below the header")
+
+var totalsLabel = regexp.MustCompile(`(?i)^(grand total|totals?|sum|mean|average):?$`)
+
+// Read parses text whose lines end in LF. The origin gives the file's name and unit.
+func Read(j *source.Job, origin source.Origin, text string, hints Hints) (*Table, error) {
+	t := &Table{Origin: origin, Separator: hints.Separator, keepEmpty: hints.Expected != nil}
+	if t.Separator == 0 {
+		t.Separator = chooseSeparator(text, hints.Expected)
+	}
+	sample := takeSample(text, t.Separator)
+	width := commonWidth(sample)
+	if len(hints.Expected) == 1 {
+		width = max(width, 1)
+	}
+	switch {
+	case len(sample) == 0:
+		return nil, fmt.Errorf("%s: every cell is empty", t.Name)
+	case width == 0:
+		return nil, fmt.Errorf("%s: found only one column; a table needs features and a target, parted by commas, semicolons, tabs, bars or spaces", t.Name)
+	case width > source.MaxColumns:
+		return nil, fmt.Errorf("%s: it has more than the limit of %d columns; use LIBSVM text for data this wide", t.Name, source.MaxColumns)
+	}
+	p := newProfile(sample, width)
+	l := p.findLayout(sample, hints)
+	if len(l.data) == 0 {
+		return nil, fmt.Errorf("%s: %w", t.Name, errNoRows)
+	}
+	t.Width, t.Mark, t.numeric = l.width, cmp.Or(chooseMark(l.data, t.Separator), hints.Mark), p.numeric
+	start, line := l.data[0].start, l.data[0].line
+	if t.TopLine = line; l.header != nil {
+		t.TopLine = l.header.line
+		for _, name := range l.header.cells[:l.width] {
+			t.Names = append(t.Names, cell.Tidy(name))
+		}
+		if t.keepEmpty && l.units == nil {
+			start, line = l.header.end, line-strings.Count(text[l.header.end:start], "\n")
+		}
+	}
+	t.describe(l, &j.Log)
+	t.chunks = source.CutChunks(t.withoutTotals(text[start:], line, &j.Log), line, recordEnd(t.Separator))
+	if err := t.parse(j, t.textColumns(l.data)); err != nil {
+		return nil, err
+	}
+	t.describeCells(&j.Log)
+	return t, nil
+}
+
+// textColumns says which columns the sample shows to be text, which usually saves a second pass.
+func (t *Table) textColumns(sample []record) []bool {
+	asText := make([]bool, t.Width)
+	for _, r := range sample {
+		for c, field := range r.cells[:min(t.Width, len(r.cells))] {
+			if _, plain := t.plainValue(field); !plain {
+				asText[c] = true
+			}
+		}
+	}
+	return asText
+}
+
+// KeepText parses the table again if it has not kept the text of a column that is wanted.
+func (t *Table) KeepText(j *source.Job, wanted []bool) error {
+	for c := range wanted {
+		if wanted[c] && t.Text[c] == nil {
+			return t.parse(j, wanted)
+		}
+	}
+	return nil
+}
+
+func (t *Table) describe(l layout, log *source.Log) {
+	form := "no header, so columns go by position"
+	if l.header != nil {
+		form = fmt.Sprintf("column names on %s %d", t.Unit, l.header.line)
+	}
+	if t.Unit == "line" {
+		form = "separated by " + separatorNames[t.Separator] + ", " + form
+	}
+	if t.Mark == ',' {
+		form += ", decimal commas"
+	}
+	log.Decide("%s: %s, %s", t.Name, format.Counted(t.Width, "column"), form)
+	if len(l.titles) > 0 {
+		log.Notice("%s: skipped %s above the table, starting with %s", t.Name, format.Counted(len(l.titles), t.Unit), cell.Excerpt(strings.Join(l.titles[0].cells, " ")))
+	}
+	if l.units != nil {
+		log.Notice("%s: skipped as a second row of headings or units", t.At(l.units.line))
+	}
+}
+
+func (t *Table) describeCells(log *source.Log) {
+	if len(t.strayQuotes) > 0 {
+		log.Notice("read %s as text, since whole rows lie before the next quote (first: %s)", format.Counted(len(t.strayQuotes), "stray quote"), t.At(t.strayQuotes[0]))
+		log.Revise("%s: a stray quote no longer swallows the rows after it", t.At(t.strayQuotes[0]))
+	}
+	if t.rareError != "" {
+		log.Revise("%s: %s is now a missing cell", t.Name, cell.Excerpt(t.rareError))
+	}
+}
+
+// withoutTotals cuts off a last row that a spreadsheet user added to sum up the others.
+func (t *Table) withoutTotals(body string, firstLine int, log *source.Log) string {
+	start := 1 + strings.LastIndexByte(strings.TrimRight(body, " \t\r\n"+string(t.Separator)), '\n')
+	last := takeSample(body[start:], t.Separator)
+	if start == 0 || len(last) == 0 {
+		return body
+	}
+	c := slices.IndexFunc(last[0].cells, func(field string) bool { return field != "" && !cell.IsNumber(field) })
+	if c < 0 || !totalsLabel.MatchString(last[0].cells[c]) {
+		return body
+	}
+	label := last[0].cells[c]
+	// "Average" may be an ordinary value of its column, and then occurs earlier too.
+	if strings.Contains(body[:start], label) || t.keepEmpty && !strings.Contains(strings.ToLower(label), "total") {
+		return body
+	}
+	log.Notice("%s: skipped as a row of totals (%s)", t.At(firstLine+strings.Count(body[:start], "\n")), cell.Excerpt(label))
+	return body[:start]
+}
+
+// plainValue reads a cell that is a plain number, or missing, which gives NaN.
+func (t *Table) plainValue(field string) (x float64, plain bool) {
+	if x, ok := cell.ParseNumber(field, cmp.Or(t.Mark, '.')); ok {
+		return x, true
+	}
+	return math.NaN(), cell.IsMissing(field)
+}

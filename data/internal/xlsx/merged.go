@@ -1,0 +1,55 @@
+package xlsx
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// fillMerged copies each merged cell's value, which is stored at its top left, to the cells that it
+// covers. A merged cell with nothing beside it is a title or a note, and stays one cell.
+func (b *workbook) fillMerged(s *sheet) error {
+	merged, err := b.GetMergeCells(s.name, true)
+	if err != nil {
+		return err
+	}
+	for _, m := range merged {
+		left, top, errStart := excelize.CellNameToCoordinates(m.GetStartAxis())
+		right, bottom, errEnd := excelize.CellNameToCoordinates(m.GetEndAxis())
+		if err := errors.Join(errStart, errEnd); err != nil {
+			return err
+		}
+		if top > len(s.rows) || left > len(s.rows[top-1]) || s.rows[top-1][left-1] == "" {
+			continue
+		}
+		value, right := s.rows[top-1][left-1], max(left, min(right, s.width))
+		for r := top; r <= min(bottom, len(s.rows)); r++ {
+			if err := b.fillRow(s, r, left-1, right, value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// fillRow writes value in the cells from..to of row r, which counts from 1.
+func (b *workbook) fillRow(s *sheet, r, from, to int, value string) error {
+	cells := s.rows[r-1]
+	holdsSomething := func(field string) bool { return field != "" }
+	if !slices.ContainsFunc(cells[:min(from, len(cells))], holdsSomething) && !slices.ContainsFunc(cells[min(to, len(cells)):], holdsSomething) {
+		return nil
+	}
+	cells = append(cells, make([]string, max(0, to-len(cells)))...)
+	for c := from; c < to; c++ {
+		if cells[c] == value {
+			continue
+		}
+		if err := b.spend(value); err != nil {
+			return err
+		}
+		cells[c], s.lastMerged = value, max(s.lastMerged, r)
+	}
+	s.rows[r-1] = cells
+	return nil
+}

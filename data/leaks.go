@@ -1,0 +1,141 @@
+package data
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"sgdtui/internal/format"
+)
+
+// repeatsLabel says whether a feature is the label under other names, or in other units. It stops at
+// the first rows that show otherwise, so that asking of every column costs little.
+func repeatsLabel(at func(row int) float64, numeric bool, rows labelled) bool {
+	switch {
+	case len(rows.rows) < fewValues:
+		return false
+	case rows.classes == nil:
+		return numeric && isTargetRescaled(at, rows)
+	}
+	classOf, valueOf := map[float64]float64{}, map[float64]float64{}
+	exceptions := 0
+	for k, row := range rows.rows {
+		x, y := at(int(row)), rows.targets[k]
+		class, knownValue := classOf[x]
+		_, knownClass := valueOf[y]
+		switch {
+		case !knownValue && !knownClass && !math.IsNaN(x):
+			classOf[x], valueOf[y] = y, x
+		case !knownValue || class != y:
+			if exceptions++; exceptions > k/100+2 {
+				return false
+			}
+		}
+	}
+	// A rare class could otherwise consist of exceptions.
+	return len(classOf) == len(rows.classes) && 20*exceptions < rows.outsideCommonest()
+}
+
+// outsideCommonest counts the rows that are not of the commonest class.
+func (l labelled) outsideCommonest() int {
+	_, counts := tally(slices.Clone(l.targets))
+	return len(l.targets) - slices.Max(counts)
+}
+
+// isTargetRescaled allows for the rounding of a converted unit.
+func isTargetRescaled(at func(row int) float64, rows labelled) bool {
+	const firstRows, nearlyOne = 200, 0.9999
+	for _, n := range []int{min(firstRows, len(rows.rows)), len(rows.rows)} {
+		var x, y []float64
+		for k, row := range rows.rows[:n] {
+			if value := at(int(row)); !math.IsNaN(value) {
+				x, y = append(x, value), append(y, rows.targets[k])
+			}
+		}
+		if 2*len(x) < n || !(math.Abs(stat.Correlation(x, y, nil)) > nearlyOne) {
+			return false
+		}
+	}
+	return true
+}
+
+// warnOfLabelIndex looks for the label among a sparse set's features. One that repeats it is not 0
+// in both of two rows whose labels differ.
+func (j *job) warnOfLabelIndex(s *Set, rows labelled) {
+	other := slices.IndexFunc(rows.targets, func(y float64) bool { return y != rows.targets[0] })
+	for _, feature := range s.Sparse.storedIn(int(rows.rows[0]), int(rows.rows[other])) {
+		if repeatsLabel(func(row int) float64 { return s.Sparse.at(row, feature) }, true, rows) {
+			j.warn("feature %d repeats the label, which makes the task trivial", j.encoding.index(feature))
+		}
+	}
+}
+
+// warnOfCopies points out validation rows that a model can get right by memory. Rows of a few coarse
+// features also recur by chance, as they would in new data, and that flatters nothing. Such repeats
+// show themselves by differing in their labels, or by being all that there is.
+func (j *job) warnOfCopies(train, val *Set) {
+	const leastShare, leastCopies = 0.02, 3
+	if val == nil {
+		return
+	}
+	type labelledRow struct {
+		features uint64
+		target   float64
+	}
+	trainKeys, valKeys := train.rowKeys(), val.rowKeys()
+	inTraining, withLabel := make(map[uint64]bool, len(valKeys)), map[labelledRow]bool{}
+	for _, key := range valKeys {
+		inTraining[key] = false
+	}
+	for i, key := range trainKeys {
+		if _, wanted := inTraining[key]; wanted {
+			inTraining[key], withLabel[labelledRow{key, train.Targets[i]}] = true, true
+		}
+	}
+	copies, conflicts := 0, 0
+	for i, key := range valKeys {
+		if withLabel[labelledRow{key, val.Targets[i]}] {
+			copies++
+		} else if inTraining[key] {
+			conflicts++
+		}
+	}
+	if copies < max(min(leastCopies, len(valKeys)), int(leastShare*float64(len(valKeys)))) || len(valKeys) < leastCopies {
+		return
+	}
+	byChance := chanceOfConflict(train.Targets) * float64(copies+conflicts)
+	slices.Sort(trainKeys)
+	distinct := len(slices.Compact(trainKeys))
+	if byChance >= 2 && float64(conflicts) <= byChance/10 && distinct > max(fewValues, train.Rows()/10) {
+		j.warn("%s of the %s validation rows also occur in training, label and all, which flatters the validation score; remove the repeated rows",
+			format.Count(copies), format.Count(len(valKeys)))
+	}
+}
+
+// chanceOfConflict is how often two rows drawn at random differ in their targets.
+func chanceOfConflict(targets []float64) float64 {
+	_, counts := tally(slices.Clone(targets))
+	chance := 1.0
+	for _, count := range counts {
+		share := float64(count) / float64(len(targets))
+		chance -= share * share
+	}
+	return chance
+}
+
+// rowKeys hashes each row's features to 64 bits.
+func (s *Set) rowKeys() []uint64 {
+	const mixValue, mixPlace = 0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9
+	keys := make([]uint64, 0, s.Rows())
+	s.eachRow(func(index []int32, value []float64) {
+		var key uint64
+		for k, x := range value {
+			high, low := bits.Mul64(math.Float64bits(x)^mixValue, uint64(featureAt(index, k)+1)*mixPlace)
+			key += high ^ low
+		}
+		keys = append(keys, key)
+	})
+	return keys
+}
