@@ -4,127 +4,15 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
-	"time"
 
-	"github.com/charmbracelet/x/vt"
-	"github.com/creack/pty"
-	"golang.org/x/term"
+	"github.com/charmbracelet/x/ansi"
 )
-
-// asProgram in the environment makes the test binary be the program. One built by the test itself
-// would be hidden from Go's cache, which would then pass the tests however the program had changed.
-const asProgram = "SGDTUI_TEST_AS_PROGRAM"
-
-func TestMain(m *testing.M) {
-	if os.Getenv(asProgram) != "" {
-		main()
-	}
-	m.Run()
-}
-
-// command runs the program, or with a script a shell in which $SGDTUI is the program.
-func command(folder string, args ...string) *exec.Cmd {
-	program, _ := os.Executable() // running the command reports a failure
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = folder, []string{
-		asProgram + "=1", "SGDTUI=" + program, "TERM=xterm-256color",
-		"SGDTUI_KERNEL=" + os.Getenv("SGDTUI_KERNEL"), "XDG_STATE_HOME=" + filepath.Join(folder, "state"),
-	}
-	return cmd
-}
-
-// terminal is the built program on a pseudo-terminal, with an emulator to show what a user sees.
-type terminal struct {
-	*testing.T
-	cmd       *exec.Cmd
-	keys, tty *os.File
-	before    *term.State
-
-	mu     sync.Mutex
-	screen *vt.Emulator
-}
-
-func (t *terminal) check(err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func open(test *testing.T, folder string, args ...string) *terminal {
-	t := &terminal{T: test, cmd: command(folder, args...), screen: vt.NewEmulator(120, 36)}
-	var err error
-	t.keys, t.tty, err = pty.Open()
-	t.check(err)
-	t.check(pty.Setsize(t.keys, &pty.Winsize{Cols: 120, Rows: 36}))
-	t.before, err = term.GetState(int(t.tty.Fd()))
-	t.check(err)
-	t.cmd.Stdin, t.cmd.Stdout, t.cmd.Stderr = t.tty, t.tty, t.tty
-	t.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	t.check(t.cmd.Start())
-	go func() { _, _ = io.Copy(t, t.keys) }()
-	go func() { _, _ = io.Copy(t.keys, t.screen) }() // the emulator's answers to queries
-	t.Cleanup(func() {
-		_, _, _ = t.cmd.Process.Kill(), t.tty.Close(), t.keys.Close()
-	})
-	return t
-}
-
-func (t *terminal) Write(output []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.screen.Write(output)
-}
-
-func (t *terminal) until(what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(5 * time.Millisecond) {
-		t.mu.Lock()
-		ok, text := done(), t.screen.String()
-		t.mu.Unlock()
-		if ok {
-			return
-		} else if time.Now().After(deadline) {
-			t.Fatalf("waited in vain for %s:\n%s", what, text)
-		}
-	}
-}
-
-// press types the keys and waits for the screen to match the pattern.
-func (t *terminal) press(keys, pattern string) {
-	t.Helper()
-	_, err := t.keys.WriteString(keys)
-	t.check(err)
-	wanted := regexp.MustCompile(pattern)
-	t.until(pattern, func() bool { return wanted.MatchString(t.screen.String()) })
-}
-
-func (t *terminal) resize(width, height int) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.screen.Resize(width, height)
-	t.check(pty.Setsize(t.keys, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}))
-}
-
-func (t *terminal) endsRestored() {
-	t.Helper()
-	t.check(t.cmd.Wait())
-	t.until("the normal screen", func() bool { return !t.screen.IsAltScreen() })
-	// Some systems revoke the terminal when its program ends.
-	if after, err := term.GetState(int(t.tty.Fd())); err == nil && !reflect.DeepEqual(after, t.before) {
-		t.Error("the terminal's modes were not restored")
-	}
-}
 
 func withoutSeconds(csv []byte) string {
 	return regexp.MustCompile(`(?m)^((?:[^,\n]*,){6})[^,\n]*`).ReplaceAllString(string(csv), "$1")
@@ -179,4 +67,92 @@ func TestResumeAfterEverySignal(test *testing.T) {
 			open(test, folder, "--resume", "--paused").press("", edited)
 		})
 	}
+}
+
+func TestResumeThroughASymlinkWithANameThatIsNotUTF8(test *testing.T) {
+	root := test.TempDir()
+	link, name := filepath.Join(root, "link"), "caf\xe9.csv"
+	t := newTerminal(test, "cells")
+	table, err := os.ReadFile("data/testdata/orchard.csv")
+	t.check(err)
+	t.check(os.MkdirAll(filepath.Join(root, "real", "work"), 0o700))
+	t.check(os.Symlink(filepath.Join("real", "work"), link))
+	if os.WriteFile(filepath.Join(root, "real", name), table, 0o600) != nil {
+		name = "cafe.csv" // macOS has no such names
+		t.check(os.WriteFile(filepath.Join(root, "real", name), table, 0o600))
+	}
+	first := command(link, "--paused", "--data", "../"+name, "--model-out", "model.json", "--weights-out", "weights")
+	first.Env = append(first.Env, "PWD="+link)
+	t.start(first).press("", `target fruit`)
+	t.press("...", `iteration 3\b`)
+	t.press("q", "")
+	t.endsRestored()
+	predicted, err := command(link, "predict", "--model", "model.json", "--data", "../"+name).Output()
+	if !strings.HasPrefix(string(predicted), "prediction,") {
+		t.Errorf("the dashboard's model predicts %q: %v", predicted, err)
+	}
+
+	second := command(link, "--resume")
+	second.Dir = test.TempDir()
+	newTerminal(test, "cells").start(second).press("", `(?s)caf.*iteration 3\b.*where the race stopped`)
+}
+
+func TestOtherCommandsLeaveTheTerminalAlone(test *testing.T) {
+	t := newTerminal(test, "cells")
+	t.hold(true)
+	t.press("typed ahead\n", "")
+	t.start(script(test.TempDir(), `"$SGDTUI" --version; "$SGDTUI" run --iters 1; read line; echo "got $line"`)).press("", `(?s)kernels.*got typed ahead`)
+	t.until("no question", func() bool { return t.emulator.Answers.Len() == 0 && !strings.Contains(string(t.output), "\x1b]") })
+}
+
+func TestTerminalsThatLipGlossDoesNotKnowGetColour(test *testing.T) {
+	for variable, coloured := range map[string]bool{"TERM=screen": true, "TERM=tmux": true, "TERM=foot": true, "NO_COLOR=yes": false} {
+		cmd := command(test.TempDir(), "--paused")
+		cmd.Env = append(cmd.Env, variable)
+		t := newTerminal(test, "cells").start(cmd)
+		if t.press("", "saga"); strings.Contains(t.sent(), "38;") != coloured {
+			t.Errorf("with %s, colour is %v", variable, !coloured)
+		}
+	}
+}
+
+func TestSuspendAndResume(test *testing.T) {
+	t := newTerminal(test, "kitty").start(script(test.TempDir(), `"$SGDTUI" --paused; echo at the shell; read line; fg`))
+	t.press("", "saga")
+	t.press("..\x1a", "at the shell")
+	t.until("a clean screen", func() bool { return !t.screen.IsAltScreen() && t.emulator.Stored() == 0 })
+	t.press("\n", `iteration 2\b`)
+	t.press(".", `iteration 3\b`)
+	t.press("q", "")
+	t.endsRestored()
+}
+
+func TestQuitWritesTheExportThatWaitsBehindTuning(test *testing.T) {
+	folder := test.TempDir()
+	t := open(test, folder, "--paused", "--hidden", "64,64", "--iters", "1e9", "-m", "sgd:step=0.125")
+	t.press("", "paused")
+	t.press("Teq", "Wrote sgdtui-")
+	t.endsRestored()
+	saved, _ := filepath.Glob(filepath.Join(folder, "sgdtui-*.toml"))
+	if text, err := os.ReadFile(strings.Join(saved, "")); err != nil || strings.Count(string(text), "step=") != 1 {
+		t.Errorf("the race was tuned before quitting, or not exported: %v\n%s", err, text)
+	}
+}
+
+func TestASlowLinkDropsFramesAndNotKeys(test *testing.T) {
+	folder := test.TempDir()
+	t := newTerminal(test, "kitty").start(command(folder))
+	t.press("", `iteration [1-9]`)
+	t.hold(true)
+	t.sent()
+	t.press(" "+strings.Repeat("s", 30)+"e", "")
+	t.until("the export", func() bool {
+		saved, _ := filepath.Glob(filepath.Join(folder, "sgdtui-*.toml"))
+		return len(saved) == 1
+	})
+	if frames := strings.Count(t.sent(), ansi.ResetModeSynchronizedOutput); frames > 3 {
+		t.Errorf("%d frames were sent to a terminal that had drawn none of them", frames)
+	}
+	t.hold(false)
+	t.press("", `seed 5030`)
 }

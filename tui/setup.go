@@ -57,7 +57,11 @@ func (m *Model) openSetup() {
 		}
 	}
 	m.form.submit = func(f *form) error {
-		spec, err := typedSpec(f, m.Frame.Lab.Reopened(m.Frame.Spec))
+		before := m.Frame.Lab.Reopened(m.Frame.Spec)
+		spec, err := typedSpec(f, before)
+		if reflect.DeepEqual(spec.Problem, before.Problem) {
+			spec.Problem = m.Frame.Spec.Problem // so that its optimum and its ghosts are kept
+		}
 		if err == nil {
 			m.become(change{name: "the new setup", spec: spec, leavesGhosts: true, done: func() {}, failed: m.reopen(f)})
 		}

@@ -60,7 +60,7 @@ func (d *decoder) feed(input []byte) (messages []tea.Msg) {
 
 // patience is how long to wait for more input before calling giveUp.
 func (d *decoder) patience() time.Duration {
-	if len(d.held) == 1 && !d.pasting {
+	if string(d.held) == "\x1b" && !d.pasting {
 		return escapeWait
 	}
 	return sequenceWait

@@ -1,0 +1,173 @@
+package graphics
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"sgdtui/themes"
+	"sgdtui/tui/terminal/terminaltest"
+)
+
+var (
+	// Sixels give colours in percent, so these are the ones that come through exactly.
+	inks        = color.Palette{color.RGBA{0, 0, 51, 255}, color.RGBA{255, 102, 0, 255}, color.RGBA{0, 204, 255, 255}}
+	testPalette = &Palette{inks, func(r, g, b uint8) uint8 { return uint8(inks.Index(color.RGBA{r, g, b, 255})) }}
+)
+
+// curve paints a falling curve up to a share of the width, over scattered dots.
+func curve(share float64) func(*image.RGBA) {
+	return func(dst *image.RGBA) {
+		size, random := dst.Rect.Size(), rand.New(rand.NewPCG(1, 2))
+		for range size.X * size.Y / 8 { // enough that a tile takes several chunks
+			dst.Set(random.IntN(size.X), random.IntN(size.Y), inks[2])
+		}
+		for x := range int(share * float64(size.X)) {
+			dst.Set(x, int(float64(size.Y-1)*(1-math.Exp(-4*float64(x)/float64(size.X)))), inks[1])
+		}
+	}
+}
+
+func frameOf(protocol Protocol, size image.Point, text string, images ...Image) Frame {
+	return Frame{Size: size, Text: text, Protocol: protocol, Cell: terminaltest.Cell, Images: images, Paper: themes.RGB(0x33), Palette: testPalette}
+}
+
+func write(t *testing.T, terminal *terminaltest.Emulator, output []byte) {
+	t.Helper()
+	if _, err := terminal.Write(output); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// checkShown demands that the terminal shows the frame, and nothing of any before it.
+func checkShown(t *testing.T, terminal *terminaltest.Emulator, f Frame) {
+	t.Helper()
+	fresh := terminaltest.New("cells", f.Size.X, f.Size.Y)
+	write(t, fresh, []byte(strings.ReplaceAll(f.Text, "\n", "\r\n")))
+	want, got := image.NewRGBA(terminaltest.Pixels(image.Rectangle{Max: f.Size})), terminal.Picture()
+	for at := range points(image.Rectangle{Max: f.Size}) {
+		if c, wanted := terminal.Text.CellAt(at.X, at.Y), fresh.Text.CellAt(at.X, at.Y); c.Content != wanted.Content || c.Content != " " && !c.Equal(wanted) {
+			t.Fatalf("the cell %v is %+v, want %+v", at, c, wanted)
+		}
+	}
+	for _, img := range f.Images {
+		place := terminaltest.Pixels(img.Cells)
+		painted := image.NewRGBA(image.Rectangle{Max: place.Size()})
+		img.Paint(painted)
+		for at := range points(place) {
+			cell := image.Pt(at.X/f.Cell.X, at.Y/f.Cell.Y)
+			if f.Protocol == Cells || inAny(cell, f.Covered) || f.Protocol == Sixel && fresh.Text.CellAt(cell.X, cell.Y).Content != " " {
+				continue
+			}
+			if want.SetRGBA(at.X, at.Y, painted.RGBAAt(at.X-place.Min.X, at.Y-place.Min.Y)); want.RGBAAt(at.X, at.Y).A == 0 {
+				want.Set(at.X, at.Y, inks[0])
+			}
+		}
+	}
+	for at := range points(want.Rect) {
+		if got.RGBAAt(at.X, at.Y) != want.RGBAAt(at.X, at.Y) {
+			t.Fatalf("the pixel %v is %v, want %v", at, got.At(at.X, at.Y), want.At(at.X, at.Y))
+		}
+	}
+}
+
+func randomText(random *rand.Rand, size image.Point) string {
+	words := []string{"sgd α", "\x1b[1;31mloss\x1b[0m", "\x1b[32mloss\x1b[0m", "損失", "\x1b[7m▴\x1b[0m"}
+	var lines []string
+	for range size.Y {
+		lines = append(lines, ansi.Truncate(strings.Repeat(" ", random.IntN(size.X+20))+words[random.IntN(len(words))], size.X, ""))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestAnyRunOfFramesLeavesJustTheLastOnShow(t *testing.T) {
+	for _, protocol := range []Protocol{Cells, Kitty, Sixel} {
+		t.Run(string(protocol), func(t *testing.T) {
+			var screen Screen
+			random, f := rand.New(rand.NewPCG(3, 4)), frameOf(protocol, image.Pt(30, 12), "")
+			terminal := terminaltest.New(string(protocol), f.Size.X, f.Size.Y)
+			layouts := [][]image.Rectangle{{image.Rect(2, 1, 28, 9)}, {image.Rect(0, 0, 13, 9), image.Rect(15, 2, 28, 7)}, nil}
+			layout := layouts[0]
+			for step := range 80 {
+				switch random.IntN(7) {
+				case 0:
+					f.Size = image.Pt(28+random.IntN(6), 10+random.IntN(4))
+					terminal.Text.Resize(f.Size.X, f.Size.Y)
+					fallthrough
+				case 1, 2:
+					f.Text = randomText(random, f.Size)
+				case 3:
+					layout = layouts[random.IntN(len(layouts))]
+				case 4:
+					f.Covered = []image.Rectangle{image.Rect(random.IntN(30), random.IntN(12), random.IntN(30), random.IntN(12))}
+				}
+				f.Images = nil
+				for _, cells := range layout {
+					f.Images = append(f.Images, Image{cells, curve(float64(step/2%20) / 20)})
+				}
+				write(t, terminal, screen.Update(f))
+				checkShown(t, terminal, f)
+				if again := screen.Update(f); len(again) > 0 {
+					t.Fatalf("the same frame again sent %q", again)
+				}
+				if most := 4 * f.Size.X * f.Size.Y * f.Cell.X * f.Cell.Y; terminal.Stored() > most {
+					t.Fatalf("the terminal holds %d bytes of images, and its screen only %d", terminal.Stored(), most)
+				}
+			}
+			write(t, terminal, screen.Clear())
+			checkShown(t, terminal, frameOf(protocol, f.Size, ""))
+		})
+	}
+}
+
+func TestAWidePictureArrivesWholeAndItsGrowthIsCheap(t *testing.T) {
+	for _, protocol := range []Protocol{Kitty, Sixel} {
+		var screen Screen
+		size, cells := image.Pt(200, 20), image.Rect(1, 1, 199, 19)
+		terminal := terminaltest.New(string(protocol), size.X, size.Y)
+		var sent []int
+		for _, share := range []float64{0.9, 0.91} {
+			f := frameOf(protocol, size, "", Image{cells, curve(share)})
+			update := screen.Update(f)
+			write(t, terminal, update)
+			checkShown(t, terminal, f)
+			sent = append(sent, len(update))
+		}
+		if sent[1] > sent[0]/3 {
+			t.Errorf("%s sent %d bytes for the picture, and %d for a curve's tip", protocol, sent[0], sent[1])
+		}
+	}
+}
+
+func TestAnswersChooseTheProtocol(t *testing.T) {
+	const cell, kitty, plain, sixel = "\x1b[6;16;7t", "\x1b_Gi=31;OK\x1b\\", "\x1b[?62;22c", "\x1b[?62;4;22c"
+	for _, c := range []struct {
+		name       string
+		answers    []string
+		wish, want Protocol
+	}{
+		{"silence", nil, Auto, Cells},
+		{"kitty", []string{cell, kitty, plain}, Auto, Kitty},
+		{"both", []string{cell, kitty, sixel}, Auto, Kitty},
+		{"kitty refused", []string{cell, "\x1b_Gi=31;ENOTSUPPORTED:no\x1b\\", plain}, Auto, Cells},
+		{"sixel", []string{cell, sixel}, Auto, Sixel},
+		{"a VT132, whose model is 4", []string{cell, "\x1b[?4;6c"}, Auto, Cells},
+		{"sixels of 16 colours", []string{cell, "\x1b[?1;0;16S", sixel}, Auto, Cells},
+		{"no size of a cell", []string{"\x1b[6;0;0t", sixel}, Auto, Cells},
+		{"forced", nil, Sixel, Sixel},
+		{"declined", []string{cell, kitty, sixel}, Cells, Cells},
+	} {
+		var a Abilities
+		for _, answer := range c.answers {
+			a.Hear(answer)
+		}
+		if got, size := a.Choose(c.wish); got != c.want || got != Cells && c.answers != nil && size != image.Pt(7, 16) {
+			t.Errorf("%s: got %s at %v, want %s", c.name, got, size, c.want)
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"sgdtui/themes"
+	"sgdtui/tui/graphics"
+)
+
+// decode feeds the pieces in turn. A short wait after one runs out before the next comes.
+func decode(pieces ...string) string {
+	var d decoder
+	var words []string
+	for _, piece := range pieces {
+		messages := d.feed([]byte(piece))
+		if d.patience() == escapeWait {
+			messages = append(messages, d.giveUp()...)
+		}
+		for _, message := range messages {
+			switch message := message.(type) {
+			case answer:
+				words = append(words, "answer")
+			case tea.MouseMsg:
+				words = append(words, fmt.Sprintf("%v@%d,%d", tea.MouseEvent(message), message.X, message.Y))
+			default:
+				words = append(words, fmt.Sprint(message))
+			}
+		}
+	}
+	return strings.Join(words, "|")
+}
+
+func TestKeysAndTheMouse(t *testing.T) {
+	for input, want := range map[string]string{
+		"++Té \r\t\x7f\x03\x1a":                 "+|+|T|é| |enter|tab|backspace|ctrl+c|ctrl+z",
+		"\x1b[A\x1bOD\x1b[1;2C\x1b[Z\x1b[6~":    "up|left|shift+right|shift+tab|pgdown",
+		"\x1b[H\x1b[4~\x1b[3~\x1b":              "home|end|delete|esc",
+		"\x1bq\x1b\x1b[B\x1b]]":                 "esc|q|esc|down|esc|]|]",
+		"\x1b[200~a q\x1b[201~q":                "[a q]|q",
+		"\x1b[<0;5;3M\x1b[<32;6;3M\x1b[<0;6;3m": "left press@4,2|left motion@5,2|left release@5,2",
+		"\x1b[<64;1;1M\x1b[M %#":                "wheel up@0,0|left press@4,2",
+		"\x1b[99z\xffa":                         "a",
+	} {
+		if got := decode(input); got != want {
+			t.Errorf("%q gives %s, want %s", input, got, want)
+		}
+	}
+}
+
+func TestAnAnswerIsNeverKeysWhereverItIsCut(t *testing.T) {
+	for _, sequence := range []string{
+		"\x1b[?62;4;22c", "\x1b[?1;0;256S", "\x1b[6;16;7t", "\x1b_Gi=31;OK\x1b\\",
+		"\x1b]11;rgb:1414/1616/1b1b\x1b\\", "\x1b]10;rgb:eeee/eeee/eeee\a",
+	} {
+		for cut := range len(sequence) {
+			want := "x|answer|q"
+			if cut == 1 { // by itself, its first byte is a key
+				want = "x|esc|answer|q"
+			}
+			if got := decode("x"+sequence[:cut], sequence[cut:]+"q"); got != want {
+				t.Errorf("%q cut at %d gives %s", sequence, cut, got)
+			}
+		}
+	}
+	if got := decode("\x1b[<0;", "5;3M\xc3", "\xa9\x1b[200~a", "b\x1b[2", "01~"); got != "left press@4,2|é|[ab]" {
+		t.Errorf("input in pieces gives %s", got)
+	}
+}
+
+func TestBackground(t *testing.T) {
+	for _, c := range []struct {
+		answer, variable string
+		want             themes.Background
+	}{
+		{"\x1b]11;rgb:fdfd/f6f6/e3e3\a", "15;0", themes.Light},
+		{"\x1b]11;rgb:0000/0000/0000\a", "", themes.Dark},
+		{"\x1b]10;rgb:0000/0000/0000\a", "", themes.Unknown},
+		{"", "0;default;15", themes.Light},
+		{"", "15;0", themes.Dark},
+	} {
+		t.Setenv("COLORFGBG", c.variable)
+		var a graphics.Abilities
+		if a.Hear(c.answer); (Facts{Abilities: a}).Background() != c.want {
+			t.Errorf("%q with COLORFGBG=%s is not background %d", c.answer, c.variable, c.want)
+		}
+	}
+}
