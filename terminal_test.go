@@ -129,7 +129,7 @@ func TestSuspendAndResume(test *testing.T) {
 
 func TestQuitWritesTheExportThatWaitsBehindTuning(test *testing.T) {
 	folder := test.TempDir()
-	t := open(test, folder, "--paused", "--hidden", "64,64", "--iters", "1e9", "-m", "sgd:step=0.125")
+	t := open(test, folder, "--paused", "--hidden", "128,128,128", "--samples", "20000", "--iters", "1e9", "-m", "sgd:step=0.125")
 	t.press("", "paused")
 	t.press("Teq", "Wrote sgdtui-")
 	t.endsRestored()

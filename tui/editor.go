@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 )
@@ -12,9 +14,10 @@ import (
 func (m *Model) openEditor() {
 	start := m.Lane().Settings
 	shown := start // what the fields held before anything was typed
-	method := field{label: "method"}
-	for _, usable := range m.usableMethods() {
-		method.choices = append(method.choices, usable.Name)
+	method := field{label: "method", placeholder: "type to search, or FILE.star"}
+	list := m.methodChoices()
+	for _, choice := range list {
+		method.choices = append(method.choices, choice.Name)
 	}
 	fill := func(f *form) {
 		method.value, method.hint = shown.Method().Name, shown.Method().Summary+". "+shown.Method().Paper
@@ -24,7 +27,7 @@ func (m *Model) openEditor() {
 		}
 	}
 
-	m.form = &form{title: fmt.Sprintf("Lane %d", m.Selected)}
+	m.form = &form{title: fmt.Sprintf("Lane %d", m.Selected), list: list}
 	if m.AllSelected {
 		m.form.title = "All lanes: what you change applies to each"
 	}
@@ -46,6 +49,14 @@ func (m *Model) openEditor() {
 		}
 		return err
 	}
+}
+
+// searchMethods opens the editor on a search of the methods.
+func (m *Model) searchMethods() {
+	m.openEditor()
+	current := m.form.view().Chosen
+	m.form.typeKey(tea.KeyMsg{Type: tea.KeyRunes})
+	m.form.chosen = max(current, 0)
 }
 
 // typedSettings applies what was changed in the form to a lane's settings.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"sgdtui/internal/format"
@@ -19,6 +18,9 @@ import (
 // laneEdit gives a lane's new settings, or says why it has none.
 type laneEdit func(lane *race.LaneFrame) (solvers.Settings, error)
 
+// hasOverflowed reports whether no edit can move the lane. One that has only grown may yet come back.
+func hasOverflowed(lane *race.LaneFrame) bool { return lane.Diverged == len(lane.Runs) && lane.Done }
+
 // edited is the race with the selected lanes edited. It fails only if none of them can be.
 func (m *Model) edited(edit laneEdit) (race.Spec, error) {
 	spec, took := m.Frame.Spec, false
@@ -29,7 +31,7 @@ func (m *Model) edited(edit laneEdit) (race.Spec, error) {
 			continue
 		}
 		settings, err := edit(lane)
-		if lane.Diverged == len(lane.Runs) {
+		if hasOverflowed(lane) {
 			err = errors.New("it has diverged; b rewinds it with a smaller step")
 		}
 		if err != nil {
@@ -44,13 +46,15 @@ func (m *Model) edited(edit laneEdit) (race.Spec, error) {
 	return spec, refusal
 }
 
-func (m *Model) edit(edit laneEdit) {
+func (m *Model) edit(edit laneEdit) { m.editThen(edit, m.describeSelected) }
+
+func (m *Model) editThen(edit laneEdit, done func()) {
 	spec, err := m.edited(edit)
 	if err != nil {
 		m.complain(sentence(err))
 		return
 	}
-	m.become(change{name: "the edit", spec: spec, done: m.describeSelected})
+	m.become(change{name: "the edit", spec: spec, done: done})
 }
 
 func (m *Model) describeSelected() {
@@ -65,25 +69,20 @@ func (m *Model) describeSelected() {
 	m.say(text + ", batch " + format.Count(lane.Position[race.BatchSize]) + ". u undoes it.")
 }
 
-// usableMethods are those that take the race's penalty.
-func (m *Model) usableMethods() []*solvers.Method {
-	return slices.DeleteFunc(solvers.Methods(), func(method *solvers.Method) bool { return method.CheckPenalty(m.Frame.Spec.Penalty) != nil })
-}
-
-// switched is a method's defaults with the lane's batch, and a step of the method's own.
-func switched(from solvers.Settings, to *solvers.Method) solvers.Settings {
-	settings := to.Defaults()
-	for _, kept := range [][2]string{{"step", solvers.Auto}, {"batch", from.Text("batch")}} {
-		if with, err := settings.With(kept[0], kept[1]); err == nil { // one of the two may have no such option
-			settings = with
-		}
-	}
-	return settings
-}
-
 func (m *Model) changeMethod(direction int) {
-	m.edit(func(lane *race.LaneFrame) (solvers.Settings, error) {
+	m.editThen(func(lane *race.LaneFrame) (solvers.Settings, error) {
 		return switched(lane.Settings, cycle(m.usableMethods(), lane.Settings.Method(), direction)), nil
+	}, func() {
+		method := m.Lane().Settings.Method()
+		var family []string
+		for _, other := range m.usableMethods() {
+			if other == method {
+				family = append(family, "["+other.Name+"]")
+			} else if other.Family == method.Family {
+				family = append(family, other.Name)
+			}
+		}
+		m.say(fmt.Sprintf("Lane %d, %s: %s. / searches every family; u undoes it.", m.Selected, method.Family, strings.Join(family, " ")))
 	})
 }
 
@@ -144,7 +143,7 @@ func (m *Model) tune() {
 			spec := frame.Spec
 			tuned, err := sweep.Tune(ctx, frame.Lab, spec, func(share float64) { e.report("tuning the steps", share) })
 			for i, settings := range tuned {
-				if lane := frame.Lanes[i]; settings.Method().Has("step") && lane.Diverged < len(lane.Runs) {
+				if lane := frame.Lanes[i]; settings.Method().Has("step") && !hasOverflowed(&lane) {
 					spec = spec.Edited(lane.Number, settings)
 					found = append(found, settings.Method().Name+" "+format.Number(settings.Number("step")))
 				}

@@ -19,6 +19,11 @@ type form struct {
 	typing bool // until then, the first character replaces the value and the arrows choose
 	error  string
 
+	// The first field may search a list. found is what the typing in it has left, and chosen is
+	// what the field takes when the typing ends.
+	list, found []view.Choice
+	chosen      int
+
 	// changed may rebuild the other fields once one has a new value.
 	changed func(f *form, label string)
 	submit  func(f *form) error
@@ -45,11 +50,18 @@ func (f *form) view() *view.Form {
 	if f.typing {
 		shown.Caret = f.input.Position()
 	}
+	if f.isSearching() {
+		shown.List, shown.Chosen = f.found, f.chosen
+	} else if f.focus == 0 {
+		shown.List, shown.Chosen = f.list, slices.IndexFunc(f.list, func(c view.Choice) bool { return c.Name == f.fields[0].value })
+	}
 	for _, field := range f.fields {
 		shown.Fields = append(shown.Fields, view.Field{Label: field.label, Value: field.value, Placeholder: field.placeholder, Cycles: field.choices != nil})
 	}
 	return shown
 }
+
+func (f *form) isSearching() bool { return f.typing && f.focus == 0 && len(f.found) > 0 }
 
 func (m *Model) formKey(key tea.KeyMsg) {
 	f := m.form
@@ -64,6 +76,10 @@ func (m *Model) formKey(key tea.KeyMsg) {
 		if err := f.submit(f); err != nil {
 			m.reopen(f)(err)
 		}
+	case f.isSearching() && name == "down":
+		f.chosen = (f.chosen + 1) % len(f.found)
+	case f.isSearching() && name == "up":
+		f.chosen = (f.chosen + len(f.found) - 1) % len(f.found)
 	case name == "down" || name == "tab":
 		f.commit()
 		f.focus = (f.focus + 1) % len(f.fields)
@@ -93,11 +109,16 @@ func (f *form) typeKey(key tea.KeyMsg) {
 		}
 	}
 	f.input, _ = f.input.Update(key) // its command only blinks a cursor that is not shown
-	current.value = f.input.Value()
+	if current.value = f.input.Value(); f.focus == 0 {
+		f.found, f.chosen = search(f.list, current.value)
+	}
 }
 
 // commit ends the typing in a field.
 func (f *form) commit() {
+	if f.isSearching() {
+		f.fields[0].value = f.found[f.chosen].Name
+	}
 	if f.typing {
 		f.typing = false
 		f.changed(f, f.fields[f.focus].label)

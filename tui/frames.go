@@ -18,6 +18,7 @@ func (m *Model) open() {
 	m.start(&job{
 		doing: "opening the race",
 		run: func(ctx context.Context, r *race.Race) error {
+			r.StopConverged(true)
 			if resume {
 				return r.Become(ctx, spec)
 			}
@@ -51,17 +52,30 @@ func (m *Model) adopt(frame *race.Frame, changed bool) {
 	if m.Caption != nil && m.Caption.Chart == nil && frame.Done {
 		m.Caption.Finished = true
 	}
-	if changed || before == nil {
-		return
+	if !changed && before != nil {
+		m.tellNews(before)
 	}
-	if frame.Done && m.Caption == nil {
-		m.say("The race has reached its end. Space runs on; r restarts.")
-	}
-	for i := range frame.Lanes {
-		if lane := &frame.Lanes[i]; lane.Diverged > 0 && before.Lanes[i].Diverged == 0 {
-			m.complain(fmt.Sprintf("Lane %d diverged: at step %s its outputs overflowed. Select it, and b rewinds it with a smaller step.",
+}
+
+// tellNews says what has befallen the lanes since an earlier frame.
+func (m *Model) tellNews(before *race.Frame) {
+	var trouble, news []string
+	for i := range m.Frame.Lanes {
+		switch lane, was := &m.Frame.Lanes[i], &before.Lanes[i]; {
+		case lane.Diverged > 0 && was.Diverged == 0:
+			trouble = append(trouble, fmt.Sprintf("Lane %d diverged at step %s. Select it, and b rewinds it with a smaller step.",
 				lane.Number, format.Number(lane.Position[race.StepSize])))
+		case lane.Converged && lane.Done && !was.Done && m.Caption == nil:
+			news = append(news, fmt.Sprintf("Lane %d has converged after %s epochs, and stops.", lane.Number, format.Number(lane.Position[race.Epochs])))
 		}
+	}
+	if m.Frame.Done && !before.Done && m.Caption == nil {
+		news = append(news, "The race has reached its end. Space runs on; r restarts.")
+	}
+	if trouble != nil {
+		m.complain(strings.Join(trouble, " "))
+	} else if news != nil && !m.Message.Trouble {
+		m.say(strings.Join(news, " "))
 	}
 }
 

@@ -11,7 +11,9 @@ import (
 // mostWaiting keeps a key held down behind slow work from acting long after it was let go.
 const mostWaiting = 256
 
-func opensForm(key tea.KeyMsg) bool { return key.Type == tea.KeyEnter || key.String() == "o" }
+func opensForm(key tea.KeyMsg) bool {
+	return key.Type == tea.KeyEnter || key.String() == "o" || key.String() == "/"
+}
 
 // takesText reports whether the next key may be text. Behind a key that opens a dialog, any may be.
 func (m *Model) takesText() bool { return m.form != nil || slices.ContainsFunc(m.waiting, opensForm) }

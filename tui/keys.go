@@ -73,6 +73,7 @@ func keyGroups() []keyGroup {
 			pair("tab", "shift+tab", "", inOrder, (*Model).selectNext),
 			one("a", "", inOrder, (*Model).selectAll),
 			pair("m", "M", "next, previous method", whenIdle, (*Model).changeMethod),
+			one("/", "search the methods", inOrder, (*Model).searchMethods),
 			one("enter", "type exact values", inOrder, (*Model).openEditor),
 			pair("+", "-", "step times, over √2", whenIdle, (*Model).changeStep),
 			pair("=", "_", "", whenIdle, (*Model).changeStep),
@@ -141,7 +142,7 @@ func (m *Model) toggleHelp() {
 
 // keyLine lists the keys most useful just now. As many show as fit, and the last two always do.
 func (m *Model) keyLine() (hints []view.KeyHint) {
-	line := "space:pause|tab:lane|m:method|+-:step|[]:batch|v:view|e:export|<>:speed|s:seed|d:schedule|enter:edit|f:fork|b:rewind|u:undo|i:cursor|o:setup|T:tune|t:theme"
+	line := "space:pause|tab:lane|m/:method|+-:step|[]:batch|v:view|e:export|<>:speed|s:seed|d:schedule|enter:edit|f:fork|b:rewind|u:undo|i:cursor|o:setup|T:tune|t:theme"
 	switch {
 	case m.ShowsSweep():
 		line = "pgdn:next|pgup:back"

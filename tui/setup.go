@@ -76,7 +76,8 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 	spec := before.Restarted()
 	if source := or("data"); source != before.Source {
 		fresh := race.Default().Problem
-		fresh.Source, fresh.DataSeed, fresh.NoGap, fresh.RecordEvery = expandHome(source), spec.DataSeed, spec.NoGap, spec.RecordEvery
+		fresh.Source, fresh.DataSeed, fresh.NoGap = expandHome(source), spec.DataSeed, spec.NoGap
+		fresh.RecordEvery, fresh.RecordEpochs = spec.RecordEvery, spec.RecordEpochs
 		spec = spec.Unbounded()
 		spec.Problem = fresh
 	}

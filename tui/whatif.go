@@ -43,6 +43,9 @@ func (m *Model) become(c change) {
 					return err
 				}
 			}
+			if c.leavesGhosts { // a fresh race, whatever space did to the last
+				r.StopConverged(m.options.Lesson == nil)
+			}
 			return r.Become(ctx, spec)
 		},
 		done: func() {
