@@ -13,6 +13,9 @@ import (
 	"sgdtui/internal/race"
 )
 
+// longIteration is when the screen says that an iteration is still going on, and can be cancelled.
+const longIteration = time.Second
+
 // engine is the race, and what the screen may know of the work being done on it.
 type engine struct {
 	mu       sync.Mutex // held by the command that owns the race
@@ -48,6 +51,7 @@ type job struct {
 	exports bool
 
 	cancel  func()
+	began   time.Time
 	watched bool
 }
 
@@ -55,7 +59,7 @@ type job struct {
 func (m *Model) start(j *job) {
 	var ctx context.Context
 	ctx, j.cancel = context.WithCancel(m.ctx)
-	m.running = j
+	m.running, j.began = j, time.Now()
 	e := m.engine
 	e.yield.Store(false)
 	e.report(j.doing, -1)
@@ -94,6 +98,8 @@ func (m *Model) watch() {
 		m.Status.Busy, m.Status.Share = p.doing, p.share
 		if j.doing == "" && len(m.waiting) > 0 {
 			m.Status.Busy, m.Status.Share = fmt.Sprintf("key %s acts after this iteration", m.waiting[0]), -1
+		} else if taken := time.Since(j.began); j.doing == "" && taken > longIteration {
+			m.Status.Busy, m.Status.Share = fmt.Sprintf("this iteration has taken %.0f s", taken.Seconds()), -1
 		}
 		m.after(100*time.Millisecond, poll)
 	}
@@ -102,6 +108,14 @@ func (m *Model) watch() {
 	} else {
 		m.after(10*time.Millisecond, poll)
 	}
+}
+
+// lookAround does, a few times a second, what no message prompts.
+func (m *Model) lookAround() {
+	if m.running != nil && time.Since(m.running.began) > longIteration {
+		m.watch()
+	}
+	m.later(time.Second/4, m.lookAround)
 }
 
 func (m *Model) finish(j *job, frame *race.Frame, err error) {
@@ -116,6 +130,7 @@ func (m *Model) finish(j *job, frame *race.Frame, err error) {
 	case m.Frame == nil && m.options.Lesson == nil:
 		m.failure = err
 		m.exit()
+	case errors.Is(err, context.Canceled) && j.doing == "":
 	case errors.Is(err, context.Canceled):
 		m.say("Cancelled.")
 	case j.failed != nil:
@@ -130,8 +145,9 @@ func sentence(err error) string { return format.PlainText(strings.ReplaceAll(err
 
 // interrupt stops the work that the screen shows as in hand, and forgets the keys behind it.
 func (m *Model) interrupt() {
-	if m.running.doing != "" {
-		m.running.cancel()
+	if m.running.cancel(); m.running.doing == "" {
+		m.Status.Paused = true
+		m.say("The iteration was cancelled. Space tries it again; x removes a lane.")
 	}
 	m.waiting, m.Status.Busy = nil, ""
 }

@@ -15,9 +15,12 @@ func (m *Model) usableMethods() []*solvers.Method {
 
 // switched is a method's defaults with the lane's batch and sampling, and a step of the method's own.
 func switched(from solvers.Settings, to *solvers.Method) solvers.Settings {
-	settings := to.Defaults()
-	for _, kept := range [][2]string{{"step", solvers.Auto}, {"batch", from.Text("batch")}, {"sampling", from.Text("sampling")}} {
-		if with, err := settings.With(kept[0], kept[1]); err == nil && kept[1] != "race" { // one of the two may have no such option
+	settings, kept := to.Defaults(), map[string]string{"step": solvers.Auto, "batch": from.Text("batch")}
+	if from.IsSet("sampling") {
+		kept["sampling"] = from.Text("sampling")
+	}
+	for option, value := range kept {
+		if with, err := settings.With(option, value); err == nil { // one of the two may have no such option
 			settings = with
 		}
 	}

@@ -123,6 +123,7 @@ func (m *Model) Init() tea.Cmd {
 	} else {
 		m.open()
 	}
+	m.lookAround()
 	return m.flush()
 }
 
