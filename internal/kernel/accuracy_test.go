@@ -34,7 +34,7 @@ func TestActivationsAreAccurateOverTheWholeRange(t *testing.T) {
 	for name, f := range map[string]func(y, x []float64){"Exp": Exp, "Sigmoid": Sigmoid, "Tanh": Tanh, "Softplus": Softplus} {
 		got, want := slices.Clone(x), slices.Clone(x)
 		onPlainPath(func() { f(want, x) })
-		onPaths(t, func(t *testing.T) {
+		onVectorPaths(t, func(t *testing.T) {
 			f(got, x)
 			for i := range x {
 				if !near(got[i], want[i], ulps(4, want[i])) {
@@ -45,7 +45,7 @@ func TestActivationsAreAccurateOverTheWholeRange(t *testing.T) {
 					t.Fatalf("%s(%v) = %v alone, but %v among others", name, x[i], alone[0], got[i])
 				}
 			}
-		}, "avx2", "avx512")
+		})
 	}
 }
 
@@ -94,10 +94,14 @@ func TestProductsOnAWorkedExample(t *testing.T) {
 }
 
 func TestTheLimitCapsThePath(t *testing.T) {
-	bestAVX2, bestAVX512 := pathsUpTo("")
-	for limit, want := range map[string][2]bool{"go": {}, "avx2": {bestAVX2}, "avx512": {bestAVX2, bestAVX512}} {
-		if avx2, avx512 := pathsUpTo(limit); [2]bool{avx2, avx512} != want {
-			t.Errorf("limit %q allows AVX2 %v and AVX-512 %v, want %v", limit, avx2, avx512, want)
+	fastest := paths[len(paths)-1]
+	want := map[string]string{"": fastest, "unknown": fastest, "go": "go"}
+	for _, path := range paths {
+		want[path] = path
+	}
+	for limit, path := range want {
+		if got := paths[fastestUpTo(limit)]; got != path {
+			t.Errorf("limit %q chooses %s, want %s", limit, got, path)
 		}
 	}
 }

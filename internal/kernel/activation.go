@@ -31,20 +31,20 @@ func logisticSlopeGo(d, z, class []float64) {
 }
 
 // LogisticScore returns the sum of log(1 + e^(−yz)), for y = 2·class − 1, and how many entries have
-// z > 0 just where the class is 1.
+// z > 0 just where the class is 1. Each class is 0 or 1.
 func LogisticScore(z, class []float64) (loss float64, correct int) {
-	loss, hits := logisticScoreGo(z, class)
-	return loss, int(hits)
+	loss, wrong := logisticScore(z, class)
+	return loss, len(z) - int(wrong)
 }
 
-func logisticScoreGo(z, class []float64) (loss, correct float64) {
+func logisticScoreGo(z, class []float64) (loss, wrong float64) {
 	for i, c := range span(class, 0, len(z)) {
 		loss += softplusOf((1 - 2*c) * z[i])
-		if (z[i] > 0) == (c == 1) {
-			correct++
+		if (z[i] > 0) != (c == 1) {
+			wrong++
 		}
 	}
-	return loss, correct
+	return loss, wrong
 }
 
 // Tanh sets y to tanh x.

@@ -38,13 +38,22 @@ func TestRowsOutsideTheMatrixPanic(t *testing.T) {
 				b := newBench(0)
 				rows, value := []int32{0, 5, outside, 1, 2}, b.floats(5)
 				matrix, packed, row := b.floats(6*n), b.floats(5*n), b.floats(n)
+				empty := &SparseRows{make([]int, 9)[:7], make([]int32, 5), value}
+				torn := &SparseRows{[]int{0, int(outside), 5}, make([]int32, 9)[:5], value}
+				stray := &SparseRows{[]int{0, 5}, rows, value}
 				for name, f := range map[string]func(){
-					"GatherRows":     func() { GatherRows(packed, matrix, rows, n) },
-					"ScatterRows":    func() { ScatterRows(matrix, packed, rows, n) },
-					"CatchUp row":    func() { CatchUp(matrix, matrix, make([]int32, 9), row, 0, rows, n) },
-					"CatchUp stamp":  func() { CatchUp(matrix, matrix, rows, matrix[:6], 0, []int32{2}, n) },
-					"SparseAffine":   func() { SparseAffine(row, 1, rows, value, matrix, nil) },
-					"SparseAddOuter": func() { SparseAddOuter(matrix, 1, rows, value, row) },
+					"GatherRows":               func() { GatherRows(packed, matrix, rows, n) },
+					"ScatterRows":              func() { ScatterRows(matrix, packed, rows, n) },
+					"CatchUp row":              func() { CatchUp(matrix, matrix, make([]int32, 9), row, 0, rows, n) },
+					"CatchUp stamp":            func() { CatchUp(matrix, matrix, rows, matrix[:6], 0, []int32{2}, n) },
+					"SparseAffineRows row":     func() { SparseAffineRows(packed, 1, empty, rows, matrix, nil, n) },
+					"SparseAffineRows start":   func() { SparseAffineRows(packed, 1, torn, []int32{1}, matrix, nil, n) },
+					"SparseAffineRows index":   func() { SparseAffineRows(packed, 1, stray, []int32{0}, matrix, nil, n) },
+					"SparseAddOuterRows row":   func() { SparseAddOuterRows(matrix, 1, empty, rows, packed, n) },
+					"SparseAddOuterRows end":   func() { SparseAddOuterRows(matrix, 1, torn, []int32{0}, packed, n) },
+					"SparseAddOuterRows index": func() { SparseAddOuterRows(matrix, 1, stray, []int32{0}, packed, n) },
+					"SparseAffine":             func() { SparseAffine(row, 1, rows, value, matrix, nil) },
+					"SparseAddOuter":           func() { SparseAddOuter(matrix, 1, rows, value, row) },
 				} {
 					if !panics(f) || !b.guardsIntact() {
 						t.Errorf("%s with row %d of 6×%d: want a panic and no write outside", name, outside, n)

@@ -2,11 +2,11 @@ package kernel
 
 import "math"
 
-// In this file the result may be any of the operands. Each entry is rounded once, so every path
-// gives the same bits, but for which NaN it makes and the sign of a zero maximum or minimum.
+// In this file the result may be any of the operands. Nothing is fused or estimated, so every path
+// gives the same bits, but for which NaN it makes.
 
 // Add sets z to x + y.
-func Add(z, x, y []float64) { addGo(z, x, y) }
+func Add(z, x, y []float64) { add(z, x, y) }
 
 func addGo(z, x, y []float64) {
 	x, y = span(x, 0, len(z)), span(y, 0, len(z))
@@ -16,7 +16,7 @@ func addGo(z, x, y []float64) {
 }
 
 // Subtract sets z to x − y.
-func Subtract(z, x, y []float64) { subtractGo(z, x, y) }
+func Subtract(z, x, y []float64) { subtract(z, x, y) }
 
 func subtractGo(z, x, y []float64) {
 	x, y = span(x, 0, len(z)), span(y, 0, len(z))
@@ -26,7 +26,7 @@ func subtractGo(z, x, y []float64) {
 }
 
 // Multiply sets z to x·y, entry by entry.
-func Multiply(z, x, y []float64) { multiplyGo(z, x, y) }
+func Multiply(z, x, y []float64) { multiply(z, x, y) }
 
 func multiplyGo(z, x, y []float64) {
 	x, y = span(x, 0, len(z)), span(y, 0, len(z))
@@ -36,7 +36,7 @@ func multiplyGo(z, x, y []float64) {
 }
 
 // Divide sets z to x/y, entry by entry.
-func Divide(z, x, y []float64) { divideGo(z, x, y) }
+func Divide(z, x, y []float64) { divide(z, x, y) }
 
 func divideGo(z, x, y []float64) {
 	x, y = span(x, 0, len(z)), span(y, 0, len(z))
@@ -46,7 +46,7 @@ func divideGo(z, x, y []float64) {
 }
 
 // Maximum sets z to the larger of x and y, or to NaN where either is.
-func Maximum(z, x, y []float64) { maximumGo(z, x, y) }
+func Maximum(z, x, y []float64) { maximum(z, x, y) }
 
 func maximumGo(z, x, y []float64) {
 	x, y = span(x, 0, len(z)), span(y, 0, len(z))
@@ -56,7 +56,7 @@ func maximumGo(z, x, y []float64) {
 }
 
 // Minimum sets z to the smaller of x and y, or to NaN where either is.
-func Minimum(z, x, y []float64) { minimumGo(z, x, y) }
+func Minimum(z, x, y []float64) { minimum(z, x, y) }
 
 func minimumGo(z, x, y []float64) {
 	x, y = span(x, 0, len(z)), span(y, 0, len(z))
@@ -66,7 +66,7 @@ func minimumGo(z, x, y []float64) {
 }
 
 // AddNumber sets y to x + c.
-func AddNumber(y, x []float64, c float64) { addNumberGo(y, x, c) }
+func AddNumber(y, x []float64, c float64) { addNumber(y, x, c) }
 
 func addNumberGo(y, x []float64, c float64) {
 	x = span(x, 0, len(y))
@@ -76,7 +76,7 @@ func addNumberGo(y, x []float64, c float64) {
 }
 
 // SubtractFromNumber sets y to c − x.
-func SubtractFromNumber(y, x []float64, c float64) { subtractFromNumberGo(y, x, c) }
+func SubtractFromNumber(y, x []float64, c float64) { subtractFromNumber(y, x, c) }
 
 func subtractFromNumberGo(y, x []float64, c float64) {
 	x = span(x, 0, len(y))
@@ -86,7 +86,7 @@ func subtractFromNumberGo(y, x []float64, c float64) {
 }
 
 // DivideByNumber sets y to x/c.
-func DivideByNumber(y, x []float64, c float64) { divideByNumberGo(y, x, c) }
+func DivideByNumber(y, x []float64, c float64) { divideByNumber(y, x, c) }
 
 func divideByNumberGo(y, x []float64, c float64) {
 	x = span(x, 0, len(y))
@@ -96,7 +96,7 @@ func divideByNumberGo(y, x []float64, c float64) {
 }
 
 // DivideNumber sets y to c/x.
-func DivideNumber(y, x []float64, c float64) { divideNumberGo(y, x, c) }
+func DivideNumber(y, x []float64, c float64) { divideNumber(y, x, c) }
 
 func divideNumberGo(y, x []float64, c float64) {
 	x = span(x, 0, len(y))
@@ -106,7 +106,7 @@ func divideNumberGo(y, x []float64, c float64) {
 }
 
 // AtLeast sets y to the larger of x and c, or to NaN where either is.
-func AtLeast(y, x []float64, c float64) { atLeastGo(y, x, c) }
+func AtLeast(y, x []float64, c float64) { atLeast(y, x, c) }
 
 func atLeastGo(y, x []float64, c float64) {
 	x = span(x, 0, len(y))
@@ -116,7 +116,7 @@ func atLeastGo(y, x []float64, c float64) {
 }
 
 // AtMost sets y to the smaller of x and c, or to NaN where either is.
-func AtMost(y, x []float64, c float64) { atMostGo(y, x, c) }
+func AtMost(y, x []float64, c float64) { atMost(y, x, c) }
 
 func atMostGo(y, x []float64, c float64) {
 	x = span(x, 0, len(y))
@@ -125,8 +125,29 @@ func atMostGo(y, x []float64, c float64) {
 	}
 }
 
+// Mix sets z to a·x + b·y. Each product is rounded, so that a·x − a·x is 0. A result of negligible
+// size becomes 0, so that a decaying average never turns subnormal.
+func Mix(z []float64, a float64, x []float64, b float64, y []float64) { mix(z, a, x, b, y) }
+
+func mixGo(z []float64, a float64, x []float64, b float64, y []float64) {
+	x, y = span(x, 0, len(z)), span(y, 0, len(z))
+	for i := range z {
+		z[i] = flushed(float64(a*x[i]) + float64(b*y[i]))
+	}
+}
+
+// Shift sets z to a·x + c, rounding as Mix does.
+func Shift(z []float64, a float64, x []float64, c float64) { shift(z, a, x, c) }
+
+func shiftGo(z []float64, a float64, x []float64, c float64) {
+	x = span(x, 0, len(z))
+	for i := range z {
+		z[i] = flushed(float64(a*x[i]) + c)
+	}
+}
+
 // Sqrt sets y to √x.
-func Sqrt(y, x []float64) { sqrtGo(y, x) }
+func Sqrt(y, x []float64) { sqrt(y, x) }
 
 func sqrtGo(y, x []float64) {
 	x = span(x, 0, len(y))
@@ -136,7 +157,7 @@ func sqrtGo(y, x []float64) {
 }
 
 // Abs sets y to |x|.
-func Abs(y, x []float64) { absGo(y, x) }
+func Abs(y, x []float64) { abs(y, x) }
 
 func absGo(y, x []float64) {
 	x = span(x, 0, len(y))
@@ -146,7 +167,7 @@ func absGo(y, x []float64) {
 }
 
 // Sign sets y to 1 where x is positive and −1 where it is negative. Zeros and NaN stay.
-func Sign(y, x []float64) { signGo(y, x) }
+func Sign(y, x []float64) { sign(y, x) }
 
 func signGo(y, x []float64) {
 	for i, v := range span(x, 0, len(y)) {

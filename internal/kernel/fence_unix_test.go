@@ -34,7 +34,7 @@ func fenced(t *testing.T, floats int) []float64 {
 func TestNothingIsReadPastTheEnd(t *testing.T) {
 	var areas [5][]float64
 	for i := range areas {
-		areas[i] = fenced(t, 1<<14)
+		areas[i] = fenced(t, 1<<16)
 	}
 	forEachCall(t, func(t *testing.T, c call) {
 		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))

@@ -12,22 +12,21 @@ type runner[T any] interface {
 	Run(name string, body func(T)) bool
 }
 
-// onPaths runs body on each of the named paths that the processor has.
-func onPaths[T runner[T]](t T, body func(T), paths ...string) {
-	defer func(avx2, avx512 bool) { useAVX2, useAVX512 = avx2, avx512 }(useAVX2, useAVX512)
-	for _, path := range paths {
-		if useAVX2, useAVX512 = pathsUpTo(path); Path() == path {
-			t.Run(path, body)
-		}
+// onPathsFrom runs body on each of the processor's paths, from the given one on.
+func onPathsFrom[T runner[T]](t T, first int, body func(T)) {
+	defer func(before uint8) { active = before }(active)
+	for active = uint8(first); int(active) < len(paths); active++ {
+		t.Run(Path(), body)
 	}
 }
 
-func onEveryPath[T runner[T]](t T, body func(T)) { onPaths(t, body, "go", "avx2", "avx512") }
+func onEveryPath[T runner[T]](t T, body func(T))   { onPathsFrom(t, 0, body) }
+func onVectorPaths[T runner[T]](t T, body func(T)) { onPathsFrom(t, 1, body) }
 
 // onPlainPath runs body with the twins.
 func onPlainPath(body func()) {
-	defer func(avx2, avx512 bool) { useAVX2, useAVX512 = avx2, avx512 }(useAVX2, useAVX512)
-	useAVX2, useAVX512 = false, false
+	defer func(before uint8) { active = before }(active)
+	active = 0
 	body()
 }
 
@@ -81,6 +80,27 @@ func (b *bench) rows(count, limit int) []int32 {
 		rows[count-1] = int32(limit - 1)
 	}
 	return rows
+}
+
+// classes returns n class numbers below count.
+func (b *bench) classes(n, count int) []float64 {
+	x := b.floats(n)
+	for i := range x {
+		x[i] = float64(b.random.IntN(count))
+	}
+	return x
+}
+
+const sparseRowCount = 11
+
+// sparse returns a matrix whose row r has r non-zeros, and whose last row uses the last column.
+func (b *bench) sparse(columns int) *SparseRows {
+	start := []int{0}
+	for r := range sparseRowCount {
+		start = append(start, start[r]+r)
+	}
+	stored := start[sparseRowCount]
+	return &SparseRows{start, b.rows(stored, columns), b.floats(stored)}
 }
 
 func (b *bench) guardsIntact() bool {

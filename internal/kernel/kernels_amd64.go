@@ -10,10 +10,21 @@ var _ = dotGo // linters do not read assembly
 func dot(x []float64, y []float64) float64
 
 //go:noescape
-func dotAVX512(x []float64, y []float64) float64
+func dotAVX2(x []float64, y []float64) float64
 
 //go:noescape
-func dotAVX2(x []float64, y []float64) float64
+func dotAVX512(x []float64, y []float64) float64
+
+var _ = sumGo // linters do not read assembly
+
+//go:noescape
+func sum(x []float64) float64
+
+//go:noescape
+func sumAVX2(x []float64) float64
+
+//go:noescape
+func sumAVX512(x []float64) float64
 
 var _ = addScaledGo // linters do not read assembly
 
@@ -21,10 +32,10 @@ var _ = addScaledGo // linters do not read assembly
 func addScaled(y []float64, s float64, x []float64)
 
 //go:noescape
-func addScaledAVX512(y []float64, s float64, x []float64)
+func addScaledAVX2(y []float64, s float64, x []float64)
 
 //go:noescape
-func addScaledAVX2(y []float64, s float64, x []float64)
+func addScaledAVX512(y []float64, s float64, x []float64)
 
 var _ = scaleToGo // linters do not read assembly
 
@@ -32,10 +43,10 @@ var _ = scaleToGo // linters do not read assembly
 func scaleTo(y []float64, s float64, x []float64)
 
 //go:noescape
-func scaleToAVX512(y []float64, s float64, x []float64)
+func scaleToAVX2(y []float64, s float64, x []float64)
 
 //go:noescape
-func scaleToAVX2(y []float64, s float64, x []float64)
+func scaleToAVX512(y []float64, s float64, x []float64)
 
 var _ = combineGo // linters do not read assembly
 
@@ -43,10 +54,10 @@ var _ = combineGo // linters do not read assembly
 func combine(z []float64, a float64, x []float64, b float64, y []float64)
 
 //go:noescape
-func combineAVX512(z []float64, a float64, x []float64, b float64, y []float64)
+func combineAVX2(z []float64, a float64, x []float64, b float64, y []float64)
 
 //go:noescape
-func combineAVX2(z []float64, a float64, x []float64, b float64, y []float64)
+func combineAVX512(z []float64, a float64, x []float64, b float64, y []float64)
 
 var _ = softThresholdGo // linters do not read assembly
 
@@ -54,10 +65,10 @@ var _ = softThresholdGo // linters do not read assembly
 func softThreshold(x []float64, t float64)
 
 //go:noescape
-func softThresholdAVX512(x []float64, t float64)
+func softThresholdAVX2(x []float64, t float64)
 
 //go:noescape
-func softThresholdAVX2(x []float64, t float64)
+func softThresholdAVX512(x []float64, t float64)
 
 var _ = adaptiveGo // linters do not read assembly
 
@@ -65,10 +76,197 @@ var _ = adaptiveGo // linters do not read assembly
 func adaptive(w []float64, g []float64, m []float64, v []float64, c *Moments)
 
 //go:noescape
-func adaptiveAVX512(w []float64, g []float64, m []float64, v []float64, c *Moments)
+func adaptiveAVX2(w []float64, g []float64, m []float64, v []float64, c *Moments)
 
 //go:noescape
-func adaptiveAVX2(w []float64, g []float64, m []float64, v []float64, c *Moments)
+func adaptiveAVX512(w []float64, g []float64, m []float64, v []float64, c *Moments)
+
+var _ = addGo // linters do not read assembly
+
+//go:noescape
+func add(z []float64, x []float64, y []float64)
+
+//go:noescape
+func addAVX2(z []float64, x []float64, y []float64)
+
+//go:noescape
+func addAVX512(z []float64, x []float64, y []float64)
+
+var _ = subtractGo // linters do not read assembly
+
+//go:noescape
+func subtract(z []float64, x []float64, y []float64)
+
+//go:noescape
+func subtractAVX2(z []float64, x []float64, y []float64)
+
+//go:noescape
+func subtractAVX512(z []float64, x []float64, y []float64)
+
+var _ = multiplyGo // linters do not read assembly
+
+//go:noescape
+func multiply(z []float64, x []float64, y []float64)
+
+//go:noescape
+func multiplyAVX2(z []float64, x []float64, y []float64)
+
+//go:noescape
+func multiplyAVX512(z []float64, x []float64, y []float64)
+
+var _ = divideGo // linters do not read assembly
+
+//go:noescape
+func divide(z []float64, x []float64, y []float64)
+
+//go:noescape
+func divideAVX2(z []float64, x []float64, y []float64)
+
+//go:noescape
+func divideAVX512(z []float64, x []float64, y []float64)
+
+var _ = maximumGo // linters do not read assembly
+
+//go:noescape
+func maximum(z []float64, x []float64, y []float64)
+
+//go:noescape
+func maximumAVX2(z []float64, x []float64, y []float64)
+
+//go:noescape
+func maximumAVX512(z []float64, x []float64, y []float64)
+
+var _ = minimumGo // linters do not read assembly
+
+//go:noescape
+func minimum(z []float64, x []float64, y []float64)
+
+//go:noescape
+func minimumAVX2(z []float64, x []float64, y []float64)
+
+//go:noescape
+func minimumAVX512(z []float64, x []float64, y []float64)
+
+var _ = addNumberGo // linters do not read assembly
+
+//go:noescape
+func addNumber(y []float64, x []float64, c float64)
+
+//go:noescape
+func addNumberAVX2(y []float64, x []float64, c float64)
+
+//go:noescape
+func addNumberAVX512(y []float64, x []float64, c float64)
+
+var _ = subtractFromNumberGo // linters do not read assembly
+
+//go:noescape
+func subtractFromNumber(y []float64, x []float64, c float64)
+
+//go:noescape
+func subtractFromNumberAVX2(y []float64, x []float64, c float64)
+
+//go:noescape
+func subtractFromNumberAVX512(y []float64, x []float64, c float64)
+
+var _ = divideByNumberGo // linters do not read assembly
+
+//go:noescape
+func divideByNumber(y []float64, x []float64, c float64)
+
+//go:noescape
+func divideByNumberAVX2(y []float64, x []float64, c float64)
+
+//go:noescape
+func divideByNumberAVX512(y []float64, x []float64, c float64)
+
+var _ = divideNumberGo // linters do not read assembly
+
+//go:noescape
+func divideNumber(y []float64, x []float64, c float64)
+
+//go:noescape
+func divideNumberAVX2(y []float64, x []float64, c float64)
+
+//go:noescape
+func divideNumberAVX512(y []float64, x []float64, c float64)
+
+var _ = atLeastGo // linters do not read assembly
+
+//go:noescape
+func atLeast(y []float64, x []float64, c float64)
+
+//go:noescape
+func atLeastAVX2(y []float64, x []float64, c float64)
+
+//go:noescape
+func atLeastAVX512(y []float64, x []float64, c float64)
+
+var _ = atMostGo // linters do not read assembly
+
+//go:noescape
+func atMost(y []float64, x []float64, c float64)
+
+//go:noescape
+func atMostAVX2(y []float64, x []float64, c float64)
+
+//go:noescape
+func atMostAVX512(y []float64, x []float64, c float64)
+
+var _ = mixGo // linters do not read assembly
+
+//go:noescape
+func mix(z []float64, a float64, x []float64, b float64, y []float64)
+
+//go:noescape
+func mixAVX2(z []float64, a float64, x []float64, b float64, y []float64)
+
+//go:noescape
+func mixAVX512(z []float64, a float64, x []float64, b float64, y []float64)
+
+var _ = shiftGo // linters do not read assembly
+
+//go:noescape
+func shift(z []float64, a float64, x []float64, c float64)
+
+//go:noescape
+func shiftAVX2(z []float64, a float64, x []float64, c float64)
+
+//go:noescape
+func shiftAVX512(z []float64, a float64, x []float64, c float64)
+
+var _ = sqrtGo // linters do not read assembly
+
+//go:noescape
+func sqrt(y []float64, x []float64)
+
+//go:noescape
+func sqrtAVX2(y []float64, x []float64)
+
+//go:noescape
+func sqrtAVX512(y []float64, x []float64)
+
+var _ = absGo // linters do not read assembly
+
+//go:noescape
+func abs(y []float64, x []float64)
+
+//go:noescape
+func absAVX2(y []float64, x []float64)
+
+//go:noescape
+func absAVX512(y []float64, x []float64)
+
+var _ = signGo // linters do not read assembly
+
+//go:noescape
+func sign(y []float64, x []float64)
+
+//go:noescape
+func signAVX2(y []float64, x []float64)
+
+//go:noescape
+func signAVX512(y []float64, x []float64)
 
 var _ = expGo // linters do not read assembly
 
@@ -76,10 +274,10 @@ var _ = expGo // linters do not read assembly
 func exp(y []float64, x []float64)
 
 //go:noescape
-func expAVX512(y []float64, x []float64)
+func expAVX2(y []float64, x []float64)
 
 //go:noescape
-func expAVX2(y []float64, x []float64)
+func expAVX512(y []float64, x []float64)
 
 var _ = sigmoidGo // linters do not read assembly
 
@@ -87,10 +285,10 @@ var _ = sigmoidGo // linters do not read assembly
 func sigmoid(y []float64, x []float64)
 
 //go:noescape
-func sigmoidAVX512(y []float64, x []float64)
+func sigmoidAVX2(y []float64, x []float64)
 
 //go:noescape
-func sigmoidAVX2(y []float64, x []float64)
+func sigmoidAVX512(y []float64, x []float64)
 
 var _ = tanhGo // linters do not read assembly
 
@@ -98,10 +296,10 @@ var _ = tanhGo // linters do not read assembly
 func tanh(y []float64, x []float64)
 
 //go:noescape
-func tanhAVX512(y []float64, x []float64)
+func tanhAVX2(y []float64, x []float64)
 
 //go:noescape
-func tanhAVX2(y []float64, x []float64)
+func tanhAVX512(y []float64, x []float64)
 
 var _ = softplusGo // linters do not read assembly
 
@@ -109,10 +307,10 @@ var _ = softplusGo // linters do not read assembly
 func softplus(y []float64, x []float64)
 
 //go:noescape
-func softplusAVX512(y []float64, x []float64)
+func softplusAVX2(y []float64, x []float64)
 
 //go:noescape
-func softplusAVX2(y []float64, x []float64)
+func softplusAVX512(y []float64, x []float64)
 
 var _ = reluGo // linters do not read assembly
 
@@ -120,10 +318,10 @@ var _ = reluGo // linters do not read assembly
 func relu(y []float64, x []float64)
 
 //go:noescape
-func reluAVX512(y []float64, x []float64)
+func reluAVX2(y []float64, x []float64)
 
 //go:noescape
-func reluAVX2(y []float64, x []float64)
+func reluAVX512(y []float64, x []float64)
 
 var _ = logisticSlopeGo // linters do not read assembly
 
@@ -131,10 +329,21 @@ var _ = logisticSlopeGo // linters do not read assembly
 func logisticSlope(d []float64, z []float64, class []float64)
 
 //go:noescape
-func logisticSlopeAVX512(d []float64, z []float64, class []float64)
+func logisticSlopeAVX2(d []float64, z []float64, class []float64)
 
 //go:noescape
-func logisticSlopeAVX2(d []float64, z []float64, class []float64)
+func logisticSlopeAVX512(d []float64, z []float64, class []float64)
+
+var _ = logisticScoreGo // linters do not read assembly
+
+//go:noescape
+func logisticScore(z []float64, class []float64) (loss float64, wrong float64)
+
+//go:noescape
+func logisticScoreAVX2(z []float64, class []float64) (loss float64, wrong float64)
+
+//go:noescape
+func logisticScoreAVX512(z []float64, class []float64) (loss float64, wrong float64)
 
 var _ = sigmoidBackGo // linters do not read assembly
 
@@ -142,10 +351,10 @@ var _ = sigmoidBackGo // linters do not read assembly
 func sigmoidBack(d []float64, a []float64)
 
 //go:noescape
-func sigmoidBackAVX512(d []float64, a []float64)
+func sigmoidBackAVX2(d []float64, a []float64)
 
 //go:noescape
-func sigmoidBackAVX2(d []float64, a []float64)
+func sigmoidBackAVX512(d []float64, a []float64)
 
 var _ = tanhBackGo // linters do not read assembly
 
@@ -153,10 +362,10 @@ var _ = tanhBackGo // linters do not read assembly
 func tanhBack(d []float64, a []float64)
 
 //go:noescape
-func tanhBackAVX512(d []float64, a []float64)
+func tanhBackAVX2(d []float64, a []float64)
 
 //go:noescape
-func tanhBackAVX2(d []float64, a []float64)
+func tanhBackAVX512(d []float64, a []float64)
 
 var _ = reluBackGo // linters do not read assembly
 
@@ -164,10 +373,10 @@ var _ = reluBackGo // linters do not read assembly
 func reluBack(d []float64, a []float64)
 
 //go:noescape
-func reluBackAVX512(d []float64, a []float64)
+func reluBackAVX2(d []float64, a []float64)
 
 //go:noescape
-func reluBackAVX2(d []float64, a []float64)
+func reluBackAVX512(d []float64, a []float64)
 
 var _ = shiftRowsGo // linters do not read assembly
 
@@ -175,10 +384,10 @@ var _ = shiftRowsGo // linters do not read assembly
 func shiftRows(y []float64, x []float64, m int, n int)
 
 //go:noescape
-func shiftRowsAVX512(y []float64, x []float64, m int, n int)
+func shiftRowsAVX2(y []float64, x []float64, m int, n int)
 
 //go:noescape
-func shiftRowsAVX2(y []float64, x []float64, m int, n int)
+func shiftRowsAVX512(y []float64, x []float64, m int, n int)
 
 var _ = normalizeRowsGo // linters do not read assembly
 
@@ -186,10 +395,10 @@ var _ = normalizeRowsGo // linters do not read assembly
 func normalizeRows(y []float64, x []float64, m int, n int)
 
 //go:noescape
-func normalizeRowsAVX512(y []float64, x []float64, m int, n int)
+func normalizeRowsAVX2(y []float64, x []float64, m int, n int)
 
 //go:noescape
-func normalizeRowsAVX2(y []float64, x []float64, m int, n int)
+func normalizeRowsAVX512(y []float64, x []float64, m int, n int)
 
 var _ = affineGo // linters do not read assembly
 
@@ -197,10 +406,10 @@ var _ = affineGo // linters do not read assembly
 func affine(c []float64, a []float64, b []float64, bias []float64, m int, k int, n int)
 
 //go:noescape
-func affineAVX512(c []float64, a []float64, b []float64, bias []float64, m int, k int, n int)
+func affineAVX2(c []float64, a []float64, b []float64, bias []float64, m int, k int, n int)
 
 //go:noescape
-func affineAVX2(c []float64, a []float64, b []float64, bias []float64, m int, k int, n int)
+func affineAVX512(c []float64, a []float64, b []float64, bias []float64, m int, k int, n int)
 
 var _ = addOuterGo // linters do not read assembly
 
@@ -208,10 +417,10 @@ var _ = addOuterGo // linters do not read assembly
 func addOuter(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int)
 
 //go:noescape
-func addOuterAVX512(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int)
+func addOuterAVX2(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int)
 
 //go:noescape
-func addOuterAVX2(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int)
+func addOuterAVX512(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int)
 
 var _ = mulTransposedGo // linters do not read assembly
 
@@ -219,10 +428,10 @@ var _ = mulTransposedGo // linters do not read assembly
 func mulTransposed(c []float64, d []float64, b []float64, m int, k int, n int)
 
 //go:noescape
-func mulTransposedAVX512(c []float64, d []float64, b []float64, m int, k int, n int)
+func mulTransposedAVX2(c []float64, d []float64, b []float64, m int, k int, n int)
 
 //go:noescape
-func mulTransposedAVX2(c []float64, d []float64, b []float64, m int, k int, n int)
+func mulTransposedAVX512(c []float64, d []float64, b []float64, m int, k int, n int)
 
 var _ = rowDotsGo // linters do not read assembly
 
@@ -230,10 +439,32 @@ var _ = rowDotsGo // linters do not read assembly
 func rowDots(dst []float64, a []float64, b []float64, n int)
 
 //go:noescape
-func rowDotsAVX512(dst []float64, a []float64, b []float64, n int)
+func rowDotsAVX2(dst []float64, a []float64, b []float64, n int)
 
 //go:noescape
-func rowDotsAVX2(dst []float64, a []float64, b []float64, n int)
+func rowDotsAVX512(dst []float64, a []float64, b []float64, n int)
+
+var _ = addColumnSumsGo // linters do not read assembly
+
+//go:noescape
+func addColumnSums(y []float64, s float64, d []float64, m int, n int)
+
+//go:noescape
+func addColumnSumsAVX2(y []float64, s float64, d []float64, m int, n int)
+
+//go:noescape
+func addColumnSumsAVX512(y []float64, s float64, d []float64, m int, n int)
+
+var _ = scaleRowsGo // linters do not read assembly
+
+//go:noescape
+func scaleRows(y []float64, x []float64, factors []float64, n int)
+
+//go:noescape
+func scaleRowsAVX2(y []float64, x []float64, factors []float64, n int)
+
+//go:noescape
+func scaleRowsAVX512(y []float64, x []float64, factors []float64, n int)
 
 var _ = gatherRowsGo // linters do not read assembly
 
@@ -241,10 +472,10 @@ var _ = gatherRowsGo // linters do not read assembly
 func gatherRows(dst []float64, src []float64, rows []int32, n int)
 
 //go:noescape
-func gatherRowsAVX512(dst []float64, src []float64, rows []int32, n int)
+func gatherRowsAVX2(dst []float64, src []float64, rows []int32, n int)
 
 //go:noescape
-func gatherRowsAVX2(dst []float64, src []float64, rows []int32, n int)
+func gatherRowsAVX512(dst []float64, src []float64, rows []int32, n int)
 
 var _ = scatterRowsGo // linters do not read assembly
 
@@ -252,10 +483,10 @@ var _ = scatterRowsGo // linters do not read assembly
 func scatterRows(dst []float64, src []float64, rows []int32, n int)
 
 //go:noescape
-func scatterRowsAVX512(dst []float64, src []float64, rows []int32, n int)
+func scatterRowsAVX2(dst []float64, src []float64, rows []int32, n int)
 
 //go:noescape
-func scatterRowsAVX2(dst []float64, src []float64, rows []int32, n int)
+func scatterRowsAVX512(dst []float64, src []float64, rows []int32, n int)
 
 var _ = sparseAffineGo // linters do not read assembly
 
@@ -263,10 +494,10 @@ var _ = sparseAffineGo // linters do not read assembly
 func sparseAffine(c []float64, s float64, index []int32, value []float64, b []float64, bias []float64)
 
 //go:noescape
-func sparseAffineAVX512(c []float64, s float64, index []int32, value []float64, b []float64, bias []float64)
+func sparseAffineAVX2(c []float64, s float64, index []int32, value []float64, b []float64, bias []float64)
 
 //go:noescape
-func sparseAffineAVX2(c []float64, s float64, index []int32, value []float64, b []float64, bias []float64)
+func sparseAffineAVX512(c []float64, s float64, index []int32, value []float64, b []float64, bias []float64)
 
 var _ = sparseAddOuterGo // linters do not read assembly
 
@@ -274,10 +505,32 @@ var _ = sparseAddOuterGo // linters do not read assembly
 func sparseAddOuter(c []float64, s float64, index []int32, value []float64, d []float64)
 
 //go:noescape
-func sparseAddOuterAVX512(c []float64, s float64, index []int32, value []float64, d []float64)
+func sparseAddOuterAVX2(c []float64, s float64, index []int32, value []float64, d []float64)
 
 //go:noescape
-func sparseAddOuterAVX2(c []float64, s float64, index []int32, value []float64, d []float64)
+func sparseAddOuterAVX512(c []float64, s float64, index []int32, value []float64, d []float64)
+
+var _ = sparseAffineRowsGo // linters do not read assembly
+
+//go:noescape
+func sparseAffineRows(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, b []float64, bias []float64, n int)
+
+//go:noescape
+func sparseAffineRowsAVX2(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, b []float64, bias []float64, n int)
+
+//go:noescape
+func sparseAffineRowsAVX512(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, b []float64, bias []float64, n int)
+
+var _ = sparseAddOuterRowsGo // linters do not read assembly
+
+//go:noescape
+func sparseAddOuterRows(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, d []float64, n int)
+
+//go:noescape
+func sparseAddOuterRowsAVX2(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, d []float64, n int)
+
+//go:noescape
+func sparseAddOuterRowsAVX512(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, d []float64, n int)
 
 var _ = catchUpGo // linters do not read assembly
 
@@ -285,10 +538,10 @@ var _ = catchUpGo // linters do not read assembly
 func catchUp(w []float64, drift []float64, stamp []int32, reach []float64, lambda float64, rows []int32, n int) int
 
 //go:noescape
-func catchUpAVX512(w []float64, drift []float64, stamp []int32, reach []float64, lambda float64, rows []int32, n int) int
+func catchUpAVX2(w []float64, drift []float64, stamp []int32, reach []float64, lambda float64, rows []int32, n int) int
 
 //go:noescape
-func catchUpAVX2(w []float64, drift []float64, stamp []int32, reach []float64, lambda float64, rows []int32, n int) int
+func catchUpAVX512(w []float64, drift []float64, stamp []int32, reach []float64, lambda float64, rows []int32, n int) int
 
 var _ = prefetchGo // linters do not read assembly
 

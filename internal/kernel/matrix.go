@@ -94,7 +94,7 @@ func scatterRowsGo(dst, src []float64, rows []int32, n int) {
 }
 
 // AddColumnSums adds s times the column sums of d (m×n) to y.
-func AddColumnSums(y []float64, s float64, d []float64, m, n int) { addColumnSumsGo(y, s, d, m, n) }
+func AddColumnSums(y []float64, s float64, d []float64, m, n int) { addColumnSums(y, s, d, m, n) }
 
 func addColumnSumsGo(y []float64, s float64, d []float64, m, n int) {
 	switch {
@@ -107,7 +107,7 @@ func addColumnSumsGo(y []float64, s float64, d []float64, m, n int) {
 }
 
 // ScaleRows sets row i of y to factors[i] times row i of x. They have n columns, and y may be x.
-func ScaleRows(y, x, factors []float64, n int) { scaleRowsGo(y, x, factors, n) }
+func ScaleRows(y, x, factors []float64, n int) { scaleRows(y, x, factors, n) }
 
 func scaleRowsGo(y, x, factors []float64, n int) {
 	for i, factor := range factors {

@@ -1,9 +1,9 @@
 // Package kernel holds the vector arithmetic under the network and the solvers.
 // Matrices are stored row by row with no padding.
 //
-// Each function has a plain Go twin, named with the suffix Go, which defines it. On amd64 the
-// command in gen adds AVX2 and AVX-512 versions, which agree with the twin up to rounding. The
-// environment variable SGDTUI_KERNEL (go, avx2 or avx512) caps the choice between them.
+// Each function has a plain Go twin, named with the suffix Go, which defines it. The command in gen
+// adds AVX2 and AVX-512 versions on amd64 and NEON versions on arm64, which agree with the twin up
+// to rounding. The environment variable SGDTUI_KERNEL (go, avx2, avx512 or neon) caps the choice.
 // Slices that are too short for their shape cause a panic.
 package kernel
 
@@ -12,29 +12,38 @@ package kernel
 import (
 	"os"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sys/cpu"
 )
 
-// The assembly reads these on every call.
-var useAVX2, useAVX512 = pathsUpTo(os.Getenv("SGDTUI_KERNEL"))
+var (
+	// paths are those that this processor can run, slowest first.
+	paths = findPaths()
 
-// pathsUpTo reports which instruction sets the processor has and the limit allows.
-// A limit that names no path allows them all.
-func pathsUpTo(limit string) (avx2, avx512 bool) {
-	x := &cpu.X86
-	avx2 = runtime.GOARCH == "amd64" && limit != "go" && x.HasAVX2 && x.HasFMA
-	avx512 = avx2 && limit != "avx2" && x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL && x.HasBMI2
-	return avx2, avx512
-}
+	// active is the index of the path in use. The assembly reads it on every call.
+	active = fastestUpTo(os.Getenv("SGDTUI_KERNEL"))
+)
 
-// Path names the code in use: "go", "avx2" or "avx512".
-func Path() string {
-	switch {
-	case useAVX512:
-		return "avx512"
-	case useAVX2:
-		return "avx2"
+func findPaths() []string {
+	switch x := &cpu.X86; {
+	case runtime.GOARCH == "arm64": // Go itself needs NEON there
+		return []string{"go", "neon"}
+	case runtime.GOARCH != "amd64" || !x.HasAVX2 || !x.HasFMA:
+		return []string{"go"}
+	case !x.HasAVX512F || !x.HasAVX512DQ || !x.HasAVX512VL || !x.HasBMI2:
+		return []string{"go", "avx2"}
 	}
-	return "go"
+	return []string{"go", "avx2", "avx512"}
 }
+
+// fastestUpTo finds the path that limit names, or the fastest if the processor has no such path.
+func fastestUpTo(limit string) uint8 {
+	if i := slices.Index(paths, limit); i >= 0 {
+		return uint8(i)
+	}
+	return uint8(len(paths) - 1)
+}
+
+// Path names the code in use: "go", "avx2", "avx512" or "neon".
+func Path() string { return paths[active] }

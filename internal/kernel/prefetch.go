@@ -2,12 +2,6 @@ package kernel
 
 import "unsafe"
 
-// prefetchLimit is the most bytes of one slice or row worth asking for: by then the processor has
-// seen the pattern and fetches the rest unasked.
-//
-//nolint:unused // Only the assembly refers to it.
-const prefetchLimit = 1024
-
 // Prefetch hints that s will soon be read.
 func Prefetch[T any](s []T) {
 	prefetch(unsafe.Pointer(unsafe.SliceData(s)), len(s)*int(unsafe.Sizeof(s[0])))

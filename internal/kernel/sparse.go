@@ -57,7 +57,7 @@ func (x *SparseRows) row(r int32) (index []int32, value []float64) {
 // SparseAffineRows is SparseAffine on each of the given rows of x, into consecutive rows of c,
 // which has n columns.
 func SparseAffineRows(c []float64, s float64, x *SparseRows, rows []int32, b, bias []float64, n int) {
-	sparseAffineRowsGo(c, s, x.Start, x.Index, x.Value, rows, b, bias, n)
+	sparseAffineRows(c, s, x.Start, x.Index, x.Value, rows, b, bias, n)
 }
 
 func sparseAffineRowsGo(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, b, bias []float64, n int) {
@@ -71,7 +71,7 @@ func sparseAffineRowsGo(c []float64, s float64, start []int, index []int32, valu
 // SparseAddOuterRows is SparseAddOuter on each of the given rows of x, with consecutive rows of d,
 // which has n columns.
 func SparseAddOuterRows(c []float64, s float64, x *SparseRows, rows []int32, d []float64, n int) {
-	sparseAddOuterRowsGo(c, s, x.Start, x.Index, x.Value, rows, d, n)
+	sparseAddOuterRows(c, s, x.Start, x.Index, x.Value, rows, d, n)
 }
 
 func sparseAddOuterRowsGo(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, d []float64, n int) {

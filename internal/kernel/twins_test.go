@@ -47,7 +47,10 @@ var (
 		grid(upTo(14, 23, 25), []int{1, 3, 13}, []int{1, 2, 5, 9, 20, 33}),
 		grid([]int{1, 2, 13}, upTo(25, 32, 33, 47, 54, 64, 70), []int{1, 2, 7, 12, 17, 32})...),
 		grid([]int{1, 2, 7}, []int{1, 5, 9}, upTo(34, 63, 64, 65, 72))...),
-		shape{37, 150, 70}, shape{70, 37, 1})
+		shape{37, 150, 70}, shape{70, 37, 1},
+		// These go through the buffer, in several blocks and with every kind of last panel.
+		shape{25, 400, 9}, shape{24, 385, 33}, shape{27, 97, 53}, shape{400, 25, 9}, shape{385, 24, 33}, shape{97, 27, 53},
+		shape{24, 1600, 2}, shape{1600, 24, 2})
 	first = []int{0}
 )
 
@@ -55,18 +58,14 @@ func pairwise(name string, f func(y, x []float64)) call {
 	return call{name, lengths, func(b *bench, _, _, n int) { f(b.floats(n), b.floats(n)) }, first}
 }
 
-var calls = []call{
+var calls = append([]call{
 	pairwise("Exp", Exp), pairwise("Sigmoid", Sigmoid), pairwise("Tanh", Tanh),
 	pairwise("Softplus", Softplus), pairwise("ReLU", ReLU),
 	pairwise("SigmoidBack", SigmoidBack), pairwise("TanhBack", TanhBack), pairwise("ReLUBack", ReLUBack),
 	pairwise("AddScaled", func(y, x []float64) { AddScaled(y, 0.3, x) }),
 	pairwise("ScaleTo", func(y, x []float64) { ScaleTo(y, -1.7, x) }),
 	{"LogisticSlope", lengths, func(b *bench, _, _, n int) {
-		d, z, class := b.floats(n), b.floats(n), b.floats(n)
-		for i := range class {
-			class[i] = float64(i % 3 % 2)
-		}
-		LogisticSlope(d, z, class)
+		LogisticSlope(b.floats(n), b.floats(n), b.classes(n, 2))
 	}, first},
 	{"InPlace", lengths, func(b *bench, _, _, n int) {
 		x := b.floats(n)
@@ -76,6 +75,11 @@ var calls = []call{
 			f(x, x)
 		}
 	}, first},
+	{"LogisticScore", lengths, func(b *bench, _, _, n int) {
+		loss, correct := LogisticScore(b.floats(n), b.classes(n, 2))
+		b.operands = append(b.operands, []float64{loss, float64(correct)})
+	}, first},
+	{"Sum", lengths, func(b *bench, _, _, n int) { b.operands = append(b.operands, []float64{Sum(b.floats(n))}) }, first},
 	{"Dot", lengths, func(b *bench, _, _, n int) {
 		b.operands = append(b.operands, []float64{Dot(b.floats(n), b.floats(n))})
 	}, first},
@@ -102,6 +106,8 @@ var calls = []call{
 		MulTransposed(b.floats(m*k), b.floats(m*n), b.floats(k*n), m, k, n)
 	}, nil},
 	{"RowDots", tables, func(b *bench, m, _, n int) { RowDots(b.floats(m), b.floats(m*n), b.floats(m*n), n) }, first},
+	{"AddColumnSums", tables, func(b *bench, m, _, n int) { AddColumnSums(b.floats(n), 0.3, b.floats(m*n), m, n) }, nil},
+	{"ScaleRows", tables, func(b *bench, m, _, n int) { ScaleRows(b.floats(m*n), b.floats(m*n), b.floats(m), n) }, []int{2}},
 	{"Softmax", tables, func(b *bench, m, _, n int) {
 		x, y, z := b.floats(m*n), b.floats(m*n), b.floats(m*n)
 		ShiftRows(y, x, m, n)
@@ -130,7 +136,15 @@ var calls = []call{
 	{"SparseAddOuter", tables, func(b *bench, m, _, n int) {
 		SparseAddOuter(b.floats(11*n), 0.7, b.rows(m, 11), b.floats(m), b.floats(n))
 	}, []int{2}},
-}
+	{"SparseAffineRows", tables, func(b *bench, m, _, n int) {
+		x, rows, weights := b.sparse(11), b.rows(m, sparseRowCount), b.floats(11*n)
+		SparseAffineRows(b.floats(m*n), 0.7, x, rows, weights, b.floats(n), n)
+		SparseAffineRows(b.floats(m*n), -2, x, rows, weights, nil, n)
+	}, nil},
+	{"SparseAddOuterRows", tables, func(b *bench, m, _, n int) {
+		SparseAddOuterRows(b.floats(11*n), 0.1, b.sparse(11), b.rows(m, sparseRowCount), b.floats(m*n), n)
+	}, nil},
+}, elementwiseCalls()...)
 
 // on runs the call and returns the bench with its results.
 func (c call) on(b *bench, s shape) *bench {

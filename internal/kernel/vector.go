@@ -22,7 +22,7 @@ func dotGo(x, y []float64) float64 {
 }
 
 // Sum returns the sum of x's entries.
-func Sum(x []float64) float64 { return sumGo(x) }
+func Sum(x []float64) float64 { return sum(x) }
 
 func sumGo(x []float64) float64 {
 	total := 0.0

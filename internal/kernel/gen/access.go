@@ -1,9 +1,6 @@
 package main
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -13,218 +10,144 @@ type reach int
 
 const (
 	whole  reach = iota
-	masked       // the lanes that setMask chose
+	masked       // the lanes that setMask chose; NEON has no masks, and with two lanes needs none
 	single       // the first: unlike a masked access, this one forwards to and from Go's scalars
 )
 
-// maskIf is masked for the last vector of a row.
-func maskIf(last bool) reach {
-	if last {
-		return masked
-	}
-	return whole
-}
-
-// mask is the register that masked accesses obey.
-func (v isa) mask() reg.Register {
-	if v.evex {
-		return reg.K1
-	}
-	return v.fixed(v.registers - 1)
-}
-
-// setMask chooses the first count lanes, or all of them if count is larger.
-func (v isa) setMask(count reg.Register) {
-	lanes := integer(immediate(v.lanes))
-	asm.CMPQ(count, lanes)
-	asm.CMOVQLT(count, lanes)
-	v.setShortMask(lanes)
-}
-
-// setShortMask chooses the first count lanes, of which there are enough.
-func (v isa) setShortMask(count reg.GPVirtual) {
-	if v.evex {
-		bits := integer(immediate(-1))
-		asm.BZHIQ(count, bits, bits)
-		asm.KMOVW(bits.As32(), v.mask())
-		return
-	}
-	back := integer(count)
-	asm.NEGQ(back)
-	asm.VMOVUPD(entry(address(table("ramp").Offset(avx2.bytes())), back), v.mask())
-}
-
-func (v isa) loadInto(x vec, m operand.Mem, r reach) {
-	switch {
-	case r == whole:
-		asm.VMOVUPD(m, x)
-	case r == single:
-		asm.VMOVSD(m, low(x))
-	case v.evex:
-		asm.VMOVUPD_Z(m, v.mask(), x)
-	default:
-		asm.VMASKMOVPD(m, v.mask(), x)
-	}
-}
-
 func (v isa) load(m operand.Mem, r reach) vec {
 	x := v.fresh()
-	v.loadInto(x, m, r)
+	cpu.load(v, x, m, r)
 	return x
 }
 
-func (v isa) store(x vec, m operand.Mem, r reach) {
-	switch {
-	case r == whole:
-		asm.VMOVUPD(x, m)
-	case r == single:
-		asm.VMOVSD(low(x), m)
-	case v.evex:
-		asm.VMOVUPD(x, v.mask(), m)
-	default:
-		asm.VMASKMOVPD(x, v.mask(), m)
+// loadOver is a load whose unused lanes come from filler.
+func (v isa) loadOver(filler vec, m operand.Mem, r reach) vec {
+	if r == whole {
+		return v.load(m, r)
 	}
+	return cpu.loadOver(v, filler, m)
 }
+
+func (v isa) store(x vec, m operand.Mem, r reach) { cpu.store(v, x, m, r) }
 
 // A cursor is one vector's place in a sweep over slices.
 type cursor struct {
 	isa
-	index reg.Register
-	reach reach
+	offset reg.Register // in bytes
+	reach  reach
 }
 
-func (c cursor) get(slice reg.Register) vec    { return c.load(entry(slice, c.index), c.reach) }
-func (c cursor) put(slice reg.Register, x vec) { c.store(x, entry(slice, c.index), c.reach) }
+func (c cursor) in(slice reg.Register) operand.Mem { return at(slice).Idx(c.offset, 1) }
+func (c cursor) get(slice reg.Register) vec        { return c.load(c.in(slice), c.reach) }
+func (c cursor) put(slice reg.Register, x vec)     { c.store(x, c.in(slice), c.reach) }
 
 // sweep runs body on each vector of n entries.
-func (v isa) sweep(n operand.Op, body func(cursor)) { v.sweepFrom(zeroInteger(), n, body) }
+func (v isa) sweep(n operand.Op, body func(cursor)) { v.sweepFrom(zeroInteger(), bytesOf(n), body) }
 
-// sweepFrom runs body on each vector from entry i up to entry n.
-func (v isa) sweepFrom(i reg.Register, n operand.Op, body func(cursor)) {
-	steps(i, n, v.lanes, func() { body(cursor{v, i, whole}) })
-	left := remainder(n, i)
-	unless(asm.JEQ, func() {
-		v.setShortMask(left)
-		body(cursor{v, i, masked})
+// sweepFrom runs body on each vector from one offset in bytes up to another.
+func (v isa) sweepFrom(offset, end reg.Register, body func(cursor)) {
+	steps(offset, end, v.bytes(), func() { body(cursor{v, offset, whole}) })
+	left := difference(end, offset)
+	unless(ifEqual, func() {
+		if v.partial == masked {
+			v.setMask(computed(left, shiftRight, immediate(floatShift)))
+		}
+		body(cursor{v, offset, v.partial})
 	})
 }
 
 // entrywise is a sweep over the length of a slice parameter, with a short way for one entry.
 func (v isa) entrywise(slice string, body func(cursor)) {
-	shortcut(slice, func() { body(cursor{v.narrowed(2), zeroInteger(), single}) })
+	if v.partial == masked {
+		shortcut(slice, func() { body(cursor{v.pair(), zeroInteger(), single}) })
+	}
 	v.sweep(size(slice), body)
 }
 
-// A panel is a few vectors' worth of a matrix's columns. Only its last vector may be partial.
-type panel struct {
-	isa
-	column  reg.Register // the first
-	vectors int
-}
-
-// each visits the panel's vectors in the row whose part starts at m.
-func (p panel) each(m operand.Mem, visit func(j int, m operand.Mem, r reach)) {
-	for j := range p.vectors {
-		visit(j, m.Offset(j*p.bytes()), maskIf(j == p.vectors-1))
+// maskLastVector sets the mask for the last vector, whole or not, of a row of n > 0 entries.
+func (v isa) maskLastVector(n operand.Op) {
+	if v.partial == masked {
+		count := computed(difference(n, immediate(1)), and, immediate(v.lanes-1))
+		increase(count, immediate(1))
+		v.setMask(count)
 	}
 }
 
-// loadRow loads the panel's part of a row, which starts at m.
-func (p panel) loadRow(row []vec, m operand.Mem) {
-	p.each(m, func(j int, m operand.Mem, r reach) { p.loadInto(row[j], m, r) })
+// lastVector runs body on a row's last vector, after maskLastVector and a comparison of the
+// entries that are left with the lanes.
+func (v isa) lastVector(body func(reach)) {
+	if v.partial == masked {
+		body(masked)
+		return
+	}
+	either(ifEqual, func() { body(whole) }, func() { body(single) })
 }
 
-func (p panel) storeRow(row []vec, m operand.Mem) {
-	p.each(m, func(j int, m operand.Mem, r reach) { p.store(row[j], m, r) })
-}
-
-// start is the address of the panel's part of the first row of a slice parameter.
-func (p panel) start(slice string) reg.GPVirtual { return address(entry(pointer(slice), p.column)) }
-
-// panelKinds returns the panels that there is code for, by the fewest columns that each takes.
-func (v isa) panelKinds(column reg.Register, widest int) map[int]panel {
-	kinds := map[int]panel{}
-	for j := range widest {
-		kinds[j*v.lanes+1] = panel{v, column, j + 1}
-	}
-	if half := v.lanes / 2; half >= avx2.lanes {
-		// Unused lanes still cost: they reach into the next row, and often the next cache line.
-		kinds[1], kinds[half+1] = panel{v.narrowed(half), column, 1}, kinds[1]
-	}
-	return kinds
-}
-
-// panels covers width columns, which must be at least one, with panels of up to widest vectors.
-// Unless it is nil, prepare runs before the mask is set for each.
-func (v isa) panels(width operand.Op, widest int, prepare func(column reg.Register), body func(panel)) {
-	column := zeroInteger()
-	top := here("panel")
-	if prepare != nil {
-		prepare(column)
-	}
-	kinds := v.panelKinds(column, widest)
-	left := remainder(width, column)
-	choose(left, slices.Sorted(maps.Keys(kinds)), func(least int) {
-		p := kinds[least]
-		if p.vectors > 1 {
-			asm.SUBQ(immediate(least-1), left)
+// alongRows runs body on each vector of rows n entries long, after maskLastVector. Between vectors
+// it advances the given rows.
+func (v isa) alongRows(n operand.Op, body func(reach), rows ...rowSet) {
+	left := difference(n, immediate(v.lanes))
+	unless(ifAtMost, func() {
+		top := here("along")
+		body(whole)
+		for _, r := range rows {
+			r.advance(v.bytes())
 		}
-		if p.vectors == widest {
-			p.setMask(left)
-		} else {
-			p.setShortMask(left)
-		}
-		body(p)
+		decrease(left, immediate(v.lanes))
+		cpu.jump(ifGreater, top)
 	})
-	asm.ADDQ(immediate(widest*v.lanes), column)
-	asm.CMPQ(column, width)
-	asm.JLT(top)
+	v.lastVector(body)
 }
 
-// rowsPerPointer is how many rows one pointer and a stride can address.
-const rowsPerPointer = 3
-
-// A rowSet addresses consecutive rows of a matrix with few registers.
+// A rowSet addresses consecutive rows of a matrix, at a place that moves along them.
 type rowSet struct {
 	pointers []reg.Register
 	stride   reg.Register // in bytes
+	along    reg.Register // the place in bytes, where each row has a pointer; otherwise they move
 }
 
-func newRowSet(first, stride reg.Register, count int) rowSet {
-	s := rowSet{[]reg.Register{integer(first)}, stride}
-	for i := rowsPerPointer; i < count; i += rowsPerPointer {
+func newRowSet(first operand.Op, stride reg.Register, count int) rowSet {
+	s := rowSet{pointers: []reg.Register{integer(first)}, stride: stride}
+	for i := cpu.rowsPerPointer(); i < count; i += cpu.rowsPerPointer() {
 		next := address(s.row(i - 1))
-		asm.ADDQ(stride, next)
+		increase(next, stride)
 		s.pointers = append(s.pointers, next)
+	}
+	if cpu.rowsPerPointer() == 1 && count > 1 {
+		s.along = zeroInteger()
 	}
 	return s
 }
 
+// oneRow is the set of just the row that starts at m.
+func oneRow(m operand.Mem) rowSet { return rowSet{pointers: []reg.Register{address(m)}} }
+
 func (s rowSet) row(i int) operand.Mem {
-	m := at(s.pointers[i/rowsPerPointer])
-	if i%rowsPerPointer == 0 {
-		return m
+	m, beyond := at(s.pointers[i/cpu.rowsPerPointer()]), i%cpu.rowsPerPointer()
+	switch {
+	case s.along != nil:
+		return m.Idx(s.along, 1)
+	case beyond > 0:
+		return m.Idx(s.stride, uint8(beyond))
 	}
-	return m.Idx(s.stride, uint8(i%rowsPerPointer))
+	return m
 }
 
 // advance moves every row's place along by some bytes.
 func (s rowSet) advance(bytes int) {
+	if s.along != nil {
+		increase(s.along, immediate(bytes))
+		return
+	}
 	for _, p := range s.pointers {
-		asm.ADDQ(immediate(bytes), p)
+		increase(p, immediate(bytes))
 	}
 }
 
 // skipRows moves pointer on by count rows.
-func skipRows(pointer, stride reg.Register, count int) {
-	if count == 1 {
-		asm.ADDQ(stride, pointer)
-		return
+func skipRows(pointer, stride operand.Op, count int) {
+	if count > 1 {
+		stride = computed(stride, times, immediate(count))
 	}
-	bytes := asm.GP64()
-	asm.IMUL3Q(operand.U32(count), stride, bytes)
-	asm.ADDQ(bytes, pointer)
+	increase(pointer, stride)
 }
-
-// oneRow is the set of just the row that starts at m.
-func oneRow(m operand.Mem) rowSet { return rowSet{pointers: []reg.Register{address(m)}} }

@@ -2,29 +2,19 @@ package main
 
 import (
 	"math"
-
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/x86"
 )
 
 var activationKernels = []kernel{
-	forward("exp", isa.exp),
-	forward("sigmoid", isa.sigmoid),
-	forward("tanh", isa.tanh),
-	forward("softplus", isa.softplus),
-	forward("relu", isa.relu),
+	ofVector("exp", isa.exp),
+	ofVector("sigmoid", isa.sigmoid),
+	ofVector("tanh", isa.tanh),
+	ofVector("softplus", isa.softplus),
+	ofVector("relu", isa.relu),
 	{"logisticSlope", asLongAs("d", "z", "class"), logisticSlope},
-	backward("sigmoidBack", func(v isa, d, a vec) vec { return v.mul(d, v.mul(a, v.sub(v.copyOf(constant(1)), a))) }),
-	backward("tanhBack", func(v isa, d, a vec) vec { return v.mul(d, v.deduct(v.copyOf(constant(1)), a, a)) }),
+	{"logisticScore", asLongAs("z", "class"), logisticScore},
+	backward("sigmoidBack", func(v isa, d, a vec) vec { return v.mul(d, v.mul(a, v.sub(v.one(), a))) }),
+	backward("tanhBack", func(v isa, d, a vec) vec { return v.mul(d, v.deduct(v.one(), a, a)) }),
 	backward("reluBack", func(v isa, d, a vec) vec { return v.zeroWhereAtMost(d, a, v.zero()) }),
-}
-
-// forward is the kernel that sets y to f(x).
-func forward(name string, f func(v isa, x vec) vec) kernel {
-	return kernel{name, asLongAs("y", "x"), func(v isa) {
-		y, x := pointer("y"), pointer("x")
-		v.entrywise("y", func(c cursor) { c.put(y, f(c.isa, c.get(x))) })
-	}}
 }
 
 // backward is the kernel that sets d to f(d, a).
@@ -43,20 +33,30 @@ func logisticSlope(v isa) {
 	})
 }
 
+func logisticScore(v isa) {
+	z, class, loss, wrong := pointer("z"), pointer("class"), v.zero(), v.zero()
+	v.sweep(size("z"), func(c cursor) {
+		// Unused lanes are of class 0, and have an output that is surely right.
+		output, target := v.loadOver(v.copyOf(constant(math.Inf(-1))), c.in(z), c.reach), c.get(class)
+		v.update(plus, wrong, v.abs(v.sub(cpu.keepWhere(v, v.one(), output, exceeds, v.zero()), target)))
+		v.update(plus, loss, v.softplus(v.mul(output, v.deduct(v.one(), target, constant(2)))))
+	})
+	v.store(v.total(loss), result(0), single)
+	v.store(v.total(wrong), result(1), single)
+}
+
 const (
 	underflow  = -746 // below this, eˣ rounds to 0
 	overflow   = 710  // above this, eˣ is infinite
 	saturation = 40   // above this, 1 + e⁻ˣ rounds to 1
+
+	exponentBias, fractionBits = 1023, 52
 
 	// rounder, added to a small float, rounds it to an integer held in the sum's low bits.
 	rounder = 0x1.8p52
 )
 
 func (v isa) relu(x vec) vec { return v.atLeast(x, v.zero()) }
-
-func (v isa) clamp(x vec, lower, upper constant) vec {
-	return v.atMost(v.atLeast(x, v.copyOf(lower)), v.copyOf(upper))
-}
 
 func (v isa) exp(x vec) vec { return v.boundedExp(v.clamp(x, underflow, overflow)) }
 
@@ -65,25 +65,30 @@ func (v isa) boundedExp(x vec) vec {
 	return v.timesPowerOfTwo(v.add(excess, constant(1)), n)
 }
 
-func (v isa) sigmoid(x vec) vec { return v.overOnePlusExp(v.copyOf(constant(1)), v.negate(x)) }
+func (v isa) sigmoid(x vec) vec { return v.overOnePlusExp(v.one(), v.negate(x)) }
 
 // overOnePlusExp is top/(1 + eˣ).
 func (v isa) overOnePlusExp(top, x vec) vec {
-	return v.div(top, v.add(v.boundedExp(v.clamp(x, -saturation, overflow)), constant(1)))
+	n, excess := v.splitExp(v.clamp(x, -saturation, overflow))
+	if v.evex {
+		return v.div(top, v.add(v.scaleByPowerOfTwo(v.add(excess, constant(1)), n), constant(1)))
+	}
+	// 2ⁿ may be too large by one doubling, which the other factor takes on.
+	return v.div(top, v.accumulate(v.one(), v.mulAdd(excess, constant(2), constant(2)), v.powerOfTwo(n, -1)))
 }
 
 // tanh is e/(e + 2) for e = exp(2|x|) − 1, which is formed without cancellation near 0.
 func (v isa) tanh(x vec) vec {
 	n, excess := v.splitExp(v.atMost(v.abs(v.add(x, x)), v.copyOf(constant(saturation))))
-	power := v.powerOfTwo(n)
+	power := v.powerOfTwo(n, 0)
 	e := v.accumulate(v.sub(power, constant(1)), power, excess)
-	return v.apply(x86.VORPD, v.apply(x86.VANDPD, signBit, x), v.div(e, v.add(e, constant(2))))
+	return v.apply(or, v.apply(and, x, signBit), v.div(e, v.add(e, constant(2))))
 }
 
 // softplus is max(x, 0) + log(1 + t) for t = exp(−|x|). The logarithm is 2·artanh(u/2) for
 // u = t/(1 + t/2) ≤ 2/3, whose series needs no further reduction.
 func (v isa) softplus(x vec) vec {
-	t := v.boundedExp(v.atLeast(v.apply(x86.VORPD, signBit, x), v.copyOf(constant(underflow))))
+	t := v.boundedExp(v.atLeast(v.apply(or, x, signBit), v.copyOf(constant(underflow))))
 	u := v.div(t, v.mulAdd(t, constant(0.5), constant(1)))
 	series := make([]constant, 16)
 	for i := range series {
@@ -130,17 +135,16 @@ func (v isa) polynomial(x vec, coefficients []constant) vec {
 	return terms[0]
 }
 
-// powerOfTwo returns 2ⁿ, which must be a normal float.
-func (v isa) powerOfTwo(n vec) vec {
-	const exponentBias, fractionBits = 1023, 52
-	return v.apply(x86.VPSLLQ, operand.U8(fractionBits), v.add(n, constant(rounder+exponentBias)))
+// powerOfTwo returns 2 to the power n + more, which must be a normal float.
+func (v isa) powerOfTwo(n vec, more constant) vec {
+	return v.unary(toExponent, v.add(n, rounder+exponentBias+more))
 }
 
 // timesPowerOfTwo returns x·2ⁿ, overflowing and underflowing as that product should.
 func (v isa) timesPowerOfTwo(x, n vec) vec {
 	if v.evex {
-		return v.apply(x86.VSCALEFPD, n, x)
+		return v.scaleByPowerOfTwo(x, n)
 	}
 	half := v.sub(v.mulAdd(n, constant(0.5), constant(rounder)), constant(rounder))
-	return v.mul(v.mul(x, v.powerOfTwo(half)), v.powerOfTwo(v.sub(n, half)))
+	return v.mul(v.mul(x, v.powerOfTwo(half, 0)), v.powerOfTwo(v.sub(n, half), 0))
 }

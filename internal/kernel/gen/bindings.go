@@ -9,6 +9,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mmcloughlin/avo/gotypes"
@@ -64,44 +65,45 @@ func (onlyUnsafe) Import(path string) (*types.Package, error) {
 	return types.Unsafe, nil
 }
 
-// bindings are the Go files that give each kernel's name a meaning: assembly on amd64, and the
-// twin elsewhere.
-type bindings struct {
-	amd64, other strings.Builder
-}
+// declarations are the Go side of one processor's assembly.
+type declarations struct{ strings.Builder }
 
 // begin starts an assembly function with the twin's signature.
-func (b *bindings) begin(name string, t twin) {
-	fmt.Fprintf(&b.amd64, "//go:noescape\nfunc %s%s\n\n", name, t.text)
+func (d *declarations) begin(name string, t twin) {
+	fmt.Fprintf(d, "//go:noescape\nfunc %s%s\n\n", name, t.text)
 	asm.Function(name)
 	asm.Signature(gotypes.NewSignature(nil, t.signature))
 	labels = 0
 }
 
-// forward makes name call its twin on other processors.
-func (b *bindings) forward(name string, t twin) {
-	fmt.Fprintf(&b.amd64, "var _ = %s%s // linters do not read assembly\n\n", name, twinSuffix)
-	var arguments []string
-	for parameter := range t.signature.Params().Variables() {
-		arguments = append(arguments, parameter.Name())
-	}
-	call := fmt.Sprintf("%s%s(%s)", name, twinSuffix, strings.Join(arguments, ", "))
-	if t.signature.Results().Len() > 0 {
-		call = "return " + call
-	}
-	fmt.Fprintf(&b.other, "func %s%s {\n%s\n}\n\n", name, t.text, call)
+func (d *declarations) keepTwin(name string) {
+	fmt.Fprintf(d, "var _ = %s%s // linters do not read assembly\n\n", name, twinSuffix)
 }
 
-func (b *bindings) write() error {
-	const heading = "package kernel\n\nimport \"unsafe\"\n\n"
-	return errors.Join(
-		writeGo("kernels_amd64.go", heading+b.amd64.String()),
-		writeGo("kernels_other.go", "//go:build !amd64\n\n"+heading+b.other.String()),
-	)
+// writeForwarders makes each kernel call its twin on the processors that have no assembly.
+func writeForwarders(twins map[string]twin) error {
+	var body strings.Builder
+	for _, k := range slices.Concat(kernels, hints) {
+		t := twins[k.name]
+		var arguments []string
+		for parameter := range t.signature.Params().Variables() {
+			arguments = append(arguments, parameter.Name())
+		}
+		call := fmt.Sprintf("%s%s(%s)", k.name, twinSuffix, strings.Join(arguments, ", "))
+		if t.signature.Results().Len() > 0 {
+			call = "return " + call
+		}
+		fmt.Fprintf(&body, "func %s%s {\n%s\n}\n\n", k.name, t.text, call)
+	}
+	var others []string
+	for _, p := range processors {
+		others = append(others, "!"+p.name())
+	}
+	return writeGo("kernels_other.go", "//go:build "+strings.Join(others, " && ")+"\n\n", body.String())
 }
 
-func writeGo(name, source string) error {
-	text, err := format.Source([]byte(banner + source))
+func writeGo(name, constraint, body string) error {
+	text, err := format.Source([]byte(banner + constraint + "package kernel\n\nimport \"unsafe\"\n\n" + body))
 	if err != nil {
 		return err
 	}

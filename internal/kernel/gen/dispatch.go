@@ -1,6 +1,9 @@
 package main
 
 import (
+	"math"
+	"slices"
+
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 )
@@ -47,34 +50,30 @@ func dispatch(k kernel) {
 	asm.Attributes(attr.NOSPLIT)
 	toTwin := newLabel("twin")
 	if len(k.needs.sizes) > 0 {
-		bits := integer(operand.U32(0))
+		bits := zeroInteger()
 		for _, name := range k.needs.sizes {
-			below := integer(size(name))
-			asm.DECQ(below)
-			asm.ORQ(below, bits)
+			cpu.compute(or, bits, difference(size(name), immediate(1)))
 		}
-		asm.SHRQ(operand.U8(31), bits)
-		asm.JNE(toTwin)
+		cpu.jump(is(bits, ifAbove, immediate(math.MaxInt32)), toTwin)
 	}
 	for _, e := range k.needs.slices {
 		e.check(toTwin)
 	}
-	for _, set := range instructionSets {
-		asm.CMPB(global("use"+set.name), operand.U8(0))
-		unless(asm.JEQ, func() { jumpTo(k.name + set.name) })
+	for i, set := range slices.Backward(cpu.instructionSets()) {
+		cpu.compareByte(global("active"), 1+i)
+		unless(ifUnequal, func() { cpu.exit(k.name + set.name) })
 	}
 	place(toTwin)
-	jumpTo(k.name + twinSuffix)
+	cpu.exit(k.name + twinSuffix)
 }
 
 func (e extent) check(short operand.LabelRef) {
 	compare := func() {
 		needed := integer(size(e.rows))
 		if e.columns != "" {
-			asm.IMULQ(size(e.columns), needed)
+			cpu.compute(times, needed, size(e.columns))
 		}
-		asm.CMPQ(size(e.slice), needed)
-		asm.JLT(short)
+		cpu.jump(is(size(e.slice), ifLess, needed), short)
 	}
 	if e.optional {
 		ifGiven(e.slice, compare)

@@ -1,57 +1,12 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/mmcloughlin/avo/operand"
 
-// dotsAtOnce is how many rows' dot products share a loop.
-const dotsAtOnce = 4
-
-// inGroups covers count items with groups of the given size, and then singly.
-func inGroups(count operand.Op, group int, body func(items int)) {
-	left := integer(count)
-	sizes := []int{1, group}
-	if group == 1 {
-		sizes = sizes[:1]
-	}
-	top := here("group")
-	choose(left, sizes, func(items int) {
-		body(items)
-		asm.SUBQ(immediate(items), left)
-	})
-	asm.JNE(top)
-}
-
-// maskLastVector sets the mask for the last vector, whole or not, of a row of n > 0 entries.
-func (v isa) maskLastVector(n operand.Op) {
-	count := integer(n)
-	asm.DECQ(count)
-	asm.ANDQ(immediate(v.lanes-1), count)
-	asm.INCQ(count)
-	v.setShortMask(count)
-}
-
-// alongRows runs body on each vector of rows n entries long, after maskLastVector. Between vectors
-// it advances the given rows.
-func (v isa) alongRows(n operand.Op, body func(reach), rows ...rowSet) {
-	left := integer(n)
-	asm.SUBQ(immediate(v.lanes), left)
-	unless(asm.JLE, func() {
-		top := here("along")
-		body(whole)
-		for _, r := range rows {
-			r.advance(v.bytes())
-		}
-		asm.SUBQ(immediate(v.lanes), left)
-		asm.JGT(top)
-	})
-	body(masked)
-}
+// rowsAtOnce lists how many rows may share a loop that sums along each.
+var rowsAtOnce = []int{1, 4}
 
 // storeTotals stores the sum of each vector's lanes, plus offset unless that is nil.
 func (v isa) storeTotals(sums []vec, m operand.Mem, offset vec) {
-	pair := v.narrowed(2)
 	for j := 0; j < len(sums); j += 2 {
 		var totals vec
 		r := whole
@@ -61,9 +16,9 @@ func (v isa) storeTotals(sums []vec, m operand.Mem, offset vec) {
 			totals, r = v.total(sums[j]), single
 		}
 		if offset != nil {
-			totals = pair.add(totals, offset)
+			totals = v.pair().add(totals, offset)
 		}
-		pair.store(totals, m.Offset(j*floatBytes), r)
+		v.pair().store(totals, m.Offset(j*floatBytes), r)
 	}
 }
 
@@ -71,16 +26,16 @@ func (v isa) storeTotals(sums []vec, m operand.Mem, offset vec) {
 type crossDots struct {
 	x, y                string
 	xRows, yRows, depth operand.Op
-	xAtOnce             int
+	xAtOnce             []int
 	offset              vec // 128 bits wide, or nil
 }
 
 func (v isa) crossDots(job crossDots) {
 	v.maskLastVector(job.depth)
 	c, x, stride := pointer("c"), pointer(job.x), bytesOf(job.depth)
-	inGroups(job.xRows, job.xAtOnce, func(height int) {
+	inGroups(integer(job.xRows), job.xAtOnce, func(height int) {
 		y := pointer(job.y)
-		inGroups(job.yRows, dotsAtOnce, func(width int) {
+		inGroups(integer(job.yRows), rowsAtOnce, func(width int) {
 			sums := v.zeros(height * width)
 			xs, ys := newRowSet(x, stride, height), newRowSet(y, stride, width)
 			v.alongRows(job.depth, func(r reach) {
@@ -99,7 +54,7 @@ func (v isa) crossDots(job crossDots) {
 			for i := range height {
 				v.storeTotals(sums[i*width:][:width], out.row(i), job.offset)
 			}
-			asm.ADDQ(immediate(width*floatBytes), c)
+			increase(c, immediate(width*floatBytes))
 			skipRows(y, stride, width)
 		})
 		if height > 1 {
@@ -112,10 +67,10 @@ func (v isa) crossDots(job crossDots) {
 func rowDots(v isa) {
 	n := size("n")
 	dst, a, b := pointer("dst"), pointer("a"), pointer("b")
-	shortcut("dst", func() { asm.VMOVSD(v.dot(a, b, n), at(dst)) })
+	shortcut("dst", func() { v.store(v.dot(a, b, n), at(dst), single) })
 	v.maskLastVector(n)
 	stride := bytesOf(n)
-	inGroups(size("dst"), dotsAtOnce, func(count int) {
+	inGroups(integer(size("dst")), rowsAtOnce, func(count int) {
 		sums := v.zeros(count)
 		as, bs := newRowSet(a, stride, count), newRowSet(b, stride, count)
 		v.alongRows(n, func(r reach) {
@@ -124,9 +79,8 @@ func rowDots(v isa) {
 			}
 		}, as, bs)
 		v.storeTotals(sums, at(dst), nil)
-		asm.ADDQ(immediate(count*floatBytes), dst)
-		for _, p := range []reg.Register{a, b} {
-			skipRows(p, stride, count)
-		}
+		increase(dst, immediate(count*floatBytes))
+		skipRows(a, stride, count)
+		skipRows(b, stride, count)
 	})
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-	"github.com/mmcloughlin/avo/x86"
 )
 
 var lazyKernels = []kernel{
@@ -13,11 +11,12 @@ var lazyKernels = []kernel{
 func catchUp(v isa) {
 	variants := func(v isa, width operand.Op, along func(body func(cursor))) {
 		lambda := v.broadcast(argument("lambda"))
-		asm.VUCOMISD(low(v.zero()), low(lambda))
-		either(asm.JHI, func() { catchUpRows(v, width, lambda, along) }, func() { catchUpRows(v, width, nil, along) })
+		either(cpu.anyPositive(v.pair(), low(lambda)),
+			func() { catchUpRows(v, width, lambda, along) },
+			func() { catchUpRows(v, width, nil, along) })
 	}
 	shortcut("n", func() {
-		pair, start := v.narrowed(2), zeroInteger()
+		pair, start := v.pair(), zeroInteger()
 		variants(pair, nil, func(body func(cursor)) { body(cursor{pair, start, single}) })
 	})
 	variants(v, size("n"), func(body func(cursor)) { v.sweep(size("n"), body) })
@@ -26,8 +25,7 @@ func catchUp(v isa) {
 // catchUpRows is the kernel for one kind of row, along which along runs, and with the threshold
 // unless lambda is nil.
 func catchUpRows(v isa, width operand.Op, lambda vec, along func(body func(cursor))) {
-	rows, stamps, reach, now := pointer("rows"), pointer("stamp"), pointer("reach"), integer(size("reach"))
-	asm.DECQ(now)
+	rows, stamps, reach, now := pointer("rows"), pointer("stamp"), pointer("reach"), difference(size("reach"), immediate(1))
 	w, drift, latest := pointer("w"), pointer("drift"), v.broadcast(entry(reach, now))
 	done, stop := zeroInteger(), newLabel("stop")
 	findingRows("w", width, func(f rowFinder) {
@@ -38,7 +36,9 @@ func catchUpRows(v isa, width operand.Op, lambda vec, along func(body func(curso
 			first := f.find(number)
 			weights, drifts := address(entry(w, first)), address(entry(drift, first))
 			if lambda != nil {
-				along(func(c cursor) { v.ifAnyPositive(v.crossing(c.get(weights), c.get(drifts), missed, lambda), stop) })
+				along(func(c cursor) {
+					cpu.jump(cpu.anyPositive(v, v.crossing(c.get(weights), c.get(drifts), missed, lambda)), stop)
+				})
 			}
 			along(func(c cursor) {
 				moved := v.deduct(c.get(weights), missed, c.get(drifts))
@@ -48,35 +48,17 @@ func catchUpRows(v isa, width operand.Op, lambda vec, along func(body func(curso
 				}
 				c.put(weights, moved)
 			})
-			asm.MOVL(now.As32(), stamp)
+			cpu.storeInt32(now, stamp)
 		})
 		place(stop)
-		asm.MOVQ(done, resolve(asm.ReturnIndex(0)))
+		cpu.move(result(0), done)
 	})
 }
 
 // crossing is positive in the lanes where the drift carries the weight through zero.
 func (v isa) crossing(weight, drift, missed, lambda vec) vec {
-	sign := v.apply(x86.VANDPD, signBit, weight)
-	size, pull := v.apply(x86.VXORPD, sign, weight), v.apply(x86.VXORPD, sign, drift)
+	sign := v.apply(and, weight, signBit)
+	size, pull := v.apply(xor, sign, weight), v.apply(xor, sign, drift)
 	overshoot := v.sub(v.mul(missed, v.add(pull, lambda)), size)
 	return v.atMost(overshoot, v.atMost(size, v.sub(pull, lambda)))
-}
-
-// ifAnyPositive jumps if a lane of x is above zero. Of a 128-bit vector it tests only the first.
-func (v isa) ifAnyPositive(x vec, target operand.LabelRef) {
-	const greater = operand.U8(0x1e)
-	switch zero := v.zero(); {
-	case v.lanes == 2:
-		asm.VUCOMISD(zero, x)
-		asm.JHI(target)
-		return
-	case v.evex:
-		asm.VCMPPD(greater, zero, x, reg.K2)
-		asm.KORTESTB(reg.K2, reg.K2)
-	default:
-		above := v.apply(x86.VCMPPD, greater, zero, x)
-		asm.VTESTPD(above, above)
-	}
-	asm.JNE(target)
 }

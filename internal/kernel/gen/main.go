@@ -1,4 +1,4 @@
-// Command gen writes the amd64 assembly of package kernel, and the Go files that bind it.
+// Command gen writes the amd64 and arm64 assembly of package kernel, and the Go files that bind it.
 // It runs in its own directory and reads each kernel's signature from the kernel's Go twin.
 package main
 
@@ -9,13 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/ir"
-	"github.com/mmcloughlin/avo/pass"
-	"github.com/mmcloughlin/avo/printer"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 const (
@@ -24,7 +19,9 @@ const (
 )
 
 // asm collects the instructions of every kernel.
-var asm = build.NewContext()
+var asm *build.Context
+
+var processors = []processor{amd64{}, &arm64{}}
 
 // A kernel is one function of the package, written once for every instruction set.
 type kernel struct {
@@ -33,7 +30,10 @@ type kernel struct {
 	body  func(isa)
 }
 
-var kernels = slices.Concat(vectorKernels, activationKernels, softmaxKernels, matrixKernels, rowKernels, sparseKernels, lazyKernels)
+var kernels = slices.Concat(
+	vectorKernels, elementwiseKernels, activationKernels, softmaxKernels,
+	matrixKernels, rowKernels, sparseKernels, lazyKernels,
+)
 
 func main() {
 	if err := generate(); err != nil {
@@ -46,65 +46,49 @@ func generate() error {
 	if err != nil {
 		return err
 	}
-	var bound bindings
-	for _, k := range kernels {
-		twin, ok := twins[k.name]
-		if !ok {
+	for _, k := range slices.Concat(kernels, hints) {
+		if _, ok := twins[k.name]; !ok {
 			return fmt.Errorf("%s has no Go twin", k.name)
 		}
-		bound.forward(k.name, twin)
-		bound.begin(k.name, twin)
+	}
+	for _, cpu = range processors {
+		if err := generateAssembly(twins); err != nil {
+			return fmt.Errorf("%s: %w", cpu.name(), err)
+		}
+	}
+	return writeForwarders(twins)
+}
+
+// generateAssembly writes the present processor's assembly and its declarations.
+func generateAssembly(twins map[string]twin) error {
+	asm, table = build.NewContext(), nil
+	var declared declarations
+	for _, k := range kernels {
+		declared.keepTwin(k.name)
+		declared.begin(k.name, twins[k.name])
 		dispatch(k)
-		for _, set := range instructionSets {
-			bound.begin(k.name+set.name, twin)
+		for _, set := range cpu.instructionSets() {
+			declared.begin(k.name+set.name, twins[k.name])
 			k.body(set)
 			leave()
 		}
 	}
 	for _, h := range hints {
-		bound.forward(h.name, twins[h.name])
-		bound.begin(h.name, twins[h.name])
-		h.body()
-		asm.RET()
+		declared.keepTwin(h.name)
+		declared.begin(h.name, twins[h.name])
+		h.body(slices.MaxFunc(cpu.instructionSets(), func(a, b isa) int { return a.lanes - b.lanes }))
+		cpu.exit("")
 	}
-	writeConstants()
-	assembly, err := assemble()
+	writeTable()
+	file, err := asm.Result()
 	if err != nil {
 		return err
 	}
-	return errors.Join(write("kernels_amd64.s", assembly), bound.write())
-}
-
-func assemble() ([]byte, error) {
-	file, err := asm.Result()
+	assembly, err := cpu.assemble(file)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	file.Includes = append(file.Includes, "go_asm.h")
-	if err := pass.Compile.Execute(file); err != nil {
-		return nil, err
-	}
-	for _, f := range file.Functions() {
-		if err := checkAVX2(f); err != nil {
-			return nil, err
-		}
-	}
-	return printer.NewGoAsm(printer.Config{Name: "gen"}).Print(file)
-}
-
-// checkAVX2 catches avo handing AVX2 code one of the registers that only AVX-512 has.
-func checkAVX2(f *ir.Function) error {
-	if !strings.HasSuffix(f.Name, avx2.name) {
-		return nil
-	}
-	for _, instruction := range f.Instructions() {
-		for _, r := range instruction.Registers() {
-			if r.Kind() == reg.KindVector && int(reg.ToPhysical(r).PhysicalIndex()) >= avx2.registers {
-				return fmt.Errorf("%s needs register %s", f.Name, r.Asm())
-			}
-		}
-	}
-	return nil
+	return errors.Join(write("kernels_"+cpu.name()+".s", assembly), writeGo("kernels_"+cpu.name()+".go", "", declared.String()))
 }
 
 func write(name string, text []byte) error {

@@ -6,26 +6,15 @@ import (
 )
 
 // hints need no vector instructions and cannot fault, so each has one version and no checks.
-var hints = []struct {
-	name string
-	body func()
-}{
-	{"prefetch", func() { prefetchLines(integer(argument("start")), limited(integer(argument("bytes")))) }},
-	{"prefetchRows", prefetchRows},
+// Its body is given the widest instruction set.
+var hints = []kernel{
+	{name: "prefetch", body: func(isa) { prefetchLines(integer(argument("start")), limited(argument("bytes"))) }},
+	{name: "prefetchRows", body: prefetchRows},
 }
 
-// A macro is a constant of the package, by the name that go_asm.h gives it.
-func macro(name string) operand.Mem {
-	return operand.Mem{Symbol: operand.Symbol{Name: "const_" + name}, Base: zeroInteger()}
-}
-
-// limited lowers bytes to the package's limit, in place.
-func limited(bytes reg.Register) reg.Register {
-	limit := address(macro("prefetchLimit"))
-	asm.CMPQ(bytes, limit)
-	asm.CMOVQGT(limit, bytes)
-	return bytes
-}
+// limited returns the most bytes of one slice or row worth asking for: by then the processor has
+// seen the pattern and fetches the rest unasked.
+func limited(bytes operand.Op) reg.Register { return computed(bytes, lesser, immediate(1024)) }
 
 // prefetchLines asks for every line of a range. The number of steps depends on the length alone,
 // not on the alignment, so that the loop's end is predictable. The lines go to the second-level
@@ -33,30 +22,25 @@ func limited(bytes reg.Register) reg.Register {
 func prefetchLines(start, bytes reg.Register) {
 	offset := zeroInteger()
 	top := here("line")
-	asm.PREFETCHT1(at(start).Idx(offset, 1))
-	asm.ADDQ(immediate(lineBytes), offset)
-	asm.CMPQ(offset, bytes)
-	asm.JLT(top)
-	asm.PREFETCHT1(at(start).Idx(bytes, 1).Offset(-1))
+	cpu.prefetch(at(start).Idx(offset, 1), secondLevel)
+	increase(offset, immediate(lineBytes))
+	cpu.jump(is(offset, ifLess, bytes), top)
+	cpu.prefetch(at(start).Idx(bytes, 1).Offset(-1), secondLevel)
 }
 
-func prefetchRows() {
+func prefetchRows(v isa) {
 	ifGiven("rows", func() {
 		src, rows, stride := pointer("src"), pointer("rows"), bytesOf(size("n"))
-		bytes := integer(stride)
-		asm.CMPQ(size("n"), immediate(1))
-		unless(asm.JEQ, func() {
+		touched := integer(stride)
+		unless(is(size("n"), ifEqual, immediate(1)), func() {
 			// A masked load waits for the lines under its unused lanes too.
-			asm.ADDQ(immediate(avx512.bytes()-1), bytes)
-			asm.ANDQ(immediate(-avx512.bytes()), bytes)
+			increase(touched, immediate(v.bytes()-1))
+			cpu.compute(and, touched, immediate(-v.bytes()))
 		})
-		limited(bytes)
+		bytes := limited(touched)
 		repeat(size("rows"), func() {
-			row := index(at(rows))
-			asm.IMULQ(stride, row)
-			asm.ADDQ(src, row)
-			prefetchLines(row, bytes)
-			asm.ADDQ(immediate(indexBytes), rows)
+			prefetchLines(computed(computed(index(at(rows)), times, stride), plus, src), bytes)
+			increase(rows, immediate(indexBytes))
 		})
 	})
 }

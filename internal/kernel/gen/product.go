@@ -7,161 +7,170 @@ import (
 
 // A product multiplies left (height×depth) by right (depth×width) into the parameter c, one tile
 // of registers at a time: each step of a tile multiplies a row of right by single entries of left.
+//
+// A large product goes through the depth in blocks. The first tile of a panel copies its part of
+// right to a buffer, which stays in the first-level cache for the other tiles.
 type product struct {
 	height, depth, width operand.Op
-	left                 string
-	transposed           bool // left is stored depth×height
+	left, right          string
+	leftTurned           bool // left is stored depth×height
+	rightTurned          bool // right is stored width×depth, and is no deeper than a block
 	oneRow               bool // height is 1, which leaves registers for wider panels
-
-	// right returns where a panel's part of right starts, and the bytes between its rows.
-	right func(p panel, cStride reg.Register) (start reg.Register, stride operand.Op)
-	// prepare, unless nil, runs before each panel.
-	prepare func(column reg.Register)
 
 	bias  string // the parameter that starts every row of sums, if any
 	scale string // if named, the sums times this parameter are added to c
 }
 
-// inPlace reads right from a parameter whose rows are as wide as c's.
-func inPlace(slice string) func(panel, reg.Register) (reg.Register, operand.Op) {
-	return func(p panel, cStride reg.Register) (reg.Register, operand.Op) { return p.start(slice), cStride }
-}
+const (
+	bufferBytes = 24 << 10 // leaves room for left and c in the smallest first-level cache
+	tallestTile = 12
+)
 
-// widestPanel gives tiles six rows, enough for multiply-adds rather than loads to set the pace.
-func (v isa) widestPanel() int { return v.registers / 8 }
+// widestPanel leaves tiles enough rows for multiply-adds rather than loads to set the pace.
+func (v isa) widestPanel() int { return max(3, v.registers/8) }
+
+func (v isa) bufferRowBytes() int { return v.widestPanel() * v.bytes() }
+
+// blockDepth is how many rows the buffer holds.
+func (v isa) blockDepth() int { return bufferBytes / v.bufferRowBytes() }
 
 // tileHeights lists the heights that tiles of a panel come in.
 func (p panel) tileHeights() []int {
-	const tallest = 4 * rowsPerPointer
-	most := min(tallest, p.registers*3/4/p.vectors)
+	const pointers = 8 // that a tile can afford
+	most := min(tallestTile, pointers*cpu.rowsPerPointer(), p.registers*3/4/p.vectors)
 	var heights []int
 	for h := 1; h <= most; h++ {
 		// A narrow product is over so soon that a second tile would be a good part of its time.
-		if p.vectors == 1 || h == most || h&(h-1) == 0 {
+		if p.vectors == 1 || h < 6 || h%2 == 0 {
 			heights = append(heights, h)
 		}
 	}
 	return heights
 }
 
-func (v isa) multiply(job product) {
-	widest := v.widestPanel()
-	if job.oneRow {
-		widest *= 2
-	}
-	cStride := bytesOf(job.width)
-	leftStride := bytesOf(job.depth)
-	if job.transposed {
-		leftStride = bytesOf(job.height)
-	}
-	v.panels(job.width, widest, job.prepare, func(p panel) {
-		t := tile{product: job, panel: p, a: pointer(job.left), c: p.start("c"), aStride: leftStride, cStride: cStride}
-		if job.oneRow {
-			t.run(1)
-			return
-		}
-		rows := integer(job.height)
-		top := here("tile")
-		choose(rows, p.tileHeights(), func(height int) {
-			t.run(height)
-			asm.SUBQ(immediate(height), rows)
-		})
-		asm.JNE(top)
-	})
-}
-
-// A tile is the next rows of a panel of a product.
-type tile struct {
+// A block is the part of a product's depth that is being worked on.
+type block struct {
 	product
-	panel
-	a, c             reg.Register // the tile's first row of left and of c
-	aStride, cStride reg.Register // in bytes
+	from, steps      operand.Op // its first row of right, and how many it has
+	aStride, cStride operand.Op // in bytes
+	buffer           operand.Op // nil if there is never one
+	bufferStride     int
+	buffered         operand.Op // nil or 0 if right is read in place
+
+	// Tiles prefetch the next block of right as they go, so many bytes a step.
+	ahead                reg.Register
+	aheadStep, aheadStop operand.Op
 }
 
-// run computes height rows and moves on past them.
-func (t tile) run(height int) {
-	registers := make([][]vec, height+1)
-	for i := range registers {
-		for j := range t.vectors {
-			registers[i] = append(registers[i], t.fixed(i*t.vectors+j))
-		}
+func (v isa) multiply(job product) {
+	b := block{product: job, steps: job.depth, bufferStride: v.bufferRowBytes(), cStride: spare(bytesOf(job.width))}
+	if job.oneRow {
+		v.panels(job.width, 2*v.widestPanel(), nil, func(p panel) { b.firstTile(p).run(1, false) })
+		return
 	}
-	sums, row, factor := registers[:height], registers[height], t.fixed((height+1)*t.vectors)
-	t.begin(sums)
-	t.sum(sums, row, factor)
-	if t.scale != "" {
-		t.addToC(sums, row[0], factor)
+	if b.aStride = bytesOf(job.depth); job.leftTurned {
+		b.aStride = bytesOf(job.height)
 	}
-	for _, sum := range sums {
-		t.storeRow(sum, at(t.c))
-		asm.ADDQ(t.cStride, t.c)
+	space := asm.AllocLocal(bufferBytes + lineBytes)
+	b.buffer = onStack(computed(address(space.Offset(lineBytes-1)), and, immediate(-lineBytes)))
+	if job.rightTurned {
+		v.panels(job.width, v.widestPanel(), func(column operand.Op) { v.turnIntoBuffer(&b, column) }, b.tiles)
+		return
 	}
-	if t.transposed {
-		asm.ADDQ(immediate(height*floatBytes), t.a)
-	} else {
-		skipRows(t.a, t.aStride, height)
+	b.from, b.steps, b.buffered = onStack(immediate(0)), spare(job.depth), onStack(immediate(0))
+	unless(is(job.height, ifLess, immediate(2*tallestTile)), func() {
+		unless(is(computed(job.depth, times, b.cStride), ifAtMost, immediate(bufferBytes)), func() {
+			cpu.move(b.buffered, immediate(1))
+			cpu.move(b.steps, immediate(v.blockDepth()))
+		})
+	})
+	top := here("block")
+	left := difference(job.depth, b.from)
+	cpu.move(b.steps, computed(left, lesser, b.steps))
+	if !job.leftTurned {
+		b.lookAhead(v, left)
 	}
+	v.panels(job.width, v.widestPanel(), nil, b.tiles)
+	increase(b.from, b.steps)
+	cpu.jump(is(b.from, ifLess, job.depth), top)
 }
 
-func (t tile) begin(sums [][]vec) {
-	t.startRow(sums[0], t.bias)
-	for _, sum := range sums[1:] {
-		for j, x := range sum {
-			asm.VMOVAPD(sums[0][j], x)
-		}
-	}
-}
-
-// startRow sets row to the panel's part of the parameter bias, or to zero if there is none.
-func (p panel) startRow(row []vec, bias string) {
-	for _, x := range row {
-		p.clear(x)
-	}
-	if bias != "" {
-		ifGiven(bias, func() { p.loadRow(row, at(p.start(bias))) })
-	}
-}
-
-func (t tile) sum(sums [][]vec, row []vec, factor vec) {
-	b, bStride := t.right(t.panel, t.cStride)
-	entryOf, advance := t.walkLeft(len(sums))
-	repeat(t.depth, func() {
-		t.loadRow(row, at(b))
-		for i, sum := range sums {
-			if t.evex && t.vectors == 1 {
-				t.accumulate(sum[0], row[0], spread{entryOf(i)})
-				continue
-			}
-			asm.VBROADCASTSD(entryOf(i), factor)
-			for j := range sum {
-				t.accumulate(sum[j], row[j], factor)
-			}
-		}
-		asm.ADDQ(bStride, b)
-		advance()
+// lookAhead aims the prefetching at the block after this one, if the rows that are left reach it.
+func (b *block) lookAhead(v isa, left operand.Op) {
+	const usualTiles = 8 // in a panel: with as many, the prefetching ends as the block does
+	start := computed(computed(b.from, times, b.cStride), plus, base(b.right))
+	b.ahead, b.aheadStep, b.aheadStop = start, spare(immediate(0)), onStack(start)
+	unless(is(left, ifAtMost, b.steps), func() {
+		bytes := computed(b.steps, times, b.cStride)
+		increase(b.ahead, bytes)
+		cpu.move(b.aheadStop, computed(b.ahead, plus, bytes))
+		cpu.move(b.aheadStep, immediate(v.bufferRowBytes()/usualTiles*v.registers/32))
 	})
 }
 
-// walkLeft returns where each row's present entry of left lies, and how to go one deeper.
-func (t tile) walkLeft(height int) (entryOf func(i int) operand.Mem, advance func()) {
-	if t.transposed {
-		a := integer(t.a)
-		return func(i int) operand.Mem { return at(a).Offset(i * floatBytes) }, func() { asm.ADDQ(t.aStride, a) }
+// tiles computes a panel from top to bottom.
+func (b *block) tiles(p panel) {
+	t, rows, heights := b.firstTile(p), spare(b.height), p.tileHeights()
+	useBuffer := func() {
+		cpu.move(t.b, b.buffer)
+		cpu.move(t.bStride, immediate(b.bufferStride))
 	}
-	rows := newRowSet(t.a, t.aStride, height)
-	return rows.row, func() { rows.advance(floatBytes) }
+	if b.rightTurned {
+		useBuffer()
+	} else if p.vectors > 1 {
+		unless(is(b.buffered, ifEqual, immediate(0)), func() {
+			tallest := heights[len(heights)-1]
+			t.run(tallest, true)
+			decrease(rows, immediate(tallest))
+			useBuffer()
+		})
+	}
+	inGroups(rows, heights, func(height int) { t.run(height, false) })
 }
 
-// addToC sets sums to c + scale·sums. All of c is loaded before any is stored, since a load that
-// overlaps the unused lanes of a masked store has to wait for it.
-func (t tile) addToC(sums [][]vec, old, scale vec) {
-	asm.VBROADCASTSD(argument(t.scale), scale)
-	c := integer(t.c)
-	for _, sum := range sums {
-		t.each(at(c), func(j int, m operand.Mem, r reach) {
-			t.loadInto(old, m, r)
-			asm.VFMADD213PD(old, scale, sum[j])
-		})
-		asm.ADDQ(t.cStride, c)
+func (b *block) firstTile(p panel) tile {
+	t := tile{block: b, panel: p, a: spare(base(b.left)), b: spare(p.start(b.right)), bStride: spare(b.cStride), c: p.start("c")}
+	if b.from == nil {
+		return t
 	}
+	increase(t.b, computed(b.from, times, b.cStride))
+	if b.leftTurned {
+		increase(t.a, computed(b.from, times, b.aStride))
+	} else {
+		increase(t.a, bytesOf(b.from))
+	}
+	return t
+}
+
+// turnIntoBuffer writes a panel's worth of the stored rows of right as columns of the buffer.
+func (v isa) turnIntoBuffer(b *block, column operand.Op) {
+	buffer, stride, rowBytes := integer(b.buffer), bytesOf(b.depth), v.bufferRowBytes()
+	rows := difference(b.width, computed(column, shiftRight, immediate(floatShift)))
+	right := computed(computed(column, times, b.depth), plus, base(b.right))
+	v.maskLastVector(b.depth)
+	done := newLabel("turned")
+	repeat(immediate(v.widestPanel()), func() {
+		from, to := oneRow(at(right)), integer(buffer)
+		v.alongRows(b.depth, func(r reach) {
+			square, loaded, row := v.zeros(v.lanes), newLabel("loaded"), address(from.row(0))
+			for i, x := range square {
+				if i > 0 {
+					cpu.jump(is(rows, ifEqual, immediate(i)), loaded)
+					increase(row, stride)
+				}
+				cpu.load(v, x, at(row), r)
+			}
+			place(loaded)
+			v.transpose(square)
+			for i, x := range square {
+				v.store(x, at(to).Offset(i*rowBytes), whole)
+			}
+			increase(to, immediate(v.lanes*rowBytes))
+		}, from)
+		decrease(rows, immediate(v.lanes))
+		cpu.jump(ifAtMost, done)
+		skipRows(right, stride, v.lanes)
+		increase(buffer, immediate(v.bytes()))
+	})
+	place(done)
 }

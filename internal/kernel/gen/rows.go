@@ -19,38 +19,31 @@ type rowFinder struct {
 
 // findingRows runs body with a finder for the slice parameter, whose rows are width long.
 func findingRows(slice string, width operand.Op, body func(rowFinder)) {
-	f := rowFinder{width, integer(size(slice)), newLabel("outside")}
+	f := rowFinder{limit: integer(size(slice)), outside: newLabel("outside")}
 	if width != nil {
-		asm.SUBQ(width, f.limit)
-		asm.INCQ(f.limit)
+		f.width = spare(width)
+		decrease(f.limit, width)
+		increase(f.limit, immediate(1))
 	}
 	body(f)
 	leave()
 	place(f.outside)
-	asm.VZEROUPPER()
-	jumpTo("panicOutside")
+	cpu.leaveVectors()
+	cpu.exit("panicOutside")
 }
 
 // find returns the first entry of the row whose number lies at m.
 func (f rowFinder) find(m operand.Mem) reg.Register {
 	first := index(m)
 	if f.width != nil {
-		asm.IMULQ(f.width, first)
+		cpu.compute(times, first, f.width)
 	}
 	return f.below(first, f.limit)
 }
 
 // below returns i, having checked it against limit.
 func (f rowFinder) below(i reg.Register, limit operand.Op) reg.Register {
-	asm.CMPQ(i, limit)
-	asm.JCC(f.outside) // unsigned, so a negative number is outside too
-	return i
-}
-
-// index loads an int32.
-func index(m operand.Mem) reg.Register {
-	i := asm.GP64()
-	asm.MOVLQSX(m, i)
+	cpu.jump(is(i, ifNotBelow, limit), f.outside) // unsigned, so a negative number is outside too
 	return i
 }
 
@@ -63,8 +56,8 @@ func copyRows(name, packed, indexed string) kernel {
 			repeat(size("rows"), func() {
 				places := map[string]rowSet{packed: oneRow(at(next)), indexed: oneRow(entry(matrix, f.find(at(rows))))}
 				copyRow(places["dst"], places["src"])
-				asm.ADDQ(stride, next)
-				asm.ADDQ(immediate(indexBytes), rows)
+				increase(next, stride)
+				increase(rows, immediate(indexBytes))
 			})
 		})
 	}

@@ -2,25 +2,22 @@ package main
 
 import (
 	"math"
-
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/x86"
 )
 
 var softmaxKernels = []kernel{
-	rowwise("shiftRows", x86.VMAXPD, constant(math.Inf(-1)), func(_ isa, top vec) vec { return top }, isa.sub),
-	rowwise("normalizeRows", x86.VADDPD, 0, func(v isa, sum vec) vec { return v.div(v.copyOf(constant(1)), sum) }, isa.mul),
+	rowwise("shiftRows", greater, constant(math.Inf(-1)), func(_ isa, top vec) vec { return top }, isa.sub),
+	rowwise("normalizeRows", plus, 0, func(v isa, sum vec) vec { return v.div(v.one(), sum) }, isa.mul),
 }
 
 // rowwise is a kernel that reduces each row of x by op, which leaves neutral out of account, and
 // sets the row of y to use(x, derive(that result)).
-func rowwise(name string, op opcode, neutral constant, derive func(isa, vec) vec, use func(isa, vec, value) vec) kernel {
+func rowwise(name string, op operation, neutral constant, derive func(isa, vec) vec, use func(isa, vec, value) vec) kernel {
 	assumed := needs{[]quantity{"m", "n"}, []extent{matrix("y", "m", "n"), matrix("x", "m", "n")}}
 	return kernel{name, assumed, func(v isa) {
 		n := size("n")
 		v.maskLastVector(n)
 		y, x, stride, filler := pointer("y"), pointer("x"), bytesOf(n), v.copyOf(neutral)
-		inGroups(size("m"), dotsAtOnce, func(count int) {
+		inGroups(integer(size("m")), rowsAtOnce, func(count int) {
 			results := make([]vec, count)
 			for i := range results {
 				results[i] = v.copyOf(filler)
@@ -28,12 +25,11 @@ func rowwise(name string, op opcode, neutral constant, derive func(isa, vec) vec
 			from := newRowSet(x, stride, count)
 			v.alongRows(n, func(r reach) {
 				for i, result := range results {
-					v.emit(op, v.loadOver(filler, from.row(i), r), result, result)
+					v.update(op, result, v.loadOver(filler, from.row(i), r))
 				}
 			}, from)
-			pair := v.narrowed(2)
 			for i, result := range results {
-				results[i] = v.apply(x86.VBROADCASTSD, derive(pair, v.reduce(op, result)))
+				results[i] = v.broadcast(derive(v.pair(), v.reduce(op, result)))
 			}
 			from, to := newRowSet(x, stride, count), newRowSet(y, stride, count)
 			v.alongRows(n, func(r reach) {
@@ -49,17 +45,4 @@ func rowwise(name string, op opcode, neutral constant, derive func(isa, vec) vec
 			skipRows(y, stride, count)
 		})
 	}}
-}
-
-// loadOver is a load whose unused lanes come from filler.
-func (v isa) loadOver(filler vec, m operand.Mem, r reach) vec {
-	x := v.load(m, r)
-	switch {
-	case r == whole:
-	case v.evex:
-		asm.VBLENDMPD(x, filler, v.mask(), x)
-	default:
-		asm.VBLENDVPD(v.mask(), x, filler, x)
-	}
-	return x
 }

@@ -6,27 +6,75 @@ import (
 )
 
 var sparseKernels = []kernel{
-	{"sparseAffine", sparseNeeds("c", vector("b", "c"), optional("bias", "c")), sparseAffine},
-	{"sparseAddOuter", sparseNeeds("d", vector("c", "d")), sparseAddOuter},
+	{"sparseAffine", sparseNeeds([]quantity{"c"}, vector("b", "c"), optional("bias", "c")), sparseRows{"c", "c", false}.affine},
+	{"sparseAddOuter", sparseNeeds([]quantity{"d"}, vector("c", "d")), sparseRows{"d", "d", false}.addOuter},
+	{
+		"sparseAffineRows",
+		sparseNeeds([]quantity{"rows", "start", "n"}, matrix("c", "rows", "n"), vector("b", "n"), optional("bias", "n")),
+		sparseRows{"c", "n", true}.affine,
+	},
+	{
+		"sparseAddOuterRows",
+		sparseNeeds([]quantity{"rows", "start", "n"}, matrix("d", "rows", "n"), vector("c", "n")),
+		sparseRows{"d", "n", true}.addOuter,
+	},
 }
 
-func sparseNeeds(width quantity, slices ...extent) needs {
-	return needs{[]quantity{"index", width}, append(slices, vector("value", "index"))}
+func sparseNeeds(sizes []quantity, slices ...extent) needs {
+	return needs{append(sizes, "index"), append(slices, vector("value", "index"))}
 }
 
 // nonZerosAtOnce is how far the loops over a single column are unrolled. They use scalar loads:
 // gathers are no faster on AMD, nor on Intel with present microcode.
 const nonZerosAtOnce = 4
 
-// eachNonZero visits the sparse row's entries: where the value lies, and where the matching row of
-// the matrix starts. Calls with different turns may overlap in time.
-func eachNonZero(f rowFinder, matrix reg.Register, atOnce int, visit func(turn int, value, row operand.Mem)) {
-	indices, value, p := pointer("index"), pointer("value"), zeroInteger()
+// sparseRows are the rows of a sparse kernel, each of which goes with a row of a dense matrix.
+type sparseRows struct {
+	dense  string
+	width  quantity
+	listed bool // the parameters rows and start say where they lie; otherwise there is just one
+}
+
+// A sparseRow lies between two places in the parameters index and value.
+type sparseRow struct {
+	rowFinder
+	indices, values, next reg.Register
+	end                   operand.Op
+	dense                 operand.Mem // where the dense row starts
+}
+
+// each visits the rows. The first dense row starts at dense.
+func (s sparseRows) each(f rowFinder, dense reg.Register, visit func(sparseRow)) {
+	row := sparseRow{rowFinder: f, indices: pointer("index"), values: pointer("value"), dense: at(dense)}
+	if !s.listed {
+		row.next, row.end = zeroInteger(), size("index")
+		visit(row)
+		return
+	}
+	rows, known, stride := pointer("rows"), spare(difference(size("start"), immediate(1))), spare(bytesOf(size(s.width)))
+	countDown(spare(size("rows")), func() {
+		start := entry(pointer("start"), f.below(index(at(rows)), known))
+		row.next, row.end = integer(start), integer(start.Offset(integerBytes))
+		cpu.jump(is(row.end, ifAbove, size("index")), f.outside)
+		cpu.jump(is(row.next, ifAbove, row.end), f.outside)
+		visit(row)
+		increase(rows, immediate(indexBytes))
+		increase(dense, stride)
+	})
+}
+
+// eachNonZero visits the row's entries: where the value lies, and where the matching row of the
+// matrix starts. Calls with different turns may overlap in time.
+func (r sparseRow) eachNonZero(matrix reg.Register, atOnce int, visit func(turn int, value, row operand.Mem)) {
 	loop := func(turns int) {
-		steps(p, size("index"), turns, func() {
+		steps(r.next, r.end, turns, func() {
+			indices, values := at(r.indices).Idx(r.next, indexBytes), entry(r.values, r.next)
+			if turns > 1 {
+				indices, values = cpu.offsettable(indices), cpu.offsettable(values)
+			}
 			for turn := range turns {
-				first := f.find(at(indices).Idx(p, indexBytes).Offset(turn * indexBytes))
-				visit(turn, entry(value, p).Offset(turn*floatBytes), entry(matrix, first))
+				first := r.find(indices.Offset(turn * indexBytes))
+				visit(turn, values.Offset(turn*floatBytes), entry(matrix, first))
 			}
 		})
 	}
@@ -36,60 +84,74 @@ func eachNonZero(f rowFinder, matrix reg.Register, atOnce int, visit func(turn i
 	loop(1)
 }
 
-// sparsePanels covers the columns of the matrix parameter, which has as many as width.
-func (v isa) sparsePanels(matrix string, width quantity, body func(panel, rowFinder)) {
-	findingRows(matrix, integer(size(width)), func(f rowFinder) {
-		v.panels(size(width), 2*v.widestPanel(), nil, func(p panel) { body(p, f) })
+// panels covers the columns of the matrix parameter, which has as many as the dense rows.
+func (s sparseRows) panels(v isa, matrix string, body func(panel, rowFinder)) {
+	findingRows(matrix, size(s.width), func(f rowFinder) {
+		v.panels(size(s.width), 2*v.widestPanel(), nil, func(p panel) { body(p, f) })
 	})
 }
 
-func sparseAffine(v isa) {
-	shortcut("c", func() {
-		pair := v.narrowed(2)
-		sums := pair.zeros(nonZerosAtOnce)
+func (s sparseRows) affine(v isa) {
+	shortcut(s.width, func() {
+		pair := v.pair()
+		b, bias, scale := pointer("b"), v.scalarBias(), pair.broadcast(argument("s"))
 		findingRows("b", nil, func(f rowFinder) {
-			eachNonZero(f, pointer("b"), len(sums), func(turn int, value, row operand.Mem) {
-				asm.VFMADD231SD(row, pair.load(value, single), sums[turn])
+			s.each(f, pointer("c"), func(r sparseRow) {
+				sums := pair.zeros(nonZerosAtOnce)
+				r.eachNonZero(b, len(sums), func(turn int, value, row operand.Mem) {
+					pair.accumulate(sums[turn], pair.load(value, single), scalar{row})
+				})
+				pair.store(pair.mulAdd(pair.addAll(sums), scale, bias), r.dense, single)
 			})
-			sum := pair.add(pair.add(sums[0], sums[1]), pair.add(sums[2], sums[3]))
-			asm.VMOVSD(pair.accumulate(v.scalarBias(), sum, pair.broadcast(argument("s"))), at(pointer("c")))
 		})
 	})
-	v.sparsePanels("b", "c", func(p panel, f rowFinder) {
-		atOnce := max(1, nonZerosAtOnce/p.vectors)
-		sums := p.zeros(atOnce * p.vectors)
-		eachNonZero(f, p.start("b"), atOnce, func(turn int, value, row operand.Mem) {
-			x := p.broadcast(value)
-			p.each(row, func(j int, m operand.Mem, r reach) { p.accumulate(sums[turn*p.vectors+j], x, p.load(m, r)) })
+	s.panels(v, "b", func(p panel, f rowFinder) {
+		b := p.start("b")
+		s.each(f, p.start("c"), func(r sparseRow) {
+			atOnce := max(1, nonZerosAtOnce/p.vectors)
+			sums := p.zeros(atOnce * p.vectors)
+			r.eachNonZero(b, atOnce, func(turn int, value, row operand.Mem) {
+				x := cpu.factor(p.isa, p.fresh(), value, p.vectors)
+				p.each(row, func(j int, m operand.Mem) { p.accumulate(sums[turn*p.vectors+j], p.load(m, p.reach), x) })
+			})
+			result, scale := p.zeros(p.vectors), p.broadcast(argument("s"))
+			ifGiven("bias", func() { p.loadRow(result, at(p.start("bias"))) })
+			for i, sum := range sums {
+				p.accumulate(result[i%p.vectors], scale, sum)
+			}
+			p.storeRow(result, r.dense)
 		})
-		result, s := p.zeros(p.vectors), p.broadcast(argument("s"))
-		ifGiven("bias", func() { p.loadRow(result, at(p.start("bias"))) })
-		for i, sum := range sums {
-			p.accumulate(result[i%p.vectors], s, sum)
-		}
-		p.storeRow(result, at(p.start("c")))
 	})
 }
 
-func sparseAddOuter(v isa) {
-	shortcut("d", func() {
-		pair := v.narrowed(2)
-		s := pair.mul(pair.broadcast(argument("s")), pair.broadcast(at(pointer("d"))))
+func (s sparseRows) addOuter(v isa) {
+	shortcut(s.width, func() {
+		pair := v.pair()
+		c, scale := pointer("c"), pair.broadcast(argument("s"))
 		findingRows("c", nil, func(f rowFinder) {
-			eachNonZero(f, pointer("c"), nonZerosAtOnce, func(_ int, value, row operand.Mem) {
-				sum := pair.load(row, single)
-				asm.VFMADD231SD(value, s, sum)
-				asm.VMOVSD(sum, row)
+			s.each(f, pointer("d"), func(r sparseRow) {
+				scaled := pair.mul(scale, pair.load(r.dense, single))
+				r.eachNonZero(c, nonZerosAtOnce, func(_ int, value, row operand.Mem) {
+					pair.store(pair.accumulate(pair.load(row, single), scaled, scalar{value}), row, single)
+				})
 			})
 		})
 	})
-	v.sparsePanels("c", "d", func(p panel, f rowFinder) {
-		var scaled []vec
-		s := p.broadcast(argument("s"))
-		p.each(at(p.start("d")), func(_ int, m operand.Mem, r reach) { scaled = append(scaled, p.mul(s, p.load(m, r))) })
-		eachNonZero(f, p.start("c"), 1, func(_ int, value, row operand.Mem) {
-			x := p.broadcast(value)
-			p.each(row, func(j int, m operand.Mem, r reach) { p.store(p.accumulate(p.load(m, r), x, scaled[j]), m, r) })
+	s.panels(v, "c", func(p panel, f rowFinder) {
+		c, scale := p.start("c"), p.broadcast(argument("s"))
+		s.each(f, p.start("d"), func(r sparseRow) {
+			scaled := p.loadedRow(r.dense)
+			for _, x := range scaled {
+				p.update(times, x, scale)
+			}
+			r.eachNonZero(c, 1, func(_ int, value, row operand.Mem) {
+				row = at(address(row))
+				x, sums := cpu.factor(p.isa, p.fresh(), value, p.vectors), p.loadedRow(row)
+				for j, sum := range sums {
+					p.accumulate(sum, scaled[j], x)
+				}
+				p.storeRow(sums, row)
+			})
 		})
 	})
 }

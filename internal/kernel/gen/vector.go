@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
-	"github.com/mmcloughlin/avo/x86"
 )
 
 var vectorKernels = []kernel{
 	{"dot", asLongAs("x", "y"), dot},
+	{"sum", needs{}, sum},
 	{"addScaled", asLongAs("y", "x"), addScaled},
 	{"scaleTo", asLongAs("y", "x"), scaleTo},
 	{"combine", asLongAs("z", "x", "y"), combine},
@@ -15,22 +15,40 @@ var vectorKernels = []kernel{
 	{"adaptive", asLongAs("w", "g", "m", "v"), adaptive},
 }
 
-func dot(v isa) {
-	asm.VMOVSD(v.dot(pointer("x"), pointer("y"), size("x")), resolve(asm.ReturnIndex(0)))
-}
+func dot(v isa) { v.store(v.dot(pointer("x"), pointer("y"), size("x")), result(0), single) }
+func sum(v isa) { v.store(v.sum(pointer("x"), size("x")), result(0), single) }
 
 // dot returns the product of two vectors of n entries, in a first lane.
 func (v isa) dot(x, y reg.Register, n operand.Op) vec {
-	sums := v.zeros(4) // separate chains hide the latency of a multiply-add
-	i := zeroInteger()
-	steps(i, n, len(sums)*v.lanes, func() {
-		for j, sum := range sums {
-			v.accumulate(sum, v.load(entry(x, i).Offset(j*v.bytes()), whole), entry(y, i).Offset(j*v.bytes()))
+	return v.totalOver(n, []reg.Register{x, y}, func(sum vec, of []vec) { v.accumulate(sum, of[0], of[1]) })
+}
+
+// sum returns the sum of n entries, in a first lane.
+func (v isa) sum(x reg.Register, n operand.Op) vec {
+	return v.totalOver(n, []reg.Register{x}, func(sum vec, of []vec) { v.update(plus, sum, of[0]) })
+}
+
+// totalOver totals the sums to which add has added each vector of some slices of n entries.
+func (v isa) totalOver(n operand.Op, slices []reg.Register, add func(sum vec, of []vec)) vec {
+	run := func(c cursor, sums ...vec) {
+		var starts []operand.Mem
+		for _, slice := range slices {
+			starts = append(starts, cpu.offsettable(c.in(slice)))
 		}
-	})
+		for j, sum := range sums {
+			var of []vec
+			for _, start := range starts {
+				of = append(of, v.load(start.Offset(j*v.bytes()), c.reach))
+			}
+			add(sum, of)
+		}
+	}
+	sums := v.zeros(4) // separate chains hide the latency of a multiply-add
+	offset, end := zeroInteger(), bytesOf(n)
+	steps(offset, end, len(sums)*v.bytes(), func() { run(cursor{v, offset, whole}, sums...) })
 	rest := v.zero()
-	v.sweepFrom(i, n, func(c cursor) { v.accumulate(rest, c.get(x), c.get(y)) })
-	return v.total(v.add(v.add(v.add(sums[0], sums[1]), v.add(sums[2], sums[3])), rest))
+	v.sweepFrom(offset, end, func(c cursor) { run(c, rest) })
+	return v.total(v.add(v.addAll(sums), rest))
 }
 
 // addScaled is the step of a sweep that adds s·x to y.
@@ -66,19 +84,16 @@ func softThreshold(v isa) {
 func (v isa) soft(x, lower, upper vec) vec { return v.sub(x, v.atMost(upper, v.atLeast(lower, x))) }
 
 func adaptive(v isa) {
-	moments := integer(argument("c"))
-	field := func(name string) vec { // go_asm.h supplies the offsets
-		return v.broadcast(operand.Mem{Symbol: operand.Symbol{Name: "Moments_" + name}, Base: moments})
-	}
+	field := func(name string) vec { return v.broadcast(argument("c." + name)) }
 	beta1, beta2, gain := field("Beta1"), field("Beta2"), field("Gain")
 	keep, step, eps := field("Keep"), field("Step"), field("Eps")
-	weight, negligible := v.sub(v.copyOf(constant(1)), beta1), v.broadcast(global("negligible"))
+	weight, negligible := v.sub(v.one(), beta1), v.broadcast(global("negligible"))
 	w, g, first, second := pointer("w"), pointer("g"), pointer("m"), pointer("v")
 	v.sweep(size("w"), func(c cursor) {
 		gradient, weights := c.get(g), c.get(w)
 		mean := v.accumulate(v.mul(beta1, c.get(first)), weight, gradient)
 		square := v.accumulate(v.mul(beta2, c.get(second)), v.mul(gain, gradient), gradient)
-		mean = v.zeroWhereAtMost(mean, v.abs(mean), negligible)
+		mean = v.flushed(mean, negligible)
 		square = v.zeroWhereAtMost(square, square, negligible)
 		c.put(first, mean)
 		c.put(second, square)
@@ -89,14 +104,14 @@ func adaptive(v isa) {
 // rootPlus returns √x + y, where x is 0 or above least.
 func (v isa) rootPlus(x, y, least vec) vec {
 	if !v.evex {
-		return v.add(v.apply(x86.VSQRTPD, x), y)
+		return v.add(v.sqrt(x), y)
 	}
 	// The divider is the bottleneck, so refine the 14-bit estimate r of 1/√x instead, by the series
 	// of 1/√(1 − e) for e = 1 − x·r². The bounds keep r finite and positive when x is 0 or infinite.
 	const largest = 0x1.fp1023
-	bounded := v.apply(x86.VMINPD, constant(largest), v.atLeast(x, least))
-	r := v.apply(x86.VRSQRT14PD, bounded)
-	e := v.deduct(v.copyOf(constant(1)), v.mul(bounded, r), r)
+	bounded := v.atMost(v.atLeast(x, least), v.copyOf(constant(largest)))
+	r := v.estimateInverseRoot(bounded)
+	e := v.deduct(v.one(), v.mul(bounded, r), r)
 	series := v.mulAdd(e, v.mulAdd(e, constant(5.0/16), constant(3.0/8)), constant(0.5))
 	return v.mulAdd(x, v.accumulate(r, v.mul(r, e), series), y)
 }
