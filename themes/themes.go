@@ -2,6 +2,7 @@
 package themes
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -49,6 +50,9 @@ type Theme struct {
 	Text, Dim, Faint  Color // Faint is for grid lines; there are none without it
 	Accent, Good, Bad Color
 	Lanes             [8]Color
+	// Classes and signs have colours of their own, so that neither is taken for a lane.
+	Classes            [8]Color
+	Positive, Negative Color
 	// Marked asks for a lane's marker all along its curve, not only at the end.
 	Marked bool
 }
@@ -59,6 +63,27 @@ var markers = [8]rune{'●', '▲', '■', '◆', '○', '△', '□', '◇'}
 // Lane is the colour and marker of the lane in a slot. Past eight, the pairs are made anew.
 func (t *Theme) Lane(slot int) (Color, rune) {
 	return t.Lanes[slot%8], markers[(slot+slot/8)%8]
+}
+
+// Class is the colour and marker of a class of the data.
+func (t *Theme) Class(class int) (Color, rune) {
+	return t.Classes[class%8], markers[(class+class/8)%8]
+}
+
+// On is the theme on a known paper and with a known colour of text, as pixels need.
+func (t *Theme) On(paper, ink Color) *Theme {
+	on := *t
+	on.Paper, on.Text = paper, cmp.Or(t.Text, ink)
+	return &on
+}
+
+// Print is the theme of figures: Okabe and Ito's colours on white, with markers along the curves
+// for printing in grey.
+func Print() *Theme {
+	t := colorblind(Light)
+	t.Lanes = lanes(0xd55e00, 0x0072b2, 0x009e73, 0xcc79a7, 0x000000, 0xe69f00, 0x56b4e9, 0x8f8500)
+	t.Dim = RGB(0x4a515c)
+	return &t
 }
 
 // Monochrome reports whether the theme has no colours.
@@ -87,19 +112,25 @@ var (
 		Name: "dark", Summary: "bright lanes on a dark background", Washes: true, Paper: RGB(0x14161b),
 		Text: RGB(0xe2e6ee), Dim: RGB(0x9199a8), Faint: RGB(0x30353f),
 		Accent: RGB(0x8ab4ff), Good: RGB(0x5fd7a0), Bad: RGB(0xff6b6b),
-		Lanes: lanes(0xff9f43, 0x54b4ff, 0x4ee6a8, 0xf783d8, 0xf5e663, 0xa78bfa, 0xff6b6b, 0xc5d1de),
+		Lanes:    lanes(0xff9f43, 0x54b4ff, 0x4ee6a8, 0xf783d8, 0xf5e663, 0xa78bfa, 0xff6b6b, 0xc5d1de),
+		Classes:  lanes(0x8b6cff, 0xd9d34a, 0x1fb8c4, 0xe0527a, 0x8fc43a, 0xb98a62, 0x9fb0c8, 0xc04ae0),
+		Positive: RGB(0xd5dbe6), Negative: RGB(0xf0455a),
 	}
 	light = Theme{
 		Name: "light", Summary: "deep lanes on white, for a projector", Washes: true, Paper: RGB(0xffffff),
 		Text: RGB(0x1b1f27), Dim: RGB(0x5d6675), Faint: RGB(0xd3d8e0),
 		Accent: RGB(0x1f56c4), Good: RGB(0x0a7d4f), Bad: RGB(0xc62828),
-		Lanes: lanes(0xd95f00, 0x0b5fd0, 0x008a5c, 0xb5179e, 0x8a7400, 0x5b34c9, 0xc62828, 0x3d4754),
+		Lanes:    lanes(0xd95f00, 0x0b5fd0, 0x008a5c, 0xb5179e, 0x8a7400, 0x5b34c9, 0xc62828, 0x3d4754),
+		Classes:  lanes(0x6a3df0, 0xb8a000, 0x0097a7, 0xd1325f, 0x5d9410, 0x8a5a32, 0x5f7088, 0xa020c8),
+		Positive: RGB(0x2a303c), Negative: RGB(0xd81e3a),
 	}
 	// neutral has the terminal's own text colour, and mid-tones that show on black and on white.
 	neutral = Theme{
 		Name: "neutral", Summary: "mid-tones, for a terminal that does not tell its background", Paper: RGB(0x808080),
 		Dim: RGB(0x808080), Accent: RGB(0x3a87ff), Good: RGB(0x00a35f), Bad: RGB(0xff3b47),
-		Lanes: lanes(0xff8700, 0x0087ff, 0x00af5f, 0xd75fd7, 0xaf8700, 0x875fff, 0xff005f, 0x00afaf),
+		Lanes:    lanes(0xff8700, 0x0087ff, 0x00af5f, 0xd75fd7, 0xaf8700, 0x875fff, 0xff005f, 0x00afaf),
+		Classes:  lanes(0x8787ff, 0xafaf00, 0x008787, 0xd75f87, 0x5faf00, 0xaf875f, 0x8787af, 0xaf00d7),
+		Positive: RGB(0x8a8a8a), Negative: RGB(0xd7005f),
 	}
 )
 

@@ -1,0 +1,73 @@
+package picture
+
+const gridOpacity = 0.17
+
+// axes draws the grid, the two lines and the labels.
+func (p *painter) axes(xTicks, yTicks []float64) {
+	plot, dim, typeset := p.Plot, p.Theme.Dim, p.Cell == 0
+	corner, tick := Point{plot.Left, plot.Bottom}, p.Line/4
+	if p.Coarse { // the lines have cells of their own
+		corner = Point{plot.Left - p.Cell/2, plot.Bottom + p.Line/2}
+	}
+	p.rule(AxisRule, Point{corner.X, plot.Top}, corner, dim, 0.7)
+	p.rule(AxisRule, corner, Point{plot.Right, corner.Y}, dim, 0.7)
+
+	labels := p.Y.tickLabels(yTicks, typeset)
+	if p.Y.Floor {
+		yTicks, labels = append([]float64{0}, yTicks...), append([]string{"0"}, labels...)
+	}
+	below := p.box.Bottom + p.Line
+	for i, v := range yTicks {
+		y := p.down.place(v)
+		row := p.onRow(y)
+		if below-row < 0.8*p.Line {
+			continue
+		}
+		below = row
+		p.rule(GridRule, Point{plot.Left, y}, Point{plot.Right, y}, dim, gridOpacity)
+		if p.Coarse || typeset {
+			p.rule(TickRule, Point{corner.X, y}, Point{corner.X - tick, y}, dim, 0.7)
+		}
+		p.write(Text{At: Point{plot.Left - p.space(), row}, Align: Right, Text: labels[i], Color: dim})
+	}
+
+	row, end := plot.Bottom+p.Line/2, p.box.Right
+	switch {
+	case typeset:
+		row += tick
+		p.write(Text{At: Point{(plot.Left + plot.Right) / 2, row + 1.1*p.Line}, Align: Middle, Text: p.shortened(p.X.Label, plot.Width()), Color: dim})
+	case p.Coarse:
+		row += p.Line
+	}
+	if name := p.shortened(p.X.Label, plot.Width()/2); name != "" && !typeset {
+		at := Point{min(p.box.Right, plot.Right+4*p.Cell+p.Width(name)), row}
+		if p.Coarse {
+			at.Y, name = corner.Y, " "+name
+			at.X = min(p.box.Right, plot.Right+p.Width(name))
+		} else {
+			end = at.X - p.Width(name) - p.Cell
+		}
+		p.write(Text{At: at, Align: Right, Text: name, Color: dim})
+	}
+	free := p.box.Left
+	for i, label := range p.X.tickLabels(xTicks, typeset) {
+		x, half := p.across.place(xTicks[i]), p.Width(label)/2
+		if !p.Coarse && x > plot.Left+1 {
+			p.rule(GridRule, Point{x, plot.Top}, Point{x, plot.Bottom}, dim, gridOpacity/2)
+		}
+		if middle := min(x, p.box.Right-half); middle-half >= free && middle+half <= end {
+			if p.Coarse || typeset {
+				p.rule(TickRule, Point{min(x, plot.Right-p.Cell/4), corner.Y}, Point{min(x, plot.Right-p.Cell/4), corner.Y + tick}, dim, 0.7)
+			}
+			free = p.write(Text{At: Point{middle, row}, Align: Middle, Text: label, Color: dim}) + p.space()
+		}
+	}
+}
+
+// onRow is the middle of the line of text nearest to a height in the plot.
+func (p *painter) onRow(y float64) float64 {
+	if p.Cell == 0 {
+		return min(max(y, p.Plot.Top), p.Plot.Bottom)
+	}
+	return p.Plot.Top + p.onGrid(min(max(y-p.Plot.Top, 0), p.Plot.Height()-p.Line/2), p.Line) + p.Line/2
+}

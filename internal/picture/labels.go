@@ -1,0 +1,149 @@
+package picture
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// ends puts each curve's marker and label just after its last visible point, and moves apart those
+// that would collide.
+func (p *painter) ends(traces []trace) {
+	type end struct {
+		Text
+		height, width float64
+	}
+	var ends []end
+	for i := range traces {
+		t := &traces[i]
+		for _, at := range slices.Backward(t.line) {
+			if t.Marker == 0 || !(at.X >= p.Plot.Left) {
+				continue
+			}
+			text := string(t.Marker)
+			if p.named {
+				text += " " + t.Label
+			}
+			x := p.Plot.Left + p.onGrid(min(at.X, p.Plot.Right-p.Cell)-p.Plot.Left, p.Cell) + max(p.Cell, p.Pen)
+			ends = append(ends, end{Text{At: Point{x, p.onRow(at.Y)}, Text: text, Color: t.Color, Bold: true, Backed: true}, at.Y, p.Width(text)})
+			break
+		}
+	}
+	slices.SortStableFunc(ends, func(a, b end) int { return cmp.Compare(a.height, b.height) })
+	pitch := p.Line
+	if p.Cell == 0 {
+		pitch *= 0.85
+	}
+	collide := func(a, b end) bool { return a.At.X < b.At.X+b.width+p.space() && b.At.X < a.At.X+a.width+p.space() }
+	for i := range ends {
+		for _, higher := range ends[:i] {
+			if collide(ends[i], higher) {
+				ends[i].At.Y = max(ends[i].At.Y, higher.At.Y+pitch)
+			}
+		}
+	}
+	for i := len(ends) - 1; i >= 0; i-- {
+		e := &ends[i]
+		e.At.Y = p.onRow(e.At.Y)
+		for _, lower := range ends[i+1:] {
+			if collide(*e, lower) {
+				e.At.Y = min(e.At.Y, lower.At.Y-pitch)
+			}
+		}
+		if e.At.Y >= p.Plot.Top {
+			p.write(e.Text)
+			p.taken = append(p.taken, p.boxOf(e.Text))
+		}
+	}
+}
+
+func (p *painter) boxOf(text Text) Box {
+	width := p.Width(text.Text)
+	left := text.At.X - float64(text.Align)*width
+	return Box{left - p.space()/2, text.At.Y - p.Line/2, left + width + p.space()/2, text.At.Y + p.Line/2}
+}
+
+// claim writes words in the plot, moved sideways to lie within it, unless others are there.
+func (p *painter) claim(text Text) bool {
+	text.Text = p.shortened(text.Text, p.Plot.Width())
+	width := p.Width(text.Text)
+	left := min(max(text.At.X-float64(text.Align)*width, p.Plot.Left), p.Plot.Right-width)
+	text.At, text.Align, text.Backed = Point{left, text.At.Y}, Left, true
+	box := p.boxOf(text)
+	if !p.Plot.holds(text.At) || slices.ContainsFunc(p.taken, box.overlaps) {
+		return false
+	}
+	p.write(text)
+	p.taken = append(p.taken, box)
+	return true
+}
+
+// markLabels gives each label the highest line that has room. One that finds none is left out.
+func (p *painter) markLabels() {
+	for _, mark := range p.visibleMarks() {
+		text := Text{At: Point{p.across.place(mark.X) + p.space(), p.Plot.Top + p.Line/2}, Text: mark.Label, Color: mark.Color}
+		if text.At.X+p.Width(mark.Label) > p.Plot.Right {
+			text.At.X, text.Align = text.At.X-2*p.space(), Right
+		}
+		for mark.Label != "" && text.At.Y < p.Plot.Top+p.Plot.Height()/4 && !p.claim(text) {
+			text.At.Y += p.Line
+		}
+	}
+}
+
+// labelOn writes a label just clear of its curve or, if that lies off the scale, at the edge
+// beyond which it does.
+func (p *painter) labelOn(t *trace) {
+	width := p.Width(t.Label)
+	for _, above := range []bool{true, false} {
+		for _, share := range []float64{0.6, 0.35, 0.85, 0.15, 0.5, 0.72, 0.25, 0.97, 0.04} {
+			left := p.Plot.Left + share*(p.Plot.Width()-width)
+			under := heightsBetween(t.parts, left, left+width)
+			y := p.Plot.Bottom - p.onGrid(p.Plot.Bottom-under.high, p.Line) + p.Line/2
+			if above {
+				y = p.onGrid(under.low-p.Plot.Top, p.Line) + p.Plot.Top - p.Line/2
+			}
+			if !under.isEmpty() && under.high-under.low < 3*p.Line && y > p.Plot.Top+p.Line/3 && y < p.Plot.Bottom-p.Line/3 &&
+				p.claim(Text{At: Point{left, y}, Text: t.Label, Color: t.Color}) {
+				return
+			}
+		}
+	}
+	at := slices.IndexFunc(t.line, func(at Point) bool { return !math.IsNaN(at.Y) })
+	if len(t.parts) > 0 { // too steep or too short to have room above it
+		part := t.parts[len(t.parts)-1]
+		middle := part[len(part)/2]
+		p.claim(Text{At: Point{middle.X + p.space(), p.onRow(middle.Y)}, Text: t.Label, Color: t.Color})
+	} else if at >= 0 {
+		text := Text{At: Point{p.Plot.Right, p.Plot.Top + p.Line/2}, Align: Right, Text: "↑ " + t.Label, Color: t.Color}
+		if t.line[at].Y > p.Plot.Top {
+			text.At.Y, text.Text = p.Plot.Bottom-p.Line/2, "↓ "+t.Label
+		}
+		for text.At.X > p.Plot.Left && !p.claim(text) {
+			text.At.X -= 2 * p.space()
+		}
+	}
+}
+
+// heightsBetween spans the heights of the lines between two places across.
+func heightsBetween(parts [][]Point, left, right float64) span {
+	heights, strip := emptySpan(), Box{left, math.Inf(-1), right, math.Inf(1)}
+	for _, part := range parts {
+		for _, piece := range strip.clipLine(part) {
+			for _, at := range piece {
+				heights.add(at.Y)
+			}
+		}
+	}
+	return heights
+}
+
+// remark explains the ink at the end of the title's line, if there is room.
+func (p *painter) remark(text string) {
+	note := Text{At: Point{p.box.Right, p.box.Top + p.Line/2}, Align: Right, Text: text, Color: p.Theme.Dim}
+	box := p.boxOf(note)
+	box.Left -= 2 * p.space()
+	if p.panel.Title != "" && !p.panel.Unnamed && !slices.ContainsFunc(p.words, func(t Text) bool { return p.boxOf(t).overlaps(box) }) {
+		p.write(note)
+	}
+}

@@ -1,0 +1,118 @@
+package picture
+
+import (
+	"math"
+	"sort"
+
+	"sgdtui/internal/kernel/number"
+)
+
+// column sums up the points of a series in one strip of the x axis. Its first, last, lowest and
+// highest draw the same picture as all of them would, spikes included.
+type column struct {
+	from, to    float64 // the x of its first and last values
+	first, last float64
+	min, max    float64
+	sum         float64
+	count       int32 // of finite values
+	inside      bool  // the points just outside the range are kept too, to draw towards
+	broken      bool  // it holds a NaN or an infinity
+}
+
+func (c *column) mean() float64 { return c.sum / float64(c.count) }
+
+// strips cuts an x axis into equal parts.
+type strips struct {
+	Axis
+	ends []float64
+}
+
+func newStrips(x Axis, count int) strips {
+	s := strips{x, make([]float64, max(count, 1))}
+	for i := range s.ends {
+		s.ends[i] = x.At(float64(i+1) / float64(len(s.ends)))
+	}
+	s.ends[len(s.ends)-1] = math.Nextafter(x.Max, math.Inf(1))
+	return s
+}
+
+// excerpt is part of a series, from a place in it.
+type excerpt struct {
+	Series
+	from int
+}
+
+// window is the points in the range, with a neighbour on each side.
+func (s Series) window(x Axis) excerpt {
+	from := max(sort.SearchFloat64s(s.X, x.Min)-1, 0)
+	to := sort.Search(len(s.X), func(i int) bool { return s.X[i] > x.Max })
+	if to < len(s.X) {
+		to, s.Tip = to+1, nil
+	}
+	return excerpt{Series{s.X[from:to], s.Y[from:to], s.Tip}, from}
+}
+
+func (s strips) thin(series Series) []column {
+	columns := make([]column, 0, min(len(series.X)+1, len(s.ends)+2))
+	strip, open := 0, -1 // the strip of the last column
+	take := func(xs, ys []float64) {
+		for from, to := 0, 0; from < len(xs); from = to {
+			x := xs[from]
+			inside := x <= s.Max && (x >= s.Min || s.Log && x <= 0)
+			if to = from + 1; inside {
+				for x >= s.ends[strip] {
+					strip++
+				}
+				to += countBelow(xs[to:], s.ends[strip])
+			}
+			if !inside || open != strip {
+				columns = append(columns, column{from: x, to: x, min: math.Inf(1), max: math.Inf(-1), inside: inside})
+			}
+			if open = strip; !inside {
+				open = -1
+			}
+			columns[len(columns)-1].add(xs[from:to], ys[from:to])
+		}
+	}
+	take(series.X, series.Y)
+	if tip := series.Tip; tip != nil {
+		take([]float64{tip.X}, []float64{tip.Y})
+	}
+	return columns
+}
+
+// countBelow is how many of the rising values are less than end. It is quick when few are.
+func countBelow(xs []float64, end float64) (count int) {
+	for stride := 16; stride > 0; stride /= 4 {
+		for count+stride <= len(xs) && xs[count+stride-1] < end {
+			count += stride
+		}
+	}
+	return count
+}
+
+func (c *column) add(xs, ys []float64) {
+	low, high, sum := c.min, c.max, 0.0
+	for _, v := range ys {
+		if sum += v; v < low {
+			low = v
+		}
+		if v > high {
+			high = v
+		}
+	}
+	switch {
+	case sum-sum == 0:
+		if c.count == 0 {
+			c.from, c.first = xs[0], ys[0]
+		}
+		c.to, c.last = xs[len(ys)-1], ys[len(ys)-1]
+		c.min, c.max, c.sum, c.count = low, high, c.sum+sum, c.count+int32(len(ys))
+	case len(ys) == 1:
+		c.broken = c.broken || !number.IsAbsent(sum)
+	default:
+		for i := range ys {
+			c.add(xs[i:i+1], ys[i:i+1])
+		}
+	}
+}
