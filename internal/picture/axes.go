@@ -1,5 +1,7 @@
 package picture
 
+import "slices"
+
 const gridOpacity = 0.17
 
 // axes draws the grid, the two lines and the labels.
@@ -12,6 +14,7 @@ func (p *painter) axes(xTicks, yTicks []float64) {
 	p.rule(AxisRule, Point{corner.X, plot.Top}, corner, dim, 0.7)
 	p.rule(AxisRule, corner, Point{plot.Right, corner.Y}, dim, 0.7)
 
+	grid := !slices.ContainsFunc(p.panel.Shapes, func(s Shape) bool { _, field := s.(interface{ At(int) Point }); return field })
 	labels := p.Y.tickLabels(yTicks, typeset)
 	if p.Y.Floor {
 		yTicks, labels = append([]float64{0}, yTicks...), append([]string{"0"}, labels...)
@@ -20,11 +23,19 @@ func (p *painter) axes(xTicks, yTicks []float64) {
 	for i, v := range yTicks {
 		y := p.down.place(v)
 		row := p.onRow(y)
+		if p.pitch > 0 && i > 0 && (i > 1 || !p.Y.Floor) { // 3 is not quite half way from 1 to 10
+			row = p.onRow(below - p.pitch)
+		}
 		if below-row < 0.8*p.Line {
 			continue
 		}
 		below = row
-		p.rule(GridRule, Point{plot.Left, y}, Point{plot.Right, y}, dim, gridOpacity)
+		if p.Coarse {
+			y = row
+		}
+		if grid {
+			p.rule(GridRule, Point{plot.Left, y}, Point{plot.Right, y}, dim, gridOpacity)
+		}
 		if p.Coarse || typeset {
 			p.rule(TickRule, Point{corner.X, y}, Point{corner.X - tick, y}, dim, 0.7)
 		}
@@ -52,7 +63,7 @@ func (p *painter) axes(xTicks, yTicks []float64) {
 	free := p.box.Left
 	for i, label := range p.X.tickLabels(xTicks, typeset) {
 		x, half := p.across.place(xTicks[i]), p.Width(label)/2
-		if !p.Coarse && x > plot.Left+1 {
+		if grid && !p.Coarse && x > plot.Left+1 {
 			p.rule(GridRule, Point{x, plot.Top}, Point{x, plot.Bottom}, dim, gridOpacity/2)
 		}
 		if middle := min(x, p.box.Right-half); middle-half >= free && middle+half <= end {

@@ -101,3 +101,8 @@ func (s *span) add(v float64) {
 		s.low, s.high = min(s.low, v), max(s.high, v)
 	}
 }
+
+func (s *span) join(other span) {
+	s.add(other.low)
+	s.add(other.high)
+}

@@ -80,73 +80,67 @@ func (p *Panel) survey(x Axis) []survey {
 func fitY(y Axis, shapes span, surveys []survey) Axis {
 	tame := slices.ContainsFunc(surveys, func(s survey) bool { return !s.Guide && !s.Wild && len(s.columns) > 0 })
 	bulk, zeros := shapes, 0
+	var rest [][]column
 	for _, s := range surveys {
-		if s.Guide {
+		switch {
+		case s.Guide:
 			continue
+		case s.Wild && tame:
+			bulk.add(y.scaled(startOf(s.columns)))
+		default:
+			bulk.join(bulkOf(s.columns, y))
+			rest = append(rest, s.columns, s.low, s.high)
 		}
-		own := bulkOf(s.columns, y)
-		if s.Wild && tame && !own.isEmpty() {
-			own.high = own.low
-		}
-		bulk.add(own.low)
-		bulk.add(own.high)
 		for i := range s.columns {
 			if c := &s.columns[i]; c.inside && c.count > 0 && c.min <= 0 {
-				if zeros++; i == len(s.columns)-1 {
+				if zeros++; i == len(s.columns)-1 { // where a curve stands is never a stray
 					zeros++
 				}
 			}
 		}
 	}
 	y.Floor = y.Log && zeros > 1
-	near := bulk.high - bulk.low
+
+	near := 4 * (bulk.high - bulk.low)
 	if y.Log {
-		near = max(near, 3)
+		near = max(near/4, 3)
 	} else if y.Percent || near == 0 {
 		near = math.Inf(1)
-	} else {
-		near *= 4
 	}
-	low, high := y.unscaled(bulk.low-near), y.unscaled(bulk.high+near)
-	if y.Log {
-		low = max(low, math.SmallestNonzeroFloat64)
-	}
-	all := emptySpan()
-	for _, s := range surveys {
-		for _, columns := range [][]column{s.columns, s.low, s.high} {
-			for i := range columns {
-				if c := &columns[i]; !s.Guide && c.inside && c.count > 0 {
-					values := []float64{c.min, c.max, c.first, c.last}
-					if s.Wild && tame {
-						if values = values[2:3]; i > 0 {
-							continue
-						}
-					}
-					for _, v := range values {
-						if (v < all.low || v > all.high) && v >= low && v <= high {
-							all.add(v)
-						}
-					}
+	low, high, all := y.unscaled(bulk.low-near), y.unscaled(bulk.high+near), emptySpan()
+	for _, columns := range rest {
+		for i := range columns {
+			c := &columns[i]
+			for _, v := range [...]float64{c.min, c.max} {
+				if (v < all.low || v > all.high) && v >= low && v <= high && c.inside && (v > 0 || !y.Log) {
+					all.add(v)
 				}
 			}
 		}
 	}
-	bulk.add(y.scaled(all.low))
-	bulk.add(y.scaled(all.high))
+	bulk.join(span{y.scaled(all.low), y.scaled(all.high)})
 	return y.spanning(bulk)
 }
 
-// bulkOf spans a curve, on the axis's scale, without its lowest and its highest column. Those stay
-// if the curve is too short to tell a stray from the rest.
+// startOf is the first value in the x range, or NaN.
+func startOf(columns []column) float64 {
+	if at := slices.IndexFunc(columns, func(c column) bool { return c.inside && c.count > 0 }); at >= 0 {
+		return columns[at].first
+	}
+	return math.NaN()
+}
+
+// bulkOf spans a curve, on the axis's scale, without its lowest and its highest column.
 func bulkOf(columns []column, y Axis) span {
-	lows, highs, count := [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}, 0
+	lows, highs := [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
+	count, latest := 0, [3]float64{}
 	for i := range columns {
 		c := &columns[i]
 		if !c.inside || c.count == 0 || y.Log && c.max <= 0 {
 			continue
 		}
 		low := c.min
-		if count++; y.Log && low <= 0 {
+		if y.Log && low <= 0 {
 			low = c.max
 		}
 		if low < lows[1] {
@@ -155,16 +149,21 @@ func bulkOf(columns []column, y Axis) span {
 		if c.max > highs[1] {
 			highs = [2]float64{max(highs[0], c.max), min(highs[0], c.max)}
 		}
+		count, latest = count+1, [3]float64{latest[1], latest[2], low}
 	}
-	s, kept := emptySpan(), 0
-	if count >= 5 {
-		kept = 1
+	kept := 1
+	if count < 4 { // too few to tell a stray from the rest
+		kept = 0
 	}
-	s.add(y.scaled(lows[kept]))
-	s.add(y.scaled(highs[kept]))
-	// A curve that starts with a plunge is no stray: the start is what all else is measured from.
-	if count > 0 && columns[0].inside && columns[0].count > 0 && y.scaled(columns[0].first) > s.high && y.Log {
-		s.add(y.scaled(columns[0].first))
+	s := emptySpan()
+	s.join(span{y.scaled(lows[kept]), y.scaled(highs[kept])})
+	// Neither is a stray: the start that a plunge is measured from, nor an end that follows from the
+	// steps before it, as Newton's method's does.
+	if start := y.scaled(startOf(columns)); y.Log && start > s.high {
+		s.add(start)
+	}
+	if before, last := y.scaled(latest[1]), y.scaled(latest[2]); count >= 4 && before-last <= 3*(y.scaled(latest[0])-before) {
+		s.add(last)
 	}
 	return s
 }

@@ -13,9 +13,10 @@ type painter struct {
 	Medium
 	panel *Panel
 	box   Box
-	words []Text // they go over all other ink
-	taken []Box  // by words in the plot
-	named bool   // the curves' labels are at their ends
+	words []Text  // they go over all other ink
+	taken []Box   // by words in the plot
+	pitch float64 // between the y axis's labels, if they are whole rows apart
+	named bool    // the curves' labels are at their ends
 }
 
 // Draw lays the panel out in a box: its title and legend, the plot, and the axes' labels.
@@ -172,7 +173,7 @@ func (p *painter) layOut() (xTicks, yTicks []float64, fits bool) {
 	}
 	p.across = newScale(p.X, plot.Left, plot.Right, plot.Left)
 	letters := plot.Width() / p.space()
-	return p.X.Ticks(int(min(max(letters/9, 2), 4+letters/24))), yTicks, true
+	return p.X.Ticks(int(min(max(letters/7, 2), 5+letters/24))), yTicks, true
 }
 
 // keepAspect narrows or lowers the plot until both axes have one scale.
@@ -208,12 +209,14 @@ func (p *painter) scaleY() []float64 {
 			step := (p.Y.Share(choice[last]) - p.Y.Share(choice[0])) / float64(last)
 			fitted = p.onGrid(step*room, p.Line) / step
 		}
-		if i == 0 || len(choice) > 2 && height < 0.85*room && fitted > height {
+		if i == 0 || fitted > height && (len(choice) > 2 && height < 0.85*room || len(choice) == 2 && height < 0.7*room) {
 			ticks, height = choice, fitted
 		}
 	}
-	if height < 0.6*room {
+	if len(ticks) < 3 || height < room/2 { // two are even anyway
 		height = room
+	} else if last := len(ticks) - 1; p.Cell > 0 && even && !p.panel.EqualScales {
+		p.pitch = p.Line * math.Round(height*(p.Y.Share(ticks[last])-p.Y.Share(ticks[0]))/float64(last)/p.Line)
 	}
 	if p.Cell > 0 && len(ticks) > 0 { // rise until the ticks are in the middles of their rows
 		lowest := bottom - p.Y.Share(ticks[0])*height

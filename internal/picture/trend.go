@@ -44,7 +44,7 @@ func trend(columns []column, y Axis) []column {
 		}
 		radius := min(reach, i/3)
 		around := levels[i-radius : min(i+radius+1, len(levels))]
-		if isMonotone(around) {
+		if len(around) > 2*radius && isMonotone(around) {
 			radius, around = 0, levels[i:i+1]
 		}
 		sum, weights := 0.0, 0.0

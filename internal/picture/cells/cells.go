@@ -1,0 +1,132 @@
+// Package cells draws a picture in a terminal's cells: lines in braille dots, and tints as
+// backgrounds.
+package cells
+
+import (
+	"cmp"
+	"image"
+	"math"
+
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+
+	"sgdtui/internal/picture"
+	"sgdtui/internal/picture/canvas"
+	"sgdtui/themes"
+)
+
+// A cell has so many dots.
+const dotsAcross, dotsDown = 2, 4
+
+// Draw fills the area with the panel, and returns the cells of its plot, on the canvas.
+func Draw(area canvas.Area, panel *picture.Panel, theme *themes.Theme) (*picture.Drawing, image.Rectangle) {
+	medium := Medium(theme, image.Pt(dotsAcross, dotsDown))
+	medium.Pen, medium.Coarse = 1, true
+	drawing, plot := Lay(area, panel, medium)
+	r := renderer{area: area, theme: theme, plot: cellsOf(drawing.Plot, 1, 1), dots: make([]dotCell, area.Width()*area.Height())}
+	for _, op := range drawing.Ops {
+		switch op := op.(type) {
+		case picture.Line:
+			if op.Rule == picture.NoRule {
+				r.line(op)
+			} else {
+				r.rule(op)
+			}
+		case picture.Area:
+			r.fill(op)
+		case picture.Shading:
+			r.shade(op)
+		case picture.Tiles:
+			r.tiles(op)
+		case picture.Dot:
+			r.dot(op)
+		}
+	}
+	r.flushDots()
+	r.flushWashes()
+	Write(area, drawing, medium)
+	return drawing, plot
+}
+
+// Medium is a terminal with cells of the given size.
+func Medium(theme *themes.Theme, cell image.Point) picture.Medium {
+	return picture.Medium{
+		Theme: theme, Line: float64(cell.Y), Cell: float64(cell.X), Pen: max(0.15*float64(cell.Y), 2), Grain: 1,
+		Width: func(text string) float64 { return float64(cell.X * canvas.Width(text)) },
+	}
+}
+
+// Lay lays the panel out over the area, and returns the cells of its plot, on the canvas.
+func Lay(area canvas.Area, panel *picture.Panel, m picture.Medium) (*picture.Drawing, image.Rectangle) {
+	d := panel.Draw(picture.Box{Right: m.Cell * float64(area.Width()), Bottom: m.Line * float64(area.Height())}, m)
+	return d, cellsOf(d.Plot, m.Cell, m.Line).Add(area.Bounds.Min)
+}
+
+func cellsOf(b picture.Box, width, height float64) image.Rectangle {
+	round := func(x float64) int { return int(math.Round(x)) }
+	return image.Rect(round(b.Left/width), round(b.Top/height), round(b.Right/width), round(b.Bottom/height))
+}
+
+// Write draws only the words of a drawing.
+func Write(area canvas.Area, d *picture.Drawing, m picture.Medium) {
+	for _, op := range d.Ops {
+		if text, ok := op.(picture.Text); ok {
+			x := math.Round((text.At.X - float64(text.Align)*m.Width(text.Text)) / m.Cell)
+			area.Text(int(x), int(text.At.Y/m.Line), text.Text, canvas.Style{Fg: text.Color, Bold: text.Bold})
+		}
+	}
+}
+
+type renderer struct {
+	area     canvas.Area
+	theme    *themes.Theme
+	plot     image.Rectangle // in dots
+	dots     []dotCell
+	pending  []image.Point // the dots of the line in hand
+	coverage picture.Coverage
+	washes   []themes.Color // two to a cell, one above the other; nil until there is one
+}
+
+func cellAt(at picture.Point) (x, y int) {
+	return int(math.Floor(at.X / dotsAcross)), int(math.Floor(at.Y / dotsDown))
+}
+
+func (r *renderer) rule(line picture.Line) {
+	const nudge = 1e-6 // so that a line ends in the cell before its end
+	from, to := line.Pieces[0][0], line.Pieces[0][1]
+	level := from.Y == to.Y
+	x, y := cellAt(from)
+	lastX, lastY := cellAt(picture.Point{X: to.X - nudge, Y: to.Y - nudge})
+	glyph, color := runes.LineVertical, cmp.Or(r.theme.Faint.Mix(r.theme.Dim, 0.4), r.theme.Dim)
+	switch {
+	case line.Rule == picture.TickRule && level:
+		if under, _ := r.area.At(x, y); under == runes.LineVertical {
+			r.area.Set(x, y, runes.LineVerticalLeft, canvas.Ink(color))
+		}
+		return
+	case line.Rule == picture.TickRule:
+		r.area.Set(x, y, runes.LineHorizontalDown, canvas.Ink(color))
+		return
+	case line.Rule == picture.GridRule:
+		if glyph, color = '┈', r.theme.Faint; color == 0 {
+			return
+		}
+	case line.Rule == picture.EventRule:
+		glyph, color = '┊', r.theme.Tint(line.Color, line.Opacity)
+	case line.Rule == picture.CursorRule:
+		color = line.Color
+	case level:
+		r.area.Set(x, y, runes.LineUpRight, canvas.Ink(color))
+		glyph, x = runes.LineHorizontal, x+1
+	}
+	if line.Rule != picture.AxisRule {
+		x, y = min(x, r.plot.Max.X/dotsAcross-1), min(y, r.plot.Max.Y/dotsDown-1)
+	}
+	for ; level && x <= lastX; x++ {
+		if under, _ := r.area.At(x, y); under == ' ' {
+			r.area.Set(x, y, glyph, canvas.Ink(color))
+		}
+	}
+	for ; !level && y <= lastY; y++ {
+		r.area.Set(x, y, glyph, canvas.Ink(color))
+	}
+}

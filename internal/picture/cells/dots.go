@@ -1,0 +1,152 @@
+package cells
+
+import (
+	"image"
+	"math"
+
+	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
+	"github.com/NimbleMarkets/ntcharts/canvas/graph"
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+
+	"sgdtui/internal/picture"
+	"sgdtui/internal/picture/canvas"
+	"sgdtui/themes"
+)
+
+// dotCell is the braille in a cell. It has one colour, so weaker ink gives way to stronger, and
+// solid lines that run together take turns.
+type dotCell struct {
+	glyph   rune
+	color   themes.Color
+	rank    rank
+	sharers uint8
+}
+
+type rank uint8
+
+const (
+	faint rank = iota + 1
+	broken
+	solid
+	marker
+)
+
+func rankOf(opacity float64) rank {
+	switch {
+	case opacity >= 1:
+		return solid
+	case opacity > 0.5:
+		return broken
+	}
+	return faint
+}
+
+// ink is stronger than the opacity asks, as dots cover little of a cell.
+func (r *renderer) ink(color themes.Color, opacity float64) themes.Color {
+	return r.theme.Tint(color, min(0.1+opacity, 1))
+}
+
+func (r *renderer) line(line picture.Line) {
+	for _, piece := range line.Pieces {
+		from := r.dotAt(piece[0])
+		r.pending = append(r.pending, from)
+		for _, at := range piece[1:] {
+			to := r.dotAt(at)
+			r.segment(from, to)
+			from = to
+		}
+	}
+	r.stamp(r.ink(line.Color, line.Opacity), rankOf(line.Opacity))
+}
+
+// dotAt puts the plot's right and bottom edges in its last dots.
+func (r *renderer) dotAt(at picture.Point) image.Point {
+	return image.Pt(min(max(int(at.X), r.plot.Min.X), r.plot.Max.X-1), min(max(int(at.Y), r.plot.Min.Y), r.plot.Max.Y-1))
+}
+
+func (r *renderer) segment(a, b image.Point) {
+	if a.X < b.X-1 || a.X > b.X+1 {
+		for _, p := range graph.GetLinePoints(ntcanvas.Point(a), ntcanvas.Point(b)) {
+			r.pending = append(r.pending, image.Point(p))
+		}
+		return
+	}
+	// Nearly every segment of a thinned curve is this steep, and needs no list of points.
+	if r.pending = append(r.pending, b); a.Y > b.Y {
+		a, b = b, a
+	}
+	for y := a.Y + 1; y < b.Y; y++ {
+		if 2*y < a.Y+b.Y {
+			r.pending = append(r.pending, image.Pt(a.X, y))
+		} else {
+			r.pending = append(r.pending, image.Pt(b.X, y))
+		}
+	}
+}
+
+// stamp turns the pending dots into braille. A grid costs as much as it has cells, so each stretch
+// of a line gets one that is just large enough.
+func (r *renderer) stamp(color themes.Color, strength rank) {
+	const stretch = 48 * dotsAcross
+	for dots := r.pending; len(dots) > 0; {
+		bounds, count := image.Rectangle{dots[0], dots[0]}, 0
+		for _, dot := range dots {
+			grown := image.Rect(min(bounds.Min.X, dot.X), min(bounds.Min.Y, dot.Y), max(bounds.Max.X, dot.X), max(bounds.Max.Y, dot.Y))
+			if grown.Dx() > stretch || grown.Dx()*grown.Dy() > 8*count+256 {
+				break
+			}
+			bounds, count = grown, count+1
+		}
+		left, top := bounds.Min.X/dotsAcross, bounds.Min.Y/dotsDown
+		grid := graph.NewBrailleGrid(bounds.Max.X/dotsAcross-left+1, bounds.Max.Y/dotsDown-top+1, 0, 1, 0, 1)
+		for _, dot := range dots[:count] {
+			grid.Set(ntcanvas.Point{X: dot.X - left*dotsAcross, Y: dot.Y - top*dotsDown})
+		}
+		for y, row := range grid.BraillePatterns() {
+			for x, pattern := range row {
+				if pattern != runes.BrailleBlockOffset {
+					r.merge(left+x, top+y, dotCell{pattern, color, strength, 1})
+				}
+			}
+		}
+		dots = dots[count:]
+	}
+	r.pending = r.pending[:0]
+}
+
+func (r *renderer) merge(x, y int, next dotCell) {
+	switch c := &r.dots[y*r.area.Width()+x]; {
+	case next.rank > c.rank || next.rank == marker:
+		*c = next
+	case next.rank == c.rank:
+		// Of n lines in a cell, the newest takes one pair of columns in n.
+		if c.glyph |= next.glyph; c.color != next.color {
+			if c.sharers = min(c.sharers+1, math.MaxUint8-1); x/2%int(c.sharers) == 0 {
+				c.color = next.color
+			}
+		}
+	}
+}
+
+func (r *renderer) dot(dot picture.Dot) {
+	at, color := r.dotAt(dot.At), r.ink(dot.Color, dot.Opacity)
+	if dot.Marker == 0 {
+		r.pending = append(r.pending, at)
+		r.stamp(color, rankOf(dot.Opacity))
+	} else {
+		r.merge(at.X/dotsAcross, at.Y/dotsDown, dotCell{glyph: dot.Marker, color: color, rank: marker})
+	}
+}
+
+func (r *renderer) flushDots() {
+	width := r.area.Width()
+	for i, c := range r.dots {
+		// Without colour, faint ink would be as strong as any, so it is thinned instead.
+		if c.rank == faint && r.theme.Monochrome() {
+			c.glyph &^= 0b1101_1110
+		}
+		if c.rank != 0 && c.glyph != runes.BrailleBlockOffset {
+			r.area.Set(i%width, i/width, c.glyph, canvas.Style{Fg: c.color, Bold: c.rank >= solid})
+		}
+	}
+}

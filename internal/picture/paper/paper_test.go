@@ -1,0 +1,81 @@
+package paper
+
+import (
+	"bytes"
+	"encoding/xml"
+	"image/gif"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"sgdtui/internal/picture"
+	"sgdtui/themes"
+)
+
+func level(y float64, text string) *Page {
+	curve := picture.Curve{Series: picture.Series{X: []float64{0, 1}, Y: []float64{y, y}}, Color: themes.Print().Lanes[1], Marker: '●', Label: text}
+	panel := &picture.Panel{Title: text, X: picture.Axis{Max: 1, Label: text}, Y: picture.Axis{Max: 1}, Curves: []picture.Curve{curve}}
+	page, _ := Figure{Title: text, Panels: []*picture.Panel{panel}, Notes: []string{text}}.Page()
+	return page
+}
+
+func svgTexts(t *testing.T, page *Page) []string {
+	t.Helper()
+	var file bytes.Buffer
+	var svg struct {
+		Texts []string `xml:"g>text"`
+	}
+	if err := page.Write(&file, "svg"); err != nil {
+		t.Fatal(err)
+	}
+	if err := xml.Unmarshal(file.Bytes(), &svg); err != nil {
+		t.Fatalf("%q: %v", page.title, err)
+	}
+	return svg.Texts
+}
+
+func TestAnyTextGivesWellFormedSVG(t *testing.T) {
+	const markup = `</text><b>&"α'`
+	if texts := svgTexts(t, level(0.5, markup)); !slices.Contains(texts, markup) {
+		t.Errorf("the text is not among %q", texts)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"\uFFFE", "\uFFFF", "\x00", "\x1b[31m", "\xff", "\xed\xa0\x80", "]]>", "&#0;", "\n", "語", "😀", "a"}
+	for range 100 {
+		svgTexts(t, level(0.5, pieces[random.IntN(len(pieces))]+pieces[random.IntN(len(pieces))]+string(rune(random.IntN(0x110000)))))
+	}
+}
+
+func TestALetterThatTheFontLacksIsNamed(t *testing.T) {
+	if err := level(0.5, "語").Write(&bytes.Buffer{}, "pdf"); err == nil || !strings.Contains(err.Error(), "語") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnAnimationShowsEachPageInTurn(t *testing.T) {
+	var animation Animation
+	var file bytes.Buffer
+	heights := []float64{0.9, 0.1}
+	for _, y := range heights {
+		if err := animation.Add(level(y, "a"), 70*time.Millisecond); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := animation.Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	decoded, err := gif.DecodeAll(&file)
+	if err != nil || !slices.Equal(decoded.Delay, []int{7, 7}) {
+		t.Fatalf("%v: %v", decoded, err)
+	}
+	plot := level(0, "a").Drawings[0].Plot
+	for i, y := range heights {
+		const scale = screenResolution / Inch
+		r, _, b, opaque := decoded.Image[i].At(int(scale*(plot.Left+10)), int(scale*(plot.Bottom-y*plot.Height()))).RGBA()
+		if opaque == 0 || r > b/2 {
+			t.Errorf("frame %d has no blue line at %g", i, y)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package paper
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"io"
+	"math"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+
+	"sgdtui/internal/picture"
+	"sgdtui/internal/picture/pixels"
+	"sgdtui/themes"
+)
+
+// Resolutions, in dots per inch. A shading is soft, and needs less than a line.
+const printResolution, shadingResolution = 300, 150
+
+func withOpacity(c themes.Color, opacity float64) color.NRGBA {
+	r, g, b := c.Channels()
+	return color.NRGBA{uint8(r), uint8(g), uint8(b), uint8(255*opacity + 0.5)}
+}
+
+// Image paints the page at so many dots per inch.
+func (p *Page) Image(resolution float64) *image.RGBA {
+	sheet := pixels.Sheet{Scale: resolution / Inch, Paper: p.theme.Paper, Ink: p.theme.Text}
+	dst := image.NewRGBA(image.Rect(0, 0, int(math.Round(p.Width*sheet.Scale)), int(math.Round(p.Height*sheet.Scale))))
+	draw.Draw(dst, dst.Rect, image.NewUniform(withOpacity(p.theme.Paper, 1)), image.Point{}, draw.Src)
+	sheet.Paint(dst, p.ops)
+	faces := map[*typeface]font.Face{}
+	for _, op := range p.ops {
+		text, ok := op.(picture.Text)
+		if !ok {
+			continue
+		}
+		for _, word := range p.set(text) {
+			if faces[word.face] == nil {
+				faces[word.face], _ = opentype.NewFace(word.face.font(), &opentype.FaceOptions{Size: p.fontSize, DPI: resolution}) // it has no way to fail
+			}
+			at := fixed.Point26_6{X: fixed.Int26_6(64 * word.x * sheet.Scale), Y: fixed.I(int(math.Round((text.At.Y + baseline*p.fontSize) * sheet.Scale)))}
+			drawer := font.Drawer{Dst: dst, Src: image.NewUniform(withOpacity(p.ink(text.Color), 1)), Face: faces[word.face], Dot: at}
+			drawer.DrawString(word.text)
+		}
+	}
+	return dst
+}
+
+func (p *Page) writePNG(w io.Writer) error { return png.Encode(w, p.Image(printResolution)) }
+
+// sampled is a shading as a translucent PNG file.
+func (p *Page) sampled(s picture.Shading) []byte {
+	const scale = shadingResolution / Inch
+	width, height := int(s.Box.Width()*scale)+1, int(s.Box.Height()*scale)+1
+	tints := image.NewNRGBA(image.Rect(0, 0, width, height))
+	for i := range width * height {
+		x, y := i%width, i/width
+		ink, opacity := s.At((float64(x)+0.5)/float64(width), (float64(y)+0.5)/float64(height))
+		tints.SetNRGBA(x, y, withOpacity(p.ink(ink), opacity))
+	}
+	var file bytes.Buffer
+	_ = png.Encode(&file, tints) // a buffer takes everything
+	return file.Bytes()
+}
