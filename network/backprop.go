@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/solvers"
+	"sgdtui/solvers/objective"
 )
 
 // factors are one layer's share of a block of gradients. A sample's gradient in the layer is the
@@ -16,7 +16,7 @@ type factors struct {
 	delta  []float64 // rows × Units: ∂ℓ/∂z
 }
 
-// gradients implements [solvers.Gradients].
+// gradients implements [objective.Gradients].
 type gradients struct {
 	p       *Problem
 	rows    []int32
@@ -34,8 +34,8 @@ type gradients struct {
 	located                       [2]int32 // the last two lone rows hinted at
 }
 
-// NewGradients implements [solvers.Problem].
-func (p *Problem) NewGradients() solvers.Gradients { return p.newGradients() }
+// NewGradients implements [objective.Problem].
+func (p *Problem) NewGradients() objective.Gradients { return p.newGradients() }
 
 func (p *Problem) newGradients() *gradients { return p.workspace(p.layers) }
 
@@ -104,7 +104,7 @@ func (g *gradients) inputOf(l int) []float64 {
 }
 
 // affine sets z to layer l's input times its weights in w, plus its biases.
-func (g *gradients) affine(z []float64, l int, w solvers.Vector) {
+func (g *gradients) affine(z []float64, l int, w objective.Vector) {
 	f := &g.layers[l]
 	weights, bias := f.views(w.Values)
 	if sparse := g.p.set.Sparse; l == 0 && sparse != nil {
@@ -115,7 +115,7 @@ func (g *gradients) affine(z []float64, l int, w solvers.Vector) {
 }
 
 // addOuter adds s·Σᵢ aᵢδᵢᵀ to layer l's weights in dst, where a is its input, and s·Σᵢ δᵢ to its biases.
-func (g *gradients) addOuter(dst solvers.Vector, l int, s float64, delta []float64) {
+func (g *gradients) addOuter(dst objective.Vector, l int, s float64, delta []float64) {
 	f := &g.layers[l]
 	weights, bias := f.views(dst.Values)
 	if sparse := g.p.set.Sparse; l == 0 && sparse != nil {
@@ -129,7 +129,7 @@ func (g *gradients) addOuter(dst solvers.Vector, l int, s float64, delta []float
 }
 
 // forward computes zˡ = aˡ⁻¹Wˡ + bˡ and aˡ = Φ(zˡ), one sample to a row.
-func (g *gradients) forward(w solvers.Vector) {
+func (g *gradients) forward(w objective.Vector) {
 	for l := range g.layers {
 		output := g.layers[l].output
 		g.affine(output, l, w)
@@ -140,7 +140,7 @@ func (g *gradients) forward(w solvers.Vector) {
 }
 
 // backward computes δˡ = Φ′(zˡ) ⊙ δˡ⁺¹(Wˡ⁺¹)ᵀ, from the loss's slope at the outputs.
-func (g *gradients) backward(w solvers.Vector) {
+func (g *gradients) backward(w objective.Vector) {
 	g.p.loss.Slope(g.last().delta, g.last().output, g.targets)
 	for l := len(g.layers) - 1; l > 0; l-- {
 		f, below := &g.layers[l], &g.layers[l-1]
@@ -166,21 +166,21 @@ func bounded(values []float64, limit float64) bool {
 	return true
 }
 
-func (g *gradients) Eval(w solvers.Vector, rows []int32) bool {
+func (g *gradients) Eval(w objective.Vector, rows []int32) bool {
 	g.load(rows)
 	g.forward(w)
 	g.backward(w)
 	return bounded(g.last().output, overflow)
 }
 
-func (g *gradients) Score() solvers.Score {
+func (g *gradients) Score() objective.Score {
 	z, outputs := g.last().output, g.last().Units
 	if _, binary := g.p.loss.(logisticLoss); binary {
 		loss, correct := kernel.LogisticScore(z, g.targets)
-		return solvers.Score{Loss: loss, Correct: correct}
+		return objective.Score{Loss: loss, Correct: correct}
 	}
 	g.scratch = resized(g.scratch, len(z))
-	score := solvers.Score{Loss: g.p.loss.Total(z, g.targets, g.scratch)}
+	score := objective.Score{Loss: g.p.loss.Total(z, g.targets, g.scratch)}
 	if g.p.set.Classes != nil {
 		for i, y := range g.targets {
 			if Class(z[i*outputs:(i+1)*outputs]) == int(y) {
@@ -191,7 +191,7 @@ func (g *gradients) Score() solvers.Score {
 	return score
 }
 
-func (g *gradients) AddTo(dst solvers.Vector, s float64) {
+func (g *gradients) AddTo(dst objective.Vector, s float64) {
 	for l := range g.layers {
 		f := &g.layers[l]
 		g.addOuter(dst, l, s, f.delta)
@@ -203,12 +203,12 @@ func (g *gradients) AddTo(dst solvers.Vector, s float64) {
 }
 
 // Linear lays open a model with one output and no hidden layer. It is nil for any other.
-func (g *gradients) Linear() *solvers.Linear {
+func (g *gradients) Linear() *objective.Linear {
 	if len(g.layers) > 1 || g.last().Units > 1 {
 		return nil
 	}
 	set := g.p.set
-	linear := &solvers.Linear{Dense: set.Dense, Targets: set.Targets, Slope: g.p.loss.Slope}
+	linear := &objective.Linear{Dense: set.Dense, Targets: set.Targets, Slope: g.p.loss.Slope}
 	if set.Sparse != nil {
 		linear.Start, linear.Index, linear.Value = set.Sparse.Start, set.Sparse.Index, set.Sparse.Value
 	}

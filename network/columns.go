@@ -6,10 +6,10 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
-	"sgdtui/solvers"
+	"sgdtui/solvers/objective"
 )
 
-// columns implements [solvers.Columns]: it keeps a linear model's outputs for every sample.
+// columns implements [objective.Columns]: it keeps a linear model's outputs for every sample.
 type columns struct {
 	p       *Problem
 	outputs []float64 // samples × units
@@ -18,8 +18,8 @@ type columns struct {
 	ones              []float64 // the column of the bias
 }
 
-// NewColumns implements [solvers.Columnar].
-func (p *Problem) NewColumns(w []float64) solvers.Columns {
+// NewColumns implements [objective.Columnar].
+func (p *Problem) NewColumns(w []float64) objective.Columns {
 	if len(p.layers) > 1 {
 		return nil
 	}
@@ -92,7 +92,9 @@ func (c *columns) Move(j int, by float64) {
 	}
 }
 
-func (c *columns) Clone() solvers.Columns { return &columns{p: c.p, outputs: slices.Clone(c.outputs)} }
+func (c *columns) Clone() objective.Columns {
+	return &columns{p: c.p, outputs: slices.Clone(c.outputs)}
+}
 
 // transpose returns the features of a set with rows and columns swapped, and no targets.
 func transpose(set *data.Set) *data.Set {

@@ -5,25 +5,25 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/solvers"
+	"sgdtui/solvers/objective"
 )
 
-// Constants implements [solvers.SmoothConvex]. They are computed on the first call.
-func (p *Problem) Constants() (solvers.Constants, bool) {
+// Constants implements [objective.SmoothConvex]. They are computed on the first call.
+func (p *Problem) Constants() (objective.Constants, bool) {
 	if _, most := p.loss.CurvatureRange(); !p.Convex() || math.IsInf(most, 1) {
-		return solvers.Constants{}, false
+		return objective.Constants{}, false
 	}
 	return p.constants(), true
 }
 
 // findConstants uses that the Hessian of F lies between least·XᵀX/n and most·XᵀX/n, plus l2.
-func (p *Problem) findConstants() solvers.Constants {
+func (p *Problem) findConstants() objective.Constants {
 	least, most := p.loss.CurvatureRange()
 	longest, typical, l2 := slices.Max(p.inputNorms()), sum(p.inputNorms())/float64(p.set.Rows()), p.model.L2
 	if !p.model.NoBias {
 		longest, typical = longest+1, typical+1
 	}
-	c := solvers.Constants{LMax: most*longest + l2, LMean: most*typical + l2}
+	c := objective.Constants{LMax: most*longest + l2, LMean: most*typical + l2}
 	switch {
 	case p.model.NoBias || p.model.PenalizeBias || l2 == 0:
 		spectrum := p.spectrum()

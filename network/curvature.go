@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/solvers"
+	"sgdtui/solvers/objective"
 )
 
 // keptValues limits what a curvature remembers of its rows. Any more are evaluated for each product.
 const keptValues = 8 << 20
 
-// curvature implements [solvers.Curvature] by differentiating backpropagation along v (Pearlmutter,
+// curvature implements [objective.Curvature] by differentiating backpropagation along v (Pearlmutter,
 // Fast exact multiplication by the Hessian, 1994). A dot marks a rate of change along v.
 type curvature struct {
 	p    *Problem
@@ -24,8 +24,8 @@ type curvature struct {
 	term, other     []float64
 }
 
-// NewCurvature implements [solvers.Curved].
-func (p *Problem) NewCurvature() solvers.Curvature {
+// NewCurvature implements [objective.Curved].
+func (p *Problem) NewCurvature() objective.Curvature {
 	units := 0
 	for _, layer := range p.layers {
 		units += layer.Units
@@ -51,9 +51,9 @@ func (c *curvature) At(w []float64, rows []int32) {
 // evaluate leaves the loss's curvature in place of the last layer's outputs.
 func (c *curvature) evaluate(g *gradients, rows []int32) {
 	g.load(rows)
-	g.forward(solvers.Plain(c.w))
+	g.forward(objective.Plain(c.w))
 	if len(g.layers) > 1 {
-		g.backward(solvers.Plain(c.w))
+		g.backward(objective.Plain(c.w))
 	}
 	c.p.loss.Curvature(g.last().output, g.last().output, g.targets)
 }
@@ -80,7 +80,7 @@ func (c *curvature) Times(dst, v []float64) {
 func (c *curvature) forward(g *gradients, v []float64) {
 	for l := range g.layers {
 		f, rate := &g.layers[l], &c.rates.layers[l]
-		g.affine(rate.output, l, solvers.Plain(v))
+		g.affine(rate.output, l, objective.Plain(v))
 		if l > 0 {
 			weights, _ := f.views(c.w)
 			c.term = resized(c.term, len(f.output))
@@ -111,9 +111,9 @@ func (c *curvature) backward(dst []float64, g *gradients, v []float64) {
 		c.p.activation.backward(c.term, g.layers[l-1].output)
 		kernel.AddScaled(rateBelow.delta, 1, c.term)
 
-		g.addOuter(solvers.Plain(dst), l, share, rate.delta)
+		g.addOuter(objective.Plain(dst), l, share, rate.delta)
 		sums, _ := f.views(dst)
 		kernel.AddOuter(sums, nil, share, rateBelow.output, f.delta, m, f.Inputs, f.Units)
 	}
-	g.addOuter(solvers.Plain(dst), 0, share, c.rates.layers[0].delta)
+	g.addOuter(objective.Plain(dst), 0, share, c.rates.layers[0].delta)
 }

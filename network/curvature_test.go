@@ -11,15 +11,16 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/network"
-	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
 )
 
 // meanGradient is that of the rows' losses.
 func meanGradient(p *network.Problem, w []float64, rows []int32) []float64 {
 	g, sum := p.NewGradients(), make([]float64, len(w))
 	for block := range slices.Chunk(rows, p.Shape().Block) {
-		g.Eval(solvers.Plain(w), block)
-		g.AddTo(solvers.Plain(sum), 1/float64(len(rows)))
+		g.Eval(objective.Plain(w), block)
+		g.AddTo(objective.Plain(sum), 1/float64(len(rows)))
 	}
 	return sum
 }
@@ -64,7 +65,7 @@ func TestHessianProductsOnMoreRowsThanAreRemembered(t *testing.T) {
 func curvatureRange(p *network.Problem, w []float64) (least, most float64) {
 	shape, curvature := p.Shape(), p.NewCurvature()
 	hessian := mat.NewDense(shape.Dim, shape.Dim, nil)
-	curvature.At(w, solvers.SpreadRows(shape.Samples, shape.Samples))
+	curvature.At(w, engine.SpreadRows(shape.Samples, shape.Samples))
 	for j := range shape.Dim {
 		unit := make([]float64, shape.Dim)
 		unit[j] = 1

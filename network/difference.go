@@ -2,7 +2,7 @@ package network
 
 import (
 	"sgdtui/internal/kernel"
-	"sgdtui/solvers"
+	"sgdtui/solvers/objective"
 )
 
 // twin returns the workspace for the gradients to be subtracted, on the same rows.
@@ -26,7 +26,7 @@ func (g *gradients) subtractTwin() {
 	g.subtracted = true
 }
 
-func (g *gradients) SubtractAt(w solvers.Vector) {
+func (g *gradients) SubtractAt(w objective.Vector) {
 	twin := g.twin()
 	twin.rows, twin.input, twin.targets = g.rows, g.input, g.targets
 	twin.forward(w)

@@ -1,6 +1,6 @@
 // Package network is a feed-forward neural network with backpropagation written by hand.
 // A linear model is the network with no hidden layer. [New] binds a [Model] to a data set and
-// gives a [solvers.Problem].
+// gives a [objective.Problem].
 package network
 
 import (

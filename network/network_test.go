@@ -13,7 +13,8 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/network"
-	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
 )
 
 func normal(random *rand.Rand, count int) []float64 {
@@ -85,9 +86,9 @@ func near(t *testing.T, what string, got, want []float64, tolerance float64) {
 
 func TestBackpropagationMatchesFiniteDifferences(t *testing.T) {
 	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
-		w, rows := normal(random, p.Shape().Dim), solvers.SpreadRows(p.Shape().Samples, p.Shape().Samples)
-		objective := func(w []float64) float64 { return p.Score(w, rows).Loss / float64(len(rows)) }
-		near(t, "the gradient", meanGradient(p, w, rows), fd.Gradient(nil, objective, w, &fd.Settings{Formula: fd.Central, Step: 1e-6}), 1e-8)
+		w, rows := normal(random, p.Shape().Dim), engine.SpreadRows(p.Shape().Samples, p.Shape().Samples)
+		mean := func(w []float64) float64 { return p.Score(w, rows).Loss / float64(len(rows)) }
+		near(t, "the gradient", meanGradient(p, w, rows), fd.Gradient(nil, mean, w, &fd.Settings{Formula: fd.Central, Step: 1e-6}), 1e-8)
 	})
 }
 
@@ -95,10 +96,10 @@ func TestBackpropagationMatchesFiniteDifferences(t *testing.T) {
 func TestFactoredDifferencesMatchWholeVectors(t *testing.T) {
 	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
 		dim, rows := p.Shape().Dim, []int32{1, 0}
-		old, now := solvers.Plain(normal(random, dim)), solvers.Plain(normal(random, dim))
+		old, now := objective.Plain(normal(random, dim)), objective.Plain(normal(random, dim))
 		g, want, squares := p.NewGradients(), make([]float64, dim), 0.0
 		for i := range rows {
-			difference := solvers.Plain(make([]float64, dim))
+			difference := objective.Plain(make([]float64, dim))
 			g.Eval(now, rows[i:i+1])
 			g.AddTo(difference, 1)
 			g.Eval(old, rows[i:i+1])
@@ -106,18 +107,18 @@ func TestFactoredDifferencesMatchWholeVectors(t *testing.T) {
 			floats.Add(want, difference.Values)
 			squares += floats.Dot(difference.Values, difference.Values)
 		}
-		table := p.NewTable()
+		table := g.(objective.Tabular).NewTable()
 		g.Eval(old, rows)
 		table.Store(g)
-		for name, subtract := range map[string]func(solvers.Gradients){
-			"SubtractAt": func(g solvers.Gradients) { g.SubtractAt(old) },
+		for name, subtract := range map[string]func(objective.Gradients){
+			"SubtractAt": func(g objective.Gradients) { g.SubtractAt(old) },
 			"Subtract":   table.Subtract,
 			"Exchange":   table.Clone().Exchange,
 		} {
 			got := make([]float64, dim)
 			g.Eval(now, rows)
 			subtract(g)
-			g.AddTo(solvers.Plain(got), 1)
+			g.AddTo(objective.Plain(got), 1)
 			near(t, name, got, want, 1e-13)
 			near(t, name+"'s squares", []float64{g.SumSquares()}, []float64{squares}, 1e-12)
 		}

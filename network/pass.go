@@ -3,7 +3,7 @@ package network
 import (
 	"slices"
 
-	"sgdtui/solvers"
+	"sgdtui/solvers/objective"
 )
 
 // LinearPass carries rows through a linear model and back, with any function of the outputs in the
@@ -33,10 +33,10 @@ func (l *LinearPass) Run(dst, w []float64, from, to int, slope func(first int, d
 	g := l.g
 	for rows := range slices.Chunk(g.p.allRows()[from:to], l.block) {
 		g.load(rows)
-		g.forward(solvers.Plain(w))
+		g.forward(objective.Plain(w))
 		slope(int(rows[0]), g.last().delta, g.last().output)
 		if dst != nil {
-			g.AddTo(solvers.Plain(dst), 1/float64(g.p.set.Rows()))
+			g.AddTo(objective.Plain(dst), 1/float64(g.p.set.Rows()))
 		}
 	}
 }

@@ -10,13 +10,13 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/network"
-	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 func TestPredictionsOnBareRowsAgreeWithTheScore(t *testing.T) {
 	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
 		set, w := p.Set(), normal(random, p.Shape().Dim)
-		rows, classes := solvers.SpreadRows(set.Rows(), set.Rows()), len(set.Classes)
+		rows, classes := engine.SpreadRows(set.Rows(), set.Rows()), len(set.Classes)
 		got, err := p.Model().Predict(w, classes, &data.Set{Features: set.Features, Dense: set.Dense, Sparse: set.Sparse})
 		if err != nil || !slices.Equal(got.Outputs, p.Outputs(w, rows)) {
 			t.Fatalf("got %+v, %v", got, err)

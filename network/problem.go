@@ -8,7 +8,8 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
-	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
 )
 
 // Problem is a model on a data set. It never changes, and is safe for concurrent use.
@@ -18,14 +19,14 @@ type Problem struct {
 	layers     []Layer
 	activation activation
 	loss       OutputLoss
-	shape      solvers.Shape
+	shape      objective.Shape
 
 	inputNorms func() []float64 // ‖xᵢ‖² for each sample
 	columns    func() *data.Set // the set transposed: a row for each feature
 	allRows    func() []int32
 	gram       func() []float64 // XᵀX/n
 	spectrum   func() Spectrum
-	constants  func() solvers.Constants
+	constants  func() objective.Constants
 	idle       sync.Pool // of *gradients, for Score and Predict
 }
 
@@ -54,7 +55,7 @@ func bind(model Model, layers []Layer, set *data.Set) *Problem {
 		return norms
 	})
 	p.columns = sync.OnceValue(func() *data.Set { return transpose(set) })
-	p.allRows = sync.OnceValue(func() []int32 { return solvers.SpreadRows(set.Rows(), set.Rows()) })
+	p.allRows = sync.OnceValue(func() []int32 { return engine.SpreadRows(set.Rows(), set.Rows()) })
 	p.gram, p.spectrum, p.constants = sync.OnceValue(p.findGram), sync.OnceValue(p.findSpectrum), sync.OnceValue(p.findConstants)
 	p.idle.New = func() any { return p.NewGradients() }
 	return p
@@ -67,9 +68,9 @@ const (
 	cacheBytes  = 1 << 20
 )
 
-func (p *Problem) measureShape() solvers.Shape {
+func (p *Problem) measureShape() objective.Shape {
 	first, rows := p.layers[0], p.set.Rows()
-	s := solvers.Shape{
+	s := objective.Shape{
 		Samples: rows, Dim: p.layers[len(p.layers)-1].end(), L2: p.model.L2, PenalizeBias: p.model.PenalizeBias,
 		Features: first.Inputs, Width: first.Units, Block: 256,
 		RowCost:  2 * first.Inputs * max(first.Units, 4),
@@ -77,9 +78,9 @@ func (p *Problem) measureShape() solvers.Shape {
 	}
 	factors := 0 // numbers that make up one sample's gradient, its input aside
 	for l, layer := range p.layers {
-		s.Parts = append(s.Parts, solvers.Part{Offset: layer.Offset, Rows: layer.Inputs, Columns: layer.Units})
+		s.Parts = append(s.Parts, objective.Part{Offset: layer.Offset, Rows: layer.Inputs, Columns: layer.Units})
 		if layer.Biased {
-			s.Parts = append(s.Parts, solvers.Part{Offset: layer.Index(1, 0), Rows: 1, Columns: layer.Units, Bias: true})
+			s.Parts = append(s.Parts, objective.Part{Offset: layer.Index(1, 0), Rows: 1, Columns: layer.Units, Bias: true})
 		}
 		factors += layer.Units
 		s.RowCost += unitCost * layer.Units
@@ -105,16 +106,19 @@ func (p *Problem) inputNorm(row int) float64 {
 	return kernel.Dot(p.set.Row(row), p.set.Row(row))
 }
 
+// LongestRow is the greatest length of any sample's features.
+func (p *Problem) LongestRow() float64 { return math.Sqrt(slices.Max(p.inputNorms())) }
+
 // On returns the same model on another set with the same features and classes.
 func (p *Problem) On(set *data.Set) *Problem { return bind(p.model, p.layers, set) }
 
-// Shrink implements [solvers.Shrinkable].
-func (p *Problem) Shrink(samples int) solvers.Problem {
-	return p.On(p.set.Subset(solvers.SpreadRows(p.set.Rows(), samples)))
+// Shrink implements [objective.Shrinkable].
+func (p *Problem) Shrink(samples int) objective.Problem {
+	return p.On(p.set.Subset(engine.SpreadRows(p.set.Rows(), samples)))
 }
 
-// Shape implements [solvers.Problem].
-func (p *Problem) Shape() solvers.Shape { return p.shape }
+// Shape implements [objective.Problem].
+func (p *Problem) Shape() objective.Shape { return p.shape }
 
 // Model is the architecture and objective.
 func (p *Problem) Model() Model { return p.model }
@@ -184,8 +188,8 @@ func (p *Problem) typicalInputNorm() float64 {
 }
 
 // Score totals the loss and the right answers at w over the given rows.
-func (p *Problem) Score(w []float64, rows []int32) solvers.Score {
-	var total solvers.Score
+func (p *Problem) Score(w []float64, rows []int32) objective.Score {
+	var total objective.Score
 	p.eachOutput(w, rows, func(g *gradients) {
 		score := g.Score()
 		total.Loss += score.Loss
@@ -206,7 +210,7 @@ func (p *Problem) eachOutput(w []float64, rows []int32, use func(*gradients)) {
 	defer p.idle.Put(g)
 	for block := range slices.Chunk(rows, p.shape.Block) {
 		g.load(block)
-		g.forward(solvers.Plain(w))
+		g.forward(objective.Plain(w))
 		use(g)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/solvers"
+	"sgdtui/solvers/objective"
 )
 
 // Spectrum bounds the eigenvalues of XᵀX/n, where X has a column of ones if there is a bias.
@@ -69,7 +69,7 @@ func (p *Problem) findGram() []float64 {
 			}
 			p.writeRow(x, int(row))
 		}
-		pass.g.AddTo(solvers.Plain(gram), 1/float64(set.Rows()))
+		pass.g.AddTo(objective.Plain(gram), 1/float64(set.Rows()))
 	}
 	return gram
 }

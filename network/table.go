@@ -5,17 +5,18 @@ import (
 
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/hugepage"
-	"sgdtui/solvers"
+	"sgdtui/solvers/objective"
 )
 
-// table implements [solvers.Table] with the factors of each sample's gradient: every layer's delta
+// table implements [objective.Table] with the factors of each sample's gradient: every layer's delta
 // and every hidden layer's output. On a linear model that is one number for each output.
 type table struct {
 	layers []factors // with a row for every sample
 }
 
-// NewTable implements [solvers.Problem].
-func (p *Problem) NewTable() solvers.Table {
+// NewTable is on the workspace so that a wrapper, whose gradients the table cannot read, hides it.
+func (g *gradients) NewTable() objective.Table {
+	p := g.p
 	t := &table{make([]factors, len(p.layers))}
 	for l, layer := range p.layers {
 		size := p.set.Rows() * layer.Units
@@ -27,13 +28,10 @@ func (p *Problem) NewTable() solvers.Table {
 	return t
 }
 
-// NewTable is on the workspace so that a wrapper, whose gradients the table cannot read, hides it.
-func (g *gradients) NewTable() solvers.Table { return g.p.NewTable() }
-
 // Slopes is the last layer's delta for every sample, without copying.
 func (t *table) Slopes() []float64 { return t.layers[len(t.layers)-1].delta }
 
-func (t *table) Store(from solvers.Gradients) {
+func (t *table) Store(from objective.Gradients) {
 	g := from.(*gradients)
 	for l := range t.layers {
 		kept, f := &t.layers[l], &g.layers[l]
@@ -56,13 +54,13 @@ func (t *table) recall(g *gradients) {
 	}
 }
 
-func (t *table) Subtract(from solvers.Gradients) {
+func (t *table) Subtract(from objective.Gradients) {
 	g := from.(*gradients)
 	t.recall(g)
 	g.subtractTwin()
 }
 
-func (t *table) Exchange(with solvers.Gradients) {
+func (t *table) Exchange(with objective.Gradients) {
 	g := with.(*gradients)
 	t.recall(g)
 	t.Store(g)
@@ -80,7 +78,7 @@ func (t *table) Prefetch(rows []int32) {
 	}
 }
 
-func (t *table) Clone() solvers.Table {
+func (t *table) Clone() objective.Table {
 	c := &table{slices.Clone(t.layers)}
 	for l, f := range c.layers {
 		c.layers[l].delta, c.layers[l].output = slices.Clone(f.delta), slices.Clone(f.output)

@@ -3,7 +3,7 @@ package network
 import (
 	"slices"
 
-	"sgdtui/solvers"
+	"sgdtui/solvers/objective"
 )
 
 // Trace is one sample's way forward through the network, and its error's way back. The loss's
@@ -28,13 +28,13 @@ type LayerTrace struct {
 func (p *Problem) Trace(w []float64, row int) Trace {
 	g := p.newGradients()
 	g.load([]int32{int32(row)})
-	g.forward(solvers.Plain(w))
-	g.backward(solvers.Plain(w))
+	g.forward(objective.Plain(w))
+	g.backward(objective.Plain(w))
 	trace := Trace{Input: make([]float64, p.set.Features), Target: p.set.Targets[row], Loss: g.Score().Loss}
 	p.writeRow(trace.Input, row)
 	for l, f := range g.layers {
 		z := slices.Clone(f.output)
-		g.affine(z, l, solvers.Plain(w))
+		g.affine(z, l, objective.Plain(w))
 		trace.Layers = append(trace.Layers, LayerTrace{Z: z, A: f.output, Delta: f.delta})
 	}
 	switch a := g.last().output; p.loss.(type) {

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"sgdtui/internal/kernel"
 	"sgdtui/solvers"
@@ -23,81 +22,59 @@ func (b bound) or(other bound) bound {
 	return b
 }
 
-// simpleBound is the best of the bounds that need only the shortest subgradient s. By convexity
-// the gap is at most sᵀ(w − w*), and a penalty limits how large w* can be.
-func (o *objective) simpleBound(at *point, firmness float64) bound {
+// convexity is a c for which P is c-strongly convex in all of its parameters.
+func (o *objective) convexity() float64 {
+	c := o.l2
+	if o.hasFreeBias() {
+		c = 0
+	}
+	if least, _ := o.loss.CurvatureRange(); least > 0 && o.inputs() <= mostFormed {
+		c += least * o.problem.Spectrum().Smallest
+	}
+	return c
+}
+
+// likelyGap is slopeBound if the biases are the best for the weights. It takes no pass.
+func (o *objective) likelyGap(at *point) float64 {
+	return o.slopeBound(at, []biasReach{{0, o.biasPerShift()}}).gap
+}
+
+// slopeBound is the best of the bounds that need only the shortest subgradient s. By convexity the
+// gap is at most sᵀ(w − w*) − (l2/2)‖w − w*‖², where the last term leaves free biases out. A penalty
+// limits how large the weights of w* can be, and a reach how far its free biases are.
+func (o *objective) slopeBound(at *point, reaches []biasReach) bound {
 	s, best := o.subgradient(at), bound{at.value, "P cannot fall below 0"}
-	if firmness > 0 {
-		best = best.or(bound{kernel.Dot(s, s) / (2 * firmness), "‖∇P‖²/(2c)"})
+	if c := o.convexity(); c > 0 {
+		best = best.or(bound{kernel.Dot(s, s) / (2 * c), "‖∇P‖²/(2c)"})
 	}
-	reach, radius := math.Inf(1), at.value/o.penalty.Strength
-	switch o.penalty.Kind {
-	case solvers.L1:
-		reach = floats.Norm(s, math.Inf(1)) * radius
-	case solvers.Box:
-		reach = floats.Norm(s, 1) * o.penalty.Strength
-	case solvers.Group:
-		weights, bias := o.split(s)
-		reach = norm(weights)*radius + floats.Norm(bias, 1)*o.largestBias(radius)
+	s, miss := s[:o.penalised], floats.Norm(s[o.penalised:], 1)
+	for i := 0; o.l2 > 0 && o.hasFreeBias() && i < len(reaches); i++ {
+		slope := norm(s) + miss*reaches[i].perShift*o.problem.LongestRow()
+		best = best.or(bound{slope*slope/(2*o.l2) + miss*reaches[i].fixed, "‖∇P‖²/(2·l2), plus the biases' part"})
 	}
-	return best.or(bound{math.Abs(kernel.Dot(s, at.w)) + reach, "a duality gap"})
+	gap, size := o.penaltyBound(at, s)
+	if o.hasFreeBias() {
+		gap += miss * o.biasDistance(at, size)
+	}
+	return best.or(bound{gap, "a duality gap"})
 }
 
-// largestBias bounds the biases of a minimiser whose weights have at most the given norm. They only
-// have to match the mean target, or each class's share, whatever the weights add to the outputs.
-func (o *objective) largestBias(radius float64) float64 {
-	constants, _ := o.problem.Constants()
-	longestRow := math.Sqrt(4 * constants.LMax)
-	return math.Log(float64(o.set.Rows())) + floats.Norm(o.set.Targets, math.Inf(1)) + 2*longestRow*radius
+// penaltyBound bounds sᵀ(w − w*) over the penalised parameters, and the size of what the weights
+// of either add to the outputs. The penalty of each is at most P(w).
+func (o *objective) penaltyBound(at *point, s []float64) (gap, size float64) {
+	strength := o.penalty.Strength
+	switch gap = math.Abs(kernel.Dot(s, at.w[:len(s)])); {
+	case o.penalty.Kind == solvers.L1:
+		return gap + largest(s)*at.value/strength, o.featureSize() * at.value / strength
+	case o.penalty.Kind == solvers.Group && len(s) == o.set.Features*o.outputs:
+		return gap + o.longestGroup(s)*at.value/strength, o.featureSize() * at.value / strength
+	case o.penalty.Kind == solvers.Box:
+		return gap + floats.Norm(s, 1)*strength, o.problem.LongestRow() * strength * math.Sqrt(float64(o.set.Features))
+	}
+	return math.Inf(1), 0
 }
 
-// mostFormed is the size up to which a Hessian is formed.
-const mostFormed = 700
-
-// curvatureBound serves where nothing regularises P. The Hessian at 0 shows the directions in which
-// P is flat everywhere. In the others, with R the longest row, a step of 1/(2R) shrinks the Hessian
-// of these losses by at most e (Bach, Self-concordant analysis for logistic regression, 2010). So if
-// the gradient is small beside the least curvature μ, the minimiser is that near.
-func (o *objective) curvatureBound(at *point) bound {
-	none := bound{gap: math.Inf(1)}
-	if o.dim() > mostFormed || float64(o.dim())*o.passCost() > mostWork {
-		return none
-	}
-	origin := o.evaluate(make([]float64, o.dim()))
-	scales := o.scales(origin)
-	start, here := o.eigenvalues(origin, scales), o.eigenvalues(at, scales)
-	if start == nil || here == nil {
-		return none
-	}
-	rounding, flat := 1e-13*start[len(start)-1], 0
-	for flat < len(start)-1 && start[flat] <= rounding {
-		flat++
-	}
-	least, slope := (here[flat]-rounding)/math.E, weighedNorm(at.gradient, scales)
-	// Scaled, no input's mean square is above 4·outputs, which bounds every row.
-	longestRow := math.Sqrt(4 * float64(o.set.Rows()*o.dim()))
-	if least <= 0 || o.set.Classes != nil && 2*slope/least > 1/(2*longestRow) {
-		return none
-	}
-	return bound{slope * slope / (2 * least), "‖∇F‖² over the least curvature"}
-}
-
-// eigenvalues are those of the scaled Hessian, from the least; nil if they cannot be found.
-func (o *objective) eigenvalues(at *point, scales []float64) []float64 {
-	d := o.dim()
-	hessian, unit := make([]float64, d*d), make([]float64, d)
-	for j := range d {
-		column := hessian[j*d : (j+1)*d]
-		clear(unit)
-		unit[j] = 1 / math.Sqrt(scales[j/o.outputs])
-		o.hessianTimes(column, at, unit)
-		for i := range column {
-			column[i] /= math.Sqrt(scales[i/o.outputs])
-		}
-	}
-	var eigen mat.EigenSym
-	if floats.HasNaN(hessian) || !eigen.Factorize(mat.NewSymDense(d, hessian), false) {
-		return nil
-	}
-	return eigen.Values(nil)
+func (o *objective) longestGroup(x []float64) (longest float64) {
+	o.groups(func(from, to int) { longest = max(longest, norm(x[from:to])) })
+	return longest
 }

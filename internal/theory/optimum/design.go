@@ -4,29 +4,40 @@ import (
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/parallel"
+	"sgdtui/network"
 )
 
-// design is the linear map from a model's weights to its outputs on every row.
+// design is the linear map X from a model's weights to its outputs on every row.
 type design struct {
+	ledger
+	problem *network.Problem
 	set     *data.Set
 	outputs int
-	biased  bool
-
-	passes   int         // over the rows, so far
-	partials [][]float64 // one sum for each shard
+	shards  []shard
 }
 
-// blockRows keeps a block's features in the cache between its two products.
-const blockRows = 64
-
-func (d *design) inputs() int {
-	if d.biased {
-		return d.set.Features + 1
-	}
-	return d.set.Features
+// shard is a stretch of the rows, for one goroutine. Shards depend on the problem alone, so the
+// bits do not depend on the number of cores.
+type shard struct {
+	from, to int
+	pass     *network.LinearPass
+	sum      []float64
+	total    compensatedSum
 }
 
-func (d *design) dim() int { return d.inputs() * d.outputs }
+// compensatedSum adds numbers up with Kahan's correction.
+type compensatedSum struct{ sum, lost float64 }
+
+func (c *compensatedSum) add(x float64) {
+	x += c.lost
+	next := c.sum + x
+	c.sum, c.lost = next, x-(next-c.sum)
+}
+
+func (d *design) dim() int { return d.problem.Shape().Dim }
+
+// inputs counts the features, and the bias's column of ones if there is one.
+func (d *design) inputs() int { return d.dim() / d.outputs }
 
 // passCost is about how many multiply-adds a pass takes.
 func (d *design) passCost() float64 {
@@ -37,84 +48,68 @@ func (d *design) passCost() float64 {
 	return float64(d.set.Stored())*float64(perValue) + 30*float64(d.set.Rows()*d.outputs) + 16*float64(d.dim())
 }
 
-func (d *design) split(w []float64) (weights, bias []float64) {
-	if head := d.set.Features * d.outputs; d.biased {
-		return w[:head], w[head:]
+func (d *design) makeShards(count int) {
+	for s, n := 0, d.set.Rows(); s < count; s++ {
+		d.shards = append(d.shards, shard{from: n * s / count, to: n * (s + 1) / count, pass: d.problem.NewLinearPass(d.outputs), sum: make([]float64, d.dim())})
 	}
-	return w, nil
 }
 
-// sweep sets dst to Xᵀ·f(Xw)/n. f rewrites, in place, the outputs of the rows from a given one.
-// The shards depend on the size alone, so the bits do not depend on the number of cores.
-func (d *design) sweep(dst, w []float64, f func(from int, z []float64)) {
-	n, k, features := d.set.Rows(), d.outputs, d.set.Features
-	weights, bias := d.split(w)
-	d.overShards(dst, func(sum []float64, from, to int) {
-		sumWeights, sumBias := d.split(sum)
-		buffer := make([]float64, blockRows*k)
-		for ; from < to; from += blockRows {
-			m := min(blockRows, to-from)
-			z := buffer[:m*k]
-			if d.set.Sparse == nil {
-				x := d.set.Dense[from*features : (from+m)*features]
-				kernel.Affine(z, x, weights, bias, m, features, k)
-				f(from, z)
-				kernel.AddOuter(sumWeights, sumBias, 1/float64(n), x, z, m, features, k)
-				continue
-			}
-			for i := range m {
-				index, value := d.set.Sparse.Row(from + i)
-				kernel.SparseAffine(z[i*k:(i+1)*k], 1, index, value, weights, bias)
-			}
-			f(from, z)
-			for i := range m {
-				index, value := d.set.Sparse.Row(from + i)
-				kernel.SparseAddOuter(sumWeights, 1/float64(n), index, value, z[i*k:(i+1)*k])
-				if d.biased {
-					kernel.AddScaled(sumBias, 1/float64(n), z[i*k:(i+1)*k])
-				}
-			}
-		}
-	})
-}
-
-func (d *design) overShards(dst []float64, add func(sum []float64, from, to int)) {
-	d.passes++
-	if d.partials == nil {
-		d.partials = make([][]float64, int(min(max(d.passCost()/(2e6+64*float64(d.dim())), 1), 8)))
-	}
-	n, shards := d.set.Rows(), len(d.partials)
-	_ = parallel.Each(shards, func(s int) error {
-		d.partials[s] = append(d.partials[s][:0], make([]float64, len(dst))...)
-		add(d.partials[s], n*s/shards, n*(s+1)/shards)
+// overShards sets dst to the total of what each shard adds to its own sum.
+func (d *design) overShards(dst []float64, add func(s *shard, sum []float64)) {
+	_ = parallel.Each(len(d.shards), func(i int) error {
+		s := &d.shards[i]
+		clear(s.sum[:len(dst)])
+		add(s, s.sum[:len(dst)])
 		return nil
 	})
-	clear(dst)
-	for _, partial := range d.partials {
-		kernel.AddScaled(dst, 1, partial)
+	copy(dst, d.shards[0].sum)
+	for _, s := range d.shards[1:] {
+		kernel.AddScaled(dst, 1, s.sum[:len(dst)])
 	}
+	d.charge(1)
 }
 
-// meanSquares is, for each input, the mean over the rows of weight(row) times its square.
-func (d *design) meanSquares(weight func(row int) float64) []float64 {
-	means := make([]float64, d.inputs())
-	d.overShards(means, func(sum []float64, from, to int) {
-		for i := from; i < to; i++ {
-			share := weight(i) / float64(d.set.Rows())
-			if d.biased {
-				sum[len(sum)-1] += share
+// sweep lets f fill in delta from the outputs z = Xw of each block of rows, and sets dst, unless it
+// is nil, to Xᵀ·delta/n. It returns the total of f's results, over n.
+func (d *design) sweep(dst, w []float64, f func(first int, delta, z []float64) float64) float64 {
+	d.overShards(dst, func(s *shard, sum []float64) {
+		if s.total = (compensatedSum{}); dst == nil {
+			sum = nil
+		}
+		s.pass.Run(sum, w, s.from, s.to, func(first int, delta, z []float64) { s.total.add(f(first, delta, z)) })
+	})
+	var total compensatedSum
+	for _, s := range d.shards {
+		total.add(s.total.sum)
+	}
+	return total.sum / float64(d.set.Rows())
+}
+
+// meanSquares is, for each input, the mean over the rows of its square, times weights[row] if
+// there are weights.
+func (d *design) meanSquares(weights []float64) []float64 {
+	means, features := make([]float64, d.inputs()), d.set.Features
+	d.overShards(means, func(s *shard, sum []float64) {
+		squares := make([]float64, len(d.set.Dense)/d.set.Rows())
+		for i := s.from; i < s.to; i++ {
+			weight := 1.0
+			if weights != nil {
+				weight = weights[i]
+			}
+			if len(sum) > features {
+				sum[features] += weight
 			}
 			if d.set.Sparse == nil {
-				for j, x := range d.set.Row(i) {
-					sum[j] += share * x * x
-				}
+				kernel.Multiply(squares, d.set.Row(i), d.set.Row(i))
+				kernel.AddScaled(sum[:features], weight, squares)
 				continue
 			}
 			index, value := d.set.Sparse.Row(i)
 			for p, j := range index {
-				sum[j] += share * value[p] * value[p]
+				sum[j] += weight * value[p] * value[p]
 			}
 		}
 	})
+	kernel.ScaleTo(means, 1/float64(d.set.Rows()), means)
 	return means
 }

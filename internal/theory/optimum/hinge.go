@@ -3,11 +3,12 @@ package optimum
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/internal/kernel"
+	"sgdtui/network"
+	"sgdtui/solvers"
 )
 
 // multipliers turn the hinge, max over 0 ≤ a ≤ 1 of a·(1 − yz), into a smooth loss by charging a
@@ -18,72 +19,120 @@ type multipliers struct {
 	stiffness float64
 }
 
-func (m *multipliers) sign(row, output int) float64 {
-	if class := int(m.set.Targets[row]); m.outputs == 1 && class == 1 || m.outputs > 1 && class == output {
-		return 1
+// each visits the outputs of a block with their places among the multipliers, and their y.
+func (m *multipliers) each(first int, z []float64, visit func(i, at int, y float64)) {
+	for row, target := range m.targets(first, z) {
+		for c := range m.outputs {
+			i := row*m.outputs + c
+			visit(i, first*m.outputs+i, network.Side(target, c, m.outputs))
+		}
 	}
-	return -1
 }
 
 func (m *multipliers) next(at int, slack float64) float64 {
 	return min(max(m.values[at]+m.stiffness*slack, 0), 1)
 }
 
-func (m *multipliers) smoothed(row int, z, bend []float64) (loss float64) {
-	for c := range z {
-		y, at := m.sign(row, c), row*len(z)+c
-		slack := 1 - y*z[c]
+func (m *multipliers) evaluate(first int, delta, z []float64) float64 {
+	var total compensatedSum
+	m.each(first, z, func(i, at int, y float64) {
+		slack := 1 - y*z[i]
 		a := m.next(at, slack)
 		// The constant ½ keeps the total positive, as comparisons of relative size need.
-		loss += a*slack + (1-(a-m.values[at])*(a-m.values[at]))/(2*m.stiffness)
-		if z[c], bend[c] = -a*y, 0; a > 0 && a < 1 {
-			bend[c] = m.stiffness
-		}
-	}
-	return loss
+		total.add(a*slack + (1-(a-m.values[at])*(a-m.values[at]))/(2*m.stiffness))
+		delta[i] = -a * y
+	})
+	return total.sum
 }
 
-// update moves the multipliers on from w. It returns P(w), and the dual value, which no P is below.
-func (m *multipliers) update(w []float64) (primal, dual float64) {
-	hinges, slope := make([]float64, len(m.values)), make([]float64, len(w))
-	m.sweep(slope, w, func(from int, z []float64) {
-		for i := range z {
-			at := from*m.outputs + i
-			y := m.sign(at/m.outputs, at%m.outputs)
-			slack := 1 - y*z[i]
-			hinges[at], m.values[at] = max(slack, 0), m.next(at, slack)
-			z[i] = -m.values[at] * y
+func (m *multipliers) curve(first int, h, z []float64) {
+	m.each(first, z, func(i, at int, y float64) {
+		a := m.next(at, 1-y*z[i])
+		if h[i] = 0; a > 0 && a < 1 {
+			h[i] = m.stiffness
 		}
 	})
-	best := floats.ScaleTo(make([]float64, len(w)), -1/m.l2, slope)
-	m.penalty.Prox(best, 1/m.l2, m.shape())
-	n := float64(m.set.Rows())
-	return floats.SumCompensated(hinges)/n + m.regulariser(w), floats.SumCompensated(m.values)/n + kernel.Dot(slope, best) + m.regulariser(best)
 }
 
-func solveHinge(ctx context.Context, o *objective) (*Result, error) {
-	if o.l2 == 0 {
-		return nil, errNoMinimiser
+// update moves the multipliers on from w, and returns P(w).
+func (m *multipliers) update(w []float64) float64 {
+	return m.regulariser(w) + m.sweep(nil, w, func(first int, scratch, z []float64) float64 {
+		m.each(first, z, func(i, at int, y float64) { m.values[at] = m.next(at, 1-y*z[i]) })
+		return m.totalLoss(first, z, scratch)
+	})
+}
+
+// dual is a value that no P is below: the least, over all parameters, of P with the hinge's a fixed.
+func (m *multipliers) dual() float64 {
+	a := m.curvature // which the next Newton step sets anew
+	copy(a, m.values)
+	for c := range m.dim() - m.penalised {
+		m.balance(a, c)
 	}
-	m := &multipliers{o, make([]float64, o.set.Rows()*o.outputs), 1}
-	o.loss, o.atZero = m.smoothed, float64(o.outputs)
-	result := &Result{Value: math.Inf(1), Precision: math.Inf(1), Unique: true, Certificate: "a duality gap"}
+	slope := make([]float64, m.dim())
+	mean := m.sweep(slope, make([]float64, m.dim()), func(first int, delta, z []float64) float64 {
+		m.each(first, z, func(i, at int, y float64) { delta[i] = -a[at] * y })
+		return floats.SumCompensated(a[first*m.outputs:][:len(z)])
+	})
+	slope, strength := slope[:m.penalised], m.penalty.Strength
+	switch {
+	case m.l2 > 0:
+		best := floats.ScaleTo(make([]float64, len(slope)), -1/m.l2, slope)
+		m.penalty.Prox(best, 1/m.l2, m.shape(m.set.Features))
+		return mean + kernel.Dot(slope, best) + m.regulariser(best)
+	case m.penalty.Kind == solvers.Box:
+		return mean - strength*floats.Norm(slope, 1)
+	}
+	// The least is −∞ unless the penalty outweighs the slope, so a shrinks until it does.
+	return mean * strength / max(strength, largest(slope), m.longestGroup(slope))
+}
+
+// balance makes Σ a·y zero for one output, or else its free bias would take the dual value to −∞.
+// It first moves the a that lie inside (0, 1): their rows are on the margin, so that costs nothing.
+func (m *multipliers) balance(a []float64, output int) {
+	rewrite := func(f func(a, y float64) float64) (positive, negative, inside float64) {
+		var sides [2]compensatedSum
+		for row, target := range m.set.Targets {
+			at, y := row*m.outputs+output, network.Side(target, output, m.outputs)
+			a[at] = f(a[at], y)
+			sides[int(1-y)/2].add(a[at])
+			inside += a[at] * (1 - a[at])
+		}
+		return sides[0].sum, sides[1].sum, inside
+	}
+	positive, negative, inside := rewrite(func(a, _ float64) float64 { return a })
+	if inside > 0 {
+		move := min(max((positive-negative)/inside, -1), 1)
+		positive, negative, _ = rewrite(func(a, y float64) float64 { return a - move*y*a*(1-a) })
+	}
+	rewrite(func(a, y float64) float64 {
+		if y*(positive-negative) > 0 {
+			return a * min(positive, negative) / max(positive, negative)
+		}
+		return a
+	})
+}
+
+func solveHinge(ctx context.Context, o *objective) *Result {
+	m := &multipliers{o, make([]float64, len(o.curvature)), 0.5}
+	o.smooth, o.atStart = m, float64(o.outputs)
+	result := &Result{Value: math.Inf(1), Precision: math.Inf(1), Unique: o.convexity() > 0, Certificate: "a duality gap"}
 	w, floor := make([]float64, o.dim()), 0.0
 	for idle := 0; idle < 8 && result.Precision > 4*epsilon*result.Value || result.Weights == nil; idle++ {
 		wanted := 1e-4 * min(result.Precision, 1)
-		w = minimise(ctx, o, o.evaluate(w), func(at *point) bool { return o.simpleBound(at, o.l2).gap <= wanted }).w
-		primal, dual := m.update(w)
-		if primal < result.Value || result.Weights == nil {
-			result.Value, result.Weights = primal, slices.Clone(w)
+		w = minimise(ctx, o, o.evaluate(w), func(at *point, _ float64) bool { return o.likelyGap(at) <= wanted }).w
+		if primal := m.update(w); primal < result.Value || result.Weights == nil {
+			result.Value, result.Weights = primal, w
 		}
-		floor = max(floor, dual)
+		floor = max(floor, m.dual())
 		if result.Value-floor < 0.9*result.Precision {
 			idle = -1
 		}
-		if result.Precision = max(result.Value-floor, 0); o.exhausted(ctx) {
+		result.Precision = max(result.Value-floor, 0)
+		if o.noteGap(result.Precision); o.exhausted(ctx) {
 			break
 		}
 		m.stiffness = min(3*m.stiffness, 1e5)
 	}
-	return result, nil
+	return result
 }

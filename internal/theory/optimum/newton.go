@@ -11,40 +11,37 @@ import (
 	"sgdtui/solvers"
 )
 
-// A solve may take this many multiply-adds, within limits on its passes over the rows.
-const (
-	mostWork              = 1e11
-	minPasses, mostPasses = 200, 50_000
-)
-
-func (o *objective) exhausted(ctx context.Context) bool {
-	return ctx.Err() != nil || float64(o.passes) >= min(max(mostWork/o.passCost(), minPasses), mostPasses)
-}
-
 // newton alternates a proximal gradient step, which finds the weights that the penalty holds still,
 // with a damped Newton step on the others, solved by conjugate gradients.
 type newton struct {
 	*objective
-	scales         []float64
+	linearised     *point
+	scales         []float64 // the Hessian's diagonal there
 	step, damping  float64
 	firstResidual  float64
 	free, residual []float64 // free is 1 for a weight that may move, else 0
 }
 
 // minimise returns its best point once that is enough, rounding stops progress, or the work runs out.
-func minimise(ctx context.Context, o *objective, at *point, enough func(*point) bool) *point {
-	s := &newton{objective: o, step: 1, damping: 1e-6}
-	yardstick := o.scales(at)
+// enough is also told the factor by which the subgradient has shrunk.
+func minimise(ctx context.Context, o *objective, at *point, enough func(at *point, shrunk float64) bool) *point {
+	s := &newton{objective: o, step: 1, damping: 1e-6, scales: o.linearise(at.w), linearised: at}
+	yardstick := s.scales
 	best, least := at, math.Inf(1)
 	s.firstResidual = weighedNorm(o.subgradient(at), yardstick)
-	for idle := 0; idle < 4 && least > 0 && !enough(best) && !o.exhausted(ctx); idle++ {
-		s.scales = o.scales(at)
+	for idle := 0; idle < 4 && least > 0 && !enough(best, max(s.firstResidual/least, 1)) && !o.exhausted(ctx); idle++ {
 		if o.penalty.Kind != solvers.NoPenalty {
 			at = s.proximalStep(at)
 		}
-		at = s.newtonStep(ctx, at)
+		if at != s.linearised {
+			s.scales, s.linearised = o.linearise(at.w), at
+		}
+		before := at
+		if at = s.newtonStep(ctx, at); at == before && s.damping < 1e16 {
+			idle-- // the step was too long, and the next will be shorter
+		}
 		residual := weighedNorm(o.subgradient(at), yardstick)
-		lower := at.value < best.value*(1-16*epsilon) && at.value > 1e-20*o.atZero
+		lower := at.value < best.value*(1-16*epsilon) && at.value > 1e-20*o.atStart
 		if lower || residual < least/2 && residual > 1e-20*s.firstResidual {
 			idle = -1
 		}
@@ -55,11 +52,11 @@ func minimise(ctx context.Context, o *objective, at *point, enough func(*point) 
 	return best
 }
 
-// weighedNorm is the length of v with each input's entries divided by the root of its scale.
+// weighedNorm is the length of v with each entry divided by the root of its scale.
 func weighedNorm(v, scales []float64) float64 {
-	total, k := 0.0, len(v)/len(scales)
+	total := 0.0
 	for j, x := range v {
-		total += x * x / scales[j/k]
+		total += x * x / scales[j]
 	}
 	return math.Sqrt(total)
 }
@@ -70,13 +67,15 @@ func descends(from, to *point, by float64) bool {
 }
 
 func (s *newton) proximalStep(at *point) *point {
-	k := s.outputs
+	k, shape := s.outputs, s.shape(1)
 	for s.step = min(2*s.step, 1); s.step > 1e-16; s.step /= 4 {
 		w, moved := slices.Clone(at.w), 0.0
-		for j, scale := range s.scales {
-			row, shape := w[j*k:(j+1)*k], solvers.Shape{Features: min(s.set.Features-j, 1), Width: k}
+		for j := range s.inputs() {
+			row, scale := w[j*k:(j+1)*k], s.scales[j*k]
 			kernel.AddScaled(row, -s.step/scale, at.gradient[j*k:(j+1)*k])
-			s.penalty.Prox(row, s.step/scale, &shape)
+			if j < s.set.Features || j*k < s.penalised && s.penalty.Kind != solvers.Group {
+				s.penalty.Prox(row, s.step/scale, shape)
+			}
 			distance := floats.Distance(row, at.w[j*k:(j+1)*k], 2)
 			moved += scale * distance * distance
 		}
@@ -96,12 +95,17 @@ func (s *newton) newtonStep(ctx context.Context, at *point) *point {
 	floats.Scale(-1, s.residual)
 	size := weighedNorm(slope, s.scales)
 	goal := size * min(max(math.Sqrt(size/s.firstResidual), 1e-3), 0.1)
+	goal = max(goal, min(size/2, 0.2*epsilon*math.Sqrt(at.value))) // any less is the gradient's rounding
 
+	if _, exact := s.smooth.(modelLoss); exact && s.penalty.Kind != solvers.NoPenalty {
+		// Far from the minimiser the free weights will change, so a short, cheap step does as well.
+		s.damping = max(s.damping, size/s.firstResidual)
+	}
 	direction := make([]float64, len(at.w))
 	s.refine(ctx, at, direction, goal)
 	// Weights that the step takes to a kink stop there, and the others make up for it.
 	for range 3 {
-		if !s.stopAtKinks(at, direction) {
+		if s.penalty.Kind == solvers.NoPenalty || !s.stopAtKinks(at, direction) {
 			break
 		}
 		s.refine(ctx, at, direction, goal)
@@ -121,7 +125,7 @@ func (s *newton) newtonStep(ctx context.Context, at *point) *point {
 
 func (s *newton) findFree(w []float64) {
 	s.free = slices.Repeat([]float64{1}, len(w))
-	for j, v := range w {
+	for j, v := range w[:s.penalised] {
 		if s.penalty.Kind == solvers.L1 && v == 0 || s.penalty.Kind == solvers.Box && math.Abs(v) == s.penalty.Strength {
 			s.free[j] = 0
 		}
@@ -135,13 +139,13 @@ func (s *newton) findFree(w []float64) {
 
 // project stops weights at the first kink of the penalty on their way from before.
 func (s *newton) project(w, before []float64) {
-	for j, v := range w {
+	for j, v := range w[:s.penalised] {
 		if s.penalty.Kind == solvers.L1 && v*before[j] <= 0 {
 			w[j] = 0
 		}
 	}
 	if s.penalty.Kind == solvers.Box {
-		s.penalty.Prox(w, 0, nil)
+		s.penalty.Prox(w[:s.penalised], 0, s.shape(s.set.Features))
 	}
 	s.groups(func(from, to int) {
 		if kernel.Dot(w[from:to], before[from:to]) <= 0 {
@@ -173,16 +177,17 @@ func (s *newton) stopAtKinks(at *point, direction []float64) bool {
 
 // times sets dst to the damped Hessian of P times v, on the free weights.
 func (s *newton) times(dst []float64, at *point, v []float64) {
-	s.hessianTimes(dst, at, v)
+	s.hessianTimes(dst, v)
+	s.pinShift(dst, v, s.scales[len(v)-1])
 	s.groups(func(from, to int) {
 		if w := at.w[from:to]; norm(w) > 0 {
-			bend := s.penalty.Strength / norm(w)
-			kernel.AddScaled(dst[from:to], bend, v[from:to])
-			kernel.AddScaled(dst[from:to], -bend*kernel.Dot(w, v[from:to])/kernel.Dot(w, w), w)
+			curvature := s.penalty.Strength / norm(w)
+			kernel.AddScaled(dst[from:to], curvature, v[from:to])
+			kernel.AddScaled(dst[from:to], -curvature*kernel.Dot(w, v[from:to])/kernel.Dot(w, w), w)
 		}
 	})
 	for j := range dst {
-		dst[j] = s.free[j] * (dst[j] + s.damping*s.scales[j/s.outputs]*v[j])
+		dst[j] = s.free[j] * (dst[j] + s.damping*s.scales[j]*v[j])
 	}
 }
 
@@ -190,14 +195,13 @@ func (s *newton) times(dst []float64, at *point, v []float64) {
 func (s *newton) refine(ctx context.Context, at *point, x []float64, goal float64) {
 	search, product, before := make([]float64, len(x)), make([]float64, len(x)), math.Inf(1)
 	for range min(50+10*len(x), 1000) {
-		size := weighedNorm(s.residual, s.scales)
-		if size <= goal || s.exhausted(ctx) {
+		kernel.Divide(product, s.residual, s.scales)
+		squared := kernel.Dot(product, s.residual)
+		if squared <= goal*goal || s.exhausted(ctx) {
 			return
 		}
-		for j, r := range s.residual {
-			search[j] = r/s.scales[j/s.outputs] + size*size/before*search[j]
-		}
-		before = size * size
+		kernel.Combine(search, 1, product, squared/before, search)
+		before = squared
 		s.times(product, at, search)
 		curvature := kernel.Dot(search, product)
 		if !(curvature > 0) {

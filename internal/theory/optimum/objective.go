@@ -3,6 +3,7 @@ package optimum
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -14,126 +15,134 @@ import (
 // objective is P for a linear model. A Tikhonov penalty is smooth, so it counts as part of l2.
 type objective struct {
 	design
-	problem *network.Problem
-	loss    rowLoss
-	coupled bool // the softmax: a row's Hessian is diag(bend) − bend·bendᵀ, not diag(bend)
+	loss    network.OutputLoss
+	smooth  smoothLoss
 	l2      float64
 	penalty solvers.Penalty
-	atZero  float64
+	// l2 and the penalty count this many parameters. Any after them are free biases.
+	penalised int
+	// present is 1 for each class that some row has, and otherwise 0.
+	present []float64
+	atStart float64
+
+	squares     func() []float64 // each input's mean square
+	featureSize func() float64
+
+	curvature []float64 // the loss's h for each row and output, as of the last linearise
 }
 
-// rowLoss returns one row's loss. It turns the outputs z into the loss's slope, and fills in bend.
-type rowLoss func(row int, z, bend []float64) float64
+// smoothLoss is what Newton's method minimises, on the block of rows from first on.
+type smoothLoss interface {
+	// evaluate sets delta to the slopes, and returns the total loss.
+	evaluate(first int, delta, z []float64) float64
+	curve(first int, h, z []float64)
+}
+
+// modelLoss is the model's own loss.
+type modelLoss struct{ *objective }
+
+func (o *objective) targets(first int, z []float64) []float64 {
+	return o.set.Targets[first : first+len(z)/o.outputs]
+}
+
+// totalLoss adds up a few rows at a time, since a long run of equal losses rounds the same way.
+func (o *objective) totalLoss(first int, z, scratch []float64) float64 {
+	const rows = 16
+	var total compensatedSum
+	for some := range slices.Chunk(z, rows*o.outputs) {
+		total.add(o.loss.Total(some, o.targets(first, some), scratch[:len(some)]))
+		first += rows
+	}
+	return total.sum
+}
+
+func (m modelLoss) evaluate(first int, delta, z []float64) float64 {
+	total := m.totalLoss(first, z, delta)
+	m.loss.Slope(delta, z, m.targets(first, z))
+	return total
+}
+
+func (m modelLoss) curve(first int, h, z []float64) { m.loss.Curvature(h, z, m.targets(first, z)) }
 
 func newObjective(p *network.Problem, penalty solvers.Penalty) *objective {
-	model, targets := p.Model(), p.Set().Targets
-	o := &objective{design: design{set: p.Set(), outputs: p.Shape().Width, biased: !model.NoBias}, problem: p, l2: model.L2}
+	shape, set := p.Shape(), p.Set()
+	o := &objective{design: design{problem: p, set: set, outputs: shape.Width}, loss: p.OutputLoss(), l2: shape.L2}
+	o.smooth = modelLoss{o}
+	o.squares, o.featureSize = sync.OnceValue(func() []float64 { return o.meanSquares(nil) }), sync.OnceValue(o.findFeatureSize)
 	switch {
 	case penalty.Kind == solvers.Tikhonov:
 		o.l2 += penalty.Strength
 	case penalty.Strength > 0 || penalty.Kind == solvers.Box:
 		o.penalty = penalty
 	}
-	switch {
-	case model.Loss == network.Squared:
-		o.loss = func(row int, z, bend []float64) float64 {
-			z[0], bend[0] = z[0]-targets[row], 1
-			return z[0] * z[0] / 2
-		}
-	case o.outputs == 1:
-		o.loss = func(row int, z, bend []float64) float64 { return logistic(2*targets[row]-1, z, bend) }
-	default:
-		o.loss = func(row int, z, bend []float64) float64 { return softmax(int(targets[row]), z, bend) }
-		o.coupled = model.Loss == network.Logistic
+	o.penalised = shape.Features * shape.Width
+	if shape.PenalizeBias && (o.l2 > 0 || o.penalty.Kind == solvers.L1 || o.penalty.Kind == solvers.Box) {
+		o.penalised = shape.Dim
 	}
+	o.present = classCounts(set)
+	kernel.Sign(o.present, o.present)
 	return o
 }
 
-func logistic(y float64, z, bend []float64) float64 {
-	margin := y * z[0]
-	tail := math.Exp(-math.Abs(margin))
-	wrong := 1 / (1 + tail)
-	if margin > 0 {
-		wrong *= tail
-	}
-	z[0], bend[0] = -y*wrong, tail/((1+tail)*(1+tail))
-	return math.Log1p(tail) + max(-margin, 0)
-}
-
-func softmax(class int, z, bend []float64) float64 {
-	top := floats.MaxIdx(z)
-	behind := z[top] - z[class]
-	floats.AddConst(-z[top], z)
-	kernel.Exp(bend, z)
-	bend[top] = 0
-	rest := floats.Sum(bend)
-	bend[top] = 1
-	floats.Scale(1/(1+rest), bend)
-	copy(z, bend)
-	z[class] = 0
-	z[class] = -floats.Sum(z) // keeps its digits where the class is all but certain
-	return behind + math.Log1p(rest)
-}
+func (o *objective) unregularised() bool { return o.l2 == 0 && o.penalty.Kind == solvers.NoPenalty }
 
 // point is the objective at some weights.
 type point struct {
 	w, gradient []float64 // the gradient is that of the smooth part
-	bend        []float64 // for each row and output
 	value       float64
 }
 
 func (o *objective) evaluate(w []float64) *point {
-	n, k := o.set.Rows(), o.outputs
-	at := &point{w: w, gradient: make([]float64, len(w)), bend: make([]float64, n*k)}
-	losses := make([]float64, n)
-	o.sweep(at.gradient, w, func(from int, z []float64) {
-		for i := from; len(z) > 0; i, z = i+1, z[k:] {
-			losses[i] = o.loss(i, z[:k], at.bend[i*k:(i+1)*k])
-		}
-	})
-	kernel.AddScaled(at.gradient, o.l2, w)
-	at.value = floats.SumCompensated(losses)/float64(n) + o.regulariser(w)
+	at := &point{w: w, gradient: make([]float64, len(w))}
+	at.value = o.sweep(at.gradient, w, o.smooth.evaluate) + o.regulariser(w)
+	o.addRidge(at.gradient, w)
 	return at
 }
 
+func (o *objective) addRidge(dst, w []float64) {
+	kernel.AddScaled(dst[:o.penalised], o.l2, w[:o.penalised])
+}
+
 func (o *objective) regulariser(w []float64) float64 {
-	return o.l2/2*kernel.Dot(w, w) + o.penalty.Value(w, o.shape())
+	w = w[:o.penalised]
+	return o.l2/2*kernel.Dot(w, w) + o.penalty.Value(w, o.shape(o.set.Features))
 }
 
-func (o *objective) shape() *solvers.Shape {
-	return &solvers.Shape{Features: o.set.Features, Width: o.outputs}
+// shape describes the weights of some features to the penalty, which then counts all that it is given.
+func (o *objective) shape(features int) *solvers.Shape {
+	return &solvers.Shape{Features: features, Width: o.outputs, PenalizeBias: true}
 }
 
-// hessianTimes sets dst to the smooth part's Hessian times v.
-func (o *objective) hessianTimes(dst []float64, at *point, v []float64) {
-	k := o.outputs
-	o.sweep(dst, v, func(from int, u []float64) {
-		bend := at.bend[from*k:][:len(u)]
-		for i := 0; o.coupled && i < len(u); i += k {
-			floats.AddConst(-kernel.Dot(bend[i:i+k], u[i:i+k]), u[i:i+k])
-		}
-		floats.Mul(u, bend)
+// linearise makes w the point of hessianTimes. It returns the Hessian's diagonal there, averaged
+// over each input's outputs, and above 0.
+func (o *objective) linearise(w []float64) (scales []float64) {
+	k, traces := o.outputs, make([]float64, o.set.Rows())
+	o.sweep(nil, w, func(first int, _, z []float64) float64 {
+		h := o.curvature[first*k:][:len(z)]
+		o.smooth.curve(first, h, z)
+		o.loss.Traces(traces[first:][:len(z)/k], h)
+		return 0
 	})
-	kernel.AddScaled(dst, o.l2, v)
-}
-
-// scales is the Hessian's diagonal, averaged over the outputs: one number above 0 for each input.
-func (o *objective) scales(at *point) []float64 {
-	k := o.outputs
-	scales := o.meanSquares(func(row int) float64 {
-		bend := at.bend[row*k : (row+1)*k]
-		total := floats.Sum(bend)
-		if o.coupled {
-			total -= kernel.Dot(bend, bend)
+	kernel.AddNumber(traces, traces, 1e-14*float64(k))
+	scales = make([]float64, 0, len(w))
+	for _, scale := range o.meanSquares(traces) {
+		if scale = scale/float64(k) + o.l2; scale == 0 {
+			scale = 1 // no row has this feature
 		}
-		return total/float64(k) + 1e-14
-	})
-	for j := range scales {
-		if scales[j] += o.l2; scales[j] == 0 {
-			scales[j] = 1 // no row has this feature
+		for range k {
+			scales = append(scales, scale)
 		}
 	}
 	return scales
+}
+
+// hessianTimes sets dst to the smooth part's Hessian times v.
+func (o *objective) hessianTimes(dst, v []float64) {
+	o.sweep(dst, v, func(first int, delta, u []float64) float64 {
+		o.loss.Times(delta, o.curvature[first*o.outputs:][:len(u)], u)
+		return 0
+	})
+	o.addRidge(dst, v)
 }
 
 // groups calls use with the bounds of each feature's weights, if the penalty is on groups.
@@ -146,7 +155,10 @@ func (o *objective) groups(use func(from, to int)) {
 // subgradient is the shortest subgradient of P.
 func (o *objective) subgradient(at *point) []float64 {
 	s, strength := slices.Clone(at.gradient), o.penalty.Strength
-	for j, w := range at.w {
+	if o.penalty.Kind == solvers.NoPenalty {
+		return s
+	}
+	for j, w := range at.w[:o.penalised] {
 		switch kind := o.penalty.Kind; {
 		case kind == solvers.L1 && w == 0:
 			s[j] -= min(max(s[j], -strength), strength)
@@ -167,3 +179,5 @@ func (o *objective) subgradient(at *point) []float64 {
 }
 
 func norm(x []float64) float64 { return floats.Norm(x, 2) }
+
+func largest(x []float64) float64 { return floats.Norm(x, math.Inf(1)) }

@@ -1,11 +1,12 @@
 // Package optimum finds the least value of a convex objective, with a certificate. It shares no
-// loss or iteration with the methods that it judges.
+// iteration with the methods that it judges.
 package optimum
 
 import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"sgdtui/network"
 	"sgdtui/solvers"
@@ -13,67 +14,110 @@ import (
 
 // Result is a certified minimum.
 type Result struct {
-	Value       float64   // P*
-	Precision   float64   // above 0: the true minimum lies within this of Value
-	Weights     []float64 // a point where P is Value
-	Unique      bool      // P is strongly convex, so it has no other minimiser
-	Certificate string    // how Precision is known, in a few words
+	Value     float64   // P*
+	Precision float64   // above 0: the true minimum lies within this of Value
+	Weights   []float64 // a point where P is Value
+	// Unique says that P is known to have no other minimiser. The free biases of a softmax can all
+	// shift together, and those of the hinge may lie anywhere in a stretch.
+	Unique      bool
+	Certificate string // how Precision is known, in a few words
 }
 
 const (
 	epsilon = 0x1p-52
-	// coarsest is the worst precision, as a share of the objective at 0, that is worth a gap chart.
+	// coarsest is the worst precision, as a share of the objective at the start, that is worth a gap chart.
 	coarsest = 1e-6
 )
 
 var (
 	errNoMinimiser = errors.New("no minimiser can be certified without weight decay; give --l2 a value above 0")
-	errOutOfWork   = errors.New("the optimum takes too long to certify; a larger --l2 makes it quicker, and --no-gap skips it")
+	errRounding    = errors.New("rounding hides the optimum, since the data's numbers are so large; take --scale standard")
+	errStalled     = errors.New("the optimum cannot be certified, since the problem is so flat; take a larger --l2")
 )
 
-// Solve minimises the problem plus the penalty. An error other than the context's says, in a few
-// words for users, why there is no certified optimum. Equal inputs give equal bits.
+// Solve is [SolveWithin] for a caller that can wait.
 func Solve(ctx context.Context, p *network.Problem, penalty solvers.Penalty) (*Result, error) {
+	return SolveWithin(ctx, p, penalty, Budget{})
+}
+
+// SolveWithin minimises the problem plus the penalty. An error other than the context's says, in a
+// few words for users, why there is no certified optimum. Equal inputs give equal bits.
+func SolveWithin(ctx context.Context, p *network.Problem, penalty solvers.Penalty, budget Budget) (*Result, error) {
 	if !p.Convex() {
 		return nil, errors.New("the problem is not convex")
 	}
 	o, solve := newObjective(p, penalty), solveSmooth
 	if p.Model().Loss == network.Hinge {
-		solve = solveHinge
+		if solve = solveHinge; o.unregularised() {
+			return nil, errNoMinimiser
+		}
 	}
-	result, err := solve(ctx, o)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
+	if err := o.allot(budget); err != nil {
 		return nil, err
 	}
-	// Summing the objective rounds by a few units in its last place.
-	result.Precision += 4*epsilon*result.Value + 1e-30*o.atZero + math.SmallestNonzeroFloat64
+	result := solve(ctx, o)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	result.Precision += o.rounding(result)
 	switch {
-	case result.Precision <= coarsest*o.atZero || o.atZero == 0:
+	case o.worthCharting(result):
 		return result, nil
-	case o.l2 == 0:
+	case !(max(slices.Max(o.squares()), o.atStart) < 1e10):
+		return nil, errRounding
+	case o.exhausted(ctx):
+		return nil, ErrOverBudget
+	case o.unregularised():
 		return nil, errNoMinimiser
 	}
-	return nil, errOutOfWork
+	return nil, errStalled
 }
 
-func solveSmooth(ctx context.Context, o *objective) (*Result, error) {
-	at := o.evaluate(make([]float64, o.dim()))
-	o.atZero = at.value
-	firmness := o.l2
-	if o.set.Classes == nil {
-		firmness += o.problem.Spectrum().Smallest
+// worthCharting reports whether the precision is small beside both the start and the minimum, as
+// it must be for a gap to mean anything. A minimum of 0 can only be matched to rounding.
+func (o *objective) worthCharting(r *Result) bool {
+	return r.Precision <= min(coarsest*o.atStart, 1e-3*r.Value) || r.Precision <= 1e-12*min(o.atStart, 1) || o.atStart == 0
+}
+
+// rounding is the error in evaluating P: a few units in the last place of the sum, and the effect
+// of the outputs' own errors, which are large where large terms cancel but average out over rows.
+func (o *objective) rounding(r *Result) float64 {
+	terms := 0.0
+	for j, w := range r.Weights {
+		if w != banished {
+			terms += w * w * o.squares()[j/o.outputs]
+		}
 	}
+	outputError, slope := epsilon*math.Sqrt(terms), 1.0
+	if _, most := o.loss.CurvatureRange(); !math.IsInf(most, 1) {
+		slope = math.Sqrt(2 * most * r.Value)
+	}
+	return 4*epsilon*r.Value + outputError*(outputError+4*slope/math.Sqrt(float64(o.set.Rows()))) + 1e-30*o.atStart + math.SmallestNonzeroFloat64
+}
+
+func solveSmooth(ctx context.Context, o *objective) *Result {
+	at := o.evaluate(o.start())
+	o.atStart = at.value
 	// Where passes are cheap, going on to the last digit also pins the minimiser down.
 	wanted := epsilon / 4
 	if o.passCost() < 1e6 {
 		wanted = 0
 	}
-	at = minimise(ctx, o, at, func(at *point) bool { return o.simpleBound(at, firmness).gap <= wanted*at.value })
-	best := o.simpleBound(at, firmness)
-	if firmness == 0 && o.penalty.Kind == solvers.NoPenalty && ctx.Err() == nil {
-		best = best.or(o.curvatureBound(at))
+	needed := o.shrinkageNeeded(at)
+	at = minimise(ctx, o, at, func(at *point, shrunk float64) bool {
+		gap := o.likelyGap(at)
+		if o.noteGap(gap); gap > coarsest*o.atStart {
+			o.giveUpIfBehind(math.Log(shrunk) / math.Log(needed))
+		}
+		return gap <= wanted*at.value
+	})
+	best := o.slopeBound(at, nil)
+	if o.likelyGap(at) <= coarsest*o.atStart {
+		best = o.slopeBound(at, o.biasReaches(at))
 	}
-	return &Result{Value: at.value, Precision: best.gap, Weights: at.w, Unique: firmness > 0, Certificate: best.how}, nil
+	if best.gap > 1e-12*at.value && o.penalty.Kind == solvers.NoPenalty && !o.abandoned {
+		best = best.or(o.curvatureBound(ctx, at))
+	}
+	unique := o.convexity() > 0 || o.l2 > 0 && o.outputs == 1 && o.everyClassOccurs()
+	return &Result{Value: at.value, Precision: best.gap, Weights: at.w, Unique: unique, Certificate: best.how}
 }
