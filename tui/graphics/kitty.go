@@ -29,8 +29,9 @@ func (k *kitty) update(out *bytes.Buffer, p *panel) {
 		k.lastID = max(k.lastID+1, 1)
 		size := p.pixels(tile).Size()
 		moveTo(out, tile.Min)
-		// C=1 leaves the cursor alone, and z=-1 is under the text.
-		keys := fmt.Sprintf("a=T,i=%d,f=32,o=z,s=%d,v=%d,c=%d,r=%d,C=1,z=-1,", k.lastID, size.X, size.Y, tile.Dx(), tile.Dy())
+		// C=1 leaves the cursor alone. The image lies over the text, which shows through its holes:
+		// with any image under the text, kitty 0.26 on a software renderer garbles the whole window.
+		keys := fmt.Sprintf("a=T,i=%d,f=32,o=z,s=%d,v=%d,c=%d,r=%d,C=1,", k.lastID, size.X, size.Y, tile.Dx(), tile.Dy())
 		for data := k.pack(p, tile); len(data) > 0; keys = "" {
 			chunk := data[:min(len(data), kittyChunk)]
 			data = data[len(chunk):]

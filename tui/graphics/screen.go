@@ -25,7 +25,7 @@ type Frame struct {
 	Palette  *Palette          // for sixels
 }
 
-// Image is a picture on a rectangle of cells. Text in those cells lies on top of it.
+// Image is a picture on a rectangle of cells. A cell with text in it shows that instead.
 type Image struct {
 	Cells image.Rectangle
 	Paint func(dst *image.RGBA)
@@ -118,7 +118,7 @@ func (s *Screen) paint(f *Frame) (panels []*panel) {
 		for at := range points(visible) {
 			c := s.wanted.at(at)
 			switch {
-			case inAny(at, f.Covered), f.Protocol == Sixel && c.glyph != " ":
+			case inAny(at, f.Covered), c.glyph != " ":
 				p.cut(at)
 			case f.Protocol == Sixel:
 				*c = underSixel

@@ -61,7 +61,7 @@ func checkShown(t *testing.T, terminal *terminaltest.Emulator, f Frame) {
 		img.Paint(painted)
 		for at := range points(place) {
 			cell := image.Pt(at.X/f.Cell.X, at.Y/f.Cell.Y)
-			if f.Protocol == Cells || inAny(cell, f.Covered) || f.Protocol == Sixel && fresh.Text.CellAt(cell.X, cell.Y).Content != " " {
+			if f.Protocol == Cells || inAny(cell, f.Covered) || fresh.Text.CellAt(cell.X, cell.Y).Content != " " {
 				continue
 			}
 			if want.SetRGBA(at.X, at.Y, painted.RGBAAt(at.X-place.Min.X, at.Y-place.Min.Y)); want.RGBAAt(at.X, at.Y).A == 0 {
