@@ -152,3 +152,15 @@ func TestASlowLinkDropsFramesAndNotKeys(test *testing.T) {
 	t.hold(false)
 	t.press("", `seed 5030`)
 }
+
+func TestAHangUpStillWritesTheWeights(test *testing.T) {
+	folder := test.TempDir()
+	t := open(test, folder, "--weights-out", "weights")
+	t.press("", `iteration [1-9]`)
+	t.check(t.cmd.Process.Signal(syscall.SIGHUP))
+	t.hold(true)
+	t.until("the weights", func() bool {
+		_, err := os.Stat(filepath.Join(folder, "weights"))
+		return err == nil
+	})
+}

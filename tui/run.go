@@ -26,12 +26,13 @@ func Run(ctx context.Context, out *os.File, options Options) (err error) {
 	defer s.onPanic()
 	defer context.AfterFunc(ctx, program.Quit)()
 	_, err = program.Run()
-	s.cancel()
+	go s.terminal.Close() // a slow terminal must not hold up the saving
+	err = cmp.Or(s.Close(), err)
 	s.terminal.Close()
 	for _, line := range s.written {
 		_, _ = fmt.Fprintln(out, format.PlainText(line))
 	}
-	return cmp.Or(s.Close(), err)
+	return err
 }
 
 // session is a dashboard on a terminal. It draws only when the terminal can take a frame, so a

@@ -158,6 +158,8 @@ func (p *presenter) await(limit time.Duration) {
 		select {
 		case heard := <-p.answers:
 			p.hear(heard)
+		case <-p.hungUp:
+			return
 		case <-late:
 			return
 		}

@@ -27,9 +27,12 @@ func watch(*os.File) (resized, continued <-chan os.Signal, end func()) {
 // stop stops the job until the shell continues it. With no shell to do so, the system ignores it.
 func stop(continued <-chan os.Signal) {
 	_ = unix.Kill(0, unix.SIGTSTP) // a process may always signal its own group
-	select {
-	case <-continued:
-	case <-time.After(time.Second / 4):
+	for range 10 {                 // one long wait would run out during the stop, and leave the signal unread
+		select {
+		case <-continued:
+			return
+		case <-time.After(25 * time.Millisecond):
+		}
 	}
 }
 

@@ -54,6 +54,7 @@ type Terminal struct {
 	frames   chan graphics.Frame
 	answers  chan answer
 	suspends chan struct{}
+	hungUp   chan struct{} // the input has ended
 	closing  chan struct{}
 	closed   chan struct{}
 	once     sync.Once
@@ -68,7 +69,7 @@ func Open(out *os.File, wish graphics.Protocol, send func(tea.Msg)) (_ *Terminal
 	t := &Terminal{
 		in: os.Stdin, out: out, wish: wish, send: send,
 		frames: make(chan graphics.Frame, 1), answers: make(chan answer), suspends: make(chan struct{}, 1),
-		closing: make(chan struct{}), closed: make(chan struct{}),
+		hungUp: make(chan struct{}), closing: make(chan struct{}), closed: make(chan struct{}),
 	}
 	if !term.IsTerminal(int(t.in.Fd())) || runtime.GOOS == "windows" { // where only the console itself gives UTF-8
 		if t.in, err = os.OpenFile(keyboard, os.O_RDWR, 0); err != nil {
@@ -152,6 +153,7 @@ func (t *Terminal) listen() {
 		select {
 		case chunk, open := <-chunks:
 			if !open {
+				close(t.hungUp)
 				t.send(tea.QuitMsg{})
 				return
 			}
