@@ -17,7 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/output"
@@ -52,7 +52,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		err = errors.New("interrupted")
 	}
 	for line := range strings.Lines("sgdtui: " + err.Error()) {
-		_, _ = fmt.Fprintln(stderr, data.PlainText(strings.TrimSuffix(line, "\n")))
+		_, _ = fmt.Fprintln(stderr, format.PlainText(strings.TrimSuffix(line, "\n")))
 	}
 	_, wrongSpec := errors.AsType[*race.SpecError](err)
 	_, clash := errors.AsType[*output.ClashError](err)
@@ -71,7 +71,7 @@ func newRoot(std streams) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return usagef("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(runCommand(std), sweepCommand(std), inspectCommand(std), listCommand(std), lessonCommand(std), plotCommand(std))
+	root.AddCommand(runCommand(std), predictCommand(std), sweepCommand(std), inspectCommand(std), listCommand(std), lessonCommand(std), plotCommand(std))
 	return root
 }
 

@@ -50,14 +50,13 @@ func addRaceFlags(cmd *cobra.Command) *raceFlags {
 	f.set.StringVar(&f.config, "config", "", "a saved race, `FILE.toml`, with its timed edits; flags override it")
 	f.set.BoolVar(&f.resume, "resume", false, "take the dashboard's last race, where it stopped")
 
-	var methods, sets []string
-	for _, m := range solvers.Methods() {
-		methods = append(methods, m.Name+"\t"+m.Summary)
-	}
+	var sets []string
 	for _, b := range data.Builtins() {
 		sets = append(sets, b.Name+"\t"+b.Summary)
 	}
-	complete(cmd, "method", methods...)
+	_ = cmd.RegisterFlagCompletionFunc("method", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return withPrefix(methodCompletions(), typed), cobra.ShellCompDirectiveDefault // with no match, the shell offers files
+	})
 	complete(cmd, "task", "auto", "classify", "regress")
 	complete(cmd, "scale", "auto", "standard", "maxabs", "none")
 	complete(cmd, "activation", "sigmoid", "tanh", "relu")

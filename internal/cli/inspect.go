@@ -35,13 +35,14 @@ type classCount struct {
 }
 
 type modelFacts struct {
-	Network    string          `json:"network"`
-	Loss       string          `json:"loss"`
-	Bias       bool            `json:"bias"`
-	L2         float64         `json:"l2"`
-	Penalty    solvers.Penalty `json:"penalty"`
-	Parameters int             `json:"parameters"`
-	Convex     bool            `json:"convex"`
+	Network      string          `json:"network"`
+	Loss         string          `json:"loss"`
+	Bias         bool            `json:"bias"`
+	PenalizeBias bool            `json:"penalize_bias"`
+	L2           float64         `json:"l2"`
+	Penalty      solvers.Penalty `json:"penalty"`
+	Parameters   int             `json:"parameters"`
+	Convex       bool            `json:"convex"`
 }
 
 type constant struct {
@@ -105,7 +106,7 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 	set, shape := lab.Train.Set(), lab.Train.Shape()
 	found := &inspection{
 		Report: lab.Report, TrainingRows: set.Rows(), Features: set.Features, Sparse: set.Sparse != nil,
-		Model: modelFacts{lab.Network(), string(spec.Loss), !*spec.NoBias, shape.L2, spec.Penalty, shape.Dim, lab.Train.Convex()},
+		Model: modelFacts{lab.Network(), string(spec.Loss), !*spec.NoBias, *spec.PenalizeBias, shape.L2, spec.Penalty, shape.Dim, lab.Train.Convex()},
 	}
 	if lab.Val != nil {
 		found.ValidationRows = lab.Val.Set().Rows()
@@ -149,7 +150,7 @@ func (in *inspection) lines() []string {
 	if in.Classes != nil {
 		var names []string
 		for _, class := range in.Classes[:min(len(in.Classes), mostListed)] {
-			names = append(names, fmt.Sprintf("%s (%s)", data.PlainText(class.Name), format.Count(class.TrainingRows)))
+			names = append(names, fmt.Sprintf("%s (%s)", format.PlainText(class.Name), format.Count(class.TrainingRows)))
 		}
 		add("  classes\t%d, with their training rows: %s", len(in.Classes), strings.Join(names, ", "))
 	}
@@ -180,7 +181,11 @@ func (in *inspection) lines() []string {
 	m := in.Model
 	add("\nModel\n  network\t%s, %s parameters%s", m.Network, format.Count(m.Parameters), map[bool]string{false: ", no bias"}[m.Bias])
 	add("  loss\t%s, %s", m.Loss, map[bool]string{true: "convex", false: "not convex"}[m.Convex])
-	add("  l2\t%s\n  penalty\t%s\n\nConstants", solvers.FormatNumber(m.L2), m.Penalty)
+	add("  l2\t%s\n  penalty\t%s", solvers.FormatNumber(m.L2), m.Penalty)
+	if m.Bias {
+		add("  biases\t%s", map[bool]string{true: "count in l2 and the penalty", false: "free of l2 and the penalty"}[m.PenalizeBias])
+	}
+	add("\nConstants")
 	for _, c := range in.Constants {
 		value := format.None
 		if c.Value != nil {

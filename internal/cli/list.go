@@ -12,7 +12,6 @@ import (
 	"sgdtui/data"
 	"sgdtui/internal/format"
 	"sgdtui/internal/lesson"
-	"sgdtui/solvers"
 	"sgdtui/themes"
 )
 
@@ -22,70 +21,58 @@ type listing struct {
 	lines func() []string
 }
 
-var listings = []listing{{"methods", methodLines}, {"datasets", datasetLines}, {"lessons", lessonLines}, {"themes", themeLines}}
+var listings = []listing{{"methods", allMethodLines}, {"datasets", datasetLines}, {"lessons", lessonLines}, {"themes", themeLines}}
 
 func listCommand(std streams) *cobra.Command {
 	var names []string
 	for _, l := range listings {
 		names = append(names, l.name)
 	}
-	return &cobra.Command{
-		Use:       "list [" + strings.Join(names, "|") + "]",
-		Short:     "Show what there is, with options and defaults",
-		Example:   "  sgdtui list methods",
-		ValidArgs: names,
-		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) > 1 || len(args) == 1 && !slices.Contains(names, args[0]) {
-				return usagef("cannot list %q: choose one of %s", strings.Join(args, " "), strings.Join(names, ", "))
+	cmd := &cobra.Command{
+		Use:   "list [" + strings.Join(names, "|") + "]",
+		Short: "Show what there is, with options and defaults, or one method's text",
+		Example: `  sgdtui list methods
+  sgdtui list methods --search momentum
+  sgdtui list methods adam > my-adam.star`,
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			switch {
+			case len(args) == 0:
+				return names, cobra.ShellCompDirectiveNoFileComp
+			case len(args) == 1 && args[0] == "methods":
+				return methodCompletions(), cobra.ShellCompDirectiveNoFileComp
 			}
-			var lines []string
-			for _, l := range listings {
-				if len(args) == 0 {
-					lines = append(append(append(lines, strings.ToUpper(l.name), ""), l.lines()...), "")
-				} else if l.name == args[0] {
-					lines = l.lines()
-				}
-			}
-			return printColumns(std.out, lines)
+			return nil, cobra.ShellCompDirectiveNoFileComp
 		},
 	}
+	search := cmd.Flags().StringP("search", "s", "", "only the methods whose name, family, summary or paper has these `WORDS`")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		switch {
+		case *search != "" && (len(args) == 0 || slices.Equal(args, []string{"methods"})):
+			return searchMethods(std.out, *search)
+		case *search != "":
+			return usagef("--search is for list methods, with no name")
+		case len(args) == 2 && args[0] == "methods":
+			return showMethod(std.out, args[1])
+		case len(args) > 1 || len(args) == 1 && !slices.Contains(names, args[0]):
+			return usagef("cannot list %q: choose one of %s", strings.Join(args, " "), strings.Join(names, ", "))
+		}
+		var lines []string
+		for _, l := range listings {
+			if len(args) == 0 {
+				lines = append(append(append(lines, strings.ToUpper(l.name), ""), l.lines()...), "")
+			} else if l.name == args[0] {
+				lines = l.lines()
+			}
+		}
+		return printColumns(std.out, lines)
+	}
+	return cmd
 }
 
 func printColumns(out io.Writer, lines []string) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(table, strings.TrimRight(strings.Join(lines, "\n"), "\n")) // Flush reports any error
 	return table.Flush()
-}
-
-func methodLines() []string {
-	var lines []string
-	describe := func(o solvers.Option) string {
-		return fmt.Sprintf("    %s=%s\t%s (%s)", o.Name, o.Default, o.Summary, o.Accepts())
-	}
-	for _, m := range solvers.Methods() {
-		var common, own []string
-		for _, o := range m.Options {
-			if o.IsCommon() {
-				common = append(common, o.Name+"="+o.Default)
-			} else {
-				own = append(own, describe(o))
-			}
-		}
-		penalties := "takes no penalty"
-		if m.Prox {
-			penalties = "takes a penalty"
-		}
-		lines = append(lines, m.Name+": "+m.Summary, "    "+m.Paper, fmt.Sprintf("    costs %s; %s", m.Cost, penalties))
-		if len(common) > 0 {
-			lines = append(lines, "    "+strings.Join(common, " "))
-		}
-		lines = append(append(lines, own...), "")
-	}
-	lines = append(lines, "The options that most methods share:")
-	for _, o := range solvers.Methods()[0].Options {
-		lines = append(lines, describe(o))
-	}
-	return lines
 }
 
 func datasetLines() []string {

@@ -26,6 +26,7 @@ func (f *raceFlags) inputs(spec race.Spec) []string {
 // addResultFlags defines the flags that run and the dashboard share.
 func (f *raceFlags) addResultFlags() {
 	fileFlag(f.set, &f.results.Weights, "weights-out", "save each lane's last weights to `FILE`")
+	fileFlag(f.set, &f.results.Model, "model-out", "save the lane with the least validation loss to `FILE.json`, for sgdtui predict")
 }
 
 // fileFlag defines a flag for an output that cannot share standard output with the rows.

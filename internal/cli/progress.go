@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/race"
 )
 
@@ -107,6 +107,6 @@ func (p *progress) mention(lab *race.Lab) { p.say(lab.Statement().Lines()...) }
 func (p *progress) say(lines ...string) {
 	p.clear()
 	for _, line := range lines {
-		fmt.Fprintln(p.out, data.PlainText(line))
+		fmt.Fprintln(p.out, format.PlainText(line))
 	}
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -39,10 +40,10 @@ no budget, a built-in set runs until it has converged and a file for 30 epochs.`
 			job.out = output.Standard
 		}
 		defer job.status.clear()
-		if err := job.check(flags.inputs(spec)); err != nil {
+		if err := std.checkOutputs(flags.inputs(spec), append(job.results.Named(), output.Named{Flag: "--out", Path: job.out})...); err != nil {
 			return err
 		}
-		return job.run(cmd.Context(), spec.WithBudget())
+		return job.run(cmd.Context(), spec.WithBudget(), job.status.hooks(std.in))
 	}
 	return cmd
 }
@@ -55,17 +56,10 @@ type runJob struct {
 	results export.Results
 }
 
-func (j runJob) check(inputs []string) error {
-	return j.std.checkOutputs(inputs, append([]output.Named{{Flag: "--out", Path: j.out}}, j.results.Named()...)...)
-}
-
-func (j runJob) run(ctx context.Context, spec race.Spec) error {
-	r := race.New(j.status.hooks(j.std.in))
+func (j runJob) run(ctx context.Context, spec race.Spec, hooks race.Hooks) error {
+	r := race.New(hooks)
 	defer r.Close()
 	if err := r.Replay(ctx, spec); err != nil {
-		return err
-	}
-	if err := j.check(r.Lab().Inputs()); err != nil {
 		return err
 	}
 	j.status.mention(r.Lab())
@@ -92,16 +86,22 @@ func (j runJob) run(ctx context.Context, spec race.Spec) error {
 		return err
 	}
 	j.status.say("")
-	err = summarize(j.std.err, frame)
+	err = errors.Join(summarize(j.std.err, frame), faults(frame))
 	if interrupted {
 		return errors.Join(err, j.keepUnfinished(file, frame))
 	}
-	if j.out == "" {
-		j.status.say("", "For the rows as CSV, add --out FILE, or --out - to see them here.")
-	} else if file != nil {
+	if file != nil {
 		err = errors.Join(err, file.Commit())
 	}
-	return errors.Join(err, j.results.Save(frame))
+	unsaved := j.results.Save(frame)
+	if best, found := export.WinnerOf(frame); found && unsaved == nil && j.results.Model != "" {
+		j.status.say("", fmt.Sprintf("%s holds lane %d (%s) on seed %d, whose %s of %s is the least.",
+			j.results.Model, best.Lane.Number, labelled(best.Lane.Settings), best.Run.Seed, best.By, best.By.Format(best.Run.Now[best.By])))
+	}
+	if j.out == "" {
+		j.status.say("", "For the rows as CSV, add --out FILE, or --out - to see them here.")
+	}
+	return errors.Join(err, unsaved)
 }
 
 // stream runs the race to its end, or until ctx ends, and writes its rows.

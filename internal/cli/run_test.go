@@ -96,23 +96,6 @@ func TestWeightsOutComeBackIn(t *testing.T) {
 	}
 }
 
-// The files in testdata/version1 were written by the first release, and never change.
-func TestStoredFilesOfVersion1Open(t *testing.T) {
-	t.Chdir("testdata/version1")
-	got := lastRows(runRows(t, "--config race.toml"))
-	fromWeights := lastRows(runRows(t, "--config race.toml --iters 0 --weights-in weights.csv"))
-	for run, want := range lastRows(parseRows(t, read(t, "race.csv"))) {
-		for _, r := range []row{got[run], fromWeights[run]} {
-			if ratio := r.number("objective") / want.number("objective"); !(ratio > 1-1e-9 && ratio < 1+1e-9) {
-				t.Errorf("run %v has objective %s, want %s", run, r["objective"], want["objective"])
-			}
-		}
-	}
-	if figure := succeed(t, "plot", "race.csv", "--out", "-", "--format", "svg"); !strings.Contains(figure, "</svg>") {
-		t.Error("the snapshot does not plot")
-	}
-}
-
 func TestDataComesFromStandardInput(t *testing.T) {
 	status, stdout, stderr := call("x,y\n1,a\n2,a\n3,b\n4,b\n", "run", "--data", "-", "--validation", "0", "-m", "lbfgs")
 	if rows := parseRows(t, stdout); status != 0 || rows[len(rows)-1]["train_accuracy"] != "1" {

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"text/tabwriter"
+	"strconv"
+	"strings"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
+	"sgdtui/solvers"
 )
 
 // summarize prints where each lane ended: over several seeds, the median.
@@ -18,27 +21,54 @@ func summarize(out io.Writer, frame *race.Frame) error {
 			columns = append(columns, c)
 		}
 	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	line := "lane\tmethod\tstep\tbatch"
+	header := []string{"lane", "method", "step", "batch"}
 	for _, c := range columns {
-		line += "\t" + c.String()
+		header = append(header, c.String())
 	}
-	for _, lane := range frame.Lanes {
+	lines := []string{strings.Join(header, "\t")}
+	for i := range frame.Lanes {
+		lane := &frame.Lanes[i]
 		settings, step := lane.Settings, format.None
 		if settings.Method().Has("step") {
 			step = format.Digits(settings.Number("step"), 6)
 		}
-		line += fmt.Sprintf("\n%d\t%s\t%s\t%s", lane.Number, settings.Method().Name, step, format.Count(lane.Position[race.BatchSize]))
+		cells := []string{strconv.Itoa(lane.Number), labelled(settings), step, format.Count(lane.Position[race.BatchSize])}
 		for _, c := range columns {
-			line += "\t" + c.Format(lane.Median.Now[c])
+			cells = append(cells, c.Format(lane.Median.Now[c]))
 		}
-		switch {
-		case lane.Diverged > 0 && len(lane.Runs) > 1:
-			line += fmt.Sprintf("\t%d of %d seeds diverged", lane.Diverged, len(lane.Runs))
-		case lane.Diverged > 0:
-			line += "\tdiverged: try a smaller step"
+		if mishap := mishapOf(lane); mishap != "" {
+			cells = append(cells, mishap)
+		}
+		lines = append(lines, strings.Join(cells, "\t"))
+	}
+	return printColumns(out, lines)
+}
+
+func labelled(settings solvers.Settings) string {
+	if settings.Label() == "" {
+		return format.PlainText(settings.Method().Name)
+	}
+	return format.PlainText(settings.Label() + " (" + settings.Method().Name + ")")
+}
+
+func mishapOf(lane *race.LaneFrame) string {
+	switch {
+	case lane.Fault != nil:
+		return "stopped by an error"
+	case lane.Diverged > 0 && len(lane.Runs) > 1:
+		return fmt.Sprintf("%d of %d seeds diverged", lane.Diverged, len(lane.Runs))
+	case lane.Diverged > 0:
+		return "diverged: try a smaller step"
+	}
+	return ""
+}
+
+// faults gives the error of each lane that its method stopped.
+func faults(frame *race.Frame) (err error) {
+	for i := range frame.Lanes {
+		if lane := &frame.Lanes[i]; lane.Fault != nil {
+			err = errors.Join(err, fmt.Errorf("lane %d: %w", lane.Number, lane.Fault))
 		}
 	}
-	_, _ = fmt.Fprintln(table, line)
-	return table.Flush()
+	return err
 }

@@ -18,7 +18,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/race"
 )
 
@@ -92,7 +92,7 @@ func Load(nameOrPath string) (*Lesson, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", nameOrPath, err)
 	}
-	l.Name = data.PlainText(strings.TrimSuffix(filepath.Base(nameOrPath), ".toml"))
+	l.Name = format.PlainText(strings.TrimSuffix(filepath.Base(nameOrPath), ".toml"))
 	return l, nil
 }
 
@@ -115,7 +115,7 @@ func read(r io.Reader, folder string) (*Lesson, error) {
 
 func (s *Stage) complete(folder string, version int) (err error) {
 	for _, text := range []*string{&s.Title, &s.Watch, &s.Try, &s.Happened} {
-		*text = strings.Join(strings.Fields(data.PlainText(*text)), " ")
+		*text = strings.Join(strings.Fields(format.PlainText(*text)), " ")
 	}
 	if s.Race, err = s.readRace(folder, version); err != nil {
 		return err

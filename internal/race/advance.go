@@ -3,6 +3,7 @@ package race
 import (
 	"context"
 	"math"
+	"slices"
 
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/solvers"
@@ -14,7 +15,7 @@ type Pace int
 // The paces.
 const (
 	ByIteration Pace = iota // one iteration
-	ByWork                  // the gradient evaluations of the smallest batch in the race
+	ByWork                  // the gradient evaluations of the smallest batch of the lanes still running
 )
 
 // eachRun calls job for every run, on all cores.
@@ -38,7 +39,8 @@ func (race *Race) Advance(ctx context.Context, ticks int64, pace Pace) error {
 	for _, l := range race.lanes {
 		to := solvers.Iterations(l.iteration() + ticks)
 		if pace == ByWork {
-			if l.allowance == 0 {
+			// A lane that has stood still, converged or failed, goes on from where it is.
+			if l.allowance == 0 || !slices.ContainsFunc(l.runs, func(r *run) bool { return !race.finished(l, r) }) {
 				l.allowance = l.leastWork()
 			}
 			l.allowance += grant
@@ -57,19 +59,21 @@ func (race *Race) Advance(ctx context.Context, ticks int64, pace Pace) error {
 func (race *Race) smallestBatch() float64 {
 	smallest := race.lab.Samples()
 	for _, l := range race.lanes {
-		smallest = min(smallest, l.runs[0].solver.BatchSize())
+		if at := slices.IndexFunc(l.runs, func(r *run) bool { return !race.finished(l, r) }); at >= 0 {
+			smallest = min(smallest, l.runs[at].solver.BatchSize())
+		}
 	}
 	return float64(smallest)
 }
 
 func (l *lane) leastWork() float64 {
-	least := math.Inf(1)
+	least, most := math.Inf(1), 0.0
 	for _, r := range l.runs {
-		if !r.solver.Diverged() {
+		if most = max(most, r.solver.Evals()); !r.solver.Diverged() && r.solver.Fault() == nil {
 			least = min(least, r.solver.Evals())
 		}
 	}
-	return least
+	return min(least, most)
 }
 
 // Done reports whether every run has overflowed, failed, come to rest, or reached its budget or

@@ -28,6 +28,8 @@ type LaneFrame struct {
 	Position Row
 	Runs     []RunFrame // one for each seed
 	Diverged int        // how many of them diverged
+	// Fault is the error with which the method has stopped a seed, the first such; otherwise nil.
+	Fault error
 	// Converged says that every seed's gap has fallen as far as can be measured.
 	Converged bool
 	Done      bool
@@ -49,6 +51,7 @@ type RunFrame struct {
 	Seed int64
 	Curve
 	Weights []float64 // the reported weights at Curve.Now
+	Fault   error
 }
 
 // Frame takes a picture. With current set, every run is measured where it stands. Otherwise that is
@@ -75,10 +78,13 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 		f := LaneFrame{Lane: frame.Spec.Lanes[i], Summary: l.summary(), Trail: l.runs[0].trail, Converged: true, Done: true, stretches: l.stretches}
 		lead := l.runs[0]
 		for _, r := range l.runs {
-			f.Runs = append(f.Runs, RunFrame{r.seed, Curve{r.history, r.now}, r.weights})
+			f.Runs = append(f.Runs, RunFrame{r.seed, Curve{r.history, r.now}, r.weights, r.solver.Fault()})
 			f.Done, f.Converged = f.Done && r.stopped, f.Converged && r.converged
 			if r.solver.Diverged() || r.now[Diverged] == 1 {
 				f.Diverged++
+			}
+			if f.Fault == nil {
+				f.Fault = r.solver.Fault()
 			}
 			if r.iteration() > lead.iteration() {
 				lead = r

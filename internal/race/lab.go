@@ -3,8 +3,6 @@ package race
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"reflect"
 	"strconv"
@@ -95,12 +93,15 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	}
 	if earlier != nil && reflect.DeepEqual(earlier.Problem.Data, p.Data) {
 		lab.split = earlier.split
-	} else if lab.split, err = load(ctx, p.Data, hooks); err != nil {
+	} else if lab.split, err = load(ctx, spec, hooks); err != nil {
 		return nil, err
 	}
 	lab.Report = lab.split.Report
 	p = p.withSet(lab.split.Train, spec.fromVersion1)
 	p.Task, p.Scale, p.Checksum, p.ValChecksum = lab.Report.Task, lab.Report.Scale, lab.Report.Checksum, lab.Report.ValChecksum
+	if spec.fromVersion1 {
+		p.Target = cmp.Or(p.Target, lab.Report.TargetKey)
+	}
 	if len(p.Drop) == 0 {
 		p.Drop = nil
 	}
@@ -133,37 +134,11 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	return lab, nil
 }
 
-func load(ctx context.Context, d Data, hooks Hooks) (*data.Split, error) {
-	doing := "loading " + data.PlainText(d.Source)
-	hooks.progress(doing, -1)
-	options := data.Options{
-		Source: d.Source, ValSource: d.ValSource, Samples: d.Samples, Target: d.Target, Drop: d.Drop,
-		Task: d.Task, Scale: d.Scale, Validation: *d.Validation, Seed: uint64(d.DataSeed),
-		Progress: func(done, total int64) { hooks.progress(doing, float64(done)/float64(max(total, 1))) },
-	}
-	if hooks.Stdin != nil && (d.Source == "-" || d.ValSource == "-") {
-		options.Stdin = hooks.Stdin()
-	}
-	split, err := data.Load(ctx, options)
-	if _, wrongCall := errors.AsType[*data.OptionError](err); wrongCall {
-		return nil, specError(err)
-	} else if err != nil {
-		return nil, err
-	}
-	return split, cmp.Or(
-		unchanged(d.Source, "--data", d.Checksum, split.Report.Checksum),
-		unchanged(d.ValSource, "--val-data", d.ValChecksum, split.Report.ValChecksum))
-}
-
-func unchanged(path, flag, saved, now string) error {
-	if saved == "" || saved == now {
-		return nil
-	}
-	return fmt.Errorf("%s has changed since this race was saved, so the numbers would differ: restore it, or name it with %s to race on it as it is", path, flag)
-}
-
 // Close stops the search for the optimum, if that is still going on.
 func (lab *Lab) Close() { lab.optimum.cancel() }
+
+// Encoding is how the data's rows became the numbers that are trained on.
+func (lab *Lab) Encoding() *data.Encoding { return lab.split.Encoding }
 
 // Samples is n, the number of training rows.
 func (lab *Lab) Samples() int { return lab.Train.Set().Rows() }

@@ -75,7 +75,9 @@ func (lab *Lab) measure(ctx context.Context, s *solvers.Solver, w []float64, g g
 	row[Iteration], row[Seconds] = 0, 0
 	row[Objective], row[TrainLoss], row[GradNorm] = m.Objective, m.Loss, m.GradNorm
 	lab.position(&row, s)
-	row[GradVariance], row[GradBias] = m.Variance, absentIfNaN(m.Bias)
+	if row[GradBias] = absentIfNaN(m.Bias); m.HasVariance {
+		row[GradVariance], row[VarianceSampled] = m.Variance, flag(m.VarianceSampled)
+	}
 	row[Nonzeros], row[Estimated] = float64(m.Nonzeros), flag(g.estimated)
 	classifies := lab.Train.Set().Classes != nil
 	if classifies {

@@ -3,8 +3,8 @@ package race
 import "sgdtui/solvers"
 
 // Migrated is a race in today's format. One of version 1 keeps the objective and schedules that it
-// had: biases count in l2 and the penalty, and what it left to defaults gets those of version 1.
-// They depend on the data, so they are written out when the race is prepared.
+// had: biases count in l2 and the penalty, and the target, l2 and periods that it left to
+// defaults get those of version 1. They depend on the data, so they are written out when the race is prepared.
 func (s Spec) Migrated() Spec {
 	if s.Version != 1 {
 		return s
@@ -23,6 +23,9 @@ func (lab *Lab) migrationNotes() (notes []string) {
 	if *p.PenalizeBias && !p.defaultPenalizeBias() && !*p.NoBias && regularised {
 		notes = append(notes, "this race has format version 1, or names none, so it keeps that version's objective, "+
 			"in which biases are penalised; write version = 2 in its file for today's defaults")
+	}
+	for _, change := range lab.Report.ChangedSince(1) {
+		notes = append(notes, "the data is now read differently, so this race will not end on the numbers that it once did: "+change)
 	}
 	return notes
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"sgdtui/data"
 )
 
 // paths points at the race's files.
@@ -26,8 +28,9 @@ func (s *Spec) paths() []*string {
 	return paths
 }
 
-// Inputs lists the files that the race names, with "-" for standard input.
-func (s Spec) Inputs() (inputs []string) {
+// Inputs lists the files that the race reads, with "-" for standard input.
+func (s Spec) Inputs() []string {
+	inputs := data.Files(data.Options{Source: s.Source, ValSource: s.ValSource})
 	for _, path := range s.paths() {
 		inputs = append(inputs, *path)
 	}
@@ -37,7 +40,7 @@ func (s Spec) Inputs() (inputs []string) {
 	return inputs
 }
 
-// Inputs lists the files that were read, also those that the race does not name.
+// Inputs lists the files from which the problem was read.
 func (lab *Lab) Inputs() []string { return Spec{Problem: lab.Problem}.Inputs() }
 
 // asFile keeps a file that is named like a built-in set a file.

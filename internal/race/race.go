@@ -45,6 +45,12 @@ func (l *lane) iteration() int64 {
 	return furthest
 }
 
+// failed reports whether every run that got furthest was stopped there by its method's error.
+func (l *lane) failed() bool {
+	furthest := l.iteration()
+	return !slices.ContainsFunc(l.runs, func(r *run) bool { return r.iteration() == furthest && r.solver.Fault() == nil })
+}
+
 // New returns a race with no lanes yet. Call Become or Replay next, and Close at the end.
 func New(hooks Hooks) *Race { return &Race{hooks: hooks} }
 
@@ -65,6 +71,7 @@ func (race *Race) Spec() Spec {
 	for i, l := range race.lanes {
 		spec.Lanes[i] = l.Lane
 		spec.Lanes[i].Reached = new(l.iteration())
+		spec.Lanes[i].Failed = l.failed()
 	}
 	return spec
 }
@@ -76,7 +83,9 @@ func (race *Race) Replay(ctx context.Context, spec Spec) error {
 	}
 	for i, lane := range spec.Lanes {
 		if lane.Reached != nil {
-			race.lanes[i].stop = *lane.Reached
+			if race.lanes[i].stop = *lane.Reached; lane.Failed && *lane.Reached < math.MaxInt64 {
+				race.lanes[i].stop++
+			}
 		}
 	}
 	return nil

@@ -9,15 +9,25 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // Resolve replaces "auto" and "theory" by numbers. They depend on the problem and the method
 // alone, so that a lane keeps its step from seed to seed.
-func (lab *Lab) Resolve(ctx context.Context, settings solvers.Settings) (_ solvers.Settings, err error) {
+func (lab *Lab) Resolve(ctx context.Context, settings solvers.Settings) (solvers.Settings, error) {
+	return lab.ResolveFor(ctx, settings, engine.Endless())
+}
+
+// ResolveFor is Resolve for a run whose length is known, on which a step or period may depend.
+func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budget solvers.Budget) (_ solvers.Settings, err error) {
 	if !needsResolving(settings) {
 		return settings, nil
 	}
-	asked := settings.String()
+	type question struct {
+		settings string
+		budget   solvers.Budget
+	}
+	asked := question{settings.String(), budget}
 	if found, ok := lab.resolved.Load(asked); ok {
 		return found.(solvers.Settings), nil
 	}
@@ -31,7 +41,9 @@ func (lab *Lab) Resolve(ctx context.Context, settings solvers.Settings) (_ solve
 			return settings, specError(err)
 		}
 	}
-	if settings, err = solvers.Resolve(ctx, lab.setup(lab.typicalStart(), 0), settings); err != nil {
+	setup := lab.setup(lab.typicalStart(), 0)
+	setup.Budget = budget
+	if settings, err = solvers.Resolve(ctx, setup, settings); err != nil {
 		return settings, err
 	}
 	lab.resolved.Store(asked, settings)
@@ -61,24 +73,30 @@ func (lab *Lab) resolveLanes(ctx context.Context, spec Spec) (Spec, error) {
 }
 
 func (lab *Lab) resolveLane(ctx context.Context, spec Spec, lane *Lane) (err error) {
-	resolve := func(settings solvers.Settings) (solvers.Settings, error) {
+	resolve := func(settings solvers.Settings, from int64) (solvers.Settings, error) {
+		budget := spec.Budget(lab.Samples())
+		if spec.fromVersion1 { // its periods did not depend on the budget
+			budget = engine.Endless()
+		} else if spec.Iters != nil {
+			budget.Iterations = max(budget.Iterations-from, 1)
+		}
 		settings, err := spec.withDefaults(settings)
 		if err != nil {
 			return settings, specError(err)
 		}
-		if settings, err = lab.Resolve(ctx, settings); err != nil {
+		if settings, err = lab.ResolveFor(ctx, settings, budget); err != nil {
 			return settings, err
 		}
 		return settings.Pinned("batch"), nil
 	}
-	if lane.Method, err = resolve(lane.Method); err != nil {
+	if lane.Method, err = resolve(lane.Method, 0); err != nil {
 		return err
 	}
 	before, edits := lane.Method, make([]Edit, 0, len(lane.Edits))
 	for _, edit := range lane.Edits {
 		after, err := applyChange(before, edit.Change)
 		if err == nil {
-			after, err = resolve(after)
+			after, err = resolve(after, edit.Iteration)
 		}
 		if err != nil {
 			return fmt.Errorf("lane %d, iteration %d: %w", lane.Number, edit.Iteration, err)

@@ -29,14 +29,16 @@ const (
 	Gap
 	Distance // ‖w − w*‖²
 	Nonzeros
-	Estimated // 1 if the row was measured on a subsample, else 0
-	Diverged  // 1 if the objective is not finite or has grown by many decades, else 0
+	Estimated       // 1 if the row was measured on a subsample, else 0
+	Diverged        // 1 if the objective is not finite or has grown by many decades, else 0
+	VarianceSampled // 1 if GradVariance comes from a few batches, 0 if it is exact
 	NumColumns
 )
 
 var columnNames = [NumColumns]string{
 	"iteration", "epochs", "seconds", "grad_evals", "step_size", "batch_size", "objective", "train_loss", "val_loss",
 	"train_accuracy", "val_accuracy", "grad_norm", "grad_variance", "grad_bias", "gap", "distance", "nonzeros", "estimated", "diverged",
+	"variance_sampled",
 }
 
 // String is the column's name in a CSV file.
@@ -83,6 +85,7 @@ type Record struct {
 	Lane   int
 	Seed   int64
 	Method string
+	Label  string // the user's name for the lane; may be empty
 	Event  string
 	Row    Row
 }

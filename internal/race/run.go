@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/solvers"
 )
@@ -69,6 +70,10 @@ func (r *run) clone() *run {
 // leadsTo reports whether running on would give the lane's run at the given iteration.
 func (r *run) leadsTo(from origin, edits []Edit, iteration int64) bool {
 	done := len(r.applied)
+	// A replay makes an edit before the iteration that would fail, so a run that has tried it is no use.
+	if r.solver.Fault() != nil && done < len(edits) && edits[done].Iteration == r.iteration() {
+		return false
+	}
 	return r.origin == from && r.iteration() <= iteration && done <= len(edits) && slices.Equal(r.applied, edits[:done]) &&
 		(done == len(edits) || edits[done].Iteration >= r.iteration())
 }
@@ -177,7 +182,13 @@ func (r *run) records(dst []Record, l *lane, withNow bool) []Record {
 		if row[Diverged] == 1 {
 			events = append(events, "diverged")
 		}
-		dst = append(dst, Record{Lane: l.Number, Seed: r.seed, Method: stretch.Settings.Method().Name, Event: strings.Join(events, "; "), Row: row})
+		if fault := r.solver.Fault(); fault != nil && iteration == r.iteration() {
+			events = append(events, "error: "+format.PlainText(fault.Error()))
+		}
+		dst = append(dst, Record{
+			Lane: l.Number, Seed: r.seed, Method: stretch.Settings.Method().Name, Label: stretch.Settings.Label(),
+			Event: strings.Join(events, "; "), Row: row,
+		})
 	}
 	for i := range r.history.Len() {
 		add(r.history.Row(i))

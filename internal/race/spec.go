@@ -92,6 +92,8 @@ type Lane struct {
 	Method solvers.Settings `toml:"method"`
 	// Reached is how many iterations the lane had done when the race was saved.
 	Reached *int64 `toml:"reached,omitempty"`
+	// Failed says that the method's own error ended the lane there, so a replay tries one iteration more.
+	Failed bool `toml:"failed,omitempty"`
 	// WeightsOf picks this lane's start from a weights file that holds several; 0 means Number.
 	WeightsOf int    `toml:"weights-of,omitempty"`
 	Edits     []Edit `toml:"edit,omitempty"`

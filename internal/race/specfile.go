@@ -9,11 +9,11 @@ import (
 	"os"
 	"strings"
 
+	"sgdtui/internal/format"
+
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"sgdtui/data"
 )
 
 // maxFileBytes is room for a million edits.
@@ -107,7 +107,7 @@ func DecodeTOML(r io.Reader, v any) error {
 	}
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := fault.Position()
-		return &LineError{line, data.PlainText(strings.TrimPrefix(fault.Error(), "toml: "))}
+		return &LineError{line, format.PlainText(strings.TrimPrefix(fault.Error(), "toml: "))}
 	}
 	return err
 }

@@ -24,21 +24,31 @@ type Statement struct {
 type Fact struct {
 	Name, Text string
 	Flag       string // what changes it
+	Guess      string // why it was chosen, if that was a guess
 }
 
 // Statement says what the lab's races learn, from which rows, and by minimising what.
 func (lab *Lab) Statement() Statement {
-	facts := []Fact{{"data", lab.describeData(), "--data"}}
+	facts := []Fact{{"data", lab.describeData(), "--data", ""}}
 	if lab.Report.Target != "" {
-		facts = append(facts, Fact{"target", lab.Report.Target, "--target"})
+		facts = append(facts, Fact{"target", lab.Report.Target, "--target", lab.guessed(data.OptionTarget)})
 	}
-	task := Fact{"task", lab.describeTask(), "--task"}
+	task := Fact{"task", lab.describeTask(), "--task", lab.guessed(data.OptionTask)}
 	if _, builtin := data.LookupBuiltin(lab.Problem.Source); builtin {
-		task.Flag = ""
+		task.Flag, task.Guess = "", ""
 	}
 	facts = append(facts, task, lab.rowsFact(),
-		Fact{"model", lab.Network() + ", " + format.Count(lab.Train.Shape().Dim) + " parameters", "--hidden"}, lab.objectiveFact())
-	return Statement{facts, slices.Concat(lab.notes, lab.Report.Notices)}
+		Fact{"model", lab.Network() + ", " + format.Count(lab.Train.Shape().Dim) + " parameters", "--hidden", ""}, lab.objectiveFact())
+	return Statement{facts, slices.Concat(lab.notes, lab.Report.Warnings, lab.Report.Notices)}
+}
+
+func (lab *Lab) guessed(option data.Option) (why string) {
+	for _, guess := range lab.Report.Guesses {
+		if guess.Option == option {
+			return guess.Why
+		}
+	}
+	return ""
 }
 
 func (lab *Lab) describeData() string {
@@ -56,7 +66,7 @@ func (lab *Lab) describeTask() string {
 	const shown = 4
 	var names []string
 	for _, class := range classes[:min(len(classes), shown)] {
-		names = append(names, fmt.Sprintf("%.16s", data.PlainText(class)))
+		names = append(names, fmt.Sprintf("%.16s", format.PlainText(class)))
 	}
 	if len(classes) > shown {
 		names = append(names, "…")
@@ -65,7 +75,7 @@ func (lab *Lab) describeTask() string {
 }
 
 func (lab *Lab) rowsFact() Fact {
-	fact := Fact{"rows", format.Count(lab.Samples()) + " training, ", "--validation"}
+	fact := Fact{"rows", format.Count(lab.Samples()) + " training, ", "--validation", ""}
 	if lab.Val == nil {
 		fact.Text += "no validation"
 		return fact
@@ -78,7 +88,7 @@ func (lab *Lab) rowsFact() Fact {
 
 func (lab *Lab) objectiveFact() Fact {
 	p := lab.Problem
-	fact := Fact{"objective", string(p.Loss) + " loss", "--loss, --l2, --penalty"}
+	fact := Fact{"objective", string(p.Loss) + " loss", "--loss, --l2, --penalty", ""}
 	if p.Loss == network.Logistic && len(lab.Train.Set().Classes) > 2 {
 		fact.Text = "softmax loss"
 	}
@@ -109,6 +119,9 @@ func (s Statement) Lines() (lines []string) {
 	}
 	for _, fact := range s.Facts {
 		lines = append(lines, strings.TrimRight(fmt.Sprintf("%-9s  %-*s  %s", fact.Name, width, fact.Text, fact.Flag), " "))
+		if fact.Guess != "" {
+			lines = append(lines, fmt.Sprintf("%-9s  guessed: %s", "", fact.Guess))
+		}
 	}
 	for _, note := range s.Notes {
 		lines = append(lines, "note: "+note)

@@ -42,14 +42,14 @@ func (s Spec) Edited(number int, settings solvers.Settings) Spec {
 func (s Spec) Rewound(number int, iteration int64) Spec {
 	return s.withLanes(func(l *Lane) {
 		if l.Number == number && iteration < l.Iteration() {
-			l.Reached, l.Edits = new(iteration), l.editsUpTo(iteration)
+			l.Reached, l.Edits, l.Failed = new(iteration), l.editsUpTo(iteration), false
 		}
 	})
 }
 
 // Restarted folds every lane's present settings into a fresh race.
 func (s Spec) Restarted() Spec {
-	return s.withLanes(func(l *Lane) { l.Method, l.Edits, l.Reached = l.Present(), nil, nil })
+	return s.withLanes(func(l *Lane) { l.Method, l.Edits, l.Reached, l.Failed = l.Present(), nil, nil, false })
 }
 
 // Retuned restarts the race with every value that can be automatic left to be found again,
@@ -98,5 +98,5 @@ func (s Spec) Removed(number int) Spec {
 // Unbounded drops the budget and how far each lane got.
 func (s Spec) Unbounded() Spec {
 	s.Iters, s.Epochs = nil, 0
-	return s.withLanes(func(l *Lane) { l.Reached = nil })
+	return s.withLanes(func(l *Lane) { l.Reached, l.Failed = nil, false })
 }

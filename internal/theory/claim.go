@@ -141,7 +141,7 @@ func (s *situation) presumeSchedule(kind solvers.ScheduleKind) {
 }
 
 func (s *situation) presumeUniform() {
-	s.presume(s.whole() || s.problem.Sampling == solvers.Uniform, "uniform sampling", "take --sampling uniform")
+	s.presume(s.whole() || s.Settings.Sampling(s.problem.Sampling) == solvers.Uniform, "uniform sampling", "take sampling=uniform")
 }
 
 func (s *situation) presumeNoPenalty() { s.presume(!s.penalised(), "no penalty", "p changes it") }

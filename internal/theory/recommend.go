@@ -2,6 +2,7 @@ package theory
 
 import (
 	"fmt"
+	"strings"
 
 	"sgdtui/solvers"
 )
@@ -12,7 +13,7 @@ func (c *Constants) Recommend(settings solvers.Settings) (solvers.Settings, erro
 	s := &situation{Constants: c, Stretch: Stretch{Settings: settings}}
 	t := choose(s)
 	if t == nil {
-		return settings, fmt.Errorf("%s has no theorem here: step=theory is for gd, sgd, sgd-ds, prox-sgd, asgd, dynamic, svrg and saga; take step=auto", name)
+		return settings, fmt.Errorf("%s has no theorem here: step=theory is for %s; take step=auto", name, methodsWithTheorems())
 	}
 	if s.presume(c.Smooth, "a smooth model", "take sigmoid or tanh units, and no hinge"); t != &nonconvex && (t != &saga || !c.Convex) {
 		s.requireStronglyConvex()
@@ -27,4 +28,14 @@ func (c *Constants) Recommend(settings solvers.Settings) (solvers.Settings, erro
 		return settings, fmt.Errorf("%s: the theorem gives no step on this problem: %s, or step=auto", name, c.problem.restoringC())
 	}
 	return recommended, nil
+}
+
+func methodsWithTheorems() string {
+	var names []string
+	for _, m := range solvers.Methods() {
+		if m.Scheme != 0 {
+			names = append(names, m.Name)
+		}
+	}
+	return strings.Join(names, ", ")
 }

@@ -7,6 +7,7 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // theorem is one result of docs/theory.md. In its statement k counts iterations done, so k is one
@@ -23,8 +24,8 @@ type theorem struct {
 // choose picks the theorem that speaks of a lane; nil if none does.
 func choose(s *situation) *theorem {
 	schedule := solvers.ScheduleKind(s.Settings.Text("schedule"))
-	switch s.Settings.Method().Name {
-	case "gd", "sgd", "sgd-ds", "prox-sgd":
+	switch s.Settings.Method().Scheme {
+	case engine.PlainStep:
 		switch {
 		case !(s.C > 0) && !s.penalised() && (schedule == solvers.Fixed || !s.flattenedByBias()):
 			return &nonconvex
@@ -38,13 +39,13 @@ func choose(s *situation) *theorem {
 			return &averaging
 		}
 		return &fixedStep
-	case "asgd":
+	case engine.AveragedStep:
 		return &averaging
-	case "dynamic":
+	case engine.GrowingBatch:
 		return &geometricNoise
-	case "svrg":
+	case engine.AnchorCorrected:
 		return &svrg
-	case "saga":
+	case engine.TableCorrected:
 		return &saga
 	}
 	return nil
@@ -269,7 +270,7 @@ var averaging = theorem{"Averaging (Polyak and Juditsky)", distance, func(s *sit
 	s.require(p > 0.5 && p < 1, "½ < p = "+num(p)+" < 1", "take power=0.75")
 	s.rate = rate{power: true, value: -p, offset: s.Settings.Number("tau") + s.clock()}
 	s.statement = "in the long run the iterate's E‖w − w*‖² falls as k^−" + num(p) + "; this is a rate, not a bound"
-	if s.Settings.Method().Name == "asgd" {
+	if s.Settings.Method().Scheme == engine.AveragedStep {
 		s.rate.value, s.statement = -1, "in the long run the average's E‖w − w*‖² falls as 1/k; this is a rate, not a bound"
 	}
 }, func(s *situation) string {

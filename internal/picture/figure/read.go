@@ -78,7 +78,7 @@ func parse(line *sheet.Row) row {
 		switch name := c.String(); c {
 		case race.Iteration:
 			parsed.values[c] = float64(line.Whole(name))
-		case race.Estimated, race.Diverged:
+		case race.Estimated, race.Diverged, race.VarianceSampled:
 			if set, err := strconv.ParseBool(cmp.Or(line.Cell(name), "false")); err != nil {
 				line.Refuse(name, "which is neither true nor false")
 			} else if set {

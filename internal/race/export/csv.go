@@ -9,6 +9,7 @@ import (
 
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/sheet"
 )
 
 // Bounds is [race.Bounds].
@@ -41,7 +42,7 @@ func NewCSV(w io.Writer, bounds Bounds) *CSV {
 		header = append(header, c.String())
 	}
 	file := &CSV{out: csv.NewWriter(w), bounds: bounds}
-	_ = file.out.Write(append(header, "bound", "bound_of")) // Write reports any error
+	_ = file.out.Write(append(header, "bound", "bound_of", "label", race.VarianceSampled.String())) // Write reports any error
 	return file
 }
 
@@ -50,15 +51,15 @@ func (f *CSV) Write(records []race.Record) error {
 	for i := range records {
 		r := &records[i]
 		fields := f.fields[:0]
-		fields = append(fields, strconv.Itoa(r.Lane), r.Method, strconv.FormatInt(r.Seed, 10))
+		fields = append(fields, strconv.Itoa(r.Lane), sheet.Text(r.Method), strconv.FormatInt(r.Seed, 10))
 		for _, c := range leading {
 			fields = append(fields, Cell(r.Row[c]))
 		}
-		fields = append(fields, strconv.FormatBool(r.Row[race.Estimated] == 1), Cell(r.Row[race.Gap]), Cell(r.Row[race.Nonzeros]), r.Event)
+		fields = append(fields, truth(r.Row[race.Estimated]), Cell(r.Row[race.Gap]), Cell(r.Row[race.Nonzeros]), r.Event)
 		for _, c := range trailing {
 			fields = append(fields, Cell(r.Row[c]))
 		}
-		fields = append(fields, f.bound(r)...)
+		fields = append(append(fields, f.bound(r)...), sheet.Text(r.Label), truth(r.Row[race.VarianceSampled]))
 		f.fields = fields
 		if err := f.out.Write(fields); err != nil {
 			return err
@@ -75,6 +76,13 @@ func (f *CSV) bound(r *race.Record) []string {
 		}
 	}
 	return []string{"", ""}
+}
+
+func truth(x float64) string {
+	if number.IsAbsent(x) {
+		return ""
+	}
+	return strconv.FormatBool(x == 1)
 }
 
 // Cell is the shortest text that reads back as x, with whole numbers written out, and empty for a

@@ -20,6 +20,7 @@ type result struct {
 func (r Results) wanted() (wanted []result) {
 	for _, each := range []result{
 		{output.Named{Flag: "--weights-out", Path: r.Weights}, writeWeights},
+		{output.Named{Flag: "--model-out", Path: r.Model}, writeModel},
 		{output.Named{Flag: "--config-out", Path: r.Config}, r.writeConfig},
 	} {
 		if each.Path != "" {
@@ -64,7 +65,7 @@ func (r Results) save(frame *race.Frame, commit func(*output.File) error) (err e
 
 func (r result) save(frame *race.Frame, commit func(*output.File) error) error {
 	// The dashboard may have opened other data since the flags were checked.
-	if err := output.Check(append(frame.Lab.Inputs(), frame.Spec.Inputs()...), r.Named); err != nil {
+	if err := output.Check(frame.Spec.Inputs(), r.Named); err != nil {
 		return err
 	}
 	file, err := output.Create(r.Path)

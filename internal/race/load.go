@@ -1,0 +1,60 @@
+package race
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"sgdtui/data"
+	"sgdtui/internal/format"
+)
+
+// flagFor is what users call one of the data's options.
+func flagFor(option data.Option) string {
+	return map[data.Option]string{
+		data.OptionSource: "--data", data.OptionValSource: "--val-data", data.OptionSamples: "--samples", data.OptionTarget: "--target",
+		data.OptionDrop: "--drop", data.OptionTask: "--task", data.OptionScale: "--scale", data.OptionValidation: "--validation",
+	}[option]
+}
+
+// Reading connects a load to the hooks, and has its messages name flags.
+func (h Hooks) Reading(options data.Options) data.Options {
+	doing := "loading " + format.PlainText(options.Source)
+	h.progress(doing, -1)
+	options.OptionName = flagFor
+	options.Progress = func(done, total int64) { h.progress(doing, float64(done)/float64(max(total, 1))) }
+	if h.Stdin != nil && (options.Source == "-" || options.ValSource == "-") {
+		options.Stdin = h.Stdin()
+	}
+	return options
+}
+
+// DataError makes a [SpecError] of a load's error if the call was wrong, and not the file.
+func DataError(err error) error {
+	if _, wrongCall := errors.AsType[*data.OptionError](err); wrongCall {
+		return specError(err)
+	}
+	return err
+}
+
+func load(ctx context.Context, spec Spec, hooks Hooks) (*data.Split, error) {
+	d := spec.Data
+	split, err := data.Load(ctx, hooks.Reading(data.Options{
+		Source: d.Source, ValSource: d.ValSource, Samples: d.Samples, Target: d.Target, TargetLast: spec.fromVersion1, Drop: d.Drop,
+		Task: d.Task, Scale: d.Scale, Validation: *d.Validation, Seed: uint64(d.DataSeed),
+	}))
+	if err != nil {
+		return nil, DataError(err)
+	}
+	return split, cmp.Or(
+		unchanged(d.Source, "--data", d.Checksum, split.Report.Checksum),
+		unchanged(d.ValSource, "--val-data", d.ValChecksum, split.Report.ValChecksum))
+}
+
+func unchanged(path, flag, saved, now string) error {
+	if saved == "" || saved == now {
+		return nil
+	}
+	return fmt.Errorf("%s has changed since this race was saved, so the numbers would differ: restore it, or name it with %s to race on it as it is", path, flag)
+}
