@@ -15,7 +15,10 @@ func init() {
 		Start:   func(*Iteration) Rule { return sag{saga{engine.Descent{Biased: true}}} },
 		Work:    engine.Work{Table: true, Descends: engine.Always},
 		// A gradient stays in the direction for an epoch, so large steps swing for many epochs.
-		Tuning: engine.Tuning{Epochs: 20, Stale: true},
+		Tuning: engine.Tuning{
+			Epochs: 20, Stale: true,
+			SafeStep: func(c engine.Smoothness, _ Settings) float64 { return 1 / (c.BatchL + c.NoiseL) },
+		},
 	})
 }
 

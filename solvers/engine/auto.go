@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers/objective"
 )
 
@@ -54,8 +56,8 @@ func (setup Setup) iterations(settings Settings) float64 {
 // Resolve checks that the settings suit the setup, and replaces every "auto" by a number.
 // The result does not depend on the setup's seed.
 //
-// The step comes from the problem's constants if it is smooth and convex and the method has a
-// theorem that names one. Otherwise it is the best of a few short runs from the setup's start.
+// The step is a little below the best of some short runs from the setup's start. Where the problem is
+// smooth and convex and the method has a theorem, it is never below the theorem's.
 func Resolve(ctx context.Context, setup Setup, settings Settings) (Settings, error) {
 	if err := setup.check(settings); err != nil {
 		return settings, err
@@ -93,30 +95,33 @@ func (setup Setup) complete(settings Settings) Settings {
 const outlying = 8
 
 func autoStep(ctx context.Context, setup Setup, settings Settings) (float64, error) {
+	t, tuning, samples := newTrial(setup, settings), settings.method.Tuning, setup.Problem.Shape().Samples
 	c, known := objective.ConstantsOf(setup.Problem)
-	if !known || settings.method.Tuning.SafeStep == nil {
-		return triedStep(ctx, setup, settings)
+	if !known || tuning.SafeStep == nil || !number.IsFinite(safeStep(c, samples, settings)) {
+		return t.search(ctx, 0)
 	}
-	samples := setup.Problem.Shape().Samples
 	safe := safeStep(c, samples, settings)
-	// A few long rows would make the theorem's step crawl, so a trial may go as far as the step
-	// that ignores them.
-	c.LMax = min(c.LMax, outlying*c.LMean)
-	bold := safeStep(c, samples, settings)
 	// The theorems for tables and anchors assume draws with replacement.
-	proven := safe < math.Inf(1) && (settings.method.Tuning.Epochs == 0 || settings.Sampling(setup.Sampling) == Uniform)
-	if proven && bold <= 2*safe {
-		return safe, nil
+	if tuning.Epochs > 0 && settings.Sampling(setup.Sampling) != Uniform {
+		return t.search(ctx, 0)
 	}
-	step, err := triedStep(ctx, setup, settings)
-	if bold < step {
-		step = bold
+	// A few long rows make the theorem's step crawl, so the search starts from one that ignores them.
+	c.LMax = min(c.LMax, outlying*c.LMean)
+	step, err := t.search(ctx, safeStep(c, samples, settings))
+	if err == nil && step > safe && settings.Batch(samples) == samples && settings.method.Work.Columns == nil {
+		var sharpness float64
+		if sharpness, err = t.sharpness(ctx, step); !(step < stableShare*safe*c.L/sharpness) {
+			step = stableShare * safe * c.L / cmp.Or(max(sharpness, 0), c.L)
+		}
 	}
-	if proven {
-		step = max(step, safe)
+	if !(step > safe) {
+		return safe, err
 	}
 	return step, err
 }
+
+// stableShare is how far past 1/L a step stays stable: gradient descent to 2, and FISTA to 4/3.
+const stableShare = 1.25
 
 // safeStep is NaN or infinite where theory gives none.
 func safeStep(c objective.Constants, samples int, settings Settings) float64 {

@@ -57,6 +57,9 @@ func (it *Iteration) evals() float64 {
 // Context ends when the iteration is no longer wanted.
 func (it *Iteration) Context() context.Context { return it.ctx }
 
+// Commit has the rest of this Step go on even if the context ends, once it cannot be taken back.
+func (it *Iteration) Commit() { it.ctx = context.Background() }
+
 // W is the iterate, which Step changes in place.
 func (it *Iteration) W() []float64 { return it.iterate.W() }
 

@@ -29,6 +29,7 @@ type Measurement struct {
 // Meter measures runs on one problem, without changing them. It is safe for concurrent use, and
 // its results do not depend on the number of cores.
 type Meter struct {
+	problem objective.Problem
 	shape   objective.Shape
 	shards  [][]int32 // the rows, cut by size alone into parts that are summed in order
 	rows    float64
@@ -46,7 +47,7 @@ type tally struct {
 
 // NewMeter returns a meter that reads the given rows, or all of them if rows is nil.
 func NewMeter(p objective.Problem, rows []int32) *Meter {
-	m := &Meter{shape: p.Shape()}
+	m := &Meter{problem: p, shape: p.Shape()}
 	if rows == nil {
 		rows = sample.Sequence(m.shape.Samples)
 	}
@@ -118,6 +119,19 @@ func (m *Meter) Gradient(ctx context.Context, dst, w []float64) (float64, error)
 	}
 	m.meanGradient(dst, total, w)
 	return total.score.Loss/m.rows + m.shape.Ridge(w), nil
+}
+
+// Value returns F(w).
+func (m *Meter) Value(ctx context.Context, w []float64) (float64, error) {
+	scorer, ok := m.problem.(objective.Scorer)
+	if !ok {
+		return m.Gradient(ctx, make([]float64, len(w)), w)
+	}
+	total := 0.0
+	for _, rows := range m.shards {
+		total += scorer.Score(w, rows).Loss
+	}
+	return total/m.rows + m.shape.Ridge(w), ctx.Err()
 }
 
 func (m *Meter) sum(ctx context.Context, total *tally, w []float64, e *Estimate) error {

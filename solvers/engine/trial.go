@@ -1,204 +1,194 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math"
-	"slices"
 
-	"sgdtui/internal/kernel/parallel"
+	"sgdtui/internal/kernel"
+	"sgdtui/internal/kernel/number"
+	"sgdtui/solvers/internal/ladder"
 	"sgdtui/solvers/objective"
 )
 
-// The size of one short run, in multiply-adds and iterations.
+// An automatic step should suit a run of usualEpochs, and its trials are that long where they can be.
+// Together they may take freeWork multiply-adds, which nobody notices, and a share of such a run.
 const (
-	trialWork           = 1e8
-	minTrialIterations  = 120
-	maxTrialIterations  = 3000
-	minSparseIterations = 500  // rare features take this long to show that a step is too large
-	minTrialRows        = 256  // in a shrunk problem
-	judgedRows          = 1024 // on which a run's objective is measured
-	usualEpochs         = 30   // the length of run that a step should suit
+	usualEpochs  = 30
+	freeWork     = 3e8
+	shareOfARun  = 0.6
+	mostWork     = 4e9
+	trialsInAll  = 5   // about what a search takes, in whole trials
+	callWork     = 300 // an iteration's overhead
+	fewestRows   = 256 // in a shrunk problem
+	fewestSteps  = 120
+	fewestSparse = 500 // rare features take this many iterations to show that a step is too large
 )
 
-// trial compares steps guess·2ʲ by short runs.
+// trial is a short run that stands for the real one.
 type trial struct {
-	setup      Setup
-	settings   Settings
-	iterations int
-	meter      *Meter
-	guess      float64
-	atStart    float64         // the score of standing still
-	scores     map[int]float64 // by j; lower is better
+	setup    Setup
+	settings Settings
+	epochs   float64 // of the real problem's, as far as the noise goes
+	factor   float64 // from its best step to the real run's
+	meter    *Meter
 }
 
-// triedStep finds a step by trial, at a cost that does not grow with the number of samples.
-func triedStep(ctx context.Context, setup Setup, settings Settings) (float64, error) {
-	shape, m := setup.Problem.Shape(), settings.method
-	rows, batch, factor := shape.Samples, settings.Batch(shape.Samples), 1.0
-	least := minTrialIterations
-	if affordable := max(minTrialRows, int(trialWork)/(minTrialIterations*shape.RowCost)); batch > affordable {
-		batch, least = affordable, minTrialIterations/4
-		if m.Has("batch") {
-			settings = settings.set("batch", FormatNumber(float64(batch)))
-		} else {
-			rows = batch
+// newTrial sizes a trial so that its cost is bounded, whatever the number of samples.
+func newTrial(setup Setup, settings Settings) *trial {
+	shape, tuning := setup.Problem.Shape(), settings.method.Tuning
+	t := &trial{setup: setup, settings: settings.Without("warmup"), factor: 1}
+	rows, batch := shape.Samples, settings.Batch(shape.Samples)
+	cost := func() float64 { return IterationCost(shape, setup.Penalty, t.settings) + callWork }
+	usual := func() float64 { return usualEpochs * float64(shape.Samples) / EvalsPerIteration(shape, t.settings) }
+	work, fewest := min(freeWork+shareOfARun*usual()*cost(), mostWork)/trialsInAll, float64(fewestSteps)
+	if shape.Support != nil {
+		fewest = fewestSparse
+	}
+	if batch > fewestRows { // such a batch has little noise, and shows in a few iterations what a step does
+		fewest, batch = fewestSteps/8, min(batch, max(fewestRows, int(work)/(fewestSteps/8*shape.RowCost)))
+		if settings.method.Has("batch") {
+			t.settings = t.settings.set("batch", FormatNumber(float64(batch)))
+		} else if settings.method.Work.Columns == nil {
+			rows, shape.Samples = batch, batch
 		}
 	}
-	iterations := min(max(int(trialWork)/(batch*shape.RowCost), least), maxTrialIterations)
-	if cost := IterationCost(shape, setup.Penalty, settings); shape.Support != nil {
-		iterations = min(iterations, max(int(trialWork/cost), minSparseIterations))
-	}
+	iterations := max(min(usual(), work/cost()), min(fewest, 4*usual()))
+	t.epochs = usualEpochs * iterations / usual()
 
-	tooShort := iterations*batch < m.Tuning.Epochs*rows
-	switch {
-	case tooShort && m.Tuning.Stale:
-		rows = min(rows, max(minTrialRows, iterations*batch/m.Tuning.Epochs))
-		iterations, factor = max(least, m.Tuning.Epochs*rows/batch), float64(rows)/float64(shape.Samples)
-	case tooShort:
-		// Until its table or anchor is fresh the method is SGD with up to twice the noise.
-		settings, factor = asSGD(settings), 0.5
-	case m.Scheme == GrowingBatch:
-		settings = asSGD(settings)
+	switch tooShort := t.epochs < float64(tuning.Epochs); {
+	case tooShort && tuning.Stale:
+		rows = min(rows, max(fewestRows, int(iterations)*batch/tuning.Epochs))
+		iterations, t.factor = max(fewest, float64(tuning.Epochs*rows/batch)), float64(rows)/float64(shape.Samples)
+	case tooShort: // until its table or anchor is fresh, the method is SGD with up to twice the noise
+		t.settings, t.factor = asSGD(t.settings), 0.5
+	case batch < rows && tuning.Epochs == 0: // noise calls for a smaller step in a longer run
+		t.factor = math.Pow(min(t.epochs/usualEpochs, 1), 0.25)
 	}
-	if shrinkable, ok := setup.Problem.(objective.Shrinkable); ok && rows < shape.Samples {
-		setup.Problem = shrinkable.Shrink(rows)
+	if shrinkable, ok := setup.Problem.(objective.Shrinkable); ok && rows < setup.Problem.Shape().Samples {
+		t.setup.Problem = shrinkable.Shrink(rows)
 	}
-
-	setup.Seed = 0
-	t := &trial{setup: setup, settings: settings.Without("warmup"), iterations: iterations, scores: map[int]float64{}}
-	t.meter = NewMeter(setup.Problem, SpreadRows(setup.Problem.Shape().Samples, judgedRows))
-	step, err := t.search(ctx)
-	return factor * step, err
+	t.setup.Seed, t.setup.Budget = 0, Epochs(iterations*EvalsPerIteration(t.setup.Problem.Shape(), t.settings), 1)
+	t.meter = NewMeter(t.setup.Problem, SpreadRows(t.setup.Problem.Shape().Samples, max(fewestRows, int(iterations)*batch/8)))
+	return t
 }
 
+// plainSGD is the method whose scale every search starts from.
+var plainSGD = &Method{Name: "sgd", ID: "sgd", Options: BatchOptions(Fixed), Start: func(*Iteration) Rule { return descent{} }}
+
+type descent struct{ PlainEstimate }
+
+func (descent) Step(it *Iteration) error {
+	_, err := it.Descend(Descent{})
+	return err
+}
+
+func (r descent) Clone() Rule { return r }
+
 func asSGD(settings Settings) Settings {
-	plain, _ := Parse("sgd")
-	for _, o := range plain.method.Options {
+	plain := plainSGD.Defaults()
+	for _, o := range plainSGD.Options {
 		plain = plain.set(o.Name, settings.Text(o.Name))
 	}
 	return plain
 }
 
-func (t *trial) search(ctx context.Context) (float64, error) {
-	if err := t.prepare(ctx); err != nil {
-		return 0, err
+// start returns the objective there, and P/E‖gₖ‖². That has the units of SGD's step, so a search
+// from it starts near the answer however the data is scaled.
+func (t *trial) start(ctx context.Context) (value, step float64, err error) {
+	batch := t.settings.Batch(t.setup.Problem.Shape().Samples)
+	m, err := t.meter.Measure(ctx, newSolver(t.setup, plainSGD.Defaults().set("batch", FormatNumber(float64(batch)))))
+	if step = math.Abs(m.Objective) / (m.Variance + m.GradNorm*m.GradNorm) / 4; !(step > 1e-100 && step < 1e100) {
+		step = 1
 	}
-	// A coarse ladder, extended for as long as an end of it is best or nothing on it descends.
-	low, high := -4, 2
-	for range 16 {
-		var ladder []int
-		for j := low; j <= high; j += 2 {
-			ladder = append(ladder, j)
-		}
-		if err := t.run(ctx, ladder...); err != nil {
-			return 0, err
-		}
-		if best := t.best(); best == low || !(t.scores[best] < t.atStart) {
-			low -= 4
-		} else if best == high {
-			high += 4
-		} else {
-			break
-		}
-	}
-	if !(t.scores[t.best()] < t.atStart) {
-		return t.step(-4), nil // the start is already as good as a short run gets
-	}
-	if err := t.run(ctx, t.best()-1, t.best()+1); err != nil {
-		return 0, err
-	}
-	// A step at the edge of a cliff falls off it on another seed, or later on.
-	best := t.best()
-	if !(t.atStart-t.scores[best+1] > (t.atStart-t.scores[best])*3/4) {
-		best--
-	}
-	if _, convex := objective.ConstantsOf(t.setup.Problem); convex {
-		return t.step(best), nil
-	}
-	return t.cautious(ctx, best)
+	return m.Objective, step, err
 }
 
-// cautious allows for a network's curvature, which grows for long after a trial has ended. It
-// halves the step, up to twice, while that costs little. SAGA always gets both
-// halvings: past the stable step its table's noise feeds on itself, and the variance is SGD's again.
-func (t *trial) cautious(ctx context.Context, best int) (float64, error) {
-	if m := t.settings.method; m.Work.Table && !m.Tuning.Stale {
-		return t.step(t.best() - 2), nil
-	}
-	if err := t.run(ctx, best-1, best-2); err != nil {
-		return 0, err
-	}
-	enough, chosen := 0.9*(t.atStart-t.scores[t.best()]), best
-	for chosen > best-2 && t.atStart-t.scores[chosen-1] >= enough {
-		chosen--
-	}
-	return t.step(chosen), nil
-}
-
-// prepare measures the start. For SGD-like steps it guesses P/E‖gₖ‖², which has the units of a
-// step, so that the search starts near the answer however the data is scaled.
-func (t *trial) prepare(ctx context.Context) error {
-	plain, _ := Parse("sgd")
-	start, err := t.meter.Measure(ctx, newSolver(t.setup, plain.set("batch", FormatNumber(float64(t.settings.Batch(t.setup.Problem.Shape().Samples))))))
-	t.atStart, t.guess = logScore(start.Objective), t.settings.method.Tuning.Guess
-	if t.guess == 0 {
-		t.guess = start.Objective / (start.Variance + start.GradNorm*start.GradNorm) / 4
-	}
-	if !(t.guess > 1e-100 && t.guess < 1e100) {
-		t.guess = 1
-	}
-	return err
-}
-
-func (t *trial) step(j int) float64 { return math.Ldexp(t.guess, j) }
-
-// best prefers the smaller of two steps that tie.
-func (t *trial) best() int {
-	best, lowest := math.MaxInt, math.Inf(1)
-	for j, score := range t.scores {
-		if score < lowest || score == lowest && j < best {
-			best, lowest = j, score
-		}
-	}
-	return best
-}
-
-func (t *trial) run(ctx context.Context, exponents ...int) error {
-	exponents = slices.DeleteFunc(exponents, func(j int) bool { _, done := t.scores[j]; return done })
-	scores := make([]float64, len(exponents))
-	err := parallel.Each(len(exponents), func(i int) (err error) {
-		scores[i], err = t.score(ctx, t.step(exponents[i]))
-		return err
-	})
-	for i, j := range exponents {
-		t.scores[j] = scores[i]
-	}
-	return err
-}
-
-// score is the mean log objective at five points of a run, so both speed and steadiness count.
-func (t *trial) score(ctx context.Context, step float64) (float64, error) {
+// run takes a step for a share of the trial's length. Its score is the mean objective at the marks,
+// in sixteenths of that work, and after it the objective at each of the earlier marks.
+func (t *trial) run(ctx context.Context, step, share float64, earlier, marks []int64) (*Solver, ladder.Score, error) {
 	s := newSolver(t.setup, t.setup.complete(t.settings.set("step", FormatNumber(step))))
-	eighths := []int64{2, 4, 6, 7, 8}
-	total, w, slope := 0.0, s.it.NewVector(), s.it.NewVector()
-	for _, eighth := range eighths {
-		if err := s.Run(ctx, Iterations(int64(t.iterations)*eighth/8)); err != nil || s.Diverged() || s.fault != nil {
-			return math.Inf(1), err
+	score, w := make(ladder.Score, 1+len(earlier)), s.it.NewVector()
+	for i, mark := range append(earlier, marks...) {
+		work := Budget{math.MaxInt64, share * t.setup.Budget.Evals * float64(mark) / 16}
+		if err := cmp.Or(s.Run(ctx, Iterations(mark/2)), s.Run(ctx, work)); err != nil || s.Diverged() || s.fault != nil {
+			return s, nil, err
 		}
-		w = s.Weights(w)
-		smooth, err := t.meter.Gradient(ctx, slope, w)
-		if err != nil {
-			return 0, err
+		value, err := t.meter.Value(ctx, s.Weights(w))
+		if value += t.setup.Penalty.Value(w, s.it.shape); err != nil || !number.IsFinite(value) {
+			return s, nil, err
 		}
-		total += logScore(smooth + s.it.penalty.Value(w, s.it.shape))
+		if i < len(earlier) {
+			score[len(earlier)-i] = value
+		} else {
+			score[0] += value / float64(len(marks))
+		}
 	}
-	return total / float64(len(eighths)), nil
+	return s, score, nil
 }
 
-// logScore stops rewarding an objective that is 0 for every purpose, as on separable data.
-func logScore(value float64) float64 {
-	if math.IsNaN(value) {
-		return math.Inf(1)
+// search returns the best step for the real run. safe is the theorem's, or 0 if there is none.
+func (t *trial) search(ctx context.Context, safe float64) (float64, error) {
+	atStart, natural, err := t.start(ctx)
+	if err != nil {
+		return 0, err
 	}
-	return math.Log(value + 1e-12)
+	guess := cmp.Or(safe/t.factor, t.settings.method.Tuning.Guess, natural)
+	step := func(rung int) float64 { return math.Ldexp(guess, rung) }
+	runs := func(share float64, earlier []int64, marks ...int64) *ladder.Ladder {
+		return ladder.New(atStart, func(rung int) (ladder.Score, error) {
+			_, score, err := t.run(ctx, step(rung), share, earlier, marks)
+			return score, err
+		})
+	}
+	from := 2 // theorems allow for the worst curvature anywhere, and about four times their step is best
+	if safe == 0 {
+		coarse := runs(1.0/8, nil, 12, 16)
+		// On badly scaled data a fixed guess may lie on a plateau, far above the steps that learn.
+		below := min(0, int(math.Log2(natural/guess))/2*2)
+		if err := coarse.Bracket(below-4, 2); err != nil || !coarse.Descends() {
+			return t.factor * step(-4), err // the start is already as good as a short run gets
+		}
+		from = coarse.Best()
+	}
+	fine := runs(1, []int64{3, 8}, 14, 15, 16)
+	if err := fine.Climb(from); err != nil || !fine.Descends() {
+		return t.factor * step(from-4), err
+	}
+	best := fine.Best()
+	if _, convex := objective.ConstantsOf(t.setup.Problem); !convex {
+		// A network's curvature grows for long after a trial has ended, so the step is halved while that costs little.
+		for least := fine.Score(best).End(); best > fine.Best()-2; best-- {
+			if err := fine.Try(best - 1); err != nil {
+				return 0, err
+			} else if fine.Score(best-1).End()-least > 0.1*min(math.Abs(least), atStart-least) {
+				break
+			}
+		}
+	}
+	// The best step lies near a cliff, off which another seed or a longer run would fall.
+	return t.factor * step(best) / math.Sqrt2, nil
+}
+
+// sharpness is the largest curvature where a trial with this step ends. Without noise to show it, a
+// step too long for that can swing about for ever, and still look good in a short run.
+func (t *trial) sharpness(ctx context.Context, step float64) (largest float64, err error) {
+	s, _, err := t.run(ctx, step, 1, nil, []int64{16})
+	if err != nil {
+		return 0, err
+	}
+	it := &s.it
+	hessian, v, product := it.Hessian(s.Weights(nil), it.All()), it.NewVector(), it.NewVector()
+	for j := range v {
+		v[j] = it.Random() - 0.25
+	}
+	const powerIterations = 16
+	for range powerIterations {
+		kernel.ScaleTo(v, 1/math.Sqrt(kernel.Dot(v, v)), v)
+		if err := hessian.Times(product, v); err != nil {
+			return 0, err
+		}
+		largest, v, product = math.Sqrt(kernel.Dot(product, product)), product, v
+	}
+	return largest, nil
 }

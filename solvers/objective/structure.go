@@ -16,6 +16,11 @@ type SmoothConvex interface {
 	Constants() (Constants, bool)
 }
 
+// Scorer is a Problem whose losses cost less without their gradients.
+type Scorer interface {
+	Score(w []float64, rows []int32) Score
+}
+
 // Shrinkable is a Problem with a cheaper likeness, on which automatic steps are tried.
 type Shrinkable interface {
 	// Shrink returns the same model on a fixed choice of the given number of samples.
