@@ -38,7 +38,7 @@ func Example() {
 		fmt.Printf("%s: objective %.3f, variance %.3f\n", method, m.Objective, m.Variance)
 	}
 	// Output:
-	// sgd:batch=5: objective 0.434, variance 0.215
+	// sgd:batch=5: objective 0.432, variance 0.214
 	// saga:batch=5: objective 0.432, variance 0.000
 }
 

@@ -9,7 +9,7 @@ func init() {
 		Summary: "batch (proximal) gradient descent",
 		Paper:   "Cauchy, Méthode générale pour la résolution des systèmes d'équations simultanées (1847)",
 		Options: engine.StepOptions(engine.Fixed),
-		Start:   func(*Iteration) Rule { return sgd{} },
+		Start:   func(*Iteration) Rule { return engine.Descending{} },
 		Tuning:  engine.Tuning{SafeStep: func(c engine.Smoothness, _ Settings) float64 { return 1 / c.L }},
 	})
 }

@@ -2,6 +2,7 @@ package solvers
 
 import "sgdtui/solvers/engine"
 
+// SGD steps w ← prox(w − α·gₖ), where gₖ is the batch's mean gradient plus l2·w.
 func init() {
 	const robbinsMonro = "Robbins and Monro, A stochastic approximation method (1951)"
 	for _, m := range []*Method{
@@ -20,17 +21,7 @@ func init() {
 		},
 	} {
 		m.Family, m.Scheme, m.Prox, m.Cost, m.Work.Descends = engine.Stochastic, engine.PlainStep, true, "b", engine.Always
-		m.Start = func(*Iteration) Rule { return sgd{} }
+		m.Start = func(*Iteration) Rule { return engine.Descending{} }
 		Register(m)
 	}
 }
-
-// sgd steps w ← prox(w − α·gₖ), where gₖ is the batch's mean gradient plus l2·w.
-type sgd struct{ engine.PlainEstimate }
-
-func (sgd) Step(it *Iteration) error {
-	_, err := it.Descend(engine.Descent{})
-	return err
-}
-
-func (r sgd) Clone() Rule { return r }

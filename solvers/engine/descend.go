@@ -92,3 +92,15 @@ func (it *Iteration) StartAverage(withPresent bool) { it.iterate.StartAverage(wi
 
 // ReadAverage copies that average to dst, which may be W, or the iterate if there is none yet.
 func (it *Iteration) ReadAverage(dst []float64) { it.iterate.ReadAverage(dst) }
+
+// Descending is the Rule that only descends, which is SGD.
+type Descending struct{ PlainEstimate }
+
+// Step implements [Rule].
+func (Descending) Step(it *Iteration) error {
+	_, err := it.Descend(Descent{})
+	return err
+}
+
+// Clone implements [Rule].
+func (r Descending) Clone() Rule { return r }

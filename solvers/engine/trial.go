@@ -74,16 +74,7 @@ func newTrial(setup Setup, settings Settings) *trial {
 }
 
 // plainSGD is the method whose scale every search starts from.
-var plainSGD = &Method{Name: "sgd", ID: "sgd", Options: BatchOptions(Fixed), Start: func(*Iteration) Rule { return descent{} }}
-
-type descent struct{ PlainEstimate }
-
-func (descent) Step(it *Iteration) error {
-	_, err := it.Descend(Descent{})
-	return err
-}
-
-func (r descent) Clone() Rule { return r }
+var plainSGD = &Method{Name: "sgd", ID: "sgd", Options: BatchOptions(Fixed), Start: func(*Iteration) Rule { return Descending{} }}
 
 func asSGD(settings Settings) Settings {
 	plain := plainSGD.Defaults()
