@@ -174,7 +174,7 @@ func (g *gradients) Eval(w objective.Vector, rows []int32) bool {
 }
 
 func (g *gradients) Score() objective.Score {
-	z, outputs := g.last().output, g.last().Units
+	z := g.last().output
 	if _, binary := g.p.loss.(logisticLoss); binary {
 		loss, correct := kernel.LogisticScore(z, g.targets)
 		return objective.Score{Loss: loss, Correct: correct}
@@ -182,11 +182,7 @@ func (g *gradients) Score() objective.Score {
 	g.scratch = resized(g.scratch, len(z))
 	score := objective.Score{Loss: g.p.loss.Total(z, g.targets, g.scratch)}
 	if g.p.set.Classes != nil {
-		for i, y := range g.targets {
-			if Class(z[i*outputs:(i+1)*outputs]) == int(y) {
-				score.Correct++
-			}
-		}
+		score.Correct = countCorrect(z, g.targets)
 	}
 	return score
 }

@@ -1,12 +1,15 @@
 package network_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"sgdtui/data"
 	"sgdtui/network"
+	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
@@ -69,4 +72,39 @@ func BenchmarkFullPass(b *testing.B) {
 		run("curvature", func() { curvature.At(w, rows) })
 		run("product", func() { curvature.Times(dst, w) })
 	}
+}
+
+// BenchmarkIteration times a method's steps on networks.
+func BenchmarkIteration(b *testing.B) {
+	for _, c := range []struct {
+		name, method            string
+		model                   network.Model
+		rows, features, classes int
+		steps                   int64
+	}{
+		{"lecture", "sgd:step=0.5,batch=10", network.Model{Hidden: []int{4, 4}, Activation: network.Sigmoid, Loss: network.Squared}, 800, 3, 2, 2000},
+		{"small", "adam:step=0.001,batch=32", network.Model{Hidden: []int{32}, Activation: network.ReLU, Loss: network.Logistic}, 1500, 64, 10, 200},
+		{"image", "adam:step=0.001,batch=64", network.Model{Hidden: []int{128}, Activation: network.ReLU, Loss: network.Logistic}, 10_000, 784, 10, 4},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			p := must(network.New(c.model, randomSet(rand.New(rand.NewPCG(1, 1)), c.rows, c.features, c.classes, false)))
+			s := must(solvers.New(b.Context(), solvers.Setup{Problem: p, Start: p.InitialWeights(1)}, must(solvers.Parse(c.method))))
+			least := math.Inf(1) // which other work on the machine disturbs less than the mean
+			for done := c.steps; b.Loop(); done += c.steps {
+				start := time.Now()
+				if err := s.Run(b.Context(), solvers.Iterations(done)); err != nil {
+					b.Fatal(err)
+				}
+				least = min(least, float64(time.Since(start))/float64(c.steps))
+			}
+			b.ReportMetric(least, "ns/step")
+		})
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

@@ -142,17 +142,23 @@ func softmax(p, z []float64, classes int) {
 }
 
 func (l softmaxLoss) Total(z, targets, scratch []float64) float64 {
-	behind, logs := 0.0, 0.0
+	total := 0.0
 	kernel.ShiftRows(scratch, z, len(targets), l.classes)
 	for i, y := range targets {
-		behind -= scratch[i*l.classes+int(y)]
+		total -= scratch[i*l.classes+int(y)]
 	}
 	kernel.Exp(scratch, scratch)
 	subtractOneHot(scratch, targets) // so that the loss keeps its digits where the class is all but certain
-	for row := range slices.Chunk(scratch, l.classes) {
-		logs += math.Log1p(sum(row))
+	// A logarithm is slow, so rows share one: (1 + r)(1 + s) = 1 + (r + s + rs).
+	for rows := range slices.Chunk(scratch, 16*l.classes) {
+		r := 0.0
+		for ; len(rows) > 0; rows = rows[l.classes:] {
+			s := sum(rows[:l.classes])
+			r += s + r*s
+		}
+		total += math.Log1p(r)
 	}
-	return behind + logs
+	return total
 }
 
 func (l softmaxLoss) Slope(delta, z, targets []float64) {
@@ -235,6 +241,32 @@ func Class(outputs []float64) int {
 		}
 	}
 	return best
+}
+
+// countCorrect counts the rows of z whose [Class] is their target. It takes no branch on the
+// outputs, since a processor would guess it wrong.
+func countCorrect(z, targets []float64) (correct int) {
+	outputs := len(z) / len(targets)
+	for i, target := range targets {
+		row, y, ahead := z[i*outputs:(i+1)*outputs], int(target), 0
+		if outputs == 1 {
+			correct += count(count(row[0] > 0) == y)
+			continue
+		}
+		own := row[y]
+		for c, v := range row {
+			ahead += count(v >= own)&count(c < y) | count(v > own)
+		}
+		correct += count(ahead == 0) & count(!math.IsNaN(own))
+	}
+	return correct
+}
+
+func count(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
 }
 
 // sum is for rows too short to repay a kernel's call.

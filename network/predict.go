@@ -28,21 +28,21 @@ func (m Model) Predict(w []float64, classes int, rows *data.Set) (*Prediction, e
 	if dim := layers[len(layers)-1].end(); len(w) != dim {
 		return nil, fmt.Errorf("the model has %d parameters, and %d were given", dim, len(w))
 	}
-	count := len(rows.Dense) / rows.Features
+	samples := len(rows.Dense) / rows.Features
 	if rows.Sparse != nil {
-		count = max(len(rows.Sparse.Start)-1, 0)
+		samples = max(len(rows.Sparse.Start)-1, 0)
 	}
-	if count == 0 {
+	if samples == 0 {
 		return &Prediction{}, nil
 	}
 	set := *rows
-	set.Targets, set.Classes = make([]float64, count), make([]string, classes)
+	set.Targets, set.Classes = make([]float64, samples), make([]string, classes)
 	p := bind(m, layers, &set)
 	prediction := &Prediction{Outputs: p.Outputs(w, p.allRows())}
 	if classes == 0 {
 		return prediction, nil
 	}
-	for outputs := range slices.Chunk(prediction.Outputs, len(prediction.Outputs)/count) {
+	for outputs := range slices.Chunk(prediction.Outputs, len(prediction.Outputs)/samples) {
 		prediction.Classes = append(prediction.Classes, Class(outputs))
 	}
 	if m.Loss == Logistic {

@@ -93,7 +93,9 @@ func (p *Problem) measureShape() objective.Shape {
 	if sparse := p.set.Sparse; sparse != nil {
 		s.Support = func(row int32) []int32 { return sparse.Index[sparse.Start[row]:sparse.Start[row+1]] }
 		s.RowCost += p.set.Stored()/rows*(nonzeroCost+2*first.Units) - 2*first.Inputs*max(first.Units, 4)
-		s.Block = max(s.Block, 1<<14/factors) // a step is lazy only if its batch is one block
+		// A step is lazy only if its batch is one block, which pays up to this size. Larger blocks
+		// would leave the cache between Eval and AddTo.
+		s.Block = max(s.Block, min(2*s.Head()/s.RowCost, 1<<14/factors))
 	}
 	return s
 }

@@ -35,7 +35,7 @@ func lopsided(random *rand.Rand, classes int) *data.Set {
 // everyObjective runs a test on each mix of l2 and a penalty, with free biases and without.
 func everyObjective(t *testing.T, loss network.Loss, classes int, test func(t *testing.T, o *objective, best *Result, random *rand.Rand)) {
 	random := rand.New(rand.NewPCG(5, uint64(classes)))
-	for _, l2 := range []float64{0, 0.003, 1} {
+	for _, l2 := range []float64{0, 0.003, 20} {
 		for _, text := range []string{"none", "l1=0.02", "group=0.02", "box=0.3"} {
 			for _, penalizeBias := range []bool{false, true} {
 				if l2 == 0 && text == "none" && classes > 0 {
