@@ -136,3 +136,22 @@ func TestCurvatureRangesAreReached(t *testing.T) {
 		}
 	}
 }
+
+func TestGramIsTheWeightedMeanOfOuterProducts(t *testing.T) {
+	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
+		n, w := p.Shape().Samples, make([]float64, p.Shape().Dim)
+		weights, want := normal(random, n), &mat.Dense{}
+		weights[1] = 0
+		for i, weight := range weights {
+			x := p.Trace(w, i).Input
+			if !p.Model().NoBias {
+				x = append(x, 1)
+			}
+			if i == 0 {
+				want.ReuseAs(len(x), len(x))
+			}
+			want.RankOne(want, weight/float64(n), mat.NewVecDense(len(x), x), mat.NewVecDense(len(x), x))
+		}
+		near(t, "the matrix", p.Gram(weights), want.RawMatrix().Data, 1e-14)
+	})
+}

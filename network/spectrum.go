@@ -3,12 +3,10 @@ package network
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/solvers/objective"
 )
 
 // Spectrum bounds the eigenvalues of XᵀX/n, where X has a column of ones if there is a bias.
@@ -52,26 +50,6 @@ func exactSpectrum(matrix []float64, size int) Spectrum {
 	largest := values[size-1]
 	rounding := 1e-13 * largest
 	return Spectrum{Largest: largest, Smallest: max(0, values[0]-rounding), Exact: true}
-}
-
-// findGram forms XᵀX/n, as the gradient of a layer whose delta is its own input.
-func (p *Problem) findGram() []float64 {
-	inputs, set := p.inputs(), p.set
-	gram, pass := make([]float64, inputs*inputs), p.NewLinearPass(inputs)
-	for rows := range slices.Chunk(p.allRows(), pass.block) {
-		pass.g.load(rows)
-		delta := pass.g.last().delta
-		clear(delta)
-		for i, row := range rows {
-			x := delta[i*inputs : (i+1)*inputs]
-			if !p.model.NoBias {
-				x[inputs-1] = 1
-			}
-			p.writeRow(x, int(row))
-		}
-		pass.g.AddTo(objective.Plain(gram), 1/float64(set.Rows()))
-	}
-	return gram
 }
 
 // lanczos estimates the largest eigenvalue of a symmetric matrix, from above: some eigenvalue

@@ -31,7 +31,12 @@ func (p *Problem) Trace(w []float64, row int) Trace {
 	g.forward(objective.Plain(w))
 	g.backward(objective.Plain(w))
 	trace := Trace{Input: make([]float64, p.set.Features), Target: p.set.Targets[row], Loss: g.Score().Loss}
-	p.writeRow(trace.Input, row)
+	if copy(trace.Input, g.input); p.set.Sparse != nil {
+		index, value := p.set.Sparse.Row(row)
+		for k, j := range index {
+			trace.Input[j] = value[k]
+		}
+	}
 	for l, f := range g.layers {
 		z := slices.Clone(f.output)
 		g.affine(z, l, objective.Plain(w))
@@ -44,16 +49,4 @@ func (p *Problem) Trace(w []float64, row int) Trace {
 		softmax(a, a, len(a))
 	}
 	return trace
-}
-
-// writeRow writes a row's features over zeros.
-func (p *Problem) writeRow(x []float64, row int) {
-	if p.set.Sparse == nil {
-		copy(x, p.set.Row(row))
-		return
-	}
-	index, value := p.set.Sparse.Row(row)
-	for k, j := range index {
-		x[j] = value[k]
-	}
 }

@@ -91,7 +91,7 @@ func (o *objective) bytes(shards int) int64 {
 	if o.problem.Model().Loss == network.Hinge {
 		perOutput += o.set.Rows() // the multipliers
 	}
-	return 8 * (int64(vectors+shards)*int64(o.dim()) + int64(perOutput)*int64(o.outputs) + int64(o.set.Rows()))
+	return 8 * (int64(vectors+shards)*int64(o.dim()) + int64(perOutput)*int64(o.outputs) + 3*int64(o.set.Rows()) + 2*mostFactorised)
 }
 
 // shrinkageNeeded is about the factor by which the subgradient at the start must shrink before the
@@ -105,7 +105,8 @@ func (o *objective) shrinkageNeeded(start *point) float64 {
 }
 
 // giveUpIfBehind abandons a solve that has found a smaller share of the digits that it needs than
-// it has spent of its budget. The first digits are the cheapest, so it would not catch up.
+// it has spent of its budget. With conjugate gradients the first digits are the cheapest,
+// so it would not catch up.
 func (l *ledger) giveUpIfBehind(found float64) {
 	l.abandoned = l.passes >= max(fewestPasses, l.allowed/10) && found < l.passes/l.allowed
 }

@@ -116,3 +116,26 @@ func TestNoDualValueIsAboveTheHingesMinimum(t *testing.T) {
 		})
 	}
 }
+
+// With the diagonal alone, these take thousands of passes.
+func TestCorrelatedFeaturesTakeFewPasses(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	set := &data.Set{Features: 30, Classes: []string{"a", "b"}}
+	for range 500 {
+		x, slope := 0.0, 0.0
+		for range set.Features {
+			slope += random.NormFloat64()
+			x += slope
+			set.Dense = append(set.Dense, x)
+		}
+		set.Targets = append(set.Targets, float64(random.IntN(2)))
+	}
+	p, _ := network.New(network.Model{Loss: network.Logistic, L2: 1e-4}, set)
+	o := newObjective(p, solvers.Penalty{})
+	if err := o.allot(Budget{}); err != nil {
+		t.Fatal(err)
+	}
+	if best := solveSmooth(t.Context(), o); best.Precision > 1e-15 || o.passes > 200 {
+		t.Errorf("a precision of %g took %g passes", best.Precision, o.passes)
+	}
+}

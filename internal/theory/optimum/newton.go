@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/internal/kernel"
@@ -16,7 +17,8 @@ import (
 type newton struct {
 	*objective
 	linearised     *point
-	scales         []float64 // the Hessian's diagonal there
+	scales         []float64           // the Hessian's diagonal there
+	factors        []blas64.Triangular // of its blocks, if they are worth it
 	step, damping  float64
 	firstResidual  float64
 	free, residual []float64 // free is 1 for a weight that may move, else 0
@@ -101,6 +103,7 @@ func (s *newton) newtonStep(ctx context.Context, at *point) *point {
 		// Far from the minimiser the free weights will change, so a short, cheap step does as well.
 		s.damping = max(s.damping, size/s.firstResidual)
 	}
+	s.factorise(at)
 	direction := make([]float64, len(at.w))
 	s.refine(ctx, at, direction, goal)
 	// Weights that the step takes to a kink stop there, and the others make up for it.
@@ -196,10 +199,11 @@ func (s *newton) refine(ctx context.Context, at *point, x []float64, goal float6
 	search, product, before := make([]float64, len(x)), make([]float64, len(x)), math.Inf(1)
 	for range min(50+10*len(x), 1000) {
 		kernel.Divide(product, s.residual, s.scales)
-		squared := kernel.Dot(product, s.residual)
-		if squared <= goal*goal || s.exhausted(ctx) {
+		if kernel.Dot(product, s.residual) <= goal*goal || s.exhausted(ctx) {
 			return
 		}
+		s.precondition(product, s.residual)
+		squared := kernel.Dot(product, s.residual)
 		kernel.Combine(search, 1, product, squared/before, search)
 		before = squared
 		s.times(product, at, search)

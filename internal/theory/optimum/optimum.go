@@ -106,7 +106,7 @@ func solveSmooth(ctx context.Context, o *objective) *Result {
 	needed := o.shrinkageNeeded(at)
 	at = minimise(ctx, o, at, func(at *point, shrunk float64) bool {
 		gap := o.likelyGap(at)
-		if o.noteGap(gap); gap > coarsest*o.atStart {
+		if o.noteGap(gap); gap > coarsest*o.atStart && !o.worthFactorising() {
 			o.giveUpIfBehind(math.Log(shrunk) / math.Log(needed))
 		}
 		return gap <= wanted*at.value
