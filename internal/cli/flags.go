@@ -156,6 +156,7 @@ func (f *raceFlags) addLaneFlags() {
 			s.Iters = new(int64(0))
 		}
 	})
+	onFlag(f, set.Float64, "gap-epochs", 0, "let the search for the optimum take `E` passes (default in run: as many as the race)", func(s *race.Spec, v float64) { s.GapEpochs = v })
 	onFlag(f, set.Int64, "record-every", 0, "a row every `N` iterations (default dense at first, then sparser)", func(s *race.Spec, v int64) { s.RecordEvery, s.RecordEpochs = v, 0 })
 	onFlag(f, set.Float64, "record-epochs", 0, "a row every `E` epochs, whatever an iteration costs", func(s *race.Spec, v float64) { s.RecordEvery, s.RecordEpochs = 0, v })
 	onFlag(f, set.String, "weights-in", "", "start from the weights in `FILE`", func(s *race.Spec, v string) { s.WeightsIn, s.WeightsChecksum = v, "" })
@@ -189,8 +190,10 @@ func (f *raceFlags) spec() (race.Spec, error) {
 			return race.Spec{}, usagef("--%s cannot be 0: it takes a whole number from 1 up", name)
 		}
 	}
-	if epochs, _ := f.set.GetFloat64("record-epochs"); f.set.Changed("record-epochs") && epochs == 0 {
-		return race.Spec{}, usagef("--record-epochs cannot be 0: it takes a number above 0")
+	for _, name := range []string{"record-epochs", "gap-epochs"} {
+		if epochs, _ := f.set.GetFloat64(name); f.set.Changed(name) && epochs == 0 {
+			return race.Spec{}, usagef("--%s cannot be 0: it takes a number above 0", name)
+		}
 	}
 	spec, err := f.start()
 	if err != nil {

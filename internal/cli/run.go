@@ -43,7 +43,7 @@ no budget, a built-in set runs until it has converged and a file for 30 epochs.`
 		if err := std.checkOutputs(flags.inputs(spec), append(job.results.Named(), output.Named{Flag: "--out", Path: job.out})...); err != nil {
 			return err
 		}
-		return job.run(cmd.Context(), spec.WithBudget(), job.status.hooks(std.in))
+		return job.run(cmd.Context(), spec.WithBudget().Hurried(), job.status.hooks(std.in))
 	}
 	return cmd
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"math"
 	"reflect"
 	"strconv"
 	"sync"
@@ -72,7 +73,7 @@ func prepare(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (*Lab, S
 	}
 	spec.Problem = lab.Problem
 	spec, err := lab.resolveLanes(ctx, spec)
-	spec.fromVersion1 = false
+	spec.fromVersion1, spec.hurried = false, false
 	if err != nil {
 		if lab != earlier {
 			lab.Close()
@@ -101,6 +102,9 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	p.Task, p.Scale, p.Checksum, p.ValChecksum = lab.Report.Task, lab.Report.Scale, lab.Report.Checksum, lab.Report.ValChecksum
 	if spec.fromVersion1 {
 		p.Target = cmp.Or(p.Target, lab.Report.TargetKey)
+	}
+	if passes := spec.passes(lab.split.Train.Rows()); spec.hurried && p.GapEpochs == 0 && !math.IsInf(passes, 0) {
+		p.GapEpochs = math.Ceil(max(passes, 1))
 	}
 	if len(p.Drop) == 0 {
 		p.Drop = nil

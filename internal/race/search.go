@@ -3,7 +3,11 @@ package race
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/theory/optimum"
 )
 
@@ -13,6 +17,17 @@ type optimumSearch struct {
 	done   chan struct{}
 	result *optimum.Result
 	err    error
+
+	waiting atomic.Int32 // callers of Optimum; its progress is of no interest without one
+}
+
+const solving = "solving for the optimum"
+
+// Hurried lets the search for the optimum take no more passes over the rows than the race itself.
+// A replay keeps the search that it had.
+func (s Spec) Hurried() Spec {
+	s.hurried = !slices.ContainsFunc(s.Lanes, func(l Lane) bool { return l.Reached != nil })
+	return s
 }
 
 func startSearch(lab *Lab) *optimumSearch {
@@ -25,7 +40,15 @@ func startSearch(lab *Lab) *optimumSearch {
 		s.err = errors.New("the race has no-gap set")
 	default:
 		go func() {
-			s.result, s.err = optimum.Solve(ctx, lab.Train, lab.Problem.Penalty)
+			budget := optimum.Budget{Passes: lab.Problem.GapEpochs, Progress: func(share float64) {
+				if s.waiting.Load() > 0 {
+					lab.hooks.progress(solving, share)
+				}
+			}}
+			s.result, s.err = optimum.SolveWithin(ctx, lab.Train, lab.Problem.Penalty, budget)
+			if errors.Is(s.err, optimum.ErrOverBudget) {
+				s.err = fmt.Errorf("%w, and --gap-epochs %s gives it longer", s.err, format.Digits(10*max(budget.Passes, 200), 1))
+			}
 			close(s.done)
 		}()
 		return s
@@ -37,7 +60,9 @@ func startSearch(lab *Lab) *optimumSearch {
 // Optimum waits for the certified minimum. Its error is the context's, or says why there is none.
 func (lab *Lab) Optimum(ctx context.Context) (*optimum.Result, error) {
 	if lab.Solving() {
-		lab.hooks.progress("solving for the optimum", -1)
+		lab.hooks.progress(solving, -1)
+		lab.optimum.waiting.Add(1)
+		defer lab.optimum.waiting.Add(-1)
 		select {
 		case <-lab.optimum.done:
 		case <-ctx.Done():

@@ -44,6 +44,7 @@ type Spec struct {
 	LastLane int    `toml:"last-lane,omitempty"`
 	Lanes    []Lane `toml:"lane"`
 
+	hurried      bool // GapEpochs, if it is 0, is to be the race's own epochs
 	fromVersion1 bool // what is left to defaults takes those of version 1
 }
 
@@ -84,6 +85,8 @@ type Model struct {
 	// PenalizeBias makes l2 and the penalty count the biases.
 	PenalizeBias *bool `toml:"penalize-bias,omitempty"`
 	NoGap        bool  `toml:"no-gap,omitempty"`
+	// GapEpochs is the passes over the rows that the search for the optimum may take; 0 is patient.
+	GapEpochs float64 `toml:"gap-epochs,omitempty"`
 }
 
 // Lane is one method with its settings and the edits made to them.
@@ -164,6 +167,8 @@ func (s Spec) check() error {
 		return fmt.Errorf("record-every cannot be %d: it takes a whole number from 1 up", s.RecordEvery)
 	case !(s.RecordEpochs >= 0), math.IsInf(s.RecordEpochs, 0):
 		return fmt.Errorf("record-epochs cannot be %v: it takes a number above 0", s.RecordEpochs)
+	case !(s.GapEpochs >= 0), math.IsInf(s.GapEpochs, 0):
+		return fmt.Errorf("gap-epochs cannot be %v: it takes a number from 0 up", s.GapEpochs)
 	case s.RecordEvery > 0 && s.RecordEpochs > 0:
 		return errors.New("give record-every or record-epochs, not both")
 	case len(s.Lanes) > MaxLanes:

@@ -95,8 +95,8 @@ func (s Spec) Removed(number int) Spec {
 	return s
 }
 
-// Unbounded drops the budget and how far each lane got.
+// Unbounded drops the budgets and how far each lane got.
 func (s Spec) Unbounded() Spec {
-	s.Iters, s.Epochs = nil, 0
+	s.Iters, s.Epochs, s.GapEpochs = nil, 0, 0
 	return s.withLanes(func(l *Lane) { l.Reached, l.Failed = nil, false })
 }
