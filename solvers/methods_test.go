@@ -3,8 +3,10 @@ package solvers_test
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"sgdtui/solvers"
@@ -64,6 +66,9 @@ func TestEveryMethodDescendsRepeatsAndClones(t *testing.T) {
 
 func TestSteadyIterationsDoNotAllocate(t *testing.T) {
 	everyMethod(t, func(t *testing.T, setup solvers.Setup, method string) {
+		if text, _ := os.ReadFile(must(solvers.Parse(method)).Method().Name + ".star"); strings.Contains(string(text), "\nfamily") {
+			return // a file allocates its batches and lists; its package tests that vectors are reused
+		}
 		s, ctx := start(t, setup, method), t.Context()
 		advance(t, s, 1500)
 		if count := testing.AllocsPerRun(1, func() {
@@ -140,7 +145,7 @@ func TestACancelledPassLeavesTheSolverAsItWas(t *testing.T) {
 func TestAHugeStepDiverges(t *testing.T) {
 	set, _ := twins(50, 3, 2, 1)
 	for _, m := range builtIn() {
-		if !m.Has("step") || m.Name == "prox-sgd" {
+		if !m.Has("step") || m.Name == "prox-sgd" || m.Name == "sps" { // the step of sps is only a cap
 			continue
 		}
 		setup := setupOn(set, 0.1)

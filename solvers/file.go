@@ -1,0 +1,158 @@
+package solvers
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"sgdtui/solvers/engine"
+	"sgdtui/solvers/internal/script"
+)
+
+// Compile makes a method of a method file's text. [Parse] then knows it by its ID, which is the name
+// and a hash of the text, so equal files are one method.
+//
+// If the file does not load, the error gives its name, the line and the cause. The method is then
+// a stand-in whose first iteration faults with that error, so that a race can go on without it.
+func Compile(name, text string) (*Method, error) {
+	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text)
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	method, err := fileMethod(name, text)
+	if err != nil {
+		method = standIn(name, text, err)
+	}
+	method.Family = engine.Custom
+	hash := sha256.Sum256([]byte(text))
+	return engine.Remember(method, hex.EncodeToString(hash[:6])), err
+}
+
+func fileMethod(name, text string) (*Method, error) {
+	p, err := script.Load(name, text)
+	if err != nil {
+		return nil, err
+	}
+	options, err := optionsOf(p)
+	if err != nil {
+		return nil, err
+	}
+	m := &Method{
+		Name: name, Summary: p.Summary, Paper: p.Paper, Family: engine.Family(p.Family), Rank: p.Rank, Cost: p.Cost,
+		Options: options, Prox: p.Prox, NeedsPenalty: p.NeedsPenalty, Source: text,
+		Start: func(it *Iteration) Rule { return startFile(p, it) },
+	}
+	m.Work = engine.Work{
+		Table:   p.KeepsTable,
+		Vectors: func(s Settings) int { return p.Vectors(laneOf(script.Problem{Samples: math.MaxInt32}, s)) },
+		Evals:   func(n, _ float64, s Settings) float64 { return p.Evals(laneOf(script.Problem{Samples: int(n)}, s)) },
+	}
+	m.Tuning = engine.Tuning{
+		Guess: p.Guess, Epochs: p.Epochs, Stale: p.Stale,
+		Complete: func(facts engine.Facts, s Settings) Settings { return completeFile(p, facts, s) },
+	}
+	if p.HasSafeStep() {
+		m.Tuning.SafeStep = func(c engine.Smoothness, _ Settings) float64 { return p.SafeStep(c.BatchL, c.NoiseL) }
+	}
+	return m, nil
+}
+
+// optionsOf is a lane's options as the file changes them, followed by the file's own.
+func optionsOf(p *script.Program) ([]Option, error) {
+	options := engine.BatchOptions(engine.Fixed)
+	for _, change := range p.Defaults {
+		refuse := func(cause any) error { return &script.Error{File: p.Name, Line: change.Line, Cause: fmt.Sprint(cause)} }
+		at := slices.IndexFunc(options, func(o Option) bool { return o.Name == change.Name })
+		switch {
+		case at < 0:
+			return nil, refuse("a file cannot give " + change.Name + " a default")
+		case change.Default != "":
+			set, err := (&Method{Name: "options", Options: options}).Defaults().With(change.Name, change.Default)
+			if err != nil {
+				return nil, refuse(err)
+			}
+			options[at].Default = set.Text(change.Name)
+		case change.Name == "batch":
+			options = slices.Delete(options, at, at+1)
+		case change.Name == "step":
+			options = slices.DeleteFunc(options, func(o Option) bool { return o.Name != "batch" })
+		default:
+			return nil, refuse("only step and batch can be None")
+		}
+	}
+	for _, own := range p.Options {
+		o := Option{Name: own.Name, Default: own.Default, Summary: own.Summary, Words: own.Words}
+		if own.Numbers {
+			o.Numbers = &engine.Range{Text: own.Range(), Contains: own.Contains, Whole: own.Whole}
+		}
+		options = append(options, o)
+	}
+	return options, nil
+}
+
+// completeFile leaves an option automatic if its function fails. The run's first step reports why.
+func completeFile(p *script.Program, facts engine.Facts, s Settings) Settings {
+	lane := laneOf(problemOf(&facts.Shape, func() (Constants, bool) { return facts.Constants, facts.L > 0 }), s)
+	lane.Iterations = facts.Iterations
+	for i, x := range p.Automatic(lane) {
+		o := p.Options[i]
+		if o.Rounded && x > 0 && o.Contains(engine.TwoDigits(x)) {
+			x = engine.TwoDigits(x)
+		}
+		if !math.IsNaN(x) {
+			s = s.OrNumber(o.Name, x)
+		}
+	}
+	return s
+}
+
+func laneOf(problem script.Problem, s Settings) script.Lane {
+	return script.Lane{Problem: problem, Batch: s.Batch(problem.Samples), Option: s.Text}
+}
+
+func problemOf(shape *Shape, constants func() (Constants, bool)) script.Problem {
+	problem := script.Problem{
+		Samples: shape.Samples, Dim: shape.Dim, RowCost: shape.RowCost, TableBytes: shape.TableBytes,
+		Constants: func() (script.Constants, bool) {
+			c, known := constants()
+			return script.Constants{L: c.L, LMax: c.LMax, C: c.C}, known
+		},
+	}
+	for _, part := range shape.Parts {
+		problem.Parts = append(problem.Parts, script.Part{Rows: part.Rows, Columns: part.Columns, Bias: part.Bias})
+	}
+	return problem
+}
+
+var quotedWord = regexp.MustCompile(`["'“‘]([a-z0-9][a-z0-9_-]{0,31})["'”’]`)
+
+// standIn is the method of a file that does not load. Its lane may have been given the file's own
+// options, so any word that the text quotes passes as an option's name or value.
+func standIn(name, text string, fault error) *Method {
+	m := &Method{
+		Name: name, Summary: "does not load", Prox: true, Source: text, Options: engine.BatchOptions(engine.Fixed),
+		Start: func(*Iteration) Rule { return faulty{fault} },
+	}
+	words := []string{"true", "false", engine.Auto}
+	for _, match := range quotedWord.FindAllStringSubmatch(text, 200) {
+		words = append(words, match[1])
+	}
+	anyNumber := &engine.Range{Text: "a number", Contains: func(float64) bool { return true }}
+	for _, word := range words[3:] {
+		if !m.Has(word) && !slices.Contains(script.LaneOptions, word) {
+			m.Options = append(m.Options, Option{Name: word, Default: "0", Words: words, Numbers: anyNumber})
+		}
+	}
+	return m
+}
+
+// faulty is the rule of a file that cannot start.
+type faulty struct{ fault error }
+
+func (r faulty) Step(*Iteration) error { return r.fault }
+func (r faulty) Clone() Rule           { return r }

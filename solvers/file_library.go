@@ -1,0 +1,35 @@
+package solvers
+
+import (
+	"embed"
+	"strings"
+)
+
+// library holds the built-in method files. One that names its family is a method. Any other is the
+// plain twin of a method in Go, which gives it as its Source.
+//
+//go:embed *.star
+var library embed.FS
+
+func init() {
+	files, _ := library.ReadDir(".")
+	for _, file := range files {
+		name := strings.TrimSuffix(file.Name(), ".star")
+		method, err := fileMethod(name, source(name))
+		if err != nil {
+			panic(err)
+		}
+		if method.Family != "" {
+			Register(method)
+		}
+	}
+}
+
+// source is the text of a built-in method file.
+func source(name string) string {
+	text, err := library.ReadFile(name + ".star")
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}

@@ -1,0 +1,120 @@
+package solvers
+
+import (
+	"math"
+	"slices"
+
+	"sgdtui/internal/kernel"
+	"sgdtui/solvers/engine"
+	"sgdtui/solvers/internal/script"
+)
+
+// fileRule runs a method file. Vectors are values there, so the machine keeps the iterate itself.
+type fileRule struct {
+	program *script.Program
+	machine *script.Machine
+}
+
+func startFile(p *script.Program, it *Iteration) Rule {
+	w := it.NewVector()
+	it.ReadW(w)
+	machine, err := p.Start(laneOf(problemOf(it.Shape(), it.Constants), it.Settings()), w)
+	if err != nil {
+		return faulty{err}
+	}
+	return fileRule{p, machine}
+}
+
+func (r fileRule) Step(it *Iteration) error           { return r.machine.Step(host{it}) }
+func (r fileRule) Report(_ *Iteration, dst []float64) { copy(dst, r.machine.Weights()) }
+func (r fileRule) Clone() Rule                        { return fileRule{r.program, r.machine.Clone()} }
+
+// Estimate rehearses the next step as far as its g. If that step is going to fail, there is no g.
+func (r fileRule) Estimate(it *Iteration) (engine.Estimate, bool) {
+	if !r.program.HasEstimate {
+		return engine.Estimate{}, false
+	}
+	others := otherBatches(it)
+	next, err := r.machine.Probe(others.again())
+	if err != nil || next.G == nil {
+		return engine.Estimate{}, false
+	}
+	if exact, ok := exactEstimate(next); ok {
+		return exact, true
+	}
+	// About two passes' work, within bounds that keep the result useful and the measurement quick.
+	draws := min(max(int(2*float64(it.Shape().Samples)/engine.EvalsPerIteration(*it.Shape(), it.Settings())), 16), 64)
+	mean, change, squares := slices.Clone(next.G), it.NewVector(), 0.0
+	for seen := 2; seen <= draws; seen++ { // Welford's update
+		if next, err = r.machine.Probe(others.again()); err != nil || next.G == nil {
+			return engine.Estimate{}, false
+		}
+		kernel.Subtract(change, next.G, mean)
+		kernel.AddScaled(mean, 1/float64(seen), change)
+		squares += kernel.Dot(change, change) * float64(seen-1) / float64(seen)
+	}
+	spread := func(engine.Moments) (variance, bias float64) { return squares / float64(draws-1), math.NaN() }
+	return engine.Estimate{Spread: spread, Sampled: true}, true
+}
+
+// exactEstimate puts g in the engine's form, if it has that form.
+func exactEstimate(next script.Estimate) (engine.Estimate, bool) {
+	terms := slices.Clone(next.Terms)
+	if len(terms) == 2 && terms[0].At == nil {
+		slices.Reverse(terms)
+	}
+	if !next.Linear || len(terms) > 2 || len(terms) > 0 && terms[0].At == nil {
+		return engine.Estimate{}, false
+	}
+	e := engine.Estimate{Batch: next.Batch}
+	if len(terms) > 0 {
+		e.At, e.Weight = terms[0].At, terms[0].Weight
+	}
+	if len(terms) > 1 {
+		e.Minus, e.MinusWeight = terms[1].At, -terms[1].Weight
+		if past, ok := terms[1].Table.(table); ok {
+			e.Table = past.GradientTable
+		}
+	}
+	return e, true
+}
+
+// host is an iteration as a method file sees it.
+type host struct{ *Iteration }
+
+type table struct{ *engine.GradientTable }
+
+func (t table) Clone() script.Table { return table{t.GradientTable.Clone()} }
+
+func (h host) Hessian(w []float64, rows []int32) script.Hessian { return h.Iteration.Hessian(w, rows) }
+
+func (h host) NewTable(w []float64) (script.Table, error) {
+	made, err := h.Iteration.NewTable(w)
+	return table{made}, err
+}
+
+func (h host) Refresh(t script.Table, dst, w []float64, rows []int32) {
+	t.(table).Refresh(h.Iteration, dst, w, rows)
+}
+
+// rehearsals is a host for taking the next step many times: each with new batches, and all with
+// the random numbers that the run will have.
+type rehearsals struct {
+	host
+	numbers []float64
+	used    int
+}
+
+func otherBatches(it *Iteration) *rehearsals { return &rehearsals{host: host{it.Rehearsal(1)}} }
+
+func (r *rehearsals) again() *rehearsals {
+	r.used = 0
+	return r
+}
+
+func (r *rehearsals) Random() float64 {
+	if r.used++; r.used > len(r.numbers) {
+		r.numbers = append(r.numbers, r.host.Random())
+	}
+	return r.numbers[r.used-1]
+}

@@ -1,0 +1,95 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Error is a fault in a method file.
+type Error struct {
+	File  string
+	Line  int
+	Cause string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Cause) }
+
+// halt is the panic that ends a step early. Its error is nil where a probe has seen enough.
+type halt struct{ err error }
+
+// catch turns a halt into its error. It must be deferred itself.
+func catch(err *error) {
+	switch caught := recover().(type) {
+	case nil:
+	case halt:
+		*err = caught.err
+	default:
+		panic(caught)
+	}
+}
+
+func (p *Program) fail(line int32, format string, args ...any) {
+	panic(halt{&Error{p.Name, int(max(line, 1)), printable(fmt.Sprintf(format, args...))}})
+}
+
+func (m *Machine) fail(format string, args ...any) { m.program.fail(m.line, format, args...) }
+
+// check ends the step if the host has failed.
+func check(err error) {
+	if err != nil {
+		panic(halt{err})
+	}
+}
+
+// printable puts a file's text on one line, with nothing that a terminal would obey.
+func printable(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }), " ")
+}
+
+// PrintableLine is a line of a listing, with its indentation and nothing that a terminal would obey.
+func PrintableLine(line string) string {
+	line = strings.ReplaceAll(strings.TrimRightFunc(line, unicode.IsSpace), "\t", "    ")
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, line)
+}
+
+// suggestion proposes the name that is nearest to a misspelt one, if any is near.
+func suggestion(prefix, name string, names []string) string {
+	best, least := "", min(3, (len(name)+3)/3)+1
+	for _, other := range slices.Sorted(slices.Values(names)) {
+		if other == name || len(other) > 64 || len(name) > 64 {
+			continue
+		}
+		if d := editDistance(strings.ToLower(name), strings.ToLower(other)); d < least && d < len(name) {
+			best, least = other, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf(": did you mean %s%s?", prefix, best)
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,249 @@
+package script
+
+import (
+	"go.starlark.net/resolve"
+	"go.starlark.net/syntax"
+)
+
+func constant(v value) expression { return func(*Machine) value { return v } }
+
+// optional compiles an expression that may be left out, and is then None.
+func (c *compiler) optional(e syntax.Expr) expression {
+	if e == nil {
+		return constant(none)
+	}
+	return c.expression(e)
+}
+
+func (c *compiler) expression(e syntax.Expr) expression {
+	defer c.descend(e)()
+	switch e := e.(type) {
+	case *syntax.Literal:
+		return constant(c.literal(e))
+	case *syntax.Ident:
+		return c.name(e)
+	case *syntax.ParenExpr:
+		return c.expression(e.X)
+	case *syntax.DotExpr:
+		return c.dot(e)
+	case *syntax.CallExpr:
+		return c.call(e)
+	case *syntax.BinaryExpr:
+		return c.binary(e)
+	case *syntax.UnaryExpr:
+		operand := c.expression(e.X)
+		return func(m *Machine) value { return m.unary(e.Op, operand(m)) }
+	case *syntax.CondExpr:
+		test, yes, no := c.expression(e.Cond), c.expression(e.True), c.expression(e.False)
+		return func(m *Machine) value {
+			if m.truth(test(m)) {
+				return yes(m)
+			}
+			return no(m)
+		}
+	case *syntax.IndexExpr:
+		container, key := c.expression(e.X), c.expression(e.Y)
+		return func(m *Machine) value { return m.index(m.pair(container, key)) }
+	case *syntax.SliceExpr:
+		return c.gather([]syntax.Expr{e.X, e.Lo, e.Hi, e.Step}, func(m *Machine, v []value) value { return m.slice(v[0], v[1], v[2], v[3]) })
+	case *syntax.ListExpr:
+		return c.gather(e.List, func(m *Machine, items []value) value { return m.collection(kindList, items...) })
+	case *syntax.TupleExpr:
+		return c.gather(e.List, func(m *Machine, items []value) value { return m.collection(kindTuple, items...) })
+	case *syntax.DictExpr:
+		return c.dict(e)
+	case *syntax.Comprehension:
+		return c.comprehension(e)
+	}
+	return c.function(e.(*syntax.LambdaExpr).Function.(*resolve.Function))
+}
+
+func (c *compiler) literal(e *syntax.Literal) value {
+	switch v := e.Value.(type) {
+	case float64:
+		return float(v)
+	case string:
+		return text(v)
+	case int64:
+		if v < maxInt {
+			return value{kind: kindInt, num: float64(v)}
+		}
+	}
+	c.program.fail(lineOf(e), "%s is too large for a whole number: use a decimal point, as in 2.0", e.Raw)
+	return none
+}
+
+func (c *compiler) name(e *syntax.Ident) expression {
+	binding, line := e.Binding.(*resolve.Binding), lineOf(e)
+	i := binding.Index
+	known := func(v value) value {
+		if v.kind == kindUnset {
+			c.program.fail(line, "%s is read before it is set: only what is kept on s lasts from one iteration to the next", e.Name)
+		}
+		return v
+	}
+	switch binding.Scope {
+	case resolve.Local:
+		return func(m *Machine) value { return known(m.stack[m.frame.base+i]) }
+	case resolve.Cell:
+		return func(m *Machine) value { return known(m.stack[m.frame.base+i].list().items[0]) }
+	case resolve.Free:
+		return func(m *Machine) value { return known(m.frame.function.captured.items[i].list().items[0]) }
+	case resolve.Global:
+		return func(m *Machine) value { return known(m.program.globals[i]) }
+	}
+	return constant(universe[e.Name])
+}
+
+// isState reports whether the expression is the parameter of start or step, and that is a plain local.
+func (c *compiler) isState(e syntax.Expr) (is, plain bool) {
+	name, ok := e.(*syntax.Ident)
+	if !ok {
+		return false, false
+	}
+	binding := name.Binding.(*resolve.Binding)
+	return c.states[binding], c.states[binding] && binding.Scope == resolve.Local
+}
+
+func (c *compiler) dot(e *syntax.DotExpr) expression {
+	owner, name, line := c.expression(e.X), e.Name.Name, e.Dot.Line
+	slot := c.program.attributes.slot(name)
+	general := func(m *Machine) value {
+		x := owner(m)
+		if x.kind == kindState && m.state[slot].kind != kindUnset {
+			return m.state[slot]
+		}
+		m.line = line
+		return m.attribute(x, name)
+	}
+	is, plain := c.isState(e.X)
+	if is {
+		c.reads = append(c.reads, attributeRead{slot, line})
+	}
+	if !plain {
+		return general
+	}
+	return func(m *Machine) value {
+		if v := m.state[slot]; v.kind != kindUnset && m.stack[m.frame.base].kind == kindState {
+			return v
+		}
+		return general(m)
+	}
+}
+
+func (c *compiler) refusePower(op syntax.Token, line int32) {
+	if op == syntax.CIRCUMFLEX {
+		c.program.fail(line, noPower, op)
+	}
+}
+
+func (c *compiler) binary(e *syntax.BinaryExpr) expression {
+	op, line := e.Op, e.OpPos.Line
+	c.refusePower(op, line)
+	left, right := c.expression(e.X), c.expression(e.Y)
+	if op == syntax.AND || op == syntax.OR {
+		return func(m *Machine) value {
+			if x := left(m); m.truth(x) == (op == syntax.OR) {
+				return x
+			}
+			return right(m)
+		}
+	}
+	return func(m *Machine) value {
+		x, y := m.pair(left, right)
+		m.line = line
+		return m.binary(op, x, y)
+	}
+}
+
+// pair evaluates two expressions. The first waits on the stack, where its memory is counted.
+func (m *Machine) pair(left, right expression) (x, y value) {
+	if x = left(m); x.kind < kindArray {
+		return x, right(m)
+	}
+	m.push(x)
+	y = right(m)
+	return m.pop(), y
+}
+
+// gather evaluates the parts in order, and builds a value from them.
+func (c *compiler) gather(parts []syntax.Expr, build func(m *Machine, parts []value) value) expression {
+	compiled := make([]expression, len(parts))
+	for i, part := range parts {
+		compiled[i] = c.optional(part)
+	}
+	return func(m *Machine) value {
+		first := len(m.stack)
+		for _, part := range compiled {
+			m.push(part(m))
+		}
+		built := build(m, m.stack[first:])
+		m.stack = m.stack[:first]
+		return built
+	}
+}
+
+func (c *compiler) dict(e *syntax.DictExpr) expression {
+	var parts []syntax.Expr
+	for _, entry := range e.List {
+		parts = append(parts, entry.(*syntax.DictEntry).Key, entry.(*syntax.DictEntry).Value)
+	}
+	return c.gather(parts, func(m *Machine, parts []value) value {
+		dict := m.collection(kindDict)
+		for i := 0; i < len(parts); i += 2 {
+			if m.lookUp(dict.list(), parts[i]) >= 0 {
+				m.fail("the key %s is given twice", m.repr(parts[i]))
+			}
+			m.setIndex(dict, parts[i], parts[i+1])
+		}
+		return dict
+	})
+}
+
+func (c *compiler) comprehension(e *syntax.Comprehension) expression {
+	before, line, made := c.nodes, lineOf(e), kindList
+	var emit func(m *Machine, into value)
+	if entry, ok := e.Body.(*syntax.DictEntry); ok {
+		key, item := c.expression(entry.Key), c.expression(entry.Value)
+		made, emit = kindDict, func(m *Machine, into value) {
+			k, v := m.pair(key, item)
+			m.setIndex(into, k, v)
+		}
+	} else {
+		item := c.expression(e.Body)
+		emit = func(m *Machine, into value) { m.append(into.list(), item(m)) }
+	}
+	for i := len(e.Clauses) - 1; i >= 0; i-- {
+		defer c.descend(e)()
+		inner := emit
+		if filter, ok := e.Clauses[i].(*syntax.IfClause); ok {
+			test := c.expression(filter.Cond)
+			emit = func(m *Machine, into value) {
+				if m.truth(test(m)) {
+					inner(m, into)
+				}
+			}
+			continue
+		}
+		clause := e.Clauses[i].(*syntax.ForClause)
+		over, name := c.expression(clause.X), c.target(clause.Vars)
+		work := c.nodes - before
+		emit = func(m *Machine, into value) {
+			items := hold(over(m))
+			m.push(items)
+			for i := 0; i < m.sequenceLength(items); i++ {
+				m.line = line
+				m.operate(work)
+				name(m, m.item(items, i))
+				inner(m, into)
+			}
+			m.pop()
+		}
+	}
+	return func(m *Machine) value {
+		into := m.collection(made)
+		m.push(into)
+		emit(m, into)
+		return m.pop()
+	}
+}

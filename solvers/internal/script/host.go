@@ -1,0 +1,76 @@
+// Package script runs method files: optimizers written in Starlark.
+//
+// go.starlark.net parses a file and resolves its names. This package compiles the tree to Go
+// closures, since the library's evaluator boxes every number, cannot bound memory, and cannot copy
+// or take back a method's state. [Load] gives a [Program], and [Program.Start] a [Machine], which
+// sees its problem only through a [Host].
+package script
+
+import "context"
+
+// Host is one iteration's view of the problem. It does the billing.
+type Host interface {
+	Context() context.Context
+	K() int64 // the iteration, from 1
+	Alpha() float64
+	BatchSize() int
+	Random() float64
+
+	// Sample returns the next rows of the stream. They are valid until the next call.
+	Sample(size int) []int32
+	All() []int32
+
+	Grad(dst, w []float64, rows []int32) error
+	Loss(w []float64, rows []int32) (float64, error)
+	LossAndGrad(dst, w []float64, rows []int32) (float64, error)
+	// Hessian is valid until the next call, or until w or rows change.
+	Hessian(w []float64, rows []int32) Hessian
+	Prox(w []float64, alpha float64)
+	Ridge(dst, w []float64)
+
+	NewTable(w []float64) (Table, error)
+	// Refresh renews rows of the table, and sets dst to their mean of new less old. It cannot be undone.
+	Refresh(t Table, dst, w []float64, rows []int32)
+	// Commit makes the rest of the iteration ignore cancellation.
+	Commit()
+}
+
+// Hessian is the second derivative of a batch's mean loss, l2 included.
+type Hessian interface {
+	Times(dst, v []float64) error
+}
+
+// Table holds one gradient for each row.
+type Table interface {
+	Mean() []float64
+	Clone() Table
+}
+
+// Problem is what stays the same from one iteration to the next.
+type Problem struct {
+	Samples, Dim int
+	RowCost      int // multiply-adds in one row's gradient
+	TableBytes   int64
+	Parts        []Part
+	// Constants reports false where they are unknown. It may be slow, or nil.
+	Constants func() (Constants, bool)
+}
+
+// Part is a stretch of the weights: a layer's matrix, or its biases.
+type Part struct {
+	Rows, Columns int
+	Bias          bool
+}
+
+// Constants bound the curvature of the objective.
+type Constants struct{ L, LMax, C float64 }
+
+// Lane is a problem with the settings of one run.
+type Lane struct {
+	Problem
+	Batch int
+	// Iterations is about how many the run will have; 0 if that is not known.
+	Iterations float64
+	// Option returns the text of any of the lane's options.
+	Option func(name string) string
+}

@@ -1,0 +1,196 @@
+package script
+
+import (
+	"cmp"
+	"slices"
+)
+
+// The limits on a file, which may come from anyone. docs/method-files.md states them.
+const (
+	maxSource  = 64 << 10
+	maxNesting = 200
+	maxCalls   = 50
+	maxText    = 4096
+	maxOptions = 50
+
+	// In one iteration. An operation is one name, number, operator or call of the text.
+	baseOperations, operationsPerRow = 20e6, 1000
+	baseArithmetic, passes           = 1e10, 2000
+
+	// At any time.
+	baseMemory, bytesPerRow = 64 << 20, 256
+	baseVectors, tables     = 100, 3
+)
+
+// What values count for against the limit on memory.
+const valueBytes, objectBytes = 32, 96
+
+// How much is done between two looks at the context.
+const operationsPerPause, arithmeticPerPause = 1 << 14, 1 << 22
+
+// meter counts what a step does. It counts the same on every computer, so a run stops at the same place.
+type meter struct {
+	operations, arithmetic           int
+	pauseOperations, pauseArithmetic int
+	allocated                        int // since memory was last counted
+	memoryLimit                      int
+	loops                            []activeLoop
+}
+
+type activeLoop struct {
+	line  int32
+	turns int
+}
+
+func (m *Machine) setMemoryLimit(vectors int) {
+	m.memoryLimit = baseMemory + bytesPerRow*m.problem.Samples + (baseVectors+vectors)*8*m.dim
+	if m.program.KeepsTable {
+		m.memoryLimit += tables * m.tableBytes()
+	}
+}
+
+func (m *meter) reset() {
+	m.operations, m.arithmetic, m.loops = 0, 0, m.loops[:0]
+	m.pauseOperations, m.pauseArithmetic = operationsPerPause, arithmeticPerPause
+}
+
+func (m *Machine) operate(count int) {
+	if m.operations += count; m.operations > m.pauseOperations {
+		m.pause()
+	}
+}
+
+// work counts multiply-adds, or bytes moved.
+func (m *Machine) work(count int) {
+	if m.arithmetic += count; m.arithmetic > m.pauseArithmetic {
+		m.pause()
+	}
+}
+
+func (m *Machine) pause() {
+	m.pauseOperations, m.pauseArithmetic = m.operations+operationsPerPause, m.arithmetic+arithmeticPerPause
+	if m.host != nil {
+		check(m.host.Context().Err())
+	}
+	rows := m.problem.Samples
+	if limit := baseOperations + operationsPerRow*rows; m.operations > limit {
+		m.overwork("%d million operations", limit/1e6)
+	}
+	if limit := baseArithmetic + passes*rows*m.problem.RowCost; m.arithmetic > limit {
+		m.overwork("%d billion multiply-adds", limit/1e9)
+	}
+}
+
+// overwork blames the running loop that has turned most often.
+func (m *Machine) overwork(unit string, limit int) {
+	if len(m.loops) == 0 {
+		m.fail("this takes too long: the limit is "+unit+" at a time", limit)
+	}
+	worst := slices.MaxFunc(m.loops, func(a, b activeLoop) int { return cmp.Compare(a.turns, b.turns) })
+	m.program.fail(worst.line, "this loop has not ended after %d turns: the limit is "+unit+" at a time", worst.turns, limit)
+}
+
+func (m *Machine) reserveArray(size int) {
+	m.allot(objectBytes + 8*size)
+	m.work(size)
+}
+
+// reserve must precede an allocation of anything but an array.
+func (m *Machine) reserve(bytes int) {
+	m.allot(bytes)
+	m.work(bytes)
+}
+
+func (m *Machine) allot(bytes int) {
+	if m.allocated += bytes; m.allocated > m.memoryLimit/4 {
+		m.audit(bytes)
+	}
+}
+
+// audit adds up what the file can still reach, and stops it if that and more would pass the limit.
+func (m *Machine) audit(more int) {
+	m.allocated = 0
+	if len(m.owned)*8*m.dim > m.memoryLimit/2 {
+		m.disown() // nothing has swept up for a while
+	}
+	total, longest := more, &list{}
+	walk(slices.Concat(m.state, m.stack, m.program.globals), func(v value) {
+		total += m.bytes(v)
+		if l := contents(v); l != nil && len(l.items) > len(longest.items) {
+			longest = l
+		}
+	})
+	const limit = ": a method may hold %d MB on this problem"
+	switch {
+	case total <= m.memoryLimit:
+	case more > m.memoryLimit/2:
+		m.fail("this would take %d MB"+limit, more>>20, m.memoryLimit>>20)
+	case len(longest.items) > baseVectors/2:
+		m.program.fail(longest.grownAt, "%s has grown to %d items"+limit, m.nameOfList(longest), len(longest.items), m.memoryLimit>>20)
+	default:
+		m.fail("the method's state keeps growing"+limit, m.memoryLimit>>20)
+	}
+}
+
+func (m *Machine) nameOfList(l *list) string {
+	if slot := slices.IndexFunc(m.state, func(v value) bool { return contents(v) == l }); slot >= 0 {
+		return "s." + m.program.attributes.all[slot].name
+	}
+	return "a list"
+}
+
+// bytes is the memory of the value itself, without that of its items.
+func (m *Machine) bytes(v value) int {
+	switch v.kind {
+	case kindArray:
+		return objectBytes + 8*v.array().size
+	case kindString:
+		return len(v.text())
+	case kindBatch:
+		return objectBytes + 4*len(v.ref.(*batch).rows)
+	case kindTable:
+		return m.tableBytes()
+	case kindDict:
+		return objectBytes + len(v.list().items)*(valueBytes+objectBytes/2)
+	}
+	if l := contents(v); l != nil {
+		return objectBytes + len(l.items)*valueBytes
+	}
+	return valueBytes
+}
+
+// contents is the list of the values that v holds, or nil.
+func contents(v value) *list {
+	switch held := v.ref.(type) {
+	case *list:
+		return held
+	case *function:
+		return held.captured
+	case *builtin:
+		return held.receiver
+	case *Option:
+		return contents(held.rule.function)
+	}
+	return nil
+}
+
+// walk visits once each value with a reference that can be reached from the roots.
+func walk(roots []value, visit func(value)) {
+	seen, queue := map[any]bool{}, [][]value{roots}
+	for len(queue) > 0 {
+		items := queue[len(queue)-1]
+		queue = queue[:len(queue)-1]
+		for _, v := range items {
+			if v.ref == nil || v.kind != kindString && seen[v.ref] {
+				continue
+			}
+			if v.kind != kindString { // equal strings need not share their memory
+				seen[v.ref] = true
+			}
+			visit(v)
+			if l := contents(v); l != nil {
+				queue = append(queue, l.items)
+			}
+		}
+	}
+}

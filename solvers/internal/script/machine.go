@@ -1,0 +1,198 @@
+package script
+
+import (
+	"slices"
+)
+
+// Machine is one run of a program. One goroutine may step it at a time.
+type Machine struct {
+	program *Program
+	problem Problem
+	state   []value // the attributes of s, by slot
+	started bool
+	heap
+	meter
+
+	// What it takes to undo the present step.
+	attempt  uint64
+	before   []value
+	journal  []change
+	replaced map[*table]table
+	slow     bool // the last step took long enough to afford a copy of a table
+
+	host      Host
+	stack     []value
+	frame     frame
+	depth     int
+	line      int32
+	result    value // of the return statement that is running
+	everyRow  *batch
+	curvature curvature
+
+	probe *probe
+	trace *Trace
+}
+
+func (p *Program) newMachine(problem Problem) *Machine {
+	m := &Machine{program: p, problem: problem, state: make([]value, len(p.attributes.all)), attempt: 1, replaced: map[*table]table{}}
+	m.dim = problem.Dim
+	m.setMemoryLimit(0)
+	m.reset()
+	return m
+}
+
+// Start begins a run at a copy of w. The file's own start runs in the first step. It fails if one
+// of the file's automatic options or hints does.
+func (p *Program) Start(lane Lane, w []float64) (_ *Machine, err error) {
+	defer catch(&err)
+	settings := p.onLane(lane)
+	m := p.newMachine(lane.Problem)
+	m.state[slotW], m.state[slotN] = m.copyOf(w), settings.state[slotN]
+	for _, o := range p.Options {
+		m.state[o.slot] = settings.optionValue(o)
+	}
+	m.setMemoryLimit(settings.checkHints())
+	return m, nil
+}
+
+func (m *Machine) copyOf(entries []float64) value {
+	return whole(&array{data: slices.Clone(entries), size: len(entries), held: true})
+}
+
+// Adopt gives the machine the state of a run that is under way, in place of the file's start.
+// The values are ints, float64s, []float64s and Tables, which it does not change.
+func (m *Machine) Adopt(attributes map[string]any) {
+	m.started = true
+	for name, given := range attributes {
+		slot, ok := m.program.attributes.slots[name]
+		if !ok {
+			continue
+		}
+		switch given := given.(type) {
+		case int:
+			m.state[slot] = integer(given)
+		case float64:
+			m.state[slot] = float(given)
+		case []float64:
+			m.state[slot] = m.copyOf(given)
+		case Table:
+			m.state[slot] = value{kind: kindTable, ref: &table{Table: given, borrowed: true}}
+		}
+	}
+}
+
+func (m *Machine) push(v value) { m.stack = append(m.stack, v) }
+
+func (m *Machine) pop() (v value) {
+	last := len(m.stack) - 1
+	v, m.stack = m.stack[last], m.stack[:last]
+	return v
+}
+
+// Step does one iteration. If it fails, with an [*Error] or the host's error, the weights are as
+// they were. So is all other state, unless the step had called the host's Commit.
+func (m *Machine) Step(host Host) error {
+	m.before = append(m.before[:0], m.state...)
+	allocated := m.allocated
+	err := m.run(host)
+	if err != nil {
+		copy(m.state, m.before)
+		m.undoChanges()
+		for t, old := range m.replaced {
+			*t = old
+		}
+		m.allocated, m.pending = allocated, m.pending[:0]
+	}
+	if len(m.replaced) > 0 {
+		clear(m.replaced)
+	}
+	m.slow = m.arithmetic > 16*m.tableBytes()+arithmeticPerPause
+	m.sweep(0, nil, m.state)
+	return err
+}
+
+func (m *Machine) run(host Host) (err error) {
+	defer catch(&err)
+	m.attempt++
+	m.reset()
+	m.host, m.stack, m.depth, m.journal = host, m.stack[:0], 0, m.journal[:0]
+	m.curvature = curvature{}
+	m.state[slotAlpha], m.state[slotK], m.state[slotBatch] = float(host.Alpha()), integer(int(host.K())), integer(host.BatchSize())
+	if !m.started && m.program.start.given() {
+		m.apply(m.program.start, state)
+	}
+	m.apply(m.program.step, state)
+	m.started = true
+	return nil
+}
+
+// willRefresh must precede a change to the table. A table is too large to save at every step, so a
+// quick step gives up its chance of being cancelled instead.
+func (m *Machine) willRefresh(t *table) {
+	switch {
+	case t.born == m.attempt && !t.borrowed:
+	case t.borrowed || m.slow:
+		if _, saved := m.replaced[t]; !saved {
+			m.replaced[t] = *t
+		}
+		t.Table, t.borrowed, t.born = t.Clone(), false, m.attempt
+	default:
+		m.host.Commit()
+	}
+}
+
+// Weights are s.report if that is set, or else s.w. They are valid until the next step.
+func (m *Machine) Weights() []float64 {
+	if report := m.state[slotReport]; report.given() {
+		return report.array().data
+	}
+	return m.state[slotW].array().data
+}
+
+// Clone returns a machine that goes on exactly as this one would. The two share their vectors.
+func (m *Machine) Clone() *Machine {
+	m.disown()
+	return m.fork(false)
+}
+
+// fork copies the machine's lists. A fork that borrows copies a table only to change it, and is
+// valid until this machine's next step.
+func (m *Machine) fork(borrow bool) *Machine {
+	c := m.program.newMachine(m.problem)
+	c.started, c.allocated, c.memoryLimit = m.started, m.allocated, m.memoryLimit
+	copies := map[any]any{}
+	var lists []*list
+	copyList := func(l *list) *list {
+		lists = append(lists, &list{items: slices.Clone(l.items), grownAt: l.grownAt})
+		return lists[len(lists)-1]
+	}
+	walk(m.state, func(v value) {
+		if l := contents(v); l != nil && l.frozen || l == nil && v.kind != kindTable {
+			return
+		}
+		switch original := v.ref.(type) {
+		case *list:
+			copies[original] = copyList(original)
+		case *function:
+			copies[original] = &function{original.code, copyList(original.captured)}
+		case *builtin:
+			bound := *original
+			bound.receiver, copies[original] = copyList(original.receiver), &bound
+		case *table:
+			if borrow {
+				copies[original] = &table{Table: original.Table, borrowed: true}
+			} else {
+				copies[original] = &table{Table: original.Clone()}
+			}
+		}
+	})
+	copy(c.state, m.state)
+	for _, l := range append(lists, &list{items: c.state}) {
+		for i, v := range l.items {
+			if v.kind > kindString && copies[v.ref] != nil {
+				l.items[i].ref = copies[v.ref]
+			}
+		}
+	}
+	return c
+}

@@ -1,0 +1,216 @@
+package script
+
+import (
+	"math"
+	"slices"
+)
+
+// oracleMethods are what a step can ask of the problem. Their first argument is s.
+func oracleMethods() []*builtin {
+	all := []*builtin{
+		define("s.sample size?", (*Machine).sample),
+		define("s.grad w batch?", (*Machine).grad),
+		define("s.loss w batch?", (*Machine).loss),
+		define("s.loss_and_grad w batch?", (*Machine).lossAndGrad),
+		define("s.hessp w v batch?", (*Machine).hessp),
+		define("s.prox w alpha", (*Machine).prox),
+		define("s.ridge w", (*Machine).ridge),
+		define("s.table w", (*Machine).table),
+		define("s.random", func(m *Machine, _ []value) value { return float(m.host.Random()) }),
+		define("s.normal", (*Machine).normal),
+		define("s.layers v", (*Machine).layers),
+		define("s.join layers", (*Machine).join),
+	}
+	for _, method := range all {
+		call := method.call
+		method.call = func(m *Machine, args []value) value {
+			if m.host == nil {
+				m.fail("%s can only be called from start or step", method.name)
+			}
+			return call(m, args)
+		}
+	}
+	return all
+}
+
+// weightsLike is v, which must be a vector as long as w.
+func (m *Machine) weightsLike(v value, what string) value {
+	if v.kind != kindArray || v.array().size != m.dim || v.array().rows > 0 {
+		m.fail("%s must be a vector of %d, like the weights, not %s", what, m.dim, m.counted(v))
+	}
+	return v
+}
+
+// point is the array at which the problem is to be evaluated, with its entries computed.
+func (m *Machine) point(v value) *array {
+	a := m.unscaled(m.weightsLike(v, "the first argument, w,"))
+	m.entries(a)
+	return a
+}
+
+func (m *Machine) sample(args []value) value {
+	size := int(m.state[slotBatch].num)
+	if args[1].given() {
+		if size = m.count(args[1], "a batch's size"); size < 1 {
+			m.fail("a batch needs at least one row, not %d", size)
+		}
+	}
+	if size >= m.problem.Samples {
+		return value{kind: kindBatch, ref: m.wholeSet()}
+	}
+	m.reserve(objectBytes + 4*size)
+	return value{kind: kindBatch, ref: &batch{rows: slices.Clone(m.host.Sample(size)), drawn: m.probe != nil}}
+}
+
+func (m *Machine) wholeSet() *batch {
+	if m.everyRow == nil {
+		m.everyRow = &batch{rows: m.host.All()}
+	}
+	return m.everyRow
+}
+
+// rows reads a batch argument, and counts the work of one pass over it.
+func (m *Machine) rows(v value) (b *batch) {
+	switch v.kind {
+	case kindUnset, kindNone:
+		b = m.wholeSet()
+	case kindBatch:
+		b = v.ref.(*batch)
+	case kindList, kindTuple, kindRange:
+		m.reserve(4 * m.length(v))
+		b = &batch{rows: make([]int32, m.length(v))}
+		for i := range b.rows {
+			row := m.count(m.item(v, i), "a row's number")
+			if row < 0 || row >= m.problem.Samples {
+				m.fail("there is no row %d: they run from 0 to %d", row, m.problem.Samples-1)
+			}
+			b.rows[i] = int32(row)
+		}
+	default:
+		m.fail("the batch must come from s.sample() or be a list of row numbers, not %s", v)
+	}
+	if len(b.rows) == 0 {
+		m.fail("the batch is empty")
+	}
+	m.work(len(b.rows) * m.problem.RowCost)
+	return b
+}
+
+// newGradient reads the arguments w and batch, and makes room for their gradient.
+func (m *Machine) newGradient(args []value) (g, w *array, b *batch) {
+	w, b, g = m.point(args[1]), m.rows(args[2]), m.newVector(m.dim, 0)
+	if b.drawn {
+		m.box(whole(w)) // its entries must outlast the probe
+		g.noise = &noise{terms: []Term{{Weight: 1, At: w.data}}, over: b}
+	}
+	m.trace.sawGradient(w.data, b != m.everyRow)
+	return g, w, b
+}
+
+func (m *Machine) grad(args []value) value {
+	g, w, b := m.newGradient(args)
+	check(m.host.Grad(g.data, w.data, b.rows))
+	return whole(g)
+}
+
+func (m *Machine) loss(args []value) value {
+	w, b := m.point(args[1]), m.rows(args[2])
+	loss, err := m.host.Loss(w.data, b.rows)
+	check(err)
+	m.depend(b.drawn)
+	return float(loss)
+}
+
+func (m *Machine) lossAndGrad(args []value) value {
+	g, w, b := m.newGradient(args)
+	loss, err := m.host.LossAndGrad(g.data, w.data, b.rows)
+	check(err)
+	if b.drawn {
+		m.probe.sawLoss(g)
+	}
+	return m.collection(kindTuple, float(loss), whole(g))
+}
+
+// curvature is the Hessian that was last asked for, since conjugate gradients ask for one many times.
+type curvature struct {
+	Hessian
+	at   *array
+	over *batch
+}
+
+func (m *Machine) hessp(args []value) value {
+	w, b := m.point(args[1]), m.rows(args[3])
+	v := m.weightsLike(args[2], "the second argument, v,")
+	if m.curvature.at != w || m.curvature.over != b {
+		m.box(whole(w))
+		m.curvature = curvature{m.host.Hessian(w.data, b.rows), w, b}
+	}
+	z := m.newVector(m.dim, 0)
+	check(m.curvature.Times(z.data, m.entries(v.array())))
+	m.depend(b.drawn)
+	return m.scaled(z, v.num)
+}
+
+func (m *Machine) prox(args []value) value {
+	w, alpha := m.point(args[1]), m.number(args[2], "the second argument, alpha,")
+	if alpha < 0 {
+		m.fail("the step of s.prox cannot be negative, as %g is", alpha)
+	}
+	if w.held {
+		from := w.data
+		w = m.newVector(m.dim, 0)
+		copy(w.data, from)
+	}
+	m.host.Prox(w.data, alpha)
+	return whole(w)
+}
+
+func (m *Machine) ridge(args []value) value {
+	w, z := m.point(args[1]), m.newVector(m.dim, 0)
+	m.host.Ridge(z.data, w.data)
+	return whole(z)
+}
+
+// normal draws a vector of independent standard normal numbers, by Box and Muller's method.
+func (m *Machine) normal([]value) value {
+	z := m.newVector(m.dim, 0)
+	m.work(50 * m.dim)
+	for pair := range slices.Chunk(z.data, 2) {
+		radius := math.Sqrt(-2 * math.Log(1-m.host.Random()))
+		sin, cos := math.Sincos(2 * math.Pi * m.host.Random())
+		copy(pair, []float64{radius * cos, radius * sin})
+	}
+	return whole(z)
+}
+
+func (m *Machine) table(args []value) value {
+	w := m.point(args[1])
+	m.rows(none)
+	m.reserve(m.tableBytes())
+	made, err := m.host.NewTable(w.data)
+	check(err)
+	return value{kind: kindTable, ref: &table{Table: made, born: m.attempt}}
+}
+
+func (m *Machine) tableBytes() int { return int(m.problem.TableBytes) + 8*m.dim + objectBytes }
+
+func (m *Machine) tableMean(t *table) value {
+	mean := m.newVector(m.dim, 0)
+	copy(mean.data, t.Mean())
+	m.depend(t.drawn)
+	return whole(mean)
+}
+
+func (m *Machine) refresh(args []value) value {
+	t := args[0].ref.(*table)
+	change, w, b := m.newGradient(args)
+	m.depend(t.drawn)
+	if b.drawn && !t.drawn {
+		// The probe's result refers to the table as it is now.
+		change.noise.terms = append(change.noise.terms, Term{Weight: -1, Table: t.Table})
+		t.drawn, t.borrowed = true, true
+	}
+	m.willRefresh(t)
+	m.host.Refresh(t.Table, change.data, w.data, b.rows)
+	return whole(change)
+}

@@ -1,0 +1,106 @@
+package script
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/syntax"
+)
+
+// dialect allows while loops and recursion, since the limits stop those that never end.
+var dialect = syntax.FileOptions{While: true, Recursion: true, TopLevelControl: true}
+
+const noPower = "there is no %s for powers: write pow(x, y)"
+
+// habits are the things that Python has and Starlark lacks, as they look in a line that does not parse.
+var habits = []struct {
+	sign   *regexp.Regexp
+	advice string
+}{
+	{regexp.MustCompile(`[\w)\]]\s*\*\*`), strings.Replace(noPower, "%s", "**", 1)},
+	{regexp.MustCompile(`^\s*(import|from)\s`), "a method file imports nothing: sqrt, exp, dot, norm and the rest are there already"},
+	{regexp.MustCompile(`\sis\s`), `there is no "is": write == None or != None`},
+	{regexp.MustCompile(`[\w)\]]\s*@`), "there is no @: write dot(x, y) or matmul(A, B)"},
+	{regexp.MustCompile(`^\s*(global|nonlocal)\s`), "a function cannot change outer names: keep state on s, as in s.count"},
+	{regexp.MustCompile(`^\s*(def|if|elif|else|for|while)\b[^:]*$`), "this line must end with a colon"},
+	{regexp.MustCompile(`[“”‘’]`), `quotes must be straight, as in "text"`},
+}
+
+// parse returns the file's tree, with its names resolved.
+func (p *Program) parse(source string) *syntax.File {
+	if len(source) > maxSource {
+		p.fail(1, "a method file may hold %d KB at most", maxSource>>10)
+	}
+	file, err := dialect.Parse(p.Name, source, 0)
+	if wrong, ok := errors.AsType[syntax.Error](err); ok {
+		p.explainSyntax(wrong, source)
+	}
+	check(err)
+	err = resolve.File(file, func(name string) bool { return universe[name].kind != kindUnset }, func(string) bool { return false })
+	if wrong, ok := errors.AsType[resolve.ErrorList](err); ok {
+		p.explainName(wrong[0], file)
+	}
+	check(err)
+	return file
+}
+
+func (p *Program) explainSyntax(wrong syntax.Error, source string) {
+	lines, line := strings.Split(source, "\n"), wrong.Pos.Line
+	// The parser stands after the token that it refuses, and that may be the end of a line.
+	if wrong.Pos.Col == 1 && strings.HasPrefix(wrong.Msg, "got newline") {
+		line--
+	}
+	line = min(max(line, 1), int32(len(lines)))
+	code, _, _ := strings.Cut(lines[line-1], "#")
+	for _, habit := range habits {
+		if habit.sign.MatchString(code) {
+			p.fail(line, "%s", habit.advice)
+		}
+	}
+	switch got, want, ok := strings.Cut(strings.TrimPrefix(wrong.Msg, "got "), ", want "); {
+	case got == "indent":
+		p.fail(line, "this line is indented further than the one before it")
+	case want == "indent":
+		p.fail(line, "this line must be indented, as the line before it ends with a colon")
+	case ok:
+		p.fail(line, "found %s where %s should be: check the brackets and commas up to here", got, strings.Replace(want, "primary expression", "a value", 1))
+	}
+	p.fail(line, "%s", wrong.Msg)
+}
+
+func (p *Program) explainName(wrong resolve.Error, file *syntax.File) {
+	name, undefined := strings.CutPrefix(wrong.Msg, "undefined: ")
+	if !undefined {
+		p.fail(wrong.Pos.Line, "%s", wrong.Msg)
+	}
+	name, _, _ = strings.Cut(name, " ")
+	onState, known := oracles[name] != nil || name == "w" || name == "alpha" || name == "k" || name == "n", []string{}
+	for other := range universe {
+		known = append(known, other)
+	}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.DotExpr:
+			onState = onState || node.Name.Name == name
+		case *syntax.Literal: // an option's name
+			onState = onState || node.Value == name
+		case *syntax.Ident:
+			if binding, ok := node.Binding.(*resolve.Binding); ok && binding.Scope != resolve.Undefined {
+				known = append(known, node.Name)
+			}
+		}
+		return true
+	})
+	advice := suggestion("", name, known)
+	switch {
+	case name == "np" || name == "numpy" || name == "math" || name == "torch" || name == "jnp":
+		advice = ": write sqrt(x), dot(x, y) and so on, with no prefix"
+	case name == "print":
+		advice = ": the dashboard's view of one iteration shows each line's value, and fail(x) stops and shows x"
+	case onState:
+		advice = ": did you mean s." + name + "?"
+	}
+	p.fail(wrong.Pos.Line, "%s is not defined%s", name, advice)
+}

@@ -1,0 +1,60 @@
+package script
+
+import (
+	"go.starlark.net/resolve"
+	"go.starlark.net/syntax"
+)
+
+// Program is a loaded method file. It never changes, so any number of machines may share it.
+type Program struct {
+	Name string
+	Declarations
+
+	HasEstimate bool // it sets s.g somewhere
+	Samples     bool // it calls s.sample somewhere
+	KeepsTable  bool // it calls s.table somewhere
+
+	globals     []value
+	start, step value
+	attributes  attributes
+	lines       int
+}
+
+// Load compiles a method file and runs its top level. Its error is an [*Error].
+func Load(name, source string) (_ *Program, err error) {
+	defer catch(&err)
+	p := &Program{Name: name, attributes: newAttributes()}
+	file := p.parse(source)
+	c := newCompiler(p, file)
+	top := p.runTop(c, file)
+	top.declare(file)
+	c.checkAttributes()
+	p.HasEstimate, p.Samples, p.KeepsTable = p.attributes.all[slotG].setAt > 0, p.mentions("sample"), p.mentions("table")
+	return p, nil
+}
+
+// runTop runs the top level, and freezes what it made.
+func (p *Program) runTop(c *compiler, file *syntax.File) *Machine {
+	module := file.Module.(*resolve.Module)
+	p.globals = make([]value, len(module.Globals))
+	top := &function{code: c.code("the top level", nil, file.Stmts, module.Locals)}
+	_, end := file.Span()
+	p.lines = int(end.Line)
+
+	m := p.newMachine(Problem{})
+	m.invoke(top, 0, nil)
+	walk(p.globals, func(v value) {
+		if l := contents(v); l != nil {
+			l.frozen = true
+		}
+		if v.kind == kindDict {
+			m.lookUp(v.list(), none) // builds the index now, while nobody shares it
+		}
+	})
+	return m
+}
+
+func (p *Program) mentions(attribute string) bool {
+	_, ok := p.attributes.slots[attribute]
+	return ok
+}

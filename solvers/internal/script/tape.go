@@ -1,0 +1,184 @@
+package script
+
+import (
+	"math"
+
+	"sgdtui/internal/kernel"
+)
+
+// opcode is an element-wise operation on x and y, with the numbers a and b.
+type opcode uint8
+
+const (
+	opMix   opcode = iota // a·x + b·y
+	opShift               // a·x + b
+	opFill                // a
+	opProduct
+	opQuotient
+	opSqrt
+	opAbs
+	opSign
+	opMaximum
+	opMinimum
+	opExp
+	opTanh
+	opLog
+	opSin
+	opCos
+	opPow
+)
+
+// run computes z, which may be x or y.
+func (op opcode) run(z, x, y []float64, a, b float64) {
+	switch op {
+	case opMix:
+		kernel.Mix(z, a, x, b, y)
+	case opShift:
+		kernel.Shift(z, a, x, b)
+	case opFill:
+		z[0] = a
+		for done := 1; done < len(z); done *= 2 {
+			copy(z[done:], z[:done])
+		}
+	case opProduct:
+		kernel.Multiply(z, x, y)
+	case opQuotient:
+		kernel.Divide(z, x, y)
+	case opSqrt:
+		kernel.Sqrt(z, x)
+	case opAbs:
+		kernel.Abs(z, x)
+	case opSign:
+		kernel.Sign(z, x)
+	case opMaximum:
+		kernel.Maximum(z, x, y)
+	case opMinimum:
+		kernel.Minimum(z, x, y)
+	case opExp:
+		kernel.Exp(z, x)
+	case opTanh:
+		kernel.Tanh(z, x)
+	case opPow:
+		for i := range z {
+			z[i] = math.Pow(x[i], y[i])
+		}
+	default:
+		f := onNumbers[op]
+		for i := range z {
+			z[i] = f(x[i])
+		}
+	}
+}
+
+const (
+	longVector = 4096 // from this length on, a step's vectors outgrow the fastest cache
+	blockSize  = 256
+	maxTape    = 32
+)
+
+// tape holds back operations on long vectors until a result is needed. They then run together,
+// block by block: intermediate results never leave the cache, and a new vector overwrites the one
+// that it replaces. The bits are the same as if each had run alone.
+type tape struct {
+	pending []operation
+	blocks  []float64
+}
+
+type operation struct {
+	op      opcode
+	a, b    float64
+	z, x, y *array
+	out     stream
+	in      [2]stream
+}
+
+// stream is where an operation finds an array's entries: in full, or one block at a time.
+type stream struct {
+	data []float64
+	mask int // on an offset: 0 for a block, and all ones otherwise
+}
+
+func streamOf(a *array) stream {
+	if a.scratch {
+		return stream{data: a.data}
+	}
+	return stream{a.data, -1}
+}
+
+func (s *stream) at(offset, size int) []float64 { return s.data[offset&s.mask:][:size] }
+
+// schedule computes z now, or puts it on the tape.
+func (h *heap) schedule(op opcode, z, x, y *array, a, b float64) {
+	if z.size < longVector || z.size != h.dim {
+		z.data = h.buffer(z.size)
+		op.run(z.data, x.data, y.data, a, b)
+		return
+	}
+	for _, in := range [...]*array{x, y} {
+		if in != z && !in.held && in.owner == h {
+			in.dead = true
+		}
+	}
+	if h.pending = append(h.pending, operation{op: op, a: a, b: b, z: z, x: x, y: y}); len(h.pending) == maxTape {
+		h.flush()
+	}
+}
+
+// flush runs the tape.
+func (h *heap) flush() {
+	if len(h.pending) == 0 {
+		return
+	}
+	freed := h.assignRoom()
+	for offset := 0; offset < h.dim; offset += blockSize {
+		size := min(blockSize, h.dim-offset)
+		for i := range h.pending {
+			o := &h.pending[i]
+			o.op.run(o.out.at(offset, size), o.in[0].at(offset, size), o.in[1].at(offset, size), o.a, o.b)
+		}
+	}
+	for _, o := range h.pending {
+		if o.z.scratch {
+			o.z.data, o.z.scratch = nil, false
+		}
+	}
+	clear(h.pending)
+	h.pending, h.buffers = h.pending[:0], append(h.buffers, freed...)
+}
+
+// assignRoom gives each result a block if it is dead, or else the room of a dead array that has
+// been read for the last time. It returns the room that was not taken over.
+func (h *heap) assignRoom() (freed [][]float64) {
+	if h.blocks == nil {
+		h.blocks = make([]float64, maxTape*blockSize)
+	}
+	for i, o := range h.pending {
+		for _, in := range [...]*array{o.x, o.y} {
+			if in.dead {
+				in.lastUse = i
+			}
+		}
+	}
+	blocks := h.blocks
+	for i := range h.pending {
+		o := &h.pending[i]
+		o.in = [2]stream{streamOf(o.x), streamOf(o.y)}
+		for _, in := range [...]*array{o.x, o.y} {
+			if in.dead && in.lastUse == i && in.data != nil && !in.scratch {
+				freed, in.data = append(freed, in.data), nil
+			}
+		}
+		switch last := len(freed) - 1; {
+		case o.z.dead:
+			o.z.data, o.z.scratch, blocks = blocks[:blockSize], true, blocks[blockSize:]
+		case last >= 0:
+			o.z.data, freed = freed[last], freed[:last]
+		default:
+			o.z.data = h.buffer(h.dim)
+		}
+		if o.out = streamOf(o.z); o.op == opFill {
+			o.in = [2]stream{o.out, o.out}
+		}
+	}
+	return freed
+}
