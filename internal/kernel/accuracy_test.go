@@ -94,13 +94,13 @@ func TestProductsOnAWorkedExample(t *testing.T) {
 }
 
 func TestTheLimitCapsThePath(t *testing.T) {
-	fastest := paths[len(paths)-1]
+	fastest := paths[len(paths)-1].name
 	want := map[string]string{"": fastest, "unknown": fastest, "go": "go"}
 	for _, path := range paths {
-		want[path] = path
+		want[path.name] = path.name
 	}
 	for limit, path := range want {
-		if got := paths[fastestUpTo(limit)]; got != path {
+		if got := paths[fastestUpTo(limit)].name; got != path {
 			t.Errorf("limit %q chooses %s, want %s", limit, got, path)
 		}
 	}

@@ -38,6 +38,7 @@ func TestRowsOutsideTheMatrixPanic(t *testing.T) {
 				b := newBench(0)
 				rows, value := []int32{0, 5, outside, 1, 2}, b.floats(5)
 				matrix, packed, row := b.floats(6*n), b.floats(5*n), b.floats(n)
+				narrow := NewNarrow([]int{1, 1}, false, TanhUnits, ResidualLoss)
 				empty := &SparseRows{make([]int, 9)[:7], make([]int32, 5), value}
 				torn := &SparseRows{[]int{0, int(outside), 5}, make([]int32, 9)[:5], value}
 				stray := &SparseRows{[]int{0, 5}, rows, value}
@@ -52,6 +53,7 @@ func TestRowsOutsideTheMatrixPanic(t *testing.T) {
 					"SparseAddOuterRows row":   func() { SparseAddOuterRows(matrix, 1, empty, rows, packed, n) },
 					"SparseAddOuterRows end":   func() { SparseAddOuterRows(matrix, 1, torn, []int32{0}, packed, n) },
 					"SparseAddOuterRows index": func() { SparseAddOuterRows(matrix, 1, stray, []int32{0}, packed, n) },
+					"Narrow":                   func() { narrow.Eval(row, matrix, make([]float64, 6), rows) },
 					"SparseAffine":             func() { SparseAffine(row, 1, rows, value, matrix, nil) },
 					"SparseAddOuter":           func() { SparseAddOuter(matrix, 1, rows, value, row) },
 				} {

@@ -36,7 +36,8 @@ func TestNothingIsReadPastTheEnd(t *testing.T) {
 	for i := range areas {
 		areas[i] = fenced(t, 1<<16)
 	}
-	forEachCall(t, func(t *testing.T, c call) {
+	narrow := call{run: func(b *bench, _, _, number int) { stepNarrow(b, number) }, shapes: lengths}
+	check := func(t *testing.T, c call) {
 		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 		for _, s := range c.shapes {
 			b := newBench(0)
@@ -48,5 +49,7 @@ func TestNothingIsReadPastTheEnd(t *testing.T) {
 				t.Fatalf("%+v: touched memory after a slice", s)
 			}
 		}
-	})
+	}
+	forEachCall(t, check)
+	onEveryPath(t, func(t *testing.T) { check(t, narrow) })
 }

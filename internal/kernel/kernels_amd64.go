@@ -543,6 +543,28 @@ func catchUpAVX2(w []float64, drift []float64, stamp []int32, reach []float64, l
 //go:noescape
 func catchUpAVX512(w []float64, drift []float64, stamp []int32, reach []float64, lambda float64, rows []int32, n int) int
 
+var _ = narrowEvalGo // linters do not read assembly
+
+//go:noescape
+func narrowEval(outputs []float64, deltas []float64, scratch []float64, w []float64, x []float64, targets []float64, rows []int32, widths []int, biased int, activation int, loss int) float64
+
+//go:noescape
+func narrowEvalAVX2(outputs []float64, deltas []float64, scratch []float64, w []float64, x []float64, targets []float64, rows []int32, widths []int, biased int, activation int, loss int) float64
+
+//go:noescape
+func narrowEvalAVX512(outputs []float64, deltas []float64, scratch []float64, w []float64, x []float64, targets []float64, rows []int32, widths []int, biased int, activation int, loss int) float64
+
+var _ = narrowSumGo // linters do not read assembly
+
+//go:noescape
+func narrowSum(g []float64, outputs []float64, deltas []float64, m int, widths []int, biased int)
+
+//go:noescape
+func narrowSumAVX2(g []float64, outputs []float64, deltas []float64, m int, widths []int, biased int)
+
+//go:noescape
+func narrowSumAVX512(g []float64, outputs []float64, deltas []float64, m int, widths []int, biased int)
+
 var _ = prefetchGo // linters do not read assembly
 
 //go:noescape

@@ -3170,47 +3170,34 @@ TEXT ·sigmoidAVX2(SB), $0-48
 	JNE          skip1
 	MOVQ         $+0, DX
 	VMOVSD       (CX)(DX*1), X0
-	VMOVDDUP     constants<>+96(SB), X1
-	VXORPD       constants<>+64(SB), X0, X0
-	VMOVDDUP     constants<>+928(SB), X2
-	VMAXPD       X0, X2, X0
-	VMOVDDUP     constants<>+384(SB), X2
-	VMINPD       X0, X2, X0
-	VMOVDDUP     constants<>+416(SB), X2
-	VFMADD231PD  constants<>+448(SB), X0, X2
-	VSUBPD       constants<>+416(SB), X2, X2
+	VMOVDDUP     constants<>+928(SB), X1
+	VMAXPD       X0, X1, X0
+	VMOVDDUP     constants<>+960(SB), X1
+	VMINPD       X0, X1, X0
+	VMOVDDUP     constants<>+896(SB), X1
+	VFMADD231PD  constants<>+992(SB), X0, X1
+	VPSLLQ       $0x34, X1, X2
+	VSUBPD       constants<>+896(SB), X1, X1
 	VMOVUPD      X0, X0
-	VFNMADD231PD constants<>+480(SB), X2, X0
-	VFNMADD231PD constants<>+512(SB), X2, X0
-	VMULPD       X0, X0, X3
-	VMOVDDUP     constants<>+256(SB), X4
-	VFMADD231PD  constants<>+544(SB), X0, X4
-	VMOVDDUP     constants<>+576(SB), X5
-	VFMADD231PD  constants<>+608(SB), X0, X5
-	VMOVDDUP     constants<>+640(SB), X6
-	VFMADD231PD  constants<>+672(SB), X0, X6
-	VMOVDDUP     constants<>+704(SB), X7
-	VFMADD231PD  constants<>+736(SB), X0, X7
-	VMOVDDUP     constants<>+768(SB), X8
-	VFMADD231PD  constants<>+800(SB), X0, X8
-	VMOVDDUP     constants<>+832(SB), X9
-	VFMADD231PD  constants<>+864(SB), X0, X9
-	VMULPD       X0, X0, X10
-	VFMADD231PD  X5, X10, X4
-	VFMADD231PD  X7, X10, X6
-	VFMADD231PD  X9, X10, X8
-	VMULPD       X10, X10, X5
-	VFMADD231PD  X6, X5, X4
-	VMULPD       X5, X5, X5
-	VFMADD231PD  X8, X5, X4
-	VFMADD231PD  X4, X3, X0
+	VFNMADD231PD constants<>+1024(SB), X1, X0
+	VFNMADD231PD constants<>+1056(SB), X1, X0
+	VMULPD       X0, X0, X1
+	VMOVDDUP     constants<>+1088(SB), X3
+	VFMADD231PD  constants<>+1120(SB), X1, X3
+	VMOVDDUP     constants<>+1152(SB), X4
+	VFMADD231PD  X3, X1, X4
 	VMOVDDUP     constants<>+96(SB), X3
-	VMOVDDUP     constants<>+960(SB), X4
-	VFMADD231PD  constants<>+960(SB), X0, X4
-	VADDPD       constants<>+992(SB), X2, X0
-	VPSLLQ       $0x34, X0, X0
-	VFMADD231PD  X0, X4, X3
-	VDIVPD       X3, X1, X0
+	VFMADD231PD  X4, X1, X3
+	VMOVDDUP     constants<>+1184(SB), X4
+	VFMADD231PD  constants<>+1216(SB), X1, X4
+	VMOVDDUP     constants<>+256(SB), X5
+	VFMADD231PD  X4, X1, X5
+	VMOVUPD      X3, X1
+	VFMADD231PD  X5, X0, X1
+	VFNMADD231PD X5, X0, X3
+	VMOVUPD      X1, X0
+	VFMADD231PD  X3, X2, X0
+	VDIVPD       X0, X1, X0
 	VMOVSD       X0, (AX)(DX*1)
 	VZEROUPPER
 	RET
@@ -3226,47 +3213,34 @@ skip1:
 
 step3:
 	VMOVUPD      (CX)(DX*1), Y0
-	VBROADCASTSD constants<>+96(SB), Y1
-	VXORPD       constants<>+64(SB), Y0, Y0
-	VBROADCASTSD constants<>+928(SB), Y2
-	VMAXPD       Y0, Y2, Y0
-	VBROADCASTSD constants<>+384(SB), Y2
-	VMINPD       Y0, Y2, Y0
-	VBROADCASTSD constants<>+416(SB), Y2
-	VFMADD231PD  constants<>+448(SB), Y0, Y2
-	VSUBPD       constants<>+416(SB), Y2, Y2
+	VBROADCASTSD constants<>+928(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+960(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+896(SB), Y1
+	VFMADD231PD  constants<>+992(SB), Y0, Y1
+	VPSLLQ       $0x34, Y1, Y2
+	VSUBPD       constants<>+896(SB), Y1, Y1
 	VMOVUPD      Y0, Y0
-	VFNMADD231PD constants<>+480(SB), Y2, Y0
-	VFNMADD231PD constants<>+512(SB), Y2, Y0
-	VMULPD       Y0, Y0, Y3
-	VBROADCASTSD constants<>+256(SB), Y4
-	VFMADD231PD  constants<>+544(SB), Y0, Y4
-	VBROADCASTSD constants<>+576(SB), Y5
-	VFMADD231PD  constants<>+608(SB), Y0, Y5
-	VBROADCASTSD constants<>+640(SB), Y6
-	VFMADD231PD  constants<>+672(SB), Y0, Y6
-	VBROADCASTSD constants<>+704(SB), Y7
-	VFMADD231PD  constants<>+736(SB), Y0, Y7
-	VBROADCASTSD constants<>+768(SB), Y8
-	VFMADD231PD  constants<>+800(SB), Y0, Y8
-	VBROADCASTSD constants<>+832(SB), Y9
-	VFMADD231PD  constants<>+864(SB), Y0, Y9
-	VMULPD       Y0, Y0, Y10
-	VFMADD231PD  Y5, Y10, Y4
-	VFMADD231PD  Y7, Y10, Y6
-	VFMADD231PD  Y9, Y10, Y8
-	VMULPD       Y10, Y10, Y5
-	VFMADD231PD  Y6, Y5, Y4
-	VMULPD       Y5, Y5, Y5
-	VFMADD231PD  Y8, Y5, Y4
-	VFMADD231PD  Y4, Y3, Y0
+	VFNMADD231PD constants<>+1024(SB), Y1, Y0
+	VFNMADD231PD constants<>+1056(SB), Y1, Y0
+	VMULPD       Y0, Y0, Y1
+	VBROADCASTSD constants<>+1088(SB), Y3
+	VFMADD231PD  constants<>+1120(SB), Y1, Y3
+	VBROADCASTSD constants<>+1152(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
 	VBROADCASTSD constants<>+96(SB), Y3
-	VBROADCASTSD constants<>+960(SB), Y4
-	VFMADD231PD  constants<>+960(SB), Y0, Y4
-	VADDPD       constants<>+992(SB), Y2, Y0
-	VPSLLQ       $0x34, Y0, Y0
-	VFMADD231PD  Y0, Y4, Y3
-	VDIVPD       Y3, Y1, Y0
+	VFMADD231PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1184(SB), Y4
+	VFMADD231PD  constants<>+1216(SB), Y1, Y4
+	VBROADCASTSD constants<>+256(SB), Y5
+	VFMADD231PD  Y4, Y1, Y5
+	VMOVUPD      Y3, Y1
+	VFMADD231PD  Y5, Y0, Y1
+	VFNMADD231PD Y5, Y0, Y3
+	VMOVUPD      Y1, Y0
+	VFMADD231PD  Y3, Y2, Y0
+	VDIVPD       Y0, Y1, Y0
 	VMOVUPD      Y0, (AX)(DX*1)
 	ADDQ         $+32, DX
 	CMPQ         DX, SI
@@ -3280,47 +3254,34 @@ skip2:
 	LEAQ         constants<>+32(SB), SI
 	VMOVUPD      (SI)(BX*8), Y15
 	VMASKMOVPD   (CX)(DX*1), Y15, Y0
-	VBROADCASTSD constants<>+96(SB), Y1
-	VXORPD       constants<>+64(SB), Y0, Y0
-	VBROADCASTSD constants<>+928(SB), Y2
-	VMAXPD       Y0, Y2, Y0
-	VBROADCASTSD constants<>+384(SB), Y2
-	VMINPD       Y0, Y2, Y0
-	VBROADCASTSD constants<>+416(SB), Y2
-	VFMADD231PD  constants<>+448(SB), Y0, Y2
-	VSUBPD       constants<>+416(SB), Y2, Y2
+	VBROADCASTSD constants<>+928(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+960(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+896(SB), Y1
+	VFMADD231PD  constants<>+992(SB), Y0, Y1
+	VPSLLQ       $0x34, Y1, Y2
+	VSUBPD       constants<>+896(SB), Y1, Y1
 	VMOVUPD      Y0, Y0
-	VFNMADD231PD constants<>+480(SB), Y2, Y0
-	VFNMADD231PD constants<>+512(SB), Y2, Y0
-	VMULPD       Y0, Y0, Y3
-	VBROADCASTSD constants<>+256(SB), Y4
-	VFMADD231PD  constants<>+544(SB), Y0, Y4
-	VBROADCASTSD constants<>+576(SB), Y5
-	VFMADD231PD  constants<>+608(SB), Y0, Y5
-	VBROADCASTSD constants<>+640(SB), Y6
-	VFMADD231PD  constants<>+672(SB), Y0, Y6
-	VBROADCASTSD constants<>+704(SB), Y7
-	VFMADD231PD  constants<>+736(SB), Y0, Y7
-	VBROADCASTSD constants<>+768(SB), Y8
-	VFMADD231PD  constants<>+800(SB), Y0, Y8
-	VBROADCASTSD constants<>+832(SB), Y9
-	VFMADD231PD  constants<>+864(SB), Y0, Y9
-	VMULPD       Y0, Y0, Y10
-	VFMADD231PD  Y5, Y10, Y4
-	VFMADD231PD  Y7, Y10, Y6
-	VFMADD231PD  Y9, Y10, Y8
-	VMULPD       Y10, Y10, Y5
-	VFMADD231PD  Y6, Y5, Y4
-	VMULPD       Y5, Y5, Y5
-	VFMADD231PD  Y8, Y5, Y4
-	VFMADD231PD  Y4, Y3, Y0
+	VFNMADD231PD constants<>+1024(SB), Y1, Y0
+	VFNMADD231PD constants<>+1056(SB), Y1, Y0
+	VMULPD       Y0, Y0, Y1
+	VBROADCASTSD constants<>+1088(SB), Y3
+	VFMADD231PD  constants<>+1120(SB), Y1, Y3
+	VBROADCASTSD constants<>+1152(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
 	VBROADCASTSD constants<>+96(SB), Y3
-	VBROADCASTSD constants<>+960(SB), Y4
-	VFMADD231PD  constants<>+960(SB), Y0, Y4
-	VADDPD       constants<>+992(SB), Y2, Y0
-	VPSLLQ       $0x34, Y0, Y0
-	VFMADD231PD  Y0, Y4, Y3
-	VDIVPD       Y3, Y1, Y0
+	VFMADD231PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1184(SB), Y4
+	VFMADD231PD  constants<>+1216(SB), Y1, Y4
+	VBROADCASTSD constants<>+256(SB), Y5
+	VFMADD231PD  Y4, Y1, Y5
+	VMOVUPD      Y3, Y1
+	VFMADD231PD  Y5, Y0, Y1
+	VFNMADD231PD Y5, Y0, Y3
+	VMOVUPD      Y1, Y0
+	VFMADD231PD  Y3, Y2, Y0
+	VDIVPD       Y0, Y1, Y0
 	VMASKMOVPD   Y0, Y15, (AX)(DX*1)
 
 skip4:
@@ -3328,7 +3289,7 @@ skip4:
 	RET
 
 // func sigmoidAVX512(y []float64, x []float64)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
+// Requires: AVX, AVX512F, BMI2, FMA3
 TEXT ·sigmoidAVX512(SB), $0-48
 	MOVQ              y_base+0(FP), AX
 	MOVQ              x_base+24(FP), CX
@@ -3336,43 +3297,33 @@ TEXT ·sigmoidAVX512(SB), $0-48
 	JNE               skip1
 	MOVQ              $+0, DX
 	VMOVSD            (CX)(DX*1), X0
-	VMOVDDUP          constants<>+96(SB), X1
-	VXORPD.BCST       constants<>+64(SB), X0, X0
-	VMOVDDUP          constants<>+928(SB), X2
-	VMAXPD            X0, X2, X0
-	VMOVDDUP          constants<>+384(SB), X2
-	VMINPD            X0, X2, X0
-	VMOVDDUP          constants<>+416(SB), X2
-	VFMADD231PD.BCST  constants<>+448(SB), X0, X2
-	VSUBPD.BCST       constants<>+416(SB), X2, X2
+	VMOVDDUP          constants<>+928(SB), X1
+	VMAXPD            X0, X1, X0
+	VMOVDDUP          constants<>+960(SB), X1
+	VMINPD            X0, X1, X0
+	VMOVDDUP          constants<>+896(SB), X1
+	VFMADD231PD.BCST  constants<>+992(SB), X0, X1
+	VPSLLQ            $0x34, X1, X2
+	VSUBPD.BCST       constants<>+896(SB), X1, X1
 	VMOVUPD           X0, X0
-	VFNMADD231PD.BCST constants<>+480(SB), X2, X0
-	VFNMADD231PD.BCST constants<>+512(SB), X2, X0
-	VMULPD            X0, X0, X3
-	VMOVDDUP          constants<>+256(SB), X4
-	VFMADD231PD.BCST  constants<>+544(SB), X0, X4
-	VMOVDDUP          constants<>+576(SB), X5
-	VFMADD231PD.BCST  constants<>+608(SB), X0, X5
-	VMOVDDUP          constants<>+640(SB), X6
-	VFMADD231PD.BCST  constants<>+672(SB), X0, X6
-	VMOVDDUP          constants<>+704(SB), X7
-	VFMADD231PD.BCST  constants<>+736(SB), X0, X7
-	VMOVDDUP          constants<>+768(SB), X8
-	VFMADD231PD.BCST  constants<>+800(SB), X0, X8
-	VMOVDDUP          constants<>+832(SB), X9
-	VFMADD231PD.BCST  constants<>+864(SB), X0, X9
-	VMULPD            X0, X0, X10
-	VFMADD231PD       X5, X10, X4
-	VFMADD231PD       X7, X10, X6
-	VFMADD231PD       X9, X10, X8
-	VMULPD            X10, X10, X5
-	VFMADD231PD       X6, X5, X4
-	VMULPD            X5, X5, X5
-	VFMADD231PD       X8, X5, X4
-	VFMADD231PD       X4, X3, X0
-	VADDPD.BCST       constants<>+96(SB), X0, X0
-	VSCALEFPD         X2, X0, X0
-	VADDPD.BCST       constants<>+96(SB), X0, X0
+	VFNMADD231PD.BCST constants<>+1024(SB), X1, X0
+	VFNMADD231PD.BCST constants<>+1056(SB), X1, X0
+	VMULPD            X0, X0, X1
+	VMOVDDUP          constants<>+1088(SB), X3
+	VFMADD231PD.BCST  constants<>+1120(SB), X1, X3
+	VMOVDDUP          constants<>+1152(SB), X4
+	VFMADD231PD       X3, X1, X4
+	VMOVDDUP          constants<>+96(SB), X3
+	VFMADD231PD       X4, X1, X3
+	VMOVDDUP          constants<>+1184(SB), X4
+	VFMADD231PD.BCST  constants<>+1216(SB), X1, X4
+	VMOVDDUP          constants<>+256(SB), X5
+	VFMADD231PD       X4, X1, X5
+	VMOVUPD           X3, X1
+	VFMADD231PD       X5, X0, X1
+	VFNMADD231PD      X5, X0, X3
+	VMOVUPD           X1, X0
+	VFMADD231PD       X3, X2, X0
 	VDIVPD            X0, X1, X0
 	VMOVSD            X0, (AX)(DX*1)
 	VZEROUPPER
@@ -3389,43 +3340,33 @@ skip1:
 
 step3:
 	VMOVUPD           (CX)(DX*1), Z0
-	VBROADCASTSD      constants<>+96(SB), Z1
-	VXORPD.BCST       constants<>+64(SB), Z0, Z0
-	VBROADCASTSD      constants<>+928(SB), Z2
-	VMAXPD            Z0, Z2, Z0
-	VBROADCASTSD      constants<>+384(SB), Z2
-	VMINPD            Z0, Z2, Z0
-	VBROADCASTSD      constants<>+416(SB), Z2
-	VFMADD231PD.BCST  constants<>+448(SB), Z0, Z2
-	VSUBPD.BCST       constants<>+416(SB), Z2, Z2
+	VBROADCASTSD      constants<>+928(SB), Z1
+	VMAXPD            Z0, Z1, Z0
+	VBROADCASTSD      constants<>+960(SB), Z1
+	VMINPD            Z0, Z1, Z0
+	VBROADCASTSD      constants<>+896(SB), Z1
+	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z1
+	VPSLLQ            $0x34, Z1, Z2
+	VSUBPD.BCST       constants<>+896(SB), Z1, Z1
 	VMOVUPD           Z0, Z0
-	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z0
-	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z0
-	VMULPD            Z0, Z0, Z3
-	VBROADCASTSD      constants<>+256(SB), Z4
-	VFMADD231PD.BCST  constants<>+544(SB), Z0, Z4
-	VBROADCASTSD      constants<>+576(SB), Z5
-	VFMADD231PD.BCST  constants<>+608(SB), Z0, Z5
-	VBROADCASTSD      constants<>+640(SB), Z6
-	VFMADD231PD.BCST  constants<>+672(SB), Z0, Z6
-	VBROADCASTSD      constants<>+704(SB), Z7
-	VFMADD231PD.BCST  constants<>+736(SB), Z0, Z7
-	VBROADCASTSD      constants<>+768(SB), Z8
-	VFMADD231PD.BCST  constants<>+800(SB), Z0, Z8
-	VBROADCASTSD      constants<>+832(SB), Z9
-	VFMADD231PD.BCST  constants<>+864(SB), Z0, Z9
-	VMULPD            Z0, Z0, Z10
-	VFMADD231PD       Z5, Z10, Z4
-	VFMADD231PD       Z7, Z10, Z6
-	VFMADD231PD       Z9, Z10, Z8
-	VMULPD            Z10, Z10, Z5
-	VFMADD231PD       Z6, Z5, Z4
-	VMULPD            Z5, Z5, Z5
-	VFMADD231PD       Z8, Z5, Z4
-	VFMADD231PD       Z4, Z3, Z0
-	VADDPD.BCST       constants<>+96(SB), Z0, Z0
-	VSCALEFPD         Z2, Z0, Z0
-	VADDPD.BCST       constants<>+96(SB), Z0, Z0
+	VFNMADD231PD.BCST constants<>+1024(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1056(SB), Z1, Z0
+	VMULPD            Z0, Z0, Z1
+	VBROADCASTSD      constants<>+1088(SB), Z3
+	VFMADD231PD.BCST  constants<>+1120(SB), Z1, Z3
+	VBROADCASTSD      constants<>+1152(SB), Z4
+	VFMADD231PD       Z3, Z1, Z4
+	VBROADCASTSD      constants<>+96(SB), Z3
+	VFMADD231PD       Z4, Z1, Z3
+	VBROADCASTSD      constants<>+1184(SB), Z4
+	VFMADD231PD.BCST  constants<>+1216(SB), Z1, Z4
+	VBROADCASTSD      constants<>+256(SB), Z5
+	VFMADD231PD       Z4, Z1, Z5
+	VMOVUPD           Z3, Z1
+	VFMADD231PD       Z5, Z0, Z1
+	VFNMADD231PD      Z5, Z0, Z3
+	VMOVUPD           Z1, Z0
+	VFMADD231PD       Z3, Z2, Z0
 	VDIVPD            Z0, Z1, Z0
 	VMOVUPD           Z0, (AX)(DX*1)
 	ADDQ              $+64, DX
@@ -3440,43 +3381,33 @@ skip2:
 	BZHIQ             BX, SI, SI
 	KMOVW             SI, K1
 	VMOVUPD.Z         (CX)(DX*1), K1, Z0
-	VBROADCASTSD      constants<>+96(SB), Z1
-	VXORPD.BCST       constants<>+64(SB), Z0, Z0
-	VBROADCASTSD      constants<>+928(SB), Z2
-	VMAXPD            Z0, Z2, Z0
-	VBROADCASTSD      constants<>+384(SB), Z2
-	VMINPD            Z0, Z2, Z0
-	VBROADCASTSD      constants<>+416(SB), Z2
-	VFMADD231PD.BCST  constants<>+448(SB), Z0, Z2
-	VSUBPD.BCST       constants<>+416(SB), Z2, Z2
+	VBROADCASTSD      constants<>+928(SB), Z1
+	VMAXPD            Z0, Z1, Z0
+	VBROADCASTSD      constants<>+960(SB), Z1
+	VMINPD            Z0, Z1, Z0
+	VBROADCASTSD      constants<>+896(SB), Z1
+	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z1
+	VPSLLQ            $0x34, Z1, Z2
+	VSUBPD.BCST       constants<>+896(SB), Z1, Z1
 	VMOVUPD           Z0, Z0
-	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z0
-	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z0
-	VMULPD            Z0, Z0, Z3
-	VBROADCASTSD      constants<>+256(SB), Z4
-	VFMADD231PD.BCST  constants<>+544(SB), Z0, Z4
-	VBROADCASTSD      constants<>+576(SB), Z5
-	VFMADD231PD.BCST  constants<>+608(SB), Z0, Z5
-	VBROADCASTSD      constants<>+640(SB), Z6
-	VFMADD231PD.BCST  constants<>+672(SB), Z0, Z6
-	VBROADCASTSD      constants<>+704(SB), Z7
-	VFMADD231PD.BCST  constants<>+736(SB), Z0, Z7
-	VBROADCASTSD      constants<>+768(SB), Z8
-	VFMADD231PD.BCST  constants<>+800(SB), Z0, Z8
-	VBROADCASTSD      constants<>+832(SB), Z9
-	VFMADD231PD.BCST  constants<>+864(SB), Z0, Z9
-	VMULPD            Z0, Z0, Z10
-	VFMADD231PD       Z5, Z10, Z4
-	VFMADD231PD       Z7, Z10, Z6
-	VFMADD231PD       Z9, Z10, Z8
-	VMULPD            Z10, Z10, Z5
-	VFMADD231PD       Z6, Z5, Z4
-	VMULPD            Z5, Z5, Z5
-	VFMADD231PD       Z8, Z5, Z4
-	VFMADD231PD       Z4, Z3, Z0
-	VADDPD.BCST       constants<>+96(SB), Z0, Z0
-	VSCALEFPD         Z2, Z0, Z0
-	VADDPD.BCST       constants<>+96(SB), Z0, Z0
+	VFNMADD231PD.BCST constants<>+1024(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1056(SB), Z1, Z0
+	VMULPD            Z0, Z0, Z1
+	VBROADCASTSD      constants<>+1088(SB), Z3
+	VFMADD231PD.BCST  constants<>+1120(SB), Z1, Z3
+	VBROADCASTSD      constants<>+1152(SB), Z4
+	VFMADD231PD       Z3, Z1, Z4
+	VBROADCASTSD      constants<>+96(SB), Z3
+	VFMADD231PD       Z4, Z1, Z3
+	VBROADCASTSD      constants<>+1184(SB), Z4
+	VFMADD231PD.BCST  constants<>+1216(SB), Z1, Z4
+	VBROADCASTSD      constants<>+256(SB), Z5
+	VFMADD231PD       Z4, Z1, Z5
+	VMOVUPD           Z3, Z1
+	VFMADD231PD       Z5, Z0, Z1
+	VFNMADD231PD      Z5, Z0, Z3
+	VMOVUPD           Z1, Z0
+	VFMADD231PD       Z3, Z2, Z0
 	VDIVPD            Z0, Z1, Z0
 	VMOVUPD           Z0, K1, (AX)(DX*1)
 
@@ -3513,43 +3444,35 @@ TEXT ·tanhAVX2(SB), $0-48
 	VMOVSD       (CX)(DX*1), X0
 	VADDPD       X0, X0, X1
 	VANDPD       constants<>+128(SB), X1, X1
-	VMOVDDUP     constants<>+1024(SB), X2
+	VMOVDDUP     constants<>+960(SB), X2
 	VMINPD       X1, X2, X1
-	VMOVDDUP     constants<>+416(SB), X2
+	VMOVDDUP     constants<>+896(SB), X2
 	VFMADD231PD  constants<>+448(SB), X1, X2
-	VSUBPD       constants<>+416(SB), X2, X2
+	VPSLLQ       $0x34, X2, X3
+	VSUBPD       constants<>+896(SB), X2, X2
 	VMOVUPD      X1, X1
 	VFNMADD231PD constants<>+480(SB), X2, X1
 	VFNMADD231PD constants<>+512(SB), X2, X1
-	VMULPD       X1, X1, X3
-	VMOVDDUP     constants<>+256(SB), X4
-	VFMADD231PD  constants<>+544(SB), X1, X4
-	VMOVDDUP     constants<>+576(SB), X5
-	VFMADD231PD  constants<>+608(SB), X1, X5
-	VMOVDDUP     constants<>+640(SB), X6
-	VFMADD231PD  constants<>+672(SB), X1, X6
-	VMOVDDUP     constants<>+704(SB), X7
-	VFMADD231PD  constants<>+736(SB), X1, X7
-	VMOVDDUP     constants<>+768(SB), X8
-	VFMADD231PD  constants<>+800(SB), X1, X8
-	VMOVDDUP     constants<>+832(SB), X9
-	VFMADD231PD  constants<>+864(SB), X1, X9
-	VMULPD       X1, X1, X10
-	VFMADD231PD  X5, X10, X4
-	VFMADD231PD  X7, X10, X6
-	VFMADD231PD  X9, X10, X8
-	VMULPD       X10, X10, X5
-	VFMADD231PD  X6, X5, X4
-	VMULPD       X5, X5, X5
-	VFMADD231PD  X8, X5, X4
+	VMULPD       X1, X1, X2
+	VMOVDDUP     constants<>+1088(SB), X4
+	VFMADD231PD  constants<>+1120(SB), X2, X4
+	VMOVDDUP     constants<>+1152(SB), X5
+	VFMADD231PD  X4, X2, X5
+	VMOVDDUP     constants<>+96(SB), X4
+	VFMADD231PD  X5, X2, X4
+	VMOVDDUP     constants<>+1184(SB), X5
+	VFMADD231PD  constants<>+1216(SB), X2, X5
+	VMOVDDUP     constants<>+256(SB), X6
+	VFMADD231PD  X5, X2, X6
+	VMULPD       X1, X6, X1
+	VSUBPD       constants<>+96(SB), X3, X2
+	VADDPD       constants<>+96(SB), X3, X3
+	VMULPD       X1, X3, X5
+	VFMADD231PD  X4, X2, X5
+	VMULPD       X1, X2, X1
 	VFMADD231PD  X4, X3, X1
-	VADDPD       constants<>+896(SB), X2, X2
-	VPSLLQ       $0x34, X2, X2
-	VSUBPD       constants<>+96(SB), X2, X3
-	VFMADD231PD  X1, X2, X3
 	VANDPD       constants<>+64(SB), X0, X0
-	VADDPD       constants<>+960(SB), X3, X1
-	VDIVPD       X1, X3, X1
+	VDIVPD       X1, X5, X1
 	VORPD        X1, X0, X0
 	VMOVSD       X0, (AX)(DX*1)
 	VZEROUPPER
@@ -3568,43 +3491,35 @@ step3:
 	VMOVUPD      (CX)(DX*1), Y0
 	VADDPD       Y0, Y0, Y1
 	VANDPD       constants<>+128(SB), Y1, Y1
-	VBROADCASTSD constants<>+1024(SB), Y2
+	VBROADCASTSD constants<>+960(SB), Y2
 	VMINPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+416(SB), Y2
+	VBROADCASTSD constants<>+896(SB), Y2
 	VFMADD231PD  constants<>+448(SB), Y1, Y2
-	VSUBPD       constants<>+416(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y3
+	VSUBPD       constants<>+896(SB), Y2, Y2
 	VMOVUPD      Y1, Y1
 	VFNMADD231PD constants<>+480(SB), Y2, Y1
 	VFNMADD231PD constants<>+512(SB), Y2, Y1
-	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+256(SB), Y4
-	VFMADD231PD  constants<>+544(SB), Y1, Y4
-	VBROADCASTSD constants<>+576(SB), Y5
-	VFMADD231PD  constants<>+608(SB), Y1, Y5
-	VBROADCASTSD constants<>+640(SB), Y6
-	VFMADD231PD  constants<>+672(SB), Y1, Y6
-	VBROADCASTSD constants<>+704(SB), Y7
-	VFMADD231PD  constants<>+736(SB), Y1, Y7
-	VBROADCASTSD constants<>+768(SB), Y8
-	VFMADD231PD  constants<>+800(SB), Y1, Y8
-	VBROADCASTSD constants<>+832(SB), Y9
-	VFMADD231PD  constants<>+864(SB), Y1, Y9
-	VMULPD       Y1, Y1, Y10
-	VFMADD231PD  Y5, Y10, Y4
-	VFMADD231PD  Y7, Y10, Y6
-	VFMADD231PD  Y9, Y10, Y8
-	VMULPD       Y10, Y10, Y5
-	VFMADD231PD  Y6, Y5, Y4
-	VMULPD       Y5, Y5, Y5
-	VFMADD231PD  Y8, Y5, Y4
+	VMULPD       Y1, Y1, Y2
+	VBROADCASTSD constants<>+1088(SB), Y4
+	VFMADD231PD  constants<>+1120(SB), Y2, Y4
+	VBROADCASTSD constants<>+1152(SB), Y5
+	VFMADD231PD  Y4, Y2, Y5
+	VBROADCASTSD constants<>+96(SB), Y4
+	VFMADD231PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1184(SB), Y5
+	VFMADD231PD  constants<>+1216(SB), Y2, Y5
+	VBROADCASTSD constants<>+256(SB), Y6
+	VFMADD231PD  Y5, Y2, Y6
+	VMULPD       Y1, Y6, Y1
+	VSUBPD       constants<>+96(SB), Y3, Y2
+	VADDPD       constants<>+96(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y5
+	VFMADD231PD  Y4, Y2, Y5
+	VMULPD       Y1, Y2, Y1
 	VFMADD231PD  Y4, Y3, Y1
-	VADDPD       constants<>+896(SB), Y2, Y2
-	VPSLLQ       $0x34, Y2, Y2
-	VSUBPD       constants<>+96(SB), Y2, Y3
-	VFMADD231PD  Y1, Y2, Y3
 	VANDPD       constants<>+64(SB), Y0, Y0
-	VADDPD       constants<>+960(SB), Y3, Y1
-	VDIVPD       Y1, Y3, Y1
+	VDIVPD       Y1, Y5, Y1
 	VORPD        Y1, Y0, Y0
 	VMOVUPD      Y0, (AX)(DX*1)
 	ADDQ         $+32, DX
@@ -3621,43 +3536,35 @@ skip2:
 	VMASKMOVPD   (CX)(DX*1), Y15, Y0
 	VADDPD       Y0, Y0, Y1
 	VANDPD       constants<>+128(SB), Y1, Y1
-	VBROADCASTSD constants<>+1024(SB), Y2
+	VBROADCASTSD constants<>+960(SB), Y2
 	VMINPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+416(SB), Y2
+	VBROADCASTSD constants<>+896(SB), Y2
 	VFMADD231PD  constants<>+448(SB), Y1, Y2
-	VSUBPD       constants<>+416(SB), Y2, Y2
+	VPSLLQ       $0x34, Y2, Y3
+	VSUBPD       constants<>+896(SB), Y2, Y2
 	VMOVUPD      Y1, Y1
 	VFNMADD231PD constants<>+480(SB), Y2, Y1
 	VFNMADD231PD constants<>+512(SB), Y2, Y1
-	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+256(SB), Y4
-	VFMADD231PD  constants<>+544(SB), Y1, Y4
-	VBROADCASTSD constants<>+576(SB), Y5
-	VFMADD231PD  constants<>+608(SB), Y1, Y5
-	VBROADCASTSD constants<>+640(SB), Y6
-	VFMADD231PD  constants<>+672(SB), Y1, Y6
-	VBROADCASTSD constants<>+704(SB), Y7
-	VFMADD231PD  constants<>+736(SB), Y1, Y7
-	VBROADCASTSD constants<>+768(SB), Y8
-	VFMADD231PD  constants<>+800(SB), Y1, Y8
-	VBROADCASTSD constants<>+832(SB), Y9
-	VFMADD231PD  constants<>+864(SB), Y1, Y9
-	VMULPD       Y1, Y1, Y10
-	VFMADD231PD  Y5, Y10, Y4
-	VFMADD231PD  Y7, Y10, Y6
-	VFMADD231PD  Y9, Y10, Y8
-	VMULPD       Y10, Y10, Y5
-	VFMADD231PD  Y6, Y5, Y4
-	VMULPD       Y5, Y5, Y5
-	VFMADD231PD  Y8, Y5, Y4
+	VMULPD       Y1, Y1, Y2
+	VBROADCASTSD constants<>+1088(SB), Y4
+	VFMADD231PD  constants<>+1120(SB), Y2, Y4
+	VBROADCASTSD constants<>+1152(SB), Y5
+	VFMADD231PD  Y4, Y2, Y5
+	VBROADCASTSD constants<>+96(SB), Y4
+	VFMADD231PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1184(SB), Y5
+	VFMADD231PD  constants<>+1216(SB), Y2, Y5
+	VBROADCASTSD constants<>+256(SB), Y6
+	VFMADD231PD  Y5, Y2, Y6
+	VMULPD       Y1, Y6, Y1
+	VSUBPD       constants<>+96(SB), Y3, Y2
+	VADDPD       constants<>+96(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y5
+	VFMADD231PD  Y4, Y2, Y5
+	VMULPD       Y1, Y2, Y1
 	VFMADD231PD  Y4, Y3, Y1
-	VADDPD       constants<>+896(SB), Y2, Y2
-	VPSLLQ       $0x34, Y2, Y2
-	VSUBPD       constants<>+96(SB), Y2, Y3
-	VFMADD231PD  Y1, Y2, Y3
 	VANDPD       constants<>+64(SB), Y0, Y0
-	VADDPD       constants<>+960(SB), Y3, Y1
-	VDIVPD       Y1, Y3, Y1
+	VDIVPD       Y1, Y5, Y1
 	VORPD        Y1, Y0, Y0
 	VMASKMOVPD   Y0, Y15, (AX)(DX*1)
 
@@ -3676,43 +3583,35 @@ TEXT ·tanhAVX512(SB), $0-48
 	VMOVSD            (CX)(DX*1), X0
 	VADDPD            X0, X0, X1
 	VANDPD.BCST       constants<>+128(SB), X1, X1
-	VMOVDDUP          constants<>+1024(SB), X2
+	VMOVDDUP          constants<>+960(SB), X2
 	VMINPD            X1, X2, X1
-	VMOVDDUP          constants<>+416(SB), X2
+	VMOVDDUP          constants<>+896(SB), X2
 	VFMADD231PD.BCST  constants<>+448(SB), X1, X2
-	VSUBPD.BCST       constants<>+416(SB), X2, X2
+	VPSLLQ            $0x34, X2, X3
+	VSUBPD.BCST       constants<>+896(SB), X2, X2
 	VMOVUPD           X1, X1
 	VFNMADD231PD.BCST constants<>+480(SB), X2, X1
 	VFNMADD231PD.BCST constants<>+512(SB), X2, X1
-	VMULPD            X1, X1, X3
-	VMOVDDUP          constants<>+256(SB), X4
-	VFMADD231PD.BCST  constants<>+544(SB), X1, X4
-	VMOVDDUP          constants<>+576(SB), X5
-	VFMADD231PD.BCST  constants<>+608(SB), X1, X5
-	VMOVDDUP          constants<>+640(SB), X6
-	VFMADD231PD.BCST  constants<>+672(SB), X1, X6
-	VMOVDDUP          constants<>+704(SB), X7
-	VFMADD231PD.BCST  constants<>+736(SB), X1, X7
-	VMOVDDUP          constants<>+768(SB), X8
-	VFMADD231PD.BCST  constants<>+800(SB), X1, X8
-	VMOVDDUP          constants<>+832(SB), X9
-	VFMADD231PD.BCST  constants<>+864(SB), X1, X9
-	VMULPD            X1, X1, X10
-	VFMADD231PD       X5, X10, X4
-	VFMADD231PD       X7, X10, X6
-	VFMADD231PD       X9, X10, X8
-	VMULPD            X10, X10, X5
-	VFMADD231PD       X6, X5, X4
-	VMULPD            X5, X5, X5
-	VFMADD231PD       X8, X5, X4
+	VMULPD            X1, X1, X2
+	VMOVDDUP          constants<>+1088(SB), X4
+	VFMADD231PD.BCST  constants<>+1120(SB), X2, X4
+	VMOVDDUP          constants<>+1152(SB), X5
+	VFMADD231PD       X4, X2, X5
+	VMOVDDUP          constants<>+96(SB), X4
+	VFMADD231PD       X5, X2, X4
+	VMOVDDUP          constants<>+1184(SB), X5
+	VFMADD231PD.BCST  constants<>+1216(SB), X2, X5
+	VMOVDDUP          constants<>+256(SB), X6
+	VFMADD231PD       X5, X2, X6
+	VMULPD            X1, X6, X1
+	VSUBPD.BCST       constants<>+96(SB), X3, X2
+	VADDPD.BCST       constants<>+96(SB), X3, X3
+	VMULPD            X1, X3, X5
+	VFMADD231PD       X4, X2, X5
+	VMULPD            X1, X2, X1
 	VFMADD231PD       X4, X3, X1
-	VADDPD.BCST       constants<>+896(SB), X2, X2
-	VPSLLQ            $0x34, X2, X2
-	VSUBPD.BCST       constants<>+96(SB), X2, X3
-	VFMADD231PD       X1, X2, X3
 	VANDPD.BCST       constants<>+64(SB), X0, X0
-	VADDPD.BCST       constants<>+960(SB), X3, X1
-	VDIVPD            X1, X3, X1
+	VDIVPD            X1, X5, X1
 	VORPD             X1, X0, X0
 	VMOVSD            X0, (AX)(DX*1)
 	VZEROUPPER
@@ -3731,43 +3630,35 @@ step3:
 	VMOVUPD           (CX)(DX*1), Z0
 	VADDPD            Z0, Z0, Z1
 	VANDPD.BCST       constants<>+128(SB), Z1, Z1
-	VBROADCASTSD      constants<>+1024(SB), Z2
+	VBROADCASTSD      constants<>+960(SB), Z2
 	VMINPD            Z1, Z2, Z1
-	VBROADCASTSD      constants<>+416(SB), Z2
+	VBROADCASTSD      constants<>+896(SB), Z2
 	VFMADD231PD.BCST  constants<>+448(SB), Z1, Z2
-	VSUBPD.BCST       constants<>+416(SB), Z2, Z2
+	VPSLLQ            $0x34, Z2, Z3
+	VSUBPD.BCST       constants<>+896(SB), Z2, Z2
 	VMOVUPD           Z1, Z1
 	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z1
 	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z1
-	VMULPD            Z1, Z1, Z3
-	VBROADCASTSD      constants<>+256(SB), Z4
-	VFMADD231PD.BCST  constants<>+544(SB), Z1, Z4
-	VBROADCASTSD      constants<>+576(SB), Z5
-	VFMADD231PD.BCST  constants<>+608(SB), Z1, Z5
-	VBROADCASTSD      constants<>+640(SB), Z6
-	VFMADD231PD.BCST  constants<>+672(SB), Z1, Z6
-	VBROADCASTSD      constants<>+704(SB), Z7
-	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z7
-	VBROADCASTSD      constants<>+768(SB), Z8
-	VFMADD231PD.BCST  constants<>+800(SB), Z1, Z8
-	VBROADCASTSD      constants<>+832(SB), Z9
-	VFMADD231PD.BCST  constants<>+864(SB), Z1, Z9
-	VMULPD            Z1, Z1, Z10
-	VFMADD231PD       Z5, Z10, Z4
-	VFMADD231PD       Z7, Z10, Z6
-	VFMADD231PD       Z9, Z10, Z8
-	VMULPD            Z10, Z10, Z5
-	VFMADD231PD       Z6, Z5, Z4
-	VMULPD            Z5, Z5, Z5
-	VFMADD231PD       Z8, Z5, Z4
+	VMULPD            Z1, Z1, Z2
+	VBROADCASTSD      constants<>+1088(SB), Z4
+	VFMADD231PD.BCST  constants<>+1120(SB), Z2, Z4
+	VBROADCASTSD      constants<>+1152(SB), Z5
+	VFMADD231PD       Z4, Z2, Z5
+	VBROADCASTSD      constants<>+96(SB), Z4
+	VFMADD231PD       Z5, Z2, Z4
+	VBROADCASTSD      constants<>+1184(SB), Z5
+	VFMADD231PD.BCST  constants<>+1216(SB), Z2, Z5
+	VBROADCASTSD      constants<>+256(SB), Z6
+	VFMADD231PD       Z5, Z2, Z6
+	VMULPD            Z1, Z6, Z1
+	VSUBPD.BCST       constants<>+96(SB), Z3, Z2
+	VADDPD.BCST       constants<>+96(SB), Z3, Z3
+	VMULPD            Z1, Z3, Z5
+	VFMADD231PD       Z4, Z2, Z5
+	VMULPD            Z1, Z2, Z1
 	VFMADD231PD       Z4, Z3, Z1
-	VADDPD.BCST       constants<>+896(SB), Z2, Z2
-	VPSLLQ            $0x34, Z2, Z2
-	VSUBPD.BCST       constants<>+96(SB), Z2, Z3
-	VFMADD231PD       Z1, Z2, Z3
 	VANDPD.BCST       constants<>+64(SB), Z0, Z0
-	VADDPD.BCST       constants<>+960(SB), Z3, Z1
-	VDIVPD            Z1, Z3, Z1
+	VDIVPD            Z1, Z5, Z1
 	VORPD             Z1, Z0, Z0
 	VMOVUPD           Z0, (AX)(DX*1)
 	ADDQ              $+64, DX
@@ -3784,43 +3675,35 @@ skip2:
 	VMOVUPD.Z         (CX)(DX*1), K1, Z0
 	VADDPD            Z0, Z0, Z1
 	VANDPD.BCST       constants<>+128(SB), Z1, Z1
-	VBROADCASTSD      constants<>+1024(SB), Z2
+	VBROADCASTSD      constants<>+960(SB), Z2
 	VMINPD            Z1, Z2, Z1
-	VBROADCASTSD      constants<>+416(SB), Z2
+	VBROADCASTSD      constants<>+896(SB), Z2
 	VFMADD231PD.BCST  constants<>+448(SB), Z1, Z2
-	VSUBPD.BCST       constants<>+416(SB), Z2, Z2
+	VPSLLQ            $0x34, Z2, Z3
+	VSUBPD.BCST       constants<>+896(SB), Z2, Z2
 	VMOVUPD           Z1, Z1
 	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z1
 	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z1
-	VMULPD            Z1, Z1, Z3
-	VBROADCASTSD      constants<>+256(SB), Z4
-	VFMADD231PD.BCST  constants<>+544(SB), Z1, Z4
-	VBROADCASTSD      constants<>+576(SB), Z5
-	VFMADD231PD.BCST  constants<>+608(SB), Z1, Z5
-	VBROADCASTSD      constants<>+640(SB), Z6
-	VFMADD231PD.BCST  constants<>+672(SB), Z1, Z6
-	VBROADCASTSD      constants<>+704(SB), Z7
-	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z7
-	VBROADCASTSD      constants<>+768(SB), Z8
-	VFMADD231PD.BCST  constants<>+800(SB), Z1, Z8
-	VBROADCASTSD      constants<>+832(SB), Z9
-	VFMADD231PD.BCST  constants<>+864(SB), Z1, Z9
-	VMULPD            Z1, Z1, Z10
-	VFMADD231PD       Z5, Z10, Z4
-	VFMADD231PD       Z7, Z10, Z6
-	VFMADD231PD       Z9, Z10, Z8
-	VMULPD            Z10, Z10, Z5
-	VFMADD231PD       Z6, Z5, Z4
-	VMULPD            Z5, Z5, Z5
-	VFMADD231PD       Z8, Z5, Z4
+	VMULPD            Z1, Z1, Z2
+	VBROADCASTSD      constants<>+1088(SB), Z4
+	VFMADD231PD.BCST  constants<>+1120(SB), Z2, Z4
+	VBROADCASTSD      constants<>+1152(SB), Z5
+	VFMADD231PD       Z4, Z2, Z5
+	VBROADCASTSD      constants<>+96(SB), Z4
+	VFMADD231PD       Z5, Z2, Z4
+	VBROADCASTSD      constants<>+1184(SB), Z5
+	VFMADD231PD.BCST  constants<>+1216(SB), Z2, Z5
+	VBROADCASTSD      constants<>+256(SB), Z6
+	VFMADD231PD       Z5, Z2, Z6
+	VMULPD            Z1, Z6, Z1
+	VSUBPD.BCST       constants<>+96(SB), Z3, Z2
+	VADDPD.BCST       constants<>+96(SB), Z3, Z3
+	VMULPD            Z1, Z3, Z5
+	VFMADD231PD       Z4, Z2, Z5
+	VMULPD            Z1, Z2, Z1
 	VFMADD231PD       Z4, Z3, Z1
-	VADDPD.BCST       constants<>+896(SB), Z2, Z2
-	VPSLLQ            $0x34, Z2, Z2
-	VSUBPD.BCST       constants<>+96(SB), Z2, Z3
-	VFMADD231PD       Z1, Z2, Z3
 	VANDPD.BCST       constants<>+64(SB), Z0, Z0
-	VADDPD.BCST       constants<>+960(SB), Z3, Z1
-	VDIVPD            Z1, Z3, Z1
+	VDIVPD            Z1, Z5, Z1
 	VORPD             Z1, Z0, Z0
 	VMOVUPD           Z0, K1, (AX)(DX*1)
 
@@ -3900,27 +3783,27 @@ TEXT ·softplusAVX2(SB), $0-48
 	VMOVDDUP     constants<>+96(SB), X2
 	VFMADD231PD  constants<>+256(SB), X1, X2
 	VDIVPD       X2, X1, X1
-	VMOVDDUP     constants<>+1056(SB), X2
+	VMOVDDUP     constants<>+1248(SB), X2
 	VMAXPD       X1, X2, X2
 	VMULPD       X2, X2, X2
 	VXORPD       X3, X3, X3
 	VMAXPD       X0, X3, X0
-	VMOVDDUP     constants<>+1088(SB), X3
-	VFMADD231PD  constants<>+1120(SB), X2, X3
-	VMOVDDUP     constants<>+1152(SB), X4
-	VFMADD231PD  constants<>+1184(SB), X2, X4
-	VMOVDDUP     constants<>+1216(SB), X5
-	VFMADD231PD  constants<>+1248(SB), X2, X5
-	VMOVDDUP     constants<>+1280(SB), X6
-	VFMADD231PD  constants<>+1312(SB), X2, X6
-	VMOVDDUP     constants<>+1344(SB), X7
-	VFMADD231PD  constants<>+1376(SB), X2, X7
-	VMOVDDUP     constants<>+1408(SB), X8
-	VFMADD231PD  constants<>+1440(SB), X2, X8
-	VMOVDDUP     constants<>+1472(SB), X9
-	VFMADD231PD  constants<>+1504(SB), X2, X9
-	VMOVDDUP     constants<>+1536(SB), X10
-	VFMADD231PD  constants<>+1568(SB), X2, X10
+	VMOVDDUP     constants<>+1280(SB), X3
+	VFMADD231PD  constants<>+1312(SB), X2, X3
+	VMOVDDUP     constants<>+1344(SB), X4
+	VFMADD231PD  constants<>+1376(SB), X2, X4
+	VMOVDDUP     constants<>+1408(SB), X5
+	VFMADD231PD  constants<>+1440(SB), X2, X5
+	VMOVDDUP     constants<>+1472(SB), X6
+	VFMADD231PD  constants<>+1504(SB), X2, X6
+	VMOVDDUP     constants<>+1536(SB), X7
+	VFMADD231PD  constants<>+1568(SB), X2, X7
+	VMOVDDUP     constants<>+1600(SB), X8
+	VFMADD231PD  constants<>+1632(SB), X2, X8
+	VMOVDDUP     constants<>+1664(SB), X9
+	VFMADD231PD  constants<>+1696(SB), X2, X9
+	VMOVDDUP     constants<>+1728(SB), X10
+	VFMADD231PD  constants<>+1760(SB), X2, X10
 	VMULPD       X2, X2, X11
 	VFMADD231PD  X4, X11, X3
 	VFMADD231PD  X6, X11, X5
@@ -3995,27 +3878,27 @@ step3:
 	VBROADCASTSD constants<>+96(SB), Y2
 	VFMADD231PD  constants<>+256(SB), Y1, Y2
 	VDIVPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+1056(SB), Y2
+	VBROADCASTSD constants<>+1248(SB), Y2
 	VMAXPD       Y1, Y2, Y2
 	VMULPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VMAXPD       Y0, Y3, Y0
-	VBROADCASTSD constants<>+1088(SB), Y3
-	VFMADD231PD  constants<>+1120(SB), Y2, Y3
-	VBROADCASTSD constants<>+1152(SB), Y4
-	VFMADD231PD  constants<>+1184(SB), Y2, Y4
-	VBROADCASTSD constants<>+1216(SB), Y5
-	VFMADD231PD  constants<>+1248(SB), Y2, Y5
-	VBROADCASTSD constants<>+1280(SB), Y6
-	VFMADD231PD  constants<>+1312(SB), Y2, Y6
-	VBROADCASTSD constants<>+1344(SB), Y7
-	VFMADD231PD  constants<>+1376(SB), Y2, Y7
-	VBROADCASTSD constants<>+1408(SB), Y8
-	VFMADD231PD  constants<>+1440(SB), Y2, Y8
-	VBROADCASTSD constants<>+1472(SB), Y9
-	VFMADD231PD  constants<>+1504(SB), Y2, Y9
-	VBROADCASTSD constants<>+1536(SB), Y10
-	VFMADD231PD  constants<>+1568(SB), Y2, Y10
+	VBROADCASTSD constants<>+1280(SB), Y3
+	VFMADD231PD  constants<>+1312(SB), Y2, Y3
+	VBROADCASTSD constants<>+1344(SB), Y4
+	VFMADD231PD  constants<>+1376(SB), Y2, Y4
+	VBROADCASTSD constants<>+1408(SB), Y5
+	VFMADD231PD  constants<>+1440(SB), Y2, Y5
+	VBROADCASTSD constants<>+1472(SB), Y6
+	VFMADD231PD  constants<>+1504(SB), Y2, Y6
+	VBROADCASTSD constants<>+1536(SB), Y7
+	VFMADD231PD  constants<>+1568(SB), Y2, Y7
+	VBROADCASTSD constants<>+1600(SB), Y8
+	VFMADD231PD  constants<>+1632(SB), Y2, Y8
+	VBROADCASTSD constants<>+1664(SB), Y9
+	VFMADD231PD  constants<>+1696(SB), Y2, Y9
+	VBROADCASTSD constants<>+1728(SB), Y10
+	VFMADD231PD  constants<>+1760(SB), Y2, Y10
 	VMULPD       Y2, Y2, Y11
 	VFMADD231PD  Y4, Y11, Y3
 	VFMADD231PD  Y6, Y11, Y5
@@ -4088,27 +3971,27 @@ skip2:
 	VBROADCASTSD constants<>+96(SB), Y2
 	VFMADD231PD  constants<>+256(SB), Y1, Y2
 	VDIVPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+1056(SB), Y2
+	VBROADCASTSD constants<>+1248(SB), Y2
 	VMAXPD       Y1, Y2, Y2
 	VMULPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VMAXPD       Y0, Y3, Y0
-	VBROADCASTSD constants<>+1088(SB), Y3
-	VFMADD231PD  constants<>+1120(SB), Y2, Y3
-	VBROADCASTSD constants<>+1152(SB), Y4
-	VFMADD231PD  constants<>+1184(SB), Y2, Y4
-	VBROADCASTSD constants<>+1216(SB), Y5
-	VFMADD231PD  constants<>+1248(SB), Y2, Y5
-	VBROADCASTSD constants<>+1280(SB), Y6
-	VFMADD231PD  constants<>+1312(SB), Y2, Y6
-	VBROADCASTSD constants<>+1344(SB), Y7
-	VFMADD231PD  constants<>+1376(SB), Y2, Y7
-	VBROADCASTSD constants<>+1408(SB), Y8
-	VFMADD231PD  constants<>+1440(SB), Y2, Y8
-	VBROADCASTSD constants<>+1472(SB), Y9
-	VFMADD231PD  constants<>+1504(SB), Y2, Y9
-	VBROADCASTSD constants<>+1536(SB), Y10
-	VFMADD231PD  constants<>+1568(SB), Y2, Y10
+	VBROADCASTSD constants<>+1280(SB), Y3
+	VFMADD231PD  constants<>+1312(SB), Y2, Y3
+	VBROADCASTSD constants<>+1344(SB), Y4
+	VFMADD231PD  constants<>+1376(SB), Y2, Y4
+	VBROADCASTSD constants<>+1408(SB), Y5
+	VFMADD231PD  constants<>+1440(SB), Y2, Y5
+	VBROADCASTSD constants<>+1472(SB), Y6
+	VFMADD231PD  constants<>+1504(SB), Y2, Y6
+	VBROADCASTSD constants<>+1536(SB), Y7
+	VFMADD231PD  constants<>+1568(SB), Y2, Y7
+	VBROADCASTSD constants<>+1600(SB), Y8
+	VFMADD231PD  constants<>+1632(SB), Y2, Y8
+	VBROADCASTSD constants<>+1664(SB), Y9
+	VFMADD231PD  constants<>+1696(SB), Y2, Y9
+	VBROADCASTSD constants<>+1728(SB), Y10
+	VFMADD231PD  constants<>+1760(SB), Y2, Y10
 	VMULPD       Y2, Y2, Y11
 	VFMADD231PD  Y4, Y11, Y3
 	VFMADD231PD  Y6, Y11, Y5
@@ -4174,27 +4057,27 @@ TEXT ·softplusAVX512(SB), $0-48
 	VMOVDDUP          constants<>+96(SB), X2
 	VFMADD231PD.BCST  constants<>+256(SB), X1, X2
 	VDIVPD            X2, X1, X1
-	VMOVDDUP          constants<>+1056(SB), X2
+	VMOVDDUP          constants<>+1248(SB), X2
 	VMAXPD            X1, X2, X2
 	VMULPD            X2, X2, X2
 	VXORPD            X3, X3, X3
 	VMAXPD            X0, X3, X0
-	VMOVDDUP          constants<>+1088(SB), X3
-	VFMADD231PD.BCST  constants<>+1120(SB), X2, X3
-	VMOVDDUP          constants<>+1152(SB), X4
-	VFMADD231PD.BCST  constants<>+1184(SB), X2, X4
-	VMOVDDUP          constants<>+1216(SB), X5
-	VFMADD231PD.BCST  constants<>+1248(SB), X2, X5
-	VMOVDDUP          constants<>+1280(SB), X6
-	VFMADD231PD.BCST  constants<>+1312(SB), X2, X6
-	VMOVDDUP          constants<>+1344(SB), X7
-	VFMADD231PD.BCST  constants<>+1376(SB), X2, X7
-	VMOVDDUP          constants<>+1408(SB), X8
-	VFMADD231PD.BCST  constants<>+1440(SB), X2, X8
-	VMOVDDUP          constants<>+1472(SB), X9
-	VFMADD231PD.BCST  constants<>+1504(SB), X2, X9
-	VMOVDDUP          constants<>+1536(SB), X10
-	VFMADD231PD.BCST  constants<>+1568(SB), X2, X10
+	VMOVDDUP          constants<>+1280(SB), X3
+	VFMADD231PD.BCST  constants<>+1312(SB), X2, X3
+	VMOVDDUP          constants<>+1344(SB), X4
+	VFMADD231PD.BCST  constants<>+1376(SB), X2, X4
+	VMOVDDUP          constants<>+1408(SB), X5
+	VFMADD231PD.BCST  constants<>+1440(SB), X2, X5
+	VMOVDDUP          constants<>+1472(SB), X6
+	VFMADD231PD.BCST  constants<>+1504(SB), X2, X6
+	VMOVDDUP          constants<>+1536(SB), X7
+	VFMADD231PD.BCST  constants<>+1568(SB), X2, X7
+	VMOVDDUP          constants<>+1600(SB), X8
+	VFMADD231PD.BCST  constants<>+1632(SB), X2, X8
+	VMOVDDUP          constants<>+1664(SB), X9
+	VFMADD231PD.BCST  constants<>+1696(SB), X2, X9
+	VMOVDDUP          constants<>+1728(SB), X10
+	VFMADD231PD.BCST  constants<>+1760(SB), X2, X10
 	VMULPD            X2, X2, X11
 	VFMADD231PD       X4, X11, X3
 	VFMADD231PD       X6, X11, X5
@@ -4260,27 +4143,27 @@ step3:
 	VBROADCASTSD      constants<>+96(SB), Z2
 	VFMADD231PD.BCST  constants<>+256(SB), Z1, Z2
 	VDIVPD            Z2, Z1, Z1
-	VBROADCASTSD      constants<>+1056(SB), Z2
+	VBROADCASTSD      constants<>+1248(SB), Z2
 	VMAXPD            Z1, Z2, Z2
 	VMULPD            Z2, Z2, Z2
 	VXORPD            Z3, Z3, Z3
 	VMAXPD            Z0, Z3, Z0
-	VBROADCASTSD      constants<>+1088(SB), Z3
-	VFMADD231PD.BCST  constants<>+1120(SB), Z2, Z3
-	VBROADCASTSD      constants<>+1152(SB), Z4
-	VFMADD231PD.BCST  constants<>+1184(SB), Z2, Z4
-	VBROADCASTSD      constants<>+1216(SB), Z5
-	VFMADD231PD.BCST  constants<>+1248(SB), Z2, Z5
-	VBROADCASTSD      constants<>+1280(SB), Z6
-	VFMADD231PD.BCST  constants<>+1312(SB), Z2, Z6
-	VBROADCASTSD      constants<>+1344(SB), Z7
-	VFMADD231PD.BCST  constants<>+1376(SB), Z2, Z7
-	VBROADCASTSD      constants<>+1408(SB), Z8
-	VFMADD231PD.BCST  constants<>+1440(SB), Z2, Z8
-	VBROADCASTSD      constants<>+1472(SB), Z9
-	VFMADD231PD.BCST  constants<>+1504(SB), Z2, Z9
-	VBROADCASTSD      constants<>+1536(SB), Z10
-	VFMADD231PD.BCST  constants<>+1568(SB), Z2, Z10
+	VBROADCASTSD      constants<>+1280(SB), Z3
+	VFMADD231PD.BCST  constants<>+1312(SB), Z2, Z3
+	VBROADCASTSD      constants<>+1344(SB), Z4
+	VFMADD231PD.BCST  constants<>+1376(SB), Z2, Z4
+	VBROADCASTSD      constants<>+1408(SB), Z5
+	VFMADD231PD.BCST  constants<>+1440(SB), Z2, Z5
+	VBROADCASTSD      constants<>+1472(SB), Z6
+	VFMADD231PD.BCST  constants<>+1504(SB), Z2, Z6
+	VBROADCASTSD      constants<>+1536(SB), Z7
+	VFMADD231PD.BCST  constants<>+1568(SB), Z2, Z7
+	VBROADCASTSD      constants<>+1600(SB), Z8
+	VFMADD231PD.BCST  constants<>+1632(SB), Z2, Z8
+	VBROADCASTSD      constants<>+1664(SB), Z9
+	VFMADD231PD.BCST  constants<>+1696(SB), Z2, Z9
+	VBROADCASTSD      constants<>+1728(SB), Z10
+	VFMADD231PD.BCST  constants<>+1760(SB), Z2, Z10
 	VMULPD            Z2, Z2, Z11
 	VFMADD231PD       Z4, Z11, Z3
 	VFMADD231PD       Z6, Z11, Z5
@@ -4344,27 +4227,27 @@ skip2:
 	VBROADCASTSD      constants<>+96(SB), Z2
 	VFMADD231PD.BCST  constants<>+256(SB), Z1, Z2
 	VDIVPD            Z2, Z1, Z1
-	VBROADCASTSD      constants<>+1056(SB), Z2
+	VBROADCASTSD      constants<>+1248(SB), Z2
 	VMAXPD            Z1, Z2, Z2
 	VMULPD            Z2, Z2, Z2
 	VXORPD            Z3, Z3, Z3
 	VMAXPD            Z0, Z3, Z0
-	VBROADCASTSD      constants<>+1088(SB), Z3
-	VFMADD231PD.BCST  constants<>+1120(SB), Z2, Z3
-	VBROADCASTSD      constants<>+1152(SB), Z4
-	VFMADD231PD.BCST  constants<>+1184(SB), Z2, Z4
-	VBROADCASTSD      constants<>+1216(SB), Z5
-	VFMADD231PD.BCST  constants<>+1248(SB), Z2, Z5
-	VBROADCASTSD      constants<>+1280(SB), Z6
-	VFMADD231PD.BCST  constants<>+1312(SB), Z2, Z6
-	VBROADCASTSD      constants<>+1344(SB), Z7
-	VFMADD231PD.BCST  constants<>+1376(SB), Z2, Z7
-	VBROADCASTSD      constants<>+1408(SB), Z8
-	VFMADD231PD.BCST  constants<>+1440(SB), Z2, Z8
-	VBROADCASTSD      constants<>+1472(SB), Z9
-	VFMADD231PD.BCST  constants<>+1504(SB), Z2, Z9
-	VBROADCASTSD      constants<>+1536(SB), Z10
-	VFMADD231PD.BCST  constants<>+1568(SB), Z2, Z10
+	VBROADCASTSD      constants<>+1280(SB), Z3
+	VFMADD231PD.BCST  constants<>+1312(SB), Z2, Z3
+	VBROADCASTSD      constants<>+1344(SB), Z4
+	VFMADD231PD.BCST  constants<>+1376(SB), Z2, Z4
+	VBROADCASTSD      constants<>+1408(SB), Z5
+	VFMADD231PD.BCST  constants<>+1440(SB), Z2, Z5
+	VBROADCASTSD      constants<>+1472(SB), Z6
+	VFMADD231PD.BCST  constants<>+1504(SB), Z2, Z6
+	VBROADCASTSD      constants<>+1536(SB), Z7
+	VFMADD231PD.BCST  constants<>+1568(SB), Z2, Z7
+	VBROADCASTSD      constants<>+1600(SB), Z8
+	VFMADD231PD.BCST  constants<>+1632(SB), Z2, Z8
+	VBROADCASTSD      constants<>+1664(SB), Z9
+	VFMADD231PD.BCST  constants<>+1696(SB), Z2, Z9
+	VBROADCASTSD      constants<>+1728(SB), Z10
+	VFMADD231PD.BCST  constants<>+1760(SB), Z2, Z10
 	VMULPD            Z2, Z2, Z11
 	VFMADD231PD       Z4, Z11, Z3
 	VFMADD231PD       Z6, Z11, Z5
@@ -4531,51 +4414,40 @@ TEXT ·logisticSlopeAVX2(SB), $0-72
 	CMPQ         d_len+8(FP), $+1
 	JNE          skip1
 	MOVQ         $+0, BX
-	VMOVSD       (DX)(BX*1), X0
-	VMOVDDUP     constants<>+320(SB), X1
-	VFMADD231PD  constants<>+960(SB), X0, X1
-	VXORPD       constants<>+64(SB), X1, X0
-	VMOVSD       (CX)(BX*1), X2
-	VMULPD       X2, X1, X1
-	VMOVDDUP     constants<>+928(SB), X2
-	VMAXPD       X1, X2, X1
-	VMOVDDUP     constants<>+384(SB), X2
-	VMINPD       X1, X2, X1
-	VMOVDDUP     constants<>+416(SB), X2
-	VFMADD231PD  constants<>+448(SB), X1, X2
-	VSUBPD       constants<>+416(SB), X2, X2
-	VMOVUPD      X1, X1
-	VFNMADD231PD constants<>+480(SB), X2, X1
-	VFNMADD231PD constants<>+512(SB), X2, X1
-	VMULPD       X1, X1, X3
-	VMOVDDUP     constants<>+256(SB), X4
-	VFMADD231PD  constants<>+544(SB), X1, X4
-	VMOVDDUP     constants<>+576(SB), X5
-	VFMADD231PD  constants<>+608(SB), X1, X5
-	VMOVDDUP     constants<>+640(SB), X6
-	VFMADD231PD  constants<>+672(SB), X1, X6
-	VMOVDDUP     constants<>+704(SB), X7
-	VFMADD231PD  constants<>+736(SB), X1, X7
-	VMOVDDUP     constants<>+768(SB), X8
-	VFMADD231PD  constants<>+800(SB), X1, X8
-	VMOVDDUP     constants<>+832(SB), X9
-	VFMADD231PD  constants<>+864(SB), X1, X9
-	VMULPD       X1, X1, X10
-	VFMADD231PD  X5, X10, X4
-	VFMADD231PD  X7, X10, X6
-	VFMADD231PD  X9, X10, X8
-	VMULPD       X10, X10, X5
-	VFMADD231PD  X6, X5, X4
-	VMULPD       X5, X5, X5
-	VFMADD231PD  X8, X5, X4
-	VFMADD231PD  X4, X3, X1
-	VMOVDDUP     constants<>+96(SB), X3
-	VMOVDDUP     constants<>+960(SB), X4
-	VFMADD231PD  constants<>+960(SB), X1, X4
-	VADDPD       constants<>+992(SB), X2, X1
-	VPSLLQ       $0x34, X1, X1
-	VFMADD231PD  X1, X4, X3
-	VDIVPD       X3, X0, X0
+	VMOVSD       (CX)(BX*1), X0
+	VMOVSD       (DX)(BX*1), X1
+	VMOVDDUP     constants<>+96(SB), X2
+	VFNMADD231PD constants<>+1792(SB), X1, X2
+	VMULPD       X0, X2, X0
+	VMOVDDUP     constants<>+928(SB), X1
+	VMAXPD       X0, X1, X0
+	VMOVDDUP     constants<>+960(SB), X1
+	VMINPD       X0, X1, X0
+	VMOVDDUP     constants<>+896(SB), X1
+	VFMADD231PD  constants<>+992(SB), X0, X1
+	VPSLLQ       $0x34, X1, X3
+	VSUBPD       constants<>+896(SB), X1, X1
+	VMOVUPD      X0, X0
+	VFNMADD231PD constants<>+1024(SB), X1, X0
+	VFNMADD231PD constants<>+1056(SB), X1, X0
+	VMULPD       X0, X0, X1
+	VMOVDDUP     constants<>+1088(SB), X4
+	VFMADD231PD  constants<>+1120(SB), X1, X4
+	VMOVDDUP     constants<>+1152(SB), X5
+	VFMADD231PD  X4, X1, X5
+	VMOVDDUP     constants<>+96(SB), X4
+	VFMADD231PD  X5, X1, X4
+	VMOVDDUP     constants<>+1184(SB), X5
+	VFMADD231PD  constants<>+1216(SB), X1, X5
+	VMOVDDUP     constants<>+256(SB), X6
+	VFMADD231PD  X5, X1, X6
+	VMOVUPD      X4, X1
+	VFMADD231PD  X6, X0, X1
+	VFNMADD231PD X6, X0, X4
+	VMOVUPD      X1, X0
+	VFMADD231PD  X4, X3, X0
+	VMULPD       X1, X2, X1
+	VDIVPD       X0, X1, X0
 	VMOVSD       X0, (AX)(BX*1)
 	VZEROUPPER
 	RET
@@ -4590,51 +4462,40 @@ skip1:
 	JGT  skip2
 
 step3:
-	VMOVUPD      (DX)(BX*1), Y0
-	VBROADCASTSD constants<>+320(SB), Y1
-	VFMADD231PD  constants<>+960(SB), Y0, Y1
-	VXORPD       constants<>+64(SB), Y1, Y0
-	VMOVUPD      (CX)(BX*1), Y2
-	VMULPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+928(SB), Y2
-	VMAXPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+384(SB), Y2
-	VMINPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+416(SB), Y2
-	VFMADD231PD  constants<>+448(SB), Y1, Y2
-	VSUBPD       constants<>+416(SB), Y2, Y2
-	VMOVUPD      Y1, Y1
-	VFNMADD231PD constants<>+480(SB), Y2, Y1
-	VFNMADD231PD constants<>+512(SB), Y2, Y1
-	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+256(SB), Y4
-	VFMADD231PD  constants<>+544(SB), Y1, Y4
-	VBROADCASTSD constants<>+576(SB), Y5
-	VFMADD231PD  constants<>+608(SB), Y1, Y5
-	VBROADCASTSD constants<>+640(SB), Y6
-	VFMADD231PD  constants<>+672(SB), Y1, Y6
-	VBROADCASTSD constants<>+704(SB), Y7
-	VFMADD231PD  constants<>+736(SB), Y1, Y7
-	VBROADCASTSD constants<>+768(SB), Y8
-	VFMADD231PD  constants<>+800(SB), Y1, Y8
-	VBROADCASTSD constants<>+832(SB), Y9
-	VFMADD231PD  constants<>+864(SB), Y1, Y9
-	VMULPD       Y1, Y1, Y10
-	VFMADD231PD  Y5, Y10, Y4
-	VFMADD231PD  Y7, Y10, Y6
-	VFMADD231PD  Y9, Y10, Y8
-	VMULPD       Y10, Y10, Y5
-	VFMADD231PD  Y6, Y5, Y4
-	VMULPD       Y5, Y5, Y5
-	VFMADD231PD  Y8, Y5, Y4
-	VFMADD231PD  Y4, Y3, Y1
-	VBROADCASTSD constants<>+96(SB), Y3
-	VBROADCASTSD constants<>+960(SB), Y4
-	VFMADD231PD  constants<>+960(SB), Y1, Y4
-	VADDPD       constants<>+992(SB), Y2, Y1
-	VPSLLQ       $0x34, Y1, Y1
-	VFMADD231PD  Y1, Y4, Y3
-	VDIVPD       Y3, Y0, Y0
+	VMOVUPD      (CX)(BX*1), Y0
+	VMOVUPD      (DX)(BX*1), Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VFNMADD231PD constants<>+1792(SB), Y1, Y2
+	VMULPD       Y0, Y2, Y0
+	VBROADCASTSD constants<>+928(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+960(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+896(SB), Y1
+	VFMADD231PD  constants<>+992(SB), Y0, Y1
+	VPSLLQ       $0x34, Y1, Y3
+	VSUBPD       constants<>+896(SB), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VFNMADD231PD constants<>+1024(SB), Y1, Y0
+	VFNMADD231PD constants<>+1056(SB), Y1, Y0
+	VMULPD       Y0, Y0, Y1
+	VBROADCASTSD constants<>+1088(SB), Y4
+	VFMADD231PD  constants<>+1120(SB), Y1, Y4
+	VBROADCASTSD constants<>+1152(SB), Y5
+	VFMADD231PD  Y4, Y1, Y5
+	VBROADCASTSD constants<>+96(SB), Y4
+	VFMADD231PD  Y5, Y1, Y4
+	VBROADCASTSD constants<>+1184(SB), Y5
+	VFMADD231PD  constants<>+1216(SB), Y1, Y5
+	VBROADCASTSD constants<>+256(SB), Y6
+	VFMADD231PD  Y5, Y1, Y6
+	VMOVUPD      Y4, Y1
+	VFMADD231PD  Y6, Y0, Y1
+	VFNMADD231PD Y6, Y0, Y4
+	VMOVUPD      Y1, Y0
+	VFMADD231PD  Y4, Y3, Y0
+	VMULPD       Y1, Y2, Y1
+	VDIVPD       Y0, Y1, Y0
 	VMOVUPD      Y0, (AX)(BX*1)
 	ADDQ         $+32, BX
 	CMPQ         BX, DI
@@ -4647,51 +4508,40 @@ skip2:
 	NEGQ         SI
 	LEAQ         constants<>+32(SB), DI
 	VMOVUPD      (DI)(SI*8), Y15
-	VMASKMOVPD   (DX)(BX*1), Y15, Y0
-	VBROADCASTSD constants<>+320(SB), Y1
-	VFMADD231PD  constants<>+960(SB), Y0, Y1
-	VXORPD       constants<>+64(SB), Y1, Y0
-	VMASKMOVPD   (CX)(BX*1), Y15, Y2
-	VMULPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+928(SB), Y2
-	VMAXPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+384(SB), Y2
-	VMINPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+416(SB), Y2
-	VFMADD231PD  constants<>+448(SB), Y1, Y2
-	VSUBPD       constants<>+416(SB), Y2, Y2
-	VMOVUPD      Y1, Y1
-	VFNMADD231PD constants<>+480(SB), Y2, Y1
-	VFNMADD231PD constants<>+512(SB), Y2, Y1
-	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+256(SB), Y4
-	VFMADD231PD  constants<>+544(SB), Y1, Y4
-	VBROADCASTSD constants<>+576(SB), Y5
-	VFMADD231PD  constants<>+608(SB), Y1, Y5
-	VBROADCASTSD constants<>+640(SB), Y6
-	VFMADD231PD  constants<>+672(SB), Y1, Y6
-	VBROADCASTSD constants<>+704(SB), Y7
-	VFMADD231PD  constants<>+736(SB), Y1, Y7
-	VBROADCASTSD constants<>+768(SB), Y8
-	VFMADD231PD  constants<>+800(SB), Y1, Y8
-	VBROADCASTSD constants<>+832(SB), Y9
-	VFMADD231PD  constants<>+864(SB), Y1, Y9
-	VMULPD       Y1, Y1, Y10
-	VFMADD231PD  Y5, Y10, Y4
-	VFMADD231PD  Y7, Y10, Y6
-	VFMADD231PD  Y9, Y10, Y8
-	VMULPD       Y10, Y10, Y5
-	VFMADD231PD  Y6, Y5, Y4
-	VMULPD       Y5, Y5, Y5
-	VFMADD231PD  Y8, Y5, Y4
-	VFMADD231PD  Y4, Y3, Y1
-	VBROADCASTSD constants<>+96(SB), Y3
-	VBROADCASTSD constants<>+960(SB), Y4
-	VFMADD231PD  constants<>+960(SB), Y1, Y4
-	VADDPD       constants<>+992(SB), Y2, Y1
-	VPSLLQ       $0x34, Y1, Y1
-	VFMADD231PD  Y1, Y4, Y3
-	VDIVPD       Y3, Y0, Y0
+	VMASKMOVPD   (CX)(BX*1), Y15, Y0
+	VMASKMOVPD   (DX)(BX*1), Y15, Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VFNMADD231PD constants<>+1792(SB), Y1, Y2
+	VMULPD       Y0, Y2, Y0
+	VBROADCASTSD constants<>+928(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+960(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+896(SB), Y1
+	VFMADD231PD  constants<>+992(SB), Y0, Y1
+	VPSLLQ       $0x34, Y1, Y3
+	VSUBPD       constants<>+896(SB), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VFNMADD231PD constants<>+1024(SB), Y1, Y0
+	VFNMADD231PD constants<>+1056(SB), Y1, Y0
+	VMULPD       Y0, Y0, Y1
+	VBROADCASTSD constants<>+1088(SB), Y4
+	VFMADD231PD  constants<>+1120(SB), Y1, Y4
+	VBROADCASTSD constants<>+1152(SB), Y5
+	VFMADD231PD  Y4, Y1, Y5
+	VBROADCASTSD constants<>+96(SB), Y4
+	VFMADD231PD  Y5, Y1, Y4
+	VBROADCASTSD constants<>+1184(SB), Y5
+	VFMADD231PD  constants<>+1216(SB), Y1, Y5
+	VBROADCASTSD constants<>+256(SB), Y6
+	VFMADD231PD  Y5, Y1, Y6
+	VMOVUPD      Y4, Y1
+	VFMADD231PD  Y6, Y0, Y1
+	VFNMADD231PD Y6, Y0, Y4
+	VMOVUPD      Y1, Y0
+	VFMADD231PD  Y4, Y3, Y0
+	VMULPD       Y1, Y2, Y1
+	VDIVPD       Y0, Y1, Y0
 	VMASKMOVPD   Y0, Y15, (AX)(BX*1)
 
 skip4:
@@ -4699,7 +4549,7 @@ skip4:
 	RET
 
 // func logisticSlopeAVX512(d []float64, z []float64, class []float64)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
+// Requires: AVX, AVX512F, BMI2, FMA3
 TEXT ·logisticSlopeAVX512(SB), $0-72
 	MOVQ              d_base+0(FP), AX
 	MOVQ              z_base+24(FP), CX
@@ -4707,48 +4557,40 @@ TEXT ·logisticSlopeAVX512(SB), $0-72
 	CMPQ              d_len+8(FP), $+1
 	JNE               skip1
 	MOVQ              $+0, BX
-	VMOVSD            (DX)(BX*1), X0
-	VMOVDDUP          constants<>+320(SB), X1
-	VFMADD231PD.BCST  constants<>+960(SB), X0, X1
-	VXORPD.BCST       constants<>+64(SB), X1, X0
-	VMOVSD            (CX)(BX*1), X2
-	VMULPD            X2, X1, X1
-	VMOVDDUP          constants<>+928(SB), X2
-	VMAXPD            X1, X2, X1
-	VMOVDDUP          constants<>+384(SB), X2
-	VMINPD            X1, X2, X1
-	VMOVDDUP          constants<>+416(SB), X2
-	VFMADD231PD.BCST  constants<>+448(SB), X1, X2
-	VSUBPD.BCST       constants<>+416(SB), X2, X2
-	VMOVUPD           X1, X1
-	VFNMADD231PD.BCST constants<>+480(SB), X2, X1
-	VFNMADD231PD.BCST constants<>+512(SB), X2, X1
-	VMULPD            X1, X1, X3
-	VMOVDDUP          constants<>+256(SB), X4
-	VFMADD231PD.BCST  constants<>+544(SB), X1, X4
-	VMOVDDUP          constants<>+576(SB), X5
-	VFMADD231PD.BCST  constants<>+608(SB), X1, X5
-	VMOVDDUP          constants<>+640(SB), X6
-	VFMADD231PD.BCST  constants<>+672(SB), X1, X6
-	VMOVDDUP          constants<>+704(SB), X7
-	VFMADD231PD.BCST  constants<>+736(SB), X1, X7
-	VMOVDDUP          constants<>+768(SB), X8
-	VFMADD231PD.BCST  constants<>+800(SB), X1, X8
-	VMOVDDUP          constants<>+832(SB), X9
-	VFMADD231PD.BCST  constants<>+864(SB), X1, X9
-	VMULPD            X1, X1, X10
-	VFMADD231PD       X5, X10, X4
-	VFMADD231PD       X7, X10, X6
-	VFMADD231PD       X9, X10, X8
-	VMULPD            X10, X10, X5
-	VFMADD231PD       X6, X5, X4
-	VMULPD            X5, X5, X5
-	VFMADD231PD       X8, X5, X4
-	VFMADD231PD       X4, X3, X1
-	VADDPD.BCST       constants<>+96(SB), X1, X1
-	VSCALEFPD         X2, X1, X1
-	VADDPD.BCST       constants<>+96(SB), X1, X1
-	VDIVPD            X1, X0, X0
+	VMOVSD            (CX)(BX*1), X0
+	VMOVSD            (DX)(BX*1), X1
+	VMOVDDUP          constants<>+96(SB), X2
+	VFNMADD231PD.BCST constants<>+1792(SB), X1, X2
+	VMULPD            X0, X2, X0
+	VMOVDDUP          constants<>+928(SB), X1
+	VMAXPD            X0, X1, X0
+	VMOVDDUP          constants<>+960(SB), X1
+	VMINPD            X0, X1, X0
+	VMOVDDUP          constants<>+896(SB), X1
+	VFMADD231PD.BCST  constants<>+992(SB), X0, X1
+	VPSLLQ            $0x34, X1, X3
+	VSUBPD.BCST       constants<>+896(SB), X1, X1
+	VMOVUPD           X0, X0
+	VFNMADD231PD.BCST constants<>+1024(SB), X1, X0
+	VFNMADD231PD.BCST constants<>+1056(SB), X1, X0
+	VMULPD            X0, X0, X1
+	VMOVDDUP          constants<>+1088(SB), X4
+	VFMADD231PD.BCST  constants<>+1120(SB), X1, X4
+	VMOVDDUP          constants<>+1152(SB), X5
+	VFMADD231PD       X4, X1, X5
+	VMOVDDUP          constants<>+96(SB), X4
+	VFMADD231PD       X5, X1, X4
+	VMOVDDUP          constants<>+1184(SB), X5
+	VFMADD231PD.BCST  constants<>+1216(SB), X1, X5
+	VMOVDDUP          constants<>+256(SB), X6
+	VFMADD231PD       X5, X1, X6
+	VMOVUPD           X4, X1
+	VFMADD231PD       X6, X0, X1
+	VFNMADD231PD      X6, X0, X4
+	VMOVUPD           X1, X0
+	VFMADD231PD       X4, X3, X0
+	VMULPD            X1, X2, X1
+	VDIVPD            X0, X1, X0
 	VMOVSD            X0, (AX)(BX*1)
 	VZEROUPPER
 	RET
@@ -4763,48 +4605,40 @@ skip1:
 	JGT  skip2
 
 step3:
-	VMOVUPD           (DX)(BX*1), Z0
-	VBROADCASTSD      constants<>+320(SB), Z1
-	VFMADD231PD.BCST  constants<>+960(SB), Z0, Z1
-	VXORPD.BCST       constants<>+64(SB), Z1, Z0
-	VMOVUPD           (CX)(BX*1), Z2
-	VMULPD            Z2, Z1, Z1
-	VBROADCASTSD      constants<>+928(SB), Z2
-	VMAXPD            Z1, Z2, Z1
-	VBROADCASTSD      constants<>+384(SB), Z2
-	VMINPD            Z1, Z2, Z1
-	VBROADCASTSD      constants<>+416(SB), Z2
-	VFMADD231PD.BCST  constants<>+448(SB), Z1, Z2
-	VSUBPD.BCST       constants<>+416(SB), Z2, Z2
-	VMOVUPD           Z1, Z1
-	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z1
-	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z1
-	VMULPD            Z1, Z1, Z3
-	VBROADCASTSD      constants<>+256(SB), Z4
-	VFMADD231PD.BCST  constants<>+544(SB), Z1, Z4
-	VBROADCASTSD      constants<>+576(SB), Z5
-	VFMADD231PD.BCST  constants<>+608(SB), Z1, Z5
-	VBROADCASTSD      constants<>+640(SB), Z6
-	VFMADD231PD.BCST  constants<>+672(SB), Z1, Z6
-	VBROADCASTSD      constants<>+704(SB), Z7
-	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z7
-	VBROADCASTSD      constants<>+768(SB), Z8
-	VFMADD231PD.BCST  constants<>+800(SB), Z1, Z8
-	VBROADCASTSD      constants<>+832(SB), Z9
-	VFMADD231PD.BCST  constants<>+864(SB), Z1, Z9
-	VMULPD            Z1, Z1, Z10
-	VFMADD231PD       Z5, Z10, Z4
-	VFMADD231PD       Z7, Z10, Z6
-	VFMADD231PD       Z9, Z10, Z8
-	VMULPD            Z10, Z10, Z5
-	VFMADD231PD       Z6, Z5, Z4
-	VMULPD            Z5, Z5, Z5
-	VFMADD231PD       Z8, Z5, Z4
-	VFMADD231PD       Z4, Z3, Z1
-	VADDPD.BCST       constants<>+96(SB), Z1, Z1
-	VSCALEFPD         Z2, Z1, Z1
-	VADDPD.BCST       constants<>+96(SB), Z1, Z1
-	VDIVPD            Z1, Z0, Z0
+	VMOVUPD           (CX)(BX*1), Z0
+	VMOVUPD           (DX)(BX*1), Z1
+	VBROADCASTSD      constants<>+96(SB), Z2
+	VFNMADD231PD.BCST constants<>+1792(SB), Z1, Z2
+	VMULPD            Z0, Z2, Z0
+	VBROADCASTSD      constants<>+928(SB), Z1
+	VMAXPD            Z0, Z1, Z0
+	VBROADCASTSD      constants<>+960(SB), Z1
+	VMINPD            Z0, Z1, Z0
+	VBROADCASTSD      constants<>+896(SB), Z1
+	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z1
+	VPSLLQ            $0x34, Z1, Z3
+	VSUBPD.BCST       constants<>+896(SB), Z1, Z1
+	VMOVUPD           Z0, Z0
+	VFNMADD231PD.BCST constants<>+1024(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1056(SB), Z1, Z0
+	VMULPD            Z0, Z0, Z1
+	VBROADCASTSD      constants<>+1088(SB), Z4
+	VFMADD231PD.BCST  constants<>+1120(SB), Z1, Z4
+	VBROADCASTSD      constants<>+1152(SB), Z5
+	VFMADD231PD       Z4, Z1, Z5
+	VBROADCASTSD      constants<>+96(SB), Z4
+	VFMADD231PD       Z5, Z1, Z4
+	VBROADCASTSD      constants<>+1184(SB), Z5
+	VFMADD231PD.BCST  constants<>+1216(SB), Z1, Z5
+	VBROADCASTSD      constants<>+256(SB), Z6
+	VFMADD231PD       Z5, Z1, Z6
+	VMOVUPD           Z4, Z1
+	VFMADD231PD       Z6, Z0, Z1
+	VFNMADD231PD      Z6, Z0, Z4
+	VMOVUPD           Z1, Z0
+	VFMADD231PD       Z4, Z3, Z0
+	VMULPD            Z1, Z2, Z1
+	VDIVPD            Z0, Z1, Z0
 	VMOVUPD           Z0, (AX)(BX*1)
 	ADDQ              $+64, BX
 	CMPQ              BX, DI
@@ -4817,48 +4651,40 @@ skip2:
 	MOVQ              $-1, DI
 	BZHIQ             SI, DI, DI
 	KMOVW             DI, K1
-	VMOVUPD.Z         (DX)(BX*1), K1, Z0
-	VBROADCASTSD      constants<>+320(SB), Z1
-	VFMADD231PD.BCST  constants<>+960(SB), Z0, Z1
-	VXORPD.BCST       constants<>+64(SB), Z1, Z0
-	VMOVUPD.Z         (CX)(BX*1), K1, Z2
-	VMULPD            Z2, Z1, Z1
-	VBROADCASTSD      constants<>+928(SB), Z2
-	VMAXPD            Z1, Z2, Z1
-	VBROADCASTSD      constants<>+384(SB), Z2
-	VMINPD            Z1, Z2, Z1
-	VBROADCASTSD      constants<>+416(SB), Z2
-	VFMADD231PD.BCST  constants<>+448(SB), Z1, Z2
-	VSUBPD.BCST       constants<>+416(SB), Z2, Z2
-	VMOVUPD           Z1, Z1
-	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z1
-	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z1
-	VMULPD            Z1, Z1, Z3
-	VBROADCASTSD      constants<>+256(SB), Z4
-	VFMADD231PD.BCST  constants<>+544(SB), Z1, Z4
-	VBROADCASTSD      constants<>+576(SB), Z5
-	VFMADD231PD.BCST  constants<>+608(SB), Z1, Z5
-	VBROADCASTSD      constants<>+640(SB), Z6
-	VFMADD231PD.BCST  constants<>+672(SB), Z1, Z6
-	VBROADCASTSD      constants<>+704(SB), Z7
-	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z7
-	VBROADCASTSD      constants<>+768(SB), Z8
-	VFMADD231PD.BCST  constants<>+800(SB), Z1, Z8
-	VBROADCASTSD      constants<>+832(SB), Z9
-	VFMADD231PD.BCST  constants<>+864(SB), Z1, Z9
-	VMULPD            Z1, Z1, Z10
-	VFMADD231PD       Z5, Z10, Z4
-	VFMADD231PD       Z7, Z10, Z6
-	VFMADD231PD       Z9, Z10, Z8
-	VMULPD            Z10, Z10, Z5
-	VFMADD231PD       Z6, Z5, Z4
-	VMULPD            Z5, Z5, Z5
-	VFMADD231PD       Z8, Z5, Z4
-	VFMADD231PD       Z4, Z3, Z1
-	VADDPD.BCST       constants<>+96(SB), Z1, Z1
-	VSCALEFPD         Z2, Z1, Z1
-	VADDPD.BCST       constants<>+96(SB), Z1, Z1
-	VDIVPD            Z1, Z0, Z0
+	VMOVUPD.Z         (CX)(BX*1), K1, Z0
+	VMOVUPD.Z         (DX)(BX*1), K1, Z1
+	VBROADCASTSD      constants<>+96(SB), Z2
+	VFNMADD231PD.BCST constants<>+1792(SB), Z1, Z2
+	VMULPD            Z0, Z2, Z0
+	VBROADCASTSD      constants<>+928(SB), Z1
+	VMAXPD            Z0, Z1, Z0
+	VBROADCASTSD      constants<>+960(SB), Z1
+	VMINPD            Z0, Z1, Z0
+	VBROADCASTSD      constants<>+896(SB), Z1
+	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z1
+	VPSLLQ            $0x34, Z1, Z3
+	VSUBPD.BCST       constants<>+896(SB), Z1, Z1
+	VMOVUPD           Z0, Z0
+	VFNMADD231PD.BCST constants<>+1024(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1056(SB), Z1, Z0
+	VMULPD            Z0, Z0, Z1
+	VBROADCASTSD      constants<>+1088(SB), Z4
+	VFMADD231PD.BCST  constants<>+1120(SB), Z1, Z4
+	VBROADCASTSD      constants<>+1152(SB), Z5
+	VFMADD231PD       Z4, Z1, Z5
+	VBROADCASTSD      constants<>+96(SB), Z4
+	VFMADD231PD       Z5, Z1, Z4
+	VBROADCASTSD      constants<>+1184(SB), Z5
+	VFMADD231PD.BCST  constants<>+1216(SB), Z1, Z5
+	VBROADCASTSD      constants<>+256(SB), Z6
+	VFMADD231PD       Z5, Z1, Z6
+	VMOVUPD           Z4, Z1
+	VFMADD231PD       Z6, Z0, Z1
+	VFNMADD231PD      Z6, Z0, Z4
+	VMOVUPD           Z1, Z0
+	VFMADD231PD       Z4, Z3, Z0
+	VMULPD            Z1, Z2, Z1
+	VDIVPD            Z0, Z1, Z0
 	VMOVUPD           Z0, K1, (AX)(BX*1)
 
 skip4:
@@ -4899,7 +4725,7 @@ TEXT ·logisticScoreAVX2(SB), $0-64
 	JGT    skip1
 
 step2:
-	VBROADCASTSD constants<>+1600(SB), Y2
+	VBROADCASTSD constants<>+1824(SB), Y2
 	VMOVUPD      (AX)(DX*1), Y2
 	VMOVUPD      (CX)(DX*1), Y3
 	VBROADCASTSD constants<>+96(SB), Y4
@@ -4910,7 +4736,7 @@ step2:
 	VANDPD       constants<>+128(SB), Y4, Y4
 	VADDPD       Y4, Y1, Y1
 	VBROADCASTSD constants<>+96(SB), Y4
-	VFNMADD231PD constants<>+960(SB), Y3, Y4
+	VFNMADD231PD constants<>+1792(SB), Y3, Y4
 	VMULPD       Y4, Y2, Y2
 	VORPD        constants<>+64(SB), Y2, Y3
 	VBROADCASTSD constants<>+352(SB), Y4
@@ -4957,27 +4783,27 @@ step2:
 	VBROADCASTSD constants<>+96(SB), Y4
 	VFMADD231PD  constants<>+256(SB), Y3, Y4
 	VDIVPD       Y4, Y3, Y3
-	VBROADCASTSD constants<>+1056(SB), Y4
+	VBROADCASTSD constants<>+1248(SB), Y4
 	VMAXPD       Y3, Y4, Y4
 	VMULPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
 	VMAXPD       Y2, Y5, Y2
-	VBROADCASTSD constants<>+1088(SB), Y5
-	VFMADD231PD  constants<>+1120(SB), Y4, Y5
-	VBROADCASTSD constants<>+1152(SB), Y6
-	VFMADD231PD  constants<>+1184(SB), Y4, Y6
-	VBROADCASTSD constants<>+1216(SB), Y7
-	VFMADD231PD  constants<>+1248(SB), Y4, Y7
-	VBROADCASTSD constants<>+1280(SB), Y8
-	VFMADD231PD  constants<>+1312(SB), Y4, Y8
-	VBROADCASTSD constants<>+1344(SB), Y9
-	VFMADD231PD  constants<>+1376(SB), Y4, Y9
-	VBROADCASTSD constants<>+1408(SB), Y10
-	VFMADD231PD  constants<>+1440(SB), Y4, Y10
-	VBROADCASTSD constants<>+1472(SB), Y11
-	VFMADD231PD  constants<>+1504(SB), Y4, Y11
-	VBROADCASTSD constants<>+1536(SB), Y12
-	VFMADD231PD  constants<>+1568(SB), Y4, Y12
+	VBROADCASTSD constants<>+1280(SB), Y5
+	VFMADD231PD  constants<>+1312(SB), Y4, Y5
+	VBROADCASTSD constants<>+1344(SB), Y6
+	VFMADD231PD  constants<>+1376(SB), Y4, Y6
+	VBROADCASTSD constants<>+1408(SB), Y7
+	VFMADD231PD  constants<>+1440(SB), Y4, Y7
+	VBROADCASTSD constants<>+1472(SB), Y8
+	VFMADD231PD  constants<>+1504(SB), Y4, Y8
+	VBROADCASTSD constants<>+1536(SB), Y9
+	VFMADD231PD  constants<>+1568(SB), Y4, Y9
+	VBROADCASTSD constants<>+1600(SB), Y10
+	VFMADD231PD  constants<>+1632(SB), Y4, Y10
+	VBROADCASTSD constants<>+1664(SB), Y11
+	VFMADD231PD  constants<>+1696(SB), Y4, Y11
+	VBROADCASTSD constants<>+1728(SB), Y12
+	VFMADD231PD  constants<>+1760(SB), Y4, Y12
 	VMULPD       Y4, Y4, Y13
 	VFMADD231PD  Y6, Y13, Y5
 	VFMADD231PD  Y8, Y13, Y7
@@ -5004,7 +4830,7 @@ skip1:
 	NEGQ         BX
 	LEAQ         constants<>+32(SB), SI
 	VMOVUPD      (SI)(BX*8), Y15
-	VBROADCASTSD constants<>+1600(SB), Y2
+	VBROADCASTSD constants<>+1824(SB), Y2
 	VMASKMOVPD   (AX)(DX*1), Y15, Y3
 	VBLENDVPD    Y15, Y3, Y2, Y3
 	VMASKMOVPD   (CX)(DX*1), Y15, Y2
@@ -5016,7 +4842,7 @@ skip1:
 	VANDPD       constants<>+128(SB), Y4, Y4
 	VADDPD       Y4, Y1, Y1
 	VBROADCASTSD constants<>+96(SB), Y4
-	VFNMADD231PD constants<>+960(SB), Y2, Y4
+	VFNMADD231PD constants<>+1792(SB), Y2, Y4
 	VMULPD       Y4, Y3, Y2
 	VORPD        constants<>+64(SB), Y2, Y3
 	VBROADCASTSD constants<>+352(SB), Y4
@@ -5063,27 +4889,27 @@ skip1:
 	VBROADCASTSD constants<>+96(SB), Y4
 	VFMADD231PD  constants<>+256(SB), Y3, Y4
 	VDIVPD       Y4, Y3, Y3
-	VBROADCASTSD constants<>+1056(SB), Y4
+	VBROADCASTSD constants<>+1248(SB), Y4
 	VMAXPD       Y3, Y4, Y4
 	VMULPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
 	VMAXPD       Y2, Y5, Y2
-	VBROADCASTSD constants<>+1088(SB), Y5
-	VFMADD231PD  constants<>+1120(SB), Y4, Y5
-	VBROADCASTSD constants<>+1152(SB), Y6
-	VFMADD231PD  constants<>+1184(SB), Y4, Y6
-	VBROADCASTSD constants<>+1216(SB), Y7
-	VFMADD231PD  constants<>+1248(SB), Y4, Y7
-	VBROADCASTSD constants<>+1280(SB), Y8
-	VFMADD231PD  constants<>+1312(SB), Y4, Y8
-	VBROADCASTSD constants<>+1344(SB), Y9
-	VFMADD231PD  constants<>+1376(SB), Y4, Y9
-	VBROADCASTSD constants<>+1408(SB), Y10
-	VFMADD231PD  constants<>+1440(SB), Y4, Y10
-	VBROADCASTSD constants<>+1472(SB), Y11
-	VFMADD231PD  constants<>+1504(SB), Y4, Y11
-	VBROADCASTSD constants<>+1536(SB), Y12
-	VFMADD231PD  constants<>+1568(SB), Y4, Y12
+	VBROADCASTSD constants<>+1280(SB), Y5
+	VFMADD231PD  constants<>+1312(SB), Y4, Y5
+	VBROADCASTSD constants<>+1344(SB), Y6
+	VFMADD231PD  constants<>+1376(SB), Y4, Y6
+	VBROADCASTSD constants<>+1408(SB), Y7
+	VFMADD231PD  constants<>+1440(SB), Y4, Y7
+	VBROADCASTSD constants<>+1472(SB), Y8
+	VFMADD231PD  constants<>+1504(SB), Y4, Y8
+	VBROADCASTSD constants<>+1536(SB), Y9
+	VFMADD231PD  constants<>+1568(SB), Y4, Y9
+	VBROADCASTSD constants<>+1600(SB), Y10
+	VFMADD231PD  constants<>+1632(SB), Y4, Y10
+	VBROADCASTSD constants<>+1664(SB), Y11
+	VFMADD231PD  constants<>+1696(SB), Y4, Y11
+	VBROADCASTSD constants<>+1728(SB), Y12
+	VFMADD231PD  constants<>+1760(SB), Y4, Y12
 	VMULPD       Y4, Y4, Y13
 	VFMADD231PD  Y6, Y13, Y5
 	VFMADD231PD  Y8, Y13, Y7
@@ -5132,7 +4958,7 @@ TEXT ·logisticScoreAVX512(SB), $0-64
 	JGT    skip1
 
 step2:
-	VBROADCASTSD      constants<>+1600(SB), Z2
+	VBROADCASTSD      constants<>+1824(SB), Z2
 	VMOVUPD           (AX)(DX*1), Z2
 	VMOVUPD           (CX)(DX*1), Z3
 	VBROADCASTSD      constants<>+96(SB), Z4
@@ -5143,7 +4969,7 @@ step2:
 	VANDPD.BCST       constants<>+128(SB), Z4, Z4
 	VADDPD            Z4, Z1, Z1
 	VBROADCASTSD      constants<>+96(SB), Z4
-	VFNMADD231PD.BCST constants<>+960(SB), Z3, Z4
+	VFNMADD231PD.BCST constants<>+1792(SB), Z3, Z4
 	VMULPD            Z4, Z2, Z2
 	VORPD.BCST        constants<>+64(SB), Z2, Z3
 	VBROADCASTSD      constants<>+352(SB), Z4
@@ -5181,27 +5007,27 @@ step2:
 	VBROADCASTSD      constants<>+96(SB), Z4
 	VFMADD231PD.BCST  constants<>+256(SB), Z3, Z4
 	VDIVPD            Z4, Z3, Z3
-	VBROADCASTSD      constants<>+1056(SB), Z4
+	VBROADCASTSD      constants<>+1248(SB), Z4
 	VMAXPD            Z3, Z4, Z4
 	VMULPD            Z4, Z4, Z4
 	VXORPD            Z5, Z5, Z5
 	VMAXPD            Z2, Z5, Z2
-	VBROADCASTSD      constants<>+1088(SB), Z5
-	VFMADD231PD.BCST  constants<>+1120(SB), Z4, Z5
-	VBROADCASTSD      constants<>+1152(SB), Z6
-	VFMADD231PD.BCST  constants<>+1184(SB), Z4, Z6
-	VBROADCASTSD      constants<>+1216(SB), Z7
-	VFMADD231PD.BCST  constants<>+1248(SB), Z4, Z7
-	VBROADCASTSD      constants<>+1280(SB), Z8
-	VFMADD231PD.BCST  constants<>+1312(SB), Z4, Z8
-	VBROADCASTSD      constants<>+1344(SB), Z9
-	VFMADD231PD.BCST  constants<>+1376(SB), Z4, Z9
-	VBROADCASTSD      constants<>+1408(SB), Z10
-	VFMADD231PD.BCST  constants<>+1440(SB), Z4, Z10
-	VBROADCASTSD      constants<>+1472(SB), Z11
-	VFMADD231PD.BCST  constants<>+1504(SB), Z4, Z11
-	VBROADCASTSD      constants<>+1536(SB), Z12
-	VFMADD231PD.BCST  constants<>+1568(SB), Z4, Z12
+	VBROADCASTSD      constants<>+1280(SB), Z5
+	VFMADD231PD.BCST  constants<>+1312(SB), Z4, Z5
+	VBROADCASTSD      constants<>+1344(SB), Z6
+	VFMADD231PD.BCST  constants<>+1376(SB), Z4, Z6
+	VBROADCASTSD      constants<>+1408(SB), Z7
+	VFMADD231PD.BCST  constants<>+1440(SB), Z4, Z7
+	VBROADCASTSD      constants<>+1472(SB), Z8
+	VFMADD231PD.BCST  constants<>+1504(SB), Z4, Z8
+	VBROADCASTSD      constants<>+1536(SB), Z9
+	VFMADD231PD.BCST  constants<>+1568(SB), Z4, Z9
+	VBROADCASTSD      constants<>+1600(SB), Z10
+	VFMADD231PD.BCST  constants<>+1632(SB), Z4, Z10
+	VBROADCASTSD      constants<>+1664(SB), Z11
+	VFMADD231PD.BCST  constants<>+1696(SB), Z4, Z11
+	VBROADCASTSD      constants<>+1728(SB), Z12
+	VFMADD231PD.BCST  constants<>+1760(SB), Z4, Z12
 	VMULPD            Z4, Z4, Z13
 	VFMADD231PD       Z6, Z13, Z5
 	VFMADD231PD       Z8, Z13, Z7
@@ -5228,7 +5054,7 @@ skip1:
 	MOVQ              $-1, SI
 	BZHIQ             BX, SI, SI
 	KMOVW             SI, K1
-	VBROADCASTSD      constants<>+1600(SB), Z2
+	VBROADCASTSD      constants<>+1824(SB), Z2
 	VMOVUPD.Z         (AX)(DX*1), K1, Z3
 	VBLENDMPD         Z3, Z2, K1, Z3
 	VMOVUPD.Z         (CX)(DX*1), K1, Z2
@@ -5240,7 +5066,7 @@ skip1:
 	VANDPD.BCST       constants<>+128(SB), Z4, Z4
 	VADDPD            Z4, Z1, Z1
 	VBROADCASTSD      constants<>+96(SB), Z4
-	VFNMADD231PD.BCST constants<>+960(SB), Z2, Z4
+	VFNMADD231PD.BCST constants<>+1792(SB), Z2, Z4
 	VMULPD            Z4, Z3, Z2
 	VORPD.BCST        constants<>+64(SB), Z2, Z3
 	VBROADCASTSD      constants<>+352(SB), Z4
@@ -5278,27 +5104,27 @@ skip1:
 	VBROADCASTSD      constants<>+96(SB), Z4
 	VFMADD231PD.BCST  constants<>+256(SB), Z3, Z4
 	VDIVPD            Z4, Z3, Z3
-	VBROADCASTSD      constants<>+1056(SB), Z4
+	VBROADCASTSD      constants<>+1248(SB), Z4
 	VMAXPD            Z3, Z4, Z4
 	VMULPD            Z4, Z4, Z4
 	VXORPD            Z5, Z5, Z5
 	VMAXPD            Z2, Z5, Z2
-	VBROADCASTSD      constants<>+1088(SB), Z5
-	VFMADD231PD.BCST  constants<>+1120(SB), Z4, Z5
-	VBROADCASTSD      constants<>+1152(SB), Z6
-	VFMADD231PD.BCST  constants<>+1184(SB), Z4, Z6
-	VBROADCASTSD      constants<>+1216(SB), Z7
-	VFMADD231PD.BCST  constants<>+1248(SB), Z4, Z7
-	VBROADCASTSD      constants<>+1280(SB), Z8
-	VFMADD231PD.BCST  constants<>+1312(SB), Z4, Z8
-	VBROADCASTSD      constants<>+1344(SB), Z9
-	VFMADD231PD.BCST  constants<>+1376(SB), Z4, Z9
-	VBROADCASTSD      constants<>+1408(SB), Z10
-	VFMADD231PD.BCST  constants<>+1440(SB), Z4, Z10
-	VBROADCASTSD      constants<>+1472(SB), Z11
-	VFMADD231PD.BCST  constants<>+1504(SB), Z4, Z11
-	VBROADCASTSD      constants<>+1536(SB), Z12
-	VFMADD231PD.BCST  constants<>+1568(SB), Z4, Z12
+	VBROADCASTSD      constants<>+1280(SB), Z5
+	VFMADD231PD.BCST  constants<>+1312(SB), Z4, Z5
+	VBROADCASTSD      constants<>+1344(SB), Z6
+	VFMADD231PD.BCST  constants<>+1376(SB), Z4, Z6
+	VBROADCASTSD      constants<>+1408(SB), Z7
+	VFMADD231PD.BCST  constants<>+1440(SB), Z4, Z7
+	VBROADCASTSD      constants<>+1472(SB), Z8
+	VFMADD231PD.BCST  constants<>+1504(SB), Z4, Z8
+	VBROADCASTSD      constants<>+1536(SB), Z9
+	VFMADD231PD.BCST  constants<>+1568(SB), Z4, Z9
+	VBROADCASTSD      constants<>+1600(SB), Z10
+	VFMADD231PD.BCST  constants<>+1632(SB), Z4, Z10
+	VBROADCASTSD      constants<>+1664(SB), Z11
+	VFMADD231PD.BCST  constants<>+1696(SB), Z4, Z11
+	VBROADCASTSD      constants<>+1728(SB), Z12
+	VFMADD231PD.BCST  constants<>+1760(SB), Z4, Z12
 	VMULPD            Z4, Z4, Z13
 	VFMADD231PD       Z6, Z13, Z5
 	VFMADD231PD       Z8, Z13, Z7
@@ -5771,7 +5597,7 @@ TEXT ·shiftRowsAVX2(SB), $0-64
 	MOVQ         x_base+24(FP), CX
 	MOVQ         n+56(FP), DX
 	SHLQ         $0x03, DX
-	VBROADCASTSD constants<>+1600(SB), Y0
+	VBROADCASTSD constants<>+1824(SB), Y0
 	MOVQ         m+48(FP), BX
 
 group1:
@@ -5957,7 +5783,7 @@ TEXT ·shiftRowsAVX512(SB), $0-64
 	MOVQ         x_base+24(FP), CX
 	MOVQ         n+56(FP), DX
 	SHLQ         $0x03, DX
-	VBROADCASTSD constants<>+1600(SB), Z0
+	VBROADCASTSD constants<>+1824(SB), Z0
 	MOVQ         m+48(FP), BX
 
 group1:
@@ -32226,7 +32052,7 @@ twin1:
 	RET ·sparseAffineRowsGo+0(SB)
 
 // func sparseAffineRowsAVX2(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, b []float64, bias []float64, n int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·sparseAffineRowsAVX2(SB), $184-184
 	CMPQ     n+176(FP), $+1
 	JNE      skip1
@@ -32274,6 +32100,8 @@ repeat4:
 	JGT     skip5
 
 step6:
+	PREFETCHT0  1024(BX)(R10*4)
+	PREFETCHT0  2048(SI)(R10*8)
 	MOVLQSX     (BX)(R10*4), R11
 	CMPQ        R11, CX
 	JCC         outside3
@@ -32961,7 +32789,7 @@ outside9:
 	RET
 
 // func sparseAffineRowsAVX512(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, b []float64, bias []float64, n int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3, MMX+
 TEXT ·sparseAffineRowsAVX512(SB), $256-184
 	CMPQ     n+176(FP), $+1
 	JNE      skip1
@@ -33009,6 +32837,8 @@ repeat4:
 	JGT     skip5
 
 step6:
+	PREFETCHT0  1024(BX)(R10*4)
+	PREFETCHT0  2048(SI)(R10*8)
 	MOVLQSX     (BX)(R10*4), R11
 	CMPQ        R11, CX
 	JCC         outside3
@@ -36200,6 +36030,4683 @@ end12:
 	VZEROUPPER
 	RET
 
+// func narrowEval(outputs []float64, deltas []float64, scratch []float64, w []float64, x []float64, targets []float64, rows []int32, widths []int, biased int, activation int, loss int) float64
+TEXT ·narrowEval(SB), NOSPLIT, $0-224
+	MOVQ $+0, AX
+	MOVQ rows_len+152(FP), CX
+	SUBQ $+1, CX
+	ORQ  CX, AX
+	CMPQ AX, $+2147483647
+	JHI  twin1
+	CMPB ·active+0(SB), $0x02
+	JNE  skip2
+	RET  ·narrowEvalAVX512+0(SB)
+
+skip2:
+	CMPB ·active+0(SB), $0x01
+	JNE  skip3
+	RET  ·narrowEvalAVX2+0(SB)
+
+skip3:
+twin1:
+	RET ·narrowEvalGo+0(SB)
+
+// func narrowEvalAVX2(outputs []float64, deltas []float64, scratch []float64, w []float64, x []float64, targets []float64, rows []int32, widths []int, biased int, activation int, loss int) float64
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·narrowEvalAVX2(SB), $40-224
+	MOVQ rows_len+152(FP), AX
+	ADDQ $+3, AX
+	SHRQ $0x02, AX
+	MOVQ AX, (SP)
+	MOVQ widths_base+168(FP), AX
+	MOVQ widths_len+176(FP), CX
+	LEAQ -8(AX)(CX*8), AX
+	MOVQ AX, 8(SP)
+	MOVQ deltas_base+24(FP), AX
+	SUBQ outputs_base+0(FP), AX
+	MOVQ targets_len+128(FP), CX
+	MOVQ rows_base+144(FP), DX
+	MOVQ scratch_base+48(FP), BX
+	MOVQ outputs_base+0(FP), SI
+	MOVQ rows_len+152(FP), DI
+	LEAQ -4(DX)(DI*4), DI
+	MOVQ DI, 16(SP)
+	MOVQ widths_base+168(FP), DI
+	MOVQ (DI), DI
+	MOVQ DI, 24(SP)
+	MOVQ (SP), DI
+	MOVQ DI, 32(SP)
+
+repeat2:
+	MOVQ         targets_base+120(FP), DI
+	LEAQ         (DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X0
+	LEAQ         4(DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X1
+	LEAQ         8(DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X2
+	LEAQ         12(DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X3
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y5
+	VUNPCKLPD    Y3, Y2, Y5
+	VUNPCKHPD    Y3, Y2, Y6
+	VPERM2F128   $0x20, Y5, Y4, Y6
+	VPERM2F128   $0x31, Y5, Y4, Y4
+	VMOVUPD      Y6, (BX)
+	VBROADCASTSD constants<>+96(SB), Y4
+	VMOVUPD      Y4, 32(BX)
+	MOVQ         $+0, DI
+	MOVQ         24(SP), R8
+	SHLQ         $0x03, R8
+	MOVQ         R8, R9
+	SUBQ         $+32, R9
+	CMPQ         DI, R9
+	JGT          skip3
+
+step4:
+	MOVQ       x_base+96(FP), R10
+	ADDQ       DI, R10
+	LEAQ       (DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Y4
+	LEAQ       4(DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Y5
+	LEAQ       8(DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Y6
+	LEAQ       12(DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Y7
+	VUNPCKLPD  Y5, Y4, Y8
+	VUNPCKHPD  Y5, Y4, Y4
+	VUNPCKLPD  Y7, Y6, Y5
+	VUNPCKHPD  Y7, Y6, Y6
+	VPERM2F128 $0x20, Y5, Y8, Y7
+	VPERM2F128 $0x31, Y5, Y8, Y5
+	VPERM2F128 $0x20, Y6, Y4, Y8
+	VPERM2F128 $0x31, Y6, Y4, Y4
+	MOVQ       DI, R10
+	SHLQ       $0x02, R10
+	ADDQ       SI, R10
+	VMOVUPD    Y7, (R10)
+	VMOVUPD    Y8, 32(R10)
+	VMOVUPD    Y5, 64(R10)
+	VMOVUPD    Y4, 96(R10)
+	ADDQ       $+32, DI
+	CMPQ       DI, R9
+	JLE        step4
+
+skip3:
+	SUBQ       DI, R8
+	JEQ        skip5
+	SHRQ       $0x03, R8
+	NEGQ       R8
+	LEAQ       constants<>+32(SB), R9
+	VMOVUPD    (R9)(R8*8), Y15
+	MOVQ       x_base+96(FP), R8
+	ADDQ       DI, R8
+	LEAQ       (DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMASKMOVPD (R8)(R9*8), Y15, Y4
+	LEAQ       4(DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMASKMOVPD (R8)(R9*8), Y15, Y5
+	LEAQ       8(DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMASKMOVPD (R8)(R9*8), Y15, Y6
+	LEAQ       12(DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMASKMOVPD (R8)(R9*8), Y15, Y7
+	VUNPCKLPD  Y5, Y4, Y8
+	VUNPCKHPD  Y5, Y4, Y4
+	VUNPCKLPD  Y7, Y6, Y5
+	VUNPCKHPD  Y7, Y6, Y6
+	VPERM2F128 $0x20, Y5, Y8, Y7
+	VPERM2F128 $0x31, Y5, Y8, Y5
+	VPERM2F128 $0x20, Y6, Y4, Y8
+	VPERM2F128 $0x31, Y6, Y4, Y4
+	SHLQ       $0x02, DI
+	ADDQ       SI, DI
+	VMOVUPD    Y7, (DI)
+	VMOVUPD    Y8, 32(DI)
+	VMOVUPD    Y5, 64(DI)
+	VMOVUPD    Y4, 96(DI)
+
+skip5:
+	MOVQ       24(SP), DI
+	SHLQ       $0x05, DI
+	ADDQ       DI, SI
+	ADDQ       $+64, BX
+	ADDQ       $+16, DX
+	SUBQ       $+1, 32(SP)
+	JNE        repeat2
+	MOVQ       rows_len+152(FP), CX
+	SUBQ       $+1, CX
+	ANDQ       $+3, CX
+	ADDQ       $+1, CX
+	NEGQ       CX
+	LEAQ       constants<>+32(SB), DX
+	VMOVUPD    (DX)(CX*8), Y15
+	MOVQ       rows_len+152(FP), CX
+	ANDQ       $+3, CX
+	CMPQ       CX, $+0
+	VMASKMOVPD -32(BX), Y15, Y0
+	VMOVUPD    Y0, -32(BX)
+	MOVQ       widths_base+168(FP), CX
+	MOVQ       outputs_base+0(FP), DX
+	MOVQ       w_base+72(FP), BX
+
+layer6:
+	MOVQ   8(CX), SI
+	CMPQ   SI, $+5
+	JGE    skip8
+	CMPQ   SI, $+3
+	JGE    skip10
+	CMPQ   SI, $+2
+	JGE    skip12
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x05, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000008, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat13:
+	VXORPD       Y0, Y0, Y0
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip14
+	VBROADCASTSD (R8), Y0
+
+skip14:
+	MOVQ (CX), R11
+
+repeat15:
+	VMOVUPD      (SI), Y1
+	VBROADCASTSD (R10), Y2
+	VFMADD231PD  Y2, Y1, Y0
+	ADDQ         $+32, SI
+	ADDQ         $+8, R10
+	SUBQ         $+1, R11
+	JNE          repeat15
+	VMOVUPD      Y0, (DI)
+	ADDQ         $+32, DI
+	SUBQ         $+1, R9
+	JNE          repeat13
+	JMP          end11
+
+skip12:
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x05, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000010, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat16:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip17
+	VBROADCASTSD (R8), Y0
+	VBROADCASTSD 8(R8), Y1
+
+skip17:
+	MOVQ (CX), R11
+
+repeat18:
+	VMOVUPD      (SI), Y2
+	VBROADCASTSD (R10), Y3
+	VFMADD231PD  Y3, Y2, Y0
+	VBROADCASTSD 8(R10), Y3
+	VFMADD231PD  Y3, Y2, Y1
+	ADDQ         $+32, SI
+	ADDQ         $+16, R10
+	SUBQ         $+1, R11
+	JNE          repeat18
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	ADDQ         $+64, DI
+	SUBQ         $+1, R9
+	JNE          repeat16
+
+end11:
+	JMP end9
+
+skip10:
+	CMPQ   SI, $+4
+	JGE    skip20
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x05, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000018, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat21:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip22
+	VBROADCASTSD (R8), Y0
+	VBROADCASTSD 8(R8), Y1
+	VBROADCASTSD 16(R8), Y2
+
+skip22:
+	MOVQ (CX), R11
+
+repeat23:
+	VMOVUPD      (SI), Y3
+	VBROADCASTSD (R10), Y4
+	VFMADD231PD  Y4, Y3, Y0
+	VBROADCASTSD 8(R10), Y4
+	VFMADD231PD  Y4, Y3, Y1
+	VBROADCASTSD 16(R10), Y4
+	VFMADD231PD  Y4, Y3, Y2
+	ADDQ         $+32, SI
+	ADDQ         $+24, R10
+	SUBQ         $+1, R11
+	JNE          repeat23
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	ADDQ         $+96, DI
+	SUBQ         $+1, R9
+	JNE          repeat21
+	JMP          end19
+
+skip20:
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x05, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000020, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat24:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip25
+	VBROADCASTSD (R8), Y0
+	VBROADCASTSD 8(R8), Y1
+	VBROADCASTSD 16(R8), Y2
+	VBROADCASTSD 24(R8), Y3
+
+skip25:
+	MOVQ (CX), R11
+
+repeat26:
+	VMOVUPD      (SI), Y4
+	VBROADCASTSD (R10), Y5
+	VFMADD231PD  Y5, Y4, Y0
+	VBROADCASTSD 8(R10), Y5
+	VFMADD231PD  Y5, Y4, Y1
+	VBROADCASTSD 16(R10), Y5
+	VFMADD231PD  Y5, Y4, Y2
+	VBROADCASTSD 24(R10), Y5
+	VFMADD231PD  Y5, Y4, Y3
+	ADDQ         $+32, SI
+	ADDQ         $+32, R10
+	SUBQ         $+1, R11
+	JNE          repeat26
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	VMOVUPD      Y3, 96(DI)
+	ADDQ         $+128, DI
+	SUBQ         $+1, R9
+	JNE          repeat24
+
+end19:
+end9:
+	JMP end7
+
+skip8:
+	CMPQ   SI, $+7
+	JGE    skip28
+	CMPQ   SI, $+6
+	JGE    skip30
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x05, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000028, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat31:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip32
+	VBROADCASTSD (R8), Y0
+	VBROADCASTSD 8(R8), Y1
+	VBROADCASTSD 16(R8), Y2
+	VBROADCASTSD 24(R8), Y3
+	VBROADCASTSD 32(R8), Y4
+
+skip32:
+	MOVQ (CX), R11
+
+repeat33:
+	VMOVUPD      (SI), Y5
+	VBROADCASTSD (R10), Y6
+	VFMADD231PD  Y6, Y5, Y0
+	VBROADCASTSD 8(R10), Y6
+	VFMADD231PD  Y6, Y5, Y1
+	VBROADCASTSD 16(R10), Y6
+	VFMADD231PD  Y6, Y5, Y2
+	VBROADCASTSD 24(R10), Y6
+	VFMADD231PD  Y6, Y5, Y3
+	VBROADCASTSD 32(R10), Y6
+	VFMADD231PD  Y6, Y5, Y4
+	ADDQ         $+32, SI
+	ADDQ         $+40, R10
+	SUBQ         $+1, R11
+	JNE          repeat33
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	VMOVUPD      Y3, 96(DI)
+	VMOVUPD      Y4, 128(DI)
+	ADDQ         $+160, DI
+	SUBQ         $+1, R9
+	JNE          repeat31
+	JMP          end29
+
+skip30:
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x05, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000030, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat34:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip35
+	VBROADCASTSD (R8), Y0
+	VBROADCASTSD 8(R8), Y1
+	VBROADCASTSD 16(R8), Y2
+	VBROADCASTSD 24(R8), Y3
+	VBROADCASTSD 32(R8), Y4
+	VBROADCASTSD 40(R8), Y5
+
+skip35:
+	MOVQ (CX), R11
+
+repeat36:
+	VMOVUPD      (SI), Y6
+	VBROADCASTSD (R10), Y7
+	VFMADD231PD  Y7, Y6, Y0
+	VBROADCASTSD 8(R10), Y7
+	VFMADD231PD  Y7, Y6, Y1
+	VBROADCASTSD 16(R10), Y7
+	VFMADD231PD  Y7, Y6, Y2
+	VBROADCASTSD 24(R10), Y7
+	VFMADD231PD  Y7, Y6, Y3
+	VBROADCASTSD 32(R10), Y7
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 40(R10), Y7
+	VFMADD231PD  Y7, Y6, Y5
+	ADDQ         $+32, SI
+	ADDQ         $+48, R10
+	SUBQ         $+1, R11
+	JNE          repeat36
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	VMOVUPD      Y3, 96(DI)
+	VMOVUPD      Y4, 128(DI)
+	VMOVUPD      Y5, 160(DI)
+	ADDQ         $+192, DI
+	SUBQ         $+1, R9
+	JNE          repeat34
+
+end29:
+	JMP end27
+
+skip28:
+	CMPQ   SI, $+8
+	JGE    skip38
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x05, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000038, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat39:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip40
+	VBROADCASTSD (R8), Y0
+	VBROADCASTSD 8(R8), Y1
+	VBROADCASTSD 16(R8), Y2
+	VBROADCASTSD 24(R8), Y3
+	VBROADCASTSD 32(R8), Y4
+	VBROADCASTSD 40(R8), Y5
+	VBROADCASTSD 48(R8), Y6
+
+skip40:
+	MOVQ (CX), R11
+
+repeat41:
+	VMOVUPD      (SI), Y7
+	VBROADCASTSD (R10), Y8
+	VFMADD231PD  Y8, Y7, Y0
+	VBROADCASTSD 8(R10), Y8
+	VFMADD231PD  Y8, Y7, Y1
+	VBROADCASTSD 16(R10), Y8
+	VFMADD231PD  Y8, Y7, Y2
+	VBROADCASTSD 24(R10), Y8
+	VFMADD231PD  Y8, Y7, Y3
+	VBROADCASTSD 32(R10), Y8
+	VFMADD231PD  Y8, Y7, Y4
+	VBROADCASTSD 40(R10), Y8
+	VFMADD231PD  Y8, Y7, Y5
+	VBROADCASTSD 48(R10), Y8
+	VFMADD231PD  Y8, Y7, Y6
+	ADDQ         $+32, SI
+	ADDQ         $+56, R10
+	SUBQ         $+1, R11
+	JNE          repeat41
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	VMOVUPD      Y3, 96(DI)
+	VMOVUPD      Y4, 128(DI)
+	VMOVUPD      Y5, 160(DI)
+	VMOVUPD      Y6, 192(DI)
+	ADDQ         $+224, DI
+	SUBQ         $+1, R9
+	JNE          repeat39
+	JMP          end37
+
+skip38:
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x05, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000040, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat42:
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip43
+	VBROADCASTSD (R8), Y0
+	VBROADCASTSD 8(R8), Y1
+	VBROADCASTSD 16(R8), Y2
+	VBROADCASTSD 24(R8), Y3
+	VBROADCASTSD 32(R8), Y4
+	VBROADCASTSD 40(R8), Y5
+	VBROADCASTSD 48(R8), Y6
+	VBROADCASTSD 56(R8), Y7
+
+skip43:
+	MOVQ (CX), R11
+
+repeat44:
+	VMOVUPD      (SI), Y8
+	VBROADCASTSD (R10), Y9
+	VFMADD231PD  Y9, Y8, Y0
+	VBROADCASTSD 8(R10), Y9
+	VFMADD231PD  Y9, Y8, Y1
+	VBROADCASTSD 16(R10), Y9
+	VFMADD231PD  Y9, Y8, Y2
+	VBROADCASTSD 24(R10), Y9
+	VFMADD231PD  Y9, Y8, Y3
+	VBROADCASTSD 32(R10), Y9
+	VFMADD231PD  Y9, Y8, Y4
+	VBROADCASTSD 40(R10), Y9
+	VFMADD231PD  Y9, Y8, Y5
+	VBROADCASTSD 48(R10), Y9
+	VFMADD231PD  Y9, Y8, Y6
+	VBROADCASTSD 56(R10), Y9
+	VFMADD231PD  Y9, Y8, Y7
+	ADDQ         $+32, SI
+	ADDQ         $+64, R10
+	SUBQ         $+1, R11
+	JNE          repeat44
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	VMOVUPD      Y3, 96(DI)
+	VMOVUPD      Y4, 128(DI)
+	VMOVUPD      Y5, 160(DI)
+	VMOVUPD      Y6, 192(DI)
+	VMOVUPD      Y7, 224(DI)
+	ADDQ         $+256, DI
+	SUBQ         $+1, R9
+	JNE          repeat42
+
+end37:
+end27:
+end7:
+	LEAQ  8(CX), SI
+	CMPQ  SI, 8(SP)
+	JEQ   skip45
+	CMPQ  activation+200(FP), $+1
+	JGE   skip47
+	MOVQ  (CX), SI
+	IMULQ (SP), SI
+	SHLQ  $0x05, SI
+	ADDQ  DX, SI
+	MOVQ  8(CX), DI
+	IMULQ (SP), DI
+
+repeat48:
+	VMOVUPD      (SI), Y0
+	VBROADCASTSD constants<>+928(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+960(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VBROADCASTSD constants<>+896(SB), Y1
+	VFMADD231PD  constants<>+992(SB), Y0, Y1
+	VPSLLQ       $0x34, Y1, Y2
+	VSUBPD       constants<>+896(SB), Y1, Y1
+	VMOVUPD      Y0, Y0
+	VFNMADD231PD constants<>+1024(SB), Y1, Y0
+	VFNMADD231PD constants<>+1056(SB), Y1, Y0
+	VMULPD       Y0, Y0, Y1
+	VBROADCASTSD constants<>+1088(SB), Y3
+	VFMADD231PD  constants<>+1120(SB), Y1, Y3
+	VBROADCASTSD constants<>+1152(SB), Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VBROADCASTSD constants<>+96(SB), Y3
+	VFMADD231PD  Y4, Y1, Y3
+	VBROADCASTSD constants<>+1184(SB), Y4
+	VFMADD231PD  constants<>+1216(SB), Y1, Y4
+	VBROADCASTSD constants<>+256(SB), Y5
+	VFMADD231PD  Y4, Y1, Y5
+	VMOVUPD      Y3, Y1
+	VFMADD231PD  Y5, Y0, Y1
+	VFNMADD231PD Y5, Y0, Y3
+	VMOVUPD      Y1, Y0
+	VFMADD231PD  Y3, Y2, Y0
+	VDIVPD       Y0, Y1, Y0
+	VMOVUPD      Y0, (SI)
+	ADDQ         $+32, SI
+	SUBQ         $+1, DI
+	JNE          repeat48
+	JMP          end46
+
+skip47:
+	CMPQ  activation+200(FP), $+2
+	JGE   skip50
+	MOVQ  (CX), SI
+	IMULQ (SP), SI
+	SHLQ  $0x05, SI
+	ADDQ  DX, SI
+	MOVQ  8(CX), DI
+	IMULQ (SP), DI
+
+repeat51:
+	VMOVUPD      (SI), Y0
+	VADDPD       Y0, Y0, Y1
+	VANDPD       constants<>+128(SB), Y1, Y1
+	VBROADCASTSD constants<>+960(SB), Y2
+	VMINPD       Y1, Y2, Y1
+	VBROADCASTSD constants<>+896(SB), Y2
+	VFMADD231PD  constants<>+448(SB), Y1, Y2
+	VPSLLQ       $0x34, Y2, Y3
+	VSUBPD       constants<>+896(SB), Y2, Y2
+	VMOVUPD      Y1, Y1
+	VFNMADD231PD constants<>+480(SB), Y2, Y1
+	VFNMADD231PD constants<>+512(SB), Y2, Y1
+	VMULPD       Y1, Y1, Y2
+	VBROADCASTSD constants<>+1088(SB), Y4
+	VFMADD231PD  constants<>+1120(SB), Y2, Y4
+	VBROADCASTSD constants<>+1152(SB), Y5
+	VFMADD231PD  Y4, Y2, Y5
+	VBROADCASTSD constants<>+96(SB), Y4
+	VFMADD231PD  Y5, Y2, Y4
+	VBROADCASTSD constants<>+1184(SB), Y5
+	VFMADD231PD  constants<>+1216(SB), Y2, Y5
+	VBROADCASTSD constants<>+256(SB), Y6
+	VFMADD231PD  Y5, Y2, Y6
+	VMULPD       Y1, Y6, Y1
+	VSUBPD       constants<>+96(SB), Y3, Y2
+	VADDPD       constants<>+96(SB), Y3, Y3
+	VMULPD       Y1, Y3, Y5
+	VFMADD231PD  Y4, Y2, Y5
+	VMULPD       Y1, Y2, Y1
+	VFMADD231PD  Y4, Y3, Y1
+	VANDPD       constants<>+64(SB), Y0, Y0
+	VDIVPD       Y1, Y5, Y1
+	VORPD        Y1, Y0, Y0
+	VMOVUPD      Y0, (SI)
+	ADDQ         $+32, SI
+	SUBQ         $+1, DI
+	JNE          repeat51
+	JMP          end49
+
+skip50:
+	MOVQ  (CX), SI
+	IMULQ (SP), SI
+	SHLQ  $0x05, SI
+	ADDQ  DX, SI
+	MOVQ  8(CX), DI
+	IMULQ (SP), DI
+
+repeat52:
+	VMOVUPD (SI), Y0
+	VXORPD  Y1, Y1, Y1
+	VMAXPD  Y0, Y1, Y0
+	VMOVUPD Y0, (SI)
+	ADDQ    $+32, SI
+	SUBQ    $+1, DI
+	JNE     repeat52
+
+end49:
+end46:
+skip45:
+	MOVQ   (CX), SI
+	IMULQ  (SP), SI
+	SHLQ   $0x05, SI
+	ADDQ   SI, DX
+	MOVQ   (CX), SI
+	ADDQ   biased+192(FP), SI
+	IMULQ  8(CX), SI
+	SHLQ   $0x03, SI
+	ADDQ   SI, BX
+	ADDQ   $+8, CX
+	CMPQ   CX, 8(SP)
+	JLT    layer6
+	VXORPD Y0, Y0, Y0
+	CMPQ   loss+208(FP), $+2
+	JGE    skip54
+	CMPQ   loss+208(FP), $+1
+	JGE    skip56
+	MOVQ   DX, SI
+	MOVQ   scratch_base+48(FP), DI
+	MOVQ   (SP), R8
+
+repeat57:
+	VMOVUPD (DI), Y1
+	VMOVUPD 32(DI), Y2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat58:
+	VMOVUPD (R9), Y3
+	VSUBPD  Y1, Y3, Y3
+	VMULPD  Y2, Y3, Y3
+	VMOVUPD Y3, (R9)(AX*1)
+	ADDQ    $+32, R9
+	SUBQ    $+1, R10
+	JNE     repeat58
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat59:
+	VMOVUPD     (R9), Y1
+	VMULPD      Y2, Y1, Y3
+	VFMADD231PD Y1, Y3, Y0
+	ADDQ        $+32, R9
+	SUBQ        $+1, R10
+	JNE         repeat59
+	MOVQ        (CX), R9
+	SHLQ        $0x05, R9
+	ADDQ        R9, SI
+	ADDQ        $+64, DI
+	SUBQ        $+1, R8
+	JNE         repeat57
+	JMP         end55
+
+skip56:
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat60:
+	VMOVUPD (DI), Y1
+	VMOVUPD 32(DI), Y2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat61:
+	VMOVUPD      (R9), Y3
+	VBROADCASTSD constants<>+96(SB), Y4
+	VFNMADD231PD constants<>+1792(SB), Y1, Y4
+	VMULPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+928(SB), Y5
+	VMAXPD       Y3, Y5, Y3
+	VBROADCASTSD constants<>+960(SB), Y5
+	VMINPD       Y3, Y5, Y3
+	VBROADCASTSD constants<>+896(SB), Y5
+	VFMADD231PD  constants<>+992(SB), Y3, Y5
+	VPSLLQ       $0x34, Y5, Y6
+	VSUBPD       constants<>+896(SB), Y5, Y5
+	VMOVUPD      Y3, Y3
+	VFNMADD231PD constants<>+1024(SB), Y5, Y3
+	VFNMADD231PD constants<>+1056(SB), Y5, Y3
+	VMULPD       Y3, Y3, Y5
+	VBROADCASTSD constants<>+1088(SB), Y7
+	VFMADD231PD  constants<>+1120(SB), Y5, Y7
+	VBROADCASTSD constants<>+1152(SB), Y8
+	VFMADD231PD  Y7, Y5, Y8
+	VBROADCASTSD constants<>+96(SB), Y7
+	VFMADD231PD  Y8, Y5, Y7
+	VBROADCASTSD constants<>+1184(SB), Y8
+	VFMADD231PD  constants<>+1216(SB), Y5, Y8
+	VBROADCASTSD constants<>+256(SB), Y9
+	VFMADD231PD  Y8, Y5, Y9
+	VMOVUPD      Y7, Y5
+	VFMADD231PD  Y9, Y3, Y5
+	VFNMADD231PD Y9, Y3, Y7
+	VMOVUPD      Y5, Y3
+	VFMADD231PD  Y7, Y6, Y3
+	VMULPD       Y5, Y4, Y4
+	VDIVPD       Y3, Y4, Y3
+	VMULPD       Y2, Y3, Y3
+	VMOVUPD      Y3, (R9)(AX*1)
+	ADDQ         $+32, R9
+	SUBQ         $+1, R10
+	JNE          repeat61
+	MOVQ         SI, R9
+	MOVQ         (CX), R10
+
+repeat62:
+	VMOVUPD     (R9), Y1
+	VMULPD      Y2, Y1, Y3
+	VFMADD231PD Y1, Y3, Y0
+	ADDQ        $+32, R9
+	SUBQ        $+1, R10
+	JNE         repeat62
+	MOVQ        (CX), R9
+	SHLQ        $0x05, R9
+	ADDQ        R9, SI
+	ADDQ        $+64, DI
+	SUBQ        $+1, R8
+	JNE         repeat60
+
+end55:
+	JMP end53
+
+skip54:
+	CMPQ loss+208(FP), $+3
+	JGE  skip64
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat65:
+	VMOVUPD (DI), Y1
+	VMOVUPD 32(DI), Y2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat66:
+	VMOVUPD      (R9), Y3
+	VBROADCASTSD constants<>+928(SB), Y4
+	VMAXPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+960(SB), Y4
+	VMINPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+896(SB), Y4
+	VFMADD231PD  constants<>+992(SB), Y3, Y4
+	VPSLLQ       $0x34, Y4, Y5
+	VSUBPD       constants<>+896(SB), Y4, Y4
+	VMOVUPD      Y3, Y3
+	VFNMADD231PD constants<>+1024(SB), Y4, Y3
+	VFNMADD231PD constants<>+1056(SB), Y4, Y3
+	VMULPD       Y3, Y3, Y4
+	VBROADCASTSD constants<>+1088(SB), Y6
+	VFMADD231PD  constants<>+1120(SB), Y4, Y6
+	VBROADCASTSD constants<>+1152(SB), Y7
+	VFMADD231PD  Y6, Y4, Y7
+	VBROADCASTSD constants<>+96(SB), Y6
+	VFMADD231PD  Y7, Y4, Y6
+	VBROADCASTSD constants<>+1184(SB), Y7
+	VFMADD231PD  constants<>+1216(SB), Y4, Y7
+	VBROADCASTSD constants<>+256(SB), Y8
+	VFMADD231PD  Y7, Y4, Y8
+	VMOVUPD      Y6, Y4
+	VFMADD231PD  Y8, Y3, Y4
+	VFNMADD231PD Y8, Y3, Y6
+	VMOVUPD      Y4, Y3
+	VFMADD231PD  Y6, Y5, Y3
+	VDIVPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+96(SB), Y4
+	VBROADCASTSD constants<>+256(SB), Y5
+	VANDPD       constants<>+128(SB), Y1, Y6
+	VCMPPD       $0x16, Y6, Y5, Y5
+	VANDPD       Y5, Y4, Y4
+	VSUBPD       constants<>+96(SB), Y1, Y1
+	VSUBPD       Y4, Y3, Y4
+	VBROADCASTSD constants<>+96(SB), Y5
+	VSUBPD       Y3, Y5, Y5
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y3, Y4, Y3
+	VMULPD       Y2, Y3, Y3
+	VMOVUPD      Y3, (R9)(AX*1)
+	ADDQ         $+32, R9
+	SUBQ         $+1, R10
+	JNE          repeat66
+	MOVQ         SI, R9
+	MOVQ         (CX), R10
+
+repeat67:
+	VMOVUPD     (R9), Y1
+	VMULPD      Y2, Y1, Y3
+	VFMADD231PD Y1, Y3, Y0
+	ADDQ        $+32, R9
+	SUBQ        $+1, R10
+	JNE         repeat67
+	MOVQ        (CX), R9
+	SHLQ        $0x05, R9
+	ADDQ        R9, SI
+	ADDQ        $+64, DI
+	SUBQ        $+1, R8
+	JNE         repeat65
+	JMP         end63
+
+skip64:
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat68:
+	VMOVUPD      (DI), Y1
+	VMOVUPD      32(DI), Y2
+	VBROADCASTSD constants<>+1824(SB), Y3
+	VXORPD       Y4, Y4, Y4
+	MOVQ         SI, R9
+	MOVQ         (CX), R10
+
+repeat69:
+	VMOVUPD (R9), Y5
+	VMAXPD  Y3, Y5, Y3
+	ADDQ    $+32, R9
+	SUBQ    $+1, R10
+	JNE     repeat69
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat70:
+	VMOVUPD      (R9), Y5
+	VSUBPD       Y3, Y5, Y5
+	VBROADCASTSD constants<>+352(SB), Y6
+	VMAXPD       Y5, Y6, Y5
+	VBROADCASTSD constants<>+384(SB), Y6
+	VMINPD       Y5, Y6, Y5
+	VBROADCASTSD constants<>+416(SB), Y6
+	VFMADD231PD  constants<>+448(SB), Y5, Y6
+	VSUBPD       constants<>+416(SB), Y6, Y6
+	VMOVUPD      Y5, Y5
+	VFNMADD231PD constants<>+480(SB), Y6, Y5
+	VFNMADD231PD constants<>+512(SB), Y6, Y5
+	VMULPD       Y5, Y5, Y7
+	VBROADCASTSD constants<>+256(SB), Y8
+	VFMADD231PD  constants<>+544(SB), Y5, Y8
+	VBROADCASTSD constants<>+576(SB), Y9
+	VFMADD231PD  constants<>+608(SB), Y5, Y9
+	VBROADCASTSD constants<>+640(SB), Y10
+	VFMADD231PD  constants<>+672(SB), Y5, Y10
+	VBROADCASTSD constants<>+704(SB), Y11
+	VFMADD231PD  constants<>+736(SB), Y5, Y11
+	VBROADCASTSD constants<>+768(SB), Y12
+	VFMADD231PD  constants<>+800(SB), Y5, Y12
+	VBROADCASTSD constants<>+832(SB), Y13
+	VFMADD231PD  constants<>+864(SB), Y5, Y13
+	VMULPD       Y5, Y5, Y14
+	VFMADD231PD  Y9, Y14, Y8
+	VFMADD231PD  Y11, Y14, Y10
+	VFMADD231PD  Y13, Y14, Y12
+	VMULPD       Y14, Y14, Y9
+	VFMADD231PD  Y10, Y9, Y8
+	VMULPD       Y9, Y9, Y9
+	VFMADD231PD  Y12, Y9, Y8
+	VFMADD231PD  Y8, Y7, Y5
+	VADDPD       constants<>+96(SB), Y5, Y5
+	VBROADCASTSD constants<>+416(SB), Y7
+	VFMADD231PD  constants<>+256(SB), Y6, Y7
+	VSUBPD       constants<>+416(SB), Y7, Y7
+	VADDPD       constants<>+896(SB), Y7, Y8
+	VPSLLQ       $0x34, Y8, Y8
+	VMULPD       Y8, Y5, Y5
+	VSUBPD       Y7, Y6, Y6
+	VADDPD       constants<>+896(SB), Y6, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMOVUPD      Y5, (R9)(AX*1)
+	ADDQ         $+32, R9
+	SUBQ         $+1, R10
+	JNE          repeat70
+	VBROADCASTSD constants<>+96(SB), Y3
+	VDIVPD       Y4, Y3, Y3
+	MOVQ         SI, R9
+	MOVQ         (CX), R10
+
+repeat71:
+	VMOVUPD      (R9), Y4
+	VMOVUPD      (R9)(AX*1), Y4
+	VMULPD       Y4, Y3, Y4
+	VBROADCASTSD constants<>+96(SB), Y5
+	VBROADCASTSD constants<>+256(SB), Y6
+	VANDPD       constants<>+128(SB), Y1, Y7
+	VCMPPD       $0x16, Y7, Y6, Y6
+	VANDPD       Y6, Y5, Y5
+	VSUBPD       constants<>+96(SB), Y1, Y1
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       Y2, Y4, Y4
+	VMOVUPD      Y4, (R9)(AX*1)
+	ADDQ         $+32, R9
+	SUBQ         $+1, R10
+	JNE          repeat71
+	MOVQ         SI, R9
+	MOVQ         (CX), R10
+
+repeat72:
+	VMOVUPD     (R9), Y1
+	VMULPD      Y2, Y1, Y3
+	VFMADD231PD Y1, Y3, Y0
+	ADDQ        $+32, R9
+	SUBQ        $+1, R10
+	JNE         repeat72
+	MOVQ        (CX), R9
+	SHLQ        $0x05, R9
+	ADDQ        R9, SI
+	ADDQ        $+64, DI
+	SUBQ        $+1, R8
+	JNE         repeat68
+
+end63:
+end53:
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKLPD    X0, X0, X1
+	VUNPCKHPD    X0, X0, X0
+	VADDPD       X0, X1, X0
+	VMOVSD       X0, ret+216(FP)
+
+back73:
+	SUBQ  $+8, CX
+	CMPQ  CX, widths_base+168(FP)
+	JEQ   done74
+	MOVQ  (CX), SI
+	IMULQ (SP), SI
+	SHLQ  $0x05, SI
+	SUBQ  SI, DX
+	MOVQ  (CX), SI
+	ADDQ  biased+192(FP), SI
+	IMULQ 8(CX), SI
+	SHLQ  $0x03, SI
+	SUBQ  SI, BX
+	MOVQ  8(CX), SI
+	CMPQ  SI, $+5
+	JGE   skip76
+	CMPQ  SI, $+3
+	JGE   skip78
+	CMPQ  SI, $+2
+	JGE   skip80
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat81:
+	VMOVUPD (DI), Y0
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat82:
+	VXORPD       Y1, Y1, Y1
+	VBROADCASTSD (R9), Y2
+	VFMADD231PD  Y2, Y0, Y1
+	VMOVUPD      Y1, (SI)
+	ADDQ         $+32, SI
+	ADDQ         $+8, R9
+	SUBQ         $+1, R10
+	JNE          repeat82
+	ADDQ         $+32, DI
+	SUBQ         $+1, R8
+	JNE          repeat81
+	JMP          end79
+
+skip80:
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat83:
+	VMOVUPD (DI), Y0
+	VMOVUPD 32(DI), Y1
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat84:
+	VXORPD       Y2, Y2, Y2
+	VBROADCASTSD (R9), Y3
+	VFMADD231PD  Y3, Y0, Y2
+	VBROADCASTSD 8(R9), Y3
+	VFMADD231PD  Y3, Y1, Y2
+	VMOVUPD      Y2, (SI)
+	ADDQ         $+32, SI
+	ADDQ         $+16, R9
+	SUBQ         $+1, R10
+	JNE          repeat84
+	ADDQ         $+64, DI
+	SUBQ         $+1, R8
+	JNE          repeat83
+
+end79:
+	JMP end77
+
+skip78:
+	CMPQ  SI, $+4
+	JGE   skip86
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat87:
+	VMOVUPD (DI), Y0
+	VMOVUPD 32(DI), Y1
+	VMOVUPD 64(DI), Y2
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat88:
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y0, Y3
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y1, Y3
+	VBROADCASTSD 16(R9), Y4
+	VFMADD231PD  Y4, Y2, Y3
+	VMOVUPD      Y3, (SI)
+	ADDQ         $+32, SI
+	ADDQ         $+24, R9
+	SUBQ         $+1, R10
+	JNE          repeat88
+	ADDQ         $+96, DI
+	SUBQ         $+1, R8
+	JNE          repeat87
+	JMP          end85
+
+skip86:
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat89:
+	VMOVUPD (DI), Y0
+	VMOVUPD 32(DI), Y1
+	VMOVUPD 64(DI), Y2
+	VMOVUPD 96(DI), Y3
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat90:
+	VXORPD       Y4, Y4, Y4
+	VBROADCASTSD (R9), Y5
+	VFMADD231PD  Y5, Y0, Y4
+	VBROADCASTSD 8(R9), Y5
+	VFMADD231PD  Y5, Y1, Y4
+	VBROADCASTSD 16(R9), Y5
+	VFMADD231PD  Y5, Y2, Y4
+	VBROADCASTSD 24(R9), Y5
+	VFMADD231PD  Y5, Y3, Y4
+	VMOVUPD      Y4, (SI)
+	ADDQ         $+32, SI
+	ADDQ         $+32, R9
+	SUBQ         $+1, R10
+	JNE          repeat90
+	ADDQ         $+128, DI
+	SUBQ         $+1, R8
+	JNE          repeat89
+
+end85:
+end77:
+	JMP end75
+
+skip76:
+	CMPQ  SI, $+7
+	JGE   skip92
+	CMPQ  SI, $+6
+	JGE   skip94
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat95:
+	VMOVUPD (DI), Y0
+	VMOVUPD 32(DI), Y1
+	VMOVUPD 64(DI), Y2
+	VMOVUPD 96(DI), Y3
+	VMOVUPD 128(DI), Y4
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat96:
+	VXORPD       Y5, Y5, Y5
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y6, Y0, Y5
+	VBROADCASTSD 8(R9), Y6
+	VFMADD231PD  Y6, Y1, Y5
+	VBROADCASTSD 16(R9), Y6
+	VFMADD231PD  Y6, Y2, Y5
+	VBROADCASTSD 24(R9), Y6
+	VFMADD231PD  Y6, Y3, Y5
+	VBROADCASTSD 32(R9), Y6
+	VFMADD231PD  Y6, Y4, Y5
+	VMOVUPD      Y5, (SI)
+	ADDQ         $+32, SI
+	ADDQ         $+40, R9
+	SUBQ         $+1, R10
+	JNE          repeat96
+	ADDQ         $+160, DI
+	SUBQ         $+1, R8
+	JNE          repeat95
+	JMP          end93
+
+skip94:
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat97:
+	VMOVUPD (DI), Y0
+	VMOVUPD 32(DI), Y1
+	VMOVUPD 64(DI), Y2
+	VMOVUPD 96(DI), Y3
+	VMOVUPD 128(DI), Y4
+	VMOVUPD 160(DI), Y5
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat98:
+	VXORPD       Y6, Y6, Y6
+	VBROADCASTSD (R9), Y7
+	VFMADD231PD  Y7, Y0, Y6
+	VBROADCASTSD 8(R9), Y7
+	VFMADD231PD  Y7, Y1, Y6
+	VBROADCASTSD 16(R9), Y7
+	VFMADD231PD  Y7, Y2, Y6
+	VBROADCASTSD 24(R9), Y7
+	VFMADD231PD  Y7, Y3, Y6
+	VBROADCASTSD 32(R9), Y7
+	VFMADD231PD  Y7, Y4, Y6
+	VBROADCASTSD 40(R9), Y7
+	VFMADD231PD  Y7, Y5, Y6
+	VMOVUPD      Y6, (SI)
+	ADDQ         $+32, SI
+	ADDQ         $+48, R9
+	SUBQ         $+1, R10
+	JNE          repeat98
+	ADDQ         $+192, DI
+	SUBQ         $+1, R8
+	JNE          repeat97
+
+end93:
+	JMP end91
+
+skip92:
+	CMPQ  SI, $+8
+	JGE   skip100
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat101:
+	VMOVUPD (DI), Y0
+	VMOVUPD 32(DI), Y1
+	VMOVUPD 64(DI), Y2
+	VMOVUPD 96(DI), Y3
+	VMOVUPD 128(DI), Y4
+	VMOVUPD 160(DI), Y5
+	VMOVUPD 192(DI), Y6
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat102:
+	VXORPD       Y7, Y7, Y7
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  Y8, Y0, Y7
+	VBROADCASTSD 8(R9), Y8
+	VFMADD231PD  Y8, Y1, Y7
+	VBROADCASTSD 16(R9), Y8
+	VFMADD231PD  Y8, Y2, Y7
+	VBROADCASTSD 24(R9), Y8
+	VFMADD231PD  Y8, Y3, Y7
+	VBROADCASTSD 32(R9), Y8
+	VFMADD231PD  Y8, Y4, Y7
+	VBROADCASTSD 40(R9), Y8
+	VFMADD231PD  Y8, Y5, Y7
+	VBROADCASTSD 48(R9), Y8
+	VFMADD231PD  Y8, Y6, Y7
+	VMOVUPD      Y7, (SI)
+	ADDQ         $+32, SI
+	ADDQ         $+56, R9
+	SUBQ         $+1, R10
+	JNE          repeat102
+	ADDQ         $+224, DI
+	SUBQ         $+1, R8
+	JNE          repeat101
+	JMP          end99
+
+skip100:
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat103:
+	VMOVUPD (DI), Y0
+	VMOVUPD 32(DI), Y1
+	VMOVUPD 64(DI), Y2
+	VMOVUPD 96(DI), Y3
+	VMOVUPD 128(DI), Y4
+	VMOVUPD 160(DI), Y5
+	VMOVUPD 192(DI), Y6
+	VMOVUPD 224(DI), Y7
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat104:
+	VXORPD       Y8, Y8, Y8
+	VBROADCASTSD (R9), Y9
+	VFMADD231PD  Y9, Y0, Y8
+	VBROADCASTSD 8(R9), Y9
+	VFMADD231PD  Y9, Y1, Y8
+	VBROADCASTSD 16(R9), Y9
+	VFMADD231PD  Y9, Y2, Y8
+	VBROADCASTSD 24(R9), Y9
+	VFMADD231PD  Y9, Y3, Y8
+	VBROADCASTSD 32(R9), Y9
+	VFMADD231PD  Y9, Y4, Y8
+	VBROADCASTSD 40(R9), Y9
+	VFMADD231PD  Y9, Y5, Y8
+	VBROADCASTSD 48(R9), Y9
+	VFMADD231PD  Y9, Y6, Y8
+	VBROADCASTSD 56(R9), Y9
+	VFMADD231PD  Y9, Y7, Y8
+	VMOVUPD      Y8, (SI)
+	ADDQ         $+32, SI
+	ADDQ         $+64, R9
+	SUBQ         $+1, R10
+	JNE          repeat104
+	ADDQ         $+256, DI
+	SUBQ         $+1, R8
+	JNE          repeat103
+
+end99:
+end91:
+end75:
+	CMPQ  activation+200(FP), $+1
+	JGE   skip106
+	MOVQ  DX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+
+repeat107:
+	VMOVUPD      (SI)(AX*1), Y0
+	VMOVUPD      (SI), Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         $+32, SI
+	SUBQ         $+1, DI
+	JNE          repeat107
+	JMP          end105
+
+skip106:
+	CMPQ  activation+200(FP), $+2
+	JGE   skip109
+	MOVQ  DX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+
+repeat110:
+	VMOVUPD      (SI)(AX*1), Y0
+	VMOVUPD      (SI), Y1
+	VBROADCASTSD constants<>+96(SB), Y2
+	VFNMADD231PD Y1, Y1, Y2
+	VMULPD       Y2, Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         $+32, SI
+	SUBQ         $+1, DI
+	JNE          repeat110
+	JMP          end108
+
+skip109:
+	MOVQ  DX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+
+repeat111:
+	VMOVUPD (SI)(AX*1), Y0
+	VMOVUPD (SI), Y1
+	VXORPD  Y2, Y2, Y2
+	VCMPPD  $0x16, Y2, Y1, Y1
+	VANDPD  Y1, Y0, Y0
+	VMOVUPD Y0, (SI)(AX*1)
+	ADDQ    $+32, SI
+	SUBQ    $+1, DI
+	JNE     repeat111
+
+end108:
+end105:
+	JMP back73
+
+done74:
+	VZEROUPPER
+	RET
+
+outside1:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+	VZEROUPPER
+	RET
+
+// func narrowEvalAVX512(outputs []float64, deltas []float64, scratch []float64, w []float64, x []float64, targets []float64, rows []int32, widths []int, biased int, activation int, loss int) float64
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·narrowEvalAVX512(SB), $40-224
+	MOVQ rows_len+152(FP), AX
+	ADDQ $+7, AX
+	SHRQ $0x03, AX
+	MOVQ AX, (SP)
+	MOVQ widths_base+168(FP), AX
+	MOVQ widths_len+176(FP), CX
+	LEAQ -8(AX)(CX*8), AX
+	MOVQ AX, 8(SP)
+	MOVQ deltas_base+24(FP), AX
+	SUBQ outputs_base+0(FP), AX
+	MOVQ targets_len+128(FP), CX
+	MOVQ rows_base+144(FP), DX
+	MOVQ scratch_base+48(FP), BX
+	MOVQ outputs_base+0(FP), SI
+	MOVQ rows_len+152(FP), DI
+	LEAQ -4(DX)(DI*4), DI
+	MOVQ DI, 16(SP)
+	MOVQ widths_base+168(FP), DI
+	MOVQ (DI), DI
+	MOVQ DI, 24(SP)
+	MOVQ (SP), DI
+	MOVQ DI, 32(SP)
+
+repeat2:
+	MOVQ         targets_base+120(FP), DI
+	LEAQ         (DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X0
+	LEAQ         4(DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X1
+	LEAQ         8(DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X2
+	LEAQ         12(DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X3
+	LEAQ         16(DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X4
+	LEAQ         20(DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X5
+	LEAQ         24(DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X6
+	LEAQ         28(DX), R8
+	MOVQ         16(SP), R9
+	CMPQ         R8, R9
+	CMOVQGT      R9, R8
+	MOVLQSX      (R8), R8
+	CMPQ         R8, CX
+	JCC          outside1
+	VMOVSD       (DI)(R8*8), X7
+	VUNPCKLPD    Z1, Z0, Z8
+	VUNPCKHPD    Z1, Z0, Z9
+	VUNPCKLPD    Z3, Z2, Z9
+	VUNPCKHPD    Z3, Z2, Z10
+	VUNPCKLPD    Z5, Z4, Z10
+	VUNPCKHPD    Z5, Z4, Z11
+	VUNPCKLPD    Z7, Z6, Z11
+	VUNPCKHPD    Z7, Z6, Z12
+	VSHUFF64X2   $0x88, Z9, Z8, Z12
+	VSHUFF64X2   $0xdd, Z9, Z8, Z8
+	VSHUFF64X2   $0x88, Z11, Z10, Z8
+	VSHUFF64X2   $0xdd, Z11, Z10, Z9
+	VSHUFF64X2   $0x88, Z8, Z12, Z9
+	VSHUFF64X2   $0xdd, Z8, Z12, Z8
+	VMOVUPD      Z9, (BX)
+	VBROADCASTSD constants<>+96(SB), Z8
+	VMOVUPD      Z8, 64(BX)
+	MOVQ         $+0, DI
+	MOVQ         24(SP), R8
+	SHLQ         $0x03, R8
+	MOVQ         R8, R9
+	SUBQ         $+64, R9
+	CMPQ         DI, R9
+	JGT          skip3
+
+step4:
+	MOVQ       x_base+96(FP), R10
+	ADDQ       DI, R10
+	LEAQ       (DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Z8
+	LEAQ       4(DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Z9
+	LEAQ       8(DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Z10
+	LEAQ       12(DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Z11
+	LEAQ       16(DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Z12
+	LEAQ       20(DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Z13
+	LEAQ       24(DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Z14
+	LEAQ       28(DX), R11
+	MOVQ       16(SP), R12
+	CMPQ       R11, R12
+	CMOVQGT    R12, R11
+	MOVLQSX    (R11), R11
+	CMPQ       R11, CX
+	JCC        outside1
+	IMULQ      24(SP), R11
+	VMOVUPD    (R10)(R11*8), Z15
+	VUNPCKLPD  Z9, Z8, Z16
+	VUNPCKHPD  Z9, Z8, Z8
+	VUNPCKLPD  Z11, Z10, Z9
+	VUNPCKHPD  Z11, Z10, Z10
+	VUNPCKLPD  Z13, Z12, Z11
+	VUNPCKHPD  Z13, Z12, Z12
+	VUNPCKLPD  Z15, Z14, Z13
+	VUNPCKHPD  Z15, Z14, Z14
+	VSHUFF64X2 $0x88, Z9, Z16, Z15
+	VSHUFF64X2 $0xdd, Z9, Z16, Z9
+	VSHUFF64X2 $0x88, Z10, Z8, Z16
+	VSHUFF64X2 $0xdd, Z10, Z8, Z8
+	VSHUFF64X2 $0x88, Z13, Z11, Z10
+	VSHUFF64X2 $0xdd, Z13, Z11, Z11
+	VSHUFF64X2 $0x88, Z14, Z12, Z13
+	VSHUFF64X2 $0xdd, Z14, Z12, Z12
+	VSHUFF64X2 $0x88, Z10, Z15, Z14
+	VSHUFF64X2 $0xdd, Z10, Z15, Z10
+	VSHUFF64X2 $0x88, Z13, Z16, Z15
+	VSHUFF64X2 $0xdd, Z13, Z16, Z13
+	VSHUFF64X2 $0x88, Z11, Z9, Z16
+	VSHUFF64X2 $0xdd, Z11, Z9, Z9
+	VSHUFF64X2 $0x88, Z12, Z8, Z11
+	VSHUFF64X2 $0xdd, Z12, Z8, Z8
+	MOVQ       DI, R10
+	SHLQ       $0x03, R10
+	ADDQ       SI, R10
+	VMOVUPD    Z14, (R10)
+	VMOVUPD    Z15, 64(R10)
+	VMOVUPD    Z16, 128(R10)
+	VMOVUPD    Z11, 192(R10)
+	VMOVUPD    Z10, 256(R10)
+	VMOVUPD    Z13, 320(R10)
+	VMOVUPD    Z9, 384(R10)
+	VMOVUPD    Z8, 448(R10)
+	ADDQ       $+64, DI
+	CMPQ       DI, R9
+	JLE        step4
+
+skip3:
+	SUBQ       DI, R8
+	JEQ        skip5
+	SHRQ       $0x03, R8
+	MOVQ       $-1, R9
+	BZHIQ      R8, R9, R9
+	KMOVW      R9, K1
+	MOVQ       x_base+96(FP), R8
+	ADDQ       DI, R8
+	LEAQ       (DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMOVUPD.Z  (R8)(R9*8), K1, Z8
+	LEAQ       4(DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMOVUPD.Z  (R8)(R9*8), K1, Z9
+	LEAQ       8(DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMOVUPD.Z  (R8)(R9*8), K1, Z10
+	LEAQ       12(DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMOVUPD.Z  (R8)(R9*8), K1, Z11
+	LEAQ       16(DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMOVUPD.Z  (R8)(R9*8), K1, Z12
+	LEAQ       20(DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMOVUPD.Z  (R8)(R9*8), K1, Z13
+	LEAQ       24(DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMOVUPD.Z  (R8)(R9*8), K1, Z14
+	LEAQ       28(DX), R9
+	MOVQ       16(SP), R10
+	CMPQ       R9, R10
+	CMOVQGT    R10, R9
+	MOVLQSX    (R9), R9
+	CMPQ       R9, CX
+	JCC        outside1
+	IMULQ      24(SP), R9
+	VMOVUPD.Z  (R8)(R9*8), K1, Z15
+	VUNPCKLPD  Z9, Z8, Z16
+	VUNPCKHPD  Z9, Z8, Z8
+	VUNPCKLPD  Z11, Z10, Z9
+	VUNPCKHPD  Z11, Z10, Z10
+	VUNPCKLPD  Z13, Z12, Z11
+	VUNPCKHPD  Z13, Z12, Z12
+	VUNPCKLPD  Z15, Z14, Z13
+	VUNPCKHPD  Z15, Z14, Z14
+	VSHUFF64X2 $0x88, Z9, Z16, Z15
+	VSHUFF64X2 $0xdd, Z9, Z16, Z9
+	VSHUFF64X2 $0x88, Z10, Z8, Z16
+	VSHUFF64X2 $0xdd, Z10, Z8, Z8
+	VSHUFF64X2 $0x88, Z13, Z11, Z10
+	VSHUFF64X2 $0xdd, Z13, Z11, Z11
+	VSHUFF64X2 $0x88, Z14, Z12, Z13
+	VSHUFF64X2 $0xdd, Z14, Z12, Z12
+	VSHUFF64X2 $0x88, Z10, Z15, Z14
+	VSHUFF64X2 $0xdd, Z10, Z15, Z10
+	VSHUFF64X2 $0x88, Z13, Z16, Z15
+	VSHUFF64X2 $0xdd, Z13, Z16, Z13
+	VSHUFF64X2 $0x88, Z11, Z9, Z16
+	VSHUFF64X2 $0xdd, Z11, Z9, Z9
+	VSHUFF64X2 $0x88, Z12, Z8, Z11
+	VSHUFF64X2 $0xdd, Z12, Z8, Z8
+	SHLQ       $0x03, DI
+	ADDQ       SI, DI
+	VMOVUPD    Z14, (DI)
+	VMOVUPD    Z15, 64(DI)
+	VMOVUPD    Z16, 128(DI)
+	VMOVUPD    Z11, 192(DI)
+	VMOVUPD    Z10, 256(DI)
+	VMOVUPD    Z13, 320(DI)
+	VMOVUPD    Z9, 384(DI)
+	VMOVUPD    Z8, 448(DI)
+
+skip5:
+	MOVQ      24(SP), DI
+	SHLQ      $0x06, DI
+	ADDQ      DI, SI
+	ADDQ      $+128, BX
+	ADDQ      $+32, DX
+	SUBQ      $+1, 32(SP)
+	JNE       repeat2
+	MOVQ      rows_len+152(FP), CX
+	SUBQ      $+1, CX
+	ANDQ      $+7, CX
+	ADDQ      $+1, CX
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVW     DX, K1
+	MOVQ      rows_len+152(FP), CX
+	ANDQ      $+7, CX
+	CMPQ      CX, $+0
+	VMOVUPD.Z -64(BX), K1, Z0
+	VMOVUPD   Z0, -64(BX)
+	MOVQ      widths_base+168(FP), CX
+	MOVQ      outputs_base+0(FP), DX
+	MOVQ      w_base+72(FP), BX
+
+layer6:
+	MOVQ   8(CX), SI
+	CMPQ   SI, $+5
+	JGE    skip8
+	CMPQ   SI, $+3
+	JGE    skip10
+	CMPQ   SI, $+2
+	JGE    skip12
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x06, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000008, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat13:
+	VXORPD       Z0, Z0, Z0
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip14
+	VBROADCASTSD (R8), Z0
+
+skip14:
+	MOVQ (CX), R11
+
+repeat15:
+	VMOVUPD          (SI), Z1
+	VFMADD231PD.BCST (R10), Z1, Z0
+	ADDQ             $+64, SI
+	ADDQ             $+8, R10
+	SUBQ             $+1, R11
+	JNE              repeat15
+	VMOVUPD          Z0, (DI)
+	ADDQ             $+64, DI
+	SUBQ             $+1, R9
+	JNE              repeat13
+	JMP              end11
+
+skip12:
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x06, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000010, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat16:
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip17
+	VBROADCASTSD (R8), Z0
+	VBROADCASTSD 8(R8), Z1
+
+skip17:
+	MOVQ (CX), R11
+
+repeat18:
+	VMOVUPD          (SI), Z2
+	VFMADD231PD.BCST (R10), Z2, Z0
+	VFMADD231PD.BCST 8(R10), Z2, Z1
+	ADDQ             $+64, SI
+	ADDQ             $+16, R10
+	SUBQ             $+1, R11
+	JNE              repeat18
+	VMOVUPD          Z0, (DI)
+	VMOVUPD          Z1, 64(DI)
+	ADDQ             $+128, DI
+	SUBQ             $+1, R9
+	JNE              repeat16
+
+end11:
+	JMP end9
+
+skip10:
+	CMPQ   SI, $+4
+	JGE    skip20
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x06, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000018, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat21:
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip22
+	VBROADCASTSD (R8), Z0
+	VBROADCASTSD 8(R8), Z1
+	VBROADCASTSD 16(R8), Z2
+
+skip22:
+	MOVQ (CX), R11
+
+repeat23:
+	VMOVUPD          (SI), Z3
+	VFMADD231PD.BCST (R10), Z3, Z0
+	VFMADD231PD.BCST 8(R10), Z3, Z1
+	VFMADD231PD.BCST 16(R10), Z3, Z2
+	ADDQ             $+64, SI
+	ADDQ             $+24, R10
+	SUBQ             $+1, R11
+	JNE              repeat23
+	VMOVUPD          Z0, (DI)
+	VMOVUPD          Z1, 64(DI)
+	VMOVUPD          Z2, 128(DI)
+	ADDQ             $+192, DI
+	SUBQ             $+1, R9
+	JNE              repeat21
+	JMP              end19
+
+skip20:
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x06, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000020, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat24:
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip25
+	VBROADCASTSD (R8), Z0
+	VBROADCASTSD 8(R8), Z1
+	VBROADCASTSD 16(R8), Z2
+	VBROADCASTSD 24(R8), Z3
+
+skip25:
+	MOVQ (CX), R11
+
+repeat26:
+	VMOVUPD          (SI), Z4
+	VFMADD231PD.BCST (R10), Z4, Z0
+	VFMADD231PD.BCST 8(R10), Z4, Z1
+	VFMADD231PD.BCST 16(R10), Z4, Z2
+	VFMADD231PD.BCST 24(R10), Z4, Z3
+	ADDQ             $+64, SI
+	ADDQ             $+32, R10
+	SUBQ             $+1, R11
+	JNE              repeat26
+	VMOVUPD          Z0, (DI)
+	VMOVUPD          Z1, 64(DI)
+	VMOVUPD          Z2, 128(DI)
+	VMOVUPD          Z3, 192(DI)
+	ADDQ             $+256, DI
+	SUBQ             $+1, R9
+	JNE              repeat24
+
+end19:
+end9:
+	JMP end7
+
+skip8:
+	CMPQ   SI, $+7
+	JGE    skip28
+	CMPQ   SI, $+6
+	JGE    skip30
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x06, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000028, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat31:
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip32
+	VBROADCASTSD (R8), Z0
+	VBROADCASTSD 8(R8), Z1
+	VBROADCASTSD 16(R8), Z2
+	VBROADCASTSD 24(R8), Z3
+	VBROADCASTSD 32(R8), Z4
+
+skip32:
+	MOVQ (CX), R11
+
+repeat33:
+	VMOVUPD          (SI), Z5
+	VFMADD231PD.BCST (R10), Z5, Z0
+	VFMADD231PD.BCST 8(R10), Z5, Z1
+	VFMADD231PD.BCST 16(R10), Z5, Z2
+	VFMADD231PD.BCST 24(R10), Z5, Z3
+	VFMADD231PD.BCST 32(R10), Z5, Z4
+	ADDQ             $+64, SI
+	ADDQ             $+40, R10
+	SUBQ             $+1, R11
+	JNE              repeat33
+	VMOVUPD          Z0, (DI)
+	VMOVUPD          Z1, 64(DI)
+	VMOVUPD          Z2, 128(DI)
+	VMOVUPD          Z3, 192(DI)
+	VMOVUPD          Z4, 256(DI)
+	ADDQ             $+320, DI
+	SUBQ             $+1, R9
+	JNE              repeat31
+	JMP              end29
+
+skip30:
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x06, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000030, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat34:
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip35
+	VBROADCASTSD (R8), Z0
+	VBROADCASTSD 8(R8), Z1
+	VBROADCASTSD 16(R8), Z2
+	VBROADCASTSD 24(R8), Z3
+	VBROADCASTSD 32(R8), Z4
+	VBROADCASTSD 40(R8), Z5
+
+skip35:
+	MOVQ (CX), R11
+
+repeat36:
+	VMOVUPD          (SI), Z6
+	VFMADD231PD.BCST (R10), Z6, Z0
+	VFMADD231PD.BCST 8(R10), Z6, Z1
+	VFMADD231PD.BCST 16(R10), Z6, Z2
+	VFMADD231PD.BCST 24(R10), Z6, Z3
+	VFMADD231PD.BCST 32(R10), Z6, Z4
+	VFMADD231PD.BCST 40(R10), Z6, Z5
+	ADDQ             $+64, SI
+	ADDQ             $+48, R10
+	SUBQ             $+1, R11
+	JNE              repeat36
+	VMOVUPD          Z0, (DI)
+	VMOVUPD          Z1, 64(DI)
+	VMOVUPD          Z2, 128(DI)
+	VMOVUPD          Z3, 192(DI)
+	VMOVUPD          Z4, 256(DI)
+	VMOVUPD          Z5, 320(DI)
+	ADDQ             $+384, DI
+	SUBQ             $+1, R9
+	JNE              repeat34
+
+end29:
+	JMP end27
+
+skip28:
+	CMPQ   SI, $+8
+	JGE    skip38
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x06, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000038, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat39:
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip40
+	VBROADCASTSD (R8), Z0
+	VBROADCASTSD 8(R8), Z1
+	VBROADCASTSD 16(R8), Z2
+	VBROADCASTSD 24(R8), Z3
+	VBROADCASTSD 32(R8), Z4
+	VBROADCASTSD 40(R8), Z5
+	VBROADCASTSD 48(R8), Z6
+
+skip40:
+	MOVQ (CX), R11
+
+repeat41:
+	VMOVUPD          (SI), Z7
+	VFMADD231PD.BCST (R10), Z7, Z0
+	VFMADD231PD.BCST 8(R10), Z7, Z1
+	VFMADD231PD.BCST 16(R10), Z7, Z2
+	VFMADD231PD.BCST 24(R10), Z7, Z3
+	VFMADD231PD.BCST 32(R10), Z7, Z4
+	VFMADD231PD.BCST 40(R10), Z7, Z5
+	VFMADD231PD.BCST 48(R10), Z7, Z6
+	ADDQ             $+64, SI
+	ADDQ             $+56, R10
+	SUBQ             $+1, R11
+	JNE              repeat41
+	VMOVUPD          Z0, (DI)
+	VMOVUPD          Z1, 64(DI)
+	VMOVUPD          Z2, 128(DI)
+	VMOVUPD          Z3, 192(DI)
+	VMOVUPD          Z4, 256(DI)
+	VMOVUPD          Z5, 320(DI)
+	VMOVUPD          Z6, 384(DI)
+	ADDQ             $+448, DI
+	SUBQ             $+1, R9
+	JNE              repeat39
+	JMP              end37
+
+skip38:
+	MOVQ   DX, SI
+	MOVQ   (CX), DI
+	IMULQ  (SP), DI
+	SHLQ   $0x06, DI
+	ADDQ   DX, DI
+	MOVQ   (CX), R8
+	IMUL3Q $0x00000040, R8, R8
+	ADDQ   BX, R8
+	MOVQ   (SP), R9
+
+repeat42:
+	VXORPD       Z0, Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	MOVQ         BX, R10
+	CMPQ         biased+192(FP), $+0
+	JEQ          skip43
+	VBROADCASTSD (R8), Z0
+	VBROADCASTSD 8(R8), Z1
+	VBROADCASTSD 16(R8), Z2
+	VBROADCASTSD 24(R8), Z3
+	VBROADCASTSD 32(R8), Z4
+	VBROADCASTSD 40(R8), Z5
+	VBROADCASTSD 48(R8), Z6
+	VBROADCASTSD 56(R8), Z7
+
+skip43:
+	MOVQ (CX), R11
+
+repeat44:
+	VMOVUPD          (SI), Z8
+	VFMADD231PD.BCST (R10), Z8, Z0
+	VFMADD231PD.BCST 8(R10), Z8, Z1
+	VFMADD231PD.BCST 16(R10), Z8, Z2
+	VFMADD231PD.BCST 24(R10), Z8, Z3
+	VFMADD231PD.BCST 32(R10), Z8, Z4
+	VFMADD231PD.BCST 40(R10), Z8, Z5
+	VFMADD231PD.BCST 48(R10), Z8, Z6
+	VFMADD231PD.BCST 56(R10), Z8, Z7
+	ADDQ             $+64, SI
+	ADDQ             $+64, R10
+	SUBQ             $+1, R11
+	JNE              repeat44
+	VMOVUPD          Z0, (DI)
+	VMOVUPD          Z1, 64(DI)
+	VMOVUPD          Z2, 128(DI)
+	VMOVUPD          Z3, 192(DI)
+	VMOVUPD          Z4, 256(DI)
+	VMOVUPD          Z5, 320(DI)
+	VMOVUPD          Z6, 384(DI)
+	VMOVUPD          Z7, 448(DI)
+	ADDQ             $+512, DI
+	SUBQ             $+1, R9
+	JNE              repeat42
+
+end37:
+end27:
+end7:
+	LEAQ  8(CX), SI
+	CMPQ  SI, 8(SP)
+	JEQ   skip45
+	CMPQ  activation+200(FP), $+1
+	JGE   skip47
+	MOVQ  (CX), SI
+	IMULQ (SP), SI
+	SHLQ  $0x06, SI
+	ADDQ  DX, SI
+	MOVQ  8(CX), DI
+	IMULQ (SP), DI
+
+repeat48:
+	VMOVUPD           (SI), Z0
+	VBROADCASTSD      constants<>+928(SB), Z1
+	VMAXPD            Z0, Z1, Z0
+	VBROADCASTSD      constants<>+960(SB), Z1
+	VMINPD            Z0, Z1, Z0
+	VBROADCASTSD      constants<>+896(SB), Z1
+	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z1
+	VPSLLQ            $0x34, Z1, Z2
+	VSUBPD.BCST       constants<>+896(SB), Z1, Z1
+	VMOVUPD           Z0, Z0
+	VFNMADD231PD.BCST constants<>+1024(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1056(SB), Z1, Z0
+	VMULPD            Z0, Z0, Z1
+	VBROADCASTSD      constants<>+1088(SB), Z3
+	VFMADD231PD.BCST  constants<>+1120(SB), Z1, Z3
+	VBROADCASTSD      constants<>+1152(SB), Z4
+	VFMADD231PD       Z3, Z1, Z4
+	VBROADCASTSD      constants<>+96(SB), Z3
+	VFMADD231PD       Z4, Z1, Z3
+	VBROADCASTSD      constants<>+1184(SB), Z4
+	VFMADD231PD.BCST  constants<>+1216(SB), Z1, Z4
+	VBROADCASTSD      constants<>+256(SB), Z5
+	VFMADD231PD       Z4, Z1, Z5
+	VMOVUPD           Z3, Z1
+	VFMADD231PD       Z5, Z0, Z1
+	VFNMADD231PD      Z5, Z0, Z3
+	VMOVUPD           Z1, Z0
+	VFMADD231PD       Z3, Z2, Z0
+	VDIVPD            Z0, Z1, Z0
+	VMOVUPD           Z0, (SI)
+	ADDQ              $+64, SI
+	SUBQ              $+1, DI
+	JNE               repeat48
+	JMP               end46
+
+skip47:
+	CMPQ  activation+200(FP), $+2
+	JGE   skip50
+	MOVQ  (CX), SI
+	IMULQ (SP), SI
+	SHLQ  $0x06, SI
+	ADDQ  DX, SI
+	MOVQ  8(CX), DI
+	IMULQ (SP), DI
+
+repeat51:
+	VMOVUPD           (SI), Z0
+	VADDPD            Z0, Z0, Z1
+	VANDPD.BCST       constants<>+128(SB), Z1, Z1
+	VBROADCASTSD      constants<>+960(SB), Z2
+	VMINPD            Z1, Z2, Z1
+	VBROADCASTSD      constants<>+896(SB), Z2
+	VFMADD231PD.BCST  constants<>+448(SB), Z1, Z2
+	VPSLLQ            $0x34, Z2, Z3
+	VSUBPD.BCST       constants<>+896(SB), Z2, Z2
+	VMOVUPD           Z1, Z1
+	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z1
+	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z1
+	VMULPD            Z1, Z1, Z2
+	VBROADCASTSD      constants<>+1088(SB), Z4
+	VFMADD231PD.BCST  constants<>+1120(SB), Z2, Z4
+	VBROADCASTSD      constants<>+1152(SB), Z5
+	VFMADD231PD       Z4, Z2, Z5
+	VBROADCASTSD      constants<>+96(SB), Z4
+	VFMADD231PD       Z5, Z2, Z4
+	VBROADCASTSD      constants<>+1184(SB), Z5
+	VFMADD231PD.BCST  constants<>+1216(SB), Z2, Z5
+	VBROADCASTSD      constants<>+256(SB), Z6
+	VFMADD231PD       Z5, Z2, Z6
+	VMULPD            Z1, Z6, Z1
+	VSUBPD.BCST       constants<>+96(SB), Z3, Z2
+	VADDPD.BCST       constants<>+96(SB), Z3, Z3
+	VMULPD            Z1, Z3, Z5
+	VFMADD231PD       Z4, Z2, Z5
+	VMULPD            Z1, Z2, Z1
+	VFMADD231PD       Z4, Z3, Z1
+	VANDPD.BCST       constants<>+64(SB), Z0, Z0
+	VDIVPD            Z1, Z5, Z1
+	VORPD             Z1, Z0, Z0
+	VMOVUPD           Z0, (SI)
+	ADDQ              $+64, SI
+	SUBQ              $+1, DI
+	JNE               repeat51
+	JMP               end49
+
+skip50:
+	MOVQ  (CX), SI
+	IMULQ (SP), SI
+	SHLQ  $0x06, SI
+	ADDQ  DX, SI
+	MOVQ  8(CX), DI
+	IMULQ (SP), DI
+
+repeat52:
+	VMOVUPD (SI), Z0
+	VXORPD  Z1, Z1, Z1
+	VMAXPD  Z0, Z1, Z0
+	VMOVUPD Z0, (SI)
+	ADDQ    $+64, SI
+	SUBQ    $+1, DI
+	JNE     repeat52
+
+end49:
+end46:
+skip45:
+	MOVQ   (CX), SI
+	IMULQ  (SP), SI
+	SHLQ   $0x06, SI
+	ADDQ   SI, DX
+	MOVQ   (CX), SI
+	ADDQ   biased+192(FP), SI
+	IMULQ  8(CX), SI
+	SHLQ   $0x03, SI
+	ADDQ   SI, BX
+	ADDQ   $+8, CX
+	CMPQ   CX, 8(SP)
+	JLT    layer6
+	VXORPD Z0, Z0, Z0
+	CMPQ   loss+208(FP), $+2
+	JGE    skip54
+	CMPQ   loss+208(FP), $+1
+	JGE    skip56
+	MOVQ   DX, SI
+	MOVQ   scratch_base+48(FP), DI
+	MOVQ   (SP), R8
+
+repeat57:
+	VMOVUPD (DI), Z1
+	VMOVUPD 64(DI), Z2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat58:
+	VMOVUPD (R9), Z3
+	VSUBPD  Z1, Z3, Z3
+	VMULPD  Z2, Z3, Z3
+	VMOVUPD Z3, (R9)(AX*1)
+	ADDQ    $+64, R9
+	SUBQ    $+1, R10
+	JNE     repeat58
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat59:
+	VMOVUPD     (R9), Z1
+	VMULPD      Z2, Z1, Z3
+	VFMADD231PD Z1, Z3, Z0
+	ADDQ        $+64, R9
+	SUBQ        $+1, R10
+	JNE         repeat59
+	MOVQ        (CX), R9
+	SHLQ        $0x06, R9
+	ADDQ        R9, SI
+	ADDQ        $+128, DI
+	SUBQ        $+1, R8
+	JNE         repeat57
+	JMP         end55
+
+skip56:
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat60:
+	VMOVUPD (DI), Z1
+	VMOVUPD 64(DI), Z2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat61:
+	VMOVUPD           (R9), Z3
+	VBROADCASTSD      constants<>+96(SB), Z4
+	VFNMADD231PD.BCST constants<>+1792(SB), Z1, Z4
+	VMULPD            Z3, Z4, Z3
+	VBROADCASTSD      constants<>+928(SB), Z5
+	VMAXPD            Z3, Z5, Z3
+	VBROADCASTSD      constants<>+960(SB), Z5
+	VMINPD            Z3, Z5, Z3
+	VBROADCASTSD      constants<>+896(SB), Z5
+	VFMADD231PD.BCST  constants<>+992(SB), Z3, Z5
+	VPSLLQ            $0x34, Z5, Z6
+	VSUBPD.BCST       constants<>+896(SB), Z5, Z5
+	VMOVUPD           Z3, Z3
+	VFNMADD231PD.BCST constants<>+1024(SB), Z5, Z3
+	VFNMADD231PD.BCST constants<>+1056(SB), Z5, Z3
+	VMULPD            Z3, Z3, Z5
+	VBROADCASTSD      constants<>+1088(SB), Z7
+	VFMADD231PD.BCST  constants<>+1120(SB), Z5, Z7
+	VBROADCASTSD      constants<>+1152(SB), Z8
+	VFMADD231PD       Z7, Z5, Z8
+	VBROADCASTSD      constants<>+96(SB), Z7
+	VFMADD231PD       Z8, Z5, Z7
+	VBROADCASTSD      constants<>+1184(SB), Z8
+	VFMADD231PD.BCST  constants<>+1216(SB), Z5, Z8
+	VBROADCASTSD      constants<>+256(SB), Z9
+	VFMADD231PD       Z8, Z5, Z9
+	VMOVUPD           Z7, Z5
+	VFMADD231PD       Z9, Z3, Z5
+	VFNMADD231PD      Z9, Z3, Z7
+	VMOVUPD           Z5, Z3
+	VFMADD231PD       Z7, Z6, Z3
+	VMULPD            Z5, Z4, Z4
+	VDIVPD            Z3, Z4, Z3
+	VMULPD            Z2, Z3, Z3
+	VMOVUPD           Z3, (R9)(AX*1)
+	ADDQ              $+64, R9
+	SUBQ              $+1, R10
+	JNE               repeat61
+	MOVQ              SI, R9
+	MOVQ              (CX), R10
+
+repeat62:
+	VMOVUPD     (R9), Z1
+	VMULPD      Z2, Z1, Z3
+	VFMADD231PD Z1, Z3, Z0
+	ADDQ        $+64, R9
+	SUBQ        $+1, R10
+	JNE         repeat62
+	MOVQ        (CX), R9
+	SHLQ        $0x06, R9
+	ADDQ        R9, SI
+	ADDQ        $+128, DI
+	SUBQ        $+1, R8
+	JNE         repeat60
+
+end55:
+	JMP end53
+
+skip54:
+	CMPQ loss+208(FP), $+3
+	JGE  skip64
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat65:
+	VMOVUPD (DI), Z1
+	VMOVUPD 64(DI), Z2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat66:
+	VMOVUPD           (R9), Z3
+	VBROADCASTSD      constants<>+928(SB), Z4
+	VMAXPD            Z3, Z4, Z3
+	VBROADCASTSD      constants<>+960(SB), Z4
+	VMINPD            Z3, Z4, Z3
+	VBROADCASTSD      constants<>+896(SB), Z4
+	VFMADD231PD.BCST  constants<>+992(SB), Z3, Z4
+	VPSLLQ            $0x34, Z4, Z5
+	VSUBPD.BCST       constants<>+896(SB), Z4, Z4
+	VMOVUPD           Z3, Z3
+	VFNMADD231PD.BCST constants<>+1024(SB), Z4, Z3
+	VFNMADD231PD.BCST constants<>+1056(SB), Z4, Z3
+	VMULPD            Z3, Z3, Z4
+	VBROADCASTSD      constants<>+1088(SB), Z6
+	VFMADD231PD.BCST  constants<>+1120(SB), Z4, Z6
+	VBROADCASTSD      constants<>+1152(SB), Z7
+	VFMADD231PD       Z6, Z4, Z7
+	VBROADCASTSD      constants<>+96(SB), Z6
+	VFMADD231PD       Z7, Z4, Z6
+	VBROADCASTSD      constants<>+1184(SB), Z7
+	VFMADD231PD.BCST  constants<>+1216(SB), Z4, Z7
+	VBROADCASTSD      constants<>+256(SB), Z8
+	VFMADD231PD       Z7, Z4, Z8
+	VMOVUPD           Z6, Z4
+	VFMADD231PD       Z8, Z3, Z4
+	VFNMADD231PD      Z8, Z3, Z6
+	VMOVUPD           Z4, Z3
+	VFMADD231PD       Z6, Z5, Z3
+	VDIVPD            Z3, Z4, Z3
+	VBROADCASTSD      constants<>+96(SB), Z4
+	VBROADCASTSD      constants<>+256(SB), Z5
+	VANDPD.BCST       constants<>+128(SB), Z1, Z6
+	VCMPPD            $0x16, Z6, Z5, K2
+	VMOVUPD.Z         Z4, K2, Z4
+	VSUBPD.BCST       constants<>+96(SB), Z1, Z1
+	VSUBPD            Z4, Z3, Z4
+	VBROADCASTSD      constants<>+96(SB), Z5
+	VSUBPD            Z3, Z5, Z5
+	VMULPD            Z5, Z3, Z3
+	VMULPD            Z3, Z4, Z3
+	VMULPD            Z2, Z3, Z3
+	VMOVUPD           Z3, (R9)(AX*1)
+	ADDQ              $+64, R9
+	SUBQ              $+1, R10
+	JNE               repeat66
+	MOVQ              SI, R9
+	MOVQ              (CX), R10
+
+repeat67:
+	VMOVUPD     (R9), Z1
+	VMULPD      Z2, Z1, Z3
+	VFMADD231PD Z1, Z3, Z0
+	ADDQ        $+64, R9
+	SUBQ        $+1, R10
+	JNE         repeat67
+	MOVQ        (CX), R9
+	SHLQ        $0x06, R9
+	ADDQ        R9, SI
+	ADDQ        $+128, DI
+	SUBQ        $+1, R8
+	JNE         repeat65
+	JMP         end63
+
+skip64:
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat68:
+	VMOVUPD      (DI), Z1
+	VMOVUPD      64(DI), Z2
+	VBROADCASTSD constants<>+1824(SB), Z3
+	VXORPD       Z4, Z4, Z4
+	MOVQ         SI, R9
+	MOVQ         (CX), R10
+
+repeat69:
+	VMOVUPD (R9), Z5
+	VMAXPD  Z3, Z5, Z3
+	ADDQ    $+64, R9
+	SUBQ    $+1, R10
+	JNE     repeat69
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat70:
+	VMOVUPD           (R9), Z5
+	VSUBPD            Z3, Z5, Z5
+	VBROADCASTSD      constants<>+352(SB), Z6
+	VMAXPD            Z5, Z6, Z5
+	VBROADCASTSD      constants<>+384(SB), Z6
+	VMINPD            Z5, Z6, Z5
+	VBROADCASTSD      constants<>+416(SB), Z6
+	VFMADD231PD.BCST  constants<>+448(SB), Z5, Z6
+	VSUBPD.BCST       constants<>+416(SB), Z6, Z6
+	VMOVUPD           Z5, Z5
+	VFNMADD231PD.BCST constants<>+480(SB), Z6, Z5
+	VFNMADD231PD.BCST constants<>+512(SB), Z6, Z5
+	VMULPD            Z5, Z5, Z7
+	VBROADCASTSD      constants<>+256(SB), Z8
+	VFMADD231PD.BCST  constants<>+544(SB), Z5, Z8
+	VBROADCASTSD      constants<>+576(SB), Z9
+	VFMADD231PD.BCST  constants<>+608(SB), Z5, Z9
+	VBROADCASTSD      constants<>+640(SB), Z10
+	VFMADD231PD.BCST  constants<>+672(SB), Z5, Z10
+	VBROADCASTSD      constants<>+704(SB), Z11
+	VFMADD231PD.BCST  constants<>+736(SB), Z5, Z11
+	VBROADCASTSD      constants<>+768(SB), Z12
+	VFMADD231PD.BCST  constants<>+800(SB), Z5, Z12
+	VBROADCASTSD      constants<>+832(SB), Z13
+	VFMADD231PD.BCST  constants<>+864(SB), Z5, Z13
+	VMULPD            Z5, Z5, Z14
+	VFMADD231PD       Z9, Z14, Z8
+	VFMADD231PD       Z11, Z14, Z10
+	VFMADD231PD       Z13, Z14, Z12
+	VMULPD            Z14, Z14, Z9
+	VFMADD231PD       Z10, Z9, Z8
+	VMULPD            Z9, Z9, Z9
+	VFMADD231PD       Z12, Z9, Z8
+	VFMADD231PD       Z8, Z7, Z5
+	VADDPD.BCST       constants<>+96(SB), Z5, Z5
+	VSCALEFPD         Z6, Z5, Z5
+	VADDPD            Z5, Z4, Z4
+	VMOVUPD           Z5, (R9)(AX*1)
+	ADDQ              $+64, R9
+	SUBQ              $+1, R10
+	JNE               repeat70
+	VBROADCASTSD      constants<>+96(SB), Z3
+	VDIVPD            Z4, Z3, Z3
+	MOVQ              SI, R9
+	MOVQ              (CX), R10
+
+repeat71:
+	VMOVUPD      (R9), Z4
+	VMOVUPD      (R9)(AX*1), Z4
+	VMULPD       Z4, Z3, Z4
+	VBROADCASTSD constants<>+96(SB), Z5
+	VBROADCASTSD constants<>+256(SB), Z6
+	VANDPD.BCST  constants<>+128(SB), Z1, Z7
+	VCMPPD       $0x16, Z7, Z6, K2
+	VMOVUPD.Z    Z5, K2, Z5
+	VSUBPD.BCST  constants<>+96(SB), Z1, Z1
+	VSUBPD       Z5, Z4, Z4
+	VMULPD       Z2, Z4, Z4
+	VMOVUPD      Z4, (R9)(AX*1)
+	ADDQ         $+64, R9
+	SUBQ         $+1, R10
+	JNE          repeat71
+	MOVQ         SI, R9
+	MOVQ         (CX), R10
+
+repeat72:
+	VMOVUPD     (R9), Z1
+	VMULPD      Z2, Z1, Z3
+	VFMADD231PD Z1, Z3, Z0
+	ADDQ        $+64, R9
+	SUBQ        $+1, R10
+	JNE         repeat72
+	MOVQ        (CX), R9
+	SHLQ        $0x06, R9
+	ADDQ        R9, SI
+	ADDQ        $+128, DI
+	SUBQ        $+1, R8
+	JNE         repeat68
+
+end63:
+end53:
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKLPD     X0, X0, X1
+	VUNPCKHPD     X0, X0, X0
+	VADDPD        X0, X1, X0
+	VMOVSD        X0, ret+216(FP)
+
+back73:
+	SUBQ  $+8, CX
+	CMPQ  CX, widths_base+168(FP)
+	JEQ   done74
+	MOVQ  (CX), SI
+	IMULQ (SP), SI
+	SHLQ  $0x06, SI
+	SUBQ  SI, DX
+	MOVQ  (CX), SI
+	ADDQ  biased+192(FP), SI
+	IMULQ 8(CX), SI
+	SHLQ  $0x03, SI
+	SUBQ  SI, BX
+	MOVQ  8(CX), SI
+	CMPQ  SI, $+5
+	JGE   skip76
+	CMPQ  SI, $+3
+	JGE   skip78
+	CMPQ  SI, $+2
+	JGE   skip80
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat81:
+	VMOVUPD (DI), Z0
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat82:
+	VXORPD           Z1, Z1, Z1
+	VFMADD231PD.BCST (R9), Z0, Z1
+	VMOVUPD          Z1, (SI)
+	ADDQ             $+64, SI
+	ADDQ             $+8, R9
+	SUBQ             $+1, R10
+	JNE              repeat82
+	ADDQ             $+64, DI
+	SUBQ             $+1, R8
+	JNE              repeat81
+	JMP              end79
+
+skip80:
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat83:
+	VMOVUPD (DI), Z0
+	VMOVUPD 64(DI), Z1
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat84:
+	VXORPD           Z2, Z2, Z2
+	VFMADD231PD.BCST (R9), Z0, Z2
+	VFMADD231PD.BCST 8(R9), Z1, Z2
+	VMOVUPD          Z2, (SI)
+	ADDQ             $+64, SI
+	ADDQ             $+16, R9
+	SUBQ             $+1, R10
+	JNE              repeat84
+	ADDQ             $+128, DI
+	SUBQ             $+1, R8
+	JNE              repeat83
+
+end79:
+	JMP end77
+
+skip78:
+	CMPQ  SI, $+4
+	JGE   skip86
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat87:
+	VMOVUPD (DI), Z0
+	VMOVUPD 64(DI), Z1
+	VMOVUPD 128(DI), Z2
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat88:
+	VXORPD           Z3, Z3, Z3
+	VFMADD231PD.BCST (R9), Z0, Z3
+	VFMADD231PD.BCST 8(R9), Z1, Z3
+	VFMADD231PD.BCST 16(R9), Z2, Z3
+	VMOVUPD          Z3, (SI)
+	ADDQ             $+64, SI
+	ADDQ             $+24, R9
+	SUBQ             $+1, R10
+	JNE              repeat88
+	ADDQ             $+192, DI
+	SUBQ             $+1, R8
+	JNE              repeat87
+	JMP              end85
+
+skip86:
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat89:
+	VMOVUPD (DI), Z0
+	VMOVUPD 64(DI), Z1
+	VMOVUPD 128(DI), Z2
+	VMOVUPD 192(DI), Z3
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat90:
+	VXORPD           Z4, Z4, Z4
+	VFMADD231PD.BCST (R9), Z0, Z4
+	VFMADD231PD.BCST 8(R9), Z1, Z4
+	VFMADD231PD.BCST 16(R9), Z2, Z4
+	VFMADD231PD.BCST 24(R9), Z3, Z4
+	VMOVUPD          Z4, (SI)
+	ADDQ             $+64, SI
+	ADDQ             $+32, R9
+	SUBQ             $+1, R10
+	JNE              repeat90
+	ADDQ             $+256, DI
+	SUBQ             $+1, R8
+	JNE              repeat89
+
+end85:
+end77:
+	JMP end75
+
+skip76:
+	CMPQ  SI, $+7
+	JGE   skip92
+	CMPQ  SI, $+6
+	JGE   skip94
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat95:
+	VMOVUPD (DI), Z0
+	VMOVUPD 64(DI), Z1
+	VMOVUPD 128(DI), Z2
+	VMOVUPD 192(DI), Z3
+	VMOVUPD 256(DI), Z4
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat96:
+	VXORPD           Z5, Z5, Z5
+	VFMADD231PD.BCST (R9), Z0, Z5
+	VFMADD231PD.BCST 8(R9), Z1, Z5
+	VFMADD231PD.BCST 16(R9), Z2, Z5
+	VFMADD231PD.BCST 24(R9), Z3, Z5
+	VFMADD231PD.BCST 32(R9), Z4, Z5
+	VMOVUPD          Z5, (SI)
+	ADDQ             $+64, SI
+	ADDQ             $+40, R9
+	SUBQ             $+1, R10
+	JNE              repeat96
+	ADDQ             $+320, DI
+	SUBQ             $+1, R8
+	JNE              repeat95
+	JMP              end93
+
+skip94:
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat97:
+	VMOVUPD (DI), Z0
+	VMOVUPD 64(DI), Z1
+	VMOVUPD 128(DI), Z2
+	VMOVUPD 192(DI), Z3
+	VMOVUPD 256(DI), Z4
+	VMOVUPD 320(DI), Z5
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat98:
+	VXORPD           Z6, Z6, Z6
+	VFMADD231PD.BCST (R9), Z0, Z6
+	VFMADD231PD.BCST 8(R9), Z1, Z6
+	VFMADD231PD.BCST 16(R9), Z2, Z6
+	VFMADD231PD.BCST 24(R9), Z3, Z6
+	VFMADD231PD.BCST 32(R9), Z4, Z6
+	VFMADD231PD.BCST 40(R9), Z5, Z6
+	VMOVUPD          Z6, (SI)
+	ADDQ             $+64, SI
+	ADDQ             $+48, R9
+	SUBQ             $+1, R10
+	JNE              repeat98
+	ADDQ             $+384, DI
+	SUBQ             $+1, R8
+	JNE              repeat97
+
+end93:
+	JMP end91
+
+skip92:
+	CMPQ  SI, $+8
+	JGE   skip100
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat101:
+	VMOVUPD (DI), Z0
+	VMOVUPD 64(DI), Z1
+	VMOVUPD 128(DI), Z2
+	VMOVUPD 192(DI), Z3
+	VMOVUPD 256(DI), Z4
+	VMOVUPD 320(DI), Z5
+	VMOVUPD 384(DI), Z6
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat102:
+	VXORPD           Z7, Z7, Z7
+	VFMADD231PD.BCST (R9), Z0, Z7
+	VFMADD231PD.BCST 8(R9), Z1, Z7
+	VFMADD231PD.BCST 16(R9), Z2, Z7
+	VFMADD231PD.BCST 24(R9), Z3, Z7
+	VFMADD231PD.BCST 32(R9), Z4, Z7
+	VFMADD231PD.BCST 40(R9), Z5, Z7
+	VFMADD231PD.BCST 48(R9), Z6, Z7
+	VMOVUPD          Z7, (SI)
+	ADDQ             $+64, SI
+	ADDQ             $+56, R9
+	SUBQ             $+1, R10
+	JNE              repeat102
+	ADDQ             $+448, DI
+	SUBQ             $+1, R8
+	JNE              repeat101
+	JMP              end99
+
+skip100:
+	MOVQ  DX, SI
+	ADDQ  AX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  (SP), R8
+
+repeat103:
+	VMOVUPD (DI), Z0
+	VMOVUPD 64(DI), Z1
+	VMOVUPD 128(DI), Z2
+	VMOVUPD 192(DI), Z3
+	VMOVUPD 256(DI), Z4
+	VMOVUPD 320(DI), Z5
+	VMOVUPD 384(DI), Z6
+	VMOVUPD 448(DI), Z7
+	MOVQ    BX, R9
+	MOVQ    (CX), R10
+
+repeat104:
+	VXORPD           Z8, Z8, Z8
+	VFMADD231PD.BCST (R9), Z0, Z8
+	VFMADD231PD.BCST 8(R9), Z1, Z8
+	VFMADD231PD.BCST 16(R9), Z2, Z8
+	VFMADD231PD.BCST 24(R9), Z3, Z8
+	VFMADD231PD.BCST 32(R9), Z4, Z8
+	VFMADD231PD.BCST 40(R9), Z5, Z8
+	VFMADD231PD.BCST 48(R9), Z6, Z8
+	VFMADD231PD.BCST 56(R9), Z7, Z8
+	VMOVUPD          Z8, (SI)
+	ADDQ             $+64, SI
+	ADDQ             $+64, R9
+	SUBQ             $+1, R10
+	JNE              repeat104
+	ADDQ             $+512, DI
+	SUBQ             $+1, R8
+	JNE              repeat103
+
+end99:
+end91:
+end75:
+	CMPQ  activation+200(FP), $+1
+	JGE   skip106
+	MOVQ  DX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+
+repeat107:
+	VMOVUPD      (SI)(AX*1), Z0
+	VMOVUPD      (SI), Z1
+	VBROADCASTSD constants<>+96(SB), Z2
+	VSUBPD       Z1, Z2, Z2
+	VMULPD       Z2, Z1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         $+64, SI
+	SUBQ         $+1, DI
+	JNE          repeat107
+	JMP          end105
+
+skip106:
+	CMPQ  activation+200(FP), $+2
+	JGE   skip109
+	MOVQ  DX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+
+repeat110:
+	VMOVUPD      (SI)(AX*1), Z0
+	VMOVUPD      (SI), Z1
+	VBROADCASTSD constants<>+96(SB), Z2
+	VFNMADD231PD Z1, Z1, Z2
+	VMULPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         $+64, SI
+	SUBQ         $+1, DI
+	JNE          repeat110
+	JMP          end108
+
+skip109:
+	MOVQ  DX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+
+repeat111:
+	VMOVUPD   (SI)(AX*1), Z0
+	VMOVUPD   (SI), Z1
+	VXORPD    Z2, Z2, Z2
+	VCMPPD    $0x16, Z2, Z1, K2
+	VMOVUPD.Z Z0, K2, Z0
+	VMOVUPD   Z0, (SI)(AX*1)
+	ADDQ      $+64, SI
+	SUBQ      $+1, DI
+	JNE       repeat111
+
+end108:
+end105:
+	JMP back73
+
+done74:
+	VZEROUPPER
+	RET
+
+outside1:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+	VZEROUPPER
+	RET
+
+// func narrowSum(g []float64, outputs []float64, deltas []float64, m int, widths []int, biased int)
+TEXT ·narrowSum(SB), NOSPLIT, $0-112
+	MOVQ $+0, AX
+	MOVQ m+72(FP), CX
+	SUBQ $+1, CX
+	ORQ  CX, AX
+	CMPQ AX, $+2147483647
+	JHI  twin1
+	CMPB ·active+0(SB), $0x02
+	JNE  skip2
+	RET  ·narrowSumAVX512+0(SB)
+
+skip2:
+	CMPB ·active+0(SB), $0x01
+	JNE  skip3
+	RET  ·narrowSumAVX2+0(SB)
+
+skip3:
+twin1:
+	RET ·narrowSumGo+0(SB)
+
+// func narrowSumAVX2(g []float64, outputs []float64, deltas []float64, m int, widths []int, biased int)
+// Requires: AVX, FMA3
+TEXT ·narrowSumAVX2(SB), $16-112
+	MOVQ m+72(FP), AX
+	ADDQ $+3, AX
+	SHRQ $0x02, AX
+	MOVQ AX, (SP)
+	MOVQ widths_base+80(FP), AX
+	MOVQ widths_len+88(FP), CX
+	LEAQ -8(AX)(CX*8), AX
+	MOVQ AX, 8(SP)
+	MOVQ deltas_base+48(FP), AX
+	SUBQ outputs_base+24(FP), AX
+	MOVQ widths_base+80(FP), CX
+	MOVQ outputs_base+24(FP), DX
+	MOVQ g_base+0(FP), BX
+
+layer1:
+	MOVQ  8(CX), SI
+	CMPQ  SI, $+5
+	JGE   skip3
+	CMPQ  SI, $+3
+	JGE   skip5
+	CMPQ  SI, $+2
+	JGE   skip7
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x05, R9
+	MOVQ  (CX), R10
+
+repeat8:
+	MOVQ   R8, R11
+	VXORPD Y0, Y0, Y0
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat9:
+	VMOVUPD     (R11), Y1
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Y1, Y0
+	ADDQ        $+32, R12
+	SUBQ        $+1, R13
+	JNE         repeat9
+	VUNPCKLPD   Y0, Y0, Y1
+	VUNPCKHPD   Y0, Y0, Y0
+	VADDPD      Y0, Y1, Y0
+	VPERM2F128  $0x20, Y0, Y0, Y1
+	VPERM2F128  $0x31, Y0, Y0, Y0
+	VADDPD      Y0, Y1, Y0
+	VMOVUPD     Y0, (SI)
+	ADDQ        $+8, SI
+	ADDQ        $+32, R8
+	SUBQ        $+1, R10
+	JNE         repeat8
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip10
+	VXORPD      Y0, Y0, Y0
+	MOVQ        (SP), R8
+
+repeat11:
+	VBROADCASTSD constants<>+96(SB), Y1
+	VFMADD231PD  (DI), Y1, Y0
+	ADDQ         $+32, DI
+	SUBQ         $+1, R8
+	JNE          repeat11
+	VUNPCKLPD    Y0, Y0, Y1
+	VUNPCKHPD    Y0, Y0, Y0
+	VADDPD       Y0, Y1, Y0
+	VPERM2F128   $0x20, Y0, Y0, Y1
+	VPERM2F128   $0x31, Y0, Y0, Y0
+	VADDPD       Y0, Y1, Y0
+	VMOVUPD      Y0, (SI)
+	ADDQ         $+8, SI
+
+skip10:
+	JMP end6
+
+skip7:
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x05, R9
+	MOVQ  (CX), R10
+
+repeat12:
+	MOVQ   R8, R11
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat13:
+	VMOVUPD     (R11), Y2
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Y2, Y0
+	VFMADD231PD 32(R12), Y2, Y1
+	ADDQ        $+64, R12
+	SUBQ        $+1, R13
+	JNE         repeat13
+	VUNPCKLPD   Y1, Y0, Y2
+	VUNPCKHPD   Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VPERM2F128  $0x20, Y0, Y0, Y1
+	VPERM2F128  $0x31, Y0, Y0, Y0
+	VADDPD      Y0, Y1, Y0
+	VMOVUPD     Y0, (SI)
+	ADDQ        $+16, SI
+	ADDQ        $+32, R8
+	SUBQ        $+1, R10
+	JNE         repeat12
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip14
+	VXORPD      Y0, Y0, Y0
+	VXORPD      Y1, Y1, Y1
+	MOVQ        (SP), R8
+
+repeat15:
+	VBROADCASTSD constants<>+96(SB), Y2
+	VFMADD231PD  (DI), Y2, Y0
+	VFMADD231PD  32(DI), Y2, Y1
+	ADDQ         $+64, DI
+	SUBQ         $+1, R8
+	JNE          repeat15
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VPERM2F128   $0x20, Y0, Y0, Y1
+	VPERM2F128   $0x31, Y0, Y0, Y0
+	VADDPD       Y0, Y1, Y0
+	VMOVUPD      Y0, (SI)
+	ADDQ         $+16, SI
+
+skip14:
+end6:
+	JMP end4
+
+skip5:
+	CMPQ  SI, $+4
+	JGE   skip17
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x05, R9
+	MOVQ  (CX), R10
+
+repeat18:
+	MOVQ   R8, R11
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat19:
+	VMOVUPD     (R11), Y3
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Y3, Y0
+	VFMADD231PD 32(R12), Y3, Y1
+	VFMADD231PD 64(R12), Y3, Y2
+	ADDQ        $+96, R12
+	SUBQ        $+1, R13
+	JNE         repeat19
+	VUNPCKLPD   Y1, Y0, Y3
+	VUNPCKHPD   Y1, Y0, Y0
+	VADDPD      Y0, Y3, Y0
+	VUNPCKLPD   Y2, Y2, Y1
+	VUNPCKHPD   Y2, Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     Y0, (SI)
+	ADDQ        $+24, SI
+	ADDQ        $+32, R8
+	SUBQ        $+1, R10
+	JNE         repeat18
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip20
+	VXORPD      Y0, Y0, Y0
+	VXORPD      Y1, Y1, Y1
+	VXORPD      Y2, Y2, Y2
+	MOVQ        (SP), R8
+
+repeat21:
+	VBROADCASTSD constants<>+96(SB), Y3
+	VFMADD231PD  (DI), Y3, Y0
+	VFMADD231PD  32(DI), Y3, Y1
+	VFMADD231PD  64(DI), Y3, Y2
+	ADDQ         $+96, DI
+	SUBQ         $+1, R8
+	JNE          repeat21
+	VUNPCKLPD    Y1, Y0, Y3
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y0
+	VUNPCKLPD    Y2, Y2, Y1
+	VUNPCKHPD    Y2, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      Y0, (SI)
+	ADDQ         $+24, SI
+
+skip20:
+	JMP end16
+
+skip17:
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x05, R9
+	MOVQ  (CX), R10
+
+repeat22:
+	MOVQ   R8, R11
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat23:
+	VMOVUPD     (R11), Y4
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Y4, Y0
+	VFMADD231PD 32(R12), Y4, Y1
+	VFMADD231PD 64(R12), Y4, Y2
+	VFMADD231PD 96(R12), Y4, Y3
+	ADDQ        $+128, R12
+	SUBQ        $+1, R13
+	JNE         repeat23
+	VUNPCKLPD   Y1, Y0, Y4
+	VUNPCKHPD   Y1, Y0, Y0
+	VADDPD      Y0, Y4, Y0
+	VUNPCKLPD   Y3, Y2, Y1
+	VUNPCKHPD   Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     Y0, (SI)
+	ADDQ        $+32, SI
+	ADDQ        $+32, R8
+	SUBQ        $+1, R10
+	JNE         repeat22
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip24
+	VXORPD      Y0, Y0, Y0
+	VXORPD      Y1, Y1, Y1
+	VXORPD      Y2, Y2, Y2
+	VXORPD      Y3, Y3, Y3
+	MOVQ        (SP), R8
+
+repeat25:
+	VBROADCASTSD constants<>+96(SB), Y4
+	VFMADD231PD  (DI), Y4, Y0
+	VFMADD231PD  32(DI), Y4, Y1
+	VFMADD231PD  64(DI), Y4, Y2
+	VFMADD231PD  96(DI), Y4, Y3
+	ADDQ         $+128, DI
+	SUBQ         $+1, R8
+	JNE          repeat25
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VUNPCKLPD    Y3, Y2, Y1
+	VUNPCKHPD    Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      Y0, (SI)
+	ADDQ         $+32, SI
+
+skip24:
+end16:
+end4:
+	JMP end2
+
+skip3:
+	CMPQ  SI, $+7
+	JGE   skip27
+	CMPQ  SI, $+6
+	JGE   skip29
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x05, R9
+	MOVQ  (CX), R10
+
+repeat30:
+	MOVQ   R8, R11
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat31:
+	VMOVUPD     (R11), Y5
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Y5, Y0
+	VFMADD231PD 32(R12), Y5, Y1
+	VFMADD231PD 64(R12), Y5, Y2
+	VFMADD231PD 96(R12), Y5, Y3
+	VFMADD231PD 128(R12), Y5, Y4
+	ADDQ        $+160, R12
+	SUBQ        $+1, R13
+	JNE         repeat31
+	VUNPCKLPD   Y1, Y0, Y5
+	VUNPCKHPD   Y1, Y0, Y0
+	VADDPD      Y0, Y5, Y0
+	VUNPCKLPD   Y3, Y2, Y1
+	VUNPCKHPD   Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     Y0, (SI)
+	VUNPCKLPD   Y4, Y4, Y0
+	VUNPCKHPD   Y4, Y4, Y1
+	VADDPD      Y1, Y0, Y0
+	VPERM2F128  $0x20, Y0, Y0, Y1
+	VPERM2F128  $0x31, Y0, Y0, Y0
+	VADDPD      Y0, Y1, Y0
+	VMOVUPD     Y0, 32(SI)
+	ADDQ        $+40, SI
+	ADDQ        $+32, R8
+	SUBQ        $+1, R10
+	JNE         repeat30
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip32
+	VXORPD      Y0, Y0, Y0
+	VXORPD      Y1, Y1, Y1
+	VXORPD      Y2, Y2, Y2
+	VXORPD      Y3, Y3, Y3
+	VXORPD      Y4, Y4, Y4
+	MOVQ        (SP), R8
+
+repeat33:
+	VBROADCASTSD constants<>+96(SB), Y5
+	VFMADD231PD  (DI), Y5, Y0
+	VFMADD231PD  32(DI), Y5, Y1
+	VFMADD231PD  64(DI), Y5, Y2
+	VFMADD231PD  96(DI), Y5, Y3
+	VFMADD231PD  128(DI), Y5, Y4
+	ADDQ         $+160, DI
+	SUBQ         $+1, R8
+	JNE          repeat33
+	VUNPCKLPD    Y1, Y0, Y5
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPD       Y0, Y5, Y0
+	VUNPCKLPD    Y3, Y2, Y1
+	VUNPCKHPD    Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      Y0, (SI)
+	VUNPCKLPD    Y4, Y4, Y0
+	VUNPCKHPD    Y4, Y4, Y1
+	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x20, Y0, Y0, Y1
+	VPERM2F128   $0x31, Y0, Y0, Y0
+	VADDPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(SI)
+	ADDQ         $+40, SI
+
+skip32:
+	JMP end28
+
+skip29:
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x05, R9
+	MOVQ  (CX), R10
+
+repeat34:
+	MOVQ   R8, R11
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat35:
+	VMOVUPD     (R11), Y6
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Y6, Y0
+	VFMADD231PD 32(R12), Y6, Y1
+	VFMADD231PD 64(R12), Y6, Y2
+	VFMADD231PD 96(R12), Y6, Y3
+	VFMADD231PD 128(R12), Y6, Y4
+	VFMADD231PD 160(R12), Y6, Y5
+	ADDQ        $+192, R12
+	SUBQ        $+1, R13
+	JNE         repeat35
+	VUNPCKLPD   Y1, Y0, Y6
+	VUNPCKHPD   Y1, Y0, Y0
+	VADDPD      Y0, Y6, Y0
+	VUNPCKLPD   Y3, Y2, Y1
+	VUNPCKHPD   Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     Y0, (SI)
+	VUNPCKLPD   Y5, Y4, Y0
+	VUNPCKHPD   Y5, Y4, Y1
+	VADDPD      Y1, Y0, Y0
+	VPERM2F128  $0x20, Y0, Y0, Y1
+	VPERM2F128  $0x31, Y0, Y0, Y0
+	VADDPD      Y0, Y1, Y0
+	VMOVUPD     Y0, 32(SI)
+	ADDQ        $+48, SI
+	ADDQ        $+32, R8
+	SUBQ        $+1, R10
+	JNE         repeat34
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip36
+	VXORPD      Y0, Y0, Y0
+	VXORPD      Y1, Y1, Y1
+	VXORPD      Y2, Y2, Y2
+	VXORPD      Y3, Y3, Y3
+	VXORPD      Y4, Y4, Y4
+	VXORPD      Y5, Y5, Y5
+	MOVQ        (SP), R8
+
+repeat37:
+	VBROADCASTSD constants<>+96(SB), Y6
+	VFMADD231PD  (DI), Y6, Y0
+	VFMADD231PD  32(DI), Y6, Y1
+	VFMADD231PD  64(DI), Y6, Y2
+	VFMADD231PD  96(DI), Y6, Y3
+	VFMADD231PD  128(DI), Y6, Y4
+	VFMADD231PD  160(DI), Y6, Y5
+	ADDQ         $+192, DI
+	SUBQ         $+1, R8
+	JNE          repeat37
+	VUNPCKLPD    Y1, Y0, Y6
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPD       Y0, Y6, Y0
+	VUNPCKLPD    Y3, Y2, Y1
+	VUNPCKHPD    Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      Y0, (SI)
+	VUNPCKLPD    Y5, Y4, Y0
+	VUNPCKHPD    Y5, Y4, Y1
+	VADDPD       Y1, Y0, Y0
+	VPERM2F128   $0x20, Y0, Y0, Y1
+	VPERM2F128   $0x31, Y0, Y0, Y0
+	VADDPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(SI)
+	ADDQ         $+48, SI
+
+skip36:
+end28:
+	JMP end26
+
+skip27:
+	CMPQ  SI, $+8
+	JGE   skip39
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x05, R9
+	MOVQ  (CX), R10
+
+repeat40:
+	MOVQ   R8, R11
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat41:
+	VMOVUPD     (R11), Y7
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Y7, Y0
+	VFMADD231PD 32(R12), Y7, Y1
+	VFMADD231PD 64(R12), Y7, Y2
+	VFMADD231PD 96(R12), Y7, Y3
+	VFMADD231PD 128(R12), Y7, Y4
+	VFMADD231PD 160(R12), Y7, Y5
+	VFMADD231PD 192(R12), Y7, Y6
+	ADDQ        $+224, R12
+	SUBQ        $+1, R13
+	JNE         repeat41
+	VUNPCKLPD   Y1, Y0, Y7
+	VUNPCKHPD   Y1, Y0, Y0
+	VADDPD      Y0, Y7, Y0
+	VUNPCKLPD   Y3, Y2, Y1
+	VUNPCKHPD   Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     Y0, (SI)
+	VUNPCKLPD   Y5, Y4, Y0
+	VUNPCKHPD   Y5, Y4, Y1
+	VADDPD      Y1, Y0, Y0
+	VUNPCKLPD   Y6, Y6, Y1
+	VUNPCKHPD   Y6, Y6, Y2
+	VADDPD      Y2, Y1, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     Y0, 32(SI)
+	ADDQ        $+56, SI
+	ADDQ        $+32, R8
+	SUBQ        $+1, R10
+	JNE         repeat40
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip42
+	VXORPD      Y0, Y0, Y0
+	VXORPD      Y1, Y1, Y1
+	VXORPD      Y2, Y2, Y2
+	VXORPD      Y3, Y3, Y3
+	VXORPD      Y4, Y4, Y4
+	VXORPD      Y5, Y5, Y5
+	VXORPD      Y6, Y6, Y6
+	MOVQ        (SP), R8
+
+repeat43:
+	VBROADCASTSD constants<>+96(SB), Y7
+	VFMADD231PD  (DI), Y7, Y0
+	VFMADD231PD  32(DI), Y7, Y1
+	VFMADD231PD  64(DI), Y7, Y2
+	VFMADD231PD  96(DI), Y7, Y3
+	VFMADD231PD  128(DI), Y7, Y4
+	VFMADD231PD  160(DI), Y7, Y5
+	VFMADD231PD  192(DI), Y7, Y6
+	ADDQ         $+224, DI
+	SUBQ         $+1, R8
+	JNE          repeat43
+	VUNPCKLPD    Y1, Y0, Y7
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPD       Y0, Y7, Y0
+	VUNPCKLPD    Y3, Y2, Y1
+	VUNPCKHPD    Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      Y0, (SI)
+	VUNPCKLPD    Y5, Y4, Y0
+	VUNPCKHPD    Y5, Y4, Y1
+	VADDPD       Y1, Y0, Y0
+	VUNPCKLPD    Y6, Y6, Y1
+	VUNPCKHPD    Y6, Y6, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 32(SI)
+	ADDQ         $+56, SI
+
+skip42:
+	JMP end38
+
+skip39:
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x05, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x05, R9
+	MOVQ  (CX), R10
+
+repeat44:
+	MOVQ   R8, R11
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat45:
+	VMOVUPD     (R11), Y8
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Y8, Y0
+	VFMADD231PD 32(R12), Y8, Y1
+	VFMADD231PD 64(R12), Y8, Y2
+	VFMADD231PD 96(R12), Y8, Y3
+	VFMADD231PD 128(R12), Y8, Y4
+	VFMADD231PD 160(R12), Y8, Y5
+	VFMADD231PD 192(R12), Y8, Y6
+	VFMADD231PD 224(R12), Y8, Y7
+	ADDQ        $+256, R12
+	SUBQ        $+1, R13
+	JNE         repeat45
+	VUNPCKLPD   Y1, Y0, Y8
+	VUNPCKHPD   Y1, Y0, Y0
+	VADDPD      Y0, Y8, Y0
+	VUNPCKLPD   Y3, Y2, Y1
+	VUNPCKHPD   Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     Y0, (SI)
+	VUNPCKLPD   Y5, Y4, Y0
+	VUNPCKHPD   Y5, Y4, Y1
+	VADDPD      Y1, Y0, Y0
+	VUNPCKLPD   Y7, Y6, Y1
+	VUNPCKHPD   Y7, Y6, Y2
+	VADDPD      Y2, Y1, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     Y0, 32(SI)
+	ADDQ        $+64, SI
+	ADDQ        $+32, R8
+	SUBQ        $+1, R10
+	JNE         repeat44
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip46
+	VXORPD      Y0, Y0, Y0
+	VXORPD      Y1, Y1, Y1
+	VXORPD      Y2, Y2, Y2
+	VXORPD      Y3, Y3, Y3
+	VXORPD      Y4, Y4, Y4
+	VXORPD      Y5, Y5, Y5
+	VXORPD      Y6, Y6, Y6
+	VXORPD      Y7, Y7, Y7
+	MOVQ        (SP), R8
+
+repeat47:
+	VBROADCASTSD constants<>+96(SB), Y8
+	VFMADD231PD  (DI), Y8, Y0
+	VFMADD231PD  32(DI), Y8, Y1
+	VFMADD231PD  64(DI), Y8, Y2
+	VFMADD231PD  96(DI), Y8, Y3
+	VFMADD231PD  128(DI), Y8, Y4
+	VFMADD231PD  160(DI), Y8, Y5
+	VFMADD231PD  192(DI), Y8, Y6
+	VFMADD231PD  224(DI), Y8, Y7
+	ADDQ         $+256, DI
+	SUBQ         $+1, R8
+	JNE          repeat47
+	VUNPCKLPD    Y1, Y0, Y8
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPD       Y0, Y8, Y0
+	VUNPCKLPD    Y3, Y2, Y1
+	VUNPCKHPD    Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      Y0, (SI)
+	VUNPCKLPD    Y5, Y4, Y0
+	VUNPCKHPD    Y5, Y4, Y1
+	VADDPD       Y1, Y0, Y0
+	VUNPCKLPD    Y7, Y6, Y1
+	VUNPCKHPD    Y7, Y6, Y2
+	VADDPD       Y2, Y1, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 32(SI)
+	ADDQ         $+64, SI
+
+skip46:
+end38:
+end26:
+end2:
+	MOVQ  (CX), SI
+	IMULQ (SP), SI
+	SHLQ  $0x05, SI
+	ADDQ  SI, DX
+	MOVQ  (CX), SI
+	ADDQ  biased+104(FP), SI
+	IMULQ 8(CX), SI
+	SHLQ  $0x03, SI
+	ADDQ  SI, BX
+	ADDQ  $+8, CX
+	CMPQ  CX, 8(SP)
+	JLT   layer1
+	VZEROUPPER
+	RET
+
+// func narrowSumAVX512(g []float64, outputs []float64, deltas []float64, m int, widths []int, biased int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·narrowSumAVX512(SB), $16-112
+	MOVQ m+72(FP), AX
+	ADDQ $+7, AX
+	SHRQ $0x03, AX
+	MOVQ AX, (SP)
+	MOVQ widths_base+80(FP), AX
+	MOVQ widths_len+88(FP), CX
+	LEAQ -8(AX)(CX*8), AX
+	MOVQ AX, 8(SP)
+	MOVQ deltas_base+48(FP), AX
+	SUBQ outputs_base+24(FP), AX
+	MOVQ widths_base+80(FP), CX
+	MOVQ outputs_base+24(FP), DX
+	MOVQ g_base+0(FP), BX
+
+layer1:
+	MOVQ  8(CX), SI
+	CMPQ  SI, $+5
+	JGE   skip3
+	CMPQ  SI, $+3
+	JGE   skip5
+	CMPQ  SI, $+2
+	JGE   skip7
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x06, R9
+	MOVQ  (CX), R10
+
+repeat8:
+	MOVQ   R8, R11
+	VXORPD Z0, Z0, Z0
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat9:
+	VMOVUPD     (R11), Z1
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Z1, Z0
+	ADDQ        $+64, R12
+	SUBQ        $+1, R13
+	JNE         repeat9
+	VUNPCKLPD   Z0, Z0, Z1
+	VUNPCKHPD   Z0, Z0, Z0
+	VADDPD      Z0, Z1, Z0
+	VSHUFF64X2  $0x88, Z0, Z0, Z1
+	VSHUFF64X2  $0xdd, Z0, Z0, Z0
+	VADDPD      Z0, Z1, Z0
+	VSHUFF64X2  $0x88, Z0, Z0, Z1
+	VSHUFF64X2  $0xdd, Z0, Z0, Z0
+	VADDPD      Z0, Z1, Z0
+	VMOVUPD     Z0, (SI)
+	ADDQ        $+8, SI
+	ADDQ        $+64, R8
+	SUBQ        $+1, R10
+	JNE         repeat8
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip10
+	VXORPD      Z0, Z0, Z0
+	MOVQ        (SP), R8
+
+repeat11:
+	VBROADCASTSD constants<>+96(SB), Z1
+	VFMADD231PD  (DI), Z1, Z0
+	ADDQ         $+64, DI
+	SUBQ         $+1, R8
+	JNE          repeat11
+	VUNPCKLPD    Z0, Z0, Z1
+	VUNPCKHPD    Z0, Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VSHUFF64X2   $0x88, Z0, Z0, Z1
+	VSHUFF64X2   $0xdd, Z0, Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VSHUFF64X2   $0x88, Z0, Z0, Z1
+	VSHUFF64X2   $0xdd, Z0, Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VMOVUPD      Z0, (SI)
+	ADDQ         $+8, SI
+
+skip10:
+	JMP end6
+
+skip7:
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x06, R9
+	MOVQ  (CX), R10
+
+repeat12:
+	MOVQ   R8, R11
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat13:
+	VMOVUPD     (R11), Z2
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Z2, Z0
+	VFMADD231PD 64(R12), Z2, Z1
+	ADDQ        $+128, R12
+	SUBQ        $+1, R13
+	JNE         repeat13
+	VUNPCKLPD   Z1, Z0, Z2
+	VUNPCKHPD   Z1, Z0, Z0
+	VADDPD      Z0, Z2, Z0
+	VSHUFF64X2  $0x88, Z0, Z0, Z1
+	VSHUFF64X2  $0xdd, Z0, Z0, Z0
+	VADDPD      Z0, Z1, Z0
+	VSHUFF64X2  $0x88, Z0, Z0, Z1
+	VSHUFF64X2  $0xdd, Z0, Z0, Z0
+	VADDPD      Z0, Z1, Z0
+	VMOVUPD     Z0, (SI)
+	ADDQ        $+16, SI
+	ADDQ        $+64, R8
+	SUBQ        $+1, R10
+	JNE         repeat12
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip14
+	VXORPD      Z0, Z0, Z0
+	VXORPD      Z1, Z1, Z1
+	MOVQ        (SP), R8
+
+repeat15:
+	VBROADCASTSD constants<>+96(SB), Z2
+	VFMADD231PD  (DI), Z2, Z0
+	VFMADD231PD  64(DI), Z2, Z1
+	ADDQ         $+128, DI
+	SUBQ         $+1, R8
+	JNE          repeat15
+	VUNPCKLPD    Z1, Z0, Z2
+	VUNPCKHPD    Z1, Z0, Z0
+	VADDPD       Z0, Z2, Z0
+	VSHUFF64X2   $0x88, Z0, Z0, Z1
+	VSHUFF64X2   $0xdd, Z0, Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VSHUFF64X2   $0x88, Z0, Z0, Z1
+	VSHUFF64X2   $0xdd, Z0, Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VMOVUPD      Z0, (SI)
+	ADDQ         $+16, SI
+
+skip14:
+end6:
+	JMP end4
+
+skip5:
+	CMPQ  SI, $+4
+	JGE   skip17
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x06, R9
+	MOVQ  (CX), R10
+
+repeat18:
+	MOVQ   R8, R11
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat19:
+	VMOVUPD     (R11), Z3
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Z3, Z0
+	VFMADD231PD 64(R12), Z3, Z1
+	VFMADD231PD 128(R12), Z3, Z2
+	ADDQ        $+192, R12
+	SUBQ        $+1, R13
+	JNE         repeat19
+	VUNPCKLPD   Z1, Z0, Z3
+	VUNPCKHPD   Z1, Z0, Z0
+	VADDPD      Z0, Z3, Z0
+	VUNPCKLPD   Z2, Z2, Z1
+	VUNPCKHPD   Z2, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VSHUFF64X2  $0x88, Z1, Z0, Z2
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z2, Z0
+	VSHUFF64X2  $0x88, Z0, Z0, Z1
+	VSHUFF64X2  $0xdd, Z0, Z0, Z0
+	VADDPD      Z0, Z1, Z0
+	VMOVUPD     Z0, (SI)
+	ADDQ        $+24, SI
+	ADDQ        $+64, R8
+	SUBQ        $+1, R10
+	JNE         repeat18
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip20
+	VXORPD      Z0, Z0, Z0
+	VXORPD      Z1, Z1, Z1
+	VXORPD      Z2, Z2, Z2
+	MOVQ        (SP), R8
+
+repeat21:
+	VBROADCASTSD constants<>+96(SB), Z3
+	VFMADD231PD  (DI), Z3, Z0
+	VFMADD231PD  64(DI), Z3, Z1
+	VFMADD231PD  128(DI), Z3, Z2
+	ADDQ         $+192, DI
+	SUBQ         $+1, R8
+	JNE          repeat21
+	VUNPCKLPD    Z1, Z0, Z3
+	VUNPCKHPD    Z1, Z0, Z0
+	VADDPD       Z0, Z3, Z0
+	VUNPCKLPD    Z2, Z2, Z1
+	VUNPCKHPD    Z2, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	VSHUFF64X2   $0x88, Z1, Z0, Z2
+	VSHUFF64X2   $0xdd, Z1, Z0, Z0
+	VADDPD       Z0, Z2, Z0
+	VSHUFF64X2   $0x88, Z0, Z0, Z1
+	VSHUFF64X2   $0xdd, Z0, Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VMOVUPD      Z0, (SI)
+	ADDQ         $+24, SI
+
+skip20:
+	JMP end16
+
+skip17:
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x06, R9
+	MOVQ  (CX), R10
+
+repeat22:
+	MOVQ   R8, R11
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat23:
+	VMOVUPD     (R11), Z4
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Z4, Z0
+	VFMADD231PD 64(R12), Z4, Z1
+	VFMADD231PD 128(R12), Z4, Z2
+	VFMADD231PD 192(R12), Z4, Z3
+	ADDQ        $+256, R12
+	SUBQ        $+1, R13
+	JNE         repeat23
+	VUNPCKLPD   Z1, Z0, Z4
+	VUNPCKHPD   Z1, Z0, Z0
+	VADDPD      Z0, Z4, Z0
+	VUNPCKLPD   Z3, Z2, Z1
+	VUNPCKHPD   Z3, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VSHUFF64X2  $0x88, Z1, Z0, Z2
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z2, Z0
+	VSHUFF64X2  $0x88, Z0, Z0, Z1
+	VSHUFF64X2  $0xdd, Z0, Z0, Z0
+	VADDPD      Z0, Z1, Z0
+	VMOVUPD     Z0, (SI)
+	ADDQ        $+32, SI
+	ADDQ        $+64, R8
+	SUBQ        $+1, R10
+	JNE         repeat22
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip24
+	VXORPD      Z0, Z0, Z0
+	VXORPD      Z1, Z1, Z1
+	VXORPD      Z2, Z2, Z2
+	VXORPD      Z3, Z3, Z3
+	MOVQ        (SP), R8
+
+repeat25:
+	VBROADCASTSD constants<>+96(SB), Z4
+	VFMADD231PD  (DI), Z4, Z0
+	VFMADD231PD  64(DI), Z4, Z1
+	VFMADD231PD  128(DI), Z4, Z2
+	VFMADD231PD  192(DI), Z4, Z3
+	ADDQ         $+256, DI
+	SUBQ         $+1, R8
+	JNE          repeat25
+	VUNPCKLPD    Z1, Z0, Z4
+	VUNPCKHPD    Z1, Z0, Z0
+	VADDPD       Z0, Z4, Z0
+	VUNPCKLPD    Z3, Z2, Z1
+	VUNPCKHPD    Z3, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	VSHUFF64X2   $0x88, Z1, Z0, Z2
+	VSHUFF64X2   $0xdd, Z1, Z0, Z0
+	VADDPD       Z0, Z2, Z0
+	VSHUFF64X2   $0x88, Z0, Z0, Z1
+	VSHUFF64X2   $0xdd, Z0, Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VMOVUPD      Z0, (SI)
+	ADDQ         $+32, SI
+
+skip24:
+end16:
+end4:
+	JMP end2
+
+skip3:
+	CMPQ  SI, $+7
+	JGE   skip27
+	CMPQ  SI, $+6
+	JGE   skip29
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x06, R9
+	MOVQ  (CX), R10
+
+repeat30:
+	MOVQ   R8, R11
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat31:
+	VMOVUPD     (R11), Z5
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Z5, Z0
+	VFMADD231PD 64(R12), Z5, Z1
+	VFMADD231PD 128(R12), Z5, Z2
+	VFMADD231PD 192(R12), Z5, Z3
+	VFMADD231PD 256(R12), Z5, Z4
+	ADDQ        $+320, R12
+	SUBQ        $+1, R13
+	JNE         repeat31
+	VUNPCKLPD   Z1, Z0, Z5
+	VUNPCKHPD   Z1, Z0, Z0
+	VADDPD      Z0, Z5, Z0
+	VUNPCKLPD   Z3, Z2, Z1
+	VUNPCKHPD   Z3, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VUNPCKLPD   Z4, Z4, Z2
+	VUNPCKHPD   Z4, Z4, Z3
+	VADDPD      Z3, Z2, Z2
+	VSHUFF64X2  $0x88, Z1, Z0, Z3
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z3, Z0
+	VSHUFF64X2  $0x88, Z2, Z2, Z1
+	VSHUFF64X2  $0xdd, Z2, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VSHUFF64X2  $0x88, Z1, Z0, Z2
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z2, Z0
+	VMOVUPD     Z0, (SI)
+	ADDQ        $+40, SI
+	ADDQ        $+64, R8
+	SUBQ        $+1, R10
+	JNE         repeat30
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip32
+	VXORPD      Z0, Z0, Z0
+	VXORPD      Z1, Z1, Z1
+	VXORPD      Z2, Z2, Z2
+	VXORPD      Z3, Z3, Z3
+	VXORPD      Z4, Z4, Z4
+	MOVQ        (SP), R8
+
+repeat33:
+	VBROADCASTSD constants<>+96(SB), Z5
+	VFMADD231PD  (DI), Z5, Z0
+	VFMADD231PD  64(DI), Z5, Z1
+	VFMADD231PD  128(DI), Z5, Z2
+	VFMADD231PD  192(DI), Z5, Z3
+	VFMADD231PD  256(DI), Z5, Z4
+	ADDQ         $+320, DI
+	SUBQ         $+1, R8
+	JNE          repeat33
+	VUNPCKLPD    Z1, Z0, Z5
+	VUNPCKHPD    Z1, Z0, Z0
+	VADDPD       Z0, Z5, Z0
+	VUNPCKLPD    Z3, Z2, Z1
+	VUNPCKHPD    Z3, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	VUNPCKLPD    Z4, Z4, Z2
+	VUNPCKHPD    Z4, Z4, Z3
+	VADDPD       Z3, Z2, Z2
+	VSHUFF64X2   $0x88, Z1, Z0, Z3
+	VSHUFF64X2   $0xdd, Z1, Z0, Z0
+	VADDPD       Z0, Z3, Z0
+	VSHUFF64X2   $0x88, Z2, Z2, Z1
+	VSHUFF64X2   $0xdd, Z2, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	VSHUFF64X2   $0x88, Z1, Z0, Z2
+	VSHUFF64X2   $0xdd, Z1, Z0, Z0
+	VADDPD       Z0, Z2, Z0
+	VMOVUPD      Z0, (SI)
+	ADDQ         $+40, SI
+
+skip32:
+	JMP end28
+
+skip29:
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x06, R9
+	MOVQ  (CX), R10
+
+repeat34:
+	MOVQ   R8, R11
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat35:
+	VMOVUPD     (R11), Z6
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Z6, Z0
+	VFMADD231PD 64(R12), Z6, Z1
+	VFMADD231PD 128(R12), Z6, Z2
+	VFMADD231PD 192(R12), Z6, Z3
+	VFMADD231PD 256(R12), Z6, Z4
+	VFMADD231PD 320(R12), Z6, Z5
+	ADDQ        $+384, R12
+	SUBQ        $+1, R13
+	JNE         repeat35
+	VUNPCKLPD   Z1, Z0, Z6
+	VUNPCKHPD   Z1, Z0, Z0
+	VADDPD      Z0, Z6, Z0
+	VUNPCKLPD   Z3, Z2, Z1
+	VUNPCKHPD   Z3, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VUNPCKLPD   Z5, Z4, Z2
+	VUNPCKHPD   Z5, Z4, Z3
+	VADDPD      Z3, Z2, Z2
+	VSHUFF64X2  $0x88, Z1, Z0, Z3
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z3, Z0
+	VSHUFF64X2  $0x88, Z2, Z2, Z1
+	VSHUFF64X2  $0xdd, Z2, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VSHUFF64X2  $0x88, Z1, Z0, Z2
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z2, Z0
+	VMOVUPD     Z0, (SI)
+	ADDQ        $+48, SI
+	ADDQ        $+64, R8
+	SUBQ        $+1, R10
+	JNE         repeat34
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip36
+	VXORPD      Z0, Z0, Z0
+	VXORPD      Z1, Z1, Z1
+	VXORPD      Z2, Z2, Z2
+	VXORPD      Z3, Z3, Z3
+	VXORPD      Z4, Z4, Z4
+	VXORPD      Z5, Z5, Z5
+	MOVQ        (SP), R8
+
+repeat37:
+	VBROADCASTSD constants<>+96(SB), Z6
+	VFMADD231PD  (DI), Z6, Z0
+	VFMADD231PD  64(DI), Z6, Z1
+	VFMADD231PD  128(DI), Z6, Z2
+	VFMADD231PD  192(DI), Z6, Z3
+	VFMADD231PD  256(DI), Z6, Z4
+	VFMADD231PD  320(DI), Z6, Z5
+	ADDQ         $+384, DI
+	SUBQ         $+1, R8
+	JNE          repeat37
+	VUNPCKLPD    Z1, Z0, Z6
+	VUNPCKHPD    Z1, Z0, Z0
+	VADDPD       Z0, Z6, Z0
+	VUNPCKLPD    Z3, Z2, Z1
+	VUNPCKHPD    Z3, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	VUNPCKLPD    Z5, Z4, Z2
+	VUNPCKHPD    Z5, Z4, Z3
+	VADDPD       Z3, Z2, Z2
+	VSHUFF64X2   $0x88, Z1, Z0, Z3
+	VSHUFF64X2   $0xdd, Z1, Z0, Z0
+	VADDPD       Z0, Z3, Z0
+	VSHUFF64X2   $0x88, Z2, Z2, Z1
+	VSHUFF64X2   $0xdd, Z2, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	VSHUFF64X2   $0x88, Z1, Z0, Z2
+	VSHUFF64X2   $0xdd, Z1, Z0, Z0
+	VADDPD       Z0, Z2, Z0
+	VMOVUPD      Z0, (SI)
+	ADDQ         $+48, SI
+
+skip36:
+end28:
+	JMP end26
+
+skip27:
+	CMPQ  SI, $+8
+	JGE   skip39
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x06, R9
+	MOVQ  (CX), R10
+
+repeat40:
+	MOVQ   R8, R11
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat41:
+	VMOVUPD     (R11), Z7
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Z7, Z0
+	VFMADD231PD 64(R12), Z7, Z1
+	VFMADD231PD 128(R12), Z7, Z2
+	VFMADD231PD 192(R12), Z7, Z3
+	VFMADD231PD 256(R12), Z7, Z4
+	VFMADD231PD 320(R12), Z7, Z5
+	VFMADD231PD 384(R12), Z7, Z6
+	ADDQ        $+448, R12
+	SUBQ        $+1, R13
+	JNE         repeat41
+	VUNPCKLPD   Z1, Z0, Z7
+	VUNPCKHPD   Z1, Z0, Z0
+	VADDPD      Z0, Z7, Z0
+	VUNPCKLPD   Z3, Z2, Z1
+	VUNPCKHPD   Z3, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VUNPCKLPD   Z5, Z4, Z2
+	VUNPCKHPD   Z5, Z4, Z3
+	VADDPD      Z3, Z2, Z2
+	VUNPCKLPD   Z6, Z6, Z3
+	VUNPCKHPD   Z6, Z6, Z4
+	VADDPD      Z4, Z3, Z3
+	VSHUFF64X2  $0x88, Z1, Z0, Z4
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z4, Z0
+	VSHUFF64X2  $0x88, Z3, Z2, Z1
+	VSHUFF64X2  $0xdd, Z3, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VSHUFF64X2  $0x88, Z1, Z0, Z2
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z2, Z0
+	VMOVUPD     Z0, (SI)
+	ADDQ        $+56, SI
+	ADDQ        $+64, R8
+	SUBQ        $+1, R10
+	JNE         repeat40
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip42
+	VXORPD      Z0, Z0, Z0
+	VXORPD      Z1, Z1, Z1
+	VXORPD      Z2, Z2, Z2
+	VXORPD      Z3, Z3, Z3
+	VXORPD      Z4, Z4, Z4
+	VXORPD      Z5, Z5, Z5
+	VXORPD      Z6, Z6, Z6
+	MOVQ        (SP), R8
+
+repeat43:
+	VBROADCASTSD constants<>+96(SB), Z7
+	VFMADD231PD  (DI), Z7, Z0
+	VFMADD231PD  64(DI), Z7, Z1
+	VFMADD231PD  128(DI), Z7, Z2
+	VFMADD231PD  192(DI), Z7, Z3
+	VFMADD231PD  256(DI), Z7, Z4
+	VFMADD231PD  320(DI), Z7, Z5
+	VFMADD231PD  384(DI), Z7, Z6
+	ADDQ         $+448, DI
+	SUBQ         $+1, R8
+	JNE          repeat43
+	VUNPCKLPD    Z1, Z0, Z7
+	VUNPCKHPD    Z1, Z0, Z0
+	VADDPD       Z0, Z7, Z0
+	VUNPCKLPD    Z3, Z2, Z1
+	VUNPCKHPD    Z3, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	VUNPCKLPD    Z5, Z4, Z2
+	VUNPCKHPD    Z5, Z4, Z3
+	VADDPD       Z3, Z2, Z2
+	VUNPCKLPD    Z6, Z6, Z3
+	VUNPCKHPD    Z6, Z6, Z4
+	VADDPD       Z4, Z3, Z3
+	VSHUFF64X2   $0x88, Z1, Z0, Z4
+	VSHUFF64X2   $0xdd, Z1, Z0, Z0
+	VADDPD       Z0, Z4, Z0
+	VSHUFF64X2   $0x88, Z3, Z2, Z1
+	VSHUFF64X2   $0xdd, Z3, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	VSHUFF64X2   $0x88, Z1, Z0, Z2
+	VSHUFF64X2   $0xdd, Z1, Z0, Z0
+	VADDPD       Z0, Z2, Z0
+	VMOVUPD      Z0, (SI)
+	ADDQ         $+56, SI
+
+skip42:
+	JMP end38
+
+skip39:
+	MOVQ  BX, SI
+	MOVQ  (CX), DI
+	IMULQ (SP), DI
+	SHLQ  $0x06, DI
+	ADDQ  DX, DI
+	ADDQ  AX, DI
+	MOVQ  DX, R8
+	MOVQ  (CX), R9
+	SHLQ  $0x06, R9
+	MOVQ  (CX), R10
+
+repeat44:
+	MOVQ   R8, R11
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	MOVQ   DI, R12
+	MOVQ   (SP), R13
+
+repeat45:
+	VMOVUPD     (R11), Z8
+	ADDQ        R9, R11
+	VFMADD231PD (R12), Z8, Z0
+	VFMADD231PD 64(R12), Z8, Z1
+	VFMADD231PD 128(R12), Z8, Z2
+	VFMADD231PD 192(R12), Z8, Z3
+	VFMADD231PD 256(R12), Z8, Z4
+	VFMADD231PD 320(R12), Z8, Z5
+	VFMADD231PD 384(R12), Z8, Z6
+	VFMADD231PD 448(R12), Z8, Z7
+	ADDQ        $+512, R12
+	SUBQ        $+1, R13
+	JNE         repeat45
+	VUNPCKLPD   Z1, Z0, Z8
+	VUNPCKHPD   Z1, Z0, Z0
+	VADDPD      Z0, Z8, Z0
+	VUNPCKLPD   Z3, Z2, Z1
+	VUNPCKHPD   Z3, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VUNPCKLPD   Z5, Z4, Z2
+	VUNPCKHPD   Z5, Z4, Z3
+	VADDPD      Z3, Z2, Z2
+	VUNPCKLPD   Z7, Z6, Z3
+	VUNPCKHPD   Z7, Z6, Z4
+	VADDPD      Z4, Z3, Z3
+	VSHUFF64X2  $0x88, Z1, Z0, Z4
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z4, Z0
+	VSHUFF64X2  $0x88, Z3, Z2, Z1
+	VSHUFF64X2  $0xdd, Z3, Z2, Z2
+	VADDPD      Z2, Z1, Z1
+	VSHUFF64X2  $0x88, Z1, Z0, Z2
+	VSHUFF64X2  $0xdd, Z1, Z0, Z0
+	VADDPD      Z0, Z2, Z0
+	VMOVUPD     Z0, (SI)
+	ADDQ        $+64, SI
+	ADDQ        $+64, R8
+	SUBQ        $+1, R10
+	JNE         repeat44
+	CMPQ        biased+104(FP), $+0
+	JEQ         skip46
+	VXORPD      Z0, Z0, Z0
+	VXORPD      Z1, Z1, Z1
+	VXORPD      Z2, Z2, Z2
+	VXORPD      Z3, Z3, Z3
+	VXORPD      Z4, Z4, Z4
+	VXORPD      Z5, Z5, Z5
+	VXORPD      Z6, Z6, Z6
+	VXORPD      Z7, Z7, Z7
+	MOVQ        (SP), R8
+
+repeat47:
+	VBROADCASTSD constants<>+96(SB), Z8
+	VFMADD231PD  (DI), Z8, Z0
+	VFMADD231PD  64(DI), Z8, Z1
+	VFMADD231PD  128(DI), Z8, Z2
+	VFMADD231PD  192(DI), Z8, Z3
+	VFMADD231PD  256(DI), Z8, Z4
+	VFMADD231PD  320(DI), Z8, Z5
+	VFMADD231PD  384(DI), Z8, Z6
+	VFMADD231PD  448(DI), Z8, Z7
+	ADDQ         $+512, DI
+	SUBQ         $+1, R8
+	JNE          repeat47
+	VUNPCKLPD    Z1, Z0, Z8
+	VUNPCKHPD    Z1, Z0, Z0
+	VADDPD       Z0, Z8, Z0
+	VUNPCKLPD    Z3, Z2, Z1
+	VUNPCKHPD    Z3, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	VUNPCKLPD    Z5, Z4, Z2
+	VUNPCKHPD    Z5, Z4, Z3
+	VADDPD       Z3, Z2, Z2
+	VUNPCKLPD    Z7, Z6, Z3
+	VUNPCKHPD    Z7, Z6, Z4
+	VADDPD       Z4, Z3, Z3
+	VSHUFF64X2   $0x88, Z1, Z0, Z4
+	VSHUFF64X2   $0xdd, Z1, Z0, Z0
+	VADDPD       Z0, Z4, Z0
+	VSHUFF64X2   $0x88, Z3, Z2, Z1
+	VSHUFF64X2   $0xdd, Z3, Z2, Z2
+	VADDPD       Z2, Z1, Z1
+	VSHUFF64X2   $0x88, Z1, Z0, Z2
+	VSHUFF64X2   $0xdd, Z1, Z0, Z0
+	VADDPD       Z0, Z2, Z0
+	VMOVUPD      Z0, (SI)
+	ADDQ         $+64, SI
+
+skip46:
+end38:
+end26:
+end2:
+	MOVQ  (CX), SI
+	IMULQ (SP), SI
+	SHLQ  $0x06, SI
+	ADDQ  SI, DX
+	MOVQ  (CX), SI
+	ADDQ  biased+104(FP), SI
+	IMULQ 8(CX), SI
+	SHLQ  $0x03, SI
+	ADDQ  SI, BX
+	ADDQ  $+8, CX
+	CMPQ  CX, 8(SP)
+	JLT   layer1
+	VZEROUPPER
+	RET
+
 // func prefetch(start unsafe.Pointer, bytes int)
 // Requires: CMOV, MMX+
 TEXT ·prefetch(SB), $0-16
@@ -36374,92 +40881,120 @@ DATA constants<>+896(SB)/8, $0x43380000000003ff
 DATA constants<>+904(SB)/8, $0x43380000000003ff
 DATA constants<>+912(SB)/8, $0x43380000000003ff
 DATA constants<>+920(SB)/8, $0x43380000000003ff
-DATA constants<>+928(SB)/8, $0xc044000000000000
-DATA constants<>+936(SB)/8, $0xc044000000000000
-DATA constants<>+944(SB)/8, $0xc044000000000000
-DATA constants<>+952(SB)/8, $0xc044000000000000
-DATA constants<>+960(SB)/8, $0x4000000000000000
-DATA constants<>+968(SB)/8, $0x4000000000000000
-DATA constants<>+976(SB)/8, $0x4000000000000000
-DATA constants<>+984(SB)/8, $0x4000000000000000
-DATA constants<>+992(SB)/8, $0x43380000000003fe
-DATA constants<>+1000(SB)/8, $0x43380000000003fe
-DATA constants<>+1008(SB)/8, $0x43380000000003fe
-DATA constants<>+1016(SB)/8, $0x43380000000003fe
-DATA constants<>+1024(SB)/8, $0x4044000000000000
-DATA constants<>+1032(SB)/8, $0x4044000000000000
-DATA constants<>+1040(SB)/8, $0x4044000000000000
-DATA constants<>+1048(SB)/8, $0x4044000000000000
-DATA constants<>+1056(SB)/8, $0x3e10000000000000
-DATA constants<>+1064(SB)/8, $0x3e10000000000000
-DATA constants<>+1072(SB)/8, $0x3e10000000000000
-DATA constants<>+1080(SB)/8, $0x3e10000000000000
-DATA constants<>+1088(SB)/8, $0x3fb5555555555555
-DATA constants<>+1096(SB)/8, $0x3fb5555555555555
-DATA constants<>+1104(SB)/8, $0x3fb5555555555555
-DATA constants<>+1112(SB)/8, $0x3fb5555555555555
-DATA constants<>+1120(SB)/8, $0x3f8999999999999a
-DATA constants<>+1128(SB)/8, $0x3f8999999999999a
-DATA constants<>+1136(SB)/8, $0x3f8999999999999a
-DATA constants<>+1144(SB)/8, $0x3f8999999999999a
-DATA constants<>+1152(SB)/8, $0x3f62492492492492
-DATA constants<>+1160(SB)/8, $0x3f62492492492492
-DATA constants<>+1168(SB)/8, $0x3f62492492492492
-DATA constants<>+1176(SB)/8, $0x3f62492492492492
-DATA constants<>+1184(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+1192(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+1200(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+1208(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+1216(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+1224(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+1232(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+1240(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+1248(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+1256(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+1264(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+1272(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+1280(SB)/8, $0x3ed1111111111111
-DATA constants<>+1288(SB)/8, $0x3ed1111111111111
-DATA constants<>+1296(SB)/8, $0x3ed1111111111111
-DATA constants<>+1304(SB)/8, $0x3ed1111111111111
-DATA constants<>+1312(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+1320(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+1328(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+1336(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+1344(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+1352(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+1360(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+1368(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+1376(SB)/8, $0x3e68618618618618
-DATA constants<>+1384(SB)/8, $0x3e68618618618618
-DATA constants<>+1392(SB)/8, $0x3e68618618618618
-DATA constants<>+1400(SB)/8, $0x3e68618618618618
-DATA constants<>+1408(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+1416(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+1424(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+1432(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+1440(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+1448(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+1456(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+1464(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+1472(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+1480(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+1488(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+1496(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+1504(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+1512(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+1520(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+1528(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+1536(SB)/8, $0x3dc0842108421084
-DATA constants<>+1544(SB)/8, $0x3dc0842108421084
-DATA constants<>+1552(SB)/8, $0x3dc0842108421084
-DATA constants<>+1560(SB)/8, $0x3dc0842108421084
-DATA constants<>+1568(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+1576(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+1584(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+1592(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+1600(SB)/8, $0xfff0000000000000
-DATA constants<>+1608(SB)/8, $0xfff0000000000000
-DATA constants<>+1616(SB)/8, $0xfff0000000000000
-DATA constants<>+1624(SB)/8, $0xfff0000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1632
+DATA constants<>+928(SB)/8, $0xc086300000000000
+DATA constants<>+936(SB)/8, $0xc086300000000000
+DATA constants<>+944(SB)/8, $0xc086300000000000
+DATA constants<>+952(SB)/8, $0xc086300000000000
+DATA constants<>+960(SB)/8, $0x4044000000000000
+DATA constants<>+968(SB)/8, $0x4044000000000000
+DATA constants<>+976(SB)/8, $0x4044000000000000
+DATA constants<>+984(SB)/8, $0x4044000000000000
+DATA constants<>+992(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1000(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1008(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1016(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1024(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1032(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1040(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1048(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1056(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+1064(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+1072(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+1080(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+1088(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+1096(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+1104(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+1112(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+1120(SB)/8, $0x3eb937e11175f095
+DATA constants<>+1128(SB)/8, $0x3eb937e11175f095
+DATA constants<>+1136(SB)/8, $0x3eb937e11175f095
+DATA constants<>+1144(SB)/8, $0x3eb937e11175f095
+DATA constants<>+1152(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+1160(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+1168(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+1176(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+1184(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+1192(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+1200(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+1208(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+1216(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+1224(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+1232(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+1240(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+1248(SB)/8, $0x3e10000000000000
+DATA constants<>+1256(SB)/8, $0x3e10000000000000
+DATA constants<>+1264(SB)/8, $0x3e10000000000000
+DATA constants<>+1272(SB)/8, $0x3e10000000000000
+DATA constants<>+1280(SB)/8, $0x3fb5555555555555
+DATA constants<>+1288(SB)/8, $0x3fb5555555555555
+DATA constants<>+1296(SB)/8, $0x3fb5555555555555
+DATA constants<>+1304(SB)/8, $0x3fb5555555555555
+DATA constants<>+1312(SB)/8, $0x3f8999999999999a
+DATA constants<>+1320(SB)/8, $0x3f8999999999999a
+DATA constants<>+1328(SB)/8, $0x3f8999999999999a
+DATA constants<>+1336(SB)/8, $0x3f8999999999999a
+DATA constants<>+1344(SB)/8, $0x3f62492492492492
+DATA constants<>+1352(SB)/8, $0x3f62492492492492
+DATA constants<>+1360(SB)/8, $0x3f62492492492492
+DATA constants<>+1368(SB)/8, $0x3f62492492492492
+DATA constants<>+1376(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+1384(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+1392(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+1400(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+1408(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+1416(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+1424(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+1432(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+1440(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+1448(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+1456(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+1464(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+1472(SB)/8, $0x3ed1111111111111
+DATA constants<>+1480(SB)/8, $0x3ed1111111111111
+DATA constants<>+1488(SB)/8, $0x3ed1111111111111
+DATA constants<>+1496(SB)/8, $0x3ed1111111111111
+DATA constants<>+1504(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+1512(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+1520(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+1528(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+1536(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+1544(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+1552(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+1560(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+1568(SB)/8, $0x3e68618618618618
+DATA constants<>+1576(SB)/8, $0x3e68618618618618
+DATA constants<>+1584(SB)/8, $0x3e68618618618618
+DATA constants<>+1592(SB)/8, $0x3e68618618618618
+DATA constants<>+1600(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+1608(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+1616(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+1624(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+1632(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+1640(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+1648(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+1656(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+1664(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+1672(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+1680(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+1688(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+1696(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+1704(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+1712(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+1720(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+1728(SB)/8, $0x3dc0842108421084
+DATA constants<>+1736(SB)/8, $0x3dc0842108421084
+DATA constants<>+1744(SB)/8, $0x3dc0842108421084
+DATA constants<>+1752(SB)/8, $0x3dc0842108421084
+DATA constants<>+1760(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+1768(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+1776(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+1784(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+1792(SB)/8, $0x4000000000000000
+DATA constants<>+1800(SB)/8, $0x4000000000000000
+DATA constants<>+1808(SB)/8, $0x4000000000000000
+DATA constants<>+1816(SB)/8, $0x4000000000000000
+DATA constants<>+1824(SB)/8, $0xfff0000000000000
+DATA constants<>+1832(SB)/8, $0xfff0000000000000
+DATA constants<>+1840(SB)/8, $0xfff0000000000000
+DATA constants<>+1848(SB)/8, $0xfff0000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1856

@@ -1562,59 +1562,40 @@ TEXT ·sigmoidNEON(SB), $0-48
 
 step2:
 	WORD $0x3ce36840 // ldr q0, [x2, x3]
-	FMOVQ 0(R0), F1
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	FMOVQ 352(R0), F2
-	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ 64(R0), F2
-	WORD $0x4ee2f400 // fmin v0.2d, v0.2d, v2.2d
-	FMOVQ 80(R0), F2
-	FMOVQ 96(R0), F3
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	FMOVQ 80(R0), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 352(R0), F1
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ 368(R0), F1
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	FMOVQ 336(R0), F1
+	FMOVQ 384(R0), F2
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4f745422 // shl v2.2d, v1.2d, #52
+	FMOVQ 336(R0), F3
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	VMOV V0.B16, V0.B16
-	FMOVQ 112(R0), F3
-	WORD $0x4ee3cc40 // fmls v0.2d, v2.2d, v3.2d
-	FMOVQ 128(R0), F3
-	WORD $0x4ee3cc40 // fmls v0.2d, v2.2d, v3.2d
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	FMOVQ 144(R0), F4
-	FMOVQ 160(R0), F5
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	FMOVQ 176(R0), F5
-	FMOVQ 192(R0), F6
-	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	FMOVQ 208(R0), F6
-	FMOVQ 224(R0), F7
-	WORD $0x4e67cc06 // fmla v6.2d, v0.2d, v7.2d
-	FMOVQ 240(R0), F7
-	FMOVQ 256(R0), F8
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	FMOVQ 272(R0), F8
-	FMOVQ 288(R0), F9
-	WORD $0x4e69cc08 // fmla v8.2d, v0.2d, v9.2d
-	FMOVQ 304(R0), F9
-	FMOVQ 320(R0), F10
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
-	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
-	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
-	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
-	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	FMOVQ 400(R0), F3
+	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
+	FMOVQ 416(R0), F3
+	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 432(R0), F3
+	FMOVQ 448(R0), F4
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 464(R0), F4
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 0(R0), F3
-	FMOVQ 368(R0), F4
-	FMOVQ 368(R0), F5
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	FMOVQ 384(R0), F0
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	WORD $0x6e63fc20 // fdiv v0.2d, v1.2d, v3.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 480(R0), F4
+	FMOVQ 496(R0), F5
+	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 144(R0), F5
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	VMOV V3.B16, V1.B16
+	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
+	WORD $0x4ee5cc03 // fmls v3.2d, v0.2d, v5.2d
+	VMOV V1.B16, V0.B16
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
 	WORD $0x3ca36820 // str q0, [x1, x3]
 	ADD $16, R3, R3
 	CMP R5, R3
@@ -1625,59 +1606,40 @@ skip1:
 	SUBS R3, R4, R4
 	BEQ skip3
 	FMOVD (R2)(R3), F0
-	FMOVQ 0(R0), F1
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	FMOVQ 352(R0), F2
-	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ 64(R0), F2
-	WORD $0x4ee2f400 // fmin v0.2d, v0.2d, v2.2d
-	FMOVQ 80(R0), F2
-	FMOVQ 96(R0), F3
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	FMOVQ 80(R0), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ 352(R0), F1
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ 368(R0), F1
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	FMOVQ 336(R0), F1
+	FMOVQ 384(R0), F2
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4f745422 // shl v2.2d, v1.2d, #52
+	FMOVQ 336(R0), F3
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	VMOV V0.B16, V0.B16
-	FMOVQ 112(R0), F3
-	WORD $0x4ee3cc40 // fmls v0.2d, v2.2d, v3.2d
-	FMOVQ 128(R0), F3
-	WORD $0x4ee3cc40 // fmls v0.2d, v2.2d, v3.2d
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	FMOVQ 144(R0), F4
-	FMOVQ 160(R0), F5
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	FMOVQ 176(R0), F5
-	FMOVQ 192(R0), F6
-	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	FMOVQ 208(R0), F6
-	FMOVQ 224(R0), F7
-	WORD $0x4e67cc06 // fmla v6.2d, v0.2d, v7.2d
-	FMOVQ 240(R0), F7
-	FMOVQ 256(R0), F8
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
-	FMOVQ 272(R0), F8
-	FMOVQ 288(R0), F9
-	WORD $0x4e69cc08 // fmla v8.2d, v0.2d, v9.2d
-	FMOVQ 304(R0), F9
-	FMOVQ 320(R0), F10
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
-	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
-	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
-	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
-	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	FMOVQ 400(R0), F3
+	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
+	FMOVQ 416(R0), F3
+	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 432(R0), F3
+	FMOVQ 448(R0), F4
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 464(R0), F4
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 0(R0), F3
-	FMOVQ 368(R0), F4
-	FMOVQ 368(R0), F5
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	FMOVQ 384(R0), F0
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	WORD $0x6e63fc20 // fdiv v0.2d, v1.2d, v3.2d
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 480(R0), F4
+	FMOVQ 496(R0), F5
+	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 144(R0), F5
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	VMOV V3.B16, V1.B16
+	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
+	WORD $0x4ee5cc03 // fmls v3.2d, v0.2d, v5.2d
+	VMOV V1.B16, V0.B16
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
 	FMOVD F0, (R1)(R3)
 
 skip3:
@@ -1715,57 +1677,44 @@ step2:
 	WORD $0x3ce36840 // ldr q0, [x2, x3]
 	WORD $0x4e60d401 // fadd v1.2d, v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 400(R0), F2
+	FMOVQ 368(R0), F2
 	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	FMOVQ 80(R0), F2
+	FMOVQ 336(R0), F2
 	FMOVQ 96(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	FMOVQ 80(R0), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
+	FMOVQ 336(R0), F4
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	VMOV V1.B16, V1.B16
-	FMOVQ 112(R0), F3
-	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
-	FMOVQ 128(R0), F3
-	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 144(R0), F4
-	FMOVQ 160(R0), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 176(R0), F5
-	FMOVQ 192(R0), F6
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	FMOVQ 208(R0), F6
-	FMOVQ 224(R0), F7
-	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
-	FMOVQ 240(R0), F7
-	FMOVQ 256(R0), F8
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	FMOVQ 272(R0), F8
-	FMOVQ 288(R0), F9
-	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
-	FMOVQ 304(R0), F9
-	FMOVQ 320(R0), F10
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	WORD $0x6e61dc2a // fmul v10.2d, v1.2d, v1.2d
-	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
-	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
-	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
+	FMOVQ 112(R0), F4
+	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
+	FMOVQ 128(R0), F4
+	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	FMOVQ 432(R0), F4
+	FMOVQ 448(R0), F5
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 464(R0), F5
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	FMOVQ 0(R0), F4
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 480(R0), F5
+	FMOVQ 496(R0), F6
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	FMOVQ 144(R0), F6
+	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
+	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
+	FMOVQ 0(R0), F2
+	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
+	FMOVQ 0(R0), F5
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e61dc65 // fmul v5.2d, v3.2d, v1.2d
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	FMOVQ 336(R0), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	FMOVQ 0(R0), F3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 416(R0), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 368(R0), F1
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x6e61fc61 // fdiv v1.2d, v3.2d, v1.2d
+	FMOVQ 512(R0), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x3ca36820 // str q0, [x1, x3]
 	ADD $16, R3, R3
@@ -1779,57 +1728,44 @@ skip1:
 	FMOVD (R2)(R3), F0
 	WORD $0x4e60d401 // fadd v1.2d, v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 400(R0), F2
+	FMOVQ 368(R0), F2
 	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	FMOVQ 80(R0), F2
+	FMOVQ 336(R0), F2
 	FMOVQ 96(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	FMOVQ 80(R0), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
+	FMOVQ 336(R0), F4
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	VMOV V1.B16, V1.B16
-	FMOVQ 112(R0), F3
-	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
-	FMOVQ 128(R0), F3
-	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 144(R0), F4
-	FMOVQ 160(R0), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 176(R0), F5
-	FMOVQ 192(R0), F6
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	FMOVQ 208(R0), F6
-	FMOVQ 224(R0), F7
-	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
-	FMOVQ 240(R0), F7
-	FMOVQ 256(R0), F8
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	FMOVQ 272(R0), F8
-	FMOVQ 288(R0), F9
-	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
-	FMOVQ 304(R0), F9
-	FMOVQ 320(R0), F10
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	WORD $0x6e61dc2a // fmul v10.2d, v1.2d, v1.2d
-	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
-	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
-	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
+	FMOVQ 112(R0), F4
+	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
+	FMOVQ 128(R0), F4
+	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	FMOVQ 432(R0), F4
+	FMOVQ 448(R0), F5
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 464(R0), F5
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	FMOVQ 0(R0), F4
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 480(R0), F5
+	FMOVQ 496(R0), F6
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	FMOVQ 144(R0), F6
+	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
+	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
+	FMOVQ 0(R0), F2
+	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
+	FMOVQ 0(R0), F5
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e61dc65 // fmul v5.2d, v3.2d, v1.2d
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	FMOVQ 336(R0), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	FMOVQ 0(R0), F3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 416(R0), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 368(R0), F1
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x6e61fc61 // fdiv v1.2d, v3.2d, v1.2d
+	FMOVQ 512(R0), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	FMOVD F0, (R1)(R3)
 
@@ -1866,7 +1802,7 @@ TEXT ·softplusNEON(SB), $0-48
 
 step2:
 	WORD $0x3ce36840 // ldr q0, [x2, x3]
-	FMOVQ 416(R0), F1
+	FMOVQ 512(R0), F1
 	WORD $0x4ea11c01 // orr v1.16b, v0.16b, v1.16b
 	FMOVQ 48(R0), F2
 	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
@@ -1928,34 +1864,34 @@ step2:
 	FMOVQ 144(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
 	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
-	FMOVQ 432(R0), F2
+	FMOVQ 528(R0), F2
 	WORD $0x4e62f422 // fmax v2.2d, v1.2d, v2.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ 448(R0), F3
-	FMOVQ 464(R0), F4
+	FMOVQ 544(R0), F3
+	FMOVQ 560(R0), F4
 	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	FMOVQ 480(R0), F4
-	FMOVQ 496(R0), F5
+	FMOVQ 576(R0), F4
+	FMOVQ 592(R0), F5
 	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	FMOVQ 512(R0), F5
-	FMOVQ 528(R0), F6
+	FMOVQ 608(R0), F5
+	FMOVQ 624(R0), F6
 	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	FMOVQ 544(R0), F6
-	FMOVQ 560(R0), F7
+	FMOVQ 640(R0), F6
+	FMOVQ 656(R0), F7
 	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
-	FMOVQ 576(R0), F7
-	FMOVQ 592(R0), F8
+	FMOVQ 672(R0), F7
+	FMOVQ 688(R0), F8
 	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	FMOVQ 608(R0), F8
-	FMOVQ 624(R0), F9
+	FMOVQ 704(R0), F8
+	FMOVQ 720(R0), F9
 	WORD $0x4e69cc48 // fmla v8.2d, v2.2d, v9.2d
-	FMOVQ 640(R0), F9
-	FMOVQ 656(R0), F10
+	FMOVQ 736(R0), F9
+	FMOVQ 752(R0), F10
 	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
-	FMOVQ 672(R0), F10
-	FMOVQ 688(R0), F11
+	FMOVQ 768(R0), F10
+	FMOVQ 784(R0), F11
 	WORD $0x4e6bcc4a // fmla v10.2d, v2.2d, v11.2d
 	WORD $0x6e62dc4b // fmul v11.2d, v2.2d, v2.2d
 	WORD $0x4e64cd63 // fmla v3.2d, v11.2d, v4.2d
@@ -1981,7 +1917,7 @@ skip1:
 	SUBS R3, R4, R4
 	BEQ skip3
 	FMOVD (R2)(R3), F0
-	FMOVQ 416(R0), F1
+	FMOVQ 512(R0), F1
 	WORD $0x4ea11c01 // orr v1.16b, v0.16b, v1.16b
 	FMOVQ 48(R0), F2
 	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
@@ -2043,34 +1979,34 @@ skip1:
 	FMOVQ 144(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
 	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
-	FMOVQ 432(R0), F2
+	FMOVQ 528(R0), F2
 	WORD $0x4e62f422 // fmax v2.2d, v1.2d, v2.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ 448(R0), F3
-	FMOVQ 464(R0), F4
+	FMOVQ 544(R0), F3
+	FMOVQ 560(R0), F4
 	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	FMOVQ 480(R0), F4
-	FMOVQ 496(R0), F5
+	FMOVQ 576(R0), F4
+	FMOVQ 592(R0), F5
 	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	FMOVQ 512(R0), F5
-	FMOVQ 528(R0), F6
+	FMOVQ 608(R0), F5
+	FMOVQ 624(R0), F6
 	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	FMOVQ 544(R0), F6
-	FMOVQ 560(R0), F7
+	FMOVQ 640(R0), F6
+	FMOVQ 656(R0), F7
 	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
-	FMOVQ 576(R0), F7
-	FMOVQ 592(R0), F8
+	FMOVQ 672(R0), F7
+	FMOVQ 688(R0), F8
 	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
-	FMOVQ 608(R0), F8
-	FMOVQ 624(R0), F9
+	FMOVQ 704(R0), F8
+	FMOVQ 720(R0), F9
 	WORD $0x4e69cc48 // fmla v8.2d, v2.2d, v9.2d
-	FMOVQ 640(R0), F9
-	FMOVQ 656(R0), F10
+	FMOVQ 736(R0), F9
+	FMOVQ 752(R0), F10
 	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
-	FMOVQ 672(R0), F10
-	FMOVQ 688(R0), F11
+	FMOVQ 768(R0), F10
+	FMOVQ 784(R0), F11
 	WORD $0x4e6bcc4a // fmla v10.2d, v2.2d, v11.2d
 	WORD $0x6e62dc4b // fmul v11.2d, v2.2d, v2.2d
 	WORD $0x4e64cd63 // fmla v3.2d, v11.2d, v4.2d
@@ -2173,64 +2109,47 @@ TEXT ·logisticSlopeNEON(SB), $0-72
 	BGT skip1
 
 step2:
-	WORD $0x3ce46860 // ldr q0, [x3, x4]
-	FMOVQ 32(R0), F1
-	FMOVQ 368(R0), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x6ee0f820 // fneg v0.2d, v1.2d
-	WORD $0x3ce46842 // ldr q2, [x2, x4]
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 352(R0), F2
-	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	FMOVQ 64(R0), F2
-	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	FMOVQ 80(R0), F2
-	FMOVQ 96(R0), F3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	FMOVQ 80(R0), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	VMOV V1.B16, V1.B16
-	FMOVQ 112(R0), F3
-	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
-	FMOVQ 128(R0), F3
-	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 144(R0), F4
-	FMOVQ 160(R0), F5
+	WORD $0x3ce46840 // ldr q0, [x2, x4]
+	WORD $0x3ce46861 // ldr q1, [x3, x4]
+	FMOVQ 0(R0), F2
+	FMOVQ 800(R0), F3
+	WORD $0x4ee3cc22 // fmls v2.2d, v1.2d, v3.2d
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	FMOVQ 352(R0), F1
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ 368(R0), F1
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	FMOVQ 336(R0), F1
+	FMOVQ 384(R0), F3
+	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
+	WORD $0x4f745423 // shl v3.2d, v1.2d, #52
+	FMOVQ 336(R0), F4
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	VMOV V0.B16, V0.B16
+	FMOVQ 400(R0), F4
+	WORD $0x4ee4cc20 // fmls v0.2d, v1.2d, v4.2d
+	FMOVQ 416(R0), F4
+	WORD $0x4ee4cc20 // fmls v0.2d, v1.2d, v4.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 432(R0), F4
+	FMOVQ 448(R0), F5
 	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 176(R0), F5
-	FMOVQ 192(R0), F6
+	FMOVQ 464(R0), F5
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	FMOVQ 0(R0), F4
+	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 480(R0), F5
+	FMOVQ 496(R0), F6
 	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	FMOVQ 208(R0), F6
-	FMOVQ 224(R0), F7
-	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
-	FMOVQ 240(R0), F7
-	FMOVQ 256(R0), F8
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	FMOVQ 272(R0), F8
-	FMOVQ 288(R0), F9
-	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
-	FMOVQ 304(R0), F9
-	FMOVQ 320(R0), F10
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	WORD $0x6e61dc2a // fmul v10.2d, v1.2d, v1.2d
-	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
-	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
-	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	FMOVQ 0(R0), F3
-	FMOVQ 368(R0), F4
-	FMOVQ 368(R0), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 384(R0), F1
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
-	WORD $0x6e63fc00 // fdiv v0.2d, v0.2d, v3.2d
+	FMOVQ 144(R0), F6
+	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
+	VMOV V4.B16, V1.B16
+	WORD $0x4e66cc01 // fmla v1.2d, v0.2d, v6.2d
+	WORD $0x4ee6cc04 // fmls v4.2d, v0.2d, v6.2d
+	VMOV V1.B16, V0.B16
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
 	WORD $0x3ca46820 // str q0, [x1, x4]
 	ADD $16, R4, R4
 	CMP R6, R4
@@ -2240,64 +2159,47 @@ skip1:
 	MOVD R5, R5
 	SUBS R4, R5, R5
 	BEQ skip3
-	FMOVD (R3)(R4), F0
-	FMOVQ 32(R0), F1
-	FMOVQ 368(R0), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x6ee0f820 // fneg v0.2d, v1.2d
-	FMOVD (R2)(R4), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 352(R0), F2
-	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	FMOVQ 64(R0), F2
-	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	FMOVQ 80(R0), F2
-	FMOVQ 96(R0), F3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	FMOVQ 80(R0), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	VMOV V1.B16, V1.B16
-	FMOVQ 112(R0), F3
-	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
-	FMOVQ 128(R0), F3
-	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 144(R0), F4
-	FMOVQ 160(R0), F5
+	FMOVD (R2)(R4), F0
+	FMOVD (R3)(R4), F1
+	FMOVQ 0(R0), F2
+	FMOVQ 800(R0), F3
+	WORD $0x4ee3cc22 // fmls v2.2d, v1.2d, v3.2d
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	FMOVQ 352(R0), F1
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ 368(R0), F1
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	FMOVQ 336(R0), F1
+	FMOVQ 384(R0), F3
+	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
+	WORD $0x4f745423 // shl v3.2d, v1.2d, #52
+	FMOVQ 336(R0), F4
+	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
+	VMOV V0.B16, V0.B16
+	FMOVQ 400(R0), F4
+	WORD $0x4ee4cc20 // fmls v0.2d, v1.2d, v4.2d
+	FMOVQ 416(R0), F4
+	WORD $0x4ee4cc20 // fmls v0.2d, v1.2d, v4.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 432(R0), F4
+	FMOVQ 448(R0), F5
 	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 176(R0), F5
-	FMOVQ 192(R0), F6
+	FMOVQ 464(R0), F5
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	FMOVQ 0(R0), F4
+	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 480(R0), F5
+	FMOVQ 496(R0), F6
 	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	FMOVQ 208(R0), F6
-	FMOVQ 224(R0), F7
-	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
-	FMOVQ 240(R0), F7
-	FMOVQ 256(R0), F8
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
-	FMOVQ 272(R0), F8
-	FMOVQ 288(R0), F9
-	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
-	FMOVQ 304(R0), F9
-	FMOVQ 320(R0), F10
-	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
-	WORD $0x6e61dc2a // fmul v10.2d, v1.2d, v1.2d
-	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
-	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
-	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	FMOVQ 0(R0), F3
-	FMOVQ 368(R0), F4
-	FMOVQ 368(R0), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 384(R0), F1
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
-	WORD $0x6e63fc00 // fdiv v0.2d, v0.2d, v3.2d
+	FMOVQ 144(R0), F6
+	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
+	VMOV V4.B16, V1.B16
+	WORD $0x4e66cc01 // fmla v1.2d, v0.2d, v6.2d
+	WORD $0x4ee6cc04 // fmls v4.2d, v0.2d, v6.2d
+	VMOV V1.B16, V0.B16
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
 	FMOVD F0, (R1)(R4)
 
 skip3:
@@ -2334,7 +2236,7 @@ TEXT ·logisticScoreNEON(SB), $0-64
 	BGT skip1
 
 step2:
-	FMOVQ 704(R0), F2
+	FMOVQ 816(R0), F2
 	WORD $0x3ce36822 // ldr q2, [x1, x3]
 	WORD $0x3ce36843 // ldr q3, [x2, x3]
 	FMOVQ 0(R0), F4
@@ -2345,10 +2247,10 @@ step2:
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	FMOVQ 0(R0), F4
-	FMOVQ 368(R0), F5
+	FMOVQ 800(R0), F5
 	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 416(R0), F3
+	FMOVQ 512(R0), F3
 	WORD $0x4ea31c43 // orr v3.16b, v2.16b, v3.16b
 	FMOVQ 48(R0), F4
 	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
@@ -2410,34 +2312,34 @@ step2:
 	FMOVQ 144(R0), F5
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	FMOVQ 432(R0), F4
+	FMOVQ 528(R0), F4
 	WORD $0x4e64f464 // fmax v4.2d, v3.2d, v4.2d
 	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
-	FMOVQ 448(R0), F5
-	FMOVQ 464(R0), F6
+	FMOVQ 544(R0), F5
+	FMOVQ 560(R0), F6
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 480(R0), F6
-	FMOVQ 496(R0), F7
+	FMOVQ 576(R0), F6
+	FMOVQ 592(R0), F7
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	FMOVQ 512(R0), F7
-	FMOVQ 528(R0), F8
+	FMOVQ 608(R0), F7
+	FMOVQ 624(R0), F8
 	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	FMOVQ 544(R0), F8
-	FMOVQ 560(R0), F9
+	FMOVQ 640(R0), F8
+	FMOVQ 656(R0), F9
 	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
-	FMOVQ 576(R0), F9
-	FMOVQ 592(R0), F10
+	FMOVQ 672(R0), F9
+	FMOVQ 688(R0), F10
 	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	FMOVQ 608(R0), F10
-	FMOVQ 624(R0), F11
+	FMOVQ 704(R0), F10
+	FMOVQ 720(R0), F11
 	WORD $0x4e6bcc8a // fmla v10.2d, v4.2d, v11.2d
-	FMOVQ 640(R0), F11
-	FMOVQ 656(R0), F12
+	FMOVQ 736(R0), F11
+	FMOVQ 752(R0), F12
 	WORD $0x4e6ccc8b // fmla v11.2d, v4.2d, v12.2d
-	FMOVQ 672(R0), F12
-	FMOVQ 688(R0), F13
+	FMOVQ 768(R0), F12
+	FMOVQ 784(R0), F13
 	WORD $0x4e6dcc8c // fmla v12.2d, v4.2d, v13.2d
 	WORD $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
 	WORD $0x4e66cda5 // fmla v5.2d, v13.2d, v6.2d
@@ -2462,7 +2364,7 @@ skip1:
 	MOVD R4, R4
 	SUBS R3, R4, R4
 	BEQ skip3
-	FMOVQ 704(R0), F2
+	FMOVQ 816(R0), F2
 	FMOVD (R1)(R3), F3
 	WORD $0x4ec23862 // zip1 v2.2d, v3.2d, v2.2d
 	FMOVD (R2)(R3), F3
@@ -2474,10 +2376,10 @@ skip1:
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	FMOVQ 0(R0), F4
-	FMOVQ 368(R0), F5
+	FMOVQ 800(R0), F5
 	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 416(R0), F3
+	FMOVQ 512(R0), F3
 	WORD $0x4ea31c43 // orr v3.16b, v2.16b, v3.16b
 	FMOVQ 48(R0), F4
 	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
@@ -2539,34 +2441,34 @@ skip1:
 	FMOVQ 144(R0), F5
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	FMOVQ 432(R0), F4
+	FMOVQ 528(R0), F4
 	WORD $0x4e64f464 // fmax v4.2d, v3.2d, v4.2d
 	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
-	FMOVQ 448(R0), F5
-	FMOVQ 464(R0), F6
+	FMOVQ 544(R0), F5
+	FMOVQ 560(R0), F6
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 480(R0), F6
-	FMOVQ 496(R0), F7
+	FMOVQ 576(R0), F6
+	FMOVQ 592(R0), F7
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	FMOVQ 512(R0), F7
-	FMOVQ 528(R0), F8
+	FMOVQ 608(R0), F7
+	FMOVQ 624(R0), F8
 	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	FMOVQ 544(R0), F8
-	FMOVQ 560(R0), F9
+	FMOVQ 640(R0), F8
+	FMOVQ 656(R0), F9
 	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
-	FMOVQ 576(R0), F9
-	FMOVQ 592(R0), F10
+	FMOVQ 672(R0), F9
+	FMOVQ 688(R0), F10
 	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	FMOVQ 608(R0), F10
-	FMOVQ 624(R0), F11
+	FMOVQ 704(R0), F10
+	FMOVQ 720(R0), F11
 	WORD $0x4e6bcc8a // fmla v10.2d, v4.2d, v11.2d
-	FMOVQ 640(R0), F11
-	FMOVQ 656(R0), F12
+	FMOVQ 736(R0), F11
+	FMOVQ 752(R0), F12
 	WORD $0x4e6ccc8b // fmla v11.2d, v4.2d, v12.2d
-	FMOVQ 672(R0), F12
-	FMOVQ 688(R0), F13
+	FMOVQ 768(R0), F12
+	FMOVQ 784(R0), F13
 	WORD $0x4e6dcc8c // fmla v12.2d, v4.2d, v13.2d
 	WORD $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
 	WORD $0x4e66cda5 // fmla v5.2d, v13.2d, v6.2d
@@ -2794,7 +2696,7 @@ TEXT ·shiftRowsNEON(SB), $0-64
 	MOVD x_base+24(FP), R2
 	MOVD n+56(FP), R3
 	LSL $3, R3, R3
-	FMOVQ 704(R0), F0
+	FMOVQ 816(R0), F0
 	MOVD m+48(FP), R0
 
 group1:
@@ -3057,7 +2959,7 @@ TEXT ·normalizeRowsNEON(SB), $0-64
 	MOVD x_base+24(FP), R2
 	MOVD n+56(FP), R3
 	LSL $3, R3, R3
-	FMOVQ 720(R0), F0
+	FMOVQ 832(R0), F0
 	MOVD m+48(FP), R4
 
 group1:
@@ -17681,6 +17583,8 @@ repeat4:
 step6:
 	ADD R11<<2, R3, R12
 	ADD R11<<3, R4, R13
+	PRFM 1024(R12), PLDL1KEEP
+	PRFM 2048(R13), PLDL1KEEP
 	MOVW 0(R12), R14
 	CMP R1, R14
 	BHS outside3
@@ -19793,7 +19697,7 @@ step11:
 	MOVD $0(R12), R12
 	FMOVD (R13)(R1), F3
 	FMOVD (R12)(R1), F4
-	FMOVQ 416(R0), F5
+	FMOVQ 512(R0), F5
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
@@ -19983,7 +19887,7 @@ step24:
 step26:
 	WORD $0x3cee69a3 // ldr q3, [x13, x14]
 	WORD $0x3cee6984 // ldr q4, [x12, x14]
-	FMOVQ 416(R0), F5
+	FMOVQ 512(R0), F5
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
@@ -20011,7 +19915,7 @@ skip25:
 	BEQ skip27
 	FMOVD (R13)(R14), F3
 	FMOVD (R12)(R14), F4
-	FMOVQ 416(R0), F5
+	FMOVQ 512(R0), F5
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
@@ -20082,6 +19986,2502 @@ outside22:
 	RET ·panicOutside+0(SB)
 
 end12:
+	RET
+
+// func narrowEval(outputs []float64, deltas []float64, scratch []float64, w []float64, x []float64, targets []float64, rows []int32, widths []int, biased int, activation int, loss int) float64
+TEXT ·narrowEval(SB), NOSPLIT, $0-224
+	MOVD $0, R0
+	MOVD rows_len+152(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·narrowEvalNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·narrowEvalGo+0(SB)
+
+// func narrowEvalNEON(outputs []float64, deltas []float64, scratch []float64, w []float64, x []float64, targets []float64, rows []int32, widths []int, biased int, activation int, loss int) float64
+TEXT ·narrowEvalNEON(SB), $16-224
+	MOVD $constants<>+0(SB), R0
+	MOVD rows_len+152(FP), R1
+	ADD $1, R1, R1
+	MOVD R1, R1
+	LSR $1, R1, R1
+	MOVD R1, 8(RSP)
+	MOVD widths_base+168(FP), R1
+	MOVD widths_len+176(FP), R2
+	ADD R2<<3, R1, R1
+	MOVD $-8(R1), R1
+	MOVD R1, 16(RSP)
+	MOVD deltas_base+24(FP), R1
+	MOVD outputs_base+0(FP), R2
+	SUBS R2, R1, R1
+	MOVD targets_len+128(FP), R2
+	MOVD rows_base+144(FP), R3
+	MOVD scratch_base+48(FP), R4
+	MOVD outputs_base+0(FP), R5
+	MOVD rows_len+152(FP), R6
+	ADD R6<<2, R3, R6
+	MOVD $-4(R6), R6
+	MOVD R6, R6
+	MOVD widths_base+168(FP), R7
+	MOVD 0(R7), R7
+	MOVD 8(RSP), R8
+
+repeat2:
+	MOVD targets_base+120(FP), R9
+	MOVD $0(R3), R10
+	MOVD R10, R10
+	CMP R6, R10
+	CSEL GT, R6, R10, R10
+	MOVW 0(R10), R10
+	CMP R2, R10
+	BHS outside1
+	FMOVD (R9)(R10<<3), F0
+	MOVD $4(R3), R10
+	MOVD R10, R10
+	CMP R6, R10
+	CSEL GT, R6, R10, R10
+	MOVW 0(R10), R10
+	CMP R2, R10
+	BHS outside1
+	FMOVD (R9)(R10<<3), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ F2, 0(R4)
+	FMOVQ 0(R0), F0
+	FMOVQ F0, 16(R4)
+	MOVD $0, R9
+	MOVD R7, R10
+	LSL $3, R10, R10
+	MOVD R10, R11
+	SUBS $16, R11, R11
+	CMP R11, R9
+	BGT skip3
+
+step4:
+	MOVD x_base+96(FP), R12
+	ADD R9, R12, R12
+	MOVD $0(R3), R13
+	MOVD R13, R13
+	CMP R6, R13
+	CSEL GT, R6, R13, R13
+	MOVW 0(R13), R13
+	CMP R2, R13
+	BHS outside1
+	MOVD R13, R13
+	MUL R7, R13, R13
+	ADD R13<<3, R12, R13
+	FMOVQ 0(R13), F0
+	MOVD $4(R3), R13
+	MOVD R13, R13
+	CMP R6, R13
+	CSEL GT, R6, R13, R13
+	MOVW 0(R13), R13
+	CMP R2, R13
+	BHS outside1
+	MOVD R13, R13
+	MUL R7, R13, R13
+	ADD R13<<3, R12, R12
+	FMOVQ 0(R12), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	MOVD R9, R12
+	LSL $1, R12, R12
+	MOVD R12, R12
+	ADD R5, R12, R12
+	FMOVQ F2, 0(R12)
+	FMOVQ F0, 16(R12)
+	ADD $16, R9, R9
+	CMP R11, R9
+	BLE step4
+
+skip3:
+	MOVD R10, R10
+	SUBS R9, R10, R10
+	BEQ skip5
+	MOVD x_base+96(FP), R10
+	ADD R9, R10, R10
+	MOVD $0(R3), R11
+	MOVD R11, R11
+	CMP R6, R11
+	CSEL GT, R6, R11, R11
+	MOVW 0(R11), R11
+	CMP R2, R11
+	BHS outside1
+	MOVD R11, R11
+	MUL R7, R11, R11
+	FMOVD (R10)(R11<<3), F0
+	MOVD $4(R3), R11
+	MOVD R11, R11
+	CMP R6, R11
+	CSEL GT, R6, R11, R11
+	MOVW 0(R11), R11
+	CMP R2, R11
+	BHS outside1
+	MOVD R11, R11
+	MUL R7, R11, R11
+	FMOVD (R10)(R11<<3), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	MOVD R9, R9
+	LSL $1, R9, R9
+	MOVD R9, R9
+	ADD R5, R9, R9
+	FMOVQ F2, 0(R9)
+	FMOVQ F0, 16(R9)
+
+skip5:
+	MOVD R7, R9
+	LSL $4, R9, R9
+	ADD R9, R5, R5
+	ADD $32, R4, R4
+	ADD $8, R3, R3
+	SUBS $1, R8, R8
+	BNE repeat2
+	MOVD rows_len+152(FP), R2
+	AND $1, R2, R2
+	CMP $0, R2
+	BEQ skip7
+	FMOVD -16(R4), F0
+	FMOVQ F0, -16(R4)
+	B end6
+
+skip7:
+	FMOVQ -16(R4), F0
+	FMOVQ F0, -16(R4)
+
+end6:
+	MOVD widths_base+168(FP), R2
+	MOVD outputs_base+0(FP), R3
+	MOVD w_base+72(FP), R4
+
+layer8:
+	MOVD 8(R2), R5
+	CMP $5, R5
+	BGE skip10
+	CMP $3, R5
+	BGE skip12
+	CMP $2, R5
+	BGE skip14
+	MOVD R3, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD 0(R2), R7
+	MOVD $8, R8
+	MUL R8, R7, R7
+	MOVD R7, R7
+	ADD R4, R7, R7
+	MOVD 8(RSP), R8
+
+repeat15:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD R4, R9
+	MOVD biased+192(FP), R10
+	CMP $0, R10
+	BEQ skip16
+	VLD1R 0(R7), [V0.D2]
+
+skip16:
+	MOVD 0(R2), R10
+
+repeat17:
+	FMOVQ 0(R5), F1
+	FMOVD 0(R9), F2
+	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
+	ADD $16, R5, R5
+	ADD $8, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat17
+	FMOVQ F0, 0(R6)
+	ADD $16, R6, R6
+	SUBS $1, R8, R8
+	BNE repeat15
+	B end13
+
+skip14:
+	MOVD R3, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD 0(R2), R7
+	MOVD $16, R8
+	MUL R8, R7, R7
+	MOVD R7, R7
+	ADD R4, R7, R7
+	MOVD 8(RSP), R8
+
+repeat18:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD R4, R9
+	MOVD biased+192(FP), R10
+	CMP $0, R10
+	BEQ skip19
+	VLD1R 0(R7), [V0.D2]
+	MOVD $8(R7), R10
+	VLD1R 0(R10), [V1.D2]
+
+skip19:
+	MOVD 0(R2), R10
+
+repeat20:
+	FMOVQ 0(R5), F2
+	FMOVD 0(R9), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	FMOVD 8(R9), F3
+	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
+	ADD $16, R5, R5
+	ADD $16, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat20
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	ADD $32, R6, R6
+	SUBS $1, R8, R8
+	BNE repeat18
+
+end13:
+	B end11
+
+skip12:
+	CMP $4, R5
+	BGE skip22
+	MOVD R3, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD 0(R2), R7
+	MOVD $24, R8
+	MUL R8, R7, R7
+	MOVD R7, R7
+	ADD R4, R7, R7
+	MOVD 8(RSP), R8
+
+repeat23:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD R4, R9
+	MOVD biased+192(FP), R10
+	CMP $0, R10
+	BEQ skip24
+	VLD1R 0(R7), [V0.D2]
+	MOVD $8(R7), R10
+	VLD1R 0(R10), [V1.D2]
+	MOVD $16(R7), R10
+	VLD1R 0(R10), [V2.D2]
+
+skip24:
+	MOVD 0(R2), R10
+
+repeat25:
+	FMOVQ 0(R5), F3
+	FMOVD 0(R9), F4
+	WORD $0x4fc41060 // fmla v0.2d, v3.2d, v4.d[0]
+	FMOVD 8(R9), F4
+	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
+	FMOVD 16(R9), F4
+	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
+	ADD $16, R5, R5
+	ADD $24, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat25
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	FMOVQ F2, 32(R6)
+	ADD $48, R6, R6
+	SUBS $1, R8, R8
+	BNE repeat23
+	B end21
+
+skip22:
+	MOVD R3, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD 0(R2), R7
+	MOVD $32, R8
+	MUL R8, R7, R7
+	MOVD R7, R7
+	ADD R4, R7, R7
+	MOVD 8(RSP), R8
+
+repeat26:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD R4, R9
+	MOVD biased+192(FP), R10
+	CMP $0, R10
+	BEQ skip27
+	VLD1R 0(R7), [V0.D2]
+	MOVD $8(R7), R10
+	VLD1R 0(R10), [V1.D2]
+	MOVD $16(R7), R10
+	VLD1R 0(R10), [V2.D2]
+	MOVD $24(R7), R10
+	VLD1R 0(R10), [V3.D2]
+
+skip27:
+	MOVD 0(R2), R10
+
+repeat28:
+	FMOVQ 0(R5), F4
+	FMOVD 0(R9), F5
+	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
+	FMOVD 8(R9), F5
+	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
+	FMOVD 16(R9), F5
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	FMOVD 24(R9), F5
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD $16, R5, R5
+	ADD $32, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat28
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	FMOVQ F2, 32(R6)
+	FMOVQ F3, 48(R6)
+	ADD $64, R6, R6
+	SUBS $1, R8, R8
+	BNE repeat26
+
+end21:
+end11:
+	B end9
+
+skip10:
+	CMP $7, R5
+	BGE skip30
+	CMP $6, R5
+	BGE skip32
+	MOVD R3, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD 0(R2), R7
+	MOVD $40, R8
+	MUL R8, R7, R7
+	MOVD R7, R7
+	ADD R4, R7, R7
+	MOVD 8(RSP), R8
+
+repeat33:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R4, R9
+	MOVD biased+192(FP), R10
+	CMP $0, R10
+	BEQ skip34
+	VLD1R 0(R7), [V0.D2]
+	MOVD $8(R7), R10
+	VLD1R 0(R10), [V1.D2]
+	MOVD $16(R7), R10
+	VLD1R 0(R10), [V2.D2]
+	MOVD $24(R7), R10
+	VLD1R 0(R10), [V3.D2]
+	MOVD $32(R7), R10
+	VLD1R 0(R10), [V4.D2]
+
+skip34:
+	MOVD 0(R2), R10
+
+repeat35:
+	FMOVQ 0(R5), F5
+	FMOVD 0(R9), F6
+	WORD $0x4fc610a0 // fmla v0.2d, v5.2d, v6.d[0]
+	FMOVD 8(R9), F6
+	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
+	FMOVD 16(R9), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD 24(R9), F6
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	FMOVD 32(R9), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	ADD $16, R5, R5
+	ADD $40, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat35
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	FMOVQ F2, 32(R6)
+	FMOVQ F3, 48(R6)
+	FMOVQ F4, 64(R6)
+	ADD $80, R6, R6
+	SUBS $1, R8, R8
+	BNE repeat33
+	B end31
+
+skip32:
+	MOVD R3, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD 0(R2), R7
+	MOVD $48, R8
+	MUL R8, R7, R7
+	MOVD R7, R7
+	ADD R4, R7, R7
+	MOVD 8(RSP), R8
+
+repeat36:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD R4, R9
+	MOVD biased+192(FP), R10
+	CMP $0, R10
+	BEQ skip37
+	VLD1R 0(R7), [V0.D2]
+	MOVD $8(R7), R10
+	VLD1R 0(R10), [V1.D2]
+	MOVD $16(R7), R10
+	VLD1R 0(R10), [V2.D2]
+	MOVD $24(R7), R10
+	VLD1R 0(R10), [V3.D2]
+	MOVD $32(R7), R10
+	VLD1R 0(R10), [V4.D2]
+	MOVD $40(R7), R10
+	VLD1R 0(R10), [V5.D2]
+
+skip37:
+	MOVD 0(R2), R10
+
+repeat38:
+	FMOVQ 0(R5), F6
+	FMOVD 0(R9), F7
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	FMOVD 8(R9), F7
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	FMOVD 16(R9), F7
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	FMOVD 24(R9), F7
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	FMOVD 32(R9), F7
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	FMOVD 40(R9), F7
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD $16, R5, R5
+	ADD $48, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat38
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	FMOVQ F2, 32(R6)
+	FMOVQ F3, 48(R6)
+	FMOVQ F4, 64(R6)
+	FMOVQ F5, 80(R6)
+	ADD $96, R6, R6
+	SUBS $1, R8, R8
+	BNE repeat36
+
+end31:
+	B end29
+
+skip30:
+	CMP $8, R5
+	BGE skip40
+	MOVD R3, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD 0(R2), R7
+	MOVD $56, R8
+	MUL R8, R7, R7
+	MOVD R7, R7
+	ADD R4, R7, R7
+	MOVD 8(RSP), R8
+
+repeat41:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	MOVD R4, R9
+	MOVD biased+192(FP), R10
+	CMP $0, R10
+	BEQ skip42
+	VLD1R 0(R7), [V0.D2]
+	MOVD $8(R7), R10
+	VLD1R 0(R10), [V1.D2]
+	MOVD $16(R7), R10
+	VLD1R 0(R10), [V2.D2]
+	MOVD $24(R7), R10
+	VLD1R 0(R10), [V3.D2]
+	MOVD $32(R7), R10
+	VLD1R 0(R10), [V4.D2]
+	MOVD $40(R7), R10
+	VLD1R 0(R10), [V5.D2]
+	MOVD $48(R7), R10
+	VLD1R 0(R10), [V6.D2]
+
+skip42:
+	MOVD 0(R2), R10
+
+repeat43:
+	FMOVQ 0(R5), F7
+	FMOVD 0(R9), F8
+	WORD $0x4fc810e0 // fmla v0.2d, v7.2d, v8.d[0]
+	FMOVD 8(R9), F8
+	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
+	FMOVD 16(R9), F8
+	WORD $0x4fc810e2 // fmla v2.2d, v7.2d, v8.d[0]
+	FMOVD 24(R9), F8
+	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	FMOVD 32(R9), F8
+	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
+	FMOVD 40(R9), F8
+	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
+	FMOVD 48(R9), F8
+	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
+	ADD $16, R5, R5
+	ADD $56, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat43
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	FMOVQ F2, 32(R6)
+	FMOVQ F3, 48(R6)
+	FMOVQ F4, 64(R6)
+	FMOVQ F5, 80(R6)
+	FMOVQ F6, 96(R6)
+	ADD $112, R6, R6
+	SUBS $1, R8, R8
+	BNE repeat41
+	B end39
+
+skip40:
+	MOVD R3, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD 0(R2), R7
+	MOVD $64, R8
+	MUL R8, R7, R7
+	MOVD R7, R7
+	ADD R4, R7, R7
+	MOVD 8(RSP), R8
+
+repeat44:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	MOVD R4, R9
+	MOVD biased+192(FP), R10
+	CMP $0, R10
+	BEQ skip45
+	VLD1R 0(R7), [V0.D2]
+	MOVD $8(R7), R10
+	VLD1R 0(R10), [V1.D2]
+	MOVD $16(R7), R10
+	VLD1R 0(R10), [V2.D2]
+	MOVD $24(R7), R10
+	VLD1R 0(R10), [V3.D2]
+	MOVD $32(R7), R10
+	VLD1R 0(R10), [V4.D2]
+	MOVD $40(R7), R10
+	VLD1R 0(R10), [V5.D2]
+	MOVD $48(R7), R10
+	VLD1R 0(R10), [V6.D2]
+	MOVD $56(R7), R10
+	VLD1R 0(R10), [V7.D2]
+
+skip45:
+	MOVD 0(R2), R10
+
+repeat46:
+	FMOVQ 0(R5), F8
+	FMOVD 0(R9), F9
+	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
+	FMOVD 8(R9), F9
+	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
+	FMOVD 16(R9), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD 24(R9), F9
+	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
+	FMOVD 32(R9), F9
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FMOVD 40(R9), F9
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD 48(R9), F9
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
+	FMOVD 56(R9), F9
+	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
+	ADD $16, R5, R5
+	ADD $64, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat46
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	FMOVQ F2, 32(R6)
+	FMOVQ F3, 48(R6)
+	FMOVQ F4, 64(R6)
+	FMOVQ F5, 80(R6)
+	FMOVQ F6, 96(R6)
+	FMOVQ F7, 112(R6)
+	ADD $128, R6, R6
+	SUBS $1, R8, R8
+	BNE repeat44
+
+end39:
+end29:
+end9:
+	MOVD $8(R2), R5
+	MOVD 16(RSP), R6
+	CMP R6, R5
+	BEQ skip47
+	MOVD activation+200(FP), R5
+	CMP $1, R5
+	BGE skip49
+	MOVD 0(R2), R5
+	MOVD 8(RSP), R6
+	MUL R6, R5, R5
+	MOVD R5, R5
+	LSL $4, R5, R5
+	MOVD R5, R5
+	ADD R3, R5, R5
+	MOVD 8(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+
+repeat50:
+	FMOVQ 0(R5), F0
+	FMOVQ 352(R0), F1
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ 368(R0), F1
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	FMOVQ 336(R0), F1
+	FMOVQ 384(R0), F2
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4f745422 // shl v2.2d, v1.2d, #52
+	FMOVQ 336(R0), F3
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	VMOV V0.B16, V0.B16
+	FMOVQ 400(R0), F3
+	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
+	FMOVQ 416(R0), F3
+	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 432(R0), F3
+	FMOVQ 448(R0), F4
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 464(R0), F4
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	FMOVQ 0(R0), F3
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 480(R0), F4
+	FMOVQ 496(R0), F5
+	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 144(R0), F5
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	VMOV V3.B16, V1.B16
+	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
+	WORD $0x4ee5cc03 // fmls v3.2d, v0.2d, v5.2d
+	VMOV V1.B16, V0.B16
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	ADD $16, R5, R5
+	SUBS $1, R6, R6
+	BNE repeat50
+	B end48
+
+skip49:
+	MOVD activation+200(FP), R5
+	CMP $2, R5
+	BGE skip52
+	MOVD 0(R2), R5
+	MOVD 8(RSP), R6
+	MUL R6, R5, R5
+	MOVD R5, R5
+	LSL $4, R5, R5
+	MOVD R5, R5
+	ADD R3, R5, R5
+	MOVD 8(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+
+repeat53:
+	FMOVQ 0(R5), F0
+	WORD $0x4e60d401 // fadd v1.2d, v0.2d, v0.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	FMOVQ 368(R0), F2
+	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
+	FMOVQ 336(R0), F2
+	FMOVQ 96(R0), F3
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
+	FMOVQ 336(R0), F4
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	VMOV V1.B16, V1.B16
+	FMOVQ 112(R0), F4
+	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
+	FMOVQ 128(R0), F4
+	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
+	FMOVQ 432(R0), F4
+	FMOVQ 448(R0), F5
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 464(R0), F5
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	FMOVQ 0(R0), F4
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 480(R0), F5
+	FMOVQ 496(R0), F6
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	FMOVQ 144(R0), F6
+	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
+	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
+	FMOVQ 0(R0), F2
+	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
+	FMOVQ 0(R0), F5
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x6e61dc65 // fmul v5.2d, v3.2d, v1.2d
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	FMOVQ 512(R0), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R5)
+	ADD $16, R5, R5
+	SUBS $1, R6, R6
+	BNE repeat53
+	B end51
+
+skip52:
+	MOVD 0(R2), R5
+	MOVD 8(RSP), R6
+	MUL R6, R5, R5
+	MOVD R5, R5
+	LSL $4, R5, R5
+	MOVD R5, R5
+	ADD R3, R5, R5
+	MOVD 8(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+
+repeat54:
+	FMOVQ 0(R5), F0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R5)
+	ADD $16, R5, R5
+	SUBS $1, R6, R6
+	BNE repeat54
+
+end51:
+end48:
+skip47:
+	MOVD 0(R2), R5
+	MOVD 8(RSP), R6
+	MUL R6, R5, R5
+	MOVD R5, R5
+	LSL $4, R5, R5
+	ADD R5, R3, R3
+	MOVD 0(R2), R5
+	MOVD biased+192(FP), R6
+	ADD R6, R5, R5
+	MOVD R5, R5
+	MOVD 8(R2), R6
+	MUL R6, R5, R5
+	MOVD R5, R5
+	LSL $3, R5, R5
+	ADD R5, R4, R4
+	ADD $8, R2, R2
+	MOVD 16(RSP), R5
+	CMP R5, R2
+	BLT layer8
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD loss+208(FP), R5
+	CMP $2, R5
+	BGE skip56
+	MOVD loss+208(FP), R5
+	CMP $1, R5
+	BGE skip58
+	MOVD R3, R5
+	MOVD scratch_base+48(FP), R6
+	MOVD 8(RSP), R7
+
+repeat59:
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat60:
+	FMOVQ 0(R8), F3
+	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x3ca16903 // str q3, [x8, x1]
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat60
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat61:
+	FMOVQ 0(R8), F1
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat61
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	ADD R8, R5, R5
+	ADD $32, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat59
+	B end57
+
+skip58:
+	MOVD R3, R5
+	MOVD scratch_base+48(FP), R6
+	MOVD 8(RSP), R7
+
+repeat62:
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat63:
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R0), F4
+	FMOVQ 800(R0), F5
+	WORD $0x4ee5cc24 // fmls v4.2d, v1.2d, v5.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	FMOVQ 352(R0), F5
+	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
+	FMOVQ 368(R0), F5
+	WORD $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
+	FMOVQ 336(R0), F5
+	FMOVQ 384(R0), F6
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	WORD $0x4f7454a6 // shl v6.2d, v5.2d, #52
+	FMOVQ 336(R0), F7
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	VMOV V3.B16, V3.B16
+	FMOVQ 400(R0), F7
+	WORD $0x4ee7cca3 // fmls v3.2d, v5.2d, v7.2d
+	FMOVQ 416(R0), F7
+	WORD $0x4ee7cca3 // fmls v3.2d, v5.2d, v7.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	FMOVQ 432(R0), F7
+	FMOVQ 448(R0), F8
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	FMOVQ 464(R0), F8
+	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
+	FMOVQ 0(R0), F7
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	FMOVQ 480(R0), F8
+	FMOVQ 496(R0), F9
+	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
+	FMOVQ 144(R0), F9
+	WORD $0x4e68cca9 // fmla v9.2d, v5.2d, v8.2d
+	VMOV V7.B16, V5.B16
+	WORD $0x4e69cc65 // fmla v5.2d, v3.2d, v9.2d
+	WORD $0x4ee9cc67 // fmls v7.2d, v3.2d, v9.2d
+	VMOV V5.B16, V3.B16
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x3ca16903 // str q3, [x8, x1]
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat63
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat64:
+	FMOVQ 0(R8), F1
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat64
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	ADD R8, R5, R5
+	ADD $32, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat62
+
+end57:
+	B end55
+
+skip56:
+	MOVD loss+208(FP), R5
+	CMP $3, R5
+	BGE skip66
+	MOVD R3, R5
+	MOVD scratch_base+48(FP), R6
+	MOVD 8(RSP), R7
+
+repeat67:
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat68:
+	FMOVQ 0(R8), F3
+	FMOVQ 352(R0), F4
+	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
+	FMOVQ 368(R0), F4
+	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
+	FMOVQ 336(R0), F4
+	FMOVQ 384(R0), F5
+	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	WORD $0x4f745485 // shl v5.2d, v4.2d, #52
+	FMOVQ 336(R0), F6
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	VMOV V3.B16, V3.B16
+	FMOVQ 400(R0), F6
+	WORD $0x4ee6cc83 // fmls v3.2d, v4.2d, v6.2d
+	FMOVQ 416(R0), F6
+	WORD $0x4ee6cc83 // fmls v3.2d, v4.2d, v6.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 432(R0), F6
+	FMOVQ 448(R0), F7
+	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	FMOVQ 464(R0), F7
+	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
+	FMOVQ 0(R0), F6
+	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	FMOVQ 480(R0), F7
+	FMOVQ 496(R0), F8
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	FMOVQ 144(R0), F8
+	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
+	VMOV V6.B16, V4.B16
+	WORD $0x4e68cc64 // fmla v4.2d, v3.2d, v8.2d
+	WORD $0x4ee8cc66 // fmls v6.2d, v3.2d, v8.2d
+	VMOV V4.B16, V3.B16
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
+	FMOVQ 0(R0), F4
+	FMOVQ 144(R0), F5
+	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
+	WORD $0x6e65e4c5 // fcmge v5.2d, v6.2d, v5.2d
+	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+	FMOVQ 0(R0), F5
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
+	FMOVQ 0(R0), F5
+	WORD $0x4ee3d4a5 // fsub v5.2d, v5.2d, v3.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x3ca16903 // str q3, [x8, x1]
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat68
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat69:
+	FMOVQ 0(R8), F1
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat69
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	ADD R8, R5, R5
+	ADD $32, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat67
+	B end65
+
+skip66:
+	MOVD R3, R5
+	MOVD scratch_base+48(FP), R6
+	MOVD 8(RSP), R7
+
+repeat70:
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	FMOVQ 816(R0), F3
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat71:
+	FMOVQ 0(R8), F5
+	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat71
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat72:
+	FMOVQ 0(R8), F5
+	WORD $0x4ee3d4a5 // fsub v5.2d, v5.2d, v3.2d
+	FMOVQ 48(R0), F6
+	WORD $0x4e66f4a5 // fmax v5.2d, v5.2d, v6.2d
+	FMOVQ 64(R0), F6
+	WORD $0x4ee6f4a5 // fmin v5.2d, v5.2d, v6.2d
+	FMOVQ 80(R0), F6
+	FMOVQ 96(R0), F7
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 80(R0), F7
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	VMOV V5.B16, V5.B16
+	FMOVQ 112(R0), F7
+	WORD $0x4ee7ccc5 // fmls v5.2d, v6.2d, v7.2d
+	FMOVQ 128(R0), F7
+	WORD $0x4ee7ccc5 // fmls v5.2d, v6.2d, v7.2d
+	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
+	FMOVQ 144(R0), F8
+	FMOVQ 160(R0), F9
+	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
+	FMOVQ 176(R0), F9
+	FMOVQ 192(R0), F10
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	FMOVQ 208(R0), F10
+	FMOVQ 224(R0), F11
+	WORD $0x4e6bccaa // fmla v10.2d, v5.2d, v11.2d
+	FMOVQ 240(R0), F11
+	FMOVQ 256(R0), F12
+	WORD $0x4e6cccab // fmla v11.2d, v5.2d, v12.2d
+	FMOVQ 272(R0), F12
+	FMOVQ 288(R0), F13
+	WORD $0x4e6dccac // fmla v12.2d, v5.2d, v13.2d
+	FMOVQ 304(R0), F13
+	FMOVQ 320(R0), F14
+	WORD $0x4e6eccad // fmla v13.2d, v5.2d, v14.2d
+	WORD $0x6e65dcae // fmul v14.2d, v5.2d, v5.2d
+	WORD $0x4e69cdc8 // fmla v8.2d, v14.2d, v9.2d
+	WORD $0x4e6bcdca // fmla v10.2d, v14.2d, v11.2d
+	WORD $0x4e6dcdcc // fmla v12.2d, v14.2d, v13.2d
+	WORD $0x6e6eddc9 // fmul v9.2d, v14.2d, v14.2d
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x4e6ccd28 // fmla v8.2d, v9.2d, v12.2d
+	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
+	FMOVQ 0(R0), F7
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	FMOVQ 80(R0), F7
+	FMOVQ 144(R0), F8
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	FMOVQ 80(R0), F8
+	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
+	FMOVQ 336(R0), F8
+	WORD $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 336(R0), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x3ca16905 // str q5, [x8, x1]
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat72
+	FMOVQ 0(R0), F3
+	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat73:
+	FMOVQ 0(R8), F4
+	WORD $0x3ce16904 // ldr q4, [x8, x1]
+	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
+	FMOVQ 0(R0), F5
+	FMOVQ 144(R0), F6
+	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
+	WORD $0x6e66e4e6 // fcmge v6.2d, v7.2d, v6.2d
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+	FMOVQ 0(R0), F6
+	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x3ca16904 // str q4, [x8, x1]
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat73
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat74:
+	FMOVQ 0(R8), F1
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat74
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	ADD R8, R5, R5
+	ADD $32, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat70
+
+end65:
+end55:
+	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD F0, ret+216(FP)
+
+back75:
+	SUBS $8, R2, R2
+	MOVD widths_base+168(FP), R5
+	CMP R5, R2
+	BEQ done76
+	MOVD 0(R2), R5
+	MOVD 8(RSP), R6
+	MUL R6, R5, R5
+	MOVD R5, R5
+	LSL $4, R5, R5
+	SUBS R5, R3, R3
+	MOVD 0(R2), R5
+	MOVD biased+192(FP), R6
+	ADD R6, R5, R5
+	MOVD R5, R5
+	MOVD 8(R2), R6
+	MUL R6, R5, R5
+	MOVD R5, R5
+	LSL $3, R5, R5
+	SUBS R5, R4, R4
+	MOVD 8(R2), R5
+	CMP $5, R5
+	BGE skip78
+	CMP $3, R5
+	BGE skip80
+	CMP $2, R5
+	BGE skip82
+	MOVD R3, R5
+	ADD R1, R5, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD 8(RSP), R7
+
+repeat83:
+	FMOVQ 0(R6), F0
+	MOVD R4, R8
+	MOVD 0(R2), R9
+
+repeat84:
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FMOVD 0(R8), F2
+	WORD $0x4fc21001 // fmla v1.2d, v0.2d, v2.d[0]
+	FMOVQ F1, 0(R5)
+	ADD $16, R5, R5
+	ADD $8, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat84
+	ADD $16, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat83
+	B end81
+
+skip82:
+	MOVD R3, R5
+	ADD R1, R5, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD 8(RSP), R7
+
+repeat85:
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	MOVD R4, R8
+	MOVD 0(R2), R9
+
+repeat86:
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FMOVD 0(R8), F3
+	WORD $0x4fc31002 // fmla v2.2d, v0.2d, v3.d[0]
+	FMOVD 8(R8), F3
+	WORD $0x4fc31022 // fmla v2.2d, v1.2d, v3.d[0]
+	FMOVQ F2, 0(R5)
+	ADD $16, R5, R5
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat86
+	ADD $32, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat85
+
+end81:
+	B end79
+
+skip80:
+	CMP $4, R5
+	BGE skip88
+	MOVD R3, R5
+	ADD R1, R5, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD 8(RSP), R7
+
+repeat89:
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	MOVD R4, R8
+	MOVD 0(R2), R9
+
+repeat90:
+	WORD $0x6f00e403 // movi v3.2d, #0
+	FMOVD 0(R8), F4
+	WORD $0x4fc41003 // fmla v3.2d, v0.2d, v4.d[0]
+	FMOVD 8(R8), F4
+	WORD $0x4fc41023 // fmla v3.2d, v1.2d, v4.d[0]
+	FMOVD 16(R8), F4
+	WORD $0x4fc41043 // fmla v3.2d, v2.2d, v4.d[0]
+	FMOVQ F3, 0(R5)
+	ADD $16, R5, R5
+	ADD $24, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat90
+	ADD $48, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat89
+	B end87
+
+skip88:
+	MOVD R3, R5
+	ADD R1, R5, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD 8(RSP), R7
+
+repeat91:
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	MOVD R4, R8
+	MOVD 0(R2), R9
+
+repeat92:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FMOVD 0(R8), F5
+	WORD $0x4fc51004 // fmla v4.2d, v0.2d, v5.d[0]
+	FMOVD 8(R8), F5
+	WORD $0x4fc51024 // fmla v4.2d, v1.2d, v5.d[0]
+	FMOVD 16(R8), F5
+	WORD $0x4fc51044 // fmla v4.2d, v2.2d, v5.d[0]
+	FMOVD 24(R8), F5
+	WORD $0x4fc51064 // fmla v4.2d, v3.2d, v5.d[0]
+	FMOVQ F4, 0(R5)
+	ADD $16, R5, R5
+	ADD $32, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat92
+	ADD $64, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat91
+
+end87:
+end79:
+	B end77
+
+skip78:
+	CMP $7, R5
+	BGE skip94
+	CMP $6, R5
+	BGE skip96
+	MOVD R3, R5
+	ADD R1, R5, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD 8(RSP), R7
+
+repeat97:
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	FMOVQ 64(R6), F4
+	MOVD R4, R8
+	MOVD 0(R2), R9
+
+repeat98:
+	WORD $0x6f00e405 // movi v5.2d, #0
+	FMOVD 0(R8), F6
+	WORD $0x4fc61005 // fmla v5.2d, v0.2d, v6.d[0]
+	FMOVD 8(R8), F6
+	WORD $0x4fc61025 // fmla v5.2d, v1.2d, v6.d[0]
+	FMOVD 16(R8), F6
+	WORD $0x4fc61045 // fmla v5.2d, v2.2d, v6.d[0]
+	FMOVD 24(R8), F6
+	WORD $0x4fc61065 // fmla v5.2d, v3.2d, v6.d[0]
+	FMOVD 32(R8), F6
+	WORD $0x4fc61085 // fmla v5.2d, v4.2d, v6.d[0]
+	FMOVQ F5, 0(R5)
+	ADD $16, R5, R5
+	ADD $40, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat98
+	ADD $80, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat97
+	B end95
+
+skip96:
+	MOVD R3, R5
+	ADD R1, R5, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD 8(RSP), R7
+
+repeat99:
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	FMOVQ 64(R6), F4
+	FMOVQ 80(R6), F5
+	MOVD R4, R8
+	MOVD 0(R2), R9
+
+repeat100:
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FMOVD 0(R8), F7
+	WORD $0x4fc71006 // fmla v6.2d, v0.2d, v7.d[0]
+	FMOVD 8(R8), F7
+	WORD $0x4fc71026 // fmla v6.2d, v1.2d, v7.d[0]
+	FMOVD 16(R8), F7
+	WORD $0x4fc71046 // fmla v6.2d, v2.2d, v7.d[0]
+	FMOVD 24(R8), F7
+	WORD $0x4fc71066 // fmla v6.2d, v3.2d, v7.d[0]
+	FMOVD 32(R8), F7
+	WORD $0x4fc71086 // fmla v6.2d, v4.2d, v7.d[0]
+	FMOVD 40(R8), F7
+	WORD $0x4fc710a6 // fmla v6.2d, v5.2d, v7.d[0]
+	FMOVQ F6, 0(R5)
+	ADD $16, R5, R5
+	ADD $48, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat100
+	ADD $96, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat99
+
+end95:
+	B end93
+
+skip94:
+	CMP $8, R5
+	BGE skip102
+	MOVD R3, R5
+	ADD R1, R5, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD 8(RSP), R7
+
+repeat103:
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	FMOVQ 64(R6), F4
+	FMOVQ 80(R6), F5
+	FMOVQ 96(R6), F6
+	MOVD R4, R8
+	MOVD 0(R2), R9
+
+repeat104:
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVD 0(R8), F8
+	WORD $0x4fc81007 // fmla v7.2d, v0.2d, v8.d[0]
+	FMOVD 8(R8), F8
+	WORD $0x4fc81027 // fmla v7.2d, v1.2d, v8.d[0]
+	FMOVD 16(R8), F8
+	WORD $0x4fc81047 // fmla v7.2d, v2.2d, v8.d[0]
+	FMOVD 24(R8), F8
+	WORD $0x4fc81067 // fmla v7.2d, v3.2d, v8.d[0]
+	FMOVD 32(R8), F8
+	WORD $0x4fc81087 // fmla v7.2d, v4.2d, v8.d[0]
+	FMOVD 40(R8), F8
+	WORD $0x4fc810a7 // fmla v7.2d, v5.2d, v8.d[0]
+	FMOVD 48(R8), F8
+	WORD $0x4fc810c7 // fmla v7.2d, v6.2d, v8.d[0]
+	FMOVQ F7, 0(R5)
+	ADD $16, R5, R5
+	ADD $56, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat104
+	ADD $112, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat103
+	B end101
+
+skip102:
+	MOVD R3, R5
+	ADD R1, R5, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD 8(RSP), R7
+
+repeat105:
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	FMOVQ 64(R6), F4
+	FMOVQ 80(R6), F5
+	FMOVQ 96(R6), F6
+	FMOVQ 112(R6), F7
+	MOVD R4, R8
+	MOVD 0(R2), R9
+
+repeat106:
+	WORD $0x6f00e408 // movi v8.2d, #0
+	FMOVD 0(R8), F9
+	WORD $0x4fc91008 // fmla v8.2d, v0.2d, v9.d[0]
+	FMOVD 8(R8), F9
+	WORD $0x4fc91028 // fmla v8.2d, v1.2d, v9.d[0]
+	FMOVD 16(R8), F9
+	WORD $0x4fc91048 // fmla v8.2d, v2.2d, v9.d[0]
+	FMOVD 24(R8), F9
+	WORD $0x4fc91068 // fmla v8.2d, v3.2d, v9.d[0]
+	FMOVD 32(R8), F9
+	WORD $0x4fc91088 // fmla v8.2d, v4.2d, v9.d[0]
+	FMOVD 40(R8), F9
+	WORD $0x4fc910a8 // fmla v8.2d, v5.2d, v9.d[0]
+	FMOVD 48(R8), F9
+	WORD $0x4fc910c8 // fmla v8.2d, v6.2d, v9.d[0]
+	FMOVD 56(R8), F9
+	WORD $0x4fc910e8 // fmla v8.2d, v7.2d, v9.d[0]
+	FMOVQ F8, 0(R5)
+	ADD $16, R5, R5
+	ADD $64, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat106
+	ADD $128, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat105
+
+end101:
+end93:
+end77:
+	MOVD activation+200(FP), R5
+	CMP $1, R5
+	BGE skip108
+	MOVD R3, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+
+repeat109:
+	WORD $0x3ce168a0 // ldr q0, [x5, x1]
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R0), F2
+	WORD $0x4ee1d442 // fsub v2.2d, v2.2d, v1.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	ADD $16, R5, R5
+	SUBS $1, R6, R6
+	BNE repeat109
+	B end107
+
+skip108:
+	MOVD activation+200(FP), R5
+	CMP $2, R5
+	BGE skip111
+	MOVD R3, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+
+repeat112:
+	WORD $0x3ce168a0 // ldr q0, [x5, x1]
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R0), F2
+	WORD $0x4ee1cc22 // fmls v2.2d, v1.2d, v1.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	ADD $16, R5, R5
+	SUBS $1, R6, R6
+	BNE repeat112
+	B end110
+
+skip111:
+	MOVD R3, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+
+repeat113:
+	WORD $0x3ce168a0 // ldr q0, [x5, x1]
+	FMOVQ 0(R5), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6e61e441 // fcmge v1.2d, v2.2d, v1.2d
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	ADD $16, R5, R5
+	SUBS $1, R6, R6
+	BNE repeat113
+
+end110:
+end107:
+	B back75
+
+done76:
+	RET
+
+outside1:
+	RET ·panicOutside+0(SB)
+	RET
+
+// func narrowSum(g []float64, outputs []float64, deltas []float64, m int, widths []int, biased int)
+TEXT ·narrowSum(SB), NOSPLIT, $0-112
+	MOVD $0, R0
+	MOVD m+72(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·narrowSumNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·narrowSumGo+0(SB)
+
+// func narrowSumNEON(g []float64, outputs []float64, deltas []float64, m int, widths []int, biased int)
+TEXT ·narrowSumNEON(SB), $16-112
+	MOVD $constants<>+0(SB), R0
+	MOVD m+72(FP), R1
+	ADD $1, R1, R1
+	MOVD R1, R1
+	LSR $1, R1, R1
+	MOVD R1, 8(RSP)
+	MOVD widths_base+80(FP), R1
+	MOVD widths_len+88(FP), R2
+	ADD R2<<3, R1, R1
+	MOVD $-8(R1), R1
+	MOVD R1, 16(RSP)
+	MOVD deltas_base+48(FP), R1
+	MOVD outputs_base+24(FP), R2
+	SUBS R2, R1, R1
+	MOVD widths_base+80(FP), R2
+	MOVD outputs_base+24(FP), R3
+	MOVD g_base+0(FP), R4
+
+layer1:
+	MOVD 8(R2), R5
+	CMP $5, R5
+	BGE skip3
+	CMP $3, R5
+	BGE skip5
+	CMP $2, R5
+	BGE skip7
+	MOVD R4, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD R3, R7
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	MOVD 0(R2), R9
+
+repeat8:
+	MOVD R7, R10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD R6, R11
+	MOVD 8(RSP), R12
+
+repeat9:
+	FMOVQ 0(R10), F1
+	ADD R8, R10, R10
+	FMOVQ 0(R11), F2
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD $16, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat9
+	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	ADD $8, R5, R5
+	ADD $16, R7, R7
+	SUBS $1, R9, R9
+	BNE repeat8
+	MOVD biased+104(FP), R7
+	CMP $0, R7
+	BEQ skip10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD R6, R6
+	MOVD 8(RSP), R7
+
+repeat11:
+	FMOVQ 0(R0), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	ADD $16, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat11
+	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	ADD $8, R5, R5
+
+skip10:
+	B end6
+
+skip7:
+	MOVD R4, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD R3, R7
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	MOVD 0(R2), R9
+
+repeat12:
+	MOVD R7, R10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD R6, R11
+	MOVD 8(RSP), R12
+
+repeat13:
+	FMOVQ 0(R10), F2
+	ADD R8, R10, R10
+	FMOVQ 0(R11), F3
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	FMOVQ 16(R11), F3
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD $32, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat13
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	ADD $16, R5, R5
+	ADD $16, R7, R7
+	SUBS $1, R9, R9
+	BNE repeat12
+	MOVD biased+104(FP), R7
+	CMP $0, R7
+	BEQ skip14
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD R6, R6
+	MOVD 8(RSP), R7
+
+repeat15:
+	FMOVQ 0(R0), F2
+	FMOVQ 0(R6), F3
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	FMOVQ 16(R6), F3
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	ADD $32, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat15
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	ADD $16, R5, R5
+
+skip14:
+end6:
+	B end4
+
+skip5:
+	CMP $4, R5
+	BGE skip17
+	MOVD R4, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD R3, R7
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	MOVD 0(R2), R9
+
+repeat18:
+	MOVD R7, R10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD R6, R11
+	MOVD 8(RSP), R12
+
+repeat19:
+	FMOVQ 0(R10), F3
+	ADD R8, R10, R10
+	FMOVQ 0(R11), F4
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	FMOVQ 16(R11), F4
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	FMOVQ 32(R11), F4
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD $48, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat19
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec23840 // zip1 v0.2d, v2.2d, v2.2d
+	WORD $0x4ec27841 // zip2 v1.2d, v2.2d, v2.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	ADD $24, R5, R5
+	ADD $16, R7, R7
+	SUBS $1, R9, R9
+	BNE repeat18
+	MOVD biased+104(FP), R7
+	CMP $0, R7
+	BEQ skip20
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD R6, R6
+	MOVD 8(RSP), R7
+
+repeat21:
+	FMOVQ 0(R0), F3
+	FMOVQ 0(R6), F4
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	FMOVQ 16(R6), F4
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	FMOVQ 32(R6), F4
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	ADD $48, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat21
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec23840 // zip1 v0.2d, v2.2d, v2.2d
+	WORD $0x4ec27841 // zip2 v1.2d, v2.2d, v2.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	ADD $24, R5, R5
+
+skip20:
+	B end16
+
+skip17:
+	MOVD R4, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD R3, R7
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	MOVD 0(R2), R9
+
+repeat22:
+	MOVD R7, R10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD R6, R11
+	MOVD 8(RSP), R12
+
+repeat23:
+	FMOVQ 0(R10), F4
+	ADD R8, R10, R10
+	FMOVQ 0(R11), F5
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	FMOVQ 16(R11), F5
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	FMOVQ 32(R11), F5
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	FMOVQ 48(R11), F5
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $64, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat23
+	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	ADD $32, R5, R5
+	ADD $16, R7, R7
+	SUBS $1, R9, R9
+	BNE repeat22
+	MOVD biased+104(FP), R7
+	CMP $0, R7
+	BEQ skip24
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD R6, R6
+	MOVD 8(RSP), R7
+
+repeat25:
+	FMOVQ 0(R0), F4
+	FMOVQ 0(R6), F5
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	FMOVQ 16(R6), F5
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	FMOVQ 32(R6), F5
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	FMOVQ 48(R6), F5
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $64, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat25
+	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	ADD $32, R5, R5
+
+skip24:
+end16:
+end4:
+	B end2
+
+skip3:
+	CMP $7, R5
+	BGE skip27
+	CMP $6, R5
+	BGE skip29
+	MOVD R4, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD R3, R7
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	MOVD 0(R2), R9
+
+repeat30:
+	MOVD R7, R10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R6, R11
+	MOVD 8(RSP), R12
+
+repeat31:
+	FMOVQ 0(R10), F5
+	ADD R8, R10, R10
+	FMOVQ 0(R11), F6
+	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
+	FMOVQ 16(R11), F6
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	FMOVQ 32(R11), F6
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	FMOVQ 48(R11), F6
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	FMOVQ 64(R11), F6
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	ADD $80, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat31
+	WORD $0x4ec13805 // zip1 v5.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	WORD $0x4ec43880 // zip1 v0.2d, v4.2d, v4.2d
+	WORD $0x4ec47881 // zip2 v1.2d, v4.2d, v4.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R5)
+	ADD $40, R5, R5
+	ADD $16, R7, R7
+	SUBS $1, R9, R9
+	BNE repeat30
+	MOVD biased+104(FP), R7
+	CMP $0, R7
+	BEQ skip32
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R6, R6
+	MOVD 8(RSP), R7
+
+repeat33:
+	FMOVQ 0(R0), F5
+	FMOVQ 0(R6), F6
+	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
+	FMOVQ 16(R6), F6
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	FMOVQ 32(R6), F6
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	FMOVQ 48(R6), F6
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	FMOVQ 64(R6), F6
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	ADD $80, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat33
+	WORD $0x4ec13805 // zip1 v5.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	WORD $0x4ec43880 // zip1 v0.2d, v4.2d, v4.2d
+	WORD $0x4ec47881 // zip2 v1.2d, v4.2d, v4.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R5)
+	ADD $40, R5, R5
+
+skip32:
+	B end28
+
+skip29:
+	MOVD R4, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD R3, R7
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	MOVD 0(R2), R9
+
+repeat34:
+	MOVD R7, R10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD R6, R11
+	MOVD 8(RSP), R12
+
+repeat35:
+	FMOVQ 0(R10), F6
+	ADD R8, R10, R10
+	FMOVQ 0(R11), F7
+	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
+	FMOVQ 16(R11), F7
+	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	FMOVQ 32(R11), F7
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	FMOVQ 48(R11), F7
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	FMOVQ 64(R11), F7
+	WORD $0x4e67ccc4 // fmla v4.2d, v6.2d, v7.2d
+	FMOVQ 80(R11), F7
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	ADD $96, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat35
+	WORD $0x4ec13806 // zip1 v6.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R5)
+	ADD $48, R5, R5
+	ADD $16, R7, R7
+	SUBS $1, R9, R9
+	BNE repeat34
+	MOVD biased+104(FP), R7
+	CMP $0, R7
+	BEQ skip36
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD R6, R6
+	MOVD 8(RSP), R7
+
+repeat37:
+	FMOVQ 0(R0), F6
+	FMOVQ 0(R6), F7
+	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
+	FMOVQ 16(R6), F7
+	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	FMOVQ 32(R6), F7
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	FMOVQ 48(R6), F7
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	FMOVQ 64(R6), F7
+	WORD $0x4e67ccc4 // fmla v4.2d, v6.2d, v7.2d
+	FMOVQ 80(R6), F7
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	ADD $96, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat37
+	WORD $0x4ec13806 // zip1 v6.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R5)
+	ADD $48, R5, R5
+
+skip36:
+end28:
+	B end26
+
+skip27:
+	CMP $8, R5
+	BGE skip39
+	MOVD R4, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD R3, R7
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	MOVD 0(R2), R9
+
+repeat40:
+	MOVD R7, R10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	MOVD R6, R11
+	MOVD 8(RSP), R12
+
+repeat41:
+	FMOVQ 0(R10), F7
+	ADD R8, R10, R10
+	FMOVQ 0(R11), F8
+	WORD $0x4e68cce0 // fmla v0.2d, v7.2d, v8.2d
+	FMOVQ 16(R11), F8
+	WORD $0x4e68cce1 // fmla v1.2d, v7.2d, v8.2d
+	FMOVQ 32(R11), F8
+	WORD $0x4e68cce2 // fmla v2.2d, v7.2d, v8.2d
+	FMOVQ 48(R11), F8
+	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
+	FMOVQ 64(R11), F8
+	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
+	FMOVQ 80(R11), F8
+	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
+	FMOVQ 96(R11), F8
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	ADD $112, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat41
+	WORD $0x4ec13807 // zip1 v7.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R5)
+	WORD $0x4ec638c0 // zip1 v0.2d, v6.2d, v6.2d
+	WORD $0x4ec678c1 // zip2 v1.2d, v6.2d, v6.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R5)
+	ADD $56, R5, R5
+	ADD $16, R7, R7
+	SUBS $1, R9, R9
+	BNE repeat40
+	MOVD biased+104(FP), R7
+	CMP $0, R7
+	BEQ skip42
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	MOVD R6, R6
+	MOVD 8(RSP), R7
+
+repeat43:
+	FMOVQ 0(R0), F7
+	FMOVQ 0(R6), F8
+	WORD $0x4e68cce0 // fmla v0.2d, v7.2d, v8.2d
+	FMOVQ 16(R6), F8
+	WORD $0x4e68cce1 // fmla v1.2d, v7.2d, v8.2d
+	FMOVQ 32(R6), F8
+	WORD $0x4e68cce2 // fmla v2.2d, v7.2d, v8.2d
+	FMOVQ 48(R6), F8
+	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
+	FMOVQ 64(R6), F8
+	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
+	FMOVQ 80(R6), F8
+	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
+	FMOVQ 96(R6), F8
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	ADD $112, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat43
+	WORD $0x4ec13807 // zip1 v7.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R5)
+	WORD $0x4ec638c0 // zip1 v0.2d, v6.2d, v6.2d
+	WORD $0x4ec678c1 // zip2 v1.2d, v6.2d, v6.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R5)
+	ADD $56, R5, R5
+
+skip42:
+	B end38
+
+skip39:
+	MOVD R4, R5
+	MOVD 0(R2), R6
+	MOVD 8(RSP), R7
+	MUL R7, R6, R6
+	MOVD R6, R6
+	LSL $4, R6, R6
+	MOVD R6, R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	MOVD R3, R7
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	MOVD 0(R2), R9
+
+repeat44:
+	MOVD R7, R10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	MOVD R6, R11
+	MOVD 8(RSP), R12
+
+repeat45:
+	FMOVQ 0(R10), F8
+	ADD R8, R10, R10
+	FMOVQ 0(R11), F9
+	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	FMOVQ 16(R11), F9
+	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
+	FMOVQ 32(R11), F9
+	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
+	FMOVQ 48(R11), F9
+	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	FMOVQ 64(R11), F9
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	FMOVQ 80(R11), F9
+	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	FMOVQ 96(R11), F9
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	FMOVQ 112(R11), F9
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	ADD $128, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat45
+	WORD $0x4ec13808 // zip1 v8.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R5)
+	WORD $0x4ec738c0 // zip1 v0.2d, v6.2d, v7.2d
+	WORD $0x4ec778c1 // zip2 v1.2d, v6.2d, v7.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R5)
+	ADD $64, R5, R5
+	ADD $16, R7, R7
+	SUBS $1, R9, R9
+	BNE repeat44
+	MOVD biased+104(FP), R7
+	CMP $0, R7
+	BEQ skip46
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	MOVD R6, R6
+	MOVD 8(RSP), R7
+
+repeat47:
+	FMOVQ 0(R0), F8
+	FMOVQ 0(R6), F9
+	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	FMOVQ 16(R6), F9
+	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
+	FMOVQ 32(R6), F9
+	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
+	FMOVQ 48(R6), F9
+	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	FMOVQ 64(R6), F9
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	FMOVQ 80(R6), F9
+	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	FMOVQ 96(R6), F9
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	FMOVQ 112(R6), F9
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	ADD $128, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat47
+	WORD $0x4ec13808 // zip1 v8.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	FMOVQ F0, 0(R5)
+	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R5)
+	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R5)
+	WORD $0x4ec738c0 // zip1 v0.2d, v6.2d, v7.2d
+	WORD $0x4ec778c1 // zip2 v1.2d, v6.2d, v7.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R5)
+	ADD $64, R5, R5
+
+skip46:
+end38:
+end26:
+end2:
+	MOVD 0(R2), R5
+	MOVD 8(RSP), R6
+	MUL R6, R5, R5
+	MOVD R5, R5
+	LSL $4, R5, R5
+	ADD R5, R3, R3
+	MOVD 0(R2), R5
+	MOVD biased+104(FP), R6
+	ADD R6, R5, R5
+	MOVD R5, R5
+	MOVD 8(R2), R6
+	MUL R6, R5, R5
+	MOVD R5, R5
+	LSL $3, R5, R5
+	ADD R5, R4, R4
+	ADD $8, R2, R2
+	MOVD 16(RSP), R5
+	CMP R5, R2
+	BLT layer1
 	RET
 
 // func prefetch(start unsafe.Pointer, bytes int)
@@ -20193,52 +22593,66 @@ DATA constants<>+320(SB)/8, $0x3de6124613a86d09
 DATA constants<>+328(SB)/8, $0x3de6124613a86d09
 DATA constants<>+336(SB)/8, $0x43380000000003ff
 DATA constants<>+344(SB)/8, $0x43380000000003ff
-DATA constants<>+352(SB)/8, $0xc044000000000000
-DATA constants<>+360(SB)/8, $0xc044000000000000
-DATA constants<>+368(SB)/8, $0x4000000000000000
-DATA constants<>+376(SB)/8, $0x4000000000000000
-DATA constants<>+384(SB)/8, $0x43380000000003fe
-DATA constants<>+392(SB)/8, $0x43380000000003fe
-DATA constants<>+400(SB)/8, $0x4044000000000000
-DATA constants<>+408(SB)/8, $0x4044000000000000
-DATA constants<>+416(SB)/8, $0x8000000000000000
-DATA constants<>+424(SB)/8, $0x8000000000000000
-DATA constants<>+432(SB)/8, $0x3e10000000000000
-DATA constants<>+440(SB)/8, $0x3e10000000000000
-DATA constants<>+448(SB)/8, $0x3fb5555555555555
-DATA constants<>+456(SB)/8, $0x3fb5555555555555
-DATA constants<>+464(SB)/8, $0x3f8999999999999a
-DATA constants<>+472(SB)/8, $0x3f8999999999999a
-DATA constants<>+480(SB)/8, $0x3f62492492492492
-DATA constants<>+488(SB)/8, $0x3f62492492492492
-DATA constants<>+496(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+504(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+512(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+520(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+528(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+536(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+544(SB)/8, $0x3ed1111111111111
-DATA constants<>+552(SB)/8, $0x3ed1111111111111
-DATA constants<>+560(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+568(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+576(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+584(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+592(SB)/8, $0x3e68618618618618
-DATA constants<>+600(SB)/8, $0x3e68618618618618
-DATA constants<>+608(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+616(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+624(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+632(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+640(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+648(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+656(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+664(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+672(SB)/8, $0x3dc0842108421084
-DATA constants<>+680(SB)/8, $0x3dc0842108421084
-DATA constants<>+688(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+696(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+704(SB)/8, $0xfff0000000000000
-DATA constants<>+712(SB)/8, $0xfff0000000000000
-DATA constants<>+720(SB)/8, $0x0000000000000000
-DATA constants<>+728(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $736
+DATA constants<>+352(SB)/8, $0xc086300000000000
+DATA constants<>+360(SB)/8, $0xc086300000000000
+DATA constants<>+368(SB)/8, $0x4044000000000000
+DATA constants<>+376(SB)/8, $0x4044000000000000
+DATA constants<>+384(SB)/8, $0xbff71547652b82fe
+DATA constants<>+392(SB)/8, $0xbff71547652b82fe
+DATA constants<>+400(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+408(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+416(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+424(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+432(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+440(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+448(SB)/8, $0x3eb937e11175f095
+DATA constants<>+456(SB)/8, $0x3eb937e11175f095
+DATA constants<>+464(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+472(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+480(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+488(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+496(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+504(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+512(SB)/8, $0x8000000000000000
+DATA constants<>+520(SB)/8, $0x8000000000000000
+DATA constants<>+528(SB)/8, $0x3e10000000000000
+DATA constants<>+536(SB)/8, $0x3e10000000000000
+DATA constants<>+544(SB)/8, $0x3fb5555555555555
+DATA constants<>+552(SB)/8, $0x3fb5555555555555
+DATA constants<>+560(SB)/8, $0x3f8999999999999a
+DATA constants<>+568(SB)/8, $0x3f8999999999999a
+DATA constants<>+576(SB)/8, $0x3f62492492492492
+DATA constants<>+584(SB)/8, $0x3f62492492492492
+DATA constants<>+592(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+600(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+608(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+616(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+624(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+632(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+640(SB)/8, $0x3ed1111111111111
+DATA constants<>+648(SB)/8, $0x3ed1111111111111
+DATA constants<>+656(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+664(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+672(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+680(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+688(SB)/8, $0x3e68618618618618
+DATA constants<>+696(SB)/8, $0x3e68618618618618
+DATA constants<>+704(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+712(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+720(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+728(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+736(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+744(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+752(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+760(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+768(SB)/8, $0x3dc0842108421084
+DATA constants<>+776(SB)/8, $0x3dc0842108421084
+DATA constants<>+784(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+792(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+800(SB)/8, $0x4000000000000000
+DATA constants<>+808(SB)/8, $0x4000000000000000
+DATA constants<>+816(SB)/8, $0xfff0000000000000
+DATA constants<>+824(SB)/8, $0xfff0000000000000
+DATA constants<>+832(SB)/8, $0x0000000000000000
+DATA constants<>+840(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $848

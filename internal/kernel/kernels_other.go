@@ -202,6 +202,14 @@ func catchUp(w []float64, drift []float64, stamp []int32, reach []float64, lambd
 	return catchUpGo(w, drift, stamp, reach, lambda, rows, n)
 }
 
+func narrowEval(outputs []float64, deltas []float64, scratch []float64, w []float64, x []float64, targets []float64, rows []int32, widths []int, biased int, activation int, loss int) float64 {
+	return narrowEvalGo(outputs, deltas, scratch, w, x, targets, rows, widths, biased, activation, loss)
+}
+
+func narrowSum(g []float64, outputs []float64, deltas []float64, m int, widths []int, biased int) {
+	narrowSumGo(g, outputs, deltas, m, widths, biased)
+}
+
 func prefetch(start unsafe.Pointer, bytes int) {
 	prefetchGo(start, bytes)
 }

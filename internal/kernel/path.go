@@ -25,25 +25,32 @@ var (
 	active = fastestUpTo(os.Getenv("SGDTUI_KERNEL"))
 )
 
-func findPaths() []string {
+// A path is one version of every kernel.
+type path struct {
+	name  string
+	lanes int // floats in a vector
+}
+
+func findPaths() []path {
+	plain, avx2 := path{"go", 1}, path{"avx2", 4}
 	switch x := &cpu.X86; {
 	case runtime.GOARCH == "arm64": // Go itself needs NEON there
-		return []string{"go", "neon"}
+		return []path{plain, {"neon", 2}}
 	case runtime.GOARCH != "amd64" || !x.HasAVX2 || !x.HasFMA:
-		return []string{"go"}
+		return []path{plain}
 	case !x.HasAVX512F || !x.HasAVX512DQ || !x.HasAVX512VL || !x.HasBMI2:
-		return []string{"go", "avx2"}
+		return []path{plain, avx2}
 	}
-	return []string{"go", "avx2", "avx512"}
+	return []path{plain, avx2, {"avx512", 8}}
 }
 
 // fastestUpTo finds the path that limit names, or the fastest if the processor has no such path.
 func fastestUpTo(limit string) uint8 {
-	if i := slices.Index(paths, limit); i >= 0 {
+	if i := slices.IndexFunc(paths, func(p path) bool { return p.name == limit }); i >= 0 {
 		return uint8(i)
 	}
 	return uint8(len(paths) - 1)
 }
 
 // Path names the code in use: "go", "avx2", "avx512" or "neon".
-func Path() string { return paths[active] }
+func Path() string { return paths[active].name }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math/bits"
 
 	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
@@ -54,7 +53,7 @@ func (a *arm64) reachable(m operand.Mem, bytes int) operand.Mem {
 		return m
 	}
 	sum := asm.GP64()
-	a.emit(fmt.Sprintf("ADD R%%d<<%d, R%%d, R%%d", bits.TrailingZeros8(m.Scale)), sum, m.Index, m.Base)
+	a.emit(fmt.Sprintf("ADD R%%d<<%d, R%%d, R%%d", log2(int(m.Scale))), sum, m.Index, m.Base)
 	return at(sum).Offset(m.Disp)
 }
 

@@ -121,5 +121,5 @@ func (numbers allocation) memory(m operand.Mem) string {
 	case m.Scale == 1:
 		return fmt.Sprintf("(R%d)(R%d)", numbers[m.Base.ID()], numbers[m.Index.ID()])
 	}
-	return fmt.Sprintf("(R%d)(R%d<<%d)", numbers[m.Base.ID()], numbers[m.Index.ID()], bits.TrailingZeros8(m.Scale))
+	return fmt.Sprintf("(R%d)(R%d<<%d)", numbers[m.Base.ID()], numbers[m.Index.ID()], log2(int(m.Scale)))
 }

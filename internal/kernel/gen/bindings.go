@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	goconstant "go/constant"
 	"go/format"
 	"go/parser"
 	"go/token"
@@ -22,6 +23,15 @@ const twinSuffix = "Go"
 type twin struct {
 	text      string // what follows the name in a declaration
 	signature *types.Signature
+}
+
+// scope holds the package's declarations, once readTwins has run.
+var scope *types.Scope
+
+// packageConstant is the value of an integer constant of the package.
+func packageConstant(name string) int {
+	value, _ := goconstant.Int64Val(scope.Lookup(name).(*types.Const).Val())
+	return int(value)
 }
 
 // readTwins finds the package's twins, by the name of their kernel.
@@ -44,9 +54,10 @@ func readTwins() (map[string]twin, error) {
 	// Only signatures matter, so missing imports and the files not yet generated are no fault.
 	lenient := types.Config{IgnoreFuncBodies: true, Importer: onlyUnsafe{}, Error: func(error) {}}
 	pkg, _ := lenient.Check("kernel", positions, files, nil)
+	scope = pkg.Scope()
 	twins := map[string]twin{}
-	for _, name := range pkg.Scope().Names() {
-		signature, isFunc := pkg.Scope().Lookup(name).Type().(*types.Signature)
+	for _, name := range scope.Names() {
+		signature, isFunc := scope.Lookup(name).Type().(*types.Signature)
 		if kernelName, ok := strings.CutSuffix(name, twinSuffix); ok && isFunc {
 			text := types.TypeString(signature, types.RelativeTo(pkg))
 			twins[kernelName] = twin{strings.TrimPrefix(text, "func"), signature}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -92,6 +94,16 @@ func choose(x operand.Op, options []int, body func(int)) {
 	either(is(x, ifAtLeast, immediate(options[half])),
 		func() { choose(x, options[half:], body) },
 		func() { choose(x, options[:half], body) })
+}
+
+// among runs body with the case that the parameter selects. A case has the name of a constant of
+// the package.
+func among[T any](name quantity, cases map[string]T, body func(T)) {
+	byValue := map[int]T{}
+	for constant, c := range cases {
+		byValue[packageConstant(constant)] = c
+	}
+	choose(size(name), slices.Sorted(maps.Keys(byValue)), func(value int) { body(byValue[value]) })
 }
 
 // inGroups covers the items that left counts, at least one, with groups of the rising sizes from 1.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/mmcloughlin/avo/gotypes"
@@ -15,6 +16,8 @@ const (
 	lineBytes    = 64
 	floatShift   = 3 // from a count of floats to their bytes
 )
+
+func log2(power int) int { return bits.TrailingZeros(uint(power)) }
 
 func immediate(x int) operand.Op { return operand.I32(x) }
 

@@ -28,6 +28,9 @@ func sparseNeeds(sizes []quantity, slices ...extent) needs {
 // gathers are no faster on AMD, nor on Intel with present microcode.
 const nonZerosAtOnce = 4
 
+// nonZerosAhead is how far a pass over many rows prefetches.
+const nonZerosAhead = 256
+
 // sparseRows are the rows of a sparse kernel, each of which goes with a row of a dense matrix.
 type sparseRows struct {
 	dense  string
@@ -40,6 +43,7 @@ type sparseRow struct {
 	rowFinder
 	indices, values, next reg.Register
 	end                   operand.Op
+	streaming             bool        // the next row probably follows this one, and is not in cache
 	dense                 operand.Mem // where the dense row starts
 }
 
@@ -72,6 +76,10 @@ func (r sparseRow) eachNonZero(matrix reg.Register, atOnce int, visit func(turn 
 			if turns > 1 {
 				indices, values = cpu.offsettable(indices), cpu.offsettable(values)
 			}
+			if turns > 1 && r.streaming {
+				cpu.prefetch(indices.Offset(nonZerosAhead*indexBytes), firstLevel)
+				cpu.prefetch(values.Offset(nonZerosAhead*floatBytes), firstLevel)
+			}
 			for turn := range turns {
 				first := r.find(indices.Offset(turn * indexBytes))
 				visit(turn, values.Offset(turn*floatBytes), entry(matrix, first))
@@ -98,6 +106,7 @@ func (s sparseRows) affine(v isa) {
 		findingRows("b", nil, func(f rowFinder) {
 			s.each(f, pointer("c"), func(r sparseRow) {
 				sums := pair.zeros(nonZerosAtOnce)
+				r.streaming = s.listed
 				r.eachNonZero(b, len(sums), func(turn int, value, row operand.Mem) {
 					pair.accumulate(sums[turn], pair.load(value, single), scalar{row})
 				})

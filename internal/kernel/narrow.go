@@ -1,0 +1,193 @@
+package kernel
+
+import (
+	"math"
+	"slices"
+	"unsafe"
+)
+
+// An Activation is what a Narrow network's hidden layers apply.
+type Activation int
+
+// The activations.
+const (
+	SigmoidUnits Activation = iota
+	TanhUnits
+	ReLUUnits
+)
+
+// A Loss is what a Narrow network's outputs z are judged by. The target of a class is its number.
+type Loss int
+
+// The losses.
+const (
+	ResidualLoss       Loss = iota // ½(z − y)², of one output
+	LogisticLoss                   // that of LogisticSlope, of one output
+	SigmoidSquaredLoss             // ½‖σ(z) − onehot(y)‖²
+	SoftmaxLoss                    // log Σ e^(z_c) − z_y
+)
+
+const (
+	// narrowUnits is the most units in a layer: each has a register.
+	narrowUnits = 8
+	// narrowInputs is the most features for which a batch is worth turning on its side.
+	narrowInputs = 16
+	// narrowParameters is the most for which summing each across lanes beats the matrix products.
+	narrowParameters = 128
+	// mostLanes is the widest vector of any path.
+	mostLanes = 8
+)
+
+// Narrow finds the gradients of a network whose layers are too small to fill a vector, or to pay for
+// a call each. It gives each lane a sample instead. It serves one goroutine.
+type Narrow struct {
+	widths     []int
+	biased     int // 1 or 0
+	activation Activation
+	loss       Loss
+	units      int // the sum of the widths
+	parameters int
+
+	rows int // of the last Eval
+	room int // rows that the slices below can take
+	// A group is a vector's worth of rows. These go by layer, from the inputs on, then by group,
+	// then by unit, then by lane. On the plain path a vector has one lane.
+	outputs, deltas []float64
+	scratch, sum    []float64
+}
+
+// NewNarrow takes the number of inputs and then of each layer's units. A layer's parameters are a
+// row of weights for each input and then, if biased, a row of biases.
+// It returns nil if the network is not narrow.
+func NewNarrow(widths []int, biased bool, activation Activation, loss Loss) *Narrow {
+	if len(widths) < 2 || slices.Min(widths) < 1 || widths[0] > narrowInputs || slices.Max(widths[1:]) > narrowUnits {
+		return nil
+	}
+	if n := newNarrow(widths, biased, activation, loss); n.parameters <= narrowParameters {
+		return n
+	}
+	return nil
+}
+
+func newNarrow(widths []int, biased bool, activation Activation, loss Loss) *Narrow {
+	n := &Narrow{widths: slices.Clone(widths), activation: activation, loss: loss, units: widths[0]}
+	if biased {
+		n.biased = 1
+	}
+	for l, units := range widths[1:] {
+		n.units, n.parameters = n.units+units, n.parameters+(widths[l]+n.biased)*units
+	}
+	n.sum = make([]float64, n.parameters+mostLanes) // rows are stored as whole vectors
+	return n
+}
+
+// Eval runs the given rows of x and targets forwards and backwards at w. It returns the sum of the
+// squares of the network's outputs.
+func (n *Narrow) Eval(w, x, targets []float64, rows []int32) float64 {
+	if n.rows = len(rows); n.rows > n.room {
+		n.room = n.rows + mostLanes
+		padded := n.room + mostLanes
+		// Inputs are stored a vector's worth at a time, and each lane has a target and a weight.
+		n.outputs, n.deltas, n.scratch = aligned((n.units+mostLanes)*padded), aligned(n.units*padded), aligned(2*padded)
+	}
+	w, x = span(w, 0, n.parameters), span(x, 0, len(targets)*n.widths[0])
+	return narrowEval(n.outputs, n.deltas, n.scratch, w, x, targets, rows, n.widths, n.biased, int(n.activation), int(n.loss))
+}
+
+// aligned returns n floats that start a cache line.
+func aligned(n int) []float64 {
+	x := make([]float64, n+mostLanes)
+	return x[-uintptr(unsafe.Pointer(&x[0]))/8%mostLanes:][:n]
+}
+
+// AddTo adds s times the sum of the last Eval's gradients to dst.
+func (n *Narrow) AddTo(dst []float64, s float64) {
+	narrowSum(n.sum, n.outputs, n.deltas, n.rows, n.widths, n.biased)
+	addScaled(span(dst, 0, n.parameters), s, n.sum)
+}
+
+// ReadLayer copies a layer's outputs and deltas in the last Eval, a row for each sample. Layers count
+// from 0. The last one's outputs have had no activation.
+func (n *Narrow) ReadLayer(outputs, deltas []float64, layer int) {
+	lanes, units, at := paths[active].lanes, n.widths[layer+1], 0
+	for _, width := range n.widths[:layer+1] {
+		at += width * ((n.rows + lanes - 1) / lanes * lanes)
+	}
+	for first := 0; first < n.rows; first += lanes {
+		for unit := range units {
+			for lane := range min(lanes, n.rows-first) {
+				to := (first+lane)*units + unit
+				outputs[to], deltas[to] = n.outputs[at+lane], n.deltas[at+lane]
+			}
+			at += lanes
+		}
+	}
+}
+
+// Only Narrow may call the two kernels below, whose assembly checks no size.
+
+func narrowEvalGo(outputs, deltas, scratch, w, x, targets []float64, rows []int32, widths []int, biased, activation, loss int) float64 {
+	forward := [...]func(y, x []float64){SigmoidUnits: sigmoidGo, TanhUnits: tanhGo, ReLUUnits: reluGo}[activation]
+	backward := [...]func(d, a []float64){SigmoidUnits: sigmoidBackGo, TanhUnits: tanhBackGo, ReLUUnits: reluBackGo}[activation]
+	m, last := len(rows), len(widths)-1
+	gatherRowsGo(outputs, x, rows, widths[0])
+	gatherRowsGo(scratch, targets, rows, 1)
+	in, first := 0, 0 // where the layer's inputs and parameters start
+	for l := range last {
+		k, n := widths[l], widths[l+1]
+		z := span(outputs, in+m*k, m*n)
+		affineGo(z, outputs[in:], w[first:], span(w, first+k*n, biased*n), m, k, n)
+		if l+1 < last {
+			forward(z, z)
+		}
+		in, first = in+m*k, first+(k+biased)*n
+	}
+	z := span(outputs, in, m*widths[last])
+	for i, target := range scratch[:m] {
+		Loss(loss).slope(rowOf(deltas[in:], i, widths[last]), rowOf(z, i, widths[last]), target)
+	}
+	for l := last - 1; l > 0; l-- {
+		k, n, delta := widths[l], widths[l+1], deltas[in:]
+		in, first = in-m*k, first-(k+biased)*n
+		mulTransposedGo(deltas[in:], delta, w[first:], m, k, n)
+		backward(span(deltas, in, m*k), outputs[in:])
+	}
+	return dotGo(z, z)
+}
+
+// narrowSumGo sets g to the sum of m rows' gradients.
+func narrowSumGo(g, outputs, deltas []float64, m int, widths []int, biased int) {
+	clear(g)
+	for l, n := range widths[1:] {
+		k := widths[l]
+		deltas = deltas[m*k:]
+		addOuterGo(g, span(g, k*n, biased*n), 1, outputs, deltas, m, k, n)
+		g, outputs = g[(k+biased)*n:], outputs[m*k:]
+	}
+}
+
+// slope sets delta to the derivative of one sample's loss in its outputs z.
+func (l Loss) slope(delta, z []float64, target float64) {
+	switch l {
+	case ResidualLoss:
+		addNumberGo(delta, z, -target)
+	case LogisticLoss:
+		for c := range z {
+			logisticSlopeGo(delta[c:c+1], z[c:], []float64{target})
+		}
+	case SigmoidSquaredLoss:
+		sigmoidGo(delta, z)
+		for c, a := range delta {
+			delta[c] = (a - oneHot(target, c)) * a * (1 - a)
+		}
+	default:
+		shiftRowsGo(delta, z, 1, len(z))
+		expGo(delta, delta)
+		normalizeRowsGo(delta, delta, 1, len(z))
+		for c := range delta {
+			delta[c] -= oneHot(target, c)
+		}
+	}
+}
+
+func oneHot(target float64, class int) float64 { return max(0, 1-math.Abs(target-float64(class))) }
