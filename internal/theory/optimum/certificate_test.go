@@ -117,7 +117,7 @@ func TestNoDualValueIsAboveTheHingesMinimum(t *testing.T) {
 	}
 }
 
-// With the diagonal alone, these take thousands of passes.
+// With the diagonal alone, this takes over 700 passes.
 func TestCorrelatedFeaturesTakeFewPasses(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	set := &data.Set{Features: 30, Classes: []string{"a", "b"}}
