@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -95,14 +96,41 @@ func (c *column) median(rows []int32) float64 {
 	if c.missing == 0 {
 		step += (len(rows) - 1) / sample
 	}
-	var present []float64
+	present := make([]float64, 0, len(rows)/step+1)
 	for k := 0; k < len(rows); k += step {
 		if x := c.at(int(rows[k])); !math.IsNaN(x) {
 			present = append(present, x)
 		}
 	}
-	slices.Sort(present)
-	return present[(len(present)-1)/2]/2 + present[len(present)/2]/2
+	upper := nthSmallest(present, len(present)/2)
+	return slices.Max(present[:(len(present)+1)/2])/2 + upper/2
+}
+
+// nthSmallest is Hoare's selection. It leaves x[n] in its sorted place, with nothing larger before it.
+func nthSmallest(x []float64, n int) float64 {
+	for low, high := 0, len(x)-1; low < high; {
+		pivot, i, j := x[low+rand.IntN(high-low+1)], low, high // the value found does not depend on the draw
+		for i <= j {
+			for x[i] < pivot {
+				i++
+			}
+			for x[j] > pivot {
+				j--
+			}
+			if i <= j {
+				x[i], x[j], i, j = x[j], x[i], i+1, j-1
+			}
+		}
+		switch {
+		case n <= j:
+			high = j
+		case n >= i:
+			low = i
+		default:
+			return x[n]
+		}
+	}
+	return x[n]
 }
 
 // describe names a column's features, and says how it was encoded.

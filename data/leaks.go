@@ -74,9 +74,12 @@ func (j *job) warnOfLabelIndex(s *Set, rows labelled) {
 
 // warnOfCopies points out validation rows that a model can get right by memory. Rows of a few coarse
 // features also recur by chance, as they would in new data, and that flatters nothing. Such repeats
-// show themselves by differing in their labels, or by being all that there is.
+// show themselves by differing in their labels, or by being no more than chance would give.
 func (j *job) warnOfCopies(train, val *Set) {
-	const leastShare, leastCopies = 0.02, 3
+	const (
+		leastShare, leastCopies = 0.02, 3
+		margin                  = 20 // related features coincide more often than independent ones
+	)
 	if val == nil {
 		return
 	}
@@ -102,27 +105,43 @@ func (j *job) warnOfCopies(train, val *Set) {
 			conflicts++
 		}
 	}
-	if copies < max(min(leastCopies, len(valKeys)), int(leastShare*float64(len(valKeys)))) || len(valKeys) < leastCopies {
+	if copies < max(leastCopies, int(leastShare*float64(len(valKeys)))) {
 		return
 	}
-	byChance := chanceOfConflict(train.Targets) * float64(copies+conflicts)
-	slices.Sort(trainKeys)
-	distinct := len(slices.Compact(trainKeys))
-	if byChance >= 2 && float64(conflicts) <= byChance/10 && distinct > max(fewValues, train.Rows()/10) {
+	byChance := (1 - chanceOfTie(slices.Clone(train.Targets))) * float64(copies+conflicts)
+	if byChance >= 2 && float64(conflicts) <= byChance/10 && float64(copies) > margin*train.chanceOfTwin()*float64(len(valKeys)) {
 		j.warn("%s of the %s validation rows also occur in training, label and all, which flatters the validation score; remove the repeated rows",
 			format.Count(copies), format.Count(len(valKeys)))
 	}
 }
 
-// chanceOfConflict is how often two rows drawn at random differ in their targets.
-func chanceOfConflict(targets []float64) float64 {
-	_, counts := tally(slices.Clone(targets))
-	chance := 1.0
+// chanceOfTie is how often two of the values, drawn at random, are equal. It sorts them.
+func chanceOfTie(values []float64) float64 {
+	_, counts := tally(values)
+	ties := 0.0
 	for _, count := range counts {
-		share := float64(count) / float64(len(targets))
-		chance -= share * share
+		ties += float64(count) * float64(count-1)
 	}
-	return chance
+	return ties / max(1, float64(len(values))*float64(len(values)-1))
+}
+
+// chanceOfTwin is how many of the rows a new one would equal if the features were independent. Of
+// sparse rows it considers the features of the first few.
+func (s *Set) chanceOfTwin() float64 {
+	const negligible, firstRows = 1e-6, 10
+	features, at := leadingPartition(s.Features, 0).train, func(row int, j int32) float64 { return s.Row(row)[j] }
+	if s.Sparse != nil {
+		features = slices.Compact(slices.Sorted(slices.Values(s.Sparse.Index[:s.Sparse.Start[min(firstRows, s.Rows())]])))
+		at = s.Sparse.at
+	}
+	twins, values := float64(s.Rows()), make([]float64, s.Rows())
+	for k := 0; k < len(features) && twins > negligible; k++ {
+		for row := range values {
+			values[row] = at(row, features[k])
+		}
+		twins *= chanceOfTie(values)
+	}
+	return twins
 }
 
 // rowKeys hashes each row's features to 64 bits.
