@@ -56,35 +56,39 @@ const saveAsText = "save the data as CSV, xlsx or LIBSVM text"
 
 // foreignFormats are files that people bring and that are not read, by how they start.
 var foreignFormats = []struct {
-	start        *regexp.Regexp
+	is           func(head string) bool
 	name, remedy string
 }{
-	{startsWith(`\x{FFFD}NUMPY`), "a NumPy array", `convert it in Python: numpy.savetxt("data.csv", numpy.load(FILE), delimiter=",")`},
-	{startsWith(`PK\x03\x04(?s:.{0,26})[^/]{1,200}?\.npy`), "a NumPy archive",
+	{prefix("\x93NUMPY"), "a NumPy array", `convert it in Python: numpy.savetxt("data.csv", numpy.load(FILE), delimiter=",")`},
+	{pattern(`PK\x03\x04(?s:.{0,100})\.npy`), "a NumPy archive",
 		`convert its arrays, here X and y, in Python: z = numpy.load(FILE); numpy.savetxt("data.csv", numpy.c_[z["X"], z["y"]], delimiter=",")`},
-	{startsWith(`PAR1\x15`), "a Parquet file", `convert it in Python: pandas.read_parquet(FILE).to_csv("data.csv", index=False)`},
-	{startsWith(`ARROW1\x00`), "an Arrow or Feather file", `convert it in Python: pandas.read_feather(FILE).to_csv("data.csv", index=False)`},
-	{startsWith(`MATLAB \d\.\d MAT-file|# Created by Octave`), "a MATLAB or Octave file", `convert its matrices, here X and y, in MATLAB or Octave: load FILE; dlmwrite("data.csv", full([X y]), "precision", 17)`},
-	{startsWith(`(?i)(\s*%.*\n)*\s*@relation\s`), "an ARFF file",
+	{prefix("PAR1\x15"), "a Parquet file", `convert it in Python: pandas.read_parquet(FILE).to_csv("data.csv", index=False)`},
+	{prefix("ARROW1\x00"), "an Arrow or Feather file", `convert it in Python: pandas.read_feather(FILE).to_csv("data.csv", index=False)`},
+	{pattern(`MATLAB \d\.\d MAT-file|# Created by Octave`), "a MATLAB or Octave file", `convert its matrices, here X and y, in MATLAB or Octave: load FILE; dlmwrite("data.csv", full([X y]), "precision", 17)`},
+	{pattern(`(?i)(\s*%[^\r\n]*[\r\n])*\s*@relation\s`), "an ARFF file",
 		`convert it in Python: pandas.DataFrame(scipy.io.arff.loadarff(FILE)[0]).to_csv("data.csv", index=False), or delete its lines up to @data`},
-	{startsWith(`\x{FFFD}HDF\r\n`), "an HDF5 file", saveAsText},
-	{startsWith(`\x{FFFD}+\x11\x{FFFD}`), "an old or password-protected Excel file", saveAsText},
-	{startsWith(`\(\x{FFFD}/\x{FFFD}`), "a zstd archive", "unpack it with unzstd"},
-	{startsWith(`%PDF-`), "a PDF file", saveAsText},
-	{startsWith(`version https://git-lfs`), "a Git LFS pointer, not the data", "fetch the data with git lfs pull"},
-	{startsWith(`(?i)\s*(\{\s*"|\[\s*[\[{]|<(!doctype|html|\?xml))`), "JSON, HTML or XML", saveAsText},
+	{prefix("\x89HDF\r\n"), "an HDF5 file", saveAsText},
+	{prefix("\xd0\xcf\x11\xe0"), "an old or password-protected Excel file", saveAsText},
+	{prefix("\x28\xb5\x2f\xfd"), "a zstd archive", "unpack it with unzstd"},
+	{prefix("%PDF-"), "a PDF file", saveAsText},
+	{prefix("version https://git-lfs"), "a Git LFS pointer, not the data", "fetch the data with git lfs pull"},
+	{pattern(`(?i)\s*(\{\s*"|\[\s*[\[{]|<(!doctype|html|\?xml))`), "JSON, HTML or XML", saveAsText},
 }
 
-// startsWith matches at the start of a file, where a byte that is not UTF-8 reads as U+FFFD.
-func startsWith(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
+func prefix(start string) func(string) bool {
+	return func(head string) bool { return strings.HasPrefix(head, start) }
+}
+
+func pattern(start string) func(string) bool {
+	return regexp.MustCompile(`^(?:` + start + `)`).MatchString
+}
 
 // formatOf tells the format from the content alone.
 func formatOf(in *source.File) (string, error) {
 	const headBytes = 64 << 10
 	head := in.Content[:min(len(in.Content), headBytes)]
-	lines := source.WithLineFeeds(head)
 	for _, foreign := range foreignFormats {
-		if foreign.start.MatchString(head) || foreign.start.MatchString(lines) {
+		if foreign.is(head) {
 			return "", in.Errorf("this is %s; %s", foreign.name, foreign.remedy)
 		}
 	}
@@ -97,7 +101,7 @@ func formatOf(in *source.File) (string, error) {
 		return formatIDX, nil
 	case isBinary(head):
 		return "", in.Errorf("this is not text, xlsx or IDX; %s", saveAsText)
-	case libsvm.Is(lines):
+	case libsvm.Is(source.WithLineFeeds(head)):
 		return formatLIBSVM, nil
 	}
 	return formatTable, nil

@@ -33,7 +33,7 @@ func (j *job) readTable(in input, hints delimited.Hints) (*delimited.Table, erro
 	if in.format == formatXLSX {
 		return xlsx.Read(j.Job, in.File, hints)
 	}
-	return delimited.Read(j.Job, source.Origin{Name: in.Name, Unit: "line"}, source.WithLineFeeds(in.Content), hints)
+	return delimited.Read(j.Job, source.Origin{Name: in.Name, Unit: "line"}, in.Text(), hints)
 }
 
 func (j *job) readTables(inputs []input) (*contents, error) {

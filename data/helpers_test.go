@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -174,5 +175,13 @@ func loadsOrRefuses(t *testing.T, o Options) {
 		checkPlain(t, err.Error())
 	} else {
 		checkSplit(t, s)
+		if text, ok := o.Stdin.(*strings.Reader); ok {
+			_, err := text.Seek(0, io.SeekStart)
+			check(t, errors.Join(err, s.Encoding.Check()))
+			if rows, _, err := s.Encoding.Read(t.Context(), o); err == nil {
+				equal(t, "width of new rows", rows.Features, s.Train.Features)
+				checkSet(t, rows)
+			}
+		}
 	}
 }

@@ -1,10 +1,7 @@
 package data
 
 import (
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/data/internal/libsvm"
 	"sgdtui/data/internal/source"
@@ -35,12 +32,11 @@ func (j *job) readLIBSVM(inputs []input) (*contents, error) {
 	}
 	features := func(labelled labelled, _ []int32) (*Set, Scaling, error) {
 		j.warnOfLabelIndex(set, labelled)
-		automatic := Standard
-		if j.options.Scale == ScaleAuto && comesScaled(set, rows.Files[0].Rows) {
-			// Scaling brings a regression's target to variance 1 too, which none would forgo.
-			automatic = map[Task]Scaling{Classify: NoScaling, Regress: MaxAbs}[j.report.Task]
+		scaling := j.options.Scale
+		if scaling == ScaleAuto {
+			scaling = suitedScaling(set, rows.Files[0].Rows, j.report.Task)
 		}
-		return set.keeping(labelled), automatic, nil
+		return set.keeping(labelled), scaling, nil
 	}
 	return &contents{files: rows.Files, labels: labels, features: features}, nil
 }
@@ -138,51 +134,4 @@ func (e *Encoding) index(feature int32) int32 {
 		return e.Indices[feature]
 	}
 	return feature + int32(e.FirstIndex)
-}
-
-// comesScaled says whether the first rows were scaled on purpose, as indicators, tf-idf weights and
-// svm-scale's output are: the largest value is about 1, and no feature that most rows have keeps to
-// a sliver of that range.
-func comesScaled(s *Set, rows int) bool {
-	const smallestUnit, sliver = 0.25, 0.05
-	largest := 0.0
-	for _, x := range s.Sparse.Value[:s.Sparse.Start[rows]] {
-		if x := math.Abs(x); x > largest {
-			largest = x
-		}
-	}
-	if largest < smallestUnit || largest > 1 {
-		return false
-	}
-	return rows < convincingRows || !slices.ContainsFunc(s.Sparse.storedIn(0, 1), func(feature int32) bool {
-		lowest, highest, stored := math.Inf(1), math.Inf(-1), 0
-		for row := 0; row < rows && highest-lowest < sliver && row-stored <= max(stored, fewValues); row++ {
-			x := s.Sparse.at(row, feature)
-			if lowest, highest = min(lowest, x), max(highest, x); x != 0 {
-				stored++
-			}
-		}
-		return 2*stored > rows && highest > lowest && highest-lowest < sliver && !isUnitRow(s, 0)
-	})
-}
-
-// isUnitRow says whether a row has norm 1, to the digits that files are written with.
-func isUnitRow(s *Set, row int) bool {
-	_, value := s.Sparse.Row(row)
-	return math.Abs(floats.Norm(value, 2)-1) < 1e-3
-}
-
-// storedIn lists, in order, the features that either of two rows has.
-func (s *Sparse) storedIn(a, b int) []int32 {
-	first, _ := s.Row(a)
-	second, _ := s.Row(b)
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(first, second))))
-}
-
-func (s *Sparse) at(row int, feature int32) float64 {
-	index, value := s.Row(row)
-	if k, stored := slices.BinarySearch(index, feature); stored {
-		return value[k]
-	}
-	return 0
 }

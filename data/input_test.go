@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ulikunitz/xz"
 )
 
 func TestChecksumFollowsTheBytes(t *testing.T) {
@@ -111,4 +114,39 @@ func BenchmarkReadLIBSVM(b *testing.B) {
 		fmt.Fprintln(&text)
 	}
 	benchmarkLoad(b, text.String())
+}
+
+func TestXZ(t *testing.T) {
+	var packed strings.Builder
+	w, err := xz.NewWriter(&packed)
+	check(t, err)
+	_, err = io.WriteString(w, cleanTable)
+	check(t, errors.Join(err, w.Close()))
+	equal(t, "set", mustLoad(t, piped(packed.String(), Options{})).Train, cleanSet())
+	for size := 6; size < packed.Len(); size++ {
+		refused(t, piped(packed.String()[:size], Options{}), "the xz data is")
+	}
+}
+
+func TestForeignFormatsAreNamed(t *testing.T) {
+	for start, want := range map[string][]string{
+		"% Plants\r\n\r\n@RELATION plants\r\n@attribute a numeric": {"ARFF", "loadarff"},
+		"\x93NUMPY\x01\x00": {"NumPy", "savetxt"},
+		"PK\x03\x04-\x00" + strings.Repeat("\xff", 24) + "X.npy": {"NumPy", "savetxt"},
+		"PAR1\x15\x04":                     {"Parquet", "read_parquet"},
+		"MATLAB 5.0 MAT-file, Platform":    {"MATLAB", "dlmwrite"},
+		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1": {"Excel"},
+		"\x28\xb5\x2f\xfd\x04":             {"zstd"},
+	} {
+		refused(t, piped(start, Options{}), want...)
+	}
+}
+
+func TestFilesListsAllThatIsRead(t *testing.T) {
+	folder := t.TempDir()
+	o := idxPair(t, folder, gzipped(t, idxFile(t, 0x08, []uint8{1, 2}, 2, 1)), idxFile(t, 0x08, []uint8{0, 1}, 2))
+	writeFile(t, folder, "labels.csv", cleanTable)
+	o.ValSource = writeFile(t, folder, "images.csv", cleanTable)
+	equal(t, "files", Files(o), []string{o.Source, filepath.Join(folder, "a-labels-idx1-ubyte"), o.ValSource})
+	equal(t, "no files", slices.Concat(Files(Options{Source: "demo"}), Files(Options{Source: "-"})), nil)
 }

@@ -69,7 +69,7 @@ const (
 // name is what messages call an option.
 func (o Options) name(option Option) string {
 	if o.OptionName == nil {
-		return map[Option]string{OptionSource: "--data", OptionValSource: "--val-data", OptionSamples: "--samples", OptionTarget: "--target", OptionDrop: "--drop", OptionTask: "--task", OptionScale: "--scale", OptionValidation: "--validation"}[option]
+		return "Options." + string(option)
 	}
 	return o.OptionName(option)
 }

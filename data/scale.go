@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"sgdtui/data/internal/source"
-	"sgdtui/internal/kernel/hugepage"
 )
 
 // roundingVariance is the relative variance of values that differ only in their last few bits.
@@ -71,20 +70,6 @@ func suitsDense(train, val *Set) bool {
 	rows, perRow := train.Rows()+val.Rows(), (train.Stored()+train.Rows()-1)/train.Rows()
 	return !suitsSparse(train.Features, perRow) && rows*train.Features <= max(freeValues, growth*rows*perRow) &&
 		source.CheckSize(float64(rows), float64(train.Features)) == nil
-}
-
-func (s *Set) densify() {
-	if s == nil {
-		return
-	}
-	s.Dense = hugepage.Make[float64](s.Rows() * s.Features)
-	for i := range s.Rows() {
-		index, value := s.Sparse.Row(i)
-		for k, j := range index {
-			s.Row(i)[j] = value[k]
-		}
-	}
-	s.Sparse = nil
 }
 
 // standardizeTargets brings regression targets to mean 0 and variance 1 on the training rows.
@@ -210,31 +195,4 @@ func (a affine) apply(s *Set) {
 			}
 		}
 	})
-}
-
-// storing gives the rows with a place for each of the features, which are in order, even where it is 0.
-func (s *Sparse) storing(features []int32) *Sparse {
-	rows := len(s.Start) - 1
-	room := rows * len(features)
-	for _, j := range s.Index {
-		if _, among := slices.BinarySearch(features, j); !among {
-			room++
-		}
-	}
-	full := &Sparse{Start: make([]int, 1, rows+1), Index: hugepage.Make[int32](room)[:0], Value: hugepage.Make[float64](room)[:0]}
-	for i := range rows {
-		index, value := s.Row(i)
-		for rest := features; len(index) > 0 || len(rest) > 0; {
-			if len(index) == 0 || len(rest) > 0 && rest[0] < index[0] {
-				full.Index, full.Value, rest = append(full.Index, rest[0]), append(full.Value, 0), rest[1:]
-				continue
-			}
-			if len(rest) > 0 && rest[0] == index[0] {
-				rest = rest[1:]
-			}
-			full.Index, full.Value, index, value = append(full.Index, index[0]), append(full.Value, value[0]), index[1:], value[1:]
-		}
-		full.Start = append(full.Start, len(full.Index))
-	}
-	return full
 }

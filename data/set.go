@@ -1,7 +1,11 @@
 // Package data generates, reads, encodes, scales and splits data sets. It knows nothing of models.
 package data
 
-import "sgdtui/internal/kernel/hugepage"
+import (
+	"slices"
+
+	"sgdtui/internal/kernel/hugepage"
+)
 
 // Set is a table of feature rows with one target each. Exactly one of Dense and Sparse holds the
 // features. A Set is shared between goroutines and must not be changed once built.
@@ -73,4 +77,60 @@ func (s *Set) Subset(rows []int32) *Set {
 		copy(sub.Sparse.Value[start[to]:], value)
 	}
 	return sub
+}
+
+// storedIn lists, in order, the features that either of two rows has.
+func (s *Sparse) storedIn(a, b int) []int32 {
+	first, _ := s.Row(a)
+	second, _ := s.Row(b)
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(first, second))))
+}
+
+func (s *Sparse) at(row int, feature int32) float64 {
+	index, value := s.Row(row)
+	if k, stored := slices.BinarySearch(index, feature); stored {
+		return value[k]
+	}
+	return 0
+}
+
+// storing gives the rows with a place for each of the features, which are in order, even where it is 0.
+func (s *Sparse) storing(features []int32) *Sparse {
+	rows := len(s.Start) - 1
+	room := rows * len(features)
+	for _, j := range s.Index {
+		if _, among := slices.BinarySearch(features, j); !among {
+			room++
+		}
+	}
+	full := &Sparse{Start: make([]int, 1, rows+1), Index: hugepage.Make[int32](room)[:0], Value: hugepage.Make[float64](room)[:0]}
+	for i := range rows {
+		index, value := s.Row(i)
+		for rest := features; len(index) > 0 || len(rest) > 0; {
+			if len(index) == 0 || len(rest) > 0 && rest[0] < index[0] {
+				full.Index, full.Value, rest = append(full.Index, rest[0]), append(full.Value, 0), rest[1:]
+				continue
+			}
+			if len(rest) > 0 && rest[0] == index[0] {
+				rest = rest[1:]
+			}
+			full.Index, full.Value, index, value = append(full.Index, index[0]), append(full.Value, value[0]), index[1:], value[1:]
+		}
+		full.Start = append(full.Start, len(full.Index))
+	}
+	return full
+}
+
+func (s *Set) densify() {
+	if s == nil {
+		return
+	}
+	s.Dense = hugepage.Make[float64](s.Rows() * s.Features)
+	for i := range s.Rows() {
+		index, value := s.Sparse.Row(i)
+		for k, j := range index {
+			s.Row(i)[j] = value[k]
+		}
+	}
+	s.Sparse = nil
 }

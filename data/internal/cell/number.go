@@ -3,6 +3,7 @@ package cell
 
 import (
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -15,7 +16,7 @@ var exactPowers = [...]float64{
 
 // ScanNumber reads a finite decimal number at text[start:] and returns where it ends, which is
 // start if there is none. The result is correctly rounded: where digits and power of ten are both
-// exact, one multiplication or division rounds once, and strconv takes the other cases.
+// exact, one multiplication or division rounds once, and longer numbers take slower ways.
 func ScanNumber(text string, start int, point byte) (x float64, end int) {
 	if start >= len(text) {
 		return 0, start
@@ -29,11 +30,24 @@ func ScanNumber(text string, start int, point byte) (x float64, end int) {
 		plus = 1
 	}
 	first := start + int(minus|plus)
-	digits, end := ScanDigits(text, first, 0)
+	digits, end := scanDigits(text, first, 0)
 	count, power := end-first, 0
 	if end < len(text) && text[end] == point {
 		fraction := end + 1
-		digits, end = ScanDigits(text, fraction, digits)
+		for end = fraction; ; end += 8 {
+			if end+8 > len(text) {
+				digits, end = scanDigits(text, end, digits)
+				break
+			}
+			eight := eightAt(text, end)
+			if eight.others() == 0 {
+				digits = digits*1e8 + eight.value()
+				continue
+			}
+			length := eight.leading()
+			digits, end = digits*wholePowers[length]+eight.first(length).value(), end+length
+			break
+		}
 		count, power = count+end-fraction, fraction-end
 	}
 	if count == 0 {
@@ -45,8 +59,10 @@ func ScanNumber(text string, start int, point byte) (x float64, end int) {
 		power += exponent
 	}
 	switch {
-	case count > 19 || digits > 1<<53 || power < -22 || power > 22:
+	case count > 19 || power < -22 || power > 22 || digits > 1<<53 && power > 0:
 		return roundLongNumber(text, start, end)
+	case digits > 1<<53:
+		x = divideLong(digits, -power)
 	case power <= 0:
 		x = float64(int64(digits)) / exactPowers[-power]
 	default:
@@ -55,8 +71,8 @@ func ScanNumber(text string, start int, point byte) (x float64, end int) {
 	return math.Float64frombits(math.Float64bits(x) | minus<<63), end
 }
 
-// ScanDigits appends the digits at text[at:] to value. More than 19 may overflow it.
-func ScanDigits(text string, at int, value uint64) (digits uint64, end int) {
+// scanDigits appends the digits at text[at:] to value. More than 19 may overflow it.
+func scanDigits(text string, at int, value uint64) (digits uint64, end int) {
 	for ; at < len(text) && text[at]-'0' <= 9; at++ {
 		value = value*10 + uint64(text[at]-'0')
 	}
@@ -72,7 +88,7 @@ func scanExponent(text string, at int) (exponent, end int) {
 		}
 		first++
 	}
-	digits, end := ScanDigits(text, first, 0)
+	digits, end := scanDigits(text, first, 0)
 	switch {
 	case end == first:
 		return 0, at
@@ -81,6 +97,24 @@ func scanExponent(text string, at int) (exponent, end int) {
 	}
 	return sign * int(digits), end
 }
+
+// divideLong rounds digits / 10^power once, for the digits of a float64 written in full. It divides
+// by 5^power to over 60 bits, and marks a remainder in the last, so that no tie is false.
+func divideLong(digits uint64, power int) float64 {
+	divisor := powersOfFive[power]
+	up, down := bits.LeadingZeros64(digits), bits.LeadingZeros64(divisor)
+	digits, divisor = digits<<up, divisor<<down
+	quotient, remainder := bits.Div64(digits>>2, digits<<62, divisor)
+	exponent := down - up - 62 - power
+	return float64(int64(quotient|min(remainder, 1))) * math.Float64frombits(uint64(1023+exponent)<<52)
+}
+
+var powersOfFive = func() (powers [len(exactPowers)]uint64) {
+	for k, power := 0, uint64(1); k < len(powers); k, power = k+1, 5*power {
+		powers[k] = power
+	}
+	return powers
+}()
 
 func roundLongNumber(text string, start, end int) (float64, int) {
 	x, err := strconv.ParseFloat(strings.Replace(text[start:end], ",", ".", 1), 64)

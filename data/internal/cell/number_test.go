@@ -24,6 +24,9 @@ func TestNumbersRoundAsStrconvDoes(t *testing.T) {
 	for range 100000 {
 		x := rng.NormFloat64() * math.Pow(10, float64(rng.IntN(60)-30))
 		agreesWithStrconv(t, strconv.FormatFloat(x, "efgE"[rng.IntN(4)], rng.IntN(22)-1, 64))
+		// Whole numbers past 2⁵³ fall on and beside the ties between two float64s.
+		long := strconv.FormatUint(1<<53+rng.Uint64N(1<<(1+rng.IntN(63))), 10)
+		agreesWithStrconv(t, long+[]string{"", ".0", ".5", ".001", "e-7"}[rng.IntN(5)])
 	}
 }
 

@@ -65,7 +65,7 @@ func Read(j *source.Job, files []*source.File) (*Rows, error) {
 	room := 0
 	for k, in := range files {
 		rows.Files = append(rows.Files, source.Origin{Name: in.Name, Unit: "line"})
-		for _, c := range source.CutChunks(source.WithLineFeeds(in.Content), 1, func(_ string, lineEnd int) int { return lineEnd }) {
+		for _, c := range source.CutChunks(in.Text(), 1, func(_ string, lineEnd int) int { return lineEnd }) {
 			parts = append(parts, part{chunk: c, file: k, first: room})
 			room += strings.Count(c.Text, ":")
 		}
@@ -128,6 +128,16 @@ func (p *part) parse(file source.Origin) error {
 	return nil
 }
 
+// shared gives an earlier copy of a label where it can, so that reading the labels later does not
+// visit the whole file again.
+func (p *part) shared(label string) string {
+	const recent = 8
+	if k := slices.Index(p.labels[max(0, len(p.labels)-recent):], label); k >= 0 {
+		return p.labels[max(0, len(p.labels)-recent)+k]
+	}
+	return label
+}
+
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
 // wordAt is the text from at up to the next blank.
@@ -144,17 +154,17 @@ func (p *part) parseRow(line string) error {
 	if strings.Contains(label, ",") {
 		return fmt.Errorf("%s is several labels, and a row may have only one", cell.Excerpt(label))
 	}
-	if pairPattern.MatchString(label[:min(len(label), 40)]) {
+	if strings.Contains(label, ":") && pairPattern.MatchString(label[:min(len(label), 40)]) {
 		label = ""
 	}
-	p.labels = append(p.labels, label)
+	p.labels = append(p.labels, p.shared(label))
 	first, previous, sorted, zeros := len(p.index), int32(-1), true, false
 	for at := len(label); at < len(line); {
 		if isBlank(line[at]) {
 			at++
 			continue
 		}
-		index, colon := cell.ScanDigits(line, at, 0)
+		index, colon := cell.ScanIndex(line, at)
 		x, end := cell.ScanNumber(line, colon+1, '.')
 		if colon == at || end == colon+1 || line[colon] != ':' || end < len(line) && !isBlank(line[end]) {
 			word := wordAt(line, at)
@@ -169,13 +179,15 @@ func (p *part) parseRow(line string) error {
 		}
 		feature := int32(index)
 		sorted, zeros, previous, at = sorted && feature > previous, zeros || x == 0, feature, end
-		p.lowest, p.highest = min(p.lowest, feature), max(p.highest, feature)
 		p.index, p.value = append(p.index, feature), append(p.value, x)
 	}
 	if !sorted {
 		if err := sortRow(p.index[first:], p.value[first:]); err != nil {
 			return err
 		}
+	}
+	if len(p.index) > first {
+		p.lowest, p.highest = min(p.lowest, p.index[first]), max(p.highest, p.index[len(p.index)-1])
 	}
 	if zeros {
 		p.dropZeros(first)

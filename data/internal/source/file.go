@@ -12,8 +12,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unsafe"
 
 	"sgdtui/data/internal/cell"
+	"sgdtui/internal/kernel/hugepage"
 
 	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding/unicode"
@@ -27,6 +29,16 @@ type File struct {
 	Path, Name string
 	Content    string
 	Checksum   string // of the bytes as stored
+
+	hasReturns bool
+}
+
+// Text is the content with every line ending in LF.
+func (in *File) Text() string {
+	if !in.hasReturns {
+		return in.Content
+	}
+	return WithLineFeeds(in.Content)
 }
 
 // Sources that are no file to read.
@@ -94,12 +106,18 @@ type storedReader struct {
 	job   *Job
 	count int64
 	sum   uint32
+	tail  [2]byte // the last bytes before any padding of zeros
 }
 
 func (r *storedReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
 	r.count += int64(n)
 	r.sum = crc32.Update(r.sum, crc32.MakeTable(crc32.Castagnoli), p[:n])
+	if last := bytes.TrimRight(p[:n], "\x00"); len(last) > 0 {
+		for _, c := range last[max(0, len(last)-2):] {
+			r.tail = [2]byte{r.tail[1], c}
+		}
+	}
 	if cancelled := r.job.Advance(n); cancelled != nil {
 		return n, cancelled
 	}
@@ -116,12 +134,9 @@ func (j *Job) decode(in *File, source io.Reader, size int64) error {
 	stored := &storedReader{Reader: source, job: j}
 	inflated, compression, err := inflate(bufio.NewReaderSize(stored, blockBytes))
 	text := transform.NewReader(inflated, unicode.BOMOverride(transform.Nop))
-	var content blocks
-	content.last.Grow(int(size))
-	for buffer := make([]byte, blockBytes); err == nil; {
-		var n int
-		n, err = text.Read(buffer)
-		content.add(buffer[:n])
+	content := blocks{last: hugepage.Make[byte](int(size) + 1)[:0]} // with room to find the end
+	for err == nil {
+		err = content.readFrom(text)
 		if limit := InflationLimit(stored.count); content.size > limit {
 			return in.Errorf("stopped reading after %d MiB; the limit is %d MiB, or %d times the size of a compressed file, so unpack it or use a part",
 				limit>>20, maxBytes>>20, maxInflation)
@@ -130,9 +145,13 @@ func (j *Job) decode(in *File, source io.Reader, size int64) error {
 			return cancelled
 		}
 	}
+	// The xz library takes a file cut off between two of its parts for a whole one.
+	if errors.Is(err, io.EOF) && compression == "xz" && string(stored.tail[:]) != "YZ" {
+		err = io.ErrUnexpectedEOF
+	}
 	switch {
 	case errors.Is(err, io.EOF):
-		in.Content = strings.Join(append(content.full, content.last.String()), "")
+		in.Content, in.hasReturns = content.text(), content.hasReturns
 		in.Checksum = fmt.Sprintf("crc32c:%08x:%d", stored.sum, stored.count)
 		return nil
 	case compression == "":
@@ -186,16 +205,24 @@ func Head(path string, n int) string {
 // block, as a plain file does, is never copied at all.
 type blocks struct {
 	full []string
-	last strings.Builder
+	last []byte
 	size int64
+
+	hasReturns bool // found while the bytes are still in the cache
 }
 
-func (b *blocks) add(p []byte) {
-	if b.last.Len()+len(p) > b.last.Cap() {
-		b.full = append(b.full, b.last.String())
-		b.last.Reset()
-		b.last.Grow(max(len(p), int(b.size/4)))
+// readFrom reads once, at most blockBytes.
+func (b *blocks) readFrom(r io.Reader) error {
+	if len(b.last) == cap(b.last) {
+		b.full, b.last = append(b.full, frozen(b.last)), hugepage.Make[byte](max(blockBytes, int(b.size/4)))[:0]
 	}
-	b.last.Write(p)
-	b.size += int64(len(p))
+	n, err := r.Read(b.last[len(b.last):min(cap(b.last), len(b.last)+blockBytes)])
+	b.last, b.size = b.last[:len(b.last)+n], b.size+int64(n)
+	b.hasReturns = b.hasReturns || bytes.IndexByte(b.last[len(b.last)-n:], '\r') >= 0
+	return err
 }
+
+func (b *blocks) text() string { return strings.Join(append(b.full, frozen(b.last)), "") }
+
+// frozen takes over bytes that will never be written again.
+func frozen(block []byte) string { return unsafe.String(unsafe.SliceData(block), len(block)) }

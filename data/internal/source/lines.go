@@ -11,7 +11,7 @@ const ChunkBytes = 256 << 10
 
 // WithLineFeeds makes sure that every line ends in LF. A CR before it is then a mere blank.
 func WithLineFeeds(text string) string {
-	if returns := strings.Count(text, "\r"); returns == 0 || returns == strings.Count(text, "\r\n") {
+	if strings.Count(text, "\r") == strings.Count(text, "\r\n") {
 		return text
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")

@@ -7,7 +7,7 @@ import "unsafe"
 const pageBytes = 2 << 20
 
 // Make is make([]T, n), on huge pages where the system grants them on request.
-func Make[T float64 | int32](n int) []T {
+func Make[T float64 | int32 | byte](n int) []T {
 	values := make([]T, n)
 	start := unsafe.Pointer(unsafe.SliceData(values))
 	bytes, skip := n*int(unsafe.Sizeof(T(0))), int(-uintptr(start)%pageBytes)
