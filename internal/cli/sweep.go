@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/sweep"
 	"sgdtui/internal/sweep/slurm"
 )
@@ -22,6 +22,7 @@ type sweepFlags struct {
 	out, metric   string
 	slurm, detach bool
 	tasks         int
+	reach         float64
 }
 
 func sweepCommand(std streams) *cobra.Command {
@@ -29,12 +30,12 @@ func sweepCommand(std streams) *cobra.Command {
 		Use:   "sweep [flags] [-- sbatch options]",
 		Short: "Tune each method on an equal budget over several seeds, and rank them",
 		Long: `Tune each method on an equal budget, and rank them. Settings are chosen on --seeds
-seeds and judged on as many fresh ones. Steps get a grid of their own, which widens
-while the best one lies on its edge. Each trial's budget is in epochs unless you
-give --iters.
+seeds and judged on as many fresh ones. The search covers all plausible steps, each
+fixed and decaying to 0 unless the lane names a schedule. Each trial's budget is in
+epochs unless you give --iters.
 
-The folder gets trials.csv, ranking.csv and best.toml. Finished trials are kept
-there, so the same command goes on where it stopped.`,
+The folder gets trials.csv, ranking.csv, ranking.tex, sensitivity.svg and best.toml.
+Finished trials are kept there, so the same command goes on where it stopped.`,
 		Example: `  sgdtui sweep --out demo-sweep && sgdtui --config demo-sweep/best.toml
   sgdtui sweep --data iris.csv -m sgd -m adam --grid batch=1,10 --metric val_loss
   sgdtui sweep --data big.svm --out /shared/big --slurm -- --partition=short --time=30`,
@@ -50,6 +51,7 @@ there, so the same command goes on where it stopped.`,
 	seeds.DefValue, seeds.Usage = strconv.Itoa(defaultSweepSeeds), "tune on `K` seeds, and judge on the K after them"
 	f.set.StringArrayVar(&f.grid, "grid", nil, "values to try, `KEY=V1,V2,...`, for the methods that have KEY; repeat it")
 	f.set.StringVar(&f.metric, "metric", string(sweep.Objective), "choose and rank by `objective|val_loss`")
+	f.set.Float64Var(&f.reach, "reach", 0, "count the epochs until the gap, or else the metric, is at most `X` (default the lowest that all methods reach)")
 	f.set.StringVarP(&f.out, "out", "o", "", "keep the sweep in the folder `DIR` (default sweep-ID, named after the sweep)")
 	f.set.BoolVar(&f.slurm, "slurm", false, "run the trials as Slurm job arrays; options after -- go to sbatch")
 	f.set.IntVar(&f.tasks, "tasks", 0, "with --slurm, `N` tasks in each array (default about a minute of trials for each)")
@@ -70,7 +72,11 @@ func (f *sweepFlags) plan() (sweep.Plan, error) {
 		spec.Seeds = defaultSweepSeeds
 	}
 	grid, err := sweep.ParseGrid(f.grid)
-	return sweep.Plan{Race: spec, Grid: grid, Metric: sweep.Metric(f.metric), Folder: f.out}, err
+	plan := sweep.Plan{Race: spec, Grid: grid, Metric: sweep.Metric(f.metric), Folder: f.out}
+	if f.set.Changed("reach") {
+		plan.Reach = &f.reach
+	}
+	return plan, err
 }
 
 func (f *sweepFlags) runner(sbatchOptions []string, note func(string)) (sweep.Runner, error) {
@@ -89,7 +95,7 @@ func (f *sweepFlags) runner(sbatchOptions []string, note func(string)) (sweep.Ru
 		return nil, err
 	}
 	program, err := os.Executable()
-	return sweep.Cluster{Worker: []string{program, "sweep", "task"}, Options: sbatchOptions, Tasks: f.tasks, Detach: f.detach, Note: note}, err
+	return &sweep.Cluster{Worker: []string{program, "sweep", "task"}, Options: sbatchOptions, Tasks: f.tasks, Detach: f.detach, Note: note}, err
 }
 
 func (f *sweepFlags) run(cmd *cobra.Command, std streams, sbatchOptions []string) error {
@@ -97,7 +103,7 @@ func (f *sweepFlags) run(cmd *cobra.Command, std streams, sbatchOptions []string
 	defer status.clear()
 	note := func(text string) {
 		status.clear()
-		fmt.Fprintln(std.err, data.PlainText(text))
+		fmt.Fprintln(std.err, format.PlainText(text))
 	}
 	plan, err := f.plan()
 	if err != nil {
@@ -138,7 +144,11 @@ func sweepTaskCommand(std streams) *cobra.Command {
 			if err != nil {
 				return usagef("the task's index cannot be %q: it takes a whole number from 0 up", args[1])
 			}
-			return sweep.RunTask(cmd.Context(), args[0], index, newProgress(std.err).hooks(std.in))
+			err = sweep.RunTask(cmd.Context(), args[0], index, newProgress(std.err).hooks(std.in))
+			if err != nil && cmd.Context().Err() != nil {
+				return errors.New("stopped by a signal, as Slurm does at the time limit (--time), on pre-emption and on scancel: finished trials are kept")
+			}
+			return err
 		},
 	}
 }

@@ -18,7 +18,7 @@ func TestSweepPrintsARankingAndAChart(t *testing.T) {
 		t.Fatalf("status %d: %s", status, stderr)
 	}
 	for _, want := range []string{
-		"40 trials of 200 iterations", "chosen on seeds 5000–5004 and judged on seeds 5005–5009", "step=1 ", "tie with #1", "tie with #2",
+		"70 trials of up to 200 iterations", "chosen on seeds 5000–5004 and judged on seeds 5005–5009", "step=1,schedule=", "tie with #1", "tie with #2",
 		"0/5", "sgd #1 is on the edge", "Step sensitivity", "--config '" + filepath.Join(folder, "best.toml") + "'",
 	} {
 		if !strings.Contains(stdout, want) {
@@ -54,6 +54,7 @@ func TestSweepRefusesWrongCallsBeforeMakingAFolder(t *testing.T) {
 		"--grid batch=1 --grid batch=2":    "names batch twice",
 		"--metric speed":                   "objective or val_loss",
 		"--metric val_loss --validation 0": "needs validation rows",
+		"--reach 0":                        "--reach cannot be 0",
 		"--seeds 0":                        "seeds cannot be 0",
 		"--data -":                         "save it to a file",
 		"--detach":                         "add --slurm",

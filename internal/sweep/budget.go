@@ -8,19 +8,20 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
-// budget is where a run stops: at an iteration or at an amount of work, whichever comes first.
-type budget struct{ iterations, evals float64 }
-
-func budgetOf(lab *race.Lab, spec race.Spec) budget {
-	if spec.Iters != nil {
-		return budget{float64(*spec.Iters), math.Inf(1)}
+// partOf is a share of the budget, from 0 to 1.
+func partOf(b solvers.Budget, share float64) solvers.Budget {
+	endless := engine.Endless()
+	if b.Iterations != endless.Iterations && share < 1 {
+		b.Iterations = int64(math.Ceil(float64(b.Iterations) * share))
 	}
-	return budget{math.Inf(1), spec.Epochs * float64(lab.Samples())}
+	if b.Evals != endless.Evals {
+		b.Evals *= share
+	}
+	return b
 }
-
-func (b budget) times(share float64) budget { return budget{b.iterations * share, b.evals * share} }
 
 // withEpochs gives a race that has no budget the data set's, in epochs: iterations differ in cost
 // from method to method, so only a budget of work is fair.
@@ -29,41 +30,31 @@ func withEpochs(lab *race.Lab, spec race.Spec) race.Spec {
 		return spec
 	}
 	if spec = spec.Unbounded().WithBudget(); spec.Iters != nil {
-		batch := min(cmp.Or(spec.Batch, solvers.DefaultBatch), int64(lab.Samples()))
+		batch := min(cmp.Or(spec.Batch, engine.DefaultBatch), int64(lab.Samples()))
 		spec.Iters, spec.Epochs = nil, number.Round(float64(*spec.Iters*batch)/float64(lab.Samples()), 3)
 	}
 	return spec
 }
 
-// run is a solver with its count of iterations.
-type run struct {
-	*solvers.Solver
-	iterations int64
-	stride     int64 // iterations between looks at the context
-}
-
-func startRun(ctx context.Context, lab *race.Lab, lane race.Lane, settings solvers.Settings, seed int64) (*run, error) {
+// setupFor is where a lane's run of the given length starts.
+func setupFor(lab *race.Lab, lane race.Lane, seed int64, budget solvers.Budget) (solvers.Setup, error) {
 	setup, err := lab.Setup(lane, seed)
-	if err != nil {
-		return nil, err
-	}
-	solver, err := solvers.New(ctx, setup, settings)
-	return &run{Solver: solver, stride: int64(1e5/lab.IterationCost(settings)) + 1}, err
+	setup.Budget = budget
+	return setup, err
 }
 
-// advance stops where a race with this budget would.
-func (r *run) advance(ctx context.Context, to budget) error {
-	for untilLook := int64(0); float64(r.iterations) < to.iterations && r.Evals() < to.evals && !r.Diverged(); untilLook-- {
-		if untilLook == 0 {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			untilLook = r.stride
-		}
-		if err := r.Step(ctx); err != nil {
-			return err
-		}
-		r.iterations++
+// startingObjective is the objective before any iteration, which no method changes.
+func startingObjective(ctx context.Context, meter *solvers.Meter, setup solvers.Setup) (float64, error) {
+	solver, err := solvers.New(ctx, setup, cheapSettings())
+	if err != nil {
+		return 0, err
 	}
-	return nil
+	start, err := meter.Measure(ctx, solver)
+	return start.Objective, err
+}
+
+// cheapSettings suit every problem, and cost nothing to prepare.
+func cheapSettings() solvers.Settings {
+	settings, _ := solvers.Parse("sgd:step=1")
+	return settings
 }

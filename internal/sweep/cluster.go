@@ -17,12 +17,17 @@ import (
 const (
 	// maxFruitless is how many arrays in a row may end without a single new result.
 	maxFruitless = 3
-	// maxSilences is how many times in a row squeue may fail, as it does while a controller restarts.
-	maxSilences = 5
+	// patience is how long Slurm may fail to answer. By default a backup controller takes over after 120 s.
+	patience = 5 * time.Minute
+	// lateArrival is how long a job whose sbatch timed out gets to show in the queue.
+	lateArrival = 10 * time.Second
 	// The folder is looked at often. Slurm is asked less and less often, as its manual requests.
 	folderPause                        = 500 * time.Millisecond
 	firstQueuePause, longestQueuePause = time.Second, 30 * time.Second
 )
+
+// clustersFile lists the other clusters that have taken a job, so that a sweep can attach to it again.
+var clustersFile = filepath.Join(slurmFolder, "clusters.txt")
 
 // Cluster runs each round of trials as a Slurm job array. Its nodes must see the sweep's folder,
 // the data and the program under the same paths as this machine does.
@@ -33,33 +38,37 @@ type Cluster struct {
 	Tasks   int      // the most in an array; 0 groups trials by their length
 	Detach  bool     // stop with a [Detached] error as soon as trials are queued
 	Note    func(text string)
+
+	answered bool // squeue has worked, so a later failure is no mistake in how it is called
 }
 
 // Detached is the error of a sweep that stopped following its job, which runs on.
-type Detached struct{ Job string }
+type Detached struct{ Job slurm.Job }
 
 func (d *Detached) Error() string {
-	return fmt.Sprintf("detached from Slurm job %[1]s: the same command attaches again, and scancel %[1]s stops it", d.Job)
+	return fmt.Sprintf("detached from Slurm job %s: the same command attaches again, and %s stops it", d.Job, d.Job.CancelCommand())
 }
 
 // watch is one round being followed.
 type watch struct {
-	Cluster
+	*Cluster
 	sweep *Sweep
 	round round
 	array slurm.Array
 	queue slurm.Queue
 
-	followed     bool   // some job has had a go at the round
-	submitted    string // the job that this process queued last
-	missingThen  int    // trials, when it did
+	last         slurm.Job   // that had a go at the round
+	limit        slurm.Limit // that squeue says it ran into
+	missingThen  int         // trials, when this process last queued a job
 	fruitless    int
-	silences     int
+	silentSince  time.Time // zero while Slurm answers
+	unconfirmed  bool      // sbatch timed out, and may have queued its job
+	heldUntil    time.Time // no job is submitted before
 	queuePause   time.Duration
 	nextQueueAsk time.Time
 }
 
-func (c Cluster) complete(ctx context.Context, s *Sweep, r round) error {
+func (c *Cluster) complete(ctx context.Context, s *Sweep, r round) error {
 	logs, err := filepath.Abs(s.folder.join(slurmFolder))
 	if err != nil {
 		return err
@@ -68,7 +77,7 @@ func (c Cluster) complete(ctx context.Context, s *Sweep, r round) error {
 	name := "sgdtui-" + digest(fmt.Append(nil, logs, s.folder.sweep, r.trials))
 	w := &watch{Cluster: c, sweep: s, round: r, array: slurm.Array{Name: name, Logs: logs, Options: c.Options}, queuePause: firstQueuePause}
 	err = w.follow(ctx)
-	if w.queue.Job != "" && errors.Is(err, context.Canceled) {
+	if w.queue.Job.ID != "" && errors.Is(err, context.Canceled) {
 		return &Detached{w.queue.Job}
 	}
 	return err
@@ -85,7 +94,7 @@ func (w *watch) follow(ctx context.Context) error {
 				return err
 			}
 		}
-		if w.Detach && w.queue.Job != "" {
+		if w.Detach && w.queue.Job.ID != "" {
 			return &Detached{w.queue.Job}
 		}
 		w.sweep.progress(w.status(), 1-float64(len(missing))/float64(len(w.round.trials)))
@@ -98,32 +107,72 @@ func (w *watch) follow(ctx context.Context) error {
 }
 
 func (w *watch) status() string {
-	if w.queue.Running == 0 && w.queue.Reason != "" {
+	switch {
+	case !w.silentSince.IsZero():
+		return "waiting for Slurm to answer"
+	case w.queue.Running == 0 && w.queue.Reason != "":
 		return fmt.Sprintf("%d tasks wait: %s", w.queue.Waiting, w.queue.Reason)
 	}
 	return fmt.Sprintf("%s: %d running, %d waiting", w.round.name, w.queue.Running, w.queue.Waiting)
 }
 
+// clusters are those that may hold the round's job.
+func (w *watch) clusters() []string {
+	if w.queue.Job.ID != "" && w.queue.Job.Cluster != "all" {
+		return []string{w.queue.Job.Cluster}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(append(w.usedClusters(), slurm.Clusters(w.Options)...))))
+}
+
+func (w *watch) usedClusters() []string {
+	text, _ := os.ReadFile(w.sweep.folder.join(clustersFile)) // most sweeps have none
+	return strings.Fields(string(text))
+}
+
 // tend asks Slurm about the round's tasks, and queues the missing trials if no task is left.
 func (w *watch) tend(ctx context.Context) error {
-	queue, err := slurm.Look(ctx, w.array.Name)
+	queue, err := slurm.Look(ctx, w.array.Name, w.clusters())
 	w.nextQueueAsk, w.queuePause = time.Now().Add(w.queuePause), min(w.queuePause*5/4, longestQueuePause)
 	if err != nil {
-		if w.silences++; w.queue.Job != "" && w.silences < maxSilences {
-			return ctx.Err()
+		if ctx.Err() == nil && (w.answered || slurm.IsSilence(err)) {
+			return w.endure(err)
 		}
-		return fmt.Errorf("%w\nonce Slurm answers, the same command goes on", err)
+		return err
 	}
 	before := w.queue.Job
-	w.queue, w.silences, w.followed = queue, 0, w.followed || before != ""
-	if queue.Job != "" && before == "" {
-		w.Note(fmt.Sprintf("%s: attached to Slurm job %s", w.round.name, queue.Job))
+	if w.queue, w.answered = queue, true; queue.Job.ID != "" {
+		if before.ID == "" {
+			w.Note(fmt.Sprintf("%s: attached to Slurm job %s", w.round.name, queue.Job))
+		}
+		w.last, w.silentSince, w.unconfirmed = queue.Job, time.Time{}, false
+	}
+	if limit, ok := queue.Limits[w.last.ID]; ok {
+		w.limit = limit
 	}
 	// After the last task has ended, a shared file system gets until the next look to show its results.
-	if queue.Job != "" || before != "" {
+	if queue.Job.ID != "" || before.ID != "" {
+		w.silentSince = time.Time{}
+		return nil
+	}
+	if time.Now().Before(w.heldUntil) {
 		return nil
 	}
 	return w.submit(ctx)
+}
+
+// endure lets a failure pass, until Slurm has been failing for too long.
+func (w *watch) endure(err error) error {
+	if w.silentSince.IsZero() {
+		w.silentSince = time.Now()
+		w.Note(fmt.Sprintf("%v; trying for up to %g minutes", err, patience.Minutes()))
+	}
+	switch {
+	case time.Since(w.silentSince) < patience:
+		return nil
+	case w.unconfirmed:
+		return fmt.Errorf("%w\nthe job may have been queued all the same: once Slurm answers, the same command attaches to it or submits it", err)
+	}
+	return fmt.Errorf("%w\nonce Slurm answers, the same command goes on", err)
 }
 
 func (w *watch) submit(ctx context.Context) error {
@@ -131,14 +180,16 @@ func (w *watch) submit(ctx context.Context) error {
 	if err != nil || len(missing) == 0 {
 		return err
 	}
-	if w.fruitless++; len(missing) != w.missingThen {
+	if len(missing) != w.missingThen {
 		w.fruitless = 0
 	}
 	if w.fruitless == maxFruitless {
 		return fmt.Errorf("%d Slurm jobs in a row finished none of the %d trials left; %s", maxFruitless, len(missing), w.lastWords())
 	}
-	limit, err := slurm.ArrayLimit(ctx)
-	if err != nil {
+	limit, err := slurm.ArrayLimit(ctx, slurm.Clusters(w.Options))
+	if slurm.IsSilence(err) {
+		return w.endure(err)
+	} else if err != nil {
 		return err
 	}
 	if w.array.Tasks = min(w.Tasks, len(missing), limit); w.Tasks == 0 {
@@ -150,27 +201,65 @@ func (w *watch) submit(ctx context.Context) error {
 	}
 	w.array.Command = append(slices.Clone(w.Worker), batch)
 	job, err := slurm.Submit(ctx, w.array)
-	if err != nil {
+	if slurm.IsSilence(err) {
+		w.unconfirmed, w.heldUntil = true, time.Now().Add(lateArrival)
+		return w.endure(fmt.Errorf("%w (the queue will show whether it took the job)", err))
+	} else if err != nil {
 		return fmt.Errorf("%w\nchange the options after --, or ask for fewer --tasks", err)
 	}
+	return w.queued(job, len(missing))
+}
+
+// queued starts to follow a job that sbatch has taken.
+func (w *watch) queued(job slurm.Job, trials int) error {
 	verb := "runs"
-	if w.followed {
+	if w.last.ID != "" {
 		verb = "reruns"
 	}
-	w.Note(fmt.Sprintf("%s: Slurm job %s %s %s in %s", w.round.name, job, verb, format.Counted(len(missing), "trial"), format.Counted(w.array.Tasks, "task")))
-	w.submitted, w.missingThen, w.queue = job, len(missing), slurm.Queue{Job: job, Waiting: w.array.Tasks}
+	if limit, ok := w.limitHit(); ok {
+		w.Note(fmt.Sprintf("%s: a task of Slurm job %s hit its %s; give sbatch a larger %s", w.round.name, w.last, limit, limit.Option))
+	}
+	w.Note(fmt.Sprintf("%s: Slurm job %s %s %s in %s", w.round.name, job, verb, format.Counted(trials, "trial"), format.Counted(w.array.Tasks, "task")))
+	w.last, w.limit, w.queue = job, slurm.Limit{}, slurm.Queue{Job: job, Waiting: w.array.Tasks}
+	w.missingThen, w.fruitless, w.silentSince, w.unconfirmed = trials, w.fruitless+1, time.Time{}, false
 	w.queuePause, w.nextQueueAsk = firstQueuePause, time.Now().Add(firstQueuePause)
+	if used := w.usedClusters(); job.Cluster != "" && !slices.Contains(used, job.Cluster) {
+		return w.sweep.folder.write(clustersFile, []byte(strings.Join(append(used, job.Cluster), "\n")+"\n"))
+	}
 	return nil
 }
 
-// lastWords says why the last job failed, as far as its logs tell.
-func (w *watch) lastWords() string {
+// eachLog yields the path and text of each log of the last job that is not empty.
+func (w *watch) eachLog(yield func(path, text string) bool) {
 	for task := range w.array.Tasks {
-		path := w.array.Log(w.submitted, task)
-		if text, _ := os.ReadFile(path); len(strings.TrimSpace(string(text))) > 0 {
-			lines := strings.Split(strings.TrimSpace(string(text)), "\n")
-			return fmt.Sprintf("mend this and run the command again:\n%s: %s", path, lines[len(lines)-1])
+		path := w.array.Log(w.last.ID, task)
+		text, _ := os.ReadFile(path) // a task that never started has none
+		if trimmed := strings.TrimSpace(string(text)); trimmed != "" && !yield(path, trimmed) {
+			return
 		}
 	}
-	return fmt.Sprintf("they left no output:\ncheck that the nodes can write to %s, and see scontrol show job %s", w.array.Logs, w.submitted)
+}
+
+// limitHit is the limit at which Slurm ended a task of the last job, if it did.
+func (w *watch) limitHit() (slurm.Limit, bool) {
+	if w.limit.Resource != "" {
+		return w.limit, true
+	}
+	for _, text := range w.eachLog {
+		if limit, ok := slurm.LimitInLog(text); ok {
+			return limit, true
+		}
+	}
+	return slurm.Limit{}, false
+}
+
+// lastWords says why the last job failed, as far as Slurm and the logs tell.
+func (w *watch) lastWords() string {
+	if limit, ok := w.limitHit(); ok {
+		return fmt.Sprintf("their tasks hit the %s:\nrun the command again with a larger %s after --", limit, limit.Option)
+	}
+	for path, text := range w.eachLog {
+		return fmt.Sprintf("mend this and run the command again:\n%s: %s", path, text[strings.LastIndexByte(text, '\n')+1:])
+	}
+	return fmt.Sprintf("they left no output:\ncheck that the nodes can write to %s, and see scontrol show job %s", w.array.Logs, w.last.ID)
 }

@@ -75,10 +75,10 @@ func storedFiles(folder string) (count int) {
 	return count
 }
 
-// filesOf is the lines of a sweep's three files, without the trials' times.
+// filesOf is the lines of a sweep's files, without the trials' times.
 func filesOf(t *testing.T, folder string) (lines []string) {
 	t.Helper()
-	for _, name := range []string{sweep.TrialsFile, sweep.RankingFile, sweep.BestFile} {
+	for _, name := range []string{sweep.TrialsFile, sweep.RankingFile, sweep.BestFile, sweep.TableFile, sweep.ChartFile} {
 		text, err := os.ReadFile(filepath.Join(folder, name))
 		if err != nil {
 			t.Fatal(err)
@@ -113,8 +113,7 @@ func sameFiles(t *testing.T, folder, reference string) {
 }
 
 func TestASweepSurvivesKillsAndCompany(t *testing.T) {
-	// The small step makes the grid widen, so there are several rounds to be killed in.
-	args := []string{"-m", "sgd:step=0.05", "-m", "saga", "--seeds", "4", "--iters", "15000"}
+	args := []string{"-m", "sgd", "-m", "saga", "--seeds", "3", "--iters", "1500"}
 	reference, began := t.TempDir(), time.Now()
 	start(t, reference, args...).finish(t, 0)
 	whole := time.Since(began)

@@ -2,131 +2,138 @@ package sweep
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strconv"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/sweep/search"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
+
+// effortPerVariant is the size of a sweep's search for each combination of the grid's values: a
+// unit for the fixed step and one for the decaying step.
+const effortPerVariant = 2
 
 // entrant is one lane's search for its best settings.
 type entrant struct {
-	lane     race.Lane
-	variants []variant
-	growable bool // its steps are the sweep's own choice
+	lane      race.Lane
+	setup     solvers.Setup      // on the first seed
+	variants  []solvers.Settings // still automatic in the options that follow from the step
+	schedules []string           // to be tried; none if the variants keep their own
+	search    *search.Search
+	fault     *search.Rung // where the method stopped in every run of a round, which ends its search
 }
 
-// variant is one combination of the grid's values, and the steps tried with it. A method that has
-// no step has a ladder of one rung, which holds its score.
-type variant struct {
-	settings solvers.Settings // still automatic in the options that follow from the step
-	steps    *ladder
-}
-
-// newEntrants gives every method with a step the same number of settings to try. One that the grid
-// varies less than another spends the difference on finer steps.
-func newEntrants(ctx context.Context, lab *race.Lab, lanes []race.Lane, grid Grid) ([]*entrant, error) {
-	variants, most := make([][]solvers.Settings, len(lanes)), 0
-	for i, lane := range lanes {
+// newEntrants gives every method with a step the same number of runs. One that the grid varies less
+// than another, or that names its schedule, spends the difference on finer steps.
+func (s *Sweep) newEntrants(ctx context.Context) ([]*entrant, error) {
+	entrants, most := make([]*entrant, len(s.spec.Lanes)), 0
+	for i, lane := range s.spec.Lanes {
 		var err error
-		if variants[i], err = grid.variants(lane.Method); err != nil {
+		if entrants[i], err = s.newEntrant(ctx, lane); err != nil {
 			return nil, err
 		}
-		most = max(most, len(variants[i]))
+		most = max(most, len(entrants[i].variants))
 	}
-	entrants := make([]*entrant, len(lanes))
-	for i, lane := range lanes {
-		e := &entrant{lane: lane, growable: lane.Method.Method().Has("step") && grid.values("step") == nil}
-		for j, settings := range variants[i] {
-			steps := (most*firstSteps + j) / len(variants[i]) // these sum to most·firstSteps
-			if err := e.addVariant(ctx, lab, settings, steps, grid.values("step")); err != nil {
+	meter := solvers.NewMeter(s.lab.Train, engine.SpreadRows(s.lab.Samples(), s.lab.Samples()))
+	for _, e := range entrants {
+		space := search.Space{
+			Variants: len(e.variants), Schedules: max(len(e.schedules), 1), Seeds: s.spec.Seeds,
+			Steps: s.grid.steps(), Effort: effortPerVariant * most, Floor: func() float64 { return s.floor(ctx) },
+		}
+		if !e.hasStep() {
+			space.Steps = []float64{1} // one rung, to hold the variant's score
+		}
+		if space.Steps == nil {
+			var err error
+			if space.Start, err = startingObjective(ctx, meter, e.setup); err != nil {
 				return nil, err
 			}
 		}
-		entrants[i] = e
+		e.search = search.New(space)
 	}
 	return entrants, nil
 }
 
-func (e *entrant) addVariant(ctx context.Context, lab *race.Lab, settings solvers.Settings, count int, given []string) error {
-	v := variant{settings, &ladder{centre: 1}}
-	if e.growable || settings.Text("step") == solvers.Theory {
-		resolved, err := lab.Resolve(ctx, settings)
-		if err != nil {
-			return err
-		}
-		if settings.Text("step") == solvers.Theory {
-			v.settings = resolved // a theorem also names the schedule
-		}
-		if e.growable {
-			v.steps = newLadder(resolved.Number("step"), count)
+// floor is the least value that the metric can have, as far as is known.
+func (s *Sweep) floor(ctx context.Context) float64 {
+	if s.metric == Objective {
+		if best, _ := s.lab.Optimum(ctx); best != nil {
+			return max(best.Value-best.Precision, 0)
 		}
 	}
-	if !settings.Method().Has("step") {
-		v.steps.insert(1)
-	} else if given != nil {
-		for _, text := range given {
-			step, _ := strconv.ParseFloat(text, 64) // the grid has been checked
-			v.steps.insert(step)
-		}
-		v.steps.centre = v.steps.rungs[len(v.steps.rungs)/2].step
-	}
-	e.variants = append(e.variants, v)
-	return nil
+	return 0
 }
 
-// best is the variant that holds the best setting.
-func (e *entrant) best() variant {
-	return slices.MinFunc(e.variants, func(a, b variant) int { return a.steps.best().score.compare(b.steps.best().score) })
+func (s *Sweep) newEntrant(ctx context.Context, lane race.Lane) (e *entrant, err error) {
+	e = &entrant{lane: lane}
+	if e.setup, err = setupFor(s.lab, lane, s.spec.Seed, s.budget()); err != nil {
+		return nil, err
+	}
+	if e.variants, err = s.grid.variants(lane.Method); err != nil {
+		return nil, err
+	}
+	if lane.Method.Text("step") != engine.Theory {
+		e.schedules = schedulesToTry(lane.Method, s.grid)
+		return e, nil
+	}
+	for i, settings := range e.variants { // a theorem also names the schedule
+		if e.variants[i], err = s.lab.ResolveFor(ctx, settings, s.budget()); err != nil {
+			return nil, err
+		}
+	}
+	return e, nil
 }
 
-// onEdge reports whether a step beyond those tried might be better.
-func (e *entrant) onEdge() bool {
-	steps := e.best().steps
-	return len(steps.rungs) > 1 && steps.onEdge()
+// schedulesToTry are a fixed step, a decay to 0 and the method's own, unless the lane names a
+// schedule or the grid varies one.
+func schedulesToTry(settings solvers.Settings, grid Grid) []string {
+	varied := slices.ContainsFunc([]string{"schedule", "tau", "power"}, func(key string) bool { return grid.values(key) != nil })
+	if !settings.Method().Has("schedule") || settings.IsSet("schedule") || varied {
+		return nil
+	}
+	schedules := []string{string(engine.Fixed), string(engine.Cosine)}
+	if own := settings.Text("schedule"); !slices.Contains(schedules, own) {
+		schedules = append(schedules, own)
+	}
+	return schedules
 }
 
-// settingsAt is the variant at one step, with nothing left automatic.
-func (e *entrant) settingsAt(ctx context.Context, b bench, v variant, r *rung) (solvers.Settings, error) {
-	settings := v.settings
-	if settings.Method().Has("step") {
-		settings = withStep(settings, r.step)
+func (e *entrant) hasStep() bool { return e.lane.Method.Method().Has("step") }
+
+// settingsAt is what a rung stands for, with nothing left automatic.
+func (e *entrant) settingsAt(ctx context.Context, r *search.Rung) (settings solvers.Settings, err error) {
+	settings = e.variants[r.Ladder().Variant]
+	if e.hasStep() {
+		settings = withStep(settings, r.Step)
 	}
-	setup, err := b.lab.Setup(e.lane, b.spec.Seed)
-	if err != nil {
-		return settings, err
+	if e.schedules != nil {
+		schedule := e.schedules[r.Ladder().Schedule]
+		if schedule == string(engine.Cosine) {
+			settings = settings.Without("tau") // so that the step reaches 0 as the budget ends
+		}
+		if settings, err = settings.With("schedule", schedule); err != nil {
+			return settings, err
+		}
 	}
-	if settings, err = solvers.Resolve(ctx, setup, settings); err != nil {
+	if settings, err = engine.Resolve(ctx, e.setup, settings); err != nil {
 		return settings, err
 	}
 	return settings.Pinned("batch"), nil
 }
 
-// StepScore is how one step size did on the tuning seeds.
-type StepScore struct {
-	Step float64
-	Loss float64 // the metric's mean; +Inf if a seed diverged
+// withStep is for a method that has a step, and a step from a search, so it cannot fail.
+func withStep(settings solvers.Settings, step float64) solvers.Settings {
+	settings, _ = settings.With("step", engine.FormatNumber(step))
+	return settings
 }
 
-// sensitivity is how the best variant did at each step.
-func (e *entrant) sensitivity() (scores []StepScore) {
-	if !e.lane.Method.Method().Has("step") {
-		return nil
+// steps are those that the grid gives, if any.
+func (g Grid) steps() (steps []float64) {
+	for _, text := range g.values("step") {
+		step, _ := strconv.ParseFloat(text, 64) // the grid has been checked
+		steps = append(steps, step)
 	}
-	for _, r := range e.best().steps.rungs {
-		loss := r.score.final / float64(r.score.runs)
-		if r.score.diverged > 0 {
-			loss = math.Inf(1)
-		}
-		scores = append(scores, StepScore{r.step, loss})
-	}
-	return scores
-}
-
-func (e *entrant) settingsTried() (count int) {
-	for _, v := range e.variants {
-		count += len(v.steps.rungs)
-	}
-	return count
+	return steps
 }

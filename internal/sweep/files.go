@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"sgdtui/internal/race/export"
+	"sgdtui/internal/race/sheet"
 	"sgdtui/solvers"
 )
 
@@ -18,7 +21,7 @@ func (s *Sweep) save(o *Outcome) error {
 	if err := s.folder.claim(s.definition); err != nil {
 		return err
 	}
-	trials, err := o.trialRows(s.lab.Samples())
+	trials, err := o.trialRows()
 	if err != nil {
 		return err
 	}
@@ -26,7 +29,12 @@ func (s *Sweep) save(o *Outcome) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(s.writeCSV(TrialsFile, trials), s.writeCSV(RankingFile, o.rankingRows()), s.folder.write(BestFile, best))
+	chart, err := o.sensitivityFigure()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(s.writeCSV(TrialsFile, trials), s.writeCSV(RankingFile, o.rankingRows()), s.folder.write(BestFile, best),
+		s.folder.write(TableFile, o.latex()), s.folder.write(ChartFile, chart))
 }
 
 func (s *Sweep) writeCSV(name string, rows [][]string) error {
@@ -49,13 +57,18 @@ func cells(values ...float64) []string {
 }
 
 func settingsCells(settings solvers.Settings) []string {
-	return []string{settings.Method().Name, settings.String(), settings.Text("step"), settings.Text("batch")}
+	return []string{sheet.Text(settings.Method().Name), sheet.Text(settings.String()), settings.Text("step"), settings.Text("batch")}
 }
 
-func (o *Outcome) trialRows(samples int) ([][]string, error) {
+func textCells(settings solvers.Settings, kernels, fault string) []string {
+	return []string{sheet.Text(settings.Label()), settings.Text("schedule"), sheet.Text(kernels), sheet.Text(fault)}
+}
+
+func (o *Outcome) trialRows() ([][]string, error) {
 	rows := [][]string{{
 		"lane", "method", "settings", "step", "batch", "seed", "stage", "diverged",
 		"iterations", "grad_evals", "epochs", "seconds", "objective", "gap", "val_loss", "val_accuracy",
+		"label", "schedule", "kernels", "fault",
 	}}
 	for _, r := range o.Results {
 		settings, err := solvers.Parse(r.Settings)
@@ -64,9 +77,10 @@ func (o *Outcome) trialRows(samples int) ([][]string, error) {
 		}
 		row := append([]string{strconv.Itoa(r.Lane)}, settingsCells(settings)...)
 		row = append(row, strconv.FormatInt(r.Seed, 10), string(r.Stage), strconv.FormatBool(r.Diverged))
-		rows = append(rows, append(row, cells(
-			float64(r.Iterations), r.GradEvals, r.GradEvals/float64(samples), r.Seconds,
-			r.Objective, o.Gap(r.Objective), r.ValLoss, r.ValAccuracy)...))
+		row = append(row, cells(
+			float64(r.Iterations), r.GradEvals, r.GradEvals/float64(o.Samples), r.Seconds,
+			r.Objective, o.Gap(r.Objective), r.ValLoss, r.ValAccuracy)...)
+		rows = append(rows, append(row, textCells(settings, r.Kernels, r.Fault)...))
 	}
 	return rows, nil
 }
@@ -77,18 +91,22 @@ func (o *Outcome) rankingRows() [][]string {
 		"objective", "objective_low", "objective_high", "gap",
 		"val_loss", "val_loss_low", "val_loss_high", "val_accuracy", "val_accuracy_low", "val_accuracy_high",
 		"target", "epochs_to_target", "diverged", "seeds", "settings_tried",
+		"gap_low", "gap_high", "epochs_to_converge", "label", "schedule", "kernels", "fault",
 	}}
 	for _, s := range o.Standings {
 		var tied []string
 		for _, lane := range s.TiedWith {
 			tied = append(tied, strconv.Itoa(lane))
 		}
-		row := append([]string{strconv.Itoa(s.Rank), strconv.Itoa(s.Lane)}, settingsCells(s.Settings)...)
-		row = append(row, s.Verdict(), strings.Join(tied, " "), strconv.FormatBool(s.OnEdge))
-		rows = append(rows, append(row, cells(
-			s.Objective.Mean, s.Objective.Low, s.Objective.High, o.Gap(s.Objective.Mean),
+		row := append([]string{rankText(s), strconv.Itoa(s.Lane)}, settingsCells(s.Settings)...)
+		row = append(row, string(s.Verdict()), strings.Join(tied, " "), strconv.FormatBool(s.OnEdge))
+		row = append(row, cells(
+			s.Objective.Mean, s.Objective.Low, s.Objective.High, s.Gap.Mean,
 			s.ValLoss.Mean, s.ValLoss.Low, s.ValLoss.High, s.ValAccuracy.Mean, s.ValAccuracy.Low, s.ValAccuracy.High,
-			o.Target, s.EpochsToTarget, float64(s.Diverged), float64(len(s.results)), float64(s.Tried))...))
+			o.Target, s.EpochsToTarget, float64(s.Diverged), float64(len(s.results)), float64(s.Tried),
+			s.Gap.Low, s.Gap.High, s.EpochsToConverge)...)
+		kernels := strings.Join(slices.Sorted(maps.Keys(kernelsOf(s.results))), " ")
+		rows = append(rows, append(row, textCells(s.Settings, kernels, s.Fault)...))
 	}
 	return rows
 }

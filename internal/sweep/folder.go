@@ -15,23 +15,29 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/pelletier/go-toml/v2"
+
+	"sgdtui/internal/race/output"
 )
 
 // FormatVersion is the version of the files in a sweep's folder.
-const FormatVersion = 1
+const FormatVersion = 2
 
 // What a sweep's folder holds.
 const (
 	TrialsFile  = "trials.csv"
 	RankingFile = "ranking.csv"
 	BestFile    = "best.toml"
+	TableFile   = "ranking.tex"
+	ChartFile   = "sensitivity.svg"
 
 	definitionFile = "sweep.toml"
 	resultsFolder  = "results"
 	slurmFolder    = "slurm"
 )
+
+// reportFiles are the files that people read.
+var reportFiles = []string{TrialsFile, RankingFile, BestFile, TableFile, ChartFile}
 
 // storeEvery is how long a finished trial waits for others to share its file. Trials can take a
 // millisecond, which is less than a synced write does.
@@ -67,10 +73,7 @@ func (f *folder) join(names ...string) string {
 }
 
 func (f *folder) write(name string, text []byte) error {
-	if err := maybe.WriteFile(f.join(name), text, 0o666); err != nil {
-		return fmt.Errorf("%s cannot be written: %w", f.join(name), err)
-	}
-	return nil
+	return output.WriteBytes(f.join(name), text)
 }
 
 // claim makes the folder this sweep's, unless it is another's.
@@ -81,6 +84,8 @@ func (f *folder) claim(definition []byte) error {
 		err = f.start(definition)
 	case err != nil:
 		err = fmt.Errorf("%s cannot hold a sweep: %w", f.path, err)
+	case versionOf(held) != FormatVersion:
+		err = wrongCall("%s holds a sweep in format version %d, and this sgdtui makes version %d, with other trials: give another --out.\nIts files are left as they are, and sgdtui --config still races its %s", f.path, versionOf(held), FormatVersion, BestFile)
 	case !bytes.Equal(held, definition):
 		err = wrongCall("%s holds a different sweep (%s):\ngive another --out, or repeat the command that made it", f.path, difference(held, definition))
 	}
@@ -91,7 +96,7 @@ func (f *folder) claim(definition []byte) error {
 }
 
 func (f *folder) start(definition []byte) error {
-	for _, name := range []string{TrialsFile, RankingFile, BestFile} {
+	for _, name := range reportFiles {
 		if _, err := os.Lstat(f.join(name)); err == nil {
 			return wrongCall("%s would be overwritten, and is not from this sweep: give another --out", f.join(name))
 		}
@@ -100,6 +105,14 @@ func (f *folder) start(definition []byte) error {
 		return fmt.Errorf("%s cannot hold a sweep: %w", f.path, err)
 	}
 	return f.write(definitionFile, definition)
+}
+
+// versionOf is the format of a definition. A damaged one counts as the present format, and so as
+// a different sweep.
+func versionOf(definition []byte) int {
+	var head struct{ Version int }
+	_ = toml.Unmarshal(definition, &head)
+	return cmp.Or(head.Version, FormatVersion)
 }
 
 // difference quotes a line that only one of two definitions has.
@@ -145,11 +158,11 @@ func (f *folder) refresh() error {
 	return nil
 }
 
-// remember keeps the quicker of two results of one trial. They differ in nothing else, and so the
-// outcome does not depend on the order of reading.
+// remember chooses between two results of one trial by their kernels and then their times. They
+// differ in nothing else, and so the outcome does not depend on the order of reading.
 func (f *folder) remember(results []Result) {
 	for _, result := range results {
-		if known, ok := f.results[result.Trial]; !ok || result.Seconds < known.Seconds {
+		if known, ok := f.results[result.Trial]; !ok || cmp.Or(cmp.Compare(result.Kernels, known.Kernels), cmp.Compare(result.Seconds, known.Seconds)) < 0 {
 			f.results[result.Trial] = result
 		}
 	}

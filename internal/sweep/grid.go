@@ -70,7 +70,7 @@ func (g Grid) check(methods []solvers.Settings) error {
 	}
 	for _, value := range g.values("step") {
 		if _, err := strconv.ParseFloat(value, 64); err != nil {
-			return wrongCall("a grid of steps takes numbers, not %q: to centre the default grid on that, give --step %s", value, value)
+			return wrongCall("a grid of steps takes numbers, not %q: leave it out, and the sweep searches all steps", value)
 		}
 	}
 	return nil
@@ -118,10 +118,10 @@ func (g Grid) variants(settings solvers.Settings) ([]solvers.Settings, error) {
 }
 
 // describe names what the grid and the tuning chose, as in "step=0.5,batch=10".
-func (g Grid) describe(settings solvers.Settings) string {
+func (g Grid) describe(settings solvers.Settings, scheduleTuned bool) string {
 	var pairs []string
 	for _, option := range settings.Method().Options {
-		if option.Name == "step" || g.values(option.Name) != nil {
+		if option.Name == "step" || option.Name == "schedule" && scheduleTuned || g.values(option.Name) != nil {
 			pairs = append(pairs, fmt.Sprintf("%s=%s", option.Name, settings.Text(option.Name)))
 		}
 	}

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -9,7 +10,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/output"
 	"sgdtui/solvers"
 )
 
@@ -20,6 +23,9 @@ type Plan struct {
 	Race   race.Spec
 	Grid   Grid
 	Metric Metric
+	// Reach, if not nil, is the gap to which epochs are counted; where methods are not compared by
+	// their gaps, the metric's value. It decides no trial.
+	Reach *float64
 	// Folder is where the sweep is kept. If it is empty, the sweep makes up a name from its definition.
 	Folder string
 }
@@ -28,6 +34,7 @@ type Plan struct {
 type Sweep struct {
 	bench
 	grid       Grid
+	reach      *float64
 	definition []byte
 	folder     *folder
 	progress   func(doing string, share float64)
@@ -43,18 +50,19 @@ func Open(ctx context.Context, plan Plan, hooks race.Hooks) (*Sweep, error) {
 	if err := plan.check(); err != nil {
 		return nil, err
 	}
-	s := &Sweep{grid: plan.Grid, progress: hooks.Progress}
+	s := &Sweep{grid: plan.Grid, reach: plan.Reach, progress: hooks.Progress}
 	if s.progress == nil {
 		s.progress = func(string, float64) {}
 	}
-	// Trials run a few at a time, so they need not all fit in memory as a race's runs must.
 	asked := plan.Race.Restarted()
-	asked.Seeds = 1
+	asked.Seeds = 1                      // trials run a few at a time, so they need not all fit in memory as a race's runs must
+	asked.GapEpochs = 0                  // a hundred runs a method are worth a whole search for the optimum
+	asked.Step = cmp.Or(asked.Step, "1") // the search has no use for automatic steps
 	lab, spec, err := race.Prepare(ctx, asked, hooks)
 	if err != nil {
 		return nil, err
 	}
-	spec.Seeds = plan.Race.Seeds
+	spec.Seeds, spec.Step = plan.Race.Seeds, plan.Race.Step
 	s.bench = bench{lab, withEpochs(lab, withAskedLanes(spec, asked.Lanes)), plan.Metric}
 	if err := s.settle(plan.Folder); err != nil {
 		lab.Close()
@@ -67,6 +75,9 @@ func Open(ctx context.Context, plan Plan, hooks race.Hooks) (*Sweep, error) {
 func (p Plan) check() error {
 	if p.Metric != Objective && p.Metric != ValLoss {
 		return wrongCall("the metric cannot be %q: it takes %s or %s", p.Metric, Objective, ValLoss)
+	}
+	if p.Reach != nil && !(*p.Reach > 0 && number.IsFinite(*p.Reach)) {
+		return wrongCall("--reach cannot be %g: it takes a gap or a loss above 0, such as 1e-6", *p.Reach)
 	}
 	sources := []string{p.Race.ValSource}
 	if p.Race.IsFile() || p.Race.Source == "-" {
@@ -123,7 +134,17 @@ func (s *Sweep) settle(path string) (err error) {
 		path = "sweep-" + digest(s.definition)[:8]
 	}
 	s.folder = newFolder(path, digest(s.definition))
-	return s.folder.claim(s.definition)
+	if err := s.folder.claim(s.definition); err != nil {
+		return err
+	}
+	var outputs []output.Named
+	for _, name := range reportFiles {
+		outputs = append(outputs, output.Named{Flag: "--out", Path: s.folder.join(name)})
+	}
+	if err := output.Check(s.lab.Inputs(), outputs...); err != nil {
+		return &race.SpecError{Err: err}
+	}
+	return nil
 }
 
 // define writes down all that decides the trials' numbers. Files are named by their checksums
@@ -133,13 +154,20 @@ func (s *Sweep) define() ([]byte, error) {
 	if spec.IsFile() {
 		spec.Source = ""
 	}
-	spec.ValSource, spec.WeightsIn, spec.RecordEvery, spec.NoGap = "", "", 0, false
+	spec.ValSource, spec.WeightsIn, spec.RecordEvery, spec.RecordEpochs, spec.NoGap = "", "", 0, 0, false
+	texts := map[string]string{}
+	for _, lane := range spec.Lanes {
+		if m := lane.Method.Method(); m.IsFile() {
+			texts[m.ID] = m.Source
+		}
+	}
 	return toml.Marshal(struct {
-		Version int       `toml:"version"`
-		Metric  Metric    `toml:"metric"`
-		Grid    Grid      `toml:"grid,omitempty"`
-		Race    race.Spec `toml:"race"`
-	}{FormatVersion, s.metric, s.grid, spec})
+		Version     int               `toml:"version"`
+		Metric      Metric            `toml:"metric"`
+		Grid        Grid              `toml:"grid,omitempty"`
+		Race        race.Spec         `toml:"race"`
+		MethodFiles map[string]string `toml:"method-files,omitempty,multiline"`
+	}{FormatVersion, s.metric, s.grid, spec, texts})
 }
 
 // Close stops the sweep's background work.

@@ -2,168 +2,240 @@ package sweep
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 
-	"sgdtui/internal/race"
-	"sgdtui/solvers"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
-// Outcome is a finished sweep.
-type Outcome struct {
-	Metric    Metric
-	Standings []Standing // best first
-	// Target is the lowest value of the metric that every method reaches on most seeds, leaving
-	// out methods that mostly diverge. It is NaN if they all do.
-	Target float64
-	// Optimum is the least objective that there is, or NaN if that is not known. Gaps below
-	// Precision cannot be told apart.
-	Optimum, Precision float64
-	// Winners is the race of the best settings on the fresh seeds. It repeats the judging runs.
-	Winners race.Spec
-	Results []Result // of every trial, in the order of trials.csv
-}
+// convergedWithin is the share of the objective within which a run is at the minimum. No use of a
+// model can tell such runs apart, so the work that they needed decides between them.
+const convergedWithin = 1e-10
 
-// Gap is how far an objective lies above the optimum, or NaN if that is not known.
-func (o *Outcome) Gap(objective float64) float64 {
-	if math.IsNaN(o.Optimum) {
-		return math.NaN()
+// vanishing is the share of the starting objective below which a loss is as good as 0.
+const vanishing = 1e-13
+
+// The shares by which two methods may differ and still be equal. Work is known to a checkpoint.
+const (
+	negligibleGap  = 0.01
+	negligibleLoss = 0.001
+	negligibleWork = math.Ln2 / checkpointsPerDoubling * 1.01
+)
+
+// rank fills in the standings from their results and puts the best first. Reach may be nil.
+func (o *Outcome) rank(reach *float64) {
+	for i := range o.Standings {
+		o.summarize(&o.Standings[i])
 	}
-	return max(objective-o.Optimum, o.Precision)
-}
-
-// Standing is how one method did with its best settings.
-type Standing struct {
-	Rank     int // shared by methods that tie with the first of their group
-	Lane     int
-	Settings solvers.Settings
-	Chosen   string // the options that the sweep chose
-	TiedWith []int  // the lanes that the paired comparison cannot separate from this one
-
-	// These are over the fresh seeds on which it did not diverge.
-	Objective, ValLoss, ValAccuracy Estimate
-	// EpochsToTarget is the median work to reach the outcome's target; +Inf if most seeds never do.
-	EpochsToTarget float64
-	Diverged       int // of the fresh seeds
-
-	Tried       int  // settings
-	OnEdge      bool // its step is the smallest or largest tried
-	Sensitivity []StepScore
-
-	results []Result // on the fresh seeds
-}
-
-// Verdict is the standing in one word.
-func (s Standing) Verdict() string {
-	switch {
-	case s.Diverged == len(s.results):
-		return "diverged"
-	case len(s.TiedWith) > 0:
-		return "tie"
-	case s.Rank == 1:
-		return "best"
-	}
-	return "behind"
-}
-
-func (s *Sweep) outcome(ctx context.Context, standings []Standing, results []Result) (*Outcome, error) {
-	o := &Outcome{Metric: s.metric, Optimum: math.NaN(), Winners: s.spec, Results: results}
-	o.Winners.Seed, o.Winners.Lanes = s.firstSeed(Judging), slices.Clone(s.spec.Lanes)
-	for i, standing := range standings {
-		o.Winners.Lanes[i].Method = standing.Settings
-	}
-	// Within a lane, tuning stays before judging.
-	slices.SortStableFunc(o.Results, func(a, b Result) int { return cmp.Compare(a.Lane, b.Lane) })
-	floor := 0.0
-	if best, _ := s.lab.Optimum(ctx); best != nil {
-		if o.Optimum, o.Precision = best.Value, best.Precision; s.metric == Objective {
-			floor = best.Value - best.Precision
+	o.Bottom = o.bottom()
+	o.Target = o.target(reach)
+	for i := range o.Standings {
+		s := &o.Standings[i]
+		s.EpochsToTarget = median(s.each(func(r Result) float64 { return r.evalsTo(o.Target, o.Metric) })) / float64(o.Samples)
+		if s.EpochsToConverge = math.NaN(); s.endsBelow(o.Bottom) {
+			s.EpochsToConverge = median(o.work(*s)) / float64(o.Samples)
 		}
 	}
-	o.Standings, o.Target = rank(standings, s.metric, floor, s.lab.Samples())
-	return o, ctx.Err()
+	o.sort()
+	o.findTies()
 }
 
-// rank fills in the standings from their results and puts the best first. It also gives the target.
-func rank(standings []Standing, metric Metric, floor float64, samples int) ([]Standing, float64) {
-	target := commonTarget(standings)
-	for i := range standings {
-		standings[i].summarize(target, samples)
-	}
-	slices.SortStableFunc(standings, func(a, b Standing) int {
-		return cmp.Or(a.score(metric).compare(b.score(metric)), cmp.Compare(a.EpochsToTarget, b.EpochsToTarget))
-	})
-	leader := 0
-	for i := range standings {
-		for j := range i {
-			ahead, behind := &standings[j], &standings[i]
-			if !beats(ahead.losses(metric), behind.losses(metric), floor) {
-				ahead.TiedWith, behind.TiedWith = append(ahead.TiedWith, behind.Lane), append(behind.TiedWith, ahead.Lane)
-			}
-		}
-		if !slices.Contains(standings[i].TiedWith, standings[leader].Lane) {
-			leader = i
-		}
-		standings[i].Rank = leader + 1
-	}
-	return standings, target
-}
-
-func (s Standing) losses(metric Metric) []float64 {
-	losses := make([]float64, len(s.results))
+func (s Standing) each(value func(Result) float64) []float64 {
+	values := make([]float64, len(s.results))
 	for i, result := range s.results {
-		losses[i] = result.loss(metric)
+		values[i] = value(result)
 	}
-	return losses
+	return values
 }
 
-func (s Standing) score(metric Metric) (total score) {
-	for _, loss := range s.losses(metric) {
-		total.add(loss, 0)
-	}
-	return total
+func (s Standing) endsBelow(objective float64) bool {
+	return slices.Max(s.each(func(r Result) float64 { return r.Objective })) <= objective
 }
 
-// commonTarget is the worst of the methods' medians of the lowest loss that a run reached.
-func commonTarget(standings []Standing) float64 {
-	var reached []float64
-	for _, standing := range standings {
-		lowest := make([]float64, len(standing.results))
-		for i, result := range standing.results {
-			if lowest[i] = math.Inf(1); !result.Diverged {
-				lowest[i] = slices.Min(result.Curve)
-			}
+// work is the gradient evaluations that each of a converged method's runs needed.
+func (o *Outcome) work(s Standing) []float64 {
+	return s.each(func(r Result) float64 { return r.evalsTo(o.Bottom, Objective) })
+}
+
+func (o *Outcome) summarize(s *Standing) {
+	var objectives, gaps, valLosses, accuracies []float64
+	for _, r := range s.results {
+		if s.Fault = cmp.Or(s.Fault, r.Fault); r.Diverged {
+			s.Diverged++
 		}
-		if typical := median(lowest); typical < math.Inf(1) {
+		if r.finished() {
+			objectives, gaps = append(objectives, r.Objective), append(gaps, o.Gap(r.Objective))
+			valLosses, accuracies = append(valLosses, r.ValLoss), append(accuracies, r.ValAccuracy)
+		}
+	}
+	s.Objective, s.Gap = estimate(objectives, 0, math.Inf(1)), estimate(gaps, 0, math.Inf(1))
+	s.ValLoss, s.ValAccuracy = estimate(valLosses, 0, math.Inf(1)), estimate(accuracies, 0, 1)
+}
+
+// bottom comes from the optimum. Where that is not known, it is nought if a run gets there,
+// and else the lowest objective seen, if two methods end there on every seed.
+func (o *Outcome) bottom() float64 {
+	if !math.IsNaN(o.Optimum) {
+		return o.Optimum + powerOfTenAbove(max(o.Optimum*convergedWithin, 2*o.Precision, o.nought()))
+	}
+	lowest := math.Inf(1)
+	for _, s := range o.Standings {
+		lowest = min(lowest, slices.Min(s.each(func(r Result) float64 { return r.Objective })))
+	}
+	if lowest <= o.nought() {
+		return o.nought()
+	}
+	bottom := lowest * (1 + convergedWithin)
+	var first []float64
+	for _, s := range o.Standings {
+		if !s.ranked() || !s.endsBelow(bottom) {
+			continue
+		}
+		// Lanes that agree all the way are one method twice, and show nothing.
+		path := s.results[0].Objectives
+		if first == nil {
+			first = path
+		} else if !floats.EqualApprox(first, path, negligibleLoss) {
+			return bottom
+		}
+	}
+	return math.NaN()
+}
+
+// nought is the loss that is as good as 0, which is the least that any loss can be.
+func (o *Outcome) nought() float64 {
+	start := 0.0
+	for _, s := range o.Standings {
+		if path := s.results[0].Objectives; len(path) > 0 && path[0] < math.Inf(1) {
+			start = max(start, path[0])
+		}
+	}
+	return powerOfTenAbove(max(start*vanishing, math.SmallestNonzeroFloat32))
+}
+
+func powerOfTenAbove(x float64) float64 { return math.Pow10(int(math.Ceil(math.Log10(x)))) }
+
+func (o *Outcome) target(reach *float64) float64 {
+	switch {
+	case reach != nil && o.ByGap():
+		return o.Optimum + *reach
+	case reach != nil:
+		return *reach
+	}
+	var reached []float64
+	for _, s := range o.Standings {
+		typical := median(s.each(func(r Result) float64 {
+			if !r.finished() {
+				return math.Inf(1)
+			}
+			return slices.Min(r.curve(o.Metric))
+		}))
+		if s.ranked() && typical < math.Inf(1) {
 			reached = append(reached, typical)
 		}
 	}
 	if reached == nil {
 		return math.NaN()
 	}
+	if o.Metric == Objective && slices.Max(reached) < o.Bottom {
+		return o.Bottom // below it, rounding decides
+	}
 	return slices.Max(reached)
 }
 
-func (s *Standing) summarize(target float64, samples int) {
-	var objectives, valLosses, accuracies, epochs []float64
-	for _, result := range s.results {
-		epochs = append(epochs, result.evalsTo(target)/float64(samples))
-		if result.Diverged {
-			s.Diverged++
-			continue
+// sort orders by diverged runs, and then by the metric. Methods that have converged are level in it,
+// and go by their work.
+func (o *Outcome) sort() {
+	mean := func(s Standing) float64 {
+		if o.Metric == ValLoss {
+			return s.ValLoss.Mean
 		}
-		objectives, valLosses, accuracies = append(objectives, result.Objective), append(valLosses, result.ValLoss), append(accuracies, result.ValAccuracy)
+		return s.Objective.Mean
 	}
-	s.Objective, s.ValLoss, s.ValAccuracy = estimate(objectives, 0, math.Inf(1)), estimate(valLosses, 0, math.Inf(1)), estimate(accuracies, 0, 1)
-	s.EpochsToTarget = median(epochs)
+	level := math.Inf(1)
+	for _, s := range o.Standings {
+		if s.Converged() {
+			level = min(level, mean(s))
+		}
+	}
+	key := func(s Standing) []float64 {
+		switch {
+		case s.Fault != "":
+			return []float64{math.Inf(1)}
+		case s.Converged():
+			return []float64{0, level, s.EpochsToConverge, stat.GeometricMean(o.work(s), nil)}
+		}
+		return []float64{float64(s.Diverged), mean(s), math.Inf(1), s.EpochsToTarget}
+	}
+	slices.SortStableFunc(o.Standings, func(a, b Standing) int { return slices.Compare(key(a), key(b)) })
 }
 
-// evalsTo is the work at the first checkpoint that is as low as the target, or +Inf.
-func (r Result) evalsTo(target float64) float64 {
-	at := slices.IndexFunc(r.Curve, func(loss float64) bool { return loss <= target*(1+roundingNoise) })
-	if at < 0 || r.Diverged {
-		return math.Inf(1)
+// findTies compares every pair of ranked methods, and numbers their ranks.
+func (o *Outcome) findTies() {
+	ranked := o.Standings
+	if end := slices.IndexFunc(ranked, func(s Standing) bool { return !s.ranked() }); end >= 0 {
+		ranked = ranked[:end]
 	}
-	return r.CurveEvals[at]
+	var leads []lead
+	for i, behind := range ranked {
+		for _, ahead := range ranked[:i] {
+			leads = append(leads, o.leadOf(ahead, behind))
+		}
+	}
+	separated, leader := separate(leads), 0
+	for i := range ranked {
+		behind := &ranked[i]
+		for j := range i {
+			if ahead := &ranked[j]; !separated[j] {
+				ahead.TiedWith, behind.TiedWith = append(ahead.TiedWith, behind.Lane), append(behind.TiedWith, ahead.Lane)
+			}
+		}
+		if separated = separated[i:]; !slices.Contains(behind.TiedWith, ranked[leader].Lane) {
+			leader = i
+		}
+		behind.Rank = leader + 1
+	}
+}
+
+// leadOf compares work if both methods have converged, else gaps where they are known, else losses.
+func (o *Outcome) leadOf(ahead, behind Standing) lead {
+	loss, least, negligible := func(r Result) float64 { return r.loss(o.Metric) }, o.nought(), negligibleLoss
+	switch {
+	case ahead.Converged() && behind.Converged():
+		loss, least, negligible = func(r Result) float64 { return r.evalsTo(o.Bottom, Objective) }, 1, negligibleWork
+	case o.ByGap():
+		loss, least, negligible = func(r Result) float64 { return o.Gap(r.Objective) }, o.Bottom-o.Optimum, negligibleGap
+	}
+	a, b := ahead.each(loss), behind.each(loss)
+	// A run that diverged counts as ten times the worst of the others.
+	worst := least
+	for _, x := range slices.Concat(a, b) {
+		if x < math.Inf(1) {
+			worst = max(worst, x)
+		}
+	}
+	size := func(x float64) float64 { return min(math.Log(max(x, least)), math.Log(worst)+math.Ln10) }
+	l := lead{negligible: negligible}
+	for i := range a {
+		l.bySeed = append(l.bySeed, size(b[i])-size(a[i]))
+	}
+	return l
+}
+
+// overfitters are the winners that are in the worse half by validation loss, and clearly behind the
+// best by it. A method that only ties with the first for want of seeds is no winner.
+func (o *Outcome) overfitters() (winners []Standing, best Standing) {
+	const clearly = 1.02
+	ranked := slices.DeleteFunc(slices.Clone(o.Standings), func(s Standing) bool { return s.Rank == 0 })
+	if o.Metric != Objective || len(ranked) < 2 {
+		return nil, best
+	}
+	slices.SortStableFunc(ranked, func(a, b Standing) int { return cmp.Compare(a.ValLoss.Mean, b.ValLoss.Mean) })
+	for _, s := range slices.Backward(ranked[len(ranked)/2:]) {
+		if s.Rank == 1 && s.Objective.Mean <= clearly*o.Standings[0].Objective.Mean && s.ValLoss.Mean > clearly*ranked[0].ValLoss.Mean {
+			winners = append(winners, s)
+		}
+	}
+	return winners, ranked[0]
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -24,90 +25,141 @@ func TestEstimateIsStudentsInterval(t *testing.T) {
 	}
 }
 
-func TestBeats(t *testing.T) {
-	for _, c := range []struct {
-		name  string
-		a, b  []float64
-		floor float64
-		want  bool
-	}{
-		{"the same", []float64{1, 2, 3}, []float64{1, 2, 3}, 0, false},
-		{"a little lower on each of very unlike seeds", []float64{1, 10, 100}, []float64{1.1, 11.1, 109}, 0, true},
-		{"higher", []float64{1.1, 11.1, 109}, []float64{1, 10, 100}, 0, false},
-		{"lower only on average", []float64{1, 2, 1, 2}, []float64{2, 1, 3, 2}, 0, false},
-		{"rounding", []float64{1, 1, 1}, []float64{1 + 1e-15, 1 + 1e-15, 1 + 1e-15}, 1, false},
-		{"gaps of unlike sizes", []float64{1, 1, 1}, []float64{1 + 1e-9, 1 + 1e-7, 1 + 1e-5}, 1, true},
-		{"blown up", []float64{1, 1, 1}, []float64{1e9, 1e300, inf}, 0, true},
-		{"both diverged", []float64{inf, inf}, []float64{inf, inf}, 0, false},
-		{"one seed", []float64{1}, []float64{100}, 0, false},
-	} {
-		if got := beats(c.a, c.b, c.floor); got != c.want {
-			t.Errorf("%s: got %t", c.name, got)
-		}
-	}
-}
-
-func TestEqualMethodsAreSeparatedAsRarelyAsTheConfidenceSays(t *testing.T) {
-	const pairs = 4000
-	random, separated := rand.New(rand.NewPCG(1, 2)), 0
-	for range pairs {
-		a, b := make([]float64, 5), make([]float64, 5)
-		for i := range a {
-			luck := random.NormFloat64()
-			a[i], b[i] = math.Exp(luck+0.3*random.NormFloat64()), math.Exp(luck+0.3*random.NormFloat64())
-		}
-		if beats(a, b, 0) || beats(b, a, 0) {
-			separated++
-		}
-	}
-	// Four standard errors of a share of 5%.
-	if share := float64(separated) / pairs; math.Abs(share-0.05) > 4*math.Sqrt(0.05*0.95/pairs) {
-		t.Errorf("%.1f%% were separated", 100*share)
-	}
-}
-
 // standingOf has runs that fall from 100 to 10 after one epoch of 10 samples, and to their final loss after two.
 func standingOf(lane int, finals ...float64) Standing {
-	s := Standing{Lane: lane}
+	s := Standing{Lane: lane, Settings: cheapSettings()}
 	for _, final := range finals {
 		s.results = append(s.results, Result{
-			Objective: final, Diverged: final == inf, CurveEvals: []float64{0, 10, 20}, Curve: []float64{100, 10, final},
+			Objective: final, ValLoss: math.NaN(), ValAccuracy: math.NaN(), Diverged: final == inf, Evals: []float64{0, 10, 20}, Objectives: []float64{100, 10, final},
 		})
 	}
 	return s
 }
 
-func TestRank(t *testing.T) {
-	standings, target := rank([]Standing{
-		standingOf(1, inf, inf, inf),
-		standingOf(2, 5, 5.2, 5.1),
-		standingOf(3, 1, 1.1, 1.2),
-		standingOf(4, 5.2, 4.9, 5.1),
-	}, Objective, 0, 10)
-	var got []string
-	for _, s := range standings {
-		got = append(got, fmt.Sprint(s.Rank, " #", s.Lane, " ", s.Verdict(), s.TiedWith, " ", s.EpochsToTarget, " ", s.Diverged))
+// ranked ranks the standings by their objectives. The optimum may be NaN.
+func ranked(optimum float64, reach *float64, standings ...Standing) *Outcome {
+	o := &Outcome{Metric: Objective, Standings: standings, Optimum: optimum, Precision: 1e-16, Samples: 10}
+	o.Winners.Seeds = len(standings[0].results)
+	o.rank(reach)
+	return o
+}
+
+func (o *Outcome) summary() (lines []string) {
+	for _, s := range o.Standings {
+		lines = append(lines, fmt.Sprintf("%d #%d %s%v %g", s.Rank, s.Lane, s.Verdict(), s.TiedWith, s.EpochsToTarget))
 	}
-	want := []string{"1 #3 best[] 2 0", "2 #4 tie[2] 2 0", "2 #2 tie[4] 2 0", "4 #1 diverged[] +Inf 3"}
-	if !slices.Equal(got, want) || target != 5.1 {
-		t.Errorf("got %q with target %g\nwant %q with 5.1", got, target, want)
+	return lines
+}
+
+func TestWhatSeparatesTwoMethods(t *testing.T) {
+	unknown := math.NaN()
+	for _, c := range []struct {
+		name    string
+		a, b    []float64
+		optimum float64
+		want    bool
+	}{
+		{"the same", []float64{1, 2, 3}, []float64{1, 2, 3}, unknown, false},
+		{"a little lower on each of very unlike seeds", []float64{0.01, 0.1, 1}, []float64{0.011, 0.111, 1.09}, unknown, true},
+		{"lower only on average", []float64{1, 2, 1, 2}, []float64{2, 1, 3, 2}, unknown, false},
+		{"always lower in the sixth digit", []float64{1, 2, 3}, []float64{1.00001, 2.00002, 3.00003}, unknown, false},
+		{"gaps of unlike sizes", []float64{1, 1, 1}, []float64{1 + 1e-6, 1 + 1e-5, 1 + 1e-4}, 1, true},
+		{"a gap that is far lower on one seed, by luck", []float64{1.5, 1.01, 1 + 1e-9}, []float64{9, 9, 9}, 1, false},
+		{"two seeds", []float64{1, 1}, []float64{5, 5}, unknown, false},
+	} {
+		if got := ranked(c.optimum, nil, standingOf(1, c.b...), standingOf(2, c.a...)).Standings[0].Verdict() == Best; got != c.want {
+			t.Errorf("%s: got %t", c.name, got)
+		}
 	}
 }
 
-func TestLadderClimbsToAFarBestStep(t *testing.T) {
-	for _, want := range []float64{1e-4, 1, 3000} {
-		steps := newLadder(1, firstSteps)
-		for round := 0; ; round++ {
-			for _, r := range steps.untried() {
-				r.score.add(1+math.Abs(math.Log(r.step/want)), 0)
-			}
-			if round == maxWidenings {
-				break
-			}
-			steps.grow()
+func TestHolmsCorrection(t *testing.T) {
+	// With four degrees of freedom, tables give two-sided chances of 0.005 at t = 5.598, 0.02 at 3.747 and 0.05 at 2.776.
+	withT := func(ts ...float64) (leads []lead) {
+		for _, t := range ts {
+			mean := t * math.Sqrt(0.5)
+			leads = append(leads, lead{bySeed: []float64{mean - 2, mean - 1, mean, mean + 1, mean + 2}})
 		}
-		if got := steps.best().step; steps.onEdge() || got < want/1.5 || got > want*1.5 || len(steps.rungs) != firstSteps+maxWidenings*stepsPerRound {
-			t.Errorf("found %g among %d steps, want about %g", got, len(steps.rungs), want)
+		return leads
+	}
+	for want, ts := range map[string][]float64{
+		"[true true true]": {2.8, 5.6, 3.75}, "[false false false]": {2.8, 3.75, 3.75}, "[false true true]": {2.7, 5.6, 3.75},
+	} {
+		if got := fmt.Sprint(separate(withT(ts...))); got != want {
+			t.Errorf("t = %v separates %s, want %s", ts, got, want)
+		}
+	}
+}
+
+func TestEightEqualMethodsAreSeparatedInAtMostOneSweepOfTwenty(t *testing.T) {
+	const sweeps = 200
+	source := rand.NewPCG(0, 0)
+	random := rand.New(source)
+	for name, gap := range map[string]func() float64{
+		"normal":            func() float64 { return 1 + 0.1*random.NormFloat64() },
+		"uniform":           random.Float64,
+		"exponential":       random.ExpFloat64,
+		"over five decades": func() float64 { return 1e-4 * math.Exp(3*random.NormFloat64()) },
+		"heavy-tailed":      func() float64 { return 0.01 / random.Float64() },
+		"two minima":        func() float64 { return 0.1 + float64(random.IntN(2)) + 1e-4*random.Float64() },
+		"often diverging":   func() float64 { return []float64{1, 1, 1, inf}[random.IntN(4)] * (1 + 0.1*random.Float64()) },
+	} {
+		for _, seeds := range []int{3, 5} {
+			separated := 0
+			source.Seed(1, 2)
+			for range sweeps {
+				standings := make([]Standing, 8)
+				for i := range standings {
+					finals := make([]float64, seeds)
+					for seed := range finals {
+						finals[seed] = 1 + gap()
+					}
+					standings[i] = standingOf(i+1, finals...)
+				}
+				if ranked(1, nil, standings...).separatesAny() {
+					separated++
+				}
+			}
+			if t.Logf("%s, %d seeds: %.1f%%", name, seeds, 100*float64(separated)/sweeps); separated > sweeps/20 {
+				t.Errorf("%s, %d seeds: %d of %d sweeps separated a pair", name, seeds, separated, sweeps)
+			}
+		}
+	}
+}
+
+func (o *Outcome) separatesAny() bool {
+	ranked := slices.DeleteFunc(slices.Clone(o.Standings), func(s Standing) bool { return s.Rank == 0 })
+	return slices.ContainsFunc(ranked, func(s Standing) bool { return len(s.TiedWith) < len(ranked)-1 })
+}
+
+func TestRank(t *testing.T) {
+	o := ranked(math.NaN(), nil, standingOf(1, 0.1, inf, inf), standingOf(2, 5, 5.2, 5.1), standingOf(3, 1, 1.1, 1.05), standingOf(4, 5.2, 4.9, 5.1))
+	want := []string{"1 #3 best[] 2", "2 #4 tie[2] 2", "2 #2 tie[4] 2", "0 #1 diverged[] +Inf"}
+	if got := o.summary(); !slices.Equal(got, want) || o.Target != 5.1 {
+		t.Errorf("got %q with target %g\nwant %q with 5.1", got, o.Target, want)
+	}
+}
+
+func TestConvergedMethodsAreRankedByTheirWork(t *testing.T) {
+	for _, optimum := range []float64{0.379, math.NaN()} {
+		slow, quick := standingOf(1, 0.379, 0.379+5.6e-17, 0.379), standingOf(2, 0.379+1e-13, 0.379+2e-13, 0.379+1e-13)
+		for _, r := range quick.results {
+			r.Objectives[1] = r.Objective
+		}
+		o := ranked(optimum, nil, slow, quick)
+		if got, want := o.summary(), []string{"1 #2 best[] 1", "2 #1 behind[] 2"}; !slices.Equal(got, want) {
+			t.Errorf("with optimum %g: got %q, want %q", optimum, got, want)
+		}
+		if table := fmt.Sprint(o.Table()); strings.Contains(table, "±") {
+			t.Errorf("rounding is shown as an interval: %s", table)
+		}
+	}
+}
+
+func TestReachIsAGapWhereThatIsKnown(t *testing.T) {
+	for optimum, want := range map[float64]float64{1: 1, math.NaN(): 2} {
+		if got := ranked(optimum, new(9.5), standingOf(1, 2, 2, 2)).Standings[0].EpochsToTarget; got != want {
+			t.Errorf("with optimum %g, 9.5 is reached after %g epochs, want %g", optimum, got, want)
 		}
 	}
 }

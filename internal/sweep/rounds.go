@@ -5,8 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"gonum.org/v1/gonum/stat"
-
+	"sgdtui/internal/sweep/search"
 	"sgdtui/solvers"
 )
 
@@ -39,84 +38,96 @@ func (Local) complete(ctx context.Context, s *Sweep, r round) error {
 
 // Run does whatever trials the folder still lacks, ranks the methods and writes the sweep's files.
 func (s *Sweep) Run(ctx context.Context, runner Runner) (*Outcome, error) {
-	entrants, err := newEntrants(ctx, s.lab, s.spec.Lanes, s.grid)
+	entrants, err := s.newEntrants(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var trials []Trial
-	for widenings, name := 0, "tuning"; ; widenings, name = widenings+1, "widening the grid" {
-		tried, err := s.tune(ctx, runner, name, entrants)
+	var results []Result
+	for _, stage := range search.Rounds() {
+		tried, err := s.tune(ctx, runner, stage, entrants)
 		if err != nil {
 			return nil, err
 		}
-		trials = append(trials, tried...)
-		if widenings == maxWidenings || !slices.ContainsFunc(entrants, func(e *entrant) bool { return e.growable && e.onEdge() }) {
-			break
-		}
-		// When one method needs more steps all get more, so that their budgets stay equal.
-		for _, e := range entrants {
-			if e.growable {
-				e.best().steps.grow()
-			}
-		}
+		results = append(results, tried...)
 	}
-	standings, judged, err := s.judge(ctx, runner, entrants)
+	standings, err := s.judge(ctx, runner, entrants)
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := s.outcome(ctx, standings, s.resultsOf(append(trials, judged...)))
+	outcome, err := s.outcome(ctx, standings, results)
 	if err != nil {
 		return nil, err
 	}
 	return outcome, s.save(outcome)
 }
 
-// tune scores every setting that has no score yet, and returns the trials that this took.
-func (s *Sweep) tune(ctx context.Context, runner Runner, name string, entrants []*entrant) ([]Trial, error) {
+// tune does one round of every entrant's search.
+func (s *Sweep) tune(ctx context.Context, runner Runner, r search.Round, entrants []*entrant) ([]Result, error) {
+	stage := Tuning
+	if r.Short {
+		stage = Scouting
+	}
 	var trials []Trial
-	var rungs []*rung
-	for _, e := range entrants {
-		for _, v := range e.variants {
-			for _, r := range v.steps.untried() {
-				settings, err := e.settingsAt(ctx, s.bench, v, r)
-				if err != nil {
-					return nil, err
-				}
-				trials, rungs = append(trials, s.trialsOf(Tuning, e, settings)...), append(rungs, r)
+	runs := make([][]search.Run, len(entrants))
+	for i, e := range entrants {
+		if e.fault == nil {
+			runs[i] = e.search.Plan(r)
+		}
+		for _, run := range runs[i] {
+			settings, err := e.settingsAt(ctx, run.Rung)
+			if err != nil {
+				return nil, err
 			}
+			trials = append(trials, s.trialOf(stage, e, settings, run.Seed))
 		}
 	}
-	if err := runner.complete(ctx, s, round{name, trials}); err != nil {
+	results, err := s.resultsOf(ctx, runner, round{r.Name, trials})
+	if err != nil {
 		return nil, err
 	}
-	for i, result := range s.resultsOf(trials) {
-		rungs[i/s.spec.Seeds].score.add(result.loss(s.metric), stat.Mean(result.Curve, nil))
+	left := results
+	for i, e := range entrants {
+		own := left[:len(runs[i])]
+		for j, run := range runs[i] {
+			run.Record(own[j].searchCurve(s.metric))
+		}
+		if left = left[len(own):]; len(own) > 0 && !slices.ContainsFunc(own, func(r Result) bool { return r.Fault == "" }) {
+			e.fault = runs[i][len(own)/2].Rung
+		}
 	}
-	return trials, nil
+	return results, nil
 }
 
 // judge runs each method's best settings on the fresh seeds.
-func (s *Sweep) judge(ctx context.Context, runner Runner, entrants []*entrant) ([]Standing, []Trial, error) {
+func (s *Sweep) judge(ctx context.Context, runner Runner, entrants []*entrant) ([]Standing, error) {
 	var trials []Trial
 	standings := make([]Standing, len(entrants))
 	for i, e := range entrants {
-		settings, err := e.settingsAt(ctx, s.bench, e.best(), e.best().steps.best())
-		if err != nil {
-			return nil, nil, err
+		best, standing := e.fault, Standing{Lane: e.lane.Number, Tried: e.search.Tried()}
+		if best == nil {
+			if best = e.search.Best(); e.hasStep() {
+				standing.OnEdge = best.OnEdge()
+				standing.Sensitivity, standing.SensitivitySeeds = best.Ladder().Points()
+			}
 		}
-		trials = append(trials, s.trialsOf(Judging, e, settings)...)
-		standings[i] = Standing{
-			Lane: e.lane.Number, Settings: settings, Chosen: s.grid.describe(settings),
-			Tried: e.settingsTried(), OnEdge: e.onEdge(), Sensitivity: e.sensitivity(),
+		var err error
+		if standing.Settings, err = e.settingsAt(ctx, best); err != nil {
+			return nil, err
 		}
+		standing.Chosen = s.grid.describe(standing.Settings, e.schedules != nil)
+		for seed := range s.spec.Seeds {
+			trials = append(trials, s.trialOf(Judging, e, standing.Settings, seed))
+		}
+		standings[i] = standing
 	}
-	if err := runner.complete(ctx, s, round{"judging on fresh seeds", trials}); err != nil {
-		return nil, nil, err
+	results, err := s.resultsOf(ctx, runner, round{"judging on fresh seeds", trials})
+	if err != nil {
+		return nil, err
 	}
 	for i := range standings {
-		standings[i].results = s.resultsOf(trials[i*s.spec.Seeds:][:s.spec.Seeds])
+		standings[i].results = results[i*s.spec.Seeds:][:s.spec.Seeds]
 	}
-	return standings, trials, nil
+	return standings, nil
 }
 
 func (s *Sweep) firstSeed(stage Stage) int64 {
@@ -126,18 +137,18 @@ func (s *Sweep) firstSeed(stage Stage) int64 {
 	return s.spec.Seed
 }
 
-func (s *Sweep) trialsOf(stage Stage, e *entrant, settings solvers.Settings) []Trial {
-	trials := make([]Trial, s.spec.Seeds)
-	for i := range trials {
-		trials[i] = Trial{stage, e.lane.Number, settings.String(), s.firstSeed(stage) + int64(i)}
-	}
-	return trials
+func (s *Sweep) trialOf(stage Stage, e *entrant, settings solvers.Settings, seed int) Trial {
+	return Trial{stage, e.lane.Number, settings.String(), s.firstSeed(stage) + int64(seed)}
 }
 
-func (s *Sweep) resultsOf(trials []Trial) []Result {
-	results := make([]Result, len(trials))
-	for i, trial := range trials {
+// resultsOf has the runner complete the round.
+func (s *Sweep) resultsOf(ctx context.Context, runner Runner, r round) ([]Result, error) {
+	if err := runner.complete(ctx, s, r); err != nil {
+		return nil, err
+	}
+	results := make([]Result, len(r.trials))
+	for i, trial := range r.trials {
 		results[i] = s.folder.results[trial]
 	}
-	return results
+	return results, nil
 }

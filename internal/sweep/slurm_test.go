@@ -64,14 +64,14 @@ func TestSlurm(t *testing.T) {
 		t.Skip("no Slurm is running for the tests; bash .ci/slurm starts one and runs this test")
 	}
 	place, program, table := awkwardPlace(t)
-	plan := []string{"--data", table, "--hidden", "8", "-m", "sgd", "-m", "adam", "--seeds", "2"}
+	plan := []string{"--data", table, "--hidden", "8", "-m", "sgd:schedule=fixed", "-m", "adam:schedule=cosine", "--seeds", "2"}
 
 	t.Run("a cancelled and a requeued task change nothing", func(t *testing.T) {
 		plan := append(slices.Clone(plan), "--iters", "1000000", "--grid", "step=0.001,0.003,0.01,0.03,0.1,0.3,1,3")
 		local, folder := filepath.Join(place, "local"), filepath.Join(place, "cluster")
 		start(t, local, plan...).finish(t, 0)
 
-		limit, err := slurm.ArrayLimit(t.Context())
+		limit, err := slurm.ArrayLimit(t.Context(), slurm.Clusters(nil))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -94,7 +94,7 @@ func TestSlurm(t *testing.T) {
 
 		output := attached.finish(t, 0)
 		expect(t, output, "attached to Slurm job "+job)
-		expect(t, output, `tuning: Slurm job \d+ reruns \d+ trial`)
+		expect(t, output, `surveying: Slurm job \d+ reruns \d+ trial`)
 		sameFiles(t, folder, local)
 	})
 
@@ -123,7 +123,7 @@ func TestSlurm(t *testing.T) {
 			}
 			defer s.Close()
 			jobs := 0
-			_, err = s.Run(t.Context(), sweep.Cluster{Worker: []string{"sh", "-c", "echo out of luck >&2; exit 1"}, Note: func(string) { jobs++ }})
+			_, err = s.Run(t.Context(), &sweep.Cluster{Worker: []string{"sh", "-c", "echo out of luck >&2; exit 1"}, Note: func(string) { jobs++ }})
 			if err == nil || !strings.HasSuffix(err.Error(), ".log: out of luck") || jobs != 3 {
 				t.Errorf("after %d jobs: %v", jobs, err)
 			}

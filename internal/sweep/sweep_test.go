@@ -3,6 +3,9 @@ package sweep
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +14,7 @@ import (
 
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
+	"sgdtui/solvers"
 )
 
 // smallPlan is a sweep that takes a few milliseconds.
@@ -56,7 +60,7 @@ func TestTheSameMethodTwiceIsATieAndABetterOneIsNot(t *testing.T) {
 	plan := smallPlan(t, "sgd", "sgd", "lbfgs")
 	plan.Race.Epochs, plan.Race.Seeds = 60, 5
 	o := runPlan(t, plan)
-	if first := o.Standings[0]; first.Lane != 3 || first.Verdict() != "best" || first.Tried != 1 {
+	if first := o.Standings[0]; first.Lane != 3 || first.Verdict() != Best || first.Tried != 1 {
 		t.Errorf("first is lane %d: %s", first.Lane, first.Verdict())
 	}
 	for lane, twin := range map[int]int{1: 2, 2: 1} {
@@ -66,46 +70,74 @@ func TestTheSameMethodTwiceIsATieAndABetterOneIsNot(t *testing.T) {
 	}
 }
 
-func TestMethodsGetEqualBudgetsWhileTheGridWidens(t *testing.T) {
-	plan := smallPlan(t, "sgd:step=1e-4", "momentum", "svrg")
-	plan.Grid = gridOf(t, "beta=0,0.5,0.9", "option=a,b")
+func TestMethodsGetEqualBudgets(t *testing.T) {
+	plan := smallPlan(t, "sgd:step=1e200,schedule=halving", "momentum", "sgd-ds")
+	plan.Race.Epochs, plan.Grid = 2, gridOf(t, "beta=0.5,0.9")
 	o := runPlan(t, plan)
-	trials := map[int]int{}
+	trials, schedules := map[int]map[Stage]int{1: {}, 2: {}, 3: {}}, map[int][]string{}
 	for _, r := range o.Results {
-		trials[r.Lane]++
+		trials[r.Lane][r.Stage]++
 		if fresh := r.Seed >= plan.Race.Seed+3; fresh != (r.Stage == Judging) {
 			t.Fatalf("seed %d was used to %s", r.Seed, r.Stage)
 		}
+		settings, _ := solvers.Parse(r.Settings)
+		schedules[r.Lane] = slices.Compact(slices.Sorted(slices.Values(append(schedules[r.Lane], settings.Text("schedule")))))
 	}
-	if trials[1] != trials[2] || trials[1] != trials[3] || o.lane(1).Tried <= 3*firstSteps {
+	if !maps.Equal(trials[1], trials[2]) || !maps.Equal(trials[1], trials[3]) {
 		t.Errorf("trials by lane: %v", trials)
 	}
-	if s := o.lane(1); s.OnEdge || s.Settings.Number("step") <= 16e-4 {
-		t.Errorf("the grid round 1e-4 ended at %v", s.Settings)
+	if got := fmt.Sprint(schedules); got != "map[1:[halving] 2:[cosine fixed] 3:[cosine fixed inverse]]" {
+		t.Errorf("schedules by lane: %s", got)
+	}
+	if s := o.lane(1); s.OnEdge || s.Settings.Number("step") > 100 {
+		t.Errorf("the lane's own step misled the search to %v", s.Settings)
 	}
 }
 
-func TestWideningIsBounded(t *testing.T) {
-	plan := smallPlan(t, "sgd:step=1e200")
-	plan.Race.Source = "least-squares"
-	if s := runPlan(t, plan).lane(1); !s.OnEdge || s.Tried != firstSteps+maxWidenings*stepsPerRound || s.Verdict() != "diverged" {
-		t.Errorf("tried %d steps, and is %s", s.Tried, s.Verdict())
+func TestADefaultSweepCostsAboutAHundredRunsAMethod(t *testing.T) {
+	plan := smallPlan(t, "sgd")
+	plan.Race.Seeds = 5
+	o, evals := runPlan(t, plan), 0.0
+	for _, r := range o.Results {
+		evals += r.GradEvals
+	}
+	if runs := evals / float64(o.Samples) / plan.Race.Epochs; runs > 100 {
+		t.Errorf("it took the work of %.0f runs", runs)
+	}
+}
+
+func TestASweepStopsWhereARaceDoes(t *testing.T) {
+	spec := specOf(t, "least-squares", "coordinate")
+	spec.Epochs = 1
+	for _, r := range runPlan(t, Plan{Race: spec, Metric: Objective, Grid: gridOf(t, "step=1"), Folder: t.TempDir()}).Results {
+		if r.Iterations != 21 {
+			t.Errorf("an epoch of 21 coordinates took %d iterations", r.Iterations)
+		}
+	}
+}
+
+func TestARunThatBlewUpIsNotRanked(t *testing.T) {
+	spec := specOf(t, "least-squares", "gd:schedule=fixed")
+	o := runPlan(t, Plan{Race: spec, Metric: Objective, Grid: gridOf(t, "step=2.1"), Folder: t.TempDir()})
+	if s := o.lane(1); s.Verdict() != Diverged || s.Rank != 0 || !math.IsNaN(s.Objective.Mean) {
+		t.Errorf("it is %s, with rank %d and objective %g", s.Verdict(), s.Rank, s.Objective.Mean)
 	}
 }
 
 func TestTheBestSettingIsChosenByTheMetricOnTheTuningSeeds(t *testing.T) {
 	for _, metric := range []Metric{Objective, ValLoss} {
 		plan := smallPlan(t, "sgd")
+		plan.Race.NoGap = true
 		plan.Metric, plan.Grid = metric, gridOf(t, "step=0.01,0.03,0.1,0.3,1", "batch=2,20")
 		o, totals := runPlan(t, plan), map[string]float64{}
 		for _, r := range o.Results {
 			if r.Stage == Tuning {
-				totals[r.Settings] += r.loss(metric)
+				totals[r.Settings] += math.Log(r.loss(metric))
 			}
 		}
 		chosen := o.lane(1).Settings.String()
 		for settings, total := range totals {
-			if total < totals[chosen] || len(totals) != 10 {
+			if total < totals[chosen] || len(totals) != 20 {
 				t.Errorf("by %s, %s was chosen over %s, among %d", metric, chosen, settings, len(totals))
 			}
 		}
@@ -120,7 +152,7 @@ func TestBestFileRacesTheJudgedRuns(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, raced := range finalObjectives(t, winners) {
-		if judged := o.lane(i + 1).losses(Objective); !slices.Equal(raced, judged) {
+		if judged := o.lane(i + 1).each(func(r Result) float64 { return r.Objective }); !slices.Equal(raced, judged) {
 			t.Errorf("lane %d races to %v, and was judged at %v", i+1, raced, judged)
 		}
 	}
@@ -186,14 +218,14 @@ func TestTasksShareOutEveryTrial(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.EqualFunc(local.Results, shared.Results, func(a, b Result) bool { return a.Trial == b.Trial && slices.Equal(a.Curve, b.Curve) }) {
+	if !slices.EqualFunc(local.Results, shared.Results, func(a, b Result) bool { return a.Trial == b.Trial && slices.Equal(a.Objectives, b.Objectives) }) {
 		t.Error("tasks gave other results than one process")
 	}
 }
 
 func TestShortTrialsShareATask(t *testing.T) {
 	lab, spec := prepared(t, specOf(t, "demo", "sgd:step=1"))
-	trials := slices.Repeat([]Trial{{Settings: "sgd:step=1"}}, 100)
+	trials := slices.Repeat([]Trial{{Stage: Tuning, Settings: "sgd:step=1"}}, 100)
 	tasks := func(epochs float64) int {
 		spec.Epochs = epochs
 		return bench{lab: lab, spec: spec}.tasksFor(trials)

@@ -7,11 +7,14 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // Trials are grouped so that a task lasts long enough to be worth scheduling. Their length is
@@ -23,21 +26,22 @@ const (
 
 // batchFile is the trials of one job array, with all that a task needs to run its share.
 type batchFile struct {
-	Version int       `toml:"version"`
-	Sweep   string    `toml:"sweep"`
-	Metric  Metric    `toml:"metric"`
-	Tasks   int       `toml:"tasks"`
-	Race    race.Spec `toml:"race"`
-	Trials  []Trial   `toml:"trial"`
+	Version int     `toml:"version"`
+	Sweep   string  `toml:"sweep"`
+	Metric  Metric  `toml:"metric"`
+	Tasks   int     `toml:"tasks"`
+	Race    string  `toml:"race,multiline"` // a saved race, which holds the text of its method files
+	Trials  []Trial `toml:"trial"`
 }
 
 // tasksFor is how many tasks the trials are worth.
 func (b bench) tasksFor(trials []Trial) int {
-	limit, work := budgetOf(b.lab, b.spec), 0.0
+	work := 0.0
 	for _, trial := range trials {
 		settings, _ := solvers.Parse(trial.Settings) // the sweep wrote them
-		batch := float64(settings.Batch(b.lab.Samples()))
-		work += min(limit.iterations, limit.evals/batch) * b.lab.IterationCost(settings)
+		evals := engine.EvalsPerIteration(b.lab.Train.Shape(), settings)
+		limit := partOf(b.budget(), slices.Max(trial.Stage.checkpoints()))
+		work += min(float64(limit.Iterations), limit.Evals/evals) * b.lab.IterationCost(settings)
 	}
 	return int(min(max(math.Ceil(work/workPerSecond/taskSeconds), 1), float64(len(trials))))
 }
@@ -45,13 +49,13 @@ func (b bench) tasksFor(trials []Trial) int {
 // writeBatch saves the trials for an array of tasks, and returns the file's absolute path.
 func (s *Sweep) writeBatch(trials []Trial, tasks int) (string, error) {
 	// A task may start in any folder, and has no use for the optimum.
-	here, err := os.Getwd()
+	spec := s.spec
+	spec.NoGap, spec.Seeds = true, 1
+	saved, err := spec.Marshal("")
 	if err != nil {
 		return "", err
 	}
-	spec := s.spec.From(here)
-	spec.NoGap, spec.Seeds = true, 1
-	text, err := toml.Marshal(batchFile{FormatVersion, s.folder.sweep, s.metric, tasks, spec, trials})
+	text, err := toml.Marshal(batchFile{FormatVersion, s.folder.sweep, s.metric, tasks, string(saved), trials})
 	if err != nil {
 		return "", err
 	}
@@ -85,11 +89,15 @@ func RunTask(ctx context.Context, path string, task int, hooks race.Hooks) error
 	if share, err = store.missing(share); err != nil || len(share) == 0 {
 		return err
 	}
-	// Trials bring their own settings, so the lanes get ones that cost nothing to prepare.
-	for i := range batch.Race.Lanes {
-		batch.Race.Lanes[i].Method, _ = solvers.Parse("sgd:step=1")
+	spec, err := race.Decode(strings.NewReader(batch.Race), "")
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	lab, spec, err := race.Prepare(ctx, batch.Race, hooks)
+	// Trials bring their own settings, so the lanes get ones that cost nothing to prepare.
+	for i := range spec.Lanes {
+		spec.Lanes[i].Method = cheapSettings()
+	}
+	lab, spec, err := race.Prepare(ctx, spec, hooks)
 	if err != nil {
 		return err
 	}

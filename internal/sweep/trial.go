@@ -4,11 +4,15 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
+	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/race"
+	"sgdtui/internal/sweep/search"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // Metric is the loss by which settings are chosen and methods ranked.
@@ -20,31 +24,31 @@ const (
 	ValLoss   Metric = "val_loss"
 )
 
-func (m Metric) column() race.Column {
-	if m == ValLoss {
-		return race.ValLoss
-	}
-	return race.Objective
-}
-
 // Stage says what a trial is for.
 type Stage string
 
 // The stages.
 const (
-	Tuning  Stage = "tune"  // choosing a method's settings
-	Judging Stage = "judge" // running the chosen ones on fresh seeds
+	Scouting Stage = "scout" // a short run, to rule out useless steps
+	Tuning   Stage = "tune"  // choosing a method's settings
+	Judging  Stage = "judge" // running the chosen ones on fresh seeds
 )
 
+// A judged run is measured this often in each of its last doublings of work.
+const checkpointsPerDoubling, judgedDoublings = 4, 10
+
 // checkpoints are the shares of the budget at which a trial is measured. Tuning needs little more
-// than the end. Judging also finds when a target was reached, to within a third of a doubling.
+// than the end. Judging also finds when a target was reached.
 func (s Stage) checkpoints() []float64 {
-	if s == Tuning {
-		return []float64{0.0625, 0.25, 1}
+	switch s {
+	case Scouting:
+		return []float64{search.ScoutShare}
+	case Tuning:
+		return []float64{0.0625, 0.25, 0.5, 1}
 	}
 	shares := []float64{0}
-	for third := -30; third <= 0; third++ {
-		shares = append(shares, math.Exp2(float64(third)/3))
+	for i := -checkpointsPerDoubling * judgedDoublings; i <= 0; i++ {
+		shares = append(shares, math.Exp2(float64(i)/checkpointsPerDoubling))
 	}
 	return shares
 }
@@ -57,20 +61,25 @@ type Trial struct {
 	Seed     int64  `toml:"seed"`
 }
 
-// Result is how a trial ended. A loss is +Inf if it diverged, and NaN stands for what does not apply.
+// Result is how a trial ended. A loss is +Inf if it did not finish, and NaN stands for what does not apply.
 type Result struct {
 	Trial
 	Diverged    bool    `toml:"diverged"`
+	Fault       string  `toml:"fault,omitempty"` // the error with which a method file stopped
+	Kernels     string  `toml:"kernels"`
 	Iterations  int64   `toml:"iterations"`
 	GradEvals   float64 `toml:"grad-evals"`
 	Seconds     float64 `toml:"seconds"`
 	Objective   float64 `toml:"objective"`
 	ValLoss     float64 `toml:"val-loss"`
 	ValAccuracy float64 `toml:"val-accuracy"`
-	// The gradient evaluations spent at each checkpoint, and the metric there.
-	CurveEvals []float64 `toml:"curve-evals"`
-	Curve      []float64 `toml:"curve"`
+	// At each checkpoint: the gradient evaluations spent, and the losses there.
+	Evals      []float64 `toml:"curve-evals"`
+	Objectives []float64 `toml:"curve-objective"`
+	ValLosses  []float64 `toml:"curve-val-loss,omitempty"` // if that is the metric
 }
+
+func (r Result) finished() bool { return !r.Diverged && r.Fault == "" }
 
 func (r Result) loss(metric Metric) float64 {
 	if metric == ValLoss {
@@ -79,12 +88,41 @@ func (r Result) loss(metric Metric) float64 {
 	return r.Objective
 }
 
+func (r Result) curve(metric Metric) []float64 {
+	if metric == ValLoss {
+		return r.ValLosses
+	}
+	return r.Objectives
+}
+
+// searchCurve is the run as a search sees it. Scouts show where steps work at all, whatever the metric.
+func (r Result) searchCurve(metric Metric) search.Curve {
+	if r.Stage == Scouting {
+		metric = Objective
+	}
+	if !(r.loss(metric) < math.Inf(1)) {
+		return nil
+	}
+	return r.curve(metric)
+}
+
+// evalsTo is the work at the first checkpoint that is as low as the target, or +Inf.
+func (r Result) evalsTo(target float64, metric Metric) float64 {
+	at := slices.IndexFunc(r.curve(metric), func(loss float64) bool { return loss <= target })
+	if at < 0 || !r.finished() {
+		return math.Inf(1)
+	}
+	return r.Evals[at]
+}
+
 // bench is all that running a trial takes.
 type bench struct {
 	lab    *race.Lab
 	spec   race.Spec
 	metric Metric
 }
+
+func (b bench) budget() solvers.Budget { return b.spec.Budget(b.lab.Samples()) }
 
 // runAll runs trials on every core, and stores their results in the folder as they come.
 // Finished, which any goroutine may call, hears of each.
@@ -118,17 +156,17 @@ func (b bench) room(trials []Trial) (chan struct{}, error) {
 		if err != nil {
 			return nil, err
 		}
-		largest = max(largest, solvers.Footprint(b.lab.Train.Shape(), settings))
+		largest = max(largest, engine.Footprint(b.lab.Train.Shape(), settings))
 	}
 	for places := parallel.Workers(); ; places /= 2 {
-		if err := solvers.CheckMemory("one trial", largest*int64(places)); err == nil || places == 1 {
+		if err := engine.CheckMemory("one trial", largest*int64(places)); err == nil || places == 1 {
 			return make(chan struct{}, places), err
 		}
 	}
 }
 
 func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
-	result := Result{Trial: trial}
+	result := Result{Trial: trial, Kernels: kernel.Path()}
 	settings, err := solvers.Parse(trial.Settings)
 	if err != nil {
 		return result, err
@@ -137,35 +175,55 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 	if !ok {
 		return result, fmt.Errorf("a trial names lane %d, which this sweep does not have", trial.Lane)
 	}
-	r, err := startRun(ctx, b.lab, lane, settings, trial.Seed)
+	setup, err := setupFor(b.lab, lane, trial.Seed, b.budget())
+	if err != nil {
+		return result, err
+	}
+	solver, err := solvers.New(ctx, setup, settings)
 	if err != nil {
 		return result, err
 	}
 	var row race.Row
-	for _, share := range trial.Stage.checkpoints() {
-		began, from := time.Now(), r.iterations
-		if err := r.advance(ctx, budgetOf(b.lab, b.spec).times(share)); err != nil {
+	for i, share := range trial.Stage.checkpoints() {
+		began, from := time.Now(), solver.Iterations()
+		if err := solver.Run(ctx, partOf(setup.Budget, share)); err != nil {
 			return result, err
 		}
 		result.Seconds += time.Since(began).Seconds()
-		if r.iterations == from && result.Curve != nil {
-			continue
-		}
-		if row, err = b.lab.Measure(ctx, r.Solver); err != nil {
-			return result, err
-		}
-		if result.Diverged = r.Diverged() || !(row[race.Objective] < math.Inf(1)); result.Diverged {
+		if fault := solver.Fault(); fault != nil {
+			result.Fault = fault.Error()
 			break
 		}
-		result.CurveEvals, result.Curve = append(result.CurveEvals, r.Evals()), append(result.Curve, row[b.metric.column()])
+		if i == 0 || solver.Iterations() > from {
+			if row, err = b.lab.Measure(ctx, solver); err != nil {
+				return result, err
+			}
+		}
+		// A judged run may come back, as it does in a race; a search spends no more on it.
+		if row[race.Diverged] == 1 && trial.Stage != Judging {
+			break
+		}
+		result.Evals, result.Objectives = append(result.Evals, solver.Evals()), append(result.Objectives, infIfNaN(row[race.Objective]))
+		if b.metric == ValLoss {
+			result.ValLosses = append(result.ValLosses, infIfNaN(row[race.ValLoss]))
+		}
 	}
-	result.Iterations, result.GradEvals = r.iterations, r.Evals()
+	result.Iterations, result.GradEvals, result.Diverged = solver.Iterations(), solver.Evals(), row[race.Diverged] == 1
 	result.Objective, result.ValLoss, result.ValAccuracy = row[race.Objective], row[race.ValLoss], row[race.ValAccuracy]
-	if result.Diverged {
+	if !result.finished() {
 		result.Objective, result.ValAccuracy = math.Inf(1), math.NaN()
 	}
-	if b.lab.Val != nil && (result.Diverged || math.IsNaN(result.ValLoss)) {
+	if b.lab.Val == nil {
+		result.ValLoss = math.NaN()
+	} else if !result.finished() || math.IsNaN(result.ValLoss) {
 		result.ValLoss = math.Inf(1)
 	}
 	return result, nil
+}
+
+func infIfNaN(loss float64) float64 {
+	if math.IsNaN(loss) {
+		return math.Inf(1)
+	}
+	return loss
 }

@@ -2,20 +2,23 @@ package sweep
 
 import (
 	"context"
-	"math"
 	"sync"
 
 	"gonum.org/v1/gonum/stat"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/race"
+	"sgdtui/internal/sweep/search"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // The size of Tune's search. It is counted in work, never in time, so that the answer is the same
 // on every machine.
 const (
-	quickWork       = 6e8 // multiply-adds for one step size, over all its seeds
+	quickEffort     = 1
+	quickWork       = 4e8 // multiply-adds for one step size, over all its seeds
 	quickIterations = 20_000
 	quickSeeds      = 3
 	quickRows       = 2000 // on which the objective is measured
@@ -29,8 +32,8 @@ const (
 // may be nil, hears the share done.
 func Tune(ctx context.Context, lab *race.Lab, spec race.Spec, progress func(share float64)) ([]solvers.Settings, error) {
 	t := &tuner{
-		lab: lab, seed: spec.Seed, budget: budgetOf(lab, withEpochs(lab, spec)), progress: progress,
-		meter: solvers.NewMeter(lab.Train, solvers.SpreadRows(lab.Samples(), quickRows)),
+		lab: lab, seed: spec.Seed, budget: withEpochs(lab, spec).Budget(lab.Samples()), progress: progress,
+		meter: solvers.NewMeter(lab.Train, engine.SpreadRows(lab.Samples(), quickRows)),
 		done:  make([]float64, len(spec.Lanes)),
 	}
 	tuned := make([]solvers.Settings, len(spec.Lanes))
@@ -48,7 +51,7 @@ type tuner struct {
 	lab    *race.Lab
 	meter  *solvers.Meter
 	seed   int64
-	budget budget
+	budget solvers.Budget
 
 	mu       sync.Mutex
 	done     []float64 // by lane
@@ -70,56 +73,58 @@ func (t *tuner) tune(ctx context.Context, index int, lane race.Lane) (solvers.Se
 	if !present.Method().Has("step") {
 		return present, nil
 	}
-	// The search starts from the automatic step, so its answer does not depend on the present one.
-	automatic, err := t.lab.Resolve(ctx, present.Without("step"))
+	// Options that follow from the step keep their values, so the answer does not depend on the present one.
+	automatic, err := t.lab.ResolveFor(ctx, present.Without("step"), t.budget)
 	if err != nil {
 		return present, err
 	}
-	limit, seeds, err := t.afford(ctx, lane, automatic)
+	setup, err := setupFor(t.lab, lane, t.seed, t.budget)
+	if err != nil {
+		return present, err
+	}
+	limit, seeds, err := t.afford(ctx, setup, automatic)
 	if err != nil || seeds == 0 {
 		return automatic, err
 	}
-	steps := newLadder(automatic.Number("step"), firstSteps)
-	for round := 0; ; round++ {
-		rungs := steps.untried()
-		losses := make([][2]float64, len(rungs)*seeds)
-		err := parallel.Each(len(losses), func(i int) (err error) {
-			defer t.report(index, 1/float64((firstSteps+stepsPerRound)*seeds))
-			losses[i][0], losses[i][1], err = t.try(ctx, lane, withStep(automatic, rungs[i/seeds].step), t.seed+int64(i%seeds), limit)
+	start, err := startingObjective(ctx, t.meter, setup)
+	if err != nil {
+		return present, err
+	}
+	steps, rounds := search.New(search.Space{Variants: 1, Schedules: 1, Seeds: seeds, Effort: quickEffort, Start: start}), search.Rounds()
+	for _, round := range rounds {
+		runs, length := steps.Plan(round), limit
+		if round.Short {
+			length = partOf(limit, search.ScoutShare)
+		}
+		curves := make([]search.Curve, len(runs))
+		err := parallel.Each(len(runs), func(i int) (err error) {
+			defer t.report(index, 1/float64(len(rounds)*len(runs)))
+			curves[i], err = t.try(ctx, lane, withStep(automatic, runs[i].Step), t.seed+int64(runs[i].Seed), length, round.Short)
 			return err
 		})
 		if err != nil {
 			return present, err
 		}
-		for i, loss := range losses {
-			rungs[i/seeds].score.add(loss[0], loss[1])
+		for i, run := range runs {
+			run.Record(curves[i])
 		}
-		if !steps.onEdge() || round == maxWidenings {
-			return withStep(automatic, steps.best().step), nil
-		}
-		steps.grow()
 	}
-}
-
-// withStep is for a method that has a step, and a step from a ladder, so it cannot fail.
-func withStep(settings solvers.Settings, step float64) solvers.Settings {
-	settings, _ = settings.With("step", solvers.FormatNumber(step))
-	return settings
+	return withStep(automatic, steps.Best().Step), nil
 }
 
 // afford says how long each run may be, and on how many seeds: 0 if runs would be too short to
 // tell anything. Only running shows what a method's passes over the data cost, so it tries one.
-func (t *tuner) afford(ctx context.Context, lane race.Lane, settings solvers.Settings) (budget, int, error) {
+func (t *tuner) afford(ctx context.Context, setup solvers.Setup, settings solvers.Settings) (solvers.Budget, int, error) {
 	evals := quickWork / float64(t.lab.Train.Shape().RowCost)
+	limit := t.budget.And(solvers.Budget{Iterations: quickIterations, Evals: evals})
 	if t.lab.IterationCost(settings)*fewestIterations > quickWork {
-		return budget{}, 0, nil
+		return limit, 0, nil
 	}
-	limit := budget{min(t.budget.iterations, quickIterations), min(t.budget.evals, evals)}
-	probe, err := startRun(ctx, t.lab, lane, settings, t.seed)
+	probe, err := solvers.New(ctx, setup, settings)
 	if err == nil {
-		err = probe.advance(ctx, limit)
+		err = probe.Run(ctx, limit)
 	}
-	if err != nil || probe.Evals() >= evals && probe.iterations < fewestIterations {
+	if err != nil || probe.Evals() >= evals && probe.Iterations() < fewestIterations {
 		return limit, 0, err
 	}
 	if t.lab.Problem.WeightsIn != "" {
@@ -128,23 +133,34 @@ func (t *tuner) afford(ctx context.Context, lane race.Lane, settings solvers.Set
 	return limit, int(min(max(evals/max(probe.Evals(), 1), 1), quickSeeds)), nil
 }
 
-// try gives the mean objective near the end of a run, which is steadier than the last one, and
-// the objective early in it.
-func (t *tuner) try(ctx context.Context, lane race.Lane, settings solvers.Settings, seed int64, limit budget) (late, early float64, _ error) {
-	r, err := startRun(ctx, t.lab, lane, settings, seed)
+// try gives the objective early in a run, and its mean near the end, which is steadier than the
+// last one. A scout is measured only at its end.
+func (t *tuner) try(ctx context.Context, lane race.Lane, settings solvers.Settings, seed int64, limit solvers.Budget, scout bool) (search.Curve, error) {
+	setup, err := setupFor(t.lab, lane, seed, t.budget)
 	if err != nil {
-		return 0, 0, err
+		return nil, err
+	}
+	solver, err := solvers.New(ctx, setup, settings)
+	if err != nil {
+		return nil, err
+	}
+	shares := []float64{0.125, 0.8, 0.9, 1}
+	if scout {
+		shares = []float64{1}
 	}
 	var objectives []float64
-	for _, share := range []float64{0.125, 0.8, 0.9, 1} {
-		if err := r.advance(ctx, limit.times(share)); err != nil || r.Diverged() {
-			return math.Inf(1), math.Inf(1), err
+	for _, share := range shares {
+		if err := solver.Run(ctx, partOf(limit, share)); err != nil || solver.Diverged() || solver.Fault() != nil {
+			return nil, err
 		}
-		m, err := t.meter.Measure(ctx, r.Solver)
-		if err != nil {
-			return 0, 0, err
+		m, err := t.meter.Measure(ctx, solver)
+		if err != nil || !number.IsFinite(m.Objective) {
+			return nil, err
 		}
 		objectives = append(objectives, m.Objective)
 	}
-	return stat.Mean(objectives[1:], nil), objectives[0], nil
+	if scout {
+		return objectives, nil
+	}
+	return search.Curve{objectives[0], stat.Mean(objectives[1:], nil)}, nil
 }

@@ -2,15 +2,54 @@ package slurm
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// Queue is the tasks of one name that have not ended.
+// Job is an array. Its ID is empty if there is none, and its cluster if that is the local one.
+type Job struct{ ID, Cluster string }
+
+func (j Job) String() string {
+	if j.Cluster == "" {
+		return j.ID
+	}
+	return j.ID + " on " + j.Cluster
+}
+
+// CancelCommand is what a user types to stop the job.
+func (j Job) CancelCommand() string { return "scancel " + strings.Join(on(j.Cluster, j.ID), " ") }
+
+// Queue is the tasks of one name.
 type Queue struct {
-	Job              string // the ID of their array; empty if there are none
+	Job              Job // whose tasks have not all ended
 	Running, Waiting int
-	Reason           string // why a task waits, as Slurm puts it
+	Reason           string           // why a task waits, as Slurm puts it
+	Limits           map[string]Limit // by job ID, what ended one of its tasks
+}
+
+// Limit is what a task ran out of. Amount is empty if Slurm did not say how much it had.
+type Limit struct{ Resource, Option, Amount string }
+
+func timeLimit(amount string) Limit   { return Limit{"time", "--time", amount} }
+func memoryLimit(amount string) Limit { return Limit{"memory", "--mem", amount} }
+
+func (l Limit) String() string {
+	if l.Amount == "" || l.Amount == "0" {
+		return l.Resource + " limit"
+	}
+	return l.Resource + " limit of " + l.Amount
+}
+
+var memoryKill = regexp.MustCompile(`(?i)detected \d+ oom[-_]kill|exceeded .*memory limit`)
+
+// LimitInLog reads what Slurm adds to the output of a task that it ends. Unlike the queue, which
+// forgets a job after five minutes, a log stays.
+func LimitInLog(log string) (Limit, bool) {
+	if strings.Contains(log, "DUE TO TIME LIMIT") {
+		return timeLimit(""), true
+	}
+	return memoryLimit(""), memoryKill.MatchString(log)
 }
 
 // A task in any other state, such as one that is suspended or being requeued, may yet run.
@@ -18,27 +57,43 @@ var endStates = []string{
 	"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT",
 }
 
-// Look asks for the user's own tasks with the given job name.
-func Look(ctx context.Context, name string) (Queue, error) {
-	// By default squeue leaves out hidden partitions and suspended jobs, and folds waiting tasks into one line.
-	out, err := call(ctx, "", "squeue", "--me", "--name="+name, "--all", "--states=all", "--array", "--noheader", "--format=%F|%T|%r")
-	return parseQueue(out), err
+// Look asks each of the clusters for the user's own tasks with the given job name.
+func Look(ctx context.Context, name string, clusters []string) (Queue, error) {
+	q := Queue{Limits: map[string]Limit{}}
+	for _, cluster := range clusters {
+		// By default squeue leaves out hidden partitions and suspended jobs, and folds waiting tasks into one line.
+		out, err := call(ctx, "", "squeue", on(cluster, "--me", "--name="+name, "--all", "--states=all", "--array", "--noheader", "--format=%F|%T|%r|%l|%m")...)
+		if err != nil {
+			return q, err
+		}
+		q.read(out, cluster)
+	}
+	return q, nil
 }
 
-func parseQueue(listing string) (q Queue) {
+func (q *Queue) read(listing, cluster string) {
 	for line := range strings.Lines(listing) {
-		fields := strings.SplitN(strings.TrimSpace(line), "|", 3)
-		if len(fields) < 3 || slices.Contains(endStates, fields[1]) {
+		line = strings.TrimSpace(line)
+		if name, ok := strings.CutPrefix(line, "CLUSTER: "); ok {
+			cluster = name
+		}
+		var fields [5]string
+		if copy(fields[:], strings.Split(line, "|")) < 3 {
 			continue
 		}
-		q.Job = fields[0]
-		if fields[1] == "RUNNING" || fields[1] == "COMPLETING" {
-			q.Running++
-			continue
-		}
-		if q.Waiting++; fields[2] != "None" {
-			q.Reason = fields[2]
+		id, state, reason, time, memory := fields[0], fields[1], fields[2], fields[3], fields[4]
+		switch {
+		case state == "TIMEOUT":
+			q.Limits[id] = timeLimit(time)
+		case state == "OUT_OF_MEMORY":
+			q.Limits[id] = memoryLimit(memory)
+		case slices.Contains(endStates, state):
+		case state == "RUNNING" || state == "COMPLETING":
+			q.Job, q.Running = Job{id, cluster}, q.Running+1
+		default:
+			if q.Job, q.Waiting = (Job{id, cluster}), q.Waiting+1; reason != "None" {
+				q.Reason = reason
+			}
 		}
 	}
-	return q
 }

@@ -18,9 +18,11 @@ import (
 // call runs one of Slurm's commands and returns what it printed.
 func call(ctx context.Context, stdin, name string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, name, args...)
-	// These variables would hide jobs from squeue, and keep sbatch from returning.
+	// These variables would hide jobs from squeue, and keep sbatch from returning. The other
+	// commands are told their cluster, one at a time.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "SQUEUE_") || strings.HasPrefix(variable, "SBATCH_WAIT=")
+		return strings.HasPrefix(variable, "SQUEUE_") || strings.HasPrefix(variable, "SBATCH_WAIT=") ||
+			name != "sbatch" && strings.HasPrefix(variable, "SLURM_CLUSTERS=")
 	})
 	var stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
@@ -42,6 +44,11 @@ func call(ctx context.Context, stdin, name string, args ...string) (string, erro
 	return "", fmt.Errorf("%s failed: %s", name, cmp.Or(strings.Join(said, "; "), err.Error()))
 }
 
+var silence = regexp.MustCompile(`(?i)timed out|unable to contact|connection (refused|failure|reset)|standby mode|zero bytes were|temporarily|not connected|socket error`)
+
+// IsSilence reports whether a command failed for want of an answer from Slurm's controller.
+func IsSilence(err error) bool { return err != nil && silence.MatchString(err.Error()) }
+
 func notInstalled(name string) error {
 	return fmt.Errorf("there is no %s on the PATH: run this on a Slurm cluster's login node, or leave out --slurm", name)
 }
@@ -56,13 +63,20 @@ func Installed() error {
 	return nil
 }
 
-// ArrayLimit is the most tasks that the cluster takes in one array.
-func ArrayLimit(ctx context.Context) (int, error) {
-	config, err := call(ctx, "", "scontrol", "show", "config")
-	if err != nil {
-		return 0, err
+// ArrayLimit is the most tasks that each of the clusters takes in one array.
+func ArrayLimit(ctx context.Context, clusters []string) (int, error) {
+	var configs string
+	for _, cluster := range clusters {
+		if cluster == "all" {
+			cluster = "" // scontrol takes one cluster
+		}
+		config, err := call(ctx, "", "scontrol", on(cluster, "show", "config")...)
+		if err != nil {
+			return 0, err
+		}
+		configs += config + "\n"
 	}
-	return parseArrayLimit(config)
+	return parseArrayLimit(configs)
 }
 
 // MaxArraySize bounds the indices, which start at 0; max_array_tasks may bound their number further.

@@ -1,6 +1,7 @@
 package slurm
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,23 +24,40 @@ func TestArrayLimit(t *testing.T) {
 }
 
 func TestOnlyTasksThatMayYetRunAreInTheQueue(t *testing.T) {
-	ended := "CLUSTER: big\n7|COMPLETED|None\n7|PREEMPTED|None\n7|TIMEOUT|TimeLimit\n7|CANCELLED|None\n"
-	if got := parseQueue(ended); got != (Queue{}) {
-		t.Errorf("ended tasks give %+v", got)
+	read := func(listing string) string {
+		q := Queue{Limits: map[string]Limit{}}
+		q.read(listing, "")
+		return fmt.Sprint(q)
 	}
-	got := parseQueue("9|RUNNING|None\n9|PENDING|Resources\n9|SUSPENDED|None\n9|REQUEUED|None\n" + ended)
-	if want := (Queue{Job: "9", Running: 1, Waiting: 3, Reason: "Resources"}); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
+	ended := "7|COMPLETED|None|5:00|1G\n7|PREEMPTED|None|5:00|1G\n7|TIMEOUT|TimeLimit|5:00|1G\n8|OUT_OF_MEMORY|OutOfMemory|5:00|1G\n"
+	if got := read(ended); got != "{ 0 0  map[7:time limit of 5:00 8:memory limit of 1G]}" {
+		t.Errorf("ended tasks give %s", got)
+	}
+	if got := read("CLUSTER: big\n9|RUNNING|None\n9|PENDING|Resources\n9|SUSPENDED|None\n9|REQUEUED|None\n7|CANCELLED|None\n"); got != "{9 on big 1 3 Resources map[]}" {
+		t.Errorf("live tasks give %s", got)
 	}
 }
 
 func TestCheckOptions(t *testing.T) {
 	for options, refused := range map[string]bool{
-		"-p short --time=5 -A lab --wait-all-nodes=1 --account=x": false,
-		"--array=1-3": true, "-p x -Jname": true, "--job-name x": true, "--wait": true, "-M other": true, "short": true,
+		"-p short --time=5 -A lab --wait-all-nodes=1 --account=x -M other --qos=a -pWide --tmp 1G": false,
+		"--array=1-3": true, "-p x -Jname": true, "--job-name x": true, "--wait": true, "short": true,
+		"--arr=1-3": true, "--job=x": true, "--test": true, "-HW": true, "-vJ x": true, "--quiet": true,
 	} {
 		if err := CheckOptions(strings.Fields(options)); (err != nil) != refused {
 			t.Errorf("%s: %v", options, err)
+		}
+	}
+}
+
+func TestClusters(t *testing.T) {
+	t.Setenv("SBATCH_CLUSTERS", "env")
+	t.Setenv("SLURM_CLUSTERS", "")
+	for options, want := range map[string]string{
+		"-p x --cluster-constraint=y": "env", "--cluster=x": "x", "--clusters b,a": "a b", "-M x": "x", "-HMx": "x", "-M x --cluster y": "y",
+	} {
+		if got := strings.Join(Clusters(strings.Fields(options)), " "); got != want {
+			t.Errorf("%s: got %q, want %q", options, got, want)
 		}
 	}
 }

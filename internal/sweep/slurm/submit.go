@@ -19,46 +19,20 @@ type Array struct {
 	Options []string // the user's own, for sbatch
 }
 
-// reserved are the options of sbatch that would keep an array from being followed, and why.
-var reserved = []struct{ long, short, why string }{
-	{"--array", "-a", "give --tasks N instead"},
-	{"--job-name", "-J", "the name is how a sweep finds its jobs again"},
-	{"--clusters", "-M", "set SLURM_CLUSTERS instead, which squeue reads too"},
-	{"--wait", "-W", "a sweep waits unless given --detach"},
-	{"--wrap", "", "a sweep writes its own script"},
-	{"--test-only", "", "a sweep needs its jobs to run"},
-}
-
-// CheckOptions refuses those of the user's options for sbatch that clash with Submit's.
-func CheckOptions(options []string) error {
-	if len(options) > 0 && !strings.HasPrefix(options[0], "-") {
-		return fmt.Errorf("%q is not an option for sbatch: give options such as --partition=short", options[0])
-	}
-	for _, option := range options {
-		name, _, _ := strings.Cut(option, "=")
-		for _, r := range reserved {
-			if name == r.long || r.short != "" && strings.HasPrefix(option, r.short) {
-				return fmt.Errorf("%s cannot be passed to sbatch: %s", r.long, r.why)
-			}
-		}
-	}
-	return nil
-}
-
 // With --parsable, sbatch prints the job's ID and perhaps ";cluster". A site's wrapper may say more.
-var jobID = regexp.MustCompile(`(?m)^(\d+)(;.*)?$`)
+var jobID = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?\s*$`)
 
-// Submit queues the array and returns its job ID.
-func Submit(ctx context.Context, a Array) (string, error) {
+// Submit queues the array. After an error that [IsSilence], it may have been queued all the same.
+func Submit(ctx context.Context, a Array) (Job, error) {
 	out, err := call(ctx, a.script(), "sbatch", a.arguments()...)
 	if err != nil {
-		return "", err
+		return Job{}, err
 	}
 	match := jobID.FindStringSubmatch(out)
 	if match == nil {
-		return "", fmt.Errorf("sbatch gave no job ID, but %q: check the options passed to it", strings.TrimSpace(out))
+		return Job{}, fmt.Errorf("sbatch gave no job ID, but %q", strings.TrimSpace(out))
 	}
-	return match[1], nil
+	return Job{match[1], match[2]}, nil
 }
 
 // Log is the file that holds a task's output, unless the user's options send it elsewhere.

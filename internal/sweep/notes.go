@@ -1,0 +1,104 @@
+package sweep
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"sgdtui/internal/format"
+)
+
+// Budget says how long each full trial was.
+func (o *Outcome) Budget() string {
+	if o.Winners.Iters != nil {
+		return format.Count(*o.Winners.Iters) + " iterations"
+	}
+	return sixDigits(o.Winners.Epochs) + " epochs"
+}
+
+// Seeds says which seeds were used for what.
+func (o *Outcome) Seeds() string {
+	first, count := o.Winners.Seed, o.Winners.Seeds
+	return fmt.Sprintf("Settings were chosen on %s and judged on %s.", seedRange(first-int64(count), count), seedRange(first, count))
+}
+
+func seedRange(first int64, count int) string {
+	if count == 1 {
+		return fmt.Sprintf("seed %d", first)
+	}
+	return fmt.Sprintf("seeds %d–%d", first, first+int64(count)-1)
+}
+
+// Legend says how to read the table.
+func (o *Outcome) Legend() []string {
+	lines := []string{fmt.Sprintf("± is a %g%% interval. Methods tie unless a paired test separates them, with Holm's correction for the number of pairs.", 100*Confidence)}
+	if seeds := o.Winners.Seeds; seeds == 1 {
+		lines = []string{"One seed gives no interval and separates no methods: give --seeds 5 or more."}
+	} else if seeds < FewestSeeds {
+		lines = []string{fmt.Sprintf("± is a %g%% interval. Two seeds separate no methods: give --seeds 5 or more.", 100*Confidence)}
+	}
+	if slices.ContainsFunc(o.Standings, func(s Standing) bool { return s.EpochsToTarget < math.Inf(1) }) {
+		lines = append(lines, fmt.Sprintf("“to target” is the median number of epochs until %s.", o.level(o.Target, o.Metric)))
+	} else if !math.IsNaN(o.Target) {
+		lines = append(lines, fmt.Sprintf("No method reaches %s on most seeds.", o.level(o.Target, o.Metric)))
+	}
+	if slices.ContainsFunc(o.Standings, Standing.Converged) {
+		lines = append(lines, fmt.Sprintf("Methods that converge, to %s on every seed, are ranked by the epochs that this took.", o.level(o.Bottom, Objective)))
+	}
+	return lines
+}
+
+// level words a value of a metric, as a gap where that is known.
+func (o *Outcome) level(value float64, metric Metric) string {
+	if metric == Objective && !math.IsNaN(o.Optimum) {
+		return "gap ≤ " + format.Number(value-o.Optimum)
+	}
+	return fmt.Sprintf("%s ≤ %s", metric, sixDigits(value))
+}
+
+// Cautions are what a reader must know before citing the ranking.
+func (o *Outcome) Cautions() (cautions []string) {
+	if winners, best := o.overfitters(); winners != nil {
+		withLoss := func(s Standing) string { return fmt.Sprintf("%s (%s)", s.Name(), format.Number(s.ValLoss.Mean)) }
+		var names []string
+		for _, s := range winners {
+			names = append(names, withLoss(s))
+		}
+		cautions = append(cautions, fmt.Sprintf("%s %s first by objective, but among the worst by validation loss, where %s is best",
+			strings.Join(names, " and "), []string{"ranks", "rank"}[min(len(names), 2)-1], withLoss(best)))
+	}
+	if counts := kernelsOf(o.Results); len(counts) > 1 {
+		var parts []string
+		for _, name := range slices.Sorted(maps.Keys(counts)) {
+			parts = append(parts, fmt.Sprintf("%s on %s", format.Count(counts[name]), format.PlainText(name)))
+		}
+		cautions = append(cautions, fmt.Sprintf("the trials ran on different kernels (%s), which round differently, so no one machine repeats them all", strings.Join(parts, ", ")))
+	}
+	var tried []int
+	for _, s := range o.Standings {
+		if s.Sensitivity != nil {
+			tried = append(tried, s.Tried)
+		}
+		if s.OnEdge && s.Rank > 0 {
+			cautions = append(cautions, fmt.Sprintf("the step of %s is on the edge of those tried, and one beyond it may be better", s.Name()))
+		}
+	}
+	if tried != nil && slices.Min(tried) != slices.Max(tried) {
+		cautions = append(cautions, fmt.Sprintf("the grid of steps gave some methods %d settings and others %d", slices.Min(tried), slices.Max(tried)))
+	}
+	return cautions
+}
+
+// Faults has a line for each method file that stopped with an error, in any trial.
+func (o *Outcome) Faults() (faults []string) {
+	for _, s := range o.Standings {
+		stopped := slices.DeleteFunc(slices.Clone(o.Results), func(r Result) bool { return r.Lane != s.Lane || r.Fault == "" })
+		if len(stopped) > 0 {
+			last := stopped[len(stopped)-1]
+			faults = append(faults, fmt.Sprintf("%s stopped in %s: %s", s.Name(), format.Counted(len(stopped), "trial"), format.PlainText(last.Fault)))
+		}
+	}
+	return faults
+}

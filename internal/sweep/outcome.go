@@ -1,0 +1,123 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"sgdtui/internal/race"
+	"sgdtui/internal/sweep/search"
+	"sgdtui/solvers"
+)
+
+// Outcome is a finished sweep.
+type Outcome struct {
+	Metric    Metric
+	Standings []Standing // best first
+	// Target is the value of the metric to which EpochsToTarget counts. Unless the plan gives it, it
+	// is the lowest that every ranked method reaches on most seeds, and NaN if none is ranked.
+	Target float64
+	// Optimum is the least objective that there is, or NaN if that is not known. Gaps below
+	// Precision cannot be told apart.
+	Optimum, Precision float64
+	// Bottom is the objective at or below which a run has converged, or NaN if nothing shows it.
+	Bottom float64
+	// Winners is the race of the best settings on the fresh seeds. It repeats the judging runs.
+	Winners race.Spec
+	Results []Result // of every trial, in the order of trials.csv
+	Samples int      // training rows
+}
+
+// Gap is how far an objective lies above the optimum, or NaN if that is not known.
+func (o *Outcome) Gap(objective float64) float64 {
+	if math.IsNaN(o.Optimum) {
+		return math.NaN()
+	}
+	return max(objective-o.Optimum, o.Precision)
+}
+
+// ByGap reports whether methods are compared by their gaps.
+func (o *Outcome) ByGap() bool { return o.Metric == Objective && !math.IsNaN(o.Optimum) }
+
+// Verdict is a standing in one word.
+type Verdict string
+
+// The verdicts. Methods with the last two have no rank.
+const (
+	Best     Verdict = "best"
+	Tie      Verdict = "tie"
+	Behind   Verdict = "behind"
+	Diverged Verdict = "diverged" // on most seeds
+	Failed   Verdict = "failed"   // a method file stopped with an error
+)
+
+// Standing is how one method did with its best settings.
+type Standing struct {
+	Rank     int // shared by methods that tie with the first of their group; 0 if it has none
+	Lane     int
+	Settings solvers.Settings
+	Chosen   string // the options that the sweep chose
+	TiedWith []int  // the lanes that the paired comparison cannot separate from this one
+
+	// These are over the fresh seeds on which it did not diverge.
+	Objective, Gap, ValLoss, ValAccuracy Estimate
+	// EpochsToTarget is the median work to reach the outcome's target; +Inf if most seeds never do.
+	EpochsToTarget float64
+	// EpochsToConverge is the median work to reach the outcome's bottom; NaN unless every run ends there.
+	EpochsToConverge float64
+	Diverged         int    // of the fresh seeds
+	Fault            string // the first error on them
+
+	Tried  int  // settings
+	OnEdge bool // its step is the smallest or largest tried
+	// Sensitivity is how the chosen settings did at each step, on the first so many tuning seeds.
+	Sensitivity      []search.Point
+	SensitivitySeeds int
+
+	results []Result // on the fresh seeds
+}
+
+// Converged reports whether every run ended at the bottom.
+func (s Standing) Converged() bool { return !math.IsNaN(s.EpochsToConverge) }
+
+// Verdict is the standing in one word.
+func (s Standing) Verdict() Verdict {
+	switch {
+	case s.Fault != "":
+		return Failed
+	case !s.ranked():
+		return Diverged
+	case len(s.TiedWith) > 0:
+		return Tie
+	case s.Rank == 1:
+		return Best
+	}
+	return Behind
+}
+
+func (s Standing) ranked() bool { return s.Fault == "" && 2*s.Diverged <= len(s.results) }
+
+func (s *Sweep) outcome(ctx context.Context, standings []Standing, tuning []Result) (*Outcome, error) {
+	o := &Outcome{Metric: s.metric, Standings: standings, Optimum: math.NaN(), Winners: s.spec, Results: tuning, Samples: s.lab.Samples()}
+	o.Winners.Seed, o.Winners.Lanes = s.firstSeed(Judging), slices.Clone(s.spec.Lanes)
+	for i, standing := range standings {
+		o.Winners.Lanes[i].Method, o.Results = standing.Settings, append(o.Results, standing.results...)
+	}
+	// Within a lane, trials stay in the order of their rounds.
+	slices.SortStableFunc(o.Results, func(a, b Result) int { return cmp.Compare(a.Lane, b.Lane) })
+	if best, _ := s.lab.Optimum(ctx); best != nil {
+		o.Optimum, o.Precision = best.Value, best.Precision
+	}
+	o.rank(s.reach)
+	return o, ctx.Err()
+}
+
+// kernelsOf counts the results by the kernels that computed them.
+func kernelsOf(results []Result) map[string]int {
+	counts := map[string]int{}
+	for _, r := range results {
+		counts[r.Kernels]++
+	}
+	return counts
+}
