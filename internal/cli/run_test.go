@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"sgdtui/data"
 	"sgdtui/solvers"
@@ -184,4 +186,44 @@ func TestAutomaticStepsSuitWideSparseData(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestLanesHaveTheirOwnLabelAndSampling(t *testing.T) {
+	const flags = "--data logistic --iters 20 "
+	ends := lastRows(runRows(t, flags+`-m sgd:step=0.1,label==A1,sampling=shuffle -m sgd:step=0.1,label="a,b"`))
+	shuffled := runRows(t, flags+"--sampling shuffle -m sgd:step=0.1")
+	first, second := ends[[2]string{"1", "5000"}], ends[[2]string{"2", "5000"}]
+	if first["label"] != "'=A1" || second["label"] != "a,b" || first["variance_sampled"] != "false" {
+		t.Errorf("the lanes end on %v and %v", first, second)
+	}
+	if want := shuffled[len(shuffled)-1]["objective"]; first["objective"] != want || second["objective"] == want {
+		t.Errorf("the objectives are %s and %s, and shuffling gives %s", first["objective"], second["objective"], want)
+	}
+}
+
+func TestListFindsMethodsAndPrintsEach(t *testing.T) {
+	if found := succeed(t, "list", "methods", "--search", "VARIANCE saga"); !strings.Contains(found, "saga: ") || strings.Contains(found, "adam") {
+		t.Errorf("the search finds:\n%s", found)
+	}
+	for _, m := range solvers.Methods() {
+		if text := succeed(t, "list", "methods", m.Name); text != m.Source && (m.Source != "" || !strings.Contains(text, strings.TrimSpace(m.Equations))) {
+			t.Errorf("%s is printed as:\n%s", m.Name, text)
+		}
+	}
+}
+
+func TestALongWaitShowsProgressWithNoFurtherCall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log strings.Builder
+		status := newProgress(&log)
+		for _, wait := range []time.Duration{900 * time.Millisecond, 1100 * time.Millisecond} {
+			status.show(wait.String(), -1)
+			time.Sleep(wait)
+			status.clear()
+			time.Sleep(time.Minute)
+		}
+		if log.String() != "1.1s, 1 s\n" {
+			t.Errorf("the log is %q", &log)
+		}
+	})
 }

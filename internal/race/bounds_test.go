@@ -147,21 +147,22 @@ func TestABoundFollowsEdits(t *testing.T) {
 func TestNoBoundWhereAConditionFails(t *testing.T) {
 	convex := problems["logistic"]
 	for why, settings := range map[string]string{
-		"gd's step":          convex + lane("gd:step=5"),
-		"sgd's step":         convex + lane("sgd:step=5"),
-		"β below 1/c":        convex + lane("sgd-ds:step=0.1,tau=10"),
-		"warm-up":            convex + lane("sgd:step=0.1,warmup=50"),
-		"another schedule":   convex + lane("sgd:step=0.1,schedule=cosine"),
-		"shuffling":          convex + "sampling = 'shuffle'\n" + lane("sgd:step=0.1"),
-		"a penalty":          convex + "penalty = 'l1=0.01'\n" + lane("sgd:step=0.1"),
-		"the hinge":          convex + "loss = 'hinge'\n" + lane("sgd:step=0.1"),
-		"the norm test":      convex + lane("dynamic:step=0.1,rule=norm"),
-		"svrg's option a":    convex + lane("svrg:step=0.005,batch=1,inner=5000"),
-		"svrg's short cycle": convex + lane("svrg:step=0.005,batch=1,inner=5,option=b"),
-		"saga's batch":       convex + lane("saga:step=0.001,batch=2"),
-		"saga's step":        convex + lane("saga:step=0.1,batch=1"),
-		"no theorem":         convex + lane("adam"),
-		"relu":               "activation = 'relu'\n" + lane("sgd:step=0.001"),
+		"gd's step":            convex + lane("gd:step=5"),
+		"sgd's step":           convex + lane("sgd:step=5"),
+		"β below 1/c":          convex + lane("sgd-ds:step=0.1,tau=10"),
+		"warm-up":              convex + lane("sgd:step=0.1,warmup=50"),
+		"another schedule":     convex + lane("sgd:step=0.1,schedule=cosine"),
+		"shuffling":            convex + "sampling = 'shuffle'\n" + lane("sgd:step=0.1"),
+		"the lane's shuffling": convex + lane("sgd:step=0.1,sampling=shuffle"),
+		"a penalty":            convex + "penalty = 'l1=0.01'\n" + lane("sgd:step=0.1"),
+		"the hinge":            convex + "loss = 'hinge'\n" + lane("sgd:step=0.1"),
+		"the norm test":        convex + lane("dynamic:step=0.1,rule=norm"),
+		"svrg's option a":      convex + lane("svrg:step=0.005,batch=1,inner=5000"),
+		"svrg's short cycle":   convex + lane("svrg:step=0.005,batch=1,inner=5,option=b"),
+		"saga's batch":         convex + lane("saga:step=0.001,batch=2"),
+		"saga's step":          convex + lane("saga:step=0.1,batch=1"),
+		"no theorem":           convex + lane("adam"),
+		"relu":                 "activation = 'relu'\n" + lane("sgd:step=0.001"),
 	} {
 		if count := run(t, "iters = 10\n"+settings).bounded(); count > 0 {
 			t.Errorf("despite %s, %d rows have a bound", why, count)
