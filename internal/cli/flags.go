@@ -115,11 +115,12 @@ func (f *raceFlags) addModelFlags() {
 
 func (f *raceFlags) addLaneFlags() {
 	set, start := f.set, race.Default()
-	methods := set.StringArrayP("method", "m", nil, "one lane, `NAME:key=value,...`; repeat it (default sgd, sgd-ds, saga, asgd)")
+	methods := set.StringArrayP("method", "m", nil, "one lane, `NAME:key=value,...`, where NAME may be FILE.star; repeat it (default sgd, sgd-ds, saga, asgd)")
 	f.changes = append(f.changes, flagChange{"method", func(s *race.Spec) (err error) {
 		lanes := make([]solvers.Settings, len(*methods))
+		s.MethodFiles = nil
 		for i, text := range *methods {
-			if lanes[i], err = solvers.Parse(text); err != nil {
+			if *s, lanes[i], err = s.ParseMethod(text); err != nil {
 				return err
 			}
 		}

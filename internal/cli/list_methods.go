@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/race"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -75,9 +76,16 @@ func optionLine(o engine.Option) string {
 // showMethod prints a built-in method as a method file, or else its equations. Of a user's file it
 // prints what the file declares.
 func showMethod(out io.Writer, name string) error {
-	m, err := solvers.Lookup(name)
+	spec, settings, err := race.Default().ParseMethod(name)
 	if err != nil {
 		return usageError{err}
+	}
+	m := settings.Method()
+	if len(spec.MethodFiles) > 0 {
+		if _, _, err := spec.Reloaded(spec.MethodFiles[0].Path); err != nil {
+			return err
+		}
+		return printColumns(out, methodLines(m))
 	}
 	if m.Source != "" {
 		_, err := io.WriteString(out, m.Source)

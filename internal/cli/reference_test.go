@@ -3,7 +3,6 @@ package cli
 import (
 	"encoding/json"
 	"math"
-	"strings"
 	"testing"
 )
 
@@ -20,9 +19,6 @@ func TestReferenceTrajectories(t *testing.T) {
 	}
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
-			if strings.HasPrefix(c.Name, "library/") || strings.HasPrefix(c.Name, "files/") {
-				t.Skip("the engine does not have these methods yet")
-			}
 			byIteration := map[float64]row{}
 			for _, r := range parseRows(t, succeed(t, c.Args...)) {
 				byIteration[r.number("iteration")] = r

@@ -227,3 +227,16 @@ func TestALongWaitShowsProgressWithNoFurtherCall(t *testing.T) {
 		}
 	})
 }
+
+func TestAFaultyMethodFileFailsTheRunAndNotTheOtherLanes(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "bad.star", "def step(s):\n    s.w = s.w ** 2\n")
+	status, _, said := call("", strings.Fields("run --iters 9 -m bad.star:beta=1 -m sgd --out rows.csv")...)
+	ends := lastRows(parseRows(t, read(t, "rows.csv")))
+	if status != 1 || !strings.Contains(said, "lane 1: bad.star:2: ") || !strings.Contains(said, "pow") {
+		t.Errorf("status %d: %s", status, said)
+	}
+	if !strings.HasPrefix(ends[[2]string{"1", "5000"}]["event"], "error: bad.star:2: ") || ends[[2]string{"2", "5000"}]["iteration"] != "9" {
+		t.Errorf("the lanes end on %v", ends)
+	}
+}

@@ -25,6 +25,10 @@ func (s *Spec) paths() []*string {
 	if s.WeightsIn != "" {
 		paths = append(paths, &s.WeightsIn)
 	}
+	s.MethodFiles = slices.Clone(s.MethodFiles)
+	for i := range s.MethodFiles {
+		paths = append(paths, &s.MethodFiles[i].Path)
+	}
 	return paths
 }
 

@@ -89,6 +89,9 @@ func (lab *Lab) resolveLane(ctx context.Context, spec Spec, lane *Lane) (err err
 		}
 		return settings.Pinned("batch"), nil
 	}
+	if defaulted, err := spec.withDefaults(lane.Method); err == nil && defaulted.Text("step") == engine.Auto {
+		lane.autoStep = true
+	}
 	if lane.Method, err = resolve(lane.Method, 0); err != nil {
 		return err
 	}

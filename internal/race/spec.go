@@ -43,6 +43,8 @@ type Spec struct {
 	// LastLane is the highest lane number used so far.
 	LastLane int    `toml:"last-lane,omitempty"`
 	Lanes    []Lane `toml:"lane"`
+	// MethodFiles is saved by Marshal, with the text of every version that the lanes use.
+	MethodFiles []MethodFile `toml:"-"`
 
 	hurried      bool // GapEpochs, if it is 0, is to be the race's own epochs
 	fromVersion1 bool // what is left to defaults takes those of version 1
@@ -100,6 +102,8 @@ type Lane struct {
 	// WeightsOf picks this lane's start from a weights file that holds several; 0 means Number.
 	WeightsOf int    `toml:"weights-of,omitempty"`
 	Edits     []Edit `toml:"edit,omitempty"`
+
+	autoStep bool // the step of Method was found, not given
 }
 
 // Edit changes a lane once it has done Iteration iterations.
