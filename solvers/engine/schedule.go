@@ -32,6 +32,13 @@ func (s Settings) Schedule() Schedule {
 
 // At is the step of iteration k, counted from 1.
 func (s *Schedule) At(k int64) float64 {
+	if s.Kind == Fixed && s.Warmup == 0 { // inlined, since a small iteration costs little more than a call
+		return s.Step
+	}
+	return s.varying(k)
+}
+
+func (s *Schedule) varying(k int64) float64 {
 	alpha, done := s.Step, float64(k-1)
 	switch s.Kind {
 	case Inverse:

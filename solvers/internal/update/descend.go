@@ -35,7 +35,7 @@ func (s *Steps) soon(k int) []int32 {
 func (u *Updater) Descend(ctx context.Context, g objective.Gradients, steps *Steps) (taken int, finite bool, err error) {
 	lazy := Lazy(u.shape, u.penalty, steps.Batch)
 	if u.linear != nil && steps.Batch <= mostLinearBatch && steps.Batch < u.shape.Samples {
-		taken, finite = u.descendLinear(u.linear, steps, lazy)
+		taken, finite = u.descendLinear(steps, lazy)
 		return taken, finite, nil
 	}
 	if len(steps.Alphas) > 1 || u.memory != nil {

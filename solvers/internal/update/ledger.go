@@ -81,13 +81,19 @@ func (u *Updater) catchUp(features []int32) {
 	if u.onlyShrinks() {
 		return
 	}
-	if u.sum != nil || u.drift == nil {
+	if u.sum != nil {
 		u.settle(u.w, u.sum, features, true)
 		return
 	}
-	l, lambda := u.ledger, u.threshold
+	l, drift := u.ledger, u.drift
+	if drift == nil {
+		if u.noDrift == nil {
+			u.noDrift = make([]float64, len(u.w))
+		}
+		drift = u.noDrift
+	}
 	for {
-		features = features[kernel.CatchUp(u.w, u.drift, l.stamp, l.reach, lambda, features, u.shape.Width):]
+		features = features[kernel.CatchUp(u.w, drift, l.stamp, l.reach, u.threshold, features, u.shape.Width):]
 		if len(features) == 0 {
 			return
 		}
@@ -131,17 +137,25 @@ func (u *Updater) settleAll(w, sum []float64) {
 func (u *Updater) settle(w, sum []float64, features []int32, stamp bool) {
 	l, width, lambda := u.ledger, u.shape.Width, u.threshold
 	now := l.steps()
+	if sum != nil && u.drift == nil && lambda == 0 { // the stored weights stood still
+		mass, stamps := l.mass[:now+1], l.stamp
+		for _, feature := range features {
+			missed := mass[now] - mass[stamps[feature]]
+			if stamp {
+				stamps[feature] = int32(now)
+			}
+			if width == 1 {
+				sum[feature] += missed * w[feature]
+			} else {
+				kernel.AddScaled(sum[int(feature)*width:][:width], missed, w[int(feature)*width:])
+			}
+		}
+		return
+	}
 	for _, feature := range features {
 		from := int(l.stamp[feature])
 		if stamp {
 			l.stamp[feature] = int32(now)
-		}
-		if at := int(feature) * width; sum != nil && u.drift == nil && lambda == 0 { // the stored weights stood still
-			mass := l.mass[now] - l.mass[from]
-			for j, v := range w[at : at+width] {
-				sum[at+j] += mass * v
-			}
-			continue
 		}
 		for j := int(feature) * width; j < int(feature+1)*width; j++ {
 			drift := 0.0

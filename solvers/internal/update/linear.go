@@ -2,7 +2,6 @@ package update
 
 import (
 	"math"
-	"slices"
 
 	"sgdtui/internal/kernel"
 	"sgdtui/solvers/objective"
@@ -14,68 +13,71 @@ const mostLinearBatch = 32
 // overflow is an output that no fit reaches.
 const overflow = 1e50
 
-// linearBatch is one number for each row of a batch.
-type linearBatch struct{ z, targets, slopes []float64 }
+// linearBatch is some numbers for each row of a batch.
+type linearBatch struct {
+	z, targets, slopes [mostLinearBatch]float64
+	// The multiples of the row that are added to the weights, and to the memory's mean.
+	moves, renewals [mostLinearBatch]float64
+}
 
 // descendLinear is Descend where a sample's gradient is its row times one number. A sample then
 // costs less than the calls between a solver and a model, so this loop reads the rows itself.
-func (u *Updater) descendLinear(model *objective.Linear, steps *Steps, mayBeLazy bool) (taken int, finite bool) {
-	b, features, w := steps.Batch, u.shape.Features, u.w
-	for _, part := range []*[]float64{&u.batch.z, &u.batch.targets, &u.batch.slopes} {
-		*part = slices.Grow((*part)[:0], b)[:b]
-	}
-	z, targets, slopes := u.batch.z, u.batch.targets, u.batch.slopes
+func (u *Updater) descendLinear(steps *Steps, mayBeLazy bool) (taken int, finite bool) {
+	model, b, features, w := u.linear, steps.Batch, u.shape.Features, u.w
+	z, targets, slopes := u.batch.z[:b], u.batch.targets[:b], u.batch.slopes[:b]
+	moves, renewals := u.batch.moves[:b], u.batch.renewals[:b]
 	var remembered []float64
 	if u.memory != nil {
 		remembered = u.memory.Table.(objective.SlopeTable).Slopes()
 	}
 	renews, weight, held := u.renews(), 1/float64(b), 1/float64(u.shape.Samples)
-	if steps.Biased {
-		weight = 0
-	}
 
 	for k, alpha := range steps.Alphas {
-		rows, lazy := steps.batch(k), u.beginLazily(mayBeLazy, alpha)
-		finite = true
+		rows, lazy := steps.batch(k)[:b], u.beginLazily(mayBeLazy, alpha)
 		for i, row := range rows {
-			z[i], targets[i] = u.output(model, row, lazy), model.Targets[row]
-			finite = finite && math.Abs(z[i]) < overflow
+			if targets[i] = model.Targets[row]; lazy && !u.onlyShrinks() {
+				u.catchUp(model.Index[model.Start[row]:model.Start[row+1]])
+			}
 		}
+		u.outputs(z, rows)
 		model.Slope(slopes, z, targets)
+		// While the processor waits for the slopes it can prefetch, and coast along the old mean.
 		if u.shape.Uncached {
-			prefetch(model, features, remembered, steps, k)
+			u.prefetch(remembered, steps, k)
 		}
-		// The processor coasts while it waits for the slopes, so the mean is still the old one.
 		u.coast(alpha, lazy)
 
-		for i, row := range rows { // z becomes each row's share of the step
-			if z[i] = slopes[i]; remembered != nil {
-				z[i] -= remembered[row]
+		finite = true
+		for i, row := range rows {
+			if moves[i] = slopes[i]; remembered != nil {
+				moves[i] -= remembered[row]
+			}
+			moves[i] *= weight
+			finite = finite && math.Abs(z[i]) < overflow
+		}
+		for i := 0; renews && i < b; i++ { // a row drawn twice is renewed once
+			renewals[i], remembered[rows[i]] = held*(slopes[i]-remembered[rows[i]]), slopes[i]
+			if steps.Biased {
+				moves[i] = renewals[i]
 			}
 		}
-		scale := u.point().Scale
-		for i, row := range rows {
-			along, renewal := weight*z[i], 0.0
-			if renews { // a row drawn twice is renewed once
-				renewal, remembered[row] = held*(slopes[i]-remembered[row]), slopes[i]
-				if steps.Biased {
-					along = renewal
-				}
+		for i := 0; features < len(w) && i < b; i++ {
+			if w[features] -= alpha * moves[i]; renews {
+				u.drift[features] += renewals[i]
 			}
-			if features < len(w) {
-				if w[features] -= alpha * along; renews {
-					u.drift[features] += renewal
-				}
+		}
+		times := -alpha
+		if lazy {
+			times /= u.ledger.scale
+			for i := 0; renews && i < b; i++ { // these weights will coast later, along the new mean
+				moves[i] -= renewals[i]
 			}
-			if lazy { // these weights will coast later, along the new mean
-				along -= renewal
-			}
-			if along != 0 {
-				addRow(w[:features], -alpha/scale*along, model, row)
-			}
-			if renews {
-				addRow(u.drift[:features], renewal, model, row)
-			}
+		}
+		if !lazy || !steps.Biased {
+			u.addRows(w[:features], times, rows, moves)
+		}
+		if renews {
+			u.addRows(u.drift[:features], 1, rows, renewals)
 		}
 		if u.finish(alpha, lazy); !finite {
 			return k + 1, false
@@ -84,51 +86,40 @@ func (u *Updater) descendLinear(model *objective.Linear, steps *Steps, mayBeLazy
 	return len(steps.Alphas), true
 }
 
-func (u *Updater) output(model *objective.Linear, row int32, lazy bool) float64 {
-	features := u.shape.Features
-	var z [1]float64
-	if model.Dense != nil {
-		z[0] = kernel.Dot(model.Dense[int(row)*features:][:features], u.w)
-	} else {
-		from, to := model.Start[row], model.Start[row+1]
-		if lazy {
-			u.catchUp(model.Index[from:to])
-		}
-		kernel.SparseAffine(z[:], u.point().Scale, model.Index[from:to], model.Value[from:to], u.w, nil)
-	}
-	if features < len(u.w) {
-		return z[0] + u.w[features]
-	}
-	return z[0]
-}
-
-func addRow(dst []float64, times float64, model *objective.Linear, row int32) {
-	if model.Dense != nil {
-		kernel.AddScaled(dst, times, model.Dense[int(row)*len(dst):][:len(dst)])
+func (u *Updater) outputs(z []float64, rows []int32) {
+	model, weights, bias := u.linear, u.w[:u.shape.Features], u.w[u.shape.Features:]
+	if model.Dense == nil {
+		kernel.SparseAffineRows(z, u.point().Scale, &u.sparse, rows, weights, bias, 1)
 		return
 	}
-	from, to := model.Start[row], model.Start[row+1]
-	kernel.SparseAddOuter(dst, times, model.Index[from:to], model.Value[from:to], []float64{1})
+	for i, row := range rows {
+		if z[i] = kernel.Dot(weights, model.Dense[int(row)*len(weights):]); len(bias) > 0 {
+			z[i] += bias[0]
+		}
+	}
+}
+
+// addRows adds each row to dst, times its multiple and a common factor.
+func (u *Updater) addRows(dst []float64, factor float64, rows []int32, multiples []float64) {
+	if u.linear.Dense == nil {
+		kernel.SparseAddOuterRows(dst, factor, &u.sparse, rows, multiples, 1)
+		return
+	}
+	for i, row := range rows {
+		kernel.AddScaled(dst, factor*multiples[i], u.linear.Dense[int(row)*len(dst):])
+	}
 }
 
 // prefetch asks for what a later step will read. Finding where a sparse row starts misses the
 // cache too, so that is asked for earlier still.
-func prefetch(model *objective.Linear, features int, remembered []float64, steps *Steps, k int) {
-	soon := steps.soon(k)
-	kernel.PrefetchRows(model.Targets, soon, 1)
-	if remembered != nil {
-		kernel.PrefetchRows(remembered, soon, 1)
-	}
+func (u *Updater) prefetch(remembered []float64, steps *Steps, k int) {
+	model, soon := u.linear, steps.soon(k)
 	if model.Dense != nil {
-		kernel.PrefetchRows(model.Dense, soon, features)
-		return
+		kernel.PrefetchRows(model.Dense, soon, u.shape.Features)
+	} else {
+		kernel.PrefetchSparseRows(&u.sparse, steps.soon(max(k-Lookahead/2/steps.Batch, 0)), soon)
 	}
-	for _, row := range soon {
-		kernel.Prefetch(model.Start[row : row+2])
-	}
-	for _, row := range steps.soon(max(k-Lookahead/2/steps.Batch, 0)) {
-		from, to := model.Start[row], model.Start[row+1]
-		kernel.Prefetch(model.Index[from:to])
-		kernel.Prefetch(model.Value[from:to])
+	if kernel.PrefetchRows(model.Targets, soon, 1); remembered != nil {
+		kernel.PrefetchRows(remembered, soon, 1)
 	}
 }

@@ -15,9 +15,11 @@ import (
 
 // Updater owns an iterate. On sparse data the head of w is kept up lazily; see ledger.
 type Updater struct {
-	shape   *objective.Shape
-	linear  *objective.Linear // nil for any other model
-	penalty objective.Penalty
+	shape     *objective.Shape
+	linear    *objective.Linear // nil for any other model
+	sparse    kernel.SparseRows // its rows, if they are sparse
+	penalty   objective.Penalty
+	penalized [][2]int // the stretches of w that l2 shrinks
 	// threshold is the strength with which the penalty acts as l1 on the head, or 0 if it does not.
 	threshold float64
 
@@ -28,15 +30,22 @@ type Updater struct {
 	summed int64
 	ledger *ledger
 
-	// Neither holds anything between steps.
+	// These hold nothing between steps.
 	correction []float64
-	batch      linearBatch
+	noDrift    []float64 // zeros
+	batch      *linearBatch
 }
 
 // New takes over w.
 func New(shape *objective.Shape, linear *objective.Linear, penalty objective.Penalty, w []float64) Updater {
 	penalty.Confine(w, shape)
 	u := Updater{shape: shape, linear: linear, penalty: penalty, w: w}
+	if linear != nil {
+		u.batch, u.sparse = new(linearBatch), kernel.SparseRows{Start: linear.Start, Index: linear.Index, Value: linear.Value}
+	}
+	for from, to := range shape.Penalized(0, shape.Dim) {
+		u.penalized = append(u.penalized, [2]int{from, to})
+	}
 	if penalty.Kind == objective.L1 || penalty.Kind == objective.Group && shape.Width == 1 { // a group of one is an absolute value
 		u.threshold = penalty.Strength
 	}
@@ -82,13 +91,30 @@ func (u *Updater) coast(alpha float64, lazy bool) {
 	if lazy {
 		u.ledger.scale *= shrink
 	}
-	if shrink != 1 {
-		for from, to := range u.shape.Penalized(first, len(u.w)) {
+	for _, part := range u.penalized {
+		from, to := max(part[0], first), part[1]
+		switch {
+		case from >= to || shrink == 1:
+		case u.drift == nil:
 			kernel.ScaleTo(u.w[from:to], shrink, u.w[from:to])
+		default:
+			u.driftFreely(first, from, alpha)
+			kernel.Combine(u.w[from:to], shrink, u.w[from:to], -alpha, u.drift[from:to])
+			first = to
 		}
 	}
 	if u.drift != nil {
-		kernel.AddScaled(u.w[first:], -alpha, u.drift[first:])
+		u.driftFreely(first, len(u.w), alpha)
+	}
+}
+
+func (u *Updater) driftFreely(from, to int, alpha float64) {
+	switch to - from {
+	case 0:
+	case 1: // a lone bias is not worth a call
+		u.w[from] -= alpha * u.drift[from]
+	default:
+		kernel.AddScaled(u.w[from:to], -alpha, u.drift[from:to])
 	}
 }
 
