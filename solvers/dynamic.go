@@ -13,6 +13,7 @@ func init() {
 		Name: "dynamic", Family: engine.Stochastic, Rank: 50, Scheme: engine.GrowingBatch, Prox: true, Cost: "the batch",
 		Summary: "SGD whose batch grows, geometrically or by the norm test",
 		Paper:   "Byrd, Chin, Nocedal and Wu, Sample size selection in optimization methods for machine learning (2012)",
+		Source:  source("dynamic"),
 		Options: engine.BatchOptions(engine.Fixed,
 			Option{Name: "rule", Default: "geometric", Summary: "how the batch grows", Words: []string{"geometric", "norm"}},
 			Option{Name: "growth", Default: engine.Auto, Summary: "the geometric rule's factor for each iteration; auto follows the rate αc", Words: []string{engine.Auto}, Numbers: &engine.Range{Text: "a number from 1 up", Contains: func(x float64) bool { return x >= 1 }}},

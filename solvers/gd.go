@@ -8,6 +8,7 @@ func init() {
 		Name: "gd", Family: engine.WholeSet, Rank: 10, Scheme: engine.PlainStep, Prox: true, Cost: "n",
 		Summary: "batch (proximal) gradient descent",
 		Paper:   "Cauchy, Méthode générale pour la résolution des systèmes d'équations simultanées (1847)",
+		Source:  source("gd"),
 		Options: engine.StepOptions(engine.Fixed),
 		Start:   func(*Iteration) Rule { return engine.Descending{} },
 		Tuning:  engine.Tuning{SafeStep: func(c engine.Smoothness, _ Settings) float64 { return 1 / c.L }},

@@ -11,6 +11,7 @@ func init() {
 		Name: "sag", Family: engine.VarianceReduced, Rank: 20, Cost: "b, and n at first",
 		Summary: "steps along the mean of each sample's last gradient; biased",
 		Paper:   "Schmidt, Le Roux and Bach, Minimizing finite sums with the stochastic average gradient (2017)",
+		Source:  source("sag"),
 		Options: engine.BatchOptions(engine.Fixed),
 		Start:   func(*Iteration) Rule { return sag{saga{engine.Descent{Biased: true}}} },
 		Work:    engine.Work{Table: true, Descends: engine.Always},

@@ -7,6 +7,7 @@ func init() {
 		Name: "saga", Family: engine.VarianceReduced, Rank: 10, Scheme: engine.TableCorrected, Prox: true, Cost: "b, and n at first",
 		Summary: "SGD corrected by a table of each sample's last gradient",
 		Paper:   "Defazio, Bach and Lacoste-Julien, SAGA: a fast incremental gradient method (2014)",
+		Source:  source("saga"),
 		Options: engine.BatchOptions(engine.Fixed),
 		Start:   func(*Iteration) Rule { return saga{} },
 		Work:    engine.Work{Table: true, Descends: engine.Always},

@@ -21,6 +21,7 @@ func init() {
 		},
 	} {
 		m.Family, m.Scheme, m.Prox, m.Cost, m.Work.Descends = engine.Stochastic, engine.PlainStep, true, "b", engine.Always
+		m.Source = source(m.Name)
 		m.Start = func(*Iteration) Rule { return engine.Descending{} }
 		Register(m)
 	}

@@ -12,6 +12,7 @@ func init() {
 		Name: "svrg", Family: engine.VarianceReduced, Rank: 30, Scheme: engine.AnchorCorrected, Prox: true, Cost: "2b, and n each cycle",
 		Summary: "SGD corrected by a full gradient at an anchor",
 		Paper:   "Johnson and Zhang, Accelerating stochastic gradient descent using predictive variance reduction (2013)",
+		Source:  source("svrg"),
 		Options: engine.BatchOptions(engine.Fixed,
 			Option{Name: "inner", Default: engine.Auto, Summary: "iterations in a cycle; auto is 2n/b", Words: []string{engine.Auto}, Numbers: engine.WholeNumbers(1, engine.MaxCount)},
 			Option{Name: "option", Default: "a", Summary: "a cycle ends at its last iterate (a), their mean (b) or a random one (c)", Words: []string{"a", "b", "c"}}),
