@@ -94,4 +94,11 @@ func TestCosineEndsWithTheBudget(t *testing.T) {
 			t.Errorf("with the budget %v the period is %g, want %g", budget, got, want)
 		}
 	}
+	for _, epochs := range []float64{3, 300} {
+		setup.Budget = solvers.Epochs(epochs, 100)
+		s := start(t, setup, "dynamic:step=0.1,schedule=cosine,growth=1.01")
+		if err := s.Run(t.Context(), setup.Budget); err != nil || float64(s.Iterations()) != s.Settings().Number("tau") {
+			t.Errorf("%s ends %g epochs at iteration %d (%v)", s.Settings(), epochs, s.Iterations(), err)
+		}
+	}
 }

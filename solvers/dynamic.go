@@ -24,7 +24,7 @@ func init() {
 			}
 			return geometric{growth: it.Settings().Number("growth")}
 		},
-		Work: engine.Work{Descends: func(s Settings) bool { return s.Text("rule") == "geometric" }},
+		Work: engine.Work{Descends: func(s Settings) bool { return s.Text("rule") == "geometric" }, Iterations: grownIterations},
 		Tuning: engine.Tuning{
 			SafeStep: func(c engine.Smoothness, _ Settings) float64 { return 1 / c.BatchL },
 			// Noise that falls faster than the gap can is wasted work. At the least growth, the batch
@@ -36,11 +36,31 @@ func init() {
 	})
 }
 
+// grownIterations counts the geometric rule's iterations in a budget. The norm test's cannot be
+// foreseen, and count as if its batch never grew.
+func grownIterations(n, b, evals float64, s Settings) float64 {
+	growth := s.Number("growth")
+	if s.Text("rule") != "geometric" || !(growth > 1) {
+		return evals / b
+	}
+	const mostCounted = 1e6
+	k := 0.0
+	for size := b; evals > 0; k, evals = k+1, evals-size {
+		if size = grown(n, b, growth, k); size == n || k == mostCounted {
+			return k + evals/size
+		}
+	}
+	return k
+}
+
+// grown is the batch after k iterations.
+func grown(n, b, growth, k float64) float64 { return min(n, math.Ceil(b*math.Pow(growth, k))) }
+
 // geometric is SGD with bₖ = min(n, ⌈batch·growth^(k−1)⌉).
 type geometric struct{ growth float64 }
 
 func (r geometric) BatchSize(it *Iteration) int {
-	return int(min(float64(it.Shape().Samples), math.Ceil(float64(it.BatchSize())*math.Pow(r.growth, float64(it.K()-1)))))
+	return int(grown(float64(it.Shape().Samples), float64(it.BatchSize()), r.growth, float64(it.K()-1)))
 }
 
 func (r geometric) Step(it *Iteration) error {

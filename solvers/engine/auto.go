@@ -50,7 +50,12 @@ func (setup Setup) iterations(settings Settings) float64 {
 	if !setup.Budget.isFinite() {
 		return 0
 	}
-	return min(float64(setup.Budget.Iterations), math.Ceil(setup.Budget.Evals/EvalsPerIteration(setup.Problem.Shape(), settings)))
+	shape, evals := setup.Problem.Shape(), setup.Budget.Evals
+	count := evals / EvalsPerIteration(shape, settings)
+	if bought := settings.method.Work.Iterations; bought != nil && number.IsFinite(evals) {
+		count = bought(float64(shape.Samples), float64(settings.Batch(shape.Samples)), evals, settings)
+	}
+	return min(float64(setup.Budget.Iterations), math.Ceil(count))
 }
 
 // Resolve checks that the settings suit the setup, and replaces every "auto" by a number.

@@ -16,6 +16,8 @@ import (
 type Work struct {
 	// Evals is the mean charge for an iteration on a set of n with batches of b, if that is not b.
 	Evals func(n, b float64, s Settings) float64
+	// Iterations is how many a budget of so many evals buys, if the charge changes as the run goes on.
+	Iterations func(n, b, evals float64, s Settings) float64
 	// Columns is how many partial derivatives it takes instead, where the model is linear.
 	Columns func(Settings) float64
 	// Vectors counts the vectors that it holds beyond that handful.
