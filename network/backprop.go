@@ -29,13 +29,21 @@ type gradients struct {
 	other      *gradients
 	subtracted bool
 
+	narrow *kernel.Narrow // nil unless the network is narrow
+	// inLanes says that narrow holds the gradients, and onlyInLanes that the factors do not.
+	inLanes, onlyInLanes bool
+
 	size                          int // rows that the slices are cut to
 	gathered, ownTargets, scratch []float64
 	located                       [2]int32 // the last two lone rows hinted at
 }
 
 // NewGradients implements [objective.Problem].
-func (p *Problem) NewGradients() objective.Gradients { return p.newGradients() }
+func (p *Problem) NewGradients() objective.Gradients {
+	g := p.newGradients()
+	g.narrow = p.newNarrow()
+	return g
+}
 
 func (p *Problem) newGradients() *gradients { return p.workspace(p.layers) }
 
@@ -167,6 +175,9 @@ func bounded(values []float64, limit float64) bool {
 }
 
 func (g *gradients) Eval(w objective.Vector, rows []int32) bool {
+	if g.narrow != nil {
+		return g.evalInLanes(w, rows)
+	}
 	g.load(rows)
 	g.forward(w)
 	g.backward(w)
@@ -174,6 +185,7 @@ func (g *gradients) Eval(w objective.Vector, rows []int32) bool {
 }
 
 func (g *gradients) Score() objective.Score {
+	g.unpack()
 	z := g.last().output
 	if _, binary := g.p.loss.(logisticLoss); binary {
 		loss, correct := kernel.LogisticScore(z, g.targets)
@@ -188,6 +200,10 @@ func (g *gradients) Score() objective.Score {
 }
 
 func (g *gradients) AddTo(dst objective.Vector, s float64) {
+	if g.inLanes {
+		g.narrow.AddTo(dst.Values, s)
+		return
+	}
 	for l := range g.layers {
 		f := &g.layers[l]
 		g.addOuter(dst, l, s, f.delta)

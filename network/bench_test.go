@@ -76,13 +76,17 @@ func BenchmarkFullPass(b *testing.B) {
 
 // BenchmarkIteration times a method's steps on networks.
 func BenchmarkIteration(b *testing.B) {
+	lecture := network.Model{Hidden: []int{4, 4}, Activation: network.Sigmoid, Loss: network.Squared}
 	for _, c := range []struct {
 		name, method            string
 		model                   network.Model
 		rows, features, classes int
 		steps                   int64
 	}{
-		{"lecture", "sgd:step=0.5,batch=10", network.Model{Hidden: []int{4, 4}, Activation: network.Sigmoid, Loss: network.Squared}, 800, 3, 2, 2000},
+		{"lecture", "sgd:step=0.5,batch=10", lecture, 800, 3, 2, 2000},
+		{"lecture-saga", "saga:step=0.1,batch=10", lecture, 800, 3, 2, 2000},
+		{"lecture-svrg", "svrg:step=0.1,batch=10", lecture, 800, 3, 2, 2000},
+		{"lecture-dynamic", "dynamic:step=0.1,batch=10,rule=norm", lecture, 800, 3, 2, 100},
 		{"small", "adam:step=0.001,batch=32", network.Model{Hidden: []int{32}, Activation: network.ReLU, Loss: network.Logistic}, 1500, 64, 10, 200},
 		{"image", "adam:step=0.001,batch=64", network.Model{Hidden: []int{128}, Activation: network.ReLU, Loss: network.Logistic}, 10_000, 784, 10, 4},
 	} {

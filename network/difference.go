@@ -7,8 +7,8 @@ import (
 
 // twin returns the workspace for the gradients to be subtracted, on the same rows.
 func (g *gradients) twin() *gradients {
-	if g.other == nil {
-		g.other = g.p.newGradients()
+	if g.unpack(); g.other == nil {
+		g.other = g.p.NewGradients().(*gradients)
 	}
 	g.other.resize(g.size)
 	return g.other
@@ -23,18 +23,25 @@ func (g *gradients) subtractTwin() {
 			kernel.Combine(other.output, 1, f.output, -1, other.output)
 		}
 	}
-	g.subtracted = true
+	g.subtracted, g.inLanes = true, false
 }
 
 func (g *gradients) SubtractAt(w objective.Vector) {
 	twin := g.twin()
 	twin.rows, twin.input, twin.targets = g.rows, g.input, g.targets
-	twin.forward(w)
-	twin.backward(w)
+	if twin.narrow != nil { // the same arithmetic as Eval's, so that equal points cancel exactly
+		twin.evalInLanes(w, g.rows)
+		twin.readLanes()
+	} else {
+		twin.forward(w)
+		twin.backward(w)
+	}
 	g.subtractTwin()
 }
 
 func (g *gradients) Weigh(weights []float64) {
+	g.unpack()
+	g.inLanes = false
 	for l := range g.layers {
 		f := &g.layers[l]
 		kernel.ScaleRows(f.delta, f.delta, weights, f.Units)
@@ -47,6 +54,7 @@ func (g *gradients) Weigh(weights []float64) {
 
 // SumSquares uses ⟨δaᵀ, εbᵀ⟩ = (δ·ε)(a·b). A bias is one more input, always 1.
 func (g *gradients) SumSquares() float64 {
+	g.unpack()
 	m, one := len(g.rows), 1.0
 	if g.p.model.NoBias {
 		one = 0

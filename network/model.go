@@ -28,15 +28,16 @@ type activation struct {
 	gain     float64 // the spread of z at which a starting layer passes on about what it gets
 
 	secondOverFirst inOutput // Φ″/Φ′
+	narrow          kernel.Activation
 }
 
 // inOutput is the function constant + perOutput·a of Φ's output a.
 type inOutput struct{ constant, perOutput float64 }
 
 var activations = map[Activation]activation{
-	Sigmoid: {kernel.Sigmoid, kernel.SigmoidBack, 2, inOutput{1, -2}},
-	Tanh:    {kernel.Tanh, kernel.TanhBack, 1, inOutput{0, -2}},
-	ReLU:    {kernel.ReLU, kernel.ReLUBack, math.Sqrt2, inOutput{}},
+	Sigmoid: {kernel.Sigmoid, kernel.SigmoidBack, 2, inOutput{1, -2}, kernel.SigmoidUnits},
+	Tanh:    {kernel.Tanh, kernel.TanhBack, 1, inOutput{0, -2}, kernel.TanhUnits},
+	ReLU:    {kernel.ReLU, kernel.ReLUBack, math.Sqrt2, inOutput{}, kernel.ReLUUnits},
 }
 
 // Loss names the function ℓ of a sample's outputs and target.

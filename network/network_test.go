@@ -61,7 +61,7 @@ func everyModel(t *testing.T, test func(t *testing.T, p *network.Problem, random
 					}
 					model := network.Model{Activation: activation, Loss: loss, NoBias: random.IntN(3) == 0, L2: 0.1, PenalizeBias: random.IntN(2) == 0}
 					for range depth {
-						model.Hidden = append(model.Hidden, 1+random.IntN(12))
+						model.Hidden = append(model.Hidden, 1+random.IntN(4+8*random.IntN(2))) // many are narrow
 					}
 					set := randomSet(random, 2+random.IntN(30), 1+random.IntN(12), classes, random.IntN(2) == 0)
 					t.Run(fmt.Sprint(model, classes, set.Sparse != nil), func(t *testing.T) {
@@ -121,6 +121,49 @@ func TestFactoredDifferencesMatchWholeVectors(t *testing.T) {
 			g.AddTo(objective.Plain(got), 1)
 			near(t, name, got, want, 1e-13)
 			near(t, name+"'s squares", []float64{g.SumSquares()}, []float64{squares}, 1e-12)
+		}
+	})
+}
+
+func TestLookingAtGradientsLeavesTheirBits(t *testing.T) {
+	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
+		w, rows, g := normal(random, p.Shape().Dim), []int32{1, 0, 1}, p.NewGradients()
+		want, got := meanGradient(p, w, rows), make([]float64, len(w))
+		g.Eval(objective.Plain(w), rows)
+		score := g.Score()
+		g.SumSquares()
+		g.AddTo(objective.Plain(got), 1.0/3)
+		near(t, "the gradient", got, want, 0)
+		near(t, "the loss", []float64{score.Loss}, []float64{p.Score(w, rows).Loss}, 1e-14)
+		if g.SubtractAt(objective.Plain(w)); g.SumSquares() != 0 {
+			t.Errorf("a gradient less itself has squares of %g", g.SumSquares())
+		}
+	})
+}
+
+func TestAWeightCountsARowSoManyTimes(t *testing.T) {
+	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
+		w, g := normal(random, p.Shape().Dim), p.NewGradients()
+		got := make([]float64, len(w))
+		g.Eval(objective.Plain(w), []int32{1, 0})
+		g.Weigh([]float64{2, 1})
+		g.AddTo(objective.Plain(got), 1.0/3)
+		near(t, "the gradient", got, meanGradient(p, w, []int32{1, 0, 1}), 1e-14)
+	})
+}
+
+func TestEvalReportsOverflow(t *testing.T) {
+	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
+		w, g := normal(random, p.Shape().Dim), p.NewGradients()
+		rows := engine.SpreadRows(p.Shape().Samples, p.Shape().Samples)
+		if !g.Eval(objective.Plain(w), rows) {
+			t.Error("ordinary weights overflow")
+		}
+		for _, size := range []float64{1e60, math.NaN()} {
+			w = slices.Repeat([]float64{size}, len(w))
+			if g.Eval(objective.Plain(w), rows) != (floats.Norm(p.Outputs(w, rows), 2) < 1e50) {
+				t.Errorf("the verdict on weights of %g is wrong", size)
+			}
 		}
 	})
 }

@@ -58,7 +58,7 @@ func bind(model Model, layers []Layer, set *data.Set) *Problem {
 	p.allRows = sync.OnceValue(func() []int32 { return engine.SpreadRows(set.Rows(), set.Rows()) })
 	p.gram = sync.OnceValue(func() []float64 { return p.Gram(slices.Repeat([]float64{1}, set.Rows())) })
 	p.spectrum, p.constants = sync.OnceValue(p.findSpectrum), sync.OnceValue(p.findConstants)
-	p.idle.New = func() any { return p.NewGradients() }
+	p.idle.New = func() any { return p.newGradients() }
 	return p
 }
 

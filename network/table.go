@@ -33,6 +33,7 @@ func (t *table) Slopes() []float64 { return t.layers[len(t.layers)-1].delta }
 
 func (t *table) Store(from objective.Gradients) {
 	g := from.(*gradients)
+	g.unpack()
 	for l := range t.layers {
 		kept, f := &t.layers[l], &g.layers[l]
 		kernel.ScatterRows(kept.delta, f.delta, g.rows, f.Units)
