@@ -65,6 +65,8 @@ func TestNewRowsOfATable(t *testing.T) {
 		"mass: filled 1 missing cell with the training rows' median, 7",
 		`site: all zeros for 1 cell whose value training lacked (first: standard input, line 2, "Paris")`,
 	})
+	_, notices = readNew(t, s, "mass,site,tame\n3,Oslo,true\n,,\n")
+	wantLine(t, notices, "every cell is empty (first: standard input, line 3)")
 	for text, want := range map[string]string{
 		"mass,tame\n3,true\n4,true\n":         `lacks the column "site"`,
 		"3,Oslo\n4,Rome\n":                    "has 2 columns and the training data had 5",
@@ -75,6 +77,14 @@ func TestNewRowsOfATable(t *testing.T) {
 	} {
 		_, _, err := s.Encoding.Read(t.Context(), piped(text, Options{}))
 		wantLine(t, []string{fmt.Sprint(err)}, want)
+	}
+}
+
+func TestNumbersAsNamesTakeNoRowForTheHeader(t *testing.T) {
+	s := mustLoad(t, piped("0,1,2\n"+strings.Repeat("5.5,3,1\n2.5,4,0\n", 5), Options{}))
+	for _, text := range []string{"4,2\n1,0\n7,7\n", "1,0\n2,4\n0,1\n7,7\n"} {
+		got, _ := readNew(t, s, text)
+		equal(t, text, got, [][]float64{{4, 2}, {1, 0}, {7, 7}})
 	}
 }
 

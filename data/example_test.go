@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"strings"
 
 	"sgdtui/data"
 )
@@ -37,4 +38,22 @@ func ExampleLoad_builtin() {
 	}
 	fmt.Println(split.Report.Task, split.Train.Rows(), split.Val.Rows(), split.Train.Features)
 	// Output: regress 800 200 5
+}
+
+func ExampleEncoding_Read() {
+	options := data.Options{Source: "testdata/orchard.csv", Scale: data.NoScaling}
+	split, err := data.Load(context.Background(), options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	const picked = "soil,watered,sugar,weight_g\nsand,true,10.5,\n"
+	rows, notices, err := split.Encoding.Read(context.Background(), data.Options{Source: "-", Stdin: strings.NewReader(picked)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(rows.Row(0))
+	fmt.Println(notices[0])
+	// Output:
+	// [160.5 10.5 0 0 1 0 1]
+	// weight_g: filled 1 missing cell with the training rows' median, 160.5
 }

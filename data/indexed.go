@@ -21,7 +21,7 @@ func (j *job) readLIBSVM(inputs []input) (*contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	if rows.Highest < 0 {
+	if len(rows.Index) == 0 {
 		return nil, files[0].Errorf("no row has a feature")
 	}
 	j.chooseIndices(rows)
@@ -47,7 +47,7 @@ func (j *job) chooseIndices(rows *libsvm.Rows) {
 	e.FirstIndex = int(min(1, rows.Lowest))
 	e.Features = int(rows.Highest) - e.FirstIndex + 1
 	j.Decide("LIBSVM text: %s numbered from %d, %s", format.Counted(e.Features, "feature"), e.FirstIndex, format.Counted(len(rows.Index), "non-zero"))
-	if len(rows.Index) > 0 && e.Features > max(freeWidth, len(rows.Index)) {
+	if e.Features > max(freeWidth, len(rows.Index)) {
 		// This keeps a model's size in proportion to the file when indices are hashes.
 		e.Indices = slices.Compact(slices.Sorted(slices.Values(rows.Index)))
 		j.Notice("renumbered the features in order, since only %d of %d occur", len(e.Indices), e.Features)
@@ -80,8 +80,9 @@ func numberingIndices(rows *libsvm.Rows) []int32 {
 	// A count is 0 in one row at most.
 	return slices.DeleteFunc(sparse.storedIn(0, 1), func(index int32) bool {
 		at := func(row int) float64 { return sparse.at(row, index) }
-		return !countsRows(at, n) && !(index == rows.Lowest && n >= convincingRows && isRowNumbers(at, n)) &&
-			!(index == 0 && isKernelSerial(at, n, rows.Highest))
+		numbers := countsRows(at, n) || index == rows.Lowest && n >= convincingRows && isRowNumbers(at, n) ||
+			index == 0 && isKernelSerial(at, n, rows.Highest)
+		return !numbers
 	})
 }
 

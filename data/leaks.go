@@ -20,9 +20,12 @@ func repeatsLabel(at func(row int) float64, numeric bool, rows labelled) bool {
 		return numeric && isTargetRescaled(at, rows)
 	}
 	classOf, valueOf := map[float64]float64{}, map[float64]float64{}
-	exceptions := 0
+	exceptions, agreed := 0, [2]float64{math.NaN()}
 	for k, row := range rows.rows {
 		x, y := at(int(row)), rows.targets[k]
+		if agreed == [2]float64{x, y} {
+			continue // spares the maps where both are nearly constant
+		}
 		class, knownValue := classOf[x]
 		_, knownClass := valueOf[y]
 		switch {
@@ -32,6 +35,8 @@ func repeatsLabel(at func(row int) float64, numeric bool, rows labelled) bool {
 			if exceptions++; exceptions > k/100+2 {
 				return false
 			}
+		default:
+			agreed = [2]float64{x, y}
 		}
 	}
 	// A rare class could otherwise consist of exceptions.

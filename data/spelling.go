@@ -93,7 +93,7 @@ func (c *column) numberLevels(words []word) {
 	slices.Sort(present)
 	slices.Sort(missing)
 	present = slices.Compact(present)
-	c.levels, c.firstMissing = append(present, slices.Compact(missing)...), len(present)
+	c.levels, c.firstMissing = slices.Concat(present, slices.Compact(missing)), len(present)
 	places := make(map[string]int, len(c.levels))
 	for at, level := range c.levels {
 		places[level] = at

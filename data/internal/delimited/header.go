@@ -197,6 +197,9 @@ func namingRecord(sample []record, names []string) int {
 	if len(names) == 0 {
 		return -1
 	}
+	if !slices.ContainsFunc(names, func(name string) bool { return !cell.IsNumber(name) }) {
+		sample = sample[:min(1, len(sample))] // a later row may hold these numbers by chance
+	}
 	return slices.IndexFunc(sample, func(r record) bool {
 		if len(r.cells) < len(names) {
 			return false

@@ -28,7 +28,7 @@ func (t *Table) parse(j *source.Job, asText []bool) error {
 		t.Numbers = hugepage.Make[float64](capacity * t.Width)
 	}
 	t.Numbers, t.Lines = t.Numbers[:capacity*t.Width], make([]int32, capacity)
-	t.Text, t.Missing, t.strayQuotes = make([][]string, t.Width), make([]int, t.Width), nil
+	t.Text, t.Missing, t.strayQuotes, t.emptyRows = make([][]string, t.Width), make([]int, t.Width), nil, nil
 	for c, wanted := range asText {
 		if wanted {
 			t.Text[c] = make([]string, capacity)
@@ -43,6 +43,7 @@ func (t *Table) parse(j *source.Job, asText []bool) error {
 			needed[c] = needed[c] || p.irregular[c]
 			t.Missing[c] += p.missing[c]
 		}
+		t.emptyRows = append(t.emptyRows, p.emptyRows...)
 		t.strayQuotes, t.rareError = append(t.strayQuotes, p.strayQuotes...), cmp.Or(t.rareError, p.rareError)
 	}
 	if !slices.Equal(needed, asText) {
@@ -79,12 +80,12 @@ func (t *Table) closeGaps(parts []part) {
 
 // part is the rows of one chunk, written straight into their place in the table.
 type part struct {
-	table       *Table
-	first, rows int
-	irregular   []bool // by column: a cell is neither a plain number nor missing
-	missing     []int
-	strayQuotes []int
-	rareError   string
+	table                  *Table
+	first, rows            int
+	irregular              []bool // by column: a cell is neither a plain number nor missing
+	missing                []int
+	strayQuotes, emptyRows []int // lines
+	rareError              string
 }
 
 // row is one record while it is read.
@@ -116,7 +117,11 @@ func (p *part) parse(from source.Chunk) error {
 		case len(r.slow) > 0 && strings.Contains(text[:len(text)-1], "\n") && t.isSeveralRows(text):
 			p.strayQuotes = append(p.strayQuotes, line)
 			s.line, s.at, s.strayEnd = line, start, s.at
-		case r.filled == 0 && !(t.keepEmpty && fits && strings.Trim(text, " \r\n") != ""):
+		case r.filled == 0:
+			if t.keepEmpty && fits && strings.Trim(text, " \r\n") != "" {
+				p.emptyRows = append(p.emptyRows, line)
+				p.store(line, &r)
+			}
 		case fits:
 			p.store(line, &r)
 		case !isRemark(strings.TrimSpace(text)):

@@ -34,8 +34,8 @@ type Table struct {
 	numeric   []bool // by column: most of the first rows hold a number there
 	keepEmpty bool
 
-	strayQuotes []int // lines
-	rareError   string
+	strayQuotes, emptyRows []int // lines
+	rareError              string
 }
 
 // Hints is what the caller knows of a table beforehand.
@@ -146,6 +146,9 @@ func (t *Table) describeCells(log *source.Log) {
 	if len(t.strayQuotes) > 0 {
 		log.Notice("read %s as text, since whole rows lie before the next quote (first: %s)", format.Counted(len(t.strayQuotes), "stray quote"), t.At(t.strayQuotes[0]))
 		log.Revise("%s: a stray quote no longer swallows the rows after it", t.At(t.strayQuotes[0]))
+	}
+	if len(t.emptyRows) > 0 {
+		log.Notice("kept %s in which every cell is empty (first: %s)", format.Counted(len(t.emptyRows), "row"), t.At(t.emptyRows[0]))
 	}
 	if t.rareError != "" {
 		log.Revise("%s: %s is now a missing cell", t.Name, cell.Excerpt(t.rareError))
