@@ -81,12 +81,16 @@ func TestResumeThroughASymlinkWithANameThatIsNotUTF8(test *testing.T) {
 		name = "cafe.csv" // macOS has no such names
 		t.check(os.WriteFile(filepath.Join(root, "real", name), table, 0o600))
 	}
-	first := command(link, "--paused", "--data", "../"+name)
+	first := command(link, "--paused", "--data", "../"+name, "--model-out", "model.json")
 	first.Env = append(first.Env, "PWD="+link)
 	t.start(first).press("", `target fruit`)
 	t.press("...", `iteration 3\b`)
 	t.press("q", "")
 	t.endsRestored()
+	predicted, err := command(link, "predict", "--model", "model.json", "--data", "../"+name).Output()
+	if !strings.HasPrefix(string(predicted), "prediction,") {
+		t.Errorf("the dashboard's model predicts %q: %v", predicted, err)
+	}
 
 	second := command(link, "--resume")
 	second.Dir = test.TempDir()

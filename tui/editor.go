@@ -19,8 +19,8 @@ func (m *Model) openEditor() {
 	for _, choice := range list {
 		method.choices = append(method.choices, choice.Name)
 	}
-	fill := func(f *form) {
-		method.value, method.hint = shown.Method().Name, shown.Method().Summary+". "+shown.Method().Paper
+	fill := func(f *form, name string) {
+		method.value, method.hint = name, strings.Trim(strings.TrimSuffix(shown.Method().Summary, ".")+". "+shown.Method().Paper, ". ")
 		f.fields = []field{method}
 		for _, o := range shown.Method().Options {
 			f.fields = append(f.fields, field{o.Name, shown.Text(o.Name), o.Default, o.Summary + ": " + o.Accepts(), o.Words})
@@ -31,24 +31,42 @@ func (m *Model) openEditor() {
 	if m.AllSelected {
 		m.form.title = "All lanes: what you change applies to each"
 	}
-	fill(m.form)
+	fill(m.form, start.Method().Name)
 	m.form.changed = func(f *form, label string) {
-		if to, err := solvers.Lookup(f.value("method")); label == "method" && err == nil && to != shown.Method() {
-			if shown = switched(start, to); to == start.Method() {
+		if label != "method" || namesOptions(f.value("method")) {
+			return
+		}
+		if _, to, err := m.parseMethod(f.value("method")); err == nil && to.Method() != shown.Method() {
+			if shown = switched(start, to.Method()); to.Method() == start.Method() {
 				shown = start
 			}
-			fill(f)
+			fill(f, f.value("method"))
 		}
 	}
 	m.form.submit = func(f *form) error {
+		withFile, named, err := m.parseMethod(f.value("method"))
+		if err != nil {
+			return err
+		}
 		spec, err := m.edited(func(lane *race.LaneFrame) (solvers.Settings, error) {
-			return typedSettings(f, lane.Settings, start, shown)
+			switch {
+			case namesOptions(f.value("method")):
+				return named, nil
+			case named.Method() != start.Method():
+				return typedSettings(f, switched(lane.Settings, named.Method()), shown)
+			}
+			return typedSettings(f, lane.Settings, shown)
 		})
-		if err == nil {
+		if spec.MethodFiles = withFile.MethodFiles; err == nil {
 			m.become(change{name: "the edit", spec: spec, done: m.describeSelected, failed: m.reopen(f)})
 		}
 		return err
 	}
+}
+
+// namesOptions reports whether a method is typed with its options, as -m takes it.
+func namesOptions(text string) bool {
+	return strings.Contains(text, ":") && !strings.HasSuffix(strings.ToLower(text), ".star")
 }
 
 // searchMethods opens the editor on a search of the methods.
@@ -60,17 +78,7 @@ func (m *Model) searchMethods() {
 }
 
 // typedSettings applies what was changed in the form to a lane's settings.
-func typedSettings(f *form, lane, start, shown solvers.Settings) (solvers.Settings, error) {
-	if text := f.value("method"); strings.Contains(text, ":") { // as -m takes it
-		return solvers.Parse(text)
-	}
-	method, err := solvers.Lookup(f.value("method"))
-	if err != nil {
-		return lane, err
-	}
-	if method != start.Method() {
-		lane = switched(lane, method)
-	}
+func typedSettings(f *form, lane, shown solvers.Settings) (_ solvers.Settings, err error) {
 	for _, field := range f.fields[1:] {
 		value := strings.TrimSpace(field.value)
 		if value == "" {

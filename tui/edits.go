@@ -135,13 +135,13 @@ func (m *Model) nextSchedule() {
 }
 
 func (m *Model) tune() {
-	frame, e := m.Frame, m.engine
+	frame, t := m.Frame, m.track
 	var found []string
 	m.become(change{
 		name: "the tuning",
 		plan: func(ctx context.Context) (race.Spec, error) {
 			spec := frame.Spec
-			tuned, err := sweep.Tune(ctx, frame.Lab, spec, func(share float64) { e.report("tuning the steps", share) })
+			tuned, err := sweep.Tune(ctx, frame.Lab, spec, func(share float64) { t.report("tuning the steps", share) })
 			for i, settings := range tuned {
 				if lane := frame.Lanes[i]; settings.Method().Has("step") && !hasOverflowed(&lane) {
 					spec = spec.Edited(lane.Number, settings)

@@ -15,19 +15,23 @@ import (
 
 func (m *Model) open() {
 	spec, resume := m.options.Spec, m.options.Resume
+	var stale string
 	m.start(&job{
 		doing: "opening the race",
 		run: func(ctx context.Context, r *race.Race) error {
 			r.StopConverged(true)
+			stale = staleFiles(spec)
 			if resume {
 				return r.Become(ctx, spec)
 			}
 			return r.Replay(ctx, spec)
 		},
 		done: func() {
+			text := stale + " " + m.Message.Text
 			if resume {
-				m.say(strings.TrimSpace("This is where the race stopped. Space runs on. " + m.Message.Text))
+				text = "This is where the race stopped. Space runs on." + text
 			}
+			m.say(strings.TrimSpace(text))
 		},
 	})
 }
@@ -76,6 +80,23 @@ func (m *Model) tellNews(before *race.Frame) {
 		m.complain(strings.Join(trouble, " "))
 	} else if news != nil && !m.Message.Trouble {
 		m.say(strings.Join(news, " "))
+	}
+}
+
+// tellFaults says why lanes have stopped since an earlier frame, which may be nil.
+func (m *Model) tellFaults(before *race.Frame) {
+	for _, lane := range m.Frame.Lanes {
+		told := func(was race.LaneFrame) bool {
+			return was.Number == lane.Number && was.Fault != nil && was.Settings.Method() == lane.Settings.Method()
+		}
+		if lane.Fault != nil && (before == nil || !slices.ContainsFunc(before.Lanes, told)) {
+			advice := "m changes its method."
+			if lane.Settings.Method().IsFile() {
+				advice = "It goes on when the file is saved."
+			}
+			m.complain(fmt.Sprintf("Lane %d has stopped: %s. %s", lane.Number, sentence(lane.Fault), advice))
+			return
+		}
 	}
 }
 

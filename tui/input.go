@@ -34,7 +34,7 @@ func (m *Model) press(key tea.KeyMsg) {
 	case len(m.waiting) < mostWaiting:
 		m.waiting = append(m.waiting, key)
 		if m.running != nil {
-			m.engine.yield.Store(true)
+			m.track.yield.Store(true)
 			m.watch()
 		}
 	}
@@ -69,7 +69,7 @@ func (m *Model) takeWaitingKeys() {
 		m.act(key)
 	}
 	if len(m.waiting) > 0 {
-		m.engine.yield.Store(true)
+		m.track.yield.Store(true)
 	}
 }
 

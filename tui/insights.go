@@ -17,7 +17,7 @@ type insight struct {
 }
 
 func (m *Model) keepInsightsFresh() {
-	if m.Frame == nil || m.facts.Size.X < view.MinWidth || m.facts.Size.Y < view.MinHeight {
+	if m.facts.Size.X < view.MinWidth || m.facts.Size.Y < view.MinHeight {
 		return
 	}
 	for _, study := range m.Studies() {

@@ -74,6 +74,7 @@ func TestRewindRepeatsTheNumbers(t *testing.T) {
 func TestDivergedLaneSaysSoAndIsRescued(t *testing.T) {
 	d := paused(t, "least-squares", "sgd", "saga")
 	d.tick(50)
+	healthy := d.Lane().Median.Now[race.Gap]
 	d.keys("enter down 1e308 enter")
 	d.tick(20)
 	d.shows("diverged", "b rewinds")
@@ -82,7 +83,7 @@ func TestDivergedLaneSaysSoAndIsRescued(t *testing.T) {
 	d.keys("1 b")
 	d.tick(200)
 	equal(t, "diverged seeds", d.Lane().Diverged, 0)
-	equal(t, "the gap is small again", d.Lane().Median.Now[race.Gap] < 0.05, true)
+	equal(t, "the gap falls again", d.Lane().Median.Now[race.Gap] < healthy/2, true)
 }
 
 func TestBatchAboveNIsTheWholeSet(t *testing.T) {

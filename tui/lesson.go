@@ -22,7 +22,7 @@ func (m *Model) changeStage(direction int) {
 
 func (m *Model) openStage(index int) {
 	l := m.options.Lesson
-	stage, e := &l.Stages[index], m.engine
+	stage, t := &l.Stages[index], m.track
 	caption := &view.Caption{
 		Lesson: l.Name, Title: stage.Title, Stage: index + 1, Stages: len(l.Stages),
 		Watch: stage.Watch, Try: stage.Try, Happened: stage.Happened, Waiting: true,
@@ -35,7 +35,7 @@ func (m *Model) openStage(index int) {
 			if stage.Sweep == nil {
 				return r.Replay(ctx, stage.Race)
 			}
-			swept, err = stage.RunSweep(ctx, func(share float64) { e.report("sweeping", share) })
+			swept, err = stage.RunSweep(ctx, func(share float64) { t.report("sweeping", share) })
 			return err
 		},
 		done: func() {

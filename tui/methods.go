@@ -1,10 +1,13 @@
 package tui
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"sgdtui/internal/race"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 	"sgdtui/tui/view"
 )
 
@@ -32,7 +35,38 @@ func (m *Model) methodChoices() (choices []view.Choice) {
 	for _, method := range m.usableMethods() {
 		choices = append(choices, view.Choice{Group: string(method.Family), Name: method.Name, Summary: method.Summary})
 	}
+	offer := func(name, summary string) {
+		if !slices.ContainsFunc(choices, func(c view.Choice) bool { return c.Name == name }) {
+			choices = append(choices, view.Choice{Group: string(engine.Custom), Name: name, Summary: summary})
+		}
+	}
+	for _, file := range m.Frame.Spec.MethodFiles {
+		offer(file.Name, "a method file of this race")
+	}
+	nearby, _ := filepath.Glob("*.star") // fails only on a bad pattern
+	for _, name := range nearby {
+		offer(name, "a method file in this folder")
+	}
 	return choices
+}
+
+// parseMethod reads a method as -m does. The race that it returns knows where a new file is.
+// A name that a lane has is that lane's version, whose file may be gone or may not load just now.
+func (m *Model) parseMethod(text string) (race.Spec, solvers.Settings, error) {
+	spec := m.Frame.Spec
+	name, options, _ := strings.Cut(text, ":")
+	for _, lane := range slices.Concat([]race.LaneFrame{*m.Lane()}, m.Frame.Lanes) {
+		if method := lane.Settings.Method(); method.Name == name {
+			settings, err := method.Defaults().Apply(options)
+			return spec, settings, err
+		}
+	}
+	for _, file := range spec.MethodFiles {
+		if file.Name == name {
+			text = file.Path + text[len(name):]
+		}
+	}
+	return spec.ParseMethod(expandHome(text))
 }
 
 // search keeps the choices that hold every word typed, and says which of them fits best: the one
@@ -40,6 +74,9 @@ func (m *Model) methodChoices() (choices []view.Choice) {
 func search(choices []view.Choice, typed string) (found []view.Choice, best int) {
 	typed = strings.ToLower(strings.TrimSpace(typed))
 	for _, choice := range choices {
+		if strings.HasSuffix(typed, ".star") && !strings.EqualFold(choice.Name, typed) {
+			continue // a whole name is no search
+		}
 		text := strings.ToLower(choice.Name + " " + choice.Group + " " + choice.Summary)
 		if !slices.ContainsFunc(strings.Fields(typed), func(word string) bool { return !strings.Contains(text, word) }) {
 			found = append(found, choice)

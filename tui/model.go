@@ -47,12 +47,13 @@ type Model struct {
 	options Options
 	ctx     context.Context
 	cancel  func()
-	engine  *engine
+	track   *track
 	running *job         // nil while the race is idle
 	waiting []tea.KeyMsg // keys whose turn has not come
 	cmds    []tea.Cmd    // to be returned by this Update
 	clock   clock
 	saver   *saver
+	watcher watcher
 	leaving leaving
 	onPanic func() // deferred by every goroutine that is spawned
 
@@ -76,9 +77,9 @@ type Model struct {
 
 // New returns a dashboard. Its work stops when ctx ends.
 func New(ctx context.Context, options Options) *Model {
-	m := &Model{options: options, canvas: canvas.New(options.Renderer), engine: newEngine(options.Hooks)}
+	m := &Model{options: options, canvas: canvas.New(options.Renderer), track: newTrack(options.Hooks)}
 	m.ctx, m.cancel = context.WithCancel(ctx)
-	m.saver = &saver{slot: options.Autosave}
+	m.saver, m.watcher.files = &saver{slot: options.Autosave}, map[string]*watchedFile{}
 	m.Slots, m.insights, m.onPanic = map[int]int{}, map[string]*insight{}, func() {}
 	m.suit(terminal.Facts{})
 	m.Column, m.X = view.Automatic, view.Automatic
@@ -124,6 +125,7 @@ func (m *Model) Init() tea.Cmd {
 		m.open()
 	}
 	m.lookAround()
+	m.keepWatching(m.options.Spec.Watched()) // from before a long opening
 	return m.flush()
 }
 
@@ -147,7 +149,8 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.takeWaitingKeys()
 	if m.leaving != staying {
 		m.keepLeaving()
-	} else {
+	} else if m.Frame != nil {
+		m.keepWatching(m.Frame.Spec.Watched())
 		m.keepPace()
 		m.keepInsightsFresh()
 	}

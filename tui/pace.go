@@ -54,7 +54,11 @@ func suitedSpeed(frame *race.Frame) float64 {
 
 // keepPace gives an idle race its next job.
 func (m *Model) keepPace() {
-	if m.running != nil || m.Frame == nil {
+	if m.running != nil {
+		return
+	}
+	if len(m.watcher.saved) > 0 && m.form == nil {
+		m.reload()
 		return
 	}
 	// An optimum that arrives late is offered once, so that cancelling the replay sticks.
@@ -98,17 +102,17 @@ func (m *Model) tickOrRest() {
 
 // advance runs up to the given number of ticks, but comes back for the next frame or a waiting key.
 func (m *Model) advance(ticks int64) {
-	e, pace, done := m.engine, m.Status.Pace, int64(0)
+	t, pace, done := m.track, m.Status.Pace, int64(0)
 	m.start(&job{
 		run: func(ctx context.Context, r *race.Race) error {
-			for began := time.Now(); done < ticks && !r.Done() && (done == 0 || !e.yield.Load() && time.Since(began) < flatOutTime); {
-				stride, from := min(max(e.stride, 1), ticks-done), time.Now()
+			for began := time.Now(); done < ticks && !r.Done() && (done == 0 || !t.yield.Load() && time.Since(began) < flatOutTime); {
+				stride, from := min(max(t.stride, 1), ticks-done), time.Now()
 				if err := r.Advance(ctx, stride, pace); err != nil {
 					return err
 				}
 				done += stride
 				fitting := float64(stride) * float64(strideTime) / float64(max(time.Since(from), 1))
-				e.stride = int64(min(fitting, 2*float64(max(e.stride, 1)), 1e9))
+				t.stride = int64(min(fitting, 2*float64(max(t.stride, 1)), 1e9))
 			}
 			return nil
 		},

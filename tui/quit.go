@@ -21,7 +21,7 @@ const (
 // quit ends the dashboard promptly, but not before the exports that were asked for are written.
 func (m *Model) quit() {
 	m.leaving = finishing
-	m.engine.yield.Store(true)
+	m.track.yield.Store(true)
 	m.after(quitGrace, func() {
 		m.leaving = hurrying
 		var exports []tea.KeyMsg

@@ -66,22 +66,22 @@ func (*session) View() string { return "" }
 // reason why the race never opened, or why a last export failed.
 func (m *Model) Close() error {
 	m.cancel()
-	e, saveResults := m.engine, m.Frame != nil && m.options.Results != (export.Results{})
+	t, saveResults := m.track, m.Frame != nil && m.options.Results != (export.Results{})
 	err := m.failure
 	if m.Frame != nil {
 		err = cmp.Or(m.saver.close(m.Frame.Spec), err)
 	}
 	if saveResults || m.running != nil && m.running.exports {
-		e.mu.Lock() // waits for the job in hand
-	} else if !e.mu.TryLock() {
+		t.mu.Lock() // waits for the job in hand
+	} else if !t.mu.TryLock() {
 		return err // the job may be loading from a pipe, which nothing can cancel
 	}
-	defer e.mu.Unlock()
-	defer e.race.Close()
+	defer t.mu.Unlock()
+	defer t.race.Close()
 	if !saveResults {
 		return err
 	}
-	frame, failed := e.race.Frame(context.Background(), true)
+	frame, failed := t.race.Frame(context.Background(), true)
 	if failed != nil {
 		return failed
 	}

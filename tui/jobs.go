@@ -16,8 +16,8 @@ import (
 // longIteration is when the screen says that an iteration is still going on, and can be cancelled.
 const longIteration = time.Second
 
-// engine is the race, and what the screen may know of the work being done on it.
-type engine struct {
+// track is the race, and what the screen may know of the work being done on it.
+type track struct {
 	mu       sync.Mutex // held by the command that owns the race
 	race     *race.Race
 	stride   int64       // ticks between looks at the clock
@@ -30,14 +30,14 @@ type progress struct {
 	share float64
 }
 
-func newEngine(hooks race.Hooks) *engine {
-	e := &engine{}
-	hooks.Progress = e.report
-	e.race = race.New(hooks)
-	return e
+func newTrack(hooks race.Hooks) *track {
+	t := &track{}
+	hooks.Progress = t.report
+	t.race = race.New(hooks)
+	return t
 }
 
-func (e *engine) report(doing string, share float64) { e.progress.Store(&progress{doing, share}) }
+func (t *track) report(doing string, share float64) { t.progress.Store(&progress{doing, share}) }
 
 // job is one turn with the race.
 type job struct {
@@ -60,20 +60,20 @@ func (m *Model) start(j *job) {
 	var ctx context.Context
 	ctx, j.cancel = context.WithCancel(m.ctx)
 	m.running, j.began = j, time.Now()
-	e := m.engine
-	e.yield.Store(false)
-	e.report(j.doing, -1)
+	t := m.track
+	t.yield.Store(false)
+	t.report(j.doing, -1)
 	m.spawn(func() event {
 		defer j.cancel()
-		e.mu.Lock()
-		defer e.mu.Unlock()
+		t.mu.Lock()
+		defer t.mu.Unlock()
 		if j.doing != "" {
-			e.stride = 1 // an iteration may now cost far more
+			t.stride = 1 // an iteration may now cost far more
 		}
-		err := j.run(ctx, e.race)
+		err := j.run(ctx, t.race)
 		var frame *race.Frame
-		if e.race.Lab() != nil { // even a failed job may have moved the race
-			frame, _ = e.race.Frame(m.ctx, j.doing != "")
+		if t.race.Lab() != nil { // even a failed job may have moved the race
+			frame, _ = t.race.Frame(m.ctx, j.doing != "")
 		}
 		return func() { m.finish(j, frame, err) }
 	})
@@ -94,7 +94,7 @@ func (m *Model) watch() {
 		if m.running != j {
 			return
 		}
-		p := m.engine.progress.Load()
+		p := m.track.progress.Load()
 		m.Status.Busy, m.Status.Share = p.doing, p.share
 		if j.doing == "" && len(m.waiting) > 0 {
 			m.Status.Busy, m.Status.Share = fmt.Sprintf("key %s acts after this iteration", m.waiting[0]), -1
@@ -121,6 +121,7 @@ func (m *Model) lookAround() {
 func (m *Model) finish(j *job, frame *race.Frame, err error) {
 	m.running, m.Status.Busy = nil, ""
 	if frame != nil {
+		defer m.tellFaults(m.Frame) // over whatever the job has to say
 		m.adopt(frame, j.doing != "")
 	}
 	switch {

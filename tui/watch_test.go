@@ -1,0 +1,144 @@
+package tui
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"sgdtui/internal/race"
+	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
+)
+
+const (
+	descending = "options = {\"share\": 0.5}\ndef step(s):\n    s.w = s.w - s.share * s.alpha * s.grad(s.w, s.sample())\n"
+	standing   = "def step(s):\n    s.w = s.w - 0 * s.grad(s.w, s.sample())\n"
+)
+
+// withFile races a method file against sgd.
+func withFile(t *testing.T, text string) (d *driver, path string) {
+	path = filepath.Join(t.TempDir(), "mine.star")
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+	spec, settings, err := specOf(t, "demo").ParseMethod(path + ":step=1")
+	must(t, err)
+	spec = spec.Added(settings).Added(specOf(t, "demo", "sgd:step=1").Lanes[0].Method)
+	d = drive(t, Options{Spec: spec, Paused: true}, 200, 36)
+	d.until(func() bool { return d.watcher.files[path] != nil })
+	return d, path
+}
+
+// save writes a file, and waits for the dashboard to say something of it.
+func (d *driver) save(path, text string) {
+	d.Helper()
+	said := d.messageID
+	must(d, os.WriteFile(path+"~", []byte(text), 0o600))
+	must(d, os.Rename(path+"~", path))
+	d.until(func() bool { return d.messageID > said })
+	d.settle()
+}
+
+func (d *driver) moves(lane int) bool {
+	before := d.weights(lane)
+	d.keys("...")
+	return !slices.Equal(before, d.weights(lane))
+}
+
+func TestSavingAMethodFileIsAnEdit(t *testing.T) {
+	d, path := withFile(t, descending)
+	equal(t, "it moves", d.moves(0), true)
+	before := d.weights(0)
+	d.save(path, standing)
+	d.shows("lane 1 goes on with the new rule")
+	equal(t, "the same weights", slices.Equal(before, d.weights(0)), true)
+	equal(t, "the edit's iteration", d.Lane().Edits[0].Iteration, 3)
+	equal(t, "it moves under the new rule", d.moves(0), false)
+	d.keys("u")
+	equal(t, "it moves after u", d.moves(0), true)
+	d.save(path, "def step(s):\n    s.w = s.w ** 2\n")
+	d.shows("mine.star:2:", "pow", "keeps the rule")
+	equal(t, "it moves under the old rule", d.moves(0), true)
+}
+
+func TestAFaultyLaneStopsAloneUntilItIsMended(t *testing.T) {
+	for _, text := range []string{"def step(s):\n    s.w = s.w - s.mispelt\n", "def step(s):\n    s.w = = 1\n"} {
+		d, path := withFile(t, text)
+		if d.Lane().Fault == nil {
+			d.keys(".")
+		}
+		d.shows("Lane 1 has stopped: mine.star:2:")
+		equal(t, "the other lane moves", d.moves(1), true)
+		d.save(path, descending)
+		equal(t, "it moves once mended", d.moves(0), true)
+	}
+}
+
+func TestAHalfWrittenFileIsNotRead(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mine.star")
+	written := func(text string, second int64) os.FileInfo {
+		must(t, os.WriteFile(path, []byte(text), 0o600))
+		must(t, os.Chtimes(path, time.Time{}, time.Unix(second, 0)))
+		info, err := os.Stat(path)
+		must(t, err)
+		return info
+	}
+	old, emptied, whole := written("old", 1), written("", 2), written("new", 2)
+	file := watchedFile{old, old}
+	for i, seen := range []os.FileInfo{old, nil, nil, old, emptied, whole, whole, whole} {
+		if saved := file.see(seen); saved != (i == 6) {
+			t.Errorf("look %d finds the file saved: %v", i, saved)
+		}
+	}
+}
+
+func TestEditorTakesAFileAndItsOptions(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("mine.star", []byte(descending), 0o600))
+	d := paused(t, "demo", "sgd")
+	d.keys("/ mine tab")
+	d.fill("share", "0.25 enter")
+	equal(t, "its option", d.Lane().Settings.Text("share"), "0.25")
+	d.until(func() bool { return d.watcher.files["mine.star"] != nil })
+	d.save("mine.star", descending+"\n")
+	equal(t, "its option after a save", d.Lane().Settings.Text("share"), "0.25")
+
+	must(t, os.Remove("mine.star")) // as for a hand-in
+	d.keys("enter")
+	d.fill("step", "3 enter")
+	equal(t, "its step", d.Lane().Position[race.StepSize], 3)
+	d.keys("/ other.star enter")
+	equal(t, "the form names the missing file", strings.Contains(d.form.error, "other.star"), true)
+}
+
+func TestMReachesEveryMethod(t *testing.T) {
+	spec := specOf(t, "logistic:features=3", "sgd")
+	spec.Samples, spec.NoGap = 20, true
+	d := drive(t, Options{Spec: spec, Paused: true}, 80, 24)
+	for _, method := range d.usableMethods() {
+		equal(t, "method", d.Lane().Settings.Method().Name, method.Name)
+		d.keys("m")
+	}
+}
+
+// endless is a rule whose step ends only when it is cancelled.
+type endless struct{}
+
+func (endless) Clone() solvers.Rule { return endless{} }
+
+func (endless) Step(it *solvers.Iteration) error {
+	<-it.Context().Done()
+	return it.Context().Err()
+}
+
+func TestAnEndlessStepCanBeCancelled(t *testing.T) {
+	method := engine.Remember(&solvers.Method{Name: "endless", Start: func(*solvers.Iteration) solvers.Rule { return endless{} }}, "1")
+	d := drive(t, Options{Spec: specOf(t, "demo", method.ID, "sgd")}, 120, 36)
+	d.until(func() bool { return d.Status.Busy != "" })
+	d.shows("this iteration has taken 1 s", "esc cancels")
+	d.keys("esc")
+	d.shows("cancelled")
+	d.keys("x")
+	equal(t, "the other lane moves", d.moves(0), true)
+}
