@@ -14,16 +14,14 @@ import (
 	"sgdtui/solvers/objective"
 )
 
-// scattered has two classes, and rows with between half and one and a half times the given non-zeros.
-func scattered(random *rand.Rand, rows, features, nonzeros int) *data.Set {
+// scattered has two classes, and rows with between fewest and most non-zeros.
+func scattered(random *rand.Rand, rows, features, fewest, most int) *data.Set {
 	set := &data.Set{Features: features, Sparse: &data.Sparse{Start: []int{0}}, Classes: []string{"a", "b"}}
 	for range rows {
-		index := make([]int32, nonzeros/2+random.IntN(nonzeros))
-		for k := range index {
-			index[k] = random.Int32N(int32(features))
+		nonzeros := fewest + random.IntN(most-fewest+1)
+		for k, stretch := 0, features/nonzeros; k < nonzeros; k++ {
+			set.Sparse.Index = append(set.Sparse.Index, int32(k*stretch+random.IntN(stretch)))
 		}
-		slices.Sort(index)
-		set.Sparse.Index = append(set.Sparse.Index, slices.Compact(index)...)
 		set.Sparse.Start, set.Targets = append(set.Sparse.Start, len(set.Sparse.Index)), append(set.Targets, float64(random.IntN(2)))
 	}
 	set.Sparse.Value = normal(random, len(set.Sparse.Index))
@@ -37,8 +35,9 @@ func BenchmarkFullPass(b *testing.B) {
 		name string
 		set  *data.Set
 	}{
-		{"short", scattered(random, 48_000, 123, 14)},
-		{"wide", scattered(random, 20_000, 47_000, 74)},
+		{"short", scattered(random, 48_000, 123, 14, 14)},
+		{"ragged", scattered(random, 48_000, 123, 7, 21)},
+		{"wide", scattered(random, 20_000, 47_000, 37, 111)},
 		{"dense", randomSet(random, 20_000, 54, 2, false)},
 		{"narrow", randomSet(random, 20_000, 8, 3, false)},
 		{"classes", randomSet(random, 4000, 64, 10, false)},
