@@ -6,6 +6,7 @@ import (
 
 	"github.com/muesli/termenv"
 
+	"sgdtui/internal/picture/pixels"
 	"sgdtui/themes"
 	"sgdtui/tui/graphics"
 	"sgdtui/tui/terminal"
@@ -32,6 +33,8 @@ func (m *Model) setTheme(name string) {
 	if m.Theme.Paint {
 		m.Pixels.Paper, m.Pixels.Ink = m.Theme.Paper, m.Theme.Text
 	}
+	palette := pixels.NewPalette(m.Theme.On(m.Pixels.Paper, m.Pixels.Ink))
+	m.palette = &graphics.Palette{Colors: palette.Colors, Index: palette.Index}
 }
 
 func (m *Model) nextTheme() {

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -9,27 +8,19 @@ import (
 	"time"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/picture/figure"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/export"
 	"sgdtui/internal/race/output"
 	"sgdtui/tui/view"
 )
 
-// export gathers the race's rows and hands them to write, which returns what to tell the user.
-func (m *Model) export(what string, write func(race.Spec, []race.Record, export.Bounds) (string, error)) {
+// export hands the race to write, which returns what to tell the user.
+func (m *Model) export(what string, write func(context.Context, *race.Race) (string, error)) {
 	var told string
 	m.start(&job{
 		doing: "writing the " + what, exports: true,
-		run: func(ctx context.Context, r *race.Race) error {
-			records, err := r.Records(ctx)
-			if err != nil {
-				return err
-			}
-			bounds, err := r.Lab().Bounds(ctx, r.Spec())
-			if err == nil {
-				told, err = write(r.Spec(), records, bounds)
-			}
+		run: func(ctx context.Context, r *race.Race) (err error) {
+			told, err = write(ctx, r)
 			return err
 		},
 		done: func() {
@@ -54,34 +45,35 @@ func located(path, also string) string {
 
 func (m *Model) exportSnapshot() {
 	folder := m.options.Folder
-	m.export("snapshot", func(spec race.Spec, records []race.Record, bounds export.Bounds) (string, error) {
-		stem, err := export.Snapshot(folder, time.Now(), spec, records, bounds)
+	m.export("snapshot", func(ctx context.Context, r *race.Race) (string, error) {
+		records, err := r.Records(ctx)
+		if err != nil {
+			return "", err
+		}
+		bounds, err := r.Lab().Bounds(ctx, r.Spec())
+		if err != nil {
+			return "", err
+		}
+		stem, err := export.Snapshot(folder, time.Now(), r.Spec(), records, bounds)
 		return fmt.Sprintf("Wrote %s (%s rows).", located(stem+".csv", " and .toml"), format.Count(len(records))), err
 	})
 }
 
-// exportFigure writes the main chart, as it is set up on screen, in each of the figure formats.
+// exportFigure writes the view on screen in each of the figure formats.
 func (m *Model) exportFigure() {
-	folder, column := m.options.Folder, m.MainColumn()
-	options := figure.Options{
-		Columns: []string{column.String()}, X: m.XColumn().String(),
-		LogX: new(m.LogX), LogY: new(view.IsLogarithmic(column) && !m.LinearY),
-	}
-	if m.Enlarged == 0 && m.Page == view.Overview && column != race.StepSize && column != race.GradVariance {
-		options.Columns = append(options.Columns, race.StepSize.String(), race.GradVariance.String())
-	}
-	m.export("figure", func(_ race.Spec, records []race.Record, bounds export.Bounds) (string, error) {
-		var rows bytes.Buffer
-		if err := export.NewCSV(&rows, bounds).Write(records); err != nil {
-			return "", err
-		}
-		table, err := figure.Read(&rows)
+	folder, state, size := m.options.Folder, m.Copy(), m.facts.Size
+	m.export("figure", func(ctx context.Context, _ *race.Race) (string, error) {
+		page, err := view.Figure(ctx, state, size.X, size.Y)
 		if err != nil {
 			return "", err
 		}
-		stem, err := output.WriteStamped(folder, time.Now(), []string{".svg", ".pdf", ".png"}, func(ending string, w io.Writer) error {
-			return figure.Write(w, ending[1:], table, options)
+		endings, also := []string{".svg", ".pdf", ".png"}, ", .pdf and .png"
+		if lacking := page.CheckGlyphs(); lacking != nil {
+			endings, also = endings[:1], " alone, as only SVG can have all its letters,"
+		}
+		stem, err := output.WriteStamped(folder, time.Now(), endings, func(ending string, w io.Writer) error {
+			return page.Write(w, ending[1:])
 		})
-		return "Wrote " + located(stem+".svg", ", .pdf and .png") + ".", err
+		return "Wrote " + located(stem+".svg", also) + ".", err
 	})
 }

@@ -2,139 +2,107 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"gonum.org/v1/plot/vg"
 
-	"sgdtui/internal/picture/figure"
 	"sgdtui/internal/race/output"
+	"sgdtui/tui/view/charts"
 )
-
-// plotFlags are the flags of plot that need reading before they become options.
-type plotFlags struct {
-	out, format, size string
-	logX, logY        bool
-	fontSize          float64
-}
 
 func plotCommand(std streams) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "plot FILE.csv --out FIGURE",
-		Short: "Draw a race's CSV file as a figure: SVG, PDF or PNG",
-		Long: `Draw a race's CSV file, from sgdtui run or the key e, as a figure for a paper or a
-slide. Each column gets a panel. Several seeds show as a median and a quartile band.
-The file - is standard input.`,
+		Use:   "plot FILE.csv...|RACE.toml --out FIGURE",
+		Short: "Draw races as a figure or an animation: SVG, PDF, PNG or GIF",
+		Long: `Draw the CSV files of one or more races, from sgdtui run or the key e, as a figure for
+a paper or a slide. Each column gets a panel. Several seeds show as a median and a
+quartile band. The file - is standard input.
+
+Or replay a saved race and draw one of the dashboard's views: as it ends or, in a
+GIF, as it runs.`,
 		Example: `  sgdtui plot race.csv --out race.pdf
-  sgdtui plot race.csv --columns train_loss,val_accuracy --x seconds --out race.svg
-  sgdtui run --data logistic --seeds 5 | sgdtui plot - --size 8.5cm --out gap.pdf`,
+  sgdtui plot a.csv b.csv --labels before,after --y-range 1e-8:1 --out both.svg
+  sgdtui run --data logistic --seeds 5 | sgdtui plot - --size 8.5cm --out gap.pdf
+  sgdtui plot race.toml --view model --out model.gif`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return usagef("plot takes one CSV file, or - for standard input, as in: sgdtui plot race.csv --out race.pdf")
+			if len(args) == 0 {
+				return usagef("plot takes CSV files, a saved race, or - for standard input, as in: sgdtui plot race.csv --out race.pdf")
 			}
 			return nil
 		},
 	}
-	var given plotFlags
-	var options figure.Options
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.StringVarP(&given.out, "out", "o", "", "write the figure to `FILE`.svg, .pdf or .png, or with - to standard output")
-	flags.StringVar(&given.format, "format", "", "`svg|pdf|png` (default: the ending of --out)")
-	flags.StringSliceVar(&options.Columns, "columns", nil, "one panel for each of the columns `A,B` (default: gap if there is one, else train_loss)")
-	flags.StringVar(&options.X, "x", "", "x axis: `iteration|epochs|seconds|grad_evals` (default: epochs if the lanes' costs differ)")
-	flags.BoolVar(&given.logX, "log-x", false, "logarithmic x axis")
-	flags.BoolVar(&given.logY, "log-y", false, "logarithmic y axes, or linear with --log-y=false (default: by column)")
-	flags.IntSliceVar(&options.Lanes, "lanes", nil, "draw only the lanes `1,2`")
-	flags.StringVar(&options.Title, "title", "", "`TEXT` above the figure")
-	flags.StringVar(&given.size, "size", "", "`WIDTH[xHEIGHT]` in in, cm, mm or pt, as in 8.5cm or 10x5in (default 5.5in)")
-	flags.Float64Var(&given.fontSize, "font-size", 0, "text size in `POINTS` (default: 9, and more above 7in of width)")
-
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if options.LogX = &given.logX; flags.Changed("log-y") {
-			options.LogY = &given.logY
-		}
-		if err := given.resolve(&options); err != nil {
+	f := addPlotFlags(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := f.resolve(args); err != nil {
 			return usageError{err}
 		}
-		return plot(std, args[0], given, options)
+		if f.out == output.Standard && f.format != "svg" && isTerminal(std.out) {
+			return usagef("a %s figure cannot be shown in a terminal; name a file with --out", f.format)
+		}
+		if err := std.checkOutputs(args, f.named()); err != nil {
+			return err
+		}
+		var drawn bytes.Buffer // so that standard output too gets all or nothing
+		var err error
+		if f.savedRace {
+			err = f.plotRace(cmd.Context(), std, args[0], &drawn)
+		} else {
+			err = f.plotTables(std, args, &drawn)
+		}
+		switch {
+		case errors.As(err, new(charts.OptionError)):
+			return usageError{err}
+		case err != nil:
+			return err
+		case f.out == output.Standard:
+			_, err = drawn.WriteTo(std.out)
+			return err
+		}
+		return output.WriteBytes(f.out, drawn.Bytes())
 	}
 	return cmd
 }
 
-// resolve settles the format, completes the options, and checks all that needs no file.
-func (f *plotFlags) resolve(options *figure.Options) (err error) {
-	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(f.out), "."))
-	switch {
-	case f.out == "":
-		return usagef("name the figure with --out FILE.svg, FILE.pdf or FILE.png")
-	case f.format == "" && figure.CheckFormat(ending) != nil:
-		return usagef("--out %s does not tell the format; end it in .svg, .pdf or .png, or give --format", f.out)
-	case f.format != "" && figure.CheckFormat(ending) == nil && ending != f.format:
-		return usagef("--format %s does not go with --out %s; leave --format out", f.format, f.out)
-	case f.fontSize != 0 && !(f.fontSize >= 3 && f.fontSize <= 100):
-		return usagef("--font-size is in points, from 3 to 100")
-	}
-	f.format, options.FontSize = cmp.Or(f.format, ending), vg.Points(f.fontSize)
-	if f.size != "" {
-		options.Width, options.Height, err = parseSize(f.size)
-	}
-	return cmp.Or(err, figure.CheckFormat(f.format), options.Check())
-}
+func (f *plotFlags) named() output.Named { return output.Named{Flag: "--out", Path: f.out} }
 
-// parseSize reads 8.5cm or 10x5in. With only a width, the height is 0.
-func parseSize(text string) (width, height vg.Length, err error) {
-	numbers := strings.TrimRight(text, "cimnpt")
-	unit := map[string]vg.Length{"in": vg.Inch, "cm": vg.Centimeter, "mm": vg.Millimeter, "pt": 1}[text[len(numbers):]]
-	var sides [2]vg.Length
-	for i, side := range strings.SplitN(numbers, "x", len(sides)) {
-		number, err := strconv.ParseFloat(strings.TrimSuffix(side, text[len(numbers):]), 64)
-		if err != nil || unit == 0 {
-			return 0, 0, usagef("--size %s is not a size; give WIDTH or WIDTHxHEIGHT and in, cm, mm or pt, as in 8.5cm or 10x5in", text)
-		}
-		if sides[i] = vg.Length(number) * unit; !(sides[i] >= vg.Inch && sides[i] <= 30*vg.Inch) {
-			return 0, 0, usagef("--size %s is out of range; a side is from 1 to 30 inches (2.54 to 76.2 cm)", text)
-		}
-	}
-	return sides[0], sides[1], nil
-}
-
-func plot(std streams, source string, given plotFlags, options figure.Options) error {
-	rows, name := std.in, "standard input"
-	if source != "-" {
-		file, err := os.Open(source)
+func (f *plotFlags) plotTables(std streams, sources []string, w io.Writer) error {
+	var tables []*charts.Table
+	for _, source := range sources {
+		table, err := readTable(std, source)
 		if err != nil {
 			return err
+		}
+		tables = append(tables, table)
+	}
+	figure, err := charts.Figure(tables, f.Options)
+	if err != nil {
+		return err
+	}
+	figure.Title, figure.Width, figure.Height, figure.FontSize = f.title, f.width, f.height, f.fontSize
+	page, err := figure.Page()
+	if err != nil {
+		return err
+	}
+	return page.Write(w, f.format)
+}
+
+func readTable(std streams, source string) (*charts.Table, error) {
+	rows, name := std.in, "standard input"
+	if source != output.Standard {
+		file, err := os.Open(source)
+		if err != nil {
+			return nil, err
 		}
 		defer func() { _ = file.Close() }()
 		rows, name = file, source
 	}
-	if given.out == "-" && given.format != "svg" && isTerminal(std.out) {
-		return usagef("a %s figure cannot be shown in a terminal; name a file with --out", given.format)
-	}
-	if err := std.checkOutputs([]string{source}, output.Named{Flag: "--out", Path: given.out}); err != nil {
-		return err
-	}
-	table, err := figure.Read(rows)
+	table, err := charts.Read(rows)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if err := options.CheckFor(table); err != nil {
-		return usagef("%s: %w", name, err)
-	}
-	// Drawing in memory first means that a failure leaves an older figure as it was.
-	var drawn bytes.Buffer
-	if err := figure.Write(&drawn, given.format, table, options); err != nil {
-		return err
-	}
-	if given.out == "-" {
-		_, err := drawn.WriteTo(std.out)
-		return err
-	}
-	return output.WriteBytes(given.out, drawn.Bytes())
+	table.Name = name
+	return table, nil
 }

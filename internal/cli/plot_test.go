@@ -9,7 +9,7 @@ import (
 
 func TestPlotWritesEachFormat(t *testing.T) {
 	t.Chdir(t.TempDir())
-	succeed(t, strings.Fields("run --data logistic --seeds 3 --iters 200 -m sgd:step=theory -m saga -m sgd:step=1e308 --out race.csv")...)
+	succeed(t, strings.Fields("run --data logistic --penalize-bias --l2 0.1 --seeds 3 --iters 200 -m sgd:step=theory -m saga -m sgd:step=1e308 --out race.csv")...)
 	const title = `a <b> & $\alpha$`
 	for _, name := range []string{"f.svg", "f.pdf", "f.png"} {
 		succeed(t, "plot", "race.csv", "--columns", "gap,val_accuracy", "--title", title, "--size", "4x3in", "--out", name)
@@ -20,7 +20,7 @@ func TestPlotWritesEachFormat(t *testing.T) {
 	if err := xml.Unmarshal([]byte(read(t, "f.svg")), &svg); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{title, "saga", "bound", "diverged", "Epoch"} {
+	for _, want := range []string{title, "saga", "bound", "diverged", "epochs"} {
 		if texts := strings.Join(svg.Texts, "\n"); !strings.Contains(strings.ToLower(texts), strings.ToLower(want)) {
 			t.Errorf("no %q among:\n%s", want, texts)
 		}

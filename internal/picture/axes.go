@@ -42,37 +42,50 @@ func (p *painter) axes(xTicks, yTicks []float64) {
 		p.write(Text{At: Point{plot.Left - p.space(), row}, Align: Right, Text: labels[i], Color: dim})
 	}
 
-	row, end := plot.Bottom+p.Line/2, p.box.Right
-	switch {
-	case typeset:
+	p.xLabels(xTicks, corner, grid)
+}
+
+// xLabels draws the x axis's ticks and its name.
+func (p *painter) xLabels(ticks []float64, corner Point, grid bool) {
+	plot, dim, typeset := p.Plot, p.Theme.Dim, p.Cell == 0
+	row, tick := corner.Y+p.Line/2, p.Line/4
+	if typeset {
 		row += tick
-		p.write(Text{At: Point{(plot.Left + plot.Right) / 2, row + 1.1*p.Line}, Align: Middle, Text: p.shortened(p.X.Label, plot.Width()), Color: dim})
-	case p.Coarse:
-		row += p.Line
+	} else if p.Coarse {
+		row = corner.Y + p.Line
 	}
-	if name := p.shortened(p.X.Label, plot.Width()/2); name != "" && !typeset {
-		at := Point{min(p.box.Right, plot.Right+4*p.Cell+p.Width(name)), row}
-		if p.Coarse {
-			at.Y, name = corner.Y, " "+name
-			at.X = min(p.box.Right, plot.Right+p.Width(name))
-		} else {
-			end = at.X - p.Width(name) - p.Cell
-		}
-		p.write(Text{At: at, Align: Right, Text: name, Color: dim})
-	}
+	gap := Box{Left: p.box.Left} // between the last two labels
 	free := p.box.Left
-	for i, label := range p.X.tickLabels(xTicks, typeset) {
-		x, half := p.across.place(xTicks[i]), p.Width(label)/2
+	for i, label := range p.X.tickLabels(ticks, typeset) {
+		x, half := p.across.place(ticks[i]), p.Width(label)/2
 		if grid && !p.Coarse && x > plot.Left+1 {
 			p.rule(GridRule, Point{x, plot.Top}, Point{x, plot.Bottom}, dim, gridOpacity/2)
 		}
-		if middle := min(x, p.box.Right-half); middle-half >= free && middle+half <= end {
-			if p.Coarse || typeset {
-				p.rule(TickRule, Point{min(x, plot.Right-p.Cell/4), corner.Y}, Point{min(x, plot.Right-p.Cell/4), corner.Y + tick}, dim, 0.7)
+		if middle := min(x, p.box.Right-half); middle-half >= free {
+			if x = min(x, plot.Right-p.Cell/4); p.Coarse || typeset {
+				p.rule(TickRule, Point{x, corner.Y}, Point{x, corner.Y + tick}, dim, 0.7)
 			}
+			gap = Box{Left: free, Right: middle - half - p.space()}
 			free = p.write(Text{At: Point{middle, row}, Align: Middle, Text: label, Color: dim}) + p.space()
 		}
 	}
+
+	name := Text{Text: p.shortened(p.X.Label, plot.Width()), Color: dim, Align: Right}
+	switch width := p.Width(name.Text); {
+	case width == 0:
+	case typeset:
+		name.At, name.Align = Point{(plot.Left + plot.Right) / 2, row + 1.1*p.Line}, Middle
+	case p.Coarse:
+		name.At, name.Text = Point{min(p.box.Right, plot.Right+p.Cell+width), corner.Y}, " "+name.Text
+	case free+width <= p.box.Right:
+		name.At = Point{min(p.box.Right, max(free, plot.Right)+p.Cell+width), row}
+	case width <= gap.Width():
+		name.At, name.Align = Point{(gap.Left + gap.Right) / 2, row}, Middle
+	default: // it takes the place of the labels that it would cover
+		name.At, name.Text = Point{p.box.Right, row}, " "+name.Text
+		p.words = slices.DeleteFunc(p.words, func(t Text) bool { return p.boxOf(t).overlaps(p.boxOf(name)) })
+	}
+	p.write(name)
 }
 
 // onRow is the middle of the line of text nearest to a height in the plot.

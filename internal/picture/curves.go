@@ -63,7 +63,7 @@ func (p *painter) curves(surveys []survey) {
 		}
 	}
 	if slices.ContainsFunc(traces, func(t trace) bool { return t.noisy && t.Stroke == Solid }) {
-		p.remark("bold: trend")
+		p.remark("bold: trend, faint: raw", "bold: trend")
 	}
 }
 

@@ -126,7 +126,7 @@ type Shading struct {
 type Tiles struct {
 	Box                Box
 	Columns, Rows      int
-	Values             []float64 // opacities, row by row from the top, with the values' signs
+	Values             []float64 // opacities, row by row from the top, with the values' signs; NaN for no tile
 	Negative, Positive themes.Color
 }
 

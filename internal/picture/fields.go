@@ -3,7 +3,9 @@ package picture
 import (
 	"cmp"
 	"math"
+	"slices"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/themes"
 )
 
@@ -168,7 +170,7 @@ func (s Regions) paint(p *painter) {
 // Heat shows signed values in the theme's two colours for signs.
 type Heat struct {
 	Grid
-	Values []float64
+	Values []float64 // one that is number.Absent leaves its tile empty
 	// Scale is the size of a value that gets full colour; 0 takes the largest.
 	Scale float64
 	// Smooth blends the values, as samples of a surface. Otherwise each is a tile, an exact zero is
@@ -187,15 +189,14 @@ func (s Heat) paint(p *painter) {
 	tint := func(signed float64) (themes.Color, float64) {
 		if signed < 0 {
 			return negative, -signed
+		} else if math.IsNaN(signed) {
+			return 0, 0
 		}
 		return positive, signed
 	}
 	if s.Smooth {
 		s.shade(p, func(across, down float64) (themes.Color, float64) {
-			if v := s.interpolate(s.Values, across, down) / scale; !math.IsNaN(v) {
-				return tint(0.85 * min(max(v, -1), 1))
-			}
-			return 0, 0
+			return tint(0.85 * min(max(s.interpolate(s.Values, across, down)/scale, -1), 1))
 		})
 		return
 	}
@@ -210,6 +211,8 @@ func (s Heat) paint(p *painter) {
 	for i, v := range values {
 		middle := Point{box.Left + (float64(i%columns)+0.5)*tile.X, box.Top + (float64(i/columns)+0.5)*tile.Y}
 		switch values[i] = 0; {
+		case number.IsAbsent(v):
+			values[i] = v
 		case v-v != 0:
 			marks = append(marks, Dot{middle, min(0.25*p.Line, tile.X/2), '×', p.Theme.Bad, 1})
 		case v != 0:
@@ -237,14 +240,14 @@ func (s Heat) paint(p *painter) {
 
 // pooled shrinks the values to a smaller grid, keeping the largest of each part, or a NaN.
 func (s Heat) pooled(columns, rows int) []float64 {
-	pooled, places := make([]float64, columns*rows), make([]int, s.Columns)
+	pooled, places := slices.Repeat([]float64{number.Absent()}, columns*rows), make([]int, s.Columns)
 	for x := range places {
 		places[x] = x * columns / s.Columns
 	}
 	for y := range s.Rows {
 		row := pooled[y*rows/s.Rows*columns:]
 		for x, v := range s.Values[y*s.Columns:][:s.Columns] {
-			if kept := &row[places[x]]; !(math.Abs(v) <= math.Abs(*kept)) && !math.IsNaN(*kept) {
+			if kept := &row[places[x]]; number.IsAbsent(*kept) || !(math.Abs(v) <= math.Abs(*kept)) && !math.IsNaN(*kept) && !number.IsAbsent(v) {
 				*kept = v
 			}
 		}

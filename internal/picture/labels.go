@@ -109,19 +109,26 @@ func (p *painter) labelOn(t *trace) {
 			}
 		}
 	}
-	at := slices.IndexFunc(t.line, func(at Point) bool { return !math.IsNaN(at.Y) })
-	if len(t.parts) > 0 { // too steep or too short to have room above it
-		part := t.parts[len(t.parts)-1]
-		middle := part[len(part)/2]
-		p.claim(Text{At: Point{middle.X + p.space(), p.onRow(middle.Y)}, Text: t.Label, Color: t.Color})
-	} else if at >= 0 {
+	for _, part := range t.parts { // too steep or too short to have room above it
+		beside := between(part[0], part[len(part)-1], 0.5)
+		if math.Abs(part[0].Y-part[len(part)-1].Y) > 2*p.Line && p.claim(Text{At: Point{beside.X + p.space(), p.onRow(beside.Y)}, Text: t.Label, Color: t.Color}) {
+			return
+		}
+	}
+	for _, end := range slices.Backward(t.line) {
 		text := Text{At: Point{p.Plot.Right, p.Plot.Top + p.Line/2}, Align: Right, Text: "↑ " + t.Label, Color: t.Color}
-		if t.line[at].Y > p.Plot.Top {
+		switch {
+		case math.IsNaN(end.Y):
+			continue
+		case end.Y > p.Plot.Bottom:
 			text.At.Y, text.Text = p.Plot.Bottom-p.Line/2, "↓ "+t.Label
+		case end.Y >= p.Plot.Top:
+			text.At.Y, text.Text = p.onRow(end.Y), t.Label
 		}
 		for text.At.X > p.Plot.Left && !p.claim(text) {
 			text.At.X -= 2 * p.space()
 		}
+		return
 	}
 }
 
@@ -138,12 +145,14 @@ func heightsBetween(parts [][]Point, left, right float64) span {
 	return heights
 }
 
-// remark explains the ink at the end of the title's line, if there is room.
-func (p *painter) remark(text string) {
-	note := Text{At: Point{p.box.Right, p.box.Top + p.Line/2}, Align: Right, Text: text, Color: p.Theme.Dim}
-	box := p.boxOf(note)
-	box.Left -= 2 * p.space()
-	if p.panel.Title != "" && !p.panel.Unnamed && !slices.ContainsFunc(p.words, func(t Text) bool { return p.boxOf(t).overlaps(box) }) {
-		p.write(note)
+// remark explains the ink at the end of the title's line, in the first wording that there is room for.
+func (p *painter) remark(wordings ...string) {
+	for _, text := range wordings {
+		note := Text{At: Point{p.box.Right - p.Cell, p.box.Top + p.Line/2}, Align: Right, Text: text, Color: p.Theme.Dim}
+		box := p.boxOf(note)
+		box.Left -= p.space()
+		if p.panel.Title != "" && !p.panel.Unnamed && !slices.ContainsFunc(p.words, func(t Text) bool { return p.boxOf(t).overlaps(box) }) {
+			p.write(note)
+		}
 	}
 }

@@ -27,6 +27,9 @@ func (p *Panel) Draw(box Box, m Medium) *Drawing {
 		if !p.Bare {
 			pt.axes(xTicks, yTicks)
 		}
+		if m.Cell > 0 && !m.Coarse { // a large plot is looked at from further away
+			pt.Pen *= min(max(math.Sqrt(pt.Plot.Height()/m.Line/14), 1), 1.4)
+		}
 		for _, shape := range p.Shapes {
 			shape.paint(pt)
 		}
@@ -156,6 +159,9 @@ func (p *painter) layOut() (xTicks, yTicks []float64, fits bool) {
 		}
 		yTicks = p.scaleY()
 		gutter := 4 * p.space()
+		if p.Cell == 0 { // as wide as most labels, so that stacked plots line up
+			gutter = p.Width("10⁻¹⁰")
+		}
 		for _, label := range p.Y.tickLabels(yTicks, p.Cell == 0) {
 			gutter = max(gutter, p.Width(label))
 		}
@@ -200,29 +206,33 @@ func (p *painter) scaleY() []float64 {
 	if p.Y.Floor = p.Y.Floor && p.Plot.Height() > 2*p.Line; p.Y.Floor {
 		bottom, zero = bottom-p.Line, bottom-p.Line/2
 	}
-	room := bottom - top
+	room, choices := bottom-top, p.Y.tickChoices(p.mostYTicks())
 	var ticks []float64
-	height, even := 0.0, !p.Y.Log || p.Y.Max >= 2*p.Y.Min
-	for i, choice := range p.Y.tickChoices(p.mostYTicks()) {
-		fitted := room
-		if last := len(choice) - 1; p.Cell > 0 && last > 0 && even {
-			step := (p.Y.Share(choice[last]) - p.Y.Share(choice[0])) / float64(last)
-			fitted = p.onGrid(step*room, p.Line) / step
+	if len(choices) > 0 {
+		ticks = choices[0]
+	}
+	height, rise, best := room, 0.0, 0.45
+	for _, choice := range choices {
+		last := len(choice) - 1
+		if p.Cell == 0 || last == 0 || p.Y.Log && p.Y.Max < 2*p.Y.Min || p.panel.EqualScales {
+			break
 		}
-		if i == 0 || fitted > height && (len(choice) > 2 && height < 0.85*room || len(choice) == 2 && height < 0.7*room) {
-			ticks, height = choice, fitted
+		step := (p.Y.Share(choice[last]) - p.Y.Share(choice[0])) / float64(last)
+		most := p.onGrid(step*room, p.Line)
+		for pitch := most; pitch >= max(most-p.Line, p.Line); pitch -= p.Line {
+			// It would rise so far to have its ticks in the middles of their rows.
+			needed := math.Mod(room-p.Y.Share(choice[0])*pitch/step+p.Line/2, p.Line)
+			given := min(needed, room-pitch/step)
+			astray := min(needed-given, p.Line-needed)
+			if astray < needed-given {
+				given = 0
+			}
+			if score := pitch/step/room + 0.07*float64(min(last, 4)) - 0.5*astray/p.Line; score > best {
+				ticks, height, rise, best, p.pitch = choice, pitch/step, given, score, pitch
+			}
 		}
 	}
-	if len(ticks) < 3 || height < room/2 { // two are even anyway
-		height = room
-	} else if last := len(ticks) - 1; p.Cell > 0 && even && !p.panel.EqualScales {
-		p.pitch = p.Line * math.Round(height*(p.Y.Share(ticks[last])-p.Y.Share(ticks[0]))/float64(last)/p.Line)
-	}
-	if p.Cell > 0 && len(ticks) > 0 { // rise until the ticks are in the middles of their rows
-		lowest := bottom - p.Y.Share(ticks[0])*height
-		bottom -= min(math.Mod(lowest-top+p.Line/2, p.Line), room-height)
-	}
-	p.down = newScale(p.Y, bottom, bottom-height, zero)
+	p.down = newScale(p.Y, bottom-rise, bottom-rise-height, zero)
 	return ticks
 }
 

@@ -78,27 +78,29 @@ type Dot struct {
 
 // Boundary is what a classifier says on a plane, or a regression's predictions against the truth.
 type Boundary struct {
+	Space        *Space
+	Trouble      error // why there is nothing else
 	XName, YName string
 	X, Y         Span
 	Note         string // where the slice lies
 	Movable      bool
 	Dots         []Dot
-	// The grid, row by row from the top; empty for a regression.
-	Width, Height int
-	Class         []int
-	Confidence    []float64 // from 0 on the boundary to 1
+	// The grid of Side×Side points from edge to edge, row by row from the top; empty for a regression.
+	Side       int
+	Class      []int
+	Confidence []float64 // from 0 on the boundary to 1
 }
 
 // Boundary evaluates the model with weights w on a grid of the given size.
-func (s *Space) Boundary(w []float64, slice Slice, width, height int) (*Boundary, error) {
+func (s *Space) Boundary(w []float64, slice Slice, side int) *Boundary {
 	outputs, targets := s.Lab.Train.Outputs(w, s.rows), s.points.Targets
 	if s.points.Classes == nil {
 		both := spanOf(slices.Concat(outputs, targets), 0.05)
-		b := &Boundary{XName: "true", YName: "predicted", X: spanOf(targets, 0.05), Y: both}
+		b := &Boundary{Space: s, XName: "true", YName: "predicted", X: spanOf(targets, 0.05), Y: both}
 		for i, y := range targets {
 			b.Dots = append(b.Dots, Dot{X: y, Y: outputs[i]})
 		}
-		return b, nil
+		return b
 	}
 
 	axes := len(s.directions)
@@ -108,7 +110,7 @@ func (s *Space) Boundary(w []float64, slice Slice, width, height int) (*Boundary
 	b := &Boundary{
 		XName: s.names[across], X: Span{xs.Min + s.offsets[across], xs.Max + s.offsets[across]},
 		YName: s.names[up], Y: Span{ys.Min + s.offsets[up], ys.Max + s.offsets[up]},
-		Width: width, Height: height, Movable: axes > 2,
+		Space: s, Side: side, Movable: axes > 2,
 	}
 	origin, depth, thickness := slices.Clone(s.points.mean), 0.0, math.Inf(1)
 	if b.Movable {
@@ -127,17 +129,15 @@ func (s *Space) Boundary(w []float64, slice Slice, width, height int) (*Boundary
 		})
 	}
 
-	grid := &data.Set{Features: 3, Classes: s.points.Classes, Targets: make([]float64, width*height)}
-	for y := range height {
-		for x := range width {
-			grid.Dense = append(grid.Dense, xs.At((float64(x)+0.5)/float64(width)), ys.At(1-(float64(y)+0.5)/float64(height)), 1)
-		}
+	grid := &data.Set{Features: 3, Classes: s.points.Classes, Targets: make([]float64, side*side)}
+	for i := range grid.Targets {
+		grid.Dense = append(grid.Dense, xs.At(float64(i%side)/float64(side-1)), ys.At(1-float64(i/side)/float64(side-1)), 1)
 	}
-	outputs, err := s.onPlane(w, grid, s.directions[across], s.directions[up], origin)
+	outputs, b.Trouble = s.onPlane(w, grid, s.directions[across], s.directions[up], origin)
 	for row := range slices.Chunk(outputs, units) {
 		b.Class, b.Confidence = append(b.Class, network.Class(row)), append(b.Confidence, confidence(row))
 	}
-	return b, err
+	return b
 }
 
 // onPlane evaluates the model where the input is a mix of the given vectors. The first layer is

@@ -101,28 +101,3 @@ func (l *Landscape) survey(ctx context.Context, lab *race.Lab, origin []float64,
 		l.Heights = append(l.Heights, loss+shape.L2/2*kernel.Dot(w, w)+lab.Problem.Penalty.Value(w, &shape))
 	}
 }
-
-// Levels cuts the landscape into count bands of equal height on a log scale, and gives the band,
-// from 0 for the lowest, of each cell of a grid, row by row from the top.
-func (l *Landscape) Levels(width, height, count int) []int {
-	logs := make([]float64, len(l.Heights))
-	for i, h := range l.Heights {
-		logs[i] = math.Log(h + 1e-300)
-	}
-	span, last := spanOf(logs, 1e-6), float64(l.Side-1)
-	levels := make([]int, 0, width*height)
-	for y := range height {
-		row, down := math.Modf((float64(y) + 0.5) / float64(height) * last)
-		for x := range width {
-			column, across := math.Modf((float64(x) + 0.5) / float64(width) * last)
-			near := logs[int(row)*l.Side+int(column):]
-			top, bottom := near[0]+across*(near[1]-near[0]), near[l.Side]+across*(near[l.Side+1]-near[l.Side])
-			level := count - 1
-			if share := span.Share(top + down*(bottom-top)); share < 1 {
-				level = int(max(share, 0) * float64(count))
-			}
-			levels = append(levels, level)
-		}
-	}
-	return levels
-}

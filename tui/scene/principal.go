@@ -84,10 +84,7 @@ func (c cloud) principal(ctx context.Context, count int) [][]float64 {
 // Span is a range of one coordinate.
 type Span struct{ Min, Max float64 }
 
-// Share is how far along the span a value lies.
-func (s Span) Share(v float64) float64 { return (v - s.Min) / (s.Max - s.Min) }
-
-// At is the inverse of Share.
+// At is the value that lies a share of the way along.
 func (s Span) At(share float64) float64 { return s.Min + share*(s.Max-s.Min) }
 
 // spanOf holds the values with a margin, as a share of their range, on each side.

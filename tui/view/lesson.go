@@ -3,8 +3,8 @@ package view
 import (
 	"fmt"
 
+	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/tui/chart"
 )
 
 // Caption is a lesson's words for the stage on screen.
@@ -22,7 +22,7 @@ type Caption struct {
 type SweepChart struct {
 	XLabel, YLabel string
 	Names          []string
-	Lines          []chart.Series
+	Lines          []Series
 }
 
 // caption takes the top of the body, and returns the rest. Its height does not change when the
@@ -60,22 +60,12 @@ func (d *drawing) caption(body canvas.Area, roomy bool) canvas.Area {
 	return rest
 }
 
-func (d *drawing) sweepChart(area canvas.Area) {
+func (d *drawing) sweepChart() *picture.Panel {
 	s := d.Caption.Chart
-	c := chart.Chart{Title: s.YLabel, X: chart.Axis{Log: true, Label: s.XLabel}, Y: chart.Axis{Log: true}}
+	p := &picture.Panel{Title: s.YLabel, X: Axis{Log: true, Label: s.XLabel}, Y: Axis{Log: true}}
 	for i, line := range s.Lines {
 		color, marker := d.Theme.Lane(i)
-		c.Lines = append(c.Lines, chart.Line{Series: line, Color: color, Marker: marker, Label: s.Names[i]})
-		c.LabelWidth = max(c.LabelWidth, min(canvas.Width(s.Names[i]), 16))
-		for _, x := range line.X {
-			if x > 0 && (c.X.Min == 0 || x < c.X.Min) {
-				c.X.Min = x
-			}
-			c.X.Max = max(c.X.Max, x)
-		}
+		p.Curves = append(p.Curves, picture.Curve{Series: line, Color: color, Marker: marker, Label: s.Names[i]})
 	}
-	if c.X.Min >= c.X.Max {
-		c.X.Min, c.X.Max = max(c.X.Max, 1)/10, max(c.X.Max, 1)*10
-	}
-	c.Draw(area, d.Theme)
+	return p
 }

@@ -1,8 +1,6 @@
 package view
 
 import (
-	"cmp"
-
 	"sgdtui/internal/picture/canvas"
 )
 
@@ -32,7 +30,7 @@ func (d *drawing) keyLine(area canvas.Area) {
 }
 
 func (d *drawing) box(screen canvas.Area, width, height int, title string) canvas.Area {
-	screen.Centered(width+6, height+2).Clear()
+	d.cover(screen.Centered(width+6, height+2))
 	return screen.Centered(width+4, height+2).Box(title, canvas.Ink(d.Theme.Accent), canvas.Strong(d.Theme.Text))
 }
 
@@ -66,72 +64,20 @@ func (d *drawing) help(screen canvas.Area) {
 	}
 }
 
-// Form is a dialog of labelled values.
-type Form struct {
-	Title  string
-	Fields []Field
-	Focus  int
-	Caret  int // in runes; negative while the whole value is selected
-	Hint   string
-	Error  string
-	List   []Choice // what the focused field may be
-	Chosen int      // in List; negative for none
-}
-
-// Choice is one row of a Form's list.
-type Choice struct{ Group, Name, Summary string }
-
-// Field is one row of a Form.
-type Field struct {
-	Label, Value string
-	Placeholder  string // shown for an empty value
-	Cycles       bool   // the arrows step through choices
-}
-
-func (d *drawing) form(screen canvas.Area) {
-	const width, labelWidth = 64, 13
-	t, f := d.Theme, d.Form
-	inside := d.box(screen, width, len(f.Fields)+6, f.Title)
-	for i, field := range f.Fields {
-		row := inside.Sub(0, 1+i, width, 1)
-		value, label := row.Sub(labelWidth+2, 0, width-labelWidth-4, 1), canvas.Ink(t.Dim)
-		if i == f.Focus {
-			row.ShadeAll(t.Wash(t.Accent, 0.13))
-			row.Set(0, 0, '▸', canvas.Strong(t.Text))
-			label = canvas.Strong(t.Text)
-		}
-		row.Text(2, 0, field.Label, label)
-		if field.Value == "" {
-			value.Text(0, 0, field.Placeholder, canvas.Ink(t.Dim))
-		}
-		switch {
-		case i != f.Focus:
-			value.Text(0, 0, field.Value, canvas.Ink(t.Text))
-		case f.Caret < 0:
-			end := value.Text(0, 0, field.Value, canvas.Style{Fg: t.Accent, Bold: true, Reverse: true})
-			if field.Cycles {
-				row.Set(labelWidth, 0, '‹', canvas.Strong(t.Accent))
-				row.Set(labelWidth+3+cmp.Or(end, canvas.Width(field.Placeholder)), 0, '›', canvas.Strong(t.Accent))
-			}
-		default:
-			d.textWithCaret(value, []rune(field.Value+" "), f.Caret)
+// about shows lines that may be set in columns, and wraps only those that are too long.
+func (d *drawing) about(screen canvas.Area) {
+	var lines []string
+	width := 0
+	for _, paragraph := range d.About {
+		for _, line := range canvas.Wrap(paragraph, min(screen.Width()-4, 110)) {
+			lines, width = append(lines, line), max(width, canvas.Width(line))
 		}
 	}
-	note, style := f.Hint, canvas.Ink(t.Dim)
-	if f.Error != "" {
-		note, style = f.Error, canvas.Ink(t.Bad)
+	if room := screen.Height() - 2; len(lines) > room {
+		lines = append(lines[:room-1], "… sgdtui inspect prints it all.")
 	}
-	inside.Sub(0, len(f.Fields)+2, width, 3).Paragraph(0, note, style)
-	inside.Text(0, len(f.Fields)+5, "↑↓ field  ←→ choose or edit  enter apply  esc cancel", canvas.Ink(t.Dim))
-}
-
-// textWithCaret scrolls long text so that the caret shows.
-func (d *drawing) textWithCaret(area canvas.Area, text []rune, caret int) {
-	from := max(caret-area.Width(), 0)
-	for canvas.Width(string(text[from:caret])) > area.Width()-2 {
-		from++
+	inside := d.box(screen, max(width, 40), len(lines), "What is being learnt · esc closes")
+	for y, line := range lines {
+		inside.Text(0, y, line, canvas.Ink(d.Theme.Text))
 	}
-	x := area.Text(0, 0, string(text[from:caret]), canvas.Ink(d.Theme.Text))
-	x = area.Text(x, 0, string(text[caret]), canvas.Style{Fg: d.Theme.Accent, Reverse: true})
-	area.Text(x, 0, string(text[caret+1:]), canvas.Ink(d.Theme.Text))
 }

@@ -3,13 +3,12 @@ package view
 import (
 	"fmt"
 	"image"
-	"math"
 	"strings"
 
-	"sgdtui/internal/format"
 	"sgdtui/internal/picture/canvas"
+	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race"
-	"sgdtui/solvers"
+	"sgdtui/tui/view/charts"
 )
 
 // The smallest screen on which the dashboard is whole.
@@ -21,46 +20,73 @@ const (
 // drawing is one pass over the screen.
 type drawing struct {
 	*State
+	lanes []charts.Lane // the frame's, in its order
+	x     race.Column
+	xAxis Axis
+
 	layout Layout
+	body   canvas.Area // that the view has
+	slots  []slot
+	// While printing, pictures are only gathered.
+	printing bool
+	printed  []paper.Placed
+}
+
+func newDrawing(s *State) *drawing {
+	d := &drawing{State: s, layout: Layout{Lanes: map[int]image.Rectangle{}}}
+	if s.Frame != nil {
+		d.lanes, d.x, d.xAxis = s.chartLanes(), s.XColumn(), s.XAxis()
+	}
+	return d
 }
 
 // Draw fills the screen.
 func Draw(screen canvas.Area, s *State) Layout {
-	d := &drawing{s, Layout{Lanes: map[int]image.Rectangle{}}}
+	d := newDrawing(s)
+	d.screen(screen)
+	return d.layout
+}
+
+func (d *drawing) screen(screen canvas.Area) {
 	if screen.Width() < MinWidth || screen.Height() < MinHeight {
 		d.tooSmall(screen)
-		return d.layout
+		return
 	}
 	roomy := screen.Height() >= 32
 	header, body := screen.Inset(1, 0).SplitTop(1)
 	body, footer := body.SplitBottom(1)
-	notes := screen.Inset(1, 0)
+	notes, racing := screen.Inset(1, 0), d.Frame != nil && !d.ShowsSweep() && (d.Caption == nil || !d.Caption.Waiting)
+	d.header(header)
+	if racing && (d.Caption == nil || screen.Height() >= 28) {
+		header, body = body.SplitTop(1)
+		d.tabs(header)
+	}
 	if roomy {
 		_, body = body.SplitTop(1)
 		body, _ = body.SplitBottom(1)
 		notes, _ = notes.SplitBottom(1)
 	}
-	d.header(header)
-	if s.Caption != nil {
+	if d.Caption != nil {
 		body = d.caption(body, roomy)
 	}
-	switch {
-	case s.ShowsSweep():
-		d.sweepChart(body)
-	case s.Frame == nil || s.Caption != nil && s.Caption.Waiting:
-		d.progress(body.Centered(60, 2))
+	switch d.body = body; {
+	case racing:
+		d.withTable(body)
+	case d.ShowsSweep():
+		d.view(body, body)
 	default:
-		d.page(body)
+		d.progress(body.Centered(60, 2))
 	}
 	d.keyLine(footer)
 	d.message(notes)
 	switch {
-	case s.Form != nil:
+	case d.Form != nil:
 		d.form(screen)
-	case s.Help != nil:
+	case d.Help != nil:
 		d.help(screen)
+	case d.About != nil:
+		d.about(screen)
 	}
-	return d.layout
 }
 
 func (d *drawing) tooSmall(screen canvas.Area) {
@@ -70,111 +96,38 @@ func (d *drawing) tooSmall(screen canvas.Area) {
 	screen.Centered(44, len(lines)).Paragraph(0, text, canvas.Ink(d.Theme.Text))
 }
 
-func (d *drawing) page(body canvas.Area) {
-	if d.Page == TheoryPage {
-		d.theoryPage(body)
+// withTable draws the view over the table of lanes. An enlarged panel takes the table's room too,
+// unless the cursor is being read from it.
+func (d *drawing) withTable(area canvas.Area) {
+	if d.page().noTable {
+		d.view(area, area)
 		return
 	}
-	body, table := body.SplitBottom(min(len(d.Frame.Lanes), max(body.Height()/3+1, 4)) + 1)
-	if d.FullScreen && d.Cursor == nil {
-		body = body.Join(table)
+	remarks := d.remarks(area.Width())
+	rest, below := area.SplitBottom(len(remarks))
+	body, table := rest.SplitBottom(tableHeight(len(d.lanes), area.Height()))
+	if body.Height() >= 20 {
+		body, _ = body.SplitBottom(1)
+	}
+	if d.Enlarged != 0 && d.Cursor == nil {
+		d.view(body, area)
+		return
+	}
+	d.view(body, body)
+	d.table(table)
+	for y, line := range remarks {
+		line.draw(below, y)
+	}
+}
+
+// view lays the view out in body. An enlarged panel gets whole.
+func (d *drawing) view(body, whole canvas.Area) {
+	if d.body = body; d.ShowsSweep() {
+		d.panel(body, func(area canvas.Area) { d.plot(area, d.sweepChart()) })
 	} else {
-		d.table(table)
-		if body.Height() >= 24 {
-			body, _ = body.SplitBottom(1)
-		}
+		d.page().draw(d, body)
 	}
-	switch {
-	case d.FullScreen:
-		d.plot(body, d.mainChart(d.lanes(), body))
-	case d.Page == SideBySide:
-		d.sideBySide(body)
-	case d.Page == ModelPage:
-		d.modelPage(body)
-	default:
-		d.overview(body)
-	}
-}
-
-func (d *drawing) header(area canvas.Area) {
-	t := d.Theme
-	x := area.Text(0, 0, "sgdtui", canvas.Strong(t.Accent)) + 2
-	if d.Frame == nil {
-		return
-	}
-	state, color := "▶ running", t.Good
-	switch {
-	case d.Status.Busy != "":
-		state, color = "… working", t.Accent
-	case d.Frame.Done:
-		state, color = "■ finished", t.Dim
-	case d.Status.Paused:
-		state, color = "‖ paused", t.Accent
-	}
-	end := area.TextRight(area.Width(), 0, fmt.Sprintf("%-9s", state), canvas.Strong(color))
-	iteration := 0.0
-	for _, lane := range d.Frame.Lanes {
-		iteration = max(iteration, lane.Position[race.Iteration])
-	}
-	seeds := fmt.Sprint(d.Frame.Spec.Seed)
-	if d.Frame.Spec.Seeds > 1 {
-		seeds += fmt.Sprintf(" ×%d", d.Frame.Spec.Seeds)
-	}
-	counted := "iter"
-	if area.Width() >= 110 {
-		counted = "iteration"
-	}
-	for _, field := range [][2]string{{"", d.speed()}, {counted, format.Count(iteration)}, {"seed", seeds}} {
-		end = area.TextRight(end-2, 0, field[1], canvas.Ink(t.Text))
-		if field[0] != "" {
-			end = area.TextRight(end-1, 0, field[0], canvas.Ink(t.Dim))
-		}
-	}
-
-	problem := area.Sub(x, 0, end-x-2, 1)
-	parts := d.problemParts()
-	x = problem.Text(0, 0, parts[0], canvas.Strong(t.Text))
-	for _, part := range parts[1:] {
-		if x+3+canvas.Width(part) <= problem.Width() {
-			x = problem.Text(x, 0, " · "+part, canvas.Ink(t.Dim))
-		}
-	}
-}
-
-// problemParts describes the problem, the most telling part first.
-func (d *drawing) problemParts() []string {
-	lab := d.Frame.Lab
-	p := lab.Problem
-	parts := []string{lab.Report.Name}
-	if p.Penalty.Kind != solvers.NoPenalty {
-		parts = append(parts, p.Penalty.String())
-	}
-	parts = append(parts, lab.Network(), string(p.Loss)+" loss", "n = "+format.Count(lab.Samples()))
-	if *p.L2 > 0 {
-		parts = append(parts, "l2 = "+format.Number(*p.L2))
-	}
-	if p.Sampling != solvers.Uniform {
-		parts = append(parts, string(p.Sampling))
-	}
-	return parts
-}
-
-func (d *drawing) speed() string {
-	s := d.Status
-	text := format.Short(s.Speed) + "/s"
-	running := !s.Paused && !d.Frame.Done && s.Rate > 0
-	switch {
-	case math.IsInf(s.Speed, 1) && running:
-		text = "max " + format.Short(s.Rate) + "/s"
-	case math.IsInf(s.Speed, 1):
-		text = "max"
-	case running && s.Rate < 0.7*s.Speed:
-		text = format.Short(s.Rate) + " of " + text
-	}
-	if s.Pace == race.ByWork {
-		text += " by work"
-	}
-	return text
+	d.drawPanels(whole)
 }
 
 // progress shows the long work in hand, on one row.
@@ -196,7 +149,7 @@ func (d *drawing) progress(area canvas.Area) {
 func (d *drawing) message(area canvas.Area) {
 	if d.Status.Busy != "" && d.Frame != nil && (d.Caption == nil || !d.Caption.Waiting) {
 		_, row := area.SplitBottom(1)
-		row.Clear()
+		d.cover(row)
 		d.progress(row)
 		return
 	}
@@ -208,6 +161,6 @@ func (d *drawing) message(area canvas.Area) {
 		style = canvas.Strong(d.Theme.Bad)
 	}
 	_, rows := area.SplitBottom(min(len(canvas.Wrap(d.Message.Text, area.Width())), 4))
-	rows.Clear()
+	d.cover(rows)
 	rows.Paragraph(0, d.Message.Text, style)
 }

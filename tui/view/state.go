@@ -5,38 +5,21 @@ package view
 import (
 	"image"
 	"maps"
+	"math"
 	"slices"
 	"sort"
-	"strings"
 
 	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
-	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 	"sgdtui/themes"
-	"sgdtui/tui/chart"
 	"sgdtui/tui/scene"
-)
-
-// Page is one of the views.
-type Page int
-
-// The pages.
-const (
-	Overview Page = iota
-	SideBySide
-	ModelPage
-	TheoryPage
-	NumPages
+	"sgdtui/tui/view/charts"
 )
 
 // Automatic is a column that nobody has chosen, so that the race decides.
 const Automatic race.Column = -1
-
-// Charted lists the columns that the main chart can show.
-var Charted = []race.Column{
-	race.TrainLoss, race.Gap, race.Objective, race.ValLoss, race.ValAccuracy, race.TrainAccuracy, race.GradNorm,
-	race.GradVariance, race.GradBias, race.Distance, race.StepSize, race.BatchSize, race.Nonzeros,
-}
 
 // State is all that is on the screen.
 type State struct {
@@ -48,17 +31,20 @@ type State struct {
 	Selected    int // a lane's number
 	AllSelected bool
 
-	Page       Page
-	FullScreen bool
-	Enlarged   int     // the view's panel that has all its room, from 1; 0 for none
-	Pixels     *Pixels // nil draws in cells
-	Slice      scene.Slice
-	Column, X  race.Column
-	LogX       bool
-	LinearY    bool
-	Smoothing  int      // an index into SmoothingRadii
-	Zoom       *Window  // nil follows the race
-	Cursor     *float64 // on the x axis
+	Page      Page
+	Enlarged  int     // the view's panel that has all its room, from 1; 0 for none
+	Pixels    *Pixels // nil draws in cells
+	Slice     scene.Slice
+	Column, X race.Column
+	LogX      bool
+	LinearY   bool
+	Smoothing int           // an index into SmoothingRadii
+	Zoom      *Window       // nil follows the race
+	Cursor    *float64      // on the x axis
+	YRange    *charts.Range // of the main chart; nil fits the curves
+	Beside    []race.Column // the charts beside the main one; nil leaves the choice to the view
+	Labels    []string      // the lanes' names, in place of their own
+	NoBounds  bool
 
 	Status  Status
 	Message Message
@@ -68,10 +54,8 @@ type State struct {
 	Form    *Form
 	Caption *Caption
 
-	Boundary  *scene.Boundary
-	Landscape *scene.Landscape
-	Theory    *Theory
-	space     *scene.Space
+	results map[string]any // of the studies, by name
+	held    map[any]Axis   // the y axes that an animation keeps
 }
 
 // Pixels describes a terminal that draws them.
@@ -90,19 +74,29 @@ type Image struct {
 // Copy is a state that stays as it is while this one changes.
 func (s *State) Copy() *State {
 	c := *s
-	c.Slots = maps.Clone(s.Slots)
+	c.Slots, c.results = maps.Clone(s.Slots), maps.Clone(s.results)
 	if s.Caption != nil {
 		c.Caption = new(*s.Caption)
 	}
 	return &c
 }
 
-// What the keys and the mouse need of a chart.
+// What the keys and lessons need of a picture.
 type (
-	Axis   = chart.Axis
-	Plot   = chart.Plot
-	Series = chart.Series
+	Axis   = picture.Axis
+	Series = picture.Series
 )
+
+// Plot says where a chart's data went on the screen.
+type Plot struct {
+	Bounds image.Rectangle
+	X      Axis
+}
+
+// XAt is the x at the middle of a column of the screen.
+func (p Plot) XAt(column int) float64 {
+	return p.X.At((float64(column-p.Bounds.Min.X) + 0.5) / float64(max(p.Bounds.Dx(), 1)))
+}
 
 // SmoothingRadii are the points averaged on each side, for each level of smoothing.
 var SmoothingRadii = []int{0, 4, 16}
@@ -114,7 +108,7 @@ type Ghost struct {
 	Curve race.Curve
 }
 
-// Window is a range of the x axis.
+// Window is a range of an axis.
 type Window struct{ Min, Max float64 }
 
 // Status is what the race is doing.
@@ -135,8 +129,9 @@ type Message struct {
 
 // Layout says where things went, for the mouse.
 type Layout struct {
-	Plots []chart.Plot
-	Lanes map[int]image.Rectangle // rows of the table, by lane number
+	Plots    []Plot                  // the charts along the race's x axis
+	Drawings []*picture.Drawing      // every picture
+	Lanes    map[int]image.Rectangle // rows of the table, by lane number
 	// Panels are the view's panels. While one is enlarged, the others are empty.
 	Panels  []image.Rectangle
 	Tabs    map[Page]image.Rectangle
@@ -148,8 +143,16 @@ type Layout struct {
 func (s *State) Lane() *race.LaneFrame { return &s.Frame.Lanes[s.LaneIndex()] }
 
 // LaneIndex is the selected lane's place in the frame.
-func (s *State) LaneIndex() int {
-	return max(slices.IndexFunc(s.Frame.Lanes, func(l race.LaneFrame) bool { return l.Number == s.Selected }), 0)
+func (s *State) LaneIndex() int { return max(s.laneIndex(s.Selected), 0) }
+
+// laneIndex is −1 for a lane that has gone.
+func (s *State) laneIndex(number int) int {
+	for i := range s.Frame.Lanes {
+		if s.Frame.Lanes[i].Number == number {
+			return i
+		}
+	}
+	return -1
 }
 
 func (s *State) isSelected(lane *race.LaneFrame) bool {
@@ -191,54 +194,35 @@ func (s *State) XColumn() race.Column {
 
 // CostsDiffer reports whether an iteration means different work in different lanes.
 func CostsDiffer(frame *race.Frame) bool {
-	first := costOf(frame.Lanes[0].Method)
-	return len(frame.Lanes) > 1 && slices.ContainsFunc(frame.Lanes, func(lane race.LaneFrame) bool {
-		return costOf(lane.Method) != first || costOf(lane.Settings) != first
-	})
-}
-
-// costOf is equal for settings whose iterations cost the same, set-up aside.
-func costOf(settings solvers.Settings) string {
-	m := settings.Method()
-	cost := strings.TrimSuffix(m.Cost, ", and n at first")
-	if !slices.Contains([]string{"b", "2b", "n"}, cost) {
-		cost += ownOptions(settings)
-	}
-	return cost + " " + settings.Text("batch")
-}
-
-// Extent is how far the furthest lane has come on the x axis, and the first x above 0.
-func (s *State) Extent() (first, last float64) {
-	x := s.XColumn()
-	for i := range s.Frame.Lanes {
-		curve := &s.Frame.Lanes[i].Median
-		last = max(last, curve.Now[x])
-		if xs := curve.Rows[x]; len(xs) > 1 && xs[1] > 0 && (first == 0 || xs[1] < first) {
-			first = xs[1]
+	shape, cheapest, dearest := frame.Lab.Train.Shape(), math.Inf(1), 0.0
+	for i := range frame.Lanes {
+		for _, settings := range []engine.Settings{frame.Lanes[i].Method, frame.Lanes[i].Settings} {
+			cost := engine.EvalsPerIteration(shape, settings)
+			if settings.Method().Scheme == engine.GrowingBatch {
+				cost = math.Inf(1)
+			}
+			cheapest, dearest = min(cheapest, cost), max(dearest, cost)
 		}
 	}
-	if first == 0 {
-		first = min(last, 1)
-	}
-	return first, last
+	return len(frame.Lanes) > 1 && (dearest > 1.001*cheapest || math.IsInf(dearest, 1))
 }
 
+func (s *State) summaries() []*race.Summary {
+	summaries := make([]*race.Summary, len(s.Frame.Lanes))
+	for i := range summaries {
+		summaries[i] = &s.Frame.Lanes[i].Summary
+	}
+	return summaries
+}
+
+// Extent is the first x above 0, and how far the furthest lane has come on the x axis.
+func (s *State) Extent() (first, last float64) { return charts.Extent(s.XColumn(), s.summaries()...) }
+
 // XAxis is the x axis that all charts share.
-func (s *State) XAxis() chart.Axis {
-	x := s.XColumn()
-	axis := chart.Axis{Log: s.LogX, Label: x.String()}
-	first, last := s.Extent()
-	switch {
-	case s.Zoom != nil:
+func (s *State) XAxis() Axis {
+	axis := charts.XAxis(s.XColumn(), s.LogX, s.summaries()...)
+	if s.Zoom != nil {
 		axis.Min, axis.Max = s.Zoom.Min, s.Zoom.Max
-	case last == 0 && s.LogX:
-		axis.Min, axis.Max = 1, 10
-	case s.LogX:
-		axis.Min, axis.Max = first, chart.RoundUp(max(last, 10*first))
-	case x == race.Iteration:
-		axis.Max = chart.RoundUp(max(last, 10))
-	default:
-		axis.Max = chart.RoundUp(last)
 	}
 	return axis
 }
@@ -263,17 +247,6 @@ func (s *State) reading(lane *race.LaneFrame) race.Row {
 		return lane.Position
 	}
 	return RowAt(&lane.Median, s.XColumn(), *s.Cursor)
-}
-
-// ownOptions lists the method's own options that have been set, as in " option=b".
-func ownOptions(settings solvers.Settings) string {
-	text := ""
-	for _, o := range settings.Method().Options {
-		if !o.IsCommon() && settings.Text(o.Name) != o.Default {
-			text += " " + o.Name + "=" + settings.Text(o.Name)
-		}
-	}
-	return text
 }
 
 // ShowsSweep reports whether a lesson's sweep has the screen, in place of a race.

@@ -21,6 +21,9 @@ type tableColumn struct {
 
 func recorded(heading string, width, from int, c race.Column) tableColumn {
 	return tableColumn{heading: heading, width: width, from: from, text: func(_ *race.LaneFrame, row *race.Row) string {
+		if c == race.GradVariance && row[race.VarianceSampled] > 0 {
+			return "~" + format.Digits(row[c], 2)
+		}
 		return c.Format(row[c])
 	}}
 }
@@ -53,22 +56,25 @@ func (d *drawing) tableColumns() []tableColumn {
 	return append(columns, recorded("iteration", 11, 138, race.Iteration), epochs, recorded("seconds", 8, 165, race.Seconds))
 }
 
+// tableHeight is the rows that the table takes of a body's, with its heading.
+func tableHeight(lanes, rows int) int { return min(lanes, max(rows/3, 4)) + 1 }
+
+// summaryFrom is the least width of screen at which the table says what each method is.
+const summaryFrom = 190
+
 func (d *drawing) table(area canvas.Area) {
 	t, width := d.Theme, area.Width()+2
 	columns := slices.DeleteFunc(d.tableColumns(), func(c tableColumn) bool { return c.from > width })
-	gap, nameWidth := 1, 11
+	gap, nameWidth := 1, 8
 	if width >= 120 {
 		gap = 2
-	}
-	if width >= 180 {
-		gap = 4
 	}
 	used := 6
 	for _, c := range columns {
 		used += c.width + gap
 	}
-	for i := range d.Frame.Lanes {
-		nameWidth = max(nameWidth, min(len(laneName(&d.Frame.Lanes[i])), area.Width()-used-16))
+	for _, lane := range d.lanes {
+		nameWidth = max(nameWidth, min(canvas.Width(lane.Name), area.Width()-used-11))
 	}
 	cells := func(y int, style canvas.Style, text func(tableColumn) string) int {
 		x := 6 + nameWidth
@@ -82,7 +88,7 @@ func (d *drawing) table(area canvas.Area) {
 		return x + gap + 1
 	}
 
-	area.Text(6, 0, "method", canvas.Ink(t.Dim))
+	area.Text(6, 0, "lane", canvas.Ink(t.Dim))
 	stateAt := cells(0, canvas.Ink(t.Dim), func(c tableColumn) string { return c.heading })
 	if d.Cursor == nil {
 		area.Text(stateAt, 0, "state", canvas.Ink(t.Dim))
@@ -98,26 +104,21 @@ func (d *drawing) table(area canvas.Area) {
 		lane, line := &lanes[first+y-1], area.Sub(0, y, area.Width(), 1)
 		d.layout.Lanes[lane.Number] = line.Bounds
 		color, marker := d.look(lane.Number)
-		if d.isSelected(lane) {
+		if d.isSelected(lane) && !d.printing {
 			line.ShadeAll(t.Wash(color, 0.13))
 			line.Set(0, 0, '▸', canvas.Strong(t.Text))
 		}
 		line.TextRight(3, 0, fmt.Sprint(lane.Number), canvas.Ink(t.Dim))
 		line.Set(4, 0, marker, canvas.Ink(color))
-		name := line.Sub(6, 0, nameWidth, 1)
-		method := lane.Settings.Method().Name
-		if x := name.Text(0, 0, method, canvas.Strong(color)); nameWidth-x > 4 {
-			name.Text(x, 0, laneName(lane)[len(method):], canvas.Ink(t.Dim))
-		}
+		line.Sub(6, 0, nameWidth, 1).Text(0, 0, d.lanes[first+y-1].Name, canvas.Strong(color))
 		row := d.reading(lane)
 		cells(y, canvas.Ink(t.Text), func(c tableColumn) string { return c.text(lane, &row) })
 		state, style := d.laneState(lane, &row, area.Width()-stateAt)
-		line.Text(stateAt, 0, state, style)
+		end := line.Text(stateAt, 0, state, style)
+		if width >= summaryFrom && end <= stateAt+10 {
+			line.Text(stateAt+12, 0, lane.Settings.Method().Summary, canvas.Ink(t.Dim))
+		}
 	}
-}
-
-func laneName(lane *race.LaneFrame) string {
-	return lane.Settings.Method().Name + ownOptions(lane.Settings)
 }
 
 // laneState says the most that fits.
@@ -127,14 +128,18 @@ func (d *drawing) laneState(lane *race.LaneFrame, row *race.Row, width int) (str
 	switch bias := row[race.GradBias]; {
 	case d.Cursor != nil:
 		choices, style = []string{"iteration " + at, "k = " + at, at}, canvas.Ink(d.Theme.Accent)
+	case lane.Fault != nil:
+		choices, style = []string{"stopped by an error", "error"}, canvas.Strong(d.Theme.Bad)
 	case lane.Diverged == len(lane.Runs):
-		choices = []string{"diverged: outputs overflowed; b rewinds", "diverged: overflow", "diverged"}
+		choices = []string{"diverged; b rewinds", "diverged"}
 		style = canvas.Strong(d.Theme.Bad)
 	case lane.Diverged > 0:
 		count := fmt.Sprintf("%d/%d", lane.Diverged, len(lane.Runs))
 		choices, style = []string{count + " seeds diverged", count + " diverged", count + " div."}, canvas.Ink(d.Theme.Bad)
 	case IsWild(lane):
 		choices, style = []string{"blowing up; b rewinds", "blowing up"}, canvas.Ink(d.Theme.Bad)
+	case lane.Converged:
+		choices, style = []string{"converged"}, canvas.Ink(d.Theme.Good)
 	case !number.IsAbsent(bias):
 		choices = []string{"bias " + format.Number(bias), "bias " + format.Digits(bias, 1)}
 	case lane.Done:
@@ -143,7 +148,7 @@ func (d *drawing) laneState(lane *race.LaneFrame, row *race.Row, width int) (str
 		choices = []string{"paused"}
 	}
 	for _, text := range choices {
-		if len(text) <= width {
+		if canvas.Width(text) <= width {
 			return text, style
 		}
 	}

@@ -1,46 +1,66 @@
 package view
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/internal/race"
 	"sgdtui/internal/theory"
-	"sgdtui/tui/chart"
+	"sgdtui/tui/view/charts"
 )
 
-// Theory is what the theorems say of a frame.
-type Theory struct {
-	Constants []theory.Item
-	Verdicts  []theory.Verdict
-	Trouble   string // why there are none
+// TheoryPage sets each lane's theorem against its curve.
+const TheoryPage Page = 30
+
+func init() {
+	register(page{Page: TheoryPage, name: "theory", title: "Theory", draw: (*drawing).theoryPage, studies: theoryStudies, noTable: true})
+}
+
+// findings is what the theorems say of a frame.
+type findings struct {
+	constants []theory.Item
+	verdicts  []theory.Verdict
+	trouble   error // why there are none
+}
+
+func theoryStudies(s *State) []Study {
+	frame := s.Frame
+	return []Study{newStudy("theory", frame.Lab, func(ctx context.Context) *findings {
+		constants, err := frame.Lab.Constants(ctx)
+		if err != nil {
+			return &findings{trouble: err}
+		}
+		verdicts, err := frame.Verdicts(ctx)
+		return &findings{constants.Items(), verdicts, err}
+	})}
 }
 
 // theoryPage draws each bound over its lane's mean, and the theorems beneath. The selected lane's
 // conditions are always spelt out; the others' are if there is room.
 func (d *drawing) theoryPage(body canvas.Area) {
-	if d.Theory == nil || d.Theory.Trouble != "" {
+	found := studied[findings](d.State, "theory")
+	if found == nil || found.trouble != nil {
 		text := "Working out the constants…"
-		if d.Theory != nil {
-			text = d.Theory.Trouble
+		if found != nil {
+			text = found.trouble.Error()
 		}
 		body.Centered(min(canvas.Width(text), 70), 3).Paragraph(0, text, canvas.Ink(d.Theme.Dim))
 		return
 	}
 	var blocks, brief [][]textLine
 	selected := 0
-	for i := range d.Theory.Verdicts {
-		v := &d.Theory.Verdicts[i]
-		if lane := d.frameLane(v.Lane); lane != nil {
+	for i := range found.verdicts {
+		v := &found.verdicts[i]
+		if at := d.laneIndex(v.Lane); at >= 0 {
 			if v.Lane == d.Selected {
 				selected = len(blocks)
 			}
-			block := d.verdictLines(lane, v, body.Width())
+			block := d.verdictLines(at, v, body.Width())
 			blocks, brief = append(blocks, block), append(brief, block[:1])
 		}
 	}
@@ -60,68 +80,17 @@ func (d *drawing) theoryPage(body canvas.Area) {
 		}
 	}
 	lines := slices.Concat(blocks...)
-	if d.FullScreen {
-		lines = nil
-	}
-	picture, text := body.SplitBottom(len(lines))
+	above, text := body.SplitBottom(len(lines))
 	for y, line := range lines {
 		line.draw(text, y)
 	}
-	d.theoryChart(d.constants(picture))
+	d.panel(d.constants(above, found.constants), func(area canvas.Area) { d.plotRace(area, d.theoryChart(found.verdicts)) })
 }
 
-func (d *drawing) frameLane(number int) *race.LaneFrame {
-	if at := slices.IndexFunc(d.Frame.Lanes, func(l race.LaneFrame) bool { return l.Number == number }); at >= 0 {
-		return &d.Frame.Lanes[at]
-	}
-	return nil
-}
-
-// textLine is a row of text in several styles.
-type textLine []span
-
-type span struct {
-	text  string
-	style canvas.Style
-}
-
-func (l textLine) width() (width int) {
-	for _, s := range l {
-		width += canvas.Width(s.text)
-	}
-	return width
-}
-
-func (l textLine) draw(area canvas.Area, y int) {
-	x := 0
-	for _, s := range l {
-		if x < area.Width() {
-			x = area.Text(x, y, s.text, s.style)
-		}
-	}
-}
-
-// flow lays items out in as few indented lines as hold them.
-func flow(width int, items ...textLine) (lines []textLine) {
-	const indent = "    "
-	for _, item := range items {
-		if last := len(lines) - 1; last >= 0 && lines[last].width()+3+item.width() <= width {
-			lines[last] = append(append(lines[last], span{text: "   "}), item...)
-			continue
-		}
-		if len(item) > 1 && len(indent)+item.width() > width {
-			lines, item = append(lines, textLine{{text: indent}, item[0]}), append(textLine{{text: " "}}, item[1:]...)
-		}
-		lines = append(lines, append(textLine{{text: indent}}, item...))
-	}
-	return lines
-}
-
-func (d *drawing) verdictLines(lane *race.LaneFrame, v *theory.Verdict, width int) []textLine {
-	t := d.Theme
-	color, marker := d.look(v.Lane)
+func (d *drawing) verdictLines(at int, v *theory.Verdict, width int) []textLine {
+	t, lane := d.Theme, d.lanes[at]
 	pointer, outcome := " ", span{"  no bound", canvas.Ink(t.Dim)}
-	if d.isSelected(lane) {
+	if d.isSelected(&d.Frame.Lanes[at]) && !d.printing {
 		pointer = "▸"
 	}
 	var conditions []textLine
@@ -138,7 +107,7 @@ func (d *drawing) verdictLines(lane *race.LaneFrame, v *theory.Verdict, width in
 	}
 	heading := textLine{
 		{pointer, canvas.Strong(t.Text)},
-		{fmt.Sprintf("%c %d %s", marker, v.Lane, lane.Settings.Method().Name), canvas.Strong(color)},
+		{string(lane.Marker) + " " + lane.Name, canvas.Strong(lane.Color)},
 		{"  " + v.Theorem, canvas.Ink(t.Text)}, outcome,
 	}
 	var facts []textLine
@@ -160,10 +129,7 @@ func (d *drawing) verdictLines(lane *race.LaneFrame, v *theory.Verdict, width in
 }
 
 // constants takes a column on the right, with how each was found if the screen is wide.
-func (d *drawing) constants(area canvas.Area) (rest canvas.Area) {
-	if d.FullScreen {
-		return area
-	}
+func (d *drawing) constants(area canvas.Area, items []theory.Item) (rest canvas.Area) {
 	width := 23
 	if area.Width() >= 116 {
 		width = area.Width() / 3
@@ -171,7 +137,7 @@ func (d *drawing) constants(area canvas.Area) (rest canvas.Area) {
 	rest, column := area.SplitLeft(area.Width()-width-2, 2)
 	column = d.heading(column, "Constants", "")
 	y := 0
-	for _, item := range d.Theory.Constants {
+	for _, item := range items {
 		column.Text(0, y, item.Name, canvas.Ink(d.Theme.Accent))
 		value := format.Number(item.Value)
 		if math.IsNaN(item.Value) {
@@ -179,7 +145,7 @@ func (d *drawing) constants(area canvas.Area) (rest canvas.Area) {
 		}
 		column.TextRight(12, y, value, canvas.Ink(d.Theme.Text))
 		how := column.Sub(13, 0, width-13, column.Height())
-		if column.Height() >= 2*len(d.Theory.Constants) && width > 23 {
+		if column.Height() >= 2*len(items) && width > 23 {
 			y = how.Paragraph(y, item.How, canvas.Ink(d.Theme.Dim))
 		} else {
 			kind, _, _ := strings.Cut(item.How, ":")
@@ -191,34 +157,30 @@ func (d *drawing) constants(area canvas.Area) (rest canvas.Area) {
 }
 
 // theoryChart shows the lanes whose theorems bound the same quantity as the selected lane's.
-func (d *drawing) theoryChart(area canvas.Area) {
-	verdicts := d.Theory.Verdicts
+func (d *drawing) theoryChart(verdicts []theory.Verdict) *picture.Panel {
 	chosen := max(slices.IndexFunc(verdicts, func(v theory.Verdict) bool { return v.Lane == d.Selected }), 0)
-	c := &chart.Chart{
-		Title: verdicts[chosen].Quantity, Note: "━ mean over seeds  ╍ bound  ┅ floor", X: d.XAxis(), Y: chart.Axis{Log: !d.LinearY},
-		Cursor: d.Cursor, Absent: number.IsAbsent, LabelWidth: 8,
+	p := &picture.Panel{Title: verdicts[chosen].Quantity, Note: "one seed; the bounds are on the mean", X: d.xAxis, Y: Axis{Log: !d.LinearY}}
+	if seeds := d.Frame.Spec.Seeds; seeds > 1 {
+		p.Note = fmt.Sprintf("mean of %d seeds", seeds)
 	}
-	if d.Frame.Spec.Seeds == 1 {
-		c.Note = "━ one seed  ╍ bound on the mean  ┅ floor"
-	}
-	along := func(s theory.Series) chart.Series {
-		return chart.Series{X: [][]float64{s.Iteration, s.Epochs, s.Seconds}[d.XColumn()], Y: s.Y}
+	along := func(s theory.Series) Series {
+		return Series{X: [][]float64{s.Iteration, s.Epochs, s.Seconds}[d.x], Y: s.Y}
 	}
 	for _, v := range verdicts {
-		lane := d.frameLane(v.Lane)
-		if lane == nil || v.Quantity != c.Title {
+		at := d.laneIndex(v.Lane)
+		if at < 0 || v.Quantity != p.Title {
 			continue
 		}
-		color, marker := d.look(v.Lane)
-		wild := IsWild(lane)
-		if !math.IsNaN(v.Floor) {
-			level := chart.Series{X: []float64{c.X.Min, c.X.Max}, Y: []float64{v.Floor, v.Floor}}
-			c.Lines = append(c.Lines, chart.Line{Series: level, Color: d.Theme.Tint(color, 0.6), Stroke: chart.Dotted})
+		lane := &d.lanes[at]
+		if !d.NoBounds {
+			p.Curves = append(p.Curves, charts.Bound(along(v.Bound), lane.Color))
+			if v.Floor > 0 {
+				p.Curves = append(p.Curves, d.level(v.Floor, "noise floor", lane.Color))
+			}
 		}
-		c.Lines = append(c.Lines,
-			chart.Line{Series: along(v.Bound), Color: color, Stroke: chart.Dashed, Wild: wild},
-			chart.Line{Series: along(v.Measured), Color: color, Marker: marker, Label: d.label(lane), Wild: wild})
-		c.Marks = append(c.Marks, d.marks(lane)...)
+		p.Curves = append(p.Curves, picture.Curve{Series: along(v.Measured), Color: lane.Color, Marker: lane.Marker, Label: lane.Name, Wild: lane.Wild})
+		p.Marks = append(p.Marks, lane.Marks(d.x)...)
 	}
-	d.plot(area, c)
+	d.applyYRange(p)
+	return p
 }

@@ -2,21 +2,23 @@ package view
 
 import (
 	"fmt"
-	"math"
+	"slices"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/network"
 )
 
-// weightsHeight is the rows that show each unit on its own, with the two of the heading.
-func (d *drawing) weightsHeight(width int) int {
+// weightsHeight is the rows that show each unit on its own, with the two of the headings.
+func (d *drawing) weightsHeight(area canvas.Area) int {
 	rows := 0
 	for _, layer := range d.Frame.Lab.Train.Layers() {
-		rows = max(rows, layer.Units*(layer.Inputs/width+1))
+		rows = max(rows, layer.Units*(layer.Inputs/area.Width()+1))
 	}
-	return rows + 2
+	return rows*min(area.Height()/36+1, 2) + 2
 }
 
 func inputsOf(layer network.Layer) int {
@@ -26,90 +28,57 @@ func inputsOf(layer network.Layer) int {
 	return layer.Inputs
 }
 
-// weights draws a heat map of each layer: a row for each unit and a column for each input, with
-// the bias last. Where they do not fit, a cell shows the largest of several.
-func (d *drawing) weights(area canvas.Area) {
-	run, layers := &d.Lane().Runs[0], d.Frame.Lab.Train.Layers()
-	zeros := len(run.Weights) - int(run.Now[race.Nonzeros])
-	maps := d.heading(area, "Weights", fmt.Sprintf("· exactly 0: %s of %s", format.Count(zeros), format.Count(len(run.Weights))))
+// weights is a heat map of each layer: a row for each unit and a column for each input, with the
+// bias last. Its coordinates are the area's cells, so that tiles are whole ones.
+func (d *drawing) weights(area canvas.Area) *picture.Panel {
+	run, layers, t := &d.Lane().Runs[0], d.Frame.Lab.Train.Layers(), d.Theme
+	rows := area.Height() - 2
+	p := &picture.Panel{Title: "Weights", Bare: true, X: picture.Axis{Max: float64(area.Width())}, Y: picture.Axis{Max: float64(rows + 1)}}
+	zeros := format.Count(len(run.Weights)-int(run.Now[race.Nonzeros])) + " of " + format.Count(len(run.Weights))
+	if p.Note = "· exactly 0: " + zeros; !t.Monochrome() && area.Width() >= 47+len(zeros) {
+		p.Note, p.Keys = "", []picture.Key{{Symbol: "■", Text: "positive", Color: t.Positive}, {Symbol: "■", Text: "negative", Color: t.Negative}, {Symbol: "·", Text: "exactly 0: " + zeros, Color: t.Dim}}
+	} else if !t.Monochrome() && area.Width() >= 25+len(zeros) {
+		p.Note, p.Keys = "", []picture.Key{{Symbol: "■", Text: "+", Color: t.Positive}, {Symbol: "■", Text: "−", Color: t.Negative}, {Symbol: "·", Text: "0: " + zeros, Color: t.Dim}}
+	}
 
 	const gap = 2
-	room, wanted := maps.Width()-gap*(len(layers)-1), 0
+	room, inputs, units := area.Width()-gap*(len(layers)-1), 0, 0
 	for _, layer := range layers {
-		wanted += inputsOf(layer)
+		inputs, units = inputs+inputsOf(layer), max(units, layer.Units)
 	}
-	cellWidth, x := min(max(room/wanted, 1), 4), 0
+	tileHeight := min(max(rows/units, 1), max(room/inputs/2, 1), 5)
+	tileWidth, x := min(max(room/inputs, 1), 2*tileHeight+2), 0
 	for l, layer := range layers {
-		width := inputsOf(layer) * cellWidth
-		if wanted > room { // share the room, but leave every layer some
-			spare := max(room-4*len(layers), 0)
-			width = min(width, 4+spare*inputsOf(layer)/wanted)
+		width := inputsOf(layer) * tileWidth
+		if inputs > room { // share the room, but leave every layer some
+			width = min(width, 4+max(room-4*len(layers), 0)*inputsOf(layer)/inputs)
 		}
-		title, cells := maps.Sub(x, 0, width, maps.Height()).SplitTop(1)
+		if x+width > area.Width() || rows < 1 {
+			break
+		}
+		heat := layerHeat(layer, run.Weights, width/tileWidth, rows)
+		heat.Min = picture.Point{X: float64(x), Y: float64(max(rows-heat.Rows*tileHeight, 0))}
+		heat.Max = picture.Point{X: float64(x + width), Y: float64(rows)}
 		name := fmt.Sprint("layer ", l+1)
 		if len(name) > width {
 			name = fmt.Sprint(l + 1)
 		}
-		title.Text(0, 0, name, canvas.Ink(d.Theme.Dim))
-		d.heatMap(cells, layer, run.Weights, cellWidth)
+		p.Shapes = append(p.Shapes, heat, picture.Label{At: picture.Point{X: float64(x), Y: float64(rows) + 0.5}, Text: name, Color: t.Dim})
 		x += width + gap
 	}
+	return p
 }
 
-func (d *drawing) heatMap(area canvas.Area, layer network.Layer, w []float64, cellWidth int) {
-	inputs, columns := inputsOf(layer), area.Width()/cellWidth
-	if columns == 0 || area.Height() == 0 {
-		return
-	}
-	// A unit with more inputs than columns wraps over the rows that there are to spare.
-	wraps := min(max(area.Height()/layer.Units, 1), (inputs+columns-1)/columns)
-	rows, places := min(layer.Units*wraps, area.Height()), min(inputs, columns*wraps)
-	pooled, largest := make([]float64, rows*columns), 0.0
-	rowOf := make([]int, layer.Units)
-	for unit := range rowOf {
-		rowOf[unit] = unit * rows / layer.Units * columns
-	}
+// layerHeat wraps a unit that has more inputs than columns over the rows that there are to spare.
+func layerHeat(layer network.Layer, w []float64, columns, rows int) picture.Heat {
+	inputs := inputsOf(layer)
+	wraps := min(max(rows/layer.Units, 1), (inputs+columns-1)/columns)
+	heat := picture.Heat{Grid: picture.Grid{Columns: max((inputs+wraps-1)/wraps, columns), Rows: layer.Units * wraps}}
+	heat.Values = slices.Repeat([]float64{number.Absent()}, heat.Columns*heat.Rows)
 	for input := range inputs {
-		place := input * places / inputs
 		for unit, v := range w[layer.Offset+input*layer.Units:][:layer.Units] {
-			if cell := &pooled[rowOf[unit]+place]; !(math.Abs(v) <= math.Abs(*cell)) && !math.IsNaN(*cell) {
-				*cell = v
-			}
+			heat.Values[unit*wraps*heat.Columns+input] = v
 		}
 	}
-	for _, v := range pooled {
-		if math.Abs(v) < math.Inf(1) {
-			largest = max(largest, math.Abs(v))
-		}
-	}
-	for i, v := range pooled {
-		if i%(columns*wraps) < places {
-			d.weightCell(area.Sub(i%columns*cellWidth, i/columns, cellWidth, 1), v, largest)
-		}
-	}
-}
-
-func (d *drawing) weightCell(cell canvas.Area, v, largest float64) {
-	t, middle := d.Theme, (cell.Width()-1)/2
-	color, sign := t.Lanes[0], '+'
-	if v < 0 {
-		color, sign = t.Lanes[1], '−'
-	}
-	strength := math.Sqrt(math.Abs(v) / largest)
-	switch {
-	case v == 0:
-		cell.Set(middle, 0, '·', canvas.Ink(t.Dim))
-	case !(strength <= 1):
-		cell.Set(middle, 0, '×', canvas.Strong(t.Bad))
-	case t.Monochrome():
-		for x := range max(int(math.Ceil(strength*float64(cell.Width()-1))), 1) {
-			cell.Set(x, 0, sign, canvas.Style{Bold: strength > 0.6})
-		}
-	case !t.Washes:
-		for x := range cell.Width() {
-			cell.Set(x, 0, []rune("░▒▓█")[int(min(4*strength*strength, 3))], canvas.Ink(color))
-		}
-	default:
-		cell.ShadeAll(t.Wash(color, 0.16+0.07*math.Round(12*strength)))
-	}
+	return heat
 }

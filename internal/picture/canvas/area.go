@@ -149,3 +149,13 @@ func (a Area) Box(title string, border, heading Style) Area {
 
 // Join is the smallest area that holds both.
 func (a Area) Join(b Area) Area { return Area{a.canvas, a.Bounds.Union(b.Bounds)} }
+
+// Rows cuts the area into parts of equal height, as near as can be, with a gap between them.
+func (a Area) Rows(count, gap int) []Area {
+	parts := make([]Area, count)
+	for i := range parts {
+		top, bottom := i*(a.Height()+gap)/count, (i+1)*(a.Height()+gap)/count-gap
+		parts[i] = a.Sub(0, top, a.Width(), bottom-top)
+	}
+	return parts
+}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"image"
 	"math"
+	"strings"
 
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
@@ -66,12 +67,28 @@ func cellsOf(b picture.Box, width, height float64) image.Rectangle {
 	return image.Rect(round(b.Left/width), round(b.Top/height), round(b.Right/width), round(b.Bottom/height))
 }
 
-// Write draws only the words of a drawing.
+// Write draws only the words of a drawing. Over pixels a cell with a letter is a hole in the image,
+// so there they bring the shading that lies under them.
 func Write(area canvas.Area, d *picture.Drawing, m picture.Medium) {
+	var shadings []picture.Shading
 	for _, op := range d.Ops {
-		if text, ok := op.(picture.Text); ok {
-			x := math.Round((text.At.X - float64(text.Align)*m.Width(text.Text)) / m.Cell)
-			area.Text(int(x), int(text.At.Y/m.Line), text.Text, canvas.Style{Fg: text.Color, Bold: text.Bold})
+		switch op := op.(type) {
+		case picture.Shading:
+			shadings = append(shadings, op)
+		case picture.Text:
+			x, y := int(math.Round((op.At.X-float64(op.Align)*m.Width(op.Text))/m.Cell)), int(op.At.Y/m.Line)
+			if op.Backed && !m.Coarse {
+				op.Text = strings.ReplaceAll(op.Text, " ", "\u00a0") // a space would let a line through
+			}
+			end := area.Text(x, y, op.Text, canvas.Style{Fg: op.Color, Bold: op.Bold})
+			for ; x < end && !m.Coarse; x++ {
+				for _, s := range shadings {
+					across, down := ((float64(x)+0.5)*m.Cell-s.Box.Left)/s.Box.Width(), (op.At.Y-s.Box.Top)/s.Box.Height()
+					if across >= 0 && across <= 1 && down >= 0 && down <= 1 {
+						area.Shade(x, y, m.Theme.Wash(s.At(across, down)))
+					}
+				}
+			}
 		}
 	}
 }
@@ -128,5 +145,9 @@ func (r *renderer) rule(line picture.Line) {
 	}
 	for ; !level && y <= lastY; y++ {
 		r.area.Set(x, y, glyph, canvas.Ink(color))
+	}
+	foot, marked := map[picture.Rule]rune{picture.EventRule: '▴', picture.CursorRule: '╋'}[line.Rule]
+	if under, _ := r.area.At(x, y); marked && under != ' ' { // on the x axis, if there is one
+		r.area.Set(x, y, foot, canvas.Strong(line.Color))
 	}
 }

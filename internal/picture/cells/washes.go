@@ -103,6 +103,7 @@ func (r *renderer) tiles(t picture.Tiles) {
 		left, top := column*all.Dx()/t.Columns, row*all.Dy()/t.Rows
 		tile := r.area.Sub(all.Min.X+left, all.Min.Y+top, (column+1)*all.Dx()/t.Columns-left, (row+1)*all.Dy()/t.Rows-top)
 		switch {
+		case math.IsNaN(v):
 		case v == 0:
 			tile.Set((tile.Width()-1)/2, (tile.Height()-1)/2, '·', canvas.Ink(r.theme.Dim))
 		case r.theme.Washes:

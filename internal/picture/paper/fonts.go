@@ -131,7 +131,8 @@ func (p *Page) backing(text picture.Text) picture.Area {
 	return picture.Area{Outline: corners(picture.Box{Left: left, Top: text.At.Y - half, Right: left + width, Bottom: text.At.Y + half}), Color: p.theme.Paper, Opacity: 0.65}
 }
 
-func (p *Page) checkGlyphs() error {
+// CheckGlyphs reports a letter that the fonts lack, which only SVG can show.
+func (p *Page) CheckGlyphs() error {
 	for _, op := range p.ops {
 		if text, ok := op.(picture.Text); ok {
 			for _, w := range p.set(text) {

@@ -24,7 +24,7 @@ type Animation struct {
 
 // Add shows a page for a while. Only what differs from the page before is kept.
 func (a *Animation) Add(page *Page, while time.Duration) error {
-	if err := page.checkGlyphs(); err != nil {
+	if err := page.CheckGlyphs(); err != nil {
 		return err
 	}
 	if a.palette == nil {

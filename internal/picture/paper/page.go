@@ -124,7 +124,7 @@ func (p *Page) Write(w io.Writer, format string) error {
 	if format == "svg" { // its viewers find fonts of their own for other scripts
 		return p.writeSVG(w)
 	}
-	if err := p.checkGlyphs(); err != nil {
+	if err := p.CheckGlyphs(); err != nil {
 		return err
 	}
 	if format == "pdf" {

@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"cmp"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"sgdtui/internal/picture/paper"
+	"sgdtui/internal/race"
+	"sgdtui/themes"
+	"sgdtui/tui/view"
+	"sgdtui/tui/view/charts"
+)
+
+// plotFlags are the flags of plot, and the options that they come to.
+type plotFlags struct {
+	set *pflag.FlagSet
+	charts.Options
+	out, format, size, x, title, view, theme string
+	columns, yRanges                         []string
+	logY, bounds, savedRace                  bool
+	width, height, fontSize                  float64
+}
+
+func addPlotFlags(set *pflag.FlagSet) *plotFlags {
+	f := &plotFlags{set: set}
+	set.SortFlags = false
+	set.StringVarP(&f.out, "out", "o", "", "write the figure to `FILE`.svg, .pdf, .png or .gif, or with - to standard output")
+	set.StringVar(&f.format, "format", "", "`svg|pdf|png|gif` (default: the ending of --out)")
+	set.StringVar(&f.view, "view", "", "of a saved race, draw `"+strings.Join(view.PageNames(), "|")+"` (default: the first)")
+	set.StringSliceVar(&f.columns, "columns", nil, "one panel for each of the columns `A,B` (default: gap if there is one, else train_loss)")
+	set.StringVar(&f.x, "x", "", "x axis: `iteration|epochs|seconds|grad_evals` (default: epochs if the lanes' costs differ)")
+	set.BoolVar(&f.LogX, "log-x", false, "logarithmic x axis")
+	set.BoolVar(&f.logY, "log-y", false, "logarithmic y axes, or linear with --log-y=false (default: by column)")
+	set.StringSliceVar(&f.yRanges, "y-range", nil, "the y axis's ends, `LOW:HIGH`, either of which may be left out; one for all the panels, or one for each")
+	set.BoolVar(&f.bounds, "bounds", true, "draw the theorems' bounds, unless --bounds=false")
+	set.IntSliceVar(&f.Lanes, "lanes", nil, "draw only the lanes `1,2`")
+	set.StringSliceVar(&f.Labels, "labels", nil, "the names `A,B` of the lanes, or of the files")
+	set.StringVar(&f.title, "title", "", "`TEXT` above the figure")
+	set.StringVar(&f.size, "size", "", "`WIDTH[xHEIGHT]` in in, cm, mm or pt, as in 8.5cm or 10x5in (default 5.5in; for a view 10in)")
+	set.Float64Var(&f.fontSize, "font-size", 0, "text size in `POINTS` (default: 8, and more above 7in of width)")
+	set.StringVar(&f.theme, "theme", "", "the dashboard's theme `NAME`, in place of the colours for print")
+	return f
+}
+
+// resolve completes the options, and checks all that needs no file.
+func (f *plotFlags) resolve(sources []string) (err error) {
+	f.savedRace = f.view != "" || slices.ContainsFunc(sources, func(path string) bool { return endingOf(path) == "toml" })
+	if _, known := view.PageNamed(f.view); !known && f.view != "" {
+		return usagef("unknown view %q; choose from %s", f.view, strings.Join(view.PageNames(), ", "))
+	}
+	switch {
+	case f.view != "" && (endingOf(sources[0]) == "csv" || sources[0] == "-"):
+		return usagef("--view needs a saved race: the .toml file that the key e or run --config-out writes")
+	case f.savedRace && len(sources) > 1:
+		return usagef("plot draws one saved race at a time; to set races against each other, give their CSV files")
+	case f.fontSize != 0 && !(f.fontSize >= 3 && f.fontSize <= 100):
+		return usagef("--font-size is in points, from 3 to 100")
+	}
+	if f.NoBounds = !f.bounds; f.set.Changed("log-y") {
+		f.LogY = &f.logY
+	}
+	if f.size != "" {
+		f.width, f.height, err = parseSize(f.size)
+	}
+	return cmp.Or(f.resolveFormat(), err, f.resolveColumns(), f.resolveRanges(), f.resolveTheme())
+}
+
+func endingOf(path string) string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+}
+
+func (f *plotFlags) resolveFormat() error {
+	known := func(format string) bool { return format == "gif" || slices.Contains(paper.Formats, format) }
+	ending := endingOf(f.out)
+	switch {
+	case f.out == "":
+		return usagef("name the figure with --out FILE.svg, FILE.pdf or FILE.png")
+	case f.format == "" && !known(ending):
+		return usagef("--out %s does not tell the format; end it in .svg, .pdf, .png or .gif, or give --format", f.out)
+	case f.format != "" && !known(f.format):
+		return usagef("unknown format %q; choose svg, pdf, png or gif", f.format)
+	case f.format != "" && known(ending) && ending != f.format:
+		return usagef("--format %s does not go with --out %s; leave --format out", f.format, f.out)
+	}
+	if f.format = cmp.Or(f.format, ending); f.format == "gif" && !f.savedRace {
+		return usagef("a GIF plays a saved race, RACE.toml; a CSV file gives .svg, .pdf or .png")
+	}
+	return nil
+}
+
+func (f *plotFlags) resolveColumns() error {
+	find := func(name, role string, among []race.Column) (race.Column, error) {
+		at := slices.IndexFunc(among, func(c race.Column) bool { return c.String() == name })
+		if at < 0 {
+			return 0, usagef("unknown %s %q; choose from %s", role, name, charts.ColumnNames(among))
+		}
+		return among[at], nil
+	}
+	for _, name := range f.columns {
+		y, err := find(name, "column", charts.Columns)
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(f.Columns, y) {
+			f.Columns = append(f.Columns, y)
+		}
+	}
+	if f.x == "" {
+		return nil
+	}
+	x, err := find(f.x, "x axis", charts.XColumns)
+	f.X = &x
+	return err
+}
+
+func (f *plotFlags) resolveRanges() error {
+	for _, text := range f.yRanges {
+		low, high, valid := strings.Cut(text, ":")
+		end := func(text string) float64 {
+			if text = strings.TrimSpace(text); text == "" {
+				return math.NaN()
+			}
+			x, err := strconv.ParseFloat(text, 64)
+			valid = valid && err == nil && math.Abs(x) <= 1e300
+			return x
+		}
+		r := charts.Range{Min: end(low), Max: end(high)}
+		if !valid || r.Min >= r.Max {
+			return usagef("--y-range %s is not a range; give LOW:HIGH, as in 1e-8:1, with decimals after a point", text)
+		}
+		if f.logY && (r.Min <= 0 || r.Max <= 0) {
+			return usagef("--y-range %s reaches 0, which --log-y cannot show", text)
+		}
+		f.YRanges = append(f.YRanges, r)
+	}
+	return nil
+}
+
+func (f *plotFlags) resolveTheme() error {
+	if f.Theme = themes.Print(); f.theme == "" {
+		return nil
+	}
+	all := themes.All(themes.Terminal{Background: themes.Light, TrueColor: true})
+	at, err := themes.Find(all, f.theme)
+	f.Theme = &all[at]
+	return err
+}
+
+// parseSize reads 8.5cm or 10x5in. With only a width, the height is 0.
+func parseSize(text string) (width, height float64, err error) {
+	numbers := strings.TrimRight(text, "cimnpt")
+	unit := map[string]float64{"in": paper.Inch, "cm": paper.Centimeter, "mm": paper.Centimeter / 10, "pt": 1}[text[len(numbers):]]
+	var sides [2]float64
+	for i, side := range strings.SplitN(numbers, "x", len(sides)) {
+		number, err := strconv.ParseFloat(strings.TrimSuffix(side, text[len(numbers):]), 64)
+		if err != nil || unit == 0 {
+			return 0, 0, usagef("--size %s is not a size; give WIDTH or WIDTHxHEIGHT and in, cm, mm or pt, as in 8.5cm or 10x5in", text)
+		}
+		if sides[i] = number * unit; !(sides[i] >= paper.Inch && sides[i] <= 30*paper.Inch) {
+			return 0, 0, usagef("--size %s is out of range; a side is from 1 to 30 inches (2.54 to 76.2 cm)", text)
+		}
+	}
+	return sides[0], sides[1], nil
+}

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"io"
+	"math"
+	"slices"
+
+	"sgdtui/internal/format"
+	"sgdtui/internal/picture/paper"
+	"sgdtui/internal/race"
+	"sgdtui/tui/view"
+	"sgdtui/tui/view/charts"
+)
+
+// plotRace replays a saved race, and draws a view of it.
+func (f *plotFlags) plotRace(ctx context.Context, std streams, path string, w io.Writer) error {
+	size, err := f.viewFormat()
+	if err != nil {
+		return err
+	}
+	spec, err := race.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	status := newProgress(std.err)
+	defer status.clear()
+	r := race.New(status.hooks(std.in))
+	defer r.Close()
+	frame, err := f.replay(ctx, std, r, spec, status)
+	if err != nil {
+		return err
+	}
+	state, err := f.viewOf(frame)
+	if err != nil {
+		return err
+	}
+	if f.format == "gif" {
+		film, err := state.Film(ctx, r, size, func(share float64) { status.show("filming", share) })
+		if err != nil {
+			return err
+		}
+		return film.Write(w)
+	}
+	page, err := state.Print(ctx, size)
+	if err != nil {
+		return err
+	}
+	return page.Write(w, f.format)
+}
+
+// viewFormat turns the figure's size into the cells that the view is laid out in.
+func (f *plotFlags) viewFormat() (view.Format, error) {
+	const fewestColumns, fewestRows = view.MinWidth - 2, view.MinHeight - 8
+	width := cmp.Or(f.width, 10*paper.Inch)
+	height := cmp.Or(f.height, width*9/16)
+	cellWidth, cellHeight := paper.CellSize(1)
+	fitting := min(width/(cellWidth*fewestColumns+cellHeight), height/(cellHeight*(fewestRows+2)))
+	fontSize := cmp.Or(f.fontSize, min(paper.FontSizeFor(width), 0.014*width+2, fitting))
+	if fontSize > fitting || fontSize < 3 {
+		return view.Format{}, usagef("the figure is too small for the view's text; make it larger, or the font smaller")
+	}
+	cells := image.Pt(int((width/fontSize-cellHeight)/cellWidth+1e-9), int(height/fontSize/cellHeight-1+1e-9))
+	return view.Format{Title: f.title, Cells: cells, FontSize: fontSize, Width: width, Height: height}, nil
+}
+
+// replay runs the lanes that were asked for to the race's end.
+func (f *plotFlags) replay(ctx context.Context, std streams, r *race.Race, spec race.Spec, status *progress) (*race.Frame, error) {
+	spec = spec.WithBudget()
+	if len(spec.Lanes) == 0 { // the default lanes are known only once the race has opened
+		if err := r.Replay(ctx, spec); err != nil {
+			return nil, err
+		}
+		spec.Lanes = r.Spec().Unbounded().Lanes
+	}
+	spec, err := f.chosen(spec)
+	if err == nil {
+		err = r.Replay(ctx, spec)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := std.checkOutputs(r.Lab().Inputs(), f.named()); err != nil {
+		return nil, err
+	}
+	_, _ = r.Lab().Optimum(ctx) // without one, the views show the loss
+	status.show("racing", -1)
+	for !r.Done() {
+		if err := r.Advance(ctx, math.MaxInt32, race.ByIteration); err != nil {
+			return nil, err
+		}
+	}
+	return r.Frame(ctx, true)
+}
+
+// viewOf sets the view up as the flags say.
+func (f *plotFlags) viewOf(frame *race.Frame) (*view.State, error) {
+	s := view.NewState(frame, f.Theme)
+	s.Labels = f.Labels
+	s.Page, _ = view.PageNamed(f.view)
+	s.LogX, s.LinearY, s.NoBounds = f.LogX, f.LogY != nil && !*f.LogY, f.NoBounds
+	switch {
+	case !slices.Contains(s.Pages(), s.Page):
+		return nil, usagef("this race has no %s view", f.view)
+	case f.X != nil && *f.X == race.GradEvals:
+		return nil, usagef("a view's x axis is iteration, epochs or seconds")
+	case len(f.YRanges) > 1:
+		return nil, usagef("a view takes one --y-range, for its main chart")
+	case len(f.Columns) > 4:
+		return nil, usagef("a view takes up to four columns; a CSV file's figure takes any number")
+	}
+	if f.X != nil {
+		s.X = *f.X
+	}
+	if len(f.YRanges) > 0 {
+		s.YRange = &f.YRanges[0]
+	}
+	for _, c := range f.Columns {
+		if !s.Has(c) {
+			return nil, usagef("%s has no values here; these have: %s", c, charts.ColumnNames(slices.DeleteFunc(slices.Clone(view.Charted), func(c race.Column) bool { return !s.Has(c) })))
+		}
+		s.Column, s.Beside = f.Columns[0], f.Columns[1:]
+	}
+	return s, nil
+}
+
+// chosen keeps the lanes that were asked for.
+func (f *plotFlags) chosen(spec race.Spec) (race.Spec, error) {
+	var known []int
+	for _, lane := range spec.Lanes {
+		if known = append(known, lane.Number); len(f.Lanes) > 0 && !slices.Contains(f.Lanes, lane.Number) {
+			spec = spec.Removed(lane.Number)
+		}
+	}
+	if err := charts.CheckLanes(f.Lanes, known); err != nil {
+		return spec, err
+	}
+	if len(f.Labels) > 0 && len(f.Labels) != len(spec.Lanes) {
+		return spec, usagef("--labels has %s; give one for each of the %d lanes", format.Counted(len(f.Labels), "label"), len(spec.Lanes))
+	}
+	return spec, nil
+}

@@ -1,0 +1,180 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/picture"
+	"sgdtui/internal/race"
+	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
+	"sgdtui/themes"
+	"sgdtui/tui/view/charts"
+)
+
+// Charted lists the columns that the main chart can show.
+var Charted = charts.Columns
+
+// IsWild reports whether the lane has diverged, or is on its way.
+func IsWild(lane *race.LaneFrame) bool {
+	return lane.Diverged == len(lane.Runs) || charts.IsWild(&lane.Summary)
+}
+
+// LaneNames names the frame's lanes by what differs among them.
+func LaneNames(frame *race.Frame) []string {
+	identities := make([]charts.Identity, len(frame.Lanes))
+	for i := range frame.Lanes {
+		identities[i] = charts.IdentityOf(frame.Lanes[i].Number, frame.Lanes[i].Settings)
+	}
+	return charts.Names(identities)
+}
+
+// chartLanes describes the frame's lanes, in its order.
+func (s *State) chartLanes() []charts.Lane {
+	lanes, names := make([]charts.Lane, len(s.Frame.Lanes)), LaneNames(s.Frame)
+	copy(names, s.Labels)
+	starts := make([]string, len(lanes))
+	for i := range lanes {
+		lane := &s.Frame.Lanes[i]
+		reached := sort.Search(len(lane.Edits), func(e int) bool { return lane.Edits[e].Iteration > lane.Iteration() })
+		lanes[i] = charts.Lane{Summary: &lane.Summary, Name: names[i], Seeds: len(lane.Runs), Wild: IsWild(lane), Edits: lane.Edits[:reached]}
+		lanes[i].Color, lanes[i].Marker = s.look(lane.Number)
+		if starts[i] = lane.Method.Without("label").String(); s.Frame.Spec.WeightsIn != "" {
+			starts[i] += fmt.Sprint(" from ", cmp.Or(lane.WeightsOf, lane.Number))
+		}
+		for j := range i {
+			if earlier := &s.Frame.Lanes[j]; starts[j] == starts[i] {
+				lanes[i].From = max(lanes[i].From, sharedPast(&earlier.Lane, &lane.Lane))
+			}
+		}
+	}
+	return lanes
+}
+
+// sharedPast is the iteration up to which two lanes with one start are the same run.
+func sharedPast(a, b *race.Lane) int64 {
+	shared, same := min(a.Iteration(), b.Iteration()), 0
+	for same < min(len(a.Edits), len(b.Edits)) && a.Edits[same] == b.Edits[same] {
+		same++
+	}
+	for _, edits := range [][]race.Edit{a.Edits, b.Edits} {
+		if same < len(edits) {
+			shared = min(shared, edits[same].Iteration)
+		}
+	}
+	return shared
+}
+
+// selected is the selected lane as charts show it.
+func (d *drawing) selected() *charts.Lane { return &d.lanes[d.LaneIndex()] }
+
+// stacked lists the lanes with the selected one last, so that it lies on top.
+func (d *drawing) stacked() []charts.Lane {
+	at := d.LaneIndex()
+	return slices.Concat(d.lanes[:at], d.lanes[at+1:], d.lanes[at:at+1])
+}
+
+// chart shows one column for some of the lanes, as the keys have set it up.
+func (d *drawing) chart(y race.Column, lanes []charts.Lane) *picture.Panel {
+	p := charts.Panel(d.x, d.xAxis, y, lanes)
+	p.Y.Log, p.Smooth = p.Y.Log && !d.LinearY, SmoothingRadii[d.Smoothing]
+	if y == d.MainColumn() {
+		d.applyYRange(p)
+	}
+	var notes []string
+	for _, note := range []struct {
+		text    string
+		applies bool
+	}{
+		{"as if with replacement", y == race.GradVariance && d.withoutReplacement()},
+		{"estimated", d.Frame.Lab.Large() && y == d.MainColumn()},
+		{"sampled", y == race.GradVariance && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Mean.Now[race.VarianceSampled] > 0 })},
+		{"smoothed", p.Smooth > 0 && y == d.MainColumn()},
+		{"median, quartiles", d.Frame.Spec.Seeds > 1 && y == d.MainColumn()},
+		{"finding P*…", d.Frame.Optimum == nil && d.Frame.Lab.Solving() && y == d.MainColumn()},
+	} {
+		if note.applies {
+			notes = append(notes, note.text)
+		}
+	}
+	p.Note = strings.Join(notes, " · ")
+	if best := d.Frame.Optimum; y == race.Gap && best != nil && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Median.Now[y] <= best.Precision }) {
+		p.Curves = append(p.Curves, d.level(best.Precision, "floor: P* is known no better", d.Theme.Dim))
+	}
+	return p
+}
+
+func (d *drawing) applyYRange(p *picture.Panel) {
+	if d.YRange != nil {
+		d.YRange.Apply(p)
+	}
+}
+
+func (d *drawing) withoutReplacement() bool {
+	return slices.ContainsFunc(d.Frame.Lanes, func(l race.LaneFrame) bool {
+		return l.Settings.Method().Has("batch") && l.Settings.Sampling(d.Frame.Spec.Sampling) != engine.Uniform
+	})
+}
+
+// level is a labelled line across a chart.
+func (d *drawing) level(y float64, label string, color themes.Color) picture.Curve {
+	series := picture.Series{X: []float64{d.xAxis.Min, d.xAxis.Max}, Y: []float64{y, y}}
+	return picture.Curve{Series: series, Color: color, Label: label, Stroke: picture.Dotted, Guide: true}
+}
+
+// quiet takes the words off a chart that stands beside one that has them.
+func quiet(p *picture.Panel) *picture.Panel {
+	p.Unnamed, p.X.Label = true, ""
+	for i := range p.Marks {
+		p.Marks[i].Label = ""
+	}
+	return p
+}
+
+// addGhosts draws the curves from before a restart behind the others: all, or one lane's.
+func (d *drawing) addGhosts(p *picture.Panel, y race.Column, only int) {
+	for i := range d.Ghosts {
+		if ghost := &d.Ghosts[i]; only == 0 || only == ghost.Lane {
+			color, _ := d.Theme.Lane(ghost.Slot)
+			p.Curves = append(p.Curves, picture.Curve{Series: charts.Series(&ghost.Curve, d.x, y, 0), Color: color, Stroke: picture.Faint, Guide: true})
+		}
+	}
+}
+
+// sideColumns picks up to so many columns to chart beside the main one: none that is flat, and none twice.
+func (d *drawing) sideColumns(most int) []race.Column {
+	columns := slices.Clone(d.Beside)
+	if d.Beside == nil {
+		columns = []race.Column{race.GradVariance, race.BatchSize, race.StepSize, race.ValLoss}
+		if kind := d.Frame.Lab.Problem.Penalty.Kind; kind == objective.L1 || kind == objective.Group {
+			columns = slices.Insert(columns, 0, race.Nonzeros)
+		}
+		columns = slices.DeleteFunc(columns, d.isFlat)
+	}
+	columns = slices.DeleteFunc(columns, func(c race.Column) bool { return c == d.MainColumn() || !d.Has(c) })
+	if columns = columns[:min(len(columns), most)]; d.Beside == nil {
+		slices.Reverse(columns)
+	}
+	return columns
+}
+
+// isFlat reports whether every lane keeps the column at one value. Until the race has begun, that
+// is judged from the settings, so that the charts do not move when it does.
+func (d *drawing) isFlat(c race.Column) bool {
+	return !slices.ContainsFunc(d.Frame.Lanes, func(lane race.LaneFrame) bool {
+		now, values := lane.Median.Now[c], lane.Median.Rows[c]
+		switch {
+		case number.IsAbsent(now):
+			return false
+		case c == race.StepSize && lane.Settings.Method().Has("schedule") && lane.Settings.Schedule().Kind != engine.Fixed:
+			return true
+		case len(values) == 0:
+			return c != race.StepSize && c != race.BatchSize && now != 0
+		}
+		return slices.ContainsFunc(values, func(v float64) bool { return v != now && !number.IsAbsent(v) })
+	})
+}

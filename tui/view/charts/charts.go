@@ -1,0 +1,141 @@
+// Package charts makes panels of a race's measurements. The dashboard and the figures of CSV files
+// both come through it, and so agree.
+package charts
+
+import (
+	"slices"
+	"sort"
+
+	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/picture"
+	"sgdtui/internal/race"
+	"sgdtui/themes"
+)
+
+// Columns lists those that a chart can show.
+var Columns = []race.Column{
+	race.TrainLoss, race.Gap, race.Objective, race.ValLoss, race.ValAccuracy, race.TrainAccuracy, race.GradNorm,
+	race.GradVariance, race.GradBias, race.Distance, race.StepSize, race.BatchSize, race.Nonzeros,
+}
+
+var titles = map[race.Column]string{
+	race.TrainLoss: "Loss", race.Gap: "Gap P(w) − P*", race.Objective: "Objective", race.ValLoss: "Validation loss",
+	race.ValAccuracy: "Validation accuracy", race.TrainAccuracy: "Training accuracy", race.GradNorm: "Gradient norm",
+	race.GradVariance: "Gradient variance", race.GradBias: "Gradient bias", race.Distance: "Distance ‖w − w*‖²",
+	race.StepSize: "Step size α", race.BatchSize: "Batch size b", race.Nonzeros: "Non-zero parameters",
+}
+
+// Title names a column for people.
+func Title(c race.Column) string { return titles[c] }
+
+// IsLogarithmic reports whether the column is best seen on a log axis.
+func IsLogarithmic(c race.Column) bool { return !isShare(c) && c != race.Nonzeros }
+
+func isShare(c race.Column) bool { return c == race.TrainAccuracy || c == race.ValAccuracy }
+
+func isSetting(c race.Column) bool { return c == race.StepSize || c == race.BatchSize }
+
+// Lane is what a chart needs to know of one.
+type Lane struct {
+	*race.Summary
+	Name   string
+	Color  themes.Color
+	Marker rune
+	Seeds  int
+	Wild   bool
+	// From is the iteration up to which it repeats an earlier lane, as a fork does. That part is
+	// left to the earlier one.
+	From  int64
+	Edits []race.Edit
+}
+
+// Series is one column of a curve against another, from an iteration on.
+func Series(curve *race.Curve, x, y race.Column, from int64) picture.Series {
+	first := sort.SearchFloat64s(curve.Rows[race.Iteration], float64(from))
+	return picture.Series{X: curve.Rows[x][first:], Y: curve.Rows[y][first:], Tip: &picture.Point{X: curve.Now[x], Y: curve.Now[y]}}
+}
+
+// Panel charts a column for the lanes, the last on top: each one's median, with a band between its
+// quartiles, and its edits.
+func Panel(x race.Column, axis picture.Axis, y race.Column, lanes []Lane) *picture.Panel {
+	p := &picture.Panel{Title: titles[y], X: axis, Y: picture.Axis{Log: IsLogarithmic(y), Percent: isShare(y)}}
+	for i := range lanes {
+		lane := &lanes[i]
+		curve := picture.Curve{
+			Series: Series(&lane.Median, x, y, lane.From), Color: lane.Color, Marker: lane.Marker, Label: lane.Name,
+			Steps: isSetting(y), Wild: lane.Wild && IsLogarithmic(y) && !isSetting(y),
+		}
+		if lane.Seeds > 1 && y != race.StepSize {
+			curve.Low, curve.High = new(Series(&lane.Low, x, y, lane.From)), new(Series(&lane.High, x, y, lane.From))
+			for _, edge := range []*picture.Series{curve.Low, curve.High} {
+				edge.X, edge.Tip.X = curve.X, curve.Tip.X
+			}
+		}
+		p.Curves, p.Marks = append(p.Curves, curve), append(p.Marks, lane.Marks(x)...)
+	}
+	return p
+}
+
+// Marks are the latest of the lane's edits; more would fill the chart.
+func (l *Lane) Marks(x race.Column) (marks []picture.Mark) {
+	const most = 200
+	rows := &l.Median.Rows
+	for _, edit := range l.Edits[max(len(l.Edits)-most, 0):] {
+		if edit.Iteration < l.From {
+			continue
+		}
+		at := l.Median.Now[x]
+		if row := sort.SearchFloat64s(rows[race.Iteration], float64(edit.Iteration)); row < rows.Len() {
+			at = rows[x][row]
+		}
+		marks = append(marks, picture.Mark{X: at, Color: l.Color, Label: shortChange(edit.Change)})
+	}
+	return marks
+}
+
+// IsWild reports whether a lane has diverged, or is on its way.
+func IsWild(s *race.Summary) bool {
+	start := s.Median.Rows[race.Objective]
+	return s.Median.Now[race.Diverged] == 1 || len(start) > 0 && start[0] > 0 && !(s.Median.Now[race.Objective] <= 30*start[0])
+}
+
+// Has reports whether the lane has a value for the column.
+func Has(s *race.Summary, c race.Column) bool {
+	return !number.IsAbsent(s.Median.Now[c]) || slices.ContainsFunc(s.Median.Rows[c], func(v float64) bool { return !number.IsAbsent(v) })
+}
+
+// Extent is the first x above 0 that any of the lanes has, and how far the furthest has come.
+func Extent(x race.Column, lanes ...*race.Summary) (first, last float64) {
+	for _, lane := range lanes {
+		last = max(last, lane.Median.Now[x])
+		if xs := lane.Median.Rows[x]; len(xs) > 1 && xs[1] > 0 && (first == 0 || xs[1] < first) {
+			first = xs[1]
+		}
+	}
+	if first == 0 {
+		first = min(last, 1)
+	}
+	return first, last
+}
+
+// XAxis holds the lanes, and ends on a round number.
+func XAxis(x race.Column, log bool, lanes ...*race.Summary) picture.Axis {
+	axis := picture.Axis{Log: log, Label: x.String()}
+	if x == race.GradEvals {
+		axis.Label = "gradient evaluations"
+	}
+	first, last := Extent(x, lanes...)
+	switch {
+	case last == 0 && log:
+		axis.Min, axis.Max = 1, 10
+	case log:
+		axis.Min, axis.Max = first, picture.RoundUp(max(last, 10*first))
+	case x == race.Iteration:
+		axis.Max = picture.RoundUp(max(last, 10))
+	case x == race.Epochs: // a budget's last iteration may pass it by a little
+		axis.Max = max(picture.RoundUp(last/1.02), last)
+	default:
+		axis.Max = picture.RoundUp(last)
+	}
+	return axis
+}

@@ -1,0 +1,218 @@
+package charts
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unique"
+
+	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/race"
+	"sgdtui/internal/race/sheet"
+)
+
+// Table is a race as its CSV file tells it.
+type Table struct {
+	Name  string // of the file
+	lanes []recordedLane
+}
+
+// recordedLane has the rows of each seed, by iteration.
+type recordedLane struct {
+	number int
+	runs   [][]row
+}
+
+type row struct {
+	values                        race.Row
+	method, label, event, boundOf string
+	bound                         float64
+	line                          int
+}
+
+type runKey struct {
+	lane int
+	seed int64
+}
+
+// Read reads a race's CSV file, with its rows in any order. It needs the columns lane and iteration,
+// and passes over those that it does not know.
+func Read(r io.Reader) (*Table, error) {
+	runs := map[runKey][]row{}
+	err := sheet.Read(r, []string{"lane", race.Iteration.String()}, func(line *sheet.Row) error {
+		key := runKey{lane: int(line.Whole("lane"))}
+		if line.Cell("seed") != "" {
+			key.seed = line.Whole("seed")
+		}
+		runs[key] = append(runs[key], parse(line))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(runs) == 0 {
+		return nil, errors.New("there are no rows; write a race with sgdtui run --out FILE.csv")
+	}
+	table := &Table{}
+	for _, key := range slices.SortedFunc(maps.Keys(runs), func(a, b runKey) int {
+		return cmp.Or(cmp.Compare(a.lane, b.lane), cmp.Compare(a.seed, b.seed))
+	}) {
+		rows := runs[key]
+		slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.values[race.Iteration], b.values[race.Iteration]) })
+		for i := 1; i < len(rows); i++ {
+			if at := rows[i].values[race.Iteration]; at == rows[i-1].values[race.Iteration] {
+				return nil, fmt.Errorf("lines %d and %d both hold iteration %.0f of lane %d with the same seed; give each race as a file of its own",
+					rows[i-1].line, rows[i].line, at, key.lane)
+			}
+		}
+		if n := len(table.lanes); n == 0 || table.lanes[n-1].number != key.lane {
+			table.lanes = append(table.lanes, recordedLane{number: key.lane})
+		}
+		lane := &table.lanes[len(table.lanes)-1]
+		lane.runs = append(lane.runs, rows)
+	}
+	return table, nil
+}
+
+func parse(line *sheet.Row) row {
+	// Text is interned, because a cell would keep its whole line in memory.
+	text := func(name string) string { return unique.Make(format.PlainText(line.Text(name))).Value() }
+	value := func(name string) float64 {
+		if line.Cell(name) == "" {
+			return number.Absent()
+		}
+		return line.Number(name)
+	}
+	parsed := row{line: line.Line, method: text("method"), label: text("label"), event: text("event"), bound: value("bound"), boundOf: text("bound_of")}
+	for c := range race.NumColumns {
+		switch name := c.String(); c {
+		case race.Iteration:
+			parsed.values[c] = float64(line.Whole(name))
+		case race.Estimated, race.Diverged, race.VarianceSampled:
+			if set, err := strconv.ParseBool(cmp.Or(line.Cell(name), "false")); err != nil {
+				line.Refuse(name, "which is neither true nor false")
+			} else if set {
+				parsed.values[c] = 1
+			}
+		default:
+			parsed.values[c] = value(name)
+		}
+	}
+	if edits, diverged := strings.CutSuffix(parsed.event, "diverged"); diverged && (edits == "" || strings.HasSuffix(edits, "; ")) {
+		parsed.event, parsed.values[race.Diverged] = strings.TrimSuffix(edits, "; "), 1
+	}
+	return parsed
+}
+
+// summary combines the seeds as a running race does, each row by the values that pick gives for it.
+func (l *recordedLane) summary(pick func(*row) race.Row) *race.Summary {
+	curves := make([]race.Curve, len(l.runs))
+	for i, rows := range l.runs {
+		for j := range rows[:len(rows)-1] {
+			for c, v := range pick(&rows[j]) {
+				curves[i].Rows[c] = append(curves[i].Rows[c], v)
+			}
+		}
+		curves[i].Now = pick(&rows[len(rows)-1])
+	}
+	return new(race.Summarize(curves))
+}
+
+// bound is the mean of the seeds' bounds on a column, in that column, because the theorems bound
+// expectations. It is NaN where there is none, and nil if there never is.
+func (l *recordedLane) bound(of race.Column) *race.Curve {
+	bounds := func(r row) bool { return r.boundOf == of.String() && number.IsFinite(r.bound) }
+	if !slices.ContainsFunc(l.runs, func(rows []row) bool { return slices.ContainsFunc(rows, bounds) }) {
+		return nil
+	}
+	mean := &l.summary(func(r *row) race.Row {
+		values := r.values
+		if values[of], values[race.Diverged] = number.Absent(), 0; bounds(*r) {
+			values[of] = r.bound
+		}
+		return values
+	}).Mean
+	for i, v := range mean.Rows[of] {
+		if number.IsAbsent(v) {
+			mean.Rows[of][i] = math.NaN()
+		}
+	}
+	return mean
+}
+
+// furthest is the run that has seen every edit.
+func (l *recordedLane) furthest() []row {
+	return slices.MaxFunc(l.runs, func(a, b []row) int {
+		return cmp.Compare(a[len(a)-1].values[race.Iteration], b[len(b)-1].values[race.Iteration])
+	})
+}
+
+// identity names the lane's methods in the order that it used them. Its traits are its step and batch
+// where it starts to differ from earlier lanes.
+func (l *recordedLane) identity(from int64) Identity {
+	rows := l.furthest()
+	var used []string
+	for i := range rows {
+		if len(used) == 0 || used[len(used)-1] != rows[i].method {
+			used = append(used, rows[i].method)
+		}
+	}
+	if len(used) > 3 {
+		used = []string{used[0], "…", used[len(used)-1]}
+	}
+	start := &rows[0].values
+	if at := slices.IndexFunc(rows, func(r row) bool { return r.values[race.Iteration] > float64(from) }); from > 0 && at >= 0 {
+		start = &rows[at].values
+	}
+	return Identity{
+		Number: l.number, Label: rows[len(rows)-1].label, Method: cmp.Or(strings.Join(used, " → "), fmt.Sprint("lane ", l.number)),
+		Traits: []string{"b=" + format.Count(start[race.BatchSize]), "α=" + format.Number(start[race.StepSize])},
+	}
+}
+
+// edits lists the events of the run that has seen them all.
+func (l *recordedLane) edits() (edits []race.Edit) {
+	rows := l.furthest()
+	for i := range rows {
+		if r := &rows[i]; r.event != "" {
+			edits = append(edits, race.Edit{Iteration: int64(r.values[race.Iteration]), Change: strings.ReplaceAll(r.event, "; ", ",")})
+		}
+	}
+	return edits
+}
+
+// sharedPast is the last iteration up to which two lanes have the same rows, but for their times.
+func (l *recordedLane) sharedPast(other *recordedLane) (shared int64) {
+	for i := range min(len(l.runs[0]), len(other.runs[0])) {
+		a, b := &l.runs[0][i], &other.runs[0][i]
+		for c := range race.NumColumns {
+			if c != race.Seconds && math.Float64bits(a.values[c]) != math.Float64bits(b.values[c]) || a.method != b.method {
+				return shared
+			}
+		}
+		shared = int64(a.values[race.Iteration])
+	}
+	return shared
+}
+
+// checkRises makes sure that a column can be the x axis.
+func (l *recordedLane) checkRises(x race.Column) error {
+	for _, rows := range l.runs {
+		before := 0.0
+		for i := range rows {
+			at := rows[i].values[x]
+			if !number.IsFinite(at) || at < before {
+				return fmt.Errorf("line %d: %s is missing or falls, so it cannot be the x axis; choose another", rows[i].line, x)
+			}
+			before = at
+		}
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package view
+
+import (
+	"slices"
+
+	"sgdtui/internal/picture"
+	"sgdtui/internal/picture/canvas"
+	"sgdtui/internal/race"
+	"sgdtui/tui/view/charts"
+)
+
+// SideBySide gives each lane a panel. Every panel has the same axes.
+const SideBySide Page = 10
+
+func init() {
+	register(page{Page: SideBySide, name: "lanes", title: "Side by side", draw: (*drawing).sideBySide})
+}
+
+const mostLanePanels = 8
+
+func (d *drawing) sideBySide(body canvas.Area) {
+	first := d.LaneIndex() / mostLanePanels * mostLanePanels
+	count := min(mostLanePanels, len(d.lanes)-first)
+	across := min(count, 4)
+	if count == 4 && body.Width() < 4*28 {
+		across = 2
+	} else if count == 5 || count == 6 {
+		across = 3
+	}
+	rows, width := body.Rows((count+across-1)/across, 0), (body.Width()+1)/across
+
+	columns := append([]race.Column{d.MainColumn()}, d.sideColumns(4)...)
+	if columns[0] == race.TrainLoss { // the two losses share a chart here, where there is room to tell them apart
+		columns = slices.DeleteFunc(columns, func(c race.Column) bool { return c == race.ValLoss })
+	}
+	shared := map[race.Column]picture.Axis{}
+	chart := func(y race.Column, lane charts.Lane) *picture.Panel {
+		if _, known := shared[y]; !known {
+			_, shared[y] = d.withValidation(y, d.lanes).Ranges()
+		}
+		lane.From = 0
+		p := d.withValidation(y, []charts.Lane{lane})
+		p.Y, p.Unnamed = shared[y], true
+		return p
+	}
+	for i := range count {
+		lane, frame := d.lanes[first+i], &d.Frame.Lanes[first+i]
+		d.panel(rows[i/across].Sub(i%across*width, 0, width-1, body.Height()), func(area canvas.Area) {
+			minors := columns[1:min(len(columns), 3, max(area.Height()/sideChartHeight, 1))]
+			main, below := area.SplitBottom(len(minors) * max(area.Height()/4, 5))
+			p := chart(columns[0], lane)
+			d.addGhosts(p, columns[0], frame.Number)
+			if p.Title, p.Note = "", ""; i < count-1 && d.Enlarged == 0 {
+				p.X.Label = ""
+			}
+			title, main := main.SplitTop(1)
+			x := title.Text(0, 0, string(lane.Marker)+" "+lane.Name, canvas.Style{Fg: lane.Color, Bold: true, Reverse: d.isSelected(frame) && !d.printing})
+			title.Text(x+2, 0, charts.Title(columns[0]), canvas.Ink(d.Theme.Dim))
+			d.plotRace(main, p)
+			for j, part := range below.Rows(len(minors), 0) {
+				p := quiet(chart(minors[j], lane))
+				p.Title, p.Note = "", p.Title
+				d.plotRace(part, p)
+			}
+		})
+	}
+}
+
+// withValidation is a chart on which the training loss has the validation loss beside it.
+func (d *drawing) withValidation(y race.Column, lanes []charts.Lane) *picture.Panel {
+	p := d.chart(y, lanes)
+	for i := 0; i < len(lanes) && y == race.TrainLoss && d.Has(race.ValLoss); i++ {
+		series := charts.Series(&lanes[i].Median, d.x, race.ValLoss, 0)
+		p.Curves = append(p.Curves, picture.Curve{Series: series, Color: d.Theme.Dim, Label: "validation", Stroke: picture.Dashed, Wild: lanes[i].Wild})
+	}
+	return p
+}

@@ -1,0 +1,38 @@
+package view
+
+import "sgdtui/internal/picture/canvas"
+
+// Overview is the main chart, with those that explain it beside it.
+const Overview Page = 0
+
+func init() {
+	register(page{Page: Overview, name: "overview", title: "Overview", draw: (*drawing).overview})
+}
+
+// sideChartHeight is the least that a chart beside the main one can be read in.
+const sideChartHeight = 7
+
+// sideCharts is how many a view of so many rows has room for.
+func sideCharts(rows int) int { return min(max(rows/sideChartHeight, 2), 3) }
+
+func (d *drawing) overview(body canvas.Area) {
+	lanes, columns := d.stacked(), d.sideColumns(sideCharts(body.Height()))
+	main, side := body, body
+	if len(columns) > 0 {
+		main, side = body.SplitLeft(body.Width()*64/100, 2)
+	}
+	d.panel(main, func(area canvas.Area) {
+		p := d.chart(d.MainColumn(), lanes)
+		d.addGhosts(p, d.MainColumn(), 0)
+		d.plotRace(area, p)
+	})
+	for i, part := range side.Rows(len(columns), body.Height()/28) {
+		d.panel(part, func(area canvas.Area) {
+			p := d.chart(columns[i], lanes)
+			if d.Enlarged == 0 {
+				quiet(p)
+			}
+			d.plotRace(area, p)
+		})
+	}
+}

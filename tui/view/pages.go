@@ -1,0 +1,100 @@
+package view
+
+import (
+	"context"
+	"slices"
+
+	"sgdtui/internal/picture/canvas"
+)
+
+// Page is one of the views. Its value is its place among the tabs.
+type Page int
+
+// page is all that a view says of itself. Each view's file registers one.
+type page struct {
+	Page
+	name, title string // for lessons and flags, and for its tab
+	// draw places the view's panels with [drawing.panel], and may write round them.
+	draw func(d *drawing, body canvas.Area)
+	// The rest may be left out.
+	studies func(s *State) []Study
+	offered func(s *State) bool // whether this race has the view
+	noTable bool                // it takes the room of the table of lanes
+}
+
+var pages []page
+
+func register(p page) {
+	pages = append(pages, p)
+	slices.SortFunc(pages, func(a, b page) int { return int(a.Page - b.Page) })
+}
+
+// PageNames lists the views' names, in the order of their tabs.
+func PageNames() (names []string) {
+	for _, p := range pages {
+		names = append(names, p.name)
+	}
+	return names
+}
+
+// PageNamed finds a view by the name that lessons and flags give it. If there is none, it gives the first.
+func PageNamed(name string) (Page, bool) {
+	at := slices.Index(PageNames(), name)
+	return pages[max(at, 0)].Page, at >= 0
+}
+
+func (s *State) offers(p page) bool { return p.offered == nil || s.Frame != nil && p.offered(s) }
+
+// Pages lists the views that the race has, in the order of their tabs.
+func (s *State) Pages() (offered []Page) {
+	for _, p := range pages {
+		if s.offers(p) {
+			offered = append(offered, p.Page)
+		}
+	}
+	return offered
+}
+
+// page is the view on screen: the chosen one, if the race has it.
+func (s *State) page() page {
+	return pages[max(slices.IndexFunc(pages, func(p page) bool { return p.Page == s.Page && s.offers(p) }), 0)]
+}
+
+// Study is work on a frame that a view needs, and that is too slow to do while drawing.
+type Study struct {
+	Name string
+	// Detail is all that it depends on besides the frame. It can be compared with ==.
+	Detail any
+	// Run may be called on any goroutine. What it returns puts the result in a state.
+	Run func(ctx context.Context) func(*State)
+}
+
+// newStudy makes a study whose result [studied] gives. work must not read the state.
+func newStudy[T any](name string, detail any, work func(ctx context.Context) *T) Study {
+	return Study{name, detail, func(ctx context.Context) func(*State) {
+		result := work(ctx)
+		return func(s *State) {
+			if s.results == nil {
+				s.results = map[string]any{}
+			}
+			s.results[name] = result
+		}
+	}}
+}
+
+// studied is a study's latest result, which may be of an earlier frame; nil if there is none yet.
+func studied[T any](s *State, name string) *T {
+	result, _ := s.results[name].(*T)
+	return result
+}
+
+// Studies lists what the view on screen needs of the present frame.
+func (s *State) Studies() []Study {
+	if studies := s.page().studies; studies != nil && s.Frame != nil {
+		return studies(s)
+	}
+	return nil
+}
+
+// Forget drops the results of studies, which hold for one problem only.
+func (s *State) Forget() { s.results = nil }

@@ -1,0 +1,92 @@
+package view
+
+import (
+	"image"
+
+	"sgdtui/internal/picture"
+	"sgdtui/internal/picture/canvas"
+	"sgdtui/internal/picture/cells"
+	"sgdtui/internal/picture/paper"
+	"sgdtui/internal/picture/pixels"
+)
+
+// slot is a part of a view that can be enlarged.
+type slot struct {
+	area canvas.Area
+	draw func(canvas.Area)
+}
+
+// panel adds a part to the view. draw is called later, with this area or, if the part is enlarged,
+// with all of the view's.
+func (d *drawing) panel(area canvas.Area, draw func(canvas.Area)) {
+	d.slots = append(d.slots, slot{area, draw})
+}
+
+// drawPanels draws every part, or the enlarged one over all else.
+func (d *drawing) drawPanels(whole canvas.Area) {
+	d.layout.Panels = make([]image.Rectangle, len(d.slots))
+	enlarged := min(d.Enlarged, len(d.slots))
+	for i, s := range d.slots {
+		if i+1 == enlarged {
+			whole.Clear()
+			s.area, d.body = whole, whole
+		}
+		if enlarged == 0 || i+1 == enlarged {
+			d.layout.Panels[i] = s.area.Bounds
+			s.draw(s.area)
+		}
+	}
+}
+
+// plot draws a picture in cells, in pixels or for print. It returns the cells that hold the data,
+// which in print are none.
+func (d *drawing) plot(area canvas.Area, p *picture.Panel) image.Rectangle {
+	if d.printing {
+		d.printed = append(d.printed, paper.Placed{Panel: p, Cells: area.Bounds})
+		return image.Rectangle{}
+	}
+	var drawn *picture.Drawing
+	var inside image.Rectangle
+	if d.Pixels == nil {
+		drawn, inside = cells.Draw(area, p, d.Theme)
+	} else {
+		medium := cells.Medium(d.Theme, d.Pixels.Cell)
+		drawn, inside = cells.Lay(area, p, medium)
+		cells.Write(area, drawn, medium)
+		sheet := pixels.Sheet{Origin: picture.Point{X: drawn.Plot.Left, Y: drawn.Plot.Top}, Scale: 1, Paper: d.Pixels.Paper, Ink: d.Pixels.Ink}
+		if !inside.Empty() {
+			d.layout.Images = append(d.layout.Images, Image{inside, func(dst *image.RGBA) { sheet.Paint(dst, drawn.Ops) }})
+		}
+	}
+	d.layout.Drawings = append(d.layout.Drawings, drawn)
+	return inside
+}
+
+// plotRace is plot for a chart along the race's x axis, which the cursor and the mouse act on.
+func (d *drawing) plotRace(area canvas.Area, p *picture.Panel) {
+	p.Cursor = d.Cursor
+	if d.held != nil { // by an animation, at the ranges that it ends with
+		key := [2]any{p.Title, area.Bounds}
+		if _, known := d.held[key]; !known {
+			_, d.held[key] = p.Ranges()
+		}
+		p.Y = d.held[key]
+	}
+	if inside := d.plot(area, p); !inside.Empty() {
+		d.layout.Plots = append(d.layout.Plots, Plot{inside, p.X})
+	}
+}
+
+// heading writes a title and a note, and returns the area below them.
+func (d *drawing) heading(area canvas.Area, title, note string) canvas.Area {
+	x := area.Text(0, 0, title, canvas.Strong(d.Theme.Text))
+	area.Text(x+2, 0, note, canvas.Ink(d.Theme.Dim))
+	_, rest := area.SplitTop(1)
+	return rest
+}
+
+// cover blanks an area for text that lies over the view.
+func (d *drawing) cover(area canvas.Area) {
+	area.Clear()
+	d.layout.Covered = append(d.layout.Covered, area.Bounds)
+}

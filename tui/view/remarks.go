@@ -1,0 +1,65 @@
+package view
+
+import (
+	"slices"
+
+	"sgdtui/internal/picture/canvas"
+	"sgdtui/internal/race"
+	"sgdtui/solvers/engine"
+)
+
+// remarks are the lines under the table. They give a lane's error, the selected one's first, or else
+// tell a newcomer what the lanes are.
+func (d *drawing) remarks(width int) (lines []textLine) {
+	at := d.LaneIndex()
+	if d.Lane().Fault == nil {
+		at = slices.IndexFunc(d.Frame.Lanes, func(lane race.LaneFrame) bool { return lane.Fault != nil })
+	}
+	if at >= 0 {
+		for _, line := range canvas.Wrap(canvas.Fit(d.Frame.Lanes[at].Fault.Error(), 3*width-30), width-2) {
+			lines = append(lines, textLine{{string(d.lanes[at].Marker) + " ", canvas.Ink(d.lanes[at].Color)}, {line, canvas.Ink(d.Theme.Bad)}})
+		}
+		return lines
+	}
+	if d.Caption != nil || d.printing {
+		return nil
+	}
+	dim := canvas.Ink(d.Theme.Dim)
+	line := textLine{{"Each lane races a method", dim}}
+	if width >= 150 {
+		line[0].text += " on the same data"
+	}
+	// The less a lane's name says, the sooner it is explained.
+	told := make([]textLine, len(d.lanes))
+	room := width - line.width() - 1
+	for _, habit := range habits {
+		at := slices.IndexFunc(d.Frame.Lanes, func(lane race.LaneFrame) bool { return habit.of(lane.Settings) })
+		if at < 0 || told[at] != nil {
+			continue
+		}
+		if words := (textLine{{", ", dim}, {d.lanes[at].Name, canvas.Ink(d.lanes[at].Color)}, {" " + habit.text, dim}}); words.width() <= room {
+			told[at], room = words, room-words.width()
+		}
+	}
+	if line = append(line, slices.Concat(told...)...); len(line) > 1 {
+		line[1].text = ": "
+	}
+	return []textLine{append(line, span{".", dim})}
+}
+
+// habits put a method's traits in plain words.
+var habits = []struct {
+	text string
+	of   func(engine.Settings) bool
+}{
+	{"averages its iterates", follows(engine.AveragedStep)},
+	{"shrinks its step", func(s engine.Settings) bool { return follows(engine.PlainStep)(s) && s.Schedule().Kind != engine.Fixed }},
+	{"remembers past gradients", follows(engine.TableCorrected)},
+	{"corrects by a full gradient", follows(engine.AnchorCorrected)},
+	{"grows its batch", follows(engine.GrowingBatch)},
+	{"keeps one step", follows(engine.PlainStep)},
+}
+
+func follows(scheme engine.Scheme) func(engine.Settings) bool {
+	return func(s engine.Settings) bool { return s.Method().Scheme == scheme }
+}

@@ -1,0 +1,43 @@
+package view
+
+import "sgdtui/internal/picture/canvas"
+
+// textLine is a row of text in several styles.
+type textLine []span
+
+type span struct {
+	text  string
+	style canvas.Style
+}
+
+func (l textLine) width() (width int) {
+	for _, s := range l {
+		width += canvas.Width(s.text)
+	}
+	return width
+}
+
+func (l textLine) draw(area canvas.Area, y int) {
+	x := 0
+	for _, s := range l {
+		if x < area.Width() {
+			x = area.Text(x, y, s.text, s.style)
+		}
+	}
+}
+
+// flow lays items out in as few indented lines as hold them.
+func flow(width int, items ...textLine) (lines []textLine) {
+	const indent = "    "
+	for _, item := range items {
+		if last := len(lines) - 1; last >= 0 && lines[last].width()+3+item.width() <= width {
+			lines[last] = append(append(lines[last], span{text: "   "}), item...)
+			continue
+		}
+		if len(item) > 1 && len(indent)+item.width() > width {
+			lines, item = append(lines, textLine{{text: indent}, item[0]}), append(textLine{{text: " "}}, item[1:]...)
+		}
+		lines = append(lines, append(textLine{{text: indent}}, item...))
+	}
+	return lines
+}
