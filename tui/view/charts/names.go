@@ -101,7 +101,9 @@ func distinct(group []int, text func(int) string) int {
 func shortChange(change string) string {
 	if method, ok := strings.CutPrefix(change, "method="); ok {
 		name, _, _ := strings.Cut(method, ":")
-		name, _, _ = strings.Cut(name, "@") // a method file's version
+		if file, _, versioned := strings.Cut(name, "@"); versioned {
+			return "read " + file
+		}
 		return "→ " + name
 	}
 	var parts []string
