@@ -14,7 +14,7 @@ func init() {
 		Options: engine.BatchOptions(engine.Power,
 			Option{Name: "start", Default: "0", Summary: "iterations before the average begins", Numbers: engine.WholeNumbers(0, engine.MaxCount)}),
 		Start: func(it *Iteration) Rule { return asgd{start: int64(it.Settings().Count("start"))} },
-		Work:  engine.Work{Descends: engine.Always},
+		Work:  engine.Work{Lazy: engine.Always},
 	})
 }
 

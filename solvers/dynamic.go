@@ -24,7 +24,7 @@ func init() {
 			}
 			return geometric{growth: it.Settings().Number("growth")}
 		},
-		Work: engine.Work{Descends: func(s Settings) bool { return s.Text("rule") == "geometric" }, Iterations: grownIterations},
+		Work: engine.Work{Lazy: func(s Settings) bool { return s.Text("rule") == "geometric" }, Iterations: grownIterations},
 		Tuning: engine.Tuning{
 			SafeStep: func(c engine.Smoothness, _ Settings) float64 { return 1 / c.BatchL },
 			// Noise that falls faster than the gap can is wasted work. At the least growth, the batch

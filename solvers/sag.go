@@ -14,7 +14,7 @@ func init() {
 		Source:  source("sag"),
 		Options: engine.BatchOptions(engine.Fixed),
 		Start:   func(*Iteration) Rule { return sag{saga{engine.Descent{Biased: true}}} },
-		Work:    engine.Work{Table: true, Descends: engine.Always},
+		Work:    engine.Work{Table: true, Lazy: engine.Always},
 		// A gradient stays in the direction for an epoch, so large steps swing for many epochs.
 		Tuning: engine.Tuning{
 			Epochs: 20, Stale: true,

@@ -10,7 +10,7 @@ func init() {
 		Source:  source("saga"),
 		Options: engine.BatchOptions(engine.Fixed),
 		Start:   func(*Iteration) Rule { return saga{} },
-		Work:    engine.Work{Table: true, Descends: engine.Always},
+		Work:    engine.Work{Table: true, Lazy: engine.Always},
 		Tuning: engine.Tuning{
 			// The paper's 1/(3Lₘ) at b = 1, rising to gradient descent's 1/L as the noise fades.
 			SafeStep: func(c engine.Smoothness, _ Settings) float64 { return 1 / (c.BatchL + 2*c.NoiseL) },

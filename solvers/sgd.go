@@ -20,7 +20,7 @@ func init() {
 			Paper:   "Duchi and Singer, Efficient online and batch learning using forward backward splitting (2009)",
 		},
 	} {
-		m.Family, m.Scheme, m.Prox, m.Cost, m.Work.Descends = engine.Stochastic, engine.PlainStep, true, "b", engine.Always
+		m.Family, m.Scheme, m.Prox, m.Cost, m.Work.Lazy = engine.Stochastic, engine.PlainStep, true, "b", engine.Always
 		m.Source = source(m.Name)
 		m.Start = func(*Iteration) Rule { return engine.Descending{} }
 		Register(m)

@@ -19,7 +19,7 @@ func init() {
 		Start: func(it *Iteration) Rule {
 			return &svrg{inner: int64(it.Settings().Count("inner")), option: it.Settings().Text("option")}
 		},
-		Work: engine.Work{Descends: engine.Always, Evals: func(n, b float64, s Settings) float64 {
+		Work: engine.Work{Lazy: engine.Always, Evals: func(n, b float64, s Settings) float64 {
 			if s.Text("inner") == engine.Auto {
 				return 2.5 * b
 			}

@@ -23,8 +23,9 @@ type Work struct {
 	// Vectors counts the vectors that it holds beyond that handful.
 	Vectors func(Settings) int
 	Table   bool // it keeps a [GradientTable]
-	// Descends reports whether it steps through [Iteration.Descend] alone.
-	Descends func(Settings) bool
+	// Lazy reports whether it can leave alone the weights that a sparse batch does not read, as
+	// [Iteration.Descend] does.
+	Lazy func(Settings) bool
 }
 
 // Always is true of any settings.
@@ -71,7 +72,7 @@ func EvalsPerIteration(shape objective.Shape, settings Settings) float64 {
 // IterationCost is about how many multiply-adds an iteration takes.
 func IterationCost(shape objective.Shape, penalty objective.Penalty, settings Settings) float64 {
 	work := settings.method.Work
-	lazy := work.Descends != nil && work.Descends(settings) && update.Lazy(&shape, penalty, settings.Batch(shape.Samples))
+	lazy := work.Lazy != nil && work.Lazy(settings) && update.Lazy(&shape, penalty, settings.Batch(shape.Samples))
 	lazy = lazy || work.Columns != nil && shape.IsLinear()
 	return EvalsPerIteration(shape, settings)*float64(shape.RowCost) + upkeep(&shape, lazy, work.vectors(settings))
 }

@@ -111,11 +111,13 @@ var BatchOption = Option{Name: "batch", Default: strconv.Itoa(DefaultBatch), Sum
 // shared is the sampling of settings that have none of their own.
 const shared = "race"
 
-// Register gives these to every method, and the first only to one with a batch.
-var (
-	samplingOption = Option{Name: "sampling", Default: shared, Summary: "the order of this lane's samples", Words: []string{shared, string(Uniform), string(Shuffle), string(Cyclic)}}
-	labelOption    = Option{Name: "label", Summary: "the lane's name on screen, in figures and in the CSV", anyText: true}
-)
+// SamplingOption is for a method with a sampling of its own by default. Register gives any other
+// with a batch one that follows the setup.
+func SamplingOption(usual Sampling) Option {
+	return Option{Name: "sampling", Default: string(usual), Summary: "the order of this lane's samples", Words: []string{shared, string(Uniform), string(Shuffle), string(Cyclic)}}
+}
+
+var labelOption = Option{Name: "label", Summary: "the lane's name on screen, in figures and in the CSV", anyText: true}
 
 // StepOptions are the options of every method with a step, followed by the method's own.
 func StepOptions(schedule ScheduleKind, own ...Option) []Option {

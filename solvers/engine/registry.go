@@ -48,8 +48,8 @@ func (m *Method) complete(id string) {
 	if !slices.Contains(Families(), m.Family) {
 		m.Family = Custom
 	}
-	if m.Has("batch") {
-		m.Options = append(m.Options, samplingOption)
+	if m.Has("batch") && !m.Has("sampling") {
+		m.Options = append(m.Options, SamplingOption(shared))
 	}
 	m.Options = append(m.Options, labelOption)
 }

@@ -69,6 +69,9 @@ type Linear struct {
 	Targets []float64
 	// Slope sets delta to ∂ℓ/∂z.
 	Slope func(delta, z, targets []float64)
+	// ImplicitSlope is about the a that solves a = ℓ′(z − q·(a − old)), and more exactly so as a nears
+	// old. It may be nil.
+	ImplicitSlope func(z, q, old, target float64) float64
 }
 
 // MaybeLinear is a Gradients whose model may be [Linear]. Its table is then a [SlopeTable].
