@@ -13,7 +13,10 @@ import (
 // spellDates writes out the numbers that their format shows as dates or times, which a workbook
 // stores as days since 1900.
 func (b *workbook) spellDates(s *sheet) error {
-	dateStyles := map[int]bool{}
+	dateStyles, met := b.dateStyles(), map[int]bool{}
+	if len(dateStyles) == 0 {
+		return nil
+	}
 	b.job.Stage(0.5, int64(len(s.rows)))
 	for r, cells := range s.rows {
 		for c, field := range cells {
@@ -29,18 +32,17 @@ func (b *workbook) spellDates(s *sheet) error {
 			if err != nil {
 				return err
 			}
-			isDate, known := dateStyles[style]
-			if !known {
-				isDate = b.isDateStyle(style)
-				dateStyles[style] = isDate
-				if shown, _ := b.GetCellValue(s.name, name); isDate && !cell.IsDate(shown) { // unreadable counts as odd
+			if !dateStyles[style] {
+				continue
+			}
+			if !met[style] {
+				met[style] = true
+				if shown, _ := b.GetCellValue(s.name, name); !cell.IsDate(shown) { // unreadable counts as odd
 					s.oddDate = name
 				}
 			}
-			if isDate {
-				date, _ := excelize.ExcelDateToTime(max(days, 0), false) // only a negative number fails
-				cells[c] = date.Format(time.DateTime)
-			}
+			date, _ := excelize.ExcelDateToTime(max(days, 0), false) // only a negative number fails
+			cells[c] = date.Format(time.DateTime)
 		}
 		if err := b.job.Advance(1); err != nil {
 			return err
@@ -49,17 +51,27 @@ func (b *workbook) spellDates(s *sheet) error {
 	return nil
 }
 
+// dateStyles gives the numbers of the styles that show a date or a time.
+func (b *workbook) dateStyles() map[int]bool {
+	styles := map[int]bool{}
+	for id := 0; ; id++ {
+		style, err := b.GetStyle(id)
+		if err != nil { // past the last
+			return styles
+		}
+		if showsDate(style) {
+			styles[id] = true
+		}
+	}
+}
+
 // notCodes matches what in a number format is no code for a digit or a part of a date: quoted and
 // escaped text, padding, colours, conditions and locales, an exponent, and the word General.
 var notCodes = regexp.MustCompile(`(?i)"[^"]*"|[\\_*].|\[[^\]]*\]|e[-+]|general`)
 
-// isDateStyle knows the built-in formats of ECMA-376, 18.8.30, those of East Asia and Thailand among
-// them, and the codes of a custom one. A style that the file does not define is none.
-func (b *workbook) isDateStyle(id int) bool {
-	style, err := b.GetStyle(id)
-	if err != nil {
-		return false
-	}
+// showsDate knows the built-in formats by number, those of East Asia and Thailand among them, and
+// a custom one by its codes.
+func showsDate(style *excelize.Style) bool {
 	if style.CustomNumFmt != nil {
 		codes := notCodes.ReplaceAllString(*style.CustomNumFmt, "")
 		// Some writers leave a unit unquoted, as in 0.0 m. A date has digits only after its seconds.

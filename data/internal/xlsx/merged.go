@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 
@@ -10,6 +11,9 @@ import (
 // fillMerged copies each merged cell's value, which is stored at its top left, to the cells that it
 // covers. A merged cell with nothing beside it is a title or a note, and stays one cell.
 func (b *workbook) fillMerged(s *sheet) error {
+	if !b.mentions("mergeCell") {
+		return nil
+	}
 	merged, err := b.GetMergeCells(s.name, true)
 	if err != nil {
 		return err
@@ -31,6 +35,16 @@ func (b *workbook) fillMerged(s *sheet) error {
 		}
 	}
 	return nil
+}
+
+// mentions searches the workbook's XML, which is far cheaper than having the library parse a sheet.
+func (b *workbook) mentions(element string) (found bool) {
+	b.Pkg.Range(func(_, part any) bool {
+		text, _ := part.([]byte)
+		found = bytes.Contains(text, []byte(element))
+		return !found
+	})
+	return found
 }
 
 // fillRow writes value in the cells from..to of row r, which counts from 1.
