@@ -64,7 +64,7 @@ var foreignFormats = []struct {
 		`convert its arrays, here X and y, in Python: z = numpy.load(FILE); numpy.savetxt("data.csv", numpy.c_[z["X"], z["y"]], delimiter=",")`},
 	{prefix("PAR1\x15"), "a Parquet file", `convert it in Python: pandas.read_parquet(FILE).to_csv("data.csv", index=False)`},
 	{prefix("ARROW1\x00"), "an Arrow or Feather file", `convert it in Python: pandas.read_feather(FILE).to_csv("data.csv", index=False)`},
-	{pattern(`MATLAB \d\.\d MAT-file|# Created by Octave`), "a MATLAB or Octave file", `convert its matrices, here X and y, in MATLAB or Octave: load FILE; dlmwrite("data.csv", full([X y]), "precision", 17)`},
+	{pattern(`MATLAB \d\.\d MAT-file`), "a MATLAB file", `convert its matrices, here X and y, in MATLAB: load FILE; dlmwrite("data.csv", full([X y]), "precision", 17)`},
 	{pattern(`(?i)(\s*%[^\r\n]*[\r\n])*\s*@relation\s`), "an ARFF file",
 		`convert it in Python: pandas.DataFrame(scipy.io.arff.loadarff(FILE)[0]).to_csv("data.csv", index=False), or delete its lines up to @data`},
 	{prefix("\x89HDF\r\n"), "an HDF5 file", saveAsText},
