@@ -224,6 +224,9 @@ func (g *gradients) Linear() *objective.Linear {
 	if set.Sparse != nil {
 		linear.Start, linear.Index, linear.Value = set.Sparse.Start, set.Sparse.Index, set.Sparse.Value
 	}
+	if loss, ok := g.p.loss.(implicitLoss); ok {
+		linear.ImplicitSlope = loss.implicitSlope
+	}
 	return linear
 }
 
