@@ -3,8 +3,10 @@ package race
 import (
 	"context"
 
+	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // divergedGrowth is how many times the starting objective makes a row diverged.
@@ -18,13 +20,17 @@ func (lab *Lab) findCeiling(ctx context.Context) error {
 		starts = append(starts, lab.starts.All()...)
 	}
 	idle, _ := solvers.Parse("gd:step=1")
-	highest := 0.0
+	// A few rows give the objective's decade, unless a regression has rare large targets.
+	meter, highest := solvers.NewMeter(lab.Train, engine.SpreadRows(lab.Samples(), 256)), 0.0
+	if set := lab.Train.Set(); set.Classes == nil {
+		highest = kernel.Dot(set.Targets, set.Targets) / float64(2*set.Rows())
+	}
 	for _, start := range starts {
 		s, err := solvers.New(ctx, lab.setup(start, 0), idle)
 		if err != nil {
 			return err
 		}
-		m, err := lab.sampled.meter.Measure(ctx, s)
+		m, err := meter.Measure(ctx, s)
 		if err != nil {
 			return err
 		}

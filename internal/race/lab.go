@@ -103,9 +103,6 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	if spec.fromVersion1 {
 		p.Target = cmp.Or(p.Target, lab.Report.TargetKey)
 	}
-	if passes := spec.passes(lab.split.Train.Rows()); spec.hurried && p.GapEpochs == 0 && !math.IsInf(passes, 0) {
-		p.GapEpochs = math.Ceil(max(passes, 1))
-	}
 	if len(p.Drop) == 0 {
 		p.Drop = nil
 	}
@@ -113,6 +110,9 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	model.Loss, model.L2, model.PenalizeBias = p.Loss, *p.L2, *p.PenalizeBias
 	if lab.Train, err = network.New(model, lab.split.Train); err != nil {
 		return nil, specError(err)
+	}
+	if passes := spec.passes(lab.Samples()); spec.hurried && p.GapEpochs == 0 && lab.Train.Convex() && !math.IsInf(passes, 0) {
+		p.GapEpochs = math.Ceil(max(passes, 1))
 	}
 	if lab.split.Val.Rows() > 0 {
 		lab.Val = lab.Train.On(lab.split.Val)

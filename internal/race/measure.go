@@ -42,6 +42,9 @@ func newGauges(train, val *network.Problem) (exact, sampled gauge) {
 		}
 		// The loss and the variance add half to a gradient's cost, and validating takes half of one.
 		g.cost = (1.5*float64(most)+0.5*float64(mostVal))*float64(shape.RowCost) + 32*float64(shape.Dim)
+		if shape.Support != nil { // dense rows gain more from coming in blocks
+			g.cost *= 1.5
+		}
 		return g
 	}
 	exact = build(shape.Samples, valRows)

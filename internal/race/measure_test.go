@@ -194,3 +194,13 @@ func TestAReplayGrowsOnlyAsFastAsItsEdits(t *testing.T) {
 		t.Errorf("16 times the edits take %.1f times the allocations", many/few)
 	}
 }
+
+func TestARareLargeTargetIsNoDivergence(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, os.WriteFile("claims.csv", []byte("x,y\n1,1e9\n"+strings.Repeat("1,0\n2,0\n", 3000)), 0o666))
+	spec := specOf("claims.csv", "sgd:step=0.1")
+	spec.Task, spec.Scale, spec.Validation, spec.Iters = "regress", "none", new(0.0), new(int64(0))
+	if start := streamed(t, spec)[0]; start.Event != "" || start.Row[Objective] < 1e13 {
+		t.Errorf("the start is %v", start)
+	}
+}

@@ -16,7 +16,7 @@ import (
 // paths points at the race's files.
 func (s *Spec) paths() []*string {
 	var paths []*string
-	if s.IsFile() {
+	if s.IsFile() && s.Source != "" {
 		paths = append(paths, &s.Source)
 	}
 	if s.ValSource != "" && s.ValSource != "-" {

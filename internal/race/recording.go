@@ -10,8 +10,8 @@ import (
 // Without record-every or record-epochs, measuring may cost a run freeMeasuring multiply-adds, spread
 // evenly on a log scale, and after that measuringShare of its own work.
 const (
-	freeMeasuring  = 1.5e8
-	measuringShare = 0.3
+	freeMeasuring  = 4e8
+	measuringShare = 0.5
 	// A density of d gives a row each time that the iterations have grown by 1/d, and so about
 	// rowsPerDensity·d rows in a race of the usual length.
 	rowsPerDensity = 7

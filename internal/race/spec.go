@@ -159,6 +159,8 @@ func (s Spec) Check() error { return specError(s.withPreset().check()) }
 
 func (s Spec) check() error {
 	switch {
+	case s.Source == "":
+		return errors.New("data is empty: name a built-in set or a file")
 	case s.Seed < 0 || s.DataSeed < 0 || s.Seed > math.MaxInt64-MaxSeeds:
 		return errors.New("a seed is a whole number from 0 to 9e18")
 	case s.Seeds < 1 || s.Seeds > MaxSeeds:

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -154,6 +155,9 @@ type LineError struct {
 
 func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
 
+// goField is the library's message for a value of the wrong type, which names a Go field.
+var goField = regexp.MustCompile(`^cannot decode TOML (.+) into struct field \S+ of type \*?([a-z]+)\d*$`)
+
 // DecodeTOML reads TOML over the values already in v. It refuses keys that v does not have, and
 // its errors name the line.
 func DecodeTOML(r io.Reader, v any) error {
@@ -173,7 +177,8 @@ func DecodeTOML(r io.Reader, v any) error {
 	}
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := fault.Position()
-		return &LineError{line, format.PlainText(strings.TrimPrefix(fault.Error(), "toml: "))}
+		cause := strings.TrimPrefix(fault.Error(), "toml: ")
+		return &LineError{line, format.PlainText(goField.ReplaceAllString(cause, "this key takes a value of type $2, not $1"))}
 	}
 	return err
 }
