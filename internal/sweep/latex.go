@@ -62,7 +62,7 @@ func (o *Outcome) paperName(s Standing) string {
 // paperSetting is the schedule, and what else the sweep chose beside the step.
 func paperSetting(s Standing) string {
 	var parts []string
-	if schedule := s.Settings.Text("schedule"); schedule != "" {
+	if schedule := s.Settings.Text("schedule"); schedule != "" && s.Chosen != "" {
 		parts = append(parts, schedule)
 	}
 	for pair := range strings.SplitSeq(s.Chosen, ",") {

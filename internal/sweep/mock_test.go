@@ -109,8 +109,13 @@ func follow(t *testing.T, folder string, cluster sweep.Cluster) (f followed) {
 }
 
 func TestSlurmGivesTheSameFilesAsOneMachine(t *testing.T) {
-	mockSlurm{afterSbatch: `for i in $(seq 0 "$last"); do SLURM_ARRAY_TASK_ID=$i sh "script$id"; done`, instead: ":"}.install(t)
-	args := []string{"-m", "sgd:label=plain", "-m", "lbfgs", "--iters", "20", "--seeds", "2"}
+	// The nodes do not see the method file.
+	file := writeMethod(t, "heavy-ball.star", heavyBall)
+	t.Setenv("METHOD", file)
+	mockSlurm{instead: ":", afterSbatch: `mv "$METHOD" hidden
+		for i in $(seq 0 "$last"); do SLURM_ARRAY_TASK_ID=$i sh "script$id"; done
+		mv hidden "$METHOD"`}.install(t)
+	args := []string{"-m", file + ":label=mine", "--grid", "beta=0.5,0.9", "-m", "lbfgs", "--iters", "20", "--seeds", "2"}
 	local, cluster := t.TempDir(), t.TempDir()
 	start(t, local, args...).finish(t, 0)
 	// Each call queues a round and returns, until there is none left.

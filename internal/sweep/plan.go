@@ -79,6 +79,14 @@ func (p Plan) check() error {
 	if p.Reach != nil && !(*p.Reach > 0 && number.IsFinite(*p.Reach)) {
 		return wrongCall("--reach cannot be %g: it takes a gap or a loss above 0, such as 1e-6", *p.Reach)
 	}
+	// Its lane would only fail, and mending the file makes another sweep.
+	for _, lane := range p.Race.Lanes {
+		if m := lane.Method.Method(); m != nil && m.IsFile() {
+			if _, err := solvers.Compile(m.Name, m.Source); err != nil {
+				return err
+			}
+		}
+	}
 	sources := []string{p.Race.ValSource}
 	if p.Race.IsFile() || p.Race.Source == "-" {
 		sources = append(sources, p.Race.Source)
@@ -155,19 +163,23 @@ func (s *Sweep) define() ([]byte, error) {
 		spec.Source = ""
 	}
 	spec.ValSource, spec.WeightsIn, spec.RecordEvery, spec.RecordEpochs, spec.NoGap = "", "", 0, 0, false
-	texts := map[string]string{}
+	type methodFile struct {
+		ID   string `toml:"id"`
+		Text string `toml:"text,multiline"`
+	}
+	var files []methodFile
 	for _, lane := range spec.Lanes {
-		if m := lane.Method.Method(); m.IsFile() {
-			texts[m.ID] = m.Source
+		if m := lane.Method.Method(); m.IsFile() && !slices.Contains(files, methodFile{m.ID, m.Source}) {
+			files = append(files, methodFile{m.ID, m.Source})
 		}
 	}
 	return toml.Marshal(struct {
-		Version     int               `toml:"version"`
-		Metric      Metric            `toml:"metric"`
-		Grid        Grid              `toml:"grid,omitempty"`
-		Race        race.Spec         `toml:"race"`
-		MethodFiles map[string]string `toml:"method-files,omitempty,multiline"`
-	}{FormatVersion, s.metric, s.grid, spec, texts})
+		Version     int          `toml:"version"`
+		Metric      Metric       `toml:"metric"`
+		Grid        Grid         `toml:"grid,omitempty"`
+		Race        race.Spec    `toml:"race"`
+		MethodFiles []methodFile `toml:"method-file,omitempty"`
+	}{FormatVersion, s.metric, s.grid, spec, files})
 }
 
 // Close stops the sweep's background work.

@@ -69,8 +69,8 @@ func (o *Outcome) summarize(s *Standing) {
 			valLosses, accuracies = append(valLosses, r.ValLoss), append(accuracies, r.ValAccuracy)
 		}
 	}
-	s.Objective, s.Gap = estimate(objectives, 0, math.Inf(1)), estimate(gaps, 0, math.Inf(1))
-	s.ValLoss, s.ValAccuracy = estimate(valLosses, 0, math.Inf(1)), estimate(accuracies, 0, 1)
+	s.Objective, s.Gap = estimate(objectives, math.Inf(1)), estimate(gaps, math.Inf(1))
+	s.ValLoss, s.ValAccuracy = estimate(valLosses, math.Inf(1)), estimate(accuracies, 1)
 }
 
 // bottom comes from the optimum. Where that is not known, it is nought if a run gets there,

@@ -13,14 +13,14 @@ var inf = math.Inf(1)
 
 func TestEstimateIsStudentsInterval(t *testing.T) {
 	// The mean is 3 and its standard error √½. Tables give t(0.975, 4) = 2.776445.
-	got, reach := estimate([]float64{1, 2, 3, 4, 5}, 0, inf), 2.776445*math.Sqrt(0.5)
+	got, reach := estimate([]float64{1, 2, 3, 4, 5}, inf), 2.776445*math.Sqrt(0.5)
 	if got.Mean != 3 || math.Abs(got.Low-(3-reach)) > 1e-6 || math.Abs(got.High-(3+reach)) > 1e-6 {
 		t.Errorf("got %+v, want 3 ± %g", got, reach)
 	}
-	if got := estimate([]float64{0, 1}, 0, 1); got != (Estimate{0.5, 0, 1}) {
+	if got := estimate([]float64{0, 1}, 1); got != (Estimate{0.5, 0, 1}) {
 		t.Errorf("an interval of shares is %+v", got)
 	}
-	if got := estimate([]float64{7}, 0, inf); got.Mean != 7 || !math.IsNaN(got.Low) || !math.IsNaN(got.High) {
+	if got := estimate([]float64{7}, inf); got.Mean != 7 || !math.IsNaN(got.Low) || !math.IsNaN(got.High) {
 		t.Errorf("one value gives %+v", got)
 	}
 }

@@ -114,7 +114,9 @@ func (s *Sweep) judge(ctx context.Context, runner Runner, entrants []*entrant) (
 		if standing.Settings, err = e.settingsAt(ctx, best); err != nil {
 			return nil, err
 		}
-		standing.Chosen = s.grid.describe(standing.Settings, e.schedules != nil)
+		if e.fault == nil {
+			standing.Chosen = s.grid.describe(standing.Settings, e.schedules != nil)
+		}
 		for seed := range s.spec.Seeds {
 			trials = append(trials, s.trialOf(Judging, e, standing.Settings, seed))
 		}

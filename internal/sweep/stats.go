@@ -18,8 +18,8 @@ const FewestSeeds = 3
 // Estimate is a mean over seeds, with its confidence interval. What is not known is NaN.
 type Estimate struct{ Mean, Low, High float64 }
 
-// estimate gives Student's interval, cut to the range that the values can take.
-func estimate(values []float64, least, most float64) Estimate {
+// estimate gives Student's interval, cut to the range that the values can take: from 0 to the most.
+func estimate(values []float64, most float64) Estimate {
 	switch len(values) {
 	case 0:
 		return Estimate{math.NaN(), math.NaN(), math.NaN()}
@@ -29,7 +29,7 @@ func estimate(values []float64, least, most float64) Estimate {
 	n := float64(len(values))
 	mean, deviation := stat.MeanStdDev(values, nil)
 	reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile((1+Confidence)/2) * stat.StdErr(deviation, n)
-	return Estimate{mean, max(mean-reach, least), min(mean+reach, most)}
+	return Estimate{mean, max(mean-reach, 0), min(mean+reach, most)}
 }
 
 // lead is how far one method is ahead of another on each seed, as the log of a ratio. Runs on one

@@ -33,7 +33,12 @@ func (o *Outcome) columns() []column {
 		{title: "rank", paperTitle: "rank", cell: func(s Standing) string { return cmp.Or(rankText(s), format.None) }},
 		{title: "method", paperTitle: "method", isText: true, cell: Standing.Name},
 		{title: "best setting", isText: true, cell: func(s Standing) string { return cmp.Or(s.Chosen, format.None) }},
-		{paperTitle: "step", cell: func(s Standing) string { return known(s.Settings.Number("step"), sixDigits) }},
+		{paperTitle: "step", cell: func(s Standing) string {
+			if s.Chosen == "" {
+				return format.None
+			}
+			return known(s.Settings.Number("step"), sixDigits)
+		}},
 		{paperTitle: "setting", isText: true, cell: paperSetting},
 		objective,
 		{title: "gap", paperTitle: "gap", cell: func(s Standing) string {

@@ -113,7 +113,7 @@ func (t *tuner) tune(ctx context.Context, index int, lane race.Lane) (solvers.Se
 }
 
 // afford says how long each run may be, and on how many seeds: 0 if runs would be too short to
-// tell anything. Only running shows what a method's passes over the data cost, so it tries one.
+// tell anything, or the method stops with an error. Only running shows what a method's passes over the data cost, so it tries one.
 func (t *tuner) afford(ctx context.Context, setup solvers.Setup, settings solvers.Settings) (solvers.Budget, int, error) {
 	evals := quickWork / float64(t.lab.Train.Shape().RowCost)
 	limit := t.budget.And(solvers.Budget{Iterations: quickIterations, Evals: evals})
@@ -124,7 +124,7 @@ func (t *tuner) afford(ctx context.Context, setup solvers.Setup, settings solver
 	if err == nil {
 		err = probe.Run(ctx, limit)
 	}
-	if err != nil || probe.Evals() >= evals && probe.Iterations() < fewestIterations {
+	if err != nil || probe.Fault() != nil || probe.Evals() >= evals && probe.Iterations() < fewestIterations {
 		return limit, 0, err
 	}
 	if t.lab.Problem.WeightsIn != "" {
