@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"sgdtui/data"
+	"sgdtui/internal/theory/optimum"
 	"sgdtui/network"
 	"sgdtui/solvers"
 )
@@ -131,4 +132,27 @@ func TestProximalMethodsAgreeUnderEachPenalty(t *testing.T) {
 			near(t, method+" under "+penalty, centred(advance(t, start(t, setup, method), iterations)), want, 1e-7)
 		}
 	}
+}
+
+func TestSDCAReachesTheOptimumOfEachLoss(t *testing.T) {
+	dense, sparse := twins(90, 6, 2, 0.6)
+	regression := *dense
+	regression.Classes = nil
+	for _, c := range []struct {
+		set  *data.Set
+		loss network.Loss
+	}{{dense, network.Logistic}, {sparse, network.Logistic}, {sparse, network.Hinge}, {&regression, network.Squared}} {
+		for _, model := range []network.Model{{L2: 0.05}, {L2: 0.05, PenalizeBias: true}, {L2: 1e-3, NoBias: true}} {
+			model.Loss = c.loss
+			problem := must(network.New(model, c.set))
+			setup := solvers.Setup{Problem: problem, Start: problem.InitialWeights(0)}
+			s := start(t, setup, "sdca")
+			advance(t, s, 20_000)
+			if gap := measure(t, setup, s).Objective - must(optimum.Solve(t.Context(), problem, solvers.Penalty{})).Value; !(math.Abs(gap) < 1e-12) || s.Evals() != 200_000 {
+				t.Errorf("%+v: the gap is %g after %g sample gradients", model, gap, s.Evals())
+			}
+		}
+	}
+	s := start(t, denseSetup(10, 2, 0.1, 3), "sdca")
+	wantError(t, s.Step(t.Context()), "needs a linear model")
 }
