@@ -74,36 +74,37 @@ func quotas(sizes []int, share float64) []int {
 	return quota
 }
 
-// divide splits all, which it consumes: dense rows are moved in place, so no second matrix is made.
+// divide splits all, which it consumes: the training rows move up in place, so that no second
+// matrix is made of them.
 func (p partition) divide(all *Set) (train, val *Set) {
 	if len(p.val) == 0 {
 		return all, nil
 	}
-	if all.Sparse != nil {
-		return all.Subset(p.train), all.Subset(p.val)
+	n := len(p.train)
+	if int(p.val[0]) == n && all.Sparse == nil { // the validation rows come last already
+		val = &Set{Features: all.Features, Classes: all.Classes, Dense: all.Dense[n*all.Features:], Targets: all.Targets[n:]}
+	} else {
+		val = all.Subset(p.val)
 	}
-	permuteRows(all, slices.Concat(p.train, p.val))
-	n, cut := len(p.train), len(p.train)*all.Features
-	train = &Set{Features: all.Features, Classes: all.Classes, Dense: all.Dense[:cut:cut], Targets: all.Targets[:n:n]}
-	val = &Set{Features: all.Features, Classes: all.Classes, Dense: all.Dense[cut:], Targets: all.Targets[n:]}
-	return train, val
-}
-
-// permuteRows puts row source[i] of a dense set in place i, cycle by cycle. It overwrites source.
-func permuteRows(s *Set, source []int32) {
-	for first := range source {
-		at := first
-		for int(source[at]) != first {
-			next := int(source[at])
-			here, there := s.Row(at), s.Row(next)
-			for j := range here {
-				here[j], there[j] = there[j], here[j]
-			}
-			s.Targets[at], s.Targets[next] = s.Targets[next], s.Targets[at]
-			source[at], at = int32(at), next
+	for to, from := range p.train {
+		all.Targets[to] = all.Targets[from]
+	}
+	train = &Set{Features: all.Features, Classes: all.Classes, Targets: all.Targets[:n:n]}
+	if all.Sparse == nil {
+		for to, from := range p.train {
+			copy(all.Row(to), all.Row(int(from)))
 		}
-		source[at] = int32(at)
+		train.Dense = slices.Clip(all.Dense[:n*all.Features])
+		return train, val
 	}
+	train.Sparse = &Sparse{Start: make([]int, 1, n+1), Index: all.Sparse.Index[:0], Value: all.Sparse.Value[:0]}
+	for _, from := range p.train {
+		s := train.Sparse
+		index, value := all.Sparse.Row(int(from))
+		s.Index, s.Value = append(s.Index, index...), append(s.Value, value...)
+		s.Start = append(s.Start, len(s.Index))
+	}
+	return train, val
 }
 
 // describe records how the rows were divided.
