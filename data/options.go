@@ -114,6 +114,3 @@ func (o Options) tableOption() Option {
 	}
 	return ""
 }
-
-// PlainText is format.PlainText.
-func PlainText(s string) string { return format.PlainText(s) }
