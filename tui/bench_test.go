@@ -2,9 +2,11 @@ package tui
 
 import (
 	"fmt"
+	"image"
 	"testing"
 
 	"sgdtui/internal/race"
+	"sgdtui/tui/graphics"
 )
 
 // BenchmarkFrame draws each view at 200×50, with every history as long as it ever gets.
@@ -30,5 +32,28 @@ func BenchmarkFrame(b *testing.B) {
 			}
 			d.keys("v")
 		}
+	}
+}
+
+// BenchmarkRunningFrame takes the demo from a frame to the bytes for the terminal, at 160×45.
+func BenchmarkRunningFrame(b *testing.B) {
+	d := drive(b, Options{Spec: race.Default(), Paused: true}, 160, 45)
+	var frames []*race.Frame
+	for d.tick(2000); len(frames) < 60; d.tick(17) { // two seconds at its own speed
+		frames = append(frames, d.Frame)
+	}
+	for _, protocol := range []graphics.Protocol{graphics.Cells, graphics.Kitty, graphics.Sixel} {
+		b.Run(string(protocol), func(b *testing.B) {
+			facts := sized(160, 45)
+			facts.Protocol, facts.Cell = protocol, image.Pt(8, 17)
+			d.suit(facts)
+			var screen graphics.Screen
+			sent := 0
+			for i := 0; b.Loop(); i++ {
+				d.Frame = frames[i%len(frames)]
+				sent += len(screen.Update(d.draw()))
+			}
+			b.ReportMetric(float64(sent)/float64(b.N)/1e3, "kB/frame")
+		})
 	}
 }

@@ -16,7 +16,8 @@ import (
 
 // Run shows the dashboard on a terminal until the user quits or ctx ends.
 func Run(ctx context.Context, out *os.File, options Options) (err error) {
-	defer parallel.ReserveThread()() // for keys and frames
+	defer parallel.ReserveThread()() // for keys and text
+	defer parallel.ReserveThread()() // for pictures
 	s := &session{Model: New(ctx, options)}
 	program := tea.NewProgram(s, tea.WithInput(nil), tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	if s.terminal, err = terminal.Open(out, options.Graphics, program.Send); err != nil {

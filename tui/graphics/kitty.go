@@ -25,7 +25,10 @@ type kitty struct {
 // update replaces the tiles that have changed. Sending to an id in use would blank its tile for a
 // moment, so the new image is placed before the old one is freed.
 func (k *kitty) update(out *bytes.Buffer, p *panel) {
-	for tile := range p.changedTiles(kittyTile) {
+	for tile := range p.cutInto(kittyTile) {
+		if !p.changed(tile) {
+			continue
+		}
 		k.lastID = max(k.lastID+1, 1)
 		size := p.pixels(tile).Size()
 		moveTo(out, tile.Min)

@@ -13,7 +13,7 @@ import (
 type panel struct {
 	cells, visible image.Rectangle
 	cell           image.Point
-	now, before    *image.RGBA            // opaque, but for the cells that were cut out
+	now, before    *image.RGBA            // opaque, but for the cells that were punched out
 	tiles          map[image.Point]uint32 // kitty's images, by their first cell
 }
 
@@ -51,8 +51,8 @@ func (p *panel) rows(cells image.Rectangle) iter.Seq2[int, int] {
 	}
 }
 
-// cut makes a cell transparent.
-func (p *panel) cut(at image.Point) {
+// punch makes a cell transparent.
+func (p *panel) punch(at image.Point) {
 	for from, to := range p.rows(image.Rect(at.X, at.Y, at.X+1, at.Y+1)) {
 		clear(p.now.Pix[from:to])
 	}
@@ -67,12 +67,12 @@ func (p *panel) changed(cells image.Rectangle) bool {
 	return false
 }
 
-// changedTiles cuts the panel into tiles of a size, and yields those that differ from the last frame.
-func (p *panel) changedTiles(size image.Point) iter.Seq[image.Rectangle] {
+// cutInto yields the panel in tiles of a size.
+func (p *panel) cutInto(size image.Point) iter.Seq[image.Rectangle] {
 	return func(yield func(image.Rectangle) bool) {
 		for y := p.visible.Min.Y; y < p.visible.Max.Y; y += size.Y {
 			for x := p.visible.Min.X; x < p.visible.Max.X; x += size.X {
-				if tile := image.Rect(x, y, x+size.X, y+size.Y).Intersect(p.visible); p.changed(tile) && !yield(tile) {
+				if !yield(image.Rect(x, y, x+size.X, y+size.Y).Intersect(p.visible)) {
 					return
 				}
 			}

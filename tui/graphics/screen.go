@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"slices"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -64,14 +65,16 @@ func (s *Screen) Update(f Frame) []byte {
 	panels := s.paint(&f)
 
 	s.shown.become(&s.out, &s.wanted)
-	for _, p := range panels {
-		if f.Protocol == Kitty {
+	if f.Protocol == Kitty {
+		for _, p := range panels {
 			s.kitty.update(&s.out, p)
-		} else if sent := s.sixel.update(&s.out, p, f.Palette); !sent.Empty() {
-			s.shown.doubt(sent) // some terminals wipe the text under a sixel, even where it is clear
 		}
-	}
-	if f.Protocol == Sixel {
+	} else if slices.ContainsFunc(panels, func(p *panel) bool { return p.changed(p.visible) }) {
+		// All are sent, and whole: xterm repaints an uncovered window from its last few sixels alone.
+		for _, p := range panels {
+			s.sixel.send(&s.out, p, f.Palette)
+			s.shown.doubt(p.visible) // some terminals wipe the text under a sixel, even where it is clear
+		}
 		s.shown.become(&s.out, &s.wanted)
 	}
 	s.dropPanelsBut(panels)
@@ -119,7 +122,7 @@ func (s *Screen) paint(f *Frame) (panels []*panel) {
 			c := s.wanted.at(at)
 			switch {
 			case inAny(at, f.Covered), c.glyph != " ":
-				p.cut(at)
+				p.punch(at)
 			case f.Protocol == Sixel:
 				*c = underSixel
 			}

@@ -138,7 +138,7 @@ func TestAWidePictureArrivesWholeAndItsGrowthIsCheap(t *testing.T) {
 			checkShown(t, terminal, f)
 			sent = append(sent, len(update))
 		}
-		if sent[1] > sent[0]/3 {
+		if protocol == Kitty && sent[1] > sent[0]/3 {
 			t.Errorf("%s sent %d bytes for the picture, and %d for a curve's tip", protocol, sent[0], sent[1])
 		}
 	}

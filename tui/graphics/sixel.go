@@ -30,14 +30,11 @@ type sixelLine struct {
 	width int
 }
 
-// update sends the part of the panel that holds its changes, and returns those cells.
-func (s *sixel) update(out *bytes.Buffer, p *panel, palette *Palette) (sent image.Rectangle) {
-	for piece := range p.changedTiles(image.Pt(max(largestSixel/p.cell.X, 1), max(largestSixel/p.cell.Y, 1))) {
+func (s *sixel) send(out *bytes.Buffer, p *panel, palette *Palette) {
+	for piece := range p.cutInto(image.Pt(max(largestSixel/p.cell.X, 1), max(largestSixel/p.cell.Y, 1))) {
 		moveTo(out, piece.Min)
 		s.encode(out, p.now, p.pixels(piece), palette)
-		sent = sent.Union(piece)
 	}
-	return sent
 }
 
 func (s *sixel) encode(out *bytes.Buffer, img *image.RGBA, r image.Rectangle, palette *Palette) {
