@@ -135,7 +135,7 @@ func (t *terminal) sent() string {
 
 func (t *terminal) until(what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(5 * time.Millisecond) {
 		t.mu.Lock()
 		ok, text := done(), t.screen.String()
 		t.mu.Unlock()

@@ -17,7 +17,7 @@ func TestSearchPrefersNames(t *testing.T) {
 		{Group: "variance reduction", Name: "sag", Summary: "a biased table"},
 	}
 	for typed, want := range map[string]string{
-		"sag": "saga [sag]", "SGD": "asgd [sgd-ds]", "ds": "[sgd-ds]", "variance": "[saga] sag", "table biased": "[sag]", "x.star": "",
+		"sag": "saga [sag]", "SGD": "asgd [sgd-ds]", "ds": "[sgd-ds]", "variance": "[saga] sag", "table biased": "[sag]", "x.star": "", "ad": "",
 	} {
 		found, best := search(choices, typed)
 		var names []string

@@ -52,6 +52,7 @@ func (f *form) view() *view.Form {
 	}
 	if f.isSearching() {
 		shown.List, shown.Chosen = f.found, f.chosen
+		shown.Hint = "Type to search, or name a FILE.star. ↑↓ choose; tab shows its options."
 	} else if f.focus == 0 {
 		shown.List, shown.Chosen = f.list, slices.IndexFunc(f.list, func(c view.Choice) bool { return c.Name == f.fields[0].value })
 	}

@@ -78,8 +78,8 @@ func (m *Model) tellNews(before *race.Frame) {
 	}
 	if trouble != nil {
 		m.complain(strings.Join(trouble, " "))
-	} else if news != nil && !m.Message.Trouble {
-		m.say(strings.Join(news, " "))
+	} else if news != nil && !m.Message.Trouble && (m.Message.Text == "" || m.Frame.Done) { // the table says it too
+		m.say(strings.TrimSpace(strings.Join(news, " ") + " " + m.Message.Text))
 	}
 }
 

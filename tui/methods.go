@@ -69,16 +69,17 @@ func (m *Model) parseMethod(text string) (race.Spec, solvers.Settings, error) {
 	return spec.ParseMethod(expandHome(text))
 }
 
-// search keeps the choices that hold every word typed, and says which of them fits best: the one
-// with that name, or else the first whose name begins so, or holds it.
+// search keeps the choices in which every word typed is part of the name or begins another word.
+// The best is the one with that name, or else the first whose name begins so, or holds it.
 func search(choices []view.Choice, typed string) (found []view.Choice, best int) {
 	typed = strings.ToLower(strings.TrimSpace(typed))
 	for _, choice := range choices {
 		if strings.HasSuffix(typed, ".star") && !strings.EqualFold(choice.Name, typed) {
 			continue // a whole name is no search
 		}
-		text := strings.ToLower(choice.Name + " " + choice.Group + " " + choice.Summary)
-		if !slices.ContainsFunc(strings.Fields(typed), func(word string) bool { return !strings.Contains(text, word) }) {
+		name, about := strings.ToLower(choice.Name), strings.ToLower(" "+choice.Group+" "+choice.Summary)
+		lacks := func(word string) bool { return !strings.Contains(name, word) && !strings.Contains(about, " "+word) }
+		if !slices.ContainsFunc(strings.Fields(typed), lacks) {
 			found = append(found, choice)
 		}
 	}
