@@ -42,6 +42,15 @@ func TestRowsOutsideTheMatrixPanic(t *testing.T) {
 				empty := &SparseRows{make([]int, 9)[:7], make([]int32, 5), value}
 				torn := &SparseRows{[]int{0, int(outside), 5}, make([]int32, 9)[:5], value}
 				stray := &SparseRows{[]int{0, 5}, rows, value}
+				linear := func(dense []float64, sparse *SparseRows, rows int) *Linear {
+					weights := row
+					if dense == nil {
+						weights = matrix[:6]
+					}
+					l := NewLinear(dense, *sparse, make([]float64, rows), nil, weights, weights)
+					l.Prefetch(outside, outside)
+					return &l
+				}
 				for name, f := range map[string]func(){
 					"GatherRows":               func() { GatherRows(packed, matrix, rows, n) },
 					"ScatterRows":              func() { ScatterRows(matrix, packed, rows, n) },
@@ -53,6 +62,10 @@ func TestRowsOutsideTheMatrixPanic(t *testing.T) {
 					"SparseAddOuterRows row":   func() { SparseAddOuterRows(matrix, 1, empty, rows, packed, n) },
 					"SparseAddOuterRows end":   func() { SparseAddOuterRows(matrix, 1, torn, []int32{0}, packed, n) },
 					"SparseAddOuterRows index": func() { SparseAddOuterRows(matrix, 1, stray, []int32{0}, packed, n) },
+					"Linear dense row":         func() { linear(matrix, empty, 6).Dot(outside, 0) },
+					"Linear sparse row":        func() { linear(nil, empty, 6).Add(outside, 1) },
+					"Linear end":               func() { linear(nil, torn, 2).Dot(0, 1) },
+					"Linear index":             func() { linear(nil, stray, 1).AddToBoth(0, 1, 1) },
 					"Narrow":                   func() { narrow.Eval(row, matrix, make([]float64, 6), rows) },
 					"SparseAffine":             func() { SparseAffine(row, 1, rows, value, matrix, nil) },
 					"SparseAddOuter":           func() { SparseAddOuter(matrix, 1, rows, value, row) },

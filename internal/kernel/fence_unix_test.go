@@ -32,7 +32,7 @@ func fenced(t *testing.T, floats int) []float64 {
 
 // Guard values miss a read whose result is thrown away; a fence does not.
 func TestNothingIsReadPastTheEnd(t *testing.T) {
-	var areas [5][]float64
+	var areas [14][]float64
 	for i := range areas {
 		areas[i] = fenced(t, 1<<16)
 	}

@@ -565,6 +565,50 @@ func narrowSumAVX2(g []float64, outputs []float64, deltas []float64, m int, widt
 //go:noescape
 func narrowSumAVX512(g []float64, outputs []float64, deltas []float64, m int, widths []int, biased int)
 
+var _ = narrowReadGo // linters do not read assembly
+
+//go:noescape
+func narrowRead(rows []float64, layer []float64, m int, n int)
+
+//go:noescape
+func narrowReadAVX2(rows []float64, layer []float64, m int, n int)
+
+//go:noescape
+func narrowReadAVX512(rows []float64, layer []float64, m int, n int)
+
+var _ = linearDotGo // linters do not read assembly
+
+//go:noescape
+func linearDot(l *Linear, row int, lag float64) float64
+
+//go:noescape
+func linearDotAVX2(l *Linear, row int, lag float64) float64
+
+//go:noescape
+func linearDotAVX512(l *Linear, row int, lag float64) float64
+
+var _ = linearAddGo // linters do not read assembly
+
+//go:noescape
+func linearAdd(l *Linear, row int, move float64)
+
+//go:noescape
+func linearAddAVX2(l *Linear, row int, move float64)
+
+//go:noescape
+func linearAddAVX512(l *Linear, row int, move float64)
+
+var _ = linearAddToBothGo // linters do not read assembly
+
+//go:noescape
+func linearAddToBoth(l *Linear, row int, move float64, renewal float64)
+
+//go:noescape
+func linearAddToBothAVX2(l *Linear, row int, move float64, renewal float64)
+
+//go:noescape
+func linearAddToBothAVX512(l *Linear, row int, move float64, renewal float64)
+
 var _ = prefetchGo // linters do not read assembly
 
 //go:noescape
@@ -574,3 +618,8 @@ var _ = prefetchRowsGo // linters do not read assembly
 
 //go:noescape
 func prefetchRows(src []float64, rows []int32, n int)
+
+var _ = linearPrefetchGo // linters do not read assembly
+
+//go:noescape
+func linearPrefetch(l *Linear, soon int, later int)

@@ -40707,6 +40707,1708 @@ end2:
 	VZEROUPPER
 	RET
 
+// func narrowRead(rows []float64, layer []float64, m int, n int)
+TEXT ·narrowRead(SB), NOSPLIT, $0-64
+	MOVQ  $+0, AX
+	MOVQ  m+48(FP), CX
+	SUBQ  $+1, CX
+	ORQ   CX, AX
+	MOVQ  n+56(FP), CX
+	SUBQ  $+1, CX
+	ORQ   CX, AX
+	CMPQ  AX, $+2147483647
+	JHI   twin1
+	MOVQ  m+48(FP), AX
+	IMULQ n+56(FP), AX
+	CMPQ  rows_len+8(FP), AX
+	JLT   twin1
+	CMPB  ·active+0(SB), $0x02
+	JNE   skip2
+	RET   ·narrowReadAVX512+0(SB)
+
+skip2:
+	CMPB ·active+0(SB), $0x01
+	JNE  skip3
+	RET  ·narrowReadAVX2+0(SB)
+
+skip3:
+twin1:
+	RET ·narrowReadGo+0(SB)
+
+// func narrowReadAVX2(rows []float64, layer []float64, m int, n int)
+// Requires: AVX
+TEXT ·narrowReadAVX2(SB), $0-64
+	MOVQ    rows_base+0(FP), AX
+	MOVQ    layer_base+24(FP), CX
+	MOVQ    m+48(FP), DX
+	MOVQ    n+56(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    n+56(FP), SI
+	SUBQ    $+1, SI
+	ANDQ    $+3, SI
+	ADDQ    $+1, SI
+	NEGQ    SI
+	LEAQ    constants<>+32(SB), DI
+	VMOVUPD (DI)(SI*8), Y15
+
+group1:
+	MOVQ CX, SI
+	LEAQ (AX), DI
+	MOVQ n+56(FP), R8
+	SUBQ $+4, R8
+	JLE  skip2
+
+along3:
+	VMOVUPD    (SI), Y0
+	VMOVUPD    32(SI), Y1
+	VMOVUPD    64(SI), Y2
+	VMOVUPD    96(SI), Y3
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y0
+	VUNPCKLPD  Y3, Y2, Y1
+	VUNPCKHPD  Y3, Y2, Y2
+	VPERM2F128 $0x20, Y1, Y4, Y3
+	VPERM2F128 $0x31, Y1, Y4, Y1
+	VPERM2F128 $0x20, Y2, Y0, Y4
+	VPERM2F128 $0x31, Y2, Y0, Y0
+	LEAQ       (DI), R9
+	CMPQ       DX, $+0
+	JEQ        stored4
+	VMOVUPD    Y3, (R9)
+	ADDQ       BX, R9
+	CMPQ       DX, $+1
+	JEQ        stored4
+	VMOVUPD    Y4, (R9)
+	ADDQ       BX, R9
+	CMPQ       DX, $+2
+	JEQ        stored4
+	VMOVUPD    Y1, (R9)
+	ADDQ       BX, R9
+	CMPQ       DX, $+3
+	JEQ        stored4
+	VMOVUPD    Y0, (R9)
+	ADDQ       BX, R9
+
+stored4:
+	ADDQ $+128, SI
+	ADDQ $+32, DI
+	SUBQ $+4, R8
+	JGT  along3
+
+skip2:
+	VMOVUPD    (SI), Y0
+	VMOVUPD    32(SI), Y1
+	VMOVUPD    64(SI), Y2
+	VMOVUPD    96(SI), Y3
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y0
+	VUNPCKLPD  Y3, Y2, Y1
+	VUNPCKHPD  Y3, Y2, Y2
+	VPERM2F128 $0x20, Y1, Y4, Y3
+	VPERM2F128 $0x31, Y1, Y4, Y1
+	VPERM2F128 $0x20, Y2, Y0, Y4
+	VPERM2F128 $0x31, Y2, Y0, Y0
+	LEAQ       (DI), DI
+	CMPQ       DX, $+0
+	JEQ        stored5
+	VMASKMOVPD Y3, Y15, (DI)
+	ADDQ       BX, DI
+	CMPQ       DX, $+1
+	JEQ        stored5
+	VMASKMOVPD Y4, Y15, (DI)
+	ADDQ       BX, DI
+	CMPQ       DX, $+2
+	JEQ        stored5
+	VMASKMOVPD Y1, Y15, (DI)
+	ADDQ       BX, DI
+	CMPQ       DX, $+3
+	JEQ        stored5
+	VMASKMOVPD Y0, Y15, (DI)
+	ADDQ       BX, DI
+
+stored5:
+	ADDQ   $+128, SI
+	MOVQ   BX, SI
+	IMUL3Q $0x00000004, SI, SI
+	ADDQ   SI, AX
+	MOVQ   BX, SI
+	IMUL3Q $0x00000004, SI, SI
+	ADDQ   SI, CX
+	SUBQ   $+4, DX
+	JGT    group1
+	VZEROUPPER
+	RET
+
+// func narrowReadAVX512(rows []float64, layer []float64, m int, n int)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·narrowReadAVX512(SB), $0-64
+	MOVQ  rows_base+0(FP), AX
+	MOVQ  layer_base+24(FP), CX
+	MOVQ  m+48(FP), DX
+	MOVQ  n+56(FP), BX
+	SHLQ  $0x03, BX
+	MOVQ  n+56(FP), SI
+	SUBQ  $+1, SI
+	ANDQ  $+7, SI
+	ADDQ  $+1, SI
+	MOVQ  $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVW DI, K1
+
+group1:
+	MOVQ CX, SI
+	LEAQ (AX), DI
+	MOVQ n+56(FP), R8
+	SUBQ $+8, R8
+	JLE  skip2
+
+along3:
+	VMOVUPD    (SI), Z0
+	VMOVUPD    64(SI), Z1
+	VMOVUPD    128(SI), Z2
+	VMOVUPD    192(SI), Z3
+	VMOVUPD    256(SI), Z4
+	VMOVUPD    320(SI), Z5
+	VMOVUPD    384(SI), Z6
+	VMOVUPD    448(SI), Z7
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z0
+	VUNPCKLPD  Z3, Z2, Z1
+	VUNPCKHPD  Z3, Z2, Z2
+	VUNPCKLPD  Z5, Z4, Z3
+	VUNPCKHPD  Z5, Z4, Z4
+	VUNPCKLPD  Z7, Z6, Z5
+	VUNPCKHPD  Z7, Z6, Z6
+	VSHUFF64X2 $0x88, Z1, Z8, Z7
+	VSHUFF64X2 $0xdd, Z1, Z8, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z8
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z5, Z3, Z2
+	VSHUFF64X2 $0xdd, Z5, Z3, Z3
+	VSHUFF64X2 $0x88, Z6, Z4, Z5
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z7, Z6
+	VSHUFF64X2 $0xdd, Z2, Z7, Z2
+	VSHUFF64X2 $0x88, Z5, Z8, Z7
+	VSHUFF64X2 $0xdd, Z5, Z8, Z5
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z4, Z0, Z3
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	LEAQ       (DI), R9
+	CMPQ       DX, $+0
+	JEQ        stored4
+	VMOVUPD    Z6, (R9)
+	ADDQ       BX, R9
+	CMPQ       DX, $+1
+	JEQ        stored4
+	VMOVUPD    Z7, (R9)
+	ADDQ       BX, R9
+	CMPQ       DX, $+2
+	JEQ        stored4
+	VMOVUPD    Z8, (R9)
+	ADDQ       BX, R9
+	CMPQ       DX, $+3
+	JEQ        stored4
+	VMOVUPD    Z3, (R9)
+	ADDQ       BX, R9
+	CMPQ       DX, $+4
+	JEQ        stored4
+	VMOVUPD    Z2, (R9)
+	ADDQ       BX, R9
+	CMPQ       DX, $+5
+	JEQ        stored4
+	VMOVUPD    Z5, (R9)
+	ADDQ       BX, R9
+	CMPQ       DX, $+6
+	JEQ        stored4
+	VMOVUPD    Z1, (R9)
+	ADDQ       BX, R9
+	CMPQ       DX, $+7
+	JEQ        stored4
+	VMOVUPD    Z0, (R9)
+	ADDQ       BX, R9
+
+stored4:
+	ADDQ $+512, SI
+	ADDQ $+64, DI
+	SUBQ $+8, R8
+	JGT  along3
+
+skip2:
+	VMOVUPD    (SI), Z0
+	VMOVUPD    64(SI), Z1
+	VMOVUPD    128(SI), Z2
+	VMOVUPD    192(SI), Z3
+	VMOVUPD    256(SI), Z4
+	VMOVUPD    320(SI), Z5
+	VMOVUPD    384(SI), Z6
+	VMOVUPD    448(SI), Z7
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z0
+	VUNPCKLPD  Z3, Z2, Z1
+	VUNPCKHPD  Z3, Z2, Z2
+	VUNPCKLPD  Z5, Z4, Z3
+	VUNPCKHPD  Z5, Z4, Z4
+	VUNPCKLPD  Z7, Z6, Z5
+	VUNPCKHPD  Z7, Z6, Z6
+	VSHUFF64X2 $0x88, Z1, Z8, Z7
+	VSHUFF64X2 $0xdd, Z1, Z8, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z8
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z5, Z3, Z2
+	VSHUFF64X2 $0xdd, Z5, Z3, Z3
+	VSHUFF64X2 $0x88, Z6, Z4, Z5
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z7, Z6
+	VSHUFF64X2 $0xdd, Z2, Z7, Z2
+	VSHUFF64X2 $0x88, Z5, Z8, Z7
+	VSHUFF64X2 $0xdd, Z5, Z8, Z5
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z4, Z0, Z3
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	LEAQ       (DI), DI
+	CMPQ       DX, $+0
+	JEQ        stored5
+	VMOVUPD    Z6, K1, (DI)
+	ADDQ       BX, DI
+	CMPQ       DX, $+1
+	JEQ        stored5
+	VMOVUPD    Z7, K1, (DI)
+	ADDQ       BX, DI
+	CMPQ       DX, $+2
+	JEQ        stored5
+	VMOVUPD    Z8, K1, (DI)
+	ADDQ       BX, DI
+	CMPQ       DX, $+3
+	JEQ        stored5
+	VMOVUPD    Z3, K1, (DI)
+	ADDQ       BX, DI
+	CMPQ       DX, $+4
+	JEQ        stored5
+	VMOVUPD    Z2, K1, (DI)
+	ADDQ       BX, DI
+	CMPQ       DX, $+5
+	JEQ        stored5
+	VMOVUPD    Z5, K1, (DI)
+	ADDQ       BX, DI
+	CMPQ       DX, $+6
+	JEQ        stored5
+	VMOVUPD    Z1, K1, (DI)
+	ADDQ       BX, DI
+	CMPQ       DX, $+7
+	JEQ        stored5
+	VMOVUPD    Z0, K1, (DI)
+	ADDQ       BX, DI
+
+stored5:
+	ADDQ   $+512, SI
+	MOVQ   BX, SI
+	IMUL3Q $0x00000008, SI, SI
+	ADDQ   SI, AX
+	MOVQ   BX, SI
+	IMUL3Q $0x00000008, SI, SI
+	ADDQ   SI, CX
+	SUBQ   $+8, DX
+	JGT    group1
+	VZEROUPPER
+	RET
+
+// func linearDot(l *kernel.Linear, row int, lag float64) float64
+TEXT ·linearDot(SB), NOSPLIT, $0-32
+	CMPB ·active+0(SB), $0x02
+	JNE  skip2
+	RET  ·linearDotAVX512+0(SB)
+
+skip2:
+	CMPB ·active+0(SB), $0x01
+	JNE  skip3
+	RET  ·linearDotAVX2+0(SB)
+
+skip3:
+	RET ·linearDotGo+0(SB)
+
+// func linearDotAVX2(l *kernel.Linear, row int, lag float64) float64
+// Requires: AVX, FMA3
+TEXT ·linearDotAVX2(SB), $0-32
+	MOVQ   l+0(FP), AX
+	MOVQ   104(AX), AX
+	MOVQ   row+8(FP), CX
+	MOVQ   l+0(FP), DX
+	CMPQ   CX, 152(DX)
+	JCC    outside1
+	MOVQ   l+0(FP), DX
+	CMPQ   32(DX), $+0
+	JNE    skip2
+	MOVQ   l+0(FP), DX
+	MOVQ   (DX), DX
+	IMULQ  AX, CX
+	LEAQ   (DX)(CX*8), CX
+	MOVQ   l+0(FP), DX
+	MOVQ   96(DX), DX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   $+0, BX
+	SHLQ   $0x03, AX
+	MOVQ   AX, SI
+	SUBQ   $+128, SI
+	CMPQ   BX, SI
+	JGT    skip3
+
+step4:
+	VMOVUPD     (DX)(BX*1), Y4
+	VMOVUPD     (CX)(BX*1), Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVUPD     32(DX)(BX*1), Y4
+	VMOVUPD     32(CX)(BX*1), Y5
+	VFMADD231PD Y5, Y4, Y1
+	VMOVUPD     64(DX)(BX*1), Y4
+	VMOVUPD     64(CX)(BX*1), Y5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPD     96(DX)(BX*1), Y4
+	VMOVUPD     96(CX)(BX*1), Y5
+	VFMADD231PD Y5, Y4, Y3
+	ADDQ        $+128, BX
+	CMPQ        BX, SI
+	JLE         step4
+
+skip3:
+	VXORPD Y4, Y4, Y4
+	MOVQ   AX, SI
+	SUBQ   $+32, SI
+	CMPQ   BX, SI
+	JGT    skip5
+
+step6:
+	VMOVUPD     (DX)(BX*1), Y5
+	VMOVUPD     (CX)(BX*1), Y6
+	VFMADD231PD Y6, Y5, Y4
+	ADDQ        $+32, BX
+	CMPQ        BX, SI
+	JLE         step6
+
+skip5:
+	SUBQ        BX, AX
+	JEQ         skip7
+	SHRQ        $0x03, AX
+	NEGQ        AX
+	LEAQ        constants<>+32(SB), SI
+	VMOVUPD     (SI)(AX*8), Y15
+	VMASKMOVPD  (DX)(BX*1), Y15, Y5
+	VMASKMOVPD  (CX)(BX*1), Y15, Y6
+	VFMADD231PD Y6, Y5, Y4
+
+skip7:
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y4, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKLPD    X0, X0, X1
+	VUNPCKHPD    X0, X0, X0
+	VADDPD       X0, X1, X0
+	VMOVSD       X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+skip2:
+	MOVQ     l+0(FP), DX
+	MOVQ     48(DX), DX
+	MOVQ     l+0(FP), BX
+	MOVQ     72(BX), BX
+	MOVQ     l+0(FP), SI
+	MOVQ     24(SI), SI
+	MOVQ     l+0(FP), DI
+	MOVQ     (SI)(CX*8), R8
+	MOVQ     8(SI)(CX*8), CX
+	CMPQ     CX, 56(DI)
+	JHI      outside1
+	CMPQ     R8, CX
+	JHI      outside1
+	MOVQ     l+0(FP), SI
+	MOVQ     96(SI), SI
+	VMOVSD   lag+16(FP), X0
+	MOVQ     l+0(FP), DI
+	CMPQ     128(DI), $+0
+	JEQ      plain8
+	VXORPD   X1, X1, X1
+	VUCOMISD X1, X0
+	JHI      skip10
+
+plain8:
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	MOVQ   CX, DI
+	SUBQ   $+4, DI
+	CMPQ   R8, DI
+	JGT    skip11
+
+step12:
+	MOVLQSX     (DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X4
+	VFMADD231SD (SI)(R9*8), X4, X0
+	MOVLQSX     4(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      8(BX)(R8*8), X4
+	VFMADD231SD (SI)(R9*8), X4, X1
+	MOVLQSX     8(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      16(BX)(R8*8), X4
+	VFMADD231SD (SI)(R9*8), X4, X2
+	MOVLQSX     12(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      24(BX)(R8*8), X4
+	VFMADD231SD (SI)(R9*8), X4, X3
+	ADDQ        $+4, R8
+	CMPQ        R8, DI
+	JLE         step12
+
+skip11:
+	SUBQ $+1, CX
+	CMPQ R8, CX
+	JGT  skip13
+
+step14:
+	MOVLQSX     (DX)(R8*4), DI
+	CMPQ        DI, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X4
+	VFMADD231SD (SI)(DI*8), X4, X0
+	ADDQ        $+1, R8
+	CMPQ        R8, CX
+	JLE         step14
+
+skip13:
+	VADDPD X1, X0, X0
+	VADDPD X3, X2, X1
+	VADDPD X1, X0, X0
+	VMOVSD X0, ret+24(FP)
+	JMP    end9
+
+skip10:
+	MOVQ   l+0(FP), DI
+	MOVQ   120(DI), DI
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	VXORPD X4, X4, X4
+	VXORPD X5, X5, X5
+	VXORPD X6, X6, X6
+	VXORPD X7, X7, X7
+	VXORPD X8, X8, X8
+	MOVQ   CX, R9
+	SUBQ   $+4, R9
+	CMPQ   R8, R9
+	JGT    skip15
+
+step16:
+	MOVLQSX     (DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X9
+	VFMADD231SD (SI)(R10*8), X9, X1
+	VFMADD231SD (DI)(R10*8), X9, X5
+	MOVLQSX     4(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      8(BX)(R8*8), X9
+	VFMADD231SD (SI)(R10*8), X9, X2
+	VFMADD231SD (DI)(R10*8), X9, X6
+	MOVLQSX     8(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      16(BX)(R8*8), X9
+	VFMADD231SD (SI)(R10*8), X9, X3
+	VFMADD231SD (DI)(R10*8), X9, X7
+	MOVLQSX     12(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      24(BX)(R8*8), X9
+	VFMADD231SD (SI)(R10*8), X9, X4
+	VFMADD231SD (DI)(R10*8), X9, X8
+	ADDQ        $+4, R8
+	CMPQ        R8, R9
+	JLE         step16
+
+skip15:
+	SUBQ $+1, CX
+	CMPQ R8, CX
+	JGT  skip17
+
+step18:
+	MOVLQSX     (DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X9
+	VFMADD231SD (SI)(R9*8), X9, X1
+	VFMADD231SD (DI)(R9*8), X9, X5
+	ADDQ        $+1, R8
+	CMPQ        R8, CX
+	JLE         step18
+
+skip17:
+	VADDPD       X2, X1, X1
+	VADDPD       X4, X3, X2
+	VADDPD       X2, X1, X1
+	VADDPD       X6, X5, X2
+	VADDPD       X8, X7, X3
+	VADDPD       X3, X2, X2
+	VFNMADD231PD X2, X0, X1
+	VMOVSD       X1, ret+24(FP)
+
+end9:
+	VZEROUPPER
+	RET
+
+outside1:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+	VZEROUPPER
+	RET
+
+// func linearDotAVX512(l *kernel.Linear, row int, lag float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
+TEXT ·linearDotAVX512(SB), $0-32
+	MOVQ   l+0(FP), AX
+	MOVQ   104(AX), AX
+	MOVQ   row+8(FP), CX
+	MOVQ   l+0(FP), DX
+	CMPQ   CX, 152(DX)
+	JCC    outside1
+	MOVQ   l+0(FP), DX
+	CMPQ   32(DX), $+0
+	JNE    skip2
+	MOVQ   l+0(FP), DX
+	MOVQ   (DX), DX
+	IMULQ  AX, CX
+	LEAQ   (DX)(CX*8), CX
+	MOVQ   l+0(FP), DX
+	MOVQ   96(DX), DX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   $+0, BX
+	SHLQ   $0x03, AX
+	MOVQ   AX, SI
+	SUBQ   $+256, SI
+	CMPQ   BX, SI
+	JGT    skip3
+
+step4:
+	VMOVUPD     (DX)(BX*1), Z4
+	VMOVUPD     (CX)(BX*1), Z5
+	VFMADD231PD Z5, Z4, Z0
+	VMOVUPD     64(DX)(BX*1), Z4
+	VMOVUPD     64(CX)(BX*1), Z5
+	VFMADD231PD Z5, Z4, Z1
+	VMOVUPD     128(DX)(BX*1), Z4
+	VMOVUPD     128(CX)(BX*1), Z5
+	VFMADD231PD Z5, Z4, Z2
+	VMOVUPD     192(DX)(BX*1), Z4
+	VMOVUPD     192(CX)(BX*1), Z5
+	VFMADD231PD Z5, Z4, Z3
+	ADDQ        $+256, BX
+	CMPQ        BX, SI
+	JLE         step4
+
+skip3:
+	VXORPD Z4, Z4, Z4
+	MOVQ   AX, SI
+	SUBQ   $+64, SI
+	CMPQ   BX, SI
+	JGT    skip5
+
+step6:
+	VMOVUPD     (DX)(BX*1), Z5
+	VMOVUPD     (CX)(BX*1), Z6
+	VFMADD231PD Z6, Z5, Z4
+	ADDQ        $+64, BX
+	CMPQ        BX, SI
+	JLE         step6
+
+skip5:
+	SUBQ        BX, AX
+	JEQ         skip7
+	SHRQ        $0x03, AX
+	MOVQ        $-1, SI
+	BZHIQ       AX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPD.Z   (DX)(BX*1), K1, Z5
+	VMOVUPD.Z   (CX)(BX*1), K1, Z6
+	VFMADD231PD Z6, Z5, Z4
+
+skip7:
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z4, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKLPD     X0, X0, X1
+	VUNPCKHPD     X0, X0, X0
+	VADDPD        X0, X1, X0
+	VMOVSD        X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+skip2:
+	MOVQ     l+0(FP), DX
+	MOVQ     48(DX), DX
+	MOVQ     l+0(FP), BX
+	MOVQ     72(BX), BX
+	MOVQ     l+0(FP), SI
+	MOVQ     24(SI), SI
+	MOVQ     l+0(FP), DI
+	MOVQ     (SI)(CX*8), R8
+	MOVQ     8(SI)(CX*8), CX
+	CMPQ     CX, 56(DI)
+	JHI      outside1
+	CMPQ     R8, CX
+	JHI      outside1
+	MOVQ     l+0(FP), SI
+	MOVQ     96(SI), SI
+	VMOVSD   lag+16(FP), X0
+	MOVQ     l+0(FP), DI
+	CMPQ     128(DI), $+0
+	JEQ      plain8
+	VXORPD   X1, X1, X1
+	VUCOMISD X1, X0
+	JHI      skip10
+
+plain8:
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	MOVQ   CX, DI
+	SUBQ   $+4, DI
+	CMPQ   R8, DI
+	JGT    skip11
+
+step12:
+	MOVLQSX     (DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X4
+	VFMADD231SD (SI)(R9*8), X4, X0
+	MOVLQSX     4(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      8(BX)(R8*8), X4
+	VFMADD231SD (SI)(R9*8), X4, X1
+	MOVLQSX     8(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      16(BX)(R8*8), X4
+	VFMADD231SD (SI)(R9*8), X4, X2
+	MOVLQSX     12(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      24(BX)(R8*8), X4
+	VFMADD231SD (SI)(R9*8), X4, X3
+	ADDQ        $+4, R8
+	CMPQ        R8, DI
+	JLE         step12
+
+skip11:
+	SUBQ $+1, CX
+	CMPQ R8, CX
+	JGT  skip13
+
+step14:
+	MOVLQSX     (DX)(R8*4), DI
+	CMPQ        DI, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X4
+	VFMADD231SD (SI)(DI*8), X4, X0
+	ADDQ        $+1, R8
+	CMPQ        R8, CX
+	JLE         step14
+
+skip13:
+	VADDPD X1, X0, X0
+	VADDPD X3, X2, X1
+	VADDPD X1, X0, X0
+	VMOVSD X0, ret+24(FP)
+	JMP    end9
+
+skip10:
+	MOVQ   l+0(FP), DI
+	MOVQ   120(DI), DI
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	VXORPD X4, X4, X4
+	VXORPD X5, X5, X5
+	VXORPD X6, X6, X6
+	VXORPD X7, X7, X7
+	VXORPD X8, X8, X8
+	MOVQ   CX, R9
+	SUBQ   $+4, R9
+	CMPQ   R8, R9
+	JGT    skip15
+
+step16:
+	MOVLQSX     (DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X9
+	VFMADD231SD (SI)(R10*8), X9, X1
+	VFMADD231SD (DI)(R10*8), X9, X5
+	MOVLQSX     4(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      8(BX)(R8*8), X9
+	VFMADD231SD (SI)(R10*8), X9, X2
+	VFMADD231SD (DI)(R10*8), X9, X6
+	MOVLQSX     8(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      16(BX)(R8*8), X9
+	VFMADD231SD (SI)(R10*8), X9, X3
+	VFMADD231SD (DI)(R10*8), X9, X7
+	MOVLQSX     12(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      24(BX)(R8*8), X9
+	VFMADD231SD (SI)(R10*8), X9, X4
+	VFMADD231SD (DI)(R10*8), X9, X8
+	ADDQ        $+4, R8
+	CMPQ        R8, R9
+	JLE         step16
+
+skip15:
+	SUBQ $+1, CX
+	CMPQ R8, CX
+	JGT  skip17
+
+step18:
+	MOVLQSX     (DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X9
+	VFMADD231SD (SI)(R9*8), X9, X1
+	VFMADD231SD (DI)(R9*8), X9, X5
+	ADDQ        $+1, R8
+	CMPQ        R8, CX
+	JLE         step18
+
+skip17:
+	VADDPD       X2, X1, X1
+	VADDPD       X4, X3, X2
+	VADDPD       X2, X1, X1
+	VADDPD       X6, X5, X2
+	VADDPD       X8, X7, X3
+	VADDPD       X3, X2, X2
+	VFNMADD231PD X2, X0, X1
+	VMOVSD       X1, ret+24(FP)
+
+end9:
+	VZEROUPPER
+	RET
+
+outside1:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+	VZEROUPPER
+	RET
+
+// func linearAdd(l *kernel.Linear, row int, move float64)
+TEXT ·linearAdd(SB), NOSPLIT, $0-24
+	CMPB ·active+0(SB), $0x02
+	JNE  skip2
+	RET  ·linearAddAVX512+0(SB)
+
+skip2:
+	CMPB ·active+0(SB), $0x01
+	JNE  skip3
+	RET  ·linearAddAVX2+0(SB)
+
+skip3:
+	RET ·linearAddGo+0(SB)
+
+// func linearAddAVX2(l *kernel.Linear, row int, move float64)
+// Requires: AVX, FMA3
+TEXT ·linearAddAVX2(SB), $0-24
+	MOVQ         l+0(FP), AX
+	MOVQ         104(AX), AX
+	MOVQ         row+8(FP), CX
+	MOVQ         l+0(FP), DX
+	CMPQ         CX, 152(DX)
+	JCC          outside1
+	MOVQ         l+0(FP), DX
+	CMPQ         32(DX), $+0
+	JNE          skip2
+	MOVQ         l+0(FP), DX
+	MOVQ         (DX), DX
+	IMULQ        AX, CX
+	LEAQ         (DX)(CX*8), CX
+	MOVQ         l+0(FP), DX
+	MOVQ         96(DX), DX
+	VBROADCASTSD move+16(FP), Y0
+	MOVQ         $+0, BX
+	SHLQ         $0x03, AX
+	MOVQ         AX, SI
+	SUBQ         $+32, SI
+	CMPQ         BX, SI
+	JGT          skip3
+
+step4:
+	VMOVUPD     (DX)(BX*1), Y1
+	VMOVUPD     (CX)(BX*1), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPD     Y1, (DX)(BX*1)
+	ADDQ        $+32, BX
+	CMPQ        BX, SI
+	JLE         step4
+
+skip3:
+	SUBQ        BX, AX
+	JEQ         skip5
+	SHRQ        $0x03, AX
+	NEGQ        AX
+	LEAQ        constants<>+32(SB), SI
+	VMOVUPD     (SI)(AX*8), Y15
+	VMASKMOVPD  (DX)(BX*1), Y15, Y1
+	VMASKMOVPD  (CX)(BX*1), Y15, Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMASKMOVPD  Y1, Y15, (DX)(BX*1)
+
+skip5:
+	VZEROUPPER
+	RET
+
+skip2:
+	MOVQ     l+0(FP), DX
+	MOVQ     48(DX), DX
+	MOVQ     l+0(FP), BX
+	MOVQ     72(BX), BX
+	MOVQ     l+0(FP), SI
+	MOVQ     24(SI), SI
+	MOVQ     l+0(FP), DI
+	MOVQ     (SI)(CX*8), R8
+	MOVQ     8(SI)(CX*8), CX
+	CMPQ     CX, 56(DI)
+	JHI      outside1
+	CMPQ     R8, CX
+	JHI      outside1
+	MOVQ     l+0(FP), SI
+	MOVQ     96(SI), SI
+	VMOVDDUP move+16(FP), X0
+	MOVQ     CX, DI
+	SUBQ     $+4, DI
+	CMPQ     R8, DI
+	JGT      skip6
+
+step7:
+	MOVLQSX     (DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     4(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      8(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     8(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      16(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     12(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      24(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	ADDQ        $+4, R8
+	CMPQ        R8, DI
+	JLE         step7
+
+skip6:
+	SUBQ $+1, CX
+	CMPQ R8, CX
+	JGT  skip8
+
+step9:
+	MOVLQSX     (DX)(R8*4), DI
+	CMPQ        DI, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X1
+	VMOVSD      (SI)(DI*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(DI*8)
+	ADDQ        $+1, R8
+	CMPQ        R8, CX
+	JLE         step9
+
+skip8:
+	VZEROUPPER
+	RET
+
+outside1:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+	VZEROUPPER
+	RET
+
+// func linearAddAVX512(l *kernel.Linear, row int, move float64)
+// Requires: AVX, AVX512F, BMI2, FMA3
+TEXT ·linearAddAVX512(SB), $0-24
+	MOVQ         l+0(FP), AX
+	MOVQ         104(AX), AX
+	MOVQ         row+8(FP), CX
+	MOVQ         l+0(FP), DX
+	CMPQ         CX, 152(DX)
+	JCC          outside1
+	MOVQ         l+0(FP), DX
+	CMPQ         32(DX), $+0
+	JNE          skip2
+	MOVQ         l+0(FP), DX
+	MOVQ         (DX), DX
+	IMULQ        AX, CX
+	LEAQ         (DX)(CX*8), CX
+	MOVQ         l+0(FP), DX
+	MOVQ         96(DX), DX
+	VBROADCASTSD move+16(FP), Z0
+	MOVQ         $+0, BX
+	SHLQ         $0x03, AX
+	MOVQ         AX, SI
+	SUBQ         $+64, SI
+	CMPQ         BX, SI
+	JGT          skip3
+
+step4:
+	VMOVUPD     (DX)(BX*1), Z1
+	VMOVUPD     (CX)(BX*1), Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPD     Z1, (DX)(BX*1)
+	ADDQ        $+64, BX
+	CMPQ        BX, SI
+	JLE         step4
+
+skip3:
+	SUBQ        BX, AX
+	JEQ         skip5
+	SHRQ        $0x03, AX
+	MOVQ        $-1, SI
+	BZHIQ       AX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPD.Z   (DX)(BX*1), K1, Z1
+	VMOVUPD.Z   (CX)(BX*1), K1, Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPD     Z1, K1, (DX)(BX*1)
+
+skip5:
+	VZEROUPPER
+	RET
+
+skip2:
+	MOVQ     l+0(FP), DX
+	MOVQ     48(DX), DX
+	MOVQ     l+0(FP), BX
+	MOVQ     72(BX), BX
+	MOVQ     l+0(FP), SI
+	MOVQ     24(SI), SI
+	MOVQ     l+0(FP), DI
+	MOVQ     (SI)(CX*8), R8
+	MOVQ     8(SI)(CX*8), CX
+	CMPQ     CX, 56(DI)
+	JHI      outside1
+	CMPQ     R8, CX
+	JHI      outside1
+	MOVQ     l+0(FP), SI
+	MOVQ     96(SI), SI
+	VMOVDDUP move+16(FP), X0
+	MOVQ     CX, DI
+	SUBQ     $+4, DI
+	CMPQ     R8, DI
+	JGT      skip6
+
+step7:
+	MOVLQSX     (DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     4(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      8(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     8(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      16(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     12(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      24(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	ADDQ        $+4, R8
+	CMPQ        R8, DI
+	JLE         step7
+
+skip6:
+	SUBQ $+1, CX
+	CMPQ R8, CX
+	JGT  skip8
+
+step9:
+	MOVLQSX     (DX)(R8*4), DI
+	CMPQ        DI, AX
+	JCC         outside1
+	VMOVSD      (BX)(R8*8), X1
+	VMOVSD      (SI)(DI*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(DI*8)
+	ADDQ        $+1, R8
+	CMPQ        R8, CX
+	JLE         step9
+
+skip8:
+	VZEROUPPER
+	RET
+
+outside1:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+	VZEROUPPER
+	RET
+
+// func linearAddToBoth(l *kernel.Linear, row int, move float64, renewal float64)
+TEXT ·linearAddToBoth(SB), NOSPLIT, $0-32
+	CMPB ·active+0(SB), $0x02
+	JNE  skip2
+	RET  ·linearAddToBothAVX512+0(SB)
+
+skip2:
+	CMPB ·active+0(SB), $0x01
+	JNE  skip3
+	RET  ·linearAddToBothAVX2+0(SB)
+
+skip3:
+	RET ·linearAddToBothGo+0(SB)
+
+// func linearAddToBothAVX2(l *kernel.Linear, row int, move float64, renewal float64)
+// Requires: AVX, FMA3
+TEXT ·linearAddToBothAVX2(SB), $0-32
+	MOVQ         l+0(FP), AX
+	CMPQ         128(AX), $+0
+	JEQ          skip1
+	MOVQ         l+0(FP), AX
+	MOVQ         104(AX), AX
+	MOVQ         row+8(FP), CX
+	MOVQ         l+0(FP), DX
+	CMPQ         CX, 152(DX)
+	JCC          outside2
+	MOVQ         l+0(FP), DX
+	CMPQ         32(DX), $+0
+	JNE          skip3
+	MOVQ         l+0(FP), DX
+	MOVQ         (DX), DX
+	IMULQ        AX, CX
+	LEAQ         (DX)(CX*8), CX
+	MOVQ         l+0(FP), DX
+	MOVQ         96(DX), DX
+	VBROADCASTSD move+16(FP), Y0
+	MOVQ         l+0(FP), BX
+	MOVQ         120(BX), BX
+	VBROADCASTSD renewal+24(FP), Y1
+	MOVQ         $+0, SI
+	SHLQ         $0x03, AX
+	MOVQ         AX, DI
+	SUBQ         $+32, DI
+	CMPQ         SI, DI
+	JGT          skip4
+
+step5:
+	VMOVUPD     (DX)(SI*1), Y2
+	VMOVUPD     (CX)(SI*1), Y3
+	VFMADD231PD Y3, Y0, Y2
+	VMOVUPD     Y2, (DX)(SI*1)
+	VMOVUPD     (BX)(SI*1), Y2
+	VMOVUPD     (CX)(SI*1), Y3
+	VFMADD231PD Y3, Y1, Y2
+	VMOVUPD     Y2, (BX)(SI*1)
+	ADDQ        $+32, SI
+	CMPQ        SI, DI
+	JLE         step5
+
+skip4:
+	SUBQ        SI, AX
+	JEQ         skip6
+	SHRQ        $0x03, AX
+	NEGQ        AX
+	LEAQ        constants<>+32(SB), DI
+	VMOVUPD     (DI)(AX*8), Y15
+	VMASKMOVPD  (DX)(SI*1), Y15, Y2
+	VMASKMOVPD  (CX)(SI*1), Y15, Y3
+	VFMADD231PD Y3, Y0, Y2
+	VMASKMOVPD  Y2, Y15, (DX)(SI*1)
+	VMASKMOVPD  (BX)(SI*1), Y15, Y0
+	VMASKMOVPD  (CX)(SI*1), Y15, Y2
+	VFMADD231PD Y2, Y1, Y0
+	VMASKMOVPD  Y0, Y15, (BX)(SI*1)
+
+skip6:
+	VZEROUPPER
+	RET
+
+skip3:
+	MOVQ     l+0(FP), DX
+	MOVQ     48(DX), DX
+	MOVQ     l+0(FP), BX
+	MOVQ     72(BX), BX
+	MOVQ     l+0(FP), SI
+	MOVQ     24(SI), SI
+	MOVQ     l+0(FP), DI
+	MOVQ     (SI)(CX*8), R8
+	MOVQ     8(SI)(CX*8), CX
+	CMPQ     CX, 56(DI)
+	JHI      outside2
+	CMPQ     R8, CX
+	JHI      outside2
+	MOVQ     l+0(FP), SI
+	MOVQ     96(SI), SI
+	VMOVDDUP move+16(FP), X0
+	MOVQ     l+0(FP), DI
+	MOVQ     120(DI), DI
+	VMOVDDUP renewal+24(FP), X1
+	MOVQ     CX, R9
+	SUBQ     $+4, R9
+	CMPQ     R8, R9
+	JGT      skip7
+
+step8:
+	MOVLQSX     (DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside2
+	VMOVSD      (BX)(R8*8), X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X2, X0, X3
+	VMOVSD      X3, (SI)(R10*8)
+	VMOVSD      (DI)(R10*8), X3
+	VFMADD231PD X2, X1, X3
+	VMOVSD      X3, (DI)(R10*8)
+	MOVLQSX     4(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside2
+	VMOVSD      8(BX)(R8*8), X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X2, X0, X3
+	VMOVSD      X3, (SI)(R10*8)
+	VMOVSD      (DI)(R10*8), X3
+	VFMADD231PD X2, X1, X3
+	VMOVSD      X3, (DI)(R10*8)
+	MOVLQSX     8(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside2
+	VMOVSD      16(BX)(R8*8), X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X2, X0, X3
+	VMOVSD      X3, (SI)(R10*8)
+	VMOVSD      (DI)(R10*8), X3
+	VFMADD231PD X2, X1, X3
+	VMOVSD      X3, (DI)(R10*8)
+	MOVLQSX     12(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside2
+	VMOVSD      24(BX)(R8*8), X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X2, X0, X3
+	VMOVSD      X3, (SI)(R10*8)
+	VMOVSD      (DI)(R10*8), X3
+	VFMADD231PD X2, X1, X3
+	VMOVSD      X3, (DI)(R10*8)
+	ADDQ        $+4, R8
+	CMPQ        R8, R9
+	JLE         step8
+
+skip7:
+	SUBQ $+1, CX
+	CMPQ R8, CX
+	JGT  skip9
+
+step10:
+	MOVLQSX     (DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside2
+	VMOVSD      (BX)(R8*8), X2
+	VMOVSD      (SI)(R9*8), X3
+	VFMADD231PD X2, X0, X3
+	VMOVSD      X3, (SI)(R9*8)
+	VMOVSD      (DI)(R9*8), X3
+	VFMADD231PD X2, X1, X3
+	VMOVSD      X3, (DI)(R9*8)
+	ADDQ        $+1, R8
+	CMPQ        R8, CX
+	JLE         step10
+
+skip9:
+	VZEROUPPER
+	RET
+
+outside2:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+
+skip1:
+	MOVQ         l+0(FP), AX
+	MOVQ         104(AX), AX
+	MOVQ         row+8(FP), CX
+	MOVQ         l+0(FP), DX
+	CMPQ         CX, 152(DX)
+	JCC          outside11
+	MOVQ         l+0(FP), DX
+	CMPQ         32(DX), $+0
+	JNE          skip12
+	MOVQ         l+0(FP), DX
+	MOVQ         (DX), DX
+	IMULQ        AX, CX
+	LEAQ         (DX)(CX*8), CX
+	MOVQ         l+0(FP), DX
+	MOVQ         96(DX), DX
+	VBROADCASTSD move+16(FP), Y0
+	MOVQ         $+0, BX
+	SHLQ         $0x03, AX
+	MOVQ         AX, SI
+	SUBQ         $+32, SI
+	CMPQ         BX, SI
+	JGT          skip13
+
+step14:
+	VMOVUPD     (DX)(BX*1), Y1
+	VMOVUPD     (CX)(BX*1), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPD     Y1, (DX)(BX*1)
+	ADDQ        $+32, BX
+	CMPQ        BX, SI
+	JLE         step14
+
+skip13:
+	SUBQ        BX, AX
+	JEQ         skip15
+	SHRQ        $0x03, AX
+	NEGQ        AX
+	LEAQ        constants<>+32(SB), SI
+	VMOVUPD     (SI)(AX*8), Y15
+	VMASKMOVPD  (DX)(BX*1), Y15, Y1
+	VMASKMOVPD  (CX)(BX*1), Y15, Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMASKMOVPD  Y1, Y15, (DX)(BX*1)
+
+skip15:
+	VZEROUPPER
+	RET
+
+skip12:
+	MOVQ     l+0(FP), DX
+	MOVQ     48(DX), DX
+	MOVQ     l+0(FP), BX
+	MOVQ     72(BX), BX
+	MOVQ     l+0(FP), SI
+	MOVQ     24(SI), SI
+	MOVQ     l+0(FP), DI
+	MOVQ     (SI)(CX*8), R8
+	MOVQ     8(SI)(CX*8), CX
+	CMPQ     CX, 56(DI)
+	JHI      outside11
+	CMPQ     R8, CX
+	JHI      outside11
+	MOVQ     l+0(FP), SI
+	MOVQ     96(SI), SI
+	VMOVDDUP move+16(FP), X0
+	MOVQ     CX, DI
+	SUBQ     $+4, DI
+	CMPQ     R8, DI
+	JGT      skip16
+
+step17:
+	MOVLQSX     (DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside11
+	VMOVSD      (BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     4(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside11
+	VMOVSD      8(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     8(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside11
+	VMOVSD      16(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     12(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside11
+	VMOVSD      24(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	ADDQ        $+4, R8
+	CMPQ        R8, DI
+	JLE         step17
+
+skip16:
+	SUBQ $+1, CX
+	CMPQ R8, CX
+	JGT  skip18
+
+step19:
+	MOVLQSX     (DX)(R8*4), DI
+	CMPQ        DI, AX
+	JCC         outside11
+	VMOVSD      (BX)(R8*8), X1
+	VMOVSD      (SI)(DI*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(DI*8)
+	ADDQ        $+1, R8
+	CMPQ        R8, CX
+	JLE         step19
+
+skip18:
+	VZEROUPPER
+	RET
+
+outside11:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+	VZEROUPPER
+	RET
+
+// func linearAddToBothAVX512(l *kernel.Linear, row int, move float64, renewal float64)
+// Requires: AVX, AVX512F, BMI2, FMA3
+TEXT ·linearAddToBothAVX512(SB), $0-32
+	MOVQ         l+0(FP), AX
+	CMPQ         128(AX), $+0
+	JEQ          skip1
+	MOVQ         l+0(FP), AX
+	MOVQ         104(AX), AX
+	MOVQ         row+8(FP), CX
+	MOVQ         l+0(FP), DX
+	CMPQ         CX, 152(DX)
+	JCC          outside2
+	MOVQ         l+0(FP), DX
+	CMPQ         32(DX), $+0
+	JNE          skip3
+	MOVQ         l+0(FP), DX
+	MOVQ         (DX), DX
+	IMULQ        AX, CX
+	LEAQ         (DX)(CX*8), CX
+	MOVQ         l+0(FP), DX
+	MOVQ         96(DX), DX
+	VBROADCASTSD move+16(FP), Z0
+	MOVQ         l+0(FP), BX
+	MOVQ         120(BX), BX
+	VBROADCASTSD renewal+24(FP), Z1
+	MOVQ         $+0, SI
+	SHLQ         $0x03, AX
+	MOVQ         AX, DI
+	SUBQ         $+64, DI
+	CMPQ         SI, DI
+	JGT          skip4
+
+step5:
+	VMOVUPD     (DX)(SI*1), Z2
+	VMOVUPD     (CX)(SI*1), Z3
+	VFMADD231PD Z3, Z0, Z2
+	VMOVUPD     Z2, (DX)(SI*1)
+	VMOVUPD     (BX)(SI*1), Z2
+	VMOVUPD     (CX)(SI*1), Z3
+	VFMADD231PD Z3, Z1, Z2
+	VMOVUPD     Z2, (BX)(SI*1)
+	ADDQ        $+64, SI
+	CMPQ        SI, DI
+	JLE         step5
+
+skip4:
+	SUBQ        SI, AX
+	JEQ         skip6
+	SHRQ        $0x03, AX
+	MOVQ        $-1, DI
+	BZHIQ       AX, DI, DI
+	KMOVW       DI, K1
+	VMOVUPD.Z   (DX)(SI*1), K1, Z2
+	VMOVUPD.Z   (CX)(SI*1), K1, Z3
+	VFMADD231PD Z3, Z0, Z2
+	VMOVUPD     Z2, K1, (DX)(SI*1)
+	VMOVUPD.Z   (BX)(SI*1), K1, Z0
+	VMOVUPD.Z   (CX)(SI*1), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+	VMOVUPD     Z0, K1, (BX)(SI*1)
+
+skip6:
+	VZEROUPPER
+	RET
+
+skip3:
+	MOVQ     l+0(FP), DX
+	MOVQ     48(DX), DX
+	MOVQ     l+0(FP), BX
+	MOVQ     72(BX), BX
+	MOVQ     l+0(FP), SI
+	MOVQ     24(SI), SI
+	MOVQ     l+0(FP), DI
+	MOVQ     (SI)(CX*8), R8
+	MOVQ     8(SI)(CX*8), CX
+	CMPQ     CX, 56(DI)
+	JHI      outside2
+	CMPQ     R8, CX
+	JHI      outside2
+	MOVQ     l+0(FP), SI
+	MOVQ     96(SI), SI
+	VMOVDDUP move+16(FP), X0
+	MOVQ     l+0(FP), DI
+	MOVQ     120(DI), DI
+	VMOVDDUP renewal+24(FP), X1
+	MOVQ     CX, R9
+	SUBQ     $+4, R9
+	CMPQ     R8, R9
+	JGT      skip7
+
+step8:
+	MOVLQSX     (DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside2
+	VMOVSD      (BX)(R8*8), X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X2, X0, X3
+	VMOVSD      X3, (SI)(R10*8)
+	VMOVSD      (DI)(R10*8), X3
+	VFMADD231PD X2, X1, X3
+	VMOVSD      X3, (DI)(R10*8)
+	MOVLQSX     4(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside2
+	VMOVSD      8(BX)(R8*8), X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X2, X0, X3
+	VMOVSD      X3, (SI)(R10*8)
+	VMOVSD      (DI)(R10*8), X3
+	VFMADD231PD X2, X1, X3
+	VMOVSD      X3, (DI)(R10*8)
+	MOVLQSX     8(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside2
+	VMOVSD      16(BX)(R8*8), X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X2, X0, X3
+	VMOVSD      X3, (SI)(R10*8)
+	VMOVSD      (DI)(R10*8), X3
+	VFMADD231PD X2, X1, X3
+	VMOVSD      X3, (DI)(R10*8)
+	MOVLQSX     12(DX)(R8*4), R10
+	CMPQ        R10, AX
+	JCC         outside2
+	VMOVSD      24(BX)(R8*8), X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X2, X0, X3
+	VMOVSD      X3, (SI)(R10*8)
+	VMOVSD      (DI)(R10*8), X3
+	VFMADD231PD X2, X1, X3
+	VMOVSD      X3, (DI)(R10*8)
+	ADDQ        $+4, R8
+	CMPQ        R8, R9
+	JLE         step8
+
+skip7:
+	SUBQ $+1, CX
+	CMPQ R8, CX
+	JGT  skip9
+
+step10:
+	MOVLQSX     (DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside2
+	VMOVSD      (BX)(R8*8), X2
+	VMOVSD      (SI)(R9*8), X3
+	VFMADD231PD X2, X0, X3
+	VMOVSD      X3, (SI)(R9*8)
+	VMOVSD      (DI)(R9*8), X3
+	VFMADD231PD X2, X1, X3
+	VMOVSD      X3, (DI)(R9*8)
+	ADDQ        $+1, R8
+	CMPQ        R8, CX
+	JLE         step10
+
+skip9:
+	VZEROUPPER
+	RET
+
+outside2:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+
+skip1:
+	MOVQ         l+0(FP), AX
+	MOVQ         104(AX), AX
+	MOVQ         row+8(FP), CX
+	MOVQ         l+0(FP), DX
+	CMPQ         CX, 152(DX)
+	JCC          outside11
+	MOVQ         l+0(FP), DX
+	CMPQ         32(DX), $+0
+	JNE          skip12
+	MOVQ         l+0(FP), DX
+	MOVQ         (DX), DX
+	IMULQ        AX, CX
+	LEAQ         (DX)(CX*8), CX
+	MOVQ         l+0(FP), DX
+	MOVQ         96(DX), DX
+	VBROADCASTSD move+16(FP), Z0
+	MOVQ         $+0, BX
+	SHLQ         $0x03, AX
+	MOVQ         AX, SI
+	SUBQ         $+64, SI
+	CMPQ         BX, SI
+	JGT          skip13
+
+step14:
+	VMOVUPD     (DX)(BX*1), Z1
+	VMOVUPD     (CX)(BX*1), Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPD     Z1, (DX)(BX*1)
+	ADDQ        $+64, BX
+	CMPQ        BX, SI
+	JLE         step14
+
+skip13:
+	SUBQ        BX, AX
+	JEQ         skip15
+	SHRQ        $0x03, AX
+	MOVQ        $-1, SI
+	BZHIQ       AX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPD.Z   (DX)(BX*1), K1, Z1
+	VMOVUPD.Z   (CX)(BX*1), K1, Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPD     Z1, K1, (DX)(BX*1)
+
+skip15:
+	VZEROUPPER
+	RET
+
+skip12:
+	MOVQ     l+0(FP), DX
+	MOVQ     48(DX), DX
+	MOVQ     l+0(FP), BX
+	MOVQ     72(BX), BX
+	MOVQ     l+0(FP), SI
+	MOVQ     24(SI), SI
+	MOVQ     l+0(FP), DI
+	MOVQ     (SI)(CX*8), R8
+	MOVQ     8(SI)(CX*8), CX
+	CMPQ     CX, 56(DI)
+	JHI      outside11
+	CMPQ     R8, CX
+	JHI      outside11
+	MOVQ     l+0(FP), SI
+	MOVQ     96(SI), SI
+	VMOVDDUP move+16(FP), X0
+	MOVQ     CX, DI
+	SUBQ     $+4, DI
+	CMPQ     R8, DI
+	JGT      skip16
+
+step17:
+	MOVLQSX     (DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside11
+	VMOVSD      (BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     4(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside11
+	VMOVSD      8(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     8(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside11
+	VMOVSD      16(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	MOVLQSX     12(DX)(R8*4), R9
+	CMPQ        R9, AX
+	JCC         outside11
+	VMOVSD      24(BX)(R8*8), X1
+	VMOVSD      (SI)(R9*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(R9*8)
+	ADDQ        $+4, R8
+	CMPQ        R8, DI
+	JLE         step17
+
+skip16:
+	SUBQ $+1, CX
+	CMPQ R8, CX
+	JGT  skip18
+
+step19:
+	MOVLQSX     (DX)(R8*4), DI
+	CMPQ        DI, AX
+	JCC         outside11
+	VMOVSD      (BX)(R8*8), X1
+	VMOVSD      (SI)(DI*8), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (SI)(DI*8)
+	ADDQ        $+1, R8
+	CMPQ        R8, CX
+	JLE         step19
+
+skip18:
+	VZEROUPPER
+	RET
+
+outside11:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+	VZEROUPPER
+	RET
+
 // func prefetch(start unsafe.Pointer, bytes int)
 // Requires: CMOV, MMX+
 TEXT ·prefetch(SB), $0-16
@@ -40737,6 +42439,7 @@ TEXT ·prefetchRows(SB), $0-56
 	MOVQ DX, BX
 	CMPQ n+48(FP), $+1
 	JEQ  skip2
+	MOVQ DX, BX
 	ADDQ $+63, BX
 	ANDQ $-64, BX
 
@@ -40763,6 +42466,91 @@ line4:
 	JNE        repeat3
 
 skip1:
+	RET
+
+// func linearPrefetch(l *kernel.Linear, soon int, later int)
+// Requires: CMOV, MMX+
+TEXT ·linearPrefetch(SB), $0-24
+	MOVQ       later+16(FP), AX
+	MOVQ       l+0(FP), CX
+	MOVQ       144(CX), CX
+	PREFETCHT1 (CX)(AX*8)
+	MOVQ       l+0(FP), CX
+	CMPQ       176(CX), $+0
+	JEQ        skip1
+	MOVQ       l+0(FP), CX
+	MOVQ       168(CX), CX
+	PREFETCHT1 (CX)(AX*8)
+
+skip1:
+	MOVQ       l+0(FP), CX
+	CMPQ       32(CX), $+0
+	JEQ        skip3
+	MOVQ       l+0(FP), CX
+	MOVQ       24(CX), CX
+	MOVQ       soon+8(FP), DX
+	PREFETCHT1 (CX)(AX*8)
+	PREFETCHT1 8(CX)(AX*8)
+	MOVQ       l+0(FP), AX
+	CMPQ       DX, 152(AX)
+	JCC        skip4
+	MOVQ       (CX)(DX*8), AX
+	MOVQ       8(CX)(DX*8), CX
+	SUBQ       AX, CX
+	SHLQ       $0x03, CX
+	MOVQ       $+1024, DX
+	CMPQ       CX, DX
+	CMOVQGT    DX, CX
+	MOVQ       l+0(FP), DX
+	MOVQ       48(DX), DX
+	LEAQ       (DX)(AX*4), DX
+	MOVQ       CX, BX
+	SHRQ       $0x01, BX
+	MOVQ       $+0, SI
+
+line5:
+	PREFETCHT1 (DX)(SI*1)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        line5
+	PREFETCHT1 -1(DX)(BX*1)
+	MOVQ       l+0(FP), DX
+	MOVQ       72(DX), DX
+	LEAQ       (DX)(AX*8), AX
+	MOVQ       $+0, DX
+
+line6:
+	PREFETCHT1 (AX)(DX*1)
+	ADDQ       $+64, DX
+	CMPQ       DX, CX
+	JLT        line6
+	PREFETCHT1 -1(AX)(CX*1)
+
+skip4:
+	JMP end2
+
+skip3:
+	MOVQ    l+0(FP), CX
+	MOVQ    104(CX), CX
+	SHLQ    $0x03, CX
+	IMULQ   CX, AX
+	MOVQ    l+0(FP), DX
+	ADDQ    (DX), AX
+	ADDQ    $+63, CX
+	ANDQ    $-64, CX
+	MOVQ    $+1024, DX
+	CMPQ    CX, DX
+	CMOVQGT DX, CX
+	MOVQ    $+0, DX
+
+line7:
+	PREFETCHT1 (AX)(DX*1)
+	ADDQ       $+64, DX
+	CMPQ       DX, CX
+	JLT        line7
+	PREFETCHT1 -1(AX)(CX*1)
+
+end2:
 	RET
 
 DATA constants<>+0(SB)/8, $0xffffffffffffffff

@@ -412,6 +412,38 @@ func narrowSum(g []float64, outputs []float64, deltas []float64, m int, widths [
 //go:noescape
 func narrowSumNEON(g []float64, outputs []float64, deltas []float64, m int, widths []int, biased int)
 
+var _ = narrowReadGo // linters do not read assembly
+
+//go:noescape
+func narrowRead(rows []float64, layer []float64, m int, n int)
+
+//go:noescape
+func narrowReadNEON(rows []float64, layer []float64, m int, n int)
+
+var _ = linearDotGo // linters do not read assembly
+
+//go:noescape
+func linearDot(l *Linear, row int, lag float64) float64
+
+//go:noescape
+func linearDotNEON(l *Linear, row int, lag float64) float64
+
+var _ = linearAddGo // linters do not read assembly
+
+//go:noescape
+func linearAdd(l *Linear, row int, move float64)
+
+//go:noescape
+func linearAddNEON(l *Linear, row int, move float64)
+
+var _ = linearAddToBothGo // linters do not read assembly
+
+//go:noescape
+func linearAddToBoth(l *Linear, row int, move float64, renewal float64)
+
+//go:noescape
+func linearAddToBothNEON(l *Linear, row int, move float64, renewal float64)
+
 var _ = prefetchGo // linters do not read assembly
 
 //go:noescape
@@ -421,3 +453,8 @@ var _ = prefetchRowsGo // linters do not read assembly
 
 //go:noescape
 func prefetchRows(src []float64, rows []int32, n int)
+
+var _ = linearPrefetchGo // linters do not read assembly
+
+//go:noescape
+func linearPrefetch(l *Linear, soon int, later int)

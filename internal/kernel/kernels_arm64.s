@@ -22484,6 +22484,871 @@ end2:
 	BLT layer1
 	RET
 
+// func narrowRead(rows []float64, layer []float64, m int, n int)
+TEXT ·narrowRead(SB), NOSPLIT, $0-64
+	MOVD $0, R0
+	MOVD m+48(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+56(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD m+48(FP), R0
+	MOVD n+56(FP), R1
+	MUL R1, R0, R0
+	MOVD rows_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·narrowReadNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·narrowReadGo+0(SB)
+
+// func narrowReadNEON(rows []float64, layer []float64, m int, n int)
+TEXT ·narrowReadNEON(SB), $0-64
+	MOVD rows_base+0(FP), R0
+	MOVD layer_base+24(FP), R1
+	MOVD m+48(FP), R2
+	MOVD n+56(FP), R3
+	LSL $3, R3, R3
+
+group1:
+	MOVD R1, R4
+	MOVD $0(R0), R5
+	MOVD n+56(FP), R6
+	SUBS $2, R6, R6
+	BLE skip2
+
+along3:
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	MOVD $0(R5), R7
+	CMP $0, R2
+	BEQ stored4
+	FMOVQ F2, 0(R7)
+	ADD R3, R7, R7
+	CMP $1, R2
+	BEQ stored4
+	FMOVQ F0, 0(R7)
+	ADD R3, R7, R7
+
+stored4:
+	ADD $32, R4, R4
+	ADD $16, R5, R5
+	SUBS $2, R6, R6
+	BGT along3
+
+skip2:
+	BEQ skip6
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	MOVD $0(R5), R5
+	CMP $0, R2
+	BEQ stored7
+	FMOVD F2, 0(R5)
+	ADD R3, R5, R5
+	CMP $1, R2
+	BEQ stored7
+	FMOVD F0, 0(R5)
+	ADD R3, R5, R5
+
+stored7:
+	ADD $32, R4, R4
+	B end5
+
+skip6:
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	MOVD $0(R5), R5
+	CMP $0, R2
+	BEQ stored8
+	FMOVQ F2, 0(R5)
+	ADD R3, R5, R5
+	CMP $1, R2
+	BEQ stored8
+	FMOVQ F0, 0(R5)
+	ADD R3, R5, R5
+
+stored8:
+	ADD $32, R4, R4
+
+end5:
+	MOVD R3, R4
+	MOVD $2, R5
+	MUL R5, R4, R4
+	ADD R4, R0, R0
+	MOVD R3, R4
+	MOVD $2, R5
+	MUL R5, R4, R4
+	ADD R4, R1, R1
+	SUBS $2, R2, R2
+	BGT group1
+	RET
+
+// func linearDot(l *kernel.Linear, row int, lag float64) float64
+TEXT ·linearDot(SB), NOSPLIT, $0-32
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·linearDotNEON+0(SB)
+
+skip2:
+	RET ·linearDotGo+0(SB)
+
+// func linearDotNEON(l *kernel.Linear, row int, lag float64) float64
+TEXT ·linearDotNEON(SB), $0-32
+	MOVD l+0(FP), R0
+	MOVD 104(R0), R0
+	MOVD row+8(FP), R1
+	MOVD l+0(FP), R2
+	MOVD 152(R2), R2
+	CMP R2, R1
+	BHS outside1
+	MOVD l+0(FP), R2
+	MOVD 32(R2), R2
+	CMP $0, R2
+	BNE skip2
+	MOVD l+0(FP), R2
+	MOVD 0(R2), R2
+	MOVD R1, R1
+	MUL R0, R1, R1
+	ADD R1<<3, R2, R1
+	MOVD $0(R1), R1
+	MOVD l+0(FP), R2
+	MOVD 96(R2), R2
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $0, R3
+	MOVD R0, R0
+	LSL $3, R0, R0
+	MOVD R0, R4
+	SUBS $64, R4, R4
+	CMP R4, R3
+	BGT skip3
+
+step4:
+	ADD R3<<0, R2, R5
+	ADD R3<<0, R1, R6
+	FMOVQ 0(R5), F4
+	FMOVQ 0(R6), F5
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	FMOVQ 16(R5), F4
+	FMOVQ 16(R6), F5
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	FMOVQ 32(R5), F4
+	FMOVQ 32(R6), F5
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	FMOVQ 48(R5), F4
+	FMOVQ 48(R6), F5
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $64, R3, R3
+	CMP R4, R3
+	BLE step4
+
+skip3:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R0, R4
+	SUBS $16, R4, R4
+	CMP R4, R3
+	BGT skip5
+
+step6:
+	ADD R3<<0, R2, R5
+	ADD R3<<0, R1, R6
+	FMOVQ 0(R5), F5
+	FMOVQ 0(R6), F6
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	ADD $16, R3, R3
+	CMP R4, R3
+	BLE step6
+
+skip5:
+	MOVD R0, R0
+	SUBS R3, R0, R0
+	BEQ skip7
+	ADD R3<<0, R2, R0
+	ADD R3<<0, R1, R1
+	FMOVD 0(R0), F5
+	FMOVD 0(R1), F6
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+
+skip7:
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD F0, ret+24(FP)
+	RET
+
+skip2:
+	MOVD l+0(FP), R2
+	MOVD 48(R2), R2
+	MOVD l+0(FP), R3
+	MOVD 72(R3), R3
+	MOVD l+0(FP), R4
+	MOVD 24(R4), R4
+	MOVD l+0(FP), R5
+	MOVD (R4)(R1<<3), R6
+	ADD R1<<3, R4, R1
+	MOVD 8(R1), R1
+	MOVD 56(R5), R4
+	CMP R4, R1
+	BHI outside1
+	CMP R1, R6
+	BHI outside1
+	MOVD l+0(FP), R4
+	MOVD 96(R4), R4
+	FMOVD lag+16(FP), F0
+	MOVD l+0(FP), R5
+	MOVD 128(R5), R5
+	CMP $0, R5
+	BEQ plain8
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	FMOVD F1, R5
+	CMP $0, R5
+	BNE skip10
+
+plain8:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD R1, R5
+	SUBS $4, R5, R5
+	CMP R5, R6
+	BGT skip11
+
+step12:
+	ADD R6<<2, R2, R7
+	ADD R6<<3, R3, R8
+	MOVW 0(R7), R9
+	CMP R0, R9
+	BHS outside1
+	FMOVD 0(R8), F4
+	FMOVD (R4)(R9<<3), F5
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	MOVW 4(R7), R9
+	CMP R0, R9
+	BHS outside1
+	FMOVD 8(R8), F4
+	FMOVD (R4)(R9<<3), F5
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	MOVW 8(R7), R9
+	CMP R0, R9
+	BHS outside1
+	FMOVD 16(R8), F4
+	FMOVD (R4)(R9<<3), F5
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	MOVW 12(R7), R7
+	CMP R0, R7
+	BHS outside1
+	FMOVD 24(R8), F4
+	FMOVD (R4)(R7<<3), F5
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $4, R6, R6
+	CMP R5, R6
+	BLE step12
+
+skip11:
+	MOVD R1, R1
+	SUBS $1, R1, R1
+	CMP R1, R6
+	BGT skip13
+
+step14:
+	MOVW (R2)(R6<<2), R5
+	CMP R0, R5
+	BHS outside1
+	FMOVD (R3)(R6<<3), F4
+	FMOVD (R4)(R5<<3), F5
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	ADD $1, R6, R6
+	CMP R1, R6
+	BLE step14
+
+skip13:
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, ret+24(FP)
+	B end9
+
+skip10:
+	MOVD l+0(FP), R5
+	MOVD 120(R5), R5
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	MOVD R1, R7
+	SUBS $4, R7, R7
+	CMP R7, R6
+	BGT skip15
+
+step16:
+	ADD R6<<2, R2, R8
+	ADD R6<<3, R3, R9
+	MOVW 0(R8), R10
+	CMP R0, R10
+	BHS outside1
+	FMOVD 0(R9), F9
+	FMOVD (R4)(R10<<3), F10
+	WORD $0x4e6acd21 // fmla v1.2d, v9.2d, v10.2d
+	FMOVD (R5)(R10<<3), F10
+	WORD $0x4e6acd25 // fmla v5.2d, v9.2d, v10.2d
+	MOVW 4(R8), R10
+	CMP R0, R10
+	BHS outside1
+	FMOVD 8(R9), F9
+	FMOVD (R4)(R10<<3), F10
+	WORD $0x4e6acd22 // fmla v2.2d, v9.2d, v10.2d
+	FMOVD (R5)(R10<<3), F10
+	WORD $0x4e6acd26 // fmla v6.2d, v9.2d, v10.2d
+	MOVW 8(R8), R10
+	CMP R0, R10
+	BHS outside1
+	FMOVD 16(R9), F9
+	FMOVD (R4)(R10<<3), F10
+	WORD $0x4e6acd23 // fmla v3.2d, v9.2d, v10.2d
+	FMOVD (R5)(R10<<3), F10
+	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
+	MOVW 12(R8), R8
+	CMP R0, R8
+	BHS outside1
+	FMOVD 24(R9), F9
+	FMOVD (R4)(R8<<3), F10
+	WORD $0x4e6acd24 // fmla v4.2d, v9.2d, v10.2d
+	FMOVD (R5)(R8<<3), F10
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLE step16
+
+skip15:
+	MOVD R1, R1
+	SUBS $1, R1, R1
+	CMP R1, R6
+	BGT skip17
+
+step18:
+	MOVW (R2)(R6<<2), R7
+	CMP R0, R7
+	BHS outside1
+	FMOVD (R3)(R6<<3), F9
+	FMOVD (R4)(R7<<3), F10
+	WORD $0x4e6acd21 // fmla v1.2d, v9.2d, v10.2d
+	FMOVD (R5)(R7<<3), F10
+	WORD $0x4e6acd25 // fmla v5.2d, v9.2d, v10.2d
+	ADD $1, R6, R6
+	CMP R1, R6
+	BLE step18
+
+skip17:
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e66d4a2 // fadd v2.2d, v5.2d, v6.2d
+	WORD $0x4e68d4e3 // fadd v3.2d, v7.2d, v8.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4ee2cc01 // fmls v1.2d, v0.2d, v2.2d
+	FMOVD F1, ret+24(FP)
+
+end9:
+	RET
+
+outside1:
+	RET ·panicOutside+0(SB)
+	RET
+
+// func linearAdd(l *kernel.Linear, row int, move float64)
+TEXT ·linearAdd(SB), NOSPLIT, $0-24
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·linearAddNEON+0(SB)
+
+skip2:
+	RET ·linearAddGo+0(SB)
+
+// func linearAddNEON(l *kernel.Linear, row int, move float64)
+TEXT ·linearAddNEON(SB), $0-24
+	MOVD l+0(FP), R0
+	MOVD 104(R0), R0
+	MOVD row+8(FP), R1
+	MOVD l+0(FP), R2
+	MOVD 152(R2), R2
+	CMP R2, R1
+	BHS outside1
+	MOVD l+0(FP), R2
+	MOVD 32(R2), R2
+	CMP $0, R2
+	BNE skip2
+	MOVD l+0(FP), R2
+	MOVD 0(R2), R2
+	MOVD R1, R1
+	MUL R0, R1, R1
+	ADD R1<<3, R2, R1
+	MOVD $0(R1), R1
+	MOVD l+0(FP), R2
+	MOVD 96(R2), R2
+	FMOVD move+16(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD $0, R3
+	MOVD R0, R0
+	LSL $3, R0, R0
+	MOVD R0, R4
+	SUBS $16, R4, R4
+	CMP R4, R3
+	BGT skip3
+
+step4:
+	WORD $0x3ce36841 // ldr q1, [x2, x3]
+	WORD $0x3ce36822 // ldr q2, [x1, x3]
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x3ca36841 // str q1, [x2, x3]
+	ADD $16, R3, R3
+	CMP R4, R3
+	BLE step4
+
+skip3:
+	MOVD R0, R0
+	SUBS R3, R0, R0
+	BEQ skip5
+	FMOVD (R2)(R3), F1
+	FMOVD (R1)(R3), F2
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	FMOVD F1, (R2)(R3)
+
+skip5:
+	RET
+
+skip2:
+	MOVD l+0(FP), R2
+	MOVD 48(R2), R2
+	MOVD l+0(FP), R3
+	MOVD 72(R3), R3
+	MOVD l+0(FP), R4
+	MOVD 24(R4), R4
+	MOVD l+0(FP), R5
+	MOVD (R4)(R1<<3), R6
+	ADD R1<<3, R4, R1
+	MOVD 8(R1), R1
+	MOVD 56(R5), R4
+	CMP R4, R1
+	BHI outside1
+	CMP R1, R6
+	BHI outside1
+	MOVD l+0(FP), R4
+	MOVD 96(R4), R4
+	FMOVD move+16(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD R1, R5
+	SUBS $4, R5, R5
+	CMP R5, R6
+	BGT skip6
+
+step7:
+	ADD R6<<2, R2, R7
+	ADD R6<<3, R3, R8
+	MOVW 0(R7), R9
+	CMP R0, R9
+	BHS outside1
+	FMOVD 0(R8), F1
+	FMOVD (R4)(R9<<3), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVD F2, (R4)(R9<<3)
+	MOVW 4(R7), R9
+	CMP R0, R9
+	BHS outside1
+	FMOVD 8(R8), F1
+	FMOVD (R4)(R9<<3), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVD F2, (R4)(R9<<3)
+	MOVW 8(R7), R9
+	CMP R0, R9
+	BHS outside1
+	FMOVD 16(R8), F1
+	FMOVD (R4)(R9<<3), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVD F2, (R4)(R9<<3)
+	MOVW 12(R7), R7
+	CMP R0, R7
+	BHS outside1
+	FMOVD 24(R8), F1
+	FMOVD (R4)(R7<<3), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVD F2, (R4)(R7<<3)
+	ADD $4, R6, R6
+	CMP R5, R6
+	BLE step7
+
+skip6:
+	MOVD R1, R1
+	SUBS $1, R1, R1
+	CMP R1, R6
+	BGT skip8
+
+step9:
+	MOVW (R2)(R6<<2), R5
+	CMP R0, R5
+	BHS outside1
+	FMOVD (R3)(R6<<3), F1
+	FMOVD (R4)(R5<<3), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVD F2, (R4)(R5<<3)
+	ADD $1, R6, R6
+	CMP R1, R6
+	BLE step9
+
+skip8:
+	RET
+
+outside1:
+	RET ·panicOutside+0(SB)
+	RET
+
+// func linearAddToBoth(l *kernel.Linear, row int, move float64, renewal float64)
+TEXT ·linearAddToBoth(SB), NOSPLIT, $0-32
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·linearAddToBothNEON+0(SB)
+
+skip2:
+	RET ·linearAddToBothGo+0(SB)
+
+// func linearAddToBothNEON(l *kernel.Linear, row int, move float64, renewal float64)
+TEXT ·linearAddToBothNEON(SB), $0-32
+	MOVD l+0(FP), R0
+	MOVD 128(R0), R0
+	CMP $0, R0
+	BEQ skip1
+	MOVD l+0(FP), R0
+	MOVD 104(R0), R0
+	MOVD row+8(FP), R1
+	MOVD l+0(FP), R2
+	MOVD 152(R2), R2
+	CMP R2, R1
+	BHS outside2
+	MOVD l+0(FP), R2
+	MOVD 32(R2), R2
+	CMP $0, R2
+	BNE skip3
+	MOVD l+0(FP), R2
+	MOVD 0(R2), R2
+	MOVD R1, R1
+	MUL R0, R1, R1
+	ADD R1<<3, R2, R1
+	MOVD $0(R1), R1
+	MOVD l+0(FP), R2
+	MOVD 96(R2), R2
+	FMOVD move+16(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD l+0(FP), R3
+	MOVD 120(R3), R3
+	FMOVD renewal+24(FP), F1
+	VDUP V1.D[0], V1.D2
+	MOVD $0, R4
+	MOVD R0, R0
+	LSL $3, R0, R0
+	MOVD R0, R5
+	SUBS $16, R5, R5
+	CMP R5, R4
+	BGT skip4
+
+step5:
+	WORD $0x3ce46842 // ldr q2, [x2, x4]
+	WORD $0x3ce46823 // ldr q3, [x1, x4]
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	WORD $0x3ca46842 // str q2, [x2, x4]
+	WORD $0x3ce46862 // ldr q2, [x3, x4]
+	WORD $0x3ce46823 // ldr q3, [x1, x4]
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	WORD $0x3ca46862 // str q2, [x3, x4]
+	ADD $16, R4, R4
+	CMP R5, R4
+	BLE step5
+
+skip4:
+	MOVD R0, R0
+	SUBS R4, R0, R0
+	BEQ skip6
+	FMOVD (R2)(R4), F2
+	FMOVD (R1)(R4), F3
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	FMOVD F2, (R2)(R4)
+	FMOVD (R3)(R4), F0
+	FMOVD (R1)(R4), F2
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	FMOVD F0, (R3)(R4)
+
+skip6:
+	RET
+
+skip3:
+	MOVD l+0(FP), R2
+	MOVD 48(R2), R2
+	MOVD l+0(FP), R3
+	MOVD 72(R3), R3
+	MOVD l+0(FP), R4
+	MOVD 24(R4), R4
+	MOVD l+0(FP), R5
+	MOVD (R4)(R1<<3), R6
+	ADD R1<<3, R4, R1
+	MOVD 8(R1), R1
+	MOVD 56(R5), R4
+	CMP R4, R1
+	BHI outside2
+	CMP R1, R6
+	BHI outside2
+	MOVD l+0(FP), R4
+	MOVD 96(R4), R4
+	FMOVD move+16(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD l+0(FP), R5
+	MOVD 120(R5), R5
+	FMOVD renewal+24(FP), F1
+	VDUP V1.D[0], V1.D2
+	MOVD R1, R7
+	SUBS $4, R7, R7
+	CMP R7, R6
+	BGT skip7
+
+step8:
+	ADD R6<<2, R2, R8
+	ADD R6<<3, R3, R9
+	MOVW 0(R8), R10
+	CMP R0, R10
+	BHS outside2
+	FMOVD 0(R9), F2
+	FMOVD (R4)(R10<<3), F3
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVD F3, (R4)(R10<<3)
+	FMOVD (R5)(R10<<3), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	FMOVD F3, (R5)(R10<<3)
+	MOVW 4(R8), R10
+	CMP R0, R10
+	BHS outside2
+	FMOVD 8(R9), F2
+	FMOVD (R4)(R10<<3), F3
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVD F3, (R4)(R10<<3)
+	FMOVD (R5)(R10<<3), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	FMOVD F3, (R5)(R10<<3)
+	MOVW 8(R8), R10
+	CMP R0, R10
+	BHS outside2
+	FMOVD 16(R9), F2
+	FMOVD (R4)(R10<<3), F3
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVD F3, (R4)(R10<<3)
+	FMOVD (R5)(R10<<3), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	FMOVD F3, (R5)(R10<<3)
+	MOVW 12(R8), R8
+	CMP R0, R8
+	BHS outside2
+	FMOVD 24(R9), F2
+	FMOVD (R4)(R8<<3), F3
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVD F3, (R4)(R8<<3)
+	FMOVD (R5)(R8<<3), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	FMOVD F3, (R5)(R8<<3)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLE step8
+
+skip7:
+	MOVD R1, R1
+	SUBS $1, R1, R1
+	CMP R1, R6
+	BGT skip9
+
+step10:
+	MOVW (R2)(R6<<2), R7
+	CMP R0, R7
+	BHS outside2
+	FMOVD (R3)(R6<<3), F2
+	FMOVD (R4)(R7<<3), F3
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVD F3, (R4)(R7<<3)
+	FMOVD (R5)(R7<<3), F3
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	FMOVD F3, (R5)(R7<<3)
+	ADD $1, R6, R6
+	CMP R1, R6
+	BLE step10
+
+skip9:
+	RET
+
+outside2:
+	RET ·panicOutside+0(SB)
+
+skip1:
+	MOVD l+0(FP), R0
+	MOVD 104(R0), R0
+	MOVD row+8(FP), R1
+	MOVD l+0(FP), R2
+	MOVD 152(R2), R2
+	CMP R2, R1
+	BHS outside11
+	MOVD l+0(FP), R2
+	MOVD 32(R2), R2
+	CMP $0, R2
+	BNE skip12
+	MOVD l+0(FP), R2
+	MOVD 0(R2), R2
+	MOVD R1, R1
+	MUL R0, R1, R1
+	ADD R1<<3, R2, R1
+	MOVD $0(R1), R1
+	MOVD l+0(FP), R2
+	MOVD 96(R2), R2
+	FMOVD move+16(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD $0, R3
+	MOVD R0, R0
+	LSL $3, R0, R0
+	MOVD R0, R4
+	SUBS $16, R4, R4
+	CMP R4, R3
+	BGT skip13
+
+step14:
+	WORD $0x3ce36841 // ldr q1, [x2, x3]
+	WORD $0x3ce36822 // ldr q2, [x1, x3]
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x3ca36841 // str q1, [x2, x3]
+	ADD $16, R3, R3
+	CMP R4, R3
+	BLE step14
+
+skip13:
+	MOVD R0, R0
+	SUBS R3, R0, R0
+	BEQ skip15
+	FMOVD (R2)(R3), F1
+	FMOVD (R1)(R3), F2
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	FMOVD F1, (R2)(R3)
+
+skip15:
+	RET
+
+skip12:
+	MOVD l+0(FP), R2
+	MOVD 48(R2), R2
+	MOVD l+0(FP), R3
+	MOVD 72(R3), R3
+	MOVD l+0(FP), R4
+	MOVD 24(R4), R4
+	MOVD l+0(FP), R5
+	MOVD (R4)(R1<<3), R6
+	ADD R1<<3, R4, R1
+	MOVD 8(R1), R1
+	MOVD 56(R5), R4
+	CMP R4, R1
+	BHI outside11
+	CMP R1, R6
+	BHI outside11
+	MOVD l+0(FP), R4
+	MOVD 96(R4), R4
+	FMOVD move+16(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD R1, R5
+	SUBS $4, R5, R5
+	CMP R5, R6
+	BGT skip16
+
+step17:
+	ADD R6<<2, R2, R7
+	ADD R6<<3, R3, R8
+	MOVW 0(R7), R9
+	CMP R0, R9
+	BHS outside11
+	FMOVD 0(R8), F1
+	FMOVD (R4)(R9<<3), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVD F2, (R4)(R9<<3)
+	MOVW 4(R7), R9
+	CMP R0, R9
+	BHS outside11
+	FMOVD 8(R8), F1
+	FMOVD (R4)(R9<<3), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVD F2, (R4)(R9<<3)
+	MOVW 8(R7), R9
+	CMP R0, R9
+	BHS outside11
+	FMOVD 16(R8), F1
+	FMOVD (R4)(R9<<3), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVD F2, (R4)(R9<<3)
+	MOVW 12(R7), R7
+	CMP R0, R7
+	BHS outside11
+	FMOVD 24(R8), F1
+	FMOVD (R4)(R7<<3), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVD F2, (R4)(R7<<3)
+	ADD $4, R6, R6
+	CMP R5, R6
+	BLE step17
+
+skip16:
+	MOVD R1, R1
+	SUBS $1, R1, R1
+	CMP R1, R6
+	BGT skip18
+
+step19:
+	MOVW (R2)(R6<<2), R5
+	CMP R0, R5
+	BHS outside11
+	FMOVD (R3)(R6<<3), F1
+	FMOVD (R4)(R5<<3), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVD F2, (R4)(R5<<3)
+	ADD $1, R6, R6
+	CMP R1, R6
+	BLE step19
+
+skip18:
+	RET
+
+outside11:
+	RET ·panicOutside+0(SB)
+	RET
+
 // func prefetch(start unsafe.Pointer, bytes int)
 TEXT ·prefetch(SB), $0-16
 	MOVD start+0(FP), R0
@@ -22516,8 +23381,11 @@ TEXT ·prefetchRows(SB), $0-56
 	MOVD n+48(FP), R4
 	CMP $1, R4
 	BEQ skip2
+	MOVD R2, R3
 	ADD $15, R3, R3
+	MOVD R3, R3
 	AND $-16, R3, R3
+	MOVD R3, R3
 
 skip2:
 	MOVD R3, R3
@@ -22547,6 +23415,114 @@ line4:
 	BNE repeat3
 
 skip1:
+	RET
+
+// func linearPrefetch(l *kernel.Linear, soon int, later int)
+TEXT ·linearPrefetch(SB), $0-24
+	MOVD later+16(FP), R0
+	MOVD l+0(FP), R1
+	MOVD 144(R1), R1
+	ADD R0<<3, R1, R1
+	PRFM 0(R1), PLDL2KEEP
+	MOVD l+0(FP), R1
+	MOVD 176(R1), R1
+	CMP $0, R1
+	BEQ skip1
+	MOVD l+0(FP), R1
+	MOVD 168(R1), R1
+	ADD R0<<3, R1, R1
+	PRFM 0(R1), PLDL2KEEP
+
+skip1:
+	MOVD l+0(FP), R1
+	MOVD 32(R1), R1
+	CMP $0, R1
+	BEQ skip3
+	MOVD l+0(FP), R1
+	MOVD 24(R1), R1
+	MOVD soon+8(FP), R2
+	ADD R0<<3, R1, R3
+	PRFM 0(R3), PLDL2KEEP
+	ADD R0<<3, R1, R0
+	PRFM 8(R0), PLDL2KEEP
+	MOVD l+0(FP), R0
+	MOVD 152(R0), R0
+	CMP R0, R2
+	BHS skip4
+	MOVD (R1)(R2<<3), R0
+	ADD R2<<3, R1, R1
+	MOVD 8(R1), R1
+	SUBS R0, R1, R1
+	MOVD R1, R1
+	LSL $3, R1, R1
+	MOVD R1, R1
+	MOVD $1024, R2
+	CMP R2, R1
+	CSEL GT, R2, R1, R1
+	MOVD l+0(FP), R2
+	MOVD 48(R2), R2
+	ADD R0<<2, R2, R2
+	MOVD $0(R2), R2
+	MOVD R1, R3
+	LSR $1, R3, R3
+	MOVD $0, R4
+
+line5:
+	ADD R4<<0, R2, R5
+	PRFM 0(R5), PLDL2KEEP
+	ADD $64, R4, R4
+	CMP R3, R4
+	BLT line5
+	MOVD $(R2)(R3), R2
+	PRFM 0(R2), PLDL2KEEP
+	MOVD l+0(FP), R2
+	MOVD 72(R2), R2
+	ADD R0<<3, R2, R0
+	MOVD $0(R0), R0
+	MOVD $0, R2
+
+line6:
+	ADD R2<<0, R0, R3
+	PRFM 0(R3), PLDL2KEEP
+	ADD $64, R2, R2
+	CMP R1, R2
+	BLT line6
+	MOVD $(R0)(R1), R0
+	PRFM 0(R0), PLDL2KEEP
+
+skip4:
+	B end2
+
+skip3:
+	MOVD l+0(FP), R1
+	MOVD 104(R1), R1
+	LSL $3, R1, R1
+	MOVD R0, R0
+	MUL R1, R0, R0
+	MOVD l+0(FP), R2
+	MOVD R0, R0
+	MOVD 0(R2), R2
+	ADD R2, R0, R0
+	MOVD R1, R1
+	ADD $15, R1, R1
+	MOVD R1, R1
+	AND $-16, R1, R1
+	MOVD R1, R1
+	MOVD $1024, R2
+	CMP R2, R1
+	CSEL GT, R2, R1, R1
+	MOVD $0, R2
+
+line7:
+	ADD R2<<0, R0, R3
+	PRFM 0(R3), PLDL2KEEP
+	ADD $64, R2, R2
+	CMP R1, R2
+	BLT line7
+	MOVD $(R0)(R1), R0
+	PRFM 0(R0), PLDL2KEEP
+
+end2:
 	RET
 
 DATA constants<>+0(SB)/8, $0x3ff0000000000000

@@ -210,10 +210,30 @@ func narrowSum(g []float64, outputs []float64, deltas []float64, m int, widths [
 	narrowSumGo(g, outputs, deltas, m, widths, biased)
 }
 
+func narrowRead(rows []float64, layer []float64, m int, n int) {
+	narrowReadGo(rows, layer, m, n)
+}
+
+func linearDot(l *Linear, row int, lag float64) float64 {
+	return linearDotGo(l, row, lag)
+}
+
+func linearAdd(l *Linear, row int, move float64) {
+	linearAddGo(l, row, move)
+}
+
+func linearAddToBoth(l *Linear, row int, move float64, renewal float64) {
+	linearAddToBothGo(l, row, move, renewal)
+}
+
 func prefetch(start unsafe.Pointer, bytes int) {
 	prefetchGo(start, bytes)
 }
 
 func prefetchRows(src []float64, rows []int32, n int) {
 	prefetchRowsGo(src, rows, n)
+}
+
+func linearPrefetch(l *Linear, soon int, later int) {
+	linearPrefetchGo(l, soon, later)
 }

@@ -87,8 +87,9 @@ func (n *Narrow) Eval(w, x, targets []float64, rows []int32) float64 {
 	if n.rows = len(rows); n.rows > n.room {
 		n.room = n.rows + mostLanes
 		padded := n.room + mostLanes
-		// Inputs are stored a vector's worth at a time, and each lane has a target and a weight.
-		n.outputs, n.deltas, n.scratch = aligned((n.units+mostLanes)*padded), aligned(n.units*padded), aligned(2*padded)
+		floats := n.units*padded + mostLanes*mostLanes // units are turned a whole square at a time
+		n.outputs, n.deltas = aligned(floats), aligned(floats)
+		n.scratch = aligned(2 * padded) // a target and a weight for each lane
 	}
 	w, x = span(w, 0, n.parameters), span(x, 0, len(targets)*n.widths[0])
 	return narrowEval(n.outputs, n.deltas, n.scratch, w, x, targets, rows, n.widths, n.biased, int(n.activation), int(n.loss))
@@ -109,22 +110,19 @@ func (n *Narrow) AddTo(dst []float64, s float64) {
 // ReadLayer copies a layer's outputs and deltas in the last Eval, a row for each sample. Layers count
 // from 0. The last one's outputs have had no activation.
 func (n *Narrow) ReadLayer(outputs, deltas []float64, layer int) {
-	lanes, units, at := paths[active].lanes, n.widths[layer+1], 0
+	lanes, units, first := paths[active].lanes, n.widths[layer+1], 0
 	for _, width := range n.widths[:layer+1] {
-		at += width * ((n.rows + lanes - 1) / lanes * lanes)
+		first += width
 	}
-	for first := 0; first < n.rows; first += lanes {
-		for unit := range units {
-			for lane := range min(lanes, n.rows-first) {
-				to := (first+lane)*units + unit
-				outputs[to], deltas[to] = n.outputs[at+lane], n.deltas[at+lane]
-			}
-			at += lanes
-		}
-	}
+	first *= (n.rows + lanes - 1) & -lanes
+	narrowRead(outputs, n.outputs[first:], n.rows, units)
+	narrowRead(deltas, n.deltas[first:], n.rows, units)
 }
 
-// Only Narrow may call the two kernels below, whose assembly checks no size.
+// Only Narrow may call the kernels below, whose assembly trusts its sizes.
+
+// narrowReadGo copies a layer of n units to m rows.
+func narrowReadGo(rows, layer []float64, m, n int) { copy(span(rows, 0, m*n), layer) }
 
 func narrowEvalGo(outputs, deltas, scratch, w, x, targets []float64, rows []int32, widths []int, biased, activation, loss int) float64 {
 	forward := [...]func(y, x []float64){SigmoidUnits: sigmoidGo, TanhUnits: tanhGo, ReLUUnits: reluGo}[activation]

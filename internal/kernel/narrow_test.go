@@ -44,9 +44,7 @@ func stepNarrow(b *bench, number int) {
 	c.AddTo(c.w, -0.01)
 	b.operands = append(b.operands, []float64{math.Log1p(squares)})
 	for l, units := range c.widths[1:] {
-		outputs, deltas := make([]float64, len(c.rows)*units), make([]float64, len(c.rows)*units)
-		c.ReadLayer(outputs, deltas, l)
-		b.operands = append(b.operands, outputs, deltas)
+		c.ReadLayer(b.floats(len(c.rows)*units), b.floats(len(c.rows)*units), l)
 	}
 }
 

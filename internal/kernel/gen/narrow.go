@@ -8,6 +8,7 @@ import (
 var narrowKernels = []kernel{
 	{"narrowEval", needs{sizes: []quantity{"rows"}}, narrowEval},
 	{"narrowSum", needs{sizes: []quantity{"m"}}, narrowSum},
+	{"narrowRead", needs{[]quantity{"m", "n"}, []extent{matrix("rows", "m", "n")}}, narrowRead},
 }
 
 // A narrow network is being worked out with a sample in each lane; the package's Narrow gives the
@@ -70,6 +71,32 @@ func narrowEval(v isa) {
 func narrowSum(v isa) {
 	n := newNarrow(v, "m")
 	n.overLayers("g", func() { n.forUnits(n.outerProducts) })
+}
+
+func narrowRead(v isa) {
+	rows, layer, left, stride := pointer("rows"), pointer("layer"), integer(size("m")), bytesOf(size("n"))
+	v.maskLastVector(size("n"))
+	top := here("group")
+	from, to := integer(layer), oneRow(at(rows))
+	v.alongRows(size("n"), func(r reach) {
+		var square []vec
+		for unit := range v.lanes {
+			square = append(square, v.load(at(from).Offset(unit*v.bytes()), whole))
+		}
+		v.transpose(square)
+		row, stored := address(to.row(0)), newLabel("stored")
+		for i, x := range square {
+			cpu.jump(is(left, ifEqual, immediate(i)), stored)
+			v.store(x, at(row), r)
+			increase(row, stride)
+		}
+		place(stored)
+		increase(from, immediate(v.lanes*v.bytes()))
+	}, to)
+	skipRows(rows, stride, v.lanes)
+	skipRows(layer, stride, v.lanes)
+	decrease(left, immediate(v.lanes))
+	cpu.jump(ifGreater, top)
 }
 
 // bytesFor is the room that so many units take.

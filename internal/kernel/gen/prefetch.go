@@ -10,6 +10,7 @@ import (
 var hints = []kernel{
 	{name: "prefetch", body: func(isa) { prefetchLines(integer(argument("start")), limited(argument("bytes"))) }},
 	{name: "prefetchRows", body: prefetchRows},
+	{name: "linearPrefetch", body: linearPrefetch},
 }
 
 // limited returns the most bytes of one slice or row worth asking for: by then the processor has
@@ -28,15 +29,17 @@ func prefetchLines(start, bytes reg.Register) {
 	cpu.prefetch(at(start).Idx(bytes, 1).Offset(-1), secondLevel)
 }
 
+// inWholeVectors rounds a row's bytes up, since a masked load waits for the lines under its unused
+// lanes too.
+func (v isa) inWholeVectors(bytes operand.Op) reg.Register {
+	return computed(computed(bytes, plus, immediate(v.bytes()-1)), and, immediate(-v.bytes()))
+}
+
 func prefetchRows(v isa) {
 	ifGiven("rows", func() {
 		src, rows, stride := pointer("src"), pointer("rows"), bytesOf(size("n"))
 		touched := integer(stride)
-		unless(is(size("n"), ifEqual, immediate(1)), func() {
-			// A masked load waits for the lines under its unused lanes too.
-			increase(touched, immediate(v.bytes()-1))
-			cpu.compute(and, touched, immediate(-v.bytes()))
-		})
+		unless(is(size("n"), ifEqual, immediate(1)), func() { cpu.move(touched, v.inWholeVectors(stride)) })
 		bytes := limited(touched)
 		repeat(size("rows"), func() {
 			prefetchLines(computed(computed(index(at(rows)), times, stride), plus, src), bytes)

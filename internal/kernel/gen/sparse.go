@@ -57,19 +57,28 @@ func (s sparseRows) each(f rowFinder, dense reg.Register, visit func(sparseRow))
 	}
 	rows, known, stride := pointer("rows"), spare(difference(size("start"), immediate(1))), spare(bytesOf(size(s.width)))
 	countDown(spare(size("rows")), func() {
-		start := entry(pointer("start"), f.below(index(at(rows)), known))
-		row.next, row.end = integer(start), integer(start.Offset(integerBytes))
-		cpu.jump(is(row.end, ifAbove, size("index")), f.outside)
-		cpu.jump(is(row.next, ifAbove, row.end), f.outside)
+		row.locate(entry(pointer("start"), f.below(index(at(rows)), known)), size("index"))
 		visit(row)
 		increase(rows, immediate(indexBytes))
 		increase(dense, stride)
 	})
 }
 
-// eachNonZero visits the row's entries: where the value lies, and where the matching row of the
-// matrix starts. Calls with different turns may overlap in time.
+// locate reads the row's two ends from start, and checks them against the number of stored entries.
+func (r *sparseRow) locate(start operand.Mem, stored operand.Op) {
+	r.next, r.end = integer(start), integer(start.Offset(integerBytes))
+	cpu.jump(is(r.end, ifAbove, stored), r.outside)
+	cpu.jump(is(r.next, ifAbove, r.end), r.outside)
+}
+
+// eachNonZero is eachColumn with the place where the matching row of a matrix starts.
 func (r sparseRow) eachNonZero(matrix reg.Register, atOnce int, visit func(turn int, value, row operand.Mem)) {
+	r.eachColumn(atOnce, func(turn int, value operand.Mem, first reg.Register) { visit(turn, value, entry(matrix, first)) })
+}
+
+// eachColumn visits the row's entries: where the value lies, and what the finder makes of its
+// column. Calls with different turns may overlap in time.
+func (r sparseRow) eachColumn(atOnce int, visit func(turn int, value operand.Mem, first reg.Register)) {
 	loop := func(turns int) {
 		steps(r.next, r.end, turns, func() {
 			indices, values := at(r.indices).Idx(r.next, indexBytes), entry(r.values, r.next)
@@ -81,8 +90,7 @@ func (r sparseRow) eachNonZero(matrix reg.Register, atOnce int, visit func(turn 
 				cpu.prefetch(values.Offset(nonZerosAhead*floatBytes), firstLevel)
 			}
 			for turn := range turns {
-				first := r.find(indices.Offset(turn * indexBytes))
-				visit(turn, values.Offset(turn*floatBytes), entry(matrix, first))
+				visit(turn, values.Offset(turn*floatBytes), r.find(indices.Offset(turn*indexBytes)))
 			}
 		})
 	}

@@ -18,8 +18,9 @@ import (
 // The ledger writes cₜ down, and a feature's weights take the steps they missed, in closed form,
 // when a batch next reads them.
 type ledger struct {
-	scale float64
-	stamp []int32 // for each feature, how many of the steps it has taken
+	scale   float64
+	stamp   []int32 // for each feature, how many of the steps it has taken
+	stamped bool    // whether any has taken some
 	// Running totals after 0, 1, … steps. The last two serve averaging: the iterates on a
 	// straight stretch add up to a difference of them.
 	reach  []float64 // Σ cₜ
@@ -36,7 +37,7 @@ func (l *ledger) clone() *ledger {
 	if l == nil {
 		return nil
 	}
-	return &ledger{l.scale, slices.Clone(l.stamp), slices.Clone(l.reach), slices.Clone(l.mass), slices.Clone(l.moment)}
+	return &ledger{l.scale, slices.Clone(l.stamp), l.stamped, slices.Clone(l.reach), slices.Clone(l.mass), slices.Clone(l.moment)}
 }
 
 // window is the most steps between flushes: enough to make their cost small, and no more, as the
@@ -71,7 +72,7 @@ func (u *Updater) postpone(alpha float64) {
 func (u *Updater) openLedger() {
 	if u.ledger == nil {
 		totals := func() []float64 { return make([]float64, 1, u.window()+1) }
-		u.ledger = &ledger{1, make([]int32, u.shape.Features), totals(), totals(), totals()}
+		u.ledger = &ledger{1, make([]int32, u.shape.Features), false, totals(), totals(), totals()}
 	}
 }
 
@@ -81,7 +82,7 @@ func (u *Updater) catchUp(features []int32) {
 	if u.onlyShrinks() {
 		return
 	}
-	if u.sum != nil {
+	if u.ledger.stamped = true; u.sum != nil {
 		u.settle(u.w, u.sum, features, true)
 		return
 	}
@@ -110,6 +111,7 @@ func (u *Updater) Flush() {
 	u.settleAll(u.w, u.sum)
 	l := u.ledger
 	clear(l.stamp)
+	l.stamped = false
 	l.scale, l.reach, l.mass, l.moment = 1, l.reach[:1], l.mass[:1], l.moment[:1]
 }
 
