@@ -82,7 +82,7 @@ func (t *Theme) On(paper, ink Color) *Theme {
 func Print() *Theme {
 	t := colorblind(Light)
 	t.Lanes = lanes(0xd55e00, 0x0072b2, 0x009e73, 0xcc79a7, 0x000000, 0xe69f00, 0x56b4e9, 0x8f8500)
-	t.Dim = RGB(0x4a515c)
+	t.Dim, t.Classes, t.Good, t.Bad = RGB(0x4a515c), light.Classes, light.Good, light.Bad
 	return &t
 }
 
@@ -113,7 +113,7 @@ var (
 		Text: RGB(0xe2e6ee), Dim: RGB(0x9199a8), Faint: RGB(0x30353f),
 		Accent: RGB(0x8ab4ff), Good: RGB(0x5fd7a0), Bad: RGB(0xff6b6b),
 		Lanes:    lanes(0xff9f43, 0x54b4ff, 0x4ee6a8, 0xf783d8, 0xf5e663, 0xa78bfa, 0xff6b6b, 0xc5d1de),
-		Classes:  lanes(0x8b6cff, 0xd9d34a, 0x1fb8c4, 0xe0527a, 0x8fc43a, 0xb98a62, 0x9fb0c8, 0xc04ae0),
+		Classes:  lanes(0xa070ff, 0x12b5c4, 0xd9d34a, 0xe0527a, 0x8fc43a, 0xb98a62, 0x9fb0c8, 0xc04ae0),
 		Positive: RGB(0xd5dbe6), Negative: RGB(0xf0455a),
 	}
 	light = Theme{
@@ -121,7 +121,7 @@ var (
 		Text: RGB(0x1b1f27), Dim: RGB(0x5d6675), Faint: RGB(0xd3d8e0),
 		Accent: RGB(0x1f56c4), Good: RGB(0x0a7d4f), Bad: RGB(0xc62828),
 		Lanes:    lanes(0xd95f00, 0x0b5fd0, 0x008a5c, 0xb5179e, 0x8a7400, 0x5b34c9, 0xc62828, 0x3d4754),
-		Classes:  lanes(0x6a3df0, 0xb8a000, 0x0097a7, 0xd1325f, 0x5d9410, 0x8a5a32, 0x5f7088, 0xa020c8),
+		Classes:  lanes(0x7a3df0, 0x0097a7, 0xb8a000, 0xd1325f, 0x5d9410, 0x8a5a32, 0x5f7088, 0xa020c8),
 		Positive: RGB(0x2a303c), Negative: RGB(0xd81e3a),
 	}
 	// neutral has the terminal's own text colour, and mid-tones that show on black and on white.
@@ -129,7 +129,7 @@ var (
 		Name: "neutral", Summary: "mid-tones, for a terminal that does not tell its background", Paper: RGB(0x808080),
 		Dim: RGB(0x808080), Accent: RGB(0x3a87ff), Good: RGB(0x00a35f), Bad: RGB(0xff3b47),
 		Lanes:    lanes(0xff8700, 0x0087ff, 0x00af5f, 0xd75fd7, 0xaf8700, 0x875fff, 0xff005f, 0x00afaf),
-		Classes:  lanes(0x8787ff, 0xafaf00, 0x008787, 0xd75f87, 0x5faf00, 0xaf875f, 0x8787af, 0xaf00d7),
+		Classes:  lanes(0xaf5fff, 0x00afaf, 0xafaf00, 0xd75f87, 0x5faf00, 0xaf875f, 0x8787af, 0xaf00d7),
 		Positive: RGB(0x8a8a8a), Negative: RGB(0xd7005f),
 	}
 )
@@ -158,6 +158,7 @@ func colorblind(background Background) Theme {
 		lanes(0xd55e00, 0x0072b2, 0x000000, 0xcc79a7, 0x009e73, 0xe69f00, 0x56b4e9, 0x8f8500),
 		lanes(0xd55e00, 0x0087d7, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x8f8500, 0x808080),
 	}[background]
+	t.Classes[1], t.Classes[2] = t.Classes[2], t.Classes[1] // violet and yellow stay apart for every eye
 	t.Good, t.Bad = t.Lanes[1], t.Lanes[0]
 	t.Name, t.Summary, t.Marked = "colorblind", "Okabe and Ito's colours, with markers along the curves", true
 	return t

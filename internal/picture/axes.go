@@ -14,7 +14,7 @@ func (p *painter) axes(xTicks, yTicks []float64) {
 	p.rule(AxisRule, Point{corner.X, plot.Top}, corner, dim, 0.7)
 	p.rule(AxisRule, corner, Point{plot.Right, corner.Y}, dim, 0.7)
 
-	grid := !slices.ContainsFunc(p.panel.Shapes, func(s Shape) bool { _, field := s.(interface{ At(int) Point }); return field })
+	grid := !p.panel.hasField()
 	labels := p.Y.tickLabels(yTicks, typeset)
 	if p.Y.Floor {
 		yTicks, labels = append([]float64{0}, yTicks...), append([]string{"0"}, labels...)

@@ -59,7 +59,7 @@ func (p *painter) curves(surveys []survey) {
 	p.markLabels()
 	for i := range traces {
 		if t := &traces[i]; t.Marker == 0 && t.Label != "" {
-			p.labelOn(t)
+			p.labelOn(t, traces)
 		}
 	}
 	if slices.ContainsFunc(traces, func(t trace) bool { return t.noisy && t.Stroke == Solid }) {
@@ -110,6 +110,9 @@ func (p *painter) polyline(columns []column, steps bool) []Point {
 		if c.broken {
 			line = append(line, Point{math.NaN(), math.NaN()})
 		}
+	}
+	if len(line) > 1 && p.Y.Log && !p.Y.Floor && columns[0].first <= 0 {
+		return line[1:] // a start at 0 would only draw a wall
 	}
 	return line
 }

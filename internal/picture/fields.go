@@ -130,14 +130,14 @@ func (s Contours) paint(p *painter) {
 type Regions struct {
 	Grid
 	Class  []int
-	Lead   []float64 // from 0 on a border to 1
+	Lead   []float64 // over the next class: 0 on a border, and from about 1 a clear one
 	Colors []themes.Color
 }
 
 func (s Regions) paint(p *painter) {
 	s.shade(p, func(across, down float64) (themes.Color, float64) {
 		corners, weights := s.around(across, down)
-		winner, best := -1, math.Inf(-1)
+		winner, best := -1, -0.1
 		for _, candidate := range corners {
 			class, lead := s.Class[candidate], 0.0
 			if class == winner {
@@ -154,7 +154,10 @@ func (s Regions) paint(p *painter) {
 				winner, best = class, lead
 			}
 		}
-		return s.Colors[max(winner, 0)%len(s.Colors)], 0.08 + 0.3*max(best, 0)
+		if winner < 0 { // where three meet
+			return 0, 0
+		}
+		return s.Colors[winner%len(s.Colors)], 0.06 + 0.26*best/math.Sqrt(1+best*best)
 	})
 	if p.Coarse && p.Theme.Washes {
 		return
@@ -253,4 +256,9 @@ func (s Heat) pooled(columns, rows int) []float64 {
 		}
 	}
 	return pooled
+}
+
+// hasField reports whether a field fills the plot, so that it needs no grid and no room to spare.
+func (p *Panel) hasField() bool {
+	return slices.ContainsFunc(p.Shapes, func(s Shape) bool { _, field := s.(interface{ At(int) Point }); return field })
 }

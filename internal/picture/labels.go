@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 )
 
 // ends puts each curve's marker and label just after its last visible point, and moves apart those
@@ -91,21 +92,29 @@ func (p *painter) markLabels() {
 	}
 }
 
-// labelOn writes a label just clear of its curve or, if that lies off the scale, at the edge
-// beyond which it does.
-func (p *painter) labelOn(t *trace) {
+// labelOn writes a label just clear of its curve, and of the others if it can. If the curve lies off
+// the scale, the label goes at the edge beyond which it does.
+func (p *painter) labelOn(t *trace, all []trace) {
 	width := p.Width(t.Label)
-	for _, above := range []bool{true, false} {
+	for _, others := range [][]trace{all, nil} {
 		for _, share := range []float64{0.6, 0.35, 0.85, 0.15, 0.5, 0.72, 0.25, 0.97, 0.04} {
 			left := p.Plot.Left + share*(p.Plot.Width()-width)
-			under := heightsBetween(t.parts, left, left+width)
-			y := p.Plot.Bottom - p.onGrid(p.Plot.Bottom-under.high, p.Line) + p.Line/2
-			if above {
-				y = p.onGrid(under.low-p.Plot.Top, p.Line) + p.Plot.Top - p.Line/2
+			own := heightsBetween(t.parts, left, left+width)
+			if own.isEmpty() || own.high-own.low > 3*p.Line {
+				continue
 			}
-			if !under.isEmpty() && under.high-under.low < 3*p.Line && y > p.Plot.Top+p.Line/3 && y < p.Plot.Bottom-p.Line/3 &&
-				p.claim(Text{At: Point{left, y}, Text: t.Label, Color: t.Color}) {
-				return
+			above := p.Plot.Top + p.onGrid(own.low-p.Pen-p.Plot.Top, p.Line) - p.Line/2
+			below := p.Plot.Bottom - p.onGrid(p.Plot.Bottom-own.high-p.Pen, p.Line) + p.Line/2
+			for _, y := range []float64{above, below} {
+				// Nor may another curve come between the label and its own.
+				near := span{min(y-p.Line/2, (own.low+own.high)/2), max(y+p.Line/2, (own.low+own.high)/2)}
+				crossed := slices.ContainsFunc(others, func(other trace) bool {
+					heights := heightsBetween(other.parts, left, left+width)
+					return other.Curve != t.Curve && other.Stroke != Faint && heights.low < near.high && heights.high > near.low
+				})
+				if !crossed && y > p.Plot.Top+p.Line/3 && y < p.Plot.Bottom-p.Line/3 && p.claim(Text{At: Point{left, y}, Text: t.Label, Color: t.Color}) {
+					return
+				}
 			}
 		}
 	}
@@ -134,11 +143,12 @@ func (p *painter) labelOn(t *trace) {
 
 // heightsBetween spans the heights of the lines between two places across.
 func heightsBetween(parts [][]Point, left, right float64) span {
-	heights, strip := emptySpan(), Box{left, math.Inf(-1), right, math.Inf(1)}
+	heights := emptySpan()
 	for _, part := range parts {
-		for _, piece := range strip.clipLine(part) {
-			for _, at := range piece {
-				heights.add(at.Y)
+		for i := max(sort.Search(len(part), func(i int) bool { return part[i].X >= left }), 1); i < len(part) && part[i-1].X <= right; i++ {
+			from, to := part[i-1], part[i]
+			for _, x := range []float64{left, right} {
+				heights.add(between(from, to, min(max((x-from.X)/(to.X-from.X), 0), 1)).Y)
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func (p *Panel) Draw(box Box, m Medium) *Drawing {
 		if !p.Bare {
 			pt.axes(xTicks, yTicks)
 		}
-		if m.Cell > 0 && !m.Coarse { // a large plot is looked at from further away
+		if m.Cell > 0 { // a large plot is looked at from further away
 			pt.Pen *= min(max(math.Sqrt(pt.Plot.Height()/m.Line/14), 1), 1.4)
 		}
 		for _, shape := range p.Shapes {
@@ -158,7 +158,7 @@ func (p *painter) layOut() (xTicks, yTicks []float64, fits bool) {
 			return nil, nil, false
 		}
 		yTicks = p.scaleY()
-		gutter := 4 * p.space()
+		gutter := 5 * p.space()
 		if p.Cell == 0 { // as wide as most labels, so that stacked plots line up
 			gutter = p.Width("10⁻¹⁰")
 		}
@@ -214,7 +214,7 @@ func (p *painter) scaleY() []float64 {
 	height, rise, best := room, 0.0, 0.45
 	for _, choice := range choices {
 		last := len(choice) - 1
-		if p.Cell == 0 || last == 0 || p.Y.Log && p.Y.Max < 2*p.Y.Min || p.panel.EqualScales {
+		if p.Cell == 0 || last == 0 || p.Y.Log && p.Y.Max < 2*p.Y.Min || p.panel.EqualScales || p.panel.hasField() {
 			break
 		}
 		step := (p.Y.Share(choice[last]) - p.Y.Share(choice[0])) / float64(last)
@@ -227,10 +227,13 @@ func (p *painter) scaleY() []float64 {
 			if astray < needed-given {
 				given = 0
 			}
-			if score := pitch/step/room + 0.07*float64(min(last, 4)) - 0.5*astray/p.Line; score > best {
+			if score := pitch/step/room + 0.05*float64(min(last, 4)) - 0.3*astray/p.Line; score > best {
 				ticks, height, rise, best, p.pitch = choice, pitch/step, given, score, pitch
 			}
 		}
+	}
+	if p.Y.Log && !p.Y.Floor { // the rows to spare go half below
+		rise += p.onGrid((room-height-rise)/2, p.Line)
 	}
 	p.down = newScale(p.Y, bottom-rise, bottom-rise-height, zero)
 	return ticks

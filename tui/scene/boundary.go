@@ -88,7 +88,7 @@ type Boundary struct {
 	// The grid of Side×Side points from edge to edge, row by row from the top; empty for a regression.
 	Side       int
 	Class      []int
-	Confidence []float64 // from 0 on the boundary to 1
+	Confidence []float64 // 0 on the boundary; from about 1 the model is sure
 }
 
 // Boundary evaluates the model with weights w on a grid of the given size.
@@ -167,5 +167,5 @@ func confidence(outputs []float64) float64 {
 	if math.IsNaN(lead) {
 		return 0
 	}
-	return math.Tanh(lead / 3)
+	return min(lead/4, 1e6)
 }

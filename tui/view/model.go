@@ -139,9 +139,13 @@ func (d *drawing) landscape() *picture.Panel {
 			points[i] = picture.Point{X: path.X[i], Y: path.Y[i]}
 		}
 		last := len(points) - 1
+		name := picture.Label{At: points[last], Text: lane.Name, Color: lane.Color, Bold: true, Offset: picture.Point{X: 2}}
+		if points[last].X < points[last/2].X { // ahead of the lane, and not on its path
+			name.Align, name.Offset.X = picture.Right, -2
+		}
 		p.Shapes = append(p.Shapes, picture.Path{Points: points, Color: lane.Color, Weight: 0.9})
 		ends = append(ends, picture.Points{Points: points[last:], Color: lane.Color, Marker: lane.Marker, Size: 1.3},
-			picture.Label{At: points[last], Text: lane.Name, Color: lane.Color, Bold: true, Align: picture.Middle, Offset: picture.Point{Y: 1}},
+			name,
 			picture.Points{Points: points[:1], Marker: '+', Color: d.Theme.Text},
 			picture.Label{At: points[0], Text: "start", Color: d.Theme.Text, Align: picture.Middle, Offset: picture.Point{Y: -1}})
 	}

@@ -3,6 +3,7 @@ package cells
 import (
 	"image"
 	"math"
+	"slices"
 
 	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
@@ -54,6 +55,17 @@ func (r *renderer) line(line picture.Line) {
 			to := r.dotAt(at)
 			r.segment(from, to)
 			from = to
+		}
+	}
+	if line.Width > 1.15 { // two dots thick
+		thin := slices.Clone(r.pending)
+		r.pending = r.pending[:0]
+		for i, dot := range thin {
+			beside := picture.Point{X: float64(dot.X), Y: float64(dot.Y + 1)}
+			if i > 0 && thin[i-1].X == dot.X && thin[i-1].Y != dot.Y {
+				beside = picture.Point{X: float64(dot.X + 1), Y: float64(dot.Y)}
+			}
+			r.pending = append(r.pending, dot, r.dotAt(beside))
 		}
 	}
 	r.stamp(r.ink(line.Color, line.Opacity), rankOf(line.Opacity))
