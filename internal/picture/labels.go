@@ -110,7 +110,8 @@ func (p *painter) labelOn(t *trace, all []trace) {
 				near := span{min(y-p.Line/2, (own.low+own.high)/2), max(y+p.Line/2, (own.low+own.high)/2)}
 				crossed := slices.ContainsFunc(others, func(other trace) bool {
 					heights := heightsBetween(other.parts, left, left+width)
-					return other.Curve != t.Curve && other.Stroke != Faint && heights.low < near.high && heights.high > near.low
+					apart := other.Curve != t.Curve && other.Stroke != Faint && (!other.Guide || other.Color != t.Color)
+					return apart && heights.low < near.high && heights.high > near.low
 				})
 				if !crossed && y > p.Plot.Top+p.Line/3 && y < p.Plot.Bottom-p.Line/3 && p.claim(Text{At: Point{left, y}, Text: t.Label, Color: t.Color}) {
 					return
