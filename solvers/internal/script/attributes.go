@@ -165,7 +165,7 @@ func (m *Machine) setAttribute(x value, slot int, v value) {
 	if slot <= slotReport && (slot == slotW || v.kind != kindNone) {
 		v = whole(m.unscaled(m.weightsLike(v, weightNames[slot])))
 	}
-	m.state[slot] = hold(v)
+	m.state[slot] = keep(hold(v))
 }
 
 var weightNames = [...]string{slotW: "s.w", slotG: "s.g", slotReport: "s.report"}

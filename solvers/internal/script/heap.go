@@ -1,5 +1,7 @@
 package script
 
+import "slices"
+
 // array is the entries of a vector or a matrix. They never change while a file can reach them.
 type array struct {
 	data []float64 // nil until the tape has run
@@ -19,16 +21,26 @@ type array struct {
 
 func (a *array) columns() int { return a.size / a.rows }
 
-// heap recycles vectors as long as w, which a step would otherwise leave to the garbage collector
+// heap recycles arrays and batches, which a step would otherwise leave to the garbage collector
 // by the dozen. It owns those that only variables hold, so finding the live ones takes no search.
 // A vector that enters a list, or that a clone shares, is given up.
 type heap struct {
 	dim            int
 	serial, sweeps uint64
 	owned, spare   []*array
-	buffers        [][]float64
+	pools          []pool
+	batches        [4]*batch // the first that a step draws
 	tape
 }
+
+// pool is spare room for arrays of one size.
+type pool struct {
+	size    int
+	buffers [][]float64
+}
+
+// maxPools is more sizes than a network's layers need.
+const maxPools = 24
 
 // hold notes that a variable has the value.
 func hold(v value) value {
@@ -47,34 +59,81 @@ func (h *heap) box(v value) value {
 			a.owner = nil
 		}
 	}
+	return keep(v)
+}
+
+// keep notes that the value may outlast the step.
+func keep(v value) value {
+	if b, ok := v.ref.(*batch); ok && !b.kept {
+		b.kept = true
+	}
 	return v
+}
+
+// newBatch returns a copy of the rows, as the step's nth batch.
+func (h *heap) newBatch(nth int, rows []int32) *batch {
+	if nth >= len(h.batches) {
+		return &batch{rows: slices.Clone(rows)}
+	}
+	if h.batches[nth] == nil || h.batches[nth].kept {
+		h.batches[nth] = &batch{}
+	}
+	b := h.batches[nth]
+	b.rows = append(b.rows[:0], rows...)
+	return b
 }
 
 // newArray returns an array with no data yet.
 func (h *heap) newArray(size, rows int) *array {
 	h.serial++
-	if size != h.dim {
-		return &array{size: size, rows: rows, serial: h.serial}
-	}
 	var a *array
 	if last := len(h.spare) - 1; last >= 0 {
 		a, h.spare = h.spare[last], h.spare[:last]
 	} else {
-		a = &array{size: size, owner: h}
+		a = &array{owner: h}
 	}
-	a.rows, a.serial, a.held, a.dead = rows, h.serial, false, false
+	a.size, a.rows, a.serial, a.held, a.dead = size, rows, h.serial, false, false
 	h.owned = append(h.owned, a)
 	return a
 }
 
 // buffer returns room for an array, with any contents.
 func (h *heap) buffer(size int) (data []float64) {
-	last := len(h.buffers) - 1
-	if size != h.dim || last < 0 {
+	p := h.poolOf(size)
+	if p == nil || len(p.buffers) == 0 {
 		return make([]float64, size)
 	}
-	data, h.buffers = h.buffers[last], h.buffers[:last]
+	last := len(p.buffers) - 1
+	data, p.buffers = p.buffers[last], p.buffers[:last]
 	return data
+}
+
+func (h *heap) release(data []float64) {
+	if p := h.poolOf(len(data)); p != nil {
+		p.buffers = append(p.buffers, data)
+	} else if len(h.pools) < maxPools {
+		h.pools = append(h.pools, pool{len(data), [][]float64{data}})
+	}
+}
+
+func (h *heap) poolOf(size int) *pool {
+	for i := range h.pools {
+		if h.pools[i].size == size {
+			return &h.pools[i]
+		}
+	}
+	return nil
+}
+
+// ownedBytes is the memory of the arrays and the spare room that the heap has.
+func (h *heap) ownedBytes() (total int) {
+	for _, a := range h.owned {
+		total += objectBytes + 8*a.size
+	}
+	for _, p := range h.pools {
+		total += 8 * p.size * len(p.buffers)
+	}
+	return total
 }
 
 // sweep recycles the arrays made after since that none of the variables holds.
@@ -100,7 +159,7 @@ func (h *heap) sweep(since uint64, locals, state []value) {
 			kept = append(kept, a)
 		default:
 			if a.data != nil {
-				h.buffers = append(h.buffers, a.data)
+				h.release(a.data)
 			}
 			a.data, a.noise = nil, nil
 			h.spare = append(h.spare, a)

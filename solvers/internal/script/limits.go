@@ -32,6 +32,7 @@ const operationsPerPause, arithmeticPerPause = 1 << 14, 1 << 22
 type meter struct {
 	operations, arithmetic           int
 	pauseOperations, pauseArithmetic int
+	draws                            int
 	allocated                        int // since memory was last counted
 	memoryLimit                      int
 	loops                            []activeLoop
@@ -50,7 +51,7 @@ func (m *Machine) setMemoryLimit(vectors int) {
 }
 
 func (m *meter) reset() {
-	m.operations, m.arithmetic, m.loops = 0, 0, m.loops[:0]
+	m.operations, m.arithmetic, m.draws, m.loops = 0, 0, 0, m.loops[:0]
 	m.pauseOperations, m.pauseArithmetic = operationsPerPause, arithmeticPerPause
 }
 
@@ -110,8 +111,9 @@ func (m *Machine) allot(bytes int) {
 // audit adds up what the file can still reach, and stops it if that and more would pass the limit.
 func (m *Machine) audit(more int) {
 	m.allocated = 0
-	if len(m.owned)*8*m.dim > m.memoryLimit/2 {
-		m.disown() // nothing has swept up for a while
+	if m.ownedBytes() > m.memoryLimit/2 { // nothing has swept up for a while
+		m.disown()
+		m.pools = nil
 	}
 	total, longest := more, &list{}
 	walk(slices.Concat(m.state, m.stack, m.program.globals), func(v value) {

@@ -51,7 +51,11 @@ func (m *Machine) matmul(args []value) value {
 func (m *Machine) product(x, y value, rows, inner, columns, resultRows int) value {
 	z := m.newVector(rows*columns, resultRows)
 	m.work(z.size * inner)
-	kernel.Affine(z.data, m.entries(x.array()), m.entries(y.array()), nil, rows, inner, columns)
+	if left, right := m.entries(x.array()), m.entries(y.array()); columns == 1 {
+		kernel.MulTransposed(z.data, right, left, 1, rows, inner)
+	} else {
+		kernel.Affine(z.data, left, right, nil, rows, inner, columns)
+	}
 	return m.scaled(z, x.num*y.num)
 }
 
@@ -62,6 +66,10 @@ func (m *Machine) transpose(v value) value {
 	}
 	rows, columns := x.rows, x.columns()
 	z, from := m.newVector(x.size, columns), m.entries(x)
+	if rows == 1 || columns == 1 {
+		copy(z.data, from)
+		return m.scaled(z, v.num)
+	}
 	const tile = 8 // one cache line of each row
 	for first := 0; first < rows; first += tile {
 		last := min(first+tile, rows)

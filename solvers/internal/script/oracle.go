@@ -59,7 +59,10 @@ func (m *Machine) sample(args []value) value {
 		return value{kind: kindBatch, ref: m.wholeSet()}
 	}
 	m.reserve(objectBytes + 4*size)
-	return value{kind: kindBatch, ref: &batch{rows: slices.Clone(m.host.Sample(size)), drawn: m.probe != nil}}
+	b := m.newBatch(m.draws, m.host.Sample(size))
+	b.drawn = m.probe != nil
+	m.draws++
+	return value{kind: kindBatch, ref: b}
 }
 
 func (m *Machine) wholeSet() *batch {

@@ -129,7 +129,7 @@ func (h *heap) flush() {
 	if len(h.pending) == 0 {
 		return
 	}
-	freed := h.assignRoom()
+	h.assignRoom()
 	for offset := 0; offset < h.dim; offset += blockSize {
 		size := min(blockSize, h.dim-offset)
 		for i := range h.pending {
@@ -143,12 +143,12 @@ func (h *heap) flush() {
 		}
 	}
 	clear(h.pending)
-	h.pending, h.buffers = h.pending[:0], append(h.buffers, freed...)
+	h.pending = h.pending[:0]
 }
 
 // assignRoom gives each result a block if it is dead, or else the room of a dead array that has
-// been read for the last time. It returns the room that was not taken over.
-func (h *heap) assignRoom() (freed [][]float64) {
+// been read for the last time. An operation may write where it reads.
+func (h *heap) assignRoom() {
 	if h.blocks == nil {
 		h.blocks = make([]float64, maxTape*blockSize)
 	}
@@ -165,20 +165,17 @@ func (h *heap) assignRoom() (freed [][]float64) {
 		o.in = [2]stream{streamOf(o.x), streamOf(o.y)}
 		for _, in := range [...]*array{o.x, o.y} {
 			if in.dead && in.lastUse == i && in.data != nil && !in.scratch {
-				freed, in.data = append(freed, in.data), nil
+				h.release(in.data)
+				in.data = nil
 			}
 		}
-		switch last := len(freed) - 1; {
-		case o.z.dead:
+		if o.z.dead {
 			o.z.data, o.z.scratch, blocks = blocks[:blockSize], true, blocks[blockSize:]
-		case last >= 0:
-			o.z.data, freed = freed[last], freed[:last]
-		default:
+		} else {
 			o.z.data = h.buffer(h.dim)
 		}
 		if o.out = streamOf(o.z); o.op == opFill {
 			o.in = [2]stream{o.out, o.out}
 		}
 	}
-	return freed
 }

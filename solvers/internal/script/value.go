@@ -47,6 +47,7 @@ type span struct {
 type batch struct {
 	rows  []int32
 	drawn bool
+	kept  bool // it may outlast its step, so its room is not used again
 }
 
 // table is a Table and what is known of its history.
