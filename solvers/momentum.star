@@ -5,7 +5,6 @@ options = {
     "beta": option(0.9, "the share of the velocity that is kept", least = 0, below = 1),
     "nesterov": option(False, "look ahead along the velocity"),
 }
-hints = {"guess": 0.03}
 
 def start(s):
     s.v = 0 * s.w

@@ -4,37 +4,45 @@ family, rank, cost = "curvature", 20, "n for each trial point, and the sample fo
 options = {
     "step": None,
     "batch": None,
-    "sample": option(1, "rows in the Hessian; up to 1, their share", above = 0),
-    "cg": option(50, "the most Hessian products in an iteration", least = 1, most = 1000, whole = True),
+    "sample": option(500, "rows in the first Hessian; up to 1, their share", above = 0),
+    "growth": option(1.3, "the sample's factor for each iteration", least = 1),
+    "cg": option(100, "the most Hessian products in an iteration", least = 1, most = 1000, whole = True),
 }
 hints = {"evals": lambda s: 10 * s.n}
 
 def start(s):
     s.f, s.slope = s.loss_and_grad(s.w)
+    s.size = s.sample * s.n if s.sample <= 1 else s.sample
+    s.typical = None  # the curvature along the first gradient
 
 def step(s):
     s.g = s.slope
-    rows = s.sample(ceil(s.sample * s.n if s.sample <= 1 else s.sample))
+    rows = s.sample(ceil(min(s.n, s.size * pow(s.growth, s.k - 1))))
     p = conjugate_gradients(s, rows)
-    for halvings in range(30):
-        t = pow(0.5, halvings)
+    t, descent = 1, dot(s.g, p)
+    while s.f + t * descent < s.f:  # until the gain would be lost in rounding
         f, slope = s.loss_and_grad(s.w + t * p)
-        if f <= s.f + 1e-4 * t * dot(s.g, p):
+        if f <= s.f + 1e-4 * t * descent:
             s.w, s.f, s.slope = s.w + t * p, f, slope
             break
+        t = t / 2
 
+# Solves H·p = −g until a fifth of the residual is left, or the curvature turns negative.
+# A sample misses rare features, so H gains about the curvature that a missed row has.
 def conjugate_gradients(s, rows):
     p, r, d = 0 * s.g, -s.g, -s.g
     rr = dot(r, r)
-    enough = min(0.25, sqrt(rr)) * rr
+    enough = rr / 25
     for i in range(s.cg):
+        if rr <= enough:
+            break
         Hd = s.hessp(s.w, d, rows)
+        s.typical = s.typical or abs(dot(d, Hd)) / rr
+        Hd = Hd + s.typical / 5 * (1 / len(rows) - 1 / s.n) * d
         if dot(d, Hd) <= 0:
             return p if i else d
         a = rr / dot(d, Hd)
         p, r = p + a * d, r - a * Hd
         rr, before = dot(r, r), rr
-        if rr <= enough:
-            break
         d = r + rr / before * d
     return p

@@ -1,6 +1,5 @@
 """stochastic quasi-Newton, with both gradients of a pair on one batch"""
 paper = "Schraudolph, Yu and Günter, A stochastic quasi-Newton method for online convex optimization (2007)"
-family, rank, cost = "curvature", 10, "2b"
 options = {"memory": option(10, "curvature pairs kept", least = 1, most = 1000, whole = True)}
 hints = {"guess": 0.03, "evals": lambda s: 2 * s.batch, "vectors": lambda s: 2 * s.memory}
 

@@ -59,26 +59,35 @@ func (m *Machine) copyOf(entries []float64) value {
 	return whole(&array{data: slices.Clone(entries), size: len(entries), held: true})
 }
 
-// Adopt gives the machine the state of a run that is under way, in place of the file's start.
-// The values are ints, float64s, []float64s and Tables, which it does not change.
+// Adopt gives the machine the state of a run that is under way, in place of the file's start. The
+// values are ints, float64s, []float64s, Tables and []anys of those. It does not change them.
 func (m *Machine) Adopt(attributes map[string]any) {
 	m.started = true
 	for name, given := range attributes {
-		slot, ok := m.program.attributes.slots[name]
-		if !ok {
-			continue
-		}
-		switch given := given.(type) {
-		case int:
-			m.state[slot] = integer(given)
-		case float64:
-			m.state[slot] = float(given)
-		case []float64:
-			m.state[slot] = m.copyOf(given)
-		case Table:
-			m.state[slot] = value{kind: kindTable, ref: &table{Table: given, borrowed: true}}
+		if slot, ok := m.program.attributes.slots[name]; ok {
+			m.state[slot] = m.adopted(given)
 		}
 	}
+}
+
+func (m *Machine) adopted(given any) value {
+	switch given := given.(type) {
+	case int:
+		return integer(given)
+	case float64:
+		return float(given)
+	case []float64:
+		return m.copyOf(given)
+	case Table:
+		return value{kind: kindTable, ref: &table{Table: given, borrowed: true}}
+	case []any:
+		l := &list{}
+		for _, item := range given {
+			l.items = append(l.items, m.adopted(item))
+		}
+		return value{kind: kindList, ref: l}
+	}
+	return value{}
 }
 
 func (m *Machine) push(v value) { m.stack = append(m.stack, v) }

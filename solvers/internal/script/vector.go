@@ -110,6 +110,24 @@ func sign(x float64) float64 {
 	return math.Copysign(1, x)
 }
 
+// power is math.Pow, but several times as fast for the βᵏ that many methods take at every step.
+func power(x, y float64) float64 {
+	if !(x > 0 && x < 1 && y >= 0 && y < maxInt && y == math.Trunc(y)) {
+		return math.Pow(x, y)
+	}
+	z := 1.0
+	for bits := int64(y); bits > 0; bits >>= 1 {
+		if x == 0 {
+			return 0
+		}
+		if bits&1 == 1 {
+			z *= x
+		}
+		x *= x
+	}
+	return z
+}
+
 func (m *Machine) numeric(v value, function string) {
 	if !v.isNumeric() {
 		m.fail("%s takes numbers and vectors, not %s", function, v)
@@ -167,7 +185,7 @@ func mathFunctions() []*builtin {
 	return []*builtin{
 		elementwise("sqrt", opSqrt), elementwise("abs", opAbs), elementwise("sign", opSign), elementwise("exp", opExp),
 		elementwise("log", opLog), elementwise("tanh", opTanh), elementwise("sin", opSin), elementwise("cos", opCos),
-		pairwise("pow", opPow, math.Pow), pairwise("maximum", opMaximum, math.Max), pairwise("minimum", opMinimum, math.Min),
+		pairwise("pow", opPow, power), pairwise("maximum", opMaximum, math.Max), pairwise("minimum", opMinimum, math.Min),
 		rounding("floor", math.Floor), rounding("ceil", math.Ceil), rounding("round", math.RoundToEven),
 		define("dot x y", func(m *Machine, a []value) value {
 			return float(a[0].num * a[1].num * m.dot(m.mustBeArray(a[0], "dot"), m.mustBeArray(a[1], "dot")))
