@@ -83,3 +83,7 @@ func (r *olbfgs) Clone() Rule {
 	c.pairs, c.g, c.move, c.next, c.y = r.pairs.clone(), slices.Clone(r.g), slices.Clone(r.move), slices.Clone(r.next), slices.Clone(r.y)
 	return &c
 }
+
+var memoryOption = Option{Name: "memory", Default: "10", Summary: "curvature pairs kept", Numbers: engine.WholeNumbers(1, 1000)}
+
+func pairVectors(s Settings) int { return 2 * s.Count("memory") }

@@ -103,12 +103,13 @@ func (m *Machine) reserve(bytes int) {
 }
 
 func (m *Machine) allot(bytes int) {
-	if m.allocated += bytes; m.allocated > m.memoryLimit/4 {
+	if m.allocated += bytes; m.allocated > m.memoryLimit {
 		m.audit(bytes)
 	}
 }
 
-// audit adds up what the file can still reach, and stops it if that and more would pass the limit.
+// audit runs each time that as much as the limit has been allocated, so a run never holds twice
+// that. It adds up what the file can still reach, and stops it if that and more would pass the limit.
 func (m *Machine) audit(more int) {
 	m.allocated = 0
 	if m.ownedBytes() > m.memoryLimit/2 { // nothing has swept up for a while

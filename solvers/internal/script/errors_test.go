@@ -1,0 +1,107 @@
+package script
+
+import (
+	"errors"
+	"strings"
+	"testing"
+)
+
+// inStep is a file whose step has the given lines, from line 5 on.
+func inStep(lines string) string {
+	return "options = {'beta': 0.5}\ndef start(s):\n    s.past = []\ndef step(s):\n    " + strings.ReplaceAll(lines, "\n", "\n    ") + "\n    s.w = s.w\n"
+}
+
+func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
+	const step = "\ndef step(s):\n    s.w = s.w\n"
+	for _, c := range []struct {
+		source string
+		line   int
+		cause  string
+	}{
+		{inStep("x = sqr(2)"), 5, "sqr is not defined: did you mean sqrt?"},
+		{inStep("x = beta"), 5, "did you mean s.beta?"},
+		{inStep("if s.k > 1e9:\n    x = s.bata"), 6, "s.bata is not defined: did you mean s.beta?"},
+		{inStep("x = s.gard(s.w)"), 5, "did you mean s.grad?"},
+		{inStep("x = s.lr"), 5, "the step size is s.alpha"},
+		{inStep("s.m = s.m + 1"), 5, "s.m is read before it is set: give it a first value in start(s)"},
+		{inStep("s.alpha = 2"), 5, "s.alpha is the scheduled step, and cannot be set"},
+		{inStep("s.beta = 2"), 5, "s.beta is an option"},
+		{inStep("x = s.w ** 2"), 5, "write pow(x, y)"},
+		{inStep("x = sqrt(1 -\n    s.beta**s.k)"), 6, "write pow(x, y)"},
+		{inStep("x = 2\nx **= 2"), 6, "write pow(x, y)"},
+		{inStep("x = 2 ^ 3"), 5, "there is no ^ for powers: write pow(x, y)"},
+		{inStep("x = np.sqrt(2)"), 5, "with no prefix"},
+		{inStep("if s.L is None:\n    pass"), 5, "write == None"},
+		{inStep("if s.k > 1\n    pass"), 5, "must end with a colon"},
+		{inStep("x = s.w\n- s.w"), 6, "put brackets round the whole formula"},
+		{inStep("x = 1\n  y = 2"), 6, "indented further"},
+		{"import numpy" + step, 1, "imports nothing"},
+		{"load('a', 'b')" + step, 1, "must stand alone"},
+		{"", 1, "needs a function step(s)"},
+		{"def step(s):\n    s.W = s.w\n", 1, "nothing sets s.w"},
+
+		{inStep("x = s.prox(s.w, s.w)"), 5, "alpha, must be a number, not a vector of 3"},
+		{inStep("if s.w > 0:\n    pass"), 5, "cannot compare a vector of 3 with a number"},
+		{inStep("if s.w:\n    pass"), 5, "neither true nor false"},
+		{inStep("x = max(s.w, 0)"), 5, "maximum()"},
+		{inStep("x = s.sample(s.w)"), 5, "must be a number, not a vector"},
+		{inStep("x = s.sample(s.n / 2)"), 5, "must be a whole number"},
+		{inStep("s.w = norm(s.w)"), 5, "s.w must be a vector of 3, like the weights, not a number"},
+		{inStep("s.g = s.loss_and_grad(s.w)"), 5, "not a tuple of 2"},
+		{inStep("x = s.grad(s.sample())"), 5, "must be a vector of 3"},
+		{inStep("x = s.grad(s.w, s.batch)"), 5, "must come from s.sample()"},
+		{inStep("x = s.grad(s.w, [7])"), 5, "there is no row 7"},
+		{inStep("x = s.prox(s.w)"), 5, "s.prox(w, alpha) was not given alpha"},
+		{inStep("x = s.w + vector([1, 2])"), 5, "do not match"},
+		{inStep("x = matmul(eye(2), s.w)"), 5, "cannot multiply a 2×2 matrix by a vector of 3"},
+		{inStep("s.w[0] = 1"), 5, "a vector never changes"},
+		{inStep("x = 1 / s.L"), 5, "None where they are unknown"},
+		{inStep("x = (1 +\n    s.w / 0)"), 6, "division by zero"},
+		{inStep("fail('at', s.k, '\\x1b[2J\\n')"), 5, "at 1 [2J"},
+		{"seen = []\ndef step(s):\n    seen.append(1)\n    s.w = s.w", 3, "keep it on s"},
+
+		{inStep("while True:\n    for i in range(3):\n        pass"), 5, "this loop has not ended"},
+		{inStep("for i in range(3):\n    while True:\n        pass"), 6, "this loop has not ended"},
+		{inStep("step(s)"), 5, "does step call itself for ever?"},
+		{inStep("s.past.append(s.w + 1)\nx = [0] * 100"), 5, "s.past has grown to"},
+		{inStep("while True:\n    s.past.append(0)"), 6, "s.past has grown to"},
+		{inStep("s.past = s.past + s.past + [1]"), 5, "may hold 2 MB"},
+		{inStep("s.past = [s.past]"), 5, "may hold 2 MB"},
+		{inStep("x = list(range(1 << 50))"), 5, "this would take"},
+		{inStep("x = eye(100000)"), 5, "this would take"},
+		{inStep("a = [1]\na.append(a)\nx = a == a"), 7, "nested too deeply"},
+		{inStep("a = [1]\na.append(a)\nx = str(a)"), 7, "4096 characters"},
+		{"x = [0] * 1000000000000" + step, 1, "may hold 64 MB"},
+		{"x = 'ab' * 1000000000" + step, 1, "4096 characters"},
+		{"x = 1 << 60" + step, 1, "too large for a whole number"},
+		{"while True:\n    pass" + step, 1, "this loop has not ended"},
+		{"x = 1" + strings.Repeat(" + 1", 500) + step, 1, "nested more than"},
+		{strings.Repeat("#", 1<<20) + step, 1, "64 KB at most"},
+
+		{"options = {'Beta': 1}" + step, 1, "small letters"},
+		{"options = {'k': 1}" + step, 1, "needs another name"},
+		{"options = {'a': 'word'}" + step, 1, "must list its words"},
+		{"options = {\n'a': option(2, below = 1)}" + step, 2, "the default 2, which is not a number below 1"},
+		{"options = {'a': option(\nlambda s: s.n / 2, whole = True)}" + step, 2, "the automatic a is 3.5, which is not a whole number"},
+		{"options = {'a': lambda s: norm(s.w)}" + step, 1, "s.w is not known before the run begins"},
+		{"hints = {'gues': 1}" + step, 1, "there is no hint"},
+		{"hints = {'safe': lambda L: 1}" + step, 1, "takes 1 at most"},
+	} {
+		r, err := begin(c.source, 3)
+		if err == nil {
+			r.memoryLimit = 2 << 20 // to reach it sooner
+			err = r.steps(1e6)
+		}
+		if fault, ok := errors.AsType[*Error](err); !ok || fault.File != "f.star" || fault.Line != c.line || !strings.Contains(fault.Cause, c.cause) {
+			t.Errorf("%.200s\n gives %v\n  want line %d: %s", c.source, err, c.line, c.cause)
+		}
+	}
+}
+
+func TestArithmeticIsLimited(t *testing.T) {
+	r := mustBegin(t, inStep("while True:\n    x = s.hessp(s.w, s.w)"), 3)
+	r.problem.RowCost = 1e6
+	if err := r.steps(1); err == nil || !strings.Contains(err.Error(), "f.star:5: this loop has not ended after 3428 turns: the limit is 24 billion") {
+		t.Error(err)
+	}
+}
