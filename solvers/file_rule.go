@@ -86,7 +86,25 @@ type table struct{ *engine.GradientTable }
 
 func (t table) Clone() script.Table { return table{t.GradientTable.Clone()} }
 
-func (h host) Hessian(w []float64, rows []int32) script.Hessian { return h.Iteration.Hessian(w, rows) }
+// Hessian sorts a large sample, since each product reads it again, and twice as fast in order.
+func (h host) Hessian(w []float64, rows []int32) script.Hessian {
+	n := h.Shape().Samples
+	if len(rows) < n/64 || slices.IsSorted(rows) {
+		return h.Iteration.Hessian(w, rows)
+	}
+	place, sorted := make([]int32, n+1), make([]int32, len(rows))
+	for _, row := range rows {
+		place[row+1]++
+	}
+	for row := range n {
+		place[row+1] += place[row]
+	}
+	for _, row := range rows {
+		sorted[place[row]] = row
+		place[row]++
+	}
+	return h.Iteration.Hessian(w, sorted)
+}
 
 func (h host) NewTable(w []float64) (script.Table, error) {
 	made, err := h.Iteration.NewTable(w)

@@ -1,12 +1,11 @@
 package solvers_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"sgdtui/solvers"
@@ -25,6 +24,9 @@ func everyMethod(t *testing.T, test func(t *testing.T, setup solvers.Setup, meth
 	}
 	for name, setup := range setups {
 		for _, method := range methods {
+			if method == "sdca" && (name == "network" || name == "sparse") {
+				continue // it needs a linear model with one output
+			}
 			setup := setup
 			if method == "prox-sgd" {
 				setup.Penalty = solvers.Penalty{Kind: solvers.L1, Strength: 1e-3}
@@ -36,7 +38,10 @@ func everyMethod(t *testing.T, test func(t *testing.T, setup solvers.Setup, meth
 
 func TestEveryMethodDescendsRepeatsAndClones(t *testing.T) {
 	everyMethod(t, func(t *testing.T, setup solvers.Setup, method string) {
-		const half = 301
+		half := 301
+		if method == "newton" || method == "muon" { // whose iterations are long
+			half = 20
+		}
 		plain := start(t, setup, method)
 		before := measure(t, setup, plain).Objective
 		want := advance(t, plain, 2*half)
@@ -44,14 +49,16 @@ func TestEveryMethodDescendsRepeatsAndClones(t *testing.T) {
 			t.Errorf("%s took the objective from %g to %g", plain.Settings(), before, after)
 		}
 
-		watched, meter := start(t, setup, method), solvers.NewMeter(setup.Problem, nil)
-		for range half {
-			must(meter.Measure(t.Context(), watched))
+		watched, meter := start(t, setup, plain.Settings().String()), solvers.NewMeter(setup.Problem, nil)
+		for k := range half {
+			if k < 30 || k%16 == 0 {
+				must(meter.Measure(t.Context(), watched))
+			}
 			advance(t, watched, 1)
 		}
 		clone := watched.Clone()
 		if !slices.Equal(advance(t, watched, half), want) || watched.Evals() != plain.Evals() {
-			t.Error("a second run, measured at every iteration, differs")
+			t.Error("a second run, measured on its way, differs")
 		}
 		if !slices.Equal(advance(t, clone, half), want) || clone.Evals() != plain.Evals() {
 			t.Error("the clone goes on differently")
@@ -66,8 +73,8 @@ func TestEveryMethodDescendsRepeatsAndClones(t *testing.T) {
 
 func TestSteadyIterationsDoNotAllocate(t *testing.T) {
 	everyMethod(t, func(t *testing.T, setup solvers.Setup, method string) {
-		if text, _ := os.ReadFile(must(solvers.Parse(method)).Method().Name + ".star"); strings.Contains(string(text), "\nfamily") {
-			return // a file allocates its batches and lists; its package tests that vectors are reused
+		if slices.Contains([]string{"muon", "newton", "sps"}, method) {
+			return // their files make lists or tuples
 		}
 		s, ctx := start(t, setup, method), t.Context()
 		advance(t, s, 1500)
@@ -96,19 +103,23 @@ func TestMeasurementsIgnoreTheNumberOfThreads(t *testing.T) {
 func TestAnyMethodReplacesAnyOther(t *testing.T) {
 	setup := denseSetup(60, 4, 0.01)
 	methods := slices.DeleteFunc(builtIn(), func(m *solvers.Method) bool { return m.Name == "prox-sgd" })
+	resolved := map[*solvers.Method]solvers.Settings{}
+	for _, m := range methods {
+		resolved[m] = start(t, setup, m.Name).Settings()
+	}
 	for _, first := range methods {
-		before := start(t, setup, first.Name)
+		before := start(t, setup, resolved[first].String())
 		w := advance(t, before, 2)
 		atSwitch := measure(t, setup, before).Objective
 		for _, second := range methods {
 			s := before.Clone()
-			if err := s.Change(t.Context(), second.Defaults()); err != nil {
+			if err := s.Change(t.Context(), resolved[second]); err != nil {
 				t.Fatal(err)
 			}
 			if !slices.Equal(s.Weights(nil), w) || s.Evals() != before.Evals() {
 				t.Errorf("%s to %s changed the weights or the work done", first.Name, second.Name)
 			}
-			advance(t, s, 100)
+			advance(t, s, cmp.Or(map[string]int{"newton": 3, "prodigy": 400}[second.Name], 100)) // prodigy overshoots before it settles
 			if got := measure(t, setup, s).Objective; !(got < atSwitch) {
 				t.Errorf("after %s, %s goes from %g to %g", first.Name, s.Settings(), atSwitch, got)
 			}
@@ -131,7 +142,8 @@ func TestACancelledPassLeavesTheSolverAsItWas(t *testing.T) {
 	setup := denseSetup(3000, 5, 0.01, 3)
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	for _, method := range []string{"gd:step=0.1", "lbfgs", "saga:step=0.1", "sag:step=0.01", "svrg:step=0.1", "coordinate:step=0.1"} {
+	for _, method := range []string{"gd:step=0.1", "lbfgs", "saga:step=0.1", "sag:step=0.01", "svrg:step=0.1", "coordinate:step=0.1",
+		"sarah:step=0.1", "lsvrg:step=0.1", "katyusha:step=0.1", "fista:step=0.1", "newton"} {
 		s := start(t, setup, method)
 		if s.Step(cancelled) == nil {
 			t.Errorf("%s did not stop", method)

@@ -27,7 +27,7 @@ def step(s):
             break
         t = t / 2
 
-# Solves H·p = −g until a fifth of the residual is left, or the curvature turns negative.
+# Solves H·p = −g until a fifth of the residual is left, or the curvature is not positive.
 # A sample misses rare features, so H gains about the curvature that a missed row has.
 def conjugate_gradients(s, rows):
     p, r, d = 0 * s.g, -s.g, -s.g
@@ -39,7 +39,7 @@ def conjugate_gradients(s, rows):
         Hd = s.hessp(s.w, d, rows)
         s.typical = s.typical or abs(dot(d, Hd)) / rr
         Hd = Hd + s.typical / 5 * (1 / len(rows) - 1 / s.n) * d
-        if dot(d, Hd) <= 0:
+        if dot(d, Hd) <= 1e-14 * s.typical * dot(d, d):
             return p if i else d
         a = rr / dot(d, Hd)
         p, r = p + a * d, r - a * Hd

@@ -1,6 +1,6 @@
 """steps along the mean of each sample's last gradient; biased"""
 paper = "Schmidt, Le Roux and Bach, Minimizing finite sums with the stochastic average gradient (2017)"
-hints = {"epochs": 20, "stale": True}
+hints = {"safe": lambda L, noise: 1 / (L + noise), "epochs": 20, "stale": True}
 
 def start(s):
     s.past = s.table(s.w)

@@ -36,6 +36,15 @@ func isMethodCall(e syntax.Expr, name string) bool {
 }
 
 func (c *compiler) plainAssignment(stmt *syntax.AssignStmt) statement {
+	names, _ := unwrap(stmt.LHS).(*syntax.TupleExpr)
+	if values, ok := unwrap(stmt.RHS).(*syntax.TupleExpr); ok && names != nil && len(names.List) == len(values.List) {
+		// With no tuple made, the vectors can be recycled.
+		run := c.gather(values.List, c.distribution(names.List))
+		return func(m *Machine) flow {
+			run(m)
+			return onward
+		}
+	}
 	right, left := c.expression(stmt.RHS), c.target(stmt.LHS)
 	return func(m *Machine) flow {
 		left(m, right(m))
@@ -139,20 +148,29 @@ func (c *compiler) target(e syntax.Expr) target {
 	}
 }
 
-func (c *compiler) unpacking(parts []syntax.Expr) target {
+// distribution assigns a value to each of the parts.
+func (c *compiler) distribution(parts []syntax.Expr) func(m *Machine, values []value) value {
 	targets := make([]target, len(parts))
 	for i, part := range parts {
 		targets[i] = c.target(part)
 	}
+	return func(m *Machine, values []value) value {
+		for i, set := range targets {
+			set(m, values[i])
+		}
+		return none
+	}
+}
+
+func (c *compiler) unpacking(parts []syntax.Expr) target {
+	distribute := c.distribution(parts)
 	return func(m *Machine, v value) {
-		if v.kind < kindArray || m.sequenceLength(v) != len(targets) {
-			m.fail("the left side needs %d values, and the right side is %s", len(targets), m.counted(v))
+		if v.kind < kindArray || m.sequenceLength(v) != len(parts) {
+			m.fail("the left side needs %d values, and the right side is %s", len(parts), m.counted(v))
 		}
 		first := len(m.stack)
 		m.spread(hold(v))
-		for i, set := range targets {
-			set(m, m.stack[first+i])
-		}
+		distribute(m, m.stack[first:])
 		m.stack = m.stack[:first]
 	}
 }

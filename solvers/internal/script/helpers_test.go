@@ -77,6 +77,10 @@ func (b *bowl) LossAndGrad(dst, w []float64, rows []int32) (float64, error) {
 	return b.Loss(w, rows)
 }
 
+func (b *bowl) Probe(dst, w []float64, rows []int32) (float64, error) {
+	return b.LossAndGrad(dst, w, rows)
+}
+
 // tally is a table that only counts its refreshes, in every entry of its mean.
 type tally struct{ mean []float64 }
 

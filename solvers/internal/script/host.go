@@ -23,6 +23,8 @@ type Host interface {
 	Grad(dst, w []float64, rows []int32) error
 	Loss(w []float64, rows []int32) (float64, error)
 	LossAndGrad(dst, w []float64, rows []int32) (float64, error)
+	// Probe is LossAndGrad at a point that may be rejected, so an overflow there is no divergence.
+	Probe(dst, w []float64, rows []int32) (float64, error)
 	// Hessian is valid until the next call, or until w or rows change.
 	Hessian(w []float64, rows []int32) Hessian
 	Prox(w []float64, alpha float64)

@@ -126,7 +126,11 @@ func (m *Machine) loss(args []value) value {
 
 func (m *Machine) lossAndGrad(args []value) value {
 	g, w, b := m.newGradient(args)
-	loss, err := m.host.LossAndGrad(g.data, w.data, b.rows)
+	evaluate := Host.Probe
+	if m.state[slotW].ref == w {
+		evaluate = Host.LossAndGrad
+	}
+	loss, err := evaluate(m.host, g.data, w.data, b.rows)
 	check(err)
 	if b.drawn {
 		m.probe.sawLoss(g)

@@ -1,0 +1,207 @@
+package solvers_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
+)
+
+// compiled is the ID of a method file with this text.
+func compiled(t testing.TB, text string) string {
+	t.Helper()
+	m, err := solvers.Compile("test.star", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m.ID
+}
+
+var twinned = []string{"sgd", "sgd-ds", "prox-sgd", "gd", "asgd", "asgd:start=17", "dynamic:growth=1.08", "dynamic:rule=norm", "svrg:inner=7",
+	"svrg:inner=7,option=b", "svrg:inner=7,option=c", "saga", "sag", "adam", "adamw", "olbfgs:memory=3"}
+
+// withPenalty gives the setup one if the method takes it.
+func withPenalty(setup solvers.Setup, m *solvers.Method) solvers.Setup {
+	if m.Prox {
+		setup.Penalty = solvers.Penalty{Kind: solvers.L1, Strength: 0.01}
+	}
+	return setup
+}
+
+func TestTwinsRunAsTheirGoMethodsDo(t *testing.T) {
+	_, sparse := twins(60, 400, 2, 0.02)
+	for _, plain := range []solvers.Setup{denseSetup(60, 5, 0.01), denseSetup(60, 5, 0.01, 4), setupOn(sparse, 0.01)} {
+		for _, method := range twinned {
+			settings := must(must(solvers.Parse(method)).With("step", "0.05"))
+			setup, name := withPenalty(plain, settings.Method()), settings.Method().Name
+			inGo := start(t, setup, settings.String())
+			twin := start(t, setup, strings.Replace(settings.String(), name, compiled(t, settings.Method().Source), 1))
+			if _, options, _ := strings.Cut(twin.Settings().String(), ":"); name+":"+options != inGo.Settings().String() {
+				t.Errorf("%s resolves to %s, and its twin to %s", method, inGo.Settings(), options)
+			}
+			for range 4 {
+				near(t, method+"'s twin", advance(t, twin, 10), advance(t, inGo, 10), 1e-10)
+				got, want := measure(t, setup, twin), measure(t, setup, inGo)
+				if twin.Evals() != inGo.Evals() {
+					t.Errorf("%s is charged %g, and its twin %g", method, inGo.Evals(), twin.Evals())
+				}
+				if sampled := name == "sag" || method == "dynamic:rule=norm"; !sampled && (got.VarianceSampled || !(math.Abs(got.Variance-want.Variance) <= 1e-8*want.Variance+1e-25)) {
+					t.Errorf("%s has the variance %g, and its twin %+v", method, want.Variance, got)
+				}
+			}
+		}
+	}
+}
+
+func TestEverySourceDescribesItsMethod(t *testing.T) {
+	describe := func(m *solvers.Method) string {
+		text := fmt.Sprintln(m.Summary, m.Paper, m.Prox, m.NeedsPenalty, m.Work.Table, m.Tuning.Guess, m.Tuning.Epochs, m.Tuning.Stale)
+		if m.Tuning.SafeStep != nil {
+			text += fmt.Sprintln(m.Tuning.SafeStep(engine.Smoothness{L: 3, BatchL: 3, NoiseL: 2}, m.Defaults()))
+		}
+		for _, o := range m.Options {
+			text += fmt.Sprintln(o.Name, o.Default, o.Summary, o.Accepts())
+		}
+		return text + fmt.Sprint(engine.EvalsPerIteration(solvers.Shape{Samples: 1000}, m.Defaults()))
+	}
+	for _, m := range builtIn() {
+		if m.Source == "" {
+			if m.Equations == "" {
+				t.Errorf("%s cannot be read", m.Name)
+			}
+		} else if got, want := describe(must(solvers.Compile("copy.star", m.Source))), describe(m); got != want {
+			t.Errorf("the file of %s says\n%s\nand the method\n%s", m.Name, got, want)
+		}
+	}
+}
+
+// TestVarianceIsThatOfTheFilesOwnEstimate compares with g worked out for each of the n² batches of two.
+func TestVarianceIsThatOfTheFilesOwnEstimate(t *testing.T) {
+	const n = 12
+	setup := denseSetup(n, 3, 0.1, 2)
+	for _, c := range []struct {
+		lines string
+		exact bool
+	}{
+		{"s.g = 3 * s.grad(s.old, B) + s.w", true},
+		{"s.g = s.grad(s.w, B) + 0.7 * (s.w - s.grad(s.old, B))", true},
+		{"s.g = -s.grad(s.old, B) + 2 * s.grad(s.w, B) - s.grad(s.w, B) / 2", true},
+		{"s.g = 0.5 * s.past.refresh(s.w, B)", true},
+		{"f, s.g = s.loss_and_grad(s.w, B)\n    s.x = f", true},
+		{"g = s.grad(s.w, B)\n    s.x = g * g\n    s.g = g", true},
+		{"s.g = s.grad(s.w, B) * (2 if s.random() < 2 else 1)", true},
+		{"s.g = s.grad(s.w, B) - s.grad(1 * s.w, B) + s.grad(s.w)", true},
+		{"s.g = sign(s.grad(s.w, B))", false},
+		{"s.g = s.grad(s.w, B)\n    if norm(s.g) > 0.5:\n        s.g = 0.5 * s.g / norm(s.g)", false},
+		{"g = s.grad(s.w, B)\n    s.g = min(1, 0.5 / norm(g)) * g", false},
+		{"f, g = s.loss_and_grad(s.w, B)\n    s.g = f * g", false},
+		{"s.g = s.grad(s.w - s.grad(s.w, B), B)", false},
+		{"s.g = s.grad(s.w, B[:1])", false},
+		{"s.g = s.grad(s.w, B) + s.grad(s.old, B) + s.grad(0 * s.w, B)", false},
+		{"s.g = s.hessp(s.w, s.old, B)", false},
+	} {
+		id := compiled(t, "options = {'pair': -1}\ndef start(s):\n    s.past, s.old, s.w = s.table(s.w), s.w, s.w / 2\n"+
+			"def step(s):\n    if s.k == 1:\n        return\n    B = s.sample() if s.pair < 0 else [s.pair // s.n, s.pair % s.n]\n    "+c.lines+"\n    s.w = s.g\n")
+		after := func(pair int) *solvers.Solver {
+			s := start(t, setup, fmt.Sprintf("%s:step=1,tau=1,batch=2,pair=%d", id, pair))
+			advance(t, s, 1)
+			return s
+		}
+		mean, squares := make([]float64, len(setup.Start)), 0.0
+		for i := range n * n {
+			g := advance(t, after(i), 1)
+			floats.AddScaled(mean, 1.0/(n*n), g)
+			squares += floats.Dot(g, g) / (n * n)
+		}
+		want, got, tolerance := squares-floats.Dot(mean, mean), measure(t, setup, after(-1)), 1e-9
+		if !c.exact {
+			tolerance = 0.5 // of 16 draws or more
+		}
+		if !got.HasVariance || got.VarianceSampled == c.exact || !(math.Abs(got.Variance-want) <= tolerance*want+1e-14) {
+			t.Errorf("%s\n gives %g, sampled %v; want %g", c.lines, got.Variance, got.VarianceSampled, want)
+		}
+	}
+	without := start(t, setup, compiled(t, "def step(s):\n    s.w = s.w - s.grad(s.w, s.sample())")+":step=1")
+	if got := measure(t, setup, without); got.HasVariance || !math.IsNaN(got.Variance) {
+		t.Errorf("a file with no g has the variance %g", got.Variance)
+	}
+}
+
+func TestBuiltInFilesHaveExactVariances(t *testing.T) {
+	setup := denseSetup(60, 4, 0.01, 3)
+	for _, m := range builtIn() {
+		if m.Source == "" || m.NeedsPenalty {
+			continue
+		}
+		s := start(t, setup, must(m.Defaults().Apply(map[bool]string{true: "step=0.01"}[m.Has("step")])).String())
+		advance(t, s, 3)
+		if got := measure(t, setup, s); !got.HasVariance || got.VarianceSampled != (m.Name == "sam") {
+			t.Errorf("%s measures %+v", m.Name, got)
+		}
+	}
+}
+
+func TestAFileThatDoesNotLoadFaultsAtOnce(t *testing.T) {
+	for text, want := range map[string]string{
+		"options = {'beta': 0.5, 'way': option('up', words = ['up', 'down'])}\ndef step(s):\n    s.w = s.w ** 2": "bob.star:3: there is no **",
+		"'beta', 'way', 'down'\noptions = {'schedule': 'slow'}\ndef step(s):\n    s.w = s.w":                     `bob.star:2: options: schedule cannot be "slow"`,
+	} {
+		m, err := solvers.Compile("bob.star", text)
+		s := start(t, denseSetup(20, 2, 0), m.ID+":beta=0.1,way=down")
+		if err == nil || !strings.HasPrefix(err.Error(), want) || s.Run(t.Context(), solvers.Iterations(5)) != nil || fmt.Sprint(s.Fault()) != err.Error() {
+			t.Errorf("the error is %v and the fault %v, want %s", err, s.Fault(), want)
+		}
+	}
+}
+
+func TestAFileIsTheSameHoweverItWasSaved(t *testing.T) {
+	text := must(solvers.Lookup("momentum")).Source
+	wide := "\xff\xfe"
+	for _, r := range text {
+		wide += string([]byte{byte(r), byte(r >> 8)})
+	}
+	for _, saved := range []string{"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), wide} {
+		if compiled(t, saved) != compiled(t, text) {
+			t.Errorf("%.20q is another method", saved)
+		}
+	}
+	if compiled(t, text+"#") == compiled(t, text) {
+		t.Error("an edit keeps the ID")
+	}
+}
+
+func TestTheManualsFilesDescend(t *testing.T) {
+	setup, count := denseSetup(120, 5, 0.01), 0
+	for _, block := range regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/method-files.md"))), -1) {
+		if !strings.Contains(block[1], "def step") {
+			compiled(t, block[1]+"def step(s):\n    s.w = s.w\n")
+			continue
+		}
+		s := start(t, setup, compiled(t, block[1]))
+		before := measure(t, setup, s).Objective
+		if advance(t, s, 300); !(measure(t, setup, s).Objective < 0.6*before) {
+			t.Errorf("%s\ndoes not descend", block[1])
+		}
+		count++
+	}
+	if count < 2 {
+		t.Errorf("the manual has %d whole files", count)
+	}
+}
+
+func TestNormalNumbersAreStandard(t *testing.T) {
+	s := start(t, denseSetup(2, 4000, 0), compiled(t, "def step(s):\n    s.w = s.normal()")+":step=1")
+	w := advance(t, s, 1)
+	size := float64(len(w))
+	if mean, square := floats.Sum(w)/size, floats.Dot(w, w)/size; math.Abs(mean) > 0.05 || math.Abs(square-1) > 0.07 || slices.Equal(w, advance(t, s, 1)) {
+		t.Errorf("the mean is %g and the mean square %g", mean, square)
+	}
+}
