@@ -12,7 +12,8 @@ import (
 // The number of settings in each round, for each unit of effort.
 const (
 	surveyed  = 12
-	refined   = 6
+	explored  = 5
+	refined   = 3
 	contested = 3
 	polished  = 2
 	scouted   = 18
@@ -83,6 +84,7 @@ func Rounds() []Round {
 	return []Round{
 		{"scouting", true, false, (*Search).scout},
 		{"surveying", false, false, (*Search).survey},
+		{"exploring", false, false, (*Search).explore},
 		{"refining", false, false, func(s *Search) []*Rung { return s.closeIn(1, refined*s.space.Effort) }},
 		{"comparing on all seeds", false, true, (*Search).contest},
 		{"polishing", false, true, func(s *Search) []*Rung { return s.closeIn(s.space.Seeds, polished*s.space.Effort) }},
@@ -186,23 +188,44 @@ type opening struct {
 	steps  int // to be added in it
 }
 
-// closeIn adds steps beside the rungs that did best on so many seeds. Wide openings beside good
-// rungs get the most, but a second dip is not neglected.
-func (s *Search) closeIn(seeds, count int) (added []*Rung) {
+// explore looks round the best rungs of every ladder, the better ladders first. A narrow dip may lie
+// between two rungs that show nothing of it.
+func (s *Search) explore() []*Rung {
+	order, seen := map[*Ladder]int{}, map[*Ladder]int{}
+	return s.addBeside(1, explored*s.space.Effort, func(r *Rung, _ int) float64 {
+		if seen[r.ladder]++; order[r.ladder] == 0 {
+			order[r.ladder] = len(order) + 1
+		}
+		return 1 / float64(order[r.ladder]*seen[r.ladder])
+	})
+}
+
+// closeIn adds steps beside the few rungs that did best on so many seeds.
+func (s *Search) closeIn(seeds, count int) []*Rung {
+	return s.addBeside(seeds, count, func(_ *Rung, place int) float64 { return math.Pow(float64(place+1), -1.5) })
+}
+
+// addBeside shares out new steps among the openings, by their widths and the promise of their
+// better ends. It asks for the promise of each rung in turn, best first.
+func (s *Search) addBeside(seeds, count int, promise func(r *Rung, place int) float64) (added []*Rung) {
 	var openings []*opening
-	ranked := s.ranked(seeds)
-	place := map[*Rung]int{}
-	for i, r := range ranked {
-		place[r] = i
-	}
-	for i, r := range ranked[:min(count, len(ranked))] {
+	passed := map[*Rung]bool{}
+	for place, r := range s.ranked(seeds) {
+		passed[r] = true
+		weight := promise(r, place)
 		for _, way := range []int{-1, 1} {
 			next, to := r.neighbour(way, seeds)
-			if next == nil || place[next] > i {
-				openings = append(openings, &opening{from: r, to: to, weight: math.Abs(to-r.octave) / math.Pow(float64(i+1), 1.5)})
+			if next == nil && r.OnEdge() { // there is nothing to find beyond an end that the ladder rises to
+				next, _ = r.neighbour(-way, seeds)
+			}
+			if !passed[next] {
+				openings = append(openings, &opening{from: r, to: to, weight: weight * math.Abs(to-r.octave)})
 			}
 		}
 	}
+	// Only the heaviest can get any.
+	slices.SortStableFunc(openings, func(a, b *opening) int { return cmp.Compare(b.weight, a.weight) })
+	openings = openings[:min(count, len(openings))]
 	for range count {
 		slices.MaxFunc(openings, func(a, b *opening) int {
 			return cmp.Compare(a.weight/float64(a.steps+1), b.weight/float64(b.steps+1))

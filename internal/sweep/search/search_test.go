@@ -68,6 +68,24 @@ func TestALocalDipIsNoTrap(t *testing.T) {
 	}
 }
 
+func TestANarrowDipUnderTheOtherScheduleIsFound(t *testing.T) {
+	for dip := -3.0; dip < 3; dip += 0.23 {
+		best, _, _ := explore(usual, func(l *Ladder, octave float64, _ int, share float64) float64 {
+			away := math.Abs(octave - dip)
+			switch {
+			case share < 1:
+				return 0.1 + min(0.9, away/20) + math.Exp2(2*(octave-dip-6))
+			case l.Schedule == 1:
+				return math.Pow(10, min(0, -7+math.Abs(octave-dip-3)))
+			}
+			return math.Pow(10, min(0, -4+away/3, -12+10*away))
+		})
+		if away := math.Log2(best.Step) - dip; best.Ladder().Schedule != 0 || math.Abs(away) > 0.15 {
+			t.Errorf("with a dip at 2^%.2f it chose schedule %d, %.2f octaves away", dip, best.Ladder().Schedule, away)
+		}
+	}
+}
+
 func TestOneLuckySeedDoesNotDecide(t *testing.T) {
 	best, _, _ := explore(usual, func(l *Ladder, octave float64, seed int, share float64) float64 {
 		if seed > 0 && octave > -1.5 {
@@ -85,7 +103,7 @@ func TestEverySearchOfOneEffortCostsTheSame(t *testing.T) {
 	for name, loss := range map[string]landscape{"a cliff": cliffAt(-3), "no effect": flat(1), "always diverging": flat(math.Inf(1))} {
 		for _, shape := range [][2]int{{1, 1}, {1, 3}, {2, 2}, {3, 3}} {
 			_, short, full := explore(Space{Variants: shape[0], Schedules: shape[1], Seeds: 5, Effort: 6}, loss)
-			if short != 3*36 || full != 3*90 {
+			if short != 3*36 || full != 3*94 {
 				t.Errorf("%s, %v variants and schedules: %d short and %d full runs", name, shape, short, full)
 			}
 		}
