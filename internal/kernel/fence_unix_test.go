@@ -51,5 +51,8 @@ func TestNothingIsReadPastTheEnd(t *testing.T) {
 		}
 	}
 	forEachCall(t, check)
-	onEveryPath(t, func(t *testing.T) { check(t, narrow) })
+	onEveryPath(t, func(t *testing.T) {
+		check(t, narrow)
+		check(t, skippingCall)
+	})
 }

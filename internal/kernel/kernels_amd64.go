@@ -466,6 +466,17 @@ func scaleRowsAVX2(y []float64, x []float64, factors []float64, n int)
 //go:noescape
 func scaleRowsAVX512(y []float64, x []float64, factors []float64, n int)
 
+var _ = addListedGo // linters do not read assembly
+
+//go:noescape
+func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+
+//go:noescape
+func addListedAVX2(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+
+//go:noescape
+func addListedAVX512(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+
 var _ = gatherRowsGo // linters do not read assembly
 
 //go:noescape

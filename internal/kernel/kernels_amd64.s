@@ -29126,6 +29126,744 @@ skip6:
 	VZEROUPPER
 	RET
 
+// func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+TEXT ·addListed(SB), NOSPLIT, $0-152
+	CMPB ·active+0(SB), $0x02
+	JNE  skip2
+	RET  ·addListedAVX512+0(SB)
+
+skip2:
+	CMPB ·active+0(SB), $0x01
+	JNE  skip3
+	RET  ·addListedAVX2+0(SB)
+
+skip3:
+	RET ·addListedGo+0(SB)
+
+// func addListedAVX2(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·addListedAVX2(SB), $26280-152
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	MOVQ AX, 24640(SP)
+	LEAQ 24711(SP), AX
+	ANDQ $-64, AX
+	MOVQ AX, 26248(SP)
+	MOVQ $+0, 26256(SP)
+
+tile1:
+	MOVQ    k+136(FP), AX
+	SUBQ    $+48, AX
+	MOVQ    26256(SP), CX
+	CMPQ    AX, CX
+	CMOVQGT CX, AX
+	MOVQ    26256(SP), CX
+	SUBQ    AX, CX
+	MOVQ    a_base+32(FP), DX
+	LEAQ    (DX)(AX*8), DX
+	MOVQ    24640(SP), BX
+	MOVQ    k+136(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    m+128(FP), DI
+
+repeat2:
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (BX)
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, 32(BX)
+	VMOVUPD 64(DX), Y0
+	VMOVUPD Y0, 64(BX)
+	VMOVUPD 96(DX), Y0
+	VMOVUPD Y0, 96(BX)
+	VMOVUPD 128(DX), Y0
+	VMOVUPD Y0, 128(BX)
+	VMOVUPD 160(DX), Y0
+	VMOVUPD Y0, 160(BX)
+	VMOVUPD 192(DX), Y0
+	VMOVUPD Y0, 192(BX)
+	VMOVUPD 224(DX), Y0
+	VMOVUPD Y0, 224(BX)
+	VMOVUPD 256(DX), Y0
+	VMOVUPD Y0, 256(BX)
+	VMOVUPD 288(DX), Y0
+	VMOVUPD Y0, 288(BX)
+	VMOVUPD 320(DX), Y0
+	VMOVUPD Y0, 320(BX)
+	VMOVUPD 352(DX), Y0
+	VMOVUPD Y0, 352(BX)
+	MOVQ    $+0, R8
+	MOVQ    CX, R9
+	SHLQ    $0x03, R9
+	MOVQ    R9, R10
+	SUBQ    $+32, R10
+	CMPQ    R8, R10
+	JGT     skip3
+
+step4:
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD Y0, (BX)(R8*1)
+	ADDQ    $+32, R8
+	CMPQ    R8, R10
+	JLE     step4
+
+skip3:
+	SUBQ       R8, R9
+	JEQ        skip5
+	SHRQ       $0x03, R9
+	NEGQ       R9
+	LEAQ       constants<>+32(SB), R10
+	VMOVUPD    (R10)(R9*8), Y15
+	VXORPD     Y0, Y0, Y0
+	VMASKMOVPD Y0, Y15, (BX)(R8*1)
+
+skip5:
+	ADDQ    SI, DX
+	ADDQ    $+384, BX
+	SUBQ    $+1, DI
+	JNE     repeat2
+	MOVQ    n+144(FP), CX
+	SHLQ    $0x03, CX
+	IMULQ   CX, AX
+	ADDQ    c_base+0(FP), AX
+	MOVQ    CX, DX
+	IMUL3Q  $0x00000030, DX, DX
+	ADDQ    AX, DX
+	MOVQ    lengths_base+56(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    n+144(FP), DI
+	SUBQ    $+1, DI
+	ANDQ    $+3, DI
+	ADDQ    $+1, DI
+	NEGQ    DI
+	LEAQ    constants<>+32(SB), R8
+	VMOVUPD (R8)(DI*8), Y15
+	MOVQ    n+144(FP), DI
+	SUBQ    $+4, DI
+	JLE     skip6
+
+along7:
+	MOVQ 26248(SP), R8
+	MOVQ $+4, 26264(SP)
+
+repeat8:
+	PREFETCHT1 (DX)
+	PREFETCHT1 64(DX)
+	PREFETCHT1 128(DX)
+	PREFETCHT1 192(DX)
+	PREFETCHT1 256(DX)
+	PREFETCHT1 320(DX)
+	MOVLQSX    (BX), R9
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	VXORPD     Y8, Y8, Y8
+	VXORPD     Y9, Y9, Y9
+	VXORPD     Y10, Y10, Y10
+	VXORPD     Y11, Y11, Y11
+	MOVQ       24640(SP), R10
+	MOVQ       rows_base+80(FP), R11
+	LEAQ       (R11)(SI*4), R11
+	MOVQ       values_base+104(FP), R12
+	LEAQ       (R12)(SI*8), R12
+	CMPQ       R9, $+0
+	JEQ        skip9
+
+entry10:
+	MOVLQSX      (R11), R13
+	LEAQ         (R10)(R13*8), R13
+	VBROADCASTSD (R12), Y12
+	VFMADD231PD  (R13), Y12, Y0
+	VFMADD231PD  32(R13), Y12, Y1
+	VFMADD231PD  64(R13), Y12, Y2
+	VFMADD231PD  96(R13), Y12, Y3
+	VFMADD231PD  128(R13), Y12, Y4
+	VFMADD231PD  160(R13), Y12, Y5
+	VFMADD231PD  192(R13), Y12, Y6
+	VFMADD231PD  224(R13), Y12, Y7
+	VFMADD231PD  256(R13), Y12, Y8
+	VFMADD231PD  288(R13), Y12, Y9
+	VFMADD231PD  320(R13), Y12, Y10
+	VFMADD231PD  352(R13), Y12, Y11
+	ADDQ         $+4, R11
+	ADDQ         $+8, R12
+	SUBQ         $+1, R9
+	JGT          entry10
+
+skip9:
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
+	VMOVUPD      Y2, 64(R8)
+	VMOVUPD      Y3, 96(R8)
+	VMOVUPD      Y4, 128(R8)
+	VMOVUPD      Y5, 160(R8)
+	VMOVUPD      Y6, 192(R8)
+	VMOVUPD      Y7, 224(R8)
+	VMOVUPD      Y8, 256(R8)
+	VMOVUPD      Y9, 288(R8)
+	VMOVUPD      Y10, 320(R8)
+	VMOVUPD      Y11, 352(R8)
+	ADDQ         $+384, DX
+	ADDQ         $+384, R8
+	ADDQ         $+4, BX
+	ADDQ         $+66, SI
+	SUBQ         $+1, 26264(SP)
+	JNE          repeat8
+	MOVQ         AX, R8
+	MOVQ         26248(SP), R9
+	VBROADCASTSD s+24(FP), Y0
+	MOVQ         $+12, R10
+
+repeat11:
+	VMOVUPD     (R9), Y1
+	VMOVUPD     384(R9), Y2
+	VMOVUPD     768(R9), Y3
+	VMOVUPD     1152(R9), Y4
+	VUNPCKLPD   Y2, Y1, Y5
+	VUNPCKHPD   Y2, Y1, Y1
+	VUNPCKLPD   Y4, Y3, Y2
+	VUNPCKHPD   Y4, Y3, Y3
+	VPERM2F128  $0x20, Y2, Y5, Y4
+	VPERM2F128  $0x31, Y2, Y5, Y2
+	VPERM2F128  $0x20, Y3, Y1, Y5
+	VPERM2F128  $0x31, Y3, Y1, Y1
+	VMOVUPD     (R8), Y3
+	VFMADD231PD Y4, Y0, Y3
+	VMOVUPD     Y3, (R8)
+	ADDQ        CX, R8
+	VMOVUPD     (R8), Y3
+	VFMADD231PD Y5, Y0, Y3
+	VMOVUPD     Y3, (R8)
+	ADDQ        CX, R8
+	VMOVUPD     (R8), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPD     Y3, (R8)
+	ADDQ        CX, R8
+	VMOVUPD     (R8), Y2
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, (R8)
+	ADDQ        CX, R8
+	ADDQ        $+32, R9
+	SUBQ        $+1, R10
+	JNE         repeat11
+	ADDQ        $+32, AX
+	SUBQ        $+4, DI
+	JGT         along7
+
+skip6:
+	MOVQ 26248(SP), DI
+	MOVQ $+4, 26272(SP)
+
+repeat12:
+	PREFETCHT1 (DX)
+	PREFETCHT1 64(DX)
+	PREFETCHT1 128(DX)
+	PREFETCHT1 192(DX)
+	PREFETCHT1 256(DX)
+	PREFETCHT1 320(DX)
+	MOVLQSX    (BX), R8
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	VXORPD     Y8, Y8, Y8
+	VXORPD     Y9, Y9, Y9
+	VXORPD     Y10, Y10, Y10
+	VXORPD     Y11, Y11, Y11
+	MOVQ       24640(SP), R9
+	MOVQ       rows_base+80(FP), R10
+	LEAQ       (R10)(SI*4), R10
+	MOVQ       values_base+104(FP), R11
+	LEAQ       (R11)(SI*8), R11
+	CMPQ       R8, $+0
+	JEQ        skip13
+
+entry14:
+	MOVLQSX      (R10), R12
+	LEAQ         (R9)(R12*8), R12
+	VBROADCASTSD (R11), Y12
+	VFMADD231PD  (R12), Y12, Y0
+	VFMADD231PD  32(R12), Y12, Y1
+	VFMADD231PD  64(R12), Y12, Y2
+	VFMADD231PD  96(R12), Y12, Y3
+	VFMADD231PD  128(R12), Y12, Y4
+	VFMADD231PD  160(R12), Y12, Y5
+	VFMADD231PD  192(R12), Y12, Y6
+	VFMADD231PD  224(R12), Y12, Y7
+	VFMADD231PD  256(R12), Y12, Y8
+	VFMADD231PD  288(R12), Y12, Y9
+	VFMADD231PD  320(R12), Y12, Y10
+	VFMADD231PD  352(R12), Y12, Y11
+	ADDQ         $+4, R10
+	ADDQ         $+8, R11
+	SUBQ         $+1, R8
+	JGT          entry14
+
+skip13:
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	VMOVUPD      Y3, 96(DI)
+	VMOVUPD      Y4, 128(DI)
+	VMOVUPD      Y5, 160(DI)
+	VMOVUPD      Y6, 192(DI)
+	VMOVUPD      Y7, 224(DI)
+	VMOVUPD      Y8, 256(DI)
+	VMOVUPD      Y9, 288(DI)
+	VMOVUPD      Y10, 320(DI)
+	VMOVUPD      Y11, 352(DI)
+	ADDQ         $+384, DX
+	ADDQ         $+384, DI
+	ADDQ         $+4, BX
+	ADDQ         $+66, SI
+	SUBQ         $+1, 26272(SP)
+	JNE          repeat12
+	MOVQ         26248(SP), DX
+	VBROADCASTSD s+24(FP), Y0
+	MOVQ         $+12, BX
+
+repeat15:
+	VMOVUPD     (DX), Y1
+	VMOVUPD     384(DX), Y2
+	VMOVUPD     768(DX), Y3
+	VMOVUPD     1152(DX), Y4
+	VUNPCKLPD   Y2, Y1, Y5
+	VUNPCKHPD   Y2, Y1, Y1
+	VUNPCKLPD   Y4, Y3, Y2
+	VUNPCKHPD   Y4, Y3, Y3
+	VPERM2F128  $0x20, Y2, Y5, Y4
+	VPERM2F128  $0x31, Y2, Y5, Y2
+	VPERM2F128  $0x20, Y3, Y1, Y5
+	VPERM2F128  $0x31, Y3, Y1, Y1
+	VMASKMOVPD  (AX), Y15, Y3
+	VFMADD231PD Y4, Y0, Y3
+	VMASKMOVPD  Y3, Y15, (AX)
+	ADDQ        CX, AX
+	VMASKMOVPD  (AX), Y15, Y3
+	VFMADD231PD Y5, Y0, Y3
+	VMASKMOVPD  Y3, Y15, (AX)
+	ADDQ        CX, AX
+	VMASKMOVPD  (AX), Y15, Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMASKMOVPD  Y3, Y15, (AX)
+	ADDQ        CX, AX
+	VMASKMOVPD  (AX), Y15, Y2
+	VFMADD231PD Y1, Y0, Y2
+	VMASKMOVPD  Y2, Y15, (AX)
+	ADDQ        CX, AX
+	ADDQ        $+32, DX
+	SUBQ        $+1, BX
+	JNE         repeat15
+	ADDQ        $+48, 26256(SP)
+	MOVQ        k+136(FP), AX
+	CMPQ        26256(SP), AX
+	JLT         tile1
+	VZEROUPPER
+	RET
+
+// func addListedAVX512(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·addListedAVX512(SB), $27816-152
+	LEAQ 63(SP), AX
+	ANDQ $-64, AX
+	MOVQ AX, 24640(SP)
+	LEAQ 24711(SP), AX
+	ANDQ $-64, AX
+	MOVQ AX, 27784(SP)
+	MOVQ $+0, 27792(SP)
+
+tile1:
+	MOVQ    k+136(FP), AX
+	SUBQ    $+48, AX
+	MOVQ    27792(SP), CX
+	CMPQ    AX, CX
+	CMOVQGT CX, AX
+	MOVQ    27792(SP), CX
+	SUBQ    AX, CX
+	MOVQ    a_base+32(FP), DX
+	LEAQ    (DX)(AX*8), DX
+	MOVQ    24640(SP), BX
+	MOVQ    k+136(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    m+128(FP), DI
+
+repeat2:
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, (BX)
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, 64(BX)
+	VMOVUPD 128(DX), Z0
+	VMOVUPD Z0, 128(BX)
+	VMOVUPD 192(DX), Z0
+	VMOVUPD Z0, 192(BX)
+	VMOVUPD 256(DX), Z0
+	VMOVUPD Z0, 256(BX)
+	VMOVUPD 320(DX), Z0
+	VMOVUPD Z0, 320(BX)
+	MOVQ    $+0, R8
+	MOVQ    CX, R9
+	SHLQ    $0x03, R9
+	MOVQ    R9, R10
+	SUBQ    $+64, R10
+	CMPQ    R8, R10
+	JGT     skip3
+
+step4:
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD Z0, (BX)(R8*1)
+	ADDQ    $+64, R8
+	CMPQ    R8, R10
+	JLE     step4
+
+skip3:
+	SUBQ    R8, R9
+	JEQ     skip5
+	SHRQ    $0x03, R9
+	MOVQ    $-1, R10
+	BZHIQ   R9, R10, R10
+	KMOVW   R10, K1
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD Z0, K1, (BX)(R8*1)
+
+skip5:
+	ADDQ   SI, DX
+	ADDQ   $+384, BX
+	SUBQ   $+1, DI
+	JNE    repeat2
+	MOVQ   n+144(FP), CX
+	SHLQ   $0x03, CX
+	IMULQ  CX, AX
+	ADDQ   c_base+0(FP), AX
+	MOVQ   CX, DX
+	IMUL3Q $0x00000030, DX, DX
+	ADDQ   AX, DX
+	MOVQ   lengths_base+56(FP), BX
+	MOVQ   $+0, SI
+	MOVQ   n+144(FP), DI
+	SUBQ   $+1, DI
+	ANDQ   $+7, DI
+	ADDQ   $+1, DI
+	MOVQ   $-1, R8
+	BZHIQ  DI, R8, R8
+	KMOVW  R8, K1
+	MOVQ   n+144(FP), DI
+	SUBQ   $+8, DI
+	JLE    skip6
+
+along7:
+	MOVQ 27784(SP), R8
+	MOVQ $+8, 27800(SP)
+
+repeat8:
+	PREFETCHT1 (DX)
+	PREFETCHT1 64(DX)
+	PREFETCHT1 128(DX)
+	PREFETCHT1 192(DX)
+	PREFETCHT1 256(DX)
+	PREFETCHT1 320(DX)
+	MOVLQSX    (BX), R9
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	VXORPD     Z4, Z4, Z4
+	VXORPD     Z5, Z5, Z5
+	VXORPD     Z6, Z6, Z6
+	VXORPD     Z7, Z7, Z7
+	VXORPD     Z8, Z8, Z8
+	VXORPD     Z9, Z9, Z9
+	VXORPD     Z10, Z10, Z10
+	VXORPD     Z11, Z11, Z11
+	MOVQ       24640(SP), R10
+	MOVQ       rows_base+80(FP), R11
+	LEAQ       (R11)(SI*4), R11
+	MOVQ       values_base+104(FP), R12
+	LEAQ       (R12)(SI*8), R12
+	CMPQ       R9, $+0
+	JEQ        skip9
+
+entry10:
+	MOVLQSX      (R11), R13
+	LEAQ         (R10)(R13*8), R13
+	VBROADCASTSD (R12), Z12
+	VFMADD231PD  (R13), Z12, Z0
+	VFMADD231PD  64(R13), Z12, Z1
+	VFMADD231PD  128(R13), Z12, Z2
+	VFMADD231PD  192(R13), Z12, Z3
+	VFMADD231PD  256(R13), Z12, Z4
+	VFMADD231PD  320(R13), Z12, Z5
+	MOVLQSX      4(R11), R13
+	LEAQ         (R10)(R13*8), R13
+	VBROADCASTSD 8(R12), Z12
+	VFMADD231PD  (R13), Z12, Z6
+	VFMADD231PD  64(R13), Z12, Z7
+	VFMADD231PD  128(R13), Z12, Z8
+	VFMADD231PD  192(R13), Z12, Z9
+	VFMADD231PD  256(R13), Z12, Z10
+	VFMADD231PD  320(R13), Z12, Z11
+	ADDQ         $+8, R11
+	ADDQ         $+16, R12
+	SUBQ         $+2, R9
+	JGT          entry10
+
+skip9:
+	VADDPD       Z6, Z0, Z0
+	VMOVUPD      Z0, (R8)
+	VADDPD       Z7, Z1, Z1
+	VMOVUPD      Z1, 64(R8)
+	VADDPD       Z8, Z2, Z2
+	VMOVUPD      Z2, 128(R8)
+	VADDPD       Z9, Z3, Z3
+	VMOVUPD      Z3, 192(R8)
+	VADDPD       Z10, Z4, Z4
+	VMOVUPD      Z4, 256(R8)
+	VADDPD       Z11, Z5, Z5
+	VMOVUPD      Z5, 320(R8)
+	ADDQ         $+384, DX
+	ADDQ         $+384, R8
+	ADDQ         $+4, BX
+	ADDQ         $+66, SI
+	SUBQ         $+1, 27800(SP)
+	JNE          repeat8
+	MOVQ         AX, R8
+	MOVQ         27784(SP), R9
+	VBROADCASTSD s+24(FP), Z0
+	MOVQ         $+6, R10
+
+repeat11:
+	VMOVUPD     (R9), Z1
+	VMOVUPD     384(R9), Z2
+	VMOVUPD     768(R9), Z3
+	VMOVUPD     1152(R9), Z4
+	VMOVUPD     1536(R9), Z5
+	VMOVUPD     1920(R9), Z6
+	VMOVUPD     2304(R9), Z7
+	VMOVUPD     2688(R9), Z8
+	VUNPCKLPD   Z2, Z1, Z9
+	VUNPCKHPD   Z2, Z1, Z1
+	VUNPCKLPD   Z4, Z3, Z2
+	VUNPCKHPD   Z4, Z3, Z3
+	VUNPCKLPD   Z6, Z5, Z4
+	VUNPCKHPD   Z6, Z5, Z5
+	VUNPCKLPD   Z8, Z7, Z6
+	VUNPCKHPD   Z8, Z7, Z7
+	VSHUFF64X2  $0x88, Z2, Z9, Z8
+	VSHUFF64X2  $0xdd, Z2, Z9, Z2
+	VSHUFF64X2  $0x88, Z3, Z1, Z9
+	VSHUFF64X2  $0xdd, Z3, Z1, Z1
+	VSHUFF64X2  $0x88, Z6, Z4, Z3
+	VSHUFF64X2  $0xdd, Z6, Z4, Z4
+	VSHUFF64X2  $0x88, Z7, Z5, Z6
+	VSHUFF64X2  $0xdd, Z7, Z5, Z5
+	VSHUFF64X2  $0x88, Z3, Z8, Z7
+	VSHUFF64X2  $0xdd, Z3, Z8, Z3
+	VSHUFF64X2  $0x88, Z6, Z9, Z8
+	VSHUFF64X2  $0xdd, Z6, Z9, Z6
+	VSHUFF64X2  $0x88, Z4, Z2, Z9
+	VSHUFF64X2  $0xdd, Z4, Z2, Z2
+	VSHUFF64X2  $0x88, Z5, Z1, Z4
+	VSHUFF64X2  $0xdd, Z5, Z1, Z1
+	VMOVUPD     (R8), Z5
+	VFMADD231PD Z7, Z0, Z5
+	VMOVUPD     Z5, (R8)
+	ADDQ        CX, R8
+	VMOVUPD     (R8), Z5
+	VFMADD231PD Z8, Z0, Z5
+	VMOVUPD     Z5, (R8)
+	ADDQ        CX, R8
+	VMOVUPD     (R8), Z5
+	VFMADD231PD Z9, Z0, Z5
+	VMOVUPD     Z5, (R8)
+	ADDQ        CX, R8
+	VMOVUPD     (R8), Z5
+	VFMADD231PD Z4, Z0, Z5
+	VMOVUPD     Z5, (R8)
+	ADDQ        CX, R8
+	VMOVUPD     (R8), Z4
+	VFMADD231PD Z3, Z0, Z4
+	VMOVUPD     Z4, (R8)
+	ADDQ        CX, R8
+	VMOVUPD     (R8), Z3
+	VFMADD231PD Z6, Z0, Z3
+	VMOVUPD     Z3, (R8)
+	ADDQ        CX, R8
+	VMOVUPD     (R8), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPD     Z3, (R8)
+	ADDQ        CX, R8
+	VMOVUPD     (R8), Z2
+	VFMADD231PD Z1, Z0, Z2
+	VMOVUPD     Z2, (R8)
+	ADDQ        CX, R8
+	ADDQ        $+64, R9
+	SUBQ        $+1, R10
+	JNE         repeat11
+	ADDQ        $+64, AX
+	SUBQ        $+8, DI
+	JGT         along7
+
+skip6:
+	MOVQ 27784(SP), DI
+	MOVQ $+8, 27808(SP)
+
+repeat12:
+	PREFETCHT1 (DX)
+	PREFETCHT1 64(DX)
+	PREFETCHT1 128(DX)
+	PREFETCHT1 192(DX)
+	PREFETCHT1 256(DX)
+	PREFETCHT1 320(DX)
+	MOVLQSX    (BX), R8
+	VXORPD     Z0, Z0, Z0
+	VXORPD     Z1, Z1, Z1
+	VXORPD     Z2, Z2, Z2
+	VXORPD     Z3, Z3, Z3
+	VXORPD     Z4, Z4, Z4
+	VXORPD     Z5, Z5, Z5
+	VXORPD     Z6, Z6, Z6
+	VXORPD     Z7, Z7, Z7
+	VXORPD     Z8, Z8, Z8
+	VXORPD     Z9, Z9, Z9
+	VXORPD     Z10, Z10, Z10
+	VXORPD     Z11, Z11, Z11
+	MOVQ       24640(SP), R9
+	MOVQ       rows_base+80(FP), R10
+	LEAQ       (R10)(SI*4), R10
+	MOVQ       values_base+104(FP), R11
+	LEAQ       (R11)(SI*8), R11
+	CMPQ       R8, $+0
+	JEQ        skip13
+
+entry14:
+	MOVLQSX      (R10), R12
+	LEAQ         (R9)(R12*8), R12
+	VBROADCASTSD (R11), Z12
+	VFMADD231PD  (R12), Z12, Z0
+	VFMADD231PD  64(R12), Z12, Z1
+	VFMADD231PD  128(R12), Z12, Z2
+	VFMADD231PD  192(R12), Z12, Z3
+	VFMADD231PD  256(R12), Z12, Z4
+	VFMADD231PD  320(R12), Z12, Z5
+	MOVLQSX      4(R10), R12
+	LEAQ         (R9)(R12*8), R12
+	VBROADCASTSD 8(R11), Z12
+	VFMADD231PD  (R12), Z12, Z6
+	VFMADD231PD  64(R12), Z12, Z7
+	VFMADD231PD  128(R12), Z12, Z8
+	VFMADD231PD  192(R12), Z12, Z9
+	VFMADD231PD  256(R12), Z12, Z10
+	VFMADD231PD  320(R12), Z12, Z11
+	ADDQ         $+8, R10
+	ADDQ         $+16, R11
+	SUBQ         $+2, R8
+	JGT          entry14
+
+skip13:
+	VADDPD       Z6, Z0, Z0
+	VMOVUPD      Z0, (DI)
+	VADDPD       Z7, Z1, Z1
+	VMOVUPD      Z1, 64(DI)
+	VADDPD       Z8, Z2, Z2
+	VMOVUPD      Z2, 128(DI)
+	VADDPD       Z9, Z3, Z3
+	VMOVUPD      Z3, 192(DI)
+	VADDPD       Z10, Z4, Z4
+	VMOVUPD      Z4, 256(DI)
+	VADDPD       Z11, Z5, Z5
+	VMOVUPD      Z5, 320(DI)
+	ADDQ         $+384, DX
+	ADDQ         $+384, DI
+	ADDQ         $+4, BX
+	ADDQ         $+66, SI
+	SUBQ         $+1, 27808(SP)
+	JNE          repeat12
+	MOVQ         27784(SP), DX
+	VBROADCASTSD s+24(FP), Z0
+	MOVQ         $+6, BX
+
+repeat15:
+	VMOVUPD     (DX), Z1
+	VMOVUPD     384(DX), Z2
+	VMOVUPD     768(DX), Z3
+	VMOVUPD     1152(DX), Z4
+	VMOVUPD     1536(DX), Z5
+	VMOVUPD     1920(DX), Z6
+	VMOVUPD     2304(DX), Z7
+	VMOVUPD     2688(DX), Z8
+	VUNPCKLPD   Z2, Z1, Z9
+	VUNPCKHPD   Z2, Z1, Z1
+	VUNPCKLPD   Z4, Z3, Z2
+	VUNPCKHPD   Z4, Z3, Z3
+	VUNPCKLPD   Z6, Z5, Z4
+	VUNPCKHPD   Z6, Z5, Z5
+	VUNPCKLPD   Z8, Z7, Z6
+	VUNPCKHPD   Z8, Z7, Z7
+	VSHUFF64X2  $0x88, Z2, Z9, Z8
+	VSHUFF64X2  $0xdd, Z2, Z9, Z2
+	VSHUFF64X2  $0x88, Z3, Z1, Z9
+	VSHUFF64X2  $0xdd, Z3, Z1, Z1
+	VSHUFF64X2  $0x88, Z6, Z4, Z3
+	VSHUFF64X2  $0xdd, Z6, Z4, Z4
+	VSHUFF64X2  $0x88, Z7, Z5, Z6
+	VSHUFF64X2  $0xdd, Z7, Z5, Z5
+	VSHUFF64X2  $0x88, Z3, Z8, Z7
+	VSHUFF64X2  $0xdd, Z3, Z8, Z3
+	VSHUFF64X2  $0x88, Z6, Z9, Z8
+	VSHUFF64X2  $0xdd, Z6, Z9, Z6
+	VSHUFF64X2  $0x88, Z4, Z2, Z9
+	VSHUFF64X2  $0xdd, Z4, Z2, Z2
+	VSHUFF64X2  $0x88, Z5, Z1, Z4
+	VSHUFF64X2  $0xdd, Z5, Z1, Z1
+	VMOVUPD.Z   (AX), K1, Z5
+	VFMADD231PD Z7, Z0, Z5
+	VMOVUPD     Z5, K1, (AX)
+	ADDQ        CX, AX
+	VMOVUPD.Z   (AX), K1, Z5
+	VFMADD231PD Z8, Z0, Z5
+	VMOVUPD     Z5, K1, (AX)
+	ADDQ        CX, AX
+	VMOVUPD.Z   (AX), K1, Z5
+	VFMADD231PD Z9, Z0, Z5
+	VMOVUPD     Z5, K1, (AX)
+	ADDQ        CX, AX
+	VMOVUPD.Z   (AX), K1, Z5
+	VFMADD231PD Z4, Z0, Z5
+	VMOVUPD     Z5, K1, (AX)
+	ADDQ        CX, AX
+	VMOVUPD.Z   (AX), K1, Z4
+	VFMADD231PD Z3, Z0, Z4
+	VMOVUPD     Z4, K1, (AX)
+	ADDQ        CX, AX
+	VMOVUPD.Z   (AX), K1, Z3
+	VFMADD231PD Z6, Z0, Z3
+	VMOVUPD     Z3, K1, (AX)
+	ADDQ        CX, AX
+	VMOVUPD.Z   (AX), K1, Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPD     Z3, K1, (AX)
+	ADDQ        CX, AX
+	VMOVUPD.Z   (AX), K1, Z2
+	VFMADD231PD Z1, Z0, Z2
+	VMOVUPD     Z2, K1, (AX)
+	ADDQ        CX, AX
+	ADDQ        $+64, DX
+	SUBQ        $+1, BX
+	JNE         repeat15
+	ADDQ        $+48, 27792(SP)
+	MOVQ        k+136(FP), AX
+	CMPQ        27792(SP), AX
+	JLT         tile1
+	VZEROUPPER
+	RET
+
 // func gatherRows(dst []float64, src []float64, rows []int32, n int)
 TEXT ·gatherRows(SB), NOSPLIT, $0-80
 	MOVQ  $+0, AX

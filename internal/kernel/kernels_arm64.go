@@ -340,6 +340,14 @@ func scaleRows(y []float64, x []float64, factors []float64, n int)
 //go:noescape
 func scaleRowsNEON(y []float64, x []float64, factors []float64, n int)
 
+var _ = addListedGo // linters do not read assembly
+
+//go:noescape
+func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+
+//go:noescape
+func addListedNEON(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+
 var _ = gatherRowsGo // linters do not read assembly
 
 //go:noescape

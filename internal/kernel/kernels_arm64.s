@@ -15703,6 +15703,629 @@ end8:
 	BNE repeat5
 	RET
 
+// func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+TEXT ·addListed(SB), NOSPLIT, $0-152
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·addListedNEON+0(SB)
+
+skip2:
+	RET ·addListedGo+0(SB)
+
+// func addListedNEON(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+TEXT ·addListedNEON(SB), $25496-152
+	MOVD $71(RSP), R0
+	MOVD R0, R0
+	AND $-64, R0, R0
+	MOVD R0, 24648(RSP)
+	MOVD $24719(RSP), R0
+	MOVD R0, R0
+	AND $-64, R0, R0
+	MOVD R0, 25488(RSP)
+	MOVD $0, R0
+	MOVD R0, 25496(RSP)
+
+tile1:
+	MOVD k+136(FP), R0
+	SUBS $48, R0, R0
+	MOVD R0, R0
+	MOVD 25496(RSP), R1
+	CMP R1, R0
+	CSEL GT, R1, R0, R0
+	MOVD 25496(RSP), R1
+	SUBS R0, R1, R1
+	MOVD a_base+32(FP), R2
+	ADD R0<<3, R2, R2
+	MOVD $0(R2), R2
+	MOVD 24648(RSP), R3
+	MOVD k+136(FP), R4
+	LSL $3, R4, R4
+	MOVD m+128(FP), R5
+
+repeat2:
+	FMOVQ 0(R2), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R2), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R2), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R2), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 80(R2), F0
+	FMOVQ F0, 80(R3)
+	FMOVQ 96(R2), F0
+	FMOVQ F0, 96(R3)
+	FMOVQ 112(R2), F0
+	FMOVQ F0, 112(R3)
+	FMOVQ 128(R2), F0
+	FMOVQ F0, 128(R3)
+	FMOVQ 144(R2), F0
+	FMOVQ F0, 144(R3)
+	FMOVQ 160(R2), F0
+	FMOVQ F0, 160(R3)
+	FMOVQ 176(R2), F0
+	FMOVQ F0, 176(R3)
+	FMOVQ 192(R2), F0
+	FMOVQ F0, 192(R3)
+	FMOVQ 208(R2), F0
+	FMOVQ F0, 208(R3)
+	FMOVQ 224(R2), F0
+	FMOVQ F0, 224(R3)
+	FMOVQ 240(R2), F0
+	FMOVQ F0, 240(R3)
+	FMOVQ 256(R2), F0
+	FMOVQ F0, 256(R3)
+	FMOVQ 272(R2), F0
+	FMOVQ F0, 272(R3)
+	FMOVQ 288(R2), F0
+	FMOVQ F0, 288(R3)
+	FMOVQ 304(R2), F0
+	FMOVQ F0, 304(R3)
+	FMOVQ 320(R2), F0
+	FMOVQ F0, 320(R3)
+	FMOVQ 336(R2), F0
+	FMOVQ F0, 336(R3)
+	FMOVQ 352(R2), F0
+	FMOVQ F0, 352(R3)
+	FMOVQ 368(R2), F0
+	FMOVQ F0, 368(R3)
+	MOVD $0, R6
+	MOVD R1, R7
+	LSL $3, R7, R7
+	MOVD R7, R8
+	SUBS $16, R8, R8
+	CMP R8, R6
+	BGT skip3
+
+step4:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x3ca66860 // str q0, [x3, x6]
+	ADD $16, R6, R6
+	CMP R8, R6
+	BLE step4
+
+skip3:
+	MOVD R7, R7
+	SUBS R6, R7, R7
+	BEQ skip5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVD F0, (R3)(R6)
+
+skip5:
+	ADD R4, R2, R2
+	ADD $384, R3, R3
+	SUBS $1, R5, R5
+	BNE repeat2
+	MOVD n+144(FP), R1
+	LSL $3, R1, R1
+	MOVD R0, R0
+	MUL R1, R0, R0
+	MOVD R0, R0
+	MOVD c_base+0(FP), R2
+	ADD R2, R0, R0
+	MOVD R1, R2
+	MOVD $48, R3
+	MUL R3, R2, R2
+	MOVD R2, R2
+	ADD R0, R2, R2
+	MOVD lengths_base+56(FP), R3
+	MOVD $0, R4
+	MOVD n+144(FP), R5
+	SUBS $2, R5, R5
+	BLE skip6
+
+along7:
+	MOVD 25488(RSP), R6
+	MOVD $2, R7
+
+repeat8:
+	PRFM 0(R2), PLDL2KEEP
+	PRFM 64(R2), PLDL2KEEP
+	PRFM 128(R2), PLDL2KEEP
+	PRFM 192(R2), PLDL2KEEP
+	PRFM 256(R2), PLDL2KEEP
+	PRFM 320(R2), PLDL2KEEP
+	MOVW 0(R3), R8
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	MOVD 24648(RSP), R9
+	MOVD rows_base+80(FP), R10
+	ADD R4<<2, R10, R10
+	MOVD $0(R10), R10
+	MOVD values_base+104(FP), R11
+	ADD R4<<3, R11, R11
+	MOVD $0(R11), R11
+	CMP $0, R8
+	BEQ skip9
+
+entry10:
+	MOVW 0(R10), R12
+	ADD R12<<3, R9, R12
+	MOVD $0(R12), R12
+	VLD1R 0(R11), [V24.D2]
+	FMOVQ 0(R12), F25
+	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
+	FMOVQ 16(R12), F25
+	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
+	FMOVQ 32(R12), F25
+	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
+	FMOVQ 48(R12), F25
+	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
+	FMOVQ 64(R12), F25
+	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
+	FMOVQ 80(R12), F25
+	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
+	FMOVQ 96(R12), F25
+	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
+	FMOVQ 112(R12), F25
+	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
+	FMOVQ 128(R12), F25
+	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
+	FMOVQ 144(R12), F25
+	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
+	FMOVQ 160(R12), F25
+	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
+	FMOVQ 176(R12), F25
+	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
+	FMOVQ 192(R12), F25
+	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
+	FMOVQ 208(R12), F25
+	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
+	FMOVQ 224(R12), F25
+	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
+	FMOVQ 240(R12), F25
+	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
+	FMOVQ 256(R12), F25
+	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
+	FMOVQ 272(R12), F25
+	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
+	FMOVQ 288(R12), F25
+	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
+	FMOVQ 304(R12), F25
+	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
+	FMOVQ 320(R12), F25
+	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
+	FMOVQ 336(R12), F25
+	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
+	FMOVQ 352(R12), F25
+	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
+	FMOVQ 368(R12), F25
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	ADD $4, R10, R10
+	ADD $8, R11, R11
+	SUBS $1, R8, R8
+	BGT entry10
+
+skip9:
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	FMOVQ F2, 32(R6)
+	FMOVQ F3, 48(R6)
+	FMOVQ F4, 64(R6)
+	FMOVQ F5, 80(R6)
+	FMOVQ F6, 96(R6)
+	FMOVQ F7, 112(R6)
+	FMOVQ F8, 128(R6)
+	FMOVQ F9, 144(R6)
+	FMOVQ F10, 160(R6)
+	FMOVQ F11, 176(R6)
+	FMOVQ F12, 192(R6)
+	FMOVQ F13, 208(R6)
+	FMOVQ F14, 224(R6)
+	FMOVQ F15, 240(R6)
+	FMOVQ F16, 256(R6)
+	FMOVQ F17, 272(R6)
+	FMOVQ F18, 288(R6)
+	FMOVQ F19, 304(R6)
+	FMOVQ F20, 320(R6)
+	FMOVQ F21, 336(R6)
+	FMOVQ F22, 352(R6)
+	FMOVQ F23, 368(R6)
+	ADD $384, R2, R2
+	ADD $384, R6, R6
+	ADD $4, R3, R3
+	ADD $66, R4, R4
+	SUBS $1, R7, R7
+	BNE repeat8
+	MOVD R0, R6
+	MOVD 25488(RSP), R7
+	FMOVD s+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD $24, R8
+
+repeat11:
+	FMOVQ 0(R7), F1
+	FMOVQ 384(R7), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R6), F2
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	FMOVQ F2, 0(R6)
+	ADD R1, R6, R6
+	FMOVQ 0(R6), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVQ F2, 0(R6)
+	ADD R1, R6, R6
+	ADD $16, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat11
+	ADD $16, R0, R0
+	SUBS $2, R5, R5
+	BGT along7
+
+skip6:
+	BEQ skip13
+	MOVD 25488(RSP), R5
+	MOVD $2, R6
+
+repeat14:
+	PRFM 0(R2), PLDL2KEEP
+	PRFM 64(R2), PLDL2KEEP
+	PRFM 128(R2), PLDL2KEEP
+	PRFM 192(R2), PLDL2KEEP
+	PRFM 256(R2), PLDL2KEEP
+	PRFM 320(R2), PLDL2KEEP
+	MOVW 0(R3), R7
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	MOVD 24648(RSP), R8
+	MOVD rows_base+80(FP), R9
+	ADD R4<<2, R9, R9
+	MOVD $0(R9), R9
+	MOVD values_base+104(FP), R10
+	ADD R4<<3, R10, R10
+	MOVD $0(R10), R10
+	CMP $0, R7
+	BEQ skip15
+
+entry16:
+	MOVW 0(R9), R11
+	ADD R11<<3, R8, R11
+	MOVD $0(R11), R11
+	VLD1R 0(R10), [V24.D2]
+	FMOVQ 0(R11), F25
+	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
+	FMOVQ 16(R11), F25
+	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
+	FMOVQ 32(R11), F25
+	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
+	FMOVQ 48(R11), F25
+	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
+	FMOVQ 64(R11), F25
+	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
+	FMOVQ 80(R11), F25
+	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
+	FMOVQ 96(R11), F25
+	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
+	FMOVQ 112(R11), F25
+	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
+	FMOVQ 128(R11), F25
+	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
+	FMOVQ 144(R11), F25
+	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
+	FMOVQ 160(R11), F25
+	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
+	FMOVQ 176(R11), F25
+	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
+	FMOVQ 192(R11), F25
+	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
+	FMOVQ 208(R11), F25
+	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
+	FMOVQ 224(R11), F25
+	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
+	FMOVQ 240(R11), F25
+	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
+	FMOVQ 256(R11), F25
+	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
+	FMOVQ 272(R11), F25
+	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
+	FMOVQ 288(R11), F25
+	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
+	FMOVQ 304(R11), F25
+	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
+	FMOVQ 320(R11), F25
+	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
+	FMOVQ 336(R11), F25
+	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
+	FMOVQ 352(R11), F25
+	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
+	FMOVQ 368(R11), F25
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	SUBS $1, R7, R7
+	BGT entry16
+
+skip15:
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	FMOVQ F3, 48(R5)
+	FMOVQ F4, 64(R5)
+	FMOVQ F5, 80(R5)
+	FMOVQ F6, 96(R5)
+	FMOVQ F7, 112(R5)
+	FMOVQ F8, 128(R5)
+	FMOVQ F9, 144(R5)
+	FMOVQ F10, 160(R5)
+	FMOVQ F11, 176(R5)
+	FMOVQ F12, 192(R5)
+	FMOVQ F13, 208(R5)
+	FMOVQ F14, 224(R5)
+	FMOVQ F15, 240(R5)
+	FMOVQ F16, 256(R5)
+	FMOVQ F17, 272(R5)
+	FMOVQ F18, 288(R5)
+	FMOVQ F19, 304(R5)
+	FMOVQ F20, 320(R5)
+	FMOVQ F21, 336(R5)
+	FMOVQ F22, 352(R5)
+	FMOVQ F23, 368(R5)
+	ADD $384, R2, R2
+	ADD $384, R5, R5
+	ADD $4, R3, R3
+	ADD $66, R4, R4
+	SUBS $1, R6, R6
+	BNE repeat14
+	MOVD R0, R0
+	MOVD 25488(RSP), R2
+	FMOVD s+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD $24, R3
+
+repeat17:
+	FMOVQ 0(R2), F1
+	FMOVQ 384(R2), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVD 0(R0), F2
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	FMOVD F2, 0(R0)
+	ADD R1, R0, R0
+	FMOVD 0(R0), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVD F2, 0(R0)
+	ADD R1, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat17
+	B end12
+
+skip13:
+	MOVD 25488(RSP), R5
+	MOVD $2, R6
+
+repeat18:
+	PRFM 0(R2), PLDL2KEEP
+	PRFM 64(R2), PLDL2KEEP
+	PRFM 128(R2), PLDL2KEEP
+	PRFM 192(R2), PLDL2KEEP
+	PRFM 256(R2), PLDL2KEEP
+	PRFM 320(R2), PLDL2KEEP
+	MOVW 0(R3), R7
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	MOVD 24648(RSP), R8
+	MOVD rows_base+80(FP), R9
+	ADD R4<<2, R9, R9
+	MOVD $0(R9), R9
+	MOVD values_base+104(FP), R10
+	ADD R4<<3, R10, R10
+	MOVD $0(R10), R10
+	CMP $0, R7
+	BEQ skip19
+
+entry20:
+	MOVW 0(R9), R11
+	ADD R11<<3, R8, R11
+	MOVD $0(R11), R11
+	VLD1R 0(R10), [V24.D2]
+	FMOVQ 0(R11), F25
+	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
+	FMOVQ 16(R11), F25
+	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
+	FMOVQ 32(R11), F25
+	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
+	FMOVQ 48(R11), F25
+	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
+	FMOVQ 64(R11), F25
+	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
+	FMOVQ 80(R11), F25
+	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
+	FMOVQ 96(R11), F25
+	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
+	FMOVQ 112(R11), F25
+	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
+	FMOVQ 128(R11), F25
+	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
+	FMOVQ 144(R11), F25
+	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
+	FMOVQ 160(R11), F25
+	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
+	FMOVQ 176(R11), F25
+	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
+	FMOVQ 192(R11), F25
+	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
+	FMOVQ 208(R11), F25
+	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
+	FMOVQ 224(R11), F25
+	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
+	FMOVQ 240(R11), F25
+	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
+	FMOVQ 256(R11), F25
+	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
+	FMOVQ 272(R11), F25
+	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
+	FMOVQ 288(R11), F25
+	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
+	FMOVQ 304(R11), F25
+	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
+	FMOVQ 320(R11), F25
+	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
+	FMOVQ 336(R11), F25
+	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
+	FMOVQ 352(R11), F25
+	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
+	FMOVQ 368(R11), F25
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	SUBS $1, R7, R7
+	BGT entry20
+
+skip19:
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	FMOVQ F3, 48(R5)
+	FMOVQ F4, 64(R5)
+	FMOVQ F5, 80(R5)
+	FMOVQ F6, 96(R5)
+	FMOVQ F7, 112(R5)
+	FMOVQ F8, 128(R5)
+	FMOVQ F9, 144(R5)
+	FMOVQ F10, 160(R5)
+	FMOVQ F11, 176(R5)
+	FMOVQ F12, 192(R5)
+	FMOVQ F13, 208(R5)
+	FMOVQ F14, 224(R5)
+	FMOVQ F15, 240(R5)
+	FMOVQ F16, 256(R5)
+	FMOVQ F17, 272(R5)
+	FMOVQ F18, 288(R5)
+	FMOVQ F19, 304(R5)
+	FMOVQ F20, 320(R5)
+	FMOVQ F21, 336(R5)
+	FMOVQ F22, 352(R5)
+	FMOVQ F23, 368(R5)
+	ADD $384, R2, R2
+	ADD $384, R5, R5
+	ADD $4, R3, R3
+	ADD $66, R4, R4
+	SUBS $1, R6, R6
+	BNE repeat18
+	MOVD R0, R0
+	MOVD 25488(RSP), R2
+	FMOVD s+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD $24, R3
+
+repeat21:
+	FMOVQ 0(R2), F1
+	FMOVQ 384(R2), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R0), F2
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	FMOVQ F2, 0(R0)
+	ADD R1, R0, R0
+	FMOVQ 0(R0), F2
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVQ F2, 0(R0)
+	ADD R1, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat21
+
+end12:
+	MOVD 25496(RSP), R0
+	ADD $48, R0, R0
+	MOVD R0, 25496(RSP)
+	MOVD k+136(FP), R0
+	MOVD 25496(RSP), R1
+	CMP R0, R1
+	BLT tile1
+	RET
+
 // func gatherRows(dst []float64, src []float64, rows []int32, n int)
 TEXT ·gatherRows(SB), NOSPLIT, $0-80
 	MOVD $0, R0

@@ -174,6 +174,10 @@ func scaleRows(y []float64, x []float64, factors []float64, n int) {
 	scaleRowsGo(y, x, factors, n)
 }
 
+func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int) {
+	addListedGo(c, s, a, lengths, rows, values, m, k, n)
+}
+
 func gatherRows(dst []float64, src []float64, rows []int32, n int) {
 	gatherRowsGo(dst, src, rows, n)
 }

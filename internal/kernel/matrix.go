@@ -16,9 +16,13 @@ func affineGo(c, a, b, bias []float64, m, k, n int) {
 }
 
 // AddOuter adds s·aᵀd to c (k×n), and s times the column sums of d to bias unless that is nil.
-// a is m×k and d is m×n.
+// a is m×k and d is m×n. A zero in d may hide an entry of a that is not finite.
 func AddOuter(c, bias []float64, s float64, a, d []float64, m, k, n int) {
-	addOuter(c, bias, s, a, d, m, k, n)
+	if active > 0 && worthSkipping(d, m, k, n) {
+		addOuterSkipping(c, bias, s, a, d, m, k, n)
+	} else {
+		addOuter(c, bias, s, a, d, m, k, n)
+	}
 }
 
 func addOuterGo(c, bias []float64, s float64, a, d []float64, m, k, n int) {

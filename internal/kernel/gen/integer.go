@@ -44,6 +44,12 @@ func onStack(x operand.Op) operand.Op {
 	return local
 }
 
+// alignedBuffer makes room on the stack that starts a cache line, and returns its address.
+func alignedBuffer(bytes int) operand.Op {
+	space := asm.AllocLocal(bytes + lineBytes)
+	return onStack(computed(address(space.Offset(lineBytes-1)), and, immediate(-lineBytes)))
+}
+
 func increase(x, by operand.Op) { cpu.compute(plus, x, by) }
 
 // decrease leaves the flags of comparing x with by.

@@ -32,7 +32,7 @@ type kernel struct {
 
 var kernels = slices.Concat(
 	vectorKernels, elementwiseKernels, activationKernels, softmaxKernels,
-	matrixKernels, rowKernels, sparseKernels, lazyKernels, narrowKernels, linearKernels,
+	matrixKernels, skippingKernels, rowKernels, sparseKernels, lazyKernels, narrowKernels, linearKernels,
 )
 
 func main() {

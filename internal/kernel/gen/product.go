@@ -71,8 +71,7 @@ func (v isa) multiply(job product) {
 	if b.aStride = bytesOf(job.depth); job.leftTurned {
 		b.aStride = bytesOf(job.height)
 	}
-	space := asm.AllocLocal(bufferBytes + lineBytes)
-	b.buffer = onStack(computed(address(space.Offset(lineBytes-1)), and, immediate(-lineBytes)))
+	b.buffer = alignedBuffer(bufferBytes)
 	if job.rightTurned {
 		v.panels(job.width, v.widestPanel(), func(column operand.Op) { v.turnIntoBuffer(&b, column) }, b.tiles)
 		return

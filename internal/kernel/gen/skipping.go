@@ -1,0 +1,108 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+var skippingKernels = []kernel{{"addListed", needs{}, addListed}}
+
+// listed is the kernel at work on one tile of a, which gives as many rows of c as it has columns.
+// A column of those rows is summed in registers, and a vector's worth of columns is then turned.
+type listed struct {
+	isa
+	columns    int        // of a tile
+	tile, sums operand.Op // buffers whose rows are that long
+}
+
+func (l listed) rowBytes() int { return l.columns * floatBytes }
+
+func addListed(v isa) {
+	l := listed{isa: v, columns: packageConstant("tileColumns")}
+	l.tile, l.sums = alignedBuffer(packageConstant("tileRows")*l.rowBytes()), alignedBuffer(v.lanes*l.rowBytes())
+	done := onStack(immediate(0))
+	top := here("tile")
+	first := computed(difference(size("k"), immediate(l.columns)), lesser, done) // the last tile overlaps
+	l.copyTile(first, difference(done, first))
+	stride := bytesOf(size("n"))
+	c := computed(computed(first, times, stride), plus, base("c"))
+	ahead := computed(computed(stride, times, immediate(l.columns)), plus, c)
+	lengths, list := pointer("lengths"), zeroInteger()
+	columns := rowSet{pointers: []reg.Register{c}}
+	v.maskLastVector(size("n"))
+	v.alongRows(size("n"), func(r reach) {
+		sums := integer(l.sums)
+		countDown(spare(immediate(v.lanes)), func() {
+			for offset := 0; offset < l.rowBytes(); offset += lineBytes { // this column's share of the next rows of c
+				cpu.prefetch(at(ahead).Offset(offset), secondLevel)
+			}
+			l.sumColumn(sums, list, index(at(lengths)))
+			increase(ahead, immediate(l.rowBytes()))
+			increase(sums, immediate(l.rowBytes()))
+			increase(lengths, immediate(indexBytes))
+			increase(list, immediate(packageConstant("listRoom")))
+		})
+		l.addTurned(integer(c), stride, r)
+	}, columns)
+	increase(done, immediate(l.columns))
+	cpu.jump(is(done, ifLess, size("k")), top)
+}
+
+// copyTile copies the columns of a from first on, with zeros for those that are already done.
+func (l listed) copyTile(first, done reg.Register) {
+	from, to, stride := address(entry(pointer("a"), first)), integer(l.tile), bytesOf(size("k"))
+	repeat(size("m"), func() {
+		for offset := 0; offset < l.rowBytes(); offset += l.bytes() {
+			l.store(l.load(at(from).Offset(offset), whole), at(to).Offset(offset), whole)
+		}
+		l.sweep(done, func(c cursor) { c.put(to, l.zero()) })
+		increase(from, stride)
+		increase(to, immediate(l.rowBytes()))
+	})
+}
+
+// sumColumn stores the sum of the tile's rows that a list chooses, each times its value.
+func (l listed) sumColumn(to, list, length reg.Register) {
+	const fewestSums = 8 // that hide the latency of a multiply-add
+	vectors := l.columns / l.lanes
+	atOnce := (fewestSums + vectors - 1) / vectors
+	sums, tile := l.zeros(atOnce*vectors), integer(l.tile)
+	rows, values := address(at(pointer("rows")).Idx(list, indexBytes)), address(entry(pointer("values"), list))
+	unless(is(length, ifEqual, immediate(0)), func() {
+		top := here("entry")
+		for turn := range atOnce {
+			row := address(entry(tile, index(at(rows).Offset(turn*indexBytes))))
+			value := l.broadcast(at(values).Offset(turn * floatBytes))
+			for j, sum := range sums[turn*vectors:][:vectors] {
+				l.accumulate(sum, value, at(row).Offset(j*l.bytes()))
+			}
+		}
+		increase(rows, immediate(atOnce*indexBytes))
+		increase(values, immediate(atOnce*floatBytes))
+		decrease(length, immediate(atOnce))
+		cpu.jump(ifGreater, top)
+	})
+	for j, sum := range sums[:vectors] {
+		for other := j + vectors; other < len(sums); other += vectors {
+			l.update(plus, sum, sums[other])
+		}
+		l.store(sum, at(to).Offset(j*l.bytes()), whole)
+	}
+}
+
+// addTurned adds s times the rows of sums to columns of c.
+func (l listed) addTurned(c, stride reg.Register, r reach) {
+	from, s := integer(l.sums), l.broadcast(argument("s"))
+	repeat(immediate(l.columns/l.lanes), func() {
+		var square []vec
+		for i := range l.lanes {
+			square = append(square, l.load(at(from).Offset(i*l.rowBytes()), whole))
+		}
+		l.transpose(square)
+		for _, x := range square {
+			l.store(l.accumulate(l.load(at(c), r), s, x), at(c), r)
+			increase(c, stride)
+		}
+		increase(from, immediate(l.bytes()))
+	})
+}
