@@ -20,14 +20,17 @@ func (a Axis) HasRange() bool { return a.Min < a.Max }
 // scaled is the value in the units in which the axis is even.
 func (a Axis) scaled(v float64) float64 {
 	if a.Log {
-		return math.Log10(v)
+		return math.Log(v) * math.Log10E
 	}
 	return v
 }
 
 func (a Axis) unscaled(s float64) float64 {
 	if a.Log {
-		return math.Pow(10, s)
+		if s == math.Trunc(s) && math.Abs(s) < 300 {
+			return math.Pow10(int(s))
+		}
+		return math.Exp(s * math.Ln10)
 	}
 	return s
 }

@@ -25,9 +25,10 @@ type trace struct {
 
 // curves goes layer by layer, so that no curve's band or noise hides another's line.
 func (p *painter) curves(surveys []survey) {
-	traces, fine := make([]trace, len(surveys)), strips{}
-	if len(surveys) > 0 {
-		fine = newStrips(p.X, int(p.Plot.Width()/p.Grain))
+	traces, fine := make([]trace, len(surveys)), func(t *trace) []column { return t.columns }
+	if count := int(p.Plot.Width() / p.Grain); len(surveys) > 0 && 2*count > 3*surveyColumns {
+		strips := newStrips(p.X, count)
+		fine = func(t *trace) []column { return strips.thin(t.visible, false) }
 	}
 	for i, s := range surveys {
 		traces[i] = trace{survey: s, noisy: !s.Steps && isNoisy(s.columns, p.Y)}
@@ -36,9 +37,9 @@ func (p *painter) curves(surveys []survey) {
 	for i := range traces {
 		t := &traces[i]
 		if !t.noisy {
-			t.shown = fine.thin(t.visible)
+			t.shown = fine(t)
 		} else if t.shown = trend(t.columns, p.Y); t.Stroke == Solid {
-			pieces := p.Plot.clipLine(p.polyline(fine.thin(t.visible), false))
+			pieces := p.Plot.clipLine(p.polyline(fine(t), false))
 			p.Ops = append(p.Ops, Line{Pieces: pieces, Color: t.Color, Width: 0.42 * p.Pen, Opacity: noiseOpacity})
 		}
 		t.line = p.polyline(t.shown, t.Steps)
@@ -84,7 +85,7 @@ func (p *painter) stroke(pieces [][]Point, color themes.Color, stroke Stroke, we
 }
 
 func (p *painter) polyline(columns []column, steps bool) []Point {
-	line := make([]Point, 0, 2*len(columns))
+	line := make([]Point, 0, 4*len(columns)+1)
 	for i := range columns {
 		c := &columns[i]
 		if c.count > 0 {
@@ -126,12 +127,12 @@ func (p *painter) band(t *trace) {
 	if t.noisy {
 		low, high = trend(low, p.Y), trend(high, p.Y)
 	}
-	var lower, upper []Point
+	lower, upper := make([]Point, 0, 4*len(low)), make([]Point, 0, 2*len(low))
 	fill := func() {
 		if slices.Reverse(upper); len(lower) > 1 {
 			p.fill(append(lower, upper...), t.Color, bandOpacity)
 		}
-		lower, upper = nil, nil
+		lower, upper = nil, upper[:0]
 	}
 	for i := range low {
 		l, h := &low[i], &high[i]

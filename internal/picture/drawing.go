@@ -69,7 +69,7 @@ func (s *scale) place(v float64) float64 {
 		if v <= 0 {
 			return s.zero
 		}
-		v = math.Log10(v)
+		v = math.Log(v) * math.Log10E
 	}
 	return s.start + min(max((v-s.origin)*s.factor, -1e7), 1e7)
 }
@@ -120,6 +120,8 @@ type Dot struct {
 type Shading struct {
 	Box Box
 	At  func(across, down float64) (color themes.Color, opacity float64)
+	// Detailed says that it may change abruptly anywhere, as small tiles do.
+	Detailed bool
 }
 
 // Tiles is a heat map with at most a value to a cell. Only a coarse medium gets it.

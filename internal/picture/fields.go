@@ -44,7 +44,7 @@ func (g Grid) interpolate(values []float64, across, down float64) float64 {
 }
 
 // shade tints the part of the grid that lies in the plot.
-func (g Grid) shade(p *painter, at func(across, down float64) (themes.Color, float64)) {
+func (g Grid) shade(p *painter, detailed bool, at func(across, down float64) (themes.Color, float64)) {
 	whole := g.box(p)
 	part := Box{max(whole.Left, p.Plot.Left), max(whole.Top, p.Plot.Top), min(whole.Right, p.Plot.Right), min(whole.Bottom, p.Plot.Bottom)}
 	if !(part.Width() > 0 && part.Height() > 0) {
@@ -52,7 +52,7 @@ func (g Grid) shade(p *painter, at func(across, down float64) (themes.Color, flo
 	}
 	left, top := (part.Left-whole.Left)/whole.Width(), (part.Top-whole.Top)/whole.Height()
 	width, height := part.Width()/whole.Width(), part.Height()/whole.Height()
-	p.Ops = append(p.Ops, Shading{part, func(across, down float64) (themes.Color, float64) { return at(left+across*width, top+down*height) }})
+	p.Ops = append(p.Ops, Shading{part, func(across, down float64) (themes.Color, float64) { return at(left+across*width, top+down*height) }, detailed})
 }
 
 // borders is the lines that part the grid's values. crossing says how far from value i to value j
@@ -105,7 +105,7 @@ func (s Contours) paint(p *painter) {
 		}
 	}
 	if washed {
-		s.shade(p, func(across, down float64) (themes.Color, float64) {
+		s.shade(p, false, func(across, down float64) (themes.Color, float64) {
 			depth := 1 - math.Floor(s.interpolate(levels, across, down))/count
 			return s.Color, 0.02 + 0.36*depth*(0.4+0.6*depth)
 		})
@@ -135,7 +135,7 @@ type Regions struct {
 }
 
 func (s Regions) paint(p *painter) {
-	s.shade(p, func(across, down float64) (themes.Color, float64) {
+	s.shade(p, false, func(across, down float64) (themes.Color, float64) {
 		corners, weights := s.around(across, down)
 		winner, best := -1, -0.1
 		for _, candidate := range corners {
@@ -198,7 +198,7 @@ func (s Heat) paint(p *painter) {
 		return positive, signed
 	}
 	if s.Smooth {
-		s.shade(p, func(across, down float64) (themes.Color, float64) {
+		s.shade(p, false, func(across, down float64) (themes.Color, float64) {
 			return tint(0.85 * min(max(s.interpolate(s.Values, across, down)/scale, -1), 1))
 		})
 		return
@@ -234,7 +234,7 @@ func (s Heat) paint(p *painter) {
 			p.fill(Rectangle(Point{left, top}, Point{left + tile.X - 2*gap, top + tile.Y - 2*gap}, 0).Points, color, opacity)
 		}
 	} else {
-		s.shade(p, func(across, down float64) (themes.Color, float64) {
+		s.shade(p, true, func(across, down float64) (themes.Color, float64) {
 			return tint(values[min(int(down*float64(rows)), rows-1)*columns+min(int(across*float64(columns)), columns-1)])
 		})
 	}

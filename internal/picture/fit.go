@@ -64,13 +64,13 @@ func (p *Panel) survey(x Axis) []survey {
 			return part.Series
 		}
 		if c.Low != nil && c.High != nil {
-			s.low = strips.thin(visible(*c.Low))
-			s.high = strips.thin(visible(*c.High))
+			s.low = strips.thin(visible(*c.Low), true)
+			s.high = strips.thin(visible(*c.High), true)
 		}
 		if s.Curve, s.visible = c, visible(c.Series); smoothed {
 			s.visible.Y = slices.Clone(s.visible.Y) // the smoother uses its buffer again
 		}
-		s.columns = strips.thin(s.visible)
+		s.columns = strips.thin(s.visible, false)
 	}
 	return surveys
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"sort"
 
+	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/number"
 )
 
@@ -52,7 +53,8 @@ func (s Series) window(x Axis) excerpt {
 	return excerpt{Series{s.X[from:to], s.Y[from:to], s.Tip}, from}
 }
 
-func (s strips) thin(series Series) []column {
+// thin does not search for spikes if it may go roughly, as for the edge of a band.
+func (s strips) thin(series Series, roughly bool) []column {
 	columns := make([]column, 0, min(len(series.X)+1, len(s.ends)+2))
 	strip, open := 0, -1 // the strip of the last column
 	take := func(xs, ys []float64) {
@@ -71,7 +73,7 @@ func (s strips) thin(series Series) []column {
 			if open = strip; !inside {
 				open = -1
 			}
-			columns[len(columns)-1].add(xs[from:to], ys[from:to])
+			columns[len(columns)-1].add(xs[from:to], ys[from:to], roughly)
 		}
 	}
 	take(series.X, series.Y)
@@ -83,7 +85,7 @@ func (s strips) thin(series Series) []column {
 
 // countBelow is how many of the rising values are less than end. It is quick when few are.
 func countBelow(xs []float64, end float64) (count int) {
-	for stride := 16; stride > 0; stride /= 4 {
+	for stride := 64; stride > 0; stride /= 4 {
 		for count+stride <= len(xs) && xs[count+stride-1] < end {
 			count += stride
 		}
@@ -91,10 +93,17 @@ func countBelow(xs []float64, end float64) (count int) {
 	return count
 }
 
-func (c *column) add(xs, ys []float64) {
-	low, high, sum := c.min, c.max, 0.0
-	for _, v := range ys {
-		if sum += v; v < low {
+func (c *column) add(xs, ys []float64, roughly bool) {
+	low, high, sum := c.min, c.max, ys[0]
+	if len(ys) > 1 {
+		sum = kernel.Sum(ys)
+	}
+	searched := ys
+	if roughly {
+		searched = []float64{ys[0], ys[len(ys)-1]}
+	}
+	for _, v := range searched {
+		if v < low {
 			low = v
 		}
 		if v > high {
@@ -112,7 +121,7 @@ func (c *column) add(xs, ys []float64) {
 		c.broken = c.broken || !number.IsAbsent(sum)
 	default:
 		for i := range ys {
-			c.add(xs[i:i+1], ys[i:i+1])
+			c.add(xs[i:i+1], ys[i:i+1], roughly)
 		}
 	}
 }

@@ -175,6 +175,11 @@ func (d *drawing) isFlat(c race.Column) bool {
 		case len(values) == 0:
 			return c != race.StepSize && c != race.BatchSize && now != 0
 		}
-		return slices.ContainsFunc(values, func(v float64) bool { return v != now && !number.IsAbsent(v) })
+		for i := 0; i < len(values); i += len(values)/256 + 1 { // a change between these would hardly show
+			if values[i] != now && !number.IsAbsent(values[i]) {
+				return true
+			}
+		}
+		return false
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"image"
 	"math"
 	"strings"
+	"sync"
 
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
@@ -23,7 +24,10 @@ func Draw(area canvas.Area, panel *picture.Panel, theme *themes.Theme) (*picture
 	medium := Medium(theme, image.Pt(dotsAcross, dotsDown))
 	medium.Pen, medium.Coarse = 1, true
 	drawing, plot := Lay(area, panel, medium)
-	r := renderer{area: area, theme: theme, plot: cellsOf(drawing.Plot, 1, 1), dots: make([]dotCell, area.Width()*area.Height())}
+	r := renderers.Get().(*renderer)
+	defer renderers.Put(r)
+	r.area, r.theme, r.plot = area, theme, cellsOf(drawing.Plot, 1, 1)
+	r.dots, r.washes = append(r.dots[:0], make([]dotCell, area.Width()*area.Height())...), r.washes[:0]
 	for _, op := range drawing.Ops {
 		switch op := op.(type) {
 		case picture.Line:
@@ -93,14 +97,18 @@ func Write(area canvas.Area, d *picture.Drawing, m picture.Medium) {
 	}
 }
 
+var renderers = sync.Pool{New: func() any { return new(renderer) }}
+
+// renderer keeps its buffers from one panel to the next.
 type renderer struct {
 	area     canvas.Area
 	theme    *themes.Theme
 	plot     image.Rectangle // in dots
 	dots     []dotCell
+	spare    []image.Point
 	pending  []image.Point // the dots of the line in hand
 	coverage picture.Coverage
-	washes   []themes.Color // two to a cell, one above the other; nil until there is one
+	washes   []themes.Color // two to a cell, one above the other; empty until there is one
 }
 
 func cellAt(at picture.Point) (x, y int) {

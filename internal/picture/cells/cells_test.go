@@ -23,16 +23,16 @@ func draw(panel *picture.Panel, width, height int) (canvas.Area, string) {
 
 func TestKnownValuesLandOnKnownCells(t *testing.T) {
 	curve := picture.Curve{Series: picture.Series{X: []float64{0, 4.9, 5, 10}, Y: []float64{100, 100, 1, 1}}, Marker: '●', Label: "a"}
-	_, got := draw(&picture.Panel{Title: "T", X: picture.Axis{Max: 10}, Y: picture.Axis{Min: 0.7, Max: 140, Log: true}, Curves: []picture.Curve{curve}}, 28, 8)
+	_, got := draw(&picture.Panel{Title: "T", X: picture.Axis{Max: 10}, Y: picture.Axis{Min: 0.7, Max: 140, Log: true}, Curves: []picture.Curve{curve}}, 29, 8)
 	want := strings.Join([]string{
-		"T                           ",
-		" 100┤⠒⠒⠒⠒⠒⠒⠒⠒⠒⢲┈┈┈┈┈┈┈┈┈┈   ",
-		"    │         ⢸             ",
-		"  10┤┈┈┈┈┈┈┈┈┈⠘⡄┈┈┈┈┈┈┈┈┈   ",
-		"    │          ⡇            ",
-		"   1┤┈┈┈┈┈┈┈┈┈┈⠧⠤⠤⠤⠤⠤⠤⠤⠤⠤● a",
-		"    └┬──────────────────┬   ",
-		"     0                  10  ",
+		"T                            ",
+		"  100┤⠒⠒⠒⠒⠒⠒⠒⠒⠒⢲┈┈┈┈┈┈┈┈┈┈   ",
+		"     │         ⢸             ",
+		"   10┤┈┈┈┈┈┈┈┈┈⠘⡄┈┈┈┈┈┈┈┈┈   ",
+		"     │          ⡇            ",
+		"    1┤┈┈┈┈┈┈┈┈┈┈⠧⠤⠤⠤⠤⠤⠤⠤⠤⠤● a",
+		"     └┬──────────────────┬   ",
+		"      0                  10  ",
 	}, "\n")
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -3,7 +3,6 @@ package cells
 import (
 	"image"
 	"math"
-	"slices"
 
 	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
@@ -58,8 +57,8 @@ func (r *renderer) line(line picture.Line) {
 		}
 	}
 	if line.Width > 1.15 { // two dots thick
-		thin := slices.Clone(r.pending)
-		r.pending = r.pending[:0]
+		thin := append(r.spare[:0], r.pending...)
+		r.pending, r.spare = r.pending[:0], thin
 		for i, dot := range thin {
 			beside := picture.Point{X: float64(dot.X), Y: float64(dot.Y + 1)}
 			if i > 0 && thin[i-1].X == dot.X && thin[i-1].Y != dot.Y {
@@ -77,6 +76,9 @@ func (r *renderer) dotAt(at picture.Point) image.Point {
 }
 
 func (r *renderer) segment(a, b image.Point) {
+	if a == b {
+		return
+	}
 	if a.X < b.X-1 || a.X > b.X+1 {
 		for _, p := range graph.GetLinePoints(ntcanvas.Point(a), ntcanvas.Point(b)) {
 			r.pending = append(r.pending, image.Point(p))
@@ -99,12 +101,11 @@ func (r *renderer) segment(a, b image.Point) {
 // stamp turns the pending dots into braille. A grid costs as much as it has cells, so each stretch
 // of a line gets one that is just large enough.
 func (r *renderer) stamp(color themes.Color, strength rank) {
-	const stretch = 48 * dotsAcross
 	for dots := r.pending; len(dots) > 0; {
 		bounds, count := image.Rectangle{dots[0], dots[0]}, 0
 		for _, dot := range dots {
-			grown := image.Rect(min(bounds.Min.X, dot.X), min(bounds.Min.Y, dot.Y), max(bounds.Max.X, dot.X), max(bounds.Max.Y, dot.Y))
-			if grown.Dx() > stretch || grown.Dx()*grown.Dy() > 8*count+256 {
+			grown := image.Rectangle{image.Pt(min(bounds.Min.X, dot.X), min(bounds.Min.Y, dot.Y)), image.Pt(max(bounds.Max.X, dot.X), max(bounds.Max.Y, dot.Y))}
+			if grown.Dx()*grown.Dy() > 3*count+96 {
 				break
 			}
 			bounds, count = grown, count+1

@@ -89,22 +89,55 @@ func (p *painter) fill(area picture.Area) {
 	}
 }
 
-// shade asks for one colour for each square of four pixels: shadings are soft, or have lines along
-// their edges.
+// shade asks for a colour at the corners of blocks, and inside one only where they differ. Even then
+// it asks once for four pixels: shadings are soft, or have lines along their edges.
 func (p *painter) shade(s picture.Shading) {
+	const block = 6
 	left, top := p.place(picture.Point{X: s.Box.Left, Y: s.Box.Top})
 	width, height := s.Box.Width()*p.Scale, s.Box.Height()*p.Scale
 	within := image.Rect(int(math.Round(left)), int(math.Round(top)), int(math.Round(left+width)), int(math.Round(top+height))).Intersect(p.dst.Rect)
-	for y := within.Min.Y; y < within.Max.Y; y += 2 {
-		down := min((float64(y+1)-top)/height, 1)
-		for x := within.Min.X; x < within.Max.X; x += 2 {
-			ink := p.ink(s.At(min((float64(x+1)-left)/width, 1), down))
-			for row := y; row < min(y+2, within.Max.Y); row++ {
-				pixel := p.dst.Pix[p.dst.PixOffset(x, row):]
-				if ink.blend(pixel, 255); x+1 < within.Max.X {
-					ink.blend(pixel[4:], 255)
-				}
+	at := func(x, y int) ink {
+		return p.ink(s.At(min(max((float64(x)-left)/width, 0), 1), min(max((float64(y)-top)/height, 0), 1)))
+	}
+	corners := func(row []ink, y int) []ink {
+		for x := within.Min.X; x < within.Max.X+block; x += block {
+			row = append(row, at(x, y))
+		}
+		return row
+	}
+	above, below := []ink(nil), corners(nil, within.Min.Y)
+	for y := within.Min.Y; y < within.Max.Y; y += block {
+		above, below = below, corners(above[:0], y+block)
+		for i, x := 0, within.Min.X; x < within.Max.X; i, x = i+1, x+block {
+			if k := above[i]; !s.Detailed && k.like(above[i+1]) && k.like(below[i]) && k.like(below[i+1]) {
+				p.tint(image.Rect(x, y, x+block, y+block).Intersect(within), k)
+				continue
 			}
+			for part := range block * block / 4 {
+				x, y := x+part%(block/2)*2, y+part/(block/2)*2
+				p.tint(image.Rect(x, y, x+2, y+2).Intersect(within), at(x+1, y+1))
+			}
+		}
+	}
+}
+
+func (k ink) like(other ink) bool {
+	difference := k.opacity - other.opacity
+	return k.r == other.r && k.g == other.g && k.b == other.b && difference >= -1 && difference <= 1
+}
+
+// tint blends once for each run of equal pixels, as what lies under a shading is mostly paper.
+func (p *painter) tint(r image.Rectangle, k ink) {
+	var before, after [4]uint8
+	known := false
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for row := p.dst.Pix[p.dst.PixOffset(r.Min.X, y):][:4*r.Dx()]; len(row) >= 4; row = row[4:] {
+			pixel := (*[4]uint8)(row)
+			if !known || *pixel != before {
+				before, after, known = *pixel, *pixel, true
+				k.blend(after[:], 255)
+			}
+			*pixel = after
 		}
 	}
 }
