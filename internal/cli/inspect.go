@@ -46,9 +46,10 @@ type modelFacts struct {
 }
 
 type constant struct {
-	Name  string   `json:"name"`
-	Value *float64 `json:"value"` // null where it is unknown or infinite
-	How   string   `json:"how"`
+	Name    string   `json:"name"`
+	Value   *float64 `json:"value"` // null where it is unknown or infinite
+	How     string   `json:"how"`
+	Meaning string   `json:"meaning"`
 }
 
 type laneFacts struct {
@@ -129,7 +130,7 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 		return nil, err
 	}
 	for _, item := range constants.Items() {
-		found.Constants = append(found.Constants, constant{item.Name, finite(item.Value), item.How})
+		found.Constants = append(found.Constants, constant{item.Name, finite(item.Value), item.How, item.Meaning()})
 	}
 	return found, nil
 }
@@ -191,7 +192,7 @@ func (in *inspection) lines() []string {
 		if c.Value != nil {
 			value = format.Digits(*c.Value, map[bool]int{true: 16, false: 6}[c.Name == "P*"])
 		}
-		add("  %s\t%s\t%s", c.Name, value, c.How)
+		add("  %s\t%s\t%s\t%s", c.Name, value, c.Meaning, c.How)
 	}
 	add("\nLanes, with automatic values resolved")
 	for _, lane := range in.Lanes {

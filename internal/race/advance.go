@@ -20,6 +20,8 @@ const (
 
 // eachRun calls job for every run, on all cores.
 func (race *Race) eachRun(job func(*lane, *run) error) error {
+	race.moving.Lock()
+	defer race.moving.Unlock()
 	seeds := race.spec.Seeds
 	return parallel.Each(len(race.lanes)*seeds, func(i int) error {
 		l := race.lanes[i/seeds]

@@ -16,6 +16,22 @@ type Frame struct {
 	Optimum *optimum.Result // nil unless the rows have gaps
 	Lanes   []LaneFrame
 	Done    bool
+
+	race *Race
+}
+
+// Solver is a copy of a lane's first seed where it stands now, which may be past the frame. It is nil
+// if the lane or the problem has gone. Any goroutine may call it, and waits for the step in hand.
+func (f *Frame) Solver(lane int) *solvers.Solver {
+	if f.race == nil {
+		return nil
+	}
+	f.race.moving.Lock()
+	defer f.race.moving.Unlock()
+	if l := f.race.lane(lane); l != nil && f.race.lab == f.Lab {
+		return l.runs[0].solver.Clone()
+	}
+	return nil
 }
 
 // LaneFrame is one lane of a Frame.
@@ -73,7 +89,7 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 		race.measuring, race.measured = time.Since(began), time.Now()
 	}
 
-	frame := &Frame{Lab: race.lab, Spec: race.Spec(), Optimum: race.best, Done: race.Done()}
+	frame := &Frame{Lab: race.lab, Spec: race.Spec(), Optimum: race.best, Done: race.Done(), race: race}
 	for i, l := range race.lanes {
 		f := LaneFrame{Lane: frame.Spec.Lanes[i], Summary: l.summary(), Trail: l.runs[0].trail, Converged: true, Done: true, stretches: l.stretches}
 		lead := l.runs[0]

@@ -71,7 +71,7 @@ func (r *methodReader) parse(text string) (solvers.Settings, error) {
 	r.remember(match[1], method)
 	settings, err := method.Defaults().Apply(match[2])
 	if err != nil && fault != nil { // what it takes is not known, and is the lesser matter
-		return method.Defaults(), nil
+		return method.Defaults(), nil //nolint:nilerr // the lane reports the fault
 	}
 	return settings, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -22,6 +23,8 @@ type Race struct {
 	saved checkpoints
 
 	stopConverged bool
+	// moving is held while solvers step or lanes are replaced, for the sake of [Frame.Solver].
+	moving sync.Mutex
 
 	measuring time.Duration // how long the last frame's measurements took
 	measured  time.Time     // when they ended
@@ -110,6 +113,8 @@ func (race *Race) become(ctx context.Context, spec Spec) error {
 		_, _ = lab.Optimum(brief)
 		cancel()
 	}
+	race.moving.Lock()
+	defer race.moving.Unlock()
 	best := lab.KnownOptimum()
 	lanes, err := race.build(ctx, origin{lab: lab, best: best}, spec)
 	if err != nil {

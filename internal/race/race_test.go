@@ -161,3 +161,16 @@ func TestASavedRaceMovesWithItsFolderAndNoticesChangedData(t *testing.T) {
 		t.Error("changed data goes unnoticed")
 	}
 }
+
+func TestAFrameLendsACopyOfALanesSolver(t *testing.T) {
+	r := begin(t, specOf("demo", "saga:step=0.1"))
+	frame, copied := must(r.Frame(t.Context(), true)), make(chan *solvers.Solver)
+	go func() { copied <- frame.Solver(1) }()
+	check(t, r.Advance(t.Context(), 50, ByIteration))
+	solver := <-copied
+	check(t, solver.Run(t.Context(), solvers.Iterations(60)))
+	check(t, r.Advance(t.Context(), 10, ByIteration))
+	if lane := must(r.Frame(t.Context(), true)).Lanes[0]; !slices.Equal(solver.Weights(nil), lane.Runs[0].Weights) || frame.Solver(2) != nil {
+		t.Errorf("the copy parts from its lane, which stands at %d", lane.Iteration())
+	}
+}

@@ -8,12 +8,18 @@ type Waypoint struct {
 
 // A trail has at most maxWaypoints, and fewer if they would pass trailValues numbers in all.
 const (
-	maxWaypoints = 256
-	minWaypoints = 12
-	trailValues  = 1 << 19
+	maxWaypoints   = 256
+	minWaypoints   = 12
+	planeWaypoints = 4096 // a path in the plane is drawn as it is, and thinning would hide a zigzag
+	trailValues    = 1 << 19
 )
 
-func mostWaypoints(dim int) int { return min(max(trailValues/dim, minWaypoints), maxWaypoints) }
+func mostWaypoints(dim int) int {
+	if dim <= 2 {
+		return planeWaypoints
+	}
+	return min(max(trailValues/dim, minWaypoints), maxWaypoints)
+}
 
 // extendTrail notes the weights of the row just recorded. When the trail is full every other
 // waypoint goes, and new ones come half as often, so that it always spans the whole run.

@@ -1,8 +1,10 @@
 package theory
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
@@ -32,6 +34,7 @@ func (q quantity) at(p Point) float64 {
 
 // Condition is one thing that a theorem asks.
 type Condition struct {
+	// Text is true as it stands if the condition holds, and otherwise follows the word "needs".
 	Text   string
 	Holds  bool
 	Remedy string // what would meet it
@@ -42,6 +45,7 @@ type claim struct {
 	theorem, statement string
 	conditions         []Condition
 	quantity           quantity
+	letters            []string // the symbols that it may show
 	// bound gives the bound after k of the stretch's iterations, and false where the theorem is
 	// silent. It is nil if the theorem gives a rate but no bound.
 	bound func(k float64) (float64, bool)
@@ -75,16 +79,50 @@ type situation struct {
 	Stretch
 	start Point // the stretch's first
 	claim
-}
-
-func (s *situation) require(holds bool, text, remedy string) {
-	s.conditions = append(s.conditions, Condition{text, holds, remedy})
+	otherForm bool // the lane does not iterate as the theorem supposes
 }
 
 // presume is for a condition that is not worth a line unless it fails.
 func (s *situation) presume(holds bool, text, remedy string) {
 	if !holds {
-		s.require(false, text, remedy)
+		s.conditions = append(s.conditions, Condition{text, false, remedy})
+	}
+}
+
+// presumeForm is presume for what gives the theorem's numbers their meaning. Where it fails, none
+// of them is judged.
+func (s *situation) presumeForm(holds bool, text, remedy string) {
+	s.presume(holds, text, remedy)
+	s.otherForm = s.otherForm || !holds
+}
+
+// term is one side of a comparison. A plain number has no name.
+type term struct {
+	name  string
+	value float64
+}
+
+// require judges a comparison. One that fails gives its numbers apart from it, so that no false
+// inequality is ever shown.
+func (s *situation) require(holds bool, left term, relation string, right term, remedy string) {
+	digits := 3
+	for digits < 17 && !holds && left.value != right.value && format.Digits(left.value, digits) == format.Digits(right.value, digits) {
+		digits++
+	}
+	known := func(t term) string { return strings.TrimPrefix(t.name+" = "+format.Digits(t.value, digits), " = ") }
+	text := known(left) + " " + relation + " " + known(right)
+	if !holds {
+		text = left.name + " " + relation + " " + cmp.Or(right.name, known(right)) + ", but " + known(left)
+		if right.name != "" {
+			text += " and " + known(right)
+		}
+	}
+	s.judge(holds, text, remedy)
+}
+
+func (s *situation) judge(holds bool, text, remedy string) {
+	if !s.otherForm {
+		s.conditions = append(s.conditions, Condition{text, holds, remedy})
 	}
 }
 
@@ -92,8 +130,7 @@ func (s *situation) presume(holds bool, text, remedy string) {
 const slack = 1 + 1e-12
 
 func (s *situation) requireStep(name string, step, limit float64, limitName string) {
-	text := name + " = " + format.Number(step) + " ≤ " + limitName + " = " + format.Number(limit)
-	s.require(step <= limit*slack, text, "take step="+below(limit*s.Settings.Number("step")/step)+" or less")
+	s.require(step <= limit*slack, term{name, step}, "≤", term{limitName, limit}, "take step="+below(limit*s.Settings.Number("step")/step)+" or less")
 }
 
 // below writes x to three digits, rounded down, so that typing it meets a limit.
@@ -136,22 +173,22 @@ func (s *situation) clock() float64 { return float64(s.From - s.Scheduled) }
 
 func (s *situation) presumeSchedule(kind solvers.ScheduleKind) {
 	schedule := s.Settings.Schedule()
-	s.presume(schedule.Kind == kind, "schedule="+string(kind), "d changes the schedule")
-	s.presume(schedule.Warmup <= s.clock()+1, "no warm-up", "take warmup=0")
+	s.presumeForm(schedule.Kind == kind, "schedule="+string(kind), "d changes the schedule")
+	s.presumeForm(schedule.Warmup <= s.clock()+1, "no warm-up", "take warmup=0")
 }
 
 func (s *situation) presumeUniform() {
-	s.presume(s.whole() || s.Settings.Sampling(s.problem.Sampling) == solvers.Uniform, "uniform sampling", "take sampling=uniform")
+	s.presumeForm(s.whole() || s.Settings.Sampling(s.problem.Sampling) == solvers.Uniform, "uniform sampling", "take sampling=uniform")
 }
 
-func (s *situation) presumeNoPenalty() { s.presume(!s.penalised(), "no penalty", "p changes it") }
+func (s *situation) presumeNoPenalty() { s.presumeForm(!s.penalised(), "no penalty", "p changes it") }
 
 // requireStronglyConvex reports whether the constants exist, so that the rest can be stated.
 func (s *situation) requireStronglyConvex() bool {
 	s.presume(s.Convex, "a convex problem", "take --hidden none and, on classes, the logistic loss")
 	s.presume(s.Smooth || !s.Convex, "a smooth loss", "take the logistic loss")
 	if s.holds() {
-		s.require(s.C > 0, "c = "+format.Number(s.C)+" > 0", s.problem.restoringC())
+		s.require(s.C > 0, term{"c", s.C}, ">", term{}, s.problem.restoringC())
 	}
 	return s.holds()
 }

@@ -152,6 +152,9 @@ type Item struct {
 	How   string  // a word for its standing, such as "exact" or "estimate", a colon, and its source
 }
 
+// Meaning says in a few words what the constant is.
+func (i Item) Meaning() string { return meanings[i.Name] }
+
 // Items lists the constants, with how each was found.
 func (c *Constants) Items() []Item {
 	best := Item{"P*", math.NaN(), "none: " + c.noOptimum}

@@ -10,7 +10,8 @@ type Verdict struct {
 	Lane               int
 	Theorem, Statement string // the statement is empty where a condition fails
 	Conditions         []Condition
-	Applies            bool // there is a theorem, and every condition holds
+	Symbols            []Symbol // every one in the statement and the conditions
+	Applies            bool     // there is a theorem, and every condition holds
 
 	Quantity string
 	// Measured is the mean over seeds. Bound is broken by a NaN at each edit.
@@ -49,7 +50,7 @@ func (c *Constants) Explain(stretches []Stretch, points []Point) Verdict {
 
 	last := f.claim
 	v := Verdict{
-		Theorem: last.theorem, Conditions: last.conditions, Applies: last.statement != "" && last.holds(),
+		Theorem: last.theorem, Conditions: last.conditions, Symbols: last.symbols(), Applies: last.statement != "" && last.holds(),
 		Quantity: last.quantity.title, Bound: *bounds[last.quantity], Floor: math.NaN(),
 	}
 	for _, point := range points {

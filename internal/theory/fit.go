@@ -37,7 +37,9 @@ func (c *claim) fit(iterations, values []float64, constants *Constants) string {
 	if !c.rate.power && !math.IsNaN(c.floor) {
 		tail := values[len(values)*3/4:]
 		early, late := stat.Mean(tail[:len(tail)/2], nil), stat.Mean(tail[len(tail)/2:], nil)
-		if late > 0.7*early && late < values[0]/2 {
+		// A slow descent is level too over a short tail. A floor has held since halfway.
+		halfway, _ := slices.BinarySearch(iterations, (iterations[0]+iterations[len(iterations)-1])/2)
+		if late > 0.7*early && late < values[0]/8 && slices.Min(values[:halfway+1]) < 1.5*late {
 			level, settled = 4*late, ", floor "+format.Digits((early+late)/2, 2)
 		}
 	}

@@ -3,6 +3,7 @@ package theory
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
@@ -15,6 +16,7 @@ import (
 type theorem struct {
 	name     string
 	quantity quantity
+	symbols  string // each before those that its definition uses
 	state    func(*situation)
 	// recommend gives the options that the theorem itself would choose. It is called only where the
 	// problem's constants exist.
@@ -56,7 +58,7 @@ func apply(c *Constants, stretch Stretch, start Point) *claim {
 	s := &situation{Constants: c, Stretch: stretch, start: start}
 	s.claim = claim{theorem: "no theorem here", quantity: gap, floor: math.NaN(), rate: rate{value: math.NaN(), every: 1}}
 	if t := choose(s); t != nil {
-		s.theorem, s.quantity = t.name, t.quantity
+		s.theorem, s.quantity, s.letters = t.name, t.quantity, strings.Fields(t.symbols+" P*")
 		t.state(s)
 	}
 	if number.IsAbsent(start.Distance) && s.quantity == distance {
@@ -77,7 +79,7 @@ func largestSafeStep(s *situation) string {
 	return fixedAt(1 / (s.L * mg))
 }
 
-var batchGradient = theorem{"Batch gradient", gap, func(s *situation) {
+var batchGradient = theorem{"Batch gradient", gap, "gap gap₀ k α c L", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
@@ -90,7 +92,7 @@ var batchGradient = theorem{"Batch gradient", gap, func(s *situation) {
 	s.bound = func(k float64) (float64, bool) { return math.Pow(s.rate.value, k) * first, true }
 }, largestSafeStep}
 
-var fixedStep = theorem{"SGD with a fixed step (BCN 4.6)", gap, func(s *situation) {
+var fixedStep = theorem{"SGD with a fixed step (BCN 4.6)", gap, "E gap gap₀ A k α c L M M_G", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
@@ -112,9 +114,7 @@ func (s *situation) inverse() (beta, gamma float64) {
 	s.presumeUniform()
 	s.presumeStart()
 	s.rate = rate{power: true, value: -1, offset: tau + s.clock()}
-	if s.Settings.Text("schedule") == string(solvers.Inverse) {
-		s.require(step*tau*s.C > 1, "β = step·tau = "+num(step*tau)+" > 1/c = "+num(1/s.C), "take tau="+above(2/(s.C*step)))
-	}
+	s.require(step*tau*s.C > 1, term{"β", step * tau}, ">", term{"1/c", 1 / s.C}, "take tau="+above(2/(s.C*step)))
 	return step * tau, tau + s.clock()
 }
 
@@ -123,7 +123,7 @@ func inverseFrom(step, c float64) string {
 	return "schedule=inverse,step=" + solvers.FormatNumber(step) + ",tau=" + solvers.FormatNumber(2/(c*step))
 }
 
-var diminishing = theorem{"SGD with a diminishing step (BCN 4.7)", gap, func(s *situation) {
+var diminishing = theorem{"SGD with a diminishing step (BCN 4.7)", gap, "E gap ν gap₀ β γ k α₁ c L M M_G", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
@@ -138,7 +138,7 @@ var diminishing = theorem{"SGD with a diminishing step (BCN 4.7)", gap, func(s *
 	return inverseFrom(1/(s.L*mg), s.C)
 }}
 
-var proximal = theorem{"Proximal SGD (lecture, Theorem 5)", distance, func(s *situation) {
+var proximal = theorem{"Proximal SGD (lecture, Theorem 5)", distance, "E w w* w₀ β γ k α₁ c L M", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
@@ -151,7 +151,7 @@ var proximal = theorem{"Proximal SGD (lecture, Theorem 5)", distance, func(s *si
 	s.bound = func(k float64) (float64, bool) { return top / (gamma + k), true }
 }, func(s *situation) string { return inverseFrom(1/(2*s.L), s.C) }}
 
-var nonconvex = theorem{"SGD without convexity (BCN 4.8)", meanSquaredGradient, func(s *situation) {
+var nonconvex = theorem{"SGD without convexity (BCN 4.8)", meanSquaredGradient, "E ∇F F w₀ k α L M M_G c", func(s *situation) {
 	if s.presume(s.Smooth, "a smooth model", "take sigmoid or tanh units, and no hinge"); !s.Smooth {
 		return
 	}
@@ -175,13 +175,13 @@ var nonconvex = theorem{"SGD without convexity (BCN 4.8)", meanSquaredGradient, 
 }, largestSafeStep}
 
 // With M_V above 0 the proof goes through for α ≤ 1/(L·M_G), as that of BCN 4.6 does.
-var geometricNoise = theorem{"Geometric noise decay (lecture, Theorem 6)", gap, func(s *situation) {
+var geometricNoise = theorem{"Geometric noise decay (lecture, Theorem 6)", gap, "E gap ω gap₀ ζ k α c L M M_G", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
 	alpha, zeta := s.Settings.Number("step"), 1/s.Settings.Number("growth")
 	m, mg := s.noise()
-	s.presume(s.Settings.Text("rule") == "geometric", "rule=geometric", "enter changes the rule")
+	s.presumeForm(s.Settings.Text("rule") == "geometric", "rule=geometric", "enter changes the rule")
 	s.presume(zeta < 1, "a growing batch", "take growth above 1")
 	s.presumeNoPenalty()
 	s.presumeSchedule(solvers.Fixed)
@@ -202,24 +202,24 @@ func oneSample(s *situation) string {
 	return ",batch=1"
 }
 
-var svrg = theorem{"SVRG (Johnson and Zhang)", gap, func(s *situation) {
+var svrg = theorem{"SVRG (Johnson and Zhang)", gap, "E gap gap₀ ρ s α c Lₘ", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
 	alpha, inner, first := s.Settings.Number("step"), s.Settings.Number("inner"), s.start.Gap
-	s.presume(s.Settings.Text("option") != "a", "option b or c", "take option=b")
-	s.presume(s.batch() == 1, "a batch of 1", "take batch=1")
+	s.presumeForm(s.Settings.Text("option") != "a", "option b or c", "take option=b")
+	s.presumeForm(s.batch() == 1, "a batch of 1", "take batch=1")
 	s.presumeNoPenalty()
 	s.presumeSchedule(solvers.Fixed)
 	s.presumeUniform()
 	s.presumeFresh()
 	s.presumeStart()
 	spare := 1 - 4*alpha*s.LMax
-	if s.require(spare > 0, "α = "+num(alpha)+" < 1/(4Lₘ) = "+num(1/(4*s.LMax)), "take step="+below(0.1/s.LMax)); spare <= 0 {
+	if s.require(spare > 0, term{"α", alpha}, "<", term{"1/(4Lₘ)", 1 / (4 * s.LMax)}, "take step="+below(0.1/s.LMax)); spare <= 0 {
 		return
 	}
 	rho := (1/(inner*s.C*alpha) + 2*s.LMax*alpha) / (1 - 2*alpha*s.LMax)
-	s.require(rho < 1, "ρ = "+num(rho)+" < 1", "take inner="+above(math.Ceil(2/(s.C*alpha*spare))))
+	s.require(rho < 1, term{"ρ", rho}, "<", term{value: 1}, "take inner="+above(math.Ceil(2/(s.C*alpha*spare))))
 	s.rate = rate{value: rho, every: inner}
 	s.statement = fmt.Sprintf("E gap ≤ ρˢ·gap₀ = %sˢ·%s after s cycles of %s", factor(rho), num(first), format.Count(inner))
 	s.bound = func(k float64) (float64, bool) { return math.Pow(rho, k/inner) * first, math.Mod(k, inner) == 0 }
@@ -236,13 +236,13 @@ var svrg = theorem{"SVRG (Johnson and Zhang)", gap, func(s *situation) {
 
 // The paper's step is 1/(2(cn + Lₘ)); a smaller one is that step for a larger Lₘ, which holds too.
 // Its D is the first gap without a penalty, and at most that with one.
-var saga = theorem{"SAGA (Defazio, Bach and Lacoste-Julien)", distance, func(s *situation) {
+var saga = theorem{"SAGA (Defazio, Bach and Lacoste-Julien)", distance, "E w w* w₀ gap gap₀ k α c n Lₘ", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
 	alpha, n := s.Settings.Number("step"), float64(s.Samples)
-	s.presume(s.SampleC > 0, "strong convexity in each sample", s.problem.restoringC())
-	s.presume(s.batch() == 1, "a batch of 1", "take batch=1")
+	s.presumeForm(s.SampleC > 0, "strong convexity in each sample", s.problem.restoringC())
+	s.presumeForm(s.batch() == 1, "a batch of 1", "take batch=1")
 	s.presumeSchedule(solvers.Fixed)
 	s.presumeUniform()
 	s.presumeFresh()
@@ -259,7 +259,7 @@ var saga = theorem{"SAGA (Defazio, Bach and Lacoste-Julien)", distance, func(s *
 	return fixedAt(1/(2*(s.SampleC*float64(s.Samples)+s.LMax))) + oneSample(s)
 }}
 
-var averaging = theorem{"Averaging (Polyak and Juditsky)", distance, func(s *situation) {
+var averaging = theorem{"Averaging (Polyak and Juditsky)", distance, "E w w* k p c", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
@@ -267,7 +267,11 @@ var averaging = theorem{"Averaging (Polyak and Juditsky)", distance, func(s *sit
 	s.presumeNoPenalty()
 	s.presumeSchedule(solvers.Power)
 	s.presumeUniform()
-	s.require(p > 0.5 && p < 1, "½ < p = "+num(p)+" < 1", "take power=0.75")
+	if p > 0.5 && p < 1 {
+		s.judge(true, "½ < p = "+solvers.FormatNumber(p)+" < 1", "")
+	} else {
+		s.judge(false, "½ < p < 1, but p = "+solvers.FormatNumber(p), "take power=0.75")
+	}
 	s.rate = rate{power: true, value: -p, offset: s.Settings.Number("tau") + s.clock()}
 	s.statement = "in the long run the iterate's E‖w − w*‖² falls as k^−" + num(p) + "; this is a rate, not a bound"
 	if s.Settings.Method().Scheme == engine.AveragedStep {
