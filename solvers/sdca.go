@@ -19,13 +19,12 @@ for each i in the batch, in turn:
     w ← w − (a′ − aᵢ)·xᵢ/(l2·n),  aᵢ ← a′
 A free bias has l2 about a centre, which moves to the bias after each epoch.`,
 		Options: []Option{engine.BatchOption, engine.SamplingOption(Shuffle)},
-		Start:   func(it *Iteration) Rule { return &sdca{rows: it.Rows()} },
+		Start:   func(*Iteration) Rule { return &sdca{} },
 		Work:    engine.Work{Lazy: engine.Always},
 	})
 }
 
 type sdca struct {
-	rows   *engine.Rows
 	duals  []dual
 	centre float64 // of a free bias
 	read   int     // rows since the centre moved
@@ -35,8 +34,8 @@ type sdca struct {
 type dual struct{ a, q float64 }
 
 func (r *sdca) Step(it *Iteration) error {
-	w, shape := it.W(), it.Shape()
-	if r.rows == nil || shape.L2 == 0 {
+	w, shape, x := it.W(), it.Shape(), it.Rows()
+	if x == nil || shape.L2 == 0 {
 		return errors.New("sdca needs a linear model of two classes or a regression, and l2 above 0")
 	}
 	if r.duals == nil {
@@ -47,10 +46,10 @@ func (r *sdca) Step(it *Iteration) error {
 	for _, i := range rows {
 		d := &r.duals[i]
 		if d.q == 0 {
-			d.q = scale * r.rows.SquaredNorm(i, len(w))
+			d.q = scale * x.SquaredNorm(i)
 		}
-		a := r.rows.ImplicitSlope(r.rows.Output(it, w, i), d.q, d.a, r.rows.Targets[i])
-		r.rows.Add(w, scale*(d.a-a), i)
+		a := x.ImplicitSlope(i, d.q, d.a)
+		x.Add(i, scale*(d.a-a))
 		d.a = a
 	}
 	if r.read += len(rows); r.read >= shape.Samples && shape.IsFree(len(w)-1) {

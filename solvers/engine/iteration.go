@@ -48,6 +48,7 @@ type workspace struct {
 	grads, tabular objective.Gradients
 	steps          update.Steps
 	hessian        *Hessian
+	rows           *Rows
 }
 
 func (it *Iteration) evals() float64 {

@@ -8,49 +8,48 @@ import (
 // Rows lays open a linear model with one output, for methods that work on its dual. A bias is one
 // more feature, always 1.
 type Rows struct {
-	*objective.Linear
-	features int
+	it    *Iteration
+	model *objective.Linear
+	x     kernel.Linear
+	bias  []float64 // the end of W; empty if there is none
 }
 
-// Rows is nil unless the model is linear, has one output and a convex loss.
+// Rows is nil unless the model is linear, has one output and a convex loss. It acts on W.
 func (it *Iteration) Rows() *Rows {
+	if it.rows != nil {
+		return it.rows
+	}
 	if model := objective.LinearOf(it.grads); model != nil && model.ImplicitSlope != nil {
-		return &Rows{model, it.shape.Features}
+		w, sparse := it.W(), kernel.SparseRows{Start: model.Start, Index: model.Index, Value: model.Value}
+		it.rows = &Rows{it, model, kernel.NewLinear(model.Dense, sparse, model.Targets, nil, w[:it.shape.Features], nil), w[it.shape.Features:]}
 	}
-	return nil
+	return it.rows
 }
 
-// Output is xᵢᵀw. It is charged one sample gradient.
-func (r *Rows) Output(it *Iteration, w []float64, i int32) float64 {
-	it.gradients++
-	var z [1]float64
-	if r.Dense != nil {
-		kernel.Affine(z[:], r.Dense[int(i)*r.features:], w, w[r.features:], 1, r.features, 1)
-	} else {
-		kernel.SparseAffine(z[:], 1, r.Index[r.Start[i]:r.Start[i+1]], r.Value[r.Start[i]:], w, w[r.features:])
+// ImplicitSlope is about the a that solves a = ℓᵢ′(xᵢᵀw − q·(a − old)). It is charged one sample gradient.
+func (r *Rows) ImplicitSlope(i int32, q, old float64) float64 {
+	r.it.gradients++
+	z := r.x.Dot(i, 0)
+	if len(r.bias) > 0 {
+		z += r.bias[0]
 	}
-	return z[0]
+	return r.model.ImplicitSlope(z, q, old, r.model.Targets[i])
 }
 
-// Add adds times·xᵢ to w.
-func (r *Rows) Add(w []float64, times float64, i int32) {
-	if r.Dense != nil {
-		kernel.AddScaled(w[:r.features], times, r.Dense[int(i)*r.features:])
-	} else {
-		kernel.SparseAddOuter(w, times, r.Index[r.Start[i]:r.Start[i+1]], r.Value[r.Start[i]:], []float64{1})
-	}
-	if len(w) > r.features {
-		w[r.features] += times
+// Add adds times·xᵢ to W.
+func (r *Rows) Add(i int32, times float64) {
+	if r.x.Add(i, times); len(r.bias) > 0 {
+		r.bias[0] += times
 	}
 }
 
-// SquaredNorm is ‖xᵢ‖², for weights as many as dim.
-func (r *Rows) SquaredNorm(i int32, dim int) float64 {
+// SquaredNorm is ‖xᵢ‖².
+func (r *Rows) SquaredNorm(i int32) float64 {
 	var x []float64
-	if r.Dense != nil {
-		x = r.Dense[int(i)*r.features:][:r.features]
+	if features := r.it.shape.Features; r.model.Dense != nil {
+		x = r.model.Dense[int(i)*features:][:features]
 	} else {
-		x = r.Value[r.Start[i]:r.Start[i+1]]
+		x = r.model.Value[r.model.Start[i]:r.model.Start[i+1]]
 	}
-	return kernel.Dot(x, x) + float64(dim-r.features)
+	return kernel.Dot(x, x) + float64(len(r.bias))
 }

@@ -69,6 +69,7 @@ func newSolver(setup Setup, settings Settings) *Solver {
 func (s *Solver) restart(settings Settings, w []float64) {
 	it := &s.it
 	it.iterate, it.done, it.clock = update.New(it.shape, objective.LinearOf(it.grads), it.penalty, w), 0, 0
+	it.rows = nil // they act on the old weights
 	s.adopt(settings)
 	s.rule = settings.method.Start(it)
 }

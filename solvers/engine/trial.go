@@ -61,8 +61,10 @@ func newTrial(setup Setup, settings Settings) *trial {
 		rows = min(rows, max(fewestRows, int(iterations)*batch/tuning.Epochs))
 		iterations, t.factor = max(fewest, float64(tuning.Epochs*rows/batch)), float64(rows)/float64(shape.Samples)
 	case tooShort: // until its table or anchor is fresh, the method is SGD with up to twice the noise
-		t.settings, t.factor = asSGD(t.settings), 0.5
-	case batch < rows && tuning.Epochs == 0: // noise calls for a smaller step in a longer run
+		if t.settings = asSGD(t.settings); !shape.IsLinear() {
+			t.factor = 0.5 // a network may not get over that
+		}
+	case batch < rows && tuning.Epochs == 0 && settings.Schedule().Kind == Fixed: // noise calls for a smaller step in a longer run
 		t.factor = math.Pow(min(t.epochs/usualEpochs, 1), 0.25)
 	}
 	if shrinkable, ok := setup.Problem.(objective.Shrinkable); ok && rows < setup.Problem.Shape().Samples {
