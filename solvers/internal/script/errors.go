@@ -12,7 +12,12 @@ type Error struct {
 	File  string
 	Line  int
 	Cause string
+
+	atLimit bool
 }
+
+// AtLimit reports whether the file used up the work or the memory allowed, so that trying it again is costly.
+func (e *Error) AtLimit() bool { return e.atLimit }
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Cause) }
 
@@ -30,8 +35,18 @@ func catch(err *error) {
 	}
 }
 
+func (p *Program) errorAt(line int32, format string, args ...any) *Error {
+	return &Error{File: p.Name, Line: int(max(line, 1)), Cause: printable(fmt.Sprintf(format, args...))}
+}
+
 func (p *Program) fail(line int32, format string, args ...any) {
-	panic(halt{&Error{p.Name, int(max(line, 1)), printable(fmt.Sprintf(format, args...))}})
+	panic(halt{p.errorAt(line, format, args...)})
+}
+
+func (m *Machine) exceed(line int32, format string, args ...any) {
+	err := m.program.errorAt(line, format, args...)
+	err.atLimit = true
+	panic(halt{err})
 }
 
 func (m *Machine) fail(format string, args ...any) { m.program.fail(m.line, format, args...) }

@@ -101,7 +101,7 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 func TestArithmeticIsLimited(t *testing.T) {
 	r := mustBegin(t, inStep("while True:\n    x = s.hessp(s.w, s.w)"), 3)
 	r.problem.RowCost = 1e6
-	if err := r.steps(1); err == nil || !strings.Contains(err.Error(), "f.star:5: this loop has not ended after 3428 turns: the limit is 24 billion") {
-		t.Error(err)
+	if fault, ok := errors.AsType[*Error](r.steps(1)); !ok || !fault.AtLimit() || !strings.Contains(fault.Error(), "f.star:5: this loop has not ended after 3428 turns: the limit is 24 billion") {
+		t.Error(fault)
 	}
 }

@@ -14,7 +14,7 @@ const (
 	maxOptions = 50
 
 	// In one iteration. An operation is one name, number, operator or call of the text.
-	baseOperations, operationsPerRow = 20e6, 1000
+	baseOperations, operationsPerRow = 5e6, 1000
 	baseArithmetic, passes           = 1e10, 2000
 
 	// At any time.
@@ -85,10 +85,10 @@ func (m *Machine) pause() {
 // overwork blames the running loop that has turned most often.
 func (m *Machine) overwork(unit string, limit int) {
 	if len(m.loops) == 0 {
-		m.fail("this takes too long: the limit is "+unit+" at a time", limit)
+		m.exceed(m.line, "this takes too long: the limit is "+unit+" at a time", limit)
 	}
 	worst := slices.MaxFunc(m.loops, func(a, b activeLoop) int { return cmp.Compare(a.turns, b.turns) })
-	m.program.fail(worst.line, "this loop has not ended after %d turns: the limit is "+unit+" at a time", worst.turns, limit)
+	m.exceed(worst.line, "this loop has not ended after %d turns: the limit is "+unit+" at a time", worst.turns, limit)
 }
 
 func (m *Machine) reserveArray(size int) {
@@ -127,11 +127,11 @@ func (m *Machine) audit(more int) {
 	switch {
 	case total <= m.memoryLimit:
 	case more > m.memoryLimit/2:
-		m.fail("this would take %d MB"+limit, more>>20, m.memoryLimit>>20)
+		m.exceed(m.line, "this would take %d MB"+limit, more>>20, m.memoryLimit>>20)
 	case len(longest.items) > baseVectors/2:
-		m.program.fail(longest.grownAt, "%s has grown to %d items"+limit, m.nameOfList(longest), len(longest.items), m.memoryLimit>>20)
+		m.exceed(longest.grownAt, "%s has grown to %d items"+limit, m.nameOfList(longest), len(longest.items), m.memoryLimit>>20)
 	default:
-		m.fail("the method's state keeps growing"+limit, m.memoryLimit>>20)
+		m.exceed(m.line, "the method's state keeps growing"+limit, m.memoryLimit>>20)
 	}
 }
 
