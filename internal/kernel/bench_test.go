@@ -3,6 +3,7 @@ package kernel
 import (
 	"fmt"
 	"testing"
+	"time"
 )
 
 // The benchmarks chain the calls of a whole iteration, since on small shapes the wait for one
@@ -89,6 +90,30 @@ func BenchmarkNetwork(b *testing.B) {
 		{[]int{868, 141, 10}, 10000, 55, ReLU, ReLUBack, true},
 	} {
 		timeOnEveryPath(b, fmt.Sprint(t.sizes, t.batch), t.prepare)
+	}
+}
+
+// BenchmarkProducts reports the fastest call, since the mean on a busy machine says little.
+func BenchmarkProducts(b *testing.B) {
+	for _, s := range []shape{{64, 784, 128}, {55, 868, 141}, {32, 64, 32}} {
+		source := newBench(0)
+		source.allocate = aligned
+		a, w, z := source.floats(s.m*s.k), source.floats(s.k*s.n), source.floats(s.m*s.n)
+		run := func(name string, product func()) {
+			b.Run(fmt.Sprint(name, s), func(b *testing.B) {
+				onEveryPath(b, func(b *testing.B) {
+					fastest := time.Hour
+					for b.Loop() {
+						began := time.Now()
+						product()
+						fastest = min(fastest, time.Since(began))
+					}
+					b.ReportMetric(float64(2*s.m*s.k*s.n)/float64(fastest), "GFLOP/s")
+				})
+			})
+		}
+		run("Affine", func() { Affine(z, a, w, nil, s.m, s.k, s.n) })
+		run("AddOuter", func() { AddOuter(w, nil, 1e-9, a, z, s.m, s.k, s.n) })
 	}
 }
 

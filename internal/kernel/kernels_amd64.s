@@ -6703,7 +6703,7 @@ block19:
 	MOVQ    DX, BX
 	ADDQ    CX, BX
 	MOVQ    BX, 24688(SP)
-	MOVQ    $+6, 24680(SP)
+	MOVQ    $+8, 24680(SP)
 
 skip20:
 	MOVQ $+0, 24696(SP)
@@ -29896,8 +29896,8 @@ twin1:
 	RET ·gatherRowsGo+0(SB)
 
 // func gatherRowsAVX2(dst []float64, src []float64, rows []int32, n int)
-// Requires: AVX
-TEXT ·gatherRowsAVX2(SB), $8-80
+// Requires: AVX, CMOV, MMX+
+TEXT ·gatherRowsAVX2(SB), $24-80
 	CMPQ n+72(FP), $+1
 	JNE  skip1
 	MOVQ rows_base+48(FP), AX
@@ -29931,62 +29931,125 @@ outside2:
 
 skip1:
 	MOVQ    n+72(FP), AX
-	MOVQ    AX, CX
-	SUBQ    $+1, CX
-	ANDQ    $+3, CX
-	ADDQ    $+1, CX
-	NEGQ    CX
-	LEAQ    constants<>+32(SB), DX
-	VMOVUPD (DX)(CX*8), Y15
-	MOVQ    rows_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVQ    src_base+24(FP), BX
-	MOVQ    n+72(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    src_len+32(FP), DI
-	MOVQ    AX, (SP)
-	SUBQ    AX, DI
-	ADDQ    $+1, DI
-	MOVQ    rows_len+56(FP), R8
+	SUBQ    $+1, AX
+	ANDQ    $+3, AX
+	ADDQ    $+1, AX
+	NEGQ    AX
+	LEAQ    constants<>+32(SB), CX
+	VMOVUPD (CX)(AX*8), Y15
+	CMPQ    n+72(FP), $+128
+	JGE     skip4
+	MOVQ    rows_base+48(FP), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    src_base+24(FP), DX
+	MOVQ    n+72(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    src_len+32(FP), SI
+	MOVQ    n+72(FP), DI
+	MOVQ    DI, (SP)
+	SUBQ    n+72(FP), SI
+	ADDQ    $+1, SI
+	MOVQ    rows_len+56(FP), DI
 
-repeat5:
-	LEAQ    (DX), R9
-	MOVLQSX (CX), R10
-	IMULQ   (SP), R10
-	CMPQ    R10, DI
-	JCC     outside4
-	LEAQ    (BX)(R10*8), R10
-	MOVQ    AX, R11
-	SUBQ    $+4, R11
-	JLE     skip6
+repeat6:
+	LEAQ    (CX), R8
+	MOVLQSX (AX), R9
+	IMULQ   (SP), R9
+	CMPQ    R9, SI
+	JCC     outside5
+	LEAQ    (DX)(R9*8), R9
+	MOVQ    n+72(FP), R10
+	SUBQ    $+4, R10
+	JLE     skip7
 
-along7:
-	VMOVUPD (R10), Y0
-	VMOVUPD Y0, (R9)
+along8:
+	VMOVUPD (R9), Y0
+	VMOVUPD Y0, (R8)
+	ADDQ    $+32, R8
 	ADDQ    $+32, R9
-	ADDQ    $+32, R10
-	SUBQ    $+4, R11
-	JGT     along7
+	SUBQ    $+4, R10
+	JGT     along8
 
-skip6:
-	VMASKMOVPD (R10), Y15, Y0
-	VMASKMOVPD Y0, Y15, (R9)
-	ADDQ       SI, DX
-	ADDQ       $+4, CX
-	SUBQ       $+1, R8
-	JNE        repeat5
+skip7:
+	VMASKMOVPD (R9), Y15, Y0
+	VMASKMOVPD Y0, Y15, (R8)
+	ADDQ       BX, CX
+	ADDQ       $+4, AX
+	SUBQ       $+1, DI
+	JNE        repeat6
 	VZEROUPPER
 	RET
 
-outside4:
+outside5:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+
+skip4:
+	MOVQ rows_base+48(FP), AX
+	MOVQ rows_len+56(FP), CX
+	LEAQ -4(AX)(CX*4), AX
+	MOVQ AX, 8(SP)
+	MOVQ rows_base+48(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ src_base+24(FP), DX
+	MOVQ n+72(FP), BX
+	SHLQ $0x03, BX
+	MOVQ src_len+32(FP), SI
+	MOVQ n+72(FP), DI
+	MOVQ DI, 16(SP)
+	SUBQ n+72(FP), SI
+	ADDQ $+1, SI
+	MOVQ rows_len+56(FP), DI
+
+repeat10:
+	LEAQ    (CX), R8
+	MOVLQSX (AX), R9
+	IMULQ   16(SP), R9
+	CMPQ    R9, SI
+	JCC     outside9
+	LEAQ    (DX)(R9*8), R9
+	MOVQ    src_base+24(FP), R10
+	LEAQ    4(AX), R11
+	MOVQ    8(SP), R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	MOVLQSX (R11), R11
+	IMULQ   n+72(FP), R11
+	LEAQ    (R10)(R11*8), R10
+	MOVQ    n+72(FP), R11
+	SUBQ    $+4, R11
+	JLE     skip11
+
+along12:
+	PREFETCHT0 (R10)
+	VMOVUPD    (R9), Y0
+	VMOVUPD    Y0, (R8)
+	ADDQ       $+32, R8
+	ADDQ       $+32, R9
+	ADDQ       $+32, R10
+	SUBQ       $+4, R11
+	JGT        along12
+
+skip11:
+	PREFETCHT0 (R10)
+	VMASKMOVPD (R9), Y15, Y0
+	VMASKMOVPD Y0, Y15, (R8)
+	ADDQ       BX, CX
+	ADDQ       $+4, AX
+	SUBQ       $+1, DI
+	JNE        repeat10
+	VZEROUPPER
+	RET
+
+outside9:
 	VZEROUPPER
 	RET ·panicOutside+0(SB)
 	VZEROUPPER
 	RET
 
 // func gatherRowsAVX512(dst []float64, src []float64, rows []int32, n int)
-// Requires: AVX, AVX512F, BMI2
-TEXT ·gatherRowsAVX512(SB), $8-80
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·gatherRowsAVX512(SB), $24-80
 	CMPQ n+72(FP), $+1
 	JNE  skip1
 	MOVQ rows_base+48(FP), AX
@@ -30020,54 +30083,117 @@ outside2:
 
 skip1:
 	MOVQ  n+72(FP), AX
-	MOVQ  AX, CX
-	SUBQ  $+1, CX
-	ANDQ  $+7, CX
-	ADDQ  $+1, CX
-	MOVQ  $-1, DX
-	BZHIQ CX, DX, DX
-	KMOVW DX, K1
-	MOVQ  rows_base+48(FP), CX
-	MOVQ  dst_base+0(FP), DX
-	MOVQ  src_base+24(FP), BX
-	MOVQ  n+72(FP), SI
-	SHLQ  $0x03, SI
-	MOVQ  src_len+32(FP), DI
-	MOVQ  AX, (SP)
-	SUBQ  AX, DI
-	ADDQ  $+1, DI
-	MOVQ  rows_len+56(FP), R8
+	SUBQ  $+1, AX
+	ANDQ  $+7, AX
+	ADDQ  $+1, AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	CMPQ  n+72(FP), $+128
+	JGE   skip4
+	MOVQ  rows_base+48(FP), AX
+	MOVQ  dst_base+0(FP), CX
+	MOVQ  src_base+24(FP), DX
+	MOVQ  n+72(FP), BX
+	SHLQ  $0x03, BX
+	MOVQ  src_len+32(FP), SI
+	MOVQ  n+72(FP), DI
+	MOVQ  DI, (SP)
+	SUBQ  n+72(FP), SI
+	ADDQ  $+1, SI
+	MOVQ  rows_len+56(FP), DI
 
-repeat5:
-	LEAQ    (DX), R9
-	MOVLQSX (CX), R10
-	IMULQ   (SP), R10
-	CMPQ    R10, DI
-	JCC     outside4
-	LEAQ    (BX)(R10*8), R10
-	MOVQ    AX, R11
-	SUBQ    $+8, R11
-	JLE     skip6
+repeat6:
+	LEAQ    (CX), R8
+	MOVLQSX (AX), R9
+	IMULQ   (SP), R9
+	CMPQ    R9, SI
+	JCC     outside5
+	LEAQ    (DX)(R9*8), R9
+	MOVQ    n+72(FP), R10
+	SUBQ    $+8, R10
+	JLE     skip7
 
-along7:
-	VMOVUPD (R10), Z0
-	VMOVUPD Z0, (R9)
+along8:
+	VMOVUPD (R9), Z0
+	VMOVUPD Z0, (R8)
+	ADDQ    $+64, R8
 	ADDQ    $+64, R9
-	ADDQ    $+64, R10
-	SUBQ    $+8, R11
-	JGT     along7
+	SUBQ    $+8, R10
+	JGT     along8
 
-skip6:
-	VMOVUPD.Z (R10), K1, Z0
-	VMOVUPD   Z0, K1, (R9)
-	ADDQ      SI, DX
-	ADDQ      $+4, CX
-	SUBQ      $+1, R8
-	JNE       repeat5
+skip7:
+	VMOVUPD.Z (R9), K1, Z0
+	VMOVUPD   Z0, K1, (R8)
+	ADDQ      BX, CX
+	ADDQ      $+4, AX
+	SUBQ      $+1, DI
+	JNE       repeat6
 	VZEROUPPER
 	RET
 
-outside4:
+outside5:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+
+skip4:
+	MOVQ rows_base+48(FP), AX
+	MOVQ rows_len+56(FP), CX
+	LEAQ -4(AX)(CX*4), AX
+	MOVQ AX, 8(SP)
+	MOVQ rows_base+48(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ src_base+24(FP), DX
+	MOVQ n+72(FP), BX
+	SHLQ $0x03, BX
+	MOVQ src_len+32(FP), SI
+	MOVQ n+72(FP), DI
+	MOVQ DI, 16(SP)
+	SUBQ n+72(FP), SI
+	ADDQ $+1, SI
+	MOVQ rows_len+56(FP), DI
+
+repeat10:
+	LEAQ    (CX), R8
+	MOVLQSX (AX), R9
+	IMULQ   16(SP), R9
+	CMPQ    R9, SI
+	JCC     outside9
+	LEAQ    (DX)(R9*8), R9
+	MOVQ    src_base+24(FP), R10
+	LEAQ    4(AX), R11
+	MOVQ    8(SP), R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	MOVLQSX (R11), R11
+	IMULQ   n+72(FP), R11
+	LEAQ    (R10)(R11*8), R10
+	MOVQ    n+72(FP), R11
+	SUBQ    $+8, R11
+	JLE     skip11
+
+along12:
+	PREFETCHT0 (R10)
+	VMOVUPD    (R9), Z0
+	VMOVUPD    Z0, (R8)
+	ADDQ       $+64, R8
+	ADDQ       $+64, R9
+	ADDQ       $+64, R10
+	SUBQ       $+8, R11
+	JGT        along12
+
+skip11:
+	PREFETCHT0 (R10)
+	VMOVUPD.Z  (R9), K1, Z0
+	VMOVUPD    Z0, K1, (R8)
+	ADDQ       BX, CX
+	ADDQ       $+4, AX
+	SUBQ       $+1, DI
+	JNE        repeat10
+	VZEROUPPER
+	RET
+
+outside9:
 	VZEROUPPER
 	RET ·panicOutside+0(SB)
 	VZEROUPPER
@@ -30105,8 +30231,8 @@ twin1:
 	RET ·scatterRowsGo+0(SB)
 
 // func scatterRowsAVX2(dst []float64, src []float64, rows []int32, n int)
-// Requires: AVX
-TEXT ·scatterRowsAVX2(SB), $8-80
+// Requires: AVX, CMOV, MMX+
+TEXT ·scatterRowsAVX2(SB), $24-80
 	CMPQ n+72(FP), $+1
 	JNE  skip1
 	MOVQ rows_base+48(FP), AX
@@ -30140,62 +30266,125 @@ outside2:
 
 skip1:
 	MOVQ    n+72(FP), AX
-	MOVQ    AX, CX
-	SUBQ    $+1, CX
-	ANDQ    $+3, CX
-	ADDQ    $+1, CX
-	NEGQ    CX
-	LEAQ    constants<>+32(SB), DX
-	VMOVUPD (DX)(CX*8), Y15
-	MOVQ    rows_base+48(FP), CX
-	MOVQ    src_base+24(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVQ    n+72(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    dst_len+8(FP), DI
-	MOVQ    AX, (SP)
-	SUBQ    AX, DI
-	ADDQ    $+1, DI
-	MOVQ    rows_len+56(FP), R8
+	SUBQ    $+1, AX
+	ANDQ    $+3, AX
+	ADDQ    $+1, AX
+	NEGQ    AX
+	LEAQ    constants<>+32(SB), CX
+	VMOVUPD (CX)(AX*8), Y15
+	CMPQ    n+72(FP), $+128
+	JGE     skip4
+	MOVQ    rows_base+48(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    dst_base+0(FP), DX
+	MOVQ    n+72(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    dst_len+8(FP), SI
+	MOVQ    n+72(FP), DI
+	MOVQ    DI, (SP)
+	SUBQ    n+72(FP), SI
+	ADDQ    $+1, SI
+	MOVQ    rows_len+56(FP), DI
 
-repeat5:
-	LEAQ    (DX), R9
-	MOVLQSX (CX), R10
-	IMULQ   (SP), R10
-	CMPQ    R10, DI
-	JCC     outside4
-	LEAQ    (BX)(R10*8), R10
-	MOVQ    AX, R11
-	SUBQ    $+4, R11
-	JLE     skip6
+repeat6:
+	LEAQ    (CX), R8
+	MOVLQSX (AX), R9
+	IMULQ   (SP), R9
+	CMPQ    R9, SI
+	JCC     outside5
+	LEAQ    (DX)(R9*8), R9
+	MOVQ    n+72(FP), R10
+	SUBQ    $+4, R10
+	JLE     skip7
 
-along7:
-	VMOVUPD (R9), Y0
-	VMOVUPD Y0, (R10)
-	ADDQ    $+32, R10
+along8:
+	VMOVUPD (R8), Y0
+	VMOVUPD Y0, (R9)
 	ADDQ    $+32, R9
-	SUBQ    $+4, R11
-	JGT     along7
+	ADDQ    $+32, R8
+	SUBQ    $+4, R10
+	JGT     along8
 
-skip6:
-	VMASKMOVPD (R9), Y15, Y0
-	VMASKMOVPD Y0, Y15, (R10)
-	ADDQ       SI, DX
-	ADDQ       $+4, CX
-	SUBQ       $+1, R8
-	JNE        repeat5
+skip7:
+	VMASKMOVPD (R8), Y15, Y0
+	VMASKMOVPD Y0, Y15, (R9)
+	ADDQ       BX, CX
+	ADDQ       $+4, AX
+	SUBQ       $+1, DI
+	JNE        repeat6
 	VZEROUPPER
 	RET
 
-outside4:
+outside5:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+
+skip4:
+	MOVQ rows_base+48(FP), AX
+	MOVQ rows_len+56(FP), CX
+	LEAQ -4(AX)(CX*4), AX
+	MOVQ AX, 8(SP)
+	MOVQ rows_base+48(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ dst_base+0(FP), DX
+	MOVQ n+72(FP), BX
+	SHLQ $0x03, BX
+	MOVQ dst_len+8(FP), SI
+	MOVQ n+72(FP), DI
+	MOVQ DI, 16(SP)
+	SUBQ n+72(FP), SI
+	ADDQ $+1, SI
+	MOVQ rows_len+56(FP), DI
+
+repeat10:
+	LEAQ    (CX), R8
+	MOVLQSX (AX), R9
+	IMULQ   16(SP), R9
+	CMPQ    R9, SI
+	JCC     outside9
+	LEAQ    (DX)(R9*8), R9
+	MOVQ    dst_base+0(FP), R10
+	LEAQ    4(AX), R11
+	MOVQ    8(SP), R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	MOVLQSX (R11), R11
+	IMULQ   n+72(FP), R11
+	LEAQ    (R10)(R11*8), R10
+	MOVQ    n+72(FP), R11
+	SUBQ    $+4, R11
+	JLE     skip11
+
+along12:
+	PREFETCHT0 (R10)
+	VMOVUPD    (R8), Y0
+	VMOVUPD    Y0, (R9)
+	ADDQ       $+32, R9
+	ADDQ       $+32, R8
+	ADDQ       $+32, R10
+	SUBQ       $+4, R11
+	JGT        along12
+
+skip11:
+	PREFETCHT0 (R10)
+	VMASKMOVPD (R8), Y15, Y0
+	VMASKMOVPD Y0, Y15, (R9)
+	ADDQ       BX, CX
+	ADDQ       $+4, AX
+	SUBQ       $+1, DI
+	JNE        repeat10
+	VZEROUPPER
+	RET
+
+outside9:
 	VZEROUPPER
 	RET ·panicOutside+0(SB)
 	VZEROUPPER
 	RET
 
 // func scatterRowsAVX512(dst []float64, src []float64, rows []int32, n int)
-// Requires: AVX, AVX512F, BMI2
-TEXT ·scatterRowsAVX512(SB), $8-80
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
+TEXT ·scatterRowsAVX512(SB), $24-80
 	CMPQ n+72(FP), $+1
 	JNE  skip1
 	MOVQ rows_base+48(FP), AX
@@ -30229,54 +30418,117 @@ outside2:
 
 skip1:
 	MOVQ  n+72(FP), AX
-	MOVQ  AX, CX
-	SUBQ  $+1, CX
-	ANDQ  $+7, CX
-	ADDQ  $+1, CX
-	MOVQ  $-1, DX
-	BZHIQ CX, DX, DX
-	KMOVW DX, K1
-	MOVQ  rows_base+48(FP), CX
-	MOVQ  src_base+24(FP), DX
-	MOVQ  dst_base+0(FP), BX
-	MOVQ  n+72(FP), SI
-	SHLQ  $0x03, SI
-	MOVQ  dst_len+8(FP), DI
-	MOVQ  AX, (SP)
-	SUBQ  AX, DI
-	ADDQ  $+1, DI
-	MOVQ  rows_len+56(FP), R8
+	SUBQ  $+1, AX
+	ANDQ  $+7, AX
+	ADDQ  $+1, AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	CMPQ  n+72(FP), $+128
+	JGE   skip4
+	MOVQ  rows_base+48(FP), AX
+	MOVQ  src_base+24(FP), CX
+	MOVQ  dst_base+0(FP), DX
+	MOVQ  n+72(FP), BX
+	SHLQ  $0x03, BX
+	MOVQ  dst_len+8(FP), SI
+	MOVQ  n+72(FP), DI
+	MOVQ  DI, (SP)
+	SUBQ  n+72(FP), SI
+	ADDQ  $+1, SI
+	MOVQ  rows_len+56(FP), DI
 
-repeat5:
-	LEAQ    (DX), R9
-	MOVLQSX (CX), R10
-	IMULQ   (SP), R10
-	CMPQ    R10, DI
-	JCC     outside4
-	LEAQ    (BX)(R10*8), R10
-	MOVQ    AX, R11
-	SUBQ    $+8, R11
-	JLE     skip6
+repeat6:
+	LEAQ    (CX), R8
+	MOVLQSX (AX), R9
+	IMULQ   (SP), R9
+	CMPQ    R9, SI
+	JCC     outside5
+	LEAQ    (DX)(R9*8), R9
+	MOVQ    n+72(FP), R10
+	SUBQ    $+8, R10
+	JLE     skip7
 
-along7:
-	VMOVUPD (R9), Z0
-	VMOVUPD Z0, (R10)
-	ADDQ    $+64, R10
+along8:
+	VMOVUPD (R8), Z0
+	VMOVUPD Z0, (R9)
 	ADDQ    $+64, R9
-	SUBQ    $+8, R11
-	JGT     along7
+	ADDQ    $+64, R8
+	SUBQ    $+8, R10
+	JGT     along8
 
-skip6:
-	VMOVUPD.Z (R9), K1, Z0
-	VMOVUPD   Z0, K1, (R10)
-	ADDQ      SI, DX
-	ADDQ      $+4, CX
-	SUBQ      $+1, R8
-	JNE       repeat5
+skip7:
+	VMOVUPD.Z (R8), K1, Z0
+	VMOVUPD   Z0, K1, (R9)
+	ADDQ      BX, CX
+	ADDQ      $+4, AX
+	SUBQ      $+1, DI
+	JNE       repeat6
 	VZEROUPPER
 	RET
 
-outside4:
+outside5:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+
+skip4:
+	MOVQ rows_base+48(FP), AX
+	MOVQ rows_len+56(FP), CX
+	LEAQ -4(AX)(CX*4), AX
+	MOVQ AX, 8(SP)
+	MOVQ rows_base+48(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ dst_base+0(FP), DX
+	MOVQ n+72(FP), BX
+	SHLQ $0x03, BX
+	MOVQ dst_len+8(FP), SI
+	MOVQ n+72(FP), DI
+	MOVQ DI, 16(SP)
+	SUBQ n+72(FP), SI
+	ADDQ $+1, SI
+	MOVQ rows_len+56(FP), DI
+
+repeat10:
+	LEAQ    (CX), R8
+	MOVLQSX (AX), R9
+	IMULQ   16(SP), R9
+	CMPQ    R9, SI
+	JCC     outside9
+	LEAQ    (DX)(R9*8), R9
+	MOVQ    dst_base+0(FP), R10
+	LEAQ    4(AX), R11
+	MOVQ    8(SP), R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	MOVLQSX (R11), R11
+	IMULQ   n+72(FP), R11
+	LEAQ    (R10)(R11*8), R10
+	MOVQ    n+72(FP), R11
+	SUBQ    $+8, R11
+	JLE     skip11
+
+along12:
+	PREFETCHT0 (R10)
+	VMOVUPD    (R8), Z0
+	VMOVUPD    Z0, (R9)
+	ADDQ       $+64, R9
+	ADDQ       $+64, R8
+	ADDQ       $+64, R10
+	SUBQ       $+8, R11
+	JGT        along12
+
+skip11:
+	PREFETCHT0 (R10)
+	VMOVUPD.Z  (R8), K1, Z0
+	VMOVUPD    Z0, K1, (R9)
+	ADDQ       BX, CX
+	ADDQ       $+4, AX
+	SUBQ       $+1, DI
+	JNE        repeat10
+	VZEROUPPER
+	RET
+
+outside9:
 	VZEROUPPER
 	RET ·panicOutside+0(SB)
 	VZEROUPPER
@@ -36806,8 +37058,9 @@ TEXT ·narrowEvalAVX2(SB), $40-224
 	MOVQ rows_base+144(FP), DX
 	MOVQ scratch_base+48(FP), BX
 	MOVQ outputs_base+0(FP), SI
-	MOVQ rows_len+152(FP), DI
-	LEAQ -4(DX)(DI*4), DI
+	MOVQ rows_base+144(FP), DI
+	MOVQ rows_len+152(FP), R8
+	LEAQ -4(DI)(R8*4), DI
 	MOVQ DI, 16(SP)
 	MOVQ widths_base+168(FP), DI
 	MOVQ (DI), DI
@@ -38327,8 +38580,9 @@ TEXT ·narrowEvalAVX512(SB), $40-224
 	MOVQ rows_base+144(FP), DX
 	MOVQ scratch_base+48(FP), BX
 	MOVQ outputs_base+0(FP), SI
-	MOVQ rows_len+152(FP), DI
-	LEAQ -4(DX)(DI*4), DI
+	MOVQ rows_base+144(FP), DI
+	MOVQ rows_len+152(FP), R8
+	LEAQ -4(DI)(R8*4), DI
 	MOVQ DI, 16(SP)
 	MOVQ widths_base+168(FP), DI
 	MOVQ (DI), DI

@@ -16390,55 +16390,131 @@ outside2:
 
 skip1:
 	MOVD n+72(FP), R0
+	CMP $128, R0
+	BGE skip4
+	MOVD rows_base+48(FP), R0
+	MOVD dst_base+0(FP), R1
+	MOVD src_base+24(FP), R2
+	MOVD n+72(FP), R3
+	LSL $3, R3, R3
+	MOVD src_len+32(FP), R4
+	MOVD n+72(FP), R5
+	MOVD n+72(FP), R6
+	SUBS R6, R4, R4
+	ADD $1, R4, R4
+	MOVD rows_len+56(FP), R6
+
+repeat6:
+	MOVD $0(R1), R7
+	MOVW 0(R0), R8
+	MUL R5, R8, R8
+	CMP R4, R8
+	BHS outside5
+	ADD R8<<3, R2, R8
+	MOVD $0(R8), R8
+	MOVD n+72(FP), R9
+	SUBS $2, R9, R9
+	BLE skip7
+
+along8:
+	FMOVQ 0(R8), F0
+	FMOVQ F0, 0(R7)
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	SUBS $2, R9, R9
+	BGT along8
+
+skip7:
+	BEQ skip10
+	FMOVD 0(R8), F0
+	FMOVD F0, 0(R7)
+	B end9
+
+skip10:
+	FMOVQ 0(R8), F0
+	FMOVQ F0, 0(R7)
+
+end9:
+	ADD R3, R1, R1
+	ADD $4, R0, R0
+	SUBS $1, R6, R6
+	BNE repeat6
+	RET
+
+outside5:
+	RET ·panicOutside+0(SB)
+
+skip4:
+	MOVD rows_base+48(FP), R0
+	MOVD rows_len+56(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD $-4(R0), R0
+	MOVD R0, R0
 	MOVD rows_base+48(FP), R1
 	MOVD dst_base+0(FP), R2
 	MOVD src_base+24(FP), R3
 	MOVD n+72(FP), R4
 	LSL $3, R4, R4
 	MOVD src_len+32(FP), R5
-	MOVD R0, R6
-	SUBS R0, R5, R5
+	MOVD n+72(FP), R6
+	MOVD n+72(FP), R7
+	SUBS R7, R5, R5
 	ADD $1, R5, R5
 	MOVD rows_len+56(FP), R7
 
-repeat5:
+repeat12:
 	MOVD $0(R2), R8
 	MOVW 0(R1), R9
 	MUL R6, R9, R9
 	CMP R5, R9
-	BHS outside4
+	BHS outside11
 	ADD R9<<3, R3, R9
 	MOVD $0(R9), R9
-	MOVD R0, R10
-	SUBS $2, R10, R10
-	BLE skip6
+	MOVD src_base+24(FP), R10
+	MOVD $4(R1), R11
+	MOVD R11, R11
+	CMP R0, R11
+	CSEL GT, R0, R11, R11
+	MOVW 0(R11), R11
+	MOVD R11, R11
+	MOVD n+72(FP), R12
+	MUL R12, R11, R11
+	ADD R11<<3, R10, R10
+	MOVD $0(R10), R10
+	MOVD n+72(FP), R11
+	SUBS $2, R11, R11
+	BLE skip13
 
-along7:
+along14:
+	PRFM 0(R10), PLDL1KEEP
 	FMOVQ 0(R9), F0
 	FMOVQ F0, 0(R8)
 	ADD $16, R8, R8
 	ADD $16, R9, R9
-	SUBS $2, R10, R10
-	BGT along7
+	ADD $16, R10, R10
+	SUBS $2, R11, R11
+	BGT along14
 
-skip6:
-	BEQ skip9
+skip13:
+	BEQ skip16
+	PRFM 0(R10), PLDL1KEEP
 	FMOVD 0(R9), F0
 	FMOVD F0, 0(R8)
-	B end8
+	B end15
 
-skip9:
+skip16:
+	PRFM 0(R10), PLDL1KEEP
 	FMOVQ 0(R9), F0
 	FMOVQ F0, 0(R8)
 
-end8:
+end15:
 	ADD R4, R2, R2
 	ADD $4, R1, R1
 	SUBS $1, R7, R7
-	BNE repeat5
+	BNE repeat12
 	RET
 
-outside4:
+outside11:
 	RET ·panicOutside+0(SB)
 	RET
 
@@ -16506,55 +16582,131 @@ outside2:
 
 skip1:
 	MOVD n+72(FP), R0
+	CMP $128, R0
+	BGE skip4
+	MOVD rows_base+48(FP), R0
+	MOVD src_base+24(FP), R1
+	MOVD dst_base+0(FP), R2
+	MOVD n+72(FP), R3
+	LSL $3, R3, R3
+	MOVD dst_len+8(FP), R4
+	MOVD n+72(FP), R5
+	MOVD n+72(FP), R6
+	SUBS R6, R4, R4
+	ADD $1, R4, R4
+	MOVD rows_len+56(FP), R6
+
+repeat6:
+	MOVD $0(R1), R7
+	MOVW 0(R0), R8
+	MUL R5, R8, R8
+	CMP R4, R8
+	BHS outside5
+	ADD R8<<3, R2, R8
+	MOVD $0(R8), R8
+	MOVD n+72(FP), R9
+	SUBS $2, R9, R9
+	BLE skip7
+
+along8:
+	FMOVQ 0(R7), F0
+	FMOVQ F0, 0(R8)
+	ADD $16, R8, R8
+	ADD $16, R7, R7
+	SUBS $2, R9, R9
+	BGT along8
+
+skip7:
+	BEQ skip10
+	FMOVD 0(R7), F0
+	FMOVD F0, 0(R8)
+	B end9
+
+skip10:
+	FMOVQ 0(R7), F0
+	FMOVQ F0, 0(R8)
+
+end9:
+	ADD R3, R1, R1
+	ADD $4, R0, R0
+	SUBS $1, R6, R6
+	BNE repeat6
+	RET
+
+outside5:
+	RET ·panicOutside+0(SB)
+
+skip4:
+	MOVD rows_base+48(FP), R0
+	MOVD rows_len+56(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD $-4(R0), R0
+	MOVD R0, R0
 	MOVD rows_base+48(FP), R1
 	MOVD src_base+24(FP), R2
 	MOVD dst_base+0(FP), R3
 	MOVD n+72(FP), R4
 	LSL $3, R4, R4
 	MOVD dst_len+8(FP), R5
-	MOVD R0, R6
-	SUBS R0, R5, R5
+	MOVD n+72(FP), R6
+	MOVD n+72(FP), R7
+	SUBS R7, R5, R5
 	ADD $1, R5, R5
 	MOVD rows_len+56(FP), R7
 
-repeat5:
+repeat12:
 	MOVD $0(R2), R8
 	MOVW 0(R1), R9
 	MUL R6, R9, R9
 	CMP R5, R9
-	BHS outside4
+	BHS outside11
 	ADD R9<<3, R3, R9
 	MOVD $0(R9), R9
-	MOVD R0, R10
-	SUBS $2, R10, R10
-	BLE skip6
+	MOVD dst_base+0(FP), R10
+	MOVD $4(R1), R11
+	MOVD R11, R11
+	CMP R0, R11
+	CSEL GT, R0, R11, R11
+	MOVW 0(R11), R11
+	MOVD R11, R11
+	MOVD n+72(FP), R12
+	MUL R12, R11, R11
+	ADD R11<<3, R10, R10
+	MOVD $0(R10), R10
+	MOVD n+72(FP), R11
+	SUBS $2, R11, R11
+	BLE skip13
 
-along7:
+along14:
+	PRFM 0(R10), PLDL1KEEP
 	FMOVQ 0(R8), F0
 	FMOVQ F0, 0(R9)
 	ADD $16, R9, R9
 	ADD $16, R8, R8
-	SUBS $2, R10, R10
-	BGT along7
+	ADD $16, R10, R10
+	SUBS $2, R11, R11
+	BGT along14
 
-skip6:
-	BEQ skip9
+skip13:
+	BEQ skip16
+	PRFM 0(R10), PLDL1KEEP
 	FMOVD 0(R8), F0
 	FMOVD F0, 0(R9)
-	B end8
+	B end15
 
-skip9:
+skip16:
+	PRFM 0(R10), PLDL1KEEP
 	FMOVQ 0(R8), F0
 	FMOVQ F0, 0(R9)
 
-end8:
+end15:
 	ADD R4, R2, R2
 	ADD $4, R1, R1
 	SUBS $1, R7, R7
-	BNE repeat5
+	BNE repeat12
 	RET
 
-outside4:
+outside11:
 	RET ·panicOutside+0(SB)
 	RET
 
@@ -20648,8 +20800,9 @@ TEXT ·narrowEvalNEON(SB), $16-224
 	MOVD rows_base+144(FP), R3
 	MOVD scratch_base+48(FP), R4
 	MOVD outputs_base+0(FP), R5
-	MOVD rows_len+152(FP), R6
-	ADD R6<<2, R3, R6
+	MOVD rows_base+144(FP), R6
+	MOVD rows_len+152(FP), R7
+	ADD R7<<2, R6, R6
 	MOVD $-4(R6), R6
 	MOVD R6, R6
 	MOVD widths_base+168(FP), R7

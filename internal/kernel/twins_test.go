@@ -41,7 +41,7 @@ func upTo(n int, more ...int) []int {
 
 var (
 	lengths = grid([]int{1}, []int{1}, upTo(70, 127, 300))
-	tables  = grid(upTo(9, 31), []int{1}, upTo(18, 24, 31, 33, 41, 50, 64, 65, 131))
+	tables  = grid(upTo(9, 31), []int{1}, upTo(18, 24, 31, 33, 41, 50, 64, 65, 128, 131))
 	// Every side meets every size of tile and panel while the others stay small.
 	products = append(append(append(
 		grid(upTo(14, 23, 25), []int{1, 3, 13}, []int{1, 2, 5, 9, 20, 33}),

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
@@ -26,7 +27,7 @@ func (*arm64) leaveVectors()          {}
 func instruction(format string, result reg.Register, inputs ...operand.Op) *ir.Instruction {
 	i := &ir.Instruction{Opcode: format, Operands: inputs, Inputs: inputs}
 	if result != nil {
-		i.Operands, i.Outputs = append(inputs[:len(inputs):len(inputs)], result), []operand.Op{result}
+		i.Operands, i.Outputs = slices.Concat(inputs, []operand.Op{result}), []operand.Op{result}
 	}
 	return i
 }

@@ -31,9 +31,7 @@ func matrix(slice string, rows, columns quantity) extent {
 
 func vector(slice string, length quantity) extent { return extent{slice: slice, rows: length} }
 
-func optional(slice string, length quantity) extent {
-	return extent{slice: slice, rows: length, optional: true}
-}
+func optionalBias(length quantity) extent { return extent{slice: "bias", rows: length, optional: true} }
 
 // asLongAs says that no other slice is shorter than the first.
 func asLongAs(first string, others ...string) needs {

@@ -1,8 +1,8 @@
 package main
 
 var matrixKernels = []kernel{
-	{"affine", shaped(matrix("c", "m", "n"), matrix("a", "m", "k"), matrix("b", "k", "n"), optional("bias", "n")), affine},
-	{"addOuter", shaped(matrix("c", "k", "n"), matrix("a", "m", "k"), matrix("d", "m", "n"), optional("bias", "n")), addOuter},
+	{"affine", shaped(matrix("c", "m", "n"), matrix("a", "m", "k"), matrix("b", "k", "n"), optionalBias("n")), affine},
+	{"addOuter", shaped(matrix("c", "k", "n"), matrix("a", "m", "k"), matrix("d", "m", "n"), optionalBias("n")), addOuter},
 	{"mulTransposed", shaped(matrix("c", "m", "k"), matrix("d", "m", "n"), matrix("b", "k", "n")), mulTransposed},
 	{"rowDots", needs{[]quantity{"dst", "n"}, []extent{matrix("a", "dst", "n"), matrix("b", "dst", "n")}}, rowDots},
 	{"addColumnSums", needs{[]quantity{"m", "n"}, []extent{vector("y", "n"), matrix("d", "m", "n")}}, addColumnSums},

@@ -130,12 +130,11 @@ func (n *narrow) vector(pointer reg.Register, i int) operand.Mem {
 // gather turns the rows on their side. Lanes past the last row repeat it, with a weight of 0.
 func (n *narrow) gather(f rowFinder) {
 	rows, targets, to := pointer("rows"), pointer("scratch"), pointer("outputs")
-	lastRow := spare(address(at(rows).Idx(integer(size("rows")), indexBytes).Offset(-indexBytes)))
+	last := lastRowNumber()
 	features := spare(at(pointer("widths")))
 	eachRow := func(load func(row reg.Register) vec) (loaded []vec) {
 		for i := range n.lanes {
-			place := computed(address(at(rows).Offset(i*indexBytes)), lesser, lastRow)
-			loaded = append(loaded, load(f.find(at(place))))
+			loaded = append(loaded, load(f.find(rowNumber(rows, i, last))))
 		}
 		return loaded
 	}

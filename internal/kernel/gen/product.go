@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -96,14 +98,15 @@ func (v isa) multiply(job product) {
 
 // lookAhead aims the prefetching at the block after this one, if the rows that are left reach it.
 func (b *block) lookAhead(v isa, left operand.Op) {
-	const usualTiles = 8 // in a panel: with as many, the prefetching ends as the block does
+	const usualHeight = 48 // of left: with as many rows, the prefetching ends as the block does
+	tileHeight := slices.Max(panel{isa: v, vectors: v.widestPanel()}.tileHeights())
 	start := computed(computed(b.from, times, b.cStride), plus, base(b.right))
 	b.ahead, b.aheadStep, b.aheadStop = start, spare(immediate(0)), onStack(start)
 	unless(is(left, ifAtMost, b.steps), func() {
 		bytes := computed(b.steps, times, b.cStride)
 		increase(b.ahead, bytes)
 		cpu.move(b.aheadStop, computed(b.ahead, plus, bytes))
-		cpu.move(b.aheadStep, immediate(v.bufferRowBytes()/usualTiles*v.registers/32))
+		cpu.move(b.aheadStep, immediate(v.bufferRowBytes()*tileHeight/usualHeight))
 	})
 }
 

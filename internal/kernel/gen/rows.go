@@ -47,15 +47,18 @@ func (f rowFinder) below(i reg.Register, limit operand.Op) reg.Register {
 	return i
 }
 
+// longRow is the length from which rows overlap in time only if the next is asked for.
+const longRow = 128
+
 // copyRows is a kernel that copies from src to dst, of which one is packed and the other indexed.
 func copyRows(name, packed, indexed string) kernel {
 	assumed := needs{[]quantity{"rows", "n"}, []extent{matrix(packed, "rows", "n"), vector(indexed, "n")}}
-	copyAll := func(width operand.Op, copyRow func(dst, src rowSet)) {
+	copyAll := func(width operand.Op, copyRow func(dst, src rowSet, number reg.Register)) {
 		rows, next, matrix, stride := pointer("rows"), pointer(packed), pointer(indexed), bytesOf(size("n"))
 		findingRows(indexed, width, func(f rowFinder) {
 			repeat(size("rows"), func() {
 				places := map[string]rowSet{packed: oneRow(at(next)), indexed: oneRow(entry(matrix, f.find(at(rows))))}
-				copyRow(places["dst"], places["src"])
+				copyRow(places["dst"], places["src"], rows)
 				increase(next, stride)
 				increase(rows, immediate(indexBytes))
 			})
@@ -63,9 +66,29 @@ func copyRows(name, packed, indexed string) kernel {
 	}
 	return kernel{name, assumed, func(v isa) {
 		move := func(dst, src rowSet, r reach) { v.store(v.load(src.row(0), r), dst.row(0), r) }
-		shortcut("n", func() { copyAll(nil, func(dst, src rowSet) { move(dst, src, single) }) })
-		n := integer(size("n"))
+		shortcut("n", func() { copyAll(nil, func(dst, src rowSet, _ reg.Register) { move(dst, src, single) }) })
+		n := size("n")
 		v.maskLastVector(n)
-		copyAll(n, func(dst, src rowSet) { v.alongRows(n, func(r reach) { move(dst, src, r) }, dst, src) })
+		unless(is(n, ifAtLeast, immediate(longRow)), func() {
+			copyAll(n, func(dst, src rowSet, _ reg.Register) { v.alongRows(n, func(r reach) { move(dst, src, r) }, dst, src) })
+		})
+		last := lastRowNumber()
+		copyAll(n, func(dst, src rowSet, number reg.Register) {
+			ahead := oneRow(entry(pointer(indexed), computed(index(rowNumber(number, 1, last)), times, n)))
+			v.alongRows(n, func(r reach) {
+				cpu.prefetch(ahead.row(0), firstLevel)
+				move(dst, src, r)
+			}, dst, src, ahead)
+		})
 	}}
+}
+
+// lastRowNumber is the address of the last entry of the parameter rows.
+func lastRowNumber() operand.Op {
+	return spare(address(at(pointer("rows")).Idx(integer(size("rows")), indexBytes).Offset(-indexBytes)))
+}
+
+// rowNumber is the place of the i-th row number from first on, or of the last if there are too few.
+func rowNumber(first reg.Register, i int, last operand.Op) operand.Mem {
+	return at(computed(address(at(first).Offset(i*indexBytes)), lesser, last))
 }

@@ -6,11 +6,11 @@ import (
 )
 
 var sparseKernels = []kernel{
-	{"sparseAffine", sparseNeeds([]quantity{"c"}, vector("b", "c"), optional("bias", "c")), sparseRows{"c", "c", false}.affine},
+	{"sparseAffine", sparseNeeds([]quantity{"c"}, vector("b", "c"), optionalBias("c")), sparseRows{"c", "c", false}.affine},
 	{"sparseAddOuter", sparseNeeds([]quantity{"d"}, vector("c", "d")), sparseRows{"d", "d", false}.addOuter},
 	{
 		"sparseAffineRows",
-		sparseNeeds([]quantity{"rows", "start", "n"}, matrix("c", "rows", "n"), vector("b", "n"), optional("bias", "n")),
+		sparseNeeds([]quantity{"rows", "start", "n"}, matrix("c", "rows", "n"), vector("b", "n"), optionalBias("n")),
 		sparseRows{"c", "n", true}.affine,
 	},
 	{
