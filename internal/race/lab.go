@@ -48,6 +48,7 @@ type Lab struct {
 	ceiling float64  // a row whose objective is above it has diverged
 	notes   []string // for the statement
 
+	searching searches
 	constants atomic.Pointer[theory.Constants]
 	resolved  sync.Map // from settings as asked to settings as found
 }

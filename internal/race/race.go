@@ -194,7 +194,7 @@ func (race *Race) build(ctx context.Context, shared origin, spec Spec) ([]*lane,
 		} else if r, err = newRun(ctx, j.origin, j.lane.Lane); err != nil {
 			return err
 		}
-		j.lane.runs[j.at], r.followed, r.mostRows = r, j.at == 0, spec.rowsKept()
+		j.lane.runs[j.at], r.keepsTrail, r.mostRows = r, j.at == 0, spec.rowsKept()
 		to := budget.And(solvers.Iterations(j.lane.Iteration()))
 		done.Add(r.iteration())
 		for stride := max(to.Iterations/200, 1); !r.solver.Reached(to) && err == nil; {
@@ -215,10 +215,10 @@ func (race *Race) lane(number int) *lane {
 }
 
 // nearest finds the furthest run, live or saved, that leads to the one wanted; nil if none does.
-func (race *Race) nearest(from origin, edits []Edit, to solvers.Budget, followed bool) (best *run) {
+func (race *Race) nearest(from origin, edits []Edit, to solvers.Budget, keepsTrail bool) (best *run) {
 	consider := func(runs []*run) {
 		for _, r := range runs {
-			if (best == nil || r.iteration() > best.iteration()) && (r.followed || !followed) && r.leadsTo(from, edits, to.Iterations) {
+			if (best == nil || r.iteration() > best.iteration()) && (r.keepsTrail || !keepsTrail) && r.leadsTo(from, edits, to.Iterations) {
 				best = r
 			}
 		}

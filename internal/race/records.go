@@ -72,7 +72,7 @@ func (race *Race) Stream(ctx context.Context, emit func([]Record) error) error {
 		began := time.Now()
 		horizon += stride
 		stopped := race.eachRun(func(l *lane, r *run) error {
-			r.mostRows, r.followed = math.MaxInt, false // drain empties the history
+			r.mostRows, r.keepsTrail = math.MaxInt, false // drain empties the history
 			return r.advance(ctx, l.Edits, race.end(l).And(solvers.Iterations(horizon)), nil)
 		})
 		if stopped != nil && ctx.Err() == nil {

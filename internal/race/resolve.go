@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/kernel/parallel"
@@ -31,7 +32,7 @@ func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budge
 	if found, ok := lab.resolved.Load(asked); ok {
 		return found.(solvers.Settings), nil
 	}
-	lab.hooks.progress("choosing a step for "+settings.Method().Name, -1)
+	defer lab.noteSearch(settings.Method().Name)()
 	if settings.Text("step") == solvers.Theory {
 		constants, err := lab.Constants(ctx)
 		if err != nil {
@@ -48,6 +49,30 @@ func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budge
 	}
 	lab.resolved.Store(asked, settings)
 	return settings, nil
+}
+
+// searches names the methods whose automatic values are being found, oldest first.
+type searches struct {
+	sync.Mutex
+	names []string
+}
+
+// noteSearch keeps the progress line on the oldest search that is still going on.
+func (lab *Lab) noteSearch(name string) (done func()) {
+	update := func(change func([]string) []string) {
+		lab.searching.Lock()
+		defer lab.searching.Unlock()
+		if lab.searching.names = change(lab.searching.names); len(lab.searching.names) > 0 {
+			lab.hooks.progress("choosing a step for "+lab.searching.names[0], -1)
+		}
+	}
+	update(func(names []string) []string { return append(names, name) })
+	return func() {
+		update(func(names []string) []string {
+			at := slices.Index(names, name)
+			return slices.Delete(names, at, at+1)
+		})
+	}
 }
 
 func (lab *Lab) typicalStart() []float64 {

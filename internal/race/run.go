@@ -37,7 +37,7 @@ type run struct {
 	due      solvers.Budget // where the next row falls
 	lastEdit int64
 
-	followed             bool // keeps a trail
+	keepsTrail           bool
 	trail                []Waypoint
 	trailStride, skipped int // in rows
 
@@ -161,7 +161,7 @@ func (r *run) record() {
 		r.thinned++
 	}
 	r.history.append(&r.now)
-	if r.followed {
+	if r.keepsTrail {
 		r.extendTrail()
 	}
 }
