@@ -48,8 +48,9 @@ func fileMethod(name, text string) (*Method, error) {
 		Start: func(it *Iteration) Rule { return startFile(p, it) },
 	}
 	m.Work = engine.Work{
-		Table:   p.KeepsTable,
-		Vectors: func(s Settings) int { return p.Vectors(laneOf(script.Problem{Samples: math.MaxInt32}, s)) },
+		Table: p.KeepsTable,
+		// This is asked without a problem, so startFile checks a count that depends on n.
+		Vectors: func(s Settings) int { return p.Vectors(laneOf(script.Problem{Samples: 1}, s)) },
 		Evals:   func(n, _ float64, s Settings) float64 { return p.Evals(laneOf(script.Problem{Samples: int(n)}, s)) },
 	}
 	m.Tuning = engine.Tuning{

@@ -1,6 +1,7 @@
 package solvers
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -18,8 +19,9 @@ type fileRule struct {
 func startFile(p *script.Program, it *Iteration) Rule {
 	w := it.NewVector()
 	it.ReadW(w)
-	machine, err := p.Start(laneOf(problemOf(it.Shape(), it.Constants), it.Settings()), w)
-	if err != nil {
+	lane := laneOf(problemOf(it.Shape(), it.Constants), it.Settings())
+	machine, err := p.Start(lane, w)
+	if err = cmp.Or(err, engine.CheckMemory(p.Name, 8*int64(p.Vectors(lane))*int64(len(w)))); err != nil {
 		return faulty{err}
 	}
 	return fileRule{p, machine}

@@ -103,7 +103,12 @@ func setsG(within syntax.Node) (found bool) {
 	return found
 }
 
-func lineOf(node syntax.Node) int32 { return syntax.Start(node).Line }
+func lineOf(node syntax.Node) int32 {
+	if made, ok := node.(*syntax.ReturnStmt); ok && !made.Return.IsValid() {
+		node = made.Result // a lambda's return statement is not in the text
+	}
+	return syntax.Start(node).Line
+}
 
 // descend counts a node, and returns the function that leaves it.
 func (c *compiler) descend(node syntax.Node) func() {

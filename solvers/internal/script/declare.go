@@ -166,6 +166,7 @@ func (m *Machine) evaluate(r rule, args ...value) value {
 		return float(math.NaN())
 	}
 	m.reset()
+	m.operationLimit, m.arithmeticLimit = ruleOperations, ruleArithmetic
 	m.stack, m.depth, m.line = append(m.stack[:0], args...), 0, r.line
 	result := m.call(r.function, 0, nil)
 	m.number(result, "the result")

@@ -57,6 +57,7 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 		{inStep("s.w[0] = 1"), 5, "a vector never changes"},
 		{inStep("x = 1 / s.L"), 5, "None where they are unknown"},
 		{inStep("x = (1 +\n    s.w / 0)"), 6, "division by zero"},
+		{inStep("f = lambda x: x[1]\nf([])"), 5, "there is no item 1 in a list of 0"},
 		{inStep("fail('at', s.k, '\\x1b[2J\\n')"), 5, "at 1 [2J"},
 		{"seen = []\ndef step(s):\n    seen.append(1)\n    s.w = s.w", 3, "keep it on s"},
 
@@ -84,6 +85,7 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 		{"options = {\n'a': option(2, below = 1)}" + step, 2, "the default 2, which is not a number below 1"},
 		{"options = {'a': option(\nlambda s: s.n / 2, whole = True)}" + step, 2, "the automatic a is 3.5, which is not a whole number"},
 		{"options = {'a': lambda s: norm(s.w)}" + step, 1, "s.w is not known before the run begins"},
+		{"def f(s):\n    while True:\n        pass\nhints = {'vectors': f}" + step, 2, "the limit is 0.1 million operations"},
 		{"hints = {'gues': 1}" + step, 1, "there is no hint"},
 		{"hints = {'safe': lambda L: 1}" + step, 1, "takes 1 at most"},
 	} {
@@ -101,7 +103,8 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 func TestArithmeticIsLimited(t *testing.T) {
 	r := mustBegin(t, inStep("while True:\n    x = s.hessp(s.w, s.w)"), 3)
 	r.problem.RowCost = 1e6
-	if fault, ok := errors.AsType[*Error](r.steps(1)); !ok || !fault.AtLimit() || !strings.Contains(fault.Error(), "f.star:5: this loop has not ended after 3428 turns: the limit is 24 billion") {
+	r.setLimits(0)
+	if fault, ok := errors.AsType[*Error](r.steps(1)); !ok || !fault.AtLimit() || !strings.Contains(fault.Error(), "f.star:5: this loop has not ended after 3428 turns: the limit is 24000 million") {
 		t.Error(fault)
 	}
 }

@@ -200,6 +200,23 @@ func (c *compiler) dict(e *syntax.DictExpr) expression {
 	})
 }
 
+// dictOfKeywords rewrites dict(a = 1) as {"a": 1}. It is nil for any other call.
+func dictOfKeywords(call *syntax.CallExpr) *syntax.DictExpr {
+	if name, ok := call.Fn.(*syntax.Ident); !ok || name.Name != "dict" || name.Binding.(*resolve.Binding).Scope != resolve.Predeclared {
+		return nil
+	}
+	dict := &syntax.DictExpr{}
+	for _, arg := range call.Args {
+		keyword, ok := arg.(*syntax.BinaryExpr)
+		if !ok || keyword.Op != syntax.EQ {
+			return nil
+		}
+		key := &syntax.Literal{Token: syntax.STRING, TokenPos: keyword.OpPos, Value: keyword.X.(*syntax.Ident).Name}
+		dict.List = append(dict.List, &syntax.DictEntry{Key: key, Value: keyword.Y})
+	}
+	return dict
+}
+
 func (c *compiler) comprehension(e *syntax.Comprehension) expression {
 	before, line, made := c.nodes, lineOf(e), kindList
 	var emit func(m *Machine, into value)

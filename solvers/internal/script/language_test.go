@@ -34,7 +34,7 @@ func TestTheLanguageIsStarlark(t *testing.T) {
 		sorted([3, 1, 2]), sorted(["bb", "a", "cc"], key = len, reverse = True), reversed((1, 2)), enumerate(["a"], 1), zip([1, 2], (3, 4, 5)), zip()
 		int(2.9), int(-2.9), int("12"), int(True), float(2), float("1e3"), str(1.0), repr("a"), type(1), type(1.0), type([]), type(len), chr(65), ord("a")
 		"%d and %s" % (1, [2]), "{} {}".format(1, 2.5), "a,b".split(","), "-".join(["a", "b"]), "Ab".upper(), "abc".startswith("a")
-		{"a": 1, (1, 2): 2}[(1, 2)], {1: 2}[1.0], {"a": 1}.get("b"), {"a": 1}.get("b", 2), {1: 2, 3: 4} == {3: 4, 1: 2}, dict([(1, 2)]).items()
+		{"a": 1, (1, 2): 2}[(1, 2)], {1: 2}[1.0], {"a": 1}.get("b"), {"a": 1}.get("b", 2), {1: 2, 3: 4} == {3: 4, 1: 2}, dict([(1, 2)]).items(), dict(a = 1, b = [2])
 		[x * y for x in range(3) if x for y in (1, 2)], {k: v for k, v in [(1, 2), (1, 3)]}, [[y for y in range(x)] for x in range(3)]
 		(lambda x, y = 2: x * y)(3), (lambda *a: a)(1, 2), (lambda x, *a, k = 1: (x, a, k))(1, 2, k = 3), max(*[1, 2]), hasattr([], "pop"), getattr([], "x", 1)
 		1 / 0

@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 )
 
@@ -16,6 +17,9 @@ const (
 	// In one iteration. An operation is one name, number, operator or call of the text.
 	baseOperations, operationsPerRow = 5e6, 1000
 	baseArithmetic, passes           = 1e10, 2000
+
+	// In an automatic option or a hint, which the engine asks for often and cannot cancel.
+	ruleOperations, ruleArithmetic = 1e5, 1e6
 
 	// At any time.
 	baseMemory, bytesPerRow = 64 << 20, 256
@@ -34,6 +38,7 @@ type meter struct {
 	pauseOperations, pauseArithmetic int
 	draws                            int
 	allocated                        int // since memory was last counted
+	operationLimit, arithmeticLimit  int
 	memoryLimit                      int
 	loops                            []activeLoop
 }
@@ -43,7 +48,9 @@ type activeLoop struct {
 	turns int
 }
 
-func (m *Machine) setMemoryLimit(vectors int) {
+func (m *Machine) setLimits(vectors int) {
+	m.operationLimit = baseOperations + operationsPerRow*m.problem.Samples
+	m.arithmeticLimit = baseArithmetic + passes*m.problem.Samples*m.problem.RowCost
 	m.memoryLimit = baseMemory + bytesPerRow*m.problem.Samples + (baseVectors+vectors)*8*m.dim
 	if m.program.KeepsTable {
 		m.memoryLimit += tables * m.tableBytes()
@@ -73,22 +80,22 @@ func (m *Machine) pause() {
 	if m.host != nil {
 		check(m.host.Context().Err())
 	}
-	rows := m.problem.Samples
-	if limit := baseOperations + operationsPerRow*rows; m.operations > limit {
-		m.overwork("%d million operations", limit/1e6)
+	if m.operations > m.operationLimit {
+		m.overwork(m.operationLimit, "operations")
 	}
-	if limit := baseArithmetic + passes*rows*m.problem.RowCost; m.arithmetic > limit {
-		m.overwork("%d billion multiply-adds", limit/1e9)
+	if m.arithmetic > m.arithmeticLimit {
+		m.overwork(m.arithmeticLimit, "multiply-adds")
 	}
 }
 
 // overwork blames the running loop that has turned most often.
-func (m *Machine) overwork(unit string, limit int) {
+func (m *Machine) overwork(limit int, unit string) {
+	stated := fmt.Sprintf("the limit is %g million %s at a time", float64(limit/1e5)/10, unit)
 	if len(m.loops) == 0 {
-		m.exceed(m.line, "this takes too long: the limit is "+unit+" at a time", limit)
+		m.exceed(m.line, "this takes too long: %s", stated)
 	}
 	worst := slices.MaxFunc(m.loops, func(a, b activeLoop) int { return cmp.Compare(a.turns, b.turns) })
-	m.exceed(worst.line, "this loop has not ended after %d turns: the limit is "+unit+" at a time", worst.turns, limit)
+	m.exceed(worst.line, "this loop has not ended after %d turns: %s", worst.turns, stated)
 }
 
 func (m *Machine) reserveArray(size int) {

@@ -36,7 +36,7 @@ type Machine struct {
 func (p *Program) newMachine(problem Problem) *Machine {
 	m := &Machine{program: p, problem: problem, state: make([]value, len(p.attributes.all)), attempt: 1, replaced: map[*table]table{}}
 	m.dim = problem.Dim
-	m.setMemoryLimit(0)
+	m.setLimits(0)
 	m.reset()
 	return m
 }
@@ -51,7 +51,7 @@ func (p *Program) Start(lane Lane, w []float64) (_ *Machine, err error) {
 	for _, o := range p.Options {
 		m.state[o.slot] = settings.optionValue(o)
 	}
-	m.setMemoryLimit(settings.checkHints())
+	m.setLimits(settings.checkHints())
 	return m, nil
 }
 

@@ -143,7 +143,7 @@ def step(s):
     s.l.pop()
     s.add(s.w)
     s.l.insert(0, s.l.pop(1))
-    s.d[s.k] = s.count()
+    s.d[s.k] = (lambda: s.count())()
     s.d["a"] += s.d.pop(s.k - 2, 0)
     if s.k % 3 == 0:
         s.rows = s.sample()

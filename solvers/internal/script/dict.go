@@ -1,59 +1,53 @@
 package script
 
-import "slices"
+import (
+	"fmt"
+	"math"
+	"strings"
+)
 
-// procedure defines a method that returns None.
-func procedure(header string, run func(m *Machine, l *list, args []value)) *builtin {
-	return define(header, func(m *Machine, a []value) value {
-		run(m, a[0].list(), a[1:])
-		return none
-	})
+// dictKey is equal for equal keys.
+type dictKey struct {
+	kind kind
+	bits uint64
+	text string
 }
 
-func clearMethod() *builtin {
-	return procedure("clear", func(m *Machine, l *list, _ []value) { m.remove(l, 0, len(l.items)) })
-}
-
-func listMethods() []*builtin {
-	return []*builtin{
-		clearMethod(),
-		procedure("append x", func(m *Machine, l *list, a []value) { m.append(l, a[0]) }),
-		procedure("extend x", func(m *Machine, l *list, a []value) { m.extend(l, a[0]) }),
-		procedure("insert i x", func(m *Machine, l *list, a []value) {
-			at := m.count(a[0], "an index")
-			if at < 0 {
-				at += len(l.items)
-			}
-			at = min(max(at, 0), len(l.items))
-			m.willChange(l, at, len(l.items)+1)
-			m.work((len(l.items) - at) * valueBytes)
-			l.items, l.grownAt = slices.Insert(l.items, at, m.box(a[1])), m.line
-			m.reserve(valueBytes)
-		}),
-		define("index x", func(m *Machine, a []value) value { return integer(m.mustFind(a[0], a[1])) }),
-		define("remove x", func(m *Machine, a []value) value {
-			at := m.mustFind(a[0], a[1])
-			m.remove(a[0].list(), at, at+1)
-			return none
-		}),
-		define("pop i?", func(m *Machine, a []value) value {
-			if !a[1].given() {
-				a[1] = integer(-1)
-			}
-			at := m.place(a[0], a[1])
-			item := a[0].list().items[at]
-			m.remove(a[0].list(), at, at+1)
-			return item
-		}),
+func (m *Machine) key(v value) dictKey {
+	switch v.kind {
+	case kindNone, kindBool:
+		return dictKey{kind: v.kind, bits: uint64(v.num)}
+	case kindInt, kindFloat:
+		return dictKey{kind: kindFloat, bits: math.Float64bits(v.num + 0)}
+	case kindString:
+		m.work(len(v.text()))
+		return dictKey{kind: v.kind, text: v.text()}
+	case kindTuple:
+		m.toLibrary(v) // bounds its size and depth
+		var parts strings.Builder
+		for _, item := range v.list().items {
+			fmt.Fprintf(&parts, "%#v", m.key(item))
+			m.checkText(float64(parts.Len()))
+		}
+		return dictKey{kind: v.kind, text: parts.String()}
 	}
+	m.fail("%s cannot be a dict's key", v)
+	return dictKey{}
 }
 
-func (m *Machine) mustFind(sequence, x value) int {
-	at := m.find(sequence, x)
-	if at < 0 {
-		m.fail("%s is not in the list", m.repr(x))
+// lookUp is the place of the key's value among a dict's items, or −1.
+func (m *Machine) lookUp(dict *list, key value) int {
+	if dict.index == nil {
+		index := make(map[dictKey]int, len(dict.items)/2)
+		for i := 0; i < len(dict.items); i += 2 {
+			index[m.key(dict.items[i])] = i + 1
+		}
+		dict.index = index // only when whole, since the step may be cancelled meanwhile
 	}
-	return at
+	if at, ok := dict.index[m.key(key)]; ok {
+		return at
+	}
+	return -1
 }
 
 func dictMethods() []*builtin {
