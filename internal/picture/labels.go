@@ -95,9 +95,12 @@ func (p *painter) markLabels() {
 // labelOn writes a label just clear of its curve, and of the others if it can. If the curve lies off
 // the scale, the label goes at the edge beyond which it does.
 func (p *painter) labelOn(t *trace, all []trace) {
-	width := p.Width(t.Label)
+	width, shares := p.Width(t.Label), []float64{0.4, 0.6, 0.25, 0.5, 0.72, 0.15, 0.85, 0.04, 0.97}
+	if t.Stroke == Dotted { // a level is named at its end, clear of the bound that falls towards it
+		slices.Reverse(shares)
+	}
 	for _, others := range [][]trace{all, nil} {
-		for _, share := range []float64{0.6, 0.35, 0.85, 0.15, 0.5, 0.72, 0.25, 0.97, 0.04} {
+		for _, share := range shares {
 			left := p.Plot.Left + share*(p.Plot.Width()-width)
 			own := heightsBetween(t.parts, left, left+width)
 			if own.isEmpty() || own.high-own.low > 3*p.Line {

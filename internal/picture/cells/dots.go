@@ -3,6 +3,7 @@ package cells
 import (
 	"image"
 	"math"
+	"math/bits"
 
 	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
@@ -56,15 +57,15 @@ func (r *renderer) line(line picture.Line) {
 			from = to
 		}
 	}
-	if line.Width > 1.15 { // two dots thick
+	if line.Width > 1.15 { // two dots thick, but in no more cells, which other lines may need
 		thin := append(r.spare[:0], r.pending...)
 		r.pending, r.spare = r.pending[:0], thin
 		for i, dot := range thin {
-			beside := picture.Point{X: float64(dot.X), Y: float64(dot.Y + 1)}
+			beside := image.Pt(dot.X, dot.Y+[dotsDown]int{1, 1, 1, -1}[dot.Y%dotsDown])
 			if i > 0 && thin[i-1].X == dot.X && thin[i-1].Y != dot.Y {
-				beside = picture.Point{X: float64(dot.X + 1), Y: float64(dot.Y)}
+				beside = image.Pt(dot.X^1, dot.Y)
 			}
-			r.pending = append(r.pending, dot, r.dotAt(beside))
+			r.pending = append(r.pending, dot, beside)
 		}
 	}
 	r.stamp(r.ink(line.Color, line.Opacity), rankOf(line.Opacity))
@@ -132,9 +133,12 @@ func (r *renderer) merge(x, y int, next dotCell) {
 	case next.rank > c.rank || next.rank == marker:
 		*c = next
 	case next.rank == c.rank:
-		// Of n lines in a cell, the newest takes one pair of columns in n.
+		// A line that only grazes a cell leaves its colour alone. Of n that run through it, the newest
+		// takes one stretch in n.
+		const stretch = 3
+		lead := bits.OnesCount32(uint32(next.glyph)) - bits.OnesCount32(uint32(c.glyph))
 		if c.glyph |= next.glyph; c.color != next.color {
-			if c.sharers = min(c.sharers+1, math.MaxUint8-1); x/2%int(c.sharers) == 0 {
+			if c.sharers = min(c.sharers+1, math.MaxUint8-1); lead > 1 || x/stretch%int(c.sharers) == 0 && (lead > -2 || c.sharers > 2) {
 				c.color = next.color
 			}
 		}
