@@ -112,8 +112,8 @@ func (p *painter) polyline(columns []column, steps bool) []Point {
 			line = append(line, Point{math.NaN(), math.NaN()})
 		}
 	}
-	if len(line) > 1 && p.Y.Log && !p.Y.Floor && columns[0].first <= 0 {
-		return line[1:] // a start at 0 would only draw a wall
+	if len(line) > 1 && p.Y.Log && line[0].Y >= p.Plot.Bottom && line[1].X-line[0].X < p.Plot.Width()/50 {
+		return line[1:] // a stray start near 0 would only draw a wall
 	}
 	return line
 }
@@ -202,7 +202,7 @@ func (p *painter) marks() {
 		upright(EventRule, mark.X, mark.Color, 0.6)
 	}
 	if cursor := p.panel.Cursor; cursor != nil && p.showsX(*cursor) {
-		upright(CursorRule, *cursor, p.Theme.Accent, 1)
+		upright(CursorRule, *cursor, p.Theme.Text, 1)
 	}
 }
 

@@ -79,14 +79,14 @@ func (p *Panel) survey(x Axis) []survey {
 // that explodes or a curve that runs away leaves by the edge, and does not flatten the rest.
 func fitY(y Axis, shapes span, surveys []survey) Axis {
 	tame := slices.ContainsFunc(surveys, func(s survey) bool { return !s.Guide && !s.Wild && len(s.columns) > 0 })
-	bulk, zeros := shapes, 0
+	bulk, runaways, zeros := shapes, emptySpan(), 0
 	var rest [][]column
 	for _, s := range surveys {
 		switch {
 		case s.Guide:
 			continue
 		case s.Wild && tame:
-			bulk.add(y.scaled(startOf(s.columns)))
+			runaways.add(y.scaled(startOf(s.columns)))
 		default:
 			bulk.join(bulkOf(s.columns, y))
 			rest = append(rest, s.columns, s.low, s.high)
@@ -99,7 +99,9 @@ func fitY(y Axis, shapes span, surveys []survey) Axis {
 			}
 		}
 	}
-	y.Floor = y.Log && zeros > 1
+	if y.Floor = y.Log && zeros > 1; runaways.low < bulk.low {
+		bulk.add(runaways.low)
+	}
 
 	near := 4 * (bulk.high - bulk.low)
 	if y.Log {

@@ -25,6 +25,11 @@ func (p *painter) ends(traces []trace) {
 			if p.named {
 				text += " " + t.Label
 			}
+			if last := len(t.parts) - 1; at.Y < p.Plot.Top && last >= 0 { // it is named where it left
+				if at = t.parts[last][len(t.parts[last])-1]; p.named {
+					text += " ↑"
+				}
+			}
 			x := p.Plot.Left + p.onGrid(min(at.X, p.Plot.Right-p.Cell)-p.Plot.Left, p.Cell) + max(p.Cell, p.Pen)
 			ends = append(ends, end{Text{At: Point{x, p.onRow(at.Y)}, Text: text, Color: t.Color, Bold: true, Backed: true}, at.Y, p.Width(text)})
 			break

@@ -3,6 +3,7 @@ package picture
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"sgdtui/themes"
 )
@@ -98,8 +99,12 @@ func (p *painter) heading(keys []Key) (bottom float64) {
 	if title != "" {
 		at.X = p.write(Text{At: at, Text: title, Color: p.Theme.Text, Bold: true}) + gap
 	}
-	if note != "" && at.X+min(p.Width(note), 8*gap) <= p.box.Right {
-		at.X = p.write(Text{At: at, Text: note, Color: p.Theme.Dim}) + gap
+	for parts := strings.Split(note, " · "); note != "" && len(parts) > 0; parts = parts[:len(parts)-1] {
+		// A note loses whole parts, and its first is cut only if much of it shows.
+		if note = strings.Join(parts, " · "); at.X+p.Width(note) <= p.box.Right || len(parts) == 1 && at.X+12*gap <= p.box.Right {
+			at.X = p.write(Text{At: at, Text: note, Color: p.Theme.Dim}) + gap
+			break
+		}
 	}
 	for _, key := range keys {
 		if at.X > p.box.Left && at.X+p.Width(key.Symbol+" "+key.Text) > p.box.Right {

@@ -46,6 +46,9 @@ type excerpt struct {
 // window is the points in the range, with a neighbour on each side.
 func (s Series) window(x Axis) excerpt {
 	from := max(sort.SearchFloat64s(s.X, x.Min)-1, 0)
+	for x.Log && from < len(s.X) && s.X[from] <= 0 && (from+1 < len(s.X) || s.Tip != nil) { // it has no place, unless alone
+		from++
+	}
 	to := sort.Search(len(s.X), func(i int) bool { return s.X[i] > x.Max })
 	if to < len(s.X) {
 		to, s.Tip = to+1, nil

@@ -55,7 +55,13 @@ func (d *drawing) sideBySide(body canvas.Area) {
 			}
 			title, main := main.SplitTop(1)
 			x := title.Text(0, 0, string(lane.Marker)+" "+lane.Name, canvas.Style{Fg: lane.Color, Bold: true, Reverse: d.isSelected(frame) && !d.printing})
-			title.Text(x+2, 0, charts.Title(columns[0]), canvas.Ink(d.Theme.Dim))
+			x = title.Text(x+2, 0, charts.Title(columns[0]), canvas.Ink(d.Theme.Dim))
+			for _, key := range []string{"╌╌ validation", "╌ val."} {
+				if d.showsValidation(columns[0]) && x+2+canvas.Width(key) <= title.Width() {
+					title.Text(x+2, 0, key, canvas.Ink(d.Theme.Dim))
+					break
+				}
+			}
 			d.plotRace(main, p)
 			for j, part := range below.Rows(len(minors), 0) {
 				p := quiet(chart(minors[j], lane))
@@ -66,12 +72,16 @@ func (d *drawing) sideBySide(body canvas.Area) {
 	}
 }
 
+func (d *drawing) showsValidation(y race.Column) bool {
+	return y == race.TrainLoss && d.Has(race.ValLoss)
+}
+
 // withValidation is a chart on which the training loss has the validation loss beside it.
 func (d *drawing) withValidation(y race.Column, lanes []charts.Lane) *picture.Panel {
 	p := d.chart(y, lanes)
-	for i := 0; i < len(lanes) && y == race.TrainLoss && d.Has(race.ValLoss); i++ {
+	for i := 0; i < len(lanes) && d.showsValidation(y); i++ {
 		series := charts.Series(&lanes[i].Median, d.x, race.ValLoss, 0)
-		p.Curves = append(p.Curves, picture.Curve{Series: series, Color: d.Theme.Dim, Label: "validation", Stroke: picture.Dashed, Wild: lanes[i].Wild})
+		p.Curves = append(p.Curves, picture.Curve{Series: series, Color: d.Theme.Dim, Stroke: picture.Dashed, Wild: lanes[i].Wild})
 	}
 	return p
 }

@@ -57,7 +57,7 @@ var habits = []struct {
 	{"remembers past gradients", follows(engine.TableCorrected)},
 	{"corrects by a full gradient", follows(engine.AnchorCorrected)},
 	{"grows its batch", follows(engine.GrowingBatch)},
-	{"keeps one step", follows(engine.PlainStep)},
+	{"has a fixed step", follows(engine.PlainStep)},
 }
 
 func follows(scheme engine.Scheme) func(engine.Settings) bool {

@@ -64,7 +64,9 @@ func (d *drawing) screen(screen canvas.Area) {
 	if roomy {
 		_, body = body.SplitTop(1)
 		body, _ = body.SplitBottom(1)
-		notes, _ = notes.SplitBottom(1)
+		if len(canvas.Wrap(d.Message.Text, notes.Width())) < 3 { // a longer one would hide a lane, and takes the keys' line
+			notes, _ = notes.SplitBottom(1)
+		}
 	}
 	if d.Caption != nil {
 		body = d.caption(body, roomy)

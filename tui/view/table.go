@@ -59,23 +59,34 @@ func (d *drawing) tableColumns() []tableColumn {
 // tableHeight is the rows that the table takes of a body's, with its heading.
 func tableHeight(lanes, rows int) int { return min(lanes, max(rows/3, 4)) + 1 }
 
-// summaryFrom is the least width of screen at which the table says what each method is.
-const summaryFrom = 190
+// fitTable chooses the columns. The lanes' names come before the lesser ones.
+func (d *drawing) fitTable(width int) (columns []tableColumn, nameWidth, gap int) {
+	const around = 6 + 11 // before the name, and for the state
+	columns, nameWidth = slices.DeleteFunc(d.tableColumns(), func(c tableColumn) bool { return c.from > width+2 }), 8
+	for _, lane := range d.lanes {
+		nameWidth = max(nameWidth, canvas.Width(lane.Name))
+	}
+	spare := func() int {
+		left := width - around - nameWidth
+		for _, c := range columns {
+			left -= c.width + 1
+		}
+		return left
+	}
+	for _, lesser := range []string{"seconds", "grad norm", "schedule", "batch", "variance"} {
+		if spare() < 0 {
+			columns = slices.DeleteFunc(columns, func(c tableColumn) bool { return c.heading == lesser })
+		}
+	}
+	if spare() >= len(columns) {
+		return columns, nameWidth, 2
+	}
+	return columns, nameWidth + min(spare(), 0), 1
+}
 
 func (d *drawing) table(area canvas.Area) {
-	t, width := d.Theme, area.Width()+2
-	columns := slices.DeleteFunc(d.tableColumns(), func(c tableColumn) bool { return c.from > width })
-	gap, nameWidth := 1, 8
-	if width >= 120 {
-		gap = 2
-	}
-	used := 6
-	for _, c := range columns {
-		used += c.width + gap
-	}
-	for _, lane := range d.lanes {
-		nameWidth = max(nameWidth, min(canvas.Width(lane.Name), area.Width()-used-11))
-	}
+	t := d.Theme
+	columns, nameWidth, gap := d.fitTable(area.Width())
 	cells := func(y int, style canvas.Style, text func(tableColumn) string) int {
 		x := 6 + nameWidth
 		for _, c := range columns {
@@ -115,7 +126,7 @@ func (d *drawing) table(area canvas.Area) {
 		cells(y, canvas.Ink(t.Text), func(c tableColumn) string { return c.text(lane, &row) })
 		state, style := d.laneState(lane, &row, area.Width()-stateAt)
 		end := line.Text(stateAt, 0, state, style)
-		if width >= summaryFrom && end <= stateAt+10 {
+		if area.Width()-stateAt >= 64 && end <= stateAt+10 { // there is room to say what the method is
 			line.Text(stateAt+12, 0, lane.Settings.Method().Summary, canvas.Ink(t.Dim))
 		}
 	}
