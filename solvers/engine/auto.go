@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -72,7 +73,9 @@ func Resolve(ctx context.Context, setup Setup, settings Settings) (Settings, err
 	}
 	if settings.Text("step") == Auto {
 		step, err := autoStep(ctx, setup, settings)
-		if err != nil {
+		if errors.Is(err, errAtLimit) {
+			step = cmp.Or(settings.method.Tuning.Guess, 0.01) // the run will meet the limit too, and say so
+		} else if err != nil {
 			return settings, err
 		}
 		settings = settings.OrNumber("step", TwoDigits(step))

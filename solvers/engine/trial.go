@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 
 	"sgdtui/internal/kernel"
@@ -120,6 +121,15 @@ func (t *trial) run(ctx context.Context, step, share float64, earlier, marks []i
 	return s, score, nil
 }
 
+// limitFault is a fault that may come from a limit on a step's work or memory. Such a one is too
+// dear to meet again for each step tried.
+type limitFault interface {
+	error
+	AtLimit() bool
+}
+
+var errAtLimit = errors.New("a trial ran into a limit")
+
 // search returns the best step for the real run. safe is the theorem's, or 0 if there is none.
 func (t *trial) search(ctx context.Context, safe float64) (float64, error) {
 	atStart, natural, err := t.start(ctx)
@@ -130,7 +140,10 @@ func (t *trial) search(ctx context.Context, safe float64) (float64, error) {
 	step := func(rung int) float64 { return math.Ldexp(guess, rung) }
 	runs := func(share float64, earlier []int64, marks ...int64) *ladder.Ladder {
 		return ladder.New(atStart, func(rung int) (ladder.Score, error) {
-			_, score, err := t.run(ctx, step(rung), share, earlier, marks)
+			s, score, err := t.run(ctx, step(rung), share, earlier, marks)
+			if limited, ok := errors.AsType[limitFault](s.fault); ok && limited.AtLimit() {
+				return nil, errAtLimit
+			}
 			return score, err
 		})
 	}
