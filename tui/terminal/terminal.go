@@ -121,7 +121,7 @@ func (t *Terminal) Close() {
 	})
 }
 
-// CloseOnPanic, when deferred, lets a panic's message appear on the ordinary screen.
+// CloseOnPanic is to be deferred. It lets a panic's message appear on the ordinary screen.
 func (t *Terminal) CloseOnPanic() {
 	if cause := recover(); cause != nil {
 		t.Close()
