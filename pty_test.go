@@ -80,6 +80,7 @@ func newTerminal(test testing.TB, protocol string) *terminal {
 	t := &terminal{TB: test, emulator: terminaltest.New(protocol, 1, 1)}
 	var err error
 	t.screen = t.emulator.Text
+	go func() { _, _ = io.Copy(io.Discard, t.screen) }() // its answers to other questions would block it
 	t.keys, t.tty, err = pty.Open()
 	t.check(err)
 	t.resize(120, 36)

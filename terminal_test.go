@@ -102,7 +102,9 @@ func TestOtherCommandsLeaveTheTerminalAlone(test *testing.T) {
 	t.hold(true)
 	t.press("typed ahead\n", "")
 	t.start(script(test.TempDir(), `"$SGDTUI" --version; "$SGDTUI" run --iters 1; read line; echo "got $line"`)).press("", `(?s)kernels.*got typed ahead`)
-	t.until("no question", func() bool { return t.emulator.Answers.Len() == 0 && !strings.Contains(string(t.output), "\x1b]") })
+	if sent := t.sent(); regexp.MustCompile(`\x1b([]_]|\[\d*[cnt])`).MatchString(sent) {
+		t.Errorf("the terminal was asked something: %q", sent)
+	}
 }
 
 func TestTerminalsThatLipGlossDoesNotKnowGetColour(test *testing.T) {
