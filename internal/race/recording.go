@@ -11,7 +11,7 @@ import (
 // evenly on a log scale, and after that measuringShare of its own work.
 const (
 	freeMeasuring  = 4e8
-	measuringShare = 0.5
+	measuringShare = 0.45
 	// A density of d gives a row each time that the iterations have grown by 1/d, and so about
 	// rowsPerDensity·d rows in a race of the usual length.
 	rowsPerDensity = 7
@@ -51,6 +51,9 @@ func (lab *Lab) recordingGap(since int64, iterationCost float64) int64 {
 	cost := lab.sampled.cost
 	density := max(freeMeasuring/rowsPerDensity/cost, leastDensity)
 	free, earned := float64(since)/density, math.Ceil(cost/measuringShare/iterationCost)
+	if density == leastDensity { // the first few iterations are not worth a row each
+		free = max(free, earned/32)
+	}
 	return max(int64(min(free, earned)), since/mostDensity, 1)
 }
 
