@@ -3,8 +3,6 @@ package solvers_test
 import (
 	"testing"
 
-	"gonum.org/v1/gonum/floats"
-
 	"sgdtui/network"
 	"sgdtui/solvers"
 )
@@ -32,17 +30,18 @@ func TestAccelerationPaysWhenIllConditioned(t *testing.T) {
 }
 
 func TestAcceleratedDoesNotWorsenWithTime(t *testing.T) {
-	setup := denseSetup(300, 5, 0.01)
+	setup, best := ridge(t, "10")
+	least := must(solvers.NewMeter(setup.Problem, nil).Gradient(t.Context(), make([]float64, len(best)), best))
 	s := start(t, setup, "accelerated")
-	recent := func(epochs float64) (total float64) {
-		for i := range 20 {
+	gapFrom := func(epochs float64) (mean float64) {
+		for i := range 40 {
 			runEpochs(t, s, epochs+float64(i))
-			total += floats.Norm(fullGradient(t, setup.Problem, s.Weights(nil)), 2)
+			mean += (measure(t, setup, s).Objective - least) / 40
 		}
-		return total
+		return mean
 	}
-	if early, late := recent(20), recent(2000); !(late < 1.5*early) {
-		t.Errorf("the gradient's norm has grown from %g to %g", early/20, late/20)
+	if early, late := gapFrom(20), gapFrom(3000); !(late < early) {
+		t.Errorf("the gap has grown from %g to %g", early, late)
 	}
 }
 
