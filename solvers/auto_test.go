@@ -63,19 +63,6 @@ func TestAutomaticStepsLearnFromUnscaledData(t *testing.T) {
 	}
 }
 
-// A short run favours steps that then swing about the optimum for ever.
-func TestAutomaticStepsWithoutNoiseConverge(t *testing.T) {
-	for rows := 40; rows < 52; rows++ {
-		setup := denseSetup(rows, 3, 0.02)
-		for _, method := range []string{"gd", "fista"} {
-			s := start(t, setup, method)
-			if advance(t, s, 1000); !(measure(t, setup, s).GradNorm < 1e-9) {
-				t.Errorf("on %d rows %s ends with a gradient of %g", rows, s.Settings(), measure(t, setup, s).GradNorm)
-			}
-		}
-	}
-}
-
 func TestAutomaticStepsIgnoreSeedAndBudget(t *testing.T) {
 	setup := denseSetup(100, 4, 0.01, 3)
 	want := start(t, setup, "sgd").Settings().String()

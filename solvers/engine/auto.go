@@ -108,28 +108,16 @@ func autoStep(ctx context.Context, setup Setup, settings Settings) (float64, err
 	if !known || tuning.SafeStep == nil || !number.IsFinite(safeStep(c, samples, settings)) {
 		return t.search(ctx, 0)
 	}
-	safe := safeStep(c, samples, settings)
 	// The theorems for tables and anchors assume draws with replacement.
 	if tuning.Epochs > 0 && settings.Sampling(setup.Sampling) != Uniform {
 		return t.search(ctx, 0)
 	}
+	safe := safeStep(c, samples, settings)
 	// A few long rows make the theorem's step crawl, so the search starts from one that ignores them.
 	c.LMax = min(c.LMax, outlying*c.LMean)
 	step, err := t.search(ctx, safeStep(c, samples, settings))
-	if err == nil && step > safe && settings.Batch(samples) == samples && settings.method.Work.Columns == nil {
-		var sharpness float64
-		if sharpness, err = t.sharpness(ctx, step); !(step < stableShare*safe*c.L/sharpness) {
-			step = stableShare * safe * c.L / cmp.Or(max(sharpness, 0), c.L)
-		}
-	}
-	if !(step > safe) {
-		return safe, err
-	}
-	return step, err
+	return max(step, safe), err
 }
-
-// stableShare is how far past 1/L a step stays stable: gradient descent to 2, and FISTA to 4/3.
-const stableShare = 1.25
 
 // safeStep is NaN or infinite where theory gives none.
 func safeStep(c objective.Constants, samples int, settings Settings) float64 {

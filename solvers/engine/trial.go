@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math"
 
-	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers/internal/ladder"
 	"sgdtui/solvers/objective"
@@ -174,27 +173,4 @@ func (t *trial) search(ctx context.Context, safe float64) (float64, error) {
 	}
 	// The best step lies near a cliff, off which another seed or a longer run would fall.
 	return t.factor * step(best) / math.Sqrt2, nil
-}
-
-// sharpness is the largest curvature where a trial with this step ends. Without noise to show it, a
-// step too long for that can swing about for ever, and still look good in a short run.
-func (t *trial) sharpness(ctx context.Context, step float64) (largest float64, err error) {
-	s, _, err := t.run(ctx, step, 1, nil, []int64{16})
-	if err != nil {
-		return 0, err
-	}
-	it := &s.it
-	hessian, v, product := it.Hessian(s.Weights(nil), it.All()), it.NewVector(), it.NewVector()
-	for j := range v {
-		v[j] = it.Random() - 0.25
-	}
-	const powerIterations = 16
-	for range powerIterations {
-		kernel.ScaleTo(v, 1/math.Sqrt(kernel.Dot(v, v)), v)
-		if err := hessian.Times(product, v); err != nil {
-			return 0, err
-		}
-		largest, v, product = math.Sqrt(kernel.Dot(product, product)), product, v
-	}
-	return largest, nil
 }
