@@ -56,7 +56,7 @@ func Open(ctx context.Context, plan Plan, hooks race.Hooks) (*Sweep, error) {
 	}
 	asked := plan.Race.Restarted()
 	asked.Seeds = 1                      // trials run a few at a time, so they need not all fit in memory as a race's runs must
-	asked.GapEpochs = 0                  // a hundred runs a method are worth a whole search for the optimum
+	asked.GapEpochs = 0                  // a sweep's many runs are worth a whole search for the optimum
 	asked.Step = cmp.Or(asked.Step, "1") // the search has no use for automatic steps
 	lab, spec, err := race.Prepare(ctx, asked, hooks)
 	if err != nil {

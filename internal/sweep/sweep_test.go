@@ -94,14 +94,14 @@ func TestMethodsGetEqualBudgets(t *testing.T) {
 	}
 }
 
-func TestADefaultSweepCostsAboutAHundredRunsAMethod(t *testing.T) {
+func TestADefaultSweepCostsUnderNinetyRunsAMethod(t *testing.T) {
 	plan := smallPlan(t, "sgd")
 	plan.Race.Seeds = 5
 	o, evals := runPlan(t, plan), 0.0
 	for _, r := range o.Results {
 		evals += r.GradEvals
 	}
-	if runs := evals / float64(o.Samples) / plan.Race.Epochs; runs > 105 {
+	if runs := evals / float64(o.Samples) / plan.Race.Epochs; runs > 90 {
 		t.Errorf("it took the work of %.0f runs", runs)
 	}
 }

@@ -78,7 +78,7 @@ func TestSAGsBestStepIsFoundBeyondItsFirstDip(t *testing.T) {
 
 func TestSGDWinsOnceItsStepDecays(t *testing.T) {
 	plan := generated(t, 400, noisyRow(6), "sgd", "sgd:schedule=fixed", "adagrad:schedule=fixed")
-	plan.Race.Hidden, plan.Race.L2, plan.Race.Seeds = "8", new(0.01), 5
+	plan.Race.Hidden, plan.Race.L2, plan.Race.Seeds = "8", new(0.01), 10
 	plan.Race.Batch, plan.Race.Epochs = 2, 10
 	o := runPlan(t, plan)
 	tuned := o.Standings[0]

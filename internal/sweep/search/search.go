@@ -16,12 +16,13 @@ const (
 	refined   = 3
 	contested = 3
 	polished  = 2
+	finalists = 2
 	scouted   = 18
 )
 
 const (
-	// contestGap is the least distance, in octaves, between the first two contestants from a ladder.
-	contestGap = 0.4
+	// The least distance, in octaves, between the first two contestants from a ladder, and finalists.
+	contestGap, finalGap = 0.4, 0.2
 	// beyondEdge is how many octaves past a ladder's end a round may look.
 	beyondEdge = 4
 )
@@ -73,32 +74,36 @@ func (r Run) Record(curve Curve) { r.runs = append(r.runs, curve) }
 
 // Round is a stage of the search, whose runs can all be made at once.
 type Round struct {
-	Name     string
-	Short    bool // its runs last for ScoutShare of the budget, under the first schedule
-	allSeeds bool
-	choose   func(*Search) []*Rung
+	Name   string
+	Short  bool // its runs last for ScoutShare of the budget, under the first schedule
+	seeds  int  // the most that its settings run on
+	choose func(*Search) []*Rung
 }
 
-// Rounds are the stages in order. Only settings that did well on the first seed get the others.
+// fewSeeds are enough to close in on the best step. Only the finalists get any more.
+const fewSeeds = 3
+
+// Rounds are the stages in order. Only settings that did well on the first seeds get the others.
 func Rounds() []Round {
 	return []Round{
-		{"scouting", true, false, (*Search).scout},
-		{"surveying", false, false, (*Search).survey},
-		{"exploring", false, false, (*Search).explore},
-		{"refining", false, false, func(s *Search) []*Rung { return s.closeIn(1, refined*s.space.Effort) }},
-		{"comparing on all seeds", false, true, (*Search).contest},
-		{"polishing", false, true, func(s *Search) []*Rung { return s.closeIn(s.space.Seeds, polished*s.space.Effort) }},
-		{"polishing again", false, true, func(s *Search) []*Rung { return s.closeIn(s.space.Seeds, polished*s.space.Effort/2) }},
+		{"scouting", true, 1, (*Search).scout},
+		{"surveying", false, 1, (*Search).survey},
+		{"exploring", false, 1, (*Search).explore},
+		{"refining", false, 1, func(s *Search) []*Rung { return s.closeIn(1, refined*s.space.Effort) }},
+		{"comparing", false, fewSeeds, func(s *Search) []*Rung { return s.distinctBest(1, contested*s.space.Effort, contestGap) }},
+		{"polishing", false, fewSeeds, func(s *Search) []*Rung { return s.closeIn(s.few(), polished*s.space.Effort) }},
+		{"polishing again", false, fewSeeds, func(s *Search) []*Rung { return s.closeIn(s.few(), polished*s.space.Effort/2) }},
+		{"choosing on all seeds", false, math.MaxInt, func(s *Search) []*Rung { return s.distinctBest(s.few(), finalists*s.space.Effort, finalGap) }},
 	}
 }
+
+func (s *Search) few() int { return min(s.space.Seeds, fewSeeds) }
 
 // Plan lists the runs of a round. All those of earlier rounds must have been recorded.
 func (s *Search) Plan(round Round) (runs []Run) {
 	rungs, seeds := s.rungs(0), s.space.Seeds
 	if s.space.Steps == nil {
-		if rungs = round.choose(s); !round.allSeeds {
-			seeds = 1
-		}
+		rungs, seeds = round.choose(s), min(seeds, round.seeds)
 	} else if round.Short {
 		return nil
 	}
@@ -164,13 +169,13 @@ func (s *Search) ranked(seeds int) []*Rung {
 	return rungs
 }
 
-// contest picks the best on the first seed. That seed may have been lucky beside a cliff, so each
-// further contestant from a ladder keeps further from the others, while there are such.
-func (s *Search) contest() []*Rung {
+// distinctBest picks the best on the first seeds. Those may have been lucky beside a cliff, so each
+// further pick from a ladder keeps further from the others, while there are such.
+func (s *Search) distinctBest(seeds, count int, leastGap float64) []*Rung {
 	var distinct, alike []*Rung
-	count, taken := contested*s.space.Effort, map[*Ladder][]*Rung{}
-	for _, r := range s.ranked(1) {
-		gap := contestGap * float64(len(taken[r.ladder]))
+	taken := map[*Ladder][]*Rung{}
+	for _, r := range s.ranked(seeds) {
+		gap := leastGap * float64(len(taken[r.ladder]))
 		if len(distinct) == count || slices.ContainsFunc(taken[r.ladder], func(t *Rung) bool { return math.Abs(t.octave-r.octave) < gap }) {
 			alike = append(alike, r)
 		} else {

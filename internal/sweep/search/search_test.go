@@ -98,12 +98,26 @@ func TestOneLuckySeedDoesNotDecide(t *testing.T) {
 	}
 }
 
+func TestTheLastSeedsHaveTheirSay(t *testing.T) {
+	space := usual
+	space.Seeds = 5
+	best, _, _ := explore(space, func(l *Ladder, octave float64, seed int, share float64) float64 {
+		if seed == 4 && octave > -0.15 {
+			return math.Inf(1)
+		}
+		return cliffAt(0)(l, octave, seed, share/float64(1+l.Schedule))
+	})
+	if octave := math.Log2(best.Step); octave > -0.15 || octave < -1 {
+		t.Errorf("it chose 2^%.2f, where the last seed diverges above 2^-0.15", octave)
+	}
+}
+
 func TestEverySearchOfOneEffortCostsTheSame(t *testing.T) {
 	flat := func(value float64) landscape { return func(*Ladder, float64, int, float64) float64 { return value } }
 	for name, loss := range map[string]landscape{"a cliff": cliffAt(-3), "no effect": flat(1), "always diverging": flat(math.Inf(1))} {
 		for _, shape := range [][2]int{{1, 1}, {1, 3}, {2, 2}, {3, 3}} {
 			_, short, full := explore(Space{Variants: shape[0], Schedules: shape[1], Seeds: 5, Effort: 6}, loss)
-			if short != 3*36 || full != 3*94 {
+			if short != 3*36 || full != 3*78 {
 				t.Errorf("%s, %v variants and schedules: %d short and %d full runs", name, shape, short, full)
 			}
 		}
