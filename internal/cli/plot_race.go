@@ -58,7 +58,7 @@ func (f *plotFlags) viewFormat() (view.Format, error) {
 	height := cmp.Or(f.height, width*9/16)
 	cellWidth, cellHeight := paper.CellSize(1)
 	fitting := min(width/(cellWidth*fewestColumns+cellHeight), height/(cellHeight*(fewestRows+2)))
-	fontSize := cmp.Or(f.fontSize, min(paper.FontSizeFor(width), 0.014*width+2, fitting))
+	fontSize := cmp.Or(f.fontSize, min(paper.FontSizeFor(width), 0.012*width+1.5, fitting))
 	if fontSize > fitting || fontSize < 3 {
 		return view.Format{}, usagef("the figure is too small for the view's text; make it larger, or the font smaller")
 	}

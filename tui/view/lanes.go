@@ -27,7 +27,7 @@ func (d *drawing) sideBySide(body canvas.Area) {
 	} else if count == 5 || count == 6 {
 		across = 3
 	}
-	rows, width := body.Rows((count+across-1)/across, 0), (body.Width()+1)/across
+	width, height := (body.Width()+1)/across, body.Height()/((count+across-1)/across)
 
 	columns := append([]race.Column{d.MainColumn()}, d.sideColumns(4)...)
 	if columns[0] == race.TrainLoss { // the two losses share a chart here, where there is room to tell them apart
@@ -45,12 +45,12 @@ func (d *drawing) sideBySide(body canvas.Area) {
 	}
 	for i := range count {
 		lane, frame := d.lanes[first+i], &d.Frame.Lanes[first+i]
-		d.panel(rows[i/across].Sub(i%across*width, 0, width-1, body.Height()), func(area canvas.Area) {
+		d.panel(body.Sub(i%across*width, i/across*height, width-1, height), func(area canvas.Area) {
 			minors := columns[1:min(len(columns), 3, max(area.Height()/sideChartHeight, 1))]
 			main, below := area.SplitBottom(len(minors) * max(area.Height()/4, 5))
 			p := chart(columns[0], lane)
 			d.addGhosts(p, columns[0], frame.Number)
-			if p.Title, p.Note = "", ""; i < count-1 && d.Enlarged == 0 {
+			if p.Title, p.Note = "", ""; i < count-1 && d.Enlarged == 0 && !d.printing {
 				p.X.Label = ""
 			}
 			title, main := main.SplitTop(1)

@@ -125,7 +125,15 @@ func (d *drawing) verdictLines(at int, v *theory.Verdict, width int) []textLine 
 			lines = append(lines, textLine{{text: "    "[:min(4, width-canvas.Width(line))]}, {line, canvas.Strong(t.Text)}})
 		}
 	}
-	return append(lines, flow(width, append(conditions, facts...)...)...)
+	lines = append(lines, flow(width, append(conditions, facts...)...)...)
+	if v.Lane != d.Selected {
+		return lines
+	}
+	var symbols []textLine
+	for _, symbol := range v.Symbols {
+		symbols = append(symbols, textLine{{symbol.Name + " ", canvas.Ink(t.Accent)}, {symbol.Meaning, canvas.Ink(t.Dim)}})
+	}
+	return append(lines, flow(width, symbols...)...)
 }
 
 // constants takes a column on the right, with how each was found if the screen is wide.
@@ -146,7 +154,7 @@ func (d *drawing) constants(area canvas.Area, items []theory.Item) (rest canvas.
 		column.TextRight(12, y, value, canvas.Ink(d.Theme.Text))
 		how := column.Sub(13, 0, width-13, column.Height())
 		if column.Height() >= 2*len(items) && width > 23 {
-			y = how.Paragraph(y, item.How, canvas.Ink(d.Theme.Dim))
+			y = how.Paragraph(y, item.Meaning()+"; "+item.How, canvas.Ink(d.Theme.Dim))
 		} else {
 			kind, _, _ := strings.Cut(item.How, ":")
 			how.Text(0, y, kind, canvas.Ink(d.Theme.Dim))

@@ -44,7 +44,7 @@ func newPage(theme *themes.Theme, fontSize float64) *Page {
 
 func (p *Page) medium() picture.Medium {
 	return picture.Medium{
-		Theme: p.theme, Line: lineHeight * p.fontSize, Pen: 0.15 * p.fontSize, Grain: p.fontSize / 20,
+		Theme: p.theme, Line: lineHeight * p.fontSize, Pen: 0.17 * p.fontSize, Grain: p.fontSize / 20,
 		Width: func(text string) float64 { return sans.width(text) * p.fontSize },
 	}
 }

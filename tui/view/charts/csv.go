@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"unique"
@@ -126,7 +127,7 @@ func (l *recordedLane) summary(pick func(*row) race.Row) *race.Summary {
 }
 
 // bound is the mean of the seeds' bounds on a column, in that column, because the theorems bound
-// expectations. It is NaN where there is none, and nil if there never is.
+// expectations. It breaks at each edit, and is nil if there never is one.
 func (l *recordedLane) bound(of race.Column) *race.Curve {
 	bounds := func(r row) bool { return r.boundOf == of.String() && number.IsFinite(r.bound) }
 	if !slices.ContainsFunc(l.runs, func(rows []row) bool { return slices.ContainsFunc(rows, bounds) }) {
@@ -139,9 +140,9 @@ func (l *recordedLane) bound(of race.Column) *race.Curve {
 		}
 		return values
 	}).Mean
-	for i, v := range mean.Rows[of] {
-		if number.IsAbsent(v) {
-			mean.Rows[of][i] = math.NaN()
+	for _, edit := range l.edits() {
+		if at := sort.SearchFloat64s(mean.Rows[race.Iteration], float64(edit.Iteration)); at < mean.Rows.Len() {
+			mean.Rows[of][at] = math.NaN()
 		}
 	}
 	return mean
