@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture/paper"
@@ -27,7 +28,13 @@ func (f *plotFlags) plotRace(ctx context.Context, std streams, path string, w io
 	}
 	status := newProgress(std.err)
 	defer status.clear()
-	r := race.New(status.hooks(std.in))
+	hooks, filming := status.hooks(std.in), new(atomic.Bool)
+	hooks.Progress = func(doing string, share float64) {
+		if !filming.Load() { // each frame is a short replay
+			status.show(doing, share)
+		}
+	}
+	r := race.New(hooks)
 	defer r.Close()
 	frame, err := f.replay(ctx, std, r, spec, status)
 	if err != nil {
@@ -38,6 +45,7 @@ func (f *plotFlags) plotRace(ctx context.Context, std streams, path string, w io
 		return err
 	}
 	if f.format == "gif" {
+		filming.Store(true)
 		film, err := state.Film(ctx, r, size, func(share float64) { status.show("filming", share) })
 		if err != nil {
 			return err

@@ -55,3 +55,52 @@ func TestPlotOfOneRowOrNoFiniteValue(t *testing.T) {
 		}
 	}
 }
+
+// figureText is the words of the SVG figure that plot draws, one text to a line.
+func figureText(t *testing.T, args string) string {
+	t.Helper()
+	var svg struct {
+		Texts []string `xml:"g>text"`
+	}
+	if err := xml.Unmarshal([]byte(succeed(t, strings.Fields("plot --out - --format svg "+args)...)), &svg); err != nil {
+		t.Fatal(err)
+	}
+	return "\n" + strings.Join(svg.Texts, "\n") + "\n"
+}
+
+func TestPlotsFlags(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const race = "run --data least-squares --l2 0.1 --iters 60 "
+	succeed(t, strings.Fields(race+"-m sgd:step=0.02 -m sgd:step=0.01,label=slow --out a.csv --config-out a.toml")...)
+	succeed(t, strings.Fields(race+"-m sgd:step=0.03 --out b.csv")...)
+	for _, c := range []struct{ args, want, unwanted string }{
+		{"a.csv", "● sgd|▲ slow|bound", "a: "},
+		{"a.csv --bounds=false", "● sgd", "bound"},
+		{"a.csv b.csv", "● a: sgd|▲ a: slow|■ b: sgd", "◆"},
+		{"a.csv b.csv --labels x,y", "● x: sgd|▲ x: slow|■ y: sgd", "a: "},
+		{"a.csv b.csv --labels x,y,z", "● x\n|▲ y\n|■ z\n", "sgd"},
+		{"a.csv --y-range 1e-9:1", "\n10⁻⁸\n|\n10⁰\n", "\n10¹\n"},
+		{"a.csv --y-range :100", "\n100\n", "\n0.001\n"},
+		{"a.csv --y-range 0:2", "\n0\n0.5\n1\n1.5\n2\n", "\n0.1\n"},
+		{"a.toml --lanes 2 --labels mine --title Hello", "Hello|Gap|▲ mine", "sgd"},
+		{"a.toml --view model", "Predicted against true|Weights", "Gap"},
+		{"a.toml --view theory", "BCN 4.6|\nbound\n", "Weights"},
+		{"a.toml --view theory --bounds=false", "BCN 4.6", "\nnoise floor\n"},
+		{"a.toml --columns distance,grad_norm", "Distance|Gradient norm", "variance"},
+	} {
+		text := figureText(t, c.args)
+		for want := range strings.SplitSeq(c.want, "|") {
+			if !strings.Contains(text, want) || strings.Contains(text, c.unwanted) {
+				t.Errorf("%s: want %q and no %q in %q", c.args, want, c.unwanted, text)
+			}
+		}
+	}
+	for args, want := range map[string]string{
+		"a.csv --y-range 2:1": "LOW:HIGH", "a.csv --labels x": "2 lanes", "a.csv --view model": ".toml", "a.toml --view nope": "overview",
+		"a.toml --lanes 7": "1, 2", "a.toml b.csv": "one saved race", "a.csv --columns gap,distance,objective --y-range 1:2,3:4": "3 panels",
+	} {
+		if status, _, stderr := call("", strings.Fields("plot --out f.svg "+args)...); status != 2 || !strings.Contains(stderr, want) {
+			t.Errorf("%s: status %d: %s", args, status, stderr)
+		}
+	}
+}

@@ -70,16 +70,19 @@ func (p *painter) curves(surveys []survey) {
 
 // stroke draws lines with a weight, where 1 is a curve's.
 func (p *painter) stroke(pieces [][]Point, color themes.Color, stroke Stroke, weight, opacity float64) {
-	line := Line{Pieces: pieces, Color: color, Width: weight * p.Pen, Opacity: opacity}
+	line, unit := Line{Pieces: pieces, Color: color, Width: weight * p.Pen, Opacity: opacity}, p.Pen
+	if p.Coarse { // dashes of whole dots are even
+		unit = 1
+	}
 	switch {
 	case len(pieces) == 0:
 		return
 	case stroke == Faint:
 		line.Width, line.Opacity = 0.7*line.Width, faintOpacity*opacity
 	case stroke == Dashed:
-		line.Pieces, line.Width, line.Opacity = dashes(pieces, 3.2*p.Pen, 2.8*p.Pen), 0.7*line.Width, 0.95*opacity
+		line.Pieces, line.Width, line.Opacity = dashes(pieces, 3.2*unit, 2.8*unit), 0.7*line.Width, 0.95*opacity
 	case stroke == Dotted:
-		line.Pieces, line.Width, line.Opacity = dashes(pieces, 0.01*p.Pen, 1.99*p.Pen), 0.8*line.Width, 0.8*opacity
+		line.Pieces, line.Width, line.Opacity = dashes(pieces, 0.01*unit, 1.99*unit), 0.8*line.Width, 0.8*opacity
 	}
 	p.Ops = append(p.Ops, line)
 }

@@ -50,7 +50,7 @@ func (p *painter) ends(traces []trace) {
 	}
 	for i := len(ends) - 1; i >= 0; i-- {
 		e := &ends[i]
-		e.At.Y = p.onRow(e.At.Y)
+		e.At.Y = p.onRow(min(e.At.Y, p.Plot.Bottom-p.Line/2))
 		for _, lower := range ends[i+1:] {
 			if collide(*e, lower) {
 				e.At.Y = min(e.At.Y, lower.At.Y-pitch)

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -106,11 +107,13 @@ func (p *painter) heading(keys []Key) (bottom float64) {
 			break
 		}
 	}
-	for _, key := range keys {
-		if at.X > p.box.Left && at.X+p.Width(key.Symbol+" "+key.Text) > p.box.Right {
-			if at.Y+p.Line > p.box.Top+p.box.Height()/3 {
-				break
-			}
+	for i, key := range keys {
+		lastLine, end := at.Y+p.Line > p.box.Top+p.box.Height()/3, at.X+p.Width(key.Symbol+" "+key.Text)
+		if more := fmt.Sprintf("+%d", len(keys)-i); lastLine && (end > p.box.Right || i+1 < len(keys) && end+gap+p.Width(more) > p.box.Right) {
+			p.write(Text{At: at, Text: more, Color: p.Theme.Dim})
+			break
+		}
+		if at.X > p.box.Left && end > p.box.Right {
 			at = Point{p.box.Left, at.Y + p.Line}
 		}
 		at.X = p.write(Text{At: at, Text: key.Symbol, Color: key.Color}) + p.Width(" ")

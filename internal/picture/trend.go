@@ -27,7 +27,7 @@ func isNoisy(columns []column, y Axis) bool {
 		}
 	}
 	// With few points, each is worth seeing.
-	return points >= 80 && len(columns) >= 24 && float64(wiggles) > noisyShare*float64(len(columns))
+	return points >= 80 && len(columns) >= 8 && float64(wiggles) > noisyShare*float64(len(columns))
 }
 
 // trend is a weighted mean of each column and its neighbours, on the axis's scale. The window

@@ -145,21 +145,23 @@ func (d *drawing) addGhosts(p *picture.Panel, y race.Column, only int) {
 	}
 }
 
-// sideColumns picks up to so many columns to chart beside the main one: none that is flat, and none twice.
+// sideColumns picks the columns to chart beside the main one: those asked for, or else up to so many
+// that are not flat. None is shown twice.
 func (d *drawing) sideColumns(most int) []race.Column {
-	columns := slices.Clone(d.Beside)
-	if d.Beside == nil {
-		columns = []race.Column{race.GradVariance, race.BatchSize, race.StepSize, race.ValLoss}
+	unwanted := func(c race.Column) bool { return c == d.MainColumn() || !d.Has(c) }
+	if d.Beside != nil {
+		return slices.DeleteFunc(slices.Clone(d.Beside), unwanted)
+	}
+	return hold(d, "side columns", func() []race.Column {
+		columns := []race.Column{race.GradVariance, race.BatchSize, race.StepSize, race.ValLoss} // the most telling first
 		if kind := d.Frame.Lab.Problem.Penalty.Kind; kind == objective.L1 || kind == objective.Group {
 			columns = slices.Insert(columns, 0, race.Nonzeros)
 		}
-		columns = slices.DeleteFunc(columns, d.isFlat)
-	}
-	columns = slices.DeleteFunc(columns, func(c race.Column) bool { return c == d.MainColumn() || !d.Has(c) })
-	if columns = columns[:min(len(columns), most)]; d.Beside == nil {
+		columns = slices.DeleteFunc(columns, func(c race.Column) bool { return unwanted(c) || d.isFlat(c) })
+		columns = columns[:min(len(columns), most)]
 		slices.Reverse(columns)
-	}
-	return columns
+		return columns
+	})
 }
 
 // isFlat reports whether every lane keeps the column at one value. Until the race has begun, that

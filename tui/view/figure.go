@@ -95,10 +95,7 @@ func (s *State) Film(ctx context.Context, r *race.Race, format Format, progress 
 	s = s.Copy()
 	end, x, axis := s.Frame, s.XColumn(), s.XAxis()
 	_, last := s.Extent()
-	s.X, s.Column, s.Zoom, s.held = x, s.MainColumn(), &Window{axis.Min, axis.Max}, map[any]Axis{}
-	if s.Beside == nil {
-		s.Beside = append([]race.Column{}, newDrawing(s).sideColumns(sideCharts(format.Cells.Y-2-tableHeight(len(end.Lanes), format.Cells.Y)))...)
-	}
+	s.X, s.Column, s.Zoom, s.held = x, s.MainColumn(), &Window{axis.Min, axis.Max}, map[any]any{}
 	draw := func(d *drawing, all canvas.Area) canvas.Area {
 		header, body := all.SplitTop(2)
 		if format.Title == "" {

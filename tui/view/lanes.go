@@ -46,7 +46,8 @@ func (d *drawing) sideBySide(body canvas.Area) {
 	for i := range count {
 		lane, frame := d.lanes[first+i], &d.Frame.Lanes[first+i]
 		d.panel(body.Sub(i%across*width, i/across*height, width-1, height), func(area canvas.Area) {
-			minors := columns[1:min(len(columns), 3, max(area.Height()/sideChartHeight, 1))]
+			fitting := min(len(columns)-1, 2, max(area.Height()/sideChartHeight-1, 0))
+			minors := columns[len(columns)-fitting:] // the most telling are last
 			main, below := area.SplitBottom(len(minors) * max(area.Height()/4, 5))
 			p := chart(columns[0], lane)
 			d.addGhosts(p, columns[0], frame.Number)

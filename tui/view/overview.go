@@ -12,11 +12,8 @@ func init() {
 // sideChartHeight is the least that a chart beside the main one can be read in.
 const sideChartHeight = 7
 
-// sideCharts is how many a view of so many rows has room for.
-func sideCharts(rows int) int { return min(max(rows/sideChartHeight, 2), 3) }
-
 func (d *drawing) overview(body canvas.Area) {
-	lanes, columns := d.stacked(), d.sideColumns(sideCharts(body.Height()))
+	lanes, columns := d.stacked(), d.sideColumns(min(max(body.Height()/sideChartHeight, 2), 3))
 	main, side := body, body
 	if len(columns) > 0 {
 		main, side = body.SplitLeft(body.Width()*64/100, 2)

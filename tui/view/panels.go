@@ -65,16 +65,23 @@ func (d *drawing) plot(area canvas.Area, p *picture.Panel) image.Rectangle {
 // plotRace is plot for a chart along the race's x axis, which the cursor and the mouse act on.
 func (d *drawing) plotRace(area canvas.Area, p *picture.Panel) {
 	p.Cursor = d.Cursor
-	if d.held != nil { // by an animation, at the ranges that it ends with
-		key := [2]any{p.Title, area.Bounds}
-		if _, known := d.held[key]; !known {
-			_, d.held[key] = p.Ranges()
-		}
-		p.Y = d.held[key]
+	if d.held != nil {
+		p.Y = hold(d, [2]any{p.Title, area.Bounds}, func() Axis { _, y := p.Ranges(); return y })
 	}
 	if inside := d.plot(area, p); !inside.Empty() {
 		d.layout.Plots = append(d.layout.Plots, Plot{inside, p.X})
 	}
+}
+
+// hold makes a choice. An animation makes each once, for its last frame, and keeps to it.
+func hold[T any](d *drawing, key any, choose func() T) T {
+	chosen, known := d.held[key].(T)
+	if !known {
+		if chosen = choose(); d.held != nil {
+			d.held[key] = chosen
+		}
+	}
+	return chosen
 }
 
 // heading writes a title and a note, and returns the area below them.

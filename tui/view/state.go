@@ -55,7 +55,7 @@ type State struct {
 	Caption *Caption
 
 	results map[string]any // of the studies, by name
-	held    map[any]Axis   // the y axes that an animation keeps
+	held    map[any]any    // the choices that an animation keeps; see hold
 }
 
 // Pixels describes a terminal that draws them.

@@ -136,30 +136,39 @@ func (d *drawing) verdictLines(at int, v *theory.Verdict, width int) []textLine 
 	return append(lines, flow(width, symbols...)...)
 }
 
-// constants takes a column on the right, with how each was found if the screen is wide.
+// roomForMeanings is the least width of view in which the constants are explained.
+const roomForMeanings = 110
+
+// constants takes a column on the right, with how each was found.
 func (d *drawing) constants(area canvas.Area, items []theory.Item) (rest canvas.Area) {
-	width := 23
-	if area.Width() >= 116 {
+	width, explain := 23, func(item theory.Item) string { kind, _, _ := strings.Cut(item.How, ":"); return kind }
+	if area.Width() >= roomForMeanings {
 		width = area.Width() / 3
+		kind := explain
+		explain = func(item theory.Item) string { return item.Meaning() + " · " + item.How }
+		rows := 1
+		for _, item := range items {
+			rows += len(canvas.Wrap(explain(item), width-13))
+		}
+		if rows > area.Height() {
+			explain = func(item theory.Item) string { return item.Meaning() + " · " + kind(item) }
+		}
 	}
 	rest, column := area.SplitLeft(area.Width()-width-2, 2)
 	column = d.heading(column, "Constants", "")
 	y := 0
-	for _, item := range items {
+	for i, item := range items {
 		column.Text(0, y, item.Name, canvas.Ink(d.Theme.Accent))
 		value := format.Number(item.Value)
 		if math.IsNaN(item.Value) {
 			value = format.None
 		}
 		column.TextRight(12, y, value, canvas.Ink(d.Theme.Text))
-		how := column.Sub(13, 0, width-13, column.Height())
-		if column.Height() >= 2*len(items) && width > 23 {
-			y = how.Paragraph(y, item.Meaning()+"; "+item.How, canvas.Ink(d.Theme.Dim))
-		} else {
-			kind, _, _ := strings.Cut(item.How, ":")
-			how.Text(0, y, kind, canvas.Ink(d.Theme.Dim))
-			y++
+		how, text := column.Sub(13, 0, width-13, column.Height()), explain(item)
+		if y+len(canvas.Wrap(text, how.Width()))+len(items)-i-1 > column.Height() { // every constant keeps a row
+			text = canvas.Fit(text, how.Width())
 		}
+		y = how.Paragraph(y, text, canvas.Ink(d.Theme.Dim))
 	}
 	return rest
 }

@@ -61,6 +61,8 @@ func (r Range) Apply(p *picture.Panel) {
 	}
 }
 
+const mostLanes = 4 * race.MaxLanes
+
 // entrant is a lane of one of a figure's tables.
 type entrant struct {
 	Lane
@@ -120,6 +122,9 @@ func gather(tables []*Table, o Options, theme *themes.Theme) (entrants []entrant
 			lane := &table.lanes[i]
 			if known = append(known, lane.number); len(o.Lanes) > 0 && !slices.Contains(o.Lanes, lane.number) {
 				continue
+			}
+			if len(entrants) == mostLanes {
+				return nil, optionError("a figure takes up to %d lanes; choose some with --lanes", mostLanes)
 			}
 			e := entrant{Lane{Summary: lane.summary(func(r *row) race.Row { return r.values }), Seeds: len(lane.runs), Edits: lane.edits()}, lane, t}
 			for _, earlier := range entrants[first:] {
