@@ -34,7 +34,7 @@ func (s *Steps) soon(k int) []int32 {
 // it then leaves the iterate as it was.
 func (u *Updater) Descend(ctx context.Context, g objective.Gradients, steps *Steps) (taken int, finite bool, err error) {
 	lazy := Lazy(u.shape, u.penalty, steps.Batch)
-	if u.linear != nil && steps.Batch <= mostLinearBatch && steps.Batch < u.shape.Samples {
+	if u.stepsRowByRow(steps.Batch) {
 		taken, finite = u.descendLinear(steps, lazy)
 		return taken, finite, nil
 	}

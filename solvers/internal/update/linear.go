@@ -7,8 +7,12 @@ import (
 	"sgdtui/solvers/objective"
 )
 
-// mostLinearBatch is where a model's own block products overtake a loop over rows.
-const mostLinearBatch = 32
+// Past these batches, of sparse rows and of dense ones, a model's own block products overtake a loop over rows.
+const mostLinearBatch, mostDenseBatch = 32, 4
+
+func (u *Updater) stepsRowByRow(b int) bool {
+	return u.linear != nil && b < u.shape.Samples && b <= mostLinearBatch && (u.linear.Dense == nil || b <= mostDenseBatch)
+}
 
 // overflow is an output that no fit reaches.
 const overflow = 1e50
