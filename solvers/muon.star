@@ -23,11 +23,16 @@ def step(s):
 def nesterov(s, m, beta):
     return beta * m / (1 - pow(beta, s.k + 1)) + (1 - beta) * s.g / (1 - pow(beta, s.k))
 
-# Five Newton-Schulz steps take the singular values near to 1.
+# Five Newton-Schulz steps X ← B·X take the singular values near to 1. Each B needs
+# only the small matrix A = X·Xᵀ, so X itself is multiplied once, by their product Q.
 def orthogonal(M):
     inputs, units = M.shape
     X = (M.T if inputs > units else M) / (norm(M) + 1e-8)
+    A = matmul(X, X.T)
+    I = eye(min(inputs, units))
+    Q = I
     for _ in range(5):
-        A = matmul(X, X.T)
-        X = 3.4445 * X + matmul(-4.7750 * A + 2.0315 * matmul(A, A), X)
+        B = 3.4445 * I - 4.7750 * A + 2.0315 * matmul(A, A)
+        Q, A = matmul(B, Q), matmul(B, matmul(A, B))
+    X = matmul(Q, X)
     return X.T if inputs > units else sqrt(units / inputs) * X
