@@ -99,7 +99,7 @@ func (m *Model) setWindow(axis view.Axis, from, to float64) {
 func (m *Model) unzoom() { m.Zoom = nil }
 
 func (m *Model) mouse(msg tea.MouseMsg) {
-	if m.Frame == nil || m.form != nil || m.Help != nil || m.About != nil {
+	if !m.ShowsRace() || m.form != nil || m.Help != nil || m.About != nil {
 		return
 	}
 	at := image.Pt(msg.X, msg.Y)

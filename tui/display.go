@@ -32,7 +32,7 @@ func (m *Model) changePage(direction int) {
 }
 
 func (m *Model) turnTo(page view.Page) {
-	m.Page, m.Enlarged = page, 0
+	m.Page, m.Enlarged, m.YRange = page, 0, nil
 	if m.Page == view.ModelPage {
 		m.Cursor = nil // the arrows are needed for the slice
 	}
@@ -47,7 +47,7 @@ func (m *Model) enlarge(direction int) {
 
 func (m *Model) changeColumn(direction int) {
 	recorded := slices.DeleteFunc(slices.Clone(view.Charted), func(c race.Column) bool { return !m.Has(c) })
-	m.Column = cycle(recorded, m.MainColumn(), direction)
+	m.Column, m.YRange = cycle(recorded, m.MainColumn(), direction), nil
 }
 
 func (m *Model) nextX() {

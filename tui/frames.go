@@ -53,9 +53,6 @@ func (m *Model) adopt(frame *race.Frame, changed bool) {
 	if before == nil || before.Lab != frame.Lab {
 		m.greet(frame.Lab, before == nil || before.Lab.Report.Name != frame.Lab.Report.Name)
 	}
-	if m.Caption != nil && m.Caption.Chart == nil && frame.Done {
-		m.Caption.Finished = true
-	}
 	if !changed && before != nil {
 		m.tellNews(before)
 	}

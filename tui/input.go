@@ -79,8 +79,7 @@ func (m *Model) act(key tea.KeyMsg) {
 		return
 	}
 	b, which, found := findBinding(key)
-	showsRace := m.Frame != nil && !m.ShowsSweep()
-	if !found || !showsRace && !slices.Contains([]string{"q", "pgdown", "pgup", "t", "?", "esc"}, key.String()) {
+	if !found || !m.ShowsRace() && !slices.Contains([]string{"q", " ", "pgdown", "pgup", "home", "t", "?", "esc"}, key.String()) {
 		return
 	}
 	m.Message = view.Message{}

@@ -103,6 +103,7 @@ func keyGroups() []keyGroup {
 			one("e", "export CSV and TOML", whenIdle, (*Model).exportSnapshot),
 			one("E", "export a figure", whenIdle, (*Model).exportFigure),
 			pair("pgdown", "pgup", "next, previous stage", whenIdle, (*Model).changeStage).as("pgdn pgup"),
+			one("home", "", whenIdle, func(m *Model) { m.changeStage(0) }),
 			one("A", "about what is being learnt", atOnce, (*Model).toggleAbout),
 			one("t", "next theme", atOnce, (*Model).nextTheme),
 			one("?", "help, close", atOnce, (*Model).toggleHelp).as("? esc"),
@@ -144,16 +145,15 @@ func (m *Model) toggleHelp() {
 func (m *Model) keyLine() (hints []view.KeyHint) {
 	line := "space:pause|tab:lane|m/:method|+-:step|[]:batch|v:view|e:export|<>:speed|s:seed|d:schedule|enter:edit|f:fork|b:rewind|u:undo|i:cursor|o:setup|T:tune|t:theme"
 	switch {
-	case m.ShowsSweep():
-		line = "pgdn:next|pgup:back"
 	case m.Frame == nil:
 		line = "esc:cancel"
 	case m.Cursor != nil:
 		line = "←→:move|↑↓:zoom|0:all|b:rewind here|k:column|i:close|w:smooth|z:enlarge|shift+←→:jump"
 	case m.CanSlice():
 		line = "↑↓:slice|←→:axes|" + line
-	case m.Caption != nil:
-		line = "pgdn:next|pgup:back|" + line
+	}
+	if m.Caption != nil {
+		line = m.stageKeys(line)
 	}
 	if m.Status.Paused {
 		line = strings.Replace(line, "space:pause", "space:run", 1)

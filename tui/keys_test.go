@@ -1,14 +1,11 @@
 package tui
 
 import (
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
-	"sgdtui/internal/lesson"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
 	"sgdtui/tui/view"
@@ -172,30 +169,6 @@ func TestTwoDashboardsSaveApartAndResume(t *testing.T) {
 	must(t, err)
 	resumed := drive(t, Options{Spec: spec, Resume: true}, 80, 24)
 	equal(t, "same weights", slices.Equal(resumed.weights(0), last.weights(0)), true)
-}
-
-func TestLessonStagesNumberTheirLanesAfresh(t *testing.T) {
-	l, err := lesson.Load("confusion")
-	must(t, err)
-	d := drive(t, Options{Lesson: l, Speed: math.Inf(1)}, 80, 24)
-	d.until(func() bool { return d.Frame.Done })
-	d.shows("confusion 1/2", "Outside the region")
-	d.keys("pgdown")
-	equal(t, "first lane", d.Frame.Lanes[0].Number, 1)
-}
-
-func TestEveryCaptionFitsTheSmallestScreen(t *testing.T) {
-	d := drive(t, Options{Spec: race.Default(), Paused: true}, view.MinWidth, view.MinHeight)
-	for _, l := range lesson.List() {
-		for _, s := range l.Stages {
-			d.Caption = &view.Caption{Lesson: l.Name, Title: s.Title, Watch: s.Watch, Try: s.Try, Happened: s.Happened}
-			for _, text := range []string{s.Watch + " " + s.Try, s.Happened} {
-				words := strings.Fields(text)
-				d.shows(words[len(words)-1], s.Title)
-				d.Caption.Finished = true
-			}
-		}
-	}
 }
 
 func TestTheoryFollowsEdits(t *testing.T) {

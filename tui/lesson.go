@@ -3,81 +3,124 @@ package tui
 import (
 	"cmp"
 	"context"
+	"math"
+	"strings"
+	"time"
 
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/race"
 	"sgdtui/tui/view"
 )
 
+// staging is what the dashboard keeps of the lesson's stage, beside its caption.
+type staging struct {
+	opened    race.Spec   // the race as the stage began it
+	judged    *race.Frame // that the conclusion is of, or is being sought for
+	revealing bool        // a sweep's next value is on its way
+}
+
 func (m *Model) changeStage(direction int) {
-	switch to := m.stage + direction; {
-	case m.options.Lesson == nil:
+	switch c := m.Caption; {
+	case c == nil:
 		m.say("That key turns the pages of a lesson; sgdtui lesson lists them.")
-	case to >= len(m.options.Lesson.Stages):
-		m.say("That was the last stage. Every key still works, and q quits.")
+	case c.Number+direction > len(c.Lesson.Stages):
+		m.say("That was the last stage. home opens it afresh, and q quits.")
 	default:
-		m.openStage(max(to, 0))
+		m.openStage(max(c.Number+direction, 1))
 	}
 }
 
-func (m *Model) openStage(index int) {
-	l := m.options.Lesson
-	stage, t := &l.Stages[index], m.track
-	caption := &view.Caption{
-		Lesson: l.Name, Title: stage.Title, Stage: index + 1, Stages: len(l.Stages),
-		Watch: stage.Watch, Try: stage.Try, Happened: stage.Happened, Waiting: true,
+// openStage shows a stage's question, and waits for space.
+func (m *Model) openStage(number int) {
+	c, t, hooks := view.NewCaption(m.options.Lesson, number), m.track, m.options.Hooks
+	m.Caption, m.staging, m.Status.Paused, m.Enlarged = c, &staging{}, true, 0
+	if c.Ready {
+		return
 	}
-	m.stage, m.Caption = index, caption
-	var swept *lesson.Chart
+	var chart *lesson.Chart
 	m.start(&job{
 		doing: "opening the stage",
 		run: func(ctx context.Context, r *race.Race) (err error) {
-			if stage.Sweep == nil {
-				return r.Replay(ctx, stage.Race)
+			if c.Sweep == nil {
+				return c.Open(ctx, r)
 			}
-			swept, err = stage.RunSweep(ctx, func(share float64) { t.report("sweeping", share) })
+			chart, err = c.RunSweep(ctx, hooks, func(share float64) { t.report("sweeping", share) })
 			return err
 		},
 		done: func() {
-			caption.Waiting = false
-			if swept != nil {
-				caption.Chart, caption.Finished = sweepChart(swept), true
-			} else {
-				caption.Finished = m.Frame.Done
-				m.setStage(stage)
+			if c.Ready, c.Chart = true, chart; chart != nil {
+				return
 			}
+			m.Arrange(c)
+			m.forgetInsights()
+			m.staging.opened, m.undo, m.clock.paced = m.Frame.Spec, nil, true
+			m.Status.Speed, m.Status.Pace = cmp.Or(m.options.Speed, c.TicksPerSecond(m.Frame)), c.Pace()
 		},
 	})
 }
 
-// setStage shows a stage's race as the lesson asks.
-func (m *Model) setStage(stage *lesson.Stage) {
-	page, _ := view.PageNamed(stage.View) // a stage that names none gets the first
-	m.turnTo(page)
-	m.forgetInsights()
-	m.Column, m.X, m.LogX, m.LinearY = columnNamed(stage.Column), columnNamed(stage.X), stage.LogX, false
-	m.Ghosts, m.Zoom, m.Cursor, m.undo = nil, nil, nil, nil
-	m.Selected, m.AllSelected, m.Slots = m.Frame.Lanes[0].Number, false, map[int]int{}
-	m.assignSlots()
-	m.Status.Speed, m.Status.Pace = cmp.Or(m.options.Speed, stage.Speed, suitedSpeed(m.Frame)), race.ByIteration
-	if m.clock.paced = true; stage.EqualWork {
-		m.Status.Pace = race.ByWork
+// keepLesson moves a sweep on, and keeps the conclusion true of the frame on screen.
+func (m *Model) keepLesson() {
+	c, s, frame := m.Caption, m.staging, m.Frame
+	switch {
+	case m.ShowsSweep():
+		m.keepRevealing()
+	case c == nil || !m.ShowsRace() || s.judged == frame:
+	case !frame.Done || !m.clock.measured:
+		c.Conclusion, s.judged = nil, nil
+	default:
+		c.Conclusion, s.judged = nil, frame
+		m.spawn(func() event {
+			conclusion, err := c.Conclude(m.ctx, s.opened, frame)
+			return func() {
+				if err == nil && s.judged == frame {
+					c.Conclusion = &conclusion
+				}
+			}
+		})
 	}
 }
 
-func columnNamed(name string) race.Column {
-	for c := range race.NumColumns {
-		if c.String() == name {
-			return c
+// keepRevealing shows a sweep's values one by one, over the length of a stage.
+func (m *Model) keepRevealing() {
+	c, s, values := m.Caption, m.staging, len(m.Caption.Sweep.Values)
+	if m.Status.Paused || s.revealing || c.Revealed == values {
+		return
+	}
+	wait := lesson.Length / time.Duration(values-1)
+	if c.Revealed == 0 || math.IsInf(m.options.Speed, 1) {
+		wait = 0
+	}
+	s.revealing = true
+	m.after(wait, func() {
+		if s.revealing = false; !m.Status.Paused {
+			c.Revealed++
 		}
-	}
-	return view.Automatic
+		if c.Revealed == values {
+			c.Conclusion = &c.Chart.Conclusion
+		}
+	})
 }
 
-func sweepChart(swept *lesson.Chart) *view.SweepChart {
-	shown := &view.SweepChart{XLabel: swept.XLabel, YLabel: swept.YLabel}
-	for _, line := range swept.Lines {
-		shown.Names, shown.Lines = append(shown.Names, line.Name), append(shown.Lines, view.Series{X: line.X, Y: line.Y})
+// runOn lets a race that has ended go further: in a lesson, for the stage's length again.
+func runOn(ctx context.Context, r *race.Race, c *view.Caption) error {
+	if c != nil {
+		return c.RunOn(ctx, r)
 	}
-	return shown
+	r.RunOn()
+	return nil
+}
+
+// stageKeys are the key line's first entries in a lesson.
+func (m *Model) stageKeys(usual string) string {
+	const turns = "pgdn:next|pgup:back"
+	switch {
+	case m.ShowsSweep():
+		return "space:pause|" + turns + "|home:afresh"
+	case m.ShowsRace():
+		return strings.Replace(usual, "space:pause", "space:pause|"+turns+"|home:afresh", 1)
+	case m.running != nil:
+		return "esc:cancel"
+	}
+	return turns
 }

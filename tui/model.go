@@ -27,6 +27,7 @@ type Options struct {
 	Spec   race.Spec
 	Resume bool           // open where Spec stopped, and do not replay it on screen
 	Lesson *lesson.Lesson // takes the place of Spec
+	Stage  int            // at which the lesson opens, from 1
 	Hooks  race.Hooks
 
 	Speed  float64 // ticks a second; 0 to suit the race, infinite for as many as possible
@@ -57,10 +58,10 @@ type Model struct {
 	leaving leaving
 	onPanic func() // deferred by every goroutine that is spawned
 
-	undo  []undoStep
-	form  *form
-	stage int // of the lesson
-	drag  drag
+	undo    []undoStep
+	form    *form
+	staging *staging // nil outside a lesson
+	drag    drag
 
 	insights map[string]*insight
 
@@ -120,7 +121,7 @@ func (m *Model) later(delay time.Duration, e errand) {
 // Init implements [tea.Model].
 func (m *Model) Init() tea.Cmd {
 	if m.options.Lesson != nil {
-		m.openStage(0)
+		m.openStage(max(m.options.Stage, 1))
 	} else {
 		m.open()
 	}
@@ -154,6 +155,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.keepPace()
 		m.keepInsightsFresh()
 	}
+	m.keepLesson()
 	return m, m.flush()
 }
 

@@ -72,7 +72,7 @@ func (m *Model) keepPace() {
 
 func (m *Model) tickOrRest() {
 	c := &m.clock
-	if m.Status.Paused || m.Frame.Done || m.ShowsSweep() {
+	if m.Status.Paused || m.Frame.Done || !m.ShowsRace() {
 		c.last, c.since, c.sleeping = time.Time{}, time.Time{}, false
 		if !c.measured {
 			m.start(&job{doing: "measuring", run: func(context.Context, *race.Race) error { return nil }})
@@ -144,14 +144,12 @@ func (m *Model) changeSpeed(direction int) {
 
 func (m *Model) togglePause() {
 	m.Status.Paused = !m.Status.Paused
-	if m.Frame == nil || !m.Frame.Done || m.running != nil {
+	if !m.ShowsRace() || !m.Frame.Done || m.running != nil {
 		return
 	}
 	m.Status.Paused = false
-	m.start(&job{doing: "running on", run: func(_ context.Context, r *race.Race) error {
-		r.RunOn()
-		return nil
-	}})
+	caption := m.Caption
+	m.start(&job{doing: "running on", run: func(ctx context.Context, r *race.Race) error { return runOn(ctx, r, caption) }})
 }
 
 // stepOnce runs until the selected lane has made an iteration. By equal work that may take many ticks.

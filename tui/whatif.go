@@ -34,6 +34,7 @@ const mostUndoSteps = 200
 // become makes a change that u can undo.
 func (m *Model) become(c change) {
 	before, lab, ghosts := undoStep{c.name, m.Frame.Spec, m.Selected}, m.Frame.Lab, m.ghosts()
+	stage := m.Caption
 	m.start(&job{
 		doing: "making " + c.name, failed: c.failed,
 		run: func(ctx context.Context, r *race.Race) (err error) {
@@ -46,7 +47,13 @@ func (m *Model) become(c change) {
 			if c.leavesGhosts { // a fresh race, whatever space did to the last
 				r.StopConverged(m.options.Lesson == nil)
 			}
-			return r.Become(ctx, spec)
+			if c.leavesGhosts && stage != nil {
+				spec = stage.Budgeted(spec)
+			}
+			if err := r.Become(ctx, spec); err != nil || stage == nil || !r.Done() {
+				return err
+			}
+			return stage.RunOn(ctx, r) // so that a change made after the end shows its effect
 		},
 		done: func() {
 			m.undo = append(m.undo[max(len(m.undo)-mostUndoSteps+1, 0):], before)

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/lesson"
 	"sgdtui/tui"
 )
@@ -12,7 +13,8 @@ func lessonCommand(std streams) *cobra.Command {
 		Use:   "lesson [NAME|FILE.toml]",
 		Short: "Run a guided experiment in the dashboard",
 		Long: `Run a guided experiment in the dashboard, or with no name list them.
-Page Down and Page Up move between its stages, and every other key stays live.`,
+Each stage asks its question and waits for space. Page Down and Page Up move between
+the stages, Home opens one afresh, and every other key stays live.`,
 		Example: `  sgdtui lesson noise-floor
   sgdtui lesson my-lecture.toml`,
 		Args: cobra.MaximumNArgs(1),
@@ -20,6 +22,7 @@ Page Down and Page Up move between its stages, and every other key stays live.`,
 			return withPrefix(lessonLines(), typed), cobra.ShellCompDirectiveDefault
 		},
 	}
+	stage := cmd.Flags().Int("stage", 1, "open at stage `N`")
 	screen := addScreenFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
@@ -29,7 +32,10 @@ Page Down and Page Up move between its stages, and every other key stays live.`,
 		if err != nil {
 			return err
 		}
-		return screen.show(cmd.Context(), std, tui.Options{Lesson: chosen})
+		if *stage < 1 || *stage > len(chosen.Stages) {
+			return usagef("--stage cannot be %d: %s has %s", *stage, chosen.Name, format.Counted(len(chosen.Stages), "stage"))
+		}
+		return screen.show(cmd.Context(), std, tui.Options{Lesson: chosen, Stage: *stage})
 	}
 	return cmd
 }

@@ -1,22 +1,18 @@
-// Package lesson reads guided experiments: captioned stages, each a saved race or a small sweep.
-// docs/formats.md describes the file.
+// Package lesson reads guided experiments: captioned stages, each a race, a small sweep or some text.
+// docs/lessons.md describes the file.
 package lesson
 
 import (
-	"bytes"
 	"cmp"
 	"embed"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/race"
@@ -28,31 +24,11 @@ type Lesson struct {
 	Version int     `toml:"version"`
 	Summary string  `toml:"summary"`
 	Stages  []Stage `toml:"stage"`
+
+	path string // empty for a built-in one
 }
 
-// Stage is one experiment, with its captions and how to show it.
-type Stage struct {
-	Title    string `toml:"title"`
-	Watch    string `toml:"watch"`
-	Try      string `toml:"try"`
-	Happened string `toml:"happened"` // shown once the race has ended
-
-	View      string  `toml:"view"`
-	Column    string  `toml:"column"`
-	X         string  `toml:"x"`
-	LogX      bool    `toml:"log-x"`
-	Speed     float64 `toml:"speed"`
-	EqualWork bool    `toml:"equal-work"`
-
-	// The race is in a file of its own, or written out. Race is what either gives.
-	Config  string         `toml:"config"`
-	Written map[string]any `toml:"race"`
-	Race    race.Spec      `toml:"-"`
-	Sweep   *Sweep         `toml:"sweep"`
-}
-
-// Views are the dashboard's views, in order, as a stage names them.
-var Views = []string{"overview", "lanes", "model", "theory"}
+const mostStages = 1000
 
 //go:embed lessons/*.toml
 var files embed.FS
@@ -92,6 +68,9 @@ func Load(nameOrPath string) (*Lesson, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", nameOrPath, err)
 	}
+	if !slices.Contains(names, nameOrPath) {
+		l.path = nameOrPath
+	}
 	l.Name = format.PlainText(strings.TrimSuffix(filepath.Base(nameOrPath), ".toml"))
 	return l, nil
 }
@@ -103,8 +82,12 @@ func read(r io.Reader, folder string) (*Lesson, error) {
 		return nil, err
 	}
 	if len(l.Stages) == 0 {
-		return nil, errors.New("it has no [[stage]]; docs/formats.md shows a lesson")
+		return nil, errors.New("it has no [[stage]]; docs/lessons.md shows a lesson")
 	}
+	if len(l.Stages) > mostStages {
+		return nil, fmt.Errorf("it has over %d stages", mostStages)
+	}
+	l.Summary = oneLine(l.Summary)
 	for i := range l.Stages {
 		if err := l.Stages[i].complete(folder, l.Version); err != nil {
 			return nil, fmt.Errorf("stage %d: %w", i+1, err)
@@ -113,50 +96,42 @@ func read(r io.Reader, folder string) (*Lesson, error) {
 	return l, nil
 }
 
-func (s *Stage) complete(folder string, version int) (err error) {
-	for _, text := range []*string{&s.Title, &s.Watch, &s.Try, &s.Happened} {
-		*text = strings.Join(strings.Fields(format.PlainText(*text)), " ")
+// Inputs lists the files that the lesson reads.
+func (l *Lesson) Inputs() (paths []string) {
+	if l.path != "" {
+		paths = append(paths, l.path)
 	}
-	if s.Race, err = s.readRace(folder, version); err != nil {
-		return err
+	for i := range l.Stages {
+		if paths = append(paths, l.Stages[i].Race.Inputs()...); l.Stages[i].Config != "" {
+			paths = append(paths, l.Stages[i].Config)
+		}
 	}
-	s.Race = s.Race.WithBudget()
-	if !(s.Speed == 0 || s.Speed >= 1) {
-		return fmt.Errorf("speed cannot be %v: it takes ticks a second from 1 up", s.Speed)
-	}
-	var columns []string
-	for c := race.StepSize; c <= race.Nonzeros; c++ {
-		columns = append(columns, c.String())
-	}
-	return cmp.Or(
-		oneOf("view", s.View, Views), oneOf("column", s.Column, columns), oneOf("x", s.X, []string{"iteration", "epochs", "seconds"}),
-		s.Race.Check(), s.Sweep.check(s.Race))
+	return paths
 }
 
-func (s *Stage) readRace(folder string, version int) (race.Spec, error) {
-	switch {
-	case s.Config != "" && s.Written != nil:
-		return race.Spec{}, errors.New("give config or [stage.race], not both")
-	case s.Config != "":
-		return race.ReadFile(race.PathFrom(folder, s.Config))
+// Slots gives a stage's lanes their places in the palette, by lane number. A method has the same
+// place in every stage, and so has its second lane, and its third.
+func (l *Lesson) Slots(lanes []race.Lane) map[int]int {
+	type role struct {
+		method string
+		nth    int
 	}
-	// A race that is written out has the lesson's version, unless it was pasted in with its own.
-	written := map[string]any{"version": version}
-	maps.Copy(written, s.Written)
-	text, err := toml.Marshal(written)
-	if err != nil {
-		return race.Spec{}, err
+	places, slots := map[role]int{}, map[int]int{}
+	place := func(lanes []race.Lane) {
+		clear(slots)
+		met := map[string]int{}
+		for _, lane := range lanes {
+			name := lane.Method.Method().Name
+			met[name]++
+			if _, placed := places[role{name, met[name]}]; !placed {
+				places[role{name, met[name]}] = len(places)
+			}
+			slots[lane.Number] = places[role{name, met[name]}]
+		}
 	}
-	spec, err := race.Decode(bytes.NewReader(text), folder)
-	if fault, ok := errors.AsType[*race.LineError](err); ok {
-		err = fmt.Errorf("in its race: %s", fault.Cause) // the line is not the file's
+	for i := range l.Stages {
+		place(l.Stages[i].Race.Lanes)
 	}
-	return spec, err
-}
-
-func oneOf(key, value string, choices []string) error {
-	if value == "" || slices.Contains(choices, value) {
-		return nil
-	}
-	return fmt.Errorf("%s cannot be %q: choose from %s", key, value, strings.Join(choices, ", "))
+	place(lanes)
+	return slots
 }

@@ -10,130 +10,200 @@ import (
 	"strings"
 
 	"sgdtui/data"
-	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/parallel"
+	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 )
 
-// Sweep repeats a stage's race with one thing varied, and measures each lane's work to a target gap.
+// Sweep repeats a stage's race with one thing varied.
 type Sweep struct {
-	Vary   string    `toml:"vary"` // samples, l2, target, or an option of the data set
+	Vary   string    `toml:"vary"` // samples, rows, l2, target, or an option of the data set or of the lanes
 	Values []float64 `toml:"values"`
-	Target float64   `toml:"target"`
-	Label  string    `toml:"label"` // of the x axis
+	Target float64   `toml:"target"` // the gap at which a run stops
+	Label  string    `toml:"label"`  // of the x axis
+	// Show is what is charted: Work, Iterations, or columns as they stand when a run stops.
+	Show []string `toml:"show"`
 }
+
+// What it takes to reach a sweep's target. Both are infinite where the budget ran out first.
+const (
+	Work       = "work" // in sample gradients
+	Iterations = "iterations"
+)
 
 // Chart is a sweep's result.
 type Chart struct {
-	XLabel, YLabel string
-	Lines          []Line
-}
-
-// Line is a lane's median number of sample gradients at each value. It is infinite where the
-// budget ran out first.
-type Line struct {
-	Name string
-	X, Y []float64
+	Data  string
+	Seeds int
+	Lanes []race.Lane // as they were at the first value
+	// Curves has, for each quantity that is shown, each lane's median against the sweep's values.
+	Curves     map[string][]formula.Curve
+	Shown      []string
+	Conclusion Conclusion
 }
 
 const mostValues = 64
+
+func (s *Sweep) shown() []string {
+	if len(s.Show) == 0 {
+		return []string{Work}
+	}
+	return s.Show
+}
+
+func isEffort(quantity string) bool { return quantity == Work || quantity == Iterations }
 
 func (s *Sweep) check(spec race.Spec) error {
 	if s == nil {
 		return nil
 	}
-	choices := []string{"samples", "l2", "target"}
-	builtin, _ := data.LookupBuiltin(spec.Source)
-	for _, option := range builtin.Options {
-		choices = append(choices, option.Name)
+	s.Label = oneLine(cmp.Or(s.Label, s.Vary))
+	choices := append([]string{"samples", "rows", "l2", "target"}, dataOptions(spec)...)
+	for _, lane := range spec.Lanes {
+		for _, option := range lane.Method.Method().Options {
+			if _, err := lane.Method.With(option.Name, "?"); err != nil && !slices.Contains(choices, option.Name) { // not free text
+				choices = append(choices, option.Name)
+			}
+		}
 	}
 	switch {
 	case len(s.Values) < 2 || len(s.Values) > mostValues || !slices.IsSorted(s.Values) || !(s.Values[0] > 0) || math.IsInf(slices.Max(s.Values), 0):
 		return fmt.Errorf("a sweep takes 2 to %d values above 0, in rising order", mostValues)
-	case s.Vary != "target" && !(s.Target > 0):
+	case s.Vary != "target" && !(s.Target > 0) && slices.ContainsFunc(s.shown(), isEffort):
 		return errors.New("a sweep needs a target: the gap to reach, above 0")
+	case s.Vary == "rows" && float64(spec.Samples) <= slices.Max(s.Values):
+		return errors.New("a sweep over rows needs samples above its last value: the rest validate")
+	case len(s.Show) > 4:
+		return errors.New("a sweep shows at most four quantities")
 	}
-	return oneOf("vary", cmp.Or(s.Vary, "nothing"), choices)
+	err := oneOf("vary", cmp.Or(s.Vary, "nothing"), choices)
+	for _, quantity := range s.Show {
+		err = cmp.Or(err, oneOf("show", cmp.Or(quantity, "nothing"), append([]string{Work, Iterations}, columnNames(race.StepSize)...)))
+	}
+	for i := 0; i < len(s.Values) && err == nil; i++ {
+		_, _, err = s.at(spec, s.Values[i])
+	}
+	return err
 }
 
-func (s *Sweep) at(spec race.Spec, value float64) (_ race.Spec, target float64) {
-	switch s.Vary {
-	case "target":
-		return spec, value
-	case "samples":
+func dataOptions(spec race.Spec) (names []string) {
+	builtin, _ := data.LookupBuiltin(spec.Source)
+	for _, option := range builtin.Options {
+		names = append(names, option.Name)
+	}
+	return names
+}
+
+func (s *Sweep) at(spec race.Spec, value float64) (_ race.Spec, target float64, err error) {
+	switch {
+	case s.Vary == "target":
+		return spec, value, nil
+	case s.Vary == "samples":
 		spec.Samples = int(value)
-	case "l2":
+	case s.Vary == "rows":
+		spec.Validation = new(1 - value/float64(spec.Samples))
+	case s.Vary == "l2":
 		spec.L2 = &value
-	default:
+	case slices.Contains(dataOptions(spec), s.Vary):
 		name, options, _ := strings.Cut(spec.Source, ":")
 		spec.Source = name + ":" + strings.TrimPrefix(options+","+s.Vary+"="+solvers.FormatNumber(value), ",")
+	default:
+		spec.Lanes = slices.Clone(spec.Lanes)
+		for i := 0; i < len(spec.Lanes) && err == nil; i++ {
+			if lane := &spec.Lanes[i]; lane.Method.Method().Has(s.Vary) {
+				lane.Method, err = lane.Method.With(s.Vary, solvers.FormatNumber(value))
+			}
+		}
 	}
-	return spec, s.Target
+	return spec, s.Target, err
 }
 
-// RunSweep runs the stage's sweep. progress hears the share done.
-func (s *Stage) RunSweep(ctx context.Context, progress func(share float64)) (*Chart, error) {
-	sweep := s.Sweep
-	chart := &Chart{XLabel: cmp.Or(sweep.Label, sweep.Vary), YLabel: "Sample gradients to reach a gap of " + format.Number(sweep.Target)}
-	if sweep.Vary == "target" {
-		chart.YLabel = "Sample gradients to reach the gap"
-	}
-	for i, value := range sweep.Values {
-		progress(float64(i) / float64(len(sweep.Values)))
-		spec, target := sweep.at(s.Race, value)
-		lanes, work, err := workToReach(ctx, spec, target)
-		if err != nil {
+// RunSweep runs the stage's sweep, and judges it. progress hears the share done.
+func (s *Stage) RunSweep(ctx context.Context, hooks race.Hooks, progress func(share float64)) (_ *Chart, err error) {
+	chart := &Chart{Seeds: s.Race.Seeds, Shown: s.Sweep.shown(), Curves: map[string][]formula.Curve{}}
+	for i, value := range s.Sweep.Values {
+		progress(float64(i) / float64(len(s.Sweep.Values)))
+		if err := s.measureAt(ctx, hooks, value, chart); err != nil {
 			return nil, err
 		}
-		for l, lane := range lanes {
-			if i == 0 {
-				chart.Lines = append(chart.Lines, Line{Name: lane.Method.Method().Name, X: sweep.Values})
-			}
-			chart.Lines[l].Y = append(chart.Lines[l].Y, work[l])
-		}
 	}
-	return chart, nil
+	chart.Conclusion, err = s.judge(func(name string, number int) (formula.Curve, error) {
+		if at := slices.IndexFunc(chart.Lanes, func(l race.Lane) bool { return l.Number == number }); at >= 0 {
+			return chart.Curves[name][at], nil
+		}
+		return formula.Curve{}, nil
+	})
+	return chart, err
 }
 
-func workToReach(ctx context.Context, spec race.Spec, target float64) (lanes []race.Lane, medians []float64, err error) {
-	lab, spec, err := race.Prepare(ctx, spec, race.Hooks{})
+// measureAt adds a point to each of the chart's curves.
+func (s *Stage) measureAt(ctx context.Context, hooks race.Hooks, value float64, chart *Chart) error {
+	spec, target, err := s.Sweep.at(s.Race, value)
 	if err != nil {
-		return nil, nil, err
+		return err
+	}
+	lab, spec, err := race.Prepare(ctx, spec, hooks)
+	if err != nil {
+		return err
 	}
 	defer lab.Close()
-	if _, err := lab.Optimum(ctx); err != nil {
-		return nil, nil, fmt.Errorf("a sweep measures the gap, and there is none: %w", err)
+	if _, err := lab.Optimum(ctx); err != nil && target > 0 {
+		return fmt.Errorf("a sweep's target is a gap, and there is none: %w", err)
 	}
-	for _, lane := range spec.Lanes {
-		work := make([]float64, spec.Seeds)
-		for i := range work {
-			if work[i], err = firstReach(ctx, lab, spec, lane, spec.Seed+int64(i), target); err != nil {
-				return nil, nil, err
-			}
+	if chart.Lanes == nil {
+		chart.Data, chart.Lanes = lab.Report.Name, spec.Lanes
+		for _, quantity := range chart.Shown {
+			chart.Curves[quantity] = make([]formula.Curve, len(spec.Lanes))
 		}
-		slices.Sort(work)
-		medians = append(medians, work[len(work)/2])
 	}
-	return spec.Lanes, medians, nil
+	for l, lane := range spec.Lanes {
+		ends := make([]race.Row, spec.Seeds)
+		err := parallel.Each(len(ends), func(i int) (err error) {
+			ends[i], err = runUntil(ctx, lab, spec, lane, spec.Seed+int64(i), target)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		for quantity, curves := range chart.Curves {
+			add(&curves[l], value, median(ends, quantity, target))
+		}
+	}
+	return nil
 }
 
-// firstReach looks at the gap each time the work has grown by a twentieth.
-func firstReach(ctx context.Context, lab *race.Lab, spec race.Spec, lane race.Lane, seed int64, target float64) (float64, error) {
+func median(ends []race.Row, quantity string, target float64) float64 {
+	column, _ := ColumnNamed(cmp.Or(map[string]string{Work: "grad_evals", Iterations: "iteration"}[quantity], quantity))
+	values := make([]float64, len(ends))
+	for i, row := range ends {
+		if values[i] = row[column]; row[race.Diverged] == 1 || isEffort(quantity) && !(row[race.Gap] <= target) {
+			values[i] = math.Inf(1)
+		}
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+// runUntil gives a run's row at the target, or else at the end of its budget. It looks at the gap
+// each time the work has grown by a twentieth.
+func runUntil(ctx context.Context, lab *race.Lab, spec race.Spec, lane race.Lane, seed int64, target float64) (row race.Row, err error) {
 	setup, err := lab.Setup(lane, seed)
 	if err != nil {
-		return 0, err
+		return row, err
 	}
 	solver, err := solvers.New(ctx, setup, lane.Method)
 	for budget := spec.Budget(lab.Samples()); err == nil; {
-		row, failed := lab.Measure(ctx, solver)
-		if failed != nil || row[race.Gap] <= target {
-			return solver.Evals(), failed
+		row, err = lab.Measure(ctx, solver)
+		row[race.Iteration] = float64(solver.Iterations())
+		if err != nil || target > 0 && row[race.Gap] <= target || solver.Reached(budget) {
+			return row, cmp.Or(err, solver.Fault())
 		}
-		if solver.Reached(budget) {
-			break
+		next := budget
+		if target > 0 {
+			next.Evals = min(next.Evals, math.Nextafter(1.05*solver.Evals(), math.Inf(1)))
 		}
-		next := solvers.Budget{Iterations: budget.Iterations, Evals: math.Nextafter(1.05*solver.Evals(), math.Inf(1))}
-		err = solver.Run(ctx, budget.And(next))
+		err = solver.Run(ctx, next)
 	}
-	return math.Inf(1), err
+	return row, err
 }

@@ -39,7 +39,10 @@ func (d *drawing) tabs(area canvas.Area) {
 func (d *drawing) header(area canvas.Area) {
 	t := d.Theme
 	x := area.Text(0, 0, "sgdtui", canvas.Strong(t.Accent)) + 2
-	if d.Frame == nil {
+	if !d.ShowsRace() {
+		if d.Caption != nil {
+			d.stageHeader(area, x)
+		}
 		return
 	}
 	state, color := "▶ running", t.Good

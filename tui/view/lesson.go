@@ -2,70 +2,153 @@ package view
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
-	"sgdtui/internal/picture"
+	"sgdtui/internal/lesson"
+	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/picture/canvas"
+	"sgdtui/internal/race"
+	"sgdtui/tui/view/charts"
 )
 
-// Caption is a lesson's words for the stage on screen.
+// Caption is a lesson's stage, and how far it has come.
 type Caption struct {
-	Lesson, Title        string
-	Stage, Stages        int // from 1
-	Watch, Try, Happened string
-	Finished             bool
+	*lesson.Stage
+	Lesson *lesson.Lesson
+	Number int // of the stage, from 1
 
-	Waiting bool        // for a sweep
-	Chart   *SweepChart // its result
+	Ready      bool // its race has opened, or its sweep has run
+	Chart      *lesson.Chart
+	Revealed   int                // how many of the sweep's values are on show
+	Conclusion *lesson.Conclusion // nil until the run has ended and been judged
 }
 
-// SweepChart is the result of a stage that is a sweep, drawn on log axes.
-type SweepChart struct {
-	XLabel, YLabel string
-	Names          []string
-	Lines          []Series
+// NewCaption is a lesson's stage, counted from 1, before it has opened.
+func NewCaption(l *lesson.Lesson, number int) *Caption {
+	stage := &l.Stages[number-1]
+	return &Caption{Stage: stage, Lesson: l, Number: number, Ready: stage.Text != ""}
 }
 
-// caption takes the top of the body, and returns the rest. Its height does not change when the
-// stage ends, so the charts stay where they are.
+// ShowsRace reports whether the frame is on the screen. A lesson's sweep or text may have its place.
+func (s *State) ShowsRace() bool {
+	c := s.Caption
+	return s.Frame != nil && (c == nil || c.Ready && c.Sweep == nil && c.Text == "")
+}
+
+// ShowsSweep reports whether a lesson's sweep has the screen.
+func (s *State) ShowsSweep() bool { return s.Caption != nil && s.Caption.Chart != nil }
+
+// Arrange shows the frame as the caption's stage asks.
+func (s *State) Arrange(c *Caption) {
+	column := func(name string) race.Column {
+		if column, named := lesson.ColumnNamed(name); named {
+			return column
+		}
+		return Automatic
+	}
+	s.Page, _ = PageNamed(c.View)
+	s.Enlarged, s.Column, s.X, s.LogX, s.LinearY = c.Panel, column(c.Column), column(c.X), c.LogX, c.LinearY
+	s.Ghosts, s.Zoom, s.Cursor, s.YRange, s.Beside, s.Smoothing = nil, nil, nil, nil, nil, 0
+	s.Selected, s.AllSelected, s.Slots = s.Frame.Lanes[max(s.laneIndex(c.Select), 0)].Number, false, c.Lesson.Slots(s.Frame.Spec.Lanes)
+	if c.XRange != nil {
+		s.Zoom = &Window{c.XRange[0], c.XRange[1]}
+	}
+	if c.YRange != nil {
+		s.YRange = &charts.Range{Min: c.YRange[0], Max: c.YRange[1]}
+	}
+	if c.Beside != nil {
+		s.Beside = []race.Column{}
+		for _, name := range *c.Beside {
+			s.Beside = append(s.Beside, column(name))
+		}
+	}
+}
+
+// isWaiting reports whether the stage has yet to be started.
+func (s *State) isWaiting() bool {
+	if !s.ShowsRace() {
+		return s.ShowsSweep() && s.Status.Paused && s.Caption.Revealed == 0
+	}
+	return s.Status.Paused && !s.Frame.Done && !slices.ContainsFunc(s.Frame.Lanes, func(l race.LaneFrame) bool { return l.Iteration() > 0 })
+}
+
+func wrapped(text string, width int, style canvas.Style) (lines []textLine) {
+	if text != "" {
+		for _, line := range canvas.Wrap(text, width) {
+			lines = append(lines, textLine{{line, style}})
+		}
+	}
+	return lines
+}
+
+// caption takes the top of the body, and returns the rest. It keeps room for the conclusion, which
+// takes the question's place, so that the charts stay where they are.
 func (d *drawing) caption(body canvas.Area, roomy bool) canvas.Area {
 	c, t := d.Caption, d.Theme
 	width := body.Width() - 2
-	lines := func(text string) int {
-		if text == "" {
-			return 0
-		}
-		return len(canvas.Wrap(text, width))
+	watch, answer, try := wrapped(c.Watch, width, canvas.Ink(t.Text)), wrapped(c.Ask, width, canvas.Strong(t.Text)), wrapped(c.Try, width, canvas.Ink(t.Accent))
+	room := max(len(answer), len(wrapped(formula.Sketch(c.Happened), width, canvas.Style{})))
+	if c.Conclusion != nil && c.Conclusion.Holds {
+		answer = wrapped(c.Conclusion.Text, width, canvas.Ink(t.Good))
+	} else if c.Conclusion != nil && c.Conclusion.Text != "" {
+		answer = wrapped(c.Conclusion.Text, width, canvas.Ink(t.Bad))
 	}
-	height := 1 + min(max(lines(c.Watch)+lines(c.Try), lines(c.Happened)), body.Height()/4)
-	area, rest := body.SplitTop(height)
+	lines := slices.Concat(watch, answer, make([]textLine, max(room-len(answer), 0)), try)
+	if most := body.Height() * 2 / 5; len(lines) > most {
+		if lines = slices.Concat(watch, answer, try); len(lines) > most && c.Conclusion != nil {
+			lines = slices.Concat(answer, try)
+		}
+		lines = clipped(lines, most, canvas.Ink(t.Dim))
+	}
+
+	area, rest := body.SplitTop(1 + len(lines))
 	if roomy {
 		_, rest = rest.SplitTop(1)
 	}
 	area.ShadeAll(t.Wash(t.Accent, 0.1))
-	for y := range height {
+	for y := range area.Height() {
 		area.Set(0, y, '▌', canvas.Ink(t.Accent))
 	}
-	text := area.Sub(2, 0, width, height)
-	place := fmt.Sprintf("%s %d/%d", c.Lesson, c.Stage, c.Stages)
-	if c.Finished && c.Stage < c.Stages {
-		place += " · pgdown goes on"
+	text := area.Sub(2, 0, width, area.Height())
+	end := text.TextRight(width-1, 0, fmt.Sprintf("%s %d/%d", canvas.Fit(c.Lesson.Name, 24), c.Number, len(c.Lesson.Stages)), canvas.Ink(t.Dim))
+	if d.isWaiting() {
+		end = text.TextRight(end-2, 0, " space runs it ", canvas.Style{Fg: t.Accent, Bold: true, Reverse: true})
+	} else if (c.Conclusion != nil || c.Text != "") && c.Number < len(c.Lesson.Stages) {
+		end = text.TextRight(end-2, 0, "pgdown goes on", canvas.Ink(t.Accent))
 	}
-	end := text.TextRight(width-1, 0, place, canvas.Ink(t.Dim))
 	text.Sub(0, 0, end-1, 1).Text(0, 0, c.Title, canvas.Strong(t.Accent))
-	if c.Finished && c.Happened != "" {
-		text.Paragraph(1, c.Happened, canvas.Ink(t.Good))
-		return rest
+	for y, line := range lines {
+		line.draw(text, y+1)
 	}
-	text.Paragraph(text.Paragraph(1, c.Watch, canvas.Ink(t.Text)), c.Try, canvas.Ink(t.Accent))
 	return rest
 }
 
-func (d *drawing) sweepChart() *picture.Panel {
-	s := d.Caption.Chart
-	p := &picture.Panel{Title: s.YLabel, X: Axis{Log: true, Label: s.XLabel}, Y: Axis{Log: true}}
-	for i, line := range s.Lines {
-		color, marker := d.Theme.Lane(i)
-		p.Curves = append(p.Curves, picture.Curve{Series: line, Color: color, Marker: marker, Label: s.Names[i]})
+// clipped keeps so many lines, and says so if that loses any.
+func clipped(lines []textLine, most int, style canvas.Style) []textLine {
+	if len(lines) <= most {
+		return lines
 	}
-	return p
+	return append(lines[:max(most-1, 0)], textLine{{"… a larger terminal shows the rest", style}})
+}
+
+// stageText sets a stage's text in a column that is easy to read.
+func (d *drawing) stageText(body canvas.Area) {
+	width := min(body.Width()-2, 76)
+	var lines []textLine
+	for _, paragraph := range d.Caption.Paragraphs() {
+		if lines = append(lines, nil); !paragraph.Listing {
+			lines = append(lines, wrapped(paragraph.Text, width, canvas.Ink(d.Theme.Text))...)
+			continue
+		}
+		for line := range strings.SplitSeq(paragraph.Text, "\n") {
+			lines = append(lines, textLine{{line, canvas.Strong(d.Theme.Accent)}})
+		}
+	}
+	lines = clipped(lines, body.Height(), canvas.Ink(d.Theme.Dim))
+	left := (body.Width() - width) / 2
+	column := body.Sub(left, (body.Height()-len(lines))/3, body.Width()-left, len(lines))
+	for y, line := range lines {
+		line.draw(column, y)
+	}
 }

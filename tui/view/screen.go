@@ -55,7 +55,7 @@ func (d *drawing) screen(screen canvas.Area) {
 	roomy := screen.Height() >= 32
 	header, body := screen.Inset(1, 0).SplitTop(1)
 	body, footer := body.SplitBottom(1)
-	notes, racing := screen.Inset(1, 0), d.Frame != nil && !d.ShowsSweep() && (d.Caption == nil || !d.Caption.Waiting)
+	notes, racing := screen.Inset(1, 0), d.ShowsRace()
 	d.header(header)
 	if racing && (d.Caption == nil || screen.Height() >= 28) {
 		header, body = body.SplitTop(1)
@@ -76,6 +76,8 @@ func (d *drawing) screen(screen canvas.Area) {
 		d.withTable(body)
 	case d.ShowsSweep():
 		d.view(body, body)
+	case d.Caption != nil && d.Caption.Ready:
+		d.stageText(body)
 	default:
 		d.progress(body.Centered(60, 2))
 	}
@@ -125,7 +127,7 @@ func (d *drawing) withTable(area canvas.Area) {
 // view lays the view out in body. An enlarged panel gets whole.
 func (d *drawing) view(body, whole canvas.Area) {
 	if d.body = body; d.ShowsSweep() {
-		d.panel(body, func(area canvas.Area) { d.plot(area, d.sweepChart()) })
+		d.sweepView(body)
 	} else {
 		d.page().draw(d, body)
 	}
@@ -149,7 +151,7 @@ func (d *drawing) progress(area canvas.Area) {
 
 // message takes as many of the area's last rows as it needs.
 func (d *drawing) message(area canvas.Area) {
-	if d.Status.Busy != "" && d.Frame != nil && (d.Caption == nil || !d.Caption.Waiting) {
+	if d.Status.Busy != "" && d.ShowsRace() {
 		_, row := area.SplitBottom(1)
 		d.cover(row)
 		d.progress(row)

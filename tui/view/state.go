@@ -248,6 +248,3 @@ func (s *State) reading(lane *race.LaneFrame) race.Row {
 	}
 	return RowAt(&lane.Median, s.XColumn(), *s.Cursor)
 }
-
-// ShowsSweep reports whether a lesson's sweep has the screen, in place of a race.
-func (s *State) ShowsSweep() bool { return s.Caption != nil && s.Caption.Chart != nil }

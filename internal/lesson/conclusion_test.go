@@ -1,0 +1,132 @@
+package lesson
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"sgdtui/internal/race"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// spoiler is an edit to one lane that makes a stage's conclusion false, and leaves its method alone.
+type spoiler struct {
+	lane   int
+	change string
+}
+
+var spoilers = map[string]spoiler{
+	"Four methods, one network":         {2, "step=1e-4"},
+	"Who comes to rest?":                {1, "step=1e-3"},
+	"What the network learns":           {1, "step=1e-4"},
+	"A fast start, or a fine finish":    {1, "step=0.001"},
+	"The same rows, ten times over":     {1, "batch=100000,step=4"},
+	"Between the two: the batch":        {1, "step=0.005,tau=1e6"},
+	"The region of confusion":           {1, "batch=101"},
+	"The step sets how far it wanders":  {2, "step=0.32"},
+	"A fixed step stalls":               {1, "step=0.004"},
+	"Two ways to halve the floor":       {3, "batch=10"},
+	"No floor, at a price":              {2, "tau=2"},
+	"Falling too soon":                  {2, "tau=20"},
+	"Exact zeros":                       {1, "step=1e-5"},
+	"The rate survives the penalty":     {1, "tau=1"},
+	"Let the batch grow":                {2, "growth=1.001"},
+	"Linear in iterations, not in work": {1, "growth=1.001"},
+	"Old gradients cancel the noise":    {3, "step=1e-3"},
+	"SVRG's sawtooth":                   {1, "inner=1000"},
+	"SAG's bias":                        {2, "batch=1600"},
+	"The theorems' own steps":           {1, "step=0.1"},
+	"The same steps, averaged":          {2, "start=1000000"},
+	"Averaging forgives the step":       {1, "step=0.4"},
+	"Nothing to gain from 1/k steps":    {1, "tau=50"},
+	"How exact must it be?":             {3, "step=1e-3"},
+	"How many rows?":                    {3, "batch=100000"},
+	"How ill-conditioned?":              {3, "batch=100000,step=1"},
+	"Badly scaled features":             {2, "step=1e-3"},
+	"The same κ, from correlation":      {5, "step=1e-5"},
+	"With exact gradients":              {2, "step=0.001"},
+	"A long plateau":                    {1, "step=1"},
+	"The boundary takes shape":          {1, "step=0.001"},
+}
+
+// spoil restarts one lane with its edit, and leaves the others where they stand.
+func (s spoiler) spoil(t *testing.T, spec race.Spec) race.Spec {
+	spec.Lanes = slices.Clone(spec.Lanes)
+	lane := &spec.Lanes[s.lane-1]
+	method, err := lane.Method.Apply(s.change)
+	must(t, err)
+	lane.Method, lane.Reached = method, nil
+	return spec
+}
+
+// session is a stage's race, as a dashboard holds it.
+type session struct {
+	*testing.T
+	stage  *Stage
+	race   *race.Race
+	opened race.Spec
+}
+
+func open(t *testing.T, stage *Stage) session {
+	r := race.New(race.Hooks{})
+	t.Cleanup(r.Close)
+	must(t, stage.Open(t.Context(), r))
+	return session{t, stage, r, r.Spec()}
+}
+
+// conclude makes the race what spec says, and runs it to its end.
+func (s session) conclude(spec race.Spec) Conclusion {
+	must(s.T, s.race.Become(s.Context(), spec))
+	frame, err := Finish(s.Context(), s.race)
+	must(s.T, err)
+	conclusion, err := s.stage.Conclude(s.Context(), s.opened, frame)
+	must(s.T, err)
+	return conclusion
+}
+
+func sweep(t *testing.T, stage Stage, spec race.Spec) *Chart {
+	stage.Race = spec
+	chart, err := stage.RunSweep(t.Context(), race.Hooks{}, func(float64) {})
+	must(t, err)
+	return chart
+}
+
+func TestEveryConclusionHoldsOnItsOwnRunAndNotOnASpoiledOne(t *testing.T) {
+	for _, l := range List() {
+		for i, stage := range l.Stages {
+			if stage.Text != "" {
+				continue
+			}
+			t.Run(fmt.Sprint(l.Name, "/", i+1), func(t *testing.T) {
+				edit, listed := spoilers[stage.Title]
+				if !listed || stage.Ask == "" || len(stage.Holds) == 0 {
+					t.Fatalf("%q needs a question, conditions and a spoiler", stage.Title)
+				}
+				var own, spoiled Conclusion
+				if stage.Sweep == nil {
+					s := open(t, &stage)
+					t.Log("LANES", s.opened.Lanes) //DBG
+					own = s.conclude(s.opened)
+					spoiled = s.conclude(edit.spoil(t, s.race.Spec()))
+				} else {
+					t.Log("LANES", sweep(t, stage, stage.Race).Lanes, sweep(t, stage, stage.Race).Curves) //DBG
+					own, spoiled = sweep(t, stage, stage.Race).Conclusion, sweep(t, stage, edit.spoil(t, stage.Race)).Conclusion
+				}
+				t.Logf("%s\n%s", own.Text, spoiled.Text)
+				if !own.Holds {
+					t.Error("it fails on its own run")
+				}
+				if spoiled.Holds || !strings.Contains(spoiled.Text, "It needs") {
+					t.Errorf("no condition fails with %s in lane %d", edit.change, edit.lane)
+				}
+			})
+		}
+	}
+}

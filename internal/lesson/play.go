@@ -1,0 +1,82 @@
+package lesson
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/race"
+	"sgdtui/solvers"
+)
+
+// Length is how long a stage plays, unless it names a speed.
+const Length = 14 * time.Second
+
+// Open sets the stage's race at its start, with the optimum known so that every row has its gap.
+func (s *Stage) Open(ctx context.Context, r *race.Race) error {
+	if err := r.Replay(ctx, s.Race); err != nil || r.Lab().Large() {
+		return err
+	}
+	return r.Settle(ctx)
+}
+
+// Pace is what a tick gives each lane.
+func (s *Stage) Pace() race.Pace {
+	if s.EqualWork {
+		return race.ByWork
+	}
+	return race.ByIteration
+}
+
+// TicksPerSecond is the stage's own speed, or else the one at which the race that it opened lasts Length.
+func (s *Stage) TicksPerSecond(opened *race.Frame) float64 {
+	if s.Speed > 0 {
+		return s.Speed
+	}
+	budget, smallest := s.Race.Budget(opened.Lab.Samples()), math.Inf(1)
+	for i := range opened.Lanes {
+		smallest = min(smallest, opened.Lanes[i].Position[race.BatchSize])
+	}
+	ticks := 0.0
+	for i := range opened.Lanes {
+		lane := &opened.Lanes[i]
+		cost := solvers.EvalsPerIteration(opened.Lab.Train.Shape(), lane.Settings)
+		iterations := min(float64(budget.Iterations), budget.Evals/cost)
+		if saved, _ := s.Race.Lane(lane.Number); saved.Reached != nil {
+			iterations = min(iterations, float64(*saved.Reached))
+		}
+		if s.EqualWork {
+			iterations *= cost / smallest
+		}
+		ticks = max(ticks, iterations)
+	}
+	return max(number.Round(ticks/Length.Seconds(), 2), 1)
+}
+
+// Budgeted gives a race the stage's own budget.
+func (s *Stage) Budgeted(spec race.Spec) race.Spec {
+	spec.Iters, spec.Epochs = s.Race.Iters, s.Race.Epochs
+	return spec
+}
+
+// RunOn gives a race that has ended the stage's budget once more, so that it has an end to be judged at.
+func (s *Stage) RunOn(ctx context.Context, r *race.Race) error {
+	before := r.Spec()
+	spec := s.Budgeted(before)
+	if spec.Epochs += before.Epochs; spec.Iters != nil && before.Iters != nil {
+		spec.Iters = new(*before.Iters + min(*spec.Iters, math.MaxInt64-*before.Iters))
+	}
+	r.RunOn() // past the end of a replay, too
+	return r.Become(ctx, spec)
+}
+
+// Finish runs a race to its end.
+func Finish(ctx context.Context, r *race.Race) (*race.Frame, error) {
+	for !r.Done() {
+		if err := r.Advance(ctx, math.MaxInt32, race.ByIteration); err != nil {
+			return nil, err
+		}
+	}
+	return r.Frame(ctx, true)
+}

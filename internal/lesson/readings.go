@@ -1,0 +1,124 @@
+package lesson
+
+import (
+	"context"
+	"slices"
+
+	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/lesson/formula"
+	"sgdtui/internal/race"
+	"sgdtui/internal/theory"
+)
+
+// readings are what formulas can read of a race. What the race lacks is a curve with no points.
+type readings struct {
+	ctx   context.Context
+	frame *race.Frame
+	x     race.Column
+	mean  bool // over the seeds, as the theory view draws; otherwise their median
+
+	verdicts []theory.Verdict
+	known    map[reading]formula.Curve
+}
+
+type reading struct {
+	name string
+	lane int
+}
+
+// derived are a lane's quantities that are not columns. Each gets the lane's place in the frame.
+var derived = map[string]func(r *readings, at int) formula.Curve{
+	"bound":       func(r *readings, at int) formula.Curve { return r.along(r.verdict(at).Bound) },
+	"of_bound":    (*readings).shareOfBound,
+	"noise_floor": func(r *readings, at int) formula.Curve { return formula.Number(r.verdict(at).Floor) },
+	"wrong_zeros": (*readings).wrongZeros,
+}
+
+func (r *readings) read(name string, lane int) (formula.Curve, error) {
+	at := slices.IndexFunc(r.frame.Lanes, func(l race.LaneFrame) bool { return l.Number == lane })
+	switch {
+	case name == "n":
+		return formula.Number(float64(r.frame.Lab.Samples())), nil
+	case name == "parameters":
+		return formula.Number(float64(r.frame.Lab.Train.Shape().Dim)), nil
+	case at < 0:
+		return formula.Curve{}, nil
+	}
+	curve, known := r.known[reading{name, lane}]
+	if known {
+		return curve, nil
+	}
+	if column, isColumn := ColumnNamed(name); isColumn {
+		curve = r.column(at, column)
+	} else {
+		curve = derived[name](r, at)
+	}
+	if r.known == nil {
+		r.known = map[reading]formula.Curve{}
+	}
+	r.known[reading{name, lane}] = curve
+	return curve, nil
+}
+
+func (r *readings) column(at int, y race.Column) (curve formula.Curve) {
+	summary := &r.frame.Lanes[at].Median
+	if r.mean {
+		summary = &r.frame.Lanes[at].Mean
+	}
+	for i, value := range summary.Rows[y] {
+		if summary.Rows[race.Iteration][i] < summary.Now[race.Iteration] {
+			add(&curve, summary.Rows[r.x][i], value)
+		}
+	}
+	add(&curve, summary.Now[r.x], summary.Now[y])
+	return curve
+}
+
+func add(curve *formula.Curve, x, y float64) {
+	if !number.IsAbsent(y) {
+		curve.X, curve.Y = append(curve.X, x), append(curve.Y, y)
+	}
+}
+
+func (r *readings) verdict(at int) (none theory.Verdict) {
+	if r.verdicts == nil {
+		if r.verdicts, _ = r.frame.Verdicts(r.ctx); r.verdicts == nil {
+			return none // Conclude reports the context's error
+		}
+	}
+	return r.verdicts[at]
+}
+
+// along leaves out the gaps that edits make in a bound.
+func (r *readings) along(s theory.Series) (curve formula.Curve) {
+	for i, x := range [][]float64{s.Iteration, s.Epochs, s.Seconds}[r.x] {
+		if number.IsFinite(s.Y[i]) {
+			add(&curve, x, s.Y[i])
+		}
+	}
+	return curve
+}
+
+// shareOfBound is the mean over its bound. A bound may start at the mean itself, to rounding.
+func (r *readings) shareOfBound(at int) formula.Curve {
+	v := r.verdict(at)
+	shares, measured := r.along(v.Bound), formula.Curve{X: [][]float64{v.Measured.Iteration, v.Measured.Epochs, v.Measured.Seconds}[r.x], Y: v.Measured.Y}
+	for i, x := range shares.X {
+		shares.Y[i] = number.Round(measured.At(x)/shares.Y[i], 12)
+	}
+	return shares
+}
+
+// wrongZeros counts the first seed's weights that are 0 where the optimum's are not, or the reverse.
+func (r *readings) wrongZeros(at int) formula.Curve {
+	if r.frame.Optimum == nil {
+		return formula.Curve{}
+	}
+	count := 0.0
+	for j, w := range r.frame.Lanes[at].Runs[0].Weights {
+		if (w == 0) != (r.frame.Optimum.Weights[j] == 0) {
+			count++
+		}
+	}
+	return formula.Number(count)
+}

@@ -1,0 +1,198 @@
+package lesson
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/race"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// Stage is one experiment, with its captions and how to show it, or else a page of text.
+type Stage struct {
+	Title string `toml:"title"`
+	Text  string `toml:"text"`
+	Watch string `toml:"watch"`
+	Ask   string `toml:"ask"`
+	Try   string `toml:"try"`
+
+	// Happened is the conclusion, with a formula in each pair of braces. It stands if all of Holds do.
+	Happened string            `toml:"happened"`
+	Holds    []string          `toml:"holds"`
+	Measure  map[string]string `toml:"measure"` // formulas by name
+
+	Display
+	Speed     float64 `toml:"speed"`
+	EqualWork bool    `toml:"equal-work"`
+
+	// The race is in a file of its own, or written out. Race is what either gives.
+	Config  string         `toml:"config"`
+	Written map[string]any `toml:"race"`
+	Race    race.Spec      `toml:"-"`
+	Sweep   *Sweep         `toml:"sweep"`
+}
+
+// Display is how a stage's race is first shown. Each zero value leaves the choice to the dashboard.
+type Display struct {
+	View    string    `toml:"view"`
+	Panel   int       `toml:"panel"` // the one that is enlarged
+	Select  int       `toml:"select"`
+	Column  string    `toml:"column"`
+	Beside  *[]string `toml:"beside"`
+	X       string    `toml:"x"`
+	LogX    bool      `toml:"log-x"`
+	LinearY bool      `toml:"linear-y"`
+	XRange  []float64 `toml:"x-range"`
+	YRange  []float64 `toml:"y-range"`
+}
+
+// Views are the dashboard's views, as a stage names them.
+var Views = []string{"overview", "lanes", "iteration", "model", "geometry", "theory", "descent"}
+
+// ColumnNamed finds a column by its name in a CSV file.
+func ColumnNamed(name string) (race.Column, bool) {
+	at := slices.Index(columnNames(race.Iteration), name)
+	return race.Column(at), at >= 0
+}
+
+// columnNames lists the measured columns from one on.
+func columnNames(from race.Column) (names []string) {
+	for c := from; c <= race.Nonzeros; c++ {
+		names = append(names, c.String())
+	}
+	return names
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(format.PlainText(text)), " ") }
+
+func (s *Stage) complete(folder string, version int) (err error) {
+	for _, text := range []*string{&s.Title, &s.Watch, &s.Ask, &s.Try, &s.Happened} {
+		*text = oneLine(*text)
+	}
+	if s.Text != "" {
+		return s.completeText()
+	}
+	if version == 1 {
+		if s.Holds != nil || s.Measure != nil {
+			return errors.New("holds and measure need version = 2 at the top of the file")
+		}
+		s.Happened = strings.NewReplacer("{", "{{", "}", "}}").Replace(s.Happened)
+	}
+	if s.Config != "" {
+		s.Config = race.PathFrom(folder, s.Config)
+	}
+	if s.Race, err = s.readRace(folder, version); err != nil {
+		return err
+	}
+	s.Race = s.Race.WithBudget()
+	if !(s.Speed == 0 || s.Speed >= 1) {
+		return fmt.Errorf("speed cannot be %v: it takes ticks a second from 1 up", s.Speed)
+	}
+	if err := cmp.Or(s.checkDisplay(), s.Race.Check(), s.Sweep.check(s.Race)); err != nil {
+		return err
+	}
+	return s.checkConclusion()
+}
+
+func (s *Stage) completeText() error {
+	if s.Config != "" || s.Written != nil || s.Sweep != nil || s.Happened != "" {
+		return errors.New("a stage with text has no race, sweep or conclusion; give the text a stage of its own")
+	}
+	lines := strings.Split(strings.ReplaceAll(s.Text, "\t", "    "), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(format.PlainText(line), " ")
+	}
+	s.Text = strings.Join(lines, "\n")
+	return nil
+}
+
+// Paragraph is a part of a stage's text. A listing keeps its lines, and prose is wrapped.
+type Paragraph struct {
+	Text    string
+	Listing bool
+}
+
+// Paragraphs cuts the stage's text at its blank lines. One whose first line is indented is a listing.
+func (s *Stage) Paragraphs() (paragraphs []Paragraph) {
+	for text := range strings.SplitSeq(s.Text, "\n\n") {
+		if text = strings.Trim(text, "\n"); strings.HasPrefix(text, "  ") {
+			paragraphs = append(paragraphs, Paragraph{text, true})
+		} else if text != "" {
+			paragraphs = append(paragraphs, Paragraph{Text: oneLine(text)})
+		}
+	}
+	return paragraphs
+}
+
+func (s *Stage) checkDisplay() error {
+	columns := columnNames(race.StepSize)
+	err := cmp.Or(
+		oneOf("view", s.View, Views), oneOf("column", s.Column, columns), oneOf("x", s.X, []string{"iteration", "epochs", "seconds"}),
+		checkRange("x-range", s.XRange), checkRange("y-range", s.YRange))
+	if s.Beside != nil {
+		for _, name := range *s.Beside {
+			err = cmp.Or(err, oneOf("beside", cmp.Or(name, "nothing"), columns))
+		}
+	}
+	switch {
+	case s.Panel < 0:
+		return errors.New("panel counts from 1")
+	case s.Select != 0 && !s.mayHaveLane(s.Select):
+		return fmt.Errorf("select names lane %d, and the race has none", s.Select)
+	case s.LogX && len(s.XRange) > 0 && s.XRange[0] <= 0:
+		return errors.New("x-range reaches 0, which log-x cannot show")
+	}
+	return err
+}
+
+// mayHaveLane gives the benefit of the doubt to a race that leaves its lanes to the data set.
+func (s *Stage) mayHaveLane(number int) bool {
+	last := s.Race.LastLane
+	for _, lane := range s.Race.Lanes {
+		last = max(last, lane.Number)
+	}
+	// Lanes that have no number get the next ones when the race opens.
+	return len(s.Race.Lanes) == 0 || number > 0 && number <= last+len(s.Race.Lanes)
+}
+
+func checkRange(key string, ends []float64) error {
+	if ends != nil && !(len(ends) == 2 && ends[0] < ends[1] && number.IsFinite(ends[1]-ends[0])) {
+		return fmt.Errorf("%s takes its low and its high end, as in [0.001, 10]", key)
+	}
+	return nil
+}
+
+func (s *Stage) readRace(folder string, version int) (race.Spec, error) {
+	switch {
+	case s.Config != "" && s.Written != nil:
+		return race.Spec{}, errors.New("give config or [stage.race], not both")
+	case s.Config != "":
+		return race.ReadFile(s.Config)
+	}
+	// A race that is written out has the lesson's version, unless it was pasted in with its own.
+	written := map[string]any{"version": version}
+	maps.Copy(written, s.Written)
+	text, err := toml.Marshal(written)
+	if err != nil {
+		return race.Spec{}, err
+	}
+	spec, err := race.Decode(bytes.NewReader(text), folder)
+	if fault, ok := errors.AsType[*race.LineError](err); ok {
+		err = fmt.Errorf("in its race: %s", fault.Cause) // the line is not the file's
+	}
+	return spec, err
+}
+
+func oneOf(key, value string, choices []string) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("%s cannot be %q: choose from %s", key, value, strings.Join(choices, ", "))
+}
