@@ -1,41 +1,79 @@
 package cli
 
 import (
+	"bytes"
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/lesson"
+	"sgdtui/internal/race"
+	"sgdtui/internal/race/output"
 	"sgdtui/tui"
+	"sgdtui/tui/handout"
 )
 
 func lessonCommand(std streams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lesson [NAME|FILE.toml]",
-		Short: "Run a guided experiment in the dashboard",
+		Short: "Run a guided experiment in the dashboard, or write it as a web page",
 		Long: `Run a guided experiment in the dashboard, or with no name list them.
 Each stage asks its question and waits for space. Page Down and Page Up move between
 the stages, Home opens one afresh, and every other key stays live.`,
 		Example: `  sgdtui lesson noise-floor
-  sgdtui lesson my-lecture.toml`,
+  sgdtui lesson my-lecture.toml --stage 3
+  sgdtui lesson momentum --out momentum.html`,
 		Args: cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 			return withPrefix(lessonLines(), typed), cobra.ShellCompDirectiveDefault
 		},
 	}
-	stage := cmd.Flags().Int("stage", 1, "open at stage `N`")
+	flags := cmd.Flags()
+	stage := flags.Int("stage", 1, "open at stage `N`; with --out, write that stage alone")
+	out := flags.StringP("out", "o", "", "write the lesson as one self-contained page, `FILE.html`, or with - to standard output")
 	screen := addScreenFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
+		if len(args) == 0 && (flags.Changed("out") || flags.Changed("stage")) {
+			return usagef("name the lesson, as in: sgdtui lesson noise-floor; sgdtui lesson lists them")
+		} else if len(args) == 0 {
 			return printColumns(std.out, append(lessonLines(), "", "Start one with: sgdtui lesson NAME"))
 		}
 		chosen, err := lesson.Load(args[0])
-		if err != nil {
+		switch ending := endingOf(*out); {
+		case err != nil:
 			return err
-		}
-		if *stage < 1 || *stage > len(chosen.Stages) {
+		case *stage < 1 || *stage > len(chosen.Stages):
 			return usagef("--stage cannot be %d: %s has %s", *stage, chosen.Name, format.Counted(len(chosen.Stages), "stage"))
+		case !flags.Changed("out"):
+			return screen.show(cmd.Context(), std, tui.Options{Lesson: chosen, Stage: *stage})
+		case ending != "html" && ending != "htm" && (*out != output.Standard || isTerminal(std.out)):
+			return usagef("--out writes a web page; name a file that ends in .html")
+		case flags.Changed("theme") || flags.Changed("speed") || flags.Changed("graphics") || flags.Changed("paused"):
+			return usagef("--theme, --speed, --graphics and --paused are for the dashboard, and do not go with --out")
 		}
-		return screen.show(cmd.Context(), std, tui.Options{Lesson: chosen, Stage: *stage})
+		stages := []int{*stage}
+		for number := 2; number <= len(chosen.Stages) && !flags.Changed("stage"); number++ {
+			stages = append(stages, number)
+		}
+		return writePage(cmd.Context(), std, chosen, stages, *out)
 	}
 	return cmd
+}
+
+func writePage(ctx context.Context, std streams, l *lesson.Lesson, stages []int, path string) error {
+	if err := std.checkOutputs(l.Inputs(), output.Named{Flag: "--out", Path: path}); err != nil {
+		return err
+	}
+	status := newProgress(std.err)
+	defer status.clear()
+	var page bytes.Buffer // so that standard output too gets all or nothing
+	if err := handout.Write(ctx, &page, l, stages, race.Hooks{Stdin: rereadable(std.in), Progress: status.show}); err != nil {
+		return err
+	}
+	if path == output.Standard {
+		_, err := page.WriteTo(std.out)
+		return err
+	}
+	return output.WriteBytes(path, page.Bytes())
 }

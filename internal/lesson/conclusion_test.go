@@ -24,7 +24,7 @@ type spoiler struct {
 
 var spoilers = map[string]spoiler{
 	"Four methods, one network":         {2, "step=1e-4"},
-	"Who comes to rest?":                {1, "step=1e-3"},
+	"Who comes to rest?":                {1, "batch=800"},
 	"What the network learns":           {1, "step=1e-4"},
 	"A fast start, or a fine finish":    {1, "step=0.001"},
 	"The same rows, ten times over":     {1, "batch=100000,step=4"},
@@ -112,11 +112,9 @@ func TestEveryConclusionHoldsOnItsOwnRunAndNotOnASpoiledOne(t *testing.T) {
 				var own, spoiled Conclusion
 				if stage.Sweep == nil {
 					s := open(t, &stage)
-					t.Log("LANES", s.opened.Lanes) //DBG
 					own = s.conclude(s.opened)
 					spoiled = s.conclude(edit.spoil(t, s.race.Spec()))
 				} else {
-					t.Log("LANES", sweep(t, stage, stage.Race).Lanes, sweep(t, stage, stage.Race).Curves) //DBG
 					own, spoiled = sweep(t, stage, stage.Race).Conclusion, sweep(t, stage, edit.spoil(t, stage.Race)).Conclusion
 				}
 				t.Logf("%s\n%s", own.Text, spoiled.Text)

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -98,15 +99,10 @@ func read(r io.Reader, folder string) (*Lesson, error) {
 
 // Inputs lists the files that the lesson reads.
 func (l *Lesson) Inputs() (paths []string) {
-	if l.path != "" {
-		paths = append(paths, l.path)
-	}
 	for i := range l.Stages {
-		if paths = append(paths, l.Stages[i].Race.Inputs()...); l.Stages[i].Config != "" {
-			paths = append(paths, l.Stages[i].Config)
-		}
+		paths = append(append(paths, l.Stages[i].Config), l.Stages[i].Race.Inputs()...)
 	}
-	return paths
+	return slices.DeleteFunc(append(paths, l.path), func(path string) bool { return path == "" })
 }
 
 // Slots gives a stage's lanes their places in the palette, by lane number. A method has the same
@@ -135,3 +131,20 @@ func (l *Lesson) Slots(lanes []race.Lane) map[int]int {
 	place(lanes)
 	return slots
 }
+
+// Command is what opens the lesson, from the folder of its file if it has one.
+func (l *Lesson) Command() string {
+	name := l.Name
+	if l.path != "" {
+		name = format.PlainText(filepath.Base(l.path))
+	}
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	if !plainWord.MatchString(name) {
+		name = "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+	}
+	return "sgdtui lesson " + name
+}
+
+var plainWord = regexp.MustCompile(`^[\w./-]+$`)

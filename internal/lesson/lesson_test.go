@@ -1,9 +1,13 @@
 package lesson
 
 import (
+	"bytes"
+	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,12 +15,12 @@ import (
 )
 
 func TestTheManualsFilesLoad(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/formats.md")
+	manual, err := os.ReadFile("../../docs/lessons.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	examples, folder := regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllSubmatch(manual, -1), t.TempDir()
-	for name, text := range map[string][]byte{"race.toml": examples[0][1], "mine.toml": append(examples[1][1], "[[stage]]\nconfig = 'race.toml'\n"...)} {
+	for name, text := range map[string][]byte{"race.toml": []byte("data = 'iris.csv'"), "mine.toml": append(examples[0][1], "[[stage]]\nconfig = 'race.toml'\n"...)} {
 		if err := os.WriteFile(filepath.Join(folder, name), text, 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -25,15 +29,90 @@ func TestTheManualsFilesLoad(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if first, second := l.Stages[0].Race, l.Stages[1].Race; len(first.Lanes) != 2 || first.Seed != race.Default().Seed ||
-		second.Source != filepath.Join(folder, "iris.csv") || len(second.Lanes[0].Edits) != 2 {
-		t.Errorf("the stages are %+v", l.Stages)
+	if last := l.Stages[len(l.Stages)-1].Race; last.Source != filepath.Join(folder, "iris.csv") || !slices.Contains(l.Inputs(), filepath.Join(folder, "race.toml")) {
+		t.Errorf("the last stage reads %s, and the lesson %v", last.Source, l.Inputs())
+	}
+	s := open(t, &l.Stages[1])
+	if c := s.conclude(s.opened); !c.Holds || !bytes.Contains(manual, []byte(c.Text)) {
+		t.Errorf("the manual's lesson concludes: %s", c.Text)
+	}
+}
+
+func parsed(t *testing.T, text string) *Lesson {
+	t.Helper()
+	l, err := read(strings.NewReader(text), ".")
+	must(t, err)
+	return l
+}
+
+const twoLanes = "race = { data = 'quadratics', iters = 20, lane = [{ method = 'sgd:step=0.5' }, { method = 'sgd:step=0.01' }] }\n"
+
+func TestAConclusionOfVersion1IsTextAndStandsOnlyOnItsOwnRun(t *testing.T) {
+	s := open(t, &parsed(t, "[[stage]]\nhappened = 'w is in {4, 6}'\n"+twoLanes).Stages[0])
+	if c := s.conclude(s.opened); c != (Conclusion{"w is in {4, 6}", true}) {
+		t.Errorf("its own run gives %v", c)
+	}
+	if c := s.conclude(spoiler{1, "step=0.4"}.spoil(t, s.opened)); c.Holds || !strings.Contains(c.Text, "has been changed") {
+		t.Errorf("an edited run gives %v", c)
+	}
+}
+
+func TestAConclusionIsOfTheRunOnScreen(t *testing.T) {
+	l := parsed(t, "version = 2\n[[stage]]\nhappened = '{iteration[1]} steps of {step_size[1]}'\nholds = ['gap[1] < gap[2]']\n"+twoLanes)
+	s := open(t, &l.Stages[0])
+	penalized := s.opened
+	penalized.L2 = new(0.1)
+	for want, spec := range map[string]race.Spec{
+		"20 steps of 0.5":                   s.opened,
+		"20 steps of 0.25":                  spoiler{1, "step=0.25"}.spoil(t, s.opened),
+		"needs gap[1] < gap[2], but here":   spoiler{1, "step=0.001"}.spoil(t, s.opened),
+		"does not hold":                     spoiler{1, "step=1e300"}.spoil(t, s.opened),
+		"lane 1 has changed its method or ": spoiler{1, "schedule=inverse"}.spoil(t, s.opened),
+		"lane 2 has gone":                   s.opened.Removed(2),
+		"the problem has changed":           penalized,
+	} {
+		if c := s.conclude(spec); !strings.Contains(c.Text, want) || c.Holds != strings.HasPrefix(want, "20") {
+			t.Errorf("got %v, want %q", c, want)
+		}
+	}
+}
+
+func TestASweepVariesALanesOption(t *testing.T) {
+	stage := parsed(t, `version = 2
+[[stage]]
+sweep = { vary = "step", values = [0.001, 0.5, 0.75], target = 0.001, show = ["iterations", "work"] }
+race = { data = "quadratics:centre=5", iters = 20, lane = [{ method = "gd" }] }`).Stages[0]
+	// The gap starts near 12.5, and each step multiplies it by (1 − α)².
+	curves, inf := sweep(t, stage, stage.Race).Curves, math.Inf(1)
+	if !slices.Equal(curves[Iterations][0].Y, []float64{inf, 7, 4}) || !slices.Equal(curves[Work][0].Y, []float64{inf, 707, 404}) {
+		t.Errorf("the sweep gives %v", curves)
+	}
+}
+
+func TestAMethodKeepsItsColourThroughALesson(t *testing.T) {
+	l := parsed(t, `stage = [
+{ race = { lane = [{ method = "sgd" }, { method = "saga" }] } },
+{ race = { lane = [{ number = 1, method = "saga" }, { number = 2, method = "gd" }, { number = 3, method = "saga" }] } }]`)
+	if got := l.Slots(l.Stages[1].Race.Lanes); !maps.Equal(got, map[int]int{1: 1, 2: 2, 3: 3}) {
+		t.Errorf("the second stage's colours are %v", got)
 	}
 }
 
 func TestFaultsInALessonAreNamed(t *testing.T) {
+	const v2 = "version = 2\n[[stage]]\n" + twoLanes
 	for text, words := range map[string]string{
 		"summary = 'x'":                        "no [[stage]]",
+		"[[stage]]\nholds = ['1 < 2']":         "version = 2",
+		v2 + "holds = ['gap[1]']":              "compares nothing",
+		v2 + "holds = ['gap[3] < 1']":          "no lane 3",
+		v2 + "holds = ['1 > 2', 'gpa[1] < 1']": "gap",
+		v2 + "happened = '{gap}'":              "as in gap[1]",
+		v2 + "happened = '{gap[1]'":            "brace",
+		v2 + "measure = { a = 'b', b = 'a' }":  "itself",
+		v2 + "text = 'x'":                      "stage of its own",
+		v2 + "y-range = [1, 0]":                "y-range",
+		v2 + "beside = ['los']":                "train_loss",
+		v2 + "sweep = { vary = 'batch', values = [1, 2.5], target = 1 }": "batch",
 		"version = 9":                          "update sgdtui",
 		"[[stage]]\ntitel = 'x'":               "line 2",
 		"[[stage]]\n[[stage]]\nview = 'graph'": "stage 2: view",

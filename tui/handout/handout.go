@@ -1,0 +1,147 @@
+// Package handout writes a lesson as one web page that needs no other file.
+package handout
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed" // for the page's template
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"image"
+	"io"
+	"slices"
+	"strings"
+
+	"sgdtui/internal/lesson"
+	"sgdtui/internal/picture/paper"
+	"sgdtui/internal/race"
+	"sgdtui/solvers"
+	"sgdtui/themes"
+	"sgdtui/tui/view"
+)
+
+//go:embed page.html
+var layout string
+
+// screen is that of a projected terminal, less the caption. Its letters are large so that the
+// animations stay sharp in the page's column.
+var screen = view.Format{Cells: image.Pt(100, 28), FontSize: 15}
+
+type page struct {
+	*lesson.Lesson
+	Sections []section
+	Methods  []*solvers.Method
+}
+
+// section is a stage that has been run.
+type section struct {
+	*lesson.Stage
+	Number     int
+	Problem    string
+	Lanes      []lane
+	Still      template.URL
+	Film       template.URL // empty where nothing moves
+	Conclusion lesson.Conclusion
+}
+
+type lane struct {
+	Number                 int
+	Color, Marker, Options string
+	Method                 *solvers.Method
+}
+
+// Write runs the stages with the given numbers, and writes their page. The hooks must hear progress.
+func Write(ctx context.Context, w io.Writer, l *lesson.Lesson, stages []int, hooks race.Hooks) error {
+	p := page{Lesson: l}
+	for _, number := range stages {
+		c := view.NewCaption(l, number)
+		s := section{Stage: c.Stage, Number: number}
+		progress := func(share float64) { hooks.Progress(fmt.Sprintf("stage %d of %d", number, len(l.Stages)), share) }
+		quiet := race.Hooks{Stdin: hooks.Stdin}
+		var err error
+		if progress(0); c.Sweep != nil {
+			err = s.sweep(ctx, c, quiet, progress)
+		} else if c.Text == "" {
+			err = s.race(ctx, c, quiet, progress)
+		}
+		if err != nil {
+			return fmt.Errorf("stage %d: %w", number, err)
+		}
+		p.Sections = append(p.Sections, s)
+		for _, lane := range s.Lanes {
+			if !slices.Contains(p.Methods, lane.Method) {
+				p.Methods = append(p.Methods, lane.Method)
+			}
+		}
+	}
+	listing := func(m *solvers.Method) string { return strings.Trim(cmp.Or(m.Source, m.Equations), "\n") }
+	return template.Must(template.New("").Funcs(template.FuncMap{"listing": listing}).Parse(layout)).Execute(w, p)
+}
+
+func (s *section) race(ctx context.Context, c *view.Caption, hooks race.Hooks, progress func(float64)) error {
+	r := race.New(hooks)
+	defer r.Close()
+	if err := c.Open(ctx, r); err != nil {
+		return err
+	}
+	opened := r.Spec()
+	frame, err := lesson.Finish(ctx, r)
+	if err != nil {
+		return err
+	}
+	if s.Conclusion, err = c.Conclude(ctx, opened, frame); err != nil {
+		return err
+	}
+	state := view.NewState(frame, themes.Print())
+	state.Arrange(c)
+	s.Problem = frame.Lab.Statement().Brief()
+	s.listLanes(c, opened.Lanes)
+	still, err := s.print(ctx, state.Copy())
+	if err != nil || still.CheckGlyphs() != nil { // only SVG can have every letter
+		return err
+	}
+	film, err := state.Film(ctx, r, screen, progress)
+	if err == nil {
+		s.Film, err = embedded("image/gif", film.Write)
+	}
+	return err
+}
+
+func (s *section) sweep(ctx context.Context, c *view.Caption, hooks race.Hooks, progress func(float64)) (err error) {
+	if c.Chart, err = c.RunSweep(ctx, hooks, progress); err != nil {
+		return err
+	}
+	c.Ready, c.Revealed, s.Conclusion = true, len(c.Sweep.Values), c.Chart.Conclusion
+	s.listLanes(c, c.Chart.Lanes)
+	_, err = s.print(ctx, &view.State{Theme: themes.Print(), Caption: c})
+	return err
+}
+
+func (s *section) print(ctx context.Context, state *view.State) (still *paper.Page, err error) {
+	if still, err = state.Print(ctx, screen); err == nil {
+		s.Still, err = embedded("image/svg+xml", func(w io.Writer) error { return still.Write(w, "svg") })
+	}
+	return still, err
+}
+
+// listLanes gives each lane's options as the lesson wrote them: the rest are defaults, or vary in a sweep.
+func (s *section) listLanes(c *view.Caption, lanes []race.Lane) {
+	slots := c.Lesson.Slots(lanes)
+	for i, l := range lanes {
+		if i < len(c.Race.Lanes) {
+			l.Method = c.Race.Lanes[i].Method
+		}
+		color, marker := themes.Print().Lane(slots[l.Number])
+		_, options, _ := strings.Cut(l.Method.String(), ":")
+		s.Lanes = append(s.Lanes, lane{l.Number, color.Hex(), string(marker), options, l.Method.Method()})
+	}
+}
+
+// embedded is an image as an address that holds it.
+func embedded(kind string, write func(io.Writer) error) (template.URL, error) {
+	var file bytes.Buffer
+	err := write(&file)
+	return template.URL("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes())), err //nolint:gosec // base64 holds no markup
+}
