@@ -50,6 +50,9 @@ type Drawing struct {
 // Place is where a point of the data lies on the medium.
 func (d *Drawing) Place(at Point) Point { return Point{d.across.place(at.X), d.down.place(at.Y)} }
 
+// farOff is beyond any medium, yet not more than arithmetic can bear.
+const farOff = 1e7
+
 // scale maps an axis to a stretch of the medium.
 type scale struct {
 	log            bool
@@ -63,7 +66,6 @@ func newScale(a Axis, from, to, zero float64) scale {
 	return scale{a.Log, origin, (to - from) / (a.scaled(a.Max) - origin), from, zero}
 }
 
-// place may lie far off the medium, though never by more than arithmetic can bear.
 func (s *scale) place(v float64) float64 {
 	if s.log {
 		if v <= 0 {
@@ -71,7 +73,7 @@ func (s *scale) place(v float64) float64 {
 		}
 		v = math.Log(v) * math.Log10E
 	}
-	return s.start + min(max((v-s.origin)*s.factor, -1e7), 1e7)
+	return s.start + min(max((v-s.origin)*s.factor, -farOff), farOff)
 }
 
 // Op is one piece of ink: a [Line], [Area], [Dot], [Shading], [Tiles] or [Text]. Later ones lie on

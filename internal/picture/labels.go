@@ -21,14 +21,21 @@ func (p *painter) ends(traces []trace) {
 			if t.Marker == 0 || !(at.X >= p.Plot.Left) {
 				continue
 			}
-			text := string(t.Marker)
-			if p.named {
-				text += " " + t.Label
+			text, way := string(t.Marker), " ↑"
+			if at.Y > p.Plot.Bottom {
+				way = " ↓"
 			}
-			if last := len(t.parts) - 1; at.Y < p.Plot.Top && last >= 0 { // it is named where it left
-				if at = t.parts[last][len(t.parts[last])-1]; p.named {
-					text += " ↑"
-				}
+			if last := len(t.parts) - 1; at.Y >= p.Plot.Top && at.Y <= p.Plot.Bottom {
+				way = ""
+			} else if last >= 0 { // it is named where it left
+				at = t.parts[last][len(t.parts[last])-1]
+			}
+			if p.named {
+				text += " " + t.Label + way
+			} else if !p.Coarse { // markers can overlap here, and so keep their true places
+				inset := 0.3 * p.Line
+				p.dot(Point{min(at.X, p.Plot.Right-inset), min(max(at.Y, p.Plot.Top+inset), p.Plot.Bottom-inset)}, t.Marker, t.Color, 0.9, 1)
+				break
 			}
 			x := p.Plot.Left + p.onGrid(min(at.X, p.Plot.Right-p.Cell)-p.Plot.Left, p.Cell) + max(p.Cell, p.Pen)
 			ends = append(ends, end{Text{At: Point{x, p.onRow(at.Y)}, Text: text, Color: t.Color, Bold: true, Backed: true}, at.Y, p.Width(text)})
@@ -56,7 +63,8 @@ func (p *painter) ends(traces []trace) {
 				e.At.Y = min(e.At.Y, lower.At.Y-pitch)
 			}
 		}
-		if e.At.Y >= p.Plot.Top {
+		// A bare marker far from its curve would tell of a wrong value.
+		if e.At.Y >= p.Plot.Top && (p.named || math.Abs(e.At.Y-p.onRow(e.height)) < 2.5*p.Line) {
 			p.write(e.Text)
 			p.taken = append(p.taken, p.boxOf(e.Text))
 		}

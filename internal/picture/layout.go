@@ -182,7 +182,7 @@ func (p *painter) layOut() (xTicks, yTicks []float64, fits bool) {
 		p.keepAspect()
 	}
 	if p.panel.Bare || p.panel.EqualScales {
-		p.down = newScale(p.Y, plot.Bottom, plot.Top, plot.Bottom)
+		p.down = newScale(p.Y, plot.Bottom, plot.Top, plot.Bottom+farOff)
 		yTicks = p.Y.Ticks(min(len(yTicks), p.mostYTicks()))
 	}
 	p.across = newScale(p.X, plot.Left, plot.Right, plot.Left)
@@ -210,7 +210,7 @@ func (p *painter) mostYTicks() int {
 // scaleY chooses the y axis's ticks and scale. A terminal's labels can only lie on whole rows, so
 // there the scale shrinks until its ticks are a whole number of rows apart.
 func (p *painter) scaleY() []float64 {
-	top, bottom, zero := p.Plot.Top, p.Plot.Bottom, p.Plot.Bottom
+	top, bottom, zero := p.Plot.Top, p.Plot.Bottom, p.Plot.Bottom+farOff
 	if p.Y.Floor = p.Y.Floor && p.Plot.Height() > 2*p.Line; p.Y.Floor {
 		bottom, zero = bottom-p.Line, bottom-p.Line/2
 	}

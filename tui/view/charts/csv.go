@@ -84,7 +84,7 @@ func Read(r io.Reader) (*Table, error) {
 
 func parse(line *sheet.Row) row {
 	// Text is interned, because a cell would keep its whole line in memory.
-	text := func(name string) string { return unique.Make(format.PlainText(line.Text(name))).Value() }
+	text := func(name string) string { return unique.Make(plain(line.Text(name))).Value() }
 	value := func(name string) float64 {
 		if line.Cell(name) == "" {
 			return number.Absent()

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/solvers/engine"
@@ -24,7 +26,7 @@ type Identity struct {
 // IdentityOf puts the options that people choose before those that may have followed from them.
 func IdentityOf(number int, settings engine.Settings) Identity {
 	method := settings.Method()
-	id := Identity{Number: number, Label: format.PlainText(settings.Label()), Method: format.PlainText(method.Name)}
+	id := Identity{Number: number, Label: plain(settings.Label()), Method: plain(method.Name)}
 	var automatic []string
 	for _, o := range method.Options {
 		switch {
@@ -38,6 +40,9 @@ func IdentityOf(number int, settings engine.Settings) Identity {
 	id.Traits = append(id.Traits, automatic...)
 	return id
 }
+
+// plain joins accents to their letters, as a terminal's cell holds one character.
+func plain(text string) string { return norm.NFC.String(format.PlainText(text)) }
 
 // setting writes an option as briefly as the lecture would.
 func setting(name, value string) string {
