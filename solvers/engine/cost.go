@@ -72,18 +72,21 @@ func EvalsPerIteration(shape objective.Shape, settings Settings) float64 {
 // IterationCost is about how many multiply-adds an iteration takes.
 func IterationCost(shape objective.Shape, penalty objective.Penalty, settings Settings) float64 {
 	work := settings.method.Work
-	lazy := work.Lazy != nil && work.Lazy(settings) && update.Lazy(&shape, penalty, settings.Batch(shape.Samples))
-	lazy = lazy || work.Columns != nil && shape.IsLinear()
-	return EvalsPerIteration(shape, settings)*float64(shape.RowCost) + upkeep(&shape, lazy, work.vectors(settings))
+	upkeep := float64(8+2*work.vectors(settings)) * float64(shape.Dim)
+	if work.Lazy != nil && work.Lazy(settings) {
+		upkeep = descentUpkeep(&shape, penalty, settings.Batch(shape.Samples))
+	} else if work.Columns != nil && shape.IsLinear() {
+		upkeep = 0
+	}
+	return EvalsPerIteration(shape, settings)*float64(shape.RowCost) + upkeep
 }
 
-// upkeep is the cost of touching every weight, which can dwarf that of a batch's rows.
-func upkeep(shape *objective.Shape, lazy bool, vectors int) float64 {
-	touched := shape.Dim
-	if lazy {
-		touched -= shape.Head()
+// descentUpkeep is the cost of the weights that a step touches whatever its rows. That can dwarf the rows' own.
+func descentUpkeep(shape *objective.Shape, penalty objective.Penalty, b int) float64 {
+	if update.Lazy(shape, penalty, b) {
+		return 2 * float64(shape.Dim-shape.Head())
 	}
-	return float64(8+2*vectors) * float64(touched)
+	return 2 * float64(shape.Dim)
 }
 
 // memoryLimit leaves a quarter of the machine or container for the data and everything else.

@@ -52,7 +52,7 @@ func (it *Iteration) Descend(d Descent) (taken int64, err error) {
 
 // affordable is how many steps fit in the budget, and in about a tenth of a millisecond.
 func (it *Iteration) affordable(b int, charge int64) int64 {
-	brief := min(512, 1e6/(float64(b)*float64(it.shape.RowCost)+upkeep(it.shape, update.Lazy(it.shape, it.penalty, b), 0)))
+	brief := min(512, 1e6/(float64(b)*float64(it.shape.RowCost)+descentUpkeep(it.shape, it.penalty, b)))
 	return min(it.until.Iterations-it.iterations, int64(min(brief, math.Ceil((it.until.Evals-it.evals())/float64(charge)))))
 }
 

@@ -42,6 +42,9 @@ func newTrial(setup Setup, settings Settings) *trial {
 	cost := func() float64 { return IterationCost(shape, setup.Penalty, t.settings) + callWork }
 	usual := func() float64 { return usualEpochs * float64(shape.Samples) / EvalsPerIteration(shape, t.settings) }
 	work, fewest := min(freeWork+shareOfARun*usual()*cost(), mostWork)/trialsInAll, float64(fewestSteps)
+	if tuning.Stale { // its best steps swing for many epochs, and a short trial would reject them
+		work = mostWork / trialsInAll
+	}
 	if shape.Support != nil {
 		fewest = fewestSparse
 	}
@@ -157,7 +160,10 @@ func (t *trial) search(ctx context.Context, safe float64) (float64, error) {
 		from = coarse.Best()
 	}
 	fine := runs(1, []int64{3, 8}, 14, 15, 16)
-	if err := fine.Climb(from); err != nil || !fine.Descends() {
+	if t.settings.method.Tuning.Stale { // past the steps that swing lie others that swing fast enough to settle
+		err = fine.Try(from+1, from+2, from+3)
+	}
+	if err := cmp.Or(err, fine.Climb(from)); err != nil || !fine.Descends() {
 		return t.factor * step(from-4), err
 	}
 	best := fine.Best()
