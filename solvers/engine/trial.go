@@ -166,7 +166,8 @@ func (t *trial) search(ctx context.Context, safe float64) (float64, error) {
 	if err := cmp.Or(err, fine.Climb(from)); err != nil || !fine.Descends() {
 		return t.factor * step(from-4), err
 	}
-	best := fine.Best()
+	// The best step lies near a cliff, off which another seed or a longer run would fall.
+	best, margin := fine.Best(), math.Sqrt2
 	if _, convex := objective.ConstantsOf(t.setup.Problem); !convex {
 		// A network's curvature grows for long after a trial has ended, so the step is halved while that costs little.
 		for least := fine.Score(best).End(); best > fine.Best()-2; best-- {
@@ -176,7 +177,9 @@ func (t *trial) search(ctx context.Context, safe float64) (float64, error) {
 				break
 			}
 		}
+		if t.settings.method.Scheme == TableCorrected { // past the stable step its noise feeds on itself, and is SGD's again
+			margin = 2
+		}
 	}
-	// The best step lies near a cliff, off which another seed or a longer run would fall.
-	return t.factor * step(best) / math.Sqrt2, nil
+	return t.factor * step(best) / margin, nil
 }
