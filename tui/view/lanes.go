@@ -22,7 +22,7 @@ func (d *drawing) sideBySide(body canvas.Area) {
 	first := d.LaneIndex() / mostLanePanels * mostLanePanels
 	count := min(mostLanePanels, len(d.lanes)-first)
 	across := min(count, 4)
-	if count == 4 && body.Width() < 4*28 {
+	if count == 4 && body.Width() < 4*28 && body.Height() >= 18 {
 		across = 2
 	} else if count == 5 || count == 6 {
 		across = 3

@@ -1,6 +1,10 @@
 package view
 
-import "sgdtui/internal/picture/canvas"
+import (
+	"strings"
+
+	"sgdtui/internal/picture/canvas"
+)
 
 // textLine is a row of text in several styles.
 type textLine []span
@@ -26,9 +30,22 @@ func (l textLine) draw(area canvas.Area, y int) {
 	}
 }
 
+const indent = "    "
+
+// wrapped breaks the line between its spans, into indented ones.
+func (l textLine) wrapped(width int) (lines []textLine) {
+	for _, s := range l {
+		if last := len(lines) - 1; last >= 0 && lines[last].width()+canvas.Width(s.text) <= width {
+			lines[last] = append(lines[last], s)
+		} else {
+			lines = append(lines, textLine{{indent + strings.TrimSpace(s.text), s.style}})
+		}
+	}
+	return lines
+}
+
 // flow lays items out in as few indented lines as hold them.
 func flow(width int, items ...textLine) (lines []textLine) {
-	const indent = "    "
 	for _, item := range items {
 		if last := len(lines) - 1; last >= 0 && lines[last].width()+3+item.width() <= width {
 			lines[last] = append(append(lines[last], span{text: "   "}), item...)

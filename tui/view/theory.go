@@ -129,11 +129,14 @@ func (d *drawing) verdictLines(at int, v *theory.Verdict, width int) []textLine 
 	if v.Lane != d.Selected {
 		return lines
 	}
-	var symbols []textLine
+	var words textLine
 	for _, symbol := range v.Symbols {
-		symbols = append(symbols, textLine{{symbol.Name + " ", canvas.Ink(t.Accent)}, {symbol.Meaning, canvas.Ink(t.Dim)}})
+		words = append(words, span{"  " + symbol.Name, canvas.Ink(t.Accent)})
+		for word := range strings.FieldsSeq(symbol.Meaning) {
+			words = append(words, span{" " + word, canvas.Ink(t.Dim)})
+		}
 	}
-	return append(lines, flow(width, symbols...)...)
+	return append(lines, words.wrapped(width)...)
 }
 
 // roomForMeanings is the least width of view in which the constants are explained.
@@ -143,7 +146,7 @@ const roomForMeanings = 110
 func (d *drawing) constants(area canvas.Area, items []theory.Item) (rest canvas.Area) {
 	width, explain := 23, func(item theory.Item) string { kind, _, _ := strings.Cut(item.How, ":"); return kind }
 	if area.Width() >= roomForMeanings {
-		width = area.Width() / 3
+		width = min(area.Width()/3, 52)
 		kind := explain
 		explain = func(item theory.Item) string { return item.Meaning() + " · " + item.How }
 		rows := 1

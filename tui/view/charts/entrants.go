@@ -1,0 +1,116 @@
+package charts
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sgdtui/internal/format"
+	"sgdtui/internal/race"
+	"sgdtui/themes"
+)
+
+const mostLanes = 4 * race.MaxLanes
+
+// entrant is a lane of one of a figure's tables.
+type entrant struct {
+	Lane
+	*recordedLane
+	table int
+}
+
+func gather(tables []*Table, o Options, theme *themes.Theme) (entrants []entrant, err error) {
+	var known []int
+	for t, table := range tables {
+		first := len(entrants)
+		for i := range table.lanes {
+			lane := &table.lanes[i]
+			if known = append(known, lane.number); len(o.Lanes) > 0 && !slices.Contains(o.Lanes, lane.number) {
+				continue
+			}
+			if len(entrants) == mostLanes {
+				return nil, optionError("a figure takes up to %d lanes; choose some with --lanes", mostLanes)
+			}
+			e := entrant{Lane{Summary: lane.summary(func(r *row) race.Row { return r.values }), Seeds: len(lane.runs), Edits: lane.edits()}, lane, t}
+			for _, earlier := range entrants[first:] {
+				e.From = max(e.From, lane.sharedPast(earlier.recordedLane))
+			}
+			slot := len(entrants)
+			if len(tables) == 1 { // so that a lane looks the same in every figure of its race
+				slot = max(lane.number-1, 0)
+			}
+			e.Color, e.Marker = theme.Lane(slot)
+			e.Wild = IsWild(e.Summary)
+			entrants = append(entrants, e)
+		}
+	}
+	if err := CheckLanes(o.Lanes, known); err != nil {
+		return nil, err
+	}
+	return entrants, name(entrants, tables, o.Labels)
+}
+
+// CheckLanes reports a lane that was asked for and is not among those known.
+func CheckLanes(asked, known []int) error {
+	for _, number := range asked {
+		if !slices.Contains(known, number) {
+			list := fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(known))))
+			return optionError("there is no lane %d; the lanes are %s", number, strings.ReplaceAll(strings.Trim(list, "[]"), " ", ", "))
+		}
+	}
+	return nil
+}
+
+// name tells the lanes of a table apart, and then the tables.
+func name(entrants []entrant, tables []*Table, labels []string) error {
+	if len(labels) != 0 && len(labels) != len(entrants) && (len(labels) != len(tables) || len(tables) == 1) {
+		return optionError("--labels has %s; give one for each of the %d lanes, or of several files", format.Counted(len(labels), "label"), len(entrants))
+	}
+	identities, names := make([][]Identity, len(tables)), []string{}
+	for _, e := range entrants {
+		identities[e.table] = append(identities[e.table], e.identity(e.From))
+	}
+	for _, ofTable := range identities {
+		names = append(names, Names(ofTable)...)
+	}
+	clash := len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
+	for i := range entrants {
+		switch e := &entrants[i]; {
+		case len(labels) == len(entrants):
+			e.Name = labels[i]
+		case len(labels) > 0:
+			e.Name = labels[e.table] + ": " + names[i]
+		case clash:
+			e.Name = shortName(tables, e.table) + ": " + names[i]
+		default:
+			e.Name = names[i]
+		}
+		diverged, e := 0, &entrants[i]
+		for _, rows := range e.runs {
+			diverged += int(rows[len(rows)-1].values[race.Diverged])
+		}
+		e.Name += Casualties(diverged, e.Seeds)
+	}
+	return nil
+}
+
+// Casualties is what a figure adds to the name of a lane with seeds that diverged.
+func Casualties(diverged, seeds int) string {
+	switch {
+	case diverged == 0:
+		return ""
+	case seeds == 1:
+		return " (diverged)"
+	}
+	return fmt.Sprintf(" (%d of %d diverged)", diverged, seeds)
+}
+
+// shortName is a table's name without its ending and, unless that is needed, its folder.
+func shortName(tables []*Table, at int) string {
+	name := tables[at].Name
+	if !slices.ContainsFunc(tables, func(t *Table) bool { return t.Name != name && filepath.Base(t.Name) == filepath.Base(name) }) {
+		name = filepath.Base(name)
+	}
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
