@@ -224,16 +224,17 @@ func (s Heat) paint(p *painter) {
 			marks = append(marks, Dot{middle, 0.1 * p.Line, 0, p.Theme.Dim, 1})
 		}
 	}
-	if p.Coarse {
+	switch {
+	case p.Coarse:
 		p.Ops = append(p.Ops, Tiles{box, columns, rows, values, negative, positive})
-	} else if roomy {
+	case roomy:
 		gap := 0.06 * p.Line
 		for i, v := range values {
 			left, top := box.Left+float64(i%columns)*tile.X+gap, box.Top+float64(i/columns)*tile.Y+gap
 			color, opacity := tint(v)
 			p.fill(Rectangle(Point{left, top}, Point{left + tile.X - 2*gap, top + tile.Y - 2*gap}, 0).Points, color, opacity)
 		}
-	} else {
+	default:
 		s.shade(p, true, func(across, down float64) (themes.Color, float64) {
 			return tint(values[min(int(down*float64(rows)), rows-1)*columns+min(int(across*float64(columns)), columns-1)])
 		})

@@ -40,7 +40,7 @@ func TestOnlyTheBulkOfTheCurvesSetsTheRange(t *testing.T) {
 		"a stray point":    {Series: stray},
 		"a bound":          {Series: sampled(301, func(x float64) float64 { return 50 * decay(3*x) }), Guide: true},
 		"a runaway":        {Series: sampled(301, func(x float64) float64 { return decay(-20 * x) }), Wild: true},
-		"a band that goes": {Series: sampled(301, decay), Low: new(sampled(301, decay)), High: new(sampled(301, func(x float64) float64 { return 1e9 }))},
+		"a band that goes": {Series: sampled(301, decay), Low: new(sampled(301, decay)), High: new(sampled(301, func(float64) float64 { return 1e9 }))},
 	} {
 		p := Panel{Y: Axis{Log: true}, Curves: []Curve{{Series: sampled(301, decay)}, other}}
 		if _, y := p.Ranges(); y.Min > 1e-3 || y.Min < 5e-4 || y.Max < 1 || y.Max > 2 || y.Floor {

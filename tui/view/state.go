@@ -81,11 +81,11 @@ func (s *State) Copy() *State {
 	return &c
 }
 
-// What the keys and lessons need of a picture.
-type (
-	Axis   = picture.Axis
-	Series = picture.Series
-)
+// Axis is a range of values and how it is shown.
+type Axis = picture.Axis
+
+// Series is points in order of x.
+type Series = picture.Series
 
 // Plot says where a chart's data went on the screen.
 type Plot struct {

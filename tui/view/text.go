@@ -32,10 +32,15 @@ func (l textLine) draw(area canvas.Area, y int) {
 
 const indent = "    "
 
-// wrapped breaks the line between its spans, into indented ones.
+// wrapped breaks the line between its spans, into indented ones. A span that starts with two
+// spaces opens a phrase, and stays with the next.
 func (l textLine) wrapped(width int) (lines []textLine) {
-	for _, s := range l {
-		if last := len(lines) - 1; last >= 0 && lines[last].width()+canvas.Width(s.text) <= width {
+	for i, s := range l {
+		kept := l[i : i+1]
+		if strings.HasPrefix(s.text, "  ") {
+			kept = l[i:min(i+2, len(l))]
+		}
+		if last := len(lines) - 1; last >= 0 && lines[last].width()+kept.width() <= width {
 			lines[last] = append(lines[last], s)
 		} else {
 			lines = append(lines, textLine{{indent + strings.TrimSpace(s.text), s.style}})

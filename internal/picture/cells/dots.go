@@ -58,8 +58,8 @@ func (r *renderer) line(line picture.Line) {
 		}
 	}
 	if line.Width > 1.15 { // two dots thick, but in no more cells, which other lines may need
-		thin := append(r.spare[:0], r.pending...)
-		r.pending, r.spare = r.pending[:0], thin
+		thin := r.pending
+		r.pending, r.spare = r.spare[:0], thin
 		for i, dot := range thin {
 			beside := image.Pt(dot.X, dot.Y+[dotsDown]int{1, 1, 1, -1}[dot.Y%dotsDown])
 			if i > 0 && thin[i-1].X == dot.X && thin[i-1].Y != dot.Y {
@@ -81,9 +81,7 @@ func (r *renderer) segment(a, b image.Point) {
 		return
 	}
 	if a.X < b.X-1 || a.X > b.X+1 {
-		for _, p := range graph.GetLinePoints(ntcanvas.Point(a), ntcanvas.Point(b)) {
-			r.pending = append(r.pending, image.Point(p))
-		}
+		r.pending = append(r.pending, graph.GetLinePoints(a, b)...)
 		return
 	}
 	// Nearly every segment of a thinned curve is this steep, and needs no list of points.
