@@ -24,7 +24,11 @@ func (d *drawing) tabs(area canvas.Area) {
 		if p.Page == shown {
 			style = canvas.Style{Fg: t.Accent, Bg: t.Wash(t.Accent, 0.18), Bold: true, Reverse: !t.Washes}
 		}
-		end := area.Text(x, 0, " "+p.title+" ", style)
+		title := " " + p.title + " "
+		if p.Page == shown && t.Monochrome() { // the terminal may show no styles at all
+			title = "[" + p.title + "]"
+		}
+		end := area.Text(x, 0, title, style)
 		d.layout.Tabs[p.Page], x = area.Sub(x, 0, end-x, 1).Bounds, end
 	}
 	const command = "sgdtui lesson"

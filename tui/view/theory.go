@@ -131,7 +131,7 @@ func (d *drawing) verdictLines(at int, v *theory.Verdict, width int) []textLine 
 	}
 	var words textLine
 	for _, symbol := range v.Symbols {
-		words = append(words, span{"  " + symbol.Name, canvas.Ink(t.Accent)})
+		words = append(words, span{"  " + symbol.Name + ":", canvas.Ink(t.Accent)})
 		for word := range strings.FieldsSeq(symbol.Meaning) {
 			words = append(words, span{" " + word, canvas.Ink(t.Dim)})
 		}
