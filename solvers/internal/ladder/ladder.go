@@ -71,8 +71,14 @@ func (l *Ladder) Best() int {
 // Descends reports whether any rung has lowered the objective.
 func (l *Ladder) Descends() bool { return l.scores[l.Best()].End() < l.atStart }
 
+// IsFlat reports whether every rung has run to the very same score, as when a method ignores its step.
+func (l *Ladder) IsFlat() bool {
+	best := l.scores[l.Best()]
+	return best != nil && !slices.ContainsFunc(slices.Collect(maps.Values(l.scores)), func(s Score) bool { return !slices.Equal(s, best) })
+}
+
 // Bracket tries every other rung from low to high, and goes on past an end for as long as that end
-// is best or no rung descends.
+// is best or no rung descends. It stops on a flat ladder that descends.
 func (l *Ladder) Bracket(low, high int) error {
 	const mostExtensions = 24
 	for range mostExtensions {
@@ -84,6 +90,8 @@ func (l *Ladder) Bracket(low, high int) error {
 			return err
 		}
 		switch best := l.Best(); {
+		case l.Descends() && l.IsFlat():
+			return nil
 		case best == low || !l.Descends():
 			low -= 4
 		case best == high:
