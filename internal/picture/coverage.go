@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/draw"
 	"math"
+	"slices"
 
 	"golang.org/x/image/vector"
 )
@@ -11,35 +12,51 @@ import (
 // Coverage finds how much of each square of a grid a polygon covers. It keeps its buffers.
 type Coverage struct {
 	rasterizer vector.Rasterizer
-	mask       image.Alpha
+	mask, tile image.Alpha
 }
 
 // Of measures an outline from an origin, with so many squares to a unit across and down. The mask
 // lasts until the next call.
 func (c *Coverage) Of(outline []Point, origin Point, across, down float64) *image.Alpha {
-	xs, ys := emptySpan(), emptySpan()
-	for _, at := range outline {
-		xs.add((at.X - origin.X) * across)
-		ys.add((at.Y - origin.Y) * down)
+	xs, ys, scaled := emptySpan(), emptySpan(), make([]Point, len(outline))
+	for i, at := range outline {
+		scaled[i] = Point{(at.X - origin.X) * across, (at.Y - origin.Y) * down}
+		xs.add(scaled[i].X)
+		ys.add(scaled[i].Y)
 	}
 	bounds := image.Rect(int(math.Floor(xs.low)), int(math.Floor(ys.low)), int(xs.high)+2, int(ys.high)+2)
-	c.rasterizer.Reset(bounds.Dx(), bounds.Dy())
+	resize(&c.mask, bounds)
+	// On anything larger the rasterizer turns to floating point, which is many times slower.
+	const side = 512
+	for y := bounds.Min.Y; y < bounds.Max.Y; y += side {
+		for x := bounds.Min.X; x < bounds.Max.X; x += side {
+			c.measure(scaled, image.Rect(x, y, x+side, y+side).Intersect(bounds))
+		}
+	}
+	return &c.mask
+}
+
+// measure fills one tile of the mask.
+func (c *Coverage) measure(outline []Point, tile image.Rectangle) {
+	box := Box{float64(tile.Min.X), float64(tile.Min.Y), float64(tile.Max.X), float64(tile.Max.Y)}
+	c.rasterizer.Reset(tile.Dx(), tile.Dy())
 	c.rasterizer.DrawOp = draw.Src
-	for i, at := range outline {
-		x, y := float32((at.X-origin.X)*across-float64(bounds.Min.X)), float32((at.Y-origin.Y)*down-float64(bounds.Min.Y))
-		if i == 0 {
+	for i, at := range box.clipPolygon(outline) {
+		if x, y := float32(at.X-box.Left), float32(at.Y-box.Top); i == 0 {
 			c.rasterizer.MoveTo(x, y)
 		} else {
 			c.rasterizer.LineTo(x, y)
 		}
 	}
 	c.rasterizer.ClosePath()
-	size := bounds.Dx() * bounds.Dy()
-	if cap(c.mask.Pix) < size {
-		c.mask.Pix = make([]uint8, size)
+	resize(&c.tile, c.rasterizer.Bounds())
+	c.rasterizer.Draw(&c.tile, c.tile.Rect, image.Opaque, image.Point{})
+	for y := range tile.Dy() {
+		copy(c.mask.Pix[c.mask.PixOffset(tile.Min.X, tile.Min.Y+y):], c.tile.Pix[y*c.tile.Stride:][:tile.Dx()])
 	}
-	c.mask = image.Alpha{Pix: c.mask.Pix[:size], Stride: bounds.Dx(), Rect: c.rasterizer.Bounds()}
-	c.rasterizer.Draw(&c.mask, c.mask.Rect, image.Opaque, image.Point{})
-	c.mask.Rect = bounds
-	return &c.mask
+}
+
+func resize(mask *image.Alpha, bounds image.Rectangle) {
+	size := bounds.Dx() * bounds.Dy()
+	*mask = image.Alpha{Pix: slices.Grow(mask.Pix[:0], size)[:size], Stride: bounds.Dx(), Rect: bounds}
 }

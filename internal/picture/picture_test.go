@@ -152,3 +152,13 @@ func TestAnyValuesStayInTheBox(t *testing.T) {
 		}
 	}
 }
+
+func TestCoverageOfALargePolygonHasNoSeams(t *testing.T) {
+	mask := new(Coverage).Of([]Point{{0, 0}, {1200, 0}, {0, 1200}}, Point{}, 1, 1)
+	for i := range 1200 * 1200 {
+		x, y := i%1200, i/1200
+		if covered := mask.AlphaAt(x, y).A; x+y < 1198 && covered < 254 || x+y > 1200 && covered > 1 {
+			t.Fatalf("%d, %d is covered by %d", x, y, covered)
+		}
+	}
+}
