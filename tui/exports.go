@@ -29,7 +29,7 @@ func (m *Model) export(what string, write func(context.Context, *race.Race) (str
 		},
 		failed: func(err error) {
 			if why := "The " + what + " was not written: " + sentence(err); m.leaving == staying {
-				m.complain(why + ". The race goes on.")
+				m.complain(closed(why) + " The race goes on.")
 			} else {
 				m.failure = fmt.Errorf("the %s was not written: %w", what, err)
 			}

@@ -91,7 +91,7 @@ func (m *Model) tellFaults(before *race.Frame) {
 			if lane.Settings.Method().IsFile() {
 				advice = "It goes on when the file is saved."
 			}
-			m.complain(fmt.Sprintf("Lane %d has stopped: %s. %s", lane.Number, sentence(lane.Fault), advice))
+			m.complain(fmt.Sprintf("Lane %d has stopped: %s %s", lane.Number, closed(sentence(lane.Fault)), advice))
 			return
 		}
 	}

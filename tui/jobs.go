@@ -144,6 +144,14 @@ func (m *Model) finish(j *job, frame *race.Frame, err error) {
 // sentence makes an error fit to show.
 func sentence(err error) string { return format.PlainText(strings.ReplaceAll(err.Error(), "\n", "; ")) }
 
+// closed ends a text with a full stop, unless it has an end, so that another sentence can follow.
+func closed(text string) string {
+	if strings.HasSuffix(text, "?") || strings.HasSuffix(text, ".") {
+		return text
+	}
+	return text + "."
+}
+
 // interrupt stops the work that the screen shows as in hand, and forgets the keys behind it.
 func (m *Model) interrupt() {
 	if m.running.cancel(); m.running.doing == "" {

@@ -72,7 +72,7 @@ func (m *Model) keepWatching(paths []string) {
 func (m *Model) reload() {
 	path, spec := m.watcher.saved[0], m.Frame.Spec
 	m.watcher.saved = m.watcher.saved[1:]
-	keepsOld := func(err error) { m.complain(sentence(err) + ". The lane keeps the rule that it had.") }
+	keepsOld := func(err error) { m.complain(closed(sentence(err)) + " The lane keeps the rule that it had.") }
 	var next race.Spec
 	var lanes []int
 	m.start(&job{
