@@ -157,6 +157,9 @@ func (t *trial) search(ctx context.Context, safe float64) (float64, error) {
 		if err := coarse.Bracket(below-4, 2); err != nil || !coarse.Descends() {
 			return t.factor * step(-4), err // the start is already as good as a short run gets
 		}
+		if coarse.IsFlat() { // the method ignores its step
+			return guess, nil
+		}
 		from = coarse.Best()
 	}
 	fine := runs(1, []int64{3, 8}, 14, 15, 16)
@@ -170,7 +173,7 @@ func (t *trial) search(ctx context.Context, safe float64) (float64, error) {
 	best, margin := fine.Best(), math.Sqrt2
 	if _, convex := objective.ConstantsOf(t.setup.Problem); !convex {
 		// A network's curvature grows for long after a trial has ended, so the step is halved while that costs little.
-		for least := fine.Score(best).End(); best > fine.Best()-2; best-- {
+		for least, lowest := fine.Score(best).End(), best-2; best > lowest; best-- {
 			if err := fine.Try(best - 1); err != nil {
 				return 0, err
 			} else if fine.Score(best-1).End()-least > 0.1*min(math.Abs(least), atStart-least) {
