@@ -86,5 +86,11 @@ func (m *Model) Close() error {
 	if failed != nil {
 		return failed
 	}
-	return cmp.Or(m.options.Results.Save(frame), err)
+	if failed = m.options.Results.Save(frame); failed != nil {
+		return failed
+	}
+	if told := m.options.Results.Told(frame); told != "" {
+		m.written = append(m.written, told)
+	}
+	return err
 }

@@ -106,7 +106,7 @@ func (f *raceFlags) addModelFlags() {
 	onFlag(f, set.String, "activation", "", "`sigmoid|tanh|relu` (default the set's; relu for a file)", func(s *race.Spec, v string) { s.Activation = network.Activation(v) })
 	onFlag(f, set.String, "loss", "", "`squared|logistic|hinge` (default the set's; by task for a file)", func(s *race.Spec, v string) { s.Loss = network.Loss(v) })
 	onFlag(f, set.Bool, "no-bias", false, "leave out the bias terms", func(s *race.Spec, v bool) { s.NoBias = &v })
-	onFlag(f, set.Float64, "l2", 0, "weight decay `X` (default 1/n for a file's linear model; 0 with a network or a --penalty)", func(s *race.Spec, v float64) { s.L2 = &v })
+	onFlag(f, set.Float64, "l2", 0, "weight decay `X` (default 1/n for a file, at most 1e-4 for a network, and 0 with a --penalty)", func(s *race.Spec, v float64) { s.L2 = &v })
 	penalty := set.String("penalty", "", "`l1=X|tikhonov=X|group=X|box=X`, by its proximal operator")
 	f.changes = append(f.changes, flagChange{"penalty", func(s *race.Spec) error { return s.Penalty.UnmarshalText([]byte(*penalty)) }})
 	onFlag(f, set.Bool, "penalize-bias", false, "count the biases in l2 and the penalty (the convex built-in sets do)", func(s *race.Spec, v bool) { s.PenalizeBias = &v })

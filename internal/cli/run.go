@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -94,9 +93,8 @@ func (j runJob) run(ctx context.Context, spec race.Spec, hooks race.Hooks) error
 		err = errors.Join(err, file.Commit())
 	}
 	unsaved := j.results.Save(frame)
-	if best, found := export.WinnerOf(frame); found && unsaved == nil && j.results.Model != "" {
-		j.status.say("", fmt.Sprintf("%s holds lane %d (%s) on seed %d, whose %s of %s is the least.",
-			j.results.Model, best.Lane.Number, labelled(best.Lane.Settings), best.Run.Seed, best.By, best.By.Format(best.Run.Now[best.By])))
+	if told := j.results.Told(frame); told != "" && unsaved == nil {
+		j.status.say("", told)
 	}
 	if j.out == "" {
 		j.status.say("", "For the rows as CSV, add --out FILE, or --out - to see them here.")

@@ -10,7 +10,6 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
-	"sgdtui/solvers"
 )
 
 // summarize prints where each lane ended: over several seeds, the median.
@@ -32,7 +31,7 @@ func summarize(out io.Writer, frame *race.Frame) error {
 		if settings.Method().Has("step") {
 			step = format.Digits(settings.Number("step"), 6)
 		}
-		cells := []string{strconv.Itoa(lane.Number), labelled(settings), step, format.Count(lane.Position[race.BatchSize])}
+		cells := []string{strconv.Itoa(lane.Number), lane.Title(), step, format.Count(lane.Position[race.BatchSize])}
 		for _, c := range columns {
 			cells = append(cells, c.Format(lane.Median.Now[c]))
 		}
@@ -42,13 +41,6 @@ func summarize(out io.Writer, frame *race.Frame) error {
 		lines = append(lines, strings.Join(cells, "\t"))
 	}
 	return printColumns(out, lines)
-}
-
-func labelled(settings solvers.Settings) string {
-	if settings.Label() == "" {
-		return format.PlainText(settings.Method().Name)
-	}
-	return format.PlainText(settings.Label() + " (" + settings.Method().Name + ")")
 }
 
 func mishapOf(lane *race.LaneFrame) string {

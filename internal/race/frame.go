@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/solvers"
 )
@@ -52,6 +53,14 @@ type LaneFrame struct {
 	Trail     []Waypoint // of the first seed
 
 	stretches []Stretch
+}
+
+// Title is the lane's present method, after its label if it has one, as plain text.
+func (l *LaneFrame) Title() string {
+	if l.Settings.Label() == "" {
+		return format.PlainText(l.Settings.Method().Name)
+	}
+	return format.PlainText(l.Settings.Label() + " (" + l.Settings.Method().Name + ")")
 }
 
 // Stretches is [Lane.Stretches] with no work to do. Callers must not change it.

@@ -30,7 +30,7 @@ func TestTheDefaultObjective(t *testing.T) {
 		"data = 't.csv'\npenalize-bias = true":         "logistic loss + l2=0.125, bias penalised",
 		"data = 't.csv'\npenalty = 'l1=0.5'":           "logistic loss + l1=0.5, bias free",
 		"data = 't.csv'\npenalty = 'l1=0.5'\nl2 = 2.0": "logistic loss + l2=2 + l1=0.5, bias free",
-		"data = 't.csv'\nhidden = '3'":                 "logistic loss",
+		"data = 't.csv'\nhidden = '3'":                 "logistic loss + l2=1e-4, bias free",
 		"data = 'logistic'":                            "logistic loss + l2=6.25e-4, bias penalised",
 		"data = 'moons'":                               "logistic loss + l2=1e-4, bias free",
 		"data = 'moons'\nactivation = 'sigmoid'":       "logistic loss",

@@ -149,8 +149,8 @@ func unescapePaths(paths []*string) (err error) {
 	return nil
 }
 
-// From reads the race's relative paths as starting in the given folder.
-func (s Spec) From(folder string) Spec {
+// from reads the race's relative paths as starting in the given folder.
+func (s Spec) from(folder string) Spec {
 	for _, path := range s.paths() {
 		*path = PathFrom(folder, *path)
 	}

@@ -129,15 +129,19 @@ func (p preset) l2For(samples int) float64 {
 	return p.l2
 }
 
-// defaultL2 is none beside a named penalty. A set's l2 suits a linear model and the set's own
-// network: any other network may be held at its start by it, however small it is.
+// defaultL2 is none beside a named penalty. A network gets just enough to have a minimiser, since
+// 1/n on few rows holds it at its start. Sigmoid units have such small gradients that any may.
 func (p Problem) defaultL2(samples int) float64 {
-	preset := p.preset()
-	ownNetwork := p.Hidden == preset.hidden && p.Activation == preset.activation
-	if p.Penalty.Kind != solvers.NoPenalty || !p.isLinear() && !ownNetwork {
+	const mostForNetwork = 1e-4
+	switch l2 := p.preset().l2For(samples); {
+	case p.Penalty.Kind != solvers.NoPenalty:
 		return 0
+	case p.isLinear():
+		return l2
+	case p.Activation != network.Sigmoid:
+		return min(l2, mostForNetwork)
 	}
-	return preset.l2For(samples)
+	return 0
 }
 
 func (p Problem) defaultPenalizeBias() bool { return p.preset().textbook && p.isLinear() }

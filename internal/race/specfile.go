@@ -83,7 +83,7 @@ func Decode(r io.Reader, folder string) (Spec, error) {
 			return Spec{}, err
 		}
 	}
-	spec := saved.From(folder)
+	spec := saved.from(folder)
 	reader.files = spec.MethodFiles
 	for i, written := range saved.Lanes {
 		lane, err := written.parse(&reader)

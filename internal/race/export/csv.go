@@ -12,9 +12,6 @@ import (
 	"sgdtui/internal/race/sheet"
 )
 
-// Bounds is [race.Bounds].
-type Bounds = race.Bounds
-
 // The numeric columns before estimated, and those after event.
 var (
 	leading = []race.Column{
@@ -27,12 +24,12 @@ var (
 // CSV writes a race's rows.
 type CSV struct {
 	out    *csv.Writer
-	bounds Bounds
+	bounds race.Bounds
 	fields []string
 }
 
 // NewCSV starts a file with its header. bounds may be nil.
-func NewCSV(w io.Writer, bounds Bounds) *CSV {
+func NewCSV(w io.Writer, bounds race.Bounds) *CSV {
 	header := []string{"lane", "method", "seed"}
 	for _, c := range leading {
 		header = append(header, c.String())

@@ -3,6 +3,7 @@ package export
 import (
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -14,16 +15,16 @@ import (
 	"sgdtui/network"
 )
 
-// Winner is the run that --model-out saves.
-type Winner struct {
+// winner is the run that --model-out saves.
+type winner struct {
 	Lane *race.LaneFrame
 	Run  *race.RunFrame
 	By   race.Column
 }
 
-// WinnerOf finds the run with the least validation loss or, with no validation rows, the least
+// winnerOf finds the run with the least validation loss or, with no validation rows, the least
 // objective. It reports false if every run has diverged.
-func WinnerOf(frame *race.Frame) (best Winner, found bool) {
+func winnerOf(frame *race.Frame) (best winner, found bool) {
 	if best.By = race.ValLoss; frame.Lab.Val == nil {
 		best.By = race.Objective
 	}
@@ -40,8 +41,18 @@ func WinnerOf(frame *race.Frame) (best Winner, found bool) {
 	return best, found
 }
 
+// Told says which run the model's file holds, once it has been saved. It is empty if there is none.
+func (r Results) Told(frame *race.Frame) string {
+	best, found := winnerOf(frame)
+	if !found || r.Model == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s holds lane %d, %s, on seed %d: its %s of %s is the least.",
+		r.Model, best.Lane.Number, best.Lane.Title(), best.Run.Seed, best.By, best.By.Format(best.Run.Now[best.By]))
+}
+
 func writeModel(w io.Writer, frame *race.Frame) error {
-	best, found := WinnerOf(frame)
+	best, found := winnerOf(frame)
 	if !found {
 		return errors.New("no model was saved, because every lane has diverged")
 	}

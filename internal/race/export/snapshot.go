@@ -10,7 +10,7 @@ import (
 
 // Snapshot writes the rows to a new CSV file in the folder, and the race to a TOML file beside it.
 // It returns their path without its ending.
-func Snapshot(folder string, now time.Time, spec race.Spec, records []race.Record, bounds Bounds) (stem string, err error) {
+func Snapshot(folder string, now time.Time, spec race.Spec, records []race.Record, bounds race.Bounds) (stem string, err error) {
 	settings, err := spec.Marshal(folder)
 	if err != nil {
 		return "", err

@@ -84,7 +84,7 @@ func blank(cells []string) bool {
 func (r *Row) readHeader(header, needed []string) error {
 	r.places = map[string]int{}
 	for i, cell := range header {
-		name := strings.ToLower(strings.TrimSpace(cell))
+		name := strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(cell), "-", " ")), "_") // as it may be retyped
 		if r.Has(name) {
 			return fmt.Errorf("two columns are named %q; remove one", name)
 		}
