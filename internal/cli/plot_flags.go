@@ -23,7 +23,7 @@ type plotFlags struct {
 	charts.Options
 	out, format, size, x, title, view, theme string
 	columns, yRanges                         []string
-	logY, bounds, savedRace                  bool
+	logY, bounds, trend, savedRace           bool
 	width, height, fontSize                  float64
 }
 
@@ -39,6 +39,7 @@ func addPlotFlags(set *pflag.FlagSet) *plotFlags {
 	set.BoolVar(&f.logY, "log-y", false, "logarithmic y axes, or linear with --log-y=false (default: by column)")
 	set.StringSliceVar(&f.yRanges, "y-range", nil, "the y axis's ends, `LOW:HIGH`, either of which may be left out; one for all the panels, or one for each")
 	set.BoolVar(&f.bounds, "bounds", true, "draw the theorems' bounds, unless --bounds=false")
+	set.BoolVar(&f.trend, "trend", true, "draw a noisy curve faintly under its trend, unless --trend=false")
 	set.IntSliceVar(&f.Lanes, "lanes", nil, "draw only the lanes `1,2`")
 	set.StringSliceVar(&f.Labels, "labels", nil, "the names `A,B` of the lanes, or of the files")
 	set.StringVar(&f.title, "title", "", "`TEXT` above the figure")
@@ -62,7 +63,7 @@ func (f *plotFlags) resolve(sources []string) (err error) {
 	case f.fontSize != 0 && !(f.fontSize >= 3 && f.fontSize <= 100):
 		return usagef("--font-size is in points, from 3 to 100")
 	}
-	if f.NoBounds = !f.bounds; f.set.Changed("log-y") {
+	if f.NoBounds, f.Raw = !f.bounds, !f.trend; f.set.Changed("log-y") {
 		f.LogY = &f.logY
 	}
 	if f.size != "" {

@@ -109,6 +109,7 @@ func (f *plotFlags) viewOf(frame *race.Frame) (*view.State, error) {
 	s.Labels = f.Labels
 	s.Page, _ = view.PageNamed(f.view)
 	s.LogX, s.LinearY, s.NoBounds = f.LogX, f.LogY != nil && !*f.LogY, f.NoBounds
+	s.Raw = f.Raw
 	switch {
 	case !slices.Contains(s.Pages(), s.Page):
 		return nil, usagef("this race has no %s view", f.view)

@@ -31,7 +31,7 @@ func (p *painter) curves(surveys []survey) {
 		fine = func(t *trace) []column { return strips.thin(t.visible, false) }
 	}
 	for i, s := range surveys {
-		traces[i] = trace{survey: s, noisy: !s.Steps && isNoisy(s.columns, p.Y)}
+		traces[i] = trace{survey: s, noisy: !p.panel.Raw && !s.Steps && isNoisy(s.columns, p.Y)}
 		p.band(&traces[i])
 	}
 	for i := range traces {

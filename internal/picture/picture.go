@@ -17,6 +17,8 @@ type Panel struct {
 	Cursor      *float64
 	// Smooth is how many points on each side are averaged with each point of a curve.
 	Smooth int
+	// Raw draws a noisy curve boldly as it is, with no trend.
+	Raw bool
 	// Unnamed ends the curves with their markers alone, where another panel has their labels.
 	Unnamed bool
 	// Bare leaves out the axes, for a diagram.

@@ -81,7 +81,7 @@ func (d *drawing) stacked() []charts.Lane {
 // chart shows one column for some of the lanes, as the keys have set it up.
 func (d *drawing) chart(y race.Column, lanes []charts.Lane) *picture.Panel {
 	p := charts.Panel(d.x, d.xAxis, y, lanes)
-	p.Y.Log, p.Smooth = p.Y.Log && !d.LinearY, SmoothingRadii[d.Smoothing]
+	p.Y.Log, p.Smooth, p.Raw = p.Y.Log && !d.LinearY, SmoothingRadii[d.Smoothing], d.Raw
 	if y == d.MainColumn() {
 		d.applyYRange(p)
 	}

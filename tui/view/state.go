@@ -45,6 +45,7 @@ type State struct {
 	Beside    []race.Column // the charts beside the main one; nil leaves the choice to the view
 	Labels    []string      // the lanes' names, in place of their own
 	NoBounds  bool
+	Raw       bool // noisy curves get no trend
 
 	Status  Status
 	Message Message

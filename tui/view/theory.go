@@ -179,7 +179,7 @@ func (d *drawing) constants(area canvas.Area, items []theory.Item) (rest canvas.
 // theoryChart shows the lanes whose theorems bound the same quantity as the selected lane's.
 func (d *drawing) theoryChart(verdicts []theory.Verdict) *picture.Panel {
 	chosen := max(slices.IndexFunc(verdicts, func(v theory.Verdict) bool { return v.Lane == d.Selected }), 0)
-	p := &picture.Panel{Title: verdicts[chosen].Quantity, Note: "one seed · the bounds are on the mean", X: d.xAxis, Y: Axis{Log: !d.LinearY}}
+	p := &picture.Panel{Title: verdicts[chosen].Quantity, Note: "one seed · the bounds are on the mean", X: d.xAxis, Y: Axis{Log: !d.LinearY}, Raw: d.Raw}
 	if seeds := d.Frame.Spec.Seeds; seeds > 1 {
 		p.Note = fmt.Sprintf("mean of %d seeds", seeds)
 	}

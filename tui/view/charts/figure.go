@@ -29,6 +29,7 @@ type Options struct {
 	Lanes    []int    // by number
 	Labels   []string // one for each lane, or for each table
 	NoBounds bool
+	Raw      bool // noisy curves get no trend
 	Theme    *themes.Theme
 }
 
@@ -82,7 +83,7 @@ func Figure(tables []*Table, o Options) (paper.Figure, error) {
 	}
 	for i, y := range columns {
 		p := Panel(x, XAxis(x, o.LogX, summaries...), y, lanes)
-		if o.LogY != nil {
+		if p.Raw = o.Raw; o.LogY != nil {
 			p.Y.Log = *o.LogY
 		}
 		for _, e := range entrants {
