@@ -37,7 +37,7 @@ func (m *Model) openSetup() {
 		{"activation", string(spec.Activation), usual, "of the hidden layers", []string{"sigmoid", "tanh", "relu"}},
 		{"loss", string(spec.Loss), usual, "regression takes only squared", []string{"squared", "logistic", "hinge"}},
 		{"bias", biasOf(spec), biasOf(m.Frame.Spec), "free of l2 and the penalty, penalized like the weights, or left out", []string{"free", "penalized", "none"}},
-		{"l2", l2, format.Number(*m.Frame.Spec.L2), "smooth weight decay, from 0 up; a penalty or a network brings none unless you type it", nil},
+		{"l2", l2, format.Number(*m.Frame.Spec.L2), "smooth weight decay, from 0 up; a penalty brings none unless you type it", nil},
 		{"penalty", spec.Penalty.String(), "none", "none, l1=X, tikhonov=X, group=X or box=X", nil},
 		{"sampling", string(spec.Sampling), "uniform", "the theorems assume uniform", []string{"uniform", "shuffle", "cyclic"}},
 		{"seed", fmt.Sprint(spec.Seed), "5000", "of the starting weights and the sampling", nil},
