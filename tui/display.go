@@ -59,9 +59,19 @@ func (m *Model) toggleLogX() { m.LogX, m.Zoom = !m.LogX, nil }
 
 func (m *Model) toggleLogY() { m.LinearY = !m.LinearY }
 
+// nextSmoothing goes round the trend, each strength of smoothing, and the values as they are.
 func (m *Model) nextSmoothing() {
-	m.Smoothing = (m.Smoothing + 1) % len(view.SmoothingRadii)
-	m.say([]string{"No smoothing.", "Light smoothing.", "Strong smoothing."}[m.Smoothing])
+	if m.Raw {
+		m.Raw, m.Smoothing = false, 0
+	} else {
+		m.Smoothing = (m.Smoothing + 1) % len(view.SmoothingRadii)
+		m.Raw = m.Smoothing == 0
+	}
+	if m.Raw {
+		m.say("No smoothing, and no trend.")
+	} else {
+		m.say([]string{"A noisy curve has a bold trend over it.", "Light smoothing.", "Strong smoothing."}[m.Smoothing])
+	}
 }
 
 // closeSomething closes whatever is uppermost.

@@ -1,9 +1,11 @@
 package tui
 
 import (
+	"image"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"sgdtui/internal/race"
@@ -177,4 +179,30 @@ func TestTheoryFollowsEdits(t *testing.T) {
 	d.shows("BCN 4.6", "✓ applies", "E gap ≤")
 	d.keys("+")
 	d.shows("no bound", "take step=1 or less")
+}
+
+func TestSmoothingGoesRoundAndSaysWhatIsDrawn(t *testing.T) {
+	d := paused(t, "demo", "sgd")
+	d.tick(3000)
+	hasTrend := func() bool { return strings.Contains(d.screen(), "bold: trend") }
+	equal(t, "a trend at first", hasTrend(), true)
+	d.keys("www")
+	d.shows("No smoothing")
+	equal(t, "a trend with no smoothing", hasTrend(), false)
+	d.keys("w")
+	equal(t, "a trend again", hasTrend(), true)
+}
+
+func TestZEnlargesEachPanelInTurn(t *testing.T) {
+	d := paused(t, "demo")
+	d.tick(100)
+	for _, key := range []string{"z", "z", "Z"} {
+		d.keys(key)
+		d.View()
+		shown := slices.DeleteFunc(slices.Clone(d.layout.Panels), image.Rectangle.Empty)
+		equal(t, "the enlarged panel alone", slices.Equal(shown, d.layout.Panels[d.Enlarged-1:d.Enlarged]), true)
+	}
+	equal(t, "the panel", d.Enlarged, 1)
+	d.keys(strings.Repeat("z", len(d.layout.Panels)))
+	equal(t, "the panel after the last", d.Enlarged, 0)
 }
