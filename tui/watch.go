@@ -89,14 +89,19 @@ func (m *Model) reload() {
 				return
 			}
 			m.become(change{name: "the change to " + format.PlainText(path), spec: next, failed: keepsOld, done: func() {
-				m.say(fmt.Sprintf("%s was saved: lane %s goes on with the new rule. u undoes it.", format.PlainText(path), listed(lanes)))
+				m.say(fmt.Sprintf("%s was saved: %s with the new rule. u undoes it.", format.PlainText(path), goOn(lanes)))
 			}})
 		},
 	})
 }
 
-func listed(numbers []int) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
+// goOn says that lanes go on.
+func goOn(lanes []int) string {
+	last := len(lanes) - 1
+	if last == 0 {
+		return fmt.Sprintf("lane %d goes on", lanes[0])
+	}
+	return fmt.Sprintf("lanes %s and %d go on", strings.ReplaceAll(strings.Trim(fmt.Sprint(lanes[:last]), "[]"), " ", ", "), lanes[last])
 }
 
 // staleFiles says which method files differ on disk from the text that a saved race runs.

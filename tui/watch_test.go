@@ -60,6 +60,9 @@ func TestSavingAMethodFileIsAnEdit(t *testing.T) {
 	d.save(path, "def step(s):\n    s.w = s.w ** 2\n")
 	d.shows("mine.star:2:", "pow", "keeps the rule")
 	equal(t, "it moves under the old rule", d.moves(0), true)
+	d.keys("ff")
+	d.save(path, standing)
+	d.shows("lanes 1, 3 and 4 go on")
 }
 
 func TestAFaultyLaneStopsAloneUntilItIsMended(t *testing.T) {

@@ -135,7 +135,7 @@ func (m *Model) selectNewest() {
 func (m *Model) addLane() {
 	methods := m.usableMethods()
 	fresh := slices.IndexFunc(methods, func(method *solvers.Method) bool {
-		return method.Name != "prox-sgd" && !slices.ContainsFunc(m.Frame.Lanes, func(l race.LaneFrame) bool { return l.Settings.Method() == method })
+		return !method.NeedsPenalty && !slices.ContainsFunc(m.Frame.Lanes, func(l race.LaneFrame) bool { return l.Settings.Method() == method })
 	})
 	m.become(change{name: "the new lane", spec: m.Frame.Spec.Added(switched(m.Lane().Settings, methods[max(fresh, 0)])), done: func() {
 		m.selectNewest()
