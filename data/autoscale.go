@@ -22,42 +22,52 @@ func suitedScaling(s *Set, rows int, task Task) Scaling {
 			largest = x
 		}
 	}
-	// Indicators, rows of norm 1 and svm-scale's output.
-	if largest >= smallestUnit && largest <= 1 && (isUnitRow(s, 0) || !hasNarrowFeature(s, rows, 1)) {
+	weighted = slices.DeleteFunc(weighted, func(is bool) bool { return !is })
+	// Indicators, rows of norm 1 and svm-scale's output. Words' weights need not fill their unit.
+	perRow, leastSpan := (stored+rows-1)/rows, 0.5
+	wide := suitsSparse(s.Features, perRow)
+	if wide {
+		leastSpan = 0.1
+	}
+	if largest >= smallestUnit && largest <= 1 && (len(weighted) == 0 || hasUnitRows(s, rows) || !hasNarrowFeature(s, rows, leastSpan)) {
 		if task == Regress {
 			return MaxAbs // which, unlike none, brings the target to variance 1
 		}
 		return NoScaling
 	}
 	// Counts and weights of words. A table has no more columns of numbers than a row has values.
-	perRow, numbers := (stored+rows-1)/rows, len(slices.DeleteFunc(weighted, func(is bool) bool { return !is }))
-	if numbers > 2*perRow && suitsSparse(s.Features, perRow) && !hasNarrowFeature(s, rows, 0) {
+	if wide && len(weighted) > 2*perRow && !hasNarrowFeature(s, rows, 0) {
 		return MaxAbs
 	}
 	return Standard
 }
 
-// hasNarrowFeature looks for a feature that varies, but by little beside the unit or its own size,
-// as a year does. Only centring lets a model learn from it.
-func hasNarrowFeature(s *Set, rows int, unit float64) bool {
-	const narrow = 0.1
-	return rows >= convincingRows && slices.ContainsFunc(s.Sparse.storedIn(0, 1), func(feature int32) bool {
-		lowest, highest, stored := math.Inf(1), math.Inf(-1), 0
-		for row := range rows {
-			x := s.Sparse.at(row, feature)
-			if lowest, highest = min(lowest, x), max(highest, x); x != 0 {
-				stored++
-			}
-			if highest-lowest >= narrow*max(unit, math.Abs(x)) && highest > lowest || row-stored > max(stored, fewValues) {
-				return false
-			}
+// hasNarrowFeature looks for a common feature whose values span less than leastSpan, or less than
+// half their own size, as years do. Only standardising lets a model learn from it.
+func hasNarrowFeature(s *Set, rows int, leastSpan float64) bool {
+	type span struct {
+		lowest, highest float64
+		stored          int
+	}
+	spans := slices.Repeat([]span{{math.Inf(1), math.Inf(-1), 0}}, s.Features)
+	for k, x := range s.Sparse.Value[:s.Sparse.Start[rows]] {
+		f := &spans[s.Sparse.Index[k]]
+		*f = span{min(f.lowest, x), max(f.highest, x), f.stored + 1}
+	}
+	return rows >= convincingRows && slices.ContainsFunc(spans, func(f span) bool {
+		if f.stored < rows {
+			f.lowest, f.highest = min(f.lowest, 0), max(f.highest, 0)
 		}
-		return 2*stored > rows && highest > lowest
+		return 4*f.stored >= rows && f.highest > f.lowest && f.highest-f.lowest < max(leastSpan, max(f.highest, -f.lowest)/2)
 	})
 }
 
-// isUnitRow says whether a row has norm 1, to the digits that files are written with.
-func isUnitRow(s *Set, row int) bool {
-	_, value := s.Sparse.Row(row)
-	return len(value) > 1 && math.Abs(floats.Norm(value, 2)-1) < 1e-4
+// hasUnitRows says whether the first rows have norm 1, to the digits that files are written with.
+func hasUnitRows(s *Set, rows int) bool {
+	for row := range min(rows, convincingRows) {
+		if _, value := s.Sparse.Row(row); len(value) > 0 && math.Abs(floats.Norm(value, 2)-1) > 0.01 {
+			return false
+		}
+	}
+	return true
 }

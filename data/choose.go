@@ -99,6 +99,7 @@ func (f *frame) guessTarget(j *job) error {
 	if f.target != last {
 		j.Revise("the target is now %s, since %s, and no longer the last column; %s %s gives that",
 			f.columnName(f.target), why, j.options.name(OptionTarget), f.key(last))
+		why += "; the last column is " + f.columnName(last)
 	}
 	j.guess(OptionTarget, f.columnName(f.target), why)
 	return nil

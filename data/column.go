@@ -41,6 +41,19 @@ func (c *column) isValue(x float64) bool {
 
 func (c *column) hasValue(row int32) bool { return c.isValue(c.at(int(row))) }
 
+// varies says whether two rows differ, missing numbers aside.
+func (c *column) varies() bool {
+	previous := math.NaN()
+	for row := range c.rows {
+		if x := c.at(row); x < previous || x > previous {
+			return true
+		} else if !math.IsNaN(x) {
+			previous = x
+		}
+	}
+	return false
+}
+
 func (c *column) count(rows []int32, counts func(x float64) bool) (n int) {
 	for _, row := range rows {
 		if counts(c.at(int(row))) {

@@ -52,6 +52,7 @@ func TestNewRowsOfATable(t *testing.T) {
 		"tame,Site,extra,mass\ntrue,Oslo,x,3\nFALSE,ROME,y,8\n":    {oslo, rome},
 		"mass;site;tame;kind\n3,0;Oslo;true;bird\n8;Rome;false;\n": {oslo, rome},
 		"mass,site,tame\n3,Oslo,true\n":                            {oslo},
+		",,\n3,Oslo,true\n":                                        {{7, 0, 0, 1, 0}, oslo},
 		"7,cat,3,Oslo,true\n":                                      {oslo},
 		"7,3,Oslo,true\n8,8,Rome,false\n":                          {oslo, rome},
 		"3,Oslo,true\n8,Rome,false\n":                              {oslo, rome},
@@ -97,6 +98,7 @@ func TestNewRowsOfOneColumn(t *testing.T) {
 		want    [][]float64
 	}{
 		{amounts, "x\n0,5\n\"\"\n1.250\n", [][]float64{{0.5}, {2.5}, {1250}}},
+		{amounts, "x\n\n3\n\n7\n\n\n", [][]float64{{2.5}, {3}, {2.5}, {7}}},
 		{amounts, "3\n7\n", [][]float64{{3}, {7}}},
 		{towns, "home town\nNew York\nOslo\n", [][]float64{{1, 0}, {0, 1}}},
 	} {
@@ -114,7 +116,8 @@ func TestNewRowsOfIndexedFeatures(t *testing.T) {
 	}
 	_, _, err := s.Encoding.Read(t.Context(), piped("1 0:2 1:1\n", Options{}))
 	wantLine(t, []string{fmt.Sprint(err)}, "count from 0")
-	got, _ := readNew(t, mustLoad(t, Options{Source: "moons"}), "u,v\n0.5,2\n")
+	got, notices := readNew(t, mustLoad(t, Options{Source: "moons"}), "u,v\n0.5,2\n")
+	wantLine(t, notices, "line 1: skipped as column names")
 	equal(t, "for a built-in set", got, [][]float64{{0.5, 2}})
 }
 

@@ -53,6 +53,9 @@ func (j *job) newTableRows(in input) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.Names != nil && j.encoding.Header == nil {
+		j.Notice("%s: skipped as column names; the training data had none, so columns go by position", t.At(t.TopLine))
+	}
 	asText := make([]bool, t.Width)
 	for c := range asText {
 		asText[c] = t.Text[c] != nil

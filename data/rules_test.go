@@ -31,6 +31,7 @@ func TestDefaultTarget(t *testing.T) {
 		equal(t, header, r.Guesses[0].Option, OptionTarget)
 		equal(t, header, []string{r.Target, r.Guesses[0].Chosen}, []string{want, want})
 		equal(t, header+" has changed", r.ChangedSince(1) != nil, want != last)
+		equal(t, header+" names the other choice", strings.HasSuffix(r.Guesses[0].Why, "the last column is "+last), want != last)
 		r = mustLoad(t, piped(text, Options{TargetLast: true})).Report
 		equal(t, header+" by the last column", []any{r.Target, len(r.ChangedSince(1))}, []any{last, 0})
 	}
@@ -64,6 +65,8 @@ func TestWordsKeepTheirInformation(t *testing.T) {
 		{[]string{"AA", "Aa", "aa"}, []string{"AA", "Aa", "aa"}, true},
 		{slices.Concat(slices.Repeat([]string{"AA"}, 80), slices.Repeat([]string{"Aa"}, 19), []string{"aa"}), []string{"AA", "Aa", "aa"}, true},
 		{append(slices.Repeat([]string{"yes", "no"}, 49), "Yes", "no."), []string{"no", "yes"}, false},
+		{append(slices.Repeat([]string{"AA"}, 97), "Aa", "Aa", "aa"), []string{"AA", "Aa", "aa"}, true},
+		{append(slices.Repeat([]string{"AA"}, 97), "Aa", "", ""), []string{"AA", "Aa", ""}, true},
 		{[]string{"NA", "EU", "SA"}, []string{"EU", "SA", "NA"}, true},
 		{[]string{"NA", "EU", "", "?", "#N/A"}, []string{"EU", "", "NA"}, true},
 		{[]string{"Na", "K"}, []string{"K", "Na"}, true},
@@ -85,6 +88,9 @@ func TestLabelsKeepTheirInformation(t *testing.T) {
 	}{
 		{map[string]int{"A": 30, "a": 20, "b": 25}, []string{"A", "a", "b"}, 75},
 		{map[string]int{"Yes": 60, "yes": 3, "No": 50}, []string{"No", "Yes"}, 113},
+		{map[string]int{"AA": 285, "Aa": 9}, []string{"AA", "Aa"}, 294},
+		{map[string]int{"Bb": 2000, "bb": 90, "O": 50}, []string{"Bb", "O", "bb"}, 2140},
+		{map[string]int{"Yes": 2000, "yes": 25, "No": 50}, []string{"No", "Yes"}, 2075},
 		{map[string]int{"EU": 70, "APAC": 60, "NA": 20, "": 5}, []string{"APAC", "EU", "NA"}, 150},
 		{map[string]int{"male": 70, "female": 60, "NA": 5}, []string{"female", "male"}, 130},
 		{map[string]int{"0": 9, "1": 9, "NA": 30}, []string{"0", "1"}, 18},
@@ -106,6 +112,10 @@ func TestCountersAreNoFeatures(t *testing.T) {
 		"from below 0": {func(i int) any { return i - 20 }, true},
 		"with gaps":    {func(i int) any { return 500 + i + i/5*3 }, true},
 		"downwards":    {func(i int) any { return 900 - i }, true},
+		"a row twice":  {func(i int) any { return 700 + i - min(i/31, 1) }, true},
+		"a row moved":  {func(i int) any { return 700 + (i+2)%60 }, true},
+		"hours":        {func(i int) any { return i % 24 }, false},
+		"a walk":       {func(i int) any { return max(i-30, 30-i) }, false},
 		"sorted ages":  {func(i int) any { return 20 + i/2 }, false},
 		"sorted sizes": {func(i int) any { return 20 + i*i }, false},
 		"halves":       {func(i int) any { return 0.5 + float64(i) }, false},
@@ -120,6 +130,10 @@ func TestCountersAreNoFeatures(t *testing.T) {
 	}
 	curve := generated("year,y", 30, func(i int) string { return fmt.Sprintf("%d,%d.5", 1990+i, i*i) })
 	equal(t, "the only feature", mustLoad(t, piped(curve, Options{})).Report.FeatureNames, []string{"year"})
+	curve = generated("year,site,gap,y", 30, func(i int) string { return fmt.Sprintf("%d,Ely,,%d.5", 1990+i, i*i) })
+	equal(t, "the only one that varies", mustLoad(t, piped(curve, Options{})).Report.FeatureNames, []string{"year", "site=Ely"})
+	curve = generated("n,site,y", 30, func(i int) string { return fmt.Sprintf("%d,Ely,%d.5", i, i*i) })
+	wantLine(t, mustLoad(t, piped(curve, Options{})).Report.ChangedSince(1), "n is now kept")
 }
 
 func TestPrecomputedKernel(t *testing.T) {

@@ -57,7 +57,7 @@ func (j *job) fitStandard(s *Split) {
 	}
 	switch scale := j.options.name(OptionScale); {
 	case wasSparse && j.options.Scale == ScaleAuto:
-		j.Revise("sparse rows are now standardised as dense ones are; %s %s divides by the largest magnitude", scale, MaxAbs)
+		j.Revise("sparse rows are now standardised as dense ones are; %s %s or %s leaves them uncentred", scale, MaxAbs, NoScaling)
 	case wasSparse && (s.Train.Sparse == nil || len(fitted.centred()) > 0):
 		j.Revise("%s %s now centres sparse rows too", scale, Standard)
 	}

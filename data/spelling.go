@@ -8,17 +8,26 @@ import (
 	"sgdtui/data/internal/cell"
 )
 
-// isStray says whether a spelling is a slip beside the commonest spelling of its word.
+// isStray says whether a spelling is a slip beside the commonest spelling of its word. The
+// more rows it has, the smaller a share it takes to be meant.
 func isStray(count, commonest int) bool {
-	return 2*count <= commonest && count <= max(2, commonest/20)
+	return 2*count <= commonest && count <= max(2, min(commonest/20, fewValues+commonest/200))
 }
 
-// commonPair finds two spellings of one word that are both common in the data file. If there is
-// such a pair, case means something in the column, as in the genotypes AA, Aa and aa.
-func commonPair(words []word) (a, b string, found bool) {
+// meantPair finds two spellings of one word that the data file means to differ, as it does the
+// genotypes AA, Aa and aa: both are common, or the column holds no other word.
+func meantPair(words []word) (a, b string, found bool) {
 	commonest := commonestSpellings(words, func(w word) int { return w.own })
+	different := 0
+	for _, w := range commonest {
+		if w.own > 0 && !cell.IsMissing(w.text) {
+			different++
+		}
+	}
 	for _, w := range words {
-		if best := commonest[cell.SpellingKey(w.text)]; w.text != best.text && !isStray(w.own, best.own) {
+		best := commonest[cell.SpellingKey(w.text)]
+		alone := different == 1 && w.own > 0 && !cell.IsMissing(w.text)
+		if w.text != best.text && (alone || !isStray(w.own, best.own)) {
 			return best.text, w.text, true
 		}
 	}
@@ -27,9 +36,9 @@ func commonPair(words []word) (a, b string, found bool) {
 
 // joinStrays respells each word as its commonest spelling, unless case matters in the column.
 func (c *column) joinStrays(words []word) {
-	if a, b, found := commonPair(words); found {
+	if a, b, found := meantPair(words); found {
 		c.caseMatters = true
-		c.notices = append(c.notices, fmt.Sprintf("%s: %s and %s are both common, so each spelling is a value of its own", c.name, cell.Excerpt(a), cell.Excerpt(b)))
+		c.notices = append(c.notices, fmt.Sprintf("%s: %s and %s count as different values; spell them alike if they are one", c.name, cell.Excerpt(a), cell.Excerpt(b)))
 		c.revised = append(c.revised, fmt.Sprintf("%s: %s and %s are now different values", c.name, cell.Excerpt(a), cell.Excerpt(b)))
 		return
 	}

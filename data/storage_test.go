@@ -68,9 +68,16 @@ func TestSetsInOneUnitAreNotStandardised(t *testing.T) {
 		"rows of norm 1": {func(i int) string {
 			return fmt.Sprintf("1:%v 2:%v", math.Sin(float64(1+i%3)/99), math.Cos(float64(1+i%3)/99))
 		}, NoScaling},
-		"counts of words":     {words, MaxAbs},
-		"those with a year":   {func(i int) string { return fmt.Sprintf("1:%d %s", 2000+i%9, words(i)) }, Standard},
-		"one in a thin range": {func(i int) string { return fmt.Sprintf("1:0.99%d 2:%v", i%9, math.Sin(float64(i))) }, Standard},
+		"norm 1 to two digits": {func(i int) string { return fmt.Sprintf("1:0.0%d 2:0.71 3:0.71", 1+i%5) }, NoScaling},
+		"weights of words":     {func(i int) string { return fmt.Sprintf("1:0.%d %d:0.5", i%3, 600+i) }, NoScaling},
+		"a share near a half":  {func(i int) string { return fmt.Sprintf("1:0.%d 2:%v", 40+i%21, math.Sin(float64(i))) }, Standard},
+		"small amounts in few rows": {func(i int) string {
+			return fmt.Sprintf("1:%v", math.Sin(float64(i))) + []string{"", "", " 2:0.003"}[i%3]
+		}, Standard},
+		"words and a temperature": {func(i int) string { return fmt.Sprintf("1:%d %s", 270+i%50, words(i)) }, Standard},
+		"counts of words":         {words, MaxAbs},
+		"those with a year":       {func(i int) string { return fmt.Sprintf("1:%d %s", 2000+i%9, words(i)) }, Standard},
+		"one in a thin range":     {func(i int) string { return fmt.Sprintf("1:0.99%d 2:%v", i%9, math.Sin(float64(i))) }, Standard},
 	} {
 		text := generated("", 100, func(i int) string { return fmt.Sprint(i%2, " ", c.features(i)) })
 		r := mustLoad(t, piped(text, Options{Scale: ScaleAuto})).Report

@@ -19,7 +19,7 @@ var identifierName = regexp.MustCompile(`^(?i:|#|id|idx|index|row|row[ _.]?(id|n
 // dropUseless leaves out the columns that say nothing about a row but which row it is.
 func (f *frame) dropUseless(log *source.Log) {
 	var identifying, counting []int
-	useful := 0
+	kept, useful := 0, false
 	for c, col := range f.columns {
 		if c == f.target || f.dropped[c] != "" {
 			continue
@@ -32,15 +32,17 @@ func (f *frame) dropUseless(log *source.Log) {
 			f.dropped[c], counting = "it only counts through the file", append(counting, c)
 		}
 		if f.dropped[c] == "" {
-			useful++
+			kept, useful = kept+1, useful || col.varies()
 		}
 	}
 	// With nothing else to learn from, a count is the x of a curve.
 	switch {
-	case useful == 0 && len(counting) > 0:
+	case !useful && len(counting) > 0:
 		f.dropped[counting[0]], counting = "", counting[1:]
-	case useful == 0 && len(identifying) == 1:
-		f.dropped[identifying[0]] = ""
+	case !useful && len(identifying) == 1:
+		if f.dropped[identifying[0]] = ""; kept > 0 {
+			log.Revise("%s is now kept, since no other feature varies", f.columnName(identifying[0]))
+		}
 	}
 	for _, c := range counting {
 		log.Revise("%s only counts through the file, and is now left out", f.columnName(c))
@@ -116,24 +118,36 @@ func isRowNumbers(at func(row int) float64, rows int) bool {
 }
 
 // countsRows says whether whole numbers run one way through the file, mostly by one. Deleted rows
-// leave gaps, but a measurement that the file is sorted by has ties or wider steps.
+// leave gaps, and the odd row is repeated or out of place. A measurement that the file is sorted by
+// has more ties or wider steps, and an hour of the day comes round again.
 func countsRows(at func(row int) float64, rows int) bool {
-	previous, direction, byOne := math.NaN(), 0.0, 0
+	const rowsPerSlip = 20
+	previous, slips := math.NaN(), 0
+	var ties, ups, downs, byOne int
 	for row := range rows {
 		x := at(row)
 		if math.IsNaN(x) {
 			continue
 		}
-		step := x - previous
-		if previous = x; isFraction(x) || step == 0 || step*direction < 0 {
-			return false
+		switch {
+		case x == previous:
+			ties++
+		case x > previous:
+			ups++
+		case x < previous:
+			downs++
 		}
-		if !math.IsNaN(step) {
-			direction = step
-		}
-		if math.Abs(step) == 1 {
+		if math.Abs(x-previous) == 1 {
 			byOne++
 		}
+		// Nearly every other column ends here, within a few rows.
+		if previous, slips = x, ties+min(ups, downs); isFraction(x) || slips > 2+row/rowsPerSlip {
+			return false
+		}
 	}
-	return rows >= convincingRows && 2*byOne >= rows
+	if rows < convincingRows || 2*byOne < rows || slips > rows/rowsPerSlip {
+		return false
+	}
+	values, present := wholeValues(at, rows)
+	return present-len(values) <= rows/rowsPerSlip
 }

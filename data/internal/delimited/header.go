@@ -105,6 +105,18 @@ type layout struct {
 	data   []record
 }
 
+// startOfRows is where the rows start if the first may have nothing in its cells. Below titles or
+// units, such a row is only spacing.
+func (l layout) startOfRows() int {
+	switch {
+	case l.header != nil && l.units == nil:
+		return l.header.end
+	case l.header == nil && len(l.titles) == 0:
+		return 0
+	}
+	return l.data[0].start
+}
+
 // findLayout needs the sample that the profile was made from.
 func (p profile) findLayout(sample []record, hints Hints) layout {
 	width, top := p.width, 0 // top counts the records above the data

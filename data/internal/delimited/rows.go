@@ -118,7 +118,7 @@ func (p *part) parse(from source.Chunk) error {
 			p.strayQuotes = append(p.strayQuotes, line)
 			s.line, s.at, s.strayEnd = line, start, s.at
 		case r.filled == 0:
-			if t.keepEmpty && fits && strings.Trim(text, " \r\n") != "" {
+			if t.keepEmpty && fits && (t.Width == 1 || strings.Trim(text, " \r\n") != "") {
 				p.emptyRows = append(p.emptyRows, line)
 				p.store(line, &r)
 			}

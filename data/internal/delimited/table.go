@@ -86,9 +86,11 @@ func Read(j *source.Job, origin source.Origin, text string, hints Hints) (*Table
 		for _, name := range l.header.cells[:l.width] {
 			t.Names = append(t.Names, cell.Tidy(name))
 		}
-		if t.keepEmpty && l.units == nil {
-			start, line = l.header.end, line-strings.Count(text[l.header.end:start], "\n")
-		}
+	}
+	if t.keepEmpty {
+		first := l.startOfRows()
+		start, line = first, line-strings.Count(text[first:start], "\n")
+		text = strings.TrimRight(text, " \r\n") // or the blank lines that end one column would be rows
 	}
 	t.describe(l, &j.Log)
 	t.chunks = source.CutChunks(t.withoutTotals(text[start:], line, &j.Log), line, recordEnd(t.Separator))
