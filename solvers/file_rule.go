@@ -29,6 +29,7 @@ func startFile(p *script.Program, it *Iteration) Rule {
 
 func (r fileRule) Step(it *Iteration) error           { return r.machine.Step(host{it}) }
 func (r fileRule) Report(_ *Iteration, dst []float64) { copy(dst, r.machine.Weights()) }
+func (r fileRule) Bytes() int64                       { return r.machine.Bytes() }
 func (r fileRule) Clone() Rule                        { return fileRule{r.program, r.machine.Clone()} }
 
 // Estimate rehearses the next step as far as its g. If that step is going to fail, there is no g.
@@ -37,7 +38,7 @@ func (r fileRule) Estimate(it *Iteration) (engine.Estimate, bool) {
 		return engine.Estimate{}, false
 	}
 	others := otherBatches(it)
-	next, err := r.machine.Probe(others.again())
+	next, err := others.probe(r.machine)
 	if err != nil || next.G == nil {
 		return engine.Estimate{}, false
 	}
@@ -48,7 +49,7 @@ func (r fileRule) Estimate(it *Iteration) (engine.Estimate, bool) {
 	draws := min(max(int(2*float64(it.Shape().Samples)/engine.EvalsPerIteration(*it.Shape(), it.Settings())), 16), 64)
 	mean, change, squares := slices.Clone(next.G), it.NewVector(), 0.0
 	for seen := 2; seen <= draws; seen++ { // Welford's update
-		if next, err = r.machine.Probe(others.again()); err != nil || next.G == nil {
+		if next, err = others.probe(r.machine); err != nil || next.G == nil {
 			return engine.Estimate{}, false
 		}
 		kernel.Subtract(change, next.G, mean)
@@ -117,24 +118,16 @@ func (h host) Refresh(t script.Table, dst, w []float64, rows []int32) {
 	t.(table).Refresh(h.Iteration, dst, w, rows)
 }
 
-// rehearsals is a host for taking the next step many times: each with new batches, and all with
-// the random numbers that the run will have.
-type rehearsals struct {
-	host
-	numbers []float64
-	used    int
-}
+// rehearsals takes the next step many times: each with new batches, and all with
+// the random numbers that the run will have, unless it is those that choose the batch.
+type rehearsals struct{ run, scratch *Iteration }
 
-func otherBatches(it *Iteration) *rehearsals { return &rehearsals{host: host{it.Rehearsal(1)}} }
+func otherBatches(it *Iteration) rehearsals { return rehearsals{it, it.Rehearsal(1)} }
 
-func (r *rehearsals) again() *rehearsals {
-	r.used = 0
-	return r
-}
-
-func (r *rehearsals) Random() float64 {
-	if r.used++; r.used > len(r.numbers) {
-		r.numbers = append(r.numbers, r.host.Random())
+func (r rehearsals) probe(machine *script.Machine) (script.Estimate, error) {
+	next, err := machine.Probe(host{r.scratch})
+	if !next.OwnRows {
+		r.scratch.Again(r.run)
 	}
-	return r.numbers[r.used-1]
+	return next, err
 }

@@ -135,6 +135,37 @@ func TestVarianceIsThatOfTheFilesOwnEstimate(t *testing.T) {
 	}
 }
 
+func TestRehearsalsShareTheRunsRandomNumbers(t *testing.T) {
+	setup := denseSetup(60, 3, 0.1)
+	s := start(t, setup, compiled(t, "def step(s):\n    s.g = 0 * sign(s.grad(s.w, s.sample())) + s.normal()\n    s.w = s.g")+":step=1")
+	if got := measure(t, setup, s); !got.VarianceSampled || got.Variance != 0 {
+		t.Errorf("a g that the batch leaves alone measures %+v", got)
+	}
+}
+
+func TestRowsThatAFileDrawsItselfHaveAVariance(t *testing.T) {
+	setup := denseSetup(60, 3, 0.1)
+	own := start(t, setup, compiled(t, "def step(s):\n    s.g = s.grad(s.w, [floor(s.random() * s.n)])\n    s.w -= s.alpha * s.g")+":step=0.1,batch=1")
+	got, want := measure(t, setup, own), measure(t, setup, start(t, setup, "sgd:step=0.1,batch=1")).Variance
+	if !got.VarianceSampled || !(math.Abs(got.Variance-want) < 0.3*want) {
+		t.Errorf("the variance is %g, sampled %v; SGD's is %g", got.Variance, got.VarianceSampled, want)
+	}
+}
+
+func TestAFileThatIgnoresItsStepKeepsTheGuess(t *testing.T) {
+	id := compiled(t, "hints = {'guess': 0.25}\ndef step(s):\n    s.w -= 0.1 * s.grad(s.w, s.sample())")
+	if s := start(t, denseSetup(60, 3, 0.01, 3), id); s.StepSize() != 0.25 {
+		t.Errorf("the search ends at %s", s.Settings())
+	}
+}
+
+func TestACloneCountsWhatItsFileHolds(t *testing.T) {
+	s := start(t, denseSetup(20, 2, 0), compiled(t, "def step(s):\n    s.w, s.past = s.w, [0] * 100000")+":step=1")
+	if advance(t, s, 1); s.Clone().Footprint() < 8*100000 {
+		t.Errorf("a list of 100,000 counts as %d bytes", s.Clone().Footprint())
+	}
+}
+
 func TestBuiltInFilesHaveExactVariances(t *testing.T) {
 	setup := denseSetup(60, 4, 0.01, 3)
 	for _, m := range builtIn() {

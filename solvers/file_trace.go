@@ -84,7 +84,7 @@ func (r fileRule) trace(t *Trace, it *Iteration, cloud int) {
 	}
 	others := otherBatches(it)
 	for t.G != nil && len(t.Cloud) < cloud {
-		other, err := r.machine.Probe(others.again())
+		other, err := others.probe(r.machine)
 		if err != nil || other.G == nil {
 			break
 		}

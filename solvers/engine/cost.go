@@ -48,8 +48,20 @@ func Footprint(shape objective.Shape, settings Settings) int64 {
 	return bytes
 }
 
+// Holder is a Rule whose state may outgrow what its method's [Work] declares.
+type Holder interface {
+	// Bytes is about how much it holds. It must be quick.
+	Bytes() int64
+}
+
 // Footprint is about how many bytes the run holds.
-func (s *Solver) Footprint() int64 { return Footprint(*s.it.shape, s.it.settings) }
+func (s *Solver) Footprint() int64 {
+	bytes := Footprint(*s.it.shape, s.it.settings)
+	if r, ok := s.rule.(Holder); ok {
+		return max(bytes, r.Bytes())
+	}
+	return bytes
+}
 
 // EvalsPerIteration is about how many sample gradients an iteration is charged, on average.
 func EvalsPerIteration(shape objective.Shape, settings Settings) float64 {

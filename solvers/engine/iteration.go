@@ -139,6 +139,12 @@ func (it *Iteration) Rehearsal(variant uint64) *Iteration {
 	return &c
 }
 
+// Again readies a rehearsal of the run for another try, with new batches and the same random numbers.
+func (it *Iteration) Again(run *Iteration) {
+	it.stream.Mark()
+	it.choices = run.choices
+}
+
 func (it *Iteration) clone() Iteration {
 	c := *it
 	c.iterate, c.stream, c.workspace = it.iterate.Clone(), it.stream.Clone(), workspace{grads: it.problem.NewGradients()}

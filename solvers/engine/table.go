@@ -52,11 +52,6 @@ func (t *GradientTable) Mean() []float64 { return t.memory.Mean }
 // Anchor is the point of a table that [Iteration.Anchor] made; otherwise nil.
 func (t *GradientTable) Anchor() []float64 { return t.memory.Anchor }
 
-// Bytes is about how much memory the table holds.
-func (t *GradientTable) Bytes(it *Iteration) int64 {
-	return it.shape.TableBytes + 8*int64(it.shape.Dim)
-}
-
 // Refresh sets dst to the batch's mean of ∇ℓᵢ(w) − tᵢ, and then tᵢ to ∇ℓᵢ(w). It is charged for the
 // batch, and cannot be taken back.
 func (t *GradientTable) Refresh(it *Iteration, dst, w []float64, batch []int32) {

@@ -82,6 +82,8 @@ func (a *attributes) missing(name string) string {
 	switch {
 	case name == "step" || name == "lr":
 		advice = ": the step size is s.alpha"
+	case slices.Contains(LaneOptions, name):
+		advice = ": " + name + " is an option of every lane, so give yours another name"
 	case advice == "":
 		advice = ": set it in start(s), or name it in options"
 	}

@@ -69,6 +69,9 @@ func (c *compiler) call(e *syntax.CallExpr) expression {
 	for kind := range byKind {
 		byKind[kind] = methods[kind][name]
 	}
+	if e == c.unpacked {
+		byKind[kindState] = oracle(lossAndGradHeader, (*Machine).lossAndGradUnpacked)
+	}
 	return func(m *Machine) value {
 		x := owner(m)
 		method := byKind[x.kind]

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"testing"
@@ -35,6 +36,13 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 		{inStep("if s.k > 1\n    pass"), 5, "must end with a colon"},
 		{inStep("x = s.w\n- s.w"), 6, "put brackets round the whole formula"},
 		{inStep("x = 1\n  y = 2"), 6, "indented further"},
+		{inStep("s.m = s.v = 0 * s.w"), 5, "only one =: write a, b = 0, 0"},
+		{inStep("x = s.w − s.w"), 5, "typed plainly"},
+		{inStep("x = 2 s.w"), 5, "a product needs its *"},
+		{inStep("x = 0 < s.k < 3"), 5, "write a < b and b < c"},
+		{inStep("x = s.lambda * 2"), 5, "choose another name, such as lam"},
+		{inStep("x = clip(s.w, -1, 1)"), 5, "clip is not defined: write minimum(maximum("},
+		{"options = {'tau': 0.1}\ndef step(s):\n    s.w = s.tau * s.w", 3, "tau is an option of every lane"},
 		{"import numpy" + step, 1, "imports nothing"},
 		{"load('a', 'b')" + step, 1, "must stand alone"},
 		{"", 1, "needs a function step(s)"},
@@ -76,6 +84,7 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 		{"x = 'ab' * 1000000000" + step, 1, "4096 characters"},
 		{"x = 1 << 60" + step, 1, "too large for a whole number"},
 		{"while True:\n    pass" + step, 1, "this loop has not ended"},
+		{"x = eye(300)\nwhile True:\n    sin(x)" + step, 2, "after 43 turns: the limit is 200 million multiply-adds"},
 		{"x = 1" + strings.Repeat(" + 1", 500) + step, 1, "nested more than"},
 		{strings.Repeat("#", 1<<20) + step, 1, "64 KB at most"},
 
@@ -97,6 +106,33 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 		if fault, ok := errors.AsType[*Error](err); !ok || fault.File != "f.star" || fault.Line != c.line || !strings.Contains(fault.Cause, c.cause) {
 			t.Errorf("%.200s\n gives %v\n  want line %d: %s", c.source, err, c.line, c.cause)
 		}
+	}
+}
+
+func TestAHintCannotLiftTheLimitOnMemory(t *testing.T) {
+	if r := mustBegin(t, "hints = {'vectors': lambda s: 1e8}\n"+inStep("pass"), 100); r.memoryLimit > 1100<<20 {
+		t.Errorf("the file may hold %d MB", r.memoryLimit>>20)
+	}
+}
+
+func TestAnEndlessStepCanBeCancelledAfterItsCommit(t *testing.T) {
+	r := mustBegin(t, "def start(s):\n    s.t = s.table(s.w)\ndef step(s):\n    s.w = s.t.refresh(s.w, [0])\n"+
+		"    while s.k > 1:\n        s.loss(s.random() * s.w)", 3)
+	r.after(t, 1)
+	r.problem.RowCost = 1e8
+	r.setLimits(0)
+	ctx, cancel := context.WithCancel(t.Context())
+	r.host.ctx, r.host.onRandom = ctx, cancel
+	if err := r.steps(1); !r.host.committed || !strings.Contains(err.Error(), "f.star:6: this long iteration was cancelled") {
+		t.Error(err)
+	}
+}
+
+func TestTheRowsDrawnAreLimited(t *testing.T) {
+	r := mustBegin(t, inStep("while True:\n    s.sample(999)"), 3)
+	r.problem.Samples = 1000
+	if err := r.steps(1); !strings.Contains(err.Error(), "f.star:5: this loop has not ended after 20120 turns: the limit is 20.1 million rows drawn") {
+		t.Error(err)
 	}
 }
 

@@ -16,7 +16,11 @@ const (
 
 	// In one iteration. An operation is one name, number, operator or call of the text.
 	baseOperations, operationsPerRow = 5e6, 1000
+	baseRows, rowsPerRow             = 2e7, 100
 	baseArithmetic, passes           = 1e10, 2000
+
+	// At the top level, which runs whenever a race is opened and cannot be cancelled.
+	topArithmetic = 2e8
 
 	// In an automatic option or a hint, which the engine asks for often and cannot cancel.
 	ruleOperations, ruleArithmetic = 1e5, 1e6
@@ -24,10 +28,14 @@ const (
 	// At any time.
 	baseMemory, bytesPerRow = 64 << 20, 256
 	baseVectors, tables     = 100, 3
+	mostHinted              = 1 << 30 // that the file's own hint can add
 )
 
 // What values count for against the limit on memory.
 const valueBytes, objectBytes = 32, 96
+
+// slowFunction is the multiply-adds that a logarithm, a sine or a power counts for.
+const slowFunction = 50
 
 // How much is done between two looks at the context.
 const operationsPerPause, arithmeticPerPause = 1 << 14, 1 << 22
@@ -36,8 +44,10 @@ const operationsPerPause, arithmeticPerPause = 1 << 14, 1 << 22
 type meter struct {
 	operations, arithmetic           int
 	pauseOperations, pauseArithmetic int
-	draws                            int
-	allocated                        int // since memory was last counted
+	draws, randoms                   int  // batches and random numbers
+	rowsDrawn                        int  // which the host keeps until the step ends
+	ownRows                          bool // the step has chosen rows by its random numbers
+	allocated                        int  // since memory was last counted
 	operationLimit, arithmeticLimit  int
 	memoryLimit                      int
 	loops                            []activeLoop
@@ -51,15 +61,15 @@ type activeLoop struct {
 func (m *Machine) setLimits(vectors int) {
 	m.operationLimit = baseOperations + operationsPerRow*m.problem.Samples
 	m.arithmeticLimit = baseArithmetic + passes*m.problem.Samples*m.problem.RowCost
-	m.memoryLimit = baseMemory + bytesPerRow*m.problem.Samples + (baseVectors+vectors)*8*m.dim
+	m.memoryLimit = baseMemory + bytesPerRow*m.problem.Samples + baseVectors*8*m.dim + min(vectors*8*m.dim, mostHinted)
 	if m.program.KeepsTable {
 		m.memoryLimit += tables * m.tableBytes()
 	}
 }
 
 func (m *meter) reset() {
-	m.operations, m.arithmetic, m.draws, m.loops = 0, 0, 0, m.loops[:0]
-	m.pauseOperations, m.pauseArithmetic = operationsPerPause, arithmeticPerPause
+	m.operations, m.arithmetic, m.draws, m.randoms, m.rowsDrawn, m.loops = 0, 0, 0, 0, 0, m.loops[:0]
+	m.pauseOperations, m.pauseArithmetic, m.ownRows = operationsPerPause, arithmeticPerPause, false
 }
 
 func (m *Machine) operate(count int) {
@@ -79,6 +89,9 @@ func (m *Machine) pause() {
 	m.pauseOperations, m.pauseArithmetic = m.operations+operationsPerPause, m.arithmetic+arithmeticPerPause
 	if m.host != nil {
 		check(m.host.Context().Err())
+		if (m.operations > baseOperations || m.arithmetic > baseArithmetic) && m.wanted.Err() != nil {
+			m.exceed(m.line, "this long iteration was cancelled, and cannot be taken back since it has refreshed a table")
+		}
 	}
 	if m.operations > m.operationLimit {
 		m.overwork(m.operationLimit, "operations")

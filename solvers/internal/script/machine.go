@@ -1,6 +1,7 @@
 package script
 
 import (
+	"context"
 	"slices"
 )
 
@@ -10,6 +11,7 @@ type Machine struct {
 	problem Problem
 	state   []value // the attributes of s, by slot
 	started bool
+	copied  int // the bytes of state that it had when it was cloned
 	heap
 	meter
 
@@ -21,6 +23,7 @@ type Machine struct {
 	slow     bool // the last step took long enough to afford a copy of a table
 
 	host      Host
+	wanted    context.Context // the host's, even after its Commit
 	stack     []value
 	frame     frame
 	depth     int
@@ -28,6 +31,7 @@ type Machine struct {
 	result    value // of the return statement that is running
 	everyRow  *batch
 	curvature curvature
+	unpacked  list // see lossAndGradUnpacked
 
 	probe *probe
 	trace *Trace
@@ -125,7 +129,7 @@ func (m *Machine) run(host Host) (err error) {
 	m.attempt++
 	m.reset()
 	m.host, m.stack, m.depth, m.journal = host, m.stack[:0], 0, m.journal[:0]
-	m.curvature = curvature{}
+	m.wanted, m.curvature = host.Context(), curvature{}
 	m.state[slotAlpha], m.state[slotK], m.state[slotBatch] = float(host.Alpha()), integer(int(host.K())), integer(host.BatchSize())
 	if !m.started && m.program.start.given() {
 		m.apply(m.program.start, state)
@@ -164,6 +168,9 @@ func (m *Machine) Clone() *Machine {
 	return m.fork(false)
 }
 
+// Bytes is the size of the state that a clone began with. Clones are what a race stores.
+func (m *Machine) Bytes() int64 { return int64(m.copied) }
+
 // fork copies the machine's lists. A fork that borrows copies a table only to change it, and is
 // valid until this machine's next step.
 func (m *Machine) fork(borrow bool) *Machine {
@@ -176,6 +183,7 @@ func (m *Machine) fork(borrow bool) *Machine {
 		return lists[len(lists)-1]
 	}
 	walk(m.state, func(v value) {
+		c.copied += m.bytes(v)
 		if l := contents(v); l != nil && l.frozen || l == nil && v.kind != kindTable {
 			return
 		}

@@ -7,31 +7,35 @@ import (
 
 // oracleMethods are what a step can ask of the problem. Their first argument is s.
 func oracleMethods() []*builtin {
-	all := []*builtin{
-		define("s.sample size?", (*Machine).sample),
-		define("s.grad w batch?", (*Machine).grad),
-		define("s.loss w batch?", (*Machine).loss),
-		define("s.loss_and_grad w batch?", (*Machine).lossAndGrad),
-		define("s.hessp w v batch?", (*Machine).hessp),
-		define("s.prox w alpha", (*Machine).prox),
-		define("s.ridge w", (*Machine).ridge),
-		define("s.table w", (*Machine).table),
-		define("s.random", func(m *Machine, _ []value) value { return float(m.host.Random()) }),
-		define("s.normal", (*Machine).normal),
-		define("s.layers v", (*Machine).layers),
-		define("s.join layers", (*Machine).join),
+	return []*builtin{
+		oracle("s.sample size?", (*Machine).sample),
+		oracle("s.grad w batch?", (*Machine).grad),
+		oracle("s.loss w batch?", (*Machine).loss),
+		oracle(lossAndGradHeader, (*Machine).lossAndGrad),
+		oracle("s.hessp w v batch?", (*Machine).hessp),
+		oracle("s.prox w alpha", (*Machine).prox),
+		oracle("s.ridge w", (*Machine).ridge),
+		oracle("s.table w", (*Machine).table),
+		oracle("s.random", func(m *Machine, _ []value) value { return float(m.random()) }),
+		oracle("s.normal", (*Machine).normal),
+		oracle("s.layers v", (*Machine).layers),
+		oracle("s.join layers", (*Machine).join),
 	}
-	for _, method := range all {
-		call := method.call
-		method.call = func(m *Machine, args []value) value {
-			if m.host == nil {
-				m.fail("%s can only be called from start or step", method.name)
-			}
-			return call(m, args)
-		}
-	}
-	return all
 }
+
+// oracle defines a builtin that needs a host.
+func oracle(header string, call func(m *Machine, args []value) value) *builtin {
+	b := define(header, nil)
+	b.call = func(m *Machine, args []value) value {
+		if m.host == nil {
+			m.fail("%s can only be called from start or step", b.name)
+		}
+		return call(m, args)
+	}
+	return b
+}
+
+const lossAndGradHeader = "s.loss_and_grad w batch?"
 
 // weightsLike is v, which must be a vector as long as w.
 func (m *Machine) weightsLike(v value, what string) value {
@@ -59,6 +63,10 @@ func (m *Machine) sample(args []value) value {
 		return value{kind: kindBatch, ref: m.wholeSet()}
 	}
 	m.reserve(objectBytes + 4*size)
+	m.rowsDrawn += size
+	if limit := baseRows + rowsPerRow*m.problem.Samples; m.rowsDrawn > limit {
+		m.overwork(limit, "rows drawn")
+	}
 	b := m.newBatch(m.draws, m.host.Sample(size))
 	b.drawn = m.probe != nil
 	m.draws++
@@ -81,6 +89,7 @@ func (m *Machine) rows(v value) (b *batch) {
 		b = v.ref.(*batch)
 	case kindList, kindTuple, kindRange:
 		m.reserve(4 * m.length(v))
+		m.ownRows = m.ownRows || m.randoms > 0 && m.draws == 0
 		b = &batch{rows: make([]int32, m.length(v))}
 		for i := range b.rows {
 			row := m.count(m.item(v, i), "a row's number")
@@ -125,6 +134,12 @@ func (m *Machine) loss(args []value) value {
 }
 
 func (m *Machine) lossAndGrad(args []value) value {
+	return m.collection(kindTuple, m.lossAndGradUnpacked(args).list().items...)
+}
+
+// lossAndGradUnpacked gives a tuple that must be taken apart at once. No list then has the
+// gradient, so its room is used again.
+func (m *Machine) lossAndGradUnpacked(args []value) value {
 	g, w, b := m.newGradient(args)
 	evaluate := Host.Probe
 	if m.state[slotW].ref == w {
@@ -135,7 +150,8 @@ func (m *Machine) lossAndGrad(args []value) value {
 	if b.drawn {
 		m.probe.sawLoss(g)
 	}
-	return m.collection(kindTuple, float(loss), whole(g))
+	m.unpacked.items = append(m.unpacked.items[:0], float(loss), whole(g))
+	return value{kind: kindTuple, ref: &m.unpacked}
 }
 
 // curvature is the Hessian that was last asked for, since conjugate gradients ask for one many times.
@@ -178,13 +194,18 @@ func (m *Machine) ridge(args []value) value {
 	return whole(z)
 }
 
+func (m *Machine) random() float64 {
+	m.randoms++
+	return m.host.Random()
+}
+
 // normal draws a vector of independent standard normal numbers, by Box and Muller's method.
 func (m *Machine) normal([]value) value {
 	z := m.newVector(m.dim, 0)
-	m.work(50 * m.dim)
+	m.work(slowFunction * m.dim)
 	for pair := range slices.Chunk(z.data, 2) {
-		radius := math.Sqrt(-2 * math.Log(1-m.host.Random()))
-		sin, cos := math.Sincos(2 * math.Pi * m.host.Random())
+		radius := math.Sqrt(-2 * math.Log(1-m.random()))
+		sin, cos := math.Sincos(2 * math.Pi * m.random())
 		copy(pair, []float64{radius * cos, radius * sin})
 	}
 	return whole(z)

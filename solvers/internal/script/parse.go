@@ -26,6 +26,9 @@ var habits = []struct {
 	{regexp.MustCompile(`^\s*(global|nonlocal)\s`), "a function cannot change outer names: keep state on s, as in s.count"},
 	{regexp.MustCompile(`^\s*(def|if|elif|else|for|while)\b[^:]*$`), "this line must end with a colon"},
 	{regexp.MustCompile(`[“”‘’]`), `quotes must be straight, as in "text"`},
+	{regexp.MustCompile(`[−–—·×÷√‖²]`), "a paper's signs must be typed plainly: - * /, sqrt(x), norm(x) and pow(x, 2)"},
+	{regexp.MustCompile(`^\s*[\w.]+\s*=\s*[\w.]+\s*=[^=]`), "a line can have only one =: write a, b = 0, 0"},
+	{regexp.MustCompile(`\.lambda\b|^\s*lambda\s*=`), "lambda is a word of the language: choose another name, such as lam"},
 }
 
 // parse returns the file's tree, with its names resolved.
@@ -62,12 +65,24 @@ func (p *Program) explainSyntax(wrong syntax.Error, source string) {
 	switch got, want, ok := strings.Cut(strings.TrimPrefix(wrong.Msg, "got "), ", want "); {
 	case got == "indent":
 		p.fail(line, "this line is indented further than the one before it")
+	case strings.Contains(wrong.Msg, "does not associate"):
+		p.fail(line, "comparisons cannot be chained: write a < b and b < c")
+	case want == "newline" && (got == "identifier" || strings.HasSuffix(got, "literal")):
+		p.fail(line, "two values stand side by side: a product needs its *")
 	case want == "indent":
 		p.fail(line, "this line must be indented, as the line before it ends with a colon")
 	case ok:
 		p.fail(line, "found %s where %s should be: check the brackets and commas up to here", got, strings.Replace(want, "primary expression", "a value", 1))
 	}
 	p.fail(line, "%s", wrong.Msg)
+}
+
+// borrowed are the names that people bring from NumPy or from papers, with what to write instead.
+var borrowed = map[string]string{
+	"zeros": "0 * s.w", "zeros_like": "0 * s.w", "ones": "0 * s.w + 1", "ones_like": "0 * s.w + 1",
+	"clip": "minimum(maximum(x, low), high)", "clamp": "minimum(maximum(x, low), high)",
+	"where": "maximum(sign(x), 0), which is 1 where x is above 0 and else 0",
+	"mean":  "sum(x) / len(x)", "square": "x * x", "power": "pow(x, y)", "ln": "log(x)", "log2": "log(x) / log(2)", "log10": "log(x) / log(10)",
 }
 
 func (p *Program) explainName(wrong resolve.Error, file *syntax.File) {
@@ -101,6 +116,8 @@ func (p *Program) explainName(wrong resolve.Error, file *syntax.File) {
 		advice = ": the dashboard's view of one iteration shows each line's value, and fail(x) stops and shows x"
 	case onState:
 		advice = ": did you mean s." + name + "?"
+	case borrowed[name] != "":
+		advice = ": write " + borrowed[name]
 	}
 	p.fail(wrong.Pos.Line, "%s is not defined%s", name, advice)
 }

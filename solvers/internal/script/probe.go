@@ -10,6 +10,8 @@ type Estimate struct {
 	Linear bool
 	Terms  []Term
 	Batch  int
+	// OwnRows says that the file drew its batch itself, so another batch needs other random numbers.
+	OwnRows bool
 }
 
 // Term is Weight times a row's loss gradient: that At a point, or else the one kept in a Table.
@@ -43,7 +45,8 @@ func (m *Machine) Probe(host Host) (Estimate, error) {
 	}
 	g := c.state[slotG].array()
 	c.flush()
-	e := Estimate{G: g.data, Linear: !c.probe.leaked && (g.noise == nil || g.noise.over != nil)}
+	e := Estimate{G: g.data, OwnRows: c.ownRows}
+	e.Linear = !c.probe.leaked && !c.ownRows && (g.noise == nil || g.noise.over != nil)
 	if e.Linear && g.noise != nil {
 		e.Terms, e.Batch = g.noise.terms, len(g.noise.over.rows)
 	}

@@ -11,7 +11,6 @@ type Program struct {
 	Declarations
 
 	HasEstimate bool // it sets s.g somewhere
-	Samples     bool // it calls s.sample somewhere
 	KeepsTable  bool // it calls s.table somewhere
 
 	globals     []value
@@ -29,7 +28,7 @@ func Load(name, source string) (_ *Program, err error) {
 	top := p.runTop(c, file)
 	top.declare(file)
 	c.checkAttributes()
-	p.HasEstimate, p.Samples, p.KeepsTable = p.attributes.all[slotG].setAt > 0, p.mentions("sample"), p.mentions("table")
+	p.HasEstimate, p.KeepsTable = p.attributes.all[slotG].setAt > 0, p.mentions("table")
 	return p, nil
 }
 
@@ -42,6 +41,7 @@ func (p *Program) runTop(c *compiler, file *syntax.File) *Machine {
 	p.lines = int(end.Line)
 
 	m := p.newMachine(Problem{})
+	m.arithmeticLimit = topArithmetic
 	m.invoke(top, 0, nil)
 	walk(p.globals, func(v value) {
 		if l := contents(v); l != nil {

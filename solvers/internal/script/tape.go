@@ -22,7 +22,7 @@ const (
 	opMinimum
 	opExp
 	opTanh
-	opLog
+	opLog // from here on there is no kernel
 	opSin
 	opCos
 	opPow

@@ -22,6 +22,9 @@ func (m *Machine) compute(op opcode, x, y *array, a, b float64) *array {
 		m.fail("%s and %s do not match entry by entry", whole(x), whole(y))
 	}
 	m.reserveArray(x.size)
+	if op >= opLog {
+		m.work(slowFunction * x.size)
+	}
 	z := m.newArray(x.size, x.rows)
 	if op == opFill {
 		x, y = z, z
