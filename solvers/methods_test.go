@@ -1,7 +1,6 @@
 package solvers_test
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -73,8 +72,8 @@ func TestEveryMethodDescendsRepeatsAndClones(t *testing.T) {
 
 func TestSteadyIterationsDoNotAllocate(t *testing.T) {
 	everyMethod(t, func(t *testing.T, setup solvers.Setup, method string) {
-		if slices.Contains([]string{"muon", "newton", "sps"}, method) {
-			return // their files make lists or tuples
+		if method == "muon" || method == "newton" {
+			return // their files make a list or a range for each loop
 		}
 		s, ctx := start(t, setup, method), t.Context()
 		advance(t, s, 1500)
@@ -103,6 +102,7 @@ func TestMeasurementsIgnoreTheNumberOfThreads(t *testing.T) {
 func TestAnyMethodReplacesAnyOther(t *testing.T) {
 	setup := denseSetup(60, 4, 0.01)
 	methods := slices.DeleteFunc(builtIn(), func(m *solvers.Method) bool { return m.Name == "prox-sgd" })
+	meter := solvers.NewMeter(setup.Problem, nil)
 	resolved := map[*solvers.Method]solvers.Settings{}
 	for _, m := range methods {
 		resolved[m] = start(t, setup, m.Name).Settings()
@@ -119,9 +119,14 @@ func TestAnyMethodReplacesAnyOther(t *testing.T) {
 			if !slices.Equal(s.Weights(nil), w) || s.Evals() != before.Evals() {
 				t.Errorf("%s to %s changed the weights or the work done", first.Name, second.Name)
 			}
-			advance(t, s, cmp.Or(map[string]int{"newton": 3, "prodigy": 400}[second.Name], 100)) // prodigy overshoots before it settles
-			if got := measure(t, setup, s).Objective; !(got < atSwitch) {
-				t.Errorf("after %s, %s goes from %g to %g", first.Name, s.Settings(), atSwitch, got)
+			// A fixed step leaves noise, prodigy's most of all, so one reading could pass by luck.
+			_ = s.Run(t.Context(), solvers.Epochs(s.Evals()/60+20, 60))
+			mean := 0.0
+			for range 8 {
+				mean += must(meter.Value(t.Context(), advance(t, s, 3))) / 8
+			}
+			if !(mean < atSwitch) {
+				t.Errorf("after %s, %s goes from %g to %g", first.Name, s.Settings(), atSwitch, mean)
 			}
 		}
 	}
@@ -138,18 +143,45 @@ func TestAStepEditKeepsTheTable(t *testing.T) {
 	}
 }
 
-func TestACancelledPassLeavesTheSolverAsItWas(t *testing.T) {
-	setup := denseSetup(3000, 5, 0.01, 3)
-	cancelled, cancel := context.WithCancel(t.Context())
-	cancel()
-	for _, method := range []string{"gd:step=0.1", "lbfgs", "saga:step=0.1", "sag:step=0.01", "svrg:step=0.1", "coordinate:step=0.1",
-		"sarah:step=0.1", "lsvrg:step=0.1", "katyusha:step=0.1", "fista:step=0.1", "newton"} {
-		s := start(t, setup, method)
-		if s.Step(cancelled) == nil {
-			t.Errorf("%s did not stop", method)
+// fuse is a context that ends once it has been asked so many times.
+type fuse struct {
+	context.Context
+	left int
+}
+
+func (f *fuse) Err() error {
+	if f.left--; f.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+// Each iteration is cancelled at every point where it looks, until it gets through.
+func TestACancelledIterationLeavesTheSolverAsItWas(t *testing.T) {
+	setup := denseSetup(700, 3, 0.01, 2)
+	for _, m := range builtIn() {
+		if m.Name == "sdca" { // it makes no pass
+			continue
 		}
-		if !slices.Equal(advance(t, s, 3), advance(t, start(t, setup, method), 3)) {
-			t.Errorf("%s goes on differently", method)
+		settings := m.Defaults()
+		for key, value := range map[string]string{"step": "0.1", "inner": "2", "p": "0.5", "batch": "700"} {
+			if m.Has(key) {
+				settings = must(settings.With(key, value))
+			}
+		}
+		s, plain, stops := start(t, withPenalty(setup, m), settings.String()), start(t, withPenalty(setup, m), settings.String()), 0
+		for range 4 {
+			for looks := 0; s.Step(&fuse{t.Context(), looks}) != nil; looks++ {
+				if stops++; s.Fault() != nil || !slices.Equal(s.Weights(nil), plain.Weights(nil)) || s.Evals() != plain.Evals() {
+					t.Fatalf("%s has changed, with the fault %v", m.Name, s.Fault())
+				}
+			}
+			if !slices.Equal(s.Weights(nil), advance(t, plain, 1)) {
+				t.Fatalf("%s goes on differently", m.Name)
+			}
+		}
+		if stops == 0 {
+			t.Errorf("%s never stopped", m.Name)
 		}
 	}
 }
@@ -157,13 +189,14 @@ func TestACancelledPassLeavesTheSolverAsItWas(t *testing.T) {
 func TestAHugeStepDiverges(t *testing.T) {
 	set, _ := twins(50, 3, 2, 1)
 	for _, m := range builtIn() {
-		if !m.Has("step") || m.Name == "prox-sgd" || m.Name == "sps" { // the step of sps is only a cap
+		if !m.Has("step") || m.NeedsPenalty {
 			continue
 		}
 		setup := setupOn(set, 0.1)
 		s := start(t, setup, m.Name+":step=1e308")
-		if advance(t, s, 200); !s.Diverged() {
-			t.Errorf("%s has not diverged, at objective %g", m.Name, measure(t, setup, s).Objective)
+		// The step of sps is only a cap, so it alone must hold.
+		if advance(t, s, 200); s.Diverged() == (m.Name == "sps") {
+			t.Errorf("%s is at objective %g, and diverged is %v", m.Name, measure(t, setup, s).Objective, s.Diverged())
 		}
 	}
 }
