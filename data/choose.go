@@ -1,6 +1,7 @@
 package data
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -80,6 +81,16 @@ func (f *frame) key(c int) string {
 	return strconv.Itoa(c + 1)
 }
 
+var needsNoQuotes = regexp.MustCompile(`^[\pL\pN_.]+$`)
+
+// typedKey is a key that can be copied into a command as it stands.
+func (f *frame) typedKey(c int) string {
+	if key := f.key(c); needsNoQuotes.MatchString(key) {
+		return key
+	}
+	return strconv.Itoa(c + 1)
+}
+
 func (f *frame) guessTarget(j *job) error {
 	// Without a header, an empty last column is a mere trailing separator.
 	last := f.Width - 1
@@ -98,7 +109,7 @@ func (f *frame) guessTarget(j *job) error {
 	}
 	if f.target != last {
 		j.Revise("the target is now %s, since %s, and no longer the last column; %s %s gives that",
-			f.columnName(f.target), why, j.options.name(OptionTarget), f.key(last))
+			f.columnName(f.target), why, j.options.name(OptionTarget), f.typedKey(last))
 		why += "; the last column is " + f.columnName(last)
 	}
 	j.guess(OptionTarget, f.columnName(f.target), why)

@@ -7,6 +7,7 @@ import (
 
 	"sgdtui/data/internal/cell"
 	"sgdtui/data/internal/source"
+	"sgdtui/internal/format"
 )
 
 // Kind is the form of the data that an Encoding was fitted on.
@@ -87,6 +88,8 @@ func (e *Encoding) Check() error {
 		return errors.New("the encoding's indices are out of order")
 	case e.Target.Classes != nil && len(e.Target.Classes) < 2:
 		return errors.New("the encoding has fewer than two classes")
+	case slices.ContainsFunc(e.Target.Classes, func(name string) bool { return name != format.PlainText(name) }):
+		return errors.New("the encoding has a class whose name holds a control character")
 	case e.Kind == KindTable:
 		return e.checkColumns()
 	}

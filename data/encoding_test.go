@@ -138,6 +138,7 @@ func TestEditedEncodingsAreRefused(t *testing.T) {
 		{`"position":2`, `"position":9`, "position 9"},
 		{`"width":4`, `"width":3`, "width of 3"},
 		{`"divisor":1}`, `"divisor":0}`, "not positive"},
+		{`"cat",`, `"\u001b[2Jcat",`, "control character"},
 		{`"cat",`, ``, "two classes"},
 	} {
 		var e Encoding

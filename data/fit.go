@@ -43,6 +43,9 @@ func (f *frame) fit(j *job, rows labelled, train []int32) ([]encoder, error) {
 			e := newEncoder(encoded, c, col)
 			encoders, encoding.Columns = append(encoders, e), append(encoding.Columns, encoded)
 			entry = e.describe(j, col, rows)
+			if repeatsLabel(col.at, col.levels == nil, rows) {
+				j.warn("%s repeats the label, which makes the task trivial; %s %s leaves it out", col.name, j.options.name(OptionDrop), f.typedKey(c))
+			}
 			if isConstant(col, train) {
 				constant = append(constant, col.name)
 			}
@@ -161,9 +164,6 @@ func (e *encoder) describe(j *job, c *column, rows labelled) Column {
 	}
 	if c.levels != nil && slices.ContainsFunc(rows.rows, func(row int32) bool { return !c.hasValue(row) }) {
 		j.Revise("%s: a missing word is now a value of its own, and is no longer filled with the commonest", c.name)
-	}
-	if repeatsLabel(c.at, c.levels == nil, rows) {
-		j.warn("%s repeats the label, which makes the task trivial; %s %s leaves it out", c.name, j.options.name(OptionDrop), c.name)
 	}
 	return entry
 }

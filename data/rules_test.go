@@ -196,6 +196,13 @@ func TestColumnsThatRepeatTheLabel(t *testing.T) {
 	}
 }
 
+func TestAdviceCanBeTypedAsItStands(t *testing.T) {
+	for header, want := range map[string]string{"x,alive,y": "alive", `x,"alive, or not",y`: "2", "x,x,y": "2", "": "2"} {
+		text := generated(header, 30, func(i int) string { return fmt.Sprintf("%d.5,%d,%[2]d", i%7, i%2) })
+		wantLine(t, mustLoad(t, piped(text, Options{})).Report.Warnings, "Options.Drop "+want+" leaves")
+	}
+}
+
 func TestCopiesAreToldFromCoincidences(t *testing.T) {
 	rng := seeded(1)
 	measured := generated("", 300, func(i int) string {

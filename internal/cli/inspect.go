@@ -104,6 +104,7 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 		return nil, err
 	}
 	defer lab.Close()
+	status.say(race.Statement{Notes: lab.Notes()}.Lines()...)
 	set, shape := lab.Train.Set(), lab.Train.Shape()
 	found := &inspection{
 		Report: lab.Report, TrainingRows: set.Rows(), Features: set.Features, Sparse: set.Sparse != nil,

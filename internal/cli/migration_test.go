@@ -62,3 +62,14 @@ func TestALessonOfVersion1KeepsItsObjective(t *testing.T) {
 	write(t, saved, string(text))
 	requireSameEnds(t, runRows(t, "--config "+saved), "penalty.csv")
 }
+
+func TestOpeningVersion1SaysWhatIsNowReadDifferently(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "genes.csv", "gene,x,sick\n"+strings.Repeat("AA,0.5,no\nAa,1.5,yes\naa,2.5,yes\n", 9))
+	write(t, "old.toml", "version = 1\ndata = 'genes.csv'\niters = 1\n[[lane]]\nmethod = 'sgd:step=0.1'\n")
+	for _, command := range []string{"run", "inspect"} {
+		if status, _, said := call("", command, "--config", "old.toml"); status != 0 || !strings.Contains(said, "are now different values") {
+			t.Errorf("%s exits with %d and says: %s", command, status, said)
+		}
+	}
+}

@@ -53,9 +53,7 @@ func predict(ctx context.Context, std streams, modelPath, source, out string) er
 	if err != nil {
 		return race.DataError(err)
 	}
-	for _, notice := range notices {
-		status.say("note: " + notice)
-	}
+	status.say(race.Statement{Notes: notices}.Lines()...)
 	status.show("predicting", -1)
 	prediction, err := model.Predict(rows)
 	if err != nil {

@@ -16,6 +16,10 @@ func (s Spec) Migrated() Spec {
 	return s
 }
 
+// Notes say how a race that was opened from an older format differs from a new one, and from what it
+// once was. The statement has them too.
+func (lab *Lab) Notes() []string { return lab.notes }
+
 // migrationNotes say how a race of version 1 differs from a new one on the same data.
 func (lab *Lab) migrationNotes() (notes []string) {
 	p := lab.Problem

@@ -20,6 +20,7 @@ type File struct {
 	name  string // as the user gave it
 	place place
 	file  *os.File // nil once closed
+	cheap bool     // it can be made again, so no draft of it is ever left behind
 }
 
 // Create starts a file. Follow it with a deferred Discard.
@@ -74,7 +75,8 @@ func (f *File) Write(p []byte) (int, error) {
 	return n, f.failed(err)
 }
 
-// Commit gives the file its name, in one step.
+// Commit gives the file its name, in one step. If only that step fails, as it does on Windows while
+// a spreadsheet has the old file open, the draft stays and the error names it.
 func (f *File) Commit() error { return f.commitAs(f.place.path) }
 
 func (f *File) commitAs(path string) error {
@@ -83,12 +85,15 @@ func (f *File) commitAs(path string) error {
 	if f.place.stream {
 		return f.failed(file.Close())
 	}
-	err := cmp.Or(file.Sync(), file.Close())
-	if err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
+	if err := cmp.Or(file.Sync(), file.Close()); err != nil {
 		_ = os.Remove(file.Name())
+		return f.failed(err)
+	}
+	err := errors.Unwrap(os.Rename(file.Name(), path)) // without the names
+	if err != nil && f.cheap {
+		_ = os.Remove(file.Name())
+	} else if err != nil {
+		err = fmt.Errorf("%w; what it should hold is in %s", err, file.Name())
 	}
 	return f.failed(err)
 }
@@ -162,6 +167,7 @@ func write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 		return err
 	}
 	defer f.Discard()
+	f.cheap = true
 	if err := fill(f); err != nil {
 		return err
 	}

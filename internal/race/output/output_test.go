@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -115,4 +116,19 @@ func TestAnOpenDescriptorIsAppendedTo(t *testing.T) {
 	check(t, errors.Join(WriteBytes(fmt.Sprint("/dev/fd/", log.Fd()), []byte("new")), log.Close()))
 	requireText(t, "log", "old new")
 	check(t, Check(nil, Named{"--a", os.DevNull}, Named{"--b", os.DevNull}))
+}
+
+func TestFinishedWorkSurvivesAFailedRename(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if Write("figure", func(io.Writer) error { return os.Mkdir("figure", 0o777) }) == nil {
+		t.Error("a folder was replaced")
+	}
+	requireFiles(t, 1)
+	f, err := Create("rows")
+	check(t, err)
+	check(t, Bytes([]byte("a long run"))(f))
+	check(t, os.Mkdir("rows", 0o777))
+	_, draft, _ := strings.Cut(fmt.Sprint(f.Commit()), " is in ")
+	f.Discard()
+	requireText(t, draft, "a long run")
 }
