@@ -16,7 +16,7 @@ import (
 const (
 	usualEpochs  = 30
 	freeWork     = 3e8
-	shareOfARun  = 0.3
+	shareOfARun  = 0.2
 	mostWork     = 4e9
 	trialsInAll  = 5   // about what a search takes, in whole trials
 	callWork     = 300 // an iteration's overhead
