@@ -62,3 +62,11 @@ func TestAMethodFilesFaultIsReported(t *testing.T) {
 		t.Errorf("got %s", output)
 	}
 }
+
+func TestASweepSaysWhenTheStepHasNoEffect(t *testing.T) {
+	file := writeMethod(t, "own-step.star", strings.Replace(heavyBall, "s.alpha", "0.01", 1))
+	said := start(t, t.TempDir(), "--data", "logistic", "--samples", "100", "--epochs", "3", "--seeds", "3", "-m", file, "-m", "sgd").finish(t, 0)
+	if expect(t, said, `every step gave own-step.star #1 the same result`); strings.Contains(said, "gave sgd") {
+		t.Error(said)
+	}
+}

@@ -81,6 +81,9 @@ func (o *Outcome) Cautions() (cautions []string) {
 		if s.Sensitivity != nil {
 			tried = append(tried, s.Tried)
 		}
+		if s.IgnoresStep {
+			cautions = append(cautions, fmt.Sprintf("every step gave %s the same result, so the one shown means nothing", s.Name()))
+		}
 		if s.OnEdge && s.Rank > 0 {
 			cautions = append(cautions, fmt.Sprintf("the step of %s is on the edge of those tried, and one beyond it may be better", s.Name()))
 		}

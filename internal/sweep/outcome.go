@@ -71,6 +71,8 @@ type Standing struct {
 
 	Tried  int  // settings
 	OnEdge bool // its step is the smallest or largest tried
+	// IgnoresStep says that every step gave the same result, as for a file that never reads s.alpha.
+	IgnoresStep bool
 	// Sensitivity is how the chosen settings did at each step, on the first so many tuning seeds.
 	Sensitivity      []search.Point
 	SensitivitySeeds int

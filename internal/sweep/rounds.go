@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/sweep/search"
 	"sgdtui/solvers"
 )
@@ -109,6 +110,9 @@ func (s *Sweep) judge(ctx context.Context, runner Runner, entrants []*entrant) (
 				standing.OnEdge = best.OnEdge()
 				standing.Sensitivity, standing.SensitivitySeeds = best.Ladder().Points()
 			}
+			if standing.IgnoresStep = allAlike(standing.Sensitivity); standing.IgnoresStep {
+				standing.OnEdge, standing.Sensitivity = false, nil
+			}
 		}
 		var err error
 		if standing.Settings, err = e.settingsAt(ctx, best); err != nil {
@@ -130,6 +134,12 @@ func (s *Sweep) judge(ctx context.Context, runner Runner, entrants []*entrant) (
 		standings[i].results = results[i*s.spec.Seeds:][:s.spec.Seeds]
 	}
 	return standings, nil
+}
+
+// allAlike reports whether steps many decades apart all ended on the very same loss.
+func allAlike(points []search.Point) bool {
+	return len(points) > 2 && points[len(points)-1].Step > 1e9*points[0].Step && number.IsFinite(points[0].Loss) &&
+		!slices.ContainsFunc(points, func(p search.Point) bool { return p.Loss != points[0].Loss })
 }
 
 func (s *Sweep) firstSeed(stage Stage) int64 {
