@@ -42,6 +42,10 @@ func (m *Model) placeCursor(x float64) {
 }
 
 func (m *Model) sideways(cells int) {
+	if m.PicksUnit() {
+		m.Unit += cells
+		return
+	}
 	if m.Page == view.ModelPage {
 		m.Slice.Turn += cells
 		return

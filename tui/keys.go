@@ -144,6 +144,9 @@ func (m *Model) toggleHelp() {
 // keyLine lists the keys most useful just now. As many show as fit, and the last two always do.
 func (m *Model) keyLine() (hints []view.KeyHint) {
 	line := "space:pause|tab:lane|m/:method|+-:step|[]:batch|v:view|e:export|<>:speed|s:seed|d:schedule|enter:edit|f:fork|b:rewind|u:undo|i:cursor|o:setup|T:tune|t:theme"
+	if m.Steps() {
+		line = strings.Replace(line, "|", "|.:one iteration|", 1)
+	}
 	switch {
 	case m.Frame == nil:
 		line = "esc:cancel"
@@ -151,6 +154,8 @@ func (m *Model) keyLine() (hints []view.KeyHint) {
 		line = "←→:move|↑↓:zoom|0:all|b:rewind here|k:column|i:close|w:smooth|z:enlarge|shift+←→:jump"
 	case m.CanSlice():
 		line = "↑↓:slice|←→:axes|" + line
+	case m.PicksUnit():
+		line = "←→:unit|" + line
 	}
 	if m.Caption != nil {
 		line = m.stageKeys(line)

@@ -16,7 +16,7 @@ import (
 const ModelPage Page = 20
 
 func init() {
-	register(page{Page: ModelPage, name: "model", title: "Model", draw: (*drawing).modelPage, studies: modelStudies})
+	register(page{Page: ModelPage, name: "model", title: "Model", draw: (*drawing).modelPage, studies: modelStudies, rows: networkRows})
 }
 
 // boundarySide is the number of points across and down at which a classifier is evaluated.
@@ -24,7 +24,7 @@ const boundarySide = 80
 
 func modelStudies(s *State) []Study {
 	frame, slice, weights, before := s.Frame, s.Slice, s.Lane().Runs[0].Weights, s.boundary()
-	return []Study{
+	studies := []Study{
 		newStudy("boundary", [3]any{frame.Lab, s.Selected, slice}, func(ctx context.Context) *scene.Boundary {
 			if before != nil && before.Space.Lab == frame.Lab {
 				return before.Space.Boundary(weights, slice, boundarySide)
@@ -33,16 +33,56 @@ func modelStudies(s *State) []Study {
 		}),
 		newStudy("landscape", frame.Lab, func(ctx context.Context) *scene.Landscape { return scene.NewLandscape(ctx, frame) }),
 	}
+	if s.showsNetwork() {
+		studies = append(studies, unitsStudy(s))
+	}
+	return studies
 }
 
 func (s *State) boundary() *scene.Boundary { return studied[scene.Boundary](s, "boundary") }
 
 // CanSlice reports whether the arrows move a slice through the data.
 func (s *State) CanSlice() bool {
-	return s.Page == ModelPage && s.boundary() != nil && s.boundary().Movable
+	return s.Page == ModelPage && s.boundary() != nil && s.boundary().Movable && (s.Enlarged != networkPanel || !s.showsNetwork())
+}
+
+// networkPage gives a small network the room, over its equations.
+func (d *drawing) networkPage(body canvas.Area) {
+	u := studied[scene.Units](d.State, "units")
+	if u == nil || u.Lab != d.Frame.Lab {
+		u = scene.NewUnits(d.Frame.Lab, d.Lane().Runs[0].Weights, 0, false)
+	}
+	withEquations := func(area canvas.Area) canvas.Area {
+		lines := d.equations(u, area.Width())
+		if area.Height() >= 28 {
+			lines = slices.Insert(lines, 0, nil)
+		}
+		return beneath(area, lines)
+	}
+	left, right := withEquations(body).SplitLeft(body.Width()*66/100, 2)
+	boundary, paths := right, right.Sub(0, 0, 0, 0)
+	if right.Height() >= 22 {
+		boundary, paths = right.SplitTop(right.Height() * 6 / 10)
+	}
+	d.panel(boundary, func(area canvas.Area) { d.plot(area, d.predictions()) })
+	d.panel(left, func(area canvas.Area) {
+		if d.Enlarged != 0 {
+			area = withEquations(area)
+		}
+		d.network(area, u)
+	})
+	d.panel(paths, func(area canvas.Area) {
+		if !area.Bounds.Empty() {
+			d.plot(area, d.landscape())
+		}
+	})
 }
 
 func (d *drawing) modelPage(body canvas.Area) {
+	if d.showsNetwork() {
+		d.networkPage(body)
+		return
+	}
 	left, right := body.SplitLeft(min(body.Width()/2-1, 2*body.Height()+16), 3)
 	weights, paths := right.SplitTop(min(max(d.weightsHeight(right), 4), right.Height()*2/5+1))
 	if paths.Height() > 14 {

@@ -19,6 +19,7 @@ type page struct {
 	// The rest may be left out.
 	studies func(s *State) []Study
 	offered func(s *State) bool // whether this race has the view
+	rows    func(s *State) int  // the table of lanes gives way if the view would have fewer
 	noTable bool                // it takes the room of the table of lanes
 }
 

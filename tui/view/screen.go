@@ -103,7 +103,7 @@ func (d *drawing) tooSmall(screen canvas.Area) {
 // withTable draws the view over the table of lanes. An enlarged panel takes the table's room too,
 // unless the cursor is being read from it.
 func (d *drawing) withTable(area canvas.Area) {
-	if d.page().noTable {
+	if p := d.page(); p.noTable || p.rows != nil && area.Height()-tableHeight(len(d.lanes), area.Height()) < p.rows(d.State) {
 		d.view(area, area)
 		return
 	}

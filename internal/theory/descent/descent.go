@@ -1,0 +1,77 @@
+// Package descent measures what a step of plain SGD is expected to gain. With g a batch's gradient,
+//
+//	F(w) − E F(w − αg) = [F(w) − F(w − α∇F)] − [E F(w − αg) − F(w − α∇F)].
+//
+// The first bracket is the gradient term, and the second the variance term. Where F is L-smooth the
+// descent lemma bounds them, by α(1 − αL/2)‖∇F‖² from below and by α²L·E‖g − ∇F‖²/2 from above.
+package descent
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"sgdtui/internal/kernel"
+	"sgdtui/solvers"
+)
+
+// Batches is how many batches the expectation is taken over.
+const Batches = 64
+
+// Terms are the two parts of a step's expected decrease.
+type Terms struct{ Gradient, Variance float64 }
+
+// Decrease is F(w) − E F(w − αg).
+func (t Terms) Decrease() float64 { return t.Gradient - t.Variance }
+
+// Point is some weights, with their gradient and the errors of some batches' gradients.
+type Point struct {
+	meter       *solvers.Meter
+	w, gradient []float64
+	value       float64
+	errors      [][]float64 // g − ∇F
+}
+
+// At draws batches of the given size at w, with replacement. It fails only if ctx ends.
+func At(ctx context.Context, p solvers.Problem, w []float64, batch int) (*Point, error) {
+	shape, point := p.Shape(), &Point{meter: solvers.NewMeter(p, nil), w: w, gradient: make([]float64, len(w))}
+	var err error
+	if point.value, err = point.meter.Gradient(ctx, point.gradient, w); err != nil || batch >= shape.Samples {
+		return point, err
+	}
+	// Nearby points get the same batches, so that a curve through them is smooth.
+	random, rows := rand.New(rand.NewPCG(1, 2)), make([]int32, batch)
+	for range Batches {
+		for i := range rows {
+			rows[i] = random.Int32N(int32(shape.Samples))
+		}
+		g := make([]float64, len(w))
+		if _, err := solvers.NewMeter(p, rows).Gradient(ctx, g, w); err != nil {
+			return nil, err
+		}
+		kernel.AddScaled(g, -1, point.gradient)
+		point.errors = append(point.errors, g)
+	}
+	return point, nil
+}
+
+// Terms measures a step of size alpha. It fails only if ctx ends.
+func (p *Point) Terms(ctx context.Context, alpha float64) (Terms, error) {
+	aim, slope, landed := slices.Clone(p.w), make([]float64, len(p.w)), make([]float64, len(p.w))
+	kernel.AddScaled(aim, -alpha, p.gradient)
+	best, err := p.meter.Gradient(ctx, slope, aim)
+	if err != nil {
+		return Terms{}, err
+	}
+	terms := Terms{Gradient: p.value - best}
+	for _, e := range p.errors {
+		kernel.Combine(landed, 1, aim, -alpha, e)
+		value, err := p.meter.Value(ctx, landed)
+		if err != nil {
+			return Terms{}, err
+		}
+		// The part that is linear in e has the mean 0, but over a few batches it would drown the rest.
+		terms.Variance += (value - best + alpha*kernel.Dot(slope, e)) / Batches
+	}
+	return terms, nil
+}

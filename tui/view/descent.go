@@ -1,0 +1,120 @@
+package view
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"sgdtui/internal/format"
+	"sgdtui/internal/picture"
+	"sgdtui/internal/picture/canvas"
+	"sgdtui/internal/race"
+	"sgdtui/internal/theory/descent"
+	"sgdtui/themes"
+	"sgdtui/tui/scene"
+)
+
+// DescentPage sets what plain SGD's next step gains by the gradient against what it loses to noise.
+const DescentPage Page = 60
+
+func init() {
+	register(page{
+		Page: DescentPage, name: "descent", title: "Descent", draw: (*drawing).descentPage, studies: descentStudies, rows: always(20),
+		offered: func(s *State) bool { return s.descending() != nil },
+	})
+}
+
+// descending is the selected lane if that is plain SGD, or else the first that is; nil if none is.
+func (s *State) descending() *race.LaneFrame {
+	plain := func(lane race.LaneFrame) bool { return scene.CanDescend(s.Frame.Lab, lane.Settings) }
+	if plain(*s.Lane()) {
+		return s.Lane()
+	} else if at := slices.IndexFunc(s.Frame.Lanes, plain); at >= 0 {
+		return &s.Frame.Lanes[at]
+	}
+	return nil
+}
+
+func descentStudies(s *State) []Study {
+	frame, lane, before := s.Frame, s.descending(), studied[scene.Descent](s, "descent")
+	return []Study{newStudy("descent", [2]any{frame.Lab, lane.Number}, func(ctx context.Context) *scene.Descent {
+		return scene.NewDescent(ctx, frame, lane, before)
+	})}
+}
+
+func (d *drawing) descentPage(body canvas.Area) {
+	found := studied[scene.Descent](d.State, "descent")
+	if found == nil || d.laneIndex(found.Lane) < 0 {
+		d.notice(body, "Measuring the expected decrease…")
+		return
+	}
+	left, right := beneath(body, d.descentLines(found, body.Width())).SplitLeft(body.Width()*60/100, 2)
+	d.panel(left, func(area canvas.Area) { d.plotRace(area, d.termsAlongRun(found)) })
+	d.panel(right, func(area canvas.Area) { d.plot(area, d.termsByStep(found)) })
+}
+
+// termCurves draws the two terms against any x.
+func (d *drawing) termCurves(x []float64, terms []descent.Terms) []picture.Curve {
+	gain, loss := Series{X: x}, Series{X: x}
+	for _, t := range terms {
+		gain.Y, loss.Y = append(gain.Y, t.Gradient), append(loss.Y, t.Variance)
+	}
+	return []picture.Curve{
+		{Series: gain, Color: d.Theme.Good, Marker: '▲', Label: "gradient"},
+		{Series: loss, Color: d.Theme.Bad, Marker: '■', Label: "variance"},
+	}
+}
+
+func (d *drawing) termsAlongRun(found *scene.Descent) *picture.Panel {
+	var x []float64
+	var terms []descent.Terms
+	for _, stop := range found.Stops {
+		x, terms = append(x, stop.Row[d.x]), append(terms, stop.Terms)
+	}
+	lane := &d.lanes[d.laneIndex(found.Lane)]
+	p := &picture.Panel{Title: "The two terms", Note: lane.Name, X: d.xAxis, Y: Axis{Log: !d.LinearY}, Curves: d.termCurves(x, terms), Marks: lane.Marks(d.x)}
+	if d.Frame.Spec.Seeds > 1 {
+		p.Note += ", first seed"
+	}
+	d.applyYRange(p)
+	return p
+}
+
+func (d *drawing) termsByStep(found *scene.Descent) *picture.Panel {
+	net, last := Series{X: found.Steps}, found.Steps[len(found.Steps)-1]
+	for _, terms := range found.ByStep {
+		net.Y = append(net.Y, terms.Decrease())
+	}
+	return &picture.Panel{
+		Title: "Other steps from here", X: Axis{Max: last, Label: "α"}, Unnamed: true,
+		Shapes: []picture.Shape{picture.Path{Points: []picture.Point{{}, {X: last}}, Color: d.Theme.Dim, Weight: 0.4}},
+		Curves: append(d.termCurves(found.Steps, found.ByStep), picture.Curve{Series: net, Color: d.Theme.Text, Marker: '●'}),
+		Marks:  []picture.Mark{{X: found.Stops[len(found.Stops)-1].Row[race.StepSize], Color: d.Theme.Dim, Label: "now"}},
+	}
+}
+
+// descentLines is the sum with its numbers, and the descent lemma's bound on each term.
+func (d *drawing) descentLines(found *scene.Descent, width int) []textLine {
+	t, now := d.Theme, found.Stops[len(found.Stops)-1]
+	alpha, slope, variance := now.Row[race.StepSize], now.Row[race.GradNorm], now.Row[race.GradVariance]
+	line := func(name string, color themes.Color, formula string, value float64, bound string, limit float64) textLine {
+		l := textLine{{fmt.Sprintf("%-16s", name), canvas.Strong(color)}, {fmt.Sprintf("%-25s = ", formula), canvas.Ink(t.Text)}, {fmt.Sprintf("%-9s", format.Number(value)), canvas.Strong(color)}}
+		if !math.IsNaN(limit) {
+			if bound = " " + bound; l.width()+canvas.Width(bound)+12 <= width {
+				bound += " = " + format.Number(limit)
+			}
+			l = append(l, span{bound, canvas.Ink(t.Dim)})
+		}
+		return l
+	}
+	symbols := []string{"F", "objective", "w", "weights", "α", "step, " + format.Number(alpha), "g", "a batch's gradient", "E", fmt.Sprintf("mean over %d batches", descent.Batches)}
+	if !math.IsNaN(found.L) {
+		symbols = append(symbols, "∇F", "true gradient", "L", "greatest curvature, "+format.Number(found.L), "V", "variance of g, "+format.Number(variance))
+	}
+	return append([]textLine{
+		line("▲ gradient term", t.Good, "F(w) − F(w − α∇F)", now.Gradient, "≥ α(1 − αL/2)‖∇F‖²", alpha*(1-alpha*found.L/2)*slope*slope),
+		line("■ variance term", t.Bad, "E F(w − αg) − F(w − α∇F)", now.Variance, "≤ α²LV/2", alpha*alpha*found.L*variance/2),
+		line("● expected fall", t.Text, "gradient − variance", now.Decrease(), "", math.NaN()),
+	}, glossary(width, d.defined(symbols...)...)...)
+}

@@ -1,0 +1,151 @@
+package view
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"sgdtui/internal/format"
+	"sgdtui/internal/picture"
+	"sgdtui/internal/picture/canvas"
+	"sgdtui/internal/race"
+	"sgdtui/tui/scene"
+)
+
+// IterationPage shows the selected lane's next iteration: its listing, and a picture of its step.
+const IterationPage Page = 40
+
+func init() {
+	register(page{Page: IterationPage, name: "iteration", title: "Iteration", draw: (*drawing).iterationPage, studies: iterationStudies, rows: always(21)})
+}
+
+func always(rows int) func(*State) int { return func(*State) int { return rows } }
+
+func iterationStudies(s *State) []Study {
+	frame, lane, before := s.Frame, s.Lane().Number, studied[scene.Iteration](s, "iteration")
+	return []Study{newStudy("iteration", [2]any{frame.Lab, lane}, func(ctx context.Context) *scene.Iteration {
+		return scene.NewIteration(ctx, frame, lane, before)
+	})}
+}
+
+// Steps reports whether the view shows the next iteration, so that stepping is the thing to do.
+func (s *State) Steps() bool {
+	page := s.page().Page
+	return s.ShowsRace() && (page == IterationPage || page == GeometryPage || page == DescentPage || s.showsNetwork())
+}
+
+// rests reports whether the race stands still, so that what it draws next can be read.
+func (s *State) rests() bool { return s.Status.Paused || s.Frame.Done }
+
+// notice stands in the middle of a view that has nothing else to show.
+func (d *drawing) notice(area canvas.Area, text string) {
+	area.Centered(min(canvas.Width(text), 70), 3).Paragraph(0, text, canvas.Ink(d.Theme.Dim))
+}
+
+func (d *drawing) iterationPage(body canvas.Area) {
+	it := studied[scene.Iteration](d.State, "iteration")
+	if it == nil || d.laneIndex(it.Lane) < 0 {
+		d.notice(body, "Rehearsing the next iteration…")
+		return
+	}
+	left, right := body.SplitLeft(body.Width()*55/100, 2)
+	listing, chart := left, left.Sub(0, 0, 0, 0)
+	if spare := left.Height() - d.listingHeight(it, left.Width()) - 1; spare >= sideChartHeight {
+		listing, chart = left.SplitBottom(min(spare, left.Height()/2))
+	}
+	d.panel(listing, func(area canvas.Area) { d.listing(area, it) })
+	d.panel(right, func(area canvas.Area) { d.step(area, it) })
+	if d.Has(race.GradVariance) {
+		d.panel(chart, func(area canvas.Area) {
+			if !area.Bounds.Empty() {
+				d.plotRace(area, d.chart(race.GradVariance, d.stacked()))
+			}
+		})
+	}
+}
+
+// step draws the gradients, with what they are beneath.
+func (d *drawing) step(area canvas.Area, it *scene.Iteration) {
+	if it.Step == nil {
+		d.notice(area, "There is no step to draw: the iteration fails, or its numbers are not finite.")
+		return
+	}
+	above := beneath(area, d.stepLegend(it, area.Width()))
+	d.plot(above, d.stepPicture(it))
+}
+
+func (d *drawing) stepPicture(it *scene.Iteration) *picture.Panel {
+	s, t, color := it.Step, d.Theme, d.lanes[d.laneIndex(it.Lane)].Color
+	p := &picture.Panel{
+		Title: "The step", EqualScales: true,
+		X: Axis{Min: -s.Reach, Max: scene.StepAhead * s.Reach, Label: "along ∇F"}, Y: Axis{Min: -s.Reach, Max: s.Reach},
+	}
+	if s.Cloud != nil && s.Shown < 0.995 {
+		p.Note = fmt.Sprintf("plane has %.0f%% of the noise", 100*s.Shown)
+	}
+	origin, tip := picture.Point{}, picture.Point{X: s.Gradient}
+	if hasRuler(s) {
+		p.Shapes = append(p.Shapes, picture.Path{Points: circle(tip, s.PlainNoise), Color: t.Dim, Stroke: picture.Dashed})
+	}
+	if s.Noise > 0 {
+		p.Shapes = append(p.Shapes, picture.Disc{At: tip, Radius: s.Noise, Color: color, Opacity: 0.13},
+			picture.Points{Points: s.Cloud, Color: color, Opacity: 0.5, Size: 0.9})
+	}
+	name, side := "g", math.Copysign(1, s.Drawn.Y)
+	if !s.Estimated {
+		name = "−move"
+	}
+	p.Shapes = append(p.Shapes,
+		picture.Path{Points: []picture.Point{origin, s.Drawn}, Color: color, Arrow: true, Weight: 1.1},
+		picture.Path{Points: []picture.Point{origin, tip}, Color: t.Text, Arrow: true, Weight: 1.1})
+	if s.Gradient < s.Reach/8 || d.inCells() { // an arrow's head would not show
+		p.Shapes = append(p.Shapes, picture.Points{Points: []picture.Point{s.Drawn}, Color: color, Marker: '●', Size: 0.9},
+			picture.Points{Points: []picture.Point{tip}, Color: t.Text, Marker: '◆', Size: 0.7})
+	}
+	p.Shapes = append(p.Shapes,
+		picture.Label{At: tip, Text: "∇F", Color: t.Text, Bold: true, Offset: picture.Point{X: 1, Y: -side}},
+		picture.Label{At: s.Drawn, Text: name, Color: color, Bold: true, Offset: picture.Point{X: 1, Y: side}})
+	return p
+}
+
+// hasRuler reports whether plain SGD's noise differs from the method's own.
+func hasRuler(s *scene.Step) bool { return math.Abs(s.PlainNoise-s.Noise) > 1e-6*s.PlainNoise }
+
+func circle(centre picture.Point, radius float64) []picture.Point {
+	points := make([]picture.Point, 65)
+	for i := range points {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / 64)
+		points[i] = picture.Point{X: centre.X + radius*cos, Y: centre.Y + radius*sin}
+	}
+	return points
+}
+
+// stepLegend has as many lines whatever the method, so that the picture keeps its size.
+func (d *drawing) stepLegend(it *scene.Iteration, width int) []textLine {
+	s, t, color := it.Step, d.Theme, d.lanes[d.laneIndex(it.Lane)].Color
+	entry := func(symbol string, style canvas.Style, value string, wordings ...string) textLine {
+		text := wordings[len(wordings)-1]
+		for _, wording := range wordings {
+			if 4+canvas.Width(wording+" "+value) <= width {
+				text = wording
+				break
+			}
+		}
+		return textLine{{fmt.Sprintf("%-3s ", symbol), style}, {text + " ", canvas.Ink(t.Dim)}, {value, canvas.Ink(t.Text)}}
+	}
+	angle := fmt.Sprintf("%.0f° off", s.Angle)
+	lines := []textLine{entry("∇F", canvas.Strong(t.Text), format.Number(s.Gradient), "the true gradient, from all rows: length", "true gradient, length"), nil, nil, nil}
+	if !s.Estimated {
+		lines[1] = entry("→", canvas.Strong(color), angle, "the opposite of the move, not to scale:", "−move, not to scale:")
+		return lines
+	}
+	lines[1] = entry("g", canvas.Strong(color), angle, "the estimate that is drawn:", "the estimate drawn:")
+	lines[2] = entry("·:·", canvas.Strong(color), format.Number(s.Noise), "g from other batches; the disc is √variance,", "other batches; disc √variance", "other batches, √var.")
+	if s.Noise == 0 {
+		lines[2] = entry("", canvas.Ink(t.Dim), "", "any batch would give this g")
+	}
+	if hasRuler(s) {
+		lines[3] = entry("╌╌", canvas.Ink(t.Dim), format.Number(s.PlainNoise), "plain SGD's √variance at this point,", "plain SGD's here,")
+	}
+	return lines
+}
