@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -96,6 +97,14 @@ func TestNoOutputGoesOverAnInputOrAnotherOutput(t *testing.T) {
 }
 
 func TestAFailedWriteLeavesTheGoodFile(t *testing.T) {
+	// A limit on files' size binds the whole process, and would break the log that go test keeps in this one.
+	if os.Getenv("SGDTUI_TEST_ALONE") == "" {
+		t.Setenv("SGDTUI_TEST_ALONE", "1")
+		if said, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$").CombinedOutput(); err != nil {
+			t.Errorf("%v: %s", err, said)
+		}
+		return
+	}
 	t.Chdir(t.TempDir())
 	succeed(t, strings.Fields("run --iters 20 --out rows.csv --weights-out w.csv")...)
 	succeed(t, "plot", "rows.csv", "--out", "figure.svg")
