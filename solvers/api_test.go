@@ -2,6 +2,7 @@ package solvers_test
 
 import (
 	"errors"
+	"fmt"
 	"sync/atomic"
 	"testing"
 
@@ -36,7 +37,7 @@ func (f once) Clone() solvers.Rule              { return f }
 
 func startRule(t *testing.T, setup solvers.Setup, step once) *solvers.Solver {
 	m := &solvers.Method{Name: "test", Options: engine.BatchOptions(engine.Fixed), Start: func(*solvers.Iteration) solvers.Rule { return step }}
-	return start(t, setup, engine.Remember(m, t.Name()+string(rune('a'+rules.Add(1)))).ID+":step=1")
+	return start(t, setup, engine.Remember(m, t.Name()+fmt.Sprint(rules.Add(1))).ID+":step=1")
 }
 
 func TestHessianProductsAgreeWithDifferencesAndAreCharged(t *testing.T) {

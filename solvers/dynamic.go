@@ -45,10 +45,12 @@ func grownIterations(n, b, evals float64, s Settings) float64 {
 	}
 	const mostCounted = 1e6
 	k := 0.0
-	for size := b; evals > 0; k, evals = k+1, evals-size {
-		if size = grown(n, b, growth, k); size == n || k == mostCounted {
+	for ; evals > 0; k++ {
+		size := grown(n, b, growth, k)
+		if size == n || k == mostCounted {
 			return k + evals/size
 		}
+		evals -= size
 	}
 	return k
 }

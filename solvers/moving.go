@@ -9,6 +9,9 @@ import (
 
 // Moving.
 type (
+	Gradients    = objective.Gradients
+	Vector       = objective.Vector
+	Score        = objective.Score
 	Part         = objective.Part
 	Table        = objective.Table
 	Columns      = objective.Columns

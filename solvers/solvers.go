@@ -17,33 +17,38 @@ import (
 	"sgdtui/solvers/objective"
 )
 
-// What is minimised.
 type (
-	Problem   = objective.Problem
-	Funcs     = objective.Funcs
-	Penalty   = objective.Penalty
-	Shape     = objective.Shape
+	// Problem is the smooth part F of an objective.
+	Problem = objective.Problem
+	// Funcs is an objective given as functions.
+	Funcs = objective.Funcs
+	// Penalty is the term g.
+	Penalty = objective.Penalty
+	// Shape is what a method may know of a problem without evaluating it.
+	Shape = objective.Shape
+	// Constants bound the curvature of F.
 	Constants = objective.Constants
-	Gradients = objective.Gradients
-	Vector    = objective.Vector
-	Score     = objective.Score
-)
 
-// Running a method.
-type (
-	Settings    = engine.Settings
-	Setup       = engine.Setup
-	Budget      = engine.Budget
-	Solver      = engine.Solver
-	Meter       = engine.Meter
+	// Settings is a method with values for some of its options.
+	Settings = engine.Settings
+	// Setup is all that a run needs besides its method.
+	Setup = engine.Setup
+	// Budget is where a run stops.
+	Budget = engine.Budget
+	// Solver is one run of a method.
+	Solver = engine.Solver
+	// Meter measures runs without changing them.
+	Meter = engine.Meter
+	// Measurement describes a run at its reported weights.
 	Measurement = engine.Measurement
-)
 
-// Writing a method.
-type (
-	Method    = engine.Method
-	Option    = engine.Option
-	Rule      = engine.Rule
+	// Method describes one optimization method.
+	Method = engine.Method
+	// Option describes one setting of a method.
+	Option = engine.Option
+	// Rule is a method's iteration, and its state.
+	Rule = engine.Rule
+	// Iteration is all that a Rule sees of its run.
 	Iteration = engine.Iteration
 )
 

@@ -78,7 +78,7 @@ func (e *Estimate) spread(seen Moments) (variance, bias float64) {
 	return max(variance, 0), bias // rounding can take a true 0 just below
 }
 
-// PlainEstimate, embedded in a Rule, says that its estimate is a batch's gradient at the reported weights.
+// PlainEstimate is embedded in a Rule whose estimate is a batch's gradient at the reported weights.
 type PlainEstimate struct{}
 
 // Estimate implements [Estimator].

@@ -92,15 +92,15 @@ func (s *Solver) Change(ctx context.Context, settings Settings) error {
 	if sampling := settings.Sampling(setup.Sampling); sampling != it.settings.Sampling(setup.Sampling) {
 		it.stream = sample.NewStream(orders[sampling], it.shape.Samples, setup.Seed+uint64(it.iterations)<<32)
 	}
-	if Restarts(it.settings, settings) || s.fault != nil {
-		s.fault = nil
-		s.restart(settings, setup.Start)
-		return nil
-	}
 	if Reschedules(it.settings, settings) {
 		it.clock = 0
 	}
-	s.adopt(settings)
+	if Restarts(it.settings, settings) || s.fault != nil {
+		s.restart(settings, setup.Start)
+	} else {
+		s.adopt(settings)
+	}
+	s.fault = nil
 	return nil
 }
 
