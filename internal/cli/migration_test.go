@@ -67,8 +67,8 @@ func TestOpeningVersion1SaysWhatIsNowReadDifferently(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "genes.csv", "gene,x,sick\n"+strings.Repeat("AA,0.5,no\nAa,1.5,yes\naa,2.5,yes\n", 9))
 	write(t, "old.toml", "version = 1\ndata = 'genes.csv'\niters = 1\n[[lane]]\nmethod = 'sgd:step=0.1'\n")
-	for _, command := range []string{"run", "inspect"} {
-		if status, _, said := call("", command, "--config", "old.toml"); status != 0 || !strings.Contains(said, "are now different values") {
+	for _, command := range []string{"run --config", "inspect --config", "plot --out old.svg"} {
+		if status, _, said := call("", strings.Fields(command+" old.toml")...); status != 0 || !strings.Contains(said, "are now different values") {
 			t.Errorf("%s exits with %d and says: %s", command, status, said)
 		}
 	}

@@ -93,6 +93,7 @@ func (f *plotFlags) replay(ctx context.Context, std streams, r *race.Race, spec 
 	if err := std.checkOutputs(r.Lab().Inputs(), f.named()); err != nil {
 		return nil, err
 	}
+	status.say(race.Statement{Notes: r.Lab().Notes()}.Lines()...)
 	_, _ = r.Lab().Optimum(ctx) // without one, the views show the loss
 	status.show("racing", -1)
 	for !r.Done() {

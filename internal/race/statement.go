@@ -29,7 +29,7 @@ type Fact struct {
 
 // Statement says what the lab's races learn, from which rows, and by minimising what.
 func (lab *Lab) Statement() Statement {
-	facts := []Fact{{"data", lab.describeData(), "--data", ""}}
+	facts := []Fact{{"data", lab.describeData(), "--data, --scale", ""}}
 	if lab.Report.Target != "" {
 		facts = append(facts, Fact{"target", lab.Report.Target, "--target", lab.guessed(data.OptionTarget)})
 	}
