@@ -36,6 +36,7 @@ type Iteration struct {
 
 	Alpha         float64 // NaN if the method searches for it
 	Batch         int
+	Rows          []int32 // the lane's next batch; nil if that is every row
 	Evals         float64 // its charge
 	Before, After float64 // P at the iterate
 	Step          *Step   // nil if the iteration fails, or its numbers are not finite
@@ -50,10 +51,12 @@ type Step struct {
 	Estimated bool
 	Angle     float64 // between that and ∇F, in degrees and in all dimensions
 	Cloud     []picture.Point
-	Shown     float64 // the plane's share of the cloud's variance
+	Centre    picture.Point // of the cloud: ∇F, unless the estimates are plainly biased
+	Shown     float64       // the plane's share of the cloud's variance
 
 	// Noise is the root of grad_variance, and PlainNoise that of plain SGD at the same point and batch.
 	Noise, PlainNoise float64
+	Sampled           bool // Noise comes from a few batches
 	// Reach is the picture's half height. Plain SGD's noise sets it, so that a cloud that shrinks is
 	// seen to.
 	Reach float64
@@ -69,7 +72,7 @@ func NewIteration(ctx context.Context, frame *race.Frame, lane int, before *Iter
 	lab, shape := frame.Lab, frame.Lab.Train.Shape()
 	it := &Iteration{
 		Lab: lab, Lane: lane, Number: solver.Iterations() + 1, Settings: solver.Settings(),
-		Alpha: solver.StepSize(), Batch: solver.BatchSize(),
+		Alpha: solver.StepSize(), Batch: solver.BatchSize(), Rows: nextRows(ctx, solver),
 	}
 	ahead := solver.Clone()
 	if ahead.Run(ctx, solvers.Iterations(it.Number)) != nil {
@@ -124,7 +127,8 @@ func (it *Iteration) newStep(ctx context.Context, solver *solvers.Solver) *Step 
 	}
 	s := &Step{Gradient: length(gradient), Estimated: drawn != nil}
 	if s.Estimated {
-		s.Noise, s.PlainNoise = noiseOf(ctx, meter, solver), it.plainNoise(ctx, meter)
+		s.Noise, s.Sampled = noiseOf(ctx, meter, solver)
+		s.PlainNoise = it.plainNoise(ctx, meter)
 	} else {
 		drawn = make([]float64, len(gradient))
 		if kernel.Subtract(drawn, trace.W, trace.Next); length(drawn) > 0 {
@@ -132,21 +136,24 @@ func (it *Iteration) newStep(ctx context.Context, solver *solvers.Solver) *Step 
 		}
 	}
 	s.project(ctx, gradient, drawn, trace.Cloud)
-	widest := max(s.Noise, s.PlainNoise)
-	if s.Reach = max(1.4*widest, (1.15*s.Gradient+1.4*widest)/StepAhead); s.Noise == 0 { // a stray draw must not set the scale
-		s.Reach = cmp.Or(max(s.Reach, 1.3*math.Abs(s.Drawn.Y)), 1)
+	// The fewer the dimensions, the more of the noise lies in the plane.
+	margin := (1.3 + 2/float64(len(gradient)+1)) * max(s.Noise, s.PlainNoise)
+	middle := s.Centre // and not the draw, which may be a stray
+	if s.Noise == 0 {
+		middle = s.Drawn
 	}
+	s.Reach = cmp.Or(max(margin, (1.15*s.Gradient+margin)/StepAhead, 1.25*max(math.Abs(middle.Y), -middle.X, middle.X/StepAhead)), 1)
 	if !(s.Reach+length(drawn) < 1e150) {
 		return nil
 	}
 	return s
 }
 
-func noiseOf(ctx context.Context, meter *solvers.Meter, solver *solvers.Solver) float64 {
+func noiseOf(ctx context.Context, meter *solvers.Meter, solver *solvers.Solver) (noise float64, sampled bool) {
 	if m, err := meter.Measure(ctx, solver); err == nil && m.HasVariance {
-		return math.Sqrt(m.Variance)
+		return math.Sqrt(m.Variance), m.VarianceSampled
 	}
-	return 0
+	return 0, false
 }
 
 func (it *Iteration) plainNoise(ctx context.Context, meter *solvers.Meter) float64 {
@@ -155,7 +162,8 @@ func (it *Iteration) plainNoise(ctx context.Context, meter *solvers.Meter) float
 	if err != nil {
 		return 0
 	}
-	return noiseOf(ctx, meter, plain)
+	noise, _ := noiseOf(ctx, meter, plain)
+	return noise
 }
 
 func (s *Step) project(ctx context.Context, gradient, drawn []float64, others [][]float64) {
@@ -184,12 +192,22 @@ func (s *Step) project(ctx context.Context, gradient, drawn []float64, others []
 	place := func(v []float64) picture.Point {
 		return picture.Point{X: kernel.Dot(v, along), Y: kernel.Dot(sideways(v), across)}
 	}
-	s.Drawn, s.Shown = place(drawn), 1
-	seen, all, miss := 0.0, 0.0, make([]float64, len(gradient))
+	s.Drawn, s.Centre, s.Shown = place(drawn), picture.Point{X: s.Gradient}, 1
+	centre, miss, count := gradient, make([]float64, len(gradient)), float64(len(others))
+	for _, g := range others {
+		kernel.AddScaled(miss, 1/count, g)
+	}
+	mean := slices.Clone(miss)
+	// The mean of unbiased estimates strays by about Noise/√count.
+	if kernel.Subtract(miss, mean, gradient); others != nil && length(miss) > 3.5*s.Noise/math.Sqrt(count) {
+		centre, s.Centre = mean, place(mean)
+	}
+	seen, all := 0.0, 0.0
 	for _, g := range others {
 		at := place(g)
-		kernel.Subtract(miss, g, gradient)
-		s.Cloud, seen, all = append(s.Cloud, at), seen+(at.X-s.Gradient)*(at.X-s.Gradient)+at.Y*at.Y, all+kernel.Dot(miss, miss)
+		kernel.Subtract(miss, g, centre)
+		x, y := at.X-s.Centre.X, at.Y-s.Centre.Y
+		s.Cloud, seen, all = append(s.Cloud, at), seen+x*x+y*y, all+kernel.Dot(miss, miss)
 	}
 	if all > 0 {
 		s.Shown = min(seen/all, 1)
@@ -197,11 +215,18 @@ func (s *Step) project(ctx context.Context, gradient, drawn []float64, others []
 }
 
 // NextRows is the batch that the lane's first seed will draw next; nil if it takes every row.
-func NextRows(ctx context.Context, frame *race.Frame, lane int) (rows []int32) {
-	if solver := frame.Solver(lane); solver != nil && solver.Settings().Method().Has("batch") && solver.BatchSize() < frame.Lab.Samples() {
-		solver.Inspect(ctx, func(_ solvers.Rule, it *solvers.Iteration) {
-			rows = slices.Clone(it.Rehearsal(0).Sample(solver.BatchSize()))
-		})
+func NextRows(ctx context.Context, frame *race.Frame, lane int) []int32 {
+	if solver := frame.Solver(lane); solver != nil {
+		return nextRows(ctx, solver)
 	}
+	return nil
+}
+
+func nextRows(ctx context.Context, solver *solvers.Solver) (rows []int32) {
+	solver.Inspect(ctx, func(_ solvers.Rule, it *solvers.Iteration) {
+		if size := solver.BatchSize(); it.Settings().Method().Has("batch") && size < it.Shape().Samples {
+			rows = slices.Clone(it.Rehearsal(0).Sample(size))
+		}
+	})
 	return rows
 }

@@ -17,95 +17,32 @@ const (
 	linePoints   = 160
 )
 
-// Track is where a lane's first seed has been, in a problem of one or two parameters. With one, y is
-// the iteration.
-type Track struct {
-	Lane   int
-	Points []picture.Point
-	Wild   bool
-}
-
-func tracksOf(frame *race.Frame) (tracks []Track) {
-	for _, lane := range frame.Lanes {
-		track := Track{Lane: lane.Number, Wild: lane.Runs[0].Now[race.Diverged] == 1}
-		for i, w := range healthyPoints(lane) {
-			at := picture.Point{X: w[0], Y: lane.Runs[0].Now[race.Iteration]}
-			if len(w) > 1 {
-				at.Y = w[1]
-			} else if i < len(lane.Trail) {
-				at.Y = float64(lane.Trail[i].Iteration)
-			}
-			track.Points = append(track.Points, at)
-		}
-		if len(track.Points) > 0 {
-			tracks = append(tracks, track)
-		}
-	}
-	return tracks
-}
-
-// held is the span, on each axis, of the places that a picture must hold: some fixed ones, and the
-// tracks for as long as they stay near those, so that a lane that runs away leaves by the edge.
-func held(fixed []picture.Point, tracks []Track) (x, y Span) {
-	var xs, ys []float64
-	add := func(at picture.Point) { xs, ys = append(xs, at.X), append(ys, at.Y) }
-	for _, track := range tracks {
-		add(track.Points[0])
-	}
-	reach := math.Inf(1)
-	for _, at := range fixed {
-		add(at)
-	}
-	if len(fixed) > 0 {
-		reach = 2 * math.Hypot(slices.Max(xs)-slices.Min(xs), slices.Max(ys)-slices.Min(ys))
-	}
-	for _, track := range tracks {
-		for _, at := range track.Points {
-			if !track.Wild && (reach == 0 || math.Hypot(at.X-xs[0], at.Y-ys[0]) <= reach) {
-				add(at)
-			}
-		}
-	}
-	if xs == nil {
-		add(picture.Point{})
-	}
-	return Span{slices.Min(xs), slices.Max(xs)}, Span{slices.Min(ys), slices.Max(ys)}
-}
-
-// rounded widens a span by a margin, and then to multiples of a step, so that it seldom moves.
-func (s Span) rounded(step float64) Span {
-	return Span{step * math.Floor(s.Min/step-0.6), step * math.Ceil(s.Max/step+0.6)}
-}
-
-// stepFor is a power of 2 near a sixteenth of a length.
-func stepFor(length float64) float64 {
-	if !(length > 1e-100) {
-		return 1
-	}
-	return math.Exp2(math.Round(math.Log2(length / 16)))
-}
-
 // Line is a problem of one parameter. Each sample's term has the l2 term and the penalty in it, so
 // that P is their mean.
 type Line struct {
-	Lab     *race.Lab
-	W       Span
-	Mean    []picture.Point
-	Samples [][]picture.Point // of a few, spread evenly by their minimisers from the least to the greatest
+	Lab   *race.Lab
+	Whole Section
+	Close *Section // of the region of confusion; nil unless that is a small part of the whole
 	// Confusion spans the samples' minimisers. Outside it all their slopes agree. An end may be infinite.
 	Confusion Span
 	Optimum   *picture.Point // nil if it is not known
 	Tracks    []Track
 	Iterates  []picture.Point // the end of each track, on the mean
 
-	// Batch is the mean of the terms that the selected lane draws next; nil if that is not shown.
-	Batch     []picture.Point
-	BatchRows []int32
-
-	rows []int32 // of Samples
+	Minimisers []float64 // of the samples that are shown
+	rows       []int32
 }
 
-// NewLine reuses what it can of the one before, which may be nil. It returns nil if ctx ends.
+// Section is the terms over a stretch of w.
+type Section struct {
+	W       Span
+	Mean    []picture.Point
+	Samples [][]picture.Point // of a few, spread evenly by their minimisers from the least to the greatest
+	Batch   []picture.Point   // the mean of the terms that are drawn next; nil if that is not shown
+}
+
+// NewLine shows the given batch, if any. It reuses what it can of the one before, which may be nil.
+// It returns nil if ctx ends.
 func NewLine(ctx context.Context, frame *race.Frame, batch []int32, before *Line) *Line {
 	lab := frame.Lab
 	l := &Line{Lab: lab}
@@ -137,28 +74,38 @@ func NewLine(ctx context.Context, frame *race.Frame, batch []int32, before *Line
 	}
 	span, _ := held(fixed, flat)
 	if len(fixed) > 0 { // room for the far side of the valley
-		span = Span{min(span.Min, fixed[0].X-0.5*(span.Max-fixed[0].X)), max(span.Max, fixed[0].X+0.5*(fixed[0].X-span.Min))}
+		span = Span{min(span.Min, fixed[0].X-0.3*(span.Max-fixed[0].X)), max(span.Max, fixed[0].X+0.3*(fixed[0].X-span.Min))}
 	}
-	if span = span.rounded(stepFor(span.Max - span.Min)); span != l.W {
-		l.W, l.Samples = span, nil
-		l.Mean = l.curve(solvers.SpreadRows(lab.Samples(), lab.Samples()))
-		for _, row := range l.rows {
-			l.Samples = append(l.Samples, l.curve([]int32{row}))
-		}
-	}
-	if l.Batch, l.BatchRows = nil, batch; batch != nil {
-		l.Batch = l.curve(batch)
+	l.Whole = l.section(span.rounded(stepFor(span.Max-span.Min)), batch, &l.Whole)
+	width, kept := l.Confusion.Max-l.Confusion.Min, l.Close
+	if l.Close = nil; width > 1e-9 && width < (span.Max-span.Min)/2 {
+		l.Close = new(l.section(l.Confusion.widened(0.8*width), batch, kept))
 	}
 	return l
 }
 
-func (l *Line) curve(rows []int32) []picture.Point {
-	points := make([]picture.Point, linePoints+1)
-	for i := range points {
-		w := l.W.At(float64(i) / linePoints)
-		points[i] = picture.Point{X: w, Y: objectiveAt(l.Lab, []float64{w}, rows)}
+func (l *Line) section(w Span, batch []int32, before *Section) Section {
+	curve := func(rows []int32) []picture.Point {
+		points := make([]picture.Point, linePoints+1)
+		for i := range points {
+			x := w.At(float64(i) / linePoints)
+			points[i] = picture.Point{X: x, Y: objectiveAt(l.Lab, []float64{x}, rows)}
+		}
+		return points
 	}
-	return points
+	s := Section{W: w}
+	if before != nil && before.W == w {
+		s.Mean, s.Samples = before.Mean, before.Samples
+	} else {
+		s.Mean = curve(solvers.SpreadRows(l.Lab.Samples(), l.Lab.Samples()))
+		for _, row := range l.rows {
+			s.Samples = append(s.Samples, curve([]int32{row}))
+		}
+	}
+	if batch != nil {
+		s.Batch = curve(batch)
+	}
+	return s
 }
 
 // farthest is beyond any minimiser that a picture could show.
@@ -204,18 +151,7 @@ func (l *Line) findMinimisers(ctx context.Context) {
 	l.Confusion = Span{minimisers[rows[0]], minimisers[rows[len(rows)-1]]}
 	count := min(len(rows), shownSamples)
 	for i := range count {
-		l.rows = append(l.rows, rows[i*(len(rows)-1)/max(count-1, 1)])
+		row := rows[i*(len(rows)-1)/max(count-1, 1)]
+		l.rows, l.Minimisers = append(l.rows, row), append(l.Minimisers, minimisers[row])
 	}
-}
-
-// bisect finds where something that holds at from stops holding, on the way to to.
-func bisect(from, to float64, rounds int, holds func(float64) bool) float64 {
-	for range rounds {
-		if middle := (from + to) / 2; holds(middle) {
-			from = middle
-		} else {
-			to = middle
-		}
-	}
-	return (from + to) / 2
 }

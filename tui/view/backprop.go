@@ -31,78 +31,105 @@ func lossWordsOf(u *scene.Units) lossWords {
 }
 
 // equationWidth is the room for an equation, with its name.
-const equationWidth = 40
+const equationWidth = 41
 
-// equations is backpropagation, with the chosen unit's numbers beside each line.
+// equations is backpropagation, with the chosen unit's numbers beside each line, and then its symbols.
 func (d *drawing) equations(u *scene.Units, width int) []textLine {
-	t, chosen, words := d.Theme, d.chosenUnit(u), lossWordsOf(u)
-	room, last := width-equationWidth, len(u.Layers)
-	line := func(name, equation string, color themes.Color, wordings ...string) textLine {
-		worked := wordings[len(wordings)-1]
-		if at := slices.IndexFunc(wordings, func(w string) bool { return canvas.Width(w) <= room }); at >= 0 {
-			worked = wordings[at]
+	t, words, w := d.Theme, lossWordsOf(u), working{u, d.chosenUnit(u)}
+	line := func(name, equation string, color themes.Color, wordings []string) textLine {
+		return textLine{
+			{fmt.Sprintf("%-8s", name), canvas.Strong(color)}, {fmt.Sprintf("%-*s", equationWidth-8, equation), canvas.Ink(t.Text)},
+			{firstFitting(width-equationWidth, wordings...), canvas.Ink(color)},
 		}
-		return textLine{{fmt.Sprintf("%-8s", name), canvas.Strong(color)}, {fmt.Sprintf("%-*s", equationWidth-8, equation), canvas.Ink(t.Text)}, {worked, canvas.Ink(color)}}
 	}
-	own := u.Layers[chosen.layer-1]
-	z, a, delta := own.Z[chosen.index], own.A[chosen.index], own.Delta[chosen.index]
-
-	var inputs, gradients []string
-	for from := range u.Width(chosen.layer - 1) {
-		input := u.Activation(chosen.layer-1, from)
-		inputs, gradients = append(inputs, product(u.Weight(chosen.layer, chosen.index, from), input)), append(gradients, brief(delta*input))
+	forward, slopes := "zˡ = Wˡaˡ⁻¹, aˡ = Φ(zˡ)", "∂ℓ/∂Wˡ = δˡ(aˡ⁻¹)ᵀ"
+	symbols := []string{"l", "layer", "a", "activation, a⁰ = x", "z", "weighted sum", "W", "weights"}
+	if u.Lab.Train.Layers()[0].Biased {
+		forward, slopes, symbols = "zˡ = Wˡaˡ⁻¹ + bˡ, aˡ = Φ(zˡ)", slopes+", ∂ℓ/∂bˡ = δˡ", append(symbols, "b", "biases")
 	}
-	biased, step := u.Lab.Train.Layers()[0].Biased, "∂ℓ/∂Wˡ = δˡ(aˡ⁻¹)ᵀ"
-	if biased {
-		inputs, step = append(inputs, brief(u.Weight(chosen.layer, chosen.index, -1))), step+", ∂ℓ/∂bˡ = δˡ"
-	}
-	result := brief(z) + ", a = " + brief(a)
-
-	back := []string{"δ = " + brief(delta)}
-	if chosen.layer < last {
-		var terms []string
-		total := 0.0
-		for next, later := range u.Layers[chosen.layer].Delta {
-			w := u.Weight(chosen.layer+1, next, chosen.index)
-			terms, total = append(terms, product(w, later)), total+w*later
-		}
-		slope := brief(slopeOf(u.Lab.Train.Model().Activation, a))
-		back = []string{"δ = " + slope + "·(" + sum(terms) + ") = " + brief(delta), "δ = " + slope + "·(" + brief(total) + ") = " + brief(delta)}
-	}
-
-	set, target := u.Lab.Train.Set(), "y = "+format.Number(u.Target)
-	if set.Classes != nil {
-		target = "class " + canvas.Fit(format.PlainText(set.Classes[int(u.Target)]), 12)
-	}
-	sample, loss := "row "+format.Count(u.Row), target+": ℓ = "+format.Number(u.Loss)
-	drawn := sample
-	if u.Drawn {
-		drawn += ", drawn next"
-	}
-	forward := "zˡ = Wˡaˡ⁻¹ + bˡ, aˡ = Φ(zˡ)"
-	symbols := []string{"l", "layer", "a", "activation, x at first", "z", "weighted sum", "W", "weights", "b", "biases"}
-	if !biased {
-		forward, symbols = "zˡ = Wˡaˡ⁻¹, aˡ = Φ(zˡ)", symbols[:len(symbols)-2]
-	}
-	symbols = append(symbols, "Φ", string(u.Lab.Train.Model().Activation), "ℓ", "loss", "δ", "∂ℓ/∂z", "⊙", "entry by entry", "y", words.target)
-	if strings.Contains(words.output, "σ") {
+	symbols = append(symbols, "ℓ", "loss", "δ", "∂ℓ/∂z", "Φ", string(u.Lab.Train.Model().Activation))
+	if last := len(symbols) - 1; strings.Contains(words.output, "σ") && symbols[last] == string(network.Sigmoid) {
+		symbols[last-1] = "Φ, σ"
+	} else if strings.Contains(words.output, "σ") {
 		symbols = append(symbols, "σ", "sigmoid")
 	}
-	where := fmt.Sprintf("unit %d of layer %d", chosen.index+1, chosen.layer)
+	symbols = append(symbols, "⊙", "entry by entry", "y", words.target)
 	return append([]textLine{
-		line("forward", forward, t.Text, where+": z = "+sum(inputs)+" = "+result, "z = "+sum(inputs)+" = "+result, where+": z = "+result, "z = "+result),
-		line("output", "a = "+words.output+", ℓ = "+words.loss, t.Text, drawn+", "+loss, sample+", "+loss),
-		line("back", "δ = "+words.delta+" at the end", t.Accent, "δ = ("+briefs(u.Layers[last-1].Delta)+")", ""),
-		line("", "δˡ = Φ′(zˡ) ⊙ (Wˡ⁺¹)ᵀδˡ⁺¹", t.Accent, back...),
-		line("slopes", step, t.Text, "∂ℓ/∂W = "+brief(delta)+"·("+briefs(inputsTo(u, chosen))+") = ("+strings.Join(gradients, ", ")+")", "∂ℓ/∂W = ("+strings.Join(gradients, ", ")+")", "∂ℓ/∂W = ("+gradients[0]+", …)"),
+		line("forward", forward, t.Text, w.forward()),
+		line("output", "a = "+words.output+", ℓ = "+words.loss, t.Text, w.loss()),
+		line("back", "δ = "+words.delta+" at the end", t.Accent, listed("δ = ", u.Layers[len(u.Layers)-1].Delta)),
+		line("", "δˡ = Φ′(zˡ) ⊙ (Wˡ⁺¹)ᵀδˡ⁺¹", t.Accent, w.back()),
+		line("slopes", slopes, t.Text, w.slopes()),
 	}, glossary(width, d.defined(symbols...)...)...)
 }
 
-func inputsTo(u *scene.Units, to unit) []float64 {
-	if to.layer == 1 {
-		return u.Input
+// working puts one unit's numbers into the equations. Each method gives wordings, the fullest first.
+type working struct {
+	*scene.Units
+	unit
+}
+
+func (w working) own() *network.LayerTrace { return &w.Layers[w.layer-1] }
+
+func (w working) forward() (wordings []string) {
+	where := fmt.Sprintf("unit %d of layer %d: ", w.index+1, w.layer)
+	result := func(digits int) string {
+		return format.Digits(w.own().Z[w.index], digits) + ", a = " + format.Digits(w.own().A[w.index], digits)
 	}
-	return u.Layers[to.layer-2].A
+	for _, digits := range []int{3, 2} {
+		var terms []string
+		for from := range w.Width(w.layer - 1) {
+			terms = append(terms, product(w.Weight(w.layer, w.index, from), w.Activation(w.layer-1, from), digits))
+		}
+		if w.Lab.Train.Layers()[0].Biased {
+			terms = append(terms, format.Digits(w.Weight(w.layer, w.index, -1), digits))
+		}
+		worked := "z = " + sum(terms) + " = " + result(digits)
+		wordings = append(wordings, where+worked, worked)
+	}
+	return append(wordings, where+"z = "+result(2), "z = "+result(2))
+}
+
+func (w working) loss() []string {
+	row, target := "row "+format.Count(w.Row), "y = "+format.Number(w.Target)
+	if classes := w.Lab.Train.Set().Classes; classes != nil {
+		target = "class " + canvas.Fit(format.PlainText(classes[int(w.Target)]), 12)
+	}
+	rest := ", " + target + ": ℓ = " + format.Number(w.Loss)
+	if w.Drawn {
+		return []string{"x is " + row + ", drawn next" + rest, "x is " + row + rest, row + rest}
+	}
+	return []string{"x is " + row + rest, row + rest}
+}
+
+func (w working) back() (wordings []string) {
+	if w.layer == len(w.Layers) {
+		return []string{""}
+	}
+	slope, total := slopeOf(w.Lab.Train.Model().Activation, w.own().A[w.index]), 0.0
+	through := func(inner string, digits int) string {
+		return "δ = " + format.Digits(slope, digits) + "·(" + inner + ") = " + format.Digits(w.own().Delta[w.index], digits)
+	}
+	for _, digits := range []int{3, 2} {
+		var terms []string
+		total = 0
+		for next, delta := range w.Layers[w.layer].Delta {
+			weight := w.Weight(w.layer+1, next, w.index)
+			terms, total = append(terms, product(weight, delta, digits)), total+weight*delta
+		}
+		wordings = append(wordings, through(sum(terms), digits))
+	}
+	return append(wordings, through(format.Digits(total, 3), 3), through(brief(total), 2))
+}
+
+func (w working) slopes() []string {
+	delta, inputs := w.own().Delta[w.index], make([]float64, w.Width(w.layer-1))
+	slopes := slices.Clone(inputs)
+	for from := range inputs {
+		inputs[from] = w.Activation(w.layer-1, from)
+		slopes[from] = delta * inputs[from]
+	}
+	return slices.Insert(listed("∂ℓ/∂W = ", slopes), 0, listed("∂ℓ/∂W = "+brief(delta)+"·", inputs)[0]+listed(" = ", slopes)[0])
 }
 
 // slopeOf is Φ′(z), from a = Φ(z).
@@ -118,19 +145,26 @@ func slopeOf(activation network.Activation, a float64) float64 {
 	return 0
 }
 
-func briefs(values []float64) string {
+// listed is a vector in full, and then with ever fewer entries.
+func listed(lead string, values []float64) (wordings []string) {
 	texts := make([]string, len(values))
 	for i, v := range values {
 		texts[i] = brief(v)
 	}
-	return strings.Join(texts, ", ")
+	if len(texts) == 1 {
+		return []string{lead + texts[0]}
+	}
+	for count, more := len(texts), ""; count > 0; count, more = count-1, ", …" {
+		wordings = append(wordings, lead+"("+strings.Join(texts[:count], ", ")+more+")")
+	}
+	return wordings
 }
 
-func product(weight, value float64) string {
+func product(weight, value float64, digits int) string {
 	if value < 0 {
-		return brief(weight) + "·(" + brief(value) + ")"
+		return format.Digits(weight, digits) + "·(" + format.Digits(value, digits) + ")"
 	}
-	return brief(weight) + "·" + brief(value)
+	return format.Digits(weight, digits) + "·" + format.Digits(value, digits)
 }
 
 func sum(terms []string) string { return strings.ReplaceAll(strings.Join(terms, " + "), "+ -", "− ") }

@@ -99,9 +99,9 @@ func (d *drawing) descentLines(found *scene.Descent, width int) []textLine {
 	t, now := d.Theme, found.Stops[len(found.Stops)-1]
 	alpha, slope, variance := now.Row[race.StepSize], now.Row[race.GradNorm], now.Row[race.GradVariance]
 	line := func(name string, color themes.Color, formula string, value float64, bound string, limit float64) textLine {
-		l := textLine{{fmt.Sprintf("%-16s", name), canvas.Strong(color)}, {fmt.Sprintf("%-25s = ", formula), canvas.Ink(t.Text)}, {fmt.Sprintf("%-9s", format.Number(value)), canvas.Strong(color)}}
+		l := textLine{{fmt.Sprintf("%-16s", name), canvas.Strong(color)}, {fmt.Sprintf("%-24s = ", formula), canvas.Ink(t.Text)}, {fmt.Sprintf("%-8s", format.Number(value)), canvas.Strong(color)}}
 		if !math.IsNaN(limit) {
-			if bound = " " + bound; l.width()+canvas.Width(bound)+12 <= width {
+			if bound = " " + bound; l.width()+canvas.Width(bound+" = "+format.Number(limit)) <= width {
 				bound += " = " + format.Number(limit)
 			}
 			l = append(l, span{bound, canvas.Ink(t.Dim)})
@@ -113,7 +113,7 @@ func (d *drawing) descentLines(found *scene.Descent, width int) []textLine {
 		symbols = append(symbols, "∇F", "true gradient", "L", "greatest curvature, "+format.Number(found.L), "V", "variance of g, "+format.Number(variance))
 	}
 	return append([]textLine{
-		line("▲ gradient term", t.Good, "F(w) − F(w − α∇F)", now.Gradient, "≥ α(1 − αL/2)‖∇F‖²", alpha*(1-alpha*found.L/2)*slope*slope),
+		line("▲ gradient term", t.Good, "F(w) − F(w − α∇F)", now.Gradient, "≥ α(1−αL/2)‖∇F‖²", alpha*(1-alpha*found.L/2)*slope*slope),
 		line("■ variance term", t.Bad, "E F(w − αg) − F(w − α∇F)", now.Variance, "≤ α²LV/2", alpha*alpha*found.L*variance/2),
 		line("● expected fall", t.Text, "gradient − variance", now.Decrease(), "", math.NaN()),
 	}, glossary(width, d.defined(symbols...)...)...)

@@ -31,16 +31,20 @@ func TestGoldenRenders(t *testing.T) {
 			s = states[1]
 		}
 		turnTo(t, s, p.Page)
-		for _, size := range []image.Point{{80, 24}, {120, 36}, {160, 45}} {
-			got, path := shoot(s, size.X, size.Y).text, filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", p.name, size.X, size.Y))
-			if *update {
-				if err := os.WriteFile(path, []byte(got), 0o666); err != nil {
-					t.Fatal(err)
-				}
+		checkGolden(t, s, p.name)
+	}
+}
+
+func checkGolden(t *testing.T, s *State, name string) {
+	for _, size := range []image.Point{{80, 24}, {120, 36}, {160, 45}} {
+		got, path := shoot(s, size.X, size.Y).text, filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", name, size.X, size.Y))
+		if *update {
+			if err := os.WriteFile(path, []byte(got), 0o666); err != nil {
+				t.Fatal(err)
 			}
-			if want, _ := os.ReadFile(path); got != string(want) {
-				t.Errorf("%s differs; if this is right, run go test ./tui/view -update:\n%s", path, got)
-			}
+		}
+		if want, _ := os.ReadFile(path); got != string(want) {
+			t.Errorf("%s differs; if this is right, run go test ./tui/view -update:\n%s", path, got)
 		}
 	}
 }

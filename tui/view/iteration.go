@@ -70,7 +70,9 @@ func (d *drawing) step(area canvas.Area, it *scene.Iteration) {
 		d.notice(area, "There is no step to draw: the iteration fails, or its numbers are not finite.")
 		return
 	}
-	above := beneath(area, d.stepLegend(it, area.Width()))
+	legend := d.stepLegend(it, area.Width())
+	area, _ = area.SplitTop(min(area.Height(), area.Width()*41/100+len(legend))) // the picture's own shape
+	above := beneath(area, legend)
 	d.plot(above, d.stepPicture(it))
 }
 
@@ -81,14 +83,14 @@ func (d *drawing) stepPicture(it *scene.Iteration) *picture.Panel {
 		X: Axis{Min: -s.Reach, Max: scene.StepAhead * s.Reach, Label: "along ∇F"}, Y: Axis{Min: -s.Reach, Max: s.Reach},
 	}
 	if s.Cloud != nil && s.Shown < 0.995 {
-		p.Note = fmt.Sprintf("plane has %.0f%% of the noise", 100*s.Shown)
+		p.Note = fmt.Sprintf("shows %.0f%% of the noise", 100*s.Shown)
 	}
 	origin, tip := picture.Point{}, picture.Point{X: s.Gradient}
 	if hasRuler(s) {
 		p.Shapes = append(p.Shapes, picture.Path{Points: circle(tip, s.PlainNoise), Color: t.Dim, Stroke: picture.Dashed})
 	}
 	if s.Noise > 0 {
-		p.Shapes = append(p.Shapes, picture.Disc{At: tip, Radius: s.Noise, Color: color, Opacity: 0.13},
+		p.Shapes = append(p.Shapes, picture.Disc{At: s.Centre, Radius: s.Noise, Color: color, Opacity: 0.13},
 			picture.Points{Points: s.Cloud, Color: color, Opacity: 0.5, Size: 0.9})
 	}
 	name, side := "g", math.Copysign(1, s.Drawn.Y)
@@ -102,9 +104,11 @@ func (d *drawing) stepPicture(it *scene.Iteration) *picture.Panel {
 		p.Shapes = append(p.Shapes, picture.Points{Points: []picture.Point{s.Drawn}, Color: color, Marker: '●', Size: 0.9},
 			picture.Points{Points: []picture.Point{tip}, Color: t.Text, Marker: '◆', Size: 0.7})
 	}
+	// A draw that leaves the picture is named where it does.
+	within := min(1, 0.97*p.Y.Max/math.Abs(s.Drawn.Y), 0.97*max(p.X.Max/s.Drawn.X, p.X.Min/s.Drawn.X))
 	p.Shapes = append(p.Shapes,
 		picture.Label{At: tip, Text: "∇F", Color: t.Text, Bold: true, Offset: picture.Point{X: 1, Y: -side}},
-		picture.Label{At: s.Drawn, Text: name, Color: color, Bold: true, Offset: picture.Point{X: 1, Y: side}})
+		picture.Label{At: picture.Point{X: within * s.Drawn.X, Y: within * s.Drawn.Y}, Text: name, Color: color, Bold: true, Offset: picture.Point{X: 1, Y: side}})
 	return p
 }
 
@@ -124,13 +128,7 @@ func circle(centre picture.Point, radius float64) []picture.Point {
 func (d *drawing) stepLegend(it *scene.Iteration, width int) []textLine {
 	s, t, color := it.Step, d.Theme, d.lanes[d.laneIndex(it.Lane)].Color
 	entry := func(symbol string, style canvas.Style, value string, wordings ...string) textLine {
-		text := wordings[len(wordings)-1]
-		for _, wording := range wordings {
-			if 4+canvas.Width(wording+" "+value) <= width {
-				text = wording
-				break
-			}
-		}
+		text := firstFitting(width-5-canvas.Width(value), wordings...)
 		return textLine{{fmt.Sprintf("%-3s ", symbol), style}, {text + " ", canvas.Ink(t.Dim)}, {value, canvas.Ink(t.Text)}}
 	}
 	angle := fmt.Sprintf("%.0f° off", s.Angle)
@@ -140,7 +138,11 @@ func (d *drawing) stepLegend(it *scene.Iteration, width int) []textLine {
 		return lines
 	}
 	lines[1] = entry("g", canvas.Strong(color), angle, "the estimate that is drawn:", "the estimate drawn:")
-	lines[2] = entry("·:·", canvas.Strong(color), format.Number(s.Noise), "g from other batches; the disc is √variance,", "other batches; disc √variance", "other batches, √var.")
+	noise := format.Number(s.Noise)
+	if s.Sampled {
+		noise = "~" + noise
+	}
+	lines[2] = entry("·:·", canvas.Strong(color), noise, "g from other batches; the disc is √variance,", "other batches; disc √variance", "other batches, √var.")
 	if s.Noise == 0 {
 		lines[2] = entry("", canvas.Ink(t.Dim), "", "any batch would give this g")
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -57,7 +58,10 @@ func (d *drawing) code(it *scene.Iteration, width, brevity int) (lines []textLin
 	if it.Trace.Lines == nil {
 		for line := range strings.Lines(it.Settings.Method().Equations) {
 			for i, part := range canvas.Wrap(strings.TrimSpace(line), width-2) {
-				lines = append(lines, textLine{{"  "[:min(2*i, 2)] + part, canvas.Ink(t.Text)}})
+				if i > 0 || line[0] == ' ' {
+					part = "  " + part
+				}
+				lines = append(lines, textLine{{part, canvas.Ink(t.Text)}})
 			}
 		}
 		return lines
@@ -68,16 +72,19 @@ func (d *drawing) code(it *scene.Iteration, width, brevity int) (lines []textLin
 	// Values stand in one column if there is room for it.
 	column := 0
 	for _, line := range it.Trace.Lines {
-		if code, _ := splitComment(line.Text); shown(line) && numberWidth+canvas.Width(code)+2+fullValueWidth <= width {
-			column = max(column, numberWidth+canvas.Width(code)+2)
+		if shown(line) && line.Values != nil {
+			column = max(column, numberWidth+canvas.Width(withoutComment(line.Text))+2)
 		}
+	}
+	if column+shortValueWidth+2 > width {
+		column = 0
 	}
 	values := canvas.Ink(d.lanes[d.laneIndex(it.Lane)].Color)
 	for i, line := range it.Trace.Lines {
 		if !shown(line) {
 			continue
 		}
-		code, _ := splitComment(line.Text)
+		code := withoutComment(line.Text)
 		style, number := canvas.Ink(t.Text), format.Count(i+1)
 		if line.Runs == 0 {
 			style = canvas.Ink(t.Dim)
@@ -92,7 +99,7 @@ func (d *drawing) code(it *scene.Iteration, width, brevity int) (lines []textLin
 		}
 		// The choice of row rests on the line alone, so that the listing holds still as values change.
 		start := max(row.width()+2, column)
-		if need := valuesWidth(line, brevity); need == 0 || start+need > width && brevity == tersest && start+shortValueWidth > width {
+		if need := valuesWidth(line); need == 0 || start+need > width && brevity == tersest && start+shortValueWidth > width {
 			lines = append(lines, row)
 			continue
 		} else if start+need > width && brevity < tersest {
@@ -106,28 +113,13 @@ func (d *drawing) code(it *scene.Iteration, width, brevity int) (lines []textLin
 	return lines
 }
 
-// The room that a vector's value takes: as its norm alone, and with some entries.
-const (
-	shortValueWidth = 14
-	fullValueWidth  = 30
-)
-
-func valuesWidth(line solvers.TraceLine, _ int) (width int) {
-	for _, v := range line.Values {
-		if width += shortValueWidth; v.Name == "" && v.Size == 0 {
-			width -= 8
-		}
-	}
-	return width
-}
-
-// splitComment also halves the indentation. A # in a line with a string may be part of that.
-func splitComment(line string) (code, comment string) {
+// withoutComment also halves the indentation. A # in a line with a string may be part of that.
+func withoutComment(line string) (code string) {
 	if code = line; !strings.ContainsAny(line, `"'`) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
-		code, comment, _ = strings.Cut(line, "#")
+		code, _, _ = strings.Cut(line, "#")
 	}
 	text := strings.TrimSpace(code)
-	return strings.Repeat(" ", (strings.Index(code, text)+1)/2) + text, comment
+	return strings.Repeat(" ", (strings.Index(code, text)+1)/2) + text
 }
 
 func wrapCode(code string, width int) []string {
@@ -135,59 +127,6 @@ func wrapCode(code string, width int) []string {
 		return []string{code}
 	}
 	return canvas.Wrap(code, max(width-2, 1))
-}
-
-// valuesText shows as many of each vector's entries as fit.
-func valuesText(line solvers.TraceLine, width int) (text string) {
-	for entries := 4; entries >= 0; entries-- {
-		var parts []string
-		for _, v := range line.Values {
-			parts = append(parts, valueText(v, entries))
-		}
-		if text = strings.Join(parts, "; "); line.Runs > 1 {
-			text += " (last of " + format.Count(line.Runs) + ")"
-		}
-		if canvas.Width(text) <= width {
-			break
-		}
-	}
-	return canvas.Fit(text, width)
-}
-
-func valueText(v solvers.TraceValue, entries int) string {
-	name, isBatch := strings.TrimPrefix(v.Name, "s."), strings.HasPrefix(v.Text, "rows")
-	lead := name + " = "
-	if name == "" {
-		lead = ""
-	}
-	if v.Size == 0 {
-		return lead + v.Text
-	}
-	var first []string
-	for _, x := range v.First[:min(entries, len(v.First))] {
-		if isBatch {
-			first = append(first, format.Count(x))
-		} else {
-			first = append(first, format.Number(x))
-		}
-	}
-	if len(first) < v.Size {
-		first = append(first, "…")
-	}
-	norm := "‖" + name + "‖ = " + format.Number(v.Number)
-	switch {
-	case isBatch && entries == 0:
-		return format.Counted(v.Size, "row")
-	case isBatch:
-		return "rows " + strings.Join(first, " ")
-	case v.Size == 1:
-		return lead + format.Number(v.First[0])
-	case entries == 0:
-		return norm
-	case entries >= v.Size && v.Size == 2:
-		return lead + "(" + strings.Join(first, ", ") + ")"
-	}
-	return norm + "  (" + strings.Join(first, ", ") + ")"
 }
 
 // outcome says what the iteration costs and achieves, or why it fails.
@@ -205,10 +144,35 @@ func (d *drawing) outcome(it *scene.Iteration, width int) (lines []textLine) {
 	} else if it.After < it.Before {
 		change = span{" falls by " + format.Number(it.Before-it.After), canvas.Ink(t.Good)}
 	}
+	cost := textLine{{"cost ", canvas.Ink(t.Dim)}, {format.Number(it.Evals), canvas.Ink(t.Text)}, {" sample gradients", canvas.Ink(t.Dim)}}
+	if it.Evals == math.Trunc(it.Evals) {
+		cost[1].text, cost[2].text = format.Counted(int(it.Evals), "sample gradient"), ""
+	}
+	if it.Rows != nil && drawsOneBatch(it.Trace) {
+		rows := strings.Trim(fmt.Sprint(it.Rows[:min(len(it.Rows), width)]), "[]")
+		if room := width - cost.width() - 7; len(rows) > room {
+			rows = rows[:strings.LastIndex(rows[:max(room-1, 0)], " ")+1] + "…"
+		}
+		lead := ", rows "
+		if len(it.Rows) == 1 {
+			lead = ", row "
+		}
+		cost = append(cost, span{lead, canvas.Ink(t.Dim)}, span{rows, canvas.Ink(t.Text)})
+	}
 	return []textLine{
 		{{"objective ", canvas.Ink(t.Dim)}, {format.Number(it.Before), canvas.Ink(t.Text)}, change},
-		{{"cost ", canvas.Ink(t.Dim)}, {format.Number(it.Evals), canvas.Ink(t.Text)}, {" sample gradients", canvas.Ink(t.Dim)}},
+		cost,
 	}
+}
+
+// drawsOneBatch reports whether the iteration samples just once, and at the lane's size.
+func drawsOneBatch(trace *solvers.Trace) bool {
+	all, plain := 0, 0
+	for _, line := range trace.Lines {
+		code := withoutComment(line.Text)
+		all, plain = all+line.Runs*strings.Count(code, ".sample("), plain+line.Runs*strings.Count(code, ".sample()")
+	}
+	return all == 1 && plain == 1
 }
 
 var attribute = regexp.MustCompile(`\bs\.(\w+)`)
@@ -218,7 +182,7 @@ func (d *drawing) names(it *scene.Iteration, width int) []textLine {
 	meanings := map[string]string{
 		"w": "the weights", "g": "gradient estimate", "report": "the weights measured", "alpha": "the step, " + format.Number(it.Alpha),
 		"k": "the iteration, " + format.Count(it.Trace.K), "n": format.Counted(it.Lab.Samples(), "row"), "batch": format.Counted(it.Settings.Batch(it.Lab.Samples()), "row"),
-		"sample": "draws " + format.Counted(it.Batch, "row"), "grad": "mean gradient", "loss": "mean loss", "ridge": "l2's gradient",
+		"sample": "draws rows", "grad": "mean gradient", "loss": "mean loss", "ridge": "l2's gradient",
 		"table": "each row's gradient", "hessp": "Hessian times a vector", "random": "uniform from 0 to 1", "prox": "does nothing here",
 	}
 	if penalty := it.Lab.Problem.Penalty; penalty.Kind != solvers.NoPenalty {
@@ -254,37 +218,4 @@ func (d *drawing) names(it *scene.Iteration, width int) []textLine {
 		}
 	}
 	return glossary(width, items...)
-}
-
-// glossary lays items out in as few lines as hold them.
-func glossary(width int, items ...textLine) (lines []textLine) {
-	for _, item := range items {
-		if last := len(lines) - 1; last >= 0 && lines[last].width()+2+item.width() <= width {
-			lines[last] = append(append(lines[last], span{text: "  "}), item...)
-		} else {
-			lines = append(lines, slices.Clone(item))
-		}
-	}
-	return lines
-}
-
-// defined is a glossary's items, from symbols and their meanings in turn.
-func (d *drawing) defined(pairs ...string) (items []textLine) {
-	for pair := range slices.Chunk(pairs, 2) {
-		items = append(items, textLine{{pair[0] + " ", canvas.Ink(d.Theme.Text)}, {pair[1], canvas.Ink(d.Theme.Dim)}})
-	}
-	return items
-}
-
-func drawLines(area canvas.Area, lines []textLine) {
-	for y, line := range lines {
-		line.draw(area, y)
-	}
-}
-
-// beneath writes lines at the foot of an area, and returns the rest.
-func beneath(area canvas.Area, lines []textLine) canvas.Area {
-	above, below := area.SplitBottom(len(lines))
-	drawLines(below, lines)
-	return above
 }

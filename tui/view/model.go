@@ -46,38 +46,6 @@ func (s *State) CanSlice() bool {
 	return s.Page == ModelPage && s.boundary() != nil && s.boundary().Movable && (s.Enlarged != networkPanel || !s.showsNetwork())
 }
 
-// networkPage gives a small network the room, over its equations.
-func (d *drawing) networkPage(body canvas.Area) {
-	u := studied[scene.Units](d.State, "units")
-	if u == nil || u.Lab != d.Frame.Lab {
-		u = scene.NewUnits(d.Frame.Lab, d.Lane().Runs[0].Weights, 0, false)
-	}
-	withEquations := func(area canvas.Area) canvas.Area {
-		lines := d.equations(u, area.Width())
-		if area.Height() >= 28 {
-			lines = slices.Insert(lines, 0, nil)
-		}
-		return beneath(area, lines)
-	}
-	left, right := withEquations(body).SplitLeft(body.Width()*66/100, 2)
-	boundary, paths := right, right.Sub(0, 0, 0, 0)
-	if right.Height() >= 22 {
-		boundary, paths = right.SplitTop(right.Height() * 6 / 10)
-	}
-	d.panel(boundary, func(area canvas.Area) { d.plot(area, d.predictions()) })
-	d.panel(left, func(area canvas.Area) {
-		if d.Enlarged != 0 {
-			area = withEquations(area)
-		}
-		d.network(area, u)
-	})
-	d.panel(paths, func(area canvas.Area) {
-		if !area.Bounds.Empty() {
-			d.plot(area, d.landscape())
-		}
-	})
-}
-
 func (d *drawing) modelPage(body canvas.Area) {
 	if d.showsNetwork() {
 		d.networkPage(body)

@@ -1,18 +1,12 @@
 package view
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"image"
-	"math"
 	"slices"
 
-	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
-	"sgdtui/network"
 	"sgdtui/tui/scene"
 )
 
@@ -58,7 +52,47 @@ func networkRows(s *State) int {
 	return 9 + max(2*widestLayer(s.Frame.Lab), 12)
 }
 
-// network draws the units over their equations. If there are too few rows it draws the weights alone.
+// networkPage gives a small network the room, over its equations.
+func (d *drawing) networkPage(body canvas.Area) {
+	u := studied[scene.Units](d.State, "units")
+	if u == nil || u.Lab != d.Frame.Lab {
+		d.notice(body, "Following a sample…")
+		return
+	}
+	withEquations := func(area canvas.Area) canvas.Area {
+		lines := d.equations(u, area.Width())
+		if area.Height() >= 28 {
+			lines = slices.Insert(lines, 0, nil)
+		}
+		return beneath(area, lines)
+	}
+	left, right := withEquations(body).SplitLeft(body.Width()*66/100, 2)
+	boundary, paths := right, right.Sub(0, 0, 0, 0)
+	if right.Height() >= 19 {
+		boundary, paths = right.SplitTop(right.Height() * 6 / 10)
+	}
+	d.panel(boundary, func(area canvas.Area) {
+		p := d.predictions()
+		if u.Responses != nil && u.Lab.Train.Set().Classes != nil {
+			at := picture.Point{X: u.Input[0], Y: u.Input[1]}
+			p.Shapes = append(p.Shapes, picture.Label{At: at, Text: "◂x", Color: d.Theme.Accent, Bold: true, Offset: picture.Point{X: 1}})
+		}
+		d.plot(area, p)
+	})
+	d.panel(left, func(area canvas.Area) {
+		if d.Enlarged != 0 {
+			area = withEquations(area)
+		}
+		d.network(area, u)
+	})
+	d.panel(paths, func(area canvas.Area) {
+		if !area.Bounds.Empty() {
+			d.plot(area, d.landscape())
+		}
+	})
+}
+
+// network draws the units. If there are too few rows it draws the weights alone.
 func (d *drawing) network(area canvas.Area, u *scene.Units) {
 	if area.Height()-2 < widestLayer(u.Lab) {
 		d.plot(area, d.weights(area))
@@ -79,247 +113,4 @@ func (s *State) chosenUnit(u *scene.Units) unit {
 		}
 	}
 	return all[(s.Unit%len(all)+len(all))%len(all)]
-}
-
-// diagram places a network's units. Its coordinates are cells, with y running up from −rows to 0.
-type diagram struct {
-	*drawing
-	*scene.Units
-	chosen      unit
-	width, rows int
-	pitch       int         // rows for each unit of the widest layer
-	tile        image.Point // a unit's size
-	numbers     arrangement
-}
-
-// arrangement is where a unit's a and δ stand.
-type arrangement int
-
-const (
-	noNumbers arrangement = iota
-	inOneLine             // after the tile
-	beside                // after it, one over the other
-	below                 // under it, one over the other
-)
-
-// valueWidth holds a number of two digits, such as −0.0012.
-const valueWidth = 7
-
-func (d *drawing) newDiagram(u *scene.Units, area canvas.Area) *diagram {
-	g := &diagram{drawing: d, Units: u, chosen: d.chosenUnit(u), width: area.Width(), rows: area.Height() - 1}
-	g.pitch = (g.rows - 1) / widestLayer(u.Lab)
-	column := g.width / (len(u.Layers) + 1)
-	switch height := min(g.pitch, 2); {
-	case g.pitch >= 5 || g.pitch == 4 && column < 16:
-		g.numbers, height = below, min(g.pitch-2-g.pitch/6, max(column/4, 1), 8)
-		g.tile = image.Pt(2*height, height)
-	case g.pitch >= 2 && column >= 2*height+valueWidth+2:
-		if g.pitch == 4 && column >= 19 {
-			height = 3
-		}
-		g.numbers, g.tile = beside, image.Pt(2*height, height)
-	case g.pitch == 1 && column >= 2*valueWidth+6:
-		g.numbers, g.tile = inOneLine, image.Pt(2, 1)
-	default:
-		g.tile = image.Pt(2*height, height)
-	}
-	return g
-}
-
-// cardWidth is that of a unit with its numbers.
-func (g *diagram) cardWidth(layer int) int {
-	switch {
-	case g.numbers == below:
-		return max(g.tile.X, valueWidth)
-	case g.numbers == noNumbers:
-		return g.tile.X
-	case layer == 0:
-		return g.tile.X + valueWidth - 1
-	case g.numbers == inOneLine:
-		return g.tile.X + 2*valueWidth + 1
-	}
-	return g.tile.X + valueWidth + 1
-}
-
-func (g *diagram) left(layer int) int {
-	spare, x := g.width-1, 1
-	for l := range len(g.Layers) + 1 {
-		if spare -= g.cardWidth(l); l < layer {
-			x += g.cardWidth(l)
-		}
-	}
-	return x + spare*layer/len(g.Layers)
-}
-
-// box is a unit's tile, from its lower left corner to its upper right.
-func (g *diagram) box(u unit) (low, high picture.Point) {
-	count, height, left := g.Width(u.layer), g.tile.Y, g.left(u.layer)
-	if g.numbers == below {
-		height, left = height+2, left+(g.cardWidth(u.layer)-g.tile.X)/2
-	}
-	pitch := min((g.rows-1)/count, 2*g.pitch)
-	top := 1 + (g.rows-1-(count-1)*pitch-height+1)/2 + u.index*pitch
-	return picture.Point{X: float64(left), Y: float64(-top - g.tile.Y)}, picture.Point{X: float64(left + g.tile.X), Y: float64(-top)}
-}
-
-func (g *diagram) panel() *picture.Panel {
-	t := g.Theme
-	p := &picture.Panel{Title: "Network", Bare: true, X: Axis{Max: float64(g.width)}, Y: Axis{Min: -float64(g.rows)}}
-	// The legend must keep to one line, as the coordinates are cells.
-	room := g.width - canvas.Width(p.Title)
-	for _, key := range []picture.Key{
-		{Symbol: "a→", Text: "forward", Color: t.Text}, {Symbol: "←δ", Text: "back", Color: t.Accent},
-		{Symbol: "━", Text: "W>0", Color: t.Positive}, {Symbol: "━", Text: "W<0", Color: t.Negative},
-		{Symbol: "■", Text: "response over the plane", Color: t.Positive},
-		{Symbol: fmt.Sprint(len(g.Weights) - nonzeros(g.Weights)), Text: "exactly 0", Color: t.Dim},
-	} {
-		if key.Symbol == "■" && g.Responses == nil || key.Symbol == "0" {
-			continue
-		}
-		if room -= canvas.Width(key.Symbol+key.Text) + 3; room >= 0 {
-			p.Keys = append(p.Keys, key)
-		}
-	}
-	p.Shapes = g.edges()
-	for layer := range len(g.Layers) + 1 {
-		name := fmt.Sprint("layer ", layer)
-		if layer == 0 {
-			name = "input x"
-		} else if layer == len(g.Layers) {
-			name = "output"
-		}
-		middle := picture.Point{X: float64(g.left(layer)) + float64(g.cardWidth(layer))/2, Y: -0.5}
-		p.Shapes = append(p.Shapes, picture.Label{At: middle, Text: name, Color: t.Dim, Align: picture.Middle})
-		for index := range g.Width(layer) {
-			p.Shapes = append(p.Shapes, g.card(unit{layer, index})...)
-		}
-	}
-	return p
-}
-
-func nonzeros(w []float64) (count int) {
-	for _, v := range w {
-		if v != 0 {
-			count++
-		}
-	}
-	return count
-}
-
-// edges draws each weight as thick as it is large, and those of the chosen unit on top.
-func (g *diagram) edges() (shapes []picture.Shape) {
-	var paths []picture.Path
-	largest := 1.0
-	for _, w := range g.Weights {
-		largest = max(largest, math.Abs(w))
-	}
-	for layer := 1; layer <= len(g.Layers); layer++ {
-		for index := range g.Width(layer) {
-			for from := range g.Width(layer - 1) {
-				w, source, sink := g.Weight(layer, index, from), unit{layer - 1, from}, unit{layer, index}
-				size := math.Abs(w) / largest
-				if !(size > 0) {
-					continue
-				}
-				path := picture.Path{Points: g.wire(source, sink), Color: g.Theme.Positive, Weight: 0.25 + 1.3*size, Opacity: 0.16 + 0.34*math.Sqrt(size)}
-				if w < 0 {
-					path.Color = g.Theme.Negative
-				}
-				if source == g.chosen || sink == g.chosen {
-					path.Opacity = 1
-				} else if g.inCells() && size < 0.25 && g.Width(layer)*g.Width(layer-1) > 8 {
-					continue // dots have one thickness, and so many would hide the rest
-				}
-				paths = append(paths, path)
-			}
-		}
-	}
-	slices.SortStableFunc(paths, func(a, b picture.Path) int { return cmp.Compare(a.Opacity, b.Opacity) })
-	for _, path := range paths {
-		shapes = append(shapes, path)
-	}
-	return shapes
-}
-
-func (d *drawing) inCells() bool { return d.Pixels == nil && !d.printing }
-
-// wire leaves one unit level and reaches the other so, which keeps it clear of the numbers.
-func (g *diagram) wire(source, sink unit) []picture.Point {
-	low, high := g.box(source)
-	from := picture.Point{X: high.X + 0.1, Y: (low.Y + high.Y) / 2}
-	if g.numbers != below {
-		from.X = float64(g.left(source.layer) + g.cardWidth(source.layer))
-	}
-	low, high = g.box(sink)
-	to := picture.Point{X: low.X - 0.1, Y: (low.Y + high.Y) / 2}
-	points := make([]picture.Point, 13)
-	for i := range points {
-		s := float64(i) / float64(len(points)-1)
-		points[i] = picture.Point{X: from.X + (to.X-from.X)*s*(1.2-s*(0.6-0.4*s)), Y: from.Y + (to.Y-from.Y)*s*s*(3-2*s)}
-	}
-	return points
-}
-
-// card is a unit's tile and numbers.
-func (g *diagram) card(u unit) []picture.Shape {
-	t, a := g.Theme, g.Activation(u.layer, u.index)
-	low, high := g.box(u)
-	frame := picture.Path{Points: []picture.Point{low, {X: high.X, Y: low.Y}, high, {X: low.X, Y: high.Y}, low}, Color: t.Dim, Weight: 0.4}
-	if u == g.chosen {
-		frame.Color, frame.Weight = t.Accent, 1.1
-	}
-	shapes := []picture.Shape{g.response(u, low, high)}
-	if !g.inCells() {
-		shapes = append(shapes, frame)
-		if g.Responses != nil && g.tile.Y > 2 { // where the sample lies
-			across, up := (g.Input[0]-g.X.Min)/(g.X.Max-g.X.Min), (g.Input[1]-g.Y.Min)/(g.Y.Max-g.Y.Min)
-			at := picture.Point{X: low.X + min(max(across, 0), 1)*(high.X-low.X), Y: low.Y + min(max(up, 0), 1)*(high.Y-low.Y)}
-			shapes = append(shapes, picture.Points{Points: []picture.Point{at}, Marker: '●', Size: 0.55, Color: t.Accent})
-		}
-	} else if u == g.chosen {
-		shapes = append(shapes, picture.Label{At: picture.Point{X: low.X - 1, Y: high.Y - 0.5}, Text: "▸", Color: t.Accent, Bold: true})
-	}
-	forward, back := brief(a), ""
-	if u.layer > 0 {
-		back = brief(g.Layers[u.layer-1].Delta[u.index])
-	}
-	at, next, align := picture.Point{X: high.X + 1, Y: high.Y - 0.5}, picture.Point{Y: -1}, picture.Left
-	switch g.numbers {
-	case noNumbers:
-		return shapes
-	case inOneLine:
-		next = picture.Point{X: valueWidth}
-	case below:
-		at, align = picture.Point{X: (low.X + high.X) / 2, Y: low.Y - 0.5}, picture.Middle
-	}
-	if g.numbers == inOneLine {
-		forward = canvas.Fit(forward, valueWidth-1)
-	}
-	shapes = append(shapes, picture.Label{At: at, Text: forward, Color: t.Text, Align: align, Bold: u == g.chosen})
-	if back != "" {
-		shapes = append(shapes, picture.Label{At: at, Offset: next, Text: back, Color: t.Accent, Align: align, Bold: u == g.chosen})
-	}
-	return shapes
-}
-
-// brief is a number to two digits, in at most valueWidth columns unless it is extreme.
-func brief(x float64) string { return format.Digits(x, 2) }
-
-// response tints a unit by its activation, over the plane if the data has one. A sigmoid's is
-// measured from its middle, ½.
-func (g *diagram) response(u unit, low, high picture.Point) picture.Shape {
-	model, last := g.Lab.Train.Model(), u.layer == len(g.Layers)
-	heat := picture.Heat{Grid: picture.Grid{Min: low, Max: high, Columns: 2, Rows: 2}, Smooth: true, Scale: 1}
-	heat.Values = slices.Repeat([]float64{g.Activation(u.layer, u.index)}, 4)
-	if g.Responses != nil {
-		heat.Columns, heat.Rows, heat.Values = g.Side, g.Side, slices.Clone(g.Responses[u.layer][u.index])
-	}
-	squashed := last && g.Lab.Train.Set().Classes != nil && model.Loss != network.Hinge || !last && u.layer > 0 && model.Activation == network.Sigmoid
-	for i, a := range heat.Values {
-		if squashed {
-			heat.Values[i] = 2*a - 1
-		}
-		heat.Scale = max(heat.Scale, math.Abs(heat.Values[i]))
-	}
-	return heat
 }

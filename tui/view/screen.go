@@ -103,15 +103,15 @@ func (d *drawing) tooSmall(screen canvas.Area) {
 // withTable draws the view over the table of lanes. An enlarged panel takes the table's room too,
 // unless the cursor is being read from it.
 func (d *drawing) withTable(area canvas.Area) {
-	if p := d.page(); p.noTable || p.rows != nil && area.Height()-tableHeight(len(d.lanes), area.Height()) < p.rows(d.State) {
-		d.view(area, area)
-		return
-	}
 	remarks := d.remarks(area.Width())
 	rest, below := area.SplitBottom(len(remarks))
 	body, table := rest.SplitBottom(tableHeight(len(d.lanes), area.Height()))
 	if body.Height() >= 20 {
 		body, _ = body.SplitBottom(1)
+	}
+	if p := d.page(); p.noTable || p.rows != nil && body.Height() < p.rows(d.State) {
+		d.view(area, area)
+		return
 	}
 	if d.Enlarged != 0 && d.Cursor == nil {
 		d.view(body, area)

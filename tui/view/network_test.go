@@ -1,0 +1,116 @@
+package view
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"sgdtui/internal/format"
+	"sgdtui/internal/picture"
+	"sgdtui/internal/race"
+	"sgdtui/tui/scene"
+)
+
+// byHand is Higham and Higham's forward and backward pass, from their paper's equations.
+func byHand(lab *race.Lab, w, x []float64, class int) (a, delta [][]float64) {
+	layers := lab.Train.Layers()
+	a, delta = [][]float64{x}, make([][]float64, len(layers)+1)
+	for l, layer := range layers {
+		a = append(a, make([]float64, layer.Units))
+		for i := range layer.Units {
+			z := w[layer.Index(i+1, 0)]
+			for j, input := range a[l] {
+				z += w[layer.Index(i+1, j+1)] * input
+			}
+			a[l+1][i] = 1 / (1 + math.Exp(-z))
+		}
+	}
+	for l := len(layers); l > 0; l-- {
+		for i, v := range a[l] {
+			back := v
+			if l < len(layers) {
+				back = 0
+				for k, later := range delta[l+1] {
+					back += w[layers[l].Index(k+1, i+1)] * later
+				}
+			} else if i == class {
+				back--
+			}
+			delta[l] = append(delta[l], v*(1-v)*back)
+		}
+	}
+	return a, delta
+}
+
+func higham(t *testing.T) (*State, *race.Race, *scene.Units) {
+	s, r := finished(t, specOf(t, "higham", 3000, "sgd:step=2"))
+	s.Enlarged = networkPanel
+	turnTo(t, s, ModelPage)
+	return s, r, studied[scene.Units](s, "units")
+}
+
+func TestTheNetworkShowsItsActivationsAndDeltas(t *testing.T) {
+	s, r, u := higham(t)
+	set, w := s.Frame.Lab.Train.Set(), s.Lane().Runs[0].Weights
+	a, delta := byHand(s.Frame.Lab, w, set.Row(u.Row), int(set.Targets[u.Row]))
+
+	// Down each layer, from left to right, a stands over δ.
+	var want, got []string
+	for l := range a {
+		for i := range a[l] {
+			if want = append(want, brief(a[l][i])); l > 0 {
+				want = append(want, brief(delta[l][i]))
+			}
+		}
+	}
+	var texts []picture.Text
+	for _, op := range shoot(s, 100, 30).Drawings[0].Ops {
+		if text, ok := op.(picture.Text); ok && text.At.Y > 8 && text.Text != "▸" {
+			texts = append(texts, text)
+		}
+	}
+	slices.SortFunc(texts, func(p, q picture.Text) int {
+		return int(1000*(math.Round(p.At.X/30)-math.Round(q.At.X/30)) + p.At.Y - q.At.Y)
+	})
+	for _, text := range texts {
+		got = append(got, text.Text)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the network shows\n%v, not\n%v", got, want)
+	}
+
+	s.Unit = 3 // the second of layer 2
+	three := func(x float64) string { return format.Digits(x, 3) }
+	weight := func(layer, unit, input int) float64 { return w[s.Frame.Lab.Train.Layers()[layer-1].Index(unit, input)] }
+	shoot(s, 160, 45).shows(t, "unit 2 of layer 2: z = "+three(weight(2, 2, 1))+"·"+three(a[1][0]), ", a = "+three(a[2][1]),
+		"δ = "+three(a[2][1]*(1-a[2][1]))+"·("+three(weight(3, 1, 2))+"·", ") = "+three(delta[2][1]),
+		"= ("+brief(delta[2][1]*a[1][0])+", "+brief(delta[2][1]*a[1][1])+")", "drawn next")
+
+	// The row is the one that the race then draws.
+	r.RunOn()
+	if err := r.Advance(t.Context(), 1, race.ByIteration); err != nil {
+		t.Fatal(err)
+	}
+	frame, _ := r.Frame(t.Context(), true)
+	at := s.Frame.Lab.Train.Layers()[1].Index(2, 1)
+	near(t, "a weight's move", w[at]-frame.Lanes[0].Runs[0].Weights[at], 2*delta[2][1]*a[1][0], 1e-6)
+}
+
+func TestEachUnitShowsItsOwnResponse(t *testing.T) {
+	s, _, u := higham(t)
+	screen := shoot(inPixels(s), 160, 45)
+	g := newDrawing(inPixels(s)).newDiagram(u, screen.area.Sub(0, 0, screen.Panels[1].Dx(), screen.Images[0].Cells.Dy()+1))
+	for _, share := range []picture.Point{{X: 0.15, Y: 0.8}, {X: 0.85, Y: 0.15}} {
+		a, _ := byHand(u.Lab, u.Weights, []float64{u.X.At(share.X), u.Y.At(share.Y)}, 0)
+		for layer := 1; layer < len(a); layer++ {
+			for index, want := range a[layer] {
+				low, high := g.box(unit{layer, index})
+				_, green, _ := screen.pixelAt(picture.Point{X: low.X + 0.2 + share.X*(high.X-low.X-0.4), Y: low.Y + 0.1 + share.Y*(high.Y-low.Y-0.2)}).Channels()
+				_, full, _ := dark.Positive.Channels()
+				if got := float64(green) / float64(full) / 0.85; math.Abs(got-want) > 0.1 {
+					t.Errorf("unit %d of layer %d is tinted %.2f at %v, not %.2f", index+1, layer, got, share, want)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package view
+
+import (
+	"strconv"
+	"strings"
+
+	"sgdtui/internal/format"
+	"sgdtui/internal/picture/canvas"
+	"sgdtui/solvers"
+)
+
+// shortValueWidth is the room that a vector takes as its norm alone.
+const shortValueWidth = 14
+
+func valuesWidth(line solvers.TraceLine) (width int) {
+	for _, v := range line.Values {
+		if width += shortValueWidth; v.Name == "" && v.Size == 0 {
+			width -= 8
+		}
+	}
+	return width
+}
+
+// valuesText shows as many of each vector's entries as fit.
+func valuesText(line solvers.TraceLine, width int) (text string) {
+	for entries := 4; entries >= 0; entries-- {
+		var parts []string
+		for _, v := range line.Values {
+			parts = append(parts, valueText(v, entries))
+		}
+		if text = strings.Join(parts, "; "); line.Runs > 1 {
+			text += " (last of " + format.Count(line.Runs) + ")"
+		}
+		if canvas.Width(text) <= width {
+			break
+		}
+	}
+	return canvas.Fit(text, width)
+}
+
+func valueText(v solvers.TraceValue, entries int) string {
+	name, isBatch := strings.TrimPrefix(v.Name, "s."), strings.HasPrefix(v.Text, "rows")
+	lead := name + " = "
+	if name == "" {
+		lead = ""
+	}
+	if v.Size == 0 {
+		return lead + v.Text
+	}
+	var first []string
+	for _, x := range v.First[:min(entries, len(v.First))] {
+		if isBatch {
+			first = append(first, strconv.Itoa(int(x)))
+		} else {
+			first = append(first, format.Number(x))
+		}
+	}
+	if len(first) < v.Size {
+		first = append(first, "…")
+	}
+	norm := "‖" + name + "‖ = " + format.Number(v.Number)
+	switch {
+	case isBatch && entries == 0:
+		return format.Counted(v.Size, "row")
+	case isBatch:
+		return "rows " + strings.Join(first, " ")
+	case v.Size == 1:
+		return lead + format.Number(v.First[0])
+	case entries == 0:
+		return norm
+	case entries >= v.Size && v.Size == 2:
+		return lead + "(" + strings.Join(first, ", ") + ")"
+	}
+	return norm + "  (" + strings.Join(first, ", ") + ")"
+}
