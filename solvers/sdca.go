@@ -43,11 +43,13 @@ func (r *sdca) Step(it *Iteration) error {
 		clear(w)
 	}
 	scale, rows := 1/(shape.L2*float64(shape.Samples)), it.Sample(it.BatchSize())
-	for _, i := range rows {
-		d := &r.duals[i]
-		if d.q == 0 {
+	for _, i := range rows { // in a loop of its own, this also fetches the batch's duals together
+		if d := &r.duals[i]; d.q == 0 {
 			d.q = scale * x.SquaredNorm(i)
 		}
+	}
+	for _, i := range rows {
+		d := &r.duals[i]
 		a := x.ImplicitSlope(i, d.q, d.a)
 		x.Add(i, scale*(d.a-a))
 		d.a = a
