@@ -15,13 +15,15 @@ func init() {
 	files, _ := library.ReadDir(".")
 	for _, file := range files {
 		name := strings.TrimSuffix(file.Name(), ".star")
-		method, err := fileMethod(name, source(name))
+		text := source(name)
+		if !strings.Contains(text, "\nfamily") {
+			continue // every command would pay for compiling a twin
+		}
+		method, err := fileMethod(name, text)
 		if err != nil {
 			panic(err)
 		}
-		if method.Family != "" {
-			Register(method)
-		}
+		Register(method)
 	}
 }
 
