@@ -118,6 +118,30 @@ func TestTerminalsThatLipGlossDoesNotKnowGetColour(test *testing.T) {
 	}
 }
 
+func TestATerminalOfNoKnownSizeIsTakenFor80By24(test *testing.T) {
+	t := newTerminal(test, "cells").start(script(test.TempDir(), `stty rows 0 cols 0; exec "$SGDTUI" --paused`))
+	t.press("", `(?s)saga.*q quit`)
+}
+
+func TestAClosedTerminalEndsTheDashboardEvenIfHangUpsAreIgnored(test *testing.T) {
+	folder := test.TempDir()
+	t := newTerminal(test, "cells").start(script(folder, `trap "" HUP; exec "$SGDTUI" --weights-out weights`))
+	t.press("", `iteration [1-9]`)
+	t.check(t.keys.Close())
+	t.until("the weights", func() bool {
+		_, err := os.Stat(filepath.Join(folder, "weights"))
+		return err == nil
+	})
+}
+
+func TestDataOnStandardInputAndKeysFromTheTerminal(test *testing.T) {
+	t := newTerminal(test, "cells").start(script(".", `cat data/testdata/orchard.csv | XDG_STATE_HOME=`+test.TempDir()+` "$SGDTUI" --paused --data -`))
+	t.press("", `target fruit`)
+	t.press("p..", `(?s)l1.*iteration 2\b`) // a new penalty reads the data again
+	t.press("q", "")
+	t.endsRestored()
+}
+
 func TestSuspendAndResume(test *testing.T) {
 	t := newTerminal(test, "kitty").start(script(test.TempDir(), `"$SGDTUI" --paused; echo at the shell; read line; fg`))
 	t.press("", "saga")

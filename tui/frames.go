@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -64,7 +63,7 @@ func (m *Model) tellNews(before *race.Frame) {
 	for i := range m.Frame.Lanes {
 		switch lane, was := &m.Frame.Lanes[i], &before.Lanes[i]; {
 		case lane.Diverged > 0 && was.Diverged == 0:
-			trouble = append(trouble, fmt.Sprintf("Lane %d diverged at step %s. Select it, and b rewinds it with a smaller step.",
+			trouble = append(trouble, fmt.Sprintf("Lane %d diverged with a step of %s. Select it, and b rewinds it with a smaller step.",
 				lane.Number, format.Number(lane.Position[race.StepSize])))
 		case lane.Converged && lane.Done && !was.Done && m.Caption == nil:
 			news = append(news, fmt.Sprintf("Lane %d has converged after %s epochs, and stops.", lane.Number, format.Number(lane.Position[race.Epochs])))
@@ -108,9 +107,6 @@ func (m *Model) keepAxis(before race.Column) {
 func (m *Model) greet(lab *race.Lab, newData bool) {
 	m.Ghosts, m.Zoom, m.Cursor = nil, nil, nil
 	m.forgetInsights()
-	// Go lets garbage grow to the size of the heap, which a large set would double for nothing.
-	const spareBytes = 128 << 20
-	debug.SetGCPercent(min(max(100*spareBytes/(8*lab.Train.Set().Stored()+1), 10), 100))
 	if m.Status.Speed == 0 || newData && !m.clock.chosen && m.options.Speed == 0 {
 		m.Status.Speed = suitedSpeed(m.Frame)
 	}

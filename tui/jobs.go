@@ -115,6 +115,7 @@ func (m *Model) lookAround() {
 	if m.running != nil && time.Since(m.running.began) > longIteration {
 		m.watch()
 	}
+	limitGarbage()
 	m.later(time.Second/4, m.lookAround)
 }
 

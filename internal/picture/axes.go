@@ -54,7 +54,6 @@ func (p *painter) xLabels(ticks []float64, corner Point, grid bool) {
 	} else if p.Coarse {
 		row = corner.Y + p.Line
 	}
-	gap := Box{Left: p.box.Left} // between the last two labels
 	free := p.box.Left
 	for i, label := range p.X.tickLabels(ticks, typeset) {
 		x, half := p.across.place(ticks[i]), p.Width(label)/2
@@ -65,7 +64,6 @@ func (p *painter) xLabels(ticks []float64, corner Point, grid bool) {
 			if x = min(x, plot.Right-p.Cell/4); p.Coarse || typeset {
 				p.rule(TickRule, Point{x, corner.Y}, Point{x, corner.Y + tick}, dim, 0.7)
 			}
-			gap = Box{Left: free, Right: middle - half - p.space()}
 			free = p.write(Text{At: Point{middle, row}, Align: Middle, Text: label, Color: dim}) + p.space()
 		}
 	}
@@ -79,8 +77,6 @@ func (p *painter) xLabels(ticks []float64, corner Point, grid bool) {
 		name.At, name.Text = Point{min(p.box.Right, plot.Right+p.Cell+width), corner.Y}, " "+name.Text
 	case free+width <= p.box.Right:
 		name.At = Point{min(p.box.Right, max(free, plot.Right)+p.Cell+width), row}
-	case width <= gap.Width():
-		name.At, name.Align = Point{(gap.Left + gap.Right) / 2, row}, Middle
 	default: // it takes the place of the labels that it would cover
 		name.At, name.Text = Point{p.box.Right, row}, " "+name.Text
 		p.words = slices.DeleteFunc(p.words, func(t Text) bool { return p.boxOf(t).overlaps(p.boxOf(name)) })

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 )
 
 // ends puts each curve's marker and label just after its last visible point, and moves apart those
@@ -21,9 +22,9 @@ func (p *painter) ends(traces []trace) {
 			if t.Marker == 0 || !(at.X >= p.Plot.Left) {
 				continue
 			}
-			text, way := string(t.Marker), " ↑"
+			text, way := string(t.Marker), "↑"
 			if at.Y > p.Plot.Bottom {
-				way = " ↓"
+				way = "↓"
 			}
 			if last := len(t.parts) - 1; at.Y >= p.Plot.Top && at.Y <= p.Plot.Bottom {
 				way = ""
@@ -31,8 +32,8 @@ func (p *painter) ends(traces []trace) {
 				at = t.parts[last][len(t.parts[last])-1]
 			}
 			if p.named {
-				text += " " + t.Label + way
-			} else if !p.Coarse { // markers can overlap here, and so keep their true places
+				text += strings.TrimRight(" "+t.Label+" "+way, " ")
+			} else if text += way; way == "" && !p.Coarse { // markers can overlap here, and so keep their true places
 				inset := 0.3 * p.Line
 				p.dot(Point{min(at.X, p.Plot.Right-inset), min(max(at.Y, p.Plot.Top+inset), p.Plot.Bottom-inset)}, t.Marker, t.Color, 0.9, 1)
 				break

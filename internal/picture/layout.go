@@ -140,10 +140,14 @@ func (p *painter) margin() (width float64, legend []Key) {
 	if p.Cell == 0 {
 		widest, width = 1.14*widest, 1.5*width
 	}
-	if p.named = widest > 0 && widest <= 0.3*p.box.Width() && float64(len(legend)+3)*p.Line <= p.box.Height(); p.named {
-		return width + widest, nil
+	if p.named = widest > 0 && widest <= 0.3*p.box.Width() && float64(len(legend)+3)*p.Line <= p.box.Height(); !p.named {
+		return width, legend
 	}
-	return width, legend
+	// Among pixels the x axis's name shares a row with the ticks, and a wide panel has room after the last.
+	if name := p.Width(p.X.Label) + 4*p.Cell; p.Cell > 0 && !p.Coarse && p.X.Label != "" && name <= p.box.Width()/5 {
+		return max(width+widest, name), nil
+	}
+	return width + widest, nil
 }
 
 // layOut places the plot and its scales, and chooses the ticks.

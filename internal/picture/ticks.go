@@ -42,13 +42,15 @@ func (a Axis) tickChoices(most int) (choices [][]float64) {
 		}
 		return choices
 	}
-	// 1, 2, 5 would be uneven. A short range goes by doubling, and a longer one by 1, 3, 10.
+	// 1, 2, 5 would be uneven. A short range goes by twos or fours, and a longer one by 1, 3, 10.
 	from, to := math.Log10(a.Min), math.Log10(a.Max)
 	if middle := math.Round((from + to) / 2); to-from < 1.5 {
 		if to-from < 0.9 {
 			offer(math.Log10(2)/2, func(at float64) float64 { return number.Round(math.Pow(10, middle+at), 2) }, from-middle, to-middle)
 		}
-		offer(math.Log10(2), func(at float64) float64 { return number.Round(math.Pow(10, middle+at), 3) }, from-middle, to-middle)
+		for _, factor := range []float64{2, 4} {
+			offer(math.Log10(factor), func(at float64) float64 { return number.Round(math.Pow(10, middle+at), 3) }, from-middle, to-middle)
+		}
 	}
 	for _, step := range []float64{0.5, 1, 2, 3, 4, 5, 10, 20, 50, 100, 300} {
 		if step >= 1 || to-from < 3.5 {

@@ -19,13 +19,17 @@ const (
 	sequenceWait = 5 * time.Second
 )
 
+// stringStart follows esc in an answer that is a string: OSC, APC or DCS. Some are to questions that
+// a shell or an editor asked before the dashboard began.
+const stringStart = `\]\d+;|_G|P(>\||!\||[01][$+]r)`
+
 var (
-	// answerPattern matches the answers to graphics' questions.
-	answerPattern = regexp.MustCompile(`^\x1b(\[\?[\d;]*[cS]|\[6;\d+;\d+t|(\]1[01];|_G)[^\a\x1b]*(\a|\x1b\\))`)
+	// answerPattern matches the answers to graphics' questions, and every answer that is a string.
+	answerPattern = regexp.MustCompile(`^\x1b(\[\?[\d;]*[cS]|\[6;\d+;\d+t|(` + stringStart + `)[^\a\x1b]*(\a|\x1b\\))`)
 	// unfinished matches the start of an answer, a key or a report of the mouse.
-	unfinished = regexp.MustCompile(`^\x1b(\[[0-?]*|\[M(?s:.{0,2})|O|\](1[01]?)?|_|(\]1[01];|_G)[ -~]*\x1b?)?$`)
-	// restOfAnswer matches what follows the first byte of an answer, and what nobody types.
-	restOfAnswer = regexp.MustCompile(`^(\[\?\d|\[6;|\]1[01];|_Gi=)`)
+	unfinished = regexp.MustCompile(`^\x1b(\[[0-?]*|\[[\d?;]+;\d+\$|\[M(?s:.{0,2})|\[\[|O|\]\d*|_|P([>!]|[01][$+]?)?|(` + stringStart + `)[ -~]*\x1b?)?$`)
+	// restOfSequence matches what follows esc in a sequence, and what nobody types within one read.
+	restOfSequence = regexp.MustCompile(`^(\[[?<]\d|\[\d+[;~]|\[[A-DFHZ]|\[M(?s:...)|O[A-DFH]|` + stringStart + `)`)
 )
 
 // answer is a sequence that the terminal sent of its own, and the user did not.
@@ -42,7 +46,7 @@ type decoder struct {
 
 // feed returns the messages that are complete with these bytes.
 func (d *decoder) feed(input []byte) (messages []tea.Msg) {
-	if d.escaped && restOfAnswer.Match(input) {
+	if d.escaped && restOfSequence.Match(input) {
 		d.held = append(d.held, ansi.ESC)
 	}
 	d.held, d.escaped = append(d.held, input...), false

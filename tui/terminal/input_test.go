@@ -71,6 +71,32 @@ func TestAnAnswerIsNeverKeysWhereverItIsCut(t *testing.T) {
 	}
 }
 
+func TestAnswersToOtherProgramsAreNeverKeys(t *testing.T) {
+	for _, sequence := range []string{
+		"\x1bP>|kitty(0.26.5)\x1b\\", "\x1bP1+r696e646e\x1b\\", "\x1bP1$r0m\x1b\\", "\x1b]4;1;rgb:cdcd/0000/0000\a", "\x1b]52;c;eHF4\x1b\\",
+		"\x1b[?2026;2$y", "\x1b[?0u", "\x1b[12;1R", "\x1b[>41;379;0c", "\x1b[I",
+	} {
+		for cut := range len(sequence) {
+			got := decode("x"+sequence[:cut], sequence[cut:]+"q")
+			if cut != 1 && strings.Replace(got, "answer|", "", 1) != "x|q" {
+				t.Errorf("%q cut at %d gives %s", sequence, cut, got)
+			}
+		}
+	}
+}
+
+// Read as keys, the rest would halve the batch, change the method and more.
+func TestAKeyOrClickThatComesLateAfterItsFirstByteIsWhole(t *testing.T) {
+	for rest, want := range map[string]string{
+		"[A": "up", "OD": "left", "[1;2C": "shift+right", "[6~": "pgdown", "[<0;5;3M": "left press@4,2", "[M %#": "left press@4,2",
+		"[200~x\x1b[201~": "[x]", "[": "[", "[[": "[|[", "]1": "]|1",
+	} {
+		if got := decode("\x1b", rest); got != "esc|"+want {
+			t.Errorf("%q gives %s, want esc|%s", rest, got, want)
+		}
+	}
+}
+
 func TestBackground(t *testing.T) {
 	for _, c := range []struct {
 		answer, variable string

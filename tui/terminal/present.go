@@ -137,7 +137,10 @@ func (p *presenter) hear(heard answer) {
 }
 
 func (p *presenter) size() image.Point {
-	width, height, _ := term.GetSize(int(p.out.Fd())) // a terminal that has gone has no size
+	width, height, _ := term.GetSize(int(p.out.Fd()))
+	if width == 0 || height == 0 { // a serial line, or a container's terminal, may never have been told
+		return image.Pt(80, 24)
+	}
 	return image.Pt(width, height)
 }
 

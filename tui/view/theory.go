@@ -188,10 +188,16 @@ func (d *drawing) theoryChart(verdicts []theory.Verdict) *picture.Panel {
 	}
 	for _, v := range verdicts {
 		at := d.laneIndex(v.Lane)
-		if at < 0 || v.Quantity != p.Title {
+		if at < 0 {
 			continue
 		}
 		lane := &d.lanes[at]
+		if v.Quantity != p.Title {
+			if !d.printing {
+				p.Note += " · select " + lane.Name + " for its own chart"
+			}
+			continue
+		}
 		if !d.NoBounds {
 			p.Curves = append(p.Curves, charts.Bound(along(v.Bound), lane.Color))
 			if v.Floor > 0 {

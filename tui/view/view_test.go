@@ -161,6 +161,14 @@ func TestTheFirstScreenExplainsItself(t *testing.T) {
 	shoot(s, 80, 24).shows(t, "Overview", "Theory", "sgdtui lesson", "Each lane races a method", "sgd-ds shrinks its step", "asgd averages its iterates")
 }
 
+func TestTheTheoryChartSaysWhereAMissingLaneIs(t *testing.T) {
+	s, _ := finished(t, specOf(t, "least-squares", 20, "sgd:step=theory", "saga:batch=1,step=theory"))
+	turnTo(t, s, TheoryPage)
+	if shown := shoot(s, 200, 50).text; !strings.Contains(shown, "select saga for its own chart") {
+		t.Error(shown)
+	}
+}
+
 func TestAFilmPlaysTheRace(t *testing.T) {
 	s, r := finished(t, specOf(t, "least-squares", 300, "gd:step=0.01"))
 	film, err := s.Film(t.Context(), r, Format{Cells: image.Pt(78, 18), FontSize: 3}, func(float64) {})
