@@ -93,7 +93,7 @@ func keyGroups() []keyGroup {
 			one("y", "", atOnce, (*Model).toggleLogY),
 			one("w", "smoothing", atOnce, (*Model).nextSmoothing),
 			one("i", "cursor, with a read-out", inOrder, (*Model).toggleCursor),
-			pair("right", "left", "move the cursor or slice", inOrder, (*Model).sideways).as("← →"),
+			pair("right", "left", "cursor, slice or unit", inOrder, (*Model).sideways).as("← →"),
 			pair("shift+right", "shift+left", "", inOrder, func(m *Model, direction int) { m.sideways(10 * direction) }),
 			pair("up", "down", "zoom, or move the slice", inOrder, (*Model).upOrDown).as("↑ ↓"),
 			one("0", "show the whole race", inOrder, (*Model).unzoom),

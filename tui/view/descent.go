@@ -108,9 +108,12 @@ func (d *drawing) descentLines(found *scene.Descent, width int) []textLine {
 		}
 		return l
 	}
-	symbols := []string{"F", "objective", "w", "weights", "α", "step, " + format.Number(alpha), "g", "a batch's gradient", "E", fmt.Sprintf("mean over %d batches", descent.Batches)}
+	symbols := []string{"F", "objective", "w", "weights", "α", "step, " + format.Number(alpha), "∇F", "true gradient", "g", "a batch's gradient", "E", fmt.Sprintf("mean over %d batches", descent.Batches)}
+	if d.withoutReplacement() {
+		symbols[len(symbols)-1] += ", as if with replacement"
+	}
 	if !math.IsNaN(found.L) {
-		symbols = append(symbols, "∇F", "true gradient", "L", "greatest curvature, "+format.Number(found.L), "V", "variance of g, "+format.Number(variance))
+		symbols = append(symbols, "L", "greatest curvature, "+format.Number(found.L), "V", "variance of g, "+format.Number(variance))
 	}
 	return append([]textLine{
 		line("▲ gradient term", t.Good, "F(w) − F(w − α∇F)", now.Gradient, "≥ α(1−αL/2)‖∇F‖²", alpha*(1-alpha*found.L/2)*slope*slope),

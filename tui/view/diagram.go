@@ -1,17 +1,14 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"math"
 	"slices"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/kernel"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/network"
 	"sgdtui/tui/scene"
 )
 
@@ -142,7 +139,7 @@ func (g *diagram) panel() *picture.Panel {
 			p.Keys = append(p.Keys, key)
 		}
 	}
-	p.Shapes = g.edges()
+	p.Shapes = g.wires()
 	for layer := range len(g.Layers) + 1 {
 		name := fmt.Sprint("layer ", layer)
 		if layer == 0 {
@@ -159,10 +156,6 @@ func (g *diagram) panel() *picture.Panel {
 	return p
 }
 
-func (g *diagram) hidesWires() bool {
-	return g.inCells() && slices.ContainsFunc(g.Lab.Train.Layers(), func(l network.Layer) bool { return l.Inputs*l.Units > wiresInCells })
-}
-
 func nonzeros(w []float64) (count int) {
 	for _, v := range w {
 		if v != 0 {
@@ -170,73 +163,6 @@ func nonzeros(w []float64) (count int) {
 		}
 	}
 	return count
-}
-
-// edges draws each weight as thick as it is large, and those of the chosen unit on top.
-func (g *diagram) edges() (shapes []picture.Shape) {
-	var paths []picture.Path
-	largest := 1.0
-	for _, w := range g.Weights {
-		largest = max(largest, math.Abs(w))
-	}
-	for layer := 1; layer <= len(g.Layers); layer++ {
-		cut := g.leastShown(layer) / largest
-		for index := range g.Width(layer) {
-			for from := range g.Width(layer - 1) {
-				w, source, sink := g.Weight(layer, index, from), unit{layer - 1, from}, unit{layer, index}
-				size := math.Abs(w) / largest
-				if !(size > 0) {
-					continue
-				}
-				path := picture.Path{Points: g.wire(source, sink), Color: g.Theme.Positive, Weight: 0.25 + 1.3*size, Opacity: 0.16 + 0.34*math.Sqrt(size)}
-				if w < 0 {
-					path.Color = g.Theme.Negative
-				}
-				if source == g.chosen || sink == g.chosen {
-					path.Opacity = 1
-				} else if g.inCells() && size < cut {
-					continue // dots have one thickness, and so many would hide the rest
-				}
-				paths = append(paths, path)
-			}
-		}
-	}
-	slices.SortStableFunc(paths, func(a, b picture.Path) int { return cmp.Compare(a.Opacity, b.Opacity) })
-	for _, path := range paths {
-		shapes = append(shapes, path)
-	}
-	return shapes
-}
-
-// wiresInCells is how many of a layer's weights cells show, besides the chosen unit's.
-const wiresInCells = 8
-
-// leastShown is the size of the least of those.
-func (g *diagram) leastShown(layer int) float64 {
-	l := g.Lab.Train.Layers()[layer-1]
-	sizes := make([]float64, l.Inputs*l.Units)
-	kernel.Abs(sizes, g.Weights[l.Offset:][:len(sizes)])
-	slices.Sort(sizes)
-	return sizes[max(len(sizes)-wiresInCells, 0)]
-}
-
-func (d *drawing) inCells() bool { return d.Pixels == nil && !d.printing }
-
-// wire leaves one unit level and reaches the other so, which keeps it clear of the numbers.
-func (g *diagram) wire(source, sink unit) []picture.Point {
-	low, high := g.box(source)
-	from := picture.Point{X: high.X + 0.1, Y: (low.Y + high.Y) / 2}
-	if g.numbers != below {
-		from.X = float64(g.left(source.layer) + g.cardWidth(source.layer))
-	}
-	low, high = g.box(sink)
-	to := picture.Point{X: low.X - 0.05, Y: (low.Y + high.Y) / 2}
-	points := make([]picture.Point, 17)
-	for i := range points {
-		s := float64(i) / float64(len(points)-1)
-		points[i] = picture.Point{X: from.X + (to.X-from.X)*s*(1.2-s*(0.6-0.4*s)), Y: from.Y + (to.Y-from.Y)*s*s*(3-2*s)}
-	}
-	return points
 }
 
 // card is a unit's tile and numbers.

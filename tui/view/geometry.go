@@ -94,7 +94,7 @@ func (d *drawing) contours(plane *scene.Plane) *picture.Panel {
 	}
 	p := &picture.Panel{Title: "Contours", X: axisOf(plane.X, names[0]), Y: axisOf(plane.Y, names[1]), EqualScales: true, Keys: d.laneKeys()}
 	if penalty.Kind != objective.NoPenalty {
-		p.Title = "Contours, less the penalty"
+		p.Title = "Contours without the penalty"
 	}
 	p.Shapes = []picture.Shape{picture.Contours{Grid: gridOver(plane.X, plane.Y, plane.Side), Heights: plane.Heights, Color: t.Dim, Levels: 14}}
 	if plane.Constraint != nil {

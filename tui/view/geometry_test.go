@@ -110,7 +110,7 @@ func TestDescentShowsItsTerms(t *testing.T) {
 	}
 	for _, stop := range found.Stops {
 		near(t, "the gradient term", stop.Gradient, 0.2*0.9*stop.Row[race.Distance], 1e-6)
-		near(t, "the variance term", stop.Variance, 0.2*0.2*stop.Row[race.GradVariance]/2, 0.3) // 64 draws give it to 11%
+		near(t, "the variance term", stop.Variance, 0.2*0.2*stop.Row[race.GradVariance]/2, 1e-9)
 	}
 	now := found.Stops[40]
 	shoot(s, 120, 36).shows(t, "= "+format.Number(now.Gradient), "= "+format.Number(now.Variance), "= "+format.Number(now.Gradient-now.Variance), "α²LV/2 = 0.0068")

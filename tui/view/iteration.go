@@ -124,7 +124,7 @@ func circle(centre picture.Point, radius float64) []picture.Point {
 	return points
 }
 
-// stepLegend has as many lines whatever the method, so that the picture keeps its size.
+// stepLegend keeps lines blank where a method has no use for them, so that the picture keeps its size.
 func (d *drawing) stepLegend(it *scene.Iteration, width int) []textLine {
 	s, t, color := it.Step, d.Theme, d.lanes[d.laneIndex(it.Lane)].Color
 	entry := func(symbol string, style canvas.Style, value string, wordings ...string) textLine {
@@ -145,6 +145,9 @@ func (d *drawing) stepLegend(it *scene.Iteration, width int) []textLine {
 	lines[2] = entry("·:·", canvas.Strong(color), noise, "g from other batches; the disc is √variance,", "other batches; disc √variance", "other batches, √var.")
 	if s.Noise == 0 {
 		lines[2] = entry("", canvas.Ink(t.Dim), "", "any batch would give this g")
+	}
+	if s.Noise > 0 && d.withoutReplacement() {
+		lines = append(lines, entry("", canvas.Ink(t.Dim), "", "other batches are drawn with replacement", "as if with replacement"))
 	}
 	if hasRuler(s) {
 		lines[3] = entry("╌╌", canvas.Ink(t.Dim), format.Number(s.PlainNoise), "plain SGD's √variance at this point,", "plain SGD's here,")

@@ -97,3 +97,6 @@ func (d *drawing) cover(area canvas.Area) {
 	area.Clear()
 	d.layout.Covered = append(d.layout.Covered, area.Bounds)
 }
+
+// inCells reports whether pictures are drawn in dots and blocks.
+func (d *drawing) inCells() bool { return d.Pixels == nil && !d.printing }

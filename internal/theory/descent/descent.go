@@ -8,6 +8,7 @@ package descent
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -30,6 +31,7 @@ type Point struct {
 	w, gradient []float64
 	value       float64
 	errors      [][]float64 // g − ∇F
+	weight      float64     // of each of those in the expectation
 }
 
 // At draws batches of the given size at w, with replacement. It fails only if ctx ends.
@@ -40,7 +42,7 @@ func At(ctx context.Context, p solvers.Problem, w []float64, batch int) (*Point,
 		return point, err
 	}
 	// Nearby points get the same batches, so that a curve through them is smooth.
-	random, rows := rand.New(rand.NewPCG(1, 2)), make([]int32, batch)
+	random, rows, squares := rand.New(rand.NewPCG(1, 2)), make([]int32, batch), 0.0
 	for range Batches {
 		for i := range rows {
 			rows[i] = random.Int32N(int32(shape.Samples))
@@ -50,9 +52,28 @@ func At(ctx context.Context, p solvers.Problem, w []float64, batch int) (*Point,
 			return nil, err
 		}
 		kernel.AddScaled(g, -1, point.gradient)
-		point.errors = append(point.errors, g)
+		point.errors, squares = append(point.errors, g), squares+kernel.Dot(g, g)
 	}
-	return point, nil
+	// The exact variance corrects a draw that happens to be too mild or too wild.
+	variance, err := Variance(ctx, p, w, batch)
+	if squares > 0 {
+		point.weight = variance / squares
+	}
+	return point, err
+}
+
+// Variance is E‖g − ∇F‖² at w, exactly, for a batch of at least 1. It fails only if ctx ends.
+func Variance(ctx context.Context, p solvers.Problem, w []float64, batch int) (float64, error) {
+	settings, err := solvers.Parse(fmt.Sprint("sgd:step=1,batch=", batch))
+	if err != nil {
+		return 0, err
+	}
+	plain, err := solvers.New(ctx, solvers.Setup{Problem: p, Sampling: solvers.Uniform, Start: w}, settings)
+	if err != nil {
+		return 0, err
+	}
+	measured, err := solvers.NewMeter(p, nil).Measure(ctx, plain)
+	return measured.Variance, err
 }
 
 // Terms measures a step of size alpha. It fails only if ctx ends.
@@ -71,7 +92,7 @@ func (p *Point) Terms(ctx context.Context, alpha float64) (Terms, error) {
 			return Terms{}, err
 		}
 		// The part that is linear in e has the mean 0, but over a few batches it would drown the rest.
-		terms.Variance += (value - best + alpha*kernel.Dot(slope, e)) / Batches
+		terms.Variance += p.weight * (value - best + alpha*kernel.Dot(slope, e))
 	}
 	return terms, nil
 }

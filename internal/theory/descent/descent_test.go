@@ -17,21 +17,38 @@ func TestTermsOfAQuadratic(t *testing.T) {
 		t.Fatal(err)
 	}
 	const w, alpha = 3.0, 0.2
-	for _, c := range []struct {
-		batch           int
-		variance, slack float64
-	}{
-		{1, alpha * alpha / 2, 1e-12}, // every batch errs by exactly 1
-		{8, alpha * alpha / 16, 3 * math.Sqrt(2.0/Batches) * alpha * alpha / 16},
-		{100, 0, 0},
-	} {
-		point, err := At(t.Context(), problem, []float64{w}, c.batch)
+	for batch, variance := range map[int]float64{1: alpha * alpha / 2, 8: alpha * alpha / 16, 100: 0} {
+		point, err := At(t.Context(), problem, []float64{w}, batch)
 		if err != nil {
 			t.Fatal(err)
 		}
 		terms, err := point.Terms(t.Context(), alpha)
-		if err != nil || math.Abs(terms.Gradient-alpha*(1-alpha/2)*w*w) > 1e-12 || math.Abs(terms.Variance-c.variance) > c.slack {
-			t.Errorf("batch %d: %+v, %v; the variance term should be %g", c.batch, terms, err, c.variance)
+		if err != nil || math.Abs(terms.Gradient-alpha*(1-alpha/2)*w*w) > 1e-12 || math.Abs(terms.Variance-variance) > 1e-12 {
+			t.Errorf("batch %d: %+v, %v; the variance term should be %g", batch, terms, err, variance)
 		}
+	}
+}
+
+// Over two rows and batches of one, the expectation is a plain mean, whatever the loss.
+func TestTheDecreaseIsTheMeanOverTheBatches(t *testing.T) {
+	sample := func(g, w []float64, i int) float64 {
+		y := float64(2*i - 1)
+		g[0] = -y / (1 + math.Exp(y*w[0]))
+		return math.Log1p(math.Exp(-y * w[0]))
+	}
+	problem, _ := solvers.Funcs{Samples: 2, Dim: 1, Sample: sample}.Problem()
+	g, scratch := []float64{0}, []float64{0}
+	value := func(w float64) float64 {
+		return (sample(scratch, []float64{w}, 0) + sample(scratch, []float64{w}, 1)) / 2
+	}
+	const w, alpha = 0.4, 0.5
+	want := value(w)
+	for i := range 2 {
+		sample(g, []float64{w}, i)
+		want -= value(w-alpha*g[0]) / 2
+	}
+	point, _ := At(t.Context(), problem, []float64{w}, 1)
+	if terms, _ := point.Terms(t.Context(), alpha); math.Abs(terms.Decrease()-want) > 0.005*terms.Variance {
+		t.Errorf("%+v, but the decrease is %g", terms, want)
 	}
 }
