@@ -206,3 +206,13 @@ func TestZEnlargesEachPanelInTurn(t *testing.T) {
 	d.keys(strings.Repeat("z", len(d.layout.Panels)))
 	equal(t, "the panel after the last", d.Enlarged, 0)
 }
+
+func TestKeysStepTheIterationAndWalkTheUnits(t *testing.T) {
+	d := paused(t, "higham", "sgd:step=0.5")
+	d.keys("V")
+	d.shows("iteration 1", "s.g = s.grad", "one iteration")
+	d.keys("..")
+	d.shows("sgd  iteration 3")
+	d.keys("V V right right")
+	d.shows("unit 1 of layer 2", "drawn next")
+}

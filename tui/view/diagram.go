@@ -38,6 +38,9 @@ const valueWidth = 7
 
 func (d *drawing) newDiagram(u *scene.Units, area canvas.Area) *diagram {
 	g := &diagram{drawing: d, Units: u, chosen: d.chosenUnit(u), width: area.Width(), rows: area.Height() - 1}
+	if d.printing { // where a title takes more than its line, and a row must still hold one
+		g.rows--
+	}
 	g.pitch = (g.rows - 1) / widestLayer(u.Lab)
 	// The largest tiles that leave room for the numbers and the wires, or else for the wires alone.
 	for _, numbers := range [][]arrangement{{below, beside, inOneLine}, {noNumbers}} {
@@ -205,7 +208,7 @@ func (g *diagram) card(u unit) []picture.Shape {
 	}
 	shapes = append(shapes, picture.Label{At: at, Text: forward, Color: t.Text, Align: align, Bold: u == g.chosen})
 	if back != "" {
-		shapes = append(shapes, picture.Label{At: at, Offset: next, Text: back, Color: t.Accent, Align: align, Bold: u == g.chosen})
+		shapes = append(shapes, picture.Label{At: picture.Point{X: at.X + next.X, Y: at.Y + next.Y}, Text: back, Color: t.Accent, Align: align, Bold: u == g.chosen})
 	}
 	return shapes
 }

@@ -94,7 +94,7 @@ func (d *drawing) networkPage(body canvas.Area) {
 
 // network draws the units. If there are too few rows it draws the weights alone.
 func (d *drawing) network(area canvas.Area, u *scene.Units) {
-	if area.Height()-2 < widestLayer(u.Lab) {
+	if area.Height()-3 < widestLayer(u.Lab) {
 		d.plot(area, d.weights(area))
 		return
 	}

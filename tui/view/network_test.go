@@ -3,6 +3,7 @@ package view
 import (
 	"math"
 	"slices"
+	"strconv"
 	"testing"
 
 	"sgdtui/internal/format"
@@ -111,6 +112,28 @@ func TestEachUnitShowsItsOwnResponse(t *testing.T) {
 					t.Errorf("unit %d of layer %d is tinted %.2f at %v, not %.2f", index+1, layer, got, share, want)
 				}
 			}
+		}
+	}
+}
+
+func TestAFigureHasEveryUnitsNumbers(t *testing.T) {
+	s, _ := finished(t, specOf(t, "moons", 20, "sgd:step=0.1"))
+	s.Enlarged = networkPanel
+	for height := 24; height <= 44; height += 2 {
+		figure, err := Figure(t.Context(), s.Copy(), 100, height)
+		if err != nil {
+			t.Fatal(err)
+		}
+		numbers := 0
+		for _, op := range figure.Drawings[0].Ops {
+			if text, ok := op.(picture.Text); ok {
+				if _, err := strconv.ParseFloat(text.Text, 64); err == nil {
+					numbers++
+				}
+			}
+		}
+		if want := 2 + 2*(8+8+1); numbers != want {
+			t.Errorf("on %d rows the figure has %d numbers, not %d", height, numbers, want)
 		}
 	}
 }

@@ -9,13 +9,16 @@ import (
 	"sgdtui/solvers"
 )
 
-// shortValueWidth is the room that a vector takes as its norm alone.
+// shortValueWidth is the room that a vector of one letter takes, as its norm alone.
 const shortValueWidth = 14
 
+// valuesWidth is the least room for a line's values, whatever they are.
 func valuesWidth(line solvers.TraceLine) (width int) {
-	for _, v := range line.Values {
-		if width += shortValueWidth; v.Name == "" && v.Size == 0 {
-			width -= 8
+	for i, v := range line.Values {
+		if width += 2 * min(i, 1); v.Name == "" && v.Size == 0 {
+			width += len("False")
+		} else {
+			width += shortValueWidth + canvas.Width(strings.TrimPrefix(v.Name, "s.")) - 1
 		}
 	}
 	return width
@@ -32,10 +35,11 @@ func valuesText(line solvers.TraceLine, width int) (text string) {
 			text += " (last of " + format.Count(line.Runs) + ")"
 		}
 		if canvas.Width(text) <= width {
-			break
+			return text
 		}
 	}
-	return canvas.Fit(text, width)
+	// A number that is cut short would be misread, so whole words go.
+	return strings.TrimRight(canvas.Wrap(text, max(width-2, shortValueWidth))[0], " =") + " …"
 }
 
 func valueText(v solvers.TraceValue, entries int) string {
