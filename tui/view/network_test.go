@@ -118,7 +118,7 @@ func TestEachUnitShowsItsOwnResponse(t *testing.T) {
 
 func TestAFigureHasEveryUnitsNumbers(t *testing.T) {
 	s, _ := finished(t, specOf(t, "moons", 20, "sgd:step=0.1"))
-	s.Enlarged = networkPanel
+	s.Page, s.Enlarged = ModelPage, networkPanel
 	for height := 24; height <= 44; height += 2 {
 		figure, err := Figure(t.Context(), s.Copy(), 100, height)
 		if err != nil {
