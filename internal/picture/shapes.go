@@ -113,14 +113,17 @@ type Disc struct {
 	Outlined bool
 }
 
-func (s Disc) region() Region {
-	points := make([]Point, 48)
+// Rim is points round the disc, of which the last is the first again.
+func (s Disc) Rim() []Point {
+	points := make([]Point, 49)
 	for i := range points {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(len(points)))
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(len(points)-1))
 		points[i] = Point{s.At.X + s.Radius*cos, s.At.Y + s.Radius*sin}
 	}
-	return Region{points, s.Color, s.Opacity, s.Outlined}
+	return points
 }
+
+func (s Disc) region() Region { return Region{s.Rim(), s.Color, s.Opacity, s.Outlined} }
 
 func (s Disc) extent(visit func(Point)) { s.region().extent(visit) }
 func (s Disc) paint(p *painter)         { s.region().paint(p) }

@@ -63,9 +63,10 @@ const (
 
 func (g *diagram) fits() bool {
 	height, wire := g.tile.Y, g.left(1)-g.left(0)-g.cardWidth(0)
-	if g.numbers == below {
+	switch g.numbers {
+	case below:
 		height += 2
-	} else if g.numbers == beside {
+	case beside:
 		height = max(height, 2)
 	}
 	if g.inCells() && g.tile.Y > 1 { // a row between tiles
@@ -106,9 +107,10 @@ func (g *diagram) left(layer int) int {
 // box is a unit's tile, from its lower left corner to its upper right.
 func (g *diagram) box(u unit) (low, high picture.Point) {
 	count, height, left := g.Width(u.layer), g.tile.Y, g.left(u.layer)
-	if g.numbers == beside {
+	switch g.numbers {
+	case beside:
 		height = max(height, 2)
-	} else if g.numbers == below {
+	case below:
 		height, left = height+2, left+(g.cardWidth(u.layer)-g.tile.X)/2
 	}
 	pitch := min((g.rows-1)/count, 2*g.pitch)
@@ -173,9 +175,10 @@ func (g *diagram) card(u unit) []picture.Shape {
 	t, a := g.Theme, g.Activation(u.layer, u.index)
 	low, high := g.box(u)
 	at, next, align := picture.Point{X: high.X + 1, Y: high.Y - 0.5 - float64(max(g.tile.Y-2, 0)/2)}, picture.Point{Y: -1}, picture.Left
-	if g.numbers == below {
+	switch g.numbers {
+	case below:
 		at, align = picture.Point{X: (low.X + high.X) / 2, Y: low.Y - 0.5}, picture.Middle
-	} else if g.numbers == inOneLine {
+	case inOneLine:
 		next = picture.Point{X: valueWidth + 1}
 	}
 	if !g.inCells() { // so that frames do not touch

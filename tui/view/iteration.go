@@ -37,11 +37,6 @@ func (s *State) Steps() bool {
 // rests reports whether the race stands still, so that what it draws next can be read.
 func (s *State) rests() bool { return s.Status.Paused || s.Frame.Done }
 
-// notice stands in the middle of a view that has nothing else to show.
-func (d *drawing) notice(area canvas.Area, text string) {
-	area.Centered(min(canvas.Width(text), 70), 3).Paragraph(0, text, canvas.Ink(d.Theme.Dim))
-}
-
 func (d *drawing) iterationPage(body canvas.Area) {
 	it := studied[scene.Iteration](d.State, "iteration")
 	if it == nil || d.laneIndex(it.Lane) < 0 {
@@ -87,7 +82,7 @@ func (d *drawing) stepPicture(it *scene.Iteration) *picture.Panel {
 	}
 	origin, tip := picture.Point{}, picture.Point{X: s.Gradient}
 	if hasRuler(s) {
-		p.Shapes = append(p.Shapes, picture.Path{Points: circle(tip, s.PlainNoise), Color: t.Dim, Stroke: picture.Dashed})
+		p.Shapes = append(p.Shapes, picture.Path{Points: picture.Disc{At: tip, Radius: s.PlainNoise}.Rim(), Color: t.Dim, Stroke: picture.Dashed})
 	}
 	if s.Noise > 0 {
 		p.Shapes = append(p.Shapes, picture.Disc{At: s.Centre, Radius: s.Noise, Color: color, Opacity: 0.13},
@@ -114,15 +109,6 @@ func (d *drawing) stepPicture(it *scene.Iteration) *picture.Panel {
 
 // hasRuler reports whether plain SGD's noise differs from the method's own.
 func hasRuler(s *scene.Step) bool { return math.Abs(s.PlainNoise-s.Noise) > 1e-6*s.PlainNoise }
-
-func circle(centre picture.Point, radius float64) []picture.Point {
-	points := make([]picture.Point, 65)
-	for i := range points {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / 64)
-		points[i] = picture.Point{X: centre.X + radius*cos, Y: centre.Y + radius*sin}
-	}
-	return points
-}
 
 // stepLegend keeps lines blank where a method has no use for them, so that the picture keeps its size.
 func (d *drawing) stepLegend(it *scene.Iteration, width int) []textLine {

@@ -77,7 +77,8 @@ func TestTheCloudAgreesWithTheVariance(t *testing.T) {
 		}
 		spread := 0.0
 		for _, at := range step.Cloud {
-			spread += (math.Pow(at.X-step.Centre.X, 2) + math.Pow(at.Y-step.Centre.Y, 2)) / float64(len(step.Cloud))
+			x, y := at.X-step.Centre.X, at.Y-step.Centre.Y
+			spread += (x*x + y*y) / float64(len(step.Cloud))
 		}
 		// 240 draws give a variance to about 7%.
 		near(t, method+"'s cloud, over its share", spread/step.Shown, variance, 0.2)

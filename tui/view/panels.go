@@ -100,3 +100,8 @@ func (d *drawing) cover(area canvas.Area) {
 
 // inCells reports whether pictures are drawn in dots and blocks.
 func (d *drawing) inCells() bool { return d.Pixels == nil && !d.printing }
+
+// notice stands in the middle of a view that has nothing else to show.
+func (d *drawing) notice(area canvas.Area, text string) {
+	area.Centered(min(canvas.Width(text), 70), 3).Paragraph(0, text, canvas.Ink(d.Theme.Dim))
+}

@@ -49,7 +49,7 @@ func (d *drawing) theoryPage(body canvas.Area) {
 		if found != nil {
 			text = found.trouble.Error()
 		}
-		body.Centered(min(canvas.Width(text), 70), 3).Paragraph(0, text, canvas.Ink(d.Theme.Dim))
+		d.notice(body, text)
 		return
 	}
 	var blocks, brief [][]textLine
