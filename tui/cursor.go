@@ -106,6 +106,7 @@ func (m *Model) mouse(msg tea.MouseMsg) {
 	if !m.ShowsRace() || m.form != nil || m.Help != nil || m.About != nil {
 		return
 	}
+	m.keepViewsToExport()
 	at := image.Pt(msg.X, msg.Y)
 	held := m.drag.plot
 	switch msg.Action {

@@ -59,9 +59,24 @@ func (m *Model) exportSnapshot() {
 	})
 }
 
+// keepViewsToExport goes before a change of the screen that may overtake a waiting key E.
+func (m *Model) keepViewsToExport() {
+	asked := 0
+	for _, key := range m.waiting {
+		if key.String() == "E" {
+			if asked++; asked > len(m.overtaken) {
+				m.overtaken = append(m.overtaken, m.Copy())
+			}
+		}
+	}
+}
+
 // exportFigure writes the view on screen in each of the figure formats.
 func (m *Model) exportFigure() {
 	folder, state, size := m.options.Folder, m.Copy(), m.facts.Size
+	if len(m.overtaken) > 0 {
+		state, m.overtaken = m.overtaken[0], m.overtaken[1:]
+	}
 	m.export("figure", func(ctx context.Context, _ *race.Race) (string, error) {
 		page, err := view.Figure(ctx, state, size.X, size.Y)
 		if err != nil {

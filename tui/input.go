@@ -30,6 +30,7 @@ func (m *Model) press(key tea.KeyMsg) {
 	case key.Type == tea.KeyEsc && m.Status.Busy != "":
 		m.interrupt()
 	case m.mayAct(key) && (len(m.waiting) == 0 || !mayBeText && m.turnOf(key) == atOnce):
+		m.keepViewsToExport()
 		m.act(key)
 	case len(m.waiting) < mostWaiting:
 		m.waiting = append(m.waiting, key)
@@ -70,6 +71,8 @@ func (m *Model) takeWaitingKeys() {
 	}
 	if len(m.waiting) > 0 {
 		m.track.yield.Store(true)
+	} else {
+		m.overtaken = nil
 	}
 }
 

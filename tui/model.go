@@ -58,6 +58,8 @@ type Model struct {
 	leaving leaving
 	onPanic func() // deferred by every goroutine that is spawned
 
+	overtaken []*view.State // what the first of the waiting keys E are to export
+
 	undo    []undoStep
 	form    *form
 	staging *staging // nil outside a lesson

@@ -30,8 +30,8 @@ func (p *painter) curves(surveys []survey) {
 		strips := newStrips(p.X, count)
 		fine = func(t *trace) []column { return strips.thin(t.visible, false) }
 	}
-	for i, s := range surveys {
-		traces[i] = trace{survey: s, noisy: !p.panel.Raw && !s.Steps && isNoisy(s.columns, p.Y)}
+	for i, noisy := range noisyCurves(surveys, p.Y) {
+		traces[i] = trace{survey: surveys[i], noisy: noisy && !p.panel.Raw}
 		p.band(&traces[i])
 	}
 	for i := range traces {

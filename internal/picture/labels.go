@@ -39,6 +39,7 @@ func (p *painter) ends(traces []trace) {
 				break
 			}
 			x := p.Plot.Left + p.onGrid(min(at.X, p.Plot.Right-p.Cell)-p.Plot.Left, p.Cell) + max(p.Cell, p.Pen)
+			x = min(x, p.box.Right-p.Width(text)) // the margin leaves no room for an arrow
 			ends = append(ends, end{Text{At: Point{x, p.onRow(at.Y)}, Text: text, Color: t.Color, Bold: true, Backed: true}, at.Y, p.Width(text)})
 			break
 		}
@@ -143,7 +144,7 @@ func (p *painter) labelOn(t *trace, all []trace) {
 		}
 	}
 	for _, end := range slices.Backward(t.line) {
-		text := Text{At: Point{p.Plot.Right, p.Plot.Top + p.Line/2}, Align: Right, Text: "↑ " + t.Label, Color: t.Color}
+		text := Text{At: Point{Y: p.Plot.Top + p.Line/2}, Align: Right, Text: "↑ " + t.Label, Color: t.Color}
 		switch {
 		case math.IsNaN(end.Y):
 			continue
@@ -152,10 +153,23 @@ func (p *painter) labelOn(t *trace, all []trace) {
 		case end.Y >= p.Plot.Top:
 			text.At.Y, text.Text = p.onRow(end.Y), t.Label
 		}
-		for text.At.X > p.Plot.Left && !p.claim(text) {
-			text.At.X -= 2 * p.space()
-		}
+		p.claimLeftwards(text, slices.DeleteFunc(slices.Clone(all), func(other trace) bool { return other.Curve == t.Curve }))
 		return
+	}
+}
+
+// claimLeftwards moves words to the left until they have room, clear of the curves if they can be.
+func (p *painter) claimLeftwards(text Text, curves []trace) {
+	for _, avoided := range [][]trace{curves, nil} {
+		for text.At.X = p.Plot.Right; text.At.X > p.Plot.Left; text.At.X -= 2 * p.space() {
+			box := p.boxOf(text)
+			if !slices.ContainsFunc(avoided, func(t trace) bool {
+				heights := heightsBetween(t.parts, box.Left, box.Right)
+				return box.Left < p.Plot.Left || heights.low < box.Bottom && heights.high > box.Top
+			}) && p.claim(text) {
+				return
+			}
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 )
@@ -37,5 +38,31 @@ func TestItsLabelsDoNotSquashALowChart(t *testing.T) {
 		if used := math.Abs(d.Place(Point{0, 9}).Y-d.Place(Point{0, 0.45}).Y) / d.Plot.Height(); used < 2.0/3 {
 			t.Errorf("in %d rows the range takes %.2f of the plot", rows, used)
 		}
+	}
+}
+
+func TestAQuieterCurveNeverLooksRougherThanANoisyOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	noise := func(size float64) Curve {
+		return Curve{Series: sampled(300, func(float64) float64 { return 0.5 + size*random.Float64() })}
+	}
+	for want, curves := range map[int][]Curve{1: {noise(0.02)}, 5: {noise(0.2), noise(0.02), noise(0)}} {
+		p := Panel{Bare: true, Y: Axis{Max: 1}, Curves: curves}
+		if lines := opsOf[Line](p.Draw(Box{Right: 320, Bottom: 400}, terminal())); len(lines) != want {
+			t.Errorf("%d curves are drawn as %d lines, want %d", len(curves), len(lines), want)
+		}
+	}
+}
+
+func TestLabelsAtTheEdgeAreWholeAndClear(t *testing.T) {
+	level := func(y float64) Series { return sampled(11, func(float64) float64 { return y }) }
+	p := Panel{Bare: true, X: Axis{Max: 10}, Y: Axis{Max: 1}, Curves: []Curve{
+		{Series: sampled(11, func(x float64) float64 { return max(1-x/7, 0.02) })},
+		{Series: level(-1), Guide: true, Label: "floor"},
+		{Series: level(2), Marker: '▲', Label: "sgd-ds"},
+	}}
+	d := p.Draw(Box{Right: 640, Bottom: 320}, terminal())
+	if texts := opsOf[Text](d); len(texts) != 2 || texts[0].Text != "▲ sgd-ds ↑" || texts[1].At.X+56 > d.Place(Point{7, 0}).X {
+		t.Errorf("the labels are %+v", texts)
 	}
 }

@@ -1,6 +1,9 @@
 package picture
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A curve is noisy if, in much of its length, it goes up and down again by this share of the y axis.
 const (
@@ -8,9 +11,22 @@ const (
 	noisyShare  = 0.2
 )
 
+// noisyCurves says which curves get a trend. Beside one that does, less noise is enough: a quieter
+// curve left raw would look the rougher of the two.
+func noisyCurves(surveys []survey, y Axis) []bool {
+	noisy, wiggle := make([]bool, len(surveys)), noisyWiggle
+	if slices.ContainsFunc(surveys, func(s survey) bool { return s.Stroke == Solid && isNoisy(s, y, wiggle) }) {
+		wiggle /= 4
+	}
+	for i, s := range surveys {
+		noisy[i] = isNoisy(s, y, wiggle)
+	}
+	return noisy
+}
+
 // isNoisy judges a curve by its survey, so that the answer is the same on every medium.
-func isNoisy(columns []column, y Axis) bool {
-	threshold := noisyWiggle * (y.scaled(y.Max) - y.scaled(y.Min))
+func isNoisy(s survey, y Axis, wiggle float64) bool {
+	columns, threshold := s.columns, wiggle*(y.scaled(y.Max)-y.scaled(y.Min))
 	exceeds := func(low, high float64) bool { return high-low > threshold }
 	if y.Log {
 		ratio := math.Pow(10, threshold)
@@ -27,7 +43,7 @@ func isNoisy(columns []column, y Axis) bool {
 		}
 	}
 	// With few points, each is worth seeing.
-	return points >= 80 && len(columns) >= 8 && float64(wiggles) > noisyShare*float64(len(columns))
+	return !s.Steps && points >= 80 && len(columns) >= 8 && float64(wiggles) > noisyShare*float64(len(columns))
 }
 
 // trend is a weighted mean of each column and its neighbours, on the axis's scale. The window
