@@ -36,8 +36,8 @@ var files embed.FS
 
 // names are in teaching order.
 var names = []string{
-	"lecture", "batch-vs-stochastic", "confusion", "noise-floor", "diminishing", "proximal",
-	"dynamic-sampling", "aggregation", "averaging", "trade-offs", "beyond", "higham",
+	"lecture", "generalization", "batch-vs-stochastic", "confusion", "noise-floor", "diminishing", "proximal",
+	"dynamic-sampling", "aggregation", "averaging", "trade-offs", "momentum", "beyond", "backpropagation", "higham",
 }
 
 // List gives the built-in lessons.

@@ -2,7 +2,10 @@ package lesson
 
 import (
 	"context"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/lesson/formula"
@@ -32,6 +35,7 @@ var derived = map[string]func(r *readings, at int) formula.Curve{
 	"of_bound":    (*readings).shareOfBound,
 	"noise_floor": func(r *readings, at int) formula.Curve { return formula.Number(r.verdict(at).Floor) },
 	"wrong_zeros": (*readings).wrongZeros,
+	"delta":       (*readings).deltas,
 }
 
 func (r *readings) read(name string, lane int) (formula.Curve, error) {
@@ -121,4 +125,19 @@ func (r *readings) wrongZeros(at int) formula.Curve {
 		}
 	}
 	return formula.Number(count)
+}
+
+// deltas is the size of δ against the layer, at the first seed's weights: its root mean square over
+// the layer's units and the first rows.
+func (r *readings) deltas(at int) (curve formula.Curve) {
+	rows := min(r.frame.Lab.Samples(), 256)
+	for row := 0; row < rows && r.ctx.Err() == nil; row++ {
+		for l, layer := range r.frame.Lab.Train.Trace(r.frame.Lanes[at].Runs[0].Weights, row).Layers {
+			if row == 0 {
+				add(&curve, float64(l+1), 0)
+			}
+			curve.Y[l] = math.Hypot(curve.Y[l], floats.Norm(layer.Delta, 2)/math.Sqrt(float64(rows*len(layer.Delta))))
+		}
+	}
+	return curve
 }

@@ -115,7 +115,9 @@ func (s *section) sweep(ctx context.Context, c *view.Caption, hooks race.Hooks, 
 	}
 	c.Ready, c.Revealed, s.Conclusion = true, len(c.Sweep.Values), c.Chart.Conclusion
 	s.listLanes(c, c.Chart.Lanes)
-	_, err = s.print(ctx, &view.State{Theme: themes.Print(), Caption: c})
+	theme := *themes.Print()
+	theme.Marked = false // markers along a curve would pass for measured values
+	_, err = s.print(ctx, &view.State{Theme: &theme, Caption: c})
 	return err
 }
 
