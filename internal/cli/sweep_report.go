@@ -12,7 +12,6 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/sweep"
-	"sgdtui/internal/sweep/slurm"
 )
 
 // reportSweep prints the ranking, the chart of steps, and what to do next. A method file that
@@ -34,7 +33,7 @@ func reportSweep(out io.Writer, o *sweep.Outcome, folder string) error {
 	}
 	_, err := fmt.Fprintf(out, "\n%s, %s, %s, %s and %s are in %s. To race the winners:\n  sgdtui --config %s\n",
 		sweep.TrialsFile, sweep.RankingFile, sweep.TableFile, sweep.ChartFile, sweep.BestFile,
-		format.PlainText(folder), format.PlainText(slurm.Quote(filepath.Join(folder, sweep.BestFile))))
+		format.PlainText(folder), format.PlainText(format.ShellWord(filepath.Join(folder, sweep.BestFile))))
 	if err == nil && failed {
 		return errors.New(strings.Join(o.Faults(), "\n"))
 	}

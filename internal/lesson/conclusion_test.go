@@ -59,7 +59,7 @@ var spoilers = map[string]spoiler{
 	"The heavy ball":                    {2, "beta=0"},
 	"Momentum and noise":                {2, "beta=0"},
 	"One sample, there and back":        {1, "step=0.001"},
-	"The vanishing δ":                   {1, "step=3"},
+	"The vanishing δ":                   {1, "step=4,batch=10"},
 	"A steeper activation":              {1, "step=1e-4"},
 	"A long plateau":                    {1, "step=1"},
 	"The boundary takes shape":          {1, "step=0.001"},

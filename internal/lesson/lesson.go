@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -141,10 +140,5 @@ func (l *Lesson) Command() string {
 	if strings.HasPrefix(name, "-") {
 		name = "./" + name
 	}
-	if !plainWord.MatchString(name) {
-		name = "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
-	}
-	return "sgdtui lesson " + name
+	return "sgdtui lesson " + format.ShellWord(name)
 }
-
-var plainWord = regexp.MustCompile(`^[\w./-]+$`)

@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
+
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
-	"slices"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 )

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"sgdtui/internal/format"
 )
 
 // Array is a job array in which every task runs one command, with its index as a last argument.
@@ -58,23 +60,13 @@ func (a Array) arguments() []string {
 func (a Array) script() string {
 	words := make([]string, len(a.Command))
 	for i, word := range a.Command {
-		words[i] = Quote(word)
+		words[i] = format.ShellWord(word)
 	}
 	script := "#!/bin/sh\n"
 	if !a.logsFitPattern() {
-		script += "exec >>" + Quote(a.Logs) + `/"${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID.log" 2>&1` + "\n"
+		script += "exec >>" + format.ShellWord(a.Logs) + `/"${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID.log" 2>&1` + "\n"
 	}
 	// Not every cluster confines a job to its cores, so Go is told how many it was given.
 	return script + `export GOMAXPROCS="${SLURM_CPUS_ON_NODE:-1}"` + "\n" +
 		"exec " + strings.Join(words, " ") + ` "$SLURM_ARRAY_TASK_ID"` + "\n"
-}
-
-var plainWord = regexp.MustCompile(`^[\w./-]+$`)
-
-// Quote makes any text one word for a POSIX shell.
-func Quote(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
