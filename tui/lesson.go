@@ -49,14 +49,23 @@ func (m *Model) openStage(number int) {
 		},
 		done: func() {
 			if c.Ready, c.Chart = true, chart; chart != nil {
+				m.tellNotes(chart.Notes)
 				return
 			}
+			m.tellNotes(m.Frame.Lab.Statement().Notes)
 			m.Arrange(c)
 			m.forgetInsights()
 			m.staging.opened, m.undo, m.clock.paced = m.Frame.Spec, nil, true
 			m.Status.Speed, m.Status.Pace = cmp.Or(m.options.Speed, c.TicksPerSecond(m.Frame)), c.Pace()
 		},
 	})
+}
+
+// tellNotes passes on what was noticed in a stage's data.
+func (m *Model) tellNotes(notes []string) {
+	if len(notes) > 0 {
+		m.say("Note: " + strings.Join(notes, "; "))
+	}
 }
 
 // keepLesson moves a sweep on, and keeps the conclusion true of the frame on screen.
@@ -67,6 +76,9 @@ func (m *Model) keepLesson() {
 		m.keepRevealing()
 	case c == nil || !m.ShowsRace() || s.judged == frame:
 	case !frame.Done || !m.clock.measured:
+		if s.judged != nil && c.XRange != nil && m.Zoom != nil && *m.Zoom == (view.Window{Min: c.XRange[0], Max: c.XRange[1]}) {
+			m.Zoom = nil // the race goes on past the stage's range
+		}
 		c.Conclusion, s.judged = nil, nil
 	default:
 		c.Conclusion, s.judged = nil, frame
@@ -118,7 +130,11 @@ func (m *Model) stageKeys(usual string) string {
 	case m.ShowsSweep():
 		return "space:pause|" + turns + "|home:afresh"
 	case m.ShowsRace():
-		return strings.Replace(usual, "space:pause", "space:pause|"+turns+"|home:afresh", 1)
+		space := "space:pause|"
+		if m.Frame.Done {
+			space = "space:run on|"
+		}
+		return strings.Replace(usual, "space:pause", space+turns+"|home:afresh", 1)
 	case m.running != nil:
 		return "esc:cancel"
 	}

@@ -35,8 +35,8 @@ var files embed.FS
 
 // names are in teaching order.
 var names = []string{
-	"lecture", "generalization", "batch-vs-stochastic", "confusion", "noise-floor", "diminishing", "proximal",
-	"dynamic-sampling", "aggregation", "averaging", "trade-offs", "momentum", "beyond", "backpropagation", "higham",
+	"lecture", "generalization", "batch-vs-stochastic", "confusion", "descent", "noise-floor", "diminishing",
+	"proximal", "dynamic-sampling", "aggregation", "averaging", "trade-offs", "momentum", "beyond", "backpropagation", "higham",
 }
 
 // List gives the built-in lessons.

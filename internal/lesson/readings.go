@@ -11,6 +11,7 @@ import (
 	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/race"
 	"sgdtui/internal/theory"
+	"sgdtui/internal/theory/descent"
 )
 
 // readings are what formulas can read of a race. What the race lacks is a curve with no points.
@@ -31,11 +32,14 @@ type reading struct {
 
 // derived are a lane's quantities that are not columns. Each gets the lane's place in the frame.
 var derived = map[string]func(r *readings, at int) formula.Curve{
-	"bound":       func(r *readings, at int) formula.Curve { return r.along(r.verdict(at).Bound) },
-	"of_bound":    (*readings).shareOfBound,
-	"noise_floor": func(r *readings, at int) formula.Curve { return formula.Number(r.verdict(at).Floor) },
-	"wrong_zeros": (*readings).wrongZeros,
-	"delta":       (*readings).deltas,
+	"bound":         func(r *readings, at int) formula.Curve { return r.along(r.verdict(at).Bound) },
+	"of_bound":      (*readings).shareOfBound,
+	"noise_floor":   func(r *readings, at int) formula.Curve { return formula.Number(r.verdict(at).Floor) },
+	"fitted":        func(r *readings, at int) formula.Curve { return formula.Number(r.verdict(at).Rate) },
+	"gradient_term": termOf(func(t descent.Terms) float64 { return t.Gradient }),
+	"variance_term": termOf(func(t descent.Terms) float64 { return t.Variance }),
+	"wrong_zeros":   (*readings).wrongZeros,
+	"delta":         (*readings).deltas,
 }
 
 func (r *readings) read(name string, lane int) (formula.Curve, error) {
@@ -140,4 +144,26 @@ func (r *readings) deltas(at int) (curve formula.Curve) {
 		}
 	}
 	return curve
+}
+
+// termOf measures a part of a plain step's expected decrease, at the first seed's start and where it stands.
+func termOf(part func(descent.Terms) float64) func(*readings, int) formula.Curve {
+	return func(r *readings, at int) (curve formula.Curve) {
+		lane := &r.frame.Lanes[at]
+		measure := func(w []float64, row race.Row) {
+			point, err := descent.At(r.ctx, r.frame.Lab.Train, w, int(row[race.BatchSize]))
+			if err != nil {
+				return // Conclude reports the context's error
+			}
+			if terms, err := point.Terms(r.ctx, row[race.StepSize]); err == nil {
+				add(&curve, row[r.x], part(terms))
+			}
+		}
+		run := &lane.Runs[0]
+		if len(lane.Trail) > 0 && run.Rows.Len() > 0 {
+			measure(lane.Trail[0].Weights, run.Rows.Row(0))
+		}
+		measure(run.Weights, run.Now)
+		return curve
+	}
 }

@@ -35,6 +35,7 @@ const (
 // Chart is a sweep's result.
 type Chart struct {
 	Data  string
+	Notes []string // on the data
 	Seeds int
 	Lanes []race.Lane // as they were at the first value
 	// Curves has, for each quantity that is shown, each lane's median against the sweep's values.
@@ -152,7 +153,7 @@ func (s *Stage) measureAt(ctx context.Context, hooks race.Hooks, value float64, 
 		return fmt.Errorf("a sweep's target is a gap, and there is none: %w", err)
 	}
 	if chart.Lanes == nil {
-		chart.Data, chart.Lanes = lab.Report.Name, spec.Lanes
+		chart.Data, chart.Notes, chart.Lanes = lab.Report.Name, lab.Statement().Notes, spec.Lanes
 		for _, quantity := range chart.Shown {
 			chart.Curves[quantity] = make([]formula.Curve, len(spec.Lanes))
 		}

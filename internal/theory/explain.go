@@ -18,6 +18,7 @@ type Verdict struct {
 	Measured, Bound   Series
 	Floor             float64 // NaN if the bound has none
 	Predicted, Fitted string  // rates; empty where there is none
+	Rate              float64 // the slope or factor in Fitted; NaN if it has none
 }
 
 // Series is values along a race, on each of its x axes.
@@ -63,7 +64,7 @@ func (c *Constants) Explain(stretches []Stretch, points []Point) Verdict {
 		v.Statement, v.Floor, v.Predicted = last.statement, last.floor, last.rate.String()
 	}
 	since := sort.SearchFloat64s(v.Measured.Iteration, f.from)
-	v.Fitted = last.fit(v.Measured.Iteration[since:], v.Measured.Y[since:], c)
+	v.Rate, v.Fitted = last.fit(v.Measured.Iteration[since:], v.Measured.Y[since:], c)
 	return v
 }
 

@@ -26,9 +26,9 @@ const fewestFitted = 6
 
 // fit measures the rate of a stretch in the claim's terms. A power is fitted to the last decade of
 // iterations, and a factor to the descent, before rounding or noise stops it.
-func (c *claim) fit(iterations, values []float64, constants *Constants) string {
+func (c *claim) fit(iterations, values []float64, constants *Constants) (value float64, text string) {
 	if len(values) < fewestFitted {
-		return ""
+		return math.NaN(), ""
 	}
 	level, settled := 0.0, ""
 	if c.quantity != meanSquaredGradient {
@@ -60,9 +60,9 @@ func (c *claim) fit(iterations, values []float64, constants *Constants) string {
 	return c.fitted(xs, ys, settled)
 }
 
-func (c *claim) fitted(xs, ys []float64, settled string) string {
+func (c *claim) fitted(xs, ys []float64, settled string) (value float64, text string) {
 	if len(xs) < fewestFitted {
-		return settled[min(len(settled), len(", ")):]
+		return math.NaN(), settled[min(len(settled), len(", ")):]
 	}
 	// Rows crowd at the start, so each counts for the stretch of the axis that it stands for.
 	weights := slices.Clone(xs)
@@ -73,5 +73,5 @@ func (c *claim) fitted(xs, ys []float64, settled string) string {
 	if _, found.value = stat.LinearRegression(xs, ys, weights, false); !found.power {
 		found.value = math.Exp(found.value)
 	}
-	return found.String() + settled
+	return found.value, found.String() + settled
 }

@@ -40,6 +40,7 @@ type section struct {
 	*lesson.Stage
 	Number     int
 	Problem    string
+	Notes      []string
 	Lanes      []lane
 	Still      template.URL
 	Film       template.URL // empty where nothing moves
@@ -96,7 +97,8 @@ func (s *section) race(ctx context.Context, c *view.Caption, hooks race.Hooks, p
 	}
 	state := view.NewState(frame, themes.Print())
 	state.Arrange(c)
-	s.Problem = frame.Lab.Statement().Brief()
+	statement := frame.Lab.Statement()
+	s.Problem, s.Notes = statement.Brief(), statement.Notes
 	s.listLanes(c, opened.Lanes)
 	still, err := s.print(ctx, state.Copy())
 	if err != nil || still.CheckGlyphs() != nil { // only SVG can have every letter
@@ -113,7 +115,7 @@ func (s *section) sweep(ctx context.Context, c *view.Caption, hooks race.Hooks, 
 	if c.Chart, err = c.RunSweep(ctx, hooks, progress); err != nil {
 		return err
 	}
-	c.Ready, c.Revealed, s.Conclusion = true, len(c.Sweep.Values), c.Chart.Conclusion
+	c.Ready, c.Revealed, s.Conclusion, s.Notes = true, len(c.Sweep.Values), c.Chart.Conclusion, c.Chart.Notes
 	s.listLanes(c, c.Chart.Lanes)
 	theme := *themes.Print()
 	theme.Marked = false // markers along a curve would pass for measured values

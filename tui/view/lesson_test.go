@@ -11,10 +11,8 @@ import (
 )
 
 func TestLessonsCanNameEveryView(t *testing.T) {
-	for _, name := range PageNames() {
-		if !slices.Contains(lesson.Views, name) {
-			t.Errorf("a stage cannot name the view %s", name)
-		}
+	if !slices.Equal(lesson.Views, PageNames()) {
+		t.Errorf("a stage can name %v, and the views are %v", lesson.Views, PageNames())
 	}
 }
 
