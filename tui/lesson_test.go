@@ -71,6 +71,8 @@ func TestAnEditAfterTheEndRunsOnAndIsJudgedAgain(t *testing.T) {
 	d := teach(t, 2, math.Inf(1))
 	d.concludes("space", "Lane 1 leads after 280 steps.", "Press keys.")
 	d.concludes("-", "Lane 1 leads after 560 steps.")
+	d.keys(".")
+	d.shows("iter 561", "Who wins?")
 	d.concludes("space", "after 840 steps.")
 	d.concludes("r", "after 280 steps.")
 	d.concludes("2 +++++ +++++ ++", "does not hold on this run", "Press keys.")

@@ -155,6 +155,14 @@ func (m *Model) togglePause() {
 // stepOnce runs until the selected lane has made an iteration. By equal work that may take many ticks.
 func (m *Model) stepOnce() {
 	m.Status.Paused = true
+	if stage := m.Caption; stage != nil && m.Frame.Done {
+		m.start(&job{doing: "running on", run: func(ctx context.Context, r *race.Race) error { return stage.RunOn(ctx, r) }, done: m.stepLane})
+		return
+	}
+	m.stepLane()
+}
+
+func (m *Model) stepLane() {
 	pace, index, from := m.Status.Pace, m.LaneIndex(), m.Lane().Iteration()
 	if pace == race.ByIteration || m.Lane().Done {
 		m.advance(1)
