@@ -27,7 +27,11 @@ import (
 const asProgram = "SGDTUI_TEST_AS_PROGRAM"
 
 func TestMain(m *testing.M) {
-	if os.Getenv(asProgram) != "" {
+	switch os.Getenv(asProgram) {
+	case "":
+	case "faulty":
+		runFaultyDashboard()
+	default:
 		main()
 	}
 	m.Run()

@@ -56,12 +56,13 @@ func (d *drawing) sideBySide(body canvas.Area) {
 			}
 			title, main := main.SplitTop(1)
 			x := title.Text(0, 0, string(lane.Marker)+" "+lane.Name, canvas.Style{Fg: lane.Color, Bold: true, Reverse: d.isSelected(frame) && !d.printing})
-			x = title.Text(x+2, 0, charts.Title(columns[0]), canvas.Ink(d.Theme.Dim))
-			for _, key := range []string{"╌╌ validation", "╌ val."} {
-				if d.showsValidation(columns[0]) && x+2+canvas.Width(key) <= title.Width() {
-					title.Text(x+2, 0, key, canvas.Ink(d.Theme.Dim))
-					break
+			add := func(wordings ...string) { // the first that fits
+				if at := slices.IndexFunc(wordings, func(text string) bool { return x+2+canvas.Width(text) <= title.Width() }); at >= 0 {
+					x = title.Text(x+2, 0, wordings[at], canvas.Ink(d.Theme.Dim))
 				}
+			}
+			if add(charts.Title(columns[0]), columns[0].String()); d.showsValidation(columns[0]) {
+				add("╌╌ validation", "╌ val.")
 			}
 			d.plotRace(main, p)
 			for j, part := range below.Rows(len(minors), 0) {

@@ -169,6 +169,14 @@ func TestTheTheoryChartSaysWhereAMissingLaneIs(t *testing.T) {
 	}
 }
 
+func TestNarrowPanelsHaveWholeTitles(t *testing.T) {
+	s, _ := finished(t, specOf(t, "least-squares", 20, "sgd:step=0.0073", "sgd:step=0.01", "saga", "svrg"))
+	turnTo(t, s, SideBySide)
+	if titles := strings.Split(shoot(s, 80, 24).text, "\n")[2]; strings.Contains(titles, "…") || !strings.Contains(titles, "saga  gap") {
+		t.Error(titles)
+	}
+}
+
 func TestAFilmPlaysTheRace(t *testing.T) {
 	s, r := finished(t, specOf(t, "least-squares", 300, "gd:step=0.01"))
 	film, err := s.Film(t.Context(), r, Format{Cells: image.Pt(78, 18), FontSize: 3}, func(float64) {})
