@@ -44,6 +44,14 @@ func (p *painter) ends(traces []trace) {
 			break
 		}
 	}
+	for i := range ends { // names that nearly line up do so, or they would jitter as the lanes run
+		for _, other := range ends {
+			if ahead := other.At.X - ends[i].At.X; p.named && ahead > 0 && ahead <= p.space() && other.At.X+ends[i].width <= p.box.Right {
+				ends[i].At.X = other.At.X
+				break
+			}
+		}
+	}
 	slices.SortStableFunc(ends, func(a, b end) int { return cmp.Compare(a.height, b.height) })
 	pitch := p.Line
 	if p.Cell == 0 {

@@ -61,6 +61,7 @@ func TestTicksAreRoundAndEven(t *testing.T) {
 		{Axis{Min: 0, Max: 1}, []float64{0, 0.2, 0.4, 0.6, 0.8, 1}},
 		{Axis{Min: 0.007, Max: 0.35, Log: true}, []float64{0.01, 0.03, 0.1, 0.3}},
 		{Axis{Min: 0.4, Max: 5, Log: true}, []float64{0.5, 1, 2, 4}},
+		{Axis{Min: 1, Max: 10, Log: true}, []float64{1, 2, 4, 8}},
 		{Axis{Min: 1e-9, Max: 2, Log: true}, []float64{1e-8, 1e-6, 1e-4, 0.01, 1}},
 	} {
 		if got := c.axis.Ticks(6); !slices.Equal(got, c.want) {

@@ -44,7 +44,7 @@ func (a Axis) tickChoices(most int) (choices [][]float64) {
 	}
 	// 1, 2, 5 would be uneven. A short range goes by twos or fours, and a longer one by 1, 3, 10.
 	from, to := math.Log10(a.Min), math.Log10(a.Max)
-	if middle := math.Round((from + to) / 2); to-from < 1.5 {
+	if middle := math.Ceil((from+to)/2 - 0.51); to-from < 1.5 {
 		if to-from < 0.9 {
 			offer(math.Log10(2)/2, func(at float64) float64 { return number.Round(math.Pow(10, middle+at), 2) }, from-middle, to-middle)
 		}
