@@ -137,6 +137,8 @@ func (m *Model) stageKeys(usual string) string {
 		return strings.Replace(usual, "space:pause", space+turns+"|home:afresh", 1)
 	case m.running != nil:
 		return "esc:cancel"
+	case !m.Caption.Ready:
+		return "home:try again|" + turns
 	}
 	return turns
 }

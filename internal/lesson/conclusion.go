@@ -46,6 +46,11 @@ func (s *Stage) departure(opened race.Spec, frame *race.Frame) string {
 	if !reflect.DeepEqual(opened.Problem, now.Problem) {
 		return "the problem has changed"
 	}
+	for i := range frame.Lanes {
+		if lane := &frame.Lanes[i]; lane.Fault != nil {
+			return fmt.Sprintf("lane %d was stopped by an error", lane.Number)
+		}
+	}
 	unchanged := now.Seed == opened.Seed && now.Seeds == opened.Seeds && len(now.Lanes) == len(opened.Lanes) &&
 		now.Budget(frame.Lab.Samples()) == opened.Budget(frame.Lab.Samples())
 	for _, was := range opened.Lanes {

@@ -104,6 +104,18 @@ func (s session) conclude(spec race.Spec) Conclusion {
 	return conclusion
 }
 
+func (s session) lastsTenToTwentySeconds() {
+	frame, err := s.race.Frame(s.Context(), true)
+	must(s.T, err)
+	speed := s.stage.TicksPerSecond(frame)
+	for _, seconds := range []int{10, 20} {
+		must(s.T, s.race.Advance(s.Context(), int64(10*speed), s.stage.Pace()))
+		if s.race.Done() != (seconds == 20) {
+			s.Errorf("after %d s at %v ticks a second, done is %v", seconds, speed, s.race.Done())
+		}
+	}
+}
+
 func sweep(t *testing.T, stage Stage, spec race.Spec) *Chart {
 	stage.Race = spec
 	chart, err := stage.RunSweep(t.Context(), race.Hooks{}, func(float64) {})
@@ -125,7 +137,8 @@ func TestEveryConclusionHoldsOnItsOwnRunAndNotOnASpoiledOne(t *testing.T) {
 				var own, spoiled Conclusion
 				if stage.Sweep == nil {
 					s := open(t, &stage)
-					own = s.conclude(s.opened)
+					s.lastsTenToTwentySeconds()
+					own = s.conclude(s.race.Spec())
 					spoiled = s.conclude(edit.spoil(t, s.race.Spec()))
 				} else {
 					own, spoiled = sweep(t, stage, stage.Race).Conclusion, sweep(t, stage, edit.spoil(t, stage.Race)).Conclusion
