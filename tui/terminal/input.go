@@ -94,6 +94,9 @@ func (d *decoder) next() (int, tea.Msg) {
 	if unfinished.Match(d.held) || !utf8.FullRune(d.held) {
 		return 0, nil
 	}
+	if bytes.HasPrefix(d.held, []byte("\x1b[[")) { // F1 to F5 on the Linux console, which end in A to E
+		return len("\x1b[[A"), nil
+	}
 	// No key uses alt, so anything but a sequence after esc was typed quickly after it.
 	if d.held[0] == ansi.ESC && d.held[1] != '[' && d.held[1] != 'O' {
 		return 1, tea.KeyMsg{Type: tea.KeyEsc}

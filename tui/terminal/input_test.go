@@ -43,7 +43,7 @@ func TestKeysAndTheMouse(t *testing.T) {
 		"\x1b[200~a q\x1b[201~q":                "[a q]|q",
 		"\x1b[<0;5;3M\x1b[<32;6;3M\x1b[<0;6;3m": "left press@4,2|left motion@5,2|left release@5,2",
 		"\x1b[<64;1;1M\x1b[M %#":                "wheel up@0,0|left press@4,2",
-		"\x1b[99z\xffa":                         "a",
+		"\x1b[99z\xff\x1b[[Ea":                  "a",
 	} {
 		if got := decode(input); got != want {
 			t.Errorf("%q gives %s, want %s", input, got, want)
