@@ -10,6 +10,7 @@ import (
 	"sgdtui/data"
 	"sgdtui/network"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // benchSet has rows of about unit length, dense if perRow is 0, and otherwise with that many draws
@@ -36,7 +37,7 @@ func benchSet(rows, features, perRow, classes int) *data.Set {
 			sparse.Start = append(sparse.Start, len(sparse.Index))
 		}
 	}
-	return set.Subset(solvers.SpreadRows(rows, rows)) // on huge pages, as a loaded set is
+	return set.Subset(engine.SpreadRows(rows, rows)) // on huge pages, as a loaded set is
 }
 
 // BenchmarkMethods times every method on each kind of problem, for each sample gradient charged.
@@ -75,7 +76,7 @@ func benchmarkMethod(b *testing.B, problem *network.Problem, settings solvers.Se
 	before, fastest := s.Evals(), math.Inf(1)
 	for b.Loop() {
 		began, from := time.Now(), s.Evals()
-		if err := s.Run(b.Context(), solvers.Epochs(s.Evals()+2000, 1)); err != nil || s.Reached(solvers.Endless()) {
+		if err := s.Run(b.Context(), solvers.Epochs(s.Evals()+2000, 1)); err != nil || s.Reached(engine.Endless()) {
 			b.Fatal("the run stopped: ", err, s.Fault())
 		}
 		fastest = min(fastest, float64(time.Since(began))/(s.Evals()-from))

@@ -13,6 +13,7 @@ import (
 	"sgdtui/network"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
 )
 
 func must[T any](value T, err error) T {
@@ -82,8 +83,8 @@ func measure(t testing.TB, setup solvers.Setup, s *solvers.Solver) solvers.Measu
 // sampleGradient is ∇ℓᵢ(w), without the l2 term.
 func sampleGradient(p solvers.Problem, w []float64, row int) []float64 {
 	g, dst := p.NewGradients(), make([]float64, len(w))
-	g.Eval(solvers.Plain(w), []int32{int32(row)})
-	g.AddTo(solvers.Plain(dst), 1)
+	g.Eval(objective.Plain(w), []int32{int32(row)})
+	g.AddTo(objective.Plain(dst), 1)
 	return dst
 }
 
@@ -116,13 +117,15 @@ type spy struct {
 }
 
 type spyGradients struct {
-	solvers.Gradients
+	objective.Gradients
 	rows *[]int32
 }
 
-func (s spy) NewGradients() solvers.Gradients { return spyGradients{s.Problem.NewGradients(), s.rows} }
+func (s spy) NewGradients() objective.Gradients {
+	return spyGradients{s.Problem.NewGradients(), s.rows}
+}
 
-func (g spyGradients) Eval(w solvers.Vector, rows []int32) bool {
+func (g spyGradients) Eval(w objective.Vector, rows []int32) bool {
 	*g.rows = append(*g.rows, rows...)
 	return g.Gradients.Eval(w, rows)
 }

@@ -13,6 +13,7 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/internal/sweep"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // laneEdit gives a lane's new settings, or says why it has none.
@@ -100,7 +101,7 @@ func (m *Model) changeStep(direction int) {
 		if round := number.Round(step, 12); math.Abs(round-step) < 1e-15*step {
 			step = round
 		}
-		settings, err := lane.Settings.With("step", solvers.FormatNumber(step))
+		settings, err := lane.Settings.With("step", engine.FormatNumber(step))
 		return settings, cmp.Or(needs(lane, "step"), err)
 	})
 }
@@ -119,15 +120,15 @@ func (m *Model) changeBatch(direction int) {
 		case batch == before:
 			return lane.Settings, errors.New("the batch is one sample already")
 		}
-		return lane.Settings.With("batch", solvers.FormatNumber(batch))
+		return lane.Settings.With("batch", engine.FormatNumber(batch))
 	})
 }
 
 func (m *Model) nextSchedule() {
 	m.edit(func(lane *race.LaneFrame) (solvers.Settings, error) {
-		change := "warmup=0,schedule=" + cycle(solvers.ScheduleNames(), lane.Settings.Text("schedule"), 1)
+		change := "warmup=0,schedule=" + cycle(engine.ScheduleNames(), lane.Settings.Text("schedule"), 1)
 		if step := lane.Position[race.StepSize]; step > 0 { // halving takes it to 0 in the end
-			change += ",step=" + solvers.FormatNumber(step)
+			change += ",step=" + engine.FormatNumber(step)
 		}
 		settings, err := lane.Settings.Apply(change)
 		return settings, cmp.Or(needs(lane, "schedule"), err)

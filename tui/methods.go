@@ -18,7 +18,7 @@ func (m *Model) usableMethods() []*solvers.Method {
 
 // switched is a method's defaults with the lane's batch and sampling, and a step of the method's own.
 func switched(from solvers.Settings, to *solvers.Method) solvers.Settings {
-	settings, kept := to.Defaults(), map[string]string{"step": solvers.Auto, "batch": from.Text("batch")}
+	settings, kept := to.Defaults(), map[string]string{"step": engine.Auto, "batch": from.Text("batch")}
 	if from.IsSet("sampling") {
 		kept["sampling"] = from.Text("sampling")
 	}

@@ -15,6 +15,7 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/network"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // openSetup opens a form with the race's data, model and seeds.
@@ -22,7 +23,7 @@ func (m *Model) openSetup() {
 	spec := m.Frame.Lab.Reopened(m.Frame.Spec) // defaults stay empty, so that they follow the other fields
 	l2 := ""
 	if spec.L2 != nil {
-		l2 = solvers.FormatNumber(*spec.L2)
+		l2 = engine.FormatNumber(*spec.L2)
 	}
 	var sets []string
 	for _, set := range data.Builtins() {
@@ -88,7 +89,7 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 		spec.Drop = strings.FieldsFunc(get("drop"), func(r rune) bool { return r == ',' })
 	}
 	spec.Hidden, spec.Activation, spec.Loss = get("hidden"), network.Activation(get("activation")), network.Loss(get("loss"))
-	spec.Sampling, spec.L2 = solvers.Sampling(or("sampling")), nil
+	spec.Sampling, spec.L2 = engine.Sampling(or("sampling")), nil
 	if get("l2") != "" {
 		l2, err := strconv.ParseFloat(get("l2"), 64)
 		if spec.L2 = &l2; err != nil {

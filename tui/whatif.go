@@ -9,6 +9,8 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
 	"sgdtui/tui/view"
 )
 
@@ -99,7 +101,7 @@ func (m *Model) changeSeed(direction int) {
 func (m *Model) nextPenalty() {
 	lab := m.Frame.Lab
 	spec := lab.Reopened(m.Frame.Spec.Restarted())
-	refusing := func(kind solvers.PenaltyKind) (lanes []string) {
+	refusing := func(kind objective.PenaltyKind) (lanes []string) {
 		for _, lane := range spec.Lanes {
 			if method := lane.Method.Method(); method.CheckPenalty(solvers.Penalty{Kind: kind}) != nil {
 				lanes = append(lanes, fmt.Sprintf("lane %d (%s)", lane.Number, method.Name))
@@ -107,7 +109,7 @@ func (m *Model) nextPenalty() {
 		}
 		return lanes
 	}
-	kind := cycle(solvers.PenaltyKinds(), spec.Penalty.Kind, 1)
+	kind := cycle(objective.PenaltyKinds(), spec.Penalty.Kind, 1)
 	if kind == solvers.NoPenalty && refusing(kind) != nil {
 		kind = solvers.L1
 	}
@@ -211,7 +213,7 @@ func (m *Model) rescue(lane *race.LaneFrame) {
 			if err != nil {
 				return spec, err
 			}
-			safer, err := failing.With("step", solvers.FormatNumber(min(failing.Number("step")/2, automatic.Number("step"))))
+			safer, err := failing.With("step", engine.FormatNumber(min(failing.Number("step")/2, automatic.Number("step"))))
 			return spec.Edited(lane.Number, safer), err
 		},
 		done: func() {

@@ -15,6 +15,7 @@ import (
 	"sgdtui/internal/race/export"
 	"sgdtui/network"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // raceFlags are the flags that describe a race. Each one that is given becomes a change to the
@@ -133,15 +134,15 @@ func (f *raceFlags) addLaneFlags() {
 			s.Lanes[i].Method = s.Lanes[i].Method.Without(key)
 		}
 	}
-	onFlag(f, set.String, "step", solvers.Auto, "`X|auto|theory`, for lanes that name none", func(s *race.Spec, v string) {
+	onFlag(f, set.String, "step", engine.Auto, "`X|auto|theory`, for lanes that name none", func(s *race.Spec, v string) {
 		s.Step = v
 		unset(s, "step")
 	})
-	onFlag(f, set.Int64, "batch", solvers.DefaultBatch, "batch size `N`, for lanes that name none", func(s *race.Spec, v int64) {
+	onFlag(f, set.Int64, "batch", engine.DefaultBatch, "batch size `N`, for lanes that name none", func(s *race.Spec, v int64) {
 		s.Batch = v
 		unset(s, "batch")
 	})
-	onFlag(f, set.String, "sampling", string(start.Sampling), "`uniform|shuffle|cyclic`", func(s *race.Spec, v string) { s.Sampling = solvers.Sampling(v) })
+	onFlag(f, set.String, "sampling", string(start.Sampling), "`uniform|shuffle|cyclic`", func(s *race.Spec, v string) { s.Sampling = engine.Sampling(v) })
 	onFlag(f, set.Int64, "seed", start.Seed, "seed `N` of the starting weights and the sampling", func(s *race.Spec, v int64) { s.Seed = v })
 	onFlag(f, set.Int, "seeds", start.Seeds, "`K` runs for each lane, on consecutive seeds", func(s *race.Spec, v int) { s.Seeds = v })
 	var iters count

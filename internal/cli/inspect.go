@@ -13,6 +13,7 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // inspection is all that was read and decided for a race.
@@ -122,7 +123,7 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 	}
 	for _, lane := range spec.Lanes {
 		found.Lanes = append(found.Lanes, laneFacts{
-			lane.Number, lane.Method.Method().Name, finite(lane.Method.Number("step")), lane.Method, solvers.Footprint(shape, lane.Method),
+			lane.Number, lane.Method.Method().Name, finite(lane.Method.Number("step")), lane.Method, engine.Footprint(shape, lane.Method),
 		})
 	}
 	_, _ = lab.Optimum(ctx) // the constants say why if there is none
@@ -183,7 +184,7 @@ func (in *inspection) lines() []string {
 	m := in.Model
 	add("\nModel\n  network\t%s, %s parameters%s", m.Network, format.Count(m.Parameters), map[bool]string{false: ", no bias"}[m.Bias])
 	add("  loss\t%s, %s", m.Loss, map[bool]string{true: "convex", false: "not convex"}[m.Convex])
-	add("  l2\t%s\n  penalty\t%s", solvers.FormatNumber(m.L2), m.Penalty)
+	add("  l2\t%s\n  penalty\t%s", engine.FormatNumber(m.L2), m.Penalty)
 	if m.Bias {
 		add("  biases\t%s", map[bool]string{true: "count in l2 and the penalty", false: "free of l2 and the penalty"}[m.PenalizeBias])
 	}

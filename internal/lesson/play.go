@@ -7,7 +7,7 @@ import (
 
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
-	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // Length is how long a stage plays, unless it names a speed.
@@ -41,7 +41,7 @@ func (s *Stage) TicksPerSecond(opened *race.Frame) float64 {
 	ticks := 0.0
 	for i := range opened.Lanes {
 		lane := &opened.Lanes[i]
-		cost := solvers.EvalsPerIteration(opened.Lab.Train.Shape(), lane.Settings)
+		cost := engine.EvalsPerIteration(opened.Lab.Train.Shape(), lane.Settings)
 		iterations := min(float64(budget.Iterations), budget.Evals/cost)
 		if saved, _ := s.Race.Lane(lane.Number); saved.Reached != nil {
 			iterations = min(iterations, float64(*saved.Reached))

@@ -14,6 +14,7 @@ import (
 	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // Sweep repeats a stage's race with one thing varied.
@@ -108,12 +109,12 @@ func (s *Sweep) at(spec race.Spec, value float64) (_ race.Spec, target float64, 
 		spec.L2 = &value
 	case slices.Contains(dataOptions(spec), s.Vary):
 		name, options, _ := strings.Cut(spec.Source, ":")
-		spec.Source = name + ":" + strings.TrimPrefix(options+","+s.Vary+"="+solvers.FormatNumber(value), ",")
+		spec.Source = name + ":" + strings.TrimPrefix(options+","+s.Vary+"="+engine.FormatNumber(value), ",")
 	default:
 		spec.Lanes = slices.Clone(spec.Lanes)
 		for i := 0; i < len(spec.Lanes) && err == nil; i++ {
 			if lane := &spec.Lanes[i]; lane.Method.Method().Has(s.Vary) {
-				lane.Method, err = lane.Method.With(s.Vary, solvers.FormatNumber(value))
+				lane.Method, err = lane.Method.With(s.Vary, engine.FormatNumber(value))
 			}
 		}
 	}

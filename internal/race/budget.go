@@ -4,11 +4,12 @@ import (
 	"math"
 
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // Budget is where each of the race's runs stops, on a set of so many training rows.
 func (s Spec) Budget(samples int) solvers.Budget {
-	budget := solvers.Endless()
+	budget := engine.Endless()
 	if s.Iters != nil {
 		budget.Iterations = *s.Iters
 	}
@@ -26,7 +27,7 @@ func (s Spec) passes(samples int) (total float64) {
 		if lane.Iteration() > 0 {
 			budget = budget.And(solvers.Iterations(lane.Iteration()))
 		}
-		if budget == solvers.Endless() {
+		if budget == engine.Endless() {
 			return math.Inf(1)
 		}
 		if defaulted, err := s.withDefaults(settings); err == nil {
@@ -50,7 +51,7 @@ func (s Spec) footprint(shape solvers.Shape) int64 {
 	for _, lane := range s.Lanes {
 		solver := int64(0)
 		for _, stretch := range lane.Stretches() {
-			solver = max(solver, solvers.Footprint(shape, stretch.Settings))
+			solver = max(solver, engine.Footprint(shape, stretch.Settings))
 		}
 		bytes += (solver+weights+rows)*int64(s.Seeds) + 4*rows + int64(mostWaypoints(shape.Dim))*weights
 	}

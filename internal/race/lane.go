@@ -6,6 +6,7 @@ import (
 
 	"sgdtui/internal/theory"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 const methodPrefix = "method="
@@ -39,10 +40,10 @@ func (l Lane) Stretches() []Stretch {
 		}
 		last := &stretches[len(stretches)-1]
 		settings, _ := applyChange(last.Settings, edit.Change)
-		if solvers.Restarts(last.Settings, settings) {
+		if engine.Restarts(last.Settings, settings) {
 			last.Begun = last.From
 		}
-		if solvers.Reschedules(last.Settings, settings) {
+		if engine.Reschedules(last.Settings, settings) {
 			last.Scheduled = last.From
 		}
 		last.Settings, changes = settings, append(changes, edit.Change)

@@ -9,6 +9,8 @@ import (
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/network"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
 )
 
 // A pass over more than largePass multiply-adds is too slow to take often, so the rows between a
@@ -36,9 +38,9 @@ func newGauges(train, val *network.Problem) (exact, sampled gauge) {
 		valRows = val.Set().Rows()
 	}
 	build := func(most, mostVal int) gauge {
-		g := gauge{meter: solvers.NewMeter(train, solvers.SpreadRows(shape.Samples, most)), partial: most < shape.Samples}
+		g := gauge{meter: solvers.NewMeter(train, engine.SpreadRows(shape.Samples, most)), partial: most < shape.Samples}
 		if g.estimated = g.partial || mostVal < valRows; val != nil {
-			g.valRows = solvers.SpreadRows(valRows, mostVal)
+			g.valRows = engine.SpreadRows(valRows, mostVal)
 		}
 		// The loss and the variance add half to a gradient's cost, and validating takes half of one.
 		g.cost = (1.5*float64(most)+0.5*float64(mostVal))*float64(shape.RowCost) + 32*float64(shape.Dim)
@@ -111,13 +113,13 @@ func (lab *Lab) position(row *Row, s *solvers.Solver) {
 	row[Diverged] = flag(s.Diverged() || lab.hasDiverged(row[Objective]))
 }
 
-func (lab *Lab) validate(w []float64, rows []int32) (total solvers.Score) {
+func (lab *Lab) validate(w []float64, rows []int32) (total objective.Score) {
 	shardRows := max(256, 4e6/lab.Train.Shape().RowCost)
 	if len(rows) <= shardRows {
 		return lab.Val.Score(w, rows)
 	}
 	shards := slices.Collect(slices.Chunk(rows, shardRows))
-	scores := make([]solvers.Score, len(shards))
+	scores := make([]objective.Score, len(shards))
 	_ = parallel.Each(len(shards), func(i int) error {
 		scores[i] = lab.Val.Score(w, shards[i])
 		return nil

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // Which iterations get a row is decided by counts alone, so that every replay has the same rows.
@@ -60,5 +61,5 @@ func (lab *Lab) recordingGap(since int64, iterationCost float64) int64 {
 // IterationCost is about how many multiply-adds an iteration with these settings takes.
 func (lab *Lab) IterationCost(settings solvers.Settings) float64 {
 	const calls = 500
-	return solvers.IterationCost(lab.Train.Shape(), lab.Problem.Penalty, settings) + calls
+	return engine.IterationCost(lab.Train.Shape(), lab.Problem.Penalty, settings) + calls
 }

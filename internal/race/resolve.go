@@ -11,6 +11,7 @@ import (
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
 )
 
 // Resolve replaces "auto" and "theory" by numbers. They depend on the problem and the method
@@ -33,7 +34,7 @@ func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budge
 		return found.(solvers.Settings), nil
 	}
 	defer lab.noteSearch(settings.Method().Name)()
-	if settings.Text("step") == solvers.Theory {
+	if settings.Text("step") == engine.Theory {
 		constants, err := lab.Constants(ctx)
 		if err != nil {
 			return settings, err
@@ -44,7 +45,7 @@ func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budge
 	}
 	setup := lab.setup(lab.typicalStart(), 0)
 	setup.Budget = budget
-	if settings, err = solvers.Resolve(ctx, setup, settings); err != nil {
+	if settings, err = engine.Resolve(ctx, setup, settings); err != nil {
 		return settings, err
 	}
 	lab.resolved.Store(asked, settings)
@@ -84,13 +85,13 @@ func (lab *Lab) typicalStart() []float64 {
 
 func needsResolving(settings solvers.Settings) bool {
 	return slices.ContainsFunc(settings.Method().Options, func(o solvers.Option) bool {
-		return settings.Text(o.Name) == solvers.Auto || settings.Text(o.Name) == solvers.Theory
+		return settings.Text(o.Name) == engine.Auto || settings.Text(o.Name) == engine.Theory
 	})
 }
 
 // resolveLanes resolves every lane and edit, and refuses a race that cannot fit in memory.
 func (lab *Lab) resolveLanes(ctx context.Context, spec Spec) (Spec, error) {
-	if err := solvers.CheckMemory("this race", spec.footprint(lab.Train.Shape())); err != nil {
+	if err := engine.CheckMemory("this race", spec.footprint(lab.Train.Shape())); err != nil {
 		return spec, err
 	}
 	spec.Lanes = slices.Clone(spec.Lanes)
@@ -141,7 +142,7 @@ func (lab *Lab) resolveLane(ctx context.Context, spec Spec, lane *Lane) (err err
 // PenaltyFor gives a kind of penalty a strength at which it visibly acts on this data without
 // flattening the model: a share of the gradient's largest entry at the start, which for l1 on a
 // linear model is the strength that zeroes every weight.
-func (lab *Lab) PenaltyFor(ctx context.Context, kind solvers.PenaltyKind) (solvers.Penalty, error) {
+func (lab *Lab) PenaltyFor(ctx context.Context, kind objective.PenaltyKind) (solvers.Penalty, error) {
 	if kind == solvers.NoPenalty {
 		return solvers.Penalty{}, nil
 	}

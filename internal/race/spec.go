@@ -14,6 +14,7 @@ import (
 	"sgdtui/data"
 	"sgdtui/network"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // FormatVersion is the version of the saved races that this program writes.
@@ -54,11 +55,11 @@ type Spec struct {
 type Problem struct {
 	Data
 	Model
-	Sampling        solvers.Sampling `toml:"sampling"`
-	WeightsIn       string           `toml:"weights-in,omitempty"`
-	WeightsChecksum string           `toml:"weights-checksum,omitempty"`
-	RecordEvery     int64            `toml:"record-every,omitempty"` // 0 is automatic
-	RecordEpochs    float64          `toml:"record-epochs,omitempty"`
+	Sampling        engine.Sampling `toml:"sampling"`
+	WeightsIn       string          `toml:"weights-in,omitempty"`
+	WeightsChecksum string          `toml:"weights-checksum,omitempty"`
+	RecordEvery     int64           `toml:"record-every,omitempty"` // 0 is automatic
+	RecordEpochs    float64         `toml:"record-epochs,omitempty"`
 }
 
 // Data says what to load.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // The functions here answer "what if?" with a new Spec, for [Race.Become] to realise.
@@ -58,7 +59,7 @@ func (s Spec) Retuned() Spec {
 	s.Step = ""
 	return s.Restarted().withLanes(func(l *Lane) {
 		for _, option := range l.Method.Method().Options {
-			if option.Default == solvers.Auto {
+			if option.Default == engine.Auto {
 				l.Method = l.Method.Without(option.Name)
 			}
 		}

@@ -3,6 +3,7 @@ package theory
 import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // Stretch is a run of iterations with the same settings.
@@ -62,6 +63,6 @@ func (f *Follower) Bound(at Point) (bound float64, of string) {
 // MayBound reports, without finding the constants, whether a theorem could bound these settings.
 func (p Problem) MayBound(settings solvers.Settings) bool {
 	t := choose(&situation{Constants: &Constants{problem: p}, Stretch: Stretch{Settings: settings}})
-	fixed := settings.Text("schedule") == string(solvers.Fixed)
+	fixed := settings.Text("schedule") == string(engine.Fixed)
 	return t != nil && p.smooth() && (p.Train.Convex() || t == &nonconvex && fixed)
 }

@@ -9,6 +9,7 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // quantity is what a theorem bounds.
@@ -171,7 +172,7 @@ func (s *situation) noise() (m, mg float64) {
 // clock is how many iterations the schedule had done when the stretch began.
 func (s *situation) clock() float64 { return float64(s.From - s.Scheduled) }
 
-func (s *situation) presumeSchedule(kind solvers.ScheduleKind) {
+func (s *situation) presumeSchedule(kind engine.ScheduleKind) {
 	schedule := s.Settings.Schedule()
 	s.presumeForm(schedule.Kind == kind, "schedule="+string(kind), "d changes the schedule")
 	s.presumeForm(schedule.Warmup <= s.clock()+1, "no warm-up", "take warmup=0")

@@ -10,6 +10,7 @@ import (
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/network"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // Constants are what the theorems need to know of a problem. A value that is not known is NaN.
@@ -31,8 +32,8 @@ type Constants struct {
 type Problem struct {
 	Train    *network.Problem
 	Penalty  solvers.Penalty
-	Sampling solvers.Sampling // of the methods that name none
-	Start    []float64        // near which a network's constants are estimated
+	Sampling engine.Sampling // of the methods that name none
+	Start    []float64       // near which a network's constants are estimated
 
 	Optimum   *optimum.Result
 	NoOptimum error // why Optimum is nil

@@ -9,6 +9,8 @@ import (
 	"sgdtui/internal/kernel"
 	"sgdtui/network"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
 )
 
 // The size of the pilot run on which a network's constants are seen.
@@ -63,7 +65,7 @@ func (c *Constants) estimate(ctx context.Context, progress func(share float64)) 
 	if err != nil {
 		return err
 	}
-	rows, probe := solvers.SpreadRows(c.Samples, plan.rows), newProbe(train)
+	rows, probe := engine.SpreadRows(c.Samples, plan.rows), newProbe(train)
 	var l, lMax, m float64
 	for left := pilotStops - 1; left >= 0 && !run.Diverged(); left-- {
 		progress(1 - float64(left+1)/pilotStops)
@@ -73,10 +75,10 @@ func (c *Constants) estimate(ctx context.Context, progress func(share float64)) 
 			return err
 		}
 		m, l = max(m, variance), max(l, probe.sharpness(ctx, w, rows))
-		for _, i := range solvers.SpreadRows(len(rows), plan.singleRows) {
+		for _, i := range engine.SpreadRows(len(rows), plan.singleRows) {
 			lMax = max(lMax, l, probe.sharpness(ctx, w, rows[i:i+1]))
 		}
-		settings, noStep := settings.With("step", solvers.FormatNumber(1/(l+lMax/pilotBatch)))
+		settings, noStep := settings.With("step", engine.FormatNumber(1/(l+lMax/pilotBatch)))
 		if left == 0 || noStep != nil { // the curvature is 0, or not finite
 			break
 		}
@@ -95,7 +97,7 @@ func (c *Constants) estimate(ctx context.Context, progress func(share float64)) 
 
 // curvatureProbe finds the largest curvature by power iteration.
 type curvatureProbe struct {
-	hessian           solvers.Curvature
+	hessian           objective.Curvature
 	l2                float64
 	first, v, product []float64
 }

@@ -7,7 +7,6 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
-	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
 
@@ -25,19 +24,19 @@ type theorem struct {
 
 // choose picks the theorem that speaks of a lane; nil if none does.
 func choose(s *situation) *theorem {
-	schedule := solvers.ScheduleKind(s.Settings.Text("schedule"))
+	schedule := engine.ScheduleKind(s.Settings.Text("schedule"))
 	switch s.Settings.Method().Scheme {
 	case engine.PlainStep:
 		switch {
-		case !(s.C > 0) && !s.penalised() && (schedule == solvers.Fixed || !s.flattenedByBias()):
+		case !(s.C > 0) && !s.penalised() && (schedule == engine.Fixed || !s.flattenedByBias()):
 			return &nonconvex
-		case s.whole() && schedule != solvers.Inverse:
+		case s.whole() && schedule != engine.Inverse:
 			return &batchGradient
 		case s.penalised():
 			return &proximal
-		case schedule == solvers.Inverse:
+		case schedule == engine.Inverse:
 			return &diminishing
-		case schedule == solvers.Power:
+		case schedule == engine.Power:
 			return &averaging
 		}
 		return &fixedStep
@@ -72,7 +71,7 @@ func apply(c *Constants, stretch Stretch, start Point) *claim {
 
 var num = format.Number
 
-func fixedAt(step float64) string { return "schedule=fixed,step=" + solvers.FormatNumber(step) }
+func fixedAt(step float64) string { return "schedule=fixed,step=" + engine.FormatNumber(step) }
 
 func largestSafeStep(s *situation) string {
 	_, mg := s.noise()
@@ -84,7 +83,7 @@ var batchGradient = theorem{"Batch gradient", gap, "gap gap₀ k α c L", func(s
 		return
 	}
 	alpha, first := s.Settings.Number("step"), s.start.Gap
-	s.presumeSchedule(solvers.Fixed)
+	s.presumeSchedule(engine.Fixed)
 	s.presumeStart()
 	s.requireStep("α", alpha, 1/s.L, "1/L")
 	s.rate.value = max(1-alpha*s.C, 0)
@@ -98,7 +97,7 @@ var fixedStep = theorem{"SGD with a fixed step (BCN 4.6)", gap, "E gap gap₀ A 
 	}
 	alpha, first := s.Settings.Number("step"), s.start.Gap
 	m, mg := s.noise()
-	s.presumeSchedule(solvers.Fixed)
+	s.presumeSchedule(engine.Fixed)
 	s.presumeUniform()
 	s.presumeStart()
 	s.requireStep("α", alpha, 1/(s.L*mg), "1/(L·M_G)")
@@ -110,7 +109,7 @@ var fixedStep = theorem{"SGD with a fixed step (BCN 4.6)", gap, "E gap gap₀ A 
 // inverse writes the lane's schedule as β/(γ+k) for k from 0, and requires βc > 1.
 func (s *situation) inverse() (beta, gamma float64) {
 	step, tau := s.Settings.Number("step"), s.Settings.Number("tau")
-	s.presumeSchedule(solvers.Inverse)
+	s.presumeSchedule(engine.Inverse)
 	s.presumeUniform()
 	s.presumeStart()
 	s.rate = rate{power: true, value: -1, offset: tau + s.clock()}
@@ -120,7 +119,7 @@ func (s *situation) inverse() (beta, gamma float64) {
 
 // inverseFrom is the schedule with βc = 2, which makes the bound least.
 func inverseFrom(step, c float64) string {
-	return "schedule=inverse,step=" + solvers.FormatNumber(step) + ",tau=" + solvers.FormatNumber(2/(c*step))
+	return "schedule=inverse,step=" + engine.FormatNumber(step) + ",tau=" + engine.FormatNumber(2/(c*step))
 }
 
 var diminishing = theorem{"SGD with a diminishing step (BCN 4.7)", gap, "E gap ν gap₀ β γ k α₁ c L M M_G", func(s *situation) {
@@ -160,7 +159,7 @@ var nonconvex = theorem{"SGD without convexity (BCN 4.8)", meanSquaredGradient, 
 	}
 	alpha, first := s.Settings.Number("step"), s.start.Objective
 	m, mg := s.noise()
-	s.presumeSchedule(solvers.Fixed)
+	s.presumeSchedule(engine.Fixed)
 	s.presumeUniform()
 	if s.presume(!math.IsNaN(m) && mg < math.Inf(1), "a bounded variance", s.problem.restoringC()); !s.holds() {
 		return
@@ -184,7 +183,7 @@ var geometricNoise = theorem{"Geometric noise decay (lecture, Theorem 6)", gap, 
 	s.presumeForm(s.Settings.Text("rule") == "geometric", "rule=geometric", "enter changes the rule")
 	s.presume(zeta < 1, "a growing batch", "take growth above 1")
 	s.presumeNoPenalty()
-	s.presumeSchedule(solvers.Fixed)
+	s.presumeSchedule(engine.Fixed)
 	s.presumeUniform()
 	s.presumeStart()
 	s.requireStep("α", alpha, 1/(s.L*mg), "1/(L·M_G)")
@@ -210,7 +209,7 @@ var svrg = theorem{"SVRG (Johnson and Zhang)", gap, "E gap gap₀ ρ s α c Lₘ
 	s.presumeForm(s.Settings.Text("option") != "a", "option b or c", "take option=b")
 	s.presumeForm(s.batch() == 1, "a batch of 1", "take batch=1")
 	s.presumeNoPenalty()
-	s.presumeSchedule(solvers.Fixed)
+	s.presumeSchedule(engine.Fixed)
 	s.presumeUniform()
 	s.presumeFresh()
 	s.presumeStart()
@@ -228,8 +227,8 @@ var svrg = theorem{"SVRG (Johnson and Zhang)", gap, "E gap gap₀ ρ s α c Lₘ
 	if !s.Settings.IsSet("option") {
 		options += ",option=b"
 	}
-	if s.Settings.Text("inner") == solvers.Auto && s.C > 0 {
-		options += ",inner=" + solvers.FormatNumber(math.Ceil(50*s.LMax/s.C)) // ρ = ½
+	if s.Settings.Text("inner") == engine.Auto && s.C > 0 {
+		options += ",inner=" + engine.FormatNumber(math.Ceil(50*s.LMax/s.C)) // ρ = ½
 	}
 	return options
 }}
@@ -243,7 +242,7 @@ var saga = theorem{"SAGA (Defazio, Bach and Lacoste-Julien)", distance, "E w w* 
 	alpha, n := s.Settings.Number("step"), float64(s.Samples)
 	s.presumeForm(s.SampleC > 0, "strong convexity in each sample", s.problem.restoringC())
 	s.presumeForm(s.batch() == 1, "a batch of 1", "take batch=1")
-	s.presumeSchedule(solvers.Fixed)
+	s.presumeSchedule(engine.Fixed)
 	s.presumeUniform()
 	s.presumeFresh()
 	s.presumeStart()
@@ -265,12 +264,12 @@ var averaging = theorem{"Averaging (Polyak and Juditsky)", distance, "E w w* k p
 	}
 	p := s.Settings.Number("power")
 	s.presumeNoPenalty()
-	s.presumeSchedule(solvers.Power)
+	s.presumeSchedule(engine.Power)
 	s.presumeUniform()
 	if p > 0.5 && p < 1 {
-		s.judge(true, "½ < p = "+solvers.FormatNumber(p)+" < 1", "")
+		s.judge(true, "½ < p = "+engine.FormatNumber(p)+" < 1", "")
 	} else {
-		s.judge(false, "½ < p < 1, but p = "+solvers.FormatNumber(p), "take power=0.75")
+		s.judge(false, "½ < p < 1, but p = "+engine.FormatNumber(p), "take power=0.75")
 	}
 	s.rate = rate{power: true, value: -p, offset: s.Settings.Number("tau") + s.clock()}
 	s.statement = "in the long run the iterate's E‖w − w*‖² falls as k^−" + num(p) + "; this is a rate, not a bound"
@@ -279,5 +278,5 @@ var averaging = theorem{"Averaging (Polyak and Juditsky)", distance, "E w w* k p
 	}
 }, func(s *situation) string {
 	_, mg := s.noise()
-	return "schedule=power,step=" + solvers.FormatNumber(1/(s.L*mg))
+	return "schedule=power,step=" + engine.FormatNumber(1/(s.L*mg))
 }}

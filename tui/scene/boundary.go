@@ -10,7 +10,7 @@ import (
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/race"
 	"sgdtui/network"
-	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 const (
@@ -34,7 +34,7 @@ type Space struct {
 // NewSpace chooses the axes for a problem.
 func NewSpace(ctx context.Context, lab *race.Lab) *Space {
 	set := lab.Train.Set()
-	s := &Space{Lab: lab, rows: solvers.SpreadRows(set.Rows(), shownRows)}
+	s := &Space{Lab: lab, rows: engine.SpreadRows(set.Rows(), shownRows)}
 	s.points = newCloud(set.Subset(s.rows))
 	switch {
 	case set.Classes == nil:
@@ -151,7 +151,7 @@ func (s *Space) onPlane(w []float64, mixes *data.Set, vectors ...[]float64) ([]f
 	head := first.Inputs * first.Units
 	reduced := make([]float64, len(vectors)*first.Units)
 	kernel.Affine(reduced, slices.Concat(vectors...), w[:head], nil, len(vectors), first.Inputs, first.Units)
-	return small.Outputs(append(reduced, w[head:]...), solvers.SpreadRows(mixes.Rows(), mixes.Rows())), nil
+	return small.Outputs(append(reduced, w[head:]...), engine.SpreadRows(mixes.Rows(), mixes.Rows())), nil
 }
 
 // confidence grows with the winning output's lead.

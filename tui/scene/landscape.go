@@ -8,7 +8,7 @@ import (
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/race"
-	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // Path is where one lane has been, from its start to where it stands.
@@ -90,7 +90,7 @@ func healthyPoints(lane race.LaneFrame) [][]float64 {
 
 func (l *Landscape) survey(ctx context.Context, lab *race.Lab, origin []float64, plane [][]float64) {
 	shape := lab.Train.Shape()
-	rows := solvers.SpreadRows(shape.Samples, min(max(landscapeWork/(900*shape.RowCost), 48), 200))
+	rows := engine.SpreadRows(shape.Samples, min(max(landscapeWork/(900*shape.RowCost), 48), 200))
 	l.Side = min(max(int(math.Sqrt(landscapeWork/float64(len(rows)*shape.RowCost+4*shape.Dim))), 9), 30)
 	w := slices.Clone(origin)
 	for i := 0; i < l.Side*l.Side && ctx.Err() == nil; i++ {

@@ -8,7 +8,7 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
-	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
 
@@ -97,7 +97,7 @@ func (l *Line) section(w Span, batch []int32, before *Section) Section {
 	if before != nil && before.W == w {
 		s.Mean, s.Samples = before.Mean, before.Samples
 	} else {
-		s.Mean = curve(solvers.SpreadRows(l.Lab.Samples(), l.Lab.Samples()))
+		s.Mean = curve(engine.SpreadRows(l.Lab.Samples(), l.Lab.Samples()))
 		for _, row := range l.rows {
 			s.Samples = append(s.Samples, curve([]int32{row}))
 		}

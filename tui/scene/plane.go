@@ -8,7 +8,7 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/theory/optimum"
-	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
 
@@ -74,7 +74,7 @@ func NewPlane(ctx context.Context, frame *race.Frame, aspect float64, before *Pl
 func (s Span) widened(half float64) Span { return Span{s.At(0.5) - half, s.At(0.5) + half} }
 
 func (p *Plane) survey(ctx context.Context) {
-	all := solvers.SpreadRows(p.Lab.Samples(), p.Lab.Samples())
+	all := engine.SpreadRows(p.Lab.Samples(), p.Lab.Samples())
 	p.Side = min(max(int(math.Sqrt(planeWork/float64(len(all)))), 20), 80)
 	p.Heights = make([]float64, p.Side*p.Side)
 	for i := 0; i < len(p.Heights) && ctx.Err() == nil; i++ {
@@ -111,7 +111,7 @@ func (p *Plane) findLandmarks(ctx context.Context) {
 		return
 	}
 	p.Free = &picture.Point{X: free.Weights[0], Y: free.Weights[1]}
-	all := solvers.SpreadRows(shape.Samples, shape.Samples)
+	all := engine.SpreadRows(shape.Samples, shape.Samples)
 	if level := smoothAt(p.Lab, best, all); level > free.Value+free.Precision && len(all)*rays*rayRounds < 10*planeWork {
 		apart := math.Hypot(p.Free.X-best[0], p.Free.Y-best[1])
 		p.Touching = outline(*p.Free, 1e3*apart, func(w []float64) bool { return smoothAt(p.Lab, w, all) <= level })

@@ -15,6 +15,7 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 	"sgdtui/tui/scene"
 )
 
@@ -45,7 +46,7 @@ func rehearsed(t *testing.T, spec race.Spec) (*State, *race.Race, *scene.Iterati
 func TestAnIterationShowsItsOwnValues(t *testing.T) {
 	s, r, it := rehearsed(t, specOf(t, "least-squares:features=5", 7, "sgd:step=0.1,batch=3"))
 	lab, w := s.Frame.Lab, s.Lane().Runs[0].Weights
-	g, full := plainGradient(lab, w, it.Rows), plainGradient(lab, w, solvers.SpreadRows(lab.Samples(), lab.Samples()))
+	g, full := plainGradient(lab, w, it.Rows), plainGradient(lab, w, engine.SpreadRows(lab.Samples(), lab.Samples()))
 	next := floats.AddScaledTo(make([]float64, len(w)), w, -0.1, g)
 	shoot(s, 200, 50).shows(t, "iteration 8", "s.alpha the step, 0.1", "cost 3 sample gradients",
 		"‖g‖ = "+format.Number(floats.Norm(g, 2))+"  ("+format.Number(g[0])+", "+format.Number(g[1]),
