@@ -46,7 +46,8 @@ func (s Spec) work(shape solvers.Shape) float64 {
 // footprint is about how many bytes the race holds at most: its solvers, their reported weights,
 // their rows and the summaries of those, the trails and the checkpoints.
 func (s Spec) footprint(shape solvers.Shape) int64 {
-	weights, rows := 8*int64(shape.Dim), int64(s.rowsKept()*rowBytes)
+	// Rows count three times: while they are thinned, a frame still holds the old ones, as does garbage.
+	weights, rows := 8*int64(shape.Dim), 3*int64(s.rowsKept()*rowBytes)
 	bytes := int64(checkpointBytes)
 	for _, lane := range s.Lanes {
 		solver := int64(0)

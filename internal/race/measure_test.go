@@ -163,7 +163,7 @@ func TestSummarizeGivesQuartilesAndCountsADivergedSeedAsWorst(t *testing.T) {
 func TestHistoriesShareOneBudget(t *testing.T) {
 	spec := specOf("quadratics", slices.Repeat([]string{"sgd:step=0.1"}, MaxLanes)...)
 	spec.Seeds = MaxSeeds
-	if held := spec.rowsKept() * rowBytes * MaxLanes * MaxSeeds; held > 2*historyBytes || spec.footprint(solvers.Shape{Samples: 1, Dim: 1}) < int64(held) {
+	if held := spec.rowsKept() * rowBytes * MaxLanes * MaxSeeds; held > 2*historyBytes || spec.footprint(solvers.Shape{Samples: 1, Dim: 1}) < 3*int64(held) {
 		t.Errorf("the largest race may hold %d bytes of rows", held)
 	}
 	r := &run{mostRows: leastRows}
