@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"sgdtui/internal/cli"
+	_ "sgdtui/internal/cli/headstart"
 )
 
 func main() {

@@ -224,6 +224,9 @@ func (g *gradients) Linear() *objective.Linear {
 	if set.Sparse != nil {
 		linear.Start, linear.Index, linear.Value = set.Sparse.Start, set.Sparse.Index, set.Sparse.Value
 	}
+	if _, ok := g.p.loss.(logisticLoss); ok {
+		linear.Slope = kernel.LogisticSlope // on a lone row, the calls on the way there show
+	}
 	if loss, ok := g.p.loss.(implicitLoss); ok {
 		linear.ImplicitSlope = loss.implicitSlope
 	}

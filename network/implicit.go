@@ -25,11 +25,18 @@ func (logisticLoss) implicitSlope(z, q, old, target float64) float64 {
 	without := y*z + q*y*old // the margin at p = 0
 	low, high, margin := without, without+q, y*z
 	for steps := 0; ; steps++ {
-		p := 1 / (1 + math.Exp(margin))
-		miss := without + q*p - margin
-		move := miss / (1 + q*p*(1-p))
-		if !(math.Abs(move) > trusted) || steps == mostSteps {
-			return -y * min(max(p-p*(1-p)*move, 0), 1)
+		// With p = 1/odds, the two divisions need not wait for each other.
+		e := math.Exp(margin)
+		if e > 1e100 { // p is 0 for every purpose, and the square must stay finite
+			e = 1e100
+		}
+		odds := 1 + e
+		miss := (without-margin)*odds + q
+		p, move := 1/odds, miss*odds/(odds*odds+q*e)
+		if !(math.Abs(move) > trusted) {
+			return -y * (p - p*(1-p)*move) // so short a move keeps it between 0 and 1
+		} else if steps == mostSteps {
+			return -y * p
 		}
 		if miss > 0 {
 			low = margin

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"sgdtui/internal/kernel"
 	"sgdtui/solvers/engine"
 )
 
@@ -42,14 +43,15 @@ func (r *sdca) Step(it *Iteration) error {
 		r.duals = make([]dual, shape.Samples)
 		clear(w)
 	}
-	scale, rows := 1/(shape.L2*float64(shape.Samples)), it.Sample(it.BatchSize())
-	for _, i := range rows { // in a loop of its own, this also fetches the batch's duals together
-		if d := &r.duals[i]; d.q == 0 {
-			d.q = scale * x.SquaredNorm(i)
-		}
+	scale, rows := 1/(shape.L2*float64(shape.Samples)), x.Sample(it.BatchSize())
+	for _, i := range rows {
+		kernel.Prefetch(r.duals[i : i+1])
 	}
 	for _, i := range rows {
 		d := &r.duals[i]
+		if d.q == 0 {
+			d.q = scale * x.SquaredNorm(i)
+		}
 		a := x.ImplicitSlope(i, d.q, d.a)
 		x.Add(i, scale*(d.a-a))
 		d.a = a

@@ -88,9 +88,9 @@ func TestRecordEpochsGivesEachLaneARowAtEachMultiple(t *testing.T) {
 func TestMeasuringKeepsToItsShareAndLeavesACurve(t *testing.T) {
 	for _, cost := range []float64{1e4, 1e6, 1e7, 3e8} {
 		const epochs, iterationsPerEpoch = 100, 500
-		lab, rows := &Lab{sampled: gauge{cost: cost}}, 0.0
+		rows := 0.0
 		for done := int64(0); done < epochs*iterationsPerEpoch; rows++ {
-			done += lab.recordingGap(done, cost/iterationsPerEpoch)
+			done += recordingGap(done, cost, cost/iterationsPerEpoch)
 		}
 		if allowed := 2*freeMeasuring/cost + measuringShare*epochs + 12; rows > allowed || rows < 30 {
 			t.Errorf("at a cost of %g there are %g rows, want 30 to %g", cost, rows, allowed)

@@ -3,6 +3,7 @@ package race
 import (
 	"math"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -11,7 +12,7 @@ import (
 // Without record-every or record-epochs, measuring may cost a run freeMeasuring multiply-adds, spread
 // evenly on a log scale, and after that measuringShare of its own work.
 const (
-	freeMeasuring  = 4e8
+	freeMeasuring  = 6e8
 	measuringShare = 0.45
 	// A density of d gives a row each time that the iterations have grown by 1/d, and so about
 	// rowsPerDensity·d rows in a race of the usual length.
@@ -38,7 +39,11 @@ func (r *run) nextDue() solvers.Budget {
 	}
 	settings := r.solver.Settings()
 	grown := float64(r.solver.BatchSize()) / float64(settings.Batch(r.lab.Samples()))
-	gap := r.lab.recordingGap(done-r.lastEdit, r.lab.IterationCost(settings)*max(grown, 1))
+	cost := r.lab.sampled.cost
+	if number.IsAbsent(r.now[GradVariance]) || r.solver.BatchSize() == r.lab.Samples() {
+		cost /= 1.5 // there is no variance to take
+	}
+	gap := recordingGap(done-r.lastEdit, cost, r.lab.IterationCost(settings)*max(grown, 1))
 	// A cycle's end is where SVRG's theorem speaks, and the foot of its sawtooth.
 	if left := int64(r.solver.CycleLeft()); left > 0 {
 		gap = min(gap, left)
@@ -47,9 +52,8 @@ func (r *run) nextDue() solvers.Budget {
 }
 
 // recordingGap is the number of iterations until the next row, when since iterations have passed
-// since the start or the last edit.
-func (lab *Lab) recordingGap(since int64, iterationCost float64) int64 {
-	cost := lab.sampled.cost
+// since the start or the last edit and a row costs so much.
+func recordingGap(since int64, cost, iterationCost float64) int64 {
 	density := max(freeMeasuring/rowsPerDensity/cost, leastDensity)
 	free, earned := float64(since)/density, math.Ceil(cost/measuringShare/iterationCost)
 	if density == leastDensity { // the first few iterations are not worth a row each

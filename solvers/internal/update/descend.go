@@ -11,7 +11,8 @@ import (
 type Steps struct {
 	Alphas []float64 // one for each
 	Batch  int
-	// Rows holds each step's batch in turn. Any further rows will be drawn soon, and are prefetched.
+	// Rows holds each step's batch in turn. Unless a batch is the whole set, the rows that will be drawn
+	// next follow, to be prefetched: a batch of them, or Lookahead if that is more.
 	Rows []int32
 	// Biased steps follow the renewed table's mean alone, as SAG's do.
 	Biased bool

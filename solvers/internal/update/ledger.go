@@ -51,6 +51,9 @@ func (u *Updater) onlyShrinks() bool {
 	return u.drift == nil && u.sum == nil && u.threshold == 0
 }
 
+// lagsAlike reports whether every weight has missed the same steps, all along the drift.
+func (u *Updater) lagsAlike() bool { return u.sum == nil && u.threshold == 0 && !u.ledger.stamped }
+
 // postpone writes the present step into the ledger, whose scale has been shrunk already.
 func (u *Updater) postpone(alpha float64) {
 	l := u.ledger
@@ -121,7 +124,12 @@ func (u *Updater) settleAll(w, sum []float64) {
 	if !u.owes() {
 		return
 	}
-	if !u.onlyShrinks() {
+	head := w[:u.shape.Head()]
+	switch {
+	case u.onlyShrinks():
+	case u.lagsAlike():
+		kernel.AddScaled(head, -u.ledger.reach[u.ledger.steps()], u.drift)
+	default:
 		var features [256]int32
 		for from := 0; from < u.shape.Features; from += len(features) {
 			chunk := features[:min(len(features), u.shape.Features-from)]
@@ -131,7 +139,6 @@ func (u *Updater) settleAll(w, sum []float64) {
 			u.settle(w, sum, chunk, false)
 		}
 	}
-	head := w[:u.shape.Head()]
 	kernel.ScaleTo(head, u.ledger.scale, head)
 }
 

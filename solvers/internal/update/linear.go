@@ -50,8 +50,8 @@ func (u *Updater) descendLinear(steps *Steps, mayBeLazy bool) (taken int, finite
 		}
 		model.Slope(slopes, z, targets)
 		// While the processor waits for the slopes it can prefetch, and coast along the old mean.
-		if u.shape.Uncached {
-			prefetch(&x, steps, k)
+		for i := k * b; u.shape.Uncached && i < (k+1)*b; i++ {
+			x.Prefetch(steps.Rows[i+max(b, Lookahead/2)], steps.Rows[i+max(b, Lookahead)])
 		}
 		u.coast(alpha, lazy)
 		times := -alpha
@@ -94,19 +94,11 @@ func (u *Updater) descendLinear(steps *Steps, mayBeLazy bool) (taken int, finite
 // drift is still to be taken from them. Where the missed steps are all along the drift, no weight
 // need ever catch up, which saves reading and writing its stamp.
 func (u *Updater) readyRows(rows []int32) (lag float64) {
-	if l := u.ledger; u.sum == nil && u.threshold == 0 && !l.stamped {
+	if l := u.ledger; u.lagsAlike() {
 		return l.reach[l.steps()]
 	}
 	for _, row := range rows {
 		u.catchUp(u.linear.Index[u.linear.Start[row]:u.linear.Start[row+1]])
 	}
 	return 0
-}
-
-// prefetch asks for what later steps will read.
-func prefetch(x *kernel.Linear, steps *Steps, k int) {
-	sooner := steps.Rows[min(k*steps.Batch+max(steps.Batch, Lookahead/2), len(steps.Rows)):]
-	for i, later := range steps.soon(k) {
-		x.Prefetch(sooner[i], later)
-	}
 }
