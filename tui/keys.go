@@ -69,7 +69,7 @@ func keyGroups() []keyGroup {
 			one("o", "set up data and model", inOrder, (*Model).openSetup),
 		}},
 		{"Lanes", []binding{
-			{strings.Split("123456789", ""), "1-8 tab a", "select one, the next, all", inOrder, (*Model).selectNumber},
+			{strings.Split("123456789", ""), "1-9 tab a", "select one, the next, all", inOrder, (*Model).selectNumber},
 			pair("tab", "shift+tab", "", inOrder, (*Model).selectNext),
 			one("a", "", inOrder, (*Model).selectAll),
 			pair("m", "M", "next, previous method", whenIdle, (*Model).changeMethod),

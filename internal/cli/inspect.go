@@ -182,7 +182,7 @@ func (in *inspection) lines() []string {
 	}
 
 	m := in.Model
-	add("\nModel\n  network\t%s, %s parameters%s", m.Network, format.Count(m.Parameters), map[bool]string{false: ", no bias"}[m.Bias])
+	add("\nModel\n  network\t%s, %s%s", m.Network, format.Counted(m.Parameters, "parameter"), map[bool]string{false: ", no bias"}[m.Bias])
 	add("  loss\t%s, %s", m.Loss, map[bool]string{true: "convex", false: "not convex"}[m.Convex])
 	add("  l2\t%s\n  penalty\t%s", engine.FormatNumber(m.L2), m.Penalty)
 	if m.Bias {

@@ -19,7 +19,7 @@ func runCommand(std streams) *cobra.Command {
 		Short: "Run a race with no screen, and write its rows as CSV",
 		Long: `Run a race with no screen. Rows go to --out, or to standard output unless that is a
 terminal. What is being learnt, progress and a summary go to standard error. With
-no budget, a built-in set runs until it has converged and a file for 30 epochs.`,
+no budget, a built-in set runs for one that suits it, and a file for 30 epochs.`,
 		Example: `  sgdtui run --out race.csv
   sgdtui run --data iris.csv -m adam -m svrg:option=b --epochs 50 --seeds 5
   sgdtui run --config sgdtui-20270103-101500.toml`,

@@ -176,6 +176,12 @@ func TestInspectGivesJSON(t *testing.T) {
 	}
 }
 
+func TestInspectCountsOneParameter(t *testing.T) {
+	if report := succeed(t, "inspect", "--data", "quadratics"); !strings.Contains(report, " 1 parameter,") {
+		t.Error(report)
+	}
+}
+
 func TestAutomaticStepsSuitWideSparseData(t *testing.T) {
 	const set = "--data sparse-text:features=4000 --samples 1000 --record-every 1000000 "
 	for flags, column := range map[string]string{"-m accelerated": "gap", "--hidden 8 -m sag -m saga -m momentum": "objective"} {

@@ -38,7 +38,7 @@ func (lab *Lab) Statement() Statement {
 		task.Flag, task.Guess = "", ""
 	}
 	facts = append(facts, task, lab.rowsFact(),
-		Fact{"model", lab.Network() + ", " + format.Count(lab.Train.Shape().Dim) + " parameters", "--hidden", ""}, lab.objectiveFact())
+		Fact{"model", lab.Network() + ", " + format.Counted(lab.Train.Shape().Dim, "parameter"), "--hidden", ""}, lab.objectiveFact())
 	return Statement{facts, slices.Concat(lab.notes, lab.Report.Warnings, lab.Report.Notices)}
 }
 

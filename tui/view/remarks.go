@@ -32,9 +32,9 @@ func (d *drawing) remarks(width int) (lines []textLine) {
 	// The less a lane's name says, the sooner it is explained.
 	told := make([]textLine, len(d.lanes))
 	room := width - line.width() - 1
-	for _, habit := range habits {
-		at := slices.IndexFunc(d.Frame.Lanes, func(lane race.LaneFrame) bool { return habit.of(lane.Settings) })
-		if at < 0 || told[at] != nil {
+	for i, habit := range habits {
+		at := slices.IndexFunc(d.Frame.Lanes, func(lane race.LaneFrame) bool { return habitOf(lane.Settings) == i })
+		if at < 0 {
 			continue
 		}
 		if words := (textLine{{", ", dim}, {d.lanes[at].Name, canvas.Ink(d.lanes[at].Color)}, {" " + habit.text, dim}}); words.width() <= room {
@@ -47,17 +47,41 @@ func (d *drawing) remarks(width int) (lines []textLine) {
 	return []textLine{append(line, span{".", dim})}
 }
 
-// habits put a method's traits in plain words.
-var habits = []struct {
+// habit is a method's trait in plain words.
+type habit struct {
 	text string
 	of   func(engine.Settings) bool
-}{
+}
+
+// habitOf is the index of the first habit that the lane has, or -1.
+func habitOf(s engine.Settings) int {
+	return slices.IndexFunc(habits, func(h habit) bool { return h.of(s) })
+}
+
+var habits = []habit{
 	{"averages its iterates", follows(engine.AveragedStep)},
 	{"shrinks its step", func(s engine.Settings) bool { return follows(engine.PlainStep)(s) && s.Schedule().Kind != engine.Fixed }},
 	{"remembers past gradients", follows(engine.TableCorrected)},
 	{"corrects by a full gradient", follows(engine.AnchorCorrected)},
 	{"grows its batch", follows(engine.GrowingBatch)},
+	{"looks uphill first", named("sam")},
+	{"solves the dual problem", named("sdca")},
+	{"moves a block of weights", named("coordinate")},
+	{"adds momentum to full gradients", named("fista")},
+	{"reduces its noise", belongsTo(engine.VarianceReduced)},
+	{"uses curvature", belongsTo(engine.SecondOrder)},
+	{"adapts its steps", belongsTo(engine.Adaptive)},
+	{"builds up speed", belongsTo(engine.Momentum)},
+	{"is your own", belongsTo(engine.Custom)},
 	{"has a fixed step", follows(engine.PlainStep)},
+}
+
+func named(name string) func(engine.Settings) bool {
+	return func(s engine.Settings) bool { return s.Method().Name == name }
+}
+
+func belongsTo(family engine.Family) func(engine.Settings) bool {
+	return func(s engine.Settings) bool { return s.Method().Family == family }
 }
 
 func follows(scheme engine.Scheme) func(engine.Settings) bool {

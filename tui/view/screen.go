@@ -164,7 +164,14 @@ func (d *drawing) message(area canvas.Area) {
 	if d.Message.Trouble {
 		style = canvas.Strong(d.Theme.Bad)
 	}
-	_, rows := area.SplitBottom(min(len(canvas.Wrap(d.Message.Text, area.Width())), 4))
+	const most = 4
+	lines := canvas.Wrap(d.Message.Text, area.Width())
+	if len(lines) > most {
+		lines = append(lines[:most-1], canvas.Fit(strings.Join(lines[most-1:], " "), area.Width()))
+	}
+	_, rows := area.SplitBottom(len(lines))
 	d.cover(rows)
-	rows.Paragraph(0, d.Message.Text, style)
+	for y, line := range lines {
+		rows.Text(0, y, line, style)
+	}
 }

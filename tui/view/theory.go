@@ -163,7 +163,7 @@ func (d *drawing) constants(area canvas.Area, items []theory.Item) (rest canvas.
 	for i, item := range items {
 		column.Text(0, y, item.Name, canvas.Ink(d.Theme.Accent))
 		value := format.Number(item.Value)
-		if math.IsNaN(item.Value) {
+		if math.IsNaN(item.Value) || math.IsInf(item.Value, 0) { // as κ is where c = 0
 			value = format.None
 		}
 		column.TextRight(12, y, value, canvas.Ink(d.Theme.Text))

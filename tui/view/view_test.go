@@ -12,6 +12,7 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/export"
+	"sgdtui/solvers/engine"
 	"sgdtui/themes"
 	"sgdtui/tui/view/charts"
 )
@@ -159,6 +160,34 @@ func TestTheTableTellsEachLanesFate(t *testing.T) {
 func TestTheFirstScreenExplainsItself(t *testing.T) {
 	s, _ := finished(t, specOf(t, "demo", 0, "sgd", "sgd-ds", "saga", "asgd"))
 	shoot(s, 80, 24).shows(t, "Overview", "Theory", "sgdtui lesson", "Each lane races a method", "sgd-ds shrinks its step", "asgd averages its iterates")
+}
+
+func TestEveryMethodIsPutInPlainWords(t *testing.T) {
+	for _, method := range engine.Methods() {
+		if habitOf(method.Defaults()) < 0 {
+			t.Errorf("nothing is said of %s", method.Name)
+		}
+	}
+	s, _ := finished(t, specOf(t, "least-squares", 2, "sgd-ds", "sgd", "adam", "lbfgs"))
+	shoot(s, 160, 45).shows(t, "sgd-ds shrinks its step, sgd has a fixed step, adam adapts its steps, lbfgs uses curvature.")
+}
+
+func TestAMessageThatIsCutSaysSo(t *testing.T) {
+	s, _ := finished(t, specOf(t, "least-squares", 2, "sgd"))
+	s.Message.Text = strings.Repeat("note ", 200)
+	if shown := strings.TrimSpace(shoot(s, 80, 24).text); !strings.HasSuffix(shown, "…") {
+		t.Error(shown)
+	}
+}
+
+func TestAConstantThatIsNotFiniteHasNoValue(t *testing.T) {
+	spec := specOf(t, "logistic", 2, "sgd")
+	spec.PenalizeBias = new(false)
+	s, _ := finished(t, spec)
+	turnTo(t, s, TheoryPage)
+	if shown := shoot(s, 100, 30).text; !strings.Contains(shown, "– L/c") {
+		t.Error(shown)
+	}
 }
 
 func TestTheTheoryChartSaysWhereAMissingLaneIs(t *testing.T) {

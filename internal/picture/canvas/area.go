@@ -119,9 +119,12 @@ func (a Area) TextRight(x, y int, text string, style Style) int {
 	return from
 }
 
-// Wrap breaks text into lines no wider than width.
+// Wrap breaks text at spaces into lines no wider than width.
 func Wrap(text string, width int) []string {
-	return strings.Split(ansi.Wrap(text, max(width, 1), ""), "\n")
+	// ansi.Wrap would break --penalize-bias or 1e-4 at a hyphen, but not at a non-breaking one.
+	const unbroken = "\u2011"
+	wrapped := ansi.Wrap(strings.ReplaceAll(text, "-", unbroken), max(width, 1), "")
+	return strings.Split(strings.ReplaceAll(wrapped, unbroken, "-"), "\n")
 }
 
 // Paragraph draws wrapped text from row y down, and returns the row after it.
