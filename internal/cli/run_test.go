@@ -176,8 +176,11 @@ func TestInspectGivesJSON(t *testing.T) {
 	}
 }
 
-func TestInspectCountsOneParameter(t *testing.T) {
+func TestInspectCountsTheParameters(t *testing.T) {
 	if report := succeed(t, "inspect", "--data", "quadratics"); !strings.Contains(report, " 1 parameter,") {
+		t.Error(report)
+	}
+	if report := succeed(t, "inspect", "--data", "sparse-text:features=2000", "--samples", "50", "--no-gap", "-m", "sgd:step=1"); !strings.Contains(report, " 2,001 parameters") {
 		t.Error(report)
 	}
 }

@@ -2,7 +2,6 @@
 package format
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -78,7 +77,7 @@ func Counted(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return Count(n) + " " + noun + "s"
 }
 
 var plainWord = regexp.MustCompile(`^[\w./-]+$`)
