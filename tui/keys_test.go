@@ -176,7 +176,7 @@ func TestTwoDashboardsSaveApartAndResume(t *testing.T) {
 func TestTheoryFollowsEdits(t *testing.T) {
 	d := paused(t, "quadratics", "sgd:step=0.8")
 	d.keys("... v v v")
-	d.shows("BCN 4.6", "✓ applies", "E gap ≤")
+	d.shows("Bottou et al. 4.6", "✓ applies", "E gap ≤")
 	d.keys("+")
 	d.shows("no bound", "take step=1 or less")
 }

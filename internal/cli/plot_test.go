@@ -84,8 +84,8 @@ func TestPlotsFlags(t *testing.T) {
 		{"a.csv --y-range 0:2", "\n0\n0.5\n1\n1.5\n2\n", "\n0.1\n"},
 		{"a.toml --lanes 2 --labels mine --title Hello", "Hello|Gap|▲ mine", "sgd"},
 		{"a.toml --view model", "Predicted against true|Weights", "Gap"},
-		{"a.toml --view theory", "BCN 4.6|\nbound\n", "Weights"},
-		{"a.toml --view theory --bounds=false", "BCN 4.6", "\nnoise floor\n"},
+		{"a.toml --view theory", "Bottou et al. 4.6|\nbound\n", "Weights"},
+		{"a.toml --view theory --bounds=false", "Bottou et al. 4.6", "\nnoise floor\n"},
 		{"a.toml --columns distance,grad_norm", "Distance|Gradient norm", "variance"},
 	} {
 		text := figureText(t, c.args)

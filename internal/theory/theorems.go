@@ -91,7 +91,7 @@ var batchGradient = theorem{"Batch gradient", gap, "gap gap₀ k α c L", func(s
 	s.bound = func(k float64) (float64, bool) { return math.Pow(s.rate.value, k) * first, true }
 }, largestSafeStep}
 
-var fixedStep = theorem{"SGD with a fixed step (BCN 4.6)", gap, "E gap gap₀ A k α c L M M_G", func(s *situation) {
+var fixedStep = theorem{"SGD with a fixed step (Bottou et al. 4.6)", gap, "E gap gap₀ A k α c L M M_G", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
@@ -122,7 +122,7 @@ func inverseFrom(step, c float64) string {
 	return "schedule=inverse,step=" + engine.FormatNumber(step) + ",tau=" + engine.FormatNumber(2/(c*step))
 }
 
-var diminishing = theorem{"SGD with a diminishing step (BCN 4.7)", gap, "E gap ν gap₀ β γ k α₁ c L M M_G", func(s *situation) {
+var diminishing = theorem{"SGD with a diminishing step (Bottou et al. 4.7)", gap, "E gap ν gap₀ β γ k α₁ c L M M_G", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
@@ -150,7 +150,7 @@ var proximal = theorem{"Proximal SGD (lecture, Theorem 5)", distance, "E w w* w�
 	s.bound = func(k float64) (float64, bool) { return top / (gamma + k), true }
 }, func(s *situation) string { return inverseFrom(1/(2*s.L), s.C) }}
 
-var nonconvex = theorem{"SGD without convexity (BCN 4.8)", meanSquaredGradient, "E ∇F F w₀ k α L M M_G c", func(s *situation) {
+var nonconvex = theorem{"SGD without convexity (Bottou et al. 4.8)", meanSquaredGradient, "E ∇F F w₀ k α L M M_G c", func(s *situation) {
 	if s.presume(s.Smooth, "a smooth model", "take sigmoid or tanh units, and no hinge"); !s.Smooth {
 		return
 	}

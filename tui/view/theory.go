@@ -173,6 +173,13 @@ func (d *drawing) constants(area canvas.Area, items []theory.Item) (rest canvas.
 		}
 		y = how.Paragraph(y, text, canvas.Ink(d.Theme.Dim))
 	}
+	// A narrow column has no room beside the values, so it explains below them those that few theorems do.
+	for _, item := range items {
+		text := item.Name + ": " + item.Meaning()
+		if area.Width() < roomForMeanings && slices.Contains([]string{"Lₘ", "κ", "M_V"}, item.Name) && y+len(canvas.Wrap(text, width)) <= column.Height() {
+			y = column.Paragraph(y, text, canvas.Ink(d.Theme.Dim))
+		}
+	}
 	return rest
 }
 
