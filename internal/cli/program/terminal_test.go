@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package program_test
 
 import (
 	"fmt"
@@ -73,7 +73,7 @@ func TestResumeThroughASymlinkWithANameThatIsNotUTF8(test *testing.T) {
 	root := test.TempDir()
 	link, name := filepath.Join(root, "link"), "caf\xe9.csv"
 	t := newTerminal(test, "cells")
-	table, err := os.ReadFile("data/testdata/orchard.csv")
+	table, err := os.ReadFile("../../../data/testdata/orchard.csv")
 	t.check(err)
 	t.check(os.MkdirAll(filepath.Join(root, "real", "work"), 0o700))
 	t.check(os.Symlink(filepath.Join("real", "work"), link))
@@ -135,7 +135,7 @@ func TestAClosedTerminalEndsTheDashboardEvenIfHangUpsAreIgnored(test *testing.T)
 }
 
 func TestDataOnStandardInputAndKeysFromTheTerminal(test *testing.T) {
-	t := newTerminal(test, "cells").start(script(".", `cat data/testdata/orchard.csv | XDG_STATE_HOME=`+test.TempDir()+` "$SGDTUI" --paused --data -`))
+	t := newTerminal(test, "cells").start(script(".", `cat ../../../data/testdata/orchard.csv | XDG_STATE_HOME=`+test.TempDir()+` "$SGDTUI" --paused --data -`))
 	t.press("", `target fruit`)
 	t.press("p..", `(?s)l1.*iteration 2\b`) // a new penalty reads the data again
 	t.press("q", "")

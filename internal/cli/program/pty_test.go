@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package program_test
 
 import (
 	"io"
@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"sgdtui/internal/cli"
 	"sgdtui/tui/terminal/terminaltest"
 
 	"github.com/charmbracelet/x/vt"
@@ -32,7 +33,7 @@ func TestMain(m *testing.M) {
 	case "faulty":
 		runFaultyDashboard()
 	default:
-		main()
+		os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}
 	m.Run()
 }
