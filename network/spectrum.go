@@ -60,14 +60,14 @@ func lanczos(size int, product func(dst, v []float64)) float64 {
 	for i := range v {
 		v[i] = 1 + random.NormFloat64() // leans towards the mean, which often dominates
 	}
-	kernel.ScaleTo(v, 1/math.Sqrt(kernel.Dot(v, v)), v)
+	kernel.ScaleTo(v, 1/kernel.Norm(v), v)
 	tridiagonal := mat.NewSymDense(maxLanczos+1, nil)
 	for k, beta := 0, 0.0; ; k++ {
 		product(next, v)
 		alpha := kernel.Dot(next, v)
 		kernel.AddScaled(next, -alpha, v)
 		kernel.AddScaled(next, -beta, previous)
-		beta = math.Sqrt(kernel.Dot(next, next))
+		beta = kernel.Norm(next)
 		tridiagonal.SetSym(k, k, alpha)
 		tridiagonal.SetSym(k, k+1, beta)
 

@@ -60,7 +60,7 @@ func (r *lbfgs) Step(it *Iteration) error {
 	}
 
 	kernel.ScaleTo(direction, -1, r.slope)
-	scale := 1 / norm(r.slope)
+	scale := 1 / kernel.Norm(r.slope)
 	if k := len(r.pairs.kept); k > 0 {
 		scale = r.pairs.kept[k-1].sy / r.pairs.kept[k-1].yy
 	}
@@ -129,7 +129,7 @@ type pair struct {
 // add keeps copies of s and y unless their product is too near 0 to keep H positive definite.
 func (p *pairs) add(s, y []float64) {
 	sy, yy := kernel.Dot(s, y), kernel.Dot(y, y)
-	if !(sy > 1e-10*norm(s)*norm(y)) || !(yy > 1e-290) || !(sy > 1e-290) {
+	if !(sy > 1e-10*kernel.Norm(s)*kernel.Norm(y)) || !(yy > 1e-290) || !(sy > 1e-290) {
 		return
 	}
 	var reused pair
@@ -160,5 +160,3 @@ func (p *pairs) clone() pairs {
 	}
 	return c
 }
-
-func norm(x []float64) float64 { return math.Sqrt(kernel.Dot(x, x)) }

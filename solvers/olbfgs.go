@@ -44,7 +44,7 @@ func (r *olbfgs) Step(it *Iteration) error {
 	if r.curvature > 0 {
 		r.pairs.apply(r.move, 1/r.curvature)
 	} else {
-		kernel.ScaleTo(r.move, 1e-3/(1+norm(r.g)), r.move)
+		kernel.ScaleTo(r.move, 1e-3/(1+kernel.Norm(r.g)), r.move)
 	}
 	kernel.Add(r.next, w, r.move)
 	if err := it.Grad(r.y, r.next, batch); err != nil {
@@ -57,11 +57,11 @@ func (r *olbfgs) Step(it *Iteration) error {
 }
 
 func (r *olbfgs) learn(it *Iteration) {
-	length := norm(r.move)
+	length := kernel.Norm(r.move)
 	if !(length > 1e-140) {
 		return
 	}
-	ratio := norm(r.y) / length
+	ratio := kernel.Norm(r.y) / length
 	r.curvature += (ratio - r.curvature) / float64(min(it.K(), curvatureMemory))
 	if seen := kernel.Dot(r.move, r.y) / (length * length); seen >= 0 {
 		least := min(leastCurvature, 1/float64(it.BatchSize())) * max(r.curvature, ratio)

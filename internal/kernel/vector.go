@@ -32,6 +32,9 @@ func sumGo(x []float64) float64 {
 	return total
 }
 
+// Norm returns ‖x‖. It overflows where ‖x‖² does.
+func Norm(x []float64) float64 { return math.Sqrt(Dot(x, x)) }
+
 // AddScaled adds s·x to y.
 func AddScaled(y []float64, s float64, x []float64) { addScaled(y, s, x) }
 

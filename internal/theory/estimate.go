@@ -115,11 +115,11 @@ func newProbe(p *network.Problem) *curvatureProbe {
 // sharpness is the size of the largest eigenvalue of the rows' Hessian, with l2. It stops early if ctx ends.
 func (p *curvatureProbe) sharpness(ctx context.Context, w []float64, rows []int32) float64 {
 	p.hessian.At(w, rows)
-	from, length := p.first, math.Sqrt(kernel.Dot(p.first, p.first))
+	from, length := p.first, kernel.Norm(p.first)
 	for i := 0; i < powerIterations && ctx.Err() == nil && length > 0 && !math.IsInf(length, 0); i++ {
 		kernel.ScaleTo(p.v, 1/length, from)
 		p.hessian.Times(p.product, p.v)
-		from, length = p.product, math.Sqrt(kernel.Dot(p.product, p.product))
+		from, length = p.product, kernel.Norm(p.product)
 	}
 	return length + p.l2
 }

@@ -54,7 +54,7 @@ func (d *differences) At(w []float64, rows []int32) { d.w, d.rows = w, rows }
 func (d *differences) Times(dst, v []float64) {
 	clear(dst)
 	// The cube root of the rounding error balances it against the third derivative.
-	h := 6e-6 * (1 + math.Sqrt(kernel.Dot(d.w, d.w))) / math.Sqrt(kernel.Dot(v, v))
+	h := 6e-6 * (1 + kernel.Norm(d.w)) / kernel.Norm(v)
 	if math.IsInf(h, 0) {
 		return
 	}

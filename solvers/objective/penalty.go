@@ -80,7 +80,7 @@ func (p Penalty) Value(w []float64, shape *Shape) float64 {
 		sum = shape.squaredNorm(w) / 2
 	case Group:
 		for group := range slices.Chunk(w[:shape.Head()], shape.Width) {
-			sum += norm(group)
+			sum += kernel.Norm(group)
 		}
 	}
 	return p.Strength * sum
@@ -115,7 +115,7 @@ func (p Penalty) ProxBlock(w []float64, alpha float64) {
 	case Tikhonov:
 		kernel.ScaleTo(w, 1/(1+alpha*p.Strength), w)
 	case Group:
-		if length := norm(w); length <= alpha*p.Strength {
+		if length := kernel.Norm(w); length <= alpha*p.Strength {
 			clear(w)
 		} else {
 			kernel.ScaleTo(w, 1-alpha*p.Strength/length, w)
@@ -140,12 +140,10 @@ func (p Penalty) Confine(w []float64, shape *Shape) {
 // is 0 exactly at a minimiser. It overwrites gradient.
 func (p Penalty) MappingNorm(w, gradient []float64, alpha float64, shape *Shape) float64 {
 	if p.Kind == NoPenalty {
-		return norm(gradient)
+		return kernel.Norm(gradient)
 	}
 	kernel.Combine(gradient, 1, w, -alpha, gradient)
 	p.Prox(gradient, alpha, shape)
 	kernel.AddScaled(gradient, -1, w)
-	return norm(gradient) / alpha
+	return kernel.Norm(gradient) / alpha
 }
-
-func norm(x []float64) float64 { return math.Sqrt(kernel.Dot(x, x)) }

@@ -3,11 +3,9 @@ package scene
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"time"
 
-	"sgdtui/internal/kernel"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
@@ -96,8 +94,6 @@ func smoothAt(lab *race.Lab, w []float64, rows []int32) float64 {
 	}
 	return lab.Train.Score(w, rows).Loss/float64(len(rows)) + shape.Ridge(w)
 }
-
-func length(v []float64) float64 { return math.Sqrt(kernel.Dot(v, v)) }
 
 // NextRows is the batch that the lane's first seed will draw next; nil if it takes every row.
 func NextRows(ctx context.Context, frame *race.Frame, lane int) []int32 {

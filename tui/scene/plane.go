@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"sgdtui/internal/kernel"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/theory/optimum"
@@ -104,7 +105,7 @@ func (p *Plane) findLandmarks(ctx context.Context) {
 		return
 	}
 	if level := penalty.Value(best, &shape); level > 0 {
-		p.Constraint = outline(picture.Point{}, 1e4*length(best), func(w []float64) bool { return penalty.Value(w, &shape) <= level })
+		p.Constraint = outline(picture.Point{}, 1e4*kernel.Norm(best), func(w []float64) bool { return penalty.Value(w, &shape) <= level })
 	}
 	free, err := optimum.Solve(ctx, p.Lab.Train, objective.Penalty{})
 	if err != nil || !free.Unique {

@@ -66,11 +66,11 @@ func (c cloud) principal(ctx context.Context, count int) [][]float64 {
 			for i, coordinate := range coordinates {
 				c.addRow(v, coordinate, i) // the coordinates sum to 0, so the mean drops out
 			}
-			before := math.Sqrt(kernel.Dot(v, v))
+			before := kernel.Norm(v)
 			for _, earlier := range directions {
 				kernel.AddScaled(v, -kernel.Dot(v, earlier), earlier)
 			}
-			if length := math.Sqrt(kernel.Dot(v, v)); length > 1e-9*before {
+			if length := kernel.Norm(v); length > 1e-9*before {
 				kernel.ScaleTo(v, 1/length, v)
 			} else {
 				clear(v)

@@ -42,7 +42,7 @@ func (it *Iteration) newStep(ctx context.Context, solver *solvers.Solver) *Step 
 	if _, err := meter.Gradient(ctx, gradient, trace.At); err != nil {
 		return nil
 	}
-	s := &Step{Gradient: length(gradient), Estimated: drawn != nil}
+	s := &Step{Gradient: kernel.Norm(gradient), Estimated: drawn != nil}
 	if s.Estimated {
 		own, err := meter.Measure(ctx, solver)
 		plain, plainErr := descent.Variance(ctx, it.Lab.Train, trace.At, max(it.Batch, 1))
@@ -54,8 +54,8 @@ func (it *Iteration) newStep(ctx context.Context, solver *solvers.Solver) *Step 
 		}
 	} else {
 		drawn = make([]float64, len(gradient))
-		if kernel.Subtract(drawn, trace.W, trace.Next); length(drawn) > 0 {
-			kernel.ScaleTo(drawn, s.Gradient/length(drawn), drawn)
+		if kernel.Subtract(drawn, trace.W, trace.Next); kernel.Norm(drawn) > 0 {
+			kernel.ScaleTo(drawn, s.Gradient/kernel.Norm(drawn), drawn)
 		}
 	}
 	s.project(ctx, gradient, drawn, trace.Cloud)
@@ -66,7 +66,7 @@ func (it *Iteration) newStep(ctx context.Context, solver *solvers.Solver) *Step 
 		middle = s.Drawn
 	}
 	s.Reach = cmp.Or(max(margin, (1.15*s.Gradient+margin)/StepAhead, 1.25*max(math.Abs(middle.Y), -middle.X, middle.X/StepAhead)), 1)
-	if !(s.Reach+length(drawn) < 1e150) {
+	if !(s.Reach+kernel.Norm(drawn) < 1e150) {
 		return nil
 	}
 	return s
@@ -85,15 +85,15 @@ func (s *Step) project(ctx context.Context, gradient, drawn []float64, others []
 		return rest
 	}
 	across := sideways(drawn)
-	s.Angle = math.Atan2(length(across), kernel.Dot(drawn, along)) * 180 / math.Pi
+	s.Angle = math.Atan2(kernel.Norm(across), kernel.Dot(drawn, along)) * 180 / math.Pi
 	if s.Noise > 0 && len(others) > 1 {
 		rests := &data.Set{Features: len(gradient), Targets: make([]float64, len(others))}
 		for _, g := range others {
 			rests.Dense = append(rests.Dense, sideways(g)...)
 		}
 		across = newCloud(rests).principal(ctx, 1)[0]
-	} else if others = nil; length(across) > 0 {
-		kernel.ScaleTo(across, 1/length(across), across)
+	} else if others = nil; kernel.Norm(across) > 0 {
+		kernel.ScaleTo(across, 1/kernel.Norm(across), across)
 	}
 	place := func(v []float64) picture.Point {
 		return picture.Point{X: kernel.Dot(v, along), Y: kernel.Dot(sideways(v), across)}
@@ -105,7 +105,7 @@ func (s *Step) project(ctx context.Context, gradient, drawn []float64, others []
 	}
 	mean := slices.Clone(miss)
 	// The mean of unbiased estimates strays by about Noise/√count.
-	if kernel.Subtract(miss, mean, gradient); others != nil && length(miss) > 3.5*s.Noise/math.Sqrt(count) {
+	if kernel.Subtract(miss, mean, gradient); others != nil && kernel.Norm(miss) > 3.5*s.Noise/math.Sqrt(count) {
 		centre, s.Centre = mean, place(mean)
 	}
 	seen, all := 0.0, 0.0

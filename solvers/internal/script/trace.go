@@ -121,7 +121,7 @@ func (m *Machine) show(v value) Shown {
 		return Shown{Text: printable(v.text())}
 	case kindArray:
 		entries := m.entries(v.array())
-		s := Shown{Number: math.Abs(v.num) * math.Sqrt(kernel.Dot(entries, entries)), Size: len(entries)}
+		s := Shown{Number: math.Abs(v.num) * kernel.Norm(entries), Size: len(entries)}
 		for _, x := range entries[:min(len(entries), shownEntries)] {
 			s.First = append(s.First, v.num*x)
 		}
