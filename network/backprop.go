@@ -158,9 +158,6 @@ func (g *gradients) backward(w objective.Vector) {
 	}
 }
 
-// overflow is an output that no fit reaches, yet whose square and gradient are still finite.
-const overflow = 1e50
-
 // bounded reports whether every value is smaller in size than limit.
 func bounded(values []float64, limit float64) bool {
 	if len(values) > 8 && kernel.Dot(values, values) < limit { // the usual case, found quickly
@@ -181,7 +178,7 @@ func (g *gradients) Eval(w objective.Vector, rows []int32) bool {
 	g.load(rows)
 	g.forward(w)
 	g.backward(w)
-	return bounded(g.last().output, overflow)
+	return bounded(g.last().output, objective.Overflow)
 }
 
 func (g *gradients) Score() objective.Score {

@@ -62,7 +62,7 @@ func (c *columns) Partial(j int) (float64, bool) {
 	for i := 0; units > 1 && i < len(values); i++ {
 		c.delta[i] = c.delta[i*units+j%units]
 	}
-	return kernel.Dot(values, c.delta[:len(values)]) / float64(c.p.set.Rows()), bounded(z, overflow)
+	return kernel.Dot(values, c.delta[:len(values)]) / float64(c.p.set.Rows()), bounded(z, objective.Overflow)
 }
 
 func (c *columns) Smoothness(j int) (float64, bool) {

@@ -35,7 +35,7 @@ func (p *Problem) newNarrow() *kernel.Narrow {
 
 func (g *gradients) evalInLanes(w objective.Vector, rows []int32) bool {
 	g.rows, g.inLanes, g.onlyInLanes = rows, true, true
-	return g.narrow.Eval(w.Values, g.p.set.Dense, g.p.set.Targets, rows) < overflow*overflow
+	return g.narrow.Eval(w.Values, g.p.set.Dense, g.p.set.Targets, rows) < objective.Overflow*objective.Overflow
 }
 
 // unpack makes sure that the factors hold the last Eval, for all that the kernel does not do.

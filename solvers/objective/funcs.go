@@ -1,6 +1,9 @@
 package objective
 
-import "errors"
+import (
+	"errors"
+	"math"
+)
 
 // Funcs is an objective given as functions. They must be safe for concurrent use.
 type Funcs struct {
@@ -45,9 +48,6 @@ func (p funcs) Constants() (Constants, bool) {
 func (p funcs) NewGradients() Gradients {
 	return &explicit{shape: p.Shape(), sample: func(gradient []float64, w Vector, row []int32) (Score, bool) {
 		loss := p.given.Sample(gradient, w.Values, int(row[0]))
-		return Score{Loss: loss}, loss > -overflow && loss < overflow
+		return Score{Loss: loss}, math.Abs(loss) < Overflow*Overflow
 	}}
 }
-
-// overflow is a loss that no fit has.
-const overflow = 1e100

@@ -23,6 +23,9 @@ type Vector struct {
 // Plain wraps ordinary parameters.
 func Plain(w []float64) Vector { return Vector{Values: w, Scale: 1} }
 
+// Overflow is an output that no fit reaches, yet whose square and gradient are still finite.
+const Overflow = 1e50
+
 // Gradients holds one vector uᵢ for each row of a block of samples, in whatever form is cheapest.
 type Gradients interface {
 	// Eval sets uᵢ = ∇ℓᵢ(w). It reports false if the model's outputs overflowed.

@@ -14,9 +14,6 @@ func (u *Updater) stepsRowByRow(b int) bool {
 	return u.linear != nil && b < u.shape.Samples && b <= mostLinearBatch && (u.linear.Dense == nil || b <= mostDenseBatch)
 }
 
-// overflow is an output that no fit reaches.
-const overflow = 1e50
-
 // linearBatch is some numbers for each row of a batch.
 type linearBatch struct{ z, targets, slopes, former [mostLinearBatch]float64 }
 
@@ -61,7 +58,7 @@ func (u *Updater) descendLinear(steps *Steps, mayBeLazy bool) (taken int, finite
 
 		finite = true
 		for i, row := range rows {
-			finite = finite && math.Abs(z[i]) < overflow
+			finite = finite && math.Abs(z[i]) < objective.Overflow
 			move := weight * (slopes[i] - former[i])
 			if renews { // a row drawn twice is renewed once
 				renewal := held * (slopes[i] - remembered[row])
