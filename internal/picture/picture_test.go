@@ -137,7 +137,7 @@ func TestAnyValuesStayInTheBox(t *testing.T) {
 		p := Panel{
 			Title: "t", X: Axis{Log: random.IntN(2) == 0}, Y: Axis{Log: random.IntN(2) == 0}, EqualScales: random.IntN(5) == 0,
 			Curves: []Curve{{Series: sampled(count, values), Low: new(sampled(count, values)), High: new(sampled(count, values)), Marker: '●', Stroke: Stroke(random.IntN(4))}},
-			Shapes: []Shape{Arrow(Point{1, 1}, at, 0), Disc{At: at, Radius: 1}, Label{At: at, Text: "x"}}[:random.IntN(4)],
+			Shapes: []Shape{Path{Points: []Point{{1, 1}, at}, Arrow: true}, Disc{At: at, Radius: 1}, Label{At: at, Text: "x"}}[:random.IntN(4)],
 		}
 		box := Box{Right: 8 * float64(random.IntN(40)), Bottom: 16 * float64(1+random.IntN(12))}
 		d := p.Draw(box, terminal())

@@ -26,16 +26,6 @@ type Path struct {
 	Arrow   bool // ends in a head
 }
 
-// Segment is a straight line.
-func Segment(from, to Point, color themes.Color) Path {
-	return Path{Points: []Point{from, to}, Color: color}
-}
-
-// Arrow is a straight line with a head.
-func Arrow(from, to Point, color themes.Color) Path {
-	return Path{Points: []Point{from, to}, Color: color, Arrow: true}
-}
-
 func (s Path) extent(visit func(Point)) { visitAll(s.Points, visit) }
 
 func (s Path) paint(p *painter) {

@@ -105,14 +105,14 @@ const outlying = 8
 func autoStep(ctx context.Context, setup Setup, settings Settings) (float64, error) {
 	t, tuning, samples := newTrial(setup, settings), settings.method.Tuning, setup.Problem.Shape().Samples
 	c, known := objective.ConstantsOf(setup.Problem)
-	if !known || tuning.SafeStep == nil || !number.IsFinite(safeStep(c, samples, settings)) {
+	if !known || tuning.SafeStep == nil {
 		return t.search(ctx, 0)
 	}
 	// The theorems for tables and anchors assume draws with replacement.
-	if tuning.Epochs > 0 && settings.Sampling(setup.Sampling) != Uniform {
+	safe := safeStep(c, samples, settings)
+	if !number.IsFinite(safe) || tuning.Epochs > 0 && settings.Sampling(setup.Sampling) != Uniform {
 		return t.search(ctx, 0)
 	}
-	safe := safeStep(c, samples, settings)
 	// A few long rows make the theorem's step crawl, so the search starts from one that ignores them.
 	c.LMax = min(c.LMax, outlying*c.LMean)
 	step, err := t.search(ctx, safeStep(c, samples, settings))

@@ -29,7 +29,6 @@ const (
 type trial struct {
 	setup    Setup
 	settings Settings
-	epochs   float64 // of the real problem's, as far as the noise goes
 	factor   float64 // from its best step to the real run's
 	meter    *Meter
 }
@@ -57,9 +56,9 @@ func newTrial(setup Setup, settings Settings) *trial {
 		}
 	}
 	iterations := max(min(usual(), work/cost()), min(fewest, 4*usual()))
-	t.epochs = usualEpochs * iterations / usual()
+	epochs := usualEpochs * iterations / usual()
 
-	switch tooShort := t.epochs < float64(tuning.Epochs); {
+	switch tooShort := epochs < float64(tuning.Epochs); {
 	case tooShort && tuning.Stale:
 		rows = min(rows, max(fewestRows, int(iterations)*batch/tuning.Epochs))
 		iterations, t.factor = max(fewest, float64(tuning.Epochs*rows/batch)), float64(rows)/float64(shape.Samples)
@@ -68,7 +67,7 @@ func newTrial(setup Setup, settings Settings) *trial {
 			t.factor = 0.5 // a network may not get over that
 		}
 	case batch < rows && tuning.Epochs == 0 && settings.Schedule().Kind == Fixed: // noise calls for a smaller step in a longer run
-		t.factor = math.Pow(min(t.epochs/usualEpochs, 1), 0.25)
+		t.factor = math.Pow(min(epochs/usualEpochs, 1), 0.25)
 	}
 	if shrinkable, ok := setup.Problem.(objective.Shrinkable); ok && rows < setup.Problem.Shape().Samples {
 		t.setup.Problem = shrinkable.Shrink(rows)
