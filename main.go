@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"sgdtui/internal/cli"
-	_ "sgdtui/internal/cli/headstart"
 )
 
 func main() {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "sgdtui/internal/cli/headstart" // here and not in main, so that the tests start as the program does
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/race"
