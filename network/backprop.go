@@ -115,8 +115,8 @@ func (g *gradients) inputOf(l int) []float64 {
 func (g *gradients) affine(z []float64, l int, w objective.Vector) {
 	f := &g.layers[l]
 	weights, bias := f.views(w.Values)
-	if sparse := g.p.set.Sparse; l == 0 && sparse != nil {
-		kernel.SparseAffineRows(z, w.Scale, (*kernel.SparseRows)(sparse), g.rows, weights, bias, f.Units)
+	if sparse := g.p.sparse; l == 0 && sparse != nil {
+		kernel.SparseAffineRows(z, w.Scale, sparse, g.rows, weights, bias, f.Units)
 		return
 	}
 	kernel.Affine(z, g.inputOf(l), weights, bias, len(g.rows), f.Inputs, f.Units)
@@ -126,8 +126,8 @@ func (g *gradients) affine(z []float64, l int, w objective.Vector) {
 func (g *gradients) addOuter(dst objective.Vector, l int, s float64, delta []float64) {
 	f := &g.layers[l]
 	weights, bias := f.views(dst.Values)
-	if sparse := g.p.set.Sparse; l == 0 && sparse != nil {
-		kernel.SparseAddOuterRows(weights, s/dst.Scale, (*kernel.SparseRows)(sparse), g.rows, delta, f.Units)
+	if sparse := g.p.sparse; l == 0 && sparse != nil {
+		kernel.SparseAddOuterRows(weights, s/dst.Scale, sparse, g.rows, delta, f.Units)
 		if bias != nil {
 			kernel.AddColumnSums(bias, s, delta, len(g.rows), f.Units)
 		}
@@ -216,18 +216,7 @@ func (g *gradients) Linear() *objective.Linear {
 	if len(g.layers) > 1 || g.last().Units > 1 {
 		return nil
 	}
-	set := g.p.set
-	linear := &objective.Linear{Dense: set.Dense, Targets: set.Targets, Slope: g.p.loss.Slope}
-	if set.Sparse != nil {
-		linear.Start, linear.Index, linear.Value = set.Sparse.Start, set.Sparse.Index, set.Sparse.Value
-	}
-	if _, ok := g.p.loss.(logisticLoss); ok {
-		linear.Slope = kernel.LogisticSlope // on a lone row, the calls on the way there show
-	}
-	if loss, ok := g.p.loss.(implicitLoss); ok {
-		linear.ImplicitSlope = loss.implicitSlope
-	}
-	return linear
+	return &objective.Linear{Dense: g.p.set.Dense, Sparse: g.p.sparse, Targets: g.p.set.Targets, Loss: g.p.kernelLoss()}
 }
 
 func (g *gradients) Prefetch(rows []int32) {
@@ -246,7 +235,9 @@ func (g *gradients) Prefetch(rows []int32) {
 	for _, row := range rows[:min(len(rows), lookaheadRows)] {
 		index, value := set.Sparse.Row(int(row))
 		kernel.Prefetch(index)
-		kernel.Prefetch(value)
+		if !g.p.sparse.AllOnes || g.layers[0].Units > 1 {
+			kernel.Prefetch(value)
+		}
 	}
 }
 

@@ -38,6 +38,21 @@ func chooseLoss(name Loss, classes int) OutputLoss {
 	return softmaxLoss{classes}
 }
 
+// kernelLoss names the loss to the kernels that take its slope themselves.
+func (p *Problem) kernelLoss() kernel.Loss {
+	switch p.loss.(type) {
+	case squaredLoss:
+		return kernel.ResidualLoss
+	case sigmoidSquaredLoss:
+		return kernel.SigmoidSquaredLoss
+	case logisticLoss:
+		return kernel.LogisticLoss
+	case hingeLoss:
+		return kernel.HingeLoss
+	}
+	return kernel.SoftmaxLoss
+}
+
 // diagonal serves the losses that are sums over the outputs. Their h is the Hessian's diagonal.
 type diagonal struct{}
 

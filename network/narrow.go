@@ -10,27 +10,14 @@ import (
 
 // newNarrow returns nil unless that kernel serves the problem.
 func (p *Problem) newNarrow() *kernel.Narrow {
-	if len(p.layers) == 1 || p.set.Sparse != nil {
-		return nil
-	}
-	var loss kernel.Loss
-	switch p.loss.(type) {
-	case squaredLoss:
-		loss = kernel.ResidualLoss
-	case sigmoidSquaredLoss:
-		loss = kernel.SigmoidSquaredLoss
-	case logisticLoss:
-		loss = kernel.LogisticLoss
-	case softmaxLoss:
-		loss = kernel.SoftmaxLoss
-	default:
+	if len(p.layers) == 1 || p.set.Sparse != nil || p.kernelLoss() == kernel.HingeLoss {
 		return nil
 	}
 	widths := []int{p.set.Features}
 	for _, layer := range p.layers {
 		widths = append(widths, layer.Units)
 	}
-	return kernel.NewNarrow(widths, !p.model.NoBias, p.activation.narrow, loss)
+	return kernel.NewNarrow(widths, !p.model.NoBias, p.activation.narrow, p.kernelLoss())
 }
 
 func (g *gradients) evalInLanes(w objective.Vector, rows []int32) bool {

@@ -16,6 +16,7 @@ import (
 type Problem struct {
 	model      Model
 	set        *data.Set
+	sparse     *kernel.SparseRows // nil for a dense set
 	layers     []Layer
 	activation activation
 	loss       OutputLoss
@@ -46,6 +47,10 @@ func New(model Model, set *data.Set) (*Problem, error) {
 func bind(model Model, layers []Layer, set *data.Set) *Problem {
 	p := &Problem{model: model, set: set, layers: layers, activation: activations[model.Activation]}
 	p.loss = chooseLoss(model.Loss, len(set.Classes))
+	if x := set.Sparse; x != nil {
+		allOnes := !slices.ContainsFunc(x.Value, func(v float64) bool { return v != 1 })
+		p.sparse = &kernel.SparseRows{Start: x.Start, Index: x.Index, Value: x.Value, AllOnes: allOnes}
+	}
 	p.shape = p.measureShape()
 	p.inputNorms = sync.OnceValue(func() []float64 {
 		norms := make([]float64, set.Rows())

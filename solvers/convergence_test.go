@@ -153,6 +153,8 @@ func TestSDCAReachesTheOptimumOfEachLoss(t *testing.T) {
 			}
 		}
 	}
-	s := start(t, denseSetup(10, 2, 0.1, 3), "sdca")
-	wantError(t, s.Step(t.Context()), "needs a linear model")
+	for _, setup := range []solvers.Setup{denseSetup(10, 2, 0.1, 3), setupOn(dense, 0)} {
+		_, err := solvers.New(t.Context(), setup, must(solvers.Parse("sdca")))
+		wantError(t, err, "needs a linear model with one output, and l2 above 0")
+	}
 }

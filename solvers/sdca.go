@@ -1,10 +1,8 @@
 package solvers
 
 import (
-	"errors"
 	"slices"
 
-	"sgdtui/internal/kernel"
 	"sgdtui/solvers/engine"
 )
 
@@ -21,44 +19,30 @@ for each i in the batch, in turn:
 A free bias has l2 about a centre, which moves to the bias after each epoch.`,
 		Options: []Option{engine.BatchOption, engine.SamplingOption(Shuffle)},
 		Start:   func(*Iteration) Rule { return &sdca{} },
+		Dual:    true,
 		Work:    engine.Work{Lazy: engine.Always},
 	})
 }
 
 type sdca struct {
-	duals  []dual
+	duals  []float64
 	centre float64 // of a free bias
 	read   int     // rows since the centre moved
 }
 
-// dual is a sample's aᵢ, and its q once that has been needed.
-type dual struct{ a, q float64 }
-
 func (r *sdca) Step(it *Iteration) error {
-	w, shape, x := it.W(), it.Shape(), it.Rows()
-	if x == nil || shape.L2 == 0 {
-		return errors.New("sdca needs a linear model of two classes or a regression, and l2 above 0")
-	}
+	w, shape, b := it.W(), it.Shape(), it.BatchSize()
 	if r.duals == nil {
-		r.duals = make([]dual, shape.Samples)
+		r.duals = make([]float64, shape.Samples)
 		clear(w)
 	}
-	scale, rows := 1/(shape.L2*float64(shape.Samples)), x.Sample(it.BatchSize())
-	for _, i := range rows {
-		kernel.Prefetch(r.duals[i : i+1])
+	toEpochsEnd := (shape.Samples - r.read + b - 1) / b
+	if r.read += b * int(it.Ascend(r.duals, int64(toEpochsEnd))); r.read < shape.Samples {
+		return nil
 	}
-	for _, i := range rows {
-		d := &r.duals[i]
-		if d.q == 0 {
-			d.q = scale * x.SquaredNorm(i)
-		}
-		a := x.ImplicitSlope(i, d.q, d.a)
-		x.Add(i, scale*(d.a-a))
-		d.a = a
-	}
-	if r.read += len(rows); r.read >= shape.Samples && shape.IsFree(len(w)-1) {
+	if r.read = 0; shape.IsFree(len(w) - 1) {
 		bias := &w[len(w)-1]
-		*bias, r.centre, r.read = 2**bias-r.centre, *bias, 0
+		*bias, r.centre = 2**bias-r.centre, *bias
 	}
 	return nil
 }

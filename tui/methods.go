@@ -11,9 +11,11 @@ import (
 	"sgdtui/tui/view"
 )
 
-// usableMethods are those that take the race's penalty, family by family.
+// usableMethods are those that take the race's problem and penalty, family by family.
 func (m *Model) usableMethods() []*solvers.Method {
-	return slices.DeleteFunc(solvers.Methods(), func(method *solvers.Method) bool { return method.CheckPenalty(m.Frame.Spec.Penalty) != nil })
+	return slices.DeleteFunc(solvers.Methods(), func(method *solvers.Method) bool {
+		return method.CheckPenalty(m.Frame.Spec.Penalty) != nil || method.CheckProblem(m.Frame.Lab.Train) != nil
+	})
 }
 
 // switched is a method's defaults with the lane's batch and sampling, and a step of the method's own.

@@ -125,6 +125,12 @@ func TestMReachesEveryMethod(t *testing.T) {
 	}
 }
 
+func TestMSkipsAMethodThatTheModelRulesOut(t *testing.T) {
+	d := paused(t, "demo", "coordinate")
+	d.keys("m")
+	equal(t, "method after the last that a network can take", d.Lane().Settings.Method().Name, "sgd")
+}
+
 // endless is a rule whose step ends only when it is cancelled.
 type endless struct{}
 

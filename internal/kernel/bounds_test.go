@@ -39,18 +39,20 @@ func TestRowsOutsideTheMatrixPanic(t *testing.T) {
 				rows, value := []int32{0, 5, outside, 1, 2}, b.floats(5)
 				matrix, packed, row := b.floats(6*n), b.floats(5*n), b.floats(n)
 				narrow := NewNarrow([]int{1, 1}, false, TanhUnits, ResidualLoss)
-				empty := &SparseRows{make([]int, 9)[:7], make([]int32, 5), value}
-				torn := &SparseRows{[]int{0, int(outside), 5}, make([]int32, 9)[:5], value}
-				stray := &SparseRows{[]int{0, 5}, rows, value}
+				empty := &SparseRows{make([]int, 9)[:7], make([]int32, 5), value, false}
+				torn := &SparseRows{[]int{0, int(outside), 5}, make([]int32, 9)[:5], value, false}
+				stray := &SparseRows{[]int{0, 5}, rows, value, false}
 				linear := func(dense []float64, sparse *SparseRows, rows int) *Linear {
 					weights := row
 					if dense == nil {
 						weights = matrix[:6]
 					}
-					l := NewLinear(dense, *sparse, make([]float64, rows), nil, weights, weights)
-					l.Prefetch(outside, outside)
+					l := NewLinear(dense, sparse, make([]float64, rows), HingeLoss, weights, len(weights))
+					l.Remember(make([]float64, rows), weights)
 					return &l
 				}
+				ahead := func(row int32) []int32 { return append([]int32{row}, slices.Repeat([]int32{outside}, RowsAhead)...) }
+				descend := func(l *Linear, row int32) { l.Descend(&Descent{Batch: 1, Scale: 1}, []float64{1}, ahead(row)) }
 				for name, f := range map[string]func(){
 					"GatherRows":               func() { GatherRows(packed, matrix, rows, n) },
 					"ScatterRows":              func() { ScatterRows(matrix, packed, rows, n) },
@@ -62,10 +64,10 @@ func TestRowsOutsideTheMatrixPanic(t *testing.T) {
 					"SparseAddOuterRows row":   func() { SparseAddOuterRows(matrix, 1, empty, rows, packed, n) },
 					"SparseAddOuterRows end":   func() { SparseAddOuterRows(matrix, 1, torn, []int32{0}, packed, n) },
 					"SparseAddOuterRows index": func() { SparseAddOuterRows(matrix, 1, stray, []int32{0}, packed, n) },
-					"Linear dense row":         func() { linear(matrix, empty, 6).Dot(outside, 0) },
-					"Linear sparse row":        func() { linear(nil, empty, 6).Add(outside, 1) },
-					"Linear end":               func() { linear(nil, torn, 2).Dot(0, 1) },
-					"Linear index":             func() { linear(nil, stray, 1).AddToBoth(0, 1, 1) },
+					"Linear dense row":         func() { descend(linear(matrix, empty, 6), outside) },
+					"Linear sparse row":        func() { linear(nil, empty, 6).Ascend(1, ahead(outside), 1) },
+					"Linear end":               func() { descend(linear(nil, torn, 2), 0) },
+					"Linear index":             func() { linear(nil, stray, 1).Ascend(1, ahead(0), 1) },
 					"Narrow":                   func() { narrow.Eval(row, matrix, make([]float64, 6), rows) },
 					"SparseAffine":             func() { SparseAffine(row, 1, rows, value, matrix, nil) },
 					"SparseAddOuter":           func() { SparseAddOuter(matrix, 1, rows, value, row) },

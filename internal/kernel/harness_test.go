@@ -100,7 +100,18 @@ func (b *bench) sparse(columns int) *SparseRows {
 		start = append(start, start[r]+r)
 	}
 	stored := start[sparseRowCount]
-	return &SparseRows{start, b.rows(stored, columns), b.floats(stored)}
+	return &SparseRows{start, b.rows(stored, columns), b.floats(stored), false}
+}
+
+// ones is such a matrix whose values are all 1. It claims so on the vector paths only, so that they are
+// compared with a twin that reads the values.
+func (b *bench) ones(columns int) *SparseRows {
+	x := b.sparse(columns)
+	for i := range x.Value {
+		x.Value[i] = 1
+	}
+	x.AllOnes = active > 0
+	return x
 }
 
 func (b *bench) guardsIntact() bool {

@@ -587,38 +587,27 @@ func narrowReadAVX2(rows []float64, layer []float64, m int, n int)
 //go:noescape
 func narrowReadAVX512(rows []float64, layer []float64, m int, n int)
 
-var _ = linearDotGo // linters do not read assembly
+var _ = linearDescendGo // linters do not read assembly
 
 //go:noescape
-func linearDot(l *Linear, row int, lag float64) float64
+func linearDescend(l *Linear, d *Descent, alphas []float64, rows []int32) (taken int, squares float64)
 
 //go:noescape
-func linearDotAVX2(l *Linear, row int, lag float64) float64
+func linearDescendAVX2(l *Linear, d *Descent, alphas []float64, rows []int32) (taken int, squares float64)
 
 //go:noescape
-func linearDotAVX512(l *Linear, row int, lag float64) float64
+func linearDescendAVX512(l *Linear, d *Descent, alphas []float64, rows []int32) (taken int, squares float64)
 
-var _ = linearAddGo // linters do not read assembly
-
-//go:noescape
-func linearAdd(l *Linear, row int, move float64)
+var _ = linearAscendGo // linters do not read assembly
 
 //go:noescape
-func linearAddAVX2(l *Linear, row int, move float64)
+func linearAscend(l *Linear, scale float64, rows []int32, count int)
 
 //go:noescape
-func linearAddAVX512(l *Linear, row int, move float64)
-
-var _ = linearAddToBothGo // linters do not read assembly
+func linearAscendAVX2(l *Linear, scale float64, rows []int32, count int)
 
 //go:noescape
-func linearAddToBoth(l *Linear, row int, move float64, renewal float64)
-
-//go:noescape
-func linearAddToBothAVX2(l *Linear, row int, move float64, renewal float64)
-
-//go:noescape
-func linearAddToBothAVX512(l *Linear, row int, move float64, renewal float64)
+func linearAscendAVX512(l *Linear, scale float64, rows []int32, count int)
 
 var _ = prefetchGo // linters do not read assembly
 
@@ -629,8 +618,3 @@ var _ = prefetchRowsGo // linters do not read assembly
 
 //go:noescape
 func prefetchRows(src []float64, rows []int32, n int)
-
-var _ = linearPrefetchGo // linters do not read assembly
-
-//go:noescape
-func linearPrefetch(l *Linear, soon int, later int)

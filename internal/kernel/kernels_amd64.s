@@ -30545,6 +30545,9 @@ TEXT ·sparseAffine(SB), NOSPLIT, $0-128
 	ORQ  CX, AX
 	CMPQ AX, $+2147483647
 	JHI  twin1
+	MOVQ index_len+40(FP), AX
+	CMPQ value_len+64(FP), AX
+	JLT  twin1
 	MOVQ c_len+8(FP), AX
 	CMPQ b_len+88(FP), AX
 	JLT  twin1
@@ -30555,9 +30558,6 @@ TEXT ·sparseAffine(SB), NOSPLIT, $0-128
 	JLT  twin1
 
 skip2:
-	MOVQ index_len+40(FP), AX
-	CMPQ value_len+64(FP), AX
-	JLT  twin1
 	CMPB ·active+0(SB), $0x02
 	JNE  skip3
 	RET  ·sparseAffineAVX512+0(SB)
@@ -31992,11 +31992,11 @@ TEXT ·sparseAddOuter(SB), NOSPLIT, $0-104
 	ORQ  CX, AX
 	CMPQ AX, $+2147483647
 	JHI  twin1
-	MOVQ d_len+88(FP), AX
-	CMPQ c_len+8(FP), AX
-	JLT  twin1
 	MOVQ index_len+40(FP), AX
 	CMPQ value_len+64(FP), AX
+	JLT  twin1
+	MOVQ d_len+88(FP), AX
+	CMPQ c_len+8(FP), AX
 	JLT  twin1
 	CMPB ·active+0(SB), $0x02
 	JNE  skip2
@@ -32035,25 +32035,29 @@ step4:
 	CMPQ        R8, CX
 	JCC         outside2
 	VMOVSD      (AX)(R8*8), X1
-	VFMADD231SD (SI)(DI*8), X0, X1
+	VMOVSD      (SI)(DI*8), X2
+	VFMADD231PD X0, X2, X1
 	VMOVSD      X1, (AX)(R8*8)
 	MOVLQSX     4(BX)(DI*4), R8
 	CMPQ        R8, CX
 	JCC         outside2
 	VMOVSD      (AX)(R8*8), X1
-	VFMADD231SD 8(SI)(DI*8), X0, X1
+	VMOVSD      8(SI)(DI*8), X2
+	VFMADD231PD X0, X2, X1
 	VMOVSD      X1, (AX)(R8*8)
 	MOVLQSX     8(BX)(DI*4), R8
 	CMPQ        R8, CX
 	JCC         outside2
 	VMOVSD      (AX)(R8*8), X1
-	VFMADD231SD 16(SI)(DI*8), X0, X1
+	VMOVSD      16(SI)(DI*8), X2
+	VFMADD231PD X0, X2, X1
 	VMOVSD      X1, (AX)(R8*8)
 	MOVLQSX     12(BX)(DI*4), R8
 	CMPQ        R8, CX
 	JCC         outside2
 	VMOVSD      (AX)(R8*8), X1
-	VFMADD231SD 24(SI)(DI*8), X0, X1
+	VMOVSD      24(SI)(DI*8), X2
+	VFMADD231PD X0, X2, X1
 	VMOVSD      X1, (AX)(R8*8)
 	ADDQ        $+4, DI
 	CMPQ        DI, DX
@@ -32070,7 +32074,8 @@ step6:
 	CMPQ        R8, CX
 	JCC         outside2
 	VMOVSD      (AX)(R8*8), X1
-	VFMADD231SD (SI)(DI*8), X0, X1
+	VMOVSD      (SI)(DI*8), X2
+	VFMADD231PD X0, X2, X1
 	VMOVSD      X1, (AX)(R8*8)
 	ADDQ        $+1, DI
 	CMPQ        DI, DX
@@ -32439,25 +32444,29 @@ step4:
 	CMPQ        R8, CX
 	JCC         outside2
 	VMOVSD      (AX)(R8*8), X1
-	VFMADD231SD (SI)(DI*8), X0, X1
+	VMOVSD      (SI)(DI*8), X2
+	VFMADD231PD X0, X2, X1
 	VMOVSD      X1, (AX)(R8*8)
 	MOVLQSX     4(BX)(DI*4), R8
 	CMPQ        R8, CX
 	JCC         outside2
 	VMOVSD      (AX)(R8*8), X1
-	VFMADD231SD 8(SI)(DI*8), X0, X1
+	VMOVSD      8(SI)(DI*8), X2
+	VFMADD231PD X0, X2, X1
 	VMOVSD      X1, (AX)(R8*8)
 	MOVLQSX     8(BX)(DI*4), R8
 	CMPQ        R8, CX
 	JCC         outside2
 	VMOVSD      (AX)(R8*8), X1
-	VFMADD231SD 16(SI)(DI*8), X0, X1
+	VMOVSD      16(SI)(DI*8), X2
+	VFMADD231PD X0, X2, X1
 	VMOVSD      X1, (AX)(R8*8)
 	MOVLQSX     12(BX)(DI*4), R8
 	CMPQ        R8, CX
 	JCC         outside2
 	VMOVSD      (AX)(R8*8), X1
-	VFMADD231SD 24(SI)(DI*8), X0, X1
+	VMOVSD      24(SI)(DI*8), X2
+	VFMADD231PD X0, X2, X1
 	VMOVSD      X1, (AX)(R8*8)
 	ADDQ        $+4, DI
 	CMPQ        DI, DX
@@ -32474,7 +32483,8 @@ step6:
 	CMPQ        R8, CX
 	JCC         outside2
 	VMOVSD      (AX)(R8*8), X1
-	VFMADD231SD (SI)(DI*8), X0, X1
+	VMOVSD      (SI)(DI*8), X2
+	VFMADD231PD X0, X2, X1
 	VMOVSD      X1, (AX)(R8*8)
 	ADDQ        $+1, DI
 	CMPQ        DI, DX
@@ -33025,9 +33035,6 @@ TEXT ·sparseAffineRows(SB), NOSPLIT, $0-184
 	JLT   twin1
 
 skip2:
-	MOVQ index_len+64(FP), AX
-	CMPQ value_len+88(FP), AX
-	JLT  twin1
 	CMPB ·active+0(SB), $0x02
 	JNE  skip3
 	RET  ·sparseAffineRowsAVX512+0(SB)
@@ -33043,7 +33050,7 @@ twin1:
 
 // func sparseAffineRowsAVX2(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, b []float64, bias []float64, n int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·sparseAffineRowsAVX2(SB), $184-184
+TEXT ·sparseAffineRowsAVX2(SB), $208-184
 	CMPQ     n+176(FP), $+1
 	JNE      skip1
 	MOVQ     b_base+128(FP), AX
@@ -33057,6 +33064,8 @@ skip2:
 	VMOVDDUP s+24(FP), X1
 	MOVQ     b_len+136(FP), CX
 	MOVQ     c_base+0(FP), DX
+	CMPQ     value_len+88(FP), $+0
+	JEQ      skip5
 	MOVQ     index_base+56(FP), BX
 	MOVQ     value_base+80(FP), SI
 	MOVQ     rows_base+104(FP), DI
@@ -33069,7 +33078,7 @@ skip2:
 	MOVQ     rows_len+112(FP), R8
 	MOVQ     R8, 16(SP)
 
-repeat4:
+repeat6:
 	MOVQ    start_base+32(FP), R8
 	MOVLQSX (DI), R9
 	CMPQ    R9, (SP)
@@ -33087,9 +33096,9 @@ repeat4:
 	MOVQ    R8, R9
 	SUBQ    $+4, R9
 	CMPQ    R10, R9
-	JGT     skip5
+	JGT     skip7
 
-step6:
+step8:
 	PREFETCHT0  1024(BX)(R10*4)
 	PREFETCHT0  2048(SI)(R10*8)
 	MOVLQSX     (BX)(R10*4), R11
@@ -33114,14 +33123,14 @@ step6:
 	VFMADD231SD (AX)(R11*8), X6, X5
 	ADDQ        $+4, R10
 	CMPQ        R10, R9
-	JLE         step6
+	JLE         step8
 
-skip5:
+skip7:
 	SUBQ $+1, R8
 	CMPQ R10, R8
-	JGT  skip7
+	JGT  skip9
 
-step8:
+step10:
 	MOVLQSX     (BX)(R10*4), R9
 	CMPQ        R9, CX
 	JCC         outside3
@@ -33129,9 +33138,9 @@ step8:
 	VFMADD231SD (AX)(R9*8), X6, X2
 	ADDQ        $+1, R10
 	CMPQ        R10, R8
-	JLE         step8
+	JLE         step10
 
-skip7:
+skip9:
 	VADDPD      X3, X2, X2
 	VADDPD      X5, X4, X3
 	VADDPD      X3, X2, X2
@@ -33141,7 +33150,91 @@ skip7:
 	ADDQ        $+4, DI
 	ADDQ        8(SP), DX
 	SUBQ        $+1, 16(SP)
-	JNE         repeat4
+	JNE         repeat6
+	JMP         end4
+
+skip5:
+	MOVQ index_base+56(FP), BX
+	MOVQ value_base+80(FP), SI
+	MOVQ rows_base+104(FP), SI
+	MOVQ start_len+40(FP), DI
+	SUBQ $+1, DI
+	MOVQ DI, 24(SP)
+	MOVQ n+176(FP), DI
+	SHLQ $0x03, DI
+	MOVQ DI, 32(SP)
+	MOVQ rows_len+112(FP), DI
+	MOVQ DI, 40(SP)
+
+repeat11:
+	MOVQ    start_base+32(FP), DI
+	MOVLQSX (SI), R8
+	CMPQ    R8, 24(SP)
+	JCC     outside3
+	MOVQ    (DI)(R8*8), R9
+	MOVQ    8(DI)(R8*8), DI
+	CMPQ    DI, index_len+64(FP)
+	JHI     outside3
+	CMPQ    R9, DI
+	JHI     outside3
+	VXORPD  X2, X2, X2
+	VXORPD  X3, X3, X3
+	VXORPD  X4, X4, X4
+	VXORPD  X5, X5, X5
+	MOVQ    DI, R8
+	SUBQ    $+4, R8
+	CMPQ    R9, R8
+	JGT     skip12
+
+step13:
+	PREFETCHT0 1024(BX)(R9*4)
+	MOVLQSX    (BX)(R9*4), R10
+	CMPQ       R10, CX
+	JCC        outside3
+	VADDSD     (AX)(R10*8), X2, X2
+	MOVLQSX    4(BX)(R9*4), R10
+	CMPQ       R10, CX
+	JCC        outside3
+	VADDSD     (AX)(R10*8), X3, X3
+	MOVLQSX    8(BX)(R9*4), R10
+	CMPQ       R10, CX
+	JCC        outside3
+	VADDSD     (AX)(R10*8), X4, X4
+	MOVLQSX    12(BX)(R9*4), R10
+	CMPQ       R10, CX
+	JCC        outside3
+	VADDSD     (AX)(R10*8), X5, X5
+	ADDQ       $+4, R9
+	CMPQ       R9, R8
+	JLE        step13
+
+skip12:
+	SUBQ $+1, DI
+	CMPQ R9, DI
+	JGT  skip14
+
+step15:
+	MOVLQSX (BX)(R9*4), R8
+	CMPQ    R8, CX
+	JCC     outside3
+	VADDSD  (AX)(R8*8), X2, X2
+	ADDQ    $+1, R9
+	CMPQ    R9, DI
+	JLE     step15
+
+skip14:
+	VADDPD      X3, X2, X2
+	VADDPD      X5, X4, X3
+	VADDPD      X3, X2, X2
+	VMOVUPD     X0, X3
+	VFMADD231PD X1, X2, X3
+	VMOVSD      X3, (DX)
+	ADDQ        $+4, SI
+	ADDQ        32(SP), DX
+	SUBQ        $+1, 40(SP)
+	JNE         repeat11
+
+end4:
 	VZEROUPPER
 	RET
 
@@ -33154,144 +33247,38 @@ outside3:
 skip1:
 	MOVQ b_len+136(FP), AX
 	MOVQ n+176(FP), CX
-	MOVQ CX, 24(SP)
+	MOVQ CX, 48(SP)
 	SUBQ n+176(FP), AX
 	ADDQ $+1, AX
-	MOVQ $+0, 32(SP)
+	MOVQ $+0, 56(SP)
 
-panel10:
+panel17:
 	CMPQ n+176(FP), $+4
-	JLE  skip12
+	JLE  skip19
 	MOVQ n+176(FP), CX
 	SHLQ $0x03, CX
-	SUBQ 32(SP), CX
+	SUBQ 56(SP), CX
 	CMPQ CX, $+192
-	JLE  skip13
+	JLE  skip20
 	CMPQ CX, $+224
-	JLE  skip15
+	JLE  skip22
 	MOVQ $+192, CX
-	JMP  end14
+	JMP  end21
 
-skip15:
+skip22:
 	MOVQ $+160, CX
 
-end14:
-skip13:
+end21:
+skip20:
 	SUBQ $+32, CX
 	CMPQ CX, $+65
-	JGE  skip17
+	JGE  skip24
 	CMPQ CX, $+33
-	JGE  skip19
+	JGE  skip26
 	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
+	ADDQ 56(SP), DX
 	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
-	MOVQ index_base+56(FP), SI
-	MOVQ value_base+80(FP), DI
-	MOVQ rows_base+104(FP), R8
-	MOVQ start_len+40(FP), R9
-	SUBQ $+1, R9
-	MOVQ R9, 40(SP)
-	MOVQ n+176(FP), R9
-	SHLQ $0x03, R9
-	MOVQ R9, 48(SP)
-	MOVQ rows_len+112(FP), R9
-	MOVQ R9, 56(SP)
-
-repeat20:
-	MOVQ    start_base+32(FP), R9
-	MOVLQSX (R8), R10
-	CMPQ    R10, 40(SP)
-	JCC     outside9
-	MOVQ    (R9)(R10*8), R11
-	MOVQ    8(R9)(R10*8), R9
-	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
-	CMPQ    R11, R9
-	JHI     outside9
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	VXORPD  Y2, Y2, Y2
-	VXORPD  Y3, Y3, Y3
-	MOVQ    R9, R10
-	SUBQ    $+2, R10
-	CMPQ    R11, R10
-	JGT     skip21
-
-step22:
-	MOVLQSX      (SI)(R11*4), R12
-	IMULQ        24(SP), R12
-	CMPQ         R12, AX
-	JCC          outside9
-	VBROADCASTSD (DI)(R11*8), Y4
-	LEAQ         (DX)(R12*8), R12
-	VMOVUPD      (R12), Y5
-	VFMADD231PD  Y4, Y5, Y0
-	VMOVUPD      (R12)(CX*1), Y5
-	VFMADD231PD  Y4, Y5, Y1
-	MOVLQSX      4(SI)(R11*4), R12
-	IMULQ        24(SP), R12
-	CMPQ         R12, AX
-	JCC          outside9
-	VBROADCASTSD 8(DI)(R11*8), Y4
-	LEAQ         (DX)(R12*8), R12
-	VMOVUPD      (R12), Y5
-	VFMADD231PD  Y4, Y5, Y2
-	VMOVUPD      (R12)(CX*1), Y5
-	VFMADD231PD  Y4, Y5, Y3
-	ADDQ         $+2, R11
-	CMPQ         R11, R10
-	JLE          step22
-
-skip21:
-	SUBQ $+1, R9
-	CMPQ R11, R9
-	JGT  skip23
-
-step24:
-	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
-	CMPQ         R10, AX
-	JCC          outside9
-	VBROADCASTSD (DI)(R11*8), Y4
-	LEAQ         (DX)(R10*8), R10
-	VMOVUPD      (R10), Y5
-	VFMADD231PD  Y4, Y5, Y0
-	VMOVUPD      (R10)(CX*1), Y5
-	VFMADD231PD  Y4, Y5, Y1
-	ADDQ         $+1, R11
-	CMPQ         R11, R9
-	JLE          step24
-
-skip23:
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VBROADCASTSD s+24(FP), Y6
-	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip25
-	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
-	VMOVUPD      (R9), Y4
-	VMOVUPD      (R9)(CX*1), Y5
-
-skip25:
-	VFMADD231PD Y0, Y6, Y4
-	VFMADD231PD Y1, Y6, Y5
-	VFMADD231PD Y2, Y6, Y4
-	VFMADD231PD Y3, Y6, Y5
-	VMOVUPD     Y4, (BX)
-	VMOVUPD     Y5, (BX)(CX*1)
-	ADDQ        $+4, R8
-	ADDQ        48(SP), BX
-	SUBQ        $+1, 56(SP)
-	JNE         repeat20
-	JMP         end18
-
-skip19:
-	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
-	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
+	ADDQ 56(SP), BX
 	MOVQ index_base+56(FP), SI
 	MOVQ value_base+80(FP), DI
 	MOVQ rows_base+104(FP), R8
@@ -33304,76 +33291,100 @@ skip19:
 	MOVQ rows_len+112(FP), R9
 	MOVQ R9, 80(SP)
 
-repeat26:
+repeat27:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
 	CMPQ    R10, 64(SP)
-	JCC     outside9
+	JCC     outside16
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R11, R9
-	JHI     outside9
+	JHI     outside16
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
-	SUBQ    $+1, R9
-	CMPQ    R11, R9
-	JGT     skip27
+	VXORPD  Y3, Y3, Y3
+	MOVQ    R9, R10
+	SUBQ    $+2, R10
+	CMPQ    R11, R10
+	JGT     skip28
 
-step28:
+step29:
+	MOVLQSX      (SI)(R11*4), R12
+	IMULQ        48(SP), R12
+	CMPQ         R12, AX
+	JCC          outside16
+	VBROADCASTSD (DI)(R11*8), Y4
+	LEAQ         (DX)(R12*8), R12
+	VMOVUPD      (R12), Y5
+	VFMADD231PD  Y4, Y5, Y0
+	VMOVUPD      (R12)(CX*1), Y5
+	VFMADD231PD  Y4, Y5, Y1
+	MOVLQSX      4(SI)(R11*4), R12
+	IMULQ        48(SP), R12
+	CMPQ         R12, AX
+	JCC          outside16
+	VBROADCASTSD 8(DI)(R11*8), Y4
+	LEAQ         (DX)(R12*8), R12
+	VMOVUPD      (R12), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VMOVUPD      (R12)(CX*1), Y5
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         $+2, R11
+	CMPQ         R11, R10
+	JLE          step29
+
+skip28:
+	SUBQ $+1, R9
+	CMPQ R11, R9
+	JGT  skip30
+
+step31:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside9
-	VBROADCASTSD (DI)(R11*8), Y3
+	JCC          outside16
+	VBROADCASTSD (DI)(R11*8), Y4
 	LEAQ         (DX)(R10*8), R10
-	VMOVUPD      (R10), Y4
-	VFMADD231PD  Y3, Y4, Y0
-	VMOVUPD      32(R10), Y4
-	VFMADD231PD  Y3, Y4, Y1
-	VMOVUPD      (R10)(CX*1), Y4
-	VFMADD231PD  Y3, Y4, Y2
+	VMOVUPD      (R10), Y5
+	VFMADD231PD  Y4, Y5, Y0
+	VMOVUPD      (R10)(CX*1), Y5
+	VFMADD231PD  Y4, Y5, Y1
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step28
+	JLE          step31
 
-skip27:
-	VXORPD       Y3, Y3, Y3
+skip30:
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
 	VBROADCASTSD s+24(FP), Y6
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip29
+	JEQ          skip32
 	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
-	VMOVUPD      (R9), Y3
-	VMOVUPD      32(R9), Y4
+	ADDQ         56(SP), R9
+	VMOVUPD      (R9), Y4
 	VMOVUPD      (R9)(CX*1), Y5
 
-skip29:
-	VFMADD231PD Y0, Y6, Y3
-	VFMADD231PD Y1, Y6, Y4
-	VFMADD231PD Y2, Y6, Y5
-	VMOVUPD     Y3, (BX)
-	VMOVUPD     Y4, 32(BX)
+skip32:
+	VFMADD231PD Y0, Y6, Y4
+	VFMADD231PD Y1, Y6, Y5
+	VFMADD231PD Y2, Y6, Y4
+	VFMADD231PD Y3, Y6, Y5
+	VMOVUPD     Y4, (BX)
 	VMOVUPD     Y5, (BX)(CX*1)
 	ADDQ        $+4, R8
 	ADDQ        72(SP), BX
 	SUBQ        $+1, 80(SP)
-	JNE         repeat26
+	JNE         repeat27
+	JMP         end25
 
-end18:
-	JMP end16
-
-skip17:
-	CMPQ CX, $+97
-	JGE  skip31
+skip26:
 	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
+	ADDQ 56(SP), DX
 	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
+	ADDQ 56(SP), BX
 	MOVQ index_base+56(FP), SI
 	MOVQ value_base+80(FP), DI
 	MOVQ rows_base+104(FP), R8
@@ -33386,81 +33397,76 @@ skip17:
 	MOVQ rows_len+112(FP), R9
 	MOVQ R9, 104(SP)
 
-repeat32:
+repeat33:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
 	CMPQ    R10, 88(SP)
-	JCC     outside9
+	JCC     outside16
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R11, R9
-	JHI     outside9
+	JHI     outside16
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
-	VXORPD  Y3, Y3, Y3
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip33
+	JGT     skip34
 
-step34:
+step35:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside9
-	VBROADCASTSD (DI)(R11*8), Y4
+	JCC          outside16
+	VBROADCASTSD (DI)(R11*8), Y3
 	LEAQ         (DX)(R10*8), R10
-	VMOVUPD      (R10), Y5
-	VFMADD231PD  Y4, Y5, Y0
-	VMOVUPD      32(R10), Y5
-	VFMADD231PD  Y4, Y5, Y1
-	VMOVUPD      64(R10), Y5
-	VFMADD231PD  Y4, Y5, Y2
-	VMOVUPD      (R10)(CX*1), Y5
-	VFMADD231PD  Y4, Y5, Y3
+	VMOVUPD      (R10), Y4
+	VFMADD231PD  Y3, Y4, Y0
+	VMOVUPD      32(R10), Y4
+	VFMADD231PD  Y3, Y4, Y1
+	VMOVUPD      (R10)(CX*1), Y4
+	VFMADD231PD  Y3, Y4, Y2
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step34
+	JLE          step35
 
-skip33:
+skip34:
+	VXORPD       Y3, Y3, Y3
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
-	VXORPD       Y6, Y6, Y6
-	VXORPD       Y7, Y7, Y7
-	VBROADCASTSD s+24(FP), Y8
+	VBROADCASTSD s+24(FP), Y6
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip35
+	JEQ          skip36
 	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
-	VMOVUPD      (R9), Y4
-	VMOVUPD      32(R9), Y5
-	VMOVUPD      64(R9), Y6
-	VMOVUPD      (R9)(CX*1), Y7
+	ADDQ         56(SP), R9
+	VMOVUPD      (R9), Y3
+	VMOVUPD      32(R9), Y4
+	VMOVUPD      (R9)(CX*1), Y5
 
-skip35:
-	VFMADD231PD Y0, Y8, Y4
-	VFMADD231PD Y1, Y8, Y5
-	VFMADD231PD Y2, Y8, Y6
-	VFMADD231PD Y3, Y8, Y7
-	VMOVUPD     Y4, (BX)
-	VMOVUPD     Y5, 32(BX)
-	VMOVUPD     Y6, 64(BX)
-	VMOVUPD     Y7, (BX)(CX*1)
+skip36:
+	VFMADD231PD Y0, Y6, Y3
+	VFMADD231PD Y1, Y6, Y4
+	VFMADD231PD Y2, Y6, Y5
+	VMOVUPD     Y3, (BX)
+	VMOVUPD     Y4, 32(BX)
+	VMOVUPD     Y5, (BX)(CX*1)
 	ADDQ        $+4, R8
 	ADDQ        96(SP), BX
 	SUBQ        $+1, 104(SP)
-	JNE         repeat32
-	JMP         end30
+	JNE         repeat33
 
-skip31:
-	CMPQ CX, $+129
-	JGE  skip37
+end25:
+	JMP end23
+
+skip24:
+	CMPQ CX, $+97
+	JGE  skip38
 	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
+	ADDQ 56(SP), DX
 	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
+	ADDQ 56(SP), BX
 	MOVQ index_base+56(FP), SI
 	MOVQ value_base+80(FP), DI
 	MOVQ rows_base+104(FP), R8
@@ -33473,17 +33479,104 @@ skip31:
 	MOVQ rows_len+112(FP), R9
 	MOVQ R9, 128(SP)
 
-repeat38:
+repeat39:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
 	CMPQ    R10, 112(SP)
-	JCC     outside9
+	JCC     outside16
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R11, R9
-	JHI     outside9
+	JHI     outside16
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	SUBQ    $+1, R9
+	CMPQ    R11, R9
+	JGT     skip40
+
+step41:
+	MOVLQSX      (SI)(R11*4), R10
+	IMULQ        48(SP), R10
+	CMPQ         R10, AX
+	JCC          outside16
+	VBROADCASTSD (DI)(R11*8), Y4
+	LEAQ         (DX)(R10*8), R10
+	VMOVUPD      (R10), Y5
+	VFMADD231PD  Y4, Y5, Y0
+	VMOVUPD      32(R10), Y5
+	VFMADD231PD  Y4, Y5, Y1
+	VMOVUPD      64(R10), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VMOVUPD      (R10)(CX*1), Y5
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         $+1, R11
+	CMPQ         R11, R9
+	JLE          step41
+
+skip40:
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VBROADCASTSD s+24(FP), Y8
+	CMPQ         bias_len+160(FP), $+0
+	JEQ          skip42
+	MOVQ         bias_base+152(FP), R9
+	ADDQ         56(SP), R9
+	VMOVUPD      (R9), Y4
+	VMOVUPD      32(R9), Y5
+	VMOVUPD      64(R9), Y6
+	VMOVUPD      (R9)(CX*1), Y7
+
+skip42:
+	VFMADD231PD Y0, Y8, Y4
+	VFMADD231PD Y1, Y8, Y5
+	VFMADD231PD Y2, Y8, Y6
+	VFMADD231PD Y3, Y8, Y7
+	VMOVUPD     Y4, (BX)
+	VMOVUPD     Y5, 32(BX)
+	VMOVUPD     Y6, 64(BX)
+	VMOVUPD     Y7, (BX)(CX*1)
+	ADDQ        $+4, R8
+	ADDQ        120(SP), BX
+	SUBQ        $+1, 128(SP)
+	JNE         repeat39
+	JMP         end37
+
+skip38:
+	CMPQ CX, $+129
+	JGE  skip44
+	MOVQ b_base+128(FP), DX
+	ADDQ 56(SP), DX
+	MOVQ c_base+0(FP), BX
+	ADDQ 56(SP), BX
+	MOVQ index_base+56(FP), SI
+	MOVQ value_base+80(FP), DI
+	MOVQ rows_base+104(FP), R8
+	MOVQ start_len+40(FP), R9
+	SUBQ $+1, R9
+	MOVQ R9, 136(SP)
+	MOVQ n+176(FP), R9
+	SHLQ $0x03, R9
+	MOVQ R9, 144(SP)
+	MOVQ rows_len+112(FP), R9
+	MOVQ R9, 152(SP)
+
+repeat45:
+	MOVQ    start_base+32(FP), R9
+	MOVLQSX (R8), R10
+	CMPQ    R10, 136(SP)
+	JCC     outside16
+	MOVQ    (R9)(R10*8), R11
+	MOVQ    8(R9)(R10*8), R9
+	CMPQ    R9, index_len+64(FP)
+	JHI     outside16
+	CMPQ    R11, R9
+	JHI     outside16
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
@@ -33491,13 +33584,13 @@ repeat38:
 	VXORPD  Y4, Y4, Y4
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip39
+	JGT     skip46
 
-step40:
+step47:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside9
+	JCC          outside16
 	VBROADCASTSD (DI)(R11*8), Y5
 	LEAQ         (DX)(R10*8), R10
 	VMOVUPD      (R10), Y6
@@ -33512,9 +33605,9 @@ step40:
 	VFMADD231PD  Y5, Y6, Y4
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step40
+	JLE          step47
 
-skip39:
+skip46:
 	VXORPD       Y5, Y5, Y5
 	VXORPD       Y6, Y6, Y6
 	VXORPD       Y7, Y7, Y7
@@ -33522,16 +33615,16 @@ skip39:
 	VXORPD       Y9, Y9, Y9
 	VBROADCASTSD s+24(FP), Y10
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip41
+	JEQ          skip48
 	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
+	ADDQ         56(SP), R9
 	VMOVUPD      (R9), Y5
 	VMOVUPD      32(R9), Y6
 	VMOVUPD      64(R9), Y7
 	VMOVUPD      96(R9), Y8
 	VMOVUPD      (R9)(CX*1), Y9
 
-skip41:
+skip48:
 	VFMADD231PD Y0, Y10, Y5
 	VFMADD231PD Y1, Y10, Y6
 	VFMADD231PD Y2, Y10, Y7
@@ -33543,39 +33636,39 @@ skip41:
 	VMOVUPD     Y8, 96(BX)
 	VMOVUPD     Y9, (BX)(CX*1)
 	ADDQ        $+4, R8
-	ADDQ        120(SP), BX
-	SUBQ        $+1, 128(SP)
-	JNE         repeat38
-	JMP         end36
+	ADDQ        144(SP), BX
+	SUBQ        $+1, 152(SP)
+	JNE         repeat45
+	JMP         end43
 
-skip37:
+skip44:
 	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
+	ADDQ 56(SP), DX
 	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
+	ADDQ 56(SP), BX
 	MOVQ index_base+56(FP), SI
 	MOVQ value_base+80(FP), DI
 	MOVQ rows_base+104(FP), R8
 	MOVQ start_len+40(FP), R9
 	SUBQ $+1, R9
-	MOVQ R9, 136(SP)
+	MOVQ R9, 160(SP)
 	MOVQ n+176(FP), R9
 	SHLQ $0x03, R9
-	MOVQ R9, 144(SP)
+	MOVQ R9, 168(SP)
 	MOVQ rows_len+112(FP), R9
-	MOVQ R9, 152(SP)
+	MOVQ R9, 176(SP)
 
-repeat42:
+repeat49:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
-	CMPQ    R10, 136(SP)
-	JCC     outside9
+	CMPQ    R10, 160(SP)
+	JCC     outside16
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R11, R9
-	JHI     outside9
+	JHI     outside16
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
@@ -33584,13 +33677,13 @@ repeat42:
 	VXORPD  Y5, Y5, Y5
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip43
+	JGT     skip50
 
-step44:
+step51:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside9
+	JCC          outside16
 	VBROADCASTSD (DI)(R11*8), Y6
 	LEAQ         (DX)(R10*8), R10
 	VMOVUPD      (R10), Y7
@@ -33607,9 +33700,9 @@ step44:
 	VFMADD231PD  Y6, Y7, Y5
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step44
+	JLE          step51
 
-skip43:
+skip50:
 	VXORPD       Y6, Y6, Y6
 	VXORPD       Y7, Y7, Y7
 	VXORPD       Y8, Y8, Y8
@@ -33618,9 +33711,9 @@ skip43:
 	VXORPD       Y11, Y11, Y11
 	VBROADCASTSD s+24(FP), Y12
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip45
+	JEQ          skip52
 	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
+	ADDQ         56(SP), R9
 	VMOVUPD      (R9), Y6
 	VMOVUPD      32(R9), Y7
 	VMOVUPD      64(R9), Y8
@@ -33628,7 +33721,7 @@ skip43:
 	VMOVUPD      128(R9), Y10
 	VMOVUPD      (R9)(CX*1), Y11
 
-skip45:
+skip52:
 	VFMADD231PD Y0, Y12, Y6
 	VFMADD231PD Y1, Y12, Y7
 	VFMADD231PD Y2, Y12, Y8
@@ -33642,53 +33735,53 @@ skip45:
 	VMOVUPD     Y10, 128(BX)
 	VMOVUPD     Y11, (BX)(CX*1)
 	ADDQ        $+4, R8
-	ADDQ        144(SP), BX
-	SUBQ        $+1, 152(SP)
-	JNE         repeat42
+	ADDQ        168(SP), BX
+	SUBQ        $+1, 176(SP)
+	JNE         repeat49
 
-end36:
-end30:
-end16:
+end43:
+end37:
+end23:
 	ADDQ $+32, CX
-	ADDQ CX, 32(SP)
+	ADDQ CX, 56(SP)
 	MOVQ n+176(FP), CX
 	SHLQ $0x03, CX
-	CMPQ 32(SP), CX
-	JLT  panel10
-	JMP  end11
+	CMPQ 56(SP), CX
+	JLT  panel17
+	JMP  end18
 
-skip12:
+skip19:
 	MOVQ    n+176(FP), CX
 	NEGQ    CX
 	LEAQ    constants<>+32(SB), DX
 	VMOVUPD (DX)(CX*8), Y15
 	MOVQ    b_base+128(FP), CX
-	ADDQ    32(SP), CX
+	ADDQ    56(SP), CX
 	MOVQ    c_base+0(FP), DX
-	ADDQ    32(SP), DX
+	ADDQ    56(SP), DX
 	MOVQ    index_base+56(FP), BX
 	MOVQ    value_base+80(FP), SI
 	MOVQ    rows_base+104(FP), DI
 	MOVQ    start_len+40(FP), R8
 	SUBQ    $+1, R8
-	MOVQ    R8, 160(SP)
+	MOVQ    R8, 184(SP)
 	MOVQ    n+176(FP), R8
 	SHLQ    $0x03, R8
-	MOVQ    R8, 168(SP)
+	MOVQ    R8, 192(SP)
 	MOVQ    rows_len+112(FP), R8
-	MOVQ    R8, 176(SP)
+	MOVQ    R8, 200(SP)
 
-repeat46:
+repeat53:
 	MOVQ    start_base+32(FP), R8
 	MOVLQSX (DI), R9
-	CMPQ    R9, 160(SP)
-	JCC     outside9
+	CMPQ    R9, 184(SP)
+	JCC     outside16
 	MOVQ    (R8)(R9*8), R10
 	MOVQ    8(R8)(R9*8), R8
 	CMPQ    R8, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R10, R8
-	JHI     outside9
+	JHI     outside16
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
@@ -33696,83 +33789,83 @@ repeat46:
 	MOVQ    R8, R9
 	SUBQ    $+4, R9
 	CMPQ    R10, R9
-	JGT     skip47
+	JGT     skip54
 
-step48:
+step55:
 	MOVLQSX      (BX)(R10*4), R11
-	IMULQ        24(SP), R11
+	IMULQ        48(SP), R11
 	CMPQ         R11, AX
-	JCC          outside9
+	JCC          outside16
 	VBROADCASTSD (SI)(R10*8), Y4
 	VMASKMOVPD   (CX)(R11*8), Y15, Y5
 	VFMADD231PD  Y4, Y5, Y0
 	MOVLQSX      4(BX)(R10*4), R11
-	IMULQ        24(SP), R11
+	IMULQ        48(SP), R11
 	CMPQ         R11, AX
-	JCC          outside9
+	JCC          outside16
 	VBROADCASTSD 8(SI)(R10*8), Y4
 	VMASKMOVPD   (CX)(R11*8), Y15, Y5
 	VFMADD231PD  Y4, Y5, Y1
 	MOVLQSX      8(BX)(R10*4), R11
-	IMULQ        24(SP), R11
+	IMULQ        48(SP), R11
 	CMPQ         R11, AX
-	JCC          outside9
+	JCC          outside16
 	VBROADCASTSD 16(SI)(R10*8), Y4
 	VMASKMOVPD   (CX)(R11*8), Y15, Y5
 	VFMADD231PD  Y4, Y5, Y2
 	MOVLQSX      12(BX)(R10*4), R11
-	IMULQ        24(SP), R11
+	IMULQ        48(SP), R11
 	CMPQ         R11, AX
-	JCC          outside9
+	JCC          outside16
 	VBROADCASTSD 24(SI)(R10*8), Y4
 	VMASKMOVPD   (CX)(R11*8), Y15, Y5
 	VFMADD231PD  Y4, Y5, Y3
 	ADDQ         $+4, R10
 	CMPQ         R10, R9
-	JLE          step48
+	JLE          step55
 
-skip47:
+skip54:
 	SUBQ $+1, R8
 	CMPQ R10, R8
-	JGT  skip49
+	JGT  skip56
 
-step50:
+step57:
 	MOVLQSX      (BX)(R10*4), R9
-	IMULQ        24(SP), R9
+	IMULQ        48(SP), R9
 	CMPQ         R9, AX
-	JCC          outside9
+	JCC          outside16
 	VBROADCASTSD (SI)(R10*8), Y4
 	VMASKMOVPD   (CX)(R9*8), Y15, Y5
 	VFMADD231PD  Y4, Y5, Y0
 	ADDQ         $+1, R10
 	CMPQ         R10, R8
-	JLE          step50
+	JLE          step57
 
-skip49:
+skip56:
 	VXORPD       Y4, Y4, Y4
 	VBROADCASTSD s+24(FP), Y5
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip51
+	JEQ          skip58
 	MOVQ         bias_base+152(FP), R8
-	ADDQ         32(SP), R8
+	ADDQ         56(SP), R8
 	VMASKMOVPD   (R8), Y15, Y4
 
-skip51:
+skip58:
 	VFMADD231PD Y0, Y5, Y4
 	VFMADD231PD Y1, Y5, Y4
 	VFMADD231PD Y2, Y5, Y4
 	VFMADD231PD Y3, Y5, Y4
 	VMASKMOVPD  Y4, Y15, (DX)
 	ADDQ        $+4, DI
-	ADDQ        168(SP), DX
-	SUBQ        $+1, 176(SP)
-	JNE         repeat46
+	ADDQ        192(SP), DX
+	SUBQ        $+1, 200(SP)
+	JNE         repeat53
 
-end11:
+end18:
 	VZEROUPPER
 	RET
 
-outside9:
+outside16:
 	VZEROUPPER
 	RET ·panicOutside+0(SB)
 	VZEROUPPER
@@ -33780,7 +33873,7 @@ outside9:
 
 // func sparseAffineRowsAVX512(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, b []float64, bias []float64, n int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3, MMX+
-TEXT ·sparseAffineRowsAVX512(SB), $256-184
+TEXT ·sparseAffineRowsAVX512(SB), $280-184
 	CMPQ     n+176(FP), $+1
 	JNE      skip1
 	MOVQ     b_base+128(FP), AX
@@ -33794,6 +33887,8 @@ skip2:
 	VMOVDDUP s+24(FP), X1
 	MOVQ     b_len+136(FP), CX
 	MOVQ     c_base+0(FP), DX
+	CMPQ     value_len+88(FP), $+0
+	JEQ      skip5
 	MOVQ     index_base+56(FP), BX
 	MOVQ     value_base+80(FP), SI
 	MOVQ     rows_base+104(FP), DI
@@ -33806,7 +33901,7 @@ skip2:
 	MOVQ     rows_len+112(FP), R8
 	MOVQ     R8, 16(SP)
 
-repeat4:
+repeat6:
 	MOVQ    start_base+32(FP), R8
 	MOVLQSX (DI), R9
 	CMPQ    R9, (SP)
@@ -33824,9 +33919,9 @@ repeat4:
 	MOVQ    R8, R9
 	SUBQ    $+4, R9
 	CMPQ    R10, R9
-	JGT     skip5
+	JGT     skip7
 
-step6:
+step8:
 	PREFETCHT0  1024(BX)(R10*4)
 	PREFETCHT0  2048(SI)(R10*8)
 	MOVLQSX     (BX)(R10*4), R11
@@ -33851,14 +33946,14 @@ step6:
 	VFMADD231SD (AX)(R11*8), X6, X5
 	ADDQ        $+4, R10
 	CMPQ        R10, R9
-	JLE         step6
+	JLE         step8
 
-skip5:
+skip7:
 	SUBQ $+1, R8
 	CMPQ R10, R8
-	JGT  skip7
+	JGT  skip9
 
-step8:
+step10:
 	MOVLQSX     (BX)(R10*4), R9
 	CMPQ        R9, CX
 	JCC         outside3
@@ -33866,9 +33961,9 @@ step8:
 	VFMADD231SD (AX)(R9*8), X6, X2
 	ADDQ        $+1, R10
 	CMPQ        R10, R8
-	JLE         step8
+	JLE         step10
 
-skip7:
+skip9:
 	VADDPD      X3, X2, X2
 	VADDPD      X5, X4, X3
 	VADDPD      X3, X2, X2
@@ -33878,7 +33973,91 @@ skip7:
 	ADDQ        $+4, DI
 	ADDQ        8(SP), DX
 	SUBQ        $+1, 16(SP)
-	JNE         repeat4
+	JNE         repeat6
+	JMP         end4
+
+skip5:
+	MOVQ index_base+56(FP), BX
+	MOVQ value_base+80(FP), SI
+	MOVQ rows_base+104(FP), SI
+	MOVQ start_len+40(FP), DI
+	SUBQ $+1, DI
+	MOVQ DI, 24(SP)
+	MOVQ n+176(FP), DI
+	SHLQ $0x03, DI
+	MOVQ DI, 32(SP)
+	MOVQ rows_len+112(FP), DI
+	MOVQ DI, 40(SP)
+
+repeat11:
+	MOVQ    start_base+32(FP), DI
+	MOVLQSX (SI), R8
+	CMPQ    R8, 24(SP)
+	JCC     outside3
+	MOVQ    (DI)(R8*8), R9
+	MOVQ    8(DI)(R8*8), DI
+	CMPQ    DI, index_len+64(FP)
+	JHI     outside3
+	CMPQ    R9, DI
+	JHI     outside3
+	VXORPD  X2, X2, X2
+	VXORPD  X3, X3, X3
+	VXORPD  X4, X4, X4
+	VXORPD  X5, X5, X5
+	MOVQ    DI, R8
+	SUBQ    $+4, R8
+	CMPQ    R9, R8
+	JGT     skip12
+
+step13:
+	PREFETCHT0 1024(BX)(R9*4)
+	MOVLQSX    (BX)(R9*4), R10
+	CMPQ       R10, CX
+	JCC        outside3
+	VADDSD     (AX)(R10*8), X2, X2
+	MOVLQSX    4(BX)(R9*4), R10
+	CMPQ       R10, CX
+	JCC        outside3
+	VADDSD     (AX)(R10*8), X3, X3
+	MOVLQSX    8(BX)(R9*4), R10
+	CMPQ       R10, CX
+	JCC        outside3
+	VADDSD     (AX)(R10*8), X4, X4
+	MOVLQSX    12(BX)(R9*4), R10
+	CMPQ       R10, CX
+	JCC        outside3
+	VADDSD     (AX)(R10*8), X5, X5
+	ADDQ       $+4, R9
+	CMPQ       R9, R8
+	JLE        step13
+
+skip12:
+	SUBQ $+1, DI
+	CMPQ R9, DI
+	JGT  skip14
+
+step15:
+	MOVLQSX (BX)(R9*4), R8
+	CMPQ    R8, CX
+	JCC     outside3
+	VADDSD  (AX)(R8*8), X2, X2
+	ADDQ    $+1, R9
+	CMPQ    R9, DI
+	JLE     step15
+
+skip14:
+	VADDPD      X3, X2, X2
+	VADDPD      X5, X4, X3
+	VADDPD      X3, X2, X2
+	VMOVUPD     X0, X3
+	VFMADD231PD X1, X2, X3
+	VMOVSD      X3, (DX)
+	ADDQ        $+4, SI
+	ADDQ        32(SP), DX
+	SUBQ        $+1, 40(SP)
+	JNE         repeat11
+
+end4:
 	VZEROUPPER
 	RET
 
@@ -33891,146 +34070,38 @@ outside3:
 skip1:
 	MOVQ b_len+136(FP), AX
 	MOVQ n+176(FP), CX
-	MOVQ CX, 24(SP)
+	MOVQ CX, 48(SP)
 	SUBQ n+176(FP), AX
 	ADDQ $+1, AX
-	MOVQ $+0, 32(SP)
+	MOVQ $+0, 56(SP)
 
-panel10:
+panel17:
 	CMPQ n+176(FP), $+8
-	JLE  skip12
+	JLE  skip19
 	MOVQ n+176(FP), CX
 	SHLQ $0x03, CX
-	SUBQ 32(SP), CX
+	SUBQ 56(SP), CX
 	CMPQ CX, $+512
-	JLE  skip13
+	JLE  skip20
 	CMPQ CX, $+576
-	JLE  skip15
+	JLE  skip22
 	MOVQ $+512, CX
-	JMP  end14
+	JMP  end21
 
-skip15:
+skip22:
 	MOVQ $+448, CX
 
-end14:
-skip13:
+end21:
+skip20:
 	SUBQ $+64, CX
 	CMPQ CX, $+193
-	JGE  skip17
+	JGE  skip24
 	CMPQ CX, $+65
-	JGE  skip19
+	JGE  skip26
 	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
+	ADDQ 56(SP), DX
 	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
-	MOVQ index_base+56(FP), SI
-	MOVQ value_base+80(FP), DI
-	MOVQ rows_base+104(FP), R8
-	MOVQ start_len+40(FP), R9
-	SUBQ $+1, R9
-	MOVQ R9, 40(SP)
-	MOVQ n+176(FP), R9
-	SHLQ $0x03, R9
-	MOVQ R9, 48(SP)
-	MOVQ rows_len+112(FP), R9
-	MOVQ R9, 56(SP)
-
-repeat20:
-	MOVQ    start_base+32(FP), R9
-	MOVLQSX (R8), R10
-	CMPQ    R10, 40(SP)
-	JCC     outside9
-	MOVQ    (R9)(R10*8), R11
-	MOVQ    8(R9)(R10*8), R9
-	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
-	CMPQ    R11, R9
-	JHI     outside9
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	MOVQ    R9, R10
-	SUBQ    $+2, R10
-	CMPQ    R11, R10
-	JGT     skip21
-
-step22:
-	MOVLQSX      (SI)(R11*4), R12
-	IMULQ        24(SP), R12
-	CMPQ         R12, AX
-	JCC          outside9
-	VBROADCASTSD (DI)(R11*8), Z4
-	LEAQ         (DX)(R12*8), R12
-	VMOVUPD      (R12), Z5
-	VFMADD231PD  Z4, Z5, Z0
-	VMOVUPD      (R12)(CX*1), Z5
-	VFMADD231PD  Z4, Z5, Z1
-	MOVLQSX      4(SI)(R11*4), R12
-	IMULQ        24(SP), R12
-	CMPQ         R12, AX
-	JCC          outside9
-	VBROADCASTSD 8(DI)(R11*8), Z4
-	LEAQ         (DX)(R12*8), R12
-	VMOVUPD      (R12), Z5
-	VFMADD231PD  Z4, Z5, Z2
-	VMOVUPD      (R12)(CX*1), Z5
-	VFMADD231PD  Z4, Z5, Z3
-	ADDQ         $+2, R11
-	CMPQ         R11, R10
-	JLE          step22
-
-skip21:
-	SUBQ $+1, R9
-	CMPQ R11, R9
-	JGT  skip23
-
-step24:
-	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
-	CMPQ         R10, AX
-	JCC          outside9
-	VBROADCASTSD (DI)(R11*8), Z4
-	LEAQ         (DX)(R10*8), R10
-	VMOVUPD      (R10), Z5
-	VFMADD231PD  Z4, Z5, Z0
-	VMOVUPD      (R10)(CX*1), Z5
-	VFMADD231PD  Z4, Z5, Z1
-	ADDQ         $+1, R11
-	CMPQ         R11, R9
-	JLE          step24
-
-skip23:
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VBROADCASTSD s+24(FP), Z6
-	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip25
-	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
-	VMOVUPD      (R9), Z4
-	VMOVUPD      (R9)(CX*1), Z5
-
-skip25:
-	VFMADD231PD Z0, Z6, Z4
-	VFMADD231PD Z1, Z6, Z5
-	VFMADD231PD Z2, Z6, Z4
-	VFMADD231PD Z3, Z6, Z5
-	VMOVUPD     Z4, (BX)
-	VMOVUPD     Z5, (BX)(CX*1)
-	ADDQ        $+4, R8
-	ADDQ        48(SP), BX
-	SUBQ        $+1, 56(SP)
-	JNE         repeat20
-	JMP         end18
-
-skip19:
-	CMPQ CX, $+129
-	JGE  skip27
-	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
-	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
+	ADDQ 56(SP), BX
 	MOVQ index_base+56(FP), SI
 	MOVQ value_base+80(FP), DI
 	MOVQ rows_base+104(FP), R8
@@ -34043,72 +34114,102 @@ skip19:
 	MOVQ rows_len+112(FP), R9
 	MOVQ R9, 80(SP)
 
-repeat28:
+repeat27:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
 	CMPQ    R10, 64(SP)
-	JCC     outside9
+	JCC     outside16
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R11, R9
-	JHI     outside9
+	JHI     outside16
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
-	SUBQ    $+1, R9
-	CMPQ    R11, R9
-	JGT     skip29
+	VXORPD  Z3, Z3, Z3
+	MOVQ    R9, R10
+	SUBQ    $+2, R10
+	CMPQ    R11, R10
+	JGT     skip28
 
-step30:
+step29:
+	MOVLQSX      (SI)(R11*4), R12
+	IMULQ        48(SP), R12
+	CMPQ         R12, AX
+	JCC          outside16
+	VBROADCASTSD (DI)(R11*8), Z4
+	LEAQ         (DX)(R12*8), R12
+	VMOVUPD      (R12), Z5
+	VFMADD231PD  Z4, Z5, Z0
+	VMOVUPD      (R12)(CX*1), Z5
+	VFMADD231PD  Z4, Z5, Z1
+	MOVLQSX      4(SI)(R11*4), R12
+	IMULQ        48(SP), R12
+	CMPQ         R12, AX
+	JCC          outside16
+	VBROADCASTSD 8(DI)(R11*8), Z4
+	LEAQ         (DX)(R12*8), R12
+	VMOVUPD      (R12), Z5
+	VFMADD231PD  Z4, Z5, Z2
+	VMOVUPD      (R12)(CX*1), Z5
+	VFMADD231PD  Z4, Z5, Z3
+	ADDQ         $+2, R11
+	CMPQ         R11, R10
+	JLE          step29
+
+skip28:
+	SUBQ $+1, R9
+	CMPQ R11, R9
+	JGT  skip30
+
+step31:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside9
-	VBROADCASTSD (DI)(R11*8), Z3
+	JCC          outside16
+	VBROADCASTSD (DI)(R11*8), Z4
 	LEAQ         (DX)(R10*8), R10
-	VMOVUPD      (R10), Z4
-	VFMADD231PD  Z3, Z4, Z0
-	VMOVUPD      64(R10), Z4
-	VFMADD231PD  Z3, Z4, Z1
-	VMOVUPD      (R10)(CX*1), Z4
-	VFMADD231PD  Z3, Z4, Z2
+	VMOVUPD      (R10), Z5
+	VFMADD231PD  Z4, Z5, Z0
+	VMOVUPD      (R10)(CX*1), Z5
+	VFMADD231PD  Z4, Z5, Z1
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step30
+	JLE          step31
 
-skip29:
-	VXORPD       Z3, Z3, Z3
+skip30:
 	VXORPD       Z4, Z4, Z4
 	VXORPD       Z5, Z5, Z5
 	VBROADCASTSD s+24(FP), Z6
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip31
+	JEQ          skip32
 	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
-	VMOVUPD      (R9), Z3
-	VMOVUPD      64(R9), Z4
+	ADDQ         56(SP), R9
+	VMOVUPD      (R9), Z4
 	VMOVUPD      (R9)(CX*1), Z5
 
-skip31:
-	VFMADD231PD Z0, Z6, Z3
-	VFMADD231PD Z1, Z6, Z4
-	VFMADD231PD Z2, Z6, Z5
-	VMOVUPD     Z3, (BX)
-	VMOVUPD     Z4, 64(BX)
+skip32:
+	VFMADD231PD Z0, Z6, Z4
+	VFMADD231PD Z1, Z6, Z5
+	VFMADD231PD Z2, Z6, Z4
+	VFMADD231PD Z3, Z6, Z5
+	VMOVUPD     Z4, (BX)
 	VMOVUPD     Z5, (BX)(CX*1)
 	ADDQ        $+4, R8
 	ADDQ        72(SP), BX
 	SUBQ        $+1, 80(SP)
-	JNE         repeat28
-	JMP         end26
+	JNE         repeat27
+	JMP         end25
 
-skip27:
+skip26:
+	CMPQ CX, $+129
+	JGE  skip34
 	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
+	ADDQ 56(SP), DX
 	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
+	ADDQ 56(SP), BX
 	MOVQ index_base+56(FP), SI
 	MOVQ value_base+80(FP), DI
 	MOVQ rows_base+104(FP), R8
@@ -34121,86 +34222,72 @@ skip27:
 	MOVQ rows_len+112(FP), R9
 	MOVQ R9, 104(SP)
 
-repeat32:
+repeat35:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
 	CMPQ    R10, 88(SP)
-	JCC     outside9
+	JCC     outside16
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R11, R9
-	JHI     outside9
+	JHI     outside16
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip33
+	JGT     skip36
 
-step34:
+step37:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside9
-	VBROADCASTSD (DI)(R11*8), Z4
+	JCC          outside16
+	VBROADCASTSD (DI)(R11*8), Z3
 	LEAQ         (DX)(R10*8), R10
-	VMOVUPD      (R10), Z5
-	VFMADD231PD  Z4, Z5, Z0
-	VMOVUPD      64(R10), Z5
-	VFMADD231PD  Z4, Z5, Z1
-	VMOVUPD      128(R10), Z5
-	VFMADD231PD  Z4, Z5, Z2
-	VMOVUPD      (R10)(CX*1), Z5
-	VFMADD231PD  Z4, Z5, Z3
+	VMOVUPD      (R10), Z4
+	VFMADD231PD  Z3, Z4, Z0
+	VMOVUPD      64(R10), Z4
+	VFMADD231PD  Z3, Z4, Z1
+	VMOVUPD      (R10)(CX*1), Z4
+	VFMADD231PD  Z3, Z4, Z2
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step34
+	JLE          step37
 
-skip33:
+skip36:
+	VXORPD       Z3, Z3, Z3
 	VXORPD       Z4, Z4, Z4
 	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VXORPD       Z7, Z7, Z7
-	VBROADCASTSD s+24(FP), Z8
+	VBROADCASTSD s+24(FP), Z6
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip35
+	JEQ          skip38
 	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
-	VMOVUPD      (R9), Z4
-	VMOVUPD      64(R9), Z5
-	VMOVUPD      128(R9), Z6
-	VMOVUPD      (R9)(CX*1), Z7
+	ADDQ         56(SP), R9
+	VMOVUPD      (R9), Z3
+	VMOVUPD      64(R9), Z4
+	VMOVUPD      (R9)(CX*1), Z5
 
-skip35:
-	VFMADD231PD Z0, Z8, Z4
-	VFMADD231PD Z1, Z8, Z5
-	VFMADD231PD Z2, Z8, Z6
-	VFMADD231PD Z3, Z8, Z7
-	VMOVUPD     Z4, (BX)
-	VMOVUPD     Z5, 64(BX)
-	VMOVUPD     Z6, 128(BX)
-	VMOVUPD     Z7, (BX)(CX*1)
+skip38:
+	VFMADD231PD Z0, Z6, Z3
+	VFMADD231PD Z1, Z6, Z4
+	VFMADD231PD Z2, Z6, Z5
+	VMOVUPD     Z3, (BX)
+	VMOVUPD     Z4, 64(BX)
+	VMOVUPD     Z5, (BX)(CX*1)
 	ADDQ        $+4, R8
 	ADDQ        96(SP), BX
 	SUBQ        $+1, 104(SP)
-	JNE         repeat32
+	JNE         repeat35
+	JMP         end33
 
-end26:
-end18:
-	JMP end16
-
-skip17:
-	CMPQ CX, $+321
-	JGE  skip37
-	CMPQ CX, $+257
-	JGE  skip39
+skip34:
 	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
+	ADDQ 56(SP), DX
 	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
+	ADDQ 56(SP), BX
 	MOVQ index_base+56(FP), SI
 	MOVQ value_base+80(FP), DI
 	MOVQ rows_base+104(FP), R8
@@ -34213,17 +34300,109 @@ skip17:
 	MOVQ rows_len+112(FP), R9
 	MOVQ R9, 128(SP)
 
-repeat40:
+repeat39:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
 	CMPQ    R10, 112(SP)
-	JCC     outside9
+	JCC     outside16
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R11, R9
-	JHI     outside9
+	JHI     outside16
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	SUBQ    $+1, R9
+	CMPQ    R11, R9
+	JGT     skip40
+
+step41:
+	MOVLQSX      (SI)(R11*4), R10
+	IMULQ        48(SP), R10
+	CMPQ         R10, AX
+	JCC          outside16
+	VBROADCASTSD (DI)(R11*8), Z4
+	LEAQ         (DX)(R10*8), R10
+	VMOVUPD      (R10), Z5
+	VFMADD231PD  Z4, Z5, Z0
+	VMOVUPD      64(R10), Z5
+	VFMADD231PD  Z4, Z5, Z1
+	VMOVUPD      128(R10), Z5
+	VFMADD231PD  Z4, Z5, Z2
+	VMOVUPD      (R10)(CX*1), Z5
+	VFMADD231PD  Z4, Z5, Z3
+	ADDQ         $+1, R11
+	CMPQ         R11, R9
+	JLE          step41
+
+skip40:
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VBROADCASTSD s+24(FP), Z8
+	CMPQ         bias_len+160(FP), $+0
+	JEQ          skip42
+	MOVQ         bias_base+152(FP), R9
+	ADDQ         56(SP), R9
+	VMOVUPD      (R9), Z4
+	VMOVUPD      64(R9), Z5
+	VMOVUPD      128(R9), Z6
+	VMOVUPD      (R9)(CX*1), Z7
+
+skip42:
+	VFMADD231PD Z0, Z8, Z4
+	VFMADD231PD Z1, Z8, Z5
+	VFMADD231PD Z2, Z8, Z6
+	VFMADD231PD Z3, Z8, Z7
+	VMOVUPD     Z4, (BX)
+	VMOVUPD     Z5, 64(BX)
+	VMOVUPD     Z6, 128(BX)
+	VMOVUPD     Z7, (BX)(CX*1)
+	ADDQ        $+4, R8
+	ADDQ        120(SP), BX
+	SUBQ        $+1, 128(SP)
+	JNE         repeat39
+
+end33:
+end25:
+	JMP end23
+
+skip24:
+	CMPQ CX, $+321
+	JGE  skip44
+	CMPQ CX, $+257
+	JGE  skip46
+	MOVQ b_base+128(FP), DX
+	ADDQ 56(SP), DX
+	MOVQ c_base+0(FP), BX
+	ADDQ 56(SP), BX
+	MOVQ index_base+56(FP), SI
+	MOVQ value_base+80(FP), DI
+	MOVQ rows_base+104(FP), R8
+	MOVQ start_len+40(FP), R9
+	SUBQ $+1, R9
+	MOVQ R9, 136(SP)
+	MOVQ n+176(FP), R9
+	SHLQ $0x03, R9
+	MOVQ R9, 144(SP)
+	MOVQ rows_len+112(FP), R9
+	MOVQ R9, 152(SP)
+
+repeat47:
+	MOVQ    start_base+32(FP), R9
+	MOVLQSX (R8), R10
+	CMPQ    R10, 136(SP)
+	JCC     outside16
+	MOVQ    (R9)(R10*8), R11
+	MOVQ    8(R9)(R10*8), R9
+	CMPQ    R9, index_len+64(FP)
+	JHI     outside16
+	CMPQ    R11, R9
+	JHI     outside16
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
@@ -34231,13 +34410,13 @@ repeat40:
 	VXORPD  Z4, Z4, Z4
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip41
+	JGT     skip48
 
-step42:
+step49:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside9
+	JCC          outside16
 	VBROADCASTSD (DI)(R11*8), Z5
 	LEAQ         (DX)(R10*8), R10
 	VMOVUPD      (R10), Z6
@@ -34252,9 +34431,9 @@ step42:
 	VFMADD231PD  Z5, Z6, Z4
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step42
+	JLE          step49
 
-skip41:
+skip48:
 	VXORPD       Z5, Z5, Z5
 	VXORPD       Z6, Z6, Z6
 	VXORPD       Z7, Z7, Z7
@@ -34262,16 +34441,16 @@ skip41:
 	VXORPD       Z9, Z9, Z9
 	VBROADCASTSD s+24(FP), Z10
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip43
+	JEQ          skip50
 	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
+	ADDQ         56(SP), R9
 	VMOVUPD      (R9), Z5
 	VMOVUPD      64(R9), Z6
 	VMOVUPD      128(R9), Z7
 	VMOVUPD      192(R9), Z8
 	VMOVUPD      (R9)(CX*1), Z9
 
-skip43:
+skip50:
 	VFMADD231PD Z0, Z10, Z5
 	VFMADD231PD Z1, Z10, Z6
 	VFMADD231PD Z2, Z10, Z7
@@ -34283,39 +34462,39 @@ skip43:
 	VMOVUPD     Z8, 192(BX)
 	VMOVUPD     Z9, (BX)(CX*1)
 	ADDQ        $+4, R8
-	ADDQ        120(SP), BX
-	SUBQ        $+1, 128(SP)
-	JNE         repeat40
-	JMP         end38
+	ADDQ        144(SP), BX
+	SUBQ        $+1, 152(SP)
+	JNE         repeat47
+	JMP         end45
 
-skip39:
+skip46:
 	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
+	ADDQ 56(SP), DX
 	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
+	ADDQ 56(SP), BX
 	MOVQ index_base+56(FP), SI
 	MOVQ value_base+80(FP), DI
 	MOVQ rows_base+104(FP), R8
 	MOVQ start_len+40(FP), R9
 	SUBQ $+1, R9
-	MOVQ R9, 136(SP)
+	MOVQ R9, 160(SP)
 	MOVQ n+176(FP), R9
 	SHLQ $0x03, R9
-	MOVQ R9, 144(SP)
+	MOVQ R9, 168(SP)
 	MOVQ rows_len+112(FP), R9
-	MOVQ R9, 152(SP)
+	MOVQ R9, 176(SP)
 
-repeat44:
+repeat51:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
-	CMPQ    R10, 136(SP)
-	JCC     outside9
+	CMPQ    R10, 160(SP)
+	JCC     outside16
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R11, R9
-	JHI     outside9
+	JHI     outside16
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
@@ -34324,13 +34503,13 @@ repeat44:
 	VXORPD  Z5, Z5, Z5
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip45
+	JGT     skip52
 
-step46:
+step53:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside9
+	JCC          outside16
 	VBROADCASTSD (DI)(R11*8), Z6
 	LEAQ         (DX)(R10*8), R10
 	VMOVUPD      (R10), Z7
@@ -34347,9 +34526,9 @@ step46:
 	VFMADD231PD  Z6, Z7, Z5
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step46
+	JLE          step53
 
-skip45:
+skip52:
 	VXORPD       Z6, Z6, Z6
 	VXORPD       Z7, Z7, Z7
 	VXORPD       Z8, Z8, Z8
@@ -34358,9 +34537,9 @@ skip45:
 	VXORPD       Z11, Z11, Z11
 	VBROADCASTSD s+24(FP), Z12
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip47
+	JEQ          skip54
 	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
+	ADDQ         56(SP), R9
 	VMOVUPD      (R9), Z6
 	VMOVUPD      64(R9), Z7
 	VMOVUPD      128(R9), Z8
@@ -34368,7 +34547,7 @@ skip45:
 	VMOVUPD      256(R9), Z10
 	VMOVUPD      (R9)(CX*1), Z11
 
-skip47:
+skip54:
 	VFMADD231PD Z0, Z12, Z6
 	VFMADD231PD Z1, Z12, Z7
 	VFMADD231PD Z2, Z12, Z8
@@ -34382,43 +34561,43 @@ skip47:
 	VMOVUPD     Z10, 256(BX)
 	VMOVUPD     Z11, (BX)(CX*1)
 	ADDQ        $+4, R8
-	ADDQ        144(SP), BX
-	SUBQ        $+1, 152(SP)
-	JNE         repeat44
+	ADDQ        168(SP), BX
+	SUBQ        $+1, 176(SP)
+	JNE         repeat51
 
-end38:
-	JMP end36
+end45:
+	JMP end43
 
-skip37:
+skip44:
 	CMPQ CX, $+385
-	JGE  skip49
+	JGE  skip56
 	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
+	ADDQ 56(SP), DX
 	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
+	ADDQ 56(SP), BX
 	MOVQ index_base+56(FP), SI
 	MOVQ value_base+80(FP), DI
 	MOVQ rows_base+104(FP), R8
 	MOVQ start_len+40(FP), R9
 	SUBQ $+1, R9
-	MOVQ R9, 160(SP)
+	MOVQ R9, 184(SP)
 	MOVQ n+176(FP), R9
 	SHLQ $0x03, R9
-	MOVQ R9, 168(SP)
+	MOVQ R9, 192(SP)
 	MOVQ rows_len+112(FP), R9
-	MOVQ R9, 176(SP)
+	MOVQ R9, 200(SP)
 
-repeat50:
+repeat57:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
-	CMPQ    R10, 160(SP)
-	JCC     outside9
+	CMPQ    R10, 184(SP)
+	JCC     outside16
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R11, R9
-	JHI     outside9
+	JHI     outside16
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
@@ -34428,13 +34607,13 @@ repeat50:
 	VXORPD  Z6, Z6, Z6
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip51
+	JGT     skip58
 
-step52:
+step59:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside9
+	JCC          outside16
 	VBROADCASTSD (DI)(R11*8), Z7
 	LEAQ         (DX)(R10*8), R10
 	VMOVUPD      (R10), Z8
@@ -34453,9 +34632,9 @@ step52:
 	VFMADD231PD  Z7, Z8, Z6
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step52
+	JLE          step59
 
-skip51:
+skip58:
 	VXORPD       Z7, Z7, Z7
 	VXORPD       Z8, Z8, Z8
 	VXORPD       Z9, Z9, Z9
@@ -34465,9 +34644,9 @@ skip51:
 	VXORPD       Z13, Z13, Z13
 	VBROADCASTSD s+24(FP), Z14
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip53
+	JEQ          skip60
 	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
+	ADDQ         56(SP), R9
 	VMOVUPD      (R9), Z7
 	VMOVUPD      64(R9), Z8
 	VMOVUPD      128(R9), Z9
@@ -34476,7 +34655,7 @@ skip51:
 	VMOVUPD      320(R9), Z12
 	VMOVUPD      (R9)(CX*1), Z13
 
-skip53:
+skip60:
 	VFMADD231PD Z0, Z14, Z7
 	VFMADD231PD Z1, Z14, Z8
 	VFMADD231PD Z2, Z14, Z9
@@ -34492,39 +34671,39 @@ skip53:
 	VMOVUPD     Z12, 320(BX)
 	VMOVUPD     Z13, (BX)(CX*1)
 	ADDQ        $+4, R8
-	ADDQ        168(SP), BX
-	SUBQ        $+1, 176(SP)
-	JNE         repeat50
-	JMP         end48
+	ADDQ        192(SP), BX
+	SUBQ        $+1, 200(SP)
+	JNE         repeat57
+	JMP         end55
 
-skip49:
+skip56:
 	MOVQ b_base+128(FP), DX
-	ADDQ 32(SP), DX
+	ADDQ 56(SP), DX
 	MOVQ c_base+0(FP), BX
-	ADDQ 32(SP), BX
+	ADDQ 56(SP), BX
 	MOVQ index_base+56(FP), SI
 	MOVQ value_base+80(FP), DI
 	MOVQ rows_base+104(FP), R8
 	MOVQ start_len+40(FP), R9
 	SUBQ $+1, R9
-	MOVQ R9, 184(SP)
+	MOVQ R9, 208(SP)
 	MOVQ n+176(FP), R9
 	SHLQ $0x03, R9
-	MOVQ R9, 192(SP)
+	MOVQ R9, 216(SP)
 	MOVQ rows_len+112(FP), R9
-	MOVQ R9, 200(SP)
+	MOVQ R9, 224(SP)
 
-repeat54:
+repeat61:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
-	CMPQ    R10, 184(SP)
-	JCC     outside9
+	CMPQ    R10, 208(SP)
+	JCC     outside16
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R11, R9
-	JHI     outside9
+	JHI     outside16
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
@@ -34535,13 +34714,13 @@ repeat54:
 	VXORPD  Z7, Z7, Z7
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip55
+	JGT     skip62
 
-step56:
+step63:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside9
+	JCC          outside16
 	VBROADCASTSD (DI)(R11*8), Z8
 	LEAQ         (DX)(R10*8), R10
 	VMOVUPD      (R10), Z9
@@ -34562,9 +34741,9 @@ step56:
 	VFMADD231PD  Z8, Z9, Z7
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step56
+	JLE          step63
 
-skip55:
+skip62:
 	VXORPD       Z8, Z8, Z8
 	VXORPD       Z9, Z9, Z9
 	VXORPD       Z10, Z10, Z10
@@ -34575,9 +34754,9 @@ skip55:
 	VXORPD       Z15, Z15, Z15
 	VBROADCASTSD s+24(FP), Z16
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip57
+	JEQ          skip64
 	MOVQ         bias_base+152(FP), R9
-	ADDQ         32(SP), R9
+	ADDQ         56(SP), R9
 	VMOVUPD      (R9), Z8
 	VMOVUPD      64(R9), Z9
 	VMOVUPD      128(R9), Z10
@@ -34587,7 +34766,7 @@ skip55:
 	VMOVUPD      384(R9), Z14
 	VMOVUPD      (R9)(CX*1), Z15
 
-skip57:
+skip64:
 	VFMADD231PD Z0, Z16, Z8
 	VFMADD231PD Z1, Z16, Z9
 	VFMADD231PD Z2, Z16, Z10
@@ -34605,139 +34784,32 @@ skip57:
 	VMOVUPD     Z14, 384(BX)
 	VMOVUPD     Z15, (BX)(CX*1)
 	ADDQ        $+4, R8
-	ADDQ        192(SP), BX
-	SUBQ        $+1, 200(SP)
-	JNE         repeat54
+	ADDQ        216(SP), BX
+	SUBQ        $+1, 224(SP)
+	JNE         repeat61
 
-end48:
-end36:
-end16:
+end55:
+end43:
+end23:
 	ADDQ $+64, CX
-	ADDQ CX, 32(SP)
+	ADDQ CX, 56(SP)
 	MOVQ n+176(FP), CX
 	SHLQ $0x03, CX
-	CMPQ 32(SP), CX
-	JLT  panel10
-	JMP  end11
+	CMPQ 56(SP), CX
+	JLT  panel17
+	JMP  end18
 
-skip12:
+skip19:
 	CMPQ  n+176(FP), $+4
-	JLE   skip59
+	JLE   skip66
 	MOVQ  n+176(FP), CX
 	MOVQ  $-1, DX
 	BZHIQ CX, DX, DX
 	KMOVW DX, K1
 	MOVQ  b_base+128(FP), CX
-	ADDQ  32(SP), CX
+	ADDQ  56(SP), CX
 	MOVQ  c_base+0(FP), DX
-	ADDQ  32(SP), DX
-	MOVQ  index_base+56(FP), BX
-	MOVQ  value_base+80(FP), SI
-	MOVQ  rows_base+104(FP), DI
-	MOVQ  start_len+40(FP), R8
-	SUBQ  $+1, R8
-	MOVQ  R8, 208(SP)
-	MOVQ  n+176(FP), R8
-	SHLQ  $0x03, R8
-	MOVQ  R8, 216(SP)
-	MOVQ  rows_len+112(FP), R8
-	MOVQ  R8, 224(SP)
-
-repeat60:
-	MOVQ    start_base+32(FP), R8
-	MOVLQSX (DI), R9
-	CMPQ    R9, 208(SP)
-	JCC     outside9
-	MOVQ    (R8)(R9*8), R10
-	MOVQ    8(R8)(R9*8), R8
-	CMPQ    R8, index_len+64(FP)
-	JHI     outside9
-	CMPQ    R10, R8
-	JHI     outside9
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	MOVQ    R8, R9
-	SUBQ    $+4, R9
-	CMPQ    R10, R9
-	JGT     skip61
-
-step62:
-	MOVLQSX          (BX)(R10*4), R11
-	IMULQ            24(SP), R11
-	CMPQ             R11, AX
-	JCC              outside9
-	VMOVUPD.Z        (CX)(R11*8), K1, Z4
-	VFMADD231PD.BCST (SI)(R10*8), Z4, Z0
-	MOVLQSX          4(BX)(R10*4), R11
-	IMULQ            24(SP), R11
-	CMPQ             R11, AX
-	JCC              outside9
-	VMOVUPD.Z        (CX)(R11*8), K1, Z4
-	VFMADD231PD.BCST 8(SI)(R10*8), Z4, Z1
-	MOVLQSX          8(BX)(R10*4), R11
-	IMULQ            24(SP), R11
-	CMPQ             R11, AX
-	JCC              outside9
-	VMOVUPD.Z        (CX)(R11*8), K1, Z4
-	VFMADD231PD.BCST 16(SI)(R10*8), Z4, Z2
-	MOVLQSX          12(BX)(R10*4), R11
-	IMULQ            24(SP), R11
-	CMPQ             R11, AX
-	JCC              outside9
-	VMOVUPD.Z        (CX)(R11*8), K1, Z4
-	VFMADD231PD.BCST 24(SI)(R10*8), Z4, Z3
-	ADDQ             $+4, R10
-	CMPQ             R10, R9
-	JLE              step62
-
-skip61:
-	SUBQ $+1, R8
-	CMPQ R10, R8
-	JGT  skip63
-
-step64:
-	MOVLQSX          (BX)(R10*4), R9
-	IMULQ            24(SP), R9
-	CMPQ             R9, AX
-	JCC              outside9
-	VMOVUPD.Z        (CX)(R9*8), K1, Z4
-	VFMADD231PD.BCST (SI)(R10*8), Z4, Z0
-	ADDQ             $+1, R10
-	CMPQ             R10, R8
-	JLE              step64
-
-skip63:
-	VXORPD       Z4, Z4, Z4
-	VBROADCASTSD s+24(FP), Z5
-	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip65
-	MOVQ         bias_base+152(FP), R8
-	ADDQ         32(SP), R8
-	VMOVUPD.Z    (R8), K1, Z4
-
-skip65:
-	VFMADD231PD Z0, Z5, Z4
-	VFMADD231PD Z1, Z5, Z4
-	VFMADD231PD Z2, Z5, Z4
-	VFMADD231PD Z3, Z5, Z4
-	VMOVUPD     Z4, K1, (DX)
-	ADDQ        $+4, DI
-	ADDQ        216(SP), DX
-	SUBQ        $+1, 224(SP)
-	JNE         repeat60
-	JMP         end58
-
-skip59:
-	MOVQ  n+176(FP), CX
-	MOVQ  $-1, DX
-	BZHIQ CX, DX, DX
-	KMOVW DX, K1
-	MOVQ  b_base+128(FP), CX
-	ADDQ  32(SP), CX
-	MOVQ  c_base+0(FP), DX
-	ADDQ  32(SP), DX
+	ADDQ  56(SP), DX
 	MOVQ  index_base+56(FP), BX
 	MOVQ  value_base+80(FP), SI
 	MOVQ  rows_base+104(FP), DI
@@ -34750,17 +34822,124 @@ skip59:
 	MOVQ  rows_len+112(FP), R8
 	MOVQ  R8, 248(SP)
 
-repeat66:
+repeat67:
 	MOVQ    start_base+32(FP), R8
 	MOVLQSX (DI), R9
 	CMPQ    R9, 232(SP)
-	JCC     outside9
+	JCC     outside16
 	MOVQ    (R8)(R9*8), R10
 	MOVQ    8(R8)(R9*8), R8
 	CMPQ    R8, index_len+64(FP)
-	JHI     outside9
+	JHI     outside16
 	CMPQ    R10, R8
-	JHI     outside9
+	JHI     outside16
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	MOVQ    R8, R9
+	SUBQ    $+4, R9
+	CMPQ    R10, R9
+	JGT     skip68
+
+step69:
+	MOVLQSX          (BX)(R10*4), R11
+	IMULQ            48(SP), R11
+	CMPQ             R11, AX
+	JCC              outside16
+	VMOVUPD.Z        (CX)(R11*8), K1, Z4
+	VFMADD231PD.BCST (SI)(R10*8), Z4, Z0
+	MOVLQSX          4(BX)(R10*4), R11
+	IMULQ            48(SP), R11
+	CMPQ             R11, AX
+	JCC              outside16
+	VMOVUPD.Z        (CX)(R11*8), K1, Z4
+	VFMADD231PD.BCST 8(SI)(R10*8), Z4, Z1
+	MOVLQSX          8(BX)(R10*4), R11
+	IMULQ            48(SP), R11
+	CMPQ             R11, AX
+	JCC              outside16
+	VMOVUPD.Z        (CX)(R11*8), K1, Z4
+	VFMADD231PD.BCST 16(SI)(R10*8), Z4, Z2
+	MOVLQSX          12(BX)(R10*4), R11
+	IMULQ            48(SP), R11
+	CMPQ             R11, AX
+	JCC              outside16
+	VMOVUPD.Z        (CX)(R11*8), K1, Z4
+	VFMADD231PD.BCST 24(SI)(R10*8), Z4, Z3
+	ADDQ             $+4, R10
+	CMPQ             R10, R9
+	JLE              step69
+
+skip68:
+	SUBQ $+1, R8
+	CMPQ R10, R8
+	JGT  skip70
+
+step71:
+	MOVLQSX          (BX)(R10*4), R9
+	IMULQ            48(SP), R9
+	CMPQ             R9, AX
+	JCC              outside16
+	VMOVUPD.Z        (CX)(R9*8), K1, Z4
+	VFMADD231PD.BCST (SI)(R10*8), Z4, Z0
+	ADDQ             $+1, R10
+	CMPQ             R10, R8
+	JLE              step71
+
+skip70:
+	VXORPD       Z4, Z4, Z4
+	VBROADCASTSD s+24(FP), Z5
+	CMPQ         bias_len+160(FP), $+0
+	JEQ          skip72
+	MOVQ         bias_base+152(FP), R8
+	ADDQ         56(SP), R8
+	VMOVUPD.Z    (R8), K1, Z4
+
+skip72:
+	VFMADD231PD Z0, Z5, Z4
+	VFMADD231PD Z1, Z5, Z4
+	VFMADD231PD Z2, Z5, Z4
+	VFMADD231PD Z3, Z5, Z4
+	VMOVUPD     Z4, K1, (DX)
+	ADDQ        $+4, DI
+	ADDQ        240(SP), DX
+	SUBQ        $+1, 248(SP)
+	JNE         repeat67
+	JMP         end65
+
+skip66:
+	MOVQ  n+176(FP), CX
+	MOVQ  $-1, DX
+	BZHIQ CX, DX, DX
+	KMOVW DX, K1
+	MOVQ  b_base+128(FP), CX
+	ADDQ  56(SP), CX
+	MOVQ  c_base+0(FP), DX
+	ADDQ  56(SP), DX
+	MOVQ  index_base+56(FP), BX
+	MOVQ  value_base+80(FP), SI
+	MOVQ  rows_base+104(FP), DI
+	MOVQ  start_len+40(FP), R8
+	SUBQ  $+1, R8
+	MOVQ  R8, 256(SP)
+	MOVQ  n+176(FP), R8
+	SHLQ  $0x03, R8
+	MOVQ  R8, 264(SP)
+	MOVQ  rows_len+112(FP), R8
+	MOVQ  R8, 272(SP)
+
+repeat73:
+	MOVQ    start_base+32(FP), R8
+	MOVLQSX (DI), R9
+	CMPQ    R9, 256(SP)
+	JCC     outside16
+	MOVQ    (R8)(R9*8), R10
+	MOVQ    8(R8)(R9*8), R8
+	CMPQ    R8, index_len+64(FP)
+	JHI     outside16
+	CMPQ    R10, R8
+	JHI     outside16
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
@@ -34768,79 +34947,79 @@ repeat66:
 	MOVQ    R8, R9
 	SUBQ    $+4, R9
 	CMPQ    R10, R9
-	JGT     skip67
+	JGT     skip74
 
-step68:
+step75:
 	MOVLQSX          (BX)(R10*4), R11
-	IMULQ            24(SP), R11
+	IMULQ            48(SP), R11
 	CMPQ             R11, AX
-	JCC              outside9
+	JCC              outside16
 	VMOVUPD.Z        (CX)(R11*8), K1, Y4
 	VFMADD231PD.BCST (SI)(R10*8), Y4, Y0
 	MOVLQSX          4(BX)(R10*4), R11
-	IMULQ            24(SP), R11
+	IMULQ            48(SP), R11
 	CMPQ             R11, AX
-	JCC              outside9
+	JCC              outside16
 	VMOVUPD.Z        (CX)(R11*8), K1, Y4
 	VFMADD231PD.BCST 8(SI)(R10*8), Y4, Y1
 	MOVLQSX          8(BX)(R10*4), R11
-	IMULQ            24(SP), R11
+	IMULQ            48(SP), R11
 	CMPQ             R11, AX
-	JCC              outside9
+	JCC              outside16
 	VMOVUPD.Z        (CX)(R11*8), K1, Y4
 	VFMADD231PD.BCST 16(SI)(R10*8), Y4, Y2
 	MOVLQSX          12(BX)(R10*4), R11
-	IMULQ            24(SP), R11
+	IMULQ            48(SP), R11
 	CMPQ             R11, AX
-	JCC              outside9
+	JCC              outside16
 	VMOVUPD.Z        (CX)(R11*8), K1, Y4
 	VFMADD231PD.BCST 24(SI)(R10*8), Y4, Y3
 	ADDQ             $+4, R10
 	CMPQ             R10, R9
-	JLE              step68
+	JLE              step75
 
-skip67:
+skip74:
 	SUBQ $+1, R8
 	CMPQ R10, R8
-	JGT  skip69
+	JGT  skip76
 
-step70:
+step77:
 	MOVLQSX          (BX)(R10*4), R9
-	IMULQ            24(SP), R9
+	IMULQ            48(SP), R9
 	CMPQ             R9, AX
-	JCC              outside9
+	JCC              outside16
 	VMOVUPD.Z        (CX)(R9*8), K1, Y4
 	VFMADD231PD.BCST (SI)(R10*8), Y4, Y0
 	ADDQ             $+1, R10
 	CMPQ             R10, R8
-	JLE              step70
+	JLE              step77
 
-skip69:
+skip76:
 	VXORPD       Y4, Y4, Y4
 	VBROADCASTSD s+24(FP), Y5
 	CMPQ         bias_len+160(FP), $+0
-	JEQ          skip71
+	JEQ          skip78
 	MOVQ         bias_base+152(FP), R8
-	ADDQ         32(SP), R8
+	ADDQ         56(SP), R8
 	VMOVUPD.Z    (R8), K1, Y4
 
-skip71:
+skip78:
 	VFMADD231PD Y0, Y5, Y4
 	VFMADD231PD Y1, Y5, Y4
 	VFMADD231PD Y2, Y5, Y4
 	VFMADD231PD Y3, Y5, Y4
 	VMOVUPD     Y4, K1, (DX)
 	ADDQ        $+4, DI
-	ADDQ        240(SP), DX
-	SUBQ        $+1, 248(SP)
-	JNE         repeat66
+	ADDQ        264(SP), DX
+	SUBQ        $+1, 272(SP)
+	JNE         repeat73
 
-end58:
-end11:
+end65:
+end18:
 	VZEROUPPER
 	RET
 
-outside9:
+outside16:
 	VZEROUPPER
 	RET ·panicOutside+0(SB)
 	VZEROUPPER
@@ -34870,9 +35049,6 @@ TEXT ·sparseAddOuterRows(SB), NOSPLIT, $0-160
 	MOVQ  n+152(FP), AX
 	CMPQ  c_len+8(FP), AX
 	JLT   twin1
-	MOVQ  index_len+64(FP), AX
-	CMPQ  value_len+88(FP), AX
-	JLT   twin1
 	CMPB  ·active+0(SB), $0x02
 	JNE   skip2
 	RET   ·sparseAddOuterRowsAVX512+0(SB)
@@ -34888,13 +35064,15 @@ twin1:
 
 // func sparseAddOuterRowsAVX2(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, d []float64, n int)
 // Requires: AVX, FMA3
-TEXT ·sparseAddOuterRowsAVX2(SB), $184-160
+TEXT ·sparseAddOuterRowsAVX2(SB), $208-160
 	CMPQ     n+152(FP), $+1
 	JNE      skip1
 	MOVQ     c_base+0(FP), AX
 	VMOVDDUP s+24(FP), X0
 	MOVQ     c_len+8(FP), CX
 	MOVQ     d_base+128(FP), DX
+	CMPQ     value_len+88(FP), $+0
+	JEQ      skip4
 	MOVQ     index_base+56(FP), BX
 	MOVQ     value_base+80(FP), SI
 	MOVQ     rows_base+104(FP), DI
@@ -34907,7 +35085,7 @@ TEXT ·sparseAddOuterRowsAVX2(SB), $184-160
 	MOVQ     rows_len+112(FP), R8
 	MOVQ     R8, 16(SP)
 
-repeat3:
+repeat5:
 	MOVQ    start_base+32(FP), R8
 	MOVLQSX (DI), R9
 	CMPQ    R9, (SP)
@@ -34923,58 +35101,148 @@ repeat3:
 	MOVQ    R8, R9
 	SUBQ    $+4, R9
 	CMPQ    R10, R9
-	JGT     skip4
+	JGT     skip6
 
-step5:
+step7:
 	MOVLQSX     (BX)(R10*4), R11
 	CMPQ        R11, CX
 	JCC         outside2
 	VMOVSD      (AX)(R11*8), X2
-	VFMADD231SD (SI)(R10*8), X1, X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X1, X3, X2
 	VMOVSD      X2, (AX)(R11*8)
 	MOVLQSX     4(BX)(R10*4), R11
 	CMPQ        R11, CX
 	JCC         outside2
 	VMOVSD      (AX)(R11*8), X2
-	VFMADD231SD 8(SI)(R10*8), X1, X2
+	VMOVSD      8(SI)(R10*8), X3
+	VFMADD231PD X1, X3, X2
 	VMOVSD      X2, (AX)(R11*8)
 	MOVLQSX     8(BX)(R10*4), R11
 	CMPQ        R11, CX
 	JCC         outside2
 	VMOVSD      (AX)(R11*8), X2
-	VFMADD231SD 16(SI)(R10*8), X1, X2
+	VMOVSD      16(SI)(R10*8), X3
+	VFMADD231PD X1, X3, X2
 	VMOVSD      X2, (AX)(R11*8)
 	MOVLQSX     12(BX)(R10*4), R11
 	CMPQ        R11, CX
 	JCC         outside2
 	VMOVSD      (AX)(R11*8), X2
-	VFMADD231SD 24(SI)(R10*8), X1, X2
+	VMOVSD      24(SI)(R10*8), X3
+	VFMADD231PD X1, X3, X2
 	VMOVSD      X2, (AX)(R11*8)
 	ADDQ        $+4, R10
 	CMPQ        R10, R9
-	JLE         step5
+	JLE         step7
 
-skip4:
+skip6:
 	SUBQ $+1, R8
 	CMPQ R10, R8
-	JGT  skip6
+	JGT  skip8
 
-step7:
+step9:
 	MOVLQSX     (BX)(R10*4), R9
 	CMPQ        R9, CX
 	JCC         outside2
 	VMOVSD      (AX)(R9*8), X2
-	VFMADD231SD (SI)(R10*8), X1, X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X1, X3, X2
 	VMOVSD      X2, (AX)(R9*8)
 	ADDQ        $+1, R10
 	CMPQ        R10, R8
-	JLE         step7
+	JLE         step9
 
-skip6:
+skip8:
 	ADDQ $+4, DI
 	ADDQ 8(SP), DX
 	SUBQ $+1, 16(SP)
-	JNE  repeat3
+	JNE  repeat5
+	JMP  end3
+
+skip4:
+	MOVQ index_base+56(FP), BX
+	MOVQ value_base+80(FP), SI
+	MOVQ rows_base+104(FP), SI
+	MOVQ start_len+40(FP), DI
+	SUBQ $+1, DI
+	MOVQ DI, 24(SP)
+	MOVQ n+152(FP), DI
+	SHLQ $0x03, DI
+	MOVQ DI, 32(SP)
+	MOVQ rows_len+112(FP), DI
+	MOVQ DI, 40(SP)
+
+repeat10:
+	MOVQ    start_base+32(FP), DI
+	MOVLQSX (SI), R8
+	CMPQ    R8, 24(SP)
+	JCC     outside2
+	MOVQ    (DI)(R8*8), R9
+	MOVQ    8(DI)(R8*8), DI
+	CMPQ    DI, index_len+64(FP)
+	JHI     outside2
+	CMPQ    R9, DI
+	JHI     outside2
+	VMOVSD  (DX), X1
+	VMULPD  X1, X0, X1
+	MOVQ    DI, R8
+	SUBQ    $+4, R8
+	CMPQ    R9, R8
+	JGT     skip11
+
+step12:
+	MOVLQSX (BX)(R9*4), R10
+	CMPQ    R10, CX
+	JCC     outside2
+	VMOVSD  (AX)(R10*8), X2
+	VADDPD  X1, X2, X2
+	VMOVSD  X2, (AX)(R10*8)
+	MOVLQSX 4(BX)(R9*4), R10
+	CMPQ    R10, CX
+	JCC     outside2
+	VMOVSD  (AX)(R10*8), X2
+	VADDPD  X1, X2, X2
+	VMOVSD  X2, (AX)(R10*8)
+	MOVLQSX 8(BX)(R9*4), R10
+	CMPQ    R10, CX
+	JCC     outside2
+	VMOVSD  (AX)(R10*8), X2
+	VADDPD  X1, X2, X2
+	VMOVSD  X2, (AX)(R10*8)
+	MOVLQSX 12(BX)(R9*4), R10
+	CMPQ    R10, CX
+	JCC     outside2
+	VMOVSD  (AX)(R10*8), X2
+	VADDPD  X1, X2, X2
+	VMOVSD  X2, (AX)(R10*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, R8
+	JLE     step12
+
+skip11:
+	SUBQ $+1, DI
+	CMPQ R9, DI
+	JGT  skip13
+
+step14:
+	MOVLQSX (BX)(R9*4), R8
+	CMPQ    R8, CX
+	JCC     outside2
+	VMOVSD  (AX)(R8*8), X2
+	VADDPD  X1, X2, X2
+	VMOVSD  X2, (AX)(R8*8)
+	ADDQ    $+1, R9
+	CMPQ    R9, DI
+	JLE     step14
+
+skip13:
+	ADDQ $+4, SI
+	ADDQ 32(SP), DX
+	SUBQ $+1, 40(SP)
+	JNE  repeat10
+
+end3:
 	VZEROUPPER
 	RET
 
@@ -34987,100 +35255,39 @@ outside2:
 skip1:
 	MOVQ c_len+8(FP), AX
 	MOVQ n+152(FP), CX
-	MOVQ CX, 24(SP)
+	MOVQ CX, 48(SP)
 	SUBQ n+152(FP), AX
 	ADDQ $+1, AX
-	MOVQ $+0, 32(SP)
+	MOVQ $+0, 56(SP)
 
-panel9:
+panel16:
 	CMPQ n+152(FP), $+4
-	JLE  skip11
+	JLE  skip18
 	MOVQ n+152(FP), CX
 	SHLQ $0x03, CX
-	SUBQ 32(SP), CX
+	SUBQ 56(SP), CX
 	CMPQ CX, $+192
-	JLE  skip12
+	JLE  skip19
 	CMPQ CX, $+224
-	JLE  skip14
+	JLE  skip21
 	MOVQ $+192, CX
-	JMP  end13
+	JMP  end20
 
-skip14:
+skip21:
 	MOVQ $+160, CX
 
-end13:
-skip12:
+end20:
+skip19:
 	SUBQ         $+32, CX
 	CMPQ         CX, $+65
-	JGE          skip16
+	JGE          skip23
 	CMPQ         CX, $+33
-	JGE          skip18
+	JGE          skip25
 	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
+	ADDQ         56(SP), DX
 	VBROADCASTSD s+24(FP), Y0
 	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
-	MOVQ         index_base+56(FP), SI
-	MOVQ         value_base+80(FP), DI
-	MOVQ         rows_base+104(FP), R8
-	MOVQ         start_len+40(FP), R9
-	SUBQ         $+1, R9
-	MOVQ         R9, 40(SP)
-	MOVQ         n+152(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         R9, 48(SP)
-	MOVQ         rows_len+112(FP), R9
-	MOVQ         R9, 56(SP)
-
-repeat19:
-	MOVQ    start_base+32(FP), R9
-	MOVLQSX (R8), R10
-	CMPQ    R10, 40(SP)
-	JCC     outside8
-	MOVQ    (R9)(R10*8), R11
-	MOVQ    8(R9)(R10*8), R9
-	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
-	CMPQ    R11, R9
-	JHI     outside8
-	VMOVUPD (BX), Y1
-	VMOVUPD (BX)(CX*1), Y2
-	VMULPD  Y0, Y1, Y1
-	VMULPD  Y0, Y2, Y2
-	SUBQ    $+1, R9
-	CMPQ    R11, R9
-	JGT     skip20
-
-step21:
-	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
-	CMPQ         R10, AX
-	JCC          outside8
-	LEAQ         (DX)(R10*8), R10
-	VBROADCASTSD (DI)(R11*8), Y3
-	VMOVUPD      (R10), Y4
-	VMOVUPD      (R10)(CX*1), Y5
-	VFMADD231PD  Y3, Y1, Y4
-	VFMADD231PD  Y3, Y2, Y5
-	VMOVUPD      Y4, (R10)
-	VMOVUPD      Y5, (R10)(CX*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, R9
-	JLE          step21
-
-skip20:
-	ADDQ $+4, R8
-	ADDQ 48(SP), BX
-	SUBQ $+1, 56(SP)
-	JNE  repeat19
-	JMP  end17
-
-skip18:
-	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
-	VBROADCASTSD s+24(FP), Y0
-	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
+	ADDQ         56(SP), BX
 	MOVQ         index_base+56(FP), SI
 	MOVQ         value_base+80(FP), DI
 	MOVQ         rows_base+104(FP), R8
@@ -35093,17 +35300,78 @@ skip18:
 	MOVQ         rows_len+112(FP), R9
 	MOVQ         R9, 80(SP)
 
-repeat22:
+repeat26:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
 	CMPQ    R10, 64(SP)
-	JCC     outside8
+	JCC     outside15
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
+	JHI     outside15
 	CMPQ    R11, R9
-	JHI     outside8
+	JHI     outside15
+	VMOVUPD (BX), Y1
+	VMOVUPD (BX)(CX*1), Y2
+	VMULPD  Y0, Y1, Y1
+	VMULPD  Y0, Y2, Y2
+	SUBQ    $+1, R9
+	CMPQ    R11, R9
+	JGT     skip27
+
+step28:
+	MOVLQSX      (SI)(R11*4), R10
+	IMULQ        48(SP), R10
+	CMPQ         R10, AX
+	JCC          outside15
+	LEAQ         (DX)(R10*8), R10
+	VBROADCASTSD (DI)(R11*8), Y3
+	VMOVUPD      (R10), Y4
+	VMOVUPD      (R10)(CX*1), Y5
+	VFMADD231PD  Y3, Y1, Y4
+	VFMADD231PD  Y3, Y2, Y5
+	VMOVUPD      Y4, (R10)
+	VMOVUPD      Y5, (R10)(CX*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, R9
+	JLE          step28
+
+skip27:
+	ADDQ $+4, R8
+	ADDQ 72(SP), BX
+	SUBQ $+1, 80(SP)
+	JNE  repeat26
+	JMP  end24
+
+skip25:
+	MOVQ         c_base+0(FP), DX
+	ADDQ         56(SP), DX
+	VBROADCASTSD s+24(FP), Y0
+	MOVQ         d_base+128(FP), BX
+	ADDQ         56(SP), BX
+	MOVQ         index_base+56(FP), SI
+	MOVQ         value_base+80(FP), DI
+	MOVQ         rows_base+104(FP), R8
+	MOVQ         start_len+40(FP), R9
+	SUBQ         $+1, R9
+	MOVQ         R9, 88(SP)
+	MOVQ         n+152(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         R9, 96(SP)
+	MOVQ         rows_len+112(FP), R9
+	MOVQ         R9, 104(SP)
+
+repeat29:
+	MOVQ    start_base+32(FP), R9
+	MOVLQSX (R8), R10
+	CMPQ    R10, 88(SP)
+	JCC     outside15
+	MOVQ    (R9)(R10*8), R11
+	MOVQ    8(R9)(R10*8), R9
+	CMPQ    R9, index_len+64(FP)
+	JHI     outside15
+	CMPQ    R11, R9
+	JHI     outside15
 	VMOVUPD (BX), Y1
 	VMOVUPD 32(BX), Y2
 	VMOVUPD (BX)(CX*1), Y3
@@ -35112,13 +35380,13 @@ repeat22:
 	VMULPD  Y0, Y3, Y3
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip23
+	JGT     skip30
 
-step24:
+step31:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside8
+	JCC          outside15
 	LEAQ         (DX)(R10*8), R10
 	VBROADCASTSD (DI)(R11*8), Y4
 	VMOVUPD      (R10), Y5
@@ -35132,48 +35400,48 @@ step24:
 	VMOVUPD      Y7, (R10)(CX*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step24
+	JLE          step31
+
+skip30:
+	ADDQ $+4, R8
+	ADDQ 96(SP), BX
+	SUBQ $+1, 104(SP)
+	JNE  repeat29
+
+end24:
+	JMP end22
 
 skip23:
-	ADDQ $+4, R8
-	ADDQ 72(SP), BX
-	SUBQ $+1, 80(SP)
-	JNE  repeat22
-
-end17:
-	JMP end15
-
-skip16:
 	CMPQ         CX, $+97
-	JGE          skip26
+	JGE          skip33
 	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
+	ADDQ         56(SP), DX
 	VBROADCASTSD s+24(FP), Y0
 	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
+	ADDQ         56(SP), BX
 	MOVQ         index_base+56(FP), SI
 	MOVQ         value_base+80(FP), DI
 	MOVQ         rows_base+104(FP), R8
 	MOVQ         start_len+40(FP), R9
 	SUBQ         $+1, R9
-	MOVQ         R9, 88(SP)
+	MOVQ         R9, 112(SP)
 	MOVQ         n+152(FP), R9
 	SHLQ         $0x03, R9
-	MOVQ         R9, 96(SP)
+	MOVQ         R9, 120(SP)
 	MOVQ         rows_len+112(FP), R9
-	MOVQ         R9, 104(SP)
+	MOVQ         R9, 128(SP)
 
-repeat27:
+repeat34:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
-	CMPQ    R10, 88(SP)
-	JCC     outside8
+	CMPQ    R10, 112(SP)
+	JCC     outside15
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
+	JHI     outside15
 	CMPQ    R11, R9
-	JHI     outside8
+	JHI     outside15
 	VMOVUPD (BX), Y1
 	VMOVUPD 32(BX), Y2
 	VMOVUPD 64(BX), Y3
@@ -35184,13 +35452,13 @@ repeat27:
 	VMULPD  Y0, Y4, Y4
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip28
+	JGT     skip35
 
-step29:
+step36:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside8
+	JCC          outside15
 	LEAQ         (DX)(R10*8), R10
 	VBROADCASTSD (DI)(R11*8), Y5
 	VMOVUPD      (R10), Y6
@@ -35207,46 +35475,46 @@ step29:
 	VMOVUPD      Y9, (R10)(CX*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step29
+	JLE          step36
 
-skip28:
+skip35:
 	ADDQ $+4, R8
-	ADDQ 96(SP), BX
-	SUBQ $+1, 104(SP)
-	JNE  repeat27
-	JMP  end25
+	ADDQ 120(SP), BX
+	SUBQ $+1, 128(SP)
+	JNE  repeat34
+	JMP  end32
 
-skip26:
+skip33:
 	CMPQ         CX, $+129
-	JGE          skip31
+	JGE          skip38
 	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
+	ADDQ         56(SP), DX
 	VBROADCASTSD s+24(FP), Y0
 	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
+	ADDQ         56(SP), BX
 	MOVQ         index_base+56(FP), SI
 	MOVQ         value_base+80(FP), DI
 	MOVQ         rows_base+104(FP), R8
 	MOVQ         start_len+40(FP), R9
 	SUBQ         $+1, R9
-	MOVQ         R9, 112(SP)
+	MOVQ         R9, 136(SP)
 	MOVQ         n+152(FP), R9
 	SHLQ         $0x03, R9
-	MOVQ         R9, 120(SP)
+	MOVQ         R9, 144(SP)
 	MOVQ         rows_len+112(FP), R9
-	MOVQ         R9, 128(SP)
+	MOVQ         R9, 152(SP)
 
-repeat32:
+repeat39:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
-	CMPQ    R10, 112(SP)
-	JCC     outside8
+	CMPQ    R10, 136(SP)
+	JCC     outside15
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
+	JHI     outside15
 	CMPQ    R11, R9
-	JHI     outside8
+	JHI     outside15
 	VMOVUPD (BX), Y1
 	VMOVUPD 32(BX), Y2
 	VMOVUPD 64(BX), Y3
@@ -35259,13 +35527,13 @@ repeat32:
 	VMULPD  Y0, Y5, Y5
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip33
+	JGT     skip40
 
-step34:
+step41:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside8
+	JCC          outside15
 	LEAQ         (DX)(R10*8), R10
 	VBROADCASTSD (DI)(R11*8), Y6
 	VMOVUPD      (R10), Y7
@@ -35285,44 +35553,44 @@ step34:
 	VMOVUPD      Y11, (R10)(CX*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step34
+	JLE          step41
 
-skip33:
+skip40:
 	ADDQ $+4, R8
-	ADDQ 120(SP), BX
-	SUBQ $+1, 128(SP)
-	JNE  repeat32
-	JMP  end30
+	ADDQ 144(SP), BX
+	SUBQ $+1, 152(SP)
+	JNE  repeat39
+	JMP  end37
 
-skip31:
+skip38:
 	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
+	ADDQ         56(SP), DX
 	VBROADCASTSD s+24(FP), Y0
 	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
+	ADDQ         56(SP), BX
 	MOVQ         index_base+56(FP), SI
 	MOVQ         value_base+80(FP), DI
 	MOVQ         rows_base+104(FP), R8
 	MOVQ         start_len+40(FP), R9
 	SUBQ         $+1, R9
-	MOVQ         R9, 136(SP)
+	MOVQ         R9, 160(SP)
 	MOVQ         n+152(FP), R9
 	SHLQ         $0x03, R9
-	MOVQ         R9, 144(SP)
+	MOVQ         R9, 168(SP)
 	MOVQ         rows_len+112(FP), R9
-	MOVQ         R9, 152(SP)
+	MOVQ         R9, 176(SP)
 
-repeat35:
+repeat42:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
-	CMPQ    R10, 136(SP)
-	JCC     outside8
+	CMPQ    R10, 160(SP)
+	JCC     outside15
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
+	JHI     outside15
 	CMPQ    R11, R9
-	JHI     outside8
+	JHI     outside15
 	VMOVUPD (BX), Y1
 	VMOVUPD 32(BX), Y2
 	VMOVUPD 64(BX), Y3
@@ -35337,13 +35605,13 @@ repeat35:
 	VMULPD  Y0, Y6, Y6
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip36
+	JGT     skip43
 
-step37:
+step44:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside8
+	JCC          outside15
 	LEAQ         (DX)(R10*8), R10
 	VBROADCASTSD (DI)(R11*8), Y7
 	VMOVUPD      (R10), Y8
@@ -35366,69 +35634,69 @@ step37:
 	VMOVUPD      Y13, (R10)(CX*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step37
+	JLE          step44
 
-skip36:
+skip43:
 	ADDQ $+4, R8
-	ADDQ 144(SP), BX
-	SUBQ $+1, 152(SP)
-	JNE  repeat35
+	ADDQ 168(SP), BX
+	SUBQ $+1, 176(SP)
+	JNE  repeat42
 
-end30:
-end25:
-end15:
+end37:
+end32:
+end22:
 	ADDQ $+32, CX
-	ADDQ CX, 32(SP)
+	ADDQ CX, 56(SP)
 	MOVQ n+152(FP), CX
 	SHLQ $0x03, CX
-	CMPQ 32(SP), CX
-	JLT  panel9
-	JMP  end10
+	CMPQ 56(SP), CX
+	JLT  panel16
+	JMP  end17
 
-skip11:
+skip18:
 	MOVQ         n+152(FP), CX
 	NEGQ         CX
 	LEAQ         constants<>+32(SB), DX
 	VMOVUPD      (DX)(CX*8), Y15
 	MOVQ         c_base+0(FP), CX
-	ADDQ         32(SP), CX
+	ADDQ         56(SP), CX
 	VBROADCASTSD s+24(FP), Y0
 	MOVQ         d_base+128(FP), DX
-	ADDQ         32(SP), DX
+	ADDQ         56(SP), DX
 	MOVQ         index_base+56(FP), BX
 	MOVQ         value_base+80(FP), SI
 	MOVQ         rows_base+104(FP), DI
 	MOVQ         start_len+40(FP), R8
 	SUBQ         $+1, R8
-	MOVQ         R8, 160(SP)
+	MOVQ         R8, 184(SP)
 	MOVQ         n+152(FP), R8
 	SHLQ         $0x03, R8
-	MOVQ         R8, 168(SP)
+	MOVQ         R8, 192(SP)
 	MOVQ         rows_len+112(FP), R8
-	MOVQ         R8, 176(SP)
+	MOVQ         R8, 200(SP)
 
-repeat38:
+repeat45:
 	MOVQ       start_base+32(FP), R8
 	MOVLQSX    (DI), R9
-	CMPQ       R9, 160(SP)
-	JCC        outside8
+	CMPQ       R9, 184(SP)
+	JCC        outside15
 	MOVQ       (R8)(R9*8), R10
 	MOVQ       8(R8)(R9*8), R8
 	CMPQ       R8, index_len+64(FP)
-	JHI        outside8
+	JHI        outside15
 	CMPQ       R10, R8
-	JHI        outside8
+	JHI        outside15
 	VMASKMOVPD (DX), Y15, Y1
 	VMULPD     Y0, Y1, Y1
 	SUBQ       $+1, R8
 	CMPQ       R10, R8
-	JGT        skip39
+	JGT        skip46
 
-step40:
+step47:
 	MOVLQSX      (BX)(R10*4), R9
-	IMULQ        24(SP), R9
+	IMULQ        48(SP), R9
 	CMPQ         R9, AX
-	JCC          outside8
+	JCC          outside15
 	LEAQ         (CX)(R9*8), R9
 	VBROADCASTSD (SI)(R10*8), Y2
 	VMASKMOVPD   (R9), Y15, Y3
@@ -35436,19 +35704,19 @@ step40:
 	VMASKMOVPD   Y3, Y15, (R9)
 	ADDQ         $+1, R10
 	CMPQ         R10, R8
-	JLE          step40
+	JLE          step47
 
-skip39:
+skip46:
 	ADDQ $+4, DI
-	ADDQ 168(SP), DX
-	SUBQ $+1, 176(SP)
-	JNE  repeat38
+	ADDQ 192(SP), DX
+	SUBQ $+1, 200(SP)
+	JNE  repeat45
 
-end10:
+end17:
 	VZEROUPPER
 	RET
 
-outside8:
+outside15:
 	VZEROUPPER
 	RET ·panicOutside+0(SB)
 	VZEROUPPER
@@ -35456,13 +35724,15 @@ outside8:
 
 // func sparseAddOuterRowsAVX512(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, d []float64, n int)
 // Requires: AVX, AVX512F, AVX512VL, BMI2, FMA3
-TEXT ·sparseAddOuterRowsAVX512(SB), $256-160
+TEXT ·sparseAddOuterRowsAVX512(SB), $280-160
 	CMPQ     n+152(FP), $+1
 	JNE      skip1
 	MOVQ     c_base+0(FP), AX
 	VMOVDDUP s+24(FP), X0
 	MOVQ     c_len+8(FP), CX
 	MOVQ     d_base+128(FP), DX
+	CMPQ     value_len+88(FP), $+0
+	JEQ      skip4
 	MOVQ     index_base+56(FP), BX
 	MOVQ     value_base+80(FP), SI
 	MOVQ     rows_base+104(FP), DI
@@ -35475,7 +35745,7 @@ TEXT ·sparseAddOuterRowsAVX512(SB), $256-160
 	MOVQ     rows_len+112(FP), R8
 	MOVQ     R8, 16(SP)
 
-repeat3:
+repeat5:
 	MOVQ    start_base+32(FP), R8
 	MOVLQSX (DI), R9
 	CMPQ    R9, (SP)
@@ -35491,58 +35761,148 @@ repeat3:
 	MOVQ    R8, R9
 	SUBQ    $+4, R9
 	CMPQ    R10, R9
-	JGT     skip4
+	JGT     skip6
 
-step5:
+step7:
 	MOVLQSX     (BX)(R10*4), R11
 	CMPQ        R11, CX
 	JCC         outside2
 	VMOVSD      (AX)(R11*8), X2
-	VFMADD231SD (SI)(R10*8), X1, X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X1, X3, X2
 	VMOVSD      X2, (AX)(R11*8)
 	MOVLQSX     4(BX)(R10*4), R11
 	CMPQ        R11, CX
 	JCC         outside2
 	VMOVSD      (AX)(R11*8), X2
-	VFMADD231SD 8(SI)(R10*8), X1, X2
+	VMOVSD      8(SI)(R10*8), X3
+	VFMADD231PD X1, X3, X2
 	VMOVSD      X2, (AX)(R11*8)
 	MOVLQSX     8(BX)(R10*4), R11
 	CMPQ        R11, CX
 	JCC         outside2
 	VMOVSD      (AX)(R11*8), X2
-	VFMADD231SD 16(SI)(R10*8), X1, X2
+	VMOVSD      16(SI)(R10*8), X3
+	VFMADD231PD X1, X3, X2
 	VMOVSD      X2, (AX)(R11*8)
 	MOVLQSX     12(BX)(R10*4), R11
 	CMPQ        R11, CX
 	JCC         outside2
 	VMOVSD      (AX)(R11*8), X2
-	VFMADD231SD 24(SI)(R10*8), X1, X2
+	VMOVSD      24(SI)(R10*8), X3
+	VFMADD231PD X1, X3, X2
 	VMOVSD      X2, (AX)(R11*8)
 	ADDQ        $+4, R10
 	CMPQ        R10, R9
-	JLE         step5
+	JLE         step7
 
-skip4:
+skip6:
 	SUBQ $+1, R8
 	CMPQ R10, R8
-	JGT  skip6
+	JGT  skip8
 
-step7:
+step9:
 	MOVLQSX     (BX)(R10*4), R9
 	CMPQ        R9, CX
 	JCC         outside2
 	VMOVSD      (AX)(R9*8), X2
-	VFMADD231SD (SI)(R10*8), X1, X2
+	VMOVSD      (SI)(R10*8), X3
+	VFMADD231PD X1, X3, X2
 	VMOVSD      X2, (AX)(R9*8)
 	ADDQ        $+1, R10
 	CMPQ        R10, R8
-	JLE         step7
+	JLE         step9
 
-skip6:
+skip8:
 	ADDQ $+4, DI
 	ADDQ 8(SP), DX
 	SUBQ $+1, 16(SP)
-	JNE  repeat3
+	JNE  repeat5
+	JMP  end3
+
+skip4:
+	MOVQ index_base+56(FP), BX
+	MOVQ value_base+80(FP), SI
+	MOVQ rows_base+104(FP), SI
+	MOVQ start_len+40(FP), DI
+	SUBQ $+1, DI
+	MOVQ DI, 24(SP)
+	MOVQ n+152(FP), DI
+	SHLQ $0x03, DI
+	MOVQ DI, 32(SP)
+	MOVQ rows_len+112(FP), DI
+	MOVQ DI, 40(SP)
+
+repeat10:
+	MOVQ    start_base+32(FP), DI
+	MOVLQSX (SI), R8
+	CMPQ    R8, 24(SP)
+	JCC     outside2
+	MOVQ    (DI)(R8*8), R9
+	MOVQ    8(DI)(R8*8), DI
+	CMPQ    DI, index_len+64(FP)
+	JHI     outside2
+	CMPQ    R9, DI
+	JHI     outside2
+	VMOVSD  (DX), X1
+	VMULPD  X1, X0, X1
+	MOVQ    DI, R8
+	SUBQ    $+4, R8
+	CMPQ    R9, R8
+	JGT     skip11
+
+step12:
+	MOVLQSX (BX)(R9*4), R10
+	CMPQ    R10, CX
+	JCC     outside2
+	VMOVSD  (AX)(R10*8), X2
+	VADDPD  X1, X2, X2
+	VMOVSD  X2, (AX)(R10*8)
+	MOVLQSX 4(BX)(R9*4), R10
+	CMPQ    R10, CX
+	JCC     outside2
+	VMOVSD  (AX)(R10*8), X2
+	VADDPD  X1, X2, X2
+	VMOVSD  X2, (AX)(R10*8)
+	MOVLQSX 8(BX)(R9*4), R10
+	CMPQ    R10, CX
+	JCC     outside2
+	VMOVSD  (AX)(R10*8), X2
+	VADDPD  X1, X2, X2
+	VMOVSD  X2, (AX)(R10*8)
+	MOVLQSX 12(BX)(R9*4), R10
+	CMPQ    R10, CX
+	JCC     outside2
+	VMOVSD  (AX)(R10*8), X2
+	VADDPD  X1, X2, X2
+	VMOVSD  X2, (AX)(R10*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, R8
+	JLE     step12
+
+skip11:
+	SUBQ $+1, DI
+	CMPQ R9, DI
+	JGT  skip13
+
+step14:
+	MOVLQSX (BX)(R9*4), R8
+	CMPQ    R8, CX
+	JCC     outside2
+	VMOVSD  (AX)(R8*8), X2
+	VADDPD  X1, X2, X2
+	VMOVSD  X2, (AX)(R8*8)
+	ADDQ    $+1, R9
+	CMPQ    R9, DI
+	JLE     step14
+
+skip13:
+	ADDQ $+4, SI
+	ADDQ 32(SP), DX
+	SUBQ $+1, 40(SP)
+	JNE  repeat10
+
+end3:
 	VZEROUPPER
 	RET
 
@@ -35555,102 +35915,39 @@ outside2:
 skip1:
 	MOVQ c_len+8(FP), AX
 	MOVQ n+152(FP), CX
-	MOVQ CX, 24(SP)
+	MOVQ CX, 48(SP)
 	SUBQ n+152(FP), AX
 	ADDQ $+1, AX
-	MOVQ $+0, 32(SP)
+	MOVQ $+0, 56(SP)
 
-panel9:
+panel16:
 	CMPQ n+152(FP), $+8
-	JLE  skip11
+	JLE  skip18
 	MOVQ n+152(FP), CX
 	SHLQ $0x03, CX
-	SUBQ 32(SP), CX
+	SUBQ 56(SP), CX
 	CMPQ CX, $+512
-	JLE  skip12
+	JLE  skip19
 	CMPQ CX, $+576
-	JLE  skip14
+	JLE  skip21
 	MOVQ $+512, CX
-	JMP  end13
+	JMP  end20
 
-skip14:
+skip21:
 	MOVQ $+448, CX
 
-end13:
-skip12:
+end20:
+skip19:
 	SUBQ         $+64, CX
 	CMPQ         CX, $+193
-	JGE          skip16
-	CMPQ         CX, $+65
-	JGE          skip18
-	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
-	VBROADCASTSD s+24(FP), Z0
-	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
-	MOVQ         index_base+56(FP), SI
-	MOVQ         value_base+80(FP), DI
-	MOVQ         rows_base+104(FP), R8
-	MOVQ         start_len+40(FP), R9
-	SUBQ         $+1, R9
-	MOVQ         R9, 40(SP)
-	MOVQ         n+152(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         R9, 48(SP)
-	MOVQ         rows_len+112(FP), R9
-	MOVQ         R9, 56(SP)
-
-repeat19:
-	MOVQ    start_base+32(FP), R9
-	MOVLQSX (R8), R10
-	CMPQ    R10, 40(SP)
-	JCC     outside8
-	MOVQ    (R9)(R10*8), R11
-	MOVQ    8(R9)(R10*8), R9
-	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
-	CMPQ    R11, R9
-	JHI     outside8
-	VMOVUPD (BX), Z1
-	VMOVUPD (BX)(CX*1), Z2
-	VMULPD  Z0, Z1, Z1
-	VMULPD  Z0, Z2, Z2
-	SUBQ    $+1, R9
-	CMPQ    R11, R9
-	JGT     skip20
-
-step21:
-	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
-	CMPQ         R10, AX
-	JCC          outside8
-	LEAQ         (DX)(R10*8), R10
-	VBROADCASTSD (DI)(R11*8), Z3
-	VMOVUPD      (R10), Z4
-	VMOVUPD      (R10)(CX*1), Z5
-	VFMADD231PD  Z3, Z1, Z4
-	VFMADD231PD  Z3, Z2, Z5
-	VMOVUPD      Z4, (R10)
-	VMOVUPD      Z5, (R10)(CX*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, R9
-	JLE          step21
-
-skip20:
-	ADDQ $+4, R8
-	ADDQ 48(SP), BX
-	SUBQ $+1, 56(SP)
-	JNE  repeat19
-	JMP  end17
-
-skip18:
-	CMPQ         CX, $+129
 	JGE          skip23
+	CMPQ         CX, $+65
+	JGE          skip25
 	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
+	ADDQ         56(SP), DX
 	VBROADCASTSD s+24(FP), Z0
 	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
+	ADDQ         56(SP), BX
 	MOVQ         index_base+56(FP), SI
 	MOVQ         value_base+80(FP), DI
 	MOVQ         rows_base+104(FP), R8
@@ -35663,17 +35960,80 @@ skip18:
 	MOVQ         rows_len+112(FP), R9
 	MOVQ         R9, 80(SP)
 
-repeat24:
+repeat26:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
 	CMPQ    R10, 64(SP)
-	JCC     outside8
+	JCC     outside15
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
+	JHI     outside15
 	CMPQ    R11, R9
-	JHI     outside8
+	JHI     outside15
+	VMOVUPD (BX), Z1
+	VMOVUPD (BX)(CX*1), Z2
+	VMULPD  Z0, Z1, Z1
+	VMULPD  Z0, Z2, Z2
+	SUBQ    $+1, R9
+	CMPQ    R11, R9
+	JGT     skip27
+
+step28:
+	MOVLQSX      (SI)(R11*4), R10
+	IMULQ        48(SP), R10
+	CMPQ         R10, AX
+	JCC          outside15
+	LEAQ         (DX)(R10*8), R10
+	VBROADCASTSD (DI)(R11*8), Z3
+	VMOVUPD      (R10), Z4
+	VMOVUPD      (R10)(CX*1), Z5
+	VFMADD231PD  Z3, Z1, Z4
+	VFMADD231PD  Z3, Z2, Z5
+	VMOVUPD      Z4, (R10)
+	VMOVUPD      Z5, (R10)(CX*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, R9
+	JLE          step28
+
+skip27:
+	ADDQ $+4, R8
+	ADDQ 72(SP), BX
+	SUBQ $+1, 80(SP)
+	JNE  repeat26
+	JMP  end24
+
+skip25:
+	CMPQ         CX, $+129
+	JGE          skip30
+	MOVQ         c_base+0(FP), DX
+	ADDQ         56(SP), DX
+	VBROADCASTSD s+24(FP), Z0
+	MOVQ         d_base+128(FP), BX
+	ADDQ         56(SP), BX
+	MOVQ         index_base+56(FP), SI
+	MOVQ         value_base+80(FP), DI
+	MOVQ         rows_base+104(FP), R8
+	MOVQ         start_len+40(FP), R9
+	SUBQ         $+1, R9
+	MOVQ         R9, 88(SP)
+	MOVQ         n+152(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         R9, 96(SP)
+	MOVQ         rows_len+112(FP), R9
+	MOVQ         R9, 104(SP)
+
+repeat31:
+	MOVQ    start_base+32(FP), R9
+	MOVLQSX (R8), R10
+	CMPQ    R10, 88(SP)
+	JCC     outside15
+	MOVQ    (R9)(R10*8), R11
+	MOVQ    8(R9)(R10*8), R9
+	CMPQ    R9, index_len+64(FP)
+	JHI     outside15
+	CMPQ    R11, R9
+	JHI     outside15
 	VMOVUPD (BX), Z1
 	VMOVUPD 64(BX), Z2
 	VMOVUPD (BX)(CX*1), Z3
@@ -35682,13 +36042,13 @@ repeat24:
 	VMULPD  Z0, Z3, Z3
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip25
+	JGT     skip32
 
-step26:
+step33:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside8
+	JCC          outside15
 	LEAQ         (DX)(R10*8), R10
 	VBROADCASTSD (DI)(R11*8), Z4
 	VMOVUPD      (R10), Z5
@@ -35702,99 +36062,21 @@ step26:
 	VMOVUPD      Z7, (R10)(CX*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step26
+	JLE          step33
 
-skip25:
-	ADDQ $+4, R8
-	ADDQ 72(SP), BX
-	SUBQ $+1, 80(SP)
-	JNE  repeat24
-	JMP  end22
-
-skip23:
-	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
-	VBROADCASTSD s+24(FP), Z0
-	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
-	MOVQ         index_base+56(FP), SI
-	MOVQ         value_base+80(FP), DI
-	MOVQ         rows_base+104(FP), R8
-	MOVQ         start_len+40(FP), R9
-	SUBQ         $+1, R9
-	MOVQ         R9, 88(SP)
-	MOVQ         n+152(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         R9, 96(SP)
-	MOVQ         rows_len+112(FP), R9
-	MOVQ         R9, 104(SP)
-
-repeat27:
-	MOVQ    start_base+32(FP), R9
-	MOVLQSX (R8), R10
-	CMPQ    R10, 88(SP)
-	JCC     outside8
-	MOVQ    (R9)(R10*8), R11
-	MOVQ    8(R9)(R10*8), R9
-	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
-	CMPQ    R11, R9
-	JHI     outside8
-	VMOVUPD (BX), Z1
-	VMOVUPD 64(BX), Z2
-	VMOVUPD 128(BX), Z3
-	VMOVUPD (BX)(CX*1), Z4
-	VMULPD  Z0, Z1, Z1
-	VMULPD  Z0, Z2, Z2
-	VMULPD  Z0, Z3, Z3
-	VMULPD  Z0, Z4, Z4
-	SUBQ    $+1, R9
-	CMPQ    R11, R9
-	JGT     skip28
-
-step29:
-	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
-	CMPQ         R10, AX
-	JCC          outside8
-	LEAQ         (DX)(R10*8), R10
-	VBROADCASTSD (DI)(R11*8), Z5
-	VMOVUPD      (R10), Z6
-	VMOVUPD      64(R10), Z7
-	VMOVUPD      128(R10), Z8
-	VMOVUPD      (R10)(CX*1), Z9
-	VFMADD231PD  Z5, Z1, Z6
-	VFMADD231PD  Z5, Z2, Z7
-	VFMADD231PD  Z5, Z3, Z8
-	VFMADD231PD  Z5, Z4, Z9
-	VMOVUPD      Z6, (R10)
-	VMOVUPD      Z7, 64(R10)
-	VMOVUPD      Z8, 128(R10)
-	VMOVUPD      Z9, (R10)(CX*1)
-	ADDQ         $+1, R11
-	CMPQ         R11, R9
-	JLE          step29
-
-skip28:
+skip32:
 	ADDQ $+4, R8
 	ADDQ 96(SP), BX
 	SUBQ $+1, 104(SP)
-	JNE  repeat27
+	JNE  repeat31
+	JMP  end29
 
-end22:
-end17:
-	JMP end15
-
-skip16:
-	CMPQ         CX, $+321
-	JGE          skip31
-	CMPQ         CX, $+257
-	JGE          skip33
+skip30:
 	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
+	ADDQ         56(SP), DX
 	VBROADCASTSD s+24(FP), Z0
 	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
+	ADDQ         56(SP), BX
 	MOVQ         index_base+56(FP), SI
 	MOVQ         value_base+80(FP), DI
 	MOVQ         rows_base+104(FP), R8
@@ -35811,13 +36093,91 @@ repeat34:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
 	CMPQ    R10, 112(SP)
-	JCC     outside8
+	JCC     outside15
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
+	JHI     outside15
 	CMPQ    R11, R9
-	JHI     outside8
+	JHI     outside15
+	VMOVUPD (BX), Z1
+	VMOVUPD 64(BX), Z2
+	VMOVUPD 128(BX), Z3
+	VMOVUPD (BX)(CX*1), Z4
+	VMULPD  Z0, Z1, Z1
+	VMULPD  Z0, Z2, Z2
+	VMULPD  Z0, Z3, Z3
+	VMULPD  Z0, Z4, Z4
+	SUBQ    $+1, R9
+	CMPQ    R11, R9
+	JGT     skip35
+
+step36:
+	MOVLQSX      (SI)(R11*4), R10
+	IMULQ        48(SP), R10
+	CMPQ         R10, AX
+	JCC          outside15
+	LEAQ         (DX)(R10*8), R10
+	VBROADCASTSD (DI)(R11*8), Z5
+	VMOVUPD      (R10), Z6
+	VMOVUPD      64(R10), Z7
+	VMOVUPD      128(R10), Z8
+	VMOVUPD      (R10)(CX*1), Z9
+	VFMADD231PD  Z5, Z1, Z6
+	VFMADD231PD  Z5, Z2, Z7
+	VFMADD231PD  Z5, Z3, Z8
+	VFMADD231PD  Z5, Z4, Z9
+	VMOVUPD      Z6, (R10)
+	VMOVUPD      Z7, 64(R10)
+	VMOVUPD      Z8, 128(R10)
+	VMOVUPD      Z9, (R10)(CX*1)
+	ADDQ         $+1, R11
+	CMPQ         R11, R9
+	JLE          step36
+
+skip35:
+	ADDQ $+4, R8
+	ADDQ 120(SP), BX
+	SUBQ $+1, 128(SP)
+	JNE  repeat34
+
+end29:
+end24:
+	JMP end22
+
+skip23:
+	CMPQ         CX, $+321
+	JGE          skip38
+	CMPQ         CX, $+257
+	JGE          skip40
+	MOVQ         c_base+0(FP), DX
+	ADDQ         56(SP), DX
+	VBROADCASTSD s+24(FP), Z0
+	MOVQ         d_base+128(FP), BX
+	ADDQ         56(SP), BX
+	MOVQ         index_base+56(FP), SI
+	MOVQ         value_base+80(FP), DI
+	MOVQ         rows_base+104(FP), R8
+	MOVQ         start_len+40(FP), R9
+	SUBQ         $+1, R9
+	MOVQ         R9, 136(SP)
+	MOVQ         n+152(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         R9, 144(SP)
+	MOVQ         rows_len+112(FP), R9
+	MOVQ         R9, 152(SP)
+
+repeat41:
+	MOVQ    start_base+32(FP), R9
+	MOVLQSX (R8), R10
+	CMPQ    R10, 136(SP)
+	JCC     outside15
+	MOVQ    (R9)(R10*8), R11
+	MOVQ    8(R9)(R10*8), R9
+	CMPQ    R9, index_len+64(FP)
+	JHI     outside15
+	CMPQ    R11, R9
+	JHI     outside15
 	VMOVUPD (BX), Z1
 	VMOVUPD 64(BX), Z2
 	VMOVUPD 128(BX), Z3
@@ -35830,13 +36190,13 @@ repeat34:
 	VMULPD  Z0, Z5, Z5
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip35
+	JGT     skip42
 
-step36:
+step43:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside8
+	JCC          outside15
 	LEAQ         (DX)(R10*8), R10
 	VBROADCASTSD (DI)(R11*8), Z6
 	VMOVUPD      (R10), Z7
@@ -35856,44 +36216,44 @@ step36:
 	VMOVUPD      Z11, (R10)(CX*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step36
+	JLE          step43
 
-skip35:
+skip42:
 	ADDQ $+4, R8
-	ADDQ 120(SP), BX
-	SUBQ $+1, 128(SP)
-	JNE  repeat34
-	JMP  end32
+	ADDQ 144(SP), BX
+	SUBQ $+1, 152(SP)
+	JNE  repeat41
+	JMP  end39
 
-skip33:
+skip40:
 	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
+	ADDQ         56(SP), DX
 	VBROADCASTSD s+24(FP), Z0
 	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
+	ADDQ         56(SP), BX
 	MOVQ         index_base+56(FP), SI
 	MOVQ         value_base+80(FP), DI
 	MOVQ         rows_base+104(FP), R8
 	MOVQ         start_len+40(FP), R9
 	SUBQ         $+1, R9
-	MOVQ         R9, 136(SP)
+	MOVQ         R9, 160(SP)
 	MOVQ         n+152(FP), R9
 	SHLQ         $0x03, R9
-	MOVQ         R9, 144(SP)
+	MOVQ         R9, 168(SP)
 	MOVQ         rows_len+112(FP), R9
-	MOVQ         R9, 152(SP)
+	MOVQ         R9, 176(SP)
 
-repeat37:
+repeat44:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
-	CMPQ    R10, 136(SP)
-	JCC     outside8
+	CMPQ    R10, 160(SP)
+	JCC     outside15
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
+	JHI     outside15
 	CMPQ    R11, R9
-	JHI     outside8
+	JHI     outside15
 	VMOVUPD (BX), Z1
 	VMOVUPD 64(BX), Z2
 	VMOVUPD 128(BX), Z3
@@ -35908,13 +36268,13 @@ repeat37:
 	VMULPD  Z0, Z6, Z6
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip38
+	JGT     skip45
 
-step39:
+step46:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside8
+	JCC          outside15
 	LEAQ         (DX)(R10*8), R10
 	VBROADCASTSD (DI)(R11*8), Z7
 	VMOVUPD      (R10), Z8
@@ -35937,48 +36297,48 @@ step39:
 	VMOVUPD      Z13, (R10)(CX*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step39
+	JLE          step46
+
+skip45:
+	ADDQ $+4, R8
+	ADDQ 168(SP), BX
+	SUBQ $+1, 176(SP)
+	JNE  repeat44
+
+end39:
+	JMP end37
 
 skip38:
-	ADDQ $+4, R8
-	ADDQ 144(SP), BX
-	SUBQ $+1, 152(SP)
-	JNE  repeat37
-
-end32:
-	JMP end30
-
-skip31:
 	CMPQ         CX, $+385
-	JGE          skip41
+	JGE          skip48
 	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
+	ADDQ         56(SP), DX
 	VBROADCASTSD s+24(FP), Z0
 	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
+	ADDQ         56(SP), BX
 	MOVQ         index_base+56(FP), SI
 	MOVQ         value_base+80(FP), DI
 	MOVQ         rows_base+104(FP), R8
 	MOVQ         start_len+40(FP), R9
 	SUBQ         $+1, R9
-	MOVQ         R9, 160(SP)
+	MOVQ         R9, 184(SP)
 	MOVQ         n+152(FP), R9
 	SHLQ         $0x03, R9
-	MOVQ         R9, 168(SP)
+	MOVQ         R9, 192(SP)
 	MOVQ         rows_len+112(FP), R9
-	MOVQ         R9, 176(SP)
+	MOVQ         R9, 200(SP)
 
-repeat42:
+repeat49:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
-	CMPQ    R10, 160(SP)
-	JCC     outside8
+	CMPQ    R10, 184(SP)
+	JCC     outside15
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
+	JHI     outside15
 	CMPQ    R11, R9
-	JHI     outside8
+	JHI     outside15
 	VMOVUPD (BX), Z1
 	VMOVUPD 64(BX), Z2
 	VMOVUPD 128(BX), Z3
@@ -35995,13 +36355,13 @@ repeat42:
 	VMULPD  Z0, Z7, Z7
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip43
+	JGT     skip50
 
-step44:
+step51:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside8
+	JCC          outside15
 	LEAQ         (DX)(R10*8), R10
 	VBROADCASTSD (DI)(R11*8), Z8
 	VMOVUPD      (R10), Z9
@@ -36027,44 +36387,44 @@ step44:
 	VMOVUPD      Z15, (R10)(CX*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step44
+	JLE          step51
 
-skip43:
+skip50:
 	ADDQ $+4, R8
-	ADDQ 168(SP), BX
-	SUBQ $+1, 176(SP)
-	JNE  repeat42
-	JMP  end40
+	ADDQ 192(SP), BX
+	SUBQ $+1, 200(SP)
+	JNE  repeat49
+	JMP  end47
 
-skip41:
+skip48:
 	MOVQ         c_base+0(FP), DX
-	ADDQ         32(SP), DX
+	ADDQ         56(SP), DX
 	VBROADCASTSD s+24(FP), Z0
 	MOVQ         d_base+128(FP), BX
-	ADDQ         32(SP), BX
+	ADDQ         56(SP), BX
 	MOVQ         index_base+56(FP), SI
 	MOVQ         value_base+80(FP), DI
 	MOVQ         rows_base+104(FP), R8
 	MOVQ         start_len+40(FP), R9
 	SUBQ         $+1, R9
-	MOVQ         R9, 184(SP)
+	MOVQ         R9, 208(SP)
 	MOVQ         n+152(FP), R9
 	SHLQ         $0x03, R9
-	MOVQ         R9, 192(SP)
+	MOVQ         R9, 216(SP)
 	MOVQ         rows_len+112(FP), R9
-	MOVQ         R9, 200(SP)
+	MOVQ         R9, 224(SP)
 
-repeat45:
+repeat52:
 	MOVQ    start_base+32(FP), R9
 	MOVLQSX (R8), R10
-	CMPQ    R10, 184(SP)
-	JCC     outside8
+	CMPQ    R10, 208(SP)
+	JCC     outside15
 	MOVQ    (R9)(R10*8), R11
 	MOVQ    8(R9)(R10*8), R9
 	CMPQ    R9, index_len+64(FP)
-	JHI     outside8
+	JHI     outside15
 	CMPQ    R11, R9
-	JHI     outside8
+	JHI     outside15
 	VMOVUPD (BX), Z1
 	VMOVUPD 64(BX), Z2
 	VMOVUPD 128(BX), Z3
@@ -36083,13 +36443,13 @@ repeat45:
 	VMULPD  Z0, Z8, Z8
 	SUBQ    $+1, R9
 	CMPQ    R11, R9
-	JGT     skip46
+	JGT     skip53
 
-step47:
+step54:
 	MOVLQSX      (SI)(R11*4), R10
-	IMULQ        24(SP), R10
+	IMULQ        48(SP), R10
 	CMPQ         R10, AX
-	JCC          outside8
+	JCC          outside15
 	LEAQ         (DX)(R10*8), R10
 	VBROADCASTSD (DI)(R11*8), Z9
 	VMOVUPD      (R10), Z10
@@ -36118,96 +36478,37 @@ step47:
 	VMOVUPD      Z17, (R10)(CX*1)
 	ADDQ         $+1, R11
 	CMPQ         R11, R9
-	JLE          step47
+	JLE          step54
 
-skip46:
+skip53:
 	ADDQ $+4, R8
-	ADDQ 192(SP), BX
-	SUBQ $+1, 200(SP)
-	JNE  repeat45
+	ADDQ 216(SP), BX
+	SUBQ $+1, 224(SP)
+	JNE  repeat52
 
-end40:
-end30:
-end15:
+end47:
+end37:
+end22:
 	ADDQ $+64, CX
-	ADDQ CX, 32(SP)
+	ADDQ CX, 56(SP)
 	MOVQ n+152(FP), CX
 	SHLQ $0x03, CX
-	CMPQ 32(SP), CX
-	JLT  panel9
-	JMP  end10
+	CMPQ 56(SP), CX
+	JLT  panel16
+	JMP  end17
 
-skip11:
+skip18:
 	CMPQ         n+152(FP), $+4
-	JLE          skip49
+	JLE          skip56
 	MOVQ         n+152(FP), CX
 	MOVQ         $-1, DX
 	BZHIQ        CX, DX, DX
 	KMOVW        DX, K1
 	MOVQ         c_base+0(FP), CX
-	ADDQ         32(SP), CX
+	ADDQ         56(SP), CX
 	VBROADCASTSD s+24(FP), Z0
 	MOVQ         d_base+128(FP), DX
-	ADDQ         32(SP), DX
-	MOVQ         index_base+56(FP), BX
-	MOVQ         value_base+80(FP), SI
-	MOVQ         rows_base+104(FP), DI
-	MOVQ         start_len+40(FP), R8
-	SUBQ         $+1, R8
-	MOVQ         R8, 208(SP)
-	MOVQ         n+152(FP), R8
-	SHLQ         $0x03, R8
-	MOVQ         R8, 216(SP)
-	MOVQ         rows_len+112(FP), R8
-	MOVQ         R8, 224(SP)
-
-repeat50:
-	MOVQ      start_base+32(FP), R8
-	MOVLQSX   (DI), R9
-	CMPQ      R9, 208(SP)
-	JCC       outside8
-	MOVQ      (R8)(R9*8), R10
-	MOVQ      8(R8)(R9*8), R8
-	CMPQ      R8, index_len+64(FP)
-	JHI       outside8
-	CMPQ      R10, R8
-	JHI       outside8
-	VMOVUPD.Z (DX), K1, Z1
-	VMULPD    Z0, Z1, Z1
-	SUBQ      $+1, R8
-	CMPQ      R10, R8
-	JGT       skip51
-
-step52:
-	MOVLQSX          (BX)(R10*4), R9
-	IMULQ            24(SP), R9
-	CMPQ             R9, AX
-	JCC              outside8
-	LEAQ             (CX)(R9*8), R9
-	VMOVUPD.Z        (R9), K1, Z2
-	VFMADD231PD.BCST (SI)(R10*8), Z1, Z2
-	VMOVUPD          Z2, K1, (R9)
-	ADDQ             $+1, R10
-	CMPQ             R10, R8
-	JLE              step52
-
-skip51:
-	ADDQ $+4, DI
-	ADDQ 216(SP), DX
-	SUBQ $+1, 224(SP)
-	JNE  repeat50
-	JMP  end48
-
-skip49:
-	MOVQ         n+152(FP), CX
-	MOVQ         $-1, DX
-	BZHIQ        CX, DX, DX
-	KMOVW        DX, K1
-	MOVQ         c_base+0(FP), CX
-	ADDQ         32(SP), CX
-	VBROADCASTSD s+24(FP), Y0
-	MOVQ         d_base+128(FP), DX
-	ADDQ         32(SP), DX
+	ADDQ         56(SP), DX
 	MOVQ         index_base+56(FP), BX
 	MOVQ         value_base+80(FP), SI
 	MOVQ         rows_base+104(FP), DI
@@ -36220,48 +36521,107 @@ skip49:
 	MOVQ         rows_len+112(FP), R8
 	MOVQ         R8, 248(SP)
 
-repeat53:
+repeat57:
 	MOVQ      start_base+32(FP), R8
 	MOVLQSX   (DI), R9
 	CMPQ      R9, 232(SP)
-	JCC       outside8
+	JCC       outside15
 	MOVQ      (R8)(R9*8), R10
 	MOVQ      8(R8)(R9*8), R8
 	CMPQ      R8, index_len+64(FP)
-	JHI       outside8
+	JHI       outside15
 	CMPQ      R10, R8
-	JHI       outside8
+	JHI       outside15
+	VMOVUPD.Z (DX), K1, Z1
+	VMULPD    Z0, Z1, Z1
+	SUBQ      $+1, R8
+	CMPQ      R10, R8
+	JGT       skip58
+
+step59:
+	MOVLQSX          (BX)(R10*4), R9
+	IMULQ            48(SP), R9
+	CMPQ             R9, AX
+	JCC              outside15
+	LEAQ             (CX)(R9*8), R9
+	VMOVUPD.Z        (R9), K1, Z2
+	VFMADD231PD.BCST (SI)(R10*8), Z1, Z2
+	VMOVUPD          Z2, K1, (R9)
+	ADDQ             $+1, R10
+	CMPQ             R10, R8
+	JLE              step59
+
+skip58:
+	ADDQ $+4, DI
+	ADDQ 240(SP), DX
+	SUBQ $+1, 248(SP)
+	JNE  repeat57
+	JMP  end55
+
+skip56:
+	MOVQ         n+152(FP), CX
+	MOVQ         $-1, DX
+	BZHIQ        CX, DX, DX
+	KMOVW        DX, K1
+	MOVQ         c_base+0(FP), CX
+	ADDQ         56(SP), CX
+	VBROADCASTSD s+24(FP), Y0
+	MOVQ         d_base+128(FP), DX
+	ADDQ         56(SP), DX
+	MOVQ         index_base+56(FP), BX
+	MOVQ         value_base+80(FP), SI
+	MOVQ         rows_base+104(FP), DI
+	MOVQ         start_len+40(FP), R8
+	SUBQ         $+1, R8
+	MOVQ         R8, 256(SP)
+	MOVQ         n+152(FP), R8
+	SHLQ         $0x03, R8
+	MOVQ         R8, 264(SP)
+	MOVQ         rows_len+112(FP), R8
+	MOVQ         R8, 272(SP)
+
+repeat60:
+	MOVQ      start_base+32(FP), R8
+	MOVLQSX   (DI), R9
+	CMPQ      R9, 256(SP)
+	JCC       outside15
+	MOVQ      (R8)(R9*8), R10
+	MOVQ      8(R8)(R9*8), R8
+	CMPQ      R8, index_len+64(FP)
+	JHI       outside15
+	CMPQ      R10, R8
+	JHI       outside15
 	VMOVUPD.Z (DX), K1, Y1
 	VMULPD    Y0, Y1, Y1
 	SUBQ      $+1, R8
 	CMPQ      R10, R8
-	JGT       skip54
+	JGT       skip61
 
-step55:
+step62:
 	MOVLQSX          (BX)(R10*4), R9
-	IMULQ            24(SP), R9
+	IMULQ            48(SP), R9
 	CMPQ             R9, AX
-	JCC              outside8
+	JCC              outside15
 	LEAQ             (CX)(R9*8), R9
 	VMOVUPD.Z        (R9), K1, Y2
 	VFMADD231PD.BCST (SI)(R10*8), Y1, Y2
 	VMOVUPD          Y2, K1, (R9)
 	ADDQ             $+1, R10
 	CMPQ             R10, R8
-	JLE              step55
+	JLE              step62
 
-skip54:
+skip61:
 	ADDQ $+4, DI
-	ADDQ 240(SP), DX
-	SUBQ $+1, 248(SP)
-	JNE  repeat53
+	ADDQ 264(SP), DX
+	SUBQ $+1, 272(SP)
+	JNE  repeat60
 
-end48:
-end10:
+end55:
+end17:
 	VZEROUPPER
 	RET
 
-outside8:
+outside15:
 	VZEROUPPER
 	RET ·panicOutside+0(SB)
 	VZEROUPPER
@@ -42007,259 +42367,1273 @@ stored5:
 	VZEROUPPER
 	RET
 
-// func linearDot(l *kernel.Linear, row int, lag float64) float64
-TEXT ·linearDot(SB), NOSPLIT, $0-32
+// func linearDescend(l *kernel.Linear, d *kernel.Descent, alphas []float64, rows []int32) (taken int, squares float64)
+TEXT ·linearDescend(SB), NOSPLIT, $0-80
+	MOVQ $+0, AX
+	MOVQ alphas_len+24(FP), CX
+	SUBQ $+1, CX
+	ORQ  CX, AX
+	CMPQ AX, $+2147483647
+	JHI  twin1
 	CMPB ·active+0(SB), $0x02
 	JNE  skip2
-	RET  ·linearDotAVX512+0(SB)
+	RET  ·linearDescendAVX512+0(SB)
 
 skip2:
 	CMPB ·active+0(SB), $0x01
 	JNE  skip3
-	RET  ·linearDotAVX2+0(SB)
+	RET  ·linearDescendAVX2+0(SB)
 
 skip3:
-	RET ·linearDotGo+0(SB)
+twin1:
+	RET ·linearDescendGo+0(SB)
 
-// func linearDotAVX2(l *kernel.Linear, row int, lag float64) float64
-// Requires: AVX, FMA3
-TEXT ·linearDotAVX2(SB), $0-32
+// func linearDescendAVX2(l *kernel.Linear, d *kernel.Descent, alphas []float64, rows []int32) (taken int, squares float64)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·linearDescendAVX2(SB), $528-80
 	MOVQ   l+0(FP), AX
-	MOVQ   104(AX), AX
-	MOVQ   row+8(FP), CX
-	MOVQ   l+0(FP), DX
-	CMPQ   CX, 152(DX)
-	JCC    outside1
-	MOVQ   l+0(FP), DX
-	CMPQ   32(DX), $+0
-	JNE    skip2
-	MOVQ   l+0(FP), DX
-	MOVQ   (DX), DX
-	IMULQ  AX, CX
-	LEAQ   (DX)(CX*8), CX
-	MOVQ   l+0(FP), DX
-	MOVQ   96(DX), DX
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	MOVQ   $+0, BX
-	SHLQ   $0x03, AX
-	MOVQ   AX, SI
-	SUBQ   $+128, SI
-	CMPQ   BX, SI
-	JGT    skip3
+	MOVQ   160(AX), AX
+	MOVQ   $+0, (SP)
+	MOVQ   d+8(FP), CX
+	VMOVSD 64(CX), X0
+	MOVQ   d+8(FP), CX
+	VMOVSD 72(CX), X1
+	MOVQ   $+0, 520(SP)
+	VXORPD X2, X2, X2
 
-step4:
-	VMOVUPD     (DX)(BX*1), Y4
-	VMOVUPD     (CX)(BX*1), Y5
-	VFMADD231PD Y5, Y4, Y0
-	VMOVUPD     32(DX)(BX*1), Y4
-	VMOVUPD     32(CX)(BX*1), Y5
-	VFMADD231PD Y5, Y4, Y1
-	VMOVUPD     64(DX)(BX*1), Y4
-	VMOVUPD     64(CX)(BX*1), Y5
-	VFMADD231PD Y5, Y4, Y2
-	VMOVUPD     96(DX)(BX*1), Y4
-	VMOVUPD     96(CX)(BX*1), Y5
-	VFMADD231PD Y5, Y4, Y3
-	ADDQ        $+128, BX
-	CMPQ        BX, SI
-	JLE         step4
+descend3:
+	VXORPD X2, X2, X2
+	MOVQ   $+0, CX
 
-skip3:
-	VXORPD Y4, Y4, Y4
-	MOVQ   AX, SI
-	SUBQ   $+32, SI
-	CMPQ   BX, SI
-	JGT    skip5
-
-step6:
-	VMOVUPD     (DX)(BX*1), Y5
-	VMOVUPD     (CX)(BX*1), Y6
-	VFMADD231PD Y6, Y5, Y4
-	ADDQ        $+32, BX
-	CMPQ        BX, SI
-	JLE         step6
+row4:
+	MOVQ    CX, DX
+	ADDQ    (SP), DX
+	MOVQ    rows_base+40(FP), BX
+	MOVLQSX (BX)(DX*4), DX
+	MOVQ    l+0(FP), BX
+	CMPQ    DX, 112(BX)
+	JCC     outside1
+	VXORPD  X3, X3, X3
+	MOVQ    l+0(FP), BX
+	CMPQ    208(BX), $+0
+	JEQ     skip5
+	MOVQ    l+0(FP), BX
+	MOVQ    200(BX), BX
+	VMOVSD  (BX), X3
 
 skip5:
-	SUBQ        BX, AX
-	JEQ         skip7
-	SHRQ        $0x03, AX
-	NEGQ        AX
-	LEAQ        constants<>+32(SB), SI
-	VMOVUPD     (SI)(AX*8), Y15
-	VMASKMOVPD  (DX)(BX*1), Y15, Y5
-	VMASKMOVPD  (CX)(BX*1), Y15, Y6
-	VFMADD231PD Y6, Y5, Y4
-
-skip7:
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y3, Y2, Y1
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y4, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKLPD    X0, X0, X1
-	VUNPCKHPD    X0, X0, X0
-	VADDPD       X0, X1, X0
-	VMOVSD       X0, ret+24(FP)
-	VZEROUPPER
-	RET
-
-skip2:
-	MOVQ     l+0(FP), DX
-	MOVQ     48(DX), DX
 	MOVQ     l+0(FP), BX
-	MOVQ     72(BX), BX
+	CMPQ     184(BX), $+0
+	JEQ      plain6
+	VMOVDDUP X1, X4
+	VXORPD   X5, X5, X5
+	VUCOMISD X5, X4
+	JHI      skip8
+
+plain6:
+	VXORPD   X4, X4, X4
+	MOVQ     l+0(FP), BX
+	MOVQ     152(BX), BX
 	MOVQ     l+0(FP), SI
-	MOVQ     24(SI), SI
-	MOVQ     l+0(FP), DI
-	MOVQ     (SI)(CX*8), R8
-	MOVQ     8(SI)(CX*8), CX
-	CMPQ     CX, 56(DI)
-	JHI      outside1
-	CMPQ     R8, CX
-	JHI      outside1
+	CMPQ     32(SI), $+0
+	JEQ      skip10
 	MOVQ     l+0(FP), SI
-	MOVQ     96(SI), SI
-	VMOVSD   lag+16(FP), X0
+	MOVQ     48(SI), SI
 	MOVQ     l+0(FP), DI
-	CMPQ     128(DI), $+0
-	JEQ      plain8
-	VXORPD   X1, X1, X1
-	VUCOMISD X1, X0
-	JHI      skip10
-
-plain8:
-	VXORPD X0, X0, X0
-	VXORPD X1, X1, X1
-	VXORPD X2, X2, X2
-	VXORPD X3, X3, X3
-	MOVQ   CX, DI
-	SUBQ   $+4, DI
-	CMPQ   R8, DI
-	JGT    skip11
-
-step12:
-	MOVLQSX     (DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      (BX)(R8*8), X4
-	VFMADD231SD (SI)(R9*8), X4, X0
-	MOVLQSX     4(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      8(BX)(R8*8), X4
-	VFMADD231SD (SI)(R9*8), X4, X1
-	MOVLQSX     8(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      16(BX)(R8*8), X4
-	VFMADD231SD (SI)(R9*8), X4, X2
-	MOVLQSX     12(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      24(BX)(R8*8), X4
-	VFMADD231SD (SI)(R9*8), X4, X3
-	ADDQ        $+4, R8
-	CMPQ        R8, DI
-	JLE         step12
-
-skip11:
-	SUBQ $+1, CX
-	CMPQ R8, CX
-	JGT  skip13
+	MOVQ     72(DI), DI
+	MOVQ     l+0(FP), R8
+	MOVQ     24(R8), R8
+	MOVQ     l+0(FP), R9
+	MOVQ     (R8)(DX*8), R10
+	MOVQ     8(R8)(DX*8), R8
+	CMPQ     R8, 56(R9)
+	JHI      outside1
+	CMPQ     R10, R8
+	JHI      outside1
+	MOVQ     l+0(FP), R9
+	CMPQ     80(R9), $+0
+	JEQ      skip12
+	VXORPD   X4, X4, X4
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VMOVDDUP constants<>+96(SB), X8
+	MOVQ     R8, R9
+	SUBQ     $+4, R9
+	CMPQ     R10, R9
+	JGT      skip13
 
 step14:
-	MOVLQSX     (DX)(R8*4), DI
-	CMPQ        DI, AX
+	MOVLQSX     (SI)(R10*4), R11
+	CMPQ        R11, AX
 	JCC         outside1
-	VMOVSD      (BX)(R8*8), X4
-	VFMADD231SD (SI)(DI*8), X4, X0
-	ADDQ        $+1, R8
-	CMPQ        R8, CX
+	VMOVSD      (DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X4
+	MOVLQSX     4(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      8(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X5
+	MOVLQSX     8(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      16(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X6
+	MOVLQSX     12(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      24(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X7
+	ADDQ        $+4, R10
+	CMPQ        R10, R9
 	JLE         step14
 
 skip13:
-	VADDPD X1, X0, X0
-	VADDPD X3, X2, X1
-	VADDPD X1, X0, X0
-	VMOVSD X0, ret+24(FP)
-	JMP    end9
-
-skip10:
-	MOVQ   l+0(FP), DI
-	MOVQ   120(DI), DI
-	VXORPD X1, X1, X1
-	VXORPD X2, X2, X2
-	VXORPD X3, X3, X3
-	VXORPD X4, X4, X4
-	VXORPD X5, X5, X5
-	VXORPD X6, X6, X6
-	VXORPD X7, X7, X7
-	VXORPD X8, X8, X8
-	MOVQ   CX, R9
-	SUBQ   $+4, R9
-	CMPQ   R8, R9
-	JGT    skip15
+	SUBQ $+1, R8
+	CMPQ R10, R8
+	JGT  skip15
 
 step16:
-	MOVLQSX     (DX)(R8*4), R10
-	CMPQ        R10, AX
+	MOVLQSX     (SI)(R10*4), R9
+	CMPQ        R9, AX
 	JCC         outside1
-	VMOVSD      (BX)(R8*8), X9
-	VFMADD231SD (SI)(R10*8), X9, X1
-	VFMADD231SD (DI)(R10*8), X9, X5
-	MOVLQSX     4(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside1
-	VMOVSD      8(BX)(R8*8), X9
-	VFMADD231SD (SI)(R10*8), X9, X2
-	VFMADD231SD (DI)(R10*8), X9, X6
-	MOVLQSX     8(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside1
-	VMOVSD      16(BX)(R8*8), X9
-	VFMADD231SD (SI)(R10*8), X9, X3
-	VFMADD231SD (DI)(R10*8), X9, X7
-	MOVLQSX     12(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside1
-	VMOVSD      24(BX)(R8*8), X9
-	VFMADD231SD (SI)(R10*8), X9, X4
-	VFMADD231SD (DI)(R10*8), X9, X8
-	ADDQ        $+4, R8
-	CMPQ        R8, R9
+	VMOVSD      (DI)(R10*8), X8
+	VFMADD231SD (BX)(R9*8), X8, X4
+	ADDQ        $+1, R10
+	CMPQ        R10, R8
 	JLE         step16
 
 skip15:
-	SUBQ $+1, CX
-	CMPQ R8, CX
-	JGT  skip17
+	VADDPD  X5, X4, X4
+	VADDPD  X7, X6, X5
+	VADDPD  X5, X4, X4
+	VMOVUPD X4, X4
+	JMP     end11
+
+skip12:
+	VXORPD   X4, X4, X4
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VMOVDDUP constants<>+96(SB), X8
+	MOVQ     R8, DI
+	SUBQ     $+4, DI
+	CMPQ     R10, DI
+	JGT      skip17
 
 step18:
-	MOVLQSX     (DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      (BX)(R8*8), X9
-	VFMADD231SD (SI)(R9*8), X9, X1
-	VFMADD231SD (DI)(R9*8), X9, X5
-	ADDQ        $+1, R8
-	CMPQ        R8, CX
-	JLE         step18
+	MOVLQSX (SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X4, X4
+	MOVLQSX 4(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X5, X5
+	MOVLQSX 8(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X6, X6
+	MOVLQSX 12(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X7, X7
+	ADDQ    $+4, R10
+	CMPQ    R10, DI
+	JLE     step18
 
 skip17:
-	VADDPD       X2, X1, X1
-	VADDPD       X4, X3, X2
-	VADDPD       X2, X1, X1
-	VADDPD       X6, X5, X2
-	VADDPD       X8, X7, X3
-	VADDPD       X3, X2, X2
-	VFNMADD231PD X2, X0, X1
-	VMOVSD       X1, ret+24(FP)
+	MOVQ R8, DI
+	SUBQ $+1, DI
+	CMPQ R10, DI
+	JGT  skip19
+
+step20:
+	MOVLQSX (SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VADDSD  (BX)(R8*8), X4, X4
+	ADDQ    $+1, R10
+	CMPQ    R10, DI
+	JLE     step20
+
+skip19:
+	VADDPD  X5, X4, X4
+	VADDPD  X7, X6, X5
+	VADDPD  X5, X4, X4
+	VMOVUPD X4, X4
+
+end11:
+	JMP end9
+
+skip10:
+	MOVQ   l+0(FP), SI
+	MOVQ   (SI), SI
+	MOVQ   DX, DI
+	IMULQ  AX, DI
+	LEAQ   (SI)(DI*8), SI
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   $+0, DI
+	MOVQ   AX, R8
+	SHLQ   $0x03, R8
+	MOVQ   R8, R9
+	SUBQ   $+128, R9
+	CMPQ   DI, R9
+	JGT    skip21
+
+step22:
+	VMOVUPD     (BX)(DI*1), Y8
+	VMOVUPD     (SI)(DI*1), Y9
+	VFMADD231PD Y9, Y8, Y4
+	VMOVUPD     32(BX)(DI*1), Y8
+	VMOVUPD     32(SI)(DI*1), Y9
+	VFMADD231PD Y9, Y8, Y5
+	VMOVUPD     64(BX)(DI*1), Y8
+	VMOVUPD     64(SI)(DI*1), Y9
+	VFMADD231PD Y9, Y8, Y6
+	VMOVUPD     96(BX)(DI*1), Y8
+	VMOVUPD     96(SI)(DI*1), Y9
+	VFMADD231PD Y9, Y8, Y7
+	ADDQ        $+128, DI
+	CMPQ        DI, R9
+	JLE         step22
+
+skip21:
+	VXORPD Y8, Y8, Y8
+	MOVQ   R8, R9
+	SUBQ   $+32, R9
+	CMPQ   DI, R9
+	JGT    skip23
+
+step24:
+	VMOVUPD     (BX)(DI*1), Y9
+	VMOVUPD     (SI)(DI*1), Y10
+	VFMADD231PD Y10, Y9, Y8
+	ADDQ        $+32, DI
+	CMPQ        DI, R9
+	JLE         step24
+
+skip23:
+	SUBQ        DI, R8
+	JEQ         skip25
+	SHRQ        $0x03, R8
+	NEGQ        R8
+	LEAQ        constants<>+32(SB), R9
+	VMOVUPD     (R9)(R8*8), Y15
+	VMASKMOVPD  (BX)(DI*1), Y15, Y9
+	VMASKMOVPD  (SI)(DI*1), Y15, Y10
+	VFMADD231PD Y10, Y9, Y8
+
+skip25:
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y7, Y6, Y5
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y8, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPD       X5, X4, X4
+	VUNPCKLPD    X4, X4, X5
+	VUNPCKHPD    X4, X4, X4
+	VADDPD       X4, X5, X4
+	VMOVUPD      X4, X4
 
 end9:
+	VFMADD231PD X4, X0, X3
+	JMP         end7
+
+skip8:
+	VXORPD   X4, X4, X4
+	VXORPD   X5, X5, X5
+	MOVQ     l+0(FP), BX
+	MOVQ     152(BX), BX
+	MOVQ     l+0(FP), SI
+	MOVQ     176(SI), SI
+	MOVQ     l+0(FP), DI
+	CMPQ     32(DI), $+0
+	JEQ      skip27
+	MOVQ     l+0(FP), DI
+	MOVQ     48(DI), DI
+	MOVQ     l+0(FP), R8
+	MOVQ     72(R8), R8
+	MOVQ     l+0(FP), R9
+	MOVQ     24(R9), R9
+	MOVQ     l+0(FP), R10
+	MOVQ     (R9)(DX*8), R11
+	MOVQ     8(R9)(DX*8), R9
+	CMPQ     R9, 56(R10)
+	JHI      outside1
+	CMPQ     R11, R9
+	JHI      outside1
+	MOVQ     l+0(FP), R10
+	CMPQ     80(R10), $+0
+	JEQ      skip29
+	VXORPD   X4, X4, X4
+	VXORPD   X9, X9, X9
+	VXORPD   X10, X10, X10
+	VXORPD   X11, X11, X11
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VXORPD   X8, X8, X8
+	VMOVDDUP constants<>+96(SB), X12
+	MOVQ     R9, R10
+	SUBQ     $+4, R10
+	CMPQ     R11, R10
+	JGT      skip30
+
+step31:
+	MOVLQSX     (DI)(R11*4), R12
+	CMPQ        R12, AX
+	JCC         outside1
+	VMOVSD      (R8)(R11*8), X12
+	VFMADD231SD (BX)(R12*8), X12, X4
+	VFMADD231SD (SI)(R12*8), X12, X5
+	MOVLQSX     4(DI)(R11*4), R12
+	CMPQ        R12, AX
+	JCC         outside1
+	VMOVSD      8(R8)(R11*8), X12
+	VFMADD231SD (BX)(R12*8), X12, X9
+	VFMADD231SD (SI)(R12*8), X12, X6
+	MOVLQSX     8(DI)(R11*4), R12
+	CMPQ        R12, AX
+	JCC         outside1
+	VMOVSD      16(R8)(R11*8), X12
+	VFMADD231SD (BX)(R12*8), X12, X10
+	VFMADD231SD (SI)(R12*8), X12, X7
+	MOVLQSX     12(DI)(R11*4), R12
+	CMPQ        R12, AX
+	JCC         outside1
+	VMOVSD      24(R8)(R11*8), X12
+	VFMADD231SD (BX)(R12*8), X12, X11
+	VFMADD231SD (SI)(R12*8), X12, X8
+	ADDQ        $+4, R11
+	CMPQ        R11, R10
+	JLE         step31
+
+skip30:
+	SUBQ $+1, R9
+	CMPQ R11, R9
+	JGT  skip32
+
+step33:
+	MOVLQSX     (DI)(R11*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      (R8)(R11*8), X12
+	VFMADD231SD (BX)(R10*8), X12, X4
+	VFMADD231SD (SI)(R10*8), X12, X5
+	ADDQ        $+1, R11
+	CMPQ        R11, R9
+	JLE         step33
+
+skip32:
+	VADDPD  X9, X4, X4
+	VADDPD  X11, X10, X9
+	VADDPD  X9, X4, X4
+	VMOVUPD X4, X4
+	VADDPD  X6, X5, X5
+	VADDPD  X8, X7, X6
+	VADDPD  X6, X5, X5
+	VMOVUPD X5, X5
+	JMP     end28
+
+skip29:
+	VXORPD   X4, X4, X4
+	VXORPD   X9, X9, X9
+	VXORPD   X10, X10, X10
+	VXORPD   X11, X11, X11
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VXORPD   X8, X8, X8
+	VMOVDDUP constants<>+96(SB), X12
+	MOVQ     R9, R8
+	SUBQ     $+4, R8
+	CMPQ     R11, R8
+	JGT      skip34
+
+step35:
+	MOVLQSX (DI)(R11*4), R10
+	CMPQ    R10, AX
+	JCC     outside1
+	VADDSD  (BX)(R10*8), X4, X4
+	VADDSD  (SI)(R10*8), X5, X5
+	MOVLQSX 4(DI)(R11*4), R10
+	CMPQ    R10, AX
+	JCC     outside1
+	VADDSD  (BX)(R10*8), X9, X9
+	VADDSD  (SI)(R10*8), X6, X6
+	MOVLQSX 8(DI)(R11*4), R10
+	CMPQ    R10, AX
+	JCC     outside1
+	VADDSD  (BX)(R10*8), X10, X10
+	VADDSD  (SI)(R10*8), X7, X7
+	MOVLQSX 12(DI)(R11*4), R10
+	CMPQ    R10, AX
+	JCC     outside1
+	VADDSD  (BX)(R10*8), X11, X11
+	VADDSD  (SI)(R10*8), X8, X8
+	ADDQ    $+4, R11
+	CMPQ    R11, R8
+	JLE     step35
+
+skip34:
+	MOVQ R9, R8
+	SUBQ $+1, R8
+	CMPQ R11, R8
+	JGT  skip36
+
+step37:
+	MOVLQSX (DI)(R11*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X4, X4
+	VADDSD  (SI)(R9*8), X5, X5
+	ADDQ    $+1, R11
+	CMPQ    R11, R8
+	JLE     step37
+
+skip36:
+	VADDPD  X9, X4, X4
+	VADDPD  X11, X10, X9
+	VADDPD  X9, X4, X4
+	VMOVUPD X4, X4
+	VADDPD  X6, X5, X5
+	VADDPD  X8, X7, X6
+	VADDPD  X6, X5, X5
+	VMOVUPD X5, X5
+
+end28:
+	JMP end26
+
+skip27:
+	MOVQ   l+0(FP), DI
+	MOVQ   (DI), DI
+	MOVQ   DX, R8
+	IMULQ  AX, R8
+	LEAQ   (DI)(R8*8), DI
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   $+0, R8
+	MOVQ   AX, R9
+	SHLQ   $0x03, R9
+	MOVQ   R9, R10
+	SUBQ   $+128, R10
+	CMPQ   R8, R10
+	JGT    skip38
+
+step39:
+	VMOVUPD     (BX)(R8*1), Y8
+	VMOVUPD     (DI)(R8*1), Y9
+	VFMADD231PD Y9, Y8, Y4
+	VMOVUPD     32(BX)(R8*1), Y8
+	VMOVUPD     32(DI)(R8*1), Y9
+	VFMADD231PD Y9, Y8, Y5
+	VMOVUPD     64(BX)(R8*1), Y8
+	VMOVUPD     64(DI)(R8*1), Y9
+	VFMADD231PD Y9, Y8, Y6
+	VMOVUPD     96(BX)(R8*1), Y8
+	VMOVUPD     96(DI)(R8*1), Y9
+	VFMADD231PD Y9, Y8, Y7
+	ADDQ        $+128, R8
+	CMPQ        R8, R10
+	JLE         step39
+
+skip38:
+	VXORPD Y8, Y8, Y8
+	MOVQ   R9, R10
+	SUBQ   $+32, R10
+	CMPQ   R8, R10
+	JGT    skip40
+
+step41:
+	VMOVUPD     (BX)(R8*1), Y9
+	VMOVUPD     (DI)(R8*1), Y10
+	VFMADD231PD Y10, Y9, Y8
+	ADDQ        $+32, R8
+	CMPQ        R8, R10
+	JLE         step41
+
+skip40:
+	SUBQ        R8, R9
+	JEQ         skip42
+	SHRQ        $0x03, R9
+	NEGQ        R9
+	LEAQ        constants<>+32(SB), R10
+	VMOVUPD     (R10)(R9*8), Y15
+	VMASKMOVPD  (BX)(R8*1), Y15, Y9
+	VMASKMOVPD  (DI)(R8*1), Y15, Y10
+	VFMADD231PD Y10, Y9, Y8
+
+skip42:
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y7, Y6, Y5
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y8, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPD       X5, X4, X4
+	VUNPCKLPD    X4, X4, X5
+	VUNPCKHPD    X4, X4, X4
+	VADDPD       X4, X5, X4
+	VMOVUPD      X4, X4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	MOVQ         $+0, BX
+	MOVQ         AX, R8
+	SHLQ         $0x03, R8
+	MOVQ         R8, R9
+	SUBQ         $+128, R9
+	CMPQ         BX, R9
+	JGT          skip43
+
+step44:
+	VMOVUPD     (SI)(BX*1), Y9
+	VMOVUPD     (DI)(BX*1), Y10
+	VFMADD231PD Y10, Y9, Y5
+	VMOVUPD     32(SI)(BX*1), Y9
+	VMOVUPD     32(DI)(BX*1), Y10
+	VFMADD231PD Y10, Y9, Y6
+	VMOVUPD     64(SI)(BX*1), Y9
+	VMOVUPD     64(DI)(BX*1), Y10
+	VFMADD231PD Y10, Y9, Y7
+	VMOVUPD     96(SI)(BX*1), Y9
+	VMOVUPD     96(DI)(BX*1), Y10
+	VFMADD231PD Y10, Y9, Y8
+	ADDQ        $+128, BX
+	CMPQ        BX, R9
+	JLE         step44
+
+skip43:
+	VXORPD Y9, Y9, Y9
+	MOVQ   R8, R9
+	SUBQ   $+32, R9
+	CMPQ   BX, R9
+	JGT    skip45
+
+step46:
+	VMOVUPD     (SI)(BX*1), Y10
+	VMOVUPD     (DI)(BX*1), Y11
+	VFMADD231PD Y11, Y10, Y9
+	ADDQ        $+32, BX
+	CMPQ        BX, R9
+	JLE         step46
+
+skip45:
+	SUBQ        BX, R8
+	JEQ         skip47
+	SHRQ        $0x03, R8
+	NEGQ        R8
+	LEAQ        constants<>+32(SB), R9
+	VMOVUPD     (R9)(R8*8), Y15
+	VMASKMOVPD  (SI)(BX*1), Y15, Y10
+	VMASKMOVPD  (DI)(BX*1), Y15, Y11
+	VFMADD231PD Y11, Y10, Y9
+
+skip47:
+	VADDPD       Y6, Y5, Y5
+	VADDPD       Y8, Y7, Y6
+	VADDPD       Y6, Y5, Y5
+	VADDPD       Y9, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VADDPD       X6, X5, X5
+	VUNPCKLPD    X5, X5, X6
+	VUNPCKHPD    X5, X5, X5
+	VADDPD       X5, X6, X5
+	VMOVUPD      X5, X5
+
+end26:
+	VFNMADD231PD X5, X1, X4
+	VFMADD231PD  X4, X0, X3
+
+end7:
+	VFMADD231PD X3, X3, X2
+	MOVQ        l+0(FP), BX
+	MOVQ        104(BX), BX
+	VMOVSD      (BX)(DX*8), X4
+	MOVQ        l+0(FP), BX
+	CMPQ        96(BX), $+1
+	JGE         skip49
+	VSUBPD      X4, X3, X3
+	VMOVUPD     X3, X3
+	JMP         end48
+
+skip49:
+	CMPQ         96(BX), $+4
+	JGE          skip51
+	VMOVDDUP     constants<>+96(SB), X5
+	VFNMADD231PD constants<>+1792(SB), X4, X5
+	VMULPD       X3, X5, X3
+	VMOVDDUP     constants<>+928(SB), X4
+	VMAXPD       X3, X4, X3
+	VMOVDDUP     constants<>+960(SB), X4
+	VMINPD       X3, X4, X3
+	VMOVDDUP     constants<>+896(SB), X4
+	VFMADD231PD  constants<>+992(SB), X3, X4
+	VPSLLQ       $0x34, X4, X6
+	VSUBPD       constants<>+896(SB), X4, X4
+	VMOVUPD      X3, X3
+	VFNMADD231PD constants<>+1024(SB), X4, X3
+	VFNMADD231PD constants<>+1056(SB), X4, X3
+	VMULPD       X3, X3, X4
+	VMOVDDUP     constants<>+1088(SB), X7
+	VFMADD231PD  constants<>+1120(SB), X4, X7
+	VMOVDDUP     constants<>+1152(SB), X8
+	VFMADD231PD  X7, X4, X8
+	VMOVDDUP     constants<>+96(SB), X7
+	VFMADD231PD  X8, X4, X7
+	VMOVDDUP     constants<>+1184(SB), X8
+	VFMADD231PD  constants<>+1216(SB), X4, X8
+	VMOVDDUP     constants<>+256(SB), X9
+	VFMADD231PD  X8, X4, X9
+	VMOVUPD      X7, X4
+	VFMADD231PD  X9, X3, X4
+	VFNMADD231PD X9, X3, X7
+	VMOVUPD      X4, X3
+	VFMADD231PD  X7, X6, X3
+	VMULPD       X4, X5, X4
+	VDIVPD       X3, X4, X3
+	VMOVUPD      X3, X3
+	JMP          end50
+
+skip51:
+	VMOVDDUP     constants<>+96(SB), X5
+	VFNMADD231PD constants<>+1792(SB), X4, X5
+	VMULPD       X3, X5, X3
+	VMOVDDUP     constants<>+320(SB), X4
+	VCMPPD       $0x1e, X4, X3, X3
+	VANDPD       X3, X5, X3
+	VMOVUPD      X3, X3
+
+end50:
+end48:
+	LEAQ   8(SP), BX
+	VMOVSD X3, (BX)(CX*8)
+	MOVQ   l+0(FP), BX
+	CMPQ   136(BX), $+0
+	JEQ    skip52
+	MOVQ   l+0(FP), BX
+	MOVQ   128(BX), BX
+	VMOVSD (BX)(DX*8), X4
+	VSUBPD X4, X3, X3
+
+skip52:
+	LEAQ       264(SP), DX
+	VMOVSD     X3, (DX)(CX*8)
+	MOVQ       CX, DX
+	ADDQ       (SP), DX
+	MOVQ       DX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, rows_len+48(FP)
+	JGE        skip53
+	MOVQ       rows_base+40(FP), BX
+	LEAQ       (BX)(DX*4), DX
+	MOVLQSX    32(DX), BX
+	MOVQ       l+0(FP), SI
+	MOVQ       104(SI), SI
+	PREFETCHT0 (SI)(BX*8)
+	MOVQ       l+0(FP), SI
+	CMPQ       136(SI), $+0
+	JEQ        skip54
+	MOVQ       l+0(FP), SI
+	MOVQ       128(SI), SI
+	PREFETCHT0 (SI)(BX*8)
+
+skip54:
+	MOVQ       l+0(FP), SI
+	CMPQ       32(SI), $+0
+	JEQ        skip56
+	MOVQ       l+0(FP), SI
+	MOVQ       24(SI), SI
+	PREFETCHT0 (SI)(BX*8)
+	PREFETCHT0 8(SI)(BX*8)
+	MOVLQSX    16(DX), DX
+	MOVQ       l+0(FP), BX
+	CMPQ       DX, 112(BX)
+	JCC        skip57
+	MOVQ       (SI)(DX*8), BX
+	MOVQ       8(SI)(DX*8), DX
+	SUBQ       BX, DX
+	SHLQ       $0x03, DX
+	MOVQ       $+1024, SI
+	CMPQ       DX, SI
+	CMOVQGT    SI, DX
+	MOVQ       l+0(FP), SI
+	MOVQ       48(SI), SI
+	LEAQ       (SI)(BX*4), SI
+	MOVQ       DX, DI
+	SHRQ       $0x01, DI
+	MOVQ       $+0, R8
+
+line58:
+	PREFETCHT0 (SI)(R8*1)
+	ADDQ       $+64, R8
+	CMPQ       R8, DI
+	JLT        line58
+	PREFETCHT0 -1(SI)(DI*1)
+	MOVQ       l+0(FP), SI
+	CMPQ       80(SI), $+0
+	JEQ        skip59
+	MOVQ       l+0(FP), SI
+	MOVQ       72(SI), SI
+	LEAQ       (SI)(BX*8), BX
+	MOVQ       $+0, SI
+
+line60:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $+64, SI
+	CMPQ       SI, DX
+	JLT        line60
+	PREFETCHT0 -1(BX)(DX*1)
+
+skip59:
+skip57:
+	JMP end55
+
+skip56:
+	MOVQ    AX, DX
+	SHLQ    $0x03, DX
+	IMULQ   DX, BX
+	MOVQ    l+0(FP), SI
+	ADDQ    (SI), BX
+	ADDQ    $+31, DX
+	ANDQ    $-32, DX
+	MOVQ    $+1024, SI
+	CMPQ    DX, SI
+	CMOVQGT SI, DX
+	MOVQ    $+0, SI
+
+line61:
+	PREFETCHT1 (BX)(SI*1)
+	ADDQ       $+64, SI
+	CMPQ       SI, DX
+	JLT        line61
+	PREFETCHT1 -1(BX)(DX*1)
+
+end55:
+skip53:
+	ADDQ         $+1, CX
+	MOVQ         d+8(FP), DX
+	CMPQ         CX, (DX)
+	JLT          row4
+	MOVQ         alphas_base+16(FP), CX
+	MOVQ         520(SP), DX
+	VMOVSD       (CX)(DX*8), X3
+	VMOVDDUP     constants<>+96(SB), X4
+	MOVQ         d+8(FP), CX
+	VMOVSD       8(CX), X5
+	VFNMADD231PD X5, X3, X4
+	VMULPD       X4, X0, X0
+	VDIVPD       X0, X3, X7
+	VXORPD       X4, X4, X4
+	MOVQ         d+8(FP), CX
+	VMOVSD       40(CX), X5
+	VMULPD       X5, X7, X6
+	MOVQ         d+8(FP), CX
+	VMOVSD       24(CX), X5
+	VMULPD       X5, X6, X5
+	VXORPD       constants<>+64(SB), X5, X5
+	VADDPD       X6, X1, X6
+	VADDPD       X7, X1, X1
+	MOVQ         $+0, CX
+
+row62:
+	MOVQ        CX, DX
+	ADDQ        (SP), DX
+	MOVQ        rows_base+40(FP), BX
+	MOVLQSX     (BX)(DX*4), DX
+	MOVQ        l+0(FP), BX
+	CMPQ        DX, 112(BX)
+	JCC         outside1
+	LEAQ        264(SP), BX
+	VMOVSD      (BX)(CX*8), X9
+	MOVQ        d+8(FP), BX
+	VMOVSD      32(BX), X8
+	VMULPD      X9, X5, X7
+	MOVQ        d+8(FP), BX
+	VMOVSD      24(BX), X10
+	VFMADD231PD X10, X9, X4
+	VMOVDDUP    X8, X9
+	VXORPD      X10, X10, X10
+	VUCOMISD    X10, X9
+	JHI         skip64
+	MOVQ        l+0(FP), BX
+	MOVQ        152(BX), BX
+	MOVQ        l+0(FP), SI
+	CMPQ        32(SI), $+0
+	JEQ         skip66
+	MOVQ        l+0(FP), SI
+	MOVQ        48(SI), SI
+	MOVQ        l+0(FP), DI
+	MOVQ        72(DI), DI
+	MOVQ        l+0(FP), R8
+	MOVQ        24(R8), R8
+	MOVQ        l+0(FP), R9
+	MOVQ        (R8)(DX*8), R10
+	MOVQ        8(R8)(DX*8), DX
+	CMPQ        DX, 56(R9)
+	JHI         outside1
+	CMPQ        R10, DX
+	JHI         outside1
+	MOVQ        l+0(FP), R8
+	CMPQ        80(R8), $+0
+	JEQ         skip68
+	MOVQ        DX, R8
+	SUBQ        $+4, R8
+	CMPQ        R10, R8
+	JGT         skip69
+
+step70:
+	MOVLQSX     (SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X8
+	VMOVSD      (BX)(R9*8), X9
+	VFMADD231PD X7, X8, X9
+	VMOVSD      X9, (BX)(R9*8)
+	MOVLQSX     4(SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      8(DI)(R10*8), X8
+	VMOVSD      (BX)(R9*8), X9
+	VFMADD231PD X7, X8, X9
+	VMOVSD      X9, (BX)(R9*8)
+	MOVLQSX     8(SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      16(DI)(R10*8), X8
+	VMOVSD      (BX)(R9*8), X9
+	VFMADD231PD X7, X8, X9
+	VMOVSD      X9, (BX)(R9*8)
+	MOVLQSX     12(SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      24(DI)(R10*8), X8
+	VMOVSD      (BX)(R9*8), X9
+	VFMADD231PD X7, X8, X9
+	VMOVSD      X9, (BX)(R9*8)
+	ADDQ        $+4, R10
+	CMPQ        R10, R8
+	JLE         step70
+
+skip69:
+	SUBQ $+1, DX
+	CMPQ R10, DX
+	JGT  skip71
+
+step72:
+	MOVLQSX     (SI)(R10*4), R8
+	CMPQ        R8, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X8
+	VMOVSD      (BX)(R8*8), X9
+	VFMADD231PD X7, X8, X9
+	VMOVSD      X9, (BX)(R8*8)
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLE         step72
+
+skip71:
+	JMP end67
+
+skip68:
+	MOVQ DX, DI
+	SUBQ $+4, DI
+	CMPQ R10, DI
+	JGT  skip73
+
+step74:
+	MOVLQSX (SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X8
+	VADDPD  X7, X8, X8
+	VMOVSD  X8, (BX)(R8*8)
+	MOVLQSX 4(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X8
+	VADDPD  X7, X8, X8
+	VMOVSD  X8, (BX)(R8*8)
+	MOVLQSX 8(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X8
+	VADDPD  X7, X8, X8
+	VMOVSD  X8, (BX)(R8*8)
+	MOVLQSX 12(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X8
+	VADDPD  X7, X8, X8
+	VMOVSD  X8, (BX)(R8*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, DI
+	JLE     step74
+
+skip73:
+	SUBQ $+1, DX
+	CMPQ R10, DX
+	JGT  skip75
+
+step76:
+	MOVLQSX (SI)(R10*4), DI
+	CMPQ    DI, AX
+	JCC     outside1
+	VMOVSD  (BX)(DI*8), X8
+	VADDPD  X7, X8, X8
+	VMOVSD  X8, (BX)(DI*8)
+	ADDQ    $+1, R10
+	CMPQ    R10, DX
+	JLE     step76
+
+skip75:
+end67:
+	JMP end65
+
+skip66:
+	MOVQ         l+0(FP), SI
+	MOVQ         (SI), SI
+	IMULQ        AX, DX
+	LEAQ         (SI)(DX*8), DX
+	VBROADCASTSD X7, Y7
+	MOVQ         $+0, SI
+	MOVQ         AX, DI
+	SHLQ         $0x03, DI
+	MOVQ         DI, R8
+	SUBQ         $+32, R8
+	CMPQ         SI, R8
+	JGT          skip77
+
+step78:
+	VMOVUPD     (BX)(SI*1), Y8
+	VMOVUPD     (DX)(SI*1), Y9
+	VFMADD231PD Y9, Y7, Y8
+	VMOVUPD     Y8, (BX)(SI*1)
+	ADDQ        $+32, SI
+	CMPQ        SI, R8
+	JLE         step78
+
+skip77:
+	SUBQ        SI, DI
+	JEQ         skip79
+	SHRQ        $0x03, DI
+	NEGQ        DI
+	LEAQ        constants<>+32(SB), R8
+	VMOVUPD     (R8)(DI*8), Y15
+	VMASKMOVPD  (BX)(SI*1), Y15, Y8
+	VMASKMOVPD  (DX)(SI*1), Y15, Y9
+	VFMADD231PD Y9, Y7, Y8
+	VMASKMOVPD  Y8, Y15, (BX)(SI*1)
+
+skip79:
+end65:
+	JMP end63
+
+skip64:
+	LEAQ   8(SP), BX
+	VMOVSD (BX)(CX*8), X9
+	MOVQ   l+0(FP), BX
+	MOVQ   128(BX), BX
+	VMOVSD (BX)(DX*8), X10
+	VSUBPD X10, X9, X10
+	VMULPD X10, X8, X8
+	VMOVSD X9, (BX)(DX*8)
+	VSUBPD X8, X4, X4
+	MOVQ   l+0(FP), BX
+	CMPQ   208(BX), $+0
+	JEQ    skip80
+	MOVQ   l+0(FP), BX
+	MOVQ   224(BX), BX
+	VMOVSD (BX), X9
+	VADDPD X8, X9, X9
+	VMOVSD X9, (BX)
+
+skip80:
+	VFMADD231PD X8, X6, X7
+	MOVQ        l+0(FP), BX
+	MOVQ        152(BX), BX
+	MOVQ        l+0(FP), SI
+	MOVQ        176(SI), SI
+	MOVQ        l+0(FP), DI
+	CMPQ        32(DI), $+0
+	JEQ         skip82
+	MOVQ        l+0(FP), DI
+	MOVQ        48(DI), DI
+	MOVQ        l+0(FP), R8
+	MOVQ        72(R8), R8
+	MOVQ        l+0(FP), R9
+	MOVQ        24(R9), R9
+	MOVQ        l+0(FP), R10
+	MOVQ        (R9)(DX*8), R11
+	MOVQ        8(R9)(DX*8), DX
+	CMPQ        DX, 56(R10)
+	JHI         outside1
+	CMPQ        R11, DX
+	JHI         outside1
+	MOVQ        l+0(FP), R9
+	CMPQ        80(R9), $+0
+	JEQ         skip84
+	MOVQ        DX, R9
+	SUBQ        $+4, R9
+	CMPQ        R11, R9
+	JGT         skip85
+
+step86:
+	MOVLQSX     (DI)(R11*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      (R8)(R11*8), X9
+	VMOVSD      (BX)(R10*8), X10
+	VFMADD231PD X7, X9, X10
+	VMOVSD      X10, (BX)(R10*8)
+	VMOVSD      (SI)(R10*8), X10
+	VFMADD231PD X8, X9, X10
+	VMOVSD      X10, (SI)(R10*8)
+	MOVLQSX     4(DI)(R11*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      8(R8)(R11*8), X9
+	VMOVSD      (BX)(R10*8), X10
+	VFMADD231PD X7, X9, X10
+	VMOVSD      X10, (BX)(R10*8)
+	VMOVSD      (SI)(R10*8), X10
+	VFMADD231PD X8, X9, X10
+	VMOVSD      X10, (SI)(R10*8)
+	MOVLQSX     8(DI)(R11*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      16(R8)(R11*8), X9
+	VMOVSD      (BX)(R10*8), X10
+	VFMADD231PD X7, X9, X10
+	VMOVSD      X10, (BX)(R10*8)
+	VMOVSD      (SI)(R10*8), X10
+	VFMADD231PD X8, X9, X10
+	VMOVSD      X10, (SI)(R10*8)
+	MOVLQSX     12(DI)(R11*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      24(R8)(R11*8), X9
+	VMOVSD      (BX)(R10*8), X10
+	VFMADD231PD X7, X9, X10
+	VMOVSD      X10, (BX)(R10*8)
+	VMOVSD      (SI)(R10*8), X10
+	VFMADD231PD X8, X9, X10
+	VMOVSD      X10, (SI)(R10*8)
+	ADDQ        $+4, R11
+	CMPQ        R11, R9
+	JLE         step86
+
+skip85:
+	SUBQ $+1, DX
+	CMPQ R11, DX
+	JGT  skip87
+
+step88:
+	MOVLQSX     (DI)(R11*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (R8)(R11*8), X9
+	VMOVSD      (BX)(R9*8), X10
+	VFMADD231PD X7, X9, X10
+	VMOVSD      X10, (BX)(R9*8)
+	VMOVSD      (SI)(R9*8), X10
+	VFMADD231PD X8, X9, X10
+	VMOVSD      X10, (SI)(R9*8)
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLE         step88
+
+skip87:
+	JMP end83
+
+skip84:
+	MOVQ DX, R8
+	SUBQ $+4, R8
+	CMPQ R11, R8
+	JGT  skip89
+
+step90:
+	MOVLQSX (DI)(R11*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VMOVSD  (BX)(R9*8), X9
+	VADDPD  X7, X9, X9
+	VMOVSD  X9, (BX)(R9*8)
+	VMOVSD  (SI)(R9*8), X9
+	VADDPD  X8, X9, X9
+	VMOVSD  X9, (SI)(R9*8)
+	MOVLQSX 4(DI)(R11*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VMOVSD  (BX)(R9*8), X9
+	VADDPD  X7, X9, X9
+	VMOVSD  X9, (BX)(R9*8)
+	VMOVSD  (SI)(R9*8), X9
+	VADDPD  X8, X9, X9
+	VMOVSD  X9, (SI)(R9*8)
+	MOVLQSX 8(DI)(R11*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VMOVSD  (BX)(R9*8), X9
+	VADDPD  X7, X9, X9
+	VMOVSD  X9, (BX)(R9*8)
+	VMOVSD  (SI)(R9*8), X9
+	VADDPD  X8, X9, X9
+	VMOVSD  X9, (SI)(R9*8)
+	MOVLQSX 12(DI)(R11*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VMOVSD  (BX)(R9*8), X9
+	VADDPD  X7, X9, X9
+	VMOVSD  X9, (BX)(R9*8)
+	VMOVSD  (SI)(R9*8), X9
+	VADDPD  X8, X9, X9
+	VMOVSD  X9, (SI)(R9*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, R8
+	JLE     step90
+
+skip89:
+	SUBQ $+1, DX
+	CMPQ R11, DX
+	JGT  skip91
+
+step92:
+	MOVLQSX (DI)(R11*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X9
+	VADDPD  X7, X9, X9
+	VMOVSD  X9, (BX)(R8*8)
+	VMOVSD  (SI)(R8*8), X9
+	VADDPD  X8, X9, X9
+	VMOVSD  X9, (SI)(R8*8)
+	ADDQ    $+1, R11
+	CMPQ    R11, DX
+	JLE     step92
+
+skip91:
+end83:
+	JMP end81
+
+skip82:
+	MOVQ         l+0(FP), DI
+	MOVQ         (DI), DI
+	IMULQ        AX, DX
+	LEAQ         (DI)(DX*8), DX
+	VBROADCASTSD X7, Y7
+	VBROADCASTSD X8, Y8
+	MOVQ         $+0, DI
+	MOVQ         AX, R8
+	SHLQ         $0x03, R8
+	MOVQ         R8, R9
+	SUBQ         $+32, R9
+	CMPQ         DI, R9
+	JGT          skip93
+
+step94:
+	VMOVUPD     (BX)(DI*1), Y9
+	VMOVUPD     (DX)(DI*1), Y10
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     Y9, (BX)(DI*1)
+	VMOVUPD     (SI)(DI*1), Y9
+	VMOVUPD     (DX)(DI*1), Y10
+	VFMADD231PD Y10, Y8, Y9
+	VMOVUPD     Y9, (SI)(DI*1)
+	ADDQ        $+32, DI
+	CMPQ        DI, R9
+	JLE         step94
+
+skip93:
+	SUBQ        DI, R8
+	JEQ         skip95
+	SHRQ        $0x03, R8
+	NEGQ        R8
+	LEAQ        constants<>+32(SB), R9
+	VMOVUPD     (R9)(R8*8), Y15
+	VMASKMOVPD  (BX)(DI*1), Y15, Y9
+	VMASKMOVPD  (DX)(DI*1), Y15, Y10
+	VFMADD231PD Y10, Y7, Y9
+	VMASKMOVPD  Y9, Y15, (BX)(DI*1)
+	VMASKMOVPD  (SI)(DI*1), Y15, Y7
+	VMASKMOVPD  (DX)(DI*1), Y15, Y9
+	VFMADD231PD Y9, Y8, Y7
+	VMASKMOVPD  Y7, Y15, (SI)(DI*1)
+
+skip95:
+end81:
+end63:
+	ADDQ         $+1, CX
+	MOVQ         d+8(FP), DX
+	CMPQ         CX, (DX)
+	JLT          row62
+	MOVQ         l+0(FP), CX
+	CMPQ         208(CX), $+0
+	JEQ          skip96
+	MOVQ         l+0(FP), CX
+	MOVQ         200(CX), CX
+	VMOVSD       (CX), X5
+	VMOVDDUP     constants<>+96(SB), X6
+	MOVQ         d+8(FP), DX
+	VMOVSD       16(DX), X7
+	VFNMADD231PD X7, X3, X6
+	VMULPD       X6, X5, X5
+	VXORPD       X6, X6, X6
+	MOVQ         l+0(FP), DX
+	CMPQ         232(DX), $+0
+	JEQ          skip97
+	MOVQ         l+0(FP), DX
+	MOVQ         224(DX), DX
+	VMOVSD       (DX), X6
+
+skip97:
+	MOVQ         d+8(FP), DX
+	VMOVSD       40(DX), X7
+	VFMADD231PD  X7, X4, X6
+	VFNMADD231PD X6, X3, X5
+	VMOVSD       X5, (CX)
+
+skip96:
+	MOVQ     d+8(FP), CX
+	MOVQ     (CX), CX
+	ADDQ     CX, (SP)
+	ADDQ     $+1, 520(SP)
+	MOVQ     alphas_len+24(FP), CX
+	CMPQ     520(SP), CX
+	JGE      skip98
+	MOVQ     d+8(FP), CX
+	VMOVSD   56(CX), X3
+	VSUBPD   X2, X3, X3
+	VMOVDDUP X3, X3
+	VXORPD   X4, X4, X4
+	VUCOMISD X4, X3
+	JHI      skip99
+	JMP      done2
+
+skip99:
+	MOVQ     d+8(FP), CX
+	VMOVSD   48(CX), X3
+	VSUBPD   X3, X0, X3
+	VMOVDDUP X3, X3
+	VXORPD   X4, X4, X4
+	VUCOMISD X4, X3
+	JHI      descend3
+
+skip98:
+done2:
+	MOVQ   d+8(FP), AX
+	VMOVSD X0, 64(AX)
+	MOVQ   d+8(FP), AX
+	VMOVSD X1, 72(AX)
+	MOVQ   520(SP), AX
+	MOVQ   AX, taken+64(FP)
+	VMOVSD X2, squares+72(FP)
 	VZEROUPPER
 	RET
 
@@ -42269,79 +43643,2252 @@ outside1:
 	VZEROUPPER
 	RET
 
-// func linearDotAVX512(l *kernel.Linear, row int, lag float64) float64
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
-TEXT ·linearDotAVX512(SB), $0-32
+// func linearDescendAVX512(l *kernel.Linear, d *kernel.Descent, alphas []float64, rows []int32) (taken int, squares float64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, FMA3, MMX+
+TEXT ·linearDescendAVX512(SB), $528-80
 	MOVQ   l+0(FP), AX
-	MOVQ   104(AX), AX
-	MOVQ   row+8(FP), CX
+	MOVQ   160(AX), AX
+	MOVQ   $+0, (SP)
+	MOVQ   d+8(FP), CX
+	VMOVSD 64(CX), X0
+	MOVQ   d+8(FP), CX
+	VMOVSD 72(CX), X1
+	MOVQ   $+0, 520(SP)
+	VXORPD X2, X2, X2
+
+descend3:
+	VXORPD X2, X2, X2
+	MOVQ   $+0, CX
+
+row4:
+	MOVQ    CX, DX
+	ADDQ    (SP), DX
+	MOVQ    rows_base+40(FP), BX
+	MOVLQSX (BX)(DX*4), DX
+	MOVQ    l+0(FP), BX
+	CMPQ    DX, 112(BX)
+	JCC     outside1
+	VXORPD  X3, X3, X3
+	MOVQ    l+0(FP), BX
+	CMPQ    208(BX), $+0
+	JEQ     skip5
+	MOVQ    l+0(FP), BX
+	MOVQ    200(BX), BX
+	VMOVSD  (BX), X3
+
+skip5:
+	MOVQ     l+0(FP), BX
+	CMPQ     184(BX), $+0
+	JEQ      plain6
+	VMOVDDUP X1, X4
+	VXORPD   X5, X5, X5
+	VUCOMISD X5, X4
+	JHI      skip8
+
+plain6:
+	VXORPD   X4, X4, X4
+	MOVQ     l+0(FP), BX
+	MOVQ     152(BX), BX
+	MOVQ     l+0(FP), SI
+	CMPQ     32(SI), $+0
+	JEQ      skip10
+	MOVQ     l+0(FP), SI
+	MOVQ     48(SI), SI
+	MOVQ     l+0(FP), DI
+	MOVQ     72(DI), DI
+	MOVQ     l+0(FP), R8
+	MOVQ     24(R8), R8
+	MOVQ     l+0(FP), R9
+	MOVQ     (R8)(DX*8), R10
+	MOVQ     8(R8)(DX*8), R8
+	CMPQ     R8, 56(R9)
+	JHI      outside1
+	CMPQ     R10, R8
+	JHI      outside1
+	MOVQ     l+0(FP), R9
+	CMPQ     80(R9), $+0
+	JEQ      skip12
+	VXORPD   X4, X4, X4
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VMOVDDUP constants<>+96(SB), X8
+	MOVQ     R8, R9
+	SUBQ     $+4, R9
+	CMPQ     R10, R9
+	JGT      skip13
+
+step14:
+	MOVLQSX     (SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X4
+	MOVLQSX     4(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      8(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X5
+	MOVLQSX     8(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      16(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X6
+	MOVLQSX     12(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      24(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X7
+	ADDQ        $+4, R10
+	CMPQ        R10, R9
+	JLE         step14
+
+skip13:
+	SUBQ $+1, R8
+	CMPQ R10, R8
+	JGT  skip15
+
+step16:
+	MOVLQSX     (SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X8
+	VFMADD231SD (BX)(R9*8), X8, X4
+	ADDQ        $+1, R10
+	CMPQ        R10, R8
+	JLE         step16
+
+skip15:
+	VADDPD  X5, X4, X4
+	VADDPD  X7, X6, X5
+	VADDPD  X5, X4, X4
+	VMOVUPD X4, X4
+	JMP     end11
+
+skip12:
+	VXORPD   X4, X4, X4
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VMOVDDUP constants<>+96(SB), X8
+	MOVQ     R8, DI
+	SUBQ     $+4, DI
+	CMPQ     R10, DI
+	JGT      skip17
+
+step18:
+	MOVLQSX (SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X4, X4
+	MOVLQSX 4(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X5, X5
+	MOVLQSX 8(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X6, X6
+	MOVLQSX 12(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X7, X7
+	ADDQ    $+4, R10
+	CMPQ    R10, DI
+	JLE     step18
+
+skip17:
+	MOVQ R8, DI
+	SUBQ $+1, DI
+	CMPQ R10, DI
+	JGT  skip19
+
+step20:
+	MOVLQSX (SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VADDSD  (BX)(R8*8), X4, X4
+	ADDQ    $+1, R10
+	CMPQ    R10, DI
+	JLE     step20
+
+skip19:
+	VADDPD  X5, X4, X4
+	VADDPD  X7, X6, X5
+	VADDPD  X5, X4, X4
+	VMOVUPD X4, X4
+
+end11:
+	JMP end9
+
+skip10:
+	MOVQ   l+0(FP), SI
+	MOVQ   (SI), SI
+	MOVQ   DX, DI
+	IMULQ  AX, DI
+	LEAQ   (SI)(DI*8), SI
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	MOVQ   $+0, DI
+	MOVQ   AX, R8
+	SHLQ   $0x03, R8
+	MOVQ   R8, R9
+	SUBQ   $+256, R9
+	CMPQ   DI, R9
+	JGT    skip21
+
+step22:
+	VMOVUPD     (BX)(DI*1), Z8
+	VMOVUPD     (SI)(DI*1), Z9
+	VFMADD231PD Z9, Z8, Z4
+	VMOVUPD     64(BX)(DI*1), Z8
+	VMOVUPD     64(SI)(DI*1), Z9
+	VFMADD231PD Z9, Z8, Z5
+	VMOVUPD     128(BX)(DI*1), Z8
+	VMOVUPD     128(SI)(DI*1), Z9
+	VFMADD231PD Z9, Z8, Z6
+	VMOVUPD     192(BX)(DI*1), Z8
+	VMOVUPD     192(SI)(DI*1), Z9
+	VFMADD231PD Z9, Z8, Z7
+	ADDQ        $+256, DI
+	CMPQ        DI, R9
+	JLE         step22
+
+skip21:
+	VXORPD Z8, Z8, Z8
+	MOVQ   R8, R9
+	SUBQ   $+64, R9
+	CMPQ   DI, R9
+	JGT    skip23
+
+step24:
+	VMOVUPD     (BX)(DI*1), Z9
+	VMOVUPD     (SI)(DI*1), Z10
+	VFMADD231PD Z10, Z9, Z8
+	ADDQ        $+64, DI
+	CMPQ        DI, R9
+	JLE         step24
+
+skip23:
+	SUBQ        DI, R8
+	JEQ         skip25
+	SHRQ        $0x03, R8
+	MOVQ        $-1, R9
+	BZHIQ       R8, R9, R9
+	KMOVW       R9, K1
+	VMOVUPD.Z   (BX)(DI*1), K1, Z9
+	VMOVUPD.Z   (SI)(DI*1), K1, Z10
+	VFMADD231PD Z10, Z9, Z8
+
+skip25:
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z7, Z6, Z5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z8, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VADDPD        Y5, Y4, Y4
+	VEXTRACTF64X2 $0x01, Y4, X5
+	VADDPD        X5, X4, X4
+	VUNPCKLPD     X4, X4, X5
+	VUNPCKHPD     X4, X4, X4
+	VADDPD        X4, X5, X4
+	VMOVUPD       X4, X4
+
+end9:
+	VFMADD231PD X4, X0, X3
+	JMP         end7
+
+skip8:
+	VXORPD   X4, X4, X4
+	VXORPD   X5, X5, X5
+	MOVQ     l+0(FP), BX
+	MOVQ     152(BX), BX
+	MOVQ     l+0(FP), SI
+	MOVQ     176(SI), SI
+	MOVQ     l+0(FP), DI
+	CMPQ     32(DI), $+0
+	JEQ      skip27
+	MOVQ     l+0(FP), DI
+	MOVQ     48(DI), DI
+	MOVQ     l+0(FP), R8
+	MOVQ     72(R8), R8
+	MOVQ     l+0(FP), R9
+	MOVQ     24(R9), R9
+	MOVQ     l+0(FP), R10
+	MOVQ     (R9)(DX*8), R11
+	MOVQ     8(R9)(DX*8), R9
+	CMPQ     R9, 56(R10)
+	JHI      outside1
+	CMPQ     R11, R9
+	JHI      outside1
+	MOVQ     l+0(FP), R10
+	CMPQ     80(R10), $+0
+	JEQ      skip29
+	VXORPD   X4, X4, X4
+	VXORPD   X9, X9, X9
+	VXORPD   X10, X10, X10
+	VXORPD   X11, X11, X11
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VXORPD   X8, X8, X8
+	VMOVDDUP constants<>+96(SB), X12
+	MOVQ     R9, R10
+	SUBQ     $+4, R10
+	CMPQ     R11, R10
+	JGT      skip30
+
+step31:
+	MOVLQSX     (DI)(R11*4), R12
+	CMPQ        R12, AX
+	JCC         outside1
+	VMOVSD      (R8)(R11*8), X12
+	VFMADD231SD (BX)(R12*8), X12, X4
+	VFMADD231SD (SI)(R12*8), X12, X5
+	MOVLQSX     4(DI)(R11*4), R12
+	CMPQ        R12, AX
+	JCC         outside1
+	VMOVSD      8(R8)(R11*8), X12
+	VFMADD231SD (BX)(R12*8), X12, X9
+	VFMADD231SD (SI)(R12*8), X12, X6
+	MOVLQSX     8(DI)(R11*4), R12
+	CMPQ        R12, AX
+	JCC         outside1
+	VMOVSD      16(R8)(R11*8), X12
+	VFMADD231SD (BX)(R12*8), X12, X10
+	VFMADD231SD (SI)(R12*8), X12, X7
+	MOVLQSX     12(DI)(R11*4), R12
+	CMPQ        R12, AX
+	JCC         outside1
+	VMOVSD      24(R8)(R11*8), X12
+	VFMADD231SD (BX)(R12*8), X12, X11
+	VFMADD231SD (SI)(R12*8), X12, X8
+	ADDQ        $+4, R11
+	CMPQ        R11, R10
+	JLE         step31
+
+skip30:
+	SUBQ $+1, R9
+	CMPQ R11, R9
+	JGT  skip32
+
+step33:
+	MOVLQSX     (DI)(R11*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      (R8)(R11*8), X12
+	VFMADD231SD (BX)(R10*8), X12, X4
+	VFMADD231SD (SI)(R10*8), X12, X5
+	ADDQ        $+1, R11
+	CMPQ        R11, R9
+	JLE         step33
+
+skip32:
+	VADDPD  X9, X4, X4
+	VADDPD  X11, X10, X9
+	VADDPD  X9, X4, X4
+	VMOVUPD X4, X4
+	VADDPD  X6, X5, X5
+	VADDPD  X8, X7, X6
+	VADDPD  X6, X5, X5
+	VMOVUPD X5, X5
+	JMP     end28
+
+skip29:
+	VXORPD   X4, X4, X4
+	VXORPD   X9, X9, X9
+	VXORPD   X10, X10, X10
+	VXORPD   X11, X11, X11
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VXORPD   X8, X8, X8
+	VMOVDDUP constants<>+96(SB), X12
+	MOVQ     R9, R8
+	SUBQ     $+4, R8
+	CMPQ     R11, R8
+	JGT      skip34
+
+step35:
+	MOVLQSX (DI)(R11*4), R10
+	CMPQ    R10, AX
+	JCC     outside1
+	VADDSD  (BX)(R10*8), X4, X4
+	VADDSD  (SI)(R10*8), X5, X5
+	MOVLQSX 4(DI)(R11*4), R10
+	CMPQ    R10, AX
+	JCC     outside1
+	VADDSD  (BX)(R10*8), X9, X9
+	VADDSD  (SI)(R10*8), X6, X6
+	MOVLQSX 8(DI)(R11*4), R10
+	CMPQ    R10, AX
+	JCC     outside1
+	VADDSD  (BX)(R10*8), X10, X10
+	VADDSD  (SI)(R10*8), X7, X7
+	MOVLQSX 12(DI)(R11*4), R10
+	CMPQ    R10, AX
+	JCC     outside1
+	VADDSD  (BX)(R10*8), X11, X11
+	VADDSD  (SI)(R10*8), X8, X8
+	ADDQ    $+4, R11
+	CMPQ    R11, R8
+	JLE     step35
+
+skip34:
+	MOVQ R9, R8
+	SUBQ $+1, R8
+	CMPQ R11, R8
+	JGT  skip36
+
+step37:
+	MOVLQSX (DI)(R11*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X4, X4
+	VADDSD  (SI)(R9*8), X5, X5
+	ADDQ    $+1, R11
+	CMPQ    R11, R8
+	JLE     step37
+
+skip36:
+	VADDPD  X9, X4, X4
+	VADDPD  X11, X10, X9
+	VADDPD  X9, X4, X4
+	VMOVUPD X4, X4
+	VADDPD  X6, X5, X5
+	VADDPD  X8, X7, X6
+	VADDPD  X6, X5, X5
+	VMOVUPD X5, X5
+
+end28:
+	JMP end26
+
+skip27:
+	MOVQ   l+0(FP), DI
+	MOVQ   (DI), DI
+	MOVQ   DX, R8
+	IMULQ  AX, R8
+	LEAQ   (DI)(R8*8), DI
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	MOVQ   $+0, R8
+	MOVQ   AX, R9
+	SHLQ   $0x03, R9
+	MOVQ   R9, R10
+	SUBQ   $+256, R10
+	CMPQ   R8, R10
+	JGT    skip38
+
+step39:
+	VMOVUPD     (BX)(R8*1), Z8
+	VMOVUPD     (DI)(R8*1), Z9
+	VFMADD231PD Z9, Z8, Z4
+	VMOVUPD     64(BX)(R8*1), Z8
+	VMOVUPD     64(DI)(R8*1), Z9
+	VFMADD231PD Z9, Z8, Z5
+	VMOVUPD     128(BX)(R8*1), Z8
+	VMOVUPD     128(DI)(R8*1), Z9
+	VFMADD231PD Z9, Z8, Z6
+	VMOVUPD     192(BX)(R8*1), Z8
+	VMOVUPD     192(DI)(R8*1), Z9
+	VFMADD231PD Z9, Z8, Z7
+	ADDQ        $+256, R8
+	CMPQ        R8, R10
+	JLE         step39
+
+skip38:
+	VXORPD Z8, Z8, Z8
+	MOVQ   R9, R10
+	SUBQ   $+64, R10
+	CMPQ   R8, R10
+	JGT    skip40
+
+step41:
+	VMOVUPD     (BX)(R8*1), Z9
+	VMOVUPD     (DI)(R8*1), Z10
+	VFMADD231PD Z10, Z9, Z8
+	ADDQ        $+64, R8
+	CMPQ        R8, R10
+	JLE         step41
+
+skip40:
+	SUBQ        R8, R9
+	JEQ         skip42
+	SHRQ        $0x03, R9
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVW       R10, K1
+	VMOVUPD.Z   (BX)(R8*1), K1, Z9
+	VMOVUPD.Z   (DI)(R8*1), K1, Z10
+	VFMADD231PD Z10, Z9, Z8
+
+skip42:
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z7, Z6, Z5
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z8, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VADDPD        Y5, Y4, Y4
+	VEXTRACTF64X2 $0x01, Y4, X5
+	VADDPD        X5, X4, X4
+	VUNPCKLPD     X4, X4, X5
+	VUNPCKHPD     X4, X4, X4
+	VADDPD        X4, X5, X4
+	VMOVUPD       X4, X4
+	VXORPD        Z5, Z5, Z5
+	VXORPD        Z6, Z6, Z6
+	VXORPD        Z7, Z7, Z7
+	VXORPD        Z8, Z8, Z8
+	MOVQ          $+0, BX
+	MOVQ          AX, R8
+	SHLQ          $0x03, R8
+	MOVQ          R8, R9
+	SUBQ          $+256, R9
+	CMPQ          BX, R9
+	JGT           skip43
+
+step44:
+	VMOVUPD     (SI)(BX*1), Z9
+	VMOVUPD     (DI)(BX*1), Z10
+	VFMADD231PD Z10, Z9, Z5
+	VMOVUPD     64(SI)(BX*1), Z9
+	VMOVUPD     64(DI)(BX*1), Z10
+	VFMADD231PD Z10, Z9, Z6
+	VMOVUPD     128(SI)(BX*1), Z9
+	VMOVUPD     128(DI)(BX*1), Z10
+	VFMADD231PD Z10, Z9, Z7
+	VMOVUPD     192(SI)(BX*1), Z9
+	VMOVUPD     192(DI)(BX*1), Z10
+	VFMADD231PD Z10, Z9, Z8
+	ADDQ        $+256, BX
+	CMPQ        BX, R9
+	JLE         step44
+
+skip43:
+	VXORPD Z9, Z9, Z9
+	MOVQ   R8, R9
+	SUBQ   $+64, R9
+	CMPQ   BX, R9
+	JGT    skip45
+
+step46:
+	VMOVUPD     (SI)(BX*1), Z10
+	VMOVUPD     (DI)(BX*1), Z11
+	VFMADD231PD Z11, Z10, Z9
+	ADDQ        $+64, BX
+	CMPQ        BX, R9
+	JLE         step46
+
+skip45:
+	SUBQ        BX, R8
+	JEQ         skip47
+	SHRQ        $0x03, R8
+	MOVQ        $-1, R9
+	BZHIQ       R8, R9, R9
+	KMOVW       R9, K1
+	VMOVUPD.Z   (SI)(BX*1), K1, Z10
+	VMOVUPD.Z   (DI)(BX*1), K1, Z11
+	VFMADD231PD Z11, Z10, Z9
+
+skip47:
+	VADDPD        Z6, Z5, Z5
+	VADDPD        Z8, Z7, Z6
+	VADDPD        Z6, Z5, Z5
+	VADDPD        Z9, Z5, Z5
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VADDPD        Y6, Y5, Y5
+	VEXTRACTF64X2 $0x01, Y5, X6
+	VADDPD        X6, X5, X5
+	VUNPCKLPD     X5, X5, X6
+	VUNPCKHPD     X5, X5, X5
+	VADDPD        X5, X6, X5
+	VMOVUPD       X5, X5
+
+end26:
+	VFNMADD231PD X5, X1, X4
+	VFMADD231PD  X4, X0, X3
+
+end7:
+	VFMADD231PD X3, X3, X2
+	MOVQ        l+0(FP), BX
+	MOVQ        104(BX), BX
+	VMOVSD      (BX)(DX*8), X4
+	MOVQ        l+0(FP), BX
+	CMPQ        96(BX), $+1
+	JGE         skip49
+	VSUBPD      X4, X3, X3
+	VMOVUPD     X3, X3
+	JMP         end48
+
+skip49:
+	CMPQ              96(BX), $+4
+	JGE               skip51
+	VMOVDDUP          constants<>+96(SB), X5
+	VFNMADD231PD.BCST constants<>+1792(SB), X4, X5
+	VMULPD            X3, X5, X3
+	VMOVDDUP          constants<>+928(SB), X4
+	VMAXPD            X3, X4, X3
+	VMOVDDUP          constants<>+960(SB), X4
+	VMINPD            X3, X4, X3
+	VMOVDDUP          constants<>+896(SB), X4
+	VFMADD231PD.BCST  constants<>+992(SB), X3, X4
+	VPSLLQ            $0x34, X4, X6
+	VSUBPD.BCST       constants<>+896(SB), X4, X4
+	VMOVUPD           X3, X3
+	VFNMADD231PD.BCST constants<>+1024(SB), X4, X3
+	VFNMADD231PD.BCST constants<>+1056(SB), X4, X3
+	VMULPD            X3, X3, X4
+	VMOVDDUP          constants<>+1088(SB), X7
+	VFMADD231PD.BCST  constants<>+1120(SB), X4, X7
+	VMOVDDUP          constants<>+1152(SB), X8
+	VFMADD231PD       X7, X4, X8
+	VMOVDDUP          constants<>+96(SB), X7
+	VFMADD231PD       X8, X4, X7
+	VMOVDDUP          constants<>+1184(SB), X8
+	VFMADD231PD.BCST  constants<>+1216(SB), X4, X8
+	VMOVDDUP          constants<>+256(SB), X9
+	VFMADD231PD       X8, X4, X9
+	VMOVUPD           X7, X4
+	VFMADD231PD       X9, X3, X4
+	VFNMADD231PD      X9, X3, X7
+	VMOVUPD           X4, X3
+	VFMADD231PD       X7, X6, X3
+	VMULPD            X4, X5, X4
+	VDIVPD            X3, X4, X3
+	VMOVUPD           X3, X3
+	JMP               end50
+
+skip51:
+	VMOVDDUP          constants<>+96(SB), X5
+	VFNMADD231PD.BCST constants<>+1792(SB), X4, X5
+	VMULPD            X3, X5, X3
+	VMOVDDUP          constants<>+320(SB), X4
+	VCMPPD            $0x1e, X4, X3, K2
+	VMOVUPD.Z         X5, K2, X3
+	VMOVUPD           X3, X3
+
+end50:
+end48:
+	LEAQ   8(SP), BX
+	VMOVSD X3, (BX)(CX*8)
+	MOVQ   l+0(FP), BX
+	CMPQ   136(BX), $+0
+	JEQ    skip52
+	MOVQ   l+0(FP), BX
+	MOVQ   128(BX), BX
+	VMOVSD (BX)(DX*8), X4
+	VSUBPD X4, X3, X3
+
+skip52:
+	LEAQ       264(SP), DX
+	VMOVSD     X3, (DX)(CX*8)
+	MOVQ       CX, DX
+	ADDQ       (SP), DX
+	MOVQ       DX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, rows_len+48(FP)
+	JGE        skip53
+	MOVQ       rows_base+40(FP), BX
+	LEAQ       (BX)(DX*4), DX
+	MOVLQSX    32(DX), BX
+	MOVQ       l+0(FP), SI
+	MOVQ       104(SI), SI
+	PREFETCHT0 (SI)(BX*8)
+	MOVQ       l+0(FP), SI
+	CMPQ       136(SI), $+0
+	JEQ        skip54
+	MOVQ       l+0(FP), SI
+	MOVQ       128(SI), SI
+	PREFETCHT0 (SI)(BX*8)
+
+skip54:
+	MOVQ       l+0(FP), SI
+	CMPQ       32(SI), $+0
+	JEQ        skip56
+	MOVQ       l+0(FP), SI
+	MOVQ       24(SI), SI
+	PREFETCHT0 (SI)(BX*8)
+	PREFETCHT0 8(SI)(BX*8)
+	MOVLQSX    16(DX), DX
+	MOVQ       l+0(FP), BX
+	CMPQ       DX, 112(BX)
+	JCC        skip57
+	MOVQ       (SI)(DX*8), BX
+	MOVQ       8(SI)(DX*8), DX
+	SUBQ       BX, DX
+	SHLQ       $0x03, DX
+	MOVQ       $+1024, SI
+	CMPQ       DX, SI
+	CMOVQGT    SI, DX
+	MOVQ       l+0(FP), SI
+	MOVQ       48(SI), SI
+	LEAQ       (SI)(BX*4), SI
+	MOVQ       DX, DI
+	SHRQ       $0x01, DI
+	MOVQ       $+0, R8
+
+line58:
+	PREFETCHT0 (SI)(R8*1)
+	ADDQ       $+64, R8
+	CMPQ       R8, DI
+	JLT        line58
+	PREFETCHT0 -1(SI)(DI*1)
+	MOVQ       l+0(FP), SI
+	CMPQ       80(SI), $+0
+	JEQ        skip59
+	MOVQ       l+0(FP), SI
+	MOVQ       72(SI), SI
+	LEAQ       (SI)(BX*8), BX
+	MOVQ       $+0, SI
+
+line60:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $+64, SI
+	CMPQ       SI, DX
+	JLT        line60
+	PREFETCHT0 -1(BX)(DX*1)
+
+skip59:
+skip57:
+	JMP end55
+
+skip56:
+	MOVQ    AX, DX
+	SHLQ    $0x03, DX
+	IMULQ   DX, BX
+	MOVQ    l+0(FP), SI
+	ADDQ    (SI), BX
+	ADDQ    $+63, DX
+	ANDQ    $-64, DX
+	MOVQ    $+1024, SI
+	CMPQ    DX, SI
+	CMOVQGT SI, DX
+	MOVQ    $+0, SI
+
+line61:
+	PREFETCHT1 (BX)(SI*1)
+	ADDQ       $+64, SI
+	CMPQ       SI, DX
+	JLT        line61
+	PREFETCHT1 -1(BX)(DX*1)
+
+end55:
+skip53:
+	ADDQ         $+1, CX
+	MOVQ         d+8(FP), DX
+	CMPQ         CX, (DX)
+	JLT          row4
+	MOVQ         alphas_base+16(FP), CX
+	MOVQ         520(SP), DX
+	VMOVSD       (CX)(DX*8), X3
+	VMOVDDUP     constants<>+96(SB), X4
+	MOVQ         d+8(FP), CX
+	VMOVSD       8(CX), X5
+	VFNMADD231PD X5, X3, X4
+	VMULPD       X4, X0, X0
+	VDIVPD       X0, X3, X4
+	VXORPD       X5, X5, X5
+	MOVQ         d+8(FP), CX
+	VMOVSD       40(CX), X6
+	VMULPD       X6, X4, X6
+	MOVQ         d+8(FP), CX
+	VMOVSD       24(CX), X7
+	VMULPD       X7, X6, X7
+	VXORPD.BCST  constants<>+64(SB), X7, X7
+	VADDPD       X6, X1, X6
+	VADDPD       X4, X1, X1
+	MOVQ         $+0, CX
+
+row62:
+	MOVQ        CX, DX
+	ADDQ        (SP), DX
+	MOVQ        rows_base+40(FP), BX
+	MOVLQSX     (BX)(DX*4), DX
+	MOVQ        l+0(FP), BX
+	CMPQ        DX, 112(BX)
+	JCC         outside1
+	LEAQ        264(SP), BX
+	VMOVSD      (BX)(CX*8), X4
+	MOVQ        d+8(FP), BX
+	VMOVSD      32(BX), X8
+	VMULPD      X4, X7, X9
+	MOVQ        d+8(FP), BX
+	VMOVSD      24(BX), X10
+	VFMADD231PD X10, X4, X5
+	VMOVDDUP    X8, X4
+	VXORPD      X10, X10, X10
+	VUCOMISD    X10, X4
+	JHI         skip64
+	MOVQ        l+0(FP), BX
+	MOVQ        152(BX), BX
+	MOVQ        l+0(FP), SI
+	CMPQ        32(SI), $+0
+	JEQ         skip66
+	MOVQ        l+0(FP), SI
+	MOVQ        48(SI), SI
+	MOVQ        l+0(FP), DI
+	MOVQ        72(DI), DI
+	MOVQ        l+0(FP), R8
+	MOVQ        24(R8), R8
+	MOVQ        l+0(FP), R9
+	MOVQ        (R8)(DX*8), R10
+	MOVQ        8(R8)(DX*8), DX
+	CMPQ        DX, 56(R9)
+	JHI         outside1
+	CMPQ        R10, DX
+	JHI         outside1
+	MOVQ        l+0(FP), R8
+	CMPQ        80(R8), $+0
+	JEQ         skip68
+	MOVQ        DX, R8
+	SUBQ        $+4, R8
+	CMPQ        R10, R8
+	JGT         skip69
+
+step70:
+	MOVLQSX     (SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X4
+	VMOVSD      (BX)(R9*8), X8
+	VFMADD231PD X9, X4, X8
+	VMOVSD      X8, (BX)(R9*8)
+	MOVLQSX     4(SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      8(DI)(R10*8), X4
+	VMOVSD      (BX)(R9*8), X8
+	VFMADD231PD X9, X4, X8
+	VMOVSD      X8, (BX)(R9*8)
+	MOVLQSX     8(SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      16(DI)(R10*8), X4
+	VMOVSD      (BX)(R9*8), X8
+	VFMADD231PD X9, X4, X8
+	VMOVSD      X8, (BX)(R9*8)
+	MOVLQSX     12(SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      24(DI)(R10*8), X4
+	VMOVSD      (BX)(R9*8), X8
+	VFMADD231PD X9, X4, X8
+	VMOVSD      X8, (BX)(R9*8)
+	ADDQ        $+4, R10
+	CMPQ        R10, R8
+	JLE         step70
+
+skip69:
+	SUBQ $+1, DX
+	CMPQ R10, DX
+	JGT  skip71
+
+step72:
+	MOVLQSX     (SI)(R10*4), R8
+	CMPQ        R8, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X4
+	VMOVSD      (BX)(R8*8), X8
+	VFMADD231PD X9, X4, X8
+	VMOVSD      X8, (BX)(R8*8)
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLE         step72
+
+skip71:
+	JMP end67
+
+skip68:
+	MOVQ DX, DI
+	SUBQ $+4, DI
+	CMPQ R10, DI
+	JGT  skip73
+
+step74:
+	MOVLQSX (SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X4
+	VADDPD  X9, X4, X4
+	VMOVSD  X4, (BX)(R8*8)
+	MOVLQSX 4(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X4
+	VADDPD  X9, X4, X4
+	VMOVSD  X4, (BX)(R8*8)
+	MOVLQSX 8(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X4
+	VADDPD  X9, X4, X4
+	VMOVSD  X4, (BX)(R8*8)
+	MOVLQSX 12(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X4
+	VADDPD  X9, X4, X4
+	VMOVSD  X4, (BX)(R8*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, DI
+	JLE     step74
+
+skip73:
+	SUBQ $+1, DX
+	CMPQ R10, DX
+	JGT  skip75
+
+step76:
+	MOVLQSX (SI)(R10*4), DI
+	CMPQ    DI, AX
+	JCC     outside1
+	VMOVSD  (BX)(DI*8), X4
+	VADDPD  X9, X4, X4
+	VMOVSD  X4, (BX)(DI*8)
+	ADDQ    $+1, R10
+	CMPQ    R10, DX
+	JLE     step76
+
+skip75:
+end67:
+	JMP end65
+
+skip66:
+	MOVQ         l+0(FP), SI
+	MOVQ         (SI), SI
+	IMULQ        AX, DX
+	LEAQ         (SI)(DX*8), DX
+	VBROADCASTSD X9, Z4
+	MOVQ         $+0, SI
+	MOVQ         AX, DI
+	SHLQ         $0x03, DI
+	MOVQ         DI, R8
+	SUBQ         $+64, R8
+	CMPQ         SI, R8
+	JGT          skip77
+
+step78:
+	VMOVUPD     (BX)(SI*1), Z8
+	VMOVUPD     (DX)(SI*1), Z9
+	VFMADD231PD Z9, Z4, Z8
+	VMOVUPD     Z8, (BX)(SI*1)
+	ADDQ        $+64, SI
+	CMPQ        SI, R8
+	JLE         step78
+
+skip77:
+	SUBQ        SI, DI
+	JEQ         skip79
+	SHRQ        $0x03, DI
+	MOVQ        $-1, R8
+	BZHIQ       DI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPD.Z   (BX)(SI*1), K1, Z8
+	VMOVUPD.Z   (DX)(SI*1), K1, Z9
+	VFMADD231PD Z9, Z4, Z8
+	VMOVUPD     Z8, K1, (BX)(SI*1)
+
+skip79:
+end65:
+	JMP end63
+
+skip64:
+	LEAQ   8(SP), BX
+	VMOVSD (BX)(CX*8), X4
+	MOVQ   l+0(FP), BX
+	MOVQ   128(BX), BX
+	VMOVSD (BX)(DX*8), X10
+	VSUBPD X10, X4, X10
+	VMULPD X10, X8, X8
+	VMOVSD X4, (BX)(DX*8)
+	VSUBPD X8, X5, X5
+	MOVQ   l+0(FP), BX
+	CMPQ   208(BX), $+0
+	JEQ    skip80
+	MOVQ   l+0(FP), BX
+	MOVQ   224(BX), BX
+	VMOVSD (BX), X4
+	VADDPD X8, X4, X4
+	VMOVSD X4, (BX)
+
+skip80:
+	VFMADD231PD X8, X6, X9
+	MOVQ        l+0(FP), BX
+	MOVQ        152(BX), BX
+	MOVQ        l+0(FP), SI
+	MOVQ        176(SI), SI
+	MOVQ        l+0(FP), DI
+	CMPQ        32(DI), $+0
+	JEQ         skip82
+	MOVQ        l+0(FP), DI
+	MOVQ        48(DI), DI
+	MOVQ        l+0(FP), R8
+	MOVQ        72(R8), R8
+	MOVQ        l+0(FP), R9
+	MOVQ        24(R9), R9
+	MOVQ        l+0(FP), R10
+	MOVQ        (R9)(DX*8), R11
+	MOVQ        8(R9)(DX*8), DX
+	CMPQ        DX, 56(R10)
+	JHI         outside1
+	CMPQ        R11, DX
+	JHI         outside1
+	MOVQ        l+0(FP), R9
+	CMPQ        80(R9), $+0
+	JEQ         skip84
+	MOVQ        DX, R9
+	SUBQ        $+4, R9
+	CMPQ        R11, R9
+	JGT         skip85
+
+step86:
+	MOVLQSX     (DI)(R11*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      (R8)(R11*8), X4
+	VMOVSD      (BX)(R10*8), X10
+	VFMADD231PD X9, X4, X10
+	VMOVSD      X10, (BX)(R10*8)
+	VMOVSD      (SI)(R10*8), X10
+	VFMADD231PD X8, X4, X10
+	VMOVSD      X10, (SI)(R10*8)
+	MOVLQSX     4(DI)(R11*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      8(R8)(R11*8), X4
+	VMOVSD      (BX)(R10*8), X10
+	VFMADD231PD X9, X4, X10
+	VMOVSD      X10, (BX)(R10*8)
+	VMOVSD      (SI)(R10*8), X10
+	VFMADD231PD X8, X4, X10
+	VMOVSD      X10, (SI)(R10*8)
+	MOVLQSX     8(DI)(R11*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      16(R8)(R11*8), X4
+	VMOVSD      (BX)(R10*8), X10
+	VFMADD231PD X9, X4, X10
+	VMOVSD      X10, (BX)(R10*8)
+	VMOVSD      (SI)(R10*8), X10
+	VFMADD231PD X8, X4, X10
+	VMOVSD      X10, (SI)(R10*8)
+	MOVLQSX     12(DI)(R11*4), R10
+	CMPQ        R10, AX
+	JCC         outside1
+	VMOVSD      24(R8)(R11*8), X4
+	VMOVSD      (BX)(R10*8), X10
+	VFMADD231PD X9, X4, X10
+	VMOVSD      X10, (BX)(R10*8)
+	VMOVSD      (SI)(R10*8), X10
+	VFMADD231PD X8, X4, X10
+	VMOVSD      X10, (SI)(R10*8)
+	ADDQ        $+4, R11
+	CMPQ        R11, R9
+	JLE         step86
+
+skip85:
+	SUBQ $+1, DX
+	CMPQ R11, DX
+	JGT  skip87
+
+step88:
+	MOVLQSX     (DI)(R11*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (R8)(R11*8), X4
+	VMOVSD      (BX)(R9*8), X10
+	VFMADD231PD X9, X4, X10
+	VMOVSD      X10, (BX)(R9*8)
+	VMOVSD      (SI)(R9*8), X10
+	VFMADD231PD X8, X4, X10
+	VMOVSD      X10, (SI)(R9*8)
+	ADDQ        $+1, R11
+	CMPQ        R11, DX
+	JLE         step88
+
+skip87:
+	JMP end83
+
+skip84:
+	MOVQ DX, R8
+	SUBQ $+4, R8
+	CMPQ R11, R8
+	JGT  skip89
+
+step90:
+	MOVLQSX (DI)(R11*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VMOVSD  (BX)(R9*8), X4
+	VADDPD  X9, X4, X4
+	VMOVSD  X4, (BX)(R9*8)
+	VMOVSD  (SI)(R9*8), X4
+	VADDPD  X8, X4, X4
+	VMOVSD  X4, (SI)(R9*8)
+	MOVLQSX 4(DI)(R11*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VMOVSD  (BX)(R9*8), X4
+	VADDPD  X9, X4, X4
+	VMOVSD  X4, (BX)(R9*8)
+	VMOVSD  (SI)(R9*8), X4
+	VADDPD  X8, X4, X4
+	VMOVSD  X4, (SI)(R9*8)
+	MOVLQSX 8(DI)(R11*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VMOVSD  (BX)(R9*8), X4
+	VADDPD  X9, X4, X4
+	VMOVSD  X4, (BX)(R9*8)
+	VMOVSD  (SI)(R9*8), X4
+	VADDPD  X8, X4, X4
+	VMOVSD  X4, (SI)(R9*8)
+	MOVLQSX 12(DI)(R11*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VMOVSD  (BX)(R9*8), X4
+	VADDPD  X9, X4, X4
+	VMOVSD  X4, (BX)(R9*8)
+	VMOVSD  (SI)(R9*8), X4
+	VADDPD  X8, X4, X4
+	VMOVSD  X4, (SI)(R9*8)
+	ADDQ    $+4, R11
+	CMPQ    R11, R8
+	JLE     step90
+
+skip89:
+	SUBQ $+1, DX
+	CMPQ R11, DX
+	JGT  skip91
+
+step92:
+	MOVLQSX (DI)(R11*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X4
+	VADDPD  X9, X4, X4
+	VMOVSD  X4, (BX)(R8*8)
+	VMOVSD  (SI)(R8*8), X4
+	VADDPD  X8, X4, X4
+	VMOVSD  X4, (SI)(R8*8)
+	ADDQ    $+1, R11
+	CMPQ    R11, DX
+	JLE     step92
+
+skip91:
+end83:
+	JMP end81
+
+skip82:
+	MOVQ         l+0(FP), DI
+	MOVQ         (DI), DI
+	IMULQ        AX, DX
+	LEAQ         (DI)(DX*8), DX
+	VBROADCASTSD X9, Z4
+	VBROADCASTSD X8, Z8
+	MOVQ         $+0, DI
+	MOVQ         AX, R8
+	SHLQ         $0x03, R8
+	MOVQ         R8, R9
+	SUBQ         $+64, R9
+	CMPQ         DI, R9
+	JGT          skip93
+
+step94:
+	VMOVUPD     (BX)(DI*1), Z9
+	VMOVUPD     (DX)(DI*1), Z10
+	VFMADD231PD Z10, Z4, Z9
+	VMOVUPD     Z9, (BX)(DI*1)
+	VMOVUPD     (SI)(DI*1), Z9
+	VMOVUPD     (DX)(DI*1), Z10
+	VFMADD231PD Z10, Z8, Z9
+	VMOVUPD     Z9, (SI)(DI*1)
+	ADDQ        $+64, DI
+	CMPQ        DI, R9
+	JLE         step94
+
+skip93:
+	SUBQ        DI, R8
+	JEQ         skip95
+	SHRQ        $0x03, R8
+	MOVQ        $-1, R9
+	BZHIQ       R8, R9, R9
+	KMOVW       R9, K1
+	VMOVUPD.Z   (BX)(DI*1), K1, Z9
+	VMOVUPD.Z   (DX)(DI*1), K1, Z10
+	VFMADD231PD Z10, Z4, Z9
+	VMOVUPD     Z9, K1, (BX)(DI*1)
+	VMOVUPD.Z   (SI)(DI*1), K1, Z4
+	VMOVUPD.Z   (DX)(DI*1), K1, Z9
+	VFMADD231PD Z9, Z8, Z4
+	VMOVUPD     Z4, K1, (SI)(DI*1)
+
+skip95:
+end81:
+end63:
+	ADDQ         $+1, CX
+	MOVQ         d+8(FP), DX
+	CMPQ         CX, (DX)
+	JLT          row62
+	MOVQ         l+0(FP), CX
+	CMPQ         208(CX), $+0
+	JEQ          skip96
+	MOVQ         l+0(FP), CX
+	MOVQ         200(CX), CX
+	VMOVSD       (CX), X4
+	VMOVDDUP     constants<>+96(SB), X6
+	MOVQ         d+8(FP), DX
+	VMOVSD       16(DX), X7
+	VFNMADD231PD X7, X3, X6
+	VMULPD       X6, X4, X4
+	VXORPD       X6, X6, X6
+	MOVQ         l+0(FP), DX
+	CMPQ         232(DX), $+0
+	JEQ          skip97
+	MOVQ         l+0(FP), DX
+	MOVQ         224(DX), DX
+	VMOVSD       (DX), X6
+
+skip97:
+	MOVQ         d+8(FP), DX
+	VMOVSD       40(DX), X7
+	VFMADD231PD  X7, X5, X6
+	VFNMADD231PD X6, X3, X4
+	VMOVSD       X4, (CX)
+
+skip96:
+	MOVQ     d+8(FP), CX
+	MOVQ     (CX), CX
+	ADDQ     CX, (SP)
+	ADDQ     $+1, 520(SP)
+	MOVQ     alphas_len+24(FP), CX
+	CMPQ     520(SP), CX
+	JGE      skip98
+	MOVQ     d+8(FP), CX
+	VMOVSD   56(CX), X3
+	VSUBPD   X2, X3, X3
+	VMOVDDUP X3, X3
+	VXORPD   X4, X4, X4
+	VUCOMISD X4, X3
+	JHI      skip99
+	JMP      done2
+
+skip99:
+	MOVQ     d+8(FP), CX
+	VMOVSD   48(CX), X3
+	VSUBPD   X3, X0, X3
+	VMOVDDUP X3, X3
+	VXORPD   X4, X4, X4
+	VUCOMISD X4, X3
+	JHI      descend3
+
+skip98:
+done2:
+	MOVQ   d+8(FP), AX
+	VMOVSD X0, 64(AX)
+	MOVQ   d+8(FP), AX
+	VMOVSD X1, 72(AX)
+	MOVQ   520(SP), AX
+	MOVQ   AX, taken+64(FP)
+	VMOVSD X2, squares+72(FP)
+	VZEROUPPER
+	RET
+
+outside1:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+	VZEROUPPER
+	RET
+
+// func linearAscend(l *kernel.Linear, scale float64, rows []int32, count int)
+TEXT ·linearAscend(SB), NOSPLIT, $0-48
+	MOVQ $+0, AX
+	MOVQ count+40(FP), CX
+	SUBQ $+1, CX
+	ORQ  CX, AX
+	CMPQ AX, $+2147483647
+	JHI  twin1
+	CMPB ·active+0(SB), $0x02
+	JNE  skip2
+	RET  ·linearAscendAVX512+0(SB)
+
+skip2:
+	CMPB ·active+0(SB), $0x01
+	JNE  skip3
+	RET  ·linearAscendAVX2+0(SB)
+
+skip3:
+twin1:
+	RET ·linearAscendGo+0(SB)
+
+// func linearAscendAVX2(l *kernel.Linear, scale float64, rows []int32, count int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·linearAscendAVX2(SB), $8-48
+	MOVQ l+0(FP), AX
+	MOVQ 160(AX), AX
+	MOVQ $+0, CX
+
+ascend2:
+	MOVQ     rows_base+16(FP), DX
+	MOVLQSX  (DX)(CX*4), DX
+	MOVQ     l+0(FP), BX
+	CMPQ     DX, 112(BX)
+	JCC      outside1
+	VXORPD   X0, X0, X0
+	VXORPD   X1, X1, X1
+	MOVQ     l+0(FP), BX
+	MOVQ     152(BX), BX
+	MOVQ     l+0(FP), SI
+	CMPQ     32(SI), $+0
+	JEQ      skip4
+	MOVQ     l+0(FP), SI
+	MOVQ     48(SI), SI
+	MOVQ     l+0(FP), DI
+	MOVQ     72(DI), DI
+	MOVQ     l+0(FP), R8
+	MOVQ     24(R8), R8
+	MOVQ     l+0(FP), R9
+	MOVQ     (R8)(DX*8), R10
+	MOVQ     8(R8)(DX*8), R8
+	CMPQ     R8, 56(R9)
+	JHI      outside1
+	CMPQ     R10, R8
+	JHI      outside1
+	MOVQ     l+0(FP), R9
+	CMPQ     80(R9), $+0
+	JEQ      skip6
+	VXORPD   X0, X0, X0
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VXORPD   X1, X1, X1
+	VXORPD   X2, X2, X2
+	VXORPD   X3, X3, X3
+	VXORPD   X4, X4, X4
+	VMOVDDUP constants<>+96(SB), X8
+	MOVQ     R8, R9
+	SUBQ     $+4, R9
+	CMPQ     R10, R9
+	JGT      skip7
+
+step8:
+	MOVLQSX     (SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X0
+	VFMADD231PD X8, X8, X1
+	MOVLQSX     4(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      8(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X5
+	VFMADD231PD X8, X8, X2
+	MOVLQSX     8(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      16(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X6
+	VFMADD231PD X8, X8, X3
+	MOVLQSX     12(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      24(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X7
+	VFMADD231PD X8, X8, X4
+	ADDQ        $+4, R10
+	CMPQ        R10, R9
+	JLE         step8
+
+skip7:
+	SUBQ $+1, R8
+	CMPQ R10, R8
+	JGT  skip9
+
+step10:
+	MOVLQSX     (SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X8
+	VFMADD231SD (BX)(R9*8), X8, X0
+	VFMADD231PD X8, X8, X1
+	ADDQ        $+1, R10
+	CMPQ        R10, R8
+	JLE         step10
+
+skip9:
+	VADDPD  X5, X0, X0
+	VADDPD  X7, X6, X5
+	VADDPD  X5, X0, X0
+	VMOVUPD X0, X0
+	VADDPD  X2, X1, X1
+	VADDPD  X4, X3, X2
+	VADDPD  X2, X1, X1
+	VMOVUPD X1, X1
+	JMP     end5
+
+skip6:
+	VXORPD   X0, X0, X0
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VXORPD   X1, X1, X1
+	VXORPD   X2, X2, X2
+	VXORPD   X3, X3, X3
+	VXORPD   X4, X4, X4
+	VMOVDDUP constants<>+96(SB), X8
+	MOVQ     R8, DI
+	SUBQ     $+4, DI
+	CMPQ     R10, DI
+	JGT      skip11
+
+step12:
+	MOVLQSX (SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X0, X0
+	VADDPD  X8, X1, X1
+	MOVLQSX 4(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X5, X5
+	VADDPD  X8, X2, X2
+	MOVLQSX 8(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X6, X6
+	VADDPD  X8, X3, X3
+	MOVLQSX 12(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X7, X7
+	VADDPD  X8, X4, X4
+	ADDQ    $+4, R10
+	CMPQ    R10, DI
+	JLE     step12
+
+skip11:
+	MOVQ R8, DI
+	SUBQ $+1, DI
+	CMPQ R10, DI
+	JGT  skip13
+
+step14:
+	MOVLQSX (SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VADDSD  (BX)(R8*8), X0, X0
+	VADDPD  X8, X1, X1
+	ADDQ    $+1, R10
+	CMPQ    R10, DI
+	JLE     step14
+
+skip13:
+	VADDPD  X5, X0, X0
+	VADDPD  X7, X6, X5
+	VADDPD  X5, X0, X0
+	VMOVUPD X0, X0
+	VADDPD  X2, X1, X1
+	VADDPD  X4, X3, X2
+	VADDPD  X2, X1, X1
+	VMOVUPD X1, X1
+
+end5:
+	JMP end3
+
+skip4:
+	MOVQ   l+0(FP), SI
+	MOVQ   (SI), SI
+	MOVQ   DX, DI
+	IMULQ  AX, DI
+	LEAQ   (SI)(DI*8), SI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   $+0, DI
+	MOVQ   AX, R8
+	SHLQ   $0x03, R8
+	MOVQ   R8, R9
+	SUBQ   $+128, R9
+	CMPQ   DI, R9
+	JGT    skip15
+
+step16:
+	VMOVUPD     (BX)(DI*1), Y4
+	VMOVUPD     (SI)(DI*1), Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVUPD     32(BX)(DI*1), Y4
+	VMOVUPD     32(SI)(DI*1), Y5
+	VFMADD231PD Y5, Y4, Y1
+	VMOVUPD     64(BX)(DI*1), Y4
+	VMOVUPD     64(SI)(DI*1), Y5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPD     96(BX)(DI*1), Y4
+	VMOVUPD     96(SI)(DI*1), Y5
+	VFMADD231PD Y5, Y4, Y3
+	ADDQ        $+128, DI
+	CMPQ        DI, R9
+	JLE         step16
+
+skip15:
+	VXORPD Y4, Y4, Y4
+	MOVQ   R8, R9
+	SUBQ   $+32, R9
+	CMPQ   DI, R9
+	JGT    skip17
+
+step18:
+	VMOVUPD     (BX)(DI*1), Y5
+	VMOVUPD     (SI)(DI*1), Y6
+	VFMADD231PD Y6, Y5, Y4
+	ADDQ        $+32, DI
+	CMPQ        DI, R9
+	JLE         step18
+
+skip17:
+	SUBQ        DI, R8
+	JEQ         skip19
+	SHRQ        $0x03, R8
+	NEGQ        R8
+	LEAQ        constants<>+32(SB), R9
+	VMOVUPD     (R9)(R8*8), Y15
+	VMASKMOVPD  (BX)(DI*1), Y15, Y5
+	VMASKMOVPD  (SI)(DI*1), Y15, Y6
+	VFMADD231PD Y6, Y5, Y4
+
+skip19:
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y4, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKLPD    X0, X0, X1
+	VUNPCKHPD    X0, X0, X0
+	VADDPD       X0, X1, X0
+	VMOVUPD      X0, X0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	MOVQ         $+0, BX
+	MOVQ         AX, DI
+	SHLQ         $0x03, DI
+	MOVQ         DI, R8
+	SUBQ         $+128, R8
+	CMPQ         BX, R8
+	JGT          skip20
+
+step21:
+	VMOVUPD     (SI)(BX*1), Y5
+	VMOVUPD     (SI)(BX*1), Y6
+	VFMADD231PD Y6, Y5, Y1
+	VMOVUPD     32(SI)(BX*1), Y5
+	VMOVUPD     32(SI)(BX*1), Y6
+	VFMADD231PD Y6, Y5, Y2
+	VMOVUPD     64(SI)(BX*1), Y5
+	VMOVUPD     64(SI)(BX*1), Y6
+	VFMADD231PD Y6, Y5, Y3
+	VMOVUPD     96(SI)(BX*1), Y5
+	VMOVUPD     96(SI)(BX*1), Y6
+	VFMADD231PD Y6, Y5, Y4
+	ADDQ        $+128, BX
+	CMPQ        BX, R8
+	JLE         step21
+
+skip20:
+	VXORPD Y5, Y5, Y5
+	MOVQ   DI, R8
+	SUBQ   $+32, R8
+	CMPQ   BX, R8
+	JGT    skip22
+
+step23:
+	VMOVUPD     (SI)(BX*1), Y6
+	VMOVUPD     (SI)(BX*1), Y7
+	VFMADD231PD Y7, Y6, Y5
+	ADDQ        $+32, BX
+	CMPQ        BX, R8
+	JLE         step23
+
+skip22:
+	SUBQ        BX, DI
+	JEQ         skip24
+	SHRQ        $0x03, DI
+	NEGQ        DI
+	LEAQ        constants<>+32(SB), R8
+	VMOVUPD     (R8)(DI*8), Y15
+	VMASKMOVPD  (SI)(BX*1), Y15, Y6
+	VMASKMOVPD  (SI)(BX*1), Y15, Y7
+	VFMADD231PD Y7, Y6, Y5
+
+skip24:
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y4, Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y5, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKLPD    X1, X1, X2
+	VUNPCKHPD    X1, X1, X1
+	VADDPD       X1, X2, X1
+	VMOVUPD      X1, X1
+
+end3:
+	VMOVSD scale+8(FP), X2
+	MOVQ   l+0(FP), BX
+	CMPQ   208(BX), $+0
+	JEQ    skip25
+	MOVQ   l+0(FP), BX
+	MOVQ   200(BX), BX
+	VADDSD (BX), X0, X0
+	VADDPD constants<>+96(SB), X1, X1
+
+skip25:
+	MOVQ        l+0(FP), BX
+	MOVQ        128(BX), BX
+	VMULPD      X1, X2, X1
+	VMOVSD      (BX)(DX*8), X3
+	MOVQ        l+0(FP), SI
+	MOVQ        104(SI), SI
+	VMOVSD      (SI)(DX*8), X4
+	MOVQ        l+0(FP), SI
+	CMPQ        96(SI), $+1
+	JGE         skip27
+	VADDPD      X3, X4, X4
+	VSUBPD      X4, X0, X0
+	VMOVDDUP    constants<>+96(SB), X4
+	VADDPD      constants<>+96(SB), X1, X1
+	VDIVPD      X1, X4, X1
+	VMOVUPD     X3, X4
+	VFMADD231PD X1, X0, X4
+	VMOVUPD     X4, X0
+	JMP         end26
+
+skip27:
+	CMPQ         96(SI), $+4
+	JGE          skip29
+	VMOVDDUP     constants<>+96(SB), X5
+	VFNMADD231PD constants<>+1792(SB), X4, X5
+	VMULPD       X0, X5, X0
+	VMULPD       X3, X5, X4
+	VMULPD       X4, X1, X4
+	MOVQ         $+300, (SP)
+
+newton30:
+	VMOVDDUP     constants<>+1856(SB), X6
+	VMAXPD       X0, X6, X6
+	VMOVDDUP     constants<>+960(SB), X7
+	VMINPD       X6, X7, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD231PD  constants<>+992(SB), X6, X7
+	VPSLLQ       $0x34, X7, X8
+	VSUBPD       constants<>+896(SB), X7, X7
+	VMOVUPD      X6, X6
+	VFNMADD231PD constants<>+1024(SB), X7, X6
+	VFNMADD231PD constants<>+1056(SB), X7, X6
+	VMULPD       X6, X6, X7
+	VMOVDDUP     constants<>+1088(SB), X9
+	VFMADD231PD  constants<>+1120(SB), X7, X9
+	VMOVDDUP     constants<>+1152(SB), X10
+	VFMADD231PD  X9, X7, X10
+	VMOVDDUP     constants<>+96(SB), X9
+	VFMADD231PD  X10, X7, X9
+	VMOVDDUP     constants<>+1184(SB), X10
+	VFMADD231PD  constants<>+1216(SB), X7, X10
+	VMOVDDUP     constants<>+256(SB), X11
+	VFMADD231PD  X10, X7, X11
+	VMOVUPD      X9, X7
+	VFMADD231PD  X11, X6, X7
+	VFNMADD231PD X11, X6, X9
+	VMOVUPD      X7, X6
+	VFMADD231PD  X9, X8, X6
+	VSUBPD       X7, X6, X8
+	VMULPD       X8, X7, X8
+	VMULPD       X6, X6, X9
+	VFMADD231PD  X8, X1, X9
+	VMULPD       X7, X1, X10
+	VFNMADD231PD X6, X4, X10
+	VMULPD       X10, X6, X10
+	VDIVPD       X9, X10, X10
+	VANDPD       constants<>+128(SB), X10, X11
+	VSUBPD       constants<>+256(SB), X11, X11
+	VMOVDDUP     X11, X11
+	VXORPD       X12, X12, X12
+	VUCOMISD     X12, X11
+	JHI          skip32
+	JMP          trusted31
+
+skip32:
+	SUBQ     $+1, (SP)
+	JEQ      trusted31
+	VSUBPD   X10, X0, X6
+	VMULPD   X6, X0, X7
+	VMOVDDUP constants<>+1888(SB), X8
+	VCMPPD   $0x16, X8, X7, X7
+	VANDPD   X7, X6, X6
+	VSUBPD   X6, X0, X0
+	VADDPD   X0, X4, X4
+	VMOVUPD  X6, X0
+	JMP      newton30
+
+trusted31:
+	VMULPD      X6, X7, X0
+	VFMADD231PD X4, X8, X0
+	VMULPD      X0, X5, X0
+	VDIVPD      X9, X0, X0
+	VMOVUPD     X0, X0
+	JMP         end28
+
+skip29:
+	VMOVDDUP     constants<>+96(SB), X5
+	VFNMADD231PD constants<>+1792(SB), X4, X5
+	VMOVDDUP     constants<>+96(SB), X4
+	VMOVDDUP     constants<>+1920(SB), X6
+	VMAXPD       X1, X6, X1
+	VDIVPD       X1, X4, X1
+	VMOVDDUP     constants<>+96(SB), X4
+	VFMADD231PD  X0, X5, X4
+	VMULPD       X3, X5, X0
+	VMOVUPD      X0, X0
+	VFMADD231PD  X1, X4, X0
+	VMOVDDUP     constants<>+32(SB), X1
+	VMAXPD       X0, X1, X0
+	VMOVDDUP     constants<>+96(SB), X1
+	VMINPD       X0, X1, X0
+	VMULPD       X0, X5, X0
+	VMOVUPD      X0, X0
+
+end28:
+end26:
+	VMOVSD     X0, (BX)(DX*8)
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, rows_len+24(FP)
+	JGE        skip33
+	MOVQ       rows_base+16(FP), BX
+	LEAQ       (BX)(CX*4), BX
+	MOVLQSX    32(BX), SI
+	MOVQ       l+0(FP), DI
+	MOVQ       104(DI), DI
+	PREFETCHT0 (DI)(SI*8)
+	MOVQ       l+0(FP), DI
+	CMPQ       136(DI), $+0
+	JEQ        skip34
+	MOVQ       l+0(FP), DI
+	MOVQ       128(DI), DI
+	PREFETCHT0 (DI)(SI*8)
+
+skip34:
+	MOVQ       l+0(FP), DI
+	CMPQ       32(DI), $+0
+	JEQ        skip36
+	MOVQ       l+0(FP), DI
+	MOVQ       24(DI), DI
+	PREFETCHT0 (DI)(SI*8)
+	PREFETCHT0 8(DI)(SI*8)
+	MOVLQSX    16(BX), BX
+	MOVQ       l+0(FP), SI
+	CMPQ       BX, 112(SI)
+	JCC        skip37
+	MOVQ       (DI)(BX*8), SI
+	MOVQ       8(DI)(BX*8), BX
+	SUBQ       SI, BX
+	SHLQ       $0x03, BX
+	MOVQ       $+1024, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	MOVQ       l+0(FP), DI
+	MOVQ       48(DI), DI
+	LEAQ       (DI)(SI*4), DI
+	MOVQ       BX, R8
+	SHRQ       $0x01, R8
+	MOVQ       $+0, R9
+
+line38:
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        line38
+	PREFETCHT0 -1(DI)(R8*1)
+	MOVQ       l+0(FP), DI
+	CMPQ       80(DI), $+0
+	JEQ        skip39
+	MOVQ       l+0(FP), DI
+	MOVQ       72(DI), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       $+0, DI
+
+line40:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $+64, DI
+	CMPQ       DI, BX
+	JLT        line40
+	PREFETCHT0 -1(SI)(BX*1)
+
+skip39:
+skip37:
+	JMP end35
+
+skip36:
+	MOVQ    AX, BX
+	SHLQ    $0x03, BX
+	IMULQ   BX, SI
+	MOVQ    l+0(FP), DI
+	ADDQ    (DI), SI
+	ADDQ    $+31, BX
+	ANDQ    $-32, BX
+	MOVQ    $+1024, DI
+	CMPQ    BX, DI
+	CMOVQGT DI, BX
+	MOVQ    $+0, DI
+
+line41:
+	PREFETCHT1 (SI)(DI*1)
+	ADDQ       $+64, DI
+	CMPQ       DI, BX
+	JLT        line41
+	PREFETCHT1 -1(SI)(BX*1)
+
+end35:
+skip33:
+	VSUBPD X0, X3, X0
+	VMULPD X0, X2, X0
+	MOVQ   l+0(FP), BX
+	MOVQ   152(BX), BX
+	MOVQ   l+0(FP), SI
+	CMPQ   32(SI), $+0
+	JEQ    skip43
+	MOVQ   l+0(FP), SI
+	MOVQ   48(SI), SI
+	MOVQ   l+0(FP), DI
+	MOVQ   72(DI), DI
+	MOVQ   l+0(FP), R8
+	MOVQ   24(R8), R8
+	MOVQ   l+0(FP), R9
+	MOVQ   (R8)(DX*8), R10
+	MOVQ   8(R8)(DX*8), DX
+	CMPQ   DX, 56(R9)
+	JHI    outside1
+	CMPQ   R10, DX
+	JHI    outside1
+	MOVQ   l+0(FP), R8
+	CMPQ   80(R8), $+0
+	JEQ    skip45
+	MOVQ   DX, R8
+	SUBQ   $+4, R8
+	CMPQ   R10, R8
+	JGT    skip46
+
+step47:
+	MOVLQSX     (SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X1
+	VMOVSD      (BX)(R9*8), X2
+	VFMADD231PD X0, X1, X2
+	VMOVSD      X2, (BX)(R9*8)
+	MOVLQSX     4(SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      8(DI)(R10*8), X1
+	VMOVSD      (BX)(R9*8), X2
+	VFMADD231PD X0, X1, X2
+	VMOVSD      X2, (BX)(R9*8)
+	MOVLQSX     8(SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      16(DI)(R10*8), X1
+	VMOVSD      (BX)(R9*8), X2
+	VFMADD231PD X0, X1, X2
+	VMOVSD      X2, (BX)(R9*8)
+	MOVLQSX     12(SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      24(DI)(R10*8), X1
+	VMOVSD      (BX)(R9*8), X2
+	VFMADD231PD X0, X1, X2
+	VMOVSD      X2, (BX)(R9*8)
+	ADDQ        $+4, R10
+	CMPQ        R10, R8
+	JLE         step47
+
+skip46:
+	SUBQ $+1, DX
+	CMPQ R10, DX
+	JGT  skip48
+
+step49:
+	MOVLQSX     (SI)(R10*4), R8
+	CMPQ        R8, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X1
+	VMOVSD      (BX)(R8*8), X2
+	VFMADD231PD X0, X1, X2
+	VMOVSD      X2, (BX)(R8*8)
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLE         step49
+
+skip48:
+	JMP end44
+
+skip45:
+	MOVQ DX, DI
+	SUBQ $+4, DI
+	CMPQ R10, DI
+	JGT  skip50
+
+step51:
+	MOVLQSX (SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X1
+	VADDPD  X0, X1, X1
+	VMOVSD  X1, (BX)(R8*8)
+	MOVLQSX 4(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X1
+	VADDPD  X0, X1, X1
+	VMOVSD  X1, (BX)(R8*8)
+	MOVLQSX 8(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X1
+	VADDPD  X0, X1, X1
+	VMOVSD  X1, (BX)(R8*8)
+	MOVLQSX 12(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X1
+	VADDPD  X0, X1, X1
+	VMOVSD  X1, (BX)(R8*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, DI
+	JLE     step51
+
+skip50:
+	SUBQ $+1, DX
+	CMPQ R10, DX
+	JGT  skip52
+
+step53:
+	MOVLQSX (SI)(R10*4), DI
+	CMPQ    DI, AX
+	JCC     outside1
+	VMOVSD  (BX)(DI*8), X1
+	VADDPD  X0, X1, X1
+	VMOVSD  X1, (BX)(DI*8)
+	ADDQ    $+1, R10
+	CMPQ    R10, DX
+	JLE     step53
+
+skip52:
+end44:
+	JMP end42
+
+skip43:
+	MOVQ         l+0(FP), SI
+	MOVQ         (SI), SI
+	IMULQ        AX, DX
+	LEAQ         (SI)(DX*8), DX
+	VBROADCASTSD X0, Y1
+	MOVQ         $+0, SI
+	MOVQ         AX, DI
+	SHLQ         $0x03, DI
+	MOVQ         DI, R8
+	SUBQ         $+32, R8
+	CMPQ         SI, R8
+	JGT          skip54
+
+step55:
+	VMOVUPD     (BX)(SI*1), Y2
+	VMOVUPD     (DX)(SI*1), Y3
+	VFMADD231PD Y3, Y1, Y2
+	VMOVUPD     Y2, (BX)(SI*1)
+	ADDQ        $+32, SI
+	CMPQ        SI, R8
+	JLE         step55
+
+skip54:
+	SUBQ        SI, DI
+	JEQ         skip56
+	SHRQ        $0x03, DI
+	NEGQ        DI
+	LEAQ        constants<>+32(SB), R8
+	VMOVUPD     (R8)(DI*8), Y15
+	VMASKMOVPD  (BX)(SI*1), Y15, Y2
+	VMASKMOVPD  (DX)(SI*1), Y15, Y3
+	VFMADD231PD Y3, Y1, Y2
+	VMASKMOVPD  Y2, Y15, (BX)(SI*1)
+
+skip56:
+end42:
 	MOVQ   l+0(FP), DX
-	CMPQ   CX, 152(DX)
-	JCC    outside1
+	CMPQ   208(DX), $+0
+	JEQ    skip57
 	MOVQ   l+0(FP), DX
-	CMPQ   32(DX), $+0
-	JNE    skip2
-	MOVQ   l+0(FP), DX
-	MOVQ   (DX), DX
-	IMULQ  AX, CX
-	LEAQ   (DX)(CX*8), CX
-	MOVQ   l+0(FP), DX
-	MOVQ   96(DX), DX
+	MOVQ   200(DX), DX
+	VMOVSD (DX), X1
+	VADDPD X0, X1, X0
+	VMOVSD X0, (DX)
+
+skip57:
+	ADDQ $+1, CX
+	CMPQ CX, count+40(FP)
+	JLT  ascend2
+	VZEROUPPER
+	RET
+
+outside1:
+	VZEROUPPER
+	RET ·panicOutside+0(SB)
+	VZEROUPPER
+	RET
+
+// func linearAscendAVX512(l *kernel.Linear, scale float64, rows []int32, count int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, FMA3, MMX+
+TEXT ·linearAscendAVX512(SB), $8-48
+	MOVQ l+0(FP), AX
+	MOVQ 160(AX), AX
+	MOVQ $+0, CX
+
+ascend2:
+	MOVQ     rows_base+16(FP), DX
+	MOVLQSX  (DX)(CX*4), DX
+	MOVQ     l+0(FP), BX
+	CMPQ     DX, 112(BX)
+	JCC      outside1
+	VXORPD   X0, X0, X0
+	VXORPD   X1, X1, X1
+	MOVQ     l+0(FP), BX
+	MOVQ     152(BX), BX
+	MOVQ     l+0(FP), SI
+	CMPQ     32(SI), $+0
+	JEQ      skip4
+	MOVQ     l+0(FP), SI
+	MOVQ     48(SI), SI
+	MOVQ     l+0(FP), DI
+	MOVQ     72(DI), DI
+	MOVQ     l+0(FP), R8
+	MOVQ     24(R8), R8
+	MOVQ     l+0(FP), R9
+	MOVQ     (R8)(DX*8), R10
+	MOVQ     8(R8)(DX*8), R8
+	CMPQ     R8, 56(R9)
+	JHI      outside1
+	CMPQ     R10, R8
+	JHI      outside1
+	MOVQ     l+0(FP), R9
+	CMPQ     80(R9), $+0
+	JEQ      skip6
+	VXORPD   X0, X0, X0
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VXORPD   X1, X1, X1
+	VXORPD   X2, X2, X2
+	VXORPD   X3, X3, X3
+	VXORPD   X4, X4, X4
+	VMOVDDUP constants<>+96(SB), X8
+	MOVQ     R8, R9
+	SUBQ     $+4, R9
+	CMPQ     R10, R9
+	JGT      skip7
+
+step8:
+	MOVLQSX     (SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X0
+	VFMADD231PD X8, X8, X1
+	MOVLQSX     4(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      8(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X5
+	VFMADD231PD X8, X8, X2
+	MOVLQSX     8(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      16(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X6
+	VFMADD231PD X8, X8, X3
+	MOVLQSX     12(SI)(R10*4), R11
+	CMPQ        R11, AX
+	JCC         outside1
+	VMOVSD      24(DI)(R10*8), X8
+	VFMADD231SD (BX)(R11*8), X8, X7
+	VFMADD231PD X8, X8, X4
+	ADDQ        $+4, R10
+	CMPQ        R10, R9
+	JLE         step8
+
+skip7:
+	SUBQ $+1, R8
+	CMPQ R10, R8
+	JGT  skip9
+
+step10:
+	MOVLQSX     (SI)(R10*4), R9
+	CMPQ        R9, AX
+	JCC         outside1
+	VMOVSD      (DI)(R10*8), X8
+	VFMADD231SD (BX)(R9*8), X8, X0
+	VFMADD231PD X8, X8, X1
+	ADDQ        $+1, R10
+	CMPQ        R10, R8
+	JLE         step10
+
+skip9:
+	VADDPD  X5, X0, X0
+	VADDPD  X7, X6, X5
+	VADDPD  X5, X0, X0
+	VMOVUPD X0, X0
+	VADDPD  X2, X1, X1
+	VADDPD  X4, X3, X2
+	VADDPD  X2, X1, X1
+	VMOVUPD X1, X1
+	JMP     end5
+
+skip6:
+	VXORPD   X0, X0, X0
+	VXORPD   X5, X5, X5
+	VXORPD   X6, X6, X6
+	VXORPD   X7, X7, X7
+	VXORPD   X1, X1, X1
+	VXORPD   X2, X2, X2
+	VXORPD   X3, X3, X3
+	VXORPD   X4, X4, X4
+	VMOVDDUP constants<>+96(SB), X8
+	MOVQ     R8, DI
+	SUBQ     $+4, DI
+	CMPQ     R10, DI
+	JGT      skip11
+
+step12:
+	MOVLQSX (SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X0, X0
+	VADDPD  X8, X1, X1
+	MOVLQSX 4(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X5, X5
+	VADDPD  X8, X2, X2
+	MOVLQSX 8(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X6, X6
+	VADDPD  X8, X3, X3
+	MOVLQSX 12(SI)(R10*4), R9
+	CMPQ    R9, AX
+	JCC     outside1
+	VADDSD  (BX)(R9*8), X7, X7
+	VADDPD  X8, X4, X4
+	ADDQ    $+4, R10
+	CMPQ    R10, DI
+	JLE     step12
+
+skip11:
+	MOVQ R8, DI
+	SUBQ $+1, DI
+	CMPQ R10, DI
+	JGT  skip13
+
+step14:
+	MOVLQSX (SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VADDSD  (BX)(R8*8), X0, X0
+	VADDPD  X8, X1, X1
+	ADDQ    $+1, R10
+	CMPQ    R10, DI
+	JLE     step14
+
+skip13:
+	VADDPD  X5, X0, X0
+	VADDPD  X7, X6, X5
+	VADDPD  X5, X0, X0
+	VMOVUPD X0, X0
+	VADDPD  X2, X1, X1
+	VADDPD  X4, X3, X2
+	VADDPD  X2, X1, X1
+	VMOVUPD X1, X1
+
+end5:
+	JMP end3
+
+skip4:
+	MOVQ   l+0(FP), SI
+	MOVQ   (SI), SI
+	MOVQ   DX, DI
+	IMULQ  AX, DI
+	LEAQ   (SI)(DI*8), SI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   $+0, BX
-	SHLQ   $0x03, AX
-	MOVQ   AX, SI
-	SUBQ   $+256, SI
-	CMPQ   BX, SI
-	JGT    skip3
+	MOVQ   $+0, DI
+	MOVQ   AX, R8
+	SHLQ   $0x03, R8
+	MOVQ   R8, R9
+	SUBQ   $+256, R9
+	CMPQ   DI, R9
+	JGT    skip15
 
-step4:
-	VMOVUPD     (DX)(BX*1), Z4
-	VMOVUPD     (CX)(BX*1), Z5
+step16:
+	VMOVUPD     (BX)(DI*1), Z4
+	VMOVUPD     (SI)(DI*1), Z5
 	VFMADD231PD Z5, Z4, Z0
-	VMOVUPD     64(DX)(BX*1), Z4
-	VMOVUPD     64(CX)(BX*1), Z5
+	VMOVUPD     64(BX)(DI*1), Z4
+	VMOVUPD     64(SI)(DI*1), Z5
 	VFMADD231PD Z5, Z4, Z1
-	VMOVUPD     128(DX)(BX*1), Z4
-	VMOVUPD     128(CX)(BX*1), Z5
+	VMOVUPD     128(BX)(DI*1), Z4
+	VMOVUPD     128(SI)(DI*1), Z5
 	VFMADD231PD Z5, Z4, Z2
-	VMOVUPD     192(DX)(BX*1), Z4
-	VMOVUPD     192(CX)(BX*1), Z5
+	VMOVUPD     192(BX)(DI*1), Z4
+	VMOVUPD     192(SI)(DI*1), Z5
 	VFMADD231PD Z5, Z4, Z3
-	ADDQ        $+256, BX
-	CMPQ        BX, SI
-	JLE         step4
+	ADDQ        $+256, DI
+	CMPQ        DI, R9
+	JLE         step16
 
-skip3:
+skip15:
 	VXORPD Z4, Z4, Z4
-	MOVQ   AX, SI
-	SUBQ   $+64, SI
-	CMPQ   BX, SI
-	JGT    skip5
+	MOVQ   R8, R9
+	SUBQ   $+64, R9
+	CMPQ   DI, R9
+	JGT    skip17
 
-step6:
-	VMOVUPD     (DX)(BX*1), Z5
-	VMOVUPD     (CX)(BX*1), Z6
+step18:
+	VMOVUPD     (BX)(DI*1), Z5
+	VMOVUPD     (SI)(DI*1), Z6
 	VFMADD231PD Z6, Z5, Z4
-	ADDQ        $+64, BX
-	CMPQ        BX, SI
-	JLE         step6
+	ADDQ        $+64, DI
+	CMPQ        DI, R9
+	JLE         step18
 
-skip5:
-	SUBQ        BX, AX
-	JEQ         skip7
-	SHRQ        $0x03, AX
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVW       SI, K1
-	VMOVUPD.Z   (DX)(BX*1), K1, Z5
-	VMOVUPD.Z   (CX)(BX*1), K1, Z6
+skip17:
+	SUBQ        DI, R8
+	JEQ         skip19
+	SHRQ        $0x03, R8
+	MOVQ        $-1, R9
+	BZHIQ       R8, R9, R9
+	KMOVW       R9, K1
+	VMOVUPD.Z   (BX)(DI*1), K1, Z5
+	VMOVUPD.Z   (SI)(DI*1), K1, Z6
 	VFMADD231PD Z6, Z5, Z4
 
-skip7:
+skip19:
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -42353,1049 +45900,484 @@ skip7:
 	VUNPCKLPD     X0, X0, X1
 	VUNPCKHPD     X0, X0, X0
 	VADDPD        X0, X1, X0
-	VMOVSD        X0, ret+24(FP)
-	VZEROUPPER
-	RET
+	VMOVUPD       X0, X0
+	VXORPD        Z1, Z1, Z1
+	VXORPD        Z2, Z2, Z2
+	VXORPD        Z3, Z3, Z3
+	VXORPD        Z4, Z4, Z4
+	MOVQ          $+0, BX
+	MOVQ          AX, DI
+	SHLQ          $0x03, DI
+	MOVQ          DI, R8
+	SUBQ          $+256, R8
+	CMPQ          BX, R8
+	JGT           skip20
 
-skip2:
-	MOVQ     l+0(FP), DX
-	MOVQ     48(DX), DX
-	MOVQ     l+0(FP), BX
-	MOVQ     72(BX), BX
-	MOVQ     l+0(FP), SI
-	MOVQ     24(SI), SI
-	MOVQ     l+0(FP), DI
-	MOVQ     (SI)(CX*8), R8
-	MOVQ     8(SI)(CX*8), CX
-	CMPQ     CX, 56(DI)
-	JHI      outside1
-	CMPQ     R8, CX
-	JHI      outside1
-	MOVQ     l+0(FP), SI
-	MOVQ     96(SI), SI
-	VMOVSD   lag+16(FP), X0
-	MOVQ     l+0(FP), DI
-	CMPQ     128(DI), $+0
-	JEQ      plain8
-	VXORPD   X1, X1, X1
-	VUCOMISD X1, X0
-	JHI      skip10
+step21:
+	VMOVUPD     (SI)(BX*1), Z5
+	VMOVUPD     (SI)(BX*1), Z6
+	VFMADD231PD Z6, Z5, Z1
+	VMOVUPD     64(SI)(BX*1), Z5
+	VMOVUPD     64(SI)(BX*1), Z6
+	VFMADD231PD Z6, Z5, Z2
+	VMOVUPD     128(SI)(BX*1), Z5
+	VMOVUPD     128(SI)(BX*1), Z6
+	VFMADD231PD Z6, Z5, Z3
+	VMOVUPD     192(SI)(BX*1), Z5
+	VMOVUPD     192(SI)(BX*1), Z6
+	VFMADD231PD Z6, Z5, Z4
+	ADDQ        $+256, BX
+	CMPQ        BX, R8
+	JLE         step21
 
-plain8:
-	VXORPD X0, X0, X0
-	VXORPD X1, X1, X1
-	VXORPD X2, X2, X2
-	VXORPD X3, X3, X3
-	MOVQ   CX, DI
-	SUBQ   $+4, DI
-	CMPQ   R8, DI
-	JGT    skip11
+skip20:
+	VXORPD Z5, Z5, Z5
+	MOVQ   DI, R8
+	SUBQ   $+64, R8
+	CMPQ   BX, R8
+	JGT    skip22
 
-step12:
-	MOVLQSX     (DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      (BX)(R8*8), X4
-	VFMADD231SD (SI)(R9*8), X4, X0
-	MOVLQSX     4(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      8(BX)(R8*8), X4
-	VFMADD231SD (SI)(R9*8), X4, X1
-	MOVLQSX     8(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      16(BX)(R8*8), X4
-	VFMADD231SD (SI)(R9*8), X4, X2
-	MOVLQSX     12(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      24(BX)(R8*8), X4
-	VFMADD231SD (SI)(R9*8), X4, X3
-	ADDQ        $+4, R8
-	CMPQ        R8, DI
-	JLE         step12
-
-skip11:
-	SUBQ $+1, CX
-	CMPQ R8, CX
-	JGT  skip13
-
-step14:
-	MOVLQSX     (DX)(R8*4), DI
-	CMPQ        DI, AX
-	JCC         outside1
-	VMOVSD      (BX)(R8*8), X4
-	VFMADD231SD (SI)(DI*8), X4, X0
-	ADDQ        $+1, R8
-	CMPQ        R8, CX
-	JLE         step14
-
-skip13:
-	VADDPD X1, X0, X0
-	VADDPD X3, X2, X1
-	VADDPD X1, X0, X0
-	VMOVSD X0, ret+24(FP)
-	JMP    end9
-
-skip10:
-	MOVQ   l+0(FP), DI
-	MOVQ   120(DI), DI
-	VXORPD X1, X1, X1
-	VXORPD X2, X2, X2
-	VXORPD X3, X3, X3
-	VXORPD X4, X4, X4
-	VXORPD X5, X5, X5
-	VXORPD X6, X6, X6
-	VXORPD X7, X7, X7
-	VXORPD X8, X8, X8
-	MOVQ   CX, R9
-	SUBQ   $+4, R9
-	CMPQ   R8, R9
-	JGT    skip15
-
-step16:
-	MOVLQSX     (DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside1
-	VMOVSD      (BX)(R8*8), X9
-	VFMADD231SD (SI)(R10*8), X9, X1
-	VFMADD231SD (DI)(R10*8), X9, X5
-	MOVLQSX     4(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside1
-	VMOVSD      8(BX)(R8*8), X9
-	VFMADD231SD (SI)(R10*8), X9, X2
-	VFMADD231SD (DI)(R10*8), X9, X6
-	MOVLQSX     8(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside1
-	VMOVSD      16(BX)(R8*8), X9
-	VFMADD231SD (SI)(R10*8), X9, X3
-	VFMADD231SD (DI)(R10*8), X9, X7
-	MOVLQSX     12(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside1
-	VMOVSD      24(BX)(R8*8), X9
-	VFMADD231SD (SI)(R10*8), X9, X4
-	VFMADD231SD (DI)(R10*8), X9, X8
-	ADDQ        $+4, R8
-	CMPQ        R8, R9
-	JLE         step16
-
-skip15:
-	SUBQ $+1, CX
-	CMPQ R8, CX
-	JGT  skip17
-
-step18:
-	MOVLQSX     (DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      (BX)(R8*8), X9
-	VFMADD231SD (SI)(R9*8), X9, X1
-	VFMADD231SD (DI)(R9*8), X9, X5
-	ADDQ        $+1, R8
-	CMPQ        R8, CX
-	JLE         step18
-
-skip17:
-	VADDPD       X2, X1, X1
-	VADDPD       X4, X3, X2
-	VADDPD       X2, X1, X1
-	VADDPD       X6, X5, X2
-	VADDPD       X8, X7, X3
-	VADDPD       X3, X2, X2
-	VFNMADD231PD X2, X0, X1
-	VMOVSD       X1, ret+24(FP)
-
-end9:
-	VZEROUPPER
-	RET
-
-outside1:
-	VZEROUPPER
-	RET ·panicOutside+0(SB)
-	VZEROUPPER
-	RET
-
-// func linearAdd(l *kernel.Linear, row int, move float64)
-TEXT ·linearAdd(SB), NOSPLIT, $0-24
-	CMPB ·active+0(SB), $0x02
-	JNE  skip2
-	RET  ·linearAddAVX512+0(SB)
-
-skip2:
-	CMPB ·active+0(SB), $0x01
-	JNE  skip3
-	RET  ·linearAddAVX2+0(SB)
-
-skip3:
-	RET ·linearAddGo+0(SB)
-
-// func linearAddAVX2(l *kernel.Linear, row int, move float64)
-// Requires: AVX, FMA3
-TEXT ·linearAddAVX2(SB), $0-24
-	MOVQ         l+0(FP), AX
-	MOVQ         104(AX), AX
-	MOVQ         row+8(FP), CX
-	MOVQ         l+0(FP), DX
-	CMPQ         CX, 152(DX)
-	JCC          outside1
-	MOVQ         l+0(FP), DX
-	CMPQ         32(DX), $+0
-	JNE          skip2
-	MOVQ         l+0(FP), DX
-	MOVQ         (DX), DX
-	IMULQ        AX, CX
-	LEAQ         (DX)(CX*8), CX
-	MOVQ         l+0(FP), DX
-	MOVQ         96(DX), DX
-	VBROADCASTSD move+16(FP), Y0
-	MOVQ         $+0, BX
-	SHLQ         $0x03, AX
-	MOVQ         AX, SI
-	SUBQ         $+32, SI
-	CMPQ         BX, SI
-	JGT          skip3
-
-step4:
-	VMOVUPD     (DX)(BX*1), Y1
-	VMOVUPD     (CX)(BX*1), Y2
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     Y1, (DX)(BX*1)
-	ADDQ        $+32, BX
-	CMPQ        BX, SI
-	JLE         step4
-
-skip3:
-	SUBQ        BX, AX
-	JEQ         skip5
-	SHRQ        $0x03, AX
-	NEGQ        AX
-	LEAQ        constants<>+32(SB), SI
-	VMOVUPD     (SI)(AX*8), Y15
-	VMASKMOVPD  (DX)(BX*1), Y15, Y1
-	VMASKMOVPD  (CX)(BX*1), Y15, Y2
-	VFMADD231PD Y2, Y0, Y1
-	VMASKMOVPD  Y1, Y15, (DX)(BX*1)
-
-skip5:
-	VZEROUPPER
-	RET
-
-skip2:
-	MOVQ     l+0(FP), DX
-	MOVQ     48(DX), DX
-	MOVQ     l+0(FP), BX
-	MOVQ     72(BX), BX
-	MOVQ     l+0(FP), SI
-	MOVQ     24(SI), SI
-	MOVQ     l+0(FP), DI
-	MOVQ     (SI)(CX*8), R8
-	MOVQ     8(SI)(CX*8), CX
-	CMPQ     CX, 56(DI)
-	JHI      outside1
-	CMPQ     R8, CX
-	JHI      outside1
-	MOVQ     l+0(FP), SI
-	MOVQ     96(SI), SI
-	VMOVDDUP move+16(FP), X0
-	MOVQ     CX, DI
-	SUBQ     $+4, DI
-	CMPQ     R8, DI
-	JGT      skip6
-
-step7:
-	MOVLQSX     (DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      (BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     4(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      8(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     8(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      16(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     12(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside1
-	VMOVSD      24(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	ADDQ        $+4, R8
-	CMPQ        R8, DI
-	JLE         step7
-
-skip6:
-	SUBQ $+1, CX
-	CMPQ R8, CX
-	JGT  skip8
-
-step9:
-	MOVLQSX     (DX)(R8*4), DI
-	CMPQ        DI, AX
-	JCC         outside1
-	VMOVSD      (BX)(R8*8), X1
-	VMOVSD      (SI)(DI*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(DI*8)
-	ADDQ        $+1, R8
-	CMPQ        R8, CX
-	JLE         step9
-
-skip8:
-	VZEROUPPER
-	RET
-
-outside1:
-	VZEROUPPER
-	RET ·panicOutside+0(SB)
-	VZEROUPPER
-	RET
-
-// func linearAddAVX512(l *kernel.Linear, row int, move float64)
-// Requires: AVX, AVX512F, BMI2, FMA3
-TEXT ·linearAddAVX512(SB), $0-24
-	MOVQ         l+0(FP), AX
-	MOVQ         104(AX), AX
-	MOVQ         row+8(FP), CX
-	MOVQ         l+0(FP), DX
-	CMPQ         CX, 152(DX)
-	JCC          outside1
-	MOVQ         l+0(FP), DX
-	CMPQ         32(DX), $+0
-	JNE          skip2
-	MOVQ         l+0(FP), DX
-	MOVQ         (DX), DX
-	IMULQ        AX, CX
-	LEAQ         (DX)(CX*8), CX
-	MOVQ         l+0(FP), DX
-	MOVQ         96(DX), DX
-	VBROADCASTSD move+16(FP), Z0
-	MOVQ         $+0, BX
-	SHLQ         $0x03, AX
-	MOVQ         AX, SI
-	SUBQ         $+64, SI
-	CMPQ         BX, SI
-	JGT          skip3
-
-step4:
-	VMOVUPD     (DX)(BX*1), Z1
-	VMOVUPD     (CX)(BX*1), Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, (DX)(BX*1)
+step23:
+	VMOVUPD     (SI)(BX*1), Z6
+	VMOVUPD     (SI)(BX*1), Z7
+	VFMADD231PD Z7, Z6, Z5
 	ADDQ        $+64, BX
-	CMPQ        BX, SI
-	JLE         step4
+	CMPQ        BX, R8
+	JLE         step23
 
-skip3:
-	SUBQ        BX, AX
-	JEQ         skip5
-	SHRQ        $0x03, AX
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVW       SI, K1
-	VMOVUPD.Z   (DX)(BX*1), K1, Z1
-	VMOVUPD.Z   (CX)(BX*1), K1, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K1, (DX)(BX*1)
+skip22:
+	SUBQ        BX, DI
+	JEQ         skip24
+	SHRQ        $0x03, DI
+	MOVQ        $-1, R8
+	BZHIQ       DI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPD.Z   (SI)(BX*1), K1, Z6
+	VMOVUPD.Z   (SI)(BX*1), K1, Z7
+	VFMADD231PD Z7, Z6, Z5
 
-skip5:
-	VZEROUPPER
-	RET
+skip24:
+	VADDPD        Z2, Z1, Z1
+	VADDPD        Z4, Z3, Z2
+	VADDPD        Z2, Z1, Z1
+	VADDPD        Z5, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y1
+	VEXTRACTF64X2 $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKLPD     X1, X1, X2
+	VUNPCKHPD     X1, X1, X1
+	VADDPD        X1, X2, X1
+	VMOVUPD       X1, X1
 
-skip2:
-	MOVQ     l+0(FP), DX
-	MOVQ     48(DX), DX
-	MOVQ     l+0(FP), BX
-	MOVQ     72(BX), BX
-	MOVQ     l+0(FP), SI
-	MOVQ     24(SI), SI
-	MOVQ     l+0(FP), DI
-	MOVQ     (SI)(CX*8), R8
-	MOVQ     8(SI)(CX*8), CX
-	CMPQ     CX, 56(DI)
-	JHI      outside1
-	CMPQ     R8, CX
-	JHI      outside1
-	MOVQ     l+0(FP), SI
-	MOVQ     96(SI), SI
-	VMOVDDUP move+16(FP), X0
-	MOVQ     CX, DI
-	SUBQ     $+4, DI
-	CMPQ     R8, DI
-	JGT      skip6
+end3:
+	VMOVSD      scale+8(FP), X2
+	MOVQ        l+0(FP), BX
+	CMPQ        208(BX), $+0
+	JEQ         skip25
+	MOVQ        l+0(FP), BX
+	MOVQ        200(BX), BX
+	VADDSD      (BX), X0, X0
+	VADDPD.BCST constants<>+96(SB), X1, X1
 
-step7:
-	MOVLQSX     (DX)(R8*4), R9
+skip25:
+	MOVQ        l+0(FP), BX
+	MOVQ        128(BX), BX
+	VMULPD      X1, X2, X1
+	VMOVSD      (BX)(DX*8), X3
+	MOVQ        l+0(FP), SI
+	MOVQ        104(SI), SI
+	VMOVSD      (SI)(DX*8), X4
+	MOVQ        l+0(FP), SI
+	CMPQ        96(SI), $+1
+	JGE         skip27
+	VADDPD      X3, X4, X4
+	VSUBPD      X4, X0, X0
+	VMOVDDUP    constants<>+96(SB), X4
+	VADDPD.BCST constants<>+96(SB), X1, X1
+	VDIVPD      X1, X4, X1
+	VMOVUPD     X3, X4
+	VFMADD231PD X1, X0, X4
+	VMOVUPD     X4, X0
+	JMP         end26
+
+skip27:
+	CMPQ              96(SI), $+4
+	JGE               skip29
+	VMOVDDUP          constants<>+96(SB), X5
+	VFNMADD231PD.BCST constants<>+1792(SB), X4, X5
+	VMULPD            X0, X5, X0
+	VMULPD            X3, X5, X4
+	VMULPD            X4, X1, X4
+	MOVQ              $+300, (SP)
+
+newton30:
+	VMOVDDUP          constants<>+1856(SB), X6
+	VMAXPD            X0, X6, X6
+	VMOVDDUP          constants<>+960(SB), X7
+	VMINPD            X6, X7, X6
+	VMOVDDUP          constants<>+896(SB), X7
+	VFMADD231PD.BCST  constants<>+992(SB), X6, X7
+	VPSLLQ            $0x34, X7, X8
+	VSUBPD.BCST       constants<>+896(SB), X7, X7
+	VMOVUPD           X6, X6
+	VFNMADD231PD.BCST constants<>+1024(SB), X7, X6
+	VFNMADD231PD.BCST constants<>+1056(SB), X7, X6
+	VMULPD            X6, X6, X7
+	VMOVDDUP          constants<>+1088(SB), X9
+	VFMADD231PD.BCST  constants<>+1120(SB), X7, X9
+	VMOVDDUP          constants<>+1152(SB), X10
+	VFMADD231PD       X9, X7, X10
+	VMOVDDUP          constants<>+96(SB), X9
+	VFMADD231PD       X10, X7, X9
+	VMOVDDUP          constants<>+1184(SB), X10
+	VFMADD231PD.BCST  constants<>+1216(SB), X7, X10
+	VMOVDDUP          constants<>+256(SB), X11
+	VFMADD231PD       X10, X7, X11
+	VMOVUPD           X9, X7
+	VFMADD231PD       X11, X6, X7
+	VFNMADD231PD      X11, X6, X9
+	VMOVUPD           X7, X6
+	VFMADD231PD       X9, X8, X6
+	VSUBPD            X7, X6, X8
+	VMULPD            X8, X7, X8
+	VMULPD            X6, X6, X9
+	VFMADD231PD       X8, X1, X9
+	VMULPD            X7, X1, X10
+	VFNMADD231PD      X6, X4, X10
+	VMULPD            X10, X6, X10
+	VDIVPD            X9, X10, X10
+	VANDPD.BCST       constants<>+128(SB), X10, X11
+	VSUBPD.BCST       constants<>+256(SB), X11, X11
+	VMOVDDUP          X11, X11
+	VXORPD            X12, X12, X12
+	VUCOMISD          X12, X11
+	JHI               skip32
+	JMP               trusted31
+
+skip32:
+	SUBQ      $+1, (SP)
+	JEQ       trusted31
+	VSUBPD    X10, X0, X6
+	VMULPD    X6, X0, X7
+	VMOVDDUP  constants<>+1888(SB), X8
+	VCMPPD    $0x16, X8, X7, K2
+	VMOVUPD.Z X6, K2, X6
+	VSUBPD    X6, X0, X0
+	VADDPD    X0, X4, X4
+	VMOVUPD   X6, X0
+	JMP       newton30
+
+trusted31:
+	VMULPD      X6, X7, X0
+	VFMADD231PD X4, X8, X0
+	VMULPD      X0, X5, X0
+	VDIVPD      X9, X0, X0
+	VMOVUPD     X0, X0
+	JMP         end28
+
+skip29:
+	VMOVDDUP          constants<>+96(SB), X5
+	VFNMADD231PD.BCST constants<>+1792(SB), X4, X5
+	VMOVDDUP          constants<>+96(SB), X4
+	VMOVDDUP          constants<>+1920(SB), X6
+	VMAXPD            X1, X6, X1
+	VDIVPD            X1, X4, X1
+	VMOVDDUP          constants<>+96(SB), X4
+	VFMADD231PD       X0, X5, X4
+	VMULPD            X3, X5, X0
+	VMOVUPD           X0, X0
+	VFMADD231PD       X1, X4, X0
+	VMOVDDUP          constants<>+32(SB), X1
+	VMAXPD            X0, X1, X0
+	VMOVDDUP          constants<>+96(SB), X1
+	VMINPD            X0, X1, X0
+	VMULPD            X0, X5, X0
+	VMOVUPD           X0, X0
+
+end28:
+end26:
+	VMOVSD     X0, (BX)(DX*8)
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, rows_len+24(FP)
+	JGE        skip33
+	MOVQ       rows_base+16(FP), BX
+	LEAQ       (BX)(CX*4), BX
+	MOVLQSX    32(BX), SI
+	MOVQ       l+0(FP), DI
+	MOVQ       104(DI), DI
+	PREFETCHT0 (DI)(SI*8)
+	MOVQ       l+0(FP), DI
+	CMPQ       136(DI), $+0
+	JEQ        skip34
+	MOVQ       l+0(FP), DI
+	MOVQ       128(DI), DI
+	PREFETCHT0 (DI)(SI*8)
+
+skip34:
+	MOVQ       l+0(FP), DI
+	CMPQ       32(DI), $+0
+	JEQ        skip36
+	MOVQ       l+0(FP), DI
+	MOVQ       24(DI), DI
+	PREFETCHT0 (DI)(SI*8)
+	PREFETCHT0 8(DI)(SI*8)
+	MOVLQSX    16(BX), BX
+	MOVQ       l+0(FP), SI
+	CMPQ       BX, 112(SI)
+	JCC        skip37
+	MOVQ       (DI)(BX*8), SI
+	MOVQ       8(DI)(BX*8), BX
+	SUBQ       SI, BX
+	SHLQ       $0x03, BX
+	MOVQ       $+1024, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	MOVQ       l+0(FP), DI
+	MOVQ       48(DI), DI
+	LEAQ       (DI)(SI*4), DI
+	MOVQ       BX, R8
+	SHRQ       $0x01, R8
+	MOVQ       $+0, R9
+
+line38:
+	PREFETCHT0 (DI)(R9*1)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        line38
+	PREFETCHT0 -1(DI)(R8*1)
+	MOVQ       l+0(FP), DI
+	CMPQ       80(DI), $+0
+	JEQ        skip39
+	MOVQ       l+0(FP), DI
+	MOVQ       72(DI), DI
+	LEAQ       (DI)(SI*8), SI
+	MOVQ       $+0, DI
+
+line40:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $+64, DI
+	CMPQ       DI, BX
+	JLT        line40
+	PREFETCHT0 -1(SI)(BX*1)
+
+skip39:
+skip37:
+	JMP end35
+
+skip36:
+	MOVQ    AX, BX
+	SHLQ    $0x03, BX
+	IMULQ   BX, SI
+	MOVQ    l+0(FP), DI
+	ADDQ    (DI), SI
+	ADDQ    $+63, BX
+	ANDQ    $-64, BX
+	MOVQ    $+1024, DI
+	CMPQ    BX, DI
+	CMOVQGT DI, BX
+	MOVQ    $+0, DI
+
+line41:
+	PREFETCHT1 (SI)(DI*1)
+	ADDQ       $+64, DI
+	CMPQ       DI, BX
+	JLT        line41
+	PREFETCHT1 -1(SI)(BX*1)
+
+end35:
+skip33:
+	VSUBPD X0, X3, X0
+	VMULPD X0, X2, X0
+	MOVQ   l+0(FP), BX
+	MOVQ   152(BX), BX
+	MOVQ   l+0(FP), SI
+	CMPQ   32(SI), $+0
+	JEQ    skip43
+	MOVQ   l+0(FP), SI
+	MOVQ   48(SI), SI
+	MOVQ   l+0(FP), DI
+	MOVQ   72(DI), DI
+	MOVQ   l+0(FP), R8
+	MOVQ   24(R8), R8
+	MOVQ   l+0(FP), R9
+	MOVQ   (R8)(DX*8), R10
+	MOVQ   8(R8)(DX*8), DX
+	CMPQ   DX, 56(R9)
+	JHI    outside1
+	CMPQ   R10, DX
+	JHI    outside1
+	MOVQ   l+0(FP), R8
+	CMPQ   80(R8), $+0
+	JEQ    skip45
+	MOVQ   DX, R8
+	SUBQ   $+4, R8
+	CMPQ   R10, R8
+	JGT    skip46
+
+step47:
+	MOVLQSX     (SI)(R10*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
-	VMOVSD      (BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     4(DX)(R8*4), R9
+	VMOVSD      (DI)(R10*8), X1
+	VMOVSD      (BX)(R9*8), X2
+	VFMADD231PD X0, X1, X2
+	VMOVSD      X2, (BX)(R9*8)
+	MOVLQSX     4(SI)(R10*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
-	VMOVSD      8(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     8(DX)(R8*4), R9
+	VMOVSD      8(DI)(R10*8), X1
+	VMOVSD      (BX)(R9*8), X2
+	VFMADD231PD X0, X1, X2
+	VMOVSD      X2, (BX)(R9*8)
+	MOVLQSX     8(SI)(R10*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
-	VMOVSD      16(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     12(DX)(R8*4), R9
+	VMOVSD      16(DI)(R10*8), X1
+	VMOVSD      (BX)(R9*8), X2
+	VFMADD231PD X0, X1, X2
+	VMOVSD      X2, (BX)(R9*8)
+	MOVLQSX     12(SI)(R10*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
-	VMOVSD      24(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	ADDQ        $+4, R8
-	CMPQ        R8, DI
-	JLE         step7
+	VMOVSD      24(DI)(R10*8), X1
+	VMOVSD      (BX)(R9*8), X2
+	VFMADD231PD X0, X1, X2
+	VMOVSD      X2, (BX)(R9*8)
+	ADDQ        $+4, R10
+	CMPQ        R10, R8
+	JLE         step47
 
-skip6:
-	SUBQ $+1, CX
-	CMPQ R8, CX
-	JGT  skip8
+skip46:
+	SUBQ $+1, DX
+	CMPQ R10, DX
+	JGT  skip48
 
-step9:
-	MOVLQSX     (DX)(R8*4), DI
-	CMPQ        DI, AX
+step49:
+	MOVLQSX     (SI)(R10*4), R8
+	CMPQ        R8, AX
 	JCC         outside1
-	VMOVSD      (BX)(R8*8), X1
-	VMOVSD      (SI)(DI*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(DI*8)
-	ADDQ        $+1, R8
-	CMPQ        R8, CX
-	JLE         step9
-
-skip8:
-	VZEROUPPER
-	RET
-
-outside1:
-	VZEROUPPER
-	RET ·panicOutside+0(SB)
-	VZEROUPPER
-	RET
-
-// func linearAddToBoth(l *kernel.Linear, row int, move float64, renewal float64)
-TEXT ·linearAddToBoth(SB), NOSPLIT, $0-32
-	CMPB ·active+0(SB), $0x02
-	JNE  skip2
-	RET  ·linearAddToBothAVX512+0(SB)
-
-skip2:
-	CMPB ·active+0(SB), $0x01
-	JNE  skip3
-	RET  ·linearAddToBothAVX2+0(SB)
-
-skip3:
-	RET ·linearAddToBothGo+0(SB)
-
-// func linearAddToBothAVX2(l *kernel.Linear, row int, move float64, renewal float64)
-// Requires: AVX, FMA3
-TEXT ·linearAddToBothAVX2(SB), $0-32
-	MOVQ         l+0(FP), AX
-	CMPQ         128(AX), $+0
-	JEQ          skip1
-	MOVQ         l+0(FP), AX
-	MOVQ         104(AX), AX
-	MOVQ         row+8(FP), CX
-	MOVQ         l+0(FP), DX
-	CMPQ         CX, 152(DX)
-	JCC          outside2
-	MOVQ         l+0(FP), DX
-	CMPQ         32(DX), $+0
-	JNE          skip3
-	MOVQ         l+0(FP), DX
-	MOVQ         (DX), DX
-	IMULQ        AX, CX
-	LEAQ         (DX)(CX*8), CX
-	MOVQ         l+0(FP), DX
-	MOVQ         96(DX), DX
-	VBROADCASTSD move+16(FP), Y0
-	MOVQ         l+0(FP), BX
-	MOVQ         120(BX), BX
-	VBROADCASTSD renewal+24(FP), Y1
-	MOVQ         $+0, SI
-	SHLQ         $0x03, AX
-	MOVQ         AX, DI
-	SUBQ         $+32, DI
-	CMPQ         SI, DI
-	JGT          skip4
-
-step5:
-	VMOVUPD     (DX)(SI*1), Y2
-	VMOVUPD     (CX)(SI*1), Y3
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     Y2, (DX)(SI*1)
-	VMOVUPD     (BX)(SI*1), Y2
-	VMOVUPD     (CX)(SI*1), Y3
-	VFMADD231PD Y3, Y1, Y2
-	VMOVUPD     Y2, (BX)(SI*1)
-	ADDQ        $+32, SI
-	CMPQ        SI, DI
-	JLE         step5
-
-skip4:
-	SUBQ        SI, AX
-	JEQ         skip6
-	SHRQ        $0x03, AX
-	NEGQ        AX
-	LEAQ        constants<>+32(SB), DI
-	VMOVUPD     (DI)(AX*8), Y15
-	VMASKMOVPD  (DX)(SI*1), Y15, Y2
-	VMASKMOVPD  (CX)(SI*1), Y15, Y3
-	VFMADD231PD Y3, Y0, Y2
-	VMASKMOVPD  Y2, Y15, (DX)(SI*1)
-	VMASKMOVPD  (BX)(SI*1), Y15, Y0
-	VMASKMOVPD  (CX)(SI*1), Y15, Y2
-	VFMADD231PD Y2, Y1, Y0
-	VMASKMOVPD  Y0, Y15, (BX)(SI*1)
-
-skip6:
-	VZEROUPPER
-	RET
-
-skip3:
-	MOVQ     l+0(FP), DX
-	MOVQ     48(DX), DX
-	MOVQ     l+0(FP), BX
-	MOVQ     72(BX), BX
-	MOVQ     l+0(FP), SI
-	MOVQ     24(SI), SI
-	MOVQ     l+0(FP), DI
-	MOVQ     (SI)(CX*8), R8
-	MOVQ     8(SI)(CX*8), CX
-	CMPQ     CX, 56(DI)
-	JHI      outside2
-	CMPQ     R8, CX
-	JHI      outside2
-	MOVQ     l+0(FP), SI
-	MOVQ     96(SI), SI
-	VMOVDDUP move+16(FP), X0
-	MOVQ     l+0(FP), DI
-	MOVQ     120(DI), DI
-	VMOVDDUP renewal+24(FP), X1
-	MOVQ     CX, R9
-	SUBQ     $+4, R9
-	CMPQ     R8, R9
-	JGT      skip7
-
-step8:
-	MOVLQSX     (DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside2
+	VMOVSD      (DI)(R10*8), X1
 	VMOVSD      (BX)(R8*8), X2
-	VMOVSD      (SI)(R10*8), X3
-	VFMADD231PD X2, X0, X3
-	VMOVSD      X3, (SI)(R10*8)
-	VMOVSD      (DI)(R10*8), X3
-	VFMADD231PD X2, X1, X3
-	VMOVSD      X3, (DI)(R10*8)
-	MOVLQSX     4(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside2
-	VMOVSD      8(BX)(R8*8), X2
-	VMOVSD      (SI)(R10*8), X3
-	VFMADD231PD X2, X0, X3
-	VMOVSD      X3, (SI)(R10*8)
-	VMOVSD      (DI)(R10*8), X3
-	VFMADD231PD X2, X1, X3
-	VMOVSD      X3, (DI)(R10*8)
-	MOVLQSX     8(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside2
-	VMOVSD      16(BX)(R8*8), X2
-	VMOVSD      (SI)(R10*8), X3
-	VFMADD231PD X2, X0, X3
-	VMOVSD      X3, (SI)(R10*8)
-	VMOVSD      (DI)(R10*8), X3
-	VFMADD231PD X2, X1, X3
-	VMOVSD      X3, (DI)(R10*8)
-	MOVLQSX     12(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside2
-	VMOVSD      24(BX)(R8*8), X2
-	VMOVSD      (SI)(R10*8), X3
-	VFMADD231PD X2, X0, X3
-	VMOVSD      X3, (SI)(R10*8)
-	VMOVSD      (DI)(R10*8), X3
-	VFMADD231PD X2, X1, X3
-	VMOVSD      X3, (DI)(R10*8)
-	ADDQ        $+4, R8
-	CMPQ        R8, R9
-	JLE         step8
+	VFMADD231PD X0, X1, X2
+	VMOVSD      X2, (BX)(R8*8)
+	ADDQ        $+1, R10
+	CMPQ        R10, DX
+	JLE         step49
 
-skip7:
-	SUBQ $+1, CX
-	CMPQ R8, CX
-	JGT  skip9
+skip48:
+	JMP end44
 
-step10:
-	MOVLQSX     (DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside2
-	VMOVSD      (BX)(R8*8), X2
-	VMOVSD      (SI)(R9*8), X3
-	VFMADD231PD X2, X0, X3
-	VMOVSD      X3, (SI)(R9*8)
-	VMOVSD      (DI)(R9*8), X3
-	VFMADD231PD X2, X1, X3
-	VMOVSD      X3, (DI)(R9*8)
-	ADDQ        $+1, R8
-	CMPQ        R8, CX
-	JLE         step10
+skip45:
+	MOVQ DX, DI
+	SUBQ $+4, DI
+	CMPQ R10, DI
+	JGT  skip50
 
-skip9:
-	VZEROUPPER
-	RET
+step51:
+	MOVLQSX (SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X1
+	VADDPD  X0, X1, X1
+	VMOVSD  X1, (BX)(R8*8)
+	MOVLQSX 4(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X1
+	VADDPD  X0, X1, X1
+	VMOVSD  X1, (BX)(R8*8)
+	MOVLQSX 8(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X1
+	VADDPD  X0, X1, X1
+	VMOVSD  X1, (BX)(R8*8)
+	MOVLQSX 12(SI)(R10*4), R8
+	CMPQ    R8, AX
+	JCC     outside1
+	VMOVSD  (BX)(R8*8), X1
+	VADDPD  X0, X1, X1
+	VMOVSD  X1, (BX)(R8*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, DI
+	JLE     step51
 
-outside2:
-	VZEROUPPER
-	RET ·panicOutside+0(SB)
+skip50:
+	SUBQ $+1, DX
+	CMPQ R10, DX
+	JGT  skip52
 
-skip1:
-	MOVQ         l+0(FP), AX
-	MOVQ         104(AX), AX
-	MOVQ         row+8(FP), CX
-	MOVQ         l+0(FP), DX
-	CMPQ         CX, 152(DX)
-	JCC          outside11
-	MOVQ         l+0(FP), DX
-	CMPQ         32(DX), $+0
-	JNE          skip12
-	MOVQ         l+0(FP), DX
-	MOVQ         (DX), DX
-	IMULQ        AX, CX
-	LEAQ         (DX)(CX*8), CX
-	MOVQ         l+0(FP), DX
-	MOVQ         96(DX), DX
-	VBROADCASTSD move+16(FP), Y0
-	MOVQ         $+0, BX
-	SHLQ         $0x03, AX
-	MOVQ         AX, SI
-	SUBQ         $+32, SI
-	CMPQ         BX, SI
-	JGT          skip13
+step53:
+	MOVLQSX (SI)(R10*4), DI
+	CMPQ    DI, AX
+	JCC     outside1
+	VMOVSD  (BX)(DI*8), X1
+	VADDPD  X0, X1, X1
+	VMOVSD  X1, (BX)(DI*8)
+	ADDQ    $+1, R10
+	CMPQ    R10, DX
+	JLE     step53
 
-step14:
-	VMOVUPD     (DX)(BX*1), Y1
-	VMOVUPD     (CX)(BX*1), Y2
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     Y1, (DX)(BX*1)
-	ADDQ        $+32, BX
-	CMPQ        BX, SI
-	JLE         step14
+skip52:
+end44:
+	JMP end42
 
-skip13:
-	SUBQ        BX, AX
-	JEQ         skip15
-	SHRQ        $0x03, AX
-	NEGQ        AX
-	LEAQ        constants<>+32(SB), SI
-	VMOVUPD     (SI)(AX*8), Y15
-	VMASKMOVPD  (DX)(BX*1), Y15, Y1
-	VMASKMOVPD  (CX)(BX*1), Y15, Y2
-	VFMADD231PD Y2, Y0, Y1
-	VMASKMOVPD  Y1, Y15, (DX)(BX*1)
-
-skip15:
-	VZEROUPPER
-	RET
-
-skip12:
-	MOVQ     l+0(FP), DX
-	MOVQ     48(DX), DX
-	MOVQ     l+0(FP), BX
-	MOVQ     72(BX), BX
-	MOVQ     l+0(FP), SI
-	MOVQ     24(SI), SI
-	MOVQ     l+0(FP), DI
-	MOVQ     (SI)(CX*8), R8
-	MOVQ     8(SI)(CX*8), CX
-	CMPQ     CX, 56(DI)
-	JHI      outside11
-	CMPQ     R8, CX
-	JHI      outside11
-	MOVQ     l+0(FP), SI
-	MOVQ     96(SI), SI
-	VMOVDDUP move+16(FP), X0
-	MOVQ     CX, DI
-	SUBQ     $+4, DI
-	CMPQ     R8, DI
-	JGT      skip16
-
-step17:
-	MOVLQSX     (DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside11
-	VMOVSD      (BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     4(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside11
-	VMOVSD      8(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     8(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside11
-	VMOVSD      16(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     12(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside11
-	VMOVSD      24(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	ADDQ        $+4, R8
-	CMPQ        R8, DI
-	JLE         step17
-
-skip16:
-	SUBQ $+1, CX
-	CMPQ R8, CX
-	JGT  skip18
-
-step19:
-	MOVLQSX     (DX)(R8*4), DI
-	CMPQ        DI, AX
-	JCC         outside11
-	VMOVSD      (BX)(R8*8), X1
-	VMOVSD      (SI)(DI*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(DI*8)
-	ADDQ        $+1, R8
-	CMPQ        R8, CX
-	JLE         step19
-
-skip18:
-	VZEROUPPER
-	RET
-
-outside11:
-	VZEROUPPER
-	RET ·panicOutside+0(SB)
-	VZEROUPPER
-	RET
-
-// func linearAddToBothAVX512(l *kernel.Linear, row int, move float64, renewal float64)
-// Requires: AVX, AVX512F, BMI2, FMA3
-TEXT ·linearAddToBothAVX512(SB), $0-32
-	MOVQ         l+0(FP), AX
-	CMPQ         128(AX), $+0
-	JEQ          skip1
-	MOVQ         l+0(FP), AX
-	MOVQ         104(AX), AX
-	MOVQ         row+8(FP), CX
-	MOVQ         l+0(FP), DX
-	CMPQ         CX, 152(DX)
-	JCC          outside2
-	MOVQ         l+0(FP), DX
-	CMPQ         32(DX), $+0
-	JNE          skip3
-	MOVQ         l+0(FP), DX
-	MOVQ         (DX), DX
-	IMULQ        AX, CX
-	LEAQ         (DX)(CX*8), CX
-	MOVQ         l+0(FP), DX
-	MOVQ         96(DX), DX
-	VBROADCASTSD move+16(FP), Z0
-	MOVQ         l+0(FP), BX
-	MOVQ         120(BX), BX
-	VBROADCASTSD renewal+24(FP), Z1
+skip43:
+	MOVQ         l+0(FP), SI
+	MOVQ         (SI), SI
+	IMULQ        AX, DX
+	LEAQ         (SI)(DX*8), DX
+	VBROADCASTSD X0, Z1
 	MOVQ         $+0, SI
-	SHLQ         $0x03, AX
 	MOVQ         AX, DI
-	SUBQ         $+64, DI
-	CMPQ         SI, DI
-	JGT          skip4
+	SHLQ         $0x03, DI
+	MOVQ         DI, R8
+	SUBQ         $+64, R8
+	CMPQ         SI, R8
+	JGT          skip54
 
-step5:
-	VMOVUPD     (DX)(SI*1), Z2
-	VMOVUPD     (CX)(SI*1), Z3
-	VFMADD231PD Z3, Z0, Z2
-	VMOVUPD     Z2, (DX)(SI*1)
+step55:
 	VMOVUPD     (BX)(SI*1), Z2
-	VMOVUPD     (CX)(SI*1), Z3
+	VMOVUPD     (DX)(SI*1), Z3
 	VFMADD231PD Z3, Z1, Z2
 	VMOVUPD     Z2, (BX)(SI*1)
 	ADDQ        $+64, SI
-	CMPQ        SI, DI
-	JLE         step5
+	CMPQ        SI, R8
+	JLE         step55
 
-skip4:
-	SUBQ        SI, AX
-	JEQ         skip6
-	SHRQ        $0x03, AX
-	MOVQ        $-1, DI
-	BZHIQ       AX, DI, DI
-	KMOVW       DI, K1
-	VMOVUPD.Z   (DX)(SI*1), K1, Z2
-	VMOVUPD.Z   (CX)(SI*1), K1, Z3
-	VFMADD231PD Z3, Z0, Z2
-	VMOVUPD     Z2, K1, (DX)(SI*1)
-	VMOVUPD.Z   (BX)(SI*1), K1, Z0
-	VMOVUPD.Z   (CX)(SI*1), K1, Z2
-	VFMADD231PD Z2, Z1, Z0
-	VMOVUPD     Z0, K1, (BX)(SI*1)
+skip54:
+	SUBQ        SI, DI
+	JEQ         skip56
+	SHRQ        $0x03, DI
+	MOVQ        $-1, R8
+	BZHIQ       DI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPD.Z   (BX)(SI*1), K1, Z2
+	VMOVUPD.Z   (DX)(SI*1), K1, Z3
+	VFMADD231PD Z3, Z1, Z2
+	VMOVUPD     Z2, K1, (BX)(SI*1)
 
-skip6:
+skip56:
+end42:
+	MOVQ   l+0(FP), DX
+	CMPQ   208(DX), $+0
+	JEQ    skip57
+	MOVQ   l+0(FP), DX
+	MOVQ   200(DX), DX
+	VMOVSD (DX), X1
+	VADDPD X0, X1, X0
+	VMOVSD X0, (DX)
+
+skip57:
+	ADDQ $+1, CX
+	CMPQ CX, count+40(FP)
+	JLT  ascend2
 	VZEROUPPER
 	RET
 
-skip3:
-	MOVQ     l+0(FP), DX
-	MOVQ     48(DX), DX
-	MOVQ     l+0(FP), BX
-	MOVQ     72(BX), BX
-	MOVQ     l+0(FP), SI
-	MOVQ     24(SI), SI
-	MOVQ     l+0(FP), DI
-	MOVQ     (SI)(CX*8), R8
-	MOVQ     8(SI)(CX*8), CX
-	CMPQ     CX, 56(DI)
-	JHI      outside2
-	CMPQ     R8, CX
-	JHI      outside2
-	MOVQ     l+0(FP), SI
-	MOVQ     96(SI), SI
-	VMOVDDUP move+16(FP), X0
-	MOVQ     l+0(FP), DI
-	MOVQ     120(DI), DI
-	VMOVDDUP renewal+24(FP), X1
-	MOVQ     CX, R9
-	SUBQ     $+4, R9
-	CMPQ     R8, R9
-	JGT      skip7
-
-step8:
-	MOVLQSX     (DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside2
-	VMOVSD      (BX)(R8*8), X2
-	VMOVSD      (SI)(R10*8), X3
-	VFMADD231PD X2, X0, X3
-	VMOVSD      X3, (SI)(R10*8)
-	VMOVSD      (DI)(R10*8), X3
-	VFMADD231PD X2, X1, X3
-	VMOVSD      X3, (DI)(R10*8)
-	MOVLQSX     4(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside2
-	VMOVSD      8(BX)(R8*8), X2
-	VMOVSD      (SI)(R10*8), X3
-	VFMADD231PD X2, X0, X3
-	VMOVSD      X3, (SI)(R10*8)
-	VMOVSD      (DI)(R10*8), X3
-	VFMADD231PD X2, X1, X3
-	VMOVSD      X3, (DI)(R10*8)
-	MOVLQSX     8(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside2
-	VMOVSD      16(BX)(R8*8), X2
-	VMOVSD      (SI)(R10*8), X3
-	VFMADD231PD X2, X0, X3
-	VMOVSD      X3, (SI)(R10*8)
-	VMOVSD      (DI)(R10*8), X3
-	VFMADD231PD X2, X1, X3
-	VMOVSD      X3, (DI)(R10*8)
-	MOVLQSX     12(DX)(R8*4), R10
-	CMPQ        R10, AX
-	JCC         outside2
-	VMOVSD      24(BX)(R8*8), X2
-	VMOVSD      (SI)(R10*8), X3
-	VFMADD231PD X2, X0, X3
-	VMOVSD      X3, (SI)(R10*8)
-	VMOVSD      (DI)(R10*8), X3
-	VFMADD231PD X2, X1, X3
-	VMOVSD      X3, (DI)(R10*8)
-	ADDQ        $+4, R8
-	CMPQ        R8, R9
-	JLE         step8
-
-skip7:
-	SUBQ $+1, CX
-	CMPQ R8, CX
-	JGT  skip9
-
-step10:
-	MOVLQSX     (DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside2
-	VMOVSD      (BX)(R8*8), X2
-	VMOVSD      (SI)(R9*8), X3
-	VFMADD231PD X2, X0, X3
-	VMOVSD      X3, (SI)(R9*8)
-	VMOVSD      (DI)(R9*8), X3
-	VFMADD231PD X2, X1, X3
-	VMOVSD      X3, (DI)(R9*8)
-	ADDQ        $+1, R8
-	CMPQ        R8, CX
-	JLE         step10
-
-skip9:
-	VZEROUPPER
-	RET
-
-outside2:
-	VZEROUPPER
-	RET ·panicOutside+0(SB)
-
-skip1:
-	MOVQ         l+0(FP), AX
-	MOVQ         104(AX), AX
-	MOVQ         row+8(FP), CX
-	MOVQ         l+0(FP), DX
-	CMPQ         CX, 152(DX)
-	JCC          outside11
-	MOVQ         l+0(FP), DX
-	CMPQ         32(DX), $+0
-	JNE          skip12
-	MOVQ         l+0(FP), DX
-	MOVQ         (DX), DX
-	IMULQ        AX, CX
-	LEAQ         (DX)(CX*8), CX
-	MOVQ         l+0(FP), DX
-	MOVQ         96(DX), DX
-	VBROADCASTSD move+16(FP), Z0
-	MOVQ         $+0, BX
-	SHLQ         $0x03, AX
-	MOVQ         AX, SI
-	SUBQ         $+64, SI
-	CMPQ         BX, SI
-	JGT          skip13
-
-step14:
-	VMOVUPD     (DX)(BX*1), Z1
-	VMOVUPD     (CX)(BX*1), Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, (DX)(BX*1)
-	ADDQ        $+64, BX
-	CMPQ        BX, SI
-	JLE         step14
-
-skip13:
-	SUBQ        BX, AX
-	JEQ         skip15
-	SHRQ        $0x03, AX
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVW       SI, K1
-	VMOVUPD.Z   (DX)(BX*1), K1, Z1
-	VMOVUPD.Z   (CX)(BX*1), K1, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K1, (DX)(BX*1)
-
-skip15:
-	VZEROUPPER
-	RET
-
-skip12:
-	MOVQ     l+0(FP), DX
-	MOVQ     48(DX), DX
-	MOVQ     l+0(FP), BX
-	MOVQ     72(BX), BX
-	MOVQ     l+0(FP), SI
-	MOVQ     24(SI), SI
-	MOVQ     l+0(FP), DI
-	MOVQ     (SI)(CX*8), R8
-	MOVQ     8(SI)(CX*8), CX
-	CMPQ     CX, 56(DI)
-	JHI      outside11
-	CMPQ     R8, CX
-	JHI      outside11
-	MOVQ     l+0(FP), SI
-	MOVQ     96(SI), SI
-	VMOVDDUP move+16(FP), X0
-	MOVQ     CX, DI
-	SUBQ     $+4, DI
-	CMPQ     R8, DI
-	JGT      skip16
-
-step17:
-	MOVLQSX     (DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside11
-	VMOVSD      (BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     4(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside11
-	VMOVSD      8(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     8(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside11
-	VMOVSD      16(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	MOVLQSX     12(DX)(R8*4), R9
-	CMPQ        R9, AX
-	JCC         outside11
-	VMOVSD      24(BX)(R8*8), X1
-	VMOVSD      (SI)(R9*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(R9*8)
-	ADDQ        $+4, R8
-	CMPQ        R8, DI
-	JLE         step17
-
-skip16:
-	SUBQ $+1, CX
-	CMPQ R8, CX
-	JGT  skip18
-
-step19:
-	MOVLQSX     (DX)(R8*4), DI
-	CMPQ        DI, AX
-	JCC         outside11
-	VMOVSD      (BX)(R8*8), X1
-	VMOVSD      (SI)(DI*8), X2
-	VFMADD231PD X1, X0, X2
-	VMOVSD      X2, (SI)(DI*8)
-	ADDQ        $+1, R8
-	CMPQ        R8, CX
-	JLE         step19
-
-skip18:
-	VZEROUPPER
-	RET
-
-outside11:
+outside1:
 	VZEROUPPER
 	RET ·panicOutside+0(SB)
 	VZEROUPPER
@@ -43458,91 +46440,6 @@ line4:
 	JNE        repeat3
 
 skip1:
-	RET
-
-// func linearPrefetch(l *kernel.Linear, soon int, later int)
-// Requires: CMOV, MMX+
-TEXT ·linearPrefetch(SB), $0-24
-	MOVQ       later+16(FP), AX
-	MOVQ       l+0(FP), CX
-	MOVQ       144(CX), CX
-	PREFETCHT1 (CX)(AX*8)
-	MOVQ       l+0(FP), CX
-	CMPQ       176(CX), $+0
-	JEQ        skip1
-	MOVQ       l+0(FP), CX
-	MOVQ       168(CX), CX
-	PREFETCHT1 (CX)(AX*8)
-
-skip1:
-	MOVQ       l+0(FP), CX
-	CMPQ       32(CX), $+0
-	JEQ        skip3
-	MOVQ       l+0(FP), CX
-	MOVQ       24(CX), CX
-	MOVQ       soon+8(FP), DX
-	PREFETCHT1 (CX)(AX*8)
-	PREFETCHT1 8(CX)(AX*8)
-	MOVQ       l+0(FP), AX
-	CMPQ       DX, 152(AX)
-	JCC        skip4
-	MOVQ       (CX)(DX*8), AX
-	MOVQ       8(CX)(DX*8), CX
-	SUBQ       AX, CX
-	SHLQ       $0x03, CX
-	MOVQ       $+1024, DX
-	CMPQ       CX, DX
-	CMOVQGT    DX, CX
-	MOVQ       l+0(FP), DX
-	MOVQ       48(DX), DX
-	LEAQ       (DX)(AX*4), DX
-	MOVQ       CX, BX
-	SHRQ       $0x01, BX
-	MOVQ       $+0, SI
-
-line5:
-	PREFETCHT1 (DX)(SI*1)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        line5
-	PREFETCHT1 -1(DX)(BX*1)
-	MOVQ       l+0(FP), DX
-	MOVQ       72(DX), DX
-	LEAQ       (DX)(AX*8), AX
-	MOVQ       $+0, DX
-
-line6:
-	PREFETCHT1 (AX)(DX*1)
-	ADDQ       $+64, DX
-	CMPQ       DX, CX
-	JLT        line6
-	PREFETCHT1 -1(AX)(CX*1)
-
-skip4:
-	JMP end2
-
-skip3:
-	MOVQ    l+0(FP), CX
-	MOVQ    104(CX), CX
-	SHLQ    $0x03, CX
-	IMULQ   CX, AX
-	MOVQ    l+0(FP), DX
-	ADDQ    (DX), AX
-	ADDQ    $+63, CX
-	ANDQ    $-64, CX
-	MOVQ    $+1024, DX
-	CMPQ    CX, DX
-	CMOVQGT DX, CX
-	MOVQ    $+0, DX
-
-line7:
-	PREFETCHT1 (AX)(DX*1)
-	ADDQ       $+64, DX
-	CMPQ       DX, CX
-	JLT        line7
-	PREFETCHT1 -1(AX)(CX*1)
-
-end2:
 	RET
 
 DATA constants<>+0(SB)/8, $0xffffffffffffffff
@@ -43777,4 +46674,16 @@ DATA constants<>+1824(SB)/8, $0xfff0000000000000
 DATA constants<>+1832(SB)/8, $0xfff0000000000000
 DATA constants<>+1840(SB)/8, $0xfff0000000000000
 DATA constants<>+1848(SB)/8, $0xfff0000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1856
+DATA constants<>+1856(SB)/8, $0xc06cc00000000000
+DATA constants<>+1864(SB)/8, $0xc06cc00000000000
+DATA constants<>+1872(SB)/8, $0xc06cc00000000000
+DATA constants<>+1880(SB)/8, $0xc06cc00000000000
+DATA constants<>+1888(SB)/8, $0x8010000000000000
+DATA constants<>+1896(SB)/8, $0x8010000000000000
+DATA constants<>+1904(SB)/8, $0x8010000000000000
+DATA constants<>+1912(SB)/8, $0x8010000000000000
+DATA constants<>+1920(SB)/8, $0x01a56e1fc2f8f359
+DATA constants<>+1928(SB)/8, $0x01a56e1fc2f8f359
+DATA constants<>+1936(SB)/8, $0x01a56e1fc2f8f359
+DATA constants<>+1944(SB)/8, $0x01a56e1fc2f8f359
+GLOBL constants<>(SB), RODATA|NOPTR, $1952

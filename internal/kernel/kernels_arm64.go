@@ -428,29 +428,21 @@ func narrowRead(rows []float64, layer []float64, m int, n int)
 //go:noescape
 func narrowReadNEON(rows []float64, layer []float64, m int, n int)
 
-var _ = linearDotGo // linters do not read assembly
+var _ = linearDescendGo // linters do not read assembly
 
 //go:noescape
-func linearDot(l *Linear, row int, lag float64) float64
+func linearDescend(l *Linear, d *Descent, alphas []float64, rows []int32) (taken int, squares float64)
 
 //go:noescape
-func linearDotNEON(l *Linear, row int, lag float64) float64
+func linearDescendNEON(l *Linear, d *Descent, alphas []float64, rows []int32) (taken int, squares float64)
 
-var _ = linearAddGo // linters do not read assembly
-
-//go:noescape
-func linearAdd(l *Linear, row int, move float64)
+var _ = linearAscendGo // linters do not read assembly
 
 //go:noescape
-func linearAddNEON(l *Linear, row int, move float64)
-
-var _ = linearAddToBothGo // linters do not read assembly
+func linearAscend(l *Linear, scale float64, rows []int32, count int)
 
 //go:noescape
-func linearAddToBoth(l *Linear, row int, move float64, renewal float64)
-
-//go:noescape
-func linearAddToBothNEON(l *Linear, row int, move float64, renewal float64)
+func linearAscendNEON(l *Linear, scale float64, rows []int32, count int)
 
 var _ = prefetchGo // linters do not read assembly
 
@@ -461,8 +453,3 @@ var _ = prefetchRowsGo // linters do not read assembly
 
 //go:noescape
 func prefetchRows(src []float64, rows []int32, n int)
-
-var _ = linearPrefetchGo // linters do not read assembly
-
-//go:noescape
-func linearPrefetch(l *Linear, soon int, later int)

@@ -16721,6 +16721,10 @@ TEXT ·sparseAffine(SB), NOSPLIT, $0-128
 	ORR R1, R0, R0
 	CMP $2147483647, R0
 	BHI twin1
+	MOVD index_len+40(FP), R0
+	MOVD value_len+64(FP), R1
+	CMP R0, R1
+	BLT twin1
 	MOVD c_len+8(FP), R0
 	MOVD b_len+88(FP), R1
 	CMP R0, R1
@@ -16734,10 +16738,6 @@ TEXT ·sparseAffine(SB), NOSPLIT, $0-128
 	BLT twin1
 
 skip2:
-	MOVD index_len+40(FP), R0
-	MOVD value_len+64(FP), R1
-	CMP R0, R1
-	BLT twin1
 	MOVBU ·active+0(SB), R0
 	CMP $1, R0
 	BNE skip3
@@ -17641,12 +17641,12 @@ TEXT ·sparseAddOuter(SB), NOSPLIT, $0-104
 	ORR R1, R0, R0
 	CMP $2147483647, R0
 	BHI twin1
-	MOVD d_len+88(FP), R0
-	MOVD c_len+8(FP), R1
-	CMP R0, R1
-	BLT twin1
 	MOVD index_len+40(FP), R0
 	MOVD value_len+64(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD d_len+88(FP), R0
+	MOVD c_len+8(FP), R1
 	CMP R0, R1
 	BLT twin1
 	MOVBU ·active+0(SB), R0
@@ -17686,28 +17686,28 @@ step4:
 	BHS outside2
 	FMOVD (R0)(R8<<3), F1
 	FMOVD 0(R7), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
 	FMOVD F1, (R0)(R8<<3)
 	MOVW 4(R6), R8
 	CMP R1, R8
 	BHS outside2
 	FMOVD (R0)(R8<<3), F1
 	FMOVD 8(R7), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
 	FMOVD F1, (R0)(R8<<3)
 	MOVW 8(R6), R8
 	CMP R1, R8
 	BHS outside2
 	FMOVD (R0)(R8<<3), F1
 	FMOVD 16(R7), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
 	FMOVD F1, (R0)(R8<<3)
 	MOVW 12(R6), R6
 	CMP R1, R6
 	BHS outside2
 	FMOVD (R0)(R6<<3), F1
 	FMOVD 24(R7), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
 	FMOVD F1, (R0)(R6<<3)
 	ADD $4, R5, R5
 	CMP R2, R5
@@ -17725,7 +17725,7 @@ step6:
 	BHS outside2
 	FMOVD (R0)(R6<<3), F1
 	FMOVD (R4)(R5<<3), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
 	FMOVD F1, (R0)(R6<<3)
 	ADD $1, R5, R5
 	CMP R2, R5
@@ -18291,10 +18291,6 @@ TEXT ·sparseAffineRows(SB), NOSPLIT, $0-184
 	BLT twin1
 
 skip2:
-	MOVD index_len+64(FP), R0
-	MOVD value_len+88(FP), R1
-	CMP R0, R1
-	BLT twin1
 	MOVBU ·active+0(SB), R0
 	CMP $1, R0
 	BNE skip3
@@ -18322,6 +18318,9 @@ skip2:
 	VDUP V1.D[0], V1.D2
 	MOVD b_len+136(FP), R1
 	MOVD c_base+0(FP), R2
+	MOVD value_len+88(FP), R3
+	CMP $0, R3
+	BEQ skip5
 	MOVD index_base+56(FP), R3
 	MOVD value_base+80(FP), R4
 	MOVD rows_base+104(FP), R5
@@ -18333,7 +18332,7 @@ skip2:
 	MOVD R7, R7
 	MOVD rows_len+112(FP), R8
 
-repeat4:
+repeat6:
 	MOVD start_base+32(FP), R9
 	MOVW 0(R5), R10
 	CMP R6, R10
@@ -18353,9 +18352,9 @@ repeat4:
 	MOVD R9, R10
 	SUBS $4, R10, R10
 	CMP R10, R11
-	BGT skip5
+	BGT skip7
 
-step6:
+step8:
 	ADD R11<<2, R3, R12
 	ADD R11<<3, R4, R13
 	PRFM 1024(R12), PLDL1KEEP
@@ -18386,15 +18385,15 @@ step6:
 	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
 	ADD $4, R11, R11
 	CMP R10, R11
-	BLE step6
+	BLE step8
 
-skip5:
+skip7:
 	MOVD R9, R9
 	SUBS $1, R9, R9
 	CMP R9, R11
-	BGT skip7
+	BGT skip9
 
-step8:
+step10:
 	MOVW (R3)(R11<<2), R10
 	CMP R1, R10
 	BHS outside3
@@ -18403,9 +18402,9 @@ step8:
 	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
 	ADD $1, R11, R11
 	CMP R9, R11
-	BLE step8
+	BLE step10
 
-skip7:
+skip9:
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x4e65d483 // fadd v3.2d, v4.2d, v5.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
@@ -18415,7 +18414,100 @@ skip7:
 	ADD $4, R5, R5
 	ADD R7, R2, R2
 	SUBS $1, R8, R8
-	BNE repeat4
+	BNE repeat6
+	B end4
+
+skip5:
+	MOVD index_base+56(FP), R3
+	MOVD value_base+80(FP), R4
+	MOVD rows_base+104(FP), R5
+	MOVD start_len+40(FP), R6
+	SUBS $1, R6, R6
+	MOVD R6, R6
+	MOVD n+176(FP), R7
+	LSL $3, R7, R7
+	MOVD R7, R7
+	MOVD rows_len+112(FP), R8
+
+repeat11:
+	MOVD start_base+32(FP), R9
+	MOVW 0(R5), R10
+	CMP R6, R10
+	BHS outside3
+	MOVD (R9)(R10<<3), R11
+	ADD R10<<3, R9, R9
+	MOVD 8(R9), R9
+	MOVD index_len+64(FP), R10
+	CMP R10, R9
+	BHI outside3
+	CMP R9, R11
+	BHI outside3
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD R9, R10
+	SUBS $4, R10, R10
+	CMP R10, R11
+	BGT skip12
+
+step13:
+	ADD R11<<2, R3, R12
+	ADD R11<<3, R4, R13
+	PRFM 1024(R12), PLDL1KEEP
+	MOVW 0(R12), R13
+	CMP R1, R13
+	BHS outside3
+	FMOVD (R0)(R13<<3), F6
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	MOVW 4(R12), R13
+	CMP R1, R13
+	BHS outside3
+	FMOVD (R0)(R13<<3), F6
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	MOVW 8(R12), R13
+	CMP R1, R13
+	BHS outside3
+	FMOVD (R0)(R13<<3), F6
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	MOVW 12(R12), R12
+	CMP R1, R12
+	BHS outside3
+	FMOVD (R0)(R12<<3), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	ADD $4, R11, R11
+	CMP R10, R11
+	BLE step13
+
+skip12:
+	MOVD R9, R9
+	SUBS $1, R9, R9
+	CMP R9, R11
+	BGT skip14
+
+step15:
+	MOVW (R3)(R11<<2), R10
+	CMP R1, R10
+	BHS outside3
+	FMOVD (R0)(R10<<3), F6
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	ADD $1, R11, R11
+	CMP R9, R11
+	BLE step15
+
+skip14:
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e65d483 // fadd v3.2d, v4.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VMOV V0.B16, V3.B16
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	FMOVD F3, 0(R2)
+	ADD $4, R5, R5
+	ADD R7, R2, R2
+	SUBS $1, R8, R8
+	BNE repeat11
+
+end4:
 	RET
 
 outside3:
@@ -18430,31 +18522,31 @@ skip1:
 	ADD $1, R0, R0
 	MOVD $0, R2
 
-panel10:
+panel17:
 	MOVD n+176(FP), R3
 	CMP $2, R3
-	BLE skip12
+	BLE skip19
 	MOVD n+176(FP), R3
 	LSL $3, R3, R3
 	MOVD R3, R3
 	SUBS R2, R3, R3
 	CMP $128, R3
-	BLE skip13
+	BLE skip20
 	CMP $144, R3
-	BLE skip15
+	BLE skip22
 	MOVD $128, R3
-	B end14
+	B end21
 
-skip15:
+skip22:
 	MOVD $112, R3
 
-end14:
-skip13:
+end21:
+skip20:
 	SUBS $16, R3, R3
 	CMP $49, R3
-	BGE skip17
+	BGE skip24
 	CMP $17, R3
-	BGE skip19
+	BGE skip26
 	MOVD b_base+128(FP), R4
 	ADD R2, R4, R4
 	MOVD c_base+0(FP), R5
@@ -18470,19 +18562,19 @@ skip13:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat20:
+repeat27:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside9
+	BHS outside16
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside9
+	BHI outside16
 	CMP R12, R14
-	BHI outside9
+	BHI outside16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -18490,15 +18582,15 @@ repeat20:
 	MOVD R12, R13
 	SUBS $2, R13, R13
 	CMP R13, R14
-	BGT skip21
+	BGT skip28
 
-step22:
+step29:
 	ADD R14<<2, R6, R15
 	ADD R14<<3, R7, R16
 	MOVW 0(R15), R17
 	MUL R1, R17, R17
 	CMP R0, R17
-	BHS outside9
+	BHS outside16
 	FMOVD 0(R16), F4
 	ADD R17<<3, R4, R17
 	MOVD $0(R17), R17
@@ -18509,7 +18601,7 @@ step22:
 	MOVW 4(R15), R15
 	MUL R1, R15, R15
 	CMP R0, R15
-	BHS outside9
+	BHS outside16
 	FMOVD 8(R16), F4
 	ADD R15<<3, R4, R15
 	MOVD $0(R15), R15
@@ -18519,19 +18611,19 @@ step22:
 	WORD $0x4fc410a3 // fmla v3.2d, v5.2d, v4.d[0]
 	ADD $2, R14, R14
 	CMP R13, R14
-	BLE step22
+	BLE step29
 
-skip21:
+skip28:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip23
+	BGT skip30
 
-step24:
+step31:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside9
+	BHS outside16
 	FMOVD (R7)(R14<<3), F4
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
@@ -18541,22 +18633,22 @@ step24:
 	WORD $0x4fc410a1 // fmla v1.2d, v5.2d, v4.d[0]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step24
+	BLE step31
 
-skip23:
+skip30:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	FMOVD s+24(FP), F6
 	VDUP V6.D[0], V6.D2
 	MOVD bias_len+160(FP), R12
 	CMP $0, R12
-	BEQ skip25
+	BEQ skip32
 	MOVD bias_base+152(FP), R12
 	ADD R2, R12, R12
 	FMOVQ 0(R12), F4
 	WORD $0x3ce36985 // ldr q5, [x12, x3]
 
-skip25:
+skip32:
 	WORD $0x4e60ccc4 // fmla v4.2d, v6.2d, v0.2d
 	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
@@ -18566,12 +18658,12 @@ skip25:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat20
-	B end18
+	BNE repeat27
+	B end25
 
-skip19:
+skip26:
 	CMP $33, R3
-	BGE skip27
+	BGE skip34
 	MOVD b_base+128(FP), R4
 	ADD R2, R4, R4
 	MOVD c_base+0(FP), R5
@@ -18587,32 +18679,32 @@ skip19:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat28:
+repeat35:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside9
+	BHS outside16
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside9
+	BHI outside16
 	CMP R12, R14
-	BHI outside9
+	BHI outside16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip29
+	BGT skip36
 
-step30:
+step37:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside9
+	BHS outside16
 	FMOVD (R7)(R14<<3), F3
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
@@ -18624,9 +18716,9 @@ step30:
 	WORD $0x4fc31082 // fmla v2.2d, v4.2d, v3.d[0]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step30
+	BLE step37
 
-skip29:
+skip36:
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -18634,14 +18726,14 @@ skip29:
 	VDUP V6.D[0], V6.D2
 	MOVD bias_len+160(FP), R12
 	CMP $0, R12
-	BEQ skip31
+	BEQ skip38
 	MOVD bias_base+152(FP), R12
 	ADD R2, R12, R12
 	FMOVQ 0(R12), F3
 	FMOVQ 16(R12), F4
 	WORD $0x3ce36985 // ldr q5, [x12, x3]
 
-skip31:
+skip38:
 	WORD $0x4e60ccc3 // fmla v3.2d, v6.2d, v0.2d
 	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
 	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
@@ -18651,10 +18743,10 @@ skip31:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat28
-	B end26
+	BNE repeat35
+	B end33
 
-skip27:
+skip34:
 	MOVD b_base+128(FP), R4
 	ADD R2, R4, R4
 	MOVD c_base+0(FP), R5
@@ -18670,19 +18762,19 @@ skip27:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat32:
+repeat39:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside9
+	BHS outside16
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside9
+	BHI outside16
 	CMP R12, R14
-	BHI outside9
+	BHI outside16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -18690,13 +18782,13 @@ repeat32:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip33
+	BGT skip40
 
-step34:
+step41:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside9
+	BHS outside16
 	FMOVD (R7)(R14<<3), F4
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
@@ -18710,9 +18802,9 @@ step34:
 	WORD $0x4fc410a3 // fmla v3.2d, v5.2d, v4.d[0]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step34
+	BLE step41
 
-skip33:
+skip40:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -18721,7 +18813,7 @@ skip33:
 	VDUP V8.D[0], V8.D2
 	MOVD bias_len+160(FP), R12
 	CMP $0, R12
-	BEQ skip35
+	BEQ skip42
 	MOVD bias_base+152(FP), R12
 	ADD R2, R12, R12
 	FMOVQ 0(R12), F4
@@ -18729,7 +18821,7 @@ skip33:
 	FMOVQ 32(R12), F6
 	WORD $0x3ce36987 // ldr q7, [x12, x3]
 
-skip35:
+skip42:
 	WORD $0x4e60cd04 // fmla v4.2d, v8.2d, v0.2d
 	WORD $0x4e61cd05 // fmla v5.2d, v8.2d, v1.2d
 	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
@@ -18741,17 +18833,17 @@ skip35:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat32
+	BNE repeat39
 
-end26:
-end18:
-	B end16
+end33:
+end25:
+	B end23
 
-skip17:
+skip24:
 	CMP $81, R3
-	BGE skip37
+	BGE skip44
 	CMP $65, R3
-	BGE skip39
+	BGE skip46
 	MOVD b_base+128(FP), R4
 	ADD R2, R4, R4
 	MOVD c_base+0(FP), R5
@@ -18767,19 +18859,19 @@ skip17:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat40:
+repeat47:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside9
+	BHS outside16
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside9
+	BHI outside16
 	CMP R12, R14
-	BHI outside9
+	BHI outside16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -18788,13 +18880,13 @@ repeat40:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip41
+	BGT skip48
 
-step42:
+step49:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside9
+	BHS outside16
 	FMOVD (R7)(R14<<3), F5
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
@@ -18810,9 +18902,9 @@ step42:
 	WORD $0x4fc510c4 // fmla v4.2d, v6.2d, v5.d[0]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step42
+	BLE step49
 
-skip41:
+skip48:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -18822,7 +18914,7 @@ skip41:
 	VDUP V10.D[0], V10.D2
 	MOVD bias_len+160(FP), R12
 	CMP $0, R12
-	BEQ skip43
+	BEQ skip50
 	MOVD bias_base+152(FP), R12
 	ADD R2, R12, R12
 	FMOVQ 0(R12), F5
@@ -18831,7 +18923,7 @@ skip41:
 	FMOVQ 48(R12), F8
 	WORD $0x3ce36989 // ldr q9, [x12, x3]
 
-skip43:
+skip50:
 	WORD $0x4e60cd45 // fmla v5.2d, v10.2d, v0.2d
 	WORD $0x4e61cd46 // fmla v6.2d, v10.2d, v1.2d
 	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
@@ -18845,10 +18937,10 @@ skip43:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat40
-	B end38
+	BNE repeat47
+	B end45
 
-skip39:
+skip46:
 	MOVD b_base+128(FP), R4
 	ADD R2, R4, R4
 	MOVD c_base+0(FP), R5
@@ -18864,19 +18956,19 @@ skip39:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat44:
+repeat51:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside9
+	BHS outside16
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside9
+	BHI outside16
 	CMP R12, R14
-	BHI outside9
+	BHI outside16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -18886,13 +18978,13 @@ repeat44:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip45
+	BGT skip52
 
-step46:
+step53:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside9
+	BHS outside16
 	FMOVD (R7)(R14<<3), F6
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
@@ -18910,9 +19002,9 @@ step46:
 	WORD $0x4fc610e5 // fmla v5.2d, v7.2d, v6.d[0]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step46
+	BLE step53
 
-skip45:
+skip52:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -18923,7 +19015,7 @@ skip45:
 	VDUP V12.D[0], V12.D2
 	MOVD bias_len+160(FP), R12
 	CMP $0, R12
-	BEQ skip47
+	BEQ skip54
 	MOVD bias_base+152(FP), R12
 	ADD R2, R12, R12
 	FMOVQ 0(R12), F6
@@ -18933,7 +19025,7 @@ skip45:
 	FMOVQ 64(R12), F10
 	WORD $0x3ce3698b // ldr q11, [x12, x3]
 
-skip47:
+skip54:
 	WORD $0x4e60cd86 // fmla v6.2d, v12.2d, v0.2d
 	WORD $0x4e61cd87 // fmla v7.2d, v12.2d, v1.2d
 	WORD $0x4e62cd88 // fmla v8.2d, v12.2d, v2.2d
@@ -18949,14 +19041,14 @@ skip47:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat44
+	BNE repeat51
 
-end38:
-	B end36
+end45:
+	B end43
 
-skip37:
+skip44:
 	CMP $97, R3
-	BGE skip49
+	BGE skip56
 	MOVD b_base+128(FP), R4
 	ADD R2, R4, R4
 	MOVD c_base+0(FP), R5
@@ -18972,19 +19064,19 @@ skip37:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat50:
+repeat57:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside9
+	BHS outside16
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside9
+	BHI outside16
 	CMP R12, R14
-	BHI outside9
+	BHI outside16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -18995,13 +19087,13 @@ repeat50:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip51
+	BGT skip58
 
-step52:
+step59:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside9
+	BHS outside16
 	FMOVD (R7)(R14<<3), F7
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
@@ -19021,9 +19113,9 @@ step52:
 	WORD $0x4fc71106 // fmla v6.2d, v8.2d, v7.d[0]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step52
+	BLE step59
 
-skip51:
+skip58:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x6f00e408 // movi v8.2d, #0
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -19035,7 +19127,7 @@ skip51:
 	VDUP V14.D[0], V14.D2
 	MOVD bias_len+160(FP), R12
 	CMP $0, R12
-	BEQ skip53
+	BEQ skip60
 	MOVD bias_base+152(FP), R12
 	ADD R2, R12, R12
 	FMOVQ 0(R12), F7
@@ -19046,7 +19138,7 @@ skip51:
 	FMOVQ 80(R12), F12
 	WORD $0x3ce3698d // ldr q13, [x12, x3]
 
-skip53:
+skip60:
 	WORD $0x4e60cdc7 // fmla v7.2d, v14.2d, v0.2d
 	WORD $0x4e61cdc8 // fmla v8.2d, v14.2d, v1.2d
 	WORD $0x4e62cdc9 // fmla v9.2d, v14.2d, v2.2d
@@ -19064,10 +19156,10 @@ skip53:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat50
-	B end48
+	BNE repeat57
+	B end55
 
-skip49:
+skip56:
 	MOVD b_base+128(FP), R4
 	ADD R2, R4, R4
 	MOVD c_base+0(FP), R5
@@ -19083,19 +19175,19 @@ skip49:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat54:
+repeat61:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside9
+	BHS outside16
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside9
+	BHI outside16
 	CMP R12, R14
-	BHI outside9
+	BHI outside16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -19107,13 +19199,13 @@ repeat54:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip55
+	BGT skip62
 
-step56:
+step63:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside9
+	BHS outside16
 	FMOVD (R7)(R14<<3), F8
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
@@ -19135,9 +19227,9 @@ step56:
 	WORD $0x4fc81127 // fmla v7.2d, v9.2d, v8.d[0]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step56
+	BLE step63
 
-skip55:
+skip62:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
@@ -19150,7 +19242,7 @@ skip55:
 	VDUP V16.D[0], V16.D2
 	MOVD bias_len+160(FP), R12
 	CMP $0, R12
-	BEQ skip57
+	BEQ skip64
 	MOVD bias_base+152(FP), R12
 	ADD R2, R12, R12
 	FMOVQ 0(R12), F8
@@ -19162,7 +19254,7 @@ skip55:
 	FMOVQ 96(R12), F14
 	WORD $0x3ce3698f // ldr q15, [x12, x3]
 
-skip57:
+skip64:
 	WORD $0x4e60ce08 // fmla v8.2d, v16.2d, v0.2d
 	WORD $0x4e61ce09 // fmla v9.2d, v16.2d, v1.2d
 	WORD $0x4e62ce0a // fmla v10.2d, v16.2d, v2.2d
@@ -19182,24 +19274,24 @@ skip57:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat54
+	BNE repeat61
 
-end48:
-end36:
-end16:
+end55:
+end43:
+end23:
 	ADD $16, R3, R3
 	ADD R3, R2, R2
 	MOVD n+176(FP), R3
 	LSL $3, R3, R3
 	CMP R3, R2
-	BLT panel10
-	B end11
+	BLT panel17
+	B end18
 
-skip12:
+skip19:
 	MOVD n+176(FP), R3
 	MOVD n+176(FP), R3
 	CMP $2, R3
-	BEQ skip59
+	BEQ skip66
 	MOVD b_base+128(FP), R3
 	ADD R2, R3, R3
 	MOVD c_base+0(FP), R4
@@ -19215,19 +19307,19 @@ skip12:
 	MOVD R9, R9
 	MOVD rows_len+112(FP), R10
 
-repeat60:
+repeat67:
 	MOVD start_base+32(FP), R11
 	MOVW 0(R7), R12
 	CMP R8, R12
-	BHS outside9
+	BHS outside16
 	MOVD (R11)(R12<<3), R13
 	ADD R12<<3, R11, R11
 	MOVD 8(R11), R11
 	MOVD index_len+64(FP), R12
 	CMP R12, R11
-	BHI outside9
+	BHI outside16
 	CMP R11, R13
-	BHI outside9
+	BHI outside16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -19235,73 +19327,73 @@ repeat60:
 	MOVD R11, R12
 	SUBS $4, R12, R12
 	CMP R12, R13
-	BGT skip61
+	BGT skip68
 
-step62:
+step69:
 	ADD R13<<2, R5, R14
 	ADD R13<<3, R6, R15
 	MOVW 0(R14), R16
 	MUL R1, R16, R16
 	CMP R0, R16
-	BHS outside9
+	BHS outside16
 	FMOVD 0(R15), F4
 	FMOVD (R3)(R16<<3), F5
 	WORD $0x4fc410a0 // fmla v0.2d, v5.2d, v4.d[0]
 	MOVW 4(R14), R16
 	MUL R1, R16, R16
 	CMP R0, R16
-	BHS outside9
+	BHS outside16
 	FMOVD 8(R15), F4
 	FMOVD (R3)(R16<<3), F5
 	WORD $0x4fc410a1 // fmla v1.2d, v5.2d, v4.d[0]
 	MOVW 8(R14), R16
 	MUL R1, R16, R16
 	CMP R0, R16
-	BHS outside9
+	BHS outside16
 	FMOVD 16(R15), F4
 	FMOVD (R3)(R16<<3), F5
 	WORD $0x4fc410a2 // fmla v2.2d, v5.2d, v4.d[0]
 	MOVW 12(R14), R14
 	MUL R1, R14, R14
 	CMP R0, R14
-	BHS outside9
+	BHS outside16
 	FMOVD 24(R15), F4
 	FMOVD (R3)(R14<<3), F5
 	WORD $0x4fc410a3 // fmla v3.2d, v5.2d, v4.d[0]
 	ADD $4, R13, R13
 	CMP R12, R13
-	BLE step62
+	BLE step69
 
-skip61:
+skip68:
 	MOVD R11, R11
 	SUBS $1, R11, R11
 	CMP R11, R13
-	BGT skip63
+	BGT skip70
 
-step64:
+step71:
 	MOVW (R5)(R13<<2), R12
 	MUL R1, R12, R12
 	CMP R0, R12
-	BHS outside9
+	BHS outside16
 	FMOVD (R6)(R13<<3), F4
 	FMOVD (R3)(R12<<3), F5
 	WORD $0x4fc410a0 // fmla v0.2d, v5.2d, v4.d[0]
 	ADD $1, R13, R13
 	CMP R11, R13
-	BLE step64
+	BLE step71
 
-skip63:
+skip70:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	FMOVD s+24(FP), F5
 	VDUP V5.D[0], V5.D2
 	MOVD bias_len+160(FP), R11
 	CMP $0, R11
-	BEQ skip65
+	BEQ skip72
 	MOVD bias_base+152(FP), R11
 	ADD R2, R11, R11
 	FMOVD 0(R11), F4
 
-skip65:
+skip72:
 	WORD $0x4e60cca4 // fmla v4.2d, v5.2d, v0.2d
 	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
 	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
@@ -19310,10 +19402,10 @@ skip65:
 	ADD $4, R7, R7
 	ADD R9, R4, R4
 	SUBS $1, R10, R10
-	BNE repeat60
-	B end58
+	BNE repeat67
+	B end65
 
-skip59:
+skip66:
 	MOVD b_base+128(FP), R3
 	ADD R2, R3, R3
 	MOVD c_base+0(FP), R4
@@ -19329,19 +19421,19 @@ skip59:
 	MOVD R9, R9
 	MOVD rows_len+112(FP), R10
 
-repeat66:
+repeat73:
 	MOVD start_base+32(FP), R11
 	MOVW 0(R7), R12
 	CMP R8, R12
-	BHS outside9
+	BHS outside16
 	MOVD (R11)(R12<<3), R13
 	ADD R12<<3, R11, R11
 	MOVD 8(R11), R11
 	MOVD index_len+64(FP), R12
 	CMP R12, R11
-	BHI outside9
+	BHI outside16
 	CMP R11, R13
-	BHI outside9
+	BHI outside16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -19349,15 +19441,15 @@ repeat66:
 	MOVD R11, R12
 	SUBS $4, R12, R12
 	CMP R12, R13
-	BGT skip67
+	BGT skip74
 
-step68:
+step75:
 	ADD R13<<2, R5, R14
 	ADD R13<<3, R6, R15
 	MOVW 0(R14), R16
 	MUL R1, R16, R16
 	CMP R0, R16
-	BHS outside9
+	BHS outside16
 	FMOVD 0(R15), F4
 	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F5
@@ -19365,7 +19457,7 @@ step68:
 	MOVW 4(R14), R16
 	MUL R1, R16, R16
 	CMP R0, R16
-	BHS outside9
+	BHS outside16
 	FMOVD 8(R15), F4
 	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F5
@@ -19373,7 +19465,7 @@ step68:
 	MOVW 8(R14), R16
 	MUL R1, R16, R16
 	CMP R0, R16
-	BHS outside9
+	BHS outside16
 	FMOVD 16(R15), F4
 	ADD R16<<3, R3, R16
 	FMOVQ 0(R16), F5
@@ -19381,46 +19473,46 @@ step68:
 	MOVW 12(R14), R14
 	MUL R1, R14, R14
 	CMP R0, R14
-	BHS outside9
+	BHS outside16
 	FMOVD 24(R15), F4
 	ADD R14<<3, R3, R14
 	FMOVQ 0(R14), F5
 	WORD $0x4fc410a3 // fmla v3.2d, v5.2d, v4.d[0]
 	ADD $4, R13, R13
 	CMP R12, R13
-	BLE step68
+	BLE step75
 
-skip67:
+skip74:
 	MOVD R11, R11
 	SUBS $1, R11, R11
 	CMP R11, R13
-	BGT skip69
+	BGT skip76
 
-step70:
+step77:
 	MOVW (R5)(R13<<2), R12
 	MUL R1, R12, R12
 	CMP R0, R12
-	BHS outside9
+	BHS outside16
 	FMOVD (R6)(R13<<3), F4
 	ADD R12<<3, R3, R12
 	FMOVQ 0(R12), F5
 	WORD $0x4fc410a0 // fmla v0.2d, v5.2d, v4.d[0]
 	ADD $1, R13, R13
 	CMP R11, R13
-	BLE step70
+	BLE step77
 
-skip69:
+skip76:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	FMOVD s+24(FP), F5
 	VDUP V5.D[0], V5.D2
 	MOVD bias_len+160(FP), R11
 	CMP $0, R11
-	BEQ skip71
+	BEQ skip78
 	MOVD bias_base+152(FP), R11
 	ADD R2, R11, R11
 	FMOVQ 0(R11), F4
 
-skip71:
+skip78:
 	WORD $0x4e60cca4 // fmla v4.2d, v5.2d, v0.2d
 	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
 	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
@@ -19429,13 +19521,13 @@ skip71:
 	ADD $4, R7, R7
 	ADD R9, R4, R4
 	SUBS $1, R10, R10
-	BNE repeat66
+	BNE repeat73
 
-end58:
-end11:
+end65:
+end18:
 	RET
 
-outside9:
+outside16:
 	RET ·panicOutside+0(SB)
 	RET
 
@@ -19466,10 +19558,6 @@ TEXT ·sparseAddOuterRows(SB), NOSPLIT, $0-160
 	MOVD c_len+8(FP), R1
 	CMP R0, R1
 	BLT twin1
-	MOVD index_len+64(FP), R0
-	MOVD value_len+88(FP), R1
-	CMP R0, R1
-	BLT twin1
 	MOVBU ·active+0(SB), R0
 	CMP $1, R0
 	BNE skip2
@@ -19489,6 +19577,9 @@ TEXT ·sparseAddOuterRowsNEON(SB), $0-160
 	VDUP V0.D[0], V0.D2
 	MOVD c_len+8(FP), R1
 	MOVD d_base+128(FP), R2
+	MOVD value_len+88(FP), R3
+	CMP $0, R3
+	BEQ skip4
 	MOVD index_base+56(FP), R3
 	MOVD value_base+80(FP), R4
 	MOVD rows_base+104(FP), R5
@@ -19500,7 +19591,7 @@ TEXT ·sparseAddOuterRowsNEON(SB), $0-160
 	MOVD R7, R7
 	MOVD rows_len+112(FP), R8
 
-repeat3:
+repeat5:
 	MOVD start_base+32(FP), R9
 	MOVW 0(R5), R10
 	CMP R6, R10
@@ -19518,9 +19609,9 @@ repeat3:
 	MOVD R9, R10
 	SUBS $4, R10, R10
 	CMP R10, R11
-	BGT skip4
+	BGT skip6
 
-step5:
+step7:
 	ADD R11<<2, R3, R12
 	ADD R11<<3, R4, R13
 	MOVW 0(R12), R14
@@ -19528,56 +19619,145 @@ step5:
 	BHS outside2
 	FMOVD (R0)(R14<<3), F2
 	FMOVD 0(R13), F3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
 	FMOVD F2, (R0)(R14<<3)
 	MOVW 4(R12), R14
 	CMP R1, R14
 	BHS outside2
 	FMOVD (R0)(R14<<3), F2
 	FMOVD 8(R13), F3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
 	FMOVD F2, (R0)(R14<<3)
 	MOVW 8(R12), R14
 	CMP R1, R14
 	BHS outside2
 	FMOVD (R0)(R14<<3), F2
 	FMOVD 16(R13), F3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
 	FMOVD F2, (R0)(R14<<3)
 	MOVW 12(R12), R12
 	CMP R1, R12
 	BHS outside2
 	FMOVD (R0)(R12<<3), F2
 	FMOVD 24(R13), F3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
 	FMOVD F2, (R0)(R12<<3)
 	ADD $4, R11, R11
 	CMP R10, R11
-	BLE step5
+	BLE step7
 
-skip4:
+skip6:
 	MOVD R9, R9
 	SUBS $1, R9, R9
 	CMP R9, R11
-	BGT skip6
+	BGT skip8
 
-step7:
+step9:
 	MOVW (R3)(R11<<2), R10
 	CMP R1, R10
 	BHS outside2
 	FMOVD (R0)(R10<<3), F2
 	FMOVD (R4)(R11<<3), F3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
 	FMOVD F2, (R0)(R10<<3)
 	ADD $1, R11, R11
 	CMP R9, R11
-	BLE step7
+	BLE step9
 
-skip6:
+skip8:
 	ADD $4, R5, R5
 	ADD R7, R2, R2
 	SUBS $1, R8, R8
-	BNE repeat3
+	BNE repeat5
+	B end3
+
+skip4:
+	MOVD index_base+56(FP), R3
+	MOVD value_base+80(FP), R4
+	MOVD rows_base+104(FP), R5
+	MOVD start_len+40(FP), R6
+	SUBS $1, R6, R6
+	MOVD R6, R6
+	MOVD n+152(FP), R7
+	LSL $3, R7, R7
+	MOVD R7, R7
+	MOVD rows_len+112(FP), R8
+
+repeat10:
+	MOVD start_base+32(FP), R9
+	MOVW 0(R5), R10
+	CMP R6, R10
+	BHS outside2
+	MOVD (R9)(R10<<3), R11
+	ADD R10<<3, R9, R9
+	MOVD 8(R9), R9
+	MOVD index_len+64(FP), R10
+	CMP R10, R9
+	BHI outside2
+	CMP R9, R11
+	BHI outside2
+	FMOVD 0(R2), F1
+	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
+	MOVD R9, R10
+	SUBS $4, R10, R10
+	CMP R10, R11
+	BGT skip11
+
+step12:
+	ADD R11<<2, R3, R12
+	ADD R11<<3, R4, R13
+	MOVW 0(R12), R13
+	CMP R1, R13
+	BHS outside2
+	FMOVD (R0)(R13<<3), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVD F2, (R0)(R13<<3)
+	MOVW 4(R12), R13
+	CMP R1, R13
+	BHS outside2
+	FMOVD (R0)(R13<<3), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVD F2, (R0)(R13<<3)
+	MOVW 8(R12), R13
+	CMP R1, R13
+	BHS outside2
+	FMOVD (R0)(R13<<3), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVD F2, (R0)(R13<<3)
+	MOVW 12(R12), R12
+	CMP R1, R12
+	BHS outside2
+	FMOVD (R0)(R12<<3), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVD F2, (R0)(R12<<3)
+	ADD $4, R11, R11
+	CMP R10, R11
+	BLE step12
+
+skip11:
+	MOVD R9, R9
+	SUBS $1, R9, R9
+	CMP R9, R11
+	BGT skip13
+
+step14:
+	MOVW (R3)(R11<<2), R10
+	CMP R1, R10
+	BHS outside2
+	FMOVD (R0)(R10<<3), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVD F2, (R0)(R10<<3)
+	ADD $1, R11, R11
+	CMP R9, R11
+	BLE step14
+
+skip13:
+	ADD $4, R5, R5
+	ADD R7, R2, R2
+	SUBS $1, R8, R8
+	BNE repeat10
+
+end3:
 	RET
 
 outside2:
@@ -19592,31 +19772,31 @@ skip1:
 	ADD $1, R0, R0
 	MOVD $0, R2
 
-panel9:
+panel16:
 	MOVD n+152(FP), R3
 	CMP $2, R3
-	BLE skip11
+	BLE skip18
 	MOVD n+152(FP), R3
 	LSL $3, R3, R3
 	MOVD R3, R3
 	SUBS R2, R3, R3
 	CMP $128, R3
-	BLE skip12
+	BLE skip19
 	CMP $144, R3
-	BLE skip14
+	BLE skip21
 	MOVD $128, R3
-	B end13
+	B end20
 
-skip14:
+skip21:
 	MOVD $112, R3
 
-end13:
-skip12:
+end20:
+skip19:
 	SUBS $16, R3, R3
 	CMP $49, R3
-	BGE skip16
+	BGE skip23
 	CMP $17, R3
-	BGE skip18
+	BGE skip25
 	MOVD c_base+0(FP), R4
 	ADD R2, R4, R4
 	FMOVD s+24(FP), F0
@@ -19634,19 +19814,19 @@ skip12:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat19:
+repeat26:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside8
+	BHS outside15
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside8
+	BHI outside15
 	CMP R12, R14
-	BHI outside8
+	BHI outside15
 	FMOVQ 0(R5), F1
 	WORD $0x3ce368a2 // ldr q2, [x5, x3]
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
@@ -19654,13 +19834,13 @@ repeat19:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip20
+	BGT skip27
 
-step21:
+step28:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside8
+	BHS outside15
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
 	FMOVD (R7)(R14<<3), F3
@@ -19672,18 +19852,18 @@ step21:
 	WORD $0x3ca369a5 // str q5, [x13, x3]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step21
+	BLE step28
 
-skip20:
+skip27:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat19
-	B end17
+	BNE repeat26
+	B end24
 
-skip18:
+skip25:
 	CMP $33, R3
-	BGE skip23
+	BGE skip30
 	MOVD c_base+0(FP), R4
 	ADD R2, R4, R4
 	FMOVD s+24(FP), F0
@@ -19701,19 +19881,19 @@ skip18:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat24:
+repeat31:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside8
+	BHS outside15
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside8
+	BHI outside15
 	CMP R12, R14
-	BHI outside8
+	BHI outside15
 	FMOVQ 0(R5), F1
 	FMOVQ 16(R5), F2
 	WORD $0x3ce368a3 // ldr q3, [x5, x3]
@@ -19723,13 +19903,13 @@ repeat24:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip25
+	BGT skip32
 
-step26:
+step33:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside8
+	BHS outside15
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
 	FMOVD (R7)(R14<<3), F4
@@ -19744,98 +19924,16 @@ step26:
 	WORD $0x3ca369a7 // str q7, [x13, x3]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step26
+	BLE step33
 
-skip25:
+skip32:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat24
-	B end22
+	BNE repeat31
+	B end29
 
-skip23:
-	MOVD c_base+0(FP), R4
-	ADD R2, R4, R4
-	FMOVD s+24(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD d_base+128(FP), R5
-	ADD R2, R5, R5
-	MOVD index_base+56(FP), R6
-	MOVD value_base+80(FP), R7
-	MOVD rows_base+104(FP), R8
-	MOVD start_len+40(FP), R9
-	SUBS $1, R9, R9
-	MOVD R9, R9
-	MOVD n+152(FP), R10
-	LSL $3, R10, R10
-	MOVD R10, R10
-	MOVD rows_len+112(FP), R11
-
-repeat27:
-	MOVD start_base+32(FP), R12
-	MOVW 0(R8), R13
-	CMP R9, R13
-	BHS outside8
-	MOVD (R12)(R13<<3), R14
-	ADD R13<<3, R12, R12
-	MOVD 8(R12), R12
-	MOVD index_len+64(FP), R13
-	CMP R13, R12
-	BHI outside8
-	CMP R12, R14
-	BHI outside8
-	FMOVQ 0(R5), F1
-	FMOVQ 16(R5), F2
-	FMOVQ 32(R5), F3
-	WORD $0x3ce368a4 // ldr q4, [x5, x3]
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	MOVD R12, R12
-	SUBS $1, R12, R12
-	CMP R12, R14
-	BGT skip28
-
-step29:
-	MOVW (R6)(R14<<2), R13
-	MUL R1, R13, R13
-	CMP R0, R13
-	BHS outside8
-	ADD R13<<3, R4, R13
-	MOVD $0(R13), R13
-	FMOVD (R7)(R14<<3), F5
-	FMOVQ 0(R13), F6
-	FMOVQ 16(R13), F7
-	FMOVQ 32(R13), F8
-	WORD $0x3ce369a9 // ldr q9, [x13, x3]
-	WORD $0x4fc51026 // fmla v6.2d, v1.2d, v5.d[0]
-	WORD $0x4fc51047 // fmla v7.2d, v2.2d, v5.d[0]
-	WORD $0x4fc51068 // fmla v8.2d, v3.2d, v5.d[0]
-	WORD $0x4fc51089 // fmla v9.2d, v4.2d, v5.d[0]
-	FMOVQ F6, 0(R13)
-	FMOVQ F7, 16(R13)
-	FMOVQ F8, 32(R13)
-	WORD $0x3ca369a9 // str q9, [x13, x3]
-	ADD $1, R14, R14
-	CMP R12, R14
-	BLE step29
-
-skip28:
-	ADD $4, R8, R8
-	ADD R10, R5, R5
-	SUBS $1, R11, R11
-	BNE repeat27
-
-end22:
-end17:
-	B end15
-
-skip16:
-	CMP $81, R3
-	BGE skip31
-	CMP $65, R3
-	BGE skip33
+skip30:
 	MOVD c_base+0(FP), R4
 	ADD R2, R4, R4
 	FMOVD s+24(FP), F0
@@ -19857,15 +19955,97 @@ repeat34:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside8
+	BHS outside15
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside8
+	BHI outside15
 	CMP R12, R14
-	BHI outside8
+	BHI outside15
+	FMOVQ 0(R5), F1
+	FMOVQ 16(R5), F2
+	FMOVQ 32(R5), F3
+	WORD $0x3ce368a4 // ldr q4, [x5, x3]
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	MOVD R12, R12
+	SUBS $1, R12, R12
+	CMP R12, R14
+	BGT skip35
+
+step36:
+	MOVW (R6)(R14<<2), R13
+	MUL R1, R13, R13
+	CMP R0, R13
+	BHS outside15
+	ADD R13<<3, R4, R13
+	MOVD $0(R13), R13
+	FMOVD (R7)(R14<<3), F5
+	FMOVQ 0(R13), F6
+	FMOVQ 16(R13), F7
+	FMOVQ 32(R13), F8
+	WORD $0x3ce369a9 // ldr q9, [x13, x3]
+	WORD $0x4fc51026 // fmla v6.2d, v1.2d, v5.d[0]
+	WORD $0x4fc51047 // fmla v7.2d, v2.2d, v5.d[0]
+	WORD $0x4fc51068 // fmla v8.2d, v3.2d, v5.d[0]
+	WORD $0x4fc51089 // fmla v9.2d, v4.2d, v5.d[0]
+	FMOVQ F6, 0(R13)
+	FMOVQ F7, 16(R13)
+	FMOVQ F8, 32(R13)
+	WORD $0x3ca369a9 // str q9, [x13, x3]
+	ADD $1, R14, R14
+	CMP R12, R14
+	BLE step36
+
+skip35:
+	ADD $4, R8, R8
+	ADD R10, R5, R5
+	SUBS $1, R11, R11
+	BNE repeat34
+
+end29:
+end24:
+	B end22
+
+skip23:
+	CMP $81, R3
+	BGE skip38
+	CMP $65, R3
+	BGE skip40
+	MOVD c_base+0(FP), R4
+	ADD R2, R4, R4
+	FMOVD s+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD d_base+128(FP), R5
+	ADD R2, R5, R5
+	MOVD index_base+56(FP), R6
+	MOVD value_base+80(FP), R7
+	MOVD rows_base+104(FP), R8
+	MOVD start_len+40(FP), R9
+	SUBS $1, R9, R9
+	MOVD R9, R9
+	MOVD n+152(FP), R10
+	LSL $3, R10, R10
+	MOVD R10, R10
+	MOVD rows_len+112(FP), R11
+
+repeat41:
+	MOVD start_base+32(FP), R12
+	MOVW 0(R8), R13
+	CMP R9, R13
+	BHS outside15
+	MOVD (R12)(R13<<3), R14
+	ADD R13<<3, R12, R12
+	MOVD 8(R12), R12
+	MOVD index_len+64(FP), R13
+	CMP R13, R12
+	BHI outside15
+	CMP R12, R14
+	BHI outside15
 	FMOVQ 0(R5), F1
 	FMOVQ 16(R5), F2
 	FMOVQ 32(R5), F3
@@ -19879,13 +20059,13 @@ repeat34:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip35
+	BGT skip42
 
-step36:
+step43:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside8
+	BHS outside15
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
 	FMOVD (R7)(R14<<3), F6
@@ -19906,16 +20086,16 @@ step36:
 	WORD $0x3ca369ab // str q11, [x13, x3]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step36
+	BLE step43
 
-skip35:
+skip42:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat34
-	B end32
+	BNE repeat41
+	B end39
 
-skip33:
+skip40:
 	MOVD c_base+0(FP), R4
 	ADD R2, R4, R4
 	FMOVD s+24(FP), F0
@@ -19933,19 +20113,19 @@ skip33:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat37:
+repeat44:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside8
+	BHS outside15
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside8
+	BHI outside15
 	CMP R12, R14
-	BHI outside8
+	BHI outside15
 	FMOVQ 0(R5), F1
 	FMOVQ 16(R5), F2
 	FMOVQ 32(R5), F3
@@ -19961,13 +20141,13 @@ repeat37:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip38
+	BGT skip45
 
-step39:
+step46:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside8
+	BHS outside15
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
 	FMOVD (R7)(R14<<3), F7
@@ -19991,20 +20171,20 @@ step39:
 	WORD $0x3ca369ad // str q13, [x13, x3]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step39
+	BLE step46
 
-skip38:
+skip45:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat37
+	BNE repeat44
 
-end32:
-	B end30
+end39:
+	B end37
 
-skip31:
+skip38:
 	CMP $97, R3
-	BGE skip41
+	BGE skip48
 	MOVD c_base+0(FP), R4
 	ADD R2, R4, R4
 	FMOVD s+24(FP), F0
@@ -20022,19 +20202,19 @@ skip31:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat42:
+repeat49:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside8
+	BHS outside15
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside8
+	BHI outside15
 	CMP R12, R14
-	BHI outside8
+	BHI outside15
 	FMOVQ 0(R5), F1
 	FMOVQ 16(R5), F2
 	FMOVQ 32(R5), F3
@@ -20052,13 +20232,13 @@ repeat42:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip43
+	BGT skip50
 
-step44:
+step51:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside8
+	BHS outside15
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
 	FMOVD (R7)(R14<<3), F8
@@ -20085,16 +20265,16 @@ step44:
 	WORD $0x3ca369af // str q15, [x13, x3]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step44
+	BLE step51
 
-skip43:
+skip50:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat42
-	B end40
+	BNE repeat49
+	B end47
 
-skip41:
+skip48:
 	MOVD c_base+0(FP), R4
 	ADD R2, R4, R4
 	FMOVD s+24(FP), F0
@@ -20112,19 +20292,19 @@ skip41:
 	MOVD R10, R10
 	MOVD rows_len+112(FP), R11
 
-repeat45:
+repeat52:
 	MOVD start_base+32(FP), R12
 	MOVW 0(R8), R13
 	CMP R9, R13
-	BHS outside8
+	BHS outside15
 	MOVD (R12)(R13<<3), R14
 	ADD R13<<3, R12, R12
 	MOVD 8(R12), R12
 	MOVD index_len+64(FP), R13
 	CMP R13, R12
-	BHI outside8
+	BHI outside15
 	CMP R12, R14
-	BHI outside8
+	BHI outside15
 	FMOVQ 0(R5), F1
 	FMOVQ 16(R5), F2
 	FMOVQ 32(R5), F3
@@ -20144,13 +20324,13 @@ repeat45:
 	MOVD R12, R12
 	SUBS $1, R12, R12
 	CMP R12, R14
-	BGT skip46
+	BGT skip53
 
-step47:
+step54:
 	MOVW (R6)(R14<<2), R13
 	MUL R1, R13, R13
 	CMP R0, R13
-	BHS outside8
+	BHS outside15
 	ADD R13<<3, R4, R13
 	MOVD $0(R13), R13
 	FMOVD (R7)(R14<<3), F9
@@ -20180,30 +20360,30 @@ step47:
 	WORD $0x3ca369b1 // str q17, [x13, x3]
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLE step47
+	BLE step54
 
-skip46:
+skip53:
 	ADD $4, R8, R8
 	ADD R10, R5, R5
 	SUBS $1, R11, R11
-	BNE repeat45
+	BNE repeat52
 
-end40:
-end30:
-end15:
+end47:
+end37:
+end22:
 	ADD $16, R3, R3
 	ADD R3, R2, R2
 	MOVD n+152(FP), R3
 	LSL $3, R3, R3
 	CMP R3, R2
-	BLT panel9
-	B end10
+	BLT panel16
+	B end17
 
-skip11:
+skip18:
 	MOVD n+152(FP), R3
 	MOVD n+152(FP), R3
 	CMP $2, R3
-	BEQ skip49
+	BEQ skip56
 	MOVD c_base+0(FP), R3
 	ADD R2, R3, R3
 	FMOVD s+24(FP), F0
@@ -20221,31 +20401,31 @@ skip11:
 	MOVD R8, R8
 	MOVD rows_len+112(FP), R9
 
-repeat50:
+repeat57:
 	MOVD start_base+32(FP), R10
 	MOVW 0(R6), R11
 	CMP R7, R11
-	BHS outside8
+	BHS outside15
 	MOVD (R10)(R11<<3), R12
 	ADD R11<<3, R10, R10
 	MOVD 8(R10), R10
 	MOVD index_len+64(FP), R11
 	CMP R11, R10
-	BHI outside8
+	BHI outside15
 	CMP R10, R12
-	BHI outside8
+	BHI outside15
 	FMOVD 0(R4), F1
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	MOVD R10, R10
 	SUBS $1, R10, R10
 	CMP R10, R12
-	BGT skip51
+	BGT skip58
 
-step52:
+step59:
 	MOVW (R2)(R12<<2), R11
 	MUL R1, R11, R11
 	CMP R0, R11
-	BHS outside8
+	BHS outside15
 	ADD R11<<3, R3, R11
 	MOVD $0(R11), R11
 	FMOVD (R5)(R12<<3), F2
@@ -20254,16 +20434,16 @@ step52:
 	FMOVD F3, 0(R11)
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLE step52
+	BLE step59
 
-skip51:
+skip58:
 	ADD $4, R6, R6
 	ADD R8, R4, R4
 	SUBS $1, R9, R9
-	BNE repeat50
-	B end48
+	BNE repeat57
+	B end55
 
-skip49:
+skip56:
 	MOVD c_base+0(FP), R3
 	ADD R2, R3, R3
 	FMOVD s+24(FP), F0
@@ -20281,31 +20461,31 @@ skip49:
 	MOVD R8, R8
 	MOVD rows_len+112(FP), R9
 
-repeat53:
+repeat60:
 	MOVD start_base+32(FP), R10
 	MOVW 0(R6), R11
 	CMP R7, R11
-	BHS outside8
+	BHS outside15
 	MOVD (R10)(R11<<3), R12
 	ADD R11<<3, R10, R10
 	MOVD 8(R10), R10
 	MOVD index_len+64(FP), R11
 	CMP R11, R10
-	BHI outside8
+	BHI outside15
 	CMP R10, R12
-	BHI outside8
+	BHI outside15
 	FMOVQ 0(R4), F1
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	MOVD R10, R10
 	SUBS $1, R10, R10
 	CMP R10, R12
-	BGT skip54
+	BGT skip61
 
-step55:
+step62:
 	MOVW (R2)(R12<<2), R11
 	MUL R1, R11, R11
 	CMP R0, R11
-	BHS outside8
+	BHS outside15
 	ADD R11<<3, R3, R11
 	MOVD $0(R11), R11
 	FMOVD (R5)(R12<<3), F2
@@ -20314,19 +20494,19 @@ step55:
 	FMOVQ F3, 0(R11)
 	ADD $1, R12, R12
 	CMP R10, R12
-	BLE step55
+	BLE step62
 
-skip54:
+skip61:
 	ADD $4, R6, R6
 	ADD R8, R4, R4
 	SUBS $1, R9, R9
-	BNE repeat53
+	BNE repeat60
 
-end48:
-end10:
+end55:
+end17:
 	RET
 
-outside8:
+outside15:
 	RET ·panicOutside+0(SB)
 	RET
 
@@ -23373,206 +23553,1471 @@ end5:
 	BGT group1
 	RET
 
-// func linearDot(l *kernel.Linear, row int, lag float64) float64
-TEXT ·linearDot(SB), NOSPLIT, $0-32
+// func linearDescend(l *kernel.Linear, d *kernel.Descent, alphas []float64, rows []int32) (taken int, squares float64)
+TEXT ·linearDescend(SB), NOSPLIT, $0-80
+	MOVD $0, R0
+	MOVD alphas_len+24(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
 	MOVBU ·active+0(SB), R0
 	CMP $1, R0
 	BNE skip2
-	RET ·linearDotNEON+0(SB)
+	RET ·linearDescendNEON+0(SB)
 
 skip2:
-	RET ·linearDotGo+0(SB)
+twin1:
+	RET ·linearDescendGo+0(SB)
 
-// func linearDotNEON(l *kernel.Linear, row int, lag float64) float64
-TEXT ·linearDotNEON(SB), $0-32
-	MOVD l+0(FP), R0
-	MOVD 104(R0), R0
-	MOVD row+8(FP), R1
-	MOVD l+0(FP), R2
-	MOVD 152(R2), R2
-	CMP R2, R1
-	BHS outside1
-	MOVD l+0(FP), R2
-	MOVD 32(R2), R2
-	CMP $0, R2
-	BNE skip2
-	MOVD l+0(FP), R2
-	MOVD 0(R2), R2
-	MOVD R1, R1
-	MUL R0, R1, R1
-	ADD R1<<3, R2, R1
-	MOVD $0(R1), R1
-	MOVD l+0(FP), R2
-	MOVD 96(R2), R2
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
+// func linearDescendNEON(l *kernel.Linear, d *kernel.Descent, alphas []float64, rows []int32) (taken int, squares float64)
+TEXT ·linearDescendNEON(SB), $512-80
+	MOVD $constants<>+0(SB), R0
+	MOVD l+0(FP), R1
+	MOVD 160(R1), R1
+	MOVD $0, R2
+	MOVD d+8(FP), R3
+	FMOVD 64(R3), F0
+	MOVD d+8(FP), R3
+	FMOVD 72(R3), F1
 	MOVD $0, R3
-	MOVD R0, R0
-	LSL $3, R0, R0
-	MOVD R0, R4
-	SUBS $64, R4, R4
-	CMP R4, R3
-	BGT skip3
+	WORD $0x6f00e402 // movi v2.2d, #0
 
-step4:
-	ADD R3<<0, R2, R5
-	ADD R3<<0, R1, R6
-	FMOVQ 0(R5), F4
-	FMOVQ 0(R6), F5
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	FMOVQ 16(R5), F4
-	FMOVQ 16(R6), F5
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	FMOVQ 32(R5), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	FMOVQ 48(R5), F4
-	FMOVQ 48(R6), F5
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD $64, R3, R3
-	CMP R4, R3
-	BLE step4
+descend3:
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD $0, R4
 
-skip3:
-	WORD $0x6f00e404 // movi v4.2d, #0
-	MOVD R0, R4
-	SUBS $16, R4, R4
-	CMP R4, R3
-	BGT skip5
-
-step6:
-	ADD R3<<0, R2, R5
-	ADD R3<<0, R1, R6
-	FMOVQ 0(R5), F5
-	FMOVQ 0(R6), F6
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	ADD $16, R3, R3
-	CMP R4, R3
-	BLE step6
+row4:
+	MOVD R4, R5
+	ADD R2, R5, R5
+	MOVD rows_base+40(FP), R6
+	MOVW (R6)(R5<<2), R5
+	MOVD l+0(FP), R6
+	MOVD 112(R6), R6
+	CMP R6, R5
+	BHS outside1
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD l+0(FP), R6
+	MOVD 208(R6), R6
+	CMP $0, R6
+	BEQ skip5
+	MOVD l+0(FP), R6
+	MOVD 200(R6), R6
+	FMOVD 0(R6), F3
 
 skip5:
-	MOVD R0, R0
-	SUBS R3, R0, R0
-	BEQ skip7
-	ADD R3<<0, R2, R0
-	ADD R3<<0, R1, R1
-	FMOVD 0(R0), F5
-	FMOVD 0(R1), F6
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	MOVD l+0(FP), R6
+	MOVD 184(R6), R6
+	CMP $0, R6
+	BEQ plain6
+	VDUP V1.D[0], V4.D2
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
+	WORD $0x4ec47884 // zip2 v4.2d, v4.2d, v4.2d
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	FMOVD F4, R6
+	CMP $0, R6
+	BNE skip8
 
-skip7:
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVD F0, ret+24(FP)
-	RET
-
-skip2:
-	MOVD l+0(FP), R2
-	MOVD 48(R2), R2
-	MOVD l+0(FP), R3
-	MOVD 72(R3), R3
-	MOVD l+0(FP), R4
-	MOVD 24(R4), R4
-	MOVD l+0(FP), R5
-	MOVD (R4)(R1<<3), R6
-	ADD R1<<3, R4, R1
-	MOVD 8(R1), R1
-	MOVD 56(R5), R4
-	CMP R4, R1
+plain6:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD l+0(FP), R6
+	MOVD 152(R6), R6
+	MOVD l+0(FP), R7
+	MOVD 32(R7), R7
+	CMP $0, R7
+	BEQ skip10
+	MOVD l+0(FP), R7
+	MOVD 48(R7), R7
+	MOVD l+0(FP), R8
+	MOVD 72(R8), R8
+	MOVD l+0(FP), R9
+	MOVD 24(R9), R9
+	MOVD l+0(FP), R10
+	MOVD (R9)(R5<<3), R11
+	ADD R5<<3, R9, R9
+	MOVD 8(R9), R9
+	MOVD 56(R10), R10
+	CMP R10, R9
 	BHI outside1
-	CMP R1, R6
+	CMP R9, R11
 	BHI outside1
-	MOVD l+0(FP), R4
-	MOVD 96(R4), R4
-	FMOVD lag+16(FP), F0
-	MOVD l+0(FP), R5
-	MOVD 128(R5), R5
-	CMP $0, R5
-	BEQ plain8
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
-	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	FMOVD F1, R5
-	CMP $0, R5
-	BNE skip10
-
-plain8:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD R1, R5
-	SUBS $4, R5, R5
-	CMP R5, R6
-	BGT skip11
-
-step12:
-	ADD R6<<2, R2, R7
-	ADD R6<<3, R3, R8
-	MOVW 0(R7), R9
-	CMP R0, R9
-	BHS outside1
-	FMOVD 0(R8), F4
-	FMOVD (R4)(R9<<3), F5
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	MOVW 4(R7), R9
-	CMP R0, R9
-	BHS outside1
-	FMOVD 8(R8), F4
-	FMOVD (R4)(R9<<3), F5
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	MOVW 8(R7), R9
-	CMP R0, R9
-	BHS outside1
-	FMOVD 16(R8), F4
-	FMOVD (R4)(R9<<3), F5
-	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
-	MOVW 12(R7), R7
-	CMP R0, R7
-	BHS outside1
-	FMOVD 24(R8), F4
-	FMOVD (R4)(R7<<3), F5
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	ADD $4, R6, R6
-	CMP R5, R6
-	BLE step12
-
-skip11:
-	MOVD R1, R1
-	SUBS $1, R1, R1
-	CMP R1, R6
+	MOVD l+0(FP), R10
+	MOVD 80(R10), R10
+	CMP $0, R10
+	BEQ skip12
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 0(R0), F8
+	MOVD R9, R10
+	SUBS $4, R10, R10
+	CMP R10, R11
 	BGT skip13
 
 step14:
-	MOVW (R2)(R6<<2), R5
-	CMP R0, R5
+	ADD R11<<2, R7, R12
+	ADD R11<<3, R8, R13
+	MOVW 0(R12), R14
+	CMP R1, R14
 	BHS outside1
-	FMOVD (R3)(R6<<3), F4
-	FMOVD (R4)(R5<<3), F5
-	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
-	ADD $1, R6, R6
-	CMP R1, R6
+	FMOVD 0(R13), F8
+	FMOVD (R6)(R14<<3), F9
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	MOVW 4(R12), R14
+	CMP R1, R14
+	BHS outside1
+	FMOVD 8(R13), F8
+	FMOVD (R6)(R14<<3), F9
+	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	MOVW 8(R12), R14
+	CMP R1, R14
+	BHS outside1
+	FMOVD 16(R13), F8
+	FMOVD (R6)(R14<<3), F9
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	MOVW 12(R12), R12
+	CMP R1, R12
+	BHS outside1
+	FMOVD 24(R13), F8
+	FMOVD (R6)(R12<<3), F9
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	ADD $4, R11, R11
+	CMP R10, R11
 	BLE step14
 
 skip13:
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, ret+24(FP)
+	MOVD R9, R9
+	SUBS $1, R9, R9
+	CMP R9, R11
+	BGT skip15
+
+step16:
+	MOVW (R7)(R11<<2), R10
+	CMP R1, R10
+	BHS outside1
+	FMOVD (R8)(R11<<3), F8
+	FMOVD (R6)(R10<<3), F9
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	ADD $1, R11, R11
+	CMP R9, R11
+	BLE step16
+
+skip15:
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV V4.B16, V4.B16
+	B end11
+
+skip12:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 0(R0), F8
+	MOVD R9, R10
+	SUBS $4, R10, R10
+	CMP R10, R11
+	BGT skip17
+
+step18:
+	ADD R11<<2, R7, R12
+	ADD R11<<3, R8, R13
+	MOVW 0(R12), R13
+	CMP R1, R13
+	BHS outside1
+	FMOVD (R6)(R13<<3), F8
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	MOVW 4(R12), R13
+	CMP R1, R13
+	BHS outside1
+	FMOVD (R6)(R13<<3), F8
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	MOVW 8(R12), R13
+	CMP R1, R13
+	BHS outside1
+	FMOVD (R6)(R13<<3), F8
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	MOVW 12(R12), R12
+	CMP R1, R12
+	BHS outside1
+	FMOVD (R6)(R12<<3), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	ADD $4, R11, R11
+	CMP R10, R11
+	BLE step18
+
+skip17:
+	MOVD R9, R8
+	SUBS $1, R8, R8
+	CMP R8, R11
+	BGT skip19
+
+step20:
+	MOVW (R7)(R11<<2), R9
+	CMP R1, R9
+	BHS outside1
+	FMOVD (R6)(R9<<3), F8
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	ADD $1, R11, R11
+	CMP R8, R11
+	BLE step20
+
+skip19:
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV V4.B16, V4.B16
+
+end11:
 	B end9
 
 skip10:
+	MOVD l+0(FP), R7
+	MOVD 0(R7), R7
+	MOVD R5, R8
+	MUL R1, R8, R8
+	ADD R8<<3, R7, R7
+	MOVD $0(R7), R7
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	MOVD $0, R8
+	MOVD R1, R9
+	LSL $3, R9, R9
+	MOVD R9, R10
+	SUBS $64, R10, R10
+	CMP R10, R8
+	BGT skip21
+
+step22:
+	ADD R8<<0, R6, R11
+	ADD R8<<0, R7, R12
+	FMOVQ 0(R11), F8
+	FMOVQ 0(R12), F9
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	FMOVQ 16(R11), F8
+	FMOVQ 16(R12), F9
+	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	FMOVQ 32(R11), F8
+	FMOVQ 32(R12), F9
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	FMOVQ 48(R11), F8
+	FMOVQ 48(R12), F9
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	ADD $64, R8, R8
+	CMP R10, R8
+	BLE step22
+
+skip21:
+	WORD $0x6f00e408 // movi v8.2d, #0
+	MOVD R9, R10
+	SUBS $16, R10, R10
+	CMP R10, R8
+	BGT skip23
+
+step24:
+	ADD R8<<0, R6, R11
+	ADD R8<<0, R7, R12
+	FMOVQ 0(R11), F9
+	FMOVQ 0(R12), F10
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+	ADD $16, R8, R8
+	CMP R10, R8
+	BLE step24
+
+skip23:
+	MOVD R9, R9
+	SUBS R8, R9, R9
+	BEQ skip25
+	ADD R8<<0, R6, R6
+	ADD R8<<0, R7, R7
+	FMOVD 0(R6), F9
+	FMOVD 0(R7), F10
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+
+skip25:
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
+	WORD $0x4ec47884 // zip2 v4.2d, v4.2d, v4.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	VMOV V4.B16, V4.B16
+
+end9:
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	B end7
+
+skip8:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD l+0(FP), R6
+	MOVD 152(R6), R6
+	MOVD l+0(FP), R7
+	MOVD 176(R7), R7
+	MOVD l+0(FP), R8
+	MOVD 32(R8), R8
+	CMP $0, R8
+	BEQ skip27
+	MOVD l+0(FP), R8
+	MOVD 48(R8), R8
+	MOVD l+0(FP), R9
+	MOVD 72(R9), R9
+	MOVD l+0(FP), R10
+	MOVD 24(R10), R10
+	MOVD l+0(FP), R11
+	MOVD (R10)(R5<<3), R12
+	ADD R5<<3, R10, R10
+	MOVD 8(R10), R10
+	MOVD 56(R11), R11
+	CMP R11, R10
+	BHI outside1
+	CMP R10, R12
+	BHI outside1
+	MOVD l+0(FP), R11
+	MOVD 80(R11), R11
+	CMP $0, R11
+	BEQ skip29
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	FMOVQ 0(R0), F12
+	MOVD R10, R11
+	SUBS $4, R11, R11
+	CMP R11, R12
+	BGT skip30
+
+step31:
+	ADD R12<<2, R8, R13
+	ADD R12<<3, R9, R14
+	MOVW 0(R13), R15
+	CMP R1, R15
+	BHS outside1
+	FMOVD 0(R14), F12
+	FMOVD (R6)(R15<<3), F13
+	WORD $0x4e6dcd84 // fmla v4.2d, v12.2d, v13.2d
+	FMOVD (R7)(R15<<3), F13
+	WORD $0x4e6dcd88 // fmla v8.2d, v12.2d, v13.2d
+	MOVW 4(R13), R15
+	CMP R1, R15
+	BHS outside1
+	FMOVD 8(R14), F12
+	FMOVD (R6)(R15<<3), F13
+	WORD $0x4e6dcd85 // fmla v5.2d, v12.2d, v13.2d
+	FMOVD (R7)(R15<<3), F13
+	WORD $0x4e6dcd89 // fmla v9.2d, v12.2d, v13.2d
+	MOVW 8(R13), R15
+	CMP R1, R15
+	BHS outside1
+	FMOVD 16(R14), F12
+	FMOVD (R6)(R15<<3), F13
+	WORD $0x4e6dcd86 // fmla v6.2d, v12.2d, v13.2d
+	FMOVD (R7)(R15<<3), F13
+	WORD $0x4e6dcd8a // fmla v10.2d, v12.2d, v13.2d
+	MOVW 12(R13), R13
+	CMP R1, R13
+	BHS outside1
+	FMOVD 24(R14), F12
+	FMOVD (R6)(R13<<3), F13
+	WORD $0x4e6dcd87 // fmla v7.2d, v12.2d, v13.2d
+	FMOVD (R7)(R13<<3), F13
+	WORD $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
+	ADD $4, R12, R12
+	CMP R11, R12
+	BLE step31
+
+skip30:
+	MOVD R10, R10
+	SUBS $1, R10, R10
+	CMP R10, R12
+	BGT skip32
+
+step33:
+	MOVW (R8)(R12<<2), R11
+	CMP R1, R11
+	BHS outside1
+	FMOVD (R9)(R12<<3), F12
+	FMOVD (R6)(R11<<3), F13
+	WORD $0x4e6dcd84 // fmla v4.2d, v12.2d, v13.2d
+	FMOVD (R7)(R11<<3), F13
+	WORD $0x4e6dcd88 // fmla v8.2d, v12.2d, v13.2d
+	ADD $1, R12, R12
+	CMP R10, R12
+	BLE step33
+
+skip32:
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV V4.B16, V4.B16
+	WORD $0x4e69d505 // fadd v5.2d, v8.2d, v9.2d
+	WORD $0x4e6bd546 // fadd v6.2d, v10.2d, v11.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV V5.B16, V5.B16
+	B end28
+
+skip29:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	FMOVQ 0(R0), F12
+	MOVD R10, R11
+	SUBS $4, R11, R11
+	CMP R11, R12
+	BGT skip34
+
+step35:
+	ADD R12<<2, R8, R13
+	ADD R12<<3, R9, R14
+	MOVW 0(R13), R14
+	CMP R1, R14
+	BHS outside1
+	FMOVD (R6)(R14<<3), F12
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	FMOVD (R7)(R14<<3), F12
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	MOVW 4(R13), R14
+	CMP R1, R14
+	BHS outside1
+	FMOVD (R6)(R14<<3), F12
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	FMOVD (R7)(R14<<3), F12
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	MOVW 8(R13), R14
+	CMP R1, R14
+	BHS outside1
+	FMOVD (R6)(R14<<3), F12
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	FMOVD (R7)(R14<<3), F12
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	MOVW 12(R13), R13
+	CMP R1, R13
+	BHS outside1
+	FMOVD (R6)(R13<<3), F12
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	FMOVD (R7)(R13<<3), F12
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	ADD $4, R12, R12
+	CMP R11, R12
+	BLE step35
+
+skip34:
+	MOVD R10, R9
+	SUBS $1, R9, R9
+	CMP R9, R12
+	BGT skip36
+
+step37:
+	MOVW (R8)(R12<<2), R10
+	CMP R1, R10
+	BHS outside1
+	FMOVD (R6)(R10<<3), F12
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	FMOVD (R7)(R10<<3), F12
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	ADD $1, R12, R12
+	CMP R9, R12
+	BLE step37
+
+skip36:
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VMOV V4.B16, V4.B16
+	WORD $0x4e69d505 // fadd v5.2d, v8.2d, v9.2d
+	WORD $0x4e6bd546 // fadd v6.2d, v10.2d, v11.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VMOV V5.B16, V5.B16
+
+end28:
+	B end26
+
+skip27:
+	MOVD l+0(FP), R8
+	MOVD 0(R8), R8
+	MOVD R5, R9
+	MUL R1, R9, R9
+	ADD R9<<3, R8, R8
+	MOVD $0(R8), R8
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	MOVD $0, R9
+	MOVD R1, R10
+	LSL $3, R10, R10
+	MOVD R10, R11
+	SUBS $64, R11, R11
+	CMP R11, R9
+	BGT skip38
+
+step39:
+	ADD R9<<0, R6, R12
+	ADD R9<<0, R8, R13
+	FMOVQ 0(R12), F8
+	FMOVQ 0(R13), F9
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	FMOVQ 16(R12), F8
+	FMOVQ 16(R13), F9
+	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	FMOVQ 32(R12), F8
+	FMOVQ 32(R13), F9
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	FMOVQ 48(R12), F8
+	FMOVQ 48(R13), F9
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	ADD $64, R9, R9
+	CMP R11, R9
+	BLE step39
+
+skip38:
+	WORD $0x6f00e408 // movi v8.2d, #0
+	MOVD R10, R11
+	SUBS $16, R11, R11
+	CMP R11, R9
+	BGT skip40
+
+step41:
+	ADD R9<<0, R6, R12
+	ADD R9<<0, R8, R13
+	FMOVQ 0(R12), F9
+	FMOVQ 0(R13), F10
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+	ADD $16, R9, R9
+	CMP R11, R9
+	BLE step41
+
+skip40:
+	MOVD R10, R10
+	SUBS R9, R10, R10
+	BEQ skip42
+	ADD R9<<0, R6, R6
+	ADD R9<<0, R8, R9
+	FMOVD 0(R6), F9
+	FMOVD 0(R9), F10
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+
+skip42:
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
+	WORD $0x4ec47884 // zip2 v4.2d, v4.2d, v4.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	VMOV V4.B16, V4.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	MOVD $0, R6
+	MOVD R1, R9
+	LSL $3, R9, R9
+	MOVD R9, R10
+	SUBS $64, R10, R10
+	CMP R10, R6
+	BGT skip43
+
+step44:
+	ADD R6<<0, R7, R11
+	ADD R6<<0, R8, R12
+	FMOVQ 0(R11), F9
+	FMOVQ 0(R12), F10
+	WORD $0x4e6acd25 // fmla v5.2d, v9.2d, v10.2d
+	FMOVQ 16(R11), F9
+	FMOVQ 16(R12), F10
+	WORD $0x4e6acd26 // fmla v6.2d, v9.2d, v10.2d
+	FMOVQ 32(R11), F9
+	FMOVQ 32(R12), F10
+	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
+	FMOVQ 48(R11), F9
+	FMOVQ 48(R12), F10
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+	ADD $64, R6, R6
+	CMP R10, R6
+	BLE step44
+
+skip43:
+	WORD $0x6f00e409 // movi v9.2d, #0
+	MOVD R9, R10
+	SUBS $16, R10, R10
+	CMP R10, R6
+	BGT skip45
+
+step46:
+	ADD R6<<0, R7, R11
+	ADD R6<<0, R8, R12
+	FMOVQ 0(R11), F10
+	FMOVQ 0(R12), F11
+	WORD $0x4e6bcd49 // fmla v9.2d, v10.2d, v11.2d
+	ADD $16, R6, R6
+	CMP R10, R6
+	BLE step46
+
+skip45:
+	MOVD R9, R9
+	SUBS R6, R9, R9
+	BEQ skip47
+	ADD R6<<0, R7, R7
+	ADD R6<<0, R8, R6
+	FMOVD 0(R7), F10
+	FMOVD 0(R6), F11
+	WORD $0x4e6bcd49 // fmla v9.2d, v10.2d, v11.2d
+
+skip47:
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e68d4e6 // fadd v6.2d, v7.2d, v8.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4ec538a6 // zip1 v6.2d, v5.2d, v5.2d
+	WORD $0x4ec578a5 // zip2 v5.2d, v5.2d, v5.2d
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
+	VMOV V5.B16, V5.B16
+
+end26:
+	WORD $0x4ee5cc24 // fmls v4.2d, v1.2d, v5.2d
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+
+end7:
+	WORD $0x4e63cc62 // fmla v2.2d, v3.2d, v3.2d
+	MOVD l+0(FP), R6
+	MOVD 104(R6), R6
+	FMOVD (R6)(R5<<3), F4
+	MOVD l+0(FP), R6
+	MOVD 96(R6), R7
+	CMP $1, R7
+	BGE skip49
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	VMOV V3.B16, V3.B16
+	B end48
+
+skip49:
+	MOVD 96(R6), R6
+	CMP $4, R6
+	BGE skip51
+	FMOVQ 0(R0), F5
+	FMOVQ 800(R0), F6
+	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	FMOVQ 352(R0), F4
+	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
+	FMOVQ 368(R0), F4
+	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
+	FMOVQ 336(R0), F4
+	FMOVQ 384(R0), F6
+	WORD $0x4e66cc64 // fmla v4.2d, v3.2d, v6.2d
+	WORD $0x4f745486 // shl v6.2d, v4.2d, #52
+	FMOVQ 336(R0), F7
+	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	VMOV V3.B16, V3.B16
+	FMOVQ 400(R0), F7
+	WORD $0x4ee7cc83 // fmls v3.2d, v4.2d, v7.2d
+	FMOVQ 416(R0), F7
+	WORD $0x4ee7cc83 // fmls v3.2d, v4.2d, v7.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 432(R0), F7
+	FMOVQ 448(R0), F8
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	FMOVQ 464(R0), F8
+	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
+	FMOVQ 0(R0), F7
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	FMOVQ 480(R0), F8
+	FMOVQ 496(R0), F9
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	FMOVQ 144(R0), F9
+	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
+	VMOV V7.B16, V4.B16
+	WORD $0x4e69cc64 // fmla v4.2d, v3.2d, v9.2d
+	WORD $0x4ee9cc67 // fmls v7.2d, v3.2d, v9.2d
+	VMOV V4.B16, V3.B16
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
+	VMOV V3.B16, V3.B16
+	B end50
+
+skip51:
+	FMOVQ 0(R0), F5
+	FMOVQ 800(R0), F6
+	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	FMOVQ 32(R0), F4
+	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	VMOV V3.B16, V3.B16
+
+end50:
+end48:
+	MOVD $8(RSP), R6
+	FMOVD F3, (R6)(R4<<3)
+	MOVD l+0(FP), R6
+	MOVD 136(R6), R6
+	CMP $0, R6
+	BEQ skip52
+	MOVD l+0(FP), R6
+	MOVD 128(R6), R6
+	FMOVD (R6)(R5<<3), F4
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+
+skip52:
+	MOVD $264(RSP), R5
+	FMOVD F3, (R5)(R4<<3)
+	MOVD R4, R5
+	ADD R2, R5, R5
+	MOVD R5, R6
+	ADD $8, R6, R6
+	MOVD rows_len+48(FP), R7
+	CMP R7, R6
+	BGE skip53
+	MOVD rows_base+40(FP), R6
+	ADD R5<<2, R6, R5
+	MOVD $0(R5), R5
+	MOVW 32(R5), R6
+	MOVD l+0(FP), R7
+	MOVD 104(R7), R7
+	ADD R6<<3, R7, R7
+	PRFM 0(R7), PLDL1KEEP
+	MOVD l+0(FP), R7
+	MOVD 136(R7), R7
+	CMP $0, R7
+	BEQ skip54
+	MOVD l+0(FP), R7
+	MOVD 128(R7), R7
+	ADD R6<<3, R7, R7
+	PRFM 0(R7), PLDL1KEEP
+
+skip54:
+	MOVD l+0(FP), R7
+	MOVD 32(R7), R7
+	CMP $0, R7
+	BEQ skip56
+	MOVD l+0(FP), R7
+	MOVD 24(R7), R7
+	ADD R6<<3, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R6<<3, R7, R6
+	PRFM 8(R6), PLDL1KEEP
+	MOVW 16(R5), R5
+	MOVD l+0(FP), R6
+	MOVD 112(R6), R6
+	CMP R6, R5
+	BHS skip57
+	MOVD (R7)(R5<<3), R6
+	ADD R5<<3, R7, R5
+	MOVD 8(R5), R5
+	SUBS R6, R5, R5
+	MOVD R5, R5
+	LSL $3, R5, R5
+	MOVD R5, R5
+	MOVD $1024, R7
+	CMP R7, R5
+	CSEL GT, R7, R5, R5
+	MOVD l+0(FP), R7
+	MOVD 48(R7), R7
+	ADD R6<<2, R7, R7
+	MOVD $0(R7), R7
+	MOVD R5, R8
+	LSR $1, R8, R8
+	MOVD $0, R9
+
+line58:
+	ADD R9<<0, R7, R10
+	PRFM 0(R10), PLDL1KEEP
+	ADD $64, R9, R9
+	CMP R8, R9
+	BLT line58
+	MOVD $(R7)(R8), R7
+	PRFM 0(R7), PLDL1KEEP
+	MOVD l+0(FP), R7
+	MOVD 80(R7), R7
+	CMP $0, R7
+	BEQ skip59
+	MOVD l+0(FP), R7
+	MOVD 72(R7), R7
+	ADD R6<<3, R7, R6
+	MOVD $0(R6), R6
+	MOVD $0, R7
+
+line60:
+	ADD R7<<0, R6, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD $64, R7, R7
+	CMP R5, R7
+	BLT line60
+	MOVD $(R6)(R5), R5
+	PRFM 0(R5), PLDL1KEEP
+
+skip59:
+skip57:
+	B end55
+
+skip56:
+	MOVD R1, R5
+	LSL $3, R5, R5
+	MOVD R6, R6
+	MUL R5, R6, R6
+	MOVD l+0(FP), R7
+	MOVD R6, R6
+	MOVD 0(R7), R7
+	ADD R7, R6, R6
+	MOVD R5, R5
+	ADD $15, R5, R5
+	MOVD R5, R5
+	AND $-16, R5, R5
+	MOVD R5, R5
+	MOVD $1024, R7
+	CMP R7, R5
+	CSEL GT, R7, R5, R5
+	MOVD $0, R7
+
+line61:
+	ADD R7<<0, R6, R8
+	PRFM 0(R8), PLDL2KEEP
+	ADD $64, R7, R7
+	CMP R5, R7
+	BLT line61
+	MOVD $(R6)(R5), R5
+	PRFM 0(R5), PLDL2KEEP
+
+end55:
+skip53:
+	ADD $1, R4, R4
+	MOVD d+8(FP), R5
+	MOVD 0(R5), R5
+	CMP R5, R4
+	BLT row4
+	MOVD alphas_base+16(FP), R4
+	MOVD R3, R5
+	FMOVD (R4)(R5<<3), F3
+	FMOVQ 0(R0), F4
+	MOVD d+8(FP), R4
+	FMOVD 8(R4), F5
+	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	WORD $0x6e60fc64 // fdiv v4.2d, v3.2d, v0.2d
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD d+8(FP), R4
+	FMOVD 40(R4), F6
+	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
+	MOVD d+8(FP), R4
+	FMOVD 24(R4), F7
+	WORD $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
+	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	MOVD $0, R4
+
+row62:
+	MOVD R4, R5
+	ADD R2, R5, R5
+	MOVD rows_base+40(FP), R6
+	MOVW (R6)(R5<<2), R5
+	MOVD l+0(FP), R6
+	MOVD 112(R6), R6
+	CMP R6, R5
+	BHS outside1
+	MOVD $264(RSP), R6
+	FMOVD (R6)(R4<<3), F4
+	MOVD d+8(FP), R6
+	FMOVD 32(R6), F8
+	WORD $0x6e64dce9 // fmul v9.2d, v7.2d, v4.2d
+	MOVD d+8(FP), R6
+	FMOVD 24(R6), F10
+	WORD $0x4e6acc85 // fmla v5.2d, v4.2d, v10.2d
+	VDUP V8.D[0], V4.D2
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6eeae484 // fcmgt v4.2d, v4.2d, v10.2d
+	WORD $0x4ec4388a // zip1 v10.2d, v4.2d, v4.2d
+	WORD $0x4ec47884 // zip2 v4.2d, v4.2d, v4.2d
+	WORD $0x4ea41d44 // orr v4.16b, v10.16b, v4.16b
+	FMOVD F4, R6
+	CMP $0, R6
+	BNE skip64
+	MOVD l+0(FP), R6
+	MOVD 152(R6), R6
+	MOVD l+0(FP), R7
+	MOVD 32(R7), R7
+	CMP $0, R7
+	BEQ skip66
+	MOVD l+0(FP), R7
+	MOVD 48(R7), R7
+	MOVD l+0(FP), R8
+	MOVD 72(R8), R8
+	MOVD l+0(FP), R9
+	MOVD 24(R9), R9
+	MOVD l+0(FP), R10
+	MOVD (R9)(R5<<3), R11
+	ADD R5<<3, R9, R5
+	MOVD 8(R5), R5
+	MOVD 56(R10), R9
+	CMP R9, R5
+	BHI outside1
+	CMP R5, R11
+	BHI outside1
+	MOVD l+0(FP), R9
+	MOVD 80(R9), R9
+	CMP $0, R9
+	BEQ skip68
+	MOVD R5, R9
+	SUBS $4, R9, R9
+	CMP R9, R11
+	BGT skip69
+
+step70:
+	ADD R11<<2, R7, R10
+	ADD R11<<3, R8, R12
+	MOVW 0(R10), R13
+	CMP R1, R13
+	BHS outside1
+	FMOVD 0(R12), F4
+	FMOVD (R6)(R13<<3), F8
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	FMOVD F8, (R6)(R13<<3)
+	MOVW 4(R10), R13
+	CMP R1, R13
+	BHS outside1
+	FMOVD 8(R12), F4
+	FMOVD (R6)(R13<<3), F8
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	FMOVD F8, (R6)(R13<<3)
+	MOVW 8(R10), R13
+	CMP R1, R13
+	BHS outside1
+	FMOVD 16(R12), F4
+	FMOVD (R6)(R13<<3), F8
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	FMOVD F8, (R6)(R13<<3)
+	MOVW 12(R10), R10
+	CMP R1, R10
+	BHS outside1
+	FMOVD 24(R12), F4
+	FMOVD (R6)(R10<<3), F8
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	FMOVD F8, (R6)(R10<<3)
+	ADD $4, R11, R11
+	CMP R9, R11
+	BLE step70
+
+skip69:
+	MOVD R5, R5
+	SUBS $1, R5, R5
+	CMP R5, R11
+	BGT skip71
+
+step72:
+	MOVW (R7)(R11<<2), R9
+	CMP R1, R9
+	BHS outside1
+	FMOVD (R8)(R11<<3), F4
+	FMOVD (R6)(R9<<3), F8
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	FMOVD F8, (R6)(R9<<3)
+	ADD $1, R11, R11
+	CMP R5, R11
+	BLE step72
+
+skip71:
+	B end67
+
+skip68:
+	MOVD R5, R9
+	SUBS $4, R9, R9
+	CMP R9, R11
+	BGT skip73
+
+step74:
+	ADD R11<<2, R7, R10
+	ADD R11<<3, R8, R12
+	MOVW 0(R10), R12
+	CMP R1, R12
+	BHS outside1
+	FMOVD (R6)(R12<<3), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVD F4, (R6)(R12<<3)
+	MOVW 4(R10), R12
+	CMP R1, R12
+	BHS outside1
+	FMOVD (R6)(R12<<3), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVD F4, (R6)(R12<<3)
+	MOVW 8(R10), R12
+	CMP R1, R12
+	BHS outside1
+	FMOVD (R6)(R12<<3), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVD F4, (R6)(R12<<3)
+	MOVW 12(R10), R10
+	CMP R1, R10
+	BHS outside1
+	FMOVD (R6)(R10<<3), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVD F4, (R6)(R10<<3)
+	ADD $4, R11, R11
+	CMP R9, R11
+	BLE step74
+
+skip73:
+	MOVD R5, R5
+	SUBS $1, R5, R5
+	CMP R5, R11
+	BGT skip75
+
+step76:
+	MOVW (R7)(R11<<2), R8
+	CMP R1, R8
+	BHS outside1
+	FMOVD (R6)(R8<<3), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVD F4, (R6)(R8<<3)
+	ADD $1, R11, R11
+	CMP R5, R11
+	BLE step76
+
+skip75:
+end67:
+	B end65
+
+skip66:
+	MOVD l+0(FP), R7
+	MOVD 0(R7), R7
+	MOVD R5, R5
+	MUL R1, R5, R5
+	ADD R5<<3, R7, R5
+	MOVD $0(R5), R5
+	VDUP V9.D[0], V4.D2
+	MOVD $0, R7
+	MOVD R1, R8
+	LSL $3, R8, R8
+	MOVD R8, R9
+	SUBS $16, R9, R9
+	CMP R9, R7
+	BGT skip77
+
+step78:
+	WORD $0x3ce768c8 // ldr q8, [x6, x7]
+	WORD $0x3ce768a9 // ldr q9, [x5, x7]
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	WORD $0x3ca768c8 // str q8, [x6, x7]
+	ADD $16, R7, R7
+	CMP R9, R7
+	BLE step78
+
+skip77:
+	MOVD R8, R8
+	SUBS R7, R8, R8
+	BEQ skip79
+	FMOVD (R6)(R7), F8
+	FMOVD (R5)(R7), F9
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	FMOVD F8, (R6)(R7)
+
+skip79:
+end65:
+	B end63
+
+skip64:
+	MOVD $8(RSP), R6
+	FMOVD (R6)(R4<<3), F4
+	MOVD l+0(FP), R6
+	MOVD 128(R6), R6
+	FMOVD (R6)(R5<<3), F10
+	WORD $0x4eead48a // fsub v10.2d, v4.2d, v10.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	FMOVD F4, (R6)(R5<<3)
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	MOVD l+0(FP), R6
+	MOVD 208(R6), R6
+	CMP $0, R6
+	BEQ skip80
+	MOVD l+0(FP), R6
+	MOVD 224(R6), R6
+	FMOVD 0(R6), F4
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVD F4, 0(R6)
+
+skip80:
+	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
+	MOVD l+0(FP), R6
+	MOVD 152(R6), R6
+	MOVD l+0(FP), R7
+	MOVD 176(R7), R7
+	MOVD l+0(FP), R8
+	MOVD 32(R8), R8
+	CMP $0, R8
+	BEQ skip82
+	MOVD l+0(FP), R8
+	MOVD 48(R8), R8
+	MOVD l+0(FP), R9
+	MOVD 72(R9), R9
+	MOVD l+0(FP), R10
+	MOVD 24(R10), R10
+	MOVD l+0(FP), R11
+	MOVD (R10)(R5<<3), R12
+	ADD R5<<3, R10, R5
+	MOVD 8(R5), R5
+	MOVD 56(R11), R10
+	CMP R10, R5
+	BHI outside1
+	CMP R5, R12
+	BHI outside1
+	MOVD l+0(FP), R10
+	MOVD 80(R10), R10
+	CMP $0, R10
+	BEQ skip84
+	MOVD R5, R10
+	SUBS $4, R10, R10
+	CMP R10, R12
+	BGT skip85
+
+step86:
+	ADD R12<<2, R8, R11
+	ADD R12<<3, R9, R13
+	MOVW 0(R11), R14
+	CMP R1, R14
+	BHS outside1
+	FMOVD 0(R13), F4
+	FMOVD (R6)(R14<<3), F10
+	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
+	FMOVD F10, (R6)(R14<<3)
+	FMOVD (R7)(R14<<3), F10
+	WORD $0x4e68cc8a // fmla v10.2d, v4.2d, v8.2d
+	FMOVD F10, (R7)(R14<<3)
+	MOVW 4(R11), R14
+	CMP R1, R14
+	BHS outside1
+	FMOVD 8(R13), F4
+	FMOVD (R6)(R14<<3), F10
+	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
+	FMOVD F10, (R6)(R14<<3)
+	FMOVD (R7)(R14<<3), F10
+	WORD $0x4e68cc8a // fmla v10.2d, v4.2d, v8.2d
+	FMOVD F10, (R7)(R14<<3)
+	MOVW 8(R11), R14
+	CMP R1, R14
+	BHS outside1
+	FMOVD 16(R13), F4
+	FMOVD (R6)(R14<<3), F10
+	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
+	FMOVD F10, (R6)(R14<<3)
+	FMOVD (R7)(R14<<3), F10
+	WORD $0x4e68cc8a // fmla v10.2d, v4.2d, v8.2d
+	FMOVD F10, (R7)(R14<<3)
+	MOVW 12(R11), R11
+	CMP R1, R11
+	BHS outside1
+	FMOVD 24(R13), F4
+	FMOVD (R6)(R11<<3), F10
+	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
+	FMOVD F10, (R6)(R11<<3)
+	FMOVD (R7)(R11<<3), F10
+	WORD $0x4e68cc8a // fmla v10.2d, v4.2d, v8.2d
+	FMOVD F10, (R7)(R11<<3)
+	ADD $4, R12, R12
+	CMP R10, R12
+	BLE step86
+
+skip85:
+	MOVD R5, R5
+	SUBS $1, R5, R5
+	CMP R5, R12
+	BGT skip87
+
+step88:
+	MOVW (R8)(R12<<2), R10
+	CMP R1, R10
+	BHS outside1
+	FMOVD (R9)(R12<<3), F4
+	FMOVD (R6)(R10<<3), F10
+	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
+	FMOVD F10, (R6)(R10<<3)
+	FMOVD (R7)(R10<<3), F10
+	WORD $0x4e68cc8a // fmla v10.2d, v4.2d, v8.2d
+	FMOVD F10, (R7)(R10<<3)
+	ADD $1, R12, R12
+	CMP R5, R12
+	BLE step88
+
+skip87:
+	B end83
+
+skip84:
+	MOVD R5, R10
+	SUBS $4, R10, R10
+	CMP R10, R12
+	BGT skip89
+
+step90:
+	ADD R12<<2, R8, R11
+	ADD R12<<3, R9, R13
+	MOVW 0(R11), R13
+	CMP R1, R13
+	BHS outside1
+	FMOVD (R6)(R13<<3), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVD F4, (R6)(R13<<3)
+	FMOVD (R7)(R13<<3), F4
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVD F4, (R7)(R13<<3)
+	MOVW 4(R11), R13
+	CMP R1, R13
+	BHS outside1
+	FMOVD (R6)(R13<<3), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVD F4, (R6)(R13<<3)
+	FMOVD (R7)(R13<<3), F4
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVD F4, (R7)(R13<<3)
+	MOVW 8(R11), R13
+	CMP R1, R13
+	BHS outside1
+	FMOVD (R6)(R13<<3), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVD F4, (R6)(R13<<3)
+	FMOVD (R7)(R13<<3), F4
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVD F4, (R7)(R13<<3)
+	MOVW 12(R11), R11
+	CMP R1, R11
+	BHS outside1
+	FMOVD (R6)(R11<<3), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVD F4, (R6)(R11<<3)
+	FMOVD (R7)(R11<<3), F4
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVD F4, (R7)(R11<<3)
+	ADD $4, R12, R12
+	CMP R10, R12
+	BLE step90
+
+skip89:
+	MOVD R5, R5
+	SUBS $1, R5, R5
+	CMP R5, R12
+	BGT skip91
+
+step92:
+	MOVW (R8)(R12<<2), R9
+	CMP R1, R9
+	BHS outside1
+	FMOVD (R6)(R9<<3), F4
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVD F4, (R6)(R9<<3)
+	FMOVD (R7)(R9<<3), F4
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVD F4, (R7)(R9<<3)
+	ADD $1, R12, R12
+	CMP R5, R12
+	BLE step92
+
+skip91:
+end83:
+	B end81
+
+skip82:
+	MOVD l+0(FP), R8
+	MOVD 0(R8), R8
+	MOVD R5, R5
+	MUL R1, R5, R5
+	ADD R5<<3, R8, R5
+	MOVD $0(R5), R5
+	VDUP V9.D[0], V4.D2
+	VDUP V8.D[0], V8.D2
+	MOVD $0, R8
+	MOVD R1, R9
+	LSL $3, R9, R9
+	MOVD R9, R10
+	SUBS $16, R10, R10
+	CMP R10, R8
+	BGT skip93
+
+step94:
+	WORD $0x3ce868c9 // ldr q9, [x6, x8]
+	WORD $0x3ce868aa // ldr q10, [x5, x8]
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	WORD $0x3ca868c9 // str q9, [x6, x8]
+	WORD $0x3ce868e9 // ldr q9, [x7, x8]
+	WORD $0x3ce868aa // ldr q10, [x5, x8]
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	WORD $0x3ca868e9 // str q9, [x7, x8]
+	ADD $16, R8, R8
+	CMP R10, R8
+	BLE step94
+
+skip93:
+	MOVD R9, R9
+	SUBS R8, R9, R9
+	BEQ skip95
+	FMOVD (R6)(R8), F9
+	FMOVD (R5)(R8), F10
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	FMOVD F9, (R6)(R8)
+	FMOVD (R7)(R8), F4
+	FMOVD (R5)(R8), F9
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	FMOVD F4, (R7)(R8)
+
+skip95:
+end81:
+end63:
+	ADD $1, R4, R4
+	MOVD d+8(FP), R5
+	MOVD 0(R5), R5
+	CMP R5, R4
+	BLT row62
+	MOVD l+0(FP), R4
+	MOVD 208(R4), R4
+	CMP $0, R4
+	BEQ skip96
+	MOVD l+0(FP), R4
+	MOVD 200(R4), R4
+	FMOVD 0(R4), F4
+	FMOVQ 0(R0), F6
+	MOVD d+8(FP), R5
+	FMOVD 16(R5), F7
+	WORD $0x4ee7cc66 // fmls v6.2d, v3.2d, v7.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x6f00e406 // movi v6.2d, #0
 	MOVD l+0(FP), R5
-	MOVD 120(R5), R5
+	MOVD 232(R5), R5
+	CMP $0, R5
+	BEQ skip97
+	MOVD l+0(FP), R5
+	MOVD 224(R5), R5
+	FMOVD 0(R5), F6
+
+skip97:
+	MOVD d+8(FP), R5
+	FMOVD 40(R5), F7
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	WORD $0x4ee6cc64 // fmls v4.2d, v3.2d, v6.2d
+	FMOVD F4, 0(R4)
+
+skip96:
+	MOVD d+8(FP), R4
+	MOVD 0(R4), R4
+	ADD R4, R2, R2
+	ADD $1, R3, R3
+	MOVD alphas_len+24(FP), R4
+	CMP R4, R3
+	BGE skip98
+	MOVD d+8(FP), R4
+	FMOVD 56(R4), F3
+	WORD $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
+	VDUP V3.D[0], V3.D2
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD $0x4ec33864 // zip1 v4.2d, v3.2d, v3.2d
+	WORD $0x4ec37863 // zip2 v3.2d, v3.2d, v3.2d
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVD F3, R4
+	CMP $0, R4
+	BNE skip99
+	B done2
+
+skip99:
+	MOVD d+8(FP), R4
+	FMOVD 48(R4), F3
+	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
+	VDUP V3.D[0], V3.D2
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD $0x4ec33864 // zip1 v4.2d, v3.2d, v3.2d
+	WORD $0x4ec37863 // zip2 v3.2d, v3.2d, v3.2d
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	FMOVD F3, R4
+	CMP $0, R4
+	BNE descend3
+
+skip98:
+done2:
+	MOVD d+8(FP), R0
+	FMOVD F0, 64(R0)
+	MOVD d+8(FP), R0
+	FMOVD F1, 72(R0)
+	MOVD R3, taken+64(FP)
+	FMOVD F2, squares+72(FP)
+	RET
+
+outside1:
+	RET ·panicOutside+0(SB)
+	RET
+
+// func linearAscend(l *kernel.Linear, scale float64, rows []int32, count int)
+TEXT ·linearAscend(SB), NOSPLIT, $0-48
+	MOVD $0, R0
+	MOVD count+40(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·linearAscendNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·linearAscendGo+0(SB)
+
+// func linearAscendNEON(l *kernel.Linear, scale float64, rows []int32, count int)
+TEXT ·linearAscendNEON(SB), $0-48
+	MOVD $constants<>+0(SB), R0
+	MOVD l+0(FP), R1
+	MOVD 160(R1), R1
+	MOVD $0, R2
+
+ascend2:
+	MOVD rows_base+16(FP), R3
+	MOVW (R3)(R2<<2), R3
+	MOVD l+0(FP), R4
+	MOVD 112(R4), R4
+	CMP R4, R3
+	BHS outside1
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD l+0(FP), R4
+	MOVD 152(R4), R4
+	MOVD l+0(FP), R5
+	MOVD 32(R5), R5
+	CMP $0, R5
+	BEQ skip4
+	MOVD l+0(FP), R5
+	MOVD 48(R5), R5
+	MOVD l+0(FP), R6
+	MOVD 72(R6), R6
+	MOVD l+0(FP), R7
+	MOVD 24(R7), R7
+	MOVD l+0(FP), R8
+	MOVD (R7)(R3<<3), R9
+	ADD R3<<3, R7, R7
+	MOVD 8(R7), R7
+	MOVD 56(R8), R8
+	CMP R8, R7
+	BHI outside1
+	CMP R7, R9
+	BHI outside1
+	MOVD l+0(FP), R8
+	MOVD 80(R8), R8
+	CMP $0, R8
+	BEQ skip6
+	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -23580,548 +25025,759 @@ skip10:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	MOVD R1, R7
-	SUBS $4, R7, R7
-	CMP R7, R6
-	BGT skip15
-
-step16:
-	ADD R6<<2, R2, R8
-	ADD R6<<3, R3, R9
-	MOVW 0(R8), R10
-	CMP R0, R10
-	BHS outside1
-	FMOVD 0(R9), F9
-	FMOVD (R4)(R10<<3), F10
-	WORD $0x4e6acd21 // fmla v1.2d, v9.2d, v10.2d
-	FMOVD (R5)(R10<<3), F10
-	WORD $0x4e6acd25 // fmla v5.2d, v9.2d, v10.2d
-	MOVW 4(R8), R10
-	CMP R0, R10
-	BHS outside1
-	FMOVD 8(R9), F9
-	FMOVD (R4)(R10<<3), F10
-	WORD $0x4e6acd22 // fmla v2.2d, v9.2d, v10.2d
-	FMOVD (R5)(R10<<3), F10
-	WORD $0x4e6acd26 // fmla v6.2d, v9.2d, v10.2d
-	MOVW 8(R8), R10
-	CMP R0, R10
-	BHS outside1
-	FMOVD 16(R9), F9
-	FMOVD (R4)(R10<<3), F10
-	WORD $0x4e6acd23 // fmla v3.2d, v9.2d, v10.2d
-	FMOVD (R5)(R10<<3), F10
-	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
-	MOVW 12(R8), R8
-	CMP R0, R8
-	BHS outside1
-	FMOVD 24(R9), F9
-	FMOVD (R4)(R8<<3), F10
-	WORD $0x4e6acd24 // fmla v4.2d, v9.2d, v10.2d
-	FMOVD (R5)(R8<<3), F10
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	ADD $4, R6, R6
-	CMP R7, R6
-	BLE step16
-
-skip15:
-	MOVD R1, R1
-	SUBS $1, R1, R1
-	CMP R1, R6
-	BGT skip17
-
-step18:
-	MOVW (R2)(R6<<2), R7
-	CMP R0, R7
-	BHS outside1
-	FMOVD (R3)(R6<<3), F9
-	FMOVD (R4)(R7<<3), F10
-	WORD $0x4e6acd21 // fmla v1.2d, v9.2d, v10.2d
-	FMOVD (R5)(R7<<3), F10
-	WORD $0x4e6acd25 // fmla v5.2d, v9.2d, v10.2d
-	ADD $1, R6, R6
-	CMP R1, R6
-	BLE step18
-
-skip17:
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e66d4a2 // fadd v2.2d, v5.2d, v6.2d
-	WORD $0x4e68d4e3 // fadd v3.2d, v7.2d, v8.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4ee2cc01 // fmls v1.2d, v0.2d, v2.2d
-	FMOVD F1, ret+24(FP)
-
-end9:
-	RET
-
-outside1:
-	RET ·panicOutside+0(SB)
-	RET
-
-// func linearAdd(l *kernel.Linear, row int, move float64)
-TEXT ·linearAdd(SB), NOSPLIT, $0-24
-	MOVBU ·active+0(SB), R0
-	CMP $1, R0
-	BNE skip2
-	RET ·linearAddNEON+0(SB)
-
-skip2:
-	RET ·linearAddGo+0(SB)
-
-// func linearAddNEON(l *kernel.Linear, row int, move float64)
-TEXT ·linearAddNEON(SB), $0-24
-	MOVD l+0(FP), R0
-	MOVD 104(R0), R0
-	MOVD row+8(FP), R1
-	MOVD l+0(FP), R2
-	MOVD 152(R2), R2
-	CMP R2, R1
-	BHS outside1
-	MOVD l+0(FP), R2
-	MOVD 32(R2), R2
-	CMP $0, R2
-	BNE skip2
-	MOVD l+0(FP), R2
-	MOVD 0(R2), R2
-	MOVD R1, R1
-	MUL R0, R1, R1
-	ADD R1<<3, R2, R1
-	MOVD $0(R1), R1
-	MOVD l+0(FP), R2
-	MOVD 96(R2), R2
-	FMOVD move+16(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD $0, R3
-	MOVD R0, R0
-	LSL $3, R0, R0
-	MOVD R0, R4
-	SUBS $16, R4, R4
-	CMP R4, R3
-	BGT skip3
-
-step4:
-	WORD $0x3ce36841 // ldr q1, [x2, x3]
-	WORD $0x3ce36822 // ldr q2, [x1, x3]
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x3ca36841 // str q1, [x2, x3]
-	ADD $16, R3, R3
-	CMP R4, R3
-	BLE step4
-
-skip3:
-	MOVD R0, R0
-	SUBS R3, R0, R0
-	BEQ skip5
-	FMOVD (R2)(R3), F1
-	FMOVD (R1)(R3), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVD F1, (R2)(R3)
-
-skip5:
-	RET
-
-skip2:
-	MOVD l+0(FP), R2
-	MOVD 48(R2), R2
-	MOVD l+0(FP), R3
-	MOVD 72(R3), R3
-	MOVD l+0(FP), R4
-	MOVD 24(R4), R4
-	MOVD l+0(FP), R5
-	MOVD (R4)(R1<<3), R6
-	ADD R1<<3, R4, R1
-	MOVD 8(R1), R1
-	MOVD 56(R5), R4
-	CMP R4, R1
-	BHI outside1
-	CMP R1, R6
-	BHI outside1
-	MOVD l+0(FP), R4
-	MOVD 96(R4), R4
-	FMOVD move+16(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD R1, R5
-	SUBS $4, R5, R5
-	CMP R5, R6
-	BGT skip6
-
-step7:
-	ADD R6<<2, R2, R7
-	ADD R6<<3, R3, R8
-	MOVW 0(R7), R9
-	CMP R0, R9
-	BHS outside1
-	FMOVD 0(R8), F1
-	FMOVD (R4)(R9<<3), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVD F2, (R4)(R9<<3)
-	MOVW 4(R7), R9
-	CMP R0, R9
-	BHS outside1
-	FMOVD 8(R8), F1
-	FMOVD (R4)(R9<<3), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVD F2, (R4)(R9<<3)
-	MOVW 8(R7), R9
-	CMP R0, R9
-	BHS outside1
-	FMOVD 16(R8), F1
-	FMOVD (R4)(R9<<3), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVD F2, (R4)(R9<<3)
-	MOVW 12(R7), R7
-	CMP R0, R7
-	BHS outside1
-	FMOVD 24(R8), F1
-	FMOVD (R4)(R7<<3), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVD F2, (R4)(R7<<3)
-	ADD $4, R6, R6
-	CMP R5, R6
-	BLE step7
-
-skip6:
-	MOVD R1, R1
-	SUBS $1, R1, R1
-	CMP R1, R6
-	BGT skip8
-
-step9:
-	MOVW (R2)(R6<<2), R5
-	CMP R0, R5
-	BHS outside1
-	FMOVD (R3)(R6<<3), F1
-	FMOVD (R4)(R5<<3), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVD F2, (R4)(R5<<3)
-	ADD $1, R6, R6
-	CMP R1, R6
-	BLE step9
-
-skip8:
-	RET
-
-outside1:
-	RET ·panicOutside+0(SB)
-	RET
-
-// func linearAddToBoth(l *kernel.Linear, row int, move float64, renewal float64)
-TEXT ·linearAddToBoth(SB), NOSPLIT, $0-32
-	MOVBU ·active+0(SB), R0
-	CMP $1, R0
-	BNE skip2
-	RET ·linearAddToBothNEON+0(SB)
-
-skip2:
-	RET ·linearAddToBothGo+0(SB)
-
-// func linearAddToBothNEON(l *kernel.Linear, row int, move float64, renewal float64)
-TEXT ·linearAddToBothNEON(SB), $0-32
-	MOVD l+0(FP), R0
-	MOVD 128(R0), R0
-	CMP $0, R0
-	BEQ skip1
-	MOVD l+0(FP), R0
-	MOVD 104(R0), R0
-	MOVD row+8(FP), R1
-	MOVD l+0(FP), R2
-	MOVD 152(R2), R2
-	CMP R2, R1
-	BHS outside2
-	MOVD l+0(FP), R2
-	MOVD 32(R2), R2
-	CMP $0, R2
-	BNE skip3
-	MOVD l+0(FP), R2
-	MOVD 0(R2), R2
-	MOVD R1, R1
-	MUL R0, R1, R1
-	ADD R1<<3, R2, R1
-	MOVD $0(R1), R1
-	MOVD l+0(FP), R2
-	MOVD 96(R2), R2
-	FMOVD move+16(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD l+0(FP), R3
-	MOVD 120(R3), R3
-	FMOVD renewal+24(FP), F1
-	VDUP V1.D[0], V1.D2
-	MOVD $0, R4
-	MOVD R0, R0
-	LSL $3, R0, R0
-	MOVD R0, R5
-	SUBS $16, R5, R5
-	CMP R5, R4
-	BGT skip4
-
-step5:
-	WORD $0x3ce46842 // ldr q2, [x2, x4]
-	WORD $0x3ce46823 // ldr q3, [x1, x4]
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	WORD $0x3ca46842 // str q2, [x2, x4]
-	WORD $0x3ce46862 // ldr q2, [x3, x4]
-	WORD $0x3ce46823 // ldr q3, [x1, x4]
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	WORD $0x3ca46862 // str q2, [x3, x4]
-	ADD $16, R4, R4
-	CMP R5, R4
-	BLE step5
-
-skip4:
-	MOVD R0, R0
-	SUBS R4, R0, R0
-	BEQ skip6
-	FMOVD (R2)(R4), F2
-	FMOVD (R1)(R4), F3
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	FMOVD F2, (R2)(R4)
-	FMOVD (R3)(R4), F0
-	FMOVD (R1)(R4), F2
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVD F0, (R3)(R4)
-
-skip6:
-	RET
-
-skip3:
-	MOVD l+0(FP), R2
-	MOVD 48(R2), R2
-	MOVD l+0(FP), R3
-	MOVD 72(R3), R3
-	MOVD l+0(FP), R4
-	MOVD 24(R4), R4
-	MOVD l+0(FP), R5
-	MOVD (R4)(R1<<3), R6
-	ADD R1<<3, R4, R1
-	MOVD 8(R1), R1
-	MOVD 56(R5), R4
-	CMP R4, R1
-	BHI outside2
-	CMP R1, R6
-	BHI outside2
-	MOVD l+0(FP), R4
-	MOVD 96(R4), R4
-	FMOVD move+16(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD l+0(FP), R5
-	MOVD 120(R5), R5
-	FMOVD renewal+24(FP), F1
-	VDUP V1.D[0], V1.D2
-	MOVD R1, R7
-	SUBS $4, R7, R7
-	CMP R7, R6
+	FMOVQ 0(R0), F8
+	MOVD R7, R8
+	SUBS $4, R8, R8
+	CMP R8, R9
 	BGT skip7
 
 step8:
-	ADD R6<<2, R2, R8
-	ADD R6<<3, R3, R9
-	MOVW 0(R8), R10
-	CMP R0, R10
-	BHS outside2
-	FMOVD 0(R9), F2
-	FMOVD (R4)(R10<<3), F3
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVD F3, (R4)(R10<<3)
-	FMOVD (R5)(R10<<3), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVD F3, (R5)(R10<<3)
-	MOVW 4(R8), R10
-	CMP R0, R10
-	BHS outside2
-	FMOVD 8(R9), F2
-	FMOVD (R4)(R10<<3), F3
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVD F3, (R4)(R10<<3)
-	FMOVD (R5)(R10<<3), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVD F3, (R5)(R10<<3)
-	MOVW 8(R8), R10
-	CMP R0, R10
-	BHS outside2
-	FMOVD 16(R9), F2
-	FMOVD (R4)(R10<<3), F3
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVD F3, (R4)(R10<<3)
-	FMOVD (R5)(R10<<3), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVD F3, (R5)(R10<<3)
-	MOVW 12(R8), R8
-	CMP R0, R8
-	BHS outside2
-	FMOVD 24(R9), F2
-	FMOVD (R4)(R8<<3), F3
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVD F3, (R4)(R8<<3)
-	FMOVD (R5)(R8<<3), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVD F3, (R5)(R8<<3)
-	ADD $4, R6, R6
-	CMP R7, R6
+	ADD R9<<2, R5, R10
+	ADD R9<<3, R6, R11
+	MOVW 0(R10), R12
+	CMP R1, R12
+	BHS outside1
+	FMOVD 0(R11), F8
+	FMOVD (R4)(R12<<3), F9
+	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	WORD $0x4e68cd04 // fmla v4.2d, v8.2d, v8.2d
+	MOVW 4(R10), R12
+	CMP R1, R12
+	BHS outside1
+	FMOVD 8(R11), F8
+	FMOVD (R4)(R12<<3), F9
+	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
+	WORD $0x4e68cd05 // fmla v5.2d, v8.2d, v8.2d
+	MOVW 8(R10), R12
+	CMP R1, R12
+	BHS outside1
+	FMOVD 16(R11), F8
+	FMOVD (R4)(R12<<3), F9
+	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
+	WORD $0x4e68cd06 // fmla v6.2d, v8.2d, v8.2d
+	MOVW 12(R10), R10
+	CMP R1, R10
+	BHS outside1
+	FMOVD 24(R11), F8
+	FMOVD (R4)(R10<<3), F9
+	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
+	ADD $4, R9, R9
+	CMP R8, R9
 	BLE step8
 
 skip7:
-	MOVD R1, R1
-	SUBS $1, R1, R1
-	CMP R1, R6
+	MOVD R7, R7
+	SUBS $1, R7, R7
+	CMP R7, R9
 	BGT skip9
 
 step10:
-	MOVW (R2)(R6<<2), R7
-	CMP R0, R7
-	BHS outside2
-	FMOVD (R3)(R6<<3), F2
-	FMOVD (R4)(R7<<3), F3
-	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
-	FMOVD F3, (R4)(R7<<3)
-	FMOVD (R5)(R7<<3), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVD F3, (R5)(R7<<3)
-	ADD $1, R6, R6
-	CMP R1, R6
+	MOVW (R5)(R9<<2), R8
+	CMP R1, R8
+	BHS outside1
+	FMOVD (R6)(R9<<3), F8
+	FMOVD (R4)(R8<<3), F9
+	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	WORD $0x4e68cd04 // fmla v4.2d, v8.2d, v8.2d
+	ADD $1, R9, R9
+	CMP R7, R9
 	BLE step10
 
 skip9:
-	RET
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VMOV V0.B16, V0.B16
+	WORD $0x4e65d481 // fadd v1.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VMOV V1.B16, V1.B16
+	B end5
 
-outside2:
-	RET ·panicOutside+0(SB)
+skip6:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 0(R0), F8
+	MOVD R7, R8
+	SUBS $4, R8, R8
+	CMP R8, R9
+	BGT skip11
 
-skip1:
-	MOVD l+0(FP), R0
-	MOVD 104(R0), R0
-	MOVD row+8(FP), R1
-	MOVD l+0(FP), R2
-	MOVD 152(R2), R2
-	CMP R2, R1
-	BHS outside11
-	MOVD l+0(FP), R2
-	MOVD 32(R2), R2
-	CMP $0, R2
-	BNE skip12
-	MOVD l+0(FP), R2
-	MOVD 0(R2), R2
-	MOVD R1, R1
-	MUL R0, R1, R1
-	ADD R1<<3, R2, R1
-	MOVD $0(R1), R1
-	MOVD l+0(FP), R2
-	MOVD 96(R2), R2
-	FMOVD move+16(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD $0, R3
-	MOVD R0, R0
-	LSL $3, R0, R0
-	MOVD R0, R4
-	SUBS $16, R4, R4
-	CMP R4, R3
+step12:
+	ADD R9<<2, R5, R10
+	ADD R9<<3, R6, R11
+	MOVW 0(R10), R11
+	CMP R1, R11
+	BHS outside1
+	FMOVD (R4)(R11<<3), F9
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	MOVW 4(R10), R11
+	CMP R1, R11
+	BHS outside1
+	FMOVD (R4)(R11<<3), F9
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	MOVW 8(R10), R11
+	CMP R1, R11
+	BHS outside1
+	FMOVD (R4)(R11<<3), F9
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	MOVW 12(R10), R10
+	CMP R1, R10
+	BHS outside1
+	FMOVD (R4)(R10<<3), F9
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	ADD $4, R9, R9
+	CMP R8, R9
+	BLE step12
+
+skip11:
+	MOVD R7, R6
+	SUBS $1, R6, R6
+	CMP R6, R9
 	BGT skip13
 
 step14:
-	WORD $0x3ce36841 // ldr q1, [x2, x3]
-	WORD $0x3ce36822 // ldr q2, [x1, x3]
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x3ca36841 // str q1, [x2, x3]
-	ADD $16, R3, R3
-	CMP R4, R3
+	MOVW (R5)(R9<<2), R7
+	CMP R1, R7
+	BHS outside1
+	FMOVD (R4)(R7<<3), F9
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	ADD $1, R9, R9
+	CMP R6, R9
 	BLE step14
 
 skip13:
-	MOVD R0, R0
-	SUBS R3, R0, R0
-	BEQ skip15
-	FMOVD (R2)(R3), F1
-	FMOVD (R1)(R3), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVD F1, (R2)(R3)
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VMOV V0.B16, V0.B16
+	WORD $0x4e65d481 // fadd v1.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VMOV V1.B16, V1.B16
+
+end5:
+	B end3
+
+skip4:
+	MOVD l+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD R3, R6
+	MUL R1, R6, R6
+	ADD R6<<3, R5, R5
+	MOVD $0(R5), R5
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $0, R6
+	MOVD R1, R7
+	LSL $3, R7, R7
+	MOVD R7, R8
+	SUBS $64, R8, R8
+	CMP R8, R6
+	BGT skip15
+
+step16:
+	ADD R6<<0, R4, R9
+	ADD R6<<0, R5, R10
+	FMOVQ 0(R9), F4
+	FMOVQ 0(R10), F5
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	FMOVQ 16(R9), F4
+	FMOVQ 16(R10), F5
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	FMOVQ 32(R9), F4
+	FMOVQ 32(R10), F5
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	FMOVQ 48(R9), F4
+	FMOVQ 48(R10), F5
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $64, R6, R6
+	CMP R8, R6
+	BLE step16
 
 skip15:
-	RET
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R7, R8
+	SUBS $16, R8, R8
+	CMP R8, R6
+	BGT skip17
 
-skip12:
-	MOVD l+0(FP), R2
-	MOVD 48(R2), R2
-	MOVD l+0(FP), R3
-	MOVD 72(R3), R3
+step18:
+	ADD R6<<0, R4, R9
+	ADD R6<<0, R5, R10
+	FMOVQ 0(R9), F5
+	FMOVQ 0(R10), F6
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	ADD $16, R6, R6
+	CMP R8, R6
+	BLE step18
+
+skip17:
+	MOVD R7, R7
+	SUBS R6, R7, R7
+	BEQ skip19
+	ADD R6<<0, R4, R4
+	ADD R6<<0, R5, R6
+	FMOVD 0(R4), F5
+	FMOVD 0(R6), F6
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+
+skip19:
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	VMOV V0.B16, V0.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD $0, R4
+	MOVD R1, R6
+	LSL $3, R6, R6
+	MOVD R6, R7
+	SUBS $64, R7, R7
+	CMP R7, R4
+	BGT skip20
+
+step21:
+	ADD R4<<0, R5, R8
+	ADD R4<<0, R5, R9
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F6
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F6
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F6
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	FMOVQ 48(R8), F5
+	FMOVQ 48(R9), F6
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	ADD $64, R4, R4
+	CMP R7, R4
+	BLE step21
+
+skip20:
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD R6, R7
+	SUBS $16, R7, R7
+	CMP R7, R4
+	BGT skip22
+
+step23:
+	ADD R4<<0, R5, R8
+	ADD R4<<0, R5, R9
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F7
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	ADD $16, R4, R4
+	CMP R7, R4
+	BLE step23
+
+skip22:
+	MOVD R6, R6
+	SUBS R4, R6, R6
+	BEQ skip24
+	ADD R4<<0, R5, R6
+	ADD R4<<0, R5, R4
+	FMOVD 0(R6), F6
+	FMOVD 0(R4), F7
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+
+skip24:
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	VMOV V1.B16, V1.B16
+
+end3:
+	FMOVD scale+8(FP), F2
 	MOVD l+0(FP), R4
-	MOVD 24(R4), R4
+	MOVD 208(R4), R4
+	CMP $0, R4
+	BEQ skip25
+	MOVD l+0(FP), R4
+	MOVD 200(R4), R4
+	FMOVD 0(R4), F3
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVQ 0(R0), F3
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+
+skip25:
+	MOVD l+0(FP), R4
+	MOVD 128(R4), R4
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	FMOVD (R4)(R3<<3), F3
 	MOVD l+0(FP), R5
-	MOVD (R4)(R1<<3), R6
-	ADD R1<<3, R4, R1
-	MOVD 8(R1), R1
-	MOVD 56(R5), R4
-	CMP R4, R1
-	BHI outside11
-	CMP R1, R6
-	BHI outside11
+	MOVD 104(R5), R5
+	FMOVD (R5)(R3<<3), F4
+	MOVD l+0(FP), R5
+	MOVD 96(R5), R6
+	CMP $1, R6
+	BGE skip27
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	FMOVQ 0(R0), F4
+	FMOVQ 0(R0), F5
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
+	VMOV V3.B16, V4.B16
+	WORD $0x4e61cc04 // fmla v4.2d, v0.2d, v1.2d
+	VMOV V4.B16, V0.B16
+	B end26
+
+skip27:
+	MOVD 96(R5), R5
+	CMP $4, R5
+	BGE skip29
+	FMOVQ 0(R0), F5
+	FMOVQ 800(R0), F6
+	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
+	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
+	WORD $0x6e63dca4 // fmul v4.2d, v5.2d, v3.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	MOVD $300, R5
+
+newton30:
+	FMOVQ 848(R0), F6
+	WORD $0x4e66f406 // fmax v6.2d, v0.2d, v6.2d
+	FMOVQ 368(R0), F7
+	WORD $0x4ee7f4c6 // fmin v6.2d, v6.2d, v7.2d
+	FMOVQ 336(R0), F7
+	FMOVQ 384(R0), F8
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	WORD $0x4f7454e8 // shl v8.2d, v7.2d, #52
+	FMOVQ 336(R0), F9
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	VMOV V6.B16, V6.B16
+	FMOVQ 400(R0), F9
+	WORD $0x4ee9cce6 // fmls v6.2d, v7.2d, v9.2d
+	FMOVQ 416(R0), F9
+	WORD $0x4ee9cce6 // fmls v6.2d, v7.2d, v9.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	FMOVQ 432(R0), F9
+	FMOVQ 448(R0), F10
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	FMOVQ 464(R0), F10
+	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	FMOVQ 0(R0), F9
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	FMOVQ 480(R0), F10
+	FMOVQ 496(R0), F11
+	WORD $0x4e6bccea // fmla v10.2d, v7.2d, v11.2d
+	FMOVQ 144(R0), F11
+	WORD $0x4e6acceb // fmla v11.2d, v7.2d, v10.2d
+	VMOV V9.B16, V7.B16
+	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
+	WORD $0x4eebccc9 // fmls v9.2d, v6.2d, v11.2d
+	VMOV V7.B16, V6.B16
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	WORD $0x4ee7d4c8 // fsub v8.2d, v6.2d, v7.2d
+	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
+	WORD $0x4e68cc29 // fmla v9.2d, v1.2d, v8.2d
+	WORD $0x6e67dc2a // fmul v10.2d, v1.2d, v7.2d
+	WORD $0x4ee6cc8a // fmls v10.2d, v4.2d, v6.2d
+	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
+	WORD $0x6e69fd4a // fdiv v10.2d, v10.2d, v9.2d
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	FMOVQ 144(R0), F12
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	VDUP V11.D[0], V11.D2
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6eece56b // fcmgt v11.2d, v11.2d, v12.2d
+	WORD $0x4ecb396c // zip1 v12.2d, v11.2d, v11.2d
+	WORD $0x4ecb796b // zip2 v11.2d, v11.2d, v11.2d
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	FMOVD F11, R6
+	CMP $0, R6
+	BNE skip32
+	B trusted31
+
+skip32:
+	SUBS $1, R5, R5
+	BEQ trusted31
+	WORD $0x4eead406 // fsub v6.2d, v0.2d, v10.2d
+	WORD $0x6e66dc07 // fmul v7.2d, v0.2d, v6.2d
+	FMOVQ 864(R0), F8
+	WORD $0x6e67e507 // fcmge v7.2d, v8.2d, v7.2d
+	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	VMOV V6.B16, V0.B16
+	B newton30
+
+trusted31:
+	WORD $0x6e66dce0 // fmul v0.2d, v7.2d, v6.2d
+	WORD $0x4e64cd00 // fmla v0.2d, v8.2d, v4.2d
+	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
+	WORD $0x6e69fc00 // fdiv v0.2d, v0.2d, v9.2d
+	VMOV V0.B16, V0.B16
+	B end28
+
+skip29:
+	FMOVQ 0(R0), F5
+	FMOVQ 800(R0), F6
+	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
+	FMOVQ 0(R0), F4
+	FMOVQ 880(R0), F6
+	WORD $0x4e66f421 // fmax v1.2d, v1.2d, v6.2d
+	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
+	FMOVQ 0(R0), F4
+	WORD $0x4e60cca4 // fmla v4.2d, v5.2d, v0.2d
+	WORD $0x6e63dca0 // fmul v0.2d, v5.2d, v3.2d
+	VMOV V0.B16, V0.B16
+	WORD $0x4e61cc80 // fmla v0.2d, v4.2d, v1.2d
+	FMOVQ 832(R0), F1
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R0), F1
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
+	VMOV V0.B16, V0.B16
+
+end28:
+end26:
+	FMOVD F0, (R4)(R3<<3)
+	MOVD R2, R4
+	ADD $8, R4, R4
+	MOVD rows_len+24(FP), R5
+	CMP R5, R4
+	BGE skip33
+	MOVD rows_base+16(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD $0(R4), R4
+	MOVW 32(R4), R5
+	MOVD l+0(FP), R6
+	MOVD 104(R6), R6
+	ADD R5<<3, R6, R6
+	PRFM 0(R6), PLDL1KEEP
+	MOVD l+0(FP), R6
+	MOVD 136(R6), R6
+	CMP $0, R6
+	BEQ skip34
+	MOVD l+0(FP), R6
+	MOVD 128(R6), R6
+	ADD R5<<3, R6, R6
+	PRFM 0(R6), PLDL1KEEP
+
+skip34:
+	MOVD l+0(FP), R6
+	MOVD 32(R6), R6
+	CMP $0, R6
+	BEQ skip36
+	MOVD l+0(FP), R6
+	MOVD 24(R6), R6
+	ADD R5<<3, R6, R7
+	PRFM 0(R7), PLDL1KEEP
+	ADD R5<<3, R6, R5
+	PRFM 8(R5), PLDL1KEEP
+	MOVW 16(R4), R4
+	MOVD l+0(FP), R5
+	MOVD 112(R5), R5
+	CMP R5, R4
+	BHS skip37
+	MOVD (R6)(R4<<3), R5
+	ADD R4<<3, R6, R4
+	MOVD 8(R4), R4
+	SUBS R5, R4, R4
+	MOVD R4, R4
+	LSL $3, R4, R4
+	MOVD R4, R4
+	MOVD $1024, R6
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	MOVD l+0(FP), R6
+	MOVD 48(R6), R6
+	ADD R5<<2, R6, R6
+	MOVD $0(R6), R6
+	MOVD R4, R7
+	LSR $1, R7, R7
+	MOVD $0, R8
+
+line38:
+	ADD R8<<0, R6, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD $64, R8, R8
+	CMP R7, R8
+	BLT line38
+	MOVD $(R6)(R7), R6
+	PRFM 0(R6), PLDL1KEEP
+	MOVD l+0(FP), R6
+	MOVD 80(R6), R6
+	CMP $0, R6
+	BEQ skip39
+	MOVD l+0(FP), R6
+	MOVD 72(R6), R6
+	ADD R5<<3, R6, R5
+	MOVD $0(R5), R5
+	MOVD $0, R6
+
+line40:
+	ADD R6<<0, R5, R7
+	PRFM 0(R7), PLDL1KEEP
+	ADD $64, R6, R6
+	CMP R4, R6
+	BLT line40
+	MOVD $(R5)(R4), R4
+	PRFM 0(R4), PLDL1KEEP
+
+skip39:
+skip37:
+	B end35
+
+skip36:
+	MOVD R1, R4
+	LSL $3, R4, R4
+	MOVD R5, R5
+	MUL R4, R5, R5
+	MOVD l+0(FP), R6
+	MOVD R5, R5
+	MOVD 0(R6), R6
+	ADD R6, R5, R5
+	MOVD R4, R4
+	ADD $15, R4, R4
+	MOVD R4, R4
+	AND $-16, R4, R4
+	MOVD R4, R4
+	MOVD $1024, R6
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	MOVD $0, R6
+
+line41:
+	ADD R6<<0, R5, R7
+	PRFM 0(R7), PLDL2KEEP
+	ADD $64, R6, R6
+	CMP R4, R6
+	BLT line41
+	MOVD $(R5)(R4), R4
+	PRFM 0(R4), PLDL2KEEP
+
+end35:
+skip33:
+	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
 	MOVD l+0(FP), R4
-	MOVD 96(R4), R4
-	FMOVD move+16(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD R1, R5
-	SUBS $4, R5, R5
-	CMP R5, R6
-	BGT skip16
+	MOVD 152(R4), R4
+	MOVD l+0(FP), R5
+	MOVD 32(R5), R5
+	CMP $0, R5
+	BEQ skip43
+	MOVD l+0(FP), R5
+	MOVD 48(R5), R5
+	MOVD l+0(FP), R6
+	MOVD 72(R6), R6
+	MOVD l+0(FP), R7
+	MOVD 24(R7), R7
+	MOVD l+0(FP), R8
+	MOVD (R7)(R3<<3), R9
+	ADD R3<<3, R7, R3
+	MOVD 8(R3), R3
+	MOVD 56(R8), R7
+	CMP R7, R3
+	BHI outside1
+	CMP R3, R9
+	BHI outside1
+	MOVD l+0(FP), R7
+	MOVD 80(R7), R7
+	CMP $0, R7
+	BEQ skip45
+	MOVD R3, R7
+	SUBS $4, R7, R7
+	CMP R7, R9
+	BGT skip46
 
-step17:
-	ADD R6<<2, R2, R7
-	ADD R6<<3, R3, R8
-	MOVW 0(R7), R9
-	CMP R0, R9
-	BHS outside11
-	FMOVD 0(R8), F1
-	FMOVD (R4)(R9<<3), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVD F2, (R4)(R9<<3)
-	MOVW 4(R7), R9
-	CMP R0, R9
-	BHS outside11
-	FMOVD 8(R8), F1
-	FMOVD (R4)(R9<<3), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVD F2, (R4)(R9<<3)
-	MOVW 8(R7), R9
-	CMP R0, R9
-	BHS outside11
-	FMOVD 16(R8), F1
-	FMOVD (R4)(R9<<3), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVD F2, (R4)(R9<<3)
-	MOVW 12(R7), R7
-	CMP R0, R7
-	BHS outside11
-	FMOVD 24(R8), F1
+step47:
+	ADD R9<<2, R5, R8
+	ADD R9<<3, R6, R10
+	MOVW 0(R8), R11
+	CMP R1, R11
+	BHS outside1
+	FMOVD 0(R10), F1
+	FMOVD (R4)(R11<<3), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	FMOVD F2, (R4)(R11<<3)
+	MOVW 4(R8), R11
+	CMP R1, R11
+	BHS outside1
+	FMOVD 8(R10), F1
+	FMOVD (R4)(R11<<3), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	FMOVD F2, (R4)(R11<<3)
+	MOVW 8(R8), R11
+	CMP R1, R11
+	BHS outside1
+	FMOVD 16(R10), F1
+	FMOVD (R4)(R11<<3), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	FMOVD F2, (R4)(R11<<3)
+	MOVW 12(R8), R8
+	CMP R1, R8
+	BHS outside1
+	FMOVD 24(R10), F1
+	FMOVD (R4)(R8<<3), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	FMOVD F2, (R4)(R8<<3)
+	ADD $4, R9, R9
+	CMP R7, R9
+	BLE step47
+
+skip46:
+	MOVD R3, R3
+	SUBS $1, R3, R3
+	CMP R3, R9
+	BGT skip48
+
+step49:
+	MOVW (R5)(R9<<2), R7
+	CMP R1, R7
+	BHS outside1
+	FMOVD (R6)(R9<<3), F1
 	FMOVD (R4)(R7<<3), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
 	FMOVD F2, (R4)(R7<<3)
-	ADD $4, R6, R6
-	CMP R5, R6
-	BLE step17
+	ADD $1, R9, R9
+	CMP R3, R9
+	BLE step49
 
-skip16:
-	MOVD R1, R1
-	SUBS $1, R1, R1
+skip48:
+	B end44
+
+skip45:
+	MOVD R3, R7
+	SUBS $4, R7, R7
+	CMP R7, R9
+	BGT skip50
+
+step51:
+	ADD R9<<2, R5, R8
+	ADD R9<<3, R6, R10
+	MOVW 0(R8), R10
+	CMP R1, R10
+	BHS outside1
+	FMOVD (R4)(R10<<3), F1
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVD F1, (R4)(R10<<3)
+	MOVW 4(R8), R10
+	CMP R1, R10
+	BHS outside1
+	FMOVD (R4)(R10<<3), F1
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVD F1, (R4)(R10<<3)
+	MOVW 8(R8), R10
+	CMP R1, R10
+	BHS outside1
+	FMOVD (R4)(R10<<3), F1
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVD F1, (R4)(R10<<3)
+	MOVW 12(R8), R8
+	CMP R1, R8
+	BHS outside1
+	FMOVD (R4)(R8<<3), F1
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVD F1, (R4)(R8<<3)
+	ADD $4, R9, R9
+	CMP R7, R9
+	BLE step51
+
+skip50:
+	MOVD R3, R3
+	SUBS $1, R3, R3
+	CMP R3, R9
+	BGT skip52
+
+step53:
+	MOVW (R5)(R9<<2), R6
 	CMP R1, R6
-	BGT skip18
+	BHS outside1
+	FMOVD (R4)(R6<<3), F1
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVD F1, (R4)(R6<<3)
+	ADD $1, R9, R9
+	CMP R3, R9
+	BLE step53
 
-step19:
-	MOVW (R2)(R6<<2), R5
-	CMP R0, R5
-	BHS outside11
-	FMOVD (R3)(R6<<3), F1
-	FMOVD (R4)(R5<<3), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVD F2, (R4)(R5<<3)
-	ADD $1, R6, R6
-	CMP R1, R6
-	BLE step19
+skip52:
+end44:
+	B end42
 
-skip18:
+skip43:
+	MOVD l+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD R3, R3
+	MUL R1, R3, R3
+	ADD R3<<3, R5, R3
+	MOVD $0(R3), R3
+	VDUP V0.D[0], V1.D2
+	MOVD $0, R5
+	MOVD R1, R6
+	LSL $3, R6, R6
+	MOVD R6, R7
+	SUBS $16, R7, R7
+	CMP R7, R5
+	BGT skip54
+
+step55:
+	WORD $0x3ce56882 // ldr q2, [x4, x5]
+	WORD $0x3ce56863 // ldr q3, [x3, x5]
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	WORD $0x3ca56882 // str q2, [x4, x5]
+	ADD $16, R5, R5
+	CMP R7, R5
+	BLE step55
+
+skip54:
+	MOVD R6, R6
+	SUBS R5, R6, R6
+	BEQ skip56
+	FMOVD (R4)(R5), F2
+	FMOVD (R3)(R5), F3
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	FMOVD F2, (R4)(R5)
+
+skip56:
+end42:
+	MOVD l+0(FP), R3
+	MOVD 208(R3), R3
+	CMP $0, R3
+	BEQ skip57
+	MOVD l+0(FP), R3
+	MOVD 200(R3), R3
+	FMOVD 0(R3), F1
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVD F0, 0(R3)
+
+skip57:
+	ADD $1, R2, R2
+	MOVD count+40(FP), R3
+	CMP R3, R2
+	BLT ascend2
 	RET
 
-outside11:
+outside1:
 	RET ·panicOutside+0(SB)
 	RET
 
@@ -24191,114 +25847,6 @@ line4:
 	BNE repeat3
 
 skip1:
-	RET
-
-// func linearPrefetch(l *kernel.Linear, soon int, later int)
-TEXT ·linearPrefetch(SB), $0-24
-	MOVD later+16(FP), R0
-	MOVD l+0(FP), R1
-	MOVD 144(R1), R1
-	ADD R0<<3, R1, R1
-	PRFM 0(R1), PLDL2KEEP
-	MOVD l+0(FP), R1
-	MOVD 176(R1), R1
-	CMP $0, R1
-	BEQ skip1
-	MOVD l+0(FP), R1
-	MOVD 168(R1), R1
-	ADD R0<<3, R1, R1
-	PRFM 0(R1), PLDL2KEEP
-
-skip1:
-	MOVD l+0(FP), R1
-	MOVD 32(R1), R1
-	CMP $0, R1
-	BEQ skip3
-	MOVD l+0(FP), R1
-	MOVD 24(R1), R1
-	MOVD soon+8(FP), R2
-	ADD R0<<3, R1, R3
-	PRFM 0(R3), PLDL2KEEP
-	ADD R0<<3, R1, R0
-	PRFM 8(R0), PLDL2KEEP
-	MOVD l+0(FP), R0
-	MOVD 152(R0), R0
-	CMP R0, R2
-	BHS skip4
-	MOVD (R1)(R2<<3), R0
-	ADD R2<<3, R1, R1
-	MOVD 8(R1), R1
-	SUBS R0, R1, R1
-	MOVD R1, R1
-	LSL $3, R1, R1
-	MOVD R1, R1
-	MOVD $1024, R2
-	CMP R2, R1
-	CSEL GT, R2, R1, R1
-	MOVD l+0(FP), R2
-	MOVD 48(R2), R2
-	ADD R0<<2, R2, R2
-	MOVD $0(R2), R2
-	MOVD R1, R3
-	LSR $1, R3, R3
-	MOVD $0, R4
-
-line5:
-	ADD R4<<0, R2, R5
-	PRFM 0(R5), PLDL2KEEP
-	ADD $64, R4, R4
-	CMP R3, R4
-	BLT line5
-	MOVD $(R2)(R3), R2
-	PRFM 0(R2), PLDL2KEEP
-	MOVD l+0(FP), R2
-	MOVD 72(R2), R2
-	ADD R0<<3, R2, R0
-	MOVD $0(R0), R0
-	MOVD $0, R2
-
-line6:
-	ADD R2<<0, R0, R3
-	PRFM 0(R3), PLDL2KEEP
-	ADD $64, R2, R2
-	CMP R1, R2
-	BLT line6
-	MOVD $(R0)(R1), R0
-	PRFM 0(R0), PLDL2KEEP
-
-skip4:
-	B end2
-
-skip3:
-	MOVD l+0(FP), R1
-	MOVD 104(R1), R1
-	LSL $3, R1, R1
-	MOVD R0, R0
-	MUL R1, R0, R0
-	MOVD l+0(FP), R2
-	MOVD R0, R0
-	MOVD 0(R2), R2
-	ADD R2, R0, R0
-	MOVD R1, R1
-	ADD $15, R1, R1
-	MOVD R1, R1
-	AND $-16, R1, R1
-	MOVD R1, R1
-	MOVD $1024, R2
-	CMP R2, R1
-	CSEL GT, R2, R1, R1
-	MOVD $0, R2
-
-line7:
-	ADD R2<<0, R0, R3
-	PRFM 0(R3), PLDL2KEEP
-	ADD $64, R2, R2
-	CMP R1, R2
-	BLT line7
-	MOVD $(R0)(R1), R0
-	PRFM 0(R0), PLDL2KEEP
-
-end2:
 	RET
 
 DATA constants<>+0(SB)/8, $0x3ff0000000000000
@@ -24407,4 +25955,10 @@ DATA constants<>+816(SB)/8, $0xfff0000000000000
 DATA constants<>+824(SB)/8, $0xfff0000000000000
 DATA constants<>+832(SB)/8, $0x0000000000000000
 DATA constants<>+840(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $848
+DATA constants<>+848(SB)/8, $0xc06cc00000000000
+DATA constants<>+856(SB)/8, $0xc06cc00000000000
+DATA constants<>+864(SB)/8, $0x8010000000000000
+DATA constants<>+872(SB)/8, $0x8010000000000000
+DATA constants<>+880(SB)/8, $0x01a56e1fc2f8f359
+DATA constants<>+888(SB)/8, $0x01a56e1fc2f8f359
+GLOBL constants<>(SB), RODATA|NOPTR, $896

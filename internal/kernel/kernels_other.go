@@ -218,16 +218,12 @@ func narrowRead(rows []float64, layer []float64, m int, n int) {
 	narrowReadGo(rows, layer, m, n)
 }
 
-func linearDot(l *Linear, row int, lag float64) float64 {
-	return linearDotGo(l, row, lag)
+func linearDescend(l *Linear, d *Descent, alphas []float64, rows []int32) (taken int, squares float64) {
+	return linearDescendGo(l, d, alphas, rows)
 }
 
-func linearAdd(l *Linear, row int, move float64) {
-	linearAddGo(l, row, move)
-}
-
-func linearAddToBoth(l *Linear, row int, move float64, renewal float64) {
-	linearAddToBothGo(l, row, move, renewal)
+func linearAscend(l *Linear, scale float64, rows []int32, count int) {
+	linearAscendGo(l, scale, rows, count)
 }
 
 func prefetch(start unsafe.Pointer, bytes int) {
@@ -236,8 +232,4 @@ func prefetch(start unsafe.Pointer, bytes int) {
 
 func prefetchRows(src []float64, rows []int32, n int) {
 	prefetchRowsGo(src, rows, n)
-}
-
-func linearPrefetch(l *Linear, soon int, later int) {
-	linearPrefetchGo(l, soon, later)
 }

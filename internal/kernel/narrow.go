@@ -16,7 +16,7 @@ const (
 	ReLUUnits
 )
 
-// A Loss is what a Narrow network's outputs z are judged by. The target of a class is its number.
+// A Loss is what a model's outputs z are judged by. The target of a class is its number.
 type Loss int
 
 // The losses.
@@ -25,6 +25,7 @@ const (
 	LogisticLoss                   // that of LogisticSlope, of one output
 	SigmoidSquaredLoss             // ½‖σ(z) − onehot(y)‖²
 	SoftmaxLoss                    // log Σ e^(z_c) − z_y
+	HingeLoss                      // max(0, 1 − (2y − 1)·z), of one output; not for a Narrow
 )
 
 const (

@@ -144,27 +144,12 @@ var calls = append([]call{
 	{"SparseAddOuterRows", tables, func(b *bench, m, _, n int) {
 		SparseAddOuterRows(b.floats(11*n), 0.1, b.sparse(11), b.rows(m, sparseRowCount), b.floats(m*n), n)
 	}, nil},
-	{"LinearDense", grid([]int{1}, []int{1}, upTo(40)[1:]), func(b *bench, _, _, n int) {
-		stepLinear(b, b.floats(sparseRowCount*n), SparseRows{}, n)
-	}, []int{1}},
-	{"LinearSparse", lengths[:1], func(b *bench, _, _, _ int) { stepLinear(b, nil, *b.sparse(11), 11) }, nil},
+	{"SparseOnes", grid(upTo(9), []int{1}, []int{1, 2, 9}), func(b *bench, m, _, n int) {
+		x, rows, weights, outputs := b.ones(11), b.rows(m, sparseRowCount), b.floats(11*n), b.floats(m*n)
+		SparseAffineRows(outputs, 0.7, x, rows, weights, nil, n)
+		SparseAddOuterRows(weights, 0.1, x, rows, outputs, n)
+	}, first},
 }, elementwiseCalls()...)
-
-// stepLinear reads and adds every row, with a drift and without.
-func stepLinear(b *bench, dense []float64, sparse SparseRows, features int) {
-	weights, drift, targets := b.floats(features), b.floats(features), make([]float64, sparseRowCount)
-	var outputs []float64
-	for _, drift := range [][]float64{drift, nil} {
-		l := NewLinear(dense, sparse, targets, drift, weights, drift)
-		for row := range int32(sparseRowCount) {
-			l.Prefetch(row, row)
-			outputs = append(outputs, l.Dot(row, 0), l.Dot(row, 0.3))
-			l.Add(row, 0.01)
-			l.AddToBoth(row, -0.02, 0.03)
-		}
-	}
-	b.operands = append(b.operands, outputs)
-}
 
 // on runs the call and returns the bench with its results.
 func (c call) on(b *bench, s shape) *bench {

@@ -48,7 +48,7 @@ type workspace struct {
 	grads, tabular objective.Gradients
 	steps          update.Steps
 	hessian        *Hessian
-	rows           *Rows
+	linear         *objective.Linear
 }
 
 func (it *Iteration) evals() float64 {

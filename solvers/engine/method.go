@@ -21,6 +21,7 @@ type Method struct {
 
 	Prox         bool // takes a penalty
 	NeedsPenalty bool // refuses to run without one
+	Dual         bool // steps by [Iteration.Ascend], and refuses a problem that this cannot serve
 	Scheme       Scheme
 	Cost         string // the charge for an iteration, for people to read
 	Work         Work
@@ -126,6 +127,14 @@ func (m *Method) CheckPenalty(p objective.Penalty) error {
 		return fmt.Errorf("%s cannot take the penalty %s: choose %s", m.Name, p, methodNames(func(m *Method) bool { return m.Prox }))
 	case p.Kind == objective.NoPenalty && m.NeedsPenalty:
 		return fmt.Errorf("%s needs a penalty: give one of %s, or choose another method", m.Name, objective.PenaltyChoices)
+	}
+	return nil
+}
+
+// CheckProblem says why the method cannot run on the problem, if it cannot.
+func (m *Method) CheckProblem(p objective.Problem) error {
+	if m.Dual && (p.Shape().L2 == 0 || objective.LinearOf(p.NewGradients()) == nil) {
+		return fmt.Errorf("%s needs a linear model with one output, and l2 above 0", m.Name)
 	}
 	return nil
 }

@@ -51,7 +51,8 @@ func (setup Setup) check(settings Settings) error {
 	if len(setup.Start) != shape.Dim {
 		return fmt.Errorf("the start has %d weights, but the problem has %d", len(setup.Start), shape.Dim)
 	}
-	return cmp.Or(setup.Sampling.Check(), settings.method.CheckPenalty(setup.Penalty), CheckMemory(settings.method.Name, Footprint(shape, settings)))
+	return cmp.Or(setup.Sampling.Check(), settings.method.CheckPenalty(setup.Penalty), settings.method.CheckProblem(setup.Problem),
+		CheckMemory(settings.method.Name, Footprint(shape, settings)))
 }
 
 func newSolver(setup Setup, settings Settings) *Solver {
@@ -69,7 +70,6 @@ func newSolver(setup Setup, settings Settings) *Solver {
 func (s *Solver) restart(settings Settings, w []float64) {
 	it := &s.it
 	it.iterate, it.done, it.clock = update.New(it.shape, objective.LinearOf(it.grads), it.penalty, w), 0, 0
-	it.rows = nil // they act on the old weights
 	s.adopt(settings)
 	s.rule = settings.method.Start(it)
 }

@@ -1,5 +1,7 @@
 package objective
 
+import "sgdtui/internal/kernel"
+
 // A problem may tell the methods more of its structure, by the interfaces here.
 
 // Constants bound the curvature of F, l2 included.
@@ -60,19 +62,25 @@ type Columns interface {
 
 // Linear is a model with one output, z = xᵀw + bias. The bias, if there is one, is the last parameter.
 type Linear struct {
-	Dense []float64 // the rows, one after another; nil if they are sparse
-	// Sparse row i is Index and Value from Start[i] to Start[i+1].
-	Start []int
-	Index []int32
-	Value []float64
-
-	Targets []float64
-	// Slope sets delta to ∂ℓ/∂z.
-	Slope func(delta, z, targets []float64)
-	// ImplicitSlope is about the a that solves a = ℓ′(z − q·(a − old)), and more exactly so as a nears
-	// old. It may be nil.
-	ImplicitSlope func(z, q, old, target float64) float64
+	Dense   []float64   // the rows, one after another; nil if they are sparse
+	Sparse  *SparseRows // nil if they are dense
+	Targets []float64   // a class is 0 or 1
+	Loss    LinearLoss
 }
+
+// SparseRows has row i in Index and Value, from Start[i] to Start[i+1]. AllOnes may be set if
+// every value is 1, which saves reading them.
+type SparseRows = kernel.SparseRows
+
+// LinearLoss is a [Linear] model's ℓ.
+type LinearLoss = kernel.Loss
+
+// The losses, for a target t and y = 2t − 1.
+const (
+	SquaredLoss  = kernel.ResidualLoss // ½(z − t)²
+	LogisticLoss = kernel.LogisticLoss // log(1 + e^(−yz))
+	HingeLoss    = kernel.HingeLoss    // max(0, 1 − yz)
+)
 
 // MaybeLinear is a Gradients whose model may be [Linear]. Its table is then a [SlopeTable].
 type MaybeLinear interface {

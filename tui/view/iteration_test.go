@@ -173,6 +173,9 @@ func TestEveryMethodHasAnIterationToShow(t *testing.T) {
 		if spec.Samples = 60; method.NeedsPenalty {
 			spec.Penalty = solvers.Penalty{Kind: solvers.L1, Strength: 0.01}
 		}
+		if method.Dual {
+			spec.L2 = new(0.1)
+		}
 		s, _, it := rehearsed(t, spec)
 		if it.Step == nil {
 			t.Fatalf("%s has no step: %v", method.Name, it.Trace.Fault)

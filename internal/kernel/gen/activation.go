@@ -49,8 +49,11 @@ func logisticSlope(v isa) {
 	v.entrywise("d", func(c cursor) { c.put(d, c.logisticSlope(c.get(z), c.get(class))) })
 }
 
+// against is 1 for class 0, and −1 for class 1.
+func (v isa) against(class vec) vec { return v.deduct(v.one(), class, constant(2)) }
+
 func (v isa) logisticSlope(z, class vec) vec {
-	against := v.deduct(v.one(), class, constant(2))
+	against := v.against(class)
 	top, bottom := v.sigmoidParts(v.mul(against, z))
 	return v.div(v.mul(against, top), bottom)
 }
@@ -61,7 +64,7 @@ func logisticScore(v isa) {
 		// Unused lanes are of class 0, and have an output that is surely right.
 		output, target := v.loadOver(v.copyOf(constant(math.Inf(-1))), c.in(z), c.reach), c.get(class)
 		v.update(plus, wrong, v.abs(v.sub(cpu.keepWhere(v, v.one(), output, exceeds, v.zero()), target)))
-		v.update(plus, loss, v.softplus(v.mul(output, v.deduct(v.one(), target, constant(2)))))
+		v.update(plus, loss, v.softplus(v.mul(output, v.against(target))))
 	})
 	v.store(v.total(loss), result(0), single)
 	v.store(v.total(wrong), result(1), single)

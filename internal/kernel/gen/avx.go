@@ -77,6 +77,10 @@ func (amd64) unary(v isa, op operation, result, x vec) {
 }
 
 func (a amd64) binary(v isa, op operation, result, x vec, y value) {
+	if lone, isScalar := y.(scalar); isScalar && op == plus {
+		asm.VADDSD(lone.Mem, x, result)
+		return
+	}
 	switch op {
 	case minimum: // each order keeps one operand's NaN or −0, and so does the union of their bits
 		a.binary(v, or, result, v.atMost(x, y.(vec)), v.atMost(y.(vec), x))

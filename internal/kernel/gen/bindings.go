@@ -34,6 +34,12 @@ func packageConstant(name string) int {
 	return int(value)
 }
 
+// packageFloat is the value of any number that is a constant of the package.
+func packageFloat(name string) constant {
+	value, _ := goconstant.Float64Val(scope.Lookup(name).(*types.Const).Val())
+	return constant(value)
+}
+
 // readTwins finds the package's twins, by the name of their kernel.
 func readTwins() (map[string]twin, error) {
 	names, err := filepath.Glob(filepath.Join(packageDir, "*.go"))

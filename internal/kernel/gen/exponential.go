@@ -23,8 +23,11 @@ func (v isa) boundedExp(x vec) vec {
 func (v isa) sigmoid(x vec) vec { return v.div(v.sigmoidParts(x)) }
 
 // sigmoidParts returns 1/(1 + e⁻ˣ) as a fraction.
-func (v isa) sigmoidParts(x vec) (top, bottom vec) {
-	power, r := v.reduceExp(v.clamp(x, -overflow, saturation), -1)
+func (v isa) sigmoidParts(x vec) (top, bottom vec) { return v.sigmoidPartsAbove(x, -overflow) }
+
+// sigmoidPartsAbove takes any lesser x to be least.
+func (v isa) sigmoidPartsAbove(x vec, least constant) (top, bottom vec) {
+	power, r := v.reduceExp(v.clamp(x, least, saturation), -1)
 	even, odd := v.pade(r)
 	top = v.mulAdd(r, odd, even)
 	return top, v.mulAdd(power, v.deduct(even, r, odd), top)

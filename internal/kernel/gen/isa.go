@@ -20,7 +20,7 @@ type vec = reg.Register
 // A value is a vec, a vector in memory or a constant.
 type value = operand.Op
 
-// A scalar is a float in memory, as the last operand of accumulate. Only the first lane counts then.
+// A scalar is a float in memory, as the last operand of accumulate or a sum. Only the first lane counts then.
 type scalar struct{ operand.Mem }
 
 func (v isa) bytes() int { return v.lanes * floatBytes }
@@ -120,6 +120,15 @@ func (v isa) clamp(x vec, lower, upper constant) vec {
 // accumulate adds x·y to sum, in place, and returns it.
 func (v isa) accumulate(sum, x vec, y value) vec {
 	cpu.fuse(v, plus, sum, x, y)
+	return sum
+}
+
+// addMultiple is accumulate, where a nil x stands for 1.
+func (v isa) addMultiple(sum, x vec, y value) vec {
+	if x != nil {
+		return v.accumulate(sum, x, y)
+	}
+	v.update(plus, sum, y)
 	return sum
 }
 

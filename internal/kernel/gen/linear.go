@@ -5,110 +5,147 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The package's NewLinear has checked the sizes.
+// The package has checked the sizes, but not the numbers of rows and columns.
 var linearKernels = []kernel{
-	{"linearDot", needs{}, linearDot},
-	{"linearAdd", needs{}, func(v isa) { linearAdd(v, addend{"l.weights", "move"}) }},
-	{"linearAddToBoth", needs{}, func(v isa) {
-		unless(is(size("l.drift"), ifEqual, immediate(0)), func() {
-			linearAdd(v, addend{"l.weights", "move"}, addend{"l.drift", "renewal"})
-		})
-		linearAdd(v, addend{"l.weights", "move"})
-	}},
+	{"linearDescend", needs{sizes: []quantity{"alphas"}}, onLinear(linear.descend)},
+	{"linearAscend", needs{sizes: []quantity{"count"}}, onLinear(linear.ascend)},
 }
 
-// onLinearRow runs one of two bodies on the row that the parameter names, and returns.
-func onLinearRow(dense func(row reg.Register, features operand.Op), sparse func(sparseRow)) {
-	findingRows("l.weights", nil, func(f rowFinder) {
-		row := f.below(integer(argument("row")), size("l.targets"))
-		unless(is(size("l.start"), ifUnequal, immediate(0)), func() {
-			dense(address(entry(pointer("l.dense"), computed(row, times, f.limit))), f.limit)
-			leave()
-		})
-		r := sparseRow{rowFinder: f, indices: pointer("l.index"), values: pointer("l.value")}
+// linear is a kernel at work on the parameter l. It computes on scalars, and wide is for dense rows.
+type linear struct {
+	isa
+	wide   isa
+	finder rowFinder
+}
+
+func onLinear(body func(linear)) func(isa) {
+	return func(v isa) { findingRows("l.weights", nil, func(f rowFinder) { body(linear{v.pair(), v, f}) }) }
+}
+
+// number loads a float parameter or field.
+func (l linear) number(name string) vec { return l.load(argument(name), single) }
+
+// row loads and checks entry i of the parameter rows.
+func (l linear) row(i reg.Register) reg.Register {
+	return l.finder.below(index(at(pointer("rows")).Idx(i, indexBytes)), size("l.targets"))
+}
+
+// positive is the condition that the scalar x is above zero.
+func (l linear) positive(x vec) condition { return cpu.anyPositive(l.isa, l.broadcast(x)) }
+
+// onRow runs the body for the row's kind.
+func (l linear) onRow(row reg.Register, dense func(x reg.Register), sparse func(sparseRow)) {
+	either(is(size("l.start"), ifEqual, immediate(0)), func() {
+		dense(address(entry(pointer("l.dense"), computed(row, times, l.finder.limit))))
+	}, func() {
+		r := sparseRow{rowFinder: l.finder, indices: pointer("l.index"), values: pointer("l.value")}
 		r.locate(entry(pointer("l.start"), row), size("l.index"))
-		sparse(r)
+		either(is(size("l.value"), ifEqual, immediate(0)), func() { sparse(r.ofOnes()) }, func() { sparse(r) })
 	})
 }
 
-func linearDot(v isa) {
-	pair := v.pair()
-	// products returns the row's product with each of some vectors.
-	products := func(r sparseRow, vectors ...reg.Register) (totals []vec) {
-		sums := pair.zeros(len(vectors) * nonZerosAtOnce)
+// itself stands for the row, among the vectors that it is multiplied by.
+const itself = ""
+
+// products returns the row's product with each of the named vectors.
+func (l linear) products(row reg.Register, names ...string) []vec {
+	totals, vectors := l.zeros(len(names)), make([]reg.Register, len(names))
+	for i, name := range names {
+		if name != itself {
+			vectors[i] = pointer(name)
+		}
+	}
+	l.onRow(row, func(x reg.Register) {
+		for i, vector := range vectors {
+			if vector == nil {
+				vector = x
+			}
+			cpu.set(l.isa, totals[i], l.wide.dot(vector, x, l.finder.limit))
+		}
+	}, func(r sparseRow) {
+		sums, one := l.zeros(len(vectors)*nonZerosAtOnce), l.one()
 		r.eachColumn(nonZerosAtOnce, func(turn int, value operand.Mem, column reg.Register) {
-			x := pair.load(value, single)
+			x := r.factor(l.isa, value)
 			for i, vector := range vectors {
-				pair.accumulate(sums[i*nonZerosAtOnce+turn], x, scalar{entry(vector, column)})
+				switch sum := sums[i*nonZerosAtOnce+turn]; {
+				case vector != nil:
+					l.addMultiple(sum, x, scalar{entry(vector, column)})
+				case x == nil:
+					l.update(plus, sum, one)
+				default:
+					l.accumulate(sum, x, x)
+				}
 			}
 		})
-		for i := range vectors {
-			totals = append(totals, pair.addAll(sums[i*nonZerosAtOnce:][:nonZerosAtOnce]))
+		for i, total := range totals {
+			cpu.set(l.isa, total, l.addAll(sums[i*nonZerosAtOnce:][:nonZerosAtOnce]))
 		}
-		return totals
-	}
-	onLinearRow(func(row reg.Register, features operand.Op) {
-		v.store(v.dot(pointer("l.weights"), row, features), result(0), single)
-	}, func(r sparseRow) {
-		weights, lag := pointer("l.weights"), pair.load(argument("lag"), single)
-		plain := newLabel("plain")
-		cpu.jump(is(size("l.drift"), ifEqual, immediate(0)), plain)
-		either(cpu.anyPositive(pair, lag), func() {
-			both := products(r, weights, pointer("l.drift"))
-			v.store(pair.deduct(both[0], lag, both[1]), result(0), single)
-		}, func() {
-			place(plain)
-			v.store(products(r, weights)[0], result(0), single)
-		})
 	})
+	return totals
 }
 
-// An addend names a vector, and the multiple of the row that it gains.
-type addend struct{ vector, multiple string }
+// An addend names a vector, and has the multiple of a row that it gains.
+type addend struct {
+	vector   string
+	multiple vec
+}
 
-func linearAdd(v isa, addends ...addend) {
-	load := func(v isa) (vectors []reg.Register, multiples []vec) {
-		for _, a := range addends {
-			vectors, multiples = append(vectors, pointer(a.vector)), append(multiples, v.broadcast(argument(a.multiple)))
-		}
-		return vectors, multiples
+func (l linear) addRow(row reg.Register, addends ...addend) {
+	var vectors []reg.Register
+	for _, a := range addends {
+		vectors = append(vectors, pointer(a.vector))
 	}
-	onLinearRow(func(row reg.Register, features operand.Op) {
-		vectors, multiples := load(v)
-		v.sweep(features, func(c cursor) {
+	l.onRow(row, func(x reg.Register) {
+		var multiples []vec
+		for _, a := range addends {
+			multiples = append(multiples, l.wide.broadcast(a.multiple))
+		}
+		l.wide.sweep(l.finder.limit, func(c cursor) {
 			for i, vector := range vectors {
-				c.addScaled(vector, multiples[i], row)
+				c.addScaled(vector, multiples[i], x)
 			}
 		})
 	}, func(r sparseRow) {
-		pair := v.pair()
-		vectors, multiples := load(pair)
 		r.eachColumn(nonZerosAtOnce, func(_ int, value operand.Mem, column reg.Register) {
-			x := pair.load(value, single)
+			x := r.factor(l.isa, value)
 			for i, vector := range vectors {
 				m := entry(vector, column)
-				pair.store(pair.accumulate(pair.load(m, single), multiples[i], x), m, single)
+				l.store(l.addMultiple(l.load(m, single), x, addends[i].multiple), m, single)
 			}
 		})
 	})
 }
 
-func linearPrefetch(v isa) {
-	later := integer(argument("later"))
-	cpu.prefetch(entry(pointer("l.targets"), later), secondLevel)
-	ifGiven("l.remembered", func() { cpu.prefetch(entry(pointer("l.remembered"), later), secondLevel) })
-	either(is(size("l.start"), ifEqual, immediate(0)), func() {
-		stride := bytesOf(size("l.weights"))
-		prefetchLines(computed(computed(later, times, stride), plus, base("l.dense")), limited(v.inWholeVectors(stride)))
-	}, func() {
-		start, soon := pointer("l.start"), integer(argument("soon"))
-		cpu.prefetch(entry(start, later), secondLevel)
-		cpu.prefetch(entry(start, later).Offset(integerBytes), secondLevel)
-		unless(is(soon, ifNotBelow, size("l.targets")), func() {
-			first := integer(entry(start, soon))
-			bytes := limited(bytesOf(difference(entry(start, soon).Offset(integerBytes), first)))
-			prefetchLines(address(at(pointer("l.index")).Idx(first, indexBytes)), computed(bytes, shiftRight, immediate(1)))
-			prefetchLines(address(entry(pointer("l.value"), first)), bytes)
+// firstOrZero loads the only entry of a slice, or 0 if it has none.
+func (l linear) firstOrZero(slice string) vec {
+	x := l.zero()
+	ifGiven(slice, func() { cpu.load(l.isa, x, at(pointer(slice)), single) })
+	return x
+}
+
+// prefetch asks for the rows that come some way after entry i of the parameter rows. Finding where a
+// sparse row starts misses the cache too, so that is asked for first.
+func (l linear) prefetch(i reg.Register) {
+	ahead := packageConstant("RowsAhead")
+	unless(is(computed(i, plus, immediate(ahead)), ifAtLeast, size("rows")), func() {
+		number := at(address(at(pointer("rows")).Idx(i, indexBytes)))
+		later := index(number.Offset(ahead * indexBytes))
+		cpu.prefetch(entry(pointer("l.targets"), later), firstLevel)
+		ifGiven("l.remembered", func() { cpu.prefetch(entry(pointer("l.remembered"), later), firstLevel) })
+		either(is(size("l.start"), ifEqual, immediate(0)), func() {
+			stride := bytesOf(l.finder.limit)
+			prefetchLines(computed(computed(later, times, stride), plus, base("l.dense")), limited(l.wide.inWholeVectors(stride)), secondLevel)
+		}, func() {
+			start := pointer("l.start")
+			cpu.prefetch(entry(start, later), firstLevel)
+			cpu.prefetch(entry(start, later).Offset(integerBytes), firstLevel)
+			soon := index(number.Offset(ahead / 2 * indexBytes))
+			unless(is(soon, ifNotBelow, size("l.targets")), func() {
+				first := integer(entry(start, soon))
+				bytes := limited(bytesOf(difference(entry(start, soon).Offset(integerBytes), first)))
+				prefetchLines(address(at(pointer("l.index")).Idx(first, indexBytes)), computed(bytes, shiftRight, immediate(1)), firstLevel)
+				ifGiven("l.value", func() { prefetchLines(address(entry(pointer("l.value"), first)), bytes, firstLevel) })
+			})
 		})
 	})
 }

@@ -5,9 +5,10 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// The package has checked the values of listed rows.
 var sparseKernels = []kernel{
-	{"sparseAffine", sparseNeeds([]quantity{"c"}, vector("b", "c"), optionalBias("c")), sparseRows{"c", "c", false}.affine},
-	{"sparseAddOuter", sparseNeeds([]quantity{"d"}, vector("c", "d")), sparseRows{"d", "d", false}.addOuter},
+	{"sparseAffine", sparseNeeds([]quantity{"c"}, vector("value", "index"), vector("b", "c"), optionalBias("c")), sparseRows{"c", "c", false}.affine},
+	{"sparseAddOuter", sparseNeeds([]quantity{"d"}, vector("value", "index"), vector("c", "d")), sparseRows{"d", "d", false}.addOuter},
 	{
 		"sparseAffineRows",
 		sparseNeeds([]quantity{"rows", "start", "n"}, matrix("c", "rows", "n"), vector("b", "n"), optionalBias("n")),
@@ -21,7 +22,7 @@ var sparseKernels = []kernel{
 }
 
 func sparseNeeds(sizes []quantity, slices ...extent) needs {
-	return needs{append(sizes, "index"), append(slices, vector("value", "index"))}
+	return needs{append(sizes, "index"), slices}
 }
 
 // nonZerosAtOnce is how far the loops over a single column are unrolled. They use scalar loads:
@@ -43,6 +44,7 @@ type sparseRow struct {
 	rowFinder
 	indices, values, next reg.Register
 	end                   operand.Op
+	ones                  bool        // every value is 1, and need not be read
 	streaming             bool        // the next row probably follows this one, and is not in cache
 	dense                 operand.Mem // where the dense row starts
 }
@@ -64,11 +66,35 @@ func (s sparseRows) each(f rowFinder, dense reg.Register, visit func(sparseRow))
 	})
 }
 
+// eachOfAnyValues is each, where listed rows that come with no values hold ones.
+func (s sparseRows) eachOfAnyValues(f rowFinder, dense reg.Register, visit func(sparseRow)) {
+	if !s.listed {
+		s.each(f, dense, visit)
+		return
+	}
+	either(is(size("value"), ifEqual, immediate(0)),
+		func() { s.each(f, dense, func(r sparseRow) { visit(r.ofOnes()) }) },
+		func() { s.each(f, dense, visit) })
+}
+
 // locate reads the row's two ends from start, and checks them against the number of stored entries.
 func (r *sparseRow) locate(start operand.Mem, stored operand.Op) {
 	r.next, r.end = integer(start), integer(start.Offset(integerBytes))
 	cpu.jump(is(r.end, ifAbove, stored), r.outside)
 	cpu.jump(is(r.next, ifAbove, r.end), r.outside)
+}
+
+func (r sparseRow) ofOnes() sparseRow {
+	r.ones = true
+	return r
+}
+
+// factor loads a value for addMultiple.
+func (r sparseRow) factor(v isa, value operand.Mem) vec {
+	if r.ones {
+		return nil
+	}
+	return v.load(value, single)
 }
 
 // eachNonZero is eachColumn with the place where the matching row of a matrix starts.
@@ -87,6 +113,8 @@ func (r sparseRow) eachColumn(atOnce int, visit func(turn int, value operand.Mem
 			}
 			if turns > 1 && r.streaming {
 				cpu.prefetch(indices.Offset(nonZerosAhead*indexBytes), firstLevel)
+			}
+			if turns > 1 && r.streaming && !r.ones {
 				cpu.prefetch(values.Offset(nonZerosAhead*floatBytes), firstLevel)
 			}
 			for turn := range turns {
@@ -112,11 +140,11 @@ func (s sparseRows) affine(v isa) {
 		pair := v.pair()
 		b, bias, scale := pointer("b"), v.scalarBias(), pair.broadcast(argument("s"))
 		findingRows("b", nil, func(f rowFinder) {
-			s.each(f, pointer("c"), func(r sparseRow) {
+			s.eachOfAnyValues(f, pointer("c"), func(r sparseRow) {
 				sums := pair.zeros(nonZerosAtOnce)
 				r.streaming = s.listed
 				r.eachNonZero(b, len(sums), func(turn int, value, row operand.Mem) {
-					pair.accumulate(sums[turn], pair.load(value, single), scalar{row})
+					pair.addMultiple(sums[turn], r.factor(pair, value), scalar{row})
 				})
 				pair.store(pair.mulAdd(pair.addAll(sums), scale, bias), r.dense, single)
 			})
@@ -146,10 +174,10 @@ func (s sparseRows) addOuter(v isa) {
 		pair := v.pair()
 		c, scale := pointer("c"), pair.broadcast(argument("s"))
 		findingRows("c", nil, func(f rowFinder) {
-			s.each(f, pointer("d"), func(r sparseRow) {
+			s.eachOfAnyValues(f, pointer("d"), func(r sparseRow) {
 				scaled := pair.mul(scale, pair.load(r.dense, single))
 				r.eachNonZero(c, nonZerosAtOnce, func(_ int, value, row operand.Mem) {
-					pair.store(pair.accumulate(pair.load(row, single), scaled, scalar{value}), row, single)
+					pair.store(pair.addMultiple(pair.load(row, single), r.factor(pair, value), scaled), row, single)
 				})
 			})
 		})

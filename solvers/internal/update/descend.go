@@ -2,6 +2,7 @@ package update
 
 import (
 	"context"
+	"slices"
 
 	"sgdtui/internal/kernel"
 	"sgdtui/solvers/objective"
@@ -19,7 +20,7 @@ type Steps struct {
 }
 
 // Lookahead is how many rows early a row is prefetched, or else a batch.
-const Lookahead = 8
+const Lookahead = kernel.RowsAhead
 
 func (s *Steps) batch(k int) []int32 { return s.Rows[k*s.Batch : (k+1)*s.Batch] }
 
@@ -30,14 +31,20 @@ func (s *Steps) soon(k int) []int32 {
 	return s.Rows[from:min(from+s.Batch, len(s.Rows))]
 }
 
-// Descend takes the steps and returns how many, which is fewer only after one on which the model's
-// outputs overflowed. Only a lone step on many blocks of rows, with no memory, stops when ctx ends;
+// Descend takes the steps and returns how many, which may be fewer. It stops after one on which the
+// model's outputs overflowed. Only a lone step on many blocks of rows, with no memory, stops when ctx ends;
 // it then leaves the iterate as it was.
 func (u *Updater) Descend(ctx context.Context, g objective.Gradients, steps *Steps) (taken int, finite bool, err error) {
 	lazy := Lazy(u.shape, u.penalty, steps.Batch)
 	if u.stepsRowByRow(steps.Batch) {
-		taken, finite = u.descendLinear(steps, lazy)
-		return taken, finite, nil
+		gentle := u.shrinksGently(steps.Alphas[0])
+		if alike := slices.IndexFunc(steps.Alphas, func(alpha float64) bool { return u.shrinksGently(alpha) != gentle }); alike > 0 {
+			steps.Alphas = steps.Alphas[:alike]
+		}
+		if gentle {
+			taken, finite = u.descendLinear(steps, lazy)
+			return taken, finite, nil
+		}
 	}
 	if len(steps.Alphas) > 1 || u.memory != nil {
 		ctx = context.Background()

@@ -21,6 +21,7 @@ type ledger struct {
 	scale   float64
 	stamp   []int32 // for each feature, how many of the steps it has taken
 	stamped bool    // whether any has taken some
+	age     int     // steps since the last flush, of which a run that lags alike is written down as one
 	// Running totals after 0, 1, … steps. The last two serve averaging: the iterates on a
 	// straight stretch add up to a difference of them.
 	reach  []float64 // Σ cₜ
@@ -37,7 +38,7 @@ func (l *ledger) clone() *ledger {
 	if l == nil {
 		return nil
 	}
-	return &ledger{l.scale, slices.Clone(l.stamp), l.stamped, slices.Clone(l.reach), slices.Clone(l.mass), slices.Clone(l.moment)}
+	return &ledger{l.scale, slices.Clone(l.stamp), l.stamped, l.age, slices.Clone(l.reach), slices.Clone(l.mass), slices.Clone(l.moment)}
 }
 
 // window is the most steps between flushes: enough to make their cost small, and no more, as the
@@ -67,7 +68,11 @@ func (u *Updater) postpone(alpha float64) {
 		l.mass = append(l.mass, l.mass[now]+l.scale)
 		l.moment = append(l.moment, l.moment[now]+l.scale*reach)
 	}
-	if now+1 == u.window() || l.scale < minScale {
+	u.ageLedger(1)
+}
+
+func (u *Updater) ageLedger(steps int) {
+	if u.ledger.age += steps; u.ledger.age == u.window() || u.ledger.scale <= minScale {
 		u.Flush()
 	}
 }
@@ -75,7 +80,7 @@ func (u *Updater) postpone(alpha float64) {
 func (u *Updater) openLedger() {
 	if u.ledger == nil {
 		totals := func() []float64 { return make([]float64, 1, u.window()+1) }
-		u.ledger = &ledger{1, make([]int32, u.shape.Features), false, totals(), totals(), totals()}
+		u.ledger = &ledger{1, make([]int32, u.shape.Features), false, 0, totals(), totals(), totals()}
 	}
 }
 
@@ -114,7 +119,7 @@ func (u *Updater) Flush() {
 	u.settleAll(u.w, u.sum)
 	l := u.ledger
 	clear(l.stamp)
-	l.stamped = false
+	l.stamped, l.age = false, 0
 	l.scale, l.reach, l.mass, l.moment = 1, l.reach[:1], l.mass[:1], l.moment[:1]
 }
 

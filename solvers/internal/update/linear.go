@@ -1,101 +1,96 @@
 package update
 
 import (
-	"math"
-
 	"sgdtui/internal/kernel"
 	"sgdtui/solvers/objective"
 )
 
-// Past these batches, of sparse rows and of dense ones, a model's own block products overtake a loop over rows.
-const mostLinearBatch, mostDenseBatch = 32, 4
+// Past this batch of dense rows, a model's own block products overtake a loop over rows.
+const mostDenseBatch = 4
 
 func (u *Updater) stepsRowByRow(b int) bool {
-	return u.linear != nil && b < u.shape.Samples && b <= mostLinearBatch && (u.linear.Dense == nil || b <= mostDenseBatch)
+	return u.linear != nil && b < u.shape.Samples && b <= kernel.MostBatch && (u.linear.Dense == nil || b <= mostDenseBatch)
 }
 
-// linearBatch is some numbers for each row of a batch.
-type linearBatch struct{ z, targets, slopes, former [mostLinearBatch]float64 }
-
-// descendLinear is Descend where a sample's gradient is its row times one number. A sample then
-// costs less than the calls between a solver and a model, so this loop reads the rows itself.
-func (u *Updater) descendLinear(steps *Steps, mayBeLazy bool) (taken int, finite bool) {
-	model, b, features, w := u.linear, steps.Batch, u.shape.Features, u.w
-	z, targets, slopes, former := u.batch.z[:b], u.batch.targets[:b], u.batch.slopes[:b], u.batch.former[:b]
-	var remembered []float64
-	if clear(former); u.memory != nil {
-		remembered = u.memory.Table.(objective.SlopeTable).Slopes()
-	}
-	x := kernel.NewLinear(model.Dense, u.sparse, model.Targets, remembered, w[:features], u.drift)
-	renews, weight, held := u.renews(), 1/float64(b), 1/float64(u.shape.Samples)
-	biased := features < len(w)
-
-	for k, alpha := range steps.Alphas {
-		rows, lazy := steps.batch(k)[:b], u.beginLazily(mayBeLazy, alpha)
-		scale, lag := 1.0, 0.0
-		if lazy {
-			scale, lag = u.ledger.scale, u.readyRows(rows)
-		}
-		for i, row := range rows {
-			output := scale * x.Dot(row, lag)
-			if biased {
-				output += w[features]
-			}
-			if z[i], targets[i] = output, model.Targets[row]; remembered != nil {
-				former[i] = remembered[row]
-			}
-		}
-		model.Slope(slopes, z, targets)
-		// While the processor waits for the slopes it can prefetch, and coast along the old mean.
-		for i := k * b; u.shape.Uncached && i < (k+1)*b; i++ {
-			x.Prefetch(steps.Rows[i+max(b, Lookahead/2)], steps.Rows[i+max(b, Lookahead)])
-		}
-		u.coast(alpha, lazy)
-		times := -alpha
-		if lazy {
-			times /= u.ledger.scale
-		}
-
-		finite = true
-		for i, row := range rows {
-			finite = finite && math.Abs(z[i]) < objective.Overflow
-			move := weight * (slopes[i] - former[i])
-			if renews { // a row drawn twice is renewed once
-				renewal := held * (slopes[i] - remembered[row])
-				if remembered[row] = slopes[i]; steps.Biased {
-					move = renewal
-				}
-				if biased {
-					u.drift[features] += renewal
-				}
-				stored := times * move
-				if lazy { // these weights will coast along the new mean, through this step and the lag
-					stored = times*(move-renewal) + lag*renewal
-				}
-				x.AddToBoth(row, stored, renewal)
-			} else {
-				x.Add(row, times*move)
-			}
-			if biased {
-				w[features] -= alpha * move
-			}
-		}
-		if u.finish(alpha, lazy); !finite {
-			return k + 1, false
-		}
-	}
-	return len(steps.Alphas), true
+// linearRun is a call of Descend where a sample's gradient is its row times one number. A kernel
+// then takes the steps whole, but for the penalty and the average.
+type linearRun struct {
+	*Updater
+	model   kernel.Linear
+	descent kernel.Descent
 }
 
-// readyRows makes the stored weights that these rows read true, but for a lag: so many times the
-// drift is still to be taken from them. Where the missed steps are all along the drift, no weight
-// need ever catch up, which saves reading and writing its stamp.
-func (u *Updater) readyRows(rows []int32) (lag float64) {
-	if l := u.ledger; u.lagsAlike() {
-		return l.reach[l.steps()]
+func (u *Updater) descendLinear(steps *Steps, lazy bool) (taken int, finite bool) {
+	r := linearRun{u, kernel.NewLinear(u.linear.Dense, u.linear.Sparse, u.linear.Targets, u.linear.Loss, u.w, u.shape.Features), kernel.Descent{
+		Batch: steps.Batch, L2: u.shape.L2, Weight: 1 / float64(steps.Batch), Follow: 1,
+		LeastScale: minScale, MostSquares: objective.Overflow * objective.Overflow,
+	}}
+	if u.memory != nil {
+		r.model.Remember(u.memory.Table.(objective.SlopeTable).Slopes(), u.drift)
 	}
-	for _, row := range rows {
-		u.catchUp(u.linear.Index[u.linear.Start[row]:u.linear.Start[row+1]])
+	if u.renews() {
+		r.descent.Held = 1 / float64(u.shape.Samples)
 	}
-	return 0
+	if steps.Biased {
+		r.descent.Follow = 0
+	}
+	if u.shape.PenalizeBias {
+		r.descent.BiasL2 = u.shape.L2
+	}
+	for finite = true; finite && taken < len(steps.Alphas); {
+		alphas, rows, more := steps.Alphas[taken:], steps.Rows[taken*steps.Batch:], 1
+		switch {
+		case u.penalty.Kind == objective.NoPenalty && u.sum == nil:
+			more, finite = r.lagAlike(alphas, rows)
+		case lazy:
+			finite = r.stepLazily(alphas[:1], rows)
+		default:
+			finite = r.stepEagerly(alphas[:1], rows)
+		}
+		taken += more
+	}
+	return taken, finite
+}
+
+// lagAlike takes steps that nothing has to follow. Every weight then misses the same ones, all along
+// the drift, so that none need catch up before a flush.
+func (r *linearRun) lagAlike(alphas []float64, rows []int32) (taken int, finite bool) {
+	r.openLedger()
+	l, d := r.ledger, &r.descent
+	if l.stamped {
+		r.Flush()
+	}
+	d.Scale, d.Lag = l.scale, l.reach[l.steps()]
+	taken, finite = r.model.Descend(d, alphas[:min(len(alphas), r.window()-l.age)], rows)
+	l.scale, l.reach = d.Scale, append(l.reach, d.Lag)
+	r.ageLedger(taken)
+	return taken, finite
+}
+
+func (r *linearRun) stepLazily(alpha []float64, rows []int32) (finite bool) {
+	r.openLedger()
+	l, d, x := r.ledger, &r.descent, r.linear.Sparse
+	if d.Scale, d.Lag = l.scale, l.reach[l.steps()]; !r.lagsAlike() {
+		for _, row := range rows[:d.Batch] {
+			r.catchUp(x.Index[x.Start[row]:x.Start[row+1]])
+		}
+		d.Lag = 0
+	}
+	_, finite = r.model.Descend(d, alpha, rows)
+	l.scale = d.Scale
+	r.finish(alpha[0], true)
+	return finite
+}
+
+func (r *linearRun) stepEagerly(alpha []float64, rows []int32) (finite bool) {
+	r.Flush()
+	d, head := &r.descent, r.w[:r.shape.Features]
+	d.Scale, d.Lag = 1, 0
+	if _, finite = r.model.Descend(d, alpha, rows); r.drift != nil {
+		kernel.Combine(head, d.Scale, head, -alpha[0], r.drift)
+	} else if d.Scale != 1 {
+		kernel.ScaleTo(head, d.Scale, head)
+	}
+	r.finish(alpha[0], false)
+	return finite
 }

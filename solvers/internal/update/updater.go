@@ -17,7 +17,6 @@ import (
 type Updater struct {
 	shape     *objective.Shape
 	linear    *objective.Linear // nil for any other model
-	sparse    kernel.SparseRows // its rows, if they are sparse
 	penalty   objective.Penalty
 	penalized [][2]int // the stretches of w that l2 shrinks
 	// threshold is the strength with which the penalty acts as l1 on the head, or 0 if it does not.
@@ -33,16 +32,12 @@ type Updater struct {
 	// These hold nothing between steps.
 	correction []float64
 	noDrift    []float64 // zeros
-	batch      *linearBatch
 }
 
 // New takes over w.
 func New(shape *objective.Shape, linear *objective.Linear, penalty objective.Penalty, w []float64) Updater {
 	penalty.Confine(w, shape)
 	u := Updater{shape: shape, linear: linear, penalty: penalty, w: w}
-	if linear != nil {
-		u.batch, u.sparse = new(linearBatch), kernel.SparseRows{Start: linear.Start, Index: linear.Index, Value: linear.Value}
-	}
 	for from, to := range shape.Penalized(0, shape.Dim) {
 		u.penalized = append(u.penalized, [2]int{from, to})
 	}
@@ -61,13 +56,16 @@ func Lazy(shape *objective.Shape, penalty objective.Penalty, b int) bool {
 
 // beginLazily readies the weights for a step that is lazy if it may be, and reports whether it is.
 func (u *Updater) beginLazily(may bool, alpha float64) bool {
-	if may && alpha*u.shape.L2 <= 0.5 { // the scale must stay well above 0
+	if may && u.shrinksGently(alpha) {
 		u.openLedger()
 		return true
 	}
 	u.Flush()
 	return false
 }
+
+// shrinksGently reports whether l2 leaves a scale well above 0 in this step.
+func (u *Updater) shrinksGently(alpha float64) bool { return alpha*u.shape.L2 <= 0.5 }
 
 // point is where gradients are taken, and where a correction is added.
 func (u *Updater) point() objective.Vector {
