@@ -52,10 +52,13 @@ func TestActivationsAreAccurateOverTheWholeRange(t *testing.T) {
 func TestAdaptiveStepIsAccurateAtEveryScale(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		for square := 1e-280; square < 1e308; square *= 1.7 {
-			w := []float64{0}
-			Adaptive(w, []float64{0}, []float64{-1}, []float64{square}, &Moments{Beta1: 1, Beta2: 1, Step: 1})
-			if want := 1 / math.Sqrt(square); !near(w[0], want, ulps(3, want)) {
-				t.Fatalf("with v = %v the step is %v, want %v", square, w[0], want)
+			const n = 13 // so that every way of taking a root has a turn
+			w := make([]float64, n)
+			Adaptive(w, make([]float64, n), slices.Repeat([]float64{-1}, n), slices.Repeat([]float64{square}, n), &Moments{Beta1: 1, Beta2: 1, Step: 1})
+			for i, want := 0, 1/math.Sqrt(square); i < n; i++ {
+				if !near(w[i], want, ulps(3, want)) {
+					t.Fatalf("with v = %v step %d is %v, want %v", square, i, w[i], want)
+				}
 			}
 		}
 	})

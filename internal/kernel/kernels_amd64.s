@@ -802,7 +802,7 @@ twin1:
 	RET ·adaptiveGo+0(SB)
 
 // func adaptiveAVX2(w []float64, g []float64, m []float64, v []float64, c *kernel.Moments)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX2, FMA3
 TEXT ·adaptiveAVX2(SB), $0-104
 	MOVQ         c+96(FP), AX
 	VBROADCASTSD (AX), Y0
@@ -827,11 +827,119 @@ TEXT ·adaptiveAVX2(SB), $0-104
 	MOVQ         w_len+8(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         DI, R8
-	SUBQ         $+32, R8
+	SUBQ         $+96, R8
 	CMPQ         SI, R8
 	JGT          skip1
 
 step2:
+	MOVQ         SI, R9
+	ADDQ         $+0, R9
+	VMOVUPD      (CX)(R9*1), Y8
+	VMOVUPD      (AX)(R9*1), Y9
+	VMOVUPD      (DX)(R9*1), Y10
+	VMULPD       Y10, Y0, Y10
+	VFMADD231PD  Y8, Y6, Y10
+	VMOVUPD      (BX)(R9*1), Y11
+	VMULPD       Y11, Y1, Y11
+	VMULPD       Y8, Y2, Y12
+	VFMADD231PD  Y8, Y12, Y11
+	VANDPD       constants<>+128(SB), Y10, Y8
+	VCMPPD       $0x16, Y7, Y8, Y8
+	VANDPD       Y8, Y10, Y8
+	VCMPPD       $0x16, Y7, Y11, Y10
+	VANDPD       Y10, Y11, Y10
+	VMOVUPD      Y8, (DX)(R9*1)
+	VMOVUPD      Y10, (BX)(R9*1)
+	VMULPD       Y9, Y3, Y9
+	VSQRTPD      Y10, Y10
+	VADDPD       Y5, Y10, Y10
+	VDIVPD       Y10, Y8, Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VMOVUPD      Y9, (AX)(R9*1)
+	MOVQ         SI, R9
+	ADDQ         $+32, R9
+	VMOVUPD      (CX)(R9*1), Y8
+	VMOVUPD      (AX)(R9*1), Y9
+	VMOVUPD      (DX)(R9*1), Y10
+	VMULPD       Y10, Y0, Y10
+	VFMADD231PD  Y8, Y6, Y10
+	VMOVUPD      (BX)(R9*1), Y11
+	VMULPD       Y11, Y1, Y11
+	VMULPD       Y8, Y2, Y12
+	VFMADD231PD  Y8, Y12, Y11
+	VANDPD       constants<>+128(SB), Y10, Y8
+	VCMPPD       $0x16, Y7, Y8, Y8
+	VANDPD       Y8, Y10, Y8
+	VCMPPD       $0x16, Y7, Y11, Y10
+	VANDPD       Y10, Y11, Y10
+	VMOVUPD      Y8, (DX)(R9*1)
+	VMOVUPD      Y10, (BX)(R9*1)
+	VMULPD       Y9, Y3, Y9
+	VMAXPD       Y10, Y7, Y11
+	VBROADCASTSD constants<>+160(SB), Y12
+	VMINPD       Y11, Y12, Y11
+	VPSLLQ       $0x03, Y11, Y12
+	VANDPD       constants<>+192(SB), Y12, Y12
+	VORPD        constants<>+224(SB), Y12, Y12
+	VPSRLQ       $0x01, Y11, Y13
+	VANDPD       constants<>+96(SB), Y13, Y13
+	VBROADCASTSD constants<>+256(SB), Y14
+	VPSUBQ       Y13, Y14, Y13
+	VRSQRTPS     Y12, Y12
+	VPSRLQ       $0x03, Y12, Y12
+	VPADDQ       Y13, Y12, Y12
+	VBROADCASTSD constants<>+96(SB), Y13
+	VMULPD       Y12, Y11, Y11
+	VFNMADD231PD Y12, Y11, Y13
+	VBROADCASTSD constants<>+288(SB), Y11
+	VBROADCASTSD constants<>+320(SB), Y14
+	VFMADD231PD  Y11, Y13, Y14
+	VBROADCASTSD constants<>+352(SB), Y11
+	VFMADD231PD  Y14, Y13, Y11
+	VBROADCASTSD constants<>+384(SB), Y14
+	VFMADD231PD  Y11, Y13, Y14
+	VMULPD       Y13, Y12, Y11
+	VFMADD231PD  Y14, Y11, Y12
+	VMOVUPD      Y5, Y11
+	VFMADD231PD  Y12, Y10, Y11
+	VDIVPD       Y11, Y8, Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VMOVUPD      Y9, (AX)(R9*1)
+	MOVQ         SI, R9
+	ADDQ         $+64, R9
+	VMOVUPD      (CX)(R9*1), Y8
+	VMOVUPD      (AX)(R9*1), Y9
+	VMOVUPD      (DX)(R9*1), Y10
+	VMULPD       Y10, Y0, Y10
+	VFMADD231PD  Y8, Y6, Y10
+	VMOVUPD      (BX)(R9*1), Y11
+	VMULPD       Y11, Y1, Y11
+	VMULPD       Y8, Y2, Y12
+	VFMADD231PD  Y8, Y12, Y11
+	VANDPD       constants<>+128(SB), Y10, Y8
+	VCMPPD       $0x16, Y7, Y8, Y8
+	VANDPD       Y8, Y10, Y8
+	VCMPPD       $0x16, Y7, Y11, Y10
+	VANDPD       Y10, Y11, Y10
+	VMOVUPD      Y8, (DX)(R9*1)
+	VMOVUPD      Y10, (BX)(R9*1)
+	VMULPD       Y9, Y3, Y9
+	VSQRTPD      Y10, Y10
+	VADDPD       Y5, Y10, Y10
+	VDIVPD       Y10, Y8, Y8
+	VFNMADD231PD Y8, Y4, Y9
+	VMOVUPD      Y9, (AX)(R9*1)
+	ADDQ         $+96, SI
+	CMPQ         SI, R8
+	JLE          step2
+
+skip1:
+	MOVQ DI, R8
+	SUBQ $+32, R8
+	CMPQ SI, R8
+	JGT  skip3
+
+step4:
 	VMOVUPD      (CX)(SI*1), Y8
 	VMOVUPD      (AX)(SI*1), Y9
 	VMOVUPD      (DX)(SI*1), Y10
@@ -856,11 +964,11 @@ step2:
 	VMOVUPD      Y9, (AX)(SI*1)
 	ADDQ         $+32, SI
 	CMPQ         SI, R8
-	JLE          step2
+	JLE          step4
 
-skip1:
+skip3:
 	SUBQ         SI, DI
-	JEQ          skip3
+	JEQ          skip5
 	SHRQ         $0x03, DI
 	NEGQ         DI
 	LEAQ         constants<>+32(SB), R8
@@ -888,7 +996,7 @@ skip1:
 	VFNMADD231PD Y0, Y4, Y2
 	VMASKMOVPD   Y2, Y15, (AX)(SI*1)
 
-skip3:
+skip5:
 	VZEROUPPER
 	RET
 
@@ -923,87 +1031,89 @@ TEXT ·adaptiveAVX512(SB), $0-104
 	JGT          skip1
 
 step2:
-	VMOVUPD          (CX)(SI*1), Z8
-	VMOVUPD          (AX)(SI*1), Z9
-	VMOVUPD          (DX)(SI*1), Z10
-	VMULPD           Z10, Z0, Z10
-	VFMADD231PD      Z8, Z6, Z10
-	VMOVUPD          (BX)(SI*1), Z11
-	VMULPD           Z11, Z1, Z11
-	VMULPD           Z8, Z2, Z12
-	VFMADD231PD      Z8, Z12, Z11
-	VANDPD.BCST      constants<>+128(SB), Z10, Z8
-	VCMPPD           $0x16, Z7, Z8, K2
-	VMOVUPD.Z        Z10, K2, Z8
-	VCMPPD           $0x16, Z7, Z11, K2
-	VMOVUPD.Z        Z11, K2, Z10
-	VMOVUPD          Z8, (DX)(SI*1)
-	VMOVUPD          Z10, (BX)(SI*1)
-	VMULPD           Z9, Z3, Z9
-	VMAXPD           Z10, Z7, Z11
-	VBROADCASTSD     constants<>+160(SB), Z12
-	VMINPD           Z11, Z12, Z11
-	VRSQRT14PD       Z11, Z12
-	VBROADCASTSD     constants<>+96(SB), Z13
-	VMULPD           Z12, Z11, Z11
-	VFNMADD231PD     Z12, Z11, Z13
-	VBROADCASTSD     constants<>+192(SB), Z11
-	VFMADD231PD.BCST constants<>+224(SB), Z13, Z11
-	VBROADCASTSD     constants<>+256(SB), Z14
-	VFMADD231PD      Z11, Z13, Z14
-	VMULPD           Z13, Z12, Z11
-	VFMADD231PD      Z14, Z11, Z12
-	VMOVUPD          Z5, Z11
-	VFMADD231PD      Z12, Z10, Z11
-	VDIVPD           Z11, Z8, Z8
-	VFNMADD231PD     Z8, Z4, Z9
-	VMOVUPD          Z9, (AX)(SI*1)
-	ADDQ             $+64, SI
-	CMPQ             SI, R8
-	JLE              step2
+	VMOVUPD      (CX)(SI*1), Z8
+	VMOVUPD      (AX)(SI*1), Z9
+	VMOVUPD      (DX)(SI*1), Z10
+	VMULPD       Z10, Z0, Z10
+	VFMADD231PD  Z8, Z6, Z10
+	VMOVUPD      (BX)(SI*1), Z11
+	VMULPD       Z11, Z1, Z11
+	VMULPD       Z8, Z2, Z12
+	VFMADD231PD  Z8, Z12, Z11
+	VANDPD.BCST  constants<>+128(SB), Z10, Z8
+	VCMPPD       $0x16, Z7, Z8, K2
+	VMOVUPD.Z    Z10, K2, Z8
+	VCMPPD       $0x16, Z7, Z11, K2
+	VMOVUPD.Z    Z11, K2, Z10
+	VMOVUPD      Z8, (DX)(SI*1)
+	VMOVUPD      Z10, (BX)(SI*1)
+	VMULPD       Z9, Z3, Z9
+	VMAXPD       Z10, Z7, Z11
+	VBROADCASTSD constants<>+160(SB), Z12
+	VMINPD       Z11, Z12, Z11
+	VRSQRT14PD   Z11, Z12
+	VBROADCASTSD constants<>+96(SB), Z13
+	VMULPD       Z12, Z11, Z11
+	VFNMADD231PD Z12, Z11, Z13
+	VBROADCASTSD constants<>+320(SB), Z11
+	VBROADCASTSD constants<>+352(SB), Z14
+	VFMADD231PD  Z11, Z13, Z14
+	VBROADCASTSD constants<>+384(SB), Z11
+	VFMADD231PD  Z14, Z13, Z11
+	VMULPD       Z13, Z12, Z13
+	VFMADD231PD  Z11, Z13, Z12
+	VMOVUPD      Z5, Z11
+	VFMADD231PD  Z12, Z10, Z11
+	VDIVPD       Z11, Z8, Z8
+	VFNMADD231PD Z8, Z4, Z9
+	VMOVUPD      Z9, (AX)(SI*1)
+	ADDQ         $+64, SI
+	CMPQ         SI, R8
+	JLE          step2
 
 skip1:
-	SUBQ             SI, DI
-	JEQ              skip3
-	SHRQ             $0x03, DI
-	MOVQ             $-1, R8
-	BZHIQ            DI, R8, R8
-	KMOVW            R8, K1
-	VMOVUPD.Z        (CX)(SI*1), K1, Z8
-	VMOVUPD.Z        (AX)(SI*1), K1, Z9
-	VMOVUPD.Z        (DX)(SI*1), K1, Z10
-	VMULPD           Z10, Z0, Z0
-	VFMADD231PD      Z8, Z6, Z0
-	VMOVUPD.Z        (BX)(SI*1), K1, Z6
-	VMULPD           Z6, Z1, Z1
-	VMULPD           Z8, Z2, Z2
-	VFMADD231PD      Z8, Z2, Z1
-	VANDPD.BCST      constants<>+128(SB), Z0, Z2
-	VCMPPD           $0x16, Z7, Z2, K2
-	VMOVUPD.Z        Z0, K2, Z0
-	VCMPPD           $0x16, Z7, Z1, K2
-	VMOVUPD.Z        Z1, K2, Z1
-	VMOVUPD          Z0, K1, (DX)(SI*1)
-	VMOVUPD          Z1, K1, (BX)(SI*1)
-	VMULPD           Z9, Z3, Z2
-	VMAXPD           Z1, Z7, Z3
-	VBROADCASTSD     constants<>+160(SB), Z6
-	VMINPD           Z3, Z6, Z3
-	VRSQRT14PD       Z3, Z6
-	VBROADCASTSD     constants<>+96(SB), Z7
-	VMULPD           Z6, Z3, Z3
-	VFNMADD231PD     Z6, Z3, Z7
-	VBROADCASTSD     constants<>+192(SB), Z3
-	VFMADD231PD.BCST constants<>+224(SB), Z7, Z3
-	VBROADCASTSD     constants<>+256(SB), Z8
-	VFMADD231PD      Z3, Z7, Z8
-	VMULPD           Z7, Z6, Z3
-	VFMADD231PD      Z8, Z3, Z6
-	VMOVUPD          Z5, Z3
-	VFMADD231PD      Z6, Z1, Z3
-	VDIVPD           Z3, Z0, Z0
-	VFNMADD231PD     Z0, Z4, Z2
-	VMOVUPD          Z2, K1, (AX)(SI*1)
+	SUBQ         SI, DI
+	JEQ          skip3
+	SHRQ         $0x03, DI
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	VMOVUPD.Z    (CX)(SI*1), K1, Z8
+	VMOVUPD.Z    (AX)(SI*1), K1, Z9
+	VMOVUPD.Z    (DX)(SI*1), K1, Z10
+	VMULPD       Z10, Z0, Z0
+	VFMADD231PD  Z8, Z6, Z0
+	VMOVUPD.Z    (BX)(SI*1), K1, Z6
+	VMULPD       Z6, Z1, Z1
+	VMULPD       Z8, Z2, Z2
+	VFMADD231PD  Z8, Z2, Z1
+	VANDPD.BCST  constants<>+128(SB), Z0, Z2
+	VCMPPD       $0x16, Z7, Z2, K2
+	VMOVUPD.Z    Z0, K2, Z0
+	VCMPPD       $0x16, Z7, Z1, K2
+	VMOVUPD.Z    Z1, K2, Z1
+	VMOVUPD      Z0, K1, (DX)(SI*1)
+	VMOVUPD      Z1, K1, (BX)(SI*1)
+	VMULPD       Z9, Z3, Z2
+	VMAXPD       Z1, Z7, Z3
+	VBROADCASTSD constants<>+160(SB), Z6
+	VMINPD       Z3, Z6, Z3
+	VRSQRT14PD   Z3, Z6
+	VBROADCASTSD constants<>+96(SB), Z7
+	VMULPD       Z6, Z3, Z3
+	VFNMADD231PD Z6, Z3, Z7
+	VBROADCASTSD constants<>+320(SB), Z3
+	VBROADCASTSD constants<>+352(SB), Z8
+	VFMADD231PD  Z3, Z7, Z8
+	VBROADCASTSD constants<>+384(SB), Z3
+	VFMADD231PD  Z8, Z7, Z3
+	VMULPD       Z7, Z6, Z7
+	VFMADD231PD  Z3, Z7, Z6
+	VMOVUPD      Z5, Z3
+	VFMADD231PD  Z6, Z1, Z3
+	VDIVPD       Z3, Z0, Z0
+	VFNMADD231PD Z0, Z4, Z2
+	VMOVUPD      Z2, K1, (AX)(SI*1)
 
 skip3:
 	VZEROUPPER
@@ -2695,9 +2805,9 @@ TEXT ·signAVX2(SB), $0-48
 	JNE      skip1
 	MOVQ     $+0, DX
 	VMOVSD   (CX)(DX*1), X0
-	VMULPD   constants<>+288(SB), X0, X0
-	VMULPD   constants<>+288(SB), X0, X0
-	VMOVDDUP constants<>+320(SB), X1
+	VMULPD   constants<>+416(SB), X0, X0
+	VMULPD   constants<>+416(SB), X0, X0
+	VMOVDDUP constants<>+448(SB), X1
 	VMAXPD   X0, X1, X0
 	VMOVDDUP constants<>+96(SB), X1
 	VMINPD   X0, X1, X0
@@ -2716,9 +2826,9 @@ skip1:
 
 step3:
 	VMOVUPD      (CX)(DX*1), Y0
-	VMULPD       constants<>+288(SB), Y0, Y0
-	VMULPD       constants<>+288(SB), Y0, Y0
-	VBROADCASTSD constants<>+320(SB), Y1
+	VMULPD       constants<>+416(SB), Y0, Y0
+	VMULPD       constants<>+416(SB), Y0, Y0
+	VBROADCASTSD constants<>+448(SB), Y1
 	VMAXPD       Y0, Y1, Y0
 	VBROADCASTSD constants<>+96(SB), Y1
 	VMINPD       Y0, Y1, Y0
@@ -2735,9 +2845,9 @@ skip2:
 	LEAQ         constants<>+32(SB), SI
 	VMOVUPD      (SI)(BX*8), Y15
 	VMASKMOVPD   (CX)(DX*1), Y15, Y0
-	VMULPD       constants<>+288(SB), Y0, Y0
-	VMULPD       constants<>+288(SB), Y0, Y0
-	VBROADCASTSD constants<>+320(SB), Y1
+	VMULPD       constants<>+416(SB), Y0, Y0
+	VMULPD       constants<>+416(SB), Y0, Y0
+	VBROADCASTSD constants<>+448(SB), Y1
 	VMAXPD       Y0, Y1, Y0
 	VBROADCASTSD constants<>+96(SB), Y1
 	VMINPD       Y0, Y1, Y0
@@ -2756,9 +2866,9 @@ TEXT ·signAVX512(SB), $0-48
 	JNE         skip1
 	MOVQ        $+0, DX
 	VMOVSD      (CX)(DX*1), X0
-	VMULPD.BCST constants<>+288(SB), X0, X0
-	VMULPD.BCST constants<>+288(SB), X0, X0
-	VMOVDDUP    constants<>+320(SB), X1
+	VMULPD.BCST constants<>+416(SB), X0, X0
+	VMULPD.BCST constants<>+416(SB), X0, X0
+	VMOVDDUP    constants<>+448(SB), X1
 	VMAXPD      X0, X1, X0
 	VMOVDDUP    constants<>+96(SB), X1
 	VMINPD      X0, X1, X0
@@ -2777,9 +2887,9 @@ skip1:
 
 step3:
 	VMOVUPD      (CX)(DX*1), Z0
-	VMULPD.BCST  constants<>+288(SB), Z0, Z0
-	VMULPD.BCST  constants<>+288(SB), Z0, Z0
-	VBROADCASTSD constants<>+320(SB), Z1
+	VMULPD.BCST  constants<>+416(SB), Z0, Z0
+	VMULPD.BCST  constants<>+416(SB), Z0, Z0
+	VBROADCASTSD constants<>+448(SB), Z1
 	VMAXPD       Z0, Z1, Z0
 	VBROADCASTSD constants<>+96(SB), Z1
 	VMINPD       Z0, Z1, Z0
@@ -2796,9 +2906,9 @@ skip2:
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
 	VMOVUPD.Z    (CX)(DX*1), K1, Z0
-	VMULPD.BCST  constants<>+288(SB), Z0, Z0
-	VMULPD.BCST  constants<>+288(SB), Z0, Z0
-	VBROADCASTSD constants<>+320(SB), Z1
+	VMULPD.BCST  constants<>+416(SB), Z0, Z0
+	VMULPD.BCST  constants<>+416(SB), Z0, Z0
+	VBROADCASTSD constants<>+448(SB), Z1
 	VMAXPD       Z0, Z1, Z0
 	VBROADCASTSD constants<>+96(SB), Z1
 	VMINPD       Z0, Z1, Z0
@@ -2835,29 +2945,29 @@ TEXT ·expAVX2(SB), $0-48
 	JNE          skip1
 	MOVQ         $+0, DX
 	VMOVSD       (CX)(DX*1), X0
-	VMOVDDUP     constants<>+352(SB), X1
+	VMOVDDUP     constants<>+480(SB), X1
 	VMAXPD       X0, X1, X0
-	VMOVDDUP     constants<>+384(SB), X1
+	VMOVDDUP     constants<>+512(SB), X1
 	VMINPD       X0, X1, X0
-	VMOVDDUP     constants<>+416(SB), X1
-	VFMADD231PD  constants<>+448(SB), X0, X1
-	VSUBPD       constants<>+416(SB), X1, X1
+	VMOVDDUP     constants<>+544(SB), X1
+	VFMADD231PD  constants<>+576(SB), X0, X1
+	VSUBPD       constants<>+544(SB), X1, X1
 	VMOVUPD      X0, X0
-	VFNMADD231PD constants<>+480(SB), X1, X0
-	VFNMADD231PD constants<>+512(SB), X1, X0
+	VFNMADD231PD constants<>+608(SB), X1, X0
+	VFNMADD231PD constants<>+640(SB), X1, X0
 	VMULPD       X0, X0, X2
-	VMOVDDUP     constants<>+256(SB), X3
-	VFMADD231PD  constants<>+544(SB), X0, X3
-	VMOVDDUP     constants<>+576(SB), X4
-	VFMADD231PD  constants<>+608(SB), X0, X4
-	VMOVDDUP     constants<>+640(SB), X5
-	VFMADD231PD  constants<>+672(SB), X0, X5
-	VMOVDDUP     constants<>+704(SB), X6
-	VFMADD231PD  constants<>+736(SB), X0, X6
-	VMOVDDUP     constants<>+768(SB), X7
-	VFMADD231PD  constants<>+800(SB), X0, X7
-	VMOVDDUP     constants<>+832(SB), X8
-	VFMADD231PD  constants<>+864(SB), X0, X8
+	VMOVDDUP     constants<>+384(SB), X3
+	VFMADD231PD  constants<>+672(SB), X0, X3
+	VMOVDDUP     constants<>+704(SB), X4
+	VFMADD231PD  constants<>+736(SB), X0, X4
+	VMOVDDUP     constants<>+768(SB), X5
+	VFMADD231PD  constants<>+800(SB), X0, X5
+	VMOVDDUP     constants<>+832(SB), X6
+	VFMADD231PD  constants<>+864(SB), X0, X6
+	VMOVDDUP     constants<>+896(SB), X7
+	VFMADD231PD  constants<>+928(SB), X0, X7
+	VMOVDDUP     constants<>+960(SB), X8
+	VFMADD231PD  constants<>+992(SB), X0, X8
 	VMULPD       X0, X0, X9
 	VFMADD231PD  X4, X9, X3
 	VFMADD231PD  X6, X9, X5
@@ -2868,14 +2978,14 @@ TEXT ·expAVX2(SB), $0-48
 	VFMADD231PD  X7, X4, X3
 	VFMADD231PD  X3, X2, X0
 	VADDPD       constants<>+96(SB), X0, X0
-	VMOVDDUP     constants<>+416(SB), X2
-	VFMADD231PD  constants<>+256(SB), X1, X2
-	VSUBPD       constants<>+416(SB), X2, X2
-	VADDPD       constants<>+896(SB), X2, X3
+	VMOVDDUP     constants<>+544(SB), X2
+	VFMADD231PD  constants<>+384(SB), X1, X2
+	VSUBPD       constants<>+544(SB), X2, X2
+	VADDPD       constants<>+1024(SB), X2, X3
 	VPSLLQ       $0x34, X3, X3
 	VMULPD       X3, X0, X0
 	VSUBPD       X2, X1, X1
-	VADDPD       constants<>+896(SB), X1, X1
+	VADDPD       constants<>+1024(SB), X1, X1
 	VPSLLQ       $0x34, X1, X1
 	VMULPD       X1, X0, X0
 	VMOVSD       X0, (AX)(DX*1)
@@ -2893,29 +3003,29 @@ skip1:
 
 step3:
 	VMOVUPD      (CX)(DX*1), Y0
-	VBROADCASTSD constants<>+352(SB), Y1
+	VBROADCASTSD constants<>+480(SB), Y1
 	VMAXPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+384(SB), Y1
+	VBROADCASTSD constants<>+512(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+416(SB), Y1
-	VFMADD231PD  constants<>+448(SB), Y0, Y1
-	VSUBPD       constants<>+416(SB), Y1, Y1
+	VBROADCASTSD constants<>+544(SB), Y1
+	VFMADD231PD  constants<>+576(SB), Y0, Y1
+	VSUBPD       constants<>+544(SB), Y1, Y1
 	VMOVUPD      Y0, Y0
-	VFNMADD231PD constants<>+480(SB), Y1, Y0
-	VFNMADD231PD constants<>+512(SB), Y1, Y0
+	VFNMADD231PD constants<>+608(SB), Y1, Y0
+	VFNMADD231PD constants<>+640(SB), Y1, Y0
 	VMULPD       Y0, Y0, Y2
-	VBROADCASTSD constants<>+256(SB), Y3
-	VFMADD231PD  constants<>+544(SB), Y0, Y3
-	VBROADCASTSD constants<>+576(SB), Y4
-	VFMADD231PD  constants<>+608(SB), Y0, Y4
-	VBROADCASTSD constants<>+640(SB), Y5
-	VFMADD231PD  constants<>+672(SB), Y0, Y5
-	VBROADCASTSD constants<>+704(SB), Y6
-	VFMADD231PD  constants<>+736(SB), Y0, Y6
-	VBROADCASTSD constants<>+768(SB), Y7
-	VFMADD231PD  constants<>+800(SB), Y0, Y7
-	VBROADCASTSD constants<>+832(SB), Y8
-	VFMADD231PD  constants<>+864(SB), Y0, Y8
+	VBROADCASTSD constants<>+384(SB), Y3
+	VFMADD231PD  constants<>+672(SB), Y0, Y3
+	VBROADCASTSD constants<>+704(SB), Y4
+	VFMADD231PD  constants<>+736(SB), Y0, Y4
+	VBROADCASTSD constants<>+768(SB), Y5
+	VFMADD231PD  constants<>+800(SB), Y0, Y5
+	VBROADCASTSD constants<>+832(SB), Y6
+	VFMADD231PD  constants<>+864(SB), Y0, Y6
+	VBROADCASTSD constants<>+896(SB), Y7
+	VFMADD231PD  constants<>+928(SB), Y0, Y7
+	VBROADCASTSD constants<>+960(SB), Y8
+	VFMADD231PD  constants<>+992(SB), Y0, Y8
 	VMULPD       Y0, Y0, Y9
 	VFMADD231PD  Y4, Y9, Y3
 	VFMADD231PD  Y6, Y9, Y5
@@ -2926,14 +3036,14 @@ step3:
 	VFMADD231PD  Y7, Y4, Y3
 	VFMADD231PD  Y3, Y2, Y0
 	VADDPD       constants<>+96(SB), Y0, Y0
-	VBROADCASTSD constants<>+416(SB), Y2
-	VFMADD231PD  constants<>+256(SB), Y1, Y2
-	VSUBPD       constants<>+416(SB), Y2, Y2
-	VADDPD       constants<>+896(SB), Y2, Y3
+	VBROADCASTSD constants<>+544(SB), Y2
+	VFMADD231PD  constants<>+384(SB), Y1, Y2
+	VSUBPD       constants<>+544(SB), Y2, Y2
+	VADDPD       constants<>+1024(SB), Y2, Y3
 	VPSLLQ       $0x34, Y3, Y3
 	VMULPD       Y3, Y0, Y0
 	VSUBPD       Y2, Y1, Y1
-	VADDPD       constants<>+896(SB), Y1, Y1
+	VADDPD       constants<>+1024(SB), Y1, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVUPD      Y0, (AX)(DX*1)
@@ -2949,29 +3059,29 @@ skip2:
 	LEAQ         constants<>+32(SB), SI
 	VMOVUPD      (SI)(BX*8), Y15
 	VMASKMOVPD   (CX)(DX*1), Y15, Y0
-	VBROADCASTSD constants<>+352(SB), Y1
+	VBROADCASTSD constants<>+480(SB), Y1
 	VMAXPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+384(SB), Y1
+	VBROADCASTSD constants<>+512(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+416(SB), Y1
-	VFMADD231PD  constants<>+448(SB), Y0, Y1
-	VSUBPD       constants<>+416(SB), Y1, Y1
+	VBROADCASTSD constants<>+544(SB), Y1
+	VFMADD231PD  constants<>+576(SB), Y0, Y1
+	VSUBPD       constants<>+544(SB), Y1, Y1
 	VMOVUPD      Y0, Y0
-	VFNMADD231PD constants<>+480(SB), Y1, Y0
-	VFNMADD231PD constants<>+512(SB), Y1, Y0
+	VFNMADD231PD constants<>+608(SB), Y1, Y0
+	VFNMADD231PD constants<>+640(SB), Y1, Y0
 	VMULPD       Y0, Y0, Y2
-	VBROADCASTSD constants<>+256(SB), Y3
-	VFMADD231PD  constants<>+544(SB), Y0, Y3
-	VBROADCASTSD constants<>+576(SB), Y4
-	VFMADD231PD  constants<>+608(SB), Y0, Y4
-	VBROADCASTSD constants<>+640(SB), Y5
-	VFMADD231PD  constants<>+672(SB), Y0, Y5
-	VBROADCASTSD constants<>+704(SB), Y6
-	VFMADD231PD  constants<>+736(SB), Y0, Y6
-	VBROADCASTSD constants<>+768(SB), Y7
-	VFMADD231PD  constants<>+800(SB), Y0, Y7
-	VBROADCASTSD constants<>+832(SB), Y8
-	VFMADD231PD  constants<>+864(SB), Y0, Y8
+	VBROADCASTSD constants<>+384(SB), Y3
+	VFMADD231PD  constants<>+672(SB), Y0, Y3
+	VBROADCASTSD constants<>+704(SB), Y4
+	VFMADD231PD  constants<>+736(SB), Y0, Y4
+	VBROADCASTSD constants<>+768(SB), Y5
+	VFMADD231PD  constants<>+800(SB), Y0, Y5
+	VBROADCASTSD constants<>+832(SB), Y6
+	VFMADD231PD  constants<>+864(SB), Y0, Y6
+	VBROADCASTSD constants<>+896(SB), Y7
+	VFMADD231PD  constants<>+928(SB), Y0, Y7
+	VBROADCASTSD constants<>+960(SB), Y8
+	VFMADD231PD  constants<>+992(SB), Y0, Y8
 	VMULPD       Y0, Y0, Y9
 	VFMADD231PD  Y4, Y9, Y3
 	VFMADD231PD  Y6, Y9, Y5
@@ -2982,14 +3092,14 @@ skip2:
 	VFMADD231PD  Y7, Y4, Y3
 	VFMADD231PD  Y3, Y2, Y0
 	VADDPD       constants<>+96(SB), Y0, Y0
-	VBROADCASTSD constants<>+416(SB), Y2
-	VFMADD231PD  constants<>+256(SB), Y1, Y2
-	VSUBPD       constants<>+416(SB), Y2, Y2
-	VADDPD       constants<>+896(SB), Y2, Y3
+	VBROADCASTSD constants<>+544(SB), Y2
+	VFMADD231PD  constants<>+384(SB), Y1, Y2
+	VSUBPD       constants<>+544(SB), Y2, Y2
+	VADDPD       constants<>+1024(SB), Y2, Y3
 	VPSLLQ       $0x34, Y3, Y3
 	VMULPD       Y3, Y0, Y0
 	VSUBPD       Y2, Y1, Y1
-	VADDPD       constants<>+896(SB), Y1, Y1
+	VADDPD       constants<>+1024(SB), Y1, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y0, Y0
 	VMASKMOVPD   Y0, Y15, (AX)(DX*1)
@@ -3007,29 +3117,29 @@ TEXT ·expAVX512(SB), $0-48
 	JNE               skip1
 	MOVQ              $+0, DX
 	VMOVSD            (CX)(DX*1), X0
-	VMOVDDUP          constants<>+352(SB), X1
+	VMOVDDUP          constants<>+480(SB), X1
 	VMAXPD            X0, X1, X0
-	VMOVDDUP          constants<>+384(SB), X1
+	VMOVDDUP          constants<>+512(SB), X1
 	VMINPD            X0, X1, X0
-	VMOVDDUP          constants<>+416(SB), X1
-	VFMADD231PD.BCST  constants<>+448(SB), X0, X1
-	VSUBPD.BCST       constants<>+416(SB), X1, X1
+	VMOVDDUP          constants<>+544(SB), X1
+	VFMADD231PD.BCST  constants<>+576(SB), X0, X1
+	VSUBPD.BCST       constants<>+544(SB), X1, X1
 	VMOVUPD           X0, X0
-	VFNMADD231PD.BCST constants<>+480(SB), X1, X0
-	VFNMADD231PD.BCST constants<>+512(SB), X1, X0
+	VFNMADD231PD.BCST constants<>+608(SB), X1, X0
+	VFNMADD231PD.BCST constants<>+640(SB), X1, X0
 	VMULPD            X0, X0, X2
-	VMOVDDUP          constants<>+256(SB), X3
-	VFMADD231PD.BCST  constants<>+544(SB), X0, X3
-	VMOVDDUP          constants<>+576(SB), X4
-	VFMADD231PD.BCST  constants<>+608(SB), X0, X4
-	VMOVDDUP          constants<>+640(SB), X5
-	VFMADD231PD.BCST  constants<>+672(SB), X0, X5
-	VMOVDDUP          constants<>+704(SB), X6
-	VFMADD231PD.BCST  constants<>+736(SB), X0, X6
-	VMOVDDUP          constants<>+768(SB), X7
-	VFMADD231PD.BCST  constants<>+800(SB), X0, X7
-	VMOVDDUP          constants<>+832(SB), X8
-	VFMADD231PD.BCST  constants<>+864(SB), X0, X8
+	VMOVDDUP          constants<>+384(SB), X3
+	VFMADD231PD.BCST  constants<>+672(SB), X0, X3
+	VMOVDDUP          constants<>+704(SB), X4
+	VFMADD231PD.BCST  constants<>+736(SB), X0, X4
+	VMOVDDUP          constants<>+768(SB), X5
+	VFMADD231PD.BCST  constants<>+800(SB), X0, X5
+	VMOVDDUP          constants<>+832(SB), X6
+	VFMADD231PD.BCST  constants<>+864(SB), X0, X6
+	VMOVDDUP          constants<>+896(SB), X7
+	VFMADD231PD.BCST  constants<>+928(SB), X0, X7
+	VMOVDDUP          constants<>+960(SB), X8
+	VFMADD231PD.BCST  constants<>+992(SB), X0, X8
 	VMULPD            X0, X0, X9
 	VFMADD231PD       X4, X9, X3
 	VFMADD231PD       X6, X9, X5
@@ -3056,29 +3166,29 @@ skip1:
 
 step3:
 	VMOVUPD           (CX)(DX*1), Z0
-	VBROADCASTSD      constants<>+352(SB), Z1
+	VBROADCASTSD      constants<>+480(SB), Z1
 	VMAXPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+384(SB), Z1
+	VBROADCASTSD      constants<>+512(SB), Z1
 	VMINPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+416(SB), Z1
-	VFMADD231PD.BCST  constants<>+448(SB), Z0, Z1
-	VSUBPD.BCST       constants<>+416(SB), Z1, Z1
+	VBROADCASTSD      constants<>+544(SB), Z1
+	VFMADD231PD.BCST  constants<>+576(SB), Z0, Z1
+	VSUBPD.BCST       constants<>+544(SB), Z1, Z1
 	VMOVUPD           Z0, Z0
-	VFNMADD231PD.BCST constants<>+480(SB), Z1, Z0
-	VFNMADD231PD.BCST constants<>+512(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+608(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+640(SB), Z1, Z0
 	VMULPD            Z0, Z0, Z2
-	VBROADCASTSD      constants<>+256(SB), Z3
-	VFMADD231PD.BCST  constants<>+544(SB), Z0, Z3
-	VBROADCASTSD      constants<>+576(SB), Z4
-	VFMADD231PD.BCST  constants<>+608(SB), Z0, Z4
-	VBROADCASTSD      constants<>+640(SB), Z5
-	VFMADD231PD.BCST  constants<>+672(SB), Z0, Z5
-	VBROADCASTSD      constants<>+704(SB), Z6
-	VFMADD231PD.BCST  constants<>+736(SB), Z0, Z6
-	VBROADCASTSD      constants<>+768(SB), Z7
-	VFMADD231PD.BCST  constants<>+800(SB), Z0, Z7
-	VBROADCASTSD      constants<>+832(SB), Z8
-	VFMADD231PD.BCST  constants<>+864(SB), Z0, Z8
+	VBROADCASTSD      constants<>+384(SB), Z3
+	VFMADD231PD.BCST  constants<>+672(SB), Z0, Z3
+	VBROADCASTSD      constants<>+704(SB), Z4
+	VFMADD231PD.BCST  constants<>+736(SB), Z0, Z4
+	VBROADCASTSD      constants<>+768(SB), Z5
+	VFMADD231PD.BCST  constants<>+800(SB), Z0, Z5
+	VBROADCASTSD      constants<>+832(SB), Z6
+	VFMADD231PD.BCST  constants<>+864(SB), Z0, Z6
+	VBROADCASTSD      constants<>+896(SB), Z7
+	VFMADD231PD.BCST  constants<>+928(SB), Z0, Z7
+	VBROADCASTSD      constants<>+960(SB), Z8
+	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z8
 	VMULPD            Z0, Z0, Z9
 	VFMADD231PD       Z4, Z9, Z3
 	VFMADD231PD       Z6, Z9, Z5
@@ -3103,29 +3213,29 @@ skip2:
 	BZHIQ             BX, SI, SI
 	KMOVW             SI, K1
 	VMOVUPD.Z         (CX)(DX*1), K1, Z0
-	VBROADCASTSD      constants<>+352(SB), Z1
+	VBROADCASTSD      constants<>+480(SB), Z1
 	VMAXPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+384(SB), Z1
+	VBROADCASTSD      constants<>+512(SB), Z1
 	VMINPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+416(SB), Z1
-	VFMADD231PD.BCST  constants<>+448(SB), Z0, Z1
-	VSUBPD.BCST       constants<>+416(SB), Z1, Z1
+	VBROADCASTSD      constants<>+544(SB), Z1
+	VFMADD231PD.BCST  constants<>+576(SB), Z0, Z1
+	VSUBPD.BCST       constants<>+544(SB), Z1, Z1
 	VMOVUPD           Z0, Z0
-	VFNMADD231PD.BCST constants<>+480(SB), Z1, Z0
-	VFNMADD231PD.BCST constants<>+512(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+608(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+640(SB), Z1, Z0
 	VMULPD            Z0, Z0, Z2
-	VBROADCASTSD      constants<>+256(SB), Z3
-	VFMADD231PD.BCST  constants<>+544(SB), Z0, Z3
-	VBROADCASTSD      constants<>+576(SB), Z4
-	VFMADD231PD.BCST  constants<>+608(SB), Z0, Z4
-	VBROADCASTSD      constants<>+640(SB), Z5
-	VFMADD231PD.BCST  constants<>+672(SB), Z0, Z5
-	VBROADCASTSD      constants<>+704(SB), Z6
-	VFMADD231PD.BCST  constants<>+736(SB), Z0, Z6
-	VBROADCASTSD      constants<>+768(SB), Z7
-	VFMADD231PD.BCST  constants<>+800(SB), Z0, Z7
-	VBROADCASTSD      constants<>+832(SB), Z8
-	VFMADD231PD.BCST  constants<>+864(SB), Z0, Z8
+	VBROADCASTSD      constants<>+384(SB), Z3
+	VFMADD231PD.BCST  constants<>+672(SB), Z0, Z3
+	VBROADCASTSD      constants<>+704(SB), Z4
+	VFMADD231PD.BCST  constants<>+736(SB), Z0, Z4
+	VBROADCASTSD      constants<>+768(SB), Z5
+	VFMADD231PD.BCST  constants<>+800(SB), Z0, Z5
+	VBROADCASTSD      constants<>+832(SB), Z6
+	VFMADD231PD.BCST  constants<>+864(SB), Z0, Z6
+	VBROADCASTSD      constants<>+896(SB), Z7
+	VFMADD231PD.BCST  constants<>+928(SB), Z0, Z7
+	VBROADCASTSD      constants<>+960(SB), Z8
+	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z8
 	VMULPD            Z0, Z0, Z9
 	VFMADD231PD       Z4, Z9, Z3
 	VFMADD231PD       Z6, Z9, Z5
@@ -3170,27 +3280,27 @@ TEXT ·sigmoidAVX2(SB), $0-48
 	JNE          skip1
 	MOVQ         $+0, DX
 	VMOVSD       (CX)(DX*1), X0
-	VMOVDDUP     constants<>+928(SB), X1
+	VMOVDDUP     constants<>+1056(SB), X1
 	VMAXPD       X0, X1, X0
-	VMOVDDUP     constants<>+960(SB), X1
+	VMOVDDUP     constants<>+1088(SB), X1
 	VMINPD       X0, X1, X0
-	VMOVDDUP     constants<>+896(SB), X1
-	VFMADD231PD  constants<>+992(SB), X0, X1
+	VMOVDDUP     constants<>+1024(SB), X1
+	VFMADD231PD  constants<>+1120(SB), X0, X1
 	VPSLLQ       $0x34, X1, X2
-	VSUBPD       constants<>+896(SB), X1, X1
+	VSUBPD       constants<>+1024(SB), X1, X1
 	VMOVUPD      X0, X0
-	VFNMADD231PD constants<>+1024(SB), X1, X0
-	VFNMADD231PD constants<>+1056(SB), X1, X0
+	VFNMADD231PD constants<>+1152(SB), X1, X0
+	VFNMADD231PD constants<>+1184(SB), X1, X0
 	VMULPD       X0, X0, X1
-	VMOVDDUP     constants<>+1088(SB), X3
-	VFMADD231PD  constants<>+1120(SB), X1, X3
-	VMOVDDUP     constants<>+1152(SB), X4
+	VMOVDDUP     constants<>+1216(SB), X3
+	VFMADD231PD  constants<>+1248(SB), X1, X3
+	VMOVDDUP     constants<>+1280(SB), X4
 	VFMADD231PD  X3, X1, X4
 	VMOVDDUP     constants<>+96(SB), X3
 	VFMADD231PD  X4, X1, X3
-	VMOVDDUP     constants<>+1184(SB), X4
-	VFMADD231PD  constants<>+1216(SB), X1, X4
-	VMOVDDUP     constants<>+256(SB), X5
+	VMOVDDUP     constants<>+1312(SB), X4
+	VFMADD231PD  constants<>+1344(SB), X1, X4
+	VMOVDDUP     constants<>+384(SB), X5
 	VFMADD231PD  X4, X1, X5
 	VMOVUPD      X3, X1
 	VFMADD231PD  X5, X0, X1
@@ -3213,27 +3323,27 @@ skip1:
 
 step3:
 	VMOVUPD      (CX)(DX*1), Y0
-	VBROADCASTSD constants<>+928(SB), Y1
+	VBROADCASTSD constants<>+1056(SB), Y1
 	VMAXPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+960(SB), Y1
+	VBROADCASTSD constants<>+1088(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+896(SB), Y1
-	VFMADD231PD  constants<>+992(SB), Y0, Y1
+	VBROADCASTSD constants<>+1024(SB), Y1
+	VFMADD231PD  constants<>+1120(SB), Y0, Y1
 	VPSLLQ       $0x34, Y1, Y2
-	VSUBPD       constants<>+896(SB), Y1, Y1
+	VSUBPD       constants<>+1024(SB), Y1, Y1
 	VMOVUPD      Y0, Y0
-	VFNMADD231PD constants<>+1024(SB), Y1, Y0
-	VFNMADD231PD constants<>+1056(SB), Y1, Y0
+	VFNMADD231PD constants<>+1152(SB), Y1, Y0
+	VFNMADD231PD constants<>+1184(SB), Y1, Y0
 	VMULPD       Y0, Y0, Y1
-	VBROADCASTSD constants<>+1088(SB), Y3
-	VFMADD231PD  constants<>+1120(SB), Y1, Y3
-	VBROADCASTSD constants<>+1152(SB), Y4
+	VBROADCASTSD constants<>+1216(SB), Y3
+	VFMADD231PD  constants<>+1248(SB), Y1, Y3
+	VBROADCASTSD constants<>+1280(SB), Y4
 	VFMADD231PD  Y3, Y1, Y4
 	VBROADCASTSD constants<>+96(SB), Y3
 	VFMADD231PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+1184(SB), Y4
-	VFMADD231PD  constants<>+1216(SB), Y1, Y4
-	VBROADCASTSD constants<>+256(SB), Y5
+	VBROADCASTSD constants<>+1312(SB), Y4
+	VFMADD231PD  constants<>+1344(SB), Y1, Y4
+	VBROADCASTSD constants<>+384(SB), Y5
 	VFMADD231PD  Y4, Y1, Y5
 	VMOVUPD      Y3, Y1
 	VFMADD231PD  Y5, Y0, Y1
@@ -3254,27 +3364,27 @@ skip2:
 	LEAQ         constants<>+32(SB), SI
 	VMOVUPD      (SI)(BX*8), Y15
 	VMASKMOVPD   (CX)(DX*1), Y15, Y0
-	VBROADCASTSD constants<>+928(SB), Y1
+	VBROADCASTSD constants<>+1056(SB), Y1
 	VMAXPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+960(SB), Y1
+	VBROADCASTSD constants<>+1088(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+896(SB), Y1
-	VFMADD231PD  constants<>+992(SB), Y0, Y1
+	VBROADCASTSD constants<>+1024(SB), Y1
+	VFMADD231PD  constants<>+1120(SB), Y0, Y1
 	VPSLLQ       $0x34, Y1, Y2
-	VSUBPD       constants<>+896(SB), Y1, Y1
+	VSUBPD       constants<>+1024(SB), Y1, Y1
 	VMOVUPD      Y0, Y0
-	VFNMADD231PD constants<>+1024(SB), Y1, Y0
-	VFNMADD231PD constants<>+1056(SB), Y1, Y0
+	VFNMADD231PD constants<>+1152(SB), Y1, Y0
+	VFNMADD231PD constants<>+1184(SB), Y1, Y0
 	VMULPD       Y0, Y0, Y1
-	VBROADCASTSD constants<>+1088(SB), Y3
-	VFMADD231PD  constants<>+1120(SB), Y1, Y3
-	VBROADCASTSD constants<>+1152(SB), Y4
+	VBROADCASTSD constants<>+1216(SB), Y3
+	VFMADD231PD  constants<>+1248(SB), Y1, Y3
+	VBROADCASTSD constants<>+1280(SB), Y4
 	VFMADD231PD  Y3, Y1, Y4
 	VBROADCASTSD constants<>+96(SB), Y3
 	VFMADD231PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+1184(SB), Y4
-	VFMADD231PD  constants<>+1216(SB), Y1, Y4
-	VBROADCASTSD constants<>+256(SB), Y5
+	VBROADCASTSD constants<>+1312(SB), Y4
+	VFMADD231PD  constants<>+1344(SB), Y1, Y4
+	VBROADCASTSD constants<>+384(SB), Y5
 	VFMADD231PD  Y4, Y1, Y5
 	VMOVUPD      Y3, Y1
 	VFMADD231PD  Y5, Y0, Y1
@@ -3297,27 +3407,27 @@ TEXT ·sigmoidAVX512(SB), $0-48
 	JNE               skip1
 	MOVQ              $+0, DX
 	VMOVSD            (CX)(DX*1), X0
-	VMOVDDUP          constants<>+928(SB), X1
+	VMOVDDUP          constants<>+1056(SB), X1
 	VMAXPD            X0, X1, X0
-	VMOVDDUP          constants<>+960(SB), X1
+	VMOVDDUP          constants<>+1088(SB), X1
 	VMINPD            X0, X1, X0
-	VMOVDDUP          constants<>+896(SB), X1
-	VFMADD231PD.BCST  constants<>+992(SB), X0, X1
+	VMOVDDUP          constants<>+1024(SB), X1
+	VFMADD231PD.BCST  constants<>+1120(SB), X0, X1
 	VPSLLQ            $0x34, X1, X2
-	VSUBPD.BCST       constants<>+896(SB), X1, X1
+	VSUBPD.BCST       constants<>+1024(SB), X1, X1
 	VMOVUPD           X0, X0
-	VFNMADD231PD.BCST constants<>+1024(SB), X1, X0
-	VFNMADD231PD.BCST constants<>+1056(SB), X1, X0
+	VFNMADD231PD.BCST constants<>+1152(SB), X1, X0
+	VFNMADD231PD.BCST constants<>+1184(SB), X1, X0
 	VMULPD            X0, X0, X1
-	VMOVDDUP          constants<>+1088(SB), X3
-	VFMADD231PD.BCST  constants<>+1120(SB), X1, X3
-	VMOVDDUP          constants<>+1152(SB), X4
+	VMOVDDUP          constants<>+1216(SB), X3
+	VFMADD231PD.BCST  constants<>+1248(SB), X1, X3
+	VMOVDDUP          constants<>+1280(SB), X4
 	VFMADD231PD       X3, X1, X4
 	VMOVDDUP          constants<>+96(SB), X3
 	VFMADD231PD       X4, X1, X3
-	VMOVDDUP          constants<>+1184(SB), X4
-	VFMADD231PD.BCST  constants<>+1216(SB), X1, X4
-	VMOVDDUP          constants<>+256(SB), X5
+	VMOVDDUP          constants<>+1312(SB), X4
+	VFMADD231PD.BCST  constants<>+1344(SB), X1, X4
+	VMOVDDUP          constants<>+384(SB), X5
 	VFMADD231PD       X4, X1, X5
 	VMOVUPD           X3, X1
 	VFMADD231PD       X5, X0, X1
@@ -3340,27 +3450,27 @@ skip1:
 
 step3:
 	VMOVUPD           (CX)(DX*1), Z0
-	VBROADCASTSD      constants<>+928(SB), Z1
+	VBROADCASTSD      constants<>+1056(SB), Z1
 	VMAXPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+960(SB), Z1
+	VBROADCASTSD      constants<>+1088(SB), Z1
 	VMINPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+896(SB), Z1
-	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z1
+	VBROADCASTSD      constants<>+1024(SB), Z1
+	VFMADD231PD.BCST  constants<>+1120(SB), Z0, Z1
 	VPSLLQ            $0x34, Z1, Z2
-	VSUBPD.BCST       constants<>+896(SB), Z1, Z1
+	VSUBPD.BCST       constants<>+1024(SB), Z1, Z1
 	VMOVUPD           Z0, Z0
-	VFNMADD231PD.BCST constants<>+1024(SB), Z1, Z0
-	VFNMADD231PD.BCST constants<>+1056(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1152(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1184(SB), Z1, Z0
 	VMULPD            Z0, Z0, Z1
-	VBROADCASTSD      constants<>+1088(SB), Z3
-	VFMADD231PD.BCST  constants<>+1120(SB), Z1, Z3
-	VBROADCASTSD      constants<>+1152(SB), Z4
+	VBROADCASTSD      constants<>+1216(SB), Z3
+	VFMADD231PD.BCST  constants<>+1248(SB), Z1, Z3
+	VBROADCASTSD      constants<>+1280(SB), Z4
 	VFMADD231PD       Z3, Z1, Z4
 	VBROADCASTSD      constants<>+96(SB), Z3
 	VFMADD231PD       Z4, Z1, Z3
-	VBROADCASTSD      constants<>+1184(SB), Z4
-	VFMADD231PD.BCST  constants<>+1216(SB), Z1, Z4
-	VBROADCASTSD      constants<>+256(SB), Z5
+	VBROADCASTSD      constants<>+1312(SB), Z4
+	VFMADD231PD.BCST  constants<>+1344(SB), Z1, Z4
+	VBROADCASTSD      constants<>+384(SB), Z5
 	VFMADD231PD       Z4, Z1, Z5
 	VMOVUPD           Z3, Z1
 	VFMADD231PD       Z5, Z0, Z1
@@ -3381,27 +3491,27 @@ skip2:
 	BZHIQ             BX, SI, SI
 	KMOVW             SI, K1
 	VMOVUPD.Z         (CX)(DX*1), K1, Z0
-	VBROADCASTSD      constants<>+928(SB), Z1
+	VBROADCASTSD      constants<>+1056(SB), Z1
 	VMAXPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+960(SB), Z1
+	VBROADCASTSD      constants<>+1088(SB), Z1
 	VMINPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+896(SB), Z1
-	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z1
+	VBROADCASTSD      constants<>+1024(SB), Z1
+	VFMADD231PD.BCST  constants<>+1120(SB), Z0, Z1
 	VPSLLQ            $0x34, Z1, Z2
-	VSUBPD.BCST       constants<>+896(SB), Z1, Z1
+	VSUBPD.BCST       constants<>+1024(SB), Z1, Z1
 	VMOVUPD           Z0, Z0
-	VFNMADD231PD.BCST constants<>+1024(SB), Z1, Z0
-	VFNMADD231PD.BCST constants<>+1056(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1152(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1184(SB), Z1, Z0
 	VMULPD            Z0, Z0, Z1
-	VBROADCASTSD      constants<>+1088(SB), Z3
-	VFMADD231PD.BCST  constants<>+1120(SB), Z1, Z3
-	VBROADCASTSD      constants<>+1152(SB), Z4
+	VBROADCASTSD      constants<>+1216(SB), Z3
+	VFMADD231PD.BCST  constants<>+1248(SB), Z1, Z3
+	VBROADCASTSD      constants<>+1280(SB), Z4
 	VFMADD231PD       Z3, Z1, Z4
 	VBROADCASTSD      constants<>+96(SB), Z3
 	VFMADD231PD       Z4, Z1, Z3
-	VBROADCASTSD      constants<>+1184(SB), Z4
-	VFMADD231PD.BCST  constants<>+1216(SB), Z1, Z4
-	VBROADCASTSD      constants<>+256(SB), Z5
+	VBROADCASTSD      constants<>+1312(SB), Z4
+	VFMADD231PD.BCST  constants<>+1344(SB), Z1, Z4
+	VBROADCASTSD      constants<>+384(SB), Z5
 	VFMADD231PD       Z4, Z1, Z5
 	VMOVUPD           Z3, Z1
 	VFMADD231PD       Z5, Z0, Z1
@@ -3444,25 +3554,25 @@ TEXT ·tanhAVX2(SB), $0-48
 	VMOVSD       (CX)(DX*1), X0
 	VADDPD       X0, X0, X1
 	VANDPD       constants<>+128(SB), X1, X1
-	VMOVDDUP     constants<>+960(SB), X2
+	VMOVDDUP     constants<>+1088(SB), X2
 	VMINPD       X1, X2, X1
-	VMOVDDUP     constants<>+896(SB), X2
-	VFMADD231PD  constants<>+448(SB), X1, X2
+	VMOVDDUP     constants<>+1024(SB), X2
+	VFMADD231PD  constants<>+576(SB), X1, X2
 	VPSLLQ       $0x34, X2, X3
-	VSUBPD       constants<>+896(SB), X2, X2
+	VSUBPD       constants<>+1024(SB), X2, X2
 	VMOVUPD      X1, X1
-	VFNMADD231PD constants<>+480(SB), X2, X1
-	VFNMADD231PD constants<>+512(SB), X2, X1
+	VFNMADD231PD constants<>+608(SB), X2, X1
+	VFNMADD231PD constants<>+640(SB), X2, X1
 	VMULPD       X1, X1, X2
-	VMOVDDUP     constants<>+1088(SB), X4
-	VFMADD231PD  constants<>+1120(SB), X2, X4
-	VMOVDDUP     constants<>+1152(SB), X5
+	VMOVDDUP     constants<>+1216(SB), X4
+	VFMADD231PD  constants<>+1248(SB), X2, X4
+	VMOVDDUP     constants<>+1280(SB), X5
 	VFMADD231PD  X4, X2, X5
 	VMOVDDUP     constants<>+96(SB), X4
 	VFMADD231PD  X5, X2, X4
-	VMOVDDUP     constants<>+1184(SB), X5
-	VFMADD231PD  constants<>+1216(SB), X2, X5
-	VMOVDDUP     constants<>+256(SB), X6
+	VMOVDDUP     constants<>+1312(SB), X5
+	VFMADD231PD  constants<>+1344(SB), X2, X5
+	VMOVDDUP     constants<>+384(SB), X6
 	VFMADD231PD  X5, X2, X6
 	VMULPD       X1, X6, X1
 	VSUBPD       constants<>+96(SB), X3, X2
@@ -3491,25 +3601,25 @@ step3:
 	VMOVUPD      (CX)(DX*1), Y0
 	VADDPD       Y0, Y0, Y1
 	VANDPD       constants<>+128(SB), Y1, Y1
-	VBROADCASTSD constants<>+960(SB), Y2
+	VBROADCASTSD constants<>+1088(SB), Y2
 	VMINPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+896(SB), Y2
-	VFMADD231PD  constants<>+448(SB), Y1, Y2
+	VBROADCASTSD constants<>+1024(SB), Y2
+	VFMADD231PD  constants<>+576(SB), Y1, Y2
 	VPSLLQ       $0x34, Y2, Y3
-	VSUBPD       constants<>+896(SB), Y2, Y2
+	VSUBPD       constants<>+1024(SB), Y2, Y2
 	VMOVUPD      Y1, Y1
-	VFNMADD231PD constants<>+480(SB), Y2, Y1
-	VFNMADD231PD constants<>+512(SB), Y2, Y1
+	VFNMADD231PD constants<>+608(SB), Y2, Y1
+	VFNMADD231PD constants<>+640(SB), Y2, Y1
 	VMULPD       Y1, Y1, Y2
-	VBROADCASTSD constants<>+1088(SB), Y4
-	VFMADD231PD  constants<>+1120(SB), Y2, Y4
-	VBROADCASTSD constants<>+1152(SB), Y5
+	VBROADCASTSD constants<>+1216(SB), Y4
+	VFMADD231PD  constants<>+1248(SB), Y2, Y4
+	VBROADCASTSD constants<>+1280(SB), Y5
 	VFMADD231PD  Y4, Y2, Y5
 	VBROADCASTSD constants<>+96(SB), Y4
 	VFMADD231PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1184(SB), Y5
-	VFMADD231PD  constants<>+1216(SB), Y2, Y5
-	VBROADCASTSD constants<>+256(SB), Y6
+	VBROADCASTSD constants<>+1312(SB), Y5
+	VFMADD231PD  constants<>+1344(SB), Y2, Y5
+	VBROADCASTSD constants<>+384(SB), Y6
 	VFMADD231PD  Y5, Y2, Y6
 	VMULPD       Y1, Y6, Y1
 	VSUBPD       constants<>+96(SB), Y3, Y2
@@ -3536,25 +3646,25 @@ skip2:
 	VMASKMOVPD   (CX)(DX*1), Y15, Y0
 	VADDPD       Y0, Y0, Y1
 	VANDPD       constants<>+128(SB), Y1, Y1
-	VBROADCASTSD constants<>+960(SB), Y2
+	VBROADCASTSD constants<>+1088(SB), Y2
 	VMINPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+896(SB), Y2
-	VFMADD231PD  constants<>+448(SB), Y1, Y2
+	VBROADCASTSD constants<>+1024(SB), Y2
+	VFMADD231PD  constants<>+576(SB), Y1, Y2
 	VPSLLQ       $0x34, Y2, Y3
-	VSUBPD       constants<>+896(SB), Y2, Y2
+	VSUBPD       constants<>+1024(SB), Y2, Y2
 	VMOVUPD      Y1, Y1
-	VFNMADD231PD constants<>+480(SB), Y2, Y1
-	VFNMADD231PD constants<>+512(SB), Y2, Y1
+	VFNMADD231PD constants<>+608(SB), Y2, Y1
+	VFNMADD231PD constants<>+640(SB), Y2, Y1
 	VMULPD       Y1, Y1, Y2
-	VBROADCASTSD constants<>+1088(SB), Y4
-	VFMADD231PD  constants<>+1120(SB), Y2, Y4
-	VBROADCASTSD constants<>+1152(SB), Y5
+	VBROADCASTSD constants<>+1216(SB), Y4
+	VFMADD231PD  constants<>+1248(SB), Y2, Y4
+	VBROADCASTSD constants<>+1280(SB), Y5
 	VFMADD231PD  Y4, Y2, Y5
 	VBROADCASTSD constants<>+96(SB), Y4
 	VFMADD231PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1184(SB), Y5
-	VFMADD231PD  constants<>+1216(SB), Y2, Y5
-	VBROADCASTSD constants<>+256(SB), Y6
+	VBROADCASTSD constants<>+1312(SB), Y5
+	VFMADD231PD  constants<>+1344(SB), Y2, Y5
+	VBROADCASTSD constants<>+384(SB), Y6
 	VFMADD231PD  Y5, Y2, Y6
 	VMULPD       Y1, Y6, Y1
 	VSUBPD       constants<>+96(SB), Y3, Y2
@@ -3583,25 +3693,25 @@ TEXT ·tanhAVX512(SB), $0-48
 	VMOVSD            (CX)(DX*1), X0
 	VADDPD            X0, X0, X1
 	VANDPD.BCST       constants<>+128(SB), X1, X1
-	VMOVDDUP          constants<>+960(SB), X2
+	VMOVDDUP          constants<>+1088(SB), X2
 	VMINPD            X1, X2, X1
-	VMOVDDUP          constants<>+896(SB), X2
-	VFMADD231PD.BCST  constants<>+448(SB), X1, X2
+	VMOVDDUP          constants<>+1024(SB), X2
+	VFMADD231PD.BCST  constants<>+576(SB), X1, X2
 	VPSLLQ            $0x34, X2, X3
-	VSUBPD.BCST       constants<>+896(SB), X2, X2
+	VSUBPD.BCST       constants<>+1024(SB), X2, X2
 	VMOVUPD           X1, X1
-	VFNMADD231PD.BCST constants<>+480(SB), X2, X1
-	VFNMADD231PD.BCST constants<>+512(SB), X2, X1
+	VFNMADD231PD.BCST constants<>+608(SB), X2, X1
+	VFNMADD231PD.BCST constants<>+640(SB), X2, X1
 	VMULPD            X1, X1, X2
-	VMOVDDUP          constants<>+1088(SB), X4
-	VFMADD231PD.BCST  constants<>+1120(SB), X2, X4
-	VMOVDDUP          constants<>+1152(SB), X5
+	VMOVDDUP          constants<>+1216(SB), X4
+	VFMADD231PD.BCST  constants<>+1248(SB), X2, X4
+	VMOVDDUP          constants<>+1280(SB), X5
 	VFMADD231PD       X4, X2, X5
 	VMOVDDUP          constants<>+96(SB), X4
 	VFMADD231PD       X5, X2, X4
-	VMOVDDUP          constants<>+1184(SB), X5
-	VFMADD231PD.BCST  constants<>+1216(SB), X2, X5
-	VMOVDDUP          constants<>+256(SB), X6
+	VMOVDDUP          constants<>+1312(SB), X5
+	VFMADD231PD.BCST  constants<>+1344(SB), X2, X5
+	VMOVDDUP          constants<>+384(SB), X6
 	VFMADD231PD       X5, X2, X6
 	VMULPD            X1, X6, X1
 	VSUBPD.BCST       constants<>+96(SB), X3, X2
@@ -3630,25 +3740,25 @@ step3:
 	VMOVUPD           (CX)(DX*1), Z0
 	VADDPD            Z0, Z0, Z1
 	VANDPD.BCST       constants<>+128(SB), Z1, Z1
-	VBROADCASTSD      constants<>+960(SB), Z2
+	VBROADCASTSD      constants<>+1088(SB), Z2
 	VMINPD            Z1, Z2, Z1
-	VBROADCASTSD      constants<>+896(SB), Z2
-	VFMADD231PD.BCST  constants<>+448(SB), Z1, Z2
+	VBROADCASTSD      constants<>+1024(SB), Z2
+	VFMADD231PD.BCST  constants<>+576(SB), Z1, Z2
 	VPSLLQ            $0x34, Z2, Z3
-	VSUBPD.BCST       constants<>+896(SB), Z2, Z2
+	VSUBPD.BCST       constants<>+1024(SB), Z2, Z2
 	VMOVUPD           Z1, Z1
-	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z1
-	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z1
+	VFNMADD231PD.BCST constants<>+608(SB), Z2, Z1
+	VFNMADD231PD.BCST constants<>+640(SB), Z2, Z1
 	VMULPD            Z1, Z1, Z2
-	VBROADCASTSD      constants<>+1088(SB), Z4
-	VFMADD231PD.BCST  constants<>+1120(SB), Z2, Z4
-	VBROADCASTSD      constants<>+1152(SB), Z5
+	VBROADCASTSD      constants<>+1216(SB), Z4
+	VFMADD231PD.BCST  constants<>+1248(SB), Z2, Z4
+	VBROADCASTSD      constants<>+1280(SB), Z5
 	VFMADD231PD       Z4, Z2, Z5
 	VBROADCASTSD      constants<>+96(SB), Z4
 	VFMADD231PD       Z5, Z2, Z4
-	VBROADCASTSD      constants<>+1184(SB), Z5
-	VFMADD231PD.BCST  constants<>+1216(SB), Z2, Z5
-	VBROADCASTSD      constants<>+256(SB), Z6
+	VBROADCASTSD      constants<>+1312(SB), Z5
+	VFMADD231PD.BCST  constants<>+1344(SB), Z2, Z5
+	VBROADCASTSD      constants<>+384(SB), Z6
 	VFMADD231PD       Z5, Z2, Z6
 	VMULPD            Z1, Z6, Z1
 	VSUBPD.BCST       constants<>+96(SB), Z3, Z2
@@ -3675,25 +3785,25 @@ skip2:
 	VMOVUPD.Z         (CX)(DX*1), K1, Z0
 	VADDPD            Z0, Z0, Z1
 	VANDPD.BCST       constants<>+128(SB), Z1, Z1
-	VBROADCASTSD      constants<>+960(SB), Z2
+	VBROADCASTSD      constants<>+1088(SB), Z2
 	VMINPD            Z1, Z2, Z1
-	VBROADCASTSD      constants<>+896(SB), Z2
-	VFMADD231PD.BCST  constants<>+448(SB), Z1, Z2
+	VBROADCASTSD      constants<>+1024(SB), Z2
+	VFMADD231PD.BCST  constants<>+576(SB), Z1, Z2
 	VPSLLQ            $0x34, Z2, Z3
-	VSUBPD.BCST       constants<>+896(SB), Z2, Z2
+	VSUBPD.BCST       constants<>+1024(SB), Z2, Z2
 	VMOVUPD           Z1, Z1
-	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z1
-	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z1
+	VFNMADD231PD.BCST constants<>+608(SB), Z2, Z1
+	VFNMADD231PD.BCST constants<>+640(SB), Z2, Z1
 	VMULPD            Z1, Z1, Z2
-	VBROADCASTSD      constants<>+1088(SB), Z4
-	VFMADD231PD.BCST  constants<>+1120(SB), Z2, Z4
-	VBROADCASTSD      constants<>+1152(SB), Z5
+	VBROADCASTSD      constants<>+1216(SB), Z4
+	VFMADD231PD.BCST  constants<>+1248(SB), Z2, Z4
+	VBROADCASTSD      constants<>+1280(SB), Z5
 	VFMADD231PD       Z4, Z2, Z5
 	VBROADCASTSD      constants<>+96(SB), Z4
 	VFMADD231PD       Z5, Z2, Z4
-	VBROADCASTSD      constants<>+1184(SB), Z5
-	VFMADD231PD.BCST  constants<>+1216(SB), Z2, Z5
-	VBROADCASTSD      constants<>+256(SB), Z6
+	VBROADCASTSD      constants<>+1312(SB), Z5
+	VFMADD231PD.BCST  constants<>+1344(SB), Z2, Z5
+	VBROADCASTSD      constants<>+384(SB), Z6
 	VFMADD231PD       Z5, Z2, Z6
 	VMULPD            Z1, Z6, Z1
 	VSUBPD.BCST       constants<>+96(SB), Z3, Z2
@@ -3739,27 +3849,27 @@ TEXT ·softplusAVX2(SB), $0-48
 	MOVQ         $+0, DX
 	VMOVSD       (CX)(DX*1), X0
 	VORPD        constants<>+64(SB), X0, X1
-	VMOVDDUP     constants<>+352(SB), X2
+	VMOVDDUP     constants<>+480(SB), X2
 	VMAXPD       X1, X2, X1
-	VMOVDDUP     constants<>+416(SB), X2
-	VFMADD231PD  constants<>+448(SB), X1, X2
-	VSUBPD       constants<>+416(SB), X2, X2
+	VMOVDDUP     constants<>+544(SB), X2
+	VFMADD231PD  constants<>+576(SB), X1, X2
+	VSUBPD       constants<>+544(SB), X2, X2
 	VMOVUPD      X1, X1
-	VFNMADD231PD constants<>+480(SB), X2, X1
-	VFNMADD231PD constants<>+512(SB), X2, X1
+	VFNMADD231PD constants<>+608(SB), X2, X1
+	VFNMADD231PD constants<>+640(SB), X2, X1
 	VMULPD       X1, X1, X3
-	VMOVDDUP     constants<>+256(SB), X4
-	VFMADD231PD  constants<>+544(SB), X1, X4
-	VMOVDDUP     constants<>+576(SB), X5
-	VFMADD231PD  constants<>+608(SB), X1, X5
-	VMOVDDUP     constants<>+640(SB), X6
-	VFMADD231PD  constants<>+672(SB), X1, X6
-	VMOVDDUP     constants<>+704(SB), X7
-	VFMADD231PD  constants<>+736(SB), X1, X7
-	VMOVDDUP     constants<>+768(SB), X8
-	VFMADD231PD  constants<>+800(SB), X1, X8
-	VMOVDDUP     constants<>+832(SB), X9
-	VFMADD231PD  constants<>+864(SB), X1, X9
+	VMOVDDUP     constants<>+384(SB), X4
+	VFMADD231PD  constants<>+672(SB), X1, X4
+	VMOVDDUP     constants<>+704(SB), X5
+	VFMADD231PD  constants<>+736(SB), X1, X5
+	VMOVDDUP     constants<>+768(SB), X6
+	VFMADD231PD  constants<>+800(SB), X1, X6
+	VMOVDDUP     constants<>+832(SB), X7
+	VFMADD231PD  constants<>+864(SB), X1, X7
+	VMOVDDUP     constants<>+896(SB), X8
+	VFMADD231PD  constants<>+928(SB), X1, X8
+	VMOVDDUP     constants<>+960(SB), X9
+	VFMADD231PD  constants<>+992(SB), X1, X9
 	VMULPD       X1, X1, X10
 	VFMADD231PD  X5, X10, X4
 	VFMADD231PD  X7, X10, X6
@@ -3770,40 +3880,40 @@ TEXT ·softplusAVX2(SB), $0-48
 	VFMADD231PD  X8, X5, X4
 	VFMADD231PD  X4, X3, X1
 	VADDPD       constants<>+96(SB), X1, X1
-	VMOVDDUP     constants<>+416(SB), X3
-	VFMADD231PD  constants<>+256(SB), X2, X3
-	VSUBPD       constants<>+416(SB), X3, X3
-	VADDPD       constants<>+896(SB), X3, X4
+	VMOVDDUP     constants<>+544(SB), X3
+	VFMADD231PD  constants<>+384(SB), X2, X3
+	VSUBPD       constants<>+544(SB), X3, X3
+	VADDPD       constants<>+1024(SB), X3, X4
 	VPSLLQ       $0x34, X4, X4
 	VMULPD       X4, X1, X1
 	VSUBPD       X3, X2, X2
-	VADDPD       constants<>+896(SB), X2, X2
+	VADDPD       constants<>+1024(SB), X2, X2
 	VPSLLQ       $0x34, X2, X2
 	VMULPD       X2, X1, X1
 	VMOVDDUP     constants<>+96(SB), X2
-	VFMADD231PD  constants<>+256(SB), X1, X2
+	VFMADD231PD  constants<>+384(SB), X1, X2
 	VDIVPD       X2, X1, X1
-	VMOVDDUP     constants<>+1248(SB), X2
+	VMOVDDUP     constants<>+1376(SB), X2
 	VMAXPD       X1, X2, X2
 	VMULPD       X2, X2, X2
 	VXORPD       X3, X3, X3
 	VMAXPD       X0, X3, X0
-	VMOVDDUP     constants<>+1280(SB), X3
-	VFMADD231PD  constants<>+1312(SB), X2, X3
-	VMOVDDUP     constants<>+1344(SB), X4
-	VFMADD231PD  constants<>+1376(SB), X2, X4
-	VMOVDDUP     constants<>+1408(SB), X5
-	VFMADD231PD  constants<>+1440(SB), X2, X5
-	VMOVDDUP     constants<>+1472(SB), X6
-	VFMADD231PD  constants<>+1504(SB), X2, X6
-	VMOVDDUP     constants<>+1536(SB), X7
-	VFMADD231PD  constants<>+1568(SB), X2, X7
-	VMOVDDUP     constants<>+1600(SB), X8
-	VFMADD231PD  constants<>+1632(SB), X2, X8
-	VMOVDDUP     constants<>+1664(SB), X9
-	VFMADD231PD  constants<>+1696(SB), X2, X9
-	VMOVDDUP     constants<>+1728(SB), X10
-	VFMADD231PD  constants<>+1760(SB), X2, X10
+	VMOVDDUP     constants<>+1408(SB), X3
+	VFMADD231PD  constants<>+1440(SB), X2, X3
+	VMOVDDUP     constants<>+1472(SB), X4
+	VFMADD231PD  constants<>+1504(SB), X2, X4
+	VMOVDDUP     constants<>+1536(SB), X5
+	VFMADD231PD  constants<>+1568(SB), X2, X5
+	VMOVDDUP     constants<>+1600(SB), X6
+	VFMADD231PD  constants<>+1632(SB), X2, X6
+	VMOVDDUP     constants<>+1664(SB), X7
+	VFMADD231PD  constants<>+1696(SB), X2, X7
+	VMOVDDUP     constants<>+1728(SB), X8
+	VFMADD231PD  constants<>+1760(SB), X2, X8
+	VMOVDDUP     constants<>+1792(SB), X9
+	VFMADD231PD  constants<>+1824(SB), X2, X9
+	VMOVDDUP     constants<>+1856(SB), X10
+	VFMADD231PD  constants<>+1888(SB), X2, X10
 	VMULPD       X2, X2, X11
 	VFMADD231PD  X4, X11, X3
 	VFMADD231PD  X6, X11, X5
@@ -3834,27 +3944,27 @@ skip1:
 step3:
 	VMOVUPD      (CX)(DX*1), Y0
 	VORPD        constants<>+64(SB), Y0, Y1
-	VBROADCASTSD constants<>+352(SB), Y2
+	VBROADCASTSD constants<>+480(SB), Y2
 	VMAXPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+416(SB), Y2
-	VFMADD231PD  constants<>+448(SB), Y1, Y2
-	VSUBPD       constants<>+416(SB), Y2, Y2
+	VBROADCASTSD constants<>+544(SB), Y2
+	VFMADD231PD  constants<>+576(SB), Y1, Y2
+	VSUBPD       constants<>+544(SB), Y2, Y2
 	VMOVUPD      Y1, Y1
-	VFNMADD231PD constants<>+480(SB), Y2, Y1
-	VFNMADD231PD constants<>+512(SB), Y2, Y1
+	VFNMADD231PD constants<>+608(SB), Y2, Y1
+	VFNMADD231PD constants<>+640(SB), Y2, Y1
 	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+256(SB), Y4
-	VFMADD231PD  constants<>+544(SB), Y1, Y4
-	VBROADCASTSD constants<>+576(SB), Y5
-	VFMADD231PD  constants<>+608(SB), Y1, Y5
-	VBROADCASTSD constants<>+640(SB), Y6
-	VFMADD231PD  constants<>+672(SB), Y1, Y6
-	VBROADCASTSD constants<>+704(SB), Y7
-	VFMADD231PD  constants<>+736(SB), Y1, Y7
-	VBROADCASTSD constants<>+768(SB), Y8
-	VFMADD231PD  constants<>+800(SB), Y1, Y8
-	VBROADCASTSD constants<>+832(SB), Y9
-	VFMADD231PD  constants<>+864(SB), Y1, Y9
+	VBROADCASTSD constants<>+384(SB), Y4
+	VFMADD231PD  constants<>+672(SB), Y1, Y4
+	VBROADCASTSD constants<>+704(SB), Y5
+	VFMADD231PD  constants<>+736(SB), Y1, Y5
+	VBROADCASTSD constants<>+768(SB), Y6
+	VFMADD231PD  constants<>+800(SB), Y1, Y6
+	VBROADCASTSD constants<>+832(SB), Y7
+	VFMADD231PD  constants<>+864(SB), Y1, Y7
+	VBROADCASTSD constants<>+896(SB), Y8
+	VFMADD231PD  constants<>+928(SB), Y1, Y8
+	VBROADCASTSD constants<>+960(SB), Y9
+	VFMADD231PD  constants<>+992(SB), Y1, Y9
 	VMULPD       Y1, Y1, Y10
 	VFMADD231PD  Y5, Y10, Y4
 	VFMADD231PD  Y7, Y10, Y6
@@ -3865,40 +3975,40 @@ step3:
 	VFMADD231PD  Y8, Y5, Y4
 	VFMADD231PD  Y4, Y3, Y1
 	VADDPD       constants<>+96(SB), Y1, Y1
-	VBROADCASTSD constants<>+416(SB), Y3
-	VFMADD231PD  constants<>+256(SB), Y2, Y3
-	VSUBPD       constants<>+416(SB), Y3, Y3
-	VADDPD       constants<>+896(SB), Y3, Y4
+	VBROADCASTSD constants<>+544(SB), Y3
+	VFMADD231PD  constants<>+384(SB), Y2, Y3
+	VSUBPD       constants<>+544(SB), Y3, Y3
+	VADDPD       constants<>+1024(SB), Y3, Y4
 	VPSLLQ       $0x34, Y4, Y4
 	VMULPD       Y4, Y1, Y1
 	VSUBPD       Y3, Y2, Y2
-	VADDPD       constants<>+896(SB), Y2, Y2
+	VADDPD       constants<>+1024(SB), Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
 	VMULPD       Y2, Y1, Y1
 	VBROADCASTSD constants<>+96(SB), Y2
-	VFMADD231PD  constants<>+256(SB), Y1, Y2
+	VFMADD231PD  constants<>+384(SB), Y1, Y2
 	VDIVPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+1248(SB), Y2
+	VBROADCASTSD constants<>+1376(SB), Y2
 	VMAXPD       Y1, Y2, Y2
 	VMULPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VMAXPD       Y0, Y3, Y0
-	VBROADCASTSD constants<>+1280(SB), Y3
-	VFMADD231PD  constants<>+1312(SB), Y2, Y3
-	VBROADCASTSD constants<>+1344(SB), Y4
-	VFMADD231PD  constants<>+1376(SB), Y2, Y4
-	VBROADCASTSD constants<>+1408(SB), Y5
-	VFMADD231PD  constants<>+1440(SB), Y2, Y5
-	VBROADCASTSD constants<>+1472(SB), Y6
-	VFMADD231PD  constants<>+1504(SB), Y2, Y6
-	VBROADCASTSD constants<>+1536(SB), Y7
-	VFMADD231PD  constants<>+1568(SB), Y2, Y7
-	VBROADCASTSD constants<>+1600(SB), Y8
-	VFMADD231PD  constants<>+1632(SB), Y2, Y8
-	VBROADCASTSD constants<>+1664(SB), Y9
-	VFMADD231PD  constants<>+1696(SB), Y2, Y9
-	VBROADCASTSD constants<>+1728(SB), Y10
-	VFMADD231PD  constants<>+1760(SB), Y2, Y10
+	VBROADCASTSD constants<>+1408(SB), Y3
+	VFMADD231PD  constants<>+1440(SB), Y2, Y3
+	VBROADCASTSD constants<>+1472(SB), Y4
+	VFMADD231PD  constants<>+1504(SB), Y2, Y4
+	VBROADCASTSD constants<>+1536(SB), Y5
+	VFMADD231PD  constants<>+1568(SB), Y2, Y5
+	VBROADCASTSD constants<>+1600(SB), Y6
+	VFMADD231PD  constants<>+1632(SB), Y2, Y6
+	VBROADCASTSD constants<>+1664(SB), Y7
+	VFMADD231PD  constants<>+1696(SB), Y2, Y7
+	VBROADCASTSD constants<>+1728(SB), Y8
+	VFMADD231PD  constants<>+1760(SB), Y2, Y8
+	VBROADCASTSD constants<>+1792(SB), Y9
+	VFMADD231PD  constants<>+1824(SB), Y2, Y9
+	VBROADCASTSD constants<>+1856(SB), Y10
+	VFMADD231PD  constants<>+1888(SB), Y2, Y10
 	VMULPD       Y2, Y2, Y11
 	VFMADD231PD  Y4, Y11, Y3
 	VFMADD231PD  Y6, Y11, Y5
@@ -3927,27 +4037,27 @@ skip2:
 	VMOVUPD      (SI)(BX*8), Y15
 	VMASKMOVPD   (CX)(DX*1), Y15, Y0
 	VORPD        constants<>+64(SB), Y0, Y1
-	VBROADCASTSD constants<>+352(SB), Y2
+	VBROADCASTSD constants<>+480(SB), Y2
 	VMAXPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+416(SB), Y2
-	VFMADD231PD  constants<>+448(SB), Y1, Y2
-	VSUBPD       constants<>+416(SB), Y2, Y2
+	VBROADCASTSD constants<>+544(SB), Y2
+	VFMADD231PD  constants<>+576(SB), Y1, Y2
+	VSUBPD       constants<>+544(SB), Y2, Y2
 	VMOVUPD      Y1, Y1
-	VFNMADD231PD constants<>+480(SB), Y2, Y1
-	VFNMADD231PD constants<>+512(SB), Y2, Y1
+	VFNMADD231PD constants<>+608(SB), Y2, Y1
+	VFNMADD231PD constants<>+640(SB), Y2, Y1
 	VMULPD       Y1, Y1, Y3
-	VBROADCASTSD constants<>+256(SB), Y4
-	VFMADD231PD  constants<>+544(SB), Y1, Y4
-	VBROADCASTSD constants<>+576(SB), Y5
-	VFMADD231PD  constants<>+608(SB), Y1, Y5
-	VBROADCASTSD constants<>+640(SB), Y6
-	VFMADD231PD  constants<>+672(SB), Y1, Y6
-	VBROADCASTSD constants<>+704(SB), Y7
-	VFMADD231PD  constants<>+736(SB), Y1, Y7
-	VBROADCASTSD constants<>+768(SB), Y8
-	VFMADD231PD  constants<>+800(SB), Y1, Y8
-	VBROADCASTSD constants<>+832(SB), Y9
-	VFMADD231PD  constants<>+864(SB), Y1, Y9
+	VBROADCASTSD constants<>+384(SB), Y4
+	VFMADD231PD  constants<>+672(SB), Y1, Y4
+	VBROADCASTSD constants<>+704(SB), Y5
+	VFMADD231PD  constants<>+736(SB), Y1, Y5
+	VBROADCASTSD constants<>+768(SB), Y6
+	VFMADD231PD  constants<>+800(SB), Y1, Y6
+	VBROADCASTSD constants<>+832(SB), Y7
+	VFMADD231PD  constants<>+864(SB), Y1, Y7
+	VBROADCASTSD constants<>+896(SB), Y8
+	VFMADD231PD  constants<>+928(SB), Y1, Y8
+	VBROADCASTSD constants<>+960(SB), Y9
+	VFMADD231PD  constants<>+992(SB), Y1, Y9
 	VMULPD       Y1, Y1, Y10
 	VFMADD231PD  Y5, Y10, Y4
 	VFMADD231PD  Y7, Y10, Y6
@@ -3958,40 +4068,40 @@ skip2:
 	VFMADD231PD  Y8, Y5, Y4
 	VFMADD231PD  Y4, Y3, Y1
 	VADDPD       constants<>+96(SB), Y1, Y1
-	VBROADCASTSD constants<>+416(SB), Y3
-	VFMADD231PD  constants<>+256(SB), Y2, Y3
-	VSUBPD       constants<>+416(SB), Y3, Y3
-	VADDPD       constants<>+896(SB), Y3, Y4
+	VBROADCASTSD constants<>+544(SB), Y3
+	VFMADD231PD  constants<>+384(SB), Y2, Y3
+	VSUBPD       constants<>+544(SB), Y3, Y3
+	VADDPD       constants<>+1024(SB), Y3, Y4
 	VPSLLQ       $0x34, Y4, Y4
 	VMULPD       Y4, Y1, Y1
 	VSUBPD       Y3, Y2, Y2
-	VADDPD       constants<>+896(SB), Y2, Y2
+	VADDPD       constants<>+1024(SB), Y2, Y2
 	VPSLLQ       $0x34, Y2, Y2
 	VMULPD       Y2, Y1, Y1
 	VBROADCASTSD constants<>+96(SB), Y2
-	VFMADD231PD  constants<>+256(SB), Y1, Y2
+	VFMADD231PD  constants<>+384(SB), Y1, Y2
 	VDIVPD       Y2, Y1, Y1
-	VBROADCASTSD constants<>+1248(SB), Y2
+	VBROADCASTSD constants<>+1376(SB), Y2
 	VMAXPD       Y1, Y2, Y2
 	VMULPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VMAXPD       Y0, Y3, Y0
-	VBROADCASTSD constants<>+1280(SB), Y3
-	VFMADD231PD  constants<>+1312(SB), Y2, Y3
-	VBROADCASTSD constants<>+1344(SB), Y4
-	VFMADD231PD  constants<>+1376(SB), Y2, Y4
-	VBROADCASTSD constants<>+1408(SB), Y5
-	VFMADD231PD  constants<>+1440(SB), Y2, Y5
-	VBROADCASTSD constants<>+1472(SB), Y6
-	VFMADD231PD  constants<>+1504(SB), Y2, Y6
-	VBROADCASTSD constants<>+1536(SB), Y7
-	VFMADD231PD  constants<>+1568(SB), Y2, Y7
-	VBROADCASTSD constants<>+1600(SB), Y8
-	VFMADD231PD  constants<>+1632(SB), Y2, Y8
-	VBROADCASTSD constants<>+1664(SB), Y9
-	VFMADD231PD  constants<>+1696(SB), Y2, Y9
-	VBROADCASTSD constants<>+1728(SB), Y10
-	VFMADD231PD  constants<>+1760(SB), Y2, Y10
+	VBROADCASTSD constants<>+1408(SB), Y3
+	VFMADD231PD  constants<>+1440(SB), Y2, Y3
+	VBROADCASTSD constants<>+1472(SB), Y4
+	VFMADD231PD  constants<>+1504(SB), Y2, Y4
+	VBROADCASTSD constants<>+1536(SB), Y5
+	VFMADD231PD  constants<>+1568(SB), Y2, Y5
+	VBROADCASTSD constants<>+1600(SB), Y6
+	VFMADD231PD  constants<>+1632(SB), Y2, Y6
+	VBROADCASTSD constants<>+1664(SB), Y7
+	VFMADD231PD  constants<>+1696(SB), Y2, Y7
+	VBROADCASTSD constants<>+1728(SB), Y8
+	VFMADD231PD  constants<>+1760(SB), Y2, Y8
+	VBROADCASTSD constants<>+1792(SB), Y9
+	VFMADD231PD  constants<>+1824(SB), Y2, Y9
+	VBROADCASTSD constants<>+1856(SB), Y10
+	VFMADD231PD  constants<>+1888(SB), Y2, Y10
 	VMULPD       Y2, Y2, Y11
 	VFMADD231PD  Y4, Y11, Y3
 	VFMADD231PD  Y6, Y11, Y5
@@ -4022,27 +4132,27 @@ TEXT ·softplusAVX512(SB), $0-48
 	MOVQ              $+0, DX
 	VMOVSD            (CX)(DX*1), X0
 	VORPD.BCST        constants<>+64(SB), X0, X1
-	VMOVDDUP          constants<>+352(SB), X2
+	VMOVDDUP          constants<>+480(SB), X2
 	VMAXPD            X1, X2, X1
-	VMOVDDUP          constants<>+416(SB), X2
-	VFMADD231PD.BCST  constants<>+448(SB), X1, X2
-	VSUBPD.BCST       constants<>+416(SB), X2, X2
+	VMOVDDUP          constants<>+544(SB), X2
+	VFMADD231PD.BCST  constants<>+576(SB), X1, X2
+	VSUBPD.BCST       constants<>+544(SB), X2, X2
 	VMOVUPD           X1, X1
-	VFNMADD231PD.BCST constants<>+480(SB), X2, X1
-	VFNMADD231PD.BCST constants<>+512(SB), X2, X1
+	VFNMADD231PD.BCST constants<>+608(SB), X2, X1
+	VFNMADD231PD.BCST constants<>+640(SB), X2, X1
 	VMULPD            X1, X1, X3
-	VMOVDDUP          constants<>+256(SB), X4
-	VFMADD231PD.BCST  constants<>+544(SB), X1, X4
-	VMOVDDUP          constants<>+576(SB), X5
-	VFMADD231PD.BCST  constants<>+608(SB), X1, X5
-	VMOVDDUP          constants<>+640(SB), X6
-	VFMADD231PD.BCST  constants<>+672(SB), X1, X6
-	VMOVDDUP          constants<>+704(SB), X7
-	VFMADD231PD.BCST  constants<>+736(SB), X1, X7
-	VMOVDDUP          constants<>+768(SB), X8
-	VFMADD231PD.BCST  constants<>+800(SB), X1, X8
-	VMOVDDUP          constants<>+832(SB), X9
-	VFMADD231PD.BCST  constants<>+864(SB), X1, X9
+	VMOVDDUP          constants<>+384(SB), X4
+	VFMADD231PD.BCST  constants<>+672(SB), X1, X4
+	VMOVDDUP          constants<>+704(SB), X5
+	VFMADD231PD.BCST  constants<>+736(SB), X1, X5
+	VMOVDDUP          constants<>+768(SB), X6
+	VFMADD231PD.BCST  constants<>+800(SB), X1, X6
+	VMOVDDUP          constants<>+832(SB), X7
+	VFMADD231PD.BCST  constants<>+864(SB), X1, X7
+	VMOVDDUP          constants<>+896(SB), X8
+	VFMADD231PD.BCST  constants<>+928(SB), X1, X8
+	VMOVDDUP          constants<>+960(SB), X9
+	VFMADD231PD.BCST  constants<>+992(SB), X1, X9
 	VMULPD            X1, X1, X10
 	VFMADD231PD       X5, X10, X4
 	VFMADD231PD       X7, X10, X6
@@ -4055,29 +4165,29 @@ TEXT ·softplusAVX512(SB), $0-48
 	VADDPD.BCST       constants<>+96(SB), X1, X1
 	VSCALEFPD         X2, X1, X1
 	VMOVDDUP          constants<>+96(SB), X2
-	VFMADD231PD.BCST  constants<>+256(SB), X1, X2
+	VFMADD231PD.BCST  constants<>+384(SB), X1, X2
 	VDIVPD            X2, X1, X1
-	VMOVDDUP          constants<>+1248(SB), X2
+	VMOVDDUP          constants<>+1376(SB), X2
 	VMAXPD            X1, X2, X2
 	VMULPD            X2, X2, X2
 	VXORPD            X3, X3, X3
 	VMAXPD            X0, X3, X0
-	VMOVDDUP          constants<>+1280(SB), X3
-	VFMADD231PD.BCST  constants<>+1312(SB), X2, X3
-	VMOVDDUP          constants<>+1344(SB), X4
-	VFMADD231PD.BCST  constants<>+1376(SB), X2, X4
-	VMOVDDUP          constants<>+1408(SB), X5
-	VFMADD231PD.BCST  constants<>+1440(SB), X2, X5
-	VMOVDDUP          constants<>+1472(SB), X6
-	VFMADD231PD.BCST  constants<>+1504(SB), X2, X6
-	VMOVDDUP          constants<>+1536(SB), X7
-	VFMADD231PD.BCST  constants<>+1568(SB), X2, X7
-	VMOVDDUP          constants<>+1600(SB), X8
-	VFMADD231PD.BCST  constants<>+1632(SB), X2, X8
-	VMOVDDUP          constants<>+1664(SB), X9
-	VFMADD231PD.BCST  constants<>+1696(SB), X2, X9
-	VMOVDDUP          constants<>+1728(SB), X10
-	VFMADD231PD.BCST  constants<>+1760(SB), X2, X10
+	VMOVDDUP          constants<>+1408(SB), X3
+	VFMADD231PD.BCST  constants<>+1440(SB), X2, X3
+	VMOVDDUP          constants<>+1472(SB), X4
+	VFMADD231PD.BCST  constants<>+1504(SB), X2, X4
+	VMOVDDUP          constants<>+1536(SB), X5
+	VFMADD231PD.BCST  constants<>+1568(SB), X2, X5
+	VMOVDDUP          constants<>+1600(SB), X6
+	VFMADD231PD.BCST  constants<>+1632(SB), X2, X6
+	VMOVDDUP          constants<>+1664(SB), X7
+	VFMADD231PD.BCST  constants<>+1696(SB), X2, X7
+	VMOVDDUP          constants<>+1728(SB), X8
+	VFMADD231PD.BCST  constants<>+1760(SB), X2, X8
+	VMOVDDUP          constants<>+1792(SB), X9
+	VFMADD231PD.BCST  constants<>+1824(SB), X2, X9
+	VMOVDDUP          constants<>+1856(SB), X10
+	VFMADD231PD.BCST  constants<>+1888(SB), X2, X10
 	VMULPD            X2, X2, X11
 	VFMADD231PD       X4, X11, X3
 	VFMADD231PD       X6, X11, X5
@@ -4108,27 +4218,27 @@ skip1:
 step3:
 	VMOVUPD           (CX)(DX*1), Z0
 	VORPD.BCST        constants<>+64(SB), Z0, Z1
-	VBROADCASTSD      constants<>+352(SB), Z2
+	VBROADCASTSD      constants<>+480(SB), Z2
 	VMAXPD            Z1, Z2, Z1
-	VBROADCASTSD      constants<>+416(SB), Z2
-	VFMADD231PD.BCST  constants<>+448(SB), Z1, Z2
-	VSUBPD.BCST       constants<>+416(SB), Z2, Z2
+	VBROADCASTSD      constants<>+544(SB), Z2
+	VFMADD231PD.BCST  constants<>+576(SB), Z1, Z2
+	VSUBPD.BCST       constants<>+544(SB), Z2, Z2
 	VMOVUPD           Z1, Z1
-	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z1
-	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z1
+	VFNMADD231PD.BCST constants<>+608(SB), Z2, Z1
+	VFNMADD231PD.BCST constants<>+640(SB), Z2, Z1
 	VMULPD            Z1, Z1, Z3
-	VBROADCASTSD      constants<>+256(SB), Z4
-	VFMADD231PD.BCST  constants<>+544(SB), Z1, Z4
-	VBROADCASTSD      constants<>+576(SB), Z5
-	VFMADD231PD.BCST  constants<>+608(SB), Z1, Z5
-	VBROADCASTSD      constants<>+640(SB), Z6
-	VFMADD231PD.BCST  constants<>+672(SB), Z1, Z6
-	VBROADCASTSD      constants<>+704(SB), Z7
-	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z7
-	VBROADCASTSD      constants<>+768(SB), Z8
-	VFMADD231PD.BCST  constants<>+800(SB), Z1, Z8
-	VBROADCASTSD      constants<>+832(SB), Z9
-	VFMADD231PD.BCST  constants<>+864(SB), Z1, Z9
+	VBROADCASTSD      constants<>+384(SB), Z4
+	VFMADD231PD.BCST  constants<>+672(SB), Z1, Z4
+	VBROADCASTSD      constants<>+704(SB), Z5
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z5
+	VBROADCASTSD      constants<>+768(SB), Z6
+	VFMADD231PD.BCST  constants<>+800(SB), Z1, Z6
+	VBROADCASTSD      constants<>+832(SB), Z7
+	VFMADD231PD.BCST  constants<>+864(SB), Z1, Z7
+	VBROADCASTSD      constants<>+896(SB), Z8
+	VFMADD231PD.BCST  constants<>+928(SB), Z1, Z8
+	VBROADCASTSD      constants<>+960(SB), Z9
+	VFMADD231PD.BCST  constants<>+992(SB), Z1, Z9
 	VMULPD            Z1, Z1, Z10
 	VFMADD231PD       Z5, Z10, Z4
 	VFMADD231PD       Z7, Z10, Z6
@@ -4141,29 +4251,29 @@ step3:
 	VADDPD.BCST       constants<>+96(SB), Z1, Z1
 	VSCALEFPD         Z2, Z1, Z1
 	VBROADCASTSD      constants<>+96(SB), Z2
-	VFMADD231PD.BCST  constants<>+256(SB), Z1, Z2
+	VFMADD231PD.BCST  constants<>+384(SB), Z1, Z2
 	VDIVPD            Z2, Z1, Z1
-	VBROADCASTSD      constants<>+1248(SB), Z2
+	VBROADCASTSD      constants<>+1376(SB), Z2
 	VMAXPD            Z1, Z2, Z2
 	VMULPD            Z2, Z2, Z2
 	VXORPD            Z3, Z3, Z3
 	VMAXPD            Z0, Z3, Z0
-	VBROADCASTSD      constants<>+1280(SB), Z3
-	VFMADD231PD.BCST  constants<>+1312(SB), Z2, Z3
-	VBROADCASTSD      constants<>+1344(SB), Z4
-	VFMADD231PD.BCST  constants<>+1376(SB), Z2, Z4
-	VBROADCASTSD      constants<>+1408(SB), Z5
-	VFMADD231PD.BCST  constants<>+1440(SB), Z2, Z5
-	VBROADCASTSD      constants<>+1472(SB), Z6
-	VFMADD231PD.BCST  constants<>+1504(SB), Z2, Z6
-	VBROADCASTSD      constants<>+1536(SB), Z7
-	VFMADD231PD.BCST  constants<>+1568(SB), Z2, Z7
-	VBROADCASTSD      constants<>+1600(SB), Z8
-	VFMADD231PD.BCST  constants<>+1632(SB), Z2, Z8
-	VBROADCASTSD      constants<>+1664(SB), Z9
-	VFMADD231PD.BCST  constants<>+1696(SB), Z2, Z9
-	VBROADCASTSD      constants<>+1728(SB), Z10
-	VFMADD231PD.BCST  constants<>+1760(SB), Z2, Z10
+	VBROADCASTSD      constants<>+1408(SB), Z3
+	VFMADD231PD.BCST  constants<>+1440(SB), Z2, Z3
+	VBROADCASTSD      constants<>+1472(SB), Z4
+	VFMADD231PD.BCST  constants<>+1504(SB), Z2, Z4
+	VBROADCASTSD      constants<>+1536(SB), Z5
+	VFMADD231PD.BCST  constants<>+1568(SB), Z2, Z5
+	VBROADCASTSD      constants<>+1600(SB), Z6
+	VFMADD231PD.BCST  constants<>+1632(SB), Z2, Z6
+	VBROADCASTSD      constants<>+1664(SB), Z7
+	VFMADD231PD.BCST  constants<>+1696(SB), Z2, Z7
+	VBROADCASTSD      constants<>+1728(SB), Z8
+	VFMADD231PD.BCST  constants<>+1760(SB), Z2, Z8
+	VBROADCASTSD      constants<>+1792(SB), Z9
+	VFMADD231PD.BCST  constants<>+1824(SB), Z2, Z9
+	VBROADCASTSD      constants<>+1856(SB), Z10
+	VFMADD231PD.BCST  constants<>+1888(SB), Z2, Z10
 	VMULPD            Z2, Z2, Z11
 	VFMADD231PD       Z4, Z11, Z3
 	VFMADD231PD       Z6, Z11, Z5
@@ -4192,27 +4302,27 @@ skip2:
 	KMOVW             SI, K1
 	VMOVUPD.Z         (CX)(DX*1), K1, Z0
 	VORPD.BCST        constants<>+64(SB), Z0, Z1
-	VBROADCASTSD      constants<>+352(SB), Z2
+	VBROADCASTSD      constants<>+480(SB), Z2
 	VMAXPD            Z1, Z2, Z1
-	VBROADCASTSD      constants<>+416(SB), Z2
-	VFMADD231PD.BCST  constants<>+448(SB), Z1, Z2
-	VSUBPD.BCST       constants<>+416(SB), Z2, Z2
+	VBROADCASTSD      constants<>+544(SB), Z2
+	VFMADD231PD.BCST  constants<>+576(SB), Z1, Z2
+	VSUBPD.BCST       constants<>+544(SB), Z2, Z2
 	VMOVUPD           Z1, Z1
-	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z1
-	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z1
+	VFNMADD231PD.BCST constants<>+608(SB), Z2, Z1
+	VFNMADD231PD.BCST constants<>+640(SB), Z2, Z1
 	VMULPD            Z1, Z1, Z3
-	VBROADCASTSD      constants<>+256(SB), Z4
-	VFMADD231PD.BCST  constants<>+544(SB), Z1, Z4
-	VBROADCASTSD      constants<>+576(SB), Z5
-	VFMADD231PD.BCST  constants<>+608(SB), Z1, Z5
-	VBROADCASTSD      constants<>+640(SB), Z6
-	VFMADD231PD.BCST  constants<>+672(SB), Z1, Z6
-	VBROADCASTSD      constants<>+704(SB), Z7
-	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z7
-	VBROADCASTSD      constants<>+768(SB), Z8
-	VFMADD231PD.BCST  constants<>+800(SB), Z1, Z8
-	VBROADCASTSD      constants<>+832(SB), Z9
-	VFMADD231PD.BCST  constants<>+864(SB), Z1, Z9
+	VBROADCASTSD      constants<>+384(SB), Z4
+	VFMADD231PD.BCST  constants<>+672(SB), Z1, Z4
+	VBROADCASTSD      constants<>+704(SB), Z5
+	VFMADD231PD.BCST  constants<>+736(SB), Z1, Z5
+	VBROADCASTSD      constants<>+768(SB), Z6
+	VFMADD231PD.BCST  constants<>+800(SB), Z1, Z6
+	VBROADCASTSD      constants<>+832(SB), Z7
+	VFMADD231PD.BCST  constants<>+864(SB), Z1, Z7
+	VBROADCASTSD      constants<>+896(SB), Z8
+	VFMADD231PD.BCST  constants<>+928(SB), Z1, Z8
+	VBROADCASTSD      constants<>+960(SB), Z9
+	VFMADD231PD.BCST  constants<>+992(SB), Z1, Z9
 	VMULPD            Z1, Z1, Z10
 	VFMADD231PD       Z5, Z10, Z4
 	VFMADD231PD       Z7, Z10, Z6
@@ -4225,29 +4335,29 @@ skip2:
 	VADDPD.BCST       constants<>+96(SB), Z1, Z1
 	VSCALEFPD         Z2, Z1, Z1
 	VBROADCASTSD      constants<>+96(SB), Z2
-	VFMADD231PD.BCST  constants<>+256(SB), Z1, Z2
+	VFMADD231PD.BCST  constants<>+384(SB), Z1, Z2
 	VDIVPD            Z2, Z1, Z1
-	VBROADCASTSD      constants<>+1248(SB), Z2
+	VBROADCASTSD      constants<>+1376(SB), Z2
 	VMAXPD            Z1, Z2, Z2
 	VMULPD            Z2, Z2, Z2
 	VXORPD            Z3, Z3, Z3
 	VMAXPD            Z0, Z3, Z0
-	VBROADCASTSD      constants<>+1280(SB), Z3
-	VFMADD231PD.BCST  constants<>+1312(SB), Z2, Z3
-	VBROADCASTSD      constants<>+1344(SB), Z4
-	VFMADD231PD.BCST  constants<>+1376(SB), Z2, Z4
-	VBROADCASTSD      constants<>+1408(SB), Z5
-	VFMADD231PD.BCST  constants<>+1440(SB), Z2, Z5
-	VBROADCASTSD      constants<>+1472(SB), Z6
-	VFMADD231PD.BCST  constants<>+1504(SB), Z2, Z6
-	VBROADCASTSD      constants<>+1536(SB), Z7
-	VFMADD231PD.BCST  constants<>+1568(SB), Z2, Z7
-	VBROADCASTSD      constants<>+1600(SB), Z8
-	VFMADD231PD.BCST  constants<>+1632(SB), Z2, Z8
-	VBROADCASTSD      constants<>+1664(SB), Z9
-	VFMADD231PD.BCST  constants<>+1696(SB), Z2, Z9
-	VBROADCASTSD      constants<>+1728(SB), Z10
-	VFMADD231PD.BCST  constants<>+1760(SB), Z2, Z10
+	VBROADCASTSD      constants<>+1408(SB), Z3
+	VFMADD231PD.BCST  constants<>+1440(SB), Z2, Z3
+	VBROADCASTSD      constants<>+1472(SB), Z4
+	VFMADD231PD.BCST  constants<>+1504(SB), Z2, Z4
+	VBROADCASTSD      constants<>+1536(SB), Z5
+	VFMADD231PD.BCST  constants<>+1568(SB), Z2, Z5
+	VBROADCASTSD      constants<>+1600(SB), Z6
+	VFMADD231PD.BCST  constants<>+1632(SB), Z2, Z6
+	VBROADCASTSD      constants<>+1664(SB), Z7
+	VFMADD231PD.BCST  constants<>+1696(SB), Z2, Z7
+	VBROADCASTSD      constants<>+1728(SB), Z8
+	VFMADD231PD.BCST  constants<>+1760(SB), Z2, Z8
+	VBROADCASTSD      constants<>+1792(SB), Z9
+	VFMADD231PD.BCST  constants<>+1824(SB), Z2, Z9
+	VBROADCASTSD      constants<>+1856(SB), Z10
+	VFMADD231PD.BCST  constants<>+1888(SB), Z2, Z10
 	VMULPD            Z2, Z2, Z11
 	VFMADD231PD       Z4, Z11, Z3
 	VFMADD231PD       Z6, Z11, Z5
@@ -4417,29 +4527,29 @@ TEXT ·logisticSlopeAVX2(SB), $0-72
 	VMOVSD       (CX)(BX*1), X0
 	VMOVSD       (DX)(BX*1), X1
 	VMOVDDUP     constants<>+96(SB), X2
-	VFNMADD231PD constants<>+1792(SB), X1, X2
+	VFNMADD231PD constants<>+1920(SB), X1, X2
 	VMULPD       X0, X2, X0
-	VMOVDDUP     constants<>+928(SB), X1
+	VMOVDDUP     constants<>+1056(SB), X1
 	VMAXPD       X0, X1, X0
-	VMOVDDUP     constants<>+960(SB), X1
+	VMOVDDUP     constants<>+1088(SB), X1
 	VMINPD       X0, X1, X0
-	VMOVDDUP     constants<>+896(SB), X1
-	VFMADD231PD  constants<>+992(SB), X0, X1
+	VMOVDDUP     constants<>+1024(SB), X1
+	VFMADD231PD  constants<>+1120(SB), X0, X1
 	VPSLLQ       $0x34, X1, X3
-	VSUBPD       constants<>+896(SB), X1, X1
+	VSUBPD       constants<>+1024(SB), X1, X1
 	VMOVUPD      X0, X0
-	VFNMADD231PD constants<>+1024(SB), X1, X0
-	VFNMADD231PD constants<>+1056(SB), X1, X0
+	VFNMADD231PD constants<>+1152(SB), X1, X0
+	VFNMADD231PD constants<>+1184(SB), X1, X0
 	VMULPD       X0, X0, X1
-	VMOVDDUP     constants<>+1088(SB), X4
-	VFMADD231PD  constants<>+1120(SB), X1, X4
-	VMOVDDUP     constants<>+1152(SB), X5
+	VMOVDDUP     constants<>+1216(SB), X4
+	VFMADD231PD  constants<>+1248(SB), X1, X4
+	VMOVDDUP     constants<>+1280(SB), X5
 	VFMADD231PD  X4, X1, X5
 	VMOVDDUP     constants<>+96(SB), X4
 	VFMADD231PD  X5, X1, X4
-	VMOVDDUP     constants<>+1184(SB), X5
-	VFMADD231PD  constants<>+1216(SB), X1, X5
-	VMOVDDUP     constants<>+256(SB), X6
+	VMOVDDUP     constants<>+1312(SB), X5
+	VFMADD231PD  constants<>+1344(SB), X1, X5
+	VMOVDDUP     constants<>+384(SB), X6
 	VFMADD231PD  X5, X1, X6
 	VMOVUPD      X4, X1
 	VFMADD231PD  X6, X0, X1
@@ -4465,29 +4575,29 @@ step3:
 	VMOVUPD      (CX)(BX*1), Y0
 	VMOVUPD      (DX)(BX*1), Y1
 	VBROADCASTSD constants<>+96(SB), Y2
-	VFNMADD231PD constants<>+1792(SB), Y1, Y2
+	VFNMADD231PD constants<>+1920(SB), Y1, Y2
 	VMULPD       Y0, Y2, Y0
-	VBROADCASTSD constants<>+928(SB), Y1
+	VBROADCASTSD constants<>+1056(SB), Y1
 	VMAXPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+960(SB), Y1
+	VBROADCASTSD constants<>+1088(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+896(SB), Y1
-	VFMADD231PD  constants<>+992(SB), Y0, Y1
+	VBROADCASTSD constants<>+1024(SB), Y1
+	VFMADD231PD  constants<>+1120(SB), Y0, Y1
 	VPSLLQ       $0x34, Y1, Y3
-	VSUBPD       constants<>+896(SB), Y1, Y1
+	VSUBPD       constants<>+1024(SB), Y1, Y1
 	VMOVUPD      Y0, Y0
-	VFNMADD231PD constants<>+1024(SB), Y1, Y0
-	VFNMADD231PD constants<>+1056(SB), Y1, Y0
+	VFNMADD231PD constants<>+1152(SB), Y1, Y0
+	VFNMADD231PD constants<>+1184(SB), Y1, Y0
 	VMULPD       Y0, Y0, Y1
-	VBROADCASTSD constants<>+1088(SB), Y4
-	VFMADD231PD  constants<>+1120(SB), Y1, Y4
-	VBROADCASTSD constants<>+1152(SB), Y5
+	VBROADCASTSD constants<>+1216(SB), Y4
+	VFMADD231PD  constants<>+1248(SB), Y1, Y4
+	VBROADCASTSD constants<>+1280(SB), Y5
 	VFMADD231PD  Y4, Y1, Y5
 	VBROADCASTSD constants<>+96(SB), Y4
 	VFMADD231PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+1184(SB), Y5
-	VFMADD231PD  constants<>+1216(SB), Y1, Y5
-	VBROADCASTSD constants<>+256(SB), Y6
+	VBROADCASTSD constants<>+1312(SB), Y5
+	VFMADD231PD  constants<>+1344(SB), Y1, Y5
+	VBROADCASTSD constants<>+384(SB), Y6
 	VFMADD231PD  Y5, Y1, Y6
 	VMOVUPD      Y4, Y1
 	VFMADD231PD  Y6, Y0, Y1
@@ -4511,29 +4621,29 @@ skip2:
 	VMASKMOVPD   (CX)(BX*1), Y15, Y0
 	VMASKMOVPD   (DX)(BX*1), Y15, Y1
 	VBROADCASTSD constants<>+96(SB), Y2
-	VFNMADD231PD constants<>+1792(SB), Y1, Y2
+	VFNMADD231PD constants<>+1920(SB), Y1, Y2
 	VMULPD       Y0, Y2, Y0
-	VBROADCASTSD constants<>+928(SB), Y1
+	VBROADCASTSD constants<>+1056(SB), Y1
 	VMAXPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+960(SB), Y1
+	VBROADCASTSD constants<>+1088(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+896(SB), Y1
-	VFMADD231PD  constants<>+992(SB), Y0, Y1
+	VBROADCASTSD constants<>+1024(SB), Y1
+	VFMADD231PD  constants<>+1120(SB), Y0, Y1
 	VPSLLQ       $0x34, Y1, Y3
-	VSUBPD       constants<>+896(SB), Y1, Y1
+	VSUBPD       constants<>+1024(SB), Y1, Y1
 	VMOVUPD      Y0, Y0
-	VFNMADD231PD constants<>+1024(SB), Y1, Y0
-	VFNMADD231PD constants<>+1056(SB), Y1, Y0
+	VFNMADD231PD constants<>+1152(SB), Y1, Y0
+	VFNMADD231PD constants<>+1184(SB), Y1, Y0
 	VMULPD       Y0, Y0, Y1
-	VBROADCASTSD constants<>+1088(SB), Y4
-	VFMADD231PD  constants<>+1120(SB), Y1, Y4
-	VBROADCASTSD constants<>+1152(SB), Y5
+	VBROADCASTSD constants<>+1216(SB), Y4
+	VFMADD231PD  constants<>+1248(SB), Y1, Y4
+	VBROADCASTSD constants<>+1280(SB), Y5
 	VFMADD231PD  Y4, Y1, Y5
 	VBROADCASTSD constants<>+96(SB), Y4
 	VFMADD231PD  Y5, Y1, Y4
-	VBROADCASTSD constants<>+1184(SB), Y5
-	VFMADD231PD  constants<>+1216(SB), Y1, Y5
-	VBROADCASTSD constants<>+256(SB), Y6
+	VBROADCASTSD constants<>+1312(SB), Y5
+	VFMADD231PD  constants<>+1344(SB), Y1, Y5
+	VBROADCASTSD constants<>+384(SB), Y6
 	VFMADD231PD  Y5, Y1, Y6
 	VMOVUPD      Y4, Y1
 	VFMADD231PD  Y6, Y0, Y1
@@ -4560,29 +4670,29 @@ TEXT ·logisticSlopeAVX512(SB), $0-72
 	VMOVSD            (CX)(BX*1), X0
 	VMOVSD            (DX)(BX*1), X1
 	VMOVDDUP          constants<>+96(SB), X2
-	VFNMADD231PD.BCST constants<>+1792(SB), X1, X2
+	VFNMADD231PD.BCST constants<>+1920(SB), X1, X2
 	VMULPD            X0, X2, X0
-	VMOVDDUP          constants<>+928(SB), X1
+	VMOVDDUP          constants<>+1056(SB), X1
 	VMAXPD            X0, X1, X0
-	VMOVDDUP          constants<>+960(SB), X1
+	VMOVDDUP          constants<>+1088(SB), X1
 	VMINPD            X0, X1, X0
-	VMOVDDUP          constants<>+896(SB), X1
-	VFMADD231PD.BCST  constants<>+992(SB), X0, X1
+	VMOVDDUP          constants<>+1024(SB), X1
+	VFMADD231PD.BCST  constants<>+1120(SB), X0, X1
 	VPSLLQ            $0x34, X1, X3
-	VSUBPD.BCST       constants<>+896(SB), X1, X1
+	VSUBPD.BCST       constants<>+1024(SB), X1, X1
 	VMOVUPD           X0, X0
-	VFNMADD231PD.BCST constants<>+1024(SB), X1, X0
-	VFNMADD231PD.BCST constants<>+1056(SB), X1, X0
+	VFNMADD231PD.BCST constants<>+1152(SB), X1, X0
+	VFNMADD231PD.BCST constants<>+1184(SB), X1, X0
 	VMULPD            X0, X0, X1
-	VMOVDDUP          constants<>+1088(SB), X4
-	VFMADD231PD.BCST  constants<>+1120(SB), X1, X4
-	VMOVDDUP          constants<>+1152(SB), X5
+	VMOVDDUP          constants<>+1216(SB), X4
+	VFMADD231PD.BCST  constants<>+1248(SB), X1, X4
+	VMOVDDUP          constants<>+1280(SB), X5
 	VFMADD231PD       X4, X1, X5
 	VMOVDDUP          constants<>+96(SB), X4
 	VFMADD231PD       X5, X1, X4
-	VMOVDDUP          constants<>+1184(SB), X5
-	VFMADD231PD.BCST  constants<>+1216(SB), X1, X5
-	VMOVDDUP          constants<>+256(SB), X6
+	VMOVDDUP          constants<>+1312(SB), X5
+	VFMADD231PD.BCST  constants<>+1344(SB), X1, X5
+	VMOVDDUP          constants<>+384(SB), X6
 	VFMADD231PD       X5, X1, X6
 	VMOVUPD           X4, X1
 	VFMADD231PD       X6, X0, X1
@@ -4608,29 +4718,29 @@ step3:
 	VMOVUPD           (CX)(BX*1), Z0
 	VMOVUPD           (DX)(BX*1), Z1
 	VBROADCASTSD      constants<>+96(SB), Z2
-	VFNMADD231PD.BCST constants<>+1792(SB), Z1, Z2
+	VFNMADD231PD.BCST constants<>+1920(SB), Z1, Z2
 	VMULPD            Z0, Z2, Z0
-	VBROADCASTSD      constants<>+928(SB), Z1
+	VBROADCASTSD      constants<>+1056(SB), Z1
 	VMAXPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+960(SB), Z1
+	VBROADCASTSD      constants<>+1088(SB), Z1
 	VMINPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+896(SB), Z1
-	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z1
+	VBROADCASTSD      constants<>+1024(SB), Z1
+	VFMADD231PD.BCST  constants<>+1120(SB), Z0, Z1
 	VPSLLQ            $0x34, Z1, Z3
-	VSUBPD.BCST       constants<>+896(SB), Z1, Z1
+	VSUBPD.BCST       constants<>+1024(SB), Z1, Z1
 	VMOVUPD           Z0, Z0
-	VFNMADD231PD.BCST constants<>+1024(SB), Z1, Z0
-	VFNMADD231PD.BCST constants<>+1056(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1152(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1184(SB), Z1, Z0
 	VMULPD            Z0, Z0, Z1
-	VBROADCASTSD      constants<>+1088(SB), Z4
-	VFMADD231PD.BCST  constants<>+1120(SB), Z1, Z4
-	VBROADCASTSD      constants<>+1152(SB), Z5
+	VBROADCASTSD      constants<>+1216(SB), Z4
+	VFMADD231PD.BCST  constants<>+1248(SB), Z1, Z4
+	VBROADCASTSD      constants<>+1280(SB), Z5
 	VFMADD231PD       Z4, Z1, Z5
 	VBROADCASTSD      constants<>+96(SB), Z4
 	VFMADD231PD       Z5, Z1, Z4
-	VBROADCASTSD      constants<>+1184(SB), Z5
-	VFMADD231PD.BCST  constants<>+1216(SB), Z1, Z5
-	VBROADCASTSD      constants<>+256(SB), Z6
+	VBROADCASTSD      constants<>+1312(SB), Z5
+	VFMADD231PD.BCST  constants<>+1344(SB), Z1, Z5
+	VBROADCASTSD      constants<>+384(SB), Z6
 	VFMADD231PD       Z5, Z1, Z6
 	VMOVUPD           Z4, Z1
 	VFMADD231PD       Z6, Z0, Z1
@@ -4654,29 +4764,29 @@ skip2:
 	VMOVUPD.Z         (CX)(BX*1), K1, Z0
 	VMOVUPD.Z         (DX)(BX*1), K1, Z1
 	VBROADCASTSD      constants<>+96(SB), Z2
-	VFNMADD231PD.BCST constants<>+1792(SB), Z1, Z2
+	VFNMADD231PD.BCST constants<>+1920(SB), Z1, Z2
 	VMULPD            Z0, Z2, Z0
-	VBROADCASTSD      constants<>+928(SB), Z1
+	VBROADCASTSD      constants<>+1056(SB), Z1
 	VMAXPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+960(SB), Z1
+	VBROADCASTSD      constants<>+1088(SB), Z1
 	VMINPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+896(SB), Z1
-	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z1
+	VBROADCASTSD      constants<>+1024(SB), Z1
+	VFMADD231PD.BCST  constants<>+1120(SB), Z0, Z1
 	VPSLLQ            $0x34, Z1, Z3
-	VSUBPD.BCST       constants<>+896(SB), Z1, Z1
+	VSUBPD.BCST       constants<>+1024(SB), Z1, Z1
 	VMOVUPD           Z0, Z0
-	VFNMADD231PD.BCST constants<>+1024(SB), Z1, Z0
-	VFNMADD231PD.BCST constants<>+1056(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1152(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1184(SB), Z1, Z0
 	VMULPD            Z0, Z0, Z1
-	VBROADCASTSD      constants<>+1088(SB), Z4
-	VFMADD231PD.BCST  constants<>+1120(SB), Z1, Z4
-	VBROADCASTSD      constants<>+1152(SB), Z5
+	VBROADCASTSD      constants<>+1216(SB), Z4
+	VFMADD231PD.BCST  constants<>+1248(SB), Z1, Z4
+	VBROADCASTSD      constants<>+1280(SB), Z5
 	VFMADD231PD       Z4, Z1, Z5
 	VBROADCASTSD      constants<>+96(SB), Z4
 	VFMADD231PD       Z5, Z1, Z4
-	VBROADCASTSD      constants<>+1184(SB), Z5
-	VFMADD231PD.BCST  constants<>+1216(SB), Z1, Z5
-	VBROADCASTSD      constants<>+256(SB), Z6
+	VBROADCASTSD      constants<>+1312(SB), Z5
+	VFMADD231PD.BCST  constants<>+1344(SB), Z1, Z5
+	VBROADCASTSD      constants<>+384(SB), Z6
 	VFMADD231PD       Z5, Z1, Z6
 	VMOVUPD           Z4, Z1
 	VFMADD231PD       Z6, Z0, Z1
@@ -4725,7 +4835,7 @@ TEXT ·logisticScoreAVX2(SB), $0-64
 	JGT    skip1
 
 step2:
-	VBROADCASTSD constants<>+1824(SB), Y2
+	VBROADCASTSD constants<>+1952(SB), Y2
 	VMOVUPD      (AX)(DX*1), Y2
 	VMOVUPD      (CX)(DX*1), Y3
 	VBROADCASTSD constants<>+96(SB), Y4
@@ -4736,30 +4846,30 @@ step2:
 	VANDPD       constants<>+128(SB), Y4, Y4
 	VADDPD       Y4, Y1, Y1
 	VBROADCASTSD constants<>+96(SB), Y4
-	VFNMADD231PD constants<>+1792(SB), Y3, Y4
+	VFNMADD231PD constants<>+1920(SB), Y3, Y4
 	VMULPD       Y4, Y2, Y2
 	VORPD        constants<>+64(SB), Y2, Y3
-	VBROADCASTSD constants<>+352(SB), Y4
+	VBROADCASTSD constants<>+480(SB), Y4
 	VMAXPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+416(SB), Y4
-	VFMADD231PD  constants<>+448(SB), Y3, Y4
-	VSUBPD       constants<>+416(SB), Y4, Y4
+	VBROADCASTSD constants<>+544(SB), Y4
+	VFMADD231PD  constants<>+576(SB), Y3, Y4
+	VSUBPD       constants<>+544(SB), Y4, Y4
 	VMOVUPD      Y3, Y3
-	VFNMADD231PD constants<>+480(SB), Y4, Y3
-	VFNMADD231PD constants<>+512(SB), Y4, Y3
+	VFNMADD231PD constants<>+608(SB), Y4, Y3
+	VFNMADD231PD constants<>+640(SB), Y4, Y3
 	VMULPD       Y3, Y3, Y5
-	VBROADCASTSD constants<>+256(SB), Y6
-	VFMADD231PD  constants<>+544(SB), Y3, Y6
-	VBROADCASTSD constants<>+576(SB), Y7
-	VFMADD231PD  constants<>+608(SB), Y3, Y7
-	VBROADCASTSD constants<>+640(SB), Y8
-	VFMADD231PD  constants<>+672(SB), Y3, Y8
-	VBROADCASTSD constants<>+704(SB), Y9
-	VFMADD231PD  constants<>+736(SB), Y3, Y9
-	VBROADCASTSD constants<>+768(SB), Y10
-	VFMADD231PD  constants<>+800(SB), Y3, Y10
-	VBROADCASTSD constants<>+832(SB), Y11
-	VFMADD231PD  constants<>+864(SB), Y3, Y11
+	VBROADCASTSD constants<>+384(SB), Y6
+	VFMADD231PD  constants<>+672(SB), Y3, Y6
+	VBROADCASTSD constants<>+704(SB), Y7
+	VFMADD231PD  constants<>+736(SB), Y3, Y7
+	VBROADCASTSD constants<>+768(SB), Y8
+	VFMADD231PD  constants<>+800(SB), Y3, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD231PD  constants<>+864(SB), Y3, Y9
+	VBROADCASTSD constants<>+896(SB), Y10
+	VFMADD231PD  constants<>+928(SB), Y3, Y10
+	VBROADCASTSD constants<>+960(SB), Y11
+	VFMADD231PD  constants<>+992(SB), Y3, Y11
 	VMULPD       Y3, Y3, Y12
 	VFMADD231PD  Y7, Y12, Y6
 	VFMADD231PD  Y9, Y12, Y8
@@ -4770,40 +4880,40 @@ step2:
 	VFMADD231PD  Y10, Y7, Y6
 	VFMADD231PD  Y6, Y5, Y3
 	VADDPD       constants<>+96(SB), Y3, Y3
-	VBROADCASTSD constants<>+416(SB), Y5
-	VFMADD231PD  constants<>+256(SB), Y4, Y5
-	VSUBPD       constants<>+416(SB), Y5, Y5
-	VADDPD       constants<>+896(SB), Y5, Y6
+	VBROADCASTSD constants<>+544(SB), Y5
+	VFMADD231PD  constants<>+384(SB), Y4, Y5
+	VSUBPD       constants<>+544(SB), Y5, Y5
+	VADDPD       constants<>+1024(SB), Y5, Y6
 	VPSLLQ       $0x34, Y6, Y6
 	VMULPD       Y6, Y3, Y3
 	VSUBPD       Y5, Y4, Y4
-	VADDPD       constants<>+896(SB), Y4, Y4
+	VADDPD       constants<>+1024(SB), Y4, Y4
 	VPSLLQ       $0x34, Y4, Y4
 	VMULPD       Y4, Y3, Y3
 	VBROADCASTSD constants<>+96(SB), Y4
-	VFMADD231PD  constants<>+256(SB), Y3, Y4
+	VFMADD231PD  constants<>+384(SB), Y3, Y4
 	VDIVPD       Y4, Y3, Y3
-	VBROADCASTSD constants<>+1248(SB), Y4
+	VBROADCASTSD constants<>+1376(SB), Y4
 	VMAXPD       Y3, Y4, Y4
 	VMULPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
 	VMAXPD       Y2, Y5, Y2
-	VBROADCASTSD constants<>+1280(SB), Y5
-	VFMADD231PD  constants<>+1312(SB), Y4, Y5
-	VBROADCASTSD constants<>+1344(SB), Y6
-	VFMADD231PD  constants<>+1376(SB), Y4, Y6
-	VBROADCASTSD constants<>+1408(SB), Y7
-	VFMADD231PD  constants<>+1440(SB), Y4, Y7
-	VBROADCASTSD constants<>+1472(SB), Y8
-	VFMADD231PD  constants<>+1504(SB), Y4, Y8
-	VBROADCASTSD constants<>+1536(SB), Y9
-	VFMADD231PD  constants<>+1568(SB), Y4, Y9
-	VBROADCASTSD constants<>+1600(SB), Y10
-	VFMADD231PD  constants<>+1632(SB), Y4, Y10
-	VBROADCASTSD constants<>+1664(SB), Y11
-	VFMADD231PD  constants<>+1696(SB), Y4, Y11
-	VBROADCASTSD constants<>+1728(SB), Y12
-	VFMADD231PD  constants<>+1760(SB), Y4, Y12
+	VBROADCASTSD constants<>+1408(SB), Y5
+	VFMADD231PD  constants<>+1440(SB), Y4, Y5
+	VBROADCASTSD constants<>+1472(SB), Y6
+	VFMADD231PD  constants<>+1504(SB), Y4, Y6
+	VBROADCASTSD constants<>+1536(SB), Y7
+	VFMADD231PD  constants<>+1568(SB), Y4, Y7
+	VBROADCASTSD constants<>+1600(SB), Y8
+	VFMADD231PD  constants<>+1632(SB), Y4, Y8
+	VBROADCASTSD constants<>+1664(SB), Y9
+	VFMADD231PD  constants<>+1696(SB), Y4, Y9
+	VBROADCASTSD constants<>+1728(SB), Y10
+	VFMADD231PD  constants<>+1760(SB), Y4, Y10
+	VBROADCASTSD constants<>+1792(SB), Y11
+	VFMADD231PD  constants<>+1824(SB), Y4, Y11
+	VBROADCASTSD constants<>+1856(SB), Y12
+	VFMADD231PD  constants<>+1888(SB), Y4, Y12
 	VMULPD       Y4, Y4, Y13
 	VFMADD231PD  Y6, Y13, Y5
 	VFMADD231PD  Y8, Y13, Y7
@@ -4830,7 +4940,7 @@ skip1:
 	NEGQ         BX
 	LEAQ         constants<>+32(SB), SI
 	VMOVUPD      (SI)(BX*8), Y15
-	VBROADCASTSD constants<>+1824(SB), Y2
+	VBROADCASTSD constants<>+1952(SB), Y2
 	VMASKMOVPD   (AX)(DX*1), Y15, Y3
 	VBLENDVPD    Y15, Y3, Y2, Y3
 	VMASKMOVPD   (CX)(DX*1), Y15, Y2
@@ -4842,30 +4952,30 @@ skip1:
 	VANDPD       constants<>+128(SB), Y4, Y4
 	VADDPD       Y4, Y1, Y1
 	VBROADCASTSD constants<>+96(SB), Y4
-	VFNMADD231PD constants<>+1792(SB), Y2, Y4
+	VFNMADD231PD constants<>+1920(SB), Y2, Y4
 	VMULPD       Y4, Y3, Y2
 	VORPD        constants<>+64(SB), Y2, Y3
-	VBROADCASTSD constants<>+352(SB), Y4
+	VBROADCASTSD constants<>+480(SB), Y4
 	VMAXPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+416(SB), Y4
-	VFMADD231PD  constants<>+448(SB), Y3, Y4
-	VSUBPD       constants<>+416(SB), Y4, Y4
+	VBROADCASTSD constants<>+544(SB), Y4
+	VFMADD231PD  constants<>+576(SB), Y3, Y4
+	VSUBPD       constants<>+544(SB), Y4, Y4
 	VMOVUPD      Y3, Y3
-	VFNMADD231PD constants<>+480(SB), Y4, Y3
-	VFNMADD231PD constants<>+512(SB), Y4, Y3
+	VFNMADD231PD constants<>+608(SB), Y4, Y3
+	VFNMADD231PD constants<>+640(SB), Y4, Y3
 	VMULPD       Y3, Y3, Y5
-	VBROADCASTSD constants<>+256(SB), Y6
-	VFMADD231PD  constants<>+544(SB), Y3, Y6
-	VBROADCASTSD constants<>+576(SB), Y7
-	VFMADD231PD  constants<>+608(SB), Y3, Y7
-	VBROADCASTSD constants<>+640(SB), Y8
-	VFMADD231PD  constants<>+672(SB), Y3, Y8
-	VBROADCASTSD constants<>+704(SB), Y9
-	VFMADD231PD  constants<>+736(SB), Y3, Y9
-	VBROADCASTSD constants<>+768(SB), Y10
-	VFMADD231PD  constants<>+800(SB), Y3, Y10
-	VBROADCASTSD constants<>+832(SB), Y11
-	VFMADD231PD  constants<>+864(SB), Y3, Y11
+	VBROADCASTSD constants<>+384(SB), Y6
+	VFMADD231PD  constants<>+672(SB), Y3, Y6
+	VBROADCASTSD constants<>+704(SB), Y7
+	VFMADD231PD  constants<>+736(SB), Y3, Y7
+	VBROADCASTSD constants<>+768(SB), Y8
+	VFMADD231PD  constants<>+800(SB), Y3, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD231PD  constants<>+864(SB), Y3, Y9
+	VBROADCASTSD constants<>+896(SB), Y10
+	VFMADD231PD  constants<>+928(SB), Y3, Y10
+	VBROADCASTSD constants<>+960(SB), Y11
+	VFMADD231PD  constants<>+992(SB), Y3, Y11
 	VMULPD       Y3, Y3, Y12
 	VFMADD231PD  Y7, Y12, Y6
 	VFMADD231PD  Y9, Y12, Y8
@@ -4876,40 +4986,40 @@ skip1:
 	VFMADD231PD  Y10, Y7, Y6
 	VFMADD231PD  Y6, Y5, Y3
 	VADDPD       constants<>+96(SB), Y3, Y3
-	VBROADCASTSD constants<>+416(SB), Y5
-	VFMADD231PD  constants<>+256(SB), Y4, Y5
-	VSUBPD       constants<>+416(SB), Y5, Y5
-	VADDPD       constants<>+896(SB), Y5, Y6
+	VBROADCASTSD constants<>+544(SB), Y5
+	VFMADD231PD  constants<>+384(SB), Y4, Y5
+	VSUBPD       constants<>+544(SB), Y5, Y5
+	VADDPD       constants<>+1024(SB), Y5, Y6
 	VPSLLQ       $0x34, Y6, Y6
 	VMULPD       Y6, Y3, Y3
 	VSUBPD       Y5, Y4, Y4
-	VADDPD       constants<>+896(SB), Y4, Y4
+	VADDPD       constants<>+1024(SB), Y4, Y4
 	VPSLLQ       $0x34, Y4, Y4
 	VMULPD       Y4, Y3, Y3
 	VBROADCASTSD constants<>+96(SB), Y4
-	VFMADD231PD  constants<>+256(SB), Y3, Y4
+	VFMADD231PD  constants<>+384(SB), Y3, Y4
 	VDIVPD       Y4, Y3, Y3
-	VBROADCASTSD constants<>+1248(SB), Y4
+	VBROADCASTSD constants<>+1376(SB), Y4
 	VMAXPD       Y3, Y4, Y4
 	VMULPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
 	VMAXPD       Y2, Y5, Y2
-	VBROADCASTSD constants<>+1280(SB), Y5
-	VFMADD231PD  constants<>+1312(SB), Y4, Y5
-	VBROADCASTSD constants<>+1344(SB), Y6
-	VFMADD231PD  constants<>+1376(SB), Y4, Y6
-	VBROADCASTSD constants<>+1408(SB), Y7
-	VFMADD231PD  constants<>+1440(SB), Y4, Y7
-	VBROADCASTSD constants<>+1472(SB), Y8
-	VFMADD231PD  constants<>+1504(SB), Y4, Y8
-	VBROADCASTSD constants<>+1536(SB), Y9
-	VFMADD231PD  constants<>+1568(SB), Y4, Y9
-	VBROADCASTSD constants<>+1600(SB), Y10
-	VFMADD231PD  constants<>+1632(SB), Y4, Y10
-	VBROADCASTSD constants<>+1664(SB), Y11
-	VFMADD231PD  constants<>+1696(SB), Y4, Y11
-	VBROADCASTSD constants<>+1728(SB), Y12
-	VFMADD231PD  constants<>+1760(SB), Y4, Y12
+	VBROADCASTSD constants<>+1408(SB), Y5
+	VFMADD231PD  constants<>+1440(SB), Y4, Y5
+	VBROADCASTSD constants<>+1472(SB), Y6
+	VFMADD231PD  constants<>+1504(SB), Y4, Y6
+	VBROADCASTSD constants<>+1536(SB), Y7
+	VFMADD231PD  constants<>+1568(SB), Y4, Y7
+	VBROADCASTSD constants<>+1600(SB), Y8
+	VFMADD231PD  constants<>+1632(SB), Y4, Y8
+	VBROADCASTSD constants<>+1664(SB), Y9
+	VFMADD231PD  constants<>+1696(SB), Y4, Y9
+	VBROADCASTSD constants<>+1728(SB), Y10
+	VFMADD231PD  constants<>+1760(SB), Y4, Y10
+	VBROADCASTSD constants<>+1792(SB), Y11
+	VFMADD231PD  constants<>+1824(SB), Y4, Y11
+	VBROADCASTSD constants<>+1856(SB), Y12
+	VFMADD231PD  constants<>+1888(SB), Y4, Y12
 	VMULPD       Y4, Y4, Y13
 	VFMADD231PD  Y6, Y13, Y5
 	VFMADD231PD  Y8, Y13, Y7
@@ -4958,7 +5068,7 @@ TEXT ·logisticScoreAVX512(SB), $0-64
 	JGT    skip1
 
 step2:
-	VBROADCASTSD      constants<>+1824(SB), Z2
+	VBROADCASTSD      constants<>+1952(SB), Z2
 	VMOVUPD           (AX)(DX*1), Z2
 	VMOVUPD           (CX)(DX*1), Z3
 	VBROADCASTSD      constants<>+96(SB), Z4
@@ -4969,30 +5079,30 @@ step2:
 	VANDPD.BCST       constants<>+128(SB), Z4, Z4
 	VADDPD            Z4, Z1, Z1
 	VBROADCASTSD      constants<>+96(SB), Z4
-	VFNMADD231PD.BCST constants<>+1792(SB), Z3, Z4
+	VFNMADD231PD.BCST constants<>+1920(SB), Z3, Z4
 	VMULPD            Z4, Z2, Z2
 	VORPD.BCST        constants<>+64(SB), Z2, Z3
-	VBROADCASTSD      constants<>+352(SB), Z4
+	VBROADCASTSD      constants<>+480(SB), Z4
 	VMAXPD            Z3, Z4, Z3
-	VBROADCASTSD      constants<>+416(SB), Z4
-	VFMADD231PD.BCST  constants<>+448(SB), Z3, Z4
-	VSUBPD.BCST       constants<>+416(SB), Z4, Z4
+	VBROADCASTSD      constants<>+544(SB), Z4
+	VFMADD231PD.BCST  constants<>+576(SB), Z3, Z4
+	VSUBPD.BCST       constants<>+544(SB), Z4, Z4
 	VMOVUPD           Z3, Z3
-	VFNMADD231PD.BCST constants<>+480(SB), Z4, Z3
-	VFNMADD231PD.BCST constants<>+512(SB), Z4, Z3
+	VFNMADD231PD.BCST constants<>+608(SB), Z4, Z3
+	VFNMADD231PD.BCST constants<>+640(SB), Z4, Z3
 	VMULPD            Z3, Z3, Z5
-	VBROADCASTSD      constants<>+256(SB), Z6
-	VFMADD231PD.BCST  constants<>+544(SB), Z3, Z6
-	VBROADCASTSD      constants<>+576(SB), Z7
-	VFMADD231PD.BCST  constants<>+608(SB), Z3, Z7
-	VBROADCASTSD      constants<>+640(SB), Z8
-	VFMADD231PD.BCST  constants<>+672(SB), Z3, Z8
-	VBROADCASTSD      constants<>+704(SB), Z9
-	VFMADD231PD.BCST  constants<>+736(SB), Z3, Z9
-	VBROADCASTSD      constants<>+768(SB), Z10
-	VFMADD231PD.BCST  constants<>+800(SB), Z3, Z10
-	VBROADCASTSD      constants<>+832(SB), Z11
-	VFMADD231PD.BCST  constants<>+864(SB), Z3, Z11
+	VBROADCASTSD      constants<>+384(SB), Z6
+	VFMADD231PD.BCST  constants<>+672(SB), Z3, Z6
+	VBROADCASTSD      constants<>+704(SB), Z7
+	VFMADD231PD.BCST  constants<>+736(SB), Z3, Z7
+	VBROADCASTSD      constants<>+768(SB), Z8
+	VFMADD231PD.BCST  constants<>+800(SB), Z3, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD231PD.BCST  constants<>+864(SB), Z3, Z9
+	VBROADCASTSD      constants<>+896(SB), Z10
+	VFMADD231PD.BCST  constants<>+928(SB), Z3, Z10
+	VBROADCASTSD      constants<>+960(SB), Z11
+	VFMADD231PD.BCST  constants<>+992(SB), Z3, Z11
 	VMULPD            Z3, Z3, Z12
 	VFMADD231PD       Z7, Z12, Z6
 	VFMADD231PD       Z9, Z12, Z8
@@ -5005,29 +5115,29 @@ step2:
 	VADDPD.BCST       constants<>+96(SB), Z3, Z3
 	VSCALEFPD         Z4, Z3, Z3
 	VBROADCASTSD      constants<>+96(SB), Z4
-	VFMADD231PD.BCST  constants<>+256(SB), Z3, Z4
+	VFMADD231PD.BCST  constants<>+384(SB), Z3, Z4
 	VDIVPD            Z4, Z3, Z3
-	VBROADCASTSD      constants<>+1248(SB), Z4
+	VBROADCASTSD      constants<>+1376(SB), Z4
 	VMAXPD            Z3, Z4, Z4
 	VMULPD            Z4, Z4, Z4
 	VXORPD            Z5, Z5, Z5
 	VMAXPD            Z2, Z5, Z2
-	VBROADCASTSD      constants<>+1280(SB), Z5
-	VFMADD231PD.BCST  constants<>+1312(SB), Z4, Z5
-	VBROADCASTSD      constants<>+1344(SB), Z6
-	VFMADD231PD.BCST  constants<>+1376(SB), Z4, Z6
-	VBROADCASTSD      constants<>+1408(SB), Z7
-	VFMADD231PD.BCST  constants<>+1440(SB), Z4, Z7
-	VBROADCASTSD      constants<>+1472(SB), Z8
-	VFMADD231PD.BCST  constants<>+1504(SB), Z4, Z8
-	VBROADCASTSD      constants<>+1536(SB), Z9
-	VFMADD231PD.BCST  constants<>+1568(SB), Z4, Z9
-	VBROADCASTSD      constants<>+1600(SB), Z10
-	VFMADD231PD.BCST  constants<>+1632(SB), Z4, Z10
-	VBROADCASTSD      constants<>+1664(SB), Z11
-	VFMADD231PD.BCST  constants<>+1696(SB), Z4, Z11
-	VBROADCASTSD      constants<>+1728(SB), Z12
-	VFMADD231PD.BCST  constants<>+1760(SB), Z4, Z12
+	VBROADCASTSD      constants<>+1408(SB), Z5
+	VFMADD231PD.BCST  constants<>+1440(SB), Z4, Z5
+	VBROADCASTSD      constants<>+1472(SB), Z6
+	VFMADD231PD.BCST  constants<>+1504(SB), Z4, Z6
+	VBROADCASTSD      constants<>+1536(SB), Z7
+	VFMADD231PD.BCST  constants<>+1568(SB), Z4, Z7
+	VBROADCASTSD      constants<>+1600(SB), Z8
+	VFMADD231PD.BCST  constants<>+1632(SB), Z4, Z8
+	VBROADCASTSD      constants<>+1664(SB), Z9
+	VFMADD231PD.BCST  constants<>+1696(SB), Z4, Z9
+	VBROADCASTSD      constants<>+1728(SB), Z10
+	VFMADD231PD.BCST  constants<>+1760(SB), Z4, Z10
+	VBROADCASTSD      constants<>+1792(SB), Z11
+	VFMADD231PD.BCST  constants<>+1824(SB), Z4, Z11
+	VBROADCASTSD      constants<>+1856(SB), Z12
+	VFMADD231PD.BCST  constants<>+1888(SB), Z4, Z12
 	VMULPD            Z4, Z4, Z13
 	VFMADD231PD       Z6, Z13, Z5
 	VFMADD231PD       Z8, Z13, Z7
@@ -5054,7 +5164,7 @@ skip1:
 	MOVQ              $-1, SI
 	BZHIQ             BX, SI, SI
 	KMOVW             SI, K1
-	VBROADCASTSD      constants<>+1824(SB), Z2
+	VBROADCASTSD      constants<>+1952(SB), Z2
 	VMOVUPD.Z         (AX)(DX*1), K1, Z3
 	VBLENDMPD         Z3, Z2, K1, Z3
 	VMOVUPD.Z         (CX)(DX*1), K1, Z2
@@ -5066,30 +5176,30 @@ skip1:
 	VANDPD.BCST       constants<>+128(SB), Z4, Z4
 	VADDPD            Z4, Z1, Z1
 	VBROADCASTSD      constants<>+96(SB), Z4
-	VFNMADD231PD.BCST constants<>+1792(SB), Z2, Z4
+	VFNMADD231PD.BCST constants<>+1920(SB), Z2, Z4
 	VMULPD            Z4, Z3, Z2
 	VORPD.BCST        constants<>+64(SB), Z2, Z3
-	VBROADCASTSD      constants<>+352(SB), Z4
+	VBROADCASTSD      constants<>+480(SB), Z4
 	VMAXPD            Z3, Z4, Z3
-	VBROADCASTSD      constants<>+416(SB), Z4
-	VFMADD231PD.BCST  constants<>+448(SB), Z3, Z4
-	VSUBPD.BCST       constants<>+416(SB), Z4, Z4
+	VBROADCASTSD      constants<>+544(SB), Z4
+	VFMADD231PD.BCST  constants<>+576(SB), Z3, Z4
+	VSUBPD.BCST       constants<>+544(SB), Z4, Z4
 	VMOVUPD           Z3, Z3
-	VFNMADD231PD.BCST constants<>+480(SB), Z4, Z3
-	VFNMADD231PD.BCST constants<>+512(SB), Z4, Z3
+	VFNMADD231PD.BCST constants<>+608(SB), Z4, Z3
+	VFNMADD231PD.BCST constants<>+640(SB), Z4, Z3
 	VMULPD            Z3, Z3, Z5
-	VBROADCASTSD      constants<>+256(SB), Z6
-	VFMADD231PD.BCST  constants<>+544(SB), Z3, Z6
-	VBROADCASTSD      constants<>+576(SB), Z7
-	VFMADD231PD.BCST  constants<>+608(SB), Z3, Z7
-	VBROADCASTSD      constants<>+640(SB), Z8
-	VFMADD231PD.BCST  constants<>+672(SB), Z3, Z8
-	VBROADCASTSD      constants<>+704(SB), Z9
-	VFMADD231PD.BCST  constants<>+736(SB), Z3, Z9
-	VBROADCASTSD      constants<>+768(SB), Z10
-	VFMADD231PD.BCST  constants<>+800(SB), Z3, Z10
-	VBROADCASTSD      constants<>+832(SB), Z11
-	VFMADD231PD.BCST  constants<>+864(SB), Z3, Z11
+	VBROADCASTSD      constants<>+384(SB), Z6
+	VFMADD231PD.BCST  constants<>+672(SB), Z3, Z6
+	VBROADCASTSD      constants<>+704(SB), Z7
+	VFMADD231PD.BCST  constants<>+736(SB), Z3, Z7
+	VBROADCASTSD      constants<>+768(SB), Z8
+	VFMADD231PD.BCST  constants<>+800(SB), Z3, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD231PD.BCST  constants<>+864(SB), Z3, Z9
+	VBROADCASTSD      constants<>+896(SB), Z10
+	VFMADD231PD.BCST  constants<>+928(SB), Z3, Z10
+	VBROADCASTSD      constants<>+960(SB), Z11
+	VFMADD231PD.BCST  constants<>+992(SB), Z3, Z11
 	VMULPD            Z3, Z3, Z12
 	VFMADD231PD       Z7, Z12, Z6
 	VFMADD231PD       Z9, Z12, Z8
@@ -5102,29 +5212,29 @@ skip1:
 	VADDPD.BCST       constants<>+96(SB), Z3, Z3
 	VSCALEFPD         Z4, Z3, Z3
 	VBROADCASTSD      constants<>+96(SB), Z4
-	VFMADD231PD.BCST  constants<>+256(SB), Z3, Z4
+	VFMADD231PD.BCST  constants<>+384(SB), Z3, Z4
 	VDIVPD            Z4, Z3, Z3
-	VBROADCASTSD      constants<>+1248(SB), Z4
+	VBROADCASTSD      constants<>+1376(SB), Z4
 	VMAXPD            Z3, Z4, Z4
 	VMULPD            Z4, Z4, Z4
 	VXORPD            Z5, Z5, Z5
 	VMAXPD            Z2, Z5, Z2
-	VBROADCASTSD      constants<>+1280(SB), Z5
-	VFMADD231PD.BCST  constants<>+1312(SB), Z4, Z5
-	VBROADCASTSD      constants<>+1344(SB), Z6
-	VFMADD231PD.BCST  constants<>+1376(SB), Z4, Z6
-	VBROADCASTSD      constants<>+1408(SB), Z7
-	VFMADD231PD.BCST  constants<>+1440(SB), Z4, Z7
-	VBROADCASTSD      constants<>+1472(SB), Z8
-	VFMADD231PD.BCST  constants<>+1504(SB), Z4, Z8
-	VBROADCASTSD      constants<>+1536(SB), Z9
-	VFMADD231PD.BCST  constants<>+1568(SB), Z4, Z9
-	VBROADCASTSD      constants<>+1600(SB), Z10
-	VFMADD231PD.BCST  constants<>+1632(SB), Z4, Z10
-	VBROADCASTSD      constants<>+1664(SB), Z11
-	VFMADD231PD.BCST  constants<>+1696(SB), Z4, Z11
-	VBROADCASTSD      constants<>+1728(SB), Z12
-	VFMADD231PD.BCST  constants<>+1760(SB), Z4, Z12
+	VBROADCASTSD      constants<>+1408(SB), Z5
+	VFMADD231PD.BCST  constants<>+1440(SB), Z4, Z5
+	VBROADCASTSD      constants<>+1472(SB), Z6
+	VFMADD231PD.BCST  constants<>+1504(SB), Z4, Z6
+	VBROADCASTSD      constants<>+1536(SB), Z7
+	VFMADD231PD.BCST  constants<>+1568(SB), Z4, Z7
+	VBROADCASTSD      constants<>+1600(SB), Z8
+	VFMADD231PD.BCST  constants<>+1632(SB), Z4, Z8
+	VBROADCASTSD      constants<>+1664(SB), Z9
+	VFMADD231PD.BCST  constants<>+1696(SB), Z4, Z9
+	VBROADCASTSD      constants<>+1728(SB), Z10
+	VFMADD231PD.BCST  constants<>+1760(SB), Z4, Z10
+	VBROADCASTSD      constants<>+1792(SB), Z11
+	VFMADD231PD.BCST  constants<>+1824(SB), Z4, Z11
+	VBROADCASTSD      constants<>+1856(SB), Z12
+	VFMADD231PD.BCST  constants<>+1888(SB), Z4, Z12
 	VMULPD            Z4, Z4, Z13
 	VFMADD231PD       Z6, Z13, Z5
 	VFMADD231PD       Z8, Z13, Z7
@@ -5597,7 +5707,7 @@ TEXT ·shiftRowsAVX2(SB), $0-64
 	MOVQ         x_base+24(FP), CX
 	MOVQ         n+56(FP), DX
 	SHLQ         $0x03, DX
-	VBROADCASTSD constants<>+1824(SB), Y0
+	VBROADCASTSD constants<>+1952(SB), Y0
 	MOVQ         m+48(FP), BX
 
 group1:
@@ -5783,7 +5893,7 @@ TEXT ·shiftRowsAVX512(SB), $0-64
 	MOVQ         x_base+24(FP), CX
 	MOVQ         n+56(FP), DX
 	SHLQ         $0x03, DX
-	VBROADCASTSD constants<>+1824(SB), Z0
+	VBROADCASTSD constants<>+1952(SB), Z0
 	MOVQ         m+48(FP), BX
 
 group1:
@@ -29289,9 +29399,24 @@ entry10:
 	VFMADD231PD  288(R13), Y12, Y9
 	VFMADD231PD  320(R13), Y12, Y10
 	VFMADD231PD  352(R13), Y12, Y11
-	ADDQ         $+4, R11
-	ADDQ         $+8, R12
-	SUBQ         $+1, R9
+	MOVLQSX      4(R11), R13
+	LEAQ         (R10)(R13*8), R13
+	VBROADCASTSD 8(R12), Y12
+	VFMADD231PD  (R13), Y12, Y0
+	VFMADD231PD  32(R13), Y12, Y1
+	VFMADD231PD  64(R13), Y12, Y2
+	VFMADD231PD  96(R13), Y12, Y3
+	VFMADD231PD  128(R13), Y12, Y4
+	VFMADD231PD  160(R13), Y12, Y5
+	VFMADD231PD  192(R13), Y12, Y6
+	VFMADD231PD  224(R13), Y12, Y7
+	VFMADD231PD  256(R13), Y12, Y8
+	VFMADD231PD  288(R13), Y12, Y9
+	VFMADD231PD  320(R13), Y12, Y10
+	VFMADD231PD  352(R13), Y12, Y11
+	ADDQ         $+8, R11
+	ADDQ         $+16, R12
+	SUBQ         $+2, R9
 	JGT          entry10
 
 skip9:
@@ -29402,9 +29527,24 @@ entry14:
 	VFMADD231PD  288(R12), Y12, Y9
 	VFMADD231PD  320(R12), Y12, Y10
 	VFMADD231PD  352(R12), Y12, Y11
-	ADDQ         $+4, R10
-	ADDQ         $+8, R11
-	SUBQ         $+1, R8
+	MOVLQSX      4(R10), R12
+	LEAQ         (R9)(R12*8), R12
+	VBROADCASTSD 8(R11), Y12
+	VFMADD231PD  (R12), Y12, Y0
+	VFMADD231PD  32(R12), Y12, Y1
+	VFMADD231PD  64(R12), Y12, Y2
+	VFMADD231PD  96(R12), Y12, Y3
+	VFMADD231PD  128(R12), Y12, Y4
+	VFMADD231PD  160(R12), Y12, Y5
+	VFMADD231PD  192(R12), Y12, Y6
+	VFMADD231PD  224(R12), Y12, Y7
+	VFMADD231PD  256(R12), Y12, Y8
+	VFMADD231PD  288(R12), Y12, Y9
+	VFMADD231PD  320(R12), Y12, Y10
+	VFMADD231PD  352(R12), Y12, Y11
+	ADDQ         $+8, R10
+	ADDQ         $+16, R11
+	SUBQ         $+2, R8
 	JGT          entry14
 
 skip13:
@@ -38079,27 +38219,27 @@ end7:
 
 repeat48:
 	VMOVUPD      (SI), Y0
-	VBROADCASTSD constants<>+928(SB), Y1
+	VBROADCASTSD constants<>+1056(SB), Y1
 	VMAXPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+960(SB), Y1
+	VBROADCASTSD constants<>+1088(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VBROADCASTSD constants<>+896(SB), Y1
-	VFMADD231PD  constants<>+992(SB), Y0, Y1
+	VBROADCASTSD constants<>+1024(SB), Y1
+	VFMADD231PD  constants<>+1120(SB), Y0, Y1
 	VPSLLQ       $0x34, Y1, Y2
-	VSUBPD       constants<>+896(SB), Y1, Y1
+	VSUBPD       constants<>+1024(SB), Y1, Y1
 	VMOVUPD      Y0, Y0
-	VFNMADD231PD constants<>+1024(SB), Y1, Y0
-	VFNMADD231PD constants<>+1056(SB), Y1, Y0
+	VFNMADD231PD constants<>+1152(SB), Y1, Y0
+	VFNMADD231PD constants<>+1184(SB), Y1, Y0
 	VMULPD       Y0, Y0, Y1
-	VBROADCASTSD constants<>+1088(SB), Y3
-	VFMADD231PD  constants<>+1120(SB), Y1, Y3
-	VBROADCASTSD constants<>+1152(SB), Y4
+	VBROADCASTSD constants<>+1216(SB), Y3
+	VFMADD231PD  constants<>+1248(SB), Y1, Y3
+	VBROADCASTSD constants<>+1280(SB), Y4
 	VFMADD231PD  Y3, Y1, Y4
 	VBROADCASTSD constants<>+96(SB), Y3
 	VFMADD231PD  Y4, Y1, Y3
-	VBROADCASTSD constants<>+1184(SB), Y4
-	VFMADD231PD  constants<>+1216(SB), Y1, Y4
-	VBROADCASTSD constants<>+256(SB), Y5
+	VBROADCASTSD constants<>+1312(SB), Y4
+	VFMADD231PD  constants<>+1344(SB), Y1, Y4
+	VBROADCASTSD constants<>+384(SB), Y5
 	VFMADD231PD  Y4, Y1, Y5
 	VMOVUPD      Y3, Y1
 	VFMADD231PD  Y5, Y0, Y1
@@ -38127,25 +38267,25 @@ repeat51:
 	VMOVUPD      (SI), Y0
 	VADDPD       Y0, Y0, Y1
 	VANDPD       constants<>+128(SB), Y1, Y1
-	VBROADCASTSD constants<>+960(SB), Y2
+	VBROADCASTSD constants<>+1088(SB), Y2
 	VMINPD       Y1, Y2, Y1
-	VBROADCASTSD constants<>+896(SB), Y2
-	VFMADD231PD  constants<>+448(SB), Y1, Y2
+	VBROADCASTSD constants<>+1024(SB), Y2
+	VFMADD231PD  constants<>+576(SB), Y1, Y2
 	VPSLLQ       $0x34, Y2, Y3
-	VSUBPD       constants<>+896(SB), Y2, Y2
+	VSUBPD       constants<>+1024(SB), Y2, Y2
 	VMOVUPD      Y1, Y1
-	VFNMADD231PD constants<>+480(SB), Y2, Y1
-	VFNMADD231PD constants<>+512(SB), Y2, Y1
+	VFNMADD231PD constants<>+608(SB), Y2, Y1
+	VFNMADD231PD constants<>+640(SB), Y2, Y1
 	VMULPD       Y1, Y1, Y2
-	VBROADCASTSD constants<>+1088(SB), Y4
-	VFMADD231PD  constants<>+1120(SB), Y2, Y4
-	VBROADCASTSD constants<>+1152(SB), Y5
+	VBROADCASTSD constants<>+1216(SB), Y4
+	VFMADD231PD  constants<>+1248(SB), Y2, Y4
+	VBROADCASTSD constants<>+1280(SB), Y5
 	VFMADD231PD  Y4, Y2, Y5
 	VBROADCASTSD constants<>+96(SB), Y4
 	VFMADD231PD  Y5, Y2, Y4
-	VBROADCASTSD constants<>+1184(SB), Y5
-	VFMADD231PD  constants<>+1216(SB), Y2, Y5
-	VBROADCASTSD constants<>+256(SB), Y6
+	VBROADCASTSD constants<>+1312(SB), Y5
+	VFMADD231PD  constants<>+1344(SB), Y2, Y5
+	VBROADCASTSD constants<>+384(SB), Y6
 	VFMADD231PD  Y5, Y2, Y6
 	VMULPD       Y1, Y6, Y1
 	VSUBPD       constants<>+96(SB), Y3, Y2
@@ -38250,29 +38390,29 @@ repeat60:
 repeat61:
 	VMOVUPD      (R9), Y3
 	VBROADCASTSD constants<>+96(SB), Y4
-	VFNMADD231PD constants<>+1792(SB), Y1, Y4
+	VFNMADD231PD constants<>+1920(SB), Y1, Y4
 	VMULPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+928(SB), Y5
+	VBROADCASTSD constants<>+1056(SB), Y5
 	VMAXPD       Y3, Y5, Y3
-	VBROADCASTSD constants<>+960(SB), Y5
+	VBROADCASTSD constants<>+1088(SB), Y5
 	VMINPD       Y3, Y5, Y3
-	VBROADCASTSD constants<>+896(SB), Y5
-	VFMADD231PD  constants<>+992(SB), Y3, Y5
+	VBROADCASTSD constants<>+1024(SB), Y5
+	VFMADD231PD  constants<>+1120(SB), Y3, Y5
 	VPSLLQ       $0x34, Y5, Y6
-	VSUBPD       constants<>+896(SB), Y5, Y5
+	VSUBPD       constants<>+1024(SB), Y5, Y5
 	VMOVUPD      Y3, Y3
-	VFNMADD231PD constants<>+1024(SB), Y5, Y3
-	VFNMADD231PD constants<>+1056(SB), Y5, Y3
+	VFNMADD231PD constants<>+1152(SB), Y5, Y3
+	VFNMADD231PD constants<>+1184(SB), Y5, Y3
 	VMULPD       Y3, Y3, Y5
-	VBROADCASTSD constants<>+1088(SB), Y7
-	VFMADD231PD  constants<>+1120(SB), Y5, Y7
-	VBROADCASTSD constants<>+1152(SB), Y8
+	VBROADCASTSD constants<>+1216(SB), Y7
+	VFMADD231PD  constants<>+1248(SB), Y5, Y7
+	VBROADCASTSD constants<>+1280(SB), Y8
 	VFMADD231PD  Y7, Y5, Y8
 	VBROADCASTSD constants<>+96(SB), Y7
 	VFMADD231PD  Y8, Y5, Y7
-	VBROADCASTSD constants<>+1184(SB), Y8
-	VFMADD231PD  constants<>+1216(SB), Y5, Y8
-	VBROADCASTSD constants<>+256(SB), Y9
+	VBROADCASTSD constants<>+1312(SB), Y8
+	VFMADD231PD  constants<>+1344(SB), Y5, Y8
+	VBROADCASTSD constants<>+384(SB), Y9
 	VFMADD231PD  Y8, Y5, Y9
 	VMOVUPD      Y7, Y5
 	VFMADD231PD  Y9, Y3, Y5
@@ -38321,27 +38461,27 @@ repeat65:
 
 repeat66:
 	VMOVUPD      (R9), Y3
-	VBROADCASTSD constants<>+928(SB), Y4
+	VBROADCASTSD constants<>+1056(SB), Y4
 	VMAXPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+960(SB), Y4
+	VBROADCASTSD constants<>+1088(SB), Y4
 	VMINPD       Y3, Y4, Y3
-	VBROADCASTSD constants<>+896(SB), Y4
-	VFMADD231PD  constants<>+992(SB), Y3, Y4
+	VBROADCASTSD constants<>+1024(SB), Y4
+	VFMADD231PD  constants<>+1120(SB), Y3, Y4
 	VPSLLQ       $0x34, Y4, Y5
-	VSUBPD       constants<>+896(SB), Y4, Y4
+	VSUBPD       constants<>+1024(SB), Y4, Y4
 	VMOVUPD      Y3, Y3
-	VFNMADD231PD constants<>+1024(SB), Y4, Y3
-	VFNMADD231PD constants<>+1056(SB), Y4, Y3
+	VFNMADD231PD constants<>+1152(SB), Y4, Y3
+	VFNMADD231PD constants<>+1184(SB), Y4, Y3
 	VMULPD       Y3, Y3, Y4
-	VBROADCASTSD constants<>+1088(SB), Y6
-	VFMADD231PD  constants<>+1120(SB), Y4, Y6
-	VBROADCASTSD constants<>+1152(SB), Y7
+	VBROADCASTSD constants<>+1216(SB), Y6
+	VFMADD231PD  constants<>+1248(SB), Y4, Y6
+	VBROADCASTSD constants<>+1280(SB), Y7
 	VFMADD231PD  Y6, Y4, Y7
 	VBROADCASTSD constants<>+96(SB), Y6
 	VFMADD231PD  Y7, Y4, Y6
-	VBROADCASTSD constants<>+1184(SB), Y7
-	VFMADD231PD  constants<>+1216(SB), Y4, Y7
-	VBROADCASTSD constants<>+256(SB), Y8
+	VBROADCASTSD constants<>+1312(SB), Y7
+	VFMADD231PD  constants<>+1344(SB), Y4, Y7
+	VBROADCASTSD constants<>+384(SB), Y8
 	VFMADD231PD  Y7, Y4, Y8
 	VMOVUPD      Y6, Y4
 	VFMADD231PD  Y8, Y3, Y4
@@ -38350,7 +38490,7 @@ repeat66:
 	VFMADD231PD  Y6, Y5, Y3
 	VDIVPD       Y3, Y4, Y3
 	VBROADCASTSD constants<>+96(SB), Y4
-	VBROADCASTSD constants<>+256(SB), Y5
+	VBROADCASTSD constants<>+384(SB), Y5
 	VANDPD       constants<>+128(SB), Y1, Y6
 	VCMPPD       $0x16, Y6, Y5, Y5
 	VANDPD       Y5, Y4, Y4
@@ -38391,7 +38531,7 @@ skip64:
 repeat68:
 	VMOVUPD      (DI), Y1
 	VMOVUPD      32(DI), Y2
-	VBROADCASTSD constants<>+1824(SB), Y3
+	VBROADCASTSD constants<>+1952(SB), Y3
 	VXORPD       Y4, Y4, Y4
 	MOVQ         SI, R9
 	MOVQ         (CX), R10
@@ -38408,29 +38548,29 @@ repeat69:
 repeat70:
 	VMOVUPD      (R9), Y5
 	VSUBPD       Y3, Y5, Y5
-	VBROADCASTSD constants<>+352(SB), Y6
+	VBROADCASTSD constants<>+480(SB), Y6
 	VMAXPD       Y5, Y6, Y5
-	VBROADCASTSD constants<>+384(SB), Y6
+	VBROADCASTSD constants<>+512(SB), Y6
 	VMINPD       Y5, Y6, Y5
-	VBROADCASTSD constants<>+416(SB), Y6
-	VFMADD231PD  constants<>+448(SB), Y5, Y6
-	VSUBPD       constants<>+416(SB), Y6, Y6
+	VBROADCASTSD constants<>+544(SB), Y6
+	VFMADD231PD  constants<>+576(SB), Y5, Y6
+	VSUBPD       constants<>+544(SB), Y6, Y6
 	VMOVUPD      Y5, Y5
-	VFNMADD231PD constants<>+480(SB), Y6, Y5
-	VFNMADD231PD constants<>+512(SB), Y6, Y5
+	VFNMADD231PD constants<>+608(SB), Y6, Y5
+	VFNMADD231PD constants<>+640(SB), Y6, Y5
 	VMULPD       Y5, Y5, Y7
-	VBROADCASTSD constants<>+256(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y5, Y8
-	VBROADCASTSD constants<>+576(SB), Y9
-	VFMADD231PD  constants<>+608(SB), Y5, Y9
-	VBROADCASTSD constants<>+640(SB), Y10
-	VFMADD231PD  constants<>+672(SB), Y5, Y10
-	VBROADCASTSD constants<>+704(SB), Y11
-	VFMADD231PD  constants<>+736(SB), Y5, Y11
-	VBROADCASTSD constants<>+768(SB), Y12
-	VFMADD231PD  constants<>+800(SB), Y5, Y12
-	VBROADCASTSD constants<>+832(SB), Y13
-	VFMADD231PD  constants<>+864(SB), Y5, Y13
+	VBROADCASTSD constants<>+384(SB), Y8
+	VFMADD231PD  constants<>+672(SB), Y5, Y8
+	VBROADCASTSD constants<>+704(SB), Y9
+	VFMADD231PD  constants<>+736(SB), Y5, Y9
+	VBROADCASTSD constants<>+768(SB), Y10
+	VFMADD231PD  constants<>+800(SB), Y5, Y10
+	VBROADCASTSD constants<>+832(SB), Y11
+	VFMADD231PD  constants<>+864(SB), Y5, Y11
+	VBROADCASTSD constants<>+896(SB), Y12
+	VFMADD231PD  constants<>+928(SB), Y5, Y12
+	VBROADCASTSD constants<>+960(SB), Y13
+	VFMADD231PD  constants<>+992(SB), Y5, Y13
 	VMULPD       Y5, Y5, Y14
 	VFMADD231PD  Y9, Y14, Y8
 	VFMADD231PD  Y11, Y14, Y10
@@ -38441,14 +38581,14 @@ repeat70:
 	VFMADD231PD  Y12, Y9, Y8
 	VFMADD231PD  Y8, Y7, Y5
 	VADDPD       constants<>+96(SB), Y5, Y5
-	VBROADCASTSD constants<>+416(SB), Y7
-	VFMADD231PD  constants<>+256(SB), Y6, Y7
-	VSUBPD       constants<>+416(SB), Y7, Y7
-	VADDPD       constants<>+896(SB), Y7, Y8
+	VBROADCASTSD constants<>+544(SB), Y7
+	VFMADD231PD  constants<>+384(SB), Y6, Y7
+	VSUBPD       constants<>+544(SB), Y7, Y7
+	VADDPD       constants<>+1024(SB), Y7, Y8
 	VPSLLQ       $0x34, Y8, Y8
 	VMULPD       Y8, Y5, Y5
 	VSUBPD       Y7, Y6, Y6
-	VADDPD       constants<>+896(SB), Y6, Y6
+	VADDPD       constants<>+1024(SB), Y6, Y6
 	VPSLLQ       $0x34, Y6, Y6
 	VMULPD       Y6, Y5, Y5
 	VADDPD       Y5, Y4, Y4
@@ -38466,7 +38606,7 @@ repeat71:
 	VMOVUPD      (R9)(AX*1), Y4
 	VMULPD       Y4, Y3, Y4
 	VBROADCASTSD constants<>+96(SB), Y5
-	VBROADCASTSD constants<>+256(SB), Y6
+	VBROADCASTSD constants<>+384(SB), Y6
 	VANDPD       constants<>+128(SB), Y1, Y7
 	VCMPPD       $0x16, Y7, Y6, Y6
 	VANDPD       Y6, Y5, Y5
@@ -39717,27 +39857,27 @@ end7:
 
 repeat48:
 	VMOVUPD           (SI), Z0
-	VBROADCASTSD      constants<>+928(SB), Z1
+	VBROADCASTSD      constants<>+1056(SB), Z1
 	VMAXPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+960(SB), Z1
+	VBROADCASTSD      constants<>+1088(SB), Z1
 	VMINPD            Z0, Z1, Z0
-	VBROADCASTSD      constants<>+896(SB), Z1
-	VFMADD231PD.BCST  constants<>+992(SB), Z0, Z1
+	VBROADCASTSD      constants<>+1024(SB), Z1
+	VFMADD231PD.BCST  constants<>+1120(SB), Z0, Z1
 	VPSLLQ            $0x34, Z1, Z2
-	VSUBPD.BCST       constants<>+896(SB), Z1, Z1
+	VSUBPD.BCST       constants<>+1024(SB), Z1, Z1
 	VMOVUPD           Z0, Z0
-	VFNMADD231PD.BCST constants<>+1024(SB), Z1, Z0
-	VFNMADD231PD.BCST constants<>+1056(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1152(SB), Z1, Z0
+	VFNMADD231PD.BCST constants<>+1184(SB), Z1, Z0
 	VMULPD            Z0, Z0, Z1
-	VBROADCASTSD      constants<>+1088(SB), Z3
-	VFMADD231PD.BCST  constants<>+1120(SB), Z1, Z3
-	VBROADCASTSD      constants<>+1152(SB), Z4
+	VBROADCASTSD      constants<>+1216(SB), Z3
+	VFMADD231PD.BCST  constants<>+1248(SB), Z1, Z3
+	VBROADCASTSD      constants<>+1280(SB), Z4
 	VFMADD231PD       Z3, Z1, Z4
 	VBROADCASTSD      constants<>+96(SB), Z3
 	VFMADD231PD       Z4, Z1, Z3
-	VBROADCASTSD      constants<>+1184(SB), Z4
-	VFMADD231PD.BCST  constants<>+1216(SB), Z1, Z4
-	VBROADCASTSD      constants<>+256(SB), Z5
+	VBROADCASTSD      constants<>+1312(SB), Z4
+	VFMADD231PD.BCST  constants<>+1344(SB), Z1, Z4
+	VBROADCASTSD      constants<>+384(SB), Z5
 	VFMADD231PD       Z4, Z1, Z5
 	VMOVUPD           Z3, Z1
 	VFMADD231PD       Z5, Z0, Z1
@@ -39765,25 +39905,25 @@ repeat51:
 	VMOVUPD           (SI), Z0
 	VADDPD            Z0, Z0, Z1
 	VANDPD.BCST       constants<>+128(SB), Z1, Z1
-	VBROADCASTSD      constants<>+960(SB), Z2
+	VBROADCASTSD      constants<>+1088(SB), Z2
 	VMINPD            Z1, Z2, Z1
-	VBROADCASTSD      constants<>+896(SB), Z2
-	VFMADD231PD.BCST  constants<>+448(SB), Z1, Z2
+	VBROADCASTSD      constants<>+1024(SB), Z2
+	VFMADD231PD.BCST  constants<>+576(SB), Z1, Z2
 	VPSLLQ            $0x34, Z2, Z3
-	VSUBPD.BCST       constants<>+896(SB), Z2, Z2
+	VSUBPD.BCST       constants<>+1024(SB), Z2, Z2
 	VMOVUPD           Z1, Z1
-	VFNMADD231PD.BCST constants<>+480(SB), Z2, Z1
-	VFNMADD231PD.BCST constants<>+512(SB), Z2, Z1
+	VFNMADD231PD.BCST constants<>+608(SB), Z2, Z1
+	VFNMADD231PD.BCST constants<>+640(SB), Z2, Z1
 	VMULPD            Z1, Z1, Z2
-	VBROADCASTSD      constants<>+1088(SB), Z4
-	VFMADD231PD.BCST  constants<>+1120(SB), Z2, Z4
-	VBROADCASTSD      constants<>+1152(SB), Z5
+	VBROADCASTSD      constants<>+1216(SB), Z4
+	VFMADD231PD.BCST  constants<>+1248(SB), Z2, Z4
+	VBROADCASTSD      constants<>+1280(SB), Z5
 	VFMADD231PD       Z4, Z2, Z5
 	VBROADCASTSD      constants<>+96(SB), Z4
 	VFMADD231PD       Z5, Z2, Z4
-	VBROADCASTSD      constants<>+1184(SB), Z5
-	VFMADD231PD.BCST  constants<>+1216(SB), Z2, Z5
-	VBROADCASTSD      constants<>+256(SB), Z6
+	VBROADCASTSD      constants<>+1312(SB), Z5
+	VFMADD231PD.BCST  constants<>+1344(SB), Z2, Z5
+	VBROADCASTSD      constants<>+384(SB), Z6
 	VFMADD231PD       Z5, Z2, Z6
 	VMULPD            Z1, Z6, Z1
 	VSUBPD.BCST       constants<>+96(SB), Z3, Z2
@@ -39888,29 +40028,29 @@ repeat60:
 repeat61:
 	VMOVUPD           (R9), Z3
 	VBROADCASTSD      constants<>+96(SB), Z4
-	VFNMADD231PD.BCST constants<>+1792(SB), Z1, Z4
+	VFNMADD231PD.BCST constants<>+1920(SB), Z1, Z4
 	VMULPD            Z3, Z4, Z3
-	VBROADCASTSD      constants<>+928(SB), Z5
+	VBROADCASTSD      constants<>+1056(SB), Z5
 	VMAXPD            Z3, Z5, Z3
-	VBROADCASTSD      constants<>+960(SB), Z5
+	VBROADCASTSD      constants<>+1088(SB), Z5
 	VMINPD            Z3, Z5, Z3
-	VBROADCASTSD      constants<>+896(SB), Z5
-	VFMADD231PD.BCST  constants<>+992(SB), Z3, Z5
+	VBROADCASTSD      constants<>+1024(SB), Z5
+	VFMADD231PD.BCST  constants<>+1120(SB), Z3, Z5
 	VPSLLQ            $0x34, Z5, Z6
-	VSUBPD.BCST       constants<>+896(SB), Z5, Z5
+	VSUBPD.BCST       constants<>+1024(SB), Z5, Z5
 	VMOVUPD           Z3, Z3
-	VFNMADD231PD.BCST constants<>+1024(SB), Z5, Z3
-	VFNMADD231PD.BCST constants<>+1056(SB), Z5, Z3
+	VFNMADD231PD.BCST constants<>+1152(SB), Z5, Z3
+	VFNMADD231PD.BCST constants<>+1184(SB), Z5, Z3
 	VMULPD            Z3, Z3, Z5
-	VBROADCASTSD      constants<>+1088(SB), Z7
-	VFMADD231PD.BCST  constants<>+1120(SB), Z5, Z7
-	VBROADCASTSD      constants<>+1152(SB), Z8
+	VBROADCASTSD      constants<>+1216(SB), Z7
+	VFMADD231PD.BCST  constants<>+1248(SB), Z5, Z7
+	VBROADCASTSD      constants<>+1280(SB), Z8
 	VFMADD231PD       Z7, Z5, Z8
 	VBROADCASTSD      constants<>+96(SB), Z7
 	VFMADD231PD       Z8, Z5, Z7
-	VBROADCASTSD      constants<>+1184(SB), Z8
-	VFMADD231PD.BCST  constants<>+1216(SB), Z5, Z8
-	VBROADCASTSD      constants<>+256(SB), Z9
+	VBROADCASTSD      constants<>+1312(SB), Z8
+	VFMADD231PD.BCST  constants<>+1344(SB), Z5, Z8
+	VBROADCASTSD      constants<>+384(SB), Z9
 	VFMADD231PD       Z8, Z5, Z9
 	VMOVUPD           Z7, Z5
 	VFMADD231PD       Z9, Z3, Z5
@@ -39959,27 +40099,27 @@ repeat65:
 
 repeat66:
 	VMOVUPD           (R9), Z3
-	VBROADCASTSD      constants<>+928(SB), Z4
+	VBROADCASTSD      constants<>+1056(SB), Z4
 	VMAXPD            Z3, Z4, Z3
-	VBROADCASTSD      constants<>+960(SB), Z4
+	VBROADCASTSD      constants<>+1088(SB), Z4
 	VMINPD            Z3, Z4, Z3
-	VBROADCASTSD      constants<>+896(SB), Z4
-	VFMADD231PD.BCST  constants<>+992(SB), Z3, Z4
+	VBROADCASTSD      constants<>+1024(SB), Z4
+	VFMADD231PD.BCST  constants<>+1120(SB), Z3, Z4
 	VPSLLQ            $0x34, Z4, Z5
-	VSUBPD.BCST       constants<>+896(SB), Z4, Z4
+	VSUBPD.BCST       constants<>+1024(SB), Z4, Z4
 	VMOVUPD           Z3, Z3
-	VFNMADD231PD.BCST constants<>+1024(SB), Z4, Z3
-	VFNMADD231PD.BCST constants<>+1056(SB), Z4, Z3
+	VFNMADD231PD.BCST constants<>+1152(SB), Z4, Z3
+	VFNMADD231PD.BCST constants<>+1184(SB), Z4, Z3
 	VMULPD            Z3, Z3, Z4
-	VBROADCASTSD      constants<>+1088(SB), Z6
-	VFMADD231PD.BCST  constants<>+1120(SB), Z4, Z6
-	VBROADCASTSD      constants<>+1152(SB), Z7
+	VBROADCASTSD      constants<>+1216(SB), Z6
+	VFMADD231PD.BCST  constants<>+1248(SB), Z4, Z6
+	VBROADCASTSD      constants<>+1280(SB), Z7
 	VFMADD231PD       Z6, Z4, Z7
 	VBROADCASTSD      constants<>+96(SB), Z6
 	VFMADD231PD       Z7, Z4, Z6
-	VBROADCASTSD      constants<>+1184(SB), Z7
-	VFMADD231PD.BCST  constants<>+1216(SB), Z4, Z7
-	VBROADCASTSD      constants<>+256(SB), Z8
+	VBROADCASTSD      constants<>+1312(SB), Z7
+	VFMADD231PD.BCST  constants<>+1344(SB), Z4, Z7
+	VBROADCASTSD      constants<>+384(SB), Z8
 	VFMADD231PD       Z7, Z4, Z8
 	VMOVUPD           Z6, Z4
 	VFMADD231PD       Z8, Z3, Z4
@@ -39988,7 +40128,7 @@ repeat66:
 	VFMADD231PD       Z6, Z5, Z3
 	VDIVPD            Z3, Z4, Z3
 	VBROADCASTSD      constants<>+96(SB), Z4
-	VBROADCASTSD      constants<>+256(SB), Z5
+	VBROADCASTSD      constants<>+384(SB), Z5
 	VANDPD.BCST       constants<>+128(SB), Z1, Z6
 	VCMPPD            $0x16, Z6, Z5, K2
 	VMOVUPD.Z         Z4, K2, Z4
@@ -40029,7 +40169,7 @@ skip64:
 repeat68:
 	VMOVUPD      (DI), Z1
 	VMOVUPD      64(DI), Z2
-	VBROADCASTSD constants<>+1824(SB), Z3
+	VBROADCASTSD constants<>+1952(SB), Z3
 	VXORPD       Z4, Z4, Z4
 	MOVQ         SI, R9
 	MOVQ         (CX), R10
@@ -40046,29 +40186,29 @@ repeat69:
 repeat70:
 	VMOVUPD           (R9), Z5
 	VSUBPD            Z3, Z5, Z5
-	VBROADCASTSD      constants<>+352(SB), Z6
+	VBROADCASTSD      constants<>+480(SB), Z6
 	VMAXPD            Z5, Z6, Z5
-	VBROADCASTSD      constants<>+384(SB), Z6
+	VBROADCASTSD      constants<>+512(SB), Z6
 	VMINPD            Z5, Z6, Z5
-	VBROADCASTSD      constants<>+416(SB), Z6
-	VFMADD231PD.BCST  constants<>+448(SB), Z5, Z6
-	VSUBPD.BCST       constants<>+416(SB), Z6, Z6
+	VBROADCASTSD      constants<>+544(SB), Z6
+	VFMADD231PD.BCST  constants<>+576(SB), Z5, Z6
+	VSUBPD.BCST       constants<>+544(SB), Z6, Z6
 	VMOVUPD           Z5, Z5
-	VFNMADD231PD.BCST constants<>+480(SB), Z6, Z5
-	VFNMADD231PD.BCST constants<>+512(SB), Z6, Z5
+	VFNMADD231PD.BCST constants<>+608(SB), Z6, Z5
+	VFNMADD231PD.BCST constants<>+640(SB), Z6, Z5
 	VMULPD            Z5, Z5, Z7
-	VBROADCASTSD      constants<>+256(SB), Z8
-	VFMADD231PD.BCST  constants<>+544(SB), Z5, Z8
-	VBROADCASTSD      constants<>+576(SB), Z9
-	VFMADD231PD.BCST  constants<>+608(SB), Z5, Z9
-	VBROADCASTSD      constants<>+640(SB), Z10
-	VFMADD231PD.BCST  constants<>+672(SB), Z5, Z10
-	VBROADCASTSD      constants<>+704(SB), Z11
-	VFMADD231PD.BCST  constants<>+736(SB), Z5, Z11
-	VBROADCASTSD      constants<>+768(SB), Z12
-	VFMADD231PD.BCST  constants<>+800(SB), Z5, Z12
-	VBROADCASTSD      constants<>+832(SB), Z13
-	VFMADD231PD.BCST  constants<>+864(SB), Z5, Z13
+	VBROADCASTSD      constants<>+384(SB), Z8
+	VFMADD231PD.BCST  constants<>+672(SB), Z5, Z8
+	VBROADCASTSD      constants<>+704(SB), Z9
+	VFMADD231PD.BCST  constants<>+736(SB), Z5, Z9
+	VBROADCASTSD      constants<>+768(SB), Z10
+	VFMADD231PD.BCST  constants<>+800(SB), Z5, Z10
+	VBROADCASTSD      constants<>+832(SB), Z11
+	VFMADD231PD.BCST  constants<>+864(SB), Z5, Z11
+	VBROADCASTSD      constants<>+896(SB), Z12
+	VFMADD231PD.BCST  constants<>+928(SB), Z5, Z12
+	VBROADCASTSD      constants<>+960(SB), Z13
+	VFMADD231PD.BCST  constants<>+992(SB), Z5, Z13
 	VMULPD            Z5, Z5, Z14
 	VFMADD231PD       Z9, Z14, Z8
 	VFMADD231PD       Z11, Z14, Z10
@@ -40095,7 +40235,7 @@ repeat71:
 	VMOVUPD      (R9)(AX*1), Z4
 	VMULPD       Z4, Z3, Z4
 	VBROADCASTSD constants<>+96(SB), Z5
-	VBROADCASTSD constants<>+256(SB), Z6
+	VBROADCASTSD constants<>+384(SB), Z6
 	VANDPD.BCST  constants<>+128(SB), Z1, Z7
 	VCMPPD       $0x16, Z7, Z6, K2
 	VMOVUPD.Z    Z5, K2, Z5
@@ -42967,29 +43107,29 @@ skip49:
 	CMPQ         96(BX), $+4
 	JGE          skip51
 	VMOVDDUP     constants<>+96(SB), X5
-	VFNMADD231PD constants<>+1792(SB), X4, X5
+	VFNMADD231PD constants<>+1920(SB), X4, X5
 	VMULPD       X3, X5, X3
-	VMOVDDUP     constants<>+928(SB), X4
+	VMOVDDUP     constants<>+1056(SB), X4
 	VMAXPD       X3, X4, X3
-	VMOVDDUP     constants<>+960(SB), X4
+	VMOVDDUP     constants<>+1088(SB), X4
 	VMINPD       X3, X4, X3
-	VMOVDDUP     constants<>+896(SB), X4
-	VFMADD231PD  constants<>+992(SB), X3, X4
+	VMOVDDUP     constants<>+1024(SB), X4
+	VFMADD231PD  constants<>+1120(SB), X3, X4
 	VPSLLQ       $0x34, X4, X6
-	VSUBPD       constants<>+896(SB), X4, X4
+	VSUBPD       constants<>+1024(SB), X4, X4
 	VMOVUPD      X3, X3
-	VFNMADD231PD constants<>+1024(SB), X4, X3
-	VFNMADD231PD constants<>+1056(SB), X4, X3
+	VFNMADD231PD constants<>+1152(SB), X4, X3
+	VFNMADD231PD constants<>+1184(SB), X4, X3
 	VMULPD       X3, X3, X4
-	VMOVDDUP     constants<>+1088(SB), X7
-	VFMADD231PD  constants<>+1120(SB), X4, X7
-	VMOVDDUP     constants<>+1152(SB), X8
+	VMOVDDUP     constants<>+1216(SB), X7
+	VFMADD231PD  constants<>+1248(SB), X4, X7
+	VMOVDDUP     constants<>+1280(SB), X8
 	VFMADD231PD  X7, X4, X8
 	VMOVDDUP     constants<>+96(SB), X7
 	VFMADD231PD  X8, X4, X7
-	VMOVDDUP     constants<>+1184(SB), X8
-	VFMADD231PD  constants<>+1216(SB), X4, X8
-	VMOVDDUP     constants<>+256(SB), X9
+	VMOVDDUP     constants<>+1312(SB), X8
+	VFMADD231PD  constants<>+1344(SB), X4, X8
+	VMOVDDUP     constants<>+384(SB), X9
 	VFMADD231PD  X8, X4, X9
 	VMOVUPD      X7, X4
 	VFMADD231PD  X9, X3, X4
@@ -43003,9 +43143,9 @@ skip49:
 
 skip51:
 	VMOVDDUP     constants<>+96(SB), X5
-	VFNMADD231PD constants<>+1792(SB), X4, X5
+	VFNMADD231PD constants<>+1920(SB), X4, X5
 	VMULPD       X3, X5, X3
-	VMOVDDUP     constants<>+320(SB), X4
+	VMOVDDUP     constants<>+448(SB), X4
 	VCMPPD       $0x1e, X4, X3, X3
 	VANDPD       X3, X5, X3
 	VMOVUPD      X3, X3
@@ -44228,29 +44368,29 @@ skip49:
 	CMPQ              96(BX), $+4
 	JGE               skip51
 	VMOVDDUP          constants<>+96(SB), X5
-	VFNMADD231PD.BCST constants<>+1792(SB), X4, X5
+	VFNMADD231PD.BCST constants<>+1920(SB), X4, X5
 	VMULPD            X3, X5, X3
-	VMOVDDUP          constants<>+928(SB), X4
+	VMOVDDUP          constants<>+1056(SB), X4
 	VMAXPD            X3, X4, X3
-	VMOVDDUP          constants<>+960(SB), X4
+	VMOVDDUP          constants<>+1088(SB), X4
 	VMINPD            X3, X4, X3
-	VMOVDDUP          constants<>+896(SB), X4
-	VFMADD231PD.BCST  constants<>+992(SB), X3, X4
+	VMOVDDUP          constants<>+1024(SB), X4
+	VFMADD231PD.BCST  constants<>+1120(SB), X3, X4
 	VPSLLQ            $0x34, X4, X6
-	VSUBPD.BCST       constants<>+896(SB), X4, X4
+	VSUBPD.BCST       constants<>+1024(SB), X4, X4
 	VMOVUPD           X3, X3
-	VFNMADD231PD.BCST constants<>+1024(SB), X4, X3
-	VFNMADD231PD.BCST constants<>+1056(SB), X4, X3
+	VFNMADD231PD.BCST constants<>+1152(SB), X4, X3
+	VFNMADD231PD.BCST constants<>+1184(SB), X4, X3
 	VMULPD            X3, X3, X4
-	VMOVDDUP          constants<>+1088(SB), X7
-	VFMADD231PD.BCST  constants<>+1120(SB), X4, X7
-	VMOVDDUP          constants<>+1152(SB), X8
+	VMOVDDUP          constants<>+1216(SB), X7
+	VFMADD231PD.BCST  constants<>+1248(SB), X4, X7
+	VMOVDDUP          constants<>+1280(SB), X8
 	VFMADD231PD       X7, X4, X8
 	VMOVDDUP          constants<>+96(SB), X7
 	VFMADD231PD       X8, X4, X7
-	VMOVDDUP          constants<>+1184(SB), X8
-	VFMADD231PD.BCST  constants<>+1216(SB), X4, X8
-	VMOVDDUP          constants<>+256(SB), X9
+	VMOVDDUP          constants<>+1312(SB), X8
+	VFMADD231PD.BCST  constants<>+1344(SB), X4, X8
+	VMOVDDUP          constants<>+384(SB), X9
 	VFMADD231PD       X8, X4, X9
 	VMOVUPD           X7, X4
 	VFMADD231PD       X9, X3, X4
@@ -44264,9 +44404,9 @@ skip49:
 
 skip51:
 	VMOVDDUP          constants<>+96(SB), X5
-	VFNMADD231PD.BCST constants<>+1792(SB), X4, X5
+	VFNMADD231PD.BCST constants<>+1920(SB), X4, X5
 	VMULPD            X3, X5, X3
-	VMOVDDUP          constants<>+320(SB), X4
+	VMOVDDUP          constants<>+448(SB), X4
 	VCMPPD            $0x1e, X4, X3, K2
 	VMOVUPD.Z         X5, K2, X3
 	VMOVUPD           X3, X3
@@ -45274,34 +45414,34 @@ skip27:
 	CMPQ         96(SI), $+4
 	JGE          skip29
 	VMOVDDUP     constants<>+96(SB), X5
-	VFNMADD231PD constants<>+1792(SB), X4, X5
+	VFNMADD231PD constants<>+1920(SB), X4, X5
 	VMULPD       X0, X5, X0
 	VMULPD       X3, X5, X4
 	VMULPD       X4, X1, X4
 	MOVQ         $+300, (SP)
 
 newton30:
-	VMOVDDUP     constants<>+1856(SB), X6
+	VMOVDDUP     constants<>+1984(SB), X6
 	VMAXPD       X0, X6, X6
-	VMOVDDUP     constants<>+960(SB), X7
+	VMOVDDUP     constants<>+1088(SB), X7
 	VMINPD       X6, X7, X6
-	VMOVDDUP     constants<>+896(SB), X7
-	VFMADD231PD  constants<>+992(SB), X6, X7
+	VMOVDDUP     constants<>+1024(SB), X7
+	VFMADD231PD  constants<>+1120(SB), X6, X7
 	VPSLLQ       $0x34, X7, X8
-	VSUBPD       constants<>+896(SB), X7, X7
+	VSUBPD       constants<>+1024(SB), X7, X7
 	VMOVUPD      X6, X6
-	VFNMADD231PD constants<>+1024(SB), X7, X6
-	VFNMADD231PD constants<>+1056(SB), X7, X6
+	VFNMADD231PD constants<>+1152(SB), X7, X6
+	VFNMADD231PD constants<>+1184(SB), X7, X6
 	VMULPD       X6, X6, X7
-	VMOVDDUP     constants<>+1088(SB), X9
-	VFMADD231PD  constants<>+1120(SB), X7, X9
-	VMOVDDUP     constants<>+1152(SB), X10
+	VMOVDDUP     constants<>+1216(SB), X9
+	VFMADD231PD  constants<>+1248(SB), X7, X9
+	VMOVDDUP     constants<>+1280(SB), X10
 	VFMADD231PD  X9, X7, X10
 	VMOVDDUP     constants<>+96(SB), X9
 	VFMADD231PD  X10, X7, X9
-	VMOVDDUP     constants<>+1184(SB), X10
-	VFMADD231PD  constants<>+1216(SB), X7, X10
-	VMOVDDUP     constants<>+256(SB), X11
+	VMOVDDUP     constants<>+1312(SB), X10
+	VFMADD231PD  constants<>+1344(SB), X7, X10
+	VMOVDDUP     constants<>+384(SB), X11
 	VFMADD231PD  X10, X7, X11
 	VMOVUPD      X9, X7
 	VFMADD231PD  X11, X6, X7
@@ -45317,7 +45457,7 @@ newton30:
 	VMULPD       X10, X6, X10
 	VDIVPD       X9, X10, X10
 	VANDPD       constants<>+128(SB), X10, X11
-	VSUBPD       constants<>+256(SB), X11, X11
+	VSUBPD       constants<>+384(SB), X11, X11
 	VMOVDDUP     X11, X11
 	VXORPD       X12, X12, X12
 	VUCOMISD     X12, X11
@@ -45329,7 +45469,7 @@ skip32:
 	JEQ      trusted31
 	VSUBPD   X10, X0, X6
 	VMULPD   X6, X0, X7
-	VMOVDDUP constants<>+1888(SB), X8
+	VMOVDDUP constants<>+2016(SB), X8
 	VCMPPD   $0x16, X8, X7, X7
 	VANDPD   X7, X6, X6
 	VSUBPD   X6, X0, X0
@@ -45347,9 +45487,9 @@ trusted31:
 
 skip29:
 	VMOVDDUP     constants<>+96(SB), X5
-	VFNMADD231PD constants<>+1792(SB), X4, X5
+	VFNMADD231PD constants<>+1920(SB), X4, X5
 	VMOVDDUP     constants<>+96(SB), X4
-	VMOVDDUP     constants<>+1920(SB), X6
+	VMOVDDUP     constants<>+2048(SB), X6
 	VMAXPD       X1, X6, X1
 	VDIVPD       X1, X4, X1
 	VMOVDDUP     constants<>+96(SB), X4
@@ -46005,34 +46145,34 @@ skip27:
 	CMPQ              96(SI), $+4
 	JGE               skip29
 	VMOVDDUP          constants<>+96(SB), X5
-	VFNMADD231PD.BCST constants<>+1792(SB), X4, X5
+	VFNMADD231PD.BCST constants<>+1920(SB), X4, X5
 	VMULPD            X0, X5, X0
 	VMULPD            X3, X5, X4
 	VMULPD            X4, X1, X4
 	MOVQ              $+300, (SP)
 
 newton30:
-	VMOVDDUP          constants<>+1856(SB), X6
+	VMOVDDUP          constants<>+1984(SB), X6
 	VMAXPD            X0, X6, X6
-	VMOVDDUP          constants<>+960(SB), X7
+	VMOVDDUP          constants<>+1088(SB), X7
 	VMINPD            X6, X7, X6
-	VMOVDDUP          constants<>+896(SB), X7
-	VFMADD231PD.BCST  constants<>+992(SB), X6, X7
+	VMOVDDUP          constants<>+1024(SB), X7
+	VFMADD231PD.BCST  constants<>+1120(SB), X6, X7
 	VPSLLQ            $0x34, X7, X8
-	VSUBPD.BCST       constants<>+896(SB), X7, X7
+	VSUBPD.BCST       constants<>+1024(SB), X7, X7
 	VMOVUPD           X6, X6
-	VFNMADD231PD.BCST constants<>+1024(SB), X7, X6
-	VFNMADD231PD.BCST constants<>+1056(SB), X7, X6
+	VFNMADD231PD.BCST constants<>+1152(SB), X7, X6
+	VFNMADD231PD.BCST constants<>+1184(SB), X7, X6
 	VMULPD            X6, X6, X7
-	VMOVDDUP          constants<>+1088(SB), X9
-	VFMADD231PD.BCST  constants<>+1120(SB), X7, X9
-	VMOVDDUP          constants<>+1152(SB), X10
+	VMOVDDUP          constants<>+1216(SB), X9
+	VFMADD231PD.BCST  constants<>+1248(SB), X7, X9
+	VMOVDDUP          constants<>+1280(SB), X10
 	VFMADD231PD       X9, X7, X10
 	VMOVDDUP          constants<>+96(SB), X9
 	VFMADD231PD       X10, X7, X9
-	VMOVDDUP          constants<>+1184(SB), X10
-	VFMADD231PD.BCST  constants<>+1216(SB), X7, X10
-	VMOVDDUP          constants<>+256(SB), X11
+	VMOVDDUP          constants<>+1312(SB), X10
+	VFMADD231PD.BCST  constants<>+1344(SB), X7, X10
+	VMOVDDUP          constants<>+384(SB), X11
 	VFMADD231PD       X10, X7, X11
 	VMOVUPD           X9, X7
 	VFMADD231PD       X11, X6, X7
@@ -46048,7 +46188,7 @@ newton30:
 	VMULPD            X10, X6, X10
 	VDIVPD            X9, X10, X10
 	VANDPD.BCST       constants<>+128(SB), X10, X11
-	VSUBPD.BCST       constants<>+256(SB), X11, X11
+	VSUBPD.BCST       constants<>+384(SB), X11, X11
 	VMOVDDUP          X11, X11
 	VXORPD            X12, X12, X12
 	VUCOMISD          X12, X11
@@ -46060,7 +46200,7 @@ skip32:
 	JEQ       trusted31
 	VSUBPD    X10, X0, X6
 	VMULPD    X6, X0, X7
-	VMOVDDUP  constants<>+1888(SB), X8
+	VMOVDDUP  constants<>+2016(SB), X8
 	VCMPPD    $0x16, X8, X7, K2
 	VMOVUPD.Z X6, K2, X6
 	VSUBPD    X6, X0, X0
@@ -46078,9 +46218,9 @@ trusted31:
 
 skip29:
 	VMOVDDUP          constants<>+96(SB), X5
-	VFNMADD231PD.BCST constants<>+1792(SB), X4, X5
+	VFNMADD231PD.BCST constants<>+1920(SB), X4, X5
 	VMOVDDUP          constants<>+96(SB), X4
-	VMOVDDUP          constants<>+1920(SB), X6
+	VMOVDDUP          constants<>+2048(SB), X6
 	VMAXPD            X1, X6, X1
 	VDIVPD            X1, X4, X1
 	VMOVDDUP          constants<>+96(SB), X4
@@ -46466,224 +46606,240 @@ DATA constants<>+160(SB)/8, $0x7fef000000000000
 DATA constants<>+168(SB)/8, $0x7fef000000000000
 DATA constants<>+176(SB)/8, $0x7fef000000000000
 DATA constants<>+184(SB)/8, $0x7fef000000000000
-DATA constants<>+192(SB)/8, $0x3fd8000000000000
-DATA constants<>+200(SB)/8, $0x3fd8000000000000
-DATA constants<>+208(SB)/8, $0x3fd8000000000000
-DATA constants<>+216(SB)/8, $0x3fd8000000000000
-DATA constants<>+224(SB)/8, $0x3fd4000000000000
-DATA constants<>+232(SB)/8, $0x3fd4000000000000
-DATA constants<>+240(SB)/8, $0x3fd4000000000000
-DATA constants<>+248(SB)/8, $0x3fd4000000000000
-DATA constants<>+256(SB)/8, $0x3fe0000000000000
-DATA constants<>+264(SB)/8, $0x3fe0000000000000
-DATA constants<>+272(SB)/8, $0x3fe0000000000000
-DATA constants<>+280(SB)/8, $0x3fe0000000000000
-DATA constants<>+288(SB)/8, $0x7e70000000000000
-DATA constants<>+296(SB)/8, $0x7e70000000000000
-DATA constants<>+304(SB)/8, $0x7e70000000000000
-DATA constants<>+312(SB)/8, $0x7e70000000000000
-DATA constants<>+320(SB)/8, $0xbff0000000000000
-DATA constants<>+328(SB)/8, $0xbff0000000000000
-DATA constants<>+336(SB)/8, $0xbff0000000000000
-DATA constants<>+344(SB)/8, $0xbff0000000000000
-DATA constants<>+352(SB)/8, $0xc087500000000000
-DATA constants<>+360(SB)/8, $0xc087500000000000
-DATA constants<>+368(SB)/8, $0xc087500000000000
-DATA constants<>+376(SB)/8, $0xc087500000000000
-DATA constants<>+384(SB)/8, $0x4086300000000000
-DATA constants<>+392(SB)/8, $0x4086300000000000
-DATA constants<>+400(SB)/8, $0x4086300000000000
-DATA constants<>+408(SB)/8, $0x4086300000000000
-DATA constants<>+416(SB)/8, $0x4338000000000000
-DATA constants<>+424(SB)/8, $0x4338000000000000
-DATA constants<>+432(SB)/8, $0x4338000000000000
-DATA constants<>+440(SB)/8, $0x4338000000000000
-DATA constants<>+448(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+456(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+464(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+472(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+480(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+488(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+496(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+504(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+512(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+520(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+528(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+536(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+544(SB)/8, $0x3fc5555555555555
-DATA constants<>+552(SB)/8, $0x3fc5555555555555
-DATA constants<>+560(SB)/8, $0x3fc5555555555555
-DATA constants<>+568(SB)/8, $0x3fc5555555555555
-DATA constants<>+576(SB)/8, $0x3fa5555555555555
-DATA constants<>+584(SB)/8, $0x3fa5555555555555
-DATA constants<>+592(SB)/8, $0x3fa5555555555555
-DATA constants<>+600(SB)/8, $0x3fa5555555555555
-DATA constants<>+608(SB)/8, $0x3f81111111111111
-DATA constants<>+616(SB)/8, $0x3f81111111111111
-DATA constants<>+624(SB)/8, $0x3f81111111111111
-DATA constants<>+632(SB)/8, $0x3f81111111111111
-DATA constants<>+640(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+648(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+656(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+664(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+672(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+680(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+688(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+696(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+704(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+712(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+720(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+728(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+736(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+744(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+752(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+760(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+768(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+776(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+784(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+792(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+800(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+808(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+816(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+824(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+832(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+840(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+848(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+856(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+864(SB)/8, $0x3de6124613a86d09
-DATA constants<>+872(SB)/8, $0x3de6124613a86d09
-DATA constants<>+880(SB)/8, $0x3de6124613a86d09
-DATA constants<>+888(SB)/8, $0x3de6124613a86d09
-DATA constants<>+896(SB)/8, $0x43380000000003ff
-DATA constants<>+904(SB)/8, $0x43380000000003ff
-DATA constants<>+912(SB)/8, $0x43380000000003ff
-DATA constants<>+920(SB)/8, $0x43380000000003ff
-DATA constants<>+928(SB)/8, $0xc086300000000000
-DATA constants<>+936(SB)/8, $0xc086300000000000
-DATA constants<>+944(SB)/8, $0xc086300000000000
-DATA constants<>+952(SB)/8, $0xc086300000000000
-DATA constants<>+960(SB)/8, $0x4044000000000000
-DATA constants<>+968(SB)/8, $0x4044000000000000
-DATA constants<>+976(SB)/8, $0x4044000000000000
-DATA constants<>+984(SB)/8, $0x4044000000000000
-DATA constants<>+992(SB)/8, $0xbff71547652b82fe
-DATA constants<>+1000(SB)/8, $0xbff71547652b82fe
-DATA constants<>+1008(SB)/8, $0xbff71547652b82fe
-DATA constants<>+1016(SB)/8, $0xbff71547652b82fe
-DATA constants<>+1024(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1032(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1040(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1048(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1056(SB)/8, $0xbc7abc9e3b39803f
-DATA constants<>+1064(SB)/8, $0xbc7abc9e3b39803f
-DATA constants<>+1072(SB)/8, $0xbc7abc9e3b39803f
-DATA constants<>+1080(SB)/8, $0xbc7abc9e3b39803f
-DATA constants<>+1088(SB)/8, $0x3f54afd6a052bf5b
-DATA constants<>+1096(SB)/8, $0x3f54afd6a052bf5b
-DATA constants<>+1104(SB)/8, $0x3f54afd6a052bf5b
-DATA constants<>+1112(SB)/8, $0x3f54afd6a052bf5b
-DATA constants<>+1120(SB)/8, $0x3eb937e11175f095
-DATA constants<>+1128(SB)/8, $0x3eb937e11175f095
-DATA constants<>+1136(SB)/8, $0x3eb937e11175f095
-DATA constants<>+1144(SB)/8, $0x3eb937e11175f095
-DATA constants<>+1152(SB)/8, $0x3fbd1745d1745d17
-DATA constants<>+1160(SB)/8, $0x3fbd1745d1745d17
-DATA constants<>+1168(SB)/8, $0x3fbd1745d1745d17
-DATA constants<>+1176(SB)/8, $0x3fbd1745d1745d17
-DATA constants<>+1184(SB)/8, $0x3f8f07c1f07c1f08
-DATA constants<>+1192(SB)/8, $0x3f8f07c1f07c1f08
-DATA constants<>+1200(SB)/8, $0x3f8f07c1f07c1f08
-DATA constants<>+1208(SB)/8, $0x3f8f07c1f07c1f08
-DATA constants<>+1216(SB)/8, $0x3f108cabb37565e2
-DATA constants<>+1224(SB)/8, $0x3f108cabb37565e2
-DATA constants<>+1232(SB)/8, $0x3f108cabb37565e2
-DATA constants<>+1240(SB)/8, $0x3f108cabb37565e2
-DATA constants<>+1248(SB)/8, $0x3e10000000000000
-DATA constants<>+1256(SB)/8, $0x3e10000000000000
-DATA constants<>+1264(SB)/8, $0x3e10000000000000
-DATA constants<>+1272(SB)/8, $0x3e10000000000000
-DATA constants<>+1280(SB)/8, $0x3fb5555555555555
-DATA constants<>+1288(SB)/8, $0x3fb5555555555555
-DATA constants<>+1296(SB)/8, $0x3fb5555555555555
-DATA constants<>+1304(SB)/8, $0x3fb5555555555555
-DATA constants<>+1312(SB)/8, $0x3f8999999999999a
-DATA constants<>+1320(SB)/8, $0x3f8999999999999a
-DATA constants<>+1328(SB)/8, $0x3f8999999999999a
-DATA constants<>+1336(SB)/8, $0x3f8999999999999a
-DATA constants<>+1344(SB)/8, $0x3f62492492492492
-DATA constants<>+1352(SB)/8, $0x3f62492492492492
-DATA constants<>+1360(SB)/8, $0x3f62492492492492
-DATA constants<>+1368(SB)/8, $0x3f62492492492492
-DATA constants<>+1376(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+1384(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+1392(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+1400(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+1408(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+1416(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+1424(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+1432(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+1440(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+1448(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+1456(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+1464(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+1472(SB)/8, $0x3ed1111111111111
-DATA constants<>+1480(SB)/8, $0x3ed1111111111111
-DATA constants<>+1488(SB)/8, $0x3ed1111111111111
-DATA constants<>+1496(SB)/8, $0x3ed1111111111111
-DATA constants<>+1504(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+1512(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+1520(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+1528(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+1536(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+1544(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+1552(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+1560(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+1568(SB)/8, $0x3e68618618618618
-DATA constants<>+1576(SB)/8, $0x3e68618618618618
-DATA constants<>+1584(SB)/8, $0x3e68618618618618
-DATA constants<>+1592(SB)/8, $0x3e68618618618618
-DATA constants<>+1600(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+1608(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+1616(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+1624(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+1632(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+1640(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+1648(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+1656(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+1664(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+1672(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+1680(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+1688(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+1696(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+1704(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+1712(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+1720(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+1728(SB)/8, $0x3dc0842108421084
-DATA constants<>+1736(SB)/8, $0x3dc0842108421084
-DATA constants<>+1744(SB)/8, $0x3dc0842108421084
-DATA constants<>+1752(SB)/8, $0x3dc0842108421084
-DATA constants<>+1760(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+1768(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+1776(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+1784(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+1792(SB)/8, $0x4000000000000000
-DATA constants<>+1800(SB)/8, $0x4000000000000000
-DATA constants<>+1808(SB)/8, $0x4000000000000000
-DATA constants<>+1816(SB)/8, $0x4000000000000000
-DATA constants<>+1824(SB)/8, $0xfff0000000000000
-DATA constants<>+1832(SB)/8, $0xfff0000000000000
-DATA constants<>+1840(SB)/8, $0xfff0000000000000
-DATA constants<>+1848(SB)/8, $0xfff0000000000000
-DATA constants<>+1856(SB)/8, $0xc06cc00000000000
-DATA constants<>+1864(SB)/8, $0xc06cc00000000000
-DATA constants<>+1872(SB)/8, $0xc06cc00000000000
-DATA constants<>+1880(SB)/8, $0xc06cc00000000000
-DATA constants<>+1888(SB)/8, $0x8010000000000000
-DATA constants<>+1896(SB)/8, $0x8010000000000000
-DATA constants<>+1904(SB)/8, $0x8010000000000000
-DATA constants<>+1912(SB)/8, $0x8010000000000000
-DATA constants<>+1920(SB)/8, $0x01a56e1fc2f8f359
-DATA constants<>+1928(SB)/8, $0x01a56e1fc2f8f359
-DATA constants<>+1936(SB)/8, $0x01a56e1fc2f8f359
-DATA constants<>+1944(SB)/8, $0x01a56e1fc2f8f359
-GLOBL constants<>(SB), RODATA|NOPTR, $1952
+DATA constants<>+192(SB)/8, $0x00ffffff00000000
+DATA constants<>+200(SB)/8, $0x00ffffff00000000
+DATA constants<>+208(SB)/8, $0x00ffffff00000000
+DATA constants<>+216(SB)/8, $0x00ffffff00000000
+DATA constants<>+224(SB)/8, $0x3f0000003f000000
+DATA constants<>+232(SB)/8, $0x3f0000003f000000
+DATA constants<>+240(SB)/8, $0x3f0000003f000000
+DATA constants<>+248(SB)/8, $0x3f0000003f000000
+DATA constants<>+256(SB)/8, $0x57f0000000000000
+DATA constants<>+264(SB)/8, $0x57f0000000000000
+DATA constants<>+272(SB)/8, $0x57f0000000000000
+DATA constants<>+280(SB)/8, $0x57f0000000000000
+DATA constants<>+288(SB)/8, $0x3fd1800000000000
+DATA constants<>+296(SB)/8, $0x3fd1800000000000
+DATA constants<>+304(SB)/8, $0x3fd1800000000000
+DATA constants<>+312(SB)/8, $0x3fd1800000000000
+DATA constants<>+320(SB)/8, $0x3fd4000000000000
+DATA constants<>+328(SB)/8, $0x3fd4000000000000
+DATA constants<>+336(SB)/8, $0x3fd4000000000000
+DATA constants<>+344(SB)/8, $0x3fd4000000000000
+DATA constants<>+352(SB)/8, $0x3fd8000000000000
+DATA constants<>+360(SB)/8, $0x3fd8000000000000
+DATA constants<>+368(SB)/8, $0x3fd8000000000000
+DATA constants<>+376(SB)/8, $0x3fd8000000000000
+DATA constants<>+384(SB)/8, $0x3fe0000000000000
+DATA constants<>+392(SB)/8, $0x3fe0000000000000
+DATA constants<>+400(SB)/8, $0x3fe0000000000000
+DATA constants<>+408(SB)/8, $0x3fe0000000000000
+DATA constants<>+416(SB)/8, $0x7e70000000000000
+DATA constants<>+424(SB)/8, $0x7e70000000000000
+DATA constants<>+432(SB)/8, $0x7e70000000000000
+DATA constants<>+440(SB)/8, $0x7e70000000000000
+DATA constants<>+448(SB)/8, $0xbff0000000000000
+DATA constants<>+456(SB)/8, $0xbff0000000000000
+DATA constants<>+464(SB)/8, $0xbff0000000000000
+DATA constants<>+472(SB)/8, $0xbff0000000000000
+DATA constants<>+480(SB)/8, $0xc087500000000000
+DATA constants<>+488(SB)/8, $0xc087500000000000
+DATA constants<>+496(SB)/8, $0xc087500000000000
+DATA constants<>+504(SB)/8, $0xc087500000000000
+DATA constants<>+512(SB)/8, $0x4086300000000000
+DATA constants<>+520(SB)/8, $0x4086300000000000
+DATA constants<>+528(SB)/8, $0x4086300000000000
+DATA constants<>+536(SB)/8, $0x4086300000000000
+DATA constants<>+544(SB)/8, $0x4338000000000000
+DATA constants<>+552(SB)/8, $0x4338000000000000
+DATA constants<>+560(SB)/8, $0x4338000000000000
+DATA constants<>+568(SB)/8, $0x4338000000000000
+DATA constants<>+576(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+584(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+592(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+600(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+608(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+616(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+624(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+632(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+640(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+648(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+656(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+664(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+672(SB)/8, $0x3fc5555555555555
+DATA constants<>+680(SB)/8, $0x3fc5555555555555
+DATA constants<>+688(SB)/8, $0x3fc5555555555555
+DATA constants<>+696(SB)/8, $0x3fc5555555555555
+DATA constants<>+704(SB)/8, $0x3fa5555555555555
+DATA constants<>+712(SB)/8, $0x3fa5555555555555
+DATA constants<>+720(SB)/8, $0x3fa5555555555555
+DATA constants<>+728(SB)/8, $0x3fa5555555555555
+DATA constants<>+736(SB)/8, $0x3f81111111111111
+DATA constants<>+744(SB)/8, $0x3f81111111111111
+DATA constants<>+752(SB)/8, $0x3f81111111111111
+DATA constants<>+760(SB)/8, $0x3f81111111111111
+DATA constants<>+768(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+776(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+784(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+792(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+800(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+808(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+816(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+824(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+832(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+840(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+848(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+856(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+864(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+872(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+880(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+888(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+896(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+904(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+912(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+920(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+928(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+936(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+944(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+952(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+960(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+968(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+976(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+984(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+992(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1000(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1008(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1016(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1024(SB)/8, $0x43380000000003ff
+DATA constants<>+1032(SB)/8, $0x43380000000003ff
+DATA constants<>+1040(SB)/8, $0x43380000000003ff
+DATA constants<>+1048(SB)/8, $0x43380000000003ff
+DATA constants<>+1056(SB)/8, $0xc086300000000000
+DATA constants<>+1064(SB)/8, $0xc086300000000000
+DATA constants<>+1072(SB)/8, $0xc086300000000000
+DATA constants<>+1080(SB)/8, $0xc086300000000000
+DATA constants<>+1088(SB)/8, $0x4044000000000000
+DATA constants<>+1096(SB)/8, $0x4044000000000000
+DATA constants<>+1104(SB)/8, $0x4044000000000000
+DATA constants<>+1112(SB)/8, $0x4044000000000000
+DATA constants<>+1120(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1128(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1136(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1144(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1152(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1160(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1168(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1176(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1184(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+1192(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+1200(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+1208(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+1216(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+1224(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+1232(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+1240(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+1248(SB)/8, $0x3eb937e11175f095
+DATA constants<>+1256(SB)/8, $0x3eb937e11175f095
+DATA constants<>+1264(SB)/8, $0x3eb937e11175f095
+DATA constants<>+1272(SB)/8, $0x3eb937e11175f095
+DATA constants<>+1280(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+1288(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+1296(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+1304(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+1312(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+1320(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+1328(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+1336(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+1344(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+1352(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+1360(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+1368(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+1376(SB)/8, $0x3e10000000000000
+DATA constants<>+1384(SB)/8, $0x3e10000000000000
+DATA constants<>+1392(SB)/8, $0x3e10000000000000
+DATA constants<>+1400(SB)/8, $0x3e10000000000000
+DATA constants<>+1408(SB)/8, $0x3fb5555555555555
+DATA constants<>+1416(SB)/8, $0x3fb5555555555555
+DATA constants<>+1424(SB)/8, $0x3fb5555555555555
+DATA constants<>+1432(SB)/8, $0x3fb5555555555555
+DATA constants<>+1440(SB)/8, $0x3f8999999999999a
+DATA constants<>+1448(SB)/8, $0x3f8999999999999a
+DATA constants<>+1456(SB)/8, $0x3f8999999999999a
+DATA constants<>+1464(SB)/8, $0x3f8999999999999a
+DATA constants<>+1472(SB)/8, $0x3f62492492492492
+DATA constants<>+1480(SB)/8, $0x3f62492492492492
+DATA constants<>+1488(SB)/8, $0x3f62492492492492
+DATA constants<>+1496(SB)/8, $0x3f62492492492492
+DATA constants<>+1504(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+1512(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+1520(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+1528(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+1536(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+1544(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+1552(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+1560(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+1568(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+1576(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+1584(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+1592(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+1600(SB)/8, $0x3ed1111111111111
+DATA constants<>+1608(SB)/8, $0x3ed1111111111111
+DATA constants<>+1616(SB)/8, $0x3ed1111111111111
+DATA constants<>+1624(SB)/8, $0x3ed1111111111111
+DATA constants<>+1632(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+1640(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+1648(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+1656(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+1664(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+1672(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+1680(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+1688(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+1696(SB)/8, $0x3e68618618618618
+DATA constants<>+1704(SB)/8, $0x3e68618618618618
+DATA constants<>+1712(SB)/8, $0x3e68618618618618
+DATA constants<>+1720(SB)/8, $0x3e68618618618618
+DATA constants<>+1728(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+1736(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+1744(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+1752(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+1760(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+1768(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+1776(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+1784(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+1792(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+1800(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+1808(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+1816(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+1824(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+1832(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+1840(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+1848(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+1856(SB)/8, $0x3dc0842108421084
+DATA constants<>+1864(SB)/8, $0x3dc0842108421084
+DATA constants<>+1872(SB)/8, $0x3dc0842108421084
+DATA constants<>+1880(SB)/8, $0x3dc0842108421084
+DATA constants<>+1888(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+1896(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+1904(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+1912(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+1920(SB)/8, $0x4000000000000000
+DATA constants<>+1928(SB)/8, $0x4000000000000000
+DATA constants<>+1936(SB)/8, $0x4000000000000000
+DATA constants<>+1944(SB)/8, $0x4000000000000000
+DATA constants<>+1952(SB)/8, $0xfff0000000000000
+DATA constants<>+1960(SB)/8, $0xfff0000000000000
+DATA constants<>+1968(SB)/8, $0xfff0000000000000
+DATA constants<>+1976(SB)/8, $0xfff0000000000000
+DATA constants<>+1984(SB)/8, $0xc06cc00000000000
+DATA constants<>+1992(SB)/8, $0xc06cc00000000000
+DATA constants<>+2000(SB)/8, $0xc06cc00000000000
+DATA constants<>+2008(SB)/8, $0xc06cc00000000000
+DATA constants<>+2016(SB)/8, $0x8010000000000000
+DATA constants<>+2024(SB)/8, $0x8010000000000000
+DATA constants<>+2032(SB)/8, $0x8010000000000000
+DATA constants<>+2040(SB)/8, $0x8010000000000000
+DATA constants<>+2048(SB)/8, $0x01a56e1fc2f8f359
+DATA constants<>+2056(SB)/8, $0x01a56e1fc2f8f359
+DATA constants<>+2064(SB)/8, $0x01a56e1fc2f8f359
+DATA constants<>+2072(SB)/8, $0x01a56e1fc2f8f359
+GLOBL constants<>(SB), RODATA|NOPTR, $2080

@@ -15936,9 +15936,62 @@ entry10:
 	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
 	FMOVQ 368(R12), F25
 	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
-	ADD $4, R10, R10
-	ADD $8, R11, R11
-	SUBS $1, R8, R8
+	MOVW 4(R10), R12
+	ADD R12<<3, R9, R12
+	MOVD $0(R12), R12
+	MOVD $8(R11), R13
+	VLD1R 0(R13), [V24.D2]
+	FMOVQ 0(R12), F25
+	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
+	FMOVQ 16(R12), F25
+	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
+	FMOVQ 32(R12), F25
+	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
+	FMOVQ 48(R12), F25
+	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
+	FMOVQ 64(R12), F25
+	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
+	FMOVQ 80(R12), F25
+	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
+	FMOVQ 96(R12), F25
+	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
+	FMOVQ 112(R12), F25
+	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
+	FMOVQ 128(R12), F25
+	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
+	FMOVQ 144(R12), F25
+	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
+	FMOVQ 160(R12), F25
+	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
+	FMOVQ 176(R12), F25
+	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
+	FMOVQ 192(R12), F25
+	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
+	FMOVQ 208(R12), F25
+	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
+	FMOVQ 224(R12), F25
+	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
+	FMOVQ 240(R12), F25
+	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
+	FMOVQ 256(R12), F25
+	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
+	FMOVQ 272(R12), F25
+	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
+	FMOVQ 288(R12), F25
+	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
+	FMOVQ 304(R12), F25
+	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
+	FMOVQ 320(R12), F25
+	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
+	FMOVQ 336(R12), F25
+	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
+	FMOVQ 352(R12), F25
+	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
+	FMOVQ 368(R12), F25
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	ADD $8, R10, R10
+	ADD $16, R11, R11
+	SUBS $2, R8, R8
 	BGT entry10
 
 skip9:
@@ -16098,9 +16151,62 @@ entry16:
 	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
 	FMOVQ 368(R11), F25
 	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	SUBS $1, R7, R7
+	MOVW 4(R9), R11
+	ADD R11<<3, R8, R11
+	MOVD $0(R11), R11
+	MOVD $8(R10), R12
+	VLD1R 0(R12), [V24.D2]
+	FMOVQ 0(R11), F25
+	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
+	FMOVQ 16(R11), F25
+	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
+	FMOVQ 32(R11), F25
+	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
+	FMOVQ 48(R11), F25
+	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
+	FMOVQ 64(R11), F25
+	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
+	FMOVQ 80(R11), F25
+	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
+	FMOVQ 96(R11), F25
+	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
+	FMOVQ 112(R11), F25
+	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
+	FMOVQ 128(R11), F25
+	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
+	FMOVQ 144(R11), F25
+	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
+	FMOVQ 160(R11), F25
+	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
+	FMOVQ 176(R11), F25
+	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
+	FMOVQ 192(R11), F25
+	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
+	FMOVQ 208(R11), F25
+	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
+	FMOVQ 224(R11), F25
+	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
+	FMOVQ 240(R11), F25
+	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
+	FMOVQ 256(R11), F25
+	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
+	FMOVQ 272(R11), F25
+	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
+	FMOVQ 288(R11), F25
+	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
+	FMOVQ 304(R11), F25
+	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
+	FMOVQ 320(R11), F25
+	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
+	FMOVQ 336(R11), F25
+	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
+	FMOVQ 352(R11), F25
+	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
+	FMOVQ 368(R11), F25
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	ADD $8, R9, R9
+	ADD $16, R10, R10
+	SUBS $2, R7, R7
 	BGT entry16
 
 skip15:
@@ -16257,9 +16363,62 @@ entry20:
 	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
 	FMOVQ 368(R11), F25
 	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	SUBS $1, R7, R7
+	MOVW 4(R9), R11
+	ADD R11<<3, R8, R11
+	MOVD $0(R11), R11
+	MOVD $8(R10), R12
+	VLD1R 0(R12), [V24.D2]
+	FMOVQ 0(R11), F25
+	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
+	FMOVQ 16(R11), F25
+	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
+	FMOVQ 32(R11), F25
+	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
+	FMOVQ 48(R11), F25
+	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
+	FMOVQ 64(R11), F25
+	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
+	FMOVQ 80(R11), F25
+	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
+	FMOVQ 96(R11), F25
+	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
+	FMOVQ 112(R11), F25
+	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
+	FMOVQ 128(R11), F25
+	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
+	FMOVQ 144(R11), F25
+	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
+	FMOVQ 160(R11), F25
+	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
+	FMOVQ 176(R11), F25
+	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
+	FMOVQ 192(R11), F25
+	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
+	FMOVQ 208(R11), F25
+	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
+	FMOVQ 224(R11), F25
+	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
+	FMOVQ 240(R11), F25
+	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
+	FMOVQ 256(R11), F25
+	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
+	FMOVQ 272(R11), F25
+	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
+	FMOVQ 288(R11), F25
+	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
+	FMOVQ 304(R11), F25
+	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
+	FMOVQ 320(R11), F25
+	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
+	FMOVQ 336(R11), F25
+	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
+	FMOVQ 352(R11), F25
+	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
+	FMOVQ 368(R11), F25
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	ADD $8, R9, R9
+	ADD $16, R10, R10
+	SUBS $2, R7, R7
 	BGT entry20
 
 skip19:

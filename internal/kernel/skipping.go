@@ -13,9 +13,16 @@ const (
 	tileRows, tileColumns = 64, 48
 	// listRoom is the room for one column's list. It keeps the lists off each other's cache sets.
 	listRoom = tileRows + 2
-	// worthwhileZeros is the share that repays a load for every multiply-add, and the lists.
-	worthwhileZeros = 0.55
 )
+
+// worthwhileZeros is the share that repays a load for every multiply-add, and the lists. Beside
+// AVX2's slower products the lists weigh less.
+func worthwhileZeros() float64 {
+	if Path() == "avx2" {
+		return 0.45
+	}
+	return 0.55
+}
 
 // worthSkipping judges d by its first two rows.
 func worthSkipping(d []float64, m, k, n int) bool {
@@ -26,7 +33,7 @@ func worthSkipping(d []float64, m, k, n int) bool {
 	for _, x := range span(d, 0, 2*n) {
 		zeros += 1 - nonZero(x)
 	}
-	return float64(zeros) >= worthwhileZeros*float64(2*n)
+	return float64(zeros) >= worthwhileZeros()*float64(2*n)
 }
 
 func nonZero(x float64) (is int) {

@@ -235,8 +235,21 @@ func (v isa) upperHalf(x vec) vec {
 	return upper
 }
 
-// estimateInverseRoot gives 14 bits of 1/√x. It needs AVX-512.
-func (v isa) estimateInverseRoot(x vec) vec { return v.avxResult(x86.VRSQRT14PD, x) }
+// estimateInverseRoot gives some bits of 1/√x, for a normal x above 0. It needs AVX.
+func (v isa) estimateInverseRoot(x vec) (estimate vec, bits int) {
+	if v.evex {
+		return v.avxResult(x86.VRSQRT14PD, x), 14
+	}
+	// AVX2 estimates only for a float32, so x is split into a power of 4 and a rest from ½ to 2.
+	// Shifted by the difference of the exponents' widths, the upper half of a lane is a float32.
+	const wider, singleBias = operand.U8(3), 127
+	pattern := func(bits uint64) constant { return constant(math.Float64frombits(bits)) }
+	rest := v.apply(or, v.apply(and, v.avxResult(x86.VPSLLQ, wider, x), pattern(0x00ffffff<<32)), pattern(0x3f000000_3f000000))
+	halved := v.apply(and, v.avxResult(x86.VPSRLQ, operand.U8(1), x), pattern(exponentBias<<fractionBits))
+	power := v.avxResult(x86.VPSUBQ, halved, v.copyOf(pattern((exponentBias-singleBias+exponentBias/2)<<fractionBits)))
+	asm.VRSQRTPS(rest, rest)
+	return v.avxResult(x86.VPADDQ, power, v.avxResult(x86.VPSRLQ, wider, rest)), 11
+}
 
 // scaleByPowerOfTwo returns x·2ⁿ. It needs AVX-512.
 func (v isa) scaleByPowerOfTwo(x, n vec) vec { return v.avxResult(x86.VSCALEFPD, n, x) }

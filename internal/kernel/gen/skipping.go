@@ -64,22 +64,23 @@ func (l listed) copyTile(first, done reg.Register) {
 // sumColumn stores the sum of the tile's rows that a list chooses, each times its value.
 func (l listed) sumColumn(to, list, length reg.Register) {
 	const fewestSums = 8 // that hide the latency of a multiply-add
+	const turns = 2 // lists are of even length
 	vectors := l.columns / l.lanes
 	atOnce := (fewestSums + vectors - 1) / vectors
 	sums, tile := l.zeros(atOnce*vectors), integer(l.tile)
 	rows, values := address(at(pointer("rows")).Idx(list, indexBytes)), address(entry(pointer("values"), list))
 	unless(is(length, ifEqual, immediate(0)), func() {
 		top := here("entry")
-		for turn := range atOnce {
+		for turn := range turns {
 			row := address(entry(tile, index(at(rows).Offset(turn*indexBytes))))
 			value := l.broadcast(at(values).Offset(turn * floatBytes))
-			for j, sum := range sums[turn*vectors:][:vectors] {
+			for j, sum := range sums[turn%atOnce*vectors:][:vectors] {
 				l.accumulate(sum, value, at(row).Offset(j*l.bytes()))
 			}
 		}
-		increase(rows, immediate(atOnce*indexBytes))
-		increase(values, immediate(atOnce*floatBytes))
-		decrease(length, immediate(atOnce))
+		increase(rows, immediate(turns*indexBytes))
+		increase(values, immediate(turns*floatBytes))
+		decrease(length, immediate(turns))
 		cpu.jump(ifGreater, top)
 	})
 	for j, sum := range sums[:vectors] {

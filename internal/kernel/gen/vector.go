@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -89,7 +91,7 @@ func adaptive(v isa) {
 	keep, step, eps := field("Keep"), field("Step"), field("Eps")
 	weight, negligible := v.sub(v.one(), beta1), v.broadcast(global("negligible"))
 	w, g, first, second := pointer("w"), pointer("g"), pointer("m"), pointer("v")
-	v.sweep(size("w"), func(c cursor) {
+	update := func(c cursor, rootPlus func(x vec) vec) {
 		gradient, weights := c.get(g), c.get(w)
 		mean := v.accumulate(v.mul(beta1, c.get(first)), weight, gradient)
 		square := v.accumulate(v.mul(beta2, c.get(second)), v.mul(gain, gradient), gradient)
@@ -97,21 +99,34 @@ func adaptive(v isa) {
 		square = v.zeroWhereAtMost(square, square, negligible)
 		c.put(first, mean)
 		c.put(second, square)
-		c.put(w, v.deduct(v.mul(keep, weights), step, v.div(mean, v.rootPlus(square, eps, negligible))))
-	})
+		c.put(w, v.deduct(v.mul(keep, weights), step, v.div(mean, rootPlus(square))))
+	}
+	byDivider := func(x vec) vec { return v.add(v.sqrt(x), eps) }
+	bySeries := func(x vec) vec { return v.rootPlus(x, eps, negligible) }
+	// The divider is the bottleneck, so the other units take as many of the roots as they have time for.
+	ways := map[isa][]func(vec) vec{avx512: {bySeries}, avx2: {byDivider, bySeries, byDivider}, neon: {byDivider}}[v]
+	offset, end := zeroInteger(), bytesOf(size("w"))
+	if len(ways) > 1 {
+		steps(offset, end, len(ways)*v.bytes(), func() {
+			for i, way := range ways {
+				update(cursor{v, computed(offset, plus, immediate(i*v.bytes())), whole}, way)
+			}
+		})
+	}
+	v.sweepFrom(offset, end, func(c cursor) { update(c, ways[0]) })
 }
 
-// rootPlus returns √x + y, where x is 0 or above least.
+// rootPlus returns √x + y, where x is 0 or above least. It refines an estimate r of 1/√x by the series
+// of 1/√(1 − e) for e = 1 − x·r². The bounds keep r finite and positive when x is 0 or infinite.
 func (v isa) rootPlus(x, y, least vec) vec {
-	if !v.evex {
-		return v.add(v.sqrt(x), y)
-	}
-	// The divider is the bottleneck, so refine the 14-bit estimate r of 1/√x instead, by the series
-	// of 1/√(1 − e) for e = 1 − x·r². The bounds keep r finite and positive when x is 0 or infinite.
 	const largest = 0x1.fp1023
 	bounded := v.atMost(v.atLeast(x, least), v.copyOf(constant(largest)))
-	r := v.estimateInverseRoot(bounded)
+	r, bits := v.estimateInverseRoot(bounded)
 	e := v.deduct(v.one(), v.mul(bounded, r), r)
-	series := v.mulAdd(e, v.mulAdd(e, constant(5.0/16), constant(3.0/8)), constant(0.5))
+	coefficients := []constant{1.0 / 2, 3.0 / 8, 5.0 / 16, 35.0 / 128}[:fractionBits/bits]
+	series := v.copyOf(coefficients[len(coefficients)-1])
+	for _, c := range slices.Backward(coefficients[:len(coefficients)-1]) {
+		series = v.mulAdd(e, series, c)
+	}
 	return v.mulAdd(x, v.accumulate(r, v.mul(r, e), series), y)
 }
