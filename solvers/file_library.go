@@ -3,6 +3,8 @@ package solvers
 import (
 	"embed"
 	"strings"
+
+	"sgdtui/solvers/engine"
 )
 
 // library holds the built-in method files. One that names its family is a method. Any other is the
@@ -15,15 +17,15 @@ func init() {
 	files, _ := library.ReadDir(".")
 	for _, file := range files {
 		name := strings.TrimSuffix(file.Name(), ".star")
-		text := source(name)
-		if !strings.Contains(text, "\nfamily") {
-			continue // every command would pay for compiling a twin
+		if text := source(name); strings.Contains(text, "\nfamily") {
+			engine.RegisterLazily(name, func() *Method {
+				method, err := fileMethod(name, text)
+				if err != nil {
+					panic(err)
+				}
+				return method
+			})
 		}
-		method, err := fileMethod(name, text)
-		if err != nil {
-			panic(err)
-		}
-		Register(method)
 	}
 }
 

@@ -10,23 +10,48 @@ import (
 
 var registry struct {
 	sync.RWMutex
-	listed     []*Method
+	listed     []listing
 	remembered map[string]*Method // by ID
+}
+
+type listing struct {
+	name   string
+	method func() *Method
 }
 
 // Register adds a method to those that [Parse] and [Methods] know. It panics, as a mistake in the
 // program, if the method has no Start, or its name is taken or cannot be typed.
 func Register(m *Method) {
-	if _, err := Lookup(m.Name); err == nil || m.Name == "" || strings.ContainsAny(m.Name, ":,@ ") || m.Start == nil {
-		panic(fmt.Sprintf("solvers: cannot register %q: a method needs a Start, and a name of its own with no space, colon, comma or @", m.Name))
+	if m.Start == nil {
+		panic(fmt.Sprintf("solvers: cannot register %q: a method needs a Start", m.Name))
 	}
-	m.complete(m.Name)
+	list(m.Name, func() *Method { return m })()
+}
+
+// RegisterLazily is [Register] for a method that takes time to build. That waits until it is wanted.
+func RegisterLazily(name string, build func() *Method) { list(name, build) }
+
+func list(name string, build func() *Method) func() *Method {
 	registry.Lock()
 	defer registry.Unlock()
-	registry.listed = append(registry.listed, m)
-	slices.SortStableFunc(registry.listed, func(a, b *Method) int {
-		return cmp.Or(cmp.Compare(slices.Index(Families(), a.Family), slices.Index(Families(), b.Family)), cmp.Compare(a.Rank, b.Rank))
+	if listedAs(name) != nil || name == "" || strings.ContainsAny(name, ":,@ ") {
+		panic(fmt.Sprintf("solvers: cannot register %q: a method needs a name of its own with no space, colon, comma or @", name))
+	}
+	method := sync.OnceValue(func() *Method {
+		m := build()
+		m.complete(name)
+		return m
 	})
+	registry.listed = append(registry.listed, listing{name, method})
+	return method
+}
+
+// listedAs is nil if no method has the name. The registry must be locked.
+func listedAs(name string) func() *Method {
+	if at := slices.IndexFunc(registry.listed, func(l listing) bool { return strings.EqualFold(l.name, name) }); at >= 0 {
+		return registry.listed[at].method
+	}
+	return nil
 }
 
 // Remember makes a user's file known to [Parse] as NAME@version, without listing it. If that is
@@ -55,24 +80,31 @@ func (m *Method) complete(id string) {
 }
 
 // Methods lists every registered method, family by family. Callers must not change them.
-func Methods() []*Method {
+func Methods() (methods []*Method) {
 	registry.RLock()
-	defer registry.RUnlock()
-	return slices.Clone(registry.listed)
+	listed := registry.listed
+	registry.RUnlock()
+	for _, l := range listed {
+		methods = append(methods, l.method())
+	}
+	slices.SortStableFunc(methods, func(a, b *Method) int {
+		return cmp.Or(cmp.Compare(slices.Index(Families(), a.Family), slices.Index(Families(), b.Family)), cmp.Compare(a.Rank, b.Rank))
+	})
+	return methods
 }
 
 // Lookup finds a method by its name, or a remembered one by its ID.
 func Lookup(name string) (*Method, error) {
 	registry.RLock()
-	found := registry.remembered[name]
-	if at := slices.IndexFunc(registry.listed, func(m *Method) bool { return strings.EqualFold(m.Name, name) }); at >= 0 {
-		found = registry.listed[at]
-	}
+	listed, remembered := listedAs(name), registry.remembered[name]
 	registry.RUnlock()
-	if found == nil {
-		return nil, fmt.Errorf("unknown method %q: choose %s", name, methodNames(func(*Method) bool { return true }))
+	switch {
+	case listed != nil:
+		return listed(), nil
+	case remembered != nil:
+		return remembered, nil
 	}
-	return found, nil
+	return nil, fmt.Errorf("unknown method %q: choose %s", name, methodNames(func(*Method) bool { return true }))
 }
 
 func methodNames(keep func(*Method) bool) string {
