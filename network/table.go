@@ -20,9 +20,9 @@ func (g *gradients) NewTable() objective.Table {
 	t := &table{make([]factors, len(p.layers))}
 	for l, layer := range p.layers {
 		size := p.set.Rows() * layer.Units
-		t.layers[l] = factors{Layer: layer, delta: hugepage.Make[float64](size)}
+		t.layers[l] = factors{Layer: layer, delta: hugepage.MakeExactly[float64](size)}
 		if l < len(p.layers)-1 {
-			t.layers[l].output = hugepage.Make[float64](size)
+			t.layers[l].output = hugepage.MakeExactly[float64](size)
 		}
 	}
 	return t

@@ -58,18 +58,19 @@ func ScanNumber(text string, start int, point byte) (x float64, end int) {
 		exponent, end = scanExponent(text, end)
 		power += exponent
 	}
-	switch {
+	switch sign := signs[minus&1]; {
 	case count > 19 || power < -22 || power > 22 || digits > 1<<53 && power > 0:
 		return roundLongNumber(text, start, end)
 	case digits > 1<<53:
-		x = divideLong(digits, -power)
+		return sign * divideLong(digits, -power), end
 	case power <= 0:
-		x = float64(int64(digits)) / exactPowers[-power]
+		return float64(int64(digits)) / (sign * exactPowers[-power]), end
 	default:
-		x = float64(int64(digits)) * exactPowers[power]
+		return float64(int64(digits)) * (sign * exactPowers[power]), end
 	}
-	return math.Float64frombits(math.Float64bits(x) | minus<<63), end
 }
+
+var signs = [2]float64{1, -1}
 
 // scanDigits appends the digits at text[at:] to value. More than 19 may overflow it.
 func scanDigits(text string, at int, value uint64) (digits uint64, end int) {

@@ -93,8 +93,11 @@ func Read(j *source.Job, files []*source.File) (*Rows, error) {
 
 // join moves each part's values up to the end of the one before.
 func (r *Rows) join(parts []part) {
-	stored := 0
-	r.Start = []int{0}
+	stored, rows := 0, 0
+	for _, p := range parts {
+		rows += len(p.ends)
+	}
+	r.Start, r.Labels = make([]int, 1, rows+1), make([]string, 0, rows)
 	for _, p := range parts {
 		if p.first > stored {
 			copy(r.Index[stored:], p.index)
@@ -113,7 +116,8 @@ func (r *Rows) join(parts []part) {
 
 func (p *part) parse(file source.Origin) error {
 	p.lowest, p.highest = math.MaxInt32, -1
-	number := p.chunk.FirstLine - 1
+	number, likely := p.chunk.FirstLine-1, min(p.chunk.Lines, len(p.chunk.Text)/16) // blank lines must not claim room
+	p.ends, p.labels, p.lines = make([]int, 0, likely), make([]string, 0, likely), make([]int32, 0, likely)
 	for line := range strings.Lines(p.chunk.Text) {
 		number++
 		line, _, _ = strings.Cut(line, "#")
@@ -158,7 +162,7 @@ func (p *part) parseRow(line string) error {
 		label = ""
 	}
 	p.labels = append(p.labels, p.shared(label))
-	first, previous, sorted, zeros := len(p.index), int32(-1), true, false
+	first, previous, sorted := len(p.index), int32(-1), true
 	for at := len(label); at < len(line); {
 		if isBlank(line[at]) {
 			at++
@@ -178,7 +182,7 @@ func (p *part) parseRow(line string) error {
 			return fmt.Errorf("the index %s passes the limit of %d features; number the features more closely", cell.Excerpt(line[at:colon]), source.MaxFeatures)
 		}
 		feature := int32(index)
-		sorted, zeros, previous, at = sorted && feature > previous, zeros || x == 0, feature, end
+		sorted, previous, at = sorted && feature > previous, feature, end
 		p.index, p.value = append(p.index, feature), append(p.value, x)
 	}
 	if !sorted {
@@ -189,7 +193,7 @@ func (p *part) parseRow(line string) error {
 	if len(p.index) > first {
 		p.lowest, p.highest = min(p.lowest, p.index[first]), max(p.highest, p.index[len(p.index)-1])
 	}
-	if zeros {
+	if slices.Contains(p.value[first:], 0) {
 		p.dropZeros(first)
 	}
 	return nil
