@@ -13,6 +13,7 @@ type array struct {
 	serial  uint64
 	mark    uint64 // the last sweep that found it in use
 	held    bool   // a variable or a list has had it, so it may be read more than once
+	listed  bool   // a list has had it, so only a search can tell that it is out of use
 	dead    bool   // only the tape will read it again
 	scratch bool   // while the tape runs, data is one block
 	lastUse int    // its last reader on the tape
@@ -22,12 +23,14 @@ type array struct {
 func (a *array) columns() int { return a.size / a.rows }
 
 // heap recycles arrays and batches, which a step would otherwise leave to the garbage collector
-// by the dozen. It owns those that only variables hold, so finding the live ones takes no search.
-// A vector that enters a list, or that a clone shares, is given up.
+// by the dozen. Finding the live ones among those that only variables hold takes no search, and
+// the others are searched for now and then. A vector that a clone shares is given up.
 type heap struct {
 	dim            int
 	serial, sweeps uint64
 	owned, spare   []*array
+	listed         []*array // owned too, once a sweep has found that a list has had them
+	untilSearch    int      // bytes that listed may yet gain
 	pools          []pool
 	batches        [4]*batch // the first that a step draws
 	tape
@@ -56,10 +59,17 @@ func hold(v value) value {
 func (h *heap) box(v value) value {
 	if hold(v).kind == kindArray {
 		if a := v.array(); a.owner == h {
-			a.owner = nil
+			a.listed = true
 		}
 	}
 	return keep(v)
+}
+
+// giveUp leaves an array to the garbage collector, so that its entries stay as they are.
+func (h *heap) giveUp(a *array) {
+	if a.owner == h {
+		a.owner = nil
+	}
 }
 
 // keep notes that the value may outlast the step.
@@ -92,7 +102,7 @@ func (h *heap) newArray(size, rows int) *array {
 	} else {
 		a = &array{owner: h}
 	}
-	a.size, a.rows, a.serial, a.held, a.dead = size, rows, h.serial, false, false
+	a.size, a.rows, a.serial, a.held, a.listed, a.dead = size, rows, h.serial, false, false, false
 	h.owned = append(h.owned, a)
 	return a
 }
@@ -127,7 +137,7 @@ func (h *heap) poolOf(size int) *pool {
 
 // ownedBytes is the memory of the arrays and the spare room that the heap has.
 func (h *heap) ownedBytes() (total int) {
-	for _, a := range h.owned {
+	for _, a := range slices.Concat(h.owned, h.listed) {
 		total += objectBytes + 8*a.size
 	}
 	for _, p := range h.pools {
@@ -146,7 +156,7 @@ func (h *heap) sweep(since uint64, locals, state []value) {
 	h.markAll(state)
 	first := len(h.owned)
 	for ; first > 0 && h.owned[first-1].serial > since; first-- {
-		if a := h.owned[first-1]; a.owner == h && a.mark != h.sweeps {
+		if a := h.owned[first-1]; a.owner == h && a.mark != h.sweeps && !a.listed {
 			a.dead = true
 		}
 	}
@@ -155,17 +165,44 @@ func (h *heap) sweep(since uint64, locals, state []value) {
 	for _, a := range h.owned[first:] {
 		switch {
 		case a.owner != h:
+		case a.listed:
+			h.listed, h.untilSearch = append(h.listed, a), h.untilSearch-objectBytes-8*a.size
 		case !a.dead:
 			kept = append(kept, a)
 		default:
-			if a.data != nil {
-				h.release(a.data)
-			}
-			a.data, a.noise = nil, nil
-			h.spare = append(h.spare, a)
+			h.recycle(a)
 		}
 	}
 	h.owned = kept
+}
+
+func (h *heap) recycle(a *array) {
+	if a.data != nil {
+		h.release(a.data)
+	}
+	a.data, a.noise = nil, nil
+	h.spare = append(h.spare, a)
+}
+
+// sweepLists recycles the listed arrays that the state does not reach, once there are enough new
+// ones to repay the search. It must follow a step's last sweep.
+func (h *heap) sweepLists(state []value) {
+	const bytesPerVisit = 4 << 10
+	if h.untilSearch >= 0 {
+		return
+	}
+	h.sweeps, h.untilSearch = h.sweeps+1, 0
+	walk(state, func(v value) {
+		h.markAll([]value{v})
+		h.untilSearch += bytesPerVisit
+	})
+	h.listed = slices.DeleteFunc(h.listed, func(a *array) bool {
+		unused := a.owner == h && a.mark != h.sweeps
+		if unused {
+			h.recycle(a)
+		}
+		return unused || a.owner != h
+	})
 }
 
 func (h *heap) markAll(variables []value) {
@@ -180,14 +217,12 @@ func (h *heap) markAll(variables []value) {
 
 // disown leaves every array to the garbage collector.
 func (h *heap) disown() {
-	if len(h.owned) == 0 {
+	if len(h.owned)+len(h.listed) == 0 {
 		return // a clone at rest may be cloned by many goroutines
 	}
 	h.flush()
-	for _, a := range h.owned {
-		if a.owner == h {
-			a.owner = nil
-		}
+	for _, a := range slices.Concat(h.owned, h.listed) {
+		h.giveUp(a)
 	}
-	h.owned = nil
+	h.owned, h.listed = nil, nil
 }

@@ -121,6 +121,7 @@ func (m *Machine) Step(host Host) error {
 	}
 	m.slow = m.arithmetic > 16*m.tableBytes()+arithmeticPerPause
 	m.sweep(0, nil, m.state)
+	m.sweepLists(m.state)
 	return err
 }
 

@@ -117,6 +117,32 @@ func TestALoopRecyclesItsVectors(t *testing.T) {
 	}
 }
 
+func TestListsKeepTheirVectorsAndGiveBackTheRest(t *testing.T) {
+	r := mustBegin(t, `
+def constant(x):
+    return lambda: x
+def start(s):
+    s.window, s.named, s.first = [s.w + k for k in range(3)], {"all": [(s.w + 7,)]}, constant(s.w + 9)
+def step(s):
+    s.window = s.window[1:] + [s.window[-1] + 1]
+    s.w = [s.window[0] - s.named["all"][0][0], s.w + 5][0] + s.first()
+`, long)
+	var buffers []*float64
+	for k := 1.0; k <= 40; k++ {
+		if got, want := r.after(t, 1)[long-1], startAt(long)[long-1]+k+2; math.Abs(got-want) > 1e-12 {
+			t.Fatalf("after %g steps the last weight is %g, want %g", k, got, want)
+		}
+		for _, a := range r.listed {
+			if !slices.Contains(buffers, &a.data[0]) {
+				buffers = append(buffers, &a.data[0])
+			}
+		}
+	}
+	if len(buffers) < 5 || len(buffers) > 20 {
+		t.Errorf("40 steps that list 3 vectors each have used %d buffers", len(buffers))
+	}
+}
+
 func TestDecayingMomentsNeverTurnSubnormal(t *testing.T) {
 	for _, decay := range []string{"0.5 * s.w", "0.5 * s.w + 0 * s.w"} {
 		r := mustBegin(t, inStep("s.w = "+decay), 3)

@@ -51,9 +51,12 @@ func (m *Machine) matmul(args []value) value {
 func (m *Machine) product(x, y value, rows, inner, columns, resultRows int) value {
 	z := m.newVector(rows*columns, resultRows)
 	m.work(z.size * inner)
-	if left, right := m.entries(x.array()), m.entries(y.array()); columns == 1 {
+	switch left, right := m.entries(x.array()), m.entries(y.array()); {
+	case len(right) == 1:
+		kernel.ScaleTo(z.data, right[0], left)
+	case columns == 1:
 		kernel.MulTransposed(z.data, right, left, 1, rows, inner)
-	} else {
+	default:
 		kernel.Affine(z.data, left, right, nil, rows, inner, columns)
 	}
 	return m.scaled(z, x.num*y.num)

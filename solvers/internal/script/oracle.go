@@ -112,7 +112,7 @@ func (m *Machine) rows(v value) (b *batch) {
 func (m *Machine) newGradient(args []value) (g, w *array, b *batch) {
 	w, b, g = m.point(args[1]), m.rows(args[2]), m.newVector(m.dim, 0)
 	if b.drawn {
-		m.box(whole(w)) // its entries must outlast the probe
+		m.giveUp(w) // its entries must outlast the probe
 		g.noise = &noise{terms: []Term{{Weight: 1, At: w.data}}, over: b}
 	}
 	m.trace.sawGradient(w.data, b != m.everyRow)
@@ -165,7 +165,7 @@ func (m *Machine) hessp(args []value) value {
 	w, b := m.point(args[1]), m.rows(args[3])
 	v := m.weightsLike(args[2], "the second argument, v,")
 	if m.curvature.at != w || m.curvature.over != b {
-		m.box(whole(w))
+		m.giveUp(w)
 		m.curvature = curvature{m.host.Hessian(w.data, b.rows), w, b}
 	}
 	z := m.newVector(m.dim, 0)
