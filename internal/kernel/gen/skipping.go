@@ -64,7 +64,7 @@ func (l listed) copyTile(first, done reg.Register) {
 // sumColumn stores the sum of the tile's rows that a list chooses, each times its value.
 func (l listed) sumColumn(to, list, length reg.Register) {
 	const fewestSums = 8 // that hide the latency of a multiply-add
-	const turns = 2 // lists are of even length
+	const turns = 2      // lists are of even length
 	vectors := l.columns / l.lanes
 	atOnce := (fewestSums + vectors - 1) / vectors
 	sums, tile := l.zeros(atOnce*vectors), integer(l.tile)
