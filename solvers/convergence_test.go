@@ -155,6 +155,6 @@ func TestSDCAReachesTheOptimumOfEachLoss(t *testing.T) {
 	}
 	for _, setup := range []solvers.Setup{denseSetup(10, 2, 0.1, 3), setupOn(dense, 0)} {
 		_, err := solvers.New(t.Context(), setup, must(solvers.Parse("sdca")))
-		wantError(t, err, "needs a linear model with one output, and l2 above 0")
+		wantError(t, err, "needs a linear model of two classes or a regression, and l2 above 0")
 	}
 }

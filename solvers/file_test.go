@@ -99,6 +99,7 @@ func TestVarianceIsThatOfTheFilesOwnEstimate(t *testing.T) {
 		{"g = s.grad(s.w, B)\n    s.x = g * g\n    s.g = g", true},
 		{"s.g = s.grad(s.w, B) * (2 if s.random() < 2 else 1)", true},
 		{"s.g = s.grad(s.w, B) - s.grad(1 * s.w, B) + s.grad(s.w)", true},
+		{"s.g = 0 * s.w\n    for i in range(4):\n        s.g += s.grad(s.w + i % 2, B) if i < 2 else s.w * s.w", true},
 		{"s.g = sign(s.grad(s.w, B))", false},
 		{"s.g = s.grad(s.w, B)\n    if norm(s.g) > 0.5:\n        s.g = 0.5 * s.g / norm(s.g)", false},
 		{"g = s.grad(s.w, B)\n    s.g = min(1, 0.5 / norm(g)) * g", false},

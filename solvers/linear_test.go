@@ -37,9 +37,10 @@ func TestALinearModelsKernelTakesTheGeneralSteps(t *testing.T) {
 				near(t, what, got, advance(t, start(t, wrapped, method+steps), 700), 1e-10)
 				for range 6 {
 					advance(t, cut, 101)
+					cut = cut.Clone()
 				}
 				if !slices.Equal(advance(t, cut, 94), got) {
-					t.Errorf("%s depends on how the run is cut", what)
+					t.Errorf("%s depends on how the run is cut and cloned", what)
 				}
 			}
 		}

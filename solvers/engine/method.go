@@ -134,7 +134,7 @@ func (m *Method) CheckPenalty(p objective.Penalty) error {
 // CheckProblem says why the method cannot run on the problem, if it cannot.
 func (m *Method) CheckProblem(p objective.Problem) error {
 	if m.Dual && (p.Shape().L2 == 0 || objective.LinearOf(p.NewGradients()) == nil) {
-		return fmt.Errorf("%s needs a linear model with one output, and l2 above 0", m.Name)
+		return fmt.Errorf("%s needs a linear model of two classes or a regression, and l2 above 0", m.Name)
 	}
 	return nil
 }

@@ -30,9 +30,10 @@ type heap struct {
 	serial, sweeps uint64
 	owned, spare   []*array
 	listed         []*array // owned too, once a sweep has found that a list has had them
-	untilSearch    int      // bytes that listed may yet gain
-	pools          []pool
-	batches        [4]*batch // the first that a step draws
+	// The bytes listed since the last search, and how many would repay the next.
+	newlyListed, searchCost int
+	pools                   []pool
+	batches                 [4]*batch // the first that a step draws
 	tape
 }
 
@@ -166,7 +167,7 @@ func (h *heap) sweep(since uint64, locals, state []value) {
 		switch {
 		case a.owner != h:
 		case a.listed:
-			h.listed, h.untilSearch = append(h.listed, a), h.untilSearch-objectBytes-8*a.size
+			h.awaitSearch(a)
 		case !a.dead:
 			kept = append(kept, a)
 		default:
@@ -174,6 +175,16 @@ func (h *heap) sweep(since uint64, locals, state []value) {
 		}
 	}
 	h.owned = kept
+}
+
+// awaitSearch keeps only a few vectors' worth, since a loop may list any number before its step ends.
+func (h *heap) awaitSearch(a *array) {
+	const mostVectors, leastRoom = 8, 128 << 10
+	if h.newlyListed += objectBytes + 8*a.size; h.newlyListed > leastRoom+mostVectors*8*h.dim {
+		h.giveUp(a)
+	} else {
+		h.listed = append(h.listed, a)
+	}
 }
 
 func (h *heap) recycle(a *array) {
@@ -187,14 +198,16 @@ func (h *heap) recycle(a *array) {
 // sweepLists recycles the listed arrays that the state does not reach, once there are enough new
 // ones to repay the search. It must follow a step's last sweep.
 func (h *heap) sweepLists(state []value) {
-	const bytesPerVisit = 4 << 10
-	if h.untilSearch >= 0 {
+	const perVisit, perItem = 4 << 10, 256
+	if h.newlyListed <= h.searchCost {
 		return
 	}
-	h.sweeps, h.untilSearch = h.sweeps+1, 0
+	h.sweeps, h.newlyListed, h.searchCost = h.sweeps+1, 0, 0
 	walk(state, func(v value) {
 		h.markAll([]value{v})
-		h.untilSearch += bytesPerVisit
+		if h.searchCost += perVisit; contents(v) != nil {
+			h.searchCost += perItem * len(contents(v).items)
+		}
 	})
 	h.listed = slices.DeleteFunc(h.listed, func(a *array) bool {
 		unused := a.owner == h && a.mark != h.sweeps

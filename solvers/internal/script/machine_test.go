@@ -111,9 +111,19 @@ func TestSteadyStepsDoNotAllocate(t *testing.T) {
 }
 
 func TestALoopRecyclesItsVectors(t *testing.T) {
-	r := mustBegin(t, inStep("for _ in range(500):\n    s.w = s.w + s.w * s.w / 1e6"), long)
-	if r.after(t, 1); r.ownedBytes() > 10*8*long {
-		t.Errorf("the loop has left %d bytes", r.ownedBytes())
+	for body, vectors := range map[string]int{"s.w = s.w + s.w * s.w / 1e6": 10, "s.w, _ = [s.w + 1, s.w * s.w]": 20} {
+		r := mustBegin(t, inStep("for _ in range(500):\n    "+body), long)
+		if r.after(t, 2); r.ownedBytes() > vectors*8*long {
+			t.Errorf("%s has left %d bytes", body, r.ownedBytes())
+		}
+	}
+}
+
+func TestALongListIsSeldomSearched(t *testing.T) {
+	const steps = 500
+	r := mustBegin(t, "def start(s):\n    s.count = [0] * 100000\ndef step(s):\n    s.w = [s.w + 1][0]\n", 1000)
+	if r.after(t, steps); r.sweeps > steps+2 { // each step ends with one
+		t.Errorf("%d steps took %d sweeps", steps, r.sweeps)
 	}
 }
 
