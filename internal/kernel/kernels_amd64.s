@@ -45452,22 +45452,27 @@ newton30:
 	VMULPD       X8, X7, X8
 	VMULPD       X6, X6, X9
 	VFMADD231PD  X8, X1, X9
-	VMULPD       X7, X1, X10
-	VFNMADD231PD X6, X4, X10
-	VMULPD       X10, X6, X10
-	VDIVPD       X9, X10, X10
-	VANDPD       constants<>+128(SB), X10, X11
-	VSUBPD       constants<>+384(SB), X11, X11
-	VMOVDDUP     X11, X11
-	VXORPD       X12, X12, X12
-	VUCOMISD     X12, X11
+	VMULPD       X7, X5, X10
+	VMULPD       X6, X10, X10
+	VMULPD       X4, X5, X11
+	VFMADD231PD  X11, X8, X10
+	VDIVPD       X9, X10, X8
+	VMULPD       X7, X1, X7
+	VFNMADD231PD X6, X4, X7
+	VMULPD       X7, X6, X6
+	VANDPD       constants<>+128(SB), X6, X7
+	VFNMADD231PD constants<>+384(SB), X9, X7
+	VMOVDDUP     X7, X7
+	VXORPD       X10, X10, X10
+	VUCOMISD     X10, X7
 	JHI          skip32
 	JMP          trusted31
 
 skip32:
 	SUBQ     $+1, (SP)
 	JEQ      trusted31
-	VSUBPD   X10, X0, X6
+	VDIVPD   X9, X6, X6
+	VSUBPD   X6, X0, X6
 	VMULPD   X6, X0, X7
 	VMOVDDUP constants<>+2016(SB), X8
 	VCMPPD   $0x16, X8, X7, X7
@@ -45478,12 +45483,8 @@ skip32:
 	JMP      newton30
 
 trusted31:
-	VMULPD      X6, X7, X0
-	VFMADD231PD X4, X8, X0
-	VMULPD      X0, X5, X0
-	VDIVPD      X9, X0, X0
-	VMOVUPD     X0, X0
-	JMP         end28
+	VMOVUPD X8, X0
+	JMP     end28
 
 skip29:
 	VMOVDDUP     constants<>+96(SB), X5
@@ -46183,22 +46184,27 @@ newton30:
 	VMULPD            X8, X7, X8
 	VMULPD            X6, X6, X9
 	VFMADD231PD       X8, X1, X9
-	VMULPD            X7, X1, X10
-	VFNMADD231PD      X6, X4, X10
-	VMULPD            X10, X6, X10
-	VDIVPD            X9, X10, X10
-	VANDPD.BCST       constants<>+128(SB), X10, X11
-	VSUBPD.BCST       constants<>+384(SB), X11, X11
-	VMOVDDUP          X11, X11
-	VXORPD            X12, X12, X12
-	VUCOMISD          X12, X11
+	VMULPD            X7, X5, X10
+	VMULPD            X6, X10, X10
+	VMULPD            X4, X5, X11
+	VFMADD231PD       X11, X8, X10
+	VDIVPD            X9, X10, X8
+	VMULPD            X7, X1, X7
+	VFNMADD231PD      X6, X4, X7
+	VMULPD            X7, X6, X6
+	VANDPD.BCST       constants<>+128(SB), X6, X7
+	VFNMADD231PD.BCST constants<>+384(SB), X9, X7
+	VMOVDDUP          X7, X7
+	VXORPD            X10, X10, X10
+	VUCOMISD          X10, X7
 	JHI               skip32
 	JMP               trusted31
 
 skip32:
 	SUBQ      $+1, (SP)
 	JEQ       trusted31
-	VSUBPD    X10, X0, X6
+	VDIVPD    X9, X6, X6
+	VSUBPD    X6, X0, X6
 	VMULPD    X6, X0, X7
 	VMOVDDUP  constants<>+2016(SB), X8
 	VCMPPD    $0x16, X8, X7, K2
@@ -46209,12 +46215,8 @@ skip32:
 	JMP       newton30
 
 trusted31:
-	VMULPD      X6, X7, X0
-	VFMADD231PD X4, X8, X0
-	VMULPD      X0, X5, X0
-	VDIVPD      X9, X0, X0
-	VMOVUPD     X0, X0
-	JMP         end28
+	VMOVUPD X8, X0
+	JMP     end28
 
 skip29:
 	VMOVDDUP          constants<>+96(SB), X5

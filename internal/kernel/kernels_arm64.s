@@ -25558,20 +25558,24 @@ newton30:
 	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
 	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
 	WORD $0x4e68cc29 // fmla v9.2d, v1.2d, v8.2d
-	WORD $0x6e67dc2a // fmul v10.2d, v1.2d, v7.2d
-	WORD $0x4ee6cc8a // fmls v10.2d, v4.2d, v6.2d
-	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
-	WORD $0x6e69fd4a // fdiv v10.2d, v10.2d, v9.2d
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	FMOVQ 144(R0), F12
-	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	VDUP V11.D[0], V11.D2
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6eece56b // fcmgt v11.2d, v11.2d, v12.2d
-	WORD $0x4ecb396c // zip1 v12.2d, v11.2d, v11.2d
-	WORD $0x4ecb796b // zip2 v11.2d, v11.2d, v11.2d
-	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
-	FMOVD F11, R6
+	WORD $0x6e67dcaa // fmul v10.2d, v5.2d, v7.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e64dcab // fmul v11.2d, v5.2d, v4.2d
+	WORD $0x4e6bcd0a // fmla v10.2d, v8.2d, v11.2d
+	WORD $0x6e69fd48 // fdiv v8.2d, v10.2d, v9.2d
+	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
+	WORD $0x4ee6cc87 // fmls v7.2d, v4.2d, v6.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	FMOVQ 144(R0), F10
+	WORD $0x4eeacd27 // fmls v7.2d, v9.2d, v10.2d
+	VDUP V7.D[0], V7.D2
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6eeae4e7 // fcmgt v7.2d, v7.2d, v10.2d
+	WORD $0x4ec738ea // zip1 v10.2d, v7.2d, v7.2d
+	WORD $0x4ec778e7 // zip2 v7.2d, v7.2d, v7.2d
+	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
+	FMOVD F7, R6
 	CMP $0, R6
 	BNE skip32
 	B trusted31
@@ -25579,7 +25583,8 @@ newton30:
 skip32:
 	SUBS $1, R5, R5
 	BEQ trusted31
-	WORD $0x4eead406 // fsub v6.2d, v0.2d, v10.2d
+	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
+	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
 	WORD $0x6e66dc07 // fmul v7.2d, v0.2d, v6.2d
 	FMOVQ 864(R0), F8
 	WORD $0x6e67e507 // fcmge v7.2d, v8.2d, v7.2d
@@ -25590,11 +25595,7 @@ skip32:
 	B newton30
 
 trusted31:
-	WORD $0x6e66dce0 // fmul v0.2d, v7.2d, v6.2d
-	WORD $0x4e64cd00 // fmla v0.2d, v8.2d, v4.2d
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	WORD $0x6e69fc00 // fdiv v0.2d, v0.2d, v9.2d
-	VMOV V0.B16, V0.B16
+	VMOV V8.B16, V0.B16
 	B end28
 
 skip29:

@@ -104,7 +104,7 @@ func (it *Iteration) Ridge(dst, w []float64) { it.shape.RidgeGradient(dst, w) }
 func (it *Iteration) Random() float64 { return float64(it.choices.Uint64()>>11) / (1 << 53) }
 
 // Below is a uniform whole number from 0 to n−1, from the same stream.
-func (it *Iteration) Below(n int) int { return sample.Below(&it.choices, n) }
+func (it *Iteration) Below(n int) int { return sample.Below(it.choices.Uint64(), n) }
 
 // Sample draws the next rows of the run's stream, which stay valid until Step returns. A size of n
 // or more is the whole set, and takes nothing from the stream.

@@ -49,16 +49,17 @@ func (d dual) logistic() vec {
 	top, bottom := d.sigmoidPartsAbove(x, -packageFloat("largestMargin"))
 	bend := d.mul(top, d.sub(bottom, top))
 	under := d.accumulate(d.mul(bottom, bottom), d.q, bend)
-	move := d.div(d.mul(bottom, d.deduct(d.mul(d.q, top), gained, bottom)), under)
+	slope := d.div(d.accumulate(d.mul(d.mul(against, top), bottom), bend, d.mul(against, gained)), under)
+	move := d.mul(bottom, d.deduct(d.mul(d.q, top), gained, bottom)) // times under
 	trusted := newLabel("trusted")
-	unless(d.positive(d.sub(d.abs(move), packageFloat("trustedMove"))), func() { cpu.jump(always, trusted) })
+	unless(d.positive(d.deduct(d.abs(move), under, packageFloat("trustedMove"))), func() { cpu.jump(always, trusted) })
 	decrease(left, immediate(1))
 	cpu.jump(ifEqual, trusted)
-	next := d.sub(x, move)
+	next := d.sub(x, d.div(move, under))
 	next = d.zeroWhereAtMost(next, d.mul(x, next), d.copyOf(constant(-0x1p-1022)))
 	d.update(plus, gained, d.sub(x, next))
 	cpu.set(d.isa, x, next)
 	cpu.jump(always, again)
 	place(trusted)
-	return d.div(d.mul(against, d.accumulate(d.mul(top, bottom), bend, gained)), under)
+	return slope
 }

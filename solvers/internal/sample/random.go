@@ -22,15 +22,16 @@ func NewSource(seed uint64, use Use) rand.PCG {
 	return *rand.NewPCG(mixer.Uint64(), mixer.Uint64())
 }
 
-// Below draws from 0 … n−1. Its bias, under n/2⁶⁴, is far below rounding error.
-func Below(source *rand.PCG, n int) int {
-	high, _ := bits.Mul64(source.Uint64(), uint64(n))
+// Below turns a random word into one of 0 … n−1. Its bias, under n/2⁶⁴, is far below rounding error.
+// Taking the source instead would keep it from being inlined.
+func Below(random uint64, n int) int {
+	high, _ := bits.Mul64(random, uint64(n))
 	return int(high)
 }
 
 // WithoutReplacement moves a random one of items[taken:] to items[taken] and returns it.
-func WithoutReplacement(source *rand.PCG, items []int32, taken int) int32 {
-	pick := taken + Below(source, len(items)-taken)
+func WithoutReplacement(random uint64, items []int32, taken int) int32 {
+	pick := taken + Below(random, len(items)-taken)
 	items[taken], items[pick] = items[pick], items[taken]
 	return items[taken]
 }
@@ -51,7 +52,7 @@ func Spread(samples, count int) []int32 {
 		return rows
 	}
 	for i := range count {
-		WithoutReplacement(&source, rows, i)
+		WithoutReplacement(source.Uint64(), rows, i)
 	}
 	return slices.Sorted(slices.Values(rows[:count]))
 }

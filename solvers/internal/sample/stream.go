@@ -72,14 +72,14 @@ func (s *Stream) draw(count int) {
 	fresh := s.drawn[kept:]
 	if s.order == Uniform {
 		for i := range fresh {
-			fresh[i] = int32(Below(&s.source, s.samples))
+			fresh[i] = int32(Below(s.source.Uint64(), s.samples))
 		}
 		return
 	}
 	for i := range fresh {
 		fresh[i] = int32(s.place)
 		if s.order == Shuffle {
-			fresh[i] = WithoutReplacement(&s.source, s.permutation, s.place)
+			fresh[i] = WithoutReplacement(s.source.Uint64(), s.permutation, s.place)
 		}
 		if s.place++; s.place == s.samples {
 			s.place = 0
