@@ -73,15 +73,22 @@ func benchmarkMethod(b *testing.B, problem *network.Problem, settings solvers.Se
 	}
 	s := must(solvers.New(b.Context(), setup, settings))
 	advance(b, s, 1)
-	before, fastest := s.Evals(), math.Inf(1)
+	first, elapsed, evals, fastest := s.Clone(), 0.0, 0.0, math.Inf(1)
+	var before, after []float64
 	for b.Loop() {
+		before = s.Weights(before)
 		began, from := time.Now(), s.Evals()
 		if err := s.Run(b.Context(), solvers.Epochs(s.Evals()+2000, 1)); err != nil || s.Reached(engine.Endless()) {
 			b.Fatal("the run stopped: ", err, s.Fault())
 		}
-		fastest = min(fastest, float64(time.Since(began))/(s.Evals()-from))
+		took, charged := float64(time.Since(began)), s.Evals()-from
+		if after = s.Weights(after); settings.Method().Family == engine.SecondOrder && slices.Equal(before, after) {
+			s = first.Clone() // at the minimum it is charged for doing nothing
+			continue
+		}
+		elapsed, evals, fastest = elapsed+took, evals+charged, min(fastest, took/charged)
 	}
-	b.ReportMetric(float64(b.Elapsed())/(s.Evals()-before), "ns/sample")
+	b.ReportMetric(elapsed/evals, "ns/sample")
 	b.ReportMetric(fastest, "fastest-ns/sample") // steadier on a busy machine
 	b.ReportMetric(0, "ns/op")
 }
