@@ -35,5 +35,6 @@ def orthogonal(M):
     for k in range(5):
         B = 3.4445 * I - 4.7750 * A + 2.0315 * matmul(A, A)
         Q = matmul(B, Q) if k else B
-        A = matmul(B, matmul(A, B)) if k < 4 else None
+        if k < 4:
+            A = matmul(B, matmul(A, B))
     return matmul(X, Q) if tall else sqrt(units / inputs) * matmul(Q, X)

@@ -146,11 +146,12 @@ func TestLookingChangesNoNumber(t *testing.T) {
 
 func TestAMethodFileShowsItsLinesAndItsFault(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "mine.star")
-	text := "def step(s):\n    s.g = s.grad(s.w, s.sample(2))  # a pair\n    left = 6 // (4 - s.k)\n    s.w = s.w - s.alpha * s.g\n"
+	text := "def step(s):\n    s.g = s.grad(s.w, s.sample(2))  # a pair\n    left = 6 // (4 - s.k)\n    s.w = s.w - s.alpha * s.g + 0 * ones(s)\n" +
+		"def ones(s):\n    return 0 * s.w + 1\n"
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	for iterations, fragments := range map[int64][]string{1: {"mine.star  iteration 2", "left = 3", "cost 2 sample gradients\n"}, 3: {"It stops: mine.star:3:", "There is no step"}} {
+	for iterations, fragments := range map[int64][]string{1: {"mine.star  iteration 2", "left = 3", "  norm 4.58  (1, 1", "cost 2 sample gradients\n"}, 3: {"It stops: mine.star:3:", "There is no step"}} {
 		spec, settings, err := specOf(t, "least-squares", iterations).ParseMethod(path + ":step=0.1")
 		if err != nil {
 			t.Fatal(err)

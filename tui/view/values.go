@@ -63,6 +63,9 @@ func valueText(v solvers.TraceValue, entries int) string {
 		first = append(first, "…")
 	}
 	norm := "‖" + name + "‖ = " + format.Number(v.Number)
+	if name == "" {
+		norm = "norm " + format.Number(v.Number)
+	}
 	switch {
 	case isBatch && entries == 0:
 		return format.Counted(v.Size, "row")
