@@ -25,9 +25,13 @@ func LogisticSlope(d, z, class []float64) { logisticSlope(d, z, class) }
 
 func logisticSlopeGo(d, z, class []float64) {
 	for i := range d {
-		against := 1 - 2*class[i]
-		d[i] = against / (1 + math.Exp(-against*z[i]))
+		d[i] = logisticSlopeOf(z[i], class[i])
 	}
+}
+
+func logisticSlopeOf(z, class float64) float64 {
+	against := 1 - 2*class
+	return against / (1 + math.Exp(-against*z))
 }
 
 // LogisticScore returns the sum of log(1 + e^(−yz)), for y = 2·class − 1, and how many entries have

@@ -1,7 +1,5 @@
 package kernel
 
-import "math"
-
 // MostBatch is the largest batch of a Descent.
 const MostBatch = 32
 
@@ -74,12 +72,13 @@ func linearDescendGo(l *Linear, d *Descent, alphas []float64, rows []int32) (tak
 	return taken, squares
 }
 
+// slopeOf is the derivative of a loss of one output.
 func slopeOf(loss Loss, z, target float64) float64 {
 	switch against := 1 - 2*target; {
 	case loss == ResidualLoss:
 		return z - target
 	case loss == LogisticLoss:
-		return against / (1 + math.Exp(-against*z))
+		return logisticSlopeOf(z, target)
 	case -against*z < 1:
 		return against
 	}

@@ -168,11 +168,9 @@ func narrowSumGo(g, outputs, deltas []float64, m int, widths []int, biased int) 
 // slope sets delta to the derivative of one sample's loss in its outputs z.
 func (l Loss) slope(delta, z []float64, target float64) {
 	switch l {
-	case ResidualLoss:
-		addNumberGo(delta, z, -target)
-	case LogisticLoss:
+	case ResidualLoss, LogisticLoss:
 		for c := range z {
-			logisticSlopeGo(delta[c:c+1], z[c:], []float64{target})
+			delta[c] = slopeOf(l, z[c], target)
 		}
 	case SigmoidSquaredLoss:
 		sigmoidGo(delta, z)

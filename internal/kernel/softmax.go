@@ -23,10 +23,7 @@ func NormalizeRows(y, x []float64, m, n int) { normalizeRows(y, x, m, n) }
 
 func normalizeRowsGo(y, x []float64, m, n int) {
 	for i := range m {
-		row, sum := rowOf(x, i, n), 0.0
-		for _, v := range row {
-			sum += v
-		}
-		scaleToGo(rowOf(y, i, n), 1/sum, row)
+		row := rowOf(x, i, n)
+		scaleToGo(rowOf(y, i, n), 1/sumGo(row), row)
 	}
 }

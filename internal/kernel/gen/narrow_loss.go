@@ -16,12 +16,8 @@ type group struct {
 
 // narrowLosses set a group's deltas, by the names of the package's constants.
 var narrowLosses = map[string]func(group){
-	"ResidualLoss": func(g group) {
-		g.setDeltas(func(z vec, _ operand.Mem) vec { return g.sub(z, g.target) })
-	},
-	"LogisticLoss": func(g group) {
-		g.setDeltas(func(z vec, _ operand.Mem) vec { return g.logisticSlope(z, g.target) })
-	},
+	"ResidualLoss": ofOneOutput(slopes["ResidualLoss"]),
+	"LogisticLoss": ofOneOutput(slopes["LogisticLoss"]),
 	"SigmoidSquaredLoss": func(g group) {
 		g.setDeltas(func(z vec, _ operand.Mem) vec {
 			a := g.sigmoid(z)
@@ -39,6 +35,10 @@ var narrowLosses = map[string]func(group){
 		share := g.div(g.one(), sum)
 		g.setDeltas(func(_ vec, delta operand.Mem) vec { return g.sub(g.mul(share, g.load(delta, whole)), g.nextOneHot()) })
 	},
+}
+
+func ofOneOutput(slope func(v isa, z, target vec) vec) func(group) {
+	return func(g group) { g.setDeltas(func(z vec, _ operand.Mem) vec { return slope(g.isa, z, g.target) }) }
 }
 
 // slope sets the deltas of the network's outputs, which are the inputs of the layer after the last,
