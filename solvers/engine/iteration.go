@@ -48,7 +48,6 @@ type workspace struct {
 	grads, tabular objective.Gradients
 	steps          update.Steps
 	hessian        *Hessian
-	linear         *objective.Linear
 }
 
 func (it *Iteration) evals() float64 {

@@ -73,8 +73,8 @@ func (u *Updater) step(ctx context.Context, g objective.Gradients, steps *Steps,
 			u.memory.Table.Prefetch(soon)
 		}
 	}
-	for i := 0; lazy && i < len(rows); i++ {
-		u.catchUp(u.shape.Support(rows[i]))
+	if lazy {
+		u.catchUpRows(rows)
 	}
 
 	if len(rows) <= block { // all its gradients are known at once, so they can go straight into w

@@ -84,6 +84,12 @@ func (u *Updater) openLedger() {
 	}
 }
 
+func (u *Updater) catchUpRows(rows []int32) {
+	for _, row := range rows {
+		u.catchUp(u.shape.Support(row))
+	}
+}
+
 // catchUp brings the weights of these features up to date. It leaves to a kernel those whose missed
 // steps add up to a single one.
 func (u *Updater) catchUp(features []int32) {

@@ -20,8 +20,13 @@ type linearRun struct {
 	descent kernel.Descent
 }
 
+// Model is the linear model at the stored weights, which are the true ones after a Flush.
+func (u *Updater) Model() kernel.Linear {
+	return kernel.NewLinear(u.linear.Dense, u.linear.Sparse, u.linear.Targets, u.linear.Loss, u.w, u.shape.Features)
+}
+
 func (u *Updater) descendLinear(steps *Steps, lazy bool) (taken int, finite bool) {
-	r := linearRun{u, kernel.NewLinear(u.linear.Dense, u.linear.Sparse, u.linear.Targets, u.linear.Loss, u.w, u.shape.Features), kernel.Descent{
+	r := linearRun{u, u.Model(), kernel.Descent{
 		Batch: steps.Batch, L2: u.shape.L2, Weight: 1 / float64(steps.Batch), Follow: 1,
 		LeastScale: minScale, MostSquares: objective.Overflow * objective.Overflow,
 	}}
@@ -41,7 +46,7 @@ func (u *Updater) descendLinear(steps *Steps, lazy bool) (taken int, finite bool
 		alphas, rows, more := steps.Alphas[taken:], steps.Rows[taken*steps.Batch:], 1
 		switch {
 		case u.penalty.Kind == objective.NoPenalty && u.sum == nil:
-			more, finite = r.lagAlike(alphas, rows)
+			more, finite = r.stepMany(alphas, rows)
 		case lazy:
 			finite = r.stepLazily(alphas[:1], rows)
 		default:
@@ -52,9 +57,9 @@ func (u *Updater) descendLinear(steps *Steps, lazy bool) (taken int, finite bool
 	return taken, finite
 }
 
-// lagAlike takes steps that nothing has to follow. Every weight then misses the same ones, all along
+// stepMany takes steps that nothing has to follow. Every weight then misses the same ones, all along
 // the drift, so that none need catch up before a flush.
-func (r *linearRun) lagAlike(alphas []float64, rows []int32) (taken int, finite bool) {
+func (r *linearRun) stepMany(alphas []float64, rows []int32) (taken int, finite bool) {
 	r.openLedger()
 	l, d := r.ledger, &r.descent
 	if l.stamped {
@@ -69,11 +74,9 @@ func (r *linearRun) lagAlike(alphas []float64, rows []int32) (taken int, finite 
 
 func (r *linearRun) stepLazily(alpha []float64, rows []int32) (finite bool) {
 	r.openLedger()
-	l, d, x := r.ledger, &r.descent, r.linear.Sparse
+	l, d := r.ledger, &r.descent
 	if d.Scale, d.Lag = l.scale, l.reach[l.steps()]; !r.lagsAlike() {
-		for _, row := range rows[:d.Batch] {
-			r.catchUp(x.Index[x.Start[row]:x.Start[row+1]])
-		}
+		r.catchUpRows(rows[:d.Batch])
 		d.Lag = 0
 	}
 	_, finite = r.model.Descend(d, alpha, rows)
