@@ -71,9 +71,5 @@ func writePage(ctx context.Context, std streams, l *lesson.Lesson, stages []int,
 	if err := handout.Write(ctx, &page, l, stages, race.Hooks{Stdin: rereadable(std.in), Progress: status.show}); err != nil {
 		return err
 	}
-	if path == output.Standard {
-		_, err := page.WriteTo(std.out)
-		return err
-	}
-	return output.WriteBytes(path, page.Bytes())
+	return std.write(path, output.Bytes(page.Bytes()))
 }

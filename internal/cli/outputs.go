@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"io"
 
 	"github.com/spf13/pflag"
 
@@ -13,6 +14,14 @@ import (
 // overwrite an input or another output.
 func (std streams) checkOutputs(inputs []string, outputs ...output.Named) error {
 	return output.Streams{In: std.in, Out: std.out}.Check(inputs, outputs...)
+}
+
+// write sends what fill writes to a file or, for [output.Standard], to standard output.
+func (std streams) write(path string, fill func(io.Writer) error) error {
+	if path == output.Standard {
+		return fill(std.out)
+	}
+	return output.Write(path, fill)
 }
 
 // inputs lists the files that the command reads.

@@ -57,11 +57,8 @@ GIF, as it runs.`,
 			return usageError{err}
 		case err != nil:
 			return err
-		case f.out == output.Standard:
-			_, err = drawn.WriteTo(std.out)
-			return err
 		}
-		return output.WriteBytes(f.out, drawn.Bytes())
+		return std.write(f.out, output.Bytes(drawn.Bytes()))
 	}
 	return cmd
 }

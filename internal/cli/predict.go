@@ -60,9 +60,5 @@ func predict(ctx context.Context, std streams, modelPath, source, out string) er
 		return err
 	}
 	status.clear()
-	write := func(w io.Writer) error { return export.Predictions(w, model.Encoding.Target, prediction) }
-	if out == output.Standard {
-		return write(std.out)
-	}
-	return output.Write(out, write)
+	return std.write(out, func(w io.Writer) error { return export.Predictions(w, model.Encoding.Target, prediction) })
 }
