@@ -5,11 +5,11 @@ import (
 	"context"
 	"image"
 	"io"
-	"math"
 	"slices"
 	"sync/atomic"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/lesson"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race"
 	"sgdtui/tui/view"
@@ -96,12 +96,7 @@ func (f *plotFlags) replay(ctx context.Context, std streams, r *race.Race, spec 
 	status.say(race.Statement{Notes: r.Lab().Notes()}.Lines()...)
 	_, _ = r.Lab().Optimum(ctx) // without one, the views show the loss
 	status.show("racing", -1)
-	for !r.Done() {
-		if err := r.Advance(ctx, math.MaxInt32, race.ByIteration); err != nil {
-			return nil, err
-		}
-	}
-	return r.Frame(ctx, true)
+	return lesson.Finish(ctx, r)
 }
 
 // viewOf sets the view up as the flags say.
