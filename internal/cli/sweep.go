@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sgdtui/internal/format"
 	"sgdtui/internal/sweep"
 	"sgdtui/internal/sweep/slurm"
 )
@@ -101,10 +100,7 @@ func (f *sweepFlags) runner(sbatchOptions []string, note func(string)) (sweep.Ru
 func (f *sweepFlags) run(cmd *cobra.Command, std streams, sbatchOptions []string) error {
 	status := newProgress(std.err)
 	defer status.clear()
-	note := func(text string) {
-		status.clear()
-		fmt.Fprintln(std.err, format.PlainText(text))
-	}
+	note := func(text string) { status.say(text) }
 	plan, err := f.plan()
 	if err != nil {
 		return err
