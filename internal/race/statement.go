@@ -53,9 +53,7 @@ func (lab *Lab) guessed(option data.Option) (why string) {
 
 func (lab *Lab) describeData() string {
 	scaling := map[data.Scaling]string{data.Standard: "standardised", data.MaxAbs: "scaled to ±1", data.NoScaling: "not scaled"}
-	features := lab.Train.Set().Features
-	return fmt.Sprintf("%s: %s %s, %s", lab.Report.Name, format.Count(features), map[bool]string{true: "feature", false: "features"}[features == 1],
-		cmp.Or(scaling[lab.Report.Scale], "scaled"))
+	return fmt.Sprintf("%s: %s, %s", lab.Report.Name, format.Counted(lab.Train.Set().Features, "feature"), cmp.Or(scaling[lab.Report.Scale], "scaled"))
 }
 
 func (lab *Lab) describeTask() string {
