@@ -148,7 +148,5 @@ func (d *drawing) stageText(body canvas.Area) {
 	lines = clipped(lines, body.Height(), canvas.Ink(d.Theme.Dim))
 	left := (body.Width() - width) / 2
 	column := body.Sub(left, (body.Height()-len(lines))/3, body.Width()-left, len(lines))
-	for y, line := range lines {
-		line.draw(column, y)
-	}
+	drawLines(column, lines)
 }

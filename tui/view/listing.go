@@ -130,13 +130,10 @@ func wrapCode(code string, width int) []string {
 }
 
 // outcome says what the iteration costs and achieves, or why it fails.
-func (d *drawing) outcome(it *scene.Iteration, width int) (lines []textLine) {
+func (d *drawing) outcome(it *scene.Iteration, width int) []textLine {
 	t := d.Theme
 	if fault := it.Trace.Fault; fault != nil {
-		for _, line := range canvas.Wrap("It stops: "+format.PlainText(fault.Error()), width) {
-			lines = append(lines, textLine{{line, canvas.Strong(t.Bad)}})
-		}
-		return lines
+		return wrapped("It stops: "+format.PlainText(fault.Error()), width, canvas.Strong(t.Bad))
 	}
 	change := span{" rises by " + format.Number(it.After-it.Before), canvas.Ink(t.Bad)}
 	if it.After == it.Before {
@@ -196,7 +193,7 @@ func (d *drawing) names(it *scene.Iteration, width int) []textLine {
 	var items []textLine
 	add := func(name, shown string) {
 		if meaning, known := meanings[name]; known {
-			items = append(items, textLine{{shown + " ", canvas.Ink(d.Theme.Text)}, {meaning, canvas.Ink(d.Theme.Dim)}})
+			items = append(items, d.defined(shown, meaning)...)
 			delete(meanings, name)
 		}
 	}

@@ -119,9 +119,7 @@ func (d *drawing) withTable(area canvas.Area) {
 	}
 	d.view(body, body)
 	d.table(table)
-	for y, line := range remarks {
-		line.draw(below, y)
-	}
+	drawLines(below, remarks)
 }
 
 // view lays the view out in body. An enlarged panel gets whole.

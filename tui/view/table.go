@@ -158,10 +158,5 @@ func (d *drawing) laneState(lane *race.LaneFrame, row *race.Row, width int) (str
 	case d.Status.Paused:
 		choices = []string{"paused"}
 	}
-	for _, text := range choices {
-		if canvas.Width(text) <= width {
-			return text, style
-		}
-	}
-	return choices[len(choices)-1], style
+	return firstFitting(width, choices...), style
 }

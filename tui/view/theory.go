@@ -79,11 +79,7 @@ func (d *drawing) theoryPage(body canvas.Area) {
 			blocks = blocks[:len(blocks)-1]
 		}
 	}
-	lines := slices.Concat(blocks...)
-	above, text := body.SplitBottom(len(lines))
-	for y, line := range lines {
-		line.draw(text, y)
-	}
+	above := beneath(body, slices.Concat(blocks...))
 	d.panel(d.constants(above, found.constants), func(area canvas.Area) { d.plotRace(area, d.theoryChart(found.verdicts)) })
 }
 
