@@ -131,7 +131,8 @@ func (s *Space) Boundary(w []float64, slice Slice, side int) *Boundary {
 
 	grid := &data.Set{Features: 3, Classes: s.points.Classes, Targets: make([]float64, side*side)}
 	for i := range grid.Targets {
-		grid.Dense = append(grid.Dense, xs.At(float64(i%side)/float64(side-1)), ys.At(1-float64(i/side)/float64(side-1)), 1)
+		x, y := gridPoint(xs, ys, side, i)
+		grid.Dense = append(grid.Dense, x, y, 1)
 	}
 	outputs, b.Trouble = s.onPlane(w, grid, s.directions[across], s.directions[up], origin)
 	for row := range slices.Chunk(outputs, units) {

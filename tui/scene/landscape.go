@@ -94,9 +94,9 @@ func (l *Landscape) survey(ctx context.Context, lab *race.Lab, origin []float64,
 	l.Side = min(max(int(math.Sqrt(landscapeWork/float64(len(rows)*shape.RowCost+4*shape.Dim))), 9), 30)
 	w := slices.Clone(origin)
 	for i := 0; i < l.Side*l.Side && ctx.Err() == nil; i++ {
-		across, down := float64(i%l.Side)/float64(l.Side-1), float64(i/l.Side)/float64(l.Side-1)
-		kernel.Combine(w, 1, origin, l.X.At(across), plane[0])
-		kernel.AddScaled(w, l.Y.At(1-down), plane[1])
+		x, y := gridPoint(l.X, l.Y, l.Side, i)
+		kernel.Combine(w, 1, origin, x, plane[0])
+		kernel.AddScaled(w, y, plane[1])
 		loss := lab.Train.Score(w, rows).Loss / float64(len(rows))
 		l.Heights = append(l.Heights, loss+shape.L2/2*kernel.Dot(w, w)+lab.Problem.Penalty.Value(w, &shape))
 	}

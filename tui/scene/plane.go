@@ -79,8 +79,8 @@ func (p *Plane) survey(ctx context.Context) {
 	p.Side = min(max(int(math.Sqrt(planeWork/float64(len(all)))), 20), 80)
 	p.Heights = make([]float64, p.Side*p.Side)
 	for i := 0; i < len(p.Heights) && ctx.Err() == nil; i++ {
-		across, down := float64(i%p.Side)/float64(p.Side-1), float64(i/p.Side)/float64(p.Side-1)
-		p.Heights[i] = smoothAt(p.Lab, []float64{p.X.At(across), p.Y.At(1 - down)}, all)
+		x, y := gridPoint(p.X, p.Y, p.Side, i)
+		p.Heights[i] = smoothAt(p.Lab, []float64{x, y}, all)
 	}
 	least := slices.Min(p.Heights)
 	for i, h := range p.Heights {

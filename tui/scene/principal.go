@@ -87,6 +87,11 @@ type Span struct{ Min, Max float64 }
 // At is the value that lies a share of the way along.
 func (s Span) At(share float64) float64 { return s.Min + share*(s.Max-s.Min) }
 
+// gridPoint is point i of side×side that reach from edge to edge of two spans, row by row from the top.
+func gridPoint(xs, ys Span, side, i int) (x, y float64) {
+	return xs.At(float64(i%side) / float64(side-1)), ys.At(1 - float64(i/side)/float64(side-1))
+}
+
 // spanOf holds the values with a margin, as a share of their range, on each side.
 func spanOf(values []float64, margin float64) Span {
 	s := Span{math.Inf(1), math.Inf(-1)}

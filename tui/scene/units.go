@@ -76,7 +76,8 @@ func (u *Units) Weight(layer, unit, from int) float64 {
 func (u *Units) respond() {
 	grid := &data.Set{Features: 2, Classes: u.Lab.Train.Set().Classes, Targets: make([]float64, u.Side*u.Side)}
 	for i := range grid.Targets {
-		grid.Dense = append(grid.Dense, u.X.At(float64(i%u.Side)/float64(u.Side-1)), u.Y.At(1-float64(i/u.Side)/float64(u.Side-1)))
+		x, y := gridPoint(u.X, u.Y, u.Side, i)
+		grid.Dense = append(grid.Dense, x, y)
 	}
 	u.Responses = make([][][]float64, len(u.Layers)+1)
 	for layer := range u.Responses {
