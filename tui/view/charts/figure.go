@@ -87,7 +87,10 @@ func Figure(tables []*Table, o Options) (paper.Figure, error) {
 			p.Y.Log = *o.LogY
 		}
 		for _, e := range entrants {
-			if bound := e.bound(y); bound != nil && !o.NoBounds {
+			if o.NoBounds {
+				break
+			}
+			if bound := e.bound(y); bound != nil {
 				p.Curves = append(p.Curves, Bound(Series(bound, x, y, e.From), e.Color))
 			}
 		}
