@@ -1,0 +1,43 @@
+package handout
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"sgdtui/internal/lesson"
+	"sgdtui/internal/race"
+	"sgdtui/themes"
+)
+
+const swapped = `version = 2
+[[stage]]
+sweep = { vary = "step", values = [0.5, 0.75], target = 0.001 }
+race = { data = "quadratics", iters = 20, lane = [{ method = "gd" }] }
+[[stage]]
+sweep = { vary = "step", values = [0.5, 0.75], target = 0.001 }
+race = { data = "quadratics", iters = 20, lane = [{ method = "sgd" }, { method = "gd" }] }
+`
+
+func TestALaneIsListedWithTheLookThatItsMethodHasInTheLesson(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "swapped.toml")
+	if err := os.WriteFile(path, []byte(swapped), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	l, err := lesson.Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var page strings.Builder
+	if err := Write(t.Context(), &page, l, []int{2}, race.Hooks{Progress: func(string, float64) {}}); err != nil {
+		t.Fatal(err)
+	}
+	for lane, slot := range map[int]int{1: 1, 2: 0} { // gd came first in the lesson
+		color, marker := themes.Print().Lane(slot)
+		if want := fmt.Sprintf(`%s">%c</span> Lane %d:`, color.Hex(), marker, lane); !strings.Contains(page.String(), want) {
+			t.Errorf("the page lacks %s", want)
+		}
+	}
+}
