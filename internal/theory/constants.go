@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"sgdtui/internal/kernel"
+	"sgdtui/internal/theory/descent"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/network"
 	"sgdtui/solvers"
@@ -118,7 +119,7 @@ func (c *Constants) derive(ctx context.Context) error {
 		c.howM = "unknown: it needs a minimiser of F"
 		return nil
 	}
-	variance, err := varianceAt(ctx, p, nil, c.Optimum.Weights)
+	variance, err := descent.Variance(ctx, p, c.Optimum.Weights, 1)
 	c.M = spare * variance
 	return err
 }
@@ -133,17 +134,6 @@ func meanSquaredRow(p *network.Problem) float64 {
 		mean++
 	}
 	return mean
-}
-
-// varianceAt is the variance of one sample's gradient, over the rows or over all if they are nil.
-func varianceAt(ctx context.Context, p solvers.Problem, rows []int32, w []float64) (float64, error) {
-	single, _ := solvers.Parse("sgd:batch=1,step=1")
-	s, err := solvers.New(ctx, solvers.Setup{Problem: p, Start: w}, single)
-	if err != nil {
-		return 0, err
-	}
-	m, err := solvers.NewMeter(p, rows).Measure(ctx, s)
-	return m.Variance, err
 }
 
 // Item is one constant, for people to read.

@@ -64,6 +64,11 @@ func At(ctx context.Context, p solvers.Problem, w []float64, batch int) (*Point,
 
 // Variance is E‖g − ∇F‖² at w, exactly, for a batch of at least 1. It fails only if ctx ends.
 func Variance(ctx context.Context, p solvers.Problem, w []float64, batch int) (float64, error) {
+	return VarianceOver(ctx, p, nil, w, batch)
+}
+
+// VarianceOver is [Variance] as seen on the rows, or on all if they are nil.
+func VarianceOver(ctx context.Context, p solvers.Problem, rows []int32, w []float64, batch int) (float64, error) {
 	settings, err := solvers.Parse(fmt.Sprint("sgd:step=1,batch=", batch))
 	if err != nil {
 		return 0, err
@@ -72,7 +77,7 @@ func Variance(ctx context.Context, p solvers.Problem, w []float64, batch int) (f
 	if err != nil {
 		return 0, err
 	}
-	measured, err := solvers.NewMeter(p, nil).Measure(ctx, plain)
+	measured, err := solvers.NewMeter(p, rows).Measure(ctx, plain)
 	return measured.Variance, err
 }
 
