@@ -137,10 +137,7 @@ type generator struct {
 
 // fits refuses a set of the given values per row that would pass the limits.
 func (g *generator) fits(perRow int) error {
-	if err := source.CheckSize(float64(g.samples)*float64(g.copies()), float64(perRow)); err != nil {
-		return err
-	}
-	return nil
+	return source.CheckSize(float64(g.samples)*float64(g.copies()), float64(perRow))
 }
 
 func (g *generator) copies() int { return max(1, int(g.settings["copies"])) }
