@@ -166,6 +166,23 @@ func TestStrayQuotesSwallowNoRows(t *testing.T) {
 	refused(t, piped(cleanTable+"1,2,\"Oslo\nnorth\"\n", Options{}), "line 8", "a quote carries it on to line 9")
 }
 
+// With no numbers to judge by, up to three lines that look like rows are one cell's.
+func TestStrayQuotesAmongWords(t *testing.T) {
+	for last, want := range map[int]int{11: 59, 12: 58, 13: 60} {
+		text := generated("colour,item,y", 60, func(i int) string {
+			item := "nut"
+			switch i {
+			case 10:
+				item = `"long pipe`
+			case last:
+				item = `pipe 12"`
+			}
+			return []string{"red", "green", "blue"}[i%3] + "," + item + "," + []string{"no", "yes"}[i%2]
+		})
+		equal(t, fmt.Sprint("rows with a quote from row 10 to ", last), mustLoad(t, piped(text, Options{})).Train.Rows(), want)
+	}
+}
+
 func TestEverySpreadsheetErrorIsMissing(t *testing.T) {
 	for _, mark := range []string{"#SPILL!", "#CALC!", "#GETTING_DATA", "#WERT!", "#¡VALOR!", "#ЗНАЧ!", "Err:502"} {
 		s := mustLoad(t, piped(respelled("?", mark), Options{}))
