@@ -97,7 +97,6 @@ func (l *Landscape) survey(ctx context.Context, lab *race.Lab, origin []float64,
 		x, y := gridPoint(l.X, l.Y, l.Side, i)
 		kernel.Combine(w, 1, origin, x, plane[0])
 		kernel.AddScaled(w, y, plane[1])
-		loss := lab.Train.Score(w, rows).Loss / float64(len(rows))
-		l.Heights = append(l.Heights, loss+shape.L2/2*kernel.Dot(w, w)+lab.Problem.Penalty.Value(w, &shape))
+		l.Heights = append(l.Heights, objectiveAt(lab, w, rows))
 	}
 }
