@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/lesson"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race"
 	"sgdtui/tui/view"
@@ -96,7 +95,7 @@ func (f *plotFlags) replay(ctx context.Context, std streams, r *race.Race, spec 
 	status.say(race.Statement{Notes: r.Lab().Notes()}.Lines()...)
 	_, _ = r.Lab().Optimum(ctx) // without one, the views show the loss
 	status.show("racing", -1)
-	return lesson.Finish(ctx, r)
+	return r.Finish(ctx)
 }
 
 // viewOf sets the view up as the flags say.

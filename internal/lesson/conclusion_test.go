@@ -97,7 +97,7 @@ func open(t *testing.T, stage *Stage) session {
 // conclude makes the race what spec says, and runs it to its end.
 func (s session) conclude(spec race.Spec) Conclusion {
 	must(s.T, s.race.Become(s.Context(), spec))
-	frame, err := Finish(s.Context(), s.race)
+	frame, err := s.race.Finish(s.Context())
 	must(s.T, err)
 	conclusion, err := s.stage.Conclude(s.Context(), s.opened, frame)
 	must(s.T, err)

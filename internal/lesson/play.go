@@ -70,13 +70,3 @@ func (s *Stage) RunOn(ctx context.Context, r *race.Race) error {
 	r.RunOn() // past the end of a replay, too
 	return r.Become(ctx, spec)
 }
-
-// Finish runs a race to its end.
-func Finish(ctx context.Context, r *race.Race) (*race.Frame, error) {
-	for !r.Done() {
-		if err := r.Advance(ctx, math.MaxInt32, race.ByIteration); err != nil {
-			return nil, err
-		}
-	}
-	return r.Frame(ctx, true)
-}

@@ -78,6 +78,16 @@ func (l *lane) leastWork() float64 {
 	return min(least, most)
 }
 
+// Finish runs the race to its end.
+func (race *Race) Finish(ctx context.Context) (*Frame, error) {
+	for !race.Done() {
+		if err := race.Advance(ctx, math.MaxInt32, ByIteration); err != nil {
+			return nil, err
+		}
+	}
+	return race.Frame(ctx, true)
+}
+
 // Done reports whether every run has overflowed, failed, come to rest, or reached its budget or
 // the end of its replay.
 func (race *Race) Done() bool {

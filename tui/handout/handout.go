@@ -88,7 +88,7 @@ func (s *section) race(ctx context.Context, c *view.Caption, hooks race.Hooks, p
 		return err
 	}
 	opened := r.Spec()
-	frame, err := lesson.Finish(ctx, r)
+	frame, err := r.Finish(ctx)
 	if err != nil {
 		return err
 	}
