@@ -41,7 +41,7 @@ func TestVersion1KeepsItsDefaultsAndIsSavedWithThemWrittenOut(t *testing.T) {
 			t.Fatalf("%s exits with %d: %s", name, status, said)
 		}
 		requireSameEnds(t, parseRows(t, rows), name+".csv")
-		if text := read(t, saved); !strings.Contains(text, "version = 2") || !strings.Contains(text, "penalize-bias = true") {
+		if text := read(t, saved); !strings.Contains(text, "version = 3") || !strings.Contains(text, "penalize-bias = true") {
 			t.Errorf("%s is saved as:\n%s", name, text)
 		}
 		requireSameEnds(t, runRows(t, "--config "+saved), name+".csv")

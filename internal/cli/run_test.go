@@ -110,7 +110,7 @@ func TestFaultsExitWithAShortMessageAndLoseNothing(t *testing.T) {
 	const table = "x,y\n1,a\n2,a\n3,b\n4,b\n"
 	write(t, "t.csv", table)
 	write(t, "typo.toml", "version = 1\nsead = 4\n")
-	write(t, "future.toml", "version = 3\nnew-key = 4\n")
+	write(t, "future.toml", "version = 99\nnew-key = 4\n")
 	write(t, "changed.toml", "data = 't.csv'\nchecksum = 'another'\n")
 	for _, c := range []struct {
 		args   string

@@ -104,6 +104,7 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	if spec.fromVersion1 {
 		p.Target = cmp.Or(p.Target, lab.Report.TargetKey)
 	}
+	p.olderFormat = 0
 	if len(p.Drop) == 0 {
 		p.Drop = nil
 	}

@@ -6,11 +6,11 @@ import "sgdtui/solvers"
 // had: biases count in l2 and the penalty, and the target, l2 and periods that it left to
 // defaults get those of version 1. They depend on the data, so they are written out when the race is prepared.
 func (s Spec) Migrated() Spec {
-	if s.Version != 1 {
+	if s.Version != 1 && s.Version != 2 {
 		return s
 	}
-	s.Version, s.fromVersion1 = FormatVersion, true
-	if s.PenalizeBias == nil {
+	s.olderFormat, s.fromVersion1, s.Version = s.Version, s.Version == 1, FormatVersion
+	if s.fromVersion1 && s.PenalizeBias == nil {
 		s.PenalizeBias = new(true)
 	}
 	return s
@@ -26,7 +26,7 @@ func (lab *Lab) migrationNotes() (notes []string) {
 	regularised := *p.L2 > 0 || p.Penalty.Kind != solvers.NoPenalty
 	if *p.PenalizeBias && !p.defaultPenalizeBias() && !*p.NoBias && regularised {
 		notes = append(notes, "this race has format version 1, or names none, so it keeps that version's objective, "+
-			"in which biases are penalised; write version = 2 in its file for today's defaults")
+			"in which biases are penalised; write version = 3 in its file for today's defaults")
 	}
 	for _, change := range lab.Report.ChangedSince(1) {
 		notes = append(notes, "the data is now read differently, so this race will not end on the numbers that it once did: "+change)

@@ -18,7 +18,7 @@ import (
 )
 
 // FormatVersion is the version of the saved races that this program writes.
-const FormatVersion = 2
+const FormatVersion = 3
 
 // Limits on a race.
 const (
@@ -75,6 +75,8 @@ type Data struct {
 	Scale       data.Scaling `toml:"scale"`
 	Validation  *float64     `toml:"validation,omitempty"`
 	DataSeed    int64        `toml:"data-seed"`
+
+	olderFormat int // the format version that the race was opened from, until it is prepared; 0 for today's
 }
 
 // Model says what to minimise.

@@ -114,9 +114,7 @@ func (l savedLane) parse(reader *methodReader) (lane Lane, err error) {
 
 // Marshal is the race as the text of a file in the given folder. With no folder every path is absolute.
 func (s Spec) Marshal(folder string) (_ []byte, err error) {
-	if s.fromVersion1 { // its defaults are still to be written out
-		s.Version = 1
-	}
+	s.Version = cmp.Or(s.olderFormat, s.Version) // its defaults are still to be written out
 	paths := s.paths()
 	for _, path := range paths {
 		if *path, err = pathFor(folder, *path); err != nil {
