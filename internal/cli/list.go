@@ -2,10 +2,8 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -67,12 +65,6 @@ func listCommand(std streams) *cobra.Command {
 		return printColumns(std.out, lines)
 	}
 	return cmd
-}
-
-func printColumns(out io.Writer, lines []string) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, strings.TrimRight(strings.Join(lines, "\n"), "\n")) // Flush reports any error
-	return table.Flush()
 }
 
 func datasetLines() []string {
