@@ -16,6 +16,7 @@ const (
 	staying   leaving = iota
 	finishing         // the keys typed before q
 	hurrying          // only the exports among them
+	cutShort          // by a signal or by the terminal's end, so no result may replace a file
 )
 
 // quit ends the dashboard promptly, but not before the exports that were asked for are written.

@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -27,6 +28,9 @@ func Run(ctx context.Context, out *os.File, options Options) (err error) {
 	defer s.onPanic()
 	defer context.AfterFunc(ctx, program.Quit)()
 	_, err = program.Run()
+	if s.leaving == staying {
+		s.leaving = cutShort
+	}
 	go s.terminal.Close() // a slow terminal must not hold up the saving
 	err = cmp.Or(s.Close(), err)
 	s.terminal.Close()
@@ -85,6 +89,10 @@ func (m *Model) Close() error {
 	frame, failed := t.race.Frame(context.Background(), true)
 	if failed != nil {
 		return failed
+	}
+	if m.leaving == cutShort {
+		kept, failed := m.options.Results.SaveUnfinished(frame)
+		return errors.Join(err, export.Interrupted(kept), failed)
 	}
 	if failed = m.options.Results.Save(frame); failed != nil {
 		return failed

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -133,8 +132,5 @@ func (j runJob) keepUnfinished(rows *output.File, frame *race.Frame) error {
 			kept = append([]string{path}, kept...)
 		}
 	}
-	if len(kept) == 0 {
-		return errors.Join(errors.New("interrupted"), err)
-	}
-	return errors.Join(errors.New("interrupted: what was done so far is in "+strings.Join(kept, ", ")), err)
+	return errors.Join(export.Interrupted(kept), err)
 }
