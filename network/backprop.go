@@ -196,6 +196,16 @@ func (g *gradients) Score() objective.Score {
 	return score
 }
 
+// Losses implements [objective.RowScorer].
+func (g *gradients) Losses(dst []float64) {
+	g.unpack()
+	z, units := g.last().output, g.last().Units
+	g.scratch = resized(g.scratch, units)
+	for i := range dst {
+		dst[i] = g.p.loss.Total(z[i*units:(i+1)*units], g.targets[i:i+1], g.scratch)
+	}
+}
+
 func (g *gradients) AddTo(dst objective.Vector, s float64) {
 	if g.inLanes {
 		g.narrow.AddTo(dst.Values, s)

@@ -13,15 +13,16 @@ const keptValues = 8 << 20
 // curvature implements [objective.Curvature] by differentiating backpropagation along v (Pearlmutter,
 // Fast exact multiplication by the Hessian, 1994). A dot marks a rate of change along v.
 type curvature struct {
-	p    *Problem
-	w    []float64
-	rows []int32
+	p       *Problem
+	w       []float64
+	rows    []int32
+	weights []float64 // those of an [objective.Batch]
 
-	block, keepable int          // rows in a block, and blocks within keptValues
-	kept            []*gradients // the first blocks, evaluated at w
-	spare           *gradients   // any later one
-	rates           *gradients   // ȧ and δ̇, where gradients have a and δ
-	term, other     []float64
+	block, keepable     int          // rows in a block, and blocks within keptValues
+	kept                []*gradients // the first blocks, evaluated at w
+	spare               *gradients   // any later one
+	rates               *gradients   // ȧ and δ̇, where gradients have a and δ
+	term, other, shares []float64
 }
 
 // NewCurvature implements [objective.Curved].
@@ -38,8 +39,12 @@ func (p *Problem) NewCurvature() objective.Curvature {
 	return &curvature{p: p, block: block, keepable: keptValues / perRow / block, spare: p.newGradients(), rates: p.newGradients()}
 }
 
-func (c *curvature) At(w []float64, rows []int32) {
-	c.w, c.rows = w, rows
+func (c *curvature) At(w []float64, rows []int32) { c.AtBatch(w, objective.Batch{Rows: rows}) }
+
+// AtBatch implements [objective.WeightedCurvature].
+func (c *curvature) AtBatch(w []float64, batch objective.Batch) {
+	rows := batch.Rows
+	c.w, c.rows, c.weights = w, rows, batch.Weights
 	for b := 0; b < c.keepable && b*c.block < len(rows); b++ {
 		if b == len(c.kept) {
 			c.kept = append(c.kept, c.p.newGradients())
@@ -54,8 +59,16 @@ func (c *curvature) evaluate(g *gradients, rows []int32) {
 	g.forward(objective.Plain(c.w))
 	if len(g.layers) > 1 {
 		g.backward(objective.Plain(c.w))
+		if c.weights != nil {
+			g.Weigh(c.sharesOf(rows))
+		}
 	}
 	c.p.loss.Curvature(g.last().output, g.last().output, g.targets)
+}
+
+func (c *curvature) sharesOf(rows []int32) []float64 {
+	c.shares = objective.Batch{Rows: rows, Weights: c.weights}.AppendWeights(c.shares[:0])
+	return c.shares
 }
 
 func (c *curvature) Times(dst, v []float64) {
@@ -71,6 +84,9 @@ func (c *curvature) Times(dst, v []float64) {
 		c.rates.resize(len(rows))
 		c.forward(g, v)
 		c.p.loss.Times(c.rates.last().delta, g.last().output, c.rates.last().output)
+		if last := c.rates.last(); c.weights != nil {
+			kernel.ScaleRows(last.delta, last.delta, c.sharesOf(rows), last.Units)
+		}
 		c.backward(dst, g, v)
 		b++
 	}

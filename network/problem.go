@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
 	"sgdtui/solvers/engine"
@@ -23,6 +25,7 @@ type Problem struct {
 	shape      objective.Shape
 
 	inputNorms func() []float64 // ‖xᵢ‖² for each sample
+	importance func() *objective.Distribution
 	columns    func() *data.Set // the set transposed: a row for each feature
 	allRows    func() []int32
 	gram       func() []float64 // XᵀX/n
@@ -59,6 +62,7 @@ func bind(model Model, layers []Layer, set *data.Set) *Problem {
 		}
 		return norms
 	})
+	p.importance = sync.OnceValue(p.findImportance)
 	p.columns = sync.OnceValue(func() *data.Set { return transpose(set) })
 	p.allRows = sync.OnceValue(func() []int32 { return engine.SpreadRows(set.Rows(), set.Rows()) })
 	p.gram = sync.OnceValue(func() []float64 { return p.Gram(slices.Repeat([]float64{1}, set.Rows())) })
@@ -112,6 +116,18 @@ func (p *Problem) inputNorm(row int) float64 {
 		return kernel.Dot(values, values)
 	}
 	return kernel.Dot(p.set.Row(row), p.set.Row(row))
+}
+
+// Importance implements [objective.Uneven].
+func (p *Problem) Importance() *objective.Distribution { return p.importance() }
+
+// findImportance goes by ‖xᵢ‖², where a bias is one more feature.
+func (p *Problem) findImportance() *objective.Distribution {
+	lengths := slices.Clone(p.inputNorms())
+	if !p.model.NoBias {
+		floats.AddConst(1, lengths)
+	}
+	return objective.ByImportance(lengths)
 }
 
 // LongestRow is the greatest length of any sample's features.

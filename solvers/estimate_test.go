@@ -17,6 +17,7 @@ type textbook struct {
 	problem solvers.Problem
 	w       []float64
 	table   [][]float64 // SVRG's gradients at the anchor, or the table
+	weights []float64   // of each row; nil for ones
 }
 
 func newTextbook(name string, setup solvers.Setup) *textbook {
@@ -39,9 +40,13 @@ func (b *textbook) direction(batch []int32) []float64 {
 		floats.AddScaled(direction, 1/float64(len(b.table)), stored)
 	}
 	for _, i := range batch {
+		share := 1 / float64(len(batch))
+		if b.weights != nil {
+			share *= b.weights[i]
+		}
 		if b.name != "sag" {
-			floats.AddScaled(direction, 1/float64(len(batch)), sampleGradient(b.problem, b.w, int(i)))
-			floats.AddScaled(direction, -1/float64(len(batch)), b.table[i])
+			floats.AddScaled(direction, share, sampleGradient(b.problem, b.w, int(i)))
+			floats.AddScaled(direction, -share, b.table[i])
 		}
 	}
 	return direction

@@ -90,10 +90,10 @@ type table struct{ *engine.GradientTable }
 func (t table) Clone() script.Table { return table{t.GradientTable.Clone()} }
 
 // Hessian sorts a large sample, since each product reads it again, and twice as fast in order.
-func (h host) Hessian(w []float64, rows []int32) script.Hessian {
-	n := h.Shape().Samples
+func (h host) Hessian(w []float64, batch Batch) script.Hessian {
+	n, rows := h.Shape().Samples, batch.Rows
 	if len(rows) < n/64 || slices.IsSorted(rows) {
-		return h.Iteration.Hessian(w, rows)
+		return h.Iteration.Hessian(w, batch)
 	}
 	place, sorted := make([]int32, n+1), make([]int32, len(rows))
 	for _, row := range rows {
@@ -106,7 +106,7 @@ func (h host) Hessian(w []float64, rows []int32) script.Hessian {
 		sorted[place[row]] = row
 		place[row]++
 	}
-	return h.Iteration.Hessian(w, sorted)
+	return h.Iteration.Hessian(w, Batch{Rows: sorted, Weights: batch.Weights})
 }
 
 func (h host) NewTable(w []float64) (script.Table, error) {
@@ -114,8 +114,8 @@ func (h host) NewTable(w []float64) (script.Table, error) {
 	return table{made}, err
 }
 
-func (h host) Refresh(t script.Table, dst, w []float64, rows []int32) {
-	t.(table).Refresh(h.Iteration, dst, w, rows)
+func (h host) Refresh(t script.Table, dst, w []float64, batch Batch) {
+	t.(table).Refresh(h.Iteration, dst, w, batch)
 }
 
 // rehearsals takes the next step many times: each with new batches, and all with

@@ -8,7 +8,7 @@ import (
 
 func init() {
 	Register(&Method{
-		Name: "sag", Family: engine.VarianceReduced, Rank: 20, Cost: "b, and n at first",
+		Name: "sag", Family: engine.VarianceReduced, Rank: 20, Biased: true, Cost: "b, and n at first",
 		Summary: "steps along the mean of each sample's last gradient; biased",
 		Paper:   "Schmidt, Le Roux and Bach, Minimizing finite sums with the stochastic average gradient (2017)",
 		Source:  source("sag"),

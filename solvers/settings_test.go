@@ -28,7 +28,7 @@ func TestFaultsNameTheValidChoices(t *testing.T) {
 		"svrg:option=d":       "a, b or c",
 		"adam:beta1=1":        "from 0 to below 1",
 		"sgd:label=a\x1b[2J":  "printable text",
-		"sgd:sampling=random": "race, uniform, shuffle or cyclic",
+		"sgd:sampling=random": "race, uniform, shuffle, cyclic or importance",
 		"gd:batch=5":          `no option "batch"`,
 	} {
 		_, err := solvers.Parse(text)

@@ -26,6 +26,8 @@ type (
 	Penalty = objective.Penalty
 	// Shape is what a method may know of a problem without evaluating it.
 	Shape = objective.Shape
+	// Batch is some rows and their weights.
+	Batch = objective.Batch
 	// Constants bound the curvature of F.
 	Constants = objective.Constants
 
@@ -63,9 +65,10 @@ const (
 
 // The kinds of sampling.
 const (
-	Uniform = engine.Uniform
-	Shuffle = engine.Shuffle
-	Cyclic  = engine.Cyclic
+	Uniform    = engine.Uniform
+	Shuffle    = engine.Shuffle
+	Cyclic     = engine.Cyclic
+	Importance = engine.Importance
 )
 
 // Parse reads settings such as "svrg:step=0.1,option=b".

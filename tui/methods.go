@@ -11,10 +11,12 @@ import (
 	"sgdtui/tui/view"
 )
 
-// usableMethods are those that take the race's problem and penalty, family by family.
+// usableMethods are those that take the race's problem, penalty and sampling, family by family.
 func (m *Model) usableMethods() []*solvers.Method {
 	return slices.DeleteFunc(solvers.Methods(), func(method *solvers.Method) bool {
-		return method.CheckPenalty(m.Frame.Spec.Penalty) != nil || method.CheckProblem(m.Frame.Lab.Train) != nil
+		spec := m.Frame.Spec
+		return method.CheckPenalty(spec.Penalty) != nil || method.CheckSampling(spec.Sampling) != nil ||
+			method.CheckProblem(m.Frame.Lab.Train) != nil
 	})
 }
 

@@ -40,7 +40,7 @@ func (m *Model) openSetup() {
 		{"bias", biasOf(spec), biasOf(m.Frame.Spec), "free of l2 and the penalty, penalized like the weights, or left out", []string{"free", "penalized", "none"}},
 		{"l2", l2, format.Number(*m.Frame.Spec.L2), "smooth weight decay, from 0 up; a penalty brings none unless you type it", nil},
 		{"penalty", spec.Penalty.String(), "none", "none, l1=X, tikhonov=X, group=X or box=X", nil},
-		{"sampling", string(spec.Sampling), "uniform", "the theorems assume uniform", []string{"uniform", "shuffle", "cyclic"}},
+		{"sampling", string(spec.Sampling), "uniform", "the theorems assume uniform", engine.SamplingNames()},
 		{"seed", fmt.Sprint(spec.Seed), "5000", "of the starting weights and the sampling", nil},
 		{"seeds", fmt.Sprint(spec.Seeds), "1", "runs for each lane; charts show their median and quartiles", []string{"1", "4", "8", "16"}},
 	}}

@@ -62,7 +62,7 @@ func addRaceFlags(cmd *cobra.Command) *raceFlags {
 	complete(cmd, "scale", "auto", "standard", "maxabs", "none")
 	complete(cmd, "activation", "sigmoid", "tanh", "relu")
 	complete(cmd, "loss", "squared", "logistic", "hinge")
-	complete(cmd, "sampling", "uniform", "shuffle", "cyclic")
+	complete(cmd, "sampling", engine.SamplingNames()...)
 	complete(cmd, "penalty", "l1=", "tikhonov=", "group=", "box=")
 	_ = cmd.RegisterFlagCompletionFunc("data", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		return withPrefix(sets, typed), cobra.ShellCompDirectiveDefault // with no match, the shell offers files
@@ -142,7 +142,7 @@ func (f *raceFlags) addLaneFlags() {
 		s.Batch = v
 		unset(s, "batch")
 	})
-	onFlag(f, set.String, "sampling", string(start.Sampling), "`uniform|shuffle|cyclic`", func(s *race.Spec, v string) { s.Sampling = engine.Sampling(v) })
+	onFlag(f, set.String, "sampling", string(start.Sampling), "`uniform|shuffle|cyclic|importance`", func(s *race.Spec, v string) { s.Sampling = engine.Sampling(v) })
 	onFlag(f, set.Int64, "seed", start.Seed, "seed `N` of the starting weights and the sampling", func(s *race.Spec, v int64) { s.Seed = v })
 	onFlag(f, set.Int, "seeds", start.Seeds, "`K` runs for each lane, on consecutive seeds", func(s *race.Spec, v int) { s.Seeds = v })
 	var iters count

@@ -5,7 +5,7 @@ const MostBatch = 32
 
 // A Descent is the coefficients and the state of a Linear's steps
 //
-//	w ← (1 − α·L2)·w − α·(drift + Follow·Σ (Weight·(ℓᵢ′ − rememberedᵢ) − renewalᵢ)·xᵢ)
+//	w ← (1 − α·L2)·w − α·(drift + Follow·Σ (Weight·rowWeightᵢ·(ℓᵢ′ − rememberedᵢ) − renewalᵢ)·xᵢ)
 //
 // Unless Held is 0, each row first adds its renewal Held·(ℓᵢ′ − rememberedᵢ)·xᵢ to the drift, and
 // ℓᵢ′ is remembered. A step touches only its rows' entries, since the true weights are
@@ -45,6 +45,9 @@ func linearDescendGo(l *Linear, d *Descent, alphas []float64, rows []int32) (tak
 			slopes[i] = slopeOf(Loss(l.loss), z, l.targets[row])
 			if changes[i] = slopes[i]; l.remembered != nil {
 				changes[i] -= l.remembered[row]
+			}
+			if l.rowWeights != nil {
+				changes[i] *= l.rowWeights[row]
 			}
 		}
 		d.Scale *= 1 - alpha*d.L2

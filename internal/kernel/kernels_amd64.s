@@ -42532,7 +42532,7 @@ twin1:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·linearDescendAVX2(SB), $528-80
 	MOVQ   l+0(FP), AX
-	MOVQ   160(AX), AX
+	MOVQ   184(AX), AX
 	MOVQ   $+0, (SP)
 	MOVQ   d+8(FP), CX
 	VMOVSD 64(CX), X0
@@ -42555,15 +42555,15 @@ row4:
 	JCC     outside1
 	VXORPD  X3, X3, X3
 	MOVQ    l+0(FP), BX
-	CMPQ    208(BX), $+0
+	CMPQ    232(BX), $+0
 	JEQ     skip5
 	MOVQ    l+0(FP), BX
-	MOVQ    200(BX), BX
+	MOVQ    224(BX), BX
 	VMOVSD  (BX), X3
 
 skip5:
 	MOVQ     l+0(FP), BX
-	CMPQ     184(BX), $+0
+	CMPQ     208(BX), $+0
 	JEQ      plain6
 	VMOVDDUP X1, X4
 	VXORPD   X5, X5, X5
@@ -42573,7 +42573,7 @@ skip5:
 plain6:
 	VXORPD   X4, X4, X4
 	MOVQ     l+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	MOVQ     l+0(FP), SI
 	CMPQ     32(SI), $+0
 	JEQ      skip10
@@ -42787,9 +42787,9 @@ skip8:
 	VXORPD   X4, X4, X4
 	VXORPD   X5, X5, X5
 	MOVQ     l+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	MOVQ     l+0(FP), SI
-	MOVQ     176(SI), SI
+	MOVQ     200(SI), SI
 	MOVQ     l+0(FP), DI
 	CMPQ     32(DI), $+0
 	JEQ      skip27
@@ -43163,6 +43163,15 @@ end48:
 	VSUBPD X4, X3, X3
 
 skip52:
+	MOVQ   l+0(FP), BX
+	CMPQ   160(BX), $+0
+	JEQ    skip53
+	MOVQ   l+0(FP), BX
+	MOVQ   152(BX), BX
+	VMOVSD (BX)(DX*8), X4
+	VMULPD X4, X3, X3
+
+skip53:
 	LEAQ       264(SP), DX
 	VMOVSD     X3, (DX)(CX*8)
 	MOVQ       CX, DX
@@ -43170,7 +43179,7 @@ skip52:
 	MOVQ       DX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, rows_len+48(FP)
-	JGE        skip53
+	JGE        skip54
 	MOVQ       rows_base+40(FP), BX
 	LEAQ       (BX)(DX*4), DX
 	MOVLQSX    32(DX), BX
@@ -43179,15 +43188,15 @@ skip52:
 	PREFETCHT0 (SI)(BX*8)
 	MOVQ       l+0(FP), SI
 	CMPQ       136(SI), $+0
-	JEQ        skip54
+	JEQ        skip55
 	MOVQ       l+0(FP), SI
 	MOVQ       128(SI), SI
 	PREFETCHT0 (SI)(BX*8)
 
-skip54:
+skip55:
 	MOVQ       l+0(FP), SI
 	CMPQ       32(SI), $+0
-	JEQ        skip56
+	JEQ        skip57
 	MOVQ       l+0(FP), SI
 	MOVQ       24(SI), SI
 	PREFETCHT0 (SI)(BX*8)
@@ -43195,7 +43204,7 @@ skip54:
 	MOVLQSX    16(DX), DX
 	MOVQ       l+0(FP), BX
 	CMPQ       DX, 112(BX)
-	JCC        skip57
+	JCC        skip58
 	MOVQ       (SI)(DX*8), BX
 	MOVQ       8(SI)(DX*8), DX
 	SUBQ       BX, DX
@@ -43210,32 +43219,32 @@ skip54:
 	SHRQ       $0x01, DI
 	MOVQ       $+0, R8
 
-line58:
+line59:
 	PREFETCHT0 (SI)(R8*1)
 	ADDQ       $+64, R8
 	CMPQ       R8, DI
-	JLT        line58
+	JLT        line59
 	PREFETCHT0 -1(SI)(DI*1)
 	MOVQ       l+0(FP), SI
 	CMPQ       80(SI), $+0
-	JEQ        skip59
+	JEQ        skip60
 	MOVQ       l+0(FP), SI
 	MOVQ       72(SI), SI
 	LEAQ       (SI)(BX*8), BX
 	MOVQ       $+0, SI
 
-line60:
+line61:
 	PREFETCHT0 (BX)(SI*1)
 	ADDQ       $+64, SI
 	CMPQ       SI, DX
-	JLT        line60
+	JLT        line61
 	PREFETCHT0 -1(BX)(DX*1)
 
-skip59:
-skip57:
-	JMP end55
+skip60:
+skip58:
+	JMP end56
 
-skip56:
+skip57:
 	MOVQ    AX, DX
 	SHLQ    $0x03, DX
 	IMULQ   DX, BX
@@ -43248,15 +43257,15 @@ skip56:
 	CMOVQGT SI, DX
 	MOVQ    $+0, SI
 
-line61:
+line62:
 	PREFETCHT1 (BX)(SI*1)
 	ADDQ       $+64, SI
 	CMPQ       SI, DX
-	JLT        line61
+	JLT        line62
 	PREFETCHT1 -1(BX)(DX*1)
 
-end55:
-skip53:
+end56:
+skip54:
 	ADDQ         $+1, CX
 	MOVQ         d+8(FP), DX
 	CMPQ         CX, (DX)
@@ -43282,7 +43291,7 @@ skip53:
 	VADDPD       X7, X1, X1
 	MOVQ         $+0, CX
 
-row62:
+row63:
 	MOVQ        CX, DX
 	ADDQ        (SP), DX
 	MOVQ        rows_base+40(FP), BX
@@ -43301,12 +43310,12 @@ row62:
 	VMOVDDUP    X8, X9
 	VXORPD      X10, X10, X10
 	VUCOMISD    X10, X9
-	JHI         skip64
+	JHI         skip65
 	MOVQ        l+0(FP), BX
-	MOVQ        152(BX), BX
+	MOVQ        176(BX), BX
 	MOVQ        l+0(FP), SI
 	CMPQ        32(SI), $+0
-	JEQ         skip66
+	JEQ         skip67
 	MOVQ        l+0(FP), SI
 	MOVQ        48(SI), SI
 	MOVQ        l+0(FP), DI
@@ -43322,13 +43331,13 @@ row62:
 	JHI         outside1
 	MOVQ        l+0(FP), R8
 	CMPQ        80(R8), $+0
-	JEQ         skip68
+	JEQ         skip69
 	MOVQ        DX, R8
 	SUBQ        $+4, R8
 	CMPQ        R10, R8
-	JGT         skip69
+	JGT         skip70
 
-step70:
+step71:
 	MOVLQSX     (SI)(R10*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
@@ -43359,14 +43368,14 @@ step70:
 	VMOVSD      X9, (BX)(R9*8)
 	ADDQ        $+4, R10
 	CMPQ        R10, R8
-	JLE         step70
+	JLE         step71
 
-skip69:
+skip70:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip71
+	JGT  skip72
 
-step72:
+step73:
 	MOVLQSX     (SI)(R10*4), R8
 	CMPQ        R8, AX
 	JCC         outside1
@@ -43376,18 +43385,18 @@ step72:
 	VMOVSD      X9, (BX)(R8*8)
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLE         step72
+	JLE         step73
 
-skip71:
-	JMP end67
+skip72:
+	JMP end68
 
-skip68:
+skip69:
 	MOVQ DX, DI
 	SUBQ $+4, DI
 	CMPQ R10, DI
-	JGT  skip73
+	JGT  skip74
 
-step74:
+step75:
 	MOVLQSX (SI)(R10*4), R8
 	CMPQ    R8, AX
 	JCC     outside1
@@ -43414,14 +43423,14 @@ step74:
 	VMOVSD  X8, (BX)(R8*8)
 	ADDQ    $+4, R10
 	CMPQ    R10, DI
-	JLE     step74
+	JLE     step75
 
-skip73:
+skip74:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip75
+	JGT  skip76
 
-step76:
+step77:
 	MOVLQSX (SI)(R10*4), DI
 	CMPQ    DI, AX
 	JCC     outside1
@@ -43430,13 +43439,13 @@ step76:
 	VMOVSD  X8, (BX)(DI*8)
 	ADDQ    $+1, R10
 	CMPQ    R10, DX
-	JLE     step76
+	JLE     step77
 
-skip75:
-end67:
-	JMP end65
+skip76:
+end68:
+	JMP end66
 
-skip66:
+skip67:
 	MOVQ         l+0(FP), SI
 	MOVQ         (SI), SI
 	IMULQ        AX, DX
@@ -43448,20 +43457,20 @@ skip66:
 	MOVQ         DI, R8
 	SUBQ         $+32, R8
 	CMPQ         SI, R8
-	JGT          skip77
+	JGT          skip78
 
-step78:
+step79:
 	VMOVUPD     (BX)(SI*1), Y8
 	VMOVUPD     (DX)(SI*1), Y9
 	VFMADD231PD Y9, Y7, Y8
 	VMOVUPD     Y8, (BX)(SI*1)
 	ADDQ        $+32, SI
 	CMPQ        SI, R8
-	JLE         step78
+	JLE         step79
 
-skip77:
+skip78:
 	SUBQ        SI, DI
-	JEQ         skip79
+	JEQ         skip80
 	SHRQ        $0x03, DI
 	NEGQ        DI
 	LEAQ        constants<>+32(SB), R8
@@ -43471,11 +43480,11 @@ skip77:
 	VFMADD231PD Y9, Y7, Y8
 	VMASKMOVPD  Y8, Y15, (BX)(SI*1)
 
-skip79:
-end65:
-	JMP end63
+skip80:
+end66:
+	JMP end64
 
-skip64:
+skip65:
 	LEAQ   8(SP), BX
 	VMOVSD (BX)(CX*8), X9
 	MOVQ   l+0(FP), BX
@@ -43486,23 +43495,23 @@ skip64:
 	VMOVSD X9, (BX)(DX*8)
 	VSUBPD X8, X4, X4
 	MOVQ   l+0(FP), BX
-	CMPQ   208(BX), $+0
-	JEQ    skip80
+	CMPQ   232(BX), $+0
+	JEQ    skip81
 	MOVQ   l+0(FP), BX
-	MOVQ   224(BX), BX
+	MOVQ   248(BX), BX
 	VMOVSD (BX), X9
 	VADDPD X8, X9, X9
 	VMOVSD X9, (BX)
 
-skip80:
+skip81:
 	VFMADD231PD X8, X6, X7
 	MOVQ        l+0(FP), BX
-	MOVQ        152(BX), BX
+	MOVQ        176(BX), BX
 	MOVQ        l+0(FP), SI
-	MOVQ        176(SI), SI
+	MOVQ        200(SI), SI
 	MOVQ        l+0(FP), DI
 	CMPQ        32(DI), $+0
-	JEQ         skip82
+	JEQ         skip83
 	MOVQ        l+0(FP), DI
 	MOVQ        48(DI), DI
 	MOVQ        l+0(FP), R8
@@ -43518,13 +43527,13 @@ skip80:
 	JHI         outside1
 	MOVQ        l+0(FP), R9
 	CMPQ        80(R9), $+0
-	JEQ         skip84
+	JEQ         skip85
 	MOVQ        DX, R9
 	SUBQ        $+4, R9
 	CMPQ        R11, R9
-	JGT         skip85
+	JGT         skip86
 
-step86:
+step87:
 	MOVLQSX     (DI)(R11*4), R10
 	CMPQ        R10, AX
 	JCC         outside1
@@ -43567,14 +43576,14 @@ step86:
 	VMOVSD      X10, (SI)(R10*8)
 	ADDQ        $+4, R11
 	CMPQ        R11, R9
-	JLE         step86
+	JLE         step87
 
-skip85:
+skip86:
 	SUBQ $+1, DX
 	CMPQ R11, DX
-	JGT  skip87
+	JGT  skip88
 
-step88:
+step89:
 	MOVLQSX     (DI)(R11*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
@@ -43587,18 +43596,18 @@ step88:
 	VMOVSD      X10, (SI)(R9*8)
 	ADDQ        $+1, R11
 	CMPQ        R11, DX
-	JLE         step88
+	JLE         step89
 
-skip87:
-	JMP end83
+skip88:
+	JMP end84
 
-skip84:
+skip85:
 	MOVQ DX, R8
 	SUBQ $+4, R8
 	CMPQ R11, R8
-	JGT  skip89
+	JGT  skip90
 
-step90:
+step91:
 	MOVLQSX (DI)(R11*4), R9
 	CMPQ    R9, AX
 	JCC     outside1
@@ -43637,14 +43646,14 @@ step90:
 	VMOVSD  X9, (SI)(R9*8)
 	ADDQ    $+4, R11
 	CMPQ    R11, R8
-	JLE     step90
+	JLE     step91
 
-skip89:
+skip90:
 	SUBQ $+1, DX
 	CMPQ R11, DX
-	JGT  skip91
+	JGT  skip92
 
-step92:
+step93:
 	MOVLQSX (DI)(R11*4), R8
 	CMPQ    R8, AX
 	JCC     outside1
@@ -43656,13 +43665,13 @@ step92:
 	VMOVSD  X9, (SI)(R8*8)
 	ADDQ    $+1, R11
 	CMPQ    R11, DX
-	JLE     step92
+	JLE     step93
 
-skip91:
-end83:
-	JMP end81
+skip92:
+end84:
+	JMP end82
 
-skip82:
+skip83:
 	MOVQ         l+0(FP), DI
 	MOVQ         (DI), DI
 	IMULQ        AX, DX
@@ -43675,9 +43684,9 @@ skip82:
 	MOVQ         R8, R9
 	SUBQ         $+32, R9
 	CMPQ         DI, R9
-	JGT          skip93
+	JGT          skip94
 
-step94:
+step95:
 	VMOVUPD     (BX)(DI*1), Y9
 	VMOVUPD     (DX)(DI*1), Y10
 	VFMADD231PD Y10, Y7, Y9
@@ -43688,11 +43697,11 @@ step94:
 	VMOVUPD     Y9, (SI)(DI*1)
 	ADDQ        $+32, DI
 	CMPQ        DI, R9
-	JLE         step94
+	JLE         step95
 
-skip93:
+skip94:
 	SUBQ        DI, R8
-	JEQ         skip95
+	JEQ         skip96
 	SHRQ        $0x03, R8
 	NEGQ        R8
 	LEAQ        constants<>+32(SB), R9
@@ -43706,18 +43715,18 @@ skip93:
 	VFMADD231PD Y9, Y8, Y7
 	VMASKMOVPD  Y7, Y15, (SI)(DI*1)
 
-skip95:
-end81:
-end63:
+skip96:
+end82:
+end64:
 	ADDQ         $+1, CX
 	MOVQ         d+8(FP), DX
 	CMPQ         CX, (DX)
-	JLT          row62
+	JLT          row63
 	MOVQ         l+0(FP), CX
-	CMPQ         208(CX), $+0
-	JEQ          skip96
+	CMPQ         232(CX), $+0
+	JEQ          skip97
 	MOVQ         l+0(FP), CX
-	MOVQ         200(CX), CX
+	MOVQ         224(CX), CX
 	VMOVSD       (CX), X5
 	VMOVDDUP     constants<>+96(SB), X6
 	MOVQ         d+8(FP), DX
@@ -43726,37 +43735,37 @@ end63:
 	VMULPD       X6, X5, X5
 	VXORPD       X6, X6, X6
 	MOVQ         l+0(FP), DX
-	CMPQ         232(DX), $+0
-	JEQ          skip97
+	CMPQ         256(DX), $+0
+	JEQ          skip98
 	MOVQ         l+0(FP), DX
-	MOVQ         224(DX), DX
+	MOVQ         248(DX), DX
 	VMOVSD       (DX), X6
 
-skip97:
+skip98:
 	MOVQ         d+8(FP), DX
 	VMOVSD       40(DX), X7
 	VFMADD231PD  X7, X4, X6
 	VFNMADD231PD X6, X3, X5
 	VMOVSD       X5, (CX)
 
-skip96:
+skip97:
 	MOVQ     d+8(FP), CX
 	MOVQ     (CX), CX
 	ADDQ     CX, (SP)
 	ADDQ     $+1, 520(SP)
 	MOVQ     alphas_len+24(FP), CX
 	CMPQ     520(SP), CX
-	JGE      skip98
+	JGE      skip99
 	MOVQ     d+8(FP), CX
 	VMOVSD   56(CX), X3
 	VSUBPD   X2, X3, X3
 	VMOVDDUP X3, X3
 	VXORPD   X4, X4, X4
 	VUCOMISD X4, X3
-	JHI      skip99
+	JHI      skip100
 	JMP      done2
 
-skip99:
+skip100:
 	MOVQ     d+8(FP), CX
 	VMOVSD   48(CX), X3
 	VSUBPD   X3, X0, X3
@@ -43765,7 +43774,7 @@ skip99:
 	VUCOMISD X4, X3
 	JHI      descend3
 
-skip98:
+skip99:
 done2:
 	MOVQ   d+8(FP), AX
 	VMOVSD X0, 64(AX)
@@ -43787,7 +43796,7 @@ outside1:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, FMA3, MMX+
 TEXT ·linearDescendAVX512(SB), $528-80
 	MOVQ   l+0(FP), AX
-	MOVQ   160(AX), AX
+	MOVQ   184(AX), AX
 	MOVQ   $+0, (SP)
 	MOVQ   d+8(FP), CX
 	VMOVSD 64(CX), X0
@@ -43810,15 +43819,15 @@ row4:
 	JCC     outside1
 	VXORPD  X3, X3, X3
 	MOVQ    l+0(FP), BX
-	CMPQ    208(BX), $+0
+	CMPQ    232(BX), $+0
 	JEQ     skip5
 	MOVQ    l+0(FP), BX
-	MOVQ    200(BX), BX
+	MOVQ    224(BX), BX
 	VMOVSD  (BX), X3
 
 skip5:
 	MOVQ     l+0(FP), BX
-	CMPQ     184(BX), $+0
+	CMPQ     208(BX), $+0
 	JEQ      plain6
 	VMOVDDUP X1, X4
 	VXORPD   X5, X5, X5
@@ -43828,7 +43837,7 @@ skip5:
 plain6:
 	VXORPD   X4, X4, X4
 	MOVQ     l+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	MOVQ     l+0(FP), SI
 	CMPQ     32(SI), $+0
 	JEQ      skip10
@@ -44044,9 +44053,9 @@ skip8:
 	VXORPD   X4, X4, X4
 	VXORPD   X5, X5, X5
 	MOVQ     l+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	MOVQ     l+0(FP), SI
-	MOVQ     176(SI), SI
+	MOVQ     200(SI), SI
 	MOVQ     l+0(FP), DI
 	CMPQ     32(DI), $+0
 	JEQ      skip27
@@ -44424,6 +44433,15 @@ end48:
 	VSUBPD X4, X3, X3
 
 skip52:
+	MOVQ   l+0(FP), BX
+	CMPQ   160(BX), $+0
+	JEQ    skip53
+	MOVQ   l+0(FP), BX
+	MOVQ   152(BX), BX
+	VMOVSD (BX)(DX*8), X4
+	VMULPD X4, X3, X3
+
+skip53:
 	LEAQ       264(SP), DX
 	VMOVSD     X3, (DX)(CX*8)
 	MOVQ       CX, DX
@@ -44431,7 +44449,7 @@ skip52:
 	MOVQ       DX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, rows_len+48(FP)
-	JGE        skip53
+	JGE        skip54
 	MOVQ       rows_base+40(FP), BX
 	LEAQ       (BX)(DX*4), DX
 	MOVLQSX    32(DX), BX
@@ -44440,15 +44458,15 @@ skip52:
 	PREFETCHT0 (SI)(BX*8)
 	MOVQ       l+0(FP), SI
 	CMPQ       136(SI), $+0
-	JEQ        skip54
+	JEQ        skip55
 	MOVQ       l+0(FP), SI
 	MOVQ       128(SI), SI
 	PREFETCHT0 (SI)(BX*8)
 
-skip54:
+skip55:
 	MOVQ       l+0(FP), SI
 	CMPQ       32(SI), $+0
-	JEQ        skip56
+	JEQ        skip57
 	MOVQ       l+0(FP), SI
 	MOVQ       24(SI), SI
 	PREFETCHT0 (SI)(BX*8)
@@ -44456,7 +44474,7 @@ skip54:
 	MOVLQSX    16(DX), DX
 	MOVQ       l+0(FP), BX
 	CMPQ       DX, 112(BX)
-	JCC        skip57
+	JCC        skip58
 	MOVQ       (SI)(DX*8), BX
 	MOVQ       8(SI)(DX*8), DX
 	SUBQ       BX, DX
@@ -44471,32 +44489,32 @@ skip54:
 	SHRQ       $0x01, DI
 	MOVQ       $+0, R8
 
-line58:
+line59:
 	PREFETCHT0 (SI)(R8*1)
 	ADDQ       $+64, R8
 	CMPQ       R8, DI
-	JLT        line58
+	JLT        line59
 	PREFETCHT0 -1(SI)(DI*1)
 	MOVQ       l+0(FP), SI
 	CMPQ       80(SI), $+0
-	JEQ        skip59
+	JEQ        skip60
 	MOVQ       l+0(FP), SI
 	MOVQ       72(SI), SI
 	LEAQ       (SI)(BX*8), BX
 	MOVQ       $+0, SI
 
-line60:
+line61:
 	PREFETCHT0 (BX)(SI*1)
 	ADDQ       $+64, SI
 	CMPQ       SI, DX
-	JLT        line60
+	JLT        line61
 	PREFETCHT0 -1(BX)(DX*1)
 
-skip59:
-skip57:
-	JMP end55
+skip60:
+skip58:
+	JMP end56
 
-skip56:
+skip57:
 	MOVQ    AX, DX
 	SHLQ    $0x03, DX
 	IMULQ   DX, BX
@@ -44509,15 +44527,15 @@ skip56:
 	CMOVQGT SI, DX
 	MOVQ    $+0, SI
 
-line61:
+line62:
 	PREFETCHT1 (BX)(SI*1)
 	ADDQ       $+64, SI
 	CMPQ       SI, DX
-	JLT        line61
+	JLT        line62
 	PREFETCHT1 -1(BX)(DX*1)
 
-end55:
-skip53:
+end56:
+skip54:
 	ADDQ         $+1, CX
 	MOVQ         d+8(FP), DX
 	CMPQ         CX, (DX)
@@ -44543,7 +44561,7 @@ skip53:
 	VADDPD       X4, X1, X1
 	MOVQ         $+0, CX
 
-row62:
+row63:
 	MOVQ        CX, DX
 	ADDQ        (SP), DX
 	MOVQ        rows_base+40(FP), BX
@@ -44562,12 +44580,12 @@ row62:
 	VMOVDDUP    X8, X4
 	VXORPD      X10, X10, X10
 	VUCOMISD    X10, X4
-	JHI         skip64
+	JHI         skip65
 	MOVQ        l+0(FP), BX
-	MOVQ        152(BX), BX
+	MOVQ        176(BX), BX
 	MOVQ        l+0(FP), SI
 	CMPQ        32(SI), $+0
-	JEQ         skip66
+	JEQ         skip67
 	MOVQ        l+0(FP), SI
 	MOVQ        48(SI), SI
 	MOVQ        l+0(FP), DI
@@ -44583,13 +44601,13 @@ row62:
 	JHI         outside1
 	MOVQ        l+0(FP), R8
 	CMPQ        80(R8), $+0
-	JEQ         skip68
+	JEQ         skip69
 	MOVQ        DX, R8
 	SUBQ        $+4, R8
 	CMPQ        R10, R8
-	JGT         skip69
+	JGT         skip70
 
-step70:
+step71:
 	MOVLQSX     (SI)(R10*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
@@ -44620,14 +44638,14 @@ step70:
 	VMOVSD      X8, (BX)(R9*8)
 	ADDQ        $+4, R10
 	CMPQ        R10, R8
-	JLE         step70
+	JLE         step71
 
-skip69:
+skip70:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip71
+	JGT  skip72
 
-step72:
+step73:
 	MOVLQSX     (SI)(R10*4), R8
 	CMPQ        R8, AX
 	JCC         outside1
@@ -44637,18 +44655,18 @@ step72:
 	VMOVSD      X8, (BX)(R8*8)
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLE         step72
+	JLE         step73
 
-skip71:
-	JMP end67
+skip72:
+	JMP end68
 
-skip68:
+skip69:
 	MOVQ DX, DI
 	SUBQ $+4, DI
 	CMPQ R10, DI
-	JGT  skip73
+	JGT  skip74
 
-step74:
+step75:
 	MOVLQSX (SI)(R10*4), R8
 	CMPQ    R8, AX
 	JCC     outside1
@@ -44675,14 +44693,14 @@ step74:
 	VMOVSD  X4, (BX)(R8*8)
 	ADDQ    $+4, R10
 	CMPQ    R10, DI
-	JLE     step74
+	JLE     step75
 
-skip73:
+skip74:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip75
+	JGT  skip76
 
-step76:
+step77:
 	MOVLQSX (SI)(R10*4), DI
 	CMPQ    DI, AX
 	JCC     outside1
@@ -44691,13 +44709,13 @@ step76:
 	VMOVSD  X4, (BX)(DI*8)
 	ADDQ    $+1, R10
 	CMPQ    R10, DX
-	JLE     step76
+	JLE     step77
 
-skip75:
-end67:
-	JMP end65
+skip76:
+end68:
+	JMP end66
 
-skip66:
+skip67:
 	MOVQ         l+0(FP), SI
 	MOVQ         (SI), SI
 	IMULQ        AX, DX
@@ -44709,20 +44727,20 @@ skip66:
 	MOVQ         DI, R8
 	SUBQ         $+64, R8
 	CMPQ         SI, R8
-	JGT          skip77
+	JGT          skip78
 
-step78:
+step79:
 	VMOVUPD     (BX)(SI*1), Z8
 	VMOVUPD     (DX)(SI*1), Z9
 	VFMADD231PD Z9, Z4, Z8
 	VMOVUPD     Z8, (BX)(SI*1)
 	ADDQ        $+64, SI
 	CMPQ        SI, R8
-	JLE         step78
+	JLE         step79
 
-skip77:
+skip78:
 	SUBQ        SI, DI
-	JEQ         skip79
+	JEQ         skip80
 	SHRQ        $0x03, DI
 	MOVQ        $-1, R8
 	BZHIQ       DI, R8, R8
@@ -44732,11 +44750,11 @@ skip77:
 	VFMADD231PD Z9, Z4, Z8
 	VMOVUPD     Z8, K1, (BX)(SI*1)
 
-skip79:
-end65:
-	JMP end63
+skip80:
+end66:
+	JMP end64
 
-skip64:
+skip65:
 	LEAQ   8(SP), BX
 	VMOVSD (BX)(CX*8), X4
 	MOVQ   l+0(FP), BX
@@ -44747,23 +44765,23 @@ skip64:
 	VMOVSD X4, (BX)(DX*8)
 	VSUBPD X8, X5, X5
 	MOVQ   l+0(FP), BX
-	CMPQ   208(BX), $+0
-	JEQ    skip80
+	CMPQ   232(BX), $+0
+	JEQ    skip81
 	MOVQ   l+0(FP), BX
-	MOVQ   224(BX), BX
+	MOVQ   248(BX), BX
 	VMOVSD (BX), X4
 	VADDPD X8, X4, X4
 	VMOVSD X4, (BX)
 
-skip80:
+skip81:
 	VFMADD231PD X8, X6, X9
 	MOVQ        l+0(FP), BX
-	MOVQ        152(BX), BX
+	MOVQ        176(BX), BX
 	MOVQ        l+0(FP), SI
-	MOVQ        176(SI), SI
+	MOVQ        200(SI), SI
 	MOVQ        l+0(FP), DI
 	CMPQ        32(DI), $+0
-	JEQ         skip82
+	JEQ         skip83
 	MOVQ        l+0(FP), DI
 	MOVQ        48(DI), DI
 	MOVQ        l+0(FP), R8
@@ -44779,13 +44797,13 @@ skip80:
 	JHI         outside1
 	MOVQ        l+0(FP), R9
 	CMPQ        80(R9), $+0
-	JEQ         skip84
+	JEQ         skip85
 	MOVQ        DX, R9
 	SUBQ        $+4, R9
 	CMPQ        R11, R9
-	JGT         skip85
+	JGT         skip86
 
-step86:
+step87:
 	MOVLQSX     (DI)(R11*4), R10
 	CMPQ        R10, AX
 	JCC         outside1
@@ -44828,14 +44846,14 @@ step86:
 	VMOVSD      X10, (SI)(R10*8)
 	ADDQ        $+4, R11
 	CMPQ        R11, R9
-	JLE         step86
+	JLE         step87
 
-skip85:
+skip86:
 	SUBQ $+1, DX
 	CMPQ R11, DX
-	JGT  skip87
+	JGT  skip88
 
-step88:
+step89:
 	MOVLQSX     (DI)(R11*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
@@ -44848,18 +44866,18 @@ step88:
 	VMOVSD      X10, (SI)(R9*8)
 	ADDQ        $+1, R11
 	CMPQ        R11, DX
-	JLE         step88
+	JLE         step89
 
-skip87:
-	JMP end83
+skip88:
+	JMP end84
 
-skip84:
+skip85:
 	MOVQ DX, R8
 	SUBQ $+4, R8
 	CMPQ R11, R8
-	JGT  skip89
+	JGT  skip90
 
-step90:
+step91:
 	MOVLQSX (DI)(R11*4), R9
 	CMPQ    R9, AX
 	JCC     outside1
@@ -44898,14 +44916,14 @@ step90:
 	VMOVSD  X4, (SI)(R9*8)
 	ADDQ    $+4, R11
 	CMPQ    R11, R8
-	JLE     step90
+	JLE     step91
 
-skip89:
+skip90:
 	SUBQ $+1, DX
 	CMPQ R11, DX
-	JGT  skip91
+	JGT  skip92
 
-step92:
+step93:
 	MOVLQSX (DI)(R11*4), R8
 	CMPQ    R8, AX
 	JCC     outside1
@@ -44917,13 +44935,13 @@ step92:
 	VMOVSD  X4, (SI)(R8*8)
 	ADDQ    $+1, R11
 	CMPQ    R11, DX
-	JLE     step92
+	JLE     step93
 
-skip91:
-end83:
-	JMP end81
+skip92:
+end84:
+	JMP end82
 
-skip82:
+skip83:
 	MOVQ         l+0(FP), DI
 	MOVQ         (DI), DI
 	IMULQ        AX, DX
@@ -44936,9 +44954,9 @@ skip82:
 	MOVQ         R8, R9
 	SUBQ         $+64, R9
 	CMPQ         DI, R9
-	JGT          skip93
+	JGT          skip94
 
-step94:
+step95:
 	VMOVUPD     (BX)(DI*1), Z9
 	VMOVUPD     (DX)(DI*1), Z10
 	VFMADD231PD Z10, Z4, Z9
@@ -44949,11 +44967,11 @@ step94:
 	VMOVUPD     Z9, (SI)(DI*1)
 	ADDQ        $+64, DI
 	CMPQ        DI, R9
-	JLE         step94
+	JLE         step95
 
-skip93:
+skip94:
 	SUBQ        DI, R8
-	JEQ         skip95
+	JEQ         skip96
 	SHRQ        $0x03, R8
 	MOVQ        $-1, R9
 	BZHIQ       R8, R9, R9
@@ -44967,18 +44985,18 @@ skip93:
 	VFMADD231PD Z9, Z8, Z4
 	VMOVUPD     Z4, K1, (SI)(DI*1)
 
-skip95:
-end81:
-end63:
+skip96:
+end82:
+end64:
 	ADDQ         $+1, CX
 	MOVQ         d+8(FP), DX
 	CMPQ         CX, (DX)
-	JLT          row62
+	JLT          row63
 	MOVQ         l+0(FP), CX
-	CMPQ         208(CX), $+0
-	JEQ          skip96
+	CMPQ         232(CX), $+0
+	JEQ          skip97
 	MOVQ         l+0(FP), CX
-	MOVQ         200(CX), CX
+	MOVQ         224(CX), CX
 	VMOVSD       (CX), X4
 	VMOVDDUP     constants<>+96(SB), X6
 	MOVQ         d+8(FP), DX
@@ -44987,37 +45005,37 @@ end63:
 	VMULPD       X6, X4, X4
 	VXORPD       X6, X6, X6
 	MOVQ         l+0(FP), DX
-	CMPQ         232(DX), $+0
-	JEQ          skip97
+	CMPQ         256(DX), $+0
+	JEQ          skip98
 	MOVQ         l+0(FP), DX
-	MOVQ         224(DX), DX
+	MOVQ         248(DX), DX
 	VMOVSD       (DX), X6
 
-skip97:
+skip98:
 	MOVQ         d+8(FP), DX
 	VMOVSD       40(DX), X7
 	VFMADD231PD  X7, X5, X6
 	VFNMADD231PD X6, X3, X4
 	VMOVSD       X4, (CX)
 
-skip96:
+skip97:
 	MOVQ     d+8(FP), CX
 	MOVQ     (CX), CX
 	ADDQ     CX, (SP)
 	ADDQ     $+1, 520(SP)
 	MOVQ     alphas_len+24(FP), CX
 	CMPQ     520(SP), CX
-	JGE      skip98
+	JGE      skip99
 	MOVQ     d+8(FP), CX
 	VMOVSD   56(CX), X3
 	VSUBPD   X2, X3, X3
 	VMOVDDUP X3, X3
 	VXORPD   X4, X4, X4
 	VUCOMISD X4, X3
-	JHI      skip99
+	JHI      skip100
 	JMP      done2
 
-skip99:
+skip100:
 	MOVQ     d+8(FP), CX
 	VMOVSD   48(CX), X3
 	VSUBPD   X3, X0, X3
@@ -45026,7 +45044,7 @@ skip99:
 	VUCOMISD X4, X3
 	JHI      descend3
 
-skip98:
+skip99:
 done2:
 	MOVQ   d+8(FP), AX
 	VMOVSD X0, 64(AX)
@@ -45069,7 +45087,7 @@ twin1:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·linearAscendAVX2(SB), $8-48
 	MOVQ l+0(FP), AX
-	MOVQ 160(AX), AX
+	MOVQ 184(AX), AX
 	MOVQ $+0, CX
 
 ascend2:
@@ -45081,7 +45099,7 @@ ascend2:
 	VXORPD   X0, X0, X0
 	VXORPD   X1, X1, X1
 	MOVQ     l+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	MOVQ     l+0(FP), SI
 	CMPQ     32(SI), $+0
 	JEQ      skip4
@@ -45382,10 +45400,10 @@ skip24:
 end3:
 	VMOVSD scale+8(FP), X2
 	MOVQ   l+0(FP), BX
-	CMPQ   208(BX), $+0
+	CMPQ   232(BX), $+0
 	JEQ    skip25
 	MOVQ   l+0(FP), BX
-	MOVQ   200(BX), BX
+	MOVQ   224(BX), BX
 	VADDSD (BX), X0, X0
 	VADDPD constants<>+96(SB), X1, X1
 
@@ -45601,7 +45619,7 @@ skip33:
 	VSUBPD X0, X3, X0
 	VMULPD X0, X2, X0
 	MOVQ   l+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	MOVQ   l+0(FP), SI
 	CMPQ   32(SI), $+0
 	JEQ    skip43
@@ -45772,10 +45790,10 @@ skip54:
 skip56:
 end42:
 	MOVQ   l+0(FP), DX
-	CMPQ   208(DX), $+0
+	CMPQ   232(DX), $+0
 	JEQ    skip57
 	MOVQ   l+0(FP), DX
-	MOVQ   200(DX), DX
+	MOVQ   224(DX), DX
 	VMOVSD (DX), X1
 	VADDPD X0, X1, X0
 	VMOVSD X0, (DX)
@@ -45797,7 +45815,7 @@ outside1:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, FMA3, MMX+
 TEXT ·linearAscendAVX512(SB), $8-48
 	MOVQ l+0(FP), AX
-	MOVQ 160(AX), AX
+	MOVQ 184(AX), AX
 	MOVQ $+0, CX
 
 ascend2:
@@ -45809,7 +45827,7 @@ ascend2:
 	VXORPD   X0, X0, X0
 	VXORPD   X1, X1, X1
 	MOVQ     l+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	MOVQ     l+0(FP), SI
 	CMPQ     32(SI), $+0
 	JEQ      skip4
@@ -46114,10 +46132,10 @@ skip24:
 end3:
 	VMOVSD      scale+8(FP), X2
 	MOVQ        l+0(FP), BX
-	CMPQ        208(BX), $+0
+	CMPQ        232(BX), $+0
 	JEQ         skip25
 	MOVQ        l+0(FP), BX
-	MOVQ        200(BX), BX
+	MOVQ        224(BX), BX
 	VADDSD      (BX), X0, X0
 	VADDPD.BCST constants<>+96(SB), X1, X1
 
@@ -46333,7 +46351,7 @@ skip33:
 	VSUBPD X0, X3, X0
 	VMULPD X0, X2, X0
 	MOVQ   l+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	MOVQ   l+0(FP), SI
 	CMPQ   32(SI), $+0
 	JEQ    skip43
@@ -46504,10 +46522,10 @@ skip54:
 skip56:
 end42:
 	MOVQ   l+0(FP), DX
-	CMPQ   208(DX), $+0
+	CMPQ   232(DX), $+0
 	JEQ    skip57
 	MOVQ   l+0(FP), DX
-	MOVQ   200(DX), DX
+	MOVQ   224(DX), DX
 	VMOVSD (DX), X1
 	VADDPD X0, X1, X0
 	VMOVSD X0, (DX)

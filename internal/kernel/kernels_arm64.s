@@ -23733,7 +23733,7 @@ twin1:
 TEXT ·linearDescendNEON(SB), $512-80
 	MOVD $constants<>+0(SB), R0
 	MOVD l+0(FP), R1
-	MOVD 160(R1), R1
+	MOVD 184(R1), R1
 	MOVD $0, R2
 	MOVD d+8(FP), R3
 	FMOVD 64(R3), F0
@@ -23757,16 +23757,16 @@ row4:
 	BHS outside1
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD l+0(FP), R6
-	MOVD 208(R6), R6
+	MOVD 232(R6), R6
 	CMP $0, R6
 	BEQ skip5
 	MOVD l+0(FP), R6
-	MOVD 200(R6), R6
+	MOVD 224(R6), R6
 	FMOVD 0(R6), F3
 
 skip5:
 	MOVD l+0(FP), R6
-	MOVD 184(R6), R6
+	MOVD 208(R6), R6
 	CMP $0, R6
 	BEQ plain6
 	VDUP V1.D[0], V4.D2
@@ -23782,7 +23782,7 @@ skip5:
 plain6:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	MOVD l+0(FP), R6
-	MOVD 152(R6), R6
+	MOVD 176(R6), R6
 	MOVD l+0(FP), R7
 	MOVD 32(R7), R7
 	CMP $0, R7
@@ -24017,9 +24017,9 @@ skip8:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	MOVD l+0(FP), R6
-	MOVD 152(R6), R6
+	MOVD 176(R6), R6
 	MOVD l+0(FP), R7
-	MOVD 176(R7), R7
+	MOVD 200(R7), R7
 	MOVD l+0(FP), R8
 	MOVD 32(R8), R8
 	CMP $0, R8
@@ -24436,6 +24436,16 @@ end48:
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 
 skip52:
+	MOVD l+0(FP), R6
+	MOVD 160(R6), R6
+	CMP $0, R6
+	BEQ skip53
+	MOVD l+0(FP), R6
+	MOVD 152(R6), R6
+	FMOVD (R6)(R5<<3), F4
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+
+skip53:
 	MOVD $264(RSP), R5
 	FMOVD F3, (R5)(R4<<3)
 	MOVD R4, R5
@@ -24444,7 +24454,7 @@ skip52:
 	ADD $8, R6, R6
 	MOVD rows_len+48(FP), R7
 	CMP R7, R6
-	BGE skip53
+	BGE skip54
 	MOVD rows_base+40(FP), R6
 	ADD R5<<2, R6, R5
 	MOVD $0(R5), R5
@@ -24456,17 +24466,17 @@ skip52:
 	MOVD l+0(FP), R7
 	MOVD 136(R7), R7
 	CMP $0, R7
-	BEQ skip54
+	BEQ skip55
 	MOVD l+0(FP), R7
 	MOVD 128(R7), R7
 	ADD R6<<3, R7, R7
 	PRFM 0(R7), PLDL1KEEP
 
-skip54:
+skip55:
 	MOVD l+0(FP), R7
 	MOVD 32(R7), R7
 	CMP $0, R7
-	BEQ skip56
+	BEQ skip57
 	MOVD l+0(FP), R7
 	MOVD 24(R7), R7
 	ADD R6<<3, R7, R8
@@ -24477,7 +24487,7 @@ skip54:
 	MOVD l+0(FP), R6
 	MOVD 112(R6), R6
 	CMP R6, R5
-	BHS skip57
+	BHS skip58
 	MOVD (R7)(R5<<3), R6
 	ADD R5<<3, R7, R5
 	MOVD 8(R5), R5
@@ -24496,38 +24506,38 @@ skip54:
 	LSR $1, R8, R8
 	MOVD $0, R9
 
-line58:
+line59:
 	ADD R9<<0, R7, R10
 	PRFM 0(R10), PLDL1KEEP
 	ADD $64, R9, R9
 	CMP R8, R9
-	BLT line58
+	BLT line59
 	MOVD $(R7)(R8), R7
 	PRFM 0(R7), PLDL1KEEP
 	MOVD l+0(FP), R7
 	MOVD 80(R7), R7
 	CMP $0, R7
-	BEQ skip59
+	BEQ skip60
 	MOVD l+0(FP), R7
 	MOVD 72(R7), R7
 	ADD R6<<3, R7, R6
 	MOVD $0(R6), R6
 	MOVD $0, R7
 
-line60:
+line61:
 	ADD R7<<0, R6, R8
 	PRFM 0(R8), PLDL1KEEP
 	ADD $64, R7, R7
 	CMP R5, R7
-	BLT line60
+	BLT line61
 	MOVD $(R6)(R5), R5
 	PRFM 0(R5), PLDL1KEEP
 
-skip59:
-skip57:
-	B end55
+skip60:
+skip58:
+	B end56
 
-skip56:
+skip57:
 	MOVD R1, R5
 	LSL $3, R5, R5
 	MOVD R6, R6
@@ -24546,17 +24556,17 @@ skip56:
 	CSEL GT, R7, R5, R5
 	MOVD $0, R7
 
-line61:
+line62:
 	ADD R7<<0, R6, R8
 	PRFM 0(R8), PLDL2KEEP
 	ADD $64, R7, R7
 	CMP R5, R7
-	BLT line61
+	BLT line62
 	MOVD $(R6)(R5), R5
 	PRFM 0(R5), PLDL2KEEP
 
-end55:
-skip53:
+end56:
+skip54:
 	ADD $1, R4, R4
 	MOVD d+8(FP), R5
 	MOVD 0(R5), R5
@@ -24583,7 +24593,7 @@ skip53:
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	MOVD $0, R4
 
-row62:
+row63:
 	MOVD R4, R5
 	ADD R2, R5, R5
 	MOVD rows_base+40(FP), R6
@@ -24608,13 +24618,13 @@ row62:
 	WORD $0x4ea41d44 // orr v4.16b, v10.16b, v4.16b
 	FMOVD F4, R6
 	CMP $0, R6
-	BNE skip64
+	BNE skip65
 	MOVD l+0(FP), R6
-	MOVD 152(R6), R6
+	MOVD 176(R6), R6
 	MOVD l+0(FP), R7
 	MOVD 32(R7), R7
 	CMP $0, R7
-	BEQ skip66
+	BEQ skip67
 	MOVD l+0(FP), R7
 	MOVD 48(R7), R7
 	MOVD l+0(FP), R8
@@ -24633,13 +24643,13 @@ row62:
 	MOVD l+0(FP), R9
 	MOVD 80(R9), R9
 	CMP $0, R9
-	BEQ skip68
+	BEQ skip69
 	MOVD R5, R9
 	SUBS $4, R9, R9
 	CMP R9, R11
-	BGT skip69
+	BGT skip70
 
-step70:
+step71:
 	ADD R11<<2, R7, R10
 	ADD R11<<3, R8, R12
 	MOVW 0(R10), R13
@@ -24672,15 +24682,15 @@ step70:
 	FMOVD F8, (R6)(R10<<3)
 	ADD $4, R11, R11
 	CMP R9, R11
-	BLE step70
+	BLE step71
 
-skip69:
+skip70:
 	MOVD R5, R5
 	SUBS $1, R5, R5
 	CMP R5, R11
-	BGT skip71
+	BGT skip72
 
-step72:
+step73:
 	MOVW (R7)(R11<<2), R9
 	CMP R1, R9
 	BHS outside1
@@ -24690,18 +24700,18 @@ step72:
 	FMOVD F8, (R6)(R9<<3)
 	ADD $1, R11, R11
 	CMP R5, R11
-	BLE step72
+	BLE step73
 
-skip71:
-	B end67
+skip72:
+	B end68
 
-skip68:
+skip69:
 	MOVD R5, R9
 	SUBS $4, R9, R9
 	CMP R9, R11
-	BGT skip73
+	BGT skip74
 
-step74:
+step75:
 	ADD R11<<2, R7, R10
 	ADD R11<<3, R8, R12
 	MOVW 0(R10), R12
@@ -24730,15 +24740,15 @@ step74:
 	FMOVD F4, (R6)(R10<<3)
 	ADD $4, R11, R11
 	CMP R9, R11
-	BLE step74
+	BLE step75
 
-skip73:
+skip74:
 	MOVD R5, R5
 	SUBS $1, R5, R5
 	CMP R5, R11
-	BGT skip75
+	BGT skip76
 
-step76:
+step77:
 	MOVW (R7)(R11<<2), R8
 	CMP R1, R8
 	BHS outside1
@@ -24747,13 +24757,13 @@ step76:
 	FMOVD F4, (R6)(R8<<3)
 	ADD $1, R11, R11
 	CMP R5, R11
-	BLE step76
+	BLE step77
 
-skip75:
-end67:
-	B end65
+skip76:
+end68:
+	B end66
 
-skip66:
+skip67:
 	MOVD l+0(FP), R7
 	MOVD 0(R7), R7
 	MOVD R5, R5
@@ -24767,31 +24777,31 @@ skip66:
 	MOVD R8, R9
 	SUBS $16, R9, R9
 	CMP R9, R7
-	BGT skip77
+	BGT skip78
 
-step78:
+step79:
 	WORD $0x3ce768c8 // ldr q8, [x6, x7]
 	WORD $0x3ce768a9 // ldr q9, [x5, x7]
 	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
 	WORD $0x3ca768c8 // str q8, [x6, x7]
 	ADD $16, R7, R7
 	CMP R9, R7
-	BLE step78
+	BLE step79
 
-skip77:
+skip78:
 	MOVD R8, R8
 	SUBS R7, R8, R8
-	BEQ skip79
+	BEQ skip80
 	FMOVD (R6)(R7), F8
 	FMOVD (R5)(R7), F9
 	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
 	FMOVD F8, (R6)(R7)
 
-skip79:
-end65:
-	B end63
+skip80:
+end66:
+	B end64
 
-skip64:
+skip65:
 	MOVD $8(RSP), R6
 	FMOVD (R6)(R4<<3), F4
 	MOVD l+0(FP), R6
@@ -24802,25 +24812,25 @@ skip64:
 	FMOVD F4, (R6)(R5<<3)
 	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
 	MOVD l+0(FP), R6
-	MOVD 208(R6), R6
+	MOVD 232(R6), R6
 	CMP $0, R6
-	BEQ skip80
+	BEQ skip81
 	MOVD l+0(FP), R6
-	MOVD 224(R6), R6
+	MOVD 248(R6), R6
 	FMOVD 0(R6), F4
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	FMOVD F4, 0(R6)
 
-skip80:
+skip81:
 	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
 	MOVD l+0(FP), R6
-	MOVD 152(R6), R6
+	MOVD 176(R6), R6
 	MOVD l+0(FP), R7
-	MOVD 176(R7), R7
+	MOVD 200(R7), R7
 	MOVD l+0(FP), R8
 	MOVD 32(R8), R8
 	CMP $0, R8
-	BEQ skip82
+	BEQ skip83
 	MOVD l+0(FP), R8
 	MOVD 48(R8), R8
 	MOVD l+0(FP), R9
@@ -24839,13 +24849,13 @@ skip80:
 	MOVD l+0(FP), R10
 	MOVD 80(R10), R10
 	CMP $0, R10
-	BEQ skip84
+	BEQ skip85
 	MOVD R5, R10
 	SUBS $4, R10, R10
 	CMP R10, R12
-	BGT skip85
+	BGT skip86
 
-step86:
+step87:
 	ADD R12<<2, R8, R11
 	ADD R12<<3, R9, R13
 	MOVW 0(R11), R14
@@ -24890,15 +24900,15 @@ step86:
 	FMOVD F10, (R7)(R11<<3)
 	ADD $4, R12, R12
 	CMP R10, R12
-	BLE step86
+	BLE step87
 
-skip85:
+skip86:
 	MOVD R5, R5
 	SUBS $1, R5, R5
 	CMP R5, R12
-	BGT skip87
+	BGT skip88
 
-step88:
+step89:
 	MOVW (R8)(R12<<2), R10
 	CMP R1, R10
 	BHS outside1
@@ -24911,18 +24921,18 @@ step88:
 	FMOVD F10, (R7)(R10<<3)
 	ADD $1, R12, R12
 	CMP R5, R12
-	BLE step88
+	BLE step89
 
-skip87:
-	B end83
+skip88:
+	B end84
 
-skip84:
+skip85:
 	MOVD R5, R10
 	SUBS $4, R10, R10
 	CMP R10, R12
-	BGT skip89
+	BGT skip90
 
-step90:
+step91:
 	ADD R12<<2, R8, R11
 	ADD R12<<3, R9, R13
 	MOVW 0(R11), R13
@@ -24963,15 +24973,15 @@ step90:
 	FMOVD F4, (R7)(R11<<3)
 	ADD $4, R12, R12
 	CMP R10, R12
-	BLE step90
+	BLE step91
 
-skip89:
+skip90:
 	MOVD R5, R5
 	SUBS $1, R5, R5
 	CMP R5, R12
-	BGT skip91
+	BGT skip92
 
-step92:
+step93:
 	MOVW (R8)(R12<<2), R9
 	CMP R1, R9
 	BHS outside1
@@ -24983,13 +24993,13 @@ step92:
 	FMOVD F4, (R7)(R9<<3)
 	ADD $1, R12, R12
 	CMP R5, R12
-	BLE step92
+	BLE step93
 
-skip91:
-end83:
-	B end81
+skip92:
+end84:
+	B end82
 
-skip82:
+skip83:
 	MOVD l+0(FP), R8
 	MOVD 0(R8), R8
 	MOVD R5, R5
@@ -25004,9 +25014,9 @@ skip82:
 	MOVD R9, R10
 	SUBS $16, R10, R10
 	CMP R10, R8
-	BGT skip93
+	BGT skip94
 
-step94:
+step95:
 	WORD $0x3ce868c9 // ldr q9, [x6, x8]
 	WORD $0x3ce868aa // ldr q10, [x5, x8]
 	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
@@ -25017,12 +25027,12 @@ step94:
 	WORD $0x3ca868e9 // str q9, [x7, x8]
 	ADD $16, R8, R8
 	CMP R10, R8
-	BLE step94
+	BLE step95
 
-skip93:
+skip94:
 	MOVD R9, R9
 	SUBS R8, R9, R9
-	BEQ skip95
+	BEQ skip96
 	FMOVD (R6)(R8), F9
 	FMOVD (R5)(R8), F10
 	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
@@ -25032,20 +25042,20 @@ skip93:
 	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
 	FMOVD F4, (R7)(R8)
 
-skip95:
-end81:
-end63:
+skip96:
+end82:
+end64:
 	ADD $1, R4, R4
 	MOVD d+8(FP), R5
 	MOVD 0(R5), R5
 	CMP R5, R4
-	BLT row62
+	BLT row63
 	MOVD l+0(FP), R4
-	MOVD 208(R4), R4
+	MOVD 232(R4), R4
 	CMP $0, R4
-	BEQ skip96
+	BEQ skip97
 	MOVD l+0(FP), R4
-	MOVD 200(R4), R4
+	MOVD 224(R4), R4
 	FMOVD 0(R4), F4
 	FMOVQ 0(R0), F6
 	MOVD d+8(FP), R5
@@ -25054,28 +25064,28 @@ end63:
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	WORD $0x6f00e406 // movi v6.2d, #0
 	MOVD l+0(FP), R5
-	MOVD 232(R5), R5
+	MOVD 256(R5), R5
 	CMP $0, R5
-	BEQ skip97
+	BEQ skip98
 	MOVD l+0(FP), R5
-	MOVD 224(R5), R5
+	MOVD 248(R5), R5
 	FMOVD 0(R5), F6
 
-skip97:
+skip98:
 	MOVD d+8(FP), R5
 	FMOVD 40(R5), F7
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x4ee6cc64 // fmls v4.2d, v3.2d, v6.2d
 	FMOVD F4, 0(R4)
 
-skip96:
+skip97:
 	MOVD d+8(FP), R4
 	MOVD 0(R4), R4
 	ADD R4, R2, R2
 	ADD $1, R3, R3
 	MOVD alphas_len+24(FP), R4
 	CMP R4, R3
-	BGE skip98
+	BGE skip99
 	MOVD d+8(FP), R4
 	FMOVD 56(R4), F3
 	WORD $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
@@ -25087,10 +25097,10 @@ skip96:
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	FMOVD F3, R4
 	CMP $0, R4
-	BNE skip99
+	BNE skip100
 	B done2
 
-skip99:
+skip100:
 	MOVD d+8(FP), R4
 	FMOVD 48(R4), F3
 	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
@@ -25104,7 +25114,7 @@ skip99:
 	CMP $0, R4
 	BNE descend3
 
-skip98:
+skip99:
 done2:
 	MOVD d+8(FP), R0
 	FMOVD F0, 64(R0)
@@ -25139,7 +25149,7 @@ twin1:
 TEXT ·linearAscendNEON(SB), $0-48
 	MOVD $constants<>+0(SB), R0
 	MOVD l+0(FP), R1
-	MOVD 160(R1), R1
+	MOVD 184(R1), R1
 	MOVD $0, R2
 
 ascend2:
@@ -25152,7 +25162,7 @@ ascend2:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	MOVD l+0(FP), R4
-	MOVD 152(R4), R4
+	MOVD 176(R4), R4
 	MOVD l+0(FP), R5
 	MOVD 32(R5), R5
 	CMP $0, R5
@@ -25475,11 +25485,11 @@ skip24:
 end3:
 	FMOVD scale+8(FP), F2
 	MOVD l+0(FP), R4
-	MOVD 208(R4), R4
+	MOVD 232(R4), R4
 	CMP $0, R4
 	BEQ skip25
 	MOVD l+0(FP), R4
-	MOVD 200(R4), R4
+	MOVD 224(R4), R4
 	FMOVD 0(R4), F3
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
 	FMOVQ 0(R0), F3
@@ -25741,7 +25751,7 @@ skip33:
 	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
 	MOVD l+0(FP), R4
-	MOVD 152(R4), R4
+	MOVD 176(R4), R4
 	MOVD l+0(FP), R5
 	MOVD 32(R5), R5
 	CMP $0, R5
@@ -25921,11 +25931,11 @@ skip54:
 skip56:
 end42:
 	MOVD l+0(FP), R3
-	MOVD 208(R3), R3
+	MOVD 232(R3), R3
 	CMP $0, R3
 	BEQ skip57
 	MOVD l+0(FP), R3
-	MOVD 200(R3), R3
+	MOVD 224(R3), R3
 	FMOVD 0(R3), F1
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD F0, 0(R3)

@@ -10,6 +10,7 @@ type Linear struct {
 	loss  int
 
 	targets, remembered []float64
+	rowWeights          []float64 // nil if all are 1
 	weights, drift      []float64
 	bias, biasDrift     []float64 // of one entry, or none
 }
@@ -38,6 +39,9 @@ func (l *Linear) Remember(remembered, drift []float64) {
 		l.drift, l.biasDrift = span(drift, 0, len(l.weights)), span(drift, len(l.weights), len(l.bias))
 	}
 }
+
+// Weigh gives each row a factor in the steps of a [Descent].
+func (l *Linear) Weigh(rowWeights []float64) { l.rowWeights = span(rowWeights, 0, len(l.targets)) }
 
 // product is that of a row and a vector with an entry for each feature.
 func (l *Linear) product(row int32, vector []float64) float64 {

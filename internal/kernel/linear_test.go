@@ -77,7 +77,11 @@ func (c *linearCase) textbook(d *Descent, alpha float64, batch []int32, w, remem
 		if addScaledGo(drift, renewal, c.x[row]); d.Held > 0 {
 			remembered[row] = slope
 		}
-		addScaledGo(direction, d.Follow*(d.Weight*(slope-before[row])-renewal), c.x[row])
+		weight := d.Weight
+		if c.rowWeights != nil {
+			weight *= c.rowWeights[row]
+		}
+		addScaledGo(direction, d.Follow*(weight*(slope-before[row])-renewal), c.x[row])
 	}
 	for j := range w {
 		l2 := d.L2
@@ -104,6 +108,9 @@ func TestDescentTakesTheTextbooksSteps(t *testing.T) {
 				for _, d.Batch = range []int{1, 3, MostBatch} {
 					rows := b.rows(len(alphas)*d.Batch, sparseRowCount)
 					d.Weight = 1 / float64(d.Batch)
+					if d.Batch == MostBatch {
+						c.Weigh(b.floats(sparseRowCount))
+					}
 					if taken, finite := c.Descend(&d, alphas, rows); taken != len(alphas) || !finite {
 						t.Fatalf("took %d steps, and finite is %v", taken, finite)
 					}

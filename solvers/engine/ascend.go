@@ -7,13 +7,14 @@ import "sgdtui/solvers/internal/update"
 //
 //	a′ = ℓᵢ′(xᵢᵀw − q·(a′ − aᵢ)),  w ← w − (a′ − aᵢ)·xᵢ/(l2·n),  aᵢ ← a′.
 //
+// Each step is exact, so a row needs no weight however it was drawn.
 // The problem must be a linear model of one output, with l2 above 0. Like [Iteration.Descend], it may take
 // further iterations, up to most in all, and returns how many it took.
 func (it *Iteration) Ascend(duals []float64, most int64) (taken int64) {
 	b := it.batch
 	var rows []int32
 	if b == it.shape.Samples {
-		it.taken, rows = 1, it.All()
+		it.taken, rows = 1, it.All().Rows
 	} else {
 		it.taken = max(1, min(most, it.affordable(b, int64(b))))
 		rows = it.stream.Peek(int(it.taken)*b + update.Lookahead)

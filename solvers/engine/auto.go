@@ -43,7 +43,7 @@ type Facts struct {
 
 func (setup Setup) facts(settings Settings) Facts {
 	f := Facts{Shape: setup.Problem.Shape(), Iterations: setup.iterations(settings)}
-	f.Constants, _ = objective.ConstantsOf(setup.Problem)
+	f.Constants, _ = setup.Constants(settings)
 	return f
 }
 
@@ -104,13 +104,13 @@ const outlying = 8
 
 func autoStep(ctx context.Context, setup Setup, settings Settings) (float64, error) {
 	t, tuning, samples := newTrial(setup, settings), settings.method.Tuning, setup.Problem.Shape().Samples
-	c, known := objective.ConstantsOf(setup.Problem)
+	c, known := setup.Constants(settings)
 	if !known || tuning.SafeStep == nil {
 		return t.search(ctx, 0)
 	}
 	// The theorems for tables and anchors assume draws with replacement.
 	safe := safeStep(c, samples, settings)
-	if !number.IsFinite(safe) || tuning.Epochs > 0 && settings.Sampling(setup.Sampling) != Uniform {
+	if !number.IsFinite(safe) || tuning.Epochs > 0 && !settings.Sampling(setup.Sampling).Replaces() {
 		return t.search(ctx, 0)
 	}
 	// A few long rows make the theorem's step crawl, so the search starts from one that ignores them.

@@ -33,10 +33,11 @@ func (it *Iteration) Descend(d Descent) (taken int64, err error) {
 	steps.Batch, steps.Biased, steps.Alphas = b, d.Biased, steps.Alphas[:0]
 	count := int64(1)
 	if b == it.shape.Samples {
-		steps.Rows = it.All()
+		steps.Rows, steps.Weights = it.All().Rows, nil
 	} else {
 		count = max(1, min(cmp.Or(d.Most, math.MaxInt64), it.affordable(b, charge)))
 		steps.Rows = it.stream.Peek(int(count)*b + max(b, update.Lookahead))
+		steps.Weights = it.stream.By().Weights()
 	}
 	for k := range count {
 		steps.Alphas = append(steps.Alphas, it.schedule.At(it.clock+1+k))

@@ -25,6 +25,8 @@ type Estimate struct {
 	At    []float64 // nil for the reported weights
 	Minus []float64
 	Table *GradientTable
+	// By is how the rows are drawn, if that is not by the run's own sampling.
+	By *objective.Distribution
 	// A weight of 0 stands for 1.
 	Weight, MinusWeight float64
 
@@ -35,7 +37,7 @@ type Estimate struct {
 
 // Moments are sums over all samples. The first two are 0 for an Estimate that is not random.
 type Moments struct {
-	MeanSquare      float64 // mean of ‖uᵢ‖²
+	MeanSquare      float64 // mean of ‖uᵢ‖²/(n·pᵢ), where row i is drawn with probability pᵢ
 	SquaredMean     float64 // ‖mean of uᵢ‖²
 	SquaredGradient float64 // ‖∇F‖²
 }

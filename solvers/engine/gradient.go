@@ -5,32 +5,37 @@ import (
 	"sgdtui/solvers/objective"
 )
 
-// The functions here take means over the given rows, l2 included and the penalty excluded, and
+// The functions here take weighted means over a batch, l2 included and the penalty excluded, and
 // charge one sample gradient for each row. dst must not be w. They fail only in a pass over the
 // whole set, when the context ends.
 
 // Grad sets dst to the gradient at w.
-func (it *Iteration) Grad(dst, w []float64, rows []int32) error {
+func (it *Iteration) Grad(dst, w []float64, batch objective.Batch) error {
 	it.Ridge(dst, w)
-	return it.eachBlock(it.grads, w, rows, func() { it.grads.AddTo(objective.Plain(dst), 1/float64(len(rows))) })
+	return it.eachBlock(it.grads, w, batch, it.shape.Block, func() { it.addMean(dst, batch) })
+}
+
+// addMean adds the present block's part of the batch's mean gradient to dst.
+func (it *Iteration) addMean(dst []float64, batch objective.Batch) {
+	it.grads.AddTo(objective.Plain(dst), 1/float64(len(batch.Rows)))
 }
 
 // LossAndGrad returns the loss at w, and sets dst to its gradient.
-func (it *Iteration) LossAndGrad(dst, w []float64, rows []int32) (float64, error) {
+func (it *Iteration) LossAndGrad(dst, w []float64, batch objective.Batch) (float64, error) {
 	it.Ridge(dst, w)
-	return it.loss(w, rows, func() { it.grads.AddTo(objective.Plain(dst), 1/float64(len(rows))) })
+	return it.loss(w, batch, func() { it.addMean(dst, batch) })
 }
 
 // Probe is LossAndGrad at a point that may be rejected, so an overflow there is no divergence.
-func (it *Iteration) Probe(dst, w []float64, rows []int32) (float64, error) {
+func (it *Iteration) Probe(dst, w []float64, batch objective.Batch) (float64, error) {
 	defer it.keepVerdict()()
-	return it.LossAndGrad(dst, w, rows)
+	return it.LossAndGrad(dst, w, batch)
 }
 
 // Loss is the loss at w. As for Probe, an overflow there is no divergence.
-func (it *Iteration) Loss(w []float64, rows []int32) (float64, error) {
+func (it *Iteration) Loss(w []float64, batch objective.Batch) (float64, error) {
 	defer it.keepVerdict()()
-	return it.loss(w, rows, func() {})
+	return it.loss(w, batch, func() {})
 }
 
 func (it *Iteration) keepVerdict() (restore func()) {
@@ -38,24 +43,38 @@ func (it *Iteration) keepVerdict() (restore func()) {
 	return func() { it.diverged = diverged }
 }
 
-func (it *Iteration) loss(w []float64, rows []int32, also func()) (float64, error) {
-	total := 0.0
-	err := it.eachBlock(it.grads, w, rows, func() {
-		total += it.grads.Score().Loss
+func (it *Iteration) loss(w []float64, batch objective.Batch, also func()) (float64, error) {
+	total, block := 0.0, it.shape.Block
+	scorer, byRow := it.grads.(objective.RowScorer)
+	if batch.Weights != nil && !byRow {
+		block = 1
+	}
+	err := it.eachBlock(it.grads, w, batch, block, func() {
+		switch {
+		case batch.Weights == nil:
+			total += it.grads.Score().Loss
+		case byRow:
+			it.losses = append(it.losses[:0], it.shares...)
+			scorer.Losses(it.losses)
+			total += kernel.Dot(it.shares, it.losses)
+		default:
+			total += it.shares[0] * it.grads.Score().Loss
+		}
 		also()
 	})
-	return total/float64(len(rows)) + it.shape.Ridge(w), err
+	return total/float64(len(batch.Rows)) + it.shape.Ridge(w), err
 }
 
-// GradAndSpread is Grad, and returns the trace of the rows' sample covariance; 0 for the whole set.
-func (it *Iteration) GradAndSpread(dst, w []float64, rows []int32) (float64, error) {
-	if len(rows) == it.shape.Samples {
-		return 0, it.Grad(dst, w, rows)
+// GradAndSpread is Grad, and returns the trace of the sample covariance of the rows' weighted
+// gradients; 0 for the whole set.
+func (it *Iteration) GradAndSpread(dst, w []float64, batch objective.Batch) (float64, error) {
+	if len(batch.Rows) == it.shape.Samples {
+		return 0, it.Grad(dst, w, batch)
 	}
-	b, squares := float64(len(rows)), 0.0
+	b, squares := float64(len(batch.Rows)), 0.0
 	clear(dst)
-	err := it.eachBlock(it.grads, w, rows, func() {
-		it.grads.AddTo(objective.Plain(dst), 1/b)
+	err := it.eachBlock(it.grads, w, batch, it.shape.Block, func() {
+		it.addMean(dst, batch)
 		squares += it.grads.SumSquares()
 	})
 	trace := (squares - b*kernel.Dot(dst, dst)) / (b - 1)
@@ -63,18 +82,25 @@ func (it *Iteration) GradAndSpread(dst, w []float64, rows []int32) (float64, err
 	return trace, err
 }
 
-// eachBlock evaluates the rows at w block by block, and calls use after each.
-func (it *Iteration) eachBlock(g objective.Gradients, w []float64, rows []int32, use func()) error {
-	for from := 0; from < len(rows); from += it.shape.Block {
-		if from > 0 && len(rows) == it.shape.Samples && it.ctx.Err() != nil {
+// eachBlock evaluates and weighs the batch at w, so many rows at a time, and calls use after each
+// block. The block's weights, if it has any, are then in it.shares.
+func (it *Iteration) eachBlock(g objective.Gradients, w []float64, batch objective.Batch, size int, use func()) error {
+	count := len(batch.Rows)
+	for from := 0; from < count; from += size {
+		if from > 0 && count == it.shape.Samples && it.ctx.Err() != nil {
 			return it.ctx.Err()
 		}
-		if !g.Eval(objective.Plain(w), rows[from:min(from+it.shape.Block, len(rows))]) {
+		block := batch.Slice(from, min(from+size, count))
+		if !g.Eval(objective.Plain(w), block.Rows) {
 			it.diverged = true
+		}
+		if block.Weights != nil {
+			it.shares = block.AppendWeights(it.shares[:0])
+			g.Weigh(it.shares)
 		}
 		use()
 	}
-	it.gradients += int64(len(rows))
+	it.gradients += int64(count)
 	return nil
 }
 

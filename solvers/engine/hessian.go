@@ -8,25 +8,37 @@ import (
 	"sgdtui/solvers/objective"
 )
 
-// Hessian multiplies by the second derivative of the mean loss over some rows, l2 included.
+// Hessian multiplies by the second derivative of a batch's mean loss, l2 included.
 type Hessian struct {
 	it        *Iteration
-	curvature objective.Curvature
+	exact     objective.Curvature // nil if the problem has none
+	estimated *differences        // nil until it is needed
+	curvature interface{ Times(dst, v []float64) }
 	w         []float64
-	rows      []int32
+	rows      int
 }
 
-// Hessian fixes a point and rows for products. It is valid until the next call, or until Step returns.
-func (it *Iteration) Hessian(w []float64, rows []int32) *Hessian {
+// Hessian fixes a point and a batch for products. It is valid until the next call, or until Step returns.
+func (it *Iteration) Hessian(w []float64, batch objective.Batch) *Hessian {
 	if it.hessian == nil {
-		it.hessian = &Hessian{curvature: &differences{shape: it.shape, grads: it.problem.NewGradients()}}
-		if exact, ok := it.problem.(objective.Curved); ok {
-			it.hessian.curvature = exact.NewCurvature()
+		it.hessian = &Hessian{}
+		if curved, ok := it.problem.(objective.Curved); ok {
+			it.hessian.exact = curved.NewCurvature()
 		}
 	}
 	h := it.hessian
-	h.it, h.w, h.rows = it, append(h.w[:0], w...), rows
-	h.curvature.At(h.w, rows)
+	h.it, h.w, h.rows, h.curvature = it, append(h.w[:0], w...), len(batch.Rows), h.exact
+	switch weighted, takesWeights := h.exact.(objective.WeightedCurvature); {
+	case takesWeights:
+		weighted.AtBatch(h.w, batch)
+	case h.exact != nil && batch.Weights == nil:
+		h.exact.At(h.w, batch.Rows)
+	default:
+		if h.estimated == nil {
+			h.estimated = &differences{shape: it.shape, grads: it.problem.NewGradients()}
+		}
+		h.estimated.w, h.estimated.batch, h.curvature = h.w, batch, h.estimated
+	}
 	return h
 }
 
@@ -37,7 +49,7 @@ func (h *Hessian) Times(dst, v []float64) error {
 	}
 	h.curvature.Times(dst, v)
 	h.it.shape.AddRidgeGradient(dst, v)
-	h.it.gradients += int64(len(h.rows))
+	h.it.gradients += int64(h.rows)
 	return nil
 }
 
@@ -46,10 +58,9 @@ type differences struct {
 	shape   *objective.Shape
 	grads   objective.Gradients
 	w, near []float64
-	rows    []int32
+	batch   objective.Batch
+	shares  []float64
 }
-
-func (d *differences) At(w []float64, rows []int32) { d.w, d.rows = w, rows }
 
 func (d *differences) Times(dst, v []float64) {
 	clear(dst)
@@ -61,9 +72,13 @@ func (d *differences) Times(dst, v []float64) {
 	for _, side := range [...]float64{h, -h} {
 		d.near = append(d.near[:0], d.w...)
 		kernel.AddScaled(d.near, side, v)
-		for block := range slices.Chunk(d.rows, d.shape.Block) {
+		for block := range slices.Chunk(d.batch.Rows, d.shape.Block) {
 			d.grads.Eval(objective.Plain(d.near), block)
-			d.grads.AddTo(objective.Plain(dst), 1/(2*side*float64(len(d.rows))))
+			if d.batch.Weights != nil {
+				d.shares = objective.Batch{Rows: block, Weights: d.batch.Weights}.AppendWeights(d.shares[:0])
+				d.grads.Weigh(d.shares)
+			}
+			d.grads.AddTo(objective.Plain(dst), 1/(2*side*float64(len(d.batch.Rows))))
 		}
 	}
 }

@@ -40,6 +40,7 @@ type tab struct {
 	gradients int64 // of samples
 	partials  int64 // each of which reads one column
 	choices   rand.PCG
+	ownRows   rand.PCG
 	diverged  bool
 }
 
@@ -48,6 +49,7 @@ type workspace struct {
 	grads, tabular objective.Gradients
 	steps          update.Steps
 	hessian        *Hessian
+	shares, losses []float64 // of a block of weighted rows
 }
 
 func (it *Iteration) evals() float64 {
@@ -88,9 +90,14 @@ func (it *Iteration) Shape() *objective.Shape { return it.shape }
 // Penalty is the objective's term g.
 func (it *Iteration) Penalty() objective.Penalty { return it.penalty }
 
-// Constants reports false unless the problem is smooth and convex.
+// Constants are those of the samples as the run weighs them. It reports false unless the problem is
+// smooth and convex.
 func (it *Iteration) Constants() (objective.Constants, bool) {
-	return objective.ConstantsOf(it.problem)
+	c, known := objective.ConstantsOf(it.problem)
+	if it.stream.By() != nil {
+		c = c.ByImportance(it.shape.L2)
+	}
+	return c, known
 }
 
 // Prox applies the penalty's proximal operator to w, in place.
@@ -105,9 +112,9 @@ func (it *Iteration) Random() float64 { return float64(it.choices.Uint64()>>11) 
 // Below is a uniform whole number from 0 to n−1, from the same stream.
 func (it *Iteration) Below(n int) int { return sample.Below(it.choices.Uint64(), n) }
 
-// Sample draws the next rows of the run's stream, which stay valid until Step returns. A size of n
+// Sample draws the next batch of the run's stream, which stays valid until Step returns. A size of n
 // or more is the whole set, and takes nothing from the stream.
-func (it *Iteration) Sample(size int) []int32 {
+func (it *Iteration) Sample(size int) objective.Batch {
 	if size >= it.shape.Samples {
 		return it.All()
 	}
@@ -115,15 +122,27 @@ func (it *Iteration) Sample(size int) []int32 {
 	if it.shape.Uncached {
 		it.grads.Prefetch(it.stream.Peek(min(size, it.shape.Block)))
 	}
-	return rows
+	return objective.Batch{Rows: rows, Weights: it.stream.By().Weights()}
+}
+
+// SampleBy is Sample with a distribution of the method's own, whatever the run's sampling.
+func (it *Iteration) SampleBy(by *objective.Distribution, size int) objective.Batch {
+	if size >= it.shape.Samples {
+		return it.All()
+	}
+	rows := make([]int32, size)
+	for i := range rows {
+		rows[i] = by.Draw(it.ownRows.Uint64())
+	}
+	return objective.Batch{Rows: rows, Weights: by.Weights()}
 }
 
 // All is every row. It must not be changed.
-func (it *Iteration) All() []int32 {
+func (it *Iteration) All() objective.Batch {
 	if it.allRows == nil {
 		it.allRows = sample.Sequence(it.shape.Samples)
 	}
-	return it.allRows
+	return objective.Batch{Rows: it.allRows}
 }
 
 // Rehearsal is a copy on which a clone of the rule can take the next step, leaving the run alone.
@@ -132,7 +151,9 @@ func (it *Iteration) All() []int32 {
 func (it *Iteration) Rehearsal(variant uint64) *Iteration {
 	c := it.clone()
 	if variant != 0 {
-		c.stream = sample.NewStream(sample.Uniform, it.shape.Samples, variant<<40+uint64(it.iterations))
+		seed := variant<<40 + uint64(it.iterations)
+		c.stream = sample.NewStreamBy(it.stream.By(), it.shape.Samples, seed)
+		c.ownRows = sample.NewSource(seed, sample.OwnRows)
 	}
 	c.ctx, c.until = it.ctx, Iterations(it.iterations+1)
 	return &c

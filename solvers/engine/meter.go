@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -42,7 +43,7 @@ type tally struct {
 	score           objective.Score
 	squares         float64
 	gradient, noise []float64 // Σ∇ℓᵢ and Σuᵢ
-	w               []float64
+	w, roots        []float64
 }
 
 // NewMeter returns a meter that reads the given rows, or all of them if rows is nil.
@@ -74,6 +75,7 @@ func (m *Meter) Measure(ctx context.Context, s *Solver) (Measurement, error) {
 		if e, result.HasVariance = r.Estimate(&s.it); !result.HasVariance || e.Batch >= m.shape.Samples {
 			e.Batch = 0
 		}
+		e.By = cmp.Or(e.By, s.it.stream.By())
 	}
 	if err := m.sum(ctx, total, w, &e); err != nil {
 		return Measurement{}, err
@@ -179,7 +181,19 @@ func (t *tally) count(ctx context.Context, rows []int32, blockRows int, w []floa
 			e.evaluate(g, block)
 			g.AddTo(objective.Plain(t.noise), 1)
 		}
-		t.squares += g.SumSquares()
+		t.squares += t.sumSquares(g, objective.Batch{Rows: block, Weights: e.By.Weights()})
 	}
 	return nil
+}
+
+// sumSquares is the weighted sum of ‖uᵢ‖² over a block. It changes the uᵢ.
+func (t *tally) sumSquares(g objective.Gradients, block objective.Batch) float64 {
+	if block.Weights != nil {
+		t.roots = block.AppendWeights(t.roots[:0])
+		for i, weight := range t.roots {
+			t.roots[i] = math.Sqrt(weight)
+		}
+		g.Weigh(t.roots)
+	}
+	return g.SumSquares()
 }

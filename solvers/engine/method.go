@@ -22,6 +22,7 @@ type Method struct {
 	Prox         bool // takes a penalty
 	NeedsPenalty bool // refuses to run without one
 	Dual         bool // steps by [Iteration.Ascend], and refuses a problem that this cannot serve
+	Biased       bool // its direction is biased whatever the rows' weights, so it refuses importance sampling
 	Scheme       Scheme
 	Cost         string // the charge for an iteration, for people to read
 	Work         Work

@@ -114,7 +114,7 @@ const shared = "race"
 // SamplingOption is for a method with a sampling of its own by default. Register gives any other
 // with a batch one that follows the setup.
 func SamplingOption(usual Sampling) Option {
-	return Option{Name: "sampling", Default: string(usual), Summary: "the order of this lane's samples", Words: []string{shared, string(Uniform), string(Shuffle), string(Cyclic)}}
+	return Option{Name: "sampling", Default: string(usual), Summary: "the order of this lane's samples", Words: append([]string{shared}, SamplingNames()...)}
 }
 
 var labelOption = Option{Name: "label", Summary: "the lane's name on screen, in figures and in the CSV", anyText: true}

@@ -51,16 +51,16 @@ func (setup Setup) check(settings Settings) error {
 	if len(setup.Start) != shape.Dim {
 		return fmt.Errorf("the start has %d weights, but the problem has %d", len(setup.Start), shape.Dim)
 	}
-	return cmp.Or(setup.Sampling.Check(), settings.method.CheckPenalty(setup.Penalty), settings.method.CheckProblem(setup.Problem),
-		CheckMemory(settings.method.Name, Footprint(shape, settings)))
+	return cmp.Or(setup.Sampling.Check(), setup.checkSampling(settings), settings.method.CheckPenalty(setup.Penalty),
+		settings.method.CheckProblem(setup.Problem), CheckMemory(settings.method.Name, Footprint(shape, settings)))
 }
 
 func newSolver(setup Setup, settings Settings) *Solver {
 	shape := objective.ShapeOf(setup.Problem)
 	s := &Solver{setup: setup, it: Iteration{
 		problem: setup.Problem, shape: &shape, penalty: setup.Penalty, ctx: context.Background(),
-		stream:    sample.NewStream(orders[settings.Sampling(setup.Sampling)], shape.Samples, setup.Seed),
-		tab:       tab{choices: sample.NewSource(setup.Seed, sample.Choices)},
+		stream:    setup.newStream(settings, setup.Seed),
+		tab:       tab{choices: sample.NewSource(setup.Seed, sample.Choices), ownRows: sample.NewSource(setup.Seed, sample.OwnRows)},
 		workspace: workspace{grads: setup.Problem.NewGradients()},
 	}}
 	s.restart(settings, slices.Clone(setup.Start))
@@ -89,8 +89,8 @@ func (s *Solver) Change(ctx context.Context, settings Settings) error {
 	if err != nil {
 		return err
 	}
-	if sampling := settings.Sampling(setup.Sampling); sampling != it.settings.Sampling(setup.Sampling) {
-		it.stream = sample.NewStream(orders[sampling], it.shape.Samples, setup.Seed+uint64(it.iterations)<<32)
+	if settings.Sampling(setup.Sampling) != it.settings.Sampling(setup.Sampling) {
+		it.stream = setup.newStream(settings, setup.Seed+uint64(it.iterations)<<32)
 	}
 	if Reschedules(it.settings, settings) {
 		it.clock = 0

@@ -38,7 +38,7 @@ func (it *Iteration) gradsFor(memory *update.Memory) objective.Gradients {
 func (it *Iteration) fill(memory *update.Memory, w []float64) error {
 	g := it.gradsFor(memory)
 	clear(memory.Mean)
-	return it.eachBlock(g, w, it.All(), func() {
+	return it.eachBlock(g, w, it.All(), it.shape.Block, func() {
 		if memory.Table != nil {
 			memory.Table.Store(g)
 		}
@@ -52,21 +52,27 @@ func (t *GradientTable) Mean() []float64 { return t.memory.Mean }
 // Anchor is the point of a table that [Iteration.Anchor] made; otherwise nil.
 func (t *GradientTable) Anchor() []float64 { return t.memory.Anchor }
 
-// Refresh sets dst to the batch's mean of ∇ℓᵢ(w) − tᵢ, and then tᵢ to ∇ℓᵢ(w). It is charged for the
-// batch, and cannot be taken back.
-func (t *GradientTable) Refresh(it *Iteration, dst, w []float64, batch []int32) {
+// Refresh sets dst to the batch's weighted mean of ∇ℓᵢ(w) − tᵢ, and then tᵢ to ∇ℓᵢ(w). It is charged
+// for the batch, and cannot be taken back.
+func (t *GradientTable) Refresh(it *Iteration, dst, w []float64, batch objective.Batch) {
 	g := it.tabularGrads()
-	rows, repeats := t.memory.WithoutRepeats(batch, it.shape.Samples)
+	rows, repeats := t.memory.WithoutRepeats(batch.Rows, it.shape.Samples)
+	var shares []float64
+	if repeats != nil || batch.Weights != nil {
+		it.shares = update.Shares(it.shares[:0], objective.Batch{Rows: rows, Weights: batch.Weights}, repeats)
+		shares = it.shares
+	}
 	clear(dst)
 	for block := range slices.Chunk(rows, it.shape.Block) {
 		it.diverged = !g.Eval(objective.Plain(w), block) || it.diverged
-		if t.memory.Renew(g, it.shape.Samples); repeats != nil {
-			g.Weigh(repeats[:len(block)])
-			repeats = repeats[len(block):]
+		t.memory.Renew(g, it.shape.Samples)
+		if shares != nil {
+			g.Weigh(shares[:len(block)])
+			shares = shares[len(block):]
 		}
-		g.AddTo(objective.Plain(dst), 1/float64(len(batch)))
+		g.AddTo(objective.Plain(dst), 1/float64(len(batch.Rows)))
 	}
-	it.gradients += int64(len(batch))
+	it.gradients += int64(len(batch.Rows))
 }
 
 // Clone returns a table of its own with the same gradients.

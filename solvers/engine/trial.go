@@ -85,7 +85,7 @@ func asSGD(settings Settings) Settings {
 	for _, o := range plainSGD.Options {
 		plain = plain.set(o.Name, settings.Text(o.Name))
 	}
-	return plain
+	return plain.set("sampling", settings.Text("sampling"))
 }
 
 // start returns the objective there, and P/E‖gₖ‖². That has the units of SGD's step, so a search

@@ -3,6 +3,7 @@ package objective
 import (
 	"errors"
 	"math"
+	"slices"
 )
 
 // Funcs is an objective given as functions. They must be safe for concurrent use.
@@ -13,6 +14,9 @@ type Funcs struct {
 	L2     float64
 	// Constants, if they are known, give the automatic steps a safe place to start.
 	Constants *Constants
+	// Smoothness, which importance sampling needs, has a number for each sample in proportion to
+	// the smoothness of its loss.
+	Smoothness []float64
 }
 
 // Problem checks the functions and returns them as a Problem.
@@ -24,9 +28,20 @@ func (f Funcs) Problem() (Problem, error) {
 		return nil, errors.New("an objective needs its Sample function")
 	case !(f.L2 >= 0):
 		return nil, errors.New("an objective's L2 is a number from 0 up")
+	case f.Smoothness == nil:
+		return funcs{f}, nil
+	case len(f.Smoothness) != f.Samples || !(slices.Min(f.Smoothness) >= 0):
+		return nil, errors.New("an objective's Smoothness has a number from 0 up for each sample")
 	}
-	return funcs{f}, nil
+	return unevenFuncs{funcs{f}, ByImportance(f.Smoothness)}, nil
 }
+
+type unevenFuncs struct {
+	funcs
+	importance *Distribution
+}
+
+func (p unevenFuncs) Importance() *Distribution { return p.importance }
 
 type funcs struct{ given Funcs }
 

@@ -23,6 +23,19 @@ type Scorer interface {
 	Score(w []float64, rows []int32) Score
 }
 
+// Uneven is a Problem that knows which of its samples matter more. Importance sampling needs it.
+type Uneven interface {
+	// Importance is the result of [ByImportance], or nil to draw uniformly. Each run asks for it.
+	Importance() *Distribution
+}
+
+// RowScorer is a Gradients that can give each row's own loss. The loss of a weighted batch is
+// otherwise taken a row at a time.
+type RowScorer interface {
+	// Losses sets dst to ℓᵢ for each row of the last Eval.
+	Losses(dst []float64)
+}
+
 // Shrinkable is a Problem with a cheaper likeness, on which automatic steps are tried.
 type Shrinkable interface {
 	// Shrink returns the same model on a fixed choice of the given number of samples.
@@ -41,6 +54,13 @@ type Curvature interface {
 	At(w []float64, rows []int32)
 	// Times sets dst to the Hessian times v.
 	Times(dst, v []float64)
+}
+
+// WeightedCurvature is a Curvature that takes weights. A weighted batch otherwise gets differences
+// of gradients.
+type WeightedCurvature interface {
+	// AtBatch is At for a batch that may have weights.
+	AtBatch(w []float64, batch Batch)
 }
 
 // Columnar is a Problem whose partial derivatives may cost one column of the data each.

@@ -106,7 +106,7 @@ func NextRows(ctx context.Context, frame *race.Frame, lane int) []int32 {
 func nextRows(ctx context.Context, solver *solvers.Solver) (rows []int32) {
 	solver.Inspect(ctx, func(_ solvers.Rule, it *solvers.Iteration) {
 		if size := solver.BatchSize(); it.Settings().Method().Has("batch") && size < it.Shape().Samples {
-			rows = slices.Clone(it.Rehearsal(0).Sample(size))
+			rows = slices.Clone(it.Rehearsal(0).Sample(size).Rows)
 		}
 	})
 	return rows

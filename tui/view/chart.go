@@ -116,7 +116,7 @@ func (d *drawing) applyYRange(p *picture.Panel) {
 
 func (d *drawing) withoutReplacement() bool {
 	return slices.ContainsFunc(d.Frame.Lanes, func(l race.LaneFrame) bool {
-		return l.Settings.Method().Has("batch") && l.Settings.Sampling(d.Frame.Spec.Sampling) != engine.Uniform
+		return l.Settings.Method().Has("batch") && !l.Settings.Sampling(d.Frame.Spec.Sampling).Replaces()
 	})
 }
 

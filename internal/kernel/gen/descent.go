@@ -70,6 +70,7 @@ func (d descent) findSlopes(squares vec) {
 		among("l.loss", slopes, func(of func(isa, vec, vec) vec) { cpu.set(d.isa, slope, of(d.isa, z, target)) })
 		d.store(slope, entry(address(d.slopes), i), single)
 		ifGiven("l.remembered", func() { d.update(minus, slope, d.load(entry(pointer("l.remembered"), row), single)) })
+		ifGiven("l.rowWeights", func() { d.update(times, slope, d.load(entry(pointer("l.rowWeights"), row), single)) })
 		d.store(slope, entry(address(d.changes), i), single)
 		d.prefetch(computed(i, plus, d.first)) // while the processor waits for the slope
 	})

@@ -13,6 +13,7 @@ type Use uint64
 const (
 	Rows    Use = iota + 1
 	Choices     // every random choice but rows
+	OwnRows     // rows drawn by a distribution of the method's own
 )
 
 // NewSource mixes the seed first, since neighbouring PCG states start out alike.

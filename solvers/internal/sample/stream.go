@@ -4,6 +4,8 @@ package sample
 import (
 	"math/rand/v2"
 	"slices"
+
+	"sgdtui/solvers/objective"
 )
 
 // Order is how a Stream goes through the rows.
@@ -19,6 +21,7 @@ const (
 // Stream is one sequence of row numbers. Batch sizes only decide where it is cut.
 type Stream struct {
 	order       Order
+	by          *objective.Distribution // nil for equal probabilities
 	samples     int
 	source      rand.PCG
 	permutation []int32 // this epoch's, under Shuffle
@@ -36,6 +39,16 @@ func NewStream(order Order, samples int, seed uint64) Stream {
 	}
 	return s
 }
+
+// NewStreamBy starts a stream that draws with replacement, by a distribution unless that is nil.
+func NewStreamBy(by *objective.Distribution, samples int, seed uint64) Stream {
+	s := NewStream(Uniform, samples, seed)
+	s.by = by
+	return s
+}
+
+// By is the distribution of the rows; nil if they are equally likely.
+func (s *Stream) By() *objective.Distribution { return s.by }
 
 // spare is how many rows are drawn before they are asked for.
 const spare = 256
@@ -70,6 +83,12 @@ func (s *Stream) draw(count int) {
 	kept := len(s.drawn)
 	s.drawn = slices.Grow(s.drawn, count)[:kept+count]
 	fresh := s.drawn[kept:]
+	if s.by != nil {
+		for i := range fresh {
+			fresh[i] = s.by.Draw(s.source.Uint64())
+		}
+		return
+	}
 	if s.order == Uniform {
 		for i := range fresh {
 			fresh[i] = int32(Below(s.source.Uint64(), s.samples))

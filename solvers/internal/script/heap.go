@@ -1,6 +1,10 @@
 package script
 
-import "slices"
+import (
+	"slices"
+
+	"sgdtui/solvers/objective"
+)
 
 // array is the entries of a vector or a matrix. They never change while a file can reach them.
 type array struct {
@@ -81,16 +85,16 @@ func keep(v value) value {
 	return v
 }
 
-// newBatch returns a copy of the rows, as the step's nth batch.
-func (h *heap) newBatch(nth int, rows []int32) *batch {
+// newBatch returns a copy of what was drawn, as the step's nth batch.
+func (h *heap) newBatch(nth int, drawn objective.Batch) *batch {
 	if nth >= len(h.batches) {
-		return &batch{rows: slices.Clone(rows)}
+		return &batch{rows: slices.Clone(drawn.Rows), weights: drawn.Weights}
 	}
 	if h.batches[nth] == nil || h.batches[nth].kept {
 		h.batches[nth] = &batch{}
 	}
 	b := h.batches[nth]
-	b.rows = append(b.rows[:0], rows...)
+	b.rows, b.weights = append(b.rows[:0], drawn.Rows...), drawn.Weights
 	return b
 }
 

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"sgdtui/solvers/objective"
 )
 
 // bowl is a host whose row i has the loss ½‖w − centre(i)‖².
@@ -23,15 +25,15 @@ const bowlRows = 7
 
 func centre(row int32, j int) float64 { return math.Sin(float64(int(row)*31 + j)) }
 
-func (b *bowl) Context() context.Context           { return b.ctx }
-func (b *bowl) K() int64                           { return b.k }
-func (b *bowl) Alpha() float64                     { return 0.1 }
-func (b *bowl) BatchSize() int                     { return 2 }
-func (b *bowl) All() []int32                       { return []int32{0, 1, 2, 3, 4, 5, 6} }
-func (b *bowl) Hessian([]float64, []int32) Hessian { return b }
-func (b *bowl) Prox(w []float64, alpha float64)    { floats.Scale(1/(1+alpha), w) }
-func (b *bowl) Ridge(dst, _ []float64)             { clear(dst) }
-func (b *bowl) Commit()                            { b.committed, b.ctx = true, context.Background() }
+func (b *bowl) Context() context.Context                   { return b.ctx }
+func (b *bowl) K() int64                                   { return b.k }
+func (b *bowl) Alpha() float64                             { return 0.1 }
+func (b *bowl) BatchSize() int                             { return 2 }
+func (b *bowl) All() objective.Batch                       { return objective.Batch{Rows: []int32{0, 1, 2, 3, 4, 5, 6}} }
+func (b *bowl) Hessian([]float64, objective.Batch) Hessian { return b }
+func (b *bowl) Prox(w []float64, alpha float64)            { floats.Scale(1/(1+alpha), w) }
+func (b *bowl) Ridge(dst, _ []float64)                     { clear(dst) }
+func (b *bowl) Commit()                                    { b.committed, b.ctx = true, context.Background() }
 
 func (b *bowl) Times(dst, v []float64) error {
 	copy(dst, v)
@@ -45,40 +47,40 @@ func (b *bowl) Random() float64 {
 	return 0.5
 }
 
-func (b *bowl) Sample(size int) []int32 {
+func (b *bowl) Sample(size int) objective.Batch {
 	b.drawn = b.drawn[:0]
 	for range size {
 		b.drawn, b.next = append(b.drawn, int32(b.next%bowlRows)), b.next+3
 	}
-	return b.drawn
+	return objective.Batch{Rows: b.drawn}
 }
 
-func (b *bowl) Grad(dst, w []float64, rows []int32) error {
+func (b *bowl) Grad(dst, w []float64, batch objective.Batch) error {
 	for j := range w {
 		dst[j] = w[j]
-		for _, row := range rows {
-			dst[j] -= centre(row, j) / float64(len(rows))
+		for _, row := range batch.Rows {
+			dst[j] -= centre(row, j) / float64(len(batch.Rows))
 		}
 	}
 	return nil
 }
 
-func (b *bowl) Loss(w []float64, rows []int32) (loss float64, _ error) {
+func (b *bowl) Loss(w []float64, batch objective.Batch) (loss float64, _ error) {
 	for j := range w {
-		for _, row := range rows {
-			loss += math.Pow(w[j]-centre(row, j), 2) / 2 / float64(len(rows))
+		for _, row := range batch.Rows {
+			loss += math.Pow(w[j]-centre(row, j), 2) / 2 / float64(len(batch.Rows))
 		}
 	}
 	return loss, nil
 }
 
-func (b *bowl) LossAndGrad(dst, w []float64, rows []int32) (float64, error) {
-	_ = b.Grad(dst, w, rows)
-	return b.Loss(w, rows)
+func (b *bowl) LossAndGrad(dst, w []float64, batch objective.Batch) (float64, error) {
+	_ = b.Grad(dst, w, batch)
+	return b.Loss(w, batch)
 }
 
-func (b *bowl) Probe(dst, w []float64, rows []int32) (float64, error) {
-	return b.LossAndGrad(dst, w, rows)
+func (b *bowl) Probe(dst, w []float64, batch objective.Batch) (float64, error) {
+	return b.LossAndGrad(dst, w, batch)
 }
 
 // tally is a table that only counts its refreshes, in every entry of its mean.
@@ -89,9 +91,9 @@ func (t *tally) Clone() Table    { return &tally{slices.Clone(t.mean)} }
 
 func (b *bowl) NewTable(w []float64) (Table, error) { return &tally{make([]float64, len(w))}, nil }
 
-func (b *bowl) Refresh(t Table, dst, w []float64, rows []int32) {
+func (b *bowl) Refresh(t Table, dst, w []float64, batch objective.Batch) {
 	floats.AddConst(1, t.Mean())
-	_ = b.Grad(dst, w, rows)
+	_ = b.Grad(dst, w, batch)
 }
 
 // run is a machine with its host.

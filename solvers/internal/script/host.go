@@ -6,7 +6,11 @@
 // sees its problem only through a [Host].
 package script
 
-import "context"
+import (
+	"context"
+
+	"sgdtui/solvers/objective"
+)
 
 // Host is one iteration's view of the problem. It does the billing.
 type Host interface {
@@ -16,23 +20,23 @@ type Host interface {
 	BatchSize() int
 	Random() float64
 
-	// Sample returns the next rows of the stream. They are valid until the next call.
-	Sample(size int) []int32
-	All() []int32
+	// Sample returns the next batch of the stream. Its rows are valid until the next call.
+	Sample(size int) objective.Batch
+	All() objective.Batch
 
-	Grad(dst, w []float64, rows []int32) error
-	Loss(w []float64, rows []int32) (float64, error)
-	LossAndGrad(dst, w []float64, rows []int32) (float64, error)
+	Grad(dst, w []float64, batch objective.Batch) error
+	Loss(w []float64, batch objective.Batch) (float64, error)
+	LossAndGrad(dst, w []float64, batch objective.Batch) (float64, error)
 	// Probe is LossAndGrad at a point that may be rejected, so an overflow there is no divergence.
-	Probe(dst, w []float64, rows []int32) (float64, error)
+	Probe(dst, w []float64, batch objective.Batch) (float64, error)
 	// Hessian is valid until the next call, or until w or rows change.
-	Hessian(w []float64, rows []int32) Hessian
+	Hessian(w []float64, batch objective.Batch) Hessian
 	Prox(w []float64, alpha float64)
 	Ridge(dst, w []float64)
 
 	NewTable(w []float64) (Table, error)
 	// Refresh renews rows of the table, and sets dst to their mean of new less old. It cannot be undone.
-	Refresh(t Table, dst, w []float64, rows []int32)
+	Refresh(t Table, dst, w []float64, batch objective.Batch)
 	// Commit makes the rest of the iteration ignore cancellation.
 	Commit()
 }

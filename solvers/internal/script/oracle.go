@@ -60,6 +60,7 @@ func (m *Machine) sample(args []value) value {
 		}
 	}
 	if size >= m.problem.Samples {
+		m.rowWeights = nil
 		return value{kind: kindBatch, ref: m.wholeSet()}
 	}
 	m.reserve(objectBytes + 4*size)
@@ -70,12 +71,13 @@ func (m *Machine) sample(args []value) value {
 	b := m.newBatch(m.draws, m.host.Sample(size))
 	b.drawn = m.probe != nil
 	m.draws++
+	m.rowWeights = b.weights
 	return value{kind: kindBatch, ref: b}
 }
 
 func (m *Machine) wholeSet() *batch {
 	if m.everyRow == nil {
-		m.everyRow = &batch{rows: m.host.All()}
+		m.everyRow = &batch{rows: m.host.All().Rows}
 	}
 	return m.everyRow
 }
@@ -90,7 +92,8 @@ func (m *Machine) rows(v value) (b *batch) {
 	case kindList, kindTuple, kindRange:
 		m.reserve(4 * m.length(v))
 		m.ownRows = m.ownRows || m.randoms > 0 && m.draws == 0
-		b = &batch{rows: make([]int32, m.length(v))}
+		// Row numbers may have been taken from the last batch, and must then keep its weights.
+		b = &batch{rows: make([]int32, m.length(v)), weights: m.rowWeights}
 		for i := range b.rows {
 			row := m.count(m.item(v, i), "a row's number")
 			if row < 0 || row >= m.problem.Samples {
@@ -121,13 +124,13 @@ func (m *Machine) newGradient(args []value) (g, w *array, b *batch) {
 
 func (m *Machine) grad(args []value) value {
 	g, w, b := m.newGradient(args)
-	check(m.host.Grad(g.data, w.data, b.rows))
+	check(m.host.Grad(g.data, w.data, b.weighted()))
 	return whole(g)
 }
 
 func (m *Machine) loss(args []value) value {
 	w, b := m.point(args[1]), m.rows(args[2])
-	loss, err := m.host.Loss(w.data, b.rows)
+	loss, err := m.host.Loss(w.data, b.weighted())
 	check(err)
 	m.depend(b.drawn)
 	return float(loss)
@@ -145,7 +148,7 @@ func (m *Machine) lossAndGradUnpacked(args []value) value {
 	if m.state[slotW].ref == w {
 		evaluate = Host.LossAndGrad
 	}
-	loss, err := evaluate(m.host, g.data, w.data, b.rows)
+	loss, err := evaluate(m.host, g.data, w.data, b.weighted())
 	check(err)
 	if b.drawn {
 		m.probe.sawLoss(g)
@@ -166,7 +169,7 @@ func (m *Machine) hessp(args []value) value {
 	v := m.weightsLike(args[2], "the second argument, v,")
 	if m.curvature.at != w || m.curvature.over != b {
 		m.giveUp(w)
-		m.curvature = curvature{m.host.Hessian(w.data, b.rows), w, b}
+		m.curvature = curvature{m.host.Hessian(w.data, b.weighted()), w, b}
 	}
 	z := m.newVector(m.dim, 0)
 	check(m.curvature.Times(z.data, m.entries(v.array())))
@@ -239,6 +242,6 @@ func (m *Machine) refresh(args []value) value {
 		t.drawn, t.borrowed = true, true
 	}
 	m.willRefresh(t)
-	m.host.Refresh(t.Table, change.data, w.data, b.rows)
+	m.host.Refresh(t.Table, change.data, w.data, b.weighted())
 	return whole(change)
 }

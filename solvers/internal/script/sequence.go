@@ -165,7 +165,7 @@ func (m *Machine) pick(x value, places *span) value {
 		b := x.ref.(*batch)
 		m.depend(b.drawn)
 		m.reserve(objectBytes + 4*places.count)
-		return value{kind: kindBatch, ref: &batch{rows: picked(b.rows, places)}}
+		return value{kind: kindBatch, ref: &batch{rows: picked(b.rows, places), weights: b.weights}}
 	}
 	return m.collection(x.kind, picked(x.list().items, places)...)
 }

@@ -3,6 +3,8 @@ package script
 import (
 	"fmt"
 	"math"
+
+	"sgdtui/solvers/objective"
 )
 
 type kind uint8
@@ -45,10 +47,13 @@ type span struct {
 
 // batch is a list of rows. In a probe, drawn says that another draw would have given others.
 type batch struct {
-	rows  []int32
-	drawn bool
-	kept  bool // it may outlast its step, so its room is not used again
+	rows    []int32
+	weights []float64 // by row number; nil for none
+	drawn   bool
+	kept    bool // it may outlast its step, so its room is not used again
 }
+
+func (b *batch) weighted() objective.Batch { return objective.Batch{Rows: b.rows, Weights: b.weights} }
 
 // table is a Table and what is known of its history.
 type table struct {

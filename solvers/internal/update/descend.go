@@ -15,6 +15,8 @@ type Steps struct {
 	// Rows holds each step's batch in turn. Unless a batch is the whole set, the rows that will be drawn
 	// next follow, to be prefetched: a batch of them, or Lookahead if that is more.
 	Rows []int32
+	// Weights are those of an [objective.Batch].
+	Weights []float64
 	// Biased steps follow the renewed table's mean alone, as SAG's do.
 	Biased bool
 }
@@ -79,7 +81,7 @@ func (u *Updater) step(ctx context.Context, g objective.Gradients, steps *Steps,
 
 	if len(rows) <= block { // all its gradients are known at once, so they can go straight into w
 		finite = g.Eval(u.point(), rows)
-		weight := u.corrected(g, steps, repeats)
+		weight := u.corrected(g, steps, rows, repeats)
 		if u.coast(alpha, lazy); weight != 0 {
 			g.AddTo(u.point(), -alpha*weight)
 		}
@@ -97,7 +99,7 @@ func (u *Updater) step(ctx context.Context, g objective.Gradients, steps *Steps,
 		if repeats != nil {
 			drawn = repeats[from:to]
 		}
-		if weight := u.corrected(g, steps, drawn); weight != 0 {
+		if weight := u.corrected(g, steps, rows[from:to], drawn); weight != 0 {
 			g.AddTo(objective.Plain(u.correction), weight)
 		}
 	}
@@ -107,29 +109,26 @@ func (u *Updater) step(ctx context.Context, g objective.Gradients, steps *Steps,
 	return finite, nil
 }
 
-// corrected takes the memory from the gradients, and returns their weight in the step.
-// It overwrites repeats.
-func (u *Updater) corrected(g objective.Gradients, steps *Steps, repeats []float64) (weight float64) {
-	weight = 1 / float64(steps.Batch)
-	switch {
-	case u.memory == nil:
-		return weight
-	case !u.renews():
+// corrected takes the memory from the rows' gradients, and returns their common weight in the step.
+func (u *Updater) corrected(g objective.Gradients, steps *Steps, rows []int32, repeats []float64) (weight float64) {
+	weight, held := 1/float64(steps.Batch), 0.0
+	if u.renews() {
+		// The step follows the renewed mean, which already holds 1/n of each difference.
+		u.memory.Renew(g, u.shape.Samples)
+		held = 1 / float64(u.shape.Samples)
+		if steps.Biased {
+			return 0
+		}
+	} else if u.memory != nil {
 		u.memory.Subtract(g)
-		return weight
 	}
-	// The step follows the renewed mean, which already holds 1/n of each difference.
-	u.memory.Renew(g, u.shape.Samples)
-	held := 1 / float64(u.shape.Samples)
-	switch {
-	case steps.Biased:
-		return 0
-	case repeats == nil:
+	if repeats == nil && steps.Weights == nil {
 		return weight - held
 	}
-	for i, count := range repeats {
-		repeats[i] = count*weight - held
+	u.shares = Shares(u.shares[:0], objective.Batch{Rows: rows, Weights: steps.Weights}, repeats)
+	for i, share := range u.shares {
+		u.shares[i] = share*weight - held
 	}
-	g.Weigh(repeats)
+	g.Weigh(u.shares)
 	return 1
 }

@@ -30,6 +30,9 @@ func (u *Updater) descendLinear(steps *Steps, lazy bool) (taken int, finite bool
 		Batch: steps.Batch, L2: u.shape.L2, Weight: 1 / float64(steps.Batch), Follow: 1,
 		LeastScale: minScale, MostSquares: objective.Overflow * objective.Overflow,
 	}}
+	if steps.Weights != nil {
+		r.model.Weigh(steps.Weights)
+	}
 	if u.memory != nil {
 		r.model.Remember(u.memory.Table.(objective.SlopeTable).Slopes(), u.drift)
 	}

@@ -60,6 +60,22 @@ func (m *Memory) WithoutRepeats(batch []int32, samples int) (rows []int32, repea
 	return m.distinct, m.repeats
 }
 
+// Shares appends to dst what each row of a batch counts for: its weight, times its repeats unless
+// those are nil.
+func Shares(dst []float64, batch objective.Batch, repeats []float64) []float64 {
+	for i, row := range batch.Rows {
+		share := 1.0
+		if batch.Weights != nil {
+			share = batch.Weights[row]
+		}
+		if repeats != nil {
+			share *= repeats[i]
+		}
+		dst = append(dst, share)
+	}
+	return dst
+}
+
 // Clone returns a memory of its own with the same gradients.
 func (m *Memory) Clone() *Memory {
 	c := &Memory{Mean: slices.Clone(m.Mean), Anchor: slices.Clone(m.Anchor)}

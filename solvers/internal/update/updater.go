@@ -31,6 +31,7 @@ type Updater struct {
 
 	// These hold nothing between steps.
 	correction []float64
+	shares     []float64 // of a block's rows
 	noDrift    []float64 // zeros
 }
 
