@@ -37,8 +37,8 @@ func (r fileRule) Estimate(it *Iteration) (engine.Estimate, bool) {
 	if !r.program.HasEstimate {
 		return engine.Estimate{}, false
 	}
-	others := otherBatches(it)
-	next, err := others.probe(r.machine)
+	others := it.OtherDraws()
+	next, err := r.probe(others)
 	if err != nil || next.G == nil {
 		return engine.Estimate{}, false
 	}
@@ -49,7 +49,7 @@ func (r fileRule) Estimate(it *Iteration) (engine.Estimate, bool) {
 	draws := min(max(int(2*float64(it.Shape().Samples)/engine.EvalsPerIteration(*it.Shape(), it.Settings())), 16), 64)
 	mean, change, squares := slices.Clone(next.G), it.NewVector(), 0.0
 	for seen := 2; seen <= draws; seen++ { // Welford's update
-		if next, err = others.probe(r.machine); err != nil || next.G == nil {
+		if next, err = r.probe(others); err != nil || next.G == nil {
 			return engine.Estimate{}, false
 		}
 		kernel.Subtract(change, next.G, mean)
@@ -58,6 +58,12 @@ func (r fileRule) Estimate(it *Iteration) (engine.Estimate, bool) {
 	}
 	spread := func(engine.Moments) (variance, bias float64) { return squares / float64(draws-1), math.NaN() }
 	return engine.Estimate{Spread: spread, Sampled: true}, true
+}
+
+// probe rehearses the next step with new batches and new random numbers.
+func (r fileRule) probe(rehearsal *Iteration) (script.Estimate, error) {
+	rehearsal.Again()
+	return r.machine.Probe(host{rehearsal})
 }
 
 // exactEstimate puts g in the engine's form, if it has that form.
@@ -116,18 +122,4 @@ func (h host) NewTable(w []float64) (script.Table, error) {
 
 func (h host) Refresh(t script.Table, dst, w []float64, batch Batch) {
 	t.(table).Refresh(h.Iteration, dst, w, batch)
-}
-
-// rehearsals takes the next step many times: each with new batches, and all with
-// the random numbers that the run will have, unless it is those that choose the batch.
-type rehearsals struct{ run, scratch *Iteration }
-
-func otherBatches(it *Iteration) rehearsals { return rehearsals{it, it.Rehearsal(1)} }
-
-func (r rehearsals) probe(machine *script.Machine) (script.Estimate, error) {
-	next, err := machine.Probe(host{r.scratch})
-	if !next.OwnRows {
-		r.scratch.Again(r.run)
-	}
-	return next, err
 }

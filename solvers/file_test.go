@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -97,7 +98,7 @@ func TestVarianceIsThatOfTheFilesOwnEstimate(t *testing.T) {
 		{"s.g = 0.5 * s.past.refresh(s.w, B)", true},
 		{"f, s.g = s.loss_and_grad(s.w, B)\n    s.x = f", true},
 		{"g = s.grad(s.w, B)\n    s.x = g * g\n    s.g = g", true},
-		{"s.g = s.grad(s.w, B) * (2 if s.random() < 2 else 1)", true},
+		{"s.g = s.grad(s.w, B) * (2 if s.random() < 2 else 1)", false},
 		{"s.g = s.grad(s.w, B) - s.grad(1 * s.w, B) + s.grad(s.w)", true},
 		{"s.g = 0 * s.w\n    for i in range(4):\n        s.g += s.grad(s.w + i % 2, B) if i < 2 else s.w * s.w", true},
 		{"s.g = sign(s.grad(s.w, B))", false},
@@ -136,11 +137,87 @@ func TestVarianceIsThatOfTheFilesOwnEstimate(t *testing.T) {
 	}
 }
 
-func TestRehearsalsShareTheRunsRandomNumbers(t *testing.T) {
+func TestRandomNumbersAreVariance(t *testing.T) {
 	setup := denseSetup(60, 3, 0.1)
-	s := start(t, setup, compiled(t, "def step(s):\n    s.g = 0 * sign(s.grad(s.w, s.sample())) + s.normal()\n    s.w = s.g")+":step=1")
-	if got := measure(t, setup, s); !got.VarianceSampled || got.Variance != 0 {
-		t.Errorf("a g that the batch leaves alone measures %+v", got)
+	for g, want := range map[string]float64{"s.normal()": 4, "0 * s.w + s.random()": 4.0 / 12, "s.grad(s.w) + 3 * s.normal()": 36} {
+		id, mean := compiled(t, "def step(s):\n    s.sample()\n    s.g = "+g+"\n    s.w = s.w"), 0.0
+		const seeds = 50
+		for setup.Seed = 0; setup.Seed < seeds; setup.Seed++ {
+			got := measure(t, setup, start(t, setup, id+":step=1"))
+			if mean += got.Variance / seeds; !got.VarianceSampled {
+				t.Fatalf("%s measures %+v", g, got)
+			}
+		}
+		if math.Abs(mean-want) > 0.08*want {
+			t.Errorf("%s has the variance %g, want %g", g, mean, want)
+		}
+	}
+}
+
+func TestASampledVarianceErrsAnewOnEachSeedAndRow(t *testing.T) {
+	setup := denseSetup(60, 3, 0.1)
+	id := compiled(t, "def step(s):\n    g = s.grad(s.w, s.sample())\n    s.g = g * min(1, 1e9 / norm(g))\n    s.w = s.w")
+	want, mean, seen := measure(t, setup, start(t, setup, "sgd:step=1,batch=1")).Variance, 0.0, map[float64]bool{}
+	for setup.Seed = 0; setup.Seed < 20; setup.Seed++ {
+		s := start(t, setup, id+":step=1,batch=1")
+		for range 5 {
+			got := measure(t, setup, s).Variance
+			mean, seen[got] = mean+got/100, true
+			advance(t, s, 1)
+		}
+	}
+	if len(seen) != 100 || math.Abs(mean-want) > 0.04*want {
+		t.Errorf("100 rows give %d values with the mean %g, want %g", len(seen), mean, want)
+	}
+}
+
+func TestMeasuringDoesNotCopyTheState(t *testing.T) {
+	const listed = `
+def start(s):
+    s.t, s.m = [0 * s.w for i in range(s.n)], 0 * s.w
+def step(s):
+    i = s.sample(1)[0]
+    g = s.grad(s.w, [i])
+    old, s.t[i] = s.t[i], g
+    s.g = g - old + s.m
+    s.m += (g - old) / s.n
+    s.w = s.w - s.alpha * s.g`
+	bytes := func(rows int) uint64 {
+		setup := denseSetup(rows, 3, 0)
+		s, unmeasured := start(t, setup, compiled(t, listed)+":step=0.1,batch=1"), start(t, setup, compiled(t, listed)+":step=0.1,batch=1")
+		advance(t, s, 5)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		measure(t, setup, s)
+		runtime.ReadMemStats(&after)
+		if !slices.Equal(advance(t, s, 200), advance(t, unmeasured, 205)) {
+			t.Error("measuring has changed the run")
+		}
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if few, many := bytes(50), bytes(2000); many > 2*few {
+		t.Errorf("a measurement allocates %d bytes with 50 vectors, and %d with 2,000", few, many)
+	}
+}
+
+func TestAFirstNaNIsTracedToItsLine(t *testing.T) {
+	for line, cause := range map[string]string{
+		"s.v = s.v / sqrt(s.v)": "divides by an entry that is 0", "s.v = sqrt(s.v - 1)": "square root", "s.v = s.v + sqrt(-1)": "square root",
+		"s.v = log(s.v)": "logarithm", "s.v = pow(s.v, -0.5)": "negative power",
+	} {
+		for _, features := range []int{3, 5000} {
+			id := compiled(t, "def start(s):\n    s.v = 0 * s.w\ndef step(s):\n    s.w = s.w + 1 + s.v / 2\n    if s.k == 3:\n        "+line)
+			s := start(t, denseSetup(2, features, 0), id+":step=1")
+			before := advance(t, s, 3)
+			err := s.Step(t.Context())
+			if err == nil || !strings.HasPrefix(err.Error(), "test.star:6:") || !strings.Contains(err.Error(), cause) || !slices.Equal(s.Weights(nil), before) {
+				t.Errorf("%s gives %v, and the weights %v", line, err, s.Weights(nil)[:2])
+			}
+		}
+	}
+	s := start(t, denseSetup(20, 3, 0), compiled(t, "def step(s):\n    s.w = 1e200 * s.grad(s.w) / (1 + 0 * s.w) + 1e200 * s.w")+":step=1")
+	if _ = s.Run(t.Context(), solvers.Iterations(9)); s.Fault() != nil || !s.Diverged() {
+		t.Errorf("an overflow gives the fault %v", s.Fault())
 	}
 }
 

@@ -82,9 +82,9 @@ func (r fileRule) trace(t *Trace, it *Iteration, cloud int) {
 			t.Lines[i].Values = append(t.Lines[i].Values, TraceValue{v.Name, v.String(), v.Number, v.Size, v.First})
 		}
 	}
-	others := otherBatches(it)
+	others := it.OtherDraws()
 	for t.G != nil && len(t.Cloud) < cloud {
-		other, err := others.probe(r.machine)
+		other, err := r.probe(others)
 		if err != nil || other.G == nil {
 			break
 		}
@@ -92,7 +92,27 @@ func (r fileRule) trace(t *Trace, it *Iteration, cloud int) {
 	}
 }
 
-var twins sync.Map // a method in Go → its Source as a *script.Program
+var programs sync.Map // a method → its Source as a *script.Program
+
+func programOf(method *Method) (*script.Program, error) {
+	if known, ok := programs.Load(method); ok {
+		return known.(*script.Program), nil
+	}
+	p, err := script.Load(method.Name+".star", method.Source)
+	if err == nil {
+		programs.Store(method, p)
+	}
+	return p, err
+}
+
+// IgnoresStep reports whether the method is a file that takes a step, and never reads it.
+func IgnoresStep(method *Method) bool {
+	if !method.IsFile() || !method.Has("step") {
+		return false
+	}
+	p, err := programOf(method)
+	return err == nil && !p.ReadsAlpha
+}
 
 // asFile is the rule itself if a file is behind it, or else its twin in the same state, or nil.
 func asFile(rule Rule, it *Iteration) Rule {
@@ -104,15 +124,11 @@ func asFile(rule Rule, it *Iteration) Rule {
 	if method.Source == "" {
 		return nil
 	}
-	program, loaded := twins.Load(method)
-	if !loaded {
-		p, err := script.Load(method.Name+".star", method.Source)
-		if err != nil {
-			return faulty{err}
-		}
-		program, _ = twins.LoadOrStore(method, p)
+	program, err := programOf(method)
+	if err != nil {
+		return faulty{err}
 	}
-	twin := startFile(program.(*script.Program), it)
+	twin := startFile(program, it)
 	if file, ok := twin.(fileRule); ok && it.K() > 1 {
 		state := map[string]any{}
 		if r, ok := rule.(engine.Twin); ok {

@@ -11,11 +11,15 @@ hints = {
     "evals": lambda s: s.p * s.n + (1 - s.p) * 2 * s.batch,
 }
 
+def start(s):
+    s.heads = True
+
 def step(s):
-    if s.k == 1 or s.random() < s.p:
+    if s.heads:
         s.g = s.grad(s.w)
     else:
         batch = s.sample()
         s.g = s.g + s.grad(s.w, batch) - s.grad(s.previous, batch)
     s.previous = s.w
     s.w = s.prox(s.w - s.alpha * s.g, s.alpha)
+    s.heads = s.random() < s.p

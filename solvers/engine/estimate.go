@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"sgdtui/solvers/internal/sample"
 	"sgdtui/solvers/objective"
 )
 
@@ -74,6 +75,9 @@ func (e *Estimate) spread(seen Moments) (variance, bias float64) {
 	seen.MeanSquare *= e.scale() * e.scale()
 	seen.SquaredMean *= e.scale() * e.scale()
 	variance, bias = (seen.MeanSquare-seen.SquaredMean)/float64(max(e.Batch, 1)), math.NaN()
+	if seen.MeanSquare-seen.SquaredMean < 1e-13*seen.MeanSquare { // equal rows, but for the rounding of the sums
+		variance = 0
+	}
 	if e.Spread != nil {
 		variance, bias = e.Spread(seen)
 	}
@@ -85,3 +89,13 @@ type PlainEstimate struct{}
 
 // Estimate implements [Estimator].
 func (PlainEstimate) Estimate(it *Iteration) (Estimate, bool) { return Estimate{Batch: it.batch}, true }
+
+// OtherDraws is a rehearsal with batches and random numbers of its own. They differ with the run's
+// seed and its iteration, so that the errors of a sampled variance average out.
+func (it *Iteration) OtherDraws() *Iteration {
+	choices := it.choices
+	variant := choices.Uint64() | 1
+	other := it.Rehearsal(variant)
+	other.choices = sample.NewSource(variant+uint64(it.iterations), sample.Choices)
+	return other
+}

@@ -159,11 +159,8 @@ func (it *Iteration) Rehearsal(variant uint64) *Iteration {
 	return &c
 }
 
-// Again readies a rehearsal of the run for another try, with new batches and the same random numbers.
-func (it *Iteration) Again(run *Iteration) {
-	it.stream.Mark()
-	it.choices = run.choices
-}
+// Again readies a rehearsal for another try, and lets go of the batches that it has drawn.
+func (it *Iteration) Again() { it.stream.Mark() }
 
 func (it *Iteration) clone() Iteration {
 	c := *it

@@ -44,10 +44,9 @@ const operationsPerPause, arithmeticPerPause = 1 << 14, 1 << 22
 type meter struct {
 	operations, arithmetic           int
 	pauseOperations, pauseArithmetic int
-	draws, randoms                   int  // batches and random numbers
-	rowsDrawn                        int  // which the host keeps until the step ends
-	ownRows                          bool // the step has chosen rows by its random numbers
-	allocated                        int  // since memory was last counted
+	draws                            int // of batches
+	rowsDrawn                        int // which the host keeps until the step ends
+	allocated                        int // since memory was last counted
 	operationLimit, arithmeticLimit  int
 	memoryLimit                      int
 	loops                            []activeLoop
@@ -68,8 +67,8 @@ func (m *Machine) setLimits(vectors int) {
 }
 
 func (m *meter) reset() {
-	m.operations, m.arithmetic, m.draws, m.randoms, m.rowsDrawn, m.loops = 0, 0, 0, 0, 0, m.loops[:0]
-	m.pauseOperations, m.pauseArithmetic, m.ownRows = operationsPerPause, arithmeticPerPause, false
+	m.operations, m.arithmetic, m.draws, m.rowsDrawn, m.loops = 0, 0, 0, 0, m.loops[:0]
+	m.pauseOperations, m.pauseArithmetic = operationsPerPause, arithmeticPerPause
 }
 
 func (m *Machine) operate(count int) {

@@ -44,12 +44,16 @@ func (m *Machine) willChange(l *list, first, last int) {
 	}
 }
 
+// undoChanges takes back what the step has done to lists and tables.
 func (m *Machine) undoChanges() {
 	for _, saved := range slices.Backward(m.journal) {
 		saved.list.items, saved.list.index = saved.items, nil
 		if saved.at < len(saved.items) {
 			saved.items[saved.at] = saved.old
 		}
+	}
+	for t, old := range m.replaced {
+		*t = old
 	}
 }
 

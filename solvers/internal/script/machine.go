@@ -104,7 +104,7 @@ func (m *Machine) pop() (v value) {
 }
 
 // Step does one iteration. If it fails, with an [*Error] or the host's error, the weights are as
-// they were. So is all other state, unless the step had called the host's Commit.
+// they were. So is all other state, unless the step had called the host's Commit or spoilt the weights.
 func (m *Machine) Step(host Host) error {
 	m.before = append(m.before[:0], m.state...)
 	allocated := m.allocated
@@ -112,15 +112,15 @@ func (m *Machine) Step(host Host) error {
 	if err != nil {
 		copy(m.state, m.before)
 		m.undoChanges()
-		for t, old := range m.replaced {
-			*t = old
-		}
 		m.allocated, m.pending = allocated, m.pending[:0]
 	}
 	if len(m.replaced) > 0 {
 		clear(m.replaced)
 	}
 	m.slow = m.arithmetic > 16*m.tableBytes()+arithmeticPerPause
+	if err == nil {
+		err = m.checkWeights()
+	}
 	m.sweep(0, nil, m.state)
 	m.sweepLists(m.state)
 	return err
@@ -147,12 +147,16 @@ func (m *Machine) willRefresh(t *table) {
 	switch {
 	case t.born == m.attempt && !t.borrowed:
 	case t.borrowed || m.slow:
-		if _, saved := m.replaced[t]; !saved {
-			m.replaced[t] = *t
-		}
+		m.saveTable(t)
 		t.Table, t.borrowed, t.born = t.Clone(), false, m.attempt
 	default:
 		m.host.Commit()
+	}
+}
+
+func (m *Machine) saveTable(t *table) {
+	if _, saved := m.replaced[t]; !saved {
+		m.replaced[t] = *t
 	}
 }
 
@@ -177,7 +181,7 @@ func (m *Machine) Bytes() int64 { return int64(m.copied) }
 // valid until this machine's next step.
 func (m *Machine) fork(borrow bool) *Machine {
 	c := m.program.newMachine(m.problem)
-	c.started, c.allocated, c.memoryLimit = m.started, m.allocated, m.memoryLimit
+	c.started, c.allocated, c.memoryLimit, c.suspect = m.started, m.allocated, m.memoryLimit, m.suspect
 	c.rowWeights = m.rowWeights
 	copies := map[any]any{}
 	var lists []*list

@@ -91,7 +91,6 @@ func (m *Machine) rows(v value) (b *batch) {
 		b = v.ref.(*batch)
 	case kindList, kindTuple, kindRange:
 		m.reserve(4 * m.length(v))
-		m.ownRows = m.ownRows || m.randoms > 0 && m.draws == 0
 		// Row numbers may have been taken from the last batch, and must then keep its weights.
 		b = &batch{rows: make([]int32, m.length(v)), weights: m.rowWeights}
 		for i := range b.rows {
@@ -198,7 +197,7 @@ func (m *Machine) ridge(args []value) value {
 }
 
 func (m *Machine) random() float64 {
-	m.randoms++
+	m.depend(m.probe != nil)
 	return m.host.Random()
 }
 
@@ -237,6 +236,7 @@ func (m *Machine) refresh(args []value) value {
 	change, w, b := m.newGradient(args)
 	m.depend(t.drawn)
 	if b.drawn && !t.drawn {
+		m.saveTable(t)
 		// The probe's result refers to the table as it is now.
 		change.noise.terms = append(change.noise.terms, Term{Weight: -1, Table: t.Table})
 		t.drawn, t.borrowed = true, true

@@ -10,8 +10,6 @@ type Estimate struct {
 	Linear bool
 	Terms  []Term
 	Batch  int
-	// OwnRows says that the file drew its batch itself, so another batch needs other random numbers.
-	OwnRows bool
 }
 
 // Term is Weight times a row's loss gradient: that At a point, or else the one kept in a Table.
@@ -27,7 +25,8 @@ type noise struct {
 	over  *batch // nil if the dependence is not linear
 }
 
-// probe follows the draw through a step. It follows sums and multiples of vectors exactly. Once the
+// probe follows the draw, of rows and of random numbers, through a step.
+// It follows sums and multiples of vectors exactly. Once the
 // draw has reached a number, and with it perhaps a branch, nothing later is known.
 type probe struct {
 	leaked bool
@@ -35,22 +34,35 @@ type probe struct {
 	lossOnly *array
 }
 
-// Probe runs the next iteration on a copy, as far as is needed to know its g. The host must be a
-// scratch one. The result is valid until the machine's next step.
+// Probe runs the next iteration as far as is needed to know its g, and takes it back. So its cost does
+// not grow with the state. The host must be a scratch one. The result is valid until the next step.
 func (m *Machine) Probe(host Host) (Estimate, error) {
-	c := m.fork(true)
+	c := m.understudy()
 	c.probe = &probe{}
+	defer c.undoChanges()
 	if err := c.run(host); err != nil || !c.state[slotG].given() {
 		return Estimate{}, err
 	}
 	g := c.state[slotG].array()
 	c.flush()
-	e := Estimate{G: g.data, OwnRows: c.ownRows}
-	e.Linear = !c.probe.leaked && !c.ownRows && (g.noise == nil || g.noise.over != nil)
+	e := Estimate{G: g.data}
+	e.Linear = !c.probe.leaked && (g.noise == nil || g.noise.over != nil)
 	if e.Linear && g.noise != nil {
 		e.Terms, e.Batch = g.noise.terms, len(g.noise.over.rows)
 	}
 	return e, nil
+}
+
+// understudy shares the machine's lists and tables. Its changes to them must be undone before the
+// machine goes on.
+func (m *Machine) understudy() *Machine {
+	c := m.program.newMachine(m.problem)
+	c.started, c.memoryLimit, c.attempt = m.started, m.memoryLimit, m.attempt
+	c.slow = true // so that it copies a table to change it
+	c.rowWeights = m.rowWeights
+	m.attempt++
+	copy(c.state, m.state)
+	return c
 }
 
 // depend notes whether what is computed next depends on the draw in a way that is not followed.

@@ -12,6 +12,7 @@ type Program struct {
 
 	HasEstimate bool // it sets s.g somewhere
 	KeepsTable  bool // it calls s.table somewhere
+	ReadsAlpha  bool // it reads s.alpha somewhere
 
 	globals     []value
 	start, step value
@@ -29,6 +30,7 @@ func Load(name, source string) (_ *Program, err error) {
 	top.declare(file)
 	c.checkAttributes()
 	p.HasEstimate, p.KeepsTable = p.attributes.all[slotG].setAt > 0, p.mentions("table")
+	p.ReadsAlpha = spells(file, "alpha")
 	return p, nil
 }
 
@@ -57,4 +59,18 @@ func (p *Program) runTop(c *compiler, file *syntax.File) *Machine {
 func (p *Program) mentions(attribute string) bool {
 	_, ok := p.attributes.slots[attribute]
 	return ok
+}
+
+// spells reports whether the word follows a dot, or is a string that getattr might be given.
+func spells(file *syntax.File, word string) (found bool) {
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.DotExpr:
+			found = found || node.Name.Name == word
+		case *syntax.Literal:
+			found = found || node.Value == word
+		}
+		return !found
+	})
+	return found
 }

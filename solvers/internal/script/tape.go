@@ -26,6 +26,7 @@ const (
 	opSin
 	opCos
 	opPow
+	opcodes
 )
 
 // run computes z, which may be x or y.
@@ -82,10 +83,12 @@ const (
 type tape struct {
 	pending []operation
 	blocks  []float64
+	suspect suspect
 }
 
 type operation struct {
 	op      opcode
+	line    int32
 	a, b    float64
 	z, x, y *array
 	out     stream
@@ -108,10 +111,11 @@ func streamOf(a *array) stream {
 func (s *stream) at(offset, size int) []float64 { return s.data[offset&s.mask:][:size] }
 
 // schedule computes z now, or puts it on the tape.
-func (h *heap) schedule(op opcode, z, x, y *array, a, b float64) {
+func (h *heap) schedule(line int32, op opcode, z, x, y *array, a, b float64) {
 	if z.size < longVector || z.size != h.dim {
 		z.data = h.buffer(z.size)
 		op.run(z.data, x.data, y.data, a, b)
+		h.suspect.examine(line, op, z.data, x.data, y.data)
 		return
 	}
 	for _, in := range [...]*array{x, y} {
@@ -119,7 +123,7 @@ func (h *heap) schedule(op opcode, z, x, y *array, a, b float64) {
 			in.dead = true
 		}
 	}
-	if h.pending = append(h.pending, operation{op: op, a: a, b: b, z: z, x: x, y: y}); len(h.pending) == maxTape {
+	if h.pending = append(h.pending, operation{op: op, line: line, a: a, b: b, z: z, x: x, y: y}); len(h.pending) == maxTape {
 		h.flush()
 	}
 }
@@ -134,7 +138,9 @@ func (h *heap) flush() {
 		size := min(blockSize, h.dim-offset)
 		for i := range h.pending {
 			o := &h.pending[i]
-			o.op.run(o.out.at(offset, size), o.in[0].at(offset, size), o.in[1].at(offset, size), o.a, o.b)
+			z, x, y := o.out.at(offset, size), o.in[0].at(offset, size), o.in[1].at(offset, size)
+			o.op.run(z, x, y, o.a, o.b)
+			h.suspect.examine(o.line, o.op, z, x, y)
 		}
 	}
 	for _, o := range h.pending {
@@ -163,6 +169,9 @@ func (h *heap) assignRoom() {
 	for i := range h.pending {
 		o := &h.pending[i]
 		o.in = [2]stream{streamOf(o.x), streamOf(o.y)}
+		if !o.z.dead && outsideDomain[o.op] != "" {
+			o.z.data = h.buffer(h.dim) // its operands must outlast it, to be examined
+		}
 		for _, in := range [...]*array{o.x, o.y} {
 			if in.dead && in.lastUse == i && in.data != nil && !in.scratch {
 				h.release(in.data)
@@ -171,7 +180,7 @@ func (h *heap) assignRoom() {
 		}
 		if o.z.dead {
 			o.z.data, o.z.scratch, blocks = blocks[:blockSize], true, blocks[blockSize:]
-		} else {
+		} else if o.z.data == nil {
 			o.z.data = h.buffer(h.dim)
 		}
 		if o.out = streamOf(o.z); o.op == opFill {

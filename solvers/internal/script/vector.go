@@ -31,7 +31,7 @@ func (m *Machine) compute(op opcode, x, y *array, a, b float64) *array {
 	} else if m.probe != nil {
 		z.noise = noiseOf(op, x.noise, y.noise, a, b)
 	}
-	m.schedule(op, z, x, y, a, b)
+	m.schedule(m.line, op, z, x, y, a, b)
 	return z
 }
 
@@ -151,7 +151,7 @@ func elementwise(name string, op opcode) *builtin {
 		case v.kind == kindInt && op == opAbs:
 			return m.exactInt(math.Abs(v.num))
 		case v.kind != kindArray:
-			return float(onNumbers[op](v.num))
+			return m.examined(op, onNumbers[op](v.num), v.num)
 		case op == opAbs || op == opSign || op == opSqrt && v.num > 0: // f(a·x) = f(a)·f(x)
 			return m.scaled(m.compute(op, v.array(), v.array(), 0, 0), onNumbers[op](v.num))
 		}
@@ -168,7 +168,7 @@ func pairwise(name string, op opcode, ofNumbers func(x, y float64) float64) *bui
 			if x.kind == kindInt && y.kind == kindInt && z == math.Trunc(z) && math.Abs(z) < maxInt {
 				return m.exactInt(z)
 			}
-			return float(z)
+			return m.examined(op, z, x.num)
 		}
 		m.numeric(x, name)
 		m.numeric(y, name)
