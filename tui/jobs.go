@@ -122,6 +122,7 @@ func (m *Model) lookAround() {
 func (m *Model) finish(j *job, frame *race.Frame, err error) {
 	m.running, m.Status.Busy = nil, ""
 	if frame != nil {
+		defer m.tellCautions()
 		defer m.tellFaults(m.Frame) // over whatever the job has to say
 		m.adopt(frame, j.doing != "")
 	}

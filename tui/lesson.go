@@ -38,16 +38,19 @@ func (m *Model) openStage(number int) {
 		return
 	}
 	var chart *lesson.Chart
+	stage, changed := *c.Stage, m.watcher.changedFiles(c.Race)
 	m.start(&job{
 		doing: "opening the stage",
 		run: func(ctx context.Context, r *race.Race) (err error) {
-			if c.Sweep == nil {
-				return c.Open(ctx, r)
+			stage.Race = startedFromDisk(stage.Race, changed)
+			if stage.Sweep == nil {
+				return stage.Open(ctx, r)
 			}
-			chart, err = c.RunSweep(ctx, hooks, func(share float64) { t.report("sweeping", share) })
+			chart, err = stage.RunSweep(ctx, hooks, func(share float64) { t.report("sweeping", share) })
 			return err
 		},
 		done: func() {
+			c.Stage, m.watcher.versions = &stage, nil
 			if c.Ready, c.Chart = true, chart; chart != nil {
 				m.tellNotes(chart.Notes)
 				return

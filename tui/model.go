@@ -82,7 +82,8 @@ type Model struct {
 func New(ctx context.Context, options Options) *Model {
 	m := &Model{options: options, canvas: canvas.New(options.Renderer), track: newTrack(options.Hooks)}
 	m.ctx, m.cancel = context.WithCancel(ctx)
-	m.saver, m.watcher.files = &saver{slot: options.Autosave}, map[string]*watchedFile{}
+	m.saver = &saver{slot: options.Autosave}
+	m.watcher = watcher{files: map[string]*watchedFile{}, cautioned: map[string]bool{}}
 	m.Slots, m.insights, m.onPanic = map[int]int{}, map[string]*insight{}, func() {}
 	m.suit(terminal.Facts{})
 	m.Column, m.X = view.Automatic, view.Automatic

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/race"
+	"sgdtui/solvers"
 )
 
 // watchEvery is how often method files are looked at. Looking by name, unlike a subscription,
@@ -21,10 +23,17 @@ type watcher struct {
 	looking bool
 	files   map[string]*watchedFile
 	saved   []string // paths that wait to be read again
+	// versions has the method that each saved file last gave. A rewind drops the edit that brought it
+	// in, so every change applies it again. The map is replaced, and never changed.
+	versions  map[string]*solvers.Method
+	cautioned map[string]bool
 }
 
 // watchedFile holds nil for a file that is not there.
-type watchedFile struct{ taken, latest os.FileInfo }
+type watchedFile struct {
+	taken, latest os.FileInfo
+	changed       bool // since the dashboard opened
+}
 
 func sameVersion(a, b os.FileInfo) bool {
 	return a != nil && b != nil && os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
@@ -35,7 +44,7 @@ func sameVersion(a, b os.FileInfo) bool {
 func (f *watchedFile) see(now os.FileInfo) (saved bool) {
 	saved = sameVersion(now, f.latest) && !sameVersion(now, f.taken)
 	if f.latest = now; saved {
-		f.taken = now
+		f.taken, f.changed = now, true
 	}
 	return saved
 }
@@ -43,7 +52,16 @@ func (f *watchedFile) see(now os.FileInfo) (saved bool) {
 // keepWatching looks at the method files for as long as the race has any.
 func (m *Model) keepWatching(paths []string) {
 	w := &m.watcher
-	if w.looking || len(paths) == 0 {
+	if w.looking {
+		return
+	}
+	if l := m.options.Lesson; l != nil {
+		for i := range l.Stages {
+			paths = append(paths, l.Stages[i].Race.Watched()...)
+		}
+		paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	}
+	if len(paths) == 0 {
 		return
 	}
 	w.looking = true
@@ -55,7 +73,7 @@ func (m *Model) keepWatching(paths []string) {
 		return func() {
 			for i, path := range paths {
 				if w.files[path] == nil {
-					w.files[path] = &watchedFile{seen[i], seen[i]}
+					w.files[path] = &watchedFile{taken: seen[i], latest: seen[i]}
 				} else if w.files[path].see(seen[i]) && !slices.Contains(w.saved, path) {
 					w.saved = append(w.saved, path)
 				}
@@ -73,26 +91,71 @@ func (m *Model) reload() {
 	path, spec := m.watcher.saved[0], m.Frame.Spec
 	m.watcher.saved = m.watcher.saved[1:]
 	keepsOld := func(err error) { m.complain(closed(sentence(err)) + " The lane keeps the rule that it had.") }
-	var next race.Spec
-	var lanes []int
+	var method *solvers.Method
 	m.start(&job{
 		doing: "reading " + format.PlainText(path), failed: keepsOld,
 		run: func(context.Context, *race.Race) (err error) {
 			if slices.Contains(spec.Watched(), path) {
-				next, lanes, err = spec.Reloaded(path)
+				method, err = spec.Reread(path)
 			}
 			return err
 		},
 		done: func() {
-			if lanes == nil {
+			if method == nil {
 				m.say(format.PlainText(path) + " was saved, and changes no lane.")
 				return
 			}
-			m.become(change{name: "the change to " + format.PlainText(path), spec: next, failed: keepsOld, done: func() {
+			versions := map[string]*solvers.Method{}
+			maps.Copy(versions, m.watcher.versions)
+			versions[path] = method
+			_, lanes := spec.Updated(method)
+			if lanes == nil {
+				m.watcher.versions = versions
+				m.say(format.PlainText(path) + " was saved, and changes no lane.")
+				return
+			}
+			m.become(change{name: "the change to " + format.PlainText(path), spec: spec, versions: versions, failed: keepsOld, done: func() {
 				m.say(fmt.Sprintf("%s was saved: %s with the new rule. u undoes it.", format.PlainText(path), goOn(lanes)))
 			}})
 		},
 	})
+}
+
+// withVersions has every lane that runs one of the files go on with the given version of it.
+func withVersions(spec race.Spec, versions map[string]*solvers.Method) race.Spec {
+	for _, method := range versions {
+		spec, _ = spec.Updated(method)
+	}
+	return spec
+}
+
+// changedFiles lists the race's method files that have been saved since the dashboard opened.
+func (w *watcher) changedFiles(spec race.Spec) []string {
+	return slices.DeleteFunc(spec.Watched(), func(path string) bool { return w.files[path] == nil || !w.files[path].changed })
+}
+
+// startedFromDisk starts the lanes with the files as they now are. One that does not load stops its lane.
+func startedFromDisk(spec race.Spec, paths []string) race.Spec {
+	for _, path := range paths {
+		if method, _ := spec.Reread(path); method != nil {
+			spec = spec.StartedWith(method)
+		}
+	}
+	return spec
+}
+
+// tellCautions says once what would mislead about a lane's file.
+func (m *Model) tellCautions() {
+	for i := range m.Frame.Lanes {
+		lane := &m.Frame.Lanes[i]
+		for n, caution := range m.Frame.Cautions(lane) {
+			key := fmt.Sprint(lane.Settings.Method().ID, n)
+			if !m.watcher.cautioned[key] && !m.Message.Trouble {
+				m.watcher.cautioned[key] = true
+				m.say(strings.TrimSpace(m.Message.Text + " Note: " + caution + "."))
+			}
+		}
+	}
 }
 
 // goOn says that lanes go on.

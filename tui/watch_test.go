@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"sgdtui/internal/lesson"
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
@@ -65,6 +66,43 @@ func TestSavingAMethodFileIsAnEdit(t *testing.T) {
 	d.shows("lanes 1, 3 and 4 go on")
 }
 
+func TestARewindOrARestartKeepsTheSavedText(t *testing.T) {
+	d, path := withFile(t, descending)
+	d.keys("........")
+	d.save(path, standing)
+	d.keys("b")
+	equal(t, "the iteration", d.Lane().Iteration(), 6)
+	equal(t, "it moves after b", d.moves(0), false)
+	d.keys("bbr")
+	equal(t, "it moves after r", d.moves(0), false)
+	d.keys("uuuuub")
+	equal(t, "it moves once the save is undone", d.moves(0), true)
+}
+
+func TestAStageOpensWithTheSavedText(t *testing.T) {
+	t.Chdir(t.TempDir())
+	stage := "[[stage]]\nrace = { data = \"demo\", iters = 50, lane = [{ method = \"mine.star:step=1\" }] }\n"
+	must(t, os.WriteFile("course.toml", []byte("version = 2\n"+stage+stage), 0o600))
+	must(t, os.WriteFile("mine.star", []byte(descending), 0o600))
+	l, err := lesson.Load("course.toml")
+	must(t, err)
+	d := drive(t, Options{Lesson: l}, 120, 36)
+	d.until(func() bool { return len(d.watcher.files) > 0 })
+	equal(t, "it moves", d.moves(0), true)
+	d.save("mine.star", standing)
+	for _, key := range []string{"home", "pgdown"} {
+		d.keys(key)
+		equal(t, "it moves after "+key, d.moves(0), false)
+	}
+}
+
+func TestTheScreenSaysThatAFileIgnoresItsStep(t *testing.T) {
+	d, path := withFile(t, descending)
+	d.lacks("never reads")
+	d.save(path, standing)
+	d.shows("mine.star never reads s.alpha")
+}
+
 func TestAFaultyLaneStopsAloneUntilItIsMended(t *testing.T) {
 	for _, text := range []string{"def step(s):\n    s.w = s.w - s.mispelt\n", "def step(s):\n    s.w = = 1\n"} {
 		d, path := withFile(t, text)
@@ -88,7 +126,7 @@ func TestAHalfWrittenFileIsNotRead(t *testing.T) {
 		return info
 	}
 	old, emptied, whole := written("old", 1), written("", 2), written("new", 2)
-	file := watchedFile{old, old}
+	file := watchedFile{taken: old, latest: old}
 	for i, seen := range []os.FileInfo{old, nil, nil, old, emptied, whole, whole, whole} {
 		if saved := file.see(seen); saved != (i == 6) {
 			t.Errorf("look %d finds the file saved: %v", i, saved)

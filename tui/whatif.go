@@ -20,7 +20,8 @@ type change struct {
 	spec race.Spec
 	// plan works the spec out, if that takes time.
 	plan         func(context.Context) (race.Spec, error)
-	leavesGhosts bool // the present curves stay as ghosts
+	leavesGhosts bool                       // the present curves stay as ghosts
+	versions     map[string]*solvers.Method // of the method files, if it changes them
 	done         func()
 	failed       func(error)
 }
@@ -29,14 +30,18 @@ type undoStep struct {
 	name     string
 	spec     race.Spec
 	selected int
+	versions map[string]*solvers.Method
 }
 
 const mostUndoSteps = 200
 
 // become makes a change that u can undo.
 func (m *Model) become(c change) {
-	before, lab, ghosts := undoStep{c.name, m.Frame.Spec, m.Selected}, m.Frame.Lab, m.ghosts()
+	before, lab, ghosts := undoStep{c.name, m.Frame.Spec, m.Selected, m.watcher.versions}, m.Frame.Lab, m.ghosts()
 	stage := m.Caption
+	if c.versions == nil {
+		c.versions = m.watcher.versions
+	}
 	m.start(&job{
 		doing: "making " + c.name, failed: c.failed,
 		run: func(ctx context.Context, r *race.Race) (err error) {
@@ -52,13 +57,14 @@ func (m *Model) become(c change) {
 			if c.leavesGhosts && stage != nil {
 				spec = stage.Budgeted(spec)
 			}
-			if err := r.Become(ctx, spec); err != nil || stage == nil || !r.Done() {
+			if err := r.Become(ctx, withVersions(spec, c.versions)); err != nil || stage == nil || !r.Done() {
 				return err
 			}
 			return stage.RunOn(ctx, r) // so that a change made after the end shows its effect
 		},
 		done: func() {
 			m.undo = append(m.undo[max(len(m.undo)-mostUndoSteps+1, 0):], before)
+			m.watcher.versions = c.versions
 			if c.leavesGhosts && m.Frame.Lab == lab {
 				m.Ghosts, m.Zoom, m.Cursor = ghosts, nil, nil
 			}
@@ -79,6 +85,7 @@ func (m *Model) undoLast() {
 		run:   func(ctx context.Context, r *race.Race) error { return r.Become(ctx, last.spec) },
 		done: func() {
 			m.undo, m.Selected, m.Ghosts = m.undo[:len(m.undo)-1], last.selected, nil
+			m.watcher.versions = last.versions
 			m.say("Back to the moment before " + last.name + ".")
 		},
 	})

@@ -85,6 +85,9 @@ func (j runJob) run(ctx context.Context, spec race.Spec, hooks race.Hooks) error
 	}
 	j.status.say("")
 	err = errors.Join(summarize(j.std.err, frame), faults(frame))
+	for i := range frame.Lanes {
+		j.status.say(race.Statement{Notes: frame.Cautions(&frame.Lanes[i])}.Lines()...)
+	}
 	if interrupted {
 		return errors.Join(err, j.keepUnfinished(file, frame))
 	}

@@ -125,28 +125,67 @@ func (s Spec) Watched() (paths []string) {
 	return paths
 }
 
-// Reloaded reads a method file again. Each lane that is running another version of it gets an edit,
-// and goes on from its weights with the options that the new version still takes. It returns the
-// numbers of those lanes. If the file does not load, the error says why and nothing changes.
-func (s Spec) Reloaded(path string) (_ Spec, lanes []int, err error) {
+// Reread compiles a method file as it is on disk. If it does not load, the method is a stand-in.
+func (s Spec) Reread(path string) (*solvers.Method, error) {
 	at := slices.IndexFunc(s.MethodFiles, func(f MethodFile) bool { return f.Path == path })
 	if at < 0 {
-		return s, nil, errors.New(path + " is not a method of this race")
+		return nil, errors.New(path + " is not a method of this race")
 	}
 	source, err := readMethodFile(path)
 	if err != nil {
-		return s, nil, err
+		return nil, err
 	}
-	method, err := solvers.Compile(s.MethodFiles[at].Name, source)
+	return solvers.Compile(s.MethodFiles[at].Name, source)
+}
+
+// Reloaded is Updated with a method file as it is on disk. If the file does not load, the error says
+// why and nothing changes.
+func (s Spec) Reloaded(path string) (_ Spec, lanes []int, err error) {
+	method, err := s.Reread(path)
 	if err != nil {
 		return s, nil, err
 	}
+	s, lanes = s.Updated(method)
+	return s, lanes, nil
+}
+
+// Updated gives an edit to each lane that is running another version of the method's file. It goes on
+// from its weights with the options that this version still takes. It returns the numbers of those lanes.
+func (s Spec) Updated(method *solvers.Method) (_ Spec, lanes []int) {
 	for _, lane := range s.Lanes {
-		if before := lane.Present(); before.Method().Name == method.Name && before.Method() != method {
+		if isOtherVersion(lane.Present().Method(), method) {
 			s, lanes = s.Edited(lane.Number, lane.carriedTo(method)), append(lanes, lane.Number)
 		}
 	}
-	return s, lanes, nil
+	return s, lanes
+}
+
+// StartedWith has the lanes that start with another version of the method's file start with this one.
+func (s Spec) StartedWith(method *solvers.Method) Spec {
+	return s.withLanes(func(l *Lane) {
+		if isOtherVersion(l.Method.Method(), method) {
+			l.Method = Lane{Method: l.Method}.carriedTo(method)
+		}
+	})
+}
+
+func isOtherVersion(a, b *solvers.Method) bool { return a.Name == b.Name && a != b }
+
+// Cautions say what would mislead about the lane's method: a step with no effect, or work far past the
+// budget, which is checked only between iterations.
+func (f *Frame) Cautions(lane *LaneFrame) (cautions []string) {
+	method := lane.Settings.Method()
+	if solvers.IgnoresStep(method) {
+		cautions = append(cautions, format.PlainText(method.Name)+
+			` never reads s.alpha, so its step and schedule have no effect; if it has no step, put "step": None in its options`)
+	}
+	const farPast = 1.5
+	done, budget := lane.Position[Epochs], f.Spec.Epochs
+	if method.IsFile() && budget > 0 && done > farPast*budget {
+		cautions = append(cautions, fmt.Sprintf("%s overran its budget within one iteration: it has had %s epochs, not %s",
+			format.PlainText(method.Name), format.Number(done), format.Number(budget)))
+	}
+	return cautions
 }
 
 // carriedTo gives a method those of the lane's present options that it takes.
