@@ -1,9 +1,9 @@
 package tui
 
 import (
-	"image"
 	"testing"
 
+	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/tui/graphics"
 )
@@ -18,7 +18,7 @@ func BenchmarkRunningFrame(b *testing.B) {
 	for _, protocol := range []graphics.Protocol{graphics.Cells, graphics.Kitty, graphics.Sixel} {
 		b.Run(string(protocol), func(b *testing.B) {
 			facts := sized(160, 45)
-			facts.Protocol, facts.Cell = protocol, image.Pt(8, 17)
+			facts.Protocol, facts.Cell = protocol, picture.Point{X: 8, Y: 17}
 			d.suit(facts)
 			var screen graphics.Screen
 			sent := 0

@@ -17,7 +17,6 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 	"sgdtui/themes"
-	"sgdtui/tui/graphics"
 	"sgdtui/tui/terminal"
 )
 
@@ -110,7 +109,7 @@ func (d *driver) studying() bool {
 }
 
 func sized(width, height int) terminal.Facts {
-	return terminal.Facts{Size: image.Pt(width, height), Abilities: graphics.Abilities{Paper: themes.RGB(0)}}
+	return terminal.Facts{Size: image.Pt(width, height), Paper: themes.RGB(0)}
 }
 
 var namedKeys = map[string]tea.KeyType{

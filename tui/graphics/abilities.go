@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"sgdtui/internal/picture"
 	"sgdtui/themes"
 )
 
@@ -35,26 +37,31 @@ func ParseProtocol(name string) (Protocol, error) {
 
 // Questions for a terminal, which ignores those that it does not know.
 const (
-	AskColors   = ansi.RequestForegroundColor + ansi.RequestBackgroundColor
-	AskKitty    = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\" // whether it could load one black pixel
-	AskSixel    = "\x1b[?1;1;0S"                               // how many colours a sixel may have
-	AskCellSize = "\x1b[16t"
+	AskName   = "\x1b[>0q"
+	AskColors = ansi.RequestForegroundColor + ansi.RequestBackgroundColor
+	// AskKitty is whether it could load one black pixel. tmux takes that for a title, so the title
+	// is saved before it and brought back after.
+	AskKitty    = "\x1b[22;2t" + "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\" + "\x1b[23;2t"
+	AskSixel    = "\x1b[?1;1;0S"     // how many colours a sixel may have
+	AskCellSize = "\x1b[14t\x1b[16t" // the pixels of all the cells, and of one
 	// AskLast is the primary device attributes. Every terminal answers it, and answers come in order.
 	AskLast = ansi.RequestPrimaryDeviceAttributes
 )
 
 // Abilities is what a terminal has told of itself.
 type Abilities struct {
-	Paper, Ink  themes.Color
-	Cell        image.Point // in pixels
-	Kitty       bool
-	Sixel       bool
-	SixelColors int
+	Paper, Ink   themes.Color
+	Window, Cell image.Point // in pixels
+	Kitty        bool
+	Sixel        bool
+	SixelColors  int
+	Multiplexed  bool // a program such as tmux answers, which may claim sixels that it cannot show
 }
 
 var (
 	colorAnswer      = regexp.MustCompile(`^\x1b\]1([01]);([^\a\x1b]*)`)
-	cellAnswer       = regexp.MustCompile(`^\x1b\[6;(\d+);(\d+)t`)
+	sizeAnswer       = regexp.MustCompile(`^\x1b\[([46]);(\d+);(\d+)t`)
+	multiplexerName  = regexp.MustCompile(`^\x1bP>\|(tmux|Zellij)`)
 	registersAnswer  = regexp.MustCompile(`^\x1b\[\?1;0;(\d+)S`)
 	attributesAnswer = regexp.MustCompile(`^\x1b\[\?([\d;]*)c`)
 )
@@ -71,8 +78,12 @@ func (a *Abilities) Hear(answer string) (last bool) {
 	}
 	if m := colorAnswer.FindStringSubmatch(answer); m != nil {
 		*[]*themes.Color{&a.Ink, &a.Paper}[number(m[1])] = themeColor(ansi.XParseColor(m[2]))
-	} else if m := cellAnswer.FindStringSubmatch(answer); m != nil {
-		a.SetCell(image.Pt(number(m[2]), number(m[1])))
+	} else if m := sizeAnswer.FindStringSubmatch(answer); m != nil && m[1] == "4" {
+		a.Window = image.Pt(number(m[3]), number(m[2]))
+	} else if m != nil {
+		a.Cell = image.Pt(number(m[3]), number(m[2]))
+	} else if multiplexerName.MatchString(answer) {
+		a.Multiplexed = true
 	} else if m := registersAnswer.FindStringSubmatch(answer); m != nil {
 		a.SixelColors = number(m[1])
 	} else if strings.HasPrefix(answer, "\x1b_Gi=31") {
@@ -89,24 +100,40 @@ func themeColor(c color.Color) themes.Color {
 	return themes.RGB(r>>8<<16 | g>>8<<8 | b>>8)
 }
 
-// SetCell takes a cell's size, unless no font has it. Terminals that do not know theirs say zero.
-func (a *Abilities) SetCell(size image.Point) {
-	if size.In(image.Rect(2, 4, 128, 256)) {
-		a.Cell = size
+// CellSize gives a cell's pixels on a screen of so many cells, or zero if they are not known.
+// What the system says counts only where the terminal is silent: Windows' ssh makes its figure up.
+func (a *Abilities) CellSize(screen, bySystem image.Point) picture.Point {
+	fonts := image.Rect(2, 4, 128, 256) // a terminal that does not know its own says zero
+	if !a.Cell.In(fonts) {
+		if !bySystem.In(fonts) {
+			return picture.Point{}
+		}
+		return picture.Point{X: float64(bySystem.X), Y: float64(bySystem.Y)}
 	}
+	// A cell may have a fraction of a pixel, which its own answer rounds away and the window's keeps.
+	// In 1024ths, sums of cells are exact.
+	share := func(pixels, cells int) float64 { return float64(1024*pixels/cells) / 1024 }
+	fine := picture.Point{X: share(a.Window.X, screen.X), Y: share(a.Window.Y, screen.Y)}
+	whole := picture.Point{X: float64(a.Cell.X), Y: float64(a.Cell.Y)}
+	if math.Abs(fine.X-whole.X) <= 0.5 && math.Abs(fine.Y-whole.Y) <= 0.5 {
+		return fine
+	}
+	return whole
 }
 
 // Choose gives the protocol to draw with, and the size of a cell: a common one if that is not known.
-func (a *Abilities) Choose(wish Protocol) (Protocol, image.Point) {
-	switch sized := a.Cell != (image.Point{}); {
+func (a *Abilities) Choose(wish Protocol, cell picture.Point) (Protocol, picture.Point) {
+	switch sized := cell != (picture.Point{}); {
 	case wish != Auto && !sized:
-		return wish, image.Pt(10, 20)
+		return wish, picture.Point{X: 10, Y: 20}
 	case wish != Auto:
-		return wish, a.Cell
-	case sized && a.Kitty:
-		return Kitty, a.Cell
-	case sized && a.Sixel && (a.SixelColors == 0 || a.SixelColors >= 256):
-		return Sixel, a.Cell
+		return wish, cell
+	case !sized || a.Multiplexed:
+		return Cells, cell
+	case a.Kitty:
+		return Kitty, cell
+	case a.Sixel && (a.SixelColors == 0 || a.SixelColors >= 256):
+		return Sixel, cell
 	}
-	return Cells, a.Cell
+	return Cells, cell
 }

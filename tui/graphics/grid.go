@@ -22,8 +22,8 @@ type cell struct {
 
 var (
 	blank = cell{glyph: " "}
-	// underSixel is a blank that a sixel covers. Writing to it would erase the pixels.
-	underSixel = cell{glyph: " ", style: ansi.ResetStyle}
+	// underImage is a blank that an image covers. In many terminals, writing to it would erase the pixels.
+	underImage = cell{glyph: " ", style: ansi.ResetStyle}
 	unknown    = cell{glyph: "\x00"}
 )
 
@@ -72,7 +72,7 @@ func (g *grid) become(out *bytes.Buffer, other *grid) {
 			continue
 		}
 		before := g.cells[i]
-		if g.cells[i] = c; c.glyph == "" || c == underSixel && before.glyph == " " {
+		if g.cells[i] = c; c.glyph == "" || c == underImage && before.glyph == " " {
 			continue
 		}
 		if cursor != i || i%g.width == 0 {
@@ -94,7 +94,10 @@ func (g *grid) become(out *bytes.Buffer, other *grid) {
 // doubt has the text in a rectangle written again.
 func (g *grid) doubt(cells image.Rectangle) {
 	for at := range points(cells) {
-		if c := g.at(at); *c != underSixel {
+		if c := g.at(at); *c != underImage {
+			if c.glyph == "" { // half of a wide glyph cannot be written alone
+				*g.at(at.Sub(image.Pt(1, 0))) = unknown
+			}
 			*c = unknown
 		}
 	}

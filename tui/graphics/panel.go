@@ -5,6 +5,7 @@ import (
 	"image"
 	"iter"
 
+	"sgdtui/internal/picture"
 	"sgdtui/themes"
 )
 
@@ -12,12 +13,12 @@ import (
 // Its methods take rectangles of the screen's cells.
 type panel struct {
 	cells, visible image.Rectangle
-	cell           image.Point
+	cell           picture.Point
 	now, before    *image.RGBA            // opaque, but for the cells that were punched out
 	tiles          map[image.Point]uint32 // kitty's images, by their first cell
 }
 
-func newPanel(cells, visible image.Rectangle, cell image.Point) *panel {
+func newPanel(cells, visible image.Rectangle, cell picture.Point) *panel {
 	p := &panel{cells: cells, visible: visible, cell: cell, tiles: map[image.Point]uint32{}}
 	p.now, p.before = image.NewRGBA(p.pixels(cells)), image.NewRGBA(p.pixels(cells))
 	return p
@@ -26,7 +27,18 @@ func newPanel(cells, visible image.Rectangle, cell image.Point) *panel {
 // pixels is where cells lie in the panel's image.
 func (p *panel) pixels(cells image.Rectangle) image.Rectangle {
 	r := cells.Sub(p.cells.Min)
-	return image.Rect(r.Min.X*p.cell.X, r.Min.Y*p.cell.Y, r.Max.X*p.cell.X, r.Max.Y*p.cell.Y)
+	return image.Rectangle{p.span(r.Min), p.span(r.Max)}
+}
+
+// span is the whole pixels that fit in so many cells.
+func (p *panel) span(cells image.Point) image.Point {
+	return image.Pt(int(float64(cells.X)*p.cell.X), int(float64(cells.Y)*p.cell.Y))
+}
+
+// piece is the pixels to send for cells. Where a cell has a fraction of a pixel, that may be one
+// fewer than they have: an image that reached into the next cells would take those over.
+func (p *panel) piece(cells image.Rectangle) image.Rectangle {
+	return image.Rectangle{Max: p.span(cells.Size())}.Add(p.pixels(cells).Min)
 }
 
 func (p *panel) repaint(paper themes.Color, paint func(*image.RGBA)) {
@@ -39,10 +51,9 @@ func (p *panel) repaint(paper themes.Color, paint func(*image.RGBA)) {
 	paint(p.now)
 }
 
-// rows yields the place in Pix of each row of pixels in the cells.
-func (p *panel) rows(cells image.Rectangle) iter.Seq2[int, int] {
+// rows yields the place in Pix of each row of a rectangle of pixels.
+func (p *panel) rows(r image.Rectangle) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
-		r := p.pixels(cells)
 		for y := r.Min.Y; y < r.Max.Y; y++ {
 			if from := p.now.PixOffset(r.Min.X, y); !yield(from, from+4*r.Dx()) {
 				return
@@ -53,13 +64,13 @@ func (p *panel) rows(cells image.Rectangle) iter.Seq2[int, int] {
 
 // punch makes a cell transparent.
 func (p *panel) punch(at image.Point) {
-	for from, to := range p.rows(image.Rect(at.X, at.Y, at.X+1, at.Y+1)) {
+	for from, to := range p.rows(p.pixels(image.Rect(at.X, at.Y, at.X+1, at.Y+1))) {
 		clear(p.now.Pix[from:to])
 	}
 }
 
 func (p *panel) changed(cells image.Rectangle) bool {
-	for from, to := range p.rows(cells) {
+	for from, to := range p.rows(p.pixels(cells)) {
 		if !bytes.Equal(p.now.Pix[from:to], p.before.Pix[from:to]) {
 			return true
 		}

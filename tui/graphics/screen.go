@@ -1,5 +1,8 @@
 // Package graphics turns frames of text and pictures into the bytes that bring a terminal from one
 // frame to the next. Pictures go by the kitty graphics protocol or as sixels.
+//
+// Terminals differ in whether text erases an image, and in what is left once an image has gone. So
+// no blank is written under an image, and when one goes or moves the whole screen is drawn afresh.
 package graphics
 
 import (
@@ -10,6 +13,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"sgdtui/internal/picture"
 	"sgdtui/themes"
 )
 
@@ -19,7 +23,7 @@ type Frame struct {
 	Text string      // a line for each row, with no escape sequences but styles
 
 	Protocol Protocol
-	Cell     image.Point       // in pixels
+	Cell     picture.Point     // in pixels
 	Images   []Image           // none overlaps another
 	Covered  []image.Rectangle // cells that show no picture
 	Paper    themes.Color      // what the images are painted on
@@ -56,7 +60,7 @@ func (s *Screen) Update(f Frame) []byte {
 	s.out.Reset()
 	s.out.WriteString(ansi.SetModeSynchronizedOutput)
 	empty := s.out.Len()
-	if !s.known || f.Size != s.last.Size || f.Protocol != s.last.Protocol || f.Cell != s.last.Cell || f.Palette != s.last.Palette {
+	if !s.canBecome(&f) {
 		s.clear()
 		s.shown.parse("", f.Size)
 	}
@@ -73,17 +77,28 @@ func (s *Screen) Update(f Frame) []byte {
 		// All are sent, and whole: xterm repaints an uncovered window from its last few sixels alone.
 		for _, p := range panels {
 			s.sixel.send(&s.out, p, f.Palette)
-			s.shown.doubt(p.visible) // some terminals wipe the text under a sixel, even where it is clear
+			// Some terminals wipe the text under a sixel, even where it is clear, and a cell beyond.
+			s.shown.doubt(p.visible.Union(p.visible.Add(image.Pt(1, 1))).Intersect(image.Rectangle{Max: f.Size}))
 		}
 		s.shown.become(&s.out, &s.wanted)
 	}
-	s.dropPanelsBut(panels)
 
 	if s.out.Len() == empty {
 		return nil
 	}
 	s.out.WriteString(ansi.ResetModeSynchronizedOutput)
 	return s.out.Bytes()
+}
+
+// canBecome reports whether the frame can be drawn over the last one.
+func (s *Screen) canBecome(f *Frame) bool {
+	for cells := range s.panels {
+		if !slices.ContainsFunc(f.Images, func(img Image) bool { return img.Cells == cells }) {
+			return false
+		}
+	}
+	last := &s.last
+	return s.known && f.Size == last.Size && f.Protocol == last.Protocol && f.Cell == last.Cell && f.Palette == last.Palette
 }
 
 // Clear returns the bytes that blank the terminal and free its images.
@@ -97,7 +112,12 @@ func (s *Screen) Clear() []byte {
 func (s *Screen) Forget() { s.known = false }
 
 func (s *Screen) clear() {
-	s.dropPanelsBut(nil)
+	for _, p := range s.panels {
+		for _, id := range p.tiles {
+			s.kitty.free(&s.out, id)
+		}
+	}
+	s.panels = map[image.Rectangle]*panel{}
 	s.out.WriteString(ansi.ResetStyle + ansi.EraseEntireScreen)
 	s.known = false
 }
@@ -116,35 +136,19 @@ func (s *Screen) paint(f *Frame) (panels []*panel) {
 		p := s.panels[img.Cells]
 		if p == nil {
 			p = newPanel(img.Cells, visible, f.Cell)
+			s.panels[img.Cells] = p
 		}
 		p.repaint(f.Paper, img.Paint)
 		for at := range points(visible) {
-			c := s.wanted.at(at)
-			switch {
-			case inAny(at, f.Covered), c.glyph != " ":
+			if c := s.wanted.at(at); inAny(at, f.Covered) || c.glyph != " " {
 				p.punch(at)
-			case f.Protocol == Sixel:
-				*c = underSixel
+			} else {
+				*c = underImage
 			}
 		}
 		panels = append(panels, p)
 	}
 	return panels
-}
-
-func (s *Screen) dropPanelsBut(kept []*panel) {
-	before := s.panels
-	s.panels = map[image.Rectangle]*panel{}
-	for _, p := range kept {
-		s.panels[p.cells] = p
-	}
-	for cells, p := range before {
-		if s.panels[cells] == nil {
-			for _, id := range p.tiles {
-				s.kitty.free(&s.out, id)
-			}
-		}
-	}
 }
 
 func inAny(at image.Point, rectangles []image.Rectangle) bool {

@@ -3,6 +3,7 @@ package graphics
 import (
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"sgdtui/internal/picture"
 	"sgdtui/themes"
 	"sgdtui/tui/terminal/terminaltest"
 )
@@ -33,8 +35,11 @@ func curve(share float64) func(*image.RGBA) {
 	}
 }
 
-func frameOf(protocol Protocol, size image.Point, text string, images ...Image) Frame {
-	return Frame{Size: size, Text: text, Protocol: protocol, Cell: terminaltest.Cell, Images: images, Paper: themes.RGB(0x33), Palette: testPalette}
+func frameFor(terminal *terminaltest.Emulator, images ...Image) Frame {
+	return Frame{
+		Size: terminal.Text.Bounds().Size(), Protocol: Protocol(terminal.Protocol), Cell: terminal.Cell,
+		Images: images, Paper: themes.RGB(0x33), Palette: testPalette,
+	}
 }
 
 func write(t *testing.T, terminal *terminaltest.Emulator, output []byte) {
@@ -47,25 +52,23 @@ func write(t *testing.T, terminal *terminaltest.Emulator, output []byte) {
 // checkShown demands that the terminal shows the frame, and nothing of any before it.
 func checkShown(t *testing.T, terminal *terminaltest.Emulator, f Frame) {
 	t.Helper()
-	fresh := terminaltest.New("cells", f.Size.X, f.Size.Y)
+	fresh := terminaltest.New(terminaltest.Kind{}, f.Size.X, f.Size.Y)
 	write(t, fresh, []byte(strings.ReplaceAll(f.Text, "\n", "\r\n")))
-	want, got := image.NewRGBA(terminaltest.Pixels(image.Rectangle{Max: f.Size})), terminal.Picture()
+	want, got := image.NewRGBA(terminal.Pixels(image.Rectangle{Max: f.Size})), terminal.Picture()
 	for at := range points(image.Rectangle{Max: f.Size}) {
 		if c, wanted := terminal.Text.CellAt(at.X, at.Y), fresh.Text.CellAt(at.X, at.Y); c.Content != wanted.Content || c.Content != " " && !c.Equal(wanted) {
 			t.Fatalf("the cell %v is %+v, want %+v", at, c, wanted)
 		}
 	}
 	for _, img := range f.Images {
-		place := terminaltest.Pixels(img.Cells)
-		painted := image.NewRGBA(image.Rectangle{Max: place.Size()})
+		corner := terminal.Pixels(img.Cells).Min
+		painted := image.NewRGBA(terminal.Pixels(img.Cells.Sub(img.Cells.Min)))
+		draw.Draw(painted, painted.Rect, image.NewUniform(inks[0]), image.Point{}, draw.Src)
 		img.Paint(painted)
-		for at := range points(place) {
-			cell := image.Pt(at.X/f.Cell.X, at.Y/f.Cell.Y)
-			if f.Protocol == Cells || inAny(cell, f.Covered) || fresh.Text.CellAt(cell.X, cell.Y).Content != " " {
-				continue
-			}
-			if want.SetRGBA(at.X, at.Y, painted.RGBAAt(at.X-place.Min.X, at.Y-place.Min.Y)); want.RGBAAt(at.X, at.Y).A == 0 {
-				want.Set(at.X, at.Y, inks[0])
+		for cell := range points(img.Cells) {
+			if f.Protocol != Cells && !inAny(cell, f.Covered) && fresh.Text.CellAt(cell.X, cell.Y).Content == " " {
+				part := terminal.Pixels(image.Rect(0, 0, 1, 1).Add(cell.Sub(img.Cells.Min)))
+				draw.Draw(want, part.Add(corner), painted, part.Min, draw.Src)
 			}
 		}
 	}
@@ -77,7 +80,8 @@ func checkShown(t *testing.T, terminal *terminaltest.Emulator, f Frame) {
 }
 
 func randomText(random *rand.Rand, size image.Point) string {
-	words := []string{"sgd α", "\x1b[1;31mloss\x1b[0m", "\x1b[32mloss\x1b[0m", "損失", "\x1b[7m▴\x1b[0m"}
+	words := []string{"sgd α", "\x1b[1;31mloss\x1b[0m", "\x1b[32mloss\x1b[0m", "損失", "\x1b[7m▴\x1b[0m",
+		"\x1b[1m      \x1b[0m"}
 	var lines []string
 	for range size.Y {
 		lines = append(lines, ansi.Truncate(strings.Repeat(" ", random.IntN(size.X+20))+words[random.IntN(len(words))], size.X, ""))
@@ -86,11 +90,11 @@ func randomText(random *rand.Rand, size image.Point) string {
 }
 
 func TestAnyRunOfFramesLeavesJustTheLastOnShow(t *testing.T) {
-	for _, protocol := range []Protocol{Cells, Kitty, Sixel} {
-		t.Run(string(protocol), func(t *testing.T) {
+	for _, kind := range terminaltest.Kinds {
+		t.Run(kind.String(), func(t *testing.T) {
 			var screen Screen
-			random, f := rand.New(rand.NewPCG(3, 4)), frameOf(protocol, image.Pt(30, 12), "")
-			terminal := terminaltest.New(string(protocol), f.Size.X, f.Size.Y)
+			terminal := terminaltest.New(kind, 30, 12)
+			random, f := rand.New(rand.NewPCG(3, 4)), frameFor(terminal)
 			layouts := [][]image.Rectangle{{image.Rect(2, 1, 28, 9)}, {image.Rect(0, 0, 13, 9), image.Rect(15, 2, 28, 7)}, nil}
 			layout := layouts[0]
 			for step := range 80 {
@@ -115,12 +119,12 @@ func TestAnyRunOfFramesLeavesJustTheLastOnShow(t *testing.T) {
 				if again := screen.Update(f); len(again) > 0 {
 					t.Fatalf("the same frame again sent %q", again)
 				}
-				if most := 4 * f.Size.X * f.Size.Y * f.Cell.X * f.Cell.Y; terminal.Stored() > most {
+				if most := len(terminal.Picture().Pix); terminal.Stored() > most {
 					t.Fatalf("the terminal holds %d bytes of images, and its screen only %d", terminal.Stored(), most)
 				}
 			}
 			write(t, terminal, screen.Clear())
-			checkShown(t, terminal, frameOf(protocol, f.Size, ""))
+			checkShown(t, terminal, frameFor(terminal))
 		})
 	}
 }
@@ -129,10 +133,10 @@ func TestAWidePictureArrivesWholeAndItsGrowthIsCheap(t *testing.T) {
 	for _, protocol := range []Protocol{Kitty, Sixel} {
 		var screen Screen
 		size, cells := image.Pt(200, 20), image.Rect(1, 1, 199, 19)
-		terminal := terminaltest.New(string(protocol), size.X, size.Y)
+		terminal := terminaltest.New(terminaltest.Kind{Protocol: string(protocol)}, size.X, size.Y)
 		var sent []int
 		for _, share := range []float64{0.9, 0.91} {
-			f := frameOf(protocol, size, "", Image{cells, curve(share)})
+			f := frameFor(terminal, Image{cells, curve(share)})
 			update := screen.Update(f)
 			write(t, terminal, update)
 			checkShown(t, terminal, f)
@@ -159,6 +163,7 @@ func TestAnswersChooseTheProtocol(t *testing.T) {
 		{"a VT132, whose model is 4", []string{cell, "\x1b[?4;6c"}, Auto, Cells},
 		{"sixels of 16 colours", []string{cell, "\x1b[?1;0;16S", sixel}, Auto, Cells},
 		{"no size of a cell", []string{"\x1b[6;0;0t", sixel}, Auto, Cells},
+		{"tmux, through ssh", []string{"\x1bP>|tmux 3.4\x1b\\", cell, sixel}, Auto, Cells},
 		{"forced", nil, Sixel, Sixel},
 		{"declined", []string{cell, kitty, sixel}, Cells, Cells},
 	} {
@@ -166,8 +171,32 @@ func TestAnswersChooseTheProtocol(t *testing.T) {
 		for _, answer := range c.answers {
 			a.Hear(answer)
 		}
-		if got, size := a.Choose(c.wish); got != c.want || got != Cells && c.answers != nil && size != image.Pt(7, 16) {
+		got, size := a.Choose(c.wish, a.CellSize(image.Pt(80, 24), image.Point{}))
+		if got != c.want || got != Cells && c.answers != nil && size != (picture.Point{X: 7, Y: 16}) {
 			t.Errorf("%s: got %s at %v, want %s", c.name, got, size, c.want)
+		}
+	}
+}
+
+func TestACellsSize(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		answers  []string
+		bySystem image.Point
+		want     picture.Point
+	}{
+		{"unknown", nil, image.Point{}, picture.Point{}},
+		{"known to the system alone", nil, image.Pt(9, 18), picture.Point{X: 9, Y: 18}},
+		{"made up by ssh", []string{"\x1b[6;20;10t"}, image.Pt(6, 12), picture.Point{X: 10, Y: 20}},
+		{"fractional", []string{"\x1b[4;660;843t", "\x1b[6;17;8t"}, image.Point{}, picture.Point{X: 8632.0 / 1024, Y: 16.5}},
+		{"in a window with a frame", []string{"\x1b[4;720;810t", "\x1b[6;17;8t"}, image.Point{}, picture.Point{X: 8, Y: 17}},
+	} {
+		var a Abilities
+		for _, answer := range c.answers {
+			a.Hear(answer)
+		}
+		if got := a.CellSize(image.Pt(100, 40), c.bySystem); got != c.want {
+			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}
 	}
 }

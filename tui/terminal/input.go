@@ -25,7 +25,7 @@ const stringStart = `\]\d+;|_G|P(>\||!\||[01][$+]r)`
 
 var (
 	// answerPattern matches the answers to graphics' questions, and every answer that is a string.
-	answerPattern = regexp.MustCompile(`^\x1b(\[\?[\d;]*[cS]|\[6;\d+;\d+t|(` + stringStart + `)[^\a\x1b]*(\a|\x1b\\))`)
+	answerPattern = regexp.MustCompile(`^\x1b(\[\?[\d;]*[cS]|\[[46];\d+;\d+t|(` + stringStart + `)[^\a\x1b]*(\a|\x1b\\))`)
 	// unfinished matches the start of an answer, a key or a report of the mouse.
 	unfinished = regexp.MustCompile(`^\x1b(\[[0-?]*|\[[\d?;]+;\d+\$|\[M(?s:.{0,2})|\[\[|O|\]\d*|_|P([>!]|[01][$+]?)?|(` + stringStart + `)[ -~]*\x1b?)?$`)
 	// restOfSequence matches what follows esc in a sequence, and what nobody types within one read.

@@ -53,7 +53,7 @@ func TestKeysAndTheMouse(t *testing.T) {
 
 func TestAnAnswerIsNeverKeysWhereverItIsCut(t *testing.T) {
 	for _, sequence := range []string{
-		"\x1b[?62;4;22c", "\x1b[?1;0;256S", "\x1b[6;16;7t", "\x1b_Gi=31;OK\x1b\\",
+		"\x1b[?62;4;22c", "\x1b[?1;0;256S", "\x1b[6;16;7t", "\x1b[4;576;840t", "\x1b_Gi=31;OK\x1b\\",
 		"\x1b]11;rgb:1414/1616/1b1b\x1b\\", "\x1b]10;rgb:eeee/eeee/eeee\a",
 	} {
 		for cut := range len(sequence) {
@@ -110,7 +110,7 @@ func TestBackground(t *testing.T) {
 	} {
 		t.Setenv("COLORFGBG", c.variable)
 		var a graphics.Abilities
-		if a.Hear(c.answer); (Facts{Abilities: a}).Background() != c.want {
+		if a.Hear(c.answer); (Facts{Paper: a.Paper}).Background() != c.want {
 			t.Errorf("%q with COLORFGBG=%s is not background %d", c.answer, c.variable, c.want)
 		}
 	}

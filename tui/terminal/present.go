@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// firstAnswerWait is how long the first frame waits for the terminal's answers.
+	// firstAnswerWait is how long the first frame, or the first after a resize, waits for the terminal's answers.
 	firstAnswerWait = 100 * time.Millisecond
 	// lastAnswerWait is how long leaving waits for answers, which the shell would take for keys.
 	lastAnswerWait = 2 * time.Second
@@ -36,6 +36,7 @@ type presenter struct {
 	screen    graphics.Screen
 	abilities graphics.Abilities
 	told      Facts
+	measuring bool // the answers to come will replace the sizes that are known
 	invited   bool // Ready was sent, and its frame has not come
 
 	answering bool      // the terminal has answered before
@@ -108,6 +109,9 @@ func (p *presenter) show(frame graphics.Frame) {
 		p.remeasure()
 		return
 	}
+	if frame.Protocol != graphics.Cells && frame.Cell != p.told.Cell { // it was drawn before the last facts came
+		return
+	}
 	if update := p.screen.Update(frame); len(update) > 0 && p.answering {
 		p.ask(update)
 	} else if len(update) > 0 {
@@ -130,7 +134,7 @@ func (p *presenter) ask(output []byte) {
 func (p *presenter) hear(heard answer) {
 	if p.abilities.Hear(string(heard)) {
 		p.underway, p.answering, p.waited = p.underway[min(len(p.underway), 1):], true, time.Now()
-		if facts := p.facts(); facts != p.told {
+		if facts := p.facts(); facts != p.told && !p.measuring {
 			p.tell(facts)
 		}
 	}
@@ -145,8 +149,8 @@ func (p *presenter) size() image.Point {
 }
 
 func (p *presenter) facts() Facts {
-	facts := Facts{Size: p.size(), Abilities: p.abilities}
-	facts.Protocol, facts.Cell = p.abilities.Choose(p.wish)
+	facts := Facts{Size: p.size(), Paper: p.abilities.Paper, Ink: p.abilities.Ink}
+	facts.Protocol, facts.Cell = p.abilities.Choose(p.wish, p.abilities.CellSize(facts.Size, cellSize(p.out)))
 	return facts
 }
 
@@ -172,10 +176,19 @@ func (p *presenter) await(limit time.Duration) {
 // remeasure follows a change of the window or of its font.
 func (p *presenter) remeasure() {
 	p.screen.Forget()
-	p.abilities.SetCell(cellSize(p.out))
 	if p.answering && p.wish != graphics.Cells {
-		p.ask([]byte(graphics.AskCellSize))
+		p.measure(graphics.AskCellSize)
+	} else {
+		p.tell(p.facts())
 	}
+}
+
+// measure asks questions, and tells the facts once it has the answers or has waited long enough.
+func (p *presenter) measure(questions string) {
+	p.abilities.Window, p.measuring = image.Point{}, true
+	p.ask([]byte(questions))
+	p.await(firstAnswerWait)
+	p.measuring = false
 	p.tell(p.facts())
 }
 
@@ -185,13 +198,10 @@ func (p *presenter) enter() {
 		questions += graphics.AskCellSize
 	}
 	if p.wish == graphics.Auto {
-		questions += graphics.AskKitty + graphics.AskSixel
+		questions += graphics.AskName + graphics.AskKitty + graphics.AskSixel
 	}
 	p.screen.Forget()
-	p.abilities.SetCell(cellSize(p.out))
-	p.ask([]byte(enterModes + questions))
-	p.await(firstAnswerWait)
-	p.tell(p.facts())
+	p.measure(enterModes + questions)
 }
 
 func (p *presenter) leave() {

@@ -4,6 +4,7 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"os"
@@ -17,6 +18,8 @@ import (
 	"github.com/muesli/cancelreader"
 	"golang.org/x/term"
 
+	"sgdtui/internal/picture"
+	"sgdtui/themes"
 	"sgdtui/tui/graphics"
 	"sgdtui/tui/terminal/hush"
 )
@@ -35,9 +38,10 @@ const (
 
 // Facts is a message: the terminal's size and how it draws. It comes first, and again at any change.
 type Facts struct {
-	Size     image.Point // in cells
-	Protocol graphics.Protocol
-	graphics.Abilities
+	Size       image.Point // in cells
+	Protocol   graphics.Protocol
+	Cell       picture.Point // in pixels
+	Paper, Ink themes.Color  // zero if it has not said
 }
 
 // Ready is a message that allows one call of [Terminal.Show].
@@ -90,11 +94,12 @@ func Open(out *os.File, wish graphics.Protocol, send func(tea.Msg)) (_ *Terminal
 	return t, nil
 }
 
-// isMultiplexed reports whether a program such as tmux stands before the terminal. Those may claim
-// sixels that they cannot show, and take kitty's question for a title.
+// isMultiplexed reports whether the environment tells of a program such as tmux before the terminal.
+// Through ssh it may not, and then the program's own answer does.
 func isMultiplexed() bool {
 	name := os.Getenv("TERM")
-	return strings.HasPrefix(name, "tmux") || strings.HasPrefix(name, "screen") || os.Getenv("ZELLIJ") != ""
+	return strings.HasPrefix(name, "tmux") || strings.HasPrefix(name, "screen") ||
+		cmp.Or(os.Getenv("TMUX"), os.Getenv("STY"), os.Getenv("ZELLIJ")) != ""
 }
 
 // Show hands over a frame in answer to [Ready]. It never waits.

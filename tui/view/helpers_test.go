@@ -101,6 +101,6 @@ var pixelCell = image.Pt(8, 17)
 
 func inPixels(s *State) *State {
 	s = s.Copy()
-	s.Pixels = &Pixels{Cell: pixelCell, Paper: themes.RGB(0), Ink: dark.Text}
+	s.Pixels = &Pixels{Cell: picture.Point{X: float64(pixelCell.X), Y: float64(pixelCell.Y)}, Paper: themes.RGB(0), Ink: dark.Text}
 	return s
 }

@@ -62,7 +62,7 @@ type State struct {
 
 // Pixels describes a terminal that draws them.
 type Pixels struct {
-	Cell       image.Point // the size of one
+	Cell       picture.Point // the size of one
 	Paper, Ink themes.Color
 }
 

@@ -14,7 +14,6 @@ import (
 
 	"sgdtui/themes"
 	"sgdtui/tui/graphics"
-	"sgdtui/tui/terminal/terminaltest"
 )
 
 // curveOn finds the first lane's colour in each column of pixels, and gives the middle of it.
@@ -48,7 +47,7 @@ func TestAKnownCurveArrivesInBothProtocols(test *testing.T) {
 			t.until("a curve across the screen", func() bool {
 				xs, ys = curveOn(t.emulator.Picture())
 				text = t.screen.String()
-				return len(xs) > 90*terminaltest.Cell.X && strings.HasSuffix(string(t.output), graphics.AskLast) // a whole frame
+				return len(xs) > 90*int(t.emulator.Cell.X) && strings.HasSuffix(string(t.output), graphics.AskLast) // a whole frame
 			})
 			checkCurve(t, xs, ys, text)
 			t.press("q", "")
@@ -73,7 +72,7 @@ func checkCurve(t *terminal, xs, ys []float64, text string) {
 	for row, line := range strings.Split(text, "\n") {
 		if step, err := strconv.ParseFloat(strings.TrimSpace(regexp.MustCompile(`^ *[\d.]+( *$|  )`).FindString(line)), 64); err == nil && step > 0 {
 			labels++
-			if at := (offset + slope*math.Log(step)) / float64(terminaltest.Cell.Y); math.Abs(at-float64(row)-0.5) > 0.75 {
+			if at := (offset + slope*math.Log(step)) / t.emulator.Cell.Y; math.Abs(at-float64(row)-0.5) > 0.75 {
 				t.Errorf("the label %v is on row %d, and the curve has that value on row %.1f", step, row, at)
 			}
 		}

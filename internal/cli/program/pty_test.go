@@ -82,7 +82,11 @@ func open(test testing.TB, folder string, args ...string) *terminal {
 }
 
 func newTerminal(test testing.TB, protocol string) *terminal {
-	t := &terminal{TB: test, emulator: terminaltest.New(protocol, 1, 1)}
+	return newTerminalOf(test, terminaltest.Kind{Protocol: protocol})
+}
+
+func newTerminalOf(test testing.TB, kind terminaltest.Kind) *terminal {
+	t := &terminal{TB: test, emulator: terminaltest.New(kind, 1, 1)}
 	var err error
 	t.screen = t.emulator.Text
 	go func() { _, _ = io.Copy(io.Discard, t.screen) }() // its answers to other questions would block it
@@ -166,7 +170,8 @@ func (t *terminal) resize(width, height int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.screen.Resize(width, height)
-	t.check(pty.Setsize(t.keys, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}))
+	// The pixels are those that Windows' ssh reports for any window.
+	t.check(pty.Setsize(t.keys, &pty.Winsize{Cols: uint16(width), Rows: uint16(height), X: 640, Y: 480}))
 }
 
 func (t *terminal) endsRestored() {
@@ -174,7 +179,8 @@ func (t *terminal) endsRestored() {
 	t.check(t.cmd.Wait())
 	t.until("the normal screen", func() bool { return !t.screen.IsAltScreen() })
 	t.until("no picture", func() bool {
-		return t.emulator.Stored() == 0 && !slices.ContainsFunc(t.emulator.Picture().Pix, func(b byte) bool { return b != 0 })
+		freed := t.emulator.Stored() == 0 || t.emulator.KeepsData
+		return freed && !slices.ContainsFunc(t.emulator.Picture().Pix, func(b byte) bool { return b != 0 })
 	})
 	// Some systems revoke the terminal when its program ends.
 	if after, err := term.GetState(int(t.tty.Fd())); err == nil && !reflect.DeepEqual(after, t.before) {

@@ -21,7 +21,7 @@ const dotsAcross, dotsDown = 2, 4
 
 // Draw fills the area with the panel, and returns the cells of its plot, on the canvas.
 func Draw(area canvas.Area, panel *picture.Panel, theme *themes.Theme) (*picture.Drawing, image.Rectangle) {
-	medium := Medium(theme, image.Pt(dotsAcross, dotsDown))
+	medium := Medium(theme, picture.Point{X: dotsAcross, Y: dotsDown})
 	medium.Pen, medium.Coarse = 1, true
 	drawing, plot := Lay(area, panel, medium)
 	r := renderers.Get().(*renderer)
@@ -53,10 +53,10 @@ func Draw(area canvas.Area, panel *picture.Panel, theme *themes.Theme) (*picture
 }
 
 // Medium is a terminal with cells of the given size.
-func Medium(theme *themes.Theme, cell image.Point) picture.Medium {
+func Medium(theme *themes.Theme, cell picture.Point) picture.Medium {
 	return picture.Medium{
-		Theme: theme, Line: float64(cell.Y), Cell: float64(cell.X), Pen: max(0.15*float64(cell.Y), 2), Grain: 1,
-		Width: func(text string) float64 { return float64(cell.X * canvas.Width(text)) },
+		Theme: theme, Line: cell.Y, Cell: cell.X, Pen: max(0.15*cell.Y, 2), Grain: 1,
+		Width: func(text string) float64 { return cell.X * float64(canvas.Width(text)) },
 	}
 }
 

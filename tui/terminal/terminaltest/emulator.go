@@ -1,73 +1,50 @@
-// Package terminaltest is a terminal for tests. It shows text, kitty's images and sixels.
+// Package terminaltest is a terminal for tests. It shows text, kitty's images and sixels, with the
+// habits of any of several real terminals.
 package terminaltest
 
 import (
 	"bytes"
-	"compress/zlib"
-	"encoding/base64"
 	"fmt"
 	"image"
-	"image/draw"
-	"io"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
-)
 
-// Cell is the size of a cell in pixels. Its height is no multiple of a sixel's.
-var Cell = image.Pt(7, 16)
+	"sgdtui/internal/picture"
+)
 
 // Emulator takes what a program writes.
 type Emulator struct {
-	Text *vt.Emulator
+	Kind
+	Cell  picture.Point // in pixels
+	Text  *vt.Emulator
+	Title string
 	// Answers holds what the terminal has to send back.
 	Answers bytes.Buffer
 
-	protocol string
-	answers  map[string]string
-	pending  []byte
-	sixels   *image.RGBA
-	images   map[int]*image.RGBA // kitty's, with their place as their bounds
-	keys     map[string]string   // of the image being received
-	payload  string
+	pending    []byte
+	savedTitle string
+	placements []*placement
+	stored     map[int]int       // the bytes of each of kitty's images
+	keys       map[string]string // of the image being received
+	payload    string
 }
 
-// New returns a terminal that knows one protocol: "kitty", "sixel" or "cells".
-func New(protocol string, width, height int) *Emulator {
-	e := &Emulator{Text: vt.NewEmulator(width, height), protocol: protocol, images: map[int]*image.RGBA{}}
-	e.sixels = image.NewRGBA(Pixels(image.Rect(0, 0, 220, 60)))
-	if e.answers = answersWith("62;22"); protocol == "sixel" {
-		e.answers = answersWith("62;4;22")
+// New returns a terminal of so many cells.
+func New(kind Kind, width, height int) *Emulator {
+	e := &Emulator{Kind: kind, Text: vt.NewEmulator(width, height), stored: map[int]int{}}
+	switch {
+	case kind.FractionalCells:
+		e.Cell = picture.Point{X: 7.625, Y: 16.5}
+	case kind.VirtualCells:
+		e.Cell = picture.Point{X: 10, Y: 20}
+	default:
+		e.Cell = picture.Point{X: 7, Y: 16} // its height is no multiple of a sixel's
 	}
 	return e
-}
-
-// Pixels is where cells lie.
-func Pixels(cells image.Rectangle) image.Rectangle {
-	return image.Rect(cells.Min.X*Cell.X, cells.Min.Y*Cell.Y, cells.Max.X*Cell.X, cells.Max.Y*Cell.Y)
-}
-
-// Picture is all the pixels on show. It is transparent elsewhere.
-func (e *Emulator) Picture() *image.RGBA {
-	shown := image.NewRGBA(Pixels(e.Text.Bounds()))
-	draw.Draw(shown, shown.Rect, e.sixels, image.Point{}, draw.Src)
-	for _, id := range slices.Sorted(maps.Keys(e.images)) {
-		draw.Draw(shown, e.images[id].Rect, e.images[id], e.images[id].Rect.Min, draw.Over)
-	}
-	return shown
-}
-
-// Stored is the bytes of kitty's images that the terminal holds.
-func (e *Emulator) Stored() (size int) {
-	for _, img := range e.images {
-		size += len(img.Pix)
-	}
-	return size
 }
 
 // Write fails on output that breaks a protocol.
@@ -102,69 +79,51 @@ func sequenceLength(b []byte) int {
 
 func (e *Emulator) take(sequence string) error {
 	at := e.Text.CursorPosition()
-	switch answer, asks := e.answers[sequence]; {
-	case asks:
+	switch answer := e.answerTo(sequence); {
+	case answer != "":
 		e.Answers.WriteString(answer)
 		return nil
 	case strings.HasPrefix(sequence, "\x1b_G"):
 		return e.kitty(sequence[3:len(sequence)-2], at)
 	case strings.HasPrefix(sequence, "\x1bP"):
 		return e.sixel(sequence[2:len(sequence)-2], at)
-	case sequence == ansi.EraseEntireScreen: // kitty keeps its images' data, so they must be deleted
-		clear(e.sixels.Pix)
-	case sequence[0] >= ' ' && e.protocol == "sixel":
-		draw.Draw(e.sixels, Pixels(image.Rect(at.X, at.Y, at.X+ansi.StringWidth(sequence), at.Y+1)), image.Transparent, image.Point{}, draw.Src)
+	case sequence == ansi.EraseEntireScreen:
+		e.erase()
+	case sequence == "\x1b[22;2t":
+		e.savedTitle = e.Title
+	case sequence == "\x1b[23;2t":
+		e.Title = e.savedTitle
+	case sequence[0] >= ' ':
+		for x := range ansi.StringWidth(sequence) {
+			e.hide(at.Add(image.Pt(x, 0)), e.isErasedByText)
+		}
 	}
 	_, err := e.Text.WriteString(sequence)
 	return err
 }
 
-func answersWith(attributes string) map[string]string {
-	return map[string]string{
-		"\x1b[c": "\x1b[?" + attributes + "c", "\x1b[16t": fmt.Sprintf("\x1b[6;%d;%dt", Cell.Y, Cell.X), "\x1b[?1;1;0S": "\x1b[?1;0;256S",
-		"\x1b]10;?\a": "\x1b]10;rgb:eeee/eeee/eeee\x1b\\", "\x1b]11;?\a": "\x1b]11;rgb:0000/0000/0000\a",
-	}
-}
-
-func (e *Emulator) kitty(command string, at image.Point) error {
-	control, payload, _ := strings.Cut(command, ";")
-	keys := map[string]string{}
-	for pair := range strings.SplitSeq(control, ",") {
-		key, value, _ := strings.Cut(pair, "=")
-		keys[key] = value
-	}
+// answerTo is empty for anything but a question that the terminal knows.
+func (e *Emulator) answerTo(sequence string) string {
 	switch {
-	case keys["a"] == "q":
-		if e.protocol == "kitty" {
-			e.Answers.WriteString("\x1b_Gi=" + keys["i"] + ";OK\x1b\\")
-		}
-		return nil
-	case e.protocol != "kitty" || keys["q"] != "2" || len(payload) > 4096 || e.keys != nil && keys["a"] != "":
-		return fmt.Errorf("a %s terminal got the command %s with %d bytes", e.protocol, control, len(payload))
-	case keys["a"] == "d" && keys["d"] == "I":
-		delete(e.images, number(keys["i"]))
-		return nil
-	case keys["a"] == "T":
-		e.keys, e.payload = keys, ""
+	case sequence == "\x1b[c" && (e.Protocol == "sixel" || e.Multiplexes):
+		return "\x1b[?62;4;22c"
+	case sequence == "\x1b[c":
+		return "\x1b[?62;22c"
+	case sequence == "\x1b[>0q" && e.Multiplexes:
+		return "\x1bP>|tmux 3.4\x1b\\"
+	case sequence == "\x1b[14t":
+		window := e.Pixels(e.Text.Bounds())
+		return fmt.Sprintf("\x1b[4;%d;%dt", window.Dy(), window.Dx())
+	case sequence == "\x1b[16t":
+		return fmt.Sprintf("\x1b[6;%.0f;%.0ft", e.Cell.Y, e.Cell.X)
+	case sequence == "\x1b[?1;1;0S" && !e.VirtualCells:
+		return "\x1b[?1;0;256S"
+	case sequence == "\x1b]10;?\a":
+		return "\x1b]10;rgb:eeee/eeee/eeee\x1b\\"
+	case sequence == "\x1b]11;?\a":
+		return "\x1b]11;rgb:0000/0000/0000\a"
 	}
-	if e.payload += payload; keys["m"] == "1" {
-		return nil
-	}
-	keys, e.keys = e.keys, nil
-	img := image.NewRGBA(Pixels(image.Rectangle{at, at.Add(image.Pt(number(keys["c"]), number(keys["r"])))}))
-	if img.Rect.Size() != image.Pt(number(keys["s"]), number(keys["v"])) || keys["f"] != "32" || keys["o"] != "z" || e.images[number(keys["i"])] != nil {
-		return fmt.Errorf("the image %v would be stretched, misread or blink", keys)
-	}
-	e.images[number(keys["i"])] = img
-	unpacked, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(e.payload)))
-	if err != nil {
-		return err
-	}
-	pix, err := io.ReadAll(unpacked)
-	if copy(img.Pix, pix); err == nil && len(pix) != len(img.Pix) {
-		err = fmt.Errorf("the image %v has %d bytes", keys, len(pix))
-	}
-	return err
+	return ""
 }
 
 func number(digits string) int {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"image/draw"
 	"regexp"
 	"strings"
 )
@@ -17,14 +16,10 @@ var (
 
 func (e *Emulator) sixel(data string, at image.Point) error {
 	start := sixelStart.FindStringSubmatch(data)
-	if start == nil || e.protocol != "sixel" {
-		return fmt.Errorf("a %s terminal got the sixel %.40q", e.protocol, data)
+	if start == nil || e.Protocol != "sixel" {
+		return fmt.Errorf("a %s terminal got the sixel %.40q", e.Protocol, data)
 	}
 	img := image.NewRGBA(image.Rect(0, 0, number(start[1]), number(start[2])))
-	place := img.Rect.Add(image.Pt(at.X*Cell.X, at.Y*Cell.Y))
-	if max(place.Dx(), place.Dy()) > 1000 || place.Max.Y > (e.Text.Height()-1)*Cell.Y {
-		return fmt.Errorf("a sixel at %v would be cut off or scroll the screen", place)
-	}
 	level := func(percent string) uint8 { return uint8((255*number(percent) + 50) / 100) }
 	registers, ink, x, y := map[string]color.RGBA{}, color.RGBA{}, 0, 0
 	for _, command := range sixelCommand.FindAllStringSubmatch(data[len(start[0]):], -1) {
@@ -57,6 +52,21 @@ func (e *Emulator) sixel(data string, at image.Point) error {
 			return fmt.Errorf("a sixel holds %q", columns)
 		}
 	}
-	draw.Draw(e.sixels, place, img, image.Point{}, draw.Over)
+	return e.showSixel(img, at)
+}
+
+func (e *Emulator) showSixel(img *image.RGBA, at image.Point) error {
+	cells, err := e.place(&placement{pixels: img, origin: at})
+	if err != nil {
+		return err
+	}
+	if max(img.Rect.Dx(), img.Rect.Dy()) > 1000 || cells.Max.Y >= e.Text.Height() {
+		return fmt.Errorf("a sixel on the cells %v would be cut off or scroll the screen", cells)
+	}
+	for y := cells.Min.Y; e.SixelsFloat && y <= cells.Max.Y; y++ {
+		for x := cells.Min.X; x <= cells.Max.X; x++ {
+			e.Text.SetCell(x, y, nil)
+		}
+	}
 	return nil
 }
