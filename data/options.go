@@ -39,6 +39,7 @@ type Options struct {
 	Drop       []string // a table's columns to leave out, by name or position from 1
 	Task       Task
 	Scale      Scaling
+	RawTarget  bool      // a regression's target stays as it is, whatever Scale says
 	Validation float64   // share of the rows held out, from 0 up to but not including 1
 	Seed       uint64    // of generated points and of the split
 	Stdin      io.Reader // what "-" reads

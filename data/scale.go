@@ -35,7 +35,7 @@ func (j *job) scale(s *Split, automatic Scaling) {
 	}
 	e.scaling().apply(s.Train)
 	e.scaling().apply(s.Val)
-	if s.Train.task() == Regress {
+	if s.Train.task() == Regress && !j.options.RawTarget {
 		j.standardizeTargets(s)
 	}
 }

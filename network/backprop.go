@@ -221,12 +221,13 @@ func (g *gradients) AddTo(dst objective.Vector, s float64) {
 	}
 }
 
-// Linear lays open a model with one output and no hidden layer. It is nil for any other.
+// Linear lays open a model with one output, no hidden layer, and a loss that the kernels know.
+// It is nil for any other.
 func (g *gradients) Linear() *objective.Linear {
-	if len(g.layers) > 1 || g.last().Units > 1 {
+	if len(g.layers) > 1 || g.last().Units > 1 || g.p.form.kernel == nil {
 		return nil
 	}
-	return &objective.Linear{Dense: g.p.set.Dense, Sparse: g.p.sparse, Targets: g.p.set.Targets, Loss: g.p.kernelLoss()}
+	return &objective.Linear{Dense: g.p.set.Dense, Sparse: g.p.sparse, Targets: g.p.set.Targets, Loss: *g.p.form.kernel}
 }
 
 func (g *gradients) Prefetch(rows []int32) {

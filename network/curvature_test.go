@@ -83,7 +83,7 @@ func curvatureRange(p *network.Problem, w []float64) (least, most float64) {
 func TestConstantsBoundTheHessian(t *testing.T) {
 	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
 		constants, known := p.Constants()
-		if want := p.Convex() && p.Model().Loss != network.Hinge; known != want {
+		if want := p.Convex() && p.Model().Loss != network.Hinge && p.Model().Loss != network.Poisson; known != want {
 			t.Fatalf("constants known: %t, want %t", known, want)
 		}
 		if !known {
@@ -93,7 +93,7 @@ func TestConstantsBoundTheHessian(t *testing.T) {
 			w := normal(random, p.Shape().Dim)
 			floats.Scale(spread, w)
 			least, most := curvatureRange(p, w)
-			exact := p.Set().Classes == nil
+			exact := p.Model().Loss == network.Squared
 			if least < constants.C-1e-12 || most > constants.L+1e-12 || constants.L > constants.LMax*(1+1e-12) ||
 				exact && (least > constants.C+1e-12 || most < constants.L-1e-12) {
 				t.Errorf("curvature runs from %g to %g, and the constants are %+v", least, most, constants)
@@ -119,7 +119,7 @@ func TestCurvatureRangesAreReached(t *testing.T) {
 	for _, c := range []struct {
 		loss    network.Loss
 		classes int
-	}{{network.Squared, 0}, {network.Squared, 2}, {network.Logistic, 2}, {network.Logistic, 3}} {
+	}{{network.Squared, 0}, {network.Squared, 2}, {network.Logistic, 2}, {network.Logistic, 3}, {network.Huber, 0}, {network.SquaredHinge, 2}} {
 		set := randomSet(rand.New(rand.NewPCG(1, 1)), 1, 1, c.classes, false)
 		set.Dense[0] = 1
 		p, err := network.New(network.Model{Loss: c.loss, NoBias: true}, set)

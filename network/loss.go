@@ -24,35 +24,6 @@ type OutputLoss interface {
 	CurvatureRange() (least, most float64)
 }
 
-func chooseLoss(name Loss, classes int) OutputLoss {
-	switch {
-	case classes == 0:
-		return squaredLoss{}
-	case name == Squared:
-		return sigmoidSquaredLoss{}
-	case name == Hinge:
-		return hingeLoss{}
-	case classes == 2:
-		return logisticLoss{}
-	}
-	return softmaxLoss{classes}
-}
-
-// kernelLoss names the loss to the kernels that take its slope themselves.
-func (p *Problem) kernelLoss() kernel.Loss {
-	switch p.loss.(type) {
-	case squaredLoss:
-		return kernel.ResidualLoss
-	case sigmoidSquaredLoss:
-		return kernel.SigmoidSquaredLoss
-	case logisticLoss:
-		return kernel.LogisticLoss
-	case hingeLoss:
-		return kernel.HingeLoss
-	}
-	return kernel.SoftmaxLoss
-}
-
 // diagonal serves the losses that are sums over the outputs. Their h is the Hessian's diagonal.
 type diagonal struct{}
 
@@ -205,10 +176,49 @@ func (l softmaxLoss) Traces(dst, h []float64) {
 
 func (softmaxLoss) CurvatureRange() (least, most float64) { return 0, 0.5 }
 
-// hingeLoss is Σ max(0, 1 − y_c·z_c), with derivative 0 at the kink.
-type hingeLoss struct{ diagonal }
+// pointwise is a sum over the outputs of one function of an output z and its y, which is the target
+// of a regression, or the [Side] of a class. The function is from 0 up. If it is convex, the
+// optimum's certificate also needs its curvature in z to have no dip between two higher values.
+type pointwise struct {
+	diagonal
+	value, slope, curvature func(z, y float64) float64
+	least, most             float64 // bound the curvature
+	onClasses               bool
+}
 
-// Side is the hinge's y for one of a row's outputs: 1 if it stands for the target's class, else −1.
+func (l pointwise) on(classes int) OutputLoss {
+	l.onClasses = classes > 0
+	return &l
+}
+
+// apply sets dst, which may be z, to f of each output.
+func (l *pointwise) apply(f func(z, y float64) float64, dst, z, targets []float64) {
+	outputs := len(z) / len(targets)
+	for i, target := range targets {
+		for c := range outputs {
+			y := target
+			if l.onClasses {
+				y = Side(target, c, outputs)
+			}
+			dst[i*outputs+c] = f(z[i*outputs+c], y)
+		}
+	}
+}
+
+func (l *pointwise) Total(z, targets, scratch []float64) float64 {
+	l.apply(l.value, scratch, z, targets)
+	return sum(scratch)
+}
+
+func (l *pointwise) Slope(delta, z, targets []float64) { l.apply(l.slope, delta, z, targets) }
+
+func (l *pointwise) Curvature(h, z, targets []float64) { l.apply(l.curvature, h, z, targets) }
+
+func (l *pointwise) CurvatureRange() (least, most float64) { return l.least, l.most }
+
+func indicator(holds bool) float64 { return float64(count(holds)) }
+
+// Side is a margin's y for one of a row's outputs: 1 if it stands for the target's class, else −1.
 func Side(target float64, output, outputs int) float64 {
 	if outputs == 1 {
 		return 2*target - 1
@@ -217,32 +227,6 @@ func Side(target float64, output, outputs int) float64 {
 	}
 	return -1
 }
-
-func (l hingeLoss) Total(z, targets, scratch []float64) float64 {
-	l.Slope(scratch, z, targets)
-	total := 0.0
-	for i, slope := range scratch {
-		total += slope * (slope + z[i]) // 1 − yz wherever the slope −y is not 0
-	}
-	return total
-}
-
-func (hingeLoss) Slope(delta, z, targets []float64) {
-	outputs := len(z) / len(targets)
-	for i, target := range targets {
-		for c := range outputs {
-			y, at := Side(target, c, outputs), i*outputs+c
-			delta[at] = 0
-			if y*z[at] < 1 {
-				delta[at] = -y
-			}
-		}
-	}
-}
-
-func (hingeLoss) Curvature(h, _, _ []float64) { clear(h) }
-
-func (hingeLoss) CurvatureRange() (least, most float64) { return 0, math.Inf(1) }
 
 // Class is the class that a row of [Problem.Outputs] stands for. A tie goes to the earlier class.
 func Class(outputs []float64) int {

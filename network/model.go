@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"sgdtui/internal/kernel"
 )
@@ -40,16 +41,6 @@ var activations = map[Activation]activation{
 	ReLU:    {kernel.ReLU, kernel.ReLUBack, math.Sqrt2, inOutput{}, kernel.ReLUUnits},
 }
 
-// Loss names the function ℓ of a sample's outputs and target.
-type Loss string
-
-// The losses.
-const (
-	Squared  Loss = "squared"  // on linear outputs for regression, on one sigmoid per class otherwise
-	Logistic Loss = "logistic" // softmax cross-entropy for more than two classes
-	Hinge    Loss = "hinge"    // one class against the rest, summed
-)
-
 // Limits on a model, far above what trains on a processor in reasonable time.
 const (
 	MaxLayers     = 64
@@ -75,8 +66,8 @@ func (m Model) Check() error {
 	if _, ok := activations[m.Activation]; !ok && (len(m.Hidden) > 0 || m.Activation != "") {
 		return fmt.Errorf("the activation cannot be %q: choose sigmoid, tanh or relu", string(m.Activation))
 	}
-	if m.Loss != Squared && m.Loss != Logistic && m.Loss != Hinge {
-		return fmt.Errorf("the loss cannot be %q: choose squared, logistic or hinge", string(m.Loss))
+	if !slices.Contains(LossNames(), string(m.Loss)) {
+		return fmt.Errorf("the loss cannot be %q: choose %s", string(m.Loss), orList(LossNames()))
 	}
 	if !(m.L2 >= 0) || math.IsInf(m.L2, 0) {
 		return fmt.Errorf("l2 cannot be %v: it takes a number from 0 up", m.L2)
@@ -133,18 +124,16 @@ func (m Model) Layers(features, classes int) ([]Layer, error) {
 	if err := m.Check(); err != nil {
 		return nil, err
 	}
-	outputs := classes
-	switch {
-	case features <= 0:
+	if features <= 0 {
 		return nil, errNoData
-	case outputs == 0 && m.Loss != Squared:
-		return nil, fmt.Errorf("the %s loss needs classes, and this is a regression: choose the squared loss, or the task classify", m.Loss)
-	case outputs == 0 || outputs == 2 && m.Loss != Squared:
-		outputs = 1
+	}
+	form, err := m.Loss.Form(classes)
+	if err != nil {
+		return nil, err
 	}
 	var layers []Layer
 	inputs, offset := features, 0
-	for _, units := range append(m.Hidden[:len(m.Hidden):len(m.Hidden)], outputs) {
+	for _, units := range append(m.Hidden[:len(m.Hidden):len(m.Hidden)], form.outputs(classes)) {
 		layer := Layer{Inputs: inputs, Units: units, Offset: offset, Biased: !m.NoBias}
 		layers, inputs, offset = append(layers, layer), units, layer.end()
 	}

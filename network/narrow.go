@@ -10,14 +10,14 @@ import (
 
 // newNarrow returns nil unless that kernel serves the problem.
 func (p *Problem) newNarrow() *kernel.Narrow {
-	if len(p.layers) == 1 || p.set.Sparse != nil || p.kernelLoss() == kernel.HingeLoss {
+	if len(p.layers) == 1 || p.set.Sparse != nil || p.form.kernel == nil {
 		return nil
 	}
 	widths := []int{p.set.Features}
 	for _, layer := range p.layers {
 		widths = append(widths, layer.Units)
 	}
-	return kernel.NewNarrow(widths, !p.model.NoBias, p.activation.narrow, p.kernelLoss())
+	return kernel.NewNarrow(widths, !p.model.NoBias, p.activation.narrow, *p.form.kernel)
 }
 
 func (g *gradients) evalInLanes(w objective.Vector, rows []int32) bool {

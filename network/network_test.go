@@ -52,11 +52,13 @@ func randomSet(random *rand.Rand, rows, features, classes int, sparse bool) *dat
 // everyModel runs a test on each loss, activation and kind of data, with seeded shapes.
 func everyModel(t *testing.T, test func(t *testing.T, p *network.Problem, random *rand.Rand)) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, loss := range []network.Loss{network.Squared, network.Logistic, network.Hinge} {
+	for _, name := range network.LossNames() {
+		loss := network.Loss(name)
 		for _, classes := range []int{0, 2, 3, 11} {
 			for _, activation := range []network.Activation{network.Sigmoid, network.Tanh, network.ReLU} {
 				for depth := range 4 {
-					if classes == 0 && loss != network.Squared {
+					form, err := loss.Form(classes)
+					if err != nil {
 						continue
 					}
 					model := network.Model{Activation: activation, Loss: loss, NoBias: random.IntN(3) == 0, L2: 0.1, PenalizeBias: random.IntN(2) == 0}
@@ -64,6 +66,9 @@ func everyModel(t *testing.T, test func(t *testing.T, p *network.Problem, random
 						model.Hidden = append(model.Hidden, 1+random.IntN(4+8*random.IntN(2))) // many are narrow
 					}
 					set := randomSet(random, 2+random.IntN(30), 1+random.IntN(12), classes, random.IntN(2) == 0)
+					for i := 0; form.Counts && i < set.Rows(); i++ {
+						set.Targets[i] = float64(random.IntN(4))
+					}
 					t.Run(fmt.Sprint(model, classes, set.Sparse != nil), func(t *testing.T) {
 						p, err := network.New(model, set)
 						if err != nil {

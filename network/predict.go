@@ -9,9 +9,10 @@ import (
 
 // Prediction is what a trained model says of some rows.
 type Prediction struct {
-	// Outputs has the last layer's values before any squashing, row after row. A regression has
-	// one for each row, and that is its prediction.
+	// Outputs has the last layer's values before any squashing, row after row.
 	Outputs []float64
+	// Values has a regression's prediction for each row: its output, or e^output for counts.
+	Values []float64
 	// Classes has the index of each row's class. It is nil for a regression.
 	Classes []int
 	// Probabilities has a number for each class, row after row. Only the logistic loss gives them.
@@ -40,15 +41,25 @@ func (m Model) Predict(w []float64, classes int, rows *data.Set) (*Prediction, e
 	p := bind(m, layers, &set)
 	prediction := &Prediction{Outputs: p.Outputs(w, p.allRows())}
 	if classes == 0 {
+		prediction.Values = p.Values(prediction.Outputs)
 		return prediction, nil
 	}
 	for outputs := range slices.Chunk(prediction.Outputs, len(prediction.Outputs)/samples) {
 		prediction.Classes = append(prediction.Classes, Class(outputs))
 	}
-	if m.Loss == Logistic {
+	if p.form.CrossEntropy {
 		prediction.Probabilities = probabilities(prediction.Outputs, classes)
 	}
 	return prediction, nil
+}
+
+// Values returns the predictions that a regression's outputs stand for.
+func (p *Problem) Values(outputs []float64) []float64 {
+	values := slices.Clone(outputs)
+	for value := range slices.Chunk(values, 1) {
+		p.form.Squash(value)
+	}
+	return values
 }
 
 // probabilities is the softmax of each row of z. Two classes share one output, the later one's lead.

@@ -21,6 +21,7 @@ type Problem struct {
 	sparse     *kernel.SparseRows // nil for a dense set
 	layers     []Layer
 	activation activation
+	form       LossForm
 	loss       OutputLoss
 	shape      objective.Shape
 
@@ -44,12 +45,17 @@ func New(model Model, set *data.Set) (*Problem, error) {
 		return nil, err
 	}
 	model.Hidden = slices.Clone(model.Hidden)
-	return bind(model, layers, set), nil
+	p := bind(model, layers, set)
+	if err := p.form.CheckTargets(set); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
 func bind(model Model, layers []Layer, set *data.Set) *Problem {
 	p := &Problem{model: model, set: set, layers: layers, activation: activations[model.Activation]}
-	p.loss = chooseLoss(model.Loss, len(set.Classes))
+	p.form, _ = model.Loss.Form(len(set.Classes)) // the layers came from it
+	p.loss = p.form.function(len(set.Classes))
 	if x := set.Sparse; x != nil {
 		allOnes := !slices.ContainsFunc(x.Value, func(v float64) bool { return v != 1 })
 		p.sparse = &kernel.SparseRows{Start: x.Start, Index: x.Index, Value: x.Value, AllOnes: allOnes}
@@ -157,6 +163,21 @@ func (p *Problem) Layers() []Layer { return slices.Clone(p.layers) }
 func (p *Problem) Convex() bool {
 	least, _ := p.loss.CurvatureRange()
 	return len(p.layers) == 1 && least >= 0
+}
+
+// LossForm describes the loss on this task.
+func (p *Problem) LossForm() LossForm { return p.form }
+
+// MostSquaredSlope bounds ‖∂ℓ/∂z‖² over all outputs z. It is infinite if nothing does.
+func (p *Problem) MostSquaredSlope() float64 {
+	if p.form.mostSlope == 0 {
+		return math.Inf(1)
+	}
+	most := float64(p.layers[len(p.layers)-1].Units) * p.form.mostSlope * p.form.mostSlope
+	if p.form.CrossEntropy {
+		return min(most, 2) // the slope is the difference of two distributions
+	}
+	return most
 }
 
 // OutputLoss is the loss as a function of the outputs.

@@ -18,8 +18,8 @@ type Trace struct {
 // LayerTrace has a number for each of a layer's units.
 type LayerTrace struct {
 	Z []float64
-	// A is Φ(Z) in a hidden layer. In the last it is what the loss compares with the target: the
-	// sigmoid or softmax of Z, or Z itself for a regression and the hinge.
+	// A is Φ(Z) in a hidden layer. In the last it is what the loss compares with the target;
+	// see [LossForm.Squash].
 	A     []float64
 	Delta []float64 // ∂ℓ/∂Z
 }
@@ -42,11 +42,6 @@ func (p *Problem) Trace(w []float64, row int) Trace {
 		g.affine(z, l, objective.Plain(w))
 		trace.Layers = append(trace.Layers, LayerTrace{Z: z, A: f.output, Delta: f.delta})
 	}
-	switch a := g.last().output; p.loss.(type) {
-	case logisticLoss, sigmoidSquaredLoss:
-		activations[Sigmoid].forward(a, a)
-	case softmaxLoss:
-		softmax(a, a, len(a))
-	}
+	p.form.Squash(g.last().output)
 	return trace
 }

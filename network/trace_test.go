@@ -38,6 +38,17 @@ func plainLoss(p *network.Problem, z []float64, target float64) (a []float64, lo
 			loss += max(0, 1-(2*wanted[c]-1)*z[c])
 		}
 		return a, loss
+	case p.Model().Loss == network.SquaredHinge:
+		for c := range z {
+			loss += math.Pow(max(0, 1-(2*wanted[c]-1)*z[c]), 2)
+		}
+		return a, loss
+	case p.Model().Loss == network.Huber && math.Abs(z[0]-target) <= 1:
+		return a, math.Pow(z[0]-target, 2) / 2
+	case p.Model().Loss == network.Huber:
+		return a, math.Abs(z[0]-target) - 0.5
+	case p.Model().Loss == network.Poisson:
+		return mapped(z, math.Exp), math.Exp(z[0]) - target*z[0] - target + math.Log(math.Pow(target, target))
 	case len(z) == 1:
 		return mapped(z, sigmoid), math.Log1p(math.Exp((1 - 2*target) * z[0]))
 	}

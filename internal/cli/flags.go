@@ -61,7 +61,7 @@ func addRaceFlags(cmd *cobra.Command) *raceFlags {
 	complete(cmd, "task", "auto", "classify", "regress")
 	complete(cmd, "scale", "auto", "standard", "maxabs", "none")
 	complete(cmd, "activation", "sigmoid", "tanh", "relu")
-	complete(cmd, "loss", "squared", "logistic", "hinge")
+	complete(cmd, "loss", network.LossNames()...)
 	complete(cmd, "sampling", engine.SamplingNames()...)
 	complete(cmd, "penalty", "l1=", "tikhonov=", "group=", "box=")
 	_ = cmd.RegisterFlagCompletionFunc("data", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -105,7 +105,7 @@ func (f *raceFlags) addModelFlags() {
 	set := f.set
 	onFlag(f, set.String, "hidden", "", "hidden layer widths, `4,4|none` (default the set's; none for a file)", func(s *race.Spec, v string) { s.Hidden = v })
 	onFlag(f, set.String, "activation", "", "`sigmoid|tanh|relu` (default the set's; relu for a file)", func(s *race.Spec, v string) { s.Activation = network.Activation(v) })
-	onFlag(f, set.String, "loss", "", "`squared|logistic|hinge` (default the set's; by task for a file)", func(s *race.Spec, v string) { s.Loss = network.Loss(v) })
+	onFlag(f, set.String, "loss", "", "the loss's `NAME`: "+strings.Join(network.LossNames(), ", ")+" (default the set's; by task for a file)", func(s *race.Spec, v string) { s.Loss = network.Loss(v) })
 	onFlag(f, set.Bool, "no-bias", false, "leave out the bias terms", func(s *race.Spec, v bool) { s.NoBias = &v })
 	onFlag(f, set.Float64, "l2", 0, "weight decay `X` (default 1/n for a file, at most 1e-4 for a network, and 0 with a --penalty)", func(s *race.Spec, v float64) { s.L2 = &v })
 	penalty := set.String("penalty", "", "`l1=X|tikhonov=X|group=X|box=X`, by its proximal operator")

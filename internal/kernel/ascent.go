@@ -1,6 +1,9 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// trustedMove is the longest of Newton's steps on a margin that needs no other after it.
@@ -20,8 +23,8 @@ const (
 //
 // Under the logistic loss a′ is approximate, and more exact the nearer it is to a.
 func (l *Linear) Ascend(scale float64, rows []int32, count int) {
-	if count > len(rows) || l.remembered == nil {
-		panic("kernel: an ascent lacks rows or duals")
+	if count > len(rows) || l.remembered == nil || !Loss(l.loss).Ascends() {
+		panic("kernel: an ascent lacks rows, duals or a dual step")
 	}
 	linearAscend(l, scale, rows, count)
 }
@@ -38,16 +41,31 @@ func linearAscendGo(l *Linear, scale float64, rows []int32, count int) {
 	}
 }
 
+// Ascends reports whether [Linear.Ascend] knows the loss.
+func (l Loss) Ascends() bool {
+	return slices.Contains([]Loss{ResidualLoss, HuberLoss, HingeLoss, SquaredHingeLoss, LogisticLoss}, l)
+}
+
 func implicitSlope(loss Loss, z, q, old, target float64) float64 {
-	if loss == ResidualLoss {
-		return old + (z-target-old)/(1+q)
-	}
-	// The slope is −y·p, for y = ±1 and some p from 0 to 1.
+	// On classes the slope is −y·p, for y = ±1 and some p from 0 up.
 	y := 2*target - 1
 	margin, p := y*z, -y*old
-	if loss == HingeLoss {
+	switch loss {
+	case ResidualLoss:
+		return old + (z-target-old)/(1+q)
+	case HuberLoss:
+		return min(max(old+(z-target-old)/(1+q), -1), 1)
+	case HingeLoss:
 		return -y * min(max(p+(1-margin)/max(q, leastNorm), 0), 1)
+	case SquaredHingeLoss:
+		return -y * max((1-margin+q*p)/(q+0.5), 0)
+	case LogisticLoss:
+		return -y * implicitProbability(margin, q, p)
 	}
+	panic("kernel: the loss has no dual step")
+}
+
+func implicitProbability(margin, q, p float64) float64 {
 	// Newton's steps solve margin = without + q·p(margin). That curve bends one way on each side of 0,
 	// so they converge if they stop at 0 on their way across.
 	without := margin - q*p
@@ -55,7 +73,7 @@ func implicitSlope(loss Loss, z, q, old, target float64) float64 {
 		p = 1 / (1 + math.Exp(min(margin, largestMargin)))
 		move := (without - margin + q*p) / (1 + q*p*(1-p))
 		if !(math.Abs(move) > trustedMove) || left == 1 {
-			return -y * (p - p*(1-p)*move) // so short a move keeps it between 0 and 1
+			return p - p*(1-p)*move // so short a move keeps it between 0 and 1
 		}
 		if margin*(margin+move) < 0 {
 			move = -margin

@@ -74,16 +74,3 @@ func linearDescendGo(l *Linear, d *Descent, alphas []float64, rows []int32) (tak
 	}
 	return taken, squares
 }
-
-// slopeOf is the derivative of a loss of one output.
-func slopeOf(loss Loss, z, target float64) float64 {
-	switch against := 1 - 2*target; {
-	case loss == ResidualLoss:
-		return z - target
-	case loss == LogisticLoss:
-		return logisticSlopeOf(z, target)
-	case -against*z < 1:
-		return against
-	}
-	return 0
-}

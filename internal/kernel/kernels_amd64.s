@@ -38336,7 +38336,7 @@ skip45:
 	CMPQ   CX, 8(SP)
 	JLT    layer6
 	VXORPD Y0, Y0, Y0
-	CMPQ   loss+208(FP), $+2
+	CMPQ   loss+208(FP), $+3
 	JGE    skip54
 	CMPQ   loss+208(FP), $+1
 	JGE    skip56
@@ -38377,17 +38377,19 @@ repeat59:
 	JMP         end55
 
 skip56:
+	CMPQ loss+208(FP), $+2
+	JGE  skip61
 	MOVQ DX, SI
 	MOVQ scratch_base+48(FP), DI
 	MOVQ (SP), R8
 
-repeat60:
+repeat62:
 	VMOVUPD (DI), Y1
 	VMOVUPD 32(DI), Y2
 	MOVQ    SI, R9
 	MOVQ    (CX), R10
 
-repeat61:
+repeat63:
 	VMOVUPD      (R9), Y3
 	VBROADCASTSD constants<>+96(SB), Y4
 	VFNMADD231PD constants<>+1920(SB), Y1, Y4
@@ -38425,30 +38427,26 @@ repeat61:
 	VMOVUPD      Y3, (R9)(AX*1)
 	ADDQ         $+32, R9
 	SUBQ         $+1, R10
-	JNE          repeat61
+	JNE          repeat63
 	MOVQ         SI, R9
 	MOVQ         (CX), R10
 
-repeat62:
+repeat64:
 	VMOVUPD     (R9), Y1
 	VMULPD      Y2, Y1, Y3
 	VFMADD231PD Y1, Y3, Y0
 	ADDQ        $+32, R9
 	SUBQ        $+1, R10
-	JNE         repeat62
+	JNE         repeat64
 	MOVQ        (CX), R9
 	SHLQ        $0x05, R9
 	ADDQ        R9, SI
 	ADDQ        $+64, DI
 	SUBQ        $+1, R8
-	JNE         repeat60
+	JNE         repeat62
+	JMP         end60
 
-end55:
-	JMP end53
-
-skip54:
-	CMPQ loss+208(FP), $+3
-	JGE  skip64
+skip61:
 	MOVQ DX, SI
 	MOVQ scratch_base+48(FP), DI
 	MOVQ (SP), R8
@@ -38521,14 +38519,21 @@ repeat67:
 	ADDQ        $+64, DI
 	SUBQ        $+1, R8
 	JNE         repeat65
-	JMP         end63
 
-skip64:
+end60:
+end55:
+	JMP end53
+
+skip54:
+	CMPQ loss+208(FP), $+6
+	JGE  skip69
+	CMPQ loss+208(FP), $+5
+	JGE  skip71
 	MOVQ DX, SI
 	MOVQ scratch_base+48(FP), DI
 	MOVQ (SP), R8
 
-repeat68:
+repeat72:
 	VMOVUPD      (DI), Y1
 	VMOVUPD      32(DI), Y2
 	VBROADCASTSD constants<>+1952(SB), Y3
@@ -38536,16 +38541,16 @@ repeat68:
 	MOVQ         SI, R9
 	MOVQ         (CX), R10
 
-repeat69:
+repeat73:
 	VMOVUPD (R9), Y5
 	VMAXPD  Y3, Y5, Y3
 	ADDQ    $+32, R9
 	SUBQ    $+1, R10
-	JNE     repeat69
+	JNE     repeat73
 	MOVQ    SI, R9
 	MOVQ    (CX), R10
 
-repeat70:
+repeat74:
 	VMOVUPD      (R9), Y5
 	VSUBPD       Y3, Y5, Y5
 	VBROADCASTSD constants<>+480(SB), Y6
@@ -38595,13 +38600,13 @@ repeat70:
 	VMOVUPD      Y5, (R9)(AX*1)
 	ADDQ         $+32, R9
 	SUBQ         $+1, R10
-	JNE          repeat70
+	JNE          repeat74
 	VBROADCASTSD constants<>+96(SB), Y3
 	VDIVPD       Y4, Y3, Y3
 	MOVQ         SI, R9
 	MOVQ         (CX), R10
 
-repeat71:
+repeat75:
 	VMOVUPD      (R9), Y4
 	VMOVUPD      (R9)(AX*1), Y4
 	VMULPD       Y4, Y3, Y4
@@ -38616,25 +38621,195 @@ repeat71:
 	VMOVUPD      Y4, (R9)(AX*1)
 	ADDQ         $+32, R9
 	SUBQ         $+1, R10
-	JNE          repeat71
+	JNE          repeat75
 	MOVQ         SI, R9
 	MOVQ         (CX), R10
 
-repeat72:
+repeat76:
 	VMOVUPD     (R9), Y1
 	VMULPD      Y2, Y1, Y3
 	VFMADD231PD Y1, Y3, Y0
 	ADDQ        $+32, R9
 	SUBQ        $+1, R10
-	JNE         repeat72
+	JNE         repeat76
 	MOVQ        (CX), R9
 	SHLQ        $0x05, R9
 	ADDQ        R9, SI
 	ADDQ        $+64, DI
 	SUBQ        $+1, R8
-	JNE         repeat68
+	JNE         repeat72
+	JMP         end70
 
-end63:
+skip71:
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat77:
+	VMOVUPD (DI), Y1
+	VMOVUPD 32(DI), Y2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat78:
+	VMOVUPD      (R9), Y3
+	VBROADCASTSD constants<>+96(SB), Y4
+	VFNMADD231PD constants<>+1920(SB), Y1, Y4
+	VADDPD       Y4, Y4, Y5
+	VBROADCASTSD constants<>+96(SB), Y6
+	VFMADD231PD  Y3, Y4, Y6
+	VXORPD       Y3, Y3, Y3
+	VMAXPD       Y6, Y3, Y3
+	VMULPD       Y3, Y5, Y3
+	VMULPD       Y2, Y3, Y3
+	VMOVUPD      Y3, (R9)(AX*1)
+	ADDQ         $+32, R9
+	SUBQ         $+1, R10
+	JNE          repeat78
+	MOVQ         SI, R9
+	MOVQ         (CX), R10
+
+repeat79:
+	VMOVUPD     (R9), Y1
+	VMULPD      Y2, Y1, Y3
+	VFMADD231PD Y1, Y3, Y0
+	ADDQ        $+32, R9
+	SUBQ        $+1, R10
+	JNE         repeat79
+	MOVQ        (CX), R9
+	SHLQ        $0x05, R9
+	ADDQ        R9, SI
+	ADDQ        $+64, DI
+	SUBQ        $+1, R8
+	JNE         repeat77
+
+end70:
+	JMP end68
+
+skip69:
+	CMPQ loss+208(FP), $+7
+	JGE  skip81
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat82:
+	VMOVUPD (DI), Y1
+	VMOVUPD 32(DI), Y2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat83:
+	VMOVUPD      (R9), Y3
+	VSUBPD       Y1, Y3, Y3
+	VBROADCASTSD constants<>+448(SB), Y4
+	VMAXPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+96(SB), Y4
+	VMINPD       Y3, Y4, Y3
+	VMULPD       Y2, Y3, Y3
+	VMOVUPD      Y3, (R9)(AX*1)
+	ADDQ         $+32, R9
+	SUBQ         $+1, R10
+	JNE          repeat83
+	MOVQ         SI, R9
+	MOVQ         (CX), R10
+
+repeat84:
+	VMOVUPD     (R9), Y1
+	VMULPD      Y2, Y1, Y3
+	VFMADD231PD Y1, Y3, Y0
+	ADDQ        $+32, R9
+	SUBQ        $+1, R10
+	JNE         repeat84
+	MOVQ        (CX), R9
+	SHLQ        $0x05, R9
+	ADDQ        R9, SI
+	ADDQ        $+64, DI
+	SUBQ        $+1, R8
+	JNE         repeat82
+	JMP         end80
+
+skip81:
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat85:
+	VMOVUPD (DI), Y1
+	VMOVUPD 32(DI), Y2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat86:
+	VMOVUPD      (R9), Y3
+	VBROADCASTSD constants<>+480(SB), Y4
+	VMAXPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+512(SB), Y4
+	VMINPD       Y3, Y4, Y3
+	VBROADCASTSD constants<>+544(SB), Y4
+	VFMADD231PD  constants<>+576(SB), Y3, Y4
+	VSUBPD       constants<>+544(SB), Y4, Y4
+	VMOVUPD      Y3, Y3
+	VFNMADD231PD constants<>+608(SB), Y4, Y3
+	VFNMADD231PD constants<>+640(SB), Y4, Y3
+	VMULPD       Y3, Y3, Y5
+	VBROADCASTSD constants<>+384(SB), Y6
+	VFMADD231PD  constants<>+672(SB), Y3, Y6
+	VBROADCASTSD constants<>+704(SB), Y7
+	VFMADD231PD  constants<>+736(SB), Y3, Y7
+	VBROADCASTSD constants<>+768(SB), Y8
+	VFMADD231PD  constants<>+800(SB), Y3, Y8
+	VBROADCASTSD constants<>+832(SB), Y9
+	VFMADD231PD  constants<>+864(SB), Y3, Y9
+	VBROADCASTSD constants<>+896(SB), Y10
+	VFMADD231PD  constants<>+928(SB), Y3, Y10
+	VBROADCASTSD constants<>+960(SB), Y11
+	VFMADD231PD  constants<>+992(SB), Y3, Y11
+	VMULPD       Y3, Y3, Y12
+	VFMADD231PD  Y7, Y12, Y6
+	VFMADD231PD  Y9, Y12, Y8
+	VFMADD231PD  Y11, Y12, Y10
+	VMULPD       Y12, Y12, Y7
+	VFMADD231PD  Y8, Y7, Y6
+	VMULPD       Y7, Y7, Y7
+	VFMADD231PD  Y10, Y7, Y6
+	VFMADD231PD  Y6, Y5, Y3
+	VADDPD       constants<>+96(SB), Y3, Y3
+	VBROADCASTSD constants<>+544(SB), Y5
+	VFMADD231PD  constants<>+384(SB), Y4, Y5
+	VSUBPD       constants<>+544(SB), Y5, Y5
+	VADDPD       constants<>+1024(SB), Y5, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y3, Y3
+	VSUBPD       Y5, Y4, Y4
+	VADDPD       constants<>+1024(SB), Y4, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y4, Y3, Y3
+	VSUBPD       Y1, Y3, Y3
+	VMULPD       Y2, Y3, Y3
+	VMOVUPD      Y3, (R9)(AX*1)
+	ADDQ         $+32, R9
+	SUBQ         $+1, R10
+	JNE          repeat86
+	MOVQ         SI, R9
+	MOVQ         (CX), R10
+
+repeat87:
+	VMOVUPD     (R9), Y1
+	VMULPD      Y2, Y1, Y3
+	VFMADD231PD Y1, Y3, Y0
+	ADDQ        $+32, R9
+	SUBQ        $+1, R10
+	JNE         repeat87
+	MOVQ        (CX), R9
+	SHLQ        $0x05, R9
+	ADDQ        R9, SI
+	ADDQ        $+64, DI
+	SUBQ        $+1, R8
+	JNE         repeat85
+
+end80:
+end68:
 end53:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -38643,10 +38818,10 @@ end53:
 	VADDPD       X0, X1, X0
 	VMOVSD       X0, ret+216(FP)
 
-back73:
+back88:
 	SUBQ  $+8, CX
 	CMPQ  CX, widths_base+168(FP)
-	JEQ   done74
+	JEQ   done89
 	MOVQ  (CX), SI
 	IMULQ (SP), SI
 	SHLQ  $0x05, SI
@@ -38658,11 +38833,11 @@ back73:
 	SUBQ  SI, BX
 	MOVQ  8(CX), SI
 	CMPQ  SI, $+5
-	JGE   skip76
+	JGE   skip91
 	CMPQ  SI, $+3
-	JGE   skip78
+	JGE   skip93
 	CMPQ  SI, $+2
-	JGE   skip80
+	JGE   skip95
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -38672,12 +38847,12 @@ back73:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat81:
+repeat96:
 	VMOVUPD (DI), Y0
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat82:
+repeat97:
 	VXORPD       Y1, Y1, Y1
 	VBROADCASTSD (R9), Y2
 	VFMADD231PD  Y2, Y0, Y1
@@ -38685,13 +38860,13 @@ repeat82:
 	ADDQ         $+32, SI
 	ADDQ         $+8, R9
 	SUBQ         $+1, R10
-	JNE          repeat82
+	JNE          repeat97
 	ADDQ         $+32, DI
 	SUBQ         $+1, R8
-	JNE          repeat81
-	JMP          end79
+	JNE          repeat96
+	JMP          end94
 
-skip80:
+skip95:
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -38701,13 +38876,13 @@ skip80:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat83:
+repeat98:
 	VMOVUPD (DI), Y0
 	VMOVUPD 32(DI), Y1
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat84:
+repeat99:
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD (R9), Y3
 	VFMADD231PD  Y3, Y0, Y2
@@ -38717,17 +38892,17 @@ repeat84:
 	ADDQ         $+32, SI
 	ADDQ         $+16, R9
 	SUBQ         $+1, R10
-	JNE          repeat84
+	JNE          repeat99
 	ADDQ         $+64, DI
 	SUBQ         $+1, R8
-	JNE          repeat83
+	JNE          repeat98
 
-end79:
-	JMP end77
+end94:
+	JMP end92
 
-skip78:
+skip93:
 	CMPQ  SI, $+4
-	JGE   skip86
+	JGE   skip101
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -38737,14 +38912,14 @@ skip78:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat87:
+repeat102:
 	VMOVUPD (DI), Y0
 	VMOVUPD 32(DI), Y1
 	VMOVUPD 64(DI), Y2
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat88:
+repeat103:
 	VXORPD       Y3, Y3, Y3
 	VBROADCASTSD (R9), Y4
 	VFMADD231PD  Y4, Y0, Y3
@@ -38756,13 +38931,13 @@ repeat88:
 	ADDQ         $+32, SI
 	ADDQ         $+24, R9
 	SUBQ         $+1, R10
-	JNE          repeat88
+	JNE          repeat103
 	ADDQ         $+96, DI
 	SUBQ         $+1, R8
-	JNE          repeat87
-	JMP          end85
+	JNE          repeat102
+	JMP          end100
 
-skip86:
+skip101:
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -38772,7 +38947,7 @@ skip86:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat89:
+repeat104:
 	VMOVUPD (DI), Y0
 	VMOVUPD 32(DI), Y1
 	VMOVUPD 64(DI), Y2
@@ -38780,7 +38955,7 @@ repeat89:
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat90:
+repeat105:
 	VXORPD       Y4, Y4, Y4
 	VBROADCASTSD (R9), Y5
 	VFMADD231PD  Y5, Y0, Y4
@@ -38794,20 +38969,20 @@ repeat90:
 	ADDQ         $+32, SI
 	ADDQ         $+32, R9
 	SUBQ         $+1, R10
-	JNE          repeat90
+	JNE          repeat105
 	ADDQ         $+128, DI
 	SUBQ         $+1, R8
-	JNE          repeat89
+	JNE          repeat104
 
-end85:
-end77:
-	JMP end75
+end100:
+end92:
+	JMP end90
 
-skip76:
+skip91:
 	CMPQ  SI, $+7
-	JGE   skip92
+	JGE   skip107
 	CMPQ  SI, $+6
-	JGE   skip94
+	JGE   skip109
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -38817,7 +38992,7 @@ skip76:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat95:
+repeat110:
 	VMOVUPD (DI), Y0
 	VMOVUPD 32(DI), Y1
 	VMOVUPD 64(DI), Y2
@@ -38826,7 +39001,7 @@ repeat95:
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat96:
+repeat111:
 	VXORPD       Y5, Y5, Y5
 	VBROADCASTSD (R9), Y6
 	VFMADD231PD  Y6, Y0, Y5
@@ -38842,13 +39017,13 @@ repeat96:
 	ADDQ         $+32, SI
 	ADDQ         $+40, R9
 	SUBQ         $+1, R10
-	JNE          repeat96
+	JNE          repeat111
 	ADDQ         $+160, DI
 	SUBQ         $+1, R8
-	JNE          repeat95
-	JMP          end93
+	JNE          repeat110
+	JMP          end108
 
-skip94:
+skip109:
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -38858,7 +39033,7 @@ skip94:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat97:
+repeat112:
 	VMOVUPD (DI), Y0
 	VMOVUPD 32(DI), Y1
 	VMOVUPD 64(DI), Y2
@@ -38868,7 +39043,7 @@ repeat97:
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat98:
+repeat113:
 	VXORPD       Y6, Y6, Y6
 	VBROADCASTSD (R9), Y7
 	VFMADD231PD  Y7, Y0, Y6
@@ -38886,17 +39061,17 @@ repeat98:
 	ADDQ         $+32, SI
 	ADDQ         $+48, R9
 	SUBQ         $+1, R10
-	JNE          repeat98
+	JNE          repeat113
 	ADDQ         $+192, DI
 	SUBQ         $+1, R8
-	JNE          repeat97
+	JNE          repeat112
 
-end93:
-	JMP end91
+end108:
+	JMP end106
 
-skip92:
+skip107:
 	CMPQ  SI, $+8
-	JGE   skip100
+	JGE   skip115
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -38906,7 +39081,7 @@ skip92:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat101:
+repeat116:
 	VMOVUPD (DI), Y0
 	VMOVUPD 32(DI), Y1
 	VMOVUPD 64(DI), Y2
@@ -38917,7 +39092,7 @@ repeat101:
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat102:
+repeat117:
 	VXORPD       Y7, Y7, Y7
 	VBROADCASTSD (R9), Y8
 	VFMADD231PD  Y8, Y0, Y7
@@ -38937,13 +39112,13 @@ repeat102:
 	ADDQ         $+32, SI
 	ADDQ         $+56, R9
 	SUBQ         $+1, R10
-	JNE          repeat102
+	JNE          repeat117
 	ADDQ         $+224, DI
 	SUBQ         $+1, R8
-	JNE          repeat101
-	JMP          end99
+	JNE          repeat116
+	JMP          end114
 
-skip100:
+skip115:
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -38953,7 +39128,7 @@ skip100:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat103:
+repeat118:
 	VMOVUPD (DI), Y0
 	VMOVUPD 32(DI), Y1
 	VMOVUPD 64(DI), Y2
@@ -38965,7 +39140,7 @@ repeat103:
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat104:
+repeat119:
 	VXORPD       Y8, Y8, Y8
 	VBROADCASTSD (R9), Y9
 	VFMADD231PD  Y9, Y0, Y8
@@ -38987,21 +39162,21 @@ repeat104:
 	ADDQ         $+32, SI
 	ADDQ         $+64, R9
 	SUBQ         $+1, R10
-	JNE          repeat104
+	JNE          repeat119
 	ADDQ         $+256, DI
 	SUBQ         $+1, R8
-	JNE          repeat103
+	JNE          repeat118
 
-end99:
-end91:
-end75:
+end114:
+end106:
+end90:
 	CMPQ  activation+200(FP), $+1
-	JGE   skip106
+	JGE   skip121
 	MOVQ  DX, SI
 	MOVQ  (CX), DI
 	IMULQ (SP), DI
 
-repeat107:
+repeat122:
 	VMOVUPD      (SI)(AX*1), Y0
 	VMOVUPD      (SI), Y1
 	VBROADCASTSD constants<>+96(SB), Y2
@@ -39011,17 +39186,17 @@ repeat107:
 	VMOVUPD      Y0, (SI)(AX*1)
 	ADDQ         $+32, SI
 	SUBQ         $+1, DI
-	JNE          repeat107
-	JMP          end105
+	JNE          repeat122
+	JMP          end120
 
-skip106:
+skip121:
 	CMPQ  activation+200(FP), $+2
-	JGE   skip109
+	JGE   skip124
 	MOVQ  DX, SI
 	MOVQ  (CX), DI
 	IMULQ (SP), DI
 
-repeat110:
+repeat125:
 	VMOVUPD      (SI)(AX*1), Y0
 	VMOVUPD      (SI), Y1
 	VBROADCASTSD constants<>+96(SB), Y2
@@ -39030,15 +39205,15 @@ repeat110:
 	VMOVUPD      Y0, (SI)(AX*1)
 	ADDQ         $+32, SI
 	SUBQ         $+1, DI
-	JNE          repeat110
-	JMP          end108
+	JNE          repeat125
+	JMP          end123
 
-skip109:
+skip124:
 	MOVQ  DX, SI
 	MOVQ  (CX), DI
 	IMULQ (SP), DI
 
-repeat111:
+repeat126:
 	VMOVUPD (SI)(AX*1), Y0
 	VMOVUPD (SI), Y1
 	VXORPD  Y2, Y2, Y2
@@ -39047,13 +39222,13 @@ repeat111:
 	VMOVUPD Y0, (SI)(AX*1)
 	ADDQ    $+32, SI
 	SUBQ    $+1, DI
-	JNE     repeat111
+	JNE     repeat126
 
-end108:
-end105:
-	JMP back73
+end123:
+end120:
+	JMP back88
 
-done74:
+done89:
 	VZEROUPPER
 	RET
 
@@ -39974,7 +40149,7 @@ skip45:
 	CMPQ   CX, 8(SP)
 	JLT    layer6
 	VXORPD Z0, Z0, Z0
-	CMPQ   loss+208(FP), $+2
+	CMPQ   loss+208(FP), $+3
 	JGE    skip54
 	CMPQ   loss+208(FP), $+1
 	JGE    skip56
@@ -40015,17 +40190,19 @@ repeat59:
 	JMP         end55
 
 skip56:
+	CMPQ loss+208(FP), $+2
+	JGE  skip61
 	MOVQ DX, SI
 	MOVQ scratch_base+48(FP), DI
 	MOVQ (SP), R8
 
-repeat60:
+repeat62:
 	VMOVUPD (DI), Z1
 	VMOVUPD 64(DI), Z2
 	MOVQ    SI, R9
 	MOVQ    (CX), R10
 
-repeat61:
+repeat63:
 	VMOVUPD           (R9), Z3
 	VBROADCASTSD      constants<>+96(SB), Z4
 	VFNMADD231PD.BCST constants<>+1920(SB), Z1, Z4
@@ -40063,30 +40240,26 @@ repeat61:
 	VMOVUPD           Z3, (R9)(AX*1)
 	ADDQ              $+64, R9
 	SUBQ              $+1, R10
-	JNE               repeat61
+	JNE               repeat63
 	MOVQ              SI, R9
 	MOVQ              (CX), R10
 
-repeat62:
+repeat64:
 	VMOVUPD     (R9), Z1
 	VMULPD      Z2, Z1, Z3
 	VFMADD231PD Z1, Z3, Z0
 	ADDQ        $+64, R9
 	SUBQ        $+1, R10
-	JNE         repeat62
+	JNE         repeat64
 	MOVQ        (CX), R9
 	SHLQ        $0x06, R9
 	ADDQ        R9, SI
 	ADDQ        $+128, DI
 	SUBQ        $+1, R8
-	JNE         repeat60
+	JNE         repeat62
+	JMP         end60
 
-end55:
-	JMP end53
-
-skip54:
-	CMPQ loss+208(FP), $+3
-	JGE  skip64
+skip61:
 	MOVQ DX, SI
 	MOVQ scratch_base+48(FP), DI
 	MOVQ (SP), R8
@@ -40159,14 +40332,21 @@ repeat67:
 	ADDQ        $+128, DI
 	SUBQ        $+1, R8
 	JNE         repeat65
-	JMP         end63
 
-skip64:
+end60:
+end55:
+	JMP end53
+
+skip54:
+	CMPQ loss+208(FP), $+6
+	JGE  skip69
+	CMPQ loss+208(FP), $+5
+	JGE  skip71
 	MOVQ DX, SI
 	MOVQ scratch_base+48(FP), DI
 	MOVQ (SP), R8
 
-repeat68:
+repeat72:
 	VMOVUPD      (DI), Z1
 	VMOVUPD      64(DI), Z2
 	VBROADCASTSD constants<>+1952(SB), Z3
@@ -40174,16 +40354,16 @@ repeat68:
 	MOVQ         SI, R9
 	MOVQ         (CX), R10
 
-repeat69:
+repeat73:
 	VMOVUPD (R9), Z5
 	VMAXPD  Z3, Z5, Z3
 	ADDQ    $+64, R9
 	SUBQ    $+1, R10
-	JNE     repeat69
+	JNE     repeat73
 	MOVQ    SI, R9
 	MOVQ    (CX), R10
 
-repeat70:
+repeat74:
 	VMOVUPD           (R9), Z5
 	VSUBPD            Z3, Z5, Z5
 	VBROADCASTSD      constants<>+480(SB), Z6
@@ -40224,13 +40404,13 @@ repeat70:
 	VMOVUPD           Z5, (R9)(AX*1)
 	ADDQ              $+64, R9
 	SUBQ              $+1, R10
-	JNE               repeat70
+	JNE               repeat74
 	VBROADCASTSD      constants<>+96(SB), Z3
 	VDIVPD            Z4, Z3, Z3
 	MOVQ              SI, R9
 	MOVQ              (CX), R10
 
-repeat71:
+repeat75:
 	VMOVUPD      (R9), Z4
 	VMOVUPD      (R9)(AX*1), Z4
 	VMULPD       Z4, Z3, Z4
@@ -40245,25 +40425,186 @@ repeat71:
 	VMOVUPD      Z4, (R9)(AX*1)
 	ADDQ         $+64, R9
 	SUBQ         $+1, R10
-	JNE          repeat71
+	JNE          repeat75
 	MOVQ         SI, R9
 	MOVQ         (CX), R10
 
-repeat72:
+repeat76:
 	VMOVUPD     (R9), Z1
 	VMULPD      Z2, Z1, Z3
 	VFMADD231PD Z1, Z3, Z0
 	ADDQ        $+64, R9
 	SUBQ        $+1, R10
-	JNE         repeat72
+	JNE         repeat76
 	MOVQ        (CX), R9
 	SHLQ        $0x06, R9
 	ADDQ        R9, SI
 	ADDQ        $+128, DI
 	SUBQ        $+1, R8
-	JNE         repeat68
+	JNE         repeat72
+	JMP         end70
 
-end63:
+skip71:
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat77:
+	VMOVUPD (DI), Z1
+	VMOVUPD 64(DI), Z2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat78:
+	VMOVUPD           (R9), Z3
+	VBROADCASTSD      constants<>+96(SB), Z4
+	VFNMADD231PD.BCST constants<>+1920(SB), Z1, Z4
+	VADDPD            Z4, Z4, Z5
+	VBROADCASTSD      constants<>+96(SB), Z6
+	VFMADD231PD       Z3, Z4, Z6
+	VXORPD            Z3, Z3, Z3
+	VMAXPD            Z6, Z3, Z3
+	VMULPD            Z3, Z5, Z3
+	VMULPD            Z2, Z3, Z3
+	VMOVUPD           Z3, (R9)(AX*1)
+	ADDQ              $+64, R9
+	SUBQ              $+1, R10
+	JNE               repeat78
+	MOVQ              SI, R9
+	MOVQ              (CX), R10
+
+repeat79:
+	VMOVUPD     (R9), Z1
+	VMULPD      Z2, Z1, Z3
+	VFMADD231PD Z1, Z3, Z0
+	ADDQ        $+64, R9
+	SUBQ        $+1, R10
+	JNE         repeat79
+	MOVQ        (CX), R9
+	SHLQ        $0x06, R9
+	ADDQ        R9, SI
+	ADDQ        $+128, DI
+	SUBQ        $+1, R8
+	JNE         repeat77
+
+end70:
+	JMP end68
+
+skip69:
+	CMPQ loss+208(FP), $+7
+	JGE  skip81
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat82:
+	VMOVUPD (DI), Z1
+	VMOVUPD 64(DI), Z2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat83:
+	VMOVUPD      (R9), Z3
+	VSUBPD       Z1, Z3, Z3
+	VBROADCASTSD constants<>+448(SB), Z4
+	VMAXPD       Z3, Z4, Z3
+	VBROADCASTSD constants<>+96(SB), Z4
+	VMINPD       Z3, Z4, Z3
+	VMULPD       Z2, Z3, Z3
+	VMOVUPD      Z3, (R9)(AX*1)
+	ADDQ         $+64, R9
+	SUBQ         $+1, R10
+	JNE          repeat83
+	MOVQ         SI, R9
+	MOVQ         (CX), R10
+
+repeat84:
+	VMOVUPD     (R9), Z1
+	VMULPD      Z2, Z1, Z3
+	VFMADD231PD Z1, Z3, Z0
+	ADDQ        $+64, R9
+	SUBQ        $+1, R10
+	JNE         repeat84
+	MOVQ        (CX), R9
+	SHLQ        $0x06, R9
+	ADDQ        R9, SI
+	ADDQ        $+128, DI
+	SUBQ        $+1, R8
+	JNE         repeat82
+	JMP         end80
+
+skip81:
+	MOVQ DX, SI
+	MOVQ scratch_base+48(FP), DI
+	MOVQ (SP), R8
+
+repeat85:
+	VMOVUPD (DI), Z1
+	VMOVUPD 64(DI), Z2
+	MOVQ    SI, R9
+	MOVQ    (CX), R10
+
+repeat86:
+	VMOVUPD           (R9), Z3
+	VBROADCASTSD      constants<>+480(SB), Z4
+	VMAXPD            Z3, Z4, Z3
+	VBROADCASTSD      constants<>+512(SB), Z4
+	VMINPD            Z3, Z4, Z3
+	VBROADCASTSD      constants<>+544(SB), Z4
+	VFMADD231PD.BCST  constants<>+576(SB), Z3, Z4
+	VSUBPD.BCST       constants<>+544(SB), Z4, Z4
+	VMOVUPD           Z3, Z3
+	VFNMADD231PD.BCST constants<>+608(SB), Z4, Z3
+	VFNMADD231PD.BCST constants<>+640(SB), Z4, Z3
+	VMULPD            Z3, Z3, Z5
+	VBROADCASTSD      constants<>+384(SB), Z6
+	VFMADD231PD.BCST  constants<>+672(SB), Z3, Z6
+	VBROADCASTSD      constants<>+704(SB), Z7
+	VFMADD231PD.BCST  constants<>+736(SB), Z3, Z7
+	VBROADCASTSD      constants<>+768(SB), Z8
+	VFMADD231PD.BCST  constants<>+800(SB), Z3, Z8
+	VBROADCASTSD      constants<>+832(SB), Z9
+	VFMADD231PD.BCST  constants<>+864(SB), Z3, Z9
+	VBROADCASTSD      constants<>+896(SB), Z10
+	VFMADD231PD.BCST  constants<>+928(SB), Z3, Z10
+	VBROADCASTSD      constants<>+960(SB), Z11
+	VFMADD231PD.BCST  constants<>+992(SB), Z3, Z11
+	VMULPD            Z3, Z3, Z12
+	VFMADD231PD       Z7, Z12, Z6
+	VFMADD231PD       Z9, Z12, Z8
+	VFMADD231PD       Z11, Z12, Z10
+	VMULPD            Z12, Z12, Z7
+	VFMADD231PD       Z8, Z7, Z6
+	VMULPD            Z7, Z7, Z7
+	VFMADD231PD       Z10, Z7, Z6
+	VFMADD231PD       Z6, Z5, Z3
+	VADDPD.BCST       constants<>+96(SB), Z3, Z3
+	VSCALEFPD         Z4, Z3, Z3
+	VSUBPD            Z1, Z3, Z3
+	VMULPD            Z2, Z3, Z3
+	VMOVUPD           Z3, (R9)(AX*1)
+	ADDQ              $+64, R9
+	SUBQ              $+1, R10
+	JNE               repeat86
+	MOVQ              SI, R9
+	MOVQ              (CX), R10
+
+repeat87:
+	VMOVUPD     (R9), Z1
+	VMULPD      Z2, Z1, Z3
+	VFMADD231PD Z1, Z3, Z0
+	ADDQ        $+64, R9
+	SUBQ        $+1, R10
+	JNE         repeat87
+	MOVQ        (CX), R9
+	SHLQ        $0x06, R9
+	ADDQ        R9, SI
+	ADDQ        $+128, DI
+	SUBQ        $+1, R8
+	JNE         repeat85
+
+end80:
+end68:
 end53:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -40274,10 +40615,10 @@ end53:
 	VADDPD        X0, X1, X0
 	VMOVSD        X0, ret+216(FP)
 
-back73:
+back88:
 	SUBQ  $+8, CX
 	CMPQ  CX, widths_base+168(FP)
-	JEQ   done74
+	JEQ   done89
 	MOVQ  (CX), SI
 	IMULQ (SP), SI
 	SHLQ  $0x06, SI
@@ -40289,11 +40630,11 @@ back73:
 	SUBQ  SI, BX
 	MOVQ  8(CX), SI
 	CMPQ  SI, $+5
-	JGE   skip76
+	JGE   skip91
 	CMPQ  SI, $+3
-	JGE   skip78
+	JGE   skip93
 	CMPQ  SI, $+2
-	JGE   skip80
+	JGE   skip95
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -40303,25 +40644,25 @@ back73:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat81:
+repeat96:
 	VMOVUPD (DI), Z0
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat82:
+repeat97:
 	VXORPD           Z1, Z1, Z1
 	VFMADD231PD.BCST (R9), Z0, Z1
 	VMOVUPD          Z1, (SI)
 	ADDQ             $+64, SI
 	ADDQ             $+8, R9
 	SUBQ             $+1, R10
-	JNE              repeat82
+	JNE              repeat97
 	ADDQ             $+64, DI
 	SUBQ             $+1, R8
-	JNE              repeat81
-	JMP              end79
+	JNE              repeat96
+	JMP              end94
 
-skip80:
+skip95:
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -40331,13 +40672,13 @@ skip80:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat83:
+repeat98:
 	VMOVUPD (DI), Z0
 	VMOVUPD 64(DI), Z1
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat84:
+repeat99:
 	VXORPD           Z2, Z2, Z2
 	VFMADD231PD.BCST (R9), Z0, Z2
 	VFMADD231PD.BCST 8(R9), Z1, Z2
@@ -40345,17 +40686,17 @@ repeat84:
 	ADDQ             $+64, SI
 	ADDQ             $+16, R9
 	SUBQ             $+1, R10
-	JNE              repeat84
+	JNE              repeat99
 	ADDQ             $+128, DI
 	SUBQ             $+1, R8
-	JNE              repeat83
+	JNE              repeat98
 
-end79:
-	JMP end77
+end94:
+	JMP end92
 
-skip78:
+skip93:
 	CMPQ  SI, $+4
-	JGE   skip86
+	JGE   skip101
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -40365,14 +40706,14 @@ skip78:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat87:
+repeat102:
 	VMOVUPD (DI), Z0
 	VMOVUPD 64(DI), Z1
 	VMOVUPD 128(DI), Z2
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat88:
+repeat103:
 	VXORPD           Z3, Z3, Z3
 	VFMADD231PD.BCST (R9), Z0, Z3
 	VFMADD231PD.BCST 8(R9), Z1, Z3
@@ -40381,13 +40722,13 @@ repeat88:
 	ADDQ             $+64, SI
 	ADDQ             $+24, R9
 	SUBQ             $+1, R10
-	JNE              repeat88
+	JNE              repeat103
 	ADDQ             $+192, DI
 	SUBQ             $+1, R8
-	JNE              repeat87
-	JMP              end85
+	JNE              repeat102
+	JMP              end100
 
-skip86:
+skip101:
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -40397,7 +40738,7 @@ skip86:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat89:
+repeat104:
 	VMOVUPD (DI), Z0
 	VMOVUPD 64(DI), Z1
 	VMOVUPD 128(DI), Z2
@@ -40405,7 +40746,7 @@ repeat89:
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat90:
+repeat105:
 	VXORPD           Z4, Z4, Z4
 	VFMADD231PD.BCST (R9), Z0, Z4
 	VFMADD231PD.BCST 8(R9), Z1, Z4
@@ -40415,20 +40756,20 @@ repeat90:
 	ADDQ             $+64, SI
 	ADDQ             $+32, R9
 	SUBQ             $+1, R10
-	JNE              repeat90
+	JNE              repeat105
 	ADDQ             $+256, DI
 	SUBQ             $+1, R8
-	JNE              repeat89
+	JNE              repeat104
 
-end85:
-end77:
-	JMP end75
+end100:
+end92:
+	JMP end90
 
-skip76:
+skip91:
 	CMPQ  SI, $+7
-	JGE   skip92
+	JGE   skip107
 	CMPQ  SI, $+6
-	JGE   skip94
+	JGE   skip109
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -40438,7 +40779,7 @@ skip76:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat95:
+repeat110:
 	VMOVUPD (DI), Z0
 	VMOVUPD 64(DI), Z1
 	VMOVUPD 128(DI), Z2
@@ -40447,7 +40788,7 @@ repeat95:
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat96:
+repeat111:
 	VXORPD           Z5, Z5, Z5
 	VFMADD231PD.BCST (R9), Z0, Z5
 	VFMADD231PD.BCST 8(R9), Z1, Z5
@@ -40458,13 +40799,13 @@ repeat96:
 	ADDQ             $+64, SI
 	ADDQ             $+40, R9
 	SUBQ             $+1, R10
-	JNE              repeat96
+	JNE              repeat111
 	ADDQ             $+320, DI
 	SUBQ             $+1, R8
-	JNE              repeat95
-	JMP              end93
+	JNE              repeat110
+	JMP              end108
 
-skip94:
+skip109:
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -40474,7 +40815,7 @@ skip94:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat97:
+repeat112:
 	VMOVUPD (DI), Z0
 	VMOVUPD 64(DI), Z1
 	VMOVUPD 128(DI), Z2
@@ -40484,7 +40825,7 @@ repeat97:
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat98:
+repeat113:
 	VXORPD           Z6, Z6, Z6
 	VFMADD231PD.BCST (R9), Z0, Z6
 	VFMADD231PD.BCST 8(R9), Z1, Z6
@@ -40496,17 +40837,17 @@ repeat98:
 	ADDQ             $+64, SI
 	ADDQ             $+48, R9
 	SUBQ             $+1, R10
-	JNE              repeat98
+	JNE              repeat113
 	ADDQ             $+384, DI
 	SUBQ             $+1, R8
-	JNE              repeat97
+	JNE              repeat112
 
-end93:
-	JMP end91
+end108:
+	JMP end106
 
-skip92:
+skip107:
 	CMPQ  SI, $+8
-	JGE   skip100
+	JGE   skip115
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -40516,7 +40857,7 @@ skip92:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat101:
+repeat116:
 	VMOVUPD (DI), Z0
 	VMOVUPD 64(DI), Z1
 	VMOVUPD 128(DI), Z2
@@ -40527,7 +40868,7 @@ repeat101:
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat102:
+repeat117:
 	VXORPD           Z7, Z7, Z7
 	VFMADD231PD.BCST (R9), Z0, Z7
 	VFMADD231PD.BCST 8(R9), Z1, Z7
@@ -40540,13 +40881,13 @@ repeat102:
 	ADDQ             $+64, SI
 	ADDQ             $+56, R9
 	SUBQ             $+1, R10
-	JNE              repeat102
+	JNE              repeat117
 	ADDQ             $+448, DI
 	SUBQ             $+1, R8
-	JNE              repeat101
-	JMP              end99
+	JNE              repeat116
+	JMP              end114
 
-skip100:
+skip115:
 	MOVQ  DX, SI
 	ADDQ  AX, SI
 	MOVQ  (CX), DI
@@ -40556,7 +40897,7 @@ skip100:
 	ADDQ  AX, DI
 	MOVQ  (SP), R8
 
-repeat103:
+repeat118:
 	VMOVUPD (DI), Z0
 	VMOVUPD 64(DI), Z1
 	VMOVUPD 128(DI), Z2
@@ -40568,7 +40909,7 @@ repeat103:
 	MOVQ    BX, R9
 	MOVQ    (CX), R10
 
-repeat104:
+repeat119:
 	VXORPD           Z8, Z8, Z8
 	VFMADD231PD.BCST (R9), Z0, Z8
 	VFMADD231PD.BCST 8(R9), Z1, Z8
@@ -40582,21 +40923,21 @@ repeat104:
 	ADDQ             $+64, SI
 	ADDQ             $+64, R9
 	SUBQ             $+1, R10
-	JNE              repeat104
+	JNE              repeat119
 	ADDQ             $+512, DI
 	SUBQ             $+1, R8
-	JNE              repeat103
+	JNE              repeat118
 
-end99:
-end91:
-end75:
+end114:
+end106:
+end90:
 	CMPQ  activation+200(FP), $+1
-	JGE   skip106
+	JGE   skip121
 	MOVQ  DX, SI
 	MOVQ  (CX), DI
 	IMULQ (SP), DI
 
-repeat107:
+repeat122:
 	VMOVUPD      (SI)(AX*1), Z0
 	VMOVUPD      (SI), Z1
 	VBROADCASTSD constants<>+96(SB), Z2
@@ -40606,17 +40947,17 @@ repeat107:
 	VMOVUPD      Z0, (SI)(AX*1)
 	ADDQ         $+64, SI
 	SUBQ         $+1, DI
-	JNE          repeat107
-	JMP          end105
+	JNE          repeat122
+	JMP          end120
 
-skip106:
+skip121:
 	CMPQ  activation+200(FP), $+2
-	JGE   skip109
+	JGE   skip124
 	MOVQ  DX, SI
 	MOVQ  (CX), DI
 	IMULQ (SP), DI
 
-repeat110:
+repeat125:
 	VMOVUPD      (SI)(AX*1), Z0
 	VMOVUPD      (SI), Z1
 	VBROADCASTSD constants<>+96(SB), Z2
@@ -40625,15 +40966,15 @@ repeat110:
 	VMOVUPD      Z0, (SI)(AX*1)
 	ADDQ         $+64, SI
 	SUBQ         $+1, DI
-	JNE          repeat110
-	JMP          end108
+	JNE          repeat125
+	JMP          end123
 
-skip109:
+skip124:
 	MOVQ  DX, SI
 	MOVQ  (CX), DI
 	IMULQ (SP), DI
 
-repeat111:
+repeat126:
 	VMOVUPD   (SI)(AX*1), Z0
 	VMOVUPD   (SI), Z1
 	VXORPD    Z2, Z2, Z2
@@ -40642,13 +40983,13 @@ repeat111:
 	VMOVUPD   Z0, (SI)(AX*1)
 	ADDQ      $+64, SI
 	SUBQ      $+1, DI
-	JNE       repeat111
+	JNE       repeat126
 
-end108:
-end105:
-	JMP back73
+end123:
+end120:
+	JMP back88
 
-done74:
+done89:
 	VZEROUPPER
 	RET
 
@@ -43097,15 +43438,17 @@ end7:
 	MOVQ        104(BX), BX
 	VMOVSD      (BX)(DX*8), X4
 	MOVQ        l+0(FP), BX
-	CMPQ        96(BX), $+1
+	CMPQ        96(BX), $+5
 	JGE         skip49
+	CMPQ        96(BX), $+1
+	JGE         skip51
 	VSUBPD      X4, X3, X3
 	VMOVUPD     X3, X3
-	JMP         end48
+	JMP         end50
 
-skip49:
+skip51:
 	CMPQ         96(BX), $+4
-	JGE          skip51
+	JGE          skip53
 	VMOVDDUP     constants<>+96(SB), X5
 	VFNMADD231PD constants<>+1920(SB), X4, X5
 	VMULPD       X3, X5, X3
@@ -43139,9 +43482,9 @@ skip49:
 	VMULPD       X4, X5, X4
 	VDIVPD       X3, X4, X3
 	VMOVUPD      X3, X3
-	JMP          end50
+	JMP          end52
 
-skip51:
+skip53:
 	VMOVDDUP     constants<>+96(SB), X5
 	VFNMADD231PD constants<>+1920(SB), X4, X5
 	VMULPD       X3, X5, X3
@@ -43150,28 +43493,105 @@ skip51:
 	VANDPD       X3, X5, X3
 	VMOVUPD      X3, X3
 
+end52:
 end50:
+	JMP end48
+
+skip49:
+	CMPQ         96(BX), $+6
+	JGE          skip55
+	VMOVDDUP     constants<>+96(SB), X5
+	VFNMADD231PD constants<>+1920(SB), X4, X5
+	VADDPD       X5, X5, X4
+	VMOVDDUP     constants<>+96(SB), X6
+	VFMADD231PD  X3, X5, X6
+	VXORPD       X3, X3, X3
+	VMAXPD       X6, X3, X3
+	VMULPD       X3, X4, X3
+	VMOVUPD      X3, X3
+	JMP          end54
+
+skip55:
+	CMPQ     96(BX), $+7
+	JGE      skip57
+	VSUBPD   X4, X3, X3
+	VMOVDDUP constants<>+448(SB), X4
+	VMAXPD   X3, X4, X3
+	VMOVDDUP constants<>+96(SB), X4
+	VMINPD   X3, X4, X3
+	VMOVUPD  X3, X3
+	JMP      end56
+
+skip57:
+	VMOVDDUP     constants<>+480(SB), X5
+	VMAXPD       X3, X5, X3
+	VMOVDDUP     constants<>+512(SB), X5
+	VMINPD       X3, X5, X3
+	VMOVDDUP     constants<>+544(SB), X5
+	VFMADD231PD  constants<>+576(SB), X3, X5
+	VSUBPD       constants<>+544(SB), X5, X5
+	VMOVUPD      X3, X3
+	VFNMADD231PD constants<>+608(SB), X5, X3
+	VFNMADD231PD constants<>+640(SB), X5, X3
+	VMULPD       X3, X3, X6
+	VMOVDDUP     constants<>+384(SB), X7
+	VFMADD231PD  constants<>+672(SB), X3, X7
+	VMOVDDUP     constants<>+704(SB), X8
+	VFMADD231PD  constants<>+736(SB), X3, X8
+	VMOVDDUP     constants<>+768(SB), X9
+	VFMADD231PD  constants<>+800(SB), X3, X9
+	VMOVDDUP     constants<>+832(SB), X10
+	VFMADD231PD  constants<>+864(SB), X3, X10
+	VMOVDDUP     constants<>+896(SB), X11
+	VFMADD231PD  constants<>+928(SB), X3, X11
+	VMOVDDUP     constants<>+960(SB), X12
+	VFMADD231PD  constants<>+992(SB), X3, X12
+	VMULPD       X3, X3, X13
+	VFMADD231PD  X8, X13, X7
+	VFMADD231PD  X10, X13, X9
+	VFMADD231PD  X12, X13, X11
+	VMULPD       X13, X13, X8
+	VFMADD231PD  X9, X8, X7
+	VMULPD       X8, X8, X8
+	VFMADD231PD  X11, X8, X7
+	VFMADD231PD  X7, X6, X3
+	VADDPD       constants<>+96(SB), X3, X3
+	VMOVDDUP     constants<>+544(SB), X6
+	VFMADD231PD  constants<>+384(SB), X5, X6
+	VSUBPD       constants<>+544(SB), X6, X6
+	VADDPD       constants<>+1024(SB), X6, X7
+	VPSLLQ       $0x34, X7, X7
+	VMULPD       X7, X3, X3
+	VSUBPD       X6, X5, X5
+	VADDPD       constants<>+1024(SB), X5, X5
+	VPSLLQ       $0x34, X5, X5
+	VMULPD       X5, X3, X3
+	VSUBPD       X4, X3, X3
+	VMOVUPD      X3, X3
+
+end56:
+end54:
 end48:
 	LEAQ   8(SP), BX
 	VMOVSD X3, (BX)(CX*8)
 	MOVQ   l+0(FP), BX
 	CMPQ   136(BX), $+0
-	JEQ    skip52
+	JEQ    skip58
 	MOVQ   l+0(FP), BX
 	MOVQ   128(BX), BX
 	VMOVSD (BX)(DX*8), X4
 	VSUBPD X4, X3, X3
 
-skip52:
+skip58:
 	MOVQ   l+0(FP), BX
 	CMPQ   160(BX), $+0
-	JEQ    skip53
+	JEQ    skip59
 	MOVQ   l+0(FP), BX
 	MOVQ   152(BX), BX
 	VMOVSD (BX)(DX*8), X4
 	VMULPD X4, X3, X3
 
-skip53:
+skip59:
 	LEAQ       264(SP), DX
 	VMOVSD     X3, (DX)(CX*8)
 	MOVQ       CX, DX
@@ -43179,7 +43599,7 @@ skip53:
 	MOVQ       DX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, rows_len+48(FP)
-	JGE        skip54
+	JGE        skip60
 	MOVQ       rows_base+40(FP), BX
 	LEAQ       (BX)(DX*4), DX
 	MOVLQSX    32(DX), BX
@@ -43188,15 +43608,15 @@ skip53:
 	PREFETCHT0 (SI)(BX*8)
 	MOVQ       l+0(FP), SI
 	CMPQ       136(SI), $+0
-	JEQ        skip55
+	JEQ        skip61
 	MOVQ       l+0(FP), SI
 	MOVQ       128(SI), SI
 	PREFETCHT0 (SI)(BX*8)
 
-skip55:
+skip61:
 	MOVQ       l+0(FP), SI
 	CMPQ       32(SI), $+0
-	JEQ        skip57
+	JEQ        skip63
 	MOVQ       l+0(FP), SI
 	MOVQ       24(SI), SI
 	PREFETCHT0 (SI)(BX*8)
@@ -43204,7 +43624,7 @@ skip55:
 	MOVLQSX    16(DX), DX
 	MOVQ       l+0(FP), BX
 	CMPQ       DX, 112(BX)
-	JCC        skip58
+	JCC        skip64
 	MOVQ       (SI)(DX*8), BX
 	MOVQ       8(SI)(DX*8), DX
 	SUBQ       BX, DX
@@ -43219,32 +43639,32 @@ skip55:
 	SHRQ       $0x01, DI
 	MOVQ       $+0, R8
 
-line59:
+line65:
 	PREFETCHT0 (SI)(R8*1)
 	ADDQ       $+64, R8
 	CMPQ       R8, DI
-	JLT        line59
+	JLT        line65
 	PREFETCHT0 -1(SI)(DI*1)
 	MOVQ       l+0(FP), SI
 	CMPQ       80(SI), $+0
-	JEQ        skip60
+	JEQ        skip66
 	MOVQ       l+0(FP), SI
 	MOVQ       72(SI), SI
 	LEAQ       (SI)(BX*8), BX
 	MOVQ       $+0, SI
 
-line61:
+line67:
 	PREFETCHT0 (BX)(SI*1)
 	ADDQ       $+64, SI
 	CMPQ       SI, DX
-	JLT        line61
+	JLT        line67
 	PREFETCHT0 -1(BX)(DX*1)
 
-skip60:
-skip58:
-	JMP end56
+skip66:
+skip64:
+	JMP end62
 
-skip57:
+skip63:
 	MOVQ    AX, DX
 	SHLQ    $0x03, DX
 	IMULQ   DX, BX
@@ -43257,15 +43677,15 @@ skip57:
 	CMOVQGT SI, DX
 	MOVQ    $+0, SI
 
-line62:
+line68:
 	PREFETCHT1 (BX)(SI*1)
 	ADDQ       $+64, SI
 	CMPQ       SI, DX
-	JLT        line62
+	JLT        line68
 	PREFETCHT1 -1(BX)(DX*1)
 
-end56:
-skip54:
+end62:
+skip60:
 	ADDQ         $+1, CX
 	MOVQ         d+8(FP), DX
 	CMPQ         CX, (DX)
@@ -43291,7 +43711,7 @@ skip54:
 	VADDPD       X7, X1, X1
 	MOVQ         $+0, CX
 
-row63:
+row69:
 	MOVQ        CX, DX
 	ADDQ        (SP), DX
 	MOVQ        rows_base+40(FP), BX
@@ -43310,12 +43730,12 @@ row63:
 	VMOVDDUP    X8, X9
 	VXORPD      X10, X10, X10
 	VUCOMISD    X10, X9
-	JHI         skip65
+	JHI         skip71
 	MOVQ        l+0(FP), BX
 	MOVQ        176(BX), BX
 	MOVQ        l+0(FP), SI
 	CMPQ        32(SI), $+0
-	JEQ         skip67
+	JEQ         skip73
 	MOVQ        l+0(FP), SI
 	MOVQ        48(SI), SI
 	MOVQ        l+0(FP), DI
@@ -43331,13 +43751,13 @@ row63:
 	JHI         outside1
 	MOVQ        l+0(FP), R8
 	CMPQ        80(R8), $+0
-	JEQ         skip69
+	JEQ         skip75
 	MOVQ        DX, R8
 	SUBQ        $+4, R8
 	CMPQ        R10, R8
-	JGT         skip70
+	JGT         skip76
 
-step71:
+step77:
 	MOVLQSX     (SI)(R10*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
@@ -43368,14 +43788,14 @@ step71:
 	VMOVSD      X9, (BX)(R9*8)
 	ADDQ        $+4, R10
 	CMPQ        R10, R8
-	JLE         step71
+	JLE         step77
 
-skip70:
+skip76:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip72
+	JGT  skip78
 
-step73:
+step79:
 	MOVLQSX     (SI)(R10*4), R8
 	CMPQ        R8, AX
 	JCC         outside1
@@ -43385,18 +43805,18 @@ step73:
 	VMOVSD      X9, (BX)(R8*8)
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLE         step73
+	JLE         step79
 
-skip72:
-	JMP end68
+skip78:
+	JMP end74
 
-skip69:
+skip75:
 	MOVQ DX, DI
 	SUBQ $+4, DI
 	CMPQ R10, DI
-	JGT  skip74
+	JGT  skip80
 
-step75:
+step81:
 	MOVLQSX (SI)(R10*4), R8
 	CMPQ    R8, AX
 	JCC     outside1
@@ -43423,14 +43843,14 @@ step75:
 	VMOVSD  X8, (BX)(R8*8)
 	ADDQ    $+4, R10
 	CMPQ    R10, DI
-	JLE     step75
+	JLE     step81
 
-skip74:
+skip80:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip76
+	JGT  skip82
 
-step77:
+step83:
 	MOVLQSX (SI)(R10*4), DI
 	CMPQ    DI, AX
 	JCC     outside1
@@ -43439,13 +43859,13 @@ step77:
 	VMOVSD  X8, (BX)(DI*8)
 	ADDQ    $+1, R10
 	CMPQ    R10, DX
-	JLE     step77
+	JLE     step83
 
-skip76:
-end68:
-	JMP end66
+skip82:
+end74:
+	JMP end72
 
-skip67:
+skip73:
 	MOVQ         l+0(FP), SI
 	MOVQ         (SI), SI
 	IMULQ        AX, DX
@@ -43457,20 +43877,20 @@ skip67:
 	MOVQ         DI, R8
 	SUBQ         $+32, R8
 	CMPQ         SI, R8
-	JGT          skip78
+	JGT          skip84
 
-step79:
+step85:
 	VMOVUPD     (BX)(SI*1), Y8
 	VMOVUPD     (DX)(SI*1), Y9
 	VFMADD231PD Y9, Y7, Y8
 	VMOVUPD     Y8, (BX)(SI*1)
 	ADDQ        $+32, SI
 	CMPQ        SI, R8
-	JLE         step79
+	JLE         step85
 
-skip78:
+skip84:
 	SUBQ        SI, DI
-	JEQ         skip80
+	JEQ         skip86
 	SHRQ        $0x03, DI
 	NEGQ        DI
 	LEAQ        constants<>+32(SB), R8
@@ -43480,11 +43900,11 @@ skip78:
 	VFMADD231PD Y9, Y7, Y8
 	VMASKMOVPD  Y8, Y15, (BX)(SI*1)
 
-skip80:
-end66:
-	JMP end64
+skip86:
+end72:
+	JMP end70
 
-skip65:
+skip71:
 	LEAQ   8(SP), BX
 	VMOVSD (BX)(CX*8), X9
 	MOVQ   l+0(FP), BX
@@ -43496,14 +43916,14 @@ skip65:
 	VSUBPD X8, X4, X4
 	MOVQ   l+0(FP), BX
 	CMPQ   232(BX), $+0
-	JEQ    skip81
+	JEQ    skip87
 	MOVQ   l+0(FP), BX
 	MOVQ   248(BX), BX
 	VMOVSD (BX), X9
 	VADDPD X8, X9, X9
 	VMOVSD X9, (BX)
 
-skip81:
+skip87:
 	VFMADD231PD X8, X6, X7
 	MOVQ        l+0(FP), BX
 	MOVQ        176(BX), BX
@@ -43511,7 +43931,7 @@ skip81:
 	MOVQ        200(SI), SI
 	MOVQ        l+0(FP), DI
 	CMPQ        32(DI), $+0
-	JEQ         skip83
+	JEQ         skip89
 	MOVQ        l+0(FP), DI
 	MOVQ        48(DI), DI
 	MOVQ        l+0(FP), R8
@@ -43527,13 +43947,13 @@ skip81:
 	JHI         outside1
 	MOVQ        l+0(FP), R9
 	CMPQ        80(R9), $+0
-	JEQ         skip85
+	JEQ         skip91
 	MOVQ        DX, R9
 	SUBQ        $+4, R9
 	CMPQ        R11, R9
-	JGT         skip86
+	JGT         skip92
 
-step87:
+step93:
 	MOVLQSX     (DI)(R11*4), R10
 	CMPQ        R10, AX
 	JCC         outside1
@@ -43576,14 +43996,14 @@ step87:
 	VMOVSD      X10, (SI)(R10*8)
 	ADDQ        $+4, R11
 	CMPQ        R11, R9
-	JLE         step87
+	JLE         step93
 
-skip86:
+skip92:
 	SUBQ $+1, DX
 	CMPQ R11, DX
-	JGT  skip88
+	JGT  skip94
 
-step89:
+step95:
 	MOVLQSX     (DI)(R11*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
@@ -43596,18 +44016,18 @@ step89:
 	VMOVSD      X10, (SI)(R9*8)
 	ADDQ        $+1, R11
 	CMPQ        R11, DX
-	JLE         step89
+	JLE         step95
 
-skip88:
-	JMP end84
+skip94:
+	JMP end90
 
-skip85:
+skip91:
 	MOVQ DX, R8
 	SUBQ $+4, R8
 	CMPQ R11, R8
-	JGT  skip90
+	JGT  skip96
 
-step91:
+step97:
 	MOVLQSX (DI)(R11*4), R9
 	CMPQ    R9, AX
 	JCC     outside1
@@ -43646,14 +44066,14 @@ step91:
 	VMOVSD  X9, (SI)(R9*8)
 	ADDQ    $+4, R11
 	CMPQ    R11, R8
-	JLE     step91
+	JLE     step97
 
-skip90:
+skip96:
 	SUBQ $+1, DX
 	CMPQ R11, DX
-	JGT  skip92
+	JGT  skip98
 
-step93:
+step99:
 	MOVLQSX (DI)(R11*4), R8
 	CMPQ    R8, AX
 	JCC     outside1
@@ -43665,13 +44085,13 @@ step93:
 	VMOVSD  X9, (SI)(R8*8)
 	ADDQ    $+1, R11
 	CMPQ    R11, DX
-	JLE     step93
+	JLE     step99
 
-skip92:
-end84:
-	JMP end82
+skip98:
+end90:
+	JMP end88
 
-skip83:
+skip89:
 	MOVQ         l+0(FP), DI
 	MOVQ         (DI), DI
 	IMULQ        AX, DX
@@ -43684,9 +44104,9 @@ skip83:
 	MOVQ         R8, R9
 	SUBQ         $+32, R9
 	CMPQ         DI, R9
-	JGT          skip94
+	JGT          skip100
 
-step95:
+step101:
 	VMOVUPD     (BX)(DI*1), Y9
 	VMOVUPD     (DX)(DI*1), Y10
 	VFMADD231PD Y10, Y7, Y9
@@ -43697,11 +44117,11 @@ step95:
 	VMOVUPD     Y9, (SI)(DI*1)
 	ADDQ        $+32, DI
 	CMPQ        DI, R9
-	JLE         step95
+	JLE         step101
 
-skip94:
+skip100:
 	SUBQ        DI, R8
-	JEQ         skip96
+	JEQ         skip102
 	SHRQ        $0x03, R8
 	NEGQ        R8
 	LEAQ        constants<>+32(SB), R9
@@ -43715,16 +44135,16 @@ skip94:
 	VFMADD231PD Y9, Y8, Y7
 	VMASKMOVPD  Y7, Y15, (SI)(DI*1)
 
-skip96:
-end82:
-end64:
+skip102:
+end88:
+end70:
 	ADDQ         $+1, CX
 	MOVQ         d+8(FP), DX
 	CMPQ         CX, (DX)
-	JLT          row63
+	JLT          row69
 	MOVQ         l+0(FP), CX
 	CMPQ         232(CX), $+0
-	JEQ          skip97
+	JEQ          skip103
 	MOVQ         l+0(FP), CX
 	MOVQ         224(CX), CX
 	VMOVSD       (CX), X5
@@ -43736,36 +44156,36 @@ end64:
 	VXORPD       X6, X6, X6
 	MOVQ         l+0(FP), DX
 	CMPQ         256(DX), $+0
-	JEQ          skip98
+	JEQ          skip104
 	MOVQ         l+0(FP), DX
 	MOVQ         248(DX), DX
 	VMOVSD       (DX), X6
 
-skip98:
+skip104:
 	MOVQ         d+8(FP), DX
 	VMOVSD       40(DX), X7
 	VFMADD231PD  X7, X4, X6
 	VFNMADD231PD X6, X3, X5
 	VMOVSD       X5, (CX)
 
-skip97:
+skip103:
 	MOVQ     d+8(FP), CX
 	MOVQ     (CX), CX
 	ADDQ     CX, (SP)
 	ADDQ     $+1, 520(SP)
 	MOVQ     alphas_len+24(FP), CX
 	CMPQ     520(SP), CX
-	JGE      skip99
+	JGE      skip105
 	MOVQ     d+8(FP), CX
 	VMOVSD   56(CX), X3
 	VSUBPD   X2, X3, X3
 	VMOVDDUP X3, X3
 	VXORPD   X4, X4, X4
 	VUCOMISD X4, X3
-	JHI      skip100
+	JHI      skip106
 	JMP      done2
 
-skip100:
+skip106:
 	MOVQ     d+8(FP), CX
 	VMOVSD   48(CX), X3
 	VSUBPD   X3, X0, X3
@@ -43774,7 +44194,7 @@ skip100:
 	VUCOMISD X4, X3
 	JHI      descend3
 
-skip99:
+skip105:
 done2:
 	MOVQ   d+8(FP), AX
 	VMOVSD X0, 64(AX)
@@ -44367,15 +44787,17 @@ end7:
 	MOVQ        104(BX), BX
 	VMOVSD      (BX)(DX*8), X4
 	MOVQ        l+0(FP), BX
-	CMPQ        96(BX), $+1
+	CMPQ        96(BX), $+5
 	JGE         skip49
+	CMPQ        96(BX), $+1
+	JGE         skip51
 	VSUBPD      X4, X3, X3
 	VMOVUPD     X3, X3
-	JMP         end48
+	JMP         end50
 
-skip49:
+skip51:
 	CMPQ              96(BX), $+4
-	JGE               skip51
+	JGE               skip53
 	VMOVDDUP          constants<>+96(SB), X5
 	VFNMADD231PD.BCST constants<>+1920(SB), X4, X5
 	VMULPD            X3, X5, X3
@@ -44409,9 +44831,9 @@ skip49:
 	VMULPD            X4, X5, X4
 	VDIVPD            X3, X4, X3
 	VMOVUPD           X3, X3
-	JMP               end50
+	JMP               end52
 
-skip51:
+skip53:
 	VMOVDDUP          constants<>+96(SB), X5
 	VFNMADD231PD.BCST constants<>+1920(SB), X4, X5
 	VMULPD            X3, X5, X3
@@ -44420,28 +44842,96 @@ skip51:
 	VMOVUPD.Z         X5, K2, X3
 	VMOVUPD           X3, X3
 
+end52:
 end50:
+	JMP end48
+
+skip49:
+	CMPQ              96(BX), $+6
+	JGE               skip55
+	VMOVDDUP          constants<>+96(SB), X5
+	VFNMADD231PD.BCST constants<>+1920(SB), X4, X5
+	VADDPD            X5, X5, X4
+	VMOVDDUP          constants<>+96(SB), X6
+	VFMADD231PD       X3, X5, X6
+	VXORPD            X3, X3, X3
+	VMAXPD            X6, X3, X3
+	VMULPD            X3, X4, X3
+	VMOVUPD           X3, X3
+	JMP               end54
+
+skip55:
+	CMPQ     96(BX), $+7
+	JGE      skip57
+	VSUBPD   X4, X3, X3
+	VMOVDDUP constants<>+448(SB), X4
+	VMAXPD   X3, X4, X3
+	VMOVDDUP constants<>+96(SB), X4
+	VMINPD   X3, X4, X3
+	VMOVUPD  X3, X3
+	JMP      end56
+
+skip57:
+	VMOVDDUP          constants<>+480(SB), X5
+	VMAXPD            X3, X5, X3
+	VMOVDDUP          constants<>+512(SB), X5
+	VMINPD            X3, X5, X3
+	VMOVDDUP          constants<>+544(SB), X5
+	VFMADD231PD.BCST  constants<>+576(SB), X3, X5
+	VSUBPD.BCST       constants<>+544(SB), X5, X5
+	VMOVUPD           X3, X3
+	VFNMADD231PD.BCST constants<>+608(SB), X5, X3
+	VFNMADD231PD.BCST constants<>+640(SB), X5, X3
+	VMULPD            X3, X3, X6
+	VMOVDDUP          constants<>+384(SB), X7
+	VFMADD231PD.BCST  constants<>+672(SB), X3, X7
+	VMOVDDUP          constants<>+704(SB), X8
+	VFMADD231PD.BCST  constants<>+736(SB), X3, X8
+	VMOVDDUP          constants<>+768(SB), X9
+	VFMADD231PD.BCST  constants<>+800(SB), X3, X9
+	VMOVDDUP          constants<>+832(SB), X10
+	VFMADD231PD.BCST  constants<>+864(SB), X3, X10
+	VMOVDDUP          constants<>+896(SB), X11
+	VFMADD231PD.BCST  constants<>+928(SB), X3, X11
+	VMOVDDUP          constants<>+960(SB), X12
+	VFMADD231PD.BCST  constants<>+992(SB), X3, X12
+	VMULPD            X3, X3, X13
+	VFMADD231PD       X8, X13, X7
+	VFMADD231PD       X10, X13, X9
+	VFMADD231PD       X12, X13, X11
+	VMULPD            X13, X13, X8
+	VFMADD231PD       X9, X8, X7
+	VMULPD            X8, X8, X8
+	VFMADD231PD       X11, X8, X7
+	VFMADD231PD       X7, X6, X3
+	VADDPD.BCST       constants<>+96(SB), X3, X3
+	VSCALEFPD         X5, X3, X3
+	VSUBPD            X4, X3, X3
+	VMOVUPD           X3, X3
+
+end56:
+end54:
 end48:
 	LEAQ   8(SP), BX
 	VMOVSD X3, (BX)(CX*8)
 	MOVQ   l+0(FP), BX
 	CMPQ   136(BX), $+0
-	JEQ    skip52
+	JEQ    skip58
 	MOVQ   l+0(FP), BX
 	MOVQ   128(BX), BX
 	VMOVSD (BX)(DX*8), X4
 	VSUBPD X4, X3, X3
 
-skip52:
+skip58:
 	MOVQ   l+0(FP), BX
 	CMPQ   160(BX), $+0
-	JEQ    skip53
+	JEQ    skip59
 	MOVQ   l+0(FP), BX
 	MOVQ   152(BX), BX
 	VMOVSD (BX)(DX*8), X4
 	VMULPD X4, X3, X3
 
-skip53:
+skip59:
 	LEAQ       264(SP), DX
 	VMOVSD     X3, (DX)(CX*8)
 	MOVQ       CX, DX
@@ -44449,7 +44939,7 @@ skip53:
 	MOVQ       DX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, rows_len+48(FP)
-	JGE        skip54
+	JGE        skip60
 	MOVQ       rows_base+40(FP), BX
 	LEAQ       (BX)(DX*4), DX
 	MOVLQSX    32(DX), BX
@@ -44458,15 +44948,15 @@ skip53:
 	PREFETCHT0 (SI)(BX*8)
 	MOVQ       l+0(FP), SI
 	CMPQ       136(SI), $+0
-	JEQ        skip55
+	JEQ        skip61
 	MOVQ       l+0(FP), SI
 	MOVQ       128(SI), SI
 	PREFETCHT0 (SI)(BX*8)
 
-skip55:
+skip61:
 	MOVQ       l+0(FP), SI
 	CMPQ       32(SI), $+0
-	JEQ        skip57
+	JEQ        skip63
 	MOVQ       l+0(FP), SI
 	MOVQ       24(SI), SI
 	PREFETCHT0 (SI)(BX*8)
@@ -44474,7 +44964,7 @@ skip55:
 	MOVLQSX    16(DX), DX
 	MOVQ       l+0(FP), BX
 	CMPQ       DX, 112(BX)
-	JCC        skip58
+	JCC        skip64
 	MOVQ       (SI)(DX*8), BX
 	MOVQ       8(SI)(DX*8), DX
 	SUBQ       BX, DX
@@ -44489,32 +44979,32 @@ skip55:
 	SHRQ       $0x01, DI
 	MOVQ       $+0, R8
 
-line59:
+line65:
 	PREFETCHT0 (SI)(R8*1)
 	ADDQ       $+64, R8
 	CMPQ       R8, DI
-	JLT        line59
+	JLT        line65
 	PREFETCHT0 -1(SI)(DI*1)
 	MOVQ       l+0(FP), SI
 	CMPQ       80(SI), $+0
-	JEQ        skip60
+	JEQ        skip66
 	MOVQ       l+0(FP), SI
 	MOVQ       72(SI), SI
 	LEAQ       (SI)(BX*8), BX
 	MOVQ       $+0, SI
 
-line61:
+line67:
 	PREFETCHT0 (BX)(SI*1)
 	ADDQ       $+64, SI
 	CMPQ       SI, DX
-	JLT        line61
+	JLT        line67
 	PREFETCHT0 -1(BX)(DX*1)
 
-skip60:
-skip58:
-	JMP end56
+skip66:
+skip64:
+	JMP end62
 
-skip57:
+skip63:
 	MOVQ    AX, DX
 	SHLQ    $0x03, DX
 	IMULQ   DX, BX
@@ -44527,15 +45017,15 @@ skip57:
 	CMOVQGT SI, DX
 	MOVQ    $+0, SI
 
-line62:
+line68:
 	PREFETCHT1 (BX)(SI*1)
 	ADDQ       $+64, SI
 	CMPQ       SI, DX
-	JLT        line62
+	JLT        line68
 	PREFETCHT1 -1(BX)(DX*1)
 
-end56:
-skip54:
+end62:
+skip60:
 	ADDQ         $+1, CX
 	MOVQ         d+8(FP), DX
 	CMPQ         CX, (DX)
@@ -44561,7 +45051,7 @@ skip54:
 	VADDPD       X4, X1, X1
 	MOVQ         $+0, CX
 
-row63:
+row69:
 	MOVQ        CX, DX
 	ADDQ        (SP), DX
 	MOVQ        rows_base+40(FP), BX
@@ -44580,12 +45070,12 @@ row63:
 	VMOVDDUP    X8, X4
 	VXORPD      X10, X10, X10
 	VUCOMISD    X10, X4
-	JHI         skip65
+	JHI         skip71
 	MOVQ        l+0(FP), BX
 	MOVQ        176(BX), BX
 	MOVQ        l+0(FP), SI
 	CMPQ        32(SI), $+0
-	JEQ         skip67
+	JEQ         skip73
 	MOVQ        l+0(FP), SI
 	MOVQ        48(SI), SI
 	MOVQ        l+0(FP), DI
@@ -44601,13 +45091,13 @@ row63:
 	JHI         outside1
 	MOVQ        l+0(FP), R8
 	CMPQ        80(R8), $+0
-	JEQ         skip69
+	JEQ         skip75
 	MOVQ        DX, R8
 	SUBQ        $+4, R8
 	CMPQ        R10, R8
-	JGT         skip70
+	JGT         skip76
 
-step71:
+step77:
 	MOVLQSX     (SI)(R10*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
@@ -44638,14 +45128,14 @@ step71:
 	VMOVSD      X8, (BX)(R9*8)
 	ADDQ        $+4, R10
 	CMPQ        R10, R8
-	JLE         step71
+	JLE         step77
 
-skip70:
+skip76:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip72
+	JGT  skip78
 
-step73:
+step79:
 	MOVLQSX     (SI)(R10*4), R8
 	CMPQ        R8, AX
 	JCC         outside1
@@ -44655,18 +45145,18 @@ step73:
 	VMOVSD      X8, (BX)(R8*8)
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLE         step73
+	JLE         step79
 
-skip72:
-	JMP end68
+skip78:
+	JMP end74
 
-skip69:
+skip75:
 	MOVQ DX, DI
 	SUBQ $+4, DI
 	CMPQ R10, DI
-	JGT  skip74
+	JGT  skip80
 
-step75:
+step81:
 	MOVLQSX (SI)(R10*4), R8
 	CMPQ    R8, AX
 	JCC     outside1
@@ -44693,14 +45183,14 @@ step75:
 	VMOVSD  X4, (BX)(R8*8)
 	ADDQ    $+4, R10
 	CMPQ    R10, DI
-	JLE     step75
+	JLE     step81
 
-skip74:
+skip80:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip76
+	JGT  skip82
 
-step77:
+step83:
 	MOVLQSX (SI)(R10*4), DI
 	CMPQ    DI, AX
 	JCC     outside1
@@ -44709,13 +45199,13 @@ step77:
 	VMOVSD  X4, (BX)(DI*8)
 	ADDQ    $+1, R10
 	CMPQ    R10, DX
-	JLE     step77
+	JLE     step83
 
-skip76:
-end68:
-	JMP end66
+skip82:
+end74:
+	JMP end72
 
-skip67:
+skip73:
 	MOVQ         l+0(FP), SI
 	MOVQ         (SI), SI
 	IMULQ        AX, DX
@@ -44727,20 +45217,20 @@ skip67:
 	MOVQ         DI, R8
 	SUBQ         $+64, R8
 	CMPQ         SI, R8
-	JGT          skip78
+	JGT          skip84
 
-step79:
+step85:
 	VMOVUPD     (BX)(SI*1), Z8
 	VMOVUPD     (DX)(SI*1), Z9
 	VFMADD231PD Z9, Z4, Z8
 	VMOVUPD     Z8, (BX)(SI*1)
 	ADDQ        $+64, SI
 	CMPQ        SI, R8
-	JLE         step79
+	JLE         step85
 
-skip78:
+skip84:
 	SUBQ        SI, DI
-	JEQ         skip80
+	JEQ         skip86
 	SHRQ        $0x03, DI
 	MOVQ        $-1, R8
 	BZHIQ       DI, R8, R8
@@ -44750,11 +45240,11 @@ skip78:
 	VFMADD231PD Z9, Z4, Z8
 	VMOVUPD     Z8, K1, (BX)(SI*1)
 
-skip80:
-end66:
-	JMP end64
+skip86:
+end72:
+	JMP end70
 
-skip65:
+skip71:
 	LEAQ   8(SP), BX
 	VMOVSD (BX)(CX*8), X4
 	MOVQ   l+0(FP), BX
@@ -44766,14 +45256,14 @@ skip65:
 	VSUBPD X8, X5, X5
 	MOVQ   l+0(FP), BX
 	CMPQ   232(BX), $+0
-	JEQ    skip81
+	JEQ    skip87
 	MOVQ   l+0(FP), BX
 	MOVQ   248(BX), BX
 	VMOVSD (BX), X4
 	VADDPD X8, X4, X4
 	VMOVSD X4, (BX)
 
-skip81:
+skip87:
 	VFMADD231PD X8, X6, X9
 	MOVQ        l+0(FP), BX
 	MOVQ        176(BX), BX
@@ -44781,7 +45271,7 @@ skip81:
 	MOVQ        200(SI), SI
 	MOVQ        l+0(FP), DI
 	CMPQ        32(DI), $+0
-	JEQ         skip83
+	JEQ         skip89
 	MOVQ        l+0(FP), DI
 	MOVQ        48(DI), DI
 	MOVQ        l+0(FP), R8
@@ -44797,13 +45287,13 @@ skip81:
 	JHI         outside1
 	MOVQ        l+0(FP), R9
 	CMPQ        80(R9), $+0
-	JEQ         skip85
+	JEQ         skip91
 	MOVQ        DX, R9
 	SUBQ        $+4, R9
 	CMPQ        R11, R9
-	JGT         skip86
+	JGT         skip92
 
-step87:
+step93:
 	MOVLQSX     (DI)(R11*4), R10
 	CMPQ        R10, AX
 	JCC         outside1
@@ -44846,14 +45336,14 @@ step87:
 	VMOVSD      X10, (SI)(R10*8)
 	ADDQ        $+4, R11
 	CMPQ        R11, R9
-	JLE         step87
+	JLE         step93
 
-skip86:
+skip92:
 	SUBQ $+1, DX
 	CMPQ R11, DX
-	JGT  skip88
+	JGT  skip94
 
-step89:
+step95:
 	MOVLQSX     (DI)(R11*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
@@ -44866,18 +45356,18 @@ step89:
 	VMOVSD      X10, (SI)(R9*8)
 	ADDQ        $+1, R11
 	CMPQ        R11, DX
-	JLE         step89
+	JLE         step95
 
-skip88:
-	JMP end84
+skip94:
+	JMP end90
 
-skip85:
+skip91:
 	MOVQ DX, R8
 	SUBQ $+4, R8
 	CMPQ R11, R8
-	JGT  skip90
+	JGT  skip96
 
-step91:
+step97:
 	MOVLQSX (DI)(R11*4), R9
 	CMPQ    R9, AX
 	JCC     outside1
@@ -44916,14 +45406,14 @@ step91:
 	VMOVSD  X4, (SI)(R9*8)
 	ADDQ    $+4, R11
 	CMPQ    R11, R8
-	JLE     step91
+	JLE     step97
 
-skip90:
+skip96:
 	SUBQ $+1, DX
 	CMPQ R11, DX
-	JGT  skip92
+	JGT  skip98
 
-step93:
+step99:
 	MOVLQSX (DI)(R11*4), R8
 	CMPQ    R8, AX
 	JCC     outside1
@@ -44935,13 +45425,13 @@ step93:
 	VMOVSD  X4, (SI)(R8*8)
 	ADDQ    $+1, R11
 	CMPQ    R11, DX
-	JLE     step93
+	JLE     step99
 
-skip92:
-end84:
-	JMP end82
+skip98:
+end90:
+	JMP end88
 
-skip83:
+skip89:
 	MOVQ         l+0(FP), DI
 	MOVQ         (DI), DI
 	IMULQ        AX, DX
@@ -44954,9 +45444,9 @@ skip83:
 	MOVQ         R8, R9
 	SUBQ         $+64, R9
 	CMPQ         DI, R9
-	JGT          skip94
+	JGT          skip100
 
-step95:
+step101:
 	VMOVUPD     (BX)(DI*1), Z9
 	VMOVUPD     (DX)(DI*1), Z10
 	VFMADD231PD Z10, Z4, Z9
@@ -44967,11 +45457,11 @@ step95:
 	VMOVUPD     Z9, (SI)(DI*1)
 	ADDQ        $+64, DI
 	CMPQ        DI, R9
-	JLE         step95
+	JLE         step101
 
-skip94:
+skip100:
 	SUBQ        DI, R8
-	JEQ         skip96
+	JEQ         skip102
 	SHRQ        $0x03, R8
 	MOVQ        $-1, R9
 	BZHIQ       R8, R9, R9
@@ -44985,16 +45475,16 @@ skip94:
 	VFMADD231PD Z9, Z8, Z4
 	VMOVUPD     Z4, K1, (SI)(DI*1)
 
-skip96:
-end82:
-end64:
+skip102:
+end88:
+end70:
 	ADDQ         $+1, CX
 	MOVQ         d+8(FP), DX
 	CMPQ         CX, (DX)
-	JLT          row63
+	JLT          row69
 	MOVQ         l+0(FP), CX
 	CMPQ         232(CX), $+0
-	JEQ          skip97
+	JEQ          skip103
 	MOVQ         l+0(FP), CX
 	MOVQ         224(CX), CX
 	VMOVSD       (CX), X4
@@ -45006,36 +45496,36 @@ end64:
 	VXORPD       X6, X6, X6
 	MOVQ         l+0(FP), DX
 	CMPQ         256(DX), $+0
-	JEQ          skip98
+	JEQ          skip104
 	MOVQ         l+0(FP), DX
 	MOVQ         248(DX), DX
 	VMOVSD       (DX), X6
 
-skip98:
+skip104:
 	MOVQ         d+8(FP), DX
 	VMOVSD       40(DX), X7
 	VFMADD231PD  X7, X5, X6
 	VFNMADD231PD X6, X3, X4
 	VMOVSD       X4, (CX)
 
-skip97:
+skip103:
 	MOVQ     d+8(FP), CX
 	MOVQ     (CX), CX
 	ADDQ     CX, (SP)
 	ADDQ     $+1, 520(SP)
 	MOVQ     alphas_len+24(FP), CX
 	CMPQ     520(SP), CX
-	JGE      skip99
+	JGE      skip105
 	MOVQ     d+8(FP), CX
 	VMOVSD   56(CX), X3
 	VSUBPD   X2, X3, X3
 	VMOVDDUP X3, X3
 	VXORPD   X4, X4, X4
 	VUCOMISD X4, X3
-	JHI      skip100
+	JHI      skip106
 	JMP      done2
 
-skip100:
+skip106:
 	MOVQ     d+8(FP), CX
 	VMOVSD   48(CX), X3
 	VSUBPD   X3, X0, X3
@@ -45044,7 +45534,7 @@ skip100:
 	VUCOMISD X4, X3
 	JHI      descend3
 
-skip99:
+skip105:
 done2:
 	MOVQ   d+8(FP), AX
 	VMOVSD X0, 64(AX)
@@ -45416,8 +45906,10 @@ skip25:
 	MOVQ        104(SI), SI
 	VMOVSD      (SI)(DX*8), X4
 	MOVQ        l+0(FP), SI
-	CMPQ        96(SI), $+1
+	CMPQ        96(SI), $+4
 	JGE         skip27
+	CMPQ        96(SI), $+1
+	JGE         skip29
 	VADDPD      X3, X4, X4
 	VSUBPD      X4, X0, X0
 	VMOVDDUP    constants<>+96(SB), X4
@@ -45426,11 +45918,9 @@ skip25:
 	VMOVUPD     X3, X4
 	VFMADD231PD X1, X0, X4
 	VMOVUPD     X4, X0
-	JMP         end26
+	JMP         end28
 
-skip27:
-	CMPQ         96(SI), $+4
-	JGE          skip29
+skip29:
 	VMOVDDUP     constants<>+96(SB), X5
 	VFNMADD231PD constants<>+1920(SB), X4, X5
 	VMULPD       X0, X5, X0
@@ -45502,9 +45992,13 @@ skip32:
 
 trusted31:
 	VMOVUPD X8, X0
-	JMP     end28
 
-skip29:
+end28:
+	JMP end26
+
+skip27:
+	CMPQ         96(SI), $+5
+	JGE          skip34
 	VMOVDDUP     constants<>+96(SB), X5
 	VFNMADD231PD constants<>+1920(SB), X4, X5
 	VMOVDDUP     constants<>+96(SB), X4
@@ -45522,14 +46016,49 @@ skip29:
 	VMINPD       X0, X1, X0
 	VMULPD       X0, X5, X0
 	VMOVUPD      X0, X0
+	JMP          end33
 
-end28:
+skip34:
+	CMPQ         96(SI), $+6
+	JGE          skip36
+	VMOVDDUP     constants<>+96(SB), X5
+	VFNMADD231PD constants<>+1920(SB), X4, X5
+	VMOVDDUP     constants<>+96(SB), X4
+	VADDPD       constants<>+384(SB), X1, X6
+	VDIVPD       X6, X4, X4
+	VMOVUPD      X0, X0
+	VFMADD231PD  X3, X1, X0
+	VMOVDDUP     constants<>+96(SB), X1
+	VFMADD231PD  X0, X5, X1
+	VMULPD       X4, X5, X0
+	VXORPD       X4, X4, X4
+	VMAXPD       X1, X4, X1
+	VMULPD       X1, X0, X0
+	VMOVUPD      X0, X0
+	JMP          end35
+
+skip36:
+	VADDPD      X3, X4, X4
+	VSUBPD      X4, X0, X0
+	VMOVDDUP    constants<>+96(SB), X4
+	VADDPD      constants<>+96(SB), X1, X1
+	VDIVPD      X1, X4, X1
+	VMOVUPD     X3, X4
+	VFMADD231PD X1, X0, X4
+	VMOVDDUP    constants<>+448(SB), X0
+	VMAXPD      X4, X0, X0
+	VMOVDDUP    constants<>+96(SB), X1
+	VMINPD      X0, X1, X0
+	VMOVUPD     X0, X0
+
+end35:
+end33:
 end26:
 	VMOVSD     X0, (BX)(DX*8)
 	MOVQ       CX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, rows_len+24(FP)
-	JGE        skip33
+	JGE        skip37
 	MOVQ       rows_base+16(FP), BX
 	LEAQ       (BX)(CX*4), BX
 	MOVLQSX    32(BX), SI
@@ -45538,15 +46067,15 @@ end26:
 	PREFETCHT0 (DI)(SI*8)
 	MOVQ       l+0(FP), DI
 	CMPQ       136(DI), $+0
-	JEQ        skip34
+	JEQ        skip38
 	MOVQ       l+0(FP), DI
 	MOVQ       128(DI), DI
 	PREFETCHT0 (DI)(SI*8)
 
-skip34:
+skip38:
 	MOVQ       l+0(FP), DI
 	CMPQ       32(DI), $+0
-	JEQ        skip36
+	JEQ        skip40
 	MOVQ       l+0(FP), DI
 	MOVQ       24(DI), DI
 	PREFETCHT0 (DI)(SI*8)
@@ -45554,7 +46083,7 @@ skip34:
 	MOVLQSX    16(BX), BX
 	MOVQ       l+0(FP), SI
 	CMPQ       BX, 112(SI)
-	JCC        skip37
+	JCC        skip41
 	MOVQ       (DI)(BX*8), SI
 	MOVQ       8(DI)(BX*8), BX
 	SUBQ       SI, BX
@@ -45569,32 +46098,32 @@ skip34:
 	SHRQ       $0x01, R8
 	MOVQ       $+0, R9
 
-line38:
+line42:
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        line38
+	JLT        line42
 	PREFETCHT0 -1(DI)(R8*1)
 	MOVQ       l+0(FP), DI
 	CMPQ       80(DI), $+0
-	JEQ        skip39
+	JEQ        skip43
 	MOVQ       l+0(FP), DI
 	MOVQ       72(DI), DI
 	LEAQ       (DI)(SI*8), SI
 	MOVQ       $+0, DI
 
-line40:
+line44:
 	PREFETCHT0 (SI)(DI*1)
 	ADDQ       $+64, DI
 	CMPQ       DI, BX
-	JLT        line40
+	JLT        line44
 	PREFETCHT0 -1(SI)(BX*1)
 
-skip39:
-skip37:
-	JMP end35
+skip43:
+skip41:
+	JMP end39
 
-skip36:
+skip40:
 	MOVQ    AX, BX
 	SHLQ    $0x03, BX
 	IMULQ   BX, SI
@@ -45607,22 +46136,22 @@ skip36:
 	CMOVQGT DI, BX
 	MOVQ    $+0, DI
 
-line41:
+line45:
 	PREFETCHT1 (SI)(DI*1)
 	ADDQ       $+64, DI
 	CMPQ       DI, BX
-	JLT        line41
+	JLT        line45
 	PREFETCHT1 -1(SI)(BX*1)
 
-end35:
-skip33:
+end39:
+skip37:
 	VSUBPD X0, X3, X0
 	VMULPD X0, X2, X0
 	MOVQ   l+0(FP), BX
 	MOVQ   176(BX), BX
 	MOVQ   l+0(FP), SI
 	CMPQ   32(SI), $+0
-	JEQ    skip43
+	JEQ    skip47
 	MOVQ   l+0(FP), SI
 	MOVQ   48(SI), SI
 	MOVQ   l+0(FP), DI
@@ -45638,13 +46167,13 @@ skip33:
 	JHI    outside1
 	MOVQ   l+0(FP), R8
 	CMPQ   80(R8), $+0
-	JEQ    skip45
+	JEQ    skip49
 	MOVQ   DX, R8
 	SUBQ   $+4, R8
 	CMPQ   R10, R8
-	JGT    skip46
+	JGT    skip50
 
-step47:
+step51:
 	MOVLQSX     (SI)(R10*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
@@ -45675,14 +46204,14 @@ step47:
 	VMOVSD      X2, (BX)(R9*8)
 	ADDQ        $+4, R10
 	CMPQ        R10, R8
-	JLE         step47
+	JLE         step51
 
-skip46:
+skip50:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip48
+	JGT  skip52
 
-step49:
+step53:
 	MOVLQSX     (SI)(R10*4), R8
 	CMPQ        R8, AX
 	JCC         outside1
@@ -45692,18 +46221,18 @@ step49:
 	VMOVSD      X2, (BX)(R8*8)
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLE         step49
+	JLE         step53
 
-skip48:
-	JMP end44
+skip52:
+	JMP end48
 
-skip45:
+skip49:
 	MOVQ DX, DI
 	SUBQ $+4, DI
 	CMPQ R10, DI
-	JGT  skip50
+	JGT  skip54
 
-step51:
+step55:
 	MOVLQSX (SI)(R10*4), R8
 	CMPQ    R8, AX
 	JCC     outside1
@@ -45730,14 +46259,14 @@ step51:
 	VMOVSD  X1, (BX)(R8*8)
 	ADDQ    $+4, R10
 	CMPQ    R10, DI
-	JLE     step51
+	JLE     step55
 
-skip50:
+skip54:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip52
+	JGT  skip56
 
-step53:
+step57:
 	MOVLQSX (SI)(R10*4), DI
 	CMPQ    DI, AX
 	JCC     outside1
@@ -45746,13 +46275,13 @@ step53:
 	VMOVSD  X1, (BX)(DI*8)
 	ADDQ    $+1, R10
 	CMPQ    R10, DX
-	JLE     step53
+	JLE     step57
 
-skip52:
-end44:
-	JMP end42
+skip56:
+end48:
+	JMP end46
 
-skip43:
+skip47:
 	MOVQ         l+0(FP), SI
 	MOVQ         (SI), SI
 	IMULQ        AX, DX
@@ -45764,20 +46293,20 @@ skip43:
 	MOVQ         DI, R8
 	SUBQ         $+32, R8
 	CMPQ         SI, R8
-	JGT          skip54
+	JGT          skip58
 
-step55:
+step59:
 	VMOVUPD     (BX)(SI*1), Y2
 	VMOVUPD     (DX)(SI*1), Y3
 	VFMADD231PD Y3, Y1, Y2
 	VMOVUPD     Y2, (BX)(SI*1)
 	ADDQ        $+32, SI
 	CMPQ        SI, R8
-	JLE         step55
+	JLE         step59
 
-skip54:
+skip58:
 	SUBQ        SI, DI
-	JEQ         skip56
+	JEQ         skip60
 	SHRQ        $0x03, DI
 	NEGQ        DI
 	LEAQ        constants<>+32(SB), R8
@@ -45787,18 +46316,18 @@ skip54:
 	VFMADD231PD Y3, Y1, Y2
 	VMASKMOVPD  Y2, Y15, (BX)(SI*1)
 
-skip56:
-end42:
+skip60:
+end46:
 	MOVQ   l+0(FP), DX
 	CMPQ   232(DX), $+0
-	JEQ    skip57
+	JEQ    skip61
 	MOVQ   l+0(FP), DX
 	MOVQ   224(DX), DX
 	VMOVSD (DX), X1
 	VADDPD X0, X1, X0
 	VMOVSD X0, (DX)
 
-skip57:
+skip61:
 	ADDQ $+1, CX
 	CMPQ CX, count+40(FP)
 	JLT  ascend2
@@ -46148,8 +46677,10 @@ skip25:
 	MOVQ        104(SI), SI
 	VMOVSD      (SI)(DX*8), X4
 	MOVQ        l+0(FP), SI
-	CMPQ        96(SI), $+1
+	CMPQ        96(SI), $+4
 	JGE         skip27
+	CMPQ        96(SI), $+1
+	JGE         skip29
 	VADDPD      X3, X4, X4
 	VSUBPD      X4, X0, X0
 	VMOVDDUP    constants<>+96(SB), X4
@@ -46158,11 +46689,9 @@ skip25:
 	VMOVUPD     X3, X4
 	VFMADD231PD X1, X0, X4
 	VMOVUPD     X4, X0
-	JMP         end26
+	JMP         end28
 
-skip27:
-	CMPQ              96(SI), $+4
-	JGE               skip29
+skip29:
 	VMOVDDUP          constants<>+96(SB), X5
 	VFNMADD231PD.BCST constants<>+1920(SB), X4, X5
 	VMULPD            X0, X5, X0
@@ -46234,9 +46763,13 @@ skip32:
 
 trusted31:
 	VMOVUPD X8, X0
-	JMP     end28
 
-skip29:
+end28:
+	JMP end26
+
+skip27:
+	CMPQ              96(SI), $+5
+	JGE               skip34
 	VMOVDDUP          constants<>+96(SB), X5
 	VFNMADD231PD.BCST constants<>+1920(SB), X4, X5
 	VMOVDDUP          constants<>+96(SB), X4
@@ -46254,14 +46787,49 @@ skip29:
 	VMINPD            X0, X1, X0
 	VMULPD            X0, X5, X0
 	VMOVUPD           X0, X0
+	JMP               end33
 
-end28:
+skip34:
+	CMPQ              96(SI), $+6
+	JGE               skip36
+	VMOVDDUP          constants<>+96(SB), X5
+	VFNMADD231PD.BCST constants<>+1920(SB), X4, X5
+	VMOVDDUP          constants<>+96(SB), X4
+	VADDPD.BCST       constants<>+384(SB), X1, X6
+	VDIVPD            X6, X4, X4
+	VMOVUPD           X0, X0
+	VFMADD231PD       X3, X1, X0
+	VMOVDDUP          constants<>+96(SB), X1
+	VFMADD231PD       X0, X5, X1
+	VMULPD            X4, X5, X0
+	VXORPD            X4, X4, X4
+	VMAXPD            X1, X4, X1
+	VMULPD            X1, X0, X0
+	VMOVUPD           X0, X0
+	JMP               end35
+
+skip36:
+	VADDPD      X3, X4, X4
+	VSUBPD      X4, X0, X0
+	VMOVDDUP    constants<>+96(SB), X4
+	VADDPD.BCST constants<>+96(SB), X1, X1
+	VDIVPD      X1, X4, X1
+	VMOVUPD     X3, X4
+	VFMADD231PD X1, X0, X4
+	VMOVDDUP    constants<>+448(SB), X0
+	VMAXPD      X4, X0, X0
+	VMOVDDUP    constants<>+96(SB), X1
+	VMINPD      X0, X1, X0
+	VMOVUPD     X0, X0
+
+end35:
+end33:
 end26:
 	VMOVSD     X0, (BX)(DX*8)
 	MOVQ       CX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, rows_len+24(FP)
-	JGE        skip33
+	JGE        skip37
 	MOVQ       rows_base+16(FP), BX
 	LEAQ       (BX)(CX*4), BX
 	MOVLQSX    32(BX), SI
@@ -46270,15 +46838,15 @@ end26:
 	PREFETCHT0 (DI)(SI*8)
 	MOVQ       l+0(FP), DI
 	CMPQ       136(DI), $+0
-	JEQ        skip34
+	JEQ        skip38
 	MOVQ       l+0(FP), DI
 	MOVQ       128(DI), DI
 	PREFETCHT0 (DI)(SI*8)
 
-skip34:
+skip38:
 	MOVQ       l+0(FP), DI
 	CMPQ       32(DI), $+0
-	JEQ        skip36
+	JEQ        skip40
 	MOVQ       l+0(FP), DI
 	MOVQ       24(DI), DI
 	PREFETCHT0 (DI)(SI*8)
@@ -46286,7 +46854,7 @@ skip34:
 	MOVLQSX    16(BX), BX
 	MOVQ       l+0(FP), SI
 	CMPQ       BX, 112(SI)
-	JCC        skip37
+	JCC        skip41
 	MOVQ       (DI)(BX*8), SI
 	MOVQ       8(DI)(BX*8), BX
 	SUBQ       SI, BX
@@ -46301,32 +46869,32 @@ skip34:
 	SHRQ       $0x01, R8
 	MOVQ       $+0, R9
 
-line38:
+line42:
 	PREFETCHT0 (DI)(R9*1)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        line38
+	JLT        line42
 	PREFETCHT0 -1(DI)(R8*1)
 	MOVQ       l+0(FP), DI
 	CMPQ       80(DI), $+0
-	JEQ        skip39
+	JEQ        skip43
 	MOVQ       l+0(FP), DI
 	MOVQ       72(DI), DI
 	LEAQ       (DI)(SI*8), SI
 	MOVQ       $+0, DI
 
-line40:
+line44:
 	PREFETCHT0 (SI)(DI*1)
 	ADDQ       $+64, DI
 	CMPQ       DI, BX
-	JLT        line40
+	JLT        line44
 	PREFETCHT0 -1(SI)(BX*1)
 
-skip39:
-skip37:
-	JMP end35
+skip43:
+skip41:
+	JMP end39
 
-skip36:
+skip40:
 	MOVQ    AX, BX
 	SHLQ    $0x03, BX
 	IMULQ   BX, SI
@@ -46339,22 +46907,22 @@ skip36:
 	CMOVQGT DI, BX
 	MOVQ    $+0, DI
 
-line41:
+line45:
 	PREFETCHT1 (SI)(DI*1)
 	ADDQ       $+64, DI
 	CMPQ       DI, BX
-	JLT        line41
+	JLT        line45
 	PREFETCHT1 -1(SI)(BX*1)
 
-end35:
-skip33:
+end39:
+skip37:
 	VSUBPD X0, X3, X0
 	VMULPD X0, X2, X0
 	MOVQ   l+0(FP), BX
 	MOVQ   176(BX), BX
 	MOVQ   l+0(FP), SI
 	CMPQ   32(SI), $+0
-	JEQ    skip43
+	JEQ    skip47
 	MOVQ   l+0(FP), SI
 	MOVQ   48(SI), SI
 	MOVQ   l+0(FP), DI
@@ -46370,13 +46938,13 @@ skip33:
 	JHI    outside1
 	MOVQ   l+0(FP), R8
 	CMPQ   80(R8), $+0
-	JEQ    skip45
+	JEQ    skip49
 	MOVQ   DX, R8
 	SUBQ   $+4, R8
 	CMPQ   R10, R8
-	JGT    skip46
+	JGT    skip50
 
-step47:
+step51:
 	MOVLQSX     (SI)(R10*4), R9
 	CMPQ        R9, AX
 	JCC         outside1
@@ -46407,14 +46975,14 @@ step47:
 	VMOVSD      X2, (BX)(R9*8)
 	ADDQ        $+4, R10
 	CMPQ        R10, R8
-	JLE         step47
+	JLE         step51
 
-skip46:
+skip50:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip48
+	JGT  skip52
 
-step49:
+step53:
 	MOVLQSX     (SI)(R10*4), R8
 	CMPQ        R8, AX
 	JCC         outside1
@@ -46424,18 +46992,18 @@ step49:
 	VMOVSD      X2, (BX)(R8*8)
 	ADDQ        $+1, R10
 	CMPQ        R10, DX
-	JLE         step49
+	JLE         step53
 
-skip48:
-	JMP end44
+skip52:
+	JMP end48
 
-skip45:
+skip49:
 	MOVQ DX, DI
 	SUBQ $+4, DI
 	CMPQ R10, DI
-	JGT  skip50
+	JGT  skip54
 
-step51:
+step55:
 	MOVLQSX (SI)(R10*4), R8
 	CMPQ    R8, AX
 	JCC     outside1
@@ -46462,14 +47030,14 @@ step51:
 	VMOVSD  X1, (BX)(R8*8)
 	ADDQ    $+4, R10
 	CMPQ    R10, DI
-	JLE     step51
+	JLE     step55
 
-skip50:
+skip54:
 	SUBQ $+1, DX
 	CMPQ R10, DX
-	JGT  skip52
+	JGT  skip56
 
-step53:
+step57:
 	MOVLQSX (SI)(R10*4), DI
 	CMPQ    DI, AX
 	JCC     outside1
@@ -46478,13 +47046,13 @@ step53:
 	VMOVSD  X1, (BX)(DI*8)
 	ADDQ    $+1, R10
 	CMPQ    R10, DX
-	JLE     step53
+	JLE     step57
 
-skip52:
-end44:
-	JMP end42
+skip56:
+end48:
+	JMP end46
 
-skip43:
+skip47:
 	MOVQ         l+0(FP), SI
 	MOVQ         (SI), SI
 	IMULQ        AX, DX
@@ -46496,20 +47064,20 @@ skip43:
 	MOVQ         DI, R8
 	SUBQ         $+64, R8
 	CMPQ         SI, R8
-	JGT          skip54
+	JGT          skip58
 
-step55:
+step59:
 	VMOVUPD     (BX)(SI*1), Z2
 	VMOVUPD     (DX)(SI*1), Z3
 	VFMADD231PD Z3, Z1, Z2
 	VMOVUPD     Z2, (BX)(SI*1)
 	ADDQ        $+64, SI
 	CMPQ        SI, R8
-	JLE         step55
+	JLE         step59
 
-skip54:
+skip58:
 	SUBQ        SI, DI
-	JEQ         skip56
+	JEQ         skip60
 	SHRQ        $0x03, DI
 	MOVQ        $-1, R8
 	BZHIQ       DI, R8, R8
@@ -46519,18 +47087,18 @@ skip54:
 	VFMADD231PD Z3, Z1, Z2
 	VMOVUPD     Z2, K1, (BX)(SI*1)
 
-skip56:
-end42:
+skip60:
+end46:
 	MOVQ   l+0(FP), DX
 	CMPQ   232(DX), $+0
-	JEQ    skip57
+	JEQ    skip61
 	MOVQ   l+0(FP), DX
 	MOVQ   224(DX), DX
 	VMOVSD (DX), X1
 	VADDPD X0, X1, X0
 	VMOVSD X0, (DX)
 
-skip57:
+skip61:
 	ADDQ $+1, CX
 	CMPQ CX, count+40(FP)
 	JLT  ascend2

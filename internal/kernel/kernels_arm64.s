@@ -21968,7 +21968,7 @@ skip47:
 	BLT layer8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD loss+208(FP), R5
-	CMP $2, R5
+	CMP $3, R5
 	BGE skip56
 	MOVD loss+208(FP), R5
 	CMP $1, R5
@@ -22010,17 +22010,20 @@ repeat61:
 	B end57
 
 skip58:
+	MOVD loss+208(FP), R5
+	CMP $2, R5
+	BGE skip63
 	MOVD R3, R5
 	MOVD scratch_base+48(FP), R6
 	MOVD 8(RSP), R7
 
-repeat62:
+repeat64:
 	FMOVQ 0(R6), F1
 	FMOVQ 16(R6), F2
 	MOVD R5, R8
 	MOVD 0(R2), R9
 
-repeat63:
+repeat65:
 	FMOVQ 0(R8), F3
 	FMOVQ 0(R0), F4
 	FMOVQ 800(R0), F5
@@ -22065,31 +22068,26 @@ repeat63:
 	WORD $0x3ca16903 // str q3, [x8, x1]
 	ADD $16, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat63
+	BNE repeat65
 	MOVD R5, R8
 	MOVD 0(R2), R9
 
-repeat64:
+repeat66:
 	FMOVQ 0(R8), F1
 	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
 	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
 	ADD $16, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat64
+	BNE repeat66
 	MOVD 0(R2), R8
 	LSL $4, R8, R8
 	ADD R8, R5, R5
 	ADD $32, R6, R6
 	SUBS $1, R7, R7
-	BNE repeat62
+	BNE repeat64
+	B end62
 
-end57:
-	B end55
-
-skip56:
-	MOVD loss+208(FP), R5
-	CMP $3, R5
-	BGE skip66
+skip63:
 	MOVD R3, R5
 	MOVD scratch_base+48(FP), R6
 	MOVD 8(RSP), R7
@@ -22169,14 +22167,23 @@ repeat69:
 	ADD $32, R6, R6
 	SUBS $1, R7, R7
 	BNE repeat67
-	B end65
 
-skip66:
+end62:
+end57:
+	B end55
+
+skip56:
+	MOVD loss+208(FP), R5
+	CMP $6, R5
+	BGE skip71
+	MOVD loss+208(FP), R5
+	CMP $5, R5
+	BGE skip73
 	MOVD R3, R5
 	MOVD scratch_base+48(FP), R6
 	MOVD 8(RSP), R7
 
-repeat70:
+repeat74:
 	FMOVQ 0(R6), F1
 	FMOVQ 16(R6), F2
 	FMOVQ 816(R0), F3
@@ -22184,16 +22191,16 @@ repeat70:
 	MOVD R5, R8
 	MOVD 0(R2), R9
 
-repeat71:
+repeat75:
 	FMOVQ 0(R8), F5
 	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
 	ADD $16, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat71
+	BNE repeat75
 	MOVD R5, R8
 	MOVD 0(R2), R9
 
-repeat72:
+repeat76:
 	FMOVQ 0(R8), F5
 	WORD $0x4ee3d4a5 // fsub v5.2d, v5.2d, v3.2d
 	FMOVQ 48(R0), F6
@@ -22258,13 +22265,13 @@ repeat72:
 	WORD $0x3ca16905 // str q5, [x8, x1]
 	ADD $16, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat72
+	BNE repeat76
 	FMOVQ 0(R0), F3
 	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
 	MOVD R5, R8
 	MOVD 0(R2), R9
 
-repeat73:
+repeat77:
 	FMOVQ 0(R8), F4
 	WORD $0x3ce16904 // ldr q4, [x8, x1]
 	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
@@ -22280,36 +22287,223 @@ repeat73:
 	WORD $0x3ca16904 // str q4, [x8, x1]
 	ADD $16, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat73
+	BNE repeat77
 	MOVD R5, R8
 	MOVD 0(R2), R9
 
-repeat74:
+repeat78:
 	FMOVQ 0(R8), F1
 	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
 	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
 	ADD $16, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat74
+	BNE repeat78
 	MOVD 0(R2), R8
 	LSL $4, R8, R8
 	ADD R8, R5, R5
 	ADD $32, R6, R6
 	SUBS $1, R7, R7
-	BNE repeat70
+	BNE repeat74
+	B end72
 
-end65:
+skip73:
+	MOVD R3, R5
+	MOVD scratch_base+48(FP), R6
+	MOVD 8(RSP), R7
+
+repeat79:
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat80:
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R0), F4
+	FMOVQ 800(R0), F5
+	WORD $0x4ee5cc24 // fmls v4.2d, v1.2d, v5.2d
+	WORD $0x4e64d485 // fadd v5.2d, v4.2d, v4.2d
+	FMOVQ 0(R0), F6
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4e63f4c3 // fmax v3.2d, v6.2d, v3.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x3ca16903 // str q3, [x8, x1]
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat80
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat81:
+	FMOVQ 0(R8), F1
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat81
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	ADD R8, R5, R5
+	ADD $32, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat79
+
+end72:
+	B end70
+
+skip71:
+	MOVD loss+208(FP), R5
+	CMP $7, R5
+	BGE skip83
+	MOVD R3, R5
+	MOVD scratch_base+48(FP), R6
+	MOVD 8(RSP), R7
+
+repeat84:
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat85:
+	FMOVQ 0(R8), F3
+	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
+	FMOVQ 32(R0), F4
+	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
+	FMOVQ 0(R0), F4
+	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x3ca16903 // str q3, [x8, x1]
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat85
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat86:
+	FMOVQ 0(R8), F1
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat86
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	ADD R8, R5, R5
+	ADD $32, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat84
+	B end82
+
+skip83:
+	MOVD R3, R5
+	MOVD scratch_base+48(FP), R6
+	MOVD 8(RSP), R7
+
+repeat87:
+	FMOVQ 0(R6), F1
+	FMOVQ 16(R6), F2
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat88:
+	FMOVQ 0(R8), F3
+	FMOVQ 48(R0), F4
+	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
+	FMOVQ 64(R0), F4
+	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
+	FMOVQ 80(R0), F4
+	FMOVQ 96(R0), F5
+	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
+	FMOVQ 80(R0), F5
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	VMOV V3.B16, V3.B16
+	FMOVQ 112(R0), F5
+	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
+	FMOVQ 128(R0), F5
+	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	FMOVQ 144(R0), F6
+	FMOVQ 160(R0), F7
+	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	FMOVQ 176(R0), F7
+	FMOVQ 192(R0), F8
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	FMOVQ 208(R0), F8
+	FMOVQ 224(R0), F9
+	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	FMOVQ 240(R0), F9
+	FMOVQ 256(R0), F10
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	FMOVQ 272(R0), F10
+	FMOVQ 288(R0), F11
+	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
+	FMOVQ 304(R0), F11
+	FMOVQ 320(R0), F12
+	WORD $0x4e6ccc6b // fmla v11.2d, v3.2d, v12.2d
+	WORD $0x6e63dc6c // fmul v12.2d, v3.2d, v3.2d
+	WORD $0x4e67cd86 // fmla v6.2d, v12.2d, v7.2d
+	WORD $0x4e69cd88 // fmla v8.2d, v12.2d, v9.2d
+	WORD $0x4e6bcd8a // fmla v10.2d, v12.2d, v11.2d
+	WORD $0x6e6cdd87 // fmul v7.2d, v12.2d, v12.2d
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	FMOVQ 0(R0), F5
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ 80(R0), F5
+	FMOVQ 144(R0), F6
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 80(R0), F6
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	FMOVQ 336(R0), F6
+	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	FMOVQ 336(R0), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x3ca16903 // str q3, [x8, x1]
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat88
+	MOVD R5, R8
+	MOVD 0(R2), R9
+
+repeat89:
+	FMOVQ 0(R8), F1
+	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
+	WORD $0x4e61cc60 // fmla v0.2d, v3.2d, v1.2d
+	ADD $16, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat89
+	MOVD 0(R2), R8
+	LSL $4, R8, R8
+	ADD R8, R5, R5
+	ADD $32, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat87
+
+end82:
+end70:
 end55:
 	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
 	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD F0, ret+216(FP)
 
-back75:
+back90:
 	SUBS $8, R2, R2
 	MOVD widths_base+168(FP), R5
 	CMP R5, R2
-	BEQ done76
+	BEQ done91
 	MOVD 0(R2), R5
 	MOVD 8(RSP), R6
 	MUL R6, R5, R5
@@ -22327,11 +22521,11 @@ back75:
 	SUBS R5, R4, R4
 	MOVD 8(R2), R5
 	CMP $5, R5
-	BGE skip78
+	BGE skip93
 	CMP $3, R5
-	BGE skip80
+	BGE skip95
 	CMP $2, R5
-	BGE skip82
+	BGE skip97
 	MOVD R3, R5
 	ADD R1, R5, R5
 	MOVD 0(R2), R6
@@ -22345,12 +22539,12 @@ back75:
 	ADD R1, R6, R6
 	MOVD 8(RSP), R7
 
-repeat83:
+repeat98:
 	FMOVQ 0(R6), F0
 	MOVD R4, R8
 	MOVD 0(R2), R9
 
-repeat84:
+repeat99:
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVD 0(R8), F2
 	WORD $0x4fc21001 // fmla v1.2d, v0.2d, v2.d[0]
@@ -22358,13 +22552,13 @@ repeat84:
 	ADD $16, R5, R5
 	ADD $8, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat84
+	BNE repeat99
 	ADD $16, R6, R6
 	SUBS $1, R7, R7
-	BNE repeat83
-	B end81
+	BNE repeat98
+	B end96
 
-skip82:
+skip97:
 	MOVD R3, R5
 	ADD R1, R5, R5
 	MOVD 0(R2), R6
@@ -22378,13 +22572,13 @@ skip82:
 	ADD R1, R6, R6
 	MOVD 8(RSP), R7
 
-repeat85:
+repeat100:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	MOVD R4, R8
 	MOVD 0(R2), R9
 
-repeat86:
+repeat101:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	FMOVD 0(R8), F3
 	WORD $0x4fc31002 // fmla v2.2d, v0.2d, v3.d[0]
@@ -22394,17 +22588,17 @@ repeat86:
 	ADD $16, R5, R5
 	ADD $16, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat86
+	BNE repeat101
 	ADD $32, R6, R6
 	SUBS $1, R7, R7
-	BNE repeat85
+	BNE repeat100
 
-end81:
-	B end79
+end96:
+	B end94
 
-skip80:
+skip95:
 	CMP $4, R5
-	BGE skip88
+	BGE skip103
 	MOVD R3, R5
 	ADD R1, R5, R5
 	MOVD 0(R2), R6
@@ -22418,14 +22612,14 @@ skip80:
 	ADD R1, R6, R6
 	MOVD 8(RSP), R7
 
-repeat89:
+repeat104:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
 	MOVD R4, R8
 	MOVD 0(R2), R9
 
-repeat90:
+repeat105:
 	WORD $0x6f00e403 // movi v3.2d, #0
 	FMOVD 0(R8), F4
 	WORD $0x4fc41003 // fmla v3.2d, v0.2d, v4.d[0]
@@ -22437,13 +22631,13 @@ repeat90:
 	ADD $16, R5, R5
 	ADD $24, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat90
+	BNE repeat105
 	ADD $48, R6, R6
 	SUBS $1, R7, R7
-	BNE repeat89
-	B end87
+	BNE repeat104
+	B end102
 
-skip88:
+skip103:
 	MOVD R3, R5
 	ADD R1, R5, R5
 	MOVD 0(R2), R6
@@ -22457,7 +22651,7 @@ skip88:
 	ADD R1, R6, R6
 	MOVD 8(RSP), R7
 
-repeat91:
+repeat106:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
@@ -22465,7 +22659,7 @@ repeat91:
 	MOVD R4, R8
 	MOVD 0(R2), R9
 
-repeat92:
+repeat107:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	FMOVD 0(R8), F5
 	WORD $0x4fc51004 // fmla v4.2d, v0.2d, v5.d[0]
@@ -22479,20 +22673,20 @@ repeat92:
 	ADD $16, R5, R5
 	ADD $32, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat92
+	BNE repeat107
 	ADD $64, R6, R6
 	SUBS $1, R7, R7
-	BNE repeat91
+	BNE repeat106
 
-end87:
-end79:
-	B end77
+end102:
+end94:
+	B end92
 
-skip78:
+skip93:
 	CMP $7, R5
-	BGE skip94
+	BGE skip109
 	CMP $6, R5
-	BGE skip96
+	BGE skip111
 	MOVD R3, R5
 	ADD R1, R5, R5
 	MOVD 0(R2), R6
@@ -22506,7 +22700,7 @@ skip78:
 	ADD R1, R6, R6
 	MOVD 8(RSP), R7
 
-repeat97:
+repeat112:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
@@ -22515,7 +22709,7 @@ repeat97:
 	MOVD R4, R8
 	MOVD 0(R2), R9
 
-repeat98:
+repeat113:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	FMOVD 0(R8), F6
 	WORD $0x4fc61005 // fmla v5.2d, v0.2d, v6.d[0]
@@ -22531,13 +22725,13 @@ repeat98:
 	ADD $16, R5, R5
 	ADD $40, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat98
+	BNE repeat113
 	ADD $80, R6, R6
 	SUBS $1, R7, R7
-	BNE repeat97
-	B end95
+	BNE repeat112
+	B end110
 
-skip96:
+skip111:
 	MOVD R3, R5
 	ADD R1, R5, R5
 	MOVD 0(R2), R6
@@ -22551,7 +22745,7 @@ skip96:
 	ADD R1, R6, R6
 	MOVD 8(RSP), R7
 
-repeat99:
+repeat114:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
@@ -22561,7 +22755,7 @@ repeat99:
 	MOVD R4, R8
 	MOVD 0(R2), R9
 
-repeat100:
+repeat115:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	FMOVD 0(R8), F7
 	WORD $0x4fc71006 // fmla v6.2d, v0.2d, v7.d[0]
@@ -22579,17 +22773,17 @@ repeat100:
 	ADD $16, R5, R5
 	ADD $48, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat100
+	BNE repeat115
 	ADD $96, R6, R6
 	SUBS $1, R7, R7
-	BNE repeat99
+	BNE repeat114
 
-end95:
-	B end93
+end110:
+	B end108
 
-skip94:
+skip109:
 	CMP $8, R5
-	BGE skip102
+	BGE skip117
 	MOVD R3, R5
 	ADD R1, R5, R5
 	MOVD 0(R2), R6
@@ -22603,7 +22797,7 @@ skip94:
 	ADD R1, R6, R6
 	MOVD 8(RSP), R7
 
-repeat103:
+repeat118:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
@@ -22614,7 +22808,7 @@ repeat103:
 	MOVD R4, R8
 	MOVD 0(R2), R9
 
-repeat104:
+repeat119:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	FMOVD 0(R8), F8
 	WORD $0x4fc81007 // fmla v7.2d, v0.2d, v8.d[0]
@@ -22634,13 +22828,13 @@ repeat104:
 	ADD $16, R5, R5
 	ADD $56, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat104
+	BNE repeat119
 	ADD $112, R6, R6
 	SUBS $1, R7, R7
-	BNE repeat103
-	B end101
+	BNE repeat118
+	B end116
 
-skip102:
+skip117:
 	MOVD R3, R5
 	ADD R1, R5, R5
 	MOVD 0(R2), R6
@@ -22654,7 +22848,7 @@ skip102:
 	ADD R1, R6, R6
 	MOVD 8(RSP), R7
 
-repeat105:
+repeat120:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
@@ -22666,7 +22860,7 @@ repeat105:
 	MOVD R4, R8
 	MOVD 0(R2), R9
 
-repeat106:
+repeat121:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	FMOVD 0(R8), F9
 	WORD $0x4fc91008 // fmla v8.2d, v0.2d, v9.d[0]
@@ -22688,24 +22882,24 @@ repeat106:
 	ADD $16, R5, R5
 	ADD $64, R8, R8
 	SUBS $1, R9, R9
-	BNE repeat106
+	BNE repeat121
 	ADD $128, R6, R6
 	SUBS $1, R7, R7
-	BNE repeat105
+	BNE repeat120
 
-end101:
-end93:
-end77:
+end116:
+end108:
+end92:
 	MOVD activation+200(FP), R5
 	CMP $1, R5
-	BGE skip108
+	BGE skip123
 	MOVD R3, R5
 	MOVD 0(R2), R6
 	MOVD 8(RSP), R7
 	MUL R7, R6, R6
 	MOVD R6, R6
 
-repeat109:
+repeat124:
 	WORD $0x3ce168a0 // ldr q0, [x5, x1]
 	FMOVQ 0(R5), F1
 	FMOVQ 0(R0), F2
@@ -22715,20 +22909,20 @@ repeat109:
 	WORD $0x3ca168a0 // str q0, [x5, x1]
 	ADD $16, R5, R5
 	SUBS $1, R6, R6
-	BNE repeat109
-	B end107
+	BNE repeat124
+	B end122
 
-skip108:
+skip123:
 	MOVD activation+200(FP), R5
 	CMP $2, R5
-	BGE skip111
+	BGE skip126
 	MOVD R3, R5
 	MOVD 0(R2), R6
 	MOVD 8(RSP), R7
 	MUL R7, R6, R6
 	MOVD R6, R6
 
-repeat112:
+repeat127:
 	WORD $0x3ce168a0 // ldr q0, [x5, x1]
 	FMOVQ 0(R5), F1
 	FMOVQ 0(R0), F2
@@ -22737,17 +22931,17 @@ repeat112:
 	WORD $0x3ca168a0 // str q0, [x5, x1]
 	ADD $16, R5, R5
 	SUBS $1, R6, R6
-	BNE repeat112
-	B end110
+	BNE repeat127
+	B end125
 
-skip111:
+skip126:
 	MOVD R3, R5
 	MOVD 0(R2), R6
 	MOVD 8(RSP), R7
 	MUL R7, R6, R6
 	MOVD R6, R6
 
-repeat113:
+repeat128:
 	WORD $0x3ce168a0 // ldr q0, [x5, x1]
 	FMOVQ 0(R5), F1
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -22756,13 +22950,13 @@ repeat113:
 	WORD $0x3ca168a0 // str q0, [x5, x1]
 	ADD $16, R5, R5
 	SUBS $1, R6, R6
-	BNE repeat113
+	BNE repeat128
 
-end110:
-end107:
-	B back75
+end125:
+end122:
+	B back90
 
-done76:
+done91:
 	RET
 
 outside1:
@@ -24360,16 +24554,19 @@ end7:
 	FMOVD (R6)(R5<<3), F4
 	MOVD l+0(FP), R6
 	MOVD 96(R6), R7
-	CMP $1, R7
+	CMP $5, R7
 	BGE skip49
+	MOVD 96(R6), R7
+	CMP $1, R7
+	BGE skip51
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	VMOV V3.B16, V3.B16
-	B end48
+	B end50
 
-skip49:
+skip51:
 	MOVD 96(R6), R6
 	CMP $4, R6
-	BGE skip51
+	BGE skip53
 	FMOVQ 0(R0), F5
 	FMOVQ 800(R0), F6
 	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
@@ -24410,9 +24607,9 @@ skip49:
 	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
 	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
 	VMOV V3.B16, V3.B16
-	B end50
+	B end52
 
-skip51:
+skip53:
 	FMOVQ 0(R0), F5
 	FMOVQ 800(R0), F6
 	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
@@ -24422,30 +24619,125 @@ skip51:
 	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
 	VMOV V3.B16, V3.B16
 
+end52:
 end50:
+	B end48
+
+skip49:
+	MOVD 96(R6), R7
+	CMP $6, R7
+	BGE skip55
+	FMOVQ 0(R0), F5
+	FMOVQ 800(R0), F6
+	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
+	WORD $0x4e65d4a4 // fadd v4.2d, v5.2d, v5.2d
+	FMOVQ 0(R0), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4e63f4c3 // fmax v3.2d, v6.2d, v3.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	VMOV V3.B16, V3.B16
+	B end54
+
+skip55:
+	MOVD 96(R6), R6
+	CMP $7, R6
+	BGE skip57
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	FMOVQ 32(R0), F4
+	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
+	FMOVQ 0(R0), F4
+	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
+	VMOV V3.B16, V3.B16
+	B end56
+
+skip57:
+	FMOVQ 48(R0), F5
+	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
+	FMOVQ 64(R0), F5
+	WORD $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
+	FMOVQ 80(R0), F5
+	FMOVQ 96(R0), F6
+	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
+	FMOVQ 80(R0), F6
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	VMOV V3.B16, V3.B16
+	FMOVQ 112(R0), F6
+	WORD $0x4ee6cca3 // fmls v3.2d, v5.2d, v6.2d
+	FMOVQ 128(R0), F6
+	WORD $0x4ee6cca3 // fmls v3.2d, v5.2d, v6.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	FMOVQ 144(R0), F7
+	FMOVQ 160(R0), F8
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	FMOVQ 176(R0), F8
+	FMOVQ 192(R0), F9
+	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	FMOVQ 208(R0), F9
+	FMOVQ 224(R0), F10
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	FMOVQ 240(R0), F10
+	FMOVQ 256(R0), F11
+	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
+	FMOVQ 272(R0), F11
+	FMOVQ 288(R0), F12
+	WORD $0x4e6ccc6b // fmla v11.2d, v3.2d, v12.2d
+	FMOVQ 304(R0), F12
+	FMOVQ 320(R0), F13
+	WORD $0x4e6dcc6c // fmla v12.2d, v3.2d, v13.2d
+	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
+	WORD $0x4e68cda7 // fmla v7.2d, v13.2d, v8.2d
+	WORD $0x4e6acda9 // fmla v9.2d, v13.2d, v10.2d
+	WORD $0x4e6ccdab // fmla v11.2d, v13.2d, v12.2d
+	WORD $0x6e6ddda8 // fmul v8.2d, v13.2d, v13.2d
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x4e6bcd07 // fmla v7.2d, v8.2d, v11.2d
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	FMOVQ 0(R0), F6
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ 80(R0), F6
+	FMOVQ 144(R0), F7
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 80(R0), F7
+	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	FMOVQ 336(R0), F7
+	WORD $0x4e67d4c7 // fadd v7.2d, v6.2d, v7.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	FMOVQ 336(R0), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
+	VMOV V3.B16, V3.B16
+
+end56:
+end54:
 end48:
 	MOVD $8(RSP), R6
 	FMOVD F3, (R6)(R4<<3)
 	MOVD l+0(FP), R6
 	MOVD 136(R6), R6
 	CMP $0, R6
-	BEQ skip52
+	BEQ skip58
 	MOVD l+0(FP), R6
 	MOVD 128(R6), R6
 	FMOVD (R6)(R5<<3), F4
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 
-skip52:
+skip58:
 	MOVD l+0(FP), R6
 	MOVD 160(R6), R6
 	CMP $0, R6
-	BEQ skip53
+	BEQ skip59
 	MOVD l+0(FP), R6
 	MOVD 152(R6), R6
 	FMOVD (R6)(R5<<3), F4
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 
-skip53:
+skip59:
 	MOVD $264(RSP), R5
 	FMOVD F3, (R5)(R4<<3)
 	MOVD R4, R5
@@ -24454,7 +24746,7 @@ skip53:
 	ADD $8, R6, R6
 	MOVD rows_len+48(FP), R7
 	CMP R7, R6
-	BGE skip54
+	BGE skip60
 	MOVD rows_base+40(FP), R6
 	ADD R5<<2, R6, R5
 	MOVD $0(R5), R5
@@ -24466,17 +24758,17 @@ skip53:
 	MOVD l+0(FP), R7
 	MOVD 136(R7), R7
 	CMP $0, R7
-	BEQ skip55
+	BEQ skip61
 	MOVD l+0(FP), R7
 	MOVD 128(R7), R7
 	ADD R6<<3, R7, R7
 	PRFM 0(R7), PLDL1KEEP
 
-skip55:
+skip61:
 	MOVD l+0(FP), R7
 	MOVD 32(R7), R7
 	CMP $0, R7
-	BEQ skip57
+	BEQ skip63
 	MOVD l+0(FP), R7
 	MOVD 24(R7), R7
 	ADD R6<<3, R7, R8
@@ -24487,7 +24779,7 @@ skip55:
 	MOVD l+0(FP), R6
 	MOVD 112(R6), R6
 	CMP R6, R5
-	BHS skip58
+	BHS skip64
 	MOVD (R7)(R5<<3), R6
 	ADD R5<<3, R7, R5
 	MOVD 8(R5), R5
@@ -24506,38 +24798,38 @@ skip55:
 	LSR $1, R8, R8
 	MOVD $0, R9
 
-line59:
+line65:
 	ADD R9<<0, R7, R10
 	PRFM 0(R10), PLDL1KEEP
 	ADD $64, R9, R9
 	CMP R8, R9
-	BLT line59
+	BLT line65
 	MOVD $(R7)(R8), R7
 	PRFM 0(R7), PLDL1KEEP
 	MOVD l+0(FP), R7
 	MOVD 80(R7), R7
 	CMP $0, R7
-	BEQ skip60
+	BEQ skip66
 	MOVD l+0(FP), R7
 	MOVD 72(R7), R7
 	ADD R6<<3, R7, R6
 	MOVD $0(R6), R6
 	MOVD $0, R7
 
-line61:
+line67:
 	ADD R7<<0, R6, R8
 	PRFM 0(R8), PLDL1KEEP
 	ADD $64, R7, R7
 	CMP R5, R7
-	BLT line61
+	BLT line67
 	MOVD $(R6)(R5), R5
 	PRFM 0(R5), PLDL1KEEP
 
-skip60:
-skip58:
-	B end56
+skip66:
+skip64:
+	B end62
 
-skip57:
+skip63:
 	MOVD R1, R5
 	LSL $3, R5, R5
 	MOVD R6, R6
@@ -24556,17 +24848,17 @@ skip57:
 	CSEL GT, R7, R5, R5
 	MOVD $0, R7
 
-line62:
+line68:
 	ADD R7<<0, R6, R8
 	PRFM 0(R8), PLDL2KEEP
 	ADD $64, R7, R7
 	CMP R5, R7
-	BLT line62
+	BLT line68
 	MOVD $(R6)(R5), R5
 	PRFM 0(R5), PLDL2KEEP
 
-end56:
-skip54:
+end62:
+skip60:
 	ADD $1, R4, R4
 	MOVD d+8(FP), R5
 	MOVD 0(R5), R5
@@ -24593,7 +24885,7 @@ skip54:
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	MOVD $0, R4
 
-row63:
+row69:
 	MOVD R4, R5
 	ADD R2, R5, R5
 	MOVD rows_base+40(FP), R6
@@ -24618,13 +24910,13 @@ row63:
 	WORD $0x4ea41d44 // orr v4.16b, v10.16b, v4.16b
 	FMOVD F4, R6
 	CMP $0, R6
-	BNE skip65
+	BNE skip71
 	MOVD l+0(FP), R6
 	MOVD 176(R6), R6
 	MOVD l+0(FP), R7
 	MOVD 32(R7), R7
 	CMP $0, R7
-	BEQ skip67
+	BEQ skip73
 	MOVD l+0(FP), R7
 	MOVD 48(R7), R7
 	MOVD l+0(FP), R8
@@ -24643,13 +24935,13 @@ row63:
 	MOVD l+0(FP), R9
 	MOVD 80(R9), R9
 	CMP $0, R9
-	BEQ skip69
+	BEQ skip75
 	MOVD R5, R9
 	SUBS $4, R9, R9
 	CMP R9, R11
-	BGT skip70
+	BGT skip76
 
-step71:
+step77:
 	ADD R11<<2, R7, R10
 	ADD R11<<3, R8, R12
 	MOVW 0(R10), R13
@@ -24682,15 +24974,15 @@ step71:
 	FMOVD F8, (R6)(R10<<3)
 	ADD $4, R11, R11
 	CMP R9, R11
-	BLE step71
+	BLE step77
 
-skip70:
+skip76:
 	MOVD R5, R5
 	SUBS $1, R5, R5
 	CMP R5, R11
-	BGT skip72
+	BGT skip78
 
-step73:
+step79:
 	MOVW (R7)(R11<<2), R9
 	CMP R1, R9
 	BHS outside1
@@ -24700,18 +24992,18 @@ step73:
 	FMOVD F8, (R6)(R9<<3)
 	ADD $1, R11, R11
 	CMP R5, R11
-	BLE step73
+	BLE step79
 
-skip72:
-	B end68
+skip78:
+	B end74
 
-skip69:
+skip75:
 	MOVD R5, R9
 	SUBS $4, R9, R9
 	CMP R9, R11
-	BGT skip74
+	BGT skip80
 
-step75:
+step81:
 	ADD R11<<2, R7, R10
 	ADD R11<<3, R8, R12
 	MOVW 0(R10), R12
@@ -24740,15 +25032,15 @@ step75:
 	FMOVD F4, (R6)(R10<<3)
 	ADD $4, R11, R11
 	CMP R9, R11
-	BLE step75
+	BLE step81
 
-skip74:
+skip80:
 	MOVD R5, R5
 	SUBS $1, R5, R5
 	CMP R5, R11
-	BGT skip76
+	BGT skip82
 
-step77:
+step83:
 	MOVW (R7)(R11<<2), R8
 	CMP R1, R8
 	BHS outside1
@@ -24757,13 +25049,13 @@ step77:
 	FMOVD F4, (R6)(R8<<3)
 	ADD $1, R11, R11
 	CMP R5, R11
-	BLE step77
+	BLE step83
 
-skip76:
-end68:
-	B end66
+skip82:
+end74:
+	B end72
 
-skip67:
+skip73:
 	MOVD l+0(FP), R7
 	MOVD 0(R7), R7
 	MOVD R5, R5
@@ -24777,31 +25069,31 @@ skip67:
 	MOVD R8, R9
 	SUBS $16, R9, R9
 	CMP R9, R7
-	BGT skip78
+	BGT skip84
 
-step79:
+step85:
 	WORD $0x3ce768c8 // ldr q8, [x6, x7]
 	WORD $0x3ce768a9 // ldr q9, [x5, x7]
 	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
 	WORD $0x3ca768c8 // str q8, [x6, x7]
 	ADD $16, R7, R7
 	CMP R9, R7
-	BLE step79
+	BLE step85
 
-skip78:
+skip84:
 	MOVD R8, R8
 	SUBS R7, R8, R8
-	BEQ skip80
+	BEQ skip86
 	FMOVD (R6)(R7), F8
 	FMOVD (R5)(R7), F9
 	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
 	FMOVD F8, (R6)(R7)
 
-skip80:
-end66:
-	B end64
+skip86:
+end72:
+	B end70
 
-skip65:
+skip71:
 	MOVD $8(RSP), R6
 	FMOVD (R6)(R4<<3), F4
 	MOVD l+0(FP), R6
@@ -24814,14 +25106,14 @@ skip65:
 	MOVD l+0(FP), R6
 	MOVD 232(R6), R6
 	CMP $0, R6
-	BEQ skip81
+	BEQ skip87
 	MOVD l+0(FP), R6
 	MOVD 248(R6), R6
 	FMOVD 0(R6), F4
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	FMOVD F4, 0(R6)
 
-skip81:
+skip87:
 	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
 	MOVD l+0(FP), R6
 	MOVD 176(R6), R6
@@ -24830,7 +25122,7 @@ skip81:
 	MOVD l+0(FP), R8
 	MOVD 32(R8), R8
 	CMP $0, R8
-	BEQ skip83
+	BEQ skip89
 	MOVD l+0(FP), R8
 	MOVD 48(R8), R8
 	MOVD l+0(FP), R9
@@ -24849,13 +25141,13 @@ skip81:
 	MOVD l+0(FP), R10
 	MOVD 80(R10), R10
 	CMP $0, R10
-	BEQ skip85
+	BEQ skip91
 	MOVD R5, R10
 	SUBS $4, R10, R10
 	CMP R10, R12
-	BGT skip86
+	BGT skip92
 
-step87:
+step93:
 	ADD R12<<2, R8, R11
 	ADD R12<<3, R9, R13
 	MOVW 0(R11), R14
@@ -24900,15 +25192,15 @@ step87:
 	FMOVD F10, (R7)(R11<<3)
 	ADD $4, R12, R12
 	CMP R10, R12
-	BLE step87
+	BLE step93
 
-skip86:
+skip92:
 	MOVD R5, R5
 	SUBS $1, R5, R5
 	CMP R5, R12
-	BGT skip88
+	BGT skip94
 
-step89:
+step95:
 	MOVW (R8)(R12<<2), R10
 	CMP R1, R10
 	BHS outside1
@@ -24921,18 +25213,18 @@ step89:
 	FMOVD F10, (R7)(R10<<3)
 	ADD $1, R12, R12
 	CMP R5, R12
-	BLE step89
+	BLE step95
 
-skip88:
-	B end84
+skip94:
+	B end90
 
-skip85:
+skip91:
 	MOVD R5, R10
 	SUBS $4, R10, R10
 	CMP R10, R12
-	BGT skip90
+	BGT skip96
 
-step91:
+step97:
 	ADD R12<<2, R8, R11
 	ADD R12<<3, R9, R13
 	MOVW 0(R11), R13
@@ -24973,15 +25265,15 @@ step91:
 	FMOVD F4, (R7)(R11<<3)
 	ADD $4, R12, R12
 	CMP R10, R12
-	BLE step91
+	BLE step97
 
-skip90:
+skip96:
 	MOVD R5, R5
 	SUBS $1, R5, R5
 	CMP R5, R12
-	BGT skip92
+	BGT skip98
 
-step93:
+step99:
 	MOVW (R8)(R12<<2), R9
 	CMP R1, R9
 	BHS outside1
@@ -24993,13 +25285,13 @@ step93:
 	FMOVD F4, (R7)(R9<<3)
 	ADD $1, R12, R12
 	CMP R5, R12
-	BLE step93
+	BLE step99
 
-skip92:
-end84:
-	B end82
+skip98:
+end90:
+	B end88
 
-skip83:
+skip89:
 	MOVD l+0(FP), R8
 	MOVD 0(R8), R8
 	MOVD R5, R5
@@ -25014,9 +25306,9 @@ skip83:
 	MOVD R9, R10
 	SUBS $16, R10, R10
 	CMP R10, R8
-	BGT skip94
+	BGT skip100
 
-step95:
+step101:
 	WORD $0x3ce868c9 // ldr q9, [x6, x8]
 	WORD $0x3ce868aa // ldr q10, [x5, x8]
 	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
@@ -25027,12 +25319,12 @@ step95:
 	WORD $0x3ca868e9 // str q9, [x7, x8]
 	ADD $16, R8, R8
 	CMP R10, R8
-	BLE step95
+	BLE step101
 
-skip94:
+skip100:
 	MOVD R9, R9
 	SUBS R8, R9, R9
-	BEQ skip96
+	BEQ skip102
 	FMOVD (R6)(R8), F9
 	FMOVD (R5)(R8), F10
 	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
@@ -25042,18 +25334,18 @@ skip94:
 	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
 	FMOVD F4, (R7)(R8)
 
-skip96:
-end82:
-end64:
+skip102:
+end88:
+end70:
 	ADD $1, R4, R4
 	MOVD d+8(FP), R5
 	MOVD 0(R5), R5
 	CMP R5, R4
-	BLT row63
+	BLT row69
 	MOVD l+0(FP), R4
 	MOVD 232(R4), R4
 	CMP $0, R4
-	BEQ skip97
+	BEQ skip103
 	MOVD l+0(FP), R4
 	MOVD 224(R4), R4
 	FMOVD 0(R4), F4
@@ -25066,26 +25358,26 @@ end64:
 	MOVD l+0(FP), R5
 	MOVD 256(R5), R5
 	CMP $0, R5
-	BEQ skip98
+	BEQ skip104
 	MOVD l+0(FP), R5
 	MOVD 248(R5), R5
 	FMOVD 0(R5), F6
 
-skip98:
+skip104:
 	MOVD d+8(FP), R5
 	FMOVD 40(R5), F7
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
 	WORD $0x4ee6cc64 // fmls v4.2d, v3.2d, v6.2d
 	FMOVD F4, 0(R4)
 
-skip97:
+skip103:
 	MOVD d+8(FP), R4
 	MOVD 0(R4), R4
 	ADD R4, R2, R2
 	ADD $1, R3, R3
 	MOVD alphas_len+24(FP), R4
 	CMP R4, R3
-	BGE skip99
+	BGE skip105
 	MOVD d+8(FP), R4
 	FMOVD 56(R4), F3
 	WORD $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
@@ -25097,10 +25389,10 @@ skip97:
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	FMOVD F3, R4
 	CMP $0, R4
-	BNE skip100
+	BNE skip106
 	B done2
 
-skip100:
+skip106:
 	MOVD d+8(FP), R4
 	FMOVD 48(R4), F3
 	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
@@ -25114,7 +25406,7 @@ skip100:
 	CMP $0, R4
 	BNE descend3
 
-skip99:
+skip105:
 done2:
 	MOVD d+8(FP), R0
 	FMOVD F0, 64(R0)
@@ -25505,8 +25797,11 @@ skip25:
 	FMOVD (R5)(R3<<3), F4
 	MOVD l+0(FP), R5
 	MOVD 96(R5), R6
-	CMP $1, R6
+	CMP $4, R6
 	BGE skip27
+	MOVD 96(R5), R5
+	CMP $1, R5
+	BGE skip29
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
 	FMOVQ 0(R0), F4
@@ -25516,12 +25811,9 @@ skip25:
 	VMOV V3.B16, V4.B16
 	WORD $0x4e61cc04 // fmla v4.2d, v0.2d, v1.2d
 	VMOV V4.B16, V0.B16
-	B end26
+	B end28
 
-skip27:
-	MOVD 96(R5), R5
-	CMP $4, R5
-	BGE skip29
+skip29:
 	FMOVQ 0(R0), F5
 	FMOVQ 800(R0), F6
 	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
@@ -25606,9 +25898,14 @@ skip32:
 
 trusted31:
 	VMOV V8.B16, V0.B16
-	B end28
 
-skip29:
+end28:
+	B end26
+
+skip27:
+	MOVD 96(R5), R6
+	CMP $5, R6
+	BGE skip34
 	FMOVQ 0(R0), F5
 	FMOVQ 800(R0), F6
 	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
@@ -25627,15 +25924,54 @@ skip29:
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
 	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
 	VMOV V0.B16, V0.B16
+	B end33
 
-end28:
+skip34:
+	MOVD 96(R5), R5
+	CMP $6, R5
+	BGE skip36
+	FMOVQ 0(R0), F5
+	FMOVQ 800(R0), F6
+	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
+	FMOVQ 0(R0), F4
+	FMOVQ 144(R0), F6
+	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	VMOV V0.B16, V0.B16
+	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
+	FMOVQ 0(R0), F1
+	WORD $0x4e60cca1 // fmla v1.2d, v5.2d, v0.2d
+	WORD $0x6e64dca0 // fmul v0.2d, v5.2d, v4.2d
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4e64f421 // fmax v1.2d, v1.2d, v4.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	VMOV V0.B16, V0.B16
+	B end35
+
+skip36:
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	FMOVQ 0(R0), F4
+	FMOVQ 0(R0), F5
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
+	VMOV V3.B16, V4.B16
+	WORD $0x4e61cc04 // fmla v4.2d, v0.2d, v1.2d
+	FMOVQ 32(R0), F0
+	WORD $0x4e60f480 // fmax v0.2d, v4.2d, v0.2d
+	FMOVQ 0(R0), F1
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	VMOV V0.B16, V0.B16
+
+end35:
+end33:
 end26:
 	FMOVD F0, (R4)(R3<<3)
 	MOVD R2, R4
 	ADD $8, R4, R4
 	MOVD rows_len+24(FP), R5
 	CMP R5, R4
-	BGE skip33
+	BGE skip37
 	MOVD rows_base+16(FP), R4
 	ADD R2<<2, R4, R4
 	MOVD $0(R4), R4
@@ -25647,17 +25983,17 @@ end26:
 	MOVD l+0(FP), R6
 	MOVD 136(R6), R6
 	CMP $0, R6
-	BEQ skip34
+	BEQ skip38
 	MOVD l+0(FP), R6
 	MOVD 128(R6), R6
 	ADD R5<<3, R6, R6
 	PRFM 0(R6), PLDL1KEEP
 
-skip34:
+skip38:
 	MOVD l+0(FP), R6
 	MOVD 32(R6), R6
 	CMP $0, R6
-	BEQ skip36
+	BEQ skip40
 	MOVD l+0(FP), R6
 	MOVD 24(R6), R6
 	ADD R5<<3, R6, R7
@@ -25668,7 +26004,7 @@ skip34:
 	MOVD l+0(FP), R5
 	MOVD 112(R5), R5
 	CMP R5, R4
-	BHS skip37
+	BHS skip41
 	MOVD (R6)(R4<<3), R5
 	ADD R4<<3, R6, R4
 	MOVD 8(R4), R4
@@ -25687,38 +26023,38 @@ skip34:
 	LSR $1, R7, R7
 	MOVD $0, R8
 
-line38:
+line42:
 	ADD R8<<0, R6, R9
 	PRFM 0(R9), PLDL1KEEP
 	ADD $64, R8, R8
 	CMP R7, R8
-	BLT line38
+	BLT line42
 	MOVD $(R6)(R7), R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD l+0(FP), R6
 	MOVD 80(R6), R6
 	CMP $0, R6
-	BEQ skip39
+	BEQ skip43
 	MOVD l+0(FP), R6
 	MOVD 72(R6), R6
 	ADD R5<<3, R6, R5
 	MOVD $0(R5), R5
 	MOVD $0, R6
 
-line40:
+line44:
 	ADD R6<<0, R5, R7
 	PRFM 0(R7), PLDL1KEEP
 	ADD $64, R6, R6
 	CMP R4, R6
-	BLT line40
+	BLT line44
 	MOVD $(R5)(R4), R4
 	PRFM 0(R4), PLDL1KEEP
 
-skip39:
-skip37:
-	B end35
+skip43:
+skip41:
+	B end39
 
-skip36:
+skip40:
 	MOVD R1, R4
 	LSL $3, R4, R4
 	MOVD R5, R5
@@ -25737,17 +26073,17 @@ skip36:
 	CSEL GT, R6, R4, R4
 	MOVD $0, R6
 
-line41:
+line45:
 	ADD R6<<0, R5, R7
 	PRFM 0(R7), PLDL2KEEP
 	ADD $64, R6, R6
 	CMP R4, R6
-	BLT line41
+	BLT line45
 	MOVD $(R5)(R4), R4
 	PRFM 0(R4), PLDL2KEEP
 
-end35:
-skip33:
+end39:
+skip37:
 	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
 	MOVD l+0(FP), R4
@@ -25755,7 +26091,7 @@ skip33:
 	MOVD l+0(FP), R5
 	MOVD 32(R5), R5
 	CMP $0, R5
-	BEQ skip43
+	BEQ skip47
 	MOVD l+0(FP), R5
 	MOVD 48(R5), R5
 	MOVD l+0(FP), R6
@@ -25774,13 +26110,13 @@ skip33:
 	MOVD l+0(FP), R7
 	MOVD 80(R7), R7
 	CMP $0, R7
-	BEQ skip45
+	BEQ skip49
 	MOVD R3, R7
 	SUBS $4, R7, R7
 	CMP R7, R9
-	BGT skip46
+	BGT skip50
 
-step47:
+step51:
 	ADD R9<<2, R5, R8
 	ADD R9<<3, R6, R10
 	MOVW 0(R8), R11
@@ -25813,15 +26149,15 @@ step47:
 	FMOVD F2, (R4)(R8<<3)
 	ADD $4, R9, R9
 	CMP R7, R9
-	BLE step47
+	BLE step51
 
-skip46:
+skip50:
 	MOVD R3, R3
 	SUBS $1, R3, R3
 	CMP R3, R9
-	BGT skip48
+	BGT skip52
 
-step49:
+step53:
 	MOVW (R5)(R9<<2), R7
 	CMP R1, R7
 	BHS outside1
@@ -25831,18 +26167,18 @@ step49:
 	FMOVD F2, (R4)(R7<<3)
 	ADD $1, R9, R9
 	CMP R3, R9
-	BLE step49
+	BLE step53
 
-skip48:
-	B end44
+skip52:
+	B end48
 
-skip45:
+skip49:
 	MOVD R3, R7
 	SUBS $4, R7, R7
 	CMP R7, R9
-	BGT skip50
+	BGT skip54
 
-step51:
+step55:
 	ADD R9<<2, R5, R8
 	ADD R9<<3, R6, R10
 	MOVW 0(R8), R10
@@ -25871,15 +26207,15 @@ step51:
 	FMOVD F1, (R4)(R8<<3)
 	ADD $4, R9, R9
 	CMP R7, R9
-	BLE step51
+	BLE step55
 
-skip50:
+skip54:
 	MOVD R3, R3
 	SUBS $1, R3, R3
 	CMP R3, R9
-	BGT skip52
+	BGT skip56
 
-step53:
+step57:
 	MOVW (R5)(R9<<2), R6
 	CMP R1, R6
 	BHS outside1
@@ -25888,13 +26224,13 @@ step53:
 	FMOVD F1, (R4)(R6<<3)
 	ADD $1, R9, R9
 	CMP R3, R9
-	BLE step53
+	BLE step57
 
-skip52:
-end44:
-	B end42
+skip56:
+end48:
+	B end46
 
-skip43:
+skip47:
 	MOVD l+0(FP), R5
 	MOVD 0(R5), R5
 	MOVD R3, R3
@@ -25908,39 +26244,39 @@ skip43:
 	MOVD R6, R7
 	SUBS $16, R7, R7
 	CMP R7, R5
-	BGT skip54
+	BGT skip58
 
-step55:
+step59:
 	WORD $0x3ce56882 // ldr q2, [x4, x5]
 	WORD $0x3ce56863 // ldr q3, [x3, x5]
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
 	WORD $0x3ca56882 // str q2, [x4, x5]
 	ADD $16, R5, R5
 	CMP R7, R5
-	BLE step55
+	BLE step59
 
-skip54:
+skip58:
 	MOVD R6, R6
 	SUBS R5, R6, R6
-	BEQ skip56
+	BEQ skip60
 	FMOVD (R4)(R5), F2
 	FMOVD (R3)(R5), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
 	FMOVD F2, (R4)(R5)
 
-skip56:
-end42:
+skip60:
+end46:
 	MOVD l+0(FP), R3
 	MOVD 232(R3), R3
 	CMP $0, R3
-	BEQ skip57
+	BEQ skip61
 	MOVD l+0(FP), R3
 	MOVD 224(R3), R3
 	FMOVD 0(R3), F1
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD F0, 0(R3)
 
-skip57:
+skip61:
 	ADD $1, R2, R2
 	MOVD count+40(FP), R3
 	CMP R3, R2

@@ -22,8 +22,8 @@ const RowsAhead = 8
 // for each feature, and then perhaps a bias. The loss is one of a single output.
 func NewLinear(dense []float64, sparse *SparseRows, targets []float64, loss Loss, w []float64, features int) Linear {
 	l := Linear{loss: int(loss), targets: targets, weights: span(w, 0, features), bias: w[features:]}
-	if features == 0 {
-		panic("kernel: a linear model with no weights")
+	if features == 0 || !loss.ofOneOutput() {
+		panic("kernel: a linear model lacks weights, or a loss of one output")
 	}
 	if dense != nil {
 		l.dense = span(dense, 0, len(targets)*features)

@@ -19,8 +19,9 @@ type linearCase struct {
 func eachLinearCase(t *testing.T, body func(*testing.T, *bench, *linearCase)) {
 	onEveryPath(t, func(t *testing.T) {
 		for _, kind := range []string{"dense", "sparse", "ones"} {
-			for variant := range 3 * 2 * 3 {
-				loss, biases, features := []Loss{ResidualLoss, LogisticLoss, HingeLoss}[variant%3], variant/3%2, []int{1, 11, 37}[variant/6]
+			for variant := range 6 * 2 * 3 {
+				loss := []Loss{ResidualLoss, LogisticLoss, HingeLoss, SquaredHingeLoss, HuberLoss, PoissonLoss}[variant%6]
+				biases, features := variant/6%2, []int{1, 11, 37}[variant/12]
 				if kind != "dense" && features == 1 {
 					continue
 				}
@@ -145,6 +146,9 @@ func TestDescentEndsOnASmallScaleOrAnOverflow(t *testing.T) {
 // Repeated on one row, the step must end between the loss's own slopes on either side of its output.
 func TestAscentSettlesOnTheLossesOwnSlope(t *testing.T) {
 	eachLinearCase(t, func(t *testing.T, b *bench, c *linearCase) {
+		if !c.loss.Ascends() {
+			return
+		}
 		duals := b.floats(sparseRowCount)
 		c.Remember(duals, nil)
 		for _, row := range b.rows(40, sparseRowCount) {
@@ -167,6 +171,9 @@ func TestAscentSettlesOnTheLossesOwnSlope(t *testing.T) {
 
 func TestAscentMatchesItsTwinStepByStep(t *testing.T) {
 	eachLinearCase(t, func(t *testing.T, b *bench, c *linearCase) {
+		if !c.loss.Ascends() {
+			return
+		}
 		duals := make([]float64, sparseRowCount)
 		c.Remember(duals, nil)
 		for _, row := range b.rows(40, sparseRowCount) {

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"math"
 	"slices"
 	"unsafe"
 )
@@ -14,18 +13,6 @@ const (
 	SigmoidUnits Activation = iota
 	TanhUnits
 	ReLUUnits
-)
-
-// A Loss is what a model's outputs z are judged by. The target of a class is its number.
-type Loss int
-
-// The losses.
-const (
-	ResidualLoss       Loss = iota // ½(z − y)², of one output
-	LogisticLoss                   // that of LogisticSlope, of one output
-	SigmoidSquaredLoss             // ½‖σ(z) − onehot(y)‖²
-	SoftmaxLoss                    // log Σ e^(z_c) − z_y
-	HingeLoss                      // max(0, 1 − (2y − 1)·z), of one output; not for a Narrow
 )
 
 const (
@@ -59,9 +46,12 @@ type Narrow struct {
 
 // NewNarrow takes the number of inputs and then of each layer's units. A layer's parameters are a
 // row of weights for each input and then, if biased, a row of biases.
-// It returns nil if the network is not narrow.
+// It returns nil if the network is not narrow, or the kernel lacks the loss on so many outputs.
 func NewNarrow(widths []int, biased bool, activation Activation, loss Loss) *Narrow {
 	if len(widths) < 2 || slices.Min(widths) < 1 || widths[0] > narrowInputs || slices.Max(widths[1:]) > narrowUnits {
+		return nil
+	}
+	if loss == HingeLoss || loss.ofOneOutput() && widths[len(widths)-1] > 1 {
 		return nil
 	}
 	if n := newNarrow(widths, biased, activation, loss); n.parameters <= narrowParameters {
@@ -164,27 +154,3 @@ func narrowSumGo(g, outputs, deltas []float64, m int, widths []int, biased int) 
 		g, outputs = g[(k+biased)*n:], outputs[m*k:]
 	}
 }
-
-// slope sets delta to the derivative of one sample's loss in its outputs z.
-func (l Loss) slope(delta, z []float64, target float64) {
-	switch l {
-	case ResidualLoss, LogisticLoss:
-		for c := range z {
-			delta[c] = slopeOf(l, z[c], target)
-		}
-	case SigmoidSquaredLoss:
-		sigmoidGo(delta, z)
-		for c, a := range delta {
-			delta[c] = (a - oneHot(target, c)) * a * (1 - a)
-		}
-	default:
-		shiftRowsGo(delta, z, 1, len(z))
-		expGo(delta, delta)
-		normalizeRowsGo(delta, delta, 1, len(z))
-		for c := range delta {
-			delta[c] -= oneHot(target, c)
-		}
-	}
-}
-
-func oneHot(target float64, class int) float64 { return max(0, 1-math.Abs(target-float64(class))) }

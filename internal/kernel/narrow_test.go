@@ -24,7 +24,8 @@ func newNarrowCase(b *bench, number int) narrowCase {
 	for range number % 5 {
 		widths = append(widths, 1+b.random.IntN(narrowUnits))
 	}
-	loss, outputs, classes := Loss(number%4), 1, 2
+	losses := []Loss{ResidualLoss, LogisticLoss, SigmoidSquaredLoss, SoftmaxLoss, SquaredHingeLoss, HuberLoss, PoissonLoss}
+	loss, outputs, classes := losses[b.random.IntN(len(losses))], 1, 2
 	if loss == SigmoidSquaredLoss || loss == SoftmaxLoss {
 		outputs = 2 + b.random.IntN(narrowUnits-1)
 		classes = outputs
@@ -73,6 +74,8 @@ func (c narrowCase) totalLoss() (total float64) {
 		total += map[Loss]float64{
 			ResidualLoss: (a[0] - y) * (a[0] - y) / 2, LogisticLoss: math.Log1p(math.Exp((1 - 2*y) * a[0])),
 			SigmoidSquaredLoss: squares / 2, SoftmaxLoss: math.Log(exponentials) - a[min(int(y), len(a)-1)],
+			SquaredHingeLoss: math.Pow(max(0, 1-(2*y-1)*a[0]), 2), PoissonLoss: math.Exp(a[0]) - y*a[0],
+			HuberLoss: (math.Pow(a[0]-y, 2) - math.Pow(max(0, math.Abs(a[0]-y)-1), 2)) / 2,
 		}[c.loss]
 	}
 	return total

@@ -93,7 +93,8 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	if err := model.Check(); err != nil { // before a long load
 		return nil, specError(err)
 	}
-	if earlier != nil && reflect.DeepEqual(earlier.Problem.Data, p.Data) {
+	if earlier != nil && reflect.DeepEqual(earlier.Problem.Data, p.Data) &&
+		earlier.Problem.Loss.NeedsRawTarget() == p.Loss.NeedsRawTarget() {
 		lab.split = earlier.split
 	} else if lab.split, err = load(ctx, spec, hooks); err != nil {
 		return nil, err
@@ -117,6 +118,9 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 		p.GapEpochs = math.Ceil(max(passes, 1))
 	}
 	if lab.split.Val.Rows() > 0 {
+		if err := lab.Train.LossForm().CheckTargets(lab.split.Val); err != nil {
+			return nil, specError(err)
+		}
 		lab.Val = lab.Train.On(lab.split.Val)
 	}
 	if p.WeightsIn != "" {

@@ -40,10 +40,19 @@ func DataError(err error) error {
 
 func load(ctx context.Context, spec Spec, hooks Hooks) (*data.Split, error) {
 	d := spec.Data
+	implied := cmp.Or(d.Task, data.TaskAuto) == data.TaskAuto && spec.Loss.OnlyRegresses()
+	if implied {
+		d.Task = data.Regress // small counts look like classes
+	}
 	split, err := data.Load(ctx, hooks.Reading(data.Options{
 		Source: d.Source, ValSource: d.ValSource, Samples: d.Samples, Target: d.Target, TargetLast: spec.fromVersion1, Drop: d.Drop,
 		Task: d.Task, Scale: d.Scale, Validation: *d.Validation, Seed: uint64(d.DataSeed),
+		RawTarget: spec.Loss.NeedsRawTarget(),
 	}))
+	if wrong, ok := errors.AsType[*data.OptionError](err); ok && implied && wrong.Option == data.OptionTask {
+		return nil, specError(fmt.Errorf("the %s loss predicts a number, and %s has classes: change --loss, or for a table --target",
+			spec.Loss, format.PlainText(d.Source)))
+	}
 	if err != nil {
 		return nil, DataError(err)
 	}

@@ -4,6 +4,7 @@
 package race
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -191,22 +192,25 @@ func (s Spec) check() error {
 		if lane.Number < 1 || slices.ContainsFunc(s.Lanes[:i], func(l Lane) bool { return l.Number == lane.Number }) {
 			return fmt.Errorf("lane numbers count from 1 and differ, but one is %d", lane.Number)
 		}
-		if err := lane.check(s.Penalty); err != nil {
+		if err := lane.check(s.Problem); err != nil {
 			return fmt.Errorf("lane %d: %w", lane.Number, err)
 		}
 	}
 	return s.Sampling.Check()
 }
 
-func (l Lane) check(penalty solvers.Penalty) error {
+func (l Lane) check(p Problem) error {
 	if l.Method.Method() == nil {
 		return errors.New("it names no method")
 	}
 	if l.Reached != nil && *l.Reached < 0 {
 		return errors.New("reached is a number of iterations, from 0 up")
 	}
+	suits := func(s solvers.Settings) error {
+		return cmp.Or(s.Method().CheckPenalty(p.Penalty), s.Method().CheckSampling(s.Sampling(p.Sampling)))
+	}
 	settings, last := l.Method, int64(0)
-	err := settings.Method().CheckPenalty(penalty)
+	err := suits(settings)
 	for _, edit := range l.Edits {
 		if err != nil {
 			break
@@ -215,7 +219,7 @@ func (l Lane) check(penalty solvers.Penalty) error {
 			return fmt.Errorf("the edit at iteration %d is out of order", edit.Iteration)
 		}
 		if settings, err = applyChange(settings, edit.Change); err == nil {
-			last, err = edit.Iteration, settings.Method().CheckPenalty(penalty)
+			last, err = edit.Iteration, suits(settings)
 		}
 	}
 	return err

@@ -9,7 +9,6 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/format"
-	"sgdtui/network"
 	"sgdtui/solvers"
 )
 
@@ -86,10 +85,7 @@ func (lab *Lab) rowsFact() Fact {
 
 func (lab *Lab) objectiveFact() Fact {
 	p := lab.Problem
-	fact := Fact{"objective", string(p.Loss) + " loss", "--loss, --l2, --penalty", ""}
-	if p.Loss == network.Logistic && len(lab.Train.Set().Classes) > 2 {
-		fact.Text = "softmax loss"
-	}
+	fact := Fact{"objective", cmp.Or(lab.Train.LossForm().Title, string(p.Loss)) + " loss", "--loss, --l2, --penalty", ""}
 	if *p.L2 > 0 {
 		fact.Text += " + l2=" + format.Number(*p.L2)
 	}

@@ -187,7 +187,7 @@ func (s *situation) presumeNoPenalty() { s.presumeForm(!s.penalised(), "no penal
 // requireStronglyConvex reports whether the constants exist, so that the rest can be stated.
 func (s *situation) requireStronglyConvex() bool {
 	s.presume(s.Convex, "a convex problem", "take --hidden none and, on classes, the logistic loss")
-	s.presume(s.Smooth || !s.Convex, "a smooth loss", "take the logistic loss")
+	s.presume(s.Smooth || !s.Convex, "a smooth loss", s.problem.restoringL())
 	if s.holds() {
 		s.require(s.C > 0, term{"c", s.C}, ">", term{}, s.problem.restoringC())
 	}

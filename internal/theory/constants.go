@@ -58,9 +58,25 @@ func (p Problem) Constants(ctx context.Context, progress func(share float64)) (*
 	return c, c.estimate(ctx, progress)
 }
 
+// smooth reports whether F has an L. On a network an estimate will do.
 func (p Problem) smooth() bool {
+	if p.Train.Convex() {
+		_, most := p.Train.OutputLoss().CurvatureRange()
+		return !math.IsInf(most, 1)
+	}
 	model := p.Train.Model()
-	return model.Loss != network.Hinge && (len(model.Hidden) == 0 || model.Activation != network.ReLU)
+	return !p.Train.LossForm().Kinked && (len(model.Hidden) == 0 || model.Activation != network.ReLU)
+}
+
+// restoringL says what would make the problem smooth.
+func (p Problem) restoringL() string {
+	switch {
+	case !p.Train.Convex():
+		return "take sigmoid or tanh units, and no hinge"
+	case p.Train.Set().Classes == nil:
+		return "take the squared or huber loss"
+	}
+	return "take the logistic or squared-hinge loss"
 }
 
 func (p Problem) hasFreeBias() bool { return !p.Train.Model().NoBias && !p.Train.Model().PenalizeBias }
@@ -84,7 +100,11 @@ func (c *Constants) flattenedByBias() bool {
 // derive finds the constants of a linear model, which hold everywhere.
 func (c *Constants) derive(ctx context.Context) error {
 	p := c.problem.Train
-	c.SampleC, c.howC, c.howL = p.Shape().L2, "bound: l2, which holds everywhere", "none: the hinge has a kink"
+	c.SampleC, c.howC = p.Shape().L2, "bound: l2, which holds everywhere"
+	c.howL = "none: the loss's curvature has no bound"
+	if form := p.LossForm(); form.Kinked {
+		c.howL = "none: the " + string(form.Name) + " has a kink"
+	}
 	if c.problem.hasFreeBias() {
 		c.SampleC, c.howC = 0, "bound: l2 leaves the bias free; "+c.problem.restoringC()
 	}
@@ -95,21 +115,21 @@ func (c *Constants) derive(ctx context.Context) error {
 			c.howL = "bound: Lanczos on XᵀX, plus its residual"
 		}
 	}
-	if p.Set().Classes != nil {
+	if slope := p.MostSquaredSlope(); !math.IsInf(slope, 1) {
 		// A sample's gradient is its row times a slope of bounded length.
-		slope := float64(p.Shape().Width)
-		if c.Smooth {
-			slope = min(slope, 2)
-		}
 		c.M, c.howM = slope*meanSquaredRow(p), "bound: for one sample, at every w"
 		return nil
 	}
+	if !c.Smooth {
+		c.howM = "none: the loss's slope has no bound"
+		return nil
+	}
 
-	if p.Spectrum().Exact {
+	if least, _ := p.OutputLoss().CurvatureRange(); least > 0 && p.Spectrum().Exact {
 		c.howC = "exact: the least eigenvalue of XᵀX"
 	}
-	// Away from w* a sample's gradient changes by xxᵀ(w − w*), whose variance is at most
-	// (Lₘ − c)/c·‖∇F‖². If all rows are alike that is 0, and the variance is the same everywhere.
+	// Away from w* a sample's gradient changes by a vector whose variance is at most (Lₘ − c)/c·‖∇F‖².
+	// If that is 0, the variance is the same everywhere.
 	spare := 2.0
 	c.MV, c.howM = 2*(c.LMax-c.C)/c.C, "bound: twice one sample's variance at w*"
 	if c.LMax-c.C <= 1e-12*c.C {

@@ -15,7 +15,7 @@ func (c *Constants) Recommend(settings solvers.Settings) (solvers.Settings, erro
 	if t == nil {
 		return settings, fmt.Errorf("%s has no theorem here: step=theory is for %s; take step=auto", name, methodsWithTheorems())
 	}
-	if s.presume(c.Smooth, "a smooth model", "take sigmoid or tanh units, and no hinge"); t != &nonconvex && (t != &saga || !c.Convex) {
+	if s.presume(c.Smooth, "a smooth model", c.problem.restoringL()); t != &nonconvex && (t != &saga || !c.Convex) {
 		s.requireStronglyConvex()
 	}
 	for _, condition := range s.conditions {

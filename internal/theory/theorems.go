@@ -143,7 +143,7 @@ var proximal = theorem{"Proximal SGD (lecture, Theorem 5)", distance, "E w w* w�
 	}
 	beta, gamma := s.inverse()
 	m, mg := s.noise()
-	s.presume(mg == 1, "an M that bounds the whole variance", "the squared loss has no such M")
+	s.presume(mg == 1, "an M that bounds the whole variance", "this loss has no such M")
 	s.requireStep("α₁", beta/gamma, 1/(2*s.L), "1/(2L)")
 	top := max(4*beta*beta*m/(beta*s.C-1), gamma*s.start.Distance)
 	s.statement = fmt.Sprintf("E‖w − w*‖² ≤ max{4β²M/(βc − 1), γ‖w₀ − w*‖²}/(γ + k) = %s/(%s + k)", num(top), num(gamma))
@@ -151,7 +151,7 @@ var proximal = theorem{"Proximal SGD (lecture, Theorem 5)", distance, "E w w* w�
 }, func(s *situation) string { return inverseFrom(1/(2*s.L), s.C) }}
 
 var nonconvex = theorem{"SGD without convexity (Bottou et al. 4.8)", meanSquaredGradient, "E ∇F F w₀ k α L M M_G c", func(s *situation) {
-	if s.presume(s.Smooth, "a smooth model", "take sigmoid or tanh units, and no hinge"); !s.Smooth {
+	if s.presume(s.Smooth, "a smooth model", s.problem.restoringL()); !s.Smooth {
 		return
 	}
 	if !s.Convex {

@@ -134,8 +134,15 @@ func (m *Method) CheckPenalty(p objective.Penalty) error {
 
 // CheckProblem says why the method cannot run on the problem, if it cannot.
 func (m *Method) CheckProblem(p objective.Problem) error {
-	if m.Dual && (p.Shape().L2 == 0 || objective.LinearOf(p.NewGradients()) == nil) {
+	if !m.Dual {
+		return nil
+	}
+	shape, linear := p.Shape(), objective.LinearOf(p.NewGradients())
+	if shape.L2 == 0 || linear == nil && (!shape.IsLinear() || shape.Width > 1) {
 		return fmt.Errorf("%s needs a linear model of two classes or a regression, and l2 above 0", m.Name)
+	}
+	if linear == nil || !linear.Loss.Ascends() {
+		return fmt.Errorf("%s has no dual step for this loss: choose another method, such as saga", m.Name)
 	}
 	return nil
 }

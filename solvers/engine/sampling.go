@@ -42,7 +42,7 @@ func (m *Method) CheckSampling(s Sampling) error {
 		return fmt.Errorf("%s cannot take importance sampling, since no weight on a drawn row makes its direction unbiased: "+
 			"give it sampling=uniform, or choose saga", m.Name)
 	}
-	return s.Check()
+	return nil
 }
 
 func (setup Setup) checkSampling(settings Settings) error {

@@ -97,9 +97,12 @@ type LinearLoss = kernel.Loss
 
 // The losses, for a target t and y = 2t − 1.
 const (
-	SquaredLoss  = kernel.ResidualLoss // ½(z − t)²
-	LogisticLoss = kernel.LogisticLoss // log(1 + e^(−yz))
-	HingeLoss    = kernel.HingeLoss    // max(0, 1 − yz)
+	SquaredLoss      = kernel.ResidualLoss     // ½(z − t)²
+	LogisticLoss     = kernel.LogisticLoss     // log(1 + e^(−yz))
+	HingeLoss        = kernel.HingeLoss        // max(0, 1 − yz)
+	SquaredHingeLoss = kernel.SquaredHingeLoss // max(0, 1 − yz)²
+	HuberLoss        = kernel.HuberLoss        // ½(z − t)² up to |z − t| = 1, and straight beyond
+	PoissonLoss      = kernel.PoissonLoss      // e^z − tz, plus a constant
 )
 
 // MaybeLinear is a Gradients whose model may be [Linear]. Its table is then a [SlopeTable].

@@ -95,6 +95,7 @@ type Boundary struct {
 func (s *Space) Boundary(w []float64, slice Slice, side int) *Boundary {
 	outputs, targets := s.Lab.Train.Outputs(w, s.rows), s.points.Targets
 	if s.points.Classes == nil {
+		outputs = s.Lab.Train.Values(outputs)
 		both := spanOf(slices.Concat(outputs, targets), 0.05)
 		b := &Boundary{Space: s, XName: "true", YName: "predicted", X: spanOf(targets, 0.05), Y: both}
 		for i, y := range targets {

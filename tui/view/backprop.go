@@ -12,30 +12,12 @@ import (
 	"sgdtui/tui/scene"
 )
 
-// lossWords is a loss as the lecture writes it. All its symbols are those of the last layer.
-type lossWords struct{ loss, delta, output, target string }
-
-func lossWordsOf(u *scene.Units) lossWords {
-	model, outputs := u.Lab.Train.Model(), u.Width(len(u.Layers))
-	switch {
-	case u.Lab.Train.Set().Classes == nil:
-		return lossWords{"½(a − y)²", "a − y", "z", "target"}
-	case model.Loss == network.Squared:
-		return lossWords{"½‖a − y‖²", "σ′(z) ⊙ (a − y)", "σ(z)", "1 for the class, else 0"}
-	case model.Loss == network.Hinge:
-		return lossWords{"Σ max(0, 1 − yz)", "−y if yz < 1", "z", "1 for the class, else −1"}
-	case outputs == 1:
-		return lossWords{"log(1 + e^(−yz))", "−y·σ(−yz)", "σ(z)", "1 for the later class, else −1"}
-	}
-	return lossWords{"−Σ y·log a", "a − y", "softmax(z)", "1 for the class, else 0"}
-}
-
 // equationWidth is the room for an equation, with its name.
 const equationWidth = 41
 
 // equations is backpropagation, with the chosen unit's numbers beside each line, and then its symbols.
 func (d *drawing) equations(u *scene.Units, width int) []textLine {
-	t, words, w := d.Theme, lossWordsOf(u), working{u, d.chosenUnit(u)}
+	t, words, w := d.Theme, u.Lab.Train.LossForm(), working{u, d.chosenUnit(u)}
 	line := func(name, equation string, color themes.Color, wordings []string) textLine {
 		return textLine{
 			{fmt.Sprintf("%-8s", name), canvas.Strong(color)}, {fmt.Sprintf("%-*s", equationWidth-8, equation), canvas.Ink(t.Text)},
@@ -48,16 +30,16 @@ func (d *drawing) equations(u *scene.Units, width int) []textLine {
 		forward, slopes, symbols = "zˡ = Wˡaˡ⁻¹ + bˡ, aˡ = Φ(zˡ)", slopes+", ∂ℓ/∂bˡ = δˡ", append(symbols, "b", "biases")
 	}
 	symbols = append(symbols, "ℓ", "loss", "δ", "∂ℓ/∂z", "Φ", string(u.Lab.Train.Model().Activation))
-	if last := len(symbols) - 1; strings.Contains(words.output, "σ") && symbols[last] == string(network.Sigmoid) {
+	if last := len(symbols) - 1; strings.Contains(words.Output, "σ") && symbols[last] == string(network.Sigmoid) {
 		symbols[last-1] = "Φ, σ"
-	} else if strings.Contains(words.output, "σ") {
+	} else if strings.Contains(words.Output, "σ") {
 		symbols = append(symbols, "σ", "sigmoid")
 	}
-	symbols = append(symbols, "⊙", "entry by entry", "y", words.target)
+	symbols = append(symbols, "⊙", "entry by entry", "y", words.Target)
 	return append([]textLine{
 		line("forward", forward, t.Text, w.forward()),
-		line("output", "a = "+words.output+", ℓ = "+words.loss, t.Text, w.loss()),
-		line("back", "δ = "+words.delta+" at the end", t.Accent, listed("δ = ", u.Layers[len(u.Layers)-1].Delta)),
+		line("output", "a = "+words.Output+", ℓ = "+words.Formula, t.Text, w.loss()),
+		line("back", "δ = "+words.Delta+" at the end", t.Accent, listed("δ = ", u.Layers[len(u.Layers)-1].Delta)),
 		line("", "δˡ = Φ′(zˡ) ⊙ (Wˡ⁺¹)ᵀδˡ⁺¹", t.Accent, w.back()),
 		line("slopes", slopes, t.Text, w.slopes()),
 	}, glossary(width, d.defined(symbols...)...)...)

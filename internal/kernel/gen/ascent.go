@@ -8,8 +8,12 @@ type dual struct {
 
 // implicitSlopes give that variable, by the names of the package's constants.
 var implicitSlopes = map[string]func(dual) vec{
-	"ResidualLoss": func(d dual) vec {
-		return d.mulAdd(d.sub(d.z, d.add(d.target, d.old)), d.div(d.one(), d.add(d.q, constant(1))), d.old)
+	"ResidualLoss": dual.residual,
+	"HuberLoss":    func(d dual) vec { return d.clamp(d.residual(), -1, 1) },
+	"SquaredHingeLoss": func(d dual) vec {
+		against, gain := d.against(d.target), d.div(d.one(), d.add(d.q, constant(0.5)))
+		slack := d.mulAdd(against, d.mulAdd(d.q, d.old, d.z), constant(1))
+		return d.mul(d.mul(against, gain), d.atLeast(slack, d.zero()))
 	},
 	"HingeLoss": func(d dual) vec {
 		against, gain := d.against(d.target), d.div(d.one(), d.atLeast(d.q, d.copyOf(packageFloat("leastNorm"))))
@@ -37,6 +41,10 @@ func (l linear) ascend() {
 	ifGiven("l.bias", func() { l.addToFirst("l.bias", move) })
 	increase(i, immediate(1))
 	cpu.jump(is(i, ifLess, size("count")), top)
+}
+
+func (d dual) residual() vec {
+	return d.mulAdd(d.sub(d.z, d.add(d.target, d.old)), d.div(d.one(), d.add(d.q, constant(1))), d.old)
 }
 
 // logistic works on x, which is the margin negated, and on p = σ(x) as a fraction. The result then

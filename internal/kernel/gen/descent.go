@@ -13,6 +13,12 @@ var slopes = map[string]func(v isa, z, target vec) vec{
 		against := v.against(target)
 		return cpu.keepWhere(v, against, v.mul(against, z), exceeds, v.copyOf(constant(-1)))
 	},
+	"SquaredHingeLoss": func(v isa, z, target vec) vec {
+		against := v.against(target)
+		return v.mul(v.add(against, against), v.atLeast(v.mulAdd(against, z, constant(1)), v.zero()))
+	},
+	"HuberLoss":   func(v isa, z, target vec) vec { return v.clamp(v.sub(z, target), -1, 1) },
+	"PoissonLoss": func(v isa, z, target vec) vec { return v.sub(v.exp(z), target) },
 }
 
 // descent is the kernel at work on one step.

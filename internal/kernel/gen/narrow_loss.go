@@ -16,8 +16,11 @@ type group struct {
 
 // narrowLosses set a group's deltas, by the names of the package's constants.
 var narrowLosses = map[string]func(group){
-	"ResidualLoss": ofOneOutput(slopes["ResidualLoss"]),
-	"LogisticLoss": ofOneOutput(slopes["LogisticLoss"]),
+	"ResidualLoss":     ofOneOutput(slopes["ResidualLoss"]),
+	"LogisticLoss":     ofOneOutput(slopes["LogisticLoss"]),
+	"SquaredHingeLoss": ofOneOutput(slopes["SquaredHingeLoss"]),
+	"HuberLoss":        ofOneOutput(slopes["HuberLoss"]),
+	"PoissonLoss":      ofOneOutput(slopes["PoissonLoss"]),
 	"SigmoidSquaredLoss": func(g group) {
 		g.setDeltas(func(z vec, _ operand.Mem) vec {
 			a := g.sigmoid(z)

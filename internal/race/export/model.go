@@ -70,8 +70,8 @@ func Predictions(w io.Writer, target data.EncodedTarget, p *network.Prediction) 
 		fields = append(fields, "probability_"+target.Classes[i])
 	}
 	_ = out.Write(fields) // Error reports any failure
-	for i := 0; p.Classes == nil && i < len(p.Outputs); i++ {
-		_ = out.Write([]string{Cell(target.Value(p.Outputs[i]))})
+	for _, value := range p.Values {
+		_ = out.Write([]string{Cell(target.Value(value))})
 	}
 	for i, class := range p.Classes {
 		fields[0] = sheet.Text(target.Classes[class])

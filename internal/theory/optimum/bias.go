@@ -8,7 +8,6 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
-	"sgdtui/network"
 )
 
 // Nothing holds a free bias but the data: the best biases for any weights make the mean prediction
@@ -16,11 +15,17 @@ import (
 
 func (o *objective) hasFreeBias() bool { return o.penalised < o.dim() }
 
-func (o *objective) isSoftmax() bool {
-	return o.outputs > 1 && o.problem.Model().Loss == network.Logistic
-}
+func (o *objective) isSoftmax() bool { return o.outputs > 1 && o.crossEntropy }
 
 func (o *objective) everyClassOccurs() bool { return !slices.Contains(o.present, 0) }
+
+// biasesArePinned reports whether the weights of a minimiser leave its free biases no choice.
+func (o *objective) biasesArePinned(at *point) bool {
+	if o.isGeneral() {
+		return o.everyOutputCurves(at.w)
+	}
+	return o.outputs == 1 && o.everyClassOccurs()
+}
 
 // banished is a bias that makes a probability exactly 0.
 const banished = -1000
@@ -32,7 +37,7 @@ func (o *objective) start() []float64 {
 		switch {
 		case o.isSoftmax():
 			w[o.penalised+c] = banished * (1 - o.present[c])
-		case o.set.Classes != nil:
+		case o.crossEntropy:
 			w[o.penalised] = banished * (o.present[0] - o.present[1])
 		}
 	}
@@ -58,11 +63,14 @@ func (o *objective) biasPerShift() float64 { return float64(max(o.outputs-1, 1))
 
 // biasReaches lists the reaches that hold at a point of a smooth loss.
 func (o *objective) biasReaches(at *point) []biasReach {
+	if o.hasFreeBias() && o.isGeneral() {
+		return o.bracketBiases(at)
+	}
 	if !o.hasFreeBias() || o.l2 == 0 {
 		return nil
 	}
 	miss, perShift := floats.Norm(at.gradient[o.penalised:], 1), o.biasPerShift()
-	if o.set.Classes == nil {
+	if o.quadratic {
 		return []biasReach{{miss, 1}}
 	}
 	reaches := []biasReach{{o.biasDistance(at, o.problem.LongestRow()*norm(at.w[:o.penalised])), 1}}
@@ -76,7 +84,7 @@ func (o *objective) biasReaches(at *point) []biasReach {
 // biasDistance bounds how far a point's free biases are from the best ones for other weights, if
 // neither's weights add more than size to the outputs, in all but half the rarest class's rows.
 func (o *objective) biasDistance(at *point, size float64) float64 {
-	if o.set.Classes == nil {
+	if o.quadratic {
 		return largest(at.gradient[o.penalised:]) + 2*size
 	}
 	farthest := 0.0
@@ -99,6 +107,9 @@ func (o *objective) findFeatureSize() float64 {
 		if count > 0 {
 			rarest = min(rarest, count)
 		}
+	}
+	if o.isGeneral() { // its bounds must hold in every row
+		return largest(values)
 	}
 	return min(largest(values), math.Sqrt(largest(o.squares()[:o.set.Features])*2*float64(o.set.Rows())/rarest))
 }

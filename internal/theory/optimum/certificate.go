@@ -53,8 +53,14 @@ func (o *objective) slopeBound(at *point, reaches []biasReach) bound {
 		best = best.or(bound{slope*slope/(2*o.l2) + miss*reaches[i].fixed, "‖∇P‖²/(2·l2), plus the biases' part"})
 	}
 	gap, size := o.penaltyBound(at, s)
-	if o.hasFreeBias() {
+	switch {
+	case !o.hasFreeBias():
+	case !o.isGeneral():
 		gap += miss * o.biasDistance(at, size)
+	case len(reaches) > 0:
+		gap += miss * (reaches[0].fixed + 2*size)
+	default:
+		return best
 	}
 	return best.or(bound{gap, "a duality gap"})
 }

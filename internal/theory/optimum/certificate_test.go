@@ -61,10 +61,13 @@ func everyObjective(t *testing.T, loss network.Loss, classes int, test func(t *t
 
 // Each point moves some of the minimiser's parameters, or goes to the best weights for other biases.
 func TestNoCertificateIsBelowTheTrueGap(t *testing.T) {
-	for loss, classes := range map[network.Loss][]int{network.Squared: {0}, network.Logistic: {2, 4}} {
+	for loss, classes := range map[network.Loss][]int{
+		network.Squared: {0}, network.Logistic: {2, 4}, network.Huber: {0}, network.Poisson: {0}, network.SquaredHinge: {2, 3},
+	} {
 		for _, classes := range classes {
 			everyObjective(t, loss, classes, func(t *testing.T, o *objective, best *Result, random *rand.Rand) {
-				if best.Precision > 1e-13 {
+				// With a penalty alone the precision grows as P*/λ, and one class against the rest sums three losses.
+				if best.Precision > 1e-13 && (loss != network.SquaredHinge || o.l2 > 0 || best.Precision > 1e-12) {
 					t.Errorf("the precision is %g", best.Precision)
 				}
 				for trial := range 40 {

@@ -14,15 +14,24 @@ const mostFormed = 700
 
 // curvatureBound serves where l2 is 0, or is nothing beside the size of the features. Leave out the
 // directions in which P is flat everywhere. In the others, with R the longest row, a step of 1/(2R)
-// shrinks the Hessian of these losses by at most e (Bach, Self-concordant analysis for logistic
-// regression, 2010). So if the gradient is small beside the least curvature μ, the minimiser is that near.
+// shrinks the Hessian of a cross-entropy by at most e (Bach, Self-concordant analysis for logistic
+// regression, 2010); other losses are taken at their flattest nearby. So if the gradient is small
+// beside the least curvature μ, the minimiser is that near.
 func (o *objective) curvatureBound(ctx context.Context, at *point) bound {
 	none := bound{gap: math.Inf(1)}
 	if o.dim() > mostFormed || float64(o.dim()) > o.allowed {
 		return none
 	}
-	scales := o.linearise(make([]float64, o.dim()))
-	o.linearise(at.w)
+	// Within reach of the outputs, the Hessian is at least this share of the one that is formed.
+	var scales []float64
+	reach, share := 0.5, 1/math.E
+	if o.isGeneral() {
+		scales, reach, share = o.inputScales(), nearby, 1
+		o.lineariseNearby(at.w)
+	} else {
+		scales = o.linearise(make([]float64, o.dim()))
+		o.linearise(at.w)
+	}
 	flat, known := o.flatDirections(ctx)
 	if !known || flat == o.dim() {
 		return none
@@ -32,10 +41,10 @@ func (o *objective) curvatureBound(ctx context.Context, at *point) bound {
 		return none
 	}
 	values := eigen.Values(nil)
-	least, slope := (values[flat]-1e-13*max(values[len(values)-1], 1))/math.E, weighedNorm(at.gradient, scales)
+	least, slope := share*(values[flat]-1e-13*max(values[len(values)-1], 1)), weighedNorm(at.gradient, scales)
 	// Scaled, no input's mean square is above 4·outputs, which bounds every row.
 	longestRow := math.Sqrt(4 * float64(o.set.Rows()*o.dim()))
-	if least <= 0 || o.set.Classes != nil && 2*slope/least > 1/(2*longestRow) {
+	if least <= 0 || !o.quadratic && 2*slope/least > reach/longestRow {
 		return none
 	}
 	return bound{slope * slope / (2 * least), "‖∇F‖² over the least curvature"}

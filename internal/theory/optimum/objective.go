@@ -15,10 +15,12 @@ import (
 // objective is P for a linear model. A Tikhonov penalty is smooth, so it counts as part of l2.
 type objective struct {
 	design
-	loss    network.OutputLoss
-	smooth  smoothLoss
-	l2      float64
-	penalty solvers.Penalty
+	loss network.OutputLoss
+	// Two kinds of loss have bounds of their own: ½(z − y)², and the logistic or softmax.
+	quadratic, crossEntropy bool
+	smooth                  smoothLoss
+	l2                      float64
+	penalty                 solvers.Penalty
 	// l2 and the penalty count this many parameters. Any after them are free biases.
 	penalised int
 	// present is 1 for each class that some row has, and otherwise 0.
@@ -67,6 +69,8 @@ func (m modelLoss) curve(first int, h, z []float64) { m.loss.Curvature(h, z, m.t
 func newObjective(p *network.Problem, penalty solvers.Penalty) *objective {
 	shape, set := p.Shape(), p.Set()
 	o := &objective{design: design{problem: p, set: set, outputs: shape.Width}, loss: p.OutputLoss(), l2: shape.L2}
+	least, most := o.loss.CurvatureRange()
+	o.quadratic, o.crossEntropy = least == 1 && most == 1, p.LossForm().CrossEntropy
 	o.smooth = modelLoss{o}
 	o.squares, o.featureSize = sync.OnceValue(func() []float64 { return o.meanSquares(nil) }), sync.OnceValue(o.findFeatureSize)
 	switch {
@@ -123,7 +127,11 @@ func (o *objective) linearise(w []float64) (scales []float64) {
 		o.loss.Traces(traces[first:][:len(z)/k], h)
 		return 0
 	})
-	kernel.AddNumber(traces, traces, 1e-14*float64(k))
+	least := 1e-14
+	if o.isGeneral() && !o.problem.LossForm().Kinked {
+		least = 1e-4 // such a loss may be straight at every row, and is curved again not far off
+	}
+	kernel.AddNumber(traces, traces, least*float64(k))
 	scales = make([]float64, 0, len(w))
 	for _, scale := range o.meanSquares(traces) {
 		if scale = scale/float64(k) + o.l2; scale == 0 {

@@ -91,6 +91,9 @@ func (o *objective) rounding(r *Result) float64 {
 	outputError, slope := epsilon*math.Sqrt(terms), 1.0
 	if _, most := o.loss.CurvatureRange(); !math.IsInf(most, 1) {
 		slope = math.Sqrt(2 * most * r.Value)
+	} else if !o.problem.LossForm().Kinked {
+		o.linearise(r.Weights)
+		slope = math.Sqrt(2 * largest(o.curvature) * r.Value)
 	}
 	return 4*epsilon*r.Value + outputError*(outputError+4*slope/math.Sqrt(float64(o.set.Rows()))) + 1e-30*o.atStart + math.SmallestNonzeroFloat64
 }
@@ -118,6 +121,6 @@ func solveSmooth(ctx context.Context, o *objective) *Result {
 	if best.gap > 1e-12*at.value && o.penalty.Kind == solvers.NoPenalty && !o.abandoned {
 		best = best.or(o.curvatureBound(ctx, at))
 	}
-	unique := o.convexity() > 0 || o.l2 > 0 && o.outputs == 1 && o.everyClassOccurs()
+	unique := o.convexity() > 0 || o.l2 > 0 && o.biasesArePinned(at)
 	return &Result{Value: at.value, Precision: best.gap, Weights: at.w, Unique: unique, Certificate: best.how}
 }

@@ -27,6 +27,7 @@ func must[T any](value T, err error) T {
 
 func TestKnownMinima(t *testing.T) {
 	line := &data.Set{Features: 1, Dense: []float64{1, 1}, Targets: []float64{1, 3}} // F = ½(w − 2)² + ½
+	outlier := &data.Set{Features: 1, Dense: []float64{1, 1, 1}, Targets: []float64{1, 1, 13}}
 	signs := &data.Set{Features: 1, Dense: []float64{1, 1, 1, 1}, Targets: []float64{0, 1, 1, 1}, Classes: []string{"a", "b"}}
 	for _, c := range []struct {
 		set       *data.Set
@@ -43,6 +44,12 @@ func TestKnownMinima(t *testing.T) {
 		{line, network.Squared, 0, "group=0.5", 1.5, 1.375},
 		{line, network.Squared, 0, "box=1", 1, 1},
 		{signs, network.Logistic, 0, "none", math.Log(3), 0.25*math.Log(4) + 0.75*math.Log(4.0/3)},
+		{signs, network.SquaredHinge, 0, "none", 0.5, 0.75}, // F = ¼(1 + w)² + ¾(1 − w)²
+		{signs, network.SquaredHinge, 2, "none", 0.25, 0.875},
+		{outlier, network.Huber, 0, "none", 1.5, 3.75}, // two misses of ½ balance the outlier's slope of 1
+		{outlier, network.Huber, 1, "none", 0.6, 4.2},
+		{line, network.Poisson, 0, "none", math.Ln2, 1.5*math.Log(3) - 2*math.Ln2},
+		{line, network.Poisson, 0, "l1=0.5", math.Log(1.5), 1.5*math.Ln2 - 0.5},
 		{signs, network.Hinge, 1, "none", 0.5, 0.875},
 		{signs, network.Hinge, 0.1, "none", 1, 0.55},
 	} {
@@ -76,6 +83,9 @@ func TestKnownMinimaWithFreeBiases(t *testing.T) {
 		{classes(2, 1, 1, 1, 1), network.Logistic, 1, "none", 0, nil},
 		{classes(3, 0, 1, 2, 2), network.Logistic, 1, "group=1", 1.5 * math.Ln2, nil},
 		{classes(3, 1, 2, 2, 2), network.Logistic, 1, "l1=1", entropy, nil},
+		{line, network.Huber, 1, "l1=2", 1.5, nil}, // w = 0, and any b from 11 to 13
+		{line, network.Poisson, 0, "l1=3", 5*math.Log(10.0/12) + 7*math.Log(14.0/12), nil},
+		{classes(2, 0, 1, 1, 1), network.SquaredHinge, 1, "l1=2", 0.75, []float64{0, 0.5}},
 		{classes(2, 0, 1, 1, 1), network.Hinge, 1, "none", 0.375, nil}, // w = b = ½
 		{classes(2, 0, 1, 1, 1), network.Hinge, 0, "l1=0.1", 0.1, nil},
 	} {
