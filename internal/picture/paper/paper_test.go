@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"image/gif"
+	"image/png"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -77,5 +78,19 @@ func TestAnAnimationShowsEachPageInTurn(t *testing.T) {
 		if opaque == 0 || r > b/2 {
 			t.Errorf("frame %d has no blue line at %g", i, y)
 		}
+	}
+}
+
+func TestAPNGSaysThatItHas300DotsAnInch(t *testing.T) {
+	var file bytes.Buffer
+	if err := level(0.5, "loss").Write(&file, "png"); err != nil {
+		t.Fatal(err)
+	}
+	const chunk = "\x00\x00\x00\x09pHYs\x00\x00\x2e\x23\x00\x00\x2e\x23\x01\x78\xa5\x3f\x76" // 11,811 a metre
+	if before, _, _ := strings.Cut(file.String(), "IDAT"); !strings.Contains(before, chunk) {
+		t.Errorf("the file begins %q", before)
+	}
+	if img, err := png.Decode(&file); err != nil || img.Bounds().Dx() != 5.5*300 {
+		t.Errorf("the file is not 5.5 inches wide: %v", err)
 	}
 }

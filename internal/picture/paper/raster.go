@@ -6,7 +6,6 @@ import (
 	"image/color"
 	"image/draw"
 	"image/png"
-	"io"
 	"math"
 
 	"golang.org/x/image/font"
@@ -49,8 +48,6 @@ func (p *Page) Image(resolution float64) *image.RGBA {
 	}
 	return dst
 }
-
-func (p *Page) writePNG(w io.Writer) error { return png.Encode(w, p.Image(printResolution)) }
 
 // sampled is a shading as a translucent PNG file.
 func (p *Page) sampled(s picture.Shading) []byte {
