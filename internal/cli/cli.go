@@ -8,21 +8,25 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"runtime"
 	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
-	_ "sgdtui/internal/cli/headstart" // here and not in main, so that the tests start as the program does
+	_ "sgdtui/internal/cli/addresses" // both here and not in main, so that the tests start as the program does
+	_ "sgdtui/internal/cli/headstart"
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/output"
 )
+
+// release is the name of the release, which the linker sets in a build for one.
+var release string
+
+// On Windows a double click opens the dashboard, where Cobra would print a notice and exit.
+func init() { cobra.MousetrapHelpText = "" }
 
 // streams are a command's standard input, output and error.
 type streams struct {
@@ -37,9 +41,8 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs a command line and returns its exit status: 0, 2 for a wrong call, or 1 for any other error.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := untilSignal(stdout, stderr)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
 	root := newRoot(streams{stdin, stdout, stderr})
 	root.SetArgs(args)
@@ -88,7 +91,7 @@ func noArguments(cmd *cobra.Command, args []string) error {
 	return usagef("unexpected argument %q; name a data file with --data, or see %s --help", args[0], cmd.CommandPath())
 }
 
-// version names all that a replay's bits depend on: the commit, the compiler and the kernels.
+// version names the release, and all that a replay's bits depend on: the commit, the compiler and the kernels.
 func version() string {
 	built := map[string]string{}
 	if info, ok := debug.ReadBuildInfo(); ok {
@@ -99,6 +102,9 @@ func version() string {
 	commit := fmt.Sprintf("%.12s", cmp.Or(built["vcs.revision"], "unknown"))
 	if built["vcs.modified"] == "true" {
 		commit += "+changes"
+	}
+	if release != "" {
+		commit = release + ", commit " + commit
 	}
 	return fmt.Sprintf("%s (%s, %s kernels)", commit, runtime.Version(), kernel.Path())
 }

@@ -1,7 +1,9 @@
 package terminal
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -112,6 +114,34 @@ func TestBackground(t *testing.T) {
 		var a graphics.Abilities
 		if a.Hear(c.answer); (Facts{Paper: a.Paper}).Background() != c.want {
 			t.Errorf("%q with COLORFGBG=%s is not background %d", c.answer, c.variable, c.want)
+		}
+	}
+}
+
+// console gives a key at each read, and for ctrl+z the end of the input, as Go does on Windows.
+type console struct{ keys string }
+
+func (c *console) Read(p []byte) (int, error) {
+	if c.keys == "" {
+		return 0, errors.New("the console has closed")
+	}
+	key := c.keys[:1]
+	c.keys = c.keys[1:]
+	if key == "\x1a" {
+		return 0, io.EOF
+	}
+	return copy(p, key), nil
+}
+
+func TestCtrlZDoesNotEndAConsolesInput(t *testing.T) {
+	for isConsole, want := range map[bool]string{true: "ab", false: "a"} {
+		chunks, got := make(chan []byte), ""
+		go read(&console{"a\x1ab"}, isConsole, chunks)
+		for chunk := range chunks {
+			got += string(chunk)
+		}
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -44,3 +44,26 @@ func cellSize(tty *os.File) image.Point {
 	}
 	return image.Pt(int(size.Xpixel/size.Col), int(size.Ypixel/size.Row))
 }
+
+// ownHandle is the same terminal by another descriptor. A frame that is stuck on it is then not taken
+// for a stuck standard output, which would end the program while it is still saving.
+func ownHandle(tty *os.File) *os.File {
+	fd, err := unix.FcntlInt(tty.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return tty
+	}
+	return os.NewFile(uintptr(fd), tty.Name())
+}
+
+// divertErrors makes a file be standard error, for the runtime too. If it cannot, a crash's report is lost.
+func divertErrors(to *os.File) (undo func()) {
+	saved, err := unix.FcntlInt(uintptr(unix.Stderr), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return func() {}
+	}
+	_ = unix.Dup2(int(to.Fd()), unix.Stderr)
+	return func() {
+		_ = unix.Dup2(saved, unix.Stderr)
+		_ = unix.Close(saved)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"golang.org/x/sys/windows"
 	"golang.org/x/term"
 )
 
@@ -35,3 +36,12 @@ func stop(<-chan os.Signal) {}
 
 // cellSize is zero: only the terminal knows it.
 func cellSize(*os.File) image.Point { return image.Point{} }
+
+// ownHandle is the same file: Windows gives a program only seconds after a signal in any case.
+func ownHandle(tty *os.File) *os.File { return tty }
+
+// divertErrors makes a file be the runtime's standard error. If it cannot, a crash's report is lost.
+func divertErrors(to *os.File) (undo func()) {
+	_ = windows.SetStdHandle(windows.STD_ERROR_HANDLE, windows.Handle(to.Fd()))
+	return func() { _ = windows.SetStdHandle(windows.STD_ERROR_HANDLE, windows.Stderr) }
+}

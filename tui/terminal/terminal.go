@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"io"
 	"os"
 	"runtime"
 	"strings"
@@ -52,6 +53,7 @@ type Terminal struct {
 	in, out *os.File
 	reader  cancelreader.CancelReader
 	restore func() // ends raw input
+	dismiss func() // the guard
 	wish    graphics.Protocol
 	send    func(tea.Msg)
 
@@ -71,7 +73,7 @@ func Open(out *os.File, wish graphics.Protocol, send func(tea.Msg)) (_ *Terminal
 		wish = graphics.Cells
 	}
 	t := &Terminal{
-		in: os.Stdin, out: out, wish: wish, send: send,
+		in: os.Stdin, out: ownHandle(out), wish: wish, send: send,
 		frames: make(chan graphics.Frame, 1), answers: make(chan answer), suspends: make(chan struct{}, 1),
 		hungUp: make(chan struct{}), closing: make(chan struct{}), closed: make(chan struct{}),
 	}
@@ -89,6 +91,7 @@ func Open(out *os.File, wish graphics.Protocol, send func(tea.Msg)) (_ *Terminal
 		t.restore()
 		return nil, fmt.Errorf("the dashboard cannot read keys: %w", err)
 	}
+	t.dismiss = postGuard(t.in, out, before)
 	go t.listen()
 	go t.present()
 	return t, nil
@@ -123,10 +126,12 @@ func (t *Terminal) Close() {
 		}
 		t.reader.Cancel()
 		t.restore()
+		t.dismiss()
 	})
 }
 
-// CloseOnPanic is to be deferred. It lets a panic's message appear on the ordinary screen.
+// CloseOnPanic is to be deferred. It leaves more tidily than the guard can: it frees the images, and
+// takes the answers that the shell would get.
 func (t *Terminal) CloseOnPanic() {
 	if cause := recover(); cause != nil {
 		t.Close()
@@ -138,16 +143,7 @@ func (t *Terminal) CloseOnPanic() {
 func (t *Terminal) listen() {
 	defer t.CloseOnPanic()
 	chunks := make(chan []byte)
-	go func() {
-		defer close(chunks)
-		for {
-			chunk := make([]byte, 1024)
-			n, err := t.reader.Read(chunk)
-			if chunks <- chunk[:n]; err != nil {
-				return
-			}
-		}
-	}()
+	go read(t.reader, runtime.GOOS == "windows", chunks)
 	var d decoder
 	for {
 		var messages []tea.Msg
@@ -168,6 +164,20 @@ func (t *Terminal) listen() {
 		}
 		for _, message := range messages {
 			t.pass(message)
+		}
+	}
+}
+
+// read passes the input on until its end. Go takes ctrl+z on Windows' console for that end, which
+// a console never has.
+func read(in io.Reader, console bool, chunks chan<- []byte) {
+	defer close(chunks)
+	for {
+		chunk := make([]byte, 1024)
+		n, err := in.Read(chunk)
+		chunks <- chunk[:n]
+		if isKey := console && err == io.EOF; err != nil && !isKey {
+			return
 		}
 	}
 }

@@ -32,6 +32,9 @@ func TestMain(m *testing.M) {
 	case "":
 	case "faulty":
 		runFaultyDashboard()
+	case "crashing":
+		go crashOnSignal()
+		fallthrough
 	default:
 		os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}
