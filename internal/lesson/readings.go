@@ -151,7 +151,8 @@ func termOf(part func(descent.Terms) float64) func(*readings, int) formula.Curve
 	return func(r *readings, at int) (curve formula.Curve) {
 		lane := &r.frame.Lanes[at]
 		measure := func(w []float64, row race.Row) {
-			point, err := descent.At(r.ctx, r.frame.Lab.Train, w, int(row[race.BatchSize]))
+			sampling := lane.Settings.Sampling(r.frame.Spec.Sampling)
+			point, err := descent.At(r.ctx, r.frame.Lab.Train, w, int(row[race.BatchSize]), sampling)
 			if err != nil {
 				return // Conclude reports the context's error
 			}

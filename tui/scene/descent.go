@@ -54,7 +54,7 @@ func NewDescent(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, be
 		d.L = constants.L
 	}
 	measure := func(row race.Row, w []float64) (*descent.Point, error) {
-		point, err := descent.At(ctx, lab.Train, w, int(row[race.BatchSize]))
+		point, err := descent.At(ctx, lab.Train, w, int(row[race.BatchSize]), lane.Settings.Sampling(frame.Spec.Sampling))
 		if err != nil {
 			return nil, err
 		}

@@ -3,7 +3,6 @@ package scene
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"sgdtui/internal/race"
@@ -46,7 +45,7 @@ func NewIteration(ctx context.Context, frame *race.Frame, lane int, before *Iter
 	lab, shape := frame.Lab, frame.Lab.Train.Shape()
 	it := &Iteration{
 		Lab: lab, Lane: lane, Number: solver.Iterations() + 1, Settings: solver.Settings(),
-		Alpha: solver.StepSize(), Batch: solver.BatchSize(), Rows: nextRows(ctx, solver),
+		Alpha: solver.StepSize(), Batch: solver.BatchSize(), Rows: nextBatch(ctx, solver).Rows,
 	}
 	ahead, began := solver.Clone(), time.Now()
 	if ahead.Run(ctx, solvers.Iterations(it.Number)) != nil {
@@ -95,19 +94,31 @@ func smoothAt(lab *race.Lab, w []float64, rows []int32) float64 {
 	return lab.Train.Score(w, rows).Loss/float64(len(rows)) + shape.Ridge(w)
 }
 
-// NextRows is the batch that the lane's first seed will draw next; nil if it takes every row.
-func NextRows(ctx context.Context, frame *race.Frame, lane int) []int32 {
-	if solver := frame.Solver(lane); solver != nil {
-		return nextRows(ctx, solver)
+// batchObjectiveAt is P with a batch's weighted mean in place of the mean loss.
+func batchObjectiveAt(lab *race.Lab, w []float64, batch solvers.Batch) float64 {
+	if batch.Weights == nil {
+		return objectiveAt(lab, w, batch.Rows)
 	}
-	return nil
+	shape, total := lab.Train.Shape(), 0.0
+	for i, row := range batch.Rows {
+		total += batch.Weights[row] * lab.Train.Score(w, batch.Rows[i:i+1]).Loss
+	}
+	return total/float64(len(batch.Rows)) + shape.Ridge(w) + lab.Problem.Penalty.Value(w, &shape)
 }
 
-func nextRows(ctx context.Context, solver *solvers.Solver) (rows []int32) {
+// NextBatch is the one that the lane's first seed will draw next. It has no rows if that takes them all.
+func NextBatch(ctx context.Context, frame *race.Frame, lane int) solvers.Batch {
+	if solver := frame.Solver(lane); solver != nil {
+		return nextBatch(ctx, solver)
+	}
+	return solvers.Batch{}
+}
+
+func nextBatch(ctx context.Context, solver *solvers.Solver) (batch solvers.Batch) {
 	solver.Inspect(ctx, func(_ solvers.Rule, it *solvers.Iteration) {
 		if size := solver.BatchSize(); it.Settings().Method().Has("batch") && size < it.Shape().Samples {
-			rows = slices.Clone(it.Rehearsal(0).Sample(size).Rows)
+			batch = it.Rehearsal(0).Sample(size) // the rehearsal is dropped, so the rows stay as they are
 		}
 	})
-	return rows
+	return batch
 }

@@ -38,12 +38,12 @@ type Section struct {
 	W       Span
 	Mean    []picture.Point
 	Samples [][]picture.Point // of a few, spread evenly by their minimisers from the least to the greatest
-	Batch   []picture.Point   // the mean of the terms that are drawn next; nil if that is not shown
+	Batch   []picture.Point   // the weighted mean of the terms that are drawn next; nil if that is not shown
 }
 
 // NewLine shows the given batch, if any. It reuses what it can of the one before, which may be nil.
 // It returns nil if ctx ends.
-func NewLine(ctx context.Context, frame *race.Frame, batch []int32, before *Line) *Line {
+func NewLine(ctx context.Context, frame *race.Frame, batch objective.Batch, before *Line) *Line {
 	lab := frame.Lab
 	l := &Line{Lab: lab}
 	if before != nil && before.Lab == lab {
@@ -84,12 +84,12 @@ func NewLine(ctx context.Context, frame *race.Frame, batch []int32, before *Line
 	return l
 }
 
-func (l *Line) section(w Span, batch []int32, before *Section) Section {
-	curve := func(rows []int32) []picture.Point {
+func (l *Line) section(w Span, batch objective.Batch, before *Section) Section {
+	curve := func(terms objective.Batch) []picture.Point {
 		points := make([]picture.Point, linePoints+1)
 		for i := range points {
 			x := w.At(float64(i) / linePoints)
-			points[i] = picture.Point{X: x, Y: objectiveAt(l.Lab, []float64{x}, rows)}
+			points[i] = picture.Point{X: x, Y: batchObjectiveAt(l.Lab, []float64{x}, terms)}
 		}
 		return points
 	}
@@ -97,12 +97,12 @@ func (l *Line) section(w Span, batch []int32, before *Section) Section {
 	if before != nil && before.W == w {
 		s.Mean, s.Samples = before.Mean, before.Samples
 	} else {
-		s.Mean = curve(engine.SpreadRows(l.Lab.Samples(), l.Lab.Samples()))
+		s.Mean = curve(objective.Batch{Rows: engine.SpreadRows(l.Lab.Samples(), l.Lab.Samples())})
 		for _, row := range l.rows {
-			s.Samples = append(s.Samples, curve([]int32{row}))
+			s.Samples = append(s.Samples, curve(objective.Batch{Rows: []int32{row}}))
 		}
 	}
-	if batch != nil {
+	if batch.Rows != nil {
 		s.Batch = curve(batch)
 	}
 	return s

@@ -9,6 +9,7 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
+	"sgdtui/solvers"
 	"sgdtui/solvers/objective"
 	"sgdtui/tui/scene"
 	"sgdtui/tui/view/charts"
@@ -42,9 +43,9 @@ func geometryStudies(s *State) []Study {
 	}
 	return []Study{newStudy("line", [3]any{frame.Lab, lane, rests}, func(ctx context.Context) *scene.Line {
 		if !rests {
-			return scene.NewLine(ctx, frame, nil, line)
+			return scene.NewLine(ctx, frame, solvers.Batch{}, line)
 		}
-		return scene.NewLine(ctx, frame, scene.NextRows(ctx, frame, lane), line)
+		return scene.NewLine(ctx, frame, scene.NextBatch(ctx, frame, lane), line)
 	})}
 }
 

@@ -115,3 +115,18 @@ func TestDescentShowsItsTerms(t *testing.T) {
 	now := found.Stops[40]
 	shoot(s, 120, 36).shows(t, "= "+format.Number(now.Gradient), "= "+format.Number(now.Variance), "= "+format.Number(now.Gradient-now.Variance), "α²LV/2 = 0.0068")
 }
+
+// With x² of 1 or 9, a row is weighed by 2/(1 + x²/5), so its term ½(xw − y)² curves by 5/3 or 45/7.
+func TestAWeightedBatchsParabolaIsTheOneThatIsDescended(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "rows.csv")
+	if err := os.WriteFile(path, []byte("x,y\n1,0.5\n3,1.7\n-1,0.2\n-3,-2.5\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	spec := specOf(t, path, 2, "sgd:step=0.1,batch=1,sampling=importance")
+	spec.Scale, spec.NoBias, spec.Validation, spec.L2 = data.NoScaling, new(true), new(0.0), new(0.0)
+	s, _ := finished(t, spec)
+	batch := scene.NextBatch(t.Context(), s.Frame, 1)
+	curve := scene.NewLine(t.Context(), s.Frame, batch, nil).Whole.Batch
+	curvature := (curve[0].Y - 2*curve[1].Y + curve[2].Y) / (curve[1].X - curve[0].X) / (curve[1].X - curve[0].X)
+	near(t, "the curvature", curvature, []float64{5.0 / 3, 45.0 / 7}[batch.Rows[0]%2], 1e-6)
+}

@@ -9,6 +9,7 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/network"
 	"sgdtui/tui/scene"
 )
 
@@ -135,5 +136,24 @@ func TestAFigureHasEveryUnitsNumbers(t *testing.T) {
 		if want := 2 + 2*(8+8+1); numbers != want {
 			t.Errorf("on %d rows the figure has %d numbers, not %d", height, numbers, want)
 		}
+	}
+}
+
+func TestEachLossShowsItsFormula(t *testing.T) {
+	for _, c := range []struct {
+		source string
+		loss   network.Loss
+		words  []string
+	}{
+		{"moons", network.SquaredHinge, []string{"a = z, ℓ = Σ max(0, 1 − yz)²  ", "δ = −2y·max(0, 1−yz) at the end "}},
+		{"quadratics", network.Huber, []string{"a = z, ℓ = ½r² or |r| − ½  ", "δ = clip(r, −1, 1) at the end ", "r = a − y"}},
+		{"quadratics:centre=5", network.Poisson, []string{"a = e^z, ℓ = a − y − y·log(a/y) ", "δ = a − y at the end "}},
+	} {
+		spec := specOf(t, c.source, 20, "sgd:step=0.01")
+		spec.Hidden, spec.Loss = "3", c.loss
+		s, _ := finished(t, spec)
+		s.Enlarged = networkPanel
+		turnTo(t, s, ModelPage)
+		shoot(s, 160, 45).shows(t, c.words...)
 	}
 }

@@ -9,11 +9,11 @@ package descent
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"sgdtui/internal/kernel"
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // Batches is how many batches the expectation is taken over.
@@ -34,46 +34,56 @@ type Point struct {
 	weight      float64     // of each of those in the expectation
 }
 
-// At draws batches of the given size at w, with replacement. It fails only if ctx ends.
-func At(ctx context.Context, p solvers.Problem, w []float64, batch int) (*Point, error) {
+// At draws batches of the given size at w, with replacement, and by importance if that is the
+// sampling. It fails only if ctx ends.
+func At(ctx context.Context, p solvers.Problem, w []float64, batch int, sampling engine.Sampling) (*Point, error) {
 	shape, point := p.Shape(), &Point{meter: solvers.NewMeter(p, nil), w: w, gradient: make([]float64, len(w))}
 	var err error
 	if point.value, err = point.meter.Gradient(ctx, point.gradient, w); err != nil || batch >= shape.Samples {
 		return point, err
 	}
-	// Nearby points get the same batches, so that a curve through them is smooth.
-	random, rows, squares := rand.New(rand.NewPCG(1, 2)), make([]int32, batch), 0.0
-	for range Batches {
-		for i := range rows {
-			rows[i] = random.Int32N(int32(shape.Samples))
-		}
-		g := make([]float64, len(w))
-		if _, err := solvers.NewMeter(p, rows).Gradient(ctx, g, w); err != nil {
-			return nil, err
-		}
-		kernel.AddScaled(g, -1, point.gradient)
-		point.errors, squares = append(point.errors, g), squares+kernel.Dot(g, g)
+	if !sampling.Replaces() {
+		sampling = solvers.Uniform
 	}
+	// Nearby points get the same batches, so that a curve through them is smooth.
+	run, err := startSGD(ctx, p, w, batch, sampling)
+	if err != nil {
+		return nil, err
+	}
+	squares := 0.0
+	run.Inspect(ctx, func(_ solvers.Rule, it *solvers.Iteration) {
+		it = it.Rehearsal(0)
+		for range Batches {
+			g := it.NewVector()
+			_ = it.Grad(g, w, it.Sample(batch)) // only a pass over the whole set can fail
+			kernel.AddScaled(g, -1, point.gradient)
+			point.errors, squares = append(point.errors, g), squares+kernel.Dot(g, g)
+		}
+	})
 	// The exact variance corrects a draw that happens to be too mild or too wild.
-	variance, err := Variance(ctx, p, w, batch)
+	measured, err := point.meter.Measure(ctx, run)
 	if squares > 0 {
-		point.weight = variance / squares
+		point.weight = measured.Variance / squares
 	}
 	return point, err
 }
 
-// Variance is E‖g − ∇F‖² at w, exactly, for a batch of at least 1. It fails only if ctx ends.
+func startSGD(ctx context.Context, p solvers.Problem, w []float64, batch int, sampling engine.Sampling) (*solvers.Solver, error) {
+	settings, err := solvers.Parse(fmt.Sprint("sgd:step=1,batch=", batch))
+	if err != nil {
+		return nil, err
+	}
+	return solvers.New(ctx, solvers.Setup{Problem: p, Sampling: sampling, Start: w}, settings)
+}
+
+// Variance is E‖g − ∇F‖² at w, exactly, for a uniform batch of at least 1. It fails only if ctx ends.
 func Variance(ctx context.Context, p solvers.Problem, w []float64, batch int) (float64, error) {
 	return VarianceOver(ctx, p, nil, w, batch)
 }
 
 // VarianceOver is [Variance] as seen on the rows, or on all if they are nil.
 func VarianceOver(ctx context.Context, p solvers.Problem, rows []int32, w []float64, batch int) (float64, error) {
-	settings, err := solvers.Parse(fmt.Sprint("sgd:step=1,batch=", batch))
-	if err != nil {
-		return 0, err
-	}
-	plain, err := solvers.New(ctx, solvers.Setup{Problem: p, Sampling: solvers.Uniform, Start: w}, settings)
+	plain, err := startSGD(ctx, p, w, batch, solvers.Uniform)
 	if err != nil {
 		return 0, err
 	}
