@@ -22,8 +22,7 @@ import (
 // If the file does not load, the error gives its name, the line and the cause. The method is then
 // a stand-in whose first iteration faults with that error, so that a race can go on without it.
 func Compile(name, text string) (*Method, error) {
-	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text)
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text = plainText(text)
 	method, err := fileMethod(name, text)
 	if err != nil {
 		method = standIn(name, text, err)
@@ -31,6 +30,12 @@ func Compile(name, text string) (*Method, error) {
 	method.Family = engine.Custom
 	hash := sha256.Sum256([]byte(text))
 	return engine.Remember(method, hex.EncodeToString(hash[:6])), err
+}
+
+// plainText is a file's text, however it was saved.
+func plainText(text string) string {
+	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text)
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 }
 
 func fileMethod(name, text string) (*Method, error) {
@@ -86,6 +91,10 @@ func optionsOf(p *script.Program) ([]Option, error) {
 			return nil, refuse("only step and batch can be None")
 		}
 	}
+	return append(options, ownOptions(p)...), nil
+}
+
+func ownOptions(p *script.Program) (options []Option) {
 	for _, own := range p.Options {
 		o := Option{Name: own.Name, Default: own.Default, Summary: own.Summary, Words: own.Words}
 		if own.Numbers {
@@ -93,7 +102,7 @@ func optionsOf(p *script.Program) ([]Option, error) {
 		}
 		options = append(options, o)
 	}
-	return options, nil
+	return options
 }
 
 // completeFile leaves an option automatic if its function fails. The run's first step reports why.

@@ -11,6 +11,7 @@ type explicit struct {
 	shape Shape
 	// sample adds one row's gradient to zeros. It reports false on overflow.
 	sample func(gradient []float64, w Vector, row []int32) (Score, bool)
+	inner  Gradients // that sample uses, if any
 
 	rows           []int32
 	vectors, spare []float64
@@ -23,7 +24,7 @@ func NewTabular(p Problem) Gradients {
 	if _, ok := g.(Tabular); ok {
 		return g
 	}
-	return &explicit{shape: p.Shape(), sample: func(gradient []float64, w Vector, row []int32) (Score, bool) {
+	return &explicit{shape: p.Shape(), inner: g, sample: func(gradient []float64, w Vector, row []int32) (Score, bool) {
 		finite := g.Eval(w, row)
 		g.AddTo(Plain(gradient), 1)
 		return g.Score(), finite
@@ -44,6 +45,14 @@ func (g *explicit) vector(i int) []float64 { return g.vectors[i*g.shape.Dim : (i
 func (g *explicit) Eval(w Vector, rows []int32) bool {
 	g.rows, g.score = rows, Score{}
 	g.vectors = append(g.vectors[:0], make([]float64, len(rows)*g.shape.Dim)...)
+	if byRow, ok := g.inner.(Separable); ok {
+		finite := g.inner.Eval(w, rows)
+		g.score = g.inner.Score()
+		for i := range rows {
+			byRow.AddRow(g.vector(i), i)
+		}
+		return finite
+	}
 	allFinite := true
 	for i := range rows {
 		score, finite := g.sample(g.vector(i), w, rows[i:i+1])
@@ -52,6 +61,8 @@ func (g *explicit) Eval(w Vector, rows []int32) bool {
 	}
 	return allFinite
 }
+
+func (g *explicit) Fault() error { return FaultOf(g.inner) }
 
 func (g *explicit) Score() Score { return g.score }
 

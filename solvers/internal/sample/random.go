@@ -14,6 +14,8 @@ const (
 	Rows    Use = iota + 1
 	Choices     // every random choice but rows
 	OwnRows     // rows drawn by a distribution of the method's own
+	Noise       // that is added to a function with no data
+	Weights     // the start of a problem file
 )
 
 // NewSource mixes the seed first, since neighbouring PCG states start out alike.

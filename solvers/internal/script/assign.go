@@ -135,6 +135,9 @@ func (c *compiler) target(e syntax.Expr) target {
 			m.setAttribute(x, slot, v)
 		}
 	case *syntax.IndexExpr:
+		if dot, ok := e.X.(*syntax.DotExpr); ok && dot.Name.Name == secondAxis {
+			c.program.fail(line, neverChanges)
+		}
 		container, key := c.expression(e.X), c.expression(e.Y)
 		set = func(m *Machine, v value) {
 			m.push(v)

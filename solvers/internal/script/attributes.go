@@ -130,6 +130,8 @@ func (m *Machine) findAttribute(x value, name string) value {
 	switch {
 	case x.kind == kindState:
 		return m.stateAttribute(name)
+	case x.kind == kindProblem && name != "normal":
+		return x.ref.(*facts).byName[name]
 	case x.kind == kindString:
 		return stringMethod(x, name)
 	case x.kind == kindTable && name == "mean":
@@ -146,6 +148,8 @@ func (m *Machine) attribute(x value, name string) value {
 	found := m.findAttribute(x, name)
 	switch {
 	case found.kind != kindUnset:
+	case x.kind == kindProblem:
+		m.missingFact(x, name)
 	case x.kind == kindState && m.host == nil:
 		m.fail("s.%s is not known before the run begins: here s has n, batch, alpha, L, Lmax, c and the options", name)
 	case x.kind == kindState:
@@ -161,6 +165,9 @@ func (m *Machine) attribute(x value, name string) value {
 }
 
 func (m *Machine) setAttribute(x value, slot int, v value) {
+	if x.kind == kindProblem {
+		m.fail("p cannot change: a loss depends on the weights and the rows alone")
+	}
 	if x.kind != kindState {
 		m.fail("cannot set .%s on %s: only s takes new attributes", m.program.attributes.all[slot].name, x)
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"go.starlark.net/syntax"
 )
 
 var (
@@ -16,7 +18,7 @@ var (
 // The tables are filled here since their functions refer back to them.
 func init() {
 	universe = map[string]value{"None": none, "True": boolean(true), "False": boolean(false), "pi": float(math.Pi), "inf": float(math.Inf(1))}
-	functions := byName(slices.Concat(starlarkFunctions(), mathFunctions(), matrixFunctions(), []*builtin{optionFunction()})...)
+	functions := byName(slices.Concat(starlarkFunctions(), mathFunctions(), arrayFunctions(), []*builtin{optionFunction()})...)
 	for _, name := range []string{"str", "repr", "chr", "ord", "hash"} {
 		functions[name] = libraryFunction(name)
 	}
@@ -25,6 +27,7 @@ func init() {
 	}
 	oracles = byName(oracleMethods()...)
 	methods[kindState], methods[kindTable] = oracles, byName(define("refresh w batch?", (*Machine).refresh))
+	methods[kindProblem] = byName(define("p.normal size", (*Machine).problemNormal))
 	methods[kindList], methods[kindDict] = byName(listMethods()...), byName(dictMethods()...)
 }
 
@@ -37,11 +40,11 @@ func starlarkFunctions() []*builtin {
 		define("list x?", func(m *Machine, a []value) value { return m.listOf(kindList, a[0]) }),
 		define("tuple x?", func(m *Machine, a []value) value { return m.listOf(kindTuple, a[0]) }),
 		define("dict pairs?", func(m *Machine, a []value) value { return m.update(m.collection(kindDict), a[0]) }),
-		conversion("int", func(m *Machine, x float64) value { return m.rounded(math.Trunc(x)) }),
-		conversion("float", func(_ *Machine, x float64) value { return float(x) }),
+		conversion("int", func(m *Machine, x value) value { return m.rounded(math.Trunc(x.num)) }),
+		conversion("float", func(m *Machine, x value) value { return m.binary(syntax.STAR, x, float(1)) }),
 		define("range start stop? step?", (*Machine).newRange),
-		define("min * key?", func(m *Machine, a []value) value { return m.extreme(a, -1) }),
-		define("max * key?", func(m *Machine, a []value) value { return m.extreme(a, 1) }),
+		define("min * key? axis?", func(m *Machine, a []value) value { return m.extreme(a, -1) }),
+		define("max * key? axis?", func(m *Machine, a []value) value { return m.extreme(a, 1) }),
 		define("any x", func(m *Machine, a []value) value { return boolean(m.anyIs(true, a[0])) }),
 		define("all x", func(m *Machine, a []value) value { return boolean(!m.anyIs(false, a[0])) }),
 		define("sorted x key? reverse?", (*Machine).sorted),
@@ -80,11 +83,12 @@ func starlarkFunctions() []*builtin {
 }
 
 // conversion does numbers itself, and leaves strings and truth values to the library.
-func conversion(name string, ofNumber func(m *Machine, x float64) value) *builtin {
+func conversion(name string, ofNumber func(m *Machine, x value) value) *builtin {
 	general := libraryFunction(name).call
 	return define(name+" *", func(m *Machine, a []value) value {
 		if len(a) == 1 && a[0].isNumeric() {
-			return ofNumber(m, m.number(a[0], "what "+name+" is given"))
+			m.number(a[0], "what "+name+" is given")
+			return ofNumber(m, a[0])
 		}
 		return general(m, a)
 	})
@@ -107,7 +111,7 @@ func (m *Machine) newRange(args []value) value {
 	if args[1].kind == kindUnset {
 		bounds[0], bounds[1] = 0, bounds[0]
 	}
-	return value{kind: kindRange, ref: m.newSpan(bounds[0], bounds[1], bounds[2])}
+	return value{kind: kindRange, ref: new(m.newSpan(bounds[0], bounds[1], bounds[2]))}
 }
 
 func (m *Machine) keyed(key, v value) value {
@@ -119,7 +123,13 @@ func (m *Machine) keyed(key, v value) value {
 
 // extreme is min for a sign of −1, and max for 1.
 func (m *Machine) extreme(args []value, sign int) value {
-	items, key := args[:len(args)-1], args[len(args)-1]
+	items, key, axis := args[:len(args)-2], args[len(args)-2], args[len(args)-1]
+	if len(items) == 1 && items[0].kind == kindArray && !key.given() {
+		return m.extremeAlong([...]opcode{opMinimum, opMaximum}[max(sign, 0)], items[0], axis)
+	}
+	if axis.given() {
+		m.fail("only a vector or a matrix has an axis")
+	}
 	if len(items) == 1 {
 		items = m.listOf(kindList, items[0]).list().items
 	}
@@ -137,6 +147,10 @@ func (m *Machine) extreme(args []value, sign int) value {
 }
 
 func (m *Machine) anyIs(truth bool, items value) bool {
+	if items.kind == kindArray {
+		m.work(items.array().size)
+		return slices.ContainsFunc(m.entries(items.array()), func(x float64) bool { return (x != 0) == truth })
+	}
 	for i := range m.sequenceLength(hold(items)) {
 		if m.operate(1); m.truth(m.item(items, i)) == truth {
 			return true

@@ -64,7 +64,7 @@ func newCompiler(p *Program, file *syntax.File) *compiler {
 	c := &compiler{program: p, entries: map[*syntax.DefStmt]bool{}, states: map[*resolve.Binding]bool{}, gFollows: true}
 	isEntry := func(name *syntax.Ident) bool {
 		binding, ok := name.Binding.(*resolve.Binding)
-		return ok && binding.Scope == resolve.Global && (name.Name == "start" || name.Name == "step")
+		return ok && !p.isProblem && binding.Scope == resolve.Global && (name.Name == "start" || name.Name == "step")
 	}
 	for _, stmt := range file.Stmts {
 		if def, ok := stmt.(*syntax.DefStmt); ok && isEntry(def.Name) && len(def.Params) > 0 {
@@ -160,7 +160,8 @@ func (c *compiler) statement(stmt syntax.Stmt) statement {
 	case *syntax.ReturnStmt:
 		result := c.optional(stmt.Result)
 		return func(m *Machine) flow {
-			if m.result = result(m); m.trace != nil && stmt.Result != nil {
+			m.result = result(m)
+			if m.lastReturn = line; m.trace != nil && stmt.Result != nil {
 				m.note(line, "", m.result)
 			}
 			return returned
@@ -175,7 +176,7 @@ func (c *compiler) statement(stmt syntax.Stmt) statement {
 			return onward
 		}
 	}
-	c.program.fail(line, "a method file cannot load another: it must stand alone")
+	c.program.fail(line, "a file cannot load another: it must stand alone")
 	return nil
 }
 

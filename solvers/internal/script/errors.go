@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// Error is a fault in a method file.
+// Error is a fault in a file.
 type Error struct {
 	File  string
 	Line  int

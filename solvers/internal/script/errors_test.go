@@ -41,7 +41,7 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 		{inStep("x = 2 s.w"), 5, "a product needs its *"},
 		{inStep("x = 0 < s.k < 3"), 5, "write a < b and b < c"},
 		{inStep("x = s.lambda * 2"), 5, "choose another name, such as lam"},
-		{inStep("x = clip(s.w, -1, 1)"), 5, "clip is not defined: write minimum(maximum("},
+		{inStep("x = clamp(s.w, -1, 1)"), 5, "clamp is not defined: write clip(x, low, high)"},
 		{"options = {'tau': 0.1}\ndef step(s):\n    s.w = s.tau * s.w", 3, "tau is an option of every lane"},
 		{"import numpy" + step, 1, "imports nothing"},
 		{"load('a', 'b')" + step, 1, "must stand alone"},
@@ -49,7 +49,7 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 		{"def step(s):\n    s.W = s.w\n", 1, "nothing sets s.w"},
 
 		{inStep("x = s.prox(s.w, s.w)"), 5, "alpha, must be a number, not a vector of 3"},
-		{inStep("if s.w > 0:\n    pass"), 5, "cannot compare a vector of 3 with a number"},
+		{inStep("if s.w > 0:\n    pass"), 5, "test any(x) or all(x)"},
 		{inStep("if s.w:\n    pass"), 5, "neither true nor false"},
 		{inStep("x = max(s.w, 0)"), 5, "maximum()"},
 		{inStep("x = s.sample(s.w)"), 5, "must be a number, not a vector"},

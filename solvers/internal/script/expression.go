@@ -41,11 +41,8 @@ func (c *compiler) expression(e syntax.Expr) expression {
 			}
 			return no(m)
 		}
-	case *syntax.IndexExpr:
-		container, key := c.expression(e.X), c.expression(e.Y)
-		return func(m *Machine) value { return m.index(m.pair(container, key)) }
-	case *syntax.SliceExpr:
-		return c.gather([]syntax.Expr{e.X, e.Lo, e.Hi, e.Step}, func(m *Machine, v []value) value { return m.slice(v[0], v[1], v[2], v[3]) })
+	case *syntax.IndexExpr, *syntax.SliceExpr:
+		return c.subscript(e)
 	case *syntax.ListExpr:
 		return c.gather(e.List, func(m *Machine, items []value) value { return m.collection(kindList, items...) })
 	case *syntax.TupleExpr:
@@ -77,6 +74,9 @@ func (c *compiler) name(e *syntax.Ident) expression {
 	binding, line := e.Binding.(*resolve.Binding), lineOf(e)
 	i := binding.Index
 	known := func(v value) value {
+		if v.kind == kindUnset && c.program.isProblem {
+			c.program.fail(line, "%s is read before it is set", e.Name)
+		}
 		if v.kind == kindUnset {
 			c.program.fail(line, "%s is read before it is set: only what is kept on s lasts from one iteration to the next", e.Name)
 		}
@@ -107,6 +107,9 @@ func (c *compiler) isState(e syntax.Expr) (is, plain bool) {
 
 func (c *compiler) dot(e *syntax.DotExpr) expression {
 	owner, name, line := c.expression(e.X), e.Name.Name, e.Dot.Line
+	if name == secondAxis {
+		c.program.fail(line, twoAxes)
+	}
 	slot := c.program.attributes.slot(name)
 	general := func(m *Machine) value {
 		x := owner(m)

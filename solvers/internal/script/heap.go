@@ -10,7 +10,8 @@ import (
 type array struct {
 	data []float64 // nil until the tape has run
 	size int
-	rows int // 0 for a vector
+	rows int   // 0 for a vector
+	node *node // how it was made, if it depends on a problem file's weights
 
 	// Only the owner writes the fields below, so machines can share an array that has none.
 	owner   *heap
@@ -39,6 +40,7 @@ type heap struct {
 	pools                   []pool
 	batches                 [4]*batch // the first that a step draws
 	tape
+	graph
 }
 
 // pool is spare room for arrays of one size.
@@ -153,7 +155,7 @@ func (h *heap) ownedBytes() (total int) {
 
 // sweep recycles the arrays made after since that none of the variables holds.
 func (h *heap) sweep(since uint64, locals, state []value) {
-	if h.serial == since {
+	if h.serial == since || h.recording {
 		return
 	}
 	h.sweeps++
@@ -195,8 +197,16 @@ func (h *heap) recycle(a *array) {
 	if a.data != nil {
 		h.release(a.data)
 	}
-	a.data, a.noise = nil, nil
+	a.data, a.noise, a.node = nil, nil, nil
 	h.spare = append(h.spare, a)
+}
+
+// recycleAfter recycles every array that was made after since.
+func (h *heap) recycleAfter(since uint64) {
+	for last := len(h.owned) - 1; last >= 0 && h.owned[last].serial > since; last-- {
+		h.recycle(h.owned[last])
+		h.owned = h.owned[:last]
+	}
 }
 
 // sweepLists recycles the listed arrays that the state does not reach, once there are enough new

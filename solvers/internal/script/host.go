@@ -1,9 +1,9 @@
-// Package script runs method files: optimizers written in Starlark.
+// Package script runs method files and problem files: optimizers and objectives written in Starlark.
 //
 // go.starlark.net parses a file and resolves its names. This package compiles the tree to Go
 // closures, since the library's evaluator boxes every number, cannot bound memory, and cannot copy
 // or take back a method's state. [Load] gives a [Program], and [Program.Start] a [Machine], which
-// sees its problem only through a [Host].
+// sees its problem only through a [Host]. [LoadProblem] leads to an [Evaluation], which derives a loss.
 package script
 
 import (

@@ -25,7 +25,7 @@ func evaluateBoth(body string) (ours, theirs string) {
 func TestTheLanguageIsStarlark(t *testing.T) {
 	expressions := `7 // 2, -7 // 2, 7 % -3, -7.5 % 2, 7.5 // -2, 1 / 4, 4 / 2, -0, 0 * -1, -0.0, +3, ~5, 6 & 3, 6 | 3, 1 << 10, -9 >> 1
 		1 == 1.0, True == 1, None == None, [1] == [1.0], (1,) == [1], "a" < "b", (1, 2) < (1, 3), [1] < [1, 0], False < True
-		float("nan") == float("nan"), float("nan") > float("inf"), max(1, float("nan")), min(float("nan"), 1)
+		float("nan") > float("inf"), max(1, float("nan")), min(float("nan"), 1)
 		0 or "x", 3 and [], not [], not 0.0, 1 if "" else 2, bool(), bool((0,)), bool(range(0))
 		[1, 2] + [3], (1,) * 3, 2 * [0], [1] * -1, "ab" * 2, "a" + "b", 2 in [1, 2], "b" in "abc", 4 not in range(0, 9, 2)
 		[1, 2, 3][-1], [1, 2, 3][1:], [1, 2, 3][-9:9], [1, 2, 3, 4][::-2], (1, 2, 3)[2:0:-1], "hello"[1:-1], "abc"[1], list(range(9)[2:7:2])

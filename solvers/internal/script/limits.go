@@ -14,6 +14,8 @@ const (
 	maxText    = 4096
 	maxOptions = 50
 
+	mostWeights = 1e7 // of a problem file
+
 	// In one iteration. An operation is one name, number, operator or call of the text.
 	baseOperations, operationsPerRow = 5e6, 1000
 	baseRows, rowsPerRow             = 2e7, 100
@@ -142,7 +144,7 @@ func (m *Machine) audit(more int) {
 			longest = l
 		}
 	})
-	const limit = ": a method may hold %d MB on this problem"
+	const limit = ": a file may hold %d MB on this problem"
 	switch {
 	case total <= m.memoryLimit:
 	case more > m.memoryLimit/2:

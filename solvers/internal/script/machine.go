@@ -34,6 +34,9 @@ type Machine struct {
 	curvature  curvature
 	unpacked   list // see lossAndGradUnpacked
 
+	lastReturn int32          // the line of the last return statement
+	seeded     func() float64 // the random numbers of a problem's start
+
 	probe *probe
 	trace *Trace
 }

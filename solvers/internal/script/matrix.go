@@ -2,37 +2,73 @@ package script
 
 import "sgdtui/internal/kernel"
 
-func matrixFunctions() []*builtin {
-	return []*builtin{
-		define("matmul A B", (*Machine).matmul),
-		define("outer x y", func(m *Machine, a []value) value {
-			x, y := m.mustBeArray(a[0], "outer"), m.mustBeArray(a[1], "outer")
-			return m.product(a[0], a[1], x.size, 1, y.size, x.size)
-		}),
-		define("eye n", func(m *Machine, a []value) value {
-			n := m.count(a[0], "the size of eye")
-			if n < 1 || n > 1<<20 {
-				m.fail("eye cannot have %d rows", n)
-			}
-			z := m.newVector(n*n, n)
-			clear(z.data)
-			for i := range n {
-				z.data[i*n+i] = 1
-			}
-			return whole(z)
-		}),
-		define("vector numbers", func(m *Machine, a []value) value {
-			size := m.sequenceLength(hold(a[0]))
-			if size == 0 {
-				m.fail("a vector needs at least one entry")
-			}
-			z := m.newVector(size, 0)
-			for i := range z.data {
-				z.data[i] = m.number(m.item(a[0], i), "a vector's entry")
-			}
-			return whole(z)
-		}),
+// product is the form of a product of matrices: the result has rows × columns entries, each a sum of
+// inner terms. Either factor, but not both, may be stored as its transpose.
+type product struct {
+	rows, inner, columns int
+	transposed           side
+}
+
+type side uint8
+
+const (
+	neither side = iota
+	left
+	right
+)
+
+func (p product) run(z, x, y []float64) {
+	switch {
+	case len(y) == 1:
+		kernel.ScaleTo(z, y[0], x)
+	case p.transposed == left:
+		clear(z)
+		kernel.AddOuter(z, nil, 1, x, y, p.inner, p.rows, p.columns)
+	case p.columns == 1:
+		kernel.MulTransposed(z, y, x, 1, p.rows, p.inner)
+	case p.transposed == right:
+		kernel.MulTransposed(z, x, y, p.rows, p.columns, p.inner)
+	default:
+		kernel.Affine(z, x, y, nil, p.rows, p.inner, p.columns)
 	}
+}
+
+// byLeft takes D, a derivative by the product of X and Y, to the derivative by X.
+func (p product) byLeft(m *Machine, n *node, d value) value {
+	rows := n.inputs[0].rows
+	switch p.transposed {
+	case left: // Y·Dᵀ
+		return m.multiply(n.y(), d, product{p.inner, p.columns, p.rows, right}, rows)
+	case right: // D·Y
+		return m.multiply(d, n.y(), product{p.rows, p.columns, p.inner, neither}, rows)
+	default: // D·Yᵀ
+		return m.multiply(d, n.y(), product{p.rows, p.columns, p.inner, right}, rows)
+	}
+}
+
+// byRight takes D to the derivative by Y.
+func (p product) byRight(m *Machine, n *node, d value) value {
+	rows := n.inputs[1].rows
+	switch p.transposed {
+	case left: // X·D
+		return m.multiply(n.x(), d, product{p.inner, p.rows, p.columns, neither}, rows)
+	case right: // Dᵀ·X
+		return m.multiply(d, n.x(), product{p.columns, p.rows, p.inner, left}, rows)
+	default: // Xᵀ·D
+		return m.multiply(n.x(), d, product{p.inner, p.rows, p.columns, left}, rows)
+	}
+}
+
+// multiply gives the product as a matrix of so many rows, or as a vector for 0.
+func (m *Machine) multiply(x, y value, p product, rows int) value {
+	a, b := x.array(), y.array()
+	z := m.newVector(p.rows*p.columns, rows)
+	m.work(z.size * p.inner)
+	p.run(z.data, m.entries(a), m.entries(b))
+	if m.follows(a, b) {
+		m.record(fromProduct, z, a, b).product = p
+	}
+	return m.scaled(z, x.num*y.num)
 }
 
 // matmul takes a vector as a row on the left, and as a column on the right.
@@ -42,110 +78,32 @@ func (m *Machine) matmul(args []value) value {
 	if y.rows > 0 {
 		inner = y.rows
 	}
-	if x.size != rows*inner || x.rows+y.rows == 0 {
+	if x.size != rows*inner {
 		m.fail("cannot multiply %s by %s", args[0], args[1])
 	}
-	return m.product(args[0], args[1], rows, inner, y.size/inner, x.rows*min(y.rows, 1))
+	if x.rows+y.rows == 0 {
+		return m.dot(args[0], args[1])
+	}
+	return m.multiply(args[0], args[1], product{rows, inner, y.size / inner, neither}, x.rows*min(y.rows, 1))
 }
 
-func (m *Machine) product(x, y value, rows, inner, columns, resultRows int) value {
-	z := m.newVector(rows*columns, resultRows)
-	m.work(z.size * inner)
-	switch left, right := m.entries(x.array()), m.entries(y.array()); {
-	case len(right) == 1:
-		kernel.ScaleTo(z.data, right[0], left)
-	case columns == 1:
-		kernel.MulTransposed(z.data, right, left, 1, rows, inner)
+func (m *Machine) outer(args []value) value {
+	x, y := m.mustBeArray(args[0], "outer"), m.mustBeArray(args[1], "outer")
+	return m.multiply(args[0], args[1], product{x.size, 1, y.size, neither}, x.size)
+}
+
+func (m *Machine) dot(x, y value) value {
+	a, b := m.mustBeArray(x, "dot"), m.mustBeArray(y, "dot")
+	switch {
+	case a.size == b.size && a.rows == b.rows:
+	case a.rows+b.rows > 0:
+		m.fail("%s and %s have no dot product: a matrix is multiplied by matmul(A, B)", x, y)
 	default:
-		kernel.Affine(z.data, left, right, nil, rows, inner, columns)
+		m.fail("%s and %s have no dot product", x, y)
 	}
-	return m.scaled(z, x.num*y.num)
-}
-
-func (m *Machine) transpose(v value) value {
-	x := v.array()
-	if x.rows == 0 {
-		return v
+	if m.follows(a, b) {
+		return m.total(m.times(x, y))
 	}
-	rows, columns := x.rows, x.columns()
-	z, from := m.newVector(x.size, columns), m.entries(x)
-	if rows == 1 || columns == 1 {
-		copy(z.data, from)
-		return m.scaled(z, v.num)
-	}
-	const tile = 8 // one cache line of each row
-	for first := 0; first < rows; first += tile {
-		last := min(first+tile, rows)
-		for j := range columns {
-			to := z.data[j*rows:]
-			for i := first; i < last; i++ {
-				to[i] = from[i*columns+j]
-			}
-		}
-	}
-	return m.scaled(z, v.num)
-}
-
-func (m *Machine) shape(a *array) value {
-	if a.rows == 0 {
-		return m.collection(kindTuple, integer(a.size))
-	}
-	return m.collection(kindTuple, integer(a.rows), integer(a.columns()))
-}
-
-// entry is a vector's i-th number, or a matrix's i-th row.
-func (m *Machine) entry(v value, i int) value {
-	x := v.array()
-	if x.rows == 0 {
-		return float(v.num * m.entries(x)[i])
-	}
-	row := m.newVector(x.columns(), 0)
-	copy(row.data, m.entries(x)[i*row.size:])
-	return m.scaled(row, v.num)
-}
-
-// parts are the problem's, or one plain vector.
-func (m *Machine) parts() []Part {
-	if m.problem.Parts == nil {
-		return []Part{{Rows: 1, Columns: m.dim, Bias: true}}
-	}
-	return m.problem.Parts
-}
-
-// form is an array with the part's shape and no data.
-func (p Part) form() array {
-	if p.Bias {
-		return array{size: p.Rows * p.Columns}
-	}
-	return array{size: p.Rows * p.Columns, rows: p.Rows}
-}
-
-func (m *Machine) layers(args []value) value {
-	v := m.weightsLike(args[1], "what s.layers is given")
-	rest, made := m.entries(v.array()), m.collection(kindList)
-	for _, part := range m.parts() {
-		form := part.form()
-		z := m.newVector(form.size, form.rows)
-		rest = rest[copy(z.data, rest):]
-		m.append(made.list(), m.scaled(z, v.num))
-	}
-	return made
-}
-
-func (m *Machine) join(args []value) value {
-	layers, parts := args[1], m.parts()
-	if !layers.isSequence() || m.length(layers) != len(parts) {
-		m.fail("s.join takes a list of %d, as s.layers gives, not %s", len(parts), m.counted(layers))
-	}
-	z := m.newVector(m.dim, 0)
-	rest := z.data
-	for i, layer := range layers.list().items {
-		form := parts[i].form()
-		if layer.kind != kindArray || layer.array().size != form.size || layer.array().rows != form.rows {
-			m.fail("item %d of s.join's list must be %s, not %s", i, whole(&form), layer)
-		}
-		kernel.ScaleTo(rest[:form.size], layer.num, m.entries(layer.array()))
-		rest = rest[form.size:]
-	}
-	return whole(z)
+	m.work(a.size)
+	return float(x.num * y.num * kernel.Dot(m.entries(a), m.entries(b)))
 }

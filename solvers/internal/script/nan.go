@@ -46,6 +46,14 @@ func (m *Machine) examined(op opcode, z, x float64) value {
 	return float(z)
 }
 
+// blame fails at the suspect's line, or with none at the present one.
+func (m *Machine) blame(what string) {
+	if m.suspect.line > 0 {
+		m.program.fail(m.suspect.line, "%s, since %s", what, outsideDomain[m.suspect.op])
+	}
+	m.fail("%s", what)
+}
+
 // checkWeights blames the suspect if the step has left weights that are not finite, and puts the old
 // ones back. With no suspect they have overflowed, which is divergence and no fault of the file's.
 func (m *Machine) checkWeights() error {

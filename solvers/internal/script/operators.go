@@ -16,6 +16,10 @@ func (m *Machine) unary(op syntax.Token, x value) value {
 		return m.exactInt(-x.num - 1)
 	case op == syntax.MINUS && x.kind == kindInt:
 		return m.exactInt(-x.num)
+	case op == syntax.TILDE && x.kind == kindArray:
+		return m.pairwise(opEqual, x, float(0))
+	case op == syntax.MINUS && x.isFollowed():
+		return m.times(x, float(-1))
 	case op == syntax.TILDE || !x.isNumber() && x.kind != kindArray:
 		m.fail("cannot put %s before %s", op, x)
 	case op == syntax.MINUS:
@@ -26,6 +30,9 @@ func (m *Machine) unary(op syntax.Token, x value) value {
 
 func (m *Machine) binary(op syntax.Token, x, y value) value {
 	if x.isNumber() && y.isNumber() {
+		if m.recording && (x.isFollowed() || y.isFollowed()) {
+			return m.followedBinary(op, x, y)
+		}
 		var z float64
 		switch op {
 		case syntax.PLUS:
@@ -46,10 +53,30 @@ func (m *Machine) binary(op syntax.Token, x, y value) value {
 		}
 		return float(z)
 	}
-	if op >= syntax.PLUS && op <= syntax.SLASH && x.isNumeric() && y.isNumeric() {
-		return m.vectorArithmetic(op, x, y)
+	if x.isNumeric() && y.isNumeric() {
+		switch op {
+		case syntax.PLUS, syntax.MINUS, syntax.STAR, syntax.SLASH:
+			return m.vectorArithmetic(op, x, y)
+		case syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE:
+			return m.compare(op, x, y)
+		case syntax.AMP:
+			return m.pairwise(opMinimum, x, y)
+		case syntax.PIPE:
+			return m.pairwise(opMaximum, x, y)
+		}
 	}
 	return m.relation(op, x, y)
+}
+
+// followedBinary is an operation on two numbers, of which one at least depends on the weights.
+func (m *Machine) followedBinary(op syntax.Token, x, y value) value {
+	switch op {
+	case syntax.PLUS, syntax.MINUS, syntax.STAR, syntax.SLASH:
+		return m.vectorArithmetic(op, x, y)
+	case syntax.PERCENT:
+		return m.binary(syntax.MINUS, x, m.binary(syntax.STAR, y, m.followedBinary(syntax.SLASHSLASH, x, y)))
+	}
+	return m.binary(op, float(x.num), float(y.num)) // the rest are flat between their jumps
 }
 
 func (v value) isNumeric() bool { return v.isNumber() || v.kind == kindArray }
@@ -110,6 +137,12 @@ func (m *Machine) relation(op syntax.Token, x, y value) value {
 		return m.repeat(x, y.num)
 	case x.kind == kindString && (op == syntax.PERCENT || op == syntax.PLUS && y.kind == kindString), x.kind == kindInt && y.kind == kindInt:
 		return m.libraryBinary(op, x, y)
+	case x.kind == kindBool || y.kind == kindBool:
+		m.fail("cannot compute %s %s %s: int(x) makes a truth value 0 or 1, and the words and, or and not join them", x, op, y)
+	case op == syntax.PIPE && x.kind == kindDict:
+		m.fail("there is no | for dicts: copy one with dict(a), and then update(b)")
+	case (x.kind == kindNone || y.kind == kindNone) && m.program.isProblem:
+		m.fail("cannot compute %s %s %s: a function with no return gives None", x, op, y)
 	case x.kind == kindNone || y.kind == kindNone:
 		m.fail("cannot compute %s %s %s: s.L, s.Lmax and s.c are None where they are unknown, and so is a function with no return", x, op, y)
 	}
@@ -132,7 +165,7 @@ func (m *Machine) deeper(depth int) int {
 func (m *Machine) equal(x, y value, depth int) bool {
 	switch {
 	case x.isNumber() && y.isNumber():
-		return compareNumbers(x.num, y.num) == 0
+		return x.num == y.num
 	case x.isNumeric() && y.isNumeric():
 		m.refuseComparison(x, y)
 	case x.kind != y.kind:

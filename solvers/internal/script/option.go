@@ -93,13 +93,19 @@ func (m *Machine) newOption(initial value) *Option {
 	return o
 }
 
-func (m *Machine) declareOption(name string, v value) {
+// namedOption reads an entry of the file's options.
+func (m *Machine) namedOption(name string, v value) Option {
 	declared, ok := v.ref.(*Option)
 	if !ok {
 		declared = m.newOption(v)
 	}
-	o, p := *declared, m.program
+	o := *declared
 	o.Name, m.line = name, int32(o.Line)
+	return o
+}
+
+func (m *Machine) declareOption(name string, v value) {
+	o, p := m.namedOption(name, v), m.program
 	if slices.Contains(LaneOptions, name) {
 		if o.rule.function.given() {
 			m.fail("the default of %s cannot be a function", name)
@@ -107,21 +113,21 @@ func (m *Machine) declareOption(name string, v value) {
 		p.Defaults = append(p.Defaults, &o)
 		return
 	}
-	m.checkOption(&o)
+	slot, mentioned := p.attributes.slots[name]
+	m.checkOption(&o, mentioned && slot <= slotC || name == "method" || name == "seed")
 	o.slot = p.attributes.slot(name)
 	p.attributes.all[o.slot].fixed = "an option"
 	p.Options = append(p.Options, &o)
 }
 
-func (m *Machine) checkOption(o *Option) {
-	slot, mentioned := m.program.attributes.slots[o.Name]
+func (m *Machine) checkOption(o *Option, taken bool) {
 	initial, _ := strconv.ParseFloat(o.Default, 64)
 	switch {
 	case len(m.program.Options) == maxOptions:
 		m.fail("a file may have %d options at most", maxOptions)
 	case !optionWord.MatchString(o.Name) || strings.Contains(o.Name, "-") || o.Name[0] <= '9':
 		m.fail("the option %q needs a short name of small letters, digits and _", o.Name)
-	case mentioned && slot <= slotC || o.Name == "method" || o.Name == "seed":
+	case taken:
 		m.fail("the option %q needs another name, since that one has a meaning already", o.Name)
 	case o.kind == kindNone:
 		m.fail("the option %q needs a default", o.Name)

@@ -201,16 +201,20 @@ func (m *Machine) random() float64 {
 	return m.host.Random()
 }
 
-// normal draws a vector of independent standard normal numbers, by Box and Muller's method.
 func (m *Machine) normal([]value) value {
 	z := m.newVector(m.dim, 0)
-	m.work(slowFunction * m.dim)
-	for pair := range slices.Chunk(z.data, 2) {
-		radius := math.Sqrt(-2 * math.Log(1-m.random()))
-		sin, cos := math.Sincos(2 * math.Pi * m.random())
+	m.drawNormal(z.data, m.random)
+	return whole(z)
+}
+
+// drawNormal sets z to independent standard normal numbers, by Box and Muller's method.
+func (m *Machine) drawNormal(z []float64, uniform func() float64) {
+	m.work(slowFunction * len(z))
+	for pair := range slices.Chunk(z, 2) {
+		radius := math.Sqrt(-2 * math.Log(1-uniform()))
+		sin, cos := math.Sincos(2 * math.Pi * uniform())
 		copy(pair, []float64{radius * cos, radius * sin})
 	}
-	return whole(z)
 }
 
 func (m *Machine) table(args []value) value {

@@ -20,7 +20,7 @@ var habits = []struct {
 	advice string
 }{
 	{regexp.MustCompile(`[\w)\]]\s*\*\*`), strings.Replace(noPower, "%s", "**", 1)},
-	{regexp.MustCompile(`^\s*(import|from)\s`), "a method file imports nothing: sqrt, exp, dot, norm and the rest are there already"},
+	{regexp.MustCompile(`^\s*(import|from)\s`), "a file imports nothing: sqrt, exp, dot, norm and the rest are there already"},
 	{regexp.MustCompile(`\sis\s`), `there is no "is": write == None or != None`},
 	{regexp.MustCompile(`[\w)\]]\s*@`), "there is no @: write dot(x, y) or matmul(A, B)"},
 	{regexp.MustCompile(`^\s*(global|nonlocal)\s`), "a function cannot change outer names: keep state on s, as in s.count"},
@@ -34,9 +34,9 @@ var habits = []struct {
 // parse returns the file's tree, with its names resolved.
 func (p *Program) parse(source string) *syntax.File {
 	if len(source) > maxSource {
-		p.fail(1, "a method file may hold %d KB at most", maxSource>>10)
+		p.fail(1, "a file may hold %d KB at most", maxSource>>10)
 	}
-	file, err := dialect.Parse(p.Name, source, 0)
+	file, err := dialect.Parse(p.Name, withAxesApart(source), 0)
 	if wrong, ok := errors.AsType[syntax.Error](err); ok {
 		p.explainSyntax(wrong, source)
 	}
@@ -79,10 +79,8 @@ func (p *Program) explainSyntax(wrong syntax.Error, source string) {
 
 // borrowed are the names that people bring from NumPy or from papers, with what to write instead.
 var borrowed = map[string]string{
-	"zeros": "0 * s.w", "zeros_like": "0 * s.w", "ones": "0 * s.w + 1", "ones_like": "0 * s.w + 1",
-	"clip": "minimum(maximum(x, low), high)", "clamp": "minimum(maximum(x, low), high)",
-	"where": "maximum(sign(x), 0), which is 1 where x is above 0 and else 0",
-	"mean":  "sum(x) / len(x)", "square": "x * x", "power": "pow(x, y)", "ln": "log(x)", "log2": "log(x) / log(2)", "log10": "log(x) / log(10)",
+	"zeros_like": "0 * x", "ones_like": "0 * x + 1", "clamp": "clip(x, low, high)", "array": "vector([1, 2]), or stack(rows)",
+	"square": "x * x", "power": "pow(x, y)", "ln": "log(x)", "log2": "log(x) / log(2)", "log10": "log(x) / log(10)",
 }
 
 func (p *Program) explainName(wrong resolve.Error, file *syntax.File) {

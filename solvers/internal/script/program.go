@@ -5,15 +5,17 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// Program is a loaded method file. It never changes, so any number of machines may share it.
+// Program is a loaded method file or problem file. It never changes, so any number of machines may share it.
 type Program struct {
 	Name string
 	Declarations
+	problemDeclarations
 
 	HasEstimate bool // it sets s.g somewhere
 	KeepsTable  bool // it calls s.table somewhere
 	ReadsAlpha  bool // it reads s.alpha somewhere
 
+	isProblem   bool
 	globals     []value
 	start, step value
 	attributes  attributes

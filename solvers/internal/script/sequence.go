@@ -73,8 +73,12 @@ func (m *Machine) spread(x value) {
 }
 
 // place checks an index, which may count from the end.
-func (m *Machine) place(x, index value) int {
-	count := m.length(x)
+func (m *Machine) place(x, index value) int { return m.placeAmong(m.length(x), x, index) }
+
+func (m *Machine) placeAmong(count int, x, index value) int {
+	if index.kind == kindArray || index.isSequence() || index.kind == kindBatch {
+		m.fail("an index must be a number or a slice, not %s: write where(test, x, 0), or vector([x[i] for i in places])", index)
+	}
 	i := m.count(index, "an index")
 	if i < -count || i >= count {
 		m.fail("there is no item %d in %s", i, m.counted(x))
@@ -82,16 +86,22 @@ func (m *Machine) place(x, index value) int {
 	return (i + count) % count
 }
 
-func (m *Machine) index(x, key value) value {
-	if x.kind != kindDict {
-		return m.item(x, m.place(x, key))
+func (m *Machine) index(x, index value) value {
+	if x.kind == kindArray && index.kind == kindTuple && m.length(index) == 2 {
+		both := index.list().items
+		return m.part(x, key{parts: both[:1]}, key{parts: both[1:]})
 	}
-	at := m.lookUp(x.list(), key)
+	if x.kind != kindDict {
+		return m.item(x, m.place(x, index))
+	}
+	at := m.lookUp(x.list(), index)
 	if at < 0 {
-		m.fail("the dict has no key %s", m.repr(key))
+		m.fail("the dict has no key %s", m.repr(index))
 	}
 	return x.list().items[at]
 }
+
+const neverChanges = "a vector never changes: compute a new one, with arithmetic, where() or vector([...])"
 
 func (m *Machine) setIndex(x, key, v value) {
 	var at int
@@ -108,7 +118,7 @@ func (m *Machine) setIndex(x, key, v value) {
 			return
 		}
 	case kindArray:
-		m.fail("a vector never changes: compute a new one, with arithmetic or vector([...])")
+		m.fail(neverChanges)
 	default:
 		m.fail("cannot set an item of %s", x)
 	}
@@ -118,10 +128,16 @@ func (m *Machine) setIndex(x, key, v value) {
 
 // slice is x[from:to:by], where any of the three may be None.
 func (m *Machine) slice(x, from, to, by value) value {
-	if x.kind == kindDict || x.kind == kindArray {
+	if x.kind == kindDict {
 		m.fail("cannot slice %s", x)
 	}
-	count, stride := m.length(x), 1
+	places := m.slicePlaces(m.length(x), from, to, by)
+	return m.pick(x, &places)
+}
+
+// slicePlaces is where a slice of so many items falls.
+func (m *Machine) slicePlaces(count int, from, to, by value) span {
+	stride := 1
 	if by.given() {
 		stride = m.count(by, "a slice's stride")
 	}
@@ -143,14 +159,14 @@ func (m *Machine) slice(x, from, to, by value) value {
 	if stride < 0 {
 		first, last = high, low
 	}
-	return m.pick(x, m.newSpan(bound(from, first), bound(to, last), float64(stride)))
+	return m.newSpan(bound(from, first), bound(to, last), float64(stride))
 }
 
-func (m *Machine) newSpan(from, to, by float64) *span {
+func (m *Machine) newSpan(from, to, by float64) span {
 	if by == 0 {
 		m.fail("a stride cannot be 0")
 	}
-	return &span{from, by, int(max(0, math.Ceil((to-from)/by)))}
+	return span{from, by, int(max(0, math.Ceil((to-from)/by)))}
 }
 
 // pick is the items of x at the places.

@@ -1,76 +1,5 @@
 package script
 
-import (
-	"math"
-
-	"sgdtui/internal/kernel"
-)
-
-// opcode is an element-wise operation on x and y, with the numbers a and b.
-type opcode uint8
-
-const (
-	opMix   opcode = iota // a·x + b·y
-	opShift               // a·x + b
-	opFill                // a
-	opProduct
-	opQuotient
-	opSqrt
-	opAbs
-	opSign
-	opMaximum
-	opMinimum
-	opExp
-	opTanh
-	opLog // from here on there is no kernel
-	opSin
-	opCos
-	opPow
-	opcodes
-)
-
-// run computes z, which may be x or y.
-func (op opcode) run(z, x, y []float64, a, b float64) {
-	switch op {
-	case opMix:
-		kernel.Mix(z, a, x, b, y)
-	case opShift:
-		kernel.Shift(z, a, x, b)
-	case opFill:
-		z[0] = a
-		for done := 1; done < len(z); done *= 2 {
-			copy(z[done:], z[:done])
-		}
-	case opProduct:
-		kernel.Multiply(z, x, y)
-	case opQuotient:
-		kernel.Divide(z, x, y)
-	case opSqrt:
-		kernel.Sqrt(z, x)
-	case opAbs:
-		kernel.Abs(z, x)
-	case opSign:
-		kernel.Sign(z, x)
-	case opMaximum:
-		kernel.Maximum(z, x, y)
-	case opMinimum:
-		kernel.Minimum(z, x, y)
-	case opExp:
-		kernel.Exp(z, x)
-	case opTanh:
-		kernel.Tanh(z, x)
-	case opPow:
-		for i := range z {
-			z[i] = math.Pow(x[i], y[i])
-		}
-	default:
-		f := onNumbers[op]
-		for i := range z {
-			z[i] = f(x[i])
-		}
-	}
-}
-
 const (
 	longVector = 4096 // from this length on, a step's vectors outgrow the fastest cache
 	blockSize  = 256
@@ -114,7 +43,7 @@ func (s *stream) at(offset, size int) []float64 { return s.data[offset&s.mask:][
 func (h *heap) schedule(line int32, op opcode, z, x, y *array, a, b float64) {
 	if z.size < longVector || z.size != h.dim {
 		z.data = h.buffer(z.size)
-		op.run(z.data, x.data, y.data, a, b)
+		operations[op].run(z.data, x.data, y.data, a, b)
 		h.suspect.examine(line, op, z.data, x.data, y.data)
 		return
 	}
@@ -139,7 +68,7 @@ func (h *heap) flush() {
 		for i := range h.pending {
 			o := &h.pending[i]
 			z, x, y := o.out.at(offset, size), o.in[0].at(offset, size), o.in[1].at(offset, size)
-			o.op.run(z, x, y, o.a, o.b)
+			operations[o.op].run(z, x, y, o.a, o.b)
 			h.suspect.examine(o.line, o.op, z, x, y)
 		}
 	}

@@ -28,6 +28,7 @@ const (
 	kindFunction
 	kindBuiltin
 	kindOption
+	kindProblem // p
 )
 
 // value is any Starlark value. It is small enough to travel in registers.
@@ -36,7 +37,7 @@ type value struct {
 	// num is a number or a truth value. For an array it is a factor on every entry, so that
 	// multiplying a vector by a number costs nothing.
 	num float64
-	ref any
+	ref any // of a number: see [value.isFollowed]
 }
 
 // span is a range.
@@ -115,6 +116,7 @@ var kindNames = [...]struct{ starlark, plain string }{
 	kindFunction: {"function", "a function"},
 	kindBuiltin:  {"builtin_function_or_method", "a function"},
 	kindOption:   {"option", "an option"},
+	kindProblem:  {"problem", "p"},
 }
 
 // String says what sort of thing the value is, for messages.
@@ -136,7 +138,7 @@ func (m *Machine) truth(v value) bool {
 	case kindNone, kindUnset:
 		return false
 	case kindArray:
-		m.fail("%s is neither true nor false: test a number, such as its norm(), or compare it with None", v)
+		m.fail("%s is neither true nor false: test any(x) or all(x), choose by where(test, a, b), or compare it with None", v)
 	case kindString, kindList, kindTuple, kindDict, kindRange, kindBatch:
 		return m.length(v) > 0
 	}

@@ -4,8 +4,6 @@ import (
 	"math"
 
 	"go.starlark.net/syntax"
-
-	"sgdtui/internal/kernel"
 )
 
 // newVector returns an array for the caller to fill in.
@@ -16,11 +14,8 @@ func (m *Machine) newVector(size, rows int) *array {
 	return z
 }
 
-// compute returns the result of an element-wise operation. For one of a single array, y is x.
+// compute returns the result of an element-wise operation. The arrays have one shape, and may be the same.
 func (m *Machine) compute(op opcode, x, y *array, a, b float64) *array {
-	if x.size != y.size || x.rows != y.rows {
-		m.fail("%s and %s do not match entry by entry", whole(x), whole(y))
-	}
 	m.reserveArray(x.size)
 	if op >= opLog {
 		m.work(slowFunction * x.size)
@@ -32,6 +27,10 @@ func (m *Machine) compute(op opcode, x, y *array, a, b float64) *array {
 		z.noise = noiseOf(op, x.noise, y.noise, a, b)
 	}
 	m.schedule(m.line, op, z, x, y, a, b)
+	if m.follows(x, y) && operations[op].byX != nil {
+		n := m.record(fromElementwise, z, x, y)
+		n.op, n.a, n.b = op, a, b
+	}
 	return z
 }
 
@@ -71,8 +70,25 @@ func (m *Machine) like(v, model value) *array {
 	return m.compute(opFill, model.array(), model.array(), v.num, 0)
 }
 
-// vectorArithmetic is + − * / with an array on at least one side.
+func (m *Machine) plus(x, y value) value  { return m.vectorArithmetic(syntax.PLUS, x, y) }
+func (m *Machine) minus(x, y value) value { return m.vectorArithmetic(syntax.MINUS, x, y) }
+func (m *Machine) times(x, y value) value { return m.vectorArithmetic(syntax.STAR, x, y) }
+func (m *Machine) over(x, y value) value  { return m.vectorArithmetic(syntax.SLASH, x, y) }
+
+// masked is opMasked on two arrays of one shape.
+func (m *Machine) masked(x, y value) value {
+	return m.scaled(m.compute(opMasked, x.array(), y.array(), 0, 0), x.num*y.num)
+}
+
+// vectorArithmetic is + − * / with an array, or a number that depends on the weights, on at least one side.
 func (m *Machine) vectorArithmetic(op syntax.Token, x, y value) value {
+	if x.isFollowed() || y.isFollowed() {
+		z := m.vectorArithmetic(op, x.lifted(), y.lifted())
+		if x.kind != kindArray && y.kind != kindArray {
+			return m.lowered(z)
+		}
+		return z
+	}
 	if op == syntax.MINUS {
 		op, y.num = syntax.PLUS, -y.num
 	}
@@ -93,7 +109,8 @@ func (m *Machine) vectorArithmetic(op syntax.Token, x, y value) value {
 		}
 		return m.scaled(left, x.num/m.divisor(y.num))
 	}
-	switch op {
+	x, y = m.broadcast(x, y)
+	switch left = x.array(); op {
 	case syntax.PLUS:
 		return whole(m.compute(opMix, left, y.array(), x.num, y.num))
 	case syntax.STAR:
@@ -103,8 +120,12 @@ func (m *Machine) vectorArithmetic(op syntax.Token, x, y value) value {
 }
 
 var onNumbers = [...]func(float64) float64{
-	opSqrt: math.Sqrt, opAbs: math.Abs, opSign: sign, opExp: math.Exp, opTanh: math.Tanh, opLog: math.Log, opSin: math.Sin, opCos: math.Cos,
+	opSqrt: math.Sqrt, opAbs: math.Abs, opSign: sign, opExp: math.Exp, opTanh: math.Tanh,
+	opLog: math.Log, opSin: math.Sin, opCos: math.Cos,
+	opSoftplus: func(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-math.Abs(x))) },
 }
+
+var onPairs = [...]func(x, y float64) float64{opPow: power, opMaximum: math.Max, opMinimum: math.Min}
 
 func sign(x float64) float64 {
 	if x == 0 || math.IsNaN(x) {
@@ -144,38 +165,55 @@ func (m *Machine) mustBeArray(v value, function string) *array {
 	return v.array()
 }
 
-func elementwise(name string, op opcode) *builtin {
-	return define(name+" x", func(m *Machine, args []value) value {
-		v := args[0]
-		switch m.numeric(v, name); {
-		case v.kind == kindInt && op == opAbs:
-			return m.exactInt(math.Abs(v.num))
-		case v.kind != kindArray:
-			return m.examined(op, onNumbers[op](v.num), v.num)
-		case op == opAbs || op == opSign || op == opSqrt && v.num > 0: // f(a·x) = f(a)·f(x)
-			return m.scaled(m.compute(op, v.array(), v.array(), 0, 0), onNumbers[op](v.num))
+// each is a function of a number, or of each entry of an array.
+func (m *Machine) each(op opcode, v value) value {
+	switch {
+	case v.isFollowed():
+		return m.lowered(m.each(op, v.lifted()))
+	case v.kind == kindInt && op == opAbs:
+		return m.exactInt(math.Abs(v.num))
+	case v.kind != kindArray:
+		return m.examined(op, onNumbers[op](v.num), v.num)
+	case op == opAbs || op == opSign || op == opSqrt && v.num > 0: // f(a·x) = f(a)·f(x)
+		return m.scaled(m.compute(op, v.array(), v.array(), 0, 0), onNumbers[op](v.num))
+	}
+	x := m.unscaled(v)
+	return whole(m.compute(op, x, x, 0, 0))
+}
+
+// pairwise is a function of two numbers, or of arrays entry by entry.
+func (m *Machine) pairwise(op opcode, x, y value) value {
+	switch {
+	case x.isNumber() && y.isNumber() && !x.isFollowed() && !y.isFollowed():
+		z := onPairs[op](x.num, y.num)
+		if x.kind == kindInt && y.kind == kindInt && z == math.Trunc(z) && math.Abs(z) < maxInt {
+			return m.exactInt(z)
 		}
-		x := m.unscaled(v)
-		return whole(m.compute(op, x, x, 0, 0))
+		return m.examined(op, z, x.num)
+	case op == opPow && y.isNumber() && !y.isFollowed() && y.num == 2:
+		return m.times(x, x)
+	case x.isNumber() && y.isNumber():
+		return m.lowered(m.pairwise(op, x.lifted(), y.lifted()))
+	}
+	x, y = x.lifted(), y.lifted()
+	if x.kind == kindArray && y.kind == kindArray {
+		x, y = m.broadcast(x, y)
+	}
+	return whole(m.compute(op, m.like(x, y), m.like(y, x), 0, 0))
+}
+
+func ofEach(name string, op opcode) *builtin {
+	return define(name+" x", func(m *Machine, a []value) value {
+		m.numeric(a[0], name)
+		return m.each(op, a[0])
 	})
 }
 
-func pairwise(name string, op opcode, ofNumbers func(x, y float64) float64) *builtin {
-	return define(name+" x y", func(m *Machine, args []value) value {
-		x, y := args[0], args[1]
-		if x.isNumber() && y.isNumber() {
-			z := ofNumbers(x.num, y.num)
-			if x.kind == kindInt && y.kind == kindInt && z == math.Trunc(z) && math.Abs(z) < maxInt {
-				return m.exactInt(z)
-			}
-			return m.examined(op, z, x.num)
-		}
-		m.numeric(x, name)
-		m.numeric(y, name)
-		if op == opPow && y.isNumber() && y.num == 2 {
-			return m.vectorArithmetic(syntax.STAR, x, x)
-		}
-		return whole(m.compute(op, m.like(x, y), m.like(y, x), 0, 0))
+func ofPairs(name string, op opcode) *builtin {
+	return define(name+" x y", func(m *Machine, a []value) value {
+		m.numeric(a[0], name)
+		m.numeric(a[1], name)
+		return m.pairwise(op, a[0], a[1])
 	})
 }
 
@@ -186,39 +224,9 @@ func rounding(name string, f func(float64) float64) *builtin {
 
 func mathFunctions() []*builtin {
 	return []*builtin{
-		elementwise("sqrt", opSqrt), elementwise("abs", opAbs), elementwise("sign", opSign), elementwise("exp", opExp),
-		elementwise("log", opLog), elementwise("tanh", opTanh), elementwise("sin", opSin), elementwise("cos", opCos),
-		pairwise("pow", opPow, power), pairwise("maximum", opMaximum, math.Max), pairwise("minimum", opMinimum, math.Min),
+		ofEach("sqrt", opSqrt), ofEach("abs", opAbs), ofEach("sign", opSign), ofEach("exp", opExp),
+		ofEach("log", opLog), ofEach("tanh", opTanh), ofEach("sin", opSin), ofEach("cos", opCos),
+		ofPairs("pow", opPow), ofPairs("maximum", opMaximum), ofPairs("minimum", opMinimum),
 		rounding("floor", math.Floor), rounding("ceil", math.Ceil), rounding("round", math.RoundToEven),
-		define("dot x y", func(m *Machine, a []value) value {
-			return float(a[0].num * a[1].num * m.dot(m.mustBeArray(a[0], "dot"), m.mustBeArray(a[1], "dot")))
-		}),
-		define("norm x", func(m *Machine, a []value) value {
-			x := m.mustBeArray(a[0], "norm")
-			return float(math.Abs(a[0].num) * math.Sqrt(m.dot(x, x)))
-		}),
-		define("sum x", (*Machine).sum),
 	}
-}
-
-func (m *Machine) dot(x, y *array) float64 {
-	if x.size != y.size || x.rows != y.rows {
-		m.fail("%s and %s have no dot product", whole(x), whole(y))
-	}
-	m.work(x.size)
-	return kernel.Dot(m.entries(x), m.entries(y))
-}
-
-// sum adds up a vector's entries or a list's items.
-func (m *Machine) sum(args []value) value {
-	x, total := args[0], integer(0)
-	if x.kind == kindArray {
-		m.work(x.array().size)
-		return float(x.num * kernel.Sum(m.entries(x.array())))
-	}
-	for i := range m.sequenceLength(x) {
-		m.operate(1)
-		total = m.binary(syntax.PLUS, total, m.item(x, i))
-	}
-	return total
 }

@@ -1,0 +1,208 @@
+package script
+
+import (
+	"slices"
+
+	"sgdtui/internal/kernel"
+)
+
+// RowReader sets x to the given rows' features, row by row, and y to their targets.
+type RowReader func(x, y []float64, rows []int32)
+
+// Evaluation is a problem file's losses at one point, and their derivatives. One goroutine may use it
+// at a time. Its errors are of the type [*Error].
+type Evaluation struct {
+	objective *Objective
+	read      RowReader
+	m         *Machine
+	limits    meter // of the machine, for the loss itself
+
+	w      *array
+	rows   []int32
+	losses *array
+	kept   uint64 // arrays with a later serial serve one derivative, and are recycled before the next
+	nodes  int    // of the loss itself
+
+	byRow  rowGradients
+	oneRow *Evaluation // for the rows' own gradients, where byRow cannot give them
+}
+
+// NewEvaluation is for points of so many weights. A function with no data needs no reader.
+func (o *Objective) NewEvaluation(weights int, read RowReader) *Evaluation {
+	m := o.newMachine(weights)
+	return &Evaluation{objective: o, read: read, m: m, limits: m.meter}
+}
+
+// At returns the loss of each row at w, or the one value of a function with no data. They are valid
+// until the next call. It keeps copies of w and the rows.
+func (e *Evaluation) At(w []float64, rows []int32) (losses []float64, err error) {
+	defer catch(&err)
+	m, program := e.m, e.objective.program
+	m.recycleAfter(0)
+	m.meter, m.suspect, m.stack, m.depth, m.line = e.limits, suspect{}, m.stack[:0], 0, program.loss.line
+	m.graph = graph{nodes: m.nodes[:0], recording: true}
+	e.rows, e.losses, e.byRow.state = append(e.rows[:0], rows...), nil, unknown
+
+	e.w = m.newVector(len(w), 0)
+	copy(e.w.data, w)
+	m.record(fromWeights, e.w).offset = 0
+	m.push(whole(e.w))
+	if program.TakesData {
+		x, y := m.newRows(len(rows), e.objective.data.Features)
+		e.read(x.data, y.data, rows)
+		m.push(whole(x))
+		m.push(whole(y))
+	}
+	m.push(e.objective.p)
+	result := m.call(program.loss.function, 0, nil)
+	m.line = m.returnedAt(program.loss.function)
+	e.checkResult(result)
+	e.losses = m.unscaled(m.asArray(result))
+	e.kept, e.nodes, e.limits.loops = m.serial, len(m.nodes), m.loops[:0]
+	return e.losses.data, nil
+}
+
+// newRows is room for X and y.
+func (m *Machine) newRows(rows, features int) (x, y *array) {
+	return m.newVector(rows*features, rows), m.newVector(rows, 0)
+}
+
+func (e *Evaluation) checkResult(v value) {
+	m, rows := e.m, len(e.rows)
+	switch {
+	case !e.objective.program.TakesData:
+		if !v.isNumber() {
+			m.fail("loss(w, p) must return one number, not %s", v)
+		}
+	case v.isNumber():
+		m.fail("loss must return a vector with each row's own loss, not one number: leave out the sum or mean over the rows")
+	case v.kind == kindArray && v.array().rows > 0:
+		m.fail("loss must return a vector with a number for each of the %d rows, not %s: a column A[:, 0] is a vector", rows, v)
+	case v.kind != kindArray || v.array().size != rows:
+		m.fail("loss must return a vector with a number for each of the %d rows, not %s", rows, m.counted(v))
+	}
+}
+
+// Cost is about how many multiply-adds the last losses took, and how many bytes they keep.
+func (e *Evaluation) Cost() (work, bytes int) {
+	const perOperation, perNode = 30, 300
+	return e.m.arithmetic + perOperation*e.m.operations + perNode*e.nodes, e.m.held
+}
+
+// Fail is an error at the line of the loss.
+func (e *Evaluation) Fail(cause string) error {
+	return e.objective.program.errorAt(e.objective.program.loss.line, "%s", cause)
+}
+
+// Blame says at which line, and why, what was last worked out stopped being finite.
+func (e *Evaluation) Blame(what string) (err error) {
+	defer catch(&err)
+	m := e.m
+	if at := slices.IndexFunc(m.nodes[1:], func(n *node) bool { return !allFinite(n.result.data) }); at >= 0 && m.suspect.line == 0 {
+		m.program.fail(m.nodes[1+at].line, "%s, since a number on this line overflows", what)
+	}
+	m.blame(what)
+	return nil
+}
+
+// ready prepares for one derivative. Its work is in proportion to the loss's own, so the limits
+// matter only where that is recorded in turn.
+func (e *Evaluation) ready() *Machine {
+	const slack = 16
+	m := e.m
+	m.recycleAfter(e.kept)
+	m.nodes, m.recording, m.held = m.nodes[:e.nodes], false, 0
+	for _, n := range m.nodes {
+		n.adjoint = value{} // one that failed may have left some
+	}
+	m.arithmetic, m.arithmeticLimit, m.memoryLimit = 0, slack*e.limits.arithmeticLimit, slack*e.limits.memoryLimit
+	return m
+}
+
+// seed gives the losses their adjoint: the weights, or ones if there are none.
+func (e *Evaluation) seed(weights []float64) {
+	d := e.m.newVector(e.losses.size, 0)
+	if len(weights) == 0 {
+		fill(d.data, 1)
+	}
+	copy(d.data, weights)
+	e.m.addAdjoint(e.losses, whole(d))
+}
+
+// addTo adds s·d to dst. An unset d is 0.
+func addTo(dst []float64, s float64, d value) {
+	if d.kind == kindArray {
+		kernel.AddScaled(dst, s*d.num, d.array().data)
+	}
+}
+
+// AddGradient adds s times the gradient of the losses' weighted sum to dst. No weights stand for ones.
+func (e *Evaluation) AddGradient(dst []float64, s float64, weights []float64) (err error) {
+	defer catch(&err)
+	if m := e.ready(); e.losses.node != nil {
+		e.seed(weights)
+		addTo(dst, s, m.backward(e.nodes))
+	}
+	return nil
+}
+
+// AddHessianTimes adds s times that sum's Hessian, times v, to dst: the gradient of the gradient's
+// product with v.
+func (e *Evaluation) AddHessianTimes(dst []float64, s float64, weights, v []float64) (err error) {
+	defer catch(&err)
+	m := e.ready()
+	if e.losses.node == nil {
+		return nil
+	}
+	e.seed(weights)
+	m.recording = true
+	g := m.backward(e.nodes)
+	if m.recording = false; g.kind == kindArray && g.array().node != nil {
+		copy(m.ownAdjoint(g.array()), v)
+		addTo(dst, s*g.num, m.backward(len(m.nodes)))
+	}
+	return nil
+}
+
+// AddRowGradient adds s times the gradient of the i-th loss alone to dst.
+func (e *Evaluation) AddRowGradient(dst []float64, s float64, i int) (err error) {
+	if e.losses.size == 1 {
+		return e.AddGradient(dst, s, nil)
+	}
+	defer catch(&err)
+	if e.byRow.state == unknown {
+		e.findFactors()
+	}
+	if e.byRow.state == factored {
+		e.addFactors(dst, s, i)
+		return nil
+	}
+	if e.oneRow == nil {
+		e.oneRow = e.objective.NewEvaluation(e.w.size, e.read)
+	}
+	_, err = e.oneRow.At(e.w.data, e.rows[i:i+1])
+	check(err)
+	return e.oneRow.AddGradient(dst, s, nil)
+}
+
+// BlameSlope says at which line the gradient stops being finite.
+func (e *Evaluation) BlameSlope(what string) (err error) {
+	defer catch(&err)
+	m := e.ready()
+	e.seed(nil)
+	for i := e.nodes - 1; i > 0; i-- {
+		n := m.nodes[i]
+		if d := n.take(); d.kind != kindUnset {
+			m.passBack(n, d)
+		}
+		if slices.ContainsFunc(n.inputs, hasInfiniteAdjoint) {
+			break
+		}
+	}
+	m.fail("%s, since the slope on this line is infinite, as that of sqrt(x) is at 0", what)
+	return nil
+}
+
+func hasInfiniteAdjoint(a *array) bool {
+	return a.node != nil && a.node.adjoint.kind == kindArray && !allFinite(a.node.adjoint.array().data)
+}

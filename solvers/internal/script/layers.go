@@ -1,0 +1,42 @@
+package script
+
+// parts are the problem's, or one plain vector.
+func (m *Machine) parts() []Part {
+	if m.problem.Parts == nil {
+		return []Part{{Rows: 1, Columns: m.dim, Bias: true}}
+	}
+	return m.problem.Parts
+}
+
+// form is an array with the part's shape and no data.
+func (p Part) form() array {
+	if p.Bias {
+		return array{size: p.Rows * p.Columns}
+	}
+	return array{size: p.Rows * p.Columns, rows: p.Rows}
+}
+
+func (m *Machine) layers(args []value) value {
+	v := hold(m.weightsLike(args[1], "what s.layers is given"))
+	start, made := 0, m.collection(kindList)
+	for _, part := range m.parts() {
+		form := part.form()
+		m.append(made.list(), m.gather(v, stretch(start, form.size), form.rows))
+		start += form.size
+	}
+	return made
+}
+
+func (m *Machine) join(args []value) value {
+	layers, parts := args[1], m.parts()
+	if !layers.isSequence() || m.length(layers) != len(parts) {
+		m.fail("s.join takes a list of %d, as s.layers gives, not %s", len(parts), m.counted(layers))
+	}
+	for i, layer := range layers.list().items {
+		form := parts[i].form()
+		if layer.kind != kindArray || layer.array().size != form.size || layer.array().rows != form.rows {
+			m.fail("item %d of s.join's list must be %s, not %s", i, whole(&form), layer)
+		}
+	}
+	return m.concatenate(layers.list().items, 0)
+}
