@@ -40,7 +40,10 @@ func (g *gradients) SubtractAt(w objective.Vector) {
 }
 
 func (g *gradients) Weigh(weights []float64) {
-	g.unpack()
+	if g.onlyInLanes {
+		g.narrow.Weigh(weights)
+		return
+	}
 	g.inLanes = false
 	for l := range g.layers {
 		f := &g.layers[l]

@@ -193,14 +193,17 @@ func (l pointwise) on(classes int) OutputLoss {
 
 // apply sets dst, which may be z, to f of each output.
 func (l *pointwise) apply(f func(z, y float64) float64, dst, z, targets []float64) {
+	if !l.onClasses {
+		for i, target := range targets {
+			dst[i] = f(z[i], target)
+		}
+		return
+	}
 	outputs := len(z) / len(targets)
 	for i, target := range targets {
-		for c := range outputs {
-			y := target
-			if l.onClasses {
-				y = Side(target, c, outputs)
-			}
-			dst[i*outputs+c] = f(z[i*outputs+c], y)
+		row, out := z[i*outputs:][:outputs], dst[i*outputs:][:outputs]
+		for c, v := range row {
+			out[c] = f(v, Side(target, c, outputs))
 		}
 	}
 }
@@ -222,10 +225,8 @@ func indicator(holds bool) float64 { return float64(count(holds)) }
 func Side(target float64, output, outputs int) float64 {
 	if outputs == 1 {
 		return 2*target - 1
-	} else if int(target) == output {
-		return 1
 	}
-	return -1
+	return 2*indicator(int(target) == output) - 1
 }
 
 // Class is the class that a row of [Problem.Outputs] stands for. A tie goes to the earlier class.

@@ -44,7 +44,7 @@ func plainLoss(p *network.Problem, z []float64, target float64) (a []float64, lo
 		}
 		return a, loss
 	case p.Model().Loss == network.Huber && math.Abs(z[0]-target) <= 1:
-		return a, math.Pow(z[0]-target, 2) / 2
+		return a, (z[0] - target) * (z[0] - target) / 2
 	case p.Model().Loss == network.Huber:
 		return a, math.Abs(z[0]-target) - 0.5
 	case p.Model().Loss == network.Poisson:

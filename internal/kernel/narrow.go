@@ -98,6 +98,24 @@ func (n *Narrow) AddTo(dst []float64, s float64) {
 	addScaled(span(dst, 0, n.parameters), s, n.sum)
 }
 
+// Weigh multiplies the gradient of each row of the last Eval by its weight.
+func (n *Narrow) Weigh(weights []float64) {
+	lanes := paths[active].lanes
+	padded := (n.rows + lanes - 1) & -lanes
+	deltas := n.deltas[n.widths[0]*padded:]
+	for _, units := range n.widths[1:] {
+		for group := range slices.Chunk(weights[:n.rows], lanes) {
+			for range units {
+				vector := deltas[:len(group)]
+				for lane, weight := range group {
+					vector[lane] *= weight
+				}
+				deltas = deltas[lanes:]
+			}
+		}
+	}
+}
+
 // ReadLayer copies a layer's outputs and deltas in the last Eval, a row for each sample. Layers count
 // from 0. The last one's outputs have had no activation.
 func (n *Narrow) ReadLayer(outputs, deltas []float64, layer int) {

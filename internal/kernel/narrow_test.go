@@ -75,7 +75,7 @@ func (c narrowCase) totalLoss() (total float64) {
 			ResidualLoss: (a[0] - y) * (a[0] - y) / 2, LogisticLoss: math.Log1p(math.Exp((1 - 2*y) * a[0])),
 			SigmoidSquaredLoss: squares / 2, SoftmaxLoss: math.Log(exponentials) - a[min(int(y), len(a)-1)],
 			SquaredHingeLoss: math.Pow(max(0, 1-(2*y-1)*a[0]), 2), PoissonLoss: math.Exp(a[0]) - y*a[0],
-			HuberLoss: (math.Pow(a[0]-y, 2) - math.Pow(max(0, math.Abs(a[0]-y)-1), 2)) / 2,
+			HuberLoss: ((a[0]-y)*(a[0]-y) - math.Pow(max(0, math.Abs(a[0]-y)-1), 2)) / 2,
 		}[c.loss]
 	}
 	return total

@@ -12,18 +12,19 @@ import (
 // Grad sets dst to the gradient at w.
 func (it *Iteration) Grad(dst, w []float64, batch objective.Batch) error {
 	it.Ridge(dst, w)
-	return it.eachBlock(it.grads, w, batch, it.shape.Block, func() { it.addMean(dst, batch) })
-}
-
-// addMean adds the present block's part of the batch's mean gradient to dst.
-func (it *Iteration) addMean(dst []float64, batch objective.Batch) {
-	it.grads.AddTo(objective.Plain(dst), 1/float64(len(batch.Rows)))
+	share := 1 / float64(len(batch.Rows))
+	if count := len(batch.Rows); count > 0 && count <= it.shape.Block { // on a small model the loop's own cost shows
+		it.evaluate(it.grads, w, batch.Rows, batch.Weights)
+		it.grads.AddTo(objective.Plain(dst), share)
+		return nil
+	}
+	return it.eachBlock(it.grads, w, batch, it.shape.Block, func() { it.grads.AddTo(objective.Plain(dst), share) })
 }
 
 // LossAndGrad returns the loss at w, and sets dst to its gradient.
 func (it *Iteration) LossAndGrad(dst, w []float64, batch objective.Batch) (float64, error) {
 	it.Ridge(dst, w)
-	return it.loss(w, batch, func() { it.addMean(dst, batch) })
+	return it.loss(w, batch, func() { it.grads.AddTo(objective.Plain(dst), 1/float64(len(batch.Rows))) })
 }
 
 // Probe is LossAndGrad at a point that may be rejected, so an overflow there is no divergence.
@@ -74,7 +75,7 @@ func (it *Iteration) GradAndSpread(dst, w []float64, batch objective.Batch) (flo
 	b, squares := float64(len(batch.Rows)), 0.0
 	clear(dst)
 	err := it.eachBlock(it.grads, w, batch, it.shape.Block, func() {
-		it.addMean(dst, batch)
+		it.grads.AddTo(objective.Plain(dst), 1/b)
 		squares += it.grads.SumSquares()
 	})
 	trace := (squares - b*kernel.Dot(dst, dst)) / (b - 1)
@@ -83,25 +84,30 @@ func (it *Iteration) GradAndSpread(dst, w []float64, batch objective.Batch) (flo
 }
 
 // eachBlock evaluates and weighs the batch at w, so many rows at a time, and calls use after each
-// block. The block's weights, if it has any, are then in it.shares.
+// block.
 func (it *Iteration) eachBlock(g objective.Gradients, w []float64, batch objective.Batch, size int, use func()) error {
 	count := len(batch.Rows)
 	for from := 0; from < count; from += size {
 		if from > 0 && count == it.shape.Samples && it.ctx.Err() != nil {
 			return it.ctx.Err()
 		}
-		block := batch.Slice(from, min(from+size, count))
-		if !g.Eval(objective.Plain(w), block.Rows) {
-			it.diverged = true
-		}
-		if block.Weights != nil {
-			it.shares = block.AppendWeights(it.shares[:0])
-			g.Weigh(it.shares)
-		}
+		it.evaluate(g, w, batch.Rows[from:min(from+size, count)], batch.Weights)
 		use()
 	}
-	it.gradients += int64(count)
 	return nil
+}
+
+// evaluate charges for one block, and leaves its weighted gradients in g. The rows' weights, if
+// there are any, are then in it.shares.
+func (it *Iteration) evaluate(g objective.Gradients, w []float64, rows []int32, weights []float64) {
+	if !g.Eval(objective.Plain(w), rows) {
+		it.diverged = true
+	}
+	if weights != nil {
+		it.shares = objective.Batch{Rows: rows, Weights: weights}.AppendWeights(it.shares[:0])
+		g.Weigh(it.shares)
+	}
+	it.gradients += int64(len(rows))
 }
 
 // Columns gives the partial derivatives of a linear model at the cost of one column each.

@@ -17,9 +17,6 @@ type Batch struct {
 	Weights []float64
 }
 
-// Slice is the rows at the places from … to−1, with their weights.
-func (b Batch) Slice(from, to int) Batch { return Batch{b.Rows[from:to], b.Weights} }
-
 // AppendWeights appends the weight of each of the rows to dst, in their order. The batch must have weights.
 func (b Batch) AppendWeights(dst []float64) []float64 {
 	for _, row := range b.Rows {
