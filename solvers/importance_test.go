@@ -221,3 +221,10 @@ func TestImportanceSamplingSpeedsUpLongRows(t *testing.T) {
 		}
 	}
 }
+
+func TestSDCANeedsNoWeights(t *testing.T) {
+	set, _ := twins(60, 5, 2, 1)
+	setup := setupOn(set, 0.1)
+	got := advance(t, start(t, setup, "sdca:sampling=importance"), 3000)
+	near(t, "the gradient at its end", fullGradient(t, setup.Problem, got), make([]float64, len(got)), 1e-7)
+}
