@@ -228,3 +228,15 @@ func TestSDCANeedsNoWeights(t *testing.T) {
 	got := advance(t, start(t, setup, "sdca:sampling=importance"), 3000)
 	near(t, "the gradient at its end", fullGradient(t, setup.Problem, got), make([]float64, len(got)), 1e-7)
 }
+
+// The norm test's file takes its batch apart, and asks for one row at a time.
+func TestRowsTakenFromABatchKeepTheirWeights(t *testing.T) {
+	const options = ":rule=norm,step=0.2,batch=3"
+	setup := byImportance(denseSetup(200, 4, 0.05))
+	twin := must(solvers.Compile("twin.star", must(solvers.Lookup("dynamic")).Source))
+	file, builtIn := start(t, setup, twin.ID+options), start(t, setup, "dynamic"+options)
+	near(t, "the file's weights", advance(t, file, 60), advance(t, builtIn, 60), 1e-10)
+	if builtIn.BatchSize() != 200 {
+		t.Errorf("the batch has grown only to %d, so the whole set is not tested", builtIn.BatchSize())
+	}
+}
