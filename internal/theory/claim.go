@@ -46,6 +46,7 @@ type claim struct {
 	theorem, statement string
 	conditions         []Condition
 	quantity           quantity
+	given              []string // the values of the letters in both, such as "α = 0.1"
 	letters            []string // the symbols that it may show
 	// bound gives the bound after k of the stretch's iterations, and false where the theorem is
 	// silent. It is nil if the theorem gives a rate but no bound.
@@ -161,12 +162,33 @@ func (s *situation) whole() bool { return s.batch() == float64(s.Samples) }
 
 func (s *situation) penalised() bool { return s.problem.Penalty.Kind != solvers.NoPenalty }
 
-// noise gives M and M_G for the lane's batch.
+// let shows a letter's value, so that a reader can check the formulas that use it.
+func (s *situation) let(name string, value float64) float64 {
+	text := name + " = " + format.Number(value)
+	if value == math.Trunc(value) && math.Abs(value) < 1e9 {
+		text = name + " = " + format.Count(value)
+	} else if value > 0.99 && value < 1-1e-9 { // a factor, whose distance from 1 matters
+		text = name + " = " + factor(value)
+	}
+	if number.IsFinite(value) && !slices.Contains(s.given, text) {
+		s.given = append(s.given, text)
+	}
+	return value
+}
+
+func (s *situation) step() float64 { return s.let("α", s.Settings.Number("step")) }
+
+// noise gives M_b and M_G for the lane's batch.
 func (s *situation) noise() (m, mg float64) {
 	if s.whole() {
-		return 0, 1
+		return s.let("M_b", 0), s.let("M_G", 1)
 	}
-	return s.M / s.batch(), 1 + s.MV/s.batch()
+	b := s.let("b", s.batch())
+	m = s.let("M_b = M/b", s.let("M", s.M)/b)
+	if s.MV == 0 {
+		return m, s.let("M_G", 1)
+	}
+	return m, s.let("M_G = 1 + M_V/b", 1+s.let("M_V", s.MV)/b)
 }
 
 // clock is how many iterations the schedule had done when the stretch began.

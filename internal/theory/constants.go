@@ -178,7 +178,7 @@ func (c *Constants) Items() []Item {
 	}
 	items := []Item{{"L", c.L, c.howL}, {"Lₘ", c.LMax, howLMax}, {"c", c.C, c.howC}, {"κ", c.L / c.C, "L/c"}, {"M", c.M, c.howM}}
 	if c.MV != 0 {
-		items = append(items, Item{"M_V", c.MV, "bound: 2(Lₘ − c)/c; a batch divides M and M_V"})
+		items = append(items, Item{"M_V", c.MV, "bound: 2(Lₘ − c)/c"})
 	}
 	return append(items, best)
 }

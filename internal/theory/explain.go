@@ -10,6 +10,7 @@ type Verdict struct {
 	Lane               int
 	Theorem, Statement string // the statement is empty where a condition fails
 	Conditions         []Condition
+	Given              []string // the values of their letters, such as "α = 0.1"
 	Symbols            []Symbol // every one in the statement and the conditions
 	Applies            bool     // there is a theorem, and every condition holds
 
@@ -51,7 +52,7 @@ func (c *Constants) Explain(stretches []Stretch, points []Point) Verdict {
 
 	last := f.claim
 	v := Verdict{
-		Theorem: last.theorem, Conditions: last.conditions, Symbols: last.symbols(), Applies: last.statement != "" && last.holds(),
+		Theorem: last.theorem, Conditions: last.conditions, Given: last.given, Symbols: last.symbols(), Applies: last.statement != "" && last.holds(),
 		Quantity: last.quantity.title, Bound: *bounds[last.quantity], Floor: math.NaN(),
 	}
 	for _, point := range points {

@@ -29,12 +29,16 @@ var meanings = map[string]string{
 	"L":    "the greatest curvature",
 	"Lₘ":   "one sample's greatest curvature",
 	"κ":    "the condition number",
-	"M":    "the gradient noise: a bound on its variance",
+	"M":    "the gradient noise: a bound on one sample's variance",
+	"M_b":  "a batch's gradient noise",
+	"b":    "the batch size",
+	"m":    "iterations in a cycle",
+	"cₘ":   "one sample's least curvature",
 	"M_V":  "how the noise grows with the squared gradient",
 	"M_G":  "1 + how the noise grows with the squared gradient",
-	"A":    "the noise floor αLM/(2c)",
-	"ν":    "max{β²LM/(2(βc − 1)), γ·gap₀}",
-	"ω":    "max{αLM/c, gap₀}",
+	"A":    "the noise floor",
+	"ν":    "the bound's scale, set by the noise or by the start",
+	"ω":    "the bound at the start",
 	"ζ":    "1/growth, the factor by which the variance falls",
 	"ρ":    "the factor by which a cycle shrinks the gap",
 	"s":    "cycles done",
@@ -46,6 +50,7 @@ func (c *claim) symbols() (shown []Symbol) {
 	if c.holds() {
 		text = c.statement
 	}
+	text += " " + strings.Join(c.given, " ")
 	for _, condition := range c.conditions {
 		text += " " + condition.Text + " " + condition.Remedy
 	}

@@ -60,6 +60,9 @@ func apply(c *Constants, stretch Stretch, start Point) *claim {
 		s.theorem, s.quantity, s.letters = t.name, t.quantity, strings.Fields(t.symbols+" P*")
 		t.state(s)
 	}
+	if s.otherForm {
+		s.given = nil
+	}
 	if number.IsAbsent(start.Distance) && s.quantity == distance {
 		s.quantity = gap
 	}
@@ -82,26 +85,28 @@ var batchGradient = theorem{"Batch gradient", gap, "gap gap₀ k α c L", func(s
 	if !s.requireStronglyConvex() {
 		return
 	}
-	alpha, first := s.Settings.Number("step"), s.start.Gap
+	alpha, l, c := s.step(), s.let("L", s.L), s.let("c", s.C)
+	first := s.let("gap₀", s.start.Gap)
 	s.presumeSchedule(engine.Fixed)
 	s.presumeStart()
-	s.requireStep("α", alpha, 1/s.L, "1/L")
-	s.rate.value = max(1-alpha*s.C, 0)
+	s.requireStep("α", alpha, 1/l, "1/L")
+	s.rate.value = max(1-alpha*c, 0)
 	s.statement = fmt.Sprintf("gap ≤ (1 − αc)ᵏ·gap₀ = %sᵏ·%s", factor(s.rate.value), num(first))
 	s.bound = func(k float64) (float64, bool) { return math.Pow(s.rate.value, k) * first, true }
 }, largestSafeStep}
 
-var fixedStep = theorem{"SGD with a fixed step (Bottou et al. 4.6)", gap, "E gap gap₀ A k α c L M M_G", func(s *situation) {
+var fixedStep = theorem{"SGD with a fixed step (Bottou et al. 4.6)", gap, "E gap gap₀ A k α c L M_b M M_G b", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
-	alpha, first := s.Settings.Number("step"), s.start.Gap
+	alpha, l, c := s.step(), s.let("L", s.L), s.let("c", s.C)
+	first := s.let("gap₀", s.start.Gap)
 	m, mg := s.noise()
 	s.presumeSchedule(engine.Fixed)
 	s.presumeUniform()
 	s.presumeStart()
-	s.requireStep("α", alpha, 1/(s.L*mg), "1/(L·M_G)")
-	s.floor, s.rate.value = alpha*s.L*m/(2*s.C), max(1-alpha*s.C, 0)
+	s.requireStep("α", alpha, 1/(l*mg), "1/(L·M_G)")
+	s.floor, s.rate.value = s.let("A = αL·M_b/(2c)", alpha*l*m/(2*c)), max(1-alpha*c, 0)
 	s.statement = fmt.Sprintf("E gap ≤ A + (1 − αc)ᵏ(gap₀ − A) = %s + %sᵏ·(%s)", num(s.floor), factor(s.rate.value), num(first-s.floor))
 	s.bound = func(k float64) (float64, bool) { return s.floor + math.Pow(s.rate.value, k)*(first-s.floor), true }
 }, largestSafeStep}
@@ -114,7 +119,9 @@ func (s *situation) inverse() (beta, gamma float64) {
 	s.presumeStart()
 	s.rate = rate{power: true, value: -1, offset: tau + s.clock()}
 	s.require(step*tau*s.C > 1, term{"β", step * tau}, ">", term{"1/c", 1 / s.C}, "take tau="+above(2/(s.C*step)))
-	return step * tau, tau + s.clock()
+	s.let("L", s.L)
+	s.let("c", s.C)
+	return s.let("β", step*tau), s.let("γ", tau+s.clock())
 }
 
 // inverseFrom is the schedule with βc = 2, which makes the bound least.
@@ -122,14 +129,15 @@ func inverseFrom(step, c float64) string {
 	return "schedule=inverse,step=" + engine.FormatNumber(step) + ",tau=" + engine.FormatNumber(2/(c*step))
 }
 
-var diminishing = theorem{"SGD with a diminishing step (Bottou et al. 4.7)", gap, "E gap ν gap₀ β γ k α₁ c L M M_G", func(s *situation) {
+var diminishing = theorem{"SGD with a diminishing step (Bottou et al. 4.7)", gap, "E gap ν gap₀ β γ k α₁ c L M_b M M_G b", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
 	beta, gamma := s.inverse()
 	m, mg := s.noise()
 	s.requireStep("α₁", beta/gamma, 1/(s.L*mg), "1/(L·M_G)")
-	nu := max(beta*beta*s.L*m/(2*(beta*s.C-1)), gamma*s.start.Gap)
+	nu := max(beta*beta*s.L*m/(2*(beta*s.C-1)), gamma*s.let("gap₀", s.start.Gap))
+	s.let("ν = max{β²L·M_b/(2(βc − 1)), γ·gap₀}", nu)
 	s.statement = fmt.Sprintf("E gap ≤ ν/(γ + k) = %s/(%s + k)", num(nu), num(gamma))
 	s.bound = func(k float64) (float64, bool) { return nu / (gamma + k), true }
 }, func(s *situation) string {
@@ -137,7 +145,7 @@ var diminishing = theorem{"SGD with a diminishing step (Bottou et al. 4.7)", gap
 	return inverseFrom(1/(s.L*mg), s.C)
 }}
 
-var proximal = theorem{"Proximal SGD (lecture, Theorem 5)", distance, "E w w* w₀ β γ k α₁ c L M", func(s *situation) {
+var proximal = theorem{"Proximal SGD (lecture, Theorem 5)", distance, "E w w* w₀ β γ k α₁ c L M_b M b", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
@@ -145,28 +153,28 @@ var proximal = theorem{"Proximal SGD (lecture, Theorem 5)", distance, "E w w* w�
 	m, mg := s.noise()
 	s.presume(mg == 1, "an M that bounds the whole variance", "this loss has no such M")
 	s.requireStep("α₁", beta/gamma, 1/(2*s.L), "1/(2L)")
-	top := max(4*beta*beta*m/(beta*s.C-1), gamma*s.start.Distance)
-	s.statement = fmt.Sprintf("E‖w − w*‖² ≤ max{4β²M/(βc − 1), γ‖w₀ − w*‖²}/(γ + k) = %s/(%s + k)", num(top), num(gamma))
+	top := max(4*beta*beta*m/(beta*s.C-1), gamma*s.let("‖w₀ − w*‖²", s.start.Distance))
+	s.statement = fmt.Sprintf("E‖w − w*‖² ≤ max{4β²M_b/(βc − 1), γ‖w₀ − w*‖²}/(γ + k) = %s/(%s + k)", num(top), num(gamma))
 	s.bound = func(k float64) (float64, bool) { return top / (gamma + k), true }
 }, func(s *situation) string { return inverseFrom(1/(2*s.L), s.C) }}
 
-var nonconvex = theorem{"SGD without convexity (Bottou et al. 4.8)", meanSquaredGradient, "E ∇F F w₀ k α L M M_G c", func(s *situation) {
+var nonconvex = theorem{"SGD without convexity (Bottou et al. 4.8)", meanSquaredGradient, "E ∇F F w₀ k α L M_b M M_G b c", func(s *situation) {
 	if s.presume(s.Smooth, "a smooth model", s.problem.restoringL()); !s.Smooth {
 		return
 	}
 	if !s.Convex {
 		s.theorem += ", with estimated constants"
 	}
-	alpha, first := s.Settings.Number("step"), s.start.Objective
+	alpha, l, first := s.step(), s.let("L", s.L), s.let("F(w₀)", s.start.Objective)
 	m, mg := s.noise()
 	s.presumeSchedule(engine.Fixed)
 	s.presumeUniform()
 	if s.presume(!math.IsNaN(m) && mg < math.Inf(1), "a bounded variance", s.problem.restoringC()); !s.holds() {
 		return
 	}
-	s.requireStep("α", alpha, 1/(s.L*mg), "1/(L·M_G)")
-	s.floor, s.rate = alpha*s.L*m, rate{power: true, value: -1}
-	s.statement = fmt.Sprintf("E mean ‖∇F‖² ≤ αLM + 2F(w₀)/(αk) = %s + %s/k", num(s.floor), num(2*first/alpha))
+	s.requireStep("α", alpha, 1/(l*mg), "1/(L·M_G)")
+	s.floor, s.rate = alpha*l*m, rate{power: true, value: -1}
+	s.statement = fmt.Sprintf("E mean ‖∇F‖² ≤ αL·M_b + 2F(w₀)/(αk) = %s + %s/k", num(s.floor), num(2*first/alpha))
 	if s.Convex {
 		s.statement += "; a bound on the gap needs c > 0: " + s.problem.restoringC()
 	}
@@ -174,11 +182,12 @@ var nonconvex = theorem{"SGD without convexity (Bottou et al. 4.8)", meanSquared
 }, largestSafeStep}
 
 // With M_V above 0 the proof goes through for α ≤ 1/(L·M_G), as that of BCN 4.6 does.
-var geometricNoise = theorem{"Geometric noise decay (lecture, Theorem 6)", gap, "E gap ω gap₀ ζ k α c L M M_G", func(s *situation) {
+var geometricNoise = theorem{"Geometric noise decay (lecture, Theorem 6)", gap, "E gap ω gap₀ ζ k α c L M_b M M_G b", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
-	alpha, zeta := s.Settings.Number("step"), 1/s.Settings.Number("growth")
+	alpha, l, c := s.step(), s.let("L", s.L), s.let("c", s.C)
+	zeta := s.let("ζ", 1/s.Settings.Number("growth"))
 	m, mg := s.noise()
 	s.presumeForm(s.Settings.Text("rule") == "geometric", "rule=geometric", "enter changes the rule")
 	s.presume(zeta < 1, "a growing batch", "take growth above 1")
@@ -186,9 +195,13 @@ var geometricNoise = theorem{"Geometric noise decay (lecture, Theorem 6)", gap, 
 	s.presumeSchedule(engine.Fixed)
 	s.presumeUniform()
 	s.presumeStart()
-	s.requireStep("α", alpha, 1/(s.L*mg), "1/(L·M_G)")
-	omega := max(alpha*s.L*m*math.Pow(zeta, float64(s.From-s.Begun))/s.C, s.start.Gap)
-	s.rate.value = max(1-alpha*s.C/2, zeta)
+	s.requireStep("α", alpha, 1/(l*mg), "1/(L·M_G)")
+	noise := "αL·M_b/c"
+	if grown := s.From - s.Begun; grown > 0 { // the batch has been growing since before the last edit
+		noise, m = fmt.Sprintf("ζ^%d·%s", grown, noise), m*math.Pow(zeta, float64(grown))
+	}
+	omega := s.let("ω = max{"+noise+", gap₀}", max(alpha*l*m/c, s.let("gap₀", s.start.Gap)))
+	s.rate.value = max(1-alpha*c/2, zeta)
 	s.statement = fmt.Sprintf("E gap ≤ ω·max{1 − αc/2, ζ}ᵏ = %s·%sᵏ", num(omega), factor(s.rate.value))
 	s.bound = func(k float64) (float64, bool) { return omega * math.Pow(s.rate.value, k), true }
 }, largestSafeStep}
@@ -201,11 +214,12 @@ func oneSample(s *situation) string {
 	return ",batch=1"
 }
 
-var svrg = theorem{"SVRG (Johnson and Zhang)", gap, "E gap gap₀ ρ s α c Lₘ", func(s *situation) {
+var svrg = theorem{"SVRG (Johnson and Zhang)", gap, "E gap gap₀ ρ s m α c Lₘ", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
-	alpha, inner, first := s.Settings.Number("step"), s.Settings.Number("inner"), s.start.Gap
+	alpha, inner := s.step(), s.let("m", s.Settings.Number("inner"))
+	lMax, c, first := s.let("Lₘ", s.LMax), s.let("c", s.C), s.let("gap₀", s.start.Gap)
 	s.presumeForm(s.Settings.Text("option") != "a", "option b or c", "take option=b")
 	s.presumeForm(s.batch() == 1, "a batch of 1", "take batch=1")
 	s.presumeNoPenalty()
@@ -217,7 +231,7 @@ var svrg = theorem{"SVRG (Johnson and Zhang)", gap, "E gap gap₀ ρ s α c Lₘ
 	if s.require(spare > 0, term{"α", alpha}, "<", term{"1/(4Lₘ)", 1 / (4 * s.LMax)}, "take step="+below(0.1/s.LMax)); spare <= 0 {
 		return
 	}
-	rho := (1/(inner*s.C*alpha) + 2*s.LMax*alpha) / (1 - 2*alpha*s.LMax)
+	rho := s.let("ρ = (1/(mcα) + 2Lₘα)/(1 − 2Lₘα)", (1/(inner*c*alpha)+2*lMax*alpha)/(1-2*lMax*alpha))
 	s.require(rho < 1, term{"ρ", rho}, "<", term{value: 1}, "take inner="+above(math.Ceil(2/(s.C*alpha*spare))))
 	s.rate = rate{value: rho, every: inner}
 	s.statement = fmt.Sprintf("E gap ≤ ρˢ·gap₀ = %sˢ·%s after s cycles of %s", factor(rho), num(first), format.Count(inner))
@@ -235,21 +249,22 @@ var svrg = theorem{"SVRG (Johnson and Zhang)", gap, "E gap gap₀ ρ s α c Lₘ
 
 // The paper's step is 1/(2(cn + Lₘ)); a smaller one is that step for a larger Lₘ, which holds too.
 // Its D is the first gap without a penalty, and at most that with one.
-var saga = theorem{"SAGA (Defazio, Bach and Lacoste-Julien)", distance, "E w w* w₀ gap gap₀ k α c n Lₘ", func(s *situation) {
+var saga = theorem{"SAGA (Defazio, Bach and Lacoste-Julien)", distance, "E w w* w₀ gap gap₀ k α cₘ n Lₘ c", func(s *situation) {
 	if !s.requireStronglyConvex() {
 		return
 	}
-	alpha, n := s.Settings.Number("step"), float64(s.Samples)
+	alpha, n := s.step(), s.let("n", float64(s.Samples))
+	lMax, c := s.let("Lₘ", s.LMax), s.let("cₘ", s.SampleC)
 	s.presumeForm(s.SampleC > 0, "strong convexity in each sample", s.problem.restoringC())
 	s.presumeForm(s.batch() == 1, "a batch of 1", "take batch=1")
 	s.presumeSchedule(engine.Fixed)
 	s.presumeUniform()
 	s.presumeFresh()
 	s.presumeStart()
-	s.requireStep("α", alpha, 1/(2*(s.SampleC*n+s.LMax)), "1/(2(cn + Lₘ))")
-	first := s.start.Distance + 2*alpha*n*s.start.Gap
-	s.rate.value = max(1-alpha*s.SampleC, 0)
-	s.statement = fmt.Sprintf("E‖w − w*‖² ≤ (1 − αc)ᵏ(‖w₀ − w*‖² + 2αn·gap₀) = %sᵏ·%s", factor(s.rate.value), num(first))
+	s.requireStep("α", alpha, 1/(2*(c*n+lMax)), "1/(2(cₘn + Lₘ))")
+	first := s.let("‖w₀ − w*‖²", s.start.Distance) + 2*alpha*n*s.let("gap₀", s.start.Gap)
+	s.rate.value = max(1-alpha*c, 0)
+	s.statement = fmt.Sprintf("E‖w − w*‖² ≤ (1 − αcₘ)ᵏ(‖w₀ − w*‖² + 2αn·gap₀) = %sᵏ·%s", factor(s.rate.value), num(first))
 	s.bound = func(k float64) (float64, bool) { return math.Pow(s.rate.value, k) * first, true }
 }, func(s *situation) string {
 	if s.SampleC == 0 {

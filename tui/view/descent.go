@@ -108,7 +108,8 @@ func (d *drawing) descentLines(found *scene.Descent, width int) []textLine {
 		}
 		return l
 	}
-	symbols := []string{"F", "objective", "w", "weights", "α", "step, " + format.Number(alpha), "∇F", "true gradient", "g", "a batch's gradient", "E", fmt.Sprintf("mean over %d batches", descent.Batches)}
+	symbols := []string{"F", "objective", "w", "weights", "α", "step, " + format.Number(alpha), "∇F", "true gradient, of length " + format.Number(slope),
+		"g", "a batch's gradient", "E", fmt.Sprintf("mean over %d batches", descent.Batches)}
 	if d.withoutReplacement() {
 		symbols[len(symbols)-1] += ", as if with replacement"
 	}

@@ -121,6 +121,11 @@ func (d *drawing) verdictLines(at int, v *theory.Verdict, width int) []textLine 
 			lines = append(lines, textLine{{text: "    "[:min(4, width-canvas.Width(line))]}, {line, canvas.Strong(t.Text)}})
 		}
 	}
+	var given []textLine
+	for _, value := range v.Given {
+		given = append(given, textLine{{value, canvas.Ink(t.Text)}})
+	}
+	lines = append(lines, flow(width, given...)...)
 	lines = append(lines, flow(width, append(conditions, facts...)...)...)
 	if v.Lane != d.Selected {
 		return lines
