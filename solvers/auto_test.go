@@ -71,3 +71,88 @@ func TestAutomaticStepsIgnoreSeedAndBudget(t *testing.T) {
 		t.Errorf("%s became %s", want, got)
 	}
 }
+
+// withOutlier is a regression in which one cell is 30 times the size of the others.
+func withOutlier() *data.Set {
+	const rows, features = 600, 5
+	random := rand.New(rand.NewPCG(5, 5))
+	set := &data.Set{Features: features, Dense: make([]float64, rows*features)}
+	for i := range rows {
+		for j := range features {
+			set.Row(i)[j] = random.NormFloat64()
+		}
+		set.Targets = append(set.Targets, 0.6*set.Row(i)[1]+0.8*random.NormFloat64())
+	}
+	set.Row(100)[0] = 30
+	return set
+}
+
+func TestAutomaticStepsAreSafeOnSeedsThatNoTrialSaw(t *testing.T) {
+	unscaled := withOutlier()
+	for i := range unscaled.Dense {
+		unscaled.Dense[i] = 100 * (unscaled.Dense[i] + 2)
+	}
+	for name, c := range map[string]struct {
+		set    *data.Set
+		hidden []int
+	}{"an outlier": {withOutlier(), nil}, "an outlier and a network": {withOutlier(), []int{8}}, "unscaled": {unscaled, nil}} {
+		problem := must(network.New(network.Model{Hidden: c.hidden, Activation: network.ReLU, Loss: network.Squared}, c.set))
+		for _, method := range []string{"sgd-ds", "saga", "lsvrg", "page", "rmsprop"} {
+			setup := solvers.Setup{Problem: problem, Start: problem.InitialWeights(0), Starts: problem.InitialWeights}
+			resolved := start(t, setup, method).Settings().String()
+			for seed := uint64(1000); seed < 1008; seed++ {
+				setup.Seed, setup.Start = seed, problem.InitialWeights(seed)
+				if before, after := objectiveAfter(t, setup, resolved, 0), objectiveAfter(t, setup, resolved, 30); !(after < before) {
+					t.Errorf("%s: %s goes from %.3g to %.3g on seed %d", name, resolved, before, after, seed)
+				}
+			}
+		}
+	}
+}
+
+func TestProdigyKeepsItsUsualStepOnlyWhereThatIsSafe(t *testing.T) {
+	if got := start(t, denseSetup(200, 4, 0.01, 3), "prodigy").Settings().Number("step"); got != 1 {
+		t.Errorf("on plain data its step is %g", got)
+	}
+	problem := must(network.New(network.Model{Loss: network.Squared}, withOutlier()))
+	if got := start(t, solvers.Setup{Problem: problem, Start: problem.InitialWeights(0)}, "prodigy").Settings().Number("step"); got >= 1 {
+		t.Errorf("with an outlier its step is %g", got)
+	}
+}
+
+func TestNewtonIsNotStalledByFeaturesThatItsSampleMisses(t *testing.T) {
+	const rows, rare = 2000, 200
+	random := rand.New(rand.NewPCG(7, 7))
+	set := &data.Set{Features: rare, Dense: make([]float64, rows*rare)}
+	for i := range rows {
+		category := int(rare * math.Pow(random.Float64(), 4))
+		set.Row(i)[category] = 1
+		set.Targets = append(set.Targets, math.Sin(float64(category+1)))
+	}
+	for j := range rare { // standardising magnifies a rare category
+		count := 0.0
+		for i := range rows {
+			count += set.Row(i)[j]
+		}
+		for i := range rows {
+			set.Row(i)[j] *= math.Sqrt(rows / max(count, 1))
+		}
+	}
+	problem := must(network.New(network.Model{Loss: network.Squared, L2: 1e-4}, set))
+	setup := solvers.Setup{Problem: problem, Start: problem.InitialWeights(0)}
+	if got, least := objectiveAfter(t, setup, "newton", 30), objectiveAfter(t, setup, "lbfgs", 100); !(got < 1.01*least) {
+		t.Errorf("it ends at %g, and the least is %g", got, least)
+	}
+}
+
+func TestABudgetMayLeaveOutEitherField(t *testing.T) {
+	for budget, want := range map[solvers.Budget]int64{
+		{Iterations: 100}: 100, {Evals: 50}: 5, {Iterations: 3, Evals: 50}: 3, solvers.Iterations(0): 0, solvers.Epochs(0, 100): 0,
+		solvers.Iterations(0).And(solvers.Epochs(1, 100)): 0, solvers.Budget{Iterations: 7}.And(solvers.Budget{Evals: 500}): 7,
+	} {
+		s := start(t, denseSetup(100, 4, 0.01, 3), "sgd:step=0.1,batch=10")
+		if err := s.Run(t.Context(), budget); err != nil || s.Iterations() != want {
+			t.Errorf("%+v runs %d iterations (%v), want %d", budget, s.Iterations(), err, want)
+		}
+	}
+}

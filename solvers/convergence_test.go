@@ -1,6 +1,7 @@
 package solvers_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -56,7 +57,14 @@ func TestQuasiNewtonBeatsTheGradientWhenIllConditioned(t *testing.T) {
 	if quasi, plain := apart("lbfgs", 150), apart("gd", 150); !(quasi < plain/1000) {
 		t.Errorf("lbfgs ends %g from the minimiser, gd %g", quasi, plain)
 	}
-	if quasi, plain := apart("olbfgs:batch=100", 150), apart("sgd:batch=100", 150); !(quasi < plain) {
+	tuned := func(method string) float64 {
+		least := math.Inf(1)
+		for step := 1.0 / 64; step <= 1; step *= 2 {
+			least = min(least, apart(fmt.Sprint(method, ":batch=100,step=", step), 150))
+		}
+		return least
+	}
+	if quasi, plain := tuned("olbfgs"), tuned("sgd"); !(quasi < plain) {
 		t.Errorf("olbfgs ends %g from the minimiser, sgd %g", quasi, plain)
 	}
 	near(t, "olbfgs on the whole set", runEpochs(t, start(t, setup, "olbfgs:batch=300,step=0.5"), 2000), best, 1e-6)

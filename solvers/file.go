@@ -59,7 +59,7 @@ func fileMethod(name, text string) (*Method, error) {
 		Evals:   func(n, _ float64, s Settings) float64 { return p.Evals(laneOf(script.Problem{Samples: int(n)}, s)) },
 	}
 	m.Tuning = engine.Tuning{
-		Guess: p.Guess, Epochs: p.Epochs, Stale: p.Stale,
+		Guess: p.Guess, Keep: p.Keep, Epochs: p.Epochs, Stale: p.Stale,
 		Complete: func(facts engine.Facts, s Settings) Settings { return completeFile(p, facts, s) },
 	}
 	if p.HasSafeStep() {

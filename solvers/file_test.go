@@ -230,9 +230,9 @@ func TestRowsThatAFileDrawsItselfHaveAVariance(t *testing.T) {
 	}
 }
 
-func TestAFileThatIgnoresItsStepKeepsTheGuess(t *testing.T) {
+func TestAFileThatIgnoresItsStepStaysAtItsGuessLessTheMargin(t *testing.T) {
 	id := compiled(t, "hints = {'guess': 0.25}\ndef step(s):\n    s.w -= 0.1 * s.grad(s.w, s.sample())")
-	if s := start(t, denseSetup(60, 3, 0.01, 3), id); s.StepSize() != 0.25 {
+	if s := start(t, denseSetup(60, 3, 0.01, 3), id); s.StepSize() != 0.12 {
 		t.Errorf("the search ends at %s", s.Settings())
 	}
 }

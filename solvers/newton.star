@@ -17,7 +17,8 @@ def start(s):
 
 def step(s):
     s.g = s.slope
-    rows = s.sample(ceil(min(s.n, s.size * pow(s.growth, s.k - 1))))
+    rows = s.sample(ceil(min(s.n, s.size)))
+    s.size = min(s.n, s.size) * s.growth
     p = conjugate_gradients(s, rows)
     t, descent = 1, dot(s.g, p)
     while s.f + t * descent < s.f:  # until the gain would be lost in rounding
@@ -25,15 +26,20 @@ def step(s):
         if f <= s.f + 1e-4 * t * descent:
             s.w, s.f, s.slope = s.w + t * p, f, slope
             break
+        if s.growth > 1 and len(rows) < s.n:  # the sample has misled, so a larger one tries again
+            s.size = 4 * len(rows)
+            break
         t = t / 2
 
 # Solves H·p = −g until a fifth of the residual is left, or the curvature is not positive.
-# A sample misses rare features, so H gains about the curvature that a missed row has.
+# A sample misses rare features, so H gains about the curvature that a missed row has,
+# and is not worth more products than three passes over the data would cost.
 def conjugate_gradients(s, rows):
     p, r, d = 0 * s.g, -s.g, -s.g
     rr = dot(r, r)
     enough = rr / 25
-    for i in range(s.cg):
+    products = s.cg if len(rows) == s.n else min(s.cg, max(10, 3 * s.n // len(rows)))
+    for i in range(products):
         if rr <= enough:
             break
         Hd = s.hessp(s.w, d, rows)

@@ -2,11 +2,10 @@
 paper = "Mishchenko and Defazio, Prodigy: an expeditiously adaptive parameter-free learner (2024)"
 family, rank, cost = "adaptive steps", 70, "b"
 options = {
-    "step": 1,
     "beta1": option(0.9, "smoothing of the gradient", least = 0, below = 1),
     "beta2": option(0.999, "smoothing of the squared gradient", least = 0, below = 1),
 }
-hints = {"guess": 1}
+hints = {"guess": 1, "keep": True}
 
 def start(s):
     s.first, s.d, s.r = s.w, 1e-6, 0

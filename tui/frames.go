@@ -65,6 +65,8 @@ func (m *Model) tellNews(before *race.Frame) {
 		case lane.Diverged > 0 && was.Diverged == 0:
 			trouble = append(trouble, fmt.Sprintf("Lane %d diverged with a step of %s. Select it, and b rewinds it with a smaller step.",
 				lane.Number, format.Number(lane.Position[race.StepSize])))
+		case lane.Failed() > was.Failed() && lane.AboveStart > 0:
+			trouble = append(trouble, fmt.Sprintf("Lane %d has failed: it ended above its start. Try it with a smaller step.", lane.Number))
 		case lane.Converged && lane.Done && !was.Done && m.Caption == nil:
 			news = append(news, fmt.Sprintf("Lane %d has converged after %s epochs, and stops.", lane.Number, format.Number(lane.Position[race.Epochs])))
 		}

@@ -10,12 +10,17 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/naming"
 )
 
 // summarize prints where each lane ended: over several seeds, the median.
 func summarize(out io.Writer, frame *race.Frame) error {
+	rmse := race.ValRMSE
+	if frame.Lab.Val == nil {
+		rmse = race.TrainRMSE
+	}
 	columns := []race.Column{race.Iteration, race.Epochs, race.Seconds, race.Objective}
-	for _, c := range []race.Column{race.Gap, race.TrainAccuracy, race.ValLoss, race.ValAccuracy} {
+	for _, c := range []race.Column{race.Gap, race.TrainAccuracy, race.ValLoss, race.ValAccuracy, rmse} {
 		if !number.IsAbsent(frame.Lanes[0].Median.Now[c]) {
 			columns = append(columns, c)
 		}
@@ -25,22 +30,44 @@ func summarize(out io.Writer, frame *race.Frame) error {
 		header = append(header, c.String())
 	}
 	lines := []string{strings.Join(header, "\t")}
+	names := laneNames(frame)
 	for i := range frame.Lanes {
 		lane := &frame.Lanes[i]
 		settings, step := lane.Settings, format.None
 		if settings.Method().Has("step") {
 			step = format.Digits(settings.Number("step"), 6)
 		}
-		cells := []string{strconv.Itoa(lane.Number), lane.Title(), step, format.Count(lane.Position[race.BatchSize])}
+		cells := []string{strconv.Itoa(lane.Number), names[i], step, format.Count(lane.Position[race.BatchSize])}
 		for _, c := range columns {
-			cells = append(cells, c.Format(lane.Median.Now[c]))
+			cells = append(cells, c.InColumn(lane.Median.Now[c]))
 		}
 		if mishap := mishapOf(lane); mishap != "" {
 			cells = append(cells, mishap)
 		}
 		lines = append(lines, strings.Join(cells, "\t"))
 	}
-	return printColumns(out, lines)
+	err := printColumns(out, lines)
+	if units := frame.Lab.Units(); units != "" {
+		fmt.Fprintln(out, units)
+	}
+	return err
+}
+
+// laneNames tells lanes apart by what the table has no column for.
+func laneNames(frame *race.Frame) []string {
+	identities := make([]naming.Identity, len(frame.Lanes))
+	for i, lane := range frame.Lanes {
+		identities[i] = naming.IdentityOf(lane.Number, lane.Settings.Without("step").Without("batch"))
+	}
+	names := naming.Names(identities)
+	for i := range frame.Lanes {
+		lane := &frame.Lanes[i]
+		names[i] = strings.TrimSuffix(names[i], fmt.Sprint(" #", lane.Number))
+		if lane.Settings.Label() != "" {
+			names[i] = lane.Title()
+		}
+	}
+	return names
 }
 
 func mishapOf(lane *race.LaneFrame) string {
@@ -48,9 +75,13 @@ func mishapOf(lane *race.LaneFrame) string {
 	case lane.Fault != nil:
 		return "stopped by an error"
 	case lane.Diverged > 0 && len(lane.Runs) > 1:
-		return fmt.Sprintf("%d of %d seeds diverged", lane.Diverged, len(lane.Runs))
+		return fmt.Sprintf("%d of %d seeds diverged", lane.Diverged+lane.AboveStart, len(lane.Runs))
 	case lane.Diverged > 0:
 		return "diverged: try a smaller step"
+	case lane.AboveStart > 0 && len(lane.Runs) > 1:
+		return fmt.Sprintf("%d of %d seeds diverged: they ended above their start", lane.AboveStart, len(lane.Runs))
+	case lane.AboveStart > 0:
+		return race.EndedAbove
 	}
 	return ""
 }

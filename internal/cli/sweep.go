@@ -33,7 +33,7 @@ seeds and judged on as many fresh ones. The search covers all plausible steps, e
 fixed and decaying to 0 unless the lane names a schedule. Each trial's budget is in
 epochs unless you give --iters.
 
-The folder gets trials.csv, ranking.csv, ranking.tex, sensitivity.svg and best.toml.
+The folder gets trials.csv, ranking.csv, pairs.csv, ranking.tex, sensitivity.svg and best.toml.
 Finished trials are kept there, so the same command goes on where it stopped.`,
 		Example: `  sgdtui sweep --out demo-sweep && sgdtui --config demo-sweep/best.toml
   sgdtui sweep --data iris.csv -m sgd -m adam --grid batch=1,10 --metric val_loss
@@ -50,7 +50,7 @@ Finished trials are kept there, so the same command goes on where it stopped.`,
 	seeds.DefValue, seeds.Usage = strconv.Itoa(defaultSweepSeeds), "tune on `K` seeds, and judge on the K after them"
 	f.set.StringArrayVar(&f.grid, "grid", nil, "values to try, `KEY=V1,V2,...`, for the methods that have KEY; repeat it")
 	f.set.StringVar(&f.metric, "metric", string(sweep.Objective), "choose and rank by `objective|val_loss`")
-	f.set.Float64Var(&f.reach, "reach", 0, "count the epochs until the gap, or else the metric, is at most `X` (default the lowest that all methods reach)")
+	f.set.Float64Var(&f.reach, "reach", 0, "tune and rank by the epochs until the gap, or else the metric, is at most `X`")
 	f.set.StringVarP(&f.out, "out", "o", "", "keep the sweep in the folder `DIR` (default sweep-ID, named after the sweep)")
 	f.set.BoolVar(&f.slurm, "slurm", false, "run the trials as Slurm job arrays; options after -- go to sbatch")
 	f.set.IntVar(&f.tasks, "tasks", 0, "with --slurm, `N` tasks in each array (default about a minute of trials for each)")

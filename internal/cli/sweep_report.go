@@ -18,7 +18,7 @@ import (
 // failed is an error, once the others have been reported.
 func reportSweep(out io.Writer, o *sweep.Outcome, folder string) error {
 	fmt.Fprintf(out, "%s trials of up to %s on %s, ranked by %s.\n%s\n\n",
-		format.Count(len(o.Results)), o.Budget(), format.PlainText(o.Winners.Source), o.Metric, o.Seeds())
+		format.Count(len(o.Results)), o.Budget(), format.PlainText(o.Winners.Source), o.RankedBy(), o.Seeds())
 	printAligned(out, o.Table())
 	fmt.Fprintf(out, "\n%s\n", strings.Join(o.Legend(), "\n"))
 	failed, notes := slices.ContainsFunc(o.Standings, func(s sweep.Standing) bool { return s.Verdict() == sweep.Failed }), o.Cautions()
@@ -31,8 +31,8 @@ func reportSweep(out io.Writer, o *sweep.Outcome, folder string) error {
 	if chart := sensitivityChart(out, o); chart != "" {
 		fmt.Fprintf(out, "\n%s\n", chart)
 	}
-	_, err := fmt.Fprintf(out, "\n%s, %s, %s, %s and %s are in %s. To race the winners:\n  sgdtui --config %s\n",
-		sweep.TrialsFile, sweep.RankingFile, sweep.TableFile, sweep.ChartFile, sweep.BestFile,
+	_, err := fmt.Fprintf(out, "\n%s, %s, %s, %s, %s and %s are in %s. To race the winners:\n  sgdtui --config %s\n",
+		sweep.TrialsFile, sweep.RankingFile, sweep.PairsFile, sweep.TableFile, sweep.ChartFile, sweep.BestFile,
 		format.PlainText(folder), format.PlainText(format.ShellWord(filepath.Join(folder, sweep.BestFile))))
 	if err == nil && failed {
 		return errors.New(strings.Join(o.Faults(), "\n"))

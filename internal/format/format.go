@@ -39,6 +39,19 @@ func Digits(x float64, digits int) string {
 	return mantissa + "e" + strconv.Itoa(power)
 }
 
+// Padded is Digits with those zeros kept, for a column in which every number has one precision.
+func Padded(x float64, digits int) string {
+	if x == 0 || !number.IsFinite(x) {
+		return Digits(x, digits)
+	}
+	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(x, 'e', digits-1, 64), "e")
+	power, _ := strconv.Atoi(exponent)
+	if power < -3 || power >= 6 {
+		return mantissa + "e" + strconv.Itoa(power)
+	}
+	return strconv.FormatFloat(number.Round(x, digits), 'f', max(digits-1-power, 0), 64)
+}
+
 // Count shows a whole number with commas between thousands.
 func Count[N int | int64 | float64](n N) string {
 	if number.IsAbsent(float64(n)) {

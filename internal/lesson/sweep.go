@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"sgdtui/data"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/race"
@@ -183,8 +184,7 @@ func median(ends []race.Row, quantity string, target float64) float64 {
 			values[i] = math.Inf(1)
 		}
 	}
-	slices.Sort(values)
-	return values[len(values)/2]
+	return number.Median(values)
 }
 
 // runUntil gives a run's row at the target, or else at the end of its budget. It looks at the gap

@@ -29,9 +29,11 @@ func (race *Race) eachRun(job func(*lane, *run) error) error {
 	})
 }
 
+func (race *Race) budget() solvers.Budget { return race.spec.Budget(race.lab.Samples()) }
+
 // end is where the lane's runs stop for good.
 func (race *Race) end(l *lane) solvers.Budget {
-	return race.spec.Budget(race.lab.Samples()).And(solvers.Iterations(l.stop))
+	return race.budget().And(solvers.Iterations(l.stop))
 }
 
 // Advance runs the given number of ticks. If ctx ends first, every run stands at a whole iteration.

@@ -2,12 +2,16 @@ package race
 
 import (
 	"context"
+	"math"
 
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
+
+// EndedAbove is the event on the last row of a run that ends above its start.
+const EndedAbove = "diverged: ended above its start"
 
 // divergedGrowth is how many times the starting objective makes a row diverged.
 const divergedGrowth = 1e6
@@ -49,3 +53,7 @@ func (lab *Lab) findCeiling(ctx context.Context) error {
 func (lab *Lab) hasDiverged(objective float64) bool {
 	return !number.IsFinite(objective) || objective > lab.ceiling
 }
+
+// AboveItsStart reports whether an objective is above a run's first, by more than rounding. A run that
+// ends so has failed: it would have been better not to run it.
+func AboveItsStart(objective, start float64) bool { return objective > start+1e-12*math.Abs(start) }

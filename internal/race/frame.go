@@ -45,6 +45,8 @@ type LaneFrame struct {
 	Position Row
 	Runs     []RunFrame // one for each seed
 	Diverged int        // how many of them diverged
+	// AboveStart is how many of the others are above their start. Once the lane is done, they have failed.
+	AboveStart int
 	// Fault is the error with which the method has stopped a seed, the first such; otherwise nil.
 	Fault error
 	// Converged says that every seed's gap has fallen as far as can be measured.
@@ -53,6 +55,14 @@ type LaneFrame struct {
 	Trail     []Waypoint // of the first seed
 
 	stretches []Stretch
+}
+
+// Failed is the number of seeds that have diverged, or ended above their start.
+func (l *LaneFrame) Failed() int {
+	if l.Done {
+		return l.Diverged + l.AboveStart
+	}
+	return l.Diverged
 }
 
 // Title is the lane's present method, after its label if it has one, as plain text.
@@ -100,13 +110,15 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 
 	frame := &Frame{Lab: race.lab, Spec: race.Spec(), Optimum: race.best, Done: race.Done(), race: race}
 	for i, l := range race.lanes {
-		f := LaneFrame{Lane: frame.Spec.Lanes[i], Summary: l.summary(), Trail: l.runs[0].trail, Converged: true, Done: true, stretches: l.stretches}
+		f := LaneFrame{Lane: frame.Spec.Lanes[i], Summary: l.summary(race.budget()), Trail: l.runs[0].trail, Converged: true, Done: true, stretches: l.stretches}
 		lead := l.runs[0]
 		for _, r := range l.runs {
-			f.Runs = append(f.Runs, RunFrame{r.seed, Curve{r.history, r.now}, r.weights, r.solver.Fault()})
+			f.Runs = append(f.Runs, RunFrame{r.seed, Curve{r.history, r.latest(race.budget())}, r.weights, r.solver.Fault()})
 			f.Done, f.Converged = f.Done && r.stopped, f.Converged && r.converged
 			if r.solver.Diverged() || r.now[Diverged] == 1 {
 				f.Diverged++
+			} else if r.now[AboveStart] == 1 {
+				f.AboveStart++
 			}
 			if f.Fault == nil {
 				f.Fault = r.solver.Fault()
@@ -117,6 +129,9 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 		}
 		f.Settings, f.Position = lead.solver.Settings(), f.Median.Now
 		race.lab.position(&f.Position, lead.solver)
+		if f.Done {
+			f.Position[StepSize] = lead.latest(race.budget())[StepSize]
+		}
 		f.Position[Iteration] = float64(lead.iteration())
 		frame.Lanes = append(frame.Lanes, f)
 	}

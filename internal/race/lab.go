@@ -48,9 +48,10 @@ type Lab struct {
 	ceiling float64  // a row whose objective is above it has diverged
 	notes   []string // for the statement
 
-	searching searches
-	constants atomic.Pointer[theory.Constants]
-	resolved  sync.Map // from settings as asked to settings as found
+	searching   searches
+	constants   atomic.Pointer[theory.Constants]
+	trialFaults sync.Map // from a method to a note
+	resolved    sync.Map // from settings as asked to settings as found
 }
 
 // Prepare loads a race's problem, and returns the race with every automatic value resolved.
@@ -169,7 +170,9 @@ func (lab *Lab) Network() string {
 // Setup is what a lane's solver starts from, for one seed.
 func (lab *Lab) Setup(lane Lane, seed int64) (solvers.Setup, error) {
 	if lab.starts == nil {
-		return lab.setup(lab.Train.InitialWeights(uint64(seed)), seed), nil
+		setup := lab.setup(lab.Train.InitialWeights(uint64(seed)), seed)
+		setup.Starts = lab.Train.InitialWeights
+		return setup, nil
 	}
 	start, err := lab.starts.For(lane.weightsOf(), seed)
 	return lab.setup(start, seed), err

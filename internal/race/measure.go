@@ -63,12 +63,24 @@ func newGauges(train, val *network.Problem) (exact, sampled gauge) {
 
 // Large reports whether rows between a run's first and last are estimated from some of the
 // training rows, and so have no gap.
-func (lab *Lab) Large() bool { return lab.sampled.partial }
+func (lab *Lab) Large() bool { return lab.sampled.partial && !lab.Problem.namesRows() }
 
 // Measure takes a solver's exact measurements. Iteration and Seconds are left at 0, and Gap and
 // Distance apply only if the optimum is known by now.
 func (lab *Lab) Measure(ctx context.Context, s *solvers.Solver) (Row, error) {
 	return lab.measure(ctx, s, s.Weights(nil), lab.exact, lab.KnownOptimum())
+}
+
+// Losses is the least that tells how a solver is doing: its objective, and its validation loss if asked.
+func (lab *Lab) Losses(ctx context.Context, s *solvers.Solver, validate bool) (Row, error) {
+	objective, err := lab.exact.meter.Objective(ctx, s)
+	row := absentRow()
+	row[Objective] = objective
+	lab.position(&row, s)
+	if validate {
+		row[ValLoss] = lab.validate(s.Weights(nil), lab.exact.valRows).Loss / float64(len(lab.exact.valRows))
+	}
+	return row, err
 }
 
 func (lab *Lab) measure(ctx context.Context, s *solvers.Solver, w []float64, g gauge, best *optimum.Result) (Row, error) {
@@ -95,6 +107,7 @@ func (lab *Lab) measure(ctx context.Context, s *solvers.Solver, w []float64, g g
 			row[ValAccuracy] = float64(score.Correct) / rows
 		}
 	}
+	row[TrainRMSE], row[ValRMSE] = lab.RMSE(row[TrainLoss]), lab.RMSE(row[ValLoss])
 	if best != nil && !g.partial {
 		row[Gap] = max(m.Objective-best.Value, best.Precision)
 	}

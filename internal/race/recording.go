@@ -21,6 +21,9 @@ const (
 	mostDensity    = 200
 )
 
+// namesRows reports whether the user has said which rows to record. Those are never estimated.
+func (p *Problem) namesRows() bool { return p.RecordEvery > 0 || p.RecordEpochs > 0 }
+
 // isDue reports whether the present iteration gets a row.
 func (r *run) isDue() bool { return r.solver.Reached(r.due) }
 

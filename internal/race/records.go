@@ -51,7 +51,7 @@ func (race *Race) Records(ctx context.Context) ([]Record, error) {
 	var records []Record
 	for _, l := range race.lanes {
 		for _, r := range l.runs {
-			records = r.records(records, l, true)
+			records = r.records(records, l, race.budget(), true)
 		}
 	}
 	sortRecords(records)
@@ -114,7 +114,7 @@ func (race *Race) drain(records []Record, last bool) ([]Record, error) {
 	for _, l := range race.lanes {
 		for _, r := range l.runs {
 			ends := ending(l, r)
-			records, r.stopped = r.records(records, l, ends), r.stopped || ends
+			records, r.stopped = r.records(records, l, race.budget(), ends), r.stopped || ends
 			for c := range r.history {
 				r.history[c] = r.history[c][:0]
 			}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/solvers"
@@ -44,12 +45,31 @@ func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budge
 		}
 	}
 	setup := lab.setup(lab.typicalStart(), 0)
-	setup.Budget = budget
+	setup.Budget, setup.TrialFault = budget, lab.noteTrialFault(settings.Method().ID)
+	if lab.starts == nil {
+		setup.Starts = lab.Train.InitialWeights
+	}
 	if settings, err = engine.Resolve(ctx, setup, settings); err != nil {
 		return settings, err
 	}
 	lab.resolved.Store(asked, settings)
 	return settings, nil
+}
+
+// noteTrialFault tells of the first error that stopped one of a method's trials while it did well.
+func (lab *Lab) noteTrialFault(method string) func(float64, error) {
+	return func(step float64, fault error) {
+		note := fmt.Sprintf("a trial of step=%s stopped while the step was being chosen: %s", format.Number(step), fault)
+		lab.trialFaults.LoadOrStore(method, format.PlainText(note))
+	}
+}
+
+func (lab *Lab) trialNotes() (notes []string) {
+	for _, note := range lab.trialFaults.Range {
+		notes = append(notes, note.(string))
+	}
+	slices.Sort(notes)
+	return notes
 }
 
 // searches names the methods whose automatic values are being found, oldest first.

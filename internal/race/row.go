@@ -27,18 +27,22 @@ const (
 	GradVariance
 	GradBias
 	Gap
-	Distance // ‖w − w*‖²
+	Distance  // ‖w − w*‖²
+	TrainRMSE // the root of the mean squared error, in the target's own units
+	ValRMSE
 	Nonzeros
 	Estimated       // 1 if the row was measured on a subsample, else 0
 	Diverged        // 1 if the objective is not finite or has grown by many decades, else 0
+	AboveStart      // 1 if the objective is above the run's first, else 0. A run that ends so has failed
 	VarianceSampled // 1 if GradVariance comes from a few batches, 0 if it is exact
 	NumColumns
 )
 
 var columnNames = [NumColumns]string{
 	"iteration", "epochs", "seconds", "grad_evals", "step_size", "batch_size", "objective", "train_loss", "val_loss",
-	"train_accuracy", "val_accuracy", "grad_norm", "grad_variance", "grad_bias", "gap", "distance", "nonzeros", "estimated", "diverged",
-	"variance_sampled",
+	"train_accuracy", "val_accuracy", "grad_norm", "grad_variance", "grad_bias", "gap", "distance",
+	"train_rmse", "val_rmse", "nonzeros", "estimated", "diverged",
+	"above_start", "variance_sampled",
 }
 
 // String is the column's name in a CSV file.
@@ -53,6 +57,15 @@ func (c Column) Format(x float64) string {
 		return format.Count(x)
 	}
 	return format.Number(x)
+}
+
+// InColumn is Format for a table, in which the losses of one column all show four digits.
+func (c Column) InColumn(x float64) string {
+	switch c {
+	case Objective, TrainLoss, ValLoss, TrainRMSE, ValRMSE:
+		return format.Padded(x, 4)
+	}
+	return c.Format(x)
 }
 
 // Row is a run's state after some iterations.

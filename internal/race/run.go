@@ -41,6 +41,7 @@ type run struct {
 	trail                []Waypoint
 	trailStride, skipped int // in rows
 
+	start   float64   // the objective before any iteration
 	now     Row       // the latest measurement
 	weights []float64 // where it was taken
 	fresh   bool      // now describes the present state
@@ -105,7 +106,7 @@ func (r *run) advance(ctx context.Context, edits []Edit, to solvers.Budget, rest
 		}
 		from, due, recording := r.iteration(), r.due, r.isDue()
 		if recording {
-			if err := r.measure(ctx, from == 0); err != nil {
+			if err := r.measure(ctx, from == 0 || r.lab.Problem.namesRows()); err != nil {
 				return err
 			}
 			if r.noteConvergence(); resting() {
@@ -146,9 +147,23 @@ func (r *run) measure(ctx context.Context, exact bool) error {
 	if err != nil {
 		return err
 	}
+	if r.iteration() == 0 {
+		r.start = row[Objective]
+	}
 	row[Iteration], row[Seconds] = float64(r.iteration()), r.spent.Seconds()
+	row[AboveStart] = flag(AboveItsStart(row[Objective], r.start))
 	r.now, r.weights, r.fresh = row, w, true
 	return nil
+}
+
+// latest is the latest measurement. At the end of the budget there is no next iteration, so a step
+// that has decayed to 0 does not start over.
+func (r *run) latest(budget solvers.Budget) Row {
+	row := r.now
+	if r.solver.Reached(budget) && r.solver.PeriodOver() {
+		row[StepSize] = 0
+	}
+	return row
 }
 
 // record moves the latest measurement into the history.
@@ -167,8 +182,8 @@ func (r *run) record() {
 }
 
 // records lists the history and, if asked, the present row after it.
-func (r *run) records(dst []Record, l *lane, withNow bool) []Record {
-	add := func(row Row) {
+func (r *run) records(dst []Record, l *lane, budget solvers.Budget, withNow bool) []Record {
+	add := func(row Row, last bool) {
 		iteration := int64(row[Iteration])
 		stretch := StretchAt(l.stretches, iteration)
 		var events []string
@@ -181,6 +196,8 @@ func (r *run) records(dst []Record, l *lane, withNow bool) []Record {
 		}
 		if row[Diverged] == 1 {
 			events = append(events, "diverged")
+		} else if last && row[AboveStart] == 1 {
+			events = append(events, EndedAbove)
 		}
 		if fault := r.solver.Fault(); fault != nil && iteration == r.iteration() {
 			events = append(events, "error: "+format.PlainText(fault.Error()))
@@ -191,10 +208,10 @@ func (r *run) records(dst []Record, l *lane, withNow bool) []Record {
 		})
 	}
 	for i := range r.history.Len() {
-		add(r.history.Row(i))
+		add(r.history.Row(i), false)
 	}
 	if withNow {
-		add(r.now)
+		add(r.latest(budget), true)
 	}
 	return dst
 }

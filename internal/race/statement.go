@@ -38,7 +38,7 @@ func (lab *Lab) Statement() Statement {
 	}
 	facts = append(facts, task, lab.rowsFact(),
 		Fact{"model", lab.Network() + ", " + format.Counted(lab.Train.Shape().Dim, "parameter"), "--hidden", ""}, lab.objectiveFact())
-	return Statement{facts, slices.Concat(lab.notes, lab.Report.Warnings, lab.Report.Notices)}
+	return Statement{facts, slices.Concat(lab.notes, lab.trialNotes(), lab.Report.Warnings, lab.Report.Notices)}
 }
 
 func (lab *Lab) guessed(option data.Option) (why string) {

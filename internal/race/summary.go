@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel/number"
+	"sgdtui/solvers"
 )
 
 // Curve is recorded rows and, after them, the latest measurement.
@@ -31,10 +32,10 @@ func Summarize(runs []Curve) Summary {
 	return new(summarizer).update(tracks, 0)
 }
 
-func (l *lane) summary() Summary {
+func (l *lane) summary(budget solvers.Budget) Summary {
 	tracks, thinned := make([]track, len(l.runs)), 0
 	for i, r := range l.runs {
-		tracks[i], thinned = track{&r.history, &r.now, float64(r.iteration()), r.stopped}, thinned+r.thinned
+		tracks[i], thinned = track{&r.history, new(r.latest(budget)), float64(r.iteration()), r.stopped}, thinned+r.thinned
 	}
 	return l.summarizer.update(tracks, thinned)
 }
@@ -126,8 +127,8 @@ func (s *summarizer) combine(iteration float64) (combined [4]Row) {
 		median, mean, low, high := number.Absent(), number.Absent(), number.Absent(), number.Absent()
 		if len(s.values) > 0 {
 			slices.Sort(s.values)
-			median, mean = quantile(s.values, 0.5), total/float64(len(s.values))
-			low, high = quantile(s.values, 0.25), quantile(s.values, 0.75)
+			median, mean = number.Quantile(s.values, 0.5), total/float64(len(s.values))
+			low, high = number.Quantile(s.values, 0.25), number.Quantile(s.values, 0.75)
 		}
 		combined[0][c], combined[1][c], combined[2][c], combined[3][c] = median, mean, low, high
 	}
@@ -154,14 +155,4 @@ func ranked(row *Row, c Column, ended bool) (value float64, counts bool) {
 		return math.Inf(1), true
 	}
 	return value, true
-}
-
-// quantile interpolates between sorted values, some of which may be infinite.
-func quantile(sorted []float64, share float64) float64 {
-	whole, part := math.Modf(share * float64(len(sorted)-1))
-	low := sorted[int(whole)]
-	if part == 0 || sorted[int(whole)+1] == low {
-		return low
-	}
-	return low + part*(sorted[int(whole)+1]-low)
 }

@@ -44,13 +44,13 @@ func setupFor(lab *race.Lab, lane race.Lane, seed int64, budget solvers.Budget) 
 }
 
 // startingObjective is the objective before any iteration, which no method changes.
-func startingObjective(ctx context.Context, meter *solvers.Meter, setup solvers.Setup) (float64, error) {
+func startingObjective(ctx context.Context, lab *race.Lab, setup solvers.Setup) (float64, error) {
 	solver, err := solvers.New(ctx, setup, cheapSettings())
 	if err != nil {
 		return 0, err
 	}
-	start, err := meter.Measure(ctx, solver)
-	return start.Objective, err
+	start, err := lab.Losses(ctx, solver, false)
+	return start[race.Objective], err
 }
 
 // cheapSettings suit every problem, and cost nothing to prepare.

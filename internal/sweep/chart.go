@@ -8,7 +8,6 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/paper"
-	"sgdtui/internal/sweep/search"
 	"sgdtui/themes"
 )
 
@@ -22,13 +21,13 @@ func (o *Outcome) Sensitivity(theme *themes.Theme) *picture.Panel {
 	}
 	p := &picture.Panel{Title: "Step sensitivity", X: picture.Axis{Log: true, Label: "step"}, Y: picture.Axis{Log: true}}
 	shown := slices.DeleteFunc(slices.Clone(o.Standings), func(s Standing) bool {
-		return !slices.ContainsFunc(s.Sensitivity, func(at search.Point) bool { return at.Loss < math.Inf(1) })
+		return !slices.ContainsFunc(s.Sensitivity, func(at Point) bool { return at.Loss < math.Inf(1) })
 	})
 	slices.SortFunc(shown, func(a, b Standing) int { return a.Lane - b.Lane })
 	// Steps that blow up must not flatten the rest, so the chart ends a little above the smallest steps' losses.
 	ceiling := 0.0
 	for _, s := range shown {
-		first := slices.IndexFunc(s.Sensitivity, func(at search.Point) bool { return at.Loss < math.Inf(1) })
+		first := slices.IndexFunc(s.Sensitivity, func(at Point) bool { return at.Loss < math.Inf(1) })
 		ceiling = max(ceiling, 1.5*height(s.Sensitivity[first].Loss))
 	}
 	for _, s := range shown {

@@ -2,11 +2,13 @@ package sweep
 
 import (
 	"context"
+	"math"
 	"slices"
-	"strconv"
+
+	"gonum.org/v1/gonum/stat"
 
 	"sgdtui/internal/race"
-	"sgdtui/internal/sweep/search"
+	"sgdtui/internal/search"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -21,8 +23,10 @@ type entrant struct {
 	setup     solvers.Setup      // on the first seed
 	variants  []solvers.Settings // still automatic in the options that follow from the step
 	schedules []string           // to be tried; none if the variants keep their own
+	start     float64            // the objective there
 	search    *search.Search
-	fault     *search.Rung // where the method stopped in every run of a round, which ends its search
+	losses    map[*search.Rung][]float64 // the final metric of each run, by seed
+	fault     *search.Rung               // where the method stopped in every run of a round, which ends its search
 }
 
 // newEntrants gives every method with a step the same number of runs. One that the grid varies less
@@ -36,38 +40,25 @@ func (s *Sweep) newEntrants(ctx context.Context) ([]*entrant, error) {
 		}
 		most = max(most, len(entrants[i].variants))
 	}
-	meter := solvers.NewMeter(s.lab.Train, engine.SpreadRows(s.lab.Samples(), s.lab.Samples()))
 	for _, e := range entrants {
+		start, err := startingObjective(ctx, s.lab, e.setup)
+		if err != nil {
+			return nil, err
+		}
 		space := search.Space{
 			Variants: len(e.variants), Schedules: max(len(e.schedules), 1), Seeds: s.spec.Seeds,
-			Steps: s.grid.steps(), Effort: effortPerVariant * most, Floor: func() float64 { return s.floor(ctx) },
+			Steps: s.grid.steps(e.lane.Method), Effort: float64(effortPerVariant * most), Start: start,
 		}
 		if !e.hasStep() {
 			space.Steps = []float64{1} // one rung, to hold the variant's score
 		}
-		if space.Steps == nil {
-			var err error
-			if space.Start, err = startingObjective(ctx, meter, e.setup); err != nil {
-				return nil, err
-			}
-		}
-		e.search = search.New(space)
+		e.start, e.search = start, search.New(space)
 	}
 	return entrants, nil
 }
 
-// floor is the least value that the metric can have, as far as is known.
-func (s *Sweep) floor(ctx context.Context) float64 {
-	if s.metric == Objective {
-		if best, _ := s.lab.Optimum(ctx); best != nil {
-			return max(best.Value-best.Precision, 0)
-		}
-	}
-	return 0
-}
-
 func (s *Sweep) newEntrant(ctx context.Context, lane race.Lane) (e *entrant, err error) {
-	e = &entrant{lane: lane}
+	e = &entrant{lane: lane, losses: map[*search.Rung][]float64{}}
 	if e.setup, err = setupFor(s.lab, lane, s.spec.Seed, s.budget()); err != nil {
 		return nil, err
 	}
@@ -89,7 +80,7 @@ func (s *Sweep) newEntrant(ctx context.Context, lane race.Lane) (e *entrant, err
 // schedulesToTry are a fixed step, a decay to 0 and the method's own, unless the lane names a
 // schedule or the grid varies one.
 func schedulesToTry(settings solvers.Settings, grid Grid) []string {
-	varied := slices.ContainsFunc([]string{"schedule", "tau", "power"}, func(key string) bool { return grid.values(key) != nil })
+	varied := slices.ContainsFunc([]string{"schedule", "tau", "power"}, func(key string) bool { return grid.varies(settings, key) })
 	if !settings.Method().Has("schedule") || settings.IsSet("schedule") || varied {
 		return nil
 	}
@@ -104,12 +95,12 @@ func (e *entrant) hasStep() bool { return e.lane.Method.Method().Has("step") }
 
 // settingsAt is what a rung stands for, with nothing left automatic.
 func (e *entrant) settingsAt(ctx context.Context, r *search.Rung) (settings solvers.Settings, err error) {
-	settings = e.variants[r.Ladder().Variant]
+	settings = e.variants[r.Ladder.Variant]
 	if e.hasStep() {
 		settings = withStep(settings, r.Step)
 	}
 	if e.schedules != nil {
-		schedule := e.schedules[r.Ladder().Schedule]
+		schedule := e.schedules[r.Ladder.Schedule]
 		if schedule == string(engine.Cosine) {
 			settings = settings.Without("tau") // so that the step reaches 0 as the budget ends
 		}
@@ -129,11 +120,20 @@ func withStep(settings solvers.Settings, step float64) solvers.Settings {
 	return settings
 }
 
-// steps are those that the grid gives, if any.
-func (g Grid) steps() (steps []float64) {
-	for _, text := range g.values("step") {
-		step, _ := strconv.ParseFloat(text, 64) // the grid has been checked
-		steps = append(steps, step)
+// Point is how one step size did.
+type Point struct {
+	Step float64
+	Loss float64 // the mean final loss; +Inf if a run failed
+}
+
+// sensitivity is how each step of a ladder did, on the first so many seeds, which all of them ran on.
+func (e *entrant) sensitivity(l *search.Ladder) (points []Point, seeds int) {
+	seeds = math.MaxInt
+	for _, r := range l.Rungs {
+		seeds = min(seeds, len(e.losses[r]))
 	}
-	return steps
+	for _, r := range l.Rungs {
+		points = append(points, Point{r.Step, stat.Mean(e.losses[r][:seeds], nil)})
+	}
+	return points, seeds
 }

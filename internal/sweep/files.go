@@ -33,8 +33,8 @@ func (s *Sweep) save(o *Outcome) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(s.writeCSV(TrialsFile, trials), s.writeCSV(RankingFile, o.rankingRows()), s.folder.write(BestFile, best),
-		s.folder.write(TableFile, o.latex()), s.folder.write(ChartFile, chart))
+	return cmp.Or(s.writeCSV(TrialsFile, trials), s.writeCSV(RankingFile, o.rankingRows()), s.writeCSV(PairsFile, o.pairRows()),
+		s.folder.write(BestFile, best), s.folder.write(TableFile, o.latex()), s.folder.write(ChartFile, chart))
 }
 
 func (s *Sweep) writeCSV(name string, rows [][]string) error {
@@ -107,6 +107,16 @@ func (o *Outcome) rankingRows() [][]string {
 			s.Gap.Low, s.Gap.High, s.EpochsToConverge)...)
 		kernels := strings.Join(slices.Sorted(maps.Keys(kernelsOf(s.results))), " ")
 		rows = append(rows, append(row, textCells(s.Settings, kernels, s.Fault)...))
+	}
+	return rows
+}
+
+func (o *Outcome) pairRows() [][]string {
+	rows := [][]string{{"lane", "other_lane", "compared_by", "ratio", "p", "p_holm", "separated"}}
+	for _, c := range o.Comparisons {
+		row := []string{strconv.Itoa(c.Ahead), strconv.Itoa(c.Behind), c.By}
+		row = append(row, cells(c.Ratio, c.P, c.Adjusted)...)
+		rows = append(rows, append(row, strconv.FormatBool(c.Separated)))
 	}
 	return rows
 }

@@ -170,11 +170,20 @@ func TestNumbersAreShownToThePrecisionThatTheyHave(t *testing.T) {
 		{0.76812, 0.7641, 0.77214}:      {"0.768 ±0.004", `$0.768 \pm 0.004$`},
 		{0.376956, 0.376936, 0.376976}:  {"0.37696 ±2e-5", `$0.37696 \pm 2{\cdot}10^{-5}$`},
 		{0.379, 0.379, 0.379 + 5.6e-17}: {"0.379", `$0.379$`},
-		{1e-9, 0, 2.1e-9}:               {"1e-9 ±1.1e-9", `$10^{-9} \pm 1.1{\cdot}10^{-9}$`},
+		{1e-9, 0, 2.1e-9}:               {"1.00e-9 ±1.1e-9", `$1.00{\cdot}10^{-9} \pm 1.1{\cdot}10^{-9}$`},
 	} {
-		if got := withInterval(e); got != want[0] || latexNumbers(got) != want[1] {
+		o := &Outcome{Standings: []Standing{{Gap: e}}}
+		if got := o.withIntervals(func(s Standing) Estimate { return s.Gap })(o.Standings[0]); got != want[0] || latexNumbers(got) != want[1] {
 			t.Errorf("%v is shown as %s and %s", e, got, latexNumbers(got))
 		}
+	}
+}
+
+func TestAColumnHasOnePrecision(t *testing.T) {
+	o := &Outcome{Standings: []Standing{{ValLoss: Estimate{0.340164, 0.340164, 0.340164}}, {ValLoss: Estimate{0.340127, 0.340121, 0.340133}}}}
+	cell := o.withIntervals(func(s Standing) Estimate { return s.ValLoss })
+	if got := cell(o.Standings[0]) + " | " + cell(o.Standings[1]); got != "0.340164 | 0.340127 ±6e-6" {
+		t.Errorf("the column is %s", got)
 	}
 }
 

@@ -27,6 +27,7 @@ const FormatVersion = 2
 const (
 	TrialsFile  = "trials.csv"
 	RankingFile = "ranking.csv"
+	PairsFile   = "pairs.csv"
 	BestFile    = "best.toml"
 	TableFile   = "ranking.tex"
 	ChartFile   = "sensitivity.svg"
@@ -37,7 +38,7 @@ const (
 )
 
 // reportFiles are the files that people read.
-var reportFiles = []string{TrialsFile, RankingFile, BestFile, TableFile, ChartFile}
+var reportFiles = []string{TrialsFile, RankingFile, PairsFile, BestFile, TableFile, ChartFile}
 
 // storeEvery is how long a finished trial waits for others to share its file. Trials can take a
 // millisecond, which is less than a synced write does.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
 )
 
 // maxVariants bounds the combinations of one method's options, steps aside.
@@ -18,7 +19,7 @@ type Axis struct {
 	Values []string `toml:"values"`
 }
 
-// Grid is the options to vary. Each applies to the methods that have it.
+// Grid is the options to vary. Each applies to the lanes whose method has it, unless they name a value of their own.
 type Grid []Axis
 
 // ParseGrid reads axes such as "batch=1,10,100".
@@ -50,7 +51,29 @@ func (g Grid) values(key string) []string {
 	return nil
 }
 
-// check refuses a key that none of the methods has, and a value that one of them does not take.
+// varies reports whether the grid gives the settings values for the option.
+func (g Grid) varies(settings solvers.Settings, key string) bool {
+	return g.values(key) != nil && settings.Method().Has(key) && !names(settings, key)
+}
+
+// names reports whether the settings give the option a value of their own.
+func names(settings solvers.Settings, key string) bool {
+	return settings.IsSet(key) && settings.Text(key) != engine.Auto && settings.Text(key) != engine.Theory
+}
+
+// steps are the only ones that the settings may try; nil if the grid gives none, and all are searched.
+func (g Grid) steps(settings solvers.Settings) (steps []float64) {
+	if g.values("step") != nil && names(settings, "step") {
+		return []float64{settings.Number("step")}
+	}
+	for _, text := range g.values("step") {
+		step, _ := strconv.ParseFloat(text, 64) // the grid has been checked
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// check refuses a key that applies to none of the lanes, and a value that one of them does not take.
 func (g Grid) check(methods []solvers.Settings) error {
 	for _, axis := range g {
 		var known []string
@@ -67,6 +90,9 @@ func (g Grid) check(methods []solvers.Settings) error {
 		if !slices.Contains(known, axis.Key) {
 			return wrongCall("no method in this sweep has the option %q: the grid can vary %s", axis.Key, strings.Join(known, ", "))
 		}
+		if !slices.ContainsFunc(methods, func(settings solvers.Settings) bool { return g.varies(settings, axis.Key) }) {
+			return wrongCall("the grid would vary nothing: every lane that has %s names its own, and keeps it", axis.Key)
+		}
 	}
 	for _, value := range g.values("step") {
 		if _, err := strconv.ParseFloat(value, 64); err != nil {
@@ -78,7 +104,7 @@ func (g Grid) check(methods []solvers.Settings) error {
 
 // vary gives the settings with each of the axis's values, or as they are if it does not apply.
 func (a Axis) vary(settings solvers.Settings) ([]solvers.Settings, error) {
-	if !settings.Method().Has(a.Key) {
+	if !settings.Method().Has(a.Key) || names(settings, a.Key) {
 		return []solvers.Settings{settings}, nil
 	}
 	var varied []solvers.Settings

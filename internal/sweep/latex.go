@@ -51,12 +51,13 @@ func (o *Outcome) latex() []byte {
 	return fmt.Appendf(text, "\\bottomrule\n\\end{tabular}}\n%s\\caption{%s}\n\\end{table}\n", latexFit, o.caption())
 }
 
-// paperName has the lane's number only where the label alone would not do.
+// paperName has the lane's number only where its name alone would not do.
 func (o *Outcome) paperName(s Standing) string {
-	if slices.ContainsFunc(o.Standings, func(t Standing) bool { return t.Lane != s.Lane && t.label() == s.label() }) {
+	unnumbered := func(s Standing) string { return strings.TrimSuffix(s.Name(), fmt.Sprint(" #", s.Lane)) }
+	if slices.ContainsFunc(o.Standings, func(t Standing) bool { return t.Lane != s.Lane && unnumbered(t) == unnumbered(s) }) {
 		return s.Name()
 	}
-	return format.PlainText(s.label())
+	return unnumbered(s)
 }
 
 // paperSetting is the schedule, and what else the sweep chose beside the step.
@@ -74,7 +75,7 @@ func paperSetting(s Standing) string {
 }
 
 func (o *Outcome) caption() string {
-	opening := fmt.Sprintf("Methods on %s after %s, ranked by %s. %s", format.PlainText(filepath.Base(o.Winners.Source)), o.Budget(), o.Metric, o.Seeds())
+	opening := fmt.Sprintf("Methods on %s after %s, ranked by %s. %s", format.PlainText(filepath.Base(o.Winners.Source)), o.Budget(), o.RankedBy(), o.Seeds())
 	legend := scientific.ReplaceAllStringFunc(latexText(strings.Join(o.Legend(), " ")), func(number string) string {
 		return latexNumbers(strings.ReplaceAll(number, "{}", ""))
 	})

@@ -18,6 +18,14 @@ func (o *Outcome) Budget() string {
 	return sixDigits(o.Winners.Epochs) + " epochs"
 }
 
+// RankedBy says what the methods were tuned for and ranked by.
+func (o *Outcome) RankedBy() string {
+	if o.ByWork {
+		return "the epochs to " + o.level(o.Target, o.Metric)
+	}
+	return string(o.Metric)
+}
+
 // Seeds says which seeds were used for what.
 func (o *Outcome) Seeds() string {
 	first, count := o.Winners.Seed, o.Winners.Seeds
@@ -33,19 +41,26 @@ func seedRange(first int64, count int) string {
 
 // Legend says how to read the table.
 func (o *Outcome) Legend() []string {
-	lines := []string{fmt.Sprintf("± is a %g%% interval. Methods tie unless a paired test separates them, with Holm's correction for the number of pairs.", 100*Confidence)}
+	lines := []string{fmt.Sprintf("± is a %g%% interval. Methods tie unless a paired t-test on the logarithms separates them, with Holm's correction for the number of pairs.", 100*Confidence)}
 	if seeds := o.Winners.Seeds; seeds == 1 {
 		lines = []string{"One seed gives no interval and separates no methods: give --seeds 5 or more."}
 	} else if seeds < FewestSeeds {
 		lines = []string{fmt.Sprintf("± is a %g%% interval. Two seeds separate no methods: give --seeds 5 or more.", 100*Confidence)}
 	}
 	if slices.ContainsFunc(o.Standings, func(s Standing) bool { return s.EpochsToTarget < math.Inf(1) }) {
-		lines = append(lines, fmt.Sprintf("“to target” is the median number of epochs until %s.", o.level(o.Target, o.Metric)))
+		until := o.level(o.Target, o.Metric)
+		if !o.ByWork {
+			until += ", with settings tuned for their end and not for that"
+		}
+		lines = append(lines, fmt.Sprintf("“to target” is the median number of epochs until %s.", until))
 	} else if !math.IsNaN(o.Target) {
 		lines = append(lines, fmt.Sprintf("No method reaches %s on most seeds.", o.level(o.Target, o.Metric)))
 	}
-	if slices.ContainsFunc(o.Standings, Standing.Converged) {
+	if !o.ByWork && slices.ContainsFunc(o.Standings, Standing.Converged) {
 		lines = append(lines, fmt.Sprintf("Methods that converge, to %s on every seed, are ranked by the epochs that this took.", o.level(o.Bottom, Objective)))
+	}
+	if o.units != "" {
+		lines = append(lines, o.units)
 	}
 	return lines
 }
@@ -69,6 +84,10 @@ func (o *Outcome) Cautions() (cautions []string) {
 		cautions = append(cautions, fmt.Sprintf("%s %s first by objective, but among the worst by validation loss, where %s is best",
 			strings.Join(names, " and "), []string{"ranks", "rank"}[min(len(names), 2)-1], withLoss(best)))
 	}
+	separates := slices.ContainsFunc(o.Comparisons, func(c Comparison) bool { return c.Separated })
+	if separates && o.Winners.Seeds < SureSeeds && math.IsNaN(o.Optimum) {
+		cautions = append(cautions, fmt.Sprintf("if runs can end in different minima, luck may separate equal methods on fewer than %d seeds", SureSeeds))
+	}
 	if counts := kernelsOf(o.Results); len(counts) > 1 {
 		var parts []string
 		for _, name := range slices.Sorted(maps.Keys(counts)) {
@@ -81,6 +100,11 @@ func (o *Outcome) Cautions() (cautions []string) {
 		if s.Sensitivity != nil {
 			tried = append(tried, s.Tried)
 		}
+		for _, axis := range o.grid {
+			if names(s.asked, axis.Key) {
+				cautions = append(cautions, fmt.Sprintf("%s keeps its own %s=%s, whatever the grid", s.Name(), axis.Key, s.asked.Text(axis.Key)))
+			}
+		}
 		if s.IgnoresStep {
 			cautions = append(cautions, fmt.Sprintf("every step gave %s the same result, so the one shown means nothing", s.Name()))
 		}
@@ -88,7 +112,7 @@ func (o *Outcome) Cautions() (cautions []string) {
 			cautions = append(cautions, fmt.Sprintf("the step of %s is on the edge of those tried, and one beyond it may be better", s.Name()))
 		}
 	}
-	if tried != nil && slices.Min(tried) != slices.Max(tried) {
+	if o.grid.values("step") != nil && tried != nil && slices.Min(tried) != slices.Max(tried) {
 		cautions = append(cautions, fmt.Sprintf("the grid of steps gave some methods %d settings and others %d", slices.Min(tried), slices.Max(tried)))
 	}
 	return cautions

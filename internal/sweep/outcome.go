@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
-	"sgdtui/internal/sweep/search"
 	"sgdtui/solvers"
 )
 
@@ -18,6 +18,9 @@ type Outcome struct {
 	// Target is the value of the metric to which EpochsToTarget counts. Unless the plan gives it, it
 	// is the lowest that every ranked method reaches on most seeds, and NaN if none is ranked.
 	Target float64
+	ByWork bool // the plan gave the target, so methods were tuned and ranked by their work to it
+	// Comparisons has every pair of ranked methods.
+	Comparisons []Comparison
 	// Optimum is the least objective that there is, or NaN if that is not known. Gaps below
 	// Precision cannot be told apart.
 	Optimum, Precision float64
@@ -27,6 +30,9 @@ type Outcome struct {
 	Winners race.Spec
 	Results []Result // of every trial, in the order of trials.csv
 	Samples int      // training rows
+
+	grid  Grid
+	units string // of the losses, if they are not the target's own
 }
 
 // Gap is how far an objective lies above the optimum, or NaN if that is not known.
@@ -62,11 +68,12 @@ type Standing struct {
 
 	// These are over the fresh seeds on which it did not diverge.
 	Objective, Gap, ValLoss, ValAccuracy Estimate
+	ValRMSE                              Estimate // in the target's own units, where the losses are not
 	// EpochsToTarget is the median work to reach the outcome's target; +Inf if most seeds never do.
 	EpochsToTarget float64
 	// EpochsToConverge is the median work to reach the outcome's bottom; NaN unless every run ends there.
 	EpochsToConverge float64
-	Diverged         int    // of the fresh seeds
+	Diverged         int    // of the fresh seeds; one that ends above its start counts
 	Fault            string // the first error on them
 
 	Tried  int  // settings
@@ -74,10 +81,12 @@ type Standing struct {
 	// IgnoresStep says that every step gave the same result, as for a file that never reads s.alpha.
 	IgnoresStep bool
 	// Sensitivity is how the chosen settings did at each step, on the first so many tuning seeds.
-	Sensitivity      []search.Point
+	Sensitivity      []Point
 	SensitivitySeeds int
 
-	results []Result // on the fresh seeds
+	name    string           // with as little as tells it from the others
+	asked   solvers.Settings // as the lane gave them
+	results []Result         // on the fresh seeds
 }
 
 // Converged reports whether every run ended at the bottom.
@@ -101,7 +110,7 @@ func (s Standing) Verdict() Verdict {
 func (s Standing) ranked() bool { return s.Fault == "" && 2*s.Diverged <= len(s.results) }
 
 func (s *Sweep) outcome(ctx context.Context, standings []Standing, tuning []Result) (*Outcome, error) {
-	o := &Outcome{Metric: s.metric, Standings: standings, Optimum: math.NaN(), Winners: s.spec, Results: tuning, Samples: s.lab.Samples()}
+	o := &Outcome{Metric: s.metric, Standings: standings, Optimum: math.NaN(), Winners: s.spec, Results: tuning, Samples: s.lab.Samples(), grid: s.grid}
 	o.Winners.Seed, o.Winners.Lanes = s.firstSeed(Judging), slices.Clone(s.spec.Lanes)
 	for i, standing := range standings {
 		o.Winners.Lanes[i].Method, o.Results = standing.Settings, append(o.Results, standing.results...)
@@ -112,6 +121,17 @@ func (s *Sweep) outcome(ctx context.Context, standings []Standing, tuning []Resu
 		o.Optimum, o.Precision = best.Value, best.Precision
 	}
 	o.rank(s.reach)
+	o.units = s.lab.Units()
+	for i := range o.Standings {
+		standing := &o.Standings[i]
+		var errors []float64
+		for _, r := range standing.results {
+			if rmse := s.lab.RMSE(r.ValLoss); s.lab.Standardised() && number.IsFinite(rmse) {
+				errors = append(errors, rmse)
+			}
+		}
+		standing.ValRMSE = estimate(errors, math.Inf(1))
+	}
 	return o, ctx.Err()
 }
 

@@ -23,8 +23,8 @@ type Plan struct {
 	Race   race.Spec
 	Grid   Grid
 	Metric Metric
-	// Reach, if not nil, is the gap to which epochs are counted; where methods are not compared by
-	// their gaps, the metric's value. It decides no trial.
+	// Reach, if not nil, is a gap or, where methods are not compared by their gaps, a value of the metric.
+	// Settings are then chosen, and methods ranked, by the work that it takes to get there.
 	Reach *float64
 	// Folder is where the sweep is kept. If it is empty, the sweep makes up a name from its definition.
 	Folder string
@@ -63,7 +63,7 @@ func Open(ctx context.Context, plan Plan, hooks race.Hooks) (*Sweep, error) {
 		return nil, err
 	}
 	spec.Seeds, spec.Step = plan.Race.Seeds, plan.Race.Step
-	s.bench = bench{lab, withEpochs(lab, withAskedLanes(spec, asked.Lanes)), plan.Metric}
+	s.bench = bench{lab, withEpochs(lab, withAskedLanes(spec, asked.Lanes, plan.Grid)), plan.Metric}
 	if err := s.settle(plan.Folder); err != nil {
 		lab.Close()
 		return nil, err
@@ -101,7 +101,7 @@ func (p Plan) check() error {
 
 // withAskedLanes takes back the automatic values that preparing a race filled in. They suit one
 // setting, and a sweep works them out for each.
-func withAskedLanes(spec race.Spec, asked []race.Lane) race.Spec {
+func withAskedLanes(spec race.Spec, asked []race.Lane, grid Grid) race.Spec {
 	spec.Lanes = slices.Clone(spec.Lanes)
 	for i := range spec.Lanes {
 		settings := spec.Lanes[i].Method.Method().Defaults()
@@ -110,7 +110,8 @@ func withAskedLanes(spec race.Spec, asked []race.Lane) race.Spec {
 		}
 		for key, value := range map[string]string{"step": spec.Step, "batch": strconv.FormatInt(spec.Batch, 10)} {
 			// This fails just where the method has no such option or the race gives no value.
-			if given, err := settings.With(key, value); err == nil && !settings.IsSet(key) {
+			given, err := settings.With(key, value)
+			if err == nil && !settings.IsSet(key) && grid.values(key) == nil {
 				settings = given
 			}
 		}

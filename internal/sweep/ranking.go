@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"sgdtui/internal/kernel/number"
 )
 
 // convergedWithin is the share of the objective within which a run is at the minimum. No use of a
@@ -16,29 +18,24 @@ const convergedWithin = 1e-10
 // vanishing is the share of the starting objective below which a loss is as good as 0.
 const vanishing = 1e-13
 
-// The shares by which two methods may differ and still be equal. Work is known to a checkpoint.
-const (
-	negligibleGap  = 0.01
-	negligibleLoss = 0.001
-	negligibleWork = math.Ln2 / checkpointsPerDoubling * 1.01
-)
-
 // rank fills in the standings from their results and puts the best first. Reach may be nil.
 func (o *Outcome) rank(reach *float64) {
 	for i := range o.Standings {
 		o.summarize(&o.Standings[i])
 	}
 	o.Bottom = o.bottom()
-	o.Target = o.target(reach)
+	o.Target, o.ByWork = o.target(reach), reach != nil
 	for i := range o.Standings {
 		s := &o.Standings[i]
-		s.EpochsToTarget = median(s.each(func(r Result) float64 { return r.evalsTo(o.Target, o.Metric) })) / float64(o.Samples)
+		s.EpochsToTarget = number.Median(s.each(func(r Result) float64 { return r.evalsTo(o.Target, o.Metric) })) / float64(o.Samples)
 		if s.EpochsToConverge = math.NaN(); s.endsBelow(o.Bottom) {
-			s.EpochsToConverge = median(o.work(*s)) / float64(o.Samples)
+			s.EpochsToConverge = number.Median(o.work(*s)) / float64(o.Samples)
 		}
 	}
 	o.sort()
-	o.findTies()
+	o.name()
+	o.compare()
+	o.numberRanks()
 }
 
 func (s Standing) each(value func(Result) float64) []float64 {
@@ -71,6 +68,7 @@ func (o *Outcome) summarize(s *Standing) {
 	}
 	s.Objective, s.Gap = estimate(objectives, math.Inf(1)), estimate(gaps, math.Inf(1))
 	s.ValLoss, s.ValAccuracy = estimate(valLosses, math.Inf(1)), estimate(accuracies, 1)
+	s.ValRMSE = estimate(nil, 0)
 }
 
 // bottom comes from the optimum. Where that is not known, it is nought if a run gets there,
@@ -125,14 +123,16 @@ func (o *Outcome) target(reach *float64) float64 {
 	}
 	var reached []float64
 	for _, s := range o.Standings {
-		typical := median(s.each(func(r Result) float64 {
+		lowest := s.each(func(r Result) float64 {
 			if !r.finished() {
 				return math.Inf(1)
 			}
 			return slices.Min(r.curve(o.Metric))
-		}))
-		if s.ranked() && typical < math.Inf(1) {
-			reached = append(reached, typical)
+		})
+		slices.Sort(lowest)
+		onMostSeeds := lowest[len(lowest)/2]
+		if s.ranked() && onMostSeeds < math.Inf(1) {
+			reached = append(reached, onMostSeeds)
 		}
 	}
 	if reached == nil {
@@ -144,8 +144,11 @@ func (o *Outcome) target(reach *float64) float64 {
 	return slices.Max(reached)
 }
 
-// sort orders by diverged runs, and then by the metric. Methods that have converged are level in it,
-// and go by their work.
+// racesToTarget reports whether the method is ranked by its work to a target that was asked for.
+func (o *Outcome) racesToTarget(s Standing) bool { return o.ByWork && s.EpochsToTarget < math.Inf(1) }
+
+// sort orders by diverged runs, then by the work to a target that was asked for, and then by the metric.
+// Methods that have converged are level in that, and go by their work.
 func (o *Outcome) sort() {
 	mean := func(s Standing) float64 {
 		if o.Metric == ValLoss {
@@ -163,6 +166,9 @@ func (o *Outcome) sort() {
 		switch {
 		case s.Fault != "":
 			return []float64{math.Inf(1)}
+		case o.racesToTarget(s):
+			work := s.each(func(r Result) float64 { return r.evalsTo(o.Target, o.Metric) })
+			return []float64{float64(s.Diverged), math.Inf(-1), s.EpochsToTarget, stat.Mean(work, nil), mean(s)}
 		case s.Converged():
 			return []float64{0, level, s.EpochsToConverge, stat.GeometricMean(o.work(s), nil)}
 		}
@@ -171,64 +177,12 @@ func (o *Outcome) sort() {
 	slices.SortStableFunc(o.Standings, func(a, b Standing) int { return slices.Compare(key(a), key(b)) })
 }
 
-// findTies compares every pair of ranked methods, and numbers their ranks.
-func (o *Outcome) findTies() {
-	ranked := o.Standings
-	if end := slices.IndexFunc(ranked, func(s Standing) bool { return !s.ranked() }); end >= 0 {
-		ranked = ranked[:end]
-	}
-	var leads []lead
-	for i, behind := range ranked {
-		for _, ahead := range ranked[:i] {
-			leads = append(leads, o.leadOf(ahead, behind))
-		}
-	}
-	separated, leader := separate(leads), 0
-	for i := range ranked {
-		behind := &ranked[i]
-		for j := range i {
-			if ahead := &ranked[j]; !separated[j] {
-				ahead.TiedWith, behind.TiedWith = append(ahead.TiedWith, behind.Lane), append(behind.TiedWith, ahead.Lane)
-			}
-		}
-		if separated = separated[i:]; !slices.Contains(behind.TiedWith, ranked[leader].Lane) {
-			leader = i
-		}
-		behind.Rank = leader + 1
-	}
-}
-
-// leadOf compares work if both methods have converged, else gaps where they are known, else losses.
-func (o *Outcome) leadOf(ahead, behind Standing) lead {
-	loss, least, negligible := func(r Result) float64 { return r.loss(o.Metric) }, o.nought(), negligibleLoss
-	switch {
-	case ahead.Converged() && behind.Converged():
-		loss, least, negligible = func(r Result) float64 { return r.evalsTo(o.Bottom, Objective) }, 1, negligibleWork
-	case o.ByGap():
-		loss, least, negligible = func(r Result) float64 { return o.Gap(r.Objective) }, o.Bottom-o.Optimum, negligibleGap
-	}
-	a, b := ahead.each(loss), behind.each(loss)
-	// A run that diverged counts as ten times the worst of the others.
-	worst := least
-	for _, x := range slices.Concat(a, b) {
-		if x < math.Inf(1) {
-			worst = max(worst, x)
-		}
-	}
-	size := func(x float64) float64 { return min(math.Log(max(x, least)), math.Log(worst)+math.Ln10) }
-	l := lead{negligible: negligible}
-	for i := range a {
-		l.bySeed = append(l.bySeed, size(b[i])-size(a[i]))
-	}
-	return l
-}
-
 // overfitters are the winners that are in the worse half by validation loss, and clearly behind the
 // best by it. A method that only ties with the first for want of seeds is no winner.
 func (o *Outcome) overfitters() (winners []Standing, best Standing) {
 	const clearly = 1.02
 	ranked := slices.DeleteFunc(slices.Clone(o.Standings), func(s Standing) bool { return s.Rank == 0 })
-	if o.Metric != Objective || len(ranked) < 2 {
+	if o.Metric != Objective || o.ByWork || len(ranked) < 2 {
 		return nil, best
 	}
 	slices.SortStableFunc(ranked, func(a, b Standing) int { return cmp.Compare(a.ValLoss.Mean, b.ValLoss.Mean) })

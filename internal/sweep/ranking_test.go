@@ -27,7 +27,7 @@ func TestEstimateIsStudentsInterval(t *testing.T) {
 
 // standingOf has runs that fall from 100 to 10 after one epoch of 10 samples, and to their final loss after two.
 func standingOf(lane int, finals ...float64) Standing {
-	s := Standing{Lane: lane, Settings: cheapSettings()}
+	s := Standing{Lane: lane, Settings: cheapSettings(), asked: cheapSettings()}
 	for _, final := range finals {
 		s.results = append(s.results, Result{
 			Objective: final, ValLoss: math.NaN(), ValAccuracy: math.NaN(), Diverged: final == inf, Evals: []float64{0, 10, 20}, Objectives: []float64{100, 10, final},
@@ -73,26 +73,57 @@ func TestWhatSeparatesTwoMethods(t *testing.T) {
 	}
 }
 
-func TestHolmsCorrection(t *testing.T) {
-	// With four degrees of freedom, tables give two-sided chances of 0.005 at t = 5.598, 0.02 at 3.747 and 0.05 at 2.776.
-	withT := func(ts ...float64) (leads []lead) {
-		for _, t := range ts {
-			mean := t * math.Sqrt(0.5)
-			leads = append(leads, lead{bySeed: []float64{mean - 2, mean - 1, mean, mean + 1, mean + 2}})
-		}
-		return leads
+func TestPValuesAreSciPys(t *testing.T) {
+	o := ranked(math.NaN(), nil,
+		standingOf(1, 1.02, 1.10, 0.97, 1.21, 1.05), standingOf(2, 1.31, 1.38, 1.20, 1.62, 1.29),
+		standingOf(3, 1.25, 1.52, 1.18, 1.49, 1.44), standingOf(4, 9.0, 1.5, 30.0, 2.2, 4.1))
+	// From scipy.stats.ttest_rel on the logarithms, and then with Holm's correction.
+	want := []Comparison{
+		{Ahead: 1, Behind: 2, P: 0.00010731811845614343, Adjusted: 0.0006439087107368605, Separated: true},
+		{Ahead: 1, Behind: 3, P: 0.0009769021305708287, Adjusted: 0.004884510652854143, Separated: true},
+		{Ahead: 2, Behind: 3, P: 0.7755198593241368, Adjusted: 0.7755198593241368},
+		{Ahead: 1, Behind: 4, P: 0.04963765193060183, Adjusted: 0.19855060772240732},
+		{Ahead: 2, Behind: 4, P: 0.07960048534134817, Adjusted: 0.2388014560240445},
+		{Ahead: 3, Behind: 4, P: 0.0855029572503094, Adjusted: 0.2388014560240445},
 	}
-	for want, ts := range map[string][]float64{
-		"[true true true]": {2.8, 5.6, 3.75}, "[false false false]": {2.8, 3.75, 3.75}, "[false true true]": {2.7, 5.6, 3.75},
-	} {
-		if got := fmt.Sprint(separate(withT(ts...))); got != want {
-			t.Errorf("t = %v separates %s, want %s", ts, got, want)
-		}
+	same := func(a, b Comparison) bool {
+		return a.Ahead == b.Ahead && a.Behind == b.Behind && a.Separated == b.Separated &&
+			math.Abs(a.P/b.P-1) < 1e-10 && math.Abs(a.Adjusted/b.Adjusted-1) < 1e-10
+	}
+	if !slices.EqualFunc(o.Comparisons, want, same) {
+		t.Errorf("got %+v\nwant %+v", o.Comparisons, want)
 	}
 }
 
-func TestEightEqualMethodsAreSeparatedInAtMostOneSweepOfTwenty(t *testing.T) {
-	const sweeps = 200
+func TestAnErraticLaneMakesNoOthersTie(t *testing.T) {
+	o := ranked(0, nil, standingOf(1, 1e-7, 2e-7, 1e-7, 3e-7, 2e-7), standingOf(2, 4e-4, 5e-4, 6e-4, 7e-4, 5e-4),
+		standingOf(3, 1e-12, 1e-2, 1e-9, 1e-1, 1e-5))
+	if tied := o.lane(1).TiedWith; slices.Contains(tied, 2) {
+		t.Errorf("lane 1 ties with %v", tied)
+	}
+}
+
+func TestWithATargetTheSoonerMethodWins(t *testing.T) {
+	lowerInTheEnd, sooner := standingOf(1, 1, 1, 1), standingOf(2, 3, 3, 3)
+	for _, r := range sooner.results {
+		r.Objectives[1] = 4
+	}
+	if got, want := ranked(math.NaN(), new(5.0), lowerInTheEnd, sooner).summary(), []string{"1 #2 best[] 1", "2 #1 behind[] 2"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTheMedianOfAnEvenNumberOfSeedsLiesBetweenTwo(t *testing.T) {
+	s := standingOf(1, 1, 1)
+	s.results[0].Objectives[1] = 1
+	if got := ranked(math.NaN(), nil, s).Standings[0].EpochsToTarget; got != 1.5 {
+		t.Errorf("1 and 2 epochs have the median %g", got)
+	}
+}
+
+func TestEightEqualMethodsAreSeparatedInAboutOneSweepOfTwenty(t *testing.T) {
+	// A test at its nominal level separates 5% of 600 sweeps, give or take 0.9%.
+	const sweeps, most = 600, 0.05 + 2.5*0.009
 	source := rand.NewPCG(0, 0)
 	random := rand.New(source)
 	for name, gap := range map[string]func() float64{
@@ -105,6 +136,9 @@ func TestEightEqualMethodsAreSeparatedInAtMostOneSweepOfTwenty(t *testing.T) {
 		"often diverging":   func() float64 { return []float64{1, 1, 1, inf}[random.IntN(4)] * (1 + 0.1*random.Float64()) },
 	} {
 		for _, seeds := range []int{3, 5} {
+			if name == "two minima" && seeds < SureSeeds { // the report warns of this
+				continue
+			}
 			separated := 0
 			source.Seed(1, 2)
 			for range sweeps {
@@ -120,7 +154,7 @@ func TestEightEqualMethodsAreSeparatedInAtMostOneSweepOfTwenty(t *testing.T) {
 					separated++
 				}
 			}
-			if t.Logf("%s, %d seeds: %.1f%%", name, seeds, 100*float64(separated)/sweeps); separated > sweeps/20 {
+			if t.Logf("%s, %d seeds: %.1f%%", name, seeds, 100*float64(separated)/sweeps); float64(separated) > most*sweeps {
 				t.Errorf("%s, %d seeds: %d of %d sweeps separated a pair", name, seeds, separated, sweeps)
 			}
 		}

@@ -1,12 +1,13 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/sweep/search"
+	"sgdtui/internal/search"
 	"sgdtui/solvers"
 )
 
@@ -44,10 +45,13 @@ func (s *Sweep) Run(ctx context.Context, runner Runner) (*Outcome, error) {
 		return nil, err
 	}
 	var results []Result
-	for _, stage := range search.Rounds() {
-		tried, err := s.tune(ctx, runner, stage, entrants)
+	for {
+		tried, err := s.tune(ctx, runner, entrants)
 		if err != nil {
 			return nil, err
+		}
+		if len(tried) == 0 {
+			break
 		}
 		results = append(results, tried...)
 	}
@@ -62,41 +66,48 @@ func (s *Sweep) Run(ctx context.Context, runner Runner) (*Outcome, error) {
 	return outcome, s.save(outcome)
 }
 
-// tune does one round of every entrant's search.
-func (s *Sweep) tune(ctx context.Context, runner Runner, r search.Round, entrants []*entrant) ([]Result, error) {
-	stage := Tuning
-	if r.Short {
-		stage = Scouting
-	}
-	var trials []Trial
+// tune does the next round of every entrant's search. It has no results once they are all over.
+func (s *Sweep) tune(ctx context.Context, runner Runner, entrants []*entrant) ([]Result, error) {
+	var next round
 	runs := make([][]search.Run, len(entrants))
 	for i, e := range entrants {
-		if e.fault == nil {
-			runs[i] = e.search.Plan(r)
+		if e.fault != nil {
+			continue
 		}
+		wanted := e.search.Next()
+		runs[i], next.name = wanted.Runs, cmp.Or(next.name, wanted.Name)
 		for _, run := range runs[i] {
 			settings, err := e.settingsAt(ctx, run.Rung)
 			if err != nil {
 				return nil, err
 			}
-			trials = append(trials, s.trialOf(stage, e, settings, run.Seed))
+			stage := Tuning
+			if run.Scout {
+				stage = Scouting
+			}
+			next.trials = append(next.trials, s.trialOf(stage, e, settings, run.Seed))
 		}
 	}
-	results, err := s.resultsOf(ctx, runner, round{r.Name, trials})
+	if next.trials == nil {
+		return nil, nil
+	}
+	results, err := s.resultsOf(ctx, runner, next)
 	if err != nil {
 		return nil, err
 	}
 	left := results
 	for i, e := range entrants {
 		own := left[:len(runs[i])]
+		left = left[len(own):]
 		for j, run := range runs[i] {
-			run.Record(own[j].searchCurve(s.metric))
+			run.Record(s.score(ctx, own[j], e.start))
+			e.losses[run.Rung] = append(e.losses[run.Rung], own[j].loss(s.metric))
 		}
-		if left = left[len(own):]; len(own) > 0 && !slices.ContainsFunc(own, func(r Result) bool { return r.Fault == "" }) {
+		if len(own) > 0 && !slices.ContainsFunc(own, func(r Result) bool { return r.Fault == "" }) {
 			e.fault = runs[i][len(own)/2].Rung
 		}
 	}
-	return results, nil
+	return results, ctx.Err()
 }
 
 // judge runs each method's best settings on the fresh seeds.
@@ -104,11 +115,11 @@ func (s *Sweep) judge(ctx context.Context, runner Runner, entrants []*entrant) (
 	var trials []Trial
 	standings := make([]Standing, len(entrants))
 	for i, e := range entrants {
-		best, standing := e.fault, Standing{Lane: e.lane.Number, Tried: e.search.Tried()}
+		best, standing := e.fault, Standing{Lane: e.lane.Number, asked: e.lane.Method, Tried: e.search.Tried()}
 		if best == nil {
 			if best = e.search.Best(); e.hasStep() {
 				standing.OnEdge = best.OnEdge()
-				standing.Sensitivity, standing.SensitivitySeeds = best.Ladder().Points()
+				standing.Sensitivity, standing.SensitivitySeeds = e.sensitivity(best.Ladder)
 			}
 			if standing.IgnoresStep = allAlike(standing.Sensitivity); standing.IgnoresStep {
 				standing.OnEdge, standing.Sensitivity = false, nil
@@ -136,10 +147,10 @@ func (s *Sweep) judge(ctx context.Context, runner Runner, entrants []*entrant) (
 	return standings, nil
 }
 
-// allAlike reports whether steps many decades apart all ended on the very same loss.
-func allAlike(points []search.Point) bool {
-	return len(points) > 2 && points[len(points)-1].Step > 1e9*points[0].Step && number.IsFinite(points[0].Loss) &&
-		!slices.ContainsFunc(points, func(p search.Point) bool { return p.Loss != points[0].Loss })
+// allAlike reports whether steps decades apart all ended on the very same loss.
+func allAlike(points []Point) bool {
+	return len(points) > 2 && points[len(points)-1].Step > 100*points[0].Step && number.IsFinite(points[0].Loss) &&
+		!slices.ContainsFunc(points, func(p Point) bool { return p.Loss != points[0].Loss })
 }
 
 func (s *Sweep) firstSeed(stage Stage) int64 {
@@ -150,7 +161,7 @@ func (s *Sweep) firstSeed(stage Stage) int64 {
 }
 
 func (s *Sweep) trialOf(stage Stage, e *entrant, settings solvers.Settings, seed int) Trial {
-	return Trial{stage, e.lane.Number, settings.String(), s.firstSeed(stage) + int64(seed)}
+	return Trial{stage, e.lane.Number, settings.String(), s.firstSeed(stage) + int64(seed), stage == Tuning && s.reach != nil}
 }
 
 // resultsOf has the runner complete the round.

@@ -6,9 +6,11 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/race/naming"
 )
 
 // column is one column of the ranking as people read it. It is left out where no method has a value for it.
@@ -19,15 +21,19 @@ type column struct {
 }
 
 func (o *Outcome) columns() []column {
+	objectives := o.withIntervals(func(s Standing) Estimate { return s.Objective })
+	gaps := o.withIntervals(func(s Standing) Estimate { return s.Gap })
 	objective := column{title: "objective", paperTitle: "objective", cell: func(s Standing) string {
 		if s.Converged() && o.Bottom == o.nought() {
 			return "≤" + format.Number(o.Bottom)
 		}
-		return withInterval(s.Objective)
+		return objectives(s)
 	}}
 	if !math.IsNaN(o.Optimum) {
 		// The gap has the same interval, and shows it to some purpose.
-		objective = column{title: "objective", cell: func(s Standing) string { return known(s.Objective.Mean, sixDigits) }}
+		objective = column{title: "objective", cell: func(s Standing) string {
+			return known(s.Objective.Mean, func(x float64) string { return format.Padded(x, 6) })
+		}}
 	}
 	columns := []column{
 		{title: "rank", paperTitle: "rank", cell: func(s Standing) string { return cmp.Or(rankText(s), format.None) }},
@@ -45,9 +51,10 @@ func (o *Outcome) columns() []column {
 			if s.Converged() {
 				return "≤" + format.Digits(o.Bottom-o.Optimum, 1)
 			}
-			return withInterval(s.Gap)
+			return gaps(s)
 		}},
-		{title: "val_loss", paperTitle: "val. loss", cell: func(s Standing) string { return withInterval(s.ValLoss) }},
+		{title: "val_loss", paperTitle: "val. loss", cell: o.withIntervals(func(s Standing) Estimate { return s.ValLoss })},
+		{title: "val_rmse", paperTitle: "val. RMSE", cell: o.withIntervals(func(s Standing) Estimate { return s.ValRMSE })},
 		{title: "val_accuracy", cell: func(s Standing) string { return percentWithInterval(s.ValAccuracy) }},
 		{title: "to target", paperTitle: "to target", cell: func(s Standing) string { return known(s.EpochsToTarget, format.Number) }},
 		{title: "to converge", paperTitle: "to converge", cell: func(s Standing) string {
@@ -79,10 +86,21 @@ func (o *Outcome) Table() [][]string {
 	return rows
 }
 
-// Name is the lane's label and number.
-func (s Standing) Name() string { return fmt.Sprintf("%s #%d", format.PlainText(s.label()), s.Lane) }
+// Name is what tells the lane from the others, and its number.
+func (s Standing) Name() string {
+	return fmt.Sprintf("%s #%d", strings.TrimSuffix(s.name, fmt.Sprint(" #", s.Lane)), s.Lane)
+}
 
-func (s Standing) label() string { return cmp.Or(s.Settings.Label(), s.Settings.Method().Name) }
+// name tells the lanes apart by what they were given, and not by what the sweep chose for them.
+func (o *Outcome) name() {
+	identities := make([]naming.Identity, len(o.Standings))
+	for i, s := range o.Standings {
+		identities[i] = naming.IdentityOf(s.Lane, s.asked.Without("step"))
+	}
+	for i, name := range naming.Names(identities) {
+		o.Standings[i].name = name
+	}
+}
 
 func rankText(s Standing) string {
 	if s.Rank == 0 {
@@ -114,15 +132,27 @@ func sixDigits(x float64) string { return format.Digits(x, 6) }
 // arm is the longer arm of the interval: the other may have been cut at 0 or 100%.
 func (e Estimate) arm() float64 { return max(e.High-e.Mean, e.Mean-e.Low) }
 
-// withInterval shows the mean to the digit where its interval begins, and three to six digits in
-// all. An interval too narrow to touch those is left out.
-func withInterval(e Estimate) string {
-	arm := e.arm()
-	if !(arm > 1e-6*e.Mean) {
-		return known(e.Mean, format.Number)
+// isExact reports whether the interval is unknown, or too narrow to touch the mean's first six digits.
+func (e Estimate) isExact() bool { return !(e.arm() > 1e-6*math.Abs(e.Mean)) }
+
+// withIntervals shows a column of estimates to one precision, from three to six digits: the most that
+// any needs to reach the digit where its interval begins.
+func (o *Outcome) withIntervals(of func(Standing) Estimate) func(Standing) string {
+	digits := 3
+	for _, s := range o.Standings {
+		if e := of(s); !e.isExact() {
+			needed := math.Floor(math.Log10(math.Abs(e.Mean))) - math.Floor(math.Log10(e.arm())) + 1
+			digits = min(max(digits, int(needed)), 6)
+		}
 	}
-	digits := int(math.Floor(math.Log10(e.Mean)) - math.Floor(math.Log10(arm)) + 1)
-	return format.Digits(e.Mean, min(max(digits, 3), 6)) + " ±" + format.Digits(arm, 2)
+	return func(s Standing) string {
+		e := of(s)
+		mean := known(e.Mean, func(x float64) string { return format.Padded(x, digits) })
+		if e.isExact() {
+			return mean
+		}
+		return mean + " ±" + format.Digits(e.arm(), 2)
+	}
 }
 
 func percentWithInterval(e Estimate) string {

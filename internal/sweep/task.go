@@ -40,7 +40,7 @@ func (b bench) tasksFor(trials []Trial) int {
 	for _, trial := range trials {
 		settings, _ := solvers.Parse(trial.Settings) // the sweep wrote them
 		evals := engine.EvalsPerIteration(b.lab.Train.Shape(), settings)
-		limit := partOf(b.budget(), slices.Max(trial.Stage.checkpoints()))
+		limit := partOf(b.budget(), slices.Max(trial.checkpoints()))
 		work += min(float64(limit.Iterations), limit.Evals/evals) * b.lab.IterationCost(settings)
 	}
 	return int(min(max(math.Ceil(work/workPerSecond/taskSeconds), 1), float64(len(trials))))

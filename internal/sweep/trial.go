@@ -10,7 +10,7 @@ import (
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/race"
-	"sgdtui/internal/sweep/search"
+	"sgdtui/internal/search"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -37,14 +37,23 @@ const (
 // A judged run is measured this often in each of its last doublings of work.
 const checkpointsPerDoubling, judgedDoublings = 4, 10
 
+// Trial is one run to be made.
+type Trial struct {
+	Stage    Stage  `toml:"stage"`
+	Lane     int    `toml:"lane"`
+	Settings string `toml:"settings"` // with nothing left automatic
+	Seed     int64  `toml:"seed"`
+	Timed    bool   `toml:"timed,omitempty"` // it tunes for the work to a target
+}
+
 // checkpoints are the shares of the budget at which a trial is measured. Tuning needs little more
-// than the end. Judging also finds when a target was reached.
-func (s Stage) checkpoints() []float64 {
-	switch s {
-	case Scouting:
+// than the start and the end, unless it has to find when a target was reached, as judging does.
+func (t Trial) checkpoints() []float64 {
+	switch {
+	case t.Stage == Scouting:
 		return []float64{search.ScoutShare}
-	case Tuning:
-		return []float64{0.0625, 0.25, 0.5, 1}
+	case t.Stage == Tuning && !t.Timed:
+		return []float64{0, 0.0625, 0.25, 0.5, 1}
 	}
 	shares := []float64{0}
 	for i := -checkpointsPerDoubling * judgedDoublings; i <= 0; i++ {
@@ -53,18 +62,10 @@ func (s Stage) checkpoints() []float64 {
 	return shares
 }
 
-// Trial is one run to be made.
-type Trial struct {
-	Stage    Stage  `toml:"stage"`
-	Lane     int    `toml:"lane"`
-	Settings string `toml:"settings"` // with nothing left automatic
-	Seed     int64  `toml:"seed"`
-}
-
 // Result is how a trial ended. A loss is +Inf if it did not finish, and NaN stands for what does not apply.
 type Result struct {
 	Trial
-	Diverged    bool    `toml:"diverged"`
+	Diverged    bool    `toml:"diverged"`        // or it ended above its start
 	Fault       string  `toml:"fault,omitempty"` // the error with which a method file stopped
 	Kernels     string  `toml:"kernels"`
 	Iterations  int64   `toml:"iterations"`
@@ -93,17 +94,6 @@ func (r Result) curve(metric Metric) []float64 {
 		return r.ValLosses
 	}
 	return r.Objectives
-}
-
-// searchCurve is the run as a search sees it. Scouts show where steps work at all, whatever the metric.
-func (r Result) searchCurve(metric Metric) search.Curve {
-	if r.Stage == Scouting {
-		metric = Objective
-	}
-	if !(r.loss(metric) < math.Inf(1)) {
-		return nil
-	}
-	return r.curve(metric)
 }
 
 // evalsTo is the work at the first checkpoint that is as low as the target, or +Inf.
@@ -184,7 +174,8 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 		return result, err
 	}
 	var row race.Row
-	for i, share := range trial.Stage.checkpoints() {
+	checkpoints := trial.checkpoints()
+	for i, share := range checkpoints {
 		began, from := time.Now(), solver.Iterations()
 		if err := solver.Run(ctx, partOf(setup.Budget, share)); err != nil {
 			return result, err
@@ -194,10 +185,13 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 			result.Fault = fault.Error()
 			break
 		}
-		if i == 0 || solver.Iterations() > from {
-			if row, err = b.lab.Measure(ctx, solver); err != nil {
-				return result, err
-			}
+		if i == len(checkpoints)-1 && trial.Stage != Scouting {
+			row, err = b.lab.Measure(ctx, solver)
+		} else if i == 0 || solver.Iterations() > from {
+			row, err = b.lab.Losses(ctx, solver, b.metric == ValLoss)
+		}
+		if err != nil {
+			return result, err
 		}
 		// A judged run may come back, as it does in a race; a search spends no more on it.
 		if row[race.Diverged] == 1 && trial.Stage != Judging {
@@ -209,12 +203,15 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 		}
 	}
 	result.Iterations, result.GradEvals, result.Diverged = solver.Iterations(), solver.Evals(), row[race.Diverged] == 1
+	if result.finished() && trial.Stage != Scouting {
+		result.Diverged = race.AboveItsStart(row[race.Objective], result.Objectives[0])
+	}
 	result.Objective, result.ValLoss, result.ValAccuracy = row[race.Objective], row[race.ValLoss], row[race.ValAccuracy]
 	if !result.finished() {
 		result.Objective, result.ValAccuracy = math.Inf(1), math.NaN()
 	}
-	if b.lab.Val == nil {
-		result.ValLoss = math.NaN()
+	if b.lab.Val == nil || trial.Stage == Scouting {
+		result.ValLoss, result.ValAccuracy = math.NaN(), math.NaN()
 	} else if !result.finished() || math.IsNaN(result.ValLoss) {
 		result.ValLoss = math.Inf(1)
 	}

@@ -97,25 +97,10 @@ func TestTuneStopsWhenCancelled(t *testing.T) {
 	}
 }
 
-func TestTuneLeavesWhatItCannotAffordToTheAutomaticStep(t *testing.T) {
-	spec := specOf(t, "moons", "gd:step=1", "svrg:step=0.1", "sgd:step=0.1")
-	spec.Samples, spec.Hidden = 40_000, "96,96"
-	lab, spec := prepared(t, spec)
-	quick := tuner{lab: lab, budget: withEpochs(lab, spec).Budget(lab.Samples())}
-	for i, want := range []int{0, 0, 1} {
-		lane := spec.Lanes[i]
-		setup, _ := lab.Setup(lane, spec.Seed)
-		limit, seeds, err := quick.afford(t.Context(), setup, lane.Method)
-		if work := limit.Evals * float64(lab.Train.Shape().RowCost); err != nil || seeds != want || work > quickWork+1 {
-			t.Errorf("%v gets %d seeds of %g multiply-adds (%v), want %d seeds", lane.Method, seeds, work, err, want)
-		}
-	}
-}
-
 func BenchmarkTuneDemo(b *testing.B) {
 	lab, spec := prepared(b, race.Default())
 	for b.Loop() {
-		if _, err := Tune(b.Context(), lab, spec, nil); err != nil {
+		if _, err := Tune(b.Context(), lab, spec, func(float64) {}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -22,6 +22,7 @@ type Tuning struct {
 	Complete func(Facts, Settings) Settings
 
 	Guess  float64 // where the search for a step starts, if that does not scale as SGD's does
+	Keep   bool    // the guess is the method's usual step, and stands wherever it is safe
 	Epochs int     // how many epochs a trial needs to show how the method behaves
 	Stale  bool    // its dynamics run on epochs, so the step scales as 1/n
 }
@@ -51,19 +52,20 @@ func (setup Setup) iterations(settings Settings) float64 {
 	if !setup.Budget.isFinite() {
 		return 0
 	}
-	shape, evals := setup.Problem.Shape(), setup.Budget.Evals
+	shape, budget := setup.Problem.Shape(), setup.Budget.limits()
+	evals := budget.Evals
 	count := evals / EvalsPerIteration(shape, settings)
 	if bought := settings.method.Work.Iterations; bought != nil && number.IsFinite(evals) {
 		count = bought(float64(shape.Samples), float64(settings.Batch(shape.Samples)), evals, settings)
 	}
-	return min(float64(setup.Budget.Iterations), math.Ceil(count))
+	return min(float64(budget.Iterations), math.Ceil(count))
 }
 
 // Resolve checks that the settings suit the setup, and replaces every "auto" by a number.
 // The result does not depend on the setup's seed.
 //
-// The step is a little below the best of some short runs from the setup's start. Where the problem is
-// smooth and convex and the method has a theorem, it is never below the theorem's.
+// The step is a little below the best of some short runs, and well below any that failed. Where the
+// problem is smooth and convex and the method has a theorem, it is never below the theorem's.
 func Resolve(ctx context.Context, setup Setup, settings Settings) (Settings, error) {
 	if err := setup.check(settings); err != nil {
 		return settings, err
@@ -97,35 +99,6 @@ func (setup Setup) complete(settings Settings) Settings {
 	// A thousand iterations, or an epoch, let a run get going before its step starts to fall.
 	samples := setup.Problem.Shape().Samples
 	return settings.OrNumber("tau", max(1000, TwoDigits(float64(samples/settings.Batch(samples)))))
-}
-
-// outlying is how many times the mean smoothness makes a sample an outlier.
-const outlying = 8
-
-func autoStep(ctx context.Context, setup Setup, settings Settings) (float64, error) {
-	t, tuning, samples := newTrial(setup, settings), settings.method.Tuning, setup.Problem.Shape().Samples
-	c, known := setup.Constants(settings)
-	if !known || tuning.SafeStep == nil {
-		return t.search(ctx, 0)
-	}
-	// The theorems for tables and anchors assume draws with replacement.
-	safe := safeStep(c, samples, settings)
-	if !number.IsFinite(safe) || tuning.Epochs > 0 && !settings.Sampling(setup.Sampling).Replaces() {
-		return t.search(ctx, 0)
-	}
-	// A few long rows make the theorem's step crawl, so the search starts from one that ignores them.
-	c.LMax = min(c.LMax, outlying*c.LMean)
-	step, err := t.search(ctx, safeStep(c, samples, settings))
-	return max(step, safe), err
-}
-
-// safeStep is NaN or infinite where theory gives none.
-func safeStep(c objective.Constants, samples int, settings Settings) float64 {
-	seen := Smoothness{L: c.L, BatchL: c.L}
-	if b := settings.Batch(samples); b < samples {
-		seen.BatchL, seen.NoiseL = c.L+(c.LMax-c.L)/float64(b), c.LMax/float64(b)
-	}
-	return settings.method.Tuning.SafeStep(seen, settings)
 }
 
 // TwoDigits rounds x ≥ 0 down to two significant digits, so that a safe step stays safe and is

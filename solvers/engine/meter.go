@@ -136,6 +136,13 @@ func (m *Meter) Value(ctx context.Context, w []float64) (float64, error) {
 	return total/m.rows + m.shape.Ridge(w), ctx.Err()
 }
 
+// Objective returns P(w) at a run's reported weights, which costs less than a whole measurement.
+func (m *Meter) Objective(ctx context.Context, s *Solver) (float64, error) {
+	w := s.Weights(nil)
+	value, err := m.Value(ctx, w)
+	return value + s.it.penalty.Value(w, &m.shape), err
+}
+
 func (m *Meter) sum(ctx context.Context, total *tally, w []float64, e *Estimate) error {
 	if len(m.shards) == 1 {
 		return total.count(ctx, m.shards[0], m.shape.Block, w, e)

@@ -7,6 +7,7 @@ import (
 )
 
 // Budget is where a run stops: at a number of iterations or of sample gradients, whichever comes first.
+// Where one field sets a limit, the other may be left out.
 type Budget struct {
 	Iterations int64
 	Evals      float64
@@ -24,16 +25,33 @@ func Epochs(epochs float64, samples int) Budget {
 	return Budget{math.MaxInt64, epochs * float64(samples) * (1 - 1e-12)}
 }
 
+// limits fills in a field that was left out.
+func (b Budget) limits() Budget {
+	switch {
+	case b.Iterations == 0 && b.Evals > 0 && b.Evals < math.Inf(1):
+		b.Iterations = math.MaxInt64
+	case b.Evals == 0 && b.Iterations > 0 && b.Iterations < math.MaxInt64:
+		b.Evals = math.Inf(1)
+	}
+	return b
+}
+
 // isFinite reports whether the budget ends. The zero value stands for one that is not known.
 func (b Budget) isFinite() bool { return b != Budget{} && b != Endless() }
 
 // And is the budget that ends with the first of the two.
 func (b Budget) And(other Budget) Budget {
-	return Budget{min(b.Iterations, other.Iterations), min(b.Evals, other.Evals)}
+	b, other = b.limits(), other.limits()
+	first := Budget{min(b.Iterations, other.Iterations), min(b.Evals, other.Evals)}
+	if first.Iterations == 0 || first.Evals == 0 {
+		return Iterations(0)
+	}
+	return first
 }
 
 // Reached reports whether the run has used up the budget or cannot go on.
 func (s *Solver) Reached(b Budget) bool {
+	b = b.limits()
 	return s.it.iterations >= b.Iterations || s.it.evals() >= b.Evals || s.it.diverged || s.fault != nil
 }
 
@@ -41,6 +59,7 @@ func (s *Solver) Reached(b Budget) bool {
 // context's, and the run then stands at a whole iteration. How a run is cut into calls never
 // changes its numbers.
 func (s *Solver) Run(ctx context.Context, to Budget) error {
+	to = to.limits()
 	for !s.Reached(to) {
 		if err := ctx.Err(); err != nil {
 			return err

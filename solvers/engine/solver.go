@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"sgdtui/solvers/internal/sample"
@@ -20,6 +21,11 @@ type Setup struct {
 	Seed     uint64
 	Start    []float64 // the first weights; never changed
 	Budget   Budget    // how long the run will be, if that is known; automatic values may use it
+
+	// Starts, which may be nil, gives the first weights of other seeds, so that an automatic step suits those too.
+	Starts func(seed uint64) []float64
+	// TrialFault, which may be nil, hears of each error that stopped a trial of an automatic step while it did well.
+	TrialFault func(step float64, fault error)
 }
 
 // Solver is one run of a method. Equal setups and settings give equal bits.
@@ -84,7 +90,7 @@ func (s *Solver) adopt(settings Settings) {
 // fault. The stream of samples goes on unless the sampling changes.
 func (s *Solver) Change(ctx context.Context, settings Settings) error {
 	it, setup := &s.it, s.setup
-	setup.Start = s.Weights(nil)
+	setup.Start, setup.Starts = s.Weights(nil), nil
 	settings, err := Resolve(ctx, setup, settings)
 	if err != nil {
 		return err
@@ -133,6 +139,11 @@ func (s *Solver) Fault() error { return s.fault }
 
 // StepSize is the next iteration's step, or NaN for a method that searches for it.
 func (s *Solver) StepSize() float64 { return s.it.Alpha() }
+
+// PeriodOver reports whether a cosine schedule has just come down to 0, so that its next step would start over.
+func (s *Solver) PeriodOver() bool {
+	return s.it.schedule.Kind == Cosine && s.it.clock > 0 && math.Mod(float64(s.it.clock), s.it.schedule.Tau) == 0
+}
 
 // BatchSize is the number of samples that the next iteration will read.
 func (s *Solver) BatchSize() int {

@@ -5,79 +5,82 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/solvers/internal/ladder"
+	"sgdtui/internal/kernel/parallel"
+	"sgdtui/internal/search"
 	"sgdtui/solvers/objective"
 )
 
-// An automatic step should suit a run of usualEpochs, and its trials are that long where they can be.
-// Together they may take freeWork multiply-adds, which nobody notices, and a share of such a run.
+// A search has at least the effort that pays for fewestTrials, even if they must be cut short.
 const (
-	usualEpochs  = 30
-	freeWork     = 3e8
-	shareOfARun  = 0.2
-	mostWork     = 4e9
-	trialsInAll  = 5   // about what a search takes, in whole trials
-	callWork     = 300 // an iteration's overhead
-	fewestRows   = 256 // in a shrunk problem
-	fewestSteps  = 120
-	fewestSparse = 500 // rare features take this many iterations to show that a step is too large
+	fewestTrials = 6
+	leastEffort  = 0.125
 )
 
-// trial is a short run that stands for the real one.
-type trial struct {
+const (
+	callWork     = 500 // an iteration's overhead, in multiply-adds
+	fewestRows   = 256 // in a shrunk problem, and in a batch that counts as free of noise
+	fewestSteps  = 120 // in a trial; a batch without noise shows in an eighth of them what a step does
+	fewestSparse = 500 // rare features take this many iterations to show that a step is too large
+	trialMarks   = 8   // a trial is measured so often
+)
+
+// trials are short runs that stand for the real one.
+type trials struct {
 	setup    Setup
 	settings Settings
-	factor   float64 // from its best step to the real run's
+	effort   float64 // that the search can afford
+	factor   float64 // from their best step to the real run's
 	meter    *Meter
 }
 
-// newTrial sizes a trial so that its cost is bounded, whatever the number of samples.
-func newTrial(setup Setup, settings Settings) *trial {
+// newTrials stands for a run of so many epochs. All the trials together take about so many
+// multiply-adds, whatever the number of samples, and no more than the effort calls for.
+func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *trials {
 	shape, tuning := setup.Problem.Shape(), settings.method.Tuning
-	t := &trial{setup: setup, settings: settings.Without("warmup"), factor: 1}
-	rows, batch := shape.Samples, settings.Batch(shape.Samples)
-	cost := func() float64 { return IterationCost(shape, setup.Penalty, t.settings) + callWork }
-	usual := func() float64 { return usualEpochs * float64(shape.Samples) / EvalsPerIteration(shape, t.settings) }
-	work, fewest := min(freeWork+shareOfARun*usual()*cost(), mostWork)/trialsInAll, float64(fewestSteps)
-	if tuning.Stale { // its best steps swing for many epochs, and a short trial would reject them
-		work = mostWork / trialsInAll
-	}
+	t := &trials{setup: setup, settings: settings.Without("warmup"), factor: 1}
+	rows, batch, fewest := shape.Samples, settings.Batch(shape.Samples), float64(fewestSteps)
 	if shape.Support != nil {
 		fewest = fewestSparse
 	}
-	if batch > fewestRows { // such a batch has little noise, and shows in a few iterations what a step does
-		fewest, batch = fewestSteps/8, min(batch, max(fewestRows, int(work)/(fewestSteps/8*shape.RowCost)))
+	if batch > fewestRows {
+		fewest = fewestSteps / 8
+		batch = min(batch, max(fewestRows, int(work/fewestTrials/fewest)/shape.RowCost))
 		if settings.method.Has("batch") {
 			t.settings = t.settings.set("batch", FormatNumber(float64(batch)))
 		} else if settings.method.Work.Columns == nil {
 			rows, shape.Samples = batch, batch
 		}
 	}
-	iterations := max(min(usual(), work/cost()), min(fewest, 4*usual()))
-	epochs := usualEpochs * iterations / usual()
+	cost := IterationCost(shape, setup.Penalty, t.settings) + callWork
+	whole := epochs * float64(shape.Samples) / EvalsPerIteration(shape, t.settings)
+	iterations := max(min(whole, work/fewestTrials/cost), min(fewest, 4*whole))
+	t.effort = min(max(work/(iterations*cost)/search.RunsPerEffort, leastEffort), effort)
 
-	switch tooShort := epochs < float64(tuning.Epochs); {
-	case tooShort && tuning.Stale:
+	switch tooShort := epochs*iterations/whole < min(float64(tuning.Epochs), epochs); {
+	case tooShort && tuning.Stale: // it needs its epochs, so they are made shorter
 		rows = min(rows, max(fewestRows, int(iterations)*batch/tuning.Epochs))
-		iterations, t.factor = max(fewest, float64(tuning.Epochs*rows/batch)), float64(rows)/float64(shape.Samples)
+		iterations = max(fewest, float64(tuning.Epochs*rows/batch))
+		t.factor = float64(rows) / float64(shape.Samples)
 	case tooShort: // until its table or anchor is fresh, the method is SGD with up to twice the noise
-		if t.settings = asSGD(t.settings); !shape.IsLinear() {
+		t.settings = asSGD(t.settings)
+		if !shape.IsLinear() {
 			t.factor = 0.5 // a network may not get over that
 		}
-	case batch < rows && tuning.Epochs == 0 && settings.Schedule().Kind == Fixed: // noise calls for a smaller step in a longer run
-		t.factor = math.Pow(min(epochs/usualEpochs, 1), 0.25)
+	case batch < rows && tuning.Epochs == 0 && settings.Schedule().Kind == Fixed:
+		t.factor = math.Pow(min(iterations/whole, 1), 0.25) // noise calls for a smaller step in a longer run
 	}
 	if shrinkable, ok := setup.Problem.(objective.Shrinkable); ok && rows < setup.Problem.Shape().Samples {
 		t.setup.Problem = shrinkable.Shrink(rows)
 	}
-	t.setup.Seed, t.setup.Budget = 0, Epochs(iterations*EvalsPerIteration(t.setup.Problem.Shape(), t.settings), 1)
-	t.meter = NewMeter(t.setup.Problem, SpreadRows(t.setup.Problem.Shape().Samples, max(fewestRows, int(iterations)*batch/8)))
+	shape = t.setup.Problem.Shape()
+	t.setup.Budget = Epochs(iterations*EvalsPerIteration(shape, t.settings), 1)
+	t.meter = NewMeter(t.setup.Problem, SpreadRows(shape.Samples, max(fewestRows, int(iterations)*batch/16)))
 	return t
 }
 
-// plainSGD is the method whose scale every search starts from.
 var plainSGD = &Method{Name: "sgd", ID: "sgd", Options: BatchOptions(Fixed), Start: func(*Iteration) Rule { return Descending{} }}
 
 func asSGD(settings Settings) Settings {
@@ -88,38 +91,72 @@ func asSGD(settings Settings) Settings {
 	return plain.set("sampling", settings.Text("sampling"))
 }
 
-// start returns the objective there, and P/E‖gₖ‖². That has the units of SGD's step, so a search
-// from it starts near the answer however the data is scaled.
-func (t *trial) start(ctx context.Context) (value, step float64, err error) {
-	batch := t.settings.Batch(t.setup.Problem.Shape().Samples)
-	m, err := t.meter.Measure(ctx, newSolver(t.setup, plainSGD.Defaults().set("batch", FormatNumber(float64(batch)))))
-	if step = math.Abs(m.Objective) / (m.Variance + m.GradNorm*m.GradNorm) / 4; !(step > 1e-100 && step < 1e100) {
-		step = 1
+func (t *trials) start(step float64, seed int) *Solver {
+	setup := t.setup
+	setup.Seed += uint64(seed)
+	if setup.Starts != nil && seed > 0 {
+		setup.Start = setup.Starts(setup.Seed)
 	}
-	return m.Objective, step, err
+	return newSolver(setup, setup.complete(t.settings.set("step", FormatNumber(step))))
 }
 
-// run takes a step for a share of the trial's length. Its score is the mean objective at the marks,
-// in sixteenths of that work, and after it the objective at each of the earlier marks.
-func (t *trial) run(ctx context.Context, step, share float64, earlier, marks []int64) (*Solver, ladder.Score, error) {
-	s := newSolver(t.setup, t.setup.complete(t.settings.set("step", FormatNumber(step))))
-	score, w := make(ladder.Score, 1+len(earlier)), s.it.NewVector()
-	for i, mark := range append(earlier, marks...) {
-		work := Budget{math.MaxInt64, share * t.setup.Budget.Evals * float64(mark) / 16}
-		if err := cmp.Or(s.Run(ctx, Iterations(mark/2)), s.Run(ctx, work)); err != nil || s.Diverged() || s.fault != nil {
-			return s, nil, err
-		}
-		value, err := t.meter.Value(ctx, s.Weights(w))
-		if value += t.setup.Penalty.Value(w, s.it.shape); err != nil || !number.IsFinite(value) {
-			return s, nil, err
-		}
-		if i < len(earlier) {
-			score[len(earlier)-i] = value
-		} else {
-			score[0] += value / float64(len(marks))
-		}
+// scorer runs a trial that has been started.
+type scorer func(context.Context, *Solver) (search.Score, error)
+
+func (t *trials) scout(ctx context.Context, s *Solver) (search.Score, error) {
+	end, err := t.objectiveAt(ctx, s, search.ScoutShare)
+	if !number.IsFinite(end) {
+		return nil, err
 	}
-	return s, score, nil
+	return search.Score{end}, err
+}
+
+// opening runs to the first mark, and fails if it is above its start there.
+func (t *trials) opening(ctx context.Context, s *Solver) (search.Score, error) {
+	atStart, err := t.meter.Objective(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	end, err := t.objectiveAt(ctx, s, 1.0/trialMarks)
+	if !(end <= atStart) {
+		return nil, err
+	}
+	return search.Score{end}, err
+}
+
+// whole gives the objective near the end, and then at the earlier marks. It fails if it is above its
+// start at any mark of its second half, where a real run might have ended. A trial that the method's own
+// error stops counts as far as it got: to pass over it would hide the error behind a worse step.
+func (t *trials) whole(ctx context.Context, s *Solver) (search.Score, error) {
+	atStart, err := t.meter.Objective(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	score := make(search.Score, trialMarks)
+	for mark := 1; mark <= trialMarks; mark++ {
+		value, err := t.objectiveAt(ctx, s, float64(mark)/trialMarks)
+		if err != nil || !number.IsFinite(value) || value > atStart && 2*mark >= trialMarks {
+			return nil, err
+		}
+		score[trialMarks-mark] = value
+	}
+	score[0] = (score[0] + score[1]) / 2 // which is steadier than the last alone
+	return score, nil
+}
+
+// objectiveAt runs to a share of the trial's work. It also takes that share of a few iterations, since
+// one with a full pass may use up much of the work.
+func (t *trials) objectiveAt(ctx context.Context, s *Solver, share float64) (float64, error) {
+	const fewest = 8
+	work := Budget{Evals: share * t.setup.Budget.Evals}
+	err := cmp.Or(s.Run(ctx, Iterations(int64(fewest*max(share, 0.5)))), s.Run(ctx, work))
+	if limited, ok := errors.AsType[limitFault](s.fault); ok && limited.AtLimit() {
+		err = errAtLimit
+	}
+	if err != nil || s.Diverged() {
+		return math.Inf(1), err
+	}
+	return t.meter.Objective(ctx, s)
 }
 
 // limitFault is a fault that may come from a limit on a step's work or memory. Such a one is too
@@ -131,57 +168,70 @@ type limitFault interface {
 
 var errAtLimit = errors.New("a trial ran into a limit")
 
-// search returns the best step for the real run. safe is the theorem's, or 0 if there is none.
-func (t *trial) search(ctx context.Context, safe float64) (float64, error) {
-	atStart, natural, err := t.start(ctx)
+// search runs the step search to its end. Progress, which may be nil, hears the share done.
+func (t *trials) search(ctx context.Context, guess float64, progress func(share float64)) (*search.Search, error) {
+	atStart, err := t.meter.Objective(ctx, t.start(1, 0))
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	guess := cmp.Or(safe/t.factor, t.settings.method.Tuning.Guess, natural)
-	step := func(rung int) float64 { return math.Ldexp(guess, rung) }
-	runs := func(share float64, earlier []int64, marks ...int64) *ladder.Ladder {
-		return ladder.New(atStart, func(rung int) (ladder.Score, error) {
-			s, score, err := t.run(ctx, step(rung), share, earlier, marks)
-			if limited, ok := errors.AsType[limitFault](s.fault); ok && limited.AtLimit() {
-				return nil, errAtLimit
-			}
-			return score, err
-		})
-	}
-	from := 2 // theorems allow for the worst curvature anywhere, and about four times their step is best
-	if safe == 0 {
-		coarse := runs(1.0/8, nil, 12, 16)
-		// On badly scaled data a fixed guess may lie on a plateau, far above the steps that learn.
-		below := min(0, int(math.Log2(natural/guess))/2*2)
-		if err := coarse.Bracket(below-4, 2); err != nil || !coarse.Descends() {
-			return t.factor * step(-4), err // the start is already as good as a short run gets
+	space := search.Space{Variants: 1, Schedules: 1, Seeds: t.seeds(), Effort: t.effort, Guess: guess / t.factor, Start: atStart}
+	steps := search.New(space)
+	for round := steps.Next(); round.Runs != nil; round = steps.Next() {
+		if progress != nil {
+			progress(round.Done)
 		}
-		if coarse.IsFlat() { // the method ignores its step
-			return guess, nil
+		score := t.whole
+		if round.Runs[0].Scout {
+			score = t.scout
 		}
-		from = coarse.Best()
-	}
-	fine := runs(1, []int64{3, 8}, 14, 15, 16)
-	if t.settings.method.Tuning.Stale { // past the steps that swing lie others that swing fast enough to settle
-		err = fine.Try(from+1, from+2, from+3)
-	}
-	if err := cmp.Or(err, fine.Climb(from)); err != nil || !fine.Descends() {
-		return t.factor * step(from-4), err
-	}
-	// The best step lies near a cliff, off which another seed or a longer run would fall.
-	best, margin := fine.Best(), math.Sqrt2
-	if _, convex := objective.ConstantsOf(t.setup.Problem); !convex {
-		// A network's curvature grows for long after a trial has ended, so the step is halved while that costs little.
-		for least, lowest := fine.Score(best).End(), best-2; best > lowest; best-- {
-			if err := fine.Try(best - 1); err != nil {
-				return 0, err
-			} else if fine.Score(best-1).End()-least > 0.1*min(math.Abs(least), atStart-least) {
-				break
-			}
+		scores, err := t.runAll(ctx, round.Runs, score)
+		if err != nil {
+			return nil, err
 		}
-		if t.settings.method.Scheme == TableCorrected { // past the stable step its noise feeds on itself, and is SGD's again
-			margin = 2
+		for i, run := range round.Runs {
+			run.Record(scores[i])
 		}
 	}
-	return t.factor * step(best) / margin, nil
+	return steps, nil
+}
+
+// seeds is how many the search can afford to compare steps on.
+func (t *trials) seeds() int {
+	if t.effort == leastEffort {
+		return 2
+	}
+	return 3
+}
+
+// sound halves a step until it fails on none of so many seeds.
+func (t *trials) sound(ctx context.Context, step float64, seeds int, score scorer) (float64, error) {
+	const mostHalvings = 10
+	for range mostHalvings {
+		runs := make([]search.Run, seeds)
+		for seed := range runs {
+			runs[seed] = search.Run{Rung: &search.Rung{Step: step}, Seed: seed}
+		}
+		scores, err := t.runAll(ctx, runs, score)
+		if err != nil || !slices.ContainsFunc(scores, search.Score.Failed) {
+			return step, err
+		}
+		step /= 2
+	}
+	return step, nil
+}
+
+func (t *trials) runAll(ctx context.Context, runs []search.Run, score scorer) ([]search.Score, error) {
+	scores, faults := make([]search.Score, len(runs)), make([]error, len(runs))
+	err := parallel.Each(len(runs), func(i int) (err error) {
+		s := t.start(runs[i].Step, runs[i].Seed)
+		scores[i], err = score(ctx, s)
+		faults[i] = s.fault
+		return err
+	})
+	for i, run := range runs {
+		if faults[i] != nil && !run.Scout && !scores[i].Failed() && t.setup.TrialFault != nil {
+			t.setup.TrialFault(run.Step, faults[i])
+		}
+	}
+	return scores, err
 }

@@ -10,6 +10,7 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/naming"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 	"sgdtui/themes"
@@ -26,11 +27,11 @@ func IsWild(lane *race.LaneFrame) bool {
 
 // LaneNames names the frame's lanes by what differs among them.
 func LaneNames(frame *race.Frame) []string {
-	identities := make([]charts.Identity, len(frame.Lanes))
+	identities := make([]naming.Identity, len(frame.Lanes))
 	for i := range frame.Lanes {
-		identities[i] = charts.IdentityOf(frame.Lanes[i].Number, frame.Lanes[i].Settings)
+		identities[i] = naming.IdentityOf(frame.Lanes[i].Number, frame.Lanes[i].Settings)
 	}
-	return charts.Names(identities)
+	return naming.Names(identities)
 }
 
 // chartLanes describes the frame's lanes, in its order.
@@ -91,6 +92,7 @@ func (d *drawing) chart(y race.Column, lanes []charts.Lane) *picture.Panel {
 		applies bool
 	}{
 		{"as if with replacement", y == race.GradVariance && d.withoutReplacement()},
+		{"standardised", d.Frame.Lab.Standardised() && slices.Contains([]race.Column{race.TrainLoss, race.ValLoss, race.Objective, race.Gap}, y)},
 		{"estimated", d.Frame.Lab.Large() && y == d.MainColumn()},
 		{"sampled", y == race.GradVariance && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Mean.Now[race.VarianceSampled] > 0 })},
 		{"smoothed", p.Smooth > 0 && y == d.MainColumn()},

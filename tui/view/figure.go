@@ -73,7 +73,7 @@ func (s *State) print(ctx context.Context, format Format, draw func(*drawing, ca
 	unpainted.Paint, d.printing = false, true
 	for i := range d.lanes { // there may be no table to say so
 		if s.held == nil {
-			d.lanes[i].Name += charts.Casualties(s.Frame.Lanes[i].Diverged, d.lanes[i].Seeds)
+			d.lanes[i].Name += charts.Casualties(s.Frame.Lanes[i].Failed(), d.lanes[i].Seeds)
 		}
 	}
 	kept := draw(d, canvas.New(lipgloss.NewRenderer(io.Discard)).Reset(format.Cells.X, format.Cells.Y, &unpainted))

@@ -11,6 +11,7 @@ import (
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
+	"sgdtui/internal/race/naming"
 	"sgdtui/tui/view/charts"
 )
 
@@ -63,11 +64,11 @@ func (d *drawing) sweepChart(quantity string) *picture.Panel {
 	if kind, isTraining := strings.CutPrefix(quantity, "train_"); isTraining && slices.Contains(c.Chart.Shown, "val_"+kind) {
 		validation = "val_" + kind
 	}
-	identities, slots := make([]charts.Identity, len(c.Chart.Lanes)), c.Lesson.Slots(c.Chart.Lanes)
+	identities, slots := make([]naming.Identity, len(c.Chart.Lanes)), c.Lesson.Slots(c.Chart.Lanes)
 	for i, lane := range c.Chart.Lanes {
-		identities[i] = charts.IdentityOf(lane.Number, lane.Method.Without(c.Sweep.Vary))
+		identities[i] = naming.IdentityOf(lane.Number, lane.Method.Without(c.Sweep.Vary))
 	}
-	for i, name := range charts.Names(identities) {
+	for i, name := range naming.Names(identities) {
 		color, marker := d.Theme.Lane(slots[c.Chart.Lanes[i].Number])
 		add := func(quantity, label string, stroke picture.Stroke) {
 			line := c.Chart.Curves[quantity][i]

@@ -35,6 +35,10 @@ func (d *drawing) tableColumns() []tableColumn {
 	case d.Has(race.ValAccuracy):
 	case d.Has(race.TrainAccuracy):
 		score = recorded("acc", 7, 0, race.TrainAccuracy)
+	case d.Frame.Lab.Standardised() && d.Has(race.ValRMSE):
+		score = recorded("val rmse", 8, 0, race.ValRMSE)
+	case d.Frame.Lab.Standardised() && d.Has(race.TrainRMSE):
+		score = recorded("rmse", 8, 0, race.TrainRMSE)
 	default:
 		score = recorded("val loss", 8, 0, race.ValLoss)
 	}
@@ -45,7 +49,7 @@ func (d *drawing) tableColumns() []tableColumn {
 		columns[3].from = 92
 		columns = append(columns, recorded(main.String(), max(len(main.String()), 8), 0, main))
 	}
-	if d.Has(race.ValAccuracy) && main != race.ValLoss {
+	if d.Has(race.ValLoss) && score.heading != "val loss" && main != race.ValLoss {
 		columns = append(columns, recorded("val loss", 8, 116, race.ValLoss))
 	}
 	columns = append(columns, score, recorded("variance", 8, 0, race.GradVariance))
@@ -149,6 +153,8 @@ func (d *drawing) laneState(lane *race.LaneFrame, row *race.Row, width int) (str
 		choices, style = []string{count + " seeds diverged", count + " diverged", count + " div."}, canvas.Ink(d.Theme.Bad)
 	case IsWild(lane):
 		choices, style = []string{"blowing up; b rewinds", "blowing up"}, canvas.Ink(d.Theme.Bad)
+	case lane.AboveStart > 0:
+		choices, style = aboveStart(lane), canvas.Ink(d.Theme.Bad)
 	case lane.Converged:
 		choices, style = []string{"converged"}, canvas.Ink(d.Theme.Good)
 	case !number.IsAbsent(bias):
@@ -159,4 +165,16 @@ func (d *drawing) laneState(lane *race.LaneFrame, row *race.Row, width int) (str
 		choices = []string{"paused"}
 	}
 	return firstFitting(width, choices...), style
+}
+
+// aboveStart words a lane with seeds above their start, which have failed if it is done.
+func aboveStart(lane *race.LaneFrame) []string {
+	count := ""
+	if lane.AboveStart < len(lane.Runs) {
+		count = fmt.Sprintf("%d/%d ", lane.AboveStart, len(lane.Runs))
+	}
+	if lane.Done {
+		return []string{count + "failed: above start", count + "failed"}
+	}
+	return []string{count + "above its start", count + "above start", count + "above"}
 }

@@ -3,6 +3,7 @@ package number
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -24,3 +25,16 @@ func Absent() float64 { return math.Float64frombits(absentBits) }
 
 // IsAbsent reports whether x stands for a value that does not apply.
 func IsAbsent(x float64) bool { return math.Float64bits(x) == absentBits }
+
+// Median is the middle of one or more values, or the mean of the middle two. Some may be infinite.
+func Median(values []float64) float64 { return Quantile(slices.Sorted(slices.Values(values)), 0.5) }
+
+// Quantile interpolates between sorted values, as NumPy's does by default.
+func Quantile(sorted []float64, share float64) float64 {
+	whole, part := math.Modf(share * float64(len(sorted)-1))
+	low := sorted[int(whole)]
+	if part == 0 || sorted[int(whole)+1] == low {
+		return low
+	}
+	return low + part*(sorted[int(whole)+1]-low)
+}

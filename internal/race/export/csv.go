@@ -39,7 +39,8 @@ func NewCSV(w io.Writer, bounds race.Bounds) *CSV {
 		header = append(header, c.String())
 	}
 	file := &CSV{out: csv.NewWriter(w), bounds: bounds}
-	_ = file.out.Write(append(header, "bound", "bound_of", "label", race.VarianceSampled.String())) // Write reports any error
+	_ = file.out.Write(append(header, "bound", "bound_of", "label", race.VarianceSampled.String(),
+		race.TrainRMSE.String(), race.ValRMSE.String())) // Write reports any error
 	return file
 }
 
@@ -57,6 +58,7 @@ func (f *CSV) Write(records []race.Record) error {
 			fields = append(fields, Cell(r.Row[c]))
 		}
 		fields = append(append(fields, f.bound(r)...), sheet.Text(r.Label), truth(r.Row[race.VarianceSampled]))
+		fields = append(fields, Cell(r.Row[race.TrainRMSE]), Cell(r.Row[race.ValRMSE]))
 		f.fields = fields
 		if err := f.out.Write(fields); err != nil {
 			return err

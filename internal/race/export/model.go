@@ -23,7 +23,7 @@ type winner struct {
 }
 
 // winnerOf finds the run with the least validation loss or, with no validation rows, the least
-// objective. It reports false if every run has diverged.
+// objective. It reports false if every run has failed.
 func winnerOf(frame *race.Frame) (best winner, found bool) {
 	if best.By = race.ValLoss; frame.Lab.Val == nil {
 		best.By = race.Objective
@@ -31,7 +31,8 @@ func winnerOf(frame *race.Frame) (best winner, found bool) {
 	for l := range frame.Lanes {
 		for r := range frame.Lanes[l].Runs {
 			run := &frame.Lanes[l].Runs[r]
-			usable := run.Now[race.Diverged] == 0 && number.IsFinite(run.Now[best.By]) &&
+			usable := run.Now[race.Diverged] == 0 && run.Now[race.AboveStart] == 0 && run.Fault == nil &&
+				number.IsFinite(run.Now[best.By]) &&
 				!slices.ContainsFunc(run.Weights, func(w float64) bool { return !number.IsFinite(w) })
 			if usable && (!found || run.Now[best.By] < best.Run.Now[best.By]) {
 				best.Lane, best.Run, found = &frame.Lanes[l], run, true
@@ -54,7 +55,7 @@ func (r Results) Told(frame *race.Frame) string {
 func writeModel(w io.Writer, frame *race.Frame) error {
 	best, found := winnerOf(frame)
 	if !found {
-		return errors.New("no model was saved, because every lane has diverged")
+		return errors.New("no model was saved, because every run has diverged, ended above its start or stopped with an error")
 	}
 	origin := modelfile.Origin{
 		Data: frame.Lab.Report.Name, Lane: best.Lane.Number, Method: best.Lane.Settings.String(),

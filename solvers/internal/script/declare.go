@@ -21,6 +21,7 @@ type Declarations struct {
 	Guess  float64
 	Epochs int
 	Stale  bool
+	Keep   bool
 
 	safe, evals, vectors rule
 }
@@ -31,7 +32,7 @@ type rule struct {
 	line     int32
 }
 
-var hintNames = []string{"guess", "safe", "epochs", "stale", "evals", "vectors"}
+var hintNames = []string{"guess", "keep", "safe", "epochs", "stale", "evals", "vectors"}
 
 // declare reads the globals that the top level has left.
 func (m *Machine) declare(file *syntax.File) {
@@ -110,6 +111,8 @@ func (m *Machine) declareHint(name string, v value) {
 		p.Guess = m.number(v, what)
 	case "epochs":
 		p.Epochs = min(max(m.count(v, what), 0), 100)
+	case "keep":
+		p.Keep = m.truth(v)
 	case "stale":
 		p.Stale = m.truth(v)
 	case "safe":

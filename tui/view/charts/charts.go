@@ -15,7 +15,7 @@ import (
 // Columns lists those that a chart can show.
 var Columns = []race.Column{
 	race.TrainLoss, race.Gap, race.Objective, race.ValLoss, race.ValAccuracy, race.TrainAccuracy, race.GradNorm,
-	race.GradVariance, race.GradBias, race.Distance, race.StepSize, race.BatchSize, race.Nonzeros,
+	race.GradVariance, race.GradBias, race.Distance, race.StepSize, race.BatchSize, race.Nonzeros, race.ValRMSE, race.TrainRMSE,
 }
 
 var titles = map[race.Column]string{
@@ -23,6 +23,7 @@ var titles = map[race.Column]string{
 	race.ValAccuracy: "Validation accuracy", race.TrainAccuracy: "Training accuracy", race.GradNorm: "Gradient norm",
 	race.GradVariance: "Gradient variance", race.GradBias: "Gradient bias", race.Distance: "Distance ‖w − w*‖²",
 	race.StepSize: "Step size α", race.BatchSize: "Batch size b", race.Nonzeros: "Non-zero parameters",
+	race.ValRMSE: "Validation RMSE", race.TrainRMSE: "Training RMSE",
 }
 
 // Title names a column for people.

@@ -16,6 +16,7 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/naming"
 	"sgdtui/internal/race/sheet"
 )
 
@@ -84,7 +85,7 @@ func Read(r io.Reader) (*Table, error) {
 
 func parse(line *sheet.Row) row {
 	// Text is interned, because a cell would keep its whole line in memory.
-	text := func(name string) string { return unique.Make(plain(line.Text(name))).Value() }
+	text := func(name string) string { return unique.Make(naming.Plain(line.Text(name))).Value() }
 	value := func(name string) float64 {
 		if line.Cell(name) == "" {
 			return number.Absent()
@@ -96,7 +97,7 @@ func parse(line *sheet.Row) row {
 		switch name := c.String(); c {
 		case race.Iteration:
 			parsed.values[c] = float64(line.Whole(name))
-		case race.Estimated, race.Diverged, race.VarianceSampled:
+		case race.Estimated, race.Diverged, race.AboveStart, race.VarianceSampled:
 			if set, err := strconv.ParseBool(cmp.Or(line.Cell(name), "false")); err != nil {
 				line.Refuse(name, "which is neither true nor false")
 			} else if set {
@@ -106,8 +107,11 @@ func parse(line *sheet.Row) row {
 			parsed.values[c] = value(name)
 		}
 	}
-	if edits, diverged := strings.CutSuffix(parsed.event, "diverged"); diverged && (edits == "" || strings.HasSuffix(edits, "; ")) {
-		parsed.event, parsed.values[race.Diverged] = strings.TrimSuffix(edits, "; "), 1
+	for verdict, column := range map[string]race.Column{"diverged": race.Diverged, race.EndedAbove: race.AboveStart} {
+		edits, found := strings.CutSuffix(parsed.event, verdict)
+		if found && (edits == "" || strings.HasSuffix(edits, "; ")) {
+			parsed.event, parsed.values[column] = strings.TrimSuffix(edits, "; "), 1
+		}
 	}
 	return parsed
 }
@@ -157,7 +161,7 @@ func (l *recordedLane) furthest() []row {
 
 // identity names the lane's methods in the order that it used them. Its traits are its step and batch
 // where it starts to differ from earlier lanes.
-func (l *recordedLane) identity(from int64) Identity {
+func (l *recordedLane) identity(from int64) naming.Identity {
 	rows := l.furthest()
 	var used []string
 	for i := range rows {
@@ -172,7 +176,7 @@ func (l *recordedLane) identity(from int64) Identity {
 	if at := slices.IndexFunc(rows, func(r row) bool { return r.values[race.Iteration] > float64(from) }); from > 0 && at >= 0 {
 		start = &rows[at].values
 	}
-	return Identity{
+	return naming.Identity{
 		Number: l.number, Label: rows[len(rows)-1].label, Method: cmp.Or(strings.Join(used, " → "), fmt.Sprint("lane ", l.number)),
 		Traits: []string{"b=" + format.Count(start[race.BatchSize]), "α=" + format.Number(start[race.StepSize])},
 	}

@@ -8,6 +8,7 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/naming"
 	"sgdtui/themes"
 )
 
@@ -67,12 +68,12 @@ func name(entrants []entrant, tables []*Table, labels []string) error {
 	if len(labels) != 0 && len(labels) != len(entrants) && (len(labels) != len(tables) || len(tables) == 1) {
 		return optionError("--labels has %s; give one for each of the %d lanes, or of several files", format.Counted(len(labels), "label"), len(entrants))
 	}
-	identities, names := make([][]Identity, len(tables)), []string{}
+	identities, names := make([][]naming.Identity, len(tables)), []string{}
 	for _, e := range entrants {
 		identities[e.table] = append(identities[e.table], e.identity(e.From))
 	}
 	for _, ofTable := range identities {
-		names = append(names, Names(ofTable)...)
+		names = append(names, naming.Names(ofTable)...)
 	}
 	clash := len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
 	for i := range entrants {
@@ -88,7 +89,8 @@ func name(entrants []entrant, tables []*Table, labels []string) error {
 		}
 		diverged, e := 0, &entrants[i]
 		for _, rows := range e.runs {
-			diverged += int(rows[len(rows)-1].values[race.Diverged])
+			last := &rows[len(rows)-1].values
+			diverged += int(max(last[race.Diverged], last[race.AboveStart]))
 		}
 		e.Name += Casualties(diverged, e.Seeds)
 	}

@@ -1,106 +1,11 @@
 package charts
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
-	"sgdtui/internal/format"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/solvers/engine"
+	"sgdtui/internal/race/naming"
 )
-
-// Identity is what may tell a lane from others.
-type Identity struct {
-	Number        int
-	Label, Method string
-	// Traits are as they would show in a name, the most telling first. Lanes of one method have the
-	// same traits in the same order.
-	Traits []string
-}
-
-// IdentityOf puts the options that people choose before those that may have followed from them.
-func IdentityOf(number int, settings engine.Settings) Identity {
-	method := settings.Method()
-	id := Identity{Number: number, Label: plain(settings.Label()), Method: plain(method.Name)}
-	var automatic []string
-	for _, o := range method.Options {
-		switch {
-		case o.Name == "label":
-		case o.Default == engine.Auto:
-			automatic = append(automatic, setting(o.Name, settings.Text(o.Name)))
-		default:
-			id.Traits = append(id.Traits, setting(o.Name, settings.Text(o.Name)))
-		}
-	}
-	id.Traits = append(id.Traits, automatic...)
-	return id
-}
-
-// plain joins accents to their letters, as a terminal's cell holds one character.
-func plain(text string) string { return norm.NFC.String(format.PlainText(text)) }
-
-// setting writes an option as briefly as the lecture would.
-func setting(name, value string) string {
-	if x, err := strconv.ParseFloat(value, 64); err == nil && x != float64(int64(x)) {
-		value = format.Number(x)
-	}
-	switch {
-	case name == "step":
-		return "α=" + value
-	case name == "batch":
-		return "b=" + value
-	case name == "sampling" && value == "race": // the race's own needs no word
-		return ""
-	case name == "schedule", name == "sampling":
-		return value
-	}
-	return name + "=" + value
-}
-
-// Names gives each lane its label or else its method, with as little as tells it from the other
-// lanes of that method.
-func Names(lanes []Identity) []string {
-	names, twins := make([]string, len(lanes)), map[string][]int{}
-	for i, lane := range lanes {
-		if names[i] = cmp.Or(lane.Label, lane.Method); lane.Label == "" {
-			twins[lane.Method] = append(twins[lane.Method], i)
-		}
-	}
-	for _, group := range twins {
-		for trait := range lanes[group[0]].Traits {
-			longer := func(i int) string {
-				if trait >= len(lanes[i].Traits) {
-					return names[i]
-				}
-				return strings.TrimSpace(names[i] + " " + lanes[i].Traits[trait])
-			}
-			if distinct(group, longer) > distinct(group, func(i int) string { return names[i] }) {
-				for _, i := range group {
-					names[i] = longer(i)
-				}
-			}
-		}
-	}
-	for i := len(names) - 1; i > 0; i-- {
-		if slices.Contains(names[:i], names[i]) {
-			names[i] += fmt.Sprint(" #", lanes[i].Number)
-		}
-	}
-	return names
-}
-
-func distinct(group []int, text func(int) string) int {
-	seen := map[string]bool{}
-	for _, i := range group {
-		seen[text(i)] = true
-	}
-	return len(seen)
-}
 
 // shortChange cuts an edit down to what tells it from others.
 func shortChange(change string) string {
@@ -117,7 +22,7 @@ func shortChange(change string) string {
 		if name == "schedule" { // its step and its period only follow from it
 			return value
 		}
-		parts = append(parts, setting(name, value))
+		parts = append(parts, naming.Setting(name, value))
 	}
 	return canvas.Fit(strings.Join(parts, " "), 24)
 }
