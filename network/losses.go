@@ -91,7 +91,8 @@ var losses = []LossForm{
 	},
 	{
 		Name: Huber, tasks: []task{regression}, mostSlope: 1,
-		Formula: "½r² or |r| − ½", Delta: "clip(r, −1, 1)", Output: "z", Target: "target; r = a − y, squared if |r| ≤ 1",
+		Formula: "½r² or |r| − ½", Delta: "clip(r, −1, 1)", Output: "z",
+		Target: "target; r = a − y, squared if |r| ≤ 1",
 		function: pointwise{
 			value: func(z, y float64) float64 {
 				clipped := min(max(z-y, -1), 1)
@@ -171,9 +172,11 @@ func (l Loss) Form(classes int) (LossForm, error) {
 	}
 	others := orList(lossNames(serves))
 	if classes == 0 {
-		return LossForm{}, fmt.Errorf("the %s loss needs classes, and this is a regression: choose the loss %s, or the task classify", l, others)
+		return LossForm{}, fmt.Errorf("the %s loss needs classes, and this is a regression: "+
+			"choose the loss %s, or the task classify", l, others)
 	}
-	return LossForm{}, fmt.Errorf("the %s loss cannot take %d classes: choose the loss %s, or the task regress", l, classes, others)
+	return LossForm{}, fmt.Errorf("the %s loss cannot take %d classes: choose the loss %s, or the task regress",
+		l, classes, others)
 }
 
 // OnlyRegresses reports whether the loss takes a regression, and no classes.

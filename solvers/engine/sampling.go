@@ -39,8 +39,8 @@ func (s Sampling) Replaces() bool { return s != Shuffle && s != Cyclic }
 // CheckSampling says why the method cannot draw its rows so, if it cannot.
 func (m *Method) CheckSampling(s Sampling) error {
 	if s == Importance && m.Biased {
-		return fmt.Errorf("%s cannot take importance sampling, since no weight on a drawn row makes its direction unbiased: "+
-			"give it sampling=uniform, or choose saga", m.Name)
+		return fmt.Errorf("%s cannot take importance sampling, since no weight on a drawn row makes its "+
+			"direction unbiased: give it sampling=uniform, or choose saga", m.Name)
 	}
 	return nil
 }

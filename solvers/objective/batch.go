@@ -42,7 +42,8 @@ type slot struct {
 func NewDistribution(sizes []float64) (*Distribution, error) {
 	for row, size := range sizes {
 		if !(size > 0) || math.IsInf(size, 1) {
-			return nil, fmt.Errorf("row %d has %v, and each needs a finite number above 0 for the mean to stay unbiased", row, size)
+			return nil, fmt.Errorf("row %d has %v, and each needs a finite number above 0 for an unbiased mean",
+				row, size)
 		}
 	}
 	mean := kernel.Sum(sizes) / float64(len(sizes))
