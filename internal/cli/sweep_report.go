@@ -31,8 +31,7 @@ func reportSweep(out io.Writer, o *sweep.Outcome, folder string) error {
 	if chart := sensitivityChart(out, o); chart != "" {
 		fmt.Fprintf(out, "\n%s\n", chart)
 	}
-	_, err := fmt.Fprintf(out, "\n%s, %s, %s, %s, %s and %s are in %s. To race the winners:\n  sgdtui --config %s\n",
-		sweep.TrialsFile, sweep.RankingFile, sweep.PairsFile, sweep.TableFile, sweep.ChartFile, sweep.BestFile,
+	_, err := fmt.Fprintf(out, "\nThe ranking, the trials and the chart are in %s. To race the winners:\n  sgdtui --config %s\n",
 		format.PlainText(folder), format.PlainText(format.ShellWord(filepath.Join(folder, sweep.BestFile))))
 	if err == nil && failed {
 		return errors.New(strings.Join(o.Faults(), "\n"))

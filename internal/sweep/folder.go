@@ -21,7 +21,7 @@ import (
 )
 
 // FormatVersion is the version of the files in a sweep's folder.
-const FormatVersion = 2
+const FormatVersion = 3
 
 // What a sweep's folder holds.
 const (
@@ -48,6 +48,7 @@ const storeEvery = 200 * time.Millisecond
 // content and never change, so any number of processes can share a folder without locks.
 type folder struct {
 	path    string
+	version int
 	sweep   string // the digest of the sweep's definition
 	results map[Trial]Result
 	read    map[string]bool // by file name
@@ -66,7 +67,7 @@ func digest(text []byte) string {
 }
 
 func newFolder(path, sweep string) *folder {
-	return &folder{path: path, sweep: sweep, results: map[Trial]Result{}, read: map[string]bool{}}
+	return &folder{path: path, version: FormatVersion, sweep: sweep, results: map[Trial]Result{}, read: map[string]bool{}}
 }
 
 func (f *folder) join(names ...string) string {
@@ -86,7 +87,7 @@ func (f *folder) claim(definition []byte) error {
 	case err != nil:
 		err = fmt.Errorf("%s cannot hold a sweep: %w", f.path, err)
 	case versionOf(held) != FormatVersion:
-		err = wrongCall("%s holds a sweep in format version %d, and this sgdtui makes version %d, with other trials: give another --out.\nIts files are left as they are, and sgdtui --config still races its %s", f.path, versionOf(held), FormatVersion, BestFile)
+		err = wrongCall("%s holds a sweep in format version %d, whose trials this command would not repeat: give another --out.\nIts files are left as they are, and sgdtui --config still races its %s", f.path, versionOf(held), BestFile)
 	case !bytes.Equal(held, definition):
 		err = wrongCall("%s holds a different sweep (%s):\ngive another --out, or repeat the command that made it", f.path, difference(held, definition))
 	}
@@ -152,7 +153,7 @@ func (f *folder) refresh() error {
 		if digest(text)+".toml" != name || toml.Unmarshal(text, &file) != nil {
 			continue
 		}
-		if f.read[name] = true; file.Version == FormatVersion && file.Sweep == f.sweep {
+		if f.read[name] = true; file.Version == f.version && file.Sweep == f.sweep {
 			f.remember(file.Results)
 		}
 	}

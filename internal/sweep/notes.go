@@ -75,6 +75,9 @@ func (o *Outcome) level(value float64, metric Metric) string {
 
 // Cautions are what a reader must know before citing the ranking.
 func (o *Outcome) Cautions() (cautions []string) {
+	if o.Reopened {
+		cautions = append(cautions, "an earlier sgdtui made this sweep, so its runs are ranked again and its files left as they are: give another --out for today's search")
+	}
 	if winners, best := o.overfitters(); winners != nil {
 		withLoss := func(s Standing) string { return fmt.Sprintf("%s (%s)", s.Name(), format.Number(s.ValLoss.Mean)) }
 		var names []string
@@ -101,7 +104,7 @@ func (o *Outcome) Cautions() (cautions []string) {
 			tried = append(tried, s.Tried)
 		}
 		for _, axis := range o.grid {
-			if names(s.asked, axis.Key) {
+			if names(s.asked, axis.Key) && !o.Reopened {
 				cautions = append(cautions, fmt.Sprintf("%s keeps its own %s=%s, whatever the grid", s.Name(), axis.Key, s.asked.Text(axis.Key)))
 			}
 		}

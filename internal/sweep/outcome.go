@@ -17,8 +17,9 @@ type Outcome struct {
 	Standings []Standing // best first
 	// Target is the value of the metric to which EpochsToTarget counts. Unless the plan gives it, it
 	// is the lowest that every ranked method reaches on most seeds, and NaN if none is ranked.
-	Target float64
-	ByWork bool // the plan gave the target, so methods were tuned and ranked by their work to it
+	Target   float64
+	ByWork   bool // the plan gave the target, so methods were tuned and ranked by their work to it
+	Reopened bool // it was finished in an earlier format, and its files are as they were
 	// Comparisons has every pair of ranked methods.
 	Comparisons []Comparison
 	// Optimum is the least objective that there is, or NaN if that is not known. Gaps below
@@ -120,6 +121,7 @@ func (s *Sweep) outcome(ctx context.Context, standings []Standing, tuning []Resu
 	if best, _ := s.lab.Optimum(ctx); best != nil {
 		o.Optimum, o.Precision = best.Value, best.Precision
 	}
+	o.Reopened = s.earlier != nil
 	o.rank(s.reach)
 	o.units = s.lab.Units()
 	for i := range o.Standings {

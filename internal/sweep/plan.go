@@ -37,6 +37,7 @@ type Sweep struct {
 	reach      *float64
 	definition []byte
 	folder     *folder
+	earlier    *folder // not nil if the folder holds this sweep, finished, in the earlier format
 	progress   func(doing string, share float64)
 }
 
@@ -143,6 +144,9 @@ func (s *Sweep) settle(path string) (err error) {
 		path = "sweep-" + digest(s.definition)[:8]
 	}
 	s.folder = newFolder(path, digest(s.definition))
+	if err := s.adoptEarlier(path); err != nil || s.earlier != nil {
+		return err
+	}
 	if err := s.folder.claim(s.definition); err != nil {
 		return err
 	}

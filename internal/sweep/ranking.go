@@ -24,7 +24,7 @@ func (o *Outcome) rank(reach *float64) {
 		o.summarize(&o.Standings[i])
 	}
 	o.Bottom = o.bottom()
-	o.Target, o.ByWork = o.target(reach), reach != nil
+	o.Target, o.ByWork = o.target(reach), reach != nil && !o.Reopened
 	for i := range o.Standings {
 		s := &o.Standings[i]
 		s.EpochsToTarget = number.Median(s.each(func(r Result) float64 { return r.evalsTo(o.Target, o.Metric) })) / float64(o.Samples)

@@ -40,6 +40,9 @@ func (Local) complete(ctx context.Context, s *Sweep, r round) error {
 
 // Run does whatever trials the folder still lacks, ranks the methods and writes the sweep's files.
 func (s *Sweep) Run(ctx context.Context, runner Runner) (*Outcome, error) {
+	if s.earlier != nil {
+		return s.reopen(ctx)
+	}
 	entrants, err := s.newEntrants(ctx)
 	if err != nil {
 		return nil, err
