@@ -32,7 +32,7 @@ def step(s):
 # The mean of the rows' gradients, and the trace of their sample covariance.
 def mean_and_variance(s, batch):
     b, total, squares = len(batch), 0 * s.w, 0
-    for row in batch:
-        g = s.grad(s.w, [row])
+    for j in range(b):
+        g = s.grad(s.w, batch[j:j + 1])
         total, squares = total + g, squares + dot(g, g)
     return total / b, (squares - dot(total, total) / b) / max(b - 1, 1)

@@ -49,7 +49,7 @@ func fileMethod(name, text string) (*Method, error) {
 	}
 	m := &Method{
 		Name: name, Summary: p.Summary, Paper: p.Paper, Family: engine.Family(p.Family), Rank: p.Rank, Cost: p.Cost,
-		Options: options, Prox: p.Prox, NeedsPenalty: p.NeedsPenalty, Source: text,
+		Options: options, Prox: p.Prox, NeedsPenalty: p.NeedsPenalty, Source: text, Logs: p.Logs,
 		Start: func(it *Iteration) Rule { return startFile(p, it) },
 	}
 	m.Work = engine.Work{

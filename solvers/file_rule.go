@@ -29,6 +29,7 @@ func startFile(p *script.Program, it *Iteration) Rule {
 
 func (r fileRule) Step(it *Iteration) error           { return r.machine.Step(host{it}) }
 func (r fileRule) Report(_ *Iteration, dst []float64) { copy(dst, r.machine.Weights()) }
+func (r fileRule) Logged(i int) (float64, bool)       { return r.machine.Logged(i) }
 func (r fileRule) Bytes() int64                       { return r.machine.Bytes() }
 func (r fileRule) Clone() Rule                        { return fileRule{r.program, r.machine.Clone()} }
 
@@ -75,7 +76,7 @@ func exactEstimate(next script.Estimate) (engine.Estimate, bool) {
 	if !next.Linear || len(terms) > 2 || len(terms) > 0 && terms[0].At == nil {
 		return engine.Estimate{}, false
 	}
-	e := engine.Estimate{Batch: next.Batch}
+	e := engine.Estimate{Batch: next.Batch, By: next.By}
 	if len(terms) > 0 {
 		e.At, e.Weight = terms[0].At, terms[0].Weight
 	}

@@ -252,7 +252,7 @@ func TestBuiltInFilesHaveExactVariances(t *testing.T) {
 		}
 		s := start(t, setup, must(m.Defaults().Apply(map[bool]string{true: "step=0.01"}[m.Has("step")])).String())
 		advance(t, s, 3)
-		if got := measure(t, setup, s); !got.HasVariance || got.VarianceSampled != (m.Name == "sam") {
+		if got := measure(t, setup, s); !got.HasVariance || got.VarianceSampled != (m.Name == "sam" || m.Name == "kfac") {
 			t.Errorf("%s measures %+v", m.Name, got)
 		}
 	}

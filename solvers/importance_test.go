@@ -150,7 +150,7 @@ func TestEveryMethodStaysUnbiasedOrRefuses(t *testing.T) {
 	}}
 	setup := solvers.Setup{Problem: must(funcs.Problem()), Sampling: solvers.Importance, Start: []float64{0}}
 	for _, m := range builtIn() {
-		if !m.Has("batch") || m.Dual || m.NeedsPenalty {
+		if !m.Has("batch") || m.Dual || m.NeedsPenalty || m.Name == "kfac" { // which needs layers
 			continue
 		}
 		step := cmp.Or(map[string]string{"adagrad": "0.2", "prodigy": "1"}[m.Name], "0.02")
@@ -229,7 +229,7 @@ func TestSDCANeedsNoWeights(t *testing.T) {
 	near(t, "the gradient at its end", fullGradient(t, setup.Problem, got), make([]float64, len(got)), 1e-7)
 }
 
-// The norm test's file takes its batch apart, and asks for one row at a time.
+// The norm test's file takes its batch apart, into slices of one row.
 func TestRowsTakenFromABatchKeepTheirWeights(t *testing.T) {
 	const options = ":rule=norm,step=0.2,batch=3"
 	setup := byImportance(denseSetup(200, 4, 0.05))

@@ -72,7 +72,7 @@ func TestEveryMethodDescendsRepeatsAndClones(t *testing.T) {
 
 func TestSteadyIterationsDoNotAllocate(t *testing.T) {
 	everyMethod(t, func(t *testing.T, setup solvers.Setup, method string) {
-		if method == "muon" || method == "newton" {
+		if slices.Contains([]string{"muon", "newton", "soap", "kfac"}, method) {
 			return // their files make a list or a range for each loop
 		}
 		s, ctx := start(t, setup, method), t.Context()
@@ -194,8 +194,8 @@ func TestAHugeStepDiverges(t *testing.T) {
 		}
 		setup := setupOn(set, 0.1)
 		s := start(t, setup, m.Name+":step=1e308")
-		// The step of sps is only a cap, so it alone must hold.
-		if advance(t, s, 200); s.Diverged() == (m.Name == "sps") {
+		// The steps of sps and sls are only caps, so they alone must hold.
+		if advance(t, s, 200); s.Diverged() == (m.Name == "sps" || m.Name == "sls") {
 			t.Errorf("%s is at objective %g, and diverged is %v", m.Name, measure(t, setup, s).Objective, s.Diverged())
 		}
 	}

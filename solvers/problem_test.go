@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -302,6 +304,22 @@ func TestAProblemsErrorsGiveTheLineAndTheCause(t *testing.T) {
 		}
 		if _, err := newProblem(text, setup); err == nil || !strings.HasPrefix(err.Error(), "f.star:"+want) {
 			t.Errorf("%s\n gives %v\n  want %s", text, err, want)
+		}
+	}
+}
+
+func TestTheManualsProblemsDescend(t *testing.T) {
+	blocks := regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/problem-files.md"))), -1)
+	for _, block := range blocks {
+		var given solvers.ProblemSetup
+		if strings.Contains(block[1], "X, y") {
+			given.Data = rowsOf(60, 3)
+		}
+		setup := setupOf(mustProblem(t, block[1], given))
+		s := start(t, setup, "lbfgs")
+		before := measure(t, setup, s).Objective
+		if advance(t, s, 10); !(measure(t, setup, s).Objective < before) || len(blocks) < 2 {
+			t.Errorf("%s\ndoes not descend", block[1])
 		}
 	}
 }

@@ -9,3 +9,4 @@ def step(s):
     if squared > 0:
         gamma = min(s.alpha, f / squared)
         s.w = s.w - gamma * s.g
+        s.log("step_size", gamma)

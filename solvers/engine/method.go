@@ -24,7 +24,8 @@ type Method struct {
 	Dual         bool // steps by [Iteration.Ascend], and refuses a problem that this cannot serve
 	Biased       bool // its direction is biased whatever the rows' weights, so it refuses importance sampling
 	Scheme       Scheme
-	Cost         string // the charge for an iteration, for people to read
+	Cost         string   // the charge for an iteration, for people to read
+	Logs         []string // the names of the numbers that its [Logger] gives
 	Work         Work
 	Tuning       Tuning
 

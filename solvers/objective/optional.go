@@ -27,3 +27,12 @@ type Observed interface {
 	// ReadRows sets x to the rows' features, row by row, and y to their targets or classes.
 	ReadRows(x, y []float64, rows []int32)
 }
+
+// Factored is a Gradients in which a row's gradient in a fully connected layer is the outer product of
+// the layer's inputs and its δ.
+type Factored interface {
+	// FactorShapes has the inputs and the units of each such layer, as Rows and Columns.
+	FactorShapes() []Part
+	// ReadFactors writes the l-th one's inputs and δ for each row of the last Eval, row by row.
+	ReadFactors(inputs, deltas []float64, l int)
+}

@@ -57,15 +57,25 @@ func (a *attributes) slot(name string) int {
 		return slot
 	}
 	added := attribute{name: name}
-	if oracles[name] != nil {
+	if oracles[name] != nil && !slices.Contains(yielding, name) {
 		added.fixed = "a built-in function"
 	}
 	a.slots[name], a.all = len(a.all), append(a.all, added)
 	return len(a.all) - 1
 }
 
+// yielding are the functions of s that give way to a file's own attribute or option of their name.
+var yielding = []string{"rows", "factors", "log"}
+
+// isOwn reports whether the file gives the attribute its value.
+func (a attribute) isOwn() bool { return a.setAt > 0 || a.fixed == anOption }
+
+const anOption = "an option"
+
 // exists reports whether anything gives the attribute a value.
-func (a attribute) exists() bool { return a.fixed != "" || a.setAt > 0 || a.name == "w" }
+func (a attribute) exists() bool {
+	return a.fixed != "" || a.setAt > 0 || a.name == "w" || oracles[a.name] != nil
+}
 
 // missing explains why s has no such attribute.
 func (a *attributes) missing(name string) string {
@@ -119,7 +129,7 @@ func (m *Machine) stateAttribute(name string) value {
 			}
 		}
 	}
-	if ok && m.state[slot].kind != kindUnset {
+	if ok && (m.state[slot].kind != kindUnset || m.program.attributes.all[slot].isOwn()) {
 		return m.state[slot]
 	}
 	return bind(oracles[name], state)
@@ -156,8 +166,10 @@ func (m *Machine) attribute(x value, name string) value {
 		m.fail("%s", m.program.attributes.missing(name))
 	case x.kind == kindArray && name == "copy":
 		m.fail("a vector never changes, so it needs no copy")
-	case x.kind == kindArray && universe[name].kind == kindBuiltin:
-		m.fail("a vector has no .%s: write %[1]s(x)", name)
+	case x.isNumeric() && arrayAdvice(name) != "":
+		m.fail("%s has no .%s: write %s", x, name, arrayAdvice(name))
+	case lacking[name] != "":
+		m.fail("the language has no .%s: %s", name, lacking[name])
 	default:
 		m.fail("%s has no .%s%s", x, name, suggestion(".", name, slices.Collect(maps.Keys(methods[x.kind]))))
 	}

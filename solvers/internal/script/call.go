@@ -69,13 +69,14 @@ func (c *compiler) call(e *syntax.CallExpr) expression {
 	for kind := range byKind {
 		byKind[kind] = methods[kind][name]
 	}
+	yields := slices.Contains(yielding, name)
 	if e == c.unpacked {
 		byKind[kindState] = oracle(lossAndGradHeader, (*Machine).lossAndGradUnpacked)
 	}
 	return func(m *Machine) value {
 		x := owner(m)
 		method := byKind[x.kind]
-		if method == nil {
+		if method == nil || yields && x.kind == kindState && m.state[slot].kind != kindUnset {
 			m.line = line
 			return finish(m, m.attribute(x, name))
 		}
@@ -144,6 +145,9 @@ func (m *Machine) arrange(s *signature, first int, names []string) {
 	}
 	for i, name := range names {
 		place := slices.Index(s.params, name)
+		if len(s.params) == 0 {
+			m.fail("%s takes no keywords here, such as %s: give its values in order", s.name, name)
+		}
 		if place < 0 {
 			m.fail("%s has no parameter %s%s", s.name, name, suggestion("", name, s.params))
 		}

@@ -81,7 +81,8 @@ func suggestion(prefix, name string, names []string) string {
 		if other == name || len(other) > 64 || len(name) > 64 {
 			continue
 		}
-		if d := editDistance(strings.ToLower(name), strings.ToLower(other)); d < least && d < len(name) {
+		d := editDistance(strings.ToLower(name), strings.ToLower(other))
+		if d < len(name) && (d < least || d == least && best != "" && strings.HasPrefix(other, name)) {
 			best, least = other, d
 		}
 	}

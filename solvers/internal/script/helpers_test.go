@@ -13,6 +13,7 @@ import (
 
 // bowl is a host whose row i has the loss ½‖w − centre(i)‖².
 type bowl struct {
+	Host      // nil, for what these tests never ask
 	ctx       context.Context
 	k         int64
 	next      int

@@ -22,6 +22,7 @@ type Host interface {
 
 	// Sample returns the next batch of the stream. Its rows are valid until the next call.
 	Sample(size int) objective.Batch
+	SampleBy(by *objective.Distribution, size int) objective.Batch
 	All() objective.Batch
 
 	Grad(dst, w []float64, batch objective.Batch) error
@@ -33,6 +34,12 @@ type Host interface {
 	Hessian(w []float64, batch objective.Batch) Hessian
 	Prox(w []float64, alpha float64)
 	Ridge(dst, w []float64)
+
+	// Inputs is 0 if there are no rows to read, and FactorShapes nil if there are no factors.
+	Inputs() int
+	ReadRows(x, y []float64, rows []int32)
+	FactorShapes() []objective.Part
+	Factors(inputs, deltas [][]float64, w []float64, batch objective.Batch) error
 
 	NewTable(w []float64) (Table, error)
 	// Refresh renews rows of the table, and sets dst to their mean of new less old. It cannot be undone.

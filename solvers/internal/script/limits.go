@@ -105,7 +105,7 @@ func (m *Machine) pause() {
 // overwork blames the running loop that has turned most often.
 func (m *Machine) overwork(limit int, unit string) {
 	stated := fmt.Sprintf("the limit is %g million %s at a time", float64(limit/1e5)/10, unit)
-	if len(m.loops) == 0 {
+	if !slices.ContainsFunc(m.loops, func(l activeLoop) bool { return l.turns > 0 }) {
 		m.exceed(m.line, "this takes too long: %s", stated)
 	}
 	worst := slices.MaxFunc(m.loops, func(a, b activeLoop) int { return cmp.Compare(a.turns, b.turns) })

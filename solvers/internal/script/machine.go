@@ -22,17 +22,17 @@ type Machine struct {
 	replaced map[*table]table
 	slow     bool // the last step took long enough to afford a copy of a table
 
-	host       Host
-	wanted     context.Context // the host's, even after its Commit
-	stack      []value
-	frame      frame
-	depth      int
-	line       int32
-	result     value // of the return statement that is running
-	everyRow   *batch
-	rowWeights []float64 // those of the last batch drawn
-	curvature  curvature
-	unpacked   list // see lossAndGradUnpacked
+	host      Host
+	wanted    context.Context // the host's, even after its Commit
+	stack     []value
+	frame     frame
+	depth     int
+	line      int32
+	result    value // of the return statement that is running
+	everyRow  *batch
+	drawing   drawing
+	curvature curvature
+	unpacked  list // see lossAndGradUnpacked
 
 	lastReturn int32          // the line of the last return statement
 	seeded     func() float64 // the random numbers of a problem's start
@@ -185,7 +185,7 @@ func (m *Machine) Bytes() int64 { return int64(m.copied) }
 func (m *Machine) fork(borrow bool) *Machine {
 	c := m.program.newMachine(m.problem)
 	c.started, c.allocated, c.memoryLimit, c.suspect = m.started, m.allocated, m.memoryLimit, m.suspect
-	c.rowWeights = m.rowWeights
+	c.drawing = m.drawing
 	copies := map[any]any{}
 	var lists []*list
 	copyList := func(l *list) *list {

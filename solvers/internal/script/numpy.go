@@ -23,8 +23,8 @@ func arrayFunctions() []*builtin {
 			return m.diag(m.filled(integer(m.count(a[0], "the size of eye")), 1))
 		}),
 		define("diag x", func(m *Machine, a []value) value { return m.diag(a[0]) }),
-		define("stack vectors", func(m *Machine, a []value) value { return m.joined("stack", a[0]) }),
-		define("concatenate vectors", func(m *Machine, a []value) value { return m.joined("concatenate", a[0]) }),
+		define("stack vectors", (*Machine).stackRows),
+		define("concatenate arrays axis?", (*Machine).joinArrays),
 		define("reshape x shape", (*Machine).reshape),
 
 		define("where condition x y", (*Machine).where),
@@ -52,9 +52,9 @@ func (m *Machine) vector(numbers value) value {
 	return m.concatenate(items, 0)
 }
 
-// joined is vectors as the rows of a matrix for stack, and end to end for concatenate.
-func (m *Machine) joined(function string, vectors value) value {
-	list := m.listOf(kindList, vectors)
+// arraysIn reads a list of arrays, or of lists of numbers. They stay on the stack until the call ends.
+func (m *Machine) arraysIn(list value, function string) []value {
+	list = m.listOf(kindList, list)
 	items := list.list().items
 	if len(items) == 0 {
 		m.fail("%s needs at least one vector", function)
@@ -63,18 +63,40 @@ func (m *Machine) joined(function string, vectors value) value {
 	for i, item := range items {
 		if item.isSequence() {
 			items[i] = m.box(m.vector(item))
-		}
-		if items[i].kind != kindArray || items[i].array().rows > 0 {
-			m.fail("%s takes a list of vectors, and item %d is %s", function, i, item)
-		}
-		if function == "stack" && items[i].array().size != items[0].array().size {
-			m.fail("cannot stack %s on %s", items[i], items[0])
+		} else if item.kind != kindArray {
+			m.fail("%s takes a list of vectors, and item %d is %s: vector([...]) takes numbers", function, i, item)
 		}
 	}
-	if function == "stack" {
-		return m.concatenate(items, len(items))
+	return items
+}
+
+func (m *Machine) stackRows(args []value) value {
+	rows := m.arraysIn(args[0], "stack")
+	for _, row := range rows {
+		if row.array().rows > 0 || row.array().size != rows[0].array().size {
+			m.fail("stack takes vectors of one length, not %s with %s", rows[0], row)
+		}
 	}
-	return m.concatenate(items, 0)
+	return m.concatenate(rows, len(rows))
+}
+
+// joinArrays is concatenate: of vectors, or of matrices along an axis.
+func (m *Machine) joinArrays(args []value) value {
+	axis, items, rows := args[1], m.arraysIn(args[0], "concatenate"), 0
+	first := items[0]
+	turn := func(x value) value { return x }
+	if m.readAxis(first, axis) == 1 {
+		turn = m.transpose
+	}
+	for i, item := range items {
+		items[i] = m.box(turn(item))
+		a, model := items[i].array(), items[0].array()
+		if (a.rows > 0) != (model.rows > 0) || a.rows > 0 && a.columns() != model.columns() {
+			m.fail("cannot concatenate %s and %s along this axis", first, item)
+		}
+		rows += a.rows
+	}
+	return turn(m.concatenate(items, rows))
 }
 
 // mostEntries keeps sizes from overflowing. The limit on memory is far below it.

@@ -116,7 +116,7 @@ func (m *Machine) declareOption(name string, v value) {
 	slot, mentioned := p.attributes.slots[name]
 	m.checkOption(&o, mentioned && slot <= slotC || name == "method" || name == "seed")
 	o.slot = p.attributes.slot(name)
-	p.attributes.all[o.slot].fixed = "an option"
+	p.attributes.all[o.slot].fixed = anOption
 	p.Options = append(p.Options, &o)
 }
 

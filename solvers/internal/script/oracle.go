@@ -8,7 +8,7 @@ import (
 // oracleMethods are what a step can ask of the problem. Their first argument is s.
 func oracleMethods() []*builtin {
 	return []*builtin{
-		oracle("s.sample size?", (*Machine).sample),
+		oracle("s.sample size? p?", (*Machine).sample),
 		oracle("s.grad w batch?", (*Machine).grad),
 		oracle("s.loss w batch?", (*Machine).loss),
 		oracle(lossAndGradHeader, (*Machine).lossAndGrad),
@@ -20,6 +20,9 @@ func oracleMethods() []*builtin {
 		oracle("s.normal", (*Machine).normal),
 		oracle("s.layers v", (*Machine).layers),
 		oracle("s.join layers", (*Machine).join),
+		oracle("s.rows batch?", (*Machine).readRows),
+		oracle("s.factors w batch?", (*Machine).factors),
+		oracle("s.log name x", (*Machine).log),
 	}
 }
 
@@ -50,64 +53,6 @@ func (m *Machine) point(v value) *array {
 	a := m.unscaled(m.weightsLike(v, "the first argument, w,"))
 	m.entries(a)
 	return a
-}
-
-func (m *Machine) sample(args []value) value {
-	size := int(m.state[slotBatch].num)
-	if args[1].given() {
-		if size = m.count(args[1], "a batch's size"); size < 1 {
-			m.fail("a batch needs at least one row, not %d", size)
-		}
-	}
-	if size >= m.problem.Samples {
-		m.rowWeights = nil
-		return value{kind: kindBatch, ref: m.wholeSet()}
-	}
-	m.reserve(objectBytes + 4*size)
-	m.rowsDrawn += size
-	if limit := baseRows + rowsPerRow*m.problem.Samples; m.rowsDrawn > limit {
-		m.overwork(limit, "rows drawn")
-	}
-	b := m.newBatch(m.draws, m.host.Sample(size))
-	b.drawn = m.probe != nil
-	m.draws++
-	m.rowWeights = b.weights
-	return value{kind: kindBatch, ref: b}
-}
-
-func (m *Machine) wholeSet() *batch {
-	if m.everyRow == nil {
-		m.everyRow = &batch{rows: m.host.All().Rows}
-	}
-	return m.everyRow
-}
-
-// rows reads a batch argument, and counts the work of one pass over it.
-func (m *Machine) rows(v value) (b *batch) {
-	switch v.kind {
-	case kindUnset, kindNone:
-		b = m.wholeSet()
-	case kindBatch:
-		b = v.ref.(*batch)
-	case kindList, kindTuple, kindRange:
-		m.reserve(4 * m.length(v))
-		// Row numbers may have been taken from the last batch, and must then keep its weights.
-		b = &batch{rows: make([]int32, m.length(v)), weights: m.rowWeights}
-		for i := range b.rows {
-			row := m.count(m.item(v, i), "a row's number")
-			if row < 0 || row >= m.problem.Samples {
-				m.fail("there is no row %d: they run from 0 to %d", row, m.problem.Samples-1)
-			}
-			b.rows[i] = int32(row)
-		}
-	default:
-		m.fail("the batch must come from s.sample() or be a list of row numbers, not %s", v)
-	}
-	if len(b.rows) == 0 {
-		m.fail("the batch is empty")
-	}
-	m.work(len(b.rows) * m.problem.RowCost)
-	return b
 }
 
 // newGradient reads the arguments w and batch, and makes room for their gradient.

@@ -2,7 +2,7 @@ package script
 
 import (
 	"errors"
-	"regexp"
+	"slices"
 	"strings"
 
 	"go.starlark.net/resolve"
@@ -11,25 +11,6 @@ import (
 
 // dialect allows while loops and recursion, since the limits stop those that never end.
 var dialect = syntax.FileOptions{While: true, Recursion: true, TopLevelControl: true}
-
-const noPower = "there is no %s for powers: write pow(x, y)"
-
-// habits are the things that Python has and Starlark lacks, as they look in a line that does not parse.
-var habits = []struct {
-	sign   *regexp.Regexp
-	advice string
-}{
-	{regexp.MustCompile(`[\w)\]]\s*\*\*`), strings.Replace(noPower, "%s", "**", 1)},
-	{regexp.MustCompile(`^\s*(import|from)\s`), "a file imports nothing: sqrt, exp, dot, norm and the rest are there already"},
-	{regexp.MustCompile(`\sis\s`), `there is no "is": write == None or != None`},
-	{regexp.MustCompile(`[\w)\]]\s*@`), "there is no @: write dot(x, y) or matmul(A, B)"},
-	{regexp.MustCompile(`^\s*(global|nonlocal)\s`), "a function cannot change outer names: keep state on s, as in s.count"},
-	{regexp.MustCompile(`^\s*(def|if|elif|else|for|while)\b[^:]*$`), "this line must end with a colon"},
-	{regexp.MustCompile(`[“”‘’]`), `quotes must be straight, as in "text"`},
-	{regexp.MustCompile(`[−–—·×÷√‖²]`), "a paper's signs must be typed plainly: - * /, sqrt(x), norm(x) and pow(x, 2)"},
-	{regexp.MustCompile(`^\s*[\w.]+\s*=\s*[\w.]+\s*=[^=]`), "a line can have only one =: write a, b = 0, 0"},
-	{regexp.MustCompile(`\.lambda\b|^\s*lambda\s*=`), "lambda is a word of the language: choose another name, such as lam"},
-}
 
 // parse returns the file's tree, with its names resolved.
 func (p *Program) parse(source string) *syntax.File {
@@ -77,19 +58,20 @@ func (p *Program) explainSyntax(wrong syntax.Error, source string) {
 	p.fail(line, "%s", wrong.Msg)
 }
 
-// borrowed are the names that people bring from NumPy or from papers, with what to write instead.
-var borrowed = map[string]string{
-	"zeros_like": "0 * x", "ones_like": "0 * x + 1", "clamp": "clip(x, low, high)", "array": "vector([1, 2]), or stack(rows)",
-	"square": "x * x", "power": "pow(x, y)", "ln": "log(x)", "log2": "log(x) / log(2)", "log10": "log(x) / log(10)",
-}
-
 func (p *Program) explainName(wrong resolve.Error, file *syntax.File) {
 	name, undefined := strings.CutPrefix(wrong.Msg, "undefined: ")
+	if strings.HasPrefix(wrong.Msg, "can't assign to slice") {
+		p.fail(wrong.Pos.Line, "a slice cannot be set, and %s", neverChanges)
+	}
 	if !undefined {
 		p.fail(wrong.Pos.Line, "%s", wrong.Msg)
 	}
 	name, _, _ = strings.Cut(name, " ")
-	onState, known := oracles[name] != nil || name == "w" || name == "alpha" || name == "k" || name == "n", []string{}
+	owner, onState := "s.", oracles[name] != nil || name == "w" || name == "alpha" || name == "k" || name == "n"
+	if p.isProblem {
+		owner, onState = "p.", slices.Contains(problemFacts, name)
+	}
+	var known []string
 	for other := range universe {
 		known = append(known, other)
 	}
@@ -108,12 +90,12 @@ func (p *Program) explainName(wrong resolve.Error, file *syntax.File) {
 	})
 	advice := suggestion("", name, known)
 	switch {
-	case name == "np" || name == "numpy" || name == "math" || name == "torch" || name == "jnp":
+	case name == "np" || name == "numpy" || name == "math" || name == "torch" || name == "jnp" || name == "linalg" || name == "scipy":
 		advice = ": write sqrt(x), dot(x, y) and so on, with no prefix"
-	case name == "print":
-		advice = ": the dashboard's view of one iteration shows each line's value, and fail(x) stops and shows x"
+	case lacking[name] != "":
+		advice = ": " + lacking[name]
 	case onState:
-		advice = ": did you mean s." + name + "?"
+		advice = ": did you mean " + owner + name + "?"
 	case borrowed[name] != "":
 		advice = ": write " + borrowed[name]
 	}

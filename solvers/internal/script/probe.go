@@ -1,6 +1,10 @@
 package script
 
-import "slices"
+import (
+	"slices"
+
+	"sgdtui/solvers/objective"
+)
 
 // Estimate describes the s.g of the next iteration.
 type Estimate struct {
@@ -10,6 +14,7 @@ type Estimate struct {
 	Linear bool
 	Terms  []Term
 	Batch  int
+	By     *objective.Distribution // if the file drew the batch by weights of its own
 }
 
 // Term is Weight times a row's loss gradient: that At a point, or else the one kept in a Table.
@@ -48,7 +53,7 @@ func (m *Machine) Probe(host Host) (Estimate, error) {
 	e := Estimate{G: g.data}
 	e.Linear = !c.probe.leaked && (g.noise == nil || g.noise.over != nil)
 	if e.Linear && g.noise != nil {
-		e.Terms, e.Batch = g.noise.terms, len(g.noise.over.rows)
+		e.Terms, e.Batch, e.By = g.noise.terms, len(g.noise.over.rows), g.noise.over.by
 	}
 	return e, nil
 }
@@ -59,7 +64,7 @@ func (m *Machine) understudy() *Machine {
 	c := m.program.newMachine(m.problem)
 	c.started, c.memoryLimit, c.attempt = m.started, m.memoryLimit, m.attempt
 	c.slow = true // so that it copies a table to change it
-	c.rowWeights = m.rowWeights
+	c.drawing = m.drawing
 	m.attempt++
 	copy(c.state, m.state)
 	return c

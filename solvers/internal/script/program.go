@@ -11,14 +11,16 @@ type Program struct {
 	Declarations
 	problemDeclarations
 
-	HasEstimate bool // it sets s.g somewhere
-	KeepsTable  bool // it calls s.table somewhere
-	ReadsAlpha  bool // it reads s.alpha somewhere
+	HasEstimate bool     // it sets s.g somewhere
+	KeepsTable  bool     // it calls s.table somewhere
+	Logs        []string // the names that it gives s.log
+	ReadsAlpha  bool     // it reads s.alpha somewhere
 
 	isProblem   bool
 	globals     []value
 	start, step value
 	attributes  attributes
+	logSlots    []int
 	lines       int
 }
 
@@ -31,6 +33,7 @@ func Load(name, source string) (_ *Program, err error) {
 	top := p.runTop(c, file)
 	top.declare(file)
 	c.checkAttributes()
+	p.findLogs(file)
 	p.HasEstimate, p.KeepsTable = p.attributes.all[slotG].setAt > 0, p.mentions("table")
 	p.ReadsAlpha = spells(file, "alpha")
 	return p, nil

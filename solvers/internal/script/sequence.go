@@ -53,7 +53,7 @@ func (m *Machine) item(x value, i int) value {
 		return value{kind: kindInt, num: r.start + float64(i)*r.step}
 	case kindBatch:
 		b := x.ref.(*batch)
-		m.depend(b.drawn)
+		m.lookInto(b, "a row's number")
 		return integer(int(b.rows[i]))
 	case kindArray:
 		return m.entry(x, i)
@@ -181,7 +181,7 @@ func (m *Machine) pick(x value, places *span) value {
 		b := x.ref.(*batch)
 		m.depend(b.drawn)
 		m.reserve(objectBytes + 4*places.count)
-		return value{kind: kindBatch, ref: &batch{rows: picked(b.rows, places), weights: b.weights}}
+		return value{kind: kindBatch, ref: &batch{rows: picked(b.rows, places), weights: b.weights, by: b.by}}
 	}
 	return m.collection(x.kind, picked(x.list().items, places)...)
 }

@@ -49,7 +49,8 @@ type span struct {
 // batch is a list of rows. In a probe, drawn says that another draw would have given others.
 type batch struct {
 	rows    []int32
-	weights []float64 // by row number; nil for none
+	weights []float64               // by row number; nil for none
+	by      *objective.Distribution // if the file drew it by weights of its own
 	drawn   bool
 	kept    bool // it may outlast its step, so its room is not used again
 }
