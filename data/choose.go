@@ -1,7 +1,7 @@
 package data
 
 import (
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,19 +9,16 @@ import (
 )
 
 // lookUp finds the columns of an exact name, or else of a like name.
-func (f *frame) lookUp(wanted string) []int {
-	var exact, alike []int
-	for c := range f.Width {
-		if name := f.columnName(c); name == wanted || name == cell.DisplayName(wanted) {
-			exact = append(exact, c)
-		} else if cell.NameKey(name) == cell.NameKey(wanted) {
-			alike = append(alike, c)
+func (f *frame) lookUp(wanted string) (alike []int) {
+	if exact := f.named[wanted]; exact != nil {
+		return exact
+	}
+	for at, c := range f.columns {
+		if cell.NameKey(f.exactName(at)) == cell.NameKey(wanted) || c.name == strings.TrimPrefix(wanted, "'") {
+			alike = append(alike, at)
 		}
 	}
-	if len(exact) == 0 {
-		return alike
-	}
-	return exact
+	return alike
 }
 
 // find gives the column that an option means, by its name or else by its position from 1.
@@ -33,7 +30,7 @@ func (f *frame) find(j *job, option Option, wanted string) (int, error) {
 	switch {
 	case len(named) == 1 && isPosition && named[0] != position-1:
 		j.Notice("%s %s means the column named %s, which is column %d; for column %d give its name, %s",
-			given, wanted, wanted, named[0]+1, position, f.columnName(position-1))
+			given, wanted, wanted, named[0]+1, position, f.columns[position-1].name)
 		return named[0], nil
 	case len(named) == 1:
 		return named[0], nil
@@ -46,74 +43,94 @@ func (f *frame) find(j *job, option Option, wanted string) (int, error) {
 	}
 	names := make([]string, f.Width)
 	for c := range names {
-		names[c] = f.columnName(c)
+		names[c] = f.columns[c].name
 	}
 	return 0, option.errorf("%s: %s has no column %q; give a position from 1 to %d or one of %s", given, f.Name, wanted, f.Width, cell.Listed(names))
 }
 
-// chooseColumns settles the dropped columns and the target.
+// chooseColumns settles the declared columns and the target.
 func (f *frame) chooseColumns(j *job) (err error) {
 	o := j.options
-	for _, name := range o.Drop {
-		c, err := f.find(j, OptionDrop, name)
-		if err != nil {
-			return err
+	if o.Types != nil && len(o.Types) != f.Width {
+		return OptionTypes.errorf("%s has %d entries, and %s has %d columns; leave it out", o.name(OptionTypes), len(o.Types), f.Name, f.Width)
+	}
+	// A column may be both declared and dropped, so that leaving it out takes only one change.
+	options := []Option{OptionCategorical, OptionNumeric, OptionDrop}
+	for k, names := range [][]string{o.Categorical, o.Numeric, o.Drop} {
+		for _, name := range names {
+			at, err := f.find(j, options[k], name)
+			if err != nil {
+				return err
+			}
+			c := f.columns[at]
+			if c.declared == OptionCategorical && options[k] == OptionNumeric {
+				return OptionNumeric.errorf("%s is in both %s and %s; take it out of one", c.name, o.name(c.declared), o.name(OptionNumeric))
+			}
+			c.declared = options[k]
 		}
-		f.dropped[c] = droppedByUser
 	}
 	if o.Target == "" {
 		err = f.guessTarget(j)
-	} else if f.target, err = f.find(j, OptionTarget, o.Target); err == nil && f.dropped[f.target] != "" {
-		err = OptionDrop.errorf("%s is both the target and dropped; take it out of %s", f.columnName(f.target), o.name(OptionDrop))
+	} else if f.target, err = f.find(j, OptionTarget, o.Target); err == nil && f.isDropped(f.target) {
+		err = OptionDrop.errorf("%s is both the target and dropped; take it out of %s", f.columns[f.target].name, o.name(OptionDrop))
 	}
 	if err != nil {
 		return err
 	}
-	j.report.Target, j.report.TargetKey = f.columnName(f.target), f.key(f.target)
+	j.report.Target, j.report.TargetKey = f.exactName(f.target), f.key(f.target)
 	return nil
 }
 
-// key is a column's name, or its position where the name is another's too.
+func (f *frame) isDropped(c int) bool { return f.columns[c].declared == OptionDrop }
+
+// key is a column's name, or its position where that is another's too or cannot stand in a list.
 func (f *frame) key(c int) string {
-	if name := f.columnName(c); len(f.lookUp(name)) == 1 {
+	if name := f.exactName(c); f.Names != nil && f.Names[c] == f.columns[c].name && len(f.named[name]) == 1 && !strings.ContainsAny(name, `,"`) {
 		return name
 	}
 	return strconv.Itoa(c + 1)
 }
 
-var needsNoQuotes = regexp.MustCompile(`^[\pL\pN_.]+$`)
-
-// typedKey is a key that can be copied into a command as it stands.
-func (f *frame) typedKey(c int) string {
-	if key := f.key(c); needsNoQuotes.MatchString(key) {
-		return key
+// lastColumn is the last that is not dropped, or −1. Without a header, an empty one is a mere trailing separator.
+func (f *frame) lastColumn() int {
+	last := f.Width - 1
+	for last >= 0 && (f.isDropped(last) || f.Names == nil && f.Missing[last] == f.Rows) {
+		last--
 	}
-	return strconv.Itoa(c + 1)
+	return last
 }
 
 func (f *frame) guessTarget(j *job) error {
-	// Without a header, an empty last column is a mere trailing separator.
-	last := f.Width - 1
-	for last >= 0 && (f.dropped[last] != "" || f.Names == nil && f.Missing[last] == f.Rows) {
-		last--
-	}
+	last := f.lastColumn()
 	if last < 0 {
 		return OptionDrop.errorf("%s has no column left to be the target; drop fewer", f.Name)
 	}
 	why := "it is the last column"
 	if f.target = last; !j.options.TargetLast {
-		f.target = defaultTarget(f.Names, f.dropped, last)
+		f.target = f.defaultTarget(last)
 	}
 	if labelRank(f.Names, f.target) > 0 {
 		why = "it is named as a label"
 	}
-	if f.target != last {
-		j.Revise("the target is now %s, since %s, and no longer the last column; %s %s gives that",
-			f.columnName(f.target), why, j.options.name(OptionTarget), f.typedKey(last))
-		why += "; the last column is " + f.columnName(last)
+	if saved := slices.Index(j.options.Types, TypeTarget); saved >= 0 && saved != f.target && !f.isDropped(saved) {
+		f.target, why = saved, asSaved
 	}
-	j.guess(OptionTarget, f.columnName(f.target), why)
+	if f.target != last {
+		j.Revise(2, "the target is now %s, since %s, and no longer the last column; %s gives that",
+			f.columns[f.target].name, why, j.advice(OptionTarget, f.columns[last]))
+		why += "; the last column is " + f.columns[last].name
+	}
+	j.guess(OptionTarget, f.exactName(f.target), why)
 	return nil
+}
+
+// doubtsTarget says whether all the rows speak against the guess, made when the first showed that last column.
+func (f *frame) doubtsTarget(last int) bool {
+	c := f.columns[f.target]
+	if f.hasIdentifierName(f.target) && c.declared == "" && c.readPlain() {
+		return numbersRows(c.at, f.files[0].Rows, false, true) != ""
+	}
+	return f.lastColumn() != last
 }
 
 // labelRanks holds the names that labels go by, the surer ones ranking higher.
@@ -128,13 +145,13 @@ func labelRank(names []string, c int) int {
 }
 
 // defaultTarget is the last column, unless only others are named as a label.
-func defaultTarget(names, dropped []string, last int) int {
-	if labelRank(names, last) > 0 {
+func (f *frame) defaultTarget(last int) int {
+	if labelRank(f.Names, last) > 0 {
 		return last
 	}
 	best := last
 	for c := last - 1; c >= 0; c-- {
-		if dropped[c] == "" && labelRank(names, c) > labelRank(names, best) {
+		if !f.isDropped(c) && labelRank(f.Names, c) > labelRank(f.Names, best) {
 			best = c
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"sgdtui/data/internal/cell"
@@ -13,21 +14,41 @@ import (
 
 // column is one value a row: a number or an index into levels. A missing number or label is NaN.
 type column struct {
-	name    string    // for display
-	values  []float64 // row i is at i × stride
-	stride  int
-	rows    int
-	missing int // cells that hold nothing
+	name   string        // for messages
+	key    func() string // what an option calls it; nil for the labels of LIBSVM and IDX files
+	files  source.Origins
+	mark   byte      // the file's decimal mark, or 0
+	cells  []string  // as written; nil if the reader found only plain numbers
+	values []float64 // row i is at i × stride
+	stride int
+	rows   int
 
+	verdict
+	declared Option // the one that names this column, if any does
+	restore  Option // the one that reads it as revision 2 did, if that differs
+	missing  int    // cells that hold nothing
+
+	words        []word   // the distinct cells, while values are indices into them
 	levels       []string // tidy; nil for numbers
 	firstMissing int      // the levels from here on are marks such as NA, and "" for the missing cell
 	caseMatters  bool
+	percent      bool // some number has a percent sign
 
-	notices, revised []string // how its text was read
+	log source.Log // how its text was read
 }
 
-func newColumn(name string, rows int) *column {
-	return &column{name: name, values: make([]float64, rows), stride: 1, rows: rows}
+// word is one distinct spelling in a column.
+type word struct {
+	text       string // tidy
+	count, own int    // rows in all, and in the data file
+	firstRow   int
+	value      float64
+}
+
+// newLabels is the labels of a file that is no table.
+func newLabels(cells []string, files source.Origins) *column {
+	values := make([]float64, len(cells))
+	return &column{name: "the label", files: files, mark: '.', cells: cells, values: values, stride: 1, rows: len(cells)}
 }
 
 func (c *column) at(row int) float64 { return c.values[row*c.stride] }
@@ -54,40 +75,29 @@ func (c *column) varies() bool {
 	return false
 }
 
-func (c *column) count(rows []int32, counts func(x float64) bool) (n int) {
-	for _, row := range rows {
-		if counts(c.at(int(row))) {
-			n++
+// readPlain reads the cells if all are plain numbers or missing, which is far quicker than by words.
+func (c *column) readPlain() bool {
+	c.missing = 0
+	for row, field := range c.cells {
+		x, plain := cell.Plain(field, cmp.Or(c.mark, '.'))
+		if !plain {
+			return false
 		}
+		if math.IsNaN(x) {
+			c.missing++
+		}
+		c.set(row, x)
 	}
-	return n
+	return true
 }
 
-func (c *column) describeReading(log *source.Log) {
-	for _, notice := range c.notices {
-		log.Notice("%s", notice)
+// gather finds the column's words, unless it has them.
+func (c *column) gather(ctx context.Context) error {
+	if c.words != nil {
+		return nil
 	}
-	for _, revision := range c.revised {
-		log.Revise("%s", revision)
-	}
-}
-
-// word is one distinct spelling in a column.
-type word struct {
-	text       string // tidy
-	count, own int    // rows in all, and in the data file
-	firstRow   int
-	value      float64
-}
-
-// reading gives each of a column's words its value. The mark is the file's decimal mark, or 0.
-type reading func(c *column, words []word, mark byte, files source.Origins) error
-
-// interpret turns a column's text into numbers or levels.
-func (c *column) interpret(ctx context.Context, cells []string, mark byte, files source.Origins, read reading) error {
-	var words []word
 	byCell, byText := map[string]int{}, map[string]int{}
-	for row, field := range cells {
+	for row, field := range c.cells {
 		at, known := byCell[field]
 		if !known {
 			if err := ctx.Err(); err != nil {
@@ -95,98 +105,51 @@ func (c *column) interpret(ctx context.Context, cells []string, mark byte, files
 			}
 			text := cell.Word(cell.Tidy(field))
 			if at, known = byText[text]; !known {
-				at, byText[text] = len(words), len(words)
-				words = append(words, word{text: text, firstRow: row, value: math.NaN()})
+				at, byText[text] = len(c.words), len(c.words)
+				c.words = append(c.words, word{text: text, firstRow: row, value: math.NaN()})
 			}
 			byCell[field] = at
 		}
-		if words[at].count++; row < files[0].Rows {
-			words[at].own++
+		if c.words[at].count++; row < c.files[0].Rows {
+			c.words[at].own++
 		}
 		c.set(row, float64(at))
 	}
-	if err := read(c, words, mark, files); err != nil {
-		return err
+	return nil
+}
+
+// spread gives each row its word's value.
+func (c *column) spread() {
+	if c.words == nil {
+		return
 	}
 	c.missing = 0
-	for _, w := range words {
+	for _, w := range c.words {
 		if w.text == "" || math.IsNaN(w.value) {
 			c.missing += w.count
 		}
 	}
-	for row := range cells {
-		c.set(row, words[int(c.at(row))].value)
+	for row := range c.rows {
+		c.set(row, c.words[int(c.at(row))].value)
 	}
-	return nil
+	c.words = nil
 }
 
-// readAsFeature reads numbers or words, whichever the column is meant to hold.
-func (c *column) readAsFeature(words []word, mark byte, files source.Origins) error {
-	numeric, mixed := isNumeric(words)
-	if numeric {
-		return c.readAsNumbers(words, mark, files)
-	}
-	c.joinStrays(words)
-	c.numberLevels(words)
-	if mixed {
-		c.notices = append(c.notices, c.name+" mixes numbers and words, so all its values count as text")
-	}
-	return nil
-}
-
-// readAsLabels differs in that a missing word is no value.
-func (c *column) readAsLabels(words []word, mark byte, files source.Origins) error {
-	if numeric, _ := isNumeric(words); !numeric {
-		c.blankMissingLabels(words)
-	}
-	err := c.readAsFeature(words, mark, files)
-	for k, w := range words {
-		if w.text == "" {
-			words[k].value = math.NaN()
-		}
-	}
-	return err
-}
-
-// readAsWritten makes every spelling a level, for an encoder to recognise.
-func (c *column) readAsWritten(words []word, _ byte, _ source.Origins) error {
-	c.numberLevels(words)
-	return nil
-}
-
-// isNumeric says whether a column is meant to hold numbers, so that any word in it is a slip.
-// Columns such as "1, 2, 3+" and ticket codes are mixed on purpose, and count as text.
-func isNumeric(words []word) (numeric, mixed bool) {
-	var numbers, distinctNumbers, others, distinctOthers int
-	for _, w := range words {
-		if cell.IsNumber(w.text) {
-			numbers, distinctNumbers = numbers+w.count, distinctNumbers+1
-		} else if !cell.IsMissingNumber(w.text) {
-			others, distinctOthers = others+w.count, distinctOthers+1
-		}
-	}
-	if numbers == 0 {
-		return false, false
-	}
-	grades := distinctNumbers <= fewValues && others > max(2, numbers/50)
-	codes := distinctOthers > fewValues/2 && others > numbers/10
-	return numbers >= others && !grades && !codes, true
-}
-
-func (c *column) readAsNumbers(words []word, fileMark byte, files source.Origins) error {
+// parseNumbers gives each word its number. With points, 24% is 24.
+func (c *column) parseNumbers(points bool) error {
 	var vote cell.MarkVote
-	for _, w := range words {
+	for _, w := range c.words {
 		vote.Add(w.text, w.count)
+		c.percent = c.percent || strings.Contains(w.text, "%")
 	}
-	mark := cmp.Or(vote.Winner(), fileMark)
-	noted := false
-	for k := range words {
-		w := &words[k]
+	mark, noted := cmp.Or(vote.Winner(), c.mark), false
+	for k := range c.words {
+		w := &c.words[k]
 		if cell.IsMissingNumber(w.text) {
 			continue
 		}
+		x, ok := cell.ParseValue(w.text, cmp.Or(mark, '.'), points)
 		problem := ""
-		x, ok := cell.ParseWritten(w.text, cmp.Or(mark, '.'))
 		switch {
 		case !ok && cell.IsNumber(w.text):
 			problem = "has another decimal mark than the rest; write them all one way"
@@ -194,14 +157,47 @@ func (c *column) readAsNumbers(words []word, fileMark byte, files source.Origins
 			problem = "is not a finite number as the rest are; correct it, or leave it empty"
 		case mark == 0 && strings.Contains(w.text, ","):
 			problem = "may have a decimal or a thousands comma; write the column with decimal points and no thousands marks"
+		case c.percent && !points && len(c.files) == 1 && math.Abs(x) > 1 && !strings.Contains(w.text, "%"):
+			problem = "lacks the percent sign that others have; write them all one way"
 		}
 		if problem != "" {
-			return fmt.Errorf("%s: %s in %s %s", files.Locate(w.firstRow), cell.Excerpt(w.text), c.name, problem)
+			return fmt.Errorf("%s: %s in %s %s", c.files.Locate(w.firstRow), cell.Excerpt(w.text), c.name, problem)
 		}
 		w.value = x
-		if _, plain := cell.ParseNumber(w.text, cmp.Or(fileMark, '.')); !plain && !noted {
-			c.notices, noted = append(c.notices, fmt.Sprintf("%s: read %s as %s, and others like it", c.name, cell.Excerpt(w.text), cell.FormatNumber(x))), true
+		if _, plain := cell.ParseNumber(w.text, cmp.Or(c.mark, '.')); !plain && !noted {
+			c.log.Notice("%s: read %s as %s, and others like it", c.name, cell.Excerpt(w.text), cell.FormatNumber(x))
+			noted = true
 		}
 	}
 	return nil
+}
+
+// numberLevels numbers the words by size if all are numbers, and otherwise by their text. The missing
+// ones come last, so that the order does not depend on how they are marked.
+func (c *column) numberLevels() {
+	var present, missing []string
+	sizes, numeric := map[string]float64{}, true
+	for _, w := range c.words {
+		if cell.IsMissing(w.text) {
+			missing = append(missing, w.text)
+			continue
+		}
+		present = append(present, w.text)
+		if numeric {
+			sizes[w.text], numeric = cell.Value(w.text)
+		}
+	}
+	slices.Sort(present)
+	slices.Sort(missing)
+	if present = slices.Compact(present); numeric {
+		slices.SortStableFunc(present, func(a, b string) int { return cmp.Compare(sizes[a], sizes[b]) })
+	}
+	c.levels, c.firstMissing = slices.Concat(present, slices.Compact(missing)), len(present)
+	places := make(map[string]int, len(c.levels))
+	for at, level := range c.levels {
+		places[level] = at
+	}
+	for k, w := range c.words {
+		c.words[k].value = float64(places[w.text])
+	}
 }

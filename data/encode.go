@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"sgdtui/data/internal/cell"
 	"sgdtui/data/internal/source"
@@ -33,19 +32,8 @@ type encoder struct {
 
 func newEncoder(encoded EncodedColumn, source int, c *column) encoder {
 	e := encoder{EncodedColumn: encoded, source: source, complete: c.levels == nil && c.missing == 0}
-	if c.levels == nil {
-		return e
-	}
-	key := strings.Clone
-	if encoded.IgnoreCase {
-		key = cell.SpellingKey
-	}
-	places := map[string]int{}
-	for k, category := range encoded.Categories {
-		places[key(category)] = k + 1
-	}
-	for _, level := range c.levels {
-		e.category = append(e.category, places[key(level)]-1)
+	if c.levels != nil {
+		e.category = findAll(c.levels, encoded.Categories, encoded.IgnoreCase)
 	}
 	return e
 }
@@ -63,31 +51,43 @@ func (e *encoder) encode(x float64) (feature int, value float64) {
 	return e.category[int(x)], 1
 }
 
-func (e *encoder) describeGaps(c *column, rows []int32, log *source.Log) {
-	c.describeReading(log)
-	if c.levels != nil || c.missing == 0 {
-		return
-	}
-	if gaps := c.count(rows, math.IsNaN); gaps > 0 {
+func (e *encoder) describeGaps(c *column, log *source.Log) {
+	if c.levels == nil && c.missing > 0 {
 		filler := "the training rows' median, "
 		if e.Position == 0 {
 			filler = "" // no table was trained on
 		}
-		log.Notice("%s: filled %s with %s%.6g", c.name, format.Counted(gaps, "missing cell"), filler, e.Fill)
+		log.Notice("%s: filled %s with %s%.6g", c.name, format.Counted(c.missing, "missing cell"), filler, e.Fill)
 	}
 }
 
-func (e *encoder) describeUnseen(c *column, files source.Origins, log *source.Log) {
-	unseen, first := 0, 0
-	for row := c.rows - 1; row >= 0 && c.levels != nil; row-- {
-		if level := int(c.at(row)); e.category[level] < 0 && !isTruthPair(append([]string{c.levels[level]}, e.Categories[:min(2, len(e.Categories))]...)) {
+// checkUnseen counts the cells, from a row on, whose value training lacked. If most of many are such,
+// the column means something else there, and the model would be blind to it.
+func (e *encoder) checkUnseen(j *job, c *column, from int) error {
+	unseen, present, first := 0, 0, 0
+	lacked := make([]bool, len(c.levels))
+	for level, text := range c.levels[:c.firstMissing] {
+		isFalse := len(e.Categories) == 1 && cell.ValueKey(e.Categories[0]) == "1" && cell.ValueKey(text) == "0"
+		lacked[level] = e.category[level] < 0 && !isFalse
+	}
+	for row := c.rows - 1; row >= from && c.levels != nil; row-- {
+		if c.hasValue(int32(row)) {
+			present++
+		}
+		if lacked[int(c.at(row))] {
 			unseen, first = unseen+1, row
 		}
 	}
-	if unseen > 0 {
-		log.Notice("%s: all zeros for %s whose value training lacked (first: %s, %s)",
-			c.name, format.Counted(unseen, "cell"), files.Locate(first), cell.Excerpt(c.spell(c.at(first))))
+	if unseen == 0 {
+		return nil
 	}
+	example := fmt.Sprintf("first: %s, %s", c.files.Locate(first), cell.Excerpt(c.cells[first]))
+	if present >= fewValues && 2*unseen > present {
+		return fmt.Errorf("%s: %d of %d cells hold values that training lacked (%s), which had %s; write them as it did, empty them, or train with %s",
+			c.name, unseen, present, example, cell.Listed(e.Categories), j.advice(OptionDrop, c))
+	}
+	j.Notice("%s: all zeros for %s whose value training lacked (%s)", c.name, format.Counted(unseen, "cell"), example)
+	return nil
 }
 
 // encode builds the features of the given rows. It consumes the frame's matrix.

@@ -29,10 +29,11 @@ type Encoding struct {
 	Features int  `json:"features"`
 
 	// Of a table:
-	Columns      []EncodedColumn `json:"columns,omitempty"` // those that give features, in the features' order
-	Width        int             `json:"width,omitempty"`   // the number of all its columns
-	Header       []string        `json:"header,omitempty"`  // their names, if it had any
-	DecimalComma bool            `json:"decimal_comma,omitempty"`
+	Columns       []EncodedColumn `json:"columns,omitempty"` // those that give features, in the features' order
+	Width         int             `json:"width,omitempty"`   // the number of all its columns
+	Header        []string        `json:"header,omitempty"`  // their names, if it had any
+	DecimalComma  bool            `json:"decimal_comma,omitempty"`
+	PercentPoints bool            `json:"percent_points,omitempty"` // 24% is 24, and not 0.24
 
 	// In LIBSVM text, feature j has the index Indices[j] or, without Indices, FirstIndex + j.
 	FirstIndex int     `json:"first_index"`

@@ -33,6 +33,7 @@ func TestTheTrainingFileReadsAsItTrained(t *testing.T) {
 	files["kernel"], files["workbook"] = "1 0:1 1:4 2:6 3:1\n2 0:2 1:6 2:18\n1 0:3 1:1 3:1\n", workbook(t, petRows()[:9])
 	// These have rows with no label, which training skips.
 	delete(files, "blank rows")
+	delete(files, "totals")
 	delete(files, "index and blank units")
 	for name, text := range files {
 		for _, scale := range []Scaling{ScaleAuto, MaxAbs} {

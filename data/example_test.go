@@ -22,12 +22,12 @@ func ExampleLoad() {
 	// Output:
 	// 10 rows of [apple pear]
 	// [weight_g sugar soil=clay soil=loam soil=sand soil=(missing) watered]
-	// fruit: read "Apple" as "apple"
+	// fruit: read "Apple" as "apple"; Options.Categorical fruit keeps them apart
 	// skipped 1 row with no label (first: orchard.csv, line 9)
-	// left out id: row numbers
-	// left out picked: dates or times
+	// left out id: row numbers; Options.Numeric id keeps it
+	// left out picked: dates or times; Options.Categorical picked keeps it
 	// weight_g: filled 1 missing cell with the training rows' median, 160.5
-	// left out note: identifiers or free text
+	// left out note: identifiers or free text; Options.Categorical note keeps it
 }
 
 func ExampleLoad_builtin() {

@@ -9,59 +9,69 @@ import (
 	"strings"
 
 	"sgdtui/data/internal/cell"
+	"sgdtui/data/internal/source"
 	"sgdtui/internal/format"
 )
 
-// fit decides from the training rows what becomes of each column, and reports it.
-func (f *frame) fit(j *job, rows labelled, train []int32) ([]encoder, error) {
-	r, encoding := j.report, j.encoding
+// features decides from the training rows how each column is encoded, reports it, and encodes the rows.
+func (f *frame) features(j *job, rows labelled, train []int32) (*Set, Scaling, error) {
+	encoding := j.encoding
 	encoding.Width, encoding.DecimalComma = f.Width, f.Mark == ','
-	encoding.Target.Name, encoding.Target.Position = f.columnName(f.target), f.target+1
+	encoding.Target.Name, encoding.Target.Position = f.exactName(f.target), f.target+1
 	for _, name := range f.Names {
 		encoding.Header = append(encoding.Header, strings.Clone(name)) // so as not to hold on to the file
 	}
-	f.dropUseless(&j.Log)
 	var encoders []encoder
-	var constant, reasons []string
-	for c, col := range f.columns {
-		entry := Column{Name: col.name, Role: RoleTarget, Missing: col.missing}
-		if c != f.target && f.dropped[c] == "" && !slices.ContainsFunc(train, col.hasValue) {
-			f.dropped[c] = "no values in the training rows"
+	var reasons []string
+	for at, c := range f.columns {
+		if at != f.target && c.declared == "" && !slices.ContainsFunc(train, c.hasValue) {
+			c.verdict = verdict{TypeLeftOut, noValues}
 		}
+		entry := Column{Name: f.exactName(at), Role: RoleTarget, Type: c.Type, Reason: c.why, Missing: c.missing}
 		switch {
-		case f.dropped[c] != "":
-			entry.Role, entry.Note = RoleDropped, f.dropped[c]
-			reasons = append(reasons, col.name+" ("+entry.Note+")")
-			if entry.Note == droppedByUser {
-				j.Decide("left out %s, as %s asks", col.name, j.options.name(OptionDrop))
-			} else {
-				j.Notice("left out %s: %s", col.name, entry.Note)
-			}
-		case c != f.target:
-			encoded := fitColumn(col, train)
-			encoded.Name, encoded.Position = strings.Clone(f.exactName(c)), c+1
-			e := newEncoder(encoded, c, col)
+		case at == f.target:
+		case c.Type == TypeLeftOut:
+			entry.Role, entry.Note = RoleDropped, c.why
+			reasons = append(reasons, j.describeLeftOut(c))
+		default:
+			encoded := fitColumn(c, train)
+			encoded.Name, encoded.Position = entry.Name, at+1
+			e := newEncoder(encoded, at, c)
 			encoders, encoding.Columns = append(encoders, e), append(encoding.Columns, encoded)
-			entry = e.describe(j, col, rows)
-			if repeatsLabel(col.at, col.levels == nil, rows) {
-				j.warn("%s repeats the label, which makes the task trivial; %s %s leaves it out", col.name, j.options.name(OptionDrop), f.typedKey(c))
-			}
-			if isConstant(col, train) {
-				constant = append(constant, col.name)
+			if err := e.describe(j, c, rows, &entry); err != nil {
+				return nil, "", err
 			}
 		}
-		r.Columns = append(r.Columns, entry)
+		j.report.Columns = append(j.report.Columns, entry)
 	}
-	if len(constant) > 0 {
-		j.Decide("constant in the training rows, and kept: %s", cell.Listed(constant))
+	if encoding.Features = len(j.report.FeatureNames); encoding.Features == 0 {
+		return nil, "", fmt.Errorf("%s: %s", f.Name, strings.Join(append([]string{"no column is left to learn from beside the target"}, reasons...), "; "))
 	}
-	if encoding.Features = len(r.FeatureNames); encoding.Features == 0 {
-		return nil, fmt.Errorf("%s: no column is left to learn from beside the target; left out: %s", f.Name, cmp.Or(cell.Listed(reasons), "none"))
+	set, err := f.encode(encoders, rows.rows)
+	if err == nil && set.Sparse != nil {
+		j.Decide("stored sparse: a row sets at most %d of the %d features", len(encoders), set.Features)
 	}
-	return encoders, nil
+	if j.isOld() {
+		return set, Standard, err
+	}
+	return set, StandardNumbers, err
 }
 
-// fitColumn needs a value in some training row.
+const noValues = "no values in the training rows"
+
+func (j *job) describeLeftOut(c *column) string {
+	if c.declared == OptionDrop {
+		return j.Decide("left out %s, %s", c.name, c.why)
+	}
+	keeps := j.aside(OptionNumeric, c, "keeps it")
+	if c.levels != nil {
+		keeps = j.aside(OptionCategorical, c, "keeps it")
+	}
+	c.log, c.percent = source.Log{}, false
+	j.describeReading(c)
+	return j.Notice("left out %s: %s%s", c.name, c.why, keeps)
+}
+
 func fitColumn(c *column, train []int32) EncodedColumn {
 	if c.levels == nil {
 		return EncodedColumn{Fill: c.median(train)}
@@ -71,24 +81,16 @@ func fitColumn(c *column, train []int32) EncodedColumn {
 		seen[int(c.at(int(row)))] = true
 	}
 	e := EncodedColumn{IgnoreCase: !c.caseMatters}
-	var meant []string // the levels, less the missing ones that training lacks
 	for k, level := range c.levels {
 		if seen[k] {
 			e.Categories = append(e.Categories, strings.Clone(level))
 		}
-		if seen[k] || !cell.IsMissing(level) {
-			meant = append(meant, level)
-		}
 	}
-	if isTruthPair(meant) {
-		e.Categories = []string{strings.Clone(meant[1])}
+	// With none missing, true and false need only one feature.
+	if c.Type == TypeTruth && c.firstMissing == 2 && !slices.Contains(seen[2:], true) && cell.IsTruth(c.levels[0]) && cell.IsTruth(c.levels[1]) {
+		e.Categories = []string{strings.Clone(c.levels[1])}
 	}
 	return e
-}
-
-// isTruthPair knows false and true, which need only one feature.
-func isTruthPair(levels []string) bool {
-	return len(levels) == 2 && strings.EqualFold(levels[0], "false") && strings.EqualFold(levels[1], "true")
 }
 
 // median is over the rows that have a value. Where none is missing it serves only new rows, and is
@@ -104,6 +106,9 @@ func (c *column) median(rows []int32) float64 {
 		if x := c.at(int(rows[k])); !math.IsNaN(x) {
 			present = append(present, x)
 		}
+	}
+	if len(present) == 0 {
+		return 0
 	}
 	upper := nthSmallest(present, len(present)/2)
 	return slices.Max(present[:(len(present)+1)/2])/2 + upper/2
@@ -137,38 +142,40 @@ func nthSmallest(x []float64, n int) float64 {
 }
 
 // describe names a column's features, and says how it was encoded.
-func (e *encoder) describe(j *job, c *column, rows labelled) Column {
-	entry := Column{Name: c.name, Role: RoleCategory, Features: e.features(), Missing: c.missing}
-	names := []string{c.name}
+func (e *encoder) describe(j *job, c *column, rows labelled, entry *Column) error {
+	entry.Role, entry.Features = RoleCategory, e.features()
+	names := []string{entry.Name}
 	switch {
 	case c.levels == nil:
 		entry.Role = RoleNumber
-	case len(e.Categories) == 1 && isTruthPair([]string{c.levels[0], e.Categories[0]}):
+	case c.Type == TypeTruth && len(e.Categories) < c.firstMissing:
 		entry.Note = "false as 0, true as 1"
 	default:
 		var levels []string
 		names = nil
 		for _, category := range e.Categories {
-			level := cmp.Or(cell.DisplayName(category), "(missing)")
-			levels, names = append(levels, level), append(names, cell.WithoutFormula(c.name+"="+level))
+			level := cmp.Or(category, "(missing)")
+			levels, names = append(levels, level), append(names, entry.Name+"="+level)
 		}
 		entry.Note = "one-hot: " + cell.Listed(levels)
-		if unseen := len(c.levels) - len(levels); unseen > 0 {
+		if unseen := len(slices.DeleteFunc(slices.Clone(e.category), func(k int) bool { return k >= 0 })); unseen > 0 {
 			entry.Note += fmt.Sprintf("; all zeros for %s that training lacks", format.Counted(unseen, "value"))
 		}
 	}
 	j.report.FeatureNames = append(j.report.FeatureNames, names...)
-	e.describeGaps(c, rows.rows, &j.Log)
+	j.describeReading(c)
+	e.describeGaps(c, &j.Log)
 	if entry.Note != "" {
 		j.Decide("%s: %s", c.name, entry.Note)
 	}
-	if c.levels != nil && slices.ContainsFunc(rows.rows, func(row int32) bool { return !c.hasValue(row) }) {
-		j.Revise("%s: a missing word is now a value of its own, and is no longer filled with the commonest", c.name)
+	if c.levels != nil && c.firstMissing < len(c.levels) {
+		j.Revise(2, "%s: a missing word is now a value of its own, and is no longer filled with the commonest", c.name)
 	}
-	return entry
-}
-
-func isConstant(c *column, rows []int32) bool {
-	first := c.at(int(rows[0]))
-	return !slices.ContainsFunc(rows, func(row int32) bool { return c.at(int(row)) != first })
+	if repeatsLabel(c.at, c.levels == nil, rows) {
+		j.warn("%s repeats the label, which makes the task trivial%s", c.name, j.aside(OptionDrop, c, "leaves it out"))
+	}
+	if len(c.files) == 1 || j.isOld() {
+		return nil
+	}
+	return e.checkUnseen(j, c, c.files[0].Rows)
 }

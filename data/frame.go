@@ -2,7 +2,6 @@ package data
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,28 +18,35 @@ type frame struct {
 	*delimited.Table
 	files   source.Origins
 	columns []*column
+	named   map[string][]int // the columns of each name
 	target  int
-	dropped []string // by column: why it is left out, or ""
 }
 
+// newFrame takes a table whose rows are still to be parsed.
 func newFrame(t *delimited.Table) *frame {
-	return &frame{Table: t, files: source.Origins{t.Origin}, dropped: make([]string, t.Width)}
+	const longestName = 80
+	f := &frame{Table: t, named: map[string][]int{}}
+	for at := range t.Width {
+		name := f.exactName(at)
+		f.named[name] = append(f.named[name], at)
+		f.columns = append(f.columns, &column{name: format.Shorten(name, longestName), key: func() string { return f.key(at) }})
+	}
+	return f
 }
 
-const droppedByUser = "as asked"
-
-func (j *job) readTable(in input, hints delimited.Hints) (*delimited.Table, error) {
+func (j *job) openTable(in input, hints delimited.Hints) (*delimited.Table, error) {
 	if in.format == formatXLSX {
-		return xlsx.Read(j.Job, in.File, hints)
+		return xlsx.Open(j.Job, in.File, hints)
 	}
-	return delimited.Read(j.Job, source.Origin{Name: in.Name, Unit: "line"}, in.Text(), hints)
+	return delimited.Open(j.Job, source.Origin{Name: in.Name, Unit: "line"}, in.Text(), hints)
 }
 
 func (j *job) readTables(inputs []input) (*contents, error) {
-	tables := make([]*delimited.Table, len(inputs))
+	o, tables := j.options, make([]*delimited.Table, len(inputs))
+	hints := delimited.Hints{Mentioned: slices.Concat([]string{o.Target}, o.Drop, o.Categorical, o.Numeric)}
 	for k, in := range inputs {
 		var err error
-		if tables[k], err = j.readTable(in, delimited.Hints{Mentioned: append([]string{j.options.Target}, j.options.Drop...)}); err != nil {
+		if tables[k], err = j.openTable(in, hints); err != nil {
 			return nil, err
 		}
 	}
@@ -51,40 +57,31 @@ func (j *job) readTables(inputs []input) (*contents, error) {
 	if err := f.chooseColumns(j); err != nil {
 		return nil, err
 	}
-	if len(tables) > 1 {
-		if err := f.appendRows(j, tables[1]); err != nil {
-			return nil, err
-		}
-	}
-	if err := f.interpret(j); err != nil {
+	last := f.lastColumn()
+	err := f.parse(j, tables[1:], func(at int) bool {
+		saved := o.savedType(at)
+		return at == f.target || f.columns[at].declared == OptionCategorical || saved == TypeCategory || saved == TypeTruth
+	})
+	if err != nil {
 		return nil, err
 	}
-	if c := f.target; j.options.Target == "" && f.hasIdentifierName(c) && f.identifies(c) != "" {
-		return nil, fmt.Errorf("%s: the last column, %s, only numbers the rows; choose the label with %s", f.Name, f.columnName(c), j.options.name(OptionTarget))
+	if err := f.settleTypes(j); err != nil {
+		return nil, err
 	}
-	features := func(rows labelled, train []int32) (*Set, Scaling, error) {
-		encoders, err := f.fit(j, rows, train)
-		if err != nil {
-			return nil, "", err
-		}
-		set, err := f.encode(encoders, rows.rows)
-		if err == nil && set.Sparse != nil {
-			j.Decide("stored sparse: a row sets at most %d of the %d features", len(encoders), set.Features)
-		}
-		return set, Standard, err
+	if o.Target == "" && o.Types == nil && f.doubtsTarget(last) {
+		return nil, fmt.Errorf("%s: the last column, %s, only numbers the rows or starts empty; choose the label with %s",
+			f.Name, f.columns[f.lastColumn()].name, o.name(OptionTarget))
 	}
-	return &contents{files: f.files, labels: f.columns[f.target], features: features}, nil
+	return &contents{labels: f.columns[f.target], features: f.features}, nil
 }
 
-// exactName is a column's tidy name, or else its position.
+// exactName is a column's tidy name, or else its position. It does not hold on to the file.
 func (f *frame) exactName(c int) string {
 	if f.Names == nil || f.Names[c] == "" {
 		return "column " + strconv.Itoa(c+1)
 	}
-	return f.Names[c]
+	return strings.Clone(f.Names[c])
 }
-
-func (f *frame) columnName(c int) string { return cell.DisplayName(f.exactName(c)) }
 
 // matchNames gives the place among the others of each name, or −1. Equal names pair off in order,
 // and then those that differ only in case or in "_" for a space.
@@ -118,46 +115,59 @@ func (f *frame) matchColumns(val *delimited.Table, o Options) ([]int, error) {
 	}
 	match := matchNames(f.Names, val.Names)
 	for c, v := range match {
-		if v < 0 && f.dropped[c] == "" {
-			return nil, fmt.Errorf("%s lacks the column %s that %s has; add it there, or leave it out with %s", val.Name, f.columnName(c), f.Name, o.name(OptionDrop))
+		if v < 0 && f.columns[c].declared != OptionDrop {
+			return nil, fmt.Errorf("%s lacks the column %s that %s has; add it there, or leave it out with %s", val.Name, f.columns[c].name, f.Name, o.name(OptionDrop))
 		}
 	}
 	return match, nil
 }
 
-// appendRows puts the validation table's rows under the frame's, so that both are read alike.
+// parse reads the rows, and under them those of any validation table, so that both are read alike.
+// It keeps the text of the columns asked for, and of any that are not plain numbers.
+func (f *frame) parse(j *job, validation []*delimited.Table, asText func(column int) bool) error {
+	if err := f.Parse(j.Job, asText); err != nil {
+		return err
+	}
+	f.files = source.Origins{f.Origin}
+	for _, val := range validation {
+		if err := f.appendRows(j, val); err != nil {
+			return err
+		}
+	}
+	for at, c := range f.columns {
+		c.files, c.mark, c.cells, c.missing = f.files, f.Mark, f.Text[at], f.Missing[at]
+		c.values, c.stride, c.rows = f.Numbers[at:], f.Width, f.Rows
+	}
+	return nil
+}
+
 func (f *frame) appendRows(j *job, val *delimited.Table) error {
 	match, err := f.matchColumns(val, j.options)
 	if err != nil {
 		return err
 	}
+	isText := map[int]bool{} // by the validation table's column, where it has a match
+	for c, v := range match {
+		if v >= 0 {
+			isText[v] = f.Text[c] != nil
+		}
+	}
+	if unused := val.Width - len(isText); unused > 0 {
+		j.Notice("%s: left out %s that %s lacks", val.Name, format.Counted(unused, "column"), f.Name)
+	}
+	if err := val.Parse(j.Job, func(v int) bool { return isText[v] }); err != nil {
+		return err
+	}
+	if err := f.Parse(j.Job, func(c int) bool { return match[c] >= 0 && val.Text[match[c]] != nil }); err != nil {
+		return err
+	}
 	if err := source.CheckSize(float64(f.Rows+val.Rows), float64(f.Width)); err != nil {
 		return fmt.Errorf("%s: %w", val.Name, err)
 	}
-	ownText, valText, unused := make([]bool, f.Width), make([]bool, val.Width), val.Width
-	for c, v := range match {
-		if v >= 0 {
-			ownText[c] = f.Text[c] != nil || val.Text[v] != nil
-			valText[v], unused = ownText[c], unused-1
-		}
-	}
-	if unused > 0 {
-		j.Notice("%s: left out %s that %s lacks", val.Name, format.Counted(unused, "column"), f.Name)
-	}
-	if err := f.KeepText(j.Job, ownText); err != nil {
-		return err
-	}
-	if err := val.KeepText(j.Job, valText); err != nil {
-		return err
-	}
-	f.Numbers = slices.Grow(f.Numbers, val.Rows*f.Width)
+	f.Numbers = append(f.Numbers, make([]float64, val.Rows*f.Width)...)
 	for row := range val.Rows {
-		for _, v := range match {
-			x := math.NaN()
-			if v >= 0 {
-				x = val.Numbers[row*val.Width+v]
-			}
-			f.Numbers = append(f.Numbers, x)
+		for c, v := range match {
+			f.Numbers[(f.Rows+row)*f.Width+c] = val.Numbers[row*val.Width+max(v, 0)] // a dropped column is never read
 		}
 	}
 	for c, v := range match {
@@ -169,24 +179,4 @@ func (f *frame) appendRows(j *job, val *delimited.Table) error {
 	f.files = append(f.files, val.Origin)
 	f.Rows += val.Rows
 	return nil
-}
-
-// column is a view of the matrix. Where the table has kept text, that is still to be interpreted.
-func (f *frame) column(c int) *column {
-	return &column{name: f.columnName(c), values: f.Numbers[c:], stride: f.Width, rows: f.Rows, missing: f.Missing[c]}
-}
-
-// interpret reads the text columns, except those that the user drops: nothing in them is an error.
-func (f *frame) interpret(j *job) error {
-	f.columns = make([]*column, f.Width)
-	return j.InParallel(0.4, f.Width, func(c int) error {
-		read := (*column).readAsFeature
-		if c == f.target {
-			read = (*column).readAsLabels
-		}
-		if f.columns[c] = f.column(c); f.Text[c] == nil || f.dropped[c] != "" {
-			return nil
-		}
-		return f.columns[c].interpret(j.Context, f.Text[c], f.Mark, f.files, read)
-	})
 }

@@ -14,7 +14,6 @@ import (
 	"strings"
 	"testing"
 
-	"sgdtui/data/internal/cell"
 	"sgdtui/internal/format"
 )
 
@@ -119,7 +118,6 @@ func checkSplit(tb testing.TB, s *Split) {
 	checkPlain(tb, r.Decisions...)
 	for _, name := range slices.Concat(r.FeatureNames, s.Train.Classes, []string{r.Target}) {
 		checkPlain(tb, name)
-		equal(tb, "name without a formula", name, cell.WithoutFormula(name))
 	}
 	for class := range s.Train.Classes {
 		equal(tb, "every class trains", slices.Contains(s.Train.Targets, float64(class)), true)

@@ -3,6 +3,7 @@ package data
 import (
 	"fmt"
 
+	"sgdtui/data/internal/cell"
 	"sgdtui/data/internal/idx"
 	"sgdtui/data/internal/source"
 	"sgdtui/internal/kernel/hugepage"
@@ -28,7 +29,7 @@ func (j *job) readIDX(inputs []input) (*contents, error) {
 		images, labels, rows = append(images, a), append(labels, l), rows+a.Rows
 		files = append(files, source.Origin{Name: l.Name, Unit: "item", Rows: a.Rows})
 	}
-	targets, err := j.decodeIDX(labels, rows, 0)
+	targets, err := j.spellIDX(labels, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -38,9 +39,22 @@ func (j *job) readIDX(inputs []input) (*contents, error) {
 	}
 	j.encoding.Features, j.encoding.FirstIndex = set.Features, 1
 	return &contents{
-		files: files, labels: &column{name: "the label", values: targets.Dense, stride: 1, rows: rows}, classes: labels[0].HoldsBytes(),
-		features: func(rows labelled, _ []int32) (*Set, Scaling, error) { return set.keeping(rows), MaxAbs, nil },
+		labels: newLabels(targets, files), classes: labels[0].HoldsBytes(),
+		features: func(_ *job, rows labelled, _ []int32) (*Set, Scaling, error) { return set.keeping(rows), MaxAbs, nil },
 	}, nil
+}
+
+// spellIDX writes labels out, so that they are read as those of any other format.
+func (j *job) spellIDX(labels []*idx.Array, rows int) ([]string, error) {
+	set, err := j.decodeIDX(labels, rows, 0)
+	if err != nil {
+		return nil, err
+	}
+	cells := make([]string, rows)
+	for row, y := range set.Dense {
+		cells[row] = cell.FormatNumber(y)
+	}
+	return cells, nil
 }
 
 // decodeIDX puts the items of the arrays, which have that many rows in all, one below the other.

@@ -2,6 +2,7 @@ package data
 
 import (
 	"slices"
+	"strconv"
 
 	"sgdtui/data/internal/libsvm"
 	"sgdtui/data/internal/source"
@@ -24,13 +25,11 @@ func (j *job) readLIBSVM(inputs []input) (*contents, error) {
 	if len(rows.Index) == 0 {
 		return nil, files[0].Errorf("no row has a feature")
 	}
-	j.chooseIndices(rows)
-	set, _ := j.encoding.renumber(rows)
-	labels := newColumn("the label", set.Rows())
-	if err := labels.interpret(j.Context, rows.Labels, '.', rows.Files, (*column).readAsLabels); err != nil {
+	if err := j.chooseIndices(rows); err != nil {
 		return nil, err
 	}
-	features := func(labelled labelled, _ []int32) (*Set, Scaling, error) {
+	set, _ := j.encoding.renumber(rows)
+	features := func(j *job, labelled labelled, _ []int32) (*Set, Scaling, error) {
 		j.warnOfLabelIndex(set, labelled)
 		scaling := j.options.Scale
 		if scaling == ScaleAuto {
@@ -38,11 +37,11 @@ func (j *job) readLIBSVM(inputs []input) (*contents, error) {
 		}
 		return set.keeping(labelled), scaling, nil
 	}
-	return &contents{files: rows.Files, labels: labels, features: features}, nil
+	return &contents{labels: newLabels(rows.Labels, rows.Files), features: features}, nil
 }
 
 // chooseIndices settles which of a file's indices become features.
-func (j *job) chooseIndices(rows *libsvm.Rows) {
+func (j *job) chooseIndices(rows *libsvm.Rows) error {
 	e := j.encoding
 	e.FirstIndex = int(min(1, rows.Lowest))
 	e.Features = int(rows.Highest) - e.FirstIndex + 1
@@ -53,51 +52,42 @@ func (j *job) chooseIndices(rows *libsvm.Rows) {
 		j.Notice("renumbered the features in order, since only %d of %d occur", len(e.Indices), e.Features)
 		e.Features = len(e.Indices)
 	}
-	numbering := numberingIndices(rows)
-	if len(numbering) == 0 || len(numbering) == e.Features {
-		return
-	}
-	for feature := len(e.Indices); feature < e.Features; feature++ {
+	dropped := slices.Concat(j.options.Drop, j.warnOfNumbering(rows))
+	for feature := len(e.Indices); len(dropped) > 0 && feature < e.Features; feature++ {
 		e.Indices = append(e.Indices, int32(e.FirstIndex+feature))
 	}
-	e.Indices = slices.DeleteFunc(e.Indices, func(index int32) bool {
-		_, found := slices.BinarySearch(numbering, index)
-		return found
-	})
-	e.Features = len(e.Indices)
-	for _, index := range numbering {
-		j.Notice("left out feature %d: %s", index, rowNumbers)
-		j.Revise("feature %d only numbers the rows, and is now left out", index)
-	}
-}
-
-// numberingIndices lists the features that only number the data file's rows.
-func numberingIndices(rows *libsvm.Rows) []int32 {
-	sparse, n := (*Sparse)(&rows.Sparse), rows.Files[0].Rows
-	if n < 3 {
-		return nil
-	}
-	// A count is 0 in one row at most.
-	return slices.DeleteFunc(sparse.storedIn(0, 1), func(index int32) bool {
-		at := func(row int) float64 { return sparse.at(row, index) }
-		numbers := countsRows(at, n) || index == rows.Lowest && n >= convincingRows && isRowNumbers(at, n) ||
-			index == 0 && isKernelSerial(at, n, rows.Highest)
-		return !numbers
-	})
-}
-
-// isKernelSerial knows index 0 of a precomputed kernel, which says which of the other indices is
-// the row's own.
-func isKernelSerial(at func(row int) float64, rows int, highest int32) bool {
-	seen := map[float64]bool{}
-	for row := range rows {
-		serial := at(row)
-		if isFraction(serial) || serial < 1 || serial > float64(highest) || seen[serial] {
-			return false
+	for _, name := range dropped {
+		index, err := strconv.ParseInt(name, 10, 32)
+		e.Indices = slices.DeleteFunc(e.Indices, func(other int32) bool { return int64(other) == index })
+		if e.Features = len(e.Indices); err != nil || index < int64(e.FirstIndex) || index > int64(rows.Highest) || e.Features == 0 {
+			return OptionDrop.errorf("%s: LIBSVM text has no feature %q to spare; give indices from %d to %d, and keep one",
+				j.options.name(OptionDrop), name, e.FirstIndex, rows.Highest)
 		}
-		seen[serial] = true
+		j.Decide("left out feature %d", index)
 	}
-	return true
+	return nil
+}
+
+// warnOfNumbering points out the features that only number the data file's rows, as index 0 of a
+// precomputed kernel does. It lists those that are to be left out, as revision 2 did.
+func (j *job) warnOfNumbering(rows *libsvm.Rows) (dropped []string) {
+	sparse, n := (*Sparse)(&rows.Sparse), rows.Files[0].Rows
+	for _, index := range sparse.storedIn(0, min(1, n-1)) { // a count is 0 in one row at most
+		name, at := strconv.Itoa(int(index)), func(row int) float64 { return sparse.at(row, index) }
+		if j.encoding.Features == 1 || slices.Contains(j.options.Drop, name) || numbersRows(at, n, index == rows.Lowest, false) == "" {
+			continue
+		}
+		advice := j.options.name(OptionDrop) + " " + name
+		if j.options.Revision != 1 {
+			j.revise("feature "+name, Setting{OptionDrop, name}, advice)
+		}
+		if j.options.Revision == 2 {
+			dropped = append(dropped, name)
+		} else {
+			j.warn("feature %s counts through the file; if it only numbers the rows, %s leaves it out", name, advice)
+		}
+	}
+	return dropped
 }
 
 // renumber turns a file's indices into features, in place. It leaves out, and counts, the values

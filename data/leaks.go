@@ -78,75 +78,40 @@ func (j *job) warnOfLabelIndex(s *Set, rows labelled) {
 }
 
 // warnOfCopies points out validation rows that a model can get right by memory. Rows of a few coarse
-// features also recur by chance, as they would in new data, and that flatters nothing. Such repeats
-// show themselves by differing in their labels, or by being no more than chance would give.
+// features also recur by chance, which flatters nothing, but some of those differ in their labels.
 func (j *job) warnOfCopies(train, val *Set) {
-	const (
-		leastShare, leastCopies = 0.02, 3
-		margin                  = 20 // related features coincide more often than independent ones
-	)
 	if val == nil {
 		return
 	}
-	type labelledRow struct {
-		features uint64
-		target   float64
+	type twins struct {
+		lowest, highest float64 // of their targets
 	}
 	trainKeys, valKeys := train.rowKeys(), val.rowKeys()
-	inTraining, withLabel := make(map[uint64]bool, len(valKeys)), map[labelledRow]bool{}
+	inTraining := make(map[uint64]*twins, len(valKeys))
 	for _, key := range valKeys {
-		inTraining[key] = false
+		inTraining[key] = nil
 	}
 	for i, key := range trainKeys {
-		if _, wanted := inTraining[key]; wanted {
-			inTraining[key], withLabel[labelledRow{key, train.Targets[i]}] = true, true
+		if found, wanted := inTraining[key]; found != nil {
+			*found = twins{min(found.lowest, train.Targets[i]), max(found.highest, train.Targets[i])}
+		} else if wanted {
+			inTraining[key] = &twins{train.Targets[i], train.Targets[i]}
 		}
 	}
-	copies, conflicts := 0, 0
+	copies := 0
 	for i, key := range valKeys {
-		if withLabel[labelledRow{key, val.Targets[i]}] {
+		switch found := inTraining[key]; {
+		case found == nil:
+		case *found != twins{val.Targets[i], val.Targets[i]}:
+			return
+		default:
 			copies++
-		} else if inTraining[key] {
-			conflicts++
 		}
 	}
-	if copies < max(leastCopies, int(leastShare*float64(len(valKeys)))) {
-		return
-	}
-	byChance := (1 - chanceOfTie(slices.Clone(train.Targets))) * float64(copies+conflicts)
-	if byChance >= 2 && float64(conflicts) <= byChance/10 && float64(copies) > margin*train.chanceOfTwin()*float64(len(valKeys)) {
-		j.warn("%s of the %s validation rows also occur in training, label and all, which flatters the validation score; remove the repeated rows",
+	if copies >= max(convincingRows, len(valKeys)/50) {
+		j.warn("%s of the %s validation rows also occur in training, label and all; if they are copies, they flatter the validation score",
 			format.Count(copies), format.Count(len(valKeys)))
 	}
-}
-
-// chanceOfTie is how often two of the values, drawn at random, are equal. It sorts them.
-func chanceOfTie(values []float64) float64 {
-	_, counts := tally(values)
-	ties := 0.0
-	for _, count := range counts {
-		ties += float64(count) * float64(count-1)
-	}
-	return ties / max(1, float64(len(values))*float64(len(values)-1))
-}
-
-// chanceOfTwin is how many of the rows a new one would equal if the features were independent. Of
-// sparse rows it considers the features of the first few.
-func (s *Set) chanceOfTwin() float64 {
-	const negligible, firstRows = 1e-6, 10
-	features, at := leadingPartition(s.Features, 0).train, func(row int, j int32) float64 { return s.Row(row)[j] }
-	if s.Sparse != nil {
-		features = slices.Compact(slices.Sorted(slices.Values(s.Sparse.Index[:s.Sparse.Start[min(firstRows, s.Rows())]])))
-		at = s.Sparse.at
-	}
-	twins, values := float64(s.Rows()), make([]float64, s.Rows())
-	for k := 0; k < len(features) && twins > negligible; k++ {
-		for row := range values {
-			values[row] = at(row, features[k])
-		}
-		twins *= chanceOfTie(values)
-	}
-	return twins
 }
 
 // rowKeys hashes each row's features to 64 bits.

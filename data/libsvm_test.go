@@ -26,8 +26,13 @@ func TestLIBSVMForms(t *testing.T) {
 		Sparse: &Sparse{Start: []int{0, 2, 2, 3}, Index: []int32{0, 2, 1}, Value: []float64{2, -4, 8}},
 	}
 	for name, text := range libsvmForms() {
+		want.Classes[1] = "1"
+		if text[0] == '+' {
+			want.Classes[1] = "+1"
+		}
 		equal(t, name, mustLoad(t, piped(text, Options{})).Train, want)
 	}
+	want.Classes[1] = "+1"
 	equal(t, "words as labels", mustLoad(t, piped("spam 1:1\nham 2:1\n", Options{})).Train.Classes, []string{"ham", "spam"})
 	equal(t, "bzip2", mustLoad(t, Options{Source: "testdata/tiny.svm.bz2", Scale: NoScaling}).Train, want)
 }

@@ -19,7 +19,7 @@ func Load(ctx context.Context, o Options) (*Split, error) {
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	s := &Split{Report: Report{Name: source.Name(o.Source)}, Encoding: &Encoding{}}
+	s := &Split{Report: Report{Name: source.Name(o.Source)}, Encoding: &Encoding{PercentPoints: o.PercentPoints}}
 	j := newJob(ctx, o, &s.Report, s.Encoding)
 	if recipe, ok := generate.Lookup(o.Source); ok {
 		err = j.loadBuiltin(recipe, s)
@@ -73,11 +73,10 @@ func newJob(ctx context.Context, o Options, report *Report, encoding *Encoding) 
 // contents is what a reader found in the data file, followed by what it found in the validation
 // file. Features come last, because a table's encoding is fitted on the training rows.
 type contents struct {
-	files   source.Origins
 	labels  *column
 	classes bool // the format says that the labels are classes
 	// features gives the labelled rows, in order, and the scaling that suits them.
-	features func(rows labelled, train []int32) (*Set, Scaling, error)
+	features func(j *job, rows labelled, train []int32) (*Set, Scaling, error)
 }
 
 func (j *job) loadFiles(s *Split) error {
@@ -106,14 +105,13 @@ func (j *job) loadFiles(s *Split) error {
 func (j *job) read(inputs []input) (*contents, error) {
 	o, first, last := j.options, inputs[0], inputs[len(inputs)-1]
 	j.report.Format, j.encoding.Kind = first.format, first.kind()
-	switch {
+	switch misplaced := o.tableOption(); {
 	case first.kind() != last.kind():
 		return nil, fmt.Errorf("%s is in %s form and %s in %s form; give both in one format", first.Name, first.format, last.Name, last.format)
 	case first.kind() == KindTable:
 		return j.readTables(inputs)
-	case o.tableOption() != "":
-		return nil, o.tableOption().errorf("%s and %s apply to tables, and %s is in %s form; leave them out",
-			o.name(OptionTarget), o.name(OptionDrop), first.Name, first.format)
+	case misplaced != "" && (misplaced != OptionDrop || first.kind() == KindIDX):
+		return nil, misplaced.errorf("%s applies to tables, and %s is in %s form; leave it out", o.name(misplaced), first.Name, first.format)
 	case first.kind() == KindIDX:
 		return j.readIDX(inputs)
 	}
@@ -126,7 +124,6 @@ func (j *job) prepare(found *contents, s *Split) error {
 	if o.Samples > 0 {
 		j.Notice("%s applies to generated sets, so the whole file was read", o.name(OptionSamples))
 	}
-	found.labels.describeReading(&j.Log)
 	j.Stage(1, 3)
 	rows, err := j.readTargets(found)
 	if err != nil {
@@ -141,7 +138,7 @@ func (j *job) prepare(found *contents, s *Split) error {
 	for k, at := range parts.train {
 		train[k] = rows.rows[at]
 	}
-	all, automatic, err := found.features(rows, train)
+	all, automatic, err := found.features(j, rows, train)
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,11 @@
 package data
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"slices"
 
 	"sgdtui/data/internal/cell"
 	"sgdtui/data/internal/delimited"
@@ -13,10 +16,18 @@ import (
 )
 
 // Read encodes and scales new rows as the training rows were: one row for each in the file, in
-// order, with every target 0. The label may be absent, and is not read. Of the options it uses
-// Source, which must be a file or "-", Stdin, Progress and OptionName. The notices say what was
-// filled in or left out.
+// order, with every target 0. The label may be absent. Of the options it uses Source, which must be
+// a file or "-", Stdin, Progress and OptionName. The notices say what was filled in or left out.
 func (e *Encoding) Read(ctx context.Context, o Options) (rows *Set, notices []string, err error) {
+	if rows, notices, err = e.ReadLabelled(ctx, o); err == nil {
+		clear(rows.Targets)
+	}
+	return rows, notices, err
+}
+
+// ReadLabelled is Read with the rows' own targets: a number in the target's units, or a class's index,
+// which is −1 for a class that training lacked. A row with no label that can be read has NaN.
+func (e *Encoding) ReadLabelled(ctx context.Context, o Options) (rows *Set, notices []string, err error) {
 	if err := e.Check(); err != nil {
 		return nil, nil, err
 	}
@@ -25,64 +36,98 @@ func (e *Encoding) Read(ctx context.Context, o Options) (rows *Set, notices []st
 	if err != nil {
 		return nil, nil, err
 	}
+	var labels []string
 	switch {
 	case in.kind() == KindTable && e.Indices == nil:
-		rows, err = j.newTableRows(in)
+		rows, labels, err = j.newTableRows(in)
 	case in.kind() == KindLIBSVM && e.Kind != KindTable:
-		rows, err = j.newLIBSVMRows(in)
+		rows, labels, err = j.newLIBSVMRows(in)
 	case in.kind() == KindIDX && e.Kind != KindTable && e.Indices == nil:
-		rows, err = j.newIDXRows(in)
+		rows, labels, err = j.newIDXRows(in)
 	default:
 		err = in.Errorf("this is in %s form, and the training data was in %s form; give the rows in that", in.format, e.Kind)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	rows.Classes = e.Target.Classes
+	rows.Classes, rows.Targets = e.Target.Classes, slices.Repeat([]float64{math.NaN()}, rows.Rows())
+	e.readLabels(labels, rows.Targets)
 	e.scaling().apply(rows)
 	j.Stage(1, 1)
 	return rows, j.Notices, j.Advance(1)
 }
 
-func (j *job) newTableRows(in input) (*Set, error) {
-	t, err := j.readTable(in, j.encoding.hints())
-	if err != nil {
-		return nil, err
+// readLabels fills in the targets of the cells that hold one.
+func (e *Encoding) readLabels(cells []string, targets []float64) {
+	if e.Target.Classes == nil {
+		var vote cell.MarkVote
+		for _, field := range cells {
+			vote.Add(field, 1)
+		}
+		mark := cmp.Or(vote.Winner(), e.hints().Mark, '.')
+		for row, field := range cells {
+			if y, ok := cell.ParseValue(field, mark, e.PercentPoints); ok {
+				targets[row] = y
+			}
+		}
+		return
 	}
-	columns, sources, err := j.encoding.locate(t)
+	c := newLabels(cells, source.Origins{{}})
+	_ = c.gather(context.Background()) // which fails only when cancelled
+	c.numberLevels()
+	c.spread()
+	classOf := findAll(c.levels, e.Target.Classes, true)
+	for row := range cells {
+		if level := int(c.at(row)); classOf[level] >= 0 || !cell.IsMissingNumber(c.levels[level]) {
+			targets[row] = float64(classOf[level])
+		}
+	}
+}
+
+func (j *job) newTableRows(in input) (_ *Set, labels []string, err error) {
+	t, err := j.openTable(in, j.encoding.hints())
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	f := newFrame(t)
+	columns, sources, err := j.encoding.locate(f)
+	if err != nil {
+		return nil, nil, err
 	}
 	if t.Names != nil && j.encoding.Header == nil {
 		j.Notice("%s: skipped as column names; the training data had none, so columns go by position", t.At(t.TopLine))
 	}
-	asText := make([]bool, t.Width)
-	for c := range asText {
-		asText[c] = t.Text[c] != nil
+	asText := map[int]bool{f.target: true}
+	for k, at := range sources {
+		asText[at] = columns[k].Categories != nil
 	}
-	for k, c := range sources {
-		asText[c] = asText[c] || columns[k].Categories != nil
+	if err := f.parse(j, nil, func(at int) bool { return asText[at] }); err != nil {
+		return nil, nil, err
 	}
-	if err := t.KeepText(j.Job, asText); err != nil {
-		return nil, err
-	}
-	f, all := newFrame(t), leadingPartition(t.Rows, 0).train
 	encoders := make([]encoder, len(columns))
-	for k, c := range sources {
-		col, read := f.column(c), (*column).readAsNumbers
-		if columns[k].Categories != nil {
-			read = (*column).readAsWritten
+	for k, at := range sources {
+		c := f.columns[at]
+		if err := c.gather(j.Context); err != nil {
+			return nil, nil, err
 		}
-		if t.Text[c] != nil {
-			if err := col.interpret(j.Context, t.Text[c], t.Mark, f.files, read); err != nil {
-				return nil, err
-			}
+		if asText[at] {
+			c.numberLevels()
+		} else if err := c.parseNumbers(j.encoding.PercentPoints); err != nil {
+			return nil, nil, err
 		}
-		encoders[k] = newEncoder(columns[k], c, col)
-		encoders[k].describeGaps(col, all, &j.Log)
-		encoders[k].describeUnseen(col, f.files, &j.Log)
+		c.spread()
+		j.Append(c.log)
+		encoders[k] = newEncoder(columns[k], at, c)
+		encoders[k].describeGaps(c, &j.Log)
+		if err := encoders[k].checkUnseen(j, c, 0); err != nil {
+			return nil, nil, err
+		}
 	}
-	return f.encode(encoders, all)
+	if f.target >= 0 {
+		labels = f.columns[f.target].cells
+	}
+	rows, err := f.encode(encoders, leadingPartition(t.Rows, 0).train)
+	return rows, labels, err
 }
 
 // hints tells the reader of a table what the training data showed.
@@ -105,15 +150,19 @@ func (e *Encoding) hints() delimited.Hints {
 	return hints
 }
 
-// locate gives the columns to encode and where each is in a new table. They go by name if both
-// tables have a header, and otherwise by position, with or without the label.
-func (e *Encoding) locate(t *delimited.Table) (columns []EncodedColumn, sources []int, err error) {
+// locate gives the columns to encode and where each is in a new table, and finds its target, which is
+// −1 if absent. They go by name if both tables have a header, and otherwise by position.
+func (e *Encoding) locate(t *frame) (columns []EncodedColumn, sources []int, err error) {
+	t.target = -1
 	if e.Kind != KindTable {
 		return e.locateNumbers(t)
 	}
 	var named []int
 	if e.Header != nil && t.Names != nil {
 		named = matchNames(e.Header, t.Names)
+		t.target = named[e.Target.Position-1]
+	} else if t.Width == e.Width {
+		t.target = e.Target.Position - 1
 	}
 	for k, c := range e.Columns {
 		at := c.Position - 1
@@ -137,44 +186,47 @@ func (e *Encoding) locate(t *delimited.Table) (columns []EncodedColumn, sources 
 }
 
 // locateNumbers reads a table as features that have only numbers: all its columns, less any label.
-func (e *Encoding) locateNumbers(t *delimited.Table) (columns []EncodedColumn, sources []int, err error) {
-	label := -1
+func (e *Encoding) locateNumbers(t *frame) (columns []EncodedColumn, sources []int, err error) {
 	if t.Width == e.Features+1 {
-		label = defaultTarget(t.Names, make([]string, t.Width), t.Width-1)
+		t.target = t.defaultTarget(t.Width - 1)
 	} else if t.Width != e.Features {
 		return nil, nil, fmt.Errorf("%s has %s and the training data had %s; give one column for each, with or without a label after them",
 			t.Name, format.Counted(t.Width, "column"), format.Counted(e.Features, "feature"))
 	}
 	for c := range t.Width {
-		if c != label {
+		if c != t.target {
 			columns, sources = append(columns, EncodedColumn{}), append(sources, c)
 		}
 	}
 	return columns, sources, nil
 }
 
-func (j *job) newLIBSVMRows(in input) (*Set, error) {
+func (j *job) newLIBSVMRows(in input) (_ *Set, labels []string, err error) {
 	rows, err := libsvm.Read(j.Job, []*source.File{in.File})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if int(rows.Lowest) < j.encoding.FirstIndex {
-		return nil, in.Errorf("its indices count from 0, and the training data's from 1; number them alike")
+		return nil, nil, in.Errorf("its indices count from 0, and the training data's from 1; number them alike")
 	}
 	set, unknown := j.encoding.renumber(rows)
 	if unknown > 0 {
 		j.Notice("left out %s of features that were not trained on", format.Counted(unknown, "value"))
 	}
-	return set, nil
+	return set, rows.Labels, nil
 }
 
-func (j *job) newIDXRows(in input) (*Set, error) {
+func (j *job) newIDXRows(in input) (_ *Set, labels []string, err error) {
 	images, err := idx.Parse(in.File)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if images.PerRow != j.encoding.Features {
-		return nil, in.Errorf("it has %s an item, and the training data had %d", format.Counted(images.PerRow, "value"), j.encoding.Features)
+		return nil, nil, in.Errorf("it has %s an item, and the training data had %d", format.Counted(images.PerRow, "value"), j.encoding.Features)
 	}
-	return j.decodeIDX([]*idx.Array{images}, images.Rows, 0.5)
+	if beside, err := images.Labels(j.Job); err == nil {
+		labels, _ = j.spellIDX([]*idx.Array{beside}, beside.Rows) // the rows are answered with or without them
+	}
+	rows, err := j.decodeIDX([]*idx.Array{images}, images.Rows, 0.5)
+	return rows, labels, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 
 	"sgdtui/internal/format"
 )
@@ -23,10 +24,11 @@ type Scaling string
 
 // The scalings. Each is fitted on the training rows alone.
 const (
-	ScaleAuto Scaling = "auto"     // chosen by the kind of data
-	Standard  Scaling = "standard" // mean 0 and variance 1; sparse data is not centred
-	MaxAbs    Scaling = "maxabs"   // each feature divided by its largest magnitude
-	NoScaling Scaling = "none"     // features and targets stay as they are
+	ScaleAuto       Scaling = "auto"     // chosen by the kind of data
+	Standard        Scaling = "standard" // mean 0 and variance 1; sparse data is not centred
+	StandardNumbers Scaling = "numbers"  // Standard, but one-hot features stay 0 or 1
+	MaxAbs          Scaling = "maxabs"   // each feature divided by its largest magnitude
+	NoScaling       Scaling = "none"     // features and targets stay as they are
 )
 
 // Options says what to load and how to prepare it.
@@ -36,13 +38,22 @@ type Options struct {
 	Samples    int      // rows of a generated set; 0 for its default
 	Target     string   // a table's label column, by name or position from 1; "" for one named as a label, or else the last
 	TargetLast bool     // with no Target, take the last column whatever the others are named
-	Drop       []string // a table's columns to leave out, by name or position from 1
+	Drop       []string // a table's columns to leave out, by name or position from 1, or LIBSVM indices
 	Task       Task
 	Scale      Scaling
 	RawTarget  bool      // a regression's target stays as it is, whatever Scale says
 	Validation float64   // share of the rows held out, from 0 up to but not including 1
 	Seed       uint64    // of generated points and of the split
 	Stdin      io.Reader // what "-" reads
+
+	// Categorical and Numeric declare the types of a table's columns, by name or position from 1.
+	Categorical, Numeric []string
+	// Types is an earlier load's [Report.Types], which then take the place of guesses.
+	Types []Type
+	// PercentPoints reads 24% as 24, and not as 0.24.
+	PercentPoints bool
+	// Revision, if set, asks for the numbers that an earlier [Revision] gave, as far as options can restore them.
+	Revision int
 
 	// Progress, if set, is told how far a file's load has come, in arbitrary units. Calls never
 	// overlap, but may come from any goroutine.
@@ -57,14 +68,18 @@ type Option string
 
 // The options that a user chooses.
 const (
-	OptionSource     Option = "Source"
-	OptionValSource  Option = "ValSource"
-	OptionSamples    Option = "Samples"
-	OptionTarget     Option = "Target"
-	OptionDrop       Option = "Drop"
-	OptionTask       Option = "Task"
-	OptionScale      Option = "Scale"
-	OptionValidation Option = "Validation"
+	OptionSource        Option = "Source"
+	OptionValSource     Option = "ValSource"
+	OptionSamples       Option = "Samples"
+	OptionTarget        Option = "Target"
+	OptionDrop          Option = "Drop"
+	OptionCategorical   Option = "Categorical"
+	OptionNumeric       Option = "Numeric"
+	OptionTypes         Option = "Types"
+	OptionPercentPoints Option = "PercentPoints"
+	OptionTask          Option = "Task"
+	OptionScale         Option = "Scale"
+	OptionValidation    Option = "Validation"
 )
 
 // name is what messages call an option.
@@ -93,8 +108,8 @@ func (o Options) normalized() (Options, error) {
 	switch {
 	case o.Task != TaskAuto && o.Task != Classify && o.Task != Regress:
 		return o, OptionTask.errorf("unknown task %q; choose auto, classify or regress", o.Task)
-	case o.Scale != ScaleAuto && o.Scale != Standard && o.Scale != MaxAbs && o.Scale != NoScaling:
-		return o, OptionScale.errorf("unknown scaling %q; choose auto, standard, maxabs or none", o.Scale)
+	case !slices.Contains([]Scaling{ScaleAuto, Standard, StandardNumbers, MaxAbs, NoScaling}, o.Scale):
+		return o, OptionScale.errorf("unknown scaling %q; choose auto, standard, numbers, maxabs or none", o.Scale)
 	case !(o.Validation >= 0 && o.Validation < 1):
 		return o, OptionValidation.errorf("%s is %v; give a share of at least 0 and below 1", o.name(OptionValidation), o.Validation)
 	case o.Samples < 0:
@@ -102,7 +117,20 @@ func (o Options) normalized() (Options, error) {
 	case o.Source == "-" && o.ValSource == "-":
 		return o, OptionValSource.errorf("%s and %s cannot both read standard input; give one a file", o.name(OptionSource), o.name(OptionValSource))
 	}
+	for at, saved := range o.Types {
+		if o.savedType(at) == "" && saved != TypeTarget && saved != TypeDeclared {
+			return o, OptionTypes.errorf("%s cannot hold %q; the types are %q", o.name(OptionTypes), saved, guessedTypes)
+		}
+	}
 	return o, nil
+}
+
+// savedType is the type that an earlier load guessed for a column, or "".
+func (o Options) savedType(column int) Type {
+	if o.Types == nil || !slices.Contains(guessedTypes, o.Types[column]) {
+		return ""
+	}
+	return o.Types[column]
 }
 
 // tableOption gives an option that is set although it applies only to tables, or "".
@@ -110,6 +138,10 @@ func (o Options) tableOption() Option {
 	switch {
 	case o.Target != "":
 		return OptionTarget
+	case len(o.Categorical) > 0:
+		return OptionCategorical
+	case len(o.Numeric) > 0:
+		return OptionNumeric
 	case len(o.Drop) > 0:
 		return OptionDrop
 	}

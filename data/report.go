@@ -1,5 +1,7 @@
 package data
 
+import "sgdtui/data/internal/source"
+
 // Report says what was read and what was decided about it. All its text is plain: it cannot steer a terminal.
 type Report struct {
 	Name         string   `json:"name"`
@@ -17,7 +19,18 @@ type Report struct {
 	Guesses      []Guess  `json:"guesses,omitempty"`
 	Warnings     []string `json:"warnings,omitempty"` // reasons to distrust a good score
 
-	revised []string
+	// Types has what was guessed of each of a table's columns. Keep it with a result, for [Options.Types].
+	Types []Type `json:"-"`
+	// Restored is what [Options.Revision] added to the options, which then give these numbers without it.
+	Restored []Setting `json:"-"`
+
+	revised []source.Change
+}
+
+// Setting is an option, with the column that it names if it takes one.
+type Setting struct {
+	Option Option
+	Column string
 }
 
 // Guess is the target or the task where the options left it open.
@@ -25,19 +38,6 @@ type Guess struct {
 	Option Option `json:"option"` // the one that changes it
 	Chosen string `json:"chosen"`
 	Why    string `json:"why"`
-}
-
-// Revision numbers the rules by which files become numbers. Keep it with any result that is to be
-// reproduced.
-const Revision = 2
-
-// ChangedSince has a sentence for each rule that has changed since the given revision and that bears
-// on this load. With none, the same options gave the same numbers then.
-func (r Report) ChangedSince(revision int) []string {
-	if revision >= Revision {
-		return nil
-	}
-	return r.revised
 }
 
 // Role is what became of a table's column.
@@ -55,6 +55,8 @@ const (
 type Column struct {
 	Name     string `json:"name"`
 	Role     Role   `json:"role"`
+	Type     Type   `json:"type"`
+	Reason   string `json:"reason"`         // why it has that type
 	Features int    `json:"features"`       // how many features it became
 	Missing  int    `json:"missing"`        // cells with no value
 	Note     string `json:"note,omitempty"` // why it was dropped, or how it was encoded

@@ -54,7 +54,7 @@ func TestANameThatIsAlsoAPosition(t *testing.T) {
 func TestMessagesNameOptionsAsTheCallerDoes(t *testing.T) {
 	o := piped(cleanTable, Options{Task: Regress, OptionName: func(option Option) string { return "<" + string(option) + ">" }})
 	_, err := Load(t.Context(), o)
-	equal(t, "error", err, error(&OptionError{OptionTask, `standard input: kind holds words such as "cat", and <Task> regress needs numbers; classify it or change <Target>`}))
+	equal(t, "error", err, error(&OptionError{OptionTask, `standard input: kind holds words, and <Task> regress needs numbers; classify it or change <Target>`}))
 }
 
 func TestWordsKeepTheirInformation(t *testing.T) {
@@ -122,24 +122,26 @@ func TestCountersAreNoFeatures(t *testing.T) {
 	} {
 		table := generated("x,n,y", 60, func(i int) string { return fmt.Sprintf("%d.5,%v,%d", i%7, c.cell(i), i/30) })
 		indexed := generated("", 60, func(i int) string { return fmt.Sprintf("%d 1:%d.5 2:%v", i/30, i%7, c.cell(i)) })
-		for _, text := range []string{table, indexed} {
-			s := mustLoad(t, piped(text, Options{}))
-			equal(t, name, []bool{s.Train.Features == 1, s.Report.ChangedSince(1) != nil}, []bool{c.dropped, c.dropped})
-			equal(t, name+", first feature", matrix(s.Train)[3][0], 3.5)
-		}
+		s := mustLoad(t, piped(table, Options{}))
+		equal(t, name, []bool{s.Train.Features == 1, s.Report.ChangedSince(1) != nil}, []bool{c.dropped, c.dropped})
+		equal(t, name+", first feature", matrix(s.Train)[3][0], 3.5)
+		s = mustLoad(t, piped(indexed, Options{}))
+		equal(t, name+" in LIBSVM text", []any{s.Train.Features, s.Report.Warnings != nil}, []any{2, c.dropped})
 	}
 	curve := generated("year,y", 30, func(i int) string { return fmt.Sprintf("%d,%d.5", 1990+i, i*i) })
 	equal(t, "the only feature", mustLoad(t, piped(curve, Options{})).Report.FeatureNames, []string{"year"})
 	curve = generated("year,site,gap,y", 30, func(i int) string { return fmt.Sprintf("%d,Ely,,%d.5", 1990+i, i*i) })
 	equal(t, "the only one that varies", mustLoad(t, piped(curve, Options{})).Report.FeatureNames, []string{"year", "site=Ely"})
 	curve = generated("n,site,y", 30, func(i int) string { return fmt.Sprintf("%d,Ely,%d.5", i, i*i) })
-	wantLine(t, mustLoad(t, piped(curve, Options{})).Report.ChangedSince(1), "n is now kept")
+	equal(t, "row numbers too", mustLoad(t, piped(curve, Options{})).Report.FeatureNames, []string{"n", "site=Ely"})
 }
 
-func TestPrecomputedKernel(t *testing.T) {
-	s := mustLoad(t, piped("15 0:3 1:1 2:0 3:1\n45 0:1 1:4 2:6 3:1\n25 0:2 1:6 2:18 3:0\n", Options{}))
+func TestLIBSVMFeaturesAreDroppedByIndex(t *testing.T) {
+	s := mustLoad(t, piped("15 0:3 1:1 2:0 3:1\n45 0:1 1:4 2:6 3:1\n25 0:2 1:6 2:18 3:0\n", Options{Drop: []string{"0"}}))
 	equal(t, "rows", matrix(s.Train), [][]float64{{1, 0, 1}, {4, 6, 1}, {6, 18, 0}})
-	wantLine(t, s.Report.Notices, "left out feature 0")
+	for _, drop := range [][]string{{"x"}, {"3"}, {"1", "2"}} {
+		equal(t, "a wrong call", refused(t, piped("1 1:2\n0 2:5\n", Options{Drop: drop}), "indices from 1 to 2"), true)
+	}
 }
 
 func TestStrayQuotesSwallowNoRows(t *testing.T) {
@@ -187,7 +189,6 @@ func TestEverySpreadsheetErrorIsMissing(t *testing.T) {
 	for _, mark := range []string{"#SPILL!", "#CALC!", "#GETTING_DATA", "#WERT!", "#¡VALOR!", "#ЗНАЧ!", "Err:502"} {
 		s := mustLoad(t, piped(respelled("?", mark), Options{}))
 		equal(t, mark, s.Train, cleanSet())
-		wantLine(t, s.Report.ChangedSince(1), mark)
 	}
 }
 
@@ -214,7 +215,7 @@ func TestColumnsThatRepeatTheLabel(t *testing.T) {
 }
 
 func TestAdviceCanBeTypedAsItStands(t *testing.T) {
-	for header, want := range map[string]string{"x,alive,y": "alive", `x,"alive, or not",y`: "2", "x,x,y": "2", "": "2"} {
+	for header, want := range map[string]string{"x,alive,y": "alive", `x,"alive, or not",y`: "2", "x,is alive,y": "'is alive'", "x,x,y": "2", "": "2"} {
 		text := generated(header, 30, func(i int) string { return fmt.Sprintf("%d.5,%d,%[2]d", i%7, i%2) })
 		wantLine(t, mustLoad(t, piped(text, Options{})).Report.Warnings, "Options.Drop "+want+" leaves")
 	}
@@ -227,7 +228,7 @@ func TestCopiesAreToldFromCoincidences(t *testing.T) {
 	})
 	coarse := generated("", 600, func(int) string {
 		a, b := rng.IntN(9), rng.IntN(9)
-		return fmt.Sprintf("%d,%d,%d", a, b, (a+b)/9)
+		return fmt.Sprintf("%d,%d,%d", a, b, (a+b+rng.IntN(3))/9)
 	})
 	related := generated("", 600, func(int) string { // independent features would never coincide
 		return strings.Repeat(fmt.Sprint(rng.IntN(400), ","), 6) + fmt.Sprint(rng.IntN(2))
@@ -244,7 +245,7 @@ func TestCopiesAreToldFromCoincidences(t *testing.T) {
 func TestMedianIsExact(t *testing.T) {
 	for seed := range 200 {
 		rng := seeded(seed)
-		c := newColumn("x", 1+rng.IntN(40))
+		c := newLabels(make([]string, 1+rng.IntN(40)), nil)
 		for row := range c.rows {
 			c.set(row, float64(rng.IntN(1+seed)))
 		}

@@ -31,7 +31,7 @@ func (j *job) scale(s *Split, automatic Scaling) {
 		e.Divisor = largestMagnitudes(s.Train)
 		j.Decide("scaling: each feature divided by its largest magnitude in the training rows")
 	default:
-		j.fitStandard(s)
+		j.fitStandard(s, scaling)
 	}
 	e.scaling().apply(s.Train)
 	e.scaling().apply(s.Val)
@@ -42,7 +42,7 @@ func (j *job) scale(s *Split, automatic Scaling) {
 
 // fitStandard gives sparse rows the variance that dense ones get, so that with a free bias the fit
 // is the same however they were stored.
-func (j *job) fitStandard(s *Split) {
+func (j *job) fitStandard(s *Split, scaling Scaling) {
 	wasSparse := s.Train.Sparse != nil
 	if wasSparse && suitsDense(s.Train, s.Val) {
 		s.Train.densify()
@@ -50,17 +50,36 @@ func (j *job) fitStandard(s *Split) {
 	}
 	fitted := fitStandard(s.Train)
 	s.Encoding.Shift, s.Encoding.Divisor = fitted.shift, fitted.divisor
-	if s.Train.Sparse == nil {
+	s.Report.Scale = Standard
+	switch {
+	case scaling == StandardNumbers && s.Encoding.unscaleOneHot():
+		s.Report.Scale = StandardNumbers
+		j.Decide("scaling: each column of numbers to mean 0 and variance 1 on the training rows; one-hot features stay 0 or 1")
+		j.Revise(Revision, "one-hot features are no longer standardised; %s %s restores that", j.options.name(OptionScale), Standard)
+	case s.Train.Sparse == nil:
 		j.Decide("scaling: each feature to mean 0 and variance 1 on the training rows")
-	} else {
+	default:
 		j.Decide("scaling: each feature to variance 1 on the training rows, and to mean 0 if most rows have it, so that the rest stay sparse")
 	}
 	switch scale := j.options.name(OptionScale); {
 	case wasSparse && j.options.Scale == ScaleAuto:
-		j.Revise("sparse rows are now standardised as dense ones are; %s %s or %s leaves them uncentred", scale, MaxAbs, NoScaling)
+		j.Revise(2, "sparse rows are now standardised as dense ones are; %s %s or %s leaves them uncentred", scale, MaxAbs, NoScaling)
 	case wasSparse && (s.Train.Sparse == nil || len(fitted.centred()) > 0):
-		j.Revise("%s %s now centres sparse rows too", scale, Standard)
+		j.Revise(2, "%s %s now centres sparse rows too", scale, Standard)
 	}
+}
+
+// unscaleOneHot leaves one-hot features as they are, since scaling magnifies a rare category until
+// its rows alone limit the step. It says whether there are any.
+func (e *Encoding) unscaleOneHot() (found bool) {
+	first := 0
+	for _, c := range e.Columns {
+		for k := 0; len(c.Categories) > 1 && k < len(c.Categories); k++ {
+			e.Shift[first+k], e.Divisor[first+k], found = 0, 1, true
+		}
+		first += c.features()
+	}
+	return found
 }
 
 // suitsDense says whether sparse rows are narrow or full enough to be held as a table's would be,

@@ -25,7 +25,7 @@ func storedThreeWays(rows, towns int) (numbers, words, indexed string) {
 
 func TestNarrowRowsAreTheSameNumbersInAnyFormat(t *testing.T) {
 	numbers, words, indexed := storedThreeWays(200, 5)
-	o := Options{Scale: ScaleAuto, Validation: 0.2}
+	o := Options{Scale: Standard, Validation: 0.2}
 	want := mustLoad(t, piped(numbers, o))
 	for _, text := range []string{words, indexed} {
 		got := mustLoad(t, piped(text, o))
@@ -38,7 +38,7 @@ func TestWideRowsDifferOnlyByAShift(t *testing.T) {
 	numbers, words, indexed := storedThreeWays(900, 300)
 	want := matrix(mustLoad(t, piped(numbers, Options{Scale: ScaleAuto})).Train)
 	for _, text := range []string{words, indexed} {
-		s := mustLoad(t, piped(text, Options{Scale: ScaleAuto}))
+		s := mustLoad(t, piped(text, Options{Scale: ScaleAuto, Revision: 2}))
 		equal(t, "values stored", s.Train.Stored(), 3*900)
 		wantLine(t, s.Report.ChangedSince(1), "standardised")
 		got := matrix(s.Train)

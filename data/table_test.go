@@ -111,6 +111,9 @@ func TestHeaderIsRecognised(t *testing.T) {
 		"c,x,y\n" + strings.Repeat("c,1,no\nd,5,yes\n", 5):           "y",
 		"c,d,x,z\n" + strings.Repeat("c,d,1,0\nd,c,5,1\n", 5):        "z",
 		strings.Repeat("# licence, page 1\n", 900) + "x,y\n1,0\n4,1": "y",
+		"a,y\n" + strings.Repeat("0.5,y\n1.5,n\n", 5):                "y",
+		"a,2019,5\n" + numbers:                                       "5",
+		"3+,a\n" + strings.Repeat("1,a\n2,b\n3+,b\n", 5):             "column 2",
 		"made,today\n\nx,y\n1,0\n4,1":                                "y",
 	} {
 		equal(t, text, mustLoad(t, piped(text, Options{})).Report.Target, want)
@@ -143,7 +146,7 @@ func TestFaultyTables(t *testing.T) {
 		"x;y\n1,250;a\n2,500;b\n":           "line 2: \"1,250\" in x may have a decimal or a thousands comma",
 		"x,y\n1,\n2,NA\n":                   "no row has a value in y",
 		"x,id\n5,1\n5,2\n7,3\n":             "only numbers the rows",
-		"who,y\nAl,0\nBo,1\nCy,0\n":         "who (identifiers or free text)",
+		"who,y\nAl,0\nBo,1\nCy,0\n":         "who: identifiers or free text; Options.Categorical who keeps it",
 		`[{"x": 1, "y": 2}]`:                "JSON",
 		"\x93NUMPY\x01":                     "NumPy",
 		"\x01\x02\x03\x04\x05\x06":          "not text",

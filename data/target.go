@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"sgdtui/data/internal/cell"
 	"sgdtui/data/internal/source"
@@ -24,90 +25,189 @@ type labelled struct {
 }
 
 // readTargets decides the task and the classes from the data file's labels alone.
-func (j *job) readTargets(found *contents) (labelled, error) {
-	labels, files := found.labels, found.files
-	own := make([]float64, 0, files[0].Rows)
-	for row := range files[0].Rows {
-		if y := labels.at(row); !math.IsNaN(y) {
+func (j *job) readTargets(found *contents) (l labelled, err error) {
+	labels := found.labels
+	if j.report.Task, err = j.chooseTask(found); err != nil {
+		return l, err
+	}
+	var classOf []int
+	if j.report.Task == Classify {
+		if l.classes, err = j.readClasses(labels); err != nil {
+			return l, err
+		}
+		classOf = findAll(labels.levels, l.classes, false)
+	}
+	j.describeReading(labels)
+	return l, l.collect(labels, classOf, &j.Log)
+}
+
+// chooseTask leaves the labels as numbers if they are to be regressed on.
+func (j *job) chooseTask(found *contents) (Task, error) {
+	o, labels := j.options, found.labels
+	task := o.Task
+	if task == TaskAuto && labels.declared != "" {
+		task = map[Option]Task{OptionCategorical: Classify, OptionNumeric: Regress}[labels.declared]
+	}
+	if task == Classify {
+		return task, nil
+	}
+	if !labels.readPlain() {
+		if err := labels.gather(j.Context); err != nil {
+			return "", err
+		}
+	}
+	labels.verdict = labels.guessType()
+	switch words := labels.verdict == allWords || labels.verdict == mixedWords; {
+	case words && task == Regress:
+		return "", OptionTask.errorf("%s: %s holds words, and %s regress needs numbers; classify it or change %s",
+			labels.files[0].Name, labels.name, o.name(OptionTask), o.name(OptionTarget))
+	case words || labels.verdict == truths && task == TaskAuto:
+		j.guess(OptionTask, string(Classify), labels.name+" holds words")
+		return Classify, nil
+	}
+	if err := j.parseNumbers(labels); err != nil {
+		return "", err
+	}
+	labels.spread()
+	values, counts, rows := labels.tallyOwn()
+	if err := j.checkLabels(labels, len(values), func() string { return cell.FormatNumber(values[0]) }); err != nil {
+		return "", err
+	}
+	if task == TaskAuto {
+		why := fmt.Sprintf("%s holds %s different whole numbers", labels.name, format.Count(len(values)))
+		if slices.ContainsFunc(values, isFraction) {
+			why = fmt.Sprintf("%s holds %s different numbers", labels.name, format.Count(len(values)))
+		}
+		switch task = Classify; {
+		case found.classes:
+			why = "the labels are single bytes"
+		case looksLikeClasses(values, counts, rows):
+		case labels.verdict == codes && labels.key != nil && !j.restores(labels, OptionNumeric):
+			why = codes.why
+		default:
+			task = Regress
+		}
+		j.guess(OptionTask, string(task), why)
+	}
+	if task == Regress {
+		labels.Type = TypeNumber
+		j.Decide("regression on %s: %d different numbers from %s to %s",
+			labels.name, len(values), cell.FormatNumber(values[0]), cell.FormatNumber(values[len(values)-1]))
+	}
+	return task, nil
+}
+
+// tallyOwn gives the distinct values in the data file, with their counts and the sum of those.
+func (c *column) tallyOwn() (values []float64, counts []int, rows int) {
+	own := make([]float64, 0, c.files[0].Rows)
+	for row := range c.files[0].Rows {
+		if y := c.at(row); !math.IsNaN(y) {
 			own = append(own, y)
 		}
 	}
-	values, counts := tally(own)
-	var l labelled
-	if err := j.chooseTask(found, values, counts, len(own)); err != nil {
-		return l, err
-	}
-	if j.report.Task == Regress {
-		j.Decide("regression on %s: %d different numbers from %s to %s", labels.name, len(values), labels.spell(values[0]), labels.spell(values[len(values)-1]))
-		return l, l.collect(labels, nil, files, &j.Log)
-	}
-	if len(values) > maxClasses {
-		return l, fmt.Errorf("%s: %s has %d classes, past the limit of %d; change %s or %s",
-			files[0].Name, labels.name, len(values), maxClasses, j.options.name(OptionTarget), j.options.name(OptionTask))
-	}
-	sizes := make([]string, len(values))
-	for k, y := range values {
-		l.classes = append(l.classes, cell.DisplayName(labels.spell(y)))
-		sizes[k] = fmt.Sprintf("%s (%d)", l.classes[k], counts[k])
-	}
-	j.Decide("classification by %s into %d classes: %s", labels.name, len(values), cell.Listed(sizes))
-	return l, l.collect(labels, values, files, &j.Log)
+	values, counts = tally(own)
+	return values, counts, len(own)
 }
 
-// chooseTask is given the labels' distinct values, with their counts and the sum of those.
-func (j *job) chooseTask(found *contents, values []float64, counts []int, rows int) error {
-	o, labels, file := j.options, found.labels, found.files[0].Name
-	target, words := o.name(OptionTarget), labels.levels != nil
-	switch {
-	case rows == 0:
+func (j *job) checkLabels(labels *column, different int, first func() string) error {
+	file, target := labels.files[0].Name, j.options.name(OptionTarget)
+	switch different {
+	case 0:
 		return fmt.Errorf("%s: no row has a value in %s; choose another with %s", file, labels.name, target)
-	case len(values) == 1:
+	case 1:
 		return fmt.Errorf("%s: %s is %s in every row, a single class; add rows of another, or for a table change %s",
-			file, labels.name, cell.Excerpt(labels.spell(values[0])), target)
-	case o.Task == Regress && words:
-		return OptionTask.errorf("%s: %s holds words such as %s, and %s regress needs numbers; classify it or change %s",
-			file, labels.name, cell.Excerpt(labels.levels[0]), o.name(OptionTask), target)
-	case o.Task != TaskAuto:
-		j.report.Task = o.Task
-		return nil
-	case words && len(values) > max(fewValues, rows/2):
-		return fmt.Errorf("%s: %s has %d different values in %d rows, so it is hardly a label; choose one with %s", file, labels.name, len(values), rows, target)
+			file, labels.name, cell.Excerpt(first()), target)
 	}
-	numbers := "whole numbers"
-	if slices.ContainsFunc(values, isFraction) {
-		numbers = "numbers"
+	return nil
+}
+
+// readClasses makes levels of the labels, and gives those that the data file has, as they are written.
+func (j *job) readClasses(c *column) (classes []string, err error) {
+	if err := c.gather(j.Context); err != nil {
+		return nil, err
 	}
-	task, why := Classify, fmt.Sprintf("%s holds %s different %s", labels.name, format.Count(len(values)), numbers)
-	switch {
-	case words:
-		why = labels.name + " holds words"
-	case found.classes:
-		why = "the labels are single bytes"
-	case !looksLikeClasses(values, counts, rows):
-		task = Regress
+	c.verdict, c.log = c.guessType(), source.Log{}
+	if c.declared == OptionNumeric || c.declared == "" && (c.verdict == allNumbers || c.verdict == codes) {
+		err = j.spellNumbers(c)
+	} else {
+		c.blankMissingLabels()
 	}
-	j.report.Task = task
-	j.guess(OptionTask, string(task), why)
+	if err != nil {
+		return nil, err
+	}
+	j.joinSpellings(c)
+	c.numberLevels()
+	counts, rows := map[string]int{}, 0
+	for k, w := range c.words {
+		if w.text == "" {
+			c.words[k].value = math.NaN()
+			continue
+		}
+		counts[w.text], rows = counts[w.text]+w.own, rows+w.own
+	}
+	c.spread()
+	var sizes []string
+	for _, level := range c.levels {
+		if counts[level] > 0 {
+			classes, sizes = append(classes, strings.Clone(level)), append(sizes, fmt.Sprintf("%s (%d)", level, counts[level]))
+		}
+	}
+	o, file := j.options, c.files[0].Name
+	switch guessed := o.Task == TaskAuto && c.declared == "" && c.Type == TypeCategory; {
+	case guessed && len(classes) > max(fewValues, rows/2), len(classes) > maxClasses:
+		return nil, fmt.Errorf("%s: %s has %d different values in %d rows, so it is hardly a label (the limit is %d classes); change %s or %s",
+			file, c.name, len(classes), rows, maxClasses, o.name(OptionTarget), o.name(OptionTask))
+	case c.Type == TypeNumber:
+		c.verdict = verdict{TypeCategory, "its numbers are classes"}
+	}
+	j.Decide("classification by %s into %d classes: %s", c.name, len(classes), cell.Listed(sizes))
+	return classes, j.checkLabels(c, len(classes), func() string { return classes[0] })
+}
+
+// spellNumbers blanks the missing among labels that are numbers. The rest stay as they are written,
+// so that 1.1 and 1.10 differ, unless the column is declared to hold numbers.
+func (j *job) spellNumbers(c *column) error {
+	if err := j.parseNumbers(c); err != nil {
+		return err
+	}
+	c.log, c.percent = source.Log{}, false
+	spelling, alike := map[float64]string{}, false
+	for _, w := range c.words {
+		other, met := spelling[w.value]
+		spelling[w.value] = cell.WholeKey(w.text)
+		alike = alike || met && w.own > 0 && other != spelling[w.value]
+	}
+	if alike && c.key == nil {
+		c.log.Revise(Revision, "labels that are equal as numbers but written otherwise are now different classes")
+	}
+	byValue := c.declared == OptionNumeric || alike && c.key != nil && j.restores(c, OptionNumeric)
+	for k, w := range c.words {
+		if cell.IsMissingNumber(w.text) {
+			c.words[k].text = ""
+		} else if byValue {
+			c.words[k].text = cell.FormatNumber(w.value)
+		}
+	}
 	return nil
 }
 
 // collect skips rows with no label, and a few validation rows of a class that training lacks.
-func (l *labelled) collect(labels *column, classes []float64, files source.Origins, log *source.Log) error {
+func (l *labelled) collect(labels *column, classOf []int, log *source.Log) error {
 	var unlabelled, unknown []int
+	files := labels.files
 	l.rows, l.targets = make([]int32, 0, labels.rows), make([]float64, 0, labels.rows)
 	for row := range labels.rows {
 		y := labels.at(row)
-		if math.IsNaN(y) {
+		switch {
+		case math.IsNaN(y):
 			unlabelled = append(unlabelled, row)
 			continue
-		}
-		if classes != nil {
-			class, known := slices.BinarySearch(classes, y)
-			if !known {
-				unknown = append(unknown, row)
-				continue
-			}
-			y = float64(class)
+		case classOf == nil:
+		case classOf[int(y)] < 0:
+			unknown = append(unknown, row)
+			continue
+		default:
+			y = float64(classOf[int(y)])
 		}
 		l.rows, l.targets = append(l.rows, int32(row)), append(l.targets, y)
 		if row < files[0].Rows {
@@ -118,7 +218,7 @@ func (l *labelled) collect(labels *column, classes []float64, files source.Origi
 		log.Notice("skipped %s with no label (first: %s)", format.Counted(len(unlabelled), "row"), files.Locate(unlabelled[0]))
 	}
 	if len(unknown) > 0 {
-		place, label := files.Locate(unknown[0]), cell.Excerpt(labels.spell(labels.at(unknown[0])))
+		place, label := files.Locate(unknown[0]), cell.Excerpt(labels.cells[unknown[0]])
 		if len(unknown) > files[1].Rows/10 {
 			return fmt.Errorf("%s: the label %s is not among the training classes (%s); label both files alike", place, label, cell.Listed(l.classes))
 		}
@@ -128,13 +228,6 @@ func (l *labelled) collect(labels *column, classes []float64, files source.Origi
 		return fmt.Errorf("%s: no row has a label, so it cannot validate", files[1].Name)
 	}
 	return nil
-}
-
-func (c *column) spell(value float64) string {
-	if c.levels != nil {
-		return c.levels[int(value)]
-	}
-	return cell.FormatNumber(value)
 }
 
 // tally sorts all, and gives its distinct values with their counts.

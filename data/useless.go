@@ -3,49 +3,64 @@ package data
 import (
 	"math"
 	"regexp"
+	"slices"
 
 	"sgdtui/data/internal/cell"
-	"sgdtui/data/internal/source"
 )
 
 const (
 	maxLevels      = 10000 // the most values that a text column may have and still be encoded
 	convincingRows = 10    // fewer may count up by chance
-	rowNumbers     = "row numbers"
+
+	rowNumbers = "row numbers"
+	counter    = "it only counts through the file"
 )
 
-var identifierName = regexp.MustCompile(`^(?i:|#|id|idx|index|row|row[ _.]?(id|no|num|number|names)|no\.?|nr\.?|key|unnamed: \d+|id[ _.].*|.*[ _.-]id)$|[a-z](Id|ID)$`)
+var (
+	identifierName = regexp.MustCompile(`^(?i:|#|id|idx|index|row|row[ _.]?(id|no|num|number|names)|no\.?|nr\.?|key|` +
+		`unnamed: \d+|id[ _.].*|.*[ _.-]id)$|[a-z](Id|ID)$`)
+	yearName = regexp.MustCompile(`(?i)year|^yr$`)
+)
 
-// dropUseless leaves out the columns that say nothing about a row but which row it is.
-func (f *frame) dropUseless(log *source.Log) {
-	var identifying, counting []int
-	kept, useful := 0, false
-	for c, col := range f.columns {
-		if c == f.target || f.dropped[c] != "" {
+// leaveOut finds the columns that say nothing about a row but which row it is.
+func (f *frame) leaveOut(j *job) {
+	whys, useful := make([]string, f.Width), false
+	var numbering []int
+	for at, c := range f.columns {
+		switch {
+		case at == f.target || c.Type == TypeLeftOut:
 			continue
+		case c.declared != "":
+		case c.levels != nil:
+			whys[at] = uselessText(c)
+		default:
+			if whys[at] = numbersRows(c.at, f.files[0].Rows, at == 0, f.hasIdentifierName(at)); whys[at] != "" {
+				numbering = append(numbering, at)
+			}
 		}
-		if col.levels != nil {
-			f.dropped[c] = uselessText(col)
-		} else if f.dropped[c] = f.identifies(c); f.dropped[c] != "" {
-			identifying = append(identifying, c)
-		} else if countsRows(col.at, f.files[0].Rows) {
-			f.dropped[c], counting = "it only counts through the file", append(counting, c)
-		}
-		if f.dropped[c] == "" {
-			kept, useful = kept+1, useful || col.varies()
-		}
+		useful = useful || whys[at] == "" && c.varies()
 	}
 	// With nothing else to learn from, a count is the x of a curve.
-	switch {
-	case !useful && len(counting) > 0:
-		f.dropped[counting[0]], counting = "", counting[1:]
-	case !useful && len(identifying) == 1:
-		if f.dropped[identifying[0]] = ""; kept > 0 {
-			log.Revise("%s is now kept, since no other feature varies", f.columnName(identifying[0]))
-		}
+	if first := slices.Index(whys, counter); !useful && (first >= 0 || len(numbering) == 1) {
+		whys[max(first, numbering[0])] = ""
 	}
-	for _, c := range counting {
-		log.Revise("%s only counts through the file, and is now left out", f.columnName(c))
+	for at, c := range f.columns {
+		why, saved := whys[at], j.options.savedType(at)
+		switch {
+		case at == f.target || c.declared != "" || saved != "" && saved != TypeLeftOut:
+		case saved == TypeLeftOut && why == "":
+			c.verdict = verdict{TypeLeftOut, asSaved}
+		case saved == "" && why != "" && f.holdsYears(at) && (j.options.Revision == 1 || !j.restores(c, OptionDrop)):
+			c.why = "a year is a quantity, though it counts through the file"
+		case why != "":
+			c.verdict = verdict{TypeLeftOut, why}
+		}
+		if c.Type == TypeLeftOut && c.restore == OptionNumeric && j.isOld() {
+			c.restore = "" // it was left out then too
+		}
+		if c.why == counter {
+			j.Revise(2, "%s only counts through the file, and is now left out; %s keeps it", c.name, j.advice(OptionNumeric, c))
+		}
 	}
 }
 
@@ -53,11 +68,24 @@ func (f *frame) hasIdentifierName(c int) bool {
 	return f.Names != nil && identifierName.MatchString(f.Names[c])
 }
 
+func (f *frame) holdsYears(at int) bool {
+	const earliest, latest = 1700, 2100
+	c := f.columns[at]
+	years, _ := wholeValues(c.at, f.files[0].Rows)
+	return c.levels == nil &&
+		(yearName.MatchString(c.name) || !f.hasIdentifierName(at) && years[0] >= earliest && years[len(years)-1] <= latest)
+}
+
 func uselessText(c *column) string {
-	dates, present := 0, c.count(leadingPartition(c.rows, 0).train, c.isValue)
+	dates, present := 0, 0
+	for row := range int32(c.rows) {
+		if c.hasValue(row) {
+			present++
+		}
+	}
 	distinct := map[string]bool{}
-	for _, level := range c.levels {
-		if key := cell.SpellingKey(level); !cell.IsMissing(level) && !distinct[key] {
+	for _, level := range c.levels[:c.firstMissing] {
+		if key := cell.SpellingKey(level); !distinct[key] {
 			if distinct[key] = true; cell.IsDate(level) {
 				dates++
 			}
@@ -72,18 +100,22 @@ func uselessText(c *column) string {
 	return ""
 }
 
-// identifies says how a column of numbers tells the rows apart, in whatever order they come, or
-// gives "". It judges by the data file alone, since a validation file numbers its rows afresh.
-func (f *frame) identifies(c int) string {
-	at, rows, named := f.columns[c].at, f.files[0].Rows, f.hasIdentifierName(c)
-	if (named || c == 0 && rows >= convincingRows) && isRowNumbers(at, rows) {
-		return rowNumbers
-	}
-	if !named {
+// numbersRows says how a column of numbers only tells the rows apart, or gives "". It is given the
+// data file's rows alone, since a validation file numbers its rows afresh.
+func numbersRows(at func(row int) float64, rows int, first, named bool) string {
+	counts := countsRows(at, rows)
+	if !counts && !named && (!first || rows < convincingRows || at(0) == at(1)) { // spares nearly every column a sort
 		return ""
 	}
-	if values, present := wholeValues(at, rows); present > 0 && 10*len(values) >= 9*present {
+	values, n := wholeValues(at, rows)
+	switch {
+	case n == 0:
+	case (named || first) && len(values) == n && (values[0] == 0 || values[0] == 1) && values[n-1]-values[0] == float64(n-1):
+		return rowNumbers
+	case named && 10*len(values) >= 9*n:
 		return "identifiers"
+	case counts && n-len(values) <= rows/rowsPerSlip:
+		return counter
 	}
 	return ""
 }
@@ -108,28 +140,18 @@ func wholeValues(at func(row int) float64, rows int) (values []float64, present 
 	return values, len(all)
 }
 
-// isRowNumbers says whether the values are 0 or 1 up to the number of rows, in any order.
-func isRowNumbers(at func(row int) float64, rows int) bool {
-	if rows > 1 && at(0) == at(1) { // spares nearly every other column a sort
-		return false
-	}
-	values, n := wholeValues(at, rows)
-	return n > 0 && len(values) == n && (values[0] == 0 || values[0] == 1) && values[n-1]-values[0] == float64(n-1)
-}
+const rowsPerSlip = 20
 
-// countsRows says whether whole numbers run one way through the file, mostly by one. Deleted rows
-// leave gaps, and the odd row is repeated or out of place. A measurement that the file is sorted by
-// has more ties or wider steps, and an hour of the day comes round again.
+// countsRows says whether numbers run one way through the file, mostly by one. Deleted rows leave
+// gaps, and the odd row is repeated or out of place. A sorted measurement has more ties or wider steps.
 func countsRows(at func(row int) float64, rows int) bool {
-	const rowsPerSlip = 20
-	previous, slips := math.NaN(), 0
+	previous := math.NaN()
 	var ties, ups, downs, byOne int
 	for row := range rows {
 		x := at(row)
-		if math.IsNaN(x) {
-			continue
-		}
 		switch {
+		case math.IsNaN(x):
+			continue
 		case x == previous:
 			ties++
 		case x > previous:
@@ -141,13 +163,9 @@ func countsRows(at func(row int) float64, rows int) bool {
 			byOne++
 		}
 		// Nearly every other column ends here, within a few rows.
-		if previous, slips = x, ties+min(ups, downs); isFraction(x) || slips > 2+row/rowsPerSlip {
+		if previous = x; isFraction(x) || ties+min(ups, downs) > min(2+row/rowsPerSlip, rows/rowsPerSlip) {
 			return false
 		}
 	}
-	if rows < convincingRows || 2*byOne < rows || slips > rows/rowsPerSlip {
-		return false
-	}
-	values, present := wholeValues(at, rows)
-	return present-len(values) <= rows/rowsPerSlip
+	return rows >= convincingRows && 2*byOne >= rows
 }

@@ -132,3 +132,14 @@ func TestALaneThatGrowsByDecadesHasDivergedAndIsRescued(t *testing.T) {
 	equal(t, "diverged seeds", d.Lane().Diverged, 0)
 	equal(t, "the gap is small", d.Lane().Median.Now[race.Gap] < 0.01, true)
 }
+
+func TestSetupOverrulesAColumnsType(t *testing.T) {
+	d := paused(t, orchard, "sgd")
+	d.keys("o")
+	d.shows("guessed: soil", "guessed: weight_g,sugar")
+	d.fill("categorical", "sugar enter")
+	d.keys("o")
+	d.fill("numeric", "id enter")
+	columns := d.Frame.Lab.Report.Columns
+	equal(t, "reasons", columns[0].Reason+"; "+columns[3].Reason, "as --numeric asks; as --categorical asks")
+}

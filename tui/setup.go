@@ -34,6 +34,8 @@ func (m *Model) openSetup() {
 		{"data", spec.Source, "demo", "a built-in set, or type the path of a table, LIBSVM or IDX file", sets},
 		{"target", spec.Target, cmp.Or(m.Frame.Lab.Report.Target, "its own"), "a table's label column, by name or position from 1", nil},
 		{"drop", strings.Join(spec.Drop, ","), "none", "a table's columns to leave out, separated by commas", nil},
+		{"categorical", strings.Join(spec.Categorical, ","), m.guessed(data.TypeCategory), "columns that hold categories, whatever is guessed", nil},
+		{"numeric", strings.Join(spec.Numeric, ","), m.guessed(data.TypeNumber), "columns that hold numbers, whatever is guessed", nil},
 		{"hidden", spec.Hidden, usual, "hidden layer widths such as 16,16, or none for a linear model", []string{"none", "4,4", "16", "16,16", "128"}},
 		{"activation", string(spec.Activation), usual, "of the hidden layers", []string{"sigmoid", "tanh", "relu"}},
 		{"loss", string(spec.Loss), usual, "regression takes squared, huber or poisson", network.LossNames()},
@@ -55,6 +57,7 @@ func (m *Model) openSetup() {
 				f.fields[i].value = ""
 			}
 			f.field("target").placeholder, f.field("bias").placeholder = "the label column, else the last", usual
+			f.field("categorical").placeholder, f.field("numeric").placeholder = "as guessed", "as guessed"
 		}
 	}
 	m.form.submit = func(f *form) error {
@@ -68,6 +71,20 @@ func (m *Model) openSetup() {
 		}
 		return err
 	}
+}
+
+// guessed lists the features that were guessed to have a type.
+func (m *Model) guessed(kind data.Type) string {
+	var names []string
+	for at, guess := range m.Frame.Lab.Report.Types {
+		if guess == kind {
+			names = append(names, m.Frame.Lab.Report.Columns[at].Name)
+		}
+	}
+	if names == nil {
+		return "none"
+	}
+	return "guessed: " + strings.Join(names, ",")
 }
 
 // typedSpec restarts a race with what the form holds.
@@ -85,8 +102,10 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 	if get("target") != spec.Target {
 		spec.Target, spec.Task = get("target"), data.TaskAuto
 	}
-	if get("drop") != strings.Join(spec.Drop, ",") {
-		spec.Drop = strings.FieldsFunc(get("drop"), func(r rune) bool { return r == ',' })
+	for label, columns := range map[string]*[]string{"drop": &spec.Drop, "categorical": &spec.Categorical, "numeric": &spec.Numeric} {
+		if get(label) != strings.Join(*columns, ",") {
+			*columns = strings.FieldsFunc(get(label), func(r rune) bool { return r == ',' })
+		}
 	}
 	spec.Hidden, spec.Activation, spec.Loss = get("hidden"), network.Activation(get("activation")), network.Loss(get("loss"))
 	spec.Sampling, spec.L2 = engine.Sampling(or("sampling")), nil

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -16,6 +17,35 @@ type awkwardCase struct {
 	Says            []string              // words that run prints
 	SaysOrRefuses   []string              `json:"says_or_refuses"` // the same, whatever its status
 	RowsOrSays      []any                 `json:"rows_or_says"`    // all the rows, or else this word
+	Refuses         bool
+	Predicts        *newRows
+}
+
+// newRows is a file that the case's model must get 95% right, or come within a root mean squared error of.
+type newRows struct {
+	Data  string
+	Truth []any
+	Error float64
+}
+
+func (n newRows) check(t *testing.T, flags string) {
+	model := filepath.Join(t.TempDir(), "model.json")
+	succeed(t, append(strings.Fields("run --record-every 1000000 "+flags), "--model-out", model)...)
+	rows := parseRows(t, succeed(t, "predict", "--model", model, "--data", n.Data))
+	if len(rows) != len(n.Truth) {
+		t.Fatalf("%d predictions for %d rows", len(rows), len(n.Truth))
+	}
+	var wrong, squares float64
+	for i, truth := range n.Truth {
+		if y, isNumber := truth.(float64); isNumber {
+			squares += math.Pow(rows[i].number("prediction")-y, 2)
+		} else if rows[i]["prediction"] != truth {
+			wrong++
+		}
+	}
+	if count := float64(len(rows)); wrong > 0.05*count || !(math.Sqrt(squares/count) <= n.Error) {
+		t.Errorf("of %v predictions, %v are wrong, and the error is %v", count, wrong, math.Sqrt(squares/count))
+	}
 }
 
 func TestAwkwardButOrdinaryInputs(t *testing.T) {
@@ -31,6 +61,10 @@ func TestAwkwardButOrdinaryInputs(t *testing.T) {
 
 func (c awkwardCase) check(t *testing.T) {
 	t.Log(c.Why)
+	if c.Predicts != nil {
+		c.Predicts.check(t, c.Args)
+		return
+	}
 	status, rows, said := call("", strings.Fields("run --record-every 1000000 "+c.Args)...)
 	said = strings.ReplaceAll(said, strings.Fields(c.Args)[1], "")
 	var seen map[string]any
@@ -45,7 +79,7 @@ func (c awkwardCase) check(t *testing.T) {
 		}
 		return
 	}
-	if status != 0 && c.SaysOrRefuses == nil {
+	if c.Refuses && status != 1 || !c.Refuses && status != 0 && c.SaysOrRefuses == nil {
 		t.Fatalf("status %d: %s", status, said)
 	}
 	for _, words := range append(c.Says, c.SaysOrRefuses...) {

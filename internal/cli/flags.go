@@ -59,7 +59,7 @@ func addRaceFlags(cmd *cobra.Command) *raceFlags {
 		return withPrefix(methodCompletions(), typed), cobra.ShellCompDirectiveDefault // with no match, the shell offers files
 	})
 	complete(cmd, "task", "auto", "classify", "regress")
-	complete(cmd, "scale", "auto", "standard", "maxabs", "none")
+	complete(cmd, "scale", "auto", "standard", "numbers", "maxabs", "none")
 	complete(cmd, "activation", "sigmoid", "tanh", "relu")
 	complete(cmd, "loss", network.LossNames()...)
 	complete(cmd, "sampling", engine.SamplingNames()...)
@@ -95,8 +95,13 @@ func (f *raceFlags) addDataFlags() {
 	onFlag(f, set.Int, "samples", 0, "`N` rows in a generated set", func(s *race.Spec, v int) { s.Samples = v })
 	onFlag(f, set.String, "target", "", "the label `COLUMN`, by name or position from 1 (default one named as a label, else the last)", func(s *race.Spec, v string) { s.Target = v })
 	onFlag(f, set.StringSlice, "drop", nil, "columns to leave out: `A,B`", func(s *race.Spec, v []string) { s.Drop = v })
+	onFlag(f, set.StringSlice, "categorical", nil, "columns that hold categories, whatever would be guessed: `A,B`",
+		func(s *race.Spec, v []string) { s.Categorical = v })
+	onFlag(f, set.StringSlice, "numeric", nil, "columns that hold numbers, whatever would be guessed: `A,B`",
+		func(s *race.Spec, v []string) { s.Numeric = v })
+	onFlag(f, set.Bool, "percent-points", false, "read 24% as 24, and not as 0.24", func(s *race.Spec, v bool) { s.PercentPoints = v })
 	onFlag(f, set.String, "task", "auto", "`auto|classify|regress`", func(s *race.Spec, v string) { s.Task = data.Task(v) })
-	onFlag(f, set.String, "scale", "auto", "`auto|standard|maxabs|none`, fitted on the training rows", func(s *race.Spec, v string) { s.Scale = data.Scaling(v) })
+	onFlag(f, set.String, "scale", "auto", "`auto|standard|numbers|maxabs|none`, fitted on the training rows", func(s *race.Spec, v string) { s.Scale = data.Scaling(v) })
 	onFlag(f, set.Float64, "validation", 0.2, "the `SHARE` of rows held out", func(s *race.Spec, v float64) { s.Validation = &v })
 	onFlag(f, set.Int64, "data-seed", start.DataSeed, "seed `N` of generated points and of the split", func(s *race.Spec, v int64) { s.DataSeed = v })
 }

@@ -115,11 +115,8 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 		found.ValidationRows = lab.Val.Set().Rows()
 	}
 	found.Rows = found.TrainingRows + found.ValidationRows
-	for _, name := range set.Classes {
-		found.Classes = append(found.Classes, classCount{Name: name})
-	}
-	for i := 0; set.Classes != nil && i < set.Rows(); i++ {
-		found.Classes[int(set.Targets[i])].TrainingRows++
+	for class, size := range race.ClassSizes(set) {
+		found.Classes = append(found.Classes, classCount{set.Classes[class], size})
 	}
 	for _, lane := range spec.Lanes {
 		found.Lanes = append(found.Lanes, laneFacts{
@@ -140,6 +137,8 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 // mostListed keeps the report of a very wide table readable. The JSON has everything.
 const mostListed = 40
 
+const widestName = 40
+
 func (in *inspection) lines() []string {
 	var lines []string
 	add := func(pattern string, args ...any) { lines = append(lines, fmt.Sprintf(pattern, args...)) }
@@ -153,25 +152,37 @@ func (in *inspection) lines() []string {
 	if in.Classes != nil {
 		var names []string
 		for _, class := range in.Classes[:min(len(in.Classes), mostListed)] {
-			names = append(names, fmt.Sprintf("%s (%s)", format.PlainText(class.Name), format.Count(class.TrainingRows)))
+			names = append(names, class.Name)
+		}
+		names = format.ShortenAll(names, widestName)
+		for i := range names {
+			names[i] += fmt.Sprintf(" (%s)", format.Count(in.Classes[i].TrainingRows))
 		}
 		add("  classes\t%d, with their training rows: %s", len(in.Classes), strings.Join(names, ", "))
 	}
 
 	if in.Columns != nil {
-		add("\nColumns")
+		add("\nColumns, whose types --categorical, --numeric and --drop change")
 	}
+	var names []string
+	for _, c := range in.Columns {
+		names = append(names, c.Name)
+	}
+	names = format.ShortenAll(names, widestName)
 	unlisted := 0
 	for i, c := range in.Columns {
 		if i >= mostListed && c.Role == data.RoleNumber && c.Missing == 0 {
 			unlisted++
 			continue
 		}
-		note := c.Note
-		if c.Missing > 0 {
-			note = strings.TrimSuffix(fmt.Sprintf("%s missing; %s", format.Count(c.Missing), note), "; ")
+		note := c.Reason
+		if c.Role == data.RoleTarget {
+			note = "the target; " + note
 		}
-		add("  %d\t%s\t%s\t%s", i+1, c.Name, c.Role, note)
+		if c.Missing > 0 {
+			note += fmt.Sprintf("; %s missing", format.Count(c.Missing))
+		}
+		add("  %d\t%s\t%s\t%s", i+1, names[i], c.Type, note)
 	}
 	if unlisted > 0 {
 		add("  and %s more columns of numbers", format.Count(unlisted))

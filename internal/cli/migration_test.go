@@ -9,7 +9,7 @@ import (
 	"sgdtui/internal/lesson"
 )
 
-// The files in testdata/version1 were written or run by the first release, and never change.
+// The files in testdata/version1 and version2 were written or run by those releases, and never change.
 
 func requireSameEnds(t *testing.T, got []row, wantFile string) {
 	t.Helper()
@@ -70,6 +70,68 @@ func TestOpeningVersion1SaysWhatIsNowReadDifferently(t *testing.T) {
 	for _, command := range []string{"run --config", "inspect --config", "plot --out old.svg"} {
 		if status, _, said := call("", strings.Fields(command+" old.toml")...); status != 0 || !strings.Contains(said, "are now different values") {
 			t.Errorf("%s exits with %d and says: %s", command, status, said)
+		}
+	}
+}
+
+// farms.csv has a year, percentages, codes, words, true and false, and the labels 1.1 and 1.10.
+func TestRacesOfVersion2KeepTheirNumbersAndNameTheFlagsThatDoSo(t *testing.T) {
+	saved := filepath.Join(t.TempDir(), "saved.toml")
+	t.Chdir("testdata/version2")
+	for name, flags := range map[string][]string{
+		"farms":   {"--drop year", "--numeric zip", "--numeric grade", "--percent-points"},
+		"typed":   {"--scale numbers"},
+		"share":   {"--percent-points"},
+		"counted": {"--drop 1"},
+	} {
+		status, rows, said := call("", "run", "--config", name+".toml", "--config-out", saved)
+		for _, flag := range flags {
+			if status != 0 || !strings.Contains(said, flag) {
+				t.Fatalf("%s exits with %d, and must name %s: %s", name, status, flag, said)
+			}
+		}
+		requireSameEnds(t, parseRows(t, rows), name+"-race.csv")
+		requireSameEnds(t, runRows(t, "--config "+saved), name+"-race.csv")
+	}
+	const restored = "--data farms.csv --drop year --numeric zip,grade --task classify --percent-points --scale standard"
+	requireSameEnds(t, runRows(t, restored+" --epochs 5 -m sgd:step=0.29 -m saga:step=0.94"), "farms-race.csv")
+}
+
+func TestWeightsMeetTheDataAsItWasReadForThem(t *testing.T) {
+	folder := t.TempDir()
+	t.Chdir("testdata/version2")
+	const lanes = "--data farms.csv -m sgd:step=0.1 -m saga:step=0.1 "
+	requireSameEnds(t, runRows(t, lanes+"--iters 0 --weights-in farms-weights.csv"), "farms-race.csv")
+	runs, weights := filepath.Join(folder, "race.csv"), filepath.Join(folder, "weights.csv")
+	succeed(t, append(strings.Fields("run --iters 20 "+lanes), "--out", runs, "--weights-out", weights)...)
+	requireSameEnds(t, runRows(t, lanes+"--iters 0 --weights-in "+weights), runs)
+}
+
+func TestAModelOfVersion1StillReadsPercentagesAsPoints(t *testing.T) {
+	t.Chdir("testdata/version2")
+	got := parseRows(t, succeed(t, "predict", "--model", "farms-model.json", "--data", "farms.csv"))
+	for i, want := range parseRows(t, read(t, "farms-predictions.csv")) {
+		if got[i]["prediction"] != want["prediction"] || !(math.Abs(got[i].number("probability_2")-want.number("probability_2")) < 1e-12) {
+			t.Fatalf("row %d is %v, want %v", i+1, got[i], want)
+		}
+	}
+}
+
+func TestASavedRaceKeepsItsColumnsTypes(t *testing.T) {
+	farms := read(t, "testdata/version2/farms.csv")
+	t.Chdir(t.TempDir())
+	write(t, "farms.csv", farms)
+	succeed(t, strings.Fields("run --data farms.csv -m sgd:step=0.1 --iters 1 --config-out race.toml")...)
+	const guessed = "['number', 'number', 'category', 'category', 'true or false', 'number', 'target']"
+	saved := read(t, "race.toml")
+	if !strings.Contains(saved, "column-types = "+guessed) {
+		t.Fatalf("the race is saved as:\n%s", saved)
+	}
+	// As if other rules had guessed.
+	write(t, "race.toml", strings.Replace(saved, guessed, "['left out', 'number', 'number', 'category', 'number', 'number', 'target']", 1))
+	for flags, features := range map[string]string{"": "7", "--categorical zip": "9", "--data farms.csv": "10"} {
+		if text := succeed(t, strings.Fields("inspect --json --config race.toml "+flags)...); !strings.Contains(text, "\n  \"features\": "+features+",") {
+			t.Errorf("with %q, want %s features: %s", flags, features, text)
 		}
 	}
 }

@@ -19,7 +19,8 @@ func predictCommand(std streams) *cobra.Command {
 		Short: "Apply a saved model to new rows, and write its predictions as CSV",
 		Long: `Apply a model that --model-out saved. Each row of the data gets a row of CSV, in
 order. The rows may lack the label, order their columns otherwise, and hold
-missing cells or categories that training never saw.`,
+missing cells or categories that training never saw. If they have labels, the
+score goes to standard error, beside a baseline.`,
 		Example: `  sgdtui run --data penguins.csv --target species --model-out model.json
   sgdtui predict --model model.json --data new.csv --out predictions.csv`,
 		Args: noArguments,
@@ -49,7 +50,7 @@ func predict(ctx context.Context, std streams, modelPath, source, out string) er
 	if err != nil {
 		return err
 	}
-	rows, notices, err := model.Encoding.Read(ctx, status.hooks(std.in).Reading(data.Options{Source: source}))
+	rows, notices, err := model.Encoding.ReadLabelled(ctx, status.hooks(std.in).Reading(data.Options{Source: source}))
 	if err != nil {
 		return race.DataError(err)
 	}
@@ -58,6 +59,9 @@ func predict(ctx context.Context, std streams, modelPath, source, out string) er
 	prediction, err := model.Predict(rows)
 	if err != nil {
 		return err
+	}
+	if score := model.Score(rows.Targets, prediction); score != "" {
+		status.say(score)
 	}
 	status.clear()
 	return std.write(out, func(w io.Writer) error { return export.Predictions(w, model.Encoding.Target, prediction) })

@@ -67,7 +67,7 @@ func TestNewRowsMayDifferInFormAndGetTheTargetsUnits(t *testing.T) {
 	for words, text := range map[string]string{
 		"not a model":   "height,soil\n",
 		"unexpected":    model[:len(model)/2],
-		"update sgdtui": strings.Replace(model, `"version":1`, `"version":7`, 1),
+		"update sgdtui": strings.Replace(model, `"version":2`, `"version":7`, 1),
 		"layer 1":       strings.Replace(model, `"weights":[[`, `"weights":[[1,`, 1),
 	} {
 		write(t, "bad.json", text)
@@ -78,5 +78,26 @@ func TestNewRowsMayDifferInFormAndGetTheTargetsUnits(t *testing.T) {
 	status, _, said = call("", strings.Fields("run --data least-squares -m gd:step=2.1 --iters 500 --model-out m.json")...)
 	if status != 1 || !strings.Contains(said, "no model was saved") || read(t, "m.json") != model {
 		t.Errorf("with no lane to save, the status is %d: %s", status, said)
+	}
+}
+
+func TestScoresHaveBaselines(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "train.csv", "x,twice,y\n"+strings.Repeat("-1.5,-3,no\n-2.5,-5,no\n-0.5,-1,no\n2.5,5,yes\n", 10))
+	_, _, said := call("", strings.Fields("run --data train.csv --drop twice -m lbfgs --model-out classes.json")...)
+	if want := "the commonest class, no, is 75.0% of the validation rows"; !strings.Contains(said, want) {
+		t.Errorf("run does not say %q: %s", want, said)
+	}
+	succeed(t, strings.Fields("run --data train.csv --drop y --task regress --l2 0 -m lbfgs --model-out amounts.json")...)
+	for _, c := range [][3]string{
+		{"classes", "y,x\nno,-2\nNO,-2\nno,3\nyes,3\nmaybe,3\n,3\n", "accuracy 60.0% on 5 labelled rows; the commonest class is 60.0% of them, and 20.0% of"},
+		{"classes", "x\n1\n2\n", ""},
+		{"classes", "x,y\n1,?\n2,todo\n", ""},
+		{"amounts", "x,twice\n1,5\n4,11\n9,\n", "root mean squared error 3 on 2 labelled rows; their own mean would give 3"},
+	} {
+		status, _, said := call(c[1], "predict", "--model", c[0]+".json", "--data", "-")
+		if status != 0 || !strings.HasPrefix(said, c[2]) || c[2] == "" && said != "" {
+			t.Errorf("%q exits with %d and says %q, want %q", c[1], status, said, c[2])
+		}
 	}
 }

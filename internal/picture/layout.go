@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"sgdtui/internal/format"
 	"sgdtui/themes"
 )
 
@@ -107,7 +108,7 @@ func (p *painter) heading(keys []Key) (bottom float64) {
 			break
 		}
 	}
-	for i, key := range keys {
+	for i, key := range p.toldApart(keys) {
 		lastLine, end := at.Y+p.Line > p.box.Top+p.box.Height()/3, at.X+p.Width(key.Symbol+" "+key.Text)
 		if more := fmt.Sprintf("+%d", len(keys)-i); lastLine && (end > p.box.Right || i+1 < len(keys) && end+gap+p.Width(more) > p.box.Right) {
 			p.write(Text{At: at, Text: more, Color: p.Theme.Dim})
@@ -123,6 +124,19 @@ func (p *painter) heading(keys []Key) (bottom float64) {
 		at.Y += 0.4 * p.Line
 	}
 	return at.Y + p.Line/2
+}
+
+// toldApart cuts the keys that are wider than the panel, and keeps the parts in which they differ.
+func (p *painter) toldApart(keys []Key) []Key {
+	texts, room := make([]string, len(keys)), p.box.Width()
+	for i, key := range keys {
+		texts[i], room = key.Text, min(room, p.box.Width()-p.Width(key.Symbol+" ")-p.space())
+	}
+	keys = slices.Clone(keys)
+	for i, text := range format.ShortenApart(texts, func(text string) string { return p.shortened(text, room) }) {
+		keys[i].Text = text
+	}
+	return keys
 }
 
 // margin is the room on the right for the curves' markers and labels. Labels too long or too many

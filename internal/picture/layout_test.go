@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -75,6 +76,23 @@ func TestNamesOfCurvesThatEndTogetherLineUp(t *testing.T) {
 		}
 		if texts := opsOf[Text](p.Draw(Box{Right: 640, Bottom: 320}, terminal())); texts[0].At.X != texts[1].At.X {
 			t.Errorf("the names are %+v", texts)
+		}
+	}
+}
+
+func TestLongLabelsStillReadApart(t *testing.T) {
+	var p Panel
+	for _, ending := range []string{"warm start", "cold start", "no start at all"} {
+		label := "stochastic gradient descent with a very small step and " + ending
+		p.Curves = append(p.Curves, Curve{Series: sampled(9, decay), Marker: '●', Label: label})
+	}
+	var words []string
+	for _, text := range opsOf[Text](p.Draw(Box{Right: 8 * 40, Bottom: 16 * 30}, terminal())) {
+		words = append(words, text.Text)
+	}
+	for _, part := range []string{"…warm start", "…cold start", "…no start"} {
+		if !strings.Contains(strings.Join(words, "|"), part) {
+			t.Errorf("no label shows %q: %q", part, words)
 		}
 	}
 }

@@ -94,21 +94,24 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	if err := model.Check(); err != nil { // before a long load
 		return nil, specError(err)
 	}
+	if p.WeightsIn != "" {
+		if lab.starts, err = weights.Open(p.WeightsIn); err != nil {
+			return nil, err
+		}
+		defer lab.starts.Close()
+	}
+	revision := spec.revision(lab.starts)
 	if earlier != nil && reflect.DeepEqual(earlier.Problem.Data, p.Data) &&
 		earlier.Problem.Loss.NeedsRawTarget() == p.Loss.NeedsRawTarget() {
 		lab.split = earlier.split
-	} else if lab.split, err = load(ctx, spec, hooks); err != nil {
+	} else if lab.split, err = load(ctx, spec, hooks, revision); err != nil {
 		return nil, err
 	}
 	lab.Report = lab.split.Report
 	p = p.withSet(lab.split.Train, spec.fromVersion1)
-	p.Task, p.Scale, p.Checksum, p.ValChecksum = lab.Report.Task, lab.Report.Scale, lab.Report.Checksum, lab.Report.ValChecksum
+	p.Data = p.settled(lab.split, revision)
 	if spec.fromVersion1 {
 		p.Target = cmp.Or(p.Target, lab.Report.TargetKey)
-	}
-	p.olderFormat = 0
-	if len(p.Drop) == 0 {
-		p.Drop = nil
 	}
 
 	model.Loss, model.L2, model.PenalizeBias = p.Loss, *p.L2, *p.PenalizeBias
@@ -125,7 +128,7 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 		lab.Val = lab.Train.On(lab.split.Val)
 	}
 	if p.WeightsIn != "" {
-		if lab.starts, err = weights.ReadFile(p.WeightsIn, lab.Train.Layers()); err != nil {
+		if err := lab.starts.Read(lab.Train.Layers()); err != nil {
 			return nil, err
 		}
 		if err := unchanged(p.WeightsIn, "--weights-in", p.WeightsChecksum, lab.starts.Checksum); err != nil {
@@ -138,9 +141,7 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	if err := lab.findCeiling(ctx); err != nil {
 		return nil, err
 	}
-	if spec.fromVersion1 {
-		lab.notes = lab.migrationNotes()
-	}
+	lab.notes = lab.migrationNotes(spec, revision)
 	lab.optimum = startSearch(lab)
 	return lab, nil
 }

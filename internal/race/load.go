@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"sgdtui/data"
 	"sgdtui/internal/format"
@@ -15,6 +16,8 @@ func flagFor(option data.Option) string {
 	return map[data.Option]string{
 		data.OptionSource: "--data", data.OptionValSource: "--val-data", data.OptionSamples: "--samples", data.OptionTarget: "--target",
 		data.OptionDrop: "--drop", data.OptionTask: "--task", data.OptionScale: "--scale", data.OptionValidation: "--validation",
+		data.OptionCategorical: "--categorical", data.OptionNumeric: "--numeric", data.OptionPercentPoints: "--percent-points",
+		data.OptionTypes: "column-types",
 	}[option]
 }
 
@@ -38,8 +41,11 @@ func DataError(err error) error {
 	return err
 }
 
-func load(ctx context.Context, spec Spec, hooks Hooks) (*data.Split, error) {
+func load(ctx context.Context, spec Spec, hooks Hooks, revision int) (*data.Split, error) {
 	d := spec.Data
+	if d.Checksum == "" {
+		d.Types = nil
+	}
 	implied := cmp.Or(d.Task, data.TaskAuto) == data.TaskAuto && spec.Loss.OnlyRegresses()
 	if implied {
 		d.Task = data.Regress // small counts look like classes
@@ -47,6 +53,7 @@ func load(ctx context.Context, spec Spec, hooks Hooks) (*data.Split, error) {
 	split, err := data.Load(ctx, hooks.Reading(data.Options{
 		Source: d.Source, ValSource: d.ValSource, Samples: d.Samples, Target: d.Target, TargetLast: spec.fromVersion1, Drop: d.Drop,
 		Task: d.Task, Scale: d.Scale, Validation: *d.Validation, Seed: uint64(d.DataSeed),
+		Categorical: d.Categorical, Numeric: d.Numeric, Types: d.Types, PercentPoints: d.PercentPoints, Revision: revision,
 		RawTarget: spec.Loss.NeedsRawTarget(),
 	}))
 	if wrong, ok := errors.AsType[*data.OptionError](err); ok && implied && wrong.Option == data.OptionTask {
@@ -59,6 +66,31 @@ func load(ctx context.Context, spec Spec, hooks Hooks) (*data.Split, error) {
 	return split, cmp.Or(
 		unchanged(d.Source, "--data", d.Checksum, split.Report.Checksum),
 		unchanged(d.ValSource, "--val-data", d.ValChecksum, split.Report.ValChecksum))
+}
+
+// settled writes out all that a load decided, so that no later rule can change it.
+func (d Data) settled(split *data.Split, revision int) Data {
+	r := split.Report
+	d.Task, d.Types, d.Checksum, d.ValChecksum, d.olderFormat = r.Task, r.Types, r.Checksum, r.ValChecksum, 0
+	if d.Scale == data.ScaleAuto || d.Scale == "" {
+		// A table with no categories yet keeps the scaling that they would get.
+		if d.Scale = r.Scale; split.Encoding.Kind == data.KindTable && revision == 0 {
+			d.Scale = data.StandardNumbers
+		}
+	}
+	lists := map[data.Option]*[]string{data.OptionDrop: &d.Drop, data.OptionCategorical: &d.Categorical, data.OptionNumeric: &d.Numeric}
+	for _, setting := range r.Restored {
+		if list := lists[setting.Option]; list != nil && !slices.Contains(*list, setting.Column) {
+			*list = append(slices.Clip(*list), setting.Column)
+		}
+	}
+	for _, list := range lists {
+		if len(*list) == 0 {
+			*list = nil
+		}
+	}
+	d.PercentPoints = split.Encoding.PercentPoints
+	return d
 }
 
 func unchanged(path, flag, saved, now string) error {

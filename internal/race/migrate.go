@@ -1,10 +1,17 @@
 package race
 
-import "sgdtui/solvers"
+import (
+	"slices"
 
-// Migrated is a race in today's format. One of version 1 keeps the objective and schedules that it
-// had: biases count in l2 and the penalty, and the target, l2 and periods that it left to
-// defaults get those of version 1. They depend on the data, so they are written out when the race is prepared.
+	"sgdtui/data"
+	"sgdtui/internal/race/weights"
+	"sgdtui/solvers"
+)
+
+// Migrated is a race in today's format. An older one has its data read as it was then. One of version 1
+// also keeps the objective and schedules that it had: biases count in l2 and the penalty, and the
+// target, l2 and periods that it left to defaults get those of version 1. All this depends on the data,
+// so it is written out when the race is prepared.
 func (s Spec) Migrated() Spec {
 	if s.Version != 1 && s.Version != 2 {
 		return s
@@ -16,20 +23,51 @@ func (s Spec) Migrated() Spec {
 	return s
 }
 
+// unmarkedRevision is the [data.Revision] of a weights file that names none.
+const unmarkedRevision = 2
+
+// revision is the earlier [data.Revision] by which the race's data is to be read, or 0 for today's. Formats 1
+// and 2 had those revisions. Weights, which may be nil, bring theirs unless the race has settled its reading.
+func (s Spec) revision(starts *weights.File) int {
+	if s.olderFormat == 0 && s.Checksum == "" && starts != nil && starts.Revision == 0 {
+		return unmarkedRevision
+	}
+	return s.olderFormat
+}
+
+// WeightsRevision is what the lab's weights are to be marked with: 0 if they need no mark.
+func (lab *Lab) WeightsRevision() int {
+	if lab.Report.ChangedSince(unmarkedRevision) == nil {
+		return 0
+	}
+	return data.Revision
+}
+
 // Notes say how a race that was opened from an older format differs from a new one, and from what it
 // once was. The statement has them too.
 func (lab *Lab) Notes() []string { return lab.notes }
 
-// migrationNotes say how a race of version 1 differs from a new one on the same data.
-func (lab *Lab) migrationNotes() (notes []string) {
+func (lab *Lab) migrationNotes(asked Spec, revision int) (notes []string) {
 	p := lab.Problem
 	regularised := *p.L2 > 0 || p.Penalty.Kind != solvers.NoPenalty
-	if *p.PenalizeBias && !p.defaultPenalizeBias() && !*p.NoBias && regularised {
+	if asked.fromVersion1 && *p.PenalizeBias && !p.defaultPenalizeBias() && !*p.NoBias && regularised {
 		notes = append(notes, "this race has format version 1, or names none, so it keeps that version's objective, "+
 			"in which biases are penalised; write version = 3 in its file for today's defaults")
 	}
-	for _, change := range lab.Report.ChangedSince(1) {
-		notes = append(notes, "the data is now read differently, so this race will not end on the numbers that it once did: "+change)
+	oneHot := slices.ContainsFunc(lab.Encoding().Columns, func(c data.EncodedColumn) bool { return len(c.Categories) > 1 })
+	if revision > 0 && oneHot && asked.Scale == data.ScaleAuto {
+		notes = append(notes, "the race or its weights are in an older format, so one-hot features are standardised as they were; "+
+			"--scale numbers leaves them 0 or 1, as is now the default")
+	}
+	since, what := asked.olderFormat, "this race will not end on the numbers that it once did"
+	if since == 0 && lab.starts != nil && lab.starts.Revision == 0 {
+		since, what = unmarkedRevision, "weights from the second version will not fit it"
+	}
+	if since == 0 {
+		return notes
+	}
+	for _, change := range lab.Report.ChangedSince(since) {
+		notes = append(notes, "the data is now read differently, so "+what+": "+change)
 	}
 	return notes
 }

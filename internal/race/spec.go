@@ -65,17 +65,22 @@ type Problem struct {
 
 // Data says what to load.
 type Data struct {
-	Source      string       `toml:"data"`
-	Checksum    string       `toml:"checksum,omitempty"`
-	ValSource   string       `toml:"val-data,omitempty"`
-	ValChecksum string       `toml:"val-checksum,omitempty"`
-	Samples     int          `toml:"samples,omitempty"`
-	Target      string       `toml:"target,omitempty"`
-	Drop        []string     `toml:"drop,omitempty"`
-	Task        data.Task    `toml:"task"`
-	Scale       data.Scaling `toml:"scale"`
-	Validation  *float64     `toml:"validation,omitempty"`
-	DataSeed    int64        `toml:"data-seed"`
+	Source      string   `toml:"data"`
+	Checksum    string   `toml:"checksum,omitempty"`
+	ValSource   string   `toml:"val-data,omitempty"`
+	ValChecksum string   `toml:"val-checksum,omitempty"`
+	Samples     int      `toml:"samples,omitempty"`
+	Target      string   `toml:"target,omitempty"`
+	Drop        []string `toml:"drop,omitempty"`
+	Categorical []string `toml:"categorical,omitempty"`
+	Numeric     []string `toml:"numeric,omitempty"`
+	// Types is what was guessed of each column. It binds only the file that Checksum names.
+	Types         []data.Type  `toml:"column-types,omitempty"`
+	PercentPoints bool         `toml:"percent-points,omitempty"`
+	Task          data.Task    `toml:"task"`
+	Scale         data.Scaling `toml:"scale"`
+	Validation    *float64     `toml:"validation,omitempty"`
+	DataSeed      int64        `toml:"data-seed"`
 
 	olderFormat int // the format version that the race was opened from, until it is prepared; 0 for today's
 }

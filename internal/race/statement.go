@@ -30,13 +30,17 @@ type Fact struct {
 func (lab *Lab) Statement() Statement {
 	facts := []Fact{{"data", lab.describeData(), "--data, --scale", ""}}
 	if lab.Report.Target != "" {
-		facts = append(facts, Fact{"target", lab.Report.Target, "--target", lab.guessed(data.OptionTarget)})
+		facts = append(facts, Fact{"target", format.Shorten(lab.Report.Target, 80), "--target", lab.guessed(data.OptionTarget)})
 	}
 	task := Fact{"task", lab.describeTask(), "--task", lab.guessed(data.OptionTask)}
 	if _, builtin := data.LookupBuiltin(lab.Problem.Source); builtin {
 		task.Flag, task.Guess = "", ""
 	}
-	facts = append(facts, task, lab.rowsFact(),
+	facts = append(facts, task, lab.rowsFact())
+	if lab.Train.Set().Classes != nil {
+		facts = append(facts, Fact{"baseline", lab.describeBaseline(), "", ""})
+	}
+	facts = append(facts,
 		Fact{"model", lab.Network() + ", " + format.Counted(lab.Train.Shape().Dim, "parameter"), "--hidden", ""}, lab.objectiveFact())
 	return Statement{facts, slices.Concat(lab.notes, lab.trialNotes(), lab.Report.Warnings, lab.Report.Notices)}
 }
@@ -51,9 +55,14 @@ func (lab *Lab) guessed(option data.Option) (why string) {
 }
 
 func (lab *Lab) describeData() string {
-	scaling := map[data.Scaling]string{data.Standard: "standardised", data.MaxAbs: "scaled to ±1", data.NoScaling: "not scaled"}
+	scaling := map[data.Scaling]string{
+		data.Standard: "standardised", data.StandardNumbers: "numbers standardised",
+		data.MaxAbs: "scaled to ±1", data.NoScaling: "not scaled",
+	}
 	return fmt.Sprintf("%s: %s, %s", lab.Report.Name, format.Counted(lab.Train.Set().Features, "feature"), cmp.Or(scaling[lab.Report.Scale], "scaled"))
 }
+
+const classWidth = 16
 
 func (lab *Lab) describeTask() string {
 	classes := lab.Train.Set().Classes
@@ -61,14 +70,34 @@ func (lab *Lab) describeTask() string {
 		return "regress: predict a number"
 	}
 	const shown = 4
-	var names []string
-	for _, class := range classes[:min(len(classes), shown)] {
-		names = append(names, fmt.Sprintf("%.16s", format.PlainText(class)))
-	}
+	names := format.ShortenAll(classes[:min(len(classes), shown)], classWidth)
 	if len(classes) > shown {
 		names = append(names, "…")
 	}
 	return fmt.Sprintf("classify: %s classes (%s)", format.Count(len(classes)), strings.Join(names, ", "))
+}
+
+// describeBaseline gives the accuracy of always answering the training rows' commonest class, on the rows
+// by which the lanes are judged.
+func (lab *Lab) describeBaseline() string {
+	train, judged, rows := lab.Train.Set(), lab.Train.Set(), "training"
+	if lab.Val != nil {
+		judged, rows = lab.Val.Set(), "validation"
+	}
+	sizes := ClassSizes(train)
+	commonest := slices.Index(sizes, slices.Max(sizes))
+	share := float64(ClassSizes(judged)[commonest]) / float64(judged.Rows())
+	return fmt.Sprintf("the commonest class, %s, is %s of the %s rows",
+		format.ShortenAll(train.Classes, classWidth)[commonest], format.Percent(share), rows)
+}
+
+// ClassSizes counts the rows of each class.
+func ClassSizes(set *data.Set) []int {
+	sizes := make([]int, len(set.Classes))
+	for i := 0; set.Classes != nil && i < set.Rows(); i++ {
+		sizes[int(set.Targets[i])]++
+	}
+	return sizes
 }
 
 func (lab *Lab) rowsFact() Fact {
@@ -123,14 +152,14 @@ func (s Statement) Lines() (lines []string) {
 	return lines
 }
 
-// Brief is the target, task, rows and objective on one line.
+// Brief is the target, task, rows, baseline and objective on one line.
 func (s Statement) Brief() string {
 	var parts []string
 	for _, fact := range s.Facts {
 		switch fact.Name {
 		case "target":
 			parts = append(parts, "target "+fact.Text)
-		case "task", "rows", "objective":
+		case "task", "rows", "baseline", "objective":
 			parts = append(parts, fact.Text)
 		}
 	}

@@ -75,7 +75,7 @@ func (w working) forward() (wordings []string) {
 func (w working) loss() []string {
 	row, target := "row "+format.Count(w.Row), "y = "+format.Number(w.Target)
 	if classes := w.Lab.Train.Set().Classes; classes != nil {
-		target = "class " + canvas.Fit(format.PlainText(classes[int(w.Target)]), 12)
+		target = "class " + format.ShortenAll(classes, 12)[int(w.Target)]
 	}
 	rest := ", " + target + ": ℓ = " + format.Number(w.Loss)
 	if w.Drawn {

@@ -112,9 +112,9 @@ func (d *drawing) predictions() *picture.Panel {
 		layers[layer] = append(layers[layer], mark)
 	}
 	p.Shapes = slices.Concat(p.Shapes, layers[0], layers[1], layers[2])
-	for class, name := range classes {
+	for class, name := range format.ShortenAll(classes, 12) {
 		if color, marker := d.Theme.Class(class); len(classes) <= len(d.Theme.Classes)+2 {
-			p.Keys = append(p.Keys, picture.Key{Symbol: string(marker), Text: canvas.Fit(format.PlainText(name), 12), Color: color})
+			p.Keys = append(p.Keys, picture.Key{Symbol: string(marker), Text: name, Color: color})
 		}
 	}
 	p.Keys = append(p.Keys, picture.Key{Symbol: "×", Text: "wrong", Color: d.Theme.Dim})

@@ -14,27 +14,12 @@ func IsMissing(cell string) bool {
 			return true
 		}
 	}
-	return IsCommonError(cell) || IsRareError(cell)
+	return (cell[0] == '#' || cell[0] == 'E') && spreadsheetError.MatchString(cell)
 }
 
-// IsCommonError knows the seven errors that all spreadsheets share.
-func IsCommonError(cell string) bool {
-	if !strings.HasPrefix(cell, "#") {
-		return false
-	}
-	switch strings.ToUpper(cell) {
-	case "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!":
-		return true
-	}
-	return false
-}
-
-var spreadsheetError = regexp.MustCompile(`^(#[¡¿]?\p{Lu}[\p{Lu}/0_ ]*[!?]|#GETTING_DATA|#NV|#N/[BD]|Err:5\d\d)$`)
-
-// IsRareError knows the other errors by their form: #SPILL!, a translation such as #WERT!, or Err:502.
-func IsRareError(cell string) bool {
-	return (strings.HasPrefix(cell, "#") || strings.HasPrefix(cell, "Err:")) && !IsCommonError(cell) && spreadsheetError.MatchString(cell)
-}
+// spreadsheetError knows errors by their form: #DIV/0!, a translation such as #WERT!, or Err:502.
+var spreadsheetError = regexp.MustCompile(`^(#[¡¿]?\p{Lu}[\p{Lu}/0_ ]*[!?]|#GETTING_DATA|#NV|#N/[BD]|Err:5\d\d|` +
+	`(?i:#N/A|#(DIV/0|VALUE|REF|NUM|NULL)!|#NAME\?))$`)
 
 // IsMissingNumber also takes the marks that among words could be a value, such as the class "-".
 func IsMissingNumber(cell string) bool {
@@ -50,6 +35,10 @@ func IsMissingNumber(cell string) bool {
 func Word(cell string) string {
 	if IsMissing(cell) && strings.ContainsFunc(cell, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		return ""
+	}
+	const fullFloat = len("1.1000000000000001") // as workbooks and NumPy write 1.1
+	if x, ok := ParseNumber(cell, '.'); ok && len(cell) >= fullFloat && strings.Contains(cell, ".") {
+		return FormatNumber(x)
 	}
 	return cell
 }

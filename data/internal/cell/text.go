@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
@@ -32,33 +31,19 @@ func SpellingKey(word string) string {
 	return strings.ToLower(word)
 }
 
-// DisplayName makes a tidy name fit for a screen and a spreadsheet. The result never shares memory
-// with the file.
-func DisplayName(name string) string {
-	const longest = 80
-	return strings.Clone(ansi.Truncate(WithoutFormula(name), longest, "…"))
-}
-
-// WithoutFormula puts an apostrophe before text that a spreadsheet would run.
-func WithoutFormula(text string) string {
-	if _, plain := ParseNumber(text, '.'); len(text) > 1 && !plain && strings.ContainsAny(text[:1], "=+-@") {
-		return "'" + text
-	}
-	return text
-}
-
 // Excerpt quotes a cell for a message.
 func Excerpt(cell string) string {
-	return `"` + ansi.Truncate(Tidy(cell), 40, "…") + `"`
+	return `"` + format.Shorten(Tidy(cell), 40) + `"`
 }
 
 // Listed joins names, leaving off all but the first few.
 func Listed(names []string) string {
-	const shown = 20
+	const shown, widest = 20, 80
+	list := strings.Join(format.ShortenAll(names[:min(shown, len(names))], widest), ", ")
 	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+		return fmt.Sprintf("%s and %d more", list, len(names)-shown)
 	}
-	return strings.Join(names, ", ")
+	return list
 }
 
 // NameKey is the same for "Body Mass" and "body_mass".

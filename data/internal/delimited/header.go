@@ -14,10 +14,11 @@ type profile struct {
 	numeric []bool           // most of the column's values are numbers
 	seen    []map[string]int // how often each word occurs in the other columns
 	rows    int
+	known   map[string]bool // the values that training had, where new rows are read
 }
 
-func newProfile(sample []record, width int) profile {
-	p := profile{width: width, numeric: make([]bool, width), seen: make([]map[string]int, width)}
+func newProfile(sample []record, width int, known map[string]bool) profile {
+	p := profile{width: width, known: known, numeric: make([]bool, width), seen: make([]map[string]int, width)}
 	rows := slices.DeleteFunc(slices.Clone(sample), func(r record) bool { return !r.fits(width) || isRemark(r.cells[0]) })
 	p.rows = len(rows)
 	for c := range width {
@@ -55,6 +56,8 @@ func (p profile) compare(r record) evidence {
 		case p.numeric[c] && cell.IsNumber(field):
 			x, _ := cell.ParseWritten(field, '.')
 			e.numbers = append(e.numbers, x)
+		case p.known[cell.Tidy(field)]:
+			e.usual++
 		case p.numeric[c]:
 			e.words++
 		case p.seen[c][cell.SpellingKey(field)] > 1:
@@ -103,6 +106,8 @@ type layout struct {
 	header *record // nil if there is none
 	units  *record
 	data   []record
+
+	doubtful bool // the header might be a row with a slip in it
 }
 
 // startOfRows is where the rows start if the first may have nothing in its cells. Below titles or
@@ -130,10 +135,14 @@ func (p profile) findLayout(sample []record, hints Hints) layout {
 	if at < 0 && top < len(sample) && mentions(sample[top], hints.Mentioned) {
 		at = top
 	}
+	doubtful := false
+	if at < 0 && top < len(sample) && hints.Expected == nil && p.hasWordOverNumbers(sample[top:]) {
+		at, doubtful = top, len(p.compare(sample[top]).numbers) > 0
+	}
 	if at < 0 {
 		return layout{width: width, titles: sample[:top], data: sample[top:]}
 	}
-	l := layout{width: width, titles: sample[:at], header: &sample[at], data: sample[at+1:]}
+	l := layout{width: width, titles: sample[:at], header: &sample[at], data: sample[at+1:], doubtful: doubtful}
 	if len(l.data) > 0 && l.data[0].fits(width) {
 		// One word alone is more likely a slip in the first row, which must be reported.
 		if e := p.compare(l.data[0]); e.words >= 2 && len(e.numbers) == 0 && e.usual == 0 {
@@ -143,6 +152,19 @@ func (p profile) findLayout(sample []record, hints Hints) layout {
 	l.fitHeader()
 	return l
 }
+
+// hasWordOverNumbers says whether the first record has a word in a column that has no other.
+func (p profile) hasWordOverNumbers(rows []record) bool {
+	for c, field := range rows[0].cells[:min(p.width, len(rows[0].cells))] {
+		wordBelow := func(r record) bool { return r.fits(p.width) && isWord(r.cells[c]) }
+		if p.numeric[c] && isWord(field) && !slices.ContainsFunc(rows[1:], wordBelow) {
+			return true
+		}
+	}
+	return false
+}
+
+func isWord(field string) bool { return !cell.IsNumber(field) && !cell.IsMissingNumber(field) }
 
 func (p profile) isAboveData(r record) bool {
 	if r.fits(p.width) {

@@ -44,7 +44,7 @@ func (t *Table) parse(j *source.Job, asText []bool) error {
 			t.Missing[c] += p.missing[c]
 		}
 		t.emptyRows = append(t.emptyRows, p.emptyRows...)
-		t.strayQuotes, t.rareError = append(t.strayQuotes, p.strayQuotes...), cmp.Or(t.rareError, p.rareError)
+		t.strayQuotes = append(t.strayQuotes, p.strayQuotes...)
 	}
 	if !slices.Equal(needed, asText) {
 		return t.parse(j, needed)
@@ -85,7 +85,6 @@ type part struct {
 	irregular              []bool // by column: a cell is neither a plain number nor missing
 	missing                []int
 	strayQuotes, emptyRows []int // lines
-	rareError              string
 }
 
 // row is one record while it is read.
@@ -195,15 +194,12 @@ func (t *Table) isSeveralRows(record string) bool {
 func (p *part) store(line int, r *row) {
 	t, at := p.table, p.first+p.rows
 	for _, c := range r.slow {
-		if p.rareError == "" && cell.IsRareError(r.cells[c]) {
-			p.rareError = r.cells[c]
-		}
 		if t.Text[c] != nil {
 			t.Text[c][at] = r.cells[c]
 			continue
 		}
 		var plain bool
-		if r.values[c], plain = t.plainValue(r.cells[c]); !plain {
+		if r.values[c], plain = cell.Plain(r.cells[c], cmp.Or(t.Mark, '.')); !plain {
 			p.irregular[c] = true
 		} else if math.IsNaN(r.values[c]) {
 			p.missing[c]++

@@ -53,7 +53,7 @@ func (s *scanner) numbers(row []float64, point byte) (filled int, last bool) {
 	for filled < len(row) && !last {
 		start := s.skipBlanks(s.at)
 		x, end := cell.ScanNumber(s.text, start, point)
-		if end == start {
+		if end == start || hasLeadingZero(s.text, start) {
 			break
 		}
 		if end < len(s.text) && s.text[end] == s.separator && s.separator != ' ' {
@@ -68,6 +68,11 @@ func (s *scanner) numbers(row []float64, point byte) (filled int, last bool) {
 		filled++
 	}
 	return filled, last
+}
+
+// hasLeadingZero tests both bytes at once, since whether a number starts with 0 is unpredictable.
+func hasLeadingZero(text string, at int) bool {
+	return at+1 < len(text) && (uint16(text[at])<<8|uint16(text[at+1]))-('0'<<8|'0') <= 9
 }
 
 // cell returns the next cell, trimmed and unquoted, and whether it ends its record.

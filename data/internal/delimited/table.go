@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,10 +31,10 @@ type Table struct {
 
 	chunks    []source.Chunk
 	numeric   []bool // by column: most of the first rows hold a number there
+	asText    []bool // by column
 	keepEmpty bool
 
 	strayQuotes, emptyRows []int // lines
-	rareError              string
 }
 
 // Hints is what the caller knows of a table beforehand.
@@ -55,8 +54,9 @@ var errNoRows = errors.New("there are no rows of data below the header")
 
 var totalsLabel = regexp.MustCompile(`(?i)^(grand total|totals?|sum|mean|average):?$`)
 
-// Read parses text whose lines end in LF. The origin gives the file's name and unit.
-func Read(j *source.Job, origin source.Origin, text string, hints Hints) (*Table, error) {
+// Open finds the layout of text whose lines end in LF. The origin gives the file's name and unit.
+// Until [Table.Parse], Rows and Missing are those of the first rows.
+func Open(j *source.Job, origin source.Origin, text string, hints Hints) (*Table, error) {
 	t := &Table{Origin: origin, Separator: hints.Separator, keepEmpty: hints.Expected != nil}
 	if t.Separator == 0 {
 		t.Separator = chooseSeparator(text, hints.Expected)
@@ -74,7 +74,7 @@ func Read(j *source.Job, origin source.Origin, text string, hints Hints) (*Table
 	case width > source.MaxColumns:
 		return nil, fmt.Errorf("%s: it has more than the limit of %d columns; use LIBSVM text for data this wide", t.Name, source.MaxColumns)
 	}
-	p := newProfile(sample, width)
+	p := newProfile(sample, width, hints.Values)
 	l := p.findLayout(sample, hints)
 	if len(l.data) == 0 {
 		return nil, fmt.Errorf("%s: %w", t.Name, errNoRows)
@@ -94,34 +94,38 @@ func Read(j *source.Job, origin source.Origin, text string, hints Hints) (*Table
 	}
 	t.describe(l, &j.Log)
 	t.chunks = source.CutChunks(t.withoutTotals(text[start:], line, &j.Log), line, recordEnd(t.Separator))
-	if err := t.parse(j, t.textColumns(l.data)); err != nil {
-		return nil, err
-	}
-	t.describeCells(&j.Log)
+	t.survey(l.data)
 	return t, nil
 }
 
-// textColumns says which columns the sample shows to be text, which usually saves a second pass.
-func (t *Table) textColumns(sample []record) []bool {
-	asText := make([]bool, t.Width)
+// survey counts the sample's missing cells and finds its text, which usually saves a second pass.
+func (t *Table) survey(sample []record) {
+	t.Rows, t.asText, t.Missing = len(sample), make([]bool, t.Width), slices.Repeat([]int{len(sample)}, t.Width)
 	for _, r := range sample {
 		for c, field := range r.cells[:min(t.Width, len(r.cells))] {
-			if _, plain := t.plainValue(field); !plain {
-				asText[c] = true
+			_, plain := cell.Plain(field, cmp.Or(t.Mark, '.'))
+			if t.asText[c] = t.asText[c] || !plain; r.fits(t.Width) && !cell.IsMissing(field) {
+				t.Missing[c]--
 			}
 		}
 	}
-	return asText
 }
 
-// KeepText parses the table again if it has not kept the text of a column that is wanted.
-func (t *Table) KeepText(j *source.Job, wanted []bool) error {
-	for c := range wanted {
-		if wanted[c] && t.Text[c] == nil {
-			return t.parse(j, wanted)
-		}
+// Parse reads the rows, and keeps the text of the columns asked for. Called again, it parses only if it must.
+func (t *Table) Parse(j *source.Job, wanted func(column int) bool) error {
+	first, more := t.Text == nil, false
+	for c := range t.asText {
+		t.asText[c] = t.asText[c] || wanted(c) || !first && t.Text[c] != nil
+		more = more || first || t.asText[c] && t.Text[c] == nil
 	}
-	return nil
+	if !more {
+		return nil
+	}
+	err := t.parse(j, t.asText)
+	if first {
+		t.describeCells(&j.Log)
+	}
+	return err
 }
 
 func (t *Table) describe(l layout, log *source.Log) {
@@ -139,6 +143,9 @@ func (t *Table) describe(l layout, log *source.Log) {
 	if len(l.titles) > 0 {
 		log.Notice("%s: skipped %s above the table, starting with %s", t.Name, format.Counted(len(l.titles), t.Unit), cell.Excerpt(strings.Join(l.titles[0].cells, " ")))
 	}
+	if l.doubtful {
+		log.Notice("%s: read as column names, since it has a word over numbers; if it is a row, correct that cell", t.At(l.header.line))
+	}
 	if l.units != nil {
 		log.Notice("%s: skipped as a second row of headings or units", t.At(l.units.line))
 	}
@@ -147,21 +154,19 @@ func (t *Table) describe(l layout, log *source.Log) {
 func (t *Table) describeCells(log *source.Log) {
 	if len(t.strayQuotes) > 0 {
 		log.Notice("read %s as text, since whole rows lie before the next quote (first: %s)", format.Counted(len(t.strayQuotes), "stray quote"), t.At(t.strayQuotes[0]))
-		log.Revise("%s: a stray quote no longer swallows the rows after it", t.At(t.strayQuotes[0]))
+		log.Revise(2, "%s: a stray quote no longer swallows the rows after it", t.At(t.strayQuotes[0]))
 	}
 	if len(t.emptyRows) > 0 {
 		log.Notice("kept %s in which every cell is empty (first: %s)", format.Counted(len(t.emptyRows), "row"), t.At(t.emptyRows[0]))
 	}
-	if t.rareError != "" {
-		log.Revise("%s: %s is now a missing cell", t.Name, cell.Excerpt(t.rareError))
-	}
 }
 
-// withoutTotals cuts off a last row that a spreadsheet user added to sum up the others.
+// withoutTotals cuts off a last row that a spreadsheet user added to sum up the others. New rows
+// are all answered.
 func (t *Table) withoutTotals(body string, firstLine int, log *source.Log) string {
 	start := 1 + strings.LastIndexByte(strings.TrimRight(body, " \t\r\n"+string(t.Separator)), '\n')
 	last := takeSample(body[start:], t.Separator)
-	if start == 0 || len(last) == 0 {
+	if start == 0 || len(last) == 0 || t.keepEmpty {
 		return body
 	}
 	c := slices.IndexFunc(last[0].cells, func(field string) bool { return field != "" && !cell.IsNumber(field) })
@@ -170,17 +175,9 @@ func (t *Table) withoutTotals(body string, firstLine int, log *source.Log) strin
 	}
 	label := last[0].cells[c]
 	// "Average" may be an ordinary value of its column, and then occurs earlier too.
-	if strings.Contains(body[:start], label) || t.keepEmpty && !strings.Contains(strings.ToLower(label), "total") {
+	if strings.Contains(body[:start], label) {
 		return body
 	}
 	log.Notice("%s: skipped as a row of totals (%s)", t.At(firstLine+strings.Count(body[:start], "\n")), cell.Excerpt(label))
 	return body[:start]
-}
-
-// plainValue reads a cell that is a plain number, or missing, which gives NaN.
-func (t *Table) plainValue(field string) (x float64, plain bool) {
-	if x, ok := cell.ParseNumber(field, cmp.Or(t.Mark, '.')); ok {
-		return x, true
-	}
-	return math.NaN(), cell.IsMissing(field)
 }

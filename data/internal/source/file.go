@@ -52,7 +52,7 @@ func Name(path string) string {
 	if path == "-" {
 		return "standard input"
 	}
-	return cell.DisplayName(cell.Tidy(filepath.Base(path)))
+	return cell.Tidy(filepath.Base(path))
 }
 
 // Errorf makes an error that names the file.
@@ -154,8 +154,10 @@ func (j *Job) decode(in *File, source io.Reader, size int64) error {
 		in.Content, in.hasReturns = content.text(), content.hasReturns
 		in.Checksum = fmt.Sprintf("crc32c:%08x:%d", stored.sum, stored.count)
 		return nil
-	case compression == "":
+	case compression == "", errors.Is(err, errPadded):
 		return in.Errorf("%w", err)
+	case compression == "xz" && strings.Contains(err.Error(), "unsupported filter"):
+		return in.Errorf("the xz data uses a filter, such as BCJ or delta, that is not read here; unpack it with unxz")
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return in.Errorf("the %s data is truncated; copy or download the file again", compression)
 	}
@@ -169,8 +171,8 @@ func inflate(r *bufio.Reader) (inflated io.Reader, compression string, err error
 	case err != nil && !errors.Is(err, io.EOF):
 		return r, "", err
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
-		inflated, err = gzip.NewReader(r)
-		return inflated, "gzip", err
+		first, err := gzip.NewReader(r)
+		return gzipMembers{first, r}, "gzip", err
 	case bytes.HasPrefix(head, []byte("\xfd7zXZ\x00")):
 		inflated, err = xz.NewReader(r)
 		return inflated, "xz", err
@@ -178,6 +180,26 @@ func inflate(r *bufio.Reader) (inflated io.Reader, compression string, err error
 		return bzip2.NewReader(r), "bzip2", nil
 	}
 	return r, "", nil
+}
+
+var errPadded = errors.New("other bytes follow the gzip data, which is whole; unpack it with gunzip")
+
+// gzipMembers reads one member after another, to tell padding after the last from damage.
+type gzipMembers struct {
+	member *gzip.Reader
+	rest   *bufio.Reader
+}
+
+func (g gzipMembers) Read(p []byte) (int, error) {
+	g.member.Multistream(false)
+	n, err := g.member.Read(p)
+	if !errors.Is(err, io.EOF) {
+		return n, err
+	}
+	if next, _ := g.rest.Peek(1); len(next) > 0 && next[0] != 0x1f {
+		return n, errPadded
+	}
+	return n, g.member.Reset(g.rest)
 }
 
 // Head gives the first n bytes of a file, inflated, or "" if it has fewer. It leaves a pipe unread.

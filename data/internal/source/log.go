@@ -10,7 +10,19 @@ import (
 type Log struct {
 	Decisions []string // all of them, the notices included
 	Notices   []string
-	Revised   []string
+	Revised   []Change
+}
+
+// Change is a rule that, before some revision, gave other numbers for this file.
+type Change struct {
+	Revision int
+	Text     string
+}
+
+// Append records all that another log has.
+func (l *Log) Append(other Log) {
+	l.Decisions, l.Notices = append(l.Decisions, other.Decisions...), append(l.Notices, other.Notices...)
+	l.Revised = append(l.Revised, other.Revised...)
 }
 
 // Decide records a decision that leaves the data whole, and returns its text.
@@ -20,12 +32,13 @@ func (l *Log) Decide(pattern string, args ...any) string {
 	return text
 }
 
-// Notice records a decision that drops or alters data.
-func (l *Log) Notice(pattern string, args ...any) {
+// Notice records a decision that drops or alters data, and returns its text.
+func (l *Log) Notice(pattern string, args ...any) string {
 	l.Notices = append(l.Notices, l.Decide(pattern, args...))
+	return l.Notices[len(l.Notices)-1]
 }
 
-// Revise records that the first revision of the rules gave other numbers for this file.
-func (l *Log) Revise(pattern string, args ...any) {
-	l.Revised = append(l.Revised, format.PlainText(fmt.Sprintf(pattern, args...)))
+// Revise records a [Change].
+func (l *Log) Revise(revision int, pattern string, args ...any) {
+	l.Revised = append(l.Revised, Change{revision, format.PlainText(fmt.Sprintf(pattern, args...))})
 }

@@ -2,8 +2,13 @@
 package xlsx
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
+	"regexp"
 	"strings"
 
 	"sgdtui/data/internal/cell"
@@ -31,9 +36,9 @@ type workbook struct {
 	budget int64
 }
 
-// Read reads the visible sheet that holds the most. The sheet is written out as delimited text, a
+// Open reads the visible sheet that holds the most. The sheet is written out as delimited text, a
 // line a row, so that workbooks and text files go through one reader.
-func Read(j *source.Job, in *source.File, hints delimited.Hints) (*delimited.Table, error) {
+func Open(j *source.Job, in *source.File, hints delimited.Hints) (*delimited.Table, error) {
 	s, err := readLargest(j, in)
 	if j.Context.Err() != nil {
 		return nil, j.Context.Err()
@@ -42,16 +47,16 @@ func Read(j *source.Job, in *source.File, hints delimited.Hints) (*delimited.Tab
 		return nil, in.Errorf("%s", format.PlainText(err.Error()))
 	}
 	hints.Separator, hints.Mark = '\t', 0
-	t, err := delimited.Read(j, source.Origin{Name: in.Name, Unit: "row"}, s.text(), hints)
+	t, err := delimited.Open(j, source.Origin{Name: in.Name, Unit: "row"}, s.text(), hints)
 	if err != nil {
 		return nil, err
 	}
 	if s.lastMerged >= t.TopLine {
 		j.Decide("%s: a merged cell holds its value in every cell that it covers", in.Name)
-		j.Revise("%s: a merged cell now holds its value in every cell that it covers", in.Name)
+		j.Revise(2, "%s: a merged cell now holds its value in every cell that it covers", in.Name)
 	}
 	if s.oddDate != "" {
-		j.Revise("%s: cells such as %s are now known as dates by their number format", in.Name, s.oddDate)
+		j.Revise(2, "%s: cells such as %s are now known as dates by their number format", in.Name, s.oddDate)
 	}
 	return t, nil
 }
@@ -72,7 +77,12 @@ func readLargest(j *source.Job, in *source.File) (largest *sheet, err error) {
 	defer func() { err = errors.Join(err, file.Close()) }()
 	book := &workbook{File: file, job: j, budget: limit}
 	j.Stage(0.5, int64(len(in.Content)/6)) // a cell takes about six bytes of a workbook
+	sound := make(chan error, 1)
+	go func() { sound <- book.checkSheets() }()
 	largest, names, err := book.largestSheet()
+	if damage := <-sound; damage != nil {
+		return nil, fmt.Errorf("the workbook is damaged (%w); save or download it again", damage)
+	}
 	if err != nil {
 		return nil, fmt.Errorf(unreadable, err)
 	}
@@ -86,7 +96,7 @@ func readLargest(j *source.Job, in *source.File) (largest *sheet, err error) {
 	if largest.cells == 0 {
 		return largest, nil
 	}
-	if err := book.spellDates(largest); err != nil {
+	if err := book.spellValues(largest); err != nil {
 		return nil, fmt.Errorf(unreadable, err)
 	}
 	if err := book.fillMerged(largest); err != nil {
@@ -94,6 +104,26 @@ func readLargest(j *source.Job, in *source.File) (largest *sheet, err error) {
 	}
 	return largest, nil
 }
+
+// checkSheets parses the sheets' XML, because the library's row iterator takes a fault for the end.
+func (b *workbook) checkSheets() (err error) {
+	b.Pkg.Range(func(name, part any) bool {
+		text, _ := part.([]byte)
+		decoder := xml.NewDecoder(bytes.NewReader(text))
+		decoder.CharsetReader = b.CharsetReader
+		for isSheet := sheetPart.MatchString(fmt.Sprint(name)); isSheet && err == nil; {
+			_, err = decoder.Token()
+			err = cmp.Or(err, b.job.Context.Err())
+		}
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		return err == nil
+	})
+	return err
+}
+
+var sheetPart = regexp.MustCompile(`(?i)sheet[^/]*(/[^/]*)?\.xml$`)
 
 // largestSheet also names the visible sheets that hold anything.
 func (b *workbook) largestSheet() (largest *sheet, names []string, err error) {

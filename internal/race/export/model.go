@@ -68,7 +68,7 @@ func writeModel(w io.Writer, frame *race.Frame) error {
 func Predictions(w io.Writer, target data.EncodedTarget, p *network.Prediction) error {
 	out, fields := csv.NewWriter(w), []string{"prediction"}
 	for i := 0; p.Probabilities != nil && i < len(target.Classes); i++ {
-		fields = append(fields, "probability_"+target.Classes[i])
+		fields = append(fields, "probability_"+sheet.Text(target.Classes[i]))
 	}
 	_ = out.Write(fields) // Error reports any failure
 	for _, value := range p.Values {

@@ -9,17 +9,19 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"sgdtui/data"
+	"sgdtui/internal/race/sheet"
 	"sgdtui/network"
 )
 
 const (
 	formatName    = "sgdtui model"
-	formatVersion = 1
+	formatVersion = 2
 )
 
 // Model is a model file.
@@ -91,16 +93,30 @@ func read(r io.Reader) (*Model, error) {
 	err := json.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop))).Decode(&m)
 	switch {
 	case m.Format == formatName && m.Version > formatVersion:
-		return nil, fmt.Errorf("it has format version %d, and this sgdtui reads version %d: update sgdtui", m.Version, formatVersion)
+		return nil, fmt.Errorf("it has format version %d, and this sgdtui reads versions 1 to %d: update sgdtui", m.Version, formatVersion)
 	case err != nil:
 		return nil, fmt.Errorf("it is not a model that --model-out wrote: %w", err)
 	case m.Format != formatName || m.Encoding == nil || len(m.Layers) == 0:
 		return nil, errors.New("it is not a model that --model-out wrote: its format, encoding or layers are missing")
 	}
+	if m.Version < 2 {
+		m.migrate()
+	}
 	if err := m.Encoding.Check(); err != nil {
 		return nil, err
 	}
 	return &m, m.checkLayers()
+}
+
+// migrate brings a model of version 1 up to date. It learnt 24% as 24, and its classes were guarded
+// against spreadsheets, which is now done where they are written.
+func (m *Model) migrate() {
+	m.Version, m.Encoding.PercentPoints = formatVersion, true
+	for i, class := range m.Encoding.Target.Classes {
+		if bare := strings.TrimPrefix(class, "'"); sheet.Text(bare) == class {
+			m.Encoding.Target.Classes[i] = bare
+		}
+	}
 }
 
 func (m *Model) architecture() network.Model {

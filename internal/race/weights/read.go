@@ -1,6 +1,8 @@
 package weights
 
 import (
+	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -18,8 +20,12 @@ import (
 // File is the sets in a weights file.
 type File struct {
 	Checksum string
-	path     string
-	sets     []Set
+	Revision int // of the rules by which their data was read; 0 if the file names none
+
+	path string
+	file *os.File
+	text *bufio.Reader
+	sets []Set
 }
 
 // First is the first set's values.
@@ -48,19 +54,33 @@ func (f *File) For(lane int, seed int64) ([]float64, error) {
 	return nil, fmt.Errorf("%s holds the weights of several runs, but none for lane %d with seed %d: keep one run's rows in it", f.path, lane, seed)
 }
 
-// ReadFile reads weights for the given layers. The columns lane and seed may be left out.
-func ReadFile(path string, layers []network.Layer) (*File, error) {
+// Open finds a file's revision, on which the data and so the layers may depend. Read it, and close it.
+func Open(path string) (*File, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
+	f := &File{path: path, file: file, text: bufio.NewReader(file)}
+	// Any fault comes again in Read.
+	head, _ := f.text.Peek(f.text.Size())
+	_ = sheet.Read(bytes.NewReader(head), []string{"revision"}, func(row *sheet.Row) error {
+		f.Revision = int(row.Whole("revision"))
+		return io.EOF
+	})
+	return f, nil
+}
+
+// Close lets go of the file. The weights that were read stay.
+func (f *File) Close() { _ = f.file.Close() }
+
+// Read reads weights for the given layers. The columns lane and seed may be left out.
+func (f *File) Read(layers []network.Layer) (err error) {
 	hash := sha256.New()
-	sets, err := read(io.TeeReader(file, hash), layers)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	if f.sets, err = read(io.TeeReader(f.text, hash), layers); err != nil {
+		return fmt.Errorf("%s: %w", f.path, err)
 	}
-	return &File{Checksum: fmt.Sprintf("sha256:%x", hash.Sum(nil)), path: path, sets: sets}, nil
+	f.Checksum = fmt.Sprintf("sha256:%x", hash.Sum(nil))
+	return nil
 }
 
 // The places in a parsed row.

@@ -35,10 +35,15 @@ func firstInput(layer network.Layer) int {
 	return 1
 }
 
-// Write writes the sets with a header. Every value reads back exactly.
-func Write(w io.Writer, layers []network.Layer, sets []Set) error {
+// Write writes the sets with a header. Every value reads back exactly. A revision of the rules of
+// reading data, unless it is 0, goes in a last column.
+func Write(w io.Writer, layers []network.Layer, sets []Set, revision int) error {
+	header, ending := "lane,seed,layer,unit,input,value\n", "\n"
+	if revision != 0 {
+		header, ending = "lane,seed,layer,unit,input,value,revision\n", ","+strconv.Itoa(revision)+"\n"
+	}
 	out := bufio.NewWriter(w)
-	_, _ = out.WriteString("lane,seed,layer,unit,input,value\n") // Flush reports any error
+	_, _ = out.WriteString(header) // Flush reports any error
 	var line []byte
 	for _, set := range sets {
 		each(layers, func(layer, unit, input, index int) {
@@ -46,7 +51,7 @@ func Write(w io.Writer, layers []network.Layer, sets []Set) error {
 			for _, number := range [...]int64{int64(set.Lane), set.Seed, int64(layer), int64(unit), int64(input)} {
 				line = append(strconv.AppendInt(line, number, 10), ',')
 			}
-			line = append(strconv.AppendFloat(line, set.Values[index], 'g', -1, 64), '\n')
+			line = append(strconv.AppendFloat(line, set.Values[index], 'g', -1, 64), ending...)
 			_, _ = out.Write(line)
 		})
 	}

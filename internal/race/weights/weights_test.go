@@ -15,7 +15,7 @@ var layers = []network.Layer{{Inputs: 2, Units: 2, Biased: true}, {Inputs: 2, Un
 
 func written(t testing.TB, sets []Set) string {
 	var text strings.Builder
-	if err := Write(&text, layers, sets); err != nil {
+	if err := Write(&text, layers, sets, 0); err != nil {
 		t.Fatal(err)
 	}
 	return text.String()

@@ -1,0 +1,46 @@
+package data
+
+// Revision numbers the rules by which files become numbers. Keep it with any result that is to be
+// reproduced, and give it again as [Options.Revision].
+const Revision = 3
+
+// ChangedSince has a sentence for each rule that has changed since the given revision and that bears
+// on this load. With none, the same options gave the same numbers then.
+func (r Report) ChangedSince(revision int) (changes []string) {
+	for _, change := range r.revised {
+		if change.Revision > revision {
+			changes = append(changes, change.Text)
+		}
+	}
+	return changes
+}
+
+// isOld says whether the load is to give an earlier revision's numbers.
+func (j *job) isOld() bool { return j.options.Revision > 0 && j.options.Revision < Revision }
+
+// restores notes that revision 2 read a column as an option now does, and says whether to read it so.
+func (j *job) restores(c *column, option Option) bool {
+	c.restore = option
+	return j.isOld()
+}
+
+// describeReading logs how a column's text was read, and where revision 2 read it otherwise.
+func (j *job) describeReading(c *column) {
+	j.Append(c.log)
+	if c.restore != "" {
+		j.revise(c.name, Setting{c.restore, c.key()}, j.advice(c.restore, c))
+	}
+	if c.percent && !j.options.PercentPoints {
+		j.revise("the percent sign in "+c.name, Setting{Option: OptionPercentPoints}, j.options.name(OptionPercentPoints))
+		j.encoding.PercentPoints = j.isOld()
+	}
+}
+
+func (j *job) revise(what string, restoring Setting, typed string) {
+	if !j.isOld() {
+		j.Revise(Revision, "%s is now read otherwise; %s restores it", what, typed)
+		return
+	}
+	j.report.Restored = append(j.report.Restored, restoring)
+	j.Notice("%s would now be read otherwise, so %s is applied, which keeps the numbers that were saved", what, typed)
+}
