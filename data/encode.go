@@ -51,13 +51,19 @@ func (e *encoder) encode(x float64) (feature int, value float64) {
 	return e.category[int(x)], 1
 }
 
-func (e *encoder) describeGaps(c *column, log *source.Log) {
-	if c.levels == nil && c.missing > 0 {
+func (e *encoder) describeGaps(c *column, rows []int32, log *source.Log) {
+	gaps := 0
+	for k := 0; c.levels == nil && c.missing > 0 && k < len(rows); k++ {
+		if !c.hasValue(rows[k]) {
+			gaps++
+		}
+	}
+	if gaps > 0 {
 		filler := "the training rows' median, "
 		if e.Position == 0 {
 			filler = "" // no table was trained on
 		}
-		log.Notice("%s: filled %s with %s%.6g", c.name, format.Counted(c.missing, "missing cell"), filler, e.Fill)
+		log.Notice("%s: filled %s with %s%.6g", c.name, format.Counted(gaps, "missing cell"), filler, e.Fill)
 	}
 }
 

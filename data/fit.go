@@ -164,7 +164,7 @@ func (e *encoder) describe(j *job, c *column, rows labelled, entry *Column) erro
 	}
 	j.report.FeatureNames = append(j.report.FeatureNames, names...)
 	j.describeReading(c)
-	e.describeGaps(c, &j.Log)
+	e.describeGaps(c, rows.rows, &j.Log)
 	if entry.Note != "" {
 		j.Decide("%s: %s", c.name, entry.Note)
 	}

@@ -104,7 +104,7 @@ func (j *job) newTableRows(in input) (_ *Set, labels []string, err error) {
 	if err := f.parse(j, nil, func(at int) bool { return asText[at] }); err != nil {
 		return nil, nil, err
 	}
-	encoders := make([]encoder, len(columns))
+	encoders, all := make([]encoder, len(columns)), leadingPartition(t.Rows, 0).train
 	for k, at := range sources {
 		c := f.columns[at]
 		if err := c.gather(j.Context); err != nil {
@@ -118,7 +118,7 @@ func (j *job) newTableRows(in input) (_ *Set, labels []string, err error) {
 		c.spread()
 		j.Append(c.log)
 		encoders[k] = newEncoder(columns[k], at, c)
-		encoders[k].describeGaps(c, &j.Log)
+		encoders[k].describeGaps(c, all, &j.Log)
 		if err := encoders[k].checkUnseen(j, c, 0); err != nil {
 			return nil, nil, err
 		}
@@ -126,7 +126,7 @@ func (j *job) newTableRows(in input) (_ *Set, labels []string, err error) {
 	if f.target >= 0 {
 		labels = f.columns[f.target].cells
 	}
-	rows, err := f.encode(encoders, leadingPartition(t.Rows, 0).train)
+	rows, err := f.encode(encoders, all)
 	return rows, labels, err
 }
 
