@@ -97,7 +97,12 @@ func (c *column) gather(ctx context.Context) error {
 		return nil
 	}
 	byCell, byText := map[string]int{}, map[string]int{}
+	var byByte [256]int // for cells of one byte, which need no hash; counted from 1
 	for row, field := range c.cells {
+		if len(field) == 1 && byByte[field[0]] > 0 {
+			c.place(row, byByte[field[0]]-1)
+			continue
+		}
 		at, known := byCell[field]
 		if !known {
 			if err := ctx.Err(); err != nil {
@@ -110,12 +115,19 @@ func (c *column) gather(ctx context.Context) error {
 			}
 			byCell[field] = at
 		}
-		if c.words[at].count++; row < c.files[0].Rows {
-			c.words[at].own++
+		if len(field) == 1 {
+			byByte[field[0]] = at + 1
 		}
-		c.set(row, float64(at))
+		c.place(row, at)
 	}
 	return nil
+}
+
+func (c *column) place(row, word int) {
+	c.set(row, float64(word))
+	if c.words[word].count++; row < c.files[0].Rows {
+		c.words[word].own++
+	}
 }
 
 // spread gives each row its word's value.

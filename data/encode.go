@@ -118,6 +118,10 @@ func (f *frame) encode(encoders []encoder, rows []int32) (*Set, error) {
 	runs, features := completeRuns(encoders), make([]float64, s.Features)
 	for to, from := range rows {
 		cells, rest := f.Numbers[int(from)*f.Width:], features
+		if first := encoders[0].source; runs[0] == s.Features {
+			copy(s.Row(to), cells[first:])
+			continue
+		}
 		for k := 0; k < len(encoders); k += max(runs[k], 1) {
 			e := &encoders[k]
 			if runs[k] > 0 {

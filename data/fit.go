@@ -89,6 +89,9 @@ func fitColumn(c *column, train []int32) EncodedColumn {
 	// With none missing, true and false need only one feature.
 	if c.Type == TypeTruth && c.firstMissing == 2 && !slices.Contains(seen[2:], true) && cell.IsTruth(c.levels[0]) && cell.IsTruth(c.levels[1]) {
 		e.Categories = []string{strings.Clone(c.levels[1])}
+		if c.levels[0] > c.levels[1] {
+			c.log.Revise(Revision, "%s is now one feature, however true and false are written", c.name)
+		}
 	}
 	return e
 }

@@ -57,10 +57,13 @@ func (j *job) readTables(inputs []input) (*contents, error) {
 	if err := f.chooseColumns(j); err != nil {
 		return nil, err
 	}
+	// Classes are kept as written, but a target that is sure to be regressed on needs no text.
+	first, _ := tally(f.FirstNumbers(f.target))
+	amounts := o.Task == Regress || o.Task == TaskAuto && len(first) > 2 && slices.ContainsFunc(first, isFraction)
 	last := f.lastColumn()
 	err := f.parse(j, tables[1:], func(at int) bool {
 		saved := o.savedType(at)
-		return at == f.target || f.columns[at].declared == OptionCategorical || saved == TypeCategory || saved == TypeTruth
+		return at == f.target && !amounts || f.columns[at].declared == OptionCategorical || saved == TypeCategory || saved == TypeTruth
 	})
 	if err != nil {
 		return nil, err

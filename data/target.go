@@ -51,7 +51,11 @@ func (j *job) chooseTask(found *contents) (Task, error) {
 	if task == Classify {
 		return task, nil
 	}
-	if !labels.readPlain() {
+	first := map[string]bool{}
+	for _, field := range labels.cells[:min(len(labels.cells), fewValues*fewValues)] {
+		first[field] = true
+	}
+	if len(first) <= fewValues || !labels.readPlain() { // whichever is quicker
 		if err := labels.gather(j.Context); err != nil {
 			return "", err
 		}
@@ -68,7 +72,6 @@ func (j *job) chooseTask(found *contents) (Task, error) {
 	if err := j.parseNumbers(labels); err != nil {
 		return "", err
 	}
-	labels.spread()
 	values, counts, rows := labels.tallyOwn()
 	if err := j.checkLabels(labels, len(values), func() string { return cell.FormatNumber(values[0]) }); err != nil {
 		return "", err
@@ -91,6 +94,7 @@ func (j *job) chooseTask(found *contents) (Task, error) {
 	}
 	if task == Regress {
 		labels.Type = TypeNumber
+		labels.spread()
 		j.Decide("regression on %s: %d different numbers from %s to %s",
 			labels.name, len(values), cell.FormatNumber(values[0]), cell.FormatNumber(values[len(values)-1]))
 	}
@@ -100,11 +104,13 @@ func (j *job) chooseTask(found *contents) (Task, error) {
 // tallyOwn gives the distinct values in the data file, with their counts and the sum of those.
 func (c *column) tallyOwn() (values []float64, counts []int, rows int) {
 	own := make([]float64, 0, c.files[0].Rows)
-	for row := range c.files[0].Rows {
-		if y := c.at(row); !math.IsNaN(y) {
-			own = append(own, y)
-		}
+	for row := 0; c.words == nil && row < c.files[0].Rows; row++ {
+		own = append(own, c.at(row))
 	}
+	for _, w := range c.words {
+		own = append(own, slices.Repeat([]float64{w.value}, w.own)...)
+	}
+	own = slices.DeleteFunc(own, math.IsNaN)
 	values, counts = tally(own)
 	return values, counts, len(own)
 }

@@ -31,6 +31,14 @@ func SpellingKey(word string) string {
 	return strings.ToLower(word)
 }
 
+// Detached gives a cell of one byte, as most labels are, from a table that is always in the processor's cache.
+func Detached(cell string) string {
+	if len(cell) == 1 {
+		return string([]byte{cell[0]})
+	}
+	return cell
+}
+
 // Excerpt quotes a cell for a message.
 func Excerpt(cell string) string {
 	return `"` + format.Shorten(Tidy(cell), 40) + `"`

@@ -195,7 +195,7 @@ func (p *part) store(line int, r *row) {
 	t, at := p.table, p.first+p.rows
 	for _, c := range r.slow {
 		if t.Text[c] != nil {
-			t.Text[c][at] = r.cells[c]
+			t.Text[c][at] = cell.Detached(r.cells[c])
 			continue
 		}
 		var plain bool

@@ -29,6 +29,7 @@ type Table struct {
 	Missing []int      // by column
 	Text    [][]string // by column; nil for a column of numbers
 
+	sample    []record
 	chunks    []source.Chunk
 	numeric   []bool // by column: most of the first rows hold a number there
 	asText    []bool // by column
@@ -100,6 +101,7 @@ func Open(j *source.Job, origin source.Origin, text string, hints Hints) (*Table
 
 // survey counts the sample's missing cells and finds its text, which usually saves a second pass.
 func (t *Table) survey(sample []record) {
+	t.sample = sample
 	t.Rows, t.asText, t.Missing = len(sample), make([]bool, t.Width), slices.Repeat([]int{len(sample)}, t.Width)
 	for _, r := range sample {
 		for c, field := range r.cells[:min(t.Width, len(r.cells))] {
@@ -109,6 +111,16 @@ func (t *Table) survey(sample []record) {
 			}
 		}
 	}
+}
+
+// FirstNumbers gives the plain numbers that a column has in the first rows.
+func (t *Table) FirstNumbers(column int) (numbers []float64) {
+	for _, r := range t.sample {
+		if x, ok := cell.ParseNumber(r.cells[min(column, len(r.cells)-1)], cmp.Or(t.Mark, '.')); ok && r.fits(t.Width) {
+			numbers = append(numbers, x)
+		}
+	}
+	return numbers
 }
 
 // Parse reads the rows, and keeps the text of the columns asked for. Called again, it parses only if it must.
