@@ -18,8 +18,8 @@ func (t *Table) parse(j *source.Job, asText []bool) error {
 	parts, capacity := make([]part, len(t.chunks)), 0
 	for k, c := range t.chunks {
 		// A row takes at least a byte a cell, which bounds the memory by the size of the file.
-		parts[k] = part{table: t, first: capacity}
-		capacity += min(c.Lines, len(c.Text)/t.Width+1)
+		parts[k] = part{table: t, first: capacity, capacity: min(c.Lines, len(c.Text)/t.Width+1)}
+		capacity += parts[k].capacity
 	}
 	if err := source.CheckSize(float64(capacity), float64(t.Width)); err != nil {
 		return fmt.Errorf("%s: %w", t.Name, err)
@@ -81,7 +81,7 @@ func (t *Table) closeGaps(parts []part) {
 // part is the rows of one chunk, written straight into their place in the table.
 type part struct {
 	table                  *Table
-	first, rows            int
+	first, rows, capacity  int
 	irregular              []bool // by column: a cell is neither a plain number nor missing
 	missing                []int
 	strayQuotes, emptyRows []int // lines
@@ -107,9 +107,14 @@ func (p *part) parse(from source.Chunk) error {
 		}
 	}
 	s := scanner{text: from.Text, separator: t.Separator, line: from.FirstLine}
-	r := row{values: make([]float64, t.Width), cells: make([]string, t.Width)}
+	r, spare := row{cells: make([]string, t.Width)}, make([]float64, t.Width)
 	for !s.done() {
 		line, start := s.line, s.at
+		if at := (p.first + p.rows) * t.Width; p.rows < p.capacity { // in place, which saves a copy
+			r.values = t.Numbers[at : at+t.Width]
+		} else {
+			r.values = spare
+		}
 		r.scan(&s, runEnd, cmp.Or(t.Mark, '.'))
 		text, fits := from.Text[start:s.at], r.count >= t.Width && r.filled <= t.Width
 		switch {
@@ -205,7 +210,6 @@ func (p *part) store(line int, r *row) {
 			p.missing[c]++
 		}
 	}
-	copy(t.Numbers[at*t.Width:], r.values)
 	t.Lines[at] = int32(line)
 	p.rows++
 }

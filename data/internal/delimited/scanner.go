@@ -50,19 +50,24 @@ func (s *scanner) closeCell(end int) (last, ok bool) {
 // numbers fills row with as many of the next cells as are bare numbers, and says how many that was.
 // It is what nearly every cell of a large file goes through.
 func (s *scanner) numbers(row []float64, point byte) (filled int, last bool) {
+	text, start := s.text, s.at
 	for filled < len(row) && !last {
-		start := s.skipBlanks(s.at)
-		x, end := cell.ScanNumber(s.text, start, point)
-		if end == start || hasLeadingZero(s.text, start) {
+		if start < len(text) && text[start] <= ' ' {
+			start = s.skipBlanks(start)
+		}
+		x, end := cell.ScanNumber(text, start, point)
+		if end == start || hasLeadingZero(text, start) {
 			break
 		}
-		if end < len(s.text) && s.text[end] == s.separator && s.separator != ' ' {
-			s.at = end + 1
+		if end < len(text) && text[end] == s.separator && s.separator != ' ' {
+			start = end + 1
+			s.at = start
 		} else {
 			var ok bool
 			if last, ok = s.closeCell(end); !ok {
 				break
 			}
+			start = s.at
 		}
 		row[filled] = x
 		filled++
