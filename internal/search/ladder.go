@@ -71,7 +71,7 @@ func (r *Rung) beside(grain float64) (octaves []float64) {
 	return octaves
 }
 
-// levelling is the share of the whole descent below which one more scout counts as level ground.
+// levelling is the share, of the start or of the whole descent, below which a change is level ground.
 const levelling = 0.01
 
 // foot is the scout at the bottom of the first descent from the objective at the start. Later dips may
@@ -86,14 +86,16 @@ func (l *Ladder) foot(start float64) (foot *Rung, found bool) {
 		}
 	}
 	least, last := slices.Min(ends), len(ends)-1
+	harmful := slices.IndexFunc(ends, func(end float64) bool { return end > start+levelling*math.Abs(start) })
 	switch {
 	case least < start && least == slices.Max(ends): // the method ignores its step
 		return l.Rungs[last/2], true
-	case least >= start && ends[last] <= start: // no step has any effect yet
+	case harmful == 0:
+		return l.Rungs[0], false
+	case least >= start && harmful < 0: // no step has any effect yet
 		return l.Rungs[last], false
 	case least >= start: // the best step lies near the last that does no harm
-		harmful := slices.IndexFunc(ends, func(end float64) bool { return end > start+(max(math.Abs(start), 1e-9))/100 })
-		return l.Rungs[max(harmful-1, 0)], harmful > 0
+		return l.Rungs[harmful-1], true
 	}
 	first := slices.IndexFunc(ends, func(end float64) bool { return end <= (start+least)/2 })
 	at := first

@@ -53,10 +53,10 @@ var stages = []stage{
 	{name: "surveying", choose: (*Search).survey, count: 13, fewest: 3, seeds: 1, repeats: true},
 	{name: "exploring", choose: (*Search).refine, count: 4, seeds: 1, grain: 1},
 	{name: "refining", choose: (*Search).refine, count: 3, seeds: 1, grain: 0.5},
-	{name: "comparing", choose: (*Search).promote, count: 3, fewest: 1, seeds: fewSeeds, repeats: true},
+	{name: "comparing", choose: (*Search).promote, count: 3, fewest: 1, seeds: fewSeeds, grain: 1, repeats: true},
 	{name: "polishing", choose: (*Search).refine, count: 1.5, seeds: fewSeeds, grain: 0.25},
 	{name: "polishing again", choose: (*Search).refine, count: 1, seeds: fewSeeds, grain: 0.125},
-	{name: "choosing on all seeds", choose: (*Search).promote, count: 2, fewest: 1, seeds: math.MaxInt, repeats: true},
+	{name: "choosing on all seeds", choose: (*Search).promote, count: 2, fewest: 1, seeds: math.MaxInt, grain: 0.25, repeats: true},
 }
 
 // Search is one method's search.
@@ -206,7 +206,17 @@ func (s *Search) promote(st stage) []*Rung {
 		}
 		ranked = slices.DeleteFunc(s.ranked(1), func(r *Rung) bool { return r.failed() || len(r.runs) == s.seeds })
 	}
-	return ranked[:min(s.count(st, 1, 0), len(ranked))]
+	// Near a cliff the first seeds may have been lucky, so steps a grain apart come before closer ones.
+	var apart, near []*Rung
+	for _, r := range ranked {
+		beside := func(other *Rung) bool { return other.Ladder == r.Ladder && math.Abs(other.octave-r.octave) < st.grain }
+		if slices.ContainsFunc(apart, beside) {
+			near = append(near, r)
+		} else {
+			apart = append(apart, r)
+		}
+	}
+	return append(apart, near...)[:min(s.count(st, 1, 0), len(ranked))]
 }
 
 // rungs lists those that have run on at least so many seeds.

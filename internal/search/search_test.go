@@ -143,6 +143,18 @@ func TestOneLuckySeedDoesNotDecide(t *testing.T) {
 	}
 }
 
+func TestSeedsThatDoBadlyWithoutFailingAreHeardToo(t *testing.T) {
+	best := bestOctave(sweep, func(l *Ladder, octave float64, seed int, share float64) float64 {
+		if seed > 0 && octave > -1.8 {
+			return 0.9
+		}
+		return cliffAt(0)(l, octave, seed, share)
+	})
+	if best > -1.8 || best < -2.5 {
+		t.Errorf("it chose 2^%.2f, where other seeds stall above 2^-1.8", best)
+	}
+}
+
 func TestTheLastSeedsHaveTheirSay(t *testing.T) {
 	space := sweep
 	space.Seeds = 5
