@@ -324,6 +324,18 @@ func TestTheManualsProblemsDescend(t *testing.T) {
 	}
 }
 
+func TestAProblemThatFailsMidRunStopsItWithTheLine(t *testing.T) {
+	for line, want := range map[string]string{"fail('too far')": "f.star:5: too far", "while True: pass": "f.star:5: this loop has not ended"} {
+		setup := setupOf(mustProblem(t, function("[1]", "if w[0] < 0.5:\n    "+line+"\nreturn w[0]"), solvers.ProblemSetup{}))
+		for _, method := range []string{"sgd", "saga", "momentum"} {
+			s := start(t, setup, method+":step=0.2")
+			if err := s.Run(t.Context(), solvers.Iterations(9)); err != nil || !strings.HasPrefix(fmt.Sprint(s.Fault()), want) {
+				t.Errorf("%s gives %v, and the fault %v; want %s", method, err, s.Fault(), want)
+			}
+		}
+	}
+}
+
 func TestAProblemServesManyGoroutines(t *testing.T) {
 	text := "ONES = ones(4)\nTHINGS = {'a': [ONES]}" + strings.Replace(logisticFile, "w[:-1]", "THINGS['a'][0] * w[:-1]", 1)
 	setup := setupOf(mustProblem(t, text, solvers.ProblemSetup{Data: rowsOf(700, 4)}))

@@ -15,6 +15,7 @@ def start(s):
 def step(s):
     s.g = s.grad(s.w, s.sample())
     gamma = s.alpha * s.d * sqrt(1 - pow(s.beta2, s.k)) / (1 - pow(s.beta1, s.k))
+    s.log("step_size", gamma)
     s.m = s.beta1 * s.m + (1 - s.beta1) * s.d * s.g
     s.v = s.beta2 * s.v + (1 - s.beta2) * s.d * s.d * s.g * s.g
     s.r = sqrt(s.beta2) * s.r + gamma * s.d * dot(s.g, s.first - s.w)

@@ -46,8 +46,7 @@ func (m *Model) enlarge(direction int) {
 }
 
 func (m *Model) changeColumn(direction int) {
-	recorded := slices.DeleteFunc(slices.Clone(view.Charted), func(c race.Column) bool { return !m.Has(c) })
-	m.Column, m.YRange = cycle(recorded, m.MainColumn(), direction), nil
+	m.Column, m.YRange = cycle(m.Charted(), m.MainColumn(), direction), nil
 }
 
 func (m *Model) nextX() {

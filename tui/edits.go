@@ -127,7 +127,8 @@ func (m *Model) changeBatch(direction int) {
 func (m *Model) nextSchedule() {
 	m.edit(func(lane *race.LaneFrame) (solvers.Settings, error) {
 		change := "warmup=0,schedule=" + cycle(engine.ScheduleNames(), lane.Settings.Text("schedule"), 1)
-		if step := lane.Position[race.StepSize]; step > 0 { // halving takes it to 0 in the end
+		// Halving takes the step to 0 in the end, and one that the method logs is not the scheduled one.
+		if step := lane.Position[race.StepSize]; step > 0 && !lane.Settings.Method().LogsStep() {
 			change += ",step=" + engine.FormatNumber(step)
 		}
 		settings, err := lane.Settings.Apply(change)

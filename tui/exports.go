@@ -54,7 +54,7 @@ func (m *Model) exportSnapshot() {
 		if err != nil {
 			return "", err
 		}
-		stem, err := export.Snapshot(folder, time.Now(), r.Spec(), records, bounds)
+		stem, err := export.Snapshot(folder, time.Now(), r.Spec(), records, bounds, r.Lab().Logs())
 		return fmt.Sprintf("Wrote %s (%s rows).", located(stem+".csv", " and .toml"), format.Count(len(records))), err
 	})
 }

@@ -80,7 +80,7 @@ func checkReplay(t *testing.T, stem string) {
 	bounds, err := r.Lab().Bounds(t.Context(), r.Spec())
 	must(t, err)
 	var replay strings.Builder
-	must(t, r.Stream(t.Context(), export.NewCSV(&replay, bounds).Write))
+	must(t, r.Stream(t.Context(), export.NewCSV(&replay, bounds, r.Lab().Logs()).Write))
 	snapshot, err := os.ReadFile(stem + ".csv")
 	must(t, err)
 

@@ -68,7 +68,7 @@ func (f *plotFlags) named() output.Named { return output.Named{Flag: "--out", Pa
 func (f *plotFlags) plotTables(std streams, sources []string, w io.Writer) error {
 	var tables []*charts.Table
 	for _, source := range sources {
-		table, err := readTable(std, source)
+		table, err := readTable(std, source, f.Logs)
 		if err != nil {
 			return err
 		}
@@ -86,7 +86,7 @@ func (f *plotFlags) plotTables(std streams, sources []string, w io.Writer) error
 	return page.Write(w, f.format)
 }
 
-func readTable(std streams, source string) (*charts.Table, error) {
+func readTable(std streams, source string, logs []string) (*charts.Table, error) {
 	rows, name := std.in, "standard input"
 	if source != output.Standard {
 		file, err := os.Open(source)
@@ -96,7 +96,7 @@ func readTable(std streams, source string) (*charts.Table, error) {
 		defer func() { _ = file.Close() }()
 		rows, name = file, source
 	}
-	table, err := charts.Read(rows)
+	table, err := charts.Read(rows, logs...)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

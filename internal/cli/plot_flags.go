@@ -99,12 +99,19 @@ func (f *plotFlags) resolveColumns() error {
 	find := func(name, role string, among []race.Column) (race.Column, error) {
 		at := slices.IndexFunc(among, func(c race.Column) bool { return c.String() == name })
 		if at < 0 {
-			return 0, usagef("unknown %s %q; choose from %s", role, name, charts.ColumnNames(among))
+			return 0, usagef("unknown %s %q; choose from %s", role, name, charts.ColumnNames(among, nil))
 		}
 		return among[at], nil
 	}
 	for _, name := range f.columns {
 		y, err := find(name, "column", charts.Columns)
+		if err != nil && name != "" && len(f.Logs) < race.MostLogs { // a method may have logged it
+			if !slices.Contains(f.Logs, name) {
+				f.Logs = append(f.Logs, name)
+			}
+			y, _ = f.Logs.Column(name)
+			err = nil
+		}
 		if err != nil {
 			return err
 		}

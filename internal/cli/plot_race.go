@@ -121,11 +121,16 @@ func (f *plotFlags) viewOf(frame *race.Frame) (*view.State, error) {
 	if len(f.YRanges) > 0 {
 		s.YRange = &f.YRanges[0]
 	}
-	for _, c := range f.Columns {
-		if !s.Has(c) {
-			return nil, usagef("%s has no values here; these have: %s", c, charts.ColumnNames(slices.DeleteFunc(slices.Clone(view.Charted), func(c race.Column) bool { return !s.Has(c) })))
+	columns, logs := slices.Clone(f.Columns), frame.Lab.Logs()
+	for i, c := range f.Columns {
+		known := true
+		if c.IsLogged() {
+			columns[i], known = logs.Column(f.Logs.Name(c))
 		}
-		s.Column, s.Beside = f.Columns[0], f.Columns[1:]
+		if !known || !s.Has(columns[i]) {
+			return nil, usagef("%s has no values here; these have: %s", f.Logs.Name(c), charts.ColumnNames(s.Charted(), logs))
+		}
+		s.Column, s.Beside = columns[0], columns[1:]
 	}
 	return s, nil
 }

@@ -112,7 +112,7 @@ func (j runJob) stream(ctx context.Context, r *race.Race, rows io.Writer) (inter
 		if err != nil {
 			return false, err
 		}
-		emit = export.NewCSV(rows, bounds).Write
+		emit = export.NewCSV(rows, bounds, r.Lab().Logs()).Write
 	}
 	err = r.Stream(ctx, func(records []race.Record) error {
 		if emitted = true; j.out != "" && isTerminal(rows) {

@@ -3,6 +3,8 @@ package race
 import (
 	"math"
 	"slices"
+
+	"sgdtui/internal/kernel/number"
 )
 
 // MaxRows is the most rows that a run keeps, its present one included.
@@ -12,7 +14,7 @@ const MaxRows = 10_000
 const (
 	historyBytes = 1 << 30
 	leastRows    = 128
-	rowBytes     = 10 * int(NumColumns) // with the room that append leaves
+	rowBytes     = 10 * int(Logged) // with the room that append leaves; the few lanes that log take more
 )
 
 // History is rows, stored by column. Rows are only ever appended, so a copy of a History stays
@@ -32,8 +34,19 @@ func (h *History) Row(i int) (row Row) {
 
 func (h *History) append(row *Row) {
 	for c := range h {
-		h[c] = append(h[c], row[c])
+		if rows := len(h[c]) + 1; h.isBlank(c) && number.IsAbsent(row[c]) && rows <= len(blanks) {
+			h[c] = blanks[:rows:rows]
+		} else {
+			h[c] = append(h[c], row[c])
+		}
 	}
+}
+
+// blanks is the storage of every logged column that nothing has filled.
+var blanks = slices.Repeat([]float64{number.Absent()}, MaxRows)
+
+func (h *History) isBlank(c int) bool {
+	return Column(c).IsLogged() && (len(h[c]) == 0 || &h[c][0] == &blanks[0])
 }
 
 // detached returns a copy that can grow without touching the original.
@@ -49,7 +62,12 @@ func (h *History) storage() (id *float64, bytes int64) {
 	if h.Len() == 0 {
 		return nil, 0
 	}
-	return &h[Iteration][0], int64(8 * cap(h[Iteration]) * len(h))
+	for c := range h {
+		if !h.isBlank(c) {
+			bytes += int64(8 * cap(h[c]))
+		}
+	}
+	return &h[Iteration][0], bytes
 }
 
 // spiky are the columns whose extremes thinning keeps.
@@ -83,6 +101,10 @@ func (h *History) thinned(most int, hasEvent func(iteration int64) bool) History
 	}
 	var thin History
 	for c := range thin {
+		if h.isBlank(c) {
+			thin[c] = slices.Clip(blanks[:thin.Len()])
+			continue
+		}
 		thin[c] = make([]float64, 0, most)
 		for i, value := range h[c] {
 			if keep[i] || i >= old {

@@ -48,6 +48,7 @@ type Lab struct {
 	ceiling float64  // a row whose objective is above it has diverged
 	notes   []string // for the statement
 
+	logs        logBook
 	searching   searches
 	constants   atomic.Pointer[theory.Constants]
 	trialFaults sync.Map // from a method to a note

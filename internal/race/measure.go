@@ -123,6 +123,7 @@ func (lab *Lab) measure(ctx context.Context, s *solvers.Solver, w []float64, g g
 func (lab *Lab) position(row *Row, s *solvers.Solver) {
 	row[GradEvals], row[Epochs] = s.Evals(), s.Evals()/float64(lab.Samples())
 	row[StepSize], row[BatchSize] = absentIfNaN(s.StepSize()), float64(s.BatchSize())
+	lab.readLogs(row, s)
 	row[Diverged] = flag(s.Diverged() || lab.hasDiverged(row[Objective]))
 }
 

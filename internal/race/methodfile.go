@@ -171,13 +171,17 @@ func (s Spec) StartedWith(method *solvers.Method) Spec {
 
 func isOtherVersion(a, b *solvers.Method) bool { return a.Name == b.Name && a != b }
 
-// Cautions say what would mislead about the lane's method: a step with no effect, or work far past the
-// budget, which is checked only between iterations.
+// Cautions say what would mislead about the lane's method: a step with no effect, a log with no
+// column, or work far past the budget, which is checked only between iterations.
 func (f *Frame) Cautions(lane *LaneFrame) (cautions []string) {
 	method := lane.Settings.Method()
 	if solvers.IgnoresStep(method) {
 		cautions = append(cautions, format.PlainText(method.Name)+
 			` never reads s.alpha, so its step and schedule have no effect; if it has no step, put "step": None in its options`)
+	}
+	if names := f.Lab.unrecordedLogs(method); len(names) > 0 {
+		cautions = append(cautions, fmt.Sprintf("a race has room for %d logged names, so %s's %s is not recorded",
+			MostLogs, format.PlainText(method.Name), strings.Join(names, ", ")))
 	}
 	const farPast = 1.5
 	done, budget := lane.Position[Epochs], f.Spec.Epochs

@@ -162,6 +162,7 @@ func (race *Race) build(ctx context.Context, shared origin, spec Spec) ([]*lane,
 	for i, wanted := range spec.Lanes {
 		l := &lane{Lane: wanted, stretches: wanted.Stretches(), runs: make([]*run, spec.Seeds), stop: math.MaxInt64}
 		lanes[i] = l
+		shared.lab.admitLogs(l.stretches)
 		old, kept := race.lane(wanted.Number), 0
 		for at := range l.runs {
 			from := shared

@@ -35,7 +35,9 @@ const (
 	Diverged        // 1 if the objective is not finite or has grown by many decades, else 0
 	AboveStart      // 1 if the objective is above the run's first, else 0. A run that ends so has failed
 	VarianceSampled // 1 if GradVariance comes from a few batches, 0 if it is exact
-	NumColumns
+	Logged          // the first of those that methods fill; see [Logs]
+
+	NumColumns = Logged + MostLogs
 )
 
 var columnNames = [NumColumns]string{

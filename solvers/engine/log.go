@@ -19,3 +19,6 @@ func (s *Solver) Logged(name string) (float64, bool) {
 	}
 	return 0, false
 }
+
+// LogsStep reports whether the method says what step it took, which is then not the scheduled one.
+func (m *Method) LogsStep() bool { return slices.Contains(m.Logs, StepTaken) }

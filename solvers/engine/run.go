@@ -1,9 +1,12 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
+
+	"sgdtui/solvers/objective"
 )
 
 // Budget is where a run stops: at a number of iterations or of sample gradients, whichever comes first.
@@ -93,11 +96,14 @@ func (s *Solver) step(ctx context.Context, until Budget) error {
 		}
 		return err
 	}
+	if it.diverged { // unless the problem itself has failed, and can say why
+		s.fault = cmp.Or(objective.FaultOf(it.grads), objective.FaultOf(it.tabular))
+	}
 	if it.gradients == before.gradients && it.partials == before.partials {
 		it.gradients += int64(it.batch) // or a method at rest would never use up a budget of work
 	}
 	it.iterations += it.taken
 	it.done += it.taken
 	it.clock += it.taken
-	return nil
+	return s.fault
 }

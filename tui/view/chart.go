@@ -17,8 +17,10 @@ import (
 	"sgdtui/tui/view/charts"
 )
 
-// Charted lists the columns that the main chart can show.
-var Charted = charts.Columns
+// Charted lists the columns that the main chart can show of this race.
+func (s *State) Charted() []race.Column {
+	return slices.DeleteFunc(charts.ColumnsWith(s.Frame.Lab.Logs()), func(c race.Column) bool { return !s.Has(c) })
+}
 
 // IsWild reports whether the lane has diverged, or is on its way.
 func IsWild(lane *race.LaneFrame) bool {
@@ -81,7 +83,7 @@ func (d *drawing) stacked() []charts.Lane {
 
 // chart shows one column for some of the lanes, as the keys have set it up.
 func (d *drawing) chart(y race.Column, lanes []charts.Lane) *picture.Panel {
-	p := charts.Panel(d.x, d.xAxis, y, lanes)
+	p := charts.Panel(d.x, d.xAxis, y, d.Frame.Lab.Logs(), lanes)
 	p.Y.Log, p.Smooth, p.Raw = p.Y.Log && !d.LinearY, SmoothingRadii[d.Smoothing], d.Raw
 	if y == d.MainColumn() {
 		d.applyYRange(p)
@@ -159,6 +161,7 @@ func (d *drawing) sideColumns(most int) []race.Column {
 		if kind := d.Frame.Lab.Problem.Penalty.Kind; kind == objective.L1 || kind == objective.Group {
 			columns = slices.Insert(columns, 0, race.Nonzeros)
 		}
+		columns = append(d.Frame.Lab.Logs().Columns(), columns...) // a file logs what its author wants to see
 		columns = slices.DeleteFunc(columns, func(c race.Column) bool { return unwanted(c) || d.isFlat(c) })
 		columns = columns[:min(len(columns), most)]
 		slices.Reverse(columns)
@@ -172,6 +175,8 @@ func (d *drawing) isFlat(c race.Column) bool {
 	return !slices.ContainsFunc(d.Frame.Lanes, func(lane race.LaneFrame) bool {
 		now, values := lane.Median.Now[c], lane.Median.Rows[c]
 		switch {
+		case c == race.StepSize && lane.Settings.Method().LogsStep():
+			return true
 		case number.IsAbsent(now):
 			return false
 		case c == race.StepSize && lane.Settings.Method().Has("schedule") && lane.Settings.Schedule().Kind != engine.Fixed:

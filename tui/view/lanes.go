@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 
 	"sgdtui/internal/picture"
@@ -61,7 +62,8 @@ func (d *drawing) sideBySide(body canvas.Area) {
 					x = title.Text(x+2, 0, wordings[at], canvas.Ink(d.Theme.Dim))
 				}
 			}
-			if add(charts.Title(columns[0]), columns[0].String()); d.showsValidation(columns[0]) {
+			name := d.Frame.Lab.Logs().Name(columns[0])
+			if add(cmp.Or(charts.Title(columns[0]), name), name); d.showsValidation(columns[0]) {
 				add("╌╌ validation", "╌ val.")
 			}
 			d.plotRace(main, p)

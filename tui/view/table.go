@@ -47,7 +47,8 @@ func (d *drawing) tableColumns() []tableColumn {
 	// The main chart's value is always there to be read, in place of the loss if need be.
 	if !slices.Contains([]race.Column{race.TrainLoss, race.ValAccuracy, race.GradVariance, race.StepSize, race.BatchSize}, main) {
 		columns[3].from = 92
-		columns = append(columns, recorded(main.String(), max(len(main.String()), 8), 0, main))
+		name := d.Frame.Lab.Logs().Name(main)
+		columns = append(columns, recorded(name, max(len(name), 8), 0, main))
 	}
 	if d.Has(race.ValLoss) && score.heading != "val loss" && main != race.ValLoss {
 		columns = append(columns, recorded("val loss", 8, 116, race.ValLoss))

@@ -76,7 +76,7 @@ func TestTheScreenAndItsFiguresAgree(t *testing.T) {
 
 	var file bytes.Buffer
 	records, _ := r.Records(t.Context())
-	if err := export.NewCSV(&file, nil).Write(records); err != nil {
+	if err := export.NewCSV(&file, nil, nil).Write(records); err != nil {
 		t.Fatal(err)
 	}
 	table, err := charts.Read(&file)

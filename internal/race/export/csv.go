@@ -25,11 +25,12 @@ var (
 type CSV struct {
 	out    *csv.Writer
 	bounds race.Bounds
+	logged []race.Column
 	fields []string
 }
 
-// NewCSV starts a file with its header. bounds may be nil.
-func NewCSV(w io.Writer, bounds race.Bounds) *CSV {
+// NewCSV starts a file with its header. bounds and logs may be nil.
+func NewCSV(w io.Writer, bounds race.Bounds, logs race.Logs) *CSV {
 	header := []string{"lane", "method", "seed"}
 	for _, c := range leading {
 		header = append(header, c.String())
@@ -38,9 +39,10 @@ func NewCSV(w io.Writer, bounds race.Bounds) *CSV {
 	for _, c := range trailing {
 		header = append(header, c.String())
 	}
-	file := &CSV{out: csv.NewWriter(w), bounds: bounds}
-	_ = file.out.Write(append(header, "bound", "bound_of", "label", race.VarianceSampled.String(),
-		race.TrainRMSE.String(), race.ValRMSE.String())) // Write reports any error
+	file := &CSV{out: csv.NewWriter(w), bounds: bounds, logged: logs.Columns()}
+	header = append(header, "bound", "bound_of", "label", race.VarianceSampled.String())
+	header = append(header, race.TrainRMSE.String(), race.ValRMSE.String())
+	_ = file.out.Write(append(header, logs...)) // Write reports any error
 	return file
 }
 
@@ -59,6 +61,9 @@ func (f *CSV) Write(records []race.Record) error {
 		}
 		fields = append(append(fields, f.bound(r)...), sheet.Text(r.Label), truth(r.Row[race.VarianceSampled]))
 		fields = append(fields, Cell(r.Row[race.TrainRMSE]), Cell(r.Row[race.ValRMSE]))
+		for _, c := range f.logged {
+			fields = append(fields, Cell(r.Row[c]))
+		}
 		f.fields = fields
 		if err := f.out.Write(fields); err != nil {
 			return err

@@ -10,14 +10,16 @@ import (
 
 // Snapshot writes the rows to a new CSV file in the folder, and the race to a TOML file beside it.
 // It returns their path without its ending.
-func Snapshot(folder string, now time.Time, spec race.Spec, records []race.Record, bounds race.Bounds) (stem string, err error) {
+func Snapshot(
+	folder string, now time.Time, spec race.Spec, records []race.Record, bounds race.Bounds, logs race.Logs,
+) (stem string, err error) {
 	settings, err := spec.Marshal(folder)
 	if err != nil {
 		return "", err
 	}
 	return output.WriteStamped(folder, now, []string{".csv", ".toml"}, func(ending string, w io.Writer) error {
 		if ending == ".csv" {
-			return NewCSV(w, bounds).Write(records)
+			return NewCSV(w, bounds, logs).Write(records)
 		}
 		return output.Bytes(settings)(w)
 	})

@@ -26,7 +26,10 @@ var titles = map[race.Column]string{
 	race.ValRMSE: "Validation RMSE", race.TrainRMSE: "Training RMSE",
 }
 
-// Title names a column for people.
+// ColumnsWith is Columns, and those that methods log.
+func ColumnsWith(logs race.Logs) []race.Column { return slices.Concat(Columns, logs.Columns()) }
+
+// Title names a column for people. A logged one has only the name that [race.Logs] gives.
 func Title(c race.Column) string { return titles[c] }
 
 // IsLogarithmic reports whether the column is best seen on a log axis.
@@ -58,13 +61,16 @@ func Series(curve *race.Curve, x, y race.Column, from int64) picture.Series {
 
 // Panel charts a column for the lanes, the last on top: each one's median, with a band between its
 // quartiles, and its edits.
-func Panel(x race.Column, axis picture.Axis, y race.Column, lanes []Lane) *picture.Panel {
+func Panel(x race.Column, axis picture.Axis, y race.Column, logs race.Logs, lanes []Lane) *picture.Panel {
 	p := &picture.Panel{Title: titles[y], X: axis, Y: picture.Axis{Log: IsLogarithmic(y), Percent: isShare(y)}}
+	if y.IsLogged() {
+		p.Title, p.Y.Log = logs.Name(y), !slices.ContainsFunc(lanes, func(l Lane) bool { return reachesZero(&l.Low, y) })
+	}
 	for i := range lanes {
 		lane := &lanes[i]
 		curve := picture.Curve{
 			Series: Series(&lane.Median, x, y, lane.From), Color: lane.Color, Marker: lane.Marker, Label: lane.Name,
-			Steps: isSetting(y), Wild: lane.Wild && IsLogarithmic(y) && !isSetting(y),
+			Steps: isSetting(y), Wild: lane.Wild && p.Y.Log && !isSetting(y),
 		}
 		if lane.Seeds > 1 && y != race.StepSize {
 			curve.Low, curve.High = new(Series(&lane.Low, x, y, lane.From)), new(Series(&lane.High, x, y, lane.From))
@@ -75,6 +81,11 @@ func Panel(x race.Column, axis picture.Axis, y race.Column, lanes []Lane) *pictu
 		p.Curves, p.Marks = append(p.Curves, curve), append(p.Marks, lane.Marks(x)...)
 	}
 	return p
+}
+
+// reachesZero reports whether the column has a value that a log axis cannot show.
+func reachesZero(curve *race.Curve, c race.Column) bool {
+	return curve.Now[c] <= 0 || slices.ContainsFunc(curve.Rows[c], func(v float64) bool { return v <= 0 })
 }
 
 // Marks are the latest of the lane's edits; more would fill the chart.

@@ -45,15 +45,15 @@ type runKey struct {
 }
 
 // Read reads a race's CSV file, with its rows in any order. It needs the columns lane and iteration,
-// and passes over those that it does not know.
-func Read(r io.Reader) (*Table, error) {
+// and passes over those that it does not know, unless the logs name them.
+func Read(r io.Reader, logs ...string) (*Table, error) {
 	runs := map[runKey][]row{}
 	err := sheet.Read(r, []string{"lane", race.Iteration.String()}, func(line *sheet.Row) error {
 		key := runKey{lane: int(line.Whole("lane"))}
 		if line.Cell("seed") != "" {
 			key.seed = line.Whole("seed")
 		}
-		runs[key] = append(runs[key], parse(line))
+		runs[key] = append(runs[key], parse(line, logs))
 		return nil
 	})
 	if err != nil {
@@ -83,7 +83,7 @@ func Read(r io.Reader) (*Table, error) {
 	return table, nil
 }
 
-func parse(line *sheet.Row) row {
+func parse(line *sheet.Row, logs race.Logs) row {
 	// Text is interned, because a cell would keep its whole line in memory.
 	text := func(name string) string { return unique.Make(naming.Plain(line.Text(name))).Value() }
 	value := func(name string) float64 {
@@ -94,7 +94,12 @@ func parse(line *sheet.Row) row {
 	}
 	parsed := row{line: line.Line, method: text("method"), label: text("label"), event: text("event"), bound: value("bound"), boundOf: text("bound_of")}
 	for c := range race.NumColumns {
-		switch name := c.String(); c {
+		name := logs.Name(c)
+		if name == "" {
+			parsed.values[c] = number.Absent()
+			continue
+		}
+		switch c {
 		case race.Iteration:
 			parsed.values[c] = float64(line.Whole(name))
 		case race.Estimated, race.Diverged, race.AboveStart, race.VarianceSampled:

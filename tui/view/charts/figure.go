@@ -22,6 +22,7 @@ var XColumns = []race.Column{race.Iteration, race.Epochs, race.Seconds, race.Gra
 // Options say what a figure of tables shows. Each zero value chooses for itself.
 type Options struct {
 	Columns  []race.Column // one panel each; by default the gap if there is one, else the loss
+	Logs     race.Logs     // that the tables were read with
 	X        *race.Column  // by default epochs if the lanes' iterations differ in cost
 	LogX     bool
 	LogY     *bool
@@ -82,7 +83,7 @@ func Figure(tables []*Table, o Options) (paper.Figure, error) {
 		}
 	}
 	for i, y := range columns {
-		p := Panel(x, XAxis(x, o.LogX, summaries...), y, lanes)
+		p := Panel(x, XAxis(x, o.LogX, summaries...), y, o.Logs, lanes)
 		if p.Raw = o.Raw; o.LogY != nil {
 			p.Y.Log = *o.LogY
 		}
@@ -116,7 +117,7 @@ func (o Options) axes(lanes []*race.Summary) (x race.Column, ys []race.Column, e
 	}
 	check := func(c race.Column, all []race.Column) error {
 		if have := filled(all); !slices.Contains(have, c) {
-			return optionError("%s has no values here; these have: %s", c, cmp.Or(ColumnNames(have), "none"))
+			return optionError("%s has no values here; these have: %s", o.Logs.Name(c), cmp.Or(ColumnNames(have, o.Logs), "none"))
 		}
 		return nil
 	}
@@ -126,7 +127,7 @@ func (o Options) axes(lanes []*race.Summary) (x race.Column, ys []race.Column, e
 		x = race.Epochs
 	}
 	for _, y := range o.Columns {
-		err = cmp.Or(err, check(y, Columns))
+		err = cmp.Or(err, check(y, ColumnsWith(o.Logs)))
 	}
 	if ys = o.Columns; len(ys) == 0 {
 		if ys = filled(append([]race.Column{race.Gap}, Columns...)); len(ys) == 0 {
@@ -141,10 +142,10 @@ func (o Options) axes(lanes []*race.Summary) (x race.Column, ys []race.Column, e
 }
 
 // ColumnNames lists columns for a message.
-func ColumnNames(columns []race.Column) string {
+func ColumnNames(columns []race.Column, logs race.Logs) string {
 	var names []string
 	for _, c := range columns {
-		names = append(names, c.String())
+		names = append(names, logs.Name(c))
 	}
 	return strings.Join(names, ", ")
 }
