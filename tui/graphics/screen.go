@@ -36,7 +36,7 @@ type Image struct {
 	Paint func(dst *image.RGBA)
 }
 
-// Palette is the colours that sixels are drawn in: at most 255.
+// Palette is the colours that sixels are drawn in: at most 255, the paper first.
 type Palette struct {
 	Colors color.Palette
 	Index  func(r, g, b uint8) uint8 // of the nearest one
@@ -79,8 +79,8 @@ func (s *Screen) Update(f Frame) []byte {
 			s.sixel.send(&s.out, p, f.Palette)
 			// Some terminals wipe the text under a sixel, even where it is clear, and a cell beyond.
 			s.shown.doubt(p.visible.Union(p.visible.Add(image.Pt(1, 1))).Intersect(image.Rectangle{Max: f.Size}))
+			s.shown.become(&s.out, &s.wanted)
 		}
-		s.shown.become(&s.out, &s.wanted)
 	}
 
 	if s.out.Len() == empty {

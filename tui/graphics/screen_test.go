@@ -200,3 +200,14 @@ func TestACellsSize(t *testing.T) {
 		}
 	}
 }
+
+func TestAPictureWithNoPaperInIt(t *testing.T) {
+	for _, kind := range terminaltest.Kinds {
+		terminal := terminaltest.New(kind, 30, 12)
+		f := frameFor(terminal, Image{image.Rect(2, 1, 28, 9), func(dst *image.RGBA) {
+			draw.Draw(dst, dst.Rect, image.NewUniform(inks[1]), image.Point{}, draw.Src)
+		}})
+		write(t, terminal, new(Screen).Update(f))
+		checkShown(t, terminal, f)
+	}
+}

@@ -43,6 +43,7 @@ func (s *sixel) send(out *bytes.Buffer, p *panel, palette *Palette) {
 
 func (s *sixel) encode(out *bytes.Buffer, img *image.RGBA, r image.Rectangle, palette *Palette) {
 	s.bands, s.used = s.bands[:0], [256]bool{}
+	s.used[0] = true // Konsole fills the last band up with the first colour, which is the paper
 	for y := r.Min.Y; y < r.Max.Y; y += 6 {
 		if y > r.Min.Y {
 			s.bands = append(s.bands, '-')

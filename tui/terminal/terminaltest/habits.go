@@ -5,6 +5,7 @@ type Habits struct {
 	// KeepsData: deleting an image leaves its data, until another image takes its id.
 	KeepsData bool
 	// SixelsFloat: a sixel wipes the text under it and one cell beyond, and no text erases it.
+	// Its last band is filled up with colour 0.
 	SixelsFloat bool
 	// TextErases: writing a cell erases the image there, unless that has a placement id.
 	TextErases bool

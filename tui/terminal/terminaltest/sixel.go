@@ -52,6 +52,9 @@ func (e *Emulator) sixel(data string, at image.Point) error {
 			return fmt.Errorf("a sixel holds %q", columns)
 		}
 	}
+	if _, defined := registers["0"]; e.SixelsFloat && !defined && img.Rect.Dy()%6 != 0 {
+		return fmt.Errorf("a sixel at %v would end in a black stripe", at)
+	}
 	return e.showSixel(img, at)
 }
 
