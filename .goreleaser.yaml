@@ -13,12 +13,10 @@ builds:
     goarch: [amd64, arm64]
     flags: [-trimpath]
     ldflags: ["-s -w -X sgdtui/internal/cli.release={{ .Version }}"]
-    mod_timestamp: "{{ .CommitTimestamp }}"
 
-# A commit with the tag v1.2.3 is the release 1.2.3, with or without a remote.
+# goreleaser reads no tag in a clone that has no remote, so .ci/release does.
 snapshot:
-  version_template: >-
-    {{ trimprefix .Tag "v" }}{{ if ne .Tag .Summary }}+{{ .ShortCommit }}{{ end }}
+  version_template: '{{ envOrDefault "RELEASE" .Version }}'
 
 archives:
   - name_template: 'sgdtui_{{ .Version }}_{{ replace .Os "darwin" "macos" }}_{{ .Arch }}'
