@@ -98,7 +98,8 @@ func (s *Screen) canBecome(f *Frame) bool {
 		}
 	}
 	last := &s.last
-	return s.known && f.Size == last.Size && f.Protocol == last.Protocol && f.Cell == last.Cell && f.Palette == last.Palette
+	return s.known && f.Size == last.Size &&
+		f.Protocol == last.Protocol && f.Cell == last.Cell && f.Palette == last.Palette
 }
 
 // Clear returns the bytes that blank the terminal and free its images.

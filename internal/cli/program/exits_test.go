@@ -60,7 +60,7 @@ func TestOnlyQuittingReplacesAModelOrWeights(test *testing.T) {
 func (t *terminal) flood() bool {
 	fd, err := unix.Open(t.tty.Name(), unix.O_WRONLY|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
 	t.check(err)
-	defer unix.Close(fd)
+	defer func() { _ = unix.Close(fd) }()
 	_, err = unix.Write(fd, make([]byte, 1<<20))
 	return err == unix.EAGAIN
 }

@@ -64,7 +64,8 @@ func TestEveryCrashRestoresTheTerminalAndShowsItsReport(test *testing.T) {
 		test.Run(c.signal.String()+c.redirect, func(test *testing.T) {
 			folder := test.TempDir()
 			// The shell stays, as a user's does. The limit on addresses has standard error swapped at the start.
-			cmd := script(folder, `ulimit -v 64000000; `+asProgram+`=crashing sh -c 'echo $$ >pid; exec "$SGDTUI"' `+c.redirect+`; read line`)
+			const dashboard = asProgram + `=crashing sh -c 'echo $$ >pid; exec "$SGDTUI"' `
+			cmd := script(folder, `ulimit -v 64000000; `+dashboard+c.redirect+`; read line`)
 			t := newTerminal(test, "cells").start(cmd)
 			t.press("", `iteration [1-9]`)
 			text, err := os.ReadFile(filepath.Join(folder, "pid"))
