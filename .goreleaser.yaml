@@ -11,7 +11,7 @@ builds:
   - env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath, -buildvcs=auto]
+    flags: [-trimpath]
     ldflags: ["-s -w -X sgdtui/internal/cli.release={{ .Version }}"]
 
 # goreleaser reads no tag in a clone that has no remote, so .ci/release does.

@@ -91,7 +91,7 @@ func noArguments(cmd *cobra.Command, args []string) error {
 	return usagef("unexpected argument %q; name a data file with --data, or see %s --help", args[0], cmd.CommandPath())
 }
 
-// version names the release, and all that a replay's bits depend on: the commit, the compiler and the kernels.
+// version names all that a replay's bits depend on: the release or commit, the compiler and the kernels.
 func version() string {
 	built := map[string]string{}
 	if info, ok := debug.ReadBuildInfo(); ok {
@@ -103,8 +103,5 @@ func version() string {
 	if built["vcs.modified"] == "true" {
 		commit += "+changes"
 	}
-	if release != "" {
-		commit = release + ", commit " + commit
-	}
-	return fmt.Sprintf("%s (%s, %s kernels)", commit, runtime.Version(), kernel.Path())
+	return fmt.Sprintf("%s (%s, %s kernels)", cmp.Or(release, commit), runtime.Version(), kernel.Path())
 }
