@@ -109,7 +109,7 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 	set, shape := lab.Train.Set(), lab.Train.Shape()
 	found := &inspection{
 		Report: lab.Report, TrainingRows: set.Rows(), Features: set.Features, Sparse: set.Sparse != nil,
-		Model: modelFacts{lab.Network(), string(spec.Loss), !*spec.NoBias, *spec.PenalizeBias, shape.L2, spec.Penalty, shape.Dim, lab.Train.Convex()},
+		Model: modelFacts{lab.Architecture(), string(spec.Loss), !*spec.NoBias, *spec.PenalizeBias, shape.L2, spec.Penalty, shape.Dim, lab.Convex()},
 	}
 	if lab.Val != nil {
 		found.ValidationRows = lab.Val.Set().Rows()

@@ -61,7 +61,7 @@ func (j runJob) run(ctx context.Context, spec race.Spec, hooks race.Hooks) error
 		return err
 	}
 	j.status.mention(r.Lab())
-	if _, why := r.Lab().Optimum(ctx); why != nil && ctx.Err() == nil && r.Lab().Train.Convex() && !spec.NoGap {
+	if _, why := r.Lab().Optimum(ctx); why != nil && ctx.Err() == nil && r.Lab().Convex() && !spec.NoGap {
 		j.status.say("note: no gap: " + why.Error())
 	}
 

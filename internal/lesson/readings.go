@@ -119,7 +119,7 @@ func (r *readings) shareOfBound(at int) formula.Curve {
 
 // wrongZeros counts the first seed's weights that are 0 where the optimum's are not, or the reverse.
 func (r *readings) wrongZeros(at int) formula.Curve {
-	if r.frame.Optimum == nil {
+	if r.frame.Optimum == nil || r.frame.Optimum.Weights == nil {
 		return formula.Curve{}
 	}
 	count := 0.0
@@ -134,9 +134,12 @@ func (r *readings) wrongZeros(at int) formula.Curve {
 // deltas is the size of δ against the layer, at the first seed's weights: its root mean square over
 // the layer's units and the first rows.
 func (r *readings) deltas(at int) (curve formula.Curve) {
+	if r.frame.Lab.Network() == nil {
+		return curve
+	}
 	rows := min(r.frame.Lab.Samples(), 256)
 	for row := 0; row < rows && r.ctx.Err() == nil; row++ {
-		for l, layer := range r.frame.Lab.Train.Trace(r.frame.Lanes[at].Runs[0].Weights, row).Layers {
+		for l, layer := range r.frame.Lab.Network().Trace(r.frame.Lanes[at].Runs[0].Weights, row).Layers {
 			if row == 0 {
 				add(&curve, float64(l+1), 0)
 			}

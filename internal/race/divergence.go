@@ -19,7 +19,7 @@ const divergedGrowth = 1e6
 // findCeiling sets the objective above which a row has diverged. A start from a weights file may
 // be at 0, so the model's own start always counts too.
 func (lab *Lab) findCeiling(ctx context.Context) error {
-	starts := [][]float64{lab.Train.InitialWeights(0)}
+	starts := [][]float64{lab.Network().InitialWeights(0)}
 	if lab.starts != nil {
 		starts = append(starts, lab.starts.All()...)
 	}

@@ -36,8 +36,8 @@ func (h Hooks) progress(doing string, share float64) {
 type Lab struct {
 	Problem Problem // with nothing left to defaults
 	Report  data.Report
-	Train   *network.Problem
-	Val     *network.Problem // nil without validation rows
+	Train   Subject
+	Val     Subject // nil without validation rows
 
 	hooks   Hooks
 	split   *data.Split
@@ -116,20 +116,22 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	}
 
 	model.Loss, model.L2, model.PenalizeBias = p.Loss, *p.L2, *p.PenalizeBias
-	if lab.Train, err = network.New(model, lab.split.Train); err != nil {
+	train, err := network.New(model, lab.split.Train)
+	if err != nil {
 		return nil, specError(err)
 	}
-	if passes := spec.passes(lab.Samples()); spec.hurried && p.GapEpochs == 0 && lab.Train.Convex() && !math.IsInf(passes, 0) {
+	lab.Train = train
+	if passes := spec.passes(lab.Samples()); spec.hurried && p.GapEpochs == 0 && lab.Convex() && !math.IsInf(passes, 0) {
 		p.GapEpochs = math.Ceil(max(passes, 1))
 	}
 	if lab.split.Val.Rows() > 0 {
-		if err := lab.Train.LossForm().CheckTargets(lab.split.Val); err != nil {
+		if err := train.LossForm().CheckTargets(lab.split.Val); err != nil {
 			return nil, specError(err)
 		}
-		lab.Val = lab.Train.On(lab.split.Val)
+		lab.Val = train.On(lab.split.Val)
 	}
 	if p.WeightsIn != "" {
-		if err := lab.starts.Read(lab.Train.Layers()); err != nil {
+		if err := lab.starts.Read(lab.Layers()); err != nil {
 			return nil, err
 		}
 		if err := unchanged(p.WeightsIn, "--weights-in", p.WeightsChecksum, lab.starts.Checksum); err != nil {
@@ -153,12 +155,9 @@ func (lab *Lab) Close() { lab.optimum.cancel() }
 // Encoding is how the data's rows became the numbers that are trained on.
 func (lab *Lab) Encoding() *data.Encoding { return lab.split.Encoding }
 
-// Samples is n, the number of training rows.
-func (lab *Lab) Samples() int { return lab.Train.Set().Rows() }
-
-// Network shows the model's layer widths, as in 3-4-4-2.
-func (lab *Lab) Network() string {
-	layers := lab.Train.Layers()
+// Architecture shows the model's layer widths, as in 3-4-4-2.
+func (lab *Lab) Architecture() string {
+	layers := lab.Layers()
 	text := strconv.Itoa(layers[0].Inputs)
 	for _, layer := range layers {
 		text += "-" + strconv.Itoa(layer.Units)
@@ -172,8 +171,8 @@ func (lab *Lab) Network() string {
 // Setup is what a lane's solver starts from, for one seed.
 func (lab *Lab) Setup(lane Lane, seed int64) (solvers.Setup, error) {
 	if lab.starts == nil {
-		setup := lab.setup(lab.Train.InitialWeights(uint64(seed)), seed)
-		setup.Starts = lab.Train.InitialWeights
+		setup := lab.setup(lab.Network().InitialWeights(uint64(seed)), seed)
+		setup.Starts = lab.Network().InitialWeights
 		return setup, nil
 	}
 	start, err := lab.starts.For(lane.weightsOf(), seed)

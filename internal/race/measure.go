@@ -7,7 +7,6 @@ import (
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/theory/optimum"
-	"sgdtui/network"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
@@ -32,7 +31,7 @@ type gauge struct {
 	estimated bool    // it leaves any rows out
 }
 
-func newGauges(train, val *network.Problem) (exact, sampled gauge) {
+func newGauges(train, val Subject) (exact, sampled gauge) {
 	shape, valRows := train.Shape(), 0
 	if val != nil {
 		valRows = val.Set().Rows()
@@ -96,7 +95,7 @@ func (lab *Lab) measure(ctx context.Context, s *solvers.Solver, w []float64, g g
 		row[GradVariance], row[VarianceSampled] = m.Variance, flag(m.VarianceSampled)
 	}
 	row[Nonzeros], row[Estimated] = float64(m.Nonzeros), flag(g.estimated)
-	classifies := lab.Train.Set().Classes != nil
+	classifies := lab.classifies()
 	if classifies {
 		row[TrainAccuracy] = m.Accuracy
 	}

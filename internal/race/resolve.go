@@ -47,7 +47,7 @@ func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budge
 	setup := lab.setup(lab.typicalStart(), 0)
 	setup.Budget, setup.TrialFault = budget, lab.noteTrialFault(settings.Method().ID)
 	if lab.starts == nil {
-		setup.Starts = lab.Train.InitialWeights
+		setup.Starts = lab.Network().InitialWeights
 	}
 	if settings, err = engine.Resolve(ctx, setup, settings); err != nil {
 		return settings, err
@@ -100,7 +100,7 @@ func (lab *Lab) typicalStart() []float64 {
 	if lab.starts != nil {
 		return lab.starts.First()
 	}
-	return lab.Train.InitialWeights(0)
+	return lab.Network().InitialWeights(0)
 }
 
 func needsResolving(settings solvers.Settings) bool {
@@ -173,13 +173,13 @@ func (lab *Lab) PenaltyFor(ctx context.Context, kind objective.PenaltyKind) (sol
 	}
 	steepest := max(slices.Max(gradient), -slices.Min(gradient))
 	share := 0.1
-	if len(lab.Train.Layers()) > 1 {
+	if len(lab.Layers()) > 1 {
 		share = 0.002 // a network's useful gradients are far smaller than those of its start
 	}
 	strength := share * steepest
 	if kind == solvers.Box {
 		strength = 4
-		if c, ok := lab.Train.Constants(); ok && c.L > 0 {
+		if c, ok := objective.ConstantsOf(lab.Train); ok && c.L > 0 {
 			strength = 2 * steepest / c.L // two gradient steps
 		}
 	}

@@ -34,7 +34,7 @@ func startSearch(lab *Lab) *optimumSearch {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &optimumSearch{cancel: cancel, done: make(chan struct{})}
 	switch {
-	case !lab.Train.Convex():
+	case !lab.Convex():
 		s.err = errors.New("the problem is not convex")
 	case lab.Problem.NoGap:
 		s.err = errors.New("the race has no-gap set")
@@ -45,7 +45,7 @@ func startSearch(lab *Lab) *optimumSearch {
 					lab.hooks.progress(solving, share)
 				}
 			}}
-			s.result, s.err = optimum.SolveWithin(ctx, lab.Train, lab.Problem.Penalty, budget)
+			s.result, s.err = optimum.SolveWithin(ctx, lab.Network(), lab.Problem.Penalty, budget)
 			if errors.Is(s.err, optimum.ErrOverBudget) {
 				s.err = fmt.Errorf("%w, and --gap-epochs %s gives it longer", s.err, format.Digits(10*max(budget.Passes, 200), 1))
 			}

@@ -37,11 +37,11 @@ func (lab *Lab) Statement() Statement {
 		task.Flag, task.Guess = "", ""
 	}
 	facts = append(facts, task, lab.rowsFact())
-	if lab.Train.Set().Classes != nil {
+	if lab.classifies() {
 		facts = append(facts, Fact{"baseline", lab.describeBaseline(), "", ""})
 	}
 	facts = append(facts,
-		Fact{"model", lab.Network() + ", " + format.Counted(lab.Train.Shape().Dim, "parameter"), "--hidden", ""}, lab.objectiveFact())
+		Fact{"model", lab.Architecture() + ", " + format.Counted(lab.Train.Shape().Dim, "parameter"), "--hidden", ""}, lab.objectiveFact())
 	return Statement{facts, slices.Concat(lab.notes, lab.trialNotes(), lab.Report.Warnings, lab.Report.Notices)}
 }
 
@@ -114,7 +114,7 @@ func (lab *Lab) rowsFact() Fact {
 
 func (lab *Lab) objectiveFact() Fact {
 	p := lab.Problem
-	fact := Fact{"objective", cmp.Or(lab.Train.LossForm().Title, string(p.Loss)) + " loss", "--loss, --l2, --penalty", ""}
+	fact := Fact{"objective", cmp.Or(lab.Network().LossForm().Title, string(p.Loss)) + " loss", "--loss, --l2, --penalty", ""}
 	if *p.L2 > 0 {
 		fact.Text += " + l2=" + format.Number(*p.L2)
 	}

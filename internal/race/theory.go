@@ -47,7 +47,7 @@ func (lab *Lab) Bounds(ctx context.Context, spec Spec) (Bounds, error) {
 		wanted = wanted || slices.ContainsFunc(stretches[lane.Number], func(s Stretch) bool { return problem.MayBound(s.Settings) })
 	}
 	affordable := lab.constants.Load() != nil || problem.PilotCost() <= freePilot+pilotShare*spec.work(lab.Train.Shape())
-	if !wanted || !affordable || lab.Train.Convex() && lab.Problem.NoGap {
+	if !wanted || !affordable || lab.Convex() && lab.Problem.NoGap {
 		return nil, nil
 	}
 	constants, err := lab.Constants(ctx)

@@ -64,5 +64,5 @@ func (f *Follower) Bound(at Point) (bound float64, of string) {
 func (p Problem) MayBound(settings solvers.Settings) bool {
 	t := choose(&situation{Constants: &Constants{problem: p}, Stretch: Stretch{Settings: settings}})
 	fixed := settings.Text("schedule") == string(engine.Fixed)
-	return t != nil && p.smooth() && (p.Train.Convex() || t == &nonconvex && fixed)
+	return t != nil && p.smooth() && (p.convex() || t == &nonconvex && fixed)
 }

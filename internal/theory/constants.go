@@ -31,7 +31,7 @@ type Constants struct {
 
 // Problem is what the theorems speak of.
 type Problem struct {
-	Train    *network.Problem
+	Train    solvers.Problem
 	Penalty  solvers.Penalty
 	Sampling engine.Sampling // of the methods that name none
 	Start    []float64       // near which a network's constants are estimated
@@ -46,7 +46,7 @@ func (p Problem) Constants(ctx context.Context, progress func(share float64)) (*
 	nan := math.NaN()
 	c := &Constants{
 		Constants: solvers.Constants{L: nan, LMax: nan, C: nan}, M: nan, Samples: p.Train.Shape().Samples,
-		Convex: p.Train.Convex(), Smooth: p.smooth(), Optimum: p.Optimum, problem: p,
+		Convex: p.convex(), Smooth: p.smooth(), Optimum: p.Optimum, problem: p,
 	}
 	if p.NoOptimum != nil {
 		c.noOptimum = p.NoOptimum.Error()
@@ -58,35 +58,51 @@ func (p Problem) Constants(ctx context.Context, progress func(share float64)) (*
 	return c, c.estimate(ctx, progress)
 }
 
-// smooth reports whether F has an L. On a network an estimate will do.
+// network is nil for any other objective. Nothing is then known of its form, so no theorem applies.
+func (p Problem) network() *network.Problem {
+	model, _ := p.Train.(*network.Problem)
+	return model
+}
+
+func (p Problem) convex() bool { return p.network() != nil && p.network().Convex() }
+
+// smooth reports whether F is known to have an L. On a network an estimate will do.
 func (p Problem) smooth() bool {
-	if p.Train.Convex() {
-		_, most := p.Train.OutputLoss().CurvatureRange()
+	train := p.network()
+	if train == nil {
+		return false
+	}
+	if train.Convex() {
+		_, most := train.OutputLoss().CurvatureRange()
 		return !math.IsInf(most, 1)
 	}
-	model := p.Train.Model()
-	return !p.Train.LossForm().Kinked && (len(model.Hidden) == 0 || model.Activation != network.ReLU)
+	model := train.Model()
+	return !train.LossForm().Kinked && (len(model.Hidden) == 0 || model.Activation != network.ReLU)
 }
 
 // restoringL says what would make the problem smooth.
 func (p Problem) restoringL() string {
 	switch {
-	case !p.Train.Convex():
+	case p.network() == nil:
+		return "take a built-in model, whose form is known"
+	case !p.convex():
 		return "take sigmoid or tanh units, and no hinge"
-	case p.Train.Set().Classes == nil:
+	case p.network().Set().Classes == nil:
 		return "take the squared or huber loss"
 	}
 	return "take the logistic or squared-hinge loss"
 }
 
-func (p Problem) hasFreeBias() bool { return !p.Train.Model().NoBias && !p.Train.Model().PenalizeBias }
+func (p Problem) hasFreeBias() bool {
+	return p.network() != nil && !p.network().Model().NoBias && !p.Train.Shape().PenalizeBias
+}
 
 // restoringC says what would make every sample's term strongly convex.
 func (p Problem) restoringC() string {
 	switch {
 	case !p.hasFreeBias():
 		return "take --l2 above 0"
-	case p.Train.Model().L2 > 0:
+	case p.Train.Shape().L2 > 0:
 		return "take --penalize-bias"
 	}
 	return "take --l2 above 0 and --penalize-bias"
@@ -94,12 +110,12 @@ func (p Problem) restoringC() string {
 
 // flattenedByBias reports whether only a free bias keeps l2 from making the problem strongly convex.
 func (c *Constants) flattenedByBias() bool {
-	return c.Convex && c.problem.hasFreeBias() && c.problem.Train.Model().L2 > 0
+	return c.Convex && c.problem.hasFreeBias() && c.problem.Train.Shape().L2 > 0
 }
 
 // derive finds the constants of a linear model, which hold everywhere.
 func (c *Constants) derive(ctx context.Context) error {
-	p := c.problem.Train
+	p := c.problem.network()
 	c.SampleC, c.howC = p.Shape().L2, "bound: l2, which holds everywhere"
 	c.howL = "none: the loss's curvature has no bound"
 	if form := p.LossForm(); form.Kinked {
@@ -169,7 +185,9 @@ func (i Item) Meaning() string { return meanings[i.Name] }
 // Items lists the constants, with how each was found.
 func (c *Constants) Items() []Item {
 	best := Item{"P*", math.NaN(), "none: " + c.noOptimum}
-	if c.Optimum != nil {
+	if c.Optimum != nil && c.Optimum.Stated {
+		best = Item{"P*", c.Optimum.Value, "stated: the file's word, which nothing certifies"}
+	} else if c.Optimum != nil {
 		best = Item{"P*", c.Optimum.Value, "certified: to " + above(c.Optimum.Precision) + " by " + c.Optimum.Certificate}
 	}
 	howLMax := c.howL

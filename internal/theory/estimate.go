@@ -8,7 +8,6 @@ import (
 
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/theory/descent"
-	"sgdtui/network"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
@@ -48,7 +47,7 @@ func planPilot(shape solvers.Shape) pilot {
 
 // PilotCost is about how many multiply-adds a network's constants take. It is 0 for a convex problem.
 func (p Problem) PilotCost() float64 {
-	if p.Train.Convex() {
+	if p.convex() {
 		return 0
 	}
 	return planPilot(p.Train.Shape()).cost
@@ -59,14 +58,23 @@ func (p Problem) PilotCost() float64 {
 func (c *Constants) estimate(ctx context.Context, progress func(share float64)) error {
 	c.howC, c.howL = "none: the problem is not convex", "none: the model has kinks"
 	c.howM = "estimate: the most on a short SGD run"
+	unknownForm := c.problem.network() == nil
+	if unknownForm {
+		c.howC = "unknown: the problem is not known to be convex"
+	}
 	train := c.problem.Train
+	curved, ok := train.(objective.Curved)
+	if !ok {
+		c.howL, c.howM = "unknown: the problem has no Hessian", "unknown: the problem has no Hessian"
+		return nil
+	}
 	plan := planPilot(train.Shape())
 	settings, _ := solvers.Parse("sgd:step=1,batch=" + strconv.Itoa(pilotBatch))
 	run, err := solvers.New(ctx, solvers.Setup{Problem: train, Penalty: c.problem.Penalty, Start: c.problem.Start}, settings)
 	if err != nil {
 		return err
 	}
-	rows, probe := engine.SpreadRows(c.Samples, plan.rows), newProbe(train)
+	rows, probe := engine.SpreadRows(c.Samples, plan.rows), newProbe(curved, train.Shape())
 	var l, lMax, m float64
 	for left := pilotStops - 1; left >= 0 && !run.Diverged(); left-- {
 		progress(1 - float64(left+1)/pilotStops)
@@ -90,7 +98,8 @@ func (c *Constants) estimate(ctx context.Context, progress func(share float64)) 
 			return err
 		}
 	}
-	if c.M = m; c.Smooth {
+	c.M = m
+	if c.Smooth || unknownForm {
 		c.L, c.LMax, c.howL = l, lMax, c.howM
 	}
 	return ctx.Err()
@@ -103,8 +112,7 @@ type curvatureProbe struct {
 	first, v, product []float64
 }
 
-func newProbe(p *network.Problem) *curvatureProbe {
-	shape := p.Shape()
+func newProbe(p objective.Curved, shape solvers.Shape) *curvatureProbe {
 	probe := &curvatureProbe{p.NewCurvature(), shape.L2, make([]float64, shape.Dim), make([]float64, shape.Dim), make([]float64, shape.Dim)}
 	random := rand.New(rand.NewPCG(1, 1))
 	for j := range probe.first {

@@ -93,9 +93,9 @@ type Boundary struct {
 
 // Boundary evaluates the model with weights w on a grid of the given size.
 func (s *Space) Boundary(w []float64, slice Slice, side int) *Boundary {
-	outputs, targets := s.Lab.Train.Outputs(w, s.rows), s.points.Targets
+	outputs, targets := s.Lab.Network().Outputs(w, s.rows), s.points.Targets
 	if s.points.Classes == nil {
-		outputs = s.Lab.Train.Values(outputs)
+		outputs = s.Lab.Network().Values(outputs)
 		both := spanOf(slices.Concat(outputs, targets), 0.05)
 		b := &Boundary{Space: s, XName: "true", YName: "predicted", X: spanOf(targets, 0.05), Y: both}
 		for i, y := range targets {
@@ -145,11 +145,11 @@ func (s *Space) Boundary(w []float64, slice Slice, side int) *Boundary {
 // onPlane evaluates the model where the input is a mix of the given vectors. The first layer is
 // linear, so that is a model with one input for each vector, however wide the real input is.
 func (s *Space) onPlane(w []float64, mixes *data.Set, vectors ...[]float64) ([]float64, error) {
-	small, err := network.New(s.Lab.Train.Model(), mixes)
+	small, err := network.New(s.Lab.Network().Model(), mixes)
 	if err != nil {
 		return nil, err
 	}
-	first := s.Lab.Train.Layers()[0]
+	first := s.Lab.Layers()[0]
 	head := first.Inputs * first.Units
 	reduced := make([]float64, len(vectors)*first.Units)
 	kernel.Affine(reduced, slices.Concat(vectors...), w[:head], nil, len(vectors), first.Inputs, first.Units)

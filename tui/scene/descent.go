@@ -50,7 +50,7 @@ type Descent struct {
 func NewDescent(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, before *Descent) *Descent {
 	lab, run := frame.Lab, &lane.Runs[0]
 	d := &Descent{Lab: lab, Lane: lane.Number, L: math.NaN()}
-	if constants, ok := lab.Train.Constants(); ok {
+	if constants, ok := objective.ConstantsOf(lab.Train); ok {
 		d.L = constants.L
 	}
 	measure := func(row race.Row, w []float64) (*descent.Point, error) {

@@ -107,7 +107,7 @@ func (p *Plane) findLandmarks(ctx context.Context) {
 	if level := penalty.Value(best, &shape); level > 0 {
 		p.Constraint = outline(picture.Point{}, 1e4*kernel.Norm(best), func(w []float64) bool { return penalty.Value(w, &shape) <= level })
 	}
-	free, err := optimum.Solve(ctx, p.Lab.Train, objective.Penalty{})
+	free, err := optimum.Solve(ctx, p.Lab.Network(), objective.Penalty{})
 	if err != nil || !free.Unique {
 		return
 	}

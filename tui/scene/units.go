@@ -20,7 +20,7 @@ const responseSide = 18
 
 // IsSmallNetwork reports whether the model has hidden units, and few enough to draw.
 func IsSmallNetwork(lab *race.Lab) bool {
-	layers := lab.Train.Layers()
+	layers := lab.Layers()
 	return len(layers) > 1 && len(layers) <= mostLayers &&
 		!slices.ContainsFunc(layers, func(l network.Layer) bool { return max(l.Inputs, l.Units) > mostUnits })
 }
@@ -42,7 +42,7 @@ type Units struct {
 
 // NewUnits follows a row through the network.
 func NewUnits(lab *race.Lab, w []float64, row int, drawn bool) *Units {
-	u := &Units{Lab: lab, Weights: w, Row: row, Drawn: drawn, Trace: lab.Train.Trace(w, row)}
+	u := &Units{Lab: lab, Weights: w, Row: row, Drawn: drawn, Trace: lab.Network().Trace(w, row)}
 	if set := lab.Train.Set(); set.Features == 2 {
 		points := newCloud(set.Subset(engine.SpreadRows(set.Rows(), shownRows)))
 		span := func(axis int, direction ...float64) Span {
@@ -70,7 +70,7 @@ func (u *Units) Width(layer int) int { return len(activations(&u.Trace, layer)) 
 
 // Weight is that to a unit from one of the layer before, or its bias if from is −1.
 func (u *Units) Weight(layer, unit, from int) float64 {
-	return u.Weights[u.Lab.Train.Layers()[layer-1].Index(unit+1, from+1)]
+	return u.Weights[u.Lab.Layers()[layer-1].Index(unit+1, from+1)]
 }
 
 func (u *Units) respond() {
@@ -83,7 +83,7 @@ func (u *Units) respond() {
 	for layer := range u.Responses {
 		u.Responses[layer] = make([][]float64, u.Width(layer))
 	}
-	plane := u.Lab.Train.On(grid)
+	plane := u.Lab.Network().On(grid)
 	for i := range grid.Targets {
 		trace := plane.Trace(u.Weights, i)
 		for layer, units := range u.Responses {

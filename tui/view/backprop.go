@@ -17,7 +17,7 @@ const equationWidth = 41
 
 // equations is backpropagation, with the chosen unit's numbers beside each line, and then its symbols.
 func (d *drawing) equations(u *scene.Units, width int) []textLine {
-	t, words, w := d.Theme, u.Lab.Train.LossForm(), working{u, d.chosenUnit(u)}
+	t, words, w := d.Theme, u.Lab.Network().LossForm(), working{u, d.chosenUnit(u)}
 	line := func(name, equation string, color themes.Color, wordings []string) textLine {
 		return textLine{
 			{fmt.Sprintf("%-8s", name), canvas.Strong(color)}, {fmt.Sprintf("%-*s", equationWidth-8, equation), canvas.Ink(t.Text)},
@@ -26,10 +26,10 @@ func (d *drawing) equations(u *scene.Units, width int) []textLine {
 	}
 	forward, slopes := "zˡ = Wˡaˡ⁻¹, aˡ = Φ(zˡ)", "∂ℓ/∂Wˡ = δˡ(aˡ⁻¹)ᵀ"
 	symbols := []string{"l", "layer", "a", "activation, a⁰ = x", "z", "weighted sum", "W", "weights"}
-	if u.Lab.Train.Layers()[0].Biased {
+	if u.Lab.Layers()[0].Biased {
 		forward, slopes, symbols = "zˡ = Wˡaˡ⁻¹ + bˡ, aˡ = Φ(zˡ)", slopes+", ∂ℓ/∂bˡ = δˡ", append(symbols, "b", "biases")
 	}
-	symbols = append(symbols, "ℓ", "loss", "δ", "∂ℓ/∂z", "Φ", string(u.Lab.Train.Model().Activation))
+	symbols = append(symbols, "ℓ", "loss", "δ", "∂ℓ/∂z", "Φ", string(u.Lab.Network().Model().Activation))
 	if last := len(symbols) - 1; strings.Contains(words.Output, "σ") && symbols[last] == string(network.Sigmoid) {
 		symbols[last-1] = "Φ, σ"
 	} else if strings.Contains(words.Output, "σ") {
@@ -63,7 +63,7 @@ func (w working) forward() (wordings []string) {
 		for from := range w.Width(w.layer - 1) {
 			terms = append(terms, product(w.Weight(w.layer, w.index, from), w.Activation(w.layer-1, from), digits))
 		}
-		if w.Lab.Train.Layers()[0].Biased {
+		if w.Lab.Layers()[0].Biased {
 			terms = append(terms, format.Digits(w.Weight(w.layer, w.index, -1), digits))
 		}
 		worked := "z = " + sum(terms) + " = " + result(digits)
@@ -88,7 +88,7 @@ func (w working) back() (wordings []string) {
 	if w.layer == len(w.Layers) {
 		return []string{""}
 	}
-	slope, total := slopeOf(w.Lab.Train.Model().Activation, w.own().A[w.index]), 0.0
+	slope, total := slopeOf(w.Lab.Network().Model().Activation, w.own().A[w.index]), 0.0
 	through := func(inner string, digits int) string {
 		return "δ = " + format.Digits(slope, digits) + "·(" + inner + ") = " + format.Digits(w.own().Delta[w.index], digits)
 	}

@@ -90,7 +90,7 @@ func (d *drawing) laneKeys() (keys []picture.Key) {
 func (d *drawing) contours(plane *scene.Plane) *picture.Panel {
 	t, penalty := d.Theme, plane.Lab.Problem.Penalty
 	names := [2]string{"w₁", "w₂"}
-	if plane.Lab.Train.Layers()[0].Biased {
+	if plane.Lab.Layers()[0].Biased {
 		names = [2]string{"weight", "bias"}
 	}
 	p := &picture.Panel{Title: "Contours", X: axisOf(plane.X, names[0]), Y: axisOf(plane.Y, names[1]), EqualScales: true, Keys: d.laneKeys()}

@@ -106,7 +106,7 @@ func (d *drawing) problemParts() []string {
 	if p.Penalty.Kind != objective.NoPenalty {
 		parts = append(parts, p.Penalty.String())
 	}
-	parts = append(parts, lab.Network(), string(p.Loss)+" loss", "n = "+format.Count(lab.Samples()))
+	parts = append(parts, lab.Architecture(), string(p.Loss)+" loss", "n = "+format.Count(lab.Samples()))
 	if *p.L2 > 0 {
 		parts = append(parts, "l2 = "+format.Number(*p.L2))
 	}

@@ -16,8 +16,13 @@ import (
 const ModelPage Page = 20
 
 func init() {
-	register(page{Page: ModelPage, name: "model", title: "Model", draw: (*drawing).modelPage, studies: modelStudies, rows: networkRows})
+	register(page{
+		Page: ModelPage, name: "model", title: "Model", draw: (*drawing).modelPage, studies: modelStudies,
+		rows: networkRows, offered: hasNetwork,
+	})
 }
+
+func hasNetwork(s *State) bool { return s.Frame.Lab.Network() != nil }
 
 // boundarySide is the number of points across and down at which a classifier is evaluated.
 const boundarySide = 80

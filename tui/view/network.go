@@ -38,7 +38,7 @@ func unitsStudy(s *State) Study {
 }
 
 func widestLayer(lab *race.Lab) (units int) {
-	for _, layer := range lab.Train.Layers() {
+	for _, layer := range lab.Layers() {
 		units = max(units, layer.Inputs, layer.Units)
 	}
 	return units

@@ -15,7 +15,7 @@ import (
 
 // byHand is Higham and Higham's forward and backward pass, from their paper's equations.
 func byHand(lab *race.Lab, w, x []float64, class int) (a, delta [][]float64) {
-	layers := lab.Train.Layers()
+	layers := lab.Layers()
 	a, delta = [][]float64{x}, make([][]float64, len(layers)+1)
 	for l, layer := range layers {
 		a = append(a, make([]float64, layer.Units))
@@ -83,7 +83,7 @@ func TestTheNetworkShowsItsActivationsAndDeltas(t *testing.T) {
 
 	s.Unit = 3 // the second of layer 2
 	three := func(x float64) string { return format.Digits(x, 3) }
-	weight := func(layer, unit, input int) float64 { return w[s.Frame.Lab.Train.Layers()[layer-1].Index(unit, input)] }
+	weight := func(layer, unit, input int) float64 { return w[s.Frame.Lab.Layers()[layer-1].Index(unit, input)] }
 	shoot(s, 160, 45).shows(t, "unit 2 of layer 2: z = "+three(weight(2, 2, 1))+"·"+three(a[1][0]), ", a = "+three(a[2][1]),
 		"δ = "+three(a[2][1]*(1-a[2][1]))+"·("+three(weight(3, 1, 2))+"·", ") = "+three(delta[2][1]),
 		"= ("+brief(delta[2][1]*a[1][0])+", "+brief(delta[2][1]*a[1][1])+")", "drawn next")
@@ -94,7 +94,7 @@ func TestTheNetworkShowsItsActivationsAndDeltas(t *testing.T) {
 		t.Fatal(err)
 	}
 	frame, _ := r.Frame(t.Context(), true)
-	at := s.Frame.Lab.Train.Layers()[1].Index(2, 1)
+	at := s.Frame.Lab.Layers()[1].Index(2, 1)
 	near(t, "a weight's move", w[at]-frame.Lanes[0].Runs[0].Weights[at], 2*delta[2][1]*a[1][0], 1e-6)
 }
 

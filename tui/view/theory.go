@@ -18,7 +18,10 @@ import (
 const TheoryPage Page = 30
 
 func init() {
-	register(page{Page: TheoryPage, name: "theory", title: "Theory", draw: (*drawing).theoryPage, studies: theoryStudies, noTable: true})
+	register(page{
+		Page: TheoryPage, name: "theory", title: "Theory", draw: (*drawing).theoryPage, studies: theoryStudies,
+		noTable: true, offered: hasNetwork, // of any other objective it is not known whether the theorems apply
+	})
 }
 
 // findings is what the theorems say of a frame.

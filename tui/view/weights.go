@@ -15,7 +15,7 @@ import (
 // weightsHeight is the rows that show each unit on its own, with the two of the headings.
 func (d *drawing) weightsHeight(area canvas.Area) int {
 	rows := 0
-	for _, layer := range d.Frame.Lab.Train.Layers() {
+	for _, layer := range d.Frame.Lab.Layers() {
 		rows = max(rows, layer.Units*(layer.Inputs/area.Width()+1))
 	}
 	return rows*min(area.Height()/36+1, 2) + 2
@@ -31,7 +31,7 @@ func inputsOf(layer network.Layer) int {
 // weights is a heat map of each layer: a row for each unit and a column for each input, with the
 // bias last. Its coordinates are the area's cells, so that tiles are whole ones.
 func (d *drawing) weights(area canvas.Area) *picture.Panel {
-	run, layers, t := &d.Lane().Runs[0], d.Frame.Lab.Train.Layers(), d.Theme
+	run, layers, t := &d.Lane().Runs[0], d.Frame.Lab.Layers(), d.Theme
 	rows := area.Height() - 2
 	p := &picture.Panel{Title: "Weights", Bare: true, X: picture.Axis{Max: float64(area.Width())}, Y: picture.Axis{Max: float64(rows + 1)}}
 	zeros := format.Count(len(run.Weights)-int(run.Now[race.Nonzeros])) + " of " + format.Count(len(run.Weights))

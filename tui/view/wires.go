@@ -51,7 +51,7 @@ const wiresInCells = 8
 
 // leastShown is the size of the least of those.
 func (g *diagram) leastShown(layer int) float64 {
-	l := g.Lab.Train.Layers()[layer-1]
+	l := g.Lab.Layers()[layer-1]
 	sizes := make([]float64, l.Inputs*l.Units)
 	kernel.Abs(sizes, g.Weights[l.Offset:][:len(sizes)])
 	slices.Sort(sizes)
@@ -76,5 +76,5 @@ func (g *diagram) wire(source, sink unit) []picture.Point {
 }
 
 func (g *diagram) hidesWires() bool {
-	return g.inCells() && slices.ContainsFunc(g.Lab.Train.Layers(), func(l network.Layer) bool { return l.Inputs*l.Units > wiresInCells })
+	return g.inCells() && slices.ContainsFunc(g.Lab.Layers(), func(l network.Layer) bool { return l.Inputs*l.Units > wiresInCells })
 }

@@ -61,7 +61,7 @@ func writeModel(w io.Writer, frame *race.Frame) error {
 		Data: frame.Lab.Report.Name, Lane: best.Lane.Number, Method: best.Lane.Settings.String(),
 		Seed: best.Run.Seed, Iterations: int64(best.Run.Now[race.Iteration]),
 	}
-	return modelfile.New(frame.Lab.Train, frame.Lab.Encoding(), best.Run.Weights, origin).Write(w)
+	return modelfile.New(frame.Lab.Network(), frame.Lab.Encoding(), best.Run.Weights, origin).Write(w)
 }
 
 // Predictions writes a CSV row for each prediction, in the target's own words or units.

@@ -87,7 +87,7 @@ func writeWeights(w io.Writer, frame *race.Frame) error {
 			sets = append(sets, weights.Set{Lane: lane.Number, Seed: run.Seed, Values: run.Weights})
 		}
 	}
-	return weights.Write(w, frame.Lab.Train.Layers(), sets, frame.Lab.WeightsRevision())
+	return weights.Write(w, frame.Lab.Layers(), sets, frame.Lab.WeightsRevision())
 }
 
 func (r Results) writeConfig(w io.Writer, frame *race.Frame) error {

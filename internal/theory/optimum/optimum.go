@@ -12,7 +12,7 @@ import (
 	"sgdtui/solvers"
 )
 
-// Result is a certified minimum.
+// Result is a minimum, which is certified unless it is Stated.
 type Result struct {
 	Value     float64   // P*
 	Precision float64   // above 0: the true minimum lies within this of Value
@@ -21,6 +21,8 @@ type Result struct {
 	// shift together, and those of the hinge may lie anywhere in a stretch.
 	Unique      bool
 	Certificate string // how Precision is known, in a few words
+	// Stated says that Value is a problem file's word. Precision is then only rounding, and Weights is nil.
+	Stated bool
 }
 
 const (

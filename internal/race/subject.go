@@ -1,0 +1,42 @@
+package race
+
+import (
+	"sgdtui/data"
+	"sgdtui/network"
+	"sgdtui/solvers/objective"
+)
+
+// Subject is all that a race needs of a loss on some rows. Whatever else there is to know of one,
+// a view asks for, and does without where there is no answer.
+type Subject interface {
+	objective.Problem
+	objective.Scorer
+	// Set is the rows; nil for a function with no data.
+	Set() *data.Set
+}
+
+// Network is the model on the training rows; nil if the objective has none.
+func (lab *Lab) Network() *network.Problem {
+	model, _ := lab.Train.(*network.Problem)
+	return model
+}
+
+// Convex reports whether the objective is known to be convex.
+func (lab *Lab) Convex() bool {
+	known, ok := lab.Train.(interface{ Convex() bool })
+	return ok && known.Convex()
+}
+
+// Layers says how the weights are arranged. Those of no network are the inputs of one unit.
+func (lab *Lab) Layers() []network.Layer {
+	if layered, ok := lab.Train.(interface{ Layers() []network.Layer }); ok {
+		return layered.Layers()
+	}
+	return []network.Layer{{Inputs: lab.Train.Shape().Dim, Units: 1}}
+}
+
+// Samples is n, the number of training rows.
+func (lab *Lab) Samples() int { return lab.Train.Shape().Samples }
+
+// classifies reports whether scores count right answers.
+func (lab *Lab) classifies() bool { return lab.Network() != nil && lab.Train.Set().Classes != nil }
