@@ -84,7 +84,8 @@ func (o Options) generate(recipe generate.Recipe) (_ *Set, copies int, _ error) 
 		misplaced = OptionValSource
 	}
 	if misplaced != "" {
-		return nil, 0, misplaced.errorf("%s applies to files, and %s is a built-in set; leave it out", o.name(misplaced), recipe.Name)
+		return nil, 0, misplaced.errorf("%s applies to files, and %s is a built-in set; leave it out",
+			o.name(misplaced), recipe.Name)
 	}
 	made, err := recipe.Make(o.Source, o.Samples, o.Seed, func(rows int) []int32 {
 		return choosePartition(make([]float64, rows), 0, o.Validation, o.Seed).train

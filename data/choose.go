@@ -52,7 +52,8 @@ func (f *frame) find(j *job, option Option, wanted string) (int, error) {
 func (f *frame) chooseColumns(j *job) (err error) {
 	o := j.options
 	if o.Types != nil && len(o.Types) != f.Width {
-		return OptionTypes.errorf("%s has %d entries, and %s has %d columns; leave it out", o.name(OptionTypes), len(o.Types), f.Name, f.Width)
+		return OptionTypes.errorf("%s has %d entries, and %s has %d columns; leave it out",
+			o.name(OptionTypes), len(o.Types), f.Name, f.Width)
 	}
 	// A column may be both declared and dropped, so that leaving it out takes only one change.
 	options := []Option{OptionCategorical, OptionNumeric, OptionDrop}
@@ -64,15 +65,20 @@ func (f *frame) chooseColumns(j *job) (err error) {
 			}
 			c := f.columns[at]
 			if c.declared == OptionCategorical && options[k] == OptionNumeric {
-				return OptionNumeric.errorf("%s is in both %s and %s; take it out of one", c.name, o.name(c.declared), o.name(OptionNumeric))
+				return OptionNumeric.errorf("%s is in both %s and %s; take it out of one",
+					c.name, o.name(c.declared), o.name(OptionNumeric))
 			}
 			c.declared = options[k]
 		}
 	}
 	if o.Target == "" {
 		err = f.guessTarget(j)
-	} else if f.target, err = f.find(j, OptionTarget, o.Target); err == nil && f.isDropped(f.target) {
-		err = OptionDrop.errorf("%s is both the target and dropped; take it out of %s", f.columns[f.target].name, o.name(OptionDrop))
+	} else {
+		f.target, err = f.find(j, OptionTarget, o.Target)
+	}
+	if err == nil && f.isDropped(f.target) {
+		err = OptionDrop.errorf("%s is both the target and dropped; take it out of %s",
+			f.columns[f.target].name, o.name(OptionDrop))
 	}
 	if err != nil {
 		return err
@@ -85,7 +91,8 @@ func (f *frame) isDropped(c int) bool { return f.columns[c].declared == OptionDr
 
 // key is a column's name, or its position where that is another's too or cannot stand in a list.
 func (f *frame) key(c int) string {
-	if name := f.exactName(c); f.Names != nil && f.Names[c] == f.columns[c].name && len(f.named[name]) == 1 && !strings.ContainsAny(name, `,"`) {
+	name := f.columns[c].name
+	if f.Names != nil && f.Names[c] == name && len(f.named[name]) == 1 && !strings.ContainsAny(name, `,"`) {
 		return name
 	}
 	return strconv.Itoa(c + 1)

@@ -47,8 +47,8 @@ type word struct {
 
 // newLabels is the labels of a file that is no table.
 func newLabels(cells []string, files source.Origins) *column {
-	values := make([]float64, len(cells))
-	return &column{name: "the label", files: files, mark: '.', cells: cells, values: values, stride: 1, rows: len(cells)}
+	values, rows := make([]float64, len(cells)), len(cells)
+	return &column{name: "the label", files: files, mark: '.', cells: cells, values: values, stride: 1, rows: rows}
 }
 
 func (c *column) at(row int) float64 { return c.values[row*c.stride] }
@@ -125,7 +125,8 @@ func (c *column) gather(ctx context.Context) error {
 
 func (c *column) place(row, word int) {
 	c.set(row, float64(word))
-	if c.words[word].count++; row < c.files[0].Rows {
+	c.words[word].count++
+	if row < c.files[0].Rows {
 		c.words[word].own++
 	}
 }
@@ -201,7 +202,8 @@ func (c *column) numberLevels() {
 	}
 	slices.Sort(present)
 	slices.Sort(missing)
-	if present = slices.Compact(present); numeric {
+	present = slices.Compact(present)
+	if numeric {
 		slices.SortStableFunc(present, func(a, b string) int { return cmp.Compare(sizes[a], sizes[b]) })
 	}
 	c.levels, c.firstMissing = slices.Concat(present, slices.Compact(missing)), len(present)

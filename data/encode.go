@@ -70,29 +70,32 @@ func (e *encoder) describeGaps(c *column, rows []int32, log *source.Log) {
 // checkUnseen counts the cells, from a row on, whose value training lacked. If most of many are such,
 // the column means something else there, and the model would be blind to it.
 func (e *encoder) checkUnseen(j *job, c *column, from int) error {
-	unseen, present, first := 0, 0, 0
+	var zeroed, unseen, present, first int // unseen and present leave out missing cells
 	lacked := make([]bool, len(c.levels))
-	for level, text := range c.levels[:c.firstMissing] {
+	for level, text := range c.levels {
 		isFalse := len(e.Categories) == 1 && cell.ValueKey(e.Categories[0]) == "1" && cell.ValueKey(text) == "0"
 		lacked[level] = e.category[level] < 0 && !isFalse
 	}
 	for row := c.rows - 1; row >= from && c.levels != nil; row-- {
+		value := 0
 		if c.hasValue(int32(row)) {
-			present++
+			value = 1
 		}
+		present += value
 		if lacked[int(c.at(row))] {
-			unseen, first = unseen+1, row
+			zeroed, unseen, first = zeroed+1, unseen+value, row
 		}
 	}
-	if unseen == 0 {
+	if zeroed == 0 {
 		return nil
 	}
 	example := fmt.Sprintf("first: %s, %s", c.files.Locate(first), cell.Excerpt(c.cells[first]))
 	if present >= fewValues && 2*unseen > present {
-		return fmt.Errorf("%s: %d of %d cells hold values that training lacked (%s), which had %s; write them as it did, empty them, or train with %s",
+		return fmt.Errorf("%s: %d of %d cells hold values that training lacked (%s), which had %s; "+
+			"write them as it did, empty them, or train with %s",
 			c.name, unseen, present, example, cell.Listed(e.Categories), j.advice(OptionDrop, c))
 	}
-	j.Notice("%s: all zeros for %s whose value training lacked (%s)", c.name, format.Counted(unseen, "cell"), example)
+	j.Notice("%s: all zeros for %s whose value training lacked (%s)", c.name, format.Counted(zeroed, "cell"), example)
 	return nil
 }
 

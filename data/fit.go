@@ -44,8 +44,10 @@ func (f *frame) features(j *job, rows labelled, train []int32) (*Set, Scaling, e
 		}
 		j.report.Columns = append(j.report.Columns, entry)
 	}
-	if encoding.Features = len(j.report.FeatureNames); encoding.Features == 0 {
-		return nil, "", fmt.Errorf("%s: %s", f.Name, strings.Join(append([]string{"no column is left to learn from beside the target"}, reasons...), "; "))
+	encoding.Features = len(j.report.FeatureNames)
+	if encoding.Features == 0 {
+		reasons = slices.Insert(reasons, 0, "no column is left to learn from beside the target")
+		return nil, "", fmt.Errorf("%s: %s", f.Name, strings.Join(reasons, "; "))
 	}
 	set, err := f.encode(encoders, rows.rows)
 	if err == nil && set.Sparse != nil {
@@ -87,7 +89,8 @@ func fitColumn(c *column, train []int32) EncodedColumn {
 		}
 	}
 	// With none missing, true and false need only one feature.
-	if c.Type == TypeTruth && c.firstMissing == 2 && !slices.Contains(seen[2:], true) && cell.IsTruth(c.levels[0]) && cell.IsTruth(c.levels[1]) {
+	if c.Type == TypeTruth && c.firstMissing == 2 && !slices.Contains(seen[2:], true) &&
+		cell.IsTruth(c.levels[0]) && cell.IsTruth(c.levels[1]) {
 		e.Categories = []string{strings.Clone(c.levels[1])}
 		if c.levels[0] > c.levels[1] {
 			c.log.Revise(Revision, "%s is now one feature, however true and false are written", c.name)

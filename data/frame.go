@@ -29,7 +29,8 @@ func newFrame(t *delimited.Table) *frame {
 	for at := range t.Width {
 		name := f.exactName(at)
 		f.named[name] = append(f.named[name], at)
-		f.columns = append(f.columns, &column{name: format.Shorten(name, longestName), key: func() string { return f.key(at) }})
+		key := func() string { return f.key(at) }
+		f.columns = append(f.columns, &column{name: format.Shorten(name, longestName), key: key})
 	}
 	return f
 }
@@ -63,7 +64,8 @@ func (j *job) readTables(inputs []input) (*contents, error) {
 	last := f.lastColumn()
 	err := f.parse(j, tables[1:], func(at int) bool {
 		saved := o.savedType(at)
-		return at == f.target && !amounts || f.columns[at].declared == OptionCategorical || saved == TypeCategory || saved == TypeTruth
+		return at == f.target && !amounts || f.columns[at].declared == OptionCategorical ||
+			saved == TypeCategory || saved == TypeTruth
 	})
 	if err != nil {
 		return nil, err
@@ -119,7 +121,8 @@ func (f *frame) matchColumns(val *delimited.Table, o Options) ([]int, error) {
 	match := matchNames(f.Names, val.Names)
 	for c, v := range match {
 		if v < 0 && f.columns[c].declared != OptionDrop {
-			return nil, fmt.Errorf("%s lacks the column %s that %s has; add it there, or leave it out with %s", val.Name, f.columns[c].name, f.Name, o.name(OptionDrop))
+			return nil, fmt.Errorf("%s lacks the column %s that %s has; add it there, or leave it out with %s",
+				val.Name, f.columns[c].name, f.Name, o.name(OptionDrop))
 		}
 	}
 	return match, nil

@@ -40,7 +40,9 @@ func (j *job) readIDX(inputs []input) (*contents, error) {
 	j.encoding.Features, j.encoding.FirstIndex = set.Features, 1
 	return &contents{
 		labels: newLabels(targets, files), classes: labels[0].HoldsBytes(),
-		features: func(_ *job, rows labelled, _ []int32) (*Set, Scaling, error) { return set.keeping(rows), MaxAbs, nil },
+		features: func(_ *job, rows labelled, _ []int32) (*Set, Scaling, error) {
+			return set.keeping(rows), MaxAbs, nil
+		},
 	}, nil
 }
 

@@ -59,7 +59,8 @@ func (j *job) chooseIndices(rows *libsvm.Rows) error {
 	for _, name := range dropped {
 		index, err := strconv.ParseInt(name, 10, 32)
 		e.Indices = slices.DeleteFunc(e.Indices, func(other int32) bool { return int64(other) == index })
-		if e.Features = len(e.Indices); err != nil || index < int64(e.FirstIndex) || index > int64(rows.Highest) || e.Features == 0 {
+		e.Features = len(e.Indices)
+		if err != nil || index < int64(e.FirstIndex) || index > int64(rows.Highest) || e.Features == 0 {
 			return OptionDrop.errorf("%s: LIBSVM text has no feature %q to spare; give indices from %d to %d, and keep one",
 				j.options.name(OptionDrop), name, e.FirstIndex, rows.Highest)
 		}
@@ -74,7 +75,8 @@ func (j *job) warnOfNumbering(rows *libsvm.Rows) (dropped []string) {
 	sparse, n := (*Sparse)(&rows.Sparse), rows.Files[0].Rows
 	for _, index := range sparse.storedIn(0, min(1, n-1)) { // a count is 0 in one row at most
 		name, at := strconv.Itoa(int(index)), func(row int) float64 { return sparse.at(row, index) }
-		if j.encoding.Features == 1 || slices.Contains(j.options.Drop, name) || numbersRows(at, n, index == rows.Lowest, false) == "" {
+		if j.encoding.Features == 1 || slices.Contains(j.options.Drop, name) ||
+			numbersRows(at, n, index == rows.Lowest, false) == "" {
 			continue
 		}
 		advice := j.options.name(OptionDrop) + " " + name

@@ -109,7 +109,8 @@ func (j *job) warnOfCopies(train, val *Set) {
 		}
 	}
 	if copies >= max(convincingRows, len(valKeys)/50) {
-		j.warn("%s of the %s validation rows also occur in training, label and all; if they are copies, they flatter the validation score",
+		j.warn("%s of the %s validation rows also occur in training, label and all; "+
+			"if they are copies, they flatter the validation score",
 			format.Count(copies), format.Count(len(valKeys)))
 	}
 }

@@ -111,7 +111,8 @@ func (j *job) read(inputs []input) (*contents, error) {
 	case first.kind() == KindTable:
 		return j.readTables(inputs)
 	case misplaced != "" && (misplaced != OptionDrop || first.kind() == KindIDX):
-		return nil, misplaced.errorf("%s applies to tables, and %s is in %s form; leave it out", o.name(misplaced), first.Name, first.format)
+		return nil, misplaced.errorf("%s applies to tables, and %s is in %s form; leave it out",
+			o.name(misplaced), first.Name, first.format)
 	case first.kind() == KindIDX:
 		return j.readIDX(inputs)
 	}

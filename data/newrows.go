@@ -222,7 +222,8 @@ func (j *job) newIDXRows(in input) (_ *Set, labels []string, err error) {
 		return nil, nil, err
 	}
 	if images.PerRow != j.encoding.Features {
-		return nil, nil, in.Errorf("it has %s an item, and the training data had %d", format.Counted(images.PerRow, "value"), j.encoding.Features)
+		return nil, nil, in.Errorf("it has %s an item, and the training data had %d",
+			format.Counted(images.PerRow, "value"), j.encoding.Features)
 	}
 	if beside, err := images.Labels(j.Job); err == nil {
 		labels, _ = j.spellIDX([]*idx.Array{beside}, beside.Rows) // the rows are answered with or without them

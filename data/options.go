@@ -119,7 +119,8 @@ func (o Options) normalized() (Options, error) {
 	}
 	for at, saved := range o.Types {
 		if o.savedType(at) == "" && saved != TypeTarget && saved != TypeDeclared {
-			return o, OptionTypes.errorf("%s cannot hold %q; the types are %q", o.name(OptionTypes), saved, guessedTypes)
+			return o, OptionTypes.errorf("%s cannot hold %q; the types are %q",
+				o.name(OptionTypes), saved, guessedTypes)
 		}
 	}
 	return o, nil

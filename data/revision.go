@@ -31,7 +31,7 @@ func (j *job) describeReading(c *column) {
 		j.revise(c.name, Setting{c.restore, c.key()}, j.advice(c.restore, c))
 	}
 	if c.percent && !j.options.PercentPoints {
-		j.revise("the percent sign in "+c.name, Setting{Option: OptionPercentPoints}, j.options.name(OptionPercentPoints))
+		j.revise("the % in "+c.name, Setting{Option: OptionPercentPoints}, j.options.name(OptionPercentPoints))
 		j.encoding.PercentPoints = j.isOld()
 	}
 }

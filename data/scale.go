@@ -54,8 +54,10 @@ func (j *job) fitStandard(s *Split, scaling Scaling) {
 	switch {
 	case scaling == StandardNumbers && s.Encoding.unscaleOneHot():
 		s.Report.Scale = StandardNumbers
-		j.Decide("scaling: each column of numbers to mean 0 and variance 1 on the training rows; one-hot features stay 0 or 1")
-		j.Revise(Revision, "one-hot features are no longer standardised; %s %s restores that", j.options.name(OptionScale), Standard)
+		j.Decide("scaling: each column of numbers to mean 0 and variance 1 on the training rows; " +
+			"one-hot features stay 0 or 1")
+		j.Revise(Revision, "one-hot features are no longer standardised; %s %s restores that",
+			j.options.name(OptionScale), Standard)
 	case s.Train.Sparse == nil:
 		j.Decide("scaling: each feature to mean 0 and variance 1 on the training rows")
 	default:
@@ -63,7 +65,8 @@ func (j *job) fitStandard(s *Split, scaling Scaling) {
 	}
 	switch scale := j.options.name(OptionScale); {
 	case wasSparse && j.options.Scale == ScaleAuto:
-		j.Revise(2, "sparse rows are now standardised as dense ones are; %s %s or %s leaves them uncentred", scale, MaxAbs, NoScaling)
+		j.Revise(2, "sparse rows are now standardised as dense ones are; %s %s or %s leaves them uncentred",
+			scale, MaxAbs, NoScaling)
 	case wasSparse && (s.Train.Sparse == nil || len(fitted.centred()) > 0):
 		j.Revise(2, "%s %s now centres sparse rows too", scale, Standard)
 	}

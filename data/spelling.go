@@ -97,7 +97,8 @@ func (c *column) blankMissingLabels() {
 			c.words[k].text = ""
 			continue
 		}
-		c.log.Notice("%s: %s is common, so it is a class; empty those cells if they mean no label", c.name, cell.Excerpt(w.text))
+		c.log.Notice("%s: %s is common, so it is a class; empty those cells if they mean no label",
+			c.name, cell.Excerpt(w.text))
 		c.log.Revise(2, "%s: %s is now a class, and its rows are no longer skipped", c.name, cell.Excerpt(w.text))
 	}
 }

@@ -27,7 +27,8 @@ type labelled struct {
 // readTargets decides the task and the classes from the data file's labels alone.
 func (j *job) readTargets(found *contents) (l labelled, err error) {
 	labels := found.labels
-	if j.report.Task, err = j.chooseTask(found); err != nil {
+	j.report.Task, err = j.chooseTask(found)
+	if err != nil {
 		return l, err
 	}
 	var classOf []int
@@ -81,7 +82,8 @@ func (j *job) chooseTask(found *contents) (Task, error) {
 		if slices.ContainsFunc(values, isFraction) {
 			why = fmt.Sprintf("%s holds %s different numbers", labels.name, format.Count(len(values)))
 		}
-		switch task = Classify; {
+		task = Classify
+		switch {
 		case found.classes:
 			why = "the labels are single bytes"
 		case looksLikeClasses(values, counts, rows):
@@ -155,13 +157,15 @@ func (j *job) readClasses(c *column) (classes []string, err error) {
 	var sizes []string
 	for _, level := range c.levels {
 		if counts[level] > 0 {
-			classes, sizes = append(classes, strings.Clone(level)), append(sizes, fmt.Sprintf("%s (%d)", level, counts[level]))
+			classes = append(classes, strings.Clone(level))
+			sizes = append(sizes, fmt.Sprintf("%s (%d)", level, counts[level]))
 		}
 	}
 	o, file := j.options, c.files[0].Name
 	switch guessed := o.Task == TaskAuto && c.declared == "" && c.Type == TypeCategory; {
 	case guessed && len(classes) > max(fewValues, rows/2), len(classes) > maxClasses:
-		return nil, fmt.Errorf("%s: %s has %d different values in %d rows, so it is hardly a label (the limit is %d classes); change %s or %s",
+		return nil, fmt.Errorf("%s: %s has %d different values in %d rows, so it is hardly a label "+
+			"(the limit is %d classes); change %s or %s",
 			file, c.name, len(classes), rows, maxClasses, o.name(OptionTarget), o.name(OptionTask))
 	case c.Type == TypeNumber:
 		c.verdict = verdict{TypeCategory, "its numbers are classes"}

@@ -96,7 +96,7 @@ func TestAColumnOfMostlyUnseenValuesIsAnError(t *testing.T) {
 	_, _, err := s.Encoding.Read(t.Context(), piped(cycling(30, "clay", "Ton", "Lehm"), Options{}))
 	wantLine(t, []string{fmt.Sprint(err)}, want)
 	refused(t, piped(train, Options{ValSource: writeFile(t, t.TempDir(), "val", cycling(30, "clay", "Ton", "Lehm"))}), want)
-	for _, text := range []string{cycling(5, "Ton"), cycling(30, "clay", "Ton"), cycling(30, "", "", "Ton")} {
+	for _, text := range []string{cycling(5, "Ton"), cycling(30, "clay", "Ton"), cycling(30, "", "", "Ton"), cycling(30, "")} {
 		_, notices := readNew(t, s, text)
 		wantLine(t, notices, "whose value training lacked")
 	}
@@ -110,6 +110,8 @@ func TestLabelsAreKeptAsWritten(t *testing.T) {
 		text := generated("x,y", 12, func(i int) string { return "0.5," + want[i%len(want)] })
 		equal(t, "classes", mustLoad(t, piped(text, Options{Task: Classify})).Train.Classes, want)
 	}
+	totals := mustLoad(t, piped("x,y\n1.5,0.5\n2.5,1.5\n0.5,1.5\nTotal,3.5\n", Options{}))
+	equal(t, "above totals", totals.Train.Classes, []string{"0.5", "1.5"})
 	equal(t, "floats in full", mustLoad(t, piped("x,y\n1,1.000000000000000000e+00\n2,1.1000000000000001\n4,1.1\n", Options{})).Train.Classes, []string{"1", "1.1"})
 }
 
@@ -125,7 +127,7 @@ func TestOneHotFeaturesAreStandardisedOnlyOnRequest(t *testing.T) {
 func TestADamagedSheetIsRefused(t *testing.T) {
 	whole := workbook(t, petRows())
 	for name, damage := range map[string]func(string) string{
-		"cut":       func(xml string) string { return xml[:strings.Index(xml, `<row r="9"`)] },
+		"cut":       func(xml string) string { return strings.Split(xml, `<row r="9"`)[0] },
 		"bare sign": func(xml string) string { return strings.Replace(xml, `<row r="9"`, `& <row r="9"`, 1) },
 	} {
 		parts, err := zip.NewReader(strings.NewReader(whole), int64(len(whole)))

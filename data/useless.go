@@ -34,7 +34,8 @@ func (f *frame) leaveOut(j *job) {
 		case c.levels != nil:
 			whys[at] = uselessText(c)
 		default:
-			if whys[at] = numbersRows(c.at, f.files[0].Rows, at == 0, f.hasIdentifierName(at)); whys[at] != "" {
+			whys[at] = numbersRows(c.at, f.files[0].Rows, at == 0, f.hasIdentifierName(at))
+			if whys[at] != "" {
 				numbering = append(numbering, at)
 			}
 		}
@@ -59,7 +60,8 @@ func (f *frame) leaveOut(j *job) {
 			c.restore = "" // it was left out then too
 		}
 		if c.why == counter {
-			j.Revise(2, "%s only counts through the file, and is now left out; %s keeps it", c.name, j.advice(OptionNumeric, c))
+			j.Revise(2, "%s only counts through the file, and is now left out; %s keeps it",
+				c.name, j.advice(OptionNumeric, c))
 		}
 	}
 }
@@ -72,8 +74,8 @@ func (f *frame) holdsYears(at int) bool {
 	const earliest, latest = 1700, 2100
 	c := f.columns[at]
 	years, _ := wholeValues(c.at, f.files[0].Rows)
-	return c.levels == nil &&
-		(yearName.MatchString(c.name) || !f.hasIdentifierName(at) && years[0] >= earliest && years[len(years)-1] <= latest)
+	inRange := years != nil && years[0] >= earliest && years[len(years)-1] <= latest
+	return c.levels == nil && (yearName.MatchString(c.name) || inRange && !f.hasIdentifierName(at))
 }
 
 func uselessText(c *column) string {
@@ -86,7 +88,8 @@ func uselessText(c *column) string {
 	distinct := map[string]bool{}
 	for _, level := range c.levels[:c.firstMissing] {
 		if key := cell.SpellingKey(level); !distinct[key] {
-			if distinct[key] = true; cell.IsDate(level) {
+			distinct[key] = true
+			if cell.IsDate(level) {
 				dates++
 			}
 		}
@@ -110,7 +113,8 @@ func numbersRows(at func(row int) float64, rows int, first, named bool) string {
 	values, n := wholeValues(at, rows)
 	switch {
 	case n == 0:
-	case (named || first) && len(values) == n && (values[0] == 0 || values[0] == 1) && values[n-1]-values[0] == float64(n-1):
+	case (named || first) && len(values) == n &&
+		(values[0] == 0 || values[0] == 1) && values[n-1]-values[0] == float64(n-1):
 		return rowNumbers
 	case named && 10*len(values) >= 9*n:
 		return "identifiers"
@@ -163,7 +167,8 @@ func countsRows(at func(row int) float64, rows int) bool {
 			byOne++
 		}
 		// Nearly every other column ends here, within a few rows.
-		if previous = x; isFraction(x) || ties+min(ups, downs) > min(2+row/rowsPerSlip, rows/rowsPerSlip) {
+		previous = x
+		if isFraction(x) || ties+min(ups, downs) > min(2+row/rowsPerSlip, rows/rowsPerSlip) {
 			return false
 		}
 	}

@@ -34,8 +34,10 @@ func (m *Model) openSetup() {
 		{"data", spec.Source, "demo", "a built-in set, or type the path of a table, LIBSVM or IDX file", sets},
 		{"target", spec.Target, cmp.Or(m.Frame.Lab.Report.Target, "its own"), "a table's label column, by name or position from 1", nil},
 		{"drop", strings.Join(spec.Drop, ","), "none", "a table's columns to leave out, separated by commas", nil},
-		{"categorical", strings.Join(spec.Categorical, ","), m.guessed(data.TypeCategory), "columns that hold categories, whatever is guessed", nil},
-		{"numeric", strings.Join(spec.Numeric, ","), m.guessed(data.TypeNumber), "columns that hold numbers, whatever is guessed", nil},
+		{"categorical", strings.Join(spec.Categorical, ","), m.guessed(data.TypeCategory),
+			"columns that hold categories, whatever is guessed", nil},
+		{"numeric", strings.Join(spec.Numeric, ","), m.guessed(data.TypeNumber),
+			"columns that hold numbers, whatever is guessed", nil},
 		{"hidden", spec.Hidden, usual, "hidden layer widths such as 16,16, or none for a linear model", []string{"none", "4,4", "16", "16,16", "128"}},
 		{"activation", string(spec.Activation), usual, "of the hidden layers", []string{"sigmoid", "tanh", "relu"}},
 		{"loss", string(spec.Loss), usual, "regression takes squared, huber or poisson", network.LossNames()},
@@ -102,7 +104,8 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 	if get("target") != spec.Target {
 		spec.Target, spec.Task = get("target"), data.TaskAuto
 	}
-	for label, columns := range map[string]*[]string{"drop": &spec.Drop, "categorical": &spec.Categorical, "numeric": &spec.Numeric} {
+	lists := map[string]*[]string{"drop": &spec.Drop, "categorical": &spec.Categorical, "numeric": &spec.Numeric}
+	for label, columns := range lists {
 		if get(label) != strings.Join(*columns, ",") {
 			*columns = strings.FieldsFunc(get(label), func(r rune) bool { return r == ',' })
 		}

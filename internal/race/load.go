@@ -16,8 +16,8 @@ func flagFor(option data.Option) string {
 	return map[data.Option]string{
 		data.OptionSource: "--data", data.OptionValSource: "--val-data", data.OptionSamples: "--samples", data.OptionTarget: "--target",
 		data.OptionDrop: "--drop", data.OptionTask: "--task", data.OptionScale: "--scale", data.OptionValidation: "--validation",
-		data.OptionCategorical: "--categorical", data.OptionNumeric: "--numeric", data.OptionPercentPoints: "--percent-points",
-		data.OptionTypes: "column-types",
+		data.OptionCategorical: "--categorical", data.OptionNumeric: "--numeric",
+		data.OptionPercentPoints: "--percent-points", data.OptionTypes: "column-types",
 	}[option]
 }
 
@@ -53,7 +53,8 @@ func load(ctx context.Context, spec Spec, hooks Hooks, revision int) (*data.Spli
 	split, err := data.Load(ctx, hooks.Reading(data.Options{
 		Source: d.Source, ValSource: d.ValSource, Samples: d.Samples, Target: d.Target, TargetLast: spec.fromVersion1, Drop: d.Drop,
 		Task: d.Task, Scale: d.Scale, Validation: *d.Validation, Seed: uint64(d.DataSeed),
-		Categorical: d.Categorical, Numeric: d.Numeric, Types: d.Types, PercentPoints: d.PercentPoints, Revision: revision,
+		Categorical: d.Categorical, Numeric: d.Numeric, Types: d.Types,
+		PercentPoints: d.PercentPoints, Revision: revision,
 		RawTarget: spec.Loss.NeedsRawTarget(),
 	}))
 	if wrong, ok := errors.AsType[*data.OptionError](err); ok && implied && wrong.Option == data.OptionTask {
@@ -74,17 +75,18 @@ func (d Data) settled(split *data.Split, revision int) Data {
 	d.Task, d.Types, d.Checksum, d.ValChecksum, d.olderFormat = r.Task, r.Types, r.Checksum, r.ValChecksum, 0
 	if d.Scale == data.ScaleAuto || d.Scale == "" {
 		// A table with no categories yet keeps the scaling that they would get.
-		if d.Scale = r.Scale; split.Encoding.Kind == data.KindTable && revision == 0 {
+		d.Scale = r.Scale
+		if split.Encoding.Kind == data.KindTable && revision == 0 {
 			d.Scale = data.StandardNumbers
 		}
 	}
-	lists := map[data.Option]*[]string{data.OptionDrop: &d.Drop, data.OptionCategorical: &d.Categorical, data.OptionNumeric: &d.Numeric}
+	lists := map[data.Option]*[]string{data.OptionDrop: &d.Drop, data.OptionNumeric: &d.Numeric}
 	for _, setting := range r.Restored {
 		if list := lists[setting.Option]; list != nil && !slices.Contains(*list, setting.Column) {
 			*list = append(slices.Clip(*list), setting.Column)
 		}
 	}
-	for _, list := range lists {
+	for _, list := range []*[]string{&d.Drop, &d.Numeric, &d.Categorical} {
 		if len(*list) == 0 {
 			*list = nil
 		}

@@ -54,10 +54,10 @@ func (lab *Lab) migrationNotes(asked Spec, revision int) (notes []string) {
 		notes = append(notes, "this race has format version 1, or names none, so it keeps that version's objective, "+
 			"in which biases are penalised; write version = 3 in its file for today's defaults")
 	}
-	oneHot := slices.ContainsFunc(lab.Encoding().Columns, func(c data.EncodedColumn) bool { return len(c.Categories) > 1 })
-	if revision > 0 && oneHot && asked.Scale == data.ScaleAuto {
-		notes = append(notes, "the race or its weights are in an older format, so one-hot features are standardised as they were; "+
-			"--scale numbers leaves them 0 or 1, as is now the default")
+	isOneHot := func(c data.EncodedColumn) bool { return len(c.Categories) > 1 }
+	if revision > 0 && asked.Scale == data.ScaleAuto && slices.ContainsFunc(lab.Encoding().Columns, isOneHot) {
+		notes = append(notes, "the race or its weights are in an older format, so one-hot features are standardised "+
+			"as they were; --scale numbers leaves them 0 or 1, as is now the default")
 	}
 	since, what := asked.olderFormat, "this race will not end on the numbers that it once did"
 	if since == 0 && lab.starts != nil && lab.starts.Revision == 0 {

@@ -43,7 +43,8 @@ func Value(cell string) (float64, bool) {
 
 // IsTruth says whether a cell is true or false, or the 1 or 0 that programs write for them.
 func IsTruth(cell string) bool {
-	return WholeKey(cell) == "0" || WholeKey(cell) == "1" || strings.EqualFold(cell, "true") || strings.EqualFold(cell, "false")
+	key := WholeKey(cell)
+	return key == "0" || key == "1" || strings.EqualFold(cell, "true") || strings.EqualFold(cell, "false")
 }
 
 // ValueKey is the same for all spellings of one number. Codes too long for a float keep their own.

@@ -106,7 +106,8 @@ func (t *Table) survey(sample []record) {
 	for _, r := range sample {
 		for c, field := range r.cells[:min(t.Width, len(r.cells))] {
 			_, plain := cell.Plain(field, cmp.Or(t.Mark, '.'))
-			if t.asText[c] = t.asText[c] || !plain; r.fits(t.Width) && !cell.IsMissing(field) {
+			t.asText[c] = t.asText[c] || !plain
+			if r.fits(t.Width) && !cell.IsMissing(field) {
 				t.Missing[c]--
 			}
 		}
@@ -115,7 +116,7 @@ func (t *Table) survey(sample []record) {
 
 // FirstNumbers gives the plain numbers that a column has in the first rows.
 func (t *Table) FirstNumbers(column int) (numbers []float64) {
-	for _, r := range t.sample {
+	for _, r := range t.sample[:len(t.sample)-1] { // the last may be totals
 		if x, ok := cell.ParseNumber(r.cells[min(column, len(r.cells)-1)], cmp.Or(t.Mark, '.')); ok && r.fits(t.Width) {
 			numbers = append(numbers, x)
 		}
@@ -156,7 +157,8 @@ func (t *Table) describe(l layout, log *source.Log) {
 		log.Notice("%s: skipped %s above the table, starting with %s", t.Name, format.Counted(len(l.titles), t.Unit), cell.Excerpt(strings.Join(l.titles[0].cells, " ")))
 	}
 	if l.doubtful {
-		log.Notice("%s: read as column names, since it has a word over numbers; if it is a row, correct that cell", t.At(l.header.line))
+		log.Notice("%s: read as column names, since it has a word over numbers; if it is a row, correct that cell",
+			t.At(l.header.line))
 	}
 	if l.units != nil {
 		log.Notice("%s: skipped as a second row of headings or units", t.At(l.units.line))

@@ -93,7 +93,8 @@ func read(r io.Reader) (*Model, error) {
 	err := json.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop))).Decode(&m)
 	switch {
 	case m.Format == formatName && m.Version > formatVersion:
-		return nil, fmt.Errorf("it has format version %d, and this sgdtui reads versions 1 to %d: update sgdtui", m.Version, formatVersion)
+		return nil, fmt.Errorf("it has format version %d, and this sgdtui reads versions 1 to %d: update sgdtui",
+			m.Version, formatVersion)
 	case err != nil:
 		return nil, fmt.Errorf("it is not a model that --model-out wrote: %w", err)
 	case m.Format != formatName || m.Encoding == nil || len(m.Layers) == 0:

@@ -58,6 +58,7 @@ func (m *Model) scoreAmounts(targets []float64, p *network.Prediction) string {
 	if labels == nil {
 		return ""
 	}
-	return fmt.Sprintf("root mean squared error %s on %s; their own mean would give %s", format.Digits(math.Sqrt(squares/float64(len(labels))), 4),
-		format.Counted(len(labels), "labelled row"), format.Digits(stat.PopStdDev(labels, nil), 4))
+	return fmt.Sprintf("root mean squared error %s on %s; their own mean would give %s",
+		format.Digits(math.Sqrt(squares/float64(len(labels))), 4), format.Counted(len(labels), "labelled row"),
+		format.Digits(stat.PopStdDev(labels, nil), 4))
 }
