@@ -56,7 +56,8 @@ func (d *drawing) sideBySide(body canvas.Area) {
 				p.X.Label = ""
 			}
 			title, main := main.SplitTop(1)
-			x := title.Text(0, 0, string(lane.Marker)+" "+lane.Name, canvas.Style{Fg: lane.Color, Bold: true, Reverse: d.isSelected(frame) && !d.printing})
+			heading := string(lane.Marker) + " " + d.namesWithin(title.Width() - 2)[first+i]
+			x := title.Text(0, 0, heading, canvas.Style{Fg: lane.Color, Bold: true, Reverse: d.isSelected(frame) && !d.printing})
 			add := func(wordings ...string) { // the first that fits
 				if at := slices.IndexFunc(wordings, func(text string) bool { return x+2+canvas.Width(text) <= title.Width() }); at >= 0 {
 					x = title.Text(x+2, 0, wordings[at], canvas.Ink(d.Theme.Dim))

@@ -89,6 +89,15 @@ func (d *drawing) fitTable(width int) (columns []tableColumn, nameWidth, gap int
 	return columns, nameWidth + min(spare(), 0), 1
 }
 
+// namesWithin cuts the lanes' names to a width, and keeps the parts in which they differ.
+func (d *drawing) namesWithin(width int) []string {
+	var names []string
+	for _, lane := range d.lanes {
+		names = append(names, lane.Name)
+	}
+	return format.ShortenApart(names, func(name string) string { return canvas.Fit(name, width) })
+}
+
 func (d *drawing) table(area canvas.Area) {
 	t := d.Theme
 	columns, nameWidth, gap := d.fitTable(area.Width())
@@ -111,7 +120,7 @@ func (d *drawing) table(area canvas.Area) {
 	} else {
 		area.Text(stateAt, 0, "cursor", canvas.Strong(t.Accent))
 	}
-	rows, lanes := area.Height()-1, d.Frame.Lanes
+	rows, lanes, names := area.Height()-1, d.Frame.Lanes, d.namesWithin(nameWidth)
 	first := min(max(d.LaneIndex()-rows/2, 0), max(len(lanes)-rows, 0))
 	if rows < len(lanes) {
 		area.Text(0, 0, fmt.Sprintf("↕ %d", len(lanes)), canvas.Ink(t.Dim))
@@ -126,7 +135,7 @@ func (d *drawing) table(area canvas.Area) {
 		}
 		line.TextRight(3, 0, fmt.Sprint(lane.Number), canvas.Ink(t.Dim))
 		line.Set(4, 0, marker, canvas.Ink(color))
-		line.Sub(6, 0, nameWidth, 1).Text(0, 0, d.lanes[first+y-1].Name, canvas.Strong(color))
+		line.Sub(6, 0, nameWidth, 1).Text(0, 0, names[first+y-1], canvas.Strong(color))
 		row := d.reading(lane)
 		cells(y, canvas.Ink(t.Text), func(c tableColumn) string { return c.text(lane, &row) })
 		state, style := d.laneState(lane, &row, area.Width()-stateAt)
