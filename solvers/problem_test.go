@@ -52,7 +52,10 @@ var forms = map[byte][]string{
 		"sqrt(1 + pow(N, 2))", "dot(V, V)", "norm(V + 9)", "norm(V, 1)", "norm(V, inf)", "sum(M)", "mean(V)", "V[1]", "M[2, 0]", "M[1][-1]",
 		"max(N, N)", "min(V)", "max(M)", "maximum(N, 0.1)", "abs(N)", "(N if N > 0.123 else N)", "float(N)", "((N + 0.01) % 1.37)",
 		"sum([x * x for x in V])", "sorted(V)[1]", "pow(2 + cos(N), cos(N))", "pow(2, cos(N))", "logaddexp(N, N)", "logaddexp(N, 0)",
-		"matmul(V, V)", "mean([N, N])", "twice(N)", "clip(N, -0.41, 0.43)",
+		"matmul(V, V)", "mean([N, N])", "twice(N)", "(N * floor(N + 0.0123))", "(N * int(N * 3 + 0.0123))", "(N * len(str(N)[:1].lstrip('-')))",
+		"[N, N][int([N] < [0.123])]", "(N if maximum(N, 0.123) in [0.123] else N)", "(N if maximum(N, 0.123) - 0.123 else N)",
+		"{0.123: N}.get(maximum(N, 0.123), N)", "(N if any(V > 0.123) else N)",
+		"clip(N, -0.41, 0.43)",
 	},
 	'V': {
 		"w[:3]", "w[-2::-4][:3]", "vector([1, -2, 0.5])", "(V + V)", "(N * V)", "(V - N)", "(V * V)", "(V / 3)", "(N / (2 + sin(V)))",
@@ -68,6 +71,7 @@ var forms = map[byte][]string{
 		"y", "matmul(X, w[:3])", "X[:, 1]", "matmul(Q, V)", "(R + N)", "(R * R)", "(R - R)", "(N * R)", "sum(Q, axis = 1)", "Q[:, 2]",
 		"logaddexp(0, R)", "tanh(R)", "log(1 + pow(R, 2))", "where(y == 1, R, -R)", "matmul(V, Q.T)", "sum(Q.T, axis = 0)",
 		"vector([dot(q, V) for q in Q])", "max(Q, axis = 1)", "sqrt(1 + abs(R))", "reshape(Q[:, 1:2], -1)",
+		"(R * vector([solve(eye(3) + outer(x, x), x)[0] for x in X]))",
 	},
 	'Q': {
 		"X", "(X * w[4:7])", "matmul(Q, M)", "(Q + V)", "(Q * R[:, None])", "tanh(Q)", "outer(R, V)", "stack([R, R, y]).T",
@@ -102,17 +106,58 @@ func slopeOf(f func(w []float64) []float64, w, v []float64) []float64 {
 	return ahead
 }
 
-func TestDerivativesOfRandomProgramsMatchDifferences(t *testing.T) {
-	const dim = 12
+// randomProblem has 12 weights and 9 rows.
+func randomProblem(t *testing.T, random *rand.Rand, trial int) (p *solvers.FileProblem, text string) {
 	const head = "def start(p):\n    return p.normal(12) / 2\n" +
 		"def twice(x):\n    total = 0\n    for i in range(2):\n        total += x\n    return total\n"
-	random, set := rand.New(rand.NewPCG(5, 6)), rowsOf(9, 3)
-	for trial := range 600 {
-		text, setup := head+"def loss(w, X, y, p):\n    return "+randomFormula(random, 'R', 2+trial%3), solvers.ProblemSetup{Data: set}
-		if trial%4 == 0 {
-			text, setup = head+"def loss(w, p):\n    return "+randomFormula(random, 'N', 2+trial%3), solvers.ProblemSetup{Noise: 0.3, Samples: 9}
+	text, setup := head+"def loss(w, X, y, p):\n    return "+randomFormula(random, 'R', 2+trial%3), solvers.ProblemSetup{Data: rowsOf(9, 3)}
+	if trial%4 == 0 {
+		text, setup = head+"def loss(w, p):\n    return "+randomFormula(random, 'N', 2+trial%3), solvers.ProblemSetup{Noise: 0.3, Samples: 9}
+	}
+	return mustProblem(t, text, setup), text
+}
+
+// A workspace that has been used repeats a plan of its arithmetic, and a new one runs the file.
+func TestAUsedWorkspaceGivesTheBitsOfANewOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	results := func(g objective.Gradients, w []float64, rows []int32, weights []float64) []float64 {
+		sum := make([]float64, len(w))
+		if g.Eval(objective.Plain(w), rows); weights != nil {
+			g.Weigh(weights)
 		}
-		p := mustProblem(t, text, setup)
+		g.AddTo(objective.Plain(sum), 1)
+		return append(sum, g.Score().Loss, g.SumSquares())
+	}
+	for trial := range 600 {
+		p, text := randomProblem(t, random, trial)
+		used := p.NewGradients()
+		for call, size := range []int{3, 3, 3, 3, 3, 2, 3, 3, 3} {
+			w, rows, weights := must(p.InitialWeights(uint64(call))), make([]int32, size), []float64(nil)
+			for i := range rows {
+				if rows[i] = random.Int32N(9); call%2 == 0 {
+					weights = append(weights, random.Float64())
+				}
+			}
+			if got, want := results(used, w, rows, weights), results(p.NewGradients(), w, rows, weights); !slices.Equal(got, want) {
+				t.Fatalf("%s\ncall %d gives %v, want %v", text, call, got, want)
+			}
+		}
+	}
+}
+
+func TestASteadyLossDoesNotAllocate(t *testing.T) {
+	s := start(t, setupOf(mustProblem(t, twoLayers, solvers.ProblemSetup{Data: rowsOf(50, 3)})), "adam:step=0.01")
+	advance(t, s, 1000)
+	if count := testing.AllocsPerRun(100, func() { _ = s.Step(t.Context()) }); count > 0 {
+		t.Errorf("an iteration allocates %g times", count)
+	}
+}
+
+func TestDerivativesOfRandomProgramsMatchDifferences(t *testing.T) {
+	const dim = 12
+	random := rand.New(rand.NewPCG(5, 6))
+	for trial := range 600 {
+		p, text := randomProblem(t, random, trial)
 		w, v := must(p.InitialWeights(uint64(2*trial+1))), must(p.InitialWeights(uint64(2*trial+2)))
 		batch := objective.Batch{Rows: []int32{4, 0, 8, 4, 2, 7}[:1+trial%6], Weights: []float64{0.5, 1, 2, 1, 3, 1, 1, 0.25, 1.5}}
 		g, weights := p.NewGradients(), batch.AppendWeights(nil)

@@ -40,6 +40,7 @@ func (m *Machine) refuseFollowed(a *array, function string) {
 	if a.node != nil {
 		m.fail("%s has no derivative here, so what it is given cannot depend on the weights", function)
 	}
+	m.entries(a) // gonum's work is in no plan
 }
 
 func general(a *array) blas64.General {

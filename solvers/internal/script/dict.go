@@ -18,7 +18,7 @@ func (m *Machine) key(v value) dictKey {
 	case kindNone, kindBool:
 		return dictKey{kind: v.kind, bits: uint64(v.num)}
 	case kindInt, kindFloat:
-		return dictKey{kind: kindFloat, bits: math.Float64bits(v.num + 0)}
+		return dictKey{kind: kindFloat, bits: math.Float64bits(m.observe(v) + 0)}
 	case kindString:
 		m.work(len(v.text()))
 		return dictKey{kind: v.kind, text: v.text()}

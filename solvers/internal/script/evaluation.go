@@ -17,11 +17,16 @@ type Evaluation struct {
 	m         *Machine
 	limits    meter // of the machine, for the loss itself
 
-	w      *array
-	rows   []int32
-	losses *array
-	kept   uint64 // arrays with a later serial serve one derivative, and are recycled before the next
-	nodes  int    // of the loss itself
+	w, x, y *array
+	rows    []int32
+	losses  *array // nil unless the last call succeeded
+	kept    uint64 // arrays with a later serial serve one derivative, and are recycled before the next
+	nodes   int    // of the loss itself
+
+	forward, backward plan
+	unplannable       bool
+	seeds             *array // the losses' adjoint in the backward plan
+	gradient          value  // its result
 
 	byRow  rowGradients
 	oneRow *Evaluation // for the rows' own gradients, where byRow cannot give them
@@ -37,21 +42,43 @@ func (o *Objective) NewEvaluation(weights int, read RowReader) *Evaluation {
 // until the next call. It keeps copies of w and the rows.
 func (e *Evaluation) At(w []float64, rows []int32) (losses []float64, err error) {
 	defer catch(&err)
+	takesData := e.objective.program.TakesData
+	again := e.losses != nil && (len(rows) == len(e.rows) || !takesData)
+	e.rows, e.byRow.current = append(e.rows[:0], rows...), false
+	if again && e.forward.ready {
+		copy(e.w.data, w)
+		if takesData {
+			e.read(e.x.data, e.y.data, rows)
+		}
+		e.forward.run()
+		return e.losses.data, nil
+	}
+	// A plan serves one number of rows, so it is written only once that has come twice.
+	wanted := again && !e.unplannable
+	e.m.writePlan(&e.forward, wanted, func() { e.interpret(w) })
+	e.unplannable = e.unplannable || wanted && !e.forward.ready
+	return e.losses.data, nil
+}
+
+func (e *Evaluation) interpret(w []float64) {
 	m, program := e.m, e.objective.program
 	m.recycleAfter(0)
 	m.meter, m.suspect, m.stack, m.depth, m.line = e.limits, suspect{}, m.stack[:0], 0, program.loss.line
 	m.graph = graph{nodes: m.nodes[:0], recording: true}
-	e.rows, e.losses, e.byRow.state = append(e.rows[:0], rows...), nil, unknown
+	e.losses, e.backward, e.byRow.plan = nil, plan{}, plan{}
 
 	e.w = m.newVector(len(w), 0)
 	copy(e.w.data, w)
 	m.record(fromWeights, e.w).offset = 0
 	m.push(whole(e.w))
 	if program.TakesData {
-		x, y := m.newRows(len(rows), e.objective.data.Features)
-		e.read(x.data, y.data, rows)
-		m.push(whole(x))
-		m.push(whole(y))
+		e.x, e.y = m.newRows(len(e.rows), e.objective.data.Features)
+		e.read(e.x.data, e.y.data, e.rows)
+		m.push(whole(e.x))
+		m.push(whole(e.y))
+	}
+	for _, input := range m.stack {
+		input.array().varies = true
 	}
 	m.push(e.objective.p)
 	result := m.call(program.loss.function, 0, nil)
@@ -59,7 +86,6 @@ func (e *Evaluation) At(w []float64, rows []int32) (losses []float64, err error)
 	e.checkResult(result)
 	e.losses = m.unscaled(m.asArray(result))
 	e.kept, e.nodes, e.limits.loops = m.serial, len(m.nodes), m.loops[:0]
-	return e.losses.data, nil
 }
 
 // newRows is room for X and y.
@@ -98,6 +124,7 @@ func (e *Evaluation) Fail(cause string) error {
 func (e *Evaluation) Blame(what string) (err error) {
 	defer catch(&err)
 	m := e.m
+	m.writePlan(&e.forward, false, func() { e.interpret(slices.Clone(e.w.data)) }) // a plan notes no suspect
 	if at := slices.IndexFunc(m.nodes[1:], func(n *node) bool { return !allFinite(n.result.data) }); at >= 0 && m.suspect.line == 0 {
 		m.program.fail(m.nodes[1+at].line, "%s, since a number on this line overflows", what)
 	}
@@ -110,6 +137,7 @@ func (e *Evaluation) Blame(what string) (err error) {
 func (e *Evaluation) ready() *Machine {
 	const slack = 16
 	m := e.m
+	m.plan = nil
 	m.recycleAfter(e.kept)
 	m.nodes, m.recording, m.held = m.nodes[:e.nodes], false, 0
 	for _, n := range m.nodes {
@@ -120,13 +148,19 @@ func (e *Evaluation) ready() *Machine {
 }
 
 // seed gives the losses their adjoint: the weights, or ones if there are none.
-func (e *Evaluation) seed(weights []float64) {
+func (e *Evaluation) seed(weights []float64) *array {
 	d := e.m.newVector(e.losses.size, 0)
-	if len(weights) == 0 {
-		fill(d.data, 1)
-	}
-	copy(d.data, weights)
+	setWeights(d.data, weights)
+	d.varies = true
 	e.m.addAdjoint(e.losses, whole(d))
+	return d
+}
+
+func setWeights(dst, weights []float64) {
+	if len(weights) == 0 {
+		fill(dst, 1)
+	}
+	copy(dst, weights)
 }
 
 // addTo adds s·d to dst. An unset d is 0.
@@ -139,10 +173,23 @@ func addTo(dst []float64, s float64, d value) {
 // AddGradient adds s times the gradient of the losses' weighted sum to dst. No weights stand for ones.
 func (e *Evaluation) AddGradient(dst []float64, s float64, weights []float64) (err error) {
 	defer catch(&err)
-	if m := e.ready(); e.losses.node != nil {
-		e.seed(weights)
-		addTo(dst, s, m.backward(e.nodes))
+	switch {
+	case e.losses.node == nil:
+		return nil
+	case e.backward.ready:
+		setWeights(e.seeds.data, weights)
+		e.backward.run()
+	default:
+		m := e.ready()
+		m.writePlan(&e.backward, e.forward.ready, func() {
+			e.seeds = e.seed(weights)
+			e.gradient = m.backward(e.nodes)
+		})
+		if e.backward.ready {
+			e.kept = m.serial
+		}
 	}
+	addTo(dst, s, e.gradient)
 	return nil
 }
 
@@ -158,7 +205,7 @@ func (e *Evaluation) AddHessianTimes(dst []float64, s float64, weights, v []floa
 	m.recording = true
 	g := m.backward(e.nodes)
 	if m.recording = false; g.kind == kindArray && g.array().node != nil {
-		copy(m.ownAdjoint(g.array()), v)
+		copy(m.ownAdjoint(g.array()).data, v)
 		addTo(dst, s*g.num, m.backward(len(m.nodes)))
 	}
 	return nil
@@ -170,10 +217,10 @@ func (e *Evaluation) AddRowGradient(dst []float64, s float64, i int) (err error)
 		return e.AddGradient(dst, s, nil)
 	}
 	defer catch(&err)
-	if e.byRow.state == unknown {
+	if !e.byRow.current {
 		e.findFactors()
 	}
-	if e.byRow.state == factored {
+	if !e.byRow.entangled {
 		e.addFactors(dst, s, i)
 		return nil
 	}

@@ -1,7 +1,5 @@
 package script
 
-import "sgdtui/internal/kernel"
-
 // graph records the operations that depend on a problem's weights, for the chain rule to take in
 // reverse. Only arrays have nodes: a number that depends on the weights carries an array of one entry.
 type graph struct {
@@ -149,17 +147,21 @@ func (m *Machine) addAdjoint(to *array, d value) {
 	n.adjoint = d
 }
 
-// ownAdjoint is the entries of an array's adjoint, which may be added to in place.
-func (m *Machine) ownAdjoint(of *array) []float64 {
+// ownAdjoint is an array's adjoint, whose entries may be added to in place.
+func (m *Machine) ownAdjoint(of *array) *array {
 	n := of.node
-	if n.adjoint.kind == kindUnset || !n.private {
-		own := m.newVector(of.size, of.rows)
-		if n.adjoint.kind == kindUnset {
-			clear(own.data)
-		} else {
-			kernel.ScaleTo(own.data, n.adjoint.num, n.adjoint.array().data)
-		}
-		n.adjoint, n.private = whole(own), true
+	if n.adjoint.kind == kindArray && n.private {
+		return n.adjoint.array()
 	}
-	return n.adjoint.array().data
+	own := m.newVector(of.size, of.rows)
+	if n.adjoint.kind == kindArray {
+		m.scaleInto(own, own.data, n.adjoint)
+	} else {
+		clear(own.data)
+		if m.plans(own, of, of) {
+			m.addStep(func() { clear(own.data) })
+		}
+	}
+	n.adjoint, n.private = whole(own), true
+	return own
 }

@@ -8,10 +8,11 @@ import (
 
 // array is the entries of a vector or a matrix. They never change while a file can reach them.
 type array struct {
-	data []float64 // nil until the tape has run
-	size int
-	rows int   // 0 for a vector
-	node *node // how it was made, if it depends on a problem file's weights
+	data   []float64 // nil until the tape has run
+	size   int
+	rows   int   // 0 for a vector
+	varies bool  // a plan computes it anew
+	node   *node // how it was made, if it depends on a problem file's weights
 
 	// Only the owner writes the fields below, so machines can share an array that has none.
 	owner   *heap
@@ -197,7 +198,7 @@ func (h *heap) recycle(a *array) {
 	if a.data != nil {
 		h.release(a.data)
 	}
-	a.data, a.noise, a.node = nil, nil, nil
+	a.data, a.noise, a.node, a.varies = nil, nil, nil, false
 	h.spare = append(h.spare, a)
 }
 

@@ -46,7 +46,7 @@ func (m *Machine) toLibrary(v value) starlark.Value {
 		case kindInt:
 			return starlark.MakeInt64(int64(v.num))
 		case kindFloat:
-			return starlark.Float(v.num)
+			return starlark.Float(m.observe(v))
 		case kindString:
 			return starlark.String(v.text())
 		case kindList, kindTuple, kindDict:

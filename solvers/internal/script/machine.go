@@ -37,6 +37,7 @@ type Machine struct {
 	lastReturn int32          // the line of the last return statement
 	seeded     func() float64 // the random numbers of a problem's start
 
+	plan  *plan // that is being written
 	probe *probe
 	trace *Trace
 }

@@ -64,7 +64,10 @@ func (m *Machine) multiply(x, y value, p product, rows int) value {
 	a, b := x.array(), y.array()
 	z := m.newVector(p.rows*p.columns, rows)
 	m.work(z.size * p.inner)
-	p.run(z.data, m.entries(a), m.entries(b))
+	p.run(z.data, m.operand(a), m.operand(b))
+	if m.plans(z, a, b) {
+		m.addStep(func() { p.run(z.data, a.data, b.data) })
+	}
 	if m.follows(a, b) {
 		m.record(fromProduct, z, a, b).product = p
 	}

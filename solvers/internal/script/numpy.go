@@ -44,10 +44,9 @@ func (m *Machine) vector(numbers value) value {
 		m.fail("a vector needs at least one entry")
 	}
 	for _, item := range items {
-		if item.isSequence() || item.kind == kindArray {
+		if !item.isNumber() {
 			m.fail("a vector's entry must be a number, not %s: stack(rows) makes a matrix", item)
 		}
-		m.number(item, "a vector's entry")
 	}
 	return m.concatenate(items, 0)
 }
@@ -271,7 +270,7 @@ func (m *Machine) where(args []value) value {
 	m.numeric(y, "where")
 	no := hold(m.pairwise(opEqual, test, float(0)))
 	z := m.plus(m.pairwise(opMasked, m.minus(float(1), no), x), m.pairwise(opMasked, no, y))
-	if allFinite(m.entries(z.array())) {
+	if entries := m.operand(z.array()); m.suspect.line > 0 && allFinite(entries) {
 		m.suspect = suspect{} // the file has dealt with it
 	}
 	return z

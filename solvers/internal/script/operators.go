@@ -76,7 +76,7 @@ func (m *Machine) followedBinary(op syntax.Token, x, y value) value {
 	case syntax.PERCENT:
 		return m.binary(syntax.MINUS, x, m.binary(syntax.STAR, y, m.followedBinary(syntax.SLASHSLASH, x, y)))
 	}
-	return m.binary(op, float(x.num), float(y.num)) // the rest are flat between their jumps
+	return m.binary(op, float(m.observe(x)), float(m.observe(y))) // the rest are flat between their jumps
 }
 
 func (v value) isNumeric() bool { return v.isNumber() || v.kind == kindArray }
@@ -165,7 +165,7 @@ func (m *Machine) deeper(depth int) int {
 func (m *Machine) equal(x, y value, depth int) bool {
 	switch {
 	case x.isNumber() && y.isNumber():
-		return x.num == y.num
+		return m.observe(x) == m.observe(y)
 	case x.isNumeric() && y.isNumeric():
 		m.refuseComparison(x, y)
 	case x.kind != y.kind:
@@ -202,7 +202,7 @@ func (m *Machine) refuseComparison(x, y value) {
 func (m *Machine) order(x, y value, depth int) int {
 	switch {
 	case x.isNumber() && y.isNumber(), x.kind == kindBool && y.kind == kindBool:
-		return compareNumbers(x.num, y.num)
+		return compareNumbers(m.observe(x), m.observe(y))
 	case x.kind == kindString && y.kind == kindString:
 		m.work(len(x.text()))
 		return strings.Compare(x.text(), y.text())

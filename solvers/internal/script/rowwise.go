@@ -9,17 +9,11 @@ import "sgdtui/internal/kernel"
 // array's adjoint is then every row's own already. Where a shared array comes in, as W does in X·W,
 // the two factors are kept in place of their product, which would add the rows up.
 type rowGradients struct {
-	state   rowState
-	factors []factor
+	factors   []factor
+	current   bool // they are those of the present losses
+	entangled bool // the loss has an operation that this cannot follow
+	plan      plan
 }
-
-type rowState uint8
-
-const (
-	unknown   rowState = iota
-	factored           // the factors give the rows' gradients
-	entangled          // the loss has an operation that this cannot follow
-)
 
 // factor is what each row adds to the adjoint of a shared array: the outer product of its rows of a
 // and d, or with no a, its row of d through its row of the view.
@@ -30,19 +24,29 @@ type factor struct {
 }
 
 func (e *Evaluation) findFactors() {
-	m, r := e.ready(), &e.byRow
-	r.state, r.factors = factored, r.factors[:0]
+	r := &e.byRow
+	r.current = true
+	if r.plan.ready {
+		r.plan.run()
+		return
+	}
+	m := e.ready()
+	r.entangled, r.factors = false, r.factors[:0]
 	if e.losses.node == nil {
 		return
 	}
-	e.seed(nil)
-	for i := e.nodes - 1; i >= 0; i-- {
-		n := m.nodes[i]
-		if d := n.take(); d.kind != kindUnset && r.state == factored && !r.passBack(m, n, d, e.losses.size) {
-			r.state = entangled
+	m.writePlan(&r.plan, e.forward.ready, func() {
+		e.seed(nil)
+		for i := e.nodes - 1; i >= 0 && !r.entangled; i-- {
+			if d := m.nodes[i].take(); d.kind != kindUnset {
+				r.entangled = !r.passBack(m, m.nodes[i], d, e.losses.size)
+			}
 		}
-	}
+	})
 	e.kept = m.serial
+	if e.forward.ready && !r.plan.ready { // the next losses must start afresh, or these arrays would pile up
+		e.forward.ready, e.unplannable = false, true
+	}
 }
 
 // passBack is [Machine.passBack] for a row-wise node. It reports whether it could follow the operation.
@@ -109,7 +113,7 @@ func (e *Evaluation) addFactors(dst []float64, s float64, i int) {
 			if !indirect {
 				e.ready()
 			}
-			to, indirect = m.ownAdjoint(f.shared), true
+			to, indirect = m.ownAdjoint(f.shared).data, true
 		}
 		width := f.d.array().size / rows
 		d := f.d.array().data[i*width:][:width]

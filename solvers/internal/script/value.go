@@ -135,7 +135,7 @@ func (v value) String() string {
 func (m *Machine) truth(v value) bool {
 	switch v.kind {
 	case kindBool, kindInt, kindFloat:
-		return v.num != 0
+		return m.observe(v) != 0
 	case kindNone, kindUnset:
 		return false
 	case kindArray:
@@ -151,7 +151,7 @@ func (m *Machine) number(v value, what string) float64 {
 	if !v.isNumber() {
 		m.fail("%s must be a number, not %s", what, v)
 	}
-	return v.num
+	return m.observe(v)
 }
 
 func (m *Machine) count(v value, what string) int {

@@ -27,6 +27,10 @@ func (m *Machine) compute(op opcode, x, y *array, a, b float64) *array {
 		z.noise = noiseOf(op, x.noise, y.noise, a, b)
 	}
 	m.schedule(m.line, op, z, x, y, a, b)
+	if m.plans(z, x, y) {
+		run, to, left, right := operations[op].run, z.data, x.data, y.data
+		m.addStep(func() { run(to, left, right, a, b) })
+	}
 	if m.follows(x, y) && operations[op].byX != nil {
 		n := m.record(fromElementwise, z, x, y)
 		n.op, n.a, n.b = op, a, b
@@ -53,8 +57,16 @@ func (m *Machine) unscaled(v value) *array {
 	return m.compute(opShift, x, x, v.num, 0)
 }
 
-// entries are those of the array, for a use that a probe cannot follow.
+// entries are those of the array, for a use that neither a probe nor a plan can follow.
 func (m *Machine) entries(a *array) []float64 {
+	if a.varies {
+		m.plan = nil
+	}
+	return m.operand(a)
+}
+
+// operand is the entries of the array, for an operation that a plan can repeat.
+func (m *Machine) operand(a *array) []float64 {
 	m.depend(a.noise != nil)
 	if a.data == nil {
 		m.flush()

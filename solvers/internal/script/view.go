@@ -69,13 +69,21 @@ func (v view) add(z []float64, s float64, x []float64) {
 	}
 }
 
+// spread sets z to zeros, and adds x to the entries that the view picks.
+func (v view) spread(z, x []float64) {
+	clear(z)
+	v.add(z, 1, x)
+}
+
 // gather is the entries of x that the view picks, as a matrix of so many rows, or a vector for 0.
-func (m *Machine) gather(x value, v view, rows int) value {
-	v = v.flattened()
-	from := x.array()
-	entries := m.entries(from)
+func (m *Machine) gather(x value, picks view, rows int) value {
+	v, from := picks.flattened(), x.array()
+	entries := m.operand(from)
 	z := m.newVector(v.size(), rows)
 	v.read(z.data, entries)
+	if m.plans(z, from, from) {
+		m.addStep(func() { v.read(z.data, entries) })
+	}
 	if m.follows(from, from) {
 		n := m.record(fromGather, z, from)
 		n.view = v
@@ -92,18 +100,23 @@ func (m *Machine) passGathered(v view, x *array, d value) {
 		return
 	}
 	// In place, so that reading a vector entry by entry costs no more than its length.
-	v.add(m.ownAdjoint(x), d.num, d.array().data)
+	z, from := m.ownAdjoint(x), d.array()
+	v.add(z.data, d.num, from.data)
+	if m.plans(z, from, from) {
+		m.addStep(func() { v.add(z.data, d.num, from.data) })
+	}
 }
 
 // scatter is zeros of the given shape, with x added to the entries that the view picks.
-func (m *Machine) scatter(x value, v view, size, rows int) value {
-	v = v.flattened()
-	from := x.array()
-	entries := m.entries(from)
+func (m *Machine) scatter(x value, picks view, size, rows int) value {
+	v, from := picks.flattened(), x.array()
+	entries := m.operand(from)
 	z := m.newVector(size, rows)
 	m.work(from.size)
-	clear(z.data)
-	v.add(z.data, 1, entries)
+	v.spread(z.data, entries)
+	if m.plans(z, from, from) {
+		m.addStep(func() { v.spread(z.data, entries) })
+	}
 	if m.follows(from, from) {
 		m.record(fromScatter, z, from).view = v
 	}
@@ -127,18 +140,28 @@ func (m *Machine) concatenate(pieces []value, rows int) value {
 		if followed {
 			inputs = append(inputs, m.unscaled(m.asArray(piece)))
 		}
+		piece := piece.lifted()
 		if piece.kind != kindArray {
 			rest[0], rest = piece.num, rest[1:]
 			continue
 		}
-		entries := m.entries(piece.array())
-		kernel.ScaleTo(rest[:len(entries)], piece.num, entries)
+		entries := m.operand(piece.array())
+		m.scaleInto(z, rest[:len(entries)], piece)
 		rest = rest[len(entries):]
 	}
 	if followed {
 		m.record(fromPiece, z, inputs...)
 	}
 	return whole(z)
+}
+
+// scaleInto sets a part of z to the entries of x, with its factor.
+func (m *Machine) scaleInto(z *array, part []float64, x value) {
+	from := x.array()
+	kernel.ScaleTo(part, x.num, from.data)
+	if m.plans(z, from, from) {
+		m.addStep(func() { kernel.ScaleTo(part, x.num, from.data) })
+	}
 }
 
 func (m *Machine) passPieces(n *node, d value) {
