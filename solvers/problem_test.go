@@ -71,7 +71,7 @@ var forms = map[byte][]string{
 		"y", "matmul(X, w[:3])", "X[:, 1]", "matmul(Q, V)", "(R + N)", "(R * R)", "(R - R)", "(N * R)", "sum(Q, axis = 1)", "Q[:, 2]",
 		"logaddexp(0, R)", "tanh(R)", "log(1 + pow(R, 2))", "where(y == 1, R, -R)", "matmul(V, Q.T)", "sum(Q.T, axis = 0)",
 		"vector([dot(q, V) for q in Q])", "max(Q, axis = 1)", "sqrt(1 + abs(R))", "reshape(Q[:, 1:2], -1)",
-		"(R * vector([solve(eye(3) + outer(x, x), x)[0] for x in X]))",
+		"(R * solve(diag(2 + y), X[:, 0]))",
 	},
 	'Q': {
 		"X", "(X * w[4:7])", "matmul(Q, M)", "(Q + V)", "(Q * R[:, None])", "tanh(Q)", "outer(R, V)", "stack([R, R, y]).T",

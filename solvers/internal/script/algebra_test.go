@@ -1,8 +1,11 @@
 package script
 
 import (
+	"maps"
 	"math"
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -135,5 +138,37 @@ func TestSOAPIsAdamInItsEigenvectors(t *testing.T) {
 	want := []float64{0.513697200981, 0.586698208005, 0.598966548354, 0.632661159437, 0.163149805363, -0.535666592737}
 	if got := r.after(t, 25); !floats.EqualApprox(got, want, 1e-10) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// Whatever a function or a subscript is given, it answers or fails with a line.
+func TestOddArgumentsNeverPanic(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 9))
+	values := strings.Fields(`0 1 -1 2 0.5 inf 9007199254740991 -9007199254740991 None True "a" [] [1,2] [w,w] [A,A] [A,w] (2,-1) (1,1) (0,None)
+		(1<<40,1<<40) range(3) {} w w w[:1] -w w[0] A A A.T A[:1] A[:,:1] eye(2) 0*eye(3) inf*w p len`)
+	forms := strings.Fields("X[X] X[X,X] X[X:X] X[X:X:X] X[X:X:X,X] X[X,::X] (X+X) (X/X) (X<=X) (X&X) (X%X) (~X) X.T max(X,axis=X)")
+	for _, name := range slices.Sorted(maps.Keys(universe)) {
+		forms = append(forms, name+"(X)", name+"(X,X)", name+"(X,X,X)")
+	}
+	for range 8000 {
+		text := forms[random.IntN(len(forms))]
+		for strings.Contains(text, "X") {
+			text = strings.Replace(text, "X", "("+values[random.IntN(len(values))]+")", 1)
+		}
+		func() {
+			defer func() {
+				if caught := recover(); caught != nil {
+					t.Errorf("%s: %v", text, caught)
+				}
+			}()
+			p, err := LoadProblem("f.star", "def start(p):\n    pass\ndef loss(w, p):\n    A = outer(w[:2], w)\n    return sum(w[0] * "+text+")")
+			if err != nil {
+				return
+			}
+			e, w := p.Objective(Data{Samples: 1}, nil).NewEvaluation(3, nil), []float64{1, 2, 3}
+			if _, err := e.At(w, nil); err == nil {
+				_, _ = e.AddGradient(w, 1, nil), e.AddHessianTimes(w, 1, nil, w)
+			}
+		}()
 	}
 }
