@@ -158,7 +158,8 @@ func (p *FileProblem) InitialWeights(seed uint64) ([]float64, error) {
 	source := sample.NewSource(seed, sample.Weights)
 	w, err := p.objective.Start(rand.New(&source).Float64)
 	if err == nil && p.shape.Dim > 0 && len(w) != p.shape.Dim {
-		return nil, fmt.Errorf("the start of %s has %d weights on one seed, and %d on another", p.file.Name, len(w), p.shape.Dim)
+		return nil, fmt.Errorf("the start of %s has %d weights on one seed, and %d on another",
+			p.file.Name, len(w), p.shape.Dim)
 	}
 	return w, err
 }

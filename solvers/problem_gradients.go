@@ -63,6 +63,13 @@ func spoil(x []float64) {
 	}
 }
 
+// spoilOn makes a derivative NaN if it has failed.
+func spoilOn(err error, x []float64) {
+	if err != nil {
+		spoil(x)
+	}
+}
+
 func (t *term) evaluate(w []float64) error {
 	losses, err := t.evaluation.At(w, t.rows)
 	if err != nil || t.p.set != nil {
@@ -70,7 +77,8 @@ func (t *term) evaluate(w []float64) error {
 		return err
 	}
 	for i, row := range t.rows {
-		if t.losses[i] = losses[0]; t.p.noise != nil {
+		t.losses[i] = losses[0]
+		if t.p.noise != nil {
 			t.losses[i] += kernel.Dot(t.p.noiseOf(row), w)
 		}
 	}
@@ -94,13 +102,12 @@ func (t *term) addSum(dst []float64, s float64) {
 	case t.failed:
 		spoil(dst)
 	case t.p.set != nil:
-		if t.evaluation.AddGradient(dst, s, t.weights) != nil {
-			spoil(dst)
-		}
+		spoilOn(t.evaluation.AddGradient(dst, s, t.weights), dst)
 	default:
 		total := 0.0
 		for i, row := range t.rows {
-			if total += t.weight(i); t.p.noise != nil {
+			total += t.weight(i)
+			if t.p.noise != nil {
 				kernel.AddScaled(dst, s*t.weight(i), t.p.noiseOf(row))
 			}
 		}
@@ -114,11 +121,10 @@ func (t *term) addRow(dst []float64, i int) {
 	case t.failed:
 		spoil(dst)
 	case t.p.set != nil:
-		if t.evaluation.AddRowGradient(dst, t.weight(i), i) != nil {
-			spoil(dst)
-		}
+		spoilOn(t.evaluation.AddRowGradient(dst, t.weight(i), i), dst)
 	default:
-		if t.addSlope(dst, t.weight(i)); t.p.noise != nil {
+		t.addSlope(dst, t.weight(i))
+		if t.p.noise != nil {
 			kernel.AddScaled(dst, t.weight(i), t.p.noiseOf(t.rows[i]))
 		}
 	}
@@ -127,9 +133,7 @@ func (t *term) addRow(dst []float64, i int) {
 func (t *term) addSlope(dst []float64, s float64) {
 	if len(t.slope) == 0 {
 		t.slope = append(t.slope, make([]float64, len(dst))...)
-		if t.evaluation.AddGradient(t.slope, 1, nil) != nil {
-			spoil(t.slope)
-		}
+		spoilOn(t.evaluation.AddGradient(t.slope, 1, nil), t.slope)
 	}
 	kernel.AddScaled(dst, s, t.slope)
 }
@@ -225,7 +229,8 @@ func (c *fileCurvature) Times(dst, v []float64) {
 	clear(dst)
 	for rows := range slices.Chunk(c.batch.Rows, c.p.shape.Block) {
 		share := 1 / float64(len(c.batch.Rows))
-		if c.weights = c.weights[:0]; c.batch.Weights != nil {
+		c.weights = c.weights[:0]
+		if c.batch.Weights != nil {
 			c.weights = objective.Batch{Rows: rows, Weights: c.batch.Weights}.AppendWeights(c.weights)
 		}
 		switch {
@@ -235,7 +240,11 @@ func (c *fileCurvature) Times(dst, v []float64) {
 		default:
 			c.weights = append(c.weights[:0], kernel.Sum(c.weights))
 		}
-		if _, err := c.evaluation.At(c.w, rows); err != nil || c.evaluation.AddHessianTimes(dst, share, c.weights, v) != nil {
+		_, err := c.evaluation.At(c.w, rows)
+		if err == nil {
+			err = c.evaluation.AddHessianTimes(dst, share, c.weights, v)
+		}
+		if err != nil {
 			spoil(dst)
 			return
 		}

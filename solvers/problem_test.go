@@ -122,7 +122,8 @@ func TestAUsedWorkspaceGivesTheBitsOfANewOne(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	results := func(g objective.Gradients, w []float64, rows []int32, weights []float64) []float64 {
 		sum := make([]float64, len(w))
-		if g.Eval(objective.Plain(w), rows); weights != nil {
+		g.Eval(objective.Plain(w), rows)
+		if weights != nil {
 			g.Weigh(weights)
 		}
 		g.AddTo(objective.Plain(sum), 1)
@@ -134,7 +135,8 @@ func TestAUsedWorkspaceGivesTheBitsOfANewOne(t *testing.T) {
 		for call, size := range []int{3, 3, 3, 3, 3, 2, 3, 3, 3} {
 			w, rows, weights := must(p.InitialWeights(uint64(call))), make([]int32, size), []float64(nil)
 			for i := range rows {
-				if rows[i] = random.Int32N(9); call%2 == 0 {
+				rows[i] = random.Int32N(9)
+				if call%2 == 0 {
 					weights = append(weights, random.Float64())
 				}
 			}
@@ -268,7 +270,8 @@ func TestBuiltInProblemsHaveTheLeastThatTheyState(t *testing.T) {
 			setup := setupOf(must(file.New(solvers.ProblemSetup{Data: rowsOf(60, 3)})))
 			s := start(t, setup, "lbfgs")
 			before := measure(t, setup, s).Objective
-			if advance(t, s, 10); !(measure(t, setup, s).Objective < 0.6*before) {
+			advance(t, s, 10)
+			if !(measure(t, setup, s).Objective < 0.6*before) {
 				t.Errorf("%s does not descend", file.Name)
 			}
 			continue
@@ -363,7 +366,8 @@ func TestTheManualsProblemsDescend(t *testing.T) {
 		setup := setupOf(mustProblem(t, block[1], given))
 		s := start(t, setup, "lbfgs")
 		before := measure(t, setup, s).Objective
-		if advance(t, s, 10); !(measure(t, setup, s).Objective < before) || len(blocks) < 2 {
+		advance(t, s, 10)
+		if !(measure(t, setup, s).Objective < before) || len(blocks) < 2 {
 			t.Errorf("%s\ndoes not descend", block[1])
 		}
 	}
@@ -393,7 +397,8 @@ func TestAProblemServesManyGoroutines(t *testing.T) {
 	for i := range ends {
 		all.Go(func() { ends[i] = end() })
 	}
-	if all.Wait(); slices.Min(ends) != slices.Max(ends) || ends[0] != end() {
+	all.Wait()
+	if slices.Min(ends) != slices.Max(ends) || ends[0] != end() {
 		t.Errorf("the runs end at %v", ends)
 	}
 }

@@ -9,36 +9,40 @@ import (
 
 const noPower = "there is no %s for powers: write pow(x, y)"
 
+var pattern = regexp.MustCompile
+
 // habits are as they look in a line that does not parse. The first that matches is told.
 var habits = []struct {
 	sign   *regexp.Regexp
 	advice string
 }{
-	{regexp.MustCompile(`^\s*class\b`), "there is no class: write plain functions, and keep a method's state on s"},
-	{regexp.MustCompile(`^\s*(try|except|finally)\b`), "there is no try: test first, as with isfinite(x)"},
-	{regexp.MustCompile(`^\s*raise\b`), `there is no raise: write fail("why")`},
-	{regexp.MustCompile(`^\s*assert\b`), `there is no assert: write if not test: fail("why")`},
-	{regexp.MustCompile(`^\s*with\b`), "there is no with: leave the line out"},
-	{regexp.MustCompile(`^\s*del\b`), "there is no del: write items.pop(key), or set the name to None"},
-	{regexp.MustCompile(`^\s*yield\b`), "there is no yield: return a list"},
-	{regexp.MustCompile(`^\s*@`), "there are no decorators: leave the line out"},
-	{regexp.MustCompile(`^\s*(import|from)\s`), "a file imports nothing: sqrt, exp, dot, norm and the rest are there already"},
-	{regexp.MustCompile(`^\s*(global|nonlocal)\s`), "a function cannot change outer names: keep state on s, as in s.count"},
-	{regexp.MustCompile(`(^|[^\w"'])[fF]["']`), `there are no f-strings: write "%s" % x, or give fail() several values`},
-	{regexp.MustCompile(`[\w)\]]\s*\*\*`), strings.Replace(noPower, "%s", "**", 1)},
-	{regexp.MustCompile(`\sis\s`), `there is no "is": write == None or != None`},
-	{regexp.MustCompile(`[\w)\]]\s*@`), "there is no @: write dot(x, y) or matmul(A, B)"},
-	{regexp.MustCompile(`:=`), "there is no :=, so set the name on a line of its own"},
-	{regexp.MustCompile(`\.\.\.`), "there is no ...: write A[:, j], or pass for an empty body"},
-	{regexp.MustCompile(`\b\d+_\d`), "a number has no underscores: write 10000 or 1e4"},
-	{regexp.MustCompile(`^\s*def\b.*(->|\w\s*:\s*[\w.]+\s*[,)=])|^\s*[\w.]+\s*:\s*[\w.]+\s*=`), "there are no type annotations: leave them out"},
-	{regexp.MustCompile(`\(([^][{}]|\[[^][]*\])*\sfor\s.*\sin\s`), "there are no generators: write a list, as in sum([x * x for x in items])"},
-	{regexp.MustCompile(`^\s*(def|if|elif|else|for|while)\b[^:]*$`), "this line must end with a colon"},
-	{regexp.MustCompile(`\{[^:{}]+\}`), "there are no sets: use a list, or a dict with key: value"},
-	{regexp.MustCompile(`[“”‘’]`), `quotes must be straight, as in "text"`},
-	{regexp.MustCompile(`[−–—·×÷√‖²]`), "a paper's signs must be typed plainly: - * /, sqrt(x), norm(x) and pow(x, 2)"},
-	{regexp.MustCompile(`^\s*[\w.]+\s*=\s*[\w.]+\s*=[^=]`), "a line can have only one =: write a, b = 0, 0"},
-	{regexp.MustCompile(`\.lambda\b|^\s*lambda\s*=`), "lambda is a word of the language: choose another name, such as lam"},
+	{pattern(`^\s*class\b`), "there is no class: write plain functions, and keep a method's state on s"},
+	{pattern(`^\s*(try|except|finally)\b`), "there is no try: test first, as with isfinite(x)"},
+	{pattern(`^\s*raise\b`), `there is no raise: write fail("why")`},
+	{pattern(`^\s*assert\b`), `there is no assert: write if not test: fail("why")`},
+	{pattern(`^\s*with\b`), "there is no with: leave the line out"},
+	{pattern(`^\s*del\b`), "there is no del: write items.pop(key), or set the name to None"},
+	{pattern(`^\s*yield\b`), "there is no yield: return a list"},
+	{pattern(`^\s*@`), "there are no decorators: leave the line out"},
+	{pattern(`^\s*(import|from)\s`), "a file imports nothing: sqrt, exp, dot, norm and the rest are there already"},
+	{pattern(`^\s*(global|nonlocal)\s`), "a function cannot change outer names: keep state on s, as in s.count"},
+	{pattern(`(^|[^\w"'])[fF]["']`), `there are no f-strings: write "%s" % x, or give fail() several values`},
+	{pattern(`[\w)\]]\s*\*\*`), strings.Replace(noPower, "%s", "**", 1)},
+	{pattern(`\sis\s`), `there is no "is": write == None or != None`},
+	{pattern(`[\w)\]]\s*@`), "there is no @: write dot(x, y) or matmul(A, B)"},
+	{pattern(`:=`), "there is no :=, so set the name on a line of its own"},
+	{pattern(`\.\.\.`), "there is no ...: write A[:, j], or pass for an empty body"},
+	{pattern(`\b\d+_\d`), "a number has no underscores: write 10000 or 1e4"},
+	{pattern(`^\s*def\b.*(->|\w\s*:\s*[\w.]+\s*[,)=])|^\s*[\w.]+\s*:\s*[\w.]+\s*=`),
+		"there are no type annotations: leave them out"},
+	{pattern(`\(([^][{}]|\[[^][]*\])*\sfor\s.*\sin\s`),
+		"there are no generators: write a list, as in sum([x * x for x in items])"},
+	{pattern(`^\s*(def|if|elif|else|for|while)\b[^:]*$`), "this line must end with a colon"},
+	{pattern(`\{[^:{}]+\}`), "there are no sets: use a list, or a dict with key: value"},
+	{pattern(`[“”‘’]`), `quotes must be straight, as in "text"`},
+	{pattern(`[−–—·×÷√‖²]`), "a paper's signs must be typed plainly: - * /, sqrt(x), norm(x) and pow(x, 2)"},
+	{pattern(`^\s*[\w.]+\s*=\s*[\w.]+\s*=[^=]`), "a line can have only one =: write a, b = 0, 0"},
+	{pattern(`\.lambda\b|^\s*lambda\s*=`), "lambda is a word of the language: choose another name, such as lam"},
 }
 
 // borrowed are names of functions, with what to write instead.
@@ -48,9 +52,11 @@ var borrowed = map[string]string{
 	"square": "x * x", "power": "pow(x, y)", "ln": "log(x)", "log2": "log(x) / log(2)", "log10": "log(x) / log(10)",
 	"log1p": "log(1 + x)", "expm1": "exp(x) - 1", "tan": "sin(x) / cos(x)", "nan": `float("nan")`,
 	"relu": "maximum(x, 0)", "sigmoid": "(1 + tanh(x / 2)) / 2", "softplus": "logaddexp(0, x)",
-	"inv": "solve(A, eye(len(A)))", "trace": "sum(diag(A))", "transpose": "A.T", "eig": "eigh(A), for a symmetric matrix",
-	"flatten": "reshape(A, -1)", "ravel": "reshape(A, -1)", "vstack": "stack(vectors)", "hstack": "concatenate(parts, axis = 1)",
-	"isinf": "abs(x) == inf", "isinstance": `type(x) == "list"`, "set": "a list, or a dict",
+	"inv": "solve(A, eye(len(A)))", "trace": "sum(diag(A))", "transpose": "A.T",
+	"eig":     "eigh(A), for a symmetric matrix",
+	"flatten": "reshape(A, -1)", "ravel": "reshape(A, -1)", "vstack": "stack(vectors)",
+	"hstack": "concatenate(parts, axis = 1)",
+	"isinf":  "abs(x) == inf", "isinstance": `type(x) == "list"`, "set": "a list, or a dict",
 	"map": "[f(x) for x in items]", "filter": "[x for x in items if test(x)]",
 }
 

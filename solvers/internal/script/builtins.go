@@ -18,7 +18,8 @@ var (
 // The tables are filled here since their functions refer back to them.
 func init() {
 	universe = map[string]value{"None": none, "True": boolean(true), "False": boolean(false), "pi": float(math.Pi), "inf": float(math.Inf(1))}
-	functions := byName(slices.Concat(starlarkFunctions(), mathFunctions(), arrayFunctions(), decompositions(), []*builtin{optionFunction()})...)
+	functions := byName(slices.Concat(starlarkFunctions(), mathFunctions(), arrayFunctions(), decompositions())...)
+	functions["option"] = optionFunction()
 	for _, name := range []string{"str", "repr", "chr", "ord", "hash"} {
 		functions[name] = libraryFunction(name)
 	}

@@ -161,7 +161,8 @@ func (c *compiler) statement(stmt syntax.Stmt) statement {
 		result := c.optional(stmt.Result)
 		return func(m *Machine) flow {
 			m.result = result(m)
-			if m.lastReturn = line; m.trace != nil && stmt.Result != nil {
+			m.lastReturn = line
+			if m.trace != nil && stmt.Result != nil {
 				m.note(line, "", m.result)
 			}
 			return returned

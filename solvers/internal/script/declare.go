@@ -40,7 +40,8 @@ func (m *Machine) declare(file *syntax.File) {
 	p.Summary = docstring(file)
 	for i, global := range file.Module.(*resolve.Module).Globals {
 		v, name := p.globals[i], global.First.Name
-		if m.line = global.First.NamePos.Line; v.kind == kindUnset {
+		m.line = global.First.NamePos.Line
+		if v.kind == kindUnset {
 			continue
 		}
 		switch name {

@@ -58,7 +58,8 @@ func withWorkspace(routine func(work []float64, size int)) {
 func (m *Machine) results(sound bool, arrays ...*array) value {
 	values := make([]value, len(arrays))
 	for i, a := range arrays {
-		if values[i] = whole(a); !sound {
+		values[i] = whole(a)
+		if !sound {
 			fill(a.data, math.NaN())
 		}
 	}
@@ -88,7 +89,8 @@ func (m *Machine) svd(args []value) value {
 	u, values, vt := m.newVector(a.rows*rank, a.rows), m.newVector(rank, 0), m.newVector(rank*a.columns(), rank)
 	if sound {
 		withWorkspace(func(work []float64, size int) {
-			sound = lapack64.Gesvd(lapack.SVDStore, lapack.SVDStore, general(a), general(u), general(vt), values.data, work, size)
+			const reduced = lapack.SVDStore
+			sound = lapack64.Gesvd(reduced, reduced, general(a), general(u), general(vt), values.data, work, size)
 		})
 	}
 	return m.results(sound, u, values, vt)
@@ -113,7 +115,8 @@ func (m *Machine) qr(args []value) value {
 // solve takes a vector or a matrix for b.
 func (m *Machine) solve(args []value) value {
 	a, b := m.workingCopy(args[0], "solve", true, 1), m.mustBeArray(args[1], "solve")
-	if m.refuseFollowed(b, "solve"); m.length(args[1]) != a.rows {
+	m.refuseFollowed(b, "solve")
+	if m.length(args[1]) != a.rows {
 		m.fail("cannot solve %s for %s", args[0], args[1])
 	}
 	m.work(a.rows * b.size)

@@ -11,7 +11,8 @@ type drawing struct {
 func (m *Machine) sample(args []value) value {
 	size := int(m.state[slotBatch].num)
 	if args[1].given() {
-		if size = m.count(args[1], "a batch's size"); size < 1 {
+		size = m.count(args[1], "a batch's size")
+		if size < 1 {
 			m.fail("a batch needs at least one row, not %d", size)
 		}
 	}

@@ -69,7 +69,9 @@ func init() {
 		opQuotient: {
 			run: ofTwo(kernel.Divide),
 			byX: func(m *Machine, n *node, d value) value { return m.masked(d, m.over(float(1), n.y())) },
-			byY: func(m *Machine, n *node, d value) value { return m.masked(d, m.over(m.times(n.z(), float(-1)), n.y())) },
+			byY: func(m *Machine, n *node, d value) value {
+				return m.masked(d, m.over(m.times(n.z(), float(-1)), n.y()))
+			},
 		},
 		opSqrt: withSlope(kernel.Sqrt, func(m *Machine, _, z value) value { return m.over(float(0.5), z) }),
 		opAbs:  withSlope(kernel.Abs, func(m *Machine, x, _ value) value { return m.each(opSign, x) }),
@@ -80,13 +82,19 @@ func init() {
 		opLess:    {run: ofTwo(byPair(func(x, y float64) float64 { return boolean(x < y).num }))},
 		opEqual:   {run: ofTwo(byPair(func(x, y float64) float64 { return boolean(x == y).num }))},
 
-		opExp:      withSlope(kernel.Exp, func(_ *Machine, _, z value) value { return z }),
-		opTanh:     withSlope(kernel.Tanh, func(m *Machine, _, z value) value { return m.minus(float(1), m.times(z, z)) }),
+		opExp: withSlope(kernel.Exp, func(_ *Machine, _, z value) value { return z }),
+		opTanh: withSlope(kernel.Tanh, func(m *Machine, _, z value) value {
+			return m.minus(float(1), m.times(z, z))
+		}),
 		opSoftplus: withSlope(kernel.Softplus, func(m *Machine, x, _ value) value { return m.each(opSigmoid, x) }),
-		opSigmoid:  withSlope(kernel.Sigmoid, func(m *Machine, _, z value) value { return m.times(z, m.minus(float(1), z)) }),
-		opLog:      withSlope(byEntry(math.Log), func(m *Machine, x, _ value) value { return m.over(float(1), x) }),
-		opSin:      withSlope(byEntry(math.Sin), func(m *Machine, x, _ value) value { return m.each(opCos, x) }),
-		opCos:      withSlope(byEntry(math.Cos), func(m *Machine, x, _ value) value { return m.times(m.each(opSin, x), float(-1)) }),
+		opSigmoid: withSlope(kernel.Sigmoid, func(m *Machine, _, z value) value {
+			return m.times(z, m.minus(float(1), z))
+		}),
+		opLog: withSlope(byEntry(math.Log), func(m *Machine, x, _ value) value { return m.over(float(1), x) }),
+		opSin: withSlope(byEntry(math.Sin), func(m *Machine, x, _ value) value { return m.each(opCos, x) }),
+		opCos: withSlope(byEntry(math.Cos), func(m *Machine, x, _ value) value {
+			return m.times(m.each(opSin, x), float(-1))
+		}),
 		opPow: {
 			run: ofTwo(byPair(math.Pow)),
 			byX: func(m *Machine, n *node, d value) value {

@@ -101,9 +101,11 @@ func (e *Evaluation) checkResult(v value) {
 			m.fail("loss(w, p) must return one number, not %s", v)
 		}
 	case v.isNumber():
-		m.fail("loss must return a vector with each row's own loss, not one number: leave out the sum or mean over the rows")
+		m.fail("loss must return a vector with each row's own loss, not one number: " +
+			"leave out the sum or mean over the rows")
 	case v.kind == kindArray && v.array().rows > 0:
-		m.fail("loss must return a vector with a number for each of the %d rows, not %s: a column A[:, 0] is a vector", rows, v)
+		m.fail("loss must return a vector with a number for each of the %d rows, not %s: "+
+			"a column A[:, 0] is a vector", rows, v)
 	case v.kind != kindArray || v.array().size != rows:
 		m.fail("loss must return a vector with a number for each of the %d rows, not %s", rows, m.counted(v))
 	}
@@ -125,7 +127,8 @@ func (e *Evaluation) Blame(what string) (err error) {
 	defer catch(&err)
 	m := e.m
 	m.writePlan(&e.forward, false, func() { e.interpret(slices.Clone(e.w.data)) }) // a plan notes no suspect
-	if at := slices.IndexFunc(m.nodes[1:], func(n *node) bool { return !allFinite(n.result.data) }); at >= 0 && m.suspect.line == 0 {
+	at := slices.IndexFunc(m.nodes[1:], func(n *node) bool { return !allFinite(n.result.data) })
+	if at >= 0 && m.suspect.line == 0 {
 		m.program.fail(m.nodes[1+at].line, "%s, since a number on this line overflows", what)
 	}
 	m.blame(what)
@@ -204,7 +207,8 @@ func (e *Evaluation) AddHessianTimes(dst []float64, s float64, weights, v []floa
 	e.seed(weights)
 	m.recording = true
 	g := m.backward(e.nodes)
-	if m.recording = false; g.kind == kindArray && g.array().node != nil {
+	m.recording = false
+	if g.kind == kindArray && g.array().node != nil {
 		copy(m.ownAdjoint(g.array()).data, v)
 		addTo(dst, s*g.num, m.backward(len(m.nodes)))
 	}

@@ -141,7 +141,8 @@ func (m *Machine) passElementwise(n *node, d value) {
 
 func (m *Machine) addAdjoint(to *array, d value) {
 	n := to.node
-	if n.private = n.adjoint.kind != kindUnset; n.private {
+	n.private = n.adjoint.kind != kindUnset
+	if n.private {
 		d = m.plus(n.adjoint, d)
 	}
 	n.adjoint = d

@@ -27,9 +27,11 @@ func factorLQ(w, q []float64, columns int) {
 	for first := 0; first < rank; first += blockRows {
 		count, panel := min(blockRows, rank-first), w[first*columns+first:]
 		h := reflection{v: make([]float64, count*columns)}
-		h.t = blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: count, Stride: count, Data: make([]float64, count*count)}
-		routines.Dgelq2(count, columns-first, panel, columns, scales[:count], scratch)
-		routines.Dlarft(lapack.Forward, lapack.RowWise, columns-first, count, panel, columns, scales[:count], h.t.Data, count)
+		h.t = blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: count, Stride: count}
+		h.t.Data = make([]float64, count*count)
+		width, tau := columns-first, scales[:count]
+		routines.Dgelq2(count, width, panel, columns, tau, scratch)
+		routines.Dlarft(lapack.Forward, lapack.RowWise, width, count, panel, columns, tau, h.t.Data, count)
 		for i := range count {
 			row := h.v[i*columns:][first+i : columns]
 			copy(row, panel[i*columns+i:])

@@ -232,7 +232,8 @@ func (m *Machine) extremeAlong(op opcode, x, axis value) value {
 	rows, columns := x.array().grid()
 	count, line := rows, func(i int) value { return m.entry(x, i) }
 	if along == 1 {
-		count, line = columns, func(j int) value { return m.gather(x, view{start: j, rows: 1, columns: rows, step: columns}, 0) }
+		count = columns
+		line = func(j int) value { return m.gather(x, view{start: j, rows: 1, columns: rows, step: columns}, 0) }
 	}
 	best := line(0)
 	for i := 1; i < count; i++ {

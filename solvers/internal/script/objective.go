@@ -31,7 +31,8 @@ func (m *Machine) declareProblem(file *syntax.File) {
 	p.Summary = docstring(file)
 	for i, global := range file.Module.(*resolve.Module).Globals {
 		v, name := p.globals[i], global.First.Name
-		if m.line = global.First.NamePos.Line; v.kind == kindUnset {
+		m.line = global.First.NamePos.Line
+		if v.kind == kindUnset {
 			continue
 		}
 		switch name {
@@ -41,7 +42,8 @@ func (m *Machine) declareProblem(file *syntax.File) {
 			}
 			p.start = v
 		case "loss":
-			if p.TakesData = parameters(v) == 4; !p.TakesData && parameters(v) != 2 {
+			p.TakesData = parameters(v) == 4
+			if !p.TakesData && parameters(v) != 2 {
 				m.fail("loss must be def loss(w, X, y, p): for rows of data, or def loss(w, p): for a plain function")
 			}
 			p.loss = rule{v, m.line}
@@ -88,7 +90,8 @@ func (m *Machine) declareProblemHint(name string, v value) {
 	if name != "noise" {
 		m.fail("there is no hint %q: a problem's one hint is noise", name)
 	}
-	if m.program.Noise = m.number(v, "the hint noise"); !(v.num >= 0) || math.IsInf(v.num, 1) {
+	m.program.Noise = m.number(v, "the hint noise")
+	if !(v.num >= 0) || math.IsInf(v.num, 1) {
 		m.fail("the hint noise must be a number from 0 up")
 	}
 }
@@ -111,7 +114,9 @@ type facts struct{ byName map[string]value }
 
 // Objective gives the file its data's size, and the text of each option.
 func (p *Program) Objective(data Data, option func(name string) string) *Objective {
-	known := map[string]value{"n": integer(data.Samples), "features": integer(data.Features), "classes": integer(data.Classes)}
+	known := map[string]value{
+		"n": integer(data.Samples), "features": integer(data.Features), "classes": integer(data.Classes),
+	}
 	for _, o := range p.Options {
 		known[o.Name] = o.read(option(o.Name))
 	}
@@ -141,7 +146,8 @@ func (o *Objective) Start(random func() float64) (w []float64, err error) {
 	m := o.newMachine(mostWeights / baseVectors)
 	m.seeded = random
 	v := m.apply(o.program.start, o.p)
-	if m.line = m.returnedAt(o.program.start); v.isSequence() {
+	m.line = m.returnedAt(o.program.start)
+	if v.isSequence() {
 		v = m.vector(v)
 	}
 	switch {
@@ -150,7 +156,8 @@ func (o *Objective) Start(random func() float64) (w []float64, err error) {
 	case v.array().size > mostWeights:
 		m.fail("a problem may have %d weights at most, not %d", int(mostWeights), v.array().size)
 	}
-	if w = m.entries(m.unscaled(v)); !allFinite(w) {
+	w = m.entries(m.unscaled(v))
+	if !allFinite(w) {
 		m.blame("the starting weights are not finite")
 	}
 	return slices.Clone(w), nil
@@ -178,7 +185,8 @@ func (o *Objective) Least() (_ float64, err error) {
 	defer catch(&err)
 	m, least := o.newMachine(0), o.program.least
 	v := least.function
-	if m.line = least.line; v.kind == kindFunction {
+	m.line = least.line
+	if v.kind == kindFunction {
 		v = m.apply(v, o.p)
 	}
 	if !v.given() {

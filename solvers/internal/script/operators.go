@@ -138,7 +138,8 @@ func (m *Machine) relation(op syntax.Token, x, y value) value {
 	case x.kind == kindString && (op == syntax.PERCENT || op == syntax.PLUS && y.kind == kindString), x.kind == kindInt && y.kind == kindInt:
 		return m.libraryBinary(op, x, y)
 	case x.kind == kindBool || y.kind == kindBool:
-		m.fail("cannot compute %s %s %s: int(x) makes a truth value 0 or 1, and the words and, or and not join them", x, op, y)
+		m.fail("cannot compute %s %s %s: int(x) makes a truth value 0 or 1, and "+
+			"the words and, or and not join them", x, op, y)
 	case op == syntax.PIPE && x.kind == kindDict:
 		m.fail("there is no | for dicts: copy one with dict(a), and then update(b)")
 	case (x.kind == kindNone || y.kind == kindNone) && m.program.isProblem:

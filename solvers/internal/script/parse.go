@@ -90,7 +90,7 @@ func (p *Program) explainName(wrong resolve.Error, file *syntax.File) {
 	})
 	advice := suggestion("", name, known)
 	switch {
-	case name == "np" || name == "numpy" || name == "math" || name == "torch" || name == "jnp" || name == "linalg" || name == "scipy":
+	case slices.Contains([]string{"np", "numpy", "math", "torch", "jnp", "linalg", "scipy"}, name):
 		advice = ": write sqrt(x), dot(x, y) and so on, with no prefix"
 	case lacking[name] != "":
 		advice = ": " + lacking[name]

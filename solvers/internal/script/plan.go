@@ -24,7 +24,8 @@ func (m *Machine) plans(z, x, y *array) bool {
 	if m.plan == nil || !x.varies && !y.varies {
 		return false
 	}
-	if m.plan.bytes += objectBytes + 8*(z.size+x.size+y.size); m.plan.bytes > mostPlanBytes {
+	m.plan.bytes += objectBytes + 8*(z.size+x.size+y.size)
+	if m.plan.bytes > mostPlanBytes {
 		m.plan = nil
 		return false
 	}
@@ -44,11 +45,13 @@ func (m *Machine) observe(v value) float64 {
 
 // writePlan calls pass, and writes its arithmetic into p if that is wanted.
 func (m *Machine) writePlan(p *plan, wanted bool, pass func()) {
-	if *p, m.plan = (plan{}), nil; wanted {
+	*p, m.plan = (plan{}), nil
+	if wanted {
 		m.plan = p
 	}
 	pass()
-	if p.ready, m.plan = m.plan != nil, nil; !p.ready {
+	p.ready, m.plan = m.plan != nil, nil
+	if !p.ready {
 		p.steps = nil
 	}
 }

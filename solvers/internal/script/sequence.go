@@ -77,7 +77,8 @@ func (m *Machine) place(x, index value) int { return m.placeAmong(m.length(x), x
 
 func (m *Machine) placeAmong(count int, x, index value) int {
 	if index.kind == kindArray || index.isSequence() || index.kind == kindBatch {
-		m.fail("an index must be a number or a slice, not %s: write where(test, x, 0), or vector([x[i] for i in places])", index)
+		m.fail("an index must be a number or a slice, not %s: "+
+			"write where(test, x, 0), or vector([x[i] for i in places])", index)
 	}
 	i := m.count(index, "an index")
 	if i < -count || i >= count {

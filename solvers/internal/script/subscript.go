@@ -124,13 +124,15 @@ func (m *Machine) part(x value, keys ...key) value {
 			kept[i].step = 0 // it may be too large for an int
 		}
 	}
-	switch kept = append(kept, axes...); len(kept) {
+	kept = append(kept, axes...)
+	switch len(kept) {
 	case 0:
 		return m.lowered(m.gather(x, stretch(int(start), 1), 0))
 	case 1:
 		return m.gather(x, view{start: int(start), rows: 1, columns: kept[0].count, step: int(kept[0].step)}, 0)
 	case 2:
-		return m.gather(x, view{int(start), kept[0].count, int(kept[0].step), kept[1].count, int(kept[1].step)}, kept[0].count)
+		down, across := kept[0], kept[1]
+		return m.gather(x, view{int(start), down.count, int(down.step), across.count, int(across.step)}, down.count)
 	}
 	m.fail(twoAxes)
 	return none

@@ -52,7 +52,8 @@ func (h *heap) schedule(line int32, op opcode, z, x, y *array, a, b float64) {
 			in.dead = true
 		}
 	}
-	if h.pending = append(h.pending, operation{op: op, line: line, a: a, b: b, z: z, x: x, y: y}); len(h.pending) == maxTape {
+	h.pending = append(h.pending, operation{op: op, line: line, a: a, b: b, z: z, x: x, y: y})
+	if len(h.pending) == maxTape {
 		h.flush()
 	}
 }

@@ -139,7 +139,8 @@ func (m *Machine) truth(v value) bool {
 	case kindNone, kindUnset:
 		return false
 	case kindArray:
-		m.fail("%s is neither true nor false: test any(x) or all(x), choose by where(test, a, b), or compare it with None", v)
+		m.fail("%s is neither true nor false: test any(x) or all(x), "+
+			"choose by where(test, a, b), or compare it with None", v)
 	case kindString, kindList, kindTuple, kindDict, kindRange, kindBatch:
 		return m.length(v) > 0
 	}

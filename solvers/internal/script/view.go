@@ -127,7 +127,8 @@ func (m *Machine) scatter(x value, picks view, size, rows int) value {
 func (m *Machine) concatenate(pieces []value, rows int) value {
 	size, followed := 0, false
 	for _, piece := range pieces {
-		if piece = piece.lifted(); piece.kind == kindArray {
+		piece = piece.lifted()
+		if piece.kind == kindArray {
 			size += piece.array().size
 			followed = followed || m.follows(piece.array(), piece.array())
 		} else {
@@ -176,7 +177,8 @@ func (m *Machine) passPieces(n *node, d value) {
 
 // asArray makes a number a vector of one entry.
 func (m *Machine) asArray(v value) value {
-	if v = v.lifted(); v.kind == kindArray {
+	v = v.lifted()
+	if v.kind == kindArray {
 		return v
 	}
 	z := m.newVector(1, 0)
