@@ -95,7 +95,7 @@ func (o *orders) start(in, out *os.File) (*exec.Cmd, *os.File, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	defer func() { _ = read.Close() }() // the guard has its own
+	defer func() { _ = read.Close() }()                                     // the guard has its own
 	guard := exec.Command(program, "(restores the terminal after a crash)") // for whoever sees it in ps
 	guard.Env = append(os.Environ(), guardVariable+"="+hex.EncodeToString(o.bytes()))
 	guard.Stdin, guard.Stdout, guard.Stderr = in, out, read
