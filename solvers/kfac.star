@@ -17,7 +17,7 @@ def step(s):
     factors = s.factors(s.w, s.sample())
     gradient = []
     for A, D in factors:
-        gradient += [matmul(A.T, D) / len(A), mean(D, axis = 0)]
+        gradient += [matmul(D.T, A).T / len(A), mean(D, axis = 0)]
     biased = len(s.layers(s.w)[-1].shape) == 1
     s.g = s.join(gradient if biased else gradient[::2]) + s.ridge(s.w)
 
