@@ -50,7 +50,11 @@ func (m *Model) adopt(frame *race.Frame, changed bool) {
 	m.suitPace()
 	m.keepSaved(changed)
 	if before == nil || before.Lab != frame.Lab {
-		m.greet(frame.Lab, before == nil || before.Lab.Report.Name != frame.Lab.Report.Name)
+		isNew := before == nil || before.Lab.Report.Name != frame.Lab.Report.Name
+		m.greet(frame.Lab, isNew)
+		if first := view.FirstPage(frame.Lab); isNew && first != view.Overview || !slices.Contains(m.Pages(), m.Page) {
+			m.turnTo(first)
+		}
 	}
 	if !changed && before != nil {
 		m.tellNews(before)
@@ -68,7 +72,11 @@ func (m *Model) tellNews(before *race.Frame) {
 		case lane.Failed() > was.Failed() && lane.AboveStart > 0:
 			trouble = append(trouble, fmt.Sprintf("Lane %d has failed: it ended above its start. Try it with a smaller step.", lane.Number))
 		case lane.Converged && lane.Done && !was.Done && m.Caption == nil:
-			news = append(news, fmt.Sprintf("Lane %d has converged after %s epochs, and stops.", lane.Number, format.Number(lane.Position[race.Epochs])))
+			work := format.Number(lane.Position[race.Epochs]) + " epochs"
+			if m.Frame.Lab.Problem.IsFunction() {
+				work = format.Counted(int(lane.Iteration()), "iteration")
+			}
+			news = append(news, fmt.Sprintf("Lane %d has converged after %s, and stops.", lane.Number, work))
 		}
 	}
 	if m.Frame.Done && !before.Done && m.Caption == nil {

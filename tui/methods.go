@@ -49,7 +49,9 @@ func (m *Model) methodChoices() (choices []view.Choice) {
 	}
 	nearby, _ := filepath.Glob("*.star") // fails only on a bad pattern
 	for _, name := range nearby {
-		offer(name, "a method file in this folder")
+		if filepath.Clean(m.Frame.Spec.ProblemPath()) != name {
+			offer(name, "a method file in this folder")
+		}
 	}
 	return choices
 }

@@ -14,11 +14,11 @@ import (
 	"sgdtui/solvers"
 )
 
-// watchEvery is how often method files are looked at. Looking by name, unlike a subscription,
+// watchEvery is how often the race's files are looked at. Looking by name, unlike a subscription,
 // also follows an editor that saves by renaming, and works on a network's file system.
 const watchEvery = time.Second / 10
 
-// watcher notices when the race's method files are saved.
+// watcher notices when the race's method files or its problem file are saved.
 type watcher struct {
 	looking bool
 	files   map[string]*watchedFile
@@ -49,7 +49,7 @@ func (f *watchedFile) see(now os.FileInfo) (saved bool) {
 	return saved
 }
 
-// keepWatching looks at the method files for as long as the race has any.
+// keepWatching looks at the files for as long as the race has any.
 func (m *Model) keepWatching(paths []string) {
 	w := &m.watcher
 	if w.looking {
@@ -90,6 +90,10 @@ func (m *Model) keepWatching(paths []string) {
 func (m *Model) reload() {
 	path, spec := m.watcher.saved[0], m.Frame.Spec
 	m.watcher.saved = m.watcher.saved[1:]
+	if path == spec.ProblemPath() {
+		m.reloadProblem()
+		return
+	}
 	keepsOld := func(err error) { m.complain(closed(sentence(err)) + " The lane keeps the rule that it had.") }
 	var method *solvers.Method
 	m.start(&job{
@@ -121,6 +125,28 @@ func (m *Model) reload() {
 	})
 }
 
+// reloadProblem restarts the race on its problem file, which has been saved.
+func (m *Model) reloadProblem() {
+	spec, path, changed := m.Frame.Spec, format.PlainText(m.Frame.Spec.ProblemPath()), false
+	keepsOld := func(err error) { m.complain(closed(sentence(err)) + " The race keeps the problem that it had.") }
+	m.start(&job{
+		doing: "reading " + path, failed: keepsOld,
+		run: func(context.Context, *race.Race) (err error) {
+			spec, changed, err = spec.WithProblemReread()
+			return err
+		},
+		done: func() {
+			if !changed {
+				m.say(path + " was saved, and changes nothing.")
+				return
+			}
+			m.become(change{name: "the change to " + path, spec: spec, leavesGhosts: true, failed: keepsOld, done: func() {
+				m.say(path + " was saved: the race restarts on it. u undoes it.")
+			}})
+		},
+	})
+}
+
 // withVersions has every lane that runs one of the files go on with the given version of it.
 func withVersions(spec race.Spec, versions map[string]*solvers.Method) race.Spec {
 	for _, method := range versions {
@@ -129,23 +155,30 @@ func withVersions(spec race.Spec, versions map[string]*solvers.Method) race.Spec
 	return spec
 }
 
-// changedFiles lists the race's method files that have been saved since the dashboard opened.
+// changedFiles lists the race's files that have been saved since the dashboard opened.
 func (w *watcher) changedFiles(spec race.Spec) []string {
 	return slices.DeleteFunc(spec.Watched(), func(path string) bool { return w.files[path] == nil || !w.files[path].changed })
 }
 
-// startedFromDisk starts the lanes with the files as they now are. One that does not load stops its lane.
+// startedFromDisk starts the race with the files as they now are. A method that does not load stops
+// its lane, and a problem that does not stays as it was.
 func startedFromDisk(spec race.Spec, paths []string) race.Spec {
 	for _, path := range paths {
-		if method, _ := spec.Reread(path); method != nil {
+		if path == spec.ProblemPath() {
+			spec, _, _ = spec.WithProblemReread()
+		} else if method, _ := spec.Reread(path); method != nil {
 			spec = spec.StartedWith(method)
 		}
 	}
 	return spec
 }
 
-// tellCautions says once what would mislead about a lane's file.
+// tellCautions says once what would mislead about the problem's file, or a lane's.
 func (m *Model) tellCautions() {
+	if wrong, key := m.Frame.CheckLeast(), m.Frame.Spec.Text+m.Frame.Spec.Options; wrong != nil && !m.watcher.cautioned[key] {
+		m.watcher.cautioned[key] = true
+		m.complain(closed(sentence(wrong)))
+	}
 	for i := range m.Frame.Lanes {
 		lane := &m.Frame.Lanes[i]
 		for n, caution := range m.Frame.Cautions(lane) {
@@ -167,10 +200,15 @@ func goOn(lanes []int) string {
 	return fmt.Sprintf("lanes %s and %d go on", strings.ReplaceAll(strings.Trim(fmt.Sprint(lanes[:last]), "[]"), " ", ", "), lanes[last])
 }
 
-// staleFiles says which method files differ on disk from the text that a saved race runs.
+// staleFiles says which files differ on disk from the text that a saved race runs.
 func staleFiles(spec race.Spec) (text string) {
 	for _, path := range spec.Watched() {
-		if _, lanes, _ := spec.Reloaded(path); lanes != nil { // one that is gone or broken is no news
+		_, lanes, _ := spec.Reloaded(path)
+		stale := lanes != nil
+		if path == spec.ProblemPath() {
+			_, stale, _ = spec.WithProblemReread()
+		}
+		if stale { // one that is gone or broken is no news
 			text += " " + format.PlainText(path) + " is not the version that this race ran; saving it brings it in."
 		}
 	}

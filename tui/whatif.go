@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -229,7 +230,8 @@ func (m *Model) rescue(lane *race.LaneFrame) {
 	})
 }
 
-// lastHealthy is the last iteration at which the objective was within twice its best so far.
+// lastHealthy is the last iteration at which the objective was within twice its best so far: above it
+// by no more than its size.
 func lastHealthy(rows *race.History) int64 {
 	healthy := 0
 	for i, lowest := 0, 0.0; i < rows.Len(); i++ {
@@ -237,7 +239,7 @@ func lastHealthy(rows *race.History) int64 {
 		if i == 0 || objective < lowest {
 			lowest = objective
 		}
-		if objective <= 2*lowest {
+		if objective <= lowest+math.Abs(lowest) {
 			healthy = i
 		}
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -40,7 +41,7 @@ linear model, live. With no flags it opens the lecture's race; ? lists the keys.
 		if err != nil {
 			return err
 		}
-		if err := spec.Check(); err != nil {
+		if err := cmp.Or(spec.Check(), flags.results.Check(spec)); err != nil {
 			return err
 		}
 		if err := std.checkOutputs(flags.inputs(spec), flags.results.Named()...); err != nil {

@@ -45,6 +45,7 @@ func onFlag[T any](f *raceFlags, define func(string, T, string) *T, name string,
 func addRaceFlags(cmd *cobra.Command) *raceFlags {
 	f := &raceFlags{set: cmd.Flags()}
 	f.set.SortFlags = false
+	f.addProblemFlags()
 	f.addDataFlags()
 	f.addModelFlags()
 	f.addLaneFlags()
@@ -67,6 +68,9 @@ func addRaceFlags(cmd *cobra.Command) *raceFlags {
 	_ = cmd.RegisterFlagCompletionFunc("data", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		return withPrefix(sets, typed), cobra.ShellCompDirectiveDefault // with no match, the shell offers files
 	})
+	_ = cmd.RegisterFlagCompletionFunc("problem", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return withPrefix(problemCompletions(), typed), cobra.ShellCompDirectiveDefault
+	})
 	return f
 }
 
@@ -81,6 +85,17 @@ func withPrefix(words []string, prefix string) (matches []string) {
 
 func complete(cmd *cobra.Command, flag string, words ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // fails only on a misspelt flag
+}
+
+// addProblemFlags comes first, since a problem file drops the settings that it has no use for.
+func (f *raceFlags) addProblemFlags() {
+	problem := f.set.String("problem", "", "minimise a problem file in place of a model: `NAME|FILE.star`, with :key=value,...")
+	f.changes = append(f.changes, flagChange{"problem", func(s *race.Spec) (err error) {
+		*s, err = s.WithProblem(*problem)
+		return err
+	}})
+	onFlag(f, f.set.Float64, "noise", 0, "the size `X` of the noise in a function's gradient; its variance is X²/batch",
+		func(s *race.Spec, v float64) { s.Noise = &v })
 }
 
 func (f *raceFlags) addDataFlags() {
@@ -166,7 +181,15 @@ func (f *raceFlags) addLaneFlags() {
 	onFlag(f, set.Float64, "gap-epochs", 0, "let the search for the optimum take `E` passes (default in run: as many as the race)", func(s *race.Spec, v float64) { s.GapEpochs = v })
 	onFlag(f, set.Int64, "record-every", 0, "a row every `N` iterations (default dense at first, then sparser)", func(s *race.Spec, v int64) { s.RecordEvery, s.RecordEpochs = v, 0 })
 	onFlag(f, set.Float64, "record-epochs", 0, "a row every `E` epochs, whatever an iteration costs", func(s *race.Spec, v float64) { s.RecordEvery, s.RecordEpochs = 0, v })
-	onFlag(f, set.String, "weights-in", "", "start from the weights in `FILE`", func(s *race.Spec, v string) { s.WeightsIn, s.WeightsChecksum = v, "" })
+	onFlag(f, set.String, "weights-in", "", "start from the weights in `FILE`", func(s *race.Spec, v string) {
+		s.Start, s.WeightsIn, s.WeightsChecksum = nil, v, ""
+	})
+	first := set.String("start", "", "start from these weights, in order: `A,B,...`")
+	f.changes = append(f.changes, flagChange{"start", func(s *race.Spec) (err error) {
+		s.WeightsIn, s.WeightsChecksum = "", ""
+		s.Start, err = race.ParseStart(*first)
+		return err
+	}})
 }
 
 // count is a whole number that may also be written as 1e6.
@@ -186,7 +209,7 @@ func (c *count) Set(text string) error {
 
 // spec is the race that the flags describe.
 func (f *raceFlags) spec() (race.Spec, error) {
-	for _, pair := range [][2]string{{"iters", "epochs"}, {"record-every", "record-epochs"}, {"config", "resume"}} {
+	for _, pair := range [][2]string{{"iters", "epochs"}, {"record-every", "record-epochs"}, {"config", "resume"}, {"start", "weights-in"}} {
 		if f.set.Changed(pair[0]) && f.set.Changed(pair[1]) {
 			return race.Spec{}, usagef("give --%s or --%s, not both", pair[0], pair[1])
 		}
@@ -210,7 +233,10 @@ func (f *raceFlags) spec() (race.Spec, error) {
 		if !f.set.Changed(change.name) {
 			continue
 		}
-		if err := change.apply(&spec); err != nil {
+		err := change.apply(&spec)
+		if err != nil && change.name == "problem" { // it may be the file's fault, and not the call's
+			return spec, err
+		} else if err != nil {
 			return spec, usageError{err}
 		}
 	}

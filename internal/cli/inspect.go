@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,15 +21,16 @@ import (
 // inspection is all that was read and decided for a race.
 type inspection struct {
 	data.Report
-	Rows           int          `json:"rows"`
-	TrainingRows   int          `json:"training_rows"`
-	ValidationRows int          `json:"validation_rows"`
-	Features       int          `json:"features"`
-	Sparse         bool         `json:"sparse"`
-	Classes        []classCount `json:"classes,omitempty"`
-	Model          modelFacts   `json:"model"`
-	Constants      []constant   `json:"constants"`
-	Lanes          []laneFacts  `json:"lanes"`
+	Rows           int           `json:"rows"`
+	TrainingRows   int           `json:"training_rows"`
+	ValidationRows int           `json:"validation_rows"`
+	Features       int           `json:"features"`
+	Sparse         bool          `json:"sparse"`
+	Classes        []classCount  `json:"classes,omitempty"`
+	Model          *modelFacts   `json:"model,omitempty"`
+	Problem        *problemFacts `json:"problem,omitempty"` // in place of a model
+	Constants      []constant    `json:"constants"`
+	Lanes          []laneFacts   `json:"lanes"`
 }
 
 type classCount struct {
@@ -44,6 +47,17 @@ type modelFacts struct {
 	Penalty      solvers.Penalty `json:"penalty"`
 	Parameters   int             `json:"parameters"`
 	Convex       bool            `json:"convex"`
+}
+
+type problemFacts struct {
+	Name       string            `json:"name"`
+	Summary    string            `json:"summary"`
+	Options    map[string]string `json:"options"`
+	TakesData  bool              `json:"takes_data"`
+	Noise      float64           `json:"noise"`
+	L2         float64           `json:"l2"`
+	Penalty    solvers.Penalty   `json:"penalty"`
+	Parameters int               `json:"parameters"`
 }
 
 type constant struct {
@@ -107,16 +121,27 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 	defer lab.Close()
 	status.say(race.Statement{Notes: lab.Notes()}.Lines()...)
 	set, shape := lab.Train.Set(), lab.Train.Shape()
-	found := &inspection{
-		Report: lab.Report, TrainingRows: set.Rows(), Features: set.Features, Sparse: set.Sparse != nil,
-		Model: modelFacts{lab.Architecture(), string(spec.Loss), !*spec.NoBias, *spec.PenalizeBias, shape.L2, spec.Penalty, shape.Dim, lab.Convex()},
+	found := &inspection{Report: lab.Report, TrainingRows: shape.Samples}
+	if spec.IsOwn() {
+		file := lab.File().File()
+		options, _ := file.Settle(spec.Options) // the race has taken them
+		found.Problem = &problemFacts{
+			file.Name, format.PlainText(file.Summary), options, file.TakesData, lab.Noise(), shape.L2, spec.Penalty, shape.Dim,
+		}
+	} else {
+		found.Model = &modelFacts{
+			lab.Architecture(), string(spec.Loss), !*spec.NoBias, *spec.PenalizeBias, shape.L2, spec.Penalty, shape.Dim, lab.Convex(),
+		}
 	}
 	if lab.Val != nil {
 		found.ValidationRows = lab.Val.Set().Rows()
 	}
 	found.Rows = found.TrainingRows + found.ValidationRows
-	for class, size := range race.ClassSizes(set) {
-		found.Classes = append(found.Classes, classCount{set.Classes[class], size})
+	if set != nil {
+		found.Features, found.Sparse = set.Features, set.Sparse != nil
+		for class, size := range race.ClassSizes(set) {
+			found.Classes = append(found.Classes, classCount{set.Classes[class], size})
+		}
 	}
 	for _, lane := range spec.Lanes {
 		found.Lanes = append(found.Lanes, laneFacts{
@@ -139,9 +164,37 @@ const mostListed = 40
 
 const widestName = 40
 
+// printer adds a line to a report.
+type printer func(pattern string, args ...any)
+
 func (in *inspection) lines() []string {
 	var lines []string
 	add := func(pattern string, args ...any) { lines = append(lines, fmt.Sprintf(pattern, args...)) }
+	if in.Problem == nil || in.Problem.TakesData {
+		in.printData(add)
+		add("")
+	}
+	if in.Problem != nil {
+		in.printProblem(add)
+	} else {
+		in.printModel(add)
+	}
+	add("\nConstants")
+	for _, c := range in.Constants {
+		value := format.None
+		if c.Value != nil {
+			value = format.Digits(*c.Value, map[bool]int{true: 16, false: 6}[c.Name == "P*"])
+		}
+		add("  %s\t%s\t%s\t%s", c.Name, value, c.Meaning, c.How)
+	}
+	add("\nLanes, with automatic values resolved")
+	for _, lane := range in.Lanes {
+		add("  %d\t%s\t%sB", lane.Number, lane.Settings, format.Short(float64(lane.Bytes)))
+	}
+	return lines
+}
+
+func (in *inspection) printData(add printer) {
 	storage := map[bool]string{true: "sparse", false: "dense"}[in.Sparse]
 	add("Data\n  source\t%s (%s)", in.Name, in.Format)
 	add("  rows\t%s: %s training, %s validation", format.Count(in.Rows), format.Count(in.TrainingRows), format.Count(in.ValidationRows))
@@ -191,25 +244,27 @@ func (in *inspection) lines() []string {
 	for _, decision := range in.Decisions {
 		add("  %s", decision)
 	}
+}
 
+func (in *inspection) printModel(add printer) {
 	m := in.Model
-	add("\nModel\n  network\t%s, %s%s", m.Network, format.Counted(m.Parameters, "parameter"), map[bool]string{false: ", no bias"}[m.Bias])
+	add("Model\n  network\t%s, %s%s", m.Network, format.Counted(m.Parameters, "parameter"), map[bool]string{false: ", no bias"}[m.Bias])
 	add("  loss\t%s, %s", m.Loss, map[bool]string{true: "convex", false: "not convex"}[m.Convex])
 	add("  l2\t%s\n  penalty\t%s", engine.FormatNumber(m.L2), m.Penalty)
 	if m.Bias {
 		add("  biases\t%s", map[bool]string{true: "count in l2 and the penalty", false: "free of l2 and the penalty"}[m.PenalizeBias])
 	}
-	add("\nConstants")
-	for _, c := range in.Constants {
-		value := format.None
-		if c.Value != nil {
-			value = format.Digits(*c.Value, map[bool]int{true: 16, false: 6}[c.Name == "P*"])
-		}
-		add("  %s\t%s\t%s\t%s", c.Name, value, c.Meaning, c.How)
+}
+
+func (in *inspection) printProblem(add printer) {
+	p := in.Problem
+	add("Problem\n  file\t%s", strings.TrimSuffix(p.Name+": "+p.Summary, ": "))
+	for _, name := range slices.Sorted(maps.Keys(p.Options)) {
+		add("  option\t%s=%s", name, format.PlainText(p.Options[name]))
 	}
-	add("\nLanes, with automatic values resolved")
-	for _, lane := range in.Lanes {
-		add("  %d\t%s\t%sB", lane.Number, lane.Settings, format.Short(float64(lane.Bytes)))
+	add("  weights\t%s", format.Count(p.Parameters))
+	if !p.TakesData {
+		add("  terms\t%s\n  noise\t%s", format.Count(in.Rows), engine.FormatNumber(p.Noise))
 	}
-	return lines
+	add("  l2\t%s\n  penalty\t%s", engine.FormatNumber(p.L2), p.Penalty)
 }

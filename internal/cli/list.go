@@ -19,7 +19,10 @@ type listing struct {
 	lines func() []string
 }
 
-var listings = []listing{{"methods", allMethodLines}, {"datasets", datasetLines}, {"lessons", lessonLines}, {"themes", themeLines}}
+var listings = []listing{
+	{"methods", allMethodLines}, {"problems", problemLines}, {"datasets", datasetLines}, {"lessons", lessonLines},
+	{"themes", themeLines},
+}
 
 func listCommand(std streams) *cobra.Command {
 	var names []string
@@ -28,16 +31,19 @@ func listCommand(std streams) *cobra.Command {
 	}
 	cmd := &cobra.Command{
 		Use:   "list [" + strings.Join(names, "|") + "]",
-		Short: "Show what there is, with options and defaults, or one method's text",
+		Short: "Show what there is, with options and defaults, or the text of one method or problem",
 		Example: `  sgdtui list methods
   sgdtui list methods --search momentum
-  sgdtui list methods adam > my-adam.star`,
+  sgdtui list methods adam > my-adam.star
+  sgdtui list problems rosenbrock > mine.star`,
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			switch {
 			case len(args) == 0:
 				return names, cobra.ShellCompDirectiveNoFileComp
 			case len(args) == 1 && args[0] == "methods":
 				return methodCompletions(), cobra.ShellCompDirectiveNoFileComp
+			case len(args) == 1 && args[0] == "problems":
+				return problemCompletions(), cobra.ShellCompDirectiveNoFileComp
 			}
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		},
@@ -51,6 +57,8 @@ func listCommand(std streams) *cobra.Command {
 			return usagef("--search is for list methods, with no name")
 		case len(args) == 2 && args[0] == "methods":
 			return showMethod(std.out, args[1])
+		case len(args) == 2 && args[0] == "problems":
+			return showProblem(std.out, args[1])
 		case len(args) > 1 || len(args) == 1 && !slices.Contains(names, args[0]):
 			return usagef("cannot list %q: choose one of %s", strings.Join(args, " "), strings.Join(names, ", "))
 		}

@@ -102,7 +102,11 @@ func (f *plotFlags) replay(ctx context.Context, std streams, r *race.Race, spec 
 func (f *plotFlags) viewOf(frame *race.Frame) (*view.State, error) {
 	s := view.NewState(frame, f.Theme)
 	s.Labels = f.Labels
-	s.Page, _ = view.PageNamed(f.view)
+	if page, named := view.PageNamed(f.view); named {
+		s.Page = page
+	} else if len(f.Columns) > 0 {
+		s.Page = view.Overview
+	}
 	s.LogX, s.LinearY, s.NoBounds = f.LogX, f.LogY != nil && !*f.LogY, f.NoBounds
 	s.Raw = f.Raw
 	switch {

@@ -33,6 +33,9 @@ no budget, a built-in set runs for one that suits it, and a file for 30 epochs.`
 		if err != nil {
 			return err
 		}
+		if err := flags.results.Check(spec); err != nil {
+			return err
+		}
 		job := runJob{std: std, status: newProgress(std.err), out: *out, results: flags.results}
 		if *out == "" && !isTerminal(std.out) {
 			job.out = output.Standard
@@ -61,7 +64,7 @@ func (j runJob) run(ctx context.Context, spec race.Spec, hooks race.Hooks) error
 		return err
 	}
 	j.status.mention(r.Lab())
-	if _, why := r.Lab().Optimum(ctx); why != nil && ctx.Err() == nil && r.Lab().Convex() && !spec.NoGap {
+	if _, why := r.Lab().Optimum(ctx); why != nil && ctx.Err() == nil && r.Lab().ExpectsGap() {
 		j.status.say("note: no gap: " + why.Error())
 	}
 
@@ -87,6 +90,9 @@ func (j runJob) run(ctx context.Context, spec race.Spec, hooks race.Hooks) error
 	err = errors.Join(summarize(j.std.err, frame), faults(frame))
 	for i := range frame.Lanes {
 		j.status.say(race.Statement{Notes: frame.Cautions(&frame.Lanes[i])}.Lines()...)
+	}
+	if wrong := frame.CheckLeast(); wrong != nil {
+		j.status.say("note: " + wrong.Error())
 	}
 	if interrupted {
 		return errors.Join(err, j.keepUnfinished(file, frame))

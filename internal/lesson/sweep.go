@@ -62,7 +62,10 @@ func (s *Sweep) check(spec race.Spec) error {
 		return nil
 	}
 	s.Label = oneLine(cmp.Or(s.Label, s.Vary))
-	choices := append([]string{"samples", "rows", "l2", "target"}, dataOptions(spec)...)
+	choices := append([]string{"samples", "rows", "l2", "target"}, slices.Concat(dataOptions(spec), spec.ProblemOptions())...)
+	if spec.IsFunction() {
+		choices = append(choices, "noise")
+	}
 	for _, lane := range spec.Lanes {
 		for _, option := range lane.Method.Method().Options {
 			if _, err := lane.Method.With(option.Name, "?"); err != nil && !slices.Contains(choices, option.Name) { // not free text
@@ -108,6 +111,10 @@ func (s *Sweep) at(spec race.Spec, value float64) (_ race.Spec, target float64, 
 		spec.Validation = new(1 - value/float64(spec.Samples))
 	case s.Vary == "l2":
 		spec.L2 = &value
+	case slices.Contains(spec.ProblemOptions(), s.Vary):
+		spec.Options = strings.TrimPrefix(spec.Options+","+s.Vary+"="+engine.FormatNumber(value), ",")
+	case s.Vary == "noise" && spec.IsFunction():
+		spec.Noise = &value
 	case slices.Contains(dataOptions(spec), s.Vary):
 		name, options, _ := strings.Cut(spec.Source, ":")
 		spec.Source = name + ":" + strings.TrimPrefix(options+","+s.Vary+"="+engine.FormatNumber(value), ",")

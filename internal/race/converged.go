@@ -20,6 +20,6 @@ func (race *Race) finished(l *lane, r *run) bool {
 // converged until it has left and come back, so that the edit shows.
 func (r *run) noteConvergence() {
 	const rounding = 64 * 0x1p-52
-	atFloor := r.best != nil && r.now[Gap] <= max(r.best.Precision, rounding*r.best.Value)
+	atFloor := r.best != nil && r.now[Gap] >= 0 && r.now[Gap] <= max(r.best.Precision, rounding*math.Abs(r.best.Value))
 	r.converged, r.wasAbove = atFloor && r.wasAbove, r.wasAbove || !atFloor
 }

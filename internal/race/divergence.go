@@ -16,17 +16,16 @@ const EndedAbove = "diverged: ended above its start"
 // divergedGrowth is how many times the starting objective makes a row diverged.
 const divergedGrowth = 1e6
 
-// findCeiling sets the objective above which a row has diverged. A start from a weights file may
+// findCeiling sets the objective above which a row has diverged. A start that is given may
 // be at 0, so the model's own start always counts too.
 func (lab *Lab) findCeiling(ctx context.Context) error {
-	starts := [][]float64{lab.Network().InitialWeights(0)}
-	if lab.starts != nil {
-		starts = append(starts, lab.starts.All()...)
-	}
+	starts := append([][]float64{lab.ownStart}, lab.givenStarts()...)
 	idle, _ := solvers.Parse("gd:step=1")
 	// A few rows give the objective's decade, unless a regression has rare large targets.
 	meter, highest := solvers.NewMeter(lab.Train, engine.SpreadRows(lab.Samples(), 256)), 0.0
-	if set := lab.Train.Set(); set.Classes == nil {
+	if set := lab.Train.Set(); lab.File() != nil {
+		highest = 1 // its own start may lie where the loss happens to pass through 0
+	} else if set.Classes == nil {
 		highest = kernel.Dot(set.Targets, set.Targets) / float64(2*set.Rows())
 	}
 	for _, start := range starts {
@@ -39,7 +38,7 @@ func (lab *Lab) findCeiling(ctx context.Context) error {
 			return err
 		}
 		if number.IsFinite(m.Objective) {
-			highest = max(highest, m.Objective)
+			highest = max(highest, math.Abs(m.Objective))
 		}
 	}
 	if highest == 0 {

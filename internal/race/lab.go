@@ -14,7 +14,6 @@ import (
 	"sgdtui/internal/race/weights"
 	"sgdtui/internal/theory"
 	"sgdtui/network"
-	"sgdtui/solvers"
 )
 
 // Hooks connect a race to its surroundings. Any may be nil.
@@ -39,14 +38,16 @@ type Lab struct {
 	Train   Subject
 	Val     Subject // nil without validation rows
 
-	hooks   Hooks
-	split   *data.Split
-	starts  *weights.File
-	exact   gauge
-	sampled gauge // the same as exact unless the problem is large
-	optimum *optimumSearch
-	ceiling float64  // a row whose objective is above it has diverged
-	notes   []string // for the statement
+	hooks    Hooks
+	split    *data.Split
+	starts   *weights.File
+	ownStart []float64 // the objective's, on seed 0
+	noise    float64
+	exact    gauge
+	sampled  gauge // the same as exact unless the problem is large
+	optimum  *optimumSearch
+	ceiling  float64  // a row whose objective is above it has diverged
+	notes    []string // for the statement
 
 	logs        logBook
 	searching   searches
@@ -88,11 +89,7 @@ func prepare(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (*Lab, S
 
 func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, err error) {
 	lab, p := &Lab{hooks: hooks}, spec.Problem
-	model := network.Model{Activation: p.Activation, Loss: cmp.Or(p.Loss, network.Squared), NoBias: *p.NoBias, Spread: p.preset().spread}
-	if model.Hidden, err = ParseHidden(p.Hidden); err != nil {
-		return nil, specError(err)
-	}
-	if err := model.Check(); err != nil { // before a long load
+	if _, err := p.model(); err != nil && !p.IsOwn() { // before a long load
 		return nil, specError(err)
 	}
 	if p.WeightsIn != "" {
@@ -102,7 +99,9 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 		defer lab.starts.Close()
 	}
 	revision := spec.revision(lab.starts)
-	if earlier != nil && reflect.DeepEqual(earlier.Problem.Data, p.Data) &&
+	if p.IsFunction() {
+		lab.split = &data.Split{Report: data.Report{Name: p.Title()}}
+	} else if earlier != nil && reflect.DeepEqual(earlier.Problem.Data, p.Data) &&
 		earlier.Problem.Loss.NeedsRawTarget() == p.Loss.NeedsRawTarget() {
 		lab.split = earlier.split
 	} else if lab.split, err = load(ctx, spec, hooks, revision); err != nil {
@@ -110,36 +109,28 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	}
 	lab.Report = lab.split.Report
 	p = p.withSet(lab.split.Train, spec.fromVersion1)
-	p.Data = p.settled(lab.split, revision)
+	if !p.IsFunction() {
+		p.Data = p.settled(lab.split, revision)
+	}
 	if spec.fromVersion1 {
 		p.Target = cmp.Or(p.Target, lab.Report.TargetKey)
 	}
 
-	model.Loss, model.L2, model.PenalizeBias = p.Loss, *p.L2, *p.PenalizeBias
-	train, err := network.New(model, lab.split.Train)
-	if err != nil {
-		return nil, specError(err)
+	if p.IsOwn() {
+		err = lab.bindFile(p)
+	} else {
+		err = specError(lab.bindModel(p))
 	}
-	lab.Train = train
+	if err != nil {
+		return nil, err
+	}
 	if passes := spec.passes(lab.Samples()); spec.hurried && p.GapEpochs == 0 && lab.Convex() && !math.IsInf(passes, 0) {
 		p.GapEpochs = math.Ceil(max(passes, 1))
 	}
-	if lab.split.Val.Rows() > 0 {
-		if err := train.LossForm().CheckTargets(lab.split.Val); err != nil {
-			return nil, specError(err)
-		}
-		lab.Val = train.On(lab.split.Val)
-	}
-	if p.WeightsIn != "" {
-		if err := lab.starts.Read(lab.Layers()); err != nil {
-			return nil, err
-		}
-		if err := unchanged(p.WeightsIn, "--weights-in", p.WeightsChecksum, lab.starts.Checksum); err != nil {
-			return nil, err
-		}
-		p.WeightsChecksum = lab.starts.Checksum
-	}
 	lab.Problem = p
+	if err := lab.readStarts(); err != nil {
+		return nil, err
+	}
 	lab.exact, lab.sampled = newGauges(lab.Train, lab.Val)
 	if err := lab.findCeiling(ctx); err != nil {
 		return nil, err
@@ -149,14 +140,48 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	return lab, nil
 }
 
+// model is the network as far as it is known before the data is read.
+func (p Problem) model() (model network.Model, err error) {
+	model = network.Model{
+		Activation: p.Activation, Loss: cmp.Or(p.Loss, network.Squared), NoBias: p.NoBias != nil && *p.NoBias,
+		Spread: p.preset().spread,
+	}
+	if model.Hidden, err = ParseHidden(p.Hidden); err != nil {
+		return model, err
+	}
+	return model, model.Check()
+}
+
+// bindModel makes the network on the lab's rows its objective.
+func (lab *Lab) bindModel(p Problem) error {
+	model, err := p.model()
+	if err != nil {
+		return err
+	}
+	model.L2, model.PenalizeBias = *p.L2, *p.PenalizeBias
+	train, err := network.New(model, lab.split.Train)
+	if err != nil {
+		return err
+	}
+	lab.Train = train
+	if lab.split.Val.Rows() == 0 {
+		return nil
+	}
+	lab.Val = train.On(lab.split.Val)
+	return train.LossForm().CheckTargets(lab.split.Val)
+}
+
 // Close stops the search for the optimum, if that is still going on.
 func (lab *Lab) Close() { lab.optimum.cancel() }
 
-// Encoding is how the data's rows became the numbers that are trained on.
+// Encoding is how the data's rows became the numbers that are trained on; nil if there is no data.
 func (lab *Lab) Encoding() *data.Encoding { return lab.split.Encoding }
 
-// Architecture shows the model's layer widths, as in 3-4-4-2.
+// Architecture shows the model's layer widths, as in 3-4-4-2; empty if there is no model.
 func (lab *Lab) Architecture() string {
+	if lab.Network() == nil {
+		return ""
+	}
 	layers := lab.Layers()
 	text := strconv.Itoa(layers[0].Inputs)
 	for _, layer := range layers {
@@ -166,19 +191,4 @@ func (lab *Lab) Architecture() string {
 		return text + " linear"
 	}
 	return text + " " + string(lab.Problem.Activation)
-}
-
-// Setup is what a lane's solver starts from, for one seed.
-func (lab *Lab) Setup(lane Lane, seed int64) (solvers.Setup, error) {
-	if lab.starts == nil {
-		setup := lab.setup(lab.Network().InitialWeights(uint64(seed)), seed)
-		setup.Starts = lab.Network().InitialWeights
-		return setup, nil
-	}
-	start, err := lab.starts.For(lane.weightsOf(), seed)
-	return lab.setup(start, seed), err
-}
-
-func (lab *Lab) setup(start []float64, seed int64) solvers.Setup {
-	return solvers.Setup{Problem: lab.Train, Penalty: lab.Problem.Penalty, Sampling: lab.Problem.Sampling, Seed: uint64(seed), Start: start}
 }

@@ -108,7 +108,7 @@ func (lab *Lab) measure(ctx context.Context, s *solvers.Solver, w []float64, g g
 	}
 	row[TrainRMSE], row[ValRMSE] = lab.RMSE(row[TrainLoss]), lab.RMSE(row[ValLoss])
 	if best != nil && !g.partial {
-		row[Gap] = max(m.Objective-best.Value, best.Precision)
+		row[Gap] = gapOf(m.Objective, best)
 	}
 	if best != nil && best.Unique {
 		apart := slices.Clone(w)

@@ -117,8 +117,11 @@ func readMethodFile(path string) (string, error) {
 	return string(text), err
 }
 
-// Watched lists the paths of the race's method files. When one is saved, give it to Reloaded.
+// Watched lists the paths of the race's problem file and method files.
 func (s Spec) Watched() (paths []string) {
+	if path := s.ProblemPath(); path != "" {
+		paths = append(paths, path)
+	}
 	for _, file := range s.MethodFiles {
 		paths = append(paths, file.Path)
 	}

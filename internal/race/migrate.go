@@ -5,7 +5,6 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/race/weights"
-	"sgdtui/solvers"
 )
 
 // Migrated is a race in today's format. An older one has its data read as it was then. One of version 1
@@ -14,6 +13,10 @@ import (
 // so it is written out when the race is prepared.
 func (s Spec) Migrated() Spec {
 	if s.Version != 1 && s.Version != 2 {
+		return s
+	}
+	if s.IsOwn() { // no older format had problem files, so it was written by hand
+		s.Version = FormatVersion
 		return s
 	}
 	s.olderFormat, s.fromVersion1, s.Version = s.Version, s.Version == 1, FormatVersion
@@ -29,7 +32,7 @@ const unmarkedRevision = 2
 // revision is the earlier [data.Revision] by which the race's data is to be read, or 0 for today's. Formats 1
 // and 2 had those revisions. Weights, which may be nil, bring theirs unless the race has settled its reading.
 func (s Spec) revision(starts *weights.File) int {
-	if s.olderFormat == 0 && s.Checksum == "" && starts != nil && starts.Revision == 0 {
+	if s.olderFormat == 0 && !s.IsOwn() && s.Checksum == "" && starts != nil && starts.Revision == 0 {
 		return unmarkedRevision
 	}
 	return s.olderFormat
@@ -49,8 +52,10 @@ func (lab *Lab) Notes() []string { return lab.notes }
 
 func (lab *Lab) migrationNotes(asked Spec, revision int) (notes []string) {
 	p := lab.Problem
-	regularised := *p.L2 > 0 || p.Penalty.Kind != solvers.NoPenalty
-	if asked.fromVersion1 && *p.PenalizeBias && !p.defaultPenalizeBias() && !*p.NoBias && regularised {
+	if p.IsOwn() {
+		return nil
+	}
+	if asked.fromVersion1 && *p.PenalizeBias && !p.defaultPenalizeBias() && !*p.NoBias && p.regularised() {
 		notes = append(notes, "this race has format version 1, or names none, so it keeps that version's objective, "+
 			"in which biases are penalised; write version = 3 in its file for today's defaults")
 	}

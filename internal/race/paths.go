@@ -16,11 +16,14 @@ import (
 // paths points at the race's files.
 func (s *Spec) paths() []*string {
 	var paths []*string
-	if s.IsFile() && s.Source != "" {
+	if s.IsFile() {
 		paths = append(paths, &s.Source)
 	}
 	if s.ValSource != "" && s.ValSource != "-" {
 		paths = append(paths, &s.ValSource)
+	}
+	if s.ProblemPath() != "" {
+		paths = append(paths, &s.File)
 	}
 	if s.WeightsIn != "" {
 		paths = append(paths, &s.WeightsIn)
@@ -34,7 +37,10 @@ func (s *Spec) paths() []*string {
 
 // Inputs lists the files that the race reads, with "-" for standard input.
 func (s Spec) Inputs() []string {
-	inputs := data.Files(data.Options{Source: s.Source, ValSource: s.ValSource})
+	var inputs []string
+	if !s.IsFunction() {
+		inputs = data.Files(data.Options{Source: s.Source, ValSource: s.ValSource})
+	}
 	for _, path := range s.paths() {
 		inputs = append(inputs, *path)
 	}

@@ -29,8 +29,9 @@ type preset struct {
 const perSample = -1
 
 var (
-	filePreset   = preset{hidden: "none", activation: network.ReLU, l2: perSample, epochs: 30}
-	lectureLanes = []string{"sgd", "sgd-ds", "saga", "asgd"}
+	filePreset     = preset{hidden: "none", activation: network.ReLU, l2: perSample, epochs: 30}
+	functionPreset = preset{allTrain: true, lanes: []string{"sgd", "momentum", "adam"}, iters: 3000}
+	lectureLanes   = []string{"sgd", "sgd-ds", "saga", "asgd"}
 )
 
 func planar(hidden string, iters int64) preset {
@@ -61,6 +62,9 @@ var presets = map[string]preset{
 }
 
 func (d Data) preset() preset {
+	if d.Source == "" {
+		return functionPreset
+	}
 	if builtin, ok := data.LookupBuiltin(d.Source); ok {
 		return presets[builtin.Name]
 	}
@@ -70,7 +74,7 @@ func (d Data) preset() preset {
 // IsFile reports whether the data comes from a named file.
 func (d Data) IsFile() bool {
 	_, builtin := data.LookupBuiltin(d.Source)
-	return !builtin && d.Source != "-"
+	return !builtin && d.Source != "-" && d.Source != ""
 }
 
 // withPreset fills in all that the data set decides before it is read.
@@ -84,8 +88,16 @@ func (s Spec) withPreset() Spec {
 	}
 	// A set's own steps suit its own model and batch, and no other.
 	ownSteps := s.Step == "" && s.Batch == 0 && s.Hidden == "" && s.Activation == "" && s.Loss == "" && s.L2 == nil
-	s.Hidden, s.Activation = cmp.Or(s.Hidden, p.hidden), cmp.Or(s.Activation, p.activation)
-	s.NoBias, s.Batch = cmp.Or(s.NoBias, &p.noBias), cmp.Or(s.Batch, p.batch)
+	if s.IsOwn() {
+		ownSteps = false
+	} else {
+		s.Hidden, s.Activation = cmp.Or(s.Hidden, p.hidden), cmp.Or(s.Activation, p.activation)
+		s.NoBias = cmp.Or(s.NoBias, &p.noBias)
+	}
+	s.Batch = cmp.Or(s.Batch, p.batch)
+	if len(s.Start) == 0 {
+		s.Start = nil
+	}
 	if len(s.Lanes) > 0 {
 		return s.numbered()
 	}
@@ -106,6 +118,10 @@ func (s Spec) withPreset() Spec {
 
 // withSet fills in what depends on the rows that were read.
 func (p Problem) withSet(train *data.Set, version1 bool) Problem {
+	if p.IsOwn() {
+		p.L2 = cmp.Or(p.L2, new(0.0))
+		return p
+	}
 	preset := p.preset()
 	if p.Loss = cmp.Or(p.Loss, preset.loss); p.Loss == "" {
 		p.Loss = network.Logistic
@@ -134,7 +150,7 @@ func (p preset) l2For(samples int) float64 {
 func (p Problem) defaultL2(samples int) float64 {
 	const mostForNetwork = 1e-4
 	switch l2 := p.preset().l2For(samples); {
-	case p.Penalty.Kind != solvers.NoPenalty:
+	case p.Penalty.Kind != solvers.NoPenalty || p.IsOwn():
 		return 0
 	case p.isLinear():
 		return l2

@@ -46,8 +46,8 @@ func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budge
 	}
 	setup := lab.setup(lab.typicalStart(), 0)
 	setup.Budget, setup.TrialFault = budget, lab.noteTrialFault(settings.Method().ID)
-	if lab.starts == nil {
-		setup.Starts = lab.Network().InitialWeights
+	if lab.givenStarts() == nil {
+		setup.Starts = lab.trialStart
 	}
 	if settings, err = engine.Resolve(ctx, setup, settings); err != nil {
 		return settings, err
@@ -94,13 +94,6 @@ func (lab *Lab) noteSearch(name string) (done func()) {
 			return slices.Delete(names, at, at+1)
 		})
 	}
-}
-
-func (lab *Lab) typicalStart() []float64 {
-	if lab.starts != nil {
-		return lab.starts.First()
-	}
-	return lab.Network().InitialWeights(0)
 }
 
 func needsResolving(settings solvers.Settings) bool {

@@ -34,7 +34,9 @@ func startSearch(lab *Lab) *optimumSearch {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &optimumSearch{cancel: cancel, done: make(chan struct{})}
 	switch {
-	case !lab.Convex():
+	case lab.File() != nil && !lab.Problem.NoGap:
+		s.result, s.err = lab.statedLeast()
+	case !lab.Convex() && lab.File() == nil:
 		s.err = errors.New("the problem is not convex")
 	case lab.Problem.NoGap:
 		s.err = errors.New("the race has no-gap set")
@@ -57,7 +59,7 @@ func startSearch(lab *Lab) *optimumSearch {
 	return s
 }
 
-// Optimum waits for the certified minimum. Its error is the context's, or says why there is none.
+// Optimum waits for the certified or stated minimum. Its error is the context's, or says why there is none.
 func (lab *Lab) Optimum(ctx context.Context) (*optimum.Result, error) {
 	if lab.Solving() {
 		lab.hooks.progress(solving, -1)
@@ -82,7 +84,7 @@ func (lab *Lab) Solving() bool {
 	}
 }
 
-// KnownOptimum is the certified minimum if it has been found by now, and otherwise nil.
+// KnownOptimum is that minimum if it has been found by now, and otherwise nil.
 func (lab *Lab) KnownOptimum() *optimum.Result {
 	if lab.Solving() {
 		return nil

@@ -56,7 +56,9 @@ type Spec struct {
 type Problem struct {
 	Data
 	Model
+	Own
 	Sampling        engine.Sampling `toml:"sampling"`
+	Start           []float64       `toml:"start,omitempty"` // every run's first weights
 	WeightsIn       string          `toml:"weights-in,omitempty"`
 	WeightsChecksum string          `toml:"weights-checksum,omitempty"`
 	RecordEvery     int64           `toml:"record-every,omitempty"` // 0 is automatic
@@ -65,7 +67,7 @@ type Problem struct {
 
 // Data says what to load.
 type Data struct {
-	Source      string   `toml:"data"`
+	Source      string   `toml:"data,omitempty"` // empty for a function
 	Checksum    string   `toml:"checksum,omitempty"`
 	ValSource   string   `toml:"val-data,omitempty"`
 	ValChecksum string   `toml:"val-checksum,omitempty"`
@@ -168,7 +170,7 @@ func (s Spec) Check() error { return specError(s.withPreset().check()) }
 
 func (s Spec) check() error {
 	switch {
-	case s.Source == "":
+	case s.Source == "" && !s.IsOwn():
 		return errors.New("data is empty: name a built-in set or a file")
 	case s.Seed < 0 || s.DataSeed < 0 || s.Seed > math.MaxInt64-MaxSeeds:
 		return errors.New("a seed is a whole number from 0 to 9e18")
@@ -188,6 +190,9 @@ func (s Spec) check() error {
 		return errors.New("give record-every or record-epochs, not both")
 	case len(s.Lanes) > MaxLanes:
 		return fmt.Errorf("%d lanes are too many: the limit is %d", len(s.Lanes), MaxLanes)
+	}
+	if err := s.checkObjective(); err != nil {
+		return err
 	}
 	plain, _ := solvers.Parse("sgd")
 	if _, err := s.withDefaults(plain); err != nil {

@@ -83,7 +83,11 @@ func Decode(r io.Reader, folder string) (Spec, error) {
 			return Spec{}, err
 		}
 	}
-	spec := saved.from(folder)
+	saved.Own = saved.withOptionsApart()
+	spec, err := saved.from(folder).withProblemRead()
+	if err != nil {
+		return Spec{}, err
+	}
 	reader.files = spec.MethodFiles
 	for i, written := range saved.Lanes {
 		lane, err := written.parse(&reader)

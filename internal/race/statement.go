@@ -28,6 +28,17 @@ type Fact struct {
 
 // Statement says what the lab's races learn, from which rows, and by minimising what.
 func (lab *Lab) Statement() Statement {
+	facts := slices.Concat(lab.dataFacts(), lab.modelFacts())
+	if start := lab.Problem.Start; start != nil {
+		facts = append(facts, Fact{"start", describeStart(start), "--start", ""})
+	}
+	return Statement{facts, slices.Concat(lab.notes, lab.trialNotes(), lab.Report.Warnings, lab.Report.Notices)}
+}
+
+func (lab *Lab) dataFacts() []Fact {
+	if lab.Problem.IsFunction() {
+		return nil
+	}
 	facts := []Fact{{"data", lab.describeData(), "--data, --scale", ""}}
 	if lab.Report.Target != "" {
 		facts = append(facts, Fact{"target", format.Shorten(lab.Report.Target, 80), "--target", lab.guessed(data.OptionTarget)})
@@ -40,9 +51,53 @@ func (lab *Lab) Statement() Statement {
 	if lab.classifies() {
 		facts = append(facts, Fact{"baseline", lab.describeBaseline(), "", ""})
 	}
-	facts = append(facts,
-		Fact{"model", lab.Architecture() + ", " + format.Counted(lab.Train.Shape().Dim, "parameter"), "--hidden", ""}, lab.objectiveFact())
-	return Statement{facts, slices.Concat(lab.notes, lab.trialNotes(), lab.Report.Warnings, lab.Report.Notices)}
+	return facts
+}
+
+func (lab *Lab) modelFacts() []Fact {
+	p, dim := lab.Problem, lab.Train.Shape().Dim
+	if !p.IsOwn() {
+		return []Fact{{"model", lab.Architecture() + ", " + format.Counted(dim, "parameter"), "--hidden", ""}, lab.objectiveFact()}
+	}
+	name := format.PlainText(Own{File: p.name(), Options: p.Options}.Asked())
+	facts := []Fact{
+		{"problem", name + ", " + format.Counted(dim, "weight"), "--problem", ""},
+		{"objective", "the file's loss" + p.regularisers(), "--l2, --penalty", ""},
+	}
+	if p.IsFunction() {
+		text := fmt.Sprintf("%s, in each of %s terms", format.Number(lab.noise), format.Count(lab.Samples()))
+		if lab.noise == 0 {
+			text = "none: every gradient is exact"
+		}
+		facts = append(facts, Fact{"noise", text, "--noise", ""})
+	}
+	if best := lab.KnownOptimum(); best != nil {
+		facts = append(facts, Fact{"least", format.Digits(best.Value, 15) + ", on the file's word: it is not certified", "", ""})
+	}
+	return facts
+}
+
+func describeStart(start []float64) string {
+	const shown = 6
+	var texts []string
+	for _, w := range start[:min(len(start), shown)] {
+		texts = append(texts, format.Digits(w, 6))
+	}
+	if len(start) > shown {
+		texts = append(texts, "…")
+	}
+	return strings.Join(texts, ", ")
+}
+
+// regularisers is what is added to the loss.
+func (p Problem) regularisers() (text string) {
+	if *p.L2 > 0 {
+		text += " + l2=" + format.Number(*p.L2)
+	}
+	if p.Penalty.Kind != solvers.NoPenalty {
+		text += " + " + p.Penalty.String()
+	}
+	return text
 }
 
 func (lab *Lab) guessed(option data.Option) (why string) {
@@ -115,16 +170,11 @@ func (lab *Lab) rowsFact() Fact {
 func (lab *Lab) objectiveFact() Fact {
 	p := lab.Problem
 	fact := Fact{"objective", cmp.Or(lab.Network().LossForm().Title, string(p.Loss)) + " loss", "--loss, --l2, --penalty", ""}
-	if *p.L2 > 0 {
-		fact.Text += " + l2=" + format.Number(*p.L2)
-	}
-	if p.Penalty.Kind != solvers.NoPenalty {
-		fact.Text += " + " + p.Penalty.String()
-	}
+	fact.Text += p.regularisers()
 	switch {
 	case *p.NoBias:
 		fact.Text += ", no bias"
-	case *p.L2 == 0 && p.Penalty.Kind == solvers.NoPenalty:
+	case !p.regularised():
 	case *p.PenalizeBias:
 		fact.Text, fact.Flag = fact.Text+", bias penalised", "--l2, --penalize-bias=false"
 	default:
@@ -159,7 +209,9 @@ func (s Statement) Brief() string {
 		switch fact.Name {
 		case "target":
 			parts = append(parts, "target "+fact.Text)
-		case "task", "rows", "baseline", "objective":
+		case "noise", "least":
+			parts = append(parts, fact.Name+" "+fact.Text)
+		case "task", "rows", "baseline", "problem", "objective":
 			parts = append(parts, fact.Text)
 		}
 	}

@@ -15,6 +15,9 @@ func (c *Constants) Recommend(settings solvers.Settings) (solvers.Settings, erro
 	if t == nil {
 		return settings, fmt.Errorf("%s has no theorem here: step=theory is for %s; take step=auto", name, methodsWithTheorems())
 	}
+	if c.problem.network() == nil {
+		return settings, fmt.Errorf("%s: step=theory needs constants that hold everywhere, and a problem file has none: take step=auto", name)
+	}
 	if s.presume(c.Smooth, "a smooth model", c.problem.restoringL()); t != &nonconvex && (t != &saga || !c.Convex) {
 		s.requireStronglyConvex()
 	}

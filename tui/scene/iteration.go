@@ -89,7 +89,7 @@ func objectiveAt(lab *race.Lab, w []float64, rows []int32) float64 {
 func smoothAt(lab *race.Lab, w []float64, rows []int32) float64 {
 	shape := lab.Train.Shape()
 	if rows == nil {
-		rows = engine.SpreadRows(shape.Samples, shape.Samples)
+		rows = rowsFor(lab)
 	}
 	return lab.Train.Score(w, rows).Loss/float64(len(rows)) + shape.Ridge(w)
 }

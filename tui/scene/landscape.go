@@ -26,6 +26,7 @@ type Landscape struct {
 	// Heights is the objective at Side×Side points that span the picture, row by row from the top.
 	Side    int
 	Heights []float64
+	Levels  []float64 // the same, on the scale whose even steps are to be drawn
 }
 
 // landscapeWork is the multiply-adds that one picture's contours may take.
@@ -91,6 +92,9 @@ func healthyPoints(lane race.LaneFrame) [][]float64 {
 func (l *Landscape) survey(ctx context.Context, lab *race.Lab, origin []float64, plane [][]float64) {
 	shape := lab.Train.Shape()
 	rows := engine.SpreadRows(shape.Samples, min(max(landscapeWork/(900*shape.RowCost), 48), 200))
+	if lab.Problem.IsFunction() {
+		rows = rowsFor(lab) // the noise of some rows would tilt it
+	}
 	l.Side = min(max(int(math.Sqrt(landscapeWork/float64(len(rows)*shape.RowCost+4*shape.Dim))), 9), 30)
 	w := slices.Clone(origin)
 	for i := 0; i < l.Side*l.Side && ctx.Err() == nil; i++ {
@@ -98,5 +102,13 @@ func (l *Landscape) survey(ctx context.Context, lab *race.Lab, origin []float64,
 		kernel.Combine(w, 1, origin, x, plane[0])
 		kernel.AddScaled(w, y, plane[1])
 		l.Heights = append(l.Heights, objectiveAt(lab, w, rows))
+	}
+	l.Levels = slices.Clone(l.Heights)
+	if lab.File() != nil { // it may be negative
+		evenHeights(l.Levels)
+		return
+	}
+	for i, h := range l.Heights {
+		l.Levels[i] = math.Log(h + 1e-300)
 	}
 }

@@ -29,6 +29,8 @@ type Line struct {
 	Tracks    []Track
 	Iterates  []picture.Point // the end of each track, on the mean
 
+	Terrain // of a problem file, which has no Optimum and no Confusion
+
 	Minimisers []float64 // of the samples that are shown
 	rows       []int32
 }
@@ -48,12 +50,20 @@ func NewLine(ctx context.Context, frame *race.Frame, batch objective.Batch, befo
 	l := &Line{Lab: lab}
 	if before != nil && before.Lab == lab {
 		*l = *before
-	} else if l.findMinimisers(ctx); ctx.Err() != nil {
+	} else if lab.File() != nil { // its terms may each have many minima
+		l.Terrain, l.Confusion = explore(ctx, frame), Span{math.NaN(), math.NaN()}
+		if len(rowsFor(lab)) > 1 {
+			l.rows = engine.SpreadRows(lab.Samples(), shownSamples)
+		}
+	} else {
+		l.findMinimisers(ctx)
+	}
+	if ctx.Err() != nil {
 		return nil
 	}
 	on := func(w float64) picture.Point { return picture.Point{X: w, Y: objectiveAt(lab, []float64{w}, nil)} }
-	var fixed []picture.Point
-	if frame.Optimum != nil {
+	fixed := l.places()
+	if frame.Optimum != nil && !frame.Optimum.Stated {
 		l.Optimum = new(on(frame.Optimum.Weights[0]))
 		fixed = append(fixed, picture.Point{X: l.Optimum.X})
 	}
@@ -73,7 +83,9 @@ func NewLine(ctx context.Context, frame *race.Frame, batch objective.Batch, befo
 		}
 	}
 	span, _ := held(fixed, flat)
-	if len(fixed) > 0 { // room for the far side of the valley
+	if lab.File() != nil { // room for the far side of every well
+		span = span.widened(0.62 * (span.Max - span.Min))
+	} else if len(fixed) > 0 { // room for the far side of the valley
 		span = Span{min(span.Min, fixed[0].X-0.3*(span.Max-fixed[0].X)), max(span.Max, fixed[0].X+0.3*(fixed[0].X-span.Min))}
 	}
 	l.Whole = l.section(span.rounded(stepFor(span.Max-span.Min)), batch, &l.Whole)
@@ -97,12 +109,12 @@ func (l *Line) section(w Span, batch objective.Batch, before *Section) Section {
 	if before != nil && before.W == w {
 		s.Mean, s.Samples = before.Mean, before.Samples
 	} else {
-		s.Mean = curve(objective.Batch{Rows: engine.SpreadRows(l.Lab.Samples(), l.Lab.Samples())})
+		s.Mean = curve(objective.Batch{Rows: rowsFor(l.Lab)})
 		for _, row := range l.rows {
 			s.Samples = append(s.Samples, curve(objective.Batch{Rows: []int32{row}}))
 		}
 	}
-	if batch.Rows != nil {
+	if batch.Rows != nil && len(l.rows) > 0 {
 		s.Batch = curve(batch)
 	}
 	return s

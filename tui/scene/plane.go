@@ -16,13 +16,16 @@ import (
 // planeWork is the rows that the contours may read.
 const planeWork = 4e7
 
+// rowWork is about the multiply-adds of such a row, in a model of two parameters.
+const rowWork = 50
+
 // Plane is a problem of two parameters.
 type Plane struct {
 	Lab    *race.Lab
 	X, Y   Span
 	Tracks []Track
-	// Heights is the root of F less its least value, so that a quadratic's contours are evenly spaced.
-	// It has Side×Side points that span the picture, row by row from the top.
+	// Heights is the root of F less its least value, so that a quadratic's contours are evenly spaced; of
+	// a problem file, it is whatever does the same. It has Side×Side points that span the picture, row by row from the top.
 	Side    int
 	Heights []float64
 
@@ -31,6 +34,8 @@ type Plane struct {
 	// else where the penalty is as large as at the optimum. Touching is F's contour through the optimum.
 	Free                 *picture.Point
 	Constraint, Touching []picture.Point
+
+	Terrain // of a problem file, whose optimum nothing solves for
 
 	solved *optimum.Result
 }
@@ -43,14 +48,17 @@ func NewPlane(ctx context.Context, frame *race.Frame, aspect float64, before *Pl
 		*p = *before
 	} else {
 		p.findLandmarks(ctx)
+		if p.Lab.File() != nil {
+			p.Terrain = explore(ctx, frame)
+		}
 	}
-	var fixed []picture.Point
+	fixed := p.places()
 	for _, at := range []*picture.Point{p.Optimum, p.Free} {
 		if at != nil {
 			fixed = append(fixed, *at)
 		}
 	}
-	if len(fixed) > 0 {
+	if p.Optimum != nil {
 		reach := 3 * math.Hypot(fixed[len(fixed)-1].X, fixed[len(fixed)-1].Y)
 		if !slices.ContainsFunc(p.Constraint, func(at picture.Point) bool { return math.Hypot(at.X, at.Y) > reach }) {
 			fixed = append(fixed, p.Constraint...)
@@ -58,6 +66,10 @@ func NewPlane(ctx context.Context, frame *race.Frame, aspect float64, before *Pl
 	}
 	p.Tracks = tracksOf(frame)
 	x, y := held(fixed, p.Tracks)
+	if p.Lab.File() != nil { // its shape around the paths is what is to be seen
+		air := 0.15 * max((x.Max-x.Min)/aspect, y.Max-y.Min)
+		x, y = Span{x.Min - air, x.Max + air}, Span{y.Min - air, y.Max + air}
+	}
 	step := stepFor(max((x.Max-x.Min)/2, y.Max-y.Min))
 	x, y = x.rounded(step), y.rounded(step)
 	half := max(y.Max-y.Min, (x.Max-x.Min)/aspect) / 2
@@ -75,12 +87,20 @@ func NewPlane(ctx context.Context, frame *race.Frame, aspect float64, before *Pl
 func (s Span) widened(half float64) Span { return Span{s.At(0.5) - half, s.At(0.5) + half} }
 
 func (p *Plane) survey(ctx context.Context) {
-	all := engine.SpreadRows(p.Lab.Samples(), p.Lab.Samples())
-	p.Side = min(max(int(math.Sqrt(planeWork/float64(len(all)))), 20), 80)
+	all := rowsFor(p.Lab)
+	rows, finest := float64(len(all)), 80
+	if p.Lab.File() != nil {
+		rows, finest = passCost(p.Lab)/rowWork, 140 // its valleys may be narrow
+	}
+	p.Side = min(max(int(math.Sqrt(planeWork/rows)), 20), finest)
 	p.Heights = make([]float64, p.Side*p.Side)
 	for i := 0; i < len(p.Heights) && ctx.Err() == nil; i++ {
 		x, y := gridPoint(p.X, p.Y, p.Side, i)
 		p.Heights[i] = smoothAt(p.Lab, []float64{x, y}, all)
+	}
+	if p.Lab.File() != nil {
+		evenHeights(p.Heights)
+		return
 	}
 	least := slices.Min(p.Heights)
 	for i, h := range p.Heights {
@@ -97,7 +117,7 @@ func (p *Plane) findLandmarks(ctx context.Context) {
 			return slices.Equal(w, clipped)
 		})
 	}
-	if p.solved == nil {
+	if p.solved == nil || p.solved.Stated {
 		return
 	}
 	best := p.solved.Weights

@@ -95,6 +95,7 @@ func (d *drawing) chart(y race.Column, lanes []charts.Lane) *picture.Panel {
 	}{
 		{"as if with replacement", y == race.GradVariance && d.withoutReplacement()},
 		{"standardised", d.Frame.Lab.Standardised() && slices.Contains([]race.Column{race.TrainLoss, race.ValLoss, race.Objective, race.Gap}, y)},
+		{"P* as the file states it", y == race.Gap && d.Frame.Optimum != nil && d.Frame.Optimum.Stated},
 		{"estimated", d.Frame.Lab.Large() && y == d.MainColumn()},
 		{"sampled", y == race.GradVariance && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Mean.Now[race.VarianceSampled] > 0 })},
 		{"smoothed", p.Smooth > 0 && y == d.MainColumn()},
@@ -107,7 +108,11 @@ func (d *drawing) chart(y race.Column, lanes []charts.Lane) *picture.Panel {
 	}
 	p.Note = strings.Join(notes, " · ")
 	if best := d.Frame.Optimum; y == race.Gap && best != nil && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Median.Now[y] <= best.Precision }) {
-		p.Curves = append(p.Curves, d.level(best.Precision, "floor: P* is known no better", d.Theme.Dim))
+		label := "floor: P* is known no better"
+		if best.Stated {
+			label = "floor: rounding"
+		}
+		p.Curves = append(p.Curves, d.level(best.Precision, label, d.Theme.Dim))
 	}
 	return p
 }

@@ -21,6 +21,7 @@ import (
 // NewState shows a frame with no terminal: its first view, with its first lane selected.
 func NewState(frame *race.Frame, theme *themes.Theme) *State {
 	s := &State{Theme: theme, Frame: frame, Slots: map[int]int{}, Selected: frame.Lanes[0].Number, Column: Automatic, X: Automatic}
+	s.Page = FirstPage(frame.Lab)
 	for _, lane := range frame.Lanes {
 		s.Slots[lane.Number] = lane.Number - 1
 	}

@@ -3,7 +3,9 @@ package view
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
@@ -15,14 +17,23 @@ import (
 	"sgdtui/tui/view/charts"
 )
 
-// GeometryPage draws a problem of one or two parameters as it is.
+// GeometryPage draws a problem of one or two parameters as it is. Of a larger one that has no Model
+// view, it draws the plane in which the lanes move most.
 const GeometryPage Page = 50
 
 func init() {
 	register(page{
 		Page: GeometryPage, name: "geometry", title: "Geometry", draw: (*drawing).geometryPage, studies: geometryStudies, rows: always(20),
-		offered: func(s *State) bool { return s.Frame.Lab.Train.Shape().Dim <= 2 },
+		offered: func(s *State) bool { return s.Frame.Lab.Train.Shape().Dim <= 2 || !hasNetwork(s) },
 	})
+}
+
+// FirstPage is the view on which a race opens.
+func FirstPage(lab *race.Lab) Page {
+	if lab.Problem.IsFunction() && lab.Train.Shape().Dim <= 2 {
+		return GeometryPage
+	}
+	return Overview
 }
 
 // The plane is so many times as wide as high, alone and beside charts. That fills most screens, and
@@ -32,6 +43,9 @@ const wholeAspect, sharedAspect = 2.1, 1.35
 func geometryStudies(s *State) []Study {
 	frame, lane, rests := s.Frame, s.Lane().Number, s.rests()
 	line, plane := studied[scene.Line](s, "line"), studied[scene.Plane](s, "plane")
+	if frame.Lab.Train.Shape().Dim > 2 {
+		return []Study{landscapeStudy(frame)}
+	}
 	if frame.Lab.Train.Shape().Dim == 2 {
 		aspect := wholeAspect
 		if len(s.Beside) > 0 {
@@ -56,6 +70,8 @@ func (d *drawing) geometryPage(body canvas.Area) {
 	}
 	line, plane := studied[scene.Line](d.State, "line"), studied[scene.Plane](d.State, "plane")
 	switch {
+	case d.Frame.Lab.Train.Shape().Dim > 2:
+		d.panel(main, func(area canvas.Area) { d.plot(area, d.landscape()) })
 	case line != nil && line.Lab == d.Frame.Lab:
 		d.linePanels(main, line, len(columns) == 0)
 	case plane != nil && plane.Lab == d.Frame.Lab:
@@ -118,6 +134,10 @@ func (d *drawing) contours(plane *scene.Plane) *picture.Panel {
 	if plane.Free != nil {
 		landmark(*plane.Free, '×', "unpenalized")
 	}
+	marks, keys := d.minima(plane.Minima, func(m scene.Minimum) (picture.Point, string) {
+		return m.Point, fmt.Sprintf("(%s, %s)", coordinate(m.X, plane.X), coordinate(m.Y, plane.Y))
+	})
+	tops, p.Keys = append(tops, marks...), append(p.Keys, keys...)
 	var ends []picture.Shape
 	d.eachTrack(plane.Tracks, func(i int, lane *charts.Lane) {
 		points := plane.Tracks[i].Points
@@ -128,4 +148,38 @@ func (d *drawing) contours(plane *scene.Plane) *picture.Panel {
 	})
 	p.Shapes = slices.Concat(p.Shapes, ends, tops)
 	return p
+}
+
+// minima marks those that were found of a problem file. show gives one's place in the picture, and in words.
+func (d *drawing) minima(
+	found []scene.Minimum, show func(scene.Minimum) (picture.Point, string),
+) (marks []picture.Shape, keys []picture.Key) {
+	const mostNamed = 2
+	for _, least := range []bool{true, false} {
+		points, name := picture.Points{Marker: '×', Color: d.Theme.Text, Size: 1.1}, "local minimum"
+		if least {
+			points.Marker, name = '★', "least"
+		}
+		var places []string
+		for _, minimum := range found {
+			if at, text := show(minimum); minimum.Least == least {
+				points.Points, places = append(points.Points, at), append(places, text)
+			}
+		}
+		if len(places) > 0 && len(places) <= mostNamed {
+			name += " at " + strings.Join(places, " and ")
+		}
+		if places != nil {
+			marks, keys = append(marks, points), append(keys, picture.Key{Symbol: string(points.Marker), Text: name, Color: points.Color})
+		}
+	}
+	return marks, keys
+}
+
+// coordinate leaves out digits that are too small for a picture of the span to show.
+func coordinate(x float64, span scene.Span) string {
+	if math.Abs(x) < 1e-4*(span.Max-span.Min) {
+		return "0"
+	}
+	return format.Number(x)
 }

@@ -100,13 +100,26 @@ func (d *drawing) problemParts() []string {
 	lab := d.Frame.Lab
 	p := lab.Problem
 	parts := []string{format.PlainText(lab.Report.Name)}
+	if p.IsOwn() {
+		parts[0] = p.Title()
+	}
 	if lab.Report.Target != "" {
 		parts = append(parts, "target "+canvas.Fit(format.PlainText(lab.Report.Target), 20))
 	}
 	if p.Penalty.Kind != objective.NoPenalty {
 		parts = append(parts, p.Penalty.String())
 	}
-	parts = append(parts, lab.Architecture(), string(p.Loss)+" loss", "n = "+format.Count(lab.Samples()))
+	weights, rows := format.Counted(lab.Train.Shape().Dim, "weight"), "n = "+format.Count(lab.Samples())
+	switch {
+	case !p.IsOwn():
+		parts = append(parts, lab.Architecture(), string(p.Loss)+" loss", rows)
+	case !p.IsFunction():
+		parts = append(parts, weights, rows)
+	case lab.Noise() > 0:
+		parts = append(parts, "noise "+format.Number(lab.Noise()), weights)
+	default:
+		parts = append(parts, "no noise", weights)
+	}
 	if *p.L2 > 0 {
 		parts = append(parts, "l2 = "+format.Number(*p.L2))
 	}

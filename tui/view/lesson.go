@@ -47,7 +47,10 @@ func (s *State) Arrange(c *Caption) {
 		}
 		return Automatic
 	}
-	s.Page, _ = PageNamed(c.View)
+	s.Page = FirstPage(s.Frame.Lab)
+	if page, named := PageNamed(c.View); named && slices.Contains(s.Pages(), page) {
+		s.Page = page
+	}
 	s.Enlarged, s.Column, s.X, s.LogX, s.LinearY = c.Panel, column(c.Column), column(c.X), c.LogX, c.LinearY
 	s.Ghosts, s.Zoom, s.Cursor, s.YRange, s.Beside, s.Smoothing = nil, nil, nil, nil, nil, 0
 	s.Selected, s.AllSelected, s.Slots = s.Frame.Lanes[max(s.laneIndex(c.Select), 0)].Number, false, c.Lesson.Slots(s.Frame.Spec.Lanes)

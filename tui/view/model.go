@@ -3,12 +3,12 @@ package view
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
+	"sgdtui/internal/race"
 	"sgdtui/tui/scene"
 )
 
@@ -36,12 +36,16 @@ func modelStudies(s *State) []Study {
 			}
 			return scene.NewSpace(ctx, frame.Lab).Boundary(weights, slice, boundarySide)
 		}),
-		newStudy("landscape", frame.Lab, func(ctx context.Context) *scene.Landscape { return scene.NewLandscape(ctx, frame) }),
+		landscapeStudy(frame),
 	}
 	if s.showsNetwork() {
 		studies = append(studies, unitsStudy(s))
 	}
 	return studies
+}
+
+func landscapeStudy(frame *race.Frame) Study {
+	return newStudy("landscape", frame.Lab, func(ctx context.Context) *scene.Landscape { return scene.NewLandscape(ctx, frame) })
 }
 
 func (s *State) boundary() *scene.Boundary { return studied[scene.Boundary](s, "boundary") }
@@ -132,15 +136,12 @@ func (d *drawing) landscape() *picture.Panel {
 	if l == nil {
 		return p
 	}
-	logs, low, high := make([]float64, len(l.Heights)), math.Inf(1), math.Inf(-1)
-	for i, h := range l.Heights {
-		logs[i], low, high = math.Log(h+1e-300), min(low, h), max(high, h)
-	}
+	low, high := slices.Min(l.Heights), slices.Max(l.Heights)
 	p.X, p.Y = axisOf(l.X, ""), axisOf(l.Y, "")
 	if p.Note = "loss " + format.Digits(low, 2) + " to " + format.Digits(high, 2); l.Explained > 0 {
 		p.Note = fmt.Sprintf("%.0f%% of the motion · %s", 100*l.Explained, p.Note)
 	}
-	p.Shapes = []picture.Shape{picture.Contours{Grid: gridOver(l.X, l.Y, l.Side), Heights: logs, Color: d.Theme.Dim}}
+	p.Shapes = []picture.Shape{picture.Contours{Grid: gridOver(l.X, l.Y, l.Side), Heights: l.Levels, Color: d.Theme.Dim}}
 	var ends []picture.Shape
 	for _, path := range l.Paths {
 		at := d.laneIndex(path.Lane)

@@ -2,8 +2,10 @@ package view
 
 import (
 	"math"
+	"slices"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/solvers/objective"
@@ -34,16 +36,47 @@ func highest(points []picture.Point) (top float64) {
 
 func (d *drawing) wholeLine(l *scene.Line) *picture.Panel {
 	t := d.Theme
-	p := d.parabolas(l, &l.Whole, highest(l.Whole.Mean), "region of confusion")
+	bottom, top := 0.0, highest(l.Whole.Mean)
+	if l.Lab.File() != nil {
+		bottom, top = wells(l)
+	}
+	p := d.parabolas(l, &l.Whole, bottom, top, "region of confusion")
 	p.Title, p.Keys = "The objective", []picture.Key{{Symbol: "━", Text: "mean", Color: t.Text}, {Symbol: "─", Text: "samples", Color: t.Dim}}
+	if l.Whole.Samples == nil {
+		p.Keys = nil
+	}
 	if l.Whole.Batch != nil {
 		p.Keys = append(p.Keys, picture.Key{Symbol: "─", Text: "next", Color: d.selected().Color})
 	}
+	marks, keys := d.minima(l.Minima, func(m scene.Minimum) (picture.Point, string) {
+		return picture.Point{X: m.X, Y: m.Value}, coordinate(m.X, l.Whole.W)
+	})
+	p.Shapes, p.Keys = append(p.Shapes, marks...), append(p.Keys, keys...)
 	return p
 }
 
+// wells is the heights between which a problem file's curve shows its wells and the lanes' start, and
+// leaves its steep ends out.
+func wells(l *scene.Line) (bottom, top float64) {
+	var heights []float64
+	top = math.Inf(-1)
+	for _, at := range l.Whole.Mean {
+		if !number.IsFinite(at.Y) {
+			continue
+		}
+		heights = append(heights, at.Y)
+		if share := (at.X - l.Whole.W.Min) / (l.Whole.W.Max - l.Whole.W.Min); share > 0.1 && share < 0.9 {
+			top = max(top, at.Y)
+		}
+	}
+	if len(heights) == 0 {
+		return 0, 1
+	}
+	return slices.Min(heights), top
+}
+
 func (d *drawing) closeUp(l *scene.Line) *picture.Panel {
-	p := d.parabolas(l, l.Close, 1.15*highest(l.Close.Mean), "the samples disagree")
+	p := d.parabolas(l, l.Close, 0, 1.15*highest(l.Close.Mean), "the samples disagree")
 	p.Title, p.Keys = "Close up", []picture.Key{{Symbol: "△", Text: "a sample's minimiser", Color: d.Theme.Dim}}
 	feet := picture.Points{Marker: '△', Color: d.Theme.Dim, Size: 0.8}
 	for i, w := range l.Minimisers {
@@ -74,6 +107,9 @@ func (d *drawing) landmarks(l *scene.Line, p *picture.Panel, name string) (shape
 	if l.Optimum != nil {
 		shapes = append(shapes, picture.Path{Points: upright(l.Optimum.X), Color: d.Theme.Dim, Stroke: picture.Dashed, Weight: 0.7, Opacity: 0.5})
 	}
+	for _, minimum := range l.Minima {
+		shapes = append(shapes, picture.Path{Points: upright(minimum.X), Color: d.Theme.Dim, Stroke: picture.Dashed, Weight: 0.7, Opacity: 0.5})
+	}
 	if penalty := l.Lab.Problem.Penalty; penalty.Kind == objective.Box {
 		for _, x := range []float64{-penalty.Strength, penalty.Strength} {
 			shapes = append(shapes, picture.Path{Points: upright(x), Color: d.Theme.Accent},
@@ -83,12 +119,12 @@ func (d *drawing) landmarks(l *scene.Line, p *picture.Panel, name string) (shape
 	return shapes
 }
 
-// parabolas is the samples' terms and their mean up to a height, with each lane's iterate on that.
-func (d *drawing) parabolas(l *scene.Line, s *scene.Section, top float64, region string) *picture.Panel {
-	if !(top > 0 && top < math.MaxFloat64) {
-		top = 1
+// parabolas is the samples' terms and their mean between two heights, with each lane's iterate on that.
+func (d *drawing) parabolas(l *scene.Line, s *scene.Section, bottom, top float64, region string) *picture.Panel {
+	if !(top > bottom && top < math.MaxFloat64) {
+		top = bottom + 1
 	}
-	t, p := d.Theme, &picture.Panel{X: axisOf(s.W, "w"), Y: Axis{Min: -0.07 * top, Max: top}}
+	t, p := d.Theme, &picture.Panel{X: axisOf(s.W, "w"), Y: Axis{Min: bottom - 0.07*(top-bottom), Max: top}}
 	p.Shapes = d.landmarks(l, p, region)
 	for i, sample := range s.Samples {
 		if d.showsSample(l, i) {

@@ -26,7 +26,7 @@ func (d *drawing) remarks(width int) (lines []textLine) {
 	}
 	dim := canvas.Ink(d.Theme.Dim)
 	line := textLine{{"Each lane races a method", dim}}
-	if width >= 150 {
+	if width >= 150 && !d.Frame.Lab.Problem.IsFunction() {
 		line[0].text += " on the same data"
 	}
 	// The less a lane's name says, the sooner it is explained.

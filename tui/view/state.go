@@ -196,6 +196,9 @@ func (s *State) XColumn() race.Column {
 
 // CostsDiffer reports whether an iteration means different work in different lanes.
 func CostsDiffer(frame *race.Frame) bool {
+	if lab := frame.Lab; lab.Problem.IsFunction() && lab.Noise() == 0 {
+		return false // a batch of any size gives the exact gradient
+	}
 	shape, cheapest, dearest := frame.Lab.Train.Shape(), math.Inf(1), 0.0
 	for i := range frame.Lanes {
 		for _, settings := range []engine.Settings{frame.Lanes[i].Method, frame.Lanes[i].Settings} {

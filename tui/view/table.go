@@ -53,12 +53,20 @@ func (d *drawing) tableColumns() []tableColumn {
 	if d.Has(race.ValLoss) && score.heading != "val loss" && main != race.ValLoss {
 		columns = append(columns, recorded("val loss", 8, 116, race.ValLoss))
 	}
-	columns = append(columns, score, recorded("variance", 8, 0, race.GradVariance))
+	isFunction := d.Frame.Lab.Problem.IsFunction()
+	if !isFunction {
+		columns = append(columns, score)
+	}
+	columns = append(columns, recorded("variance", 8, 0, race.GradVariance))
 	if main != race.GradNorm {
 		columns = append(columns, recorded("grad norm", 9, 150, race.GradNorm))
 	}
 	epochs := tableColumn{"epochs", 6, 0, false, func(_ *race.LaneFrame, row *race.Row) string { return format.Short(row[race.Epochs]) }}
-	return append(columns, recorded("iteration", 11, 138, race.Iteration), epochs, recorded("seconds", 8, 165, race.Seconds))
+	iteration := recorded("iteration", 11, 138, race.Iteration)
+	if isFunction {
+		iteration.from = 92
+	}
+	return append(columns, iteration, epochs, recorded("seconds", 8, 165, race.Seconds))
 }
 
 // tableHeight is the rows that the table takes of a body's, with its heading.

@@ -52,7 +52,26 @@ func (r Results) Told(frame *race.Frame) string {
 		r.Model, best.Lane.Number, best.Lane.Title(), best.Run.Seed, best.By, best.By.Format(best.Run.Now[best.By]))
 }
 
+// Check refuses a file that the race could not fill.
+func (r Results) Check(spec race.Spec) error {
+	if r.Model == "" {
+		return nil
+	}
+	return refuseModel(spec)
+}
+
+func refuseModel(spec race.Spec) error {
+	if !spec.IsOwn() {
+		return nil
+	}
+	return &race.SpecError{Err: errors.New(
+		"--model-out saves a model that predicts, and a problem file states only a loss: --weights-out saves its weights")}
+}
+
 func writeModel(w io.Writer, frame *race.Frame) error {
+	if err := refuseModel(frame.Spec); err != nil { // the dashboard may have opened a problem file since
+		return err
+	}
 	best, found := winnerOf(frame)
 	if !found {
 		return errors.New("no model was saved, because every run has diverged, ended above its start or stopped with an error")

@@ -3,6 +3,7 @@
 package charts
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -37,6 +38,11 @@ func IsLogarithmic(c race.Column) bool { return !isShare(c) && c != race.Nonzero
 
 func isShare(c race.Column) bool { return c == race.TrainAccuracy || c == race.ValAccuracy }
 
+// isLoss reports whether the column is one that a problem file may make negative.
+func isLoss(c race.Column) bool {
+	return c == race.TrainLoss || c == race.ValLoss || c == race.Objective || c == race.Gap
+}
+
 func isSetting(c race.Column) bool { return c == race.StepSize || c == race.BatchSize }
 
 // Lane is what a chart needs to know of one.
@@ -66,11 +72,14 @@ func Panel(x race.Column, axis picture.Axis, y race.Column, logs race.Logs, lane
 	if y.IsLogged() {
 		p.Title, p.Y.Log = logs.Name(y), !slices.ContainsFunc(lanes, func(l Lane) bool { return reachesZero(&l.Low, y) })
 	}
+	if isLoss(y) && slices.ContainsFunc(lanes, func(l Lane) bool { return turnsNegative(&l.Low, y) }) {
+		p.Y.Log = false
+	}
 	for i := range lanes {
 		lane := &lanes[i]
 		curve := picture.Curve{
 			Series: Series(&lane.Median, x, y, lane.From), Color: lane.Color, Marker: lane.Marker, Label: lane.Name,
-			Steps: isSetting(y), Wild: lane.Wild && p.Y.Log && !isSetting(y),
+			Steps: isSetting(y), Wild: lane.Wild && (p.Y.Log || isLoss(y)) && !isSetting(y),
 		}
 		if lane.Seeds > 1 && y != race.StepSize {
 			curve.Low, curve.High = new(Series(&lane.Low, x, y, lane.From)), new(Series(&lane.High, x, y, lane.From))
@@ -81,6 +90,15 @@ func Panel(x race.Column, axis picture.Axis, y race.Column, logs race.Logs, lane
 		p.Curves, p.Marks = append(p.Curves, curve), append(p.Marks, lane.Marks(x)...)
 	}
 	return p
+}
+
+// turnsNegative reports whether the column falls below 0 by more than the rounding of its first value.
+func turnsNegative(curve *race.Curve, c race.Column) bool {
+	values, rounding := curve.Rows[c], 0.0
+	if len(values) > 0 {
+		rounding = 1e-13 * math.Abs(values[0])
+	}
+	return curve.Now[c] < -rounding || slices.ContainsFunc(values, func(v float64) bool { return v < -rounding })
 }
 
 // reachesZero reports whether the column has a value that a log axis cannot show.
