@@ -36,8 +36,13 @@ type field struct {
 	choices      []string
 }
 
+// field is a blank one, which nothing shows, if the form has none with the label.
 func (f *form) field(label string) *field {
-	return &f.fields[slices.IndexFunc(f.fields, func(other field) bool { return other.label == label })]
+	at := slices.IndexFunc(f.fields, func(other field) bool { return other.label == label })
+	if at < 0 {
+		return &field{}
+	}
+	return &f.fields[at]
 }
 
 func (f *form) value(label string) string { return strings.TrimSpace(f.field(label).value) }

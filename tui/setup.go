@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,7 +19,7 @@ import (
 	"sgdtui/solvers/engine"
 )
 
-// openSetup opens a form with the race's data, model and seeds.
+// openSetup opens a form with the race's data, its model or problem file, and its seeds.
 func (m *Model) openSetup() {
 	spec := m.Frame.Lab.Reopened(m.Frame.Spec) // defaults stay empty, so that they follow the other fields
 	l2 := ""
@@ -29,6 +30,14 @@ func (m *Model) openSetup() {
 	for _, set := range data.Builtins() {
 		sets = append(sets, set.Name)
 	}
+	problems := []string{noProblem}
+	for _, file := range solvers.ProblemFiles() {
+		problems = append(problems, file.Name)
+	}
+	noise := ""
+	if spec.Noise != nil {
+		noise = engine.FormatNumber(*spec.Noise)
+	}
 	const usual = "the data's usual"
 	m.form = &form{title: "Race setup", fields: []field{
 		{"data", spec.Source, "demo", "a built-in set, or type the path of a table, LIBSVM or IDX file", sets},
@@ -38,25 +47,35 @@ func (m *Model) openSetup() {
 			"columns that hold categories, whatever is guessed", nil},
 		{"numeric", strings.Join(spec.Numeric, ","), m.guessed(data.TypeNumber),
 			"columns that hold numbers, whatever is guessed", nil},
+		{"problem", spec.Asked(), noProblem, "a problem file in place of the model: NAME or FILE.star, with :key=value", problems},
+		{"noise", noise, format.Number(m.Frame.Lab.Noise()), "in the function's gradient: SGD's variance is its square over the batch", nil},
 		{"hidden", spec.Hidden, usual, "hidden layer widths such as 16,16, or none for a linear model", []string{"none", "4,4", "16", "16,16", "128"}},
 		{"activation", string(spec.Activation), usual, "of the hidden layers", []string{"sigmoid", "tanh", "relu"}},
 		{"loss", string(spec.Loss), usual, "regression takes squared, huber or poisson", network.LossNames()},
 		{"bias", biasOf(spec), biasOf(m.Frame.Spec), "free of l2 and the penalty, penalized like the weights, or left out", []string{"free", "penalized", "none"}},
 		{"l2", l2, format.Number(*m.Frame.Spec.L2), "smooth weight decay, from 0 up; a penalty brings none unless you type it", nil},
 		{"penalty", spec.Penalty.String(), "none", "none, l1=X, tikhonov=X, group=X or box=X", nil},
+		{"start", startText(spec.Start), "its own", "the first weights, in order, such as -1.2,1", nil},
 		{"sampling", string(spec.Sampling), "uniform", "the theorems assume uniform", engine.SamplingNames()},
 		{"seed", fmt.Sprint(spec.Seed), "5000", "of the starting weights and the sampling", nil},
 		{"seeds", fmt.Sprint(spec.Seeds), "1", "runs for each lane; charts show their median and quartiles", []string{"1", "4", "8", "16"}},
 	}}
-	source := spec.Source
+	m.form.fields = slices.DeleteFunc(m.form.fields, func(f field) bool { return !takes(spec, f.label) })
+	source, problem := spec.Source, spec.Asked()
 	m.form.changed = func(f *form, label string) {
+		if label == "problem" && nameIn(f.value("problem")) != nameIn(problem) {
+			problem = f.value("problem")
+			for _, label := range []string{"noise", "l2", "start"} {
+				f.field(label).value = ""
+			}
+		}
 		if label == "data" || label == "hidden" || label == "penalty" {
 			f.field("l2").placeholder = "the default"
 		}
 		if label == "data" && f.value("data") != source { // what suited the old data need not suit the new
 			source = f.value("data")
-			for i := 1; f.fields[i].label != "penalty"; i++ {
-				f.fields[i].value = ""
+			for _, label := range []string{"target", "drop", "categorical", "numeric", "hidden", "activation", "loss", "bias", "l2", "start"} {
+				f.field(label).value = ""
 			}
 			f.field("target").placeholder, f.field("bias").placeholder = "the label column, else the last", usual
 			f.field("categorical").placeholder, f.field("numeric").placeholder = "as guessed", "as guessed"
@@ -69,10 +88,57 @@ func (m *Model) openSetup() {
 			spec.Problem = m.Frame.Spec.Problem // so that its optimum and its ghosts are kept
 		}
 		if err == nil {
-			m.become(change{name: "the new setup", spec: spec, leavesGhosts: true, done: func() {}, failed: m.reopen(f)})
+			problem := f.value("problem")
+			plan := func(context.Context) (race.Spec, error) { return withTypedProblem(spec, problem) }
+			m.become(change{name: "the new setup", plan: plan, leavesGhosts: true, done: func() {}, failed: m.reopen(f)})
 		}
 		return err
 	}
+}
+
+// noProblem is the form's word for a race on a model.
+const noProblem = "none"
+
+func nameIn(problem string) string {
+	name, _, _ := strings.Cut(problem, ":")
+	return cmp.Or(name, noProblem)
+}
+
+// takes reports whether the race's objective has a use for a field.
+func takes(spec race.Spec, label string) bool {
+	switch label {
+	case "data", "target", "drop", "categorical", "numeric":
+		return !spec.IsFunction()
+	case "hidden", "activation", "loss", "bias":
+		return !spec.IsOwn()
+	case "noise":
+		return spec.IsFunction()
+	}
+	return true
+}
+
+func startText(start []float64) string {
+	texts := make([]string, len(start))
+	for i, w := range start {
+		texts[i] = engine.FormatNumber(w)
+	}
+	return strings.Join(texts, ",")
+}
+
+// withTypedProblem reads the form's problem file, if that is not the race's already. What was typed beside it stays.
+func withTypedProblem(typed race.Spec, problem string) (race.Spec, error) {
+	if problem == noProblem {
+		problem = ""
+	}
+	if problem == typed.Asked() {
+		return typed, nil
+	}
+	spec, err := typed.Retuned().Unbounded().WithProblem(expandHome(problem))
+	spec.L2, spec.Start = typed.L2, typed.Start
+	if spec.IsFunction() {
+		spec.Noise = typed.Noise
+	}
+	return spec, err
 }
 
 // guessed lists the features that were guessed to have a type.
@@ -96,6 +162,7 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 	spec := before.Restarted()
 	if source := or("data"); source != before.Source {
 		fresh := race.Default().Problem
+		fresh.Own = spec.Own
 		fresh.Source, fresh.DataSeed, fresh.NoGap = expandHome(source), spec.DataSeed, spec.NoGap
 		fresh.RecordEvery, fresh.RecordEpochs = spec.RecordEvery, spec.RecordEpochs
 		spec = spec.Unbounded()
@@ -117,6 +184,20 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 		if spec.L2 = &l2; err != nil {
 			return spec, fmt.Errorf("l2 cannot be %q: it takes a number from 0 up", get("l2"))
 		}
+	}
+	spec.Noise = nil
+	if get("noise") != "" {
+		noise, err := strconv.ParseFloat(get("noise"), 64)
+		if err != nil {
+			return spec, fmt.Errorf("the noise cannot be %q: it takes a number from 0 up", get("noise"))
+		}
+		spec.Noise = &noise
+	}
+	if spec.Start, err = race.ParseStart(get("start")); err != nil {
+		return spec, err
+	}
+	if spec.Start != nil {
+		spec.WeightsIn, spec.WeightsChecksum = "", ""
 	}
 	if bias := get("bias"); bias != biasOf(spec) {
 		if !slices.Contains(f.field("bias").choices, bias) && bias != "" {

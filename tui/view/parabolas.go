@@ -2,7 +2,6 @@ package view
 
 import (
 	"math"
-	"slices"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
@@ -41,38 +40,40 @@ func (d *drawing) wholeLine(l *scene.Line) *picture.Panel {
 		bottom, top = wells(l)
 	}
 	p := d.parabolas(l, &l.Whole, bottom, top, "region of confusion")
-	p.Title, p.Keys = "The objective", []picture.Key{{Symbol: "━", Text: "mean", Color: t.Text}, {Symbol: "─", Text: "samples", Color: t.Dim}}
-	if l.Whole.Samples == nil {
-		p.Keys = nil
+	p.Title = "The objective"
+	if l.Whole.Samples != nil {
+		p.Keys = append(p.Keys, picture.Key{Symbol: "━", Text: "mean", Color: t.Text}, picture.Key{Symbol: "─", Text: "samples", Color: t.Dim})
 	}
 	if l.Whole.Batch != nil {
 		p.Keys = append(p.Keys, picture.Key{Symbol: "─", Text: "next", Color: d.selected().Color})
 	}
-	marks, keys := d.minima(l.Minima, func(m scene.Minimum) (picture.Point, string) {
-		return picture.Point{X: m.X, Y: m.Value}, coordinate(m.X, l.Whole.W)
-	})
-	p.Shapes, p.Keys = append(p.Shapes, marks...), append(p.Keys, keys...)
 	return p
 }
 
 // wells is the heights between which a problem file's curve shows its wells and the lanes' start, and
 // leaves its steep ends out.
 func wells(l *scene.Line) (bottom, top float64) {
-	var heights []float64
-	top = math.Inf(-1)
+	from, to := math.Inf(1), math.Inf(-1)
+	for _, minimum := range l.Minima {
+		from, to = min(from, minimum.X), max(to, minimum.X)
+	}
+	for _, track := range l.Tracks {
+		from, to = min(from, track.Points[0].X), max(to, track.Points[0].X)
+	}
+	bottom, top = math.Inf(1), math.Inf(-1)
 	for _, at := range l.Whole.Mean {
 		if !number.IsFinite(at.Y) {
 			continue
 		}
-		heights = append(heights, at.Y)
-		if share := (at.X - l.Whole.W.Min) / (l.Whole.W.Max - l.Whole.W.Min); share > 0.1 && share < 0.9 {
+		bottom = min(bottom, at.Y)
+		if at.X >= from && at.X <= to || from == to {
 			top = max(top, at.Y)
 		}
 	}
-	if len(heights) == 0 {
+	if math.IsInf(bottom, 0) {
 		return 0, 1
 	}
-	return slices.Min(heights), top
+	return bottom, top + 0.15*(top-bottom)
 }
 
 func (d *drawing) closeUp(l *scene.Line) *picture.Panel {
@@ -135,6 +136,10 @@ func (d *drawing) parabolas(l *scene.Line, s *scene.Section, bottom, top float64
 	if l.Optimum != nil {
 		p.Shapes = append(p.Shapes, picture.Points{Points: []picture.Point{*l.Optimum}, Marker: '★', Color: t.Text, Size: 1.5})
 	}
+	marks, keys := d.minima(l.Minima, func(m scene.Minimum) (picture.Point, string) {
+		return picture.Point{X: m.X, Y: m.Value}, coordinate(m.X, s.W)
+	})
+	p.Shapes, p.Keys = append(p.Shapes, marks...), keys
 	d.eachTrack(l.Tracks, func(i int, lane *charts.Lane) {
 		p.Shapes = append(p.Shapes, picture.Points{Points: l.Iterates[i : i+1], Marker: lane.Marker, Color: lane.Color, Size: 1.3})
 	})
