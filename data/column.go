@@ -93,17 +93,20 @@ func (c *column) readPlain() bool {
 
 // gather finds the column's words, unless it has them.
 func (c *column) gather(ctx context.Context) error {
-	if c.words != nil {
+	if c.words != nil || c.cells == nil {
 		return nil
 	}
 	byCell, byText := map[string]int{}, map[string]int{}
-	var byByte [256]int // for cells of one byte, which need no hash; counted from 1
+	var recent [256]struct {
+		cell string
+		at   int
+	}
 	for row, field := range c.cells {
-		if len(field) == 1 && byByte[field[0]] > 0 {
-			c.place(row, byByte[field[0]]-1)
-			continue
+		slot := &recent[cell.Slot(field)]
+		at, known := slot.at, field != "" && slot.cell == field
+		if !known {
+			at, known = byCell[field]
 		}
-		at, known := byCell[field]
 		if !known {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -115,20 +118,14 @@ func (c *column) gather(ctx context.Context) error {
 			}
 			byCell[field] = at
 		}
-		if len(field) == 1 {
-			byByte[field[0]] = at + 1
+		slot.cell, slot.at = field, at
+		c.set(row, float64(at))
+		c.words[at].count++
+		if row < c.files[0].Rows {
+			c.words[at].own++
 		}
-		c.place(row, at)
 	}
 	return nil
-}
-
-func (c *column) place(row, word int) {
-	c.set(row, float64(word))
-	c.words[word].count++
-	if row < c.files[0].Rows {
-		c.words[word].own++
-	}
 }
 
 // spread gives each row its word's value.

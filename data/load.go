@@ -10,6 +10,7 @@ import (
 	"sgdtui/data/internal/generate"
 	"sgdtui/data/internal/idx"
 	"sgdtui/data/internal/source"
+	"sgdtui/internal/kernel/hugepage"
 )
 
 // Load generates or reads a data set, splits it and scales it. A wrong call gives an *OptionError,
@@ -135,7 +136,7 @@ func (j *job) prepare(found *contents, s *Split) error {
 		parts = choosePartition(rows.targets, len(rows.classes), o.Validation, o.Seed)
 	}
 	parts.describe(j)
-	train := make([]int32, len(parts.train))
+	train := hugepage.Make[int32](len(parts.train))
 	for k, at := range parts.train {
 		train[k] = rows.rows[at]
 	}

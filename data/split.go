@@ -8,6 +8,7 @@ import (
 
 	"sgdtui/data/internal/source"
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/hugepage"
 )
 
 // Split is a data set ready for training.
@@ -39,7 +40,7 @@ func choosePartition(targets []float64, classes int, share float64, seed uint64)
 	}
 	wanted := quotas(left, share)
 	rng := rand.New(rand.NewPCG(seed, splitStream))
-	p := partition{train: make([]int32, 0, len(targets))}
+	p := partition{train: hugepage.Make[int32](len(targets))[:0]}
 	for row := range targets {
 		// Selection sampling: one pass, and every subset of the wanted size is equally likely.
 		g := group(row)

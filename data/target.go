@@ -9,6 +9,7 @@ import (
 	"sgdtui/data/internal/cell"
 	"sgdtui/data/internal/source"
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/hugepage"
 )
 
 // fewValues is the most distinct values that are taken for categories with no further evidence.
@@ -205,7 +206,7 @@ func (j *job) spellNumbers(c *column) error {
 func (l *labelled) collect(labels *column, classOf []int, log *source.Log) error {
 	var unlabelled, unknown []int
 	files := labels.files
-	l.rows, l.targets = make([]int32, 0, labels.rows), make([]float64, 0, labels.rows)
+	l.rows, l.targets = hugepage.Make[int32](labels.rows)[:0], hugepage.Make[float64](labels.rows)[:0]
 	for row := range labels.rows {
 		y := labels.at(row)
 		switch {

@@ -31,12 +31,12 @@ func SpellingKey(word string) string {
 	return strings.ToLower(word)
 }
 
-// Detached gives a cell of one byte, as most labels are, from a table that is always in the processor's cache.
-func Detached(cell string) string {
-	if len(cell) == 1 {
-		return string([]byte{cell[0]})
+// Slot is a very cheap hash, by which a column's few values can be remembered without a map.
+func Slot(cell string) byte {
+	if cell == "" {
+		return 0
 	}
-	return cell
+	return 31*cell[0] + cell[len(cell)-1] + byte(len(cell))
 }
 
 // Excerpt quotes a cell for a message.

@@ -27,7 +27,7 @@ func (t *Table) parse(j *source.Job, asText []bool) error {
 	if cap(t.Numbers) < capacity*t.Width {
 		t.Numbers = hugepage.Make[float64](capacity * t.Width)
 	}
-	t.Numbers, t.Lines = t.Numbers[:capacity*t.Width], make([]int32, capacity)
+	t.Numbers, t.Lines = t.Numbers[:capacity*t.Width], hugepage.Make[int32](capacity)
 	t.Text, t.Missing, t.strayQuotes, t.emptyRows = make([][]string, t.Width), make([]int, t.Width), nil, nil
 	for c, wanted := range asText {
 		if wanted {
@@ -85,6 +85,8 @@ type part struct {
 	irregular              []bool // by column: a cell is neither a plain number nor missing
 	missing                []int
 	strayQuotes, emptyRows []int // lines
+
+	recent [256]string // cells share these, so that reading them later does not visit the whole file again
 }
 
 // row is one record while it is read.
@@ -200,7 +202,11 @@ func (p *part) store(line int, r *row) {
 	t, at := p.table, p.first+p.rows
 	for _, c := range r.slow {
 		if t.Text[c] != nil {
-			t.Text[c][at] = cell.Detached(r.cells[c])
+			earlier := &p.recent[cell.Slot(r.cells[c])]
+			if *earlier != r.cells[c] {
+				*earlier = r.cells[c]
+			}
+			t.Text[c][at] = *earlier
 			continue
 		}
 		var plain bool

@@ -56,7 +56,7 @@ func (s *scanner) numbers(row []float64, point byte) (filled int, last bool) {
 			start = s.skipBlanks(start)
 		}
 		x, end := cell.ScanNumber(text, start, point)
-		if end == start || hasLeadingZero(text, start) {
+		if end == start || x == float64(int64(x)) && hasLeadingZero(text, start) {
 			break
 		}
 		if end < len(text) && text[end] == s.separator && s.separator != ' ' {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 	"unsafe"
 
 	"sgdtui/data/internal/cell"
@@ -132,8 +133,12 @@ func (j *Job) decode(in *File, source io.Reader, size int64) error {
 		j.Stage(0.3, freeInflation)
 	}
 	stored := &storedReader{Reader: source, job: j}
-	inflated, compression, err := inflate(bufio.NewReaderSize(stored, blockBytes))
-	text := transform.NewReader(inflated, unicode.BOMOverride(transform.Nop))
+	buffered := bufio.NewReaderSize(stored, blockBytes)
+	text, compression, err := inflate(buffered)
+	// The decoder copies every byte twice, and has nothing to do in a plain file that starts in ASCII.
+	if first, _ := buffered.Peek(min(1, buffered.Buffered())); compression != "" || !utf8.Valid(first) {
+		text = transform.NewReader(text, unicode.BOMOverride(transform.Nop))
+	}
 	content := blocks{last: hugepage.Make[byte](int(size) + 1)[:0]} // with room to find the end
 	for err == nil {
 		err = content.readFrom(text)
