@@ -205,7 +205,9 @@ func (h *heap) recycle(a *array) {
 // recycleAfter recycles every array that was made after since.
 func (h *heap) recycleAfter(since uint64) {
 	for last := len(h.owned) - 1; last >= 0 && h.owned[last].serial > since; last-- {
-		h.recycle(h.owned[last])
+		if a := h.owned[last]; a.owner == h {
+			h.recycle(a)
+		}
 		h.owned = h.owned[:last]
 	}
 }

@@ -37,9 +37,10 @@ type Machine struct {
 	lastReturn int32          // the line of the last return statement
 	seeded     func() float64 // the random numbers of a problem's start
 
-	plan  *plan // that is being written
-	probe *probe
-	trace *Trace
+	plan       *plan    // that is being written
+	understudy *Machine // which takes its probes
+	probe      *probe
+	trace      *Trace
 }
 
 func (p *Program) newMachine(problem Problem) *Machine {

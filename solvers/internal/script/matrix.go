@@ -98,7 +98,7 @@ func (m *Machine) outer(args []value) value {
 func (m *Machine) dot(x, y value) value {
 	a, b := m.mustBeArray(x, "dot"), m.mustBeArray(y, "dot")
 	switch {
-	case a.size == b.size && a.rows == b.rows:
+	case a.isShapedAs(b):
 	case a.rows+b.rows > 0:
 		m.fail("%s and %s have no dot product: a matrix is multiplied by matmul(A, B)", x, y)
 	default:

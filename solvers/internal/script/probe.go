@@ -40,10 +40,10 @@ type probe struct {
 }
 
 // Probe runs the next iteration as far as is needed to know its g, and takes it back. So its cost does
-// not grow with the state. The host must be a scratch one. The result is valid until the next step.
+// not grow with the state. The host must be a scratch one. The result is valid until the next step
+// or probe.
 func (m *Machine) Probe(host Host) (Estimate, error) {
-	c := m.understudy()
-	c.probe = &probe{}
+	c := m.readyUnderstudy()
 	defer c.undoChanges()
 	if err := c.run(host); err != nil || !c.state[slotG].given() {
 		return Estimate{}, err
@@ -58,15 +58,22 @@ func (m *Machine) Probe(host Host) (Estimate, error) {
 	return e, nil
 }
 
-// understudy shares the machine's lists and tables. Its changes to them must be undone before the
-// machine goes on.
-func (m *Machine) understudy() *Machine {
-	c := m.program.newMachine(m.problem)
-	c.started, c.memoryLimit, c.attempt = m.started, m.memoryLimit, m.attempt
-	c.slow = true // so that it copies a table to change it
-	c.drawing = m.drawing
-	m.attempt++
+// readyUnderstudy returns a machine that shares this one's lists and tables. Its changes to them must
+// be undone before this one goes on.
+func (m *Machine) readyUnderstudy() *Machine {
+	if m.understudy == nil {
+		m.understudy = m.program.newMachine(m.problem)
+		m.understudy.probe = &probe{}
+		m.understudy.slow = true // so that it copies a table to change it
+	}
+	c := m.understudy
+	c.started, c.memoryLimit, c.allocated, c.attempt = m.started, m.memoryLimit, 0, m.attempt
+	*c.probe, c.drawing, c.pending = probe{}, m.drawing, c.pending[:0]
+	c.recycleAfter(0)
+	c.listed, c.newlyListed = nil, 0
+	clear(c.replaced)
 	copy(c.state, m.state)
+	m.attempt++
 	return c
 }
 

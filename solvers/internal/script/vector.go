@@ -121,8 +121,11 @@ func (m *Machine) vectorArithmetic(op syntax.Token, x, y value) value {
 		}
 		return m.scaled(left, x.num/m.divisor(y.num))
 	}
-	x, y = m.broadcast(x, y)
-	switch left = x.array(); op {
+	if !left.isShapedAs(y.array()) {
+		x, y = m.broadcast(x, y)
+		left = x.array()
+	}
+	switch op {
 	case syntax.PLUS:
 		return whole(m.compute(opMix, left, y.array(), x.num, y.num))
 	case syntax.STAR:
@@ -208,7 +211,7 @@ func (m *Machine) pairwise(op opcode, x, y value) value {
 		return m.lowered(m.pairwise(op, x.lifted(), y.lifted()))
 	}
 	x, y = x.lifted(), y.lifted()
-	if x.kind == kindArray && y.kind == kindArray {
+	if x.kind == kindArray && y.kind == kindArray && !x.array().isShapedAs(y.array()) {
 		x, y = m.broadcast(x, y)
 	}
 	return whole(m.compute(op, m.like(x, y), m.like(y, x), 0, 0))

@@ -194,12 +194,11 @@ func (a *array) grid() (rows, columns int) {
 	return a.rows, a.columns()
 }
 
+func (a *array) isShapedAs(b *array) bool { return a.size == b.size && a.rows == b.rows }
+
 // broadcast repeats two arrays to one shape, by NumPy's rule.
 func (m *Machine) broadcast(x, y value) (value, value) {
 	a, b := x.array(), y.array()
-	if a.size == b.size && a.rows == b.rows {
-		return x, y
-	}
 	xRows, xColumns := a.grid()
 	yRows, yColumns := b.grid()
 	if xRows != yRows && min(xRows, yRows) > 1 || xColumns != yColumns && min(xColumns, yColumns) > 1 {
