@@ -59,13 +59,50 @@ func (p *painter) curves(surveys []survey) {
 	p.ends(traces)
 	p.markLabels()
 	for i := range traces {
-		if t := &traces[i]; t.Marker == 0 && t.Label != "" {
+		t := &traces[i]
+		if t.Marker == 0 && t.Label != "" && !p.panel.Keyed && !(p.Cell == 0 && repeatsLabel(traces, i)) {
 			p.labelOn(t, traces)
 		}
 	}
-	if slices.ContainsFunc(traces, func(t trace) bool { return t.noisy && t.Stroke == Solid }) {
+	if !p.Captioned && slices.ContainsFunc(traces, func(t trace) bool { return t.noisy && t.Stroke == Solid }) {
 		p.remark("bold: trend, faint: raw", "bold: trend")
 	}
+}
+
+// repeatsLabel reports whether another curve's label can stand for this one's, as one bound's does for all.
+// That is the first of them that shows, or else the first.
+func repeatsLabel(traces []trace, at int) bool {
+	alike := func(t trace) bool { return t.Label == traces[at].Label && t.Marker == 0 }
+	first := slices.IndexFunc(traces, func(t trace) bool { return alike(t) && len(t.parts) > 0 })
+	if first < 0 {
+		first = slices.IndexFunc(traces, alike)
+	}
+	return at != first
+}
+
+// HasTrend reports whether any curve will be drawn under its trend.
+func (p *Panel) HasTrend() bool {
+	_, y, surveys := p.fit()
+	for i, noisy := range noisyCurves(surveys, y) {
+		if noisy && !p.Raw && surveys[i].Stroke == Solid {
+			return true
+		}
+	}
+	return false
+}
+
+// Sample is a level stretch of a curve's line, with its marker, for a legend.
+func (m Medium) Sample(c *Curve, from Point, length float64) []Op {
+	to, color := Point{from.X + length, from.Y}, c.Color
+	p := painter{Drawing: &Drawing{Plot: Box{from.X, from.Y, to.X, to.Y}}, Medium: m}
+	if c.Guide { // it stands for those of every colour
+		color = 0
+	}
+	p.stroke([][]Point{{from, to}}, color, c.Stroke, 1, 1)
+	if c.Marker != 0 {
+		p.dot(between(from, to, 0.5), c.Marker, color, 0.9, 1)
+	}
+	return p.Ops
 }
 
 // stroke draws lines with a weight, where 1 is a curve's.

@@ -17,6 +17,8 @@ type Medium struct {
 	Grain float64 // the least distance that shows
 	// Coarse says that a cell holds one glyph in one colour, so that an axis takes a cell's width.
 	Coarse bool
+	// Captioned says that notes outside the panels explain their ink.
+	Captioned bool
 }
 
 // Box is a rectangle on a medium, where y runs down.
@@ -145,6 +147,8 @@ type Text struct {
 	Columns float64
 	// Backed says that it may lie over other ink.
 	Backed bool
+	// Upright, in print, turns it about its place to read upwards.
+	Upright bool
 }
 
 // Align is the share of a text's width that lies to the left of its place.

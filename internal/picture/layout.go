@@ -144,7 +144,7 @@ func (p *painter) toldApart(keys []Key) []Key {
 func (p *painter) margin() (width float64, legend []Key) {
 	widest := 0.0
 	for i := range p.panel.Curves {
-		if c := &p.panel.Curves[i]; c.Marker != 0 {
+		if c := &p.panel.Curves[i]; c.Marker != 0 && !p.panel.Keyed {
 			width = 2 * p.space()
 			if !p.panel.Unnamed && c.Label != "" {
 				widest, legend = max(widest, p.Width(c.Label)), append(legend, Key{string(c.Marker), c.Label, c.Color})

@@ -21,6 +21,8 @@ type Panel struct {
 	Raw bool
 	// Unnamed ends the curves with their markers alone, where another panel has their labels.
 	Unnamed bool
+	// Keyed leaves every label to a legend outside the panel.
+	Keyed bool
 	// Bare leaves out the axes, for a diagram.
 	Bare bool
 	// EqualScales makes a unit as long on one axis as on the other, so that circles are round.

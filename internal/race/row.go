@@ -104,3 +104,7 @@ type Record struct {
 	Event  string
 	Row    Row
 }
+
+// SecondsCaveat goes with any comparison of methods by their seconds.
+const SecondsCaveat = "Seconds compare implementations: " +
+	"a method file can take over 100 times as long as the same method in Go."

@@ -72,6 +72,9 @@ func (s *State) print(ctx context.Context, format Format, draw func(*drawing, ca
 	}
 	unpainted, d := *s.Theme, newDrawing(s)
 	unpainted.Paint, d.printing = false, true
+	if s.Frame != nil && s.Zoom == nil {
+		d.xAxis = charts.PrintedXAxis(d.x, s.LogX, s.summaries()...)
+	}
 	for i := range d.lanes { // there may be no table to say so
 		if s.held == nil {
 			d.lanes[i].Name += charts.Casualties(s.Frame.Lanes[i].Failed(), d.lanes[i].Seeds)

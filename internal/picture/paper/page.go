@@ -27,10 +27,11 @@ type Page struct {
 	// Drawings are its panels as they were laid out.
 	Drawings []*picture.Drawing
 
-	title    string
-	fontSize float64
-	theme    *themes.Theme
-	ops      []picture.Op
+	title     string
+	captioned bool
+	fontSize  float64
+	theme     *themes.Theme
+	ops       []picture.Op
 }
 
 // newPage gives a theme that leaves its colours to the terminal black ink on white.
@@ -44,7 +45,7 @@ func newPage(theme *themes.Theme, fontSize float64) *Page {
 
 func (p *Page) medium() picture.Medium {
 	return picture.Medium{
-		Theme: p.theme, Line: lineHeight * p.fontSize, Pen: 0.17 * p.fontSize, Grain: p.fontSize / 20,
+		Theme: p.theme, Line: lineHeight * p.fontSize, Pen: 0.17 * p.fontSize, Grain: p.fontSize / 20, Captioned: p.captioned,
 		Width: func(text string) float64 { return sans.width(text) * p.fontSize },
 	}
 }
@@ -52,7 +53,11 @@ func (p *Page) medium() picture.Medium {
 func (p *Page) draw(panel *picture.Panel, box picture.Box) {
 	drawing := panel.Draw(box, p.medium())
 	p.Drawings = append(p.Drawings, drawing)
-	for _, op := range drawing.Ops {
+	p.add(drawing.Ops)
+}
+
+func (p *Page) add(ops []picture.Op) {
+	for _, op := range ops {
 		switch op := op.(type) {
 		case picture.Dot:
 			p.ops = append(p.ops, op.Plain(p.theme.Paper)...)

@@ -94,3 +94,38 @@ func TestAPNGSaysThatItHas300DotsAnInch(t *testing.T) {
 		t.Errorf("the file is not 5.5 inches wide: %v", err)
 	}
 }
+
+func TestSharedPanelsHaveOneLegendAndNameEachAxisOnce(t *testing.T) {
+	figure := Figure{Shared: true, Across: 2}
+	for _, names := range [][]string{{"a", "b"}, {"b"}, {"b", "c"}, {"a"}} {
+		panel := &picture.Panel{X: picture.Axis{Max: 1, Label: "across"}, Y: picture.Axis{Max: 1, Label: "up"}}
+		for _, name := range names {
+			line := picture.Series{X: []float64{0, 1}, Y: []float64{0.2, 0.8}}
+			panel.Curves = append(panel.Curves, picture.Curve{Series: line, Marker: '●', Label: name})
+		}
+		figure.Panels = append(figure.Panels, panel)
+	}
+	page, err := figure.Page()
+	if err != nil {
+		t.Fatal(err)
+	}
+	words := slices.DeleteFunc(svgTexts(t, page), func(text string) bool { return text[0] <= '9' })
+	if got := strings.Join(words, " "); got != "a b c up across up across" {
+		t.Errorf("the figure says %q", got)
+	}
+}
+
+func TestManyBoundsHaveOneLabel(t *testing.T) {
+	panel := &picture.Panel{X: picture.Axis{Max: 1}, Y: picture.Axis{Max: 1}}
+	for _, y := range []float64{0.2, 0.5, 0.8} {
+		line := picture.Series{X: []float64{0, 1}, Y: []float64{y, y}}
+		panel.Curves = append(panel.Curves, picture.Curve{Series: line, Stroke: picture.Dashed, Label: "bound"})
+	}
+	page, err := Figure{Panels: []*picture.Panel{panel}}.Page()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if count := strings.Count(strings.Join(svgTexts(t, page), " "), "bound"); count != 1 {
+		t.Errorf("there are %d labels", count)
+	}
+}

@@ -54,6 +54,10 @@ func (p *Page) writePDF(w io.Writer) error {
 			doc.ImageOptions(name, op.Box.Left, op.Box.Top, op.Box.Width(), op.Box.Height(), false, options, 0, "")
 		case picture.Text:
 			use(op.Color, 1)
+			if op.Upright {
+				doc.TransformBegin()
+				doc.TransformRotate(90, op.At.X, op.At.Y)
+			}
 			for _, word := range p.set(op) {
 				if !embedded[word.face] {
 					// fpdf writes to the font's bytes as it takes the subset to embed.
@@ -62,6 +66,9 @@ func (p *Page) writePDF(w io.Writer) error {
 				}
 				doc.SetFont(word.face.name, "", p.fontSize)
 				doc.Text(word.x, op.At.Y+baseline*p.fontSize, word.text)
+			}
+			if op.Upright {
+				doc.TransformEnd()
 			}
 		}
 	}

@@ -37,16 +37,38 @@ func (p *Page) Image(resolution float64) *image.RGBA {
 		if !ok {
 			continue
 		}
+		var onto draw.Image = dst
+		if text.Upright {
+			onto = turned{dst, image.Pt(int(text.At.X*sheet.Scale), int(text.At.Y*sheet.Scale))}
+		}
 		for _, word := range p.set(text) {
 			if faces[word.face] == nil {
 				faces[word.face], _ = opentype.NewFace(word.face.font(), &opentype.FaceOptions{Size: p.fontSize, DPI: resolution}) // it has no way to fail
 			}
 			at := fixed.Point26_6{X: fixed.Int26_6(64 * word.x * sheet.Scale), Y: fixed.I(int(math.Round((text.At.Y + baseline*p.fontSize) * sheet.Scale)))}
-			drawer := font.Drawer{Dst: dst, Src: image.NewUniform(withOpacity(p.ink(text.Color), 1)), Face: faces[word.face], Dot: at}
+			drawer := font.Drawer{Dst: onto, Src: image.NewUniform(withOpacity(p.ink(text.Color), 1)), Face: faces[word.face], Dot: at}
 			drawer.DrawString(word.text)
 		}
 	}
 	return dst
+}
+
+// turned is an image on which what is drawn level stands upright, turned about a pivot.
+type turned struct {
+	sheet *image.RGBA
+	pivot image.Point
+}
+
+func (t turned) place(x, y int) (int, int) {
+	return t.pivot.X + y - t.pivot.Y, t.pivot.Y - x + t.pivot.X
+}
+func (t turned) ColorModel() color.Model { return t.sheet.ColorModel() }
+func (t turned) Bounds() image.Rectangle { return t.sheet.Rect.Inset(-t.sheet.Rect.Dy()) }
+func (t turned) At(x, y int) color.Color { return t.sheet.At(t.place(x, y)) }
+
+func (t turned) Set(x, y int, c color.Color) {
+	x, y = t.place(x, y)
+	t.sheet.Set(x, y, c)
 }
 
 // sampled is a shading as a translucent PNG file.

@@ -53,6 +53,9 @@ func (p *Page) writeSVG(w io.Writer) error {
 			if op.Bold {
 				style += ` font-weight="bold"`
 			}
+			if op.Upright {
+				style += fmt.Sprintf(` transform="rotate(-90 %s %s)"`, short(op.At.X), short(op.At.Y))
+			}
 			if op.Columns > 0 {
 				style += ` font-family="'DejaVu Sans Mono',Menlo,Consolas,monospace" xml:space="preserve" textLength="` + short(op.Columns) + `"`
 			}

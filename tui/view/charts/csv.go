@@ -23,12 +23,26 @@ import (
 // Table is a race as its CSV file tells it.
 type Table struct {
 	Name  string // of the file
+	Title string // of its panel, if that is not to come from the name
+	// Column, if set, is what to draw by default, and Target a value of it to mark.
+	Column *race.Column
+	Target *float64
+	Epochs float64 // the budget, if known: a run's last iteration may go far past it
+
 	lanes []recordedLane
+}
+
+func (t *Table) numbers() (numbers []int) {
+	for _, lane := range t.lanes {
+		numbers = append(numbers, lane.number)
+	}
+	return numbers
 }
 
 // recordedLane has the rows of each seed, by iteration.
 type recordedLane struct {
 	number int
+	seed   int64 // the first
 	runs   [][]row
 }
 
@@ -75,7 +89,7 @@ func Read(r io.Reader, logs ...string) (*Table, error) {
 			}
 		}
 		if n := len(table.lanes); n == 0 || table.lanes[n-1].number != key.lane {
-			table.lanes = append(table.lanes, recordedLane{number: key.lane})
+			table.lanes = append(table.lanes, recordedLane{number: key.lane, seed: key.seed})
 		}
 		lane := &table.lanes[len(table.lanes)-1]
 		lane.runs = append(lane.runs, rows)

@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -21,13 +22,25 @@ type entrant struct {
 	table int
 }
 
-func gather(tables []*Table, o Options, theme *themes.Theme) (entrants []entrant, err error) {
+// gather gives the lanes that were asked for, named to share a panel.
+func gather(tables []*Table, o Options, theme *themes.Theme) ([]entrant, error) {
+	entrants, err := entrantsOf(tables, o.Lanes, theme)
 	var known []int
+	for _, table := range tables {
+		known = append(known, table.numbers()...)
+	}
+	if err = cmp.Or(err, CheckLanes(o.Lanes, known)); err != nil {
+		return nil, err
+	}
+	return entrants, name(entrants, tables, o.Labels)
+}
+
+func entrantsOf(tables []*Table, asked []int, theme *themes.Theme) (entrants []entrant, err error) {
 	for t, table := range tables {
 		first := len(entrants)
 		for i := range table.lanes {
 			lane := &table.lanes[i]
-			if known = append(known, lane.number); len(o.Lanes) > 0 && !slices.Contains(o.Lanes, lane.number) {
+			if len(asked) > 0 && !slices.Contains(asked, lane.number) {
 				continue
 			}
 			if len(entrants) == mostLanes {
@@ -46,10 +59,35 @@ func gather(tables []*Table, o Options, theme *themes.Theme) (entrants []entrant
 			entrants = append(entrants, e)
 		}
 	}
-	if err := CheckLanes(o.Lanes, known); err != nil {
-		return nil, err
+	return entrants, nil
+}
+
+func summariesOf(entrants []entrant) (summaries []*race.Summary) {
+	for _, e := range entrants {
+		summaries = append(summaries, e.Summary)
 	}
-	return entrants, name(entrants, tables, o.Labels)
+	return summaries
+}
+
+// diverged counts the seeds that failed.
+func (e *entrant) diverged() (count int) {
+	for _, rows := range e.runs {
+		last := &rows[len(rows)-1].values
+		count += int(max(last[race.Diverged], last[race.AboveStart]))
+	}
+	return count
+}
+
+// namesOf tells apart the lanes of each table.
+func namesOf(entrants []entrant, tables int) (names []string) {
+	identities := make([][]naming.Identity, tables)
+	for _, e := range entrants {
+		identities[e.table] = append(identities[e.table], e.identity(e.From))
+	}
+	for _, ofTable := range identities {
+		names = append(names, naming.Names(ofTable)...)
+	}
+	return names
 }
 
 // CheckLanes reports a lane that was asked for and is not among those known.
@@ -68,13 +106,7 @@ func name(entrants []entrant, tables []*Table, labels []string) error {
 	if len(labels) != 0 && len(labels) != len(entrants) && (len(labels) != len(tables) || len(tables) == 1) {
 		return optionError("--labels has %s; give one for each of the %d lanes, or of several files", format.Counted(len(labels), "label"), len(entrants))
 	}
-	identities, names := make([][]naming.Identity, len(tables)), []string{}
-	for _, e := range entrants {
-		identities[e.table] = append(identities[e.table], e.identity(e.From))
-	}
-	for _, ofTable := range identities {
-		names = append(names, naming.Names(ofTable)...)
-	}
+	names := namesOf(entrants, len(tables))
 	clash := len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
 	for i := range entrants {
 		switch e := &entrants[i]; {
@@ -87,12 +119,7 @@ func name(entrants []entrant, tables []*Table, labels []string) error {
 		default:
 			e.Name = names[i]
 		}
-		diverged, e := 0, &entrants[i]
-		for _, rows := range e.runs {
-			last := &rows[len(rows)-1].values
-			diverged += int(max(last[race.Diverged], last[race.AboveStart]))
-		}
-		e.Name += Casualties(diverged, e.Seeds)
+		entrants[i].Name += Casualties(entrants[i].diverged(), entrants[i].Seeds)
 	}
 	return nil
 }

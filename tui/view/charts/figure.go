@@ -29,6 +29,7 @@ type Options struct {
 	YRanges  []Range  // one for all the panels, or one for each
 	Lanes    []int    // by number
 	Labels   []string // one for each lane, or for each table
+	Panels   *bool    // each table has its own; by default, if they show different problems
 	NoBounds bool
 	Raw      bool // noisy curves get no trend
 	Theme    *themes.Theme
@@ -62,46 +63,72 @@ func (r Range) Apply(p *picture.Panel) {
 	}
 }
 
-// Figure charts the lanes of one or more tables together.
+// Figure charts the lanes of one or more tables, together or side by side.
 func Figure(tables []*Table, o Options) (paper.Figure, error) {
+	if *cmp.Or(o.Panels, new(differInProblem(tables))) {
+		return sideBySide(tables, o)
+	}
 	figure := paper.Figure{Theme: cmp.Or(o.Theme, themes.Print())}
 	entrants, err := gather(tables, o, figure.Theme)
 	if err != nil {
 		return figure, err
 	}
-	lanes, summaries := make([]Lane, len(entrants)), make([]*race.Summary, len(entrants))
+	var columns []race.Column
+	figure.Panels, columns, err = o.panels(tables, entrants)
+	figure.Notes = o.notes(entrants, columns)
+	return figure, err
+}
+
+// panels has one for each column, with all the entrants in it.
+func (o Options) panels(tables []*Table, entrants []entrant) (panels []*picture.Panel, columns []race.Column, err error) {
+	lanes, summaries, aimed := make([]Lane, len(entrants)), summariesOf(entrants), tables[0]
 	for i := range entrants {
-		lanes[i], summaries[i] = entrants[i].Lane, entrants[i].Summary
+		lanes[i] = entrants[i].Lane
+	}
+	if o.Columns == nil && aimed.Column != nil {
+		o.Columns = []race.Column{*aimed.Column}
 	}
 	x, columns, err := o.axes(summaries)
 	if err != nil {
-		return figure, err
+		return nil, nil, err
 	}
 	for _, e := range entrants {
 		if err := e.checkRises(x); err != nil {
-			return figure, fmt.Errorf("%s: %w", tables[e.table].Name, err)
+			return nil, nil, fmt.Errorf("%s: %w", tables[e.table].Name, err)
 		}
 	}
 	for i, y := range columns {
-		p := Panel(x, XAxis(x, o.LogX, summaries...), y, o.Logs, lanes)
+		p := Panel(x, PrintedXAxis(x, o.LogX, summaries...), y, o.Logs, lanes)
+		if len(tables) == 1 && x == race.Epochs && aimed.Epochs > p.X.Min {
+			p.X.Max = min(p.X.Max, aimed.Epochs)
+		}
 		if p.Raw = o.Raw; o.LogY != nil {
 			p.Y.Log = *o.LogY
 		}
 		for _, e := range entrants {
-			if o.NoBounds {
-				break
-			}
-			if bound := e.bound(y); bound != nil {
+			if bound := e.bound(y); bound != nil && !o.NoBounds {
 				p.Curves = append(p.Curves, Bound(Series(bound, x, y, e.From), e.Color))
 			}
+		}
+		if len(tables) == 1 && aimed.Target != nil && *aimed.Column == y {
+			level := picture.Series{X: []float64{p.X.Min, p.X.Max}, Y: []float64{*aimed.Target, *aimed.Target}}
+			p.Curves = append(p.Curves, picture.Curve{Series: level, Label: "target", Stroke: picture.Dotted})
 		}
 		if len(o.YRanges) > 0 {
 			o.YRanges[i%len(o.YRanges)].Apply(p)
 		}
-		figure.Panels = append(figure.Panels, p)
+		panels = append(panels, p)
 	}
-	figure.Notes = notes(entrants, columns)
-	return figure, nil
+	return panels, columns, nil
+}
+
+// PrintedXAxis ends where the lanes do. Only a screen needs room for them to go on.
+func PrintedXAxis(x race.Column, log bool, lanes ...*race.Summary) picture.Axis {
+	axis := XAxis(x, log, lanes...)
+	if _, last := Extent(x, lanes...); last > axis.Min {
+		axis.Max = last
+	}
+	return axis
 }
 
 // Bound is a theorem's bound on the curve of that colour.
@@ -162,7 +189,7 @@ func costsDiffer(lanes []*race.Summary) bool {
 }
 
 // notes explains the ink that the figure uses, and no other.
-func notes(entrants []entrant, columns []race.Column) (notes []string) {
+func (o Options) notes(entrants []entrant, columns []race.Column) (notes []string) {
 	fewest, most, estimated, sampled := math.MaxInt, 0, false, false
 	for _, e := range entrants {
 		fewest, most = min(fewest, e.Seeds), max(most, e.Seeds)
@@ -172,6 +199,9 @@ func notes(entrants []entrant, columns []race.Column) (notes []string) {
 		notes = append(notes, fmt.Sprintf("median and quartiles of %d to %d seeds", fewest, most))
 	} else if most > 1 {
 		notes = append(notes, fmt.Sprintf("median and quartiles of %d seeds", most))
+	}
+	if o.X != nil && *o.X == race.Seconds && len(entrants) > 1 {
+		notes = append(notes, race.SecondsCaveat)
 	}
 	if estimated {
 		notes = append(notes, "some values are estimated on a subsample")

@@ -1,0 +1,117 @@
+package charts
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"sgdtui/internal/format"
+	"sgdtui/internal/picture/paper"
+	"sgdtui/internal/race"
+	"sgdtui/themes"
+)
+
+// differInProblem reports whether any of the tables shows another problem than the first: one with another
+// number of rows or another optimum, or one that starts elsewhere from the same seed.
+func differInProblem(tables []*Table) bool {
+	differ := func(a, b float64) bool { return math.Abs(a-b) > 1e-6*max(math.Abs(a), math.Abs(b)) } // never with a NaN
+	first := tables[0].lanes[0]
+	return slices.ContainsFunc(tables[1:], func(t *Table) bool {
+		a, b := first.runs[0], t.lanes[0].runs[0]
+		start, otherStart, end, otherEnd := a[0].values, b[0].values, a[len(a)-1].values, b[len(b)-1].values
+		sameSeed := first.seed == t.lanes[0].seed && start[race.Iteration] == 0 && otherStart[race.Iteration] == 0
+		return differ(end[race.GradEvals]/end[race.Epochs], otherEnd[race.GradEvals]/otherEnd[race.Epochs]) ||
+			differ(start[race.Objective]-start[race.Gap], otherStart[race.Objective]-otherStart[race.Gap]) ||
+			sameSeed && differ(start[race.Objective], otherStart[race.Objective])
+	})
+}
+
+// sideBySide gives each table panels of its own. Lanes of one name look alike in all of them.
+func sideBySide(tables []*Table, o Options) (paper.Figure, error) {
+	figure := paper.Figure{Theme: cmp.Or(o.Theme, themes.Print()), Shared: true}
+	groups, err := gatherApart(tables, o, figure.Theme)
+	if err != nil {
+		return figure, err
+	}
+	if o.X == nil && slices.ContainsFunc(groups, func(group []entrant) bool { return costsDiffer(summariesOf(group)) }) {
+		o.X = new(race.Epochs)
+	}
+	var drawn []race.Column
+	for t, group := range groups {
+		title := cmp.Or(tables[t].Title, shortName(tables, t))
+		if len(o.Labels) == len(tables) {
+			title = o.Labels[t]
+		}
+		if len(group) == 0 { // it has none of the lanes that were asked for
+			continue
+		}
+		panels, columns, err := o.panels(tables[t:t+1], group)
+		if err != nil {
+			return figure, fmt.Errorf("%s: %w", tables[t].Name, err)
+		}
+		for _, p := range panels {
+			p.Title, p.Y.Label = title, p.Title
+		}
+		figure.Panels, drawn = append(figure.Panels, panels...), append(drawn, columns...)
+		if failures := failuresOf(group); failures != "" {
+			figure.Notes = append(figure.Notes, "diverged on "+title+": "+failures)
+		}
+	}
+	if len(o.Columns) > 1 {
+		figure.Across = len(o.Columns)
+	}
+	figure.Notes = append(o.notes(slices.Concat(groups...), drawn), figure.Notes...)
+	return figure, nil
+}
+
+// gatherApart gives each name the colour and marker of the first lane that has it, unless another name has those.
+func gatherApart(tables []*Table, o Options, theme *themes.Theme) (groups [][]entrant, err error) {
+	var known []int
+	var names []string
+	slots, taken := map[string]int{}, map[int]bool{}
+	for _, table := range tables {
+		group, err := entrantsOf([]*Table{table}, o.Lanes, theme)
+		if err != nil {
+			return nil, err
+		}
+		for i, name := range namesOf(group, 1) {
+			if _, seen := slots[name]; !seen {
+				slot := max(group[i].number-1, 0)
+				for taken[slot] {
+					slot++
+				}
+				names, slots[name], taken[slot] = append(names, name), slot, true
+			}
+			group[i].Name = name
+			group[i].Color, group[i].Marker = theme.Lane(slots[name])
+		}
+		groups, known = append(groups, group), append(known, table.numbers()...)
+	}
+	switch {
+	case len(o.Labels) == 0 || len(o.Labels) == len(tables):
+	case len(o.Labels) != len(names):
+		return nil, optionError("--labels has %s; give one for each of the %d methods, or of the %d problems",
+			format.Counted(len(o.Labels), "label"), len(names), len(tables))
+	default:
+		for _, group := range groups {
+			for i := range group {
+				group[i].Name = o.Labels[slices.Index(names, group[i].Name)]
+			}
+		}
+	}
+	return groups, CheckLanes(o.Lanes, known)
+}
+
+func failuresOf(group []entrant) string {
+	var parts []string
+	for _, e := range group {
+		if count := e.diverged(); count == e.Seeds {
+			parts = append(parts, e.Name)
+		} else if count > 0 {
+			parts = append(parts, fmt.Sprintf("%s (%d of %d)", e.Name, count, e.Seeds))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
