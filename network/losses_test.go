@@ -21,11 +21,12 @@ import (
 // The added loss has no kernel, and these are the models for which other losses take one.
 func TestOneEntryAddsALoss(t *testing.T) {
 	const rows, step = 40, 0.05
-	loss, random := network.AddLogCosh(t), rand.New(rand.NewPCG(3, 4))
+	loss := network.AddLogCosh(t)
 	for name, c := range map[string]struct {
 		hidden []int
 		sparse bool
 	}{"linear": {}, "narrow": {hidden: []int{3}}, "sparse": {sparse: true}} {
+		random := rand.New(rand.NewPCG(3, 4))
 		set := randomSet(random, rows, 4, 0, c.sparse)
 		p := must(network.New(network.Model{Hidden: c.hidden, Activation: network.Tanh, Loss: loss, L2: 0.1}, set))
 		setup := solvers.Setup{Problem: p, Sampling: solvers.Cyclic, Start: normal(random, p.Shape().Dim)}

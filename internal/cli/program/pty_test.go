@@ -71,6 +71,7 @@ type terminal struct {
 	screen   *vt.Emulator
 	output   []byte // all that the program wrote
 	holding  bool   // answers are kept back, as by a slow link
+	killed   bool   // so an image may be cut short
 }
 
 func (t *terminal) check(err error) {
@@ -111,6 +112,9 @@ func (t *terminal) startInto(screen io.Writer, cmd *exec.Cmd) *terminal {
 	t.check(cmd.Start())
 	go func() { _, _ = io.Copy(screen, t.keys) }()
 	t.Cleanup(func() {
+		t.mu.Lock()
+		t.killed = true
+		t.mu.Unlock()
 		_, _, _ = cmd.Process.Kill(), t.tty.Close(), t.keys.Close()
 	})
 	return t
@@ -119,6 +123,9 @@ func (t *terminal) startInto(screen io.Writer, cmd *exec.Cmd) *terminal {
 func (t *terminal) Write(output []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.killed {
+		return 0, io.ErrClosedPipe
+	}
 	t.output = append(t.output, output...)
 	if _, err := t.emulator.Write(output); err != nil {
 		t.Error(err)
