@@ -65,6 +65,8 @@ func TestAFileRefusesToLoseTheLanesWeights(t *testing.T) {
 	for line, refused := range map[string]bool{
 		"s.grad(s.w, [s.sample()[0]])": true, "s.rows(s.sample())": true, "list(s.sample()[:2])": true,
 		"s.grad(s.w, s.sample()[:1])": false, "s.rows(s.sample(p = ones(s.n)))": false, "s.rows()": false,
+		"s.grad(s.w, s.sample()) - s.grad(s.w, [int(s.n * s.random())])": true, "s.loss(s.w, range(3))": true,
+		"s.table(s.w).refresh(s.w, (4,))": true, "s.hessp(s.w, s.w, [4])": true,
 	} {
 		s := start(t, denseSetup(60, 3, 0), compiled(t, "def step(s):\n    "+line+"\n    s.w = s.w")+":step=1,sampling=importance")
 		if err := s.Step(t.Context()); refused != (err != nil) || refused && !strings.Contains(err.Error(), "test.star:2:") {
@@ -72,8 +74,8 @@ func TestAFileRefusesToLoseTheLanesWeights(t *testing.T) {
 		}
 	}
 	// Rows of its own choice take no weights from a batch that it also drew.
-	setup := denseSetup(60, 3, 0)
-	s := start(t, setup, compiled(t, "def step(s):\n    s.sample()\n    s.w = s.grad(s.w, [4])")+":step=1,sampling=importance")
+	setup, text := denseSetup(60, 3, 0), "def step(s):\n    s.sample(p = vector(range(1, 61)))\n    s.w = s.grad(s.w, [4])"
+	s := start(t, setup, compiled(t, text)+":step=1")
 	near(t, "a row's gradient", advance(t, s, 1), sampleGradient(setup.Problem, setup.Start, 4), 1e-15)
 }
 

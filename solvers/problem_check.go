@@ -18,7 +18,11 @@ func (p *FileProblem) survey(w []float64) error {
 		passes               = 3 // a gradient costs about so many losses
 	)
 	e, shape := p.newEvaluation(), &p.shape
-	rows := sample.Spread(shape.Samples, 3)
+	count := 3
+	if p.Inputs() == count { // a square X would hide a mix-up of its axes
+		count++
+	}
+	rows := sample.Spread(shape.Samples, count)
 	if _, err := e.At(w, rows); err != nil {
 		return err
 	}

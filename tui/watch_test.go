@@ -189,3 +189,34 @@ func TestAnEndlessStepCanBeCancelled(t *testing.T) {
 	d.keys("x")
 	equal(t, "the other lane moves", d.moves(0), true)
 }
+
+func TestSavingAProblemFileRestartsTheRace(t *testing.T) {
+	bowl := func(loss string) string {
+		return "def start(p):\n    return [0, 0]\ndef loss(w, p):\n    return " + loss + "\n"
+	}
+	path := filepath.Join(t.TempDir(), "bowl.star")
+	must(t, os.WriteFile(path, []byte(bowl("pow(w[0] - 2, 2) + pow(w[1], 2)")), 0o600))
+	spec, err := specOf(t, "demo", "gd:step=0.25", "gd").WithProblem(path)
+	must(t, err)
+	d := drive(t, Options{Spec: spec, Paused: true}, 200, 36)
+	d.until(func() bool { return d.watcher.files[path] != nil })
+	d.shows("Contours", "start")
+	d.keys("..")
+	equal(t, "the first weight", d.weights(0)[0], 1.5)
+	automatic := d.Frame.Lanes[1].Settings.Text("step")
+
+	d.save(path, bowl("pow(w[0] + 4, 2) + 100 * pow(w[1] - 1, 2)"))
+	d.shows("the race restarts on it")
+	equal(t, "the iteration", d.Lane().Iteration(), 0)
+	equal(t, "the automatic step is kept", d.Frame.Lanes[1].Settings.Text("step") == automatic, false)
+	d.keys(".")
+	equal(t, "the first weight on the new text", d.weights(0)[0], -2)
+
+	for loss, cause := range map[string]string{"w[0] ** 2": "pow(x, y)", "log(w[0])": "not finite at the start"} {
+		d.save(path, bowl(loss))
+		d.shows("bowl.star:4:", cause, "keeps the problem")
+		equal(t, "the first weight after a mistake", d.weights(0)[0], -2)
+	}
+	d.keys("u")
+	equal(t, "the first weight after u", d.weights(0)[0], 1.5)
+}

@@ -16,7 +16,7 @@ func ParseStart(text string) (start []float64, _ error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
-	for field := range strings.SplitSeq(text, ",") {
+	for field := range strings.SplitSeq(strings.Trim(text, "[]() "), ",") {
 		w, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
 		if err != nil || !number.IsFinite(w) {
 			return nil, fmt.Errorf("the start cannot have %q: give a number for each weight, such as -1.2,1", field)

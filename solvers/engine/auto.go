@@ -75,8 +75,8 @@ func Resolve(ctx context.Context, setup Setup, settings Settings) (Settings, err
 	}
 	if settings.Text("step") == Auto {
 		step, err := autoStep(ctx, setup, settings)
-		if errors.Is(err, errAtLimit) {
-			step = cmp.Or(settings.method.Tuning.Guess, 0.01) // the run will meet the limit too, and say so
+		if errors.Is(err, errHopeless) {
+			step = cmp.Or(settings.method.Tuning.Guess, 0.01) // the run will meet the fault too, and say so
 		} else if err != nil {
 			return settings, err
 		}

@@ -63,6 +63,9 @@ func (setup Setup) Constants(settings Settings) (objective.Constants, bool) {
 	return c, known
 }
 
+// SamplesByImportance reports whether the run's batches have weights, and its constants allow for them.
+func (it *Iteration) SamplesByImportance() bool { return it.stream.By() != nil }
+
 // distribution is nil where rows are equally likely.
 func (setup Setup) distribution(settings Settings) *objective.Distribution {
 	if uneven, ok := setup.Problem.(objective.Uneven); ok && settings.Sampling(setup.Sampling) == Importance {

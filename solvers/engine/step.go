@@ -64,7 +64,7 @@ func Tune(ctx context.Context, setup Setup, settings Settings, progress func(sha
 	epochs := setup.iterations(settings) * EvalsPerIteration(shape, settings) / float64(shape.Samples)
 	t := newTrials(setup, settings, cmp.Or(epochs, usualEpochs), tuningWork, tuningEffort)
 	steps, err := t.search(ctx, setup.guess(settings), progress)
-	if errors.Is(err, errAtLimit) {
+	if errors.Is(err, errHopeless) {
 		return settings, nil
 	}
 	if err != nil {

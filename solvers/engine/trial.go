@@ -34,6 +34,7 @@ type trials struct {
 	effort   float64 // that the search can afford
 	factor   float64 // from their best step to the real run's
 	meter    *Meter
+	stepped  bool // some trial has finished an iteration
 }
 
 // newTrials stands for a run of so many epochs. All the trials together take about so many
@@ -151,7 +152,7 @@ func (t *trials) objectiveAt(ctx context.Context, s *Solver, share float64) (flo
 	work := Budget{Evals: share * t.setup.Budget.Evals}
 	err := cmp.Or(s.Run(ctx, Iterations(int64(fewest*max(share, 0.5)))), s.Run(ctx, work))
 	if limited, ok := errors.AsType[limitFault](s.fault); ok && limited.AtLimit() {
-		err = errAtLimit
+		err = errHopeless
 	}
 	if err != nil || s.Diverged() {
 		return math.Inf(1), err
@@ -166,7 +167,8 @@ type limitFault interface {
 	AtLimit() bool
 }
 
-var errAtLimit = errors.New("a trial ran into a limit")
+// errHopeless ends a search whose trials meet a limit, or an error before any has taken a step.
+var errHopeless = errors.New("the trials cannot run")
 
 // search runs the step search to its end. Progress, which may be nil, hears the share done.
 func (t *trials) search(ctx context.Context, guess float64, progress func(share float64)) (*search.Search, error) {
@@ -222,12 +224,17 @@ func (t *trials) sound(ctx context.Context, step float64, seeds int, score score
 
 func (t *trials) runAll(ctx context.Context, runs []search.Run, score scorer) ([]search.Score, error) {
 	scores, faults := make([]search.Score, len(runs)), make([]error, len(runs))
+	stepped := make([]bool, len(runs))
 	err := parallel.Each(len(runs), func(i int) (err error) {
 		s := t.start(runs[i].Step, runs[i].Seed)
 		scores[i], err = score(ctx, s)
-		faults[i] = s.fault
+		faults[i], stepped[i] = s.fault, s.Iterations() > 0
 		return err
 	})
+	t.stepped = t.stepped || slices.Contains(stepped, true)
+	if err == nil && !t.stepped && !slices.Contains(faults, nil) {
+		return nil, errHopeless
+	}
 	for i, run := range runs {
 		if faults[i] != nil && !run.Scout && !scores[i].Failed() && t.setup.TrialFault != nil {
 			t.setup.TrialFault(run.Step, faults[i])

@@ -148,6 +148,9 @@ func (m *Machine) arrange(s *signature, first int, names []string) {
 		if len(s.params) == 0 {
 			m.fail("%s takes no keywords here, such as %s: give its values in order", s.name, name)
 		}
+		if place < 0 && name == "keepdims" {
+			m.fail("%s has no parameter keepdims: write x[:, None] to make its result a column", s.name)
+		}
 		if place < 0 {
 			m.fail("%s has no parameter %s%s", s.name, name, suggestion("", name, s.params))
 		}

@@ -49,6 +49,8 @@ func (m *Machine) declare(file *syntax.File) {
 			p.start = m.entryPoint(v, name)
 		case "step":
 			p.step = m.entryPoint(v, name)
+		case "loss":
+			p.loss.function = v
 		case "paper":
 			p.Paper = printable(m.word(v, name))
 		case "cost":
@@ -67,6 +69,9 @@ func (m *Machine) declare(file *syntax.File) {
 		case "hints":
 			m.eachEntry(v, name, m.declareHint)
 		}
+	}
+	if !p.step.given() && p.loss.function.kind == kindFunction {
+		p.fail(1, "this is a problem file, which goes after --problem: a method file has a function step(s)")
 	}
 	if !p.step.given() {
 		p.fail(1, "the file needs a function step(s), which does one iteration")

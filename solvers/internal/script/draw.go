@@ -83,6 +83,10 @@ func (m *Machine) rows(v value) (b *batch) {
 	case kindBatch:
 		b = v.ref.(*batch)
 	case kindList, kindTuple, kindRange:
+		if m.host.SamplesByImportance() { // a long row would then take a step that is meant for it weighed down
+			m.fail("a list of row numbers has no weights, and the step and s.Lmax of sampling=importance rely on them: " +
+				"draw with s.sample(), or give this lane another sampling")
+		}
 		m.reserve(4 * m.length(v))
 		b = &batch{rows: make([]int32, m.length(v))}
 		for i := range b.rows {

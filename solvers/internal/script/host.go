@@ -24,6 +24,8 @@ type Host interface {
 	Sample(size int) objective.Batch
 	SampleBy(by *objective.Distribution, size int) objective.Batch
 	All() objective.Batch
+	// SamplesByImportance reports whether the stream's rows have weights.
+	SamplesByImportance() bool
 
 	Grad(dst, w []float64, batch objective.Batch) error
 	Loss(w []float64, batch objective.Batch) (float64, error)

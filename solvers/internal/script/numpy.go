@@ -11,7 +11,12 @@ func arrayFunctions() []*builtin {
 	return []*builtin{
 		define("matmul A B", (*Machine).matmul),
 		define("outer x y", (*Machine).outer),
-		define("dot x y", func(m *Machine, a []value) value { return m.dot(a[0], a[1]) }),
+		define("dot x y", func(m *Machine, a []value) value {
+			if x, y := m.mustBeArray(a[0], "dot"), m.mustBeArray(a[1], "dot"); (x.rows > 0) != (y.rows > 0) {
+				return m.matmul(a)
+			}
+			return m.dot(a[0], a[1])
+		}),
 		define("norm x ord?", (*Machine).norm),
 		define("sum x axis?", func(m *Machine, a []value) value { return m.sum(a[0], a[1]) }),
 		define("mean x axis?", (*Machine).mean),
