@@ -63,7 +63,7 @@ func tanhGo(y, x []float64) {
 // ReLU sets y to max(x, 0). NaN stays NaN.
 func ReLU(y, x []float64) { relu(y, x) }
 
-func reluGo(y, x []float64) {
+func reluGo[T Float](y, x []T) {
 	for i := range y {
 		y[i] = max(x[i], 0)
 	}
@@ -72,7 +72,7 @@ func reluGo(y, x []float64) {
 // SigmoidBack multiplies d by the sigmoid's slope where its output is a.
 func SigmoidBack(d, a []float64) { sigmoidBack(d, a) }
 
-func sigmoidBackGo(d, a []float64) {
+func sigmoidBackGo[T Float](d, a []T) {
 	for i := range d {
 		d[i] *= a[i] * (1 - a[i])
 	}
@@ -81,7 +81,7 @@ func sigmoidBackGo(d, a []float64) {
 // TanhBack multiplies d by the slope of tanh where its output is a.
 func TanhBack(d, a []float64) { tanhBack(d, a) }
 
-func tanhBackGo(d, a []float64) {
+func tanhBackGo[T Float](d, a []T) {
 	for i := range d {
 		d[i] *= 1 - a[i]*a[i]
 	}
@@ -90,7 +90,7 @@ func tanhBackGo(d, a []float64) {
 // ReLUBack multiplies d by the ReLU's slope where its output is a; at the kink the slope is 0.
 func ReLUBack(d, a []float64) { reluBack(d, a) }
 
-func reluBackGo(d, a []float64) {
+func reluBackGo[T Float](d, a []T) {
 	for i := range d {
 		if a[i] <= 0 {
 			d[i] = 0

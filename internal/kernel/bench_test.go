@@ -47,7 +47,7 @@ func (t trainer) prepare(b *bench) func(int) {
 	ScaleTo(w, 0.1, w)
 	x, y, targets := b.floats(samples*t.sizes[0]), b.floats(samples*t.sizes[last]), b.floats(m*t.sizes[last])
 	order := b.rows(batches*m, samples)
-	moments := &Moments{Beta1: 0.9, Beta2: 0.999, Gain: 0.001, Keep: 1, Step: 1e-5, Eps: 1e-8}
+	moments := &Moments[float64]{Beta1: 0.9, Beta2: 0.999, Gain: 0.001, Keep: 1, Step: 1e-5, Eps: 1e-8}
 	into, scale := w, -0.01/float64(m)
 	if t.adam {
 		into, scale = g, 1/float64(m)

@@ -1,15 +1,15 @@
 package kernel
 
 // span returns the n entries of s from first on. Unlike slicing, it never reaches into spare capacity.
-func span(s []float64, first, n int) []float64 {
+func span[T Float](s []T, first, n int) []T {
 	return s[:len(s):len(s)][first:][:n]
 }
 
 // rowOf returns row i of a matrix with n columns.
-func rowOf(matrix []float64, i, n int) []float64 { return span(matrix, i*n, n) }
+func rowOf[T Float](matrix []T, i, n int) []T { return span(matrix, i*n, n) }
 
 // startRow sets row to bias, or to zero if there is no bias.
-func startRow(row, bias []float64) {
+func startRow[T Float](row, bias []T) {
 	if len(bias) == 0 {
 		clear(row)
 		return

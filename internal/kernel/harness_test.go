@@ -24,9 +24,11 @@ func onEveryPath[T runner[T]](t T, body func(T))   { onPathsFrom(t, 0, body) }
 func onVectorPaths[T runner[T]](t T, body func(T)) { onPathsFrom(t, 1, body) }
 
 // onPlainPath runs body with the twins.
-func onPlainPath(body func()) {
+func onPlainPath(body func()) { onPath(0, body) }
+
+func onPath(path int, body func()) {
 	defer func(before uint8) { active = before }(active)
-	active = 0
+	active = uint8(path)
 	body()
 }
 

@@ -4,7 +4,11 @@ package kernel
 
 import "unsafe"
 
-var _ = dotGo // linters do not read assembly
+func dotGo64(x []float64, y []float64) float64 {
+	return dotGo(x, y)
+}
+
+var _ = dotGo64 // linters do not read assembly
 
 //go:noescape
 func dot(x []float64, y []float64) float64
@@ -12,7 +16,23 @@ func dot(x []float64, y []float64) float64
 //go:noescape
 func dotNEON(x []float64, y []float64) float64
 
-var _ = sumGo // linters do not read assembly
+func dotGo32(x []float32, y []float32) float32 {
+	return dotGo(x, y)
+}
+
+var _ = dotGo32 // linters do not read assembly
+
+//go:noescape
+func dot32(x []float32, y []float32) float32
+
+//go:noescape
+func dot32NEON(x []float32, y []float32) float32
+
+func sumGo64(x []float64) float64 {
+	return sumGo(x)
+}
+
+var _ = sumGo64 // linters do not read assembly
 
 //go:noescape
 func sum(x []float64) float64
@@ -20,7 +40,23 @@ func sum(x []float64) float64
 //go:noescape
 func sumNEON(x []float64) float64
 
-var _ = addScaledGo // linters do not read assembly
+func sumGo32(x []float32) float32 {
+	return sumGo(x)
+}
+
+var _ = sumGo32 // linters do not read assembly
+
+//go:noescape
+func sum32(x []float32) float32
+
+//go:noescape
+func sum32NEON(x []float32) float32
+
+func addScaledGo64(y []float64, s float64, x []float64) {
+	addScaledGo(y, s, x)
+}
+
+var _ = addScaledGo64 // linters do not read assembly
 
 //go:noescape
 func addScaled(y []float64, s float64, x []float64)
@@ -28,7 +64,23 @@ func addScaled(y []float64, s float64, x []float64)
 //go:noescape
 func addScaledNEON(y []float64, s float64, x []float64)
 
-var _ = scaleToGo // linters do not read assembly
+func addScaledGo32(y []float32, s float32, x []float32) {
+	addScaledGo(y, s, x)
+}
+
+var _ = addScaledGo32 // linters do not read assembly
+
+//go:noescape
+func addScaled32(y []float32, s float32, x []float32)
+
+//go:noescape
+func addScaled32NEON(y []float32, s float32, x []float32)
+
+func scaleToGo64(y []float64, s float64, x []float64) {
+	scaleToGo(y, s, x)
+}
+
+var _ = scaleToGo64 // linters do not read assembly
 
 //go:noescape
 func scaleTo(y []float64, s float64, x []float64)
@@ -36,13 +88,41 @@ func scaleTo(y []float64, s float64, x []float64)
 //go:noescape
 func scaleToNEON(y []float64, s float64, x []float64)
 
-var _ = combineGo // linters do not read assembly
+func scaleToGo32(y []float32, s float32, x []float32) {
+	scaleToGo(y, s, x)
+}
+
+var _ = scaleToGo32 // linters do not read assembly
+
+//go:noescape
+func scaleTo32(y []float32, s float32, x []float32)
+
+//go:noescape
+func scaleTo32NEON(y []float32, s float32, x []float32)
+
+func combineGo64(z []float64, a float64, x []float64, b float64, y []float64) {
+	combineGo(z, a, x, b, y)
+}
+
+var _ = combineGo64 // linters do not read assembly
 
 //go:noescape
 func combine(z []float64, a float64, x []float64, b float64, y []float64)
 
 //go:noescape
 func combineNEON(z []float64, a float64, x []float64, b float64, y []float64)
+
+func combineGo32(z []float32, a float32, x []float32, b float32, y []float32) {
+	combineGo(z, a, x, b, y)
+}
+
+var _ = combineGo32 // linters do not read assembly
+
+//go:noescape
+func combine32(z []float32, a float32, x []float32, b float32, y []float32)
+
+//go:noescape
+func combine32NEON(z []float32, a float32, x []float32, b float32, y []float32)
 
 var _ = softThresholdGo // linters do not read assembly
 
@@ -52,13 +132,29 @@ func softThreshold(x []float64, t float64)
 //go:noescape
 func softThresholdNEON(x []float64, t float64)
 
-var _ = adaptiveGo // linters do not read assembly
+func adaptiveGo64(w []float64, g []float64, m []float64, v []float64, c *Moments[float64]) {
+	adaptiveGo(w, g, m, v, c)
+}
+
+var _ = adaptiveGo64 // linters do not read assembly
 
 //go:noescape
-func adaptive(w []float64, g []float64, m []float64, v []float64, c *Moments)
+func adaptive(w []float64, g []float64, m []float64, v []float64, c *Moments[float64])
 
 //go:noescape
-func adaptiveNEON(w []float64, g []float64, m []float64, v []float64, c *Moments)
+func adaptiveNEON(w []float64, g []float64, m []float64, v []float64, c *Moments[float64])
+
+func adaptiveGo32(w []float32, g []float32, m []float32, v []float32, c *Moments[float32]) {
+	adaptiveGo(w, g, m, v, c)
+}
+
+var _ = adaptiveGo32 // linters do not read assembly
+
+//go:noescape
+func adaptive32(w []float32, g []float32, m []float32, v []float32, c *Moments[float32])
+
+//go:noescape
+func adaptive32NEON(w []float32, g []float32, m []float32, v []float32, c *Moments[float32])
 
 var _ = addGo // linters do not read assembly
 
@@ -228,13 +324,29 @@ func softplus(y []float64, x []float64)
 //go:noescape
 func softplusNEON(y []float64, x []float64)
 
-var _ = reluGo // linters do not read assembly
+func reluGo64(y []float64, x []float64) {
+	reluGo(y, x)
+}
+
+var _ = reluGo64 // linters do not read assembly
 
 //go:noescape
 func relu(y []float64, x []float64)
 
 //go:noescape
 func reluNEON(y []float64, x []float64)
+
+func reluGo32(y []float32, x []float32) {
+	reluGo(y, x)
+}
+
+var _ = reluGo32 // linters do not read assembly
+
+//go:noescape
+func relu32(y []float32, x []float32)
+
+//go:noescape
+func relu32NEON(y []float32, x []float32)
 
 var _ = logisticSlopeGo // linters do not read assembly
 
@@ -252,7 +364,11 @@ func logisticScore(z []float64, class []float64) (loss float64, wrong float64)
 //go:noescape
 func logisticScoreNEON(z []float64, class []float64) (loss float64, wrong float64)
 
-var _ = sigmoidBackGo // linters do not read assembly
+func sigmoidBackGo64(d []float64, a []float64) {
+	sigmoidBackGo(d, a)
+}
+
+var _ = sigmoidBackGo64 // linters do not read assembly
 
 //go:noescape
 func sigmoidBack(d []float64, a []float64)
@@ -260,7 +376,23 @@ func sigmoidBack(d []float64, a []float64)
 //go:noescape
 func sigmoidBackNEON(d []float64, a []float64)
 
-var _ = tanhBackGo // linters do not read assembly
+func sigmoidBackGo32(d []float32, a []float32) {
+	sigmoidBackGo(d, a)
+}
+
+var _ = sigmoidBackGo32 // linters do not read assembly
+
+//go:noescape
+func sigmoidBack32(d []float32, a []float32)
+
+//go:noescape
+func sigmoidBack32NEON(d []float32, a []float32)
+
+func tanhBackGo64(d []float64, a []float64) {
+	tanhBackGo(d, a)
+}
+
+var _ = tanhBackGo64 // linters do not read assembly
 
 //go:noescape
 func tanhBack(d []float64, a []float64)
@@ -268,13 +400,41 @@ func tanhBack(d []float64, a []float64)
 //go:noescape
 func tanhBackNEON(d []float64, a []float64)
 
-var _ = reluBackGo // linters do not read assembly
+func tanhBackGo32(d []float32, a []float32) {
+	tanhBackGo(d, a)
+}
+
+var _ = tanhBackGo32 // linters do not read assembly
+
+//go:noescape
+func tanhBack32(d []float32, a []float32)
+
+//go:noescape
+func tanhBack32NEON(d []float32, a []float32)
+
+func reluBackGo64(d []float64, a []float64) {
+	reluBackGo(d, a)
+}
+
+var _ = reluBackGo64 // linters do not read assembly
 
 //go:noescape
 func reluBack(d []float64, a []float64)
 
 //go:noescape
 func reluBackNEON(d []float64, a []float64)
+
+func reluBackGo32(d []float32, a []float32) {
+	reluBackGo(d, a)
+}
+
+var _ = reluBackGo32 // linters do not read assembly
+
+//go:noescape
+func reluBack32(d []float32, a []float32)
+
+//go:noescape
+func reluBack32NEON(d []float32, a []float32)
 
 var _ = shiftRowsGo // linters do not read assembly
 
@@ -292,7 +452,11 @@ func normalizeRows(y []float64, x []float64, m int, n int)
 //go:noescape
 func normalizeRowsNEON(y []float64, x []float64, m int, n int)
 
-var _ = affineGo // linters do not read assembly
+func affineGo64(c []float64, a []float64, b []float64, bias []float64, m int, k int, n int) {
+	affineGo(c, a, b, bias, m, k, n)
+}
+
+var _ = affineGo64 // linters do not read assembly
 
 //go:noescape
 func affine(c []float64, a []float64, b []float64, bias []float64, m int, k int, n int)
@@ -300,15 +464,47 @@ func affine(c []float64, a []float64, b []float64, bias []float64, m int, k int,
 //go:noescape
 func affineNEON(c []float64, a []float64, b []float64, bias []float64, m int, k int, n int)
 
-var _ = addOuterGo // linters do not read assembly
+func affineGo32(c []float32, a []float32, b []float32, bias []float32, m int, k int, n int) {
+	affineGo(c, a, b, bias, m, k, n)
+}
+
+var _ = affineGo32 // linters do not read assembly
 
 //go:noescape
-func addOuter(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int)
+func affine32(c []float32, a []float32, b []float32, bias []float32, m int, k int, n int)
 
 //go:noescape
-func addOuterNEON(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int)
+func affine32NEON(c []float32, a []float32, b []float32, bias []float32, m int, k int, n int)
 
-var _ = mulTransposedGo // linters do not read assembly
+func addOuterGo64(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int, stride int) {
+	addOuterGo(c, bias, s, a, d, m, k, n, stride)
+}
+
+var _ = addOuterGo64 // linters do not read assembly
+
+//go:noescape
+func addOuter(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int, stride int)
+
+//go:noescape
+func addOuterNEON(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int, stride int)
+
+func addOuterGo32(c []float32, bias []float32, s float32, a []float32, d []float32, m int, k int, n int, stride int) {
+	addOuterGo(c, bias, s, a, d, m, k, n, stride)
+}
+
+var _ = addOuterGo32 // linters do not read assembly
+
+//go:noescape
+func addOuter32(c []float32, bias []float32, s float32, a []float32, d []float32, m int, k int, n int, stride int)
+
+//go:noescape
+func addOuter32NEON(c []float32, bias []float32, s float32, a []float32, d []float32, m int, k int, n int, stride int)
+
+func mulTransposedGo64(c []float64, d []float64, b []float64, m int, k int, n int) {
+	mulTransposedGo(c, d, b, m, k, n)
+}
+
+var _ = mulTransposedGo64 // linters do not read assembly
 
 //go:noescape
 func mulTransposed(c []float64, d []float64, b []float64, m int, k int, n int)
@@ -316,7 +512,23 @@ func mulTransposed(c []float64, d []float64, b []float64, m int, k int, n int)
 //go:noescape
 func mulTransposedNEON(c []float64, d []float64, b []float64, m int, k int, n int)
 
-var _ = rowDotsGo // linters do not read assembly
+func mulTransposedGo32(c []float32, d []float32, b []float32, m int, k int, n int) {
+	mulTransposedGo(c, d, b, m, k, n)
+}
+
+var _ = mulTransposedGo32 // linters do not read assembly
+
+//go:noescape
+func mulTransposed32(c []float32, d []float32, b []float32, m int, k int, n int)
+
+//go:noescape
+func mulTransposed32NEON(c []float32, d []float32, b []float32, m int, k int, n int)
+
+func rowDotsGo64(dst []float64, a []float64, b []float64, n int) {
+	rowDotsGo(dst, a, b, n)
+}
+
+var _ = rowDotsGo64 // linters do not read assembly
 
 //go:noescape
 func rowDots(dst []float64, a []float64, b []float64, n int)
@@ -324,7 +536,23 @@ func rowDots(dst []float64, a []float64, b []float64, n int)
 //go:noescape
 func rowDotsNEON(dst []float64, a []float64, b []float64, n int)
 
-var _ = addColumnSumsGo // linters do not read assembly
+func rowDotsGo32(dst []float32, a []float32, b []float32, n int) {
+	rowDotsGo(dst, a, b, n)
+}
+
+var _ = rowDotsGo32 // linters do not read assembly
+
+//go:noescape
+func rowDots32(dst []float32, a []float32, b []float32, n int)
+
+//go:noescape
+func rowDots32NEON(dst []float32, a []float32, b []float32, n int)
+
+func addColumnSumsGo64(y []float64, s float64, d []float64, m int, n int) {
+	addColumnSumsGo(y, s, d, m, n)
+}
+
+var _ = addColumnSumsGo64 // linters do not read assembly
 
 //go:noescape
 func addColumnSums(y []float64, s float64, d []float64, m int, n int)
@@ -332,7 +560,23 @@ func addColumnSums(y []float64, s float64, d []float64, m int, n int)
 //go:noescape
 func addColumnSumsNEON(y []float64, s float64, d []float64, m int, n int)
 
-var _ = scaleRowsGo // linters do not read assembly
+func addColumnSumsGo32(y []float32, s float32, d []float32, m int, n int) {
+	addColumnSumsGo(y, s, d, m, n)
+}
+
+var _ = addColumnSumsGo32 // linters do not read assembly
+
+//go:noescape
+func addColumnSums32(y []float32, s float32, d []float32, m int, n int)
+
+//go:noescape
+func addColumnSums32NEON(y []float32, s float32, d []float32, m int, n int)
+
+func scaleRowsGo64(y []float64, x []float64, factors []float64, n int) {
+	scaleRowsGo(y, x, factors, n)
+}
+
+var _ = scaleRowsGo64 // linters do not read assembly
 
 //go:noescape
 func scaleRows(y []float64, x []float64, factors []float64, n int)
@@ -340,15 +584,47 @@ func scaleRows(y []float64, x []float64, factors []float64, n int)
 //go:noescape
 func scaleRowsNEON(y []float64, x []float64, factors []float64, n int)
 
-var _ = addListedGo // linters do not read assembly
+func scaleRowsGo32(y []float32, x []float32, factors []float32, n int) {
+	scaleRowsGo(y, x, factors, n)
+}
+
+var _ = scaleRowsGo32 // linters do not read assembly
 
 //go:noescape
-func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+func scaleRows32(y []float32, x []float32, factors []float32, n int)
 
 //go:noescape
-func addListedNEON(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
+func scaleRows32NEON(y []float32, x []float32, factors []float32, n int)
 
-var _ = gatherRowsGo // linters do not read assembly
+func addListedGo64(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int) {
+	addListedGo(c, s, a, lengths, rows, values, m, k, n, stride)
+}
+
+var _ = addListedGo64 // linters do not read assembly
+
+//go:noescape
+func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
+
+//go:noescape
+func addListedNEON(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
+
+func addListedGo32(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int) {
+	addListedGo(c, s, a, lengths, rows, values, m, k, n, stride)
+}
+
+var _ = addListedGo32 // linters do not read assembly
+
+//go:noescape
+func addListed32(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
+
+//go:noescape
+func addListed32NEON(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
+
+func gatherRowsGo64(dst []float64, src []float64, rows []int32, n int) {
+	gatherRowsGo(dst, src, rows, n)
+}
+
+var _ = gatherRowsGo64 // linters do not read assembly
 
 //go:noescape
 func gatherRows(dst []float64, src []float64, rows []int32, n int)
@@ -356,13 +632,41 @@ func gatherRows(dst []float64, src []float64, rows []int32, n int)
 //go:noescape
 func gatherRowsNEON(dst []float64, src []float64, rows []int32, n int)
 
-var _ = scatterRowsGo // linters do not read assembly
+func gatherRowsGo32(dst []float32, src []float32, rows []int32, n int) {
+	gatherRowsGo(dst, src, rows, n)
+}
+
+var _ = gatherRowsGo32 // linters do not read assembly
+
+//go:noescape
+func gatherRows32(dst []float32, src []float32, rows []int32, n int)
+
+//go:noescape
+func gatherRows32NEON(dst []float32, src []float32, rows []int32, n int)
+
+func scatterRowsGo64(dst []float64, src []float64, rows []int32, n int) {
+	scatterRowsGo(dst, src, rows, n)
+}
+
+var _ = scatterRowsGo64 // linters do not read assembly
 
 //go:noescape
 func scatterRows(dst []float64, src []float64, rows []int32, n int)
 
 //go:noescape
 func scatterRowsNEON(dst []float64, src []float64, rows []int32, n int)
+
+func scatterRowsGo32(dst []float32, src []float32, rows []int32, n int) {
+	scatterRowsGo(dst, src, rows, n)
+}
+
+var _ = scatterRowsGo32 // linters do not read assembly
+
+//go:noescape
+func scatterRows32(dst []float32, src []float32, rows []int32, n int)
+
+//go:noescape
+func scatterRows32NEON(dst []float32, src []float32, rows []int32, n int)
 
 var _ = sparseAffineGo // linters do not read assembly
 
@@ -443,6 +747,126 @@ func linearAscend(l *Linear, scale float64, rows []int32, count int)
 
 //go:noescape
 func linearAscendNEON(l *Linear, scale float64, rows []int32, count int)
+
+var _ = widenGo // linters do not read assembly
+
+//go:noescape
+func widen(y []float64, x []float32)
+
+//go:noescape
+func widenNEON(y []float64, x []float32)
+
+var _ = addWidenedGo // linters do not read assembly
+
+//go:noescape
+func addWidened(y []float64, x []float32)
+
+//go:noescape
+func addWidenedNEON(y []float64, x []float32)
+
+var _ = roundGo // linters do not read assembly
+
+//go:noescape
+func round(y []float32, x []float64)
+
+//go:noescape
+func roundNEON(y []float32, x []float64)
+
+func scaleBytesGo64(y []float64, x []byte, shift []float64, divisor []float64) {
+	scaleBytesGo(y, x, shift, divisor)
+}
+
+var _ = scaleBytesGo64 // linters do not read assembly
+
+//go:noescape
+func scaleBytes(y []float64, x []byte, shift []float64, divisor []float64)
+
+//go:noescape
+func scaleBytesNEON(y []float64, x []byte, shift []float64, divisor []float64)
+
+func scaleBytesGo32(y []float32, x []byte, shift []float32, divisor []float32) {
+	scaleBytesGo(y, x, shift, divisor)
+}
+
+var _ = scaleBytesGo32 // linters do not read assembly
+
+//go:noescape
+func scaleBytes32(y []float32, x []byte, shift []float32, divisor []float32)
+
+//go:noescape
+func scaleBytes32NEON(y []float32, x []byte, shift []float32, divisor []float32)
+
+func convolveGo64(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int) {
+	convolveGo(c, a, places, b, bias, m, k, n, pitch)
+}
+
+var _ = convolveGo64 // linters do not read assembly
+
+//go:noescape
+func convolve(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int)
+
+//go:noescape
+func convolveNEON(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int)
+
+func convolveGo32(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int) {
+	convolveGo(c, a, places, b, bias, m, k, n, pitch)
+}
+
+var _ = convolveGo32 // linters do not read assembly
+
+//go:noescape
+func convolve32(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int)
+
+//go:noescape
+func convolve32NEON(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int)
+
+func maxPoolGo64(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int) {
+	maxPoolGo(best, winners, z, corners, others, n)
+}
+
+var _ = maxPoolGo64 // linters do not read assembly
+
+//go:noescape
+func maxPool(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int)
+
+//go:noescape
+func maxPoolNEON(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int)
+
+func maxPoolGo32(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int) {
+	maxPoolGo(best, winners, z, corners, others, n)
+}
+
+var _ = maxPoolGo32 // linters do not read assembly
+
+//go:noescape
+func maxPool32(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int)
+
+//go:noescape
+func maxPool32NEON(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int)
+
+func addWindowsGo64(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows) {
+	addWindowsGo(dst, src, indices, values, lengths, s)
+}
+
+var _ = addWindowsGo64 // linters do not read assembly
+
+//go:noescape
+func addWindows(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows)
+
+//go:noescape
+func addWindowsNEON(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows)
+
+func addWindowsGo32(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows) {
+	addWindowsGo(dst, src, indices, values, lengths, s)
+}
+
+var _ = addWindowsGo32 // linters do not read assembly
+
+//go:noescape
+func addWindows32(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows)
+
+//go:noescape
+func addWindows32NEON(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows)
 
 var _ = prefetchGo // linters do not read assembly
 

@@ -15,7 +15,7 @@ TEXT ·dot(SB), NOSPLIT, $0-56
 
 skip2:
 twin1:
-	RET ·dotGo+0(SB)
+	RET ·dotGo64+0(SB)
 
 // func dotNEON(x []float64, y []float64) float64
 TEXT ·dotNEON(SB), $0-56
@@ -84,10 +84,124 @@ skip5:
 	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD F0, ret+48(FP)
+	RET
+
+// func dot32(x []float32, y []float32) float32
+TEXT ·dot32(SB), NOSPLIT, $0-52
+	MOVD x_len+8(FP), R0
+	MOVD y_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·dot32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·dotGo32+0(SB)
+
+// func dot32NEON(x []float32, y []float32) float32
+TEXT ·dot32NEON(SB), $0-52
+	MOVD x_base+0(FP), R0
+	MOVD y_base+24(FP), R1
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $0, R2
+	MOVD x_len+8(FP), R3
+	LSL $2, R3, R3
+	MOVD R3, R4
+	SUBS $64, R4, R4
+	CMP R4, R2
+	BGT skip1
+
+step2:
+	ADD R2<<0, R0, R5
+	ADD R2<<0, R1, R6
+	FMOVQ 0(R5), F4
+	FMOVQ 0(R6), F5
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	FMOVQ 16(R5), F4
+	FMOVQ 16(R6), F5
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	FMOVQ 32(R5), F4
+	FMOVQ 32(R6), F5
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	FMOVQ 48(R5), F4
+	FMOVQ 48(R6), F5
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	ADD $64, R2, R2
+	CMP R4, R2
+	BLE step2
+
+skip1:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R3, R4
+	SUBS $16, R4, R4
+	CMP R4, R2
+	BGT skip3
+
+step4:
+	ADD R2<<0, R0, R5
+	ADD R2<<0, R1, R6
+	FMOVQ 0(R5), F5
+	FMOVQ 0(R6), F6
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
+	ADD $16, R2, R2
+	CMP R4, R2
+	BLE step4
+
+skip3:
+	MOVD R3, R3
+	SUBS R2, R3, R3
+	BEQ skip5
+	MOVD R3, R3
+	LSR $2, R3, R3
+	MOVD $-1, R26
+	LSL R3, R26
+	MVN R26, R26
+	ADD R2<<0, R0, R0
+	ADD R2<<0, R1, R1
+	FMOVS 0(R0), F5
+	MOVD $4(R0), R2
+	TBZ $1, R26, 2(PC)
+	VLD1 (R2), V5.S[1]
+	MOVD $8(R0), R2
+	TBZ $2, R26, 2(PC)
+	VLD1 (R2), V5.S[2]
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VLD1 (R0), V5.S[3]
+	FMOVS 0(R1), F6
+	MOVD $4(R1), R0
+	TBZ $1, R26, 2(PC)
+	VLD1 (R0), V6.S[1]
+	MOVD $8(R1), R0
+	TBZ $2, R26, 2(PC)
+	VLD1 (R0), V6.S[2]
+	MOVD $12(R1), R0
+	TBZ $3, R26, 2(PC)
+	VLD1 (R0), V6.S[3]
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
+
+skip5:
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVS F0, ret+48(FP)
 	RET
 
 // func sum(x []float64) float64
@@ -98,7 +212,7 @@ TEXT ·sum(SB), NOSPLIT, $0-32
 	RET ·sumNEON+0(SB)
 
 skip2:
-	RET ·sumGo+0(SB)
+	RET ·sumGo64+0(SB)
 
 // func sumNEON(x []float64) float64
 TEXT ·sumNEON(SB), $0-32
@@ -157,10 +271,100 @@ skip5:
 	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD F0, ret+24(FP)
+	RET
+
+// func sum32(x []float32) float32
+TEXT ·sum32(SB), NOSPLIT, $0-28
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·sum32NEON+0(SB)
+
+skip2:
+	RET ·sumGo32+0(SB)
+
+// func sum32NEON(x []float32) float32
+TEXT ·sum32NEON(SB), $0-28
+	MOVD x_base+0(FP), R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $0, R1
+	MOVD x_len+8(FP), R2
+	LSL $2, R2, R2
+	MOVD R2, R3
+	SUBS $64, R3, R3
+	CMP R3, R1
+	BGT skip1
+
+step2:
+	ADD R1<<0, R0, R4
+	FMOVQ 0(R4), F4
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 16(R4), F4
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 32(R4), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 48(R4), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $64, R1, R1
+	CMP R3, R1
+	BLE step2
+
+skip1:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R2, R3
+	SUBS $16, R3, R3
+	CMP R3, R1
+	BGT skip3
+
+step4:
+	ADD R1<<0, R0, R4
+	FMOVQ 0(R4), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $16, R1, R1
+	CMP R3, R1
+	BLE step4
+
+skip3:
+	MOVD R2, R2
+	SUBS R1, R2, R2
+	BEQ skip5
+	MOVD R2, R2
+	LSR $2, R2, R2
+	MOVD $-1, R26
+	LSL R2, R26
+	MVN R26, R26
+	ADD R1<<0, R0, R0
+	FMOVS 0(R0), F5
+	MOVD $4(R0), R1
+	TBZ $1, R26, 2(PC)
+	VLD1 (R1), V5.S[1]
+	MOVD $8(R0), R1
+	TBZ $2, R26, 2(PC)
+	VLD1 (R1), V5.S[2]
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VLD1 (R0), V5.S[3]
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+
+skip5:
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVS F0, ret+24(FP)
 	RET
 
 // func addScaled(y []float64, s float64, x []float64)
@@ -176,7 +380,7 @@ TEXT ·addScaled(SB), NOSPLIT, $0-56
 
 skip2:
 twin1:
-	RET ·addScaledGo+0(SB)
+	RET ·addScaledGo64+0(SB)
 
 // func addScaledNEON(y []float64, s float64, x []float64)
 TEXT ·addScaledNEON(SB), $0-56
@@ -213,6 +417,108 @@ skip1:
 skip3:
 	RET
 
+// func addScaled32(y []float32, s float32, x []float32)
+TEXT ·addScaled32(SB), NOSPLIT, $0-56
+	MOVD y_len+8(FP), R0
+	MOVD x_len+40(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·addScaled32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·addScaledGo32+0(SB)
+
+// func addScaled32NEON(y []float32, s float32, x []float32)
+TEXT ·addScaled32NEON(SB), $0-56
+	MOVD y_base+0(FP), R0
+	FMOVS s+24(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD x_base+32(FP), R1
+	MOVD y_len+8(FP), R2
+	CMP $1, R2
+	BNE skip1
+	MOVD $0, R2
+	FMOVS (R0)(R2), F1
+	FMOVS (R1)(R2), F2
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	FMOVS F1, (R0)(R2)
+	RET
+
+skip1:
+	MOVD $0, R2
+	MOVD y_len+8(FP), R3
+	LSL $2, R3, R3
+	MOVD R3, R4
+	SUBS $16, R4, R4
+	CMP R4, R2
+	BGT skip2
+
+step3:
+	WORD $0x3ce26801 // ldr q1, [x0, x2]
+	WORD $0x3ce26822 // ldr q2, [x1, x2]
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	WORD $0x3ca26801 // str q1, [x0, x2]
+	ADD $16, R2, R2
+	CMP R4, R2
+	BLE step3
+
+skip2:
+	MOVD R3, R3
+	SUBS R2, R3, R3
+	BEQ skip4
+	MOVD R3, R3
+	LSR $2, R3, R3
+	MOVD $-1, R26
+	LSL R3, R26
+	MVN R26, R26
+	FMOVS (R0)(R2), F1
+	ADD R2<<0, R0, R3
+	MOVD $4(R3), R3
+	TBZ $1, R26, 2(PC)
+	VLD1 (R3), V1.S[1]
+	ADD R2<<0, R0, R3
+	MOVD $8(R3), R3
+	TBZ $2, R26, 2(PC)
+	VLD1 (R3), V1.S[2]
+	ADD R2<<0, R0, R3
+	MOVD $12(R3), R3
+	TBZ $3, R26, 2(PC)
+	VLD1 (R3), V1.S[3]
+	FMOVS (R1)(R2), F2
+	ADD R2<<0, R1, R3
+	MOVD $4(R3), R3
+	TBZ $1, R26, 2(PC)
+	VLD1 (R3), V2.S[1]
+	ADD R2<<0, R1, R3
+	MOVD $8(R3), R3
+	TBZ $2, R26, 2(PC)
+	VLD1 (R3), V2.S[2]
+	ADD R2<<0, R1, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V2.S[3]
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	FMOVS F1, (R0)(R2)
+	ADD R2<<0, R0, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R1)
+	ADD R2<<0, R0, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R1)
+	ADD R2<<0, R0, R0
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R0)
+
+skip4:
+	RET
+
 // func scaleTo(y []float64, s float64, x []float64)
 TEXT ·scaleTo(SB), NOSPLIT, $0-56
 	MOVD y_len+8(FP), R0
@@ -226,7 +532,7 @@ TEXT ·scaleTo(SB), NOSPLIT, $0-56
 
 skip2:
 twin1:
-	RET ·scaleToGo+0(SB)
+	RET ·scaleToGo64+0(SB)
 
 // func scaleToNEON(y []float64, s float64, x []float64)
 TEXT ·scaleToNEON(SB), $0-56
@@ -261,6 +567,93 @@ skip1:
 skip3:
 	RET
 
+// func scaleTo32(y []float32, s float32, x []float32)
+TEXT ·scaleTo32(SB), NOSPLIT, $0-56
+	MOVD y_len+8(FP), R0
+	MOVD x_len+40(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·scaleTo32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·scaleToGo32+0(SB)
+
+// func scaleTo32NEON(y []float32, s float32, x []float32)
+TEXT ·scaleTo32NEON(SB), $0-56
+	MOVD y_base+0(FP), R0
+	FMOVS s+24(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD x_base+32(FP), R1
+	MOVD y_len+8(FP), R2
+	CMP $1, R2
+	BNE skip1
+	MOVD $0, R2
+	FMOVS (R1)(R2), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVS F0, (R0)(R2)
+	RET
+
+skip1:
+	MOVD $0, R2
+	MOVD y_len+8(FP), R3
+	LSL $2, R3, R3
+	MOVD R3, R4
+	SUBS $16, R4, R4
+	CMP R4, R2
+	BGT skip2
+
+step3:
+	WORD $0x3ce26821 // ldr q1, [x1, x2]
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x3ca26801 // str q1, [x0, x2]
+	ADD $16, R2, R2
+	CMP R4, R2
+	BLE step3
+
+skip2:
+	MOVD R3, R3
+	SUBS R2, R3, R3
+	BEQ skip4
+	MOVD R3, R3
+	LSR $2, R3, R3
+	MOVD $-1, R26
+	LSL R3, R26
+	MVN R26, R26
+	FMOVS (R1)(R2), F1
+	ADD R2<<0, R1, R3
+	MOVD $4(R3), R3
+	TBZ $1, R26, 2(PC)
+	VLD1 (R3), V1.S[1]
+	ADD R2<<0, R1, R3
+	MOVD $8(R3), R3
+	TBZ $2, R26, 2(PC)
+	VLD1 (R3), V1.S[2]
+	ADD R2<<0, R1, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V1.S[3]
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVS F0, (R0)(R2)
+	ADD R2<<0, R0, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R1)
+	ADD R2<<0, R0, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R1)
+	ADD R2<<0, R0, R0
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R0)
+
+skip4:
+	RET
+
 // func combine(z []float64, a float64, x []float64, b float64, y []float64)
 TEXT ·combine(SB), NOSPLIT, $0-88
 	MOVD z_len+8(FP), R0
@@ -278,7 +671,7 @@ TEXT ·combine(SB), NOSPLIT, $0-88
 
 skip2:
 twin1:
-	RET ·combineGo+0(SB)
+	RET ·combineGo64+0(SB)
 
 // func combineNEON(z []float64, a float64, x []float64, b float64, y []float64)
 TEXT ·combineNEON(SB), $0-88
@@ -318,6 +711,118 @@ skip1:
 	FMOVD F0, (R0)(R3)
 
 skip3:
+	RET
+
+// func combine32(z []float32, a float32, x []float32, b float32, y []float32)
+TEXT ·combine32(SB), NOSPLIT, $0-88
+	MOVD z_len+8(FP), R0
+	MOVD x_len+40(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD z_len+8(FP), R0
+	MOVD y_len+72(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·combine32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·combineGo32+0(SB)
+
+// func combine32NEON(z []float32, a float32, x []float32, b float32, y []float32)
+TEXT ·combine32NEON(SB), $0-88
+	MOVD z_base+0(FP), R0
+	MOVD x_base+32(FP), R1
+	MOVD y_base+64(FP), R2
+	FMOVS a+24(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS b+56(FP), F1
+	VDUP V1.S[0], V1.S4
+	MOVD z_len+8(FP), R3
+	CMP $1, R3
+	BNE skip1
+	MOVD $0, R3
+	FMOVS (R1)(R3), F2
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVS (R2)(R3), F2
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	FMOVS F0, (R0)(R3)
+	RET
+
+skip1:
+	MOVD $0, R3
+	MOVD z_len+8(FP), R4
+	LSL $2, R4, R4
+	MOVD R4, R5
+	SUBS $16, R5, R5
+	CMP R5, R3
+	BGT skip2
+
+step3:
+	WORD $0x3ce36822 // ldr q2, [x1, x3]
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x3ce36843 // ldr q3, [x2, x3]
+	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
+	WORD $0x3ca36802 // str q2, [x0, x3]
+	ADD $16, R3, R3
+	CMP R5, R3
+	BLE step3
+
+skip2:
+	MOVD R4, R4
+	SUBS R3, R4, R4
+	BEQ skip4
+	MOVD R4, R4
+	LSR $2, R4, R4
+	MOVD $-1, R26
+	LSL R4, R26
+	MVN R26, R26
+	FMOVS (R1)(R3), F2
+	ADD R3<<0, R1, R4
+	MOVD $4(R4), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V2.S[1]
+	ADD R3<<0, R1, R4
+	MOVD $8(R4), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V2.S[2]
+	ADD R3<<0, R1, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V2.S[3]
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVS (R2)(R3), F2
+	ADD R3<<0, R2, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VLD1 (R1), V2.S[1]
+	ADD R3<<0, R2, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VLD1 (R1), V2.S[2]
+	ADD R3<<0, R2, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V2.S[3]
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	FMOVS F0, (R0)(R3)
+	ADD R3<<0, R0, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R1)
+	ADD R3<<0, R0, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R1)
+	ADD R3<<0, R0, R0
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R0)
+
+skip4:
 	RET
 
 // func softThreshold(x []float64, t float64)
@@ -367,7 +872,7 @@ skip1:
 skip3:
 	RET
 
-// func adaptive(w []float64, g []float64, m []float64, v []float64, c *kernel.Moments)
+// func adaptive(w []float64, g []float64, m []float64, v []float64, c *kernel.Moments[float64])
 TEXT ·adaptive(SB), NOSPLIT, $0-104
 	MOVD w_len+8(FP), R0
 	MOVD g_len+32(FP), R1
@@ -388,9 +893,9 @@ TEXT ·adaptive(SB), NOSPLIT, $0-104
 
 skip2:
 twin1:
-	RET ·adaptiveGo+0(SB)
+	RET ·adaptiveGo64+0(SB)
 
-// func adaptiveNEON(w []float64, g []float64, m []float64, v []float64, c *kernel.Moments)
+// func adaptiveNEON(w []float64, g []float64, m []float64, v []float64, c *kernel.Moments[float64])
 TEXT ·adaptiveNEON(SB), $0-104
 	MOVD $constants<>+0(SB), R0
 	MOVD c+96(FP), R1
@@ -479,6 +984,211 @@ skip1:
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
 	WORD $0x4ee0cc82 // fmls v2.2d, v4.2d, v0.2d
 	FMOVD F2, (R0)(R4)
+
+skip3:
+	RET
+
+// func adaptive32(w []float32, g []float32, m []float32, v []float32, c *kernel.Moments[float32])
+TEXT ·adaptive32(SB), NOSPLIT, $0-104
+	MOVD w_len+8(FP), R0
+	MOVD g_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD w_len+8(FP), R0
+	MOVD m_len+56(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD w_len+8(FP), R0
+	MOVD v_len+80(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·adaptive32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·adaptiveGo32+0(SB)
+
+// func adaptive32NEON(w []float32, g []float32, m []float32, v []float32, c *kernel.Moments[float32])
+TEXT ·adaptive32NEON(SB), $0-104
+	MOVD $constants<>+0(SB), R0
+	MOVD c+96(FP), R1
+	VLD1R 0(R1), [V0.S4]
+	MOVD c+96(FP), R1
+	MOVD $4(R1), R1
+	VLD1R 0(R1), [V1.S4]
+	MOVD c+96(FP), R1
+	MOVD $8(R1), R1
+	VLD1R 0(R1), [V2.S4]
+	MOVD c+96(FP), R1
+	MOVD $12(R1), R1
+	VLD1R 0(R1), [V3.S4]
+	MOVD c+96(FP), R1
+	MOVD $16(R1), R1
+	VLD1R 0(R1), [V4.S4]
+	MOVD c+96(FP), R1
+	MOVD $20(R1), R1
+	VLD1R 0(R1), [V5.S4]
+	FMOVQ 16(R0), F6
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	FMOVS ·negligible32+0(SB), F7
+	VDUP V7.S[0], V7.S4
+	MOVD w_base+0(FP), R0
+	MOVD g_base+24(FP), R1
+	MOVD m_base+48(FP), R2
+	MOVD v_base+72(FP), R3
+	MOVD $0, R4
+	MOVD w_len+8(FP), R5
+	LSL $2, R5, R5
+	MOVD R5, R6
+	SUBS $16, R6, R6
+	CMP R6, R4
+	BGT skip1
+
+step2:
+	WORD $0x3ce46828 // ldr q8, [x1, x4]
+	WORD $0x3ce46809 // ldr q9, [x0, x4]
+	WORD $0x3ce4684a // ldr q10, [x2, x4]
+	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
+	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
+	WORD $0x3ce4686b // ldr q11, [x3, x4]
+	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
+	WORD $0x6e28dc4c // fmul v12.4s, v2.4s, v8.4s
+	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
+	WORD $0x4ea0f948 // fabs v8.4s, v10.4s
+	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
+	WORD $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
+	WORD $0x6e2be4ea // fcmge v10.4s, v7.4s, v11.4s
+	WORD $0x4e6a1d6a // bic v10.16b, v11.16b, v10.16b
+	WORD $0x3ca46848 // str q8, [x2, x4]
+	WORD $0x3ca4686a // str q10, [x3, x4]
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x6e2afd08 // fdiv v8.4s, v8.4s, v10.4s
+	WORD $0x4ea8cc89 // fmls v9.4s, v4.4s, v8.4s
+	WORD $0x3ca46809 // str q9, [x0, x4]
+	ADD $16, R4, R4
+	CMP R6, R4
+	BLE step2
+
+skip1:
+	MOVD R5, R5
+	SUBS R4, R5, R5
+	BEQ skip3
+	MOVD R5, R5
+	LSR $2, R5, R5
+	MOVD $-1, R26
+	LSL R5, R26
+	MVN R26, R26
+	FMOVS (R1)(R4), F8
+	ADD R4<<0, R1, R5
+	MOVD $4(R5), R5
+	TBZ $1, R26, 2(PC)
+	VLD1 (R5), V8.S[1]
+	ADD R4<<0, R1, R5
+	MOVD $8(R5), R5
+	TBZ $2, R26, 2(PC)
+	VLD1 (R5), V8.S[2]
+	ADD R4<<0, R1, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V8.S[3]
+	FMOVS (R0)(R4), F9
+	ADD R4<<0, R0, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VLD1 (R1), V9.S[1]
+	ADD R4<<0, R0, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VLD1 (R1), V9.S[2]
+	ADD R4<<0, R0, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V9.S[3]
+	FMOVS (R2)(R4), F10
+	ADD R4<<0, R2, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VLD1 (R1), V10.S[1]
+	ADD R4<<0, R2, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VLD1 (R1), V10.S[2]
+	ADD R4<<0, R2, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V10.S[3]
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x4e28ccc0 // fmla v0.4s, v6.4s, v8.4s
+	FMOVS (R3)(R4), F6
+	ADD R4<<0, R3, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VLD1 (R1), V6.S[1]
+	ADD R4<<0, R3, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VLD1 (R1), V6.S[2]
+	ADD R4<<0, R3, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V6.S[3]
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x6e22e4e2 // fcmge v2.4s, v7.4s, v2.4s
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	WORD $0x6e21e4e2 // fcmge v2.4s, v7.4s, v1.4s
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	FMOVS F0, (R2)(R4)
+	ADD R4<<0, R2, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R1)
+	ADD R4<<0, R2, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R1)
+	ADD R4<<0, R2, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R1)
+	FMOVS F1, (R3)(R4)
+	ADD R4<<0, R3, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R1)
+	ADD R4<<0, R3, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R1)
+	ADD R4<<0, R3, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R1)
+	WORD $0x6e29dc62 // fmul v2.4s, v3.4s, v9.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	WORD $0x4ea0cc82 // fmls v2.4s, v4.4s, v0.4s
+	FMOVS F2, (R0)(R4)
+	ADD R4<<0, R0, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R1)
+	ADD R4<<0, R0, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R1)
+	ADD R4<<0, R0, R0
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R0)
 
 skip3:
 	RET
@@ -1340,11 +2050,11 @@ TEXT ·signNEON(SB), $0-48
 
 step2:
 	WORD $0x3ce36840 // ldr q0, [x2, x3]
-	FMOVQ 16(R0), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R0), F1
+	FMOVQ 32(R0), F1
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	FMOVQ 32(R0), F1
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ 48(R0), F1
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 0(R0), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
@@ -1358,11 +2068,11 @@ skip1:
 	SUBS R3, R4, R4
 	BEQ skip3
 	FMOVD (R2)(R3), F0
-	FMOVQ 16(R0), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R0), F1
+	FMOVQ 32(R0), F1
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	FMOVQ 32(R0), F1
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	FMOVQ 48(R0), F1
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 0(R0), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
@@ -1401,38 +2111,38 @@ TEXT ·expNEON(SB), $0-48
 
 step2:
 	WORD $0x3ce36840 // ldr q0, [x2, x3]
-	FMOVQ 48(R0), F1
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 64(R0), F1
-	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 80(R0), F1
-	FMOVQ 96(R0), F2
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	FMOVQ 96(R0), F1
+	FMOVQ 112(R0), F2
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVQ 80(R0), F2
+	FMOVQ 96(R0), F2
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	VMOV V0.B16, V0.B16
-	FMOVQ 112(R0), F2
-	WORD $0x4ee2cc20 // fmls v0.2d, v1.2d, v2.2d
 	FMOVQ 128(R0), F2
 	WORD $0x4ee2cc20 // fmls v0.2d, v1.2d, v2.2d
+	FMOVQ 144(R0), F2
+	WORD $0x4ee2cc20 // fmls v0.2d, v1.2d, v2.2d
 	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
-	FMOVQ 144(R0), F3
-	FMOVQ 160(R0), F4
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	FMOVQ 160(R0), F3
 	FMOVQ 176(R0), F4
-	FMOVQ 192(R0), F5
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	FMOVQ 192(R0), F4
 	FMOVQ 208(R0), F5
-	FMOVQ 224(R0), F6
-	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
+	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	FMOVQ 224(R0), F5
 	FMOVQ 240(R0), F6
-	FMOVQ 256(R0), F7
-	WORD $0x4e67cc06 // fmla v6.2d, v0.2d, v7.2d
+	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
+	FMOVQ 256(R0), F6
 	FMOVQ 272(R0), F7
-	FMOVQ 288(R0), F8
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	WORD $0x4e67cc06 // fmla v6.2d, v0.2d, v7.2d
+	FMOVQ 288(R0), F7
 	FMOVQ 304(R0), F8
-	FMOVQ 320(R0), F9
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	FMOVQ 320(R0), F8
+	FMOVQ 336(R0), F9
 	WORD $0x4e69cc08 // fmla v8.2d, v0.2d, v9.2d
 	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
 	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
@@ -1445,17 +2155,17 @@ step2:
 	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
 	FMOVQ 0(R0), F2
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FMOVQ 80(R0), F2
-	FMOVQ 144(R0), F3
+	FMOVQ 96(R0), F2
+	FMOVQ 160(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	FMOVQ 80(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 336(R0), F3
+	FMOVQ 352(R0), F3
 	WORD $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 336(R0), F2
+	FMOVQ 352(R0), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
@@ -1469,38 +2179,38 @@ skip1:
 	SUBS R3, R4, R4
 	BEQ skip3
 	FMOVD (R2)(R3), F0
-	FMOVQ 48(R0), F1
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 64(R0), F1
-	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 80(R0), F1
-	FMOVQ 96(R0), F2
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	FMOVQ 96(R0), F1
+	FMOVQ 112(R0), F2
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVQ 80(R0), F2
+	FMOVQ 96(R0), F2
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
 	VMOV V0.B16, V0.B16
-	FMOVQ 112(R0), F2
-	WORD $0x4ee2cc20 // fmls v0.2d, v1.2d, v2.2d
 	FMOVQ 128(R0), F2
 	WORD $0x4ee2cc20 // fmls v0.2d, v1.2d, v2.2d
+	FMOVQ 144(R0), F2
+	WORD $0x4ee2cc20 // fmls v0.2d, v1.2d, v2.2d
 	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
-	FMOVQ 144(R0), F3
-	FMOVQ 160(R0), F4
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	FMOVQ 160(R0), F3
 	FMOVQ 176(R0), F4
-	FMOVQ 192(R0), F5
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
+	FMOVQ 192(R0), F4
 	FMOVQ 208(R0), F5
-	FMOVQ 224(R0), F6
-	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
+	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	FMOVQ 224(R0), F5
 	FMOVQ 240(R0), F6
-	FMOVQ 256(R0), F7
-	WORD $0x4e67cc06 // fmla v6.2d, v0.2d, v7.2d
+	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
+	FMOVQ 256(R0), F6
 	FMOVQ 272(R0), F7
-	FMOVQ 288(R0), F8
-	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	WORD $0x4e67cc06 // fmla v6.2d, v0.2d, v7.2d
+	FMOVQ 288(R0), F7
 	FMOVQ 304(R0), F8
-	FMOVQ 320(R0), F9
+	WORD $0x4e68cc07 // fmla v7.2d, v0.2d, v8.2d
+	FMOVQ 320(R0), F8
+	FMOVQ 336(R0), F9
 	WORD $0x4e69cc08 // fmla v8.2d, v0.2d, v9.2d
 	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
 	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
@@ -1513,17 +2223,17 @@ skip1:
 	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
 	FMOVQ 0(R0), F2
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FMOVQ 80(R0), F2
-	FMOVQ 144(R0), F3
+	FMOVQ 96(R0), F2
+	FMOVQ 160(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	FMOVQ 80(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 336(R0), F3
+	FMOVQ 352(R0), F3
 	WORD $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
 	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 336(R0), F2
+	FMOVQ 352(R0), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
@@ -1562,33 +2272,33 @@ TEXT ·sigmoidNEON(SB), $0-48
 
 step2:
 	WORD $0x3ce36840 // ldr q0, [x2, x3]
-	FMOVQ 352(R0), F1
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 368(R0), F1
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ 384(R0), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	FMOVQ 336(R0), F1
-	FMOVQ 384(R0), F2
+	FMOVQ 352(R0), F1
+	FMOVQ 400(R0), F2
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
 	WORD $0x4f745422 // shl v2.2d, v1.2d, #52
-	FMOVQ 336(R0), F3
+	FMOVQ 352(R0), F3
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	VMOV V0.B16, V0.B16
-	FMOVQ 400(R0), F3
-	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
 	FMOVQ 416(R0), F3
 	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
 	FMOVQ 432(R0), F3
-	FMOVQ 448(R0), F4
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 448(R0), F3
 	FMOVQ 464(R0), F4
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 480(R0), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 0(R0), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 480(R0), F4
-	FMOVQ 496(R0), F5
+	FMOVQ 496(R0), F4
+	FMOVQ 512(R0), F5
 	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 144(R0), F5
+	FMOVQ 160(R0), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	VMOV V3.B16, V1.B16
 	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
@@ -1606,33 +2316,33 @@ skip1:
 	SUBS R3, R4, R4
 	BEQ skip3
 	FMOVD (R2)(R3), F0
-	FMOVQ 352(R0), F1
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 368(R0), F1
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ 384(R0), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	FMOVQ 336(R0), F1
-	FMOVQ 384(R0), F2
+	FMOVQ 352(R0), F1
+	FMOVQ 400(R0), F2
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
 	WORD $0x4f745422 // shl v2.2d, v1.2d, #52
-	FMOVQ 336(R0), F3
+	FMOVQ 352(R0), F3
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	VMOV V0.B16, V0.B16
-	FMOVQ 400(R0), F3
-	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
 	FMOVQ 416(R0), F3
 	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
 	FMOVQ 432(R0), F3
-	FMOVQ 448(R0), F4
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 448(R0), F3
 	FMOVQ 464(R0), F4
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 480(R0), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 0(R0), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 480(R0), F4
-	FMOVQ 496(R0), F5
+	FMOVQ 496(R0), F4
+	FMOVQ 512(R0), F5
 	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 144(R0), F5
+	FMOVQ 160(R0), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	VMOV V3.B16, V1.B16
 	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
@@ -1677,31 +2387,31 @@ step2:
 	WORD $0x3ce36840 // ldr q0, [x2, x3]
 	WORD $0x4e60d401 // fadd v1.2d, v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 368(R0), F2
+	FMOVQ 384(R0), F2
 	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	FMOVQ 336(R0), F2
-	FMOVQ 96(R0), F3
+	FMOVQ 352(R0), F2
+	FMOVQ 112(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
 	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
-	FMOVQ 336(R0), F4
+	FMOVQ 352(R0), F4
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	VMOV V1.B16, V1.B16
-	FMOVQ 112(R0), F4
-	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
 	FMOVQ 128(R0), F4
 	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
+	FMOVQ 144(R0), F4
+	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	FMOVQ 432(R0), F4
-	FMOVQ 448(R0), F5
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 448(R0), F4
 	FMOVQ 464(R0), F5
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 480(R0), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	FMOVQ 0(R0), F4
 	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	FMOVQ 480(R0), F5
-	FMOVQ 496(R0), F6
+	FMOVQ 496(R0), F5
+	FMOVQ 512(R0), F6
 	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	FMOVQ 144(R0), F6
+	FMOVQ 160(R0), F6
 	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
 	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
 	FMOVQ 0(R0), F2
@@ -1712,7 +2422,7 @@ step2:
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	FMOVQ 512(R0), F2
+	FMOVQ 528(R0), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -1728,31 +2438,31 @@ skip1:
 	FMOVD (R2)(R3), F0
 	WORD $0x4e60d401 // fadd v1.2d, v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 368(R0), F2
+	FMOVQ 384(R0), F2
 	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	FMOVQ 336(R0), F2
-	FMOVQ 96(R0), F3
+	FMOVQ 352(R0), F2
+	FMOVQ 112(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
 	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
-	FMOVQ 336(R0), F4
+	FMOVQ 352(R0), F4
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	VMOV V1.B16, V1.B16
-	FMOVQ 112(R0), F4
-	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
 	FMOVQ 128(R0), F4
 	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
+	FMOVQ 144(R0), F4
+	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	FMOVQ 432(R0), F4
-	FMOVQ 448(R0), F5
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 448(R0), F4
 	FMOVQ 464(R0), F5
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 480(R0), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	FMOVQ 0(R0), F4
 	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	FMOVQ 480(R0), F5
-	FMOVQ 496(R0), F6
+	FMOVQ 496(R0), F5
+	FMOVQ 512(R0), F6
 	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	FMOVQ 144(R0), F6
+	FMOVQ 160(R0), F6
 	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
 	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
 	FMOVQ 0(R0), F2
@@ -1763,7 +2473,7 @@ skip1:
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	FMOVQ 512(R0), F2
+	FMOVQ 528(R0), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -1802,38 +2512,38 @@ TEXT ·softplusNEON(SB), $0-48
 
 step2:
 	WORD $0x3ce36840 // ldr q0, [x2, x3]
-	FMOVQ 512(R0), F1
+	FMOVQ 528(R0), F1
 	WORD $0x4ea11c01 // orr v1.16b, v0.16b, v1.16b
-	FMOVQ 48(R0), F2
+	FMOVQ 64(R0), F2
 	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	FMOVQ 80(R0), F2
-	FMOVQ 96(R0), F3
+	FMOVQ 96(R0), F2
+	FMOVQ 112(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	FMOVQ 80(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	VMOV V1.B16, V1.B16
-	FMOVQ 112(R0), F3
-	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
 	FMOVQ 128(R0), F3
 	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
+	FMOVQ 144(R0), F3
+	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 144(R0), F4
-	FMOVQ 160(R0), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 160(R0), F4
 	FMOVQ 176(R0), F5
-	FMOVQ 192(R0), F6
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
+	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 192(R0), F5
 	FMOVQ 208(R0), F6
-	FMOVQ 224(R0), F7
-	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
+	FMOVQ 224(R0), F6
 	FMOVQ 240(R0), F7
-	FMOVQ 256(R0), F8
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
+	FMOVQ 256(R0), F7
 	FMOVQ 272(R0), F8
-	FMOVQ 288(R0), F9
-	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	FMOVQ 288(R0), F8
 	FMOVQ 304(R0), F9
-	FMOVQ 320(R0), F10
+	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
+	FMOVQ 320(R0), F9
+	FMOVQ 336(R0), F10
 	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
 	WORD $0x6e61dc2a // fmul v10.2d, v1.2d, v1.2d
 	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
@@ -1846,52 +2556,52 @@ step2:
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
 	FMOVQ 0(R0), F3
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 80(R0), F3
-	FMOVQ 144(R0), F4
+	FMOVQ 96(R0), F3
+	FMOVQ 160(R0), F4
 	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	FMOVQ 80(R0), F4
+	FMOVQ 96(R0), F4
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	FMOVQ 336(R0), F4
+	FMOVQ 352(R0), F4
 	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 336(R0), F3
+	FMOVQ 352(R0), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	FMOVQ 0(R0), F2
-	FMOVQ 144(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
 	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
-	FMOVQ 528(R0), F2
+	FMOVQ 544(R0), F2
 	WORD $0x4e62f422 // fmax v2.2d, v1.2d, v2.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ 544(R0), F3
-	FMOVQ 560(R0), F4
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	FMOVQ 560(R0), F3
 	FMOVQ 576(R0), F4
-	FMOVQ 592(R0), F5
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	FMOVQ 592(R0), F4
 	FMOVQ 608(R0), F5
-	FMOVQ 624(R0), F6
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 624(R0), F5
 	FMOVQ 640(R0), F6
-	FMOVQ 656(R0), F7
-	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	FMOVQ 656(R0), F6
 	FMOVQ 672(R0), F7
-	FMOVQ 688(R0), F8
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
+	FMOVQ 688(R0), F7
 	FMOVQ 704(R0), F8
-	FMOVQ 720(R0), F9
-	WORD $0x4e69cc48 // fmla v8.2d, v2.2d, v9.2d
+	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	FMOVQ 720(R0), F8
 	FMOVQ 736(R0), F9
-	FMOVQ 752(R0), F10
-	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
+	WORD $0x4e69cc48 // fmla v8.2d, v2.2d, v9.2d
+	FMOVQ 752(R0), F9
 	FMOVQ 768(R0), F10
-	FMOVQ 784(R0), F11
+	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
+	FMOVQ 784(R0), F10
+	FMOVQ 800(R0), F11
 	WORD $0x4e6bcc4a // fmla v10.2d, v2.2d, v11.2d
 	WORD $0x6e62dc4b // fmul v11.2d, v2.2d, v2.2d
 	WORD $0x4e64cd63 // fmla v3.2d, v11.2d, v4.2d
@@ -1917,38 +2627,38 @@ skip1:
 	SUBS R3, R4, R4
 	BEQ skip3
 	FMOVD (R2)(R3), F0
-	FMOVQ 512(R0), F1
+	FMOVQ 528(R0), F1
 	WORD $0x4ea11c01 // orr v1.16b, v0.16b, v1.16b
-	FMOVQ 48(R0), F2
+	FMOVQ 64(R0), F2
 	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	FMOVQ 80(R0), F2
-	FMOVQ 96(R0), F3
+	FMOVQ 96(R0), F2
+	FMOVQ 112(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	FMOVQ 80(R0), F3
+	FMOVQ 96(R0), F3
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	VMOV V1.B16, V1.B16
-	FMOVQ 112(R0), F3
-	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
 	FMOVQ 128(R0), F3
 	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
+	FMOVQ 144(R0), F3
+	WORD $0x4ee3cc41 // fmls v1.2d, v2.2d, v3.2d
 	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 144(R0), F4
-	FMOVQ 160(R0), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 160(R0), F4
 	FMOVQ 176(R0), F5
-	FMOVQ 192(R0), F6
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
+	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 192(R0), F5
 	FMOVQ 208(R0), F6
-	FMOVQ 224(R0), F7
-	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
+	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
+	FMOVQ 224(R0), F6
 	FMOVQ 240(R0), F7
-	FMOVQ 256(R0), F8
-	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
+	FMOVQ 256(R0), F7
 	FMOVQ 272(R0), F8
-	FMOVQ 288(R0), F9
-	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
+	WORD $0x4e68cc27 // fmla v7.2d, v1.2d, v8.2d
+	FMOVQ 288(R0), F8
 	FMOVQ 304(R0), F9
-	FMOVQ 320(R0), F10
+	WORD $0x4e69cc28 // fmla v8.2d, v1.2d, v9.2d
+	FMOVQ 320(R0), F9
+	FMOVQ 336(R0), F10
 	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
 	WORD $0x6e61dc2a // fmul v10.2d, v1.2d, v1.2d
 	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
@@ -1961,52 +2671,52 @@ skip1:
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
 	FMOVQ 0(R0), F3
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 80(R0), F3
-	FMOVQ 144(R0), F4
+	FMOVQ 96(R0), F3
+	FMOVQ 160(R0), F4
 	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	FMOVQ 80(R0), F4
+	FMOVQ 96(R0), F4
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	FMOVQ 336(R0), F4
+	FMOVQ 352(R0), F4
 	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 336(R0), F3
+	FMOVQ 352(R0), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	FMOVQ 0(R0), F2
-	FMOVQ 144(R0), F3
+	FMOVQ 160(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
 	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
-	FMOVQ 528(R0), F2
+	FMOVQ 544(R0), F2
 	WORD $0x4e62f422 // fmax v2.2d, v1.2d, v2.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ 544(R0), F3
-	FMOVQ 560(R0), F4
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	FMOVQ 560(R0), F3
 	FMOVQ 576(R0), F4
-	FMOVQ 592(R0), F5
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	FMOVQ 592(R0), F4
 	FMOVQ 608(R0), F5
-	FMOVQ 624(R0), F6
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 624(R0), F5
 	FMOVQ 640(R0), F6
-	FMOVQ 656(R0), F7
-	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
+	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
+	FMOVQ 656(R0), F6
 	FMOVQ 672(R0), F7
-	FMOVQ 688(R0), F8
-	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
+	FMOVQ 688(R0), F7
 	FMOVQ 704(R0), F8
-	FMOVQ 720(R0), F9
-	WORD $0x4e69cc48 // fmla v8.2d, v2.2d, v9.2d
+	WORD $0x4e68cc47 // fmla v7.2d, v2.2d, v8.2d
+	FMOVQ 720(R0), F8
 	FMOVQ 736(R0), F9
-	FMOVQ 752(R0), F10
-	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
+	WORD $0x4e69cc48 // fmla v8.2d, v2.2d, v9.2d
+	FMOVQ 752(R0), F9
 	FMOVQ 768(R0), F10
-	FMOVQ 784(R0), F11
+	WORD $0x4e6acc49 // fmla v9.2d, v2.2d, v10.2d
+	FMOVQ 784(R0), F10
+	FMOVQ 800(R0), F11
 	WORD $0x4e6bcc4a // fmla v10.2d, v2.2d, v11.2d
 	WORD $0x6e62dc4b // fmul v11.2d, v2.2d, v2.2d
 	WORD $0x4e64cd63 // fmla v3.2d, v11.2d, v4.2d
@@ -2040,7 +2750,7 @@ TEXT ·relu(SB), NOSPLIT, $0-48
 
 skip2:
 twin1:
-	RET ·reluGo+0(SB)
+	RET ·reluGo64+0(SB)
 
 // func reluNEON(y []float64, x []float64)
 TEXT ·reluNEON(SB), $0-48
@@ -2073,6 +2783,94 @@ skip1:
 	FMOVD F0, (R0)(R2)
 
 skip3:
+	RET
+
+// func relu32(y []float32, x []float32)
+TEXT ·relu32(SB), NOSPLIT, $0-48
+	MOVD y_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·relu32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·reluGo32+0(SB)
+
+// func relu32NEON(y []float32, x []float32)
+TEXT ·relu32NEON(SB), $0-48
+	MOVD y_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD y_len+8(FP), R2
+	CMP $1, R2
+	BNE skip1
+	MOVD $0, R2
+	FMOVS (R1)(R2), F0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVS F0, (R0)(R2)
+	RET
+
+skip1:
+	MOVD $0, R2
+	MOVD y_len+8(FP), R3
+	LSL $2, R3, R3
+	MOVD R3, R4
+	SUBS $16, R4, R4
+	CMP R4, R2
+	BGT skip2
+
+step3:
+	WORD $0x3ce26820 // ldr q0, [x1, x2]
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	WORD $0x3ca26800 // str q0, [x0, x2]
+	ADD $16, R2, R2
+	CMP R4, R2
+	BLE step3
+
+skip2:
+	MOVD R3, R3
+	SUBS R2, R3, R3
+	BEQ skip4
+	MOVD R3, R3
+	LSR $2, R3, R3
+	MOVD $-1, R26
+	LSL R3, R26
+	MVN R26, R26
+	FMOVS (R1)(R2), F0
+	ADD R2<<0, R1, R3
+	MOVD $4(R3), R3
+	TBZ $1, R26, 2(PC)
+	VLD1 (R3), V0.S[1]
+	ADD R2<<0, R1, R3
+	MOVD $8(R3), R3
+	TBZ $2, R26, 2(PC)
+	VLD1 (R3), V0.S[2]
+	ADD R2<<0, R1, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V0.S[3]
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVS F0, (R0)(R2)
+	ADD R2<<0, R0, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R1)
+	ADD R2<<0, R0, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R1)
+	ADD R2<<0, R0, R0
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R0)
+
+skip4:
 	RET
 
 // func logisticSlope(d []float64, z []float64, class []float64)
@@ -2112,36 +2910,36 @@ step2:
 	WORD $0x3ce46840 // ldr q0, [x2, x4]
 	WORD $0x3ce46861 // ldr q1, [x3, x4]
 	FMOVQ 0(R0), F2
-	FMOVQ 800(R0), F3
+	FMOVQ 816(R0), F3
 	WORD $0x4ee3cc22 // fmls v2.2d, v1.2d, v3.2d
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	FMOVQ 352(R0), F1
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 368(R0), F1
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ 384(R0), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	FMOVQ 336(R0), F1
-	FMOVQ 384(R0), F3
+	FMOVQ 352(R0), F1
+	FMOVQ 400(R0), F3
 	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
 	WORD $0x4f745423 // shl v3.2d, v1.2d, #52
-	FMOVQ 336(R0), F4
+	FMOVQ 352(R0), F4
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
 	VMOV V0.B16, V0.B16
-	FMOVQ 400(R0), F4
-	WORD $0x4ee4cc20 // fmls v0.2d, v1.2d, v4.2d
 	FMOVQ 416(R0), F4
 	WORD $0x4ee4cc20 // fmls v0.2d, v1.2d, v4.2d
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
 	FMOVQ 432(R0), F4
-	FMOVQ 448(R0), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	WORD $0x4ee4cc20 // fmls v0.2d, v1.2d, v4.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 448(R0), F4
 	FMOVQ 464(R0), F5
+	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 480(R0), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	FMOVQ 0(R0), F4
 	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 480(R0), F5
-	FMOVQ 496(R0), F6
+	FMOVQ 496(R0), F5
+	FMOVQ 512(R0), F6
 	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	FMOVQ 144(R0), F6
+	FMOVQ 160(R0), F6
 	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
 	VMOV V4.B16, V1.B16
 	WORD $0x4e66cc01 // fmla v1.2d, v0.2d, v6.2d
@@ -2162,36 +2960,36 @@ skip1:
 	FMOVD (R2)(R4), F0
 	FMOVD (R3)(R4), F1
 	FMOVQ 0(R0), F2
-	FMOVQ 800(R0), F3
+	FMOVQ 816(R0), F3
 	WORD $0x4ee3cc22 // fmls v2.2d, v1.2d, v3.2d
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	FMOVQ 352(R0), F1
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 368(R0), F1
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ 384(R0), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	FMOVQ 336(R0), F1
-	FMOVQ 384(R0), F3
+	FMOVQ 352(R0), F1
+	FMOVQ 400(R0), F3
 	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
 	WORD $0x4f745423 // shl v3.2d, v1.2d, #52
-	FMOVQ 336(R0), F4
+	FMOVQ 352(R0), F4
 	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
 	VMOV V0.B16, V0.B16
-	FMOVQ 400(R0), F4
-	WORD $0x4ee4cc20 // fmls v0.2d, v1.2d, v4.2d
 	FMOVQ 416(R0), F4
 	WORD $0x4ee4cc20 // fmls v0.2d, v1.2d, v4.2d
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
 	FMOVQ 432(R0), F4
-	FMOVQ 448(R0), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	WORD $0x4ee4cc20 // fmls v0.2d, v1.2d, v4.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 448(R0), F4
 	FMOVQ 464(R0), F5
+	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
+	FMOVQ 480(R0), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	FMOVQ 0(R0), F4
 	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 480(R0), F5
-	FMOVQ 496(R0), F6
+	FMOVQ 496(R0), F5
+	FMOVQ 512(R0), F6
 	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	FMOVQ 144(R0), F6
+	FMOVQ 160(R0), F6
 	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
 	VMOV V4.B16, V1.B16
 	WORD $0x4e66cc01 // fmla v1.2d, v0.2d, v6.2d
@@ -2236,7 +3034,7 @@ TEXT ·logisticScoreNEON(SB), $0-64
 	BGT skip1
 
 step2:
-	FMOVQ 816(R0), F2
+	FMOVQ 832(R0), F2
 	WORD $0x3ce36822 // ldr q2, [x1, x3]
 	WORD $0x3ce36843 // ldr q3, [x2, x3]
 	FMOVQ 0(R0), F4
@@ -2247,41 +3045,41 @@ step2:
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	FMOVQ 0(R0), F4
-	FMOVQ 800(R0), F5
+	FMOVQ 816(R0), F5
 	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 512(R0), F3
+	FMOVQ 528(R0), F3
 	WORD $0x4ea31c43 // orr v3.16b, v2.16b, v3.16b
-	FMOVQ 48(R0), F4
+	FMOVQ 64(R0), F4
 	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
-	FMOVQ 80(R0), F4
-	FMOVQ 96(R0), F5
+	FMOVQ 96(R0), F4
+	FMOVQ 112(R0), F5
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
-	FMOVQ 80(R0), F5
+	FMOVQ 96(R0), F5
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	VMOV V3.B16, V3.B16
-	FMOVQ 112(R0), F5
-	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
 	FMOVQ 128(R0), F5
 	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
+	FMOVQ 144(R0), F5
+	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 144(R0), F6
-	FMOVQ 160(R0), F7
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	FMOVQ 160(R0), F6
 	FMOVQ 176(R0), F7
-	FMOVQ 192(R0), F8
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	FMOVQ 192(R0), F7
 	FMOVQ 208(R0), F8
-	FMOVQ 224(R0), F9
-	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	FMOVQ 224(R0), F8
 	FMOVQ 240(R0), F9
-	FMOVQ 256(R0), F10
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	FMOVQ 256(R0), F9
 	FMOVQ 272(R0), F10
-	FMOVQ 288(R0), F11
-	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	FMOVQ 288(R0), F10
 	FMOVQ 304(R0), F11
-	FMOVQ 320(R0), F12
+	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
+	FMOVQ 320(R0), F11
+	FMOVQ 336(R0), F12
 	WORD $0x4e6ccc6b // fmla v11.2d, v3.2d, v12.2d
 	WORD $0x6e63dc6c // fmul v12.2d, v3.2d, v3.2d
 	WORD $0x4e67cd86 // fmla v6.2d, v12.2d, v7.2d
@@ -2294,52 +3092,52 @@ step2:
 	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
 	FMOVQ 0(R0), F5
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 80(R0), F5
-	FMOVQ 144(R0), F6
+	FMOVQ 96(R0), F5
+	FMOVQ 160(R0), F6
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 80(R0), F6
+	FMOVQ 96(R0), F6
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 336(R0), F6
+	FMOVQ 352(R0), F6
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
 	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	FMOVQ 336(R0), F5
+	FMOVQ 352(R0), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	FMOVQ 0(R0), F4
-	FMOVQ 144(R0), F5
+	FMOVQ 160(R0), F5
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	FMOVQ 528(R0), F4
+	FMOVQ 544(R0), F4
 	WORD $0x4e64f464 // fmax v4.2d, v3.2d, v4.2d
 	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
-	FMOVQ 544(R0), F5
-	FMOVQ 560(R0), F6
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 560(R0), F5
 	FMOVQ 576(R0), F6
-	FMOVQ 592(R0), F7
-	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 592(R0), F6
 	FMOVQ 608(R0), F7
-	FMOVQ 624(R0), F8
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	FMOVQ 624(R0), F7
 	FMOVQ 640(R0), F8
-	FMOVQ 656(R0), F9
-	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	FMOVQ 656(R0), F8
 	FMOVQ 672(R0), F9
-	FMOVQ 688(R0), F10
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	FMOVQ 688(R0), F9
 	FMOVQ 704(R0), F10
-	FMOVQ 720(R0), F11
-	WORD $0x4e6bcc8a // fmla v10.2d, v4.2d, v11.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	FMOVQ 720(R0), F10
 	FMOVQ 736(R0), F11
-	FMOVQ 752(R0), F12
-	WORD $0x4e6ccc8b // fmla v11.2d, v4.2d, v12.2d
+	WORD $0x4e6bcc8a // fmla v10.2d, v4.2d, v11.2d
+	FMOVQ 752(R0), F11
 	FMOVQ 768(R0), F12
-	FMOVQ 784(R0), F13
+	WORD $0x4e6ccc8b // fmla v11.2d, v4.2d, v12.2d
+	FMOVQ 784(R0), F12
+	FMOVQ 800(R0), F13
 	WORD $0x4e6dcc8c // fmla v12.2d, v4.2d, v13.2d
 	WORD $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
 	WORD $0x4e66cda5 // fmla v5.2d, v13.2d, v6.2d
@@ -2364,9 +3162,9 @@ skip1:
 	MOVD R4, R4
 	SUBS R3, R4, R4
 	BEQ skip3
-	FMOVQ 816(R0), F2
+	FMOVQ 832(R0), F2
 	FMOVD (R1)(R3), F3
-	WORD $0x4ec23862 // zip1 v2.2d, v3.2d, v2.2d
+	WORD $0x4ec21862 // uzp1 v2.2d, v3.2d, v2.2d
 	FMOVD (R2)(R3), F3
 	FMOVQ 0(R0), F4
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -2376,41 +3174,41 @@ skip1:
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	FMOVQ 0(R0), F4
-	FMOVQ 800(R0), F5
+	FMOVQ 816(R0), F5
 	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 512(R0), F3
+	FMOVQ 528(R0), F3
 	WORD $0x4ea31c43 // orr v3.16b, v2.16b, v3.16b
-	FMOVQ 48(R0), F4
+	FMOVQ 64(R0), F4
 	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
-	FMOVQ 80(R0), F4
-	FMOVQ 96(R0), F5
+	FMOVQ 96(R0), F4
+	FMOVQ 112(R0), F5
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
-	FMOVQ 80(R0), F5
+	FMOVQ 96(R0), F5
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	VMOV V3.B16, V3.B16
-	FMOVQ 112(R0), F5
-	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
 	FMOVQ 128(R0), F5
 	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
+	FMOVQ 144(R0), F5
+	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 144(R0), F6
-	FMOVQ 160(R0), F7
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	FMOVQ 160(R0), F6
 	FMOVQ 176(R0), F7
-	FMOVQ 192(R0), F8
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	FMOVQ 192(R0), F7
 	FMOVQ 208(R0), F8
-	FMOVQ 224(R0), F9
-	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	FMOVQ 224(R0), F8
 	FMOVQ 240(R0), F9
-	FMOVQ 256(R0), F10
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	FMOVQ 256(R0), F9
 	FMOVQ 272(R0), F10
-	FMOVQ 288(R0), F11
-	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	FMOVQ 288(R0), F10
 	FMOVQ 304(R0), F11
-	FMOVQ 320(R0), F12
+	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
+	FMOVQ 320(R0), F11
+	FMOVQ 336(R0), F12
 	WORD $0x4e6ccc6b // fmla v11.2d, v3.2d, v12.2d
 	WORD $0x6e63dc6c // fmul v12.2d, v3.2d, v3.2d
 	WORD $0x4e67cd86 // fmla v6.2d, v12.2d, v7.2d
@@ -2423,52 +3221,52 @@ skip1:
 	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
 	FMOVQ 0(R0), F5
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 80(R0), F5
-	FMOVQ 144(R0), F6
+	FMOVQ 96(R0), F5
+	FMOVQ 160(R0), F6
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 80(R0), F6
+	FMOVQ 96(R0), F6
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 336(R0), F6
+	FMOVQ 352(R0), F6
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
 	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	FMOVQ 336(R0), F5
+	FMOVQ 352(R0), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
 	FMOVQ 0(R0), F4
-	FMOVQ 144(R0), F5
+	FMOVQ 160(R0), F5
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	FMOVQ 528(R0), F4
+	FMOVQ 544(R0), F4
 	WORD $0x4e64f464 // fmax v4.2d, v3.2d, v4.2d
 	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
-	FMOVQ 544(R0), F5
-	FMOVQ 560(R0), F6
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 560(R0), F5
 	FMOVQ 576(R0), F6
-	FMOVQ 592(R0), F7
-	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
+	FMOVQ 592(R0), F6
 	FMOVQ 608(R0), F7
-	FMOVQ 624(R0), F8
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	FMOVQ 624(R0), F7
 	FMOVQ 640(R0), F8
-	FMOVQ 656(R0), F9
-	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	FMOVQ 656(R0), F8
 	FMOVQ 672(R0), F9
-	FMOVQ 688(R0), F10
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
+	FMOVQ 688(R0), F9
 	FMOVQ 704(R0), F10
-	FMOVQ 720(R0), F11
-	WORD $0x4e6bcc8a // fmla v10.2d, v4.2d, v11.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	FMOVQ 720(R0), F10
 	FMOVQ 736(R0), F11
-	FMOVQ 752(R0), F12
-	WORD $0x4e6ccc8b // fmla v11.2d, v4.2d, v12.2d
+	WORD $0x4e6bcc8a // fmla v10.2d, v4.2d, v11.2d
+	FMOVQ 752(R0), F11
 	FMOVQ 768(R0), F12
-	FMOVQ 784(R0), F13
+	WORD $0x4e6ccc8b // fmla v11.2d, v4.2d, v12.2d
+	FMOVQ 784(R0), F12
+	FMOVQ 800(R0), F13
 	WORD $0x4e6dcc8c // fmla v12.2d, v4.2d, v13.2d
 	WORD $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
 	WORD $0x4e66cda5 // fmla v5.2d, v13.2d, v6.2d
@@ -2487,12 +3285,12 @@ skip1:
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 
 skip3:
-	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01802 // uzp1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	FMOVD F0, loss+48(FP)
-	WORD $0x4ec13820 // zip1 v0.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ec11820 // uzp1 v0.2d, v1.2d, v1.2d
+	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD F0, wrong+56(FP)
 	RET
@@ -2510,7 +3308,7 @@ TEXT ·sigmoidBack(SB), NOSPLIT, $0-48
 
 skip2:
 twin1:
-	RET ·sigmoidBackGo+0(SB)
+	RET ·sigmoidBackGo64+0(SB)
 
 // func sigmoidBackNEON(d []float64, a []float64)
 TEXT ·sigmoidBackNEON(SB), $0-48
@@ -2552,6 +3350,116 @@ skip1:
 skip3:
 	RET
 
+// func sigmoidBack32(d []float32, a []float32)
+TEXT ·sigmoidBack32(SB), NOSPLIT, $0-48
+	MOVD d_len+8(FP), R0
+	MOVD a_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·sigmoidBack32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·sigmoidBackGo32+0(SB)
+
+// func sigmoidBack32NEON(d []float32, a []float32)
+TEXT ·sigmoidBack32NEON(SB), $0-48
+	MOVD $constants<>+0(SB), R0
+	MOVD d_base+0(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD d_len+8(FP), R3
+	CMP $1, R3
+	BNE skip1
+	MOVD $0, R3
+	FMOVS (R1)(R3), F0
+	FMOVS (R2)(R3), F1
+	FMOVQ 16(R0), F2
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVS F0, (R1)(R3)
+	RET
+
+skip1:
+	MOVD $0, R3
+	MOVD d_len+8(FP), R4
+	LSL $2, R4, R4
+	MOVD R4, R5
+	SUBS $16, R5, R5
+	CMP R5, R3
+	BGT skip2
+
+step3:
+	WORD $0x3ce36820 // ldr q0, [x1, x3]
+	WORD $0x3ce36841 // ldr q1, [x2, x3]
+	FMOVQ 16(R0), F2
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x3ca36820 // str q0, [x1, x3]
+	ADD $16, R3, R3
+	CMP R5, R3
+	BLE step3
+
+skip2:
+	MOVD R4, R4
+	SUBS R3, R4, R4
+	BEQ skip4
+	MOVD R4, R4
+	LSR $2, R4, R4
+	MOVD $-1, R26
+	LSL R4, R26
+	MVN R26, R26
+	FMOVS (R1)(R3), F0
+	ADD R3<<0, R1, R4
+	MOVD $4(R4), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V0.S[1]
+	ADD R3<<0, R1, R4
+	MOVD $8(R4), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V0.S[2]
+	ADD R3<<0, R1, R4
+	MOVD $12(R4), R4
+	TBZ $3, R26, 2(PC)
+	VLD1 (R4), V0.S[3]
+	FMOVS (R2)(R3), F1
+	ADD R3<<0, R2, R4
+	MOVD $4(R4), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V1.S[1]
+	ADD R3<<0, R2, R4
+	MOVD $8(R4), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V1.S[2]
+	ADD R3<<0, R2, R2
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VLD1 (R2), V1.S[3]
+	FMOVQ 16(R0), F2
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVS F0, (R1)(R3)
+	ADD R3<<0, R1, R0
+	MOVD $4(R0), R0
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R0)
+	ADD R3<<0, R1, R0
+	MOVD $8(R0), R0
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R0)
+	ADD R3<<0, R1, R0
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R0)
+
+skip4:
+	RET
+
 // func tanhBack(d []float64, a []float64)
 TEXT ·tanhBack(SB), NOSPLIT, $0-48
 	MOVD d_len+8(FP), R0
@@ -2565,7 +3473,7 @@ TEXT ·tanhBack(SB), NOSPLIT, $0-48
 
 skip2:
 twin1:
-	RET ·tanhBackGo+0(SB)
+	RET ·tanhBackGo64+0(SB)
 
 // func tanhBackNEON(d []float64, a []float64)
 TEXT ·tanhBackNEON(SB), $0-48
@@ -2605,6 +3513,113 @@ skip1:
 skip3:
 	RET
 
+// func tanhBack32(d []float32, a []float32)
+TEXT ·tanhBack32(SB), NOSPLIT, $0-48
+	MOVD d_len+8(FP), R0
+	MOVD a_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·tanhBack32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·tanhBackGo32+0(SB)
+
+// func tanhBack32NEON(d []float32, a []float32)
+TEXT ·tanhBack32NEON(SB), $0-48
+	MOVD $constants<>+0(SB), R0
+	MOVD d_base+0(FP), R1
+	MOVD a_base+24(FP), R2
+	MOVD d_len+8(FP), R3
+	CMP $1, R3
+	BNE skip1
+	MOVD $0, R3
+	FMOVS (R1)(R3), F0
+	FMOVS (R2)(R3), F1
+	FMOVQ 16(R0), F2
+	WORD $0x4ea1cc22 // fmls v2.4s, v1.4s, v1.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVS F0, (R1)(R3)
+	RET
+
+skip1:
+	MOVD $0, R3
+	MOVD d_len+8(FP), R4
+	LSL $2, R4, R4
+	MOVD R4, R5
+	SUBS $16, R5, R5
+	CMP R5, R3
+	BGT skip2
+
+step3:
+	WORD $0x3ce36820 // ldr q0, [x1, x3]
+	WORD $0x3ce36841 // ldr q1, [x2, x3]
+	FMOVQ 16(R0), F2
+	WORD $0x4ea1cc22 // fmls v2.4s, v1.4s, v1.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x3ca36820 // str q0, [x1, x3]
+	ADD $16, R3, R3
+	CMP R5, R3
+	BLE step3
+
+skip2:
+	MOVD R4, R4
+	SUBS R3, R4, R4
+	BEQ skip4
+	MOVD R4, R4
+	LSR $2, R4, R4
+	MOVD $-1, R26
+	LSL R4, R26
+	MVN R26, R26
+	FMOVS (R1)(R3), F0
+	ADD R3<<0, R1, R4
+	MOVD $4(R4), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V0.S[1]
+	ADD R3<<0, R1, R4
+	MOVD $8(R4), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V0.S[2]
+	ADD R3<<0, R1, R4
+	MOVD $12(R4), R4
+	TBZ $3, R26, 2(PC)
+	VLD1 (R4), V0.S[3]
+	FMOVS (R2)(R3), F1
+	ADD R3<<0, R2, R4
+	MOVD $4(R4), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V1.S[1]
+	ADD R3<<0, R2, R4
+	MOVD $8(R4), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V1.S[2]
+	ADD R3<<0, R2, R2
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VLD1 (R2), V1.S[3]
+	FMOVQ 16(R0), F2
+	WORD $0x4ea1cc22 // fmls v2.4s, v1.4s, v1.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVS F0, (R1)(R3)
+	ADD R3<<0, R1, R0
+	MOVD $4(R0), R0
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R0)
+	ADD R3<<0, R1, R0
+	MOVD $8(R0), R0
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R0)
+	ADD R3<<0, R1, R0
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R0)
+
+skip4:
+	RET
+
 // func reluBack(d []float64, a []float64)
 TEXT ·reluBack(SB), NOSPLIT, $0-48
 	MOVD d_len+8(FP), R0
@@ -2618,7 +3633,7 @@ TEXT ·reluBack(SB), NOSPLIT, $0-48
 
 skip2:
 twin1:
-	RET ·reluBackGo+0(SB)
+	RET ·reluBackGo64+0(SB)
 
 // func reluBackNEON(d []float64, a []float64)
 TEXT ·reluBackNEON(SB), $0-48
@@ -2655,6 +3670,112 @@ skip1:
 	FMOVD F0, (R0)(R2)
 
 skip3:
+	RET
+
+// func reluBack32(d []float32, a []float32)
+TEXT ·reluBack32(SB), NOSPLIT, $0-48
+	MOVD d_len+8(FP), R0
+	MOVD a_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·reluBack32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·reluBackGo32+0(SB)
+
+// func reluBack32NEON(d []float32, a []float32)
+TEXT ·reluBack32NEON(SB), $0-48
+	MOVD d_base+0(FP), R0
+	MOVD a_base+24(FP), R1
+	MOVD d_len+8(FP), R2
+	CMP $1, R2
+	BNE skip1
+	MOVD $0, R2
+	FMOVS (R0)(R2), F0
+	FMOVS (R1)(R2), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	FMOVS F0, (R0)(R2)
+	RET
+
+skip1:
+	MOVD $0, R2
+	MOVD d_len+8(FP), R3
+	LSL $2, R3, R3
+	MOVD R3, R4
+	SUBS $16, R4, R4
+	CMP R4, R2
+	BGT skip2
+
+step3:
+	WORD $0x3ce26800 // ldr q0, [x0, x2]
+	WORD $0x3ce26821 // ldr q1, [x1, x2]
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x3ca26800 // str q0, [x0, x2]
+	ADD $16, R2, R2
+	CMP R4, R2
+	BLE step3
+
+skip2:
+	MOVD R3, R3
+	SUBS R2, R3, R3
+	BEQ skip4
+	MOVD R3, R3
+	LSR $2, R3, R3
+	MOVD $-1, R26
+	LSL R3, R26
+	MVN R26, R26
+	FMOVS (R0)(R2), F0
+	ADD R2<<0, R0, R3
+	MOVD $4(R3), R3
+	TBZ $1, R26, 2(PC)
+	VLD1 (R3), V0.S[1]
+	ADD R2<<0, R0, R3
+	MOVD $8(R3), R3
+	TBZ $2, R26, 2(PC)
+	VLD1 (R3), V0.S[2]
+	ADD R2<<0, R0, R3
+	MOVD $12(R3), R3
+	TBZ $3, R26, 2(PC)
+	VLD1 (R3), V0.S[3]
+	FMOVS (R1)(R2), F1
+	ADD R2<<0, R1, R3
+	MOVD $4(R3), R3
+	TBZ $1, R26, 2(PC)
+	VLD1 (R3), V1.S[1]
+	ADD R2<<0, R1, R3
+	MOVD $8(R3), R3
+	TBZ $2, R26, 2(PC)
+	VLD1 (R3), V1.S[2]
+	ADD R2<<0, R1, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V1.S[3]
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	FMOVS F0, (R0)(R2)
+	ADD R2<<0, R0, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R1)
+	ADD R2<<0, R0, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R1)
+	ADD R2<<0, R0, R0
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R0)
+
+skip4:
 	RET
 
 // func shiftRows(y []float64, x []float64, m int, n int)
@@ -2696,7 +3817,7 @@ TEXT ·shiftRowsNEON(SB), $0-64
 	MOVD x_base+24(FP), R2
 	MOVD n+56(FP), R3
 	LSL $3, R3, R3
-	FMOVQ 816(R0), F0
+	FMOVQ 832(R0), F0
 	MOVD m+48(FP), R0
 
 group1:
@@ -2718,7 +3839,7 @@ along5:
 skip4:
 	BEQ skip7
 	FMOVD 0(R4), F2
-	WORD $0x4ec03842 // zip1 v2.2d, v2.2d, v0.2d
+	WORD $0x4ec01842 // uzp1 v2.2d, v2.2d, v0.2d
 	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
 	B end6
 
@@ -2727,8 +3848,8 @@ skip7:
 	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
 
 end6:
-	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ec11822 // uzp1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
 	WORD $0x4e61f441 // fmax v1.2d, v2.2d, v1.2d
 	VDUP V1.D[0], V1.D2
 	MOVD R2, R4
@@ -2797,16 +3918,16 @@ along13:
 skip12:
 	BEQ skip15
 	FMOVD (R4)(R8), F5
-	WORD $0x4ec038a5 // zip1 v5.2d, v5.2d, v0.2d
+	WORD $0x4ec018a5 // uzp1 v5.2d, v5.2d, v0.2d
 	WORD $0x4e65f421 // fmax v1.2d, v1.2d, v5.2d
 	FMOVD (R5)(R8), F5
-	WORD $0x4ec038a5 // zip1 v5.2d, v5.2d, v0.2d
+	WORD $0x4ec018a5 // uzp1 v5.2d, v5.2d, v0.2d
 	WORD $0x4e65f442 // fmax v2.2d, v2.2d, v5.2d
 	FMOVD (R6)(R8), F5
-	WORD $0x4ec038a5 // zip1 v5.2d, v5.2d, v0.2d
+	WORD $0x4ec018a5 // uzp1 v5.2d, v5.2d, v0.2d
 	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
 	FMOVD (R7)(R8), F5
-	WORD $0x4ec038a5 // zip1 v5.2d, v5.2d, v0.2d
+	WORD $0x4ec018a5 // uzp1 v5.2d, v5.2d, v0.2d
 	WORD $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
 	B end14
 
@@ -2821,20 +3942,20 @@ skip15:
 	WORD $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
 
 end14:
-	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ec11825 // uzp1 v5.2d, v1.2d, v1.2d
+	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
 	WORD $0x4e61f4a1 // fmax v1.2d, v5.2d, v1.2d
 	VDUP V1.D[0], V1.D2
-	WORD $0x4ec23845 // zip1 v5.2d, v2.2d, v2.2d
-	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ec21845 // uzp1 v5.2d, v2.2d, v2.2d
+	WORD $0x4ec25842 // uzp2 v2.2d, v2.2d, v2.2d
 	WORD $0x4e62f4a2 // fmax v2.2d, v5.2d, v2.2d
 	VDUP V2.D[0], V2.D2
-	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
-	WORD $0x4ec37863 // zip2 v3.2d, v3.2d, v3.2d
+	WORD $0x4ec31865 // uzp1 v5.2d, v3.2d, v3.2d
+	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
 	WORD $0x4e63f4a3 // fmax v3.2d, v5.2d, v3.2d
 	VDUP V3.D[0], V3.D2
-	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
-	WORD $0x4ec47884 // zip2 v4.2d, v4.2d, v4.2d
+	WORD $0x4ec41885 // uzp1 v5.2d, v4.2d, v4.2d
+	WORD $0x4ec45884 // uzp2 v4.2d, v4.2d, v4.2d
 	WORD $0x4e64f4a4 // fmax v4.2d, v5.2d, v4.2d
 	VDUP V4.D[0], V4.D2
 	MOVD R2, R4
@@ -2959,7 +4080,7 @@ TEXT ·normalizeRowsNEON(SB), $0-64
 	MOVD x_base+24(FP), R2
 	MOVD n+56(FP), R3
 	LSL $3, R3, R3
-	FMOVQ 832(R0), F0
+	FMOVQ 848(R0), F0
 	MOVD m+48(FP), R4
 
 group1:
@@ -2981,7 +4102,7 @@ along5:
 skip4:
 	BEQ skip7
 	FMOVD 0(R5), F2
-	WORD $0x4ec03842 // zip1 v2.2d, v2.2d, v0.2d
+	WORD $0x4ec01842 // uzp1 v2.2d, v2.2d, v0.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	B end6
 
@@ -2990,8 +4111,8 @@ skip7:
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 
 end6:
-	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ec11822 // uzp1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	FMOVQ 0(R0), F2
 	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
@@ -3062,16 +4183,16 @@ along13:
 skip12:
 	BEQ skip15
 	FMOVD (R5)(R9), F5
-	WORD $0x4ec038a5 // zip1 v5.2d, v5.2d, v0.2d
+	WORD $0x4ec018a5 // uzp1 v5.2d, v5.2d, v0.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	FMOVD (R6)(R9), F5
-	WORD $0x4ec038a5 // zip1 v5.2d, v5.2d, v0.2d
+	WORD $0x4ec018a5 // uzp1 v5.2d, v5.2d, v0.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	FMOVD (R7)(R9), F5
-	WORD $0x4ec038a5 // zip1 v5.2d, v5.2d, v0.2d
+	WORD $0x4ec018a5 // uzp1 v5.2d, v5.2d, v0.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	FMOVD (R8)(R9), F5
-	WORD $0x4ec038a5 // zip1 v5.2d, v5.2d, v0.2d
+	WORD $0x4ec018a5 // uzp1 v5.2d, v5.2d, v0.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	B end14
 
@@ -3086,26 +4207,26 @@ skip15:
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 
 end14:
-	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ec11825 // uzp1 v5.2d, v1.2d, v1.2d
+	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	FMOVQ 0(R0), F5
 	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
 	VDUP V1.D[0], V1.D2
-	WORD $0x4ec23845 // zip1 v5.2d, v2.2d, v2.2d
-	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ec21845 // uzp1 v5.2d, v2.2d, v2.2d
+	WORD $0x4ec25842 // uzp2 v2.2d, v2.2d, v2.2d
 	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
 	FMOVQ 0(R0), F5
 	WORD $0x6e62fca2 // fdiv v2.2d, v5.2d, v2.2d
 	VDUP V2.D[0], V2.D2
-	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
-	WORD $0x4ec37863 // zip2 v3.2d, v3.2d, v3.2d
+	WORD $0x4ec31865 // uzp1 v5.2d, v3.2d, v3.2d
+	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
 	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
 	FMOVQ 0(R0), F5
 	WORD $0x6e63fca3 // fdiv v3.2d, v5.2d, v3.2d
 	VDUP V3.D[0], V3.D2
-	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
-	WORD $0x4ec47884 // zip2 v4.2d, v4.2d, v4.2d
+	WORD $0x4ec41885 // uzp1 v5.2d, v4.2d, v4.2d
+	WORD $0x4ec45884 // uzp2 v4.2d, v4.2d, v4.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
 	FMOVQ 0(R0), F5
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
@@ -3241,7 +4362,7 @@ skip2:
 
 skip3:
 twin1:
-	RET ·affineGo+0(SB)
+	RET ·affineGo64+0(SB)
 
 // func affineNEON(c []float64, a []float64, b []float64, bias []float64, m int, k int, n int)
 TEXT ·affineNEON(SB), $24672-120
@@ -3324,8 +4445,8 @@ skip8:
 	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ec11822 // uzp1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	MOVD c_base+0(FP), R0
@@ -3378,8 +4499,8 @@ end15:
 	MOVD m+96(FP), R6
 	LSL $3, R6, R6
 	MOVD R0, R6
-	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ec11822 // uzp1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
 	FMOVD F1, 0(R6)
@@ -3449,13 +4570,13 @@ end19:
 	MOVD m+96(FP), R6
 	LSL $3, R6, R6
 	MOVD R0, R6
-	WORD $0x4ec23825 // zip1 v5.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec21825 // uzp1 v5.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
 	FMOVQ F1, 0(R6)
-	WORD $0x4ec43861 // zip1 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec47862 // zip2 v2.2d, v3.2d, v4.2d
+	WORD $0x4ec41861 // uzp1 v1.2d, v3.2d, v4.2d
+	WORD $0x4ec45862 // uzp2 v2.2d, v3.2d, v4.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
 	FMOVQ F1, 16(R6)
@@ -7625,8 +8746,4369 @@ end26:
 	BLT block23
 	RET
 
-// func addOuter(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int)
-TEXT ·addOuter(SB), NOSPLIT, $0-128
+// func affine32(c []float32, a []float32, b []float32, bias []float32, m int, k int, n int)
+TEXT ·affine32(SB), NOSPLIT, $0-120
+	MOVD $0, R0
+	MOVD m+96(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD k+104(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+112(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD m+96(FP), R0
+	MOVD n+112(FP), R1
+	MUL R1, R0, R0
+	MOVD c_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD m+96(FP), R0
+	MOVD k+104(FP), R1
+	MUL R1, R0, R0
+	MOVD a_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD k+104(FP), R0
+	MOVD n+112(FP), R1
+	MUL R1, R0, R0
+	MOVD b_len+56(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD bias_len+80(FP), R0
+	CMP $0, R0
+	BEQ skip2
+	MOVD n+112(FP), R0
+	MOVD bias_len+80(FP), R1
+	CMP R0, R1
+	BLT twin1
+
+skip2:
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip3
+	RET ·affine32NEON+0(SB)
+
+skip3:
+twin1:
+	RET ·affineGo32+0(SB)
+
+// func affine32NEON(c []float32, a []float32, b []float32, bias []float32, m int, k int, n int)
+TEXT ·affine32NEON(SB), $24672-120
+	MOVD n+112(FP), R0
+	LSL $2, R0, R0
+	MOVD R0, R0
+	MOVD k+104(FP), R1
+	LSL $2, R1, R1
+	MOVD $71(RSP), R2
+	MOVD R2, R2
+	AND $-64, R2, R2
+	MOVD R2, 24648(RSP)
+	MOVD $0, R2
+	MOVD R2, 24656(RSP)
+	MOVD k+104(FP), R2
+	MOVD $0, R3
+	MOVD R3, 24664(RSP)
+	MOVD m+96(FP), R3
+	CMP $24, R3
+	BLT skip1
+	MOVD k+104(FP), R3
+	MUL R0, R3, R3
+	CMP $24576, R3
+	BLE skip2
+	MOVD $1, R2
+	MOVD R2, 24664(RSP)
+	MOVD $384, R2
+
+skip2:
+skip1:
+block3:
+	MOVD k+104(FP), R3
+	MOVD 24656(RSP), R4
+	SUBS R4, R3, R3
+	MOVD R3, R4
+	CMP R2, R4
+	CSEL GT, R2, R4, R4
+	MOVD R4, R2
+	MOVD 24656(RSP), R4
+	MUL R0, R4, R4
+	MOVD R4, R4
+	MOVD b_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD $0, R5
+	MOVD R4, 24672(RSP)
+	CMP R2, R3
+	BLE skip4
+	MOVD R2, R3
+	MUL R0, R3, R3
+	ADD R3, R4, R4
+	MOVD R4, R5
+	ADD R3, R5, R5
+	MOVD R5, 24672(RSP)
+	MOVD $8, R5
+
+skip4:
+	MOVD $0, R3
+
+panel5:
+	MOVD n+112(FP), R6
+	CMP $4, R6
+	BLE skip7
+	MOVD n+112(FP), R6
+	LSL $2, R6, R6
+	MOVD R6, R6
+	SUBS R3, R6, R6
+	CMP $64, R6
+	BLE skip8
+	CMP $80, R6
+	BLE skip10
+	MOVD $64, R6
+	B end9
+
+skip10:
+	MOVD $48, R6
+
+end9:
+skip8:
+	SUBS $16, R6, R6
+	CMP $17, R6
+	BGE skip12
+	MOVD a_base+24(FP), R7
+	MOVD b_base+48(FP), R8
+	ADD R3, R8, R8
+	MOVD R8, R8
+	MOVD R0, R9
+	MOVD c_base+0(FP), R10
+	ADD R3, R10, R10
+	MOVD 24656(RSP), R11
+	MUL R0, R11, R11
+	ADD R11, R8, R8
+	MOVD 24656(RSP), R11
+	LSL $2, R11, R11
+	ADD R11, R7, R7
+	MOVD m+96(FP), R11
+	MOVD 24664(RSP), R12
+	CMP $0, R12
+	BEQ skip13
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip15
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F8
+	WORD $0x3ce66989 // ldr q9, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F12
+	WORD $0x3ce6698d // ldr q13, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F14
+	WORD $0x3ce6698f // ldr q15, [x12, x6]
+	ADD R0, R12, R12
+	B end14
+
+skip15:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip16
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+
+skip16:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V1.B16, V15.B16
+
+end14:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD 24648(RSP), R12
+	MOVD R8, R8
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0(R19), R20
+	ADD R1, R20, R20
+	MOVD $0(R20), R21
+	ADD R1, R21, R21
+	MOVD $0, R22
+	MOVD R2, R23
+
+repeat17:
+	FMOVQ 0(R8), F16
+	WORD $0x3ce66911 // ldr q17, [x8, x6]
+	FMOVQ F16, 0(R12)
+	WORD $0x3ca66991 // str q17, [x12, x6]
+	ADD $64, R12, R12
+	FMOVS (R13)(R22), F18
+	WORD $0x4f921200 // fmla v0.4s, v16.4s, v18.s[0]
+	WORD $0x4f921221 // fmla v1.4s, v17.4s, v18.s[0]
+	FMOVS (R14)(R22), F18
+	WORD $0x4f921202 // fmla v2.4s, v16.4s, v18.s[0]
+	WORD $0x4f921223 // fmla v3.4s, v17.4s, v18.s[0]
+	FMOVS (R15)(R22), F18
+	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
+	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
+	FMOVS (R16)(R22), F18
+	WORD $0x4f921206 // fmla v6.4s, v16.4s, v18.s[0]
+	WORD $0x4f921227 // fmla v7.4s, v17.4s, v18.s[0]
+	FMOVS (R17)(R22), F18
+	WORD $0x4f921208 // fmla v8.4s, v16.4s, v18.s[0]
+	WORD $0x4f921229 // fmla v9.4s, v17.4s, v18.s[0]
+	FMOVS (R19)(R22), F18
+	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
+	FMOVS (R20)(R22), F18
+	WORD $0x4f92120c // fmla v12.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122d // fmla v13.4s, v17.4s, v18.s[0]
+	FMOVS (R21)(R22), F18
+	WORD $0x4f92120e // fmla v14.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122f // fmla v15.4s, v17.4s, v18.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R8, R8
+	ADD $4, R22, R22
+	SUBS $1, R23, R23
+	BNE repeat17
+	FMOVQ F0, 0(R10)
+	WORD $0x3ca66941 // str q1, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F2, 0(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F6, 0(R10)
+	WORD $0x3ca66947 // str q7, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F8, 0(R10)
+	WORD $0x3ca66949 // str q9, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F10, 0(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F12, 0(R10)
+	WORD $0x3ca6694d // str q13, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F14, 0(R10)
+	WORD $0x3ca6694f // str q15, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R8
+	MOVD $8, R9
+	MUL R9, R8, R8
+	ADD R8, R7, R7
+	SUBS $8, R11, R11
+	MOVD 24648(RSP), R8
+	MOVD $64, R9
+
+skip13:
+group18:
+	CMP $4, R11
+	BGE skip20
+	CMP $2, R11
+	BGE skip22
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip24
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	ADD R0, R12, R12
+	B end23
+
+skip24:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip25
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+
+skip25:
+end23:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD R2, R14
+
+repeat26:
+	FMOVQ 0(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	FMOVS 0(R13), F4
+	WORD $0x4f841040 // fmla v0.4s, v2.4s, v4.s[0]
+	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat26
+	FMOVQ F0, 0(R10)
+	WORD $0x3ca66941 // str q1, [x10, x6]
+	ADD R0, R10, R10
+	ADD R1, R7, R7
+	SUBS $1, R11, R11
+	B end21
+
+skip22:
+	CMP $3, R11
+	BGE skip28
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip30
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	B end29
+
+skip30:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip31
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+
+skip31:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+
+end29:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
+
+repeat32:
+	FMOVQ 0(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	FMOVS (R13)(R15), F6
+	WORD $0x4f861080 // fmla v0.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
+	FMOVS (R14)(R15), F6
+	WORD $0x4f861082 // fmla v2.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat32
+	FMOVQ F0, 0(R10)
+	WORD $0x3ca66941 // str q1, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F2, 0(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $2, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $2, R11, R11
+	B end27
+
+skip28:
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip34
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	B end33
+
+skip34:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip35
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+
+skip35:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+
+end33:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
+
+repeat36:
+	FMOVQ 0(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	FMOVS (R13)(R16), F8
+	WORD $0x4f8810c0 // fmla v0.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e1 // fmla v1.4s, v7.4s, v8.s[0]
+	FMOVS (R14)(R16), F8
+	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	FMOVS (R15)(R16), F8
+	WORD $0x4f8810c4 // fmla v4.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e5 // fmla v5.4s, v7.4s, v8.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat36
+	FMOVQ F0, 0(R10)
+	WORD $0x3ca66941 // str q1, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F2, 0(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $3, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $3, R11, R11
+
+end27:
+end21:
+	B end19
+
+skip20:
+	CMP $6, R11
+	BGE skip38
+	CMP $5, R11
+	BGE skip40
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip42
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	ADD R0, R12, R12
+	B end41
+
+skip42:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip43
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+
+skip43:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+
+end41:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
+
+repeat44:
+	FMOVQ 0(R12), F8
+	WORD $0x3ce66989 // ldr q9, [x12, x6]
+	FMOVS (R13)(R17), F10
+	WORD $0x4f8a1100 // fmla v0.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1121 // fmla v1.4s, v9.4s, v10.s[0]
+	FMOVS (R14)(R17), F10
+	WORD $0x4f8a1102 // fmla v2.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1123 // fmla v3.4s, v9.4s, v10.s[0]
+	FMOVS (R15)(R17), F10
+	WORD $0x4f8a1104 // fmla v4.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1125 // fmla v5.4s, v9.4s, v10.s[0]
+	FMOVS (R16)(R17), F10
+	WORD $0x4f8a1106 // fmla v6.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1127 // fmla v7.4s, v9.4s, v10.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat44
+	FMOVQ F0, 0(R10)
+	WORD $0x3ca66941 // str q1, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F2, 0(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F6, 0(R10)
+	WORD $0x3ca66947 // str q7, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $4, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $4, R11, R11
+	B end39
+
+skip40:
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip46
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F8
+	WORD $0x3ce66989 // ldr q9, [x12, x6]
+	ADD R0, R12, R12
+	B end45
+
+skip46:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip47
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+
+skip47:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+
+end45:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0, R19
+	MOVD R2, R20
+
+repeat48:
+	FMOVQ 0(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	FMOVS (R13)(R19), F12
+	WORD $0x4f8c1140 // fmla v0.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1161 // fmla v1.4s, v11.4s, v12.s[0]
+	FMOVS (R14)(R19), F12
+	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
+	FMOVS (R15)(R19), F12
+	WORD $0x4f8c1144 // fmla v4.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1165 // fmla v5.4s, v11.4s, v12.s[0]
+	FMOVS (R16)(R19), F12
+	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
+	FMOVS (R17)(R19), F12
+	WORD $0x4f8c1148 // fmla v8.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1169 // fmla v9.4s, v11.4s, v12.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat48
+	FMOVQ F0, 0(R10)
+	WORD $0x3ca66941 // str q1, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F2, 0(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F6, 0(R10)
+	WORD $0x3ca66947 // str q7, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F8, 0(R10)
+	WORD $0x3ca66949 // str q9, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $5, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $5, R11, R11
+
+end39:
+	B end37
+
+skip38:
+	CMP $8, R11
+	BGE skip50
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip52
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F8
+	WORD $0x3ce66989 // ldr q9, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	B end51
+
+skip52:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip53
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+
+skip53:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+
+end51:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD R2, R21
+
+repeat54:
+	FMOVQ 0(R12), F12
+	WORD $0x3ce6698d // ldr q13, [x12, x6]
+	FMOVS (R13)(R20), F14
+	WORD $0x4f8e1180 // fmla v0.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a1 // fmla v1.4s, v13.4s, v14.s[0]
+	FMOVS (R14)(R20), F14
+	WORD $0x4f8e1182 // fmla v2.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a3 // fmla v3.4s, v13.4s, v14.s[0]
+	FMOVS (R15)(R20), F14
+	WORD $0x4f8e1184 // fmla v4.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a5 // fmla v5.4s, v13.4s, v14.s[0]
+	FMOVS (R16)(R20), F14
+	WORD $0x4f8e1186 // fmla v6.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a7 // fmla v7.4s, v13.4s, v14.s[0]
+	FMOVS (R17)(R20), F14
+	WORD $0x4f8e1188 // fmla v8.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a9 // fmla v9.4s, v13.4s, v14.s[0]
+	FMOVS (R19)(R20), F14
+	WORD $0x4f8e118a // fmla v10.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11ab // fmla v11.4s, v13.4s, v14.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R20, R20
+	SUBS $1, R21, R21
+	BNE repeat54
+	FMOVQ F0, 0(R10)
+	WORD $0x3ca66941 // str q1, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F2, 0(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F6, 0(R10)
+	WORD $0x3ca66947 // str q7, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F8, 0(R10)
+	WORD $0x3ca66949 // str q9, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F10, 0(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $6, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $6, R11, R11
+	B end49
+
+skip50:
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip56
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F8
+	WORD $0x3ce66989 // ldr q9, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F12
+	WORD $0x3ce6698d // ldr q13, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F14
+	WORD $0x3ce6698f // ldr q15, [x12, x6]
+	ADD R0, R12, R12
+	B end55
+
+skip56:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip57
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	WORD $0x3ce66981 // ldr q1, [x12, x6]
+
+skip57:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V1.B16, V15.B16
+
+end55:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0(R19), R20
+	ADD R1, R20, R20
+	MOVD $0(R20), R21
+	ADD R1, R21, R21
+	MOVD $0, R22
+	MOVD R2, R23
+
+repeat58:
+	FMOVQ 0(R12), F16
+	WORD $0x3ce66991 // ldr q17, [x12, x6]
+	FMOVS (R13)(R22), F18
+	WORD $0x4f921200 // fmla v0.4s, v16.4s, v18.s[0]
+	WORD $0x4f921221 // fmla v1.4s, v17.4s, v18.s[0]
+	FMOVS (R14)(R22), F18
+	WORD $0x4f921202 // fmla v2.4s, v16.4s, v18.s[0]
+	WORD $0x4f921223 // fmla v3.4s, v17.4s, v18.s[0]
+	FMOVS (R15)(R22), F18
+	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
+	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
+	FMOVS (R16)(R22), F18
+	WORD $0x4f921206 // fmla v6.4s, v16.4s, v18.s[0]
+	WORD $0x4f921227 // fmla v7.4s, v17.4s, v18.s[0]
+	FMOVS (R17)(R22), F18
+	WORD $0x4f921208 // fmla v8.4s, v16.4s, v18.s[0]
+	WORD $0x4f921229 // fmla v9.4s, v17.4s, v18.s[0]
+	FMOVS (R19)(R22), F18
+	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
+	FMOVS (R20)(R22), F18
+	WORD $0x4f92120c // fmla v12.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122d // fmla v13.4s, v17.4s, v18.s[0]
+	FMOVS (R21)(R22), F18
+	WORD $0x4f92120e // fmla v14.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122f // fmla v15.4s, v17.4s, v18.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R22, R22
+	SUBS $1, R23, R23
+	BNE repeat58
+	FMOVQ F0, 0(R10)
+	WORD $0x3ca66941 // str q1, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F2, 0(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F6, 0(R10)
+	WORD $0x3ca66947 // str q7, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F8, 0(R10)
+	WORD $0x3ca66949 // str q9, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F10, 0(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F12, 0(R10)
+	WORD $0x3ca6694d // str q13, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F14, 0(R10)
+	WORD $0x3ca6694f // str q15, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $8, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $8, R11, R11
+
+end49:
+end37:
+end19:
+	BNE group18
+	B end11
+
+skip12:
+	CMP $33, R6
+	BGE skip60
+	MOVD a_base+24(FP), R7
+	MOVD b_base+48(FP), R8
+	ADD R3, R8, R8
+	MOVD R8, R8
+	MOVD R0, R9
+	MOVD c_base+0(FP), R10
+	ADD R3, R10, R10
+	MOVD 24656(RSP), R11
+	MUL R0, R11, R11
+	ADD R11, R8, R8
+	MOVD 24656(RSP), R11
+	LSL $2, R11, R11
+	ADD R11, R7, R7
+	MOVD m+96(FP), R11
+	MOVD 24664(RSP), R12
+	CMP $0, R12
+	BEQ skip61
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip63
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F6
+	FMOVQ 16(R12), F7
+	WORD $0x3ce66988 // ldr q8, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F9
+	FMOVQ 16(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	WORD $0x3ce6698e // ldr q14, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F15
+	FMOVQ 16(R12), F16
+	WORD $0x3ce66991 // ldr q17, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F18
+	FMOVQ 16(R12), F19
+	WORD $0x3ce66994 // ldr q20, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F21
+	FMOVQ 16(R12), F22
+	WORD $0x3ce66997 // ldr q23, [x12, x6]
+	ADD R0, R12, R12
+	B end62
+
+skip63:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip64
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+
+skip64:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V2.B16, V23.B16
+
+end62:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD 24648(RSP), R12
+	MOVD R8, R8
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0(R19), R20
+	ADD R1, R20, R20
+	MOVD $0(R20), R21
+	ADD R1, R21, R21
+	MOVD $0, R22
+	MOVD R2, R23
+
+repeat65:
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce6691a // ldr q26, [x8, x6]
+	FMOVQ F24, 0(R12)
+	FMOVQ F25, 16(R12)
+	WORD $0x3ca6699a // str q26, [x12, x6]
+	ADD $64, R12, R12
+	FMOVS (R13)(R22), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R14)(R22), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R15)(R22), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS (R16)(R22), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS (R17)(R22), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	FMOVS (R19)(R22), F27
+	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
+	FMOVS (R20)(R22), F27
+	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
+	FMOVS (R21)(R22), F27
+	WORD $0x4f9b1315 // fmla v21.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1336 // fmla v22.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1357 // fmla v23.4s, v26.4s, v27.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R8, R8
+	ADD $4, R22, R22
+	SUBS $1, R23, R23
+	BNE repeat65
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	WORD $0x3ca66942 // str q2, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 16(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F6, 0(R10)
+	FMOVQ F7, 16(R10)
+	WORD $0x3ca66948 // str q8, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F9, 0(R10)
+	FMOVQ F10, 16(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F12, 0(R10)
+	FMOVQ F13, 16(R10)
+	WORD $0x3ca6694e // str q14, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F15, 0(R10)
+	FMOVQ F16, 16(R10)
+	WORD $0x3ca66951 // str q17, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F18, 0(R10)
+	FMOVQ F19, 16(R10)
+	WORD $0x3ca66954 // str q20, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F21, 0(R10)
+	FMOVQ F22, 16(R10)
+	WORD $0x3ca66957 // str q23, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R8
+	MOVD $8, R9
+	MUL R9, R8, R8
+	ADD R8, R7, R7
+	SUBS $8, R11, R11
+	MOVD 24648(RSP), R8
+	MOVD $64, R9
+
+skip61:
+group66:
+	CMP $4, R11
+	BGE skip68
+	CMP $2, R11
+	BGE skip70
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip72
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+	ADD R0, R12, R12
+	B end71
+
+skip72:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip73
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+
+skip73:
+end71:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD R2, R14
+
+repeat74:
+	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	FMOVS 0(R13), F6
+	WORD $0x4f861060 // fmla v0.4s, v3.4s, v6.s[0]
+	WORD $0x4f861081 // fmla v1.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat74
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	WORD $0x3ca66942 // str q2, [x10, x6]
+	ADD R0, R10, R10
+	ADD R1, R7, R7
+	SUBS $1, R11, R11
+	B end69
+
+skip70:
+	CMP $3, R11
+	BGE skip76
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip78
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	B end77
+
+skip78:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip79
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+
+skip79:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+
+end77:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
+
+repeat80:
+	FMOVQ 0(R12), F6
+	FMOVQ 16(R12), F7
+	WORD $0x3ce66988 // ldr q8, [x12, x6]
+	FMOVS (R13)(R15), F9
+	WORD $0x4f8910c0 // fmla v0.4s, v6.4s, v9.s[0]
+	WORD $0x4f8910e1 // fmla v1.4s, v7.4s, v9.s[0]
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	FMOVS (R14)(R15), F9
+	WORD $0x4f8910c3 // fmla v3.4s, v6.4s, v9.s[0]
+	WORD $0x4f8910e4 // fmla v4.4s, v7.4s, v9.s[0]
+	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat80
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	WORD $0x3ca66942 // str q2, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 16(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $2, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $2, R11, R11
+	B end75
+
+skip76:
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip82
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F6
+	FMOVQ 16(R12), F7
+	WORD $0x3ce66988 // ldr q8, [x12, x6]
+	ADD R0, R12, R12
+	B end81
+
+skip82:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip83
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+
+skip83:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+
+end81:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
+
+repeat84:
+	FMOVQ 0(R12), F9
+	FMOVQ 16(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	FMOVS (R13)(R16), F12
+	WORD $0x4f8c1120 // fmla v0.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1141 // fmla v1.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1162 // fmla v2.4s, v11.4s, v12.s[0]
+	FMOVS (R14)(R16), F12
+	WORD $0x4f8c1123 // fmla v3.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1144 // fmla v4.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1165 // fmla v5.4s, v11.4s, v12.s[0]
+	FMOVS (R15)(R16), F12
+	WORD $0x4f8c1126 // fmla v6.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1147 // fmla v7.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1168 // fmla v8.4s, v11.4s, v12.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat84
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	WORD $0x3ca66942 // str q2, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 16(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F6, 0(R10)
+	FMOVQ F7, 16(R10)
+	WORD $0x3ca66948 // str q8, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $3, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $3, R11, R11
+
+end75:
+end69:
+	B end67
+
+skip68:
+	CMP $6, R11
+	BGE skip86
+	CMP $5, R11
+	BGE skip88
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip90
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F6
+	FMOVQ 16(R12), F7
+	WORD $0x3ce66988 // ldr q8, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F9
+	FMOVQ 16(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	B end89
+
+skip90:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip91
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+
+skip91:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+
+end89:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
+
+repeat92:
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	WORD $0x3ce6698e // ldr q14, [x12, x6]
+	FMOVS (R13)(R17), F15
+	WORD $0x4f8f1180 // fmla v0.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a1 // fmla v1.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c2 // fmla v2.4s, v14.4s, v15.s[0]
+	FMOVS (R14)(R17), F15
+	WORD $0x4f8f1183 // fmla v3.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a4 // fmla v4.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c5 // fmla v5.4s, v14.4s, v15.s[0]
+	FMOVS (R15)(R17), F15
+	WORD $0x4f8f1186 // fmla v6.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a7 // fmla v7.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c8 // fmla v8.4s, v14.4s, v15.s[0]
+	FMOVS (R16)(R17), F15
+	WORD $0x4f8f1189 // fmla v9.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11aa // fmla v10.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11cb // fmla v11.4s, v14.4s, v15.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat92
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	WORD $0x3ca66942 // str q2, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 16(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F6, 0(R10)
+	FMOVQ F7, 16(R10)
+	WORD $0x3ca66948 // str q8, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F9, 0(R10)
+	FMOVQ F10, 16(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $4, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $4, R11, R11
+	B end87
+
+skip88:
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip94
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F6
+	FMOVQ 16(R12), F7
+	WORD $0x3ce66988 // ldr q8, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F9
+	FMOVQ 16(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	WORD $0x3ce6698e // ldr q14, [x12, x6]
+	ADD R0, R12, R12
+	B end93
+
+skip94:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip95
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+
+skip95:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+
+end93:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0, R19
+	MOVD R2, R20
+
+repeat96:
+	FMOVQ 0(R12), F15
+	FMOVQ 16(R12), F16
+	WORD $0x3ce66991 // ldr q17, [x12, x6]
+	FMOVS (R13)(R19), F18
+	WORD $0x4f9211e0 // fmla v0.4s, v15.4s, v18.s[0]
+	WORD $0x4f921201 // fmla v1.4s, v16.4s, v18.s[0]
+	WORD $0x4f921222 // fmla v2.4s, v17.4s, v18.s[0]
+	FMOVS (R14)(R19), F18
+	WORD $0x4f9211e3 // fmla v3.4s, v15.4s, v18.s[0]
+	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
+	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
+	FMOVS (R15)(R19), F18
+	WORD $0x4f9211e6 // fmla v6.4s, v15.4s, v18.s[0]
+	WORD $0x4f921207 // fmla v7.4s, v16.4s, v18.s[0]
+	WORD $0x4f921228 // fmla v8.4s, v17.4s, v18.s[0]
+	FMOVS (R16)(R19), F18
+	WORD $0x4f9211e9 // fmla v9.4s, v15.4s, v18.s[0]
+	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
+	FMOVS (R17)(R19), F18
+	WORD $0x4f9211ec // fmla v12.4s, v15.4s, v18.s[0]
+	WORD $0x4f92120d // fmla v13.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122e // fmla v14.4s, v17.4s, v18.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat96
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	WORD $0x3ca66942 // str q2, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 16(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F6, 0(R10)
+	FMOVQ F7, 16(R10)
+	WORD $0x3ca66948 // str q8, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F9, 0(R10)
+	FMOVQ F10, 16(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F12, 0(R10)
+	FMOVQ F13, 16(R10)
+	WORD $0x3ca6694e // str q14, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $5, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $5, R11, R11
+
+end87:
+	B end85
+
+skip86:
+	CMP $8, R11
+	BGE skip98
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip100
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F6
+	FMOVQ 16(R12), F7
+	WORD $0x3ce66988 // ldr q8, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F9
+	FMOVQ 16(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	WORD $0x3ce6698e // ldr q14, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F15
+	FMOVQ 16(R12), F16
+	WORD $0x3ce66991 // ldr q17, [x12, x6]
+	ADD R0, R12, R12
+	B end99
+
+skip100:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip101
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+
+skip101:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+
+end99:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD R2, R21
+
+repeat102:
+	FMOVQ 0(R12), F18
+	FMOVQ 16(R12), F19
+	WORD $0x3ce66994 // ldr q20, [x12, x6]
+	FMOVS (R13)(R20), F21
+	WORD $0x4f951240 // fmla v0.4s, v18.4s, v21.s[0]
+	WORD $0x4f951261 // fmla v1.4s, v19.4s, v21.s[0]
+	WORD $0x4f951282 // fmla v2.4s, v20.4s, v21.s[0]
+	FMOVS (R14)(R20), F21
+	WORD $0x4f951243 // fmla v3.4s, v18.4s, v21.s[0]
+	WORD $0x4f951264 // fmla v4.4s, v19.4s, v21.s[0]
+	WORD $0x4f951285 // fmla v5.4s, v20.4s, v21.s[0]
+	FMOVS (R15)(R20), F21
+	WORD $0x4f951246 // fmla v6.4s, v18.4s, v21.s[0]
+	WORD $0x4f951267 // fmla v7.4s, v19.4s, v21.s[0]
+	WORD $0x4f951288 // fmla v8.4s, v20.4s, v21.s[0]
+	FMOVS (R16)(R20), F21
+	WORD $0x4f951249 // fmla v9.4s, v18.4s, v21.s[0]
+	WORD $0x4f95126a // fmla v10.4s, v19.4s, v21.s[0]
+	WORD $0x4f95128b // fmla v11.4s, v20.4s, v21.s[0]
+	FMOVS (R17)(R20), F21
+	WORD $0x4f95124c // fmla v12.4s, v18.4s, v21.s[0]
+	WORD $0x4f95126d // fmla v13.4s, v19.4s, v21.s[0]
+	WORD $0x4f95128e // fmla v14.4s, v20.4s, v21.s[0]
+	FMOVS (R19)(R20), F21
+	WORD $0x4f95124f // fmla v15.4s, v18.4s, v21.s[0]
+	WORD $0x4f951270 // fmla v16.4s, v19.4s, v21.s[0]
+	WORD $0x4f951291 // fmla v17.4s, v20.4s, v21.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R20, R20
+	SUBS $1, R21, R21
+	BNE repeat102
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	WORD $0x3ca66942 // str q2, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 16(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F6, 0(R10)
+	FMOVQ F7, 16(R10)
+	WORD $0x3ca66948 // str q8, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F9, 0(R10)
+	FMOVQ F10, 16(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F12, 0(R10)
+	FMOVQ F13, 16(R10)
+	WORD $0x3ca6694e // str q14, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F15, 0(R10)
+	FMOVQ F16, 16(R10)
+	WORD $0x3ca66951 // str q17, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $6, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $6, R11, R11
+	B end97
+
+skip98:
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip104
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F3
+	FMOVQ 16(R12), F4
+	WORD $0x3ce66985 // ldr q5, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F6
+	FMOVQ 16(R12), F7
+	WORD $0x3ce66988 // ldr q8, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F9
+	FMOVQ 16(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	WORD $0x3ce6698e // ldr q14, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F15
+	FMOVQ 16(R12), F16
+	WORD $0x3ce66991 // ldr q17, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F18
+	FMOVQ 16(R12), F19
+	WORD $0x3ce66994 // ldr q20, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F21
+	FMOVQ 16(R12), F22
+	WORD $0x3ce66997 // ldr q23, [x12, x6]
+	ADD R0, R12, R12
+	B end103
+
+skip104:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip105
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	WORD $0x3ce66982 // ldr q2, [x12, x6]
+
+skip105:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V2.B16, V23.B16
+
+end103:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0(R19), R20
+	ADD R1, R20, R20
+	MOVD $0(R20), R21
+	ADD R1, R21, R21
+	MOVD $0, R22
+	MOVD R2, R23
+
+repeat106:
+	FMOVQ 0(R12), F24
+	FMOVQ 16(R12), F25
+	WORD $0x3ce6699a // ldr q26, [x12, x6]
+	FMOVS (R13)(R22), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R14)(R22), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R15)(R22), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS (R16)(R22), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS (R17)(R22), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	FMOVS (R19)(R22), F27
+	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
+	FMOVS (R20)(R22), F27
+	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
+	FMOVS (R21)(R22), F27
+	WORD $0x4f9b1315 // fmla v21.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1336 // fmla v22.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1357 // fmla v23.4s, v26.4s, v27.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R22, R22
+	SUBS $1, R23, R23
+	BNE repeat106
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	WORD $0x3ca66942 // str q2, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 16(R10)
+	WORD $0x3ca66945 // str q5, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F6, 0(R10)
+	FMOVQ F7, 16(R10)
+	WORD $0x3ca66948 // str q8, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F9, 0(R10)
+	FMOVQ F10, 16(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F12, 0(R10)
+	FMOVQ F13, 16(R10)
+	WORD $0x3ca6694e // str q14, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F15, 0(R10)
+	FMOVQ F16, 16(R10)
+	WORD $0x3ca66951 // str q17, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F18, 0(R10)
+	FMOVQ F19, 16(R10)
+	WORD $0x3ca66954 // str q20, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F21, 0(R10)
+	FMOVQ F22, 16(R10)
+	WORD $0x3ca66957 // str q23, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $8, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $8, R11, R11
+
+end97:
+end85:
+end67:
+	BNE group66
+	B end59
+
+skip60:
+	MOVD a_base+24(FP), R7
+	MOVD b_base+48(FP), R8
+	ADD R3, R8, R8
+	MOVD R8, R8
+	MOVD R0, R9
+	MOVD c_base+0(FP), R10
+	ADD R3, R10, R10
+	MOVD 24656(RSP), R11
+	MUL R0, R11, R11
+	ADD R11, R8, R8
+	MOVD 24656(RSP), R11
+	LSL $2, R11, R11
+	ADD R11, R7, R7
+	MOVD m+96(FP), R11
+	MOVD 24664(RSP), R12
+	CMP $0, R12
+	BEQ skip107
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip109
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	FMOVQ 32(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	FMOVQ 32(R12), F14
+	WORD $0x3ce6698f // ldr q15, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F16
+	FMOVQ 16(R12), F17
+	FMOVQ 32(R12), F18
+	WORD $0x3ce66993 // ldr q19, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F20
+	FMOVQ 16(R12), F21
+	FMOVQ 32(R12), F22
+	WORD $0x3ce66997 // ldr q23, [x12, x6]
+	ADD R0, R12, R12
+	B end108
+
+skip109:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip110
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+
+skip110:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V3.B16, V23.B16
+
+end108:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD 24648(RSP), R12
+	MOVD R8, R8
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD R2, R21
+
+repeat111:
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce6691b // ldr q27, [x8, x6]
+	FMOVQ F24, 0(R12)
+	FMOVQ F25, 16(R12)
+	FMOVQ F26, 32(R12)
+	WORD $0x3ca6699b // str q27, [x12, x6]
+	ADD $64, R12, R12
+	FMOVS (R13)(R20), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R14)(R20), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS (R15)(R20), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	FMOVS (R16)(R20), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	FMOVS (R17)(R20), F28
+	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
+	FMOVS (R19)(R20), F28
+	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R8, R8
+	ADD $4, R20, R20
+	SUBS $1, R21, R21
+	BNE repeat111
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	FMOVQ F2, 32(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 16(R10)
+	FMOVQ F6, 32(R10)
+	WORD $0x3ca66947 // str q7, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F8, 0(R10)
+	FMOVQ F9, 16(R10)
+	FMOVQ F10, 32(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F12, 0(R10)
+	FMOVQ F13, 16(R10)
+	FMOVQ F14, 32(R10)
+	WORD $0x3ca6694f // str q15, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F16, 0(R10)
+	FMOVQ F17, 16(R10)
+	FMOVQ F18, 32(R10)
+	WORD $0x3ca66953 // str q19, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F20, 0(R10)
+	FMOVQ F21, 16(R10)
+	FMOVQ F22, 32(R10)
+	WORD $0x3ca66957 // str q23, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R8
+	MOVD $6, R9
+	MUL R9, R8, R8
+	ADD R8, R7, R7
+	SUBS $6, R11, R11
+	MOVD 24648(RSP), R8
+	MOVD $64, R9
+
+skip107:
+group112:
+	CMP $4, R11
+	BGE skip114
+	CMP $2, R11
+	BGE skip116
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip118
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	B end117
+
+skip118:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip119
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+
+skip119:
+end117:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD R2, R14
+
+repeat120:
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	FMOVS 0(R13), F8
+	WORD $0x4f881080 // fmla v0.4s, v4.4s, v8.s[0]
+	WORD $0x4f8810a1 // fmla v1.4s, v5.4s, v8.s[0]
+	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat120
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	FMOVQ F2, 32(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	ADD R1, R7, R7
+	SUBS $1, R11, R11
+	B end115
+
+skip116:
+	CMP $3, R11
+	BGE skip122
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip124
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	ADD R0, R12, R12
+	B end123
+
+skip124:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip125
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+
+skip125:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+
+end123:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
+
+repeat126:
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	FMOVQ 32(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	FMOVS (R13)(R15), F12
+	WORD $0x4f8c1100 // fmla v0.4s, v8.4s, v12.s[0]
+	WORD $0x4f8c1121 // fmla v1.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
+	FMOVS (R14)(R15), F12
+	WORD $0x4f8c1104 // fmla v4.4s, v8.4s, v12.s[0]
+	WORD $0x4f8c1125 // fmla v5.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat126
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	FMOVQ F2, 32(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 16(R10)
+	FMOVQ F6, 32(R10)
+	WORD $0x3ca66947 // str q7, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $2, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $2, R11, R11
+	B end121
+
+skip122:
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip128
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	FMOVQ 32(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	B end127
+
+skip128:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip129
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+
+skip129:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+
+end127:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
+
+repeat130:
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	FMOVQ 32(R12), F14
+	WORD $0x3ce6698f // ldr q15, [x12, x6]
+	FMOVS (R13)(R16), F16
+	WORD $0x4f901180 // fmla v0.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a1 // fmla v1.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011c2 // fmla v2.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011e3 // fmla v3.4s, v15.4s, v16.s[0]
+	FMOVS (R14)(R16), F16
+	WORD $0x4f901184 // fmla v4.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a5 // fmla v5.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011c6 // fmla v6.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011e7 // fmla v7.4s, v15.4s, v16.s[0]
+	FMOVS (R15)(R16), F16
+	WORD $0x4f901188 // fmla v8.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a9 // fmla v9.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011eb // fmla v11.4s, v15.4s, v16.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat130
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	FMOVQ F2, 32(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 16(R10)
+	FMOVQ F6, 32(R10)
+	WORD $0x3ca66947 // str q7, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F8, 0(R10)
+	FMOVQ F9, 16(R10)
+	FMOVQ F10, 32(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $3, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $3, R11, R11
+
+end121:
+end115:
+	B end113
+
+skip114:
+	CMP $5, R11
+	BGE skip132
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip134
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	FMOVQ 32(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	FMOVQ 32(R12), F14
+	WORD $0x3ce6698f // ldr q15, [x12, x6]
+	ADD R0, R12, R12
+	B end133
+
+skip134:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip135
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+
+skip135:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+
+end133:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
+
+repeat136:
+	FMOVQ 0(R12), F16
+	FMOVQ 16(R12), F17
+	FMOVQ 32(R12), F18
+	WORD $0x3ce66993 // ldr q19, [x12, x6]
+	FMOVS (R13)(R17), F20
+	WORD $0x4f941200 // fmla v0.4s, v16.4s, v20.s[0]
+	WORD $0x4f941221 // fmla v1.4s, v17.4s, v20.s[0]
+	WORD $0x4f941242 // fmla v2.4s, v18.4s, v20.s[0]
+	WORD $0x4f941263 // fmla v3.4s, v19.4s, v20.s[0]
+	FMOVS (R14)(R17), F20
+	WORD $0x4f941204 // fmla v4.4s, v16.4s, v20.s[0]
+	WORD $0x4f941225 // fmla v5.4s, v17.4s, v20.s[0]
+	WORD $0x4f941246 // fmla v6.4s, v18.4s, v20.s[0]
+	WORD $0x4f941267 // fmla v7.4s, v19.4s, v20.s[0]
+	FMOVS (R15)(R17), F20
+	WORD $0x4f941208 // fmla v8.4s, v16.4s, v20.s[0]
+	WORD $0x4f941229 // fmla v9.4s, v17.4s, v20.s[0]
+	WORD $0x4f94124a // fmla v10.4s, v18.4s, v20.s[0]
+	WORD $0x4f94126b // fmla v11.4s, v19.4s, v20.s[0]
+	FMOVS (R16)(R17), F20
+	WORD $0x4f94120c // fmla v12.4s, v16.4s, v20.s[0]
+	WORD $0x4f94122d // fmla v13.4s, v17.4s, v20.s[0]
+	WORD $0x4f94124e // fmla v14.4s, v18.4s, v20.s[0]
+	WORD $0x4f94126f // fmla v15.4s, v19.4s, v20.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat136
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	FMOVQ F2, 32(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 16(R10)
+	FMOVQ F6, 32(R10)
+	WORD $0x3ca66947 // str q7, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F8, 0(R10)
+	FMOVQ F9, 16(R10)
+	FMOVQ F10, 32(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F12, 0(R10)
+	FMOVQ F13, 16(R10)
+	FMOVQ F14, 32(R10)
+	WORD $0x3ca6694f // str q15, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $4, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $4, R11, R11
+	B end131
+
+skip132:
+	CMP $6, R11
+	BGE skip138
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip140
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	FMOVQ 32(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	FMOVQ 32(R12), F14
+	WORD $0x3ce6698f // ldr q15, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F16
+	FMOVQ 16(R12), F17
+	FMOVQ 32(R12), F18
+	WORD $0x3ce66993 // ldr q19, [x12, x6]
+	ADD R0, R12, R12
+	B end139
+
+skip140:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip141
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+
+skip141:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+
+end139:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0, R19
+	MOVD R2, R20
+
+repeat142:
+	FMOVQ 0(R12), F20
+	FMOVQ 16(R12), F21
+	FMOVQ 32(R12), F22
+	WORD $0x3ce66997 // ldr q23, [x12, x6]
+	FMOVS (R13)(R19), F24
+	WORD $0x4f981280 // fmla v0.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a1 // fmla v1.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812c2 // fmla v2.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812e3 // fmla v3.4s, v23.4s, v24.s[0]
+	FMOVS (R14)(R19), F24
+	WORD $0x4f981284 // fmla v4.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a5 // fmla v5.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812c6 // fmla v6.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812e7 // fmla v7.4s, v23.4s, v24.s[0]
+	FMOVS (R15)(R19), F24
+	WORD $0x4f981288 // fmla v8.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a9 // fmla v9.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812ca // fmla v10.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812eb // fmla v11.4s, v23.4s, v24.s[0]
+	FMOVS (R16)(R19), F24
+	WORD $0x4f98128c // fmla v12.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812ad // fmla v13.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812ce // fmla v14.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812ef // fmla v15.4s, v23.4s, v24.s[0]
+	FMOVS (R17)(R19), F24
+	WORD $0x4f981290 // fmla v16.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812b1 // fmla v17.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812d2 // fmla v18.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812f3 // fmla v19.4s, v23.4s, v24.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat142
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	FMOVQ F2, 32(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 16(R10)
+	FMOVQ F6, 32(R10)
+	WORD $0x3ca66947 // str q7, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F8, 0(R10)
+	FMOVQ F9, 16(R10)
+	FMOVQ F10, 32(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F12, 0(R10)
+	FMOVQ F13, 16(R10)
+	FMOVQ F14, 32(R10)
+	WORD $0x3ca6694f // str q15, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F16, 0(R10)
+	FMOVQ F17, 16(R10)
+	FMOVQ F18, 32(R10)
+	WORD $0x3ca66953 // str q19, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $5, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $5, R11, R11
+	B end137
+
+skip138:
+	MOVD 24656(RSP), R12
+	CMP $0, R12
+	BEQ skip144
+	MOVD R10, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
+	FMOVQ 32(R12), F6
+	WORD $0x3ce66987 // ldr q7, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F8
+	FMOVQ 16(R12), F9
+	FMOVQ 32(R12), F10
+	WORD $0x3ce6698b // ldr q11, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R12), F13
+	FMOVQ 32(R12), F14
+	WORD $0x3ce6698f // ldr q15, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F16
+	FMOVQ 16(R12), F17
+	FMOVQ 32(R12), F18
+	WORD $0x3ce66993 // ldr q19, [x12, x6]
+	ADD R0, R12, R12
+	FMOVQ 0(R12), F20
+	FMOVQ 16(R12), F21
+	FMOVQ 32(R12), F22
+	WORD $0x3ce66997 // ldr q23, [x12, x6]
+	ADD R0, R12, R12
+	B end143
+
+skip144:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+80(FP), R12
+	CMP $0, R12
+	BEQ skip145
+	MOVD bias_base+72(FP), R12
+	ADD R3, R12, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	WORD $0x3ce66983 // ldr q3, [x12, x6]
+
+skip145:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V3.B16, V23.B16
+
+end143:
+	MOVD 24672(RSP), R12
+	CMP R12, R4
+	CSEL GT, R12, R4, R4
+	MOVD R8, R12
+	MOVD R7, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD R2, R21
+
+repeat146:
+	FMOVQ 0(R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	WORD $0x3ce6699b // ldr q27, [x12, x6]
+	FMOVS (R13)(R20), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R14)(R20), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS (R15)(R20), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	FMOVS (R16)(R20), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	FMOVS (R17)(R20), F28
+	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
+	FMOVS (R19)(R20), F28
+	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
+	PRFM 0(R4), PLDL2KEEP
+	ADD R5, R4, R4
+	ADD R9, R12, R12
+	ADD $4, R20, R20
+	SUBS $1, R21, R21
+	BNE repeat146
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 16(R10)
+	FMOVQ F2, 32(R10)
+	WORD $0x3ca66943 // str q3, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 16(R10)
+	FMOVQ F6, 32(R10)
+	WORD $0x3ca66947 // str q7, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F8, 0(R10)
+	FMOVQ F9, 16(R10)
+	FMOVQ F10, 32(R10)
+	WORD $0x3ca6694b // str q11, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F12, 0(R10)
+	FMOVQ F13, 16(R10)
+	FMOVQ F14, 32(R10)
+	WORD $0x3ca6694f // str q15, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F16, 0(R10)
+	FMOVQ F17, 16(R10)
+	FMOVQ F18, 32(R10)
+	WORD $0x3ca66953 // str q19, [x10, x6]
+	ADD R0, R10, R10
+	FMOVQ F20, 0(R10)
+	FMOVQ F21, 16(R10)
+	FMOVQ F22, 32(R10)
+	WORD $0x3ca66957 // str q23, [x10, x6]
+	ADD R0, R10, R10
+	MOVD R1, R12
+	MOVD $6, R13
+	MUL R13, R12, R12
+	ADD R12, R7, R7
+	SUBS $6, R11, R11
+
+end137:
+end131:
+end113:
+	BNE group112
+
+end59:
+end11:
+	ADD $16, R6, R6
+	ADD R6, R3, R3
+	MOVD n+112(FP), R6
+	LSL $2, R6, R6
+	CMP R6, R3
+	BLT panel5
+	B end6
+
+skip7:
+	MOVD n+112(FP), R4
+	MOVD $-1, R26
+	LSL R4, R26
+	MVN R26, R26
+	MOVD a_base+24(FP), R4
+	MOVD b_base+48(FP), R5
+	ADD R3, R5, R5
+	MOVD R5, R5
+	MOVD R0, R6
+	MOVD c_base+0(FP), R7
+	ADD R3, R7, R7
+	MOVD 24656(RSP), R8
+	MUL R0, R8, R8
+	ADD R8, R5, R5
+	MOVD 24656(RSP), R8
+	LSL $2, R8, R8
+	ADD R8, R4, R4
+	MOVD m+96(FP), R8
+
+group147:
+	CMP $5, R8
+	BGE skip149
+	CMP $3, R8
+	BGE skip151
+	CMP $2, R8
+	BGE skip153
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip155
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	B end154
+
+skip155:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+80(FP), R9
+	CMP $0, R9
+	BEQ skip156
+	MOVD bias_base+72(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip156:
+end154:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD R2, R11
+
+repeat157:
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V1.S[1]
+	MOVD $8(R9), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V1.S[2]
+	MOVD $12(R9), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V1.S[3]
+	FMOVS 0(R10), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	ADD R6, R9, R9
+	ADD $4, R10, R10
+	SUBS $1, R11, R11
+	BNE repeat157
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	ADD R1, R4, R4
+	SUBS $1, R8, R8
+	B end152
+
+skip153:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip159
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	B end158
+
+skip159:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+80(FP), R9
+	CMP $0, R9
+	BEQ skip160
+	MOVD bias_base+72(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip160:
+	VMOV V0.B16, V1.B16
+
+end158:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0, R12
+	MOVD R2, R13
+
+repeat161:
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V2.S[1]
+	MOVD $8(R9), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V2.S[2]
+	MOVD $12(R9), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V2.S[3]
+	FMOVS (R10)(R12), F3
+	WORD $0x4f831040 // fmla v0.4s, v2.4s, v3.s[0]
+	FMOVS (R11)(R12), F3
+	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
+	ADD R6, R9, R9
+	ADD $4, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat161
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $2, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $2, R8, R8
+
+end152:
+	B end150
+
+skip151:
+	CMP $4, R8
+	BGE skip163
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip165
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	B end164
+
+skip165:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+80(FP), R9
+	CMP $0, R9
+	BEQ skip166
+	MOVD bias_base+72(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip166:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+
+end164:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD R2, R14
+
+repeat167:
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R15
+	TBZ $1, R26, 2(PC)
+	VLD1 (R15), V3.S[1]
+	MOVD $8(R9), R15
+	TBZ $2, R26, 2(PC)
+	VLD1 (R15), V3.S[2]
+	MOVD $12(R9), R15
+	TBZ $3, R26, 2(PC)
+	VLD1 (R15), V3.S[3]
+	FMOVS (R10)(R13), F4
+	WORD $0x4f841060 // fmla v0.4s, v3.4s, v4.s[0]
+	FMOVS (R11)(R13), F4
+	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
+	FMOVS (R12)(R13), F4
+	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
+	ADD R6, R9, R9
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat167
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $3, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $3, R8, R8
+	B end162
+
+skip163:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip169
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V3.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V3.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V3.S[3]
+	ADD R0, R9, R9
+	B end168
+
+skip169:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+80(FP), R9
+	CMP $0, R9
+	BEQ skip170
+	MOVD bias_base+72(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip170:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+
+end168:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD R2, R15
+
+repeat171:
+	FMOVS 0(R9), F4
+	MOVD $4(R9), R16
+	TBZ $1, R26, 2(PC)
+	VLD1 (R16), V4.S[1]
+	MOVD $8(R9), R16
+	TBZ $2, R26, 2(PC)
+	VLD1 (R16), V4.S[2]
+	MOVD $12(R9), R16
+	TBZ $3, R26, 2(PC)
+	VLD1 (R16), V4.S[3]
+	FMOVS (R10)(R14), F5
+	WORD $0x4f851080 // fmla v0.4s, v4.4s, v5.s[0]
+	FMOVS (R11)(R14), F5
+	WORD $0x4f851081 // fmla v1.4s, v4.4s, v5.s[0]
+	FMOVS (R12)(R14), F5
+	WORD $0x4f851082 // fmla v2.4s, v4.4s, v5.s[0]
+	FMOVS (R13)(R14), F5
+	WORD $0x4f851083 // fmla v3.4s, v4.4s, v5.s[0]
+	ADD R6, R9, R9
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat171
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $4, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $4, R8, R8
+
+end162:
+end150:
+	B end148
+
+skip149:
+	CMP $7, R8
+	BGE skip173
+	CMP $6, R8
+	BGE skip175
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip177
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V3.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V3.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V3.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F4
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V4.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V4.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V4.S[3]
+	ADD R0, R9, R9
+	B end176
+
+skip177:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+80(FP), R9
+	CMP $0, R9
+	BEQ skip178
+	MOVD bias_base+72(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip178:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+
+end176:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
+
+repeat179:
+	FMOVS 0(R9), F5
+	MOVD $4(R9), R17
+	TBZ $1, R26, 2(PC)
+	VLD1 (R17), V5.S[1]
+	MOVD $8(R9), R17
+	TBZ $2, R26, 2(PC)
+	VLD1 (R17), V5.S[2]
+	MOVD $12(R9), R17
+	TBZ $3, R26, 2(PC)
+	VLD1 (R17), V5.S[3]
+	FMOVS (R10)(R15), F6
+	WORD $0x4f8610a0 // fmla v0.4s, v5.4s, v6.s[0]
+	FMOVS (R11)(R15), F6
+	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
+	FMOVS (R12)(R15), F6
+	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
+	FMOVS (R13)(R15), F6
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	FMOVS (R14)(R15), F6
+	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
+	ADD R6, R9, R9
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat179
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $5, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $5, R8, R8
+	B end174
+
+skip175:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip181
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V3.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V3.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V3.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F4
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V4.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V4.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V4.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F5
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V5.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V5.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V5.S[3]
+	ADD R0, R9, R9
+	B end180
+
+skip181:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+80(FP), R9
+	CMP $0, R9
+	BEQ skip182
+	MOVD bias_base+72(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip182:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+
+end180:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
+
+repeat183:
+	FMOVS 0(R9), F6
+	MOVD $4(R9), R19
+	TBZ $1, R26, 2(PC)
+	VLD1 (R19), V6.S[1]
+	MOVD $8(R9), R19
+	TBZ $2, R26, 2(PC)
+	VLD1 (R19), V6.S[2]
+	MOVD $12(R9), R19
+	TBZ $3, R26, 2(PC)
+	VLD1 (R19), V6.S[3]
+	FMOVS (R10)(R16), F7
+	WORD $0x4f8710c0 // fmla v0.4s, v6.4s, v7.s[0]
+	FMOVS (R11)(R16), F7
+	WORD $0x4f8710c1 // fmla v1.4s, v6.4s, v7.s[0]
+	FMOVS (R12)(R16), F7
+	WORD $0x4f8710c2 // fmla v2.4s, v6.4s, v7.s[0]
+	FMOVS (R13)(R16), F7
+	WORD $0x4f8710c3 // fmla v3.4s, v6.4s, v7.s[0]
+	FMOVS (R14)(R16), F7
+	WORD $0x4f8710c4 // fmla v4.4s, v6.4s, v7.s[0]
+	FMOVS (R15)(R16), F7
+	WORD $0x4f8710c5 // fmla v5.4s, v6.4s, v7.s[0]
+	ADD R6, R9, R9
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat183
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $6, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $6, R8, R8
+
+end174:
+	B end172
+
+skip173:
+	CMP $8, R8
+	BGE skip185
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip187
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V3.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V3.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V3.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F4
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V4.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V4.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V4.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F5
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V5.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V5.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V5.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F6
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V6.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V6.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V6.S[3]
+	ADD R0, R9, R9
+	B end186
+
+skip187:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+80(FP), R9
+	CMP $0, R9
+	BEQ skip188
+	MOVD bias_base+72(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip188:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+
+end186:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
+
+repeat189:
+	FMOVS 0(R9), F7
+	MOVD $4(R9), R20
+	TBZ $1, R26, 2(PC)
+	VLD1 (R20), V7.S[1]
+	MOVD $8(R9), R20
+	TBZ $2, R26, 2(PC)
+	VLD1 (R20), V7.S[2]
+	MOVD $12(R9), R20
+	TBZ $3, R26, 2(PC)
+	VLD1 (R20), V7.S[3]
+	FMOVS (R10)(R17), F8
+	WORD $0x4f8810e0 // fmla v0.4s, v7.4s, v8.s[0]
+	FMOVS (R11)(R17), F8
+	WORD $0x4f8810e1 // fmla v1.4s, v7.4s, v8.s[0]
+	FMOVS (R12)(R17), F8
+	WORD $0x4f8810e2 // fmla v2.4s, v7.4s, v8.s[0]
+	FMOVS (R13)(R17), F8
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	FMOVS (R14)(R17), F8
+	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
+	FMOVS (R15)(R17), F8
+	WORD $0x4f8810e5 // fmla v5.4s, v7.4s, v8.s[0]
+	FMOVS (R16)(R17), F8
+	WORD $0x4f8810e6 // fmla v6.4s, v7.4s, v8.s[0]
+	ADD R6, R9, R9
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat189
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F6, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $7, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $7, R8, R8
+	B end184
+
+skip185:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip191
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V3.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V3.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V3.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F4
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V4.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V4.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V4.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F5
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V5.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V5.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V5.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F6
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V6.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V6.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V6.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F7
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V7.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V7.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V7.S[3]
+	ADD R0, R9, R9
+	B end190
+
+skip191:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+80(FP), R9
+	CMP $0, R9
+	BEQ skip192
+	MOVD bias_base+72(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip192:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+
+end190:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0, R19
+	MOVD R2, R20
+
+repeat193:
+	FMOVS 0(R9), F8
+	MOVD $4(R9), R21
+	TBZ $1, R26, 2(PC)
+	VLD1 (R21), V8.S[1]
+	MOVD $8(R9), R21
+	TBZ $2, R26, 2(PC)
+	VLD1 (R21), V8.S[2]
+	MOVD $12(R9), R21
+	TBZ $3, R26, 2(PC)
+	VLD1 (R21), V8.S[3]
+	FMOVS (R10)(R19), F9
+	WORD $0x4f891100 // fmla v0.4s, v8.4s, v9.s[0]
+	FMOVS (R11)(R19), F9
+	WORD $0x4f891101 // fmla v1.4s, v8.4s, v9.s[0]
+	FMOVS (R12)(R19), F9
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	FMOVS (R13)(R19), F9
+	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
+	FMOVS (R14)(R19), F9
+	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
+	FMOVS (R15)(R19), F9
+	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	FMOVS (R16)(R19), F9
+	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
+	FMOVS (R17)(R19), F9
+	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
+	ADD R6, R9, R9
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat193
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F6, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F7, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V7.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V7.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V7.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $8, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $8, R8, R8
+
+end184:
+end172:
+end148:
+	BNE group147
+
+end6:
+	MOVD 24656(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 24656(RSP)
+	MOVD k+104(FP), R3
+	MOVD 24656(RSP), R4
+	CMP R3, R4
+	BLT block3
+	RET
+
+// func addOuter(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int, stride int)
+TEXT ·addOuter(SB), NOSPLIT, $0-136
 	MOVD $0, R0
 	MOVD m+104(FP), R1
 	SUBS $1, R1, R1
@@ -7643,12 +13125,6 @@ TEXT ·addOuter(SB), NOSPLIT, $0-128
 	MOVD n+120(FP), R1
 	MUL R1, R0, R0
 	MOVD c_len+8(FP), R1
-	CMP R0, R1
-	BLT twin1
-	MOVD m+104(FP), R0
-	MOVD k+112(FP), R1
-	MUL R1, R0, R0
-	MOVD a_len+64(FP), R1
 	CMP R0, R1
 	BLT twin1
 	MOVD m+104(FP), R0
@@ -7673,10 +13149,10 @@ skip2:
 
 skip3:
 twin1:
-	RET ·addOuterGo+0(SB)
+	RET ·addOuterGo64+0(SB)
 
-// func addOuterNEON(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int)
-TEXT ·addOuterNEON(SB), $24664-128
+// func addOuterNEON(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int, stride int)
+TEXT ·addOuterNEON(SB), $24664-136
 	MOVD n+120(FP), R0
 	CMP $1, R0
 	BNE skip1
@@ -8273,8 +13749,8 @@ skip41:
 	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD s+48(FP), F1
 	VDUP V1.D[0], V1.D2
@@ -8291,9 +13767,7 @@ skip1:
 	MOVD n+120(FP), R0
 	LSL $3, R0, R0
 	MOVD R0, R0
-	MOVD m+104(FP), R1
-	LSL $3, R1, R1
-	MOVD k+112(FP), R1
+	MOVD stride+128(FP), R1
 	LSL $3, R1, R1
 	MOVD $71(RSP), R2
 	MOVD R2, R2
@@ -12122,6 +17596,4382 @@ end191:
 skip189:
 	RET
 
+// func addOuter32(c []float32, bias []float32, s float32, a []float32, d []float32, m int, k int, n int, stride int)
+TEXT ·addOuter32(SB), NOSPLIT, $0-136
+	MOVD $0, R0
+	MOVD m+104(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD k+112(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+120(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD k+112(FP), R0
+	MOVD n+120(FP), R1
+	MUL R1, R0, R0
+	MOVD c_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD m+104(FP), R0
+	MOVD n+120(FP), R1
+	MUL R1, R0, R0
+	MOVD d_len+88(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD bias_len+32(FP), R0
+	CMP $0, R0
+	BEQ skip2
+	MOVD n+120(FP), R0
+	MOVD bias_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+
+skip2:
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip3
+	RET ·addOuter32NEON+0(SB)
+
+skip3:
+twin1:
+	RET ·addOuterGo32+0(SB)
+
+// func addOuter32NEON(c []float32, bias []float32, s float32, a []float32, d []float32, m int, k int, n int, stride int)
+TEXT ·addOuter32NEON(SB), $24664-136
+	MOVD n+120(FP), R0
+	LSL $2, R0, R0
+	MOVD R0, R0
+	MOVD stride+128(FP), R1
+	LSL $2, R1, R1
+	MOVD $71(RSP), R2
+	MOVD R2, R2
+	AND $-64, R2, R2
+	MOVD R2, 24648(RSP)
+	MOVD $0, R2
+	MOVD R2, 24656(RSP)
+	MOVD m+104(FP), R2
+	MOVD $0, R3
+	MOVD R3, 24664(RSP)
+	MOVD k+112(FP), R3
+	CMP $24, R3
+	BLT skip1
+	MOVD m+104(FP), R3
+	MUL R0, R3, R3
+	CMP $24576, R3
+	BLE skip2
+	MOVD $1, R2
+	MOVD R2, 24664(RSP)
+	MOVD $384, R2
+
+skip2:
+skip1:
+block3:
+	MOVD m+104(FP), R3
+	MOVD 24656(RSP), R4
+	SUBS R4, R3, R3
+	MOVD R3, R3
+	CMP R2, R3
+	CSEL GT, R2, R3, R3
+	MOVD R3, R2
+	MOVD $0, R3
+
+panel4:
+	MOVD n+120(FP), R4
+	CMP $4, R4
+	BLE skip6
+	MOVD n+120(FP), R4
+	LSL $2, R4, R4
+	MOVD R4, R4
+	SUBS R3, R4, R4
+	CMP $64, R4
+	BLE skip7
+	CMP $80, R4
+	BLE skip9
+	MOVD $64, R4
+	B end8
+
+skip9:
+	MOVD $48, R4
+
+end8:
+skip7:
+	SUBS $16, R4, R4
+	CMP $17, R4
+	BGE skip11
+	MOVD a_base+56(FP), R5
+	MOVD d_base+80(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R9
+	MUL R0, R9, R9
+	ADD R9, R6, R6
+	MOVD 24656(RSP), R9
+	MUL R1, R9, R9
+	ADD R9, R5, R5
+	MOVD k+112(FP), R9
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip12
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V1.B16, V15.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip13
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip13:
+	MOVD 24648(RSP), R10
+	MOVD R6, R6
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat14:
+	FMOVQ 0(R6), F16
+	WORD $0x3ce468d1 // ldr q17, [x6, x4]
+	FMOVQ F16, 0(R10)
+	WORD $0x3ca46951 // str q17, [x10, x4]
+	ADD $64, R10, R10
+	FMOVS 0(R11), F18
+	WORD $0x4f921200 // fmla v0.4s, v16.4s, v18.s[0]
+	WORD $0x4f921221 // fmla v1.4s, v17.4s, v18.s[0]
+	FMOVS 4(R11), F18
+	WORD $0x4f921202 // fmla v2.4s, v16.4s, v18.s[0]
+	WORD $0x4f921223 // fmla v3.4s, v17.4s, v18.s[0]
+	FMOVS 8(R11), F18
+	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
+	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
+	FMOVS 12(R11), F18
+	WORD $0x4f921206 // fmla v6.4s, v16.4s, v18.s[0]
+	WORD $0x4f921227 // fmla v7.4s, v17.4s, v18.s[0]
+	FMOVS 16(R11), F18
+	WORD $0x4f921208 // fmla v8.4s, v16.4s, v18.s[0]
+	WORD $0x4f921229 // fmla v9.4s, v17.4s, v18.s[0]
+	FMOVS 20(R11), F18
+	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
+	FMOVS 24(R11), F18
+	WORD $0x4f92120c // fmla v12.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122d // fmla v13.4s, v17.4s, v18.s[0]
+	FMOVS 28(R11), F18
+	WORD $0x4f92120e // fmla v14.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122f // fmla v15.4s, v17.4s, v18.s[0]
+	ADD R7, R6, R6
+	MOVD $60(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat14
+	FMOVS s+48(FP), F16
+	VDUP V16.S[0], V18.S4
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e20ce50 // fmla v16.4s, v18.4s, v0.4s
+	WORD $0x4e21ce51 // fmla v17.4s, v18.4s, v1.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e22ce50 // fmla v16.4s, v18.4s, v2.4s
+	WORD $0x4e23ce51 // fmla v17.4s, v18.4s, v3.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e24ce50 // fmla v16.4s, v18.4s, v4.4s
+	WORD $0x4e25ce51 // fmla v17.4s, v18.4s, v5.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e26ce50 // fmla v16.4s, v18.4s, v6.4s
+	WORD $0x4e27ce51 // fmla v17.4s, v18.4s, v7.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e28ce50 // fmla v16.4s, v18.4s, v8.4s
+	WORD $0x4e29ce51 // fmla v17.4s, v18.4s, v9.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e2ace50 // fmla v16.4s, v18.4s, v10.4s
+	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
+	WORD $0x4e2dce51 // fmla v17.4s, v18.4s, v13.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e2ece50 // fmla v16.4s, v18.4s, v14.4s
+	WORD $0x4e2fce51 // fmla v17.4s, v18.4s, v15.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	ADD $32, R5, R5
+	SUBS $8, R9, R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+skip12:
+group15:
+	CMP $4, R9
+	BGE skip17
+	CMP $2, R9
+	BGE skip19
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip20
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip20:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat21:
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	FMOVS 0(R11), F4
+	WORD $0x4f841040 // fmla v0.4s, v2.4s, v4.s[0]
+	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
+	ADD R7, R10, R10
+	MOVD $4(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat21
+	FMOVS s+48(FP), F2
+	VDUP V2.S[0], V4.S4
+	FMOVQ 0(R8), F2
+	WORD $0x3ce46903 // ldr q3, [x8, x4]
+	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	ADD $4, R5, R5
+	SUBS $1, R9, R9
+	B end18
+
+skip19:
+	CMP $3, R9
+	BGE skip23
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip24
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip24:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat25:
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	FMOVS 0(R11), F6
+	WORD $0x4f861080 // fmla v0.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
+	FMOVS 4(R11), F6
+	WORD $0x4f861082 // fmla v2.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	ADD R7, R10, R10
+	MOVD $12(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat25
+	FMOVS s+48(FP), F4
+	VDUP V4.S[0], V6.S4
+	FMOVQ 0(R8), F4
+	WORD $0x3ce46905 // ldr q5, [x8, x4]
+	WORD $0x4e20ccc4 // fmla v4.4s, v6.4s, v0.4s
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F4
+	WORD $0x3ce46905 // ldr q5, [x8, x4]
+	WORD $0x4e22ccc4 // fmla v4.4s, v6.4s, v2.4s
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	ADD $8, R5, R5
+	SUBS $2, R9, R9
+	B end22
+
+skip23:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip26
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip26:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat27:
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	FMOVS 0(R11), F8
+	WORD $0x4f8810c0 // fmla v0.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e1 // fmla v1.4s, v7.4s, v8.s[0]
+	FMOVS 4(R11), F8
+	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	FMOVS 8(R11), F8
+	WORD $0x4f8810c4 // fmla v4.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e5 // fmla v5.4s, v7.4s, v8.s[0]
+	ADD R7, R10, R10
+	MOVD $20(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat27
+	FMOVS s+48(FP), F6
+	VDUP V6.S[0], V8.S4
+	FMOVQ 0(R8), F6
+	WORD $0x3ce46907 // ldr q7, [x8, x4]
+	WORD $0x4e20cd06 // fmla v6.4s, v8.4s, v0.4s
+	WORD $0x4e21cd07 // fmla v7.4s, v8.4s, v1.4s
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F6
+	WORD $0x3ce46907 // ldr q7, [x8, x4]
+	WORD $0x4e22cd06 // fmla v6.4s, v8.4s, v2.4s
+	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F6
+	WORD $0x3ce46907 // ldr q7, [x8, x4]
+	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
+	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	ADD $12, R5, R5
+	SUBS $3, R9, R9
+
+end22:
+end18:
+	B end16
+
+skip17:
+	CMP $6, R9
+	BGE skip29
+	CMP $5, R9
+	BGE skip31
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip32
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip32:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat33:
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	FMOVS 0(R11), F10
+	WORD $0x4f8a1100 // fmla v0.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1121 // fmla v1.4s, v9.4s, v10.s[0]
+	FMOVS 4(R11), F10
+	WORD $0x4f8a1102 // fmla v2.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1123 // fmla v3.4s, v9.4s, v10.s[0]
+	FMOVS 8(R11), F10
+	WORD $0x4f8a1104 // fmla v4.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1125 // fmla v5.4s, v9.4s, v10.s[0]
+	FMOVS 12(R11), F10
+	WORD $0x4f8a1106 // fmla v6.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1127 // fmla v7.4s, v9.4s, v10.s[0]
+	ADD R7, R10, R10
+	MOVD $28(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat33
+	FMOVS s+48(FP), F8
+	VDUP V8.S[0], V10.S4
+	FMOVQ 0(R8), F8
+	WORD $0x3ce46909 // ldr q9, [x8, x4]
+	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
+	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F8
+	WORD $0x3ce46909 // ldr q9, [x8, x4]
+	WORD $0x4e22cd48 // fmla v8.4s, v10.4s, v2.4s
+	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F8
+	WORD $0x3ce46909 // ldr q9, [x8, x4]
+	WORD $0x4e24cd48 // fmla v8.4s, v10.4s, v4.4s
+	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F8
+	WORD $0x3ce46909 // ldr q9, [x8, x4]
+	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
+	WORD $0x4e27cd49 // fmla v9.4s, v10.4s, v7.4s
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	ADD $16, R5, R5
+	SUBS $4, R9, R9
+	B end30
+
+skip31:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip34
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip34:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat35:
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVS 0(R11), F12
+	WORD $0x4f8c1140 // fmla v0.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1161 // fmla v1.4s, v11.4s, v12.s[0]
+	FMOVS 4(R11), F12
+	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
+	FMOVS 8(R11), F12
+	WORD $0x4f8c1144 // fmla v4.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1165 // fmla v5.4s, v11.4s, v12.s[0]
+	FMOVS 12(R11), F12
+	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
+	FMOVS 16(R11), F12
+	WORD $0x4f8c1148 // fmla v8.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1169 // fmla v9.4s, v11.4s, v12.s[0]
+	ADD R7, R10, R10
+	MOVD $36(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat35
+	FMOVS s+48(FP), F10
+	VDUP V10.S[0], V12.S4
+	FMOVQ 0(R8), F10
+	WORD $0x3ce4690b // ldr q11, [x8, x4]
+	WORD $0x4e20cd8a // fmla v10.4s, v12.4s, v0.4s
+	WORD $0x4e21cd8b // fmla v11.4s, v12.4s, v1.4s
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F10
+	WORD $0x3ce4690b // ldr q11, [x8, x4]
+	WORD $0x4e22cd8a // fmla v10.4s, v12.4s, v2.4s
+	WORD $0x4e23cd8b // fmla v11.4s, v12.4s, v3.4s
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F10
+	WORD $0x3ce4690b // ldr q11, [x8, x4]
+	WORD $0x4e24cd8a // fmla v10.4s, v12.4s, v4.4s
+	WORD $0x4e25cd8b // fmla v11.4s, v12.4s, v5.4s
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F10
+	WORD $0x3ce4690b // ldr q11, [x8, x4]
+	WORD $0x4e26cd8a // fmla v10.4s, v12.4s, v6.4s
+	WORD $0x4e27cd8b // fmla v11.4s, v12.4s, v7.4s
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F10
+	WORD $0x3ce4690b // ldr q11, [x8, x4]
+	WORD $0x4e28cd8a // fmla v10.4s, v12.4s, v8.4s
+	WORD $0x4e29cd8b // fmla v11.4s, v12.4s, v9.4s
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	ADD $20, R5, R5
+	SUBS $5, R9, R9
+
+end30:
+	B end28
+
+skip29:
+	CMP $8, R9
+	BGE skip37
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip38
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip38:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat39:
+	FMOVQ 0(R10), F12
+	WORD $0x3ce4694d // ldr q13, [x10, x4]
+	FMOVS 0(R11), F14
+	WORD $0x4f8e1180 // fmla v0.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a1 // fmla v1.4s, v13.4s, v14.s[0]
+	FMOVS 4(R11), F14
+	WORD $0x4f8e1182 // fmla v2.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a3 // fmla v3.4s, v13.4s, v14.s[0]
+	FMOVS 8(R11), F14
+	WORD $0x4f8e1184 // fmla v4.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a5 // fmla v5.4s, v13.4s, v14.s[0]
+	FMOVS 12(R11), F14
+	WORD $0x4f8e1186 // fmla v6.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a7 // fmla v7.4s, v13.4s, v14.s[0]
+	FMOVS 16(R11), F14
+	WORD $0x4f8e1188 // fmla v8.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a9 // fmla v9.4s, v13.4s, v14.s[0]
+	FMOVS 20(R11), F14
+	WORD $0x4f8e118a // fmla v10.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11ab // fmla v11.4s, v13.4s, v14.s[0]
+	ADD R7, R10, R10
+	MOVD $44(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat39
+	FMOVS s+48(FP), F12
+	VDUP V12.S[0], V14.S4
+	FMOVQ 0(R8), F12
+	WORD $0x3ce4690d // ldr q13, [x8, x4]
+	WORD $0x4e20cdcc // fmla v12.4s, v14.4s, v0.4s
+	WORD $0x4e21cdcd // fmla v13.4s, v14.4s, v1.4s
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F12
+	WORD $0x3ce4690d // ldr q13, [x8, x4]
+	WORD $0x4e22cdcc // fmla v12.4s, v14.4s, v2.4s
+	WORD $0x4e23cdcd // fmla v13.4s, v14.4s, v3.4s
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F12
+	WORD $0x3ce4690d // ldr q13, [x8, x4]
+	WORD $0x4e24cdcc // fmla v12.4s, v14.4s, v4.4s
+	WORD $0x4e25cdcd // fmla v13.4s, v14.4s, v5.4s
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F12
+	WORD $0x3ce4690d // ldr q13, [x8, x4]
+	WORD $0x4e26cdcc // fmla v12.4s, v14.4s, v6.4s
+	WORD $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F12
+	WORD $0x3ce4690d // ldr q13, [x8, x4]
+	WORD $0x4e28cdcc // fmla v12.4s, v14.4s, v8.4s
+	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F12
+	WORD $0x3ce4690d // ldr q13, [x8, x4]
+	WORD $0x4e2acdcc // fmla v12.4s, v14.4s, v10.4s
+	WORD $0x4e2bcdcd // fmla v13.4s, v14.4s, v11.4s
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	ADD $24, R5, R5
+	SUBS $6, R9, R9
+	B end36
+
+skip37:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V1.B16, V15.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip40
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $28(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip40:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat41:
+	FMOVQ 0(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	FMOVS 0(R11), F18
+	WORD $0x4f921200 // fmla v0.4s, v16.4s, v18.s[0]
+	WORD $0x4f921221 // fmla v1.4s, v17.4s, v18.s[0]
+	FMOVS 4(R11), F18
+	WORD $0x4f921202 // fmla v2.4s, v16.4s, v18.s[0]
+	WORD $0x4f921223 // fmla v3.4s, v17.4s, v18.s[0]
+	FMOVS 8(R11), F18
+	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
+	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
+	FMOVS 12(R11), F18
+	WORD $0x4f921206 // fmla v6.4s, v16.4s, v18.s[0]
+	WORD $0x4f921227 // fmla v7.4s, v17.4s, v18.s[0]
+	FMOVS 16(R11), F18
+	WORD $0x4f921208 // fmla v8.4s, v16.4s, v18.s[0]
+	WORD $0x4f921229 // fmla v9.4s, v17.4s, v18.s[0]
+	FMOVS 20(R11), F18
+	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
+	FMOVS 24(R11), F18
+	WORD $0x4f92120c // fmla v12.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122d // fmla v13.4s, v17.4s, v18.s[0]
+	FMOVS 28(R11), F18
+	WORD $0x4f92120e // fmla v14.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122f // fmla v15.4s, v17.4s, v18.s[0]
+	ADD R7, R10, R10
+	MOVD $60(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat41
+	FMOVS s+48(FP), F16
+	VDUP V16.S[0], V18.S4
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e20ce50 // fmla v16.4s, v18.4s, v0.4s
+	WORD $0x4e21ce51 // fmla v17.4s, v18.4s, v1.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e22ce50 // fmla v16.4s, v18.4s, v2.4s
+	WORD $0x4e23ce51 // fmla v17.4s, v18.4s, v3.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e24ce50 // fmla v16.4s, v18.4s, v4.4s
+	WORD $0x4e25ce51 // fmla v17.4s, v18.4s, v5.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e26ce50 // fmla v16.4s, v18.4s, v6.4s
+	WORD $0x4e27ce51 // fmla v17.4s, v18.4s, v7.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e28ce50 // fmla v16.4s, v18.4s, v8.4s
+	WORD $0x4e29ce51 // fmla v17.4s, v18.4s, v9.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e2ace50 // fmla v16.4s, v18.4s, v10.4s
+	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
+	WORD $0x4e2dce51 // fmla v17.4s, v18.4s, v13.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e2ece50 // fmla v16.4s, v18.4s, v14.4s
+	WORD $0x4e2fce51 // fmla v17.4s, v18.4s, v15.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	ADD $32, R5, R5
+	SUBS $8, R9, R9
+
+end36:
+end28:
+end16:
+	BNE group15
+	B end10
+
+skip11:
+	CMP $33, R4
+	BGE skip43
+	MOVD a_base+56(FP), R5
+	MOVD d_base+80(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R9
+	MUL R0, R9, R9
+	ADD R9, R6, R6
+	MOVD 24656(RSP), R9
+	MUL R1, R9, R9
+	ADD R9, R5, R5
+	MOVD k+112(FP), R9
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip44
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip45
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip45:
+	MOVD 24648(RSP), R10
+	MOVD R6, R6
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat46:
+	FMOVQ 0(R6), F24
+	FMOVQ 16(R6), F25
+	WORD $0x3ce468da // ldr q26, [x6, x4]
+	FMOVQ F24, 0(R10)
+	FMOVQ F25, 16(R10)
+	WORD $0x3ca4695a // str q26, [x10, x4]
+	ADD $64, R10, R10
+	FMOVS 0(R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS 4(R11), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS 8(R11), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS 12(R11), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS 16(R11), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	FMOVS 20(R11), F27
+	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
+	FMOVS 24(R11), F27
+	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
+	FMOVS 28(R11), F27
+	WORD $0x4f9b1315 // fmla v21.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1336 // fmla v22.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1357 // fmla v23.4s, v26.4s, v27.s[0]
+	ADD R7, R6, R6
+	MOVD $60(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat46
+	FMOVS s+48(FP), F24
+	VDUP V24.S[0], V27.S4
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e20cf78 // fmla v24.4s, v27.4s, v0.4s
+	WORD $0x4e21cf79 // fmla v25.4s, v27.4s, v1.4s
+	WORD $0x4e22cf7a // fmla v26.4s, v27.4s, v2.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e23cf78 // fmla v24.4s, v27.4s, v3.4s
+	WORD $0x4e24cf79 // fmla v25.4s, v27.4s, v4.4s
+	WORD $0x4e25cf7a // fmla v26.4s, v27.4s, v5.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e26cf78 // fmla v24.4s, v27.4s, v6.4s
+	WORD $0x4e27cf79 // fmla v25.4s, v27.4s, v7.4s
+	WORD $0x4e28cf7a // fmla v26.4s, v27.4s, v8.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e29cf78 // fmla v24.4s, v27.4s, v9.4s
+	WORD $0x4e2acf79 // fmla v25.4s, v27.4s, v10.4s
+	WORD $0x4e2bcf7a // fmla v26.4s, v27.4s, v11.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e2ccf78 // fmla v24.4s, v27.4s, v12.4s
+	WORD $0x4e2dcf79 // fmla v25.4s, v27.4s, v13.4s
+	WORD $0x4e2ecf7a // fmla v26.4s, v27.4s, v14.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e2fcf78 // fmla v24.4s, v27.4s, v15.4s
+	WORD $0x4e30cf79 // fmla v25.4s, v27.4s, v16.4s
+	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e32cf78 // fmla v24.4s, v27.4s, v18.4s
+	WORD $0x4e33cf79 // fmla v25.4s, v27.4s, v19.4s
+	WORD $0x4e34cf7a // fmla v26.4s, v27.4s, v20.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e35cf78 // fmla v24.4s, v27.4s, v21.4s
+	WORD $0x4e36cf79 // fmla v25.4s, v27.4s, v22.4s
+	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	ADD $32, R5, R5
+	SUBS $8, R9, R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+skip44:
+group47:
+	CMP $4, R9
+	BGE skip49
+	CMP $2, R9
+	BGE skip51
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip52
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip52:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat53:
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	FMOVS 0(R11), F6
+	WORD $0x4f861060 // fmla v0.4s, v3.4s, v6.s[0]
+	WORD $0x4f861081 // fmla v1.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
+	ADD R7, R10, R10
+	MOVD $4(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat53
+	FMOVS s+48(FP), F3
+	VDUP V3.S[0], V6.S4
+	FMOVQ 0(R8), F3
+	FMOVQ 16(R8), F4
+	WORD $0x3ce46905 // ldr q5, [x8, x4]
+	WORD $0x4e20ccc3 // fmla v3.4s, v6.4s, v0.4s
+	WORD $0x4e21ccc4 // fmla v4.4s, v6.4s, v1.4s
+	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	ADD $4, R5, R5
+	SUBS $1, R9, R9
+	B end50
+
+skip51:
+	CMP $3, R9
+	BGE skip55
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip56
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip56:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat57:
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	FMOVS 0(R11), F9
+	WORD $0x4f8910c0 // fmla v0.4s, v6.4s, v9.s[0]
+	WORD $0x4f8910e1 // fmla v1.4s, v7.4s, v9.s[0]
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	FMOVS 4(R11), F9
+	WORD $0x4f8910c3 // fmla v3.4s, v6.4s, v9.s[0]
+	WORD $0x4f8910e4 // fmla v4.4s, v7.4s, v9.s[0]
+	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	ADD R7, R10, R10
+	MOVD $12(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat57
+	FMOVS s+48(FP), F6
+	VDUP V6.S[0], V9.S4
+	FMOVQ 0(R8), F6
+	FMOVQ 16(R8), F7
+	WORD $0x3ce46908 // ldr q8, [x8, x4]
+	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
+	WORD $0x4e21cd27 // fmla v7.4s, v9.4s, v1.4s
+	WORD $0x4e22cd28 // fmla v8.4s, v9.4s, v2.4s
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F6
+	FMOVQ 16(R8), F7
+	WORD $0x3ce46908 // ldr q8, [x8, x4]
+	WORD $0x4e23cd26 // fmla v6.4s, v9.4s, v3.4s
+	WORD $0x4e24cd27 // fmla v7.4s, v9.4s, v4.4s
+	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	ADD $8, R5, R5
+	SUBS $2, R9, R9
+	B end54
+
+skip55:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip58
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip58:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat59:
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVS 0(R11), F12
+	WORD $0x4f8c1120 // fmla v0.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1141 // fmla v1.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1162 // fmla v2.4s, v11.4s, v12.s[0]
+	FMOVS 4(R11), F12
+	WORD $0x4f8c1123 // fmla v3.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1144 // fmla v4.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1165 // fmla v5.4s, v11.4s, v12.s[0]
+	FMOVS 8(R11), F12
+	WORD $0x4f8c1126 // fmla v6.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1147 // fmla v7.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1168 // fmla v8.4s, v11.4s, v12.s[0]
+	ADD R7, R10, R10
+	MOVD $20(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat59
+	FMOVS s+48(FP), F9
+	VDUP V9.S[0], V12.S4
+	FMOVQ 0(R8), F9
+	FMOVQ 16(R8), F10
+	WORD $0x3ce4690b // ldr q11, [x8, x4]
+	WORD $0x4e20cd89 // fmla v9.4s, v12.4s, v0.4s
+	WORD $0x4e21cd8a // fmla v10.4s, v12.4s, v1.4s
+	WORD $0x4e22cd8b // fmla v11.4s, v12.4s, v2.4s
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F9
+	FMOVQ 16(R8), F10
+	WORD $0x3ce4690b // ldr q11, [x8, x4]
+	WORD $0x4e23cd89 // fmla v9.4s, v12.4s, v3.4s
+	WORD $0x4e24cd8a // fmla v10.4s, v12.4s, v4.4s
+	WORD $0x4e25cd8b // fmla v11.4s, v12.4s, v5.4s
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F9
+	FMOVQ 16(R8), F10
+	WORD $0x3ce4690b // ldr q11, [x8, x4]
+	WORD $0x4e26cd89 // fmla v9.4s, v12.4s, v6.4s
+	WORD $0x4e27cd8a // fmla v10.4s, v12.4s, v7.4s
+	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	ADD $12, R5, R5
+	SUBS $3, R9, R9
+
+end54:
+end50:
+	B end48
+
+skip49:
+	CMP $6, R9
+	BGE skip61
+	CMP $5, R9
+	BGE skip63
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip64
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip64:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat65:
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	FMOVS 0(R11), F15
+	WORD $0x4f8f1180 // fmla v0.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a1 // fmla v1.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c2 // fmla v2.4s, v14.4s, v15.s[0]
+	FMOVS 4(R11), F15
+	WORD $0x4f8f1183 // fmla v3.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a4 // fmla v4.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c5 // fmla v5.4s, v14.4s, v15.s[0]
+	FMOVS 8(R11), F15
+	WORD $0x4f8f1186 // fmla v6.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a7 // fmla v7.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c8 // fmla v8.4s, v14.4s, v15.s[0]
+	FMOVS 12(R11), F15
+	WORD $0x4f8f1189 // fmla v9.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11aa // fmla v10.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11cb // fmla v11.4s, v14.4s, v15.s[0]
+	ADD R7, R10, R10
+	MOVD $28(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat65
+	FMOVS s+48(FP), F12
+	VDUP V12.S[0], V15.S4
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	WORD $0x3ce4690e // ldr q14, [x8, x4]
+	WORD $0x4e20cdec // fmla v12.4s, v15.4s, v0.4s
+	WORD $0x4e21cded // fmla v13.4s, v15.4s, v1.4s
+	WORD $0x4e22cdee // fmla v14.4s, v15.4s, v2.4s
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	WORD $0x3ce4690e // ldr q14, [x8, x4]
+	WORD $0x4e23cdec // fmla v12.4s, v15.4s, v3.4s
+	WORD $0x4e24cded // fmla v13.4s, v15.4s, v4.4s
+	WORD $0x4e25cdee // fmla v14.4s, v15.4s, v5.4s
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	WORD $0x3ce4690e // ldr q14, [x8, x4]
+	WORD $0x4e26cdec // fmla v12.4s, v15.4s, v6.4s
+	WORD $0x4e27cded // fmla v13.4s, v15.4s, v7.4s
+	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	WORD $0x3ce4690e // ldr q14, [x8, x4]
+	WORD $0x4e29cdec // fmla v12.4s, v15.4s, v9.4s
+	WORD $0x4e2acded // fmla v13.4s, v15.4s, v10.4s
+	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	ADD $16, R5, R5
+	SUBS $4, R9, R9
+	B end62
+
+skip63:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip66
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip66:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat67:
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	FMOVS 0(R11), F18
+	WORD $0x4f9211e0 // fmla v0.4s, v15.4s, v18.s[0]
+	WORD $0x4f921201 // fmla v1.4s, v16.4s, v18.s[0]
+	WORD $0x4f921222 // fmla v2.4s, v17.4s, v18.s[0]
+	FMOVS 4(R11), F18
+	WORD $0x4f9211e3 // fmla v3.4s, v15.4s, v18.s[0]
+	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
+	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
+	FMOVS 8(R11), F18
+	WORD $0x4f9211e6 // fmla v6.4s, v15.4s, v18.s[0]
+	WORD $0x4f921207 // fmla v7.4s, v16.4s, v18.s[0]
+	WORD $0x4f921228 // fmla v8.4s, v17.4s, v18.s[0]
+	FMOVS 12(R11), F18
+	WORD $0x4f9211e9 // fmla v9.4s, v15.4s, v18.s[0]
+	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
+	FMOVS 16(R11), F18
+	WORD $0x4f9211ec // fmla v12.4s, v15.4s, v18.s[0]
+	WORD $0x4f92120d // fmla v13.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122e // fmla v14.4s, v17.4s, v18.s[0]
+	ADD R7, R10, R10
+	MOVD $36(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat67
+	FMOVS s+48(FP), F15
+	VDUP V15.S[0], V18.S4
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e20ce4f // fmla v15.4s, v18.4s, v0.4s
+	WORD $0x4e21ce50 // fmla v16.4s, v18.4s, v1.4s
+	WORD $0x4e22ce51 // fmla v17.4s, v18.4s, v2.4s
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e23ce4f // fmla v15.4s, v18.4s, v3.4s
+	WORD $0x4e24ce50 // fmla v16.4s, v18.4s, v4.4s
+	WORD $0x4e25ce51 // fmla v17.4s, v18.4s, v5.4s
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e26ce4f // fmla v15.4s, v18.4s, v6.4s
+	WORD $0x4e27ce50 // fmla v16.4s, v18.4s, v7.4s
+	WORD $0x4e28ce51 // fmla v17.4s, v18.4s, v8.4s
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e29ce4f // fmla v15.4s, v18.4s, v9.4s
+	WORD $0x4e2ace50 // fmla v16.4s, v18.4s, v10.4s
+	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F15
+	FMOVQ 16(R8), F16
+	WORD $0x3ce46911 // ldr q17, [x8, x4]
+	WORD $0x4e2cce4f // fmla v15.4s, v18.4s, v12.4s
+	WORD $0x4e2dce50 // fmla v16.4s, v18.4s, v13.4s
+	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	ADD $20, R5, R5
+	SUBS $5, R9, R9
+
+end62:
+	B end60
+
+skip61:
+	CMP $8, R9
+	BGE skip69
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip70
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip70:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat71:
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x3ce46954 // ldr q20, [x10, x4]
+	FMOVS 0(R11), F21
+	WORD $0x4f951240 // fmla v0.4s, v18.4s, v21.s[0]
+	WORD $0x4f951261 // fmla v1.4s, v19.4s, v21.s[0]
+	WORD $0x4f951282 // fmla v2.4s, v20.4s, v21.s[0]
+	FMOVS 4(R11), F21
+	WORD $0x4f951243 // fmla v3.4s, v18.4s, v21.s[0]
+	WORD $0x4f951264 // fmla v4.4s, v19.4s, v21.s[0]
+	WORD $0x4f951285 // fmla v5.4s, v20.4s, v21.s[0]
+	FMOVS 8(R11), F21
+	WORD $0x4f951246 // fmla v6.4s, v18.4s, v21.s[0]
+	WORD $0x4f951267 // fmla v7.4s, v19.4s, v21.s[0]
+	WORD $0x4f951288 // fmla v8.4s, v20.4s, v21.s[0]
+	FMOVS 12(R11), F21
+	WORD $0x4f951249 // fmla v9.4s, v18.4s, v21.s[0]
+	WORD $0x4f95126a // fmla v10.4s, v19.4s, v21.s[0]
+	WORD $0x4f95128b // fmla v11.4s, v20.4s, v21.s[0]
+	FMOVS 16(R11), F21
+	WORD $0x4f95124c // fmla v12.4s, v18.4s, v21.s[0]
+	WORD $0x4f95126d // fmla v13.4s, v19.4s, v21.s[0]
+	WORD $0x4f95128e // fmla v14.4s, v20.4s, v21.s[0]
+	FMOVS 20(R11), F21
+	WORD $0x4f95124f // fmla v15.4s, v18.4s, v21.s[0]
+	WORD $0x4f951270 // fmla v16.4s, v19.4s, v21.s[0]
+	WORD $0x4f951291 // fmla v17.4s, v20.4s, v21.s[0]
+	ADD R7, R10, R10
+	MOVD $44(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat71
+	FMOVS s+48(FP), F18
+	VDUP V18.S[0], V21.S4
+	FMOVQ 0(R8), F18
+	FMOVQ 16(R8), F19
+	WORD $0x3ce46914 // ldr q20, [x8, x4]
+	WORD $0x4e20ceb2 // fmla v18.4s, v21.4s, v0.4s
+	WORD $0x4e21ceb3 // fmla v19.4s, v21.4s, v1.4s
+	WORD $0x4e22ceb4 // fmla v20.4s, v21.4s, v2.4s
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F18
+	FMOVQ 16(R8), F19
+	WORD $0x3ce46914 // ldr q20, [x8, x4]
+	WORD $0x4e23ceb2 // fmla v18.4s, v21.4s, v3.4s
+	WORD $0x4e24ceb3 // fmla v19.4s, v21.4s, v4.4s
+	WORD $0x4e25ceb4 // fmla v20.4s, v21.4s, v5.4s
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F18
+	FMOVQ 16(R8), F19
+	WORD $0x3ce46914 // ldr q20, [x8, x4]
+	WORD $0x4e26ceb2 // fmla v18.4s, v21.4s, v6.4s
+	WORD $0x4e27ceb3 // fmla v19.4s, v21.4s, v7.4s
+	WORD $0x4e28ceb4 // fmla v20.4s, v21.4s, v8.4s
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F18
+	FMOVQ 16(R8), F19
+	WORD $0x3ce46914 // ldr q20, [x8, x4]
+	WORD $0x4e29ceb2 // fmla v18.4s, v21.4s, v9.4s
+	WORD $0x4e2aceb3 // fmla v19.4s, v21.4s, v10.4s
+	WORD $0x4e2bceb4 // fmla v20.4s, v21.4s, v11.4s
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F18
+	FMOVQ 16(R8), F19
+	WORD $0x3ce46914 // ldr q20, [x8, x4]
+	WORD $0x4e2cceb2 // fmla v18.4s, v21.4s, v12.4s
+	WORD $0x4e2dceb3 // fmla v19.4s, v21.4s, v13.4s
+	WORD $0x4e2eceb4 // fmla v20.4s, v21.4s, v14.4s
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F18
+	FMOVQ 16(R8), F19
+	WORD $0x3ce46914 // ldr q20, [x8, x4]
+	WORD $0x4e2fceb2 // fmla v18.4s, v21.4s, v15.4s
+	WORD $0x4e30ceb3 // fmla v19.4s, v21.4s, v16.4s
+	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	ADD $24, R5, R5
+	SUBS $6, R9, R9
+	B end68
+
+skip69:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip72
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $44(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip72:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat73:
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	WORD $0x3ce4695a // ldr q26, [x10, x4]
+	FMOVS 0(R11), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS 4(R11), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS 8(R11), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS 12(R11), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS 16(R11), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	FMOVS 20(R11), F27
+	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
+	FMOVS 24(R11), F27
+	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
+	FMOVS 28(R11), F27
+	WORD $0x4f9b1315 // fmla v21.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1336 // fmla v22.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1357 // fmla v23.4s, v26.4s, v27.s[0]
+	ADD R7, R10, R10
+	MOVD $60(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat73
+	FMOVS s+48(FP), F24
+	VDUP V24.S[0], V27.S4
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e20cf78 // fmla v24.4s, v27.4s, v0.4s
+	WORD $0x4e21cf79 // fmla v25.4s, v27.4s, v1.4s
+	WORD $0x4e22cf7a // fmla v26.4s, v27.4s, v2.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e23cf78 // fmla v24.4s, v27.4s, v3.4s
+	WORD $0x4e24cf79 // fmla v25.4s, v27.4s, v4.4s
+	WORD $0x4e25cf7a // fmla v26.4s, v27.4s, v5.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e26cf78 // fmla v24.4s, v27.4s, v6.4s
+	WORD $0x4e27cf79 // fmla v25.4s, v27.4s, v7.4s
+	WORD $0x4e28cf7a // fmla v26.4s, v27.4s, v8.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e29cf78 // fmla v24.4s, v27.4s, v9.4s
+	WORD $0x4e2acf79 // fmla v25.4s, v27.4s, v10.4s
+	WORD $0x4e2bcf7a // fmla v26.4s, v27.4s, v11.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e2ccf78 // fmla v24.4s, v27.4s, v12.4s
+	WORD $0x4e2dcf79 // fmla v25.4s, v27.4s, v13.4s
+	WORD $0x4e2ecf7a // fmla v26.4s, v27.4s, v14.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e2fcf78 // fmla v24.4s, v27.4s, v15.4s
+	WORD $0x4e30cf79 // fmla v25.4s, v27.4s, v16.4s
+	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e32cf78 // fmla v24.4s, v27.4s, v18.4s
+	WORD $0x4e33cf79 // fmla v25.4s, v27.4s, v19.4s
+	WORD $0x4e34cf7a // fmla v26.4s, v27.4s, v20.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	WORD $0x3ce4691a // ldr q26, [x8, x4]
+	WORD $0x4e35cf78 // fmla v24.4s, v27.4s, v21.4s
+	WORD $0x4e36cf79 // fmla v25.4s, v27.4s, v22.4s
+	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	WORD $0x3ca4691a // str q26, [x8, x4]
+	ADD R0, R8, R8
+	ADD $32, R5, R5
+	SUBS $8, R9, R9
+
+end68:
+end60:
+end48:
+	BNE group47
+	B end42
+
+skip43:
+	MOVD a_base+56(FP), R5
+	MOVD d_base+80(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R9
+	MUL R0, R9, R9
+	ADD R9, R6, R6
+	MOVD 24656(RSP), R9
+	MUL R1, R9, R9
+	ADD R9, R5, R5
+	MOVD k+112(FP), R9
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip74
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V3.B16, V23.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip75
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip75:
+	MOVD 24648(RSP), R10
+	MOVD R6, R6
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat76:
+	FMOVQ 0(R6), F24
+	FMOVQ 16(R6), F25
+	FMOVQ 32(R6), F26
+	WORD $0x3ce468db // ldr q27, [x6, x4]
+	FMOVQ F24, 0(R10)
+	FMOVQ F25, 16(R10)
+	FMOVQ F26, 32(R10)
+	WORD $0x3ca4695b // str q27, [x10, x4]
+	ADD $64, R10, R10
+	FMOVS 0(R11), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS 4(R11), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS 8(R11), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	FMOVS 12(R11), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	FMOVS 16(R11), F28
+	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
+	FMOVS 20(R11), F28
+	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
+	ADD R7, R6, R6
+	MOVD $44(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat76
+	FMOVS s+48(FP), F24
+	VDUP V24.S[0], V28.S4
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e20cf98 // fmla v24.4s, v28.4s, v0.4s
+	WORD $0x4e21cf99 // fmla v25.4s, v28.4s, v1.4s
+	WORD $0x4e22cf9a // fmla v26.4s, v28.4s, v2.4s
+	WORD $0x4e23cf9b // fmla v27.4s, v28.4s, v3.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e24cf98 // fmla v24.4s, v28.4s, v4.4s
+	WORD $0x4e25cf99 // fmla v25.4s, v28.4s, v5.4s
+	WORD $0x4e26cf9a // fmla v26.4s, v28.4s, v6.4s
+	WORD $0x4e27cf9b // fmla v27.4s, v28.4s, v7.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e28cf98 // fmla v24.4s, v28.4s, v8.4s
+	WORD $0x4e29cf99 // fmla v25.4s, v28.4s, v9.4s
+	WORD $0x4e2acf9a // fmla v26.4s, v28.4s, v10.4s
+	WORD $0x4e2bcf9b // fmla v27.4s, v28.4s, v11.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e2ccf98 // fmla v24.4s, v28.4s, v12.4s
+	WORD $0x4e2dcf99 // fmla v25.4s, v28.4s, v13.4s
+	WORD $0x4e2ecf9a // fmla v26.4s, v28.4s, v14.4s
+	WORD $0x4e2fcf9b // fmla v27.4s, v28.4s, v15.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	WORD $0x4e31cf99 // fmla v25.4s, v28.4s, v17.4s
+	WORD $0x4e32cf9a // fmla v26.4s, v28.4s, v18.4s
+	WORD $0x4e33cf9b // fmla v27.4s, v28.4s, v19.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	WORD $0x4e36cf9a // fmla v26.4s, v28.4s, v22.4s
+	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	ADD $24, R5, R5
+	SUBS $6, R9, R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+skip74:
+group77:
+	CMP $4, R9
+	BGE skip79
+	CMP $2, R9
+	BGE skip81
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip82
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip82:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat83:
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	FMOVS 0(R11), F8
+	WORD $0x4f881080 // fmla v0.4s, v4.4s, v8.s[0]
+	WORD $0x4f8810a1 // fmla v1.4s, v5.4s, v8.s[0]
+	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	ADD R7, R10, R10
+	MOVD $4(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat83
+	FMOVS s+48(FP), F4
+	VDUP V4.S[0], V8.S4
+	FMOVQ 0(R8), F4
+	FMOVQ 16(R8), F5
+	FMOVQ 32(R8), F6
+	WORD $0x3ce46907 // ldr q7, [x8, x4]
+	WORD $0x4e20cd04 // fmla v4.4s, v8.4s, v0.4s
+	WORD $0x4e21cd05 // fmla v5.4s, v8.4s, v1.4s
+	WORD $0x4e22cd06 // fmla v6.4s, v8.4s, v2.4s
+	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	ADD $4, R5, R5
+	SUBS $1, R9, R9
+	B end80
+
+skip81:
+	CMP $3, R9
+	BGE skip85
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip86
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip86:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat87:
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVS 0(R11), F12
+	WORD $0x4f8c1100 // fmla v0.4s, v8.4s, v12.s[0]
+	WORD $0x4f8c1121 // fmla v1.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
+	FMOVS 4(R11), F12
+	WORD $0x4f8c1104 // fmla v4.4s, v8.4s, v12.s[0]
+	WORD $0x4f8c1125 // fmla v5.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
+	ADD R7, R10, R10
+	MOVD $12(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat87
+	FMOVS s+48(FP), F8
+	VDUP V8.S[0], V12.S4
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F9
+	FMOVQ 32(R8), F10
+	WORD $0x3ce4690b // ldr q11, [x8, x4]
+	WORD $0x4e20cd88 // fmla v8.4s, v12.4s, v0.4s
+	WORD $0x4e21cd89 // fmla v9.4s, v12.4s, v1.4s
+	WORD $0x4e22cd8a // fmla v10.4s, v12.4s, v2.4s
+	WORD $0x4e23cd8b // fmla v11.4s, v12.4s, v3.4s
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F9
+	FMOVQ 32(R8), F10
+	WORD $0x3ce4690b // ldr q11, [x8, x4]
+	WORD $0x4e24cd88 // fmla v8.4s, v12.4s, v4.4s
+	WORD $0x4e25cd89 // fmla v9.4s, v12.4s, v5.4s
+	WORD $0x4e26cd8a // fmla v10.4s, v12.4s, v6.4s
+	WORD $0x4e27cd8b // fmla v11.4s, v12.4s, v7.4s
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	ADD $8, R5, R5
+	SUBS $2, R9, R9
+	B end84
+
+skip85:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip88
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip88:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat89:
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	FMOVS 0(R11), F16
+	WORD $0x4f901180 // fmla v0.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a1 // fmla v1.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011c2 // fmla v2.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011e3 // fmla v3.4s, v15.4s, v16.s[0]
+	FMOVS 4(R11), F16
+	WORD $0x4f901184 // fmla v4.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a5 // fmla v5.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011c6 // fmla v6.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011e7 // fmla v7.4s, v15.4s, v16.s[0]
+	FMOVS 8(R11), F16
+	WORD $0x4f901188 // fmla v8.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a9 // fmla v9.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011eb // fmla v11.4s, v15.4s, v16.s[0]
+	ADD R7, R10, R10
+	MOVD $20(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat89
+	FMOVS s+48(FP), F12
+	VDUP V12.S[0], V16.S4
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	FMOVQ 32(R8), F14
+	WORD $0x3ce4690f // ldr q15, [x8, x4]
+	WORD $0x4e20ce0c // fmla v12.4s, v16.4s, v0.4s
+	WORD $0x4e21ce0d // fmla v13.4s, v16.4s, v1.4s
+	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
+	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	FMOVQ 32(R8), F14
+	WORD $0x3ce4690f // ldr q15, [x8, x4]
+	WORD $0x4e24ce0c // fmla v12.4s, v16.4s, v4.4s
+	WORD $0x4e25ce0d // fmla v13.4s, v16.4s, v5.4s
+	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
+	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	FMOVQ 32(R8), F14
+	WORD $0x3ce4690f // ldr q15, [x8, x4]
+	WORD $0x4e28ce0c // fmla v12.4s, v16.4s, v8.4s
+	WORD $0x4e29ce0d // fmla v13.4s, v16.4s, v9.4s
+	WORD $0x4e2ace0e // fmla v14.4s, v16.4s, v10.4s
+	WORD $0x4e2bce0f // fmla v15.4s, v16.4s, v11.4s
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	ADD $12, R5, R5
+	SUBS $3, R9, R9
+
+end84:
+end80:
+	B end78
+
+skip79:
+	CMP $5, R9
+	BGE skip91
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip92
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip92:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat93:
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	FMOVS 0(R11), F20
+	WORD $0x4f941200 // fmla v0.4s, v16.4s, v20.s[0]
+	WORD $0x4f941221 // fmla v1.4s, v17.4s, v20.s[0]
+	WORD $0x4f941242 // fmla v2.4s, v18.4s, v20.s[0]
+	WORD $0x4f941263 // fmla v3.4s, v19.4s, v20.s[0]
+	FMOVS 4(R11), F20
+	WORD $0x4f941204 // fmla v4.4s, v16.4s, v20.s[0]
+	WORD $0x4f941225 // fmla v5.4s, v17.4s, v20.s[0]
+	WORD $0x4f941246 // fmla v6.4s, v18.4s, v20.s[0]
+	WORD $0x4f941267 // fmla v7.4s, v19.4s, v20.s[0]
+	FMOVS 8(R11), F20
+	WORD $0x4f941208 // fmla v8.4s, v16.4s, v20.s[0]
+	WORD $0x4f941229 // fmla v9.4s, v17.4s, v20.s[0]
+	WORD $0x4f94124a // fmla v10.4s, v18.4s, v20.s[0]
+	WORD $0x4f94126b // fmla v11.4s, v19.4s, v20.s[0]
+	FMOVS 12(R11), F20
+	WORD $0x4f94120c // fmla v12.4s, v16.4s, v20.s[0]
+	WORD $0x4f94122d // fmla v13.4s, v17.4s, v20.s[0]
+	WORD $0x4f94124e // fmla v14.4s, v18.4s, v20.s[0]
+	WORD $0x4f94126f // fmla v15.4s, v19.4s, v20.s[0]
+	ADD R7, R10, R10
+	MOVD $28(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat93
+	FMOVS s+48(FP), F16
+	VDUP V16.S[0], V20.S4
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	WORD $0x3ce46913 // ldr q19, [x8, x4]
+	WORD $0x4e20ce90 // fmla v16.4s, v20.4s, v0.4s
+	WORD $0x4e21ce91 // fmla v17.4s, v20.4s, v1.4s
+	WORD $0x4e22ce92 // fmla v18.4s, v20.4s, v2.4s
+	WORD $0x4e23ce93 // fmla v19.4s, v20.4s, v3.4s
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	WORD $0x3ce46913 // ldr q19, [x8, x4]
+	WORD $0x4e24ce90 // fmla v16.4s, v20.4s, v4.4s
+	WORD $0x4e25ce91 // fmla v17.4s, v20.4s, v5.4s
+	WORD $0x4e26ce92 // fmla v18.4s, v20.4s, v6.4s
+	WORD $0x4e27ce93 // fmla v19.4s, v20.4s, v7.4s
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	WORD $0x3ce46913 // ldr q19, [x8, x4]
+	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
+	WORD $0x4e29ce91 // fmla v17.4s, v20.4s, v9.4s
+	WORD $0x4e2ace92 // fmla v18.4s, v20.4s, v10.4s
+	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	WORD $0x3ce46913 // ldr q19, [x8, x4]
+	WORD $0x4e2cce90 // fmla v16.4s, v20.4s, v12.4s
+	WORD $0x4e2dce91 // fmla v17.4s, v20.4s, v13.4s
+	WORD $0x4e2ece92 // fmla v18.4s, v20.4s, v14.4s
+	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	ADD $16, R5, R5
+	SUBS $4, R9, R9
+	B end90
+
+skip91:
+	CMP $6, R9
+	BGE skip95
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip96
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip96:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat97:
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	FMOVQ 32(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	FMOVS 0(R11), F24
+	WORD $0x4f981280 // fmla v0.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a1 // fmla v1.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812c2 // fmla v2.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812e3 // fmla v3.4s, v23.4s, v24.s[0]
+	FMOVS 4(R11), F24
+	WORD $0x4f981284 // fmla v4.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a5 // fmla v5.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812c6 // fmla v6.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812e7 // fmla v7.4s, v23.4s, v24.s[0]
+	FMOVS 8(R11), F24
+	WORD $0x4f981288 // fmla v8.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a9 // fmla v9.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812ca // fmla v10.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812eb // fmla v11.4s, v23.4s, v24.s[0]
+	FMOVS 12(R11), F24
+	WORD $0x4f98128c // fmla v12.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812ad // fmla v13.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812ce // fmla v14.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812ef // fmla v15.4s, v23.4s, v24.s[0]
+	FMOVS 16(R11), F24
+	WORD $0x4f981290 // fmla v16.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812b1 // fmla v17.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812d2 // fmla v18.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812f3 // fmla v19.4s, v23.4s, v24.s[0]
+	ADD R7, R10, R10
+	MOVD $36(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat97
+	FMOVS s+48(FP), F20
+	VDUP V20.S[0], V24.S4
+	FMOVQ 0(R8), F20
+	FMOVQ 16(R8), F21
+	FMOVQ 32(R8), F22
+	WORD $0x3ce46917 // ldr q23, [x8, x4]
+	WORD $0x4e20cf14 // fmla v20.4s, v24.4s, v0.4s
+	WORD $0x4e21cf15 // fmla v21.4s, v24.4s, v1.4s
+	WORD $0x4e22cf16 // fmla v22.4s, v24.4s, v2.4s
+	WORD $0x4e23cf17 // fmla v23.4s, v24.4s, v3.4s
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F20
+	FMOVQ 16(R8), F21
+	FMOVQ 32(R8), F22
+	WORD $0x3ce46917 // ldr q23, [x8, x4]
+	WORD $0x4e24cf14 // fmla v20.4s, v24.4s, v4.4s
+	WORD $0x4e25cf15 // fmla v21.4s, v24.4s, v5.4s
+	WORD $0x4e26cf16 // fmla v22.4s, v24.4s, v6.4s
+	WORD $0x4e27cf17 // fmla v23.4s, v24.4s, v7.4s
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F20
+	FMOVQ 16(R8), F21
+	FMOVQ 32(R8), F22
+	WORD $0x3ce46917 // ldr q23, [x8, x4]
+	WORD $0x4e28cf14 // fmla v20.4s, v24.4s, v8.4s
+	WORD $0x4e29cf15 // fmla v21.4s, v24.4s, v9.4s
+	WORD $0x4e2acf16 // fmla v22.4s, v24.4s, v10.4s
+	WORD $0x4e2bcf17 // fmla v23.4s, v24.4s, v11.4s
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F20
+	FMOVQ 16(R8), F21
+	FMOVQ 32(R8), F22
+	WORD $0x3ce46917 // ldr q23, [x8, x4]
+	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
+	WORD $0x4e2dcf15 // fmla v21.4s, v24.4s, v13.4s
+	WORD $0x4e2ecf16 // fmla v22.4s, v24.4s, v14.4s
+	WORD $0x4e2fcf17 // fmla v23.4s, v24.4s, v15.4s
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F20
+	FMOVQ 16(R8), F21
+	FMOVQ 32(R8), F22
+	WORD $0x3ce46917 // ldr q23, [x8, x4]
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	WORD $0x4e31cf15 // fmla v21.4s, v24.4s, v17.4s
+	WORD $0x4e32cf16 // fmla v22.4s, v24.4s, v18.4s
+	WORD $0x4e33cf17 // fmla v23.4s, v24.4s, v19.4s
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	ADD $20, R5, R5
+	SUBS $5, R9, R9
+	B end94
+
+skip95:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V3.B16, V23.B16
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip98
+	MOVD R8, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+	PRFM 0(R10), PLDL1KEEP
+	MOVD $60(R10), R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R0, R10, R10
+
+skip98:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat99:
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	FMOVQ 32(R10), F26
+	WORD $0x3ce4695b // ldr q27, [x10, x4]
+	FMOVS 0(R11), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS 4(R11), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS 8(R11), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	FMOVS 12(R11), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	FMOVS 16(R11), F28
+	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
+	FMOVS 20(R11), F28
+	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
+	ADD R7, R10, R10
+	MOVD $44(R11), R13
+	PRFM 0(R13), PLDL1KEEP
+	ADD R1, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat99
+	FMOVS s+48(FP), F24
+	VDUP V24.S[0], V28.S4
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e20cf98 // fmla v24.4s, v28.4s, v0.4s
+	WORD $0x4e21cf99 // fmla v25.4s, v28.4s, v1.4s
+	WORD $0x4e22cf9a // fmla v26.4s, v28.4s, v2.4s
+	WORD $0x4e23cf9b // fmla v27.4s, v28.4s, v3.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e24cf98 // fmla v24.4s, v28.4s, v4.4s
+	WORD $0x4e25cf99 // fmla v25.4s, v28.4s, v5.4s
+	WORD $0x4e26cf9a // fmla v26.4s, v28.4s, v6.4s
+	WORD $0x4e27cf9b // fmla v27.4s, v28.4s, v7.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e28cf98 // fmla v24.4s, v28.4s, v8.4s
+	WORD $0x4e29cf99 // fmla v25.4s, v28.4s, v9.4s
+	WORD $0x4e2acf9a // fmla v26.4s, v28.4s, v10.4s
+	WORD $0x4e2bcf9b // fmla v27.4s, v28.4s, v11.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e2ccf98 // fmla v24.4s, v28.4s, v12.4s
+	WORD $0x4e2dcf99 // fmla v25.4s, v28.4s, v13.4s
+	WORD $0x4e2ecf9a // fmla v26.4s, v28.4s, v14.4s
+	WORD $0x4e2fcf9b // fmla v27.4s, v28.4s, v15.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	WORD $0x4e31cf99 // fmla v25.4s, v28.4s, v17.4s
+	WORD $0x4e32cf9a // fmla v26.4s, v28.4s, v18.4s
+	WORD $0x4e33cf9b // fmla v27.4s, v28.4s, v19.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	WORD $0x3ce4691b // ldr q27, [x8, x4]
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	WORD $0x4e36cf9a // fmla v26.4s, v28.4s, v22.4s
+	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
+	FMOVQ F24, 0(R8)
+	FMOVQ F25, 16(R8)
+	FMOVQ F26, 32(R8)
+	WORD $0x3ca4691b // str q27, [x8, x4]
+	ADD R0, R8, R8
+	ADD $24, R5, R5
+	SUBS $6, R9, R9
+
+end94:
+end90:
+end78:
+	BNE group77
+
+end42:
+end10:
+	ADD $16, R4, R4
+	ADD R4, R3, R3
+	MOVD n+120(FP), R4
+	LSL $2, R4, R4
+	CMP R4, R3
+	BLT panel4
+	B end5
+
+skip6:
+	MOVD n+120(FP), R4
+	MOVD $-1, R26
+	LSL R4, R26
+	MVN R26, R26
+	MOVD a_base+56(FP), R4
+	MOVD d_base+80(FP), R5
+	ADD R3, R5, R5
+	MOVD R5, R5
+	MOVD R0, R6
+	MOVD c_base+0(FP), R7
+	ADD R3, R7, R7
+	MOVD 24656(RSP), R3
+	MUL R0, R3, R3
+	ADD R3, R5, R5
+	MOVD 24656(RSP), R3
+	MUL R1, R3, R3
+	ADD R3, R4, R4
+	MOVD k+112(FP), R3
+
+group100:
+	CMP $5, R3
+	BGE skip102
+	CMP $3, R3
+	BGE skip104
+	CMP $2, R3
+	BGE skip106
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD R2, R10
+
+repeat107:
+	FMOVS 0(R8), F1
+	MOVD $4(R8), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V1.S[1]
+	MOVD $8(R8), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V1.S[2]
+	MOVD $12(R8), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V1.S[3]
+	FMOVS 0(R9), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	ADD R6, R8, R8
+	ADD R1, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat107
+	FMOVS s+48(FP), F1
+	VDUP V1.S[0], V2.S4
+	MOVD R7, R8
+	FMOVS 0(R8), F1
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V1.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V1.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V1.S[3]
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	VMOV V1.B16, V0.B16
+	ADD R0, R8, R8
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	ADD $4, R4, R4
+	SUBS $1, R3, R3
+	B end105
+
+skip106:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD R2, R10
+
+repeat108:
+	FMOVS 0(R8), F2
+	MOVD $4(R8), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V2.S[1]
+	MOVD $8(R8), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V2.S[2]
+	MOVD $12(R8), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V2.S[3]
+	FMOVS 0(R9), F3
+	WORD $0x4f831040 // fmla v0.4s, v2.4s, v3.s[0]
+	FMOVS 4(R9), F3
+	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
+	ADD R6, R8, R8
+	ADD R1, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat108
+	FMOVS s+48(FP), F2
+	VDUP V2.S[0], V3.S4
+	MOVD R7, R8
+	FMOVS 0(R8), F2
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V2.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V2.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V2.S[3]
+	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	VMOV V2.B16, V0.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F2
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V2.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V2.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V2.S[3]
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	VMOV V2.B16, V1.B16
+	ADD R0, R8, R8
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	ADD $8, R4, R4
+	SUBS $2, R3, R3
+
+end105:
+	B end103
+
+skip104:
+	CMP $4, R3
+	BGE skip110
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD R2, R10
+
+repeat111:
+	FMOVS 0(R8), F3
+	MOVD $4(R8), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V3.S[1]
+	MOVD $8(R8), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V3.S[2]
+	MOVD $12(R8), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V3.S[3]
+	FMOVS 0(R9), F4
+	WORD $0x4f841060 // fmla v0.4s, v3.4s, v4.s[0]
+	FMOVS 4(R9), F4
+	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
+	FMOVS 8(R9), F4
+	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
+	ADD R6, R8, R8
+	ADD R1, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat111
+	FMOVS s+48(FP), F3
+	VDUP V3.S[0], V4.S4
+	MOVD R7, R8
+	FMOVS 0(R8), F3
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V3.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V3.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V3.S[3]
+	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
+	VMOV V3.B16, V0.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F3
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V3.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V3.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V3.S[3]
+	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
+	VMOV V3.B16, V1.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F3
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V3.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V3.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V3.S[3]
+	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
+	VMOV V3.B16, V2.B16
+	ADD R0, R8, R8
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	ADD $12, R4, R4
+	SUBS $3, R3, R3
+	B end109
+
+skip110:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD R2, R10
+
+repeat112:
+	FMOVS 0(R8), F4
+	MOVD $4(R8), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V4.S[1]
+	MOVD $8(R8), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V4.S[2]
+	MOVD $12(R8), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V4.S[3]
+	FMOVS 0(R9), F5
+	WORD $0x4f851080 // fmla v0.4s, v4.4s, v5.s[0]
+	FMOVS 4(R9), F5
+	WORD $0x4f851081 // fmla v1.4s, v4.4s, v5.s[0]
+	FMOVS 8(R9), F5
+	WORD $0x4f851082 // fmla v2.4s, v4.4s, v5.s[0]
+	FMOVS 12(R9), F5
+	WORD $0x4f851083 // fmla v3.4s, v4.4s, v5.s[0]
+	ADD R6, R8, R8
+	ADD R1, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat112
+	FMOVS s+48(FP), F4
+	VDUP V4.S[0], V5.S4
+	MOVD R7, R8
+	FMOVS 0(R8), F4
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V4.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V4.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V4.S[3]
+	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
+	VMOV V4.B16, V0.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F4
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V4.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V4.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V4.S[3]
+	WORD $0x4e21cca4 // fmla v4.4s, v5.4s, v1.4s
+	VMOV V4.B16, V1.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F4
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V4.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V4.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V4.S[3]
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	VMOV V4.B16, V2.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F4
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V4.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V4.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V4.S[3]
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	VMOV V4.B16, V3.B16
+	ADD R0, R8, R8
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R8)
+	ADD R0, R7, R7
+	ADD $16, R4, R4
+	SUBS $4, R3, R3
+
+end109:
+end103:
+	B end101
+
+skip102:
+	CMP $7, R3
+	BGE skip114
+	CMP $6, R3
+	BGE skip116
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD R2, R10
+
+repeat117:
+	FMOVS 0(R8), F5
+	MOVD $4(R8), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V5.S[1]
+	MOVD $8(R8), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V5.S[2]
+	MOVD $12(R8), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V5.S[3]
+	FMOVS 0(R9), F6
+	WORD $0x4f8610a0 // fmla v0.4s, v5.4s, v6.s[0]
+	FMOVS 4(R9), F6
+	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
+	FMOVS 8(R9), F6
+	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
+	FMOVS 12(R9), F6
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	FMOVS 16(R9), F6
+	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
+	ADD R6, R8, R8
+	ADD R1, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat117
+	FMOVS s+48(FP), F5
+	VDUP V5.S[0], V6.S4
+	MOVD R7, R8
+	FMOVS 0(R8), F5
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V5.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V5.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V5.S[3]
+	WORD $0x4e20ccc5 // fmla v5.4s, v6.4s, v0.4s
+	VMOV V5.B16, V0.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F5
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V5.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V5.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V5.S[3]
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	VMOV V5.B16, V1.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F5
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V5.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V5.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V5.S[3]
+	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
+	VMOV V5.B16, V2.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F5
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V5.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V5.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V5.S[3]
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	VMOV V5.B16, V3.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F5
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V5.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V5.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V5.S[3]
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	VMOV V5.B16, V4.B16
+	ADD R0, R8, R8
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R8)
+	ADD R0, R7, R7
+	ADD $20, R4, R4
+	SUBS $5, R3, R3
+	B end115
+
+skip116:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD R2, R10
+
+repeat118:
+	FMOVS 0(R8), F6
+	MOVD $4(R8), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V6.S[1]
+	MOVD $8(R8), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V6.S[2]
+	MOVD $12(R8), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V6.S[3]
+	FMOVS 0(R9), F7
+	WORD $0x4f8710c0 // fmla v0.4s, v6.4s, v7.s[0]
+	FMOVS 4(R9), F7
+	WORD $0x4f8710c1 // fmla v1.4s, v6.4s, v7.s[0]
+	FMOVS 8(R9), F7
+	WORD $0x4f8710c2 // fmla v2.4s, v6.4s, v7.s[0]
+	FMOVS 12(R9), F7
+	WORD $0x4f8710c3 // fmla v3.4s, v6.4s, v7.s[0]
+	FMOVS 16(R9), F7
+	WORD $0x4f8710c4 // fmla v4.4s, v6.4s, v7.s[0]
+	FMOVS 20(R9), F7
+	WORD $0x4f8710c5 // fmla v5.4s, v6.4s, v7.s[0]
+	ADD R6, R8, R8
+	ADD R1, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat118
+	FMOVS s+48(FP), F6
+	VDUP V6.S[0], V7.S4
+	MOVD R7, R8
+	FMOVS 0(R8), F6
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V6.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V6.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V6.S[3]
+	WORD $0x4e20cce6 // fmla v6.4s, v7.4s, v0.4s
+	VMOV V6.B16, V0.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F6
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V6.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V6.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V6.S[3]
+	WORD $0x4e21cce6 // fmla v6.4s, v7.4s, v1.4s
+	VMOV V6.B16, V1.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F6
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V6.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V6.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V6.S[3]
+	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
+	VMOV V6.B16, V2.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F6
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V6.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V6.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V6.S[3]
+	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
+	VMOV V6.B16, V3.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F6
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V6.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V6.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V6.S[3]
+	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
+	VMOV V6.B16, V4.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F6
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V6.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V6.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V6.S[3]
+	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
+	VMOV V6.B16, V5.B16
+	ADD R0, R8, R8
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R8)
+	ADD R0, R7, R7
+	ADD $24, R4, R4
+	SUBS $6, R3, R3
+
+end115:
+	B end113
+
+skip114:
+	CMP $8, R3
+	BGE skip120
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD R2, R10
+
+repeat121:
+	FMOVS 0(R8), F7
+	MOVD $4(R8), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V7.S[1]
+	MOVD $8(R8), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V7.S[2]
+	MOVD $12(R8), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V7.S[3]
+	FMOVS 0(R9), F8
+	WORD $0x4f8810e0 // fmla v0.4s, v7.4s, v8.s[0]
+	FMOVS 4(R9), F8
+	WORD $0x4f8810e1 // fmla v1.4s, v7.4s, v8.s[0]
+	FMOVS 8(R9), F8
+	WORD $0x4f8810e2 // fmla v2.4s, v7.4s, v8.s[0]
+	FMOVS 12(R9), F8
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	FMOVS 16(R9), F8
+	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
+	FMOVS 20(R9), F8
+	WORD $0x4f8810e5 // fmla v5.4s, v7.4s, v8.s[0]
+	FMOVS 24(R9), F8
+	WORD $0x4f8810e6 // fmla v6.4s, v7.4s, v8.s[0]
+	ADD R6, R8, R8
+	ADD R1, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat121
+	FMOVS s+48(FP), F7
+	VDUP V7.S[0], V8.S4
+	MOVD R7, R8
+	FMOVS 0(R8), F7
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V7.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V7.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V7.S[3]
+	WORD $0x4e20cd07 // fmla v7.4s, v8.4s, v0.4s
+	VMOV V7.B16, V0.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F7
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V7.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V7.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V7.S[3]
+	WORD $0x4e21cd07 // fmla v7.4s, v8.4s, v1.4s
+	VMOV V7.B16, V1.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F7
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V7.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V7.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V7.S[3]
+	WORD $0x4e22cd07 // fmla v7.4s, v8.4s, v2.4s
+	VMOV V7.B16, V2.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F7
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V7.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V7.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V7.S[3]
+	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
+	VMOV V7.B16, V3.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F7
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V7.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V7.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V7.S[3]
+	WORD $0x4e24cd07 // fmla v7.4s, v8.4s, v4.4s
+	VMOV V7.B16, V4.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F7
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V7.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V7.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V7.S[3]
+	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
+	VMOV V7.B16, V5.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F7
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V7.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V7.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V7.S[3]
+	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
+	VMOV V7.B16, V6.B16
+	ADD R0, R8, R8
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F6, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R8)
+	ADD R0, R7, R7
+	ADD $28, R4, R4
+	SUBS $7, R3, R3
+	B end119
+
+skip120:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD R2, R10
+
+repeat122:
+	FMOVS 0(R8), F8
+	MOVD $4(R8), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V8.S[1]
+	MOVD $8(R8), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V8.S[2]
+	MOVD $12(R8), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V8.S[3]
+	FMOVS 0(R9), F9
+	WORD $0x4f891100 // fmla v0.4s, v8.4s, v9.s[0]
+	FMOVS 4(R9), F9
+	WORD $0x4f891101 // fmla v1.4s, v8.4s, v9.s[0]
+	FMOVS 8(R9), F9
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	FMOVS 12(R9), F9
+	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
+	FMOVS 16(R9), F9
+	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
+	FMOVS 20(R9), F9
+	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	FMOVS 24(R9), F9
+	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
+	FMOVS 28(R9), F9
+	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
+	ADD R6, R8, R8
+	ADD R1, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat122
+	FMOVS s+48(FP), F8
+	VDUP V8.S[0], V9.S4
+	MOVD R7, R8
+	FMOVS 0(R8), F8
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V8.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V8.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V8.S[3]
+	WORD $0x4e20cd28 // fmla v8.4s, v9.4s, v0.4s
+	VMOV V8.B16, V0.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F8
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V8.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V8.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V8.S[3]
+	WORD $0x4e21cd28 // fmla v8.4s, v9.4s, v1.4s
+	VMOV V8.B16, V1.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F8
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V8.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V8.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V8.S[3]
+	WORD $0x4e22cd28 // fmla v8.4s, v9.4s, v2.4s
+	VMOV V8.B16, V2.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F8
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V8.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V8.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V8.S[3]
+	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
+	VMOV V8.B16, V3.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F8
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V8.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V8.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V8.S[3]
+	WORD $0x4e24cd28 // fmla v8.4s, v9.4s, v4.4s
+	VMOV V8.B16, V4.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F8
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V8.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V8.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V8.S[3]
+	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
+	VMOV V8.B16, V5.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F8
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V8.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V8.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V8.S[3]
+	WORD $0x4e26cd28 // fmla v8.4s, v9.4s, v6.4s
+	VMOV V8.B16, V6.B16
+	ADD R0, R8, R8
+	FMOVS 0(R8), F8
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V8.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V8.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V8.S[3]
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	VMOV V8.B16, V7.B16
+	ADD R0, R8, R8
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F6, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F7, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V7.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V7.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V7.S[3], (R8)
+	ADD R0, R7, R7
+	ADD $32, R4, R4
+	SUBS $8, R3, R3
+
+end119:
+end113:
+end101:
+	BNE group100
+
+end5:
+	MOVD 24656(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 24656(RSP)
+	MOVD m+104(FP), R3
+	MOVD 24656(RSP), R4
+	CMP R3, R4
+	BLT block3
+	MOVD bias_len+32(FP), R0
+	CMP $0, R0
+	BEQ skip123
+	MOVD n+120(FP), R0
+	LSL $2, R0, R0
+	MOVD $0, R1
+
+panel124:
+	MOVD n+120(FP), R2
+	CMP $4, R2
+	BLE skip126
+	MOVD n+120(FP), R2
+	LSL $2, R2, R2
+	MOVD R2, R2
+	SUBS R1, R2, R2
+	CMP $64, R2
+	BLE skip127
+	CMP $80, R2
+	BLE skip129
+	MOVD $64, R2
+	B end128
+
+skip129:
+	MOVD $48, R2
+
+end128:
+skip127:
+	SUBS $16, R2, R2
+	CMP $17, R2
+	BGE skip131
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD d_base+80(FP), R3
+	ADD R1, R3, R3
+	MOVD m+104(FP), R4
+
+repeat132:
+	FMOVQ 0(R3), F2
+	WORD $0x3ce26863 // ldr q3, [x3, x2]
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	ADD R0, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat132
+	MOVD bias_base+24(FP), R3
+	ADD R1, R3, R3
+	FMOVS s+48(FP), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R3), F3
+	WORD $0x3ce26864 // ldr q4, [x3, x2]
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
+	FMOVQ F3, 0(R3)
+	WORD $0x3ca26864 // str q4, [x3, x2]
+	B end130
+
+skip131:
+	CMP $33, R2
+	BGE skip134
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD d_base+80(FP), R3
+	ADD R1, R3, R3
+	MOVD m+104(FP), R4
+
+repeat135:
+	FMOVQ 0(R3), F3
+	FMOVQ 16(R3), F4
+	WORD $0x3ce26865 // ldr q5, [x3, x2]
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	ADD R0, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat135
+	MOVD bias_base+24(FP), R3
+	ADD R1, R3, R3
+	FMOVS s+48(FP), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	WORD $0x3ce26866 // ldr q6, [x3, x2]
+	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x4e22cc66 // fmla v6.4s, v3.4s, v2.4s
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 16(R3)
+	WORD $0x3ca26866 // str q6, [x3, x2]
+	B end133
+
+skip134:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD d_base+80(FP), R3
+	ADD R1, R3, R3
+	MOVD m+104(FP), R4
+
+repeat136:
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	WORD $0x3ce26867 // ldr q7, [x3, x2]
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	ADD R0, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat136
+	MOVD bias_base+24(FP), R3
+	ADD R1, R3, R3
+	FMOVS s+48(FP), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R3), F5
+	FMOVQ 16(R3), F6
+	FMOVQ 32(R3), F7
+	WORD $0x3ce26868 // ldr q8, [x3, x2]
+	WORD $0x4e20cc85 // fmla v5.4s, v4.4s, v0.4s
+	WORD $0x4e21cc86 // fmla v6.4s, v4.4s, v1.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	WORD $0x4e23cc88 // fmla v8.4s, v4.4s, v3.4s
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	WORD $0x3ca26868 // str q8, [x3, x2]
+
+end133:
+end130:
+	ADD $16, R2, R2
+	ADD R2, R1, R1
+	MOVD n+120(FP), R2
+	LSL $2, R2, R2
+	CMP R2, R1
+	BLT panel124
+	B end125
+
+skip126:
+	MOVD n+120(FP), R2
+	MOVD $-1, R26
+	LSL R2, R26
+	MVN R26, R26
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD d_base+80(FP), R2
+	ADD R1, R2, R2
+	MOVD m+104(FP), R3
+
+repeat137:
+	FMOVS 0(R2), F1
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V1.S[1]
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V1.S[2]
+	MOVD $12(R2), R4
+	TBZ $3, R26, 2(PC)
+	VLD1 (R4), V1.S[3]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD R0, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat137
+	MOVD bias_base+24(FP), R0
+	ADD R1, R0, R0
+	FMOVS s+48(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVS 0(R0), F2
+	MOVD $4(R0), R1
+	TBZ $1, R26, 2(PC)
+	VLD1 (R1), V2.S[1]
+	MOVD $8(R0), R1
+	TBZ $2, R26, 2(PC)
+	VLD1 (R1), V2.S[2]
+	MOVD $12(R0), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V2.S[3]
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	FMOVS F2, 0(R0)
+	MOVD $4(R0), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R1)
+	MOVD $8(R0), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R1)
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R0)
+
+end125:
+skip123:
+	RET
+
 // func mulTransposed(c []float64, d []float64, b []float64, m int, k int, n int)
 TEXT ·mulTransposed(SB), NOSPLIT, $0-96
 	MOVD $0, R0
@@ -12161,10 +22011,10 @@ TEXT ·mulTransposed(SB), NOSPLIT, $0-96
 
 skip2:
 twin1:
-	RET ·mulTransposedGo+0(SB)
+	RET ·mulTransposedGo64+0(SB)
 
 // func mulTransposedNEON(c []float64, d []float64, b []float64, m int, k int, n int)
-TEXT ·mulTransposedNEON(SB), $24648-96
+TEXT ·mulTransposedNEON(SB), $24664-96
 	MOVD m+72(FP), R0
 	CMP $1, R0
 	BEQ dots1
@@ -12181,255 +22031,343 @@ TEXT ·mulTransposedNEON(SB), $24648-96
 	AND $-64, R2, R2
 	MOVD R2, 24648(RSP)
 	MOVD $0, R2
+	MOVD R2, 24656(RSP)
+	MOVD n+88(FP), R2
+	MOVD $0, R2
+	MOVD R2, 24664(RSP)
+	MOVD $384, R2
 
-panel2:
-	MOVD 24648(RSP), R3
-	MOVD n+88(FP), R4
-	LSL $3, R4, R4
-	MOVD R2, R5
-	LSR $3, R5, R5
-	MOVD k+80(FP), R6
-	SUBS R5, R6, R6
-	MOVD R2, R5
-	MOVD n+88(FP), R7
-	MUL R7, R5, R5
-	MOVD R5, R5
-	MOVD b_base+48(FP), R7
-	ADD R7, R5, R5
-	MOVD $4, R7
+block2:
+	MOVD n+88(FP), R3
+	MOVD 24656(RSP), R4
+	SUBS R4, R3, R3
+	MOVD R3, R3
+	CMP R2, R3
+	CSEL GT, R2, R3, R3
+	MOVD R3, R2
+	MOVD $0, R3
 
-repeat4:
-	MOVD $0(R5), R8
-	MOVD R3, R9
-	MOVD n+88(FP), R10
-	SUBS $2, R10, R10
-	BLE skip5
+panel3:
+	MOVD 24648(RSP), R4
+	MOVD n+88(FP), R5
+	LSL $3, R5, R5
+	MOVD R3, R6
+	LSR $3, R6, R6
+	MOVD k+80(FP), R7
+	SUBS R6, R7, R7
+	MOVD R3, R6
+	MOVD n+88(FP), R8
+	MUL R8, R6, R6
+	MOVD R6, R6
+	MOVD b_base+48(FP), R8
+	ADD R8, R6, R6
+	MOVD 24656(RSP), R8
+	LSL $3, R8, R8
+	ADD R8, R6, R6
+	MOVD $4, R8
 
-along6:
+repeat5:
+	MOVD $0(R6), R9
+	MOVD R4, R10
+	MOVD R2, R11
+	SUBS $2, R11, R11
+	BLE skip6
+
+along7:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD $0(R8), R11
-	FMOVQ 0(R11), F0
-	CMP $1, R6
-	BEQ loaded7
-	ADD R4, R11, R11
-	FMOVQ 0(R11), F1
+	MOVD $0(R9), R12
+	FMOVQ 0(R12), F0
+	CMP $1, R7
+	BEQ loaded8
+	ADD R5, R12, R12
+	FMOVQ 0(R12), F1
 
-loaded7:
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R9)
-	FMOVQ F0, 64(R9)
-	ADD $128, R9, R9
-	ADD $16, R8, R8
-	SUBS $2, R10, R10
-	BGT along6
+loaded8:
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	FMOVQ F2, 0(R10)
+	FMOVQ F0, 64(R10)
+	ADD $128, R10, R10
+	ADD $16, R9, R9
+	SUBS $2, R11, R11
+	BGT along7
 
-skip5:
-	BEQ skip9
+skip6:
+	BEQ skip10
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD $0(R8), R8
-	FMOVD 0(R8), F0
-	CMP $1, R6
-	BEQ loaded10
-	ADD R4, R8, R8
-	FMOVD 0(R8), F1
-
-loaded10:
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R9)
-	FMOVQ F0, 64(R9)
-	ADD $128, R9, R9
-	B end8
-
-skip9:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD $0(R8), R8
-	FMOVQ 0(R8), F0
-	CMP $1, R6
+	MOVD $0(R9), R9
+	FMOVD 0(R9), F0
+	CMP $1, R7
 	BEQ loaded11
-	ADD R4, R8, R8
-	FMOVQ 0(R8), F1
+	ADD R5, R9, R9
+	FMOVD 0(R9), F1
 
 loaded11:
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R9)
-	FMOVQ F0, 64(R9)
-	ADD $128, R9, R9
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	FMOVQ F2, 0(R10)
+	FMOVQ F0, 64(R10)
+	ADD $128, R10, R10
+	B end9
 
-end8:
-	SUBS $2, R6, R6
-	BLE turned3
-	MOVD R4, R8
-	MOVD $2, R9
-	MUL R9, R8, R8
-	ADD R8, R5, R5
-	ADD $16, R3, R3
-	SUBS $1, R7, R7
-	BNE repeat4
-
-turned3:
-	MOVD k+80(FP), R3
-	CMP $2, R3
-	BLE skip13
-	MOVD k+80(FP), R3
-	LSL $3, R3, R3
-	MOVD R3, R3
-	SUBS R2, R3, R3
-	CMP $64, R3
-	BLE skip14
-	CMP $80, R3
-	BLE skip16
-	MOVD $64, R3
-	B end15
-
-skip16:
-	MOVD $48, R3
-
-end15:
-skip14:
-	SUBS $16, R3, R3
-	CMP $17, R3
-	BGE skip18
-	MOVD d_base+24(FP), R4
-	MOVD b_base+48(FP), R5
-	ADD R2, R5, R5
-	MOVD R5, R5
-	MOVD R0, R6
-	MOVD c_base+0(FP), R7
-	ADD R2, R7, R7
-	MOVD m+72(FP), R8
-	MOVD 24648(RSP), R5
-	MOVD $64, R6
-
-group19:
-	CMP $4, R8
-	BGE skip21
-	CMP $2, R8
-	BGE skip23
+skip10:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD n+88(FP), R11
+	MOVD $0(R9), R9
+	FMOVQ 0(R9), F0
+	CMP $1, R7
+	BEQ loaded12
+	ADD R5, R9, R9
+	FMOVQ 0(R9), F1
 
-repeat24:
-	FMOVQ 0(R9), F2
-	WORD $0x3ce36923 // ldr q3, [x9, x3]
-	FMOVD 0(R10), F4
+loaded12:
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	FMOVQ F2, 0(R10)
+	FMOVQ F0, 64(R10)
+	ADD $128, R10, R10
+
+end9:
+	SUBS $2, R7, R7
+	BLE turned4
+	MOVD R5, R9
+	MOVD $2, R10
+	MUL R10, R9, R9
+	ADD R9, R6, R6
+	ADD $16, R4, R4
+	SUBS $1, R8, R8
+	BNE repeat5
+
+turned4:
+	MOVD k+80(FP), R4
+	CMP $2, R4
+	BLE skip14
+	MOVD k+80(FP), R4
+	LSL $3, R4, R4
+	MOVD R4, R4
+	SUBS R3, R4, R4
+	CMP $64, R4
+	BLE skip15
+	CMP $80, R4
+	BLE skip17
+	MOVD $64, R4
+	B end16
+
+skip17:
+	MOVD $48, R4
+
+end16:
+skip15:
+	SUBS $16, R4, R4
+	CMP $17, R4
+	BGE skip19
+	MOVD d_base+24(FP), R5
+	MOVD b_base+48(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R7
+	MUL R0, R7, R7
+	ADD R7, R6, R6
+	MOVD 24656(RSP), R6
+	LSL $3, R6, R6
+	ADD R6, R5, R5
+	MOVD m+72(FP), R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+group20:
+	CMP $4, R9
+	BGE skip22
+	CMP $2, R9
+	BGE skip24
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip26
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	B end25
+
+skip26:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+
+end25:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat27:
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	FMOVD 0(R11), F4
 	WORD $0x4fc41040 // fmla v0.2d, v2.2d, v4.d[0]
 	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
-	ADD R6, R9, R9
-	ADD $8, R10, R10
-	SUBS $1, R11, R11
-	BNE repeat24
-	FMOVQ F0, 0(R7)
-	WORD $0x3ca368e1 // str q1, [x7, x3]
-	ADD R0, R7, R7
-	ADD R1, R4, R4
-	SUBS $1, R8, R8
-	B end22
+	ADD R7, R10, R10
+	ADD $8, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat27
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end23
 
-skip23:
-	CMP $3, R8
-	BGE skip26
+skip24:
+	CMP $3, R9
+	BGE skip29
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip31
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	B end30
+
+skip31:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0, R12
-	MOVD n+88(FP), R13
 
-repeat27:
-	FMOVQ 0(R9), F4
-	WORD $0x3ce36925 // ldr q5, [x9, x3]
-	FMOVD (R10)(R12), F6
+end30:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD R2, R14
+
+repeat32:
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	FMOVD (R11)(R13), F6
 	WORD $0x4fc61080 // fmla v0.2d, v4.2d, v6.d[0]
 	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
-	FMOVD (R11)(R12), F6
+	FMOVD (R12)(R13), F6
 	WORD $0x4fc61082 // fmla v2.2d, v4.2d, v6.d[0]
 	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	ADD R6, R9, R9
-	ADD $8, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat27
-	FMOVQ F0, 0(R7)
-	WORD $0x3ca368e1 // str q1, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $2, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $2, R8, R8
-	B end25
+	ADD R7, R10, R10
+	ADD $8, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat32
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end28
 
-skip26:
+skip29:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip34
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	B end33
+
+skip34:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end33:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD n+88(FP), R14
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD R2, R15
 
-repeat28:
-	FMOVQ 0(R9), F6
-	WORD $0x3ce36927 // ldr q7, [x9, x3]
-	FMOVD (R10)(R13), F8
+repeat35:
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	FMOVD (R11)(R14), F8
 	WORD $0x4fc810c0 // fmla v0.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
-	FMOVD (R11)(R13), F8
+	FMOVD (R12)(R14), F8
 	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	FMOVD (R12)(R13), F8
+	FMOVD (R13)(R14), F8
 	WORD $0x4fc810c4 // fmla v4.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
-	ADD R6, R9, R9
-	ADD $8, R13, R13
-	SUBS $1, R14, R14
-	BNE repeat28
-	FMOVQ F0, 0(R7)
-	WORD $0x3ca368e1 // str q1, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	WORD $0x3ca368e5 // str q5, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $3, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $3, R8, R8
+	ADD R7, R10, R10
+	ADD $8, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat35
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
 
-end25:
-end22:
-	B end20
+end28:
+end23:
+	B end21
 
-skip21:
-	CMP $6, R8
-	BGE skip30
-	CMP $5, R8
-	BGE skip32
+skip22:
+	CMP $6, R9
+	BGE skip37
+	CMP $5, R9
+	BGE skip39
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip41
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	B end40
+
+skip41:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V0.B16, V2.B16
@@ -12438,56 +22376,80 @@ skip21:
 	VMOV V1.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V1.B16, V7.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end40:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0(R12), R13
 	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD n+88(FP), R15
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
 
-repeat33:
-	FMOVQ 0(R9), F8
-	WORD $0x3ce36929 // ldr q9, [x9, x3]
-	FMOVD (R10)(R14), F10
+repeat42:
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	FMOVD (R11)(R15), F10
 	WORD $0x4fca1100 // fmla v0.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1121 // fmla v1.2d, v9.2d, v10.d[0]
-	FMOVD (R11)(R14), F10
+	FMOVD (R12)(R15), F10
 	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	FMOVD (R12)(R14), F10
+	FMOVD (R13)(R15), F10
 	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	FMOVD (R13)(R14), F10
+	FMOVD (R14)(R15), F10
 	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	ADD R6, R9, R9
-	ADD $8, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat33
-	FMOVQ F0, 0(R7)
-	WORD $0x3ca368e1 // str q1, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	WORD $0x3ca368e5 // str q5, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F6, 0(R7)
-	WORD $0x3ca368e7 // str q7, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $4, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $4, R8, R8
-	B end31
+	ADD R7, R10, R10
+	ADD $8, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat42
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end38
 
-skip32:
+skip39:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip44
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	B end43
+
+skip44:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V0.B16, V2.B16
@@ -12498,68 +22460,95 @@ skip32:
 	VMOV V1.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V1.B16, V9.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end43:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0(R12), R13
 	ADD R1, R13, R13
 	MOVD $0(R13), R14
 	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD n+88(FP), R16
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
 
-repeat34:
-	FMOVQ 0(R9), F10
-	WORD $0x3ce3692b // ldr q11, [x9, x3]
-	FMOVD (R10)(R15), F12
+repeat45:
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVD (R11)(R16), F12
 	WORD $0x4fcc1140 // fmla v0.2d, v10.2d, v12.d[0]
 	WORD $0x4fcc1161 // fmla v1.2d, v11.2d, v12.d[0]
-	FMOVD (R11)(R15), F12
+	FMOVD (R12)(R16), F12
 	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
 	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
-	FMOVD (R12)(R15), F12
+	FMOVD (R13)(R16), F12
 	WORD $0x4fcc1144 // fmla v4.2d, v10.2d, v12.d[0]
 	WORD $0x4fcc1165 // fmla v5.2d, v11.2d, v12.d[0]
-	FMOVD (R13)(R15), F12
+	FMOVD (R14)(R16), F12
 	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
 	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
-	FMOVD (R14)(R15), F12
+	FMOVD (R15)(R16), F12
 	WORD $0x4fcc1148 // fmla v8.2d, v10.2d, v12.d[0]
 	WORD $0x4fcc1169 // fmla v9.2d, v11.2d, v12.d[0]
-	ADD R6, R9, R9
-	ADD $8, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat34
-	FMOVQ F0, 0(R7)
-	WORD $0x3ca368e1 // str q1, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	WORD $0x3ca368e5 // str q5, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F6, 0(R7)
-	WORD $0x3ca368e7 // str q7, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F8, 0(R7)
-	WORD $0x3ca368e9 // str q9, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $5, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $5, R8, R8
+	ADD R7, R10, R10
+	ADD $8, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat45
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
 
-end31:
-	B end29
+end38:
+	B end36
 
-skip30:
-	CMP $8, R8
-	BGE skip36
+skip37:
+	CMP $8, R9
+	BGE skip47
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip49
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end48
+
+skip49:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V0.B16, V2.B16
@@ -12572,10 +22561,10 @@ skip30:
 	VMOV V1.B16, V9.B16
 	VMOV V0.B16, V10.B16
 	VMOV V1.B16, V11.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end48:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0(R12), R13
@@ -12584,60 +22573,93 @@ skip30:
 	ADD R1, R14, R14
 	MOVD $0(R14), R15
 	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD n+88(FP), R17
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
 
-repeat37:
-	FMOVQ 0(R9), F12
-	WORD $0x3ce3692d // ldr q13, [x9, x3]
-	FMOVD (R10)(R16), F14
+repeat50:
+	FMOVQ 0(R10), F12
+	WORD $0x3ce4694d // ldr q13, [x10, x4]
+	FMOVD (R11)(R17), F14
 	WORD $0x4fce1180 // fmla v0.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
-	FMOVD (R11)(R16), F14
+	FMOVD (R12)(R17), F14
 	WORD $0x4fce1182 // fmla v2.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
-	FMOVD (R12)(R16), F14
+	FMOVD (R13)(R17), F14
 	WORD $0x4fce1184 // fmla v4.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
-	FMOVD (R13)(R16), F14
+	FMOVD (R14)(R17), F14
 	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
-	FMOVD (R14)(R16), F14
+	FMOVD (R15)(R17), F14
 	WORD $0x4fce1188 // fmla v8.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
-	FMOVD (R15)(R16), F14
+	FMOVD (R16)(R17), F14
 	WORD $0x4fce118a // fmla v10.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
-	ADD R6, R9, R9
-	ADD $8, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat37
-	FMOVQ F0, 0(R7)
-	WORD $0x3ca368e1 // str q1, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	WORD $0x3ca368e5 // str q5, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F6, 0(R7)
-	WORD $0x3ca368e7 // str q7, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F8, 0(R7)
-	WORD $0x3ca368e9 // str q9, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F10, 0(R7)
-	WORD $0x3ca368eb // str q11, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $6, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $6, R8, R8
-	B end35
+	ADD R7, R10, R10
+	ADD $8, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat50
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
+	B end46
 
-skip36:
+skip47:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip52
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	WORD $0x3ce4694d // ldr q13, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	B end51
+
+skip52:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V0.B16, V2.B16
@@ -12654,10 +22676,10 @@ skip36:
 	VMOV V1.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V1.B16, V15.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end51:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0(R12), R13
@@ -12670,170 +22692,227 @@ skip36:
 	ADD R1, R16, R16
 	MOVD $0(R16), R17
 	ADD R1, R17, R17
-	MOVD $0, R19
-	MOVD n+88(FP), R20
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD R2, R21
 
-repeat38:
-	FMOVQ 0(R9), F16
-	WORD $0x3ce36931 // ldr q17, [x9, x3]
-	FMOVD (R10)(R19), F18
+repeat53:
+	FMOVQ 0(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	FMOVD (R11)(R20), F18
 	WORD $0x4fd21200 // fmla v0.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21221 // fmla v1.2d, v17.2d, v18.d[0]
-	FMOVD (R11)(R19), F18
+	FMOVD (R12)(R20), F18
 	WORD $0x4fd21202 // fmla v2.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21223 // fmla v3.2d, v17.2d, v18.d[0]
-	FMOVD (R12)(R19), F18
+	FMOVD (R13)(R20), F18
 	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
-	FMOVD (R13)(R19), F18
+	FMOVD (R14)(R20), F18
 	WORD $0x4fd21206 // fmla v6.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21227 // fmla v7.2d, v17.2d, v18.d[0]
-	FMOVD (R14)(R19), F18
+	FMOVD (R15)(R20), F18
 	WORD $0x4fd21208 // fmla v8.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21229 // fmla v9.2d, v17.2d, v18.d[0]
-	FMOVD (R15)(R19), F18
+	FMOVD (R16)(R20), F18
 	WORD $0x4fd2120a // fmla v10.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122b // fmla v11.2d, v17.2d, v18.d[0]
-	FMOVD (R16)(R19), F18
+	FMOVD (R17)(R20), F18
 	WORD $0x4fd2120c // fmla v12.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122d // fmla v13.2d, v17.2d, v18.d[0]
-	FMOVD (R17)(R19), F18
+	FMOVD (R19)(R20), F18
 	WORD $0x4fd2120e // fmla v14.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122f // fmla v15.2d, v17.2d, v18.d[0]
-	ADD R6, R9, R9
-	ADD $8, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat38
-	FMOVQ F0, 0(R7)
-	WORD $0x3ca368e1 // str q1, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	WORD $0x3ca368e5 // str q5, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F6, 0(R7)
-	WORD $0x3ca368e7 // str q7, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F8, 0(R7)
-	WORD $0x3ca368e9 // str q9, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F10, 0(R7)
-	WORD $0x3ca368eb // str q11, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F12, 0(R7)
-	WORD $0x3ca368ed // str q13, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F14, 0(R7)
-	WORD $0x3ca368ef // str q15, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $8, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $8, R8, R8
+	ADD R7, R10, R10
+	ADD $8, R20, R20
+	SUBS $1, R21, R21
+	BNE repeat53
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F14, 0(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $8, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $8, R9, R9
 
-end35:
-end29:
-end20:
-	BNE group19
-	B end17
+end46:
+end36:
+end21:
+	BNE group20
+	B end18
 
-skip18:
-	CMP $33, R3
-	BGE skip40
-	MOVD d_base+24(FP), R4
-	MOVD b_base+48(FP), R5
-	ADD R2, R5, R5
-	MOVD R5, R5
-	MOVD R0, R6
-	MOVD c_base+0(FP), R7
-	ADD R2, R7, R7
-	MOVD m+72(FP), R8
-	MOVD 24648(RSP), R5
-	MOVD $64, R6
+skip19:
+	CMP $33, R4
+	BGE skip55
+	MOVD d_base+24(FP), R5
+	MOVD b_base+48(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R7
+	MUL R0, R7, R7
+	ADD R7, R6, R6
+	MOVD 24656(RSP), R6
+	LSL $3, R6, R6
+	ADD R6, R5, R5
+	MOVD m+72(FP), R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
 
-group41:
-	CMP $4, R8
-	BGE skip43
-	CMP $2, R8
-	BGE skip45
+group56:
+	CMP $4, R9
+	BGE skip58
+	CMP $2, R9
+	BGE skip60
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip62
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	B end61
+
+skip62:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD n+88(FP), R11
 
-repeat46:
-	FMOVQ 0(R9), F3
-	FMOVQ 16(R9), F4
-	WORD $0x3ce36925 // ldr q5, [x9, x3]
-	FMOVD 0(R10), F6
+end61:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat63:
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	FMOVD 0(R11), F6
 	WORD $0x4fc61060 // fmla v0.2d, v3.2d, v6.d[0]
 	WORD $0x4fc61081 // fmla v1.2d, v4.2d, v6.d[0]
 	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	ADD R6, R9, R9
-	ADD $8, R10, R10
-	SUBS $1, R11, R11
-	BNE repeat46
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	WORD $0x3ca368e2 // str q2, [x7, x3]
-	ADD R0, R7, R7
-	ADD R1, R4, R4
-	SUBS $1, R8, R8
-	B end44
+	ADD R7, R10, R10
+	ADD $8, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat63
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end59
 
-skip45:
-	CMP $3, R8
-	BGE skip48
+skip60:
+	CMP $3, R9
+	BGE skip65
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip67
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	B end66
+
+skip67:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0, R12
-	MOVD n+88(FP), R13
 
-repeat49:
-	FMOVQ 0(R9), F6
-	FMOVQ 16(R9), F7
-	WORD $0x3ce36928 // ldr q8, [x9, x3]
-	FMOVD (R10)(R12), F9
+end66:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD R2, R14
+
+repeat68:
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	FMOVD (R11)(R13), F9
 	WORD $0x4fc910c0 // fmla v0.2d, v6.2d, v9.d[0]
 	WORD $0x4fc910e1 // fmla v1.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R11)(R12), F9
+	FMOVD (R12)(R13), F9
 	WORD $0x4fc910c3 // fmla v3.2d, v6.2d, v9.d[0]
 	WORD $0x4fc910e4 // fmla v4.2d, v7.2d, v9.d[0]
 	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	ADD R6, R9, R9
-	ADD $8, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat49
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	WORD $0x3ca368e2 // str q2, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F3, 0(R7)
-	FMOVQ F4, 16(R7)
-	WORD $0x3ca368e5 // str q5, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $2, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $2, R8, R8
-	B end47
+	ADD R7, R10, R10
+	ADD $8, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat68
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end64
 
-skip48:
+skip65:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip70
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	B end69
+
+skip70:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -12843,62 +22922,87 @@ skip48:
 	VMOV V0.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	VMOV V2.B16, V8.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end69:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD n+88(FP), R14
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD R2, R15
 
-repeat50:
-	FMOVQ 0(R9), F9
-	FMOVQ 16(R9), F10
-	WORD $0x3ce3692b // ldr q11, [x9, x3]
-	FMOVD (R10)(R13), F12
+repeat71:
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVD (R11)(R14), F12
 	WORD $0x4fcc1120 // fmla v0.2d, v9.2d, v12.d[0]
 	WORD $0x4fcc1141 // fmla v1.2d, v10.2d, v12.d[0]
 	WORD $0x4fcc1162 // fmla v2.2d, v11.2d, v12.d[0]
-	FMOVD (R11)(R13), F12
+	FMOVD (R12)(R14), F12
 	WORD $0x4fcc1123 // fmla v3.2d, v9.2d, v12.d[0]
 	WORD $0x4fcc1144 // fmla v4.2d, v10.2d, v12.d[0]
 	WORD $0x4fcc1165 // fmla v5.2d, v11.2d, v12.d[0]
-	FMOVD (R12)(R13), F12
+	FMOVD (R13)(R14), F12
 	WORD $0x4fcc1126 // fmla v6.2d, v9.2d, v12.d[0]
 	WORD $0x4fcc1147 // fmla v7.2d, v10.2d, v12.d[0]
 	WORD $0x4fcc1168 // fmla v8.2d, v11.2d, v12.d[0]
-	ADD R6, R9, R9
-	ADD $8, R13, R13
-	SUBS $1, R14, R14
-	BNE repeat50
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	WORD $0x3ca368e2 // str q2, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F3, 0(R7)
-	FMOVQ F4, 16(R7)
-	WORD $0x3ca368e5 // str q5, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F6, 0(R7)
-	FMOVQ F7, 16(R7)
-	WORD $0x3ca368e8 // str q8, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $3, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $3, R8, R8
+	ADD R7, R10, R10
+	ADD $8, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat71
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
 
-end47:
-end44:
-	B end42
+end64:
+end59:
+	B end57
 
-skip43:
-	CMP $6, R8
-	BGE skip52
-	CMP $5, R8
-	BGE skip54
+skip58:
+	CMP $6, R9
+	BGE skip73
+	CMP $5, R9
+	BGE skip75
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip77
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end76
+
+skip77:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -12911,65 +23015,94 @@ skip43:
 	VMOV V0.B16, V9.B16
 	VMOV V1.B16, V10.B16
 	VMOV V2.B16, V11.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end76:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0(R12), R13
 	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD n+88(FP), R15
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
 
-repeat55:
-	FMOVQ 0(R9), F12
-	FMOVQ 16(R9), F13
-	WORD $0x3ce3692e // ldr q14, [x9, x3]
-	FMOVD (R10)(R14), F15
+repeat78:
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	FMOVD (R11)(R15), F15
 	WORD $0x4fcf1180 // fmla v0.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11a1 // fmla v1.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c2 // fmla v2.2d, v14.2d, v15.d[0]
-	FMOVD (R11)(R14), F15
+	FMOVD (R12)(R15), F15
 	WORD $0x4fcf1183 // fmla v3.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11a4 // fmla v4.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c5 // fmla v5.2d, v14.2d, v15.d[0]
-	FMOVD (R12)(R14), F15
+	FMOVD (R13)(R15), F15
 	WORD $0x4fcf1186 // fmla v6.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11a7 // fmla v7.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c8 // fmla v8.2d, v14.2d, v15.d[0]
-	FMOVD (R13)(R14), F15
+	FMOVD (R14)(R15), F15
 	WORD $0x4fcf1189 // fmla v9.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11aa // fmla v10.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11cb // fmla v11.2d, v14.2d, v15.d[0]
-	ADD R6, R9, R9
-	ADD $8, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat55
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	WORD $0x3ca368e2 // str q2, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F3, 0(R7)
-	FMOVQ F4, 16(R7)
-	WORD $0x3ca368e5 // str q5, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F6, 0(R7)
-	FMOVQ F7, 16(R7)
-	WORD $0x3ca368e8 // str q8, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F9, 0(R7)
-	FMOVQ F10, 16(R7)
-	WORD $0x3ca368eb // str q11, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $4, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $4, R8, R8
-	B end53
+	ADD R7, R10, R10
+	ADD $8, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat78
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end74
 
-skip54:
+skip75:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip80
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	B end79
+
+skip80:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -12985,79 +23118,112 @@ skip54:
 	VMOV V0.B16, V12.B16
 	VMOV V1.B16, V13.B16
 	VMOV V2.B16, V14.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end79:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0(R12), R13
 	ADD R1, R13, R13
 	MOVD $0(R13), R14
 	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD n+88(FP), R16
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
 
-repeat56:
-	FMOVQ 0(R9), F15
-	FMOVQ 16(R9), F16
-	WORD $0x3ce36931 // ldr q17, [x9, x3]
-	FMOVD (R10)(R15), F18
+repeat81:
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	FMOVD (R11)(R16), F18
 	WORD $0x4fd211e0 // fmla v0.2d, v15.2d, v18.d[0]
 	WORD $0x4fd21201 // fmla v1.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21222 // fmla v2.2d, v17.2d, v18.d[0]
-	FMOVD (R11)(R15), F18
+	FMOVD (R12)(R16), F18
 	WORD $0x4fd211e3 // fmla v3.2d, v15.2d, v18.d[0]
 	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
-	FMOVD (R12)(R15), F18
+	FMOVD (R13)(R16), F18
 	WORD $0x4fd211e6 // fmla v6.2d, v15.2d, v18.d[0]
 	WORD $0x4fd21207 // fmla v7.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21228 // fmla v8.2d, v17.2d, v18.d[0]
-	FMOVD (R13)(R15), F18
+	FMOVD (R14)(R16), F18
 	WORD $0x4fd211e9 // fmla v9.2d, v15.2d, v18.d[0]
 	WORD $0x4fd2120a // fmla v10.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122b // fmla v11.2d, v17.2d, v18.d[0]
-	FMOVD (R14)(R15), F18
+	FMOVD (R15)(R16), F18
 	WORD $0x4fd211ec // fmla v12.2d, v15.2d, v18.d[0]
 	WORD $0x4fd2120d // fmla v13.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122e // fmla v14.2d, v17.2d, v18.d[0]
-	ADD R6, R9, R9
-	ADD $8, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat56
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	WORD $0x3ca368e2 // str q2, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F3, 0(R7)
-	FMOVQ F4, 16(R7)
-	WORD $0x3ca368e5 // str q5, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F6, 0(R7)
-	FMOVQ F7, 16(R7)
-	WORD $0x3ca368e8 // str q8, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F9, 0(R7)
-	FMOVQ F10, 16(R7)
-	WORD $0x3ca368eb // str q11, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F12, 0(R7)
-	FMOVQ F13, 16(R7)
-	WORD $0x3ca368ee // str q14, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $5, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $5, R8, R8
+	ADD R7, R10, R10
+	ADD $8, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat81
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
 
-end53:
-	B end51
+end74:
+	B end72
 
-skip52:
-	CMP $8, R8
-	BGE skip58
+skip73:
+	CMP $8, R9
+	BGE skip83
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip85
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	ADD R0, R10, R10
+	B end84
+
+skip85:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -13076,10 +23242,10 @@ skip52:
 	VMOV V0.B16, V15.B16
 	VMOV V1.B16, V16.B16
 	VMOV V2.B16, V17.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end84:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0(R12), R13
@@ -13088,73 +23254,114 @@ skip52:
 	ADD R1, R14, R14
 	MOVD $0(R14), R15
 	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD n+88(FP), R17
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
 
-repeat59:
-	FMOVQ 0(R9), F18
-	FMOVQ 16(R9), F19
-	WORD $0x3ce36934 // ldr q20, [x9, x3]
-	FMOVD (R10)(R16), F21
+repeat86:
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x3ce46954 // ldr q20, [x10, x4]
+	FMOVD (R11)(R17), F21
 	WORD $0x4fd51240 // fmla v0.2d, v18.2d, v21.d[0]
 	WORD $0x4fd51261 // fmla v1.2d, v19.2d, v21.d[0]
 	WORD $0x4fd51282 // fmla v2.2d, v20.2d, v21.d[0]
-	FMOVD (R11)(R16), F21
+	FMOVD (R12)(R17), F21
 	WORD $0x4fd51243 // fmla v3.2d, v18.2d, v21.d[0]
 	WORD $0x4fd51264 // fmla v4.2d, v19.2d, v21.d[0]
 	WORD $0x4fd51285 // fmla v5.2d, v20.2d, v21.d[0]
-	FMOVD (R12)(R16), F21
+	FMOVD (R13)(R17), F21
 	WORD $0x4fd51246 // fmla v6.2d, v18.2d, v21.d[0]
 	WORD $0x4fd51267 // fmla v7.2d, v19.2d, v21.d[0]
 	WORD $0x4fd51288 // fmla v8.2d, v20.2d, v21.d[0]
-	FMOVD (R13)(R16), F21
+	FMOVD (R14)(R17), F21
 	WORD $0x4fd51249 // fmla v9.2d, v18.2d, v21.d[0]
 	WORD $0x4fd5126a // fmla v10.2d, v19.2d, v21.d[0]
 	WORD $0x4fd5128b // fmla v11.2d, v20.2d, v21.d[0]
-	FMOVD (R14)(R16), F21
+	FMOVD (R15)(R17), F21
 	WORD $0x4fd5124c // fmla v12.2d, v18.2d, v21.d[0]
 	WORD $0x4fd5126d // fmla v13.2d, v19.2d, v21.d[0]
 	WORD $0x4fd5128e // fmla v14.2d, v20.2d, v21.d[0]
-	FMOVD (R15)(R16), F21
+	FMOVD (R16)(R17), F21
 	WORD $0x4fd5124f // fmla v15.2d, v18.2d, v21.d[0]
 	WORD $0x4fd51270 // fmla v16.2d, v19.2d, v21.d[0]
 	WORD $0x4fd51291 // fmla v17.2d, v20.2d, v21.d[0]
-	ADD R6, R9, R9
-	ADD $8, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat59
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	WORD $0x3ca368e2 // str q2, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F3, 0(R7)
-	FMOVQ F4, 16(R7)
-	WORD $0x3ca368e5 // str q5, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F6, 0(R7)
-	FMOVQ F7, 16(R7)
-	WORD $0x3ca368e8 // str q8, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F9, 0(R7)
-	FMOVQ F10, 16(R7)
-	WORD $0x3ca368eb // str q11, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F12, 0(R7)
-	FMOVQ F13, 16(R7)
-	WORD $0x3ca368ee // str q14, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F15, 0(R7)
-	FMOVQ F16, 16(R7)
-	WORD $0x3ca368f1 // str q17, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $6, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $6, R8, R8
-	B end57
+	ADD R7, R10, R10
+	ADD $8, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat86
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
+	B end82
 
-skip58:
+skip83:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip88
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x3ce46954 // ldr q20, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F21
+	FMOVQ 16(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end87
+
+skip88:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -13179,10 +23386,10 @@ skip58:
 	VMOV V0.B16, V21.B16
 	VMOV V1.B16, V22.B16
 	VMOV V2.B16, V23.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end87:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0(R12), R13
@@ -13195,144 +23402,183 @@ skip58:
 	ADD R1, R16, R16
 	MOVD $0(R16), R17
 	ADD R1, R17, R17
-	MOVD $0, R19
-	MOVD n+88(FP), R20
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD R2, R21
 
-repeat60:
-	FMOVQ 0(R9), F24
-	FMOVQ 16(R9), F25
-	WORD $0x3ce3693a // ldr q26, [x9, x3]
-	FMOVD (R10)(R19), F27
+repeat89:
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	WORD $0x3ce4695a // ldr q26, [x10, x4]
+	FMOVD (R11)(R20), F27
 	WORD $0x4fdb1300 // fmla v0.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1321 // fmla v1.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1342 // fmla v2.2d, v26.2d, v27.d[0]
-	FMOVD (R11)(R19), F27
+	FMOVD (R12)(R20), F27
 	WORD $0x4fdb1303 // fmla v3.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1324 // fmla v4.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1345 // fmla v5.2d, v26.2d, v27.d[0]
-	FMOVD (R12)(R19), F27
+	FMOVD (R13)(R20), F27
 	WORD $0x4fdb1306 // fmla v6.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1327 // fmla v7.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1348 // fmla v8.2d, v26.2d, v27.d[0]
-	FMOVD (R13)(R19), F27
+	FMOVD (R14)(R20), F27
 	WORD $0x4fdb1309 // fmla v9.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb132a // fmla v10.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb134b // fmla v11.2d, v26.2d, v27.d[0]
-	FMOVD (R14)(R19), F27
+	FMOVD (R15)(R20), F27
 	WORD $0x4fdb130c // fmla v12.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb132d // fmla v13.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb134e // fmla v14.2d, v26.2d, v27.d[0]
-	FMOVD (R15)(R19), F27
+	FMOVD (R16)(R20), F27
 	WORD $0x4fdb130f // fmla v15.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1330 // fmla v16.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1351 // fmla v17.2d, v26.2d, v27.d[0]
-	FMOVD (R16)(R19), F27
+	FMOVD (R17)(R20), F27
 	WORD $0x4fdb1312 // fmla v18.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1333 // fmla v19.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1354 // fmla v20.2d, v26.2d, v27.d[0]
-	FMOVD (R17)(R19), F27
+	FMOVD (R19)(R20), F27
 	WORD $0x4fdb1315 // fmla v21.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1336 // fmla v22.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1357 // fmla v23.2d, v26.2d, v27.d[0]
-	ADD R6, R9, R9
-	ADD $8, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat60
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	WORD $0x3ca368e2 // str q2, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F3, 0(R7)
-	FMOVQ F4, 16(R7)
-	WORD $0x3ca368e5 // str q5, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F6, 0(R7)
-	FMOVQ F7, 16(R7)
-	WORD $0x3ca368e8 // str q8, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F9, 0(R7)
-	FMOVQ F10, 16(R7)
-	WORD $0x3ca368eb // str q11, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F12, 0(R7)
-	FMOVQ F13, 16(R7)
-	WORD $0x3ca368ee // str q14, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F15, 0(R7)
-	FMOVQ F16, 16(R7)
-	WORD $0x3ca368f1 // str q17, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F18, 0(R7)
-	FMOVQ F19, 16(R7)
-	WORD $0x3ca368f4 // str q20, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F21, 0(R7)
-	FMOVQ F22, 16(R7)
-	WORD $0x3ca368f7 // str q23, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $8, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $8, R8, R8
+	ADD R7, R10, R10
+	ADD $8, R20, R20
+	SUBS $1, R21, R21
+	BNE repeat89
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F21, 0(R8)
+	FMOVQ F22, 16(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $8, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $8, R9, R9
 
+end82:
+end72:
 end57:
-end51:
-end42:
-	BNE group41
-	B end39
+	BNE group56
+	B end54
 
-skip40:
-	MOVD d_base+24(FP), R4
-	MOVD b_base+48(FP), R5
-	ADD R2, R5, R5
-	MOVD R5, R5
-	MOVD R0, R6
-	MOVD c_base+0(FP), R7
-	ADD R2, R7, R7
-	MOVD m+72(FP), R8
-	MOVD 24648(RSP), R5
-	MOVD $64, R6
+skip55:
+	MOVD d_base+24(FP), R5
+	MOVD b_base+48(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R7
+	MUL R0, R7, R7
+	ADD R7, R6, R6
+	MOVD 24656(RSP), R6
+	LSL $3, R6, R6
+	ADD R6, R5, R5
+	MOVD m+72(FP), R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
 
-group61:
-	CMP $4, R8
-	BGE skip63
-	CMP $2, R8
-	BGE skip65
+group90:
+	CMP $4, R9
+	BGE skip92
+	CMP $2, R9
+	BGE skip94
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip96
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	B end95
+
+skip96:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD n+88(FP), R11
 
-repeat66:
-	FMOVQ 0(R9), F4
-	FMOVQ 16(R9), F5
-	FMOVQ 32(R9), F6
-	WORD $0x3ce36927 // ldr q7, [x9, x3]
-	FMOVD 0(R10), F8
+end95:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat97:
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	FMOVD 0(R11), F8
 	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
 	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
 	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	ADD R6, R9, R9
-	ADD $8, R10, R10
-	SUBS $1, R11, R11
-	BNE repeat66
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	FMOVQ F2, 32(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	ADD R1, R4, R4
-	SUBS $1, R8, R8
-	B end64
+	ADD R7, R10, R10
+	ADD $8, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat97
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end93
 
-skip65:
-	CMP $3, R8
-	BGE skip68
+skip94:
+	CMP $3, R9
+	BGE skip99
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip101
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	B end100
+
+skip101:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -13341,50 +23587,74 @@ skip65:
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
 	VMOV V3.B16, V7.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0, R12
-	MOVD n+88(FP), R13
 
-repeat69:
-	FMOVQ 0(R9), F8
-	FMOVQ 16(R9), F9
-	FMOVQ 32(R9), F10
-	WORD $0x3ce3692b // ldr q11, [x9, x3]
-	FMOVD (R10)(R12), F12
+end100:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD R2, R14
+
+repeat102:
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVD (R11)(R13), F12
 	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
 	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
 	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
 	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
-	FMOVD (R11)(R12), F12
+	FMOVD (R12)(R13), F12
 	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
 	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
 	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
 	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
-	ADD R6, R9, R9
-	ADD $8, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat69
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	FMOVQ F2, 32(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	FMOVQ F5, 16(R7)
-	FMOVQ F6, 32(R7)
-	WORD $0x3ca368e7 // str q7, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $2, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $2, R8, R8
-	B end67
+	ADD R7, R10, R10
+	ADD $8, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat102
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end98
 
-skip68:
+skip99:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip104
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end103
+
+skip104:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -13397,67 +23667,96 @@ skip68:
 	VMOV V1.B16, V9.B16
 	VMOV V2.B16, V10.B16
 	VMOV V3.B16, V11.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end103:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD n+88(FP), R14
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD R2, R15
 
-repeat70:
-	FMOVQ 0(R9), F12
-	FMOVQ 16(R9), F13
-	FMOVQ 32(R9), F14
-	WORD $0x3ce3692f // ldr q15, [x9, x3]
-	FMOVD (R10)(R13), F16
+repeat105:
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	FMOVD (R11)(R14), F16
 	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
 	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
 	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FMOVD (R11)(R13), F16
+	FMOVD (R12)(R14), F16
 	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
 	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
 	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	FMOVD (R12)(R13), F16
+	FMOVD (R13)(R14), F16
 	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
 	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
 	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	ADD R6, R9, R9
-	ADD $8, R13, R13
-	SUBS $1, R14, R14
-	BNE repeat70
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	FMOVQ F2, 32(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	FMOVQ F5, 16(R7)
-	FMOVQ F6, 32(R7)
-	WORD $0x3ca368e7 // str q7, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F8, 0(R7)
-	FMOVQ F9, 16(R7)
-	FMOVQ F10, 32(R7)
-	WORD $0x3ca368eb // str q11, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $3, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $3, R8, R8
+	ADD R7, R10, R10
+	ADD $8, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat105
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
 
-end67:
-end64:
-	B end62
+end98:
+end93:
+	B end91
 
-skip63:
-	CMP $5, R8
-	BGE skip72
+skip92:
+	CMP $5, R9
+	BGE skip107
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip109
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	B end108
+
+skip109:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -13474,76 +23773,110 @@ skip63:
 	VMOV V1.B16, V13.B16
 	VMOV V2.B16, V14.B16
 	VMOV V3.B16, V15.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end108:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0(R12), R13
 	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD n+88(FP), R15
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
 
-repeat73:
-	FMOVQ 0(R9), F16
-	FMOVQ 16(R9), F17
-	FMOVQ 32(R9), F18
-	WORD $0x3ce36933 // ldr q19, [x9, x3]
-	FMOVD (R10)(R14), F20
+repeat110:
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	FMOVD (R11)(R15), F20
 	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
 	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
 	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
-	FMOVD (R11)(R14), F20
+	FMOVD (R12)(R15), F20
 	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
 	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
 	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
-	FMOVD (R12)(R14), F20
+	FMOVD (R13)(R15), F20
 	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
 	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
 	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
-	FMOVD (R13)(R14), F20
+	FMOVD (R14)(R15), F20
 	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
 	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
 	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
 	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
-	ADD R6, R9, R9
-	ADD $8, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat73
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	FMOVQ F2, 32(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	FMOVQ F5, 16(R7)
-	FMOVQ F6, 32(R7)
-	WORD $0x3ca368e7 // str q7, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F8, 0(R7)
-	FMOVQ F9, 16(R7)
-	FMOVQ F10, 32(R7)
-	WORD $0x3ca368eb // str q11, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F12, 0(R7)
-	FMOVQ F13, 16(R7)
-	FMOVQ F14, 32(R7)
-	WORD $0x3ca368ef // str q15, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $4, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $4, R8, R8
-	B end71
+	ADD R7, R10, R10
+	ADD $8, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat110
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end106
 
-skip72:
-	CMP $6, R8
-	BGE skip75
+skip107:
+	CMP $6, R9
+	BGE skip112
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip114
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	ADD R0, R10, R10
+	B end113
+
+skip114:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -13564,86 +23897,125 @@ skip72:
 	VMOV V1.B16, V17.B16
 	VMOV V2.B16, V18.B16
 	VMOV V3.B16, V19.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end113:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0(R12), R13
 	ADD R1, R13, R13
 	MOVD $0(R13), R14
 	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD n+88(FP), R16
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
 
-repeat76:
-	FMOVQ 0(R9), F20
-	FMOVQ 16(R9), F21
-	FMOVQ 32(R9), F22
-	WORD $0x3ce36937 // ldr q23, [x9, x3]
-	FMOVD (R10)(R15), F24
+repeat115:
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	FMOVQ 32(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	FMOVD (R11)(R16), F24
 	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
 	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
 	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
 	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
-	FMOVD (R11)(R15), F24
+	FMOVD (R12)(R16), F24
 	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
 	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
 	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
 	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
-	FMOVD (R12)(R15), F24
+	FMOVD (R13)(R16), F24
 	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
 	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
 	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
 	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
-	FMOVD (R13)(R15), F24
+	FMOVD (R14)(R16), F24
 	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
 	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
 	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
 	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
-	FMOVD (R14)(R15), F24
+	FMOVD (R15)(R16), F24
 	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
 	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
 	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
 	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
-	ADD R6, R9, R9
-	ADD $8, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat76
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	FMOVQ F2, 32(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	FMOVQ F5, 16(R7)
-	FMOVQ F6, 32(R7)
-	WORD $0x3ca368e7 // str q7, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F8, 0(R7)
-	FMOVQ F9, 16(R7)
-	FMOVQ F10, 32(R7)
-	WORD $0x3ca368eb // str q11, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F12, 0(R7)
-	FMOVQ F13, 16(R7)
-	FMOVQ F14, 32(R7)
-	WORD $0x3ca368ef // str q15, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F16, 0(R7)
-	FMOVQ F17, 16(R7)
-	FMOVQ F18, 32(R7)
-	WORD $0x3ca368f3 // str q19, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $5, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $5, R8, R8
-	B end74
+	ADD R7, R10, R10
+	ADD $8, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat115
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
+	B end111
 
-skip75:
+skip112:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip117
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	FMOVQ 32(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end116
+
+skip117:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -13668,10 +24040,10 @@ skip75:
 	VMOV V1.B16, V21.B16
 	VMOV V2.B16, V22.B16
 	VMOV V3.B16, V23.B16
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
+
+end116:
+	MOVD R6, R10
+	MOVD R5, R11
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0(R12), R13
@@ -13680,698 +24052,285 @@ skip75:
 	ADD R1, R14, R14
 	MOVD $0(R14), R15
 	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD n+88(FP), R17
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
 
-repeat77:
-	FMOVQ 0(R9), F24
-	FMOVQ 16(R9), F25
-	FMOVQ 32(R9), F26
-	WORD $0x3ce3693b // ldr q27, [x9, x3]
-	FMOVD (R10)(R16), F28
+repeat118:
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	FMOVQ 32(R10), F26
+	WORD $0x3ce4695b // ldr q27, [x10, x4]
+	FMOVD (R11)(R17), F28
 	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FMOVD (R11)(R16), F28
+	FMOVD (R12)(R17), F28
 	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
-	FMOVD (R12)(R16), F28
+	FMOVD (R13)(R17), F28
 	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
-	FMOVD (R13)(R16), F28
+	FMOVD (R14)(R17), F28
 	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
-	FMOVD (R14)(R16), F28
+	FMOVD (R15)(R17), F28
 	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
-	FMOVD (R15)(R16), F28
+	FMOVD (R16)(R17), F28
 	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
-	ADD R6, R9, R9
-	ADD $8, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat77
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	FMOVQ F2, 32(R7)
-	WORD $0x3ca368e3 // str q3, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	FMOVQ F5, 16(R7)
-	FMOVQ F6, 32(R7)
-	WORD $0x3ca368e7 // str q7, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F8, 0(R7)
-	FMOVQ F9, 16(R7)
-	FMOVQ F10, 32(R7)
-	WORD $0x3ca368eb // str q11, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F12, 0(R7)
-	FMOVQ F13, 16(R7)
-	FMOVQ F14, 32(R7)
-	WORD $0x3ca368ef // str q15, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F16, 0(R7)
-	FMOVQ F17, 16(R7)
-	FMOVQ F18, 32(R7)
-	WORD $0x3ca368f3 // str q19, [x7, x3]
-	ADD R0, R7, R7
-	FMOVQ F20, 0(R7)
-	FMOVQ F21, 16(R7)
-	FMOVQ F22, 32(R7)
-	WORD $0x3ca368f7 // str q23, [x7, x3]
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $6, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $6, R8, R8
+	ADD R7, R10, R10
+	ADD $8, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat118
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
 
-end74:
-end71:
-end62:
-	BNE group61
-
-end39:
-end17:
-	ADD $16, R3, R3
-	ADD R3, R2, R2
-	MOVD k+80(FP), R3
-	LSL $3, R3, R3
-	CMP R3, R2
-	BLT panel2
-	B end12
-
-skip13:
-	MOVD k+80(FP), R3
-	MOVD k+80(FP), R3
-	CMP $2, R3
-	BEQ skip79
-	MOVD d_base+24(FP), R3
-	MOVD b_base+48(FP), R4
-	ADD R2, R4, R4
-	MOVD R4, R4
-	MOVD R0, R5
-	MOVD c_base+0(FP), R6
-	ADD R2, R6, R6
-	MOVD m+72(FP), R2
-	MOVD 24648(RSP), R4
-	MOVD $64, R5
-
-group80:
-	CMP $5, R2
-	BGE skip82
-	CMP $3, R2
-	BGE skip84
-	CMP $2, R2
-	BGE skip86
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD n+88(FP), R9
-
-repeat87:
-	FMOVD 0(R7), F1
-	FMOVD 0(R8), F2
-	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD R5, R7, R7
-	ADD $8, R8, R8
-	SUBS $1, R9, R9
-	BNE repeat87
-	FMOVD F0, 0(R6)
-	ADD R0, R6, R6
-	ADD R1, R3, R3
-	SUBS $1, R2, R2
-	B end85
-
-skip86:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0, R10
-	MOVD n+88(FP), R11
-
-repeat88:
-	FMOVD 0(R7), F2
-	FMOVD (R8)(R10), F3
-	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
-	FMOVD (R9)(R10), F3
-	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD R5, R7, R7
-	ADD $8, R10, R10
-	SUBS $1, R11, R11
-	BNE repeat88
-	FMOVD F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F1, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $2, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $2, R2, R2
-
-end85:
-	B end83
-
-skip84:
-	CMP $4, R2
-	BGE skip90
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0(R9), R10
-	ADD R1, R10, R10
-	MOVD $0, R11
-	MOVD n+88(FP), R12
-
-repeat91:
-	FMOVD 0(R7), F3
-	FMOVD (R8)(R11), F4
-	WORD $0x4fc41060 // fmla v0.2d, v3.2d, v4.d[0]
-	FMOVD (R9)(R11), F4
-	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
-	FMOVD (R10)(R11), F4
-	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
-	ADD R5, R7, R7
-	ADD $8, R11, R11
-	SUBS $1, R12, R12
-	BNE repeat91
-	FMOVD F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F2, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $3, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $3, R2, R2
-	B end89
-
-skip90:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0(R9), R10
-	ADD R1, R10, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0, R12
-	MOVD n+88(FP), R13
-
-repeat92:
-	FMOVD 0(R7), F4
-	FMOVD (R8)(R12), F5
-	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
-	FMOVD (R9)(R12), F5
-	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
-	FMOVD (R10)(R12), F5
-	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	FMOVD (R11)(R12), F5
-	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD R5, R7, R7
-	ADD $8, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat92
-	FMOVD F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F2, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F3, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $4, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $4, R2, R2
-
-end89:
-end83:
-	B end81
-
-skip82:
-	CMP $7, R2
-	BGE skip94
-	CMP $6, R2
-	BGE skip96
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0(R9), R10
-	ADD R1, R10, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD n+88(FP), R14
-
-repeat97:
-	FMOVD 0(R7), F5
-	FMOVD (R8)(R13), F6
-	WORD $0x4fc610a0 // fmla v0.2d, v5.2d, v6.d[0]
-	FMOVD (R9)(R13), F6
-	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
-	FMOVD (R10)(R13), F6
-	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R11)(R13), F6
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R12)(R13), F6
-	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD R5, R7, R7
-	ADD $8, R13, R13
-	SUBS $1, R14, R14
-	BNE repeat97
-	FMOVD F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F2, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F3, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F4, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $5, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $5, R2, R2
-	B end95
-
-skip96:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0(R9), R10
-	ADD R1, R10, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD n+88(FP), R15
-
-repeat98:
-	FMOVD 0(R7), F6
-	FMOVD (R8)(R14), F7
-	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
-	FMOVD (R9)(R14), F7
-	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
-	FMOVD (R10)(R14), F7
-	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
-	FMOVD (R11)(R14), F7
-	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
-	FMOVD (R12)(R14), F7
-	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
-	FMOVD (R13)(R14), F7
-	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
-	ADD R5, R7, R7
-	ADD $8, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat98
-	FMOVD F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F2, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F3, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F4, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F5, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $6, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $6, R2, R2
-
-end95:
-	B end93
-
-skip94:
-	CMP $8, R2
-	BGE skip100
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0(R9), R10
-	ADD R1, R10, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD n+88(FP), R16
-
-repeat101:
-	FMOVD 0(R7), F7
-	FMOVD (R8)(R15), F8
-	WORD $0x4fc810e0 // fmla v0.2d, v7.2d, v8.d[0]
-	FMOVD (R9)(R15), F8
-	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
-	FMOVD (R10)(R15), F8
-	WORD $0x4fc810e2 // fmla v2.2d, v7.2d, v8.d[0]
-	FMOVD (R11)(R15), F8
-	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	FMOVD (R12)(R15), F8
-	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
-	FMOVD (R13)(R15), F8
-	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
-	FMOVD (R14)(R15), F8
-	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
-	ADD R5, R7, R7
-	ADD $8, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat101
-	FMOVD F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F2, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F3, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F4, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F5, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F6, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $7, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $7, R2, R2
-	B end99
-
-skip100:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0(R9), R10
-	ADD R1, R10, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD n+88(FP), R17
-
-repeat102:
-	FMOVD 0(R7), F8
-	FMOVD (R8)(R16), F9
-	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
-	FMOVD (R9)(R16), F9
-	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
-	FMOVD (R10)(R16), F9
-	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R11)(R16), F9
-	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R12)(R16), F9
-	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R13)(R16), F9
-	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R16), F9
-	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R15)(R16), F9
-	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD R5, R7, R7
-	ADD $8, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat102
-	FMOVD F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F2, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F3, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F4, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F5, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F6, 0(R6)
-	ADD R0, R6, R6
-	FMOVD F7, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $8, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $8, R2, R2
-
-end99:
-end93:
-end81:
-	BNE group80
-	B end78
-
-skip79:
-	MOVD d_base+24(FP), R3
-	MOVD b_base+48(FP), R4
-	ADD R2, R4, R4
-	MOVD R4, R4
-	MOVD R0, R5
-	MOVD c_base+0(FP), R6
-	ADD R2, R6, R6
-	MOVD m+72(FP), R2
-	MOVD 24648(RSP), R4
-	MOVD $64, R5
-
-group103:
-	CMP $5, R2
-	BGE skip105
-	CMP $3, R2
-	BGE skip107
-	CMP $2, R2
-	BGE skip109
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD n+88(FP), R9
-
-repeat110:
-	FMOVQ 0(R7), F1
-	FMOVD 0(R8), F2
-	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD R5, R7, R7
-	ADD $8, R8, R8
-	SUBS $1, R9, R9
-	BNE repeat110
-	FMOVQ F0, 0(R6)
-	ADD R0, R6, R6
-	ADD R1, R3, R3
-	SUBS $1, R2, R2
-	B end108
-
-skip109:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0, R10
-	MOVD n+88(FP), R11
-
-repeat111:
-	FMOVQ 0(R7), F2
-	FMOVD (R8)(R10), F3
-	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
-	FMOVD (R9)(R10), F3
-	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD R5, R7, R7
-	ADD $8, R10, R10
-	SUBS $1, R11, R11
-	BNE repeat111
-	FMOVQ F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F1, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $2, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $2, R2, R2
-
-end108:
-	B end106
-
-skip107:
-	CMP $4, R2
-	BGE skip113
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0(R9), R10
-	ADD R1, R10, R10
-	MOVD $0, R11
-	MOVD n+88(FP), R12
-
-repeat114:
-	FMOVQ 0(R7), F3
-	FMOVD (R8)(R11), F4
-	WORD $0x4fc41060 // fmla v0.2d, v3.2d, v4.d[0]
-	FMOVD (R9)(R11), F4
-	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
-	FMOVD (R10)(R11), F4
-	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
-	ADD R5, R7, R7
-	ADD $8, R11, R11
-	SUBS $1, R12, R12
-	BNE repeat114
-	FMOVQ F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F2, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $3, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $3, R2, R2
-	B end112
-
-skip113:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0(R9), R10
-	ADD R1, R10, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0, R12
-	MOVD n+88(FP), R13
-
-repeat115:
-	FMOVQ 0(R7), F4
-	FMOVD (R8)(R12), F5
-	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
-	FMOVD (R9)(R12), F5
-	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
-	FMOVD (R10)(R12), F5
-	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	FMOVD (R11)(R12), F5
-	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD R5, R7, R7
-	ADD $8, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat115
-	FMOVQ F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F2, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F3, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $4, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $4, R2, R2
-
-end112:
+end111:
 end106:
-	B end104
+end91:
+	BNE group90
 
-skip105:
-	CMP $7, R2
-	BGE skip117
-	CMP $6, R2
-	BGE skip119
+end54:
+end18:
+	ADD $16, R4, R4
+	ADD R4, R3, R3
+	MOVD k+80(FP), R4
+	LSL $3, R4, R4
+	CMP R4, R3
+	BLT panel3
+	B end13
+
+skip14:
+	MOVD k+80(FP), R4
+	MOVD k+80(FP), R4
+	CMP $2, R4
+	BEQ skip120
+	MOVD d_base+24(FP), R4
+	MOVD b_base+48(FP), R5
+	ADD R3, R5, R5
+	MOVD R5, R5
+	MOVD R0, R6
+	MOVD c_base+0(FP), R7
+	ADD R3, R7, R7
+	MOVD 24656(RSP), R3
+	MUL R0, R3, R3
+	ADD R3, R5, R5
+	MOVD 24656(RSP), R3
+	LSL $3, R3, R3
+	ADD R3, R4, R4
+	MOVD m+72(FP), R3
+	MOVD 24648(RSP), R5
+	MOVD $64, R6
+
+group121:
+	CMP $5, R3
+	BGE skip123
+	CMP $3, R3
+	BGE skip125
+	CMP $2, R3
+	BGE skip127
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip129
+	MOVD R7, R8
+	FMOVD 0(R8), F0
+	ADD R0, R8, R8
+	B end128
+
+skip129:
+	WORD $0x6f00e400 // movi v0.2d, #0
+
+end128:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD R2, R10
+
+repeat130:
+	FMOVD 0(R8), F1
+	FMOVD 0(R9), F2
+	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
+	ADD R6, R8, R8
+	ADD $8, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat130
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	ADD R1, R4, R4
+	SUBS $1, R3, R3
+	B end126
+
+skip127:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip132
+	MOVD R7, R8
+	FMOVD 0(R8), F0
+	ADD R0, R8, R8
+	FMOVD 0(R8), F1
+	ADD R0, R8, R8
+	B end131
+
+skip132:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+
+end131:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0, R11
+	MOVD R2, R12
+
+repeat133:
+	FMOVD 0(R8), F2
+	FMOVD (R9)(R11), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	FMOVD (R10)(R11), F3
+	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
+	ADD R6, R8, R8
+	ADD $8, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat133
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $2, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $2, R3, R3
+
+end126:
+	B end124
+
+skip125:
+	CMP $4, R3
+	BGE skip135
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip137
+	MOVD R7, R8
+	FMOVD 0(R8), F0
+	ADD R0, R8, R8
+	FMOVD 0(R8), F1
+	ADD R0, R8, R8
+	FMOVD 0(R8), F2
+	ADD R0, R8, R8
+	B end136
+
+skip137:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+
+end136:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0, R12
+	MOVD R2, R13
+
+repeat138:
+	FMOVD 0(R8), F3
+	FMOVD (R9)(R12), F4
+	WORD $0x4fc41060 // fmla v0.2d, v3.2d, v4.d[0]
+	FMOVD (R10)(R12), F4
+	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
+	FMOVD (R11)(R12), F4
+	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
+	ADD R6, R8, R8
+	ADD $8, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat138
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $3, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $3, R3, R3
+	B end134
+
+skip135:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip140
+	MOVD R7, R8
+	FMOVD 0(R8), F0
+	ADD R0, R8, R8
+	FMOVD 0(R8), F1
+	ADD R0, R8, R8
+	FMOVD 0(R8), F2
+	ADD R0, R8, R8
+	FMOVD 0(R8), F3
+	ADD R0, R8, R8
+	B end139
+
+skip140:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
+
+end139:
+	MOVD R5, R8
+	MOVD R4, R9
 	MOVD $0(R9), R10
 	ADD R1, R10, R10
 	MOVD $0(R10), R11
@@ -14379,171 +24338,221 @@ skip105:
 	MOVD $0(R11), R12
 	ADD R1, R12, R12
 	MOVD $0, R13
-	MOVD n+88(FP), R14
+	MOVD R2, R14
 
-repeat120:
-	FMOVQ 0(R7), F5
-	FMOVD (R8)(R13), F6
-	WORD $0x4fc610a0 // fmla v0.2d, v5.2d, v6.d[0]
-	FMOVD (R9)(R13), F6
-	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
-	FMOVD (R10)(R13), F6
-	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R11)(R13), F6
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R12)(R13), F6
-	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD R5, R7, R7
+repeat141:
+	FMOVD 0(R8), F4
+	FMOVD (R9)(R13), F5
+	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
+	FMOVD (R10)(R13), F5
+	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
+	FMOVD (R11)(R13), F5
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	FMOVD (R12)(R13), F5
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD R6, R8, R8
 	ADD $8, R13, R13
 	SUBS $1, R14, R14
-	BNE repeat120
-	FMOVQ F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F2, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F3, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F4, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $5, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $5, R2, R2
-	B end118
+	BNE repeat141
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F3, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $4, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $4, R3, R3
 
-skip119:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0(R9), R10
-	ADD R1, R10, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD n+88(FP), R15
-
-repeat121:
-	FMOVQ 0(R7), F6
-	FMOVD (R8)(R14), F7
-	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
-	FMOVD (R9)(R14), F7
-	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
-	FMOVD (R10)(R14), F7
-	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
-	FMOVD (R11)(R14), F7
-	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
-	FMOVD (R12)(R14), F7
-	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
-	FMOVD (R13)(R14), F7
-	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
-	ADD R5, R7, R7
-	ADD $8, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat121
-	FMOVQ F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F2, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F3, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F4, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F5, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $6, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $6, R2, R2
-
-end118:
-	B end116
-
-skip117:
-	CMP $8, R2
-	BGE skip123
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
-	MOVD $0(R9), R10
-	ADD R1, R10, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD n+88(FP), R16
-
-repeat124:
-	FMOVQ 0(R7), F7
-	FMOVD (R8)(R15), F8
-	WORD $0x4fc810e0 // fmla v0.2d, v7.2d, v8.d[0]
-	FMOVD (R9)(R15), F8
-	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
-	FMOVD (R10)(R15), F8
-	WORD $0x4fc810e2 // fmla v2.2d, v7.2d, v8.d[0]
-	FMOVD (R11)(R15), F8
-	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	FMOVD (R12)(R15), F8
-	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
-	FMOVD (R13)(R15), F8
-	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
-	FMOVD (R14)(R15), F8
-	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
-	ADD R5, R7, R7
-	ADD $8, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat124
-	FMOVQ F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F2, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F3, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F4, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F5, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F6, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $7, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $7, R2, R2
+end134:
+end124:
 	B end122
 
 skip123:
+	CMP $7, R3
+	BGE skip143
+	CMP $6, R3
+	BGE skip145
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip147
+	MOVD R7, R8
+	FMOVD 0(R8), F0
+	ADD R0, R8, R8
+	FMOVD 0(R8), F1
+	ADD R0, R8, R8
+	FMOVD 0(R8), F2
+	ADD R0, R8, R8
+	FMOVD 0(R8), F3
+	ADD R0, R8, R8
+	FMOVD 0(R8), F4
+	ADD R0, R8, R8
+	B end146
+
+skip147:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+
+end146:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD R2, R15
+
+repeat148:
+	FMOVD 0(R8), F5
+	FMOVD (R9)(R14), F6
+	WORD $0x4fc610a0 // fmla v0.2d, v5.2d, v6.d[0]
+	FMOVD (R10)(R14), F6
+	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
+	FMOVD (R11)(R14), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD (R12)(R14), F6
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	FMOVD (R13)(R14), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	ADD R6, R8, R8
+	ADD $8, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat148
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F4, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $5, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $5, R3, R3
+	B end144
+
+skip145:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip150
+	MOVD R7, R8
+	FMOVD 0(R8), F0
+	ADD R0, R8, R8
+	FMOVD 0(R8), F1
+	ADD R0, R8, R8
+	FMOVD 0(R8), F2
+	ADD R0, R8, R8
+	FMOVD 0(R8), F3
+	ADD R0, R8, R8
+	FMOVD 0(R8), F4
+	ADD R0, R8, R8
+	FMOVD 0(R8), F5
+	ADD R0, R8, R8
+	B end149
+
+skip150:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+
+end149:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
+
+repeat151:
+	FMOVD 0(R8), F6
+	FMOVD (R9)(R15), F7
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	FMOVD (R10)(R15), F7
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	FMOVD (R11)(R15), F7
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	FMOVD (R12)(R15), F7
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	FMOVD (R13)(R15), F7
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	FMOVD (R14)(R15), F7
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R6, R8, R8
+	ADD $8, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat151
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F5, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $6, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $6, R3, R3
+
+end144:
+	B end142
+
+skip143:
+	CMP $8, R3
+	BGE skip153
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip155
+	MOVD R7, R8
+	FMOVD 0(R8), F0
+	ADD R0, R8, R8
+	FMOVD 0(R8), F1
+	ADD R0, R8, R8
+	FMOVD 0(R8), F2
+	ADD R0, R8, R8
+	FMOVD 0(R8), F3
+	ADD R0, R8, R8
+	FMOVD 0(R8), F4
+	ADD R0, R8, R8
+	FMOVD 0(R8), F5
+	ADD R0, R8, R8
+	FMOVD 0(R8), F6
+	ADD R0, R8, R8
+	B end154
+
+skip155:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
@@ -14551,11 +24560,10 @@ skip123:
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD $0(R8), R9
-	ADD R1, R9, R9
+
+end154:
+	MOVD R5, R8
+	MOVD R4, R9
 	MOVD $0(R9), R10
 	ADD R1, R10, R10
 	MOVD $0(R10), R11
@@ -14569,59 +24577,732 @@ skip123:
 	MOVD $0(R14), R15
 	ADD R1, R15, R15
 	MOVD $0, R16
-	MOVD n+88(FP), R17
+	MOVD R2, R17
 
-repeat125:
-	FMOVQ 0(R7), F8
-	FMOVD (R8)(R16), F9
-	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
-	FMOVD (R9)(R16), F9
-	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
-	FMOVD (R10)(R16), F9
-	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R11)(R16), F9
-	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R12)(R16), F9
-	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R13)(R16), F9
-	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R16), F9
-	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R15)(R16), F9
-	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD R5, R7, R7
+repeat156:
+	FMOVD 0(R8), F7
+	FMOVD (R9)(R16), F8
+	WORD $0x4fc810e0 // fmla v0.2d, v7.2d, v8.d[0]
+	FMOVD (R10)(R16), F8
+	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
+	FMOVD (R11)(R16), F8
+	WORD $0x4fc810e2 // fmla v2.2d, v7.2d, v8.d[0]
+	FMOVD (R12)(R16), F8
+	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	FMOVD (R13)(R16), F8
+	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
+	FMOVD (R14)(R16), F8
+	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
+	FMOVD (R15)(R16), F8
+	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
+	ADD R6, R8, R8
 	ADD $8, R16, R16
 	SUBS $1, R17, R17
-	BNE repeat125
-	FMOVQ F0, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F1, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F2, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F3, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F4, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F5, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F6, 0(R6)
-	ADD R0, R6, R6
-	FMOVQ F7, 0(R6)
-	ADD R0, R6, R6
-	MOVD R1, R7
-	MOVD $8, R8
-	MUL R8, R7, R7
-	ADD R7, R3, R3
-	SUBS $8, R2, R2
+	BNE repeat156
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F5, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F6, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $7, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $7, R3, R3
+	B end152
 
+skip153:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip158
+	MOVD R7, R8
+	FMOVD 0(R8), F0
+	ADD R0, R8, R8
+	FMOVD 0(R8), F1
+	ADD R0, R8, R8
+	FMOVD 0(R8), F2
+	ADD R0, R8, R8
+	FMOVD 0(R8), F3
+	ADD R0, R8, R8
+	FMOVD 0(R8), F4
+	ADD R0, R8, R8
+	FMOVD 0(R8), F5
+	ADD R0, R8, R8
+	FMOVD 0(R8), F6
+	ADD R0, R8, R8
+	FMOVD 0(R8), F7
+	ADD R0, R8, R8
+	B end157
+
+skip158:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+
+end157:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
+
+repeat159:
+	FMOVD 0(R8), F8
+	FMOVD (R9)(R17), F9
+	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
+	FMOVD (R10)(R17), F9
+	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
+	FMOVD (R11)(R17), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R12)(R17), F9
+	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
+	FMOVD (R13)(R17), F9
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FMOVD (R14)(R17), F9
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD (R15)(R17), F9
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
+	FMOVD (R16)(R17), F9
+	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
+	ADD R6, R8, R8
+	ADD $8, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat159
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F5, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F6, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F7, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $8, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $8, R3, R3
+
+end152:
+end142:
 end122:
-end116:
-end104:
-	BNE group103
+	BNE group121
+	B end119
 
-end78:
-end12:
+skip120:
+	MOVD d_base+24(FP), R4
+	MOVD b_base+48(FP), R5
+	ADD R3, R5, R5
+	MOVD R5, R5
+	MOVD R0, R6
+	MOVD c_base+0(FP), R7
+	ADD R3, R7, R7
+	MOVD 24656(RSP), R3
+	MUL R0, R3, R3
+	ADD R3, R5, R5
+	MOVD 24656(RSP), R3
+	LSL $3, R3, R3
+	ADD R3, R4, R4
+	MOVD m+72(FP), R3
+	MOVD 24648(RSP), R5
+	MOVD $64, R6
+
+group160:
+	CMP $5, R3
+	BGE skip162
+	CMP $3, R3
+	BGE skip164
+	CMP $2, R3
+	BGE skip166
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip168
+	MOVD R7, R8
+	FMOVQ 0(R8), F0
+	ADD R0, R8, R8
+	B end167
+
+skip168:
+	WORD $0x6f00e400 // movi v0.2d, #0
+
+end167:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD R2, R10
+
+repeat169:
+	FMOVQ 0(R8), F1
+	FMOVD 0(R9), F2
+	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
+	ADD R6, R8, R8
+	ADD $8, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat169
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	ADD R1, R4, R4
+	SUBS $1, R3, R3
+	B end165
+
+skip166:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip171
+	MOVD R7, R8
+	FMOVQ 0(R8), F0
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F1
+	ADD R0, R8, R8
+	B end170
+
+skip171:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+
+end170:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0, R11
+	MOVD R2, R12
+
+repeat172:
+	FMOVQ 0(R8), F2
+	FMOVD (R9)(R11), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	FMOVD (R10)(R11), F3
+	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
+	ADD R6, R8, R8
+	ADD $8, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat172
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $2, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $2, R3, R3
+
+end165:
+	B end163
+
+skip164:
+	CMP $4, R3
+	BGE skip174
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip176
+	MOVD R7, R8
+	FMOVQ 0(R8), F0
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F1
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F2
+	ADD R0, R8, R8
+	B end175
+
+skip176:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+
+end175:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0, R12
+	MOVD R2, R13
+
+repeat177:
+	FMOVQ 0(R8), F3
+	FMOVD (R9)(R12), F4
+	WORD $0x4fc41060 // fmla v0.2d, v3.2d, v4.d[0]
+	FMOVD (R10)(R12), F4
+	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
+	FMOVD (R11)(R12), F4
+	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
+	ADD R6, R8, R8
+	ADD $8, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat177
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $3, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $3, R3, R3
+	B end173
+
+skip174:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip179
+	MOVD R7, R8
+	FMOVQ 0(R8), F0
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F1
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F2
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F3
+	ADD R0, R8, R8
+	B end178
+
+skip179:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+
+end178:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD R2, R14
+
+repeat180:
+	FMOVQ 0(R8), F4
+	FMOVD (R9)(R13), F5
+	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
+	FMOVD (R10)(R13), F5
+	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
+	FMOVD (R11)(R13), F5
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	FMOVD (R12)(R13), F5
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD R6, R8, R8
+	ADD $8, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat180
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $4, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $4, R3, R3
+
+end173:
+end163:
+	B end161
+
+skip162:
+	CMP $7, R3
+	BGE skip182
+	CMP $6, R3
+	BGE skip184
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip186
+	MOVD R7, R8
+	FMOVQ 0(R8), F0
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F1
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F2
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F3
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F4
+	ADD R0, R8, R8
+	B end185
+
+skip186:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+
+end185:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD R2, R15
+
+repeat187:
+	FMOVQ 0(R8), F5
+	FMOVD (R9)(R14), F6
+	WORD $0x4fc610a0 // fmla v0.2d, v5.2d, v6.d[0]
+	FMOVD (R10)(R14), F6
+	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
+	FMOVD (R11)(R14), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD (R12)(R14), F6
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	FMOVD (R13)(R14), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	ADD R6, R8, R8
+	ADD $8, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat187
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F4, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $5, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $5, R3, R3
+	B end183
+
+skip184:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip189
+	MOVD R7, R8
+	FMOVQ 0(R8), F0
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F1
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F2
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F3
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F4
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F5
+	ADD R0, R8, R8
+	B end188
+
+skip189:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+
+end188:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
+
+repeat190:
+	FMOVQ 0(R8), F6
+	FMOVD (R9)(R15), F7
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	FMOVD (R10)(R15), F7
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	FMOVD (R11)(R15), F7
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	FMOVD (R12)(R15), F7
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	FMOVD (R13)(R15), F7
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	FMOVD (R14)(R15), F7
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R6, R8, R8
+	ADD $8, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat190
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F5, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $6, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $6, R3, R3
+
+end183:
+	B end181
+
+skip182:
+	CMP $8, R3
+	BGE skip192
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip194
+	MOVD R7, R8
+	FMOVQ 0(R8), F0
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F1
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F2
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F3
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F4
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F5
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F6
+	ADD R0, R8, R8
+	B end193
+
+skip194:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+
+end193:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
+
+repeat195:
+	FMOVQ 0(R8), F7
+	FMOVD (R9)(R16), F8
+	WORD $0x4fc810e0 // fmla v0.2d, v7.2d, v8.d[0]
+	FMOVD (R10)(R16), F8
+	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
+	FMOVD (R11)(R16), F8
+	WORD $0x4fc810e2 // fmla v2.2d, v7.2d, v8.d[0]
+	FMOVD (R12)(R16), F8
+	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	FMOVD (R13)(R16), F8
+	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
+	FMOVD (R14)(R16), F8
+	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
+	FMOVD (R15)(R16), F8
+	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
+	ADD R6, R8, R8
+	ADD $8, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat195
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F5, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F6, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $7, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $7, R3, R3
+	B end191
+
+skip192:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip197
+	MOVD R7, R8
+	FMOVQ 0(R8), F0
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F1
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F2
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F3
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F4
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F5
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F6
+	ADD R0, R8, R8
+	FMOVQ 0(R8), F7
+	ADD R0, R8, R8
+	B end196
+
+skip197:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+
+end196:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
+
+repeat198:
+	FMOVQ 0(R8), F8
+	FMOVD (R9)(R17), F9
+	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
+	FMOVD (R10)(R17), F9
+	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
+	FMOVD (R11)(R17), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R12)(R17), F9
+	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
+	FMOVD (R13)(R17), F9
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FMOVD (R14)(R17), F9
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD (R15)(R17), F9
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
+	FMOVD (R16)(R17), F9
+	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
+	ADD R6, R8, R8
+	ADD $8, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat198
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F5, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F6, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F7, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $8, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $8, R3, R3
+
+end191:
+end181:
+end161:
+	BNE group160
+
+end119:
+end13:
+	MOVD 24656(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 24656(RSP)
+	MOVD n+88(FP), R3
+	MOVD 24656(RSP), R4
+	CMP R3, R4
+	BLT block2
 	RET
 
 dots1:
@@ -14631,57 +25312,57 @@ dots1:
 	LSL $3, R2, R2
 	MOVD m+72(FP), R3
 
-group126:
+group199:
 	CMP $4, R3
-	BGE skip128
+	BGE skip201
 	MOVD b_base+48(FP), R4
 	MOVD k+80(FP), R5
 
-group129:
+group202:
 	CMP $4, R5
-	BGE skip131
+	BGE skip204
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD R1, R6
 	MOVD R4, R7
 	MOVD n+88(FP), R8
 	SUBS $2, R8, R8
-	BLE skip132
+	BLE skip205
 
-along133:
+along206:
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 	ADD $16, R6, R6
 	ADD $16, R7, R7
 	SUBS $2, R8, R8
-	BGT along133
+	BGT along206
 
-skip132:
-	BEQ skip135
+skip205:
+	BEQ skip208
 	FMOVD 0(R6), F1
 	FMOVD 0(R7), F2
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	B end134
+	B end207
 
-skip135:
+skip208:
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 
-end134:
+end207:
 	MOVD k+80(FP), R6
 	LSL $3, R6, R6
 	MOVD R0, R6
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD F0, 0(R6)
 	ADD $8, R0, R0
 	ADD R2, R4, R4
 	SUBS $1, R5, R5
-	B end130
+	B end203
 
-skip131:
+skip204:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -14697,9 +25378,9 @@ skip131:
 	MOVD $0, R11
 	MOVD n+88(FP), R12
 	SUBS $2, R12, R12
-	BLE skip136
+	BLE skip209
 
-along137:
+along210:
 	FMOVQ 0(R6), F4
 	WORD $0x3ceb68e5 // ldr q5, [x7, x11]
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
@@ -14712,10 +25393,10 @@ along137:
 	ADD $16, R6, R6
 	ADD $16, R11, R11
 	SUBS $2, R12, R12
-	BGT along137
+	BGT along210
 
-skip136:
-	BEQ skip139
+skip209:
+	BEQ skip212
 	FMOVD 0(R6), F4
 	FMOVD (R7)(R11), F5
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
@@ -14725,9 +25406,9 @@ skip136:
 	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
 	FMOVD (R10)(R11), F5
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	B end138
+	B end211
 
-skip139:
+skip212:
 	FMOVQ 0(R6), F4
 	WORD $0x3ceb68e5 // ldr q5, [x7, x11]
 	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
@@ -14738,16 +25419,16 @@ skip139:
 	WORD $0x3ceb6945 // ldr q5, [x10, x11]
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 
-end138:
+end211:
 	MOVD k+80(FP), R6
 	LSL $3, R6, R6
 	MOVD R0, R6
-	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11804 // uzp1 v4.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	FMOVQ F0, 0(R6)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R6)
 	ADD $32, R0, R0
@@ -14757,19 +25438,19 @@ end138:
 	ADD R6, R4, R4
 	SUBS $4, R5, R5
 
-end130:
-	BNE group129
+end203:
+	BNE group202
 	ADD R2, R1, R1
 	SUBS $1, R3, R3
-	B end127
+	B end200
 
-skip128:
+skip201:
 	MOVD b_base+48(FP), R4
 	MOVD k+80(FP), R5
 
-group140:
+group213:
 	CMP $4, R5
-	BGE skip142
+	BGE skip215
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -14785,9 +25466,9 @@ group140:
 	MOVD R4, R11
 	MOVD n+88(FP), R12
 	SUBS $2, R12, R12
-	BLE skip143
+	BLE skip216
 
-along144:
+along217:
 	WORD $0x3cea68c4 // ldr q4, [x6, x10]
 	WORD $0x3cea68e5 // ldr q5, [x7, x10]
 	WORD $0x3cea6906 // ldr q6, [x8, x10]
@@ -14800,10 +25481,10 @@ along144:
 	ADD $16, R10, R10
 	ADD $16, R11, R11
 	SUBS $2, R12, R12
-	BGT along144
+	BGT along217
 
-skip143:
-	BEQ skip146
+skip216:
+	BEQ skip219
 	FMOVD (R6)(R10), F4
 	FMOVD (R7)(R10), F5
 	FMOVD (R8)(R10), F6
@@ -14813,9 +25494,9 @@ skip143:
 	WORD $0x4e68cca1 // fmla v1.2d, v5.2d, v8.2d
 	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
 	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
-	B end145
+	B end218
 
-skip146:
+skip219:
 	WORD $0x3cea68c4 // ldr q4, [x6, x10]
 	WORD $0x3cea68e5 // ldr q5, [x7, x10]
 	WORD $0x3cea6906 // ldr q6, [x8, x10]
@@ -14826,7 +25507,7 @@ skip146:
 	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
 	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
 
-end145:
+end218:
 	MOVD k+80(FP), R6
 	LSL $3, R6, R6
 	MOVD R0, R7
@@ -14837,28 +25518,28 @@ end145:
 	MOVD $0(R9), R10
 	ADD R6, R10, R10
 	MOVD $0, R6
-	WORD $0x4ec03804 // zip1 v4.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01804 // uzp1 v4.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	FMOVD F0, (R7)(R6)
-	WORD $0x4ec13820 // zip1 v0.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ec11820 // uzp1 v0.2d, v1.2d, v1.2d
+	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD F0, (R8)(R6)
-	WORD $0x4ec23840 // zip1 v0.2d, v2.2d, v2.2d
-	WORD $0x4ec27841 // zip2 v1.2d, v2.2d, v2.2d
+	WORD $0x4ec21840 // uzp1 v0.2d, v2.2d, v2.2d
+	WORD $0x4ec25841 // uzp2 v1.2d, v2.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD F0, (R9)(R6)
-	WORD $0x4ec33860 // zip1 v0.2d, v3.2d, v3.2d
-	WORD $0x4ec37861 // zip2 v1.2d, v3.2d, v3.2d
+	WORD $0x4ec31860 // uzp1 v0.2d, v3.2d, v3.2d
+	WORD $0x4ec35861 // uzp2 v1.2d, v3.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD F0, (R10)(R6)
 	ADD $8, R0, R0
 	ADD R2, R4, R4
 	SUBS $1, R5, R5
-	B end141
+	B end214
 
-skip142:
+skip215:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -14893,9 +25574,9 @@ skip142:
 	MOVD $0, R15
 	MOVD n+88(FP), R16
 	SUBS $2, R16, R16
-	BLE skip147
+	BLE skip220
 
-along148:
+along221:
 	WORD $0x3cea68d0 // ldr q16, [x6, x10]
 	WORD $0x3cea68f1 // ldr q17, [x7, x10]
 	WORD $0x3cea6912 // ldr q18, [x8, x10]
@@ -14923,10 +25604,10 @@ along148:
 	ADD $16, R10, R10
 	ADD $16, R15, R15
 	SUBS $2, R16, R16
-	BGT along148
+	BGT along221
 
-skip147:
-	BEQ skip150
+skip220:
+	BEQ skip223
 	FMOVD (R6)(R10), F16
 	FMOVD (R7)(R10), F17
 	FMOVD (R8)(R10), F18
@@ -14951,9 +25632,9 @@ skip147:
 	WORD $0x4e74ce27 // fmla v7.2d, v17.2d, v20.2d
 	WORD $0x4e74ce4b // fmla v11.2d, v18.2d, v20.2d
 	WORD $0x4e74ce6f // fmla v15.2d, v19.2d, v20.2d
-	B end149
+	B end222
 
-skip150:
+skip223:
 	WORD $0x3cea68d0 // ldr q16, [x6, x10]
 	WORD $0x3cea68f1 // ldr q17, [x7, x10]
 	WORD $0x3cea6912 // ldr q18, [x8, x10]
@@ -14979,7 +25660,7 @@ skip150:
 	WORD $0x4e74ce4b // fmla v11.2d, v18.2d, v20.2d
 	WORD $0x4e74ce6f // fmla v15.2d, v19.2d, v20.2d
 
-end149:
+end222:
 	MOVD k+80(FP), R6
 	LSL $3, R6, R6
 	MOVD R0, R7
@@ -14990,39 +25671,39 @@ end149:
 	MOVD $0(R9), R10
 	ADD R6, R10, R10
 	MOVD $0, R6
-	WORD $0x4ec13810 // zip1 v16.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11810 // uzp1 v16.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d600 // fadd v0.2d, v16.2d, v0.2d
 	WORD $0x3ca668e0 // str q0, [x7, x6]
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD R6<<0, R7, R7
 	FMOVQ F0, 16(R7)
-	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
-	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4ec51880 // uzp1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec55881 // uzp2 v1.2d, v4.2d, v5.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x3ca66900 // str q0, [x8, x6]
-	WORD $0x4ec738c0 // zip1 v0.2d, v6.2d, v7.2d
-	WORD $0x4ec778c1 // zip2 v1.2d, v6.2d, v7.2d
+	WORD $0x4ec718c0 // uzp1 v0.2d, v6.2d, v7.2d
+	WORD $0x4ec758c1 // uzp2 v1.2d, v6.2d, v7.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD R6<<0, R8, R7
 	FMOVQ F0, 16(R7)
-	WORD $0x4ec93900 // zip1 v0.2d, v8.2d, v9.2d
-	WORD $0x4ec97901 // zip2 v1.2d, v8.2d, v9.2d
+	WORD $0x4ec91900 // uzp1 v0.2d, v8.2d, v9.2d
+	WORD $0x4ec95901 // uzp2 v1.2d, v8.2d, v9.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x3ca66920 // str q0, [x9, x6]
-	WORD $0x4ecb3940 // zip1 v0.2d, v10.2d, v11.2d
-	WORD $0x4ecb7941 // zip2 v1.2d, v10.2d, v11.2d
+	WORD $0x4ecb1940 // uzp1 v0.2d, v10.2d, v11.2d
+	WORD $0x4ecb5941 // uzp2 v1.2d, v10.2d, v11.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD R6<<0, R9, R7
 	FMOVQ F0, 16(R7)
-	WORD $0x4ecd3980 // zip1 v0.2d, v12.2d, v13.2d
-	WORD $0x4ecd7981 // zip2 v1.2d, v12.2d, v13.2d
+	WORD $0x4ecd1980 // uzp1 v0.2d, v12.2d, v13.2d
+	WORD $0x4ecd5981 // uzp2 v1.2d, v12.2d, v13.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x3ca66940 // str q0, [x10, x6]
-	WORD $0x4ecf39c0 // zip1 v0.2d, v14.2d, v15.2d
-	WORD $0x4ecf79c1 // zip2 v1.2d, v14.2d, v15.2d
+	WORD $0x4ecf19c0 // uzp1 v0.2d, v14.2d, v15.2d
+	WORD $0x4ecf59c1 // uzp2 v1.2d, v14.2d, v15.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	ADD R6<<0, R10, R6
 	FMOVQ F0, 16(R6)
@@ -15033,8 +25714,8 @@ end149:
 	ADD R6, R4, R4
 	SUBS $4, R5, R5
 
-end141:
-	BNE group140
+end214:
+	BNE group213
 	MOVD k+80(FP), R4
 	LSL $3, R4, R4
 	MOVD R4, R4
@@ -15047,8 +25728,3541 @@ end141:
 	ADD R4, R1, R1
 	SUBS $4, R3, R3
 
-end127:
-	BNE group126
+end200:
+	BNE group199
+	RET
+
+// func mulTransposed32(c []float32, d []float32, b []float32, m int, k int, n int)
+TEXT ·mulTransposed32(SB), NOSPLIT, $0-96
+	MOVD $0, R0
+	MOVD m+72(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD k+80(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+88(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD m+72(FP), R0
+	MOVD k+80(FP), R1
+	MUL R1, R0, R0
+	MOVD c_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD m+72(FP), R0
+	MOVD n+88(FP), R1
+	MUL R1, R0, R0
+	MOVD d_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD k+80(FP), R0
+	MOVD n+88(FP), R1
+	MUL R1, R0, R0
+	MOVD b_len+56(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·mulTransposed32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·mulTransposedGo32+0(SB)
+
+// func mulTransposed32NEON(c []float32, d []float32, b []float32, m int, k int, n int)
+TEXT ·mulTransposed32NEON(SB), $24664-96
+	MOVD k+80(FP), R0
+	LSL $2, R0, R0
+	MOVD R0, R0
+	MOVD n+88(FP), R1
+	LSL $2, R1, R1
+	MOVD $71(RSP), R2
+	MOVD R2, R2
+	AND $-64, R2, R2
+	MOVD R2, 24648(RSP)
+	MOVD $0, R2
+	MOVD R2, 24656(RSP)
+	MOVD n+88(FP), R2
+	MOVD $0, R2
+	MOVD R2, 24664(RSP)
+	MOVD $384, R2
+
+block1:
+	MOVD n+88(FP), R3
+	MOVD 24656(RSP), R4
+	SUBS R4, R3, R3
+	MOVD R3, R3
+	CMP R2, R3
+	CSEL GT, R2, R3, R3
+	MOVD R3, R2
+	MOVD $0, R3
+
+panel2:
+	MOVD 24648(RSP), R4
+	MOVD n+88(FP), R5
+	LSL $2, R5, R5
+	MOVD R3, R6
+	LSR $2, R6, R6
+	MOVD k+80(FP), R7
+	SUBS R6, R7, R7
+	MOVD R3, R6
+	MOVD n+88(FP), R8
+	MUL R8, R6, R6
+	MOVD R6, R6
+	MOVD b_base+48(FP), R8
+	ADD R8, R6, R6
+	MOVD 24656(RSP), R8
+	LSL $2, R8, R8
+	ADD R8, R6, R6
+	MOVD R2, R8
+	SUBS $1, R8, R8
+	MOVD R8, R8
+	AND $3, R8, R8
+	ADD $1, R8, R8
+	MOVD $-1, R26
+	LSL R8, R26
+	MVN R26, R26
+	MOVD $4, R8
+
+repeat4:
+	MOVD $0(R6), R9
+	MOVD R4, R10
+	MOVD R2, R11
+	SUBS $4, R11, R11
+	BLE skip5
+
+along6:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $0(R9), R12
+	FMOVQ 0(R12), F0
+	CMP $1, R7
+	BEQ loaded7
+	ADD R5, R12, R12
+	FMOVQ 0(R12), F1
+	CMP $2, R7
+	BEQ loaded7
+	ADD R5, R12, R12
+	FMOVQ 0(R12), F2
+	CMP $3, R7
+	BEQ loaded7
+	ADD R5, R12, R12
+	FMOVQ 0(R12), F3
+
+loaded7:
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4e811883 // uzp1 v3.4s, v4.4s, v1.4s
+	WORD $0x4e815881 // uzp2 v1.4s, v4.4s, v1.4s
+	WORD $0x4e821804 // uzp1 v4.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 64(R10)
+	FMOVQ F1, 128(R10)
+	FMOVQ F0, 192(R10)
+	ADD $256, R10, R10
+	ADD $16, R9, R9
+	SUBS $4, R11, R11
+	BGT along6
+
+skip5:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $0(R9), R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V0.S[1]
+	MOVD $8(R9), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V0.S[2]
+	MOVD $12(R9), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V0.S[3]
+	CMP $1, R7
+	BEQ loaded8
+	ADD R5, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V1.S[1]
+	MOVD $8(R9), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V1.S[2]
+	MOVD $12(R9), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V1.S[3]
+	CMP $2, R7
+	BEQ loaded8
+	ADD R5, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V2.S[1]
+	MOVD $8(R9), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V2.S[2]
+	MOVD $12(R9), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V2.S[3]
+	CMP $3, R7
+	BEQ loaded8
+	ADD R5, R9, R9
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V3.S[1]
+	MOVD $8(R9), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V3.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V3.S[3]
+
+loaded8:
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4e811883 // uzp1 v3.4s, v4.4s, v1.4s
+	WORD $0x4e815881 // uzp2 v1.4s, v4.4s, v1.4s
+	WORD $0x4e821804 // uzp1 v4.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F3, 0(R10)
+	FMOVQ F4, 64(R10)
+	FMOVQ F1, 128(R10)
+	FMOVQ F0, 192(R10)
+	ADD $256, R10, R10
+	SUBS $4, R7, R7
+	BLE turned3
+	MOVD R5, R9
+	MOVD $4, R10
+	MUL R10, R9, R9
+	ADD R9, R6, R6
+	ADD $16, R4, R4
+	SUBS $1, R8, R8
+	BNE repeat4
+
+turned3:
+	MOVD k+80(FP), R4
+	CMP $4, R4
+	BLE skip10
+	MOVD k+80(FP), R4
+	LSL $2, R4, R4
+	MOVD R4, R4
+	SUBS R3, R4, R4
+	CMP $64, R4
+	BLE skip11
+	CMP $80, R4
+	BLE skip13
+	MOVD $64, R4
+	B end12
+
+skip13:
+	MOVD $48, R4
+
+end12:
+skip11:
+	SUBS $16, R4, R4
+	CMP $17, R4
+	BGE skip15
+	MOVD d_base+24(FP), R5
+	MOVD b_base+48(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R7
+	MUL R0, R7, R7
+	ADD R7, R6, R6
+	MOVD 24656(RSP), R6
+	LSL $2, R6, R6
+	ADD R6, R5, R5
+	MOVD m+72(FP), R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+group16:
+	CMP $4, R9
+	BGE skip18
+	CMP $2, R9
+	BGE skip20
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip22
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	B end21
+
+skip22:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+
+end21:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat23:
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	FMOVS 0(R11), F4
+	WORD $0x4f841040 // fmla v0.4s, v2.4s, v4.s[0]
+	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
+	ADD R7, R10, R10
+	ADD $4, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat23
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end19
+
+skip20:
+	CMP $3, R9
+	BGE skip25
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip27
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	B end26
+
+skip27:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+
+end26:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD R2, R14
+
+repeat28:
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	FMOVS (R11)(R13), F6
+	WORD $0x4f861080 // fmla v0.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
+	FMOVS (R12)(R13), F6
+	WORD $0x4f861082 // fmla v2.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	ADD R7, R10, R10
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat28
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end24
+
+skip25:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip30
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	B end29
+
+skip30:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+
+end29:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD R2, R15
+
+repeat31:
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	FMOVS (R11)(R14), F8
+	WORD $0x4f8810c0 // fmla v0.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e1 // fmla v1.4s, v7.4s, v8.s[0]
+	FMOVS (R12)(R14), F8
+	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	FMOVS (R13)(R14), F8
+	WORD $0x4f8810c4 // fmla v4.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e5 // fmla v5.4s, v7.4s, v8.s[0]
+	ADD R7, R10, R10
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat31
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
+
+end24:
+end19:
+	B end17
+
+skip18:
+	CMP $6, R9
+	BGE skip33
+	CMP $5, R9
+	BGE skip35
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip37
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	B end36
+
+skip37:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+
+end36:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
+
+repeat38:
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	FMOVS (R11)(R15), F10
+	WORD $0x4f8a1100 // fmla v0.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1121 // fmla v1.4s, v9.4s, v10.s[0]
+	FMOVS (R12)(R15), F10
+	WORD $0x4f8a1102 // fmla v2.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1123 // fmla v3.4s, v9.4s, v10.s[0]
+	FMOVS (R13)(R15), F10
+	WORD $0x4f8a1104 // fmla v4.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1125 // fmla v5.4s, v9.4s, v10.s[0]
+	FMOVS (R14)(R15), F10
+	WORD $0x4f8a1106 // fmla v6.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1127 // fmla v7.4s, v9.4s, v10.s[0]
+	ADD R7, R10, R10
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat38
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end34
+
+skip35:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip40
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	B end39
+
+skip40:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+
+end39:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
+
+repeat41:
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVS (R11)(R16), F12
+	WORD $0x4f8c1140 // fmla v0.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1161 // fmla v1.4s, v11.4s, v12.s[0]
+	FMOVS (R12)(R16), F12
+	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
+	FMOVS (R13)(R16), F12
+	WORD $0x4f8c1144 // fmla v4.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1165 // fmla v5.4s, v11.4s, v12.s[0]
+	FMOVS (R14)(R16), F12
+	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
+	FMOVS (R15)(R16), F12
+	WORD $0x4f8c1148 // fmla v8.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1169 // fmla v9.4s, v11.4s, v12.s[0]
+	ADD R7, R10, R10
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat41
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
+
+end34:
+	B end32
+
+skip33:
+	CMP $8, R9
+	BGE skip43
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip45
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end44
+
+skip45:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+
+end44:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
+
+repeat46:
+	FMOVQ 0(R10), F12
+	WORD $0x3ce4694d // ldr q13, [x10, x4]
+	FMOVS (R11)(R17), F14
+	WORD $0x4f8e1180 // fmla v0.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a1 // fmla v1.4s, v13.4s, v14.s[0]
+	FMOVS (R12)(R17), F14
+	WORD $0x4f8e1182 // fmla v2.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a3 // fmla v3.4s, v13.4s, v14.s[0]
+	FMOVS (R13)(R17), F14
+	WORD $0x4f8e1184 // fmla v4.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a5 // fmla v5.4s, v13.4s, v14.s[0]
+	FMOVS (R14)(R17), F14
+	WORD $0x4f8e1186 // fmla v6.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a7 // fmla v7.4s, v13.4s, v14.s[0]
+	FMOVS (R15)(R17), F14
+	WORD $0x4f8e1188 // fmla v8.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a9 // fmla v9.4s, v13.4s, v14.s[0]
+	FMOVS (R16)(R17), F14
+	WORD $0x4f8e118a // fmla v10.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11ab // fmla v11.4s, v13.4s, v14.s[0]
+	ADD R7, R10, R10
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat46
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
+	B end42
+
+skip43:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip48
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	WORD $0x3ce4694d // ldr q13, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	B end47
+
+skip48:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V1.B16, V15.B16
+
+end47:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD R2, R21
+
+repeat49:
+	FMOVQ 0(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	FMOVS (R11)(R20), F18
+	WORD $0x4f921200 // fmla v0.4s, v16.4s, v18.s[0]
+	WORD $0x4f921221 // fmla v1.4s, v17.4s, v18.s[0]
+	FMOVS (R12)(R20), F18
+	WORD $0x4f921202 // fmla v2.4s, v16.4s, v18.s[0]
+	WORD $0x4f921223 // fmla v3.4s, v17.4s, v18.s[0]
+	FMOVS (R13)(R20), F18
+	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
+	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
+	FMOVS (R14)(R20), F18
+	WORD $0x4f921206 // fmla v6.4s, v16.4s, v18.s[0]
+	WORD $0x4f921227 // fmla v7.4s, v17.4s, v18.s[0]
+	FMOVS (R15)(R20), F18
+	WORD $0x4f921208 // fmla v8.4s, v16.4s, v18.s[0]
+	WORD $0x4f921229 // fmla v9.4s, v17.4s, v18.s[0]
+	FMOVS (R16)(R20), F18
+	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
+	FMOVS (R17)(R20), F18
+	WORD $0x4f92120c // fmla v12.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122d // fmla v13.4s, v17.4s, v18.s[0]
+	FMOVS (R19)(R20), F18
+	WORD $0x4f92120e // fmla v14.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122f // fmla v15.4s, v17.4s, v18.s[0]
+	ADD R7, R10, R10
+	ADD $4, R20, R20
+	SUBS $1, R21, R21
+	BNE repeat49
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F14, 0(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $8, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $8, R9, R9
+
+end42:
+end32:
+end17:
+	BNE group16
+	B end14
+
+skip15:
+	CMP $33, R4
+	BGE skip51
+	MOVD d_base+24(FP), R5
+	MOVD b_base+48(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R7
+	MUL R0, R7, R7
+	ADD R7, R6, R6
+	MOVD 24656(RSP), R6
+	LSL $2, R6, R6
+	ADD R6, R5, R5
+	MOVD m+72(FP), R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+group52:
+	CMP $4, R9
+	BGE skip54
+	CMP $2, R9
+	BGE skip56
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip58
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	B end57
+
+skip58:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+
+end57:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat59:
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	FMOVS 0(R11), F6
+	WORD $0x4f861060 // fmla v0.4s, v3.4s, v6.s[0]
+	WORD $0x4f861081 // fmla v1.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
+	ADD R7, R10, R10
+	ADD $4, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat59
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end55
+
+skip56:
+	CMP $3, R9
+	BGE skip61
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip63
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	B end62
+
+skip63:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+
+end62:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD R2, R14
+
+repeat64:
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	FMOVS (R11)(R13), F9
+	WORD $0x4f8910c0 // fmla v0.4s, v6.4s, v9.s[0]
+	WORD $0x4f8910e1 // fmla v1.4s, v7.4s, v9.s[0]
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	FMOVS (R12)(R13), F9
+	WORD $0x4f8910c3 // fmla v3.4s, v6.4s, v9.s[0]
+	WORD $0x4f8910e4 // fmla v4.4s, v7.4s, v9.s[0]
+	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	ADD R7, R10, R10
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat64
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end60
+
+skip61:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip66
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	B end65
+
+skip66:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+
+end65:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD R2, R15
+
+repeat67:
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVS (R11)(R14), F12
+	WORD $0x4f8c1120 // fmla v0.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1141 // fmla v1.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1162 // fmla v2.4s, v11.4s, v12.s[0]
+	FMOVS (R12)(R14), F12
+	WORD $0x4f8c1123 // fmla v3.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1144 // fmla v4.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1165 // fmla v5.4s, v11.4s, v12.s[0]
+	FMOVS (R13)(R14), F12
+	WORD $0x4f8c1126 // fmla v6.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1147 // fmla v7.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1168 // fmla v8.4s, v11.4s, v12.s[0]
+	ADD R7, R10, R10
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat67
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
+
+end60:
+end55:
+	B end53
+
+skip54:
+	CMP $6, R9
+	BGE skip69
+	CMP $5, R9
+	BGE skip71
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip73
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end72
+
+skip73:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+
+end72:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
+
+repeat74:
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	FMOVS (R11)(R15), F15
+	WORD $0x4f8f1180 // fmla v0.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a1 // fmla v1.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c2 // fmla v2.4s, v14.4s, v15.s[0]
+	FMOVS (R12)(R15), F15
+	WORD $0x4f8f1183 // fmla v3.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a4 // fmla v4.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c5 // fmla v5.4s, v14.4s, v15.s[0]
+	FMOVS (R13)(R15), F15
+	WORD $0x4f8f1186 // fmla v6.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a7 // fmla v7.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c8 // fmla v8.4s, v14.4s, v15.s[0]
+	FMOVS (R14)(R15), F15
+	WORD $0x4f8f1189 // fmla v9.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11aa // fmla v10.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11cb // fmla v11.4s, v14.4s, v15.s[0]
+	ADD R7, R10, R10
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat74
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end70
+
+skip71:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip76
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	B end75
+
+skip76:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+
+end75:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
+
+repeat77:
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	FMOVS (R11)(R16), F18
+	WORD $0x4f9211e0 // fmla v0.4s, v15.4s, v18.s[0]
+	WORD $0x4f921201 // fmla v1.4s, v16.4s, v18.s[0]
+	WORD $0x4f921222 // fmla v2.4s, v17.4s, v18.s[0]
+	FMOVS (R12)(R16), F18
+	WORD $0x4f9211e3 // fmla v3.4s, v15.4s, v18.s[0]
+	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
+	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
+	FMOVS (R13)(R16), F18
+	WORD $0x4f9211e6 // fmla v6.4s, v15.4s, v18.s[0]
+	WORD $0x4f921207 // fmla v7.4s, v16.4s, v18.s[0]
+	WORD $0x4f921228 // fmla v8.4s, v17.4s, v18.s[0]
+	FMOVS (R14)(R16), F18
+	WORD $0x4f9211e9 // fmla v9.4s, v15.4s, v18.s[0]
+	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
+	FMOVS (R15)(R16), F18
+	WORD $0x4f9211ec // fmla v12.4s, v15.4s, v18.s[0]
+	WORD $0x4f92120d // fmla v13.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122e // fmla v14.4s, v17.4s, v18.s[0]
+	ADD R7, R10, R10
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat77
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
+
+end70:
+	B end68
+
+skip69:
+	CMP $8, R9
+	BGE skip79
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip81
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	ADD R0, R10, R10
+	B end80
+
+skip81:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+
+end80:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
+
+repeat82:
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x3ce46954 // ldr q20, [x10, x4]
+	FMOVS (R11)(R17), F21
+	WORD $0x4f951240 // fmla v0.4s, v18.4s, v21.s[0]
+	WORD $0x4f951261 // fmla v1.4s, v19.4s, v21.s[0]
+	WORD $0x4f951282 // fmla v2.4s, v20.4s, v21.s[0]
+	FMOVS (R12)(R17), F21
+	WORD $0x4f951243 // fmla v3.4s, v18.4s, v21.s[0]
+	WORD $0x4f951264 // fmla v4.4s, v19.4s, v21.s[0]
+	WORD $0x4f951285 // fmla v5.4s, v20.4s, v21.s[0]
+	FMOVS (R13)(R17), F21
+	WORD $0x4f951246 // fmla v6.4s, v18.4s, v21.s[0]
+	WORD $0x4f951267 // fmla v7.4s, v19.4s, v21.s[0]
+	WORD $0x4f951288 // fmla v8.4s, v20.4s, v21.s[0]
+	FMOVS (R14)(R17), F21
+	WORD $0x4f951249 // fmla v9.4s, v18.4s, v21.s[0]
+	WORD $0x4f95126a // fmla v10.4s, v19.4s, v21.s[0]
+	WORD $0x4f95128b // fmla v11.4s, v20.4s, v21.s[0]
+	FMOVS (R15)(R17), F21
+	WORD $0x4f95124c // fmla v12.4s, v18.4s, v21.s[0]
+	WORD $0x4f95126d // fmla v13.4s, v19.4s, v21.s[0]
+	WORD $0x4f95128e // fmla v14.4s, v20.4s, v21.s[0]
+	FMOVS (R16)(R17), F21
+	WORD $0x4f95124f // fmla v15.4s, v18.4s, v21.s[0]
+	WORD $0x4f951270 // fmla v16.4s, v19.4s, v21.s[0]
+	WORD $0x4f951291 // fmla v17.4s, v20.4s, v21.s[0]
+	ADD R7, R10, R10
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat82
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
+	B end78
+
+skip79:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip84
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x3ce46954 // ldr q20, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F21
+	FMOVQ 16(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end83
+
+skip84:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V2.B16, V23.B16
+
+end83:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD R2, R21
+
+repeat85:
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	WORD $0x3ce4695a // ldr q26, [x10, x4]
+	FMOVS (R11)(R20), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R12)(R20), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R13)(R20), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS (R14)(R20), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS (R15)(R20), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	FMOVS (R16)(R20), F27
+	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
+	FMOVS (R17)(R20), F27
+	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
+	FMOVS (R19)(R20), F27
+	WORD $0x4f9b1315 // fmla v21.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1336 // fmla v22.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1357 // fmla v23.4s, v26.4s, v27.s[0]
+	ADD R7, R10, R10
+	ADD $4, R20, R20
+	SUBS $1, R21, R21
+	BNE repeat85
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F21, 0(R8)
+	FMOVQ F22, 16(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $8, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $8, R9, R9
+
+end78:
+end68:
+end53:
+	BNE group52
+	B end50
+
+skip51:
+	MOVD d_base+24(FP), R5
+	MOVD b_base+48(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R7
+	MUL R0, R7, R7
+	ADD R7, R6, R6
+	MOVD 24656(RSP), R6
+	LSL $2, R6, R6
+	ADD R6, R5, R5
+	MOVD m+72(FP), R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+group86:
+	CMP $4, R9
+	BGE skip88
+	CMP $2, R9
+	BGE skip90
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip92
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	B end91
+
+skip92:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+
+end91:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD R2, R12
+
+repeat93:
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	FMOVS 0(R11), F8
+	WORD $0x4f881080 // fmla v0.4s, v4.4s, v8.s[0]
+	WORD $0x4f8810a1 // fmla v1.4s, v5.4s, v8.s[0]
+	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	ADD R7, R10, R10
+	ADD $4, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat93
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end89
+
+skip90:
+	CMP $3, R9
+	BGE skip95
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip97
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	B end96
+
+skip97:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+
+end96:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD R2, R14
+
+repeat98:
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVS (R11)(R13), F12
+	WORD $0x4f8c1100 // fmla v0.4s, v8.4s, v12.s[0]
+	WORD $0x4f8c1121 // fmla v1.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
+	FMOVS (R12)(R13), F12
+	WORD $0x4f8c1104 // fmla v4.4s, v8.4s, v12.s[0]
+	WORD $0x4f8c1125 // fmla v5.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
+	ADD R7, R10, R10
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat98
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end94
+
+skip95:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip100
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end99
+
+skip100:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+
+end99:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD R2, R15
+
+repeat101:
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	FMOVS (R11)(R14), F16
+	WORD $0x4f901180 // fmla v0.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a1 // fmla v1.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011c2 // fmla v2.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011e3 // fmla v3.4s, v15.4s, v16.s[0]
+	FMOVS (R12)(R14), F16
+	WORD $0x4f901184 // fmla v4.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a5 // fmla v5.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011c6 // fmla v6.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011e7 // fmla v7.4s, v15.4s, v16.s[0]
+	FMOVS (R13)(R14), F16
+	WORD $0x4f901188 // fmla v8.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a9 // fmla v9.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011eb // fmla v11.4s, v15.4s, v16.s[0]
+	ADD R7, R10, R10
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat101
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
+
+end94:
+end89:
+	B end87
+
+skip88:
+	CMP $5, R9
+	BGE skip103
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip105
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	B end104
+
+skip105:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+
+end104:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
+
+repeat106:
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	FMOVS (R11)(R15), F20
+	WORD $0x4f941200 // fmla v0.4s, v16.4s, v20.s[0]
+	WORD $0x4f941221 // fmla v1.4s, v17.4s, v20.s[0]
+	WORD $0x4f941242 // fmla v2.4s, v18.4s, v20.s[0]
+	WORD $0x4f941263 // fmla v3.4s, v19.4s, v20.s[0]
+	FMOVS (R12)(R15), F20
+	WORD $0x4f941204 // fmla v4.4s, v16.4s, v20.s[0]
+	WORD $0x4f941225 // fmla v5.4s, v17.4s, v20.s[0]
+	WORD $0x4f941246 // fmla v6.4s, v18.4s, v20.s[0]
+	WORD $0x4f941267 // fmla v7.4s, v19.4s, v20.s[0]
+	FMOVS (R13)(R15), F20
+	WORD $0x4f941208 // fmla v8.4s, v16.4s, v20.s[0]
+	WORD $0x4f941229 // fmla v9.4s, v17.4s, v20.s[0]
+	WORD $0x4f94124a // fmla v10.4s, v18.4s, v20.s[0]
+	WORD $0x4f94126b // fmla v11.4s, v19.4s, v20.s[0]
+	FMOVS (R14)(R15), F20
+	WORD $0x4f94120c // fmla v12.4s, v16.4s, v20.s[0]
+	WORD $0x4f94122d // fmla v13.4s, v17.4s, v20.s[0]
+	WORD $0x4f94124e // fmla v14.4s, v18.4s, v20.s[0]
+	WORD $0x4f94126f // fmla v15.4s, v19.4s, v20.s[0]
+	ADD R7, R10, R10
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat106
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end102
+
+skip103:
+	CMP $6, R9
+	BGE skip108
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip110
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	ADD R0, R10, R10
+	B end109
+
+skip110:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+
+end109:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
+
+repeat111:
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	FMOVQ 32(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	FMOVS (R11)(R16), F24
+	WORD $0x4f981280 // fmla v0.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a1 // fmla v1.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812c2 // fmla v2.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812e3 // fmla v3.4s, v23.4s, v24.s[0]
+	FMOVS (R12)(R16), F24
+	WORD $0x4f981284 // fmla v4.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a5 // fmla v5.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812c6 // fmla v6.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812e7 // fmla v7.4s, v23.4s, v24.s[0]
+	FMOVS (R13)(R16), F24
+	WORD $0x4f981288 // fmla v8.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a9 // fmla v9.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812ca // fmla v10.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812eb // fmla v11.4s, v23.4s, v24.s[0]
+	FMOVS (R14)(R16), F24
+	WORD $0x4f98128c // fmla v12.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812ad // fmla v13.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812ce // fmla v14.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812ef // fmla v15.4s, v23.4s, v24.s[0]
+	FMOVS (R15)(R16), F24
+	WORD $0x4f981290 // fmla v16.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812b1 // fmla v17.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812d2 // fmla v18.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812f3 // fmla v19.4s, v23.4s, v24.s[0]
+	ADD R7, R10, R10
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat111
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
+	B end107
+
+skip108:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip113
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	FMOVQ 32(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end112
+
+skip113:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V3.B16, V23.B16
+
+end112:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
+
+repeat114:
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	FMOVQ 32(R10), F26
+	WORD $0x3ce4695b // ldr q27, [x10, x4]
+	FMOVS (R11)(R17), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R12)(R17), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS (R13)(R17), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	FMOVS (R14)(R17), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	FMOVS (R15)(R17), F28
+	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
+	FMOVS (R16)(R17), F28
+	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
+	ADD R7, R10, R10
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat114
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
+
+end107:
+end102:
+end87:
+	BNE group86
+
+end50:
+end14:
+	ADD $16, R4, R4
+	ADD R4, R3, R3
+	MOVD k+80(FP), R4
+	LSL $2, R4, R4
+	CMP R4, R3
+	BLT panel2
+	B end9
+
+skip10:
+	MOVD k+80(FP), R4
+	MOVD $-1, R26
+	LSL R4, R26
+	MVN R26, R26
+	MOVD d_base+24(FP), R4
+	MOVD b_base+48(FP), R5
+	ADD R3, R5, R5
+	MOVD R5, R5
+	MOVD R0, R6
+	MOVD c_base+0(FP), R7
+	ADD R3, R7, R7
+	MOVD 24656(RSP), R3
+	MUL R0, R3, R3
+	ADD R3, R5, R5
+	MOVD 24656(RSP), R3
+	LSL $2, R3, R3
+	ADD R3, R4, R4
+	MOVD m+72(FP), R3
+	MOVD 24648(RSP), R5
+	MOVD $64, R6
+
+group115:
+	CMP $5, R3
+	BGE skip117
+	CMP $3, R3
+	BGE skip119
+	CMP $2, R3
+	BGE skip121
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip123
+	MOVD R7, R8
+	FMOVS 0(R8), F0
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V0.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V0.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+	ADD R0, R8, R8
+	B end122
+
+skip123:
+	WORD $0x6f00e400 // movi v0.2d, #0
+
+end122:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD R2, R10
+
+repeat124:
+	FMOVS 0(R8), F1
+	MOVD $4(R8), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V1.S[1]
+	MOVD $8(R8), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V1.S[2]
+	MOVD $12(R8), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V1.S[3]
+	FMOVS 0(R9), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	ADD R6, R8, R8
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat124
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	ADD R1, R4, R4
+	SUBS $1, R3, R3
+	B end120
+
+skip121:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip126
+	MOVD R7, R8
+	FMOVS 0(R8), F0
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V0.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V0.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F1
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V1.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V1.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V1.S[3]
+	ADD R0, R8, R8
+	B end125
+
+skip126:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+
+end125:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0, R11
+	MOVD R2, R12
+
+repeat127:
+	FMOVS 0(R8), F2
+	MOVD $4(R8), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V2.S[1]
+	MOVD $8(R8), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V2.S[2]
+	MOVD $12(R8), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V2.S[3]
+	FMOVS (R9)(R11), F3
+	WORD $0x4f831040 // fmla v0.4s, v2.4s, v3.s[0]
+	FMOVS (R10)(R11), F3
+	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
+	ADD R6, R8, R8
+	ADD $4, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat127
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $2, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $2, R3, R3
+
+end120:
+	B end118
+
+skip119:
+	CMP $4, R3
+	BGE skip129
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip131
+	MOVD R7, R8
+	FMOVS 0(R8), F0
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V0.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V0.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F1
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V1.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V1.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V1.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F2
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V2.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V2.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V2.S[3]
+	ADD R0, R8, R8
+	B end130
+
+skip131:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+
+end130:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0, R12
+	MOVD R2, R13
+
+repeat132:
+	FMOVS 0(R8), F3
+	MOVD $4(R8), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V3.S[1]
+	MOVD $8(R8), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V3.S[2]
+	MOVD $12(R8), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V3.S[3]
+	FMOVS (R9)(R12), F4
+	WORD $0x4f841060 // fmla v0.4s, v3.4s, v4.s[0]
+	FMOVS (R10)(R12), F4
+	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
+	FMOVS (R11)(R12), F4
+	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
+	ADD R6, R8, R8
+	ADD $4, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat132
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $3, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $3, R3, R3
+	B end128
+
+skip129:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip134
+	MOVD R7, R8
+	FMOVS 0(R8), F0
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V0.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V0.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F1
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V1.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V1.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V1.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F2
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V2.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V2.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V2.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F3
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V3.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V3.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V3.S[3]
+	ADD R0, R8, R8
+	B end133
+
+skip134:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+
+end133:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD R2, R14
+
+repeat135:
+	FMOVS 0(R8), F4
+	MOVD $4(R8), R15
+	TBZ $1, R26, 2(PC)
+	VLD1 (R15), V4.S[1]
+	MOVD $8(R8), R15
+	TBZ $2, R26, 2(PC)
+	VLD1 (R15), V4.S[2]
+	MOVD $12(R8), R15
+	TBZ $3, R26, 2(PC)
+	VLD1 (R15), V4.S[3]
+	FMOVS (R9)(R13), F5
+	WORD $0x4f851080 // fmla v0.4s, v4.4s, v5.s[0]
+	FMOVS (R10)(R13), F5
+	WORD $0x4f851081 // fmla v1.4s, v4.4s, v5.s[0]
+	FMOVS (R11)(R13), F5
+	WORD $0x4f851082 // fmla v2.4s, v4.4s, v5.s[0]
+	FMOVS (R12)(R13), F5
+	WORD $0x4f851083 // fmla v3.4s, v4.4s, v5.s[0]
+	ADD R6, R8, R8
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat135
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R8)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $4, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $4, R3, R3
+
+end128:
+end118:
+	B end116
+
+skip117:
+	CMP $7, R3
+	BGE skip137
+	CMP $6, R3
+	BGE skip139
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip141
+	MOVD R7, R8
+	FMOVS 0(R8), F0
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V0.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V0.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F1
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V1.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V1.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V1.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F2
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V2.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V2.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V2.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F3
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V3.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V3.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V3.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F4
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V4.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V4.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V4.S[3]
+	ADD R0, R8, R8
+	B end140
+
+skip141:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+
+end140:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD R2, R15
+
+repeat142:
+	FMOVS 0(R8), F5
+	MOVD $4(R8), R16
+	TBZ $1, R26, 2(PC)
+	VLD1 (R16), V5.S[1]
+	MOVD $8(R8), R16
+	TBZ $2, R26, 2(PC)
+	VLD1 (R16), V5.S[2]
+	MOVD $12(R8), R16
+	TBZ $3, R26, 2(PC)
+	VLD1 (R16), V5.S[3]
+	FMOVS (R9)(R14), F6
+	WORD $0x4f8610a0 // fmla v0.4s, v5.4s, v6.s[0]
+	FMOVS (R10)(R14), F6
+	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
+	FMOVS (R11)(R14), F6
+	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
+	FMOVS (R12)(R14), F6
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	FMOVS (R13)(R14), F6
+	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
+	ADD R6, R8, R8
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat142
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R8)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $5, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $5, R3, R3
+	B end138
+
+skip139:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip144
+	MOVD R7, R8
+	FMOVS 0(R8), F0
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V0.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V0.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F1
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V1.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V1.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V1.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F2
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V2.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V2.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V2.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F3
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V3.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V3.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V3.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F4
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V4.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V4.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V4.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F5
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V5.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V5.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V5.S[3]
+	ADD R0, R8, R8
+	B end143
+
+skip144:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+
+end143:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD R2, R16
+
+repeat145:
+	FMOVS 0(R8), F6
+	MOVD $4(R8), R17
+	TBZ $1, R26, 2(PC)
+	VLD1 (R17), V6.S[1]
+	MOVD $8(R8), R17
+	TBZ $2, R26, 2(PC)
+	VLD1 (R17), V6.S[2]
+	MOVD $12(R8), R17
+	TBZ $3, R26, 2(PC)
+	VLD1 (R17), V6.S[3]
+	FMOVS (R9)(R15), F7
+	WORD $0x4f8710c0 // fmla v0.4s, v6.4s, v7.s[0]
+	FMOVS (R10)(R15), F7
+	WORD $0x4f8710c1 // fmla v1.4s, v6.4s, v7.s[0]
+	FMOVS (R11)(R15), F7
+	WORD $0x4f8710c2 // fmla v2.4s, v6.4s, v7.s[0]
+	FMOVS (R12)(R15), F7
+	WORD $0x4f8710c3 // fmla v3.4s, v6.4s, v7.s[0]
+	FMOVS (R13)(R15), F7
+	WORD $0x4f8710c4 // fmla v4.4s, v6.4s, v7.s[0]
+	FMOVS (R14)(R15), F7
+	WORD $0x4f8710c5 // fmla v5.4s, v6.4s, v7.s[0]
+	ADD R6, R8, R8
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat145
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R8)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $6, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $6, R3, R3
+
+end138:
+	B end136
+
+skip137:
+	CMP $8, R3
+	BGE skip147
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip149
+	MOVD R7, R8
+	FMOVS 0(R8), F0
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V0.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V0.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F1
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V1.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V1.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V1.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F2
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V2.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V2.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V2.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F3
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V3.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V3.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V3.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F4
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V4.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V4.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V4.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F5
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V5.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V5.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V5.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F6
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V6.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V6.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V6.S[3]
+	ADD R0, R8, R8
+	B end148
+
+skip149:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+
+end148:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD R2, R17
+
+repeat150:
+	FMOVS 0(R8), F7
+	MOVD $4(R8), R19
+	TBZ $1, R26, 2(PC)
+	VLD1 (R19), V7.S[1]
+	MOVD $8(R8), R19
+	TBZ $2, R26, 2(PC)
+	VLD1 (R19), V7.S[2]
+	MOVD $12(R8), R19
+	TBZ $3, R26, 2(PC)
+	VLD1 (R19), V7.S[3]
+	FMOVS (R9)(R16), F8
+	WORD $0x4f8810e0 // fmla v0.4s, v7.4s, v8.s[0]
+	FMOVS (R10)(R16), F8
+	WORD $0x4f8810e1 // fmla v1.4s, v7.4s, v8.s[0]
+	FMOVS (R11)(R16), F8
+	WORD $0x4f8810e2 // fmla v2.4s, v7.4s, v8.s[0]
+	FMOVS (R12)(R16), F8
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	FMOVS (R13)(R16), F8
+	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
+	FMOVS (R14)(R16), F8
+	WORD $0x4f8810e5 // fmla v5.4s, v7.4s, v8.s[0]
+	FMOVS (R15)(R16), F8
+	WORD $0x4f8810e6 // fmla v6.4s, v7.4s, v8.s[0]
+	ADD R6, R8, R8
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat150
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F6, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R8)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $7, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $7, R3, R3
+	B end146
+
+skip147:
+	MOVD 24656(RSP), R8
+	CMP $0, R8
+	BEQ skip152
+	MOVD R7, R8
+	FMOVS 0(R8), F0
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V0.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V0.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F1
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V1.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V1.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V1.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F2
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V2.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V2.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V2.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F3
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V3.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V3.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V3.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F4
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V4.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V4.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V4.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F5
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V5.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V5.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V5.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F6
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V6.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V6.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V6.S[3]
+	ADD R0, R8, R8
+	FMOVS 0(R8), F7
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V7.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V7.S[2]
+	MOVD $12(R8), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V7.S[3]
+	ADD R0, R8, R8
+	B end151
+
+skip152:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+
+end151:
+	MOVD R5, R8
+	MOVD R4, R9
+	MOVD $0(R9), R10
+	ADD R1, R10, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD R2, R19
+
+repeat153:
+	FMOVS 0(R8), F8
+	MOVD $4(R8), R20
+	TBZ $1, R26, 2(PC)
+	VLD1 (R20), V8.S[1]
+	MOVD $8(R8), R20
+	TBZ $2, R26, 2(PC)
+	VLD1 (R20), V8.S[2]
+	MOVD $12(R8), R20
+	TBZ $3, R26, 2(PC)
+	VLD1 (R20), V8.S[3]
+	FMOVS (R9)(R17), F9
+	WORD $0x4f891100 // fmla v0.4s, v8.4s, v9.s[0]
+	FMOVS (R10)(R17), F9
+	WORD $0x4f891101 // fmla v1.4s, v8.4s, v9.s[0]
+	FMOVS (R11)(R17), F9
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	FMOVS (R12)(R17), F9
+	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
+	FMOVS (R13)(R17), F9
+	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
+	FMOVS (R14)(R17), F9
+	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	FMOVS (R15)(R17), F9
+	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
+	FMOVS (R16)(R17), F9
+	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
+	ADD R6, R8, R8
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat153
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F6, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R8)
+	ADD R0, R7, R7
+	FMOVS F7, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V7.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V7.S[2], (R8)
+	MOVD $12(R7), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V7.S[3], (R8)
+	ADD R0, R7, R7
+	MOVD R1, R8
+	MOVD $8, R9
+	MUL R9, R8, R8
+	ADD R8, R4, R4
+	SUBS $8, R3, R3
+
+end146:
+end136:
+end116:
+	BNE group115
+
+end9:
+	MOVD 24656(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 24656(RSP)
+	MOVD n+88(FP), R3
+	MOVD 24656(RSP), R4
+	CMP R3, R4
+	BLT block1
 	RET
 
 // func rowDots(dst []float64, a []float64, b []float64, n int)
@@ -15081,7 +29295,7 @@ TEXT ·rowDots(SB), NOSPLIT, $0-80
 
 skip2:
 twin1:
-	RET ·rowDotsGo+0(SB)
+	RET ·rowDotsGo64+0(SB)
 
 // func rowDotsNEON(dst []float64, a []float64, b []float64, n int)
 TEXT ·rowDotsNEON(SB), $0-80
@@ -15154,8 +29368,8 @@ skip6:
 	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD F0, 0(R0)
 	RET
@@ -15197,8 +29411,8 @@ skip13:
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 
 end12:
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD F0, 0(R0)
 	ADD $8, R0, R0
@@ -15281,15 +29495,412 @@ skip17:
 	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
 
 end16:
-	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11804 // uzp1 v4.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	FMOVQ F0, 0(R0)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R0)
 	ADD $32, R0, R0
+	MOVD R3, R5
+	MOVD $4, R6
+	MUL R6, R5, R5
+	ADD R5, R1, R1
+	MOVD R3, R5
+	MOVD $4, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	SUBS $4, R4, R4
+
+end8:
+	BNE group7
+	RET
+
+// func rowDots32(dst []float32, a []float32, b []float32, n int)
+TEXT ·rowDots32(SB), NOSPLIT, $0-80
+	MOVD $0, R0
+	MOVD dst_len+8(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+72(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD dst_len+8(FP), R0
+	MOVD n+72(FP), R1
+	MUL R1, R0, R0
+	MOVD a_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD dst_len+8(FP), R0
+	MOVD n+72(FP), R1
+	MUL R1, R0, R0
+	MOVD b_len+56(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·rowDots32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·rowDotsGo32+0(SB)
+
+// func rowDots32NEON(dst []float32, a []float32, b []float32, n int)
+TEXT ·rowDots32NEON(SB), $0-80
+	MOVD dst_base+0(FP), R0
+	MOVD a_base+24(FP), R1
+	MOVD b_base+48(FP), R2
+	MOVD dst_len+8(FP), R3
+	CMP $1, R3
+	BNE skip1
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $0, R3
+	MOVD n+72(FP), R4
+	LSL $2, R4, R4
+	MOVD R4, R5
+	SUBS $64, R5, R5
+	CMP R5, R3
+	BGT skip2
+
+step3:
+	ADD R3<<0, R1, R6
+	ADD R3<<0, R2, R7
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F5
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F5
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F5
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	FMOVQ 48(R6), F4
+	FMOVQ 48(R7), F5
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	ADD $64, R3, R3
+	CMP R5, R3
+	BLE step3
+
+skip2:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R4, R5
+	SUBS $16, R5, R5
+	CMP R5, R3
+	BGT skip4
+
+step5:
+	ADD R3<<0, R1, R6
+	ADD R3<<0, R2, R7
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F6
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
+	ADD $16, R3, R3
+	CMP R5, R3
+	BLE step5
+
+skip4:
+	MOVD R4, R4
+	SUBS R3, R4, R4
+	BEQ skip6
+	MOVD R4, R4
+	LSR $2, R4, R4
+	MOVD $-1, R26
+	LSL R4, R26
+	MVN R26, R26
+	ADD R3<<0, R1, R1
+	ADD R3<<0, R2, R2
+	FMOVS 0(R1), F5
+	MOVD $4(R1), R3
+	TBZ $1, R26, 2(PC)
+	VLD1 (R3), V5.S[1]
+	MOVD $8(R1), R3
+	TBZ $2, R26, 2(PC)
+	VLD1 (R3), V5.S[2]
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V5.S[3]
+	FMOVS 0(R2), F6
+	MOVD $4(R2), R1
+	TBZ $1, R26, 2(PC)
+	VLD1 (R1), V6.S[1]
+	MOVD $8(R2), R1
+	TBZ $2, R26, 2(PC)
+	VLD1 (R1), V6.S[2]
+	MOVD $12(R2), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V6.S[3]
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
+
+skip6:
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVS F0, 0(R0)
+	RET
+
+skip1:
+	MOVD n+72(FP), R3
+	SUBS $1, R3, R3
+	MOVD R3, R3
+	AND $3, R3, R3
+	ADD $1, R3, R3
+	MOVD $-1, R26
+	LSL R3, R26
+	MVN R26, R26
+	MOVD n+72(FP), R3
+	LSL $2, R3, R3
+	MOVD dst_len+8(FP), R4
+
+group7:
+	CMP $4, R4
+	BGE skip9
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD R1, R5
+	MOVD R2, R6
+	MOVD n+72(FP), R7
+	SUBS $4, R7, R7
+	BLE skip10
+
+along11:
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	SUBS $4, R7, R7
+	BGT along11
+
+skip10:
+	FMOVS 0(R5), F1
+	MOVD $4(R5), R7
+	TBZ $1, R26, 2(PC)
+	VLD1 (R7), V1.S[1]
+	MOVD $8(R5), R7
+	TBZ $2, R26, 2(PC)
+	VLD1 (R7), V1.S[2]
+	MOVD $12(R5), R5
+	TBZ $3, R26, 2(PC)
+	VLD1 (R5), V1.S[3]
+	FMOVS 0(R6), F2
+	MOVD $4(R6), R5
+	TBZ $1, R26, 2(PC)
+	VLD1 (R5), V2.S[1]
+	MOVD $8(R6), R5
+	TBZ $2, R26, 2(PC)
+	VLD1 (R5), V2.S[2]
+	MOVD $12(R6), R5
+	TBZ $3, R26, 2(PC)
+	VLD1 (R5), V2.S[3]
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVS F0, 0(R0)
+	ADD $4, R0, R0
+	ADD R3, R1, R1
+	ADD R3, R2, R2
+	SUBS $1, R4, R4
+	B end8
+
+skip9:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD R1, R5
+	MOVD $0(R5), R6
+	ADD R3, R6, R6
+	MOVD $0(R6), R7
+	ADD R3, R7, R7
+	MOVD $0(R7), R8
+	ADD R3, R8, R8
+	MOVD $0, R9
+	MOVD R2, R10
+	MOVD $0(R10), R11
+	ADD R3, R11, R11
+	MOVD $0(R11), R12
+	ADD R3, R12, R12
+	MOVD $0(R12), R13
+	ADD R3, R13, R13
+	MOVD $0, R14
+	MOVD n+72(FP), R15
+	SUBS $4, R15, R15
+	BLE skip12
+
+along13:
+	WORD $0x3ce968a4 // ldr q4, [x5, x9]
+	WORD $0x3cee6945 // ldr q5, [x10, x14]
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	WORD $0x3ce968c4 // ldr q4, [x6, x9]
+	WORD $0x3cee6965 // ldr q5, [x11, x14]
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	WORD $0x3ce968e4 // ldr q4, [x7, x9]
+	WORD $0x3cee6985 // ldr q5, [x12, x14]
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	WORD $0x3ce96904 // ldr q4, [x8, x9]
+	WORD $0x3cee69a5 // ldr q5, [x13, x14]
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	ADD $16, R9, R9
+	ADD $16, R14, R14
+	SUBS $4, R15, R15
+	BGT along13
+
+skip12:
+	FMOVS (R5)(R9), F4
+	ADD R9<<0, R5, R15
+	MOVD $4(R15), R15
+	TBZ $1, R26, 2(PC)
+	VLD1 (R15), V4.S[1]
+	ADD R9<<0, R5, R15
+	MOVD $8(R15), R15
+	TBZ $2, R26, 2(PC)
+	VLD1 (R15), V4.S[2]
+	ADD R9<<0, R5, R5
+	MOVD $12(R5), R5
+	TBZ $3, R26, 2(PC)
+	VLD1 (R5), V4.S[3]
+	FMOVS (R10)(R14), F5
+	ADD R14<<0, R10, R5
+	MOVD $4(R5), R5
+	TBZ $1, R26, 2(PC)
+	VLD1 (R5), V5.S[1]
+	ADD R14<<0, R10, R5
+	MOVD $8(R5), R5
+	TBZ $2, R26, 2(PC)
+	VLD1 (R5), V5.S[2]
+	ADD R14<<0, R10, R5
+	MOVD $12(R5), R5
+	TBZ $3, R26, 2(PC)
+	VLD1 (R5), V5.S[3]
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	FMOVS (R6)(R9), F4
+	ADD R9<<0, R6, R5
+	MOVD $4(R5), R5
+	TBZ $1, R26, 2(PC)
+	VLD1 (R5), V4.S[1]
+	ADD R9<<0, R6, R5
+	MOVD $8(R5), R5
+	TBZ $2, R26, 2(PC)
+	VLD1 (R5), V4.S[2]
+	ADD R9<<0, R6, R5
+	MOVD $12(R5), R5
+	TBZ $3, R26, 2(PC)
+	VLD1 (R5), V4.S[3]
+	FMOVS (R11)(R14), F5
+	ADD R14<<0, R11, R5
+	MOVD $4(R5), R5
+	TBZ $1, R26, 2(PC)
+	VLD1 (R5), V5.S[1]
+	ADD R14<<0, R11, R5
+	MOVD $8(R5), R5
+	TBZ $2, R26, 2(PC)
+	VLD1 (R5), V5.S[2]
+	ADD R14<<0, R11, R5
+	MOVD $12(R5), R5
+	TBZ $3, R26, 2(PC)
+	VLD1 (R5), V5.S[3]
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	FMOVS (R7)(R9), F4
+	ADD R9<<0, R7, R5
+	MOVD $4(R5), R5
+	TBZ $1, R26, 2(PC)
+	VLD1 (R5), V4.S[1]
+	ADD R9<<0, R7, R5
+	MOVD $8(R5), R5
+	TBZ $2, R26, 2(PC)
+	VLD1 (R5), V4.S[2]
+	ADD R9<<0, R7, R5
+	MOVD $12(R5), R5
+	TBZ $3, R26, 2(PC)
+	VLD1 (R5), V4.S[3]
+	FMOVS (R12)(R14), F5
+	ADD R14<<0, R12, R5
+	MOVD $4(R5), R5
+	TBZ $1, R26, 2(PC)
+	VLD1 (R5), V5.S[1]
+	ADD R14<<0, R12, R5
+	MOVD $8(R5), R5
+	TBZ $2, R26, 2(PC)
+	VLD1 (R5), V5.S[2]
+	ADD R14<<0, R12, R5
+	MOVD $12(R5), R5
+	TBZ $3, R26, 2(PC)
+	VLD1 (R5), V5.S[3]
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	FMOVS (R8)(R9), F4
+	ADD R9<<0, R8, R5
+	MOVD $4(R5), R5
+	TBZ $1, R26, 2(PC)
+	VLD1 (R5), V4.S[1]
+	ADD R9<<0, R8, R5
+	MOVD $8(R5), R5
+	TBZ $2, R26, 2(PC)
+	VLD1 (R5), V4.S[2]
+	ADD R9<<0, R8, R5
+	MOVD $12(R5), R5
+	TBZ $3, R26, 2(PC)
+	VLD1 (R5), V4.S[3]
+	FMOVS (R13)(R14), F5
+	ADD R14<<0, R13, R5
+	MOVD $4(R5), R5
+	TBZ $1, R26, 2(PC)
+	VLD1 (R5), V5.S[1]
+	ADD R14<<0, R13, R5
+	MOVD $8(R5), R5
+	TBZ $2, R26, 2(PC)
+	VLD1 (R5), V5.S[2]
+	ADD R14<<0, R13, R5
+	MOVD $12(R5), R5
+	TBZ $3, R26, 2(PC)
+	VLD1 (R5), V5.S[3]
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	WORD $0x4e801804 // uzp1 v4.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x4e801804 // uzp1 v4.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FMOVS F0, 0(R0)
+	WORD $0x4e811820 // uzp1 v0.4s, v1.4s, v1.4s
+	WORD $0x4e815821 // uzp2 v1.4s, v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVS F0, 4(R0)
+	WORD $0x4e821840 // uzp1 v0.4s, v2.4s, v2.4s
+	WORD $0x4e825841 // uzp2 v1.4s, v2.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVS F0, 8(R0)
+	WORD $0x4e831860 // uzp1 v0.4s, v3.4s, v3.4s
+	WORD $0x4e835861 // uzp2 v1.4s, v3.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVS F0, 12(R0)
+	ADD $16, R0, R0
 	MOVD R3, R5
 	MOVD $4, R6
 	MUL R6, R5, R5
@@ -15332,7 +29943,7 @@ TEXT ·addColumnSums(SB), NOSPLIT, $0-72
 
 skip2:
 twin1:
-	RET ·addColumnSumsGo+0(SB)
+	RET ·addColumnSumsGo64+0(SB)
 
 // func addColumnSumsNEON(y []float64, s float64, d []float64, m int, n int)
 TEXT ·addColumnSumsNEON(SB), $0-72
@@ -15394,8 +30005,8 @@ skip6:
 	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD s+24(FP), F1
 	VDUP V1.D[0], V1.D2
@@ -15592,6 +30203,316 @@ end20:
 end8:
 	RET
 
+// func addColumnSums32(y []float32, s float32, d []float32, m int, n int)
+TEXT ·addColumnSums32(SB), NOSPLIT, $0-72
+	MOVD $0, R0
+	MOVD m+56(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+64(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD n+64(FP), R0
+	MOVD y_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD m+56(FP), R0
+	MOVD n+64(FP), R1
+	MUL R1, R0, R0
+	MOVD d_len+40(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·addColumnSums32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·addColumnSumsGo32+0(SB)
+
+// func addColumnSums32NEON(y []float32, s float32, d []float32, m int, n int)
+TEXT ·addColumnSums32NEON(SB), $0-72
+	MOVD n+64(FP), R0
+	CMP $1, R0
+	BNE skip1
+	MOVD d_base+32(FP), R0
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $0, R1
+	MOVD m+56(FP), R2
+	LSL $2, R2, R2
+	MOVD R2, R3
+	SUBS $64, R3, R3
+	CMP R3, R1
+	BGT skip2
+
+step3:
+	ADD R1<<0, R0, R4
+	FMOVQ 0(R4), F4
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 16(R4), F4
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 32(R4), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 48(R4), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $64, R1, R1
+	CMP R3, R1
+	BLE step3
+
+skip2:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R2, R3
+	SUBS $16, R3, R3
+	CMP R3, R1
+	BGT skip4
+
+step5:
+	ADD R1<<0, R0, R4
+	FMOVQ 0(R4), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $16, R1, R1
+	CMP R3, R1
+	BLE step5
+
+skip4:
+	MOVD R2, R2
+	SUBS R1, R2, R2
+	BEQ skip6
+	MOVD R2, R2
+	LSR $2, R2, R2
+	MOVD $-1, R26
+	LSL R2, R26
+	MVN R26, R26
+	ADD R1<<0, R0, R0
+	FMOVS 0(R0), F5
+	MOVD $4(R0), R1
+	TBZ $1, R26, 2(PC)
+	VLD1 (R1), V5.S[1]
+	MOVD $8(R0), R1
+	TBZ $2, R26, 2(PC)
+	VLD1 (R1), V5.S[2]
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VLD1 (R0), V5.S[3]
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+
+skip6:
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVS s+24(FP), F1
+	VDUP V1.S[0], V1.S4
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	MOVD y_base+0(FP), R0
+	FMOVS 0(R0), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVS F0, 0(R0)
+	RET
+
+skip1:
+	MOVD n+64(FP), R0
+	LSL $2, R0, R0
+	MOVD $0, R1
+
+panel7:
+	MOVD n+64(FP), R2
+	CMP $4, R2
+	BLE skip9
+	MOVD n+64(FP), R2
+	LSL $2, R2, R2
+	MOVD R2, R2
+	SUBS R1, R2, R2
+	CMP $64, R2
+	BLE skip10
+	CMP $80, R2
+	BLE skip12
+	MOVD $64, R2
+	B end11
+
+skip12:
+	MOVD $48, R2
+
+end11:
+skip10:
+	SUBS $16, R2, R2
+	CMP $17, R2
+	BGE skip14
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD d_base+32(FP), R3
+	ADD R1, R3, R3
+	MOVD m+56(FP), R4
+
+repeat15:
+	FMOVQ 0(R3), F2
+	WORD $0x3ce26863 // ldr q3, [x3, x2]
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	ADD R0, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat15
+	MOVD y_base+0(FP), R3
+	ADD R1, R3, R3
+	FMOVS s+24(FP), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ 0(R3), F3
+	WORD $0x3ce26864 // ldr q4, [x3, x2]
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
+	FMOVQ F3, 0(R3)
+	WORD $0x3ca26864 // str q4, [x3, x2]
+	B end13
+
+skip14:
+	CMP $33, R2
+	BGE skip17
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD d_base+32(FP), R3
+	ADD R1, R3, R3
+	MOVD m+56(FP), R4
+
+repeat18:
+	FMOVQ 0(R3), F3
+	FMOVQ 16(R3), F4
+	WORD $0x3ce26865 // ldr q5, [x3, x2]
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	ADD R0, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat18
+	MOVD y_base+0(FP), R3
+	ADD R1, R3, R3
+	FMOVS s+24(FP), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	WORD $0x3ce26866 // ldr q6, [x3, x2]
+	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	WORD $0x4e22cc66 // fmla v6.4s, v3.4s, v2.4s
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 16(R3)
+	WORD $0x3ca26866 // str q6, [x3, x2]
+	B end16
+
+skip17:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD d_base+32(FP), R3
+	ADD R1, R3, R3
+	MOVD m+56(FP), R4
+
+repeat19:
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	WORD $0x3ce26867 // ldr q7, [x3, x2]
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	ADD R0, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat19
+	MOVD y_base+0(FP), R3
+	ADD R1, R3, R3
+	FMOVS s+24(FP), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ 0(R3), F5
+	FMOVQ 16(R3), F6
+	FMOVQ 32(R3), F7
+	WORD $0x3ce26868 // ldr q8, [x3, x2]
+	WORD $0x4e20cc85 // fmla v5.4s, v4.4s, v0.4s
+	WORD $0x4e21cc86 // fmla v6.4s, v4.4s, v1.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	WORD $0x4e23cc88 // fmla v8.4s, v4.4s, v3.4s
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	WORD $0x3ca26868 // str q8, [x3, x2]
+
+end16:
+end13:
+	ADD $16, R2, R2
+	ADD R2, R1, R1
+	MOVD n+64(FP), R2
+	LSL $2, R2, R2
+	CMP R2, R1
+	BLT panel7
+	B end8
+
+skip9:
+	MOVD n+64(FP), R2
+	MOVD $-1, R26
+	LSL R2, R26
+	MVN R26, R26
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD d_base+32(FP), R2
+	ADD R1, R2, R2
+	MOVD m+56(FP), R3
+
+repeat20:
+	FMOVS 0(R2), F1
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V1.S[1]
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V1.S[2]
+	MOVD $12(R2), R4
+	TBZ $3, R26, 2(PC)
+	VLD1 (R4), V1.S[3]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD R0, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat20
+	MOVD y_base+0(FP), R0
+	ADD R1, R0, R0
+	FMOVS s+24(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVS 0(R0), F2
+	MOVD $4(R0), R1
+	TBZ $1, R26, 2(PC)
+	VLD1 (R1), V2.S[1]
+	MOVD $8(R0), R1
+	TBZ $2, R26, 2(PC)
+	VLD1 (R1), V2.S[2]
+	MOVD $12(R0), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V2.S[3]
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	FMOVS F2, 0(R0)
+	MOVD $4(R0), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R1)
+	MOVD $8(R0), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R1)
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R0)
+
+end8:
+	RET
+
 // func scaleRows(y []float64, x []float64, factors []float64, n int)
 TEXT ·scaleRows(SB), NOSPLIT, $0-80
 	MOVD $0, R0
@@ -15622,7 +30543,7 @@ TEXT ·scaleRows(SB), NOSPLIT, $0-80
 
 skip2:
 twin1:
-	RET ·scaleRowsGo+0(SB)
+	RET ·scaleRowsGo64+0(SB)
 
 // func scaleRowsNEON(y []float64, x []float64, factors []float64, n int)
 TEXT ·scaleRowsNEON(SB), $0-80
@@ -15703,18 +30624,187 @@ end8:
 	BNE repeat5
 	RET
 
-// func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
-TEXT ·addListed(SB), NOSPLIT, $0-152
+// func scaleRows32(y []float32, x []float32, factors []float32, n int)
+TEXT ·scaleRows32(SB), NOSPLIT, $0-80
+	MOVD $0, R0
+	MOVD factors_len+56(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+72(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD factors_len+56(FP), R0
+	MOVD n+72(FP), R1
+	MUL R1, R0, R0
+	MOVD y_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD factors_len+56(FP), R0
+	MOVD n+72(FP), R1
+	MUL R1, R0, R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·scaleRows32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·scaleRowsGo32+0(SB)
+
+// func scaleRows32NEON(y []float32, x []float32, factors []float32, n int)
+TEXT ·scaleRows32NEON(SB), $0-80
+	MOVD y_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD factors_base+48(FP), R2
+	MOVD n+72(FP), R3
+	CMP $1, R3
+	BNE skip1
+	MOVD $0, R3
+	MOVD factors_len+56(FP), R4
+	LSL $2, R4, R4
+	MOVD R4, R5
+	SUBS $16, R5, R5
+	CMP R5, R3
+	BGT skip2
+
+step3:
+	WORD $0x3ce36840 // ldr q0, [x2, x3]
+	WORD $0x3ce36821 // ldr q1, [x1, x3]
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x3ca36800 // str q0, [x0, x3]
+	ADD $16, R3, R3
+	CMP R5, R3
+	BLE step3
+
+skip2:
+	MOVD R4, R4
+	SUBS R3, R4, R4
+	BEQ skip4
+	MOVD R4, R4
+	LSR $2, R4, R4
+	MOVD $-1, R26
+	LSL R4, R26
+	MVN R26, R26
+	FMOVS (R2)(R3), F0
+	ADD R3<<0, R2, R4
+	MOVD $4(R4), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V0.S[1]
+	ADD R3<<0, R2, R4
+	MOVD $8(R4), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V0.S[2]
+	ADD R3<<0, R2, R2
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VLD1 (R2), V0.S[3]
+	FMOVS (R1)(R3), F1
+	ADD R3<<0, R1, R2
+	MOVD $4(R2), R2
+	TBZ $1, R26, 2(PC)
+	VLD1 (R2), V1.S[1]
+	ADD R3<<0, R1, R2
+	MOVD $8(R2), R2
+	TBZ $2, R26, 2(PC)
+	VLD1 (R2), V1.S[2]
+	ADD R3<<0, R1, R1
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V1.S[3]
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVS F0, (R0)(R3)
+	ADD R3<<0, R0, R1
+	MOVD $4(R1), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R1)
+	ADD R3<<0, R0, R1
+	MOVD $8(R1), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R1)
+	ADD R3<<0, R0, R0
+	MOVD $12(R0), R0
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R0)
+
+skip4:
+	RET
+
+skip1:
+	MOVD n+72(FP), R3
+	LSL $2, R3, R3
+	MOVD n+72(FP), R4
+	SUBS $1, R4, R4
+	MOVD R4, R4
+	AND $3, R4, R4
+	ADD $1, R4, R4
+	MOVD $-1, R26
+	LSL R4, R26
+	MVN R26, R26
+	MOVD factors_len+56(FP), R4
+
+repeat5:
+	VLD1R 0(R2), [V0.S4]
+	MOVD $0(R1), R5
+	MOVD $0(R0), R6
+	MOVD n+72(FP), R7
+	SUBS $4, R7, R7
+	BLE skip6
+
+along7:
+	FMOVQ 0(R5), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R6)
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	SUBS $4, R7, R7
+	BGT along7
+
+skip6:
+	FMOVS 0(R5), F1
+	MOVD $4(R5), R7
+	TBZ $1, R26, 2(PC)
+	VLD1 (R7), V1.S[1]
+	MOVD $8(R5), R7
+	TBZ $2, R26, 2(PC)
+	VLD1 (R7), V1.S[2]
+	MOVD $12(R5), R5
+	TBZ $3, R26, 2(PC)
+	VLD1 (R5), V1.S[3]
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R6)
+	MOVD $4(R6), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R5)
+	MOVD $8(R6), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R5)
+	MOVD $12(R6), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R5)
+	ADD $4, R2, R2
+	ADD R3, R1, R1
+	ADD R3, R0, R0
+	SUBS $1, R4, R4
+	BNE repeat5
+	RET
+
+// func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
+TEXT ·addListed(SB), NOSPLIT, $0-160
 	MOVBU ·active+0(SB), R0
 	CMP $1, R0
 	BNE skip2
 	RET ·addListedNEON+0(SB)
 
 skip2:
-	RET ·addListedGo+0(SB)
+	RET ·addListedGo64+0(SB)
 
-// func addListedNEON(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int)
-TEXT ·addListedNEON(SB), $25496-152
+// func addListedNEON(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
+TEXT ·addListedNEON(SB), $25496-160
 	MOVD $71(RSP), R0
 	MOVD R0, R0
 	AND $-64, R0, R0
@@ -15739,7 +30829,7 @@ tile1:
 	ADD R0<<3, R2, R2
 	MOVD $0(R2), R2
 	MOVD 24648(RSP), R3
-	MOVD k+136(FP), R4
+	MOVD stride+152(FP), R4
 	LSL $3, R4, R4
 	MOVD m+128(FP), R5
 
@@ -16034,8 +31124,8 @@ skip9:
 repeat11:
 	FMOVQ 0(R7), F1
 	FMOVQ 384(R7), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
 	FMOVQ 0(R6), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
 	FMOVQ F2, 0(R6)
@@ -16249,8 +31339,8 @@ skip15:
 repeat17:
 	FMOVQ 0(R2), F1
 	FMOVQ 384(R2), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
 	FMOVD 0(R0), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
 	FMOVD F2, 0(R0)
@@ -16461,8 +31551,8 @@ skip19:
 repeat21:
 	FMOVQ 0(R2), F1
 	FMOVQ 384(R2), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
 	FMOVQ 0(R0), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
 	FMOVQ F2, 0(R0)
@@ -16481,6 +31571,702 @@ end12:
 	MOVD R0, 25496(RSP)
 	MOVD k+136(FP), R0
 	MOVD 25496(RSP), R1
+	CMP R0, R1
+	BLT tile1
+	RET
+
+// func addListed32(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
+TEXT ·addListed32(SB), NOSPLIT, $0-160
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·addListed32NEON+0(SB)
+
+skip2:
+	RET ·addListedGo32+0(SB)
+
+// func addListed32NEON(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
+TEXT ·addListed32NEON(SB), $26264-160
+	MOVD $71(RSP), R0
+	MOVD R0, R0
+	AND $-64, R0, R0
+	MOVD R0, 24648(RSP)
+	MOVD $24719(RSP), R0
+	MOVD R0, R0
+	AND $-64, R0, R0
+	MOVD R0, 26256(RSP)
+	MOVD $0, R0
+	MOVD R0, 26264(RSP)
+
+tile1:
+	MOVD k+136(FP), R0
+	SUBS $96, R0, R0
+	MOVD R0, R0
+	MOVD 26264(RSP), R1
+	CMP R1, R0
+	CSEL GT, R1, R0, R0
+	MOVD 26264(RSP), R1
+	SUBS R0, R1, R1
+	MOVD a_base+32(FP), R2
+	ADD R0<<2, R2, R2
+	MOVD $0(R2), R2
+	MOVD 24648(RSP), R3
+	MOVD stride+152(FP), R4
+	LSL $2, R4, R4
+	MOVD m+128(FP), R5
+
+repeat2:
+	FMOVQ 0(R2), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R2), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R2), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R2), F0
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R2), F0
+	FMOVQ F0, 64(R3)
+	FMOVQ 80(R2), F0
+	FMOVQ F0, 80(R3)
+	FMOVQ 96(R2), F0
+	FMOVQ F0, 96(R3)
+	FMOVQ 112(R2), F0
+	FMOVQ F0, 112(R3)
+	FMOVQ 128(R2), F0
+	FMOVQ F0, 128(R3)
+	FMOVQ 144(R2), F0
+	FMOVQ F0, 144(R3)
+	FMOVQ 160(R2), F0
+	FMOVQ F0, 160(R3)
+	FMOVQ 176(R2), F0
+	FMOVQ F0, 176(R3)
+	FMOVQ 192(R2), F0
+	FMOVQ F0, 192(R3)
+	FMOVQ 208(R2), F0
+	FMOVQ F0, 208(R3)
+	FMOVQ 224(R2), F0
+	FMOVQ F0, 224(R3)
+	FMOVQ 240(R2), F0
+	FMOVQ F0, 240(R3)
+	FMOVQ 256(R2), F0
+	FMOVQ F0, 256(R3)
+	FMOVQ 272(R2), F0
+	FMOVQ F0, 272(R3)
+	FMOVQ 288(R2), F0
+	FMOVQ F0, 288(R3)
+	FMOVQ 304(R2), F0
+	FMOVQ F0, 304(R3)
+	FMOVQ 320(R2), F0
+	FMOVQ F0, 320(R3)
+	FMOVQ 336(R2), F0
+	FMOVQ F0, 336(R3)
+	FMOVQ 352(R2), F0
+	FMOVQ F0, 352(R3)
+	FMOVQ 368(R2), F0
+	FMOVQ F0, 368(R3)
+	MOVD $0, R6
+	MOVD R1, R7
+	LSL $2, R7, R7
+	MOVD R7, R8
+	SUBS $16, R8, R8
+	CMP R8, R6
+	BGT skip3
+
+step4:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x3ca66860 // str q0, [x3, x6]
+	ADD $16, R6, R6
+	CMP R8, R6
+	BLE step4
+
+skip3:
+	MOVD R7, R7
+	SUBS R6, R7, R7
+	BEQ skip5
+	MOVD R7, R7
+	LSR $2, R7, R7
+	MOVD $-1, R26
+	LSL R7, R26
+	MVN R26, R26
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVS F0, (R3)(R6)
+	ADD R6<<0, R3, R7
+	MOVD $4(R7), R7
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R7)
+	ADD R6<<0, R3, R7
+	MOVD $8(R7), R7
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R7)
+	ADD R6<<0, R3, R6
+	MOVD $12(R6), R6
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R6)
+
+skip5:
+	ADD R4, R2, R2
+	ADD $384, R3, R3
+	SUBS $1, R5, R5
+	BNE repeat2
+	MOVD n+144(FP), R1
+	LSL $2, R1, R1
+	MOVD R0, R0
+	MUL R1, R0, R0
+	MOVD R0, R0
+	MOVD c_base+0(FP), R2
+	ADD R2, R0, R0
+	MOVD R1, R2
+	MOVD $96, R3
+	MUL R3, R2, R2
+	MOVD R2, R2
+	ADD R0, R2, R2
+	MOVD lengths_base+56(FP), R3
+	MOVD $0, R4
+	MOVD n+144(FP), R5
+	SUBS $1, R5, R5
+	MOVD R5, R5
+	AND $3, R5, R5
+	ADD $1, R5, R5
+	MOVD $-1, R26
+	LSL R5, R26
+	MVN R26, R26
+	MOVD n+144(FP), R5
+	SUBS $4, R5, R5
+	BLE skip6
+
+along7:
+	MOVD 26256(RSP), R6
+	MOVD $4, R7
+
+repeat8:
+	PRFM 0(R2), PLDL2KEEP
+	PRFM 64(R2), PLDL2KEEP
+	PRFM 128(R2), PLDL2KEEP
+	PRFM 192(R2), PLDL2KEEP
+	PRFM 256(R2), PLDL2KEEP
+	PRFM 320(R2), PLDL2KEEP
+	MOVW 0(R3), R8
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	MOVD 24648(RSP), R9
+	MOVD rows_base+80(FP), R10
+	ADD R4<<2, R10, R10
+	MOVD $0(R10), R10
+	MOVD values_base+104(FP), R11
+	ADD R4<<2, R11, R11
+	MOVD $0(R11), R11
+	CMP $0, R8
+	BEQ skip9
+
+entry10:
+	MOVW 0(R10), R12
+	ADD R12<<2, R9, R12
+	MOVD $0(R12), R12
+	VLD1R 0(R11), [V24.S4]
+	FMOVQ 0(R12), F25
+	WORD $0x4e39cf00 // fmla v0.4s, v24.4s, v25.4s
+	FMOVQ 16(R12), F25
+	WORD $0x4e39cf01 // fmla v1.4s, v24.4s, v25.4s
+	FMOVQ 32(R12), F25
+	WORD $0x4e39cf02 // fmla v2.4s, v24.4s, v25.4s
+	FMOVQ 48(R12), F25
+	WORD $0x4e39cf03 // fmla v3.4s, v24.4s, v25.4s
+	FMOVQ 64(R12), F25
+	WORD $0x4e39cf04 // fmla v4.4s, v24.4s, v25.4s
+	FMOVQ 80(R12), F25
+	WORD $0x4e39cf05 // fmla v5.4s, v24.4s, v25.4s
+	FMOVQ 96(R12), F25
+	WORD $0x4e39cf06 // fmla v6.4s, v24.4s, v25.4s
+	FMOVQ 112(R12), F25
+	WORD $0x4e39cf07 // fmla v7.4s, v24.4s, v25.4s
+	FMOVQ 128(R12), F25
+	WORD $0x4e39cf08 // fmla v8.4s, v24.4s, v25.4s
+	FMOVQ 144(R12), F25
+	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
+	FMOVQ 160(R12), F25
+	WORD $0x4e39cf0a // fmla v10.4s, v24.4s, v25.4s
+	FMOVQ 176(R12), F25
+	WORD $0x4e39cf0b // fmla v11.4s, v24.4s, v25.4s
+	FMOVQ 192(R12), F25
+	WORD $0x4e39cf0c // fmla v12.4s, v24.4s, v25.4s
+	FMOVQ 208(R12), F25
+	WORD $0x4e39cf0d // fmla v13.4s, v24.4s, v25.4s
+	FMOVQ 224(R12), F25
+	WORD $0x4e39cf0e // fmla v14.4s, v24.4s, v25.4s
+	FMOVQ 240(R12), F25
+	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
+	FMOVQ 256(R12), F25
+	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
+	FMOVQ 272(R12), F25
+	WORD $0x4e39cf11 // fmla v17.4s, v24.4s, v25.4s
+	FMOVQ 288(R12), F25
+	WORD $0x4e39cf12 // fmla v18.4s, v24.4s, v25.4s
+	FMOVQ 304(R12), F25
+	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
+	FMOVQ 320(R12), F25
+	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
+	FMOVQ 336(R12), F25
+	WORD $0x4e39cf15 // fmla v21.4s, v24.4s, v25.4s
+	FMOVQ 352(R12), F25
+	WORD $0x4e39cf16 // fmla v22.4s, v24.4s, v25.4s
+	FMOVQ 368(R12), F25
+	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
+	MOVW 4(R10), R12
+	ADD R12<<2, R9, R12
+	MOVD $0(R12), R12
+	MOVD $4(R11), R13
+	VLD1R 0(R13), [V24.S4]
+	FMOVQ 0(R12), F25
+	WORD $0x4e39cf00 // fmla v0.4s, v24.4s, v25.4s
+	FMOVQ 16(R12), F25
+	WORD $0x4e39cf01 // fmla v1.4s, v24.4s, v25.4s
+	FMOVQ 32(R12), F25
+	WORD $0x4e39cf02 // fmla v2.4s, v24.4s, v25.4s
+	FMOVQ 48(R12), F25
+	WORD $0x4e39cf03 // fmla v3.4s, v24.4s, v25.4s
+	FMOVQ 64(R12), F25
+	WORD $0x4e39cf04 // fmla v4.4s, v24.4s, v25.4s
+	FMOVQ 80(R12), F25
+	WORD $0x4e39cf05 // fmla v5.4s, v24.4s, v25.4s
+	FMOVQ 96(R12), F25
+	WORD $0x4e39cf06 // fmla v6.4s, v24.4s, v25.4s
+	FMOVQ 112(R12), F25
+	WORD $0x4e39cf07 // fmla v7.4s, v24.4s, v25.4s
+	FMOVQ 128(R12), F25
+	WORD $0x4e39cf08 // fmla v8.4s, v24.4s, v25.4s
+	FMOVQ 144(R12), F25
+	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
+	FMOVQ 160(R12), F25
+	WORD $0x4e39cf0a // fmla v10.4s, v24.4s, v25.4s
+	FMOVQ 176(R12), F25
+	WORD $0x4e39cf0b // fmla v11.4s, v24.4s, v25.4s
+	FMOVQ 192(R12), F25
+	WORD $0x4e39cf0c // fmla v12.4s, v24.4s, v25.4s
+	FMOVQ 208(R12), F25
+	WORD $0x4e39cf0d // fmla v13.4s, v24.4s, v25.4s
+	FMOVQ 224(R12), F25
+	WORD $0x4e39cf0e // fmla v14.4s, v24.4s, v25.4s
+	FMOVQ 240(R12), F25
+	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
+	FMOVQ 256(R12), F25
+	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
+	FMOVQ 272(R12), F25
+	WORD $0x4e39cf11 // fmla v17.4s, v24.4s, v25.4s
+	FMOVQ 288(R12), F25
+	WORD $0x4e39cf12 // fmla v18.4s, v24.4s, v25.4s
+	FMOVQ 304(R12), F25
+	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
+	FMOVQ 320(R12), F25
+	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
+	FMOVQ 336(R12), F25
+	WORD $0x4e39cf15 // fmla v21.4s, v24.4s, v25.4s
+	FMOVQ 352(R12), F25
+	WORD $0x4e39cf16 // fmla v22.4s, v24.4s, v25.4s
+	FMOVQ 368(R12), F25
+	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
+	ADD $8, R10, R10
+	ADD $8, R11, R11
+	SUBS $2, R8, R8
+	BGT entry10
+
+skip9:
+	FMOVQ F0, 0(R6)
+	FMOVQ F1, 16(R6)
+	FMOVQ F2, 32(R6)
+	FMOVQ F3, 48(R6)
+	FMOVQ F4, 64(R6)
+	FMOVQ F5, 80(R6)
+	FMOVQ F6, 96(R6)
+	FMOVQ F7, 112(R6)
+	FMOVQ F8, 128(R6)
+	FMOVQ F9, 144(R6)
+	FMOVQ F10, 160(R6)
+	FMOVQ F11, 176(R6)
+	FMOVQ F12, 192(R6)
+	FMOVQ F13, 208(R6)
+	FMOVQ F14, 224(R6)
+	FMOVQ F15, 240(R6)
+	FMOVQ F16, 256(R6)
+	FMOVQ F17, 272(R6)
+	FMOVQ F18, 288(R6)
+	FMOVQ F19, 304(R6)
+	FMOVQ F20, 320(R6)
+	FMOVQ F21, 336(R6)
+	FMOVQ F22, 352(R6)
+	FMOVQ F23, 368(R6)
+	ADD $384, R2, R2
+	ADD $384, R6, R6
+	ADD $4, R3, R3
+	ADD $66, R4, R4
+	SUBS $1, R7, R7
+	BNE repeat8
+	MOVD R0, R6
+	MOVD 26256(RSP), R7
+	FMOVS s+24(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD $24, R8
+
+repeat11:
+	FMOVQ 0(R7), F1
+	FMOVQ 384(R7), F2
+	FMOVQ 768(R7), F3
+	FMOVQ 1152(R7), F4
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8218a4 // uzp1 v4.4s, v5.4s, v2.4s
+	WORD $0x4e8258a2 // uzp2 v2.4s, v5.4s, v2.4s
+	WORD $0x4e831825 // uzp1 v5.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ 0(R6), F3
+	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
+	FMOVQ F3, 0(R6)
+	ADD R1, R6, R6
+	FMOVQ 0(R6), F3
+	WORD $0x4e25cc03 // fmla v3.4s, v0.4s, v5.4s
+	FMOVQ F3, 0(R6)
+	ADD R1, R6, R6
+	FMOVQ 0(R6), F3
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 0(R6)
+	ADD R1, R6, R6
+	FMOVQ 0(R6), F2
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 0(R6)
+	ADD R1, R6, R6
+	ADD $16, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat11
+	ADD $16, R0, R0
+	SUBS $4, R5, R5
+	BGT along7
+
+skip6:
+	MOVD 26256(RSP), R5
+	MOVD $4, R6
+
+repeat12:
+	PRFM 0(R2), PLDL2KEEP
+	PRFM 64(R2), PLDL2KEEP
+	PRFM 128(R2), PLDL2KEEP
+	PRFM 192(R2), PLDL2KEEP
+	PRFM 256(R2), PLDL2KEEP
+	PRFM 320(R2), PLDL2KEEP
+	MOVW 0(R3), R7
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	MOVD 24648(RSP), R8
+	MOVD rows_base+80(FP), R9
+	ADD R4<<2, R9, R9
+	MOVD $0(R9), R9
+	MOVD values_base+104(FP), R10
+	ADD R4<<2, R10, R10
+	MOVD $0(R10), R10
+	CMP $0, R7
+	BEQ skip13
+
+entry14:
+	MOVW 0(R9), R11
+	ADD R11<<2, R8, R11
+	MOVD $0(R11), R11
+	VLD1R 0(R10), [V24.S4]
+	FMOVQ 0(R11), F25
+	WORD $0x4e39cf00 // fmla v0.4s, v24.4s, v25.4s
+	FMOVQ 16(R11), F25
+	WORD $0x4e39cf01 // fmla v1.4s, v24.4s, v25.4s
+	FMOVQ 32(R11), F25
+	WORD $0x4e39cf02 // fmla v2.4s, v24.4s, v25.4s
+	FMOVQ 48(R11), F25
+	WORD $0x4e39cf03 // fmla v3.4s, v24.4s, v25.4s
+	FMOVQ 64(R11), F25
+	WORD $0x4e39cf04 // fmla v4.4s, v24.4s, v25.4s
+	FMOVQ 80(R11), F25
+	WORD $0x4e39cf05 // fmla v5.4s, v24.4s, v25.4s
+	FMOVQ 96(R11), F25
+	WORD $0x4e39cf06 // fmla v6.4s, v24.4s, v25.4s
+	FMOVQ 112(R11), F25
+	WORD $0x4e39cf07 // fmla v7.4s, v24.4s, v25.4s
+	FMOVQ 128(R11), F25
+	WORD $0x4e39cf08 // fmla v8.4s, v24.4s, v25.4s
+	FMOVQ 144(R11), F25
+	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
+	FMOVQ 160(R11), F25
+	WORD $0x4e39cf0a // fmla v10.4s, v24.4s, v25.4s
+	FMOVQ 176(R11), F25
+	WORD $0x4e39cf0b // fmla v11.4s, v24.4s, v25.4s
+	FMOVQ 192(R11), F25
+	WORD $0x4e39cf0c // fmla v12.4s, v24.4s, v25.4s
+	FMOVQ 208(R11), F25
+	WORD $0x4e39cf0d // fmla v13.4s, v24.4s, v25.4s
+	FMOVQ 224(R11), F25
+	WORD $0x4e39cf0e // fmla v14.4s, v24.4s, v25.4s
+	FMOVQ 240(R11), F25
+	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
+	FMOVQ 256(R11), F25
+	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
+	FMOVQ 272(R11), F25
+	WORD $0x4e39cf11 // fmla v17.4s, v24.4s, v25.4s
+	FMOVQ 288(R11), F25
+	WORD $0x4e39cf12 // fmla v18.4s, v24.4s, v25.4s
+	FMOVQ 304(R11), F25
+	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
+	FMOVQ 320(R11), F25
+	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
+	FMOVQ 336(R11), F25
+	WORD $0x4e39cf15 // fmla v21.4s, v24.4s, v25.4s
+	FMOVQ 352(R11), F25
+	WORD $0x4e39cf16 // fmla v22.4s, v24.4s, v25.4s
+	FMOVQ 368(R11), F25
+	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
+	MOVW 4(R9), R11
+	ADD R11<<2, R8, R11
+	MOVD $0(R11), R11
+	MOVD $4(R10), R12
+	VLD1R 0(R12), [V24.S4]
+	FMOVQ 0(R11), F25
+	WORD $0x4e39cf00 // fmla v0.4s, v24.4s, v25.4s
+	FMOVQ 16(R11), F25
+	WORD $0x4e39cf01 // fmla v1.4s, v24.4s, v25.4s
+	FMOVQ 32(R11), F25
+	WORD $0x4e39cf02 // fmla v2.4s, v24.4s, v25.4s
+	FMOVQ 48(R11), F25
+	WORD $0x4e39cf03 // fmla v3.4s, v24.4s, v25.4s
+	FMOVQ 64(R11), F25
+	WORD $0x4e39cf04 // fmla v4.4s, v24.4s, v25.4s
+	FMOVQ 80(R11), F25
+	WORD $0x4e39cf05 // fmla v5.4s, v24.4s, v25.4s
+	FMOVQ 96(R11), F25
+	WORD $0x4e39cf06 // fmla v6.4s, v24.4s, v25.4s
+	FMOVQ 112(R11), F25
+	WORD $0x4e39cf07 // fmla v7.4s, v24.4s, v25.4s
+	FMOVQ 128(R11), F25
+	WORD $0x4e39cf08 // fmla v8.4s, v24.4s, v25.4s
+	FMOVQ 144(R11), F25
+	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
+	FMOVQ 160(R11), F25
+	WORD $0x4e39cf0a // fmla v10.4s, v24.4s, v25.4s
+	FMOVQ 176(R11), F25
+	WORD $0x4e39cf0b // fmla v11.4s, v24.4s, v25.4s
+	FMOVQ 192(R11), F25
+	WORD $0x4e39cf0c // fmla v12.4s, v24.4s, v25.4s
+	FMOVQ 208(R11), F25
+	WORD $0x4e39cf0d // fmla v13.4s, v24.4s, v25.4s
+	FMOVQ 224(R11), F25
+	WORD $0x4e39cf0e // fmla v14.4s, v24.4s, v25.4s
+	FMOVQ 240(R11), F25
+	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
+	FMOVQ 256(R11), F25
+	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
+	FMOVQ 272(R11), F25
+	WORD $0x4e39cf11 // fmla v17.4s, v24.4s, v25.4s
+	FMOVQ 288(R11), F25
+	WORD $0x4e39cf12 // fmla v18.4s, v24.4s, v25.4s
+	FMOVQ 304(R11), F25
+	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
+	FMOVQ 320(R11), F25
+	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
+	FMOVQ 336(R11), F25
+	WORD $0x4e39cf15 // fmla v21.4s, v24.4s, v25.4s
+	FMOVQ 352(R11), F25
+	WORD $0x4e39cf16 // fmla v22.4s, v24.4s, v25.4s
+	FMOVQ 368(R11), F25
+	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
+	ADD $8, R9, R9
+	ADD $8, R10, R10
+	SUBS $2, R7, R7
+	BGT entry14
+
+skip13:
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	FMOVQ F3, 48(R5)
+	FMOVQ F4, 64(R5)
+	FMOVQ F5, 80(R5)
+	FMOVQ F6, 96(R5)
+	FMOVQ F7, 112(R5)
+	FMOVQ F8, 128(R5)
+	FMOVQ F9, 144(R5)
+	FMOVQ F10, 160(R5)
+	FMOVQ F11, 176(R5)
+	FMOVQ F12, 192(R5)
+	FMOVQ F13, 208(R5)
+	FMOVQ F14, 224(R5)
+	FMOVQ F15, 240(R5)
+	FMOVQ F16, 256(R5)
+	FMOVQ F17, 272(R5)
+	FMOVQ F18, 288(R5)
+	FMOVQ F19, 304(R5)
+	FMOVQ F20, 320(R5)
+	FMOVQ F21, 336(R5)
+	FMOVQ F22, 352(R5)
+	FMOVQ F23, 368(R5)
+	ADD $384, R2, R2
+	ADD $384, R5, R5
+	ADD $4, R3, R3
+	ADD $66, R4, R4
+	SUBS $1, R6, R6
+	BNE repeat12
+	MOVD R0, R0
+	MOVD 26256(RSP), R2
+	FMOVS s+24(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD $24, R3
+
+repeat15:
+	FMOVQ 0(R2), F1
+	FMOVQ 384(R2), F2
+	FMOVQ 768(R2), F3
+	FMOVQ 1152(R2), F4
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8218a4 // uzp1 v4.4s, v5.4s, v2.4s
+	WORD $0x4e8258a2 // uzp2 v2.4s, v5.4s, v2.4s
+	WORD $0x4e831825 // uzp1 v5.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVS 0(R0), F3
+	MOVD $4(R0), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V3.S[1]
+	MOVD $8(R0), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V3.S[2]
+	MOVD $12(R0), R4
+	TBZ $3, R26, 2(PC)
+	VLD1 (R4), V3.S[3]
+	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
+	FMOVS F3, 0(R0)
+	MOVD $4(R0), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R4)
+	MOVD $8(R0), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R4)
+	MOVD $12(R0), R4
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R4)
+	ADD R1, R0, R0
+	FMOVS 0(R0), F3
+	MOVD $4(R0), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V3.S[1]
+	MOVD $8(R0), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V3.S[2]
+	MOVD $12(R0), R4
+	TBZ $3, R26, 2(PC)
+	VLD1 (R4), V3.S[3]
+	WORD $0x4e25cc03 // fmla v3.4s, v0.4s, v5.4s
+	FMOVS F3, 0(R0)
+	MOVD $4(R0), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R4)
+	MOVD $8(R0), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R4)
+	MOVD $12(R0), R4
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R4)
+	ADD R1, R0, R0
+	FMOVS 0(R0), F3
+	MOVD $4(R0), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V3.S[1]
+	MOVD $8(R0), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V3.S[2]
+	MOVD $12(R0), R4
+	TBZ $3, R26, 2(PC)
+	VLD1 (R4), V3.S[3]
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	FMOVS F3, 0(R0)
+	MOVD $4(R0), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R4)
+	MOVD $8(R0), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R4)
+	MOVD $12(R0), R4
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R4)
+	ADD R1, R0, R0
+	FMOVS 0(R0), F2
+	MOVD $4(R0), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V2.S[1]
+	MOVD $8(R0), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V2.S[2]
+	MOVD $12(R0), R4
+	TBZ $3, R26, 2(PC)
+	VLD1 (R4), V2.S[3]
+	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	FMOVS F2, 0(R0)
+	MOVD $4(R0), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R4)
+	MOVD $8(R0), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R4)
+	MOVD $12(R0), R4
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R4)
+	ADD R1, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat15
+	MOVD 26264(RSP), R0
+	ADD $96, R0, R0
+	MOVD R0, 26264(RSP)
+	MOVD k+136(FP), R0
+	MOVD 26264(RSP), R1
 	CMP R0, R1
 	BLT tile1
 	RET
@@ -16513,7 +32299,7 @@ TEXT ·gatherRows(SB), NOSPLIT, $0-80
 
 skip2:
 twin1:
-	RET ·gatherRowsGo+0(SB)
+	RET ·gatherRowsGo64+0(SB)
 
 // func gatherRowsNEON(dst []float64, src []float64, rows []int32, n int)
 TEXT ·gatherRowsNEON(SB), $0-80
@@ -16677,6 +32463,225 @@ outside11:
 	RET ·panicOutside+0(SB)
 	RET
 
+// func gatherRows32(dst []float32, src []float32, rows []int32, n int)
+TEXT ·gatherRows32(SB), NOSPLIT, $0-80
+	MOVD $0, R0
+	MOVD rows_len+56(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+72(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD rows_len+56(FP), R0
+	MOVD n+72(FP), R1
+	MUL R1, R0, R0
+	MOVD dst_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD n+72(FP), R0
+	MOVD src_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·gatherRows32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·gatherRowsGo32+0(SB)
+
+// func gatherRows32NEON(dst []float32, src []float32, rows []int32, n int)
+TEXT ·gatherRows32NEON(SB), $0-80
+	MOVD n+72(FP), R0
+	CMP $1, R0
+	BNE skip1
+	MOVD rows_base+48(FP), R0
+	MOVD dst_base+0(FP), R1
+	MOVD src_base+24(FP), R2
+	MOVD n+72(FP), R3
+	LSL $2, R3, R3
+	MOVD src_len+32(FP), R4
+	MOVD rows_len+56(FP), R5
+
+repeat3:
+	MOVD $0(R1), R6
+	MOVW 0(R0), R7
+	CMP R4, R7
+	BHS outside2
+	ADD R7<<2, R2, R7
+	MOVD $0(R7), R7
+	FMOVS 0(R7), F0
+	FMOVS F0, 0(R6)
+	ADD R3, R1, R1
+	ADD $4, R0, R0
+	SUBS $1, R5, R5
+	BNE repeat3
+	RET
+
+outside2:
+	RET ·panicOutside+0(SB)
+	RET
+
+skip1:
+	MOVD n+72(FP), R0
+	SUBS $1, R0, R0
+	MOVD R0, R0
+	AND $3, R0, R0
+	ADD $1, R0, R0
+	MOVD $-1, R26
+	LSL R0, R26
+	MVN R26, R26
+	MOVD n+72(FP), R0
+	CMP $128, R0
+	BGE skip4
+	MOVD rows_base+48(FP), R0
+	MOVD dst_base+0(FP), R1
+	MOVD src_base+24(FP), R2
+	MOVD n+72(FP), R3
+	LSL $2, R3, R3
+	MOVD src_len+32(FP), R4
+	MOVD n+72(FP), R5
+	MOVD n+72(FP), R6
+	SUBS R6, R4, R4
+	ADD $1, R4, R4
+	MOVD rows_len+56(FP), R6
+
+repeat6:
+	MOVD $0(R1), R7
+	MOVW 0(R0), R8
+	MUL R5, R8, R8
+	CMP R4, R8
+	BHS outside5
+	ADD R8<<2, R2, R8
+	MOVD $0(R8), R8
+	MOVD n+72(FP), R9
+	SUBS $4, R9, R9
+	BLE skip7
+
+along8:
+	FMOVQ 0(R8), F0
+	FMOVQ F0, 0(R7)
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	SUBS $4, R9, R9
+	BGT along8
+
+skip7:
+	FMOVS 0(R8), F0
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V0.S[1]
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V0.S[2]
+	MOVD $12(R8), R8
+	TBZ $3, R26, 2(PC)
+	VLD1 (R8), V0.S[3]
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R7), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R7), R7
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R7)
+	ADD R3, R1, R1
+	ADD $4, R0, R0
+	SUBS $1, R6, R6
+	BNE repeat6
+	RET
+
+outside5:
+	RET ·panicOutside+0(SB)
+
+skip4:
+	MOVD rows_base+48(FP), R0
+	MOVD rows_len+56(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD $-4(R0), R0
+	MOVD R0, R0
+	MOVD rows_base+48(FP), R1
+	MOVD dst_base+0(FP), R2
+	MOVD src_base+24(FP), R3
+	MOVD n+72(FP), R4
+	LSL $2, R4, R4
+	MOVD src_len+32(FP), R5
+	MOVD n+72(FP), R6
+	MOVD n+72(FP), R7
+	SUBS R7, R5, R5
+	ADD $1, R5, R5
+	MOVD rows_len+56(FP), R7
+
+repeat10:
+	MOVD $0(R2), R8
+	MOVW 0(R1), R9
+	MUL R6, R9, R9
+	CMP R5, R9
+	BHS outside9
+	ADD R9<<2, R3, R9
+	MOVD $0(R9), R9
+	MOVD src_base+24(FP), R10
+	MOVD $4(R1), R11
+	MOVD R11, R11
+	CMP R0, R11
+	CSEL GT, R0, R11, R11
+	MOVW 0(R11), R11
+	MOVD R11, R11
+	MOVD n+72(FP), R12
+	MUL R12, R11, R11
+	ADD R11<<2, R10, R10
+	MOVD $0(R10), R10
+	MOVD n+72(FP), R11
+	SUBS $4, R11, R11
+	BLE skip11
+
+along12:
+	PRFM 0(R10), PLDL1KEEP
+	FMOVQ 0(R9), F0
+	FMOVQ F0, 0(R8)
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	ADD $16, R10, R10
+	SUBS $4, R11, R11
+	BGT along12
+
+skip11:
+	PRFM 0(R10), PLDL1KEEP
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+	FMOVS F0, 0(R8)
+	MOVD $4(R8), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R8), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R8), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R4, R2, R2
+	ADD $4, R1, R1
+	SUBS $1, R7, R7
+	BNE repeat10
+	RET
+
+outside9:
+	RET ·panicOutside+0(SB)
+	RET
+
 // func scatterRows(dst []float64, src []float64, rows []int32, n int)
 TEXT ·scatterRows(SB), NOSPLIT, $0-80
 	MOVD $0, R0
@@ -16705,7 +32710,7 @@ TEXT ·scatterRows(SB), NOSPLIT, $0-80
 
 skip2:
 twin1:
-	RET ·scatterRowsGo+0(SB)
+	RET ·scatterRowsGo64+0(SB)
 
 // func scatterRowsNEON(dst []float64, src []float64, rows []int32, n int)
 TEXT ·scatterRowsNEON(SB), $0-80
@@ -16866,6 +32871,225 @@ end15:
 	RET
 
 outside11:
+	RET ·panicOutside+0(SB)
+	RET
+
+// func scatterRows32(dst []float32, src []float32, rows []int32, n int)
+TEXT ·scatterRows32(SB), NOSPLIT, $0-80
+	MOVD $0, R0
+	MOVD rows_len+56(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+72(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD rows_len+56(FP), R0
+	MOVD n+72(FP), R1
+	MUL R1, R0, R0
+	MOVD src_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD n+72(FP), R0
+	MOVD dst_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·scatterRows32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·scatterRowsGo32+0(SB)
+
+// func scatterRows32NEON(dst []float32, src []float32, rows []int32, n int)
+TEXT ·scatterRows32NEON(SB), $0-80
+	MOVD n+72(FP), R0
+	CMP $1, R0
+	BNE skip1
+	MOVD rows_base+48(FP), R0
+	MOVD src_base+24(FP), R1
+	MOVD dst_base+0(FP), R2
+	MOVD n+72(FP), R3
+	LSL $2, R3, R3
+	MOVD dst_len+8(FP), R4
+	MOVD rows_len+56(FP), R5
+
+repeat3:
+	MOVD $0(R1), R6
+	MOVW 0(R0), R7
+	CMP R4, R7
+	BHS outside2
+	ADD R7<<2, R2, R7
+	MOVD $0(R7), R7
+	FMOVS 0(R6), F0
+	FMOVS F0, 0(R7)
+	ADD R3, R1, R1
+	ADD $4, R0, R0
+	SUBS $1, R5, R5
+	BNE repeat3
+	RET
+
+outside2:
+	RET ·panicOutside+0(SB)
+	RET
+
+skip1:
+	MOVD n+72(FP), R0
+	SUBS $1, R0, R0
+	MOVD R0, R0
+	AND $3, R0, R0
+	ADD $1, R0, R0
+	MOVD $-1, R26
+	LSL R0, R26
+	MVN R26, R26
+	MOVD n+72(FP), R0
+	CMP $128, R0
+	BGE skip4
+	MOVD rows_base+48(FP), R0
+	MOVD src_base+24(FP), R1
+	MOVD dst_base+0(FP), R2
+	MOVD n+72(FP), R3
+	LSL $2, R3, R3
+	MOVD dst_len+8(FP), R4
+	MOVD n+72(FP), R5
+	MOVD n+72(FP), R6
+	SUBS R6, R4, R4
+	ADD $1, R4, R4
+	MOVD rows_len+56(FP), R6
+
+repeat6:
+	MOVD $0(R1), R7
+	MOVW 0(R0), R8
+	MUL R5, R8, R8
+	CMP R4, R8
+	BHS outside5
+	ADD R8<<2, R2, R8
+	MOVD $0(R8), R8
+	MOVD n+72(FP), R9
+	SUBS $4, R9, R9
+	BLE skip7
+
+along8:
+	FMOVQ 0(R7), F0
+	FMOVQ F0, 0(R8)
+	ADD $16, R8, R8
+	ADD $16, R7, R7
+	SUBS $4, R9, R9
+	BGT along8
+
+skip7:
+	FMOVS 0(R7), F0
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VLD1 (R9), V0.S[1]
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VLD1 (R9), V0.S[2]
+	MOVD $12(R7), R7
+	TBZ $3, R26, 2(PC)
+	VLD1 (R7), V0.S[3]
+	FMOVS F0, 0(R8)
+	MOVD $4(R8), R7
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R7)
+	MOVD $8(R8), R7
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R7)
+	MOVD $12(R8), R7
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R7)
+	ADD R3, R1, R1
+	ADD $4, R0, R0
+	SUBS $1, R6, R6
+	BNE repeat6
+	RET
+
+outside5:
+	RET ·panicOutside+0(SB)
+
+skip4:
+	MOVD rows_base+48(FP), R0
+	MOVD rows_len+56(FP), R1
+	ADD R1<<2, R0, R0
+	MOVD $-4(R0), R0
+	MOVD R0, R0
+	MOVD rows_base+48(FP), R1
+	MOVD src_base+24(FP), R2
+	MOVD dst_base+0(FP), R3
+	MOVD n+72(FP), R4
+	LSL $2, R4, R4
+	MOVD dst_len+8(FP), R5
+	MOVD n+72(FP), R6
+	MOVD n+72(FP), R7
+	SUBS R7, R5, R5
+	ADD $1, R5, R5
+	MOVD rows_len+56(FP), R7
+
+repeat10:
+	MOVD $0(R2), R8
+	MOVW 0(R1), R9
+	MUL R6, R9, R9
+	CMP R5, R9
+	BHS outside9
+	ADD R9<<2, R3, R9
+	MOVD $0(R9), R9
+	MOVD dst_base+0(FP), R10
+	MOVD $4(R1), R11
+	MOVD R11, R11
+	CMP R0, R11
+	CSEL GT, R0, R11, R11
+	MOVW 0(R11), R11
+	MOVD R11, R11
+	MOVD n+72(FP), R12
+	MUL R12, R11, R11
+	ADD R11<<2, R10, R10
+	MOVD $0(R10), R10
+	MOVD n+72(FP), R11
+	SUBS $4, R11, R11
+	BLE skip11
+
+along12:
+	PRFM 0(R10), PLDL1KEEP
+	FMOVQ 0(R8), F0
+	FMOVQ F0, 0(R9)
+	ADD $16, R9, R9
+	ADD $16, R8, R8
+	ADD $16, R10, R10
+	SUBS $4, R11, R11
+	BGT along12
+
+skip11:
+	PRFM 0(R10), PLDL1KEEP
+	FMOVS 0(R8), F0
+	MOVD $4(R8), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R8), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R8), R8
+	TBZ $3, R26, 2(PC)
+	VLD1 (R8), V0.S[3]
+	FMOVS F0, 0(R9)
+	MOVD $4(R9), R8
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R8)
+	MOVD $8(R9), R8
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R8)
+	MOVD $12(R9), R8
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R8)
+	ADD R4, R2, R2
+	ADD $4, R1, R1
+	SUBS $1, R7, R7
+	BNE repeat10
+	RET
+
+outside9:
 	RET ·panicOutside+0(SB)
 	RET
 
@@ -20711,8 +36935,8 @@ TEXT ·catchUpNEON(SB), $0-144
 	VDUP V0.D[0], V0.D2
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
-	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ec11822 // uzp1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	FMOVD F1, R2
 	CMP $0, R2
@@ -20811,7 +37035,7 @@ step11:
 	MOVD $0(R12), R12
 	FMOVD (R13)(R1), F3
 	FMOVD (R12)(R1), F4
-	FMOVQ 512(R0), F5
+	FMOVQ 528(R0), F5
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
@@ -20823,8 +37047,8 @@ step11:
 	WORD $0x4ee3f4a3 // fmin v3.2d, v5.2d, v3.2d
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	WORD $0x4ec33864 // zip1 v4.2d, v3.2d, v3.2d
-	WORD $0x4ec37863 // zip2 v3.2d, v3.2d, v3.2d
+	WORD $0x4ec31864 // uzp1 v4.2d, v3.2d, v3.2d
+	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	FMOVD F3, R14
 	CMP $0, R14
@@ -20859,8 +37083,8 @@ skip1:
 	VDUP V0.D[0], V0.D2
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
-	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ec11822 // uzp1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	FMOVD F1, R1
 	CMP $0, R1
@@ -21001,7 +37225,7 @@ step24:
 step26:
 	WORD $0x3cee69a3 // ldr q3, [x13, x14]
 	WORD $0x3cee6984 // ldr q4, [x12, x14]
-	FMOVQ 512(R0), F5
+	FMOVQ 528(R0), F5
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
@@ -21013,8 +37237,8 @@ step26:
 	WORD $0x4ee3f4a3 // fmin v3.2d, v5.2d, v3.2d
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	WORD $0x4ec33864 // zip1 v4.2d, v3.2d, v3.2d
-	WORD $0x4ec37863 // zip2 v3.2d, v3.2d, v3.2d
+	WORD $0x4ec31864 // uzp1 v4.2d, v3.2d, v3.2d
+	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	FMOVD F3, R17
 	CMP $0, R17
@@ -21029,7 +37253,7 @@ skip25:
 	BEQ skip27
 	FMOVD (R13)(R14), F3
 	FMOVD (R12)(R14), F4
-	FMOVQ 512(R0), F5
+	FMOVQ 528(R0), F5
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
@@ -21041,8 +37265,8 @@ skip25:
 	WORD $0x4ee3f4a3 // fmin v3.2d, v5.2d, v3.2d
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	WORD $0x4ec33864 // zip1 v4.2d, v3.2d, v3.2d
-	WORD $0x4ec37863 // zip2 v3.2d, v3.2d, v3.2d
+	WORD $0x4ec31864 // uzp1 v4.2d, v3.2d, v3.2d
+	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	FMOVD F3, R14
 	CMP $0, R14
@@ -21166,8 +37390,8 @@ repeat2:
 	CMP R2, R10
 	BHS outside1
 	FMOVD (R9)(R10<<3), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	FMOVQ F2, 0(R4)
 	FMOVQ 0(R0), F0
 	FMOVQ F0, 16(R4)
@@ -21204,8 +37428,8 @@ step4:
 	MUL R7, R13, R13
 	ADD R13<<3, R12, R12
 	FMOVQ 0(R12), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	MOVD R9, R12
 	LSL $1, R12, R12
 	MOVD R12, R12
@@ -21242,8 +37466,8 @@ skip3:
 	MOVD R11, R11
 	MUL R7, R11, R11
 	FMOVD (R10)(R11<<3), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	MOVD R9, R9
 	LSL $1, R9, R9
 	MOVD R9, R9
@@ -21817,33 +38041,33 @@ end9:
 
 repeat50:
 	FMOVQ 0(R5), F0
-	FMOVQ 352(R0), F1
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 368(R0), F1
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ 384(R0), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	FMOVQ 336(R0), F1
-	FMOVQ 384(R0), F2
+	FMOVQ 352(R0), F1
+	FMOVQ 400(R0), F2
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
 	WORD $0x4f745422 // shl v2.2d, v1.2d, #52
-	FMOVQ 336(R0), F3
+	FMOVQ 352(R0), F3
 	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
 	VMOV V0.B16, V0.B16
-	FMOVQ 400(R0), F3
-	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
 	FMOVQ 416(R0), F3
 	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
 	FMOVQ 432(R0), F3
-	FMOVQ 448(R0), F4
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	WORD $0x4ee3cc20 // fmls v0.2d, v1.2d, v3.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	FMOVQ 448(R0), F3
 	FMOVQ 464(R0), F4
+	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
+	FMOVQ 480(R0), F4
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 0(R0), F3
 	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	FMOVQ 480(R0), F4
-	FMOVQ 496(R0), F5
+	FMOVQ 496(R0), F4
+	FMOVQ 512(R0), F5
 	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 144(R0), F5
+	FMOVQ 160(R0), F5
 	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
 	VMOV V3.B16, V1.B16
 	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
@@ -21877,31 +38101,31 @@ repeat53:
 	FMOVQ 0(R5), F0
 	WORD $0x4e60d401 // fadd v1.2d, v0.2d, v0.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 368(R0), F2
+	FMOVQ 384(R0), F2
 	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	FMOVQ 336(R0), F2
-	FMOVQ 96(R0), F3
+	FMOVQ 352(R0), F2
+	FMOVQ 112(R0), F3
 	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
 	WORD $0x4f745443 // shl v3.2d, v2.2d, #52
-	FMOVQ 336(R0), F4
+	FMOVQ 352(R0), F4
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	VMOV V1.B16, V1.B16
-	FMOVQ 112(R0), F4
-	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
 	FMOVQ 128(R0), F4
 	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
+	FMOVQ 144(R0), F4
+	WORD $0x4ee4cc41 // fmls v1.2d, v2.2d, v4.2d
 	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	FMOVQ 432(R0), F4
-	FMOVQ 448(R0), F5
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 448(R0), F4
 	FMOVQ 464(R0), F5
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 480(R0), F5
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	FMOVQ 0(R0), F4
 	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	FMOVQ 480(R0), F5
-	FMOVQ 496(R0), F6
+	FMOVQ 496(R0), F5
+	FMOVQ 512(R0), F6
 	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	FMOVQ 144(R0), F6
+	FMOVQ 160(R0), F6
 	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
 	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
 	FMOVQ 0(R0), F2
@@ -21912,7 +38136,7 @@ repeat53:
 	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
 	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
 	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	FMOVQ 512(R0), F2
+	FMOVQ 528(R0), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -22026,36 +38250,36 @@ repeat64:
 repeat65:
 	FMOVQ 0(R8), F3
 	FMOVQ 0(R0), F4
-	FMOVQ 800(R0), F5
+	FMOVQ 816(R0), F5
 	WORD $0x4ee5cc24 // fmls v4.2d, v1.2d, v5.2d
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	FMOVQ 352(R0), F5
-	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
 	FMOVQ 368(R0), F5
+	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
+	FMOVQ 384(R0), F5
 	WORD $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
-	FMOVQ 336(R0), F5
-	FMOVQ 384(R0), F6
+	FMOVQ 352(R0), F5
+	FMOVQ 400(R0), F6
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
 	WORD $0x4f7454a6 // shl v6.2d, v5.2d, #52
-	FMOVQ 336(R0), F7
+	FMOVQ 352(R0), F7
 	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
 	VMOV V3.B16, V3.B16
-	FMOVQ 400(R0), F7
-	WORD $0x4ee7cca3 // fmls v3.2d, v5.2d, v7.2d
 	FMOVQ 416(R0), F7
 	WORD $0x4ee7cca3 // fmls v3.2d, v5.2d, v7.2d
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
 	FMOVQ 432(R0), F7
-	FMOVQ 448(R0), F8
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	WORD $0x4ee7cca3 // fmls v3.2d, v5.2d, v7.2d
+	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
+	FMOVQ 448(R0), F7
 	FMOVQ 464(R0), F8
+	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
+	FMOVQ 480(R0), F8
 	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
 	FMOVQ 0(R0), F7
 	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	FMOVQ 480(R0), F8
-	FMOVQ 496(R0), F9
+	FMOVQ 496(R0), F8
+	FMOVQ 512(R0), F9
 	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
-	FMOVQ 144(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e68cca9 // fmla v9.2d, v5.2d, v8.2d
 	VMOV V7.B16, V5.B16
 	WORD $0x4e69cc65 // fmla v5.2d, v3.2d, v9.2d
@@ -22100,33 +38324,33 @@ repeat67:
 
 repeat68:
 	FMOVQ 0(R8), F3
-	FMOVQ 352(R0), F4
-	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
 	FMOVQ 368(R0), F4
+	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
+	FMOVQ 384(R0), F4
 	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
-	FMOVQ 336(R0), F4
-	FMOVQ 384(R0), F5
+	FMOVQ 352(R0), F4
+	FMOVQ 400(R0), F5
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
 	WORD $0x4f745485 // shl v5.2d, v4.2d, #52
-	FMOVQ 336(R0), F6
+	FMOVQ 352(R0), F6
 	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
 	VMOV V3.B16, V3.B16
-	FMOVQ 400(R0), F6
-	WORD $0x4ee6cc83 // fmls v3.2d, v4.2d, v6.2d
 	FMOVQ 416(R0), F6
 	WORD $0x4ee6cc83 // fmls v3.2d, v4.2d, v6.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
 	FMOVQ 432(R0), F6
-	FMOVQ 448(R0), F7
-	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	WORD $0x4ee6cc83 // fmls v3.2d, v4.2d, v6.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 448(R0), F6
 	FMOVQ 464(R0), F7
+	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
+	FMOVQ 480(R0), F7
 	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
 	FMOVQ 0(R0), F6
 	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	FMOVQ 480(R0), F7
-	FMOVQ 496(R0), F8
+	FMOVQ 496(R0), F7
+	FMOVQ 512(R0), F8
 	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	FMOVQ 144(R0), F8
+	FMOVQ 160(R0), F8
 	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
 	VMOV V6.B16, V4.B16
 	WORD $0x4e68cc64 // fmla v4.2d, v3.2d, v8.2d
@@ -22135,7 +38359,7 @@ repeat68:
 	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
 	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
 	FMOVQ 0(R0), F4
-	FMOVQ 144(R0), F5
+	FMOVQ 160(R0), F5
 	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
 	WORD $0x6e65e4c5 // fcmge v5.2d, v6.2d, v5.2d
 	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
@@ -22186,7 +38410,7 @@ skip56:
 repeat74:
 	FMOVQ 0(R6), F1
 	FMOVQ 16(R6), F2
-	FMOVQ 816(R0), F3
+	FMOVQ 832(R0), F3
 	WORD $0x6f00e404 // movi v4.2d, #0
 	MOVD R5, R8
 	MOVD 0(R2), R9
@@ -22203,38 +38427,38 @@ repeat75:
 repeat76:
 	FMOVQ 0(R8), F5
 	WORD $0x4ee3d4a5 // fsub v5.2d, v5.2d, v3.2d
-	FMOVQ 48(R0), F6
-	WORD $0x4e66f4a5 // fmax v5.2d, v5.2d, v6.2d
 	FMOVQ 64(R0), F6
-	WORD $0x4ee6f4a5 // fmin v5.2d, v5.2d, v6.2d
+	WORD $0x4e66f4a5 // fmax v5.2d, v5.2d, v6.2d
 	FMOVQ 80(R0), F6
-	FMOVQ 96(R0), F7
+	WORD $0x4ee6f4a5 // fmin v5.2d, v5.2d, v6.2d
+	FMOVQ 96(R0), F6
+	FMOVQ 112(R0), F7
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
-	FMOVQ 80(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
 	VMOV V5.B16, V5.B16
-	FMOVQ 112(R0), F7
-	WORD $0x4ee7ccc5 // fmls v5.2d, v6.2d, v7.2d
 	FMOVQ 128(R0), F7
 	WORD $0x4ee7ccc5 // fmls v5.2d, v6.2d, v7.2d
+	FMOVQ 144(R0), F7
+	WORD $0x4ee7ccc5 // fmls v5.2d, v6.2d, v7.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 144(R0), F8
-	FMOVQ 160(R0), F9
-	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
+	FMOVQ 160(R0), F8
 	FMOVQ 176(R0), F9
-	FMOVQ 192(R0), F10
-	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
+	FMOVQ 192(R0), F9
 	FMOVQ 208(R0), F10
-	FMOVQ 224(R0), F11
-	WORD $0x4e6bccaa // fmla v10.2d, v5.2d, v11.2d
+	WORD $0x4e6acca9 // fmla v9.2d, v5.2d, v10.2d
+	FMOVQ 224(R0), F10
 	FMOVQ 240(R0), F11
-	FMOVQ 256(R0), F12
-	WORD $0x4e6cccab // fmla v11.2d, v5.2d, v12.2d
+	WORD $0x4e6bccaa // fmla v10.2d, v5.2d, v11.2d
+	FMOVQ 256(R0), F11
 	FMOVQ 272(R0), F12
-	FMOVQ 288(R0), F13
-	WORD $0x4e6dccac // fmla v12.2d, v5.2d, v13.2d
+	WORD $0x4e6cccab // fmla v11.2d, v5.2d, v12.2d
+	FMOVQ 288(R0), F12
 	FMOVQ 304(R0), F13
-	FMOVQ 320(R0), F14
+	WORD $0x4e6dccac // fmla v12.2d, v5.2d, v13.2d
+	FMOVQ 320(R0), F13
+	FMOVQ 336(R0), F14
 	WORD $0x4e6eccad // fmla v13.2d, v5.2d, v14.2d
 	WORD $0x6e65dcae // fmul v14.2d, v5.2d, v5.2d
 	WORD $0x4e69cdc8 // fmla v8.2d, v14.2d, v9.2d
@@ -22247,17 +38471,17 @@ repeat76:
 	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
 	FMOVQ 0(R0), F7
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	FMOVQ 80(R0), F7
-	FMOVQ 144(R0), F8
+	FMOVQ 96(R0), F7
+	FMOVQ 160(R0), F8
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	FMOVQ 80(R0), F8
+	FMOVQ 96(R0), F8
 	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	FMOVQ 336(R0), F8
+	FMOVQ 352(R0), F8
 	WORD $0x4e68d4e8 // fadd v8.2d, v7.2d, v8.2d
 	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
 	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 336(R0), F7
+	FMOVQ 352(R0), F7
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
@@ -22276,7 +38500,7 @@ repeat77:
 	WORD $0x3ce16904 // ldr q4, [x8, x1]
 	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
 	FMOVQ 0(R0), F5
-	FMOVQ 144(R0), F6
+	FMOVQ 160(R0), F6
 	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
 	WORD $0x6e66e4e6 // fcmge v6.2d, v7.2d, v6.2d
 	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
@@ -22320,7 +38544,7 @@ repeat79:
 repeat80:
 	FMOVQ 0(R8), F3
 	FMOVQ 0(R0), F4
-	FMOVQ 800(R0), F5
+	FMOVQ 816(R0), F5
 	WORD $0x4ee5cc24 // fmls v4.2d, v1.2d, v5.2d
 	WORD $0x4e64d485 // fadd v5.2d, v4.2d, v4.2d
 	FMOVQ 0(R0), F6
@@ -22370,7 +38594,7 @@ repeat84:
 repeat85:
 	FMOVQ 0(R8), F3
 	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
-	FMOVQ 32(R0), F4
+	FMOVQ 48(R0), F4
 	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
 	FMOVQ 0(R0), F4
 	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
@@ -22410,38 +38634,38 @@ repeat87:
 
 repeat88:
 	FMOVQ 0(R8), F3
-	FMOVQ 48(R0), F4
-	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
 	FMOVQ 64(R0), F4
-	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
+	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
 	FMOVQ 80(R0), F4
-	FMOVQ 96(R0), F5
+	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
+	FMOVQ 96(R0), F4
+	FMOVQ 112(R0), F5
 	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
-	FMOVQ 80(R0), F5
+	FMOVQ 96(R0), F5
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
 	VMOV V3.B16, V3.B16
-	FMOVQ 112(R0), F5
-	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
 	FMOVQ 128(R0), F5
 	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
+	FMOVQ 144(R0), F5
+	WORD $0x4ee5cc83 // fmls v3.2d, v4.2d, v5.2d
 	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	FMOVQ 144(R0), F6
-	FMOVQ 160(R0), F7
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	FMOVQ 160(R0), F6
 	FMOVQ 176(R0), F7
-	FMOVQ 192(R0), F8
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
+	FMOVQ 192(R0), F7
 	FMOVQ 208(R0), F8
-	FMOVQ 224(R0), F9
-	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	FMOVQ 224(R0), F8
 	FMOVQ 240(R0), F9
-	FMOVQ 256(R0), F10
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	FMOVQ 256(R0), F9
 	FMOVQ 272(R0), F10
-	FMOVQ 288(R0), F11
-	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	FMOVQ 288(R0), F10
 	FMOVQ 304(R0), F11
-	FMOVQ 320(R0), F12
+	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
+	FMOVQ 320(R0), F11
+	FMOVQ 336(R0), F12
 	WORD $0x4e6ccc6b // fmla v11.2d, v3.2d, v12.2d
 	WORD $0x6e63dc6c // fmul v12.2d, v3.2d, v3.2d
 	WORD $0x4e67cd86 // fmla v6.2d, v12.2d, v7.2d
@@ -22454,17 +38678,17 @@ repeat88:
 	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
 	FMOVQ 0(R0), F5
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 80(R0), F5
-	FMOVQ 144(R0), F6
+	FMOVQ 96(R0), F5
+	FMOVQ 160(R0), F6
 	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 80(R0), F6
+	FMOVQ 96(R0), F6
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 336(R0), F6
+	FMOVQ 352(R0), F6
 	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
 	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
 	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	FMOVQ 336(R0), F5
+	FMOVQ 352(R0), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
 	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
@@ -22494,8 +38718,8 @@ repeat89:
 end82:
 end70:
 end55:
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD F0, ret+216(FP)
 
@@ -23037,8 +39261,8 @@ repeat9:
 	ADD $16, R11, R11
 	SUBS $1, R12, R12
 	BNE repeat9
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVQ F0, 0(R5)
 	ADD $8, R5, R5
@@ -23059,8 +39283,8 @@ repeat11:
 	ADD $16, R6, R6
 	SUBS $1, R7, R7
 	BNE repeat11
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVQ F0, 0(R5)
 	ADD $8, R5, R5
@@ -23101,8 +39325,8 @@ repeat13:
 	ADD $32, R11, R11
 	SUBS $1, R12, R12
 	BNE repeat13
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	FMOVQ F0, 0(R5)
 	ADD $16, R5, R5
@@ -23126,8 +39350,8 @@ repeat15:
 	ADD $32, R6, R6
 	SUBS $1, R7, R7
 	BNE repeat15
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	FMOVQ F0, 0(R5)
 	ADD $16, R5, R5
@@ -23174,12 +39398,12 @@ repeat19:
 	ADD $48, R11, R11
 	SUBS $1, R12, R12
 	BNE repeat19
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11803 // uzp1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec23840 // zip1 v0.2d, v2.2d, v2.2d
-	WORD $0x4ec27841 // zip2 v1.2d, v2.2d, v2.2d
+	WORD $0x4ec21840 // uzp1 v0.2d, v2.2d, v2.2d
+	WORD $0x4ec25841 // uzp2 v1.2d, v2.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
 	ADD $24, R5, R5
@@ -23206,12 +39430,12 @@ repeat21:
 	ADD $48, R6, R6
 	SUBS $1, R7, R7
 	BNE repeat21
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11803 // uzp1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec23840 // zip1 v0.2d, v2.2d, v2.2d
-	WORD $0x4ec27841 // zip2 v1.2d, v2.2d, v2.2d
+	WORD $0x4ec21840 // uzp1 v0.2d, v2.2d, v2.2d
+	WORD $0x4ec25841 // uzp2 v1.2d, v2.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
 	ADD $24, R5, R5
@@ -23258,12 +39482,12 @@ repeat23:
 	ADD $64, R11, R11
 	SUBS $1, R12, R12
 	BNE repeat23
-	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11804 // uzp1 v4.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
 	ADD $32, R5, R5
@@ -23293,12 +39517,12 @@ repeat25:
 	ADD $64, R6, R6
 	SUBS $1, R7, R7
 	BNE repeat25
-	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11804 // uzp1 v4.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
 	ADD $32, R5, R5
@@ -23354,16 +39578,16 @@ repeat31:
 	ADD $80, R11, R11
 	SUBS $1, R12, R12
 	BNE repeat31
-	WORD $0x4ec13805 // zip1 v5.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11805 // uzp1 v5.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
-	WORD $0x4ec43880 // zip1 v0.2d, v4.2d, v4.2d
-	WORD $0x4ec47881 // zip2 v1.2d, v4.2d, v4.2d
+	WORD $0x4ec41880 // uzp1 v0.2d, v4.2d, v4.2d
+	WORD $0x4ec45881 // uzp2 v1.2d, v4.2d, v4.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 32(R5)
 	ADD $40, R5, R5
@@ -23396,16 +39620,16 @@ repeat33:
 	ADD $80, R6, R6
 	SUBS $1, R7, R7
 	BNE repeat33
-	WORD $0x4ec13805 // zip1 v5.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11805 // uzp1 v5.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
-	WORD $0x4ec43880 // zip1 v0.2d, v4.2d, v4.2d
-	WORD $0x4ec47881 // zip2 v1.2d, v4.2d, v4.2d
+	WORD $0x4ec41880 // uzp1 v0.2d, v4.2d, v4.2d
+	WORD $0x4ec45881 // uzp2 v1.2d, v4.2d, v4.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 32(R5)
 	ADD $40, R5, R5
@@ -23458,16 +39682,16 @@ repeat35:
 	ADD $96, R11, R11
 	SUBS $1, R12, R12
 	BNE repeat35
-	WORD $0x4ec13806 // zip1 v6.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11806 // uzp1 v6.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
-	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
-	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4ec51880 // uzp1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec55881 // uzp2 v1.2d, v4.2d, v5.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 32(R5)
 	ADD $48, R5, R5
@@ -23503,16 +39727,16 @@ repeat37:
 	ADD $96, R6, R6
 	SUBS $1, R7, R7
 	BNE repeat37
-	WORD $0x4ec13806 // zip1 v6.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11806 // uzp1 v6.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
-	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
-	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4ec51880 // uzp1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec55881 // uzp2 v1.2d, v4.2d, v5.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 32(R5)
 	ADD $48, R5, R5
@@ -23571,20 +39795,20 @@ repeat41:
 	ADD $112, R11, R11
 	SUBS $1, R12, R12
 	BNE repeat41
-	WORD $0x4ec13807 // zip1 v7.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11807 // uzp1 v7.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
-	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
-	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4ec51880 // uzp1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec55881 // uzp2 v1.2d, v4.2d, v5.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 32(R5)
-	WORD $0x4ec638c0 // zip1 v0.2d, v6.2d, v6.2d
-	WORD $0x4ec678c1 // zip2 v1.2d, v6.2d, v6.2d
+	WORD $0x4ec618c0 // uzp1 v0.2d, v6.2d, v6.2d
+	WORD $0x4ec658c1 // uzp2 v1.2d, v6.2d, v6.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 48(R5)
 	ADD $56, R5, R5
@@ -23623,20 +39847,20 @@ repeat43:
 	ADD $112, R6, R6
 	SUBS $1, R7, R7
 	BNE repeat43
-	WORD $0x4ec13807 // zip1 v7.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11807 // uzp1 v7.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
-	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
-	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4ec51880 // uzp1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec55881 // uzp2 v1.2d, v4.2d, v5.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 32(R5)
-	WORD $0x4ec638c0 // zip1 v0.2d, v6.2d, v6.2d
-	WORD $0x4ec678c1 // zip2 v1.2d, v6.2d, v6.2d
+	WORD $0x4ec618c0 // uzp1 v0.2d, v6.2d, v6.2d
+	WORD $0x4ec658c1 // uzp2 v1.2d, v6.2d, v6.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 48(R5)
 	ADD $56, R5, R5
@@ -23695,20 +39919,20 @@ repeat45:
 	ADD $128, R11, R11
 	SUBS $1, R12, R12
 	BNE repeat45
-	WORD $0x4ec13808 // zip1 v8.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11808 // uzp1 v8.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
-	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
-	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4ec51880 // uzp1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec55881 // uzp2 v1.2d, v4.2d, v5.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 32(R5)
-	WORD $0x4ec738c0 // zip1 v0.2d, v6.2d, v7.2d
-	WORD $0x4ec778c1 // zip2 v1.2d, v6.2d, v7.2d
+	WORD $0x4ec718c0 // uzp1 v0.2d, v6.2d, v7.2d
+	WORD $0x4ec758c1 // uzp2 v1.2d, v6.2d, v7.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 48(R5)
 	ADD $64, R5, R5
@@ -23750,20 +39974,20 @@ repeat47:
 	ADD $128, R6, R6
 	SUBS $1, R7, R7
 	BNE repeat47
-	WORD $0x4ec13808 // zip1 v8.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11808 // uzp1 v8.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
 	FMOVQ F0, 0(R5)
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
+	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 16(R5)
-	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
-	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
+	WORD $0x4ec51880 // uzp1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec55881 // uzp2 v1.2d, v4.2d, v5.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 32(R5)
-	WORD $0x4ec738c0 // zip1 v0.2d, v6.2d, v7.2d
-	WORD $0x4ec778c1 // zip2 v1.2d, v6.2d, v7.2d
+	WORD $0x4ec718c0 // uzp1 v0.2d, v6.2d, v7.2d
+	WORD $0x4ec758c1 // uzp2 v1.2d, v6.2d, v7.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 48(R5)
 	ADD $64, R5, R5
@@ -23837,8 +40061,8 @@ group1:
 along3:
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	MOVD $0(R5), R7
 	CMP $0, R2
 	BEQ stored4
@@ -23859,8 +40083,8 @@ skip2:
 	BEQ skip6
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	MOVD $0(R5), R5
 	CMP $0, R2
 	BEQ stored7
@@ -23878,8 +40102,8 @@ stored7:
 skip6:
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	MOVD $0(R5), R5
 	CMP $0, R2
 	BEQ stored8
@@ -23966,8 +40190,8 @@ skip5:
 	VDUP V1.D[0], V4.D2
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
-	WORD $0x4ec47884 // zip2 v4.2d, v4.2d, v4.2d
+	WORD $0x4ec41885 // uzp1 v5.2d, v4.2d, v4.2d
+	WORD $0x4ec45884 // uzp2 v4.2d, v4.2d, v4.2d
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 	FMOVD F4, R6
 	CMP $0, R6
@@ -24198,8 +40422,8 @@ skip25:
 	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
-	WORD $0x4ec47884 // zip2 v4.2d, v4.2d, v4.2d
+	WORD $0x4ec41885 // uzp1 v5.2d, v4.2d, v4.2d
+	WORD $0x4ec45884 // uzp2 v4.2d, v4.2d, v4.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
 	VMOV V4.B16, V4.B16
 
@@ -24471,8 +40695,8 @@ skip42:
 	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
-	WORD $0x4ec47884 // zip2 v4.2d, v4.2d, v4.2d
+	WORD $0x4ec41885 // uzp1 v5.2d, v4.2d, v4.2d
+	WORD $0x4ec45884 // uzp2 v4.2d, v4.2d, v4.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
 	VMOV V4.B16, V4.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -24538,8 +40762,8 @@ skip47:
 	WORD $0x4e68d4e6 // fadd v6.2d, v7.2d, v8.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4ec538a6 // zip1 v6.2d, v5.2d, v5.2d
-	WORD $0x4ec578a5 // zip2 v5.2d, v5.2d, v5.2d
+	WORD $0x4ec518a6 // uzp1 v6.2d, v5.2d, v5.2d
+	WORD $0x4ec558a5 // uzp2 v5.2d, v5.2d, v5.2d
 	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
 	VMOV V5.B16, V5.B16
 
@@ -24568,36 +40792,36 @@ skip51:
 	CMP $4, R6
 	BGE skip53
 	FMOVQ 0(R0), F5
-	FMOVQ 800(R0), F6
+	FMOVQ 816(R0), F6
 	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
 	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	FMOVQ 352(R0), F4
-	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
 	FMOVQ 368(R0), F4
+	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
+	FMOVQ 384(R0), F4
 	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
-	FMOVQ 336(R0), F4
-	FMOVQ 384(R0), F6
+	FMOVQ 352(R0), F4
+	FMOVQ 400(R0), F6
 	WORD $0x4e66cc64 // fmla v4.2d, v3.2d, v6.2d
 	WORD $0x4f745486 // shl v6.2d, v4.2d, #52
-	FMOVQ 336(R0), F7
+	FMOVQ 352(R0), F7
 	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
 	VMOV V3.B16, V3.B16
-	FMOVQ 400(R0), F7
-	WORD $0x4ee7cc83 // fmls v3.2d, v4.2d, v7.2d
 	FMOVQ 416(R0), F7
 	WORD $0x4ee7cc83 // fmls v3.2d, v4.2d, v7.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
 	FMOVQ 432(R0), F7
-	FMOVQ 448(R0), F8
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	WORD $0x4ee7cc83 // fmls v3.2d, v4.2d, v7.2d
+	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
+	FMOVQ 448(R0), F7
 	FMOVQ 464(R0), F8
+	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
+	FMOVQ 480(R0), F8
 	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
 	FMOVQ 0(R0), F7
 	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	FMOVQ 480(R0), F8
-	FMOVQ 496(R0), F9
+	FMOVQ 496(R0), F8
+	FMOVQ 512(R0), F9
 	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
-	FMOVQ 144(R0), F9
+	FMOVQ 160(R0), F9
 	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
 	VMOV V7.B16, V4.B16
 	WORD $0x4e69cc64 // fmla v4.2d, v3.2d, v9.2d
@@ -24611,10 +40835,10 @@ skip51:
 
 skip53:
 	FMOVQ 0(R0), F5
-	FMOVQ 800(R0), F6
+	FMOVQ 816(R0), F6
 	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
 	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	FMOVQ 32(R0), F4
+	FMOVQ 48(R0), F4
 	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
 	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
 	VMOV V3.B16, V3.B16
@@ -24628,7 +40852,7 @@ skip49:
 	CMP $6, R7
 	BGE skip55
 	FMOVQ 0(R0), F5
-	FMOVQ 800(R0), F6
+	FMOVQ 816(R0), F6
 	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
 	WORD $0x4e65d4a4 // fadd v4.2d, v5.2d, v5.2d
 	FMOVQ 0(R0), F6
@@ -24644,7 +40868,7 @@ skip55:
 	CMP $7, R6
 	BGE skip57
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	FMOVQ 32(R0), F4
+	FMOVQ 48(R0), F4
 	WORD $0x4e64f463 // fmax v3.2d, v3.2d, v4.2d
 	FMOVQ 0(R0), F4
 	WORD $0x4ee4f463 // fmin v3.2d, v3.2d, v4.2d
@@ -24652,38 +40876,38 @@ skip55:
 	B end56
 
 skip57:
-	FMOVQ 48(R0), F5
-	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
 	FMOVQ 64(R0), F5
-	WORD $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
+	WORD $0x4e65f463 // fmax v3.2d, v3.2d, v5.2d
 	FMOVQ 80(R0), F5
-	FMOVQ 96(R0), F6
+	WORD $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
+	FMOVQ 96(R0), F5
+	FMOVQ 112(R0), F6
 	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	FMOVQ 80(R0), F6
+	FMOVQ 96(R0), F6
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
 	VMOV V3.B16, V3.B16
-	FMOVQ 112(R0), F6
-	WORD $0x4ee6cca3 // fmls v3.2d, v5.2d, v6.2d
 	FMOVQ 128(R0), F6
 	WORD $0x4ee6cca3 // fmls v3.2d, v5.2d, v6.2d
+	FMOVQ 144(R0), F6
+	WORD $0x4ee6cca3 // fmls v3.2d, v5.2d, v6.2d
 	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	FMOVQ 144(R0), F7
-	FMOVQ 160(R0), F8
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	FMOVQ 160(R0), F7
 	FMOVQ 176(R0), F8
-	FMOVQ 192(R0), F9
-	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
+	FMOVQ 192(R0), F8
 	FMOVQ 208(R0), F9
-	FMOVQ 224(R0), F10
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
+	FMOVQ 224(R0), F9
 	FMOVQ 240(R0), F10
-	FMOVQ 256(R0), F11
-	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	FMOVQ 256(R0), F10
 	FMOVQ 272(R0), F11
-	FMOVQ 288(R0), F12
-	WORD $0x4e6ccc6b // fmla v11.2d, v3.2d, v12.2d
+	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
+	FMOVQ 288(R0), F11
 	FMOVQ 304(R0), F12
-	FMOVQ 320(R0), F13
+	WORD $0x4e6ccc6b // fmla v11.2d, v3.2d, v12.2d
+	FMOVQ 320(R0), F12
+	FMOVQ 336(R0), F13
 	WORD $0x4e6dcc6c // fmla v12.2d, v3.2d, v13.2d
 	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
 	WORD $0x4e68cda7 // fmla v7.2d, v13.2d, v8.2d
@@ -24696,17 +40920,17 @@ skip57:
 	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
 	FMOVQ 0(R0), F6
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ 80(R0), F6
-	FMOVQ 144(R0), F7
+	FMOVQ 96(R0), F6
+	FMOVQ 160(R0), F7
 	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
-	FMOVQ 80(R0), F7
+	FMOVQ 96(R0), F7
 	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 336(R0), F7
+	FMOVQ 352(R0), F7
 	WORD $0x4e67d4c7 // fadd v7.2d, v6.2d, v7.2d
 	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
 	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
 	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 336(R0), F6
+	FMOVQ 352(R0), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
@@ -24905,8 +41129,8 @@ row69:
 	VDUP V8.D[0], V4.D2
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6eeae484 // fcmgt v4.2d, v4.2d, v10.2d
-	WORD $0x4ec4388a // zip1 v10.2d, v4.2d, v4.2d
-	WORD $0x4ec47884 // zip2 v4.2d, v4.2d, v4.2d
+	WORD $0x4ec4188a // uzp1 v10.2d, v4.2d, v4.2d
+	WORD $0x4ec45884 // uzp2 v4.2d, v4.2d, v4.2d
 	WORD $0x4ea41d44 // orr v4.16b, v10.16b, v4.16b
 	FMOVD F4, R6
 	CMP $0, R6
@@ -25384,8 +41608,8 @@ skip103:
 	VDUP V3.D[0], V3.D2
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	WORD $0x4ec33864 // zip1 v4.2d, v3.2d, v3.2d
-	WORD $0x4ec37863 // zip2 v3.2d, v3.2d, v3.2d
+	WORD $0x4ec31864 // uzp1 v4.2d, v3.2d, v3.2d
+	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	FMOVD F3, R4
 	CMP $0, R4
@@ -25399,8 +41623,8 @@ skip106:
 	VDUP V3.D[0], V3.D2
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
-	WORD $0x4ec33864 // zip1 v4.2d, v3.2d, v3.2d
-	WORD $0x4ec37863 // zip2 v3.2d, v3.2d, v3.2d
+	WORD $0x4ec31864 // uzp1 v4.2d, v3.2d, v3.2d
+	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	FMOVD F3, R4
 	CMP $0, R4
@@ -25702,8 +41926,8 @@ skip19:
 	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4ec03801 // zip1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
+	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	VMOV V0.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -25769,8 +41993,8 @@ skip24:
 	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
-	WORD $0x4ec17821 // zip2 v1.2d, v1.2d, v1.2d
+	WORD $0x4ec11822 // uzp1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	VMOV V1.B16, V1.B16
 
@@ -25815,7 +42039,7 @@ skip25:
 
 skip29:
 	FMOVQ 0(R0), F5
-	FMOVQ 800(R0), F6
+	FMOVQ 816(R0), F6
 	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
 	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
 	WORD $0x6e63dca4 // fmul v4.2d, v5.2d, v3.2d
@@ -25823,33 +42047,33 @@ skip29:
 	MOVD $300, R5
 
 newton30:
-	FMOVQ 848(R0), F6
+	FMOVQ 864(R0), F6
 	WORD $0x4e66f406 // fmax v6.2d, v0.2d, v6.2d
-	FMOVQ 368(R0), F7
+	FMOVQ 384(R0), F7
 	WORD $0x4ee7f4c6 // fmin v6.2d, v6.2d, v7.2d
-	FMOVQ 336(R0), F7
-	FMOVQ 384(R0), F8
+	FMOVQ 352(R0), F7
+	FMOVQ 400(R0), F8
 	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 	WORD $0x4f7454e8 // shl v8.2d, v7.2d, #52
-	FMOVQ 336(R0), F9
+	FMOVQ 352(R0), F9
 	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
 	VMOV V6.B16, V6.B16
-	FMOVQ 400(R0), F9
-	WORD $0x4ee9cce6 // fmls v6.2d, v7.2d, v9.2d
 	FMOVQ 416(R0), F9
 	WORD $0x4ee9cce6 // fmls v6.2d, v7.2d, v9.2d
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
 	FMOVQ 432(R0), F9
-	FMOVQ 448(R0), F10
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	WORD $0x4ee9cce6 // fmls v6.2d, v7.2d, v9.2d
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	FMOVQ 448(R0), F9
 	FMOVQ 464(R0), F10
+	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
+	FMOVQ 480(R0), F10
 	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
 	FMOVQ 0(R0), F9
 	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	FMOVQ 480(R0), F10
-	FMOVQ 496(R0), F11
+	FMOVQ 496(R0), F10
+	FMOVQ 512(R0), F11
 	WORD $0x4e6bccea // fmla v10.2d, v7.2d, v11.2d
-	FMOVQ 144(R0), F11
+	FMOVQ 160(R0), F11
 	WORD $0x4e6acceb // fmla v11.2d, v7.2d, v10.2d
 	VMOV V9.B16, V7.B16
 	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
@@ -25869,13 +42093,13 @@ newton30:
 	WORD $0x4ee6cc87 // fmls v7.2d, v4.2d, v6.2d
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	FMOVQ 144(R0), F10
+	FMOVQ 160(R0), F10
 	WORD $0x4eeacd27 // fmls v7.2d, v9.2d, v10.2d
 	VDUP V7.D[0], V7.D2
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6eeae4e7 // fcmgt v7.2d, v7.2d, v10.2d
-	WORD $0x4ec738ea // zip1 v10.2d, v7.2d, v7.2d
-	WORD $0x4ec778e7 // zip2 v7.2d, v7.2d, v7.2d
+	WORD $0x4ec718ea // uzp1 v10.2d, v7.2d, v7.2d
+	WORD $0x4ec758e7 // uzp2 v7.2d, v7.2d, v7.2d
 	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
 	FMOVD F7, R6
 	CMP $0, R6
@@ -25888,7 +42112,7 @@ skip32:
 	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
 	WORD $0x4ee6d406 // fsub v6.2d, v0.2d, v6.2d
 	WORD $0x6e66dc07 // fmul v7.2d, v0.2d, v6.2d
-	FMOVQ 864(R0), F8
+	FMOVQ 880(R0), F8
 	WORD $0x6e67e507 // fcmge v7.2d, v8.2d, v7.2d
 	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
 	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
@@ -25907,10 +42131,10 @@ skip27:
 	CMP $5, R6
 	BGE skip34
 	FMOVQ 0(R0), F5
-	FMOVQ 800(R0), F6
+	FMOVQ 816(R0), F6
 	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
 	FMOVQ 0(R0), F4
-	FMOVQ 880(R0), F6
+	FMOVQ 896(R0), F6
 	WORD $0x4e66f421 // fmax v1.2d, v1.2d, v6.2d
 	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
 	FMOVQ 0(R0), F4
@@ -25918,7 +42142,7 @@ skip27:
 	WORD $0x6e63dca0 // fmul v0.2d, v5.2d, v3.2d
 	VMOV V0.B16, V0.B16
 	WORD $0x4e61cc80 // fmla v0.2d, v4.2d, v1.2d
-	FMOVQ 832(R0), F1
+	FMOVQ 848(R0), F1
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ 0(R0), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
@@ -25931,10 +42155,10 @@ skip34:
 	CMP $6, R5
 	BGE skip36
 	FMOVQ 0(R0), F5
-	FMOVQ 800(R0), F6
+	FMOVQ 816(R0), F6
 	WORD $0x4ee6cc85 // fmls v5.2d, v4.2d, v6.2d
 	FMOVQ 0(R0), F4
-	FMOVQ 144(R0), F6
+	FMOVQ 160(R0), F6
 	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
 	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
 	VMOV V0.B16, V0.B16
@@ -25957,7 +42181,7 @@ skip36:
 	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
 	VMOV V3.B16, V4.B16
 	WORD $0x4e61cc04 // fmla v4.2d, v0.2d, v1.2d
-	FMOVQ 32(R0), F0
+	FMOVQ 48(R0), F0
 	WORD $0x4e60f480 // fmax v0.2d, v4.2d, v0.2d
 	FMOVQ 0(R0), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
@@ -26287,6 +42511,17860 @@ outside1:
 	RET ·panicOutside+0(SB)
 	RET
 
+// func widen(y []float64, x []float32)
+TEXT ·widen(SB), NOSPLIT, $0-48
+	MOVD y_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·widenNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·widenGo+0(SB)
+
+// func widenNEON(y []float64, x []float32)
+TEXT ·widenNEON(SB), $0-48
+	MOVD y_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD $0, R2
+	MOVD y_len+8(FP), R3
+	SUBS $2, R3, R3
+	CMP R3, R2
+	BGT skip1
+
+step2:
+	ADD R2<<2, R1, R4
+	FMOVD 0(R4), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	ADD R2<<3, R0, R4
+	FMOVQ F0, 0(R4)
+	ADD $2, R2, R2
+	CMP R3, R2
+	BLE step2
+
+skip1:
+	RET
+
+// func addWidened(y []float64, x []float32)
+TEXT ·addWidened(SB), NOSPLIT, $0-48
+	MOVD y_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·addWidenedNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·addWidenedGo+0(SB)
+
+// func addWidenedNEON(y []float64, x []float32)
+TEXT ·addWidenedNEON(SB), $0-48
+	MOVD y_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD $0, R2
+	MOVD y_len+8(FP), R3
+	SUBS $2, R3, R3
+	CMP R3, R2
+	BGT skip1
+
+step2:
+	ADD R2<<2, R1, R4
+	FMOVD 0(R4), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	ADD R2<<3, R0, R4
+	FMOVQ 0(R4), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	ADD R2<<3, R0, R4
+	FMOVQ F0, 0(R4)
+	ADD $2, R2, R2
+	CMP R3, R2
+	BLE step2
+
+skip1:
+	RET
+
+// func round(y []float32, x []float64)
+TEXT ·round(SB), NOSPLIT, $0-48
+	MOVD y_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·roundNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·roundGo+0(SB)
+
+// func roundNEON(y []float32, x []float64)
+TEXT ·roundNEON(SB), $0-48
+	MOVD y_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD $0, R2
+	MOVD y_len+8(FP), R3
+	SUBS $2, R3, R3
+	CMP R3, R2
+	BGT skip1
+
+step2:
+	ADD R2<<3, R1, R4
+	FMOVQ 0(R4), F0
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	ADD R2<<2, R0, R4
+	FMOVD F0, 0(R4)
+	ADD $2, R2, R2
+	CMP R3, R2
+	BLE step2
+
+skip1:
+	RET
+
+// func scaleBytes(y []float64, x []byte, shift []float64, divisor []float64)
+TEXT ·scaleBytes(SB), NOSPLIT, $0-96
+	MOVD y_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD y_len+8(FP), R0
+	MOVD shift_len+56(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD y_len+8(FP), R0
+	MOVD divisor_len+80(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·scaleBytesNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·scaleBytesGo64+0(SB)
+
+// func scaleBytesNEON(y []float64, x []byte, shift []float64, divisor []float64)
+TEXT ·scaleBytesNEON(SB), $0-96
+	MOVD y_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD shift_base+48(FP), R2
+	MOVD divisor_base+72(FP), R3
+	MOVD $0, R4
+	MOVD y_len+8(FP), R5
+	SUBS $2, R5, R5
+	CMP R5, R4
+	BGT skip1
+
+step2:
+	MOVHU (R1)(R4), R6
+	FMOVD R6, F0
+	WORD $0x2f08a400 // ushll v0.8h, v0.8b, #0
+	WORD $0x2f10a400 // ushll v0.4s, v0.4h, #0
+	WORD $0x2f20a400 // ushll v0.2d, v0.2s, #0
+	WORD $0x6e61d800 // ucvtf v0.2d, v0.2d
+	ADD R4<<3, R2, R6
+	FMOVQ 0(R6), F1
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	ADD R4<<3, R3, R6
+	FMOVQ 0(R6), F1
+	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
+	ADD R4<<3, R0, R6
+	FMOVQ F0, 0(R6)
+	ADD $2, R4, R4
+	CMP R5, R4
+	BLE step2
+
+skip1:
+	RET
+
+// func scaleBytes32(y []float32, x []byte, shift []float32, divisor []float32)
+TEXT ·scaleBytes32(SB), NOSPLIT, $0-96
+	MOVD y_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD y_len+8(FP), R0
+	MOVD shift_len+56(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD y_len+8(FP), R0
+	MOVD divisor_len+80(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·scaleBytes32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·scaleBytesGo32+0(SB)
+
+// func scaleBytes32NEON(y []float32, x []byte, shift []float32, divisor []float32)
+TEXT ·scaleBytes32NEON(SB), $0-96
+	MOVD y_base+0(FP), R0
+	MOVD x_base+24(FP), R1
+	MOVD shift_base+48(FP), R2
+	MOVD divisor_base+72(FP), R3
+	MOVD $0, R4
+	MOVD y_len+8(FP), R5
+	SUBS $4, R5, R5
+	CMP R5, R4
+	BGT skip1
+
+step2:
+	MOVWU (R1)(R4), R6
+	FMOVD R6, F0
+	WORD $0x2f08a400 // ushll v0.8h, v0.8b, #0
+	WORD $0x2f10a400 // ushll v0.4s, v0.4h, #0
+	WORD $0x6e21d800 // ucvtf v0.4s, v0.4s
+	ADD R4<<2, R2, R6
+	FMOVQ 0(R6), F1
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	ADD R4<<2, R3, R6
+	FMOVQ 0(R6), F1
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	ADD R4<<2, R0, R6
+	FMOVQ F0, 0(R6)
+	ADD $4, R4, R4
+	CMP R5, R4
+	BLE step2
+
+skip1:
+	RET
+
+// func convolve(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int)
+TEXT ·convolve(SB), NOSPLIT, $0-152
+	MOVD $0, R0
+	MOVD m+120(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD k+128(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+136(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD m+120(FP), R0
+	MOVD n+136(FP), R1
+	MUL R1, R0, R0
+	MOVD c_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD k+128(FP), R0
+	MOVD n+136(FP), R1
+	MUL R1, R0, R0
+	MOVD b_len+80(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD bias_len+104(FP), R0
+	CMP $0, R0
+	BEQ skip2
+	MOVD n+136(FP), R0
+	MOVD bias_len+104(FP), R1
+	CMP R0, R1
+	BLT twin1
+
+skip2:
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip3
+	RET ·convolveNEON+0(SB)
+
+skip3:
+twin1:
+	RET ·convolveGo64+0(SB)
+
+// func convolveNEON(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int)
+TEXT ·convolveNEON(SB), $24664-152
+	MOVD n+136(FP), R0
+	LSL $3, R0, R0
+	MOVD R0, R0
+	MOVD pitch+144(FP), R1
+	LSL $3, R1, R1
+	MOVD $71(RSP), R2
+	MOVD R2, R2
+	AND $-64, R2, R2
+	MOVD R2, 24648(RSP)
+	MOVD $0, R2
+	MOVD R2, 24656(RSP)
+	MOVD k+128(FP), R2
+	MOVD $0, R3
+	MOVD R3, 24664(RSP)
+	MOVD m+120(FP), R3
+	CMP $24, R3
+	BLT skip1
+	MOVD k+128(FP), R3
+	MUL R0, R3, R3
+	CMP $24576, R3
+	BLE skip2
+	MOVD $1, R2
+	MOVD R2, 24664(RSP)
+	MOVD $384, R2
+
+skip2:
+skip1:
+block3:
+	MOVD k+128(FP), R3
+	MOVD 24656(RSP), R4
+	SUBS R4, R3, R3
+	MOVD R3, R3
+	CMP R2, R3
+	CSEL GT, R2, R3, R3
+	MOVD R3, R2
+	MOVD $0, R3
+
+panel4:
+	MOVD n+136(FP), R4
+	CMP $2, R4
+	BLE skip6
+	MOVD n+136(FP), R4
+	LSL $3, R4, R4
+	MOVD R4, R4
+	SUBS R3, R4, R4
+	CMP $64, R4
+	BLE skip7
+	CMP $80, R4
+	BLE skip9
+	MOVD $64, R4
+	B end8
+
+skip9:
+	MOVD $48, R4
+
+end8:
+skip7:
+	SUBS $16, R4, R4
+	CMP $17, R4
+	BGE skip11
+	MOVD a_base+24(FP), R5
+	MOVD b_base+72(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R9
+	MUL R0, R9, R9
+	ADD R9, R6, R6
+	MOVD places_base+48(FP), R9
+	MOVD 24656(RSP), R10
+	ADD R10<<2, R9, R9
+	MOVD $0(R9), R9
+	MOVW 0(R9), R9
+	MOVD R9, R9
+	LSL $3, R9, R9
+	ADD R9, R5, R5
+	MOVD m+120(FP), R9
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip12
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip14
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	WORD $0x3ce4694d // ldr q13, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	B end13
+
+skip14:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip15
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip15:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V1.B16, V15.B16
+
+end13:
+	MOVD 24648(RSP), R10
+	MOVD R6, R6
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD places_base+48(FP), R21
+	MOVD 24656(RSP), R22
+	ADD R22<<2, R21, R21
+	MOVD $0(R21), R21
+	MOVD R2, R22
+
+repeat16:
+	FMOVQ 0(R6), F16
+	WORD $0x3ce468d1 // ldr q17, [x6, x4]
+	FMOVQ F16, 0(R10)
+	WORD $0x3ca46951 // str q17, [x10, x4]
+	ADD $64, R10, R10
+	FMOVD (R11)(R20), F18
+	WORD $0x4fd21200 // fmla v0.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21221 // fmla v1.2d, v17.2d, v18.d[0]
+	FMOVD (R12)(R20), F18
+	WORD $0x4fd21202 // fmla v2.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21223 // fmla v3.2d, v17.2d, v18.d[0]
+	FMOVD (R13)(R20), F18
+	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
+	FMOVD (R14)(R20), F18
+	WORD $0x4fd21206 // fmla v6.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21227 // fmla v7.2d, v17.2d, v18.d[0]
+	FMOVD (R15)(R20), F18
+	WORD $0x4fd21208 // fmla v8.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21229 // fmla v9.2d, v17.2d, v18.d[0]
+	FMOVD (R16)(R20), F18
+	WORD $0x4fd2120a // fmla v10.2d, v16.2d, v18.d[0]
+	WORD $0x4fd2122b // fmla v11.2d, v17.2d, v18.d[0]
+	FMOVD (R17)(R20), F18
+	WORD $0x4fd2120c // fmla v12.2d, v16.2d, v18.d[0]
+	WORD $0x4fd2122d // fmla v13.2d, v17.2d, v18.d[0]
+	FMOVD (R19)(R20), F18
+	WORD $0x4fd2120e // fmla v14.2d, v16.2d, v18.d[0]
+	WORD $0x4fd2122f // fmla v15.2d, v17.2d, v18.d[0]
+	ADD R7, R6, R6
+	MOVW 4(R21), R23
+	MOVW 0(R21), R24
+	SUBS R24, R23, R23
+	MOVD R23, R23
+	LSL $3, R23, R23
+	ADD R23, R20, R20
+	ADD $4, R21, R21
+	SUBS $1, R22, R22
+	BNE repeat16
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F14, 0(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R6
+	MOVD $8, R7
+	MUL R7, R6, R6
+	ADD R6, R5, R5
+	SUBS $8, R9, R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+skip12:
+group17:
+	CMP $4, R9
+	BGE skip19
+	CMP $2, R9
+	BGE skip21
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip23
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	B end22
+
+skip23:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip24
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip24:
+end22:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD places_base+48(FP), R12
+	MOVD 24656(RSP), R13
+	ADD R13<<2, R12, R12
+	MOVD $0(R12), R12
+	MOVD R2, R13
+
+repeat25:
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	FMOVD 0(R11), F4
+	WORD $0x4fc41040 // fmla v0.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R12), R14
+	MOVW 0(R12), R15
+	SUBS R15, R14, R14
+	MOVD R14, R14
+	LSL $3, R14, R14
+	ADD R14, R11, R11
+	ADD $4, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat25
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end20
+
+skip21:
+	CMP $3, R9
+	BGE skip27
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip29
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	B end28
+
+skip29:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip30
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip30:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+
+end28:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD places_base+48(FP), R14
+	MOVD 24656(RSP), R15
+	ADD R15<<2, R14, R14
+	MOVD $0(R14), R14
+	MOVD R2, R15
+
+repeat31:
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	FMOVD (R11)(R13), F6
+	WORD $0x4fc61080 // fmla v0.2d, v4.2d, v6.d[0]
+	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
+	FMOVD (R12)(R13), F6
+	WORD $0x4fc61082 // fmla v2.2d, v4.2d, v6.d[0]
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R14), R16
+	MOVW 0(R14), R17
+	SUBS R17, R16, R16
+	MOVD R16, R16
+	LSL $3, R16, R16
+	ADD R16, R13, R13
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat31
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end26
+
+skip27:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip33
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	B end32
+
+skip33:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip34
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip34:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+
+end32:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD places_base+48(FP), R15
+	MOVD 24656(RSP), R16
+	ADD R16<<2, R15, R15
+	MOVD $0(R15), R15
+	MOVD R2, R16
+
+repeat35:
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	FMOVD (R11)(R14), F8
+	WORD $0x4fc810c0 // fmla v0.2d, v6.2d, v8.d[0]
+	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
+	FMOVD (R12)(R14), F8
+	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
+	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	FMOVD (R13)(R14), F8
+	WORD $0x4fc810c4 // fmla v4.2d, v6.2d, v8.d[0]
+	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R15), R17
+	MOVW 0(R15), R19
+	SUBS R19, R17, R17
+	MOVD R17, R17
+	LSL $3, R17, R17
+	ADD R17, R14, R14
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat35
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
+
+end26:
+end20:
+	B end18
+
+skip19:
+	CMP $6, R9
+	BGE skip37
+	CMP $5, R9
+	BGE skip39
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip41
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	B end40
+
+skip41:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip42
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip42:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+
+end40:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD places_base+48(FP), R16
+	MOVD 24656(RSP), R17
+	ADD R17<<2, R16, R16
+	MOVD $0(R16), R16
+	MOVD R2, R17
+
+repeat43:
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	FMOVD (R11)(R15), F10
+	WORD $0x4fca1100 // fmla v0.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1121 // fmla v1.2d, v9.2d, v10.d[0]
+	FMOVD (R12)(R15), F10
+	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
+	FMOVD (R13)(R15), F10
+	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
+	FMOVD (R14)(R15), F10
+	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
+	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R16), R19
+	MOVW 0(R16), R20
+	SUBS R20, R19, R19
+	MOVD R19, R19
+	LSL $3, R19, R19
+	ADD R19, R15, R15
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat43
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end38
+
+skip39:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip45
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	B end44
+
+skip45:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip46
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip46:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+
+end44:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD places_base+48(FP), R17
+	MOVD 24656(RSP), R19
+	ADD R19<<2, R17, R17
+	MOVD $0(R17), R17
+	MOVD R2, R19
+
+repeat47:
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVD (R11)(R16), F12
+	WORD $0x4fcc1140 // fmla v0.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1161 // fmla v1.2d, v11.2d, v12.d[0]
+	FMOVD (R12)(R16), F12
+	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
+	FMOVD (R13)(R16), F12
+	WORD $0x4fcc1144 // fmla v4.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1165 // fmla v5.2d, v11.2d, v12.d[0]
+	FMOVD (R14)(R16), F12
+	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
+	FMOVD (R15)(R16), F12
+	WORD $0x4fcc1148 // fmla v8.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1169 // fmla v9.2d, v11.2d, v12.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R17), R20
+	MOVW 0(R17), R21
+	SUBS R21, R20, R20
+	MOVD R20, R20
+	LSL $3, R20, R20
+	ADD R20, R16, R16
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat47
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
+
+end38:
+	B end36
+
+skip37:
+	CMP $8, R9
+	BGE skip49
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip51
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end50
+
+skip51:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip52
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip52:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+
+end50:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD places_base+48(FP), R19
+	MOVD 24656(RSP), R20
+	ADD R20<<2, R19, R19
+	MOVD $0(R19), R19
+	MOVD R2, R20
+
+repeat53:
+	FMOVQ 0(R10), F12
+	WORD $0x3ce4694d // ldr q13, [x10, x4]
+	FMOVD (R11)(R17), F14
+	WORD $0x4fce1180 // fmla v0.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
+	FMOVD (R12)(R17), F14
+	WORD $0x4fce1182 // fmla v2.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
+	FMOVD (R13)(R17), F14
+	WORD $0x4fce1184 // fmla v4.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
+	FMOVD (R14)(R17), F14
+	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
+	FMOVD (R15)(R17), F14
+	WORD $0x4fce1188 // fmla v8.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
+	FMOVD (R16)(R17), F14
+	WORD $0x4fce118a // fmla v10.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R19), R21
+	MOVW 0(R19), R22
+	SUBS R22, R21, R21
+	MOVD R21, R21
+	LSL $3, R21, R21
+	ADD R21, R17, R17
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat53
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
+	B end48
+
+skip49:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip55
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	WORD $0x3ce4694d // ldr q13, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	B end54
+
+skip55:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip56
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip56:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V1.B16, V15.B16
+
+end54:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD places_base+48(FP), R21
+	MOVD 24656(RSP), R22
+	ADD R22<<2, R21, R21
+	MOVD $0(R21), R21
+	MOVD R2, R22
+
+repeat57:
+	FMOVQ 0(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	FMOVD (R11)(R20), F18
+	WORD $0x4fd21200 // fmla v0.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21221 // fmla v1.2d, v17.2d, v18.d[0]
+	FMOVD (R12)(R20), F18
+	WORD $0x4fd21202 // fmla v2.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21223 // fmla v3.2d, v17.2d, v18.d[0]
+	FMOVD (R13)(R20), F18
+	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
+	FMOVD (R14)(R20), F18
+	WORD $0x4fd21206 // fmla v6.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21227 // fmla v7.2d, v17.2d, v18.d[0]
+	FMOVD (R15)(R20), F18
+	WORD $0x4fd21208 // fmla v8.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21229 // fmla v9.2d, v17.2d, v18.d[0]
+	FMOVD (R16)(R20), F18
+	WORD $0x4fd2120a // fmla v10.2d, v16.2d, v18.d[0]
+	WORD $0x4fd2122b // fmla v11.2d, v17.2d, v18.d[0]
+	FMOVD (R17)(R20), F18
+	WORD $0x4fd2120c // fmla v12.2d, v16.2d, v18.d[0]
+	WORD $0x4fd2122d // fmla v13.2d, v17.2d, v18.d[0]
+	FMOVD (R19)(R20), F18
+	WORD $0x4fd2120e // fmla v14.2d, v16.2d, v18.d[0]
+	WORD $0x4fd2122f // fmla v15.2d, v17.2d, v18.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R21), R23
+	MOVW 0(R21), R24
+	SUBS R24, R23, R23
+	MOVD R23, R23
+	LSL $3, R23, R23
+	ADD R23, R20, R20
+	ADD $4, R21, R21
+	SUBS $1, R22, R22
+	BNE repeat57
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F14, 0(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $8, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $8, R9, R9
+
+end48:
+end36:
+end18:
+	BNE group17
+	B end10
+
+skip11:
+	CMP $33, R4
+	BGE skip59
+	MOVD a_base+24(FP), R5
+	MOVD b_base+72(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R9
+	MUL R0, R9, R9
+	ADD R9, R6, R6
+	MOVD places_base+48(FP), R9
+	MOVD 24656(RSP), R10
+	ADD R10<<2, R9, R9
+	MOVD $0(R9), R9
+	MOVW 0(R9), R9
+	MOVD R9, R9
+	LSL $3, R9, R9
+	ADD R9, R5, R5
+	MOVD m+120(FP), R9
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip60
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip62
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x3ce46954 // ldr q20, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F21
+	FMOVQ 16(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end61
+
+skip62:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip63
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip63:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V2.B16, V23.B16
+
+end61:
+	MOVD 24648(RSP), R10
+	MOVD R6, R6
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD places_base+48(FP), R21
+	MOVD 24656(RSP), R22
+	ADD R22<<2, R21, R21
+	MOVD $0(R21), R21
+	MOVD R2, R22
+
+repeat64:
+	FMOVQ 0(R6), F24
+	FMOVQ 16(R6), F25
+	WORD $0x3ce468da // ldr q26, [x6, x4]
+	FMOVQ F24, 0(R10)
+	FMOVQ F25, 16(R10)
+	WORD $0x3ca4695a // str q26, [x10, x4]
+	ADD $64, R10, R10
+	FMOVD (R11)(R20), F27
+	WORD $0x4fdb1300 // fmla v0.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1321 // fmla v1.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1342 // fmla v2.2d, v26.2d, v27.d[0]
+	FMOVD (R12)(R20), F27
+	WORD $0x4fdb1303 // fmla v3.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1324 // fmla v4.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1345 // fmla v5.2d, v26.2d, v27.d[0]
+	FMOVD (R13)(R20), F27
+	WORD $0x4fdb1306 // fmla v6.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1327 // fmla v7.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1348 // fmla v8.2d, v26.2d, v27.d[0]
+	FMOVD (R14)(R20), F27
+	WORD $0x4fdb1309 // fmla v9.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb132a // fmla v10.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb134b // fmla v11.2d, v26.2d, v27.d[0]
+	FMOVD (R15)(R20), F27
+	WORD $0x4fdb130c // fmla v12.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb132d // fmla v13.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb134e // fmla v14.2d, v26.2d, v27.d[0]
+	FMOVD (R16)(R20), F27
+	WORD $0x4fdb130f // fmla v15.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1330 // fmla v16.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1351 // fmla v17.2d, v26.2d, v27.d[0]
+	FMOVD (R17)(R20), F27
+	WORD $0x4fdb1312 // fmla v18.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1333 // fmla v19.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1354 // fmla v20.2d, v26.2d, v27.d[0]
+	FMOVD (R19)(R20), F27
+	WORD $0x4fdb1315 // fmla v21.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1336 // fmla v22.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1357 // fmla v23.2d, v26.2d, v27.d[0]
+	ADD R7, R6, R6
+	MOVW 4(R21), R23
+	MOVW 0(R21), R24
+	SUBS R24, R23, R23
+	MOVD R23, R23
+	LSL $3, R23, R23
+	ADD R23, R20, R20
+	ADD $4, R21, R21
+	SUBS $1, R22, R22
+	BNE repeat64
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F21, 0(R8)
+	FMOVQ F22, 16(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R6
+	MOVD $8, R7
+	MUL R7, R6, R6
+	ADD R6, R5, R5
+	SUBS $8, R9, R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+skip60:
+group65:
+	CMP $4, R9
+	BGE skip67
+	CMP $2, R9
+	BGE skip69
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip71
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	B end70
+
+skip71:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip72
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip72:
+end70:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD places_base+48(FP), R12
+	MOVD 24656(RSP), R13
+	ADD R13<<2, R12, R12
+	MOVD $0(R12), R12
+	MOVD R2, R13
+
+repeat73:
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	FMOVD 0(R11), F6
+	WORD $0x4fc61060 // fmla v0.2d, v3.2d, v6.d[0]
+	WORD $0x4fc61081 // fmla v1.2d, v4.2d, v6.d[0]
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R12), R14
+	MOVW 0(R12), R15
+	SUBS R15, R14, R14
+	MOVD R14, R14
+	LSL $3, R14, R14
+	ADD R14, R11, R11
+	ADD $4, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat73
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end68
+
+skip69:
+	CMP $3, R9
+	BGE skip75
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip77
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	B end76
+
+skip77:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip78
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip78:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+
+end76:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD places_base+48(FP), R14
+	MOVD 24656(RSP), R15
+	ADD R15<<2, R14, R14
+	MOVD $0(R14), R14
+	MOVD R2, R15
+
+repeat79:
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	FMOVD (R11)(R13), F9
+	WORD $0x4fc910c0 // fmla v0.2d, v6.2d, v9.d[0]
+	WORD $0x4fc910e1 // fmla v1.2d, v7.2d, v9.d[0]
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R12)(R13), F9
+	WORD $0x4fc910c3 // fmla v3.2d, v6.2d, v9.d[0]
+	WORD $0x4fc910e4 // fmla v4.2d, v7.2d, v9.d[0]
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R14), R16
+	MOVW 0(R14), R17
+	SUBS R17, R16, R16
+	MOVD R16, R16
+	LSL $3, R16, R16
+	ADD R16, R13, R13
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat79
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end74
+
+skip75:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip81
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	B end80
+
+skip81:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip82
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip82:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+
+end80:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD places_base+48(FP), R15
+	MOVD 24656(RSP), R16
+	ADD R16<<2, R15, R15
+	MOVD $0(R15), R15
+	MOVD R2, R16
+
+repeat83:
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVD (R11)(R14), F12
+	WORD $0x4fcc1120 // fmla v0.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1141 // fmla v1.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1162 // fmla v2.2d, v11.2d, v12.d[0]
+	FMOVD (R12)(R14), F12
+	WORD $0x4fcc1123 // fmla v3.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1144 // fmla v4.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1165 // fmla v5.2d, v11.2d, v12.d[0]
+	FMOVD (R13)(R14), F12
+	WORD $0x4fcc1126 // fmla v6.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1147 // fmla v7.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1168 // fmla v8.2d, v11.2d, v12.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R15), R17
+	MOVW 0(R15), R19
+	SUBS R19, R17, R17
+	MOVD R17, R17
+	LSL $3, R17, R17
+	ADD R17, R14, R14
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat83
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
+
+end74:
+end68:
+	B end66
+
+skip67:
+	CMP $6, R9
+	BGE skip85
+	CMP $5, R9
+	BGE skip87
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip89
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end88
+
+skip89:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip90
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip90:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+
+end88:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD places_base+48(FP), R16
+	MOVD 24656(RSP), R17
+	ADD R17<<2, R16, R16
+	MOVD $0(R16), R16
+	MOVD R2, R17
+
+repeat91:
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	FMOVD (R11)(R15), F15
+	WORD $0x4fcf1180 // fmla v0.2d, v12.2d, v15.d[0]
+	WORD $0x4fcf11a1 // fmla v1.2d, v13.2d, v15.d[0]
+	WORD $0x4fcf11c2 // fmla v2.2d, v14.2d, v15.d[0]
+	FMOVD (R12)(R15), F15
+	WORD $0x4fcf1183 // fmla v3.2d, v12.2d, v15.d[0]
+	WORD $0x4fcf11a4 // fmla v4.2d, v13.2d, v15.d[0]
+	WORD $0x4fcf11c5 // fmla v5.2d, v14.2d, v15.d[0]
+	FMOVD (R13)(R15), F15
+	WORD $0x4fcf1186 // fmla v6.2d, v12.2d, v15.d[0]
+	WORD $0x4fcf11a7 // fmla v7.2d, v13.2d, v15.d[0]
+	WORD $0x4fcf11c8 // fmla v8.2d, v14.2d, v15.d[0]
+	FMOVD (R14)(R15), F15
+	WORD $0x4fcf1189 // fmla v9.2d, v12.2d, v15.d[0]
+	WORD $0x4fcf11aa // fmla v10.2d, v13.2d, v15.d[0]
+	WORD $0x4fcf11cb // fmla v11.2d, v14.2d, v15.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R16), R19
+	MOVW 0(R16), R20
+	SUBS R20, R19, R19
+	MOVD R19, R19
+	LSL $3, R19, R19
+	ADD R19, R15, R15
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat91
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end86
+
+skip87:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip93
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	B end92
+
+skip93:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip94
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip94:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+
+end92:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD places_base+48(FP), R17
+	MOVD 24656(RSP), R19
+	ADD R19<<2, R17, R17
+	MOVD $0(R17), R17
+	MOVD R2, R19
+
+repeat95:
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	FMOVD (R11)(R16), F18
+	WORD $0x4fd211e0 // fmla v0.2d, v15.2d, v18.d[0]
+	WORD $0x4fd21201 // fmla v1.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21222 // fmla v2.2d, v17.2d, v18.d[0]
+	FMOVD (R12)(R16), F18
+	WORD $0x4fd211e3 // fmla v3.2d, v15.2d, v18.d[0]
+	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
+	FMOVD (R13)(R16), F18
+	WORD $0x4fd211e6 // fmla v6.2d, v15.2d, v18.d[0]
+	WORD $0x4fd21207 // fmla v7.2d, v16.2d, v18.d[0]
+	WORD $0x4fd21228 // fmla v8.2d, v17.2d, v18.d[0]
+	FMOVD (R14)(R16), F18
+	WORD $0x4fd211e9 // fmla v9.2d, v15.2d, v18.d[0]
+	WORD $0x4fd2120a // fmla v10.2d, v16.2d, v18.d[0]
+	WORD $0x4fd2122b // fmla v11.2d, v17.2d, v18.d[0]
+	FMOVD (R15)(R16), F18
+	WORD $0x4fd211ec // fmla v12.2d, v15.2d, v18.d[0]
+	WORD $0x4fd2120d // fmla v13.2d, v16.2d, v18.d[0]
+	WORD $0x4fd2122e // fmla v14.2d, v17.2d, v18.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R17), R20
+	MOVW 0(R17), R21
+	SUBS R21, R20, R20
+	MOVD R20, R20
+	LSL $3, R20, R20
+	ADD R20, R16, R16
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat95
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
+
+end86:
+	B end84
+
+skip85:
+	CMP $8, R9
+	BGE skip97
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip99
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	ADD R0, R10, R10
+	B end98
+
+skip99:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip100
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip100:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+
+end98:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD places_base+48(FP), R19
+	MOVD 24656(RSP), R20
+	ADD R20<<2, R19, R19
+	MOVD $0(R19), R19
+	MOVD R2, R20
+
+repeat101:
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x3ce46954 // ldr q20, [x10, x4]
+	FMOVD (R11)(R17), F21
+	WORD $0x4fd51240 // fmla v0.2d, v18.2d, v21.d[0]
+	WORD $0x4fd51261 // fmla v1.2d, v19.2d, v21.d[0]
+	WORD $0x4fd51282 // fmla v2.2d, v20.2d, v21.d[0]
+	FMOVD (R12)(R17), F21
+	WORD $0x4fd51243 // fmla v3.2d, v18.2d, v21.d[0]
+	WORD $0x4fd51264 // fmla v4.2d, v19.2d, v21.d[0]
+	WORD $0x4fd51285 // fmla v5.2d, v20.2d, v21.d[0]
+	FMOVD (R13)(R17), F21
+	WORD $0x4fd51246 // fmla v6.2d, v18.2d, v21.d[0]
+	WORD $0x4fd51267 // fmla v7.2d, v19.2d, v21.d[0]
+	WORD $0x4fd51288 // fmla v8.2d, v20.2d, v21.d[0]
+	FMOVD (R14)(R17), F21
+	WORD $0x4fd51249 // fmla v9.2d, v18.2d, v21.d[0]
+	WORD $0x4fd5126a // fmla v10.2d, v19.2d, v21.d[0]
+	WORD $0x4fd5128b // fmla v11.2d, v20.2d, v21.d[0]
+	FMOVD (R15)(R17), F21
+	WORD $0x4fd5124c // fmla v12.2d, v18.2d, v21.d[0]
+	WORD $0x4fd5126d // fmla v13.2d, v19.2d, v21.d[0]
+	WORD $0x4fd5128e // fmla v14.2d, v20.2d, v21.d[0]
+	FMOVD (R16)(R17), F21
+	WORD $0x4fd5124f // fmla v15.2d, v18.2d, v21.d[0]
+	WORD $0x4fd51270 // fmla v16.2d, v19.2d, v21.d[0]
+	WORD $0x4fd51291 // fmla v17.2d, v20.2d, v21.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R19), R21
+	MOVW 0(R19), R22
+	SUBS R22, R21, R21
+	MOVD R21, R21
+	LSL $3, R21, R21
+	ADD R21, R17, R17
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat101
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
+	B end96
+
+skip97:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip103
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x3ce46954 // ldr q20, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F21
+	FMOVQ 16(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end102
+
+skip103:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip104
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip104:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V2.B16, V23.B16
+
+end102:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD places_base+48(FP), R21
+	MOVD 24656(RSP), R22
+	ADD R22<<2, R21, R21
+	MOVD $0(R21), R21
+	MOVD R2, R22
+
+repeat105:
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	WORD $0x3ce4695a // ldr q26, [x10, x4]
+	FMOVD (R11)(R20), F27
+	WORD $0x4fdb1300 // fmla v0.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1321 // fmla v1.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1342 // fmla v2.2d, v26.2d, v27.d[0]
+	FMOVD (R12)(R20), F27
+	WORD $0x4fdb1303 // fmla v3.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1324 // fmla v4.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1345 // fmla v5.2d, v26.2d, v27.d[0]
+	FMOVD (R13)(R20), F27
+	WORD $0x4fdb1306 // fmla v6.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1327 // fmla v7.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1348 // fmla v8.2d, v26.2d, v27.d[0]
+	FMOVD (R14)(R20), F27
+	WORD $0x4fdb1309 // fmla v9.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb132a // fmla v10.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb134b // fmla v11.2d, v26.2d, v27.d[0]
+	FMOVD (R15)(R20), F27
+	WORD $0x4fdb130c // fmla v12.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb132d // fmla v13.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb134e // fmla v14.2d, v26.2d, v27.d[0]
+	FMOVD (R16)(R20), F27
+	WORD $0x4fdb130f // fmla v15.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1330 // fmla v16.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1351 // fmla v17.2d, v26.2d, v27.d[0]
+	FMOVD (R17)(R20), F27
+	WORD $0x4fdb1312 // fmla v18.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1333 // fmla v19.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1354 // fmla v20.2d, v26.2d, v27.d[0]
+	FMOVD (R19)(R20), F27
+	WORD $0x4fdb1315 // fmla v21.2d, v24.2d, v27.d[0]
+	WORD $0x4fdb1336 // fmla v22.2d, v25.2d, v27.d[0]
+	WORD $0x4fdb1357 // fmla v23.2d, v26.2d, v27.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R21), R23
+	MOVW 0(R21), R24
+	SUBS R24, R23, R23
+	MOVD R23, R23
+	LSL $3, R23, R23
+	ADD R23, R20, R20
+	ADD $4, R21, R21
+	SUBS $1, R22, R22
+	BNE repeat105
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F21, 0(R8)
+	FMOVQ F22, 16(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $8, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $8, R9, R9
+
+end96:
+end84:
+end66:
+	BNE group65
+	B end58
+
+skip59:
+	MOVD a_base+24(FP), R5
+	MOVD b_base+72(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R9
+	MUL R0, R9, R9
+	ADD R9, R6, R6
+	MOVD places_base+48(FP), R9
+	MOVD 24656(RSP), R10
+	ADD R10<<2, R9, R9
+	MOVD $0(R9), R9
+	MOVW 0(R9), R9
+	MOVD R9, R9
+	LSL $3, R9, R9
+	ADD R9, R5, R5
+	MOVD m+120(FP), R9
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip106
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip108
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	FMOVQ 32(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end107
+
+skip108:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip109
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip109:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V3.B16, V23.B16
+
+end107:
+	MOVD 24648(RSP), R10
+	MOVD R6, R6
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD places_base+48(FP), R19
+	MOVD 24656(RSP), R20
+	ADD R20<<2, R19, R19
+	MOVD $0(R19), R19
+	MOVD R2, R20
+
+repeat110:
+	FMOVQ 0(R6), F24
+	FMOVQ 16(R6), F25
+	FMOVQ 32(R6), F26
+	WORD $0x3ce468db // ldr q27, [x6, x4]
+	FMOVQ F24, 0(R10)
+	FMOVQ F25, 16(R10)
+	FMOVQ F26, 32(R10)
+	WORD $0x3ca4695b // str q27, [x10, x4]
+	ADD $64, R10, R10
+	FMOVD (R11)(R17), F28
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	FMOVD (R12)(R17), F28
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	FMOVD (R13)(R17), F28
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	FMOVD (R14)(R17), F28
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	FMOVD (R15)(R17), F28
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	FMOVD (R16)(R17), F28
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R7, R6, R6
+	MOVW 4(R19), R21
+	MOVW 0(R19), R22
+	SUBS R22, R21, R21
+	MOVD R21, R21
+	LSL $3, R21, R21
+	ADD R21, R17, R17
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat110
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R6
+	MOVD $6, R7
+	MUL R7, R6, R6
+	ADD R6, R5, R5
+	SUBS $6, R9, R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+skip106:
+group111:
+	CMP $4, R9
+	BGE skip113
+	CMP $2, R9
+	BGE skip115
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip117
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	B end116
+
+skip117:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip118
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip118:
+end116:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD places_base+48(FP), R12
+	MOVD 24656(RSP), R13
+	ADD R13<<2, R12, R12
+	MOVD $0(R12), R12
+	MOVD R2, R13
+
+repeat119:
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	FMOVD 0(R11), F8
+	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
+	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
+	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
+	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R12), R14
+	MOVW 0(R12), R15
+	SUBS R15, R14, R14
+	MOVD R14, R14
+	LSL $3, R14, R14
+	ADD R14, R11, R11
+	ADD $4, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat119
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end114
+
+skip115:
+	CMP $3, R9
+	BGE skip121
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip123
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	B end122
+
+skip123:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip124
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip124:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+
+end122:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD places_base+48(FP), R14
+	MOVD 24656(RSP), R15
+	ADD R15<<2, R14, R14
+	MOVD $0(R14), R14
+	MOVD R2, R15
+
+repeat125:
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVD (R11)(R13), F12
+	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
+	FMOVD (R12)(R13), F12
+	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R14), R16
+	MOVW 0(R14), R17
+	SUBS R17, R16, R16
+	MOVD R16, R16
+	LSL $3, R16, R16
+	ADD R16, R13, R13
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat125
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end120
+
+skip121:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip127
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end126
+
+skip127:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip128
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip128:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+
+end126:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD places_base+48(FP), R15
+	MOVD 24656(RSP), R16
+	ADD R16<<2, R15, R15
+	MOVD $0(R15), R15
+	MOVD R2, R16
+
+repeat129:
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	FMOVD (R11)(R14), F16
+	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
+	FMOVD (R12)(R14), F16
+	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
+	FMOVD (R13)(R14), F16
+	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
+	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
+	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
+	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R15), R17
+	MOVW 0(R15), R19
+	SUBS R19, R17, R17
+	MOVD R17, R17
+	LSL $3, R17, R17
+	ADD R17, R14, R14
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat129
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
+
+end120:
+end114:
+	B end112
+
+skip113:
+	CMP $5, R9
+	BGE skip131
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip133
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	B end132
+
+skip133:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip134
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip134:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+
+end132:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD places_base+48(FP), R16
+	MOVD 24656(RSP), R17
+	ADD R17<<2, R16, R16
+	MOVD $0(R16), R16
+	MOVD R2, R17
+
+repeat135:
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	FMOVD (R11)(R15), F20
+	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
+	FMOVD (R12)(R15), F20
+	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
+	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
+	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
+	FMOVD (R13)(R15), F20
+	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
+	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
+	FMOVD (R14)(R15), F20
+	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
+	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
+	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
+	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R16), R19
+	MOVW 0(R16), R20
+	SUBS R20, R19, R19
+	MOVD R19, R19
+	LSL $3, R19, R19
+	ADD R19, R15, R15
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat135
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end130
+
+skip131:
+	CMP $6, R9
+	BGE skip137
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip139
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	ADD R0, R10, R10
+	B end138
+
+skip139:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip140
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip140:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+
+end138:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD places_base+48(FP), R17
+	MOVD 24656(RSP), R19
+	ADD R19<<2, R17, R17
+	MOVD $0(R17), R17
+	MOVD R2, R19
+
+repeat141:
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	FMOVQ 32(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	FMOVD (R11)(R16), F24
+	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
+	FMOVD (R12)(R16), F24
+	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
+	FMOVD (R13)(R16), F24
+	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
+	FMOVD (R14)(R16), F24
+	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
+	FMOVD (R15)(R16), F24
+	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
+	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
+	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
+	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R17), R20
+	MOVW 0(R17), R21
+	SUBS R21, R20, R20
+	MOVD R20, R20
+	LSL $3, R20, R20
+	ADD R20, R16, R16
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat141
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
+	B end136
+
+skip137:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip143
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	FMOVQ 32(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end142
+
+skip143:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip144
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip144:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V3.B16, V23.B16
+
+end142:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD places_base+48(FP), R19
+	MOVD 24656(RSP), R20
+	ADD R20<<2, R19, R19
+	MOVD $0(R19), R19
+	MOVD R2, R20
+
+repeat145:
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	FMOVQ 32(R10), F26
+	WORD $0x3ce4695b // ldr q27, [x10, x4]
+	FMOVD (R11)(R17), F28
+	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	FMOVD (R12)(R17), F28
+	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
+	FMOVD (R13)(R17), F28
+	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
+	FMOVD (R14)(R17), F28
+	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
+	FMOVD (R15)(R17), F28
+	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	FMOVD (R16)(R17), F28
+	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
+	ADD R7, R10, R10
+	MOVW 4(R19), R21
+	MOVW 0(R19), R22
+	SUBS R22, R21, R21
+	MOVD R21, R21
+	LSL $3, R21, R21
+	ADD R21, R17, R17
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat145
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
+
+end136:
+end130:
+end112:
+	BNE group111
+
+end58:
+end10:
+	ADD $16, R4, R4
+	ADD R4, R3, R3
+	MOVD n+136(FP), R4
+	LSL $3, R4, R4
+	CMP R4, R3
+	BLT panel4
+	B end5
+
+skip6:
+	MOVD n+136(FP), R4
+	MOVD n+136(FP), R4
+	CMP $2, R4
+	BEQ skip147
+	MOVD a_base+24(FP), R4
+	MOVD b_base+72(FP), R5
+	ADD R3, R5, R5
+	MOVD R5, R5
+	MOVD R0, R6
+	MOVD c_base+0(FP), R7
+	ADD R3, R7, R7
+	MOVD 24656(RSP), R8
+	MUL R0, R8, R8
+	ADD R8, R5, R5
+	MOVD places_base+48(FP), R8
+	MOVD 24656(RSP), R9
+	ADD R9<<2, R8, R8
+	MOVD $0(R8), R8
+	MOVW 0(R8), R8
+	MOVD R8, R8
+	LSL $3, R8, R8
+	ADD R8, R4, R4
+	MOVD m+120(FP), R8
+
+group148:
+	CMP $5, R8
+	BGE skip150
+	CMP $3, R8
+	BGE skip152
+	CMP $2, R8
+	BGE skip154
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip156
+	MOVD R7, R9
+	FMOVD 0(R9), F0
+	ADD R0, R9, R9
+	B end155
+
+skip156:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip157
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVD 0(R9), F0
+
+skip157:
+end155:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD places_base+48(FP), R11
+	MOVD 24656(RSP), R12
+	ADD R12<<2, R11, R11
+	MOVD $0(R11), R11
+	MOVD R2, R12
+
+repeat158:
+	FMOVD 0(R9), F1
+	FMOVD 0(R10), F2
+	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R11), R13
+	MOVW 0(R11), R14
+	SUBS R14, R13, R13
+	MOVD R13, R13
+	LSL $3, R13, R13
+	ADD R13, R10, R10
+	ADD $4, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat158
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	ADD R1, R4, R4
+	SUBS $1, R8, R8
+	B end153
+
+skip154:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip160
+	MOVD R7, R9
+	FMOVD 0(R9), F0
+	ADD R0, R9, R9
+	FMOVD 0(R9), F1
+	ADD R0, R9, R9
+	B end159
+
+skip160:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip161
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVD 0(R9), F0
+
+skip161:
+	VMOV V0.B16, V1.B16
+
+end159:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0, R12
+	MOVD places_base+48(FP), R13
+	MOVD 24656(RSP), R14
+	ADD R14<<2, R13, R13
+	MOVD $0(R13), R13
+	MOVD R2, R14
+
+repeat162:
+	FMOVD 0(R9), F2
+	FMOVD (R10)(R12), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	FMOVD (R11)(R12), F3
+	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R13), R15
+	MOVW 0(R13), R16
+	SUBS R16, R15, R15
+	MOVD R15, R15
+	LSL $3, R15, R15
+	ADD R15, R12, R12
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat162
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $2, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $2, R8, R8
+
+end153:
+	B end151
+
+skip152:
+	CMP $4, R8
+	BGE skip164
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip166
+	MOVD R7, R9
+	FMOVD 0(R9), F0
+	ADD R0, R9, R9
+	FMOVD 0(R9), F1
+	ADD R0, R9, R9
+	FMOVD 0(R9), F2
+	ADD R0, R9, R9
+	B end165
+
+skip166:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip167
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVD 0(R9), F0
+
+skip167:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+
+end165:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD places_base+48(FP), R14
+	MOVD 24656(RSP), R15
+	ADD R15<<2, R14, R14
+	MOVD $0(R14), R14
+	MOVD R2, R15
+
+repeat168:
+	FMOVD 0(R9), F3
+	FMOVD (R10)(R13), F4
+	WORD $0x4fc41060 // fmla v0.2d, v3.2d, v4.d[0]
+	FMOVD (R11)(R13), F4
+	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
+	FMOVD (R12)(R13), F4
+	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R14), R16
+	MOVW 0(R14), R17
+	SUBS R17, R16, R16
+	MOVD R16, R16
+	LSL $3, R16, R16
+	ADD R16, R13, R13
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat168
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $3, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $3, R8, R8
+	B end163
+
+skip164:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip170
+	MOVD R7, R9
+	FMOVD 0(R9), F0
+	ADD R0, R9, R9
+	FMOVD 0(R9), F1
+	ADD R0, R9, R9
+	FMOVD 0(R9), F2
+	ADD R0, R9, R9
+	FMOVD 0(R9), F3
+	ADD R0, R9, R9
+	B end169
+
+skip170:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip171
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVD 0(R9), F0
+
+skip171:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+
+end169:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD places_base+48(FP), R15
+	MOVD 24656(RSP), R16
+	ADD R16<<2, R15, R15
+	MOVD $0(R15), R15
+	MOVD R2, R16
+
+repeat172:
+	FMOVD 0(R9), F4
+	FMOVD (R10)(R14), F5
+	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
+	FMOVD (R11)(R14), F5
+	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
+	FMOVD (R12)(R14), F5
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	FMOVD (R13)(R14), F5
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R15), R17
+	MOVW 0(R15), R19
+	SUBS R19, R17, R17
+	MOVD R17, R17
+	LSL $3, R17, R17
+	ADD R17, R14, R14
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat172
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F3, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $4, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $4, R8, R8
+
+end163:
+end151:
+	B end149
+
+skip150:
+	CMP $7, R8
+	BGE skip174
+	CMP $6, R8
+	BGE skip176
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip178
+	MOVD R7, R9
+	FMOVD 0(R9), F0
+	ADD R0, R9, R9
+	FMOVD 0(R9), F1
+	ADD R0, R9, R9
+	FMOVD 0(R9), F2
+	ADD R0, R9, R9
+	FMOVD 0(R9), F3
+	ADD R0, R9, R9
+	FMOVD 0(R9), F4
+	ADD R0, R9, R9
+	B end177
+
+skip178:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip179
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVD 0(R9), F0
+
+skip179:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+
+end177:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD places_base+48(FP), R16
+	MOVD 24656(RSP), R17
+	ADD R17<<2, R16, R16
+	MOVD $0(R16), R16
+	MOVD R2, R17
+
+repeat180:
+	FMOVD 0(R9), F5
+	FMOVD (R10)(R15), F6
+	WORD $0x4fc610a0 // fmla v0.2d, v5.2d, v6.d[0]
+	FMOVD (R11)(R15), F6
+	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
+	FMOVD (R12)(R15), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD (R13)(R15), F6
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	FMOVD (R14)(R15), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R16), R19
+	MOVW 0(R16), R20
+	SUBS R20, R19, R19
+	MOVD R19, R19
+	LSL $3, R19, R19
+	ADD R19, R15, R15
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat180
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F4, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $5, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $5, R8, R8
+	B end175
+
+skip176:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip182
+	MOVD R7, R9
+	FMOVD 0(R9), F0
+	ADD R0, R9, R9
+	FMOVD 0(R9), F1
+	ADD R0, R9, R9
+	FMOVD 0(R9), F2
+	ADD R0, R9, R9
+	FMOVD 0(R9), F3
+	ADD R0, R9, R9
+	FMOVD 0(R9), F4
+	ADD R0, R9, R9
+	FMOVD 0(R9), F5
+	ADD R0, R9, R9
+	B end181
+
+skip182:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip183
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVD 0(R9), F0
+
+skip183:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+
+end181:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD places_base+48(FP), R17
+	MOVD 24656(RSP), R19
+	ADD R19<<2, R17, R17
+	MOVD $0(R17), R17
+	MOVD R2, R19
+
+repeat184:
+	FMOVD 0(R9), F6
+	FMOVD (R10)(R16), F7
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	FMOVD (R11)(R16), F7
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	FMOVD (R12)(R16), F7
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	FMOVD (R13)(R16), F7
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	FMOVD (R14)(R16), F7
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	FMOVD (R15)(R16), F7
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R17), R20
+	MOVW 0(R17), R21
+	SUBS R21, R20, R20
+	MOVD R20, R20
+	LSL $3, R20, R20
+	ADD R20, R16, R16
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat184
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F5, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $6, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $6, R8, R8
+
+end175:
+	B end173
+
+skip174:
+	CMP $8, R8
+	BGE skip186
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip188
+	MOVD R7, R9
+	FMOVD 0(R9), F0
+	ADD R0, R9, R9
+	FMOVD 0(R9), F1
+	ADD R0, R9, R9
+	FMOVD 0(R9), F2
+	ADD R0, R9, R9
+	FMOVD 0(R9), F3
+	ADD R0, R9, R9
+	FMOVD 0(R9), F4
+	ADD R0, R9, R9
+	FMOVD 0(R9), F5
+	ADD R0, R9, R9
+	FMOVD 0(R9), F6
+	ADD R0, R9, R9
+	B end187
+
+skip188:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip189
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVD 0(R9), F0
+
+skip189:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+
+end187:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD places_base+48(FP), R19
+	MOVD 24656(RSP), R20
+	ADD R20<<2, R19, R19
+	MOVD $0(R19), R19
+	MOVD R2, R20
+
+repeat190:
+	FMOVD 0(R9), F7
+	FMOVD (R10)(R17), F8
+	WORD $0x4fc810e0 // fmla v0.2d, v7.2d, v8.d[0]
+	FMOVD (R11)(R17), F8
+	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
+	FMOVD (R12)(R17), F8
+	WORD $0x4fc810e2 // fmla v2.2d, v7.2d, v8.d[0]
+	FMOVD (R13)(R17), F8
+	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	FMOVD (R14)(R17), F8
+	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
+	FMOVD (R15)(R17), F8
+	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
+	FMOVD (R16)(R17), F8
+	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R19), R21
+	MOVW 0(R19), R22
+	SUBS R22, R21, R21
+	MOVD R21, R21
+	LSL $3, R21, R21
+	ADD R21, R17, R17
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat190
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F5, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F6, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $7, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $7, R8, R8
+	B end185
+
+skip186:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip192
+	MOVD R7, R9
+	FMOVD 0(R9), F0
+	ADD R0, R9, R9
+	FMOVD 0(R9), F1
+	ADD R0, R9, R9
+	FMOVD 0(R9), F2
+	ADD R0, R9, R9
+	FMOVD 0(R9), F3
+	ADD R0, R9, R9
+	FMOVD 0(R9), F4
+	ADD R0, R9, R9
+	FMOVD 0(R9), F5
+	ADD R0, R9, R9
+	FMOVD 0(R9), F6
+	ADD R0, R9, R9
+	FMOVD 0(R9), F7
+	ADD R0, R9, R9
+	B end191
+
+skip192:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip193
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVD 0(R9), F0
+
+skip193:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+
+end191:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0, R19
+	MOVD places_base+48(FP), R20
+	MOVD 24656(RSP), R21
+	ADD R21<<2, R20, R20
+	MOVD $0(R20), R20
+	MOVD R2, R21
+
+repeat194:
+	FMOVD 0(R9), F8
+	FMOVD (R10)(R19), F9
+	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
+	FMOVD (R11)(R19), F9
+	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
+	FMOVD (R12)(R19), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R13)(R19), F9
+	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
+	FMOVD (R14)(R19), F9
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FMOVD (R15)(R19), F9
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD (R16)(R19), F9
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
+	FMOVD (R17)(R19), F9
+	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R20), R22
+	MOVW 0(R20), R23
+	SUBS R23, R22, R22
+	MOVD R22, R22
+	LSL $3, R22, R22
+	ADD R22, R19, R19
+	ADD $4, R20, R20
+	SUBS $1, R21, R21
+	BNE repeat194
+	FMOVD F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F5, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F6, 0(R7)
+	ADD R0, R7, R7
+	FMOVD F7, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $8, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $8, R8, R8
+
+end185:
+end173:
+end149:
+	BNE group148
+	B end146
+
+skip147:
+	MOVD a_base+24(FP), R4
+	MOVD b_base+72(FP), R5
+	ADD R3, R5, R5
+	MOVD R5, R5
+	MOVD R0, R6
+	MOVD c_base+0(FP), R7
+	ADD R3, R7, R7
+	MOVD 24656(RSP), R8
+	MUL R0, R8, R8
+	ADD R8, R5, R5
+	MOVD places_base+48(FP), R8
+	MOVD 24656(RSP), R9
+	ADD R9<<2, R8, R8
+	MOVD $0(R8), R8
+	MOVW 0(R8), R8
+	MOVD R8, R8
+	LSL $3, R8, R8
+	ADD R8, R4, R4
+	MOVD m+120(FP), R8
+
+group195:
+	CMP $5, R8
+	BGE skip197
+	CMP $3, R8
+	BGE skip199
+	CMP $2, R8
+	BGE skip201
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip203
+	MOVD R7, R9
+	FMOVQ 0(R9), F0
+	ADD R0, R9, R9
+	B end202
+
+skip203:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip204
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVQ 0(R9), F0
+
+skip204:
+end202:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD places_base+48(FP), R11
+	MOVD 24656(RSP), R12
+	ADD R12<<2, R11, R11
+	MOVD $0(R11), R11
+	MOVD R2, R12
+
+repeat205:
+	FMOVQ 0(R9), F1
+	FMOVD 0(R10), F2
+	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R11), R13
+	MOVW 0(R11), R14
+	SUBS R14, R13, R13
+	MOVD R13, R13
+	LSL $3, R13, R13
+	ADD R13, R10, R10
+	ADD $4, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat205
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	ADD R1, R4, R4
+	SUBS $1, R8, R8
+	B end200
+
+skip201:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip207
+	MOVD R7, R9
+	FMOVQ 0(R9), F0
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F1
+	ADD R0, R9, R9
+	B end206
+
+skip207:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip208
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVQ 0(R9), F0
+
+skip208:
+	VMOV V0.B16, V1.B16
+
+end206:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0, R12
+	MOVD places_base+48(FP), R13
+	MOVD 24656(RSP), R14
+	ADD R14<<2, R13, R13
+	MOVD $0(R13), R13
+	MOVD R2, R14
+
+repeat209:
+	FMOVQ 0(R9), F2
+	FMOVD (R10)(R12), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	FMOVD (R11)(R12), F3
+	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R13), R15
+	MOVW 0(R13), R16
+	SUBS R16, R15, R15
+	MOVD R15, R15
+	LSL $3, R15, R15
+	ADD R15, R12, R12
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat209
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $2, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $2, R8, R8
+
+end200:
+	B end198
+
+skip199:
+	CMP $4, R8
+	BGE skip211
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip213
+	MOVD R7, R9
+	FMOVQ 0(R9), F0
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F1
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F2
+	ADD R0, R9, R9
+	B end212
+
+skip213:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip214
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVQ 0(R9), F0
+
+skip214:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+
+end212:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD places_base+48(FP), R14
+	MOVD 24656(RSP), R15
+	ADD R15<<2, R14, R14
+	MOVD $0(R14), R14
+	MOVD R2, R15
+
+repeat215:
+	FMOVQ 0(R9), F3
+	FMOVD (R10)(R13), F4
+	WORD $0x4fc41060 // fmla v0.2d, v3.2d, v4.d[0]
+	FMOVD (R11)(R13), F4
+	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
+	FMOVD (R12)(R13), F4
+	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R14), R16
+	MOVW 0(R14), R17
+	SUBS R17, R16, R16
+	MOVD R16, R16
+	LSL $3, R16, R16
+	ADD R16, R13, R13
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat215
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $3, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $3, R8, R8
+	B end210
+
+skip211:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip217
+	MOVD R7, R9
+	FMOVQ 0(R9), F0
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F1
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F2
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F3
+	ADD R0, R9, R9
+	B end216
+
+skip217:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip218
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVQ 0(R9), F0
+
+skip218:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+
+end216:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD places_base+48(FP), R15
+	MOVD 24656(RSP), R16
+	ADD R16<<2, R15, R15
+	MOVD $0(R15), R15
+	MOVD R2, R16
+
+repeat219:
+	FMOVQ 0(R9), F4
+	FMOVD (R10)(R14), F5
+	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
+	FMOVD (R11)(R14), F5
+	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
+	FMOVD (R12)(R14), F5
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	FMOVD (R13)(R14), F5
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R15), R17
+	MOVW 0(R15), R19
+	SUBS R19, R17, R17
+	MOVD R17, R17
+	LSL $3, R17, R17
+	ADD R17, R14, R14
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat219
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $4, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $4, R8, R8
+
+end210:
+end198:
+	B end196
+
+skip197:
+	CMP $7, R8
+	BGE skip221
+	CMP $6, R8
+	BGE skip223
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip225
+	MOVD R7, R9
+	FMOVQ 0(R9), F0
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F1
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F2
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F3
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F4
+	ADD R0, R9, R9
+	B end224
+
+skip225:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip226
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVQ 0(R9), F0
+
+skip226:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+
+end224:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD places_base+48(FP), R16
+	MOVD 24656(RSP), R17
+	ADD R17<<2, R16, R16
+	MOVD $0(R16), R16
+	MOVD R2, R17
+
+repeat227:
+	FMOVQ 0(R9), F5
+	FMOVD (R10)(R15), F6
+	WORD $0x4fc610a0 // fmla v0.2d, v5.2d, v6.d[0]
+	FMOVD (R11)(R15), F6
+	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
+	FMOVD (R12)(R15), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD (R13)(R15), F6
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	FMOVD (R14)(R15), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R16), R19
+	MOVW 0(R16), R20
+	SUBS R20, R19, R19
+	MOVD R19, R19
+	LSL $3, R19, R19
+	ADD R19, R15, R15
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat227
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F4, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $5, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $5, R8, R8
+	B end222
+
+skip223:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip229
+	MOVD R7, R9
+	FMOVQ 0(R9), F0
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F1
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F2
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F3
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F4
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F5
+	ADD R0, R9, R9
+	B end228
+
+skip229:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip230
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVQ 0(R9), F0
+
+skip230:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+
+end228:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD places_base+48(FP), R17
+	MOVD 24656(RSP), R19
+	ADD R19<<2, R17, R17
+	MOVD $0(R17), R17
+	MOVD R2, R19
+
+repeat231:
+	FMOVQ 0(R9), F6
+	FMOVD (R10)(R16), F7
+	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
+	FMOVD (R11)(R16), F7
+	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
+	FMOVD (R12)(R16), F7
+	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
+	FMOVD (R13)(R16), F7
+	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
+	FMOVD (R14)(R16), F7
+	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
+	FMOVD (R15)(R16), F7
+	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R17), R20
+	MOVW 0(R17), R21
+	SUBS R21, R20, R20
+	MOVD R20, R20
+	LSL $3, R20, R20
+	ADD R20, R16, R16
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat231
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F5, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $6, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $6, R8, R8
+
+end222:
+	B end220
+
+skip221:
+	CMP $8, R8
+	BGE skip233
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip235
+	MOVD R7, R9
+	FMOVQ 0(R9), F0
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F1
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F2
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F3
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F4
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F5
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F6
+	ADD R0, R9, R9
+	B end234
+
+skip235:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip236
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVQ 0(R9), F0
+
+skip236:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+
+end234:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD places_base+48(FP), R19
+	MOVD 24656(RSP), R20
+	ADD R20<<2, R19, R19
+	MOVD $0(R19), R19
+	MOVD R2, R20
+
+repeat237:
+	FMOVQ 0(R9), F7
+	FMOVD (R10)(R17), F8
+	WORD $0x4fc810e0 // fmla v0.2d, v7.2d, v8.d[0]
+	FMOVD (R11)(R17), F8
+	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
+	FMOVD (R12)(R17), F8
+	WORD $0x4fc810e2 // fmla v2.2d, v7.2d, v8.d[0]
+	FMOVD (R13)(R17), F8
+	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
+	FMOVD (R14)(R17), F8
+	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
+	FMOVD (R15)(R17), F8
+	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
+	FMOVD (R16)(R17), F8
+	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R19), R21
+	MOVW 0(R19), R22
+	SUBS R22, R21, R21
+	MOVD R21, R21
+	LSL $3, R21, R21
+	ADD R21, R17, R17
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat237
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F5, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F6, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $7, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $7, R8, R8
+	B end232
+
+skip233:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip239
+	MOVD R7, R9
+	FMOVQ 0(R9), F0
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F1
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F2
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F3
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F4
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F5
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F6
+	ADD R0, R9, R9
+	FMOVQ 0(R9), F7
+	ADD R0, R9, R9
+	B end238
+
+skip239:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip240
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVQ 0(R9), F0
+
+skip240:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+
+end238:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0, R19
+	MOVD places_base+48(FP), R20
+	MOVD 24656(RSP), R21
+	ADD R21<<2, R20, R20
+	MOVD $0(R20), R20
+	MOVD R2, R21
+
+repeat241:
+	FMOVQ 0(R9), F8
+	FMOVD (R10)(R19), F9
+	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
+	FMOVD (R11)(R19), F9
+	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
+	FMOVD (R12)(R19), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R13)(R19), F9
+	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
+	FMOVD (R14)(R19), F9
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FMOVD (R15)(R19), F9
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD (R16)(R19), F9
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
+	FMOVD (R17)(R19), F9
+	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
+	ADD R6, R9, R9
+	MOVW 4(R20), R22
+	MOVW 0(R20), R23
+	SUBS R23, R22, R22
+	MOVD R22, R22
+	LSL $3, R22, R22
+	ADD R22, R19, R19
+	ADD $4, R20, R20
+	SUBS $1, R21, R21
+	BNE repeat241
+	FMOVQ F0, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F1, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F4, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F5, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F6, 0(R7)
+	ADD R0, R7, R7
+	FMOVQ F7, 0(R7)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $8, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $8, R8, R8
+
+end232:
+end220:
+end196:
+	BNE group195
+
+end146:
+end5:
+	MOVD 24656(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 24656(RSP)
+	MOVD k+128(FP), R3
+	MOVD 24656(RSP), R4
+	CMP R3, R4
+	BLT block3
+	RET
+
+// func convolve32(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int)
+TEXT ·convolve32(SB), NOSPLIT, $0-152
+	MOVD $0, R0
+	MOVD m+120(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD k+128(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+136(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD m+120(FP), R0
+	MOVD n+136(FP), R1
+	MUL R1, R0, R0
+	MOVD c_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD k+128(FP), R0
+	MOVD n+136(FP), R1
+	MUL R1, R0, R0
+	MOVD b_len+80(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD bias_len+104(FP), R0
+	CMP $0, R0
+	BEQ skip2
+	MOVD n+136(FP), R0
+	MOVD bias_len+104(FP), R1
+	CMP R0, R1
+	BLT twin1
+
+skip2:
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip3
+	RET ·convolve32NEON+0(SB)
+
+skip3:
+twin1:
+	RET ·convolveGo32+0(SB)
+
+// func convolve32NEON(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int)
+TEXT ·convolve32NEON(SB), $24664-152
+	MOVD n+136(FP), R0
+	LSL $2, R0, R0
+	MOVD R0, R0
+	MOVD pitch+144(FP), R1
+	LSL $2, R1, R1
+	MOVD $71(RSP), R2
+	MOVD R2, R2
+	AND $-64, R2, R2
+	MOVD R2, 24648(RSP)
+	MOVD $0, R2
+	MOVD R2, 24656(RSP)
+	MOVD k+128(FP), R2
+	MOVD $0, R3
+	MOVD R3, 24664(RSP)
+	MOVD m+120(FP), R3
+	CMP $24, R3
+	BLT skip1
+	MOVD k+128(FP), R3
+	MUL R0, R3, R3
+	CMP $24576, R3
+	BLE skip2
+	MOVD $1, R2
+	MOVD R2, 24664(RSP)
+	MOVD $384, R2
+
+skip2:
+skip1:
+block3:
+	MOVD k+128(FP), R3
+	MOVD 24656(RSP), R4
+	SUBS R4, R3, R3
+	MOVD R3, R3
+	CMP R2, R3
+	CSEL GT, R2, R3, R3
+	MOVD R3, R2
+	MOVD $0, R3
+
+panel4:
+	MOVD n+136(FP), R4
+	CMP $4, R4
+	BLE skip6
+	MOVD n+136(FP), R4
+	LSL $2, R4, R4
+	MOVD R4, R4
+	SUBS R3, R4, R4
+	CMP $64, R4
+	BLE skip7
+	CMP $80, R4
+	BLE skip9
+	MOVD $64, R4
+	B end8
+
+skip9:
+	MOVD $48, R4
+
+end8:
+skip7:
+	SUBS $16, R4, R4
+	CMP $17, R4
+	BGE skip11
+	MOVD a_base+24(FP), R5
+	MOVD b_base+72(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R9
+	MUL R0, R9, R9
+	ADD R9, R6, R6
+	MOVD places_base+48(FP), R9
+	MOVD 24656(RSP), R10
+	ADD R10<<2, R9, R9
+	MOVD $0(R9), R9
+	MOVW 0(R9), R9
+	MOVD R9, R9
+	LSL $2, R9, R9
+	ADD R9, R5, R5
+	MOVD m+120(FP), R9
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip12
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip14
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	WORD $0x3ce4694d // ldr q13, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	B end13
+
+skip14:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip15
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip15:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V1.B16, V15.B16
+
+end13:
+	MOVD 24648(RSP), R10
+	MOVD R6, R6
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD places_base+48(FP), R21
+	MOVD 24656(RSP), R22
+	ADD R22<<2, R21, R21
+	MOVD $0(R21), R21
+	MOVD R2, R22
+
+repeat16:
+	FMOVQ 0(R6), F16
+	WORD $0x3ce468d1 // ldr q17, [x6, x4]
+	FMOVQ F16, 0(R10)
+	WORD $0x3ca46951 // str q17, [x10, x4]
+	ADD $64, R10, R10
+	FMOVS (R11)(R20), F18
+	WORD $0x4f921200 // fmla v0.4s, v16.4s, v18.s[0]
+	WORD $0x4f921221 // fmla v1.4s, v17.4s, v18.s[0]
+	FMOVS (R12)(R20), F18
+	WORD $0x4f921202 // fmla v2.4s, v16.4s, v18.s[0]
+	WORD $0x4f921223 // fmla v3.4s, v17.4s, v18.s[0]
+	FMOVS (R13)(R20), F18
+	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
+	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
+	FMOVS (R14)(R20), F18
+	WORD $0x4f921206 // fmla v6.4s, v16.4s, v18.s[0]
+	WORD $0x4f921227 // fmla v7.4s, v17.4s, v18.s[0]
+	FMOVS (R15)(R20), F18
+	WORD $0x4f921208 // fmla v8.4s, v16.4s, v18.s[0]
+	WORD $0x4f921229 // fmla v9.4s, v17.4s, v18.s[0]
+	FMOVS (R16)(R20), F18
+	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
+	FMOVS (R17)(R20), F18
+	WORD $0x4f92120c // fmla v12.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122d // fmla v13.4s, v17.4s, v18.s[0]
+	FMOVS (R19)(R20), F18
+	WORD $0x4f92120e // fmla v14.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122f // fmla v15.4s, v17.4s, v18.s[0]
+	ADD R7, R6, R6
+	MOVW 4(R21), R23
+	MOVW 0(R21), R24
+	SUBS R24, R23, R23
+	MOVD R23, R23
+	LSL $2, R23, R23
+	ADD R23, R20, R20
+	ADD $4, R21, R21
+	SUBS $1, R22, R22
+	BNE repeat16
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F14, 0(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R6
+	MOVD $8, R7
+	MUL R7, R6, R6
+	ADD R6, R5, R5
+	SUBS $8, R9, R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+skip12:
+group17:
+	CMP $4, R9
+	BGE skip19
+	CMP $2, R9
+	BGE skip21
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip23
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	B end22
+
+skip23:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip24
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip24:
+end22:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD places_base+48(FP), R12
+	MOVD 24656(RSP), R13
+	ADD R13<<2, R12, R12
+	MOVD $0(R12), R12
+	MOVD R2, R13
+
+repeat25:
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	FMOVS 0(R11), F4
+	WORD $0x4f841040 // fmla v0.4s, v2.4s, v4.s[0]
+	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R12), R14
+	MOVW 0(R12), R15
+	SUBS R15, R14, R14
+	MOVD R14, R14
+	LSL $2, R14, R14
+	ADD R14, R11, R11
+	ADD $4, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat25
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end20
+
+skip21:
+	CMP $3, R9
+	BGE skip27
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip29
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	B end28
+
+skip29:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip30
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip30:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+
+end28:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD places_base+48(FP), R14
+	MOVD 24656(RSP), R15
+	ADD R15<<2, R14, R14
+	MOVD $0(R14), R14
+	MOVD R2, R15
+
+repeat31:
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	FMOVS (R11)(R13), F6
+	WORD $0x4f861080 // fmla v0.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
+	FMOVS (R12)(R13), F6
+	WORD $0x4f861082 // fmla v2.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R14), R16
+	MOVW 0(R14), R17
+	SUBS R17, R16, R16
+	MOVD R16, R16
+	LSL $2, R16, R16
+	ADD R16, R13, R13
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat31
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end26
+
+skip27:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip33
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	B end32
+
+skip33:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip34
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip34:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+
+end32:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD places_base+48(FP), R15
+	MOVD 24656(RSP), R16
+	ADD R16<<2, R15, R15
+	MOVD $0(R15), R15
+	MOVD R2, R16
+
+repeat35:
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	FMOVS (R11)(R14), F8
+	WORD $0x4f8810c0 // fmla v0.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e1 // fmla v1.4s, v7.4s, v8.s[0]
+	FMOVS (R12)(R14), F8
+	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	FMOVS (R13)(R14), F8
+	WORD $0x4f8810c4 // fmla v4.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e5 // fmla v5.4s, v7.4s, v8.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R15), R17
+	MOVW 0(R15), R19
+	SUBS R19, R17, R17
+	MOVD R17, R17
+	LSL $2, R17, R17
+	ADD R17, R14, R14
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat35
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
+
+end26:
+end20:
+	B end18
+
+skip19:
+	CMP $6, R9
+	BGE skip37
+	CMP $5, R9
+	BGE skip39
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip41
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	B end40
+
+skip41:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip42
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip42:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+
+end40:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD places_base+48(FP), R16
+	MOVD 24656(RSP), R17
+	ADD R17<<2, R16, R16
+	MOVD $0(R16), R16
+	MOVD R2, R17
+
+repeat43:
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	FMOVS (R11)(R15), F10
+	WORD $0x4f8a1100 // fmla v0.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1121 // fmla v1.4s, v9.4s, v10.s[0]
+	FMOVS (R12)(R15), F10
+	WORD $0x4f8a1102 // fmla v2.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1123 // fmla v3.4s, v9.4s, v10.s[0]
+	FMOVS (R13)(R15), F10
+	WORD $0x4f8a1104 // fmla v4.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1125 // fmla v5.4s, v9.4s, v10.s[0]
+	FMOVS (R14)(R15), F10
+	WORD $0x4f8a1106 // fmla v6.4s, v8.4s, v10.s[0]
+	WORD $0x4f8a1127 // fmla v7.4s, v9.4s, v10.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R16), R19
+	MOVW 0(R16), R20
+	SUBS R20, R19, R19
+	MOVD R19, R19
+	LSL $2, R19, R19
+	ADD R19, R15, R15
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat43
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end38
+
+skip39:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip45
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	B end44
+
+skip45:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip46
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip46:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+
+end44:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD places_base+48(FP), R17
+	MOVD 24656(RSP), R19
+	ADD R19<<2, R17, R17
+	MOVD $0(R17), R17
+	MOVD R2, R19
+
+repeat47:
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVS (R11)(R16), F12
+	WORD $0x4f8c1140 // fmla v0.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1161 // fmla v1.4s, v11.4s, v12.s[0]
+	FMOVS (R12)(R16), F12
+	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
+	FMOVS (R13)(R16), F12
+	WORD $0x4f8c1144 // fmla v4.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1165 // fmla v5.4s, v11.4s, v12.s[0]
+	FMOVS (R14)(R16), F12
+	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
+	FMOVS (R15)(R16), F12
+	WORD $0x4f8c1148 // fmla v8.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1169 // fmla v9.4s, v11.4s, v12.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R17), R20
+	MOVW 0(R17), R21
+	SUBS R21, R20, R20
+	MOVD R20, R20
+	LSL $2, R20, R20
+	ADD R20, R16, R16
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat47
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
+
+end38:
+	B end36
+
+skip37:
+	CMP $8, R9
+	BGE skip49
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip51
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end50
+
+skip51:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip52
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip52:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+
+end50:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD places_base+48(FP), R19
+	MOVD 24656(RSP), R20
+	ADD R20<<2, R19, R19
+	MOVD $0(R19), R19
+	MOVD R2, R20
+
+repeat53:
+	FMOVQ 0(R10), F12
+	WORD $0x3ce4694d // ldr q13, [x10, x4]
+	FMOVS (R11)(R17), F14
+	WORD $0x4f8e1180 // fmla v0.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a1 // fmla v1.4s, v13.4s, v14.s[0]
+	FMOVS (R12)(R17), F14
+	WORD $0x4f8e1182 // fmla v2.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a3 // fmla v3.4s, v13.4s, v14.s[0]
+	FMOVS (R13)(R17), F14
+	WORD $0x4f8e1184 // fmla v4.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a5 // fmla v5.4s, v13.4s, v14.s[0]
+	FMOVS (R14)(R17), F14
+	WORD $0x4f8e1186 // fmla v6.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a7 // fmla v7.4s, v13.4s, v14.s[0]
+	FMOVS (R15)(R17), F14
+	WORD $0x4f8e1188 // fmla v8.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11a9 // fmla v9.4s, v13.4s, v14.s[0]
+	FMOVS (R16)(R17), F14
+	WORD $0x4f8e118a // fmla v10.4s, v12.4s, v14.s[0]
+	WORD $0x4f8e11ab // fmla v11.4s, v13.4s, v14.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R19), R21
+	MOVW 0(R19), R22
+	SUBS R22, R21, R21
+	MOVD R21, R21
+	LSL $2, R21, R21
+	ADD R21, R17, R17
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat53
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
+	B end48
+
+skip49:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip55
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	WORD $0x3ce46949 // ldr q9, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	WORD $0x3ce4694d // ldr q13, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	B end54
+
+skip55:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip56
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	WORD $0x3ce46941 // ldr q1, [x10, x4]
+
+skip56:
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V1.B16, V15.B16
+
+end54:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD places_base+48(FP), R21
+	MOVD 24656(RSP), R22
+	ADD R22<<2, R21, R21
+	MOVD $0(R21), R21
+	MOVD R2, R22
+
+repeat57:
+	FMOVQ 0(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	FMOVS (R11)(R20), F18
+	WORD $0x4f921200 // fmla v0.4s, v16.4s, v18.s[0]
+	WORD $0x4f921221 // fmla v1.4s, v17.4s, v18.s[0]
+	FMOVS (R12)(R20), F18
+	WORD $0x4f921202 // fmla v2.4s, v16.4s, v18.s[0]
+	WORD $0x4f921223 // fmla v3.4s, v17.4s, v18.s[0]
+	FMOVS (R13)(R20), F18
+	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
+	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
+	FMOVS (R14)(R20), F18
+	WORD $0x4f921206 // fmla v6.4s, v16.4s, v18.s[0]
+	WORD $0x4f921227 // fmla v7.4s, v17.4s, v18.s[0]
+	FMOVS (R15)(R20), F18
+	WORD $0x4f921208 // fmla v8.4s, v16.4s, v18.s[0]
+	WORD $0x4f921229 // fmla v9.4s, v17.4s, v18.s[0]
+	FMOVS (R16)(R20), F18
+	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
+	FMOVS (R17)(R20), F18
+	WORD $0x4f92120c // fmla v12.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122d // fmla v13.4s, v17.4s, v18.s[0]
+	FMOVS (R19)(R20), F18
+	WORD $0x4f92120e // fmla v14.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122f // fmla v15.4s, v17.4s, v18.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R21), R23
+	MOVW 0(R21), R24
+	SUBS R24, R23, R23
+	MOVD R23, R23
+	LSL $2, R23, R23
+	ADD R23, R20, R20
+	ADD $4, R21, R21
+	SUBS $1, R22, R22
+	BNE repeat57
+	FMOVQ F0, 0(R8)
+	WORD $0x3ca46901 // str q1, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F2, 0(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	WORD $0x3ca46909 // str q9, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F10, 0(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	WORD $0x3ca4690d // str q13, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F14, 0(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $8, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $8, R9, R9
+
+end48:
+end36:
+end18:
+	BNE group17
+	B end10
+
+skip11:
+	CMP $33, R4
+	BGE skip59
+	MOVD a_base+24(FP), R5
+	MOVD b_base+72(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R9
+	MUL R0, R9, R9
+	ADD R9, R6, R6
+	MOVD places_base+48(FP), R9
+	MOVD 24656(RSP), R10
+	ADD R10<<2, R9, R9
+	MOVD $0(R9), R9
+	MOVW 0(R9), R9
+	MOVD R9, R9
+	LSL $2, R9, R9
+	ADD R9, R5, R5
+	MOVD m+120(FP), R9
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip60
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip62
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x3ce46954 // ldr q20, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F21
+	FMOVQ 16(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end61
+
+skip62:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip63
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip63:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V2.B16, V23.B16
+
+end61:
+	MOVD 24648(RSP), R10
+	MOVD R6, R6
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD places_base+48(FP), R21
+	MOVD 24656(RSP), R22
+	ADD R22<<2, R21, R21
+	MOVD $0(R21), R21
+	MOVD R2, R22
+
+repeat64:
+	FMOVQ 0(R6), F24
+	FMOVQ 16(R6), F25
+	WORD $0x3ce468da // ldr q26, [x6, x4]
+	FMOVQ F24, 0(R10)
+	FMOVQ F25, 16(R10)
+	WORD $0x3ca4695a // str q26, [x10, x4]
+	ADD $64, R10, R10
+	FMOVS (R11)(R20), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R12)(R20), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R13)(R20), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS (R14)(R20), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS (R15)(R20), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	FMOVS (R16)(R20), F27
+	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
+	FMOVS (R17)(R20), F27
+	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
+	FMOVS (R19)(R20), F27
+	WORD $0x4f9b1315 // fmla v21.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1336 // fmla v22.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1357 // fmla v23.4s, v26.4s, v27.s[0]
+	ADD R7, R6, R6
+	MOVW 4(R21), R23
+	MOVW 0(R21), R24
+	SUBS R24, R23, R23
+	MOVD R23, R23
+	LSL $2, R23, R23
+	ADD R23, R20, R20
+	ADD $4, R21, R21
+	SUBS $1, R22, R22
+	BNE repeat64
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F21, 0(R8)
+	FMOVQ F22, 16(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R6
+	MOVD $8, R7
+	MUL R7, R6, R6
+	ADD R6, R5, R5
+	SUBS $8, R9, R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+skip60:
+group65:
+	CMP $4, R9
+	BGE skip67
+	CMP $2, R9
+	BGE skip69
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip71
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	B end70
+
+skip71:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip72
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip72:
+end70:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD places_base+48(FP), R12
+	MOVD 24656(RSP), R13
+	ADD R13<<2, R12, R12
+	MOVD $0(R12), R12
+	MOVD R2, R13
+
+repeat73:
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	FMOVS 0(R11), F6
+	WORD $0x4f861060 // fmla v0.4s, v3.4s, v6.s[0]
+	WORD $0x4f861081 // fmla v1.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R12), R14
+	MOVW 0(R12), R15
+	SUBS R15, R14, R14
+	MOVD R14, R14
+	LSL $2, R14, R14
+	ADD R14, R11, R11
+	ADD $4, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat73
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end68
+
+skip69:
+	CMP $3, R9
+	BGE skip75
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip77
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	B end76
+
+skip77:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip78
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip78:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+
+end76:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD places_base+48(FP), R14
+	MOVD 24656(RSP), R15
+	ADD R15<<2, R14, R14
+	MOVD $0(R14), R14
+	MOVD R2, R15
+
+repeat79:
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	FMOVS (R11)(R13), F9
+	WORD $0x4f8910c0 // fmla v0.4s, v6.4s, v9.s[0]
+	WORD $0x4f8910e1 // fmla v1.4s, v7.4s, v9.s[0]
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	FMOVS (R12)(R13), F9
+	WORD $0x4f8910c3 // fmla v3.4s, v6.4s, v9.s[0]
+	WORD $0x4f8910e4 // fmla v4.4s, v7.4s, v9.s[0]
+	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R14), R16
+	MOVW 0(R14), R17
+	SUBS R17, R16, R16
+	MOVD R16, R16
+	LSL $2, R16, R16
+	ADD R16, R13, R13
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat79
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end74
+
+skip75:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip81
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	B end80
+
+skip81:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip82
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip82:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+
+end80:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD places_base+48(FP), R15
+	MOVD 24656(RSP), R16
+	ADD R16<<2, R15, R15
+	MOVD $0(R15), R15
+	MOVD R2, R16
+
+repeat83:
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVS (R11)(R14), F12
+	WORD $0x4f8c1120 // fmla v0.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1141 // fmla v1.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1162 // fmla v2.4s, v11.4s, v12.s[0]
+	FMOVS (R12)(R14), F12
+	WORD $0x4f8c1123 // fmla v3.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1144 // fmla v4.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1165 // fmla v5.4s, v11.4s, v12.s[0]
+	FMOVS (R13)(R14), F12
+	WORD $0x4f8c1126 // fmla v6.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1147 // fmla v7.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1168 // fmla v8.4s, v11.4s, v12.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R15), R17
+	MOVW 0(R15), R19
+	SUBS R19, R17, R17
+	MOVD R17, R17
+	LSL $2, R17, R17
+	ADD R17, R14, R14
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat83
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
+
+end74:
+end68:
+	B end66
+
+skip67:
+	CMP $6, R9
+	BGE skip85
+	CMP $5, R9
+	BGE skip87
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip89
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end88
+
+skip89:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip90
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip90:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+
+end88:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD places_base+48(FP), R16
+	MOVD 24656(RSP), R17
+	ADD R17<<2, R16, R16
+	MOVD $0(R16), R16
+	MOVD R2, R17
+
+repeat91:
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	FMOVS (R11)(R15), F15
+	WORD $0x4f8f1180 // fmla v0.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a1 // fmla v1.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c2 // fmla v2.4s, v14.4s, v15.s[0]
+	FMOVS (R12)(R15), F15
+	WORD $0x4f8f1183 // fmla v3.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a4 // fmla v4.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c5 // fmla v5.4s, v14.4s, v15.s[0]
+	FMOVS (R13)(R15), F15
+	WORD $0x4f8f1186 // fmla v6.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a7 // fmla v7.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c8 // fmla v8.4s, v14.4s, v15.s[0]
+	FMOVS (R14)(R15), F15
+	WORD $0x4f8f1189 // fmla v9.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11aa // fmla v10.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11cb // fmla v11.4s, v14.4s, v15.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R16), R19
+	MOVW 0(R16), R20
+	SUBS R20, R19, R19
+	MOVD R19, R19
+	LSL $2, R19, R19
+	ADD R19, R15, R15
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat91
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end86
+
+skip87:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip93
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	B end92
+
+skip93:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip94
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip94:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+
+end92:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD places_base+48(FP), R17
+	MOVD 24656(RSP), R19
+	ADD R19<<2, R17, R17
+	MOVD $0(R17), R17
+	MOVD R2, R19
+
+repeat95:
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	FMOVS (R11)(R16), F18
+	WORD $0x4f9211e0 // fmla v0.4s, v15.4s, v18.s[0]
+	WORD $0x4f921201 // fmla v1.4s, v16.4s, v18.s[0]
+	WORD $0x4f921222 // fmla v2.4s, v17.4s, v18.s[0]
+	FMOVS (R12)(R16), F18
+	WORD $0x4f9211e3 // fmla v3.4s, v15.4s, v18.s[0]
+	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
+	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
+	FMOVS (R13)(R16), F18
+	WORD $0x4f9211e6 // fmla v6.4s, v15.4s, v18.s[0]
+	WORD $0x4f921207 // fmla v7.4s, v16.4s, v18.s[0]
+	WORD $0x4f921228 // fmla v8.4s, v17.4s, v18.s[0]
+	FMOVS (R14)(R16), F18
+	WORD $0x4f9211e9 // fmla v9.4s, v15.4s, v18.s[0]
+	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
+	FMOVS (R15)(R16), F18
+	WORD $0x4f9211ec // fmla v12.4s, v15.4s, v18.s[0]
+	WORD $0x4f92120d // fmla v13.4s, v16.4s, v18.s[0]
+	WORD $0x4f92122e // fmla v14.4s, v17.4s, v18.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R17), R20
+	MOVW 0(R17), R21
+	SUBS R21, R20, R20
+	MOVD R20, R20
+	LSL $2, R20, R20
+	ADD R20, R16, R16
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat95
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
+
+end86:
+	B end84
+
+skip85:
+	CMP $8, R9
+	BGE skip97
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip99
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	ADD R0, R10, R10
+	B end98
+
+skip99:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip100
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip100:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+
+end98:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD places_base+48(FP), R19
+	MOVD 24656(RSP), R20
+	ADD R20<<2, R19, R19
+	MOVD $0(R19), R19
+	MOVD R2, R20
+
+repeat101:
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x3ce46954 // ldr q20, [x10, x4]
+	FMOVS (R11)(R17), F21
+	WORD $0x4f951240 // fmla v0.4s, v18.4s, v21.s[0]
+	WORD $0x4f951261 // fmla v1.4s, v19.4s, v21.s[0]
+	WORD $0x4f951282 // fmla v2.4s, v20.4s, v21.s[0]
+	FMOVS (R12)(R17), F21
+	WORD $0x4f951243 // fmla v3.4s, v18.4s, v21.s[0]
+	WORD $0x4f951264 // fmla v4.4s, v19.4s, v21.s[0]
+	WORD $0x4f951285 // fmla v5.4s, v20.4s, v21.s[0]
+	FMOVS (R13)(R17), F21
+	WORD $0x4f951246 // fmla v6.4s, v18.4s, v21.s[0]
+	WORD $0x4f951267 // fmla v7.4s, v19.4s, v21.s[0]
+	WORD $0x4f951288 // fmla v8.4s, v20.4s, v21.s[0]
+	FMOVS (R14)(R17), F21
+	WORD $0x4f951249 // fmla v9.4s, v18.4s, v21.s[0]
+	WORD $0x4f95126a // fmla v10.4s, v19.4s, v21.s[0]
+	WORD $0x4f95128b // fmla v11.4s, v20.4s, v21.s[0]
+	FMOVS (R15)(R17), F21
+	WORD $0x4f95124c // fmla v12.4s, v18.4s, v21.s[0]
+	WORD $0x4f95126d // fmla v13.4s, v19.4s, v21.s[0]
+	WORD $0x4f95128e // fmla v14.4s, v20.4s, v21.s[0]
+	FMOVS (R16)(R17), F21
+	WORD $0x4f95124f // fmla v15.4s, v18.4s, v21.s[0]
+	WORD $0x4f951270 // fmla v16.4s, v19.4s, v21.s[0]
+	WORD $0x4f951291 // fmla v17.4s, v20.4s, v21.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R19), R21
+	MOVW 0(R19), R22
+	SUBS R22, R21, R21
+	MOVD R21, R21
+	LSL $2, R21, R21
+	ADD R21, R17, R17
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat101
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
+	B end96
+
+skip97:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip103
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F3
+	FMOVQ 16(R10), F4
+	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 16(R10), F7
+	WORD $0x3ce46948 // ldr q8, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	WORD $0x3ce4694e // ldr q14, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x3ce46951 // ldr q17, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F19
+	WORD $0x3ce46954 // ldr q20, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F21
+	FMOVQ 16(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end102
+
+skip103:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip104
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	WORD $0x3ce46942 // ldr q2, [x10, x4]
+
+skip104:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V2.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V2.B16, V23.B16
+
+end102:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0(R17), R19
+	ADD R1, R19, R19
+	MOVD $0, R20
+	MOVD places_base+48(FP), R21
+	MOVD 24656(RSP), R22
+	ADD R22<<2, R21, R21
+	MOVD $0(R21), R21
+	MOVD R2, R22
+
+repeat105:
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	WORD $0x3ce4695a // ldr q26, [x10, x4]
+	FMOVS (R11)(R20), F27
+	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
+	FMOVS (R12)(R20), F27
+	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
+	FMOVS (R13)(R20), F27
+	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
+	FMOVS (R14)(R20), F27
+	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
+	FMOVS (R15)(R20), F27
+	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
+	FMOVS (R16)(R20), F27
+	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
+	FMOVS (R17)(R20), F27
+	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
+	FMOVS (R19)(R20), F27
+	WORD $0x4f9b1315 // fmla v21.4s, v24.4s, v27.s[0]
+	WORD $0x4f9b1336 // fmla v22.4s, v25.4s, v27.s[0]
+	WORD $0x4f9b1357 // fmla v23.4s, v26.4s, v27.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R21), R23
+	MOVW 0(R21), R24
+	SUBS R24, R23, R23
+	MOVD R23, R23
+	LSL $2, R23, R23
+	ADD R23, R20, R20
+	ADD $4, R21, R21
+	SUBS $1, R22, R22
+	BNE repeat105
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	WORD $0x3ca46902 // str q2, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 16(R8)
+	WORD $0x3ca46905 // str q5, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 16(R8)
+	WORD $0x3ca46908 // str q8, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F9, 0(R8)
+	FMOVQ F10, 16(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	WORD $0x3ca4690e // str q14, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F15, 0(R8)
+	FMOVQ F16, 16(R8)
+	WORD $0x3ca46911 // str q17, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F18, 0(R8)
+	FMOVQ F19, 16(R8)
+	WORD $0x3ca46914 // str q20, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F21, 0(R8)
+	FMOVQ F22, 16(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $8, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $8, R9, R9
+
+end96:
+end84:
+end66:
+	BNE group65
+	B end58
+
+skip59:
+	MOVD a_base+24(FP), R5
+	MOVD b_base+72(FP), R6
+	ADD R3, R6, R6
+	MOVD R6, R6
+	MOVD R0, R7
+	MOVD c_base+0(FP), R8
+	ADD R3, R8, R8
+	MOVD 24656(RSP), R9
+	MUL R0, R9, R9
+	ADD R9, R6, R6
+	MOVD places_base+48(FP), R9
+	MOVD 24656(RSP), R10
+	ADD R10<<2, R9, R9
+	MOVD $0(R9), R9
+	MOVW 0(R9), R9
+	MOVD R9, R9
+	LSL $2, R9, R9
+	ADD R9, R5, R5
+	MOVD m+120(FP), R9
+	MOVD 24664(RSP), R10
+	CMP $0, R10
+	BEQ skip106
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip108
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	FMOVQ 32(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end107
+
+skip108:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip109
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip109:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V3.B16, V23.B16
+
+end107:
+	MOVD 24648(RSP), R10
+	MOVD R6, R6
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD places_base+48(FP), R19
+	MOVD 24656(RSP), R20
+	ADD R20<<2, R19, R19
+	MOVD $0(R19), R19
+	MOVD R2, R20
+
+repeat110:
+	FMOVQ 0(R6), F24
+	FMOVQ 16(R6), F25
+	FMOVQ 32(R6), F26
+	WORD $0x3ce468db // ldr q27, [x6, x4]
+	FMOVQ F24, 0(R10)
+	FMOVQ F25, 16(R10)
+	FMOVQ F26, 32(R10)
+	WORD $0x3ca4695b // str q27, [x10, x4]
+	ADD $64, R10, R10
+	FMOVS (R11)(R17), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R12)(R17), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS (R13)(R17), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	FMOVS (R14)(R17), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	FMOVS (R15)(R17), F28
+	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
+	FMOVS (R16)(R17), F28
+	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
+	ADD R7, R6, R6
+	MOVW 4(R19), R21
+	MOVW 0(R19), R22
+	SUBS R22, R21, R21
+	MOVD R21, R21
+	LSL $2, R21, R21
+	ADD R21, R17, R17
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat110
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R6
+	MOVD $6, R7
+	MUL R7, R6, R6
+	ADD R6, R5, R5
+	SUBS $6, R9, R9
+	MOVD 24648(RSP), R6
+	MOVD $64, R7
+
+skip106:
+group111:
+	CMP $4, R9
+	BGE skip113
+	CMP $2, R9
+	BGE skip115
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip117
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	B end116
+
+skip117:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip118
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip118:
+end116:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD places_base+48(FP), R12
+	MOVD 24656(RSP), R13
+	ADD R13<<2, R12, R12
+	MOVD $0(R12), R12
+	MOVD R2, R13
+
+repeat119:
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	FMOVS 0(R11), F8
+	WORD $0x4f881080 // fmla v0.4s, v4.4s, v8.s[0]
+	WORD $0x4f8810a1 // fmla v1.4s, v5.4s, v8.s[0]
+	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R12), R14
+	MOVW 0(R12), R15
+	SUBS R15, R14, R14
+	MOVD R14, R14
+	LSL $2, R14, R14
+	ADD R14, R11, R11
+	ADD $4, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat119
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	ADD R1, R5, R5
+	SUBS $1, R9, R9
+	B end114
+
+skip115:
+	CMP $3, R9
+	BGE skip121
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip123
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	B end122
+
+skip123:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip124
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip124:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+
+end122:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD places_base+48(FP), R14
+	MOVD 24656(RSP), R15
+	ADD R15<<2, R14, R14
+	MOVD $0(R14), R14
+	MOVD R2, R15
+
+repeat125:
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	FMOVS (R11)(R13), F12
+	WORD $0x4f8c1100 // fmla v0.4s, v8.4s, v12.s[0]
+	WORD $0x4f8c1121 // fmla v1.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
+	FMOVS (R12)(R13), F12
+	WORD $0x4f8c1104 // fmla v4.4s, v8.4s, v12.s[0]
+	WORD $0x4f8c1125 // fmla v5.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R14), R16
+	MOVW 0(R14), R17
+	SUBS R17, R16, R16
+	MOVD R16, R16
+	LSL $2, R16, R16
+	ADD R16, R13, R13
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat125
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $2, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $2, R9, R9
+	B end120
+
+skip121:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip127
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	B end126
+
+skip127:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip128
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip128:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+
+end126:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD places_base+48(FP), R15
+	MOVD 24656(RSP), R16
+	ADD R16<<2, R15, R15
+	MOVD $0(R15), R15
+	MOVD R2, R16
+
+repeat129:
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	FMOVS (R11)(R14), F16
+	WORD $0x4f901180 // fmla v0.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a1 // fmla v1.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011c2 // fmla v2.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011e3 // fmla v3.4s, v15.4s, v16.s[0]
+	FMOVS (R12)(R14), F16
+	WORD $0x4f901184 // fmla v4.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a5 // fmla v5.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011c6 // fmla v6.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011e7 // fmla v7.4s, v15.4s, v16.s[0]
+	FMOVS (R13)(R14), F16
+	WORD $0x4f901188 // fmla v8.4s, v12.4s, v16.s[0]
+	WORD $0x4f9011a9 // fmla v9.4s, v13.4s, v16.s[0]
+	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
+	WORD $0x4f9011eb // fmla v11.4s, v15.4s, v16.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R15), R17
+	MOVW 0(R15), R19
+	SUBS R19, R17, R17
+	MOVD R17, R17
+	LSL $2, R17, R17
+	ADD R17, R14, R14
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat129
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $3, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $3, R9, R9
+
+end120:
+end114:
+	B end112
+
+skip113:
+	CMP $5, R9
+	BGE skip131
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip133
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	B end132
+
+skip133:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip134
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip134:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+
+end132:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD places_base+48(FP), R16
+	MOVD 24656(RSP), R17
+	ADD R17<<2, R16, R16
+	MOVD $0(R16), R16
+	MOVD R2, R17
+
+repeat135:
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	FMOVS (R11)(R15), F20
+	WORD $0x4f941200 // fmla v0.4s, v16.4s, v20.s[0]
+	WORD $0x4f941221 // fmla v1.4s, v17.4s, v20.s[0]
+	WORD $0x4f941242 // fmla v2.4s, v18.4s, v20.s[0]
+	WORD $0x4f941263 // fmla v3.4s, v19.4s, v20.s[0]
+	FMOVS (R12)(R15), F20
+	WORD $0x4f941204 // fmla v4.4s, v16.4s, v20.s[0]
+	WORD $0x4f941225 // fmla v5.4s, v17.4s, v20.s[0]
+	WORD $0x4f941246 // fmla v6.4s, v18.4s, v20.s[0]
+	WORD $0x4f941267 // fmla v7.4s, v19.4s, v20.s[0]
+	FMOVS (R13)(R15), F20
+	WORD $0x4f941208 // fmla v8.4s, v16.4s, v20.s[0]
+	WORD $0x4f941229 // fmla v9.4s, v17.4s, v20.s[0]
+	WORD $0x4f94124a // fmla v10.4s, v18.4s, v20.s[0]
+	WORD $0x4f94126b // fmla v11.4s, v19.4s, v20.s[0]
+	FMOVS (R14)(R15), F20
+	WORD $0x4f94120c // fmla v12.4s, v16.4s, v20.s[0]
+	WORD $0x4f94122d // fmla v13.4s, v17.4s, v20.s[0]
+	WORD $0x4f94124e // fmla v14.4s, v18.4s, v20.s[0]
+	WORD $0x4f94126f // fmla v15.4s, v19.4s, v20.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R16), R19
+	MOVW 0(R16), R20
+	SUBS R20, R19, R19
+	MOVD R19, R19
+	LSL $2, R19, R19
+	ADD R19, R15, R15
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat135
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $4, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $4, R9, R9
+	B end130
+
+skip131:
+	CMP $6, R9
+	BGE skip137
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip139
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	ADD R0, R10, R10
+	B end138
+
+skip139:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip140
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip140:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+
+end138:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD places_base+48(FP), R17
+	MOVD 24656(RSP), R19
+	ADD R19<<2, R17, R17
+	MOVD $0(R17), R17
+	MOVD R2, R19
+
+repeat141:
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	FMOVQ 32(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	FMOVS (R11)(R16), F24
+	WORD $0x4f981280 // fmla v0.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a1 // fmla v1.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812c2 // fmla v2.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812e3 // fmla v3.4s, v23.4s, v24.s[0]
+	FMOVS (R12)(R16), F24
+	WORD $0x4f981284 // fmla v4.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a5 // fmla v5.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812c6 // fmla v6.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812e7 // fmla v7.4s, v23.4s, v24.s[0]
+	FMOVS (R13)(R16), F24
+	WORD $0x4f981288 // fmla v8.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812a9 // fmla v9.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812ca // fmla v10.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812eb // fmla v11.4s, v23.4s, v24.s[0]
+	FMOVS (R14)(R16), F24
+	WORD $0x4f98128c // fmla v12.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812ad // fmla v13.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812ce // fmla v14.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812ef // fmla v15.4s, v23.4s, v24.s[0]
+	FMOVS (R15)(R16), F24
+	WORD $0x4f981290 // fmla v16.4s, v20.4s, v24.s[0]
+	WORD $0x4f9812b1 // fmla v17.4s, v21.4s, v24.s[0]
+	WORD $0x4f9812d2 // fmla v18.4s, v22.4s, v24.s[0]
+	WORD $0x4f9812f3 // fmla v19.4s, v23.4s, v24.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R17), R20
+	MOVW 0(R17), R21
+	SUBS R21, R20, R20
+	MOVD R20, R20
+	LSL $2, R20, R20
+	ADD R20, R16, R16
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat141
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $5, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $5, R9, R9
+	B end136
+
+skip137:
+	MOVD 24656(RSP), R10
+	CMP $0, R10
+	BEQ skip143
+	MOVD R8, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 16(R10), F5
+	FMOVQ 32(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 32(R10), F10
+	WORD $0x3ce4694b // ldr q11, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 32(R10), F14
+	WORD $0x3ce4694f // ldr q15, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	WORD $0x3ce46953 // ldr q19, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F20
+	FMOVQ 16(R10), F21
+	FMOVQ 32(R10), F22
+	WORD $0x3ce46957 // ldr q23, [x10, x4]
+	ADD R0, R10, R10
+	B end142
+
+skip143:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+104(FP), R10
+	CMP $0, R10
+	BEQ skip144
+	MOVD bias_base+96(FP), R10
+	ADD R3, R10, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 16(R10), F1
+	FMOVQ 32(R10), F2
+	WORD $0x3ce46943 // ldr q3, [x10, x4]
+
+skip144:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V14.B16
+	VMOV V3.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V3.B16, V23.B16
+
+end142:
+	MOVD R6, R10
+	MOVD R5, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD places_base+48(FP), R19
+	MOVD 24656(RSP), R20
+	ADD R20<<2, R19, R19
+	MOVD $0(R19), R19
+	MOVD R2, R20
+
+repeat145:
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	FMOVQ 32(R10), F26
+	WORD $0x3ce4695b // ldr q27, [x10, x4]
+	FMOVS (R11)(R17), F28
+	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
+	FMOVS (R12)(R17), F28
+	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
+	FMOVS (R13)(R17), F28
+	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
+	FMOVS (R14)(R17), F28
+	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
+	FMOVS (R15)(R17), F28
+	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
+	FMOVS (R16)(R17), F28
+	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
+	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
+	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
+	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
+	ADD R7, R10, R10
+	MOVW 4(R19), R21
+	MOVW 0(R19), R22
+	SUBS R22, R21, R21
+	MOVD R21, R21
+	LSL $2, R21, R21
+	ADD R21, R17, R17
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat145
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	WORD $0x3ca46903 // str q3, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	WORD $0x3ca46907 // str q7, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	WORD $0x3ca4690b // str q11, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	WORD $0x3ca4690f // str q15, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	WORD $0x3ca46913 // str q19, [x8, x4]
+	ADD R0, R8, R8
+	FMOVQ F20, 0(R8)
+	FMOVQ F21, 16(R8)
+	FMOVQ F22, 32(R8)
+	WORD $0x3ca46917 // str q23, [x8, x4]
+	ADD R0, R8, R8
+	MOVD R1, R10
+	MOVD $6, R11
+	MUL R11, R10, R10
+	ADD R10, R5, R5
+	SUBS $6, R9, R9
+
+end136:
+end130:
+end112:
+	BNE group111
+
+end58:
+end10:
+	ADD $16, R4, R4
+	ADD R4, R3, R3
+	MOVD n+136(FP), R4
+	LSL $2, R4, R4
+	CMP R4, R3
+	BLT panel4
+	B end5
+
+skip6:
+	MOVD n+136(FP), R4
+	MOVD $-1, R26
+	LSL R4, R26
+	MVN R26, R26
+	MOVD a_base+24(FP), R4
+	MOVD b_base+72(FP), R5
+	ADD R3, R5, R5
+	MOVD R5, R5
+	MOVD R0, R6
+	MOVD c_base+0(FP), R7
+	ADD R3, R7, R7
+	MOVD 24656(RSP), R8
+	MUL R0, R8, R8
+	ADD R8, R5, R5
+	MOVD places_base+48(FP), R8
+	MOVD 24656(RSP), R9
+	ADD R9<<2, R8, R8
+	MOVD $0(R8), R8
+	MOVW 0(R8), R8
+	MOVD R8, R8
+	LSL $2, R8, R8
+	ADD R8, R4, R4
+	MOVD m+120(FP), R8
+
+group146:
+	CMP $5, R8
+	BGE skip148
+	CMP $3, R8
+	BGE skip150
+	CMP $2, R8
+	BGE skip152
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip154
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	B end153
+
+skip154:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip155
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip155:
+end153:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD places_base+48(FP), R11
+	MOVD 24656(RSP), R12
+	ADD R12<<2, R11, R11
+	MOVD $0(R11), R11
+	MOVD R2, R12
+
+repeat156:
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V1.S[1]
+	MOVD $8(R9), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V1.S[2]
+	MOVD $12(R9), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V1.S[3]
+	FMOVS 0(R10), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	ADD R6, R9, R9
+	MOVW 4(R11), R13
+	MOVW 0(R11), R14
+	SUBS R14, R13, R13
+	MOVD R13, R13
+	LSL $2, R13, R13
+	ADD R13, R10, R10
+	ADD $4, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat156
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	ADD R1, R4, R4
+	SUBS $1, R8, R8
+	B end151
+
+skip152:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip158
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	B end157
+
+skip158:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip159
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip159:
+	VMOV V0.B16, V1.B16
+
+end157:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0, R12
+	MOVD places_base+48(FP), R13
+	MOVD 24656(RSP), R14
+	ADD R14<<2, R13, R13
+	MOVD $0(R13), R13
+	MOVD R2, R14
+
+repeat160:
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R15
+	TBZ $1, R26, 2(PC)
+	VLD1 (R15), V2.S[1]
+	MOVD $8(R9), R15
+	TBZ $2, R26, 2(PC)
+	VLD1 (R15), V2.S[2]
+	MOVD $12(R9), R15
+	TBZ $3, R26, 2(PC)
+	VLD1 (R15), V2.S[3]
+	FMOVS (R10)(R12), F3
+	WORD $0x4f831040 // fmla v0.4s, v2.4s, v3.s[0]
+	FMOVS (R11)(R12), F3
+	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
+	ADD R6, R9, R9
+	MOVW 4(R13), R15
+	MOVW 0(R13), R16
+	SUBS R16, R15, R15
+	MOVD R15, R15
+	LSL $2, R15, R15
+	ADD R15, R12, R12
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat160
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $2, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $2, R8, R8
+
+end151:
+	B end149
+
+skip150:
+	CMP $4, R8
+	BGE skip162
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip164
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	B end163
+
+skip164:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip165
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip165:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+
+end163:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0, R13
+	MOVD places_base+48(FP), R14
+	MOVD 24656(RSP), R15
+	ADD R15<<2, R14, R14
+	MOVD $0(R14), R14
+	MOVD R2, R15
+
+repeat166:
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R16
+	TBZ $1, R26, 2(PC)
+	VLD1 (R16), V3.S[1]
+	MOVD $8(R9), R16
+	TBZ $2, R26, 2(PC)
+	VLD1 (R16), V3.S[2]
+	MOVD $12(R9), R16
+	TBZ $3, R26, 2(PC)
+	VLD1 (R16), V3.S[3]
+	FMOVS (R10)(R13), F4
+	WORD $0x4f841060 // fmla v0.4s, v3.4s, v4.s[0]
+	FMOVS (R11)(R13), F4
+	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
+	FMOVS (R12)(R13), F4
+	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
+	ADD R6, R9, R9
+	MOVW 4(R14), R16
+	MOVW 0(R14), R17
+	SUBS R17, R16, R16
+	MOVD R16, R16
+	LSL $2, R16, R16
+	ADD R16, R13, R13
+	ADD $4, R14, R14
+	SUBS $1, R15, R15
+	BNE repeat166
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $3, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $3, R8, R8
+	B end161
+
+skip162:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip168
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V3.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V3.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V3.S[3]
+	ADD R0, R9, R9
+	B end167
+
+skip168:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip169
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip169:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+
+end167:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0, R14
+	MOVD places_base+48(FP), R15
+	MOVD 24656(RSP), R16
+	ADD R16<<2, R15, R15
+	MOVD $0(R15), R15
+	MOVD R2, R16
+
+repeat170:
+	FMOVS 0(R9), F4
+	MOVD $4(R9), R17
+	TBZ $1, R26, 2(PC)
+	VLD1 (R17), V4.S[1]
+	MOVD $8(R9), R17
+	TBZ $2, R26, 2(PC)
+	VLD1 (R17), V4.S[2]
+	MOVD $12(R9), R17
+	TBZ $3, R26, 2(PC)
+	VLD1 (R17), V4.S[3]
+	FMOVS (R10)(R14), F5
+	WORD $0x4f851080 // fmla v0.4s, v4.4s, v5.s[0]
+	FMOVS (R11)(R14), F5
+	WORD $0x4f851081 // fmla v1.4s, v4.4s, v5.s[0]
+	FMOVS (R12)(R14), F5
+	WORD $0x4f851082 // fmla v2.4s, v4.4s, v5.s[0]
+	FMOVS (R13)(R14), F5
+	WORD $0x4f851083 // fmla v3.4s, v4.4s, v5.s[0]
+	ADD R6, R9, R9
+	MOVW 4(R15), R17
+	MOVW 0(R15), R19
+	SUBS R19, R17, R17
+	MOVD R17, R17
+	LSL $2, R17, R17
+	ADD R17, R14, R14
+	ADD $4, R15, R15
+	SUBS $1, R16, R16
+	BNE repeat170
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $4, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $4, R8, R8
+
+end161:
+end149:
+	B end147
+
+skip148:
+	CMP $7, R8
+	BGE skip172
+	CMP $6, R8
+	BGE skip174
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip176
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V3.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V3.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V3.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F4
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V4.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V4.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V4.S[3]
+	ADD R0, R9, R9
+	B end175
+
+skip176:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip177
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip177:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+
+end175:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0, R15
+	MOVD places_base+48(FP), R16
+	MOVD 24656(RSP), R17
+	ADD R17<<2, R16, R16
+	MOVD $0(R16), R16
+	MOVD R2, R17
+
+repeat178:
+	FMOVS 0(R9), F5
+	MOVD $4(R9), R19
+	TBZ $1, R26, 2(PC)
+	VLD1 (R19), V5.S[1]
+	MOVD $8(R9), R19
+	TBZ $2, R26, 2(PC)
+	VLD1 (R19), V5.S[2]
+	MOVD $12(R9), R19
+	TBZ $3, R26, 2(PC)
+	VLD1 (R19), V5.S[3]
+	FMOVS (R10)(R15), F6
+	WORD $0x4f8610a0 // fmla v0.4s, v5.4s, v6.s[0]
+	FMOVS (R11)(R15), F6
+	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
+	FMOVS (R12)(R15), F6
+	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
+	FMOVS (R13)(R15), F6
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	FMOVS (R14)(R15), F6
+	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
+	ADD R6, R9, R9
+	MOVW 4(R16), R19
+	MOVW 0(R16), R20
+	SUBS R20, R19, R19
+	MOVD R19, R19
+	LSL $2, R19, R19
+	ADD R19, R15, R15
+	ADD $4, R16, R16
+	SUBS $1, R17, R17
+	BNE repeat178
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $5, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $5, R8, R8
+	B end173
+
+skip174:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip180
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V3.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V3.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V3.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F4
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V4.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V4.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V4.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F5
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V5.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V5.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V5.S[3]
+	ADD R0, R9, R9
+	B end179
+
+skip180:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip181
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip181:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+
+end179:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0, R16
+	MOVD places_base+48(FP), R17
+	MOVD 24656(RSP), R19
+	ADD R19<<2, R17, R17
+	MOVD $0(R17), R17
+	MOVD R2, R19
+
+repeat182:
+	FMOVS 0(R9), F6
+	MOVD $4(R9), R20
+	TBZ $1, R26, 2(PC)
+	VLD1 (R20), V6.S[1]
+	MOVD $8(R9), R20
+	TBZ $2, R26, 2(PC)
+	VLD1 (R20), V6.S[2]
+	MOVD $12(R9), R20
+	TBZ $3, R26, 2(PC)
+	VLD1 (R20), V6.S[3]
+	FMOVS (R10)(R16), F7
+	WORD $0x4f8710c0 // fmla v0.4s, v6.4s, v7.s[0]
+	FMOVS (R11)(R16), F7
+	WORD $0x4f8710c1 // fmla v1.4s, v6.4s, v7.s[0]
+	FMOVS (R12)(R16), F7
+	WORD $0x4f8710c2 // fmla v2.4s, v6.4s, v7.s[0]
+	FMOVS (R13)(R16), F7
+	WORD $0x4f8710c3 // fmla v3.4s, v6.4s, v7.s[0]
+	FMOVS (R14)(R16), F7
+	WORD $0x4f8710c4 // fmla v4.4s, v6.4s, v7.s[0]
+	FMOVS (R15)(R16), F7
+	WORD $0x4f8710c5 // fmla v5.4s, v6.4s, v7.s[0]
+	ADD R6, R9, R9
+	MOVW 4(R17), R20
+	MOVW 0(R17), R21
+	SUBS R21, R20, R20
+	MOVD R20, R20
+	LSL $2, R20, R20
+	ADD R20, R16, R16
+	ADD $4, R17, R17
+	SUBS $1, R19, R19
+	BNE repeat182
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $6, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $6, R8, R8
+
+end173:
+	B end171
+
+skip172:
+	CMP $8, R8
+	BGE skip184
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip186
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V3.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V3.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V3.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F4
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V4.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V4.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V4.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F5
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V5.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V5.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V5.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F6
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V6.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V6.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V6.S[3]
+	ADD R0, R9, R9
+	B end185
+
+skip186:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip187
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip187:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+
+end185:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0, R17
+	MOVD places_base+48(FP), R19
+	MOVD 24656(RSP), R20
+	ADD R20<<2, R19, R19
+	MOVD $0(R19), R19
+	MOVD R2, R20
+
+repeat188:
+	FMOVS 0(R9), F7
+	MOVD $4(R9), R21
+	TBZ $1, R26, 2(PC)
+	VLD1 (R21), V7.S[1]
+	MOVD $8(R9), R21
+	TBZ $2, R26, 2(PC)
+	VLD1 (R21), V7.S[2]
+	MOVD $12(R9), R21
+	TBZ $3, R26, 2(PC)
+	VLD1 (R21), V7.S[3]
+	FMOVS (R10)(R17), F8
+	WORD $0x4f8810e0 // fmla v0.4s, v7.4s, v8.s[0]
+	FMOVS (R11)(R17), F8
+	WORD $0x4f8810e1 // fmla v1.4s, v7.4s, v8.s[0]
+	FMOVS (R12)(R17), F8
+	WORD $0x4f8810e2 // fmla v2.4s, v7.4s, v8.s[0]
+	FMOVS (R13)(R17), F8
+	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
+	FMOVS (R14)(R17), F8
+	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
+	FMOVS (R15)(R17), F8
+	WORD $0x4f8810e5 // fmla v5.4s, v7.4s, v8.s[0]
+	FMOVS (R16)(R17), F8
+	WORD $0x4f8810e6 // fmla v6.4s, v7.4s, v8.s[0]
+	ADD R6, R9, R9
+	MOVW 4(R19), R21
+	MOVW 0(R19), R22
+	SUBS R22, R21, R21
+	MOVD R21, R21
+	LSL $2, R21, R21
+	ADD R21, R17, R17
+	ADD $4, R19, R19
+	SUBS $1, R20, R20
+	BNE repeat188
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F6, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $7, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $7, R8, R8
+	B end183
+
+skip184:
+	MOVD 24656(RSP), R9
+	CMP $0, R9
+	BEQ skip190
+	MOVD R7, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V0.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F1
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V1.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V1.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V1.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F2
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V2.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V2.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V2.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F3
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V3.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V3.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V3.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F4
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V4.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V4.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V4.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F5
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V5.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V5.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V5.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F6
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V6.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V6.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V6.S[3]
+	ADD R0, R9, R9
+	FMOVS 0(R9), F7
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V7.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V7.S[2]
+	MOVD $12(R9), R10
+	TBZ $3, R26, 2(PC)
+	VLD1 (R10), V7.S[3]
+	ADD R0, R9, R9
+	B end189
+
+skip190:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip191
+	MOVD bias_base+96(FP), R9
+	ADD R3, R9, R9
+	FMOVS 0(R9), F0
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V0.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V0.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V0.S[3]
+
+skip191:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+
+end189:
+	MOVD R5, R9
+	MOVD R4, R10
+	MOVD $0(R10), R11
+	ADD R1, R11, R11
+	MOVD $0(R11), R12
+	ADD R1, R12, R12
+	MOVD $0(R12), R13
+	ADD R1, R13, R13
+	MOVD $0(R13), R14
+	ADD R1, R14, R14
+	MOVD $0(R14), R15
+	ADD R1, R15, R15
+	MOVD $0(R15), R16
+	ADD R1, R16, R16
+	MOVD $0(R16), R17
+	ADD R1, R17, R17
+	MOVD $0, R19
+	MOVD places_base+48(FP), R20
+	MOVD 24656(RSP), R21
+	ADD R21<<2, R20, R20
+	MOVD $0(R20), R20
+	MOVD R2, R21
+
+repeat192:
+	FMOVS 0(R9), F8
+	MOVD $4(R9), R22
+	TBZ $1, R26, 2(PC)
+	VLD1 (R22), V8.S[1]
+	MOVD $8(R9), R22
+	TBZ $2, R26, 2(PC)
+	VLD1 (R22), V8.S[2]
+	MOVD $12(R9), R22
+	TBZ $3, R26, 2(PC)
+	VLD1 (R22), V8.S[3]
+	FMOVS (R10)(R19), F9
+	WORD $0x4f891100 // fmla v0.4s, v8.4s, v9.s[0]
+	FMOVS (R11)(R19), F9
+	WORD $0x4f891101 // fmla v1.4s, v8.4s, v9.s[0]
+	FMOVS (R12)(R19), F9
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	FMOVS (R13)(R19), F9
+	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
+	FMOVS (R14)(R19), F9
+	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
+	FMOVS (R15)(R19), F9
+	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	FMOVS (R16)(R19), F9
+	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
+	FMOVS (R17)(R19), F9
+	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
+	ADD R6, R9, R9
+	MOVW 4(R20), R22
+	MOVW 0(R20), R23
+	SUBS R23, R22, R22
+	MOVD R22, R22
+	LSL $2, R22, R22
+	ADD R22, R19, R19
+	ADD $4, R20, R20
+	SUBS $1, R21, R21
+	BNE repeat192
+	FMOVS F0, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F1, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F2, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F3, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F4, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F5, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F6, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R9)
+	ADD R0, R7, R7
+	FMOVS F7, 0(R7)
+	MOVD $4(R7), R9
+	TBZ $1, R26, 2(PC)
+	VST1 V7.S[1], (R9)
+	MOVD $8(R7), R9
+	TBZ $2, R26, 2(PC)
+	VST1 V7.S[2], (R9)
+	MOVD $12(R7), R9
+	TBZ $3, R26, 2(PC)
+	VST1 V7.S[3], (R9)
+	ADD R0, R7, R7
+	MOVD R1, R9
+	MOVD $8, R10
+	MUL R10, R9, R9
+	ADD R9, R4, R4
+	SUBS $8, R8, R8
+
+end183:
+end171:
+end147:
+	BNE group146
+
+end5:
+	MOVD 24656(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 24656(RSP)
+	MOVD k+128(FP), R3
+	MOVD 24656(RSP), R4
+	CMP R3, R4
+	BLT block3
+	RET
+
+// func maxPool(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int)
+TEXT ·maxPool(SB), NOSPLIT, $0-128
+	MOVD $0, R0
+	MOVD corners_len+80(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+120(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD corners_len+80(FP), R0
+	MOVD n+120(FP), R1
+	MUL R1, R0, R0
+	MOVD best_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD corners_len+80(FP), R0
+	MOVD n+120(FP), R1
+	MUL R1, R0, R0
+	MOVD winners_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·maxPoolNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·maxPoolGo64+0(SB)
+
+// func maxPoolNEON(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int)
+TEXT ·maxPoolNEON(SB), $0-128
+	MOVD n+120(FP), R0
+	LSL $3, R0, R0
+	MOVD $0, R1
+
+panel1:
+	MOVD n+120(FP), R2
+	CMP $2, R2
+	BLE skip3
+	MOVD n+120(FP), R2
+	LSL $3, R2, R2
+	MOVD R2, R2
+	SUBS R1, R2, R2
+	CMP $64, R2
+	BLE skip4
+	CMP $80, R2
+	BLE skip6
+	MOVD $64, R2
+	B end5
+
+skip6:
+	MOVD $48, R2
+
+end5:
+skip4:
+	SUBS $16, R2, R2
+	CMP $17, R2
+	BGE skip8
+	MOVD best_base+0(FP), R3
+	ADD R1, R3, R3
+	MOVD winners_base+24(FP), R4
+	ADD R1, R4, R4
+	MOVD z_base+48(FP), R5
+	ADD R1, R5, R5
+	MOVD R5, R5
+	MOVD corners_base+72(FP), R6
+	MOVD corners_len+80(FP), R7
+
+repeat9:
+	FMOVD 0(R6), F0
+	FCVTZSD F0, R8
+	MOVD R8, R8
+	MUL R0, R8, R8
+	MOVD R8, R8
+	ADD R5, R8, R8
+	FMOVQ 0(R8), F0
+	WORD $0x3ce26901 // ldr q1, [x8, x2]
+	VLD1R 0(R6), [V2.D2]
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD others_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip10
+	MOVD others_base+96(FP), R9
+	MOVD others_len+104(FP), R10
+
+repeat11:
+	VLD1R 0(R9), [V5.D2]
+	FMOVD 0(R9), F6
+	FCVTZSD F6, R11
+	MOVD R11, R11
+	MUL R0, R11, R11
+	MOVD R11, R11
+	ADD R8, R11, R11
+	FMOVQ 0(R11), F6
+	WORD $0x3ce26967 // ldr q7, [x11, x2]
+	WORD $0x6ee0e4c8 // fcmgt v8.2d, v6.2d, v0.2d
+	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
+	WORD $0x4e68f463 // fmax v3.2d, v3.2d, v8.2d
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	WORD $0x6ee1e4e6 // fcmgt v6.2d, v7.2d, v1.2d
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
+	WORD $0x4e67f421 // fmax v1.2d, v1.2d, v7.2d
+	ADD $8, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat11
+
+skip10:
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F0, 0(R3)
+	WORD $0x3ca26861 // str q1, [x3, x2]
+	FMOVQ F3, 0(R4)
+	WORD $0x3ca26884 // str q4, [x4, x2]
+	ADD R0, R3, R3
+	ADD R0, R4, R4
+	ADD $8, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat9
+	B end7
+
+skip8:
+	CMP $33, R2
+	BGE skip13
+	MOVD best_base+0(FP), R3
+	ADD R1, R3, R3
+	MOVD winners_base+24(FP), R4
+	ADD R1, R4, R4
+	MOVD z_base+48(FP), R5
+	ADD R1, R5, R5
+	MOVD R5, R5
+	MOVD corners_base+72(FP), R6
+	MOVD corners_len+80(FP), R7
+
+repeat14:
+	FMOVD 0(R6), F0
+	FCVTZSD F0, R8
+	MOVD R8, R8
+	MUL R0, R8, R8
+	MOVD R8, R8
+	ADD R5, R8, R8
+	FMOVQ 0(R8), F0
+	FMOVQ 16(R8), F1
+	WORD $0x3ce26902 // ldr q2, [x8, x2]
+	VLD1R 0(R6), [V3.D2]
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	MOVD others_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip15
+	MOVD others_base+96(FP), R9
+	MOVD others_len+104(FP), R10
+
+repeat16:
+	VLD1R 0(R9), [V7.D2]
+	FMOVD 0(R9), F8
+	FCVTZSD F8, R11
+	MOVD R11, R11
+	MUL R0, R11, R11
+	MOVD R11, R11
+	ADD R8, R11, R11
+	FMOVQ 0(R11), F8
+	FMOVQ 16(R11), F9
+	WORD $0x3ce2696a // ldr q10, [x11, x2]
+	WORD $0x6ee0e50b // fcmgt v11.2d, v8.2d, v0.2d
+	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	WORD $0x4e6bf484 // fmax v4.2d, v4.2d, v11.2d
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	WORD $0x6ee1e528 // fcmgt v8.2d, v9.2d, v1.2d
+	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	WORD $0x4e68f4a5 // fmax v5.2d, v5.2d, v8.2d
+	WORD $0x4e69f421 // fmax v1.2d, v1.2d, v9.2d
+	WORD $0x6ee2e548 // fcmgt v8.2d, v10.2d, v2.2d
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e67f4c6 // fmax v6.2d, v6.2d, v7.2d
+	WORD $0x4e6af442 // fmax v2.2d, v2.2d, v10.2d
+	ADD $8, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat16
+
+skip15:
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	WORD $0x3ca26862 // str q2, [x3, x2]
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	WORD $0x3ca26886 // str q6, [x4, x2]
+	ADD R0, R3, R3
+	ADD R0, R4, R4
+	ADD $8, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat14
+	B end12
+
+skip13:
+	MOVD best_base+0(FP), R3
+	ADD R1, R3, R3
+	MOVD winners_base+24(FP), R4
+	ADD R1, R4, R4
+	MOVD z_base+48(FP), R5
+	ADD R1, R5, R5
+	MOVD R5, R5
+	MOVD corners_base+72(FP), R6
+	MOVD corners_len+80(FP), R7
+
+repeat17:
+	FMOVD 0(R6), F0
+	FCVTZSD F0, R8
+	MOVD R8, R8
+	MUL R0, R8, R8
+	MOVD R8, R8
+	ADD R5, R8, R8
+	FMOVQ 0(R8), F0
+	FMOVQ 16(R8), F1
+	FMOVQ 32(R8), F2
+	WORD $0x3ce26903 // ldr q3, [x8, x2]
+	VLD1R 0(R6), [V4.D2]
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	MOVD others_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip18
+	MOVD others_base+96(FP), R9
+	MOVD others_len+104(FP), R10
+
+repeat19:
+	VLD1R 0(R9), [V9.D2]
+	FMOVD 0(R9), F10
+	FCVTZSD F10, R11
+	MOVD R11, R11
+	MUL R0, R11, R11
+	MOVD R11, R11
+	ADD R8, R11, R11
+	FMOVQ 0(R11), F10
+	FMOVQ 16(R11), F11
+	FMOVQ 32(R11), F12
+	WORD $0x3ce2696d // ldr q13, [x11, x2]
+	WORD $0x6ee0e54e // fcmgt v14.2d, v10.2d, v0.2d
+	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
+	WORD $0x4e6ef4a5 // fmax v5.2d, v5.2d, v14.2d
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	WORD $0x6ee1e56a // fcmgt v10.2d, v11.2d, v1.2d
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	WORD $0x4e6af4c6 // fmax v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bf421 // fmax v1.2d, v1.2d, v11.2d
+	WORD $0x6ee2e58a // fcmgt v10.2d, v12.2d, v2.2d
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	WORD $0x4e6af4e7 // fmax v7.2d, v7.2d, v10.2d
+	WORD $0x4e6cf442 // fmax v2.2d, v2.2d, v12.2d
+	WORD $0x6ee3e5aa // fcmgt v10.2d, v13.2d, v3.2d
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4e69f508 // fmax v8.2d, v8.2d, v9.2d
+	WORD $0x4e6df463 // fmax v3.2d, v3.2d, v13.2d
+	ADD $8, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat19
+
+skip18:
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	WORD $0x3ca26863 // str q3, [x3, x2]
+	FMOVQ F5, 0(R4)
+	FMOVQ F6, 16(R4)
+	FMOVQ F7, 32(R4)
+	WORD $0x3ca26888 // str q8, [x4, x2]
+	ADD R0, R3, R3
+	ADD R0, R4, R4
+	ADD $8, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat17
+
+end12:
+end7:
+	ADD $16, R2, R2
+	ADD R2, R1, R1
+	MOVD n+120(FP), R2
+	LSL $3, R2, R2
+	CMP R2, R1
+	BLT panel1
+	B end2
+
+skip3:
+	MOVD n+120(FP), R2
+	MOVD n+120(FP), R2
+	CMP $2, R2
+	BEQ skip21
+	MOVD best_base+0(FP), R2
+	ADD R1, R2, R2
+	MOVD winners_base+24(FP), R3
+	ADD R1, R3, R3
+	MOVD z_base+48(FP), R4
+	ADD R1, R4, R4
+	MOVD R4, R1
+	MOVD corners_base+72(FP), R4
+	MOVD corners_len+80(FP), R5
+
+repeat22:
+	FMOVD 0(R4), F0
+	FCVTZSD F0, R6
+	MOVD R6, R6
+	MUL R0, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	FMOVD 0(R6), F0
+	VLD1R 0(R4), [V1.D2]
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD others_len+104(FP), R7
+	CMP $0, R7
+	BEQ skip23
+	MOVD others_base+96(FP), R7
+	MOVD others_len+104(FP), R8
+
+repeat24:
+	VLD1R 0(R7), [V3.D2]
+	FMOVD 0(R7), F4
+	FCVTZSD F4, R9
+	MOVD R9, R9
+	MUL R0, R9, R9
+	MOVD R9, R9
+	ADD R6, R9, R9
+	FMOVD 0(R9), F4
+	WORD $0x6ee0e485 // fcmgt v5.2d, v4.2d, v0.2d
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e63f442 // fmax v2.2d, v2.2d, v3.2d
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	ADD $8, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat24
+
+skip23:
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVD F0, 0(R2)
+	FMOVD F2, 0(R3)
+	ADD R0, R2, R2
+	ADD R0, R3, R3
+	ADD $8, R4, R4
+	SUBS $1, R5, R5
+	BNE repeat22
+	B end20
+
+skip21:
+	MOVD best_base+0(FP), R2
+	ADD R1, R2, R2
+	MOVD winners_base+24(FP), R3
+	ADD R1, R3, R3
+	MOVD z_base+48(FP), R4
+	ADD R1, R4, R4
+	MOVD R4, R1
+	MOVD corners_base+72(FP), R4
+	MOVD corners_len+80(FP), R5
+
+repeat25:
+	FMOVD 0(R4), F0
+	FCVTZSD F0, R6
+	MOVD R6, R6
+	MUL R0, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	FMOVQ 0(R6), F0
+	VLD1R 0(R4), [V1.D2]
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD others_len+104(FP), R7
+	CMP $0, R7
+	BEQ skip26
+	MOVD others_base+96(FP), R7
+	MOVD others_len+104(FP), R8
+
+repeat27:
+	VLD1R 0(R7), [V3.D2]
+	FMOVD 0(R7), F4
+	FCVTZSD F4, R9
+	MOVD R9, R9
+	MUL R0, R9, R9
+	MOVD R9, R9
+	ADD R6, R9, R9
+	FMOVQ 0(R9), F4
+	WORD $0x6ee0e485 // fcmgt v5.2d, v4.2d, v0.2d
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e63f442 // fmax v2.2d, v2.2d, v3.2d
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	ADD $8, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat27
+
+skip26:
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F0, 0(R2)
+	FMOVQ F2, 0(R3)
+	ADD R0, R2, R2
+	ADD R0, R3, R3
+	ADD $8, R4, R4
+	SUBS $1, R5, R5
+	BNE repeat25
+
+end20:
+end2:
+	RET
+
+// func maxPool32(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int)
+TEXT ·maxPool32(SB), NOSPLIT, $0-128
+	MOVD $0, R0
+	MOVD corners_len+80(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+120(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD corners_len+80(FP), R0
+	MOVD n+120(FP), R1
+	MUL R1, R0, R0
+	MOVD best_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD corners_len+80(FP), R0
+	MOVD n+120(FP), R1
+	MUL R1, R0, R0
+	MOVD winners_len+32(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·maxPool32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·maxPoolGo32+0(SB)
+
+// func maxPool32NEON(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int)
+TEXT ·maxPool32NEON(SB), $0-128
+	MOVD n+120(FP), R0
+	LSL $2, R0, R0
+	MOVD $0, R1
+
+panel1:
+	MOVD n+120(FP), R2
+	CMP $4, R2
+	BLE skip3
+	MOVD n+120(FP), R2
+	LSL $2, R2, R2
+	MOVD R2, R2
+	SUBS R1, R2, R2
+	CMP $64, R2
+	BLE skip4
+	CMP $80, R2
+	BLE skip6
+	MOVD $64, R2
+	B end5
+
+skip6:
+	MOVD $48, R2
+
+end5:
+skip4:
+	SUBS $16, R2, R2
+	CMP $17, R2
+	BGE skip8
+	MOVD best_base+0(FP), R3
+	ADD R1, R3, R3
+	MOVD winners_base+24(FP), R4
+	ADD R1, R4, R4
+	MOVD z_base+48(FP), R5
+	ADD R1, R5, R5
+	MOVD R5, R5
+	MOVD corners_base+72(FP), R6
+	MOVD corners_len+80(FP), R7
+
+repeat9:
+	FMOVS 0(R6), F0
+	FCVTZSS F0, R8
+	MOVD R8, R8
+	MUL R0, R8, R8
+	MOVD R8, R8
+	ADD R5, R8, R8
+	FMOVQ 0(R8), F0
+	WORD $0x3ce26901 // ldr q1, [x8, x2]
+	VLD1R 0(R6), [V2.S4]
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD others_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip10
+	MOVD others_base+96(FP), R9
+	MOVD others_len+104(FP), R10
+
+repeat11:
+	VLD1R 0(R9), [V5.S4]
+	FMOVS 0(R9), F6
+	FCVTZSS F6, R11
+	MOVD R11, R11
+	MUL R0, R11, R11
+	MOVD R11, R11
+	ADD R8, R11, R11
+	FMOVQ 0(R11), F6
+	WORD $0x3ce26967 // ldr q7, [x11, x2]
+	WORD $0x6ea0e4c8 // fcmgt v8.4s, v6.4s, v0.4s
+	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
+	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	WORD $0x6ea1e4e6 // fcmgt v6.4s, v7.4s, v1.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e25f484 // fmax v4.4s, v4.4s, v5.4s
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat11
+
+skip10:
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ F0, 0(R3)
+	WORD $0x3ca26861 // str q1, [x3, x2]
+	FMOVQ F3, 0(R4)
+	WORD $0x3ca26884 // str q4, [x4, x2]
+	ADD R0, R3, R3
+	ADD R0, R4, R4
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat9
+	B end7
+
+skip8:
+	CMP $33, R2
+	BGE skip13
+	MOVD best_base+0(FP), R3
+	ADD R1, R3, R3
+	MOVD winners_base+24(FP), R4
+	ADD R1, R4, R4
+	MOVD z_base+48(FP), R5
+	ADD R1, R5, R5
+	MOVD R5, R5
+	MOVD corners_base+72(FP), R6
+	MOVD corners_len+80(FP), R7
+
+repeat14:
+	FMOVS 0(R6), F0
+	FCVTZSS F0, R8
+	MOVD R8, R8
+	MUL R0, R8, R8
+	MOVD R8, R8
+	ADD R5, R8, R8
+	FMOVQ 0(R8), F0
+	FMOVQ 16(R8), F1
+	WORD $0x3ce26902 // ldr q2, [x8, x2]
+	VLD1R 0(R6), [V3.S4]
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	MOVD others_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip15
+	MOVD others_base+96(FP), R9
+	MOVD others_len+104(FP), R10
+
+repeat16:
+	VLD1R 0(R9), [V7.S4]
+	FMOVS 0(R9), F8
+	FCVTZSS F8, R11
+	MOVD R11, R11
+	MUL R0, R11, R11
+	MOVD R11, R11
+	ADD R8, R11, R11
+	FMOVQ 0(R11), F8
+	FMOVQ 16(R11), F9
+	WORD $0x3ce2696a // ldr q10, [x11, x2]
+	WORD $0x6ea0e50b // fcmgt v11.4s, v8.4s, v0.4s
+	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	WORD $0x4e2bf484 // fmax v4.4s, v4.4s, v11.4s
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	WORD $0x6ea1e528 // fcmgt v8.4s, v9.4s, v1.4s
+	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	WORD $0x4e28f4a5 // fmax v5.4s, v5.4s, v8.4s
+	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
+	WORD $0x6ea2e548 // fcmgt v8.4s, v10.4s, v2.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e27f4c6 // fmax v6.4s, v6.4s, v7.4s
+	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat16
+
+skip15:
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	WORD $0x3ca26862 // str q2, [x3, x2]
+	FMOVQ F4, 0(R4)
+	FMOVQ F5, 16(R4)
+	WORD $0x3ca26886 // str q6, [x4, x2]
+	ADD R0, R3, R3
+	ADD R0, R4, R4
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat14
+	B end12
+
+skip13:
+	MOVD best_base+0(FP), R3
+	ADD R1, R3, R3
+	MOVD winners_base+24(FP), R4
+	ADD R1, R4, R4
+	MOVD z_base+48(FP), R5
+	ADD R1, R5, R5
+	MOVD R5, R5
+	MOVD corners_base+72(FP), R6
+	MOVD corners_len+80(FP), R7
+
+repeat17:
+	FMOVS 0(R6), F0
+	FCVTZSS F0, R8
+	MOVD R8, R8
+	MUL R0, R8, R8
+	MOVD R8, R8
+	ADD R5, R8, R8
+	FMOVQ 0(R8), F0
+	FMOVQ 16(R8), F1
+	FMOVQ 32(R8), F2
+	WORD $0x3ce26903 // ldr q3, [x8, x2]
+	VLD1R 0(R6), [V4.S4]
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	MOVD others_len+104(FP), R9
+	CMP $0, R9
+	BEQ skip18
+	MOVD others_base+96(FP), R9
+	MOVD others_len+104(FP), R10
+
+repeat19:
+	VLD1R 0(R9), [V9.S4]
+	FMOVS 0(R9), F10
+	FCVTZSS F10, R11
+	MOVD R11, R11
+	MUL R0, R11, R11
+	MOVD R11, R11
+	ADD R8, R11, R11
+	FMOVQ 0(R11), F10
+	FMOVQ 16(R11), F11
+	FMOVQ 32(R11), F12
+	WORD $0x3ce2696d // ldr q13, [x11, x2]
+	WORD $0x6ea0e54e // fcmgt v14.4s, v10.4s, v0.4s
+	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
+	WORD $0x4e2ef4a5 // fmax v5.4s, v5.4s, v14.4s
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	WORD $0x6ea1e56a // fcmgt v10.4s, v11.4s, v1.4s
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bf421 // fmax v1.4s, v1.4s, v11.4s
+	WORD $0x6ea2e58a // fcmgt v10.4s, v12.4s, v2.4s
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	WORD $0x4e2af4e7 // fmax v7.4s, v7.4s, v10.4s
+	WORD $0x4e2cf442 // fmax v2.4s, v2.4s, v12.4s
+	WORD $0x6ea3e5aa // fcmgt v10.4s, v13.4s, v3.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4e29f508 // fmax v8.4s, v8.4s, v9.4s
+	WORD $0x4e2df463 // fmax v3.4s, v3.4s, v13.4s
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat19
+
+skip18:
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	WORD $0x3ca26863 // str q3, [x3, x2]
+	FMOVQ F5, 0(R4)
+	FMOVQ F6, 16(R4)
+	FMOVQ F7, 32(R4)
+	WORD $0x3ca26888 // str q8, [x4, x2]
+	ADD R0, R3, R3
+	ADD R0, R4, R4
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat17
+
+end12:
+end7:
+	ADD $16, R2, R2
+	ADD R2, R1, R1
+	MOVD n+120(FP), R2
+	LSL $2, R2, R2
+	CMP R2, R1
+	BLT panel1
+	B end2
+
+skip3:
+	MOVD n+120(FP), R2
+	MOVD $-1, R26
+	LSL R2, R26
+	MVN R26, R26
+	MOVD best_base+0(FP), R2
+	ADD R1, R2, R2
+	MOVD winners_base+24(FP), R3
+	ADD R1, R3, R3
+	MOVD z_base+48(FP), R4
+	ADD R1, R4, R4
+	MOVD R4, R1
+	MOVD corners_base+72(FP), R4
+	MOVD corners_len+80(FP), R5
+
+repeat20:
+	FMOVS 0(R4), F0
+	FCVTZSS F0, R6
+	MOVD R6, R6
+	MUL R0, R6, R6
+	MOVD R6, R6
+	ADD R1, R6, R6
+	FMOVS 0(R6), F0
+	MOVD $4(R6), R7
+	TBZ $1, R26, 2(PC)
+	VLD1 (R7), V0.S[1]
+	MOVD $8(R6), R7
+	TBZ $2, R26, 2(PC)
+	VLD1 (R7), V0.S[2]
+	MOVD $12(R6), R7
+	TBZ $3, R26, 2(PC)
+	VLD1 (R7), V0.S[3]
+	VLD1R 0(R4), [V1.S4]
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD others_len+104(FP), R7
+	CMP $0, R7
+	BEQ skip21
+	MOVD others_base+96(FP), R7
+	MOVD others_len+104(FP), R8
+
+repeat22:
+	VLD1R 0(R7), [V3.S4]
+	FMOVS 0(R7), F4
+	FCVTZSS F4, R9
+	MOVD R9, R9
+	MUL R0, R9, R9
+	MOVD R9, R9
+	ADD R6, R9, R9
+	FMOVS 0(R9), F4
+	MOVD $4(R9), R10
+	TBZ $1, R26, 2(PC)
+	VLD1 (R10), V4.S[1]
+	MOVD $8(R9), R10
+	TBZ $2, R26, 2(PC)
+	VLD1 (R10), V4.S[2]
+	MOVD $12(R9), R9
+	TBZ $3, R26, 2(PC)
+	VLD1 (R9), V4.S[3]
+	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat22
+
+skip21:
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R6
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R6)
+	MOVD $8(R2), R6
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R6)
+	MOVD $12(R2), R6
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R6)
+	FMOVS F2, 0(R3)
+	MOVD $4(R3), R6
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R6)
+	MOVD $8(R3), R6
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R6)
+	MOVD $12(R3), R6
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R6)
+	ADD R0, R2, R2
+	ADD R0, R3, R3
+	ADD $4, R4, R4
+	SUBS $1, R5, R5
+	BNE repeat20
+
+end2:
+	RET
+
+// func addWindows(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *kernel.Windows)
+TEXT ·addWindows(SB), NOSPLIT, $0-128
+	MOVD $0, R0
+	MOVD lengths_len+104(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·addWindowsNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·addWindowsGo64+0(SB)
+
+// func addWindowsNEON(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *kernel.Windows)
+TEXT ·addWindowsNEON(SB), $56-128
+	MOVD s+120(FP), R0
+	MOVD 16(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 8(RSP)
+	MOVD s+120(FP), R0
+	MOVD 24(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 16(RSP)
+	MOVD s+120(FP), R0
+	MOVD 48(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 24(RSP)
+	MOVD s+120(FP), R0
+	MOVD 32(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 32(RSP)
+	MOVD s+120(FP), R0
+	MOVD 40(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 40(RSP)
+	MOVD s+120(FP), R0
+	MOVD 56(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 48(RSP)
+	MOVD s+120(FP), R0
+	MOVD 8(R0), R0
+	MOVD R0, 56(RSP)
+	MOVD $0, R0
+
+panel1:
+	MOVD 56(RSP), R1
+	CMP $2, R1
+	BLE skip3
+	MOVD 56(RSP), R1
+	LSL $3, R1, R1
+	MOVD R1, R1
+	SUBS R0, R1, R1
+	CMP $128, R1
+	BLE skip4
+	CMP $144, R1
+	BLE skip6
+	MOVD $128, R1
+	B end5
+
+skip6:
+	MOVD $112, R1
+
+end5:
+skip4:
+	SUBS $16, R1, R1
+	CMP $49, R1
+	BGE skip8
+	CMP $17, R1
+	BGE skip10
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group11:
+	CMP $3, R4
+	BGE skip13
+	CMP $2, R4
+	BGE skip15
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat16:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip17
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD R6, R13
+
+repeat18:
+	FMOVD (R8)(R13), F2
+	FCVTZSD F2, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V2.D2]
+	FMOVQ 0(R14), F3
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat18
+	MOVD R5, R12
+	FMOVQ 0(R12), F2
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x3ce16982 // ldr q2, [x12, x1]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F0, 0(R12)
+	WORD $0x3ca16981 // str q1, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip17:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat16
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end14
+
+skip15:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat19:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip20
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD R6, R14
+
+repeat21:
+	FMOVD (R8)(R14), F4
+	FCVTZSD F4, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V4.D2]
+	FMOVQ 0(R15), F5
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	WORD $0x3ce169e5 // ldr q5, [x15, x1]
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F5
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	WORD $0x3ce169e5 // ldr q5, [x15, x1]
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat21
+	MOVD R5, R13
+	FMOVQ 0(R13), F4
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x3ce169a4 // ldr q4, [x13, x1]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ F0, 0(R13)
+	WORD $0x3ca169a1 // str q1, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F2, 0(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip20:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat19
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end14:
+	B end12
+
+skip13:
+	CMP $5, R4
+	BGE skip23
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat24:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip25
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD R6, R14
+
+repeat26:
+	FMOVD (R8)(R14), F6
+	FCVTZSD F6, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V6.D2]
+	FMOVQ 0(R15), F7
+	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e67ccc4 // fmla v4.2d, v6.2d, v7.2d
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat26
+	MOVD R5, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD $0x3ce169a6 // ldr q6, [x13, x1]
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	FMOVQ F0, 0(R13)
+	WORD $0x3ca169a1 // str q1, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F2, 0(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F4, 0(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip25:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat24
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end22
+
+skip23:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat27:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip28
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	MOVD R6, R14
+
+repeat29:
+	FMOVD (R8)(R14), F10
+	FCVTZSD F10, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V10.D2]
+	FMOVQ 0(R15), F11
+	WORD $0x4e6bcd40 // fmla v0.2d, v10.2d, v11.2d
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e6bcd41 // fmla v1.2d, v10.2d, v11.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e6bcd42 // fmla v2.2d, v10.2d, v11.2d
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e6bcd43 // fmla v3.2d, v10.2d, v11.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e6bcd44 // fmla v4.2d, v10.2d, v11.2d
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e6bcd45 // fmla v5.2d, v10.2d, v11.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e6bcd46 // fmla v6.2d, v10.2d, v11.2d
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e6bcd47 // fmla v7.2d, v10.2d, v11.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e6bcd48 // fmla v8.2d, v10.2d, v11.2d
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e6bcd49 // fmla v9.2d, v10.2d, v11.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat29
+	MOVD R5, R13
+	FMOVQ 0(R13), F10
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x3ce169aa // ldr q10, [x13, x1]
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	FMOVQ F0, 0(R13)
+	WORD $0x3ca169a1 // str q1, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F2, 0(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F4, 0(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ F6, 0(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ F8, 0(R13)
+	WORD $0x3ca169a9 // str q9, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip28:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat27
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end22:
+end12:
+	BNE group11
+	B end9
+
+skip10:
+	CMP $33, R1
+	BGE skip31
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group32:
+	CMP $3, R4
+	BGE skip34
+	CMP $2, R4
+	BGE skip36
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat37:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip38
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD R6, R13
+
+repeat39:
+	FMOVD (R8)(R13), F3
+	FCVTZSD F3, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V3.D2]
+	FMOVQ 0(R14), F4
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	FMOVQ 16(R14), F4
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat39
+	MOVD R5, R12
+	FMOVQ 0(R12), F3
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVQ 16(R12), F3
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x3ce16983 // ldr q3, [x12, x1]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	WORD $0x3ca16982 // str q2, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip38:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat37
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end35
+
+skip36:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat40:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip41
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD R6, R14
+
+repeat42:
+	FMOVD (R8)(R14), F6
+	FCVTZSD F6, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V6.D2]
+	FMOVQ 0(R15), F7
+	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
+	FMOVQ 16(R15), F7
+	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	FMOVQ 16(R15), F7
+	WORD $0x4e67ccc4 // fmla v4.2d, v6.2d, v7.2d
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat42
+	MOVD R5, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	FMOVQ 16(R13), F6
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x3ce169a6 // ldr q6, [x13, x1]
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	WORD $0x3ca169a2 // str q2, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip41:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat40
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end35:
+	B end33
+
+skip34:
+	CMP $5, R4
+	BGE skip44
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat45:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip46
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	MOVD R6, R14
+
+repeat47:
+	FMOVD (R8)(R14), F9
+	FCVTZSD F9, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V9.D2]
+	FMOVQ 0(R15), F10
+	WORD $0x4e6acd20 // fmla v0.2d, v9.2d, v10.2d
+	FMOVQ 16(R15), F10
+	WORD $0x4e6acd21 // fmla v1.2d, v9.2d, v10.2d
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e6acd22 // fmla v2.2d, v9.2d, v10.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F10
+	WORD $0x4e6acd23 // fmla v3.2d, v9.2d, v10.2d
+	FMOVQ 16(R15), F10
+	WORD $0x4e6acd24 // fmla v4.2d, v9.2d, v10.2d
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e6acd25 // fmla v5.2d, v9.2d, v10.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F10
+	WORD $0x4e6acd26 // fmla v6.2d, v9.2d, v10.2d
+	FMOVQ 16(R15), F10
+	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat47
+	MOVD R5, R13
+	FMOVQ 0(R13), F9
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	FMOVQ 16(R13), F9
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x3ce169a9 // ldr q9, [x13, x1]
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	WORD $0x3ca169a2 // str q2, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ F6, 0(R13)
+	FMOVQ F7, 16(R13)
+	WORD $0x3ca169a8 // str q8, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip46:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat45
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end43
+
+skip44:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat48:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip49
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	MOVD R6, R14
+
+repeat50:
+	FMOVD (R8)(R14), F15
+	FCVTZSD F15, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V15.D2]
+	FMOVQ 0(R15), F16
+	WORD $0x4e70cde0 // fmla v0.2d, v15.2d, v16.2d
+	FMOVQ 16(R15), F16
+	WORD $0x4e70cde1 // fmla v1.2d, v15.2d, v16.2d
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e70cde2 // fmla v2.2d, v15.2d, v16.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e70cde3 // fmla v3.2d, v15.2d, v16.2d
+	FMOVQ 16(R15), F16
+	WORD $0x4e70cde4 // fmla v4.2d, v15.2d, v16.2d
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e70cde5 // fmla v5.2d, v15.2d, v16.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e70cde6 // fmla v6.2d, v15.2d, v16.2d
+	FMOVQ 16(R15), F16
+	WORD $0x4e70cde7 // fmla v7.2d, v15.2d, v16.2d
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e70cde8 // fmla v8.2d, v15.2d, v16.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e70cde9 // fmla v9.2d, v15.2d, v16.2d
+	FMOVQ 16(R15), F16
+	WORD $0x4e70cdea // fmla v10.2d, v15.2d, v16.2d
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e70cdeb // fmla v11.2d, v15.2d, v16.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e70cdec // fmla v12.2d, v15.2d, v16.2d
+	FMOVQ 16(R15), F16
+	WORD $0x4e70cded // fmla v13.2d, v15.2d, v16.2d
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat50
+	MOVD R5, R13
+	FMOVQ 0(R13), F15
+	WORD $0x4e6fd400 // fadd v0.2d, v0.2d, v15.2d
+	FMOVQ 16(R13), F15
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	WORD $0x3ce169af // ldr q15, [x13, x1]
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	WORD $0x3ca169a2 // str q2, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ F6, 0(R13)
+	FMOVQ F7, 16(R13)
+	WORD $0x3ca169a8 // str q8, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ F9, 0(R13)
+	FMOVQ F10, 16(R13)
+	WORD $0x3ca169ab // str q11, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
+	FMOVQ F12, 0(R13)
+	FMOVQ F13, 16(R13)
+	WORD $0x3ca169ae // str q14, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip49:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat48
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end43:
+end33:
+	BNE group32
+	B end30
+
+skip31:
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group51:
+	CMP $3, R4
+	BGE skip53
+	CMP $2, R4
+	BGE skip55
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat56:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip57
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD R6, R13
+
+repeat58:
+	FMOVD (R8)(R13), F4
+	FCVTZSD F4, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V4.D2]
+	FMOVQ 0(R14), F5
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	FMOVQ 16(R14), F5
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	FMOVQ 32(R14), F5
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat58
+	MOVD R5, R12
+	FMOVQ 0(R12), F4
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	FMOVQ 16(R12), F4
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ 32(R12), F4
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x3ce16984 // ldr q4, [x12, x1]
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	WORD $0x3ca16983 // str q3, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip57:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat56
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end54
+
+skip55:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat59:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip60
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	MOVD R6, R14
+
+repeat61:
+	FMOVD (R8)(R14), F8
+	FCVTZSD F8, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V8.D2]
+	FMOVQ 0(R15), F9
+	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	FMOVQ 16(R15), F9
+	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
+	FMOVQ 32(R15), F9
+	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
+	WORD $0x3ce169e9 // ldr q9, [x15, x1]
+	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F9
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	FMOVQ 16(R15), F9
+	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	FMOVQ 32(R15), F9
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	WORD $0x3ce169e9 // ldr q9, [x15, x1]
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat61
+	MOVD R5, R13
+	FMOVQ 0(R13), F8
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	FMOVQ 16(R13), F8
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	FMOVQ 32(R13), F8
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x3ce169a8 // ldr q8, [x13, x1]
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ F4, 0(R13)
+	FMOVQ F5, 16(R13)
+	FMOVQ F6, 32(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip60:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat59
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end54:
+	B end52
+
+skip53:
+	CMP $5, R4
+	BGE skip63
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat64:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip65
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	MOVD R6, R14
+
+repeat66:
+	FMOVD (R8)(R14), F12
+	FCVTZSD F12, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V12.D2]
+	FMOVQ 0(R15), F13
+	WORD $0x4e6dcd80 // fmla v0.2d, v12.2d, v13.2d
+	FMOVQ 16(R15), F13
+	WORD $0x4e6dcd81 // fmla v1.2d, v12.2d, v13.2d
+	FMOVQ 32(R15), F13
+	WORD $0x4e6dcd82 // fmla v2.2d, v12.2d, v13.2d
+	WORD $0x3ce169ed // ldr q13, [x15, x1]
+	WORD $0x4e6dcd83 // fmla v3.2d, v12.2d, v13.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e6dcd84 // fmla v4.2d, v12.2d, v13.2d
+	FMOVQ 16(R15), F13
+	WORD $0x4e6dcd85 // fmla v5.2d, v12.2d, v13.2d
+	FMOVQ 32(R15), F13
+	WORD $0x4e6dcd86 // fmla v6.2d, v12.2d, v13.2d
+	WORD $0x3ce169ed // ldr q13, [x15, x1]
+	WORD $0x4e6dcd87 // fmla v7.2d, v12.2d, v13.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e6dcd88 // fmla v8.2d, v12.2d, v13.2d
+	FMOVQ 16(R15), F13
+	WORD $0x4e6dcd89 // fmla v9.2d, v12.2d, v13.2d
+	FMOVQ 32(R15), F13
+	WORD $0x4e6dcd8a // fmla v10.2d, v12.2d, v13.2d
+	WORD $0x3ce169ed // ldr q13, [x15, x1]
+	WORD $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat66
+	MOVD R5, R13
+	FMOVQ 0(R13), F12
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	FMOVQ 16(R13), F12
+	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	FMOVQ 32(R13), F12
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x3ce169ac // ldr q12, [x13, x1]
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ F4, 0(R13)
+	FMOVQ F5, 16(R13)
+	FMOVQ F6, 32(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ F8, 0(R13)
+	FMOVQ F9, 16(R13)
+	FMOVQ F10, 32(R13)
+	WORD $0x3ca169ab // str q11, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip65:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat64
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end62
+
+skip63:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat67:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip68
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	MOVD R6, R14
+
+repeat69:
+	FMOVD (R8)(R14), F20
+	FCVTZSD F20, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V20.D2]
+	FMOVQ 0(R15), F21
+	WORD $0x4e75ce80 // fmla v0.2d, v20.2d, v21.2d
+	FMOVQ 16(R15), F21
+	WORD $0x4e75ce81 // fmla v1.2d, v20.2d, v21.2d
+	FMOVQ 32(R15), F21
+	WORD $0x4e75ce82 // fmla v2.2d, v20.2d, v21.2d
+	WORD $0x3ce169f5 // ldr q21, [x15, x1]
+	WORD $0x4e75ce83 // fmla v3.2d, v20.2d, v21.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e75ce84 // fmla v4.2d, v20.2d, v21.2d
+	FMOVQ 16(R15), F21
+	WORD $0x4e75ce85 // fmla v5.2d, v20.2d, v21.2d
+	FMOVQ 32(R15), F21
+	WORD $0x4e75ce86 // fmla v6.2d, v20.2d, v21.2d
+	WORD $0x3ce169f5 // ldr q21, [x15, x1]
+	WORD $0x4e75ce87 // fmla v7.2d, v20.2d, v21.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e75ce88 // fmla v8.2d, v20.2d, v21.2d
+	FMOVQ 16(R15), F21
+	WORD $0x4e75ce89 // fmla v9.2d, v20.2d, v21.2d
+	FMOVQ 32(R15), F21
+	WORD $0x4e75ce8a // fmla v10.2d, v20.2d, v21.2d
+	WORD $0x3ce169f5 // ldr q21, [x15, x1]
+	WORD $0x4e75ce8b // fmla v11.2d, v20.2d, v21.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e75ce8c // fmla v12.2d, v20.2d, v21.2d
+	FMOVQ 16(R15), F21
+	WORD $0x4e75ce8d // fmla v13.2d, v20.2d, v21.2d
+	FMOVQ 32(R15), F21
+	WORD $0x4e75ce8e // fmla v14.2d, v20.2d, v21.2d
+	WORD $0x3ce169f5 // ldr q21, [x15, x1]
+	WORD $0x4e75ce8f // fmla v15.2d, v20.2d, v21.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e75ce90 // fmla v16.2d, v20.2d, v21.2d
+	FMOVQ 16(R15), F21
+	WORD $0x4e75ce91 // fmla v17.2d, v20.2d, v21.2d
+	FMOVQ 32(R15), F21
+	WORD $0x4e75ce92 // fmla v18.2d, v20.2d, v21.2d
+	WORD $0x3ce169f5 // ldr q21, [x15, x1]
+	WORD $0x4e75ce93 // fmla v19.2d, v20.2d, v21.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat69
+	MOVD R5, R13
+	FMOVQ 0(R13), F20
+	WORD $0x4e74d400 // fadd v0.2d, v0.2d, v20.2d
+	FMOVQ 16(R13), F20
+	WORD $0x4e74d421 // fadd v1.2d, v1.2d, v20.2d
+	FMOVQ 32(R13), F20
+	WORD $0x4e74d442 // fadd v2.2d, v2.2d, v20.2d
+	WORD $0x3ce169b4 // ldr q20, [x13, x1]
+	WORD $0x4e74d463 // fadd v3.2d, v3.2d, v20.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ F4, 0(R13)
+	FMOVQ F5, 16(R13)
+	FMOVQ F6, 32(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ F8, 0(R13)
+	FMOVQ F9, 16(R13)
+	FMOVQ F10, 32(R13)
+	WORD $0x3ca169ab // str q11, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	FMOVQ F12, 0(R13)
+	FMOVQ F13, 16(R13)
+	FMOVQ F14, 32(R13)
+	WORD $0x3ca169af // str q15, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	FMOVQ F16, 0(R13)
+	FMOVQ F17, 16(R13)
+	FMOVQ F18, 32(R13)
+	WORD $0x3ca169b3 // str q19, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip68:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat67
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end62:
+end52:
+	BNE group51
+
+end30:
+end9:
+	B end7
+
+skip8:
+	CMP $81, R1
+	BGE skip71
+	CMP $65, R1
+	BGE skip73
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group74:
+	CMP $3, R4
+	BGE skip76
+	CMP $2, R4
+	BGE skip78
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat79:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip80
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R6, R13
+
+repeat81:
+	FMOVD (R8)(R13), F5
+	FCVTZSD F5, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V5.D2]
+	FMOVQ 0(R14), F6
+	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
+	FMOVQ 16(R14), F6
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	FMOVQ 32(R14), F6
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	FMOVQ 48(R14), F6
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	WORD $0x3ce169c6 // ldr q6, [x14, x1]
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat81
+	MOVD R5, R12
+	FMOVQ 0(R12), F5
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	FMOVQ 16(R12), F5
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ 32(R12), F5
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ 48(R12), F5
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x3ce16985 // ldr q5, [x12, x1]
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	WORD $0x3ca16984 // str q4, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip80:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat79
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end77
+
+skip78:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat82:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip83
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	MOVD R6, R14
+
+repeat84:
+	FMOVD (R8)(R14), F10
+	FCVTZSD F10, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V10.D2]
+	FMOVQ 0(R15), F11
+	WORD $0x4e6bcd40 // fmla v0.2d, v10.2d, v11.2d
+	FMOVQ 16(R15), F11
+	WORD $0x4e6bcd41 // fmla v1.2d, v10.2d, v11.2d
+	FMOVQ 32(R15), F11
+	WORD $0x4e6bcd42 // fmla v2.2d, v10.2d, v11.2d
+	FMOVQ 48(R15), F11
+	WORD $0x4e6bcd43 // fmla v3.2d, v10.2d, v11.2d
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e6bcd44 // fmla v4.2d, v10.2d, v11.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e6bcd45 // fmla v5.2d, v10.2d, v11.2d
+	FMOVQ 16(R15), F11
+	WORD $0x4e6bcd46 // fmla v6.2d, v10.2d, v11.2d
+	FMOVQ 32(R15), F11
+	WORD $0x4e6bcd47 // fmla v7.2d, v10.2d, v11.2d
+	FMOVQ 48(R15), F11
+	WORD $0x4e6bcd48 // fmla v8.2d, v10.2d, v11.2d
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e6bcd49 // fmla v9.2d, v10.2d, v11.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat84
+	MOVD R5, R13
+	FMOVQ 0(R13), F10
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	FMOVQ 16(R13), F10
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	FMOVQ 32(R13), F10
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ 48(R13), F10
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x3ce169aa // ldr q10, [x13, x1]
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	WORD $0x3ca169a4 // str q4, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ F5, 0(R13)
+	FMOVQ F6, 16(R13)
+	FMOVQ F7, 32(R13)
+	FMOVQ F8, 48(R13)
+	WORD $0x3ca169a9 // str q9, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip83:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat82
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end77:
+	B end75
+
+skip76:
+	CMP $5, R4
+	BGE skip86
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat87:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip88
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	MOVD R6, R14
+
+repeat89:
+	FMOVD (R8)(R14), F15
+	FCVTZSD F15, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V15.D2]
+	FMOVQ 0(R15), F16
+	WORD $0x4e70cde0 // fmla v0.2d, v15.2d, v16.2d
+	FMOVQ 16(R15), F16
+	WORD $0x4e70cde1 // fmla v1.2d, v15.2d, v16.2d
+	FMOVQ 32(R15), F16
+	WORD $0x4e70cde2 // fmla v2.2d, v15.2d, v16.2d
+	FMOVQ 48(R15), F16
+	WORD $0x4e70cde3 // fmla v3.2d, v15.2d, v16.2d
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e70cde4 // fmla v4.2d, v15.2d, v16.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e70cde5 // fmla v5.2d, v15.2d, v16.2d
+	FMOVQ 16(R15), F16
+	WORD $0x4e70cde6 // fmla v6.2d, v15.2d, v16.2d
+	FMOVQ 32(R15), F16
+	WORD $0x4e70cde7 // fmla v7.2d, v15.2d, v16.2d
+	FMOVQ 48(R15), F16
+	WORD $0x4e70cde8 // fmla v8.2d, v15.2d, v16.2d
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e70cde9 // fmla v9.2d, v15.2d, v16.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e70cdea // fmla v10.2d, v15.2d, v16.2d
+	FMOVQ 16(R15), F16
+	WORD $0x4e70cdeb // fmla v11.2d, v15.2d, v16.2d
+	FMOVQ 32(R15), F16
+	WORD $0x4e70cdec // fmla v12.2d, v15.2d, v16.2d
+	FMOVQ 48(R15), F16
+	WORD $0x4e70cded // fmla v13.2d, v15.2d, v16.2d
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat89
+	MOVD R5, R13
+	FMOVQ 0(R13), F15
+	WORD $0x4e6fd400 // fadd v0.2d, v0.2d, v15.2d
+	FMOVQ 16(R13), F15
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	FMOVQ 32(R13), F15
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	FMOVQ 48(R13), F15
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x3ce169af // ldr q15, [x13, x1]
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	WORD $0x3ca169a4 // str q4, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ F5, 0(R13)
+	FMOVQ F6, 16(R13)
+	FMOVQ F7, 32(R13)
+	FMOVQ F8, 48(R13)
+	WORD $0x3ca169a9 // str q9, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
+	FMOVQ F10, 0(R13)
+	FMOVQ F11, 16(R13)
+	FMOVQ F12, 32(R13)
+	FMOVQ F13, 48(R13)
+	WORD $0x3ca169ae // str q14, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip88:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat87
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end85
+
+skip86:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat90:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip91
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x6f00e418 // movi v24.2d, #0
+	MOVD R6, R14
+
+repeat92:
+	FMOVD (R8)(R14), F25
+	FCVTZSD F25, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V25.D2]
+	FMOVQ 0(R15), F26
+	WORD $0x4e7acf20 // fmla v0.2d, v25.2d, v26.2d
+	FMOVQ 16(R15), F26
+	WORD $0x4e7acf21 // fmla v1.2d, v25.2d, v26.2d
+	FMOVQ 32(R15), F26
+	WORD $0x4e7acf22 // fmla v2.2d, v25.2d, v26.2d
+	FMOVQ 48(R15), F26
+	WORD $0x4e7acf23 // fmla v3.2d, v25.2d, v26.2d
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e7acf24 // fmla v4.2d, v25.2d, v26.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e7acf25 // fmla v5.2d, v25.2d, v26.2d
+	FMOVQ 16(R15), F26
+	WORD $0x4e7acf26 // fmla v6.2d, v25.2d, v26.2d
+	FMOVQ 32(R15), F26
+	WORD $0x4e7acf27 // fmla v7.2d, v25.2d, v26.2d
+	FMOVQ 48(R15), F26
+	WORD $0x4e7acf28 // fmla v8.2d, v25.2d, v26.2d
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e7acf29 // fmla v9.2d, v25.2d, v26.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e7acf2a // fmla v10.2d, v25.2d, v26.2d
+	FMOVQ 16(R15), F26
+	WORD $0x4e7acf2b // fmla v11.2d, v25.2d, v26.2d
+	FMOVQ 32(R15), F26
+	WORD $0x4e7acf2c // fmla v12.2d, v25.2d, v26.2d
+	FMOVQ 48(R15), F26
+	WORD $0x4e7acf2d // fmla v13.2d, v25.2d, v26.2d
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e7acf2e // fmla v14.2d, v25.2d, v26.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e7acf2f // fmla v15.2d, v25.2d, v26.2d
+	FMOVQ 16(R15), F26
+	WORD $0x4e7acf30 // fmla v16.2d, v25.2d, v26.2d
+	FMOVQ 32(R15), F26
+	WORD $0x4e7acf31 // fmla v17.2d, v25.2d, v26.2d
+	FMOVQ 48(R15), F26
+	WORD $0x4e7acf32 // fmla v18.2d, v25.2d, v26.2d
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e7acf33 // fmla v19.2d, v25.2d, v26.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e7acf34 // fmla v20.2d, v25.2d, v26.2d
+	FMOVQ 16(R15), F26
+	WORD $0x4e7acf35 // fmla v21.2d, v25.2d, v26.2d
+	FMOVQ 32(R15), F26
+	WORD $0x4e7acf36 // fmla v22.2d, v25.2d, v26.2d
+	FMOVQ 48(R15), F26
+	WORD $0x4e7acf37 // fmla v23.2d, v25.2d, v26.2d
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e7acf38 // fmla v24.2d, v25.2d, v26.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat92
+	MOVD R5, R13
+	FMOVQ 0(R13), F25
+	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
+	FMOVQ 16(R13), F25
+	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
+	FMOVQ 32(R13), F25
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	FMOVQ 48(R13), F25
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x3ce169b9 // ldr q25, [x13, x1]
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	WORD $0x3ca169a4 // str q4, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ F5, 0(R13)
+	FMOVQ F6, 16(R13)
+	FMOVQ F7, 32(R13)
+	FMOVQ F8, 48(R13)
+	WORD $0x3ca169a9 // str q9, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
+	FMOVQ F10, 0(R13)
+	FMOVQ F11, 16(R13)
+	FMOVQ F12, 32(R13)
+	FMOVQ F13, 48(R13)
+	WORD $0x3ca169ae // str q14, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	FMOVQ F15, 0(R13)
+	FMOVQ F16, 16(R13)
+	FMOVQ F17, 32(R13)
+	FMOVQ F18, 48(R13)
+	WORD $0x3ca169b3 // str q19, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d6f7 // fadd v23.2d, v23.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
+	FMOVQ F20, 0(R13)
+	FMOVQ F21, 16(R13)
+	FMOVQ F22, 32(R13)
+	FMOVQ F23, 48(R13)
+	WORD $0x3ca169b8 // str q24, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip91:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat90
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end85:
+end75:
+	BNE group74
+	B end72
+
+skip73:
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group93:
+	CMP $2, R4
+	BGE skip95
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat96:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip97
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD R6, R13
+
+repeat98:
+	FMOVD (R8)(R13), F6
+	FCVTZSD F6, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V6.D2]
+	FMOVQ 0(R14), F7
+	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
+	FMOVQ 16(R14), F7
+	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	FMOVQ 32(R14), F7
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	FMOVQ 48(R14), F7
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	FMOVQ 64(R14), F7
+	WORD $0x4e67ccc4 // fmla v4.2d, v6.2d, v7.2d
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat98
+	MOVD R5, R12
+	FMOVQ 0(R12), F6
+	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	FMOVQ 16(R12), F6
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	FMOVQ 32(R12), F6
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ 48(R12), F6
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ 64(R12), F6
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x3ce16986 // ldr q6, [x12, x1]
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	FMOVQ F4, 64(R12)
+	WORD $0x3ca16985 // str q5, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip97:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat96
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end94
+
+skip95:
+	CMP $3, R4
+	BGE skip100
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat101:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip102
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	MOVD R6, R14
+
+repeat103:
+	FMOVD (R8)(R14), F12
+	FCVTZSD F12, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V12.D2]
+	FMOVQ 0(R15), F13
+	WORD $0x4e6dcd80 // fmla v0.2d, v12.2d, v13.2d
+	FMOVQ 16(R15), F13
+	WORD $0x4e6dcd81 // fmla v1.2d, v12.2d, v13.2d
+	FMOVQ 32(R15), F13
+	WORD $0x4e6dcd82 // fmla v2.2d, v12.2d, v13.2d
+	FMOVQ 48(R15), F13
+	WORD $0x4e6dcd83 // fmla v3.2d, v12.2d, v13.2d
+	FMOVQ 64(R15), F13
+	WORD $0x4e6dcd84 // fmla v4.2d, v12.2d, v13.2d
+	WORD $0x3ce169ed // ldr q13, [x15, x1]
+	WORD $0x4e6dcd85 // fmla v5.2d, v12.2d, v13.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e6dcd86 // fmla v6.2d, v12.2d, v13.2d
+	FMOVQ 16(R15), F13
+	WORD $0x4e6dcd87 // fmla v7.2d, v12.2d, v13.2d
+	FMOVQ 32(R15), F13
+	WORD $0x4e6dcd88 // fmla v8.2d, v12.2d, v13.2d
+	FMOVQ 48(R15), F13
+	WORD $0x4e6dcd89 // fmla v9.2d, v12.2d, v13.2d
+	FMOVQ 64(R15), F13
+	WORD $0x4e6dcd8a // fmla v10.2d, v12.2d, v13.2d
+	WORD $0x3ce169ed // ldr q13, [x15, x1]
+	WORD $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat103
+	MOVD R5, R13
+	FMOVQ 0(R13), F12
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
+	FMOVQ 16(R13), F12
+	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	FMOVQ 32(R13), F12
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	FMOVQ 48(R13), F12
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	FMOVQ 64(R13), F12
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x3ce169ac // ldr q12, [x13, x1]
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ 64(R13), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ F6, 0(R13)
+	FMOVQ F7, 16(R13)
+	FMOVQ F8, 32(R13)
+	FMOVQ F9, 48(R13)
+	FMOVQ F10, 64(R13)
+	WORD $0x3ca169ab // str q11, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip102:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat101
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end99
+
+skip100:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat104:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip105
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	MOVD R6, R14
+
+repeat106:
+	FMOVD (R8)(R14), F18
+	FCVTZSD F18, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V18.D2]
+	FMOVQ 0(R15), F19
+	WORD $0x4e73ce40 // fmla v0.2d, v18.2d, v19.2d
+	FMOVQ 16(R15), F19
+	WORD $0x4e73ce41 // fmla v1.2d, v18.2d, v19.2d
+	FMOVQ 32(R15), F19
+	WORD $0x4e73ce42 // fmla v2.2d, v18.2d, v19.2d
+	FMOVQ 48(R15), F19
+	WORD $0x4e73ce43 // fmla v3.2d, v18.2d, v19.2d
+	FMOVQ 64(R15), F19
+	WORD $0x4e73ce44 // fmla v4.2d, v18.2d, v19.2d
+	WORD $0x3ce169f3 // ldr q19, [x15, x1]
+	WORD $0x4e73ce45 // fmla v5.2d, v18.2d, v19.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F19
+	WORD $0x4e73ce46 // fmla v6.2d, v18.2d, v19.2d
+	FMOVQ 16(R15), F19
+	WORD $0x4e73ce47 // fmla v7.2d, v18.2d, v19.2d
+	FMOVQ 32(R15), F19
+	WORD $0x4e73ce48 // fmla v8.2d, v18.2d, v19.2d
+	FMOVQ 48(R15), F19
+	WORD $0x4e73ce49 // fmla v9.2d, v18.2d, v19.2d
+	FMOVQ 64(R15), F19
+	WORD $0x4e73ce4a // fmla v10.2d, v18.2d, v19.2d
+	WORD $0x3ce169f3 // ldr q19, [x15, x1]
+	WORD $0x4e73ce4b // fmla v11.2d, v18.2d, v19.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F19
+	WORD $0x4e73ce4c // fmla v12.2d, v18.2d, v19.2d
+	FMOVQ 16(R15), F19
+	WORD $0x4e73ce4d // fmla v13.2d, v18.2d, v19.2d
+	FMOVQ 32(R15), F19
+	WORD $0x4e73ce4e // fmla v14.2d, v18.2d, v19.2d
+	FMOVQ 48(R15), F19
+	WORD $0x4e73ce4f // fmla v15.2d, v18.2d, v19.2d
+	FMOVQ 64(R15), F19
+	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
+	WORD $0x3ce169f3 // ldr q19, [x15, x1]
+	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat106
+	MOVD R5, R13
+	FMOVQ 0(R13), F18
+	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	FMOVQ 16(R13), F18
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	FMOVQ 32(R13), F18
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	FMOVQ 48(R13), F18
+	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
+	FMOVQ 64(R13), F18
+	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
+	WORD $0x3ce169b2 // ldr q18, [x13, x1]
+	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ 64(R13), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ F6, 0(R13)
+	FMOVQ F7, 16(R13)
+	FMOVQ F8, 32(R13)
+	FMOVQ F9, 48(R13)
+	FMOVQ F10, 64(R13)
+	WORD $0x3ca169ab // str q11, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	FMOVQ 64(R13), F0
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
+	FMOVQ F12, 0(R13)
+	FMOVQ F13, 16(R13)
+	FMOVQ F14, 32(R13)
+	FMOVQ F15, 48(R13)
+	FMOVQ F16, 64(R13)
+	WORD $0x3ca169b1 // str q17, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip105:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat104
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end99:
+end94:
+	BNE group93
+
+end72:
+	B end70
+
+skip71:
+	CMP $97, R1
+	BGE skip108
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group109:
+	CMP $2, R4
+	BGE skip111
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat112:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip113
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	MOVD R6, R13
+
+repeat114:
+	FMOVD (R8)(R13), F7
+	FCVTZSD F7, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V7.D2]
+	FMOVQ 0(R14), F8
+	WORD $0x4e68cce0 // fmla v0.2d, v7.2d, v8.2d
+	FMOVQ 16(R14), F8
+	WORD $0x4e68cce1 // fmla v1.2d, v7.2d, v8.2d
+	FMOVQ 32(R14), F8
+	WORD $0x4e68cce2 // fmla v2.2d, v7.2d, v8.2d
+	FMOVQ 48(R14), F8
+	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
+	FMOVQ 64(R14), F8
+	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
+	FMOVQ 80(R14), F8
+	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
+	WORD $0x3ce169c8 // ldr q8, [x14, x1]
+	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat114
+	MOVD R5, R12
+	FMOVQ 0(R12), F7
+	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	FMOVQ 16(R12), F7
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	FMOVQ 32(R12), F7
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ 48(R12), F7
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ 64(R12), F7
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ 80(R12), F7
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x3ce16987 // ldr q7, [x12, x1]
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	FMOVQ F4, 64(R12)
+	FMOVQ F5, 80(R12)
+	WORD $0x3ca16986 // str q6, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip113:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat112
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end110
+
+skip111:
+	CMP $3, R4
+	BGE skip116
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat117:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip118
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	MOVD R6, R14
+
+repeat119:
+	FMOVD (R8)(R14), F14
+	FCVTZSD F14, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V14.D2]
+	FMOVQ 0(R15), F15
+	WORD $0x4e6fcdc0 // fmla v0.2d, v14.2d, v15.2d
+	FMOVQ 16(R15), F15
+	WORD $0x4e6fcdc1 // fmla v1.2d, v14.2d, v15.2d
+	FMOVQ 32(R15), F15
+	WORD $0x4e6fcdc2 // fmla v2.2d, v14.2d, v15.2d
+	FMOVQ 48(R15), F15
+	WORD $0x4e6fcdc3 // fmla v3.2d, v14.2d, v15.2d
+	FMOVQ 64(R15), F15
+	WORD $0x4e6fcdc4 // fmla v4.2d, v14.2d, v15.2d
+	FMOVQ 80(R15), F15
+	WORD $0x4e6fcdc5 // fmla v5.2d, v14.2d, v15.2d
+	WORD $0x3ce169ef // ldr q15, [x15, x1]
+	WORD $0x4e6fcdc6 // fmla v6.2d, v14.2d, v15.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F15
+	WORD $0x4e6fcdc7 // fmla v7.2d, v14.2d, v15.2d
+	FMOVQ 16(R15), F15
+	WORD $0x4e6fcdc8 // fmla v8.2d, v14.2d, v15.2d
+	FMOVQ 32(R15), F15
+	WORD $0x4e6fcdc9 // fmla v9.2d, v14.2d, v15.2d
+	FMOVQ 48(R15), F15
+	WORD $0x4e6fcdca // fmla v10.2d, v14.2d, v15.2d
+	FMOVQ 64(R15), F15
+	WORD $0x4e6fcdcb // fmla v11.2d, v14.2d, v15.2d
+	FMOVQ 80(R15), F15
+	WORD $0x4e6fcdcc // fmla v12.2d, v14.2d, v15.2d
+	WORD $0x3ce169ef // ldr q15, [x15, x1]
+	WORD $0x4e6fcdcd // fmla v13.2d, v14.2d, v15.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat119
+	MOVD R5, R13
+	FMOVQ 0(R13), F14
+	WORD $0x4e6ed400 // fadd v0.2d, v0.2d, v14.2d
+	FMOVQ 16(R13), F14
+	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
+	FMOVQ 32(R13), F14
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	FMOVQ 48(R13), F14
+	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
+	FMOVQ 64(R13), F14
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	FMOVQ 80(R13), F14
+	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
+	WORD $0x3ce169ae // ldr q14, [x13, x1]
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	FMOVQ F5, 80(R13)
+	WORD $0x3ca169a6 // str q6, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	FMOVQ 64(R13), F0
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ 80(R13), F0
+	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	FMOVQ F7, 0(R13)
+	FMOVQ F8, 16(R13)
+	FMOVQ F9, 32(R13)
+	FMOVQ F10, 48(R13)
+	FMOVQ F11, 64(R13)
+	FMOVQ F12, 80(R13)
+	WORD $0x3ca169ad // str q13, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip118:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat117
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end115
+
+skip116:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat120:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip121
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	MOVD R6, R14
+
+repeat122:
+	FMOVD (R8)(R14), F21
+	FCVTZSD F21, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V21.D2]
+	FMOVQ 0(R15), F22
+	WORD $0x4e76cea0 // fmla v0.2d, v21.2d, v22.2d
+	FMOVQ 16(R15), F22
+	WORD $0x4e76cea1 // fmla v1.2d, v21.2d, v22.2d
+	FMOVQ 32(R15), F22
+	WORD $0x4e76cea2 // fmla v2.2d, v21.2d, v22.2d
+	FMOVQ 48(R15), F22
+	WORD $0x4e76cea3 // fmla v3.2d, v21.2d, v22.2d
+	FMOVQ 64(R15), F22
+	WORD $0x4e76cea4 // fmla v4.2d, v21.2d, v22.2d
+	FMOVQ 80(R15), F22
+	WORD $0x4e76cea5 // fmla v5.2d, v21.2d, v22.2d
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e76cea6 // fmla v6.2d, v21.2d, v22.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F22
+	WORD $0x4e76cea7 // fmla v7.2d, v21.2d, v22.2d
+	FMOVQ 16(R15), F22
+	WORD $0x4e76cea8 // fmla v8.2d, v21.2d, v22.2d
+	FMOVQ 32(R15), F22
+	WORD $0x4e76cea9 // fmla v9.2d, v21.2d, v22.2d
+	FMOVQ 48(R15), F22
+	WORD $0x4e76ceaa // fmla v10.2d, v21.2d, v22.2d
+	FMOVQ 64(R15), F22
+	WORD $0x4e76ceab // fmla v11.2d, v21.2d, v22.2d
+	FMOVQ 80(R15), F22
+	WORD $0x4e76ceac // fmla v12.2d, v21.2d, v22.2d
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e76cead // fmla v13.2d, v21.2d, v22.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F22
+	WORD $0x4e76ceae // fmla v14.2d, v21.2d, v22.2d
+	FMOVQ 16(R15), F22
+	WORD $0x4e76ceaf // fmla v15.2d, v21.2d, v22.2d
+	FMOVQ 32(R15), F22
+	WORD $0x4e76ceb0 // fmla v16.2d, v21.2d, v22.2d
+	FMOVQ 48(R15), F22
+	WORD $0x4e76ceb1 // fmla v17.2d, v21.2d, v22.2d
+	FMOVQ 64(R15), F22
+	WORD $0x4e76ceb2 // fmla v18.2d, v21.2d, v22.2d
+	FMOVQ 80(R15), F22
+	WORD $0x4e76ceb3 // fmla v19.2d, v21.2d, v22.2d
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e76ceb4 // fmla v20.2d, v21.2d, v22.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat122
+	MOVD R5, R13
+	FMOVQ 0(R13), F21
+	WORD $0x4e75d400 // fadd v0.2d, v0.2d, v21.2d
+	FMOVQ 16(R13), F21
+	WORD $0x4e75d421 // fadd v1.2d, v1.2d, v21.2d
+	FMOVQ 32(R13), F21
+	WORD $0x4e75d442 // fadd v2.2d, v2.2d, v21.2d
+	FMOVQ 48(R13), F21
+	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
+	FMOVQ 64(R13), F21
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
+	FMOVQ 80(R13), F21
+	WORD $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
+	WORD $0x3ce169b5 // ldr q21, [x13, x1]
+	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	FMOVQ F5, 80(R13)
+	WORD $0x3ca169a6 // str q6, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	FMOVQ 64(R13), F0
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ 80(R13), F0
+	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	FMOVQ F7, 0(R13)
+	FMOVQ F8, 16(R13)
+	FMOVQ F9, 32(R13)
+	FMOVQ F10, 48(R13)
+	FMOVQ F11, 64(R13)
+	FMOVQ F12, 80(R13)
+	WORD $0x3ca169ad // str q13, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
+	FMOVQ 64(R13), F0
+	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	FMOVQ 80(R13), F0
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	FMOVQ F14, 0(R13)
+	FMOVQ F15, 16(R13)
+	FMOVQ F16, 32(R13)
+	FMOVQ F17, 48(R13)
+	FMOVQ F18, 64(R13)
+	FMOVQ F19, 80(R13)
+	WORD $0x3ca169b4 // str q20, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip121:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat120
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end115:
+end110:
+	BNE group109
+	B end107
+
+skip108:
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group123:
+	CMP $2, R4
+	BGE skip125
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat126:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip127
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	MOVD R6, R13
+
+repeat128:
+	FMOVD (R8)(R13), F8
+	FCVTZSD F8, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V8.D2]
+	FMOVQ 0(R14), F9
+	WORD $0x4e69cd00 // fmla v0.2d, v8.2d, v9.2d
+	FMOVQ 16(R14), F9
+	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
+	FMOVQ 32(R14), F9
+	WORD $0x4e69cd02 // fmla v2.2d, v8.2d, v9.2d
+	FMOVQ 48(R14), F9
+	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	FMOVQ 64(R14), F9
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	FMOVQ 80(R14), F9
+	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
+	FMOVQ 96(R14), F9
+	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
+	WORD $0x3ce169c9 // ldr q9, [x14, x1]
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat128
+	MOVD R5, R12
+	FMOVQ 0(R12), F8
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	FMOVQ 16(R12), F8
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	FMOVQ 32(R12), F8
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ 48(R12), F8
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	FMOVQ 64(R12), F8
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FMOVQ 80(R12), F8
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	FMOVQ 96(R12), F8
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x3ce16988 // ldr q8, [x12, x1]
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	FMOVQ F4, 64(R12)
+	FMOVQ F5, 80(R12)
+	FMOVQ F6, 96(R12)
+	WORD $0x3ca16987 // str q7, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip127:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat126
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end124
+
+skip125:
+	CMP $3, R4
+	BGE skip130
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat131:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip132
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	MOVD R6, R14
+
+repeat133:
+	FMOVD (R8)(R14), F16
+	FCVTZSD F16, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V16.D2]
+	FMOVQ 0(R15), F17
+	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
+	FMOVQ 16(R15), F17
+	WORD $0x4e71ce01 // fmla v1.2d, v16.2d, v17.2d
+	FMOVQ 32(R15), F17
+	WORD $0x4e71ce02 // fmla v2.2d, v16.2d, v17.2d
+	FMOVQ 48(R15), F17
+	WORD $0x4e71ce03 // fmla v3.2d, v16.2d, v17.2d
+	FMOVQ 64(R15), F17
+	WORD $0x4e71ce04 // fmla v4.2d, v16.2d, v17.2d
+	FMOVQ 80(R15), F17
+	WORD $0x4e71ce05 // fmla v5.2d, v16.2d, v17.2d
+	FMOVQ 96(R15), F17
+	WORD $0x4e71ce06 // fmla v6.2d, v16.2d, v17.2d
+	WORD $0x3ce169f1 // ldr q17, [x15, x1]
+	WORD $0x4e71ce07 // fmla v7.2d, v16.2d, v17.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F17
+	WORD $0x4e71ce08 // fmla v8.2d, v16.2d, v17.2d
+	FMOVQ 16(R15), F17
+	WORD $0x4e71ce09 // fmla v9.2d, v16.2d, v17.2d
+	FMOVQ 32(R15), F17
+	WORD $0x4e71ce0a // fmla v10.2d, v16.2d, v17.2d
+	FMOVQ 48(R15), F17
+	WORD $0x4e71ce0b // fmla v11.2d, v16.2d, v17.2d
+	FMOVQ 64(R15), F17
+	WORD $0x4e71ce0c // fmla v12.2d, v16.2d, v17.2d
+	FMOVQ 80(R15), F17
+	WORD $0x4e71ce0d // fmla v13.2d, v16.2d, v17.2d
+	FMOVQ 96(R15), F17
+	WORD $0x4e71ce0e // fmla v14.2d, v16.2d, v17.2d
+	WORD $0x3ce169f1 // ldr q17, [x15, x1]
+	WORD $0x4e71ce0f // fmla v15.2d, v16.2d, v17.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat133
+	MOVD R5, R13
+	FMOVQ 0(R13), F16
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	FMOVQ 16(R13), F16
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	FMOVQ 32(R13), F16
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	FMOVQ 48(R13), F16
+	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	FMOVQ 64(R13), F16
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	FMOVQ 80(R13), F16
+	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
+	FMOVQ 96(R13), F16
+	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
+	WORD $0x3ce169b0 // ldr q16, [x13, x1]
+	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	FMOVQ F5, 80(R13)
+	FMOVQ F6, 96(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ 64(R13), F0
+	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
+	FMOVQ 80(R13), F0
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	FMOVQ 96(R13), F0
+	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	FMOVQ F8, 0(R13)
+	FMOVQ F9, 16(R13)
+	FMOVQ F10, 32(R13)
+	FMOVQ F11, 48(R13)
+	FMOVQ F12, 64(R13)
+	FMOVQ F13, 80(R13)
+	FMOVQ F14, 96(R13)
+	WORD $0x3ca169af // str q15, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip132:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat131
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end129
+
+skip130:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat134:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip135
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	MOVD R6, R14
+
+repeat136:
+	FMOVD (R8)(R14), F24
+	FCVTZSD F24, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V24.D2]
+	FMOVQ 0(R15), F25
+	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
+	FMOVQ 16(R15), F25
+	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
+	FMOVQ 32(R15), F25
+	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
+	FMOVQ 48(R15), F25
+	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
+	FMOVQ 64(R15), F25
+	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
+	FMOVQ 80(R15), F25
+	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
+	FMOVQ 96(R15), F25
+	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
+	WORD $0x3ce169f9 // ldr q25, [x15, x1]
+	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F25
+	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
+	FMOVQ 16(R15), F25
+	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
+	FMOVQ 32(R15), F25
+	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
+	FMOVQ 48(R15), F25
+	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
+	FMOVQ 64(R15), F25
+	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
+	FMOVQ 80(R15), F25
+	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
+	FMOVQ 96(R15), F25
+	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
+	WORD $0x3ce169f9 // ldr q25, [x15, x1]
+	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F25
+	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
+	FMOVQ 16(R15), F25
+	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
+	FMOVQ 32(R15), F25
+	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
+	FMOVQ 48(R15), F25
+	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
+	FMOVQ 64(R15), F25
+	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
+	FMOVQ 80(R15), F25
+	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
+	FMOVQ 96(R15), F25
+	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
+	WORD $0x3ce169f9 // ldr q25, [x15, x1]
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat136
+	MOVD R5, R13
+	FMOVQ 0(R13), F24
+	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
+	FMOVQ 16(R13), F24
+	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	FMOVQ 32(R13), F24
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
+	FMOVQ 48(R13), F24
+	WORD $0x4e78d463 // fadd v3.2d, v3.2d, v24.2d
+	FMOVQ 64(R13), F24
+	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	FMOVQ 80(R13), F24
+	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
+	FMOVQ 96(R13), F24
+	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
+	WORD $0x3ce169b8 // ldr q24, [x13, x1]
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	FMOVQ F5, 80(R13)
+	FMOVQ F6, 96(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ 64(R13), F0
+	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
+	FMOVQ 80(R13), F0
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	FMOVQ 96(R13), F0
+	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	FMOVQ F8, 0(R13)
+	FMOVQ F9, 16(R13)
+	FMOVQ F10, 32(R13)
+	FMOVQ F11, 48(R13)
+	FMOVQ F12, 64(R13)
+	FMOVQ F13, 80(R13)
+	FMOVQ F14, 96(R13)
+	WORD $0x3ca169af // str q15, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	FMOVQ 16(R13), F0
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
+	FMOVQ 32(R13), F0
+	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	FMOVQ 48(R13), F0
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	FMOVQ 64(R13), F0
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	FMOVQ 80(R13), F0
+	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
+	FMOVQ 96(R13), F0
+	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e60d6f7 // fadd v23.2d, v23.2d, v0.2d
+	FMOVQ F16, 0(R13)
+	FMOVQ F17, 16(R13)
+	FMOVQ F18, 32(R13)
+	FMOVQ F19, 48(R13)
+	FMOVQ F20, 64(R13)
+	FMOVQ F21, 80(R13)
+	FMOVQ F22, 96(R13)
+	WORD $0x3ca169b7 // str q23, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip135:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat134
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end129:
+end124:
+	BNE group123
+
+end107:
+end70:
+end7:
+	ADD $16, R1, R1
+	ADD R1, R0, R0
+	MOVD 56(RSP), R1
+	LSL $3, R1, R1
+	CMP R1, R0
+	BLT panel1
+	B end2
+
+skip3:
+	MOVD 56(RSP), R1
+	MOVD 56(RSP), R1
+	CMP $2, R1
+	BEQ skip138
+	MOVD dst_base+0(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, R1
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R0
+	MOVD s+120(FP), R2
+	MOVD 0(R2), R2
+
+group139:
+	CMP $3, R2
+	BGE skip141
+	CMP $2, R2
+	BGE skip143
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R9
+
+repeat144:
+	MOVW 0(R5), R10
+	CMP $0, R10
+	BEQ skip145
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD R4, R11
+
+repeat146:
+	FMOVD (R6)(R11), F1
+	FCVTZSD F1, R12
+	MUL R8, R12, R12
+	ADD R0, R12, R12
+	ADD R11<<0, R7, R13
+	MOVD $0(R13), R13
+	VLD1R 0(R13), [V1.D2]
+	FMOVD 0(R12), F2
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	MOVD 48(RSP), R12
+	ADD R12, R11, R11
+	SUBS $1, R10, R10
+	BNE repeat146
+	MOVD R3, R10
+	FMOVD 0(R10), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R10)
+	MOVD 16(RSP), R11
+	ADD R11, R10, R10
+
+skip145:
+	MOVD 8(RSP), R10
+	ADD R10, R3, R3
+	MOVD 24(RSP), R10
+	ADD R10, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R9, R9
+	BNE repeat144
+	MOVD 16(RSP), R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	ADD R3, R0, R0
+	SUBS $1, R2, R2
+	B end142
+
+skip143:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat147:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip148
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD R4, R12
+
+repeat149:
+	FMOVD (R6)(R12), F2
+	FCVTZSD F2, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V2.D2]
+	FMOVD 0(R13), F3
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R9, R13, R13
+	FMOVD 0(R13), F3
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat149
+	MOVD R3, R11
+	FMOVD 0(R11), F2
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVD F0, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVD 0(R11), F0
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVD F1, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+
+skip148:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat147
+	MOVD 16(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $2, R2, R2
+
+end142:
+	B end140
+
+skip141:
+	CMP $5, R2
+	BGE skip151
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat152:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip153
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD R4, R12
+
+repeat154:
+	FMOVD (R6)(R12), F3
+	FCVTZSD F3, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V3.D2]
+	FMOVD 0(R13), F4
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9, R13, R13
+	FMOVD 0(R13), F4
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9, R13, R13
+	FMOVD 0(R13), F4
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat154
+	MOVD R3, R11
+	FMOVD 0(R11), F3
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVD F0, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVD 0(R11), F0
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVD F1, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVD 0(R11), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVD F2, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+
+skip153:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat152
+	MOVD 16(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $3, R2, R2
+	B end150
+
+skip151:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat155:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip156
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R4, R12
+
+repeat157:
+	FMOVD (R6)(R12), F5
+	FCVTZSD F5, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V5.D2]
+	FMOVD 0(R13), F6
+	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
+	ADD R9, R13, R13
+	FMOVD 0(R13), F6
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	ADD R9, R13, R13
+	FMOVD 0(R13), F6
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	ADD R9, R13, R13
+	FMOVD 0(R13), F6
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	ADD R9, R13, R13
+	FMOVD 0(R13), F6
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat157
+	MOVD R3, R11
+	FMOVD 0(R11), F5
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	FMOVD F0, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVD 0(R11), F0
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVD F1, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVD 0(R11), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVD F2, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVD 0(R11), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVD F3, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVD 0(R11), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVD F4, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+
+skip156:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat155
+	MOVD 16(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $5, R2, R2
+
+end150:
+end140:
+	BNE group139
+	B end137
+
+skip138:
+	MOVD dst_base+0(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, R1
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R0
+	MOVD s+120(FP), R2
+	MOVD 0(R2), R2
+
+group158:
+	CMP $3, R2
+	BGE skip160
+	CMP $2, R2
+	BGE skip162
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R9
+
+repeat163:
+	MOVW 0(R5), R10
+	CMP $0, R10
+	BEQ skip164
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD R4, R11
+
+repeat165:
+	FMOVD (R6)(R11), F1
+	FCVTZSD F1, R12
+	MUL R8, R12, R12
+	ADD R0, R12, R12
+	ADD R11<<0, R7, R13
+	MOVD $0(R13), R13
+	VLD1R 0(R13), [V1.D2]
+	FMOVQ 0(R12), F2
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	MOVD 48(RSP), R12
+	ADD R12, R11, R11
+	SUBS $1, R10, R10
+	BNE repeat165
+	MOVD R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R10)
+	MOVD 16(RSP), R11
+	ADD R11, R10, R10
+
+skip164:
+	MOVD 8(RSP), R10
+	ADD R10, R3, R3
+	MOVD 24(RSP), R10
+	ADD R10, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R9, R9
+	BNE repeat163
+	MOVD 16(RSP), R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	ADD R3, R0, R0
+	SUBS $1, R2, R2
+	B end161
+
+skip162:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat166:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip167
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD R4, R12
+
+repeat168:
+	FMOVD (R6)(R12), F2
+	FCVTZSD F2, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V2.D2]
+	FMOVQ 0(R13), F3
+	WORD $0x4e63cc40 // fmla v0.2d, v2.2d, v3.2d
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F3
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat168
+	MOVD R3, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVQ 0(R11), F0
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+
+skip167:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat166
+	MOVD 16(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $2, R2, R2
+
+end161:
+	B end159
+
+skip160:
+	CMP $5, R2
+	BGE skip170
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat171:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip172
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD R4, R12
+
+repeat173:
+	FMOVD (R6)(R12), F3
+	FCVTZSD F3, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V3.D2]
+	FMOVQ 0(R13), F4
+	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F4
+	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F4
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat173
+	MOVD R3, R11
+	FMOVQ 0(R11), F3
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVQ 0(R11), F0
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVQ 0(R11), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+
+skip172:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat171
+	MOVD 16(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $3, R2, R2
+	B end169
+
+skip170:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat174:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip175
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R4, R12
+
+repeat176:
+	FMOVD (R6)(R12), F5
+	FCVTZSD F5, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V5.D2]
+	FMOVQ 0(R13), F6
+	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat176
+	MOVD R3, R11
+	FMOVQ 0(R11), F5
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVQ 0(R11), F0
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVQ 0(R11), F0
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVQ 0(R11), F0
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVQ 0(R11), F0
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 0(R11)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+
+skip175:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat174
+	MOVD 16(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $5, R2, R2
+
+end169:
+end159:
+	BNE group158
+
+end137:
+end2:
+	RET
+
+// func addWindows32(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *kernel.Windows)
+TEXT ·addWindows32(SB), NOSPLIT, $0-128
+	MOVD $0, R0
+	MOVD lengths_len+104(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·addWindows32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·addWindowsGo32+0(SB)
+
+// func addWindows32NEON(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *kernel.Windows)
+TEXT ·addWindows32NEON(SB), $56-128
+	MOVD s+120(FP), R0
+	MOVD 16(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 8(RSP)
+	MOVD s+120(FP), R0
+	MOVD 24(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 16(RSP)
+	MOVD s+120(FP), R0
+	MOVD 48(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 24(RSP)
+	MOVD s+120(FP), R0
+	MOVD 32(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 32(RSP)
+	MOVD s+120(FP), R0
+	MOVD 40(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 40(RSP)
+	MOVD s+120(FP), R0
+	MOVD 56(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 48(RSP)
+	MOVD s+120(FP), R0
+	MOVD 8(R0), R0
+	MOVD R0, 56(RSP)
+	MOVD $0, R0
+
+panel1:
+	MOVD 56(RSP), R1
+	CMP $4, R1
+	BLE skip3
+	MOVD 56(RSP), R1
+	LSL $2, R1, R1
+	MOVD R1, R1
+	SUBS R0, R1, R1
+	CMP $128, R1
+	BLE skip4
+	CMP $144, R1
+	BLE skip6
+	MOVD $128, R1
+	B end5
+
+skip6:
+	MOVD $112, R1
+
+end5:
+skip4:
+	SUBS $16, R1, R1
+	CMP $49, R1
+	BGE skip8
+	CMP $17, R1
+	BGE skip10
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group11:
+	CMP $3, R4
+	BGE skip13
+	CMP $2, R4
+	BGE skip15
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat16:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip17
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD R6, R13
+
+repeat18:
+	FMOVS (R8)(R13), F2
+	FCVTZSS F2, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V2.S4]
+	FMOVQ 0(R14), F3
+	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat18
+	MOVD R5, R12
+	FMOVQ 0(R12), F2
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x3ce16982 // ldr q2, [x12, x1]
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F0, 0(R12)
+	WORD $0x3ca16981 // str q1, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip17:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat16
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end14
+
+skip15:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat19:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip20
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD R6, R14
+
+repeat21:
+	FMOVS (R8)(R14), F4
+	FCVTZSS F4, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V4.S4]
+	FMOVQ 0(R15), F5
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	WORD $0x3ce169e5 // ldr q5, [x15, x1]
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F5
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	WORD $0x3ce169e5 // ldr q5, [x15, x1]
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat21
+	MOVD R5, R13
+	FMOVQ 0(R13), F4
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x3ce169a4 // ldr q4, [x13, x1]
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ F0, 0(R13)
+	WORD $0x3ca169a1 // str q1, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip20:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat19
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end14:
+	B end12
+
+skip13:
+	CMP $5, R4
+	BGE skip23
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat24:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip25
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD R6, R14
+
+repeat26:
+	FMOVS (R8)(R14), F6
+	FCVTZSS F6, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V6.S4]
+	FMOVQ 0(R15), F7
+	WORD $0x4e27ccc0 // fmla v0.4s, v6.4s, v7.4s
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e27ccc3 // fmla v3.4s, v6.4s, v7.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e27ccc4 // fmla v4.4s, v6.4s, v7.4s
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat26
+	MOVD R5, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x3ce169a6 // ldr q6, [x13, x1]
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ F0, 0(R13)
+	WORD $0x3ca169a1 // str q1, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F4, 0(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip25:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat24
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end22
+
+skip23:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat27:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip28
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	MOVD R6, R14
+
+repeat29:
+	FMOVS (R8)(R14), F10
+	FCVTZSS F10, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V10.S4]
+	FMOVQ 0(R15), F11
+	WORD $0x4e2bcd40 // fmla v0.4s, v10.4s, v11.4s
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e2bcd41 // fmla v1.4s, v10.4s, v11.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e2bcd42 // fmla v2.4s, v10.4s, v11.4s
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e2bcd43 // fmla v3.4s, v10.4s, v11.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e2bcd44 // fmla v4.4s, v10.4s, v11.4s
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e2bcd45 // fmla v5.4s, v10.4s, v11.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e2bcd46 // fmla v6.4s, v10.4s, v11.4s
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e2bcd47 // fmla v7.4s, v10.4s, v11.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e2bcd48 // fmla v8.4s, v10.4s, v11.4s
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat29
+	MOVD R5, R13
+	FMOVQ 0(R13), F10
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x3ce169aa // ldr q10, [x13, x1]
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	FMOVQ F0, 0(R13)
+	WORD $0x3ca169a1 // str q1, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F2, 0(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F4, 0(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ F6, 0(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ F8, 0(R13)
+	WORD $0x3ca169a9 // str q9, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip28:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat27
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end22:
+end12:
+	BNE group11
+	B end9
+
+skip10:
+	CMP $33, R1
+	BGE skip31
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group32:
+	CMP $3, R4
+	BGE skip34
+	CMP $2, R4
+	BGE skip36
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat37:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip38
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD R6, R13
+
+repeat39:
+	FMOVS (R8)(R13), F3
+	FCVTZSS F3, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V3.S4]
+	FMOVQ 0(R14), F4
+	WORD $0x4e24cc60 // fmla v0.4s, v3.4s, v4.4s
+	FMOVQ 16(R14), F4
+	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat39
+	MOVD R5, R12
+	FMOVQ 0(R12), F3
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ 16(R12), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x3ce16983 // ldr q3, [x12, x1]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	WORD $0x3ca16982 // str q2, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip38:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat37
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end35
+
+skip36:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat40:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip41
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD R6, R14
+
+repeat42:
+	FMOVS (R8)(R14), F6
+	FCVTZSS F6, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V6.S4]
+	FMOVQ 0(R15), F7
+	WORD $0x4e27ccc0 // fmla v0.4s, v6.4s, v7.4s
+	FMOVQ 16(R15), F7
+	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e27ccc3 // fmla v3.4s, v6.4s, v7.4s
+	FMOVQ 16(R15), F7
+	WORD $0x4e27ccc4 // fmla v4.4s, v6.4s, v7.4s
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat42
+	MOVD R5, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 16(R13), F6
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x3ce169a6 // ldr q6, [x13, x1]
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	WORD $0x3ca169a2 // str q2, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip41:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat40
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end35:
+	B end33
+
+skip34:
+	CMP $5, R4
+	BGE skip44
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat45:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip46
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	MOVD R6, R14
+
+repeat47:
+	FMOVS (R8)(R14), F9
+	FCVTZSS F9, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V9.S4]
+	FMOVQ 0(R15), F10
+	WORD $0x4e2acd20 // fmla v0.4s, v9.4s, v10.4s
+	FMOVQ 16(R15), F10
+	WORD $0x4e2acd21 // fmla v1.4s, v9.4s, v10.4s
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e2acd22 // fmla v2.4s, v9.4s, v10.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F10
+	WORD $0x4e2acd23 // fmla v3.4s, v9.4s, v10.4s
+	FMOVQ 16(R15), F10
+	WORD $0x4e2acd24 // fmla v4.4s, v9.4s, v10.4s
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e2acd25 // fmla v5.4s, v9.4s, v10.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F10
+	WORD $0x4e2acd26 // fmla v6.4s, v9.4s, v10.4s
+	FMOVQ 16(R15), F10
+	WORD $0x4e2acd27 // fmla v7.4s, v9.4s, v10.4s
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e2acd28 // fmla v8.4s, v9.4s, v10.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat47
+	MOVD R5, R13
+	FMOVQ 0(R13), F9
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	FMOVQ 16(R13), F9
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x3ce169a9 // ldr q9, [x13, x1]
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	WORD $0x3ca169a2 // str q2, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ F6, 0(R13)
+	FMOVQ F7, 16(R13)
+	WORD $0x3ca169a8 // str q8, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip46:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat45
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end43
+
+skip44:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat48:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip49
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	MOVD R6, R14
+
+repeat50:
+	FMOVS (R8)(R14), F15
+	FCVTZSS F15, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V15.S4]
+	FMOVQ 0(R15), F16
+	WORD $0x4e30cde0 // fmla v0.4s, v15.4s, v16.4s
+	FMOVQ 16(R15), F16
+	WORD $0x4e30cde1 // fmla v1.4s, v15.4s, v16.4s
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e30cde2 // fmla v2.4s, v15.4s, v16.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e30cde3 // fmla v3.4s, v15.4s, v16.4s
+	FMOVQ 16(R15), F16
+	WORD $0x4e30cde4 // fmla v4.4s, v15.4s, v16.4s
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e30cde5 // fmla v5.4s, v15.4s, v16.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e30cde6 // fmla v6.4s, v15.4s, v16.4s
+	FMOVQ 16(R15), F16
+	WORD $0x4e30cde7 // fmla v7.4s, v15.4s, v16.4s
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e30cde8 // fmla v8.4s, v15.4s, v16.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e30cde9 // fmla v9.4s, v15.4s, v16.4s
+	FMOVQ 16(R15), F16
+	WORD $0x4e30cdea // fmla v10.4s, v15.4s, v16.4s
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e30cdeb // fmla v11.4s, v15.4s, v16.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e30cdec // fmla v12.4s, v15.4s, v16.4s
+	FMOVQ 16(R15), F16
+	WORD $0x4e30cded // fmla v13.4s, v15.4s, v16.4s
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e30cdee // fmla v14.4s, v15.4s, v16.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat50
+	MOVD R5, R13
+	FMOVQ 0(R13), F15
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	FMOVQ 16(R13), F15
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x3ce169af // ldr q15, [x13, x1]
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	WORD $0x3ca169a2 // str q2, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ F6, 0(R13)
+	FMOVQ F7, 16(R13)
+	WORD $0x3ca169a8 // str q8, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ F9, 0(R13)
+	FMOVQ F10, 16(R13)
+	WORD $0x3ca169ab // str q11, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	FMOVQ F12, 0(R13)
+	FMOVQ F13, 16(R13)
+	WORD $0x3ca169ae // str q14, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip49:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat48
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end43:
+end33:
+	BNE group32
+	B end30
+
+skip31:
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group51:
+	CMP $3, R4
+	BGE skip53
+	CMP $2, R4
+	BGE skip55
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat56:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip57
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD R6, R13
+
+repeat58:
+	FMOVS (R8)(R13), F4
+	FCVTZSS F4, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V4.S4]
+	FMOVQ 0(R14), F5
+	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
+	FMOVQ 16(R14), F5
+	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
+	FMOVQ 32(R14), F5
+	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat58
+	MOVD R5, R12
+	FMOVQ 0(R12), F4
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 16(R12), F4
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 32(R12), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x3ce16984 // ldr q4, [x12, x1]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	WORD $0x3ca16983 // str q3, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip57:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat56
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end54
+
+skip55:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat59:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip60
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	MOVD R6, R14
+
+repeat61:
+	FMOVS (R8)(R14), F8
+	FCVTZSS F8, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V8.S4]
+	FMOVQ 0(R15), F9
+	WORD $0x4e29cd00 // fmla v0.4s, v8.4s, v9.4s
+	FMOVQ 16(R15), F9
+	WORD $0x4e29cd01 // fmla v1.4s, v8.4s, v9.4s
+	FMOVQ 32(R15), F9
+	WORD $0x4e29cd02 // fmla v2.4s, v8.4s, v9.4s
+	WORD $0x3ce169e9 // ldr q9, [x15, x1]
+	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F9
+	WORD $0x4e29cd04 // fmla v4.4s, v8.4s, v9.4s
+	FMOVQ 16(R15), F9
+	WORD $0x4e29cd05 // fmla v5.4s, v8.4s, v9.4s
+	FMOVQ 32(R15), F9
+	WORD $0x4e29cd06 // fmla v6.4s, v8.4s, v9.4s
+	WORD $0x3ce169e9 // ldr q9, [x15, x1]
+	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat61
+	MOVD R5, R13
+	FMOVQ 0(R13), F8
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ 16(R13), F8
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ 32(R13), F8
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x3ce169a8 // ldr q8, [x13, x1]
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ F4, 0(R13)
+	FMOVQ F5, 16(R13)
+	FMOVQ F6, 32(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip60:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat59
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end54:
+	B end52
+
+skip53:
+	CMP $5, R4
+	BGE skip63
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat64:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip65
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	MOVD R6, R14
+
+repeat66:
+	FMOVS (R8)(R14), F12
+	FCVTZSS F12, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V12.S4]
+	FMOVQ 0(R15), F13
+	WORD $0x4e2dcd80 // fmla v0.4s, v12.4s, v13.4s
+	FMOVQ 16(R15), F13
+	WORD $0x4e2dcd81 // fmla v1.4s, v12.4s, v13.4s
+	FMOVQ 32(R15), F13
+	WORD $0x4e2dcd82 // fmla v2.4s, v12.4s, v13.4s
+	WORD $0x3ce169ed // ldr q13, [x15, x1]
+	WORD $0x4e2dcd83 // fmla v3.4s, v12.4s, v13.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e2dcd84 // fmla v4.4s, v12.4s, v13.4s
+	FMOVQ 16(R15), F13
+	WORD $0x4e2dcd85 // fmla v5.4s, v12.4s, v13.4s
+	FMOVQ 32(R15), F13
+	WORD $0x4e2dcd86 // fmla v6.4s, v12.4s, v13.4s
+	WORD $0x3ce169ed // ldr q13, [x15, x1]
+	WORD $0x4e2dcd87 // fmla v7.4s, v12.4s, v13.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e2dcd88 // fmla v8.4s, v12.4s, v13.4s
+	FMOVQ 16(R15), F13
+	WORD $0x4e2dcd89 // fmla v9.4s, v12.4s, v13.4s
+	FMOVQ 32(R15), F13
+	WORD $0x4e2dcd8a // fmla v10.4s, v12.4s, v13.4s
+	WORD $0x3ce169ed // ldr q13, [x15, x1]
+	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat66
+	MOVD R5, R13
+	FMOVQ 0(R13), F12
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	FMOVQ 16(R13), F12
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ 32(R13), F12
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x3ce169ac // ldr q12, [x13, x1]
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ F4, 0(R13)
+	FMOVQ F5, 16(R13)
+	FMOVQ F6, 32(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ F8, 0(R13)
+	FMOVQ F9, 16(R13)
+	FMOVQ F10, 32(R13)
+	WORD $0x3ca169ab // str q11, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip65:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat64
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end62
+
+skip63:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat67:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip68
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	MOVD R6, R14
+
+repeat69:
+	FMOVS (R8)(R14), F20
+	FCVTZSS F20, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V20.S4]
+	FMOVQ 0(R15), F21
+	WORD $0x4e35ce80 // fmla v0.4s, v20.4s, v21.4s
+	FMOVQ 16(R15), F21
+	WORD $0x4e35ce81 // fmla v1.4s, v20.4s, v21.4s
+	FMOVQ 32(R15), F21
+	WORD $0x4e35ce82 // fmla v2.4s, v20.4s, v21.4s
+	WORD $0x3ce169f5 // ldr q21, [x15, x1]
+	WORD $0x4e35ce83 // fmla v3.4s, v20.4s, v21.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e35ce84 // fmla v4.4s, v20.4s, v21.4s
+	FMOVQ 16(R15), F21
+	WORD $0x4e35ce85 // fmla v5.4s, v20.4s, v21.4s
+	FMOVQ 32(R15), F21
+	WORD $0x4e35ce86 // fmla v6.4s, v20.4s, v21.4s
+	WORD $0x3ce169f5 // ldr q21, [x15, x1]
+	WORD $0x4e35ce87 // fmla v7.4s, v20.4s, v21.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e35ce88 // fmla v8.4s, v20.4s, v21.4s
+	FMOVQ 16(R15), F21
+	WORD $0x4e35ce89 // fmla v9.4s, v20.4s, v21.4s
+	FMOVQ 32(R15), F21
+	WORD $0x4e35ce8a // fmla v10.4s, v20.4s, v21.4s
+	WORD $0x3ce169f5 // ldr q21, [x15, x1]
+	WORD $0x4e35ce8b // fmla v11.4s, v20.4s, v21.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e35ce8c // fmla v12.4s, v20.4s, v21.4s
+	FMOVQ 16(R15), F21
+	WORD $0x4e35ce8d // fmla v13.4s, v20.4s, v21.4s
+	FMOVQ 32(R15), F21
+	WORD $0x4e35ce8e // fmla v14.4s, v20.4s, v21.4s
+	WORD $0x3ce169f5 // ldr q21, [x15, x1]
+	WORD $0x4e35ce8f // fmla v15.4s, v20.4s, v21.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
+	FMOVQ 16(R15), F21
+	WORD $0x4e35ce91 // fmla v17.4s, v20.4s, v21.4s
+	FMOVQ 32(R15), F21
+	WORD $0x4e35ce92 // fmla v18.4s, v20.4s, v21.4s
+	WORD $0x3ce169f5 // ldr q21, [x15, x1]
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat69
+	MOVD R5, R13
+	FMOVQ 0(R13), F20
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	FMOVQ 16(R13), F20
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 32(R13), F20
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x3ce169b4 // ldr q20, [x13, x1]
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	WORD $0x3ca169a3 // str q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ F4, 0(R13)
+	FMOVQ F5, 16(R13)
+	FMOVQ F6, 32(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ F8, 0(R13)
+	FMOVQ F9, 16(R13)
+	FMOVQ F10, 32(R13)
+	WORD $0x3ca169ab // str q11, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ F12, 0(R13)
+	FMOVQ F13, 16(R13)
+	FMOVQ F14, 32(R13)
+	WORD $0x3ca169af // str q15, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	FMOVQ F16, 0(R13)
+	FMOVQ F17, 16(R13)
+	FMOVQ F18, 32(R13)
+	WORD $0x3ca169b3 // str q19, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip68:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat67
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end62:
+end52:
+	BNE group51
+
+end30:
+end9:
+	B end7
+
+skip8:
+	CMP $81, R1
+	BGE skip71
+	CMP $65, R1
+	BGE skip73
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group74:
+	CMP $3, R4
+	BGE skip76
+	CMP $2, R4
+	BGE skip78
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat79:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip80
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R6, R13
+
+repeat81:
+	FMOVS (R8)(R13), F5
+	FCVTZSS F5, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V5.S4]
+	FMOVQ 0(R14), F6
+	WORD $0x4e26cca0 // fmla v0.4s, v5.4s, v6.4s
+	FMOVQ 16(R14), F6
+	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
+	FMOVQ 32(R14), F6
+	WORD $0x4e26cca2 // fmla v2.4s, v5.4s, v6.4s
+	FMOVQ 48(R14), F6
+	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
+	WORD $0x3ce169c6 // ldr q6, [x14, x1]
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat81
+	MOVD R5, R12
+	FMOVQ 0(R12), F5
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ 16(R12), F5
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 32(R12), F5
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 48(R12), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x3ce16985 // ldr q5, [x12, x1]
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	WORD $0x3ca16984 // str q4, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip80:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat79
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end77
+
+skip78:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat82:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip83
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	MOVD R6, R14
+
+repeat84:
+	FMOVS (R8)(R14), F10
+	FCVTZSS F10, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V10.S4]
+	FMOVQ 0(R15), F11
+	WORD $0x4e2bcd40 // fmla v0.4s, v10.4s, v11.4s
+	FMOVQ 16(R15), F11
+	WORD $0x4e2bcd41 // fmla v1.4s, v10.4s, v11.4s
+	FMOVQ 32(R15), F11
+	WORD $0x4e2bcd42 // fmla v2.4s, v10.4s, v11.4s
+	FMOVQ 48(R15), F11
+	WORD $0x4e2bcd43 // fmla v3.4s, v10.4s, v11.4s
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e2bcd44 // fmla v4.4s, v10.4s, v11.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e2bcd45 // fmla v5.4s, v10.4s, v11.4s
+	FMOVQ 16(R15), F11
+	WORD $0x4e2bcd46 // fmla v6.4s, v10.4s, v11.4s
+	FMOVQ 32(R15), F11
+	WORD $0x4e2bcd47 // fmla v7.4s, v10.4s, v11.4s
+	FMOVQ 48(R15), F11
+	WORD $0x4e2bcd48 // fmla v8.4s, v10.4s, v11.4s
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat84
+	MOVD R5, R13
+	FMOVQ 0(R13), F10
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	FMOVQ 16(R13), F10
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	FMOVQ 32(R13), F10
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 48(R13), F10
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x3ce169aa // ldr q10, [x13, x1]
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	WORD $0x3ca169a4 // str q4, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ F5, 0(R13)
+	FMOVQ F6, 16(R13)
+	FMOVQ F7, 32(R13)
+	FMOVQ F8, 48(R13)
+	WORD $0x3ca169a9 // str q9, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip83:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat82
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end77:
+	B end75
+
+skip76:
+	CMP $5, R4
+	BGE skip86
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat87:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip88
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	MOVD R6, R14
+
+repeat89:
+	FMOVS (R8)(R14), F15
+	FCVTZSS F15, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V15.S4]
+	FMOVQ 0(R15), F16
+	WORD $0x4e30cde0 // fmla v0.4s, v15.4s, v16.4s
+	FMOVQ 16(R15), F16
+	WORD $0x4e30cde1 // fmla v1.4s, v15.4s, v16.4s
+	FMOVQ 32(R15), F16
+	WORD $0x4e30cde2 // fmla v2.4s, v15.4s, v16.4s
+	FMOVQ 48(R15), F16
+	WORD $0x4e30cde3 // fmla v3.4s, v15.4s, v16.4s
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e30cde4 // fmla v4.4s, v15.4s, v16.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e30cde5 // fmla v5.4s, v15.4s, v16.4s
+	FMOVQ 16(R15), F16
+	WORD $0x4e30cde6 // fmla v6.4s, v15.4s, v16.4s
+	FMOVQ 32(R15), F16
+	WORD $0x4e30cde7 // fmla v7.4s, v15.4s, v16.4s
+	FMOVQ 48(R15), F16
+	WORD $0x4e30cde8 // fmla v8.4s, v15.4s, v16.4s
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e30cde9 // fmla v9.4s, v15.4s, v16.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e30cdea // fmla v10.4s, v15.4s, v16.4s
+	FMOVQ 16(R15), F16
+	WORD $0x4e30cdeb // fmla v11.4s, v15.4s, v16.4s
+	FMOVQ 32(R15), F16
+	WORD $0x4e30cdec // fmla v12.4s, v15.4s, v16.4s
+	FMOVQ 48(R15), F16
+	WORD $0x4e30cded // fmla v13.4s, v15.4s, v16.4s
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e30cdee // fmla v14.4s, v15.4s, v16.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat89
+	MOVD R5, R13
+	FMOVQ 0(R13), F15
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	FMOVQ 16(R13), F15
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	FMOVQ 32(R13), F15
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	FMOVQ 48(R13), F15
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x3ce169af // ldr q15, [x13, x1]
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	WORD $0x3ca169a4 // str q4, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ F5, 0(R13)
+	FMOVQ F6, 16(R13)
+	FMOVQ F7, 32(R13)
+	FMOVQ F8, 48(R13)
+	WORD $0x3ca169a9 // str q9, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	FMOVQ F10, 0(R13)
+	FMOVQ F11, 16(R13)
+	FMOVQ F12, 32(R13)
+	FMOVQ F13, 48(R13)
+	WORD $0x3ca169ae // str q14, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip88:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat87
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end85
+
+skip86:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat90:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip91
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x6f00e418 // movi v24.2d, #0
+	MOVD R6, R14
+
+repeat92:
+	FMOVS (R8)(R14), F25
+	FCVTZSS F25, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V25.S4]
+	FMOVQ 0(R15), F26
+	WORD $0x4e3acf20 // fmla v0.4s, v25.4s, v26.4s
+	FMOVQ 16(R15), F26
+	WORD $0x4e3acf21 // fmla v1.4s, v25.4s, v26.4s
+	FMOVQ 32(R15), F26
+	WORD $0x4e3acf22 // fmla v2.4s, v25.4s, v26.4s
+	FMOVQ 48(R15), F26
+	WORD $0x4e3acf23 // fmla v3.4s, v25.4s, v26.4s
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e3acf24 // fmla v4.4s, v25.4s, v26.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e3acf25 // fmla v5.4s, v25.4s, v26.4s
+	FMOVQ 16(R15), F26
+	WORD $0x4e3acf26 // fmla v6.4s, v25.4s, v26.4s
+	FMOVQ 32(R15), F26
+	WORD $0x4e3acf27 // fmla v7.4s, v25.4s, v26.4s
+	FMOVQ 48(R15), F26
+	WORD $0x4e3acf28 // fmla v8.4s, v25.4s, v26.4s
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e3acf29 // fmla v9.4s, v25.4s, v26.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e3acf2a // fmla v10.4s, v25.4s, v26.4s
+	FMOVQ 16(R15), F26
+	WORD $0x4e3acf2b // fmla v11.4s, v25.4s, v26.4s
+	FMOVQ 32(R15), F26
+	WORD $0x4e3acf2c // fmla v12.4s, v25.4s, v26.4s
+	FMOVQ 48(R15), F26
+	WORD $0x4e3acf2d // fmla v13.4s, v25.4s, v26.4s
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e3acf2e // fmla v14.4s, v25.4s, v26.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e3acf2f // fmla v15.4s, v25.4s, v26.4s
+	FMOVQ 16(R15), F26
+	WORD $0x4e3acf30 // fmla v16.4s, v25.4s, v26.4s
+	FMOVQ 32(R15), F26
+	WORD $0x4e3acf31 // fmla v17.4s, v25.4s, v26.4s
+	FMOVQ 48(R15), F26
+	WORD $0x4e3acf32 // fmla v18.4s, v25.4s, v26.4s
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e3acf33 // fmla v19.4s, v25.4s, v26.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e3acf34 // fmla v20.4s, v25.4s, v26.4s
+	FMOVQ 16(R15), F26
+	WORD $0x4e3acf35 // fmla v21.4s, v25.4s, v26.4s
+	FMOVQ 32(R15), F26
+	WORD $0x4e3acf36 // fmla v22.4s, v25.4s, v26.4s
+	FMOVQ 48(R15), F26
+	WORD $0x4e3acf37 // fmla v23.4s, v25.4s, v26.4s
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat92
+	MOVD R5, R13
+	FMOVQ 0(R13), F25
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	FMOVQ 16(R13), F25
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	FMOVQ 32(R13), F25
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	FMOVQ 48(R13), F25
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x3ce169b9 // ldr q25, [x13, x1]
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	WORD $0x3ca169a4 // str q4, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ F5, 0(R13)
+	FMOVQ F6, 16(R13)
+	FMOVQ F7, 32(R13)
+	FMOVQ F8, 48(R13)
+	WORD $0x3ca169a9 // str q9, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	FMOVQ F10, 0(R13)
+	FMOVQ F11, 16(R13)
+	FMOVQ F12, 32(R13)
+	FMOVQ F13, 48(R13)
+	WORD $0x3ca169ae // str q14, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	FMOVQ F15, 0(R13)
+	FMOVQ F16, 16(R13)
+	FMOVQ F17, 32(R13)
+	FMOVQ F18, 48(R13)
+	WORD $0x3ca169b3 // str q19, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
+	FMOVQ F20, 0(R13)
+	FMOVQ F21, 16(R13)
+	FMOVQ F22, 32(R13)
+	FMOVQ F23, 48(R13)
+	WORD $0x3ca169b8 // str q24, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip91:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat90
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end85:
+end75:
+	BNE group74
+	B end72
+
+skip73:
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group93:
+	CMP $2, R4
+	BGE skip95
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat96:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip97
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	MOVD R6, R13
+
+repeat98:
+	FMOVS (R8)(R13), F6
+	FCVTZSS F6, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V6.S4]
+	FMOVQ 0(R14), F7
+	WORD $0x4e27ccc0 // fmla v0.4s, v6.4s, v7.4s
+	FMOVQ 16(R14), F7
+	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
+	FMOVQ 32(R14), F7
+	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
+	FMOVQ 48(R14), F7
+	WORD $0x4e27ccc3 // fmla v3.4s, v6.4s, v7.4s
+	FMOVQ 64(R14), F7
+	WORD $0x4e27ccc4 // fmla v4.4s, v6.4s, v7.4s
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat98
+	MOVD R5, R12
+	FMOVQ 0(R12), F6
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 16(R12), F6
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ 32(R12), F6
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 48(R12), F6
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 64(R12), F6
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x3ce16986 // ldr q6, [x12, x1]
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	FMOVQ F4, 64(R12)
+	WORD $0x3ca16985 // str q5, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip97:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat96
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end94
+
+skip95:
+	CMP $3, R4
+	BGE skip100
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat101:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip102
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	MOVD R6, R14
+
+repeat103:
+	FMOVS (R8)(R14), F12
+	FCVTZSS F12, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V12.S4]
+	FMOVQ 0(R15), F13
+	WORD $0x4e2dcd80 // fmla v0.4s, v12.4s, v13.4s
+	FMOVQ 16(R15), F13
+	WORD $0x4e2dcd81 // fmla v1.4s, v12.4s, v13.4s
+	FMOVQ 32(R15), F13
+	WORD $0x4e2dcd82 // fmla v2.4s, v12.4s, v13.4s
+	FMOVQ 48(R15), F13
+	WORD $0x4e2dcd83 // fmla v3.4s, v12.4s, v13.4s
+	FMOVQ 64(R15), F13
+	WORD $0x4e2dcd84 // fmla v4.4s, v12.4s, v13.4s
+	WORD $0x3ce169ed // ldr q13, [x15, x1]
+	WORD $0x4e2dcd85 // fmla v5.4s, v12.4s, v13.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e2dcd86 // fmla v6.4s, v12.4s, v13.4s
+	FMOVQ 16(R15), F13
+	WORD $0x4e2dcd87 // fmla v7.4s, v12.4s, v13.4s
+	FMOVQ 32(R15), F13
+	WORD $0x4e2dcd88 // fmla v8.4s, v12.4s, v13.4s
+	FMOVQ 48(R15), F13
+	WORD $0x4e2dcd89 // fmla v9.4s, v12.4s, v13.4s
+	FMOVQ 64(R15), F13
+	WORD $0x4e2dcd8a // fmla v10.4s, v12.4s, v13.4s
+	WORD $0x3ce169ed // ldr q13, [x15, x1]
+	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat103
+	MOVD R5, R13
+	FMOVQ 0(R13), F12
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	FMOVQ 16(R13), F12
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ 32(R13), F12
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	FMOVQ 48(R13), F12
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ 64(R13), F12
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x3ce169ac // ldr q12, [x13, x1]
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 64(R13), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ F6, 0(R13)
+	FMOVQ F7, 16(R13)
+	FMOVQ F8, 32(R13)
+	FMOVQ F9, 48(R13)
+	FMOVQ F10, 64(R13)
+	WORD $0x3ca169ab // str q11, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip102:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat101
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end99
+
+skip100:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat104:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip105
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	MOVD R6, R14
+
+repeat106:
+	FMOVS (R8)(R14), F18
+	FCVTZSS F18, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V18.S4]
+	FMOVQ 0(R15), F19
+	WORD $0x4e33ce40 // fmla v0.4s, v18.4s, v19.4s
+	FMOVQ 16(R15), F19
+	WORD $0x4e33ce41 // fmla v1.4s, v18.4s, v19.4s
+	FMOVQ 32(R15), F19
+	WORD $0x4e33ce42 // fmla v2.4s, v18.4s, v19.4s
+	FMOVQ 48(R15), F19
+	WORD $0x4e33ce43 // fmla v3.4s, v18.4s, v19.4s
+	FMOVQ 64(R15), F19
+	WORD $0x4e33ce44 // fmla v4.4s, v18.4s, v19.4s
+	WORD $0x3ce169f3 // ldr q19, [x15, x1]
+	WORD $0x4e33ce45 // fmla v5.4s, v18.4s, v19.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F19
+	WORD $0x4e33ce46 // fmla v6.4s, v18.4s, v19.4s
+	FMOVQ 16(R15), F19
+	WORD $0x4e33ce47 // fmla v7.4s, v18.4s, v19.4s
+	FMOVQ 32(R15), F19
+	WORD $0x4e33ce48 // fmla v8.4s, v18.4s, v19.4s
+	FMOVQ 48(R15), F19
+	WORD $0x4e33ce49 // fmla v9.4s, v18.4s, v19.4s
+	FMOVQ 64(R15), F19
+	WORD $0x4e33ce4a // fmla v10.4s, v18.4s, v19.4s
+	WORD $0x3ce169f3 // ldr q19, [x15, x1]
+	WORD $0x4e33ce4b // fmla v11.4s, v18.4s, v19.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F19
+	WORD $0x4e33ce4c // fmla v12.4s, v18.4s, v19.4s
+	FMOVQ 16(R15), F19
+	WORD $0x4e33ce4d // fmla v13.4s, v18.4s, v19.4s
+	FMOVQ 32(R15), F19
+	WORD $0x4e33ce4e // fmla v14.4s, v18.4s, v19.4s
+	FMOVQ 48(R15), F19
+	WORD $0x4e33ce4f // fmla v15.4s, v18.4s, v19.4s
+	FMOVQ 64(R15), F19
+	WORD $0x4e33ce50 // fmla v16.4s, v18.4s, v19.4s
+	WORD $0x3ce169f3 // ldr q19, [x15, x1]
+	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat106
+	MOVD R5, R13
+	FMOVQ 0(R13), F18
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	FMOVQ 16(R13), F18
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	FMOVQ 32(R13), F18
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	FMOVQ 48(R13), F18
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	FMOVQ 64(R13), F18
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x3ce169b2 // ldr q18, [x13, x1]
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	WORD $0x3ca169a5 // str q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 64(R13), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ F6, 0(R13)
+	FMOVQ F7, 16(R13)
+	FMOVQ F8, 32(R13)
+	FMOVQ F9, 48(R13)
+	FMOVQ F10, 64(R13)
+	WORD $0x3ca169ab // str q11, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ 64(R13), F0
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	FMOVQ F12, 0(R13)
+	FMOVQ F13, 16(R13)
+	FMOVQ F14, 32(R13)
+	FMOVQ F15, 48(R13)
+	FMOVQ F16, 64(R13)
+	WORD $0x3ca169b1 // str q17, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip105:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat104
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end99:
+end94:
+	BNE group93
+
+end72:
+	B end70
+
+skip71:
+	CMP $97, R1
+	BGE skip108
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group109:
+	CMP $2, R4
+	BGE skip111
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat112:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip113
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	MOVD R6, R13
+
+repeat114:
+	FMOVS (R8)(R13), F7
+	FCVTZSS F7, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V7.S4]
+	FMOVQ 0(R14), F8
+	WORD $0x4e28cce0 // fmla v0.4s, v7.4s, v8.4s
+	FMOVQ 16(R14), F8
+	WORD $0x4e28cce1 // fmla v1.4s, v7.4s, v8.4s
+	FMOVQ 32(R14), F8
+	WORD $0x4e28cce2 // fmla v2.4s, v7.4s, v8.4s
+	FMOVQ 48(R14), F8
+	WORD $0x4e28cce3 // fmla v3.4s, v7.4s, v8.4s
+	FMOVQ 64(R14), F8
+	WORD $0x4e28cce4 // fmla v4.4s, v7.4s, v8.4s
+	FMOVQ 80(R14), F8
+	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
+	WORD $0x3ce169c8 // ldr q8, [x14, x1]
+	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat114
+	MOVD R5, R12
+	FMOVQ 0(R12), F7
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 16(R12), F7
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 32(R12), F7
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ 48(R12), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 64(R12), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 80(R12), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x3ce16987 // ldr q7, [x12, x1]
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	FMOVQ F4, 64(R12)
+	FMOVQ F5, 80(R12)
+	WORD $0x3ca16986 // str q6, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip113:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat112
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end110
+
+skip111:
+	CMP $3, R4
+	BGE skip116
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat117:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip118
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	MOVD R6, R14
+
+repeat119:
+	FMOVS (R8)(R14), F14
+	FCVTZSS F14, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V14.S4]
+	FMOVQ 0(R15), F15
+	WORD $0x4e2fcdc0 // fmla v0.4s, v14.4s, v15.4s
+	FMOVQ 16(R15), F15
+	WORD $0x4e2fcdc1 // fmla v1.4s, v14.4s, v15.4s
+	FMOVQ 32(R15), F15
+	WORD $0x4e2fcdc2 // fmla v2.4s, v14.4s, v15.4s
+	FMOVQ 48(R15), F15
+	WORD $0x4e2fcdc3 // fmla v3.4s, v14.4s, v15.4s
+	FMOVQ 64(R15), F15
+	WORD $0x4e2fcdc4 // fmla v4.4s, v14.4s, v15.4s
+	FMOVQ 80(R15), F15
+	WORD $0x4e2fcdc5 // fmla v5.4s, v14.4s, v15.4s
+	WORD $0x3ce169ef // ldr q15, [x15, x1]
+	WORD $0x4e2fcdc6 // fmla v6.4s, v14.4s, v15.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F15
+	WORD $0x4e2fcdc7 // fmla v7.4s, v14.4s, v15.4s
+	FMOVQ 16(R15), F15
+	WORD $0x4e2fcdc8 // fmla v8.4s, v14.4s, v15.4s
+	FMOVQ 32(R15), F15
+	WORD $0x4e2fcdc9 // fmla v9.4s, v14.4s, v15.4s
+	FMOVQ 48(R15), F15
+	WORD $0x4e2fcdca // fmla v10.4s, v14.4s, v15.4s
+	FMOVQ 64(R15), F15
+	WORD $0x4e2fcdcb // fmla v11.4s, v14.4s, v15.4s
+	FMOVQ 80(R15), F15
+	WORD $0x4e2fcdcc // fmla v12.4s, v14.4s, v15.4s
+	WORD $0x3ce169ef // ldr q15, [x15, x1]
+	WORD $0x4e2fcdcd // fmla v13.4s, v14.4s, v15.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat119
+	MOVD R5, R13
+	FMOVQ 0(R13), F14
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	FMOVQ 16(R13), F14
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	FMOVQ 32(R13), F14
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ 48(R13), F14
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	FMOVQ 64(R13), F14
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	FMOVQ 80(R13), F14
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x3ce169ae // ldr q14, [x13, x1]
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	FMOVQ F5, 80(R13)
+	WORD $0x3ca169a6 // str q6, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 64(R13), F0
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ 80(R13), F0
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ F7, 0(R13)
+	FMOVQ F8, 16(R13)
+	FMOVQ F9, 32(R13)
+	FMOVQ F10, 48(R13)
+	FMOVQ F11, 64(R13)
+	FMOVQ F12, 80(R13)
+	WORD $0x3ca169ad // str q13, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip118:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat117
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end115
+
+skip116:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat120:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip121
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	MOVD R6, R14
+
+repeat122:
+	FMOVS (R8)(R14), F21
+	FCVTZSS F21, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V21.S4]
+	FMOVQ 0(R15), F22
+	WORD $0x4e36cea0 // fmla v0.4s, v21.4s, v22.4s
+	FMOVQ 16(R15), F22
+	WORD $0x4e36cea1 // fmla v1.4s, v21.4s, v22.4s
+	FMOVQ 32(R15), F22
+	WORD $0x4e36cea2 // fmla v2.4s, v21.4s, v22.4s
+	FMOVQ 48(R15), F22
+	WORD $0x4e36cea3 // fmla v3.4s, v21.4s, v22.4s
+	FMOVQ 64(R15), F22
+	WORD $0x4e36cea4 // fmla v4.4s, v21.4s, v22.4s
+	FMOVQ 80(R15), F22
+	WORD $0x4e36cea5 // fmla v5.4s, v21.4s, v22.4s
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e36cea6 // fmla v6.4s, v21.4s, v22.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F22
+	WORD $0x4e36cea7 // fmla v7.4s, v21.4s, v22.4s
+	FMOVQ 16(R15), F22
+	WORD $0x4e36cea8 // fmla v8.4s, v21.4s, v22.4s
+	FMOVQ 32(R15), F22
+	WORD $0x4e36cea9 // fmla v9.4s, v21.4s, v22.4s
+	FMOVQ 48(R15), F22
+	WORD $0x4e36ceaa // fmla v10.4s, v21.4s, v22.4s
+	FMOVQ 64(R15), F22
+	WORD $0x4e36ceab // fmla v11.4s, v21.4s, v22.4s
+	FMOVQ 80(R15), F22
+	WORD $0x4e36ceac // fmla v12.4s, v21.4s, v22.4s
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e36cead // fmla v13.4s, v21.4s, v22.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F22
+	WORD $0x4e36ceae // fmla v14.4s, v21.4s, v22.4s
+	FMOVQ 16(R15), F22
+	WORD $0x4e36ceaf // fmla v15.4s, v21.4s, v22.4s
+	FMOVQ 32(R15), F22
+	WORD $0x4e36ceb0 // fmla v16.4s, v21.4s, v22.4s
+	FMOVQ 48(R15), F22
+	WORD $0x4e36ceb1 // fmla v17.4s, v21.4s, v22.4s
+	FMOVQ 64(R15), F22
+	WORD $0x4e36ceb2 // fmla v18.4s, v21.4s, v22.4s
+	FMOVQ 80(R15), F22
+	WORD $0x4e36ceb3 // fmla v19.4s, v21.4s, v22.4s
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat122
+	MOVD R5, R13
+	FMOVQ 0(R13), F21
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	FMOVQ 16(R13), F21
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 32(R13), F21
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FMOVQ 48(R13), F21
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	FMOVQ 64(R13), F21
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	FMOVQ 80(R13), F21
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x3ce169b5 // ldr q21, [x13, x1]
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	FMOVQ F5, 80(R13)
+	WORD $0x3ca169a6 // str q6, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 64(R13), F0
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ 80(R13), F0
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ F7, 0(R13)
+	FMOVQ F8, 16(R13)
+	FMOVQ F9, 32(R13)
+	FMOVQ F10, 48(R13)
+	FMOVQ F11, 64(R13)
+	FMOVQ F12, 80(R13)
+	WORD $0x3ca169ad // str q13, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	FMOVQ 64(R13), F0
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	FMOVQ 80(R13), F0
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	FMOVQ F14, 0(R13)
+	FMOVQ F15, 16(R13)
+	FMOVQ F16, 32(R13)
+	FMOVQ F17, 48(R13)
+	FMOVQ F18, 64(R13)
+	FMOVQ F19, 80(R13)
+	WORD $0x3ca169b4 // str q20, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip121:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat120
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end115:
+end110:
+	BNE group109
+	B end107
+
+skip108:
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD src_base+24(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group123:
+	CMP $2, R4
+	BGE skip125
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat126:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip127
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	MOVD R6, R13
+
+repeat128:
+	FMOVS (R8)(R13), F8
+	FCVTZSS F8, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V8.S4]
+	FMOVQ 0(R14), F9
+	WORD $0x4e29cd00 // fmla v0.4s, v8.4s, v9.4s
+	FMOVQ 16(R14), F9
+	WORD $0x4e29cd01 // fmla v1.4s, v8.4s, v9.4s
+	FMOVQ 32(R14), F9
+	WORD $0x4e29cd02 // fmla v2.4s, v8.4s, v9.4s
+	FMOVQ 48(R14), F9
+	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
+	FMOVQ 64(R14), F9
+	WORD $0x4e29cd04 // fmla v4.4s, v8.4s, v9.4s
+	FMOVQ 80(R14), F9
+	WORD $0x4e29cd05 // fmla v5.4s, v8.4s, v9.4s
+	FMOVQ 96(R14), F9
+	WORD $0x4e29cd06 // fmla v6.4s, v8.4s, v9.4s
+	WORD $0x3ce169c9 // ldr q9, [x14, x1]
+	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat128
+	MOVD R5, R12
+	FMOVQ 0(R12), F8
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ 16(R12), F8
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ 32(R12), F8
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 48(R12), F8
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 64(R12), F8
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ 80(R12), F8
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 96(R12), F8
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x3ce16988 // ldr q8, [x12, x1]
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 16(R12)
+	FMOVQ F2, 32(R12)
+	FMOVQ F3, 48(R12)
+	FMOVQ F4, 64(R12)
+	FMOVQ F5, 80(R12)
+	FMOVQ F6, 96(R12)
+	WORD $0x3ca16987 // str q7, [x12, x1]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+
+skip127:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat126
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end124
+
+skip125:
+	CMP $3, R4
+	BGE skip130
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat131:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip132
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	MOVD R6, R14
+
+repeat133:
+	FMOVS (R8)(R14), F16
+	FCVTZSS F16, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V16.S4]
+	FMOVQ 0(R15), F17
+	WORD $0x4e31ce00 // fmla v0.4s, v16.4s, v17.4s
+	FMOVQ 16(R15), F17
+	WORD $0x4e31ce01 // fmla v1.4s, v16.4s, v17.4s
+	FMOVQ 32(R15), F17
+	WORD $0x4e31ce02 // fmla v2.4s, v16.4s, v17.4s
+	FMOVQ 48(R15), F17
+	WORD $0x4e31ce03 // fmla v3.4s, v16.4s, v17.4s
+	FMOVQ 64(R15), F17
+	WORD $0x4e31ce04 // fmla v4.4s, v16.4s, v17.4s
+	FMOVQ 80(R15), F17
+	WORD $0x4e31ce05 // fmla v5.4s, v16.4s, v17.4s
+	FMOVQ 96(R15), F17
+	WORD $0x4e31ce06 // fmla v6.4s, v16.4s, v17.4s
+	WORD $0x3ce169f1 // ldr q17, [x15, x1]
+	WORD $0x4e31ce07 // fmla v7.4s, v16.4s, v17.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F17
+	WORD $0x4e31ce08 // fmla v8.4s, v16.4s, v17.4s
+	FMOVQ 16(R15), F17
+	WORD $0x4e31ce09 // fmla v9.4s, v16.4s, v17.4s
+	FMOVQ 32(R15), F17
+	WORD $0x4e31ce0a // fmla v10.4s, v16.4s, v17.4s
+	FMOVQ 48(R15), F17
+	WORD $0x4e31ce0b // fmla v11.4s, v16.4s, v17.4s
+	FMOVQ 64(R15), F17
+	WORD $0x4e31ce0c // fmla v12.4s, v16.4s, v17.4s
+	FMOVQ 80(R15), F17
+	WORD $0x4e31ce0d // fmla v13.4s, v16.4s, v17.4s
+	FMOVQ 96(R15), F17
+	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
+	WORD $0x3ce169f1 // ldr q17, [x15, x1]
+	WORD $0x4e31ce0f // fmla v15.4s, v16.4s, v17.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat133
+	MOVD R5, R13
+	FMOVQ 0(R13), F16
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	FMOVQ 16(R13), F16
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	FMOVQ 32(R13), F16
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVQ 48(R13), F16
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	FMOVQ 64(R13), F16
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FMOVQ 80(R13), F16
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	FMOVQ 96(R13), F16
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x3ce169b0 // ldr q16, [x13, x1]
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	FMOVQ F5, 80(R13)
+	FMOVQ F6, 96(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ 64(R13), F0
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	FMOVQ 80(R13), F0
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ 96(R13), F0
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ F8, 0(R13)
+	FMOVQ F9, 16(R13)
+	FMOVQ F10, 32(R13)
+	FMOVQ F11, 48(R13)
+	FMOVQ F12, 64(R13)
+	FMOVQ F13, 80(R13)
+	FMOVQ F14, 96(R13)
+	WORD $0x3ca169af // str q15, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip132:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat131
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end129
+
+skip130:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat134:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip135
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	MOVD R6, R14
+
+repeat136:
+	FMOVS (R8)(R14), F24
+	FCVTZSS F24, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V24.S4]
+	FMOVQ 0(R15), F25
+	WORD $0x4e39cf00 // fmla v0.4s, v24.4s, v25.4s
+	FMOVQ 16(R15), F25
+	WORD $0x4e39cf01 // fmla v1.4s, v24.4s, v25.4s
+	FMOVQ 32(R15), F25
+	WORD $0x4e39cf02 // fmla v2.4s, v24.4s, v25.4s
+	FMOVQ 48(R15), F25
+	WORD $0x4e39cf03 // fmla v3.4s, v24.4s, v25.4s
+	FMOVQ 64(R15), F25
+	WORD $0x4e39cf04 // fmla v4.4s, v24.4s, v25.4s
+	FMOVQ 80(R15), F25
+	WORD $0x4e39cf05 // fmla v5.4s, v24.4s, v25.4s
+	FMOVQ 96(R15), F25
+	WORD $0x4e39cf06 // fmla v6.4s, v24.4s, v25.4s
+	WORD $0x3ce169f9 // ldr q25, [x15, x1]
+	WORD $0x4e39cf07 // fmla v7.4s, v24.4s, v25.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F25
+	WORD $0x4e39cf08 // fmla v8.4s, v24.4s, v25.4s
+	FMOVQ 16(R15), F25
+	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
+	FMOVQ 32(R15), F25
+	WORD $0x4e39cf0a // fmla v10.4s, v24.4s, v25.4s
+	FMOVQ 48(R15), F25
+	WORD $0x4e39cf0b // fmla v11.4s, v24.4s, v25.4s
+	FMOVQ 64(R15), F25
+	WORD $0x4e39cf0c // fmla v12.4s, v24.4s, v25.4s
+	FMOVQ 80(R15), F25
+	WORD $0x4e39cf0d // fmla v13.4s, v24.4s, v25.4s
+	FMOVQ 96(R15), F25
+	WORD $0x4e39cf0e // fmla v14.4s, v24.4s, v25.4s
+	WORD $0x3ce169f9 // ldr q25, [x15, x1]
+	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F25
+	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
+	FMOVQ 16(R15), F25
+	WORD $0x4e39cf11 // fmla v17.4s, v24.4s, v25.4s
+	FMOVQ 32(R15), F25
+	WORD $0x4e39cf12 // fmla v18.4s, v24.4s, v25.4s
+	FMOVQ 48(R15), F25
+	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
+	FMOVQ 64(R15), F25
+	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
+	FMOVQ 80(R15), F25
+	WORD $0x4e39cf15 // fmla v21.4s, v24.4s, v25.4s
+	FMOVQ 96(R15), F25
+	WORD $0x4e39cf16 // fmla v22.4s, v24.4s, v25.4s
+	WORD $0x3ce169f9 // ldr q25, [x15, x1]
+	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat136
+	MOVD R5, R13
+	FMOVQ 0(R13), F24
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	FMOVQ 16(R13), F24
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	FMOVQ 32(R13), F24
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	FMOVQ 48(R13), F24
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	FMOVQ 64(R13), F24
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	FMOVQ 80(R13), F24
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	FMOVQ 96(R13), F24
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x3ce169b8 // ldr q24, [x13, x1]
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F3, 48(R13)
+	FMOVQ F4, 64(R13)
+	FMOVQ F5, 80(R13)
+	FMOVQ F6, 96(R13)
+	WORD $0x3ca169a7 // str q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ 64(R13), F0
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	FMOVQ 80(R13), F0
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ 96(R13), F0
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ F8, 0(R13)
+	FMOVQ F9, 16(R13)
+	FMOVQ F10, 32(R13)
+	FMOVQ F11, 48(R13)
+	FMOVQ F12, 64(R13)
+	FMOVQ F13, 80(R13)
+	FMOVQ F14, 96(R13)
+	WORD $0x3ca169af // str q15, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	FMOVQ 0(R13), F0
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	FMOVQ 16(R13), F0
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	FMOVQ 32(R13), F0
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	FMOVQ 48(R13), F0
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	FMOVQ 64(R13), F0
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	FMOVQ 80(R13), F0
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	FMOVQ 96(R13), F0
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x3ce169a0 // ldr q0, [x13, x1]
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	FMOVQ F16, 0(R13)
+	FMOVQ F17, 16(R13)
+	FMOVQ F18, 32(R13)
+	FMOVQ F19, 48(R13)
+	FMOVQ F20, 64(R13)
+	FMOVQ F21, 80(R13)
+	FMOVQ F22, 96(R13)
+	WORD $0x3ca169b7 // str q23, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+
+skip135:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat134
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end129:
+end124:
+	BNE group123
+
+end107:
+end70:
+end7:
+	ADD $16, R1, R1
+	ADD R1, R0, R0
+	MOVD 56(RSP), R1
+	LSL $2, R1, R1
+	CMP R1, R0
+	BLT panel1
+	B end2
+
+skip3:
+	MOVD 56(RSP), R1
+	MOVD $-1, R26
+	LSL R1, R26
+	MVN R26, R26
+	MOVD dst_base+0(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, R1
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R0
+	MOVD s+120(FP), R2
+	MOVD 0(R2), R2
+
+group137:
+	CMP $3, R2
+	BGE skip139
+	CMP $2, R2
+	BGE skip141
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R9
+
+repeat142:
+	MOVW 0(R5), R10
+	CMP $0, R10
+	BEQ skip143
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD R4, R11
+
+repeat144:
+	FMOVS (R6)(R11), F1
+	FCVTZSS F1, R12
+	MUL R8, R12, R12
+	ADD R0, R12, R12
+	ADD R11<<0, R7, R13
+	MOVD $0(R13), R13
+	VLD1R 0(R13), [V1.S4]
+	FMOVS 0(R12), F2
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V2.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V2.S[2]
+	MOVD $12(R12), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V2.S[3]
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	MOVD 48(RSP), R12
+	ADD R12, R11, R11
+	SUBS $1, R10, R10
+	BNE repeat144
+	MOVD R3, R10
+	FMOVS 0(R10), F1
+	MOVD $4(R10), R11
+	TBZ $1, R26, 2(PC)
+	VLD1 (R11), V1.S[1]
+	MOVD $8(R10), R11
+	TBZ $2, R26, 2(PC)
+	VLD1 (R11), V1.S[2]
+	MOVD $12(R10), R11
+	TBZ $3, R26, 2(PC)
+	VLD1 (R11), V1.S[3]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R10)
+	MOVD $4(R10), R11
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R11)
+	MOVD $8(R10), R11
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R11)
+	MOVD $12(R10), R11
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R11)
+	MOVD 16(RSP), R11
+	ADD R11, R10, R10
+
+skip143:
+	MOVD 8(RSP), R10
+	ADD R10, R3, R3
+	MOVD 24(RSP), R10
+	ADD R10, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R9, R9
+	BNE repeat142
+	MOVD 16(RSP), R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	ADD R3, R0, R0
+	SUBS $1, R2, R2
+	B end140
+
+skip141:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat145:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip146
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD R4, R12
+
+repeat147:
+	FMOVS (R6)(R12), F2
+	FCVTZSS F2, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V2.S4]
+	FMOVS 0(R13), F3
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V3.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V3.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V3.S[3]
+	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
+	ADD R9, R13, R13
+	FMOVS 0(R13), F3
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V3.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V3.S[2]
+	MOVD $12(R13), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V3.S[3]
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat147
+	MOVD R3, R11
+	FMOVS 0(R11), F2
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V2.S[1]
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V2.S[2]
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V2.S[3]
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVS F0, 0(R11)
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R12)
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R12)
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R12)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVS 0(R11), F0
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V0.S[1]
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V0.S[2]
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V0.S[3]
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVS F1, 0(R11)
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R12)
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R12)
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R12)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+
+skip146:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat145
+	MOVD 16(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $2, R2, R2
+
+end140:
+	B end138
+
+skip139:
+	CMP $5, R2
+	BGE skip149
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat150:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip151
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD R4, R12
+
+repeat152:
+	FMOVS (R6)(R12), F3
+	FCVTZSS F3, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V3.S4]
+	FMOVS 0(R13), F4
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V4.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V4.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V4.S[3]
+	WORD $0x4e24cc60 // fmla v0.4s, v3.4s, v4.4s
+	ADD R9, R13, R13
+	FMOVS 0(R13), F4
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V4.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V4.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V4.S[3]
+	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
+	ADD R9, R13, R13
+	FMOVS 0(R13), F4
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V4.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V4.S[2]
+	MOVD $12(R13), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V4.S[3]
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat152
+	MOVD R3, R11
+	FMOVS 0(R11), F3
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V3.S[1]
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V3.S[2]
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V3.S[3]
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVS F0, 0(R11)
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R12)
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R12)
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R12)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVS 0(R11), F0
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V0.S[1]
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V0.S[2]
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V0.S[3]
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVS F1, 0(R11)
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R12)
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R12)
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R12)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVS 0(R11), F0
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V0.S[1]
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V0.S[2]
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V0.S[3]
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVS F2, 0(R11)
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R12)
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R12)
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R12)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+
+skip151:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat150
+	MOVD 16(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $3, R2, R2
+	B end148
+
+skip149:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat153:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip154
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD R4, R12
+
+repeat155:
+	FMOVS (R6)(R12), F5
+	FCVTZSS F5, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V5.S4]
+	FMOVS 0(R13), F6
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V6.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V6.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V6.S[3]
+	WORD $0x4e26cca0 // fmla v0.4s, v5.4s, v6.4s
+	ADD R9, R13, R13
+	FMOVS 0(R13), F6
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V6.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V6.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V6.S[3]
+	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
+	ADD R9, R13, R13
+	FMOVS 0(R13), F6
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V6.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V6.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V6.S[3]
+	WORD $0x4e26cca2 // fmla v2.4s, v5.4s, v6.4s
+	ADD R9, R13, R13
+	FMOVS 0(R13), F6
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V6.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V6.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V6.S[3]
+	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
+	ADD R9, R13, R13
+	FMOVS 0(R13), F6
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V6.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V6.S[2]
+	MOVD $12(R13), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V6.S[3]
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat155
+	MOVD R3, R11
+	FMOVS 0(R11), F5
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V5.S[1]
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V5.S[2]
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V5.S[3]
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVS F0, 0(R11)
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R12)
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R12)
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R12)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVS 0(R11), F0
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V0.S[1]
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V0.S[2]
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V0.S[3]
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVS F1, 0(R11)
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R12)
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R12)
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R12)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVS 0(R11), F0
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V0.S[1]
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V0.S[2]
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V0.S[3]
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVS F2, 0(R11)
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R12)
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R12)
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R12)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVS 0(R11), F0
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V0.S[1]
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V0.S[2]
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V0.S[3]
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVS F3, 0(R11)
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R12)
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R12)
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R12)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	FMOVS 0(R11), F0
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V0.S[1]
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V0.S[2]
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V0.S[3]
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVS F4, 0(R11)
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R12)
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R12)
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R12)
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+
+skip154:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat153
+	MOVD 16(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $5, R2, R2
+
+end148:
+end138:
+	BNE group137
+
+end2:
+	RET
+
 // func prefetch(start unsafe.Pointer, bytes int)
 TEXT ·prefetch(SB), $0-16
 	MOVD start+0(FP), R0
@@ -26357,114 +60435,116 @@ skip1:
 
 DATA constants<>+0(SB)/8, $0x3ff0000000000000
 DATA constants<>+8(SB)/8, $0x3ff0000000000000
-DATA constants<>+16(SB)/8, $0x7e70000000000000
-DATA constants<>+24(SB)/8, $0x7e70000000000000
-DATA constants<>+32(SB)/8, $0xbff0000000000000
-DATA constants<>+40(SB)/8, $0xbff0000000000000
-DATA constants<>+48(SB)/8, $0xc087500000000000
-DATA constants<>+56(SB)/8, $0xc087500000000000
-DATA constants<>+64(SB)/8, $0x4086300000000000
-DATA constants<>+72(SB)/8, $0x4086300000000000
-DATA constants<>+80(SB)/8, $0x4338000000000000
-DATA constants<>+88(SB)/8, $0x4338000000000000
-DATA constants<>+96(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+104(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+112(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+120(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+128(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+136(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+144(SB)/8, $0x3fe0000000000000
-DATA constants<>+152(SB)/8, $0x3fe0000000000000
-DATA constants<>+160(SB)/8, $0x3fc5555555555555
-DATA constants<>+168(SB)/8, $0x3fc5555555555555
-DATA constants<>+176(SB)/8, $0x3fa5555555555555
-DATA constants<>+184(SB)/8, $0x3fa5555555555555
-DATA constants<>+192(SB)/8, $0x3f81111111111111
-DATA constants<>+200(SB)/8, $0x3f81111111111111
-DATA constants<>+208(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+216(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+224(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+232(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+240(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+248(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+256(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+264(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+272(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+280(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+288(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+296(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+304(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+312(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+320(SB)/8, $0x3de6124613a86d09
-DATA constants<>+328(SB)/8, $0x3de6124613a86d09
-DATA constants<>+336(SB)/8, $0x43380000000003ff
-DATA constants<>+344(SB)/8, $0x43380000000003ff
-DATA constants<>+352(SB)/8, $0xc086300000000000
-DATA constants<>+360(SB)/8, $0xc086300000000000
-DATA constants<>+368(SB)/8, $0x4044000000000000
-DATA constants<>+376(SB)/8, $0x4044000000000000
-DATA constants<>+384(SB)/8, $0xbff71547652b82fe
-DATA constants<>+392(SB)/8, $0xbff71547652b82fe
-DATA constants<>+400(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+408(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+416(SB)/8, $0xbc7abc9e3b39803f
-DATA constants<>+424(SB)/8, $0xbc7abc9e3b39803f
-DATA constants<>+432(SB)/8, $0x3f54afd6a052bf5b
-DATA constants<>+440(SB)/8, $0x3f54afd6a052bf5b
-DATA constants<>+448(SB)/8, $0x3eb937e11175f095
-DATA constants<>+456(SB)/8, $0x3eb937e11175f095
-DATA constants<>+464(SB)/8, $0x3fbd1745d1745d17
-DATA constants<>+472(SB)/8, $0x3fbd1745d1745d17
-DATA constants<>+480(SB)/8, $0x3f8f07c1f07c1f08
-DATA constants<>+488(SB)/8, $0x3f8f07c1f07c1f08
-DATA constants<>+496(SB)/8, $0x3f108cabb37565e2
-DATA constants<>+504(SB)/8, $0x3f108cabb37565e2
-DATA constants<>+512(SB)/8, $0x8000000000000000
-DATA constants<>+520(SB)/8, $0x8000000000000000
-DATA constants<>+528(SB)/8, $0x3e10000000000000
-DATA constants<>+536(SB)/8, $0x3e10000000000000
-DATA constants<>+544(SB)/8, $0x3fb5555555555555
-DATA constants<>+552(SB)/8, $0x3fb5555555555555
-DATA constants<>+560(SB)/8, $0x3f8999999999999a
-DATA constants<>+568(SB)/8, $0x3f8999999999999a
-DATA constants<>+576(SB)/8, $0x3f62492492492492
-DATA constants<>+584(SB)/8, $0x3f62492492492492
-DATA constants<>+592(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+600(SB)/8, $0x3f3c71c71c71c71c
-DATA constants<>+608(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+616(SB)/8, $0x3f1745d1745d1746
-DATA constants<>+624(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+632(SB)/8, $0x3ef3b13b13b13b14
-DATA constants<>+640(SB)/8, $0x3ed1111111111111
-DATA constants<>+648(SB)/8, $0x3ed1111111111111
-DATA constants<>+656(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+664(SB)/8, $0x3eae1e1e1e1e1e1e
-DATA constants<>+672(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+680(SB)/8, $0x3e8af286bca1af28
-DATA constants<>+688(SB)/8, $0x3e68618618618618
-DATA constants<>+696(SB)/8, $0x3e68618618618618
-DATA constants<>+704(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+712(SB)/8, $0x3e4642c8590b2164
-DATA constants<>+720(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+728(SB)/8, $0x3e247ae147ae147b
-DATA constants<>+736(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+744(SB)/8, $0x3e02f684bda12f68
-DATA constants<>+752(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+760(SB)/8, $0x3de1a7b9611a7b96
-DATA constants<>+768(SB)/8, $0x3dc0842108421084
-DATA constants<>+776(SB)/8, $0x3dc0842108421084
-DATA constants<>+784(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+792(SB)/8, $0x3d9f07c1f07c1f08
-DATA constants<>+800(SB)/8, $0x4000000000000000
-DATA constants<>+808(SB)/8, $0x4000000000000000
-DATA constants<>+816(SB)/8, $0xfff0000000000000
-DATA constants<>+824(SB)/8, $0xfff0000000000000
-DATA constants<>+832(SB)/8, $0x0000000000000000
-DATA constants<>+840(SB)/8, $0x0000000000000000
-DATA constants<>+848(SB)/8, $0xc06cc00000000000
-DATA constants<>+856(SB)/8, $0xc06cc00000000000
-DATA constants<>+864(SB)/8, $0x8010000000000000
-DATA constants<>+872(SB)/8, $0x8010000000000000
-DATA constants<>+880(SB)/8, $0x01a56e1fc2f8f359
-DATA constants<>+888(SB)/8, $0x01a56e1fc2f8f359
-GLOBL constants<>(SB), RODATA|NOPTR, $896
+DATA constants<>+16(SB)/8, $0x3f8000003f800000
+DATA constants<>+24(SB)/8, $0x3f8000003f800000
+DATA constants<>+32(SB)/8, $0x7e70000000000000
+DATA constants<>+40(SB)/8, $0x7e70000000000000
+DATA constants<>+48(SB)/8, $0xbff0000000000000
+DATA constants<>+56(SB)/8, $0xbff0000000000000
+DATA constants<>+64(SB)/8, $0xc087500000000000
+DATA constants<>+72(SB)/8, $0xc087500000000000
+DATA constants<>+80(SB)/8, $0x4086300000000000
+DATA constants<>+88(SB)/8, $0x4086300000000000
+DATA constants<>+96(SB)/8, $0x4338000000000000
+DATA constants<>+104(SB)/8, $0x4338000000000000
+DATA constants<>+112(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+120(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+128(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+136(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+144(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+152(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+160(SB)/8, $0x3fe0000000000000
+DATA constants<>+168(SB)/8, $0x3fe0000000000000
+DATA constants<>+176(SB)/8, $0x3fc5555555555555
+DATA constants<>+184(SB)/8, $0x3fc5555555555555
+DATA constants<>+192(SB)/8, $0x3fa5555555555555
+DATA constants<>+200(SB)/8, $0x3fa5555555555555
+DATA constants<>+208(SB)/8, $0x3f81111111111111
+DATA constants<>+216(SB)/8, $0x3f81111111111111
+DATA constants<>+224(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+232(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+240(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+248(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+256(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+264(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+272(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+280(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+288(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+296(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+304(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+312(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+320(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+328(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+336(SB)/8, $0x3de6124613a86d09
+DATA constants<>+344(SB)/8, $0x3de6124613a86d09
+DATA constants<>+352(SB)/8, $0x43380000000003ff
+DATA constants<>+360(SB)/8, $0x43380000000003ff
+DATA constants<>+368(SB)/8, $0xc086300000000000
+DATA constants<>+376(SB)/8, $0xc086300000000000
+DATA constants<>+384(SB)/8, $0x4044000000000000
+DATA constants<>+392(SB)/8, $0x4044000000000000
+DATA constants<>+400(SB)/8, $0xbff71547652b82fe
+DATA constants<>+408(SB)/8, $0xbff71547652b82fe
+DATA constants<>+416(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+424(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+432(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+440(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+448(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+456(SB)/8, $0x3f54afd6a052bf5b
+DATA constants<>+464(SB)/8, $0x3eb937e11175f095
+DATA constants<>+472(SB)/8, $0x3eb937e11175f095
+DATA constants<>+480(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+488(SB)/8, $0x3fbd1745d1745d17
+DATA constants<>+496(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+504(SB)/8, $0x3f8f07c1f07c1f08
+DATA constants<>+512(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+520(SB)/8, $0x3f108cabb37565e2
+DATA constants<>+528(SB)/8, $0x8000000000000000
+DATA constants<>+536(SB)/8, $0x8000000000000000
+DATA constants<>+544(SB)/8, $0x3e10000000000000
+DATA constants<>+552(SB)/8, $0x3e10000000000000
+DATA constants<>+560(SB)/8, $0x3fb5555555555555
+DATA constants<>+568(SB)/8, $0x3fb5555555555555
+DATA constants<>+576(SB)/8, $0x3f8999999999999a
+DATA constants<>+584(SB)/8, $0x3f8999999999999a
+DATA constants<>+592(SB)/8, $0x3f62492492492492
+DATA constants<>+600(SB)/8, $0x3f62492492492492
+DATA constants<>+608(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+616(SB)/8, $0x3f3c71c71c71c71c
+DATA constants<>+624(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+632(SB)/8, $0x3f1745d1745d1746
+DATA constants<>+640(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+648(SB)/8, $0x3ef3b13b13b13b14
+DATA constants<>+656(SB)/8, $0x3ed1111111111111
+DATA constants<>+664(SB)/8, $0x3ed1111111111111
+DATA constants<>+672(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+680(SB)/8, $0x3eae1e1e1e1e1e1e
+DATA constants<>+688(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+696(SB)/8, $0x3e8af286bca1af28
+DATA constants<>+704(SB)/8, $0x3e68618618618618
+DATA constants<>+712(SB)/8, $0x3e68618618618618
+DATA constants<>+720(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+728(SB)/8, $0x3e4642c8590b2164
+DATA constants<>+736(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+744(SB)/8, $0x3e247ae147ae147b
+DATA constants<>+752(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+760(SB)/8, $0x3e02f684bda12f68
+DATA constants<>+768(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+776(SB)/8, $0x3de1a7b9611a7b96
+DATA constants<>+784(SB)/8, $0x3dc0842108421084
+DATA constants<>+792(SB)/8, $0x3dc0842108421084
+DATA constants<>+800(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+808(SB)/8, $0x3d9f07c1f07c1f08
+DATA constants<>+816(SB)/8, $0x4000000000000000
+DATA constants<>+824(SB)/8, $0x4000000000000000
+DATA constants<>+832(SB)/8, $0xfff0000000000000
+DATA constants<>+840(SB)/8, $0xfff0000000000000
+DATA constants<>+848(SB)/8, $0x0000000000000000
+DATA constants<>+856(SB)/8, $0x0000000000000000
+DATA constants<>+864(SB)/8, $0xc06cc00000000000
+DATA constants<>+872(SB)/8, $0xc06cc00000000000
+DATA constants<>+880(SB)/8, $0x8010000000000000
+DATA constants<>+888(SB)/8, $0x8010000000000000
+DATA constants<>+896(SB)/8, $0x01a56e1fc2f8f359
+DATA constants<>+904(SB)/8, $0x01a56e1fc2f8f359
+GLOBL constants<>(SB), RODATA|NOPTR, $912

@@ -10,7 +10,15 @@ func dot(x []float64, y []float64) float64 {
 	return dotGo(x, y)
 }
 
+func dot32(x []float32, y []float32) float32 {
+	return dotGo(x, y)
+}
+
 func sum(x []float64) float64 {
+	return sumGo(x)
+}
+
+func sum32(x []float32) float32 {
 	return sumGo(x)
 }
 
@@ -18,7 +26,15 @@ func addScaled(y []float64, s float64, x []float64) {
 	addScaledGo(y, s, x)
 }
 
+func addScaled32(y []float32, s float32, x []float32) {
+	addScaledGo(y, s, x)
+}
+
 func scaleTo(y []float64, s float64, x []float64) {
+	scaleToGo(y, s, x)
+}
+
+func scaleTo32(y []float32, s float32, x []float32) {
 	scaleToGo(y, s, x)
 }
 
@@ -26,11 +42,19 @@ func combine(z []float64, a float64, x []float64, b float64, y []float64) {
 	combineGo(z, a, x, b, y)
 }
 
+func combine32(z []float32, a float32, x []float32, b float32, y []float32) {
+	combineGo(z, a, x, b, y)
+}
+
 func softThreshold(x []float64, t float64) {
 	softThresholdGo(x, t)
 }
 
-func adaptive(w []float64, g []float64, m []float64, v []float64, c *Moments) {
+func adaptive(w []float64, g []float64, m []float64, v []float64, c *Moments[float64]) {
+	adaptiveGo(w, g, m, v, c)
+}
+
+func adaptive32(w []float32, g []float32, m []float32, v []float32, c *Moments[float32]) {
 	adaptiveGo(w, g, m, v, c)
 }
 
@@ -122,6 +146,10 @@ func relu(y []float64, x []float64) {
 	reluGo(y, x)
 }
 
+func relu32(y []float32, x []float32) {
+	reluGo(y, x)
+}
+
 func logisticSlope(d []float64, z []float64, class []float64) {
 	logisticSlopeGo(d, z, class)
 }
@@ -134,11 +162,23 @@ func sigmoidBack(d []float64, a []float64) {
 	sigmoidBackGo(d, a)
 }
 
+func sigmoidBack32(d []float32, a []float32) {
+	sigmoidBackGo(d, a)
+}
+
 func tanhBack(d []float64, a []float64) {
 	tanhBackGo(d, a)
 }
 
+func tanhBack32(d []float32, a []float32) {
+	tanhBackGo(d, a)
+}
+
 func reluBack(d []float64, a []float64) {
+	reluBackGo(d, a)
+}
+
+func reluBack32(d []float32, a []float32) {
 	reluBackGo(d, a)
 }
 
@@ -154,11 +194,23 @@ func affine(c []float64, a []float64, b []float64, bias []float64, m int, k int,
 	affineGo(c, a, b, bias, m, k, n)
 }
 
-func addOuter(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int) {
-	addOuterGo(c, bias, s, a, d, m, k, n)
+func affine32(c []float32, a []float32, b []float32, bias []float32, m int, k int, n int) {
+	affineGo(c, a, b, bias, m, k, n)
+}
+
+func addOuter(c []float64, bias []float64, s float64, a []float64, d []float64, m int, k int, n int, stride int) {
+	addOuterGo(c, bias, s, a, d, m, k, n, stride)
+}
+
+func addOuter32(c []float32, bias []float32, s float32, a []float32, d []float32, m int, k int, n int, stride int) {
+	addOuterGo(c, bias, s, a, d, m, k, n, stride)
 }
 
 func mulTransposed(c []float64, d []float64, b []float64, m int, k int, n int) {
+	mulTransposedGo(c, d, b, m, k, n)
+}
+
+func mulTransposed32(c []float32, d []float32, b []float32, m int, k int, n int) {
 	mulTransposedGo(c, d, b, m, k, n)
 }
 
@@ -166,7 +218,15 @@ func rowDots(dst []float64, a []float64, b []float64, n int) {
 	rowDotsGo(dst, a, b, n)
 }
 
+func rowDots32(dst []float32, a []float32, b []float32, n int) {
+	rowDotsGo(dst, a, b, n)
+}
+
 func addColumnSums(y []float64, s float64, d []float64, m int, n int) {
+	addColumnSumsGo(y, s, d, m, n)
+}
+
+func addColumnSums32(y []float32, s float32, d []float32, m int, n int) {
 	addColumnSumsGo(y, s, d, m, n)
 }
 
@@ -174,15 +234,31 @@ func scaleRows(y []float64, x []float64, factors []float64, n int) {
 	scaleRowsGo(y, x, factors, n)
 }
 
-func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int) {
-	addListedGo(c, s, a, lengths, rows, values, m, k, n)
+func scaleRows32(y []float32, x []float32, factors []float32, n int) {
+	scaleRowsGo(y, x, factors, n)
+}
+
+func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int) {
+	addListedGo(c, s, a, lengths, rows, values, m, k, n, stride)
+}
+
+func addListed32(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int) {
+	addListedGo(c, s, a, lengths, rows, values, m, k, n, stride)
 }
 
 func gatherRows(dst []float64, src []float64, rows []int32, n int) {
 	gatherRowsGo(dst, src, rows, n)
 }
 
+func gatherRows32(dst []float32, src []float32, rows []int32, n int) {
+	gatherRowsGo(dst, src, rows, n)
+}
+
 func scatterRows(dst []float64, src []float64, rows []int32, n int) {
+	scatterRowsGo(dst, src, rows, n)
+}
+
+func scatterRows32(dst []float32, src []float32, rows []int32, n int) {
 	scatterRowsGo(dst, src, rows, n)
 }
 
@@ -224,6 +300,50 @@ func linearDescend(l *Linear, d *Descent, alphas []float64, rows []int32) (taken
 
 func linearAscend(l *Linear, scale float64, rows []int32, count int) {
 	linearAscendGo(l, scale, rows, count)
+}
+
+func widen(y []float64, x []float32) {
+	widenGo(y, x)
+}
+
+func addWidened(y []float64, x []float32) {
+	addWidenedGo(y, x)
+}
+
+func round(y []float32, x []float64) {
+	roundGo(y, x)
+}
+
+func scaleBytes(y []float64, x []byte, shift []float64, divisor []float64) {
+	scaleBytesGo(y, x, shift, divisor)
+}
+
+func scaleBytes32(y []float32, x []byte, shift []float32, divisor []float32) {
+	scaleBytesGo(y, x, shift, divisor)
+}
+
+func convolve(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int) {
+	convolveGo(c, a, places, b, bias, m, k, n, pitch)
+}
+
+func convolve32(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int) {
+	convolveGo(c, a, places, b, bias, m, k, n, pitch)
+}
+
+func maxPool(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int) {
+	maxPoolGo(best, winners, z, corners, others, n)
+}
+
+func maxPool32(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int) {
+	maxPoolGo(best, winners, z, corners, others, n)
+}
+
+func addWindows(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows) {
+	addWindowsGo(dst, src, indices, values, lengths, s)
+}
+
+func addWindows32(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows) {
+	addWindowsGo(dst, src, indices, values, lengths, s)
 }
 
 func prefetch(start unsafe.Pointer, bytes int) {

@@ -3,7 +3,7 @@ package kernel
 // Affine sets c (m×n) to a (m×k) times b (k×n), plus the row bias. A nil bias adds nothing.
 func Affine(c, a, b, bias []float64, m, k, n int) { affine(c, a, b, bias, m, k, n) }
 
-func affineGo(c, a, b, bias []float64, m, k, n int) {
+func affineGo[T Float](c, a, b, bias []T, m, k, n int) {
 	for i := range m {
 		row := rowOf(c, i, n)
 		startRow(row, bias)
@@ -16,16 +16,13 @@ func affineGo(c, a, b, bias []float64, m, k, n int) {
 }
 
 // AddOuter adds s·aᵀd to c (k×n), and s times the column sums of d to bias unless that is nil.
-// a is m×k and d is m×n. A zero in d may hide an entry of a that is not finite.
+// a is m×k and d is m×n.
 func AddOuter(c, bias []float64, s float64, a, d []float64, m, k, n int) {
-	if active > 0 && worthSkipping(d, m, k, n) {
-		addOuterSkipping(c, bias, s, a, d, m, k, n)
-	} else {
-		addOuter(c, bias, s, a, d, m, k, n)
-	}
+	addOuter(c, bias, s, span(a, 0, m*k), d, m, k, n, k)
 }
 
-func addOuterGo(c, bias []float64, s float64, a, d []float64, m, k, n int) {
+// addOuterGo has a's rows stride apart, which must be k if n is 1. The assembly trusts a's length.
+func addOuterGo[T Float](c, bias []T, s T, a, d []T, m, k, n, stride int) {
 	switch {
 	case m == 0:
 		return
@@ -33,17 +30,17 @@ func addOuterGo(c, bias []float64, s float64, a, d []float64, m, k, n int) {
 		addRows(span(c, 0, k), s, d, 1, a, m)
 	default:
 		for p := range k {
-			addRows(rowOf(c, p, n), s, a[p:], k, d, m)
+			addRows(rowOf(c, p, n), s, a[p:], stride, d, m)
 		}
 	}
 	if len(bias) > 0 {
-		addRows(span(bias, 0, n), s, []float64{1}, 0, d, m)
+		addRows(span(bias, 0, n), s, []T{1}, 0, d, m)
 	}
 }
 
 // addRows adds to y the first count rows of x, row p times s·weights[p·stride].
 // Taking four rows at a time saves most of the loads and stores of y.
-func addRows(y []float64, s float64, weights []float64, stride int, x []float64, count int) {
+func addRows[T Float](y []T, s T, weights []T, stride int, x []T, count int) {
 	n, p := len(y), 0
 	for ; p+4 <= count; p += 4 {
 		w0, w1, w2, w3 := weights[p*stride], weights[(p+1)*stride], weights[(p+2)*stride], weights[(p+3)*stride]
@@ -61,7 +58,7 @@ func addRows(y []float64, s float64, weights []float64, stride int, x []float64,
 // MulTransposed sets c (m×k) to d (m×n) times the transpose of b (k×n).
 func MulTransposed(c, d, b []float64, m, k, n int) { mulTransposed(c, d, b, m, k, n) }
 
-func mulTransposedGo(c, d, b []float64, m, k, n int) {
+func mulTransposedGo[T Float](c, d, b []T, m, k, n int) {
 	for i := range m {
 		row, factors := rowOf(c, i, k), rowOf(d, i, n)
 		for p := range row {
@@ -73,7 +70,7 @@ func mulTransposedGo(c, d, b []float64, m, k, n int) {
 // RowDots sets dst[i] to the dot product of row i of a and row i of b, which are len(dst)×n.
 func RowDots(dst, a, b []float64, n int) { rowDots(dst, a, b, n) }
 
-func rowDotsGo(dst, a, b []float64, n int) {
+func rowDotsGo[T Float](dst, a, b []T, n int) {
 	for i := range dst {
 		dst[i] = dotGo(rowOf(a, i, n), rowOf(b, i, n))
 	}
@@ -82,7 +79,7 @@ func rowDotsGo(dst, a, b []float64, n int) {
 // GatherRows copies the given rows of src, each n wide, to consecutive rows of dst.
 func GatherRows(dst, src []float64, rows []int32, n int) { gatherRows(dst, src, rows, n) }
 
-func gatherRowsGo(dst, src []float64, rows []int32, n int) {
+func gatherRowsGo[T Float](dst, src []T, rows []int32, n int) {
 	for i, r := range rows {
 		copy(rowOf(dst, i, n), rowOf(src, int(r), n))
 	}
@@ -91,7 +88,7 @@ func gatherRowsGo(dst, src []float64, rows []int32, n int) {
 // ScatterRows copies consecutive rows of src, each n wide, to the given rows of dst.
 func ScatterRows(dst, src []float64, rows []int32, n int) { scatterRows(dst, src, rows, n) }
 
-func scatterRowsGo(dst, src []float64, rows []int32, n int) {
+func scatterRowsGo[T Float](dst, src []T, rows []int32, n int) {
 	for i, r := range rows {
 		copy(rowOf(dst, int(r), n), rowOf(src, i, n))
 	}
@@ -100,20 +97,20 @@ func scatterRowsGo(dst, src []float64, rows []int32, n int) {
 // AddColumnSums adds s times the column sums of d (m×n) to y.
 func AddColumnSums(y []float64, s float64, d []float64, m, n int) { addColumnSums(y, s, d, m, n) }
 
-func addColumnSumsGo(y []float64, s float64, d []float64, m, n int) {
+func addColumnSumsGo[T Float](y []T, s T, d []T, m, n int) {
 	switch {
 	case m == 0:
 	case n == 1:
 		y[0] += s * sumGo(span(d, 0, m))
 	default:
-		addRows(span(y, 0, n), s, []float64{1}, 0, d, m)
+		addRows(span(y, 0, n), s, []T{1}, 0, d, m)
 	}
 }
 
 // ScaleRows sets row i of y to factors[i] times row i of x. They have n columns, and y may be x.
 func ScaleRows(y, x, factors []float64, n int) { scaleRows(y, x, factors, n) }
 
-func scaleRowsGo(y, x, factors []float64, n int) {
+func scaleRowsGo[T Float](y, x, factors []T, n int) {
 	for i, factor := range factors {
 		scaleToGo(rowOf(y, i, n), factor, rowOf(x, i, n))
 	}

@@ -134,8 +134,8 @@ func (n *Narrow) ReadLayer(outputs, deltas []float64, layer int) {
 func narrowReadGo(rows, layer []float64, m, n int) { copy(span(rows, 0, m*n), layer) }
 
 func narrowEvalGo(outputs, deltas, scratch, w, x, targets []float64, rows []int32, widths []int, biased, activation, loss int) float64 {
-	forward := [...]func(y, x []float64){SigmoidUnits: sigmoidGo, TanhUnits: tanhGo, ReLUUnits: reluGo}[activation]
-	backward := [...]func(d, a []float64){SigmoidUnits: sigmoidBackGo, TanhUnits: tanhBackGo, ReLUUnits: reluBackGo}[activation]
+	forward := [...]func(y, x []float64){SigmoidUnits: sigmoidGo, TanhUnits: tanhGo, ReLUUnits: reluGo[float64]}[activation]
+	backward := [...]func(d, a []float64){SigmoidUnits: sigmoidBackGo[float64], TanhUnits: tanhBackGo[float64], ReLUUnits: reluBackGo[float64]}[activation]
 	m, last := len(rows), len(widths)-1
 	gatherRowsGo(outputs, x, rows, widths[0])
 	gatherRowsGo(scratch, targets, rows, 1)
@@ -168,7 +168,7 @@ func narrowSumGo(g, outputs, deltas []float64, m int, widths []int, biased int) 
 	for l, n := range widths[1:] {
 		k := widths[l]
 		deltas = deltas[m*k:]
-		addOuterGo(g, span(g, k*n, biased*n), 1, outputs, deltas, m, k, n)
+		addOuterGo(g, span(g, k*n, biased*n), 1, outputs, deltas, m, k, n, k)
 		g, outputs = g[(k+biased)*n:], outputs[m*k:]
 	}
 }

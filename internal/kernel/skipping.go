@@ -2,18 +2,66 @@ package kernel
 
 import (
 	"math"
-	"sync"
+	"unsafe"
 )
 
-// Half or more of the deltas of a ReLU layer are zero, so AddOuter can skip that share of its work.
-// It lists the non-zeros of each column of d, and sums the rows of a that they choose.
+// Half or more of the deltas of a ReLU layer are zero, so aᵀd can skip that share of its work.
+// Outer lists the non-zeros of each column of d, and sums the rows of a that they choose.
 
 const (
-	// A tile of a has so many rows and columns, and stays in the first-level cache.
-	tileRows, tileColumns = 64, 48
+	// A tile of a has so many rows of so many bytes, and stays in the first-level cache.
+	tileRows, TileBytes = 64, 384
 	// listRoom is the room for one column's list. It keeps the lists off each other's cache sets.
 	listRoom = tileRows + 2
 )
+
+// TileColumns is the least number of rows of aᵀd that is worth asking an [Outer] for.
+func TileColumns[T Float]() int { return TileBytes / int(unsafe.Sizeof(T(0))) }
+
+// Outer is the product aᵀd of a (m×k) and d (m×n), to be had some rows at a time. A zero in d may hide
+// an entry of a that is not finite.
+type Outer[T Float] struct {
+	a, d    []T
+	m, k, n int
+	lists   []columnLists[T] // for each block of rows; none if no zeros are skipped
+}
+
+// Reset makes o the product of a and d, which must not change while it is in use.
+func (o *Outer[T]) Reset(a, d []T, m, k, n int) {
+	o.a, o.d, o.m, o.k, o.n, o.lists = span(a, 0, m*k), span(d, 0, m*n), m, k, n, o.lists[:0]
+	if active > 0 && worthSkipping(d, m, k, n) {
+		o.list()
+	}
+}
+
+func (o *Outer[T]) list() {
+	blocks := (o.m + tileRows - 1) / tileRows
+	if cap(o.lists) < blocks {
+		o.lists = make([]columnLists[T], blocks)
+	}
+	o.lists = o.lists[:blocks]
+	first := 0
+	for b := range o.lists {
+		rows := (o.m - first) / (blocks - b)
+		o.lists[b].fill(o.d[first*o.n:], rows, o.n)
+		first += rows
+	}
+}
+
+// AddRows adds s times the product's rows from … to−1 to c, which holds those alone. They must be
+// all its rows if n is 1, and otherwise all or at least [TileColumns]. Goroutines may share o.
+func (o *Outer[T]) AddRows(set *Set[T], c []T, s T, from, to int) {
+	c, _ = span(c, 0, (to-from)*o.n), o.a[from:to:o.k]
+	if len(o.lists) == 0 {
+		set.AddOuter(c, nil, s, o.a[from:], o.d, o.m, to-from, o.n, o.k)
+		return
+	}
+	first := 0
+	for _, l := range o.lists {
+		set.AddListed(c, s, o.a[first*o.k+from:], l.lengths, l.rows, l.values, l.m, to-from, o.n, o.k)
+		first += l.m
+	}
+}
 
 // worthwhileZeros is the share that repays a load for every multiply-add, and the lists. Beside
 // AVX2's slower products the lists weigh less.
@@ -25,81 +73,66 @@ func worthwhileZeros() float64 {
 }
 
 // worthSkipping judges d by its first two rows.
-func worthSkipping(d []float64, m, k, n int) bool {
-	if m < 16 || k < 4*tileColumns || n < 16 {
+func worthSkipping[T Float](d []T, m, k, n int) bool {
+	if m < 16 || k < 192 || n < 16 {
 		return false
 	}
 	zeros := 0
 	for _, x := range span(d, 0, 2*n) {
-		zeros += 1 - nonZero(x)
+		zeros += 1 - NonZero(x)
 	}
 	return float64(zeros) >= worthwhileZeros()*float64(2*n)
 }
 
-func nonZero(x float64) (is int) {
-	if math.Float64bits(x)<<1 != 0 { // unlike a comparison of floats, this compiles to no branch
+// NonZero is 0 for a zero, and otherwise 1. Unlike a comparison of floats, it compiles to no branch.
+func NonZero[T Float](x T) (is int) {
+	bits := math.Float64bits(float64(x)) << 1
+	if unsafe.Sizeof(x) == 4 {
+		bits = uint64(math.Float32bits(float32(x)) << 1)
+	}
+	if bits != 0 {
 		is = 1
 	}
 	return is
 }
 
-// columnLists has a list for each column of up to tileRows rows. Each is of even length.
-type columnLists struct {
+// columnLists has a list for each column of m rows, which are at most tileRows. Each is of even length.
+type columnLists[T Float] struct {
+	m       int
 	lengths []int32 // ends with empty lists, to fill a vector
 	rows    []int32 // where each starts in a tile
-	values  []float64
+	values  []T
 }
 
-var idleLists = sync.Pool{New: func() any { return new(columnLists) }}
-
-func (l *columnLists) fill(d []float64, m, n int) {
-	if len(l.lengths) < n+mostLanes {
-		*l = columnLists{make([]int32, n+mostLanes), make([]int32, n*listRoom), make([]float64, n*listRoom)}
+func (l *columnLists[T]) fill(d []T, m, n int) {
+	if len(l.lengths) != n+2*mostLanes {
+		l.lengths, l.rows, l.values = make([]int32, n+2*mostLanes), make([]int32, n*listRoom), make([]T, n*listRoom)
 	}
-	clear(l.lengths)
+	l.m = m
+	columns := TileColumns[T]()
 	for j := range n {
-		rows, values, length := (*[listRoom]int32)(l.rows[j*listRoom:]), (*[listRoom]float64)(l.values[j*listRoom:]), 0
+		rows, values, length := (*[listRoom]int32)(l.rows[j*listRoom:]), (*[listRoom]T)(l.values[j*listRoom:]), 0
 		for i := range m {
 			x := d[i*n+j]
-			rows[length], values[length] = int32(i*tileColumns), x
-			length += nonZero(x)
+			rows[length], values[length] = int32(i*columns), x
+			length += NonZero(x)
 		}
 		rows[length], values[length] = 0, 0
 		l.lengths[j] = int32(length + length%2)
 	}
 }
 
-// addOuterSkipping is AddOuter for a k of at least tileColumns.
-func addOuterSkipping(c, bias []float64, s float64, a, d []float64, m, k, n int) {
-	c, a, d = span(c, 0, k*n), span(a, 0, m*k), span(d, 0, m*n)
-	l := idleLists.Get().(*columnLists)
-	defer idleLists.Put(l)
-	for first, blocks := 0, (m+tileRows-1)/tileRows; blocks > 0; blocks-- {
-		rows := (m - first) / blocks
-		l.fill(d[first*n:], rows, n)
-		addListed(c, s, a[first*k:], l.lengths, l.rows, l.values, rows, k, n)
-		first += rows
-	}
-	if len(bias) > 0 {
-		addColumnSums(bias, s, d, m, n)
-	}
-}
-
-// addListedGo adds s·aᵀd to c, where d is given by its lists. The assembly trusts every size.
-func addListedGo(c []float64, s float64, a []float64, lengths, rows []int32, values []float64, m, k, n int) {
-	a = span(a, 0, m*k)
-	for first := 0; first < k; first += tileColumns {
-		for j, length := range lengths[:n] {
-			var sums [tileColumns]float64
-			for p := j * listRoom; p < j*listRoom+int(length); p += 2 {
-				one, two := rowOf(a, int(rows[p])/tileColumns, k)[first:], rowOf(a, int(rows[p+1])/tileColumns, k)[first:]
-				for i := range min(tileColumns, len(one), len(two)) {
-					sums[i] += values[p]*one[i] + values[p+1]*two[i]
-				}
+// addListedGo adds s·aᵀd to c, where a's rows lie stride apart, k is at least a tile's columns, and d is
+// given by its lists. The assembly trusts every size.
+func addListedGo[T Float](c []T, s T, a []T, lengths, rows []int32, values []T, m, k, n, stride int) {
+	a, columns := span(a, 0, (m-1)*stride+k), TileColumns[T]()
+	for j, length := range lengths[:n] {
+		for i := range k {
+			sum := T(0)
+			for p := j * listRoom; p < j*listRoom+int(length); p++ {
+				sum += values[p] * a[int(rows[p])/columns*stride+i]
 			}
-			for i, sum := range sums[:min(tileColumns, k-first)] {
-				c[(first+i)*n+j] += s * sum
-			}
+			c[i*n+j] += s * sum
 		}
 	}
 }

@@ -4,46 +4,43 @@ import "testing"
 
 // Plain AddOuter skips nothing, and is the reference for both the lists' twin and their assembly.
 var skippingCall = call{
-	shapes: append(grid([]int{1, 17, 64}, []int{48, 49, 101}, []int{1, 2, 7, 8, 13}), shape{65, 96, 5}, shape{131, 50, 18}),
+	shapes: append(grid([]int{1, 17, 64}, []int{48, 49, 101}, []int{1, 2, 7, 8, 13}),
+		shape{65, 96, 5}, shape{131, 50, 18}),
 	run: func(b *bench, m, k, n int) {
-		c, bias, a, d := mostlyZeroProduct(b, m, k, n)
-		addOuterSkipping(c, bias, -0.3, a, d, m, k, n)
+		c, a, d := mostlyZeroProduct(b, m, k, n)
+		var o Outer[float64]
+		o.Reset(a, d, m, k, n)
+		o.list()
+		o.AddRows(&float64Set, c, -0.3, 0, k)
 	},
 }
 
 // mostlyZeroProduct has a d whose first column is full, and whose third is empty.
-func mostlyZeroProduct(b *bench, m, k, n int) (c, bias, a, d []float64) {
-	c, bias, a, d = b.floats(k*n), b.floats(n), b.floats(m*k), b.floats(m*n)
+func mostlyZeroProduct(b *bench, m, k, n int) (c, a, d []float64) {
+	c, a, d = b.floats(k*n), b.floats(m*k), b.floats(m*n)
 	for i := range d {
 		if i%n == 2 || i%n > 0 && b.random.IntN(3) > 0 {
 			d[i] *= 0
 		}
 	}
-	return c, bias, a, d
+	return c, a, d
 }
 
 func TestSkippingZerosChangesNoProduct(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		for i, s := range skippingCall.shapes {
 			want := newBench(0)
-			c, bias, a, d := mostlyZeroProduct(want, s.m, s.k, s.n)
-			addOuterGo(c, bias, -0.3, a, d, s.m, s.k, s.n)
+			c, a, d := mostlyZeroProduct(want, s.m, s.k, s.n)
+			addOuterGo(c, nil, -0.3, a, d, s.m, s.k, s.n, s.k)
 			compare(t, s, skippingCall.on(newBench(i%8), s), want, epsilon*float64(4+s.m))
 		}
 	})
 }
 
-func TestAddOuterSkipsZerosWhereThatPays(t *testing.T) {
+func TestZerosAreSkippedWhereThatPays(t *testing.T) {
 	s := shape{20, 200, 19}
-	_, _, _, d := mostlyZeroProduct(newBench(0), s.m, s.k, s.n)
+	_, _, d := mostlyZeroProduct(newBench(0), s.m, s.k, s.n)
 	if !worthSkipping(d, s.m, s.k, s.n) || worthSkipping(newBench(0).floats(len(d)), s.m, s.k, s.n) {
 		t.Error("want the zeros skipped, and a full matrix taken as it is")
 	}
-	onVectorPaths(t, func(t *testing.T) {
-		matchTwin(t, call{run: func(b *bench, m, k, n int) {
-			c, bias, a, d := mostlyZeroProduct(b, m, k, n)
-			AddOuter(c, bias, 0.7, a, d, m, k, n)
-			AddOuter(c, nil, 0.7, a, d, m, k, n)
-		}}, s, nil)
-	})
 }

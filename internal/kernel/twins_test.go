@@ -90,7 +90,7 @@ var calls = append([]call{
 		for i := range v {
 			v[i] = math.Abs(v[i])
 		}
-		Adaptive(w, g, m, v, &Moments{Beta1: 0.9, Beta2: 0.99, Gain: 0.02, Keep: 0.95, Step: 0.1, Eps: 1e-3})
+		Adaptive(w, g, m, v, &Moments[float64]{Beta1: 0.9, Beta2: 0.99, Gain: 0.02, Keep: 0.95, Step: 0.1, Eps: 1e-3})
 	}, first},
 	{"Affine", products, func(b *bench, m, k, n int) {
 		a, weights := b.floats(m*k), b.floats(k*n)

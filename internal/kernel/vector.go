@@ -5,9 +5,9 @@ import "math"
 // Dot returns xᵀy.
 func Dot(x, y []float64) float64 { return dot(x, y) }
 
-func dotGo(x, y []float64) float64 {
+func dotGo[T Float](x, y []T) T {
 	y = span(y, 0, len(x))
-	var s0, s1, s2, s3 float64 // separate chains hide the latency of an addition
+	var s0, s1, s2, s3 T // separate chains hide the latency of an addition
 	i := 0
 	for ; i < len(x)-3; i += 4 {
 		s0 += x[i] * y[i]
@@ -24,8 +24,8 @@ func dotGo(x, y []float64) float64 {
 // Sum returns the sum of x's entries.
 func Sum(x []float64) float64 { return sum(x) }
 
-func sumGo(x []float64) float64 {
-	total := 0.0
+func sumGo[T Float](x []T) T {
+	total := T(0)
 	for _, v := range x {
 		total += v
 	}
@@ -38,7 +38,7 @@ func Norm(x []float64) float64 { return math.Sqrt(Dot(x, x)) }
 // AddScaled adds s·x to y.
 func AddScaled(y []float64, s float64, x []float64) { addScaled(y, s, x) }
 
-func addScaledGo(y []float64, s float64, x []float64) {
+func addScaledGo[T Float](y []T, s T, x []T) {
 	x = span(x, 0, len(y))
 	for i := range y {
 		y[i] += s * x[i]
@@ -48,7 +48,7 @@ func addScaledGo(y []float64, s float64, x []float64) {
 // ScaleTo sets y to s·x. The two may be the same slice.
 func ScaleTo(y []float64, s float64, x []float64) { scaleTo(y, s, x) }
 
-func scaleToGo(y []float64, s float64, x []float64) {
+func scaleToGo[T Float](y []T, s T, x []T) {
 	x = span(x, 0, len(y))
 	for i := range y {
 		y[i] = s * x[i]
@@ -60,7 +60,7 @@ func Combine(z []float64, a float64, x []float64, b float64, y []float64) {
 	combine(z, a, x, b, y)
 }
 
-func combineGo(z []float64, a float64, x []float64, b float64, y []float64) {
+func combineGo[T Float](z []T, a T, x []T, b T, y []T) {
 	x, y = span(x, 0, len(z)), span(y, 0, len(z))
 	for i := range z {
 		z[i] = a*x[i] + b*y[i]
@@ -77,19 +77,26 @@ func softThresholdGo(x []float64, t float64) {
 }
 
 // Moments are the coefficients of one Adaptive step.
-type Moments struct {
-	Beta1       float64 // m ← Beta1·m + (1−Beta1)·g
-	Beta2, Gain float64 // v ← Beta2·v + Gain·g²
-	Keep, Step  float64 // w ← Keep·w − Step·m/(√v + Eps)
-	Eps         float64
+type Moments[T Float] struct {
+	Beta1       T // m ← Beta1·m + (1−Beta1)·g
+	Beta2, Gain T // v ← Beta2·v + Gain·g²
+	Keep, Step  T // w ← Keep·w − Step·m/(√v + Eps)
+	Eps         T
 }
 
 // negligible is the size at which a moment becomes zero. Those of a dead unit decay for ever, and
 // would otherwise turn subnormal, which makes arithmetic many times slower.
-var negligible = 1e-290
+var (
+	negligible   = 1e-290
+	negligible32 = float32(1e-30)
+)
 
-func flushed(moment float64) float64 {
-	if math.Abs(moment) <= negligible {
+func flushed[T Float](moment T) T {
+	least := T(negligible)
+	if IsFloat32[T]() {
+		least = T(negligible32)
+	}
+	if -least <= moment && moment <= least {
 		return 0
 	}
 	return moment
@@ -97,12 +104,12 @@ func flushed(moment float64) float64 {
 
 // Adaptive is the fused update that Adagrad, RMSprop, Adam and AdamW share.
 // v, Beta2 and Gain must not be negative.
-func Adaptive(w, g, m, v []float64, c *Moments) { adaptive(w, g, m, v, c) }
+func Adaptive(w, g, m, v []float64, c *Moments[float64]) { adaptive(w, g, m, v, c) }
 
-func adaptiveGo(w, g, m, v []float64, c *Moments) {
+func adaptiveGo[T Float](w, g, m, v []T, c *Moments[T]) {
 	for i := range w {
 		m[i] = flushed(c.Beta1*m[i] + (1-c.Beta1)*g[i])
 		v[i] = flushed(c.Beta2*v[i] + c.Gain*g[i]*g[i])
-		w[i] = c.Keep*w[i] - c.Step*m[i]/(math.Sqrt(v[i])+c.Eps)
+		w[i] = c.Keep*w[i] - c.Step*m[i]/(T(math.Sqrt(float64(v[i])))+c.Eps)
 	}
 }

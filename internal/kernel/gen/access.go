@@ -10,7 +10,7 @@ type reach int
 
 const (
 	whole  reach = iota
-	masked       // the lanes that setMask chose; NEON has no masks, and with two lanes needs none
+	masked       // the lanes that setMask chose; NEON tests a bit for each, but with two lanes needs none
 	single       // the first: unlike a masked access, this one forwards to and from Go's scalars
 )
 
@@ -29,6 +29,13 @@ func (v isa) loadOver(filler vec, m operand.Mem, r reach) vec {
 }
 
 func (v isa) store(x vec, m operand.Mem, r reach) { cpu.store(v, x, m, r) }
+
+// setMask chooses the first count lanes for masked accesses, where there are such.
+func (v isa) setMask(count reg.GPVirtual) {
+	if v.partial == masked {
+		cpu.setMask(v, count)
+	}
+}
 
 // A cursor is one vector's place in a sweep over slices.
 type cursor struct {
@@ -50,7 +57,7 @@ func (v isa) sweepFrom(offset, end reg.Register, body func(cursor)) {
 	left := difference(end, offset)
 	unless(ifEqual, func() {
 		if v.partial == masked {
-			v.setMask(computed(left, shiftRight, immediate(floatShift)))
+			v.setMask(computed(left, shiftRight, floatShift()))
 		}
 		body(cursor{v, offset, v.partial})
 	})
@@ -134,13 +141,15 @@ func (s rowSet) row(i int) operand.Mem {
 }
 
 // advance moves every row's place along by some bytes.
-func (s rowSet) advance(bytes int) {
+func (s rowSet) advance(bytes int) { s.advanceBy(immediate(bytes)) }
+
+func (s rowSet) advanceBy(bytes operand.Op) {
 	if s.along != nil {
-		increase(s.along, immediate(bytes))
+		increase(s.along, bytes)
 		return
 	}
 	for _, p := range s.pointers {
-		increase(p, immediate(bytes))
+		increase(p, bytes)
 	}
 }
 

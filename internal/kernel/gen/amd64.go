@@ -20,7 +20,7 @@ var (
 )
 
 func (amd64) name() string           { return "amd64" }
-func (amd64) instructionSets() []isa { return []isa{avx2, avx512} }
+func (amd64) instructionSets() []isa { return []isa{avx2.inPrecision(), avx512.inPrecision()} }
 func (amd64) rowsPerPointer() int    { return 3 }
 func (amd64) spare() operand.Op      { return asm.AllocLocal(integerBytes) }
 
@@ -64,6 +64,8 @@ func (amd64) compare(x, y operand.Op)                     { asm.CMPQ(x, besides(
 func (amd64) compareByte(m operand.Mem, y int)            { asm.CMPB(m, operand.U8(y)) }
 func (amd64) leaveVectors()                               { asm.VZEROUPPER() }
 
+func (amd64) loadWholeNumber(to reg.Register, m operand.Mem) { asm.VCVTTSD2SIQ(m, to) }
+
 func (amd64) jump(when condition, to operand.LabelRef) {
 	map[condition]func(operand.Op){
 		always: asm.JMP, ifEqual: asm.JEQ, ifUnequal: asm.JNE, ifLess: asm.JLT, ifAtMost: asm.JLE,
@@ -95,8 +97,21 @@ func (amd64) assemble(file *ir.File) ([]byte, error) {
 		if err := checkAVX2(f); err != nil {
 			return nil, err
 		}
+		if strings.Contains(f.Name, float32s.suffix+"AVX") {
+			toFloat32(f)
+		}
 	}
 	return printer.NewGoAsm(printer.Config{Name: "gen"}).Print(file)
+}
+
+// toFloat32 gives each vector instruction the name of its like for float32, which takes the same operands.
+func toFloat32(f *ir.Function) {
+	rename := strings.NewReplacer("VMOVDDUP", "VBROADCASTSS", "PD", "PS", "SD", "SS")
+	for _, instruction := range f.Instructions() {
+		if strings.HasPrefix(instruction.Opcode, "V") {
+			instruction.Opcode = rename.Replace(instruction.Opcode)
+		}
+	}
 }
 
 // checkAVX2 catches avo handing AVX2 code one of the registers that only AVX-512 has.

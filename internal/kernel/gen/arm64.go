@@ -18,7 +18,7 @@ type arm64 struct {
 var neon = isa{name: "NEON", lanes: 2, registers: 32, partial: single}
 
 func (*arm64) name() string           { return "arm64" }
-func (*arm64) instructionSets() []isa { return []isa{neon} }
+func (*arm64) instructionSets() []isa { return []isa{neon.inPrecision()} }
 func (*arm64) rowsPerPointer() int    { return 1 }
 func (*arm64) spare() operand.Op      { return asm.GP64() }
 func (*arm64) leaveVectors()          {}
@@ -122,6 +122,10 @@ func (a *arm64) offsettable(m operand.Mem) operand.Mem {
 
 func (a *arm64) loadInt32(to reg.Register, m operand.Mem) {
 	a.emit("MOVW %s, R%d", to, a.reachable(m, indexBytes))
+}
+
+func (a *arm64) loadWholeNumber(to reg.Register, m operand.Mem) {
+	a.emit("FCVTZS"+floatLetter()+" F%d, R%d", to, neon.inPrecision().load(m, single))
 }
 
 func (a *arm64) storeInt32(from reg.Register, m operand.Mem) {

@@ -13,9 +13,9 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// arm64Registers has a bit for each register that a kernel may use. R18 is the platform's, and
-// those from R27 on are Go's.
-var arm64Registers = map[reg.Kind]uint32{reg.KindGP: (1<<27 - 1) &^ (1 << 18), reg.KindVector: 1<<32 - 1}
+// arm64Registers has a bit for each register that a kernel may use. R18 is the platform's, R26
+// is neonMask, and those from R27 on are Go's.
+var arm64Registers = map[reg.Kind]uint32{reg.KindGP: (1<<26 - 1) &^ (1 << 18), reg.KindVector: 1<<32 - 1}
 
 func (a *arm64) assemble(file *ir.File) ([]byte, error) {
 	analyse := pass.Concat(

@@ -9,7 +9,7 @@ import (
 	"github.com/mmcloughlin/avo/x86"
 )
 
-// This file is amd64's vector unit.
+// This file is amd64's vector unit. It names the instructions of float64, and toFloat32 renames them.
 
 // An opcode builds an instruction, as the functions of package x86 do.
 type opcode = func(...operand.Op) (*ir.Instruction, error)
@@ -67,7 +67,7 @@ func (amd64) unary(v isa, op operation, result, x vec) {
 	switch op {
 	case root:
 		asm.VSQRTPD(x, result)
-	case magnitude:
+	case magnitude: // as a float32 too, this NaN has every bit but the sign
 		v.avx(x86.VANDPD, constant(math.Float64frombits(math.MaxInt64)), x, result)
 	case opposite:
 		v.avx(x86.VXORPD, signBit, x, result)
@@ -117,7 +117,7 @@ func (amd64) keepWhere(v isa, x, test vec, holds relation, bound vec) vec {
 // Of a 128-bit vector, which stands for a scalar, anyPositive tests only the first lane.
 func (amd64) anyPositive(v isa, x vec) condition {
 	switch zero := v.zero(); {
-	case v.lanes == 2:
+	case v == v.pair():
 		asm.VUCOMISD(zero, x)
 		return ifAbove
 	case v.evex:
@@ -138,10 +138,8 @@ func (v isa) mask() reg.Register {
 	return v.fixed(v.registers - 1)
 }
 
-// setMask chooses the first count lanes for masked accesses, where there are such.
-func (v isa) setMask(count reg.GPVirtual) {
+func (amd64) setMask(v isa, count reg.GPVirtual) {
 	switch {
-	case v.partial != masked:
 	case v.evex:
 		bits := integer(immediate(-1))
 		asm.BZHIQ(count, bits, bits)
@@ -150,7 +148,7 @@ func (v isa) setMask(count reg.GPVirtual) {
 		back := integer(count)
 		asm.NEGQ(back)
 		ramp := inTable(math.MaxUint64, 0)
-		asm.VMOVUPD(entry(address(ramp.Offset(avx2.bytes())), back), v.mask())
+		asm.VMOVUPD(entry(address(ramp.Offset(avx2.inPrecision().bytes())), back), v.mask())
 	}
 }
 
@@ -165,6 +163,24 @@ func (amd64) load(v isa, x vec, m operand.Mem, r reach) {
 	default:
 		asm.VMASKMOVPD(m, v.mask(), x)
 	}
+}
+
+func (amd64) loadBytes(v isa, m operand.Mem) vec {
+	integers := v.narrowed(v.lanes*4/floatBytes).avxResult(x86.VPMOVZXBD, m)
+	if inFloat32() {
+		return v.avxResult(x86.VCVTDQ2PS, integers)
+	}
+	return v.avxResult(x86.VCVTDQ2PD, integers)
+}
+
+func (amd64) loadFloat32s(v isa, m operand.Mem) vec { return v.avxResult(x86.VCVTPS2PD, m) }
+
+func (amd64) storeFloat32s(v isa, x vec, m operand.Mem) {
+	half, convert := v.narrowed(v.lanes/2), x86.VCVTPD2PSY
+	if v.evex {
+		convert = x86.VCVTPD2PS
+	}
+	half.store(half.avxResult(convert, x), m, whole)
 }
 
 func (amd64) loadOver(v isa, filler vec, m operand.Mem) vec {
@@ -191,7 +207,7 @@ func (amd64) store(v isa, x vec, m operand.Mem, r reach) {
 }
 
 func (amd64) broadcast(v isa, x vec, from value) {
-	if v.lanes == 2 {
+	if v == v.pair() {
 		asm.VMOVDDUP(from, x)
 	} else {
 		asm.VBROADCASTSD(from, x)
@@ -208,9 +224,11 @@ func (a amd64) factor(v isa, scratch vec, m operand.Mem, uses int) value {
 
 func (amd64) interleave(v isa, x, y vec, run int) (even, odd vec) {
 	switch {
+	case inFloat32() && run < 4:
+		return v.avxResult(x86.VSHUFPS, operand.U8(0x88), y, x), v.avxResult(x86.VSHUFPS, operand.U8(0xdd), y, x)
 	case run == 1:
 		return v.avxResult(x86.VUNPCKLPD, y, x), v.avxResult(x86.VUNPCKHPD, y, x)
-	case v.lanes == 8:
+	case v.bytes() == 64:
 		return v.avxResult(x86.VSHUFF64X2, operand.U8(0x88), y, x), v.avxResult(x86.VSHUFF64X2, operand.U8(0xdd), y, x)
 	case v.evex:
 		return v.avxResult(x86.VSHUFF64X2, operand.U8(0), y, x), v.avxResult(x86.VSHUFF64X2, operand.U8(3), y, x)
@@ -225,7 +243,7 @@ func (amd64) interleave(v isa, x, y vec, run int) (even, odd vec) {
 func (v isa) upperHalf(x vec) vec {
 	upper := v.narrowed(v.lanes / 2).fresh()
 	switch {
-	case v.lanes == 8:
+	case v.bytes() == 64:
 		asm.VEXTRACTF64X4(operand.U8(1), x, upper)
 	case v.evex:
 		asm.VEXTRACTF64X2(operand.U8(1), x, upper)

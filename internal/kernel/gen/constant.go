@@ -24,7 +24,12 @@ var (
 	table []uint64
 )
 
-func (c constant) inTable() operand.Mem { return inTable(math.Float64bits(float64(c))) }
+func (c constant) inTable() operand.Mem {
+	if inFloat32() {
+		return inTable(uint64(math.Float32bits(float32(c))) * (1<<32 + 1))
+	}
+	return inTable(math.Float64bits(float64(c)))
+}
 
 // inTable is where the entries lie, in a row, each repeated to fill the processor's narrowest vector.
 func inTable(entries ...uint64) operand.Mem {

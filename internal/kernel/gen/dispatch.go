@@ -44,7 +44,7 @@ func asLongAs(first string, others ...string) needs {
 
 // dispatch writes the function that Go calls. It jumps on with the arguments where they lie, which
 // saves small calls a second copy of them.
-func dispatch(k kernel) {
+func dispatch(k kernel, twin string) {
 	asm.Attributes(attr.NOSPLIT)
 	toTwin := newLabel("twin")
 	if len(k.needs.sizes) > 0 {
@@ -62,7 +62,7 @@ func dispatch(k kernel) {
 		unless(ifUnequal, func() { cpu.exit(k.name + set.name) })
 	}
 	place(toTwin)
-	cpu.exit(k.name + twinSuffix)
+	cpu.exit(twin)
 }
 
 func (e extent) check(short operand.LabelRef) {

@@ -7,10 +7,14 @@ var rowsAtOnce = []int{1, 4}
 
 // storeTotals stores the sum of each vector's lanes, plus offset unless that is nil.
 func (v isa) storeTotals(sums []vec, m operand.Mem, offset vec) {
-	for j := 0; j < len(sums); j += 2 {
+	atOnce := 2
+	if inFloat32() {
+		atOnce = 1
+	}
+	for j := 0; j < len(sums); j += atOnce {
 		var totals vec
 		r := whole
-		if j+1 < len(sums) {
+		if atOnce == 2 && j+1 < len(sums) {
 			totals = v.totals(sums[j], sums[j+1])
 		} else {
 			totals, r = v.total(sums[j]), single

@@ -10,16 +10,17 @@ import (
 )
 
 const (
-	floatBytes   = 8
 	integerBytes = 8
 	indexBytes   = 4
 	lineBytes    = 64
-	floatShift   = 3 // from a count of floats to their bytes
 )
 
 func log2(power int) int { return bits.TrailingZeros(uint(power)) }
 
 func immediate(x int) operand.Op { return operand.I32(x) }
+
+// floatShift takes a count of floats to their bytes.
+func floatShift() operand.Op { return immediate(log2(floatBytes)) }
 
 // integer copies x to a new register.
 func integer(x operand.Op) reg.GPVirtual {
@@ -66,7 +67,7 @@ func difference(x, y operand.Op) reg.GPVirtual { return computed(x, minus, y) }
 
 // bytesOf returns the size in bytes of count floats.
 func bytesOf(count operand.Op) reg.GPVirtual {
-	return computed(count, shiftLeft, immediate(floatShift))
+	return computed(count, shiftLeft, floatShift())
 }
 
 // address puts the address of m in a new register.
@@ -83,10 +84,17 @@ func index(m operand.Mem) reg.GPVirtual {
 	return i
 }
 
+// wholeNumber loads a float that is a whole number.
+func wholeNumber(m operand.Mem) reg.GPVirtual {
+	i := asm.GP64()
+	cpu.loadWholeNumber(i, m)
+	return i
+}
+
 func at(pointer reg.Register) operand.Mem { return operand.Mem{Base: pointer} }
 
 // entry is float i after pointer.
-func entry(pointer, i reg.Register) operand.Mem { return at(pointer).Idx(i, floatBytes) }
+func entry(pointer, i reg.Register) operand.Mem { return at(pointer).Idx(i, uint8(floatBytes)) }
 
 // global is a variable or function of the package.
 func global(name string) operand.Mem {

@@ -32,10 +32,10 @@ func (v isa) narrowed(lanes int) isa {
 }
 
 // pair is the instruction set on 128 bits, where scalars are kept too.
-func (v isa) pair() isa { return v.narrowed(2) }
+func (v isa) pair() isa { return v.narrowed(16 / floatBytes) }
 
 func (v isa) spec() reg.Spec {
-	return map[int]reg.Spec{2: reg.S128, 4: reg.S256, 8: reg.S512}[v.lanes]
+	return map[int]reg.Spec{16: reg.S128, 32: reg.S256, 64: reg.S512}[v.bytes()]
 }
 
 func (v isa) fresh() vec { return asm.Vec(v.spec()) }
@@ -45,10 +45,10 @@ func (v isa) fixed(i int) vec { return reg.Vector.Lookup(reg.Index(i), v.spec())
 
 // view is the low part of x that has this width.
 func (v isa) view(x vec) vec {
-	switch r := x.(reg.Vec); v.lanes {
-	case 2:
+	switch r := x.(reg.Vec); v.bytes() {
+	case 16:
 		return r.AsX()
-	case 4:
+	case 32:
 		return r.AsY()
 	}
 	return x
@@ -156,23 +156,26 @@ func (v isa) addAll(terms []vec) vec {
 
 // fold joins the 128-bit parts of x by op.
 func (v isa) fold(op operation, x vec) vec {
-	if v.lanes == 2 {
+	if v == v.pair() {
 		return x
 	}
 	half := v.narrowed(v.lanes / 2)
 	return half.fold(op, half.apply(op, half.view(x), v.upperHalf(x)))
 }
 
-// reduce joins x's lanes by op, into both lanes of a 128-bit register.
+// reduce joins x's lanes by op, into every lane of a 128-bit register.
 func (v isa) reduce(op operation, x vec) vec {
 	x = v.fold(op, x)
-	first, second := cpu.interleave(v.pair(), x, x, 1)
-	return v.pair().apply(op, first, second)
+	for range log2(v.pair().lanes) {
+		even, odd := cpu.interleave(v.pair(), x, x, 1)
+		x = v.pair().apply(op, even, odd)
+	}
+	return x
 }
 
 func (v isa) total(x vec) vec { return v.reduce(plus, x) }
 
-// totals returns a 128-bit register with the sums of x's lanes and of y's.
+// totals returns a 128-bit register with the sums of x's lanes and of y's. It needs float64.
 func (v isa) totals(x, y vec) vec { return v.fold(plus, v.add(cpu.interleave(v, x, y, 1))) }
 
 // transpose turns a square of registers, in place.

@@ -33,6 +33,7 @@ type kernel struct {
 var kernels = slices.Concat(
 	vectorKernels, elementwiseKernels, activationKernels, softmaxKernels,
 	matrixKernels, skippingKernels, rowKernels, sparseKernels, lazyKernels, narrowKernels, linearKernels,
+	conversionKernels, imageKernels,
 )
 
 func main() {
@@ -56,7 +57,7 @@ func generate() error {
 			return fmt.Errorf("%s: %w", cpu.name(), err)
 		}
 	}
-	return writeForwarders(twins)
+	return errors.Join(writeTables(twins), writeForwarders(twins))
 }
 
 // generateAssembly writes the present processor's assembly and its declarations.
@@ -64,17 +65,12 @@ func generateAssembly(twins map[string]twin) error {
 	asm, table = build.NewContext(), nil
 	var declared declarations
 	for _, k := range kernels {
-		declared.keepTwin(k.name)
-		declared.begin(k.name, twins[k.name])
-		dispatch(k)
-		for _, set := range cpu.instructionSets() {
-			declared.begin(k.name+set.name, twins[k.name])
-			k.body(set)
-			leave()
+		for _, p := range twins[k.name].precisions() {
+			p.during(func() { generateKernel(k, twins[k.name], p, &declared) })
 		}
 	}
 	for _, h := range hints {
-		declared.keepTwin(h.name)
+		declared.keepTwin(twins[h.name], float64s)
 		declared.begin(h.name, twins[h.name])
 		h.body(slices.MaxFunc(cpu.instructionSets(), func(a, b isa) int { return a.lanes - b.lanes }))
 		cpu.exit("")
@@ -89,6 +85,19 @@ func generateAssembly(twins map[string]twin) error {
 		return err
 	}
 	return errors.Join(write("kernels_"+cpu.name()+".s", assembly), writeGo("kernels_"+cpu.name()+".go", "", declared.String()))
+}
+
+func generateKernel(k kernel, t twin, p precision, declared *declarations) {
+	instance := t.in(p)
+	k.name = instance.name
+	declared.keepTwin(t, p)
+	declared.begin(k.name, instance)
+	dispatch(k, t.symbol(p))
+	for _, set := range cpu.instructionSets() {
+		declared.begin(k.name+set.name, instance)
+		k.body(set)
+		leave()
+	}
 }
 
 func write(name string, text []byte) error {

@@ -2,7 +2,7 @@ package main
 
 var matrixKernels = []kernel{
 	{"affine", shaped(matrix("c", "m", "n"), matrix("a", "m", "k"), matrix("b", "k", "n"), optionalBias("n")), affine},
-	{"addOuter", shaped(matrix("c", "k", "n"), matrix("a", "m", "k"), matrix("d", "m", "n"), optionalBias("n")), addOuter},
+	{"addOuter", shaped(matrix("c", "k", "n"), matrix("d", "m", "n"), optionalBias("n")), addOuter},
 	{"mulTransposed", shaped(matrix("c", "m", "k"), matrix("d", "m", "n"), matrix("b", "k", "n")), mulTransposed},
 	{"rowDots", needs{[]quantity{"dst", "n"}, []extent{matrix("a", "dst", "n"), matrix("b", "dst", "n")}}, rowDots},
 	{"addColumnSums", needs{[]quantity{"m", "n"}, []extent{vector("y", "n"), matrix("d", "m", "n")}}, addColumnSums},
@@ -18,9 +18,16 @@ func (v isa) scalarBias() vec {
 	return bias
 }
 
+// oneColumn is the short way for a linear model with one output, which is never in float32.
+func oneColumn(body func()) {
+	if !inFloat32() {
+		shortcut("n", body)
+	}
+}
+
 func affine(v isa) {
 	m, k, n := size("m"), size("k"), size("n")
-	shortcut("n", func() { // b is one column, so vectors run along k instead
+	oneColumn(func() { // b is one column, so vectors run along k instead
 		bias := v.scalarBias()
 		shortcut("m", func() {
 			v.store(v.pair().add(v.dot(pointer("a"), pointer("b"), k), bias), at(pointer("c")), single)
@@ -32,7 +39,7 @@ func affine(v isa) {
 
 func addOuter(v isa) {
 	m, k, n := size("m"), size("k"), size("n")
-	shortcut("n", func() { // c is one column, so treat it as the row dᵀa
+	oneColumn(func() { // c is one column, so treat it as the row dᵀa
 		shortcut("m", func() {
 			s := v.mul(v.broadcast(argument("s")), v.broadcast(at(pointer("d"))))
 			c, a := pointer("c"), pointer("a")
@@ -42,7 +49,8 @@ func addOuter(v isa) {
 		v.multiply(product{depth: m, width: k, left: "d", oneRow: true, right: "a", scale: "s"})
 		ifGiven("bias", func() { v.addColumnSum("bias") })
 	})
-	v.multiply(product{height: k, depth: m, width: n, left: "a", leftTurned: true, right: "d", scale: "s"})
+	v.multiply(product{height: k, depth: m, width: n, left: "a", leftTurned: true, leftStride: size("stride"),
+		right: "d", scale: "s"})
 	ifGiven("bias", func() { v.addColumnSums("bias") })
 }
 
@@ -104,10 +112,15 @@ const deepestTransposed = 64
 
 func mulTransposed(v isa) {
 	m, k, n := size("m"), size("k"), size("n")
+	turned := product{height: m, depth: n, width: k, left: "d", right: "b", rightTurned: true}
+	if inFloat32() { // with twice the lanes to sum across, dot products never pay
+		v.multiply(turned)
+		return
+	}
 	byDots := newLabel("dots")
 	cpu.jump(is(m, ifEqual, immediate(1)), byDots)
 	cpu.jump(is(n, ifGreater, immediate(deepestTransposed)), byDots)
-	v.multiply(product{height: m, depth: n, width: k, left: "d", right: "b", rightTurned: true})
+	v.multiply(turned)
 	leave()
 
 	place(byDots)

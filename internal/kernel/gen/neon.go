@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -49,11 +52,19 @@ var (
 	neonAtLeast     = encoding{0x6e60e400, "fcmge" + threeFloats}
 	neonExceeds     = encoding{0x6ee0e400, "fcmgt" + threeFloats}
 	neonAndNot      = encoding{0x4e601c00, "bic" + threeBits}
-	neonEven        = encoding{0x4ec03800, "zip1" + threeFloats}
-	neonOdd         = encoding{0x4ec07800, "zip2" + threeFloats}
+	neonEven        = encoding{0x4ec01800, "uzp1" + threeFloats}
+	neonOdd         = encoding{0x4ec05800, "uzp2" + threeFloats}
 	neonZero        = encoding{0x6f00e400, "movi v%d.2d, #0"}
 	neonLoadAt      = encoding{0x3ce06800, "ldr q%d, [x%d, x%d]"}
 	neonStoreAt     = encoding{0x3ca06800, "str q%d, [x%d, x%d]"}
+	neonFromFloat32 = encoding{0x0e617800, "fcvtl v%d.2d, v%d.2s"}
+	neonToFloat32   = encoding{0x0e616800, "fcvtn v%d.2s, v%d.2d"}
+	neonFromInteger = encoding{0x6e61d800, "ucvtf" + twoFloats}
+	neonWidenings   = []encoding{
+		{0x2f08a400, "ushll v%d.8h, v%d.8b, #0"},
+		{0x2f10a400, "ushll v%d.4s, v%d.4h, #0"},
+		{0x2f20a400, "ushll v%d.2d, v%d.2s, #0"},
+	}
 )
 
 // access says what an encoded instruction does with its first register.
@@ -64,7 +75,17 @@ const (
 	reads
 )
 
+// neonMask has a bit for each lane that a masked access touches.
+const neonMask = "R26"
+
+// floatLetter ends the names of Go's scalar instructions, and names a lane.
+func floatLetter() string { return map[int]string{4: "S", 8: "D"}[floatBytes] }
+
 func (e encoding) emit(first reg.Register, how access, inputs ...operand.Op) {
+	if inFloat32() && strings.Contains(e.text, twoFloats) {
+		e.bits &^= 1 << 22 // the size of a lane
+		e.text = strings.NewReplacer(".2d", ".4s", ".d[", ".s[").Replace(e.text)
+	}
 	i := instruction("", nil, inputs...)
 	i.Operands = append([]operand.Op{e, first}, inputs...)
 	if how&reads != 0 {
@@ -77,7 +98,7 @@ func (e encoding) emit(first reg.Register, how access, inputs ...operand.Op) {
 }
 
 func (e encoding) of(x, y vec) vec {
-	result := neon.fresh()
+	result := neon.inPrecision().fresh()
 	e.emit(result, writes, x, y)
 	return result
 }
@@ -90,7 +111,7 @@ func (a *arm64) vectorOf(x value) vec {
 	if r, ok := x.(vec); ok {
 		return r
 	}
-	return neon.copyOf(x)
+	return neon.inPrecision().copyOf(x)
 }
 
 func (a *arm64) set(v isa, result vec, x value) {
@@ -136,9 +157,54 @@ func (a *arm64) anyPositive(v isa, x vec) condition {
 	return ifUnequal
 }
 
+func (a *arm64) setMask(_ isa, count reg.GPVirtual) {
+	a.emit("MOVD $-1, "+neonMask, nil)
+	a.emit("LSL R%d, "+neonMask, nil, count)
+	a.emit("MVN "+neonMask+", "+neonMask, nil)
+}
+
+// eachMaskedLane has access follow a test of each lane but the first, with the lane's address.
+func (a *arm64) eachMaskedLane(v isa, m operand.Mem, access func(lane int, address reg.Register)) {
+	for lane := 1; lane < v.lanes; lane++ {
+		place := address(m.Offset(lane * floatBytes))
+		a.emit(fmt.Sprintf("TBZ $%d, %s, 2(PC)", lane, neonMask), nil)
+		access(lane, place)
+	}
+}
+
+func (a *arm64) loadBytes(v isa, m operand.Mem) vec {
+	bytes, x := asm.GP64(), v.fresh()
+	a.emit(map[int]string{2: "MOVHU", 4: "MOVWU"}[v.lanes]+" %s, R%d", bytes, a.reachable(m, v.lanes))
+	a.emit("FMOVD R%d, F%d", x, bytes)
+	for _, widen := range neonWidenings[:log2(floatBytes)] {
+		widen.emit(x, writes, x)
+	}
+	neonFromInteger.emit(x, writes, x)
+	return x
+}
+
+func (*arm64) loadFloat32s(v isa, m operand.Mem) vec {
+	x := v.load(m, single)
+	neonFromFloat32.emit(x, writes, x)
+	return x
+}
+
+func (*arm64) storeFloat32s(v isa, x vec, m operand.Mem) {
+	rounded := v.fresh()
+	neonToFloat32.emit(rounded, writes, x)
+	v.store(rounded, m, single)
+}
+
 func (a *arm64) load(v isa, x vec, m operand.Mem, r reach) {
-	if r == single {
-		a.emit("FMOVD %s, F%d", x, a.reachable(m, floatBytes))
+	if r == masked {
+		a.load(v, x, m, single)
+		a.eachMaskedLane(v, m, func(lane int, place reg.Register) {
+			i := instruction(fmt.Sprintf("VLD1 (R%%d), V%%d.S[%d]", lane), x, place)
+			i.Inputs = i.Operands
+			asm.Instruction(i)
+		})
+	} else if r == single {
+		a.emit("FMOV"+floatLetter()+" %s, F%d", x, a.reachable(m, floatBytes))
 	} else if m = a.reachable(m, v.bytes()); m.Index != nil {
 		neonLoadAt.emit(x, writes, m.Base, m.Index)
 	} else {
@@ -147,8 +213,13 @@ func (a *arm64) load(v isa, x vec, m operand.Mem, r reach) {
 }
 
 func (a *arm64) store(v isa, x vec, m operand.Mem, r reach) {
-	if r == single {
-		a.emit("FMOVD F%d, %s", nil, x, a.reachable(m, floatBytes))
+	if r == masked {
+		a.store(v, x, m, single)
+		a.eachMaskedLane(v, m, func(lane int, place reg.Register) {
+			a.emit(fmt.Sprintf("VST1 V%%d.S[%d], (R%%d)", lane), nil, x, place)
+		})
+	} else if r == single {
+		a.emit("FMOV"+floatLetter()+" F%d, %s", nil, x, a.reachable(m, floatBytes))
 	} else if m = a.reachable(m, v.bytes()); m.Index != nil {
 		neonStoreAt.emit(x, reads, m.Base, m.Index)
 	} else {
@@ -162,14 +233,15 @@ func (a *arm64) loadOver(v isa, filler vec, m operand.Mem) vec {
 
 func (a *arm64) broadcast(v isa, x vec, from value) {
 	m, inMemory := from.(operand.Mem)
+	lanes := fmt.Sprint(floatLetter(), v.lanes)
 	if inMemory && m.Base.Kind() == reg.KindGP {
-		a.emit("VLD1R %s, [V%d.D2]", x, a.bare(m))
+		a.emit("VLD1R %s, [V%d."+lanes+"]", x, a.bare(m))
 		return
 	}
 	if inMemory {
 		from = v.load(m, single)
 	}
-	a.emit("VDUP V%d.D[0], V%d.D2", x, from)
+	a.emit("VDUP V%d."+floatLetter()+"[0], V%d."+lanes, x, from)
 }
 
 func (a *arm64) factor(v isa, scratch vec, m operand.Mem, _ int) value {

@@ -42,6 +42,14 @@ func (p panel) loadedRow(m operand.Mem) (row []vec) {
 	return row
 }
 
+// operand is one of the panel's vectors, left in memory where it is whole.
+func (p panel) operand(m operand.Mem) value {
+	if p.reach == whole {
+		return m
+	}
+	return p.load(m, p.reach)
+}
+
 func (p panel) storeRow(row []vec, m operand.Mem) {
 	p.each(m, func(j int, m operand.Mem) { p.store(row[j], m, p.reach) })
 }

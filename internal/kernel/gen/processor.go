@@ -29,6 +29,7 @@ type integerUnit interface {
 	// offsettable returns m in the form that is best for several accesses at offsets from it.
 	offsettable(m operand.Mem) operand.Mem
 	loadInt32(to reg.Register, m operand.Mem)
+	loadWholeNumber(to reg.Register, m operand.Mem)
 	storeInt32(from reg.Register, m operand.Mem)
 	// spare makes room for an integer that can do without a register, if registers are scarce.
 	spare() operand.Op
@@ -59,7 +60,14 @@ type vectorUnit interface {
 	// anyPositive returns the condition under which a lane of x is above zero.
 	anyPositive(v isa, x vec) condition
 
+	// setMask chooses the first count lanes for masked accesses.
+	setMask(v isa, count reg.GPVirtual)
 	load(v isa, x vec, m operand.Mem, r reach)
+	// loadBytes converts as many unsigned bytes as there are lanes.
+	loadBytes(v isa, m operand.Mem) vec
+	// loadFloat32s and storeFloat32s convert a whole vector of float64.
+	loadFloat32s(v isa, m operand.Mem) vec
+	storeFloat32s(v isa, x vec, m operand.Mem)
 	// loadOver is a partial load whose unused lanes come from filler.
 	loadOver(v isa, filler vec, m operand.Mem) vec
 	store(v isa, x vec, m operand.Mem, r reach)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
@@ -16,8 +17,11 @@ type product struct {
 	height, depth, width operand.Op
 	left, right          string
 	leftTurned           bool // left is stored depth×height
-	rightTurned          bool // right is stored width×depth, and is no deeper than a block
+	rightTurned          bool // right is stored width×depth
 	oneRow               bool // height is 1, which leaves registers for wider panels
+
+	leftStride operand.Op // the entries between left's stored rows, if they are not packed
+	leftPlaces string     // if named, this parameter has the place of each entry in a row of left, and one more
 
 	bias  string // the parameter that starts every row of sums, if any
 	scale string // if named, the sums times this parameter are added to c
@@ -70,28 +74,28 @@ func (v isa) multiply(job product) {
 		v.panels(job.width, 2*v.widestPanel(), nil, func(p panel) { b.firstTile(p).run(1, false) })
 		return
 	}
-	if b.aStride = bytesOf(job.depth); job.leftTurned {
-		b.aStride = bytesOf(job.height)
-	}
+	b.aStride = bytesOf(cmp.Or(job.leftStride, job.depth))
 	b.buffer = alignedBuffer(bufferBytes)
-	if job.rightTurned {
-		v.panels(job.width, v.widestPanel(), func(column operand.Op) { v.turnIntoBuffer(&b, column) }, b.tiles)
-		return
-	}
 	b.from, b.steps, b.buffered = onStack(immediate(0)), spare(job.depth), onStack(immediate(0))
-	unless(is(job.height, ifLess, immediate(2*tallestTile)), func() {
-		unless(is(computed(job.depth, times, b.cStride), ifAtMost, immediate(bufferBytes)), func() {
-			cpu.move(b.buffered, immediate(1))
-			cpu.move(b.steps, immediate(v.blockDepth()))
+	var prepare func(column operand.Op)
+	if job.rightTurned {
+		prepare = func(column operand.Op) { v.turnIntoBuffer(&b, column) }
+		cpu.move(b.steps, immediate(v.blockDepth()/v.lanes*v.lanes))
+	} else {
+		unless(is(job.height, ifLess, immediate(2*tallestTile)), func() {
+			unless(is(computed(job.depth, times, b.cStride), ifAtMost, immediate(bufferBytes)), func() {
+				cpu.move(b.buffered, immediate(1))
+				cpu.move(b.steps, immediate(v.blockDepth()))
+			})
 		})
-	})
+	}
 	top := here("block")
 	left := difference(job.depth, b.from)
 	cpu.move(b.steps, computed(left, lesser, b.steps))
-	if !job.leftTurned {
+	if !job.leftTurned && !job.rightTurned && job.leftPlaces == "" {
 		b.lookAhead(v, left)
 	}
-	v.panels(job.width, v.widestPanel(), nil, b.tiles)
+	v.panels(job.width, v.widestPanel(), prepare, b.tiles)
 	increase(b.from, b.steps)
 	cpu.jump(is(b.from, ifLess, job.depth), top)
 }
@@ -136,24 +140,33 @@ func (b *block) firstTile(p panel) tile {
 		return t
 	}
 	increase(t.b, computed(b.from, times, b.cStride))
-	if b.leftTurned {
+	switch {
+	case b.leftTurned:
 		increase(t.a, computed(b.from, times, b.aStride))
-	} else {
+	case b.leftPlaces != "":
+		increase(t.a, bytesOf(index(at(b.firstPlace()))))
+	default:
 		increase(t.a, bytesOf(b.from))
 	}
 	return t
 }
 
-// turnIntoBuffer writes a panel's worth of the stored rows of right as columns of the buffer.
+// firstPlace is the address of the block's first entry of leftPlaces.
+func (b *block) firstPlace() reg.Register {
+	return address(at(pointer(b.leftPlaces)).Idx(integer(b.from), indexBytes))
+}
+
+// turnIntoBuffer writes a block of a panel's worth of the stored rows of right as columns of the buffer.
 func (v isa) turnIntoBuffer(b *block, column operand.Op) {
 	buffer, stride, rowBytes := integer(b.buffer), bytesOf(b.depth), v.bufferRowBytes()
-	rows := difference(b.width, computed(column, shiftRight, immediate(floatShift)))
+	rows := difference(b.width, computed(column, shiftRight, floatShift()))
 	right := computed(computed(column, times, b.depth), plus, base(b.right))
-	v.maskLastVector(b.depth)
+	increase(right, bytesOf(b.from))
+	v.maskLastVector(b.steps)
 	done := newLabel("turned")
 	repeat(immediate(v.widestPanel()), func() {
 		from, to := oneRow(at(right)), integer(buffer)
-		v.alongRows(b.depth, func(r reach) {
+		v.alongRows(b.steps, func(r reach) {
 			square, loaded, row := v.zeros(v.lanes), newLabel("loaded"), address(from.row(0))
 			for i, x := range square {
 				if i > 0 {

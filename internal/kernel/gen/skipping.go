@@ -18,7 +18,7 @@ type listed struct {
 func (l listed) rowBytes() int { return l.columns * floatBytes }
 
 func addListed(v isa) {
-	l := listed{isa: v, columns: packageConstant("tileColumns")}
+	l := listed{isa: v, columns: packageConstant("TileBytes") / floatBytes}
 	l.tile, l.sums = alignedBuffer(packageConstant("tileRows")*l.rowBytes()), alignedBuffer(v.lanes*l.rowBytes())
 	done := onStack(immediate(0))
 	top := here("tile")
@@ -50,7 +50,7 @@ func addListed(v isa) {
 
 // copyTile copies the columns of a from first on, with zeros for those that are already done.
 func (l listed) copyTile(first, done reg.Register) {
-	from, to, stride := address(entry(pointer("a"), first)), integer(l.tile), bytesOf(size("k"))
+	from, to, stride := address(entry(pointer("a"), first)), integer(l.tile), bytesOf(size("stride"))
 	repeat(size("m"), func() {
 		for offset := 0; offset < l.rowBytes(); offset += l.bytes() {
 			l.store(l.load(at(from).Offset(offset), whole), at(to).Offset(offset), whole)

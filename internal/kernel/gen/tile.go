@@ -113,7 +113,16 @@ func (t tile) walkLeft(height int) (entryOf func(i int) operand.Mem, advance fun
 	if !t.leftTurned {
 		stride, _ := t.aStride.(reg.Register) // a lone row has none
 		rows := newRowSet(t.a, stride, height)
-		return rows.row, func() { rows.advance(floatBytes) }
+		if t.leftPlaces == "" {
+			return rows.row, func() { rows.advance(floatBytes) }
+		}
+		places := t.firstPlace()
+		return rows.row, func() {
+			jump := index(at(places).Offset(indexBytes))
+			decrease(jump, index(at(places)))
+			rows.advanceBy(bytesOf(jump))
+			increase(places, immediate(indexBytes))
+		}
 	}
 	a := integer(t.a)
 	return func(i int) operand.Mem { return at(a).Offset(i * floatBytes) }, func() {

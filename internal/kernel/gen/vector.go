@@ -89,7 +89,7 @@ func adaptive(v isa) {
 	field := func(name string) vec { return v.broadcast(argument("c." + name)) }
 	beta1, beta2, gain := field("Beta1"), field("Beta2"), field("Gain")
 	keep, step, eps := field("Keep"), field("Step"), field("Eps")
-	weight, negligible := v.sub(v.one(), beta1), v.broadcast(global("negligible"))
+	weight, negligible := v.sub(v.one(), beta1), v.broadcast(global(map[int]string{4: "negligible32", 8: "negligible"}[floatBytes]))
 	w, g, first, second := pointer("w"), pointer("g"), pointer("m"), pointer("v")
 	update := func(c cursor, rootPlus func(x vec) vec) {
 		gradient, weights := c.get(g), c.get(w)
@@ -105,6 +105,9 @@ func adaptive(v isa) {
 	bySeries := func(x vec) vec { return v.rootPlus(x, eps, negligible) }
 	// The divider is the bottleneck, so the other units take as many of the roots as they have time for.
 	ways := map[isa][]func(vec) vec{avx512: {bySeries}, avx2: {byDivider, bySeries, byDivider}, neon: {byDivider}}[v]
+	if inFloat32() {
+		ways = []func(vec) vec{byDivider}
+	}
 	offset, end := zeroInteger(), bytesOf(size("w"))
 	if len(ways) > 1 {
 		steps(offset, end, len(ways)*v.bytes(), func() {

@@ -6,7 +6,9 @@ import "unsafe"
 
 const pageBytes = 2 << 20
 
-type element interface{ float64 | int32 | byte }
+type element interface {
+	float64 | float32 | int32 | byte
+}
 
 // Make is make([]T, n), on huge pages where the system grants them on request. One is quicker to map
 // than a quarter of its small pages, so Make rounds up, and may spend 4 MB more than it is asked for.
@@ -27,6 +29,14 @@ func MakeExactly[T element](n int) []T {
 	values := make([]T, n)
 	adviseWholePages(values[min(toFirstPage(values), n):])
 	return values
+}
+
+// Aligned is make([]T, n), starting on a cache line, so that no vector straddles two.
+func Aligned[T element](n int) []T {
+	const lineBytes = 64
+	size := int(unsafe.Sizeof(T(0)))
+	room := make([]T, n+lineBytes/size)
+	return room[toFirstPage(room)%(lineBytes/size):][:n:n]
 }
 
 // toFirstPage counts the entries before a huge page can start.

@@ -10,7 +10,11 @@ import (
 	"sync/atomic"
 )
 
-var reserved atomic.Int64
+var (
+	reserved atomic.Int64
+	// busy counts the goroutines that compute, less the one that started it all.
+	busy atomic.Int64
+)
 
 // Workers is how many goroutines may compute at once.
 func Workers() int { return max(runtime.GOMAXPROCS(0)-int(reserved.Load()), 1) }
@@ -40,19 +44,26 @@ func Each(n int, job func(i int) error) error {
 	var helpers sync.WaitGroup
 	var panicked atomic.Value
 	for range min(n, Workers()) - 1 {
+		busy.Add(1)
 		helpers.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					panicked.Store(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
-				}
-			}()
+			defer busy.Add(-1)
+			defer keepPanic(&panicked)
 			work()
 		})
 	}
 	work()
+	busy.Add(-1)
 	helpers.Wait()
+	busy.Add(1)
 	if cause := panicked.Load(); cause != nil {
 		panic(cause)
 	}
 	return cmp.Or(errs...)
+}
+
+// keepPanic, when deferred, stops a panic and stores its cause.
+func keepPanic(in *atomic.Value) {
+	if cause := recover(); cause != nil {
+		in.Store(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+	}
 }
