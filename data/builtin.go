@@ -64,6 +64,9 @@ func (j *job) loadBuiltin(recipe generate.Recipe, s *Split) error {
 		return OptionTask.errorf("%s is a set to %s, not to %s; leave out %s", recipe.Name, s.Report.Task, o.Task, o.name(OptionTask))
 	}
 	*s.Encoding = Encoding{Kind: KindBuiltin, Features: all.Features, FirstIndex: 1, Target: EncodedTarget{Classes: all.Classes}}
+	if err := j.declareImage(all.Features); err != nil {
+		return err
+	}
 	j.Decide("generated %d rows from seed %d: %s", all.Rows(), o.Seed, recipe.Summary)
 	rows := choosePartition(all.Targets, len(all.Classes), o.Validation, o.Seed)
 	rows.describe(j)

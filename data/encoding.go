@@ -25,8 +25,9 @@ const (
 // applies it to new rows. Feature j is (x − Shift[j]) / Divisor[j], for the x that Columns or the
 // indices give.
 type Encoding struct {
-	Kind     Kind `json:"kind"`
-	Features int  `json:"features"`
+	Kind     Kind  `json:"kind"`
+	Features int   `json:"features"`
+	Image    Image `json:"image,omitzero"` // the features' shape, if they are images
 
 	// Of a table:
 	Columns       []EncodedColumn `json:"columns,omitempty"` // those that give features, in the features' order

@@ -2,6 +2,7 @@ package data
 
 import (
 	"fmt"
+	"slices"
 
 	"sgdtui/data/internal/cell"
 	"sgdtui/data/internal/idx"
@@ -33,17 +34,33 @@ func (j *job) readIDX(inputs []input) (*contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	set, err := j.decodeIDX(images, rows, 0.5)
+	set, err := j.imagesOf(images, rows)
 	if err != nil {
 		return nil, err
 	}
 	j.encoding.Features, j.encoding.FirstIndex = set.Features, 1
+	if sides := images[0].Sides; len(sides) == 2 || len(sides) == 3 {
+		j.encoding.Image = Image{sides[0], sides[1], set.Features / (sides[0] * sides[1])}
+	}
 	return &contents{
 		labels: newLabels(targets, files), classes: labels[0].HoldsBytes(),
 		features: func(_ *job, rows labelled, _ []int32) (*Set, Scaling, error) {
 			return set.keeping(rows), MaxAbs, nil
 		},
 	}, nil
+}
+
+// imagesOf leaves bytes as they are, if it may.
+func (j *job) imagesOf(arrays []*idx.Array, rows int) (*Set, error) {
+	if !j.options.KeepBytes || slices.ContainsFunc(arrays, func(a *idx.Array) bool { return !a.HoldsBytes() }) {
+		return j.decodeIDX(arrays, rows, 0.5)
+	}
+	width := arrays[0].PerRow
+	values := hugepage.Make[byte](rows * width)[:0]
+	for _, a := range arrays {
+		values = append(values, a.Body...)
+	}
+	return &Set{Features: width, Bytes: newBytes(values, width), Targets: make([]float64, rows)}, nil
 }
 
 // spellIDX writes labels out, so that they are read as those of any other format.

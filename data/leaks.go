@@ -1,6 +1,7 @@
 package data
 
 import (
+	"hash/maphash"
 	"math"
 	"math/bits"
 	"slices"
@@ -115,10 +116,18 @@ func (j *job) warnOfCopies(train, val *Set) {
 	}
 }
 
+var bytesSeed = maphash.MakeSeed()
+
 // rowKeys hashes each row's features to 64 bits.
 func (s *Set) rowKeys() []uint64 {
 	const mixValue, mixPlace = 0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9
 	keys := make([]uint64, 0, s.Rows())
+	if s.Bytes != nil {
+		for i := range s.Rows() {
+			keys = append(keys, maphash.Bytes(bytesSeed, s.Bytes.Row(i)))
+		}
+		return keys
+	}
 	s.eachRow(func(index []int32, value []float64) {
 		var key uint64
 		for k, x := range value {

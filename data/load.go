@@ -144,7 +144,14 @@ func (j *job) prepare(found *contents, s *Split) error {
 	if err != nil {
 		return err
 	}
-	if err := j.Advance(1); err != nil {
+	if o.Image != (Image{}) && automatic != NoScaling {
+		automatic = MaxAbs // standardising would magnify the pixels that are seldom lit
+	}
+	if all.Sparse != nil && j.encoding.Kind == KindLIBSVM && j.encoding.Indices == nil {
+		all.Features = max(all.Features, o.Image.Size()) // the last pixels may never be lit
+		j.encoding.Features = all.Features
+	}
+	if err := cmp.Or(j.declareImage(all.Features), j.Advance(1)); err != nil {
 		return err
 	}
 	all.Targets, all.Classes, s.Encoding.Target.Classes = rows.targets, rows.classes, rows.classes

@@ -46,6 +46,11 @@ type Options struct {
 	Seed       uint64    // of generated points and of the split
 	Stdin      io.Reader // what "-" reads
 
+	// Image says that each row is an image of this shape. IDX files know their own.
+	Image Image
+	// KeepBytes leaves an IDX file's bytes as they are, in [Set.Bytes], at an eighth of the memory.
+	KeepBytes bool
+
 	// Categorical and Numeric declare the types of a table's columns, by name or position from 1.
 	Categorical, Numeric []string
 	// Types is an earlier load's [Report.Types], which then take the place of guesses.
@@ -77,6 +82,7 @@ const (
 	OptionNumeric       Option = "Numeric"
 	OptionTypes         Option = "Types"
 	OptionPercentPoints Option = "PercentPoints"
+	OptionImage         Option = "Image"
 	OptionTask          Option = "Task"
 	OptionScale         Option = "Scale"
 	OptionValidation    Option = "Validation"

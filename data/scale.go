@@ -111,10 +111,16 @@ func (j *job) standardizeTargets(s *Split) {
 
 // eachRow visits the stored values of each row. A dense row has a nil index.
 func (s *Set) eachRow(visit func(index []int32, value []float64)) {
+	var decoded []float64
 	for i := range s.Rows() {
-		if s.Sparse != nil {
+		switch {
+		case s.Sparse != nil:
 			visit(s.Sparse.Row(i))
-		} else {
+		case s.Bytes != nil:
+			decoded = slices.Grow(decoded[:0], s.Features)[:s.Features]
+			s.Bytes.read(decoded, i)
+			visit(nil, decoded)
+		default:
 			visit(nil, s.Row(i))
 		}
 	}
@@ -131,6 +137,12 @@ func featureAt(index []int32, k int) int {
 // largestMagnitudes has 1 for a feature that is always 0.
 func largestMagnitudes(s *Set) []float64 {
 	largest := make([]float64, s.Features)
+	if s.Bytes != nil {
+		for j, x := range s.Bytes.largest() {
+			largest[j] = max(float64(x), 1)
+		}
+		return largest
+	}
 	s.eachRow(func(index []int32, value []float64) {
 		for k, x := range value {
 			if j := featureAt(index, k); math.Abs(x) > largest[j] {
@@ -207,6 +219,10 @@ func (a affine) apply(s *Set) {
 	}
 	if a.divisor == nil {
 		a.divisor = slices.Repeat([]float64{1}, s.Features)
+	}
+	if s.Bytes != nil {
+		s.Bytes.Shift, s.Bytes.Divisor = a.shift, a.divisor
+		return
 	}
 	s.eachRow(func(index []int32, value []float64) {
 		for k, x := range value {

@@ -7,12 +7,13 @@ import (
 	"sgdtui/internal/kernel/hugepage"
 )
 
-// Set is a table of feature rows with one target each. Exactly one of Dense and Sparse holds the
-// features. A Set is shared between goroutines and must not be changed once built.
+// Set is a table of feature rows with one target each. Exactly one of Dense, Sparse and Bytes
+// holds the features. A Set is shared between goroutines and must not be changed once built.
 type Set struct {
 	Features int
 	Dense    []float64 // rows × Features, row by row
 	Sparse   *Sparse
+	Bytes    *Bytes    // only where [Options.KeepBytes] asks for it
 	Targets  []float64 // an index into Classes, or the value to regress on
 	Classes  []string  // nil for regression
 }
@@ -33,8 +34,13 @@ func (s *Set) Rows() int {
 	return len(s.Targets)
 }
 
-// Row returns the features of row i of a dense set, without copying.
+// Row returns the features of row i of a set that is not sparse. It copies them only from Bytes.
 func (s *Set) Row(i int) []float64 {
+	if s.Bytes != nil {
+		row := make([]float64, s.Features)
+		s.Bytes.read(row, i)
+		return row
+	}
 	return s.Dense[i*s.Features : (i+1)*s.Features]
 }
 
@@ -49,7 +55,22 @@ func (s *Set) Stored() int {
 	if s.Sparse != nil {
 		return s.Sparse.Start[s.Rows()] - s.Sparse.Start[0]
 	}
+	if s.Bytes != nil {
+		return len(s.Bytes.Values)
+	}
 	return len(s.Dense)
+}
+
+// WithoutBytes is the set itself, or a dense copy if it has Bytes.
+func (s *Set) WithoutBytes() *Set {
+	if s.Bytes == nil {
+		return s
+	}
+	dense := &Set{Features: s.Features, Dense: hugepage.Make[float64](s.Stored()), Targets: s.Targets, Classes: s.Classes}
+	for i := range s.Stored() / s.Features {
+		s.Bytes.read(dense.Row(i), i)
+	}
+	return dense
 }
 
 // Subset copies the given rows, in the given order, into a new set.
@@ -57,6 +78,13 @@ func (s *Set) Subset(rows []int32) *Set {
 	sub := &Set{Features: s.Features, Classes: s.Classes, Targets: make([]float64, len(rows))}
 	for to, from := range rows {
 		sub.Targets[to] = s.Targets[from]
+	}
+	if s.Bytes != nil {
+		sub.Bytes = s.Bytes.holding(hugepage.Make[byte](len(rows) * s.Features))
+		for to, from := range rows {
+			copy(sub.Bytes.Row(to), s.Bytes.Row(int(from)))
+		}
+		return sub
 	}
 	if s.Sparse == nil {
 		sub.Dense = hugepage.Make[float64](len(rows) * s.Features)

@@ -82,7 +82,7 @@ func (p partition) divide(all *Set) (train, val *Set) {
 		return all, nil
 	}
 	n := len(p.train)
-	if int(p.val[0]) == n && all.Sparse == nil { // the validation rows come last already
+	if int(p.val[0]) == n && all.Dense != nil { // the validation rows come last already
 		val = &Set{Features: all.Features, Classes: all.Classes, Dense: all.Dense[n*all.Features:], Targets: all.Targets[n:]}
 	} else {
 		val = all.Subset(p.val)
@@ -91,6 +91,13 @@ func (p partition) divide(all *Set) (train, val *Set) {
 		all.Targets[to] = all.Targets[from]
 	}
 	train = &Set{Features: all.Features, Classes: all.Classes, Targets: all.Targets[:n:n]}
+	if all.Bytes != nil {
+		for to, from := range p.train {
+			copy(all.Bytes.Row(to), all.Bytes.Row(int(from)))
+		}
+		train.Bytes = all.Bytes.holding(slices.Clip(all.Bytes.Values[:n*all.Features]))
+		return train, val
+	}
 	if all.Sparse == nil {
 		for to, from := range p.train {
 			copy(all.Row(to), all.Row(int(from)))

@@ -33,7 +33,8 @@ type Array struct {
 	code         byte
 	dimensions   int
 	Rows, PerRow int
-	body         string
+	Sides        []int  // of one item
+	Body         string // the values
 }
 
 // Is says whether content starts as an IDX file does.
@@ -55,6 +56,7 @@ func Parse(in *source.File) (*Array, error) {
 	rows, perRow := size(0), 1.0
 	for d := 1; d < a.dimensions && perRow <= source.MaxFeatures; d++ {
 		perRow *= size(d)
+		a.Sides = append(a.Sides, int(size(d)))
 	}
 	if perRow > source.MaxFeatures {
 		return nil, in.Errorf("the IDX header promises more than the limit of %d values an item", source.MaxFeatures)
@@ -62,12 +64,12 @@ func Parse(in *source.File) (*Array, error) {
 	if err := source.CheckSize(rows, perRow); err != nil {
 		return nil, in.Errorf("by its IDX header, %w", err)
 	}
-	a.Rows, a.PerRow, a.body = int(rows), int(perRow), in.Content[headerBytes:]
+	a.Rows, a.PerRow, a.Body = int(rows), int(perRow), in.Content[headerBytes:]
 	switch promised := a.Rows * a.PerRow * types[a.code].size; {
 	case promised == 0:
 		return nil, in.Errorf("the IDX file holds no values")
-	case promised != len(a.body):
-		return nil, in.Errorf("the IDX header promises %d bytes of data, but %d follow; copy or download the file again", promised, len(a.body))
+	case promised != len(a.Body):
+		return nil, in.Errorf("the IDX header promises %d bytes of data, but %d follow; copy or download the file again", promised, len(a.Body))
 	}
 	return a, nil
 }
@@ -77,7 +79,7 @@ func (a *Array) Decode(j *source.Job, share float64, out []float64) error {
 	kind, count := types[a.code], a.Rows*a.PerRow
 	return j.InParallel(share, (count+source.ChunkBytes-1)/source.ChunkBytes, func(piece int) error {
 		for k := piece * source.ChunkBytes; k < min(count, (piece+1)*source.ChunkBytes); k++ {
-			if out[k] = kind.decode(a.body[k*kind.size : (k+1)*kind.size]); math.IsNaN(out[k]) || math.IsInf(out[k], 0) {
+			if out[k] = kind.decode(a.Body[k*kind.size : (k+1)*kind.size]); math.IsNaN(out[k]) || math.IsInf(out[k], 0) {
 				return a.Errorf("item %d holds %v; every value must be finite", k/a.PerRow+1, out[k])
 			}
 		}
