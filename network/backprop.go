@@ -2,159 +2,239 @@ package network
 
 import (
 	"math"
-	"slices"
 
 	"sgdtui/internal/kernel"
+	"sgdtui/internal/kernel/hugepage"
+	"sgdtui/internal/kernel/parallel"
 	"sgdtui/solvers/objective"
 )
 
-// factors are one layer's share of a block of gradients. A sample's gradient in the layer is the
-// outer product of the layer's input and delta, and is never formed.
-type factors struct {
+// factors are one layer's share of a block of gradients.
+type factors[T kernel.Float] struct {
 	Layer
-	output []float64 // rows × Units: a = Φ(z), or z itself in the last layer
-	delta  []float64 // rows × Units: ∂ℓ/∂z
+	layer[T]
+	output []T // rows × Outputs: a = Φ(z), or z itself in the last layer
+	delta  []T // rows × Outputs: ∂ℓ/∂z
+	own    []T // the layer's own factor of each sample's gradient
 }
 
-// gradients implements [objective.Gradients].
-type gradients struct {
-	p       *Problem
-	rows    []int32
-	input   []float64 // rows × features, for dense data
-	targets []float64
-	layers  []factors
+// gradients implements [objective.Gradients], in the precision T.
+type gradients[T kernel.Float] struct {
+	p *Problem
+	*kernel.Set[T]
+	activate, activateBack func(y, x []T)
 
-	// After a subtraction, each layer but the first holds δaᵀ − δ′a′ᵀ as (δ−δ′)aᵀ + δ′(a−a′)ᵀ,
+	block[T]
+	w      []T // the point of the pass
+	layers []factors[T]
+	images int     // how many of the layers are convolutions
+	sparse *sparse // the first layer, if it reads sparse rows
+	// The last layer's output and delta, for the loss. In float64 they are the layer's own.
+	z, slope []float64
+
+	// After a subtraction, a layer on hidden inputs holds δaᵀ − δ′a′ᵀ as (δ−δ′)aᵀ + δ′(a−a′)ᵀ,
 	// which stays accurate when the two are close. other has δ′ and a−a′.
-	other      *gradients
+	other      *gradients[T]
 	subtracted bool
 
 	narrow *kernel.Narrow // nil unless the network is narrow
 	// inLanes says that narrow holds the gradients, and onlyInLanes that the factors do not.
 	inLanes, onlyInLanes bool
 
-	size                          int // rows that the slices are cut to
-	gathered, ownTargets, scratch []float64
-	located                       [2]int32 // the last two lone rows hinted at
+	crew      parallel.Crew
+	parts     int       // that the block is cut into
+	goBack    bool      // the pass does not end with the outputs
+	passJob   func(int) // passPart, bound once
+	summation summation[T]
+
+	size            int // rows that the slices are cut to
+	rounded, spares []T
+	scratch         []float64
+}
+
+// workspace is a gradients of either precision.
+type workspace interface {
+	objective.Gradients
+	// outputsAt returns the last layer's z, after which Score may be called.
+	outputsAt(w []float64, rows []int32) []float64
 }
 
 // NewGradients implements [objective.Problem].
 func (p *Problem) NewGradients() objective.Gradients {
-	g := p.newGradients()
+	if p.model.Float32 {
+		return newGradients[float32](p, p.layers)
+	}
+	g := newGradients[float64](p, p.layers)
 	g.narrow = p.newNarrow()
 	return g
 }
 
-func (p *Problem) newGradients() *gradients { return p.workspace(p.layers) }
-
-func (p *Problem) workspace(layers []Layer) *gradients {
-	g := &gradients{p: p, layers: make([]factors, len(layers))}
-	for l, layer := range layers {
-		g.layers[l].Layer = layer
+func newGradients[T kernel.Float](p *Problem, layers []Layer) *gradients[T] {
+	g := &gradients[T]{p: p, Set: kernel.SetOf[T](), layers: make([]factors[T], len(layers)), parts: 1}
+	g.activate, g.activateBack = activationKernels[T](p.model.Activation)
+	g.passJob = g.passPart
+	for l, shape := range layers {
+		f := &g.layers[l]
+		switch f.Layer = shape; {
+		case shape.Convolves():
+			f.layer = newConvolution[T](shape)
+			g.images++
+		case l == 0 && p.sparse != nil:
+			g.sparse = &sparse{dense: dense[float64]{Layer: shape, Set: kernel.SetOf[float64]()}, x: p.sparse, scale: 1}
+			f.layer = any(g.sparse).(layer[T])
+		default:
+			f.layer = &dense[T]{Layer: shape, Set: g.Set}
+		}
 	}
 	return g
 }
 
-func (g *gradients) last() *factors { return &g.layers[len(g.layers)-1] }
+func (g *gradients[T]) last() *factors[T] { return &g.layers[len(g.layers)-1] }
 
-func resized(x []float64, n int) []float64 { return slices.Grow(x[:0], n)[:n] }
+func (g *gradients[T]) all() part { return part{to: g.size} }
 
-func (g *gradients) resize(rows int) {
-	if rows == g.size {
+// resized has n entries, and may have lost those of x.
+func resized[T kernel.Float](x []T, n int) []T {
+	if n > cap(x) {
+		return hugepage.Aligned[T](max(n, cap(x)+cap(x)/4))[:n]
+	}
+	return x[:n]
+}
+
+func (g *gradients[T]) resize(rows, parts int) {
+	if rows == g.size && parts == g.parts {
 		return
 	}
-	g.size = rows
+	g.size, g.parts = rows, parts
 	for l := range g.layers {
 		f := &g.layers[l]
-		f.output, f.delta = resized(f.output, rows*f.Units), resized(f.delta, rows*f.Units)
+		f.output, f.delta = resized(f.output, rows*f.Outputs()), resized(f.delta, rows*f.Outputs())
+		f.reserve(rows, parts)
+		f.own = f.factor(f.delta)
 	}
-}
-
-// load makes the rows' features and targets contiguous, in place if they already are.
-func (g *gradients) load(rows []int32) {
-	set, m, first := g.p.set, len(rows), int(rows[0])
-	g.resize(m)
-	g.rows, g.subtracted = rows, false
-	if consecutive(rows) {
-		g.targets = set.Targets[first : first+m]
-		if set.Sparse == nil {
-			g.input = set.Dense[first*set.Features : (first+m)*set.Features]
-		}
-		return
+	if last := g.last(); kernel.IsFloat32[T]() {
+		g.z, g.slope = resized(g.z, len(last.output)), resized(g.slope, len(last.delta))
+	} else {
+		g.z, g.slope = kernel.As[float64](last.output), kernel.As[float64](last.delta)
 	}
-	g.ownTargets = resized(g.ownTargets, m)
-	g.targets = g.ownTargets
-	for i, row := range rows {
-		g.targets[i] = set.Targets[row]
-	}
-	if set.Sparse == nil {
-		g.gathered = resized(g.gathered, m*set.Features)
-		g.input = g.gathered
-		kernel.GatherRows(g.input, set.Dense, rows, set.Features)
-	}
-}
-
-func consecutive(rows []int32) bool {
-	for i, row := range rows {
-		if row != rows[0]+int32(i) {
-			return false
-		}
-	}
-	return true
 }
 
 // inputOf is what layer l reads, unless that is sparse data.
-func (g *gradients) inputOf(l int) []float64 {
+func (g *gradients[T]) inputOf(l int) []T {
 	if l == 0 {
 		return g.input
 	}
 	return g.layers[l-1].output
 }
 
-// affine sets z to layer l's input times its weights in w, plus its biases.
-func (g *gradients) affine(z []float64, l int, w objective.Vector) {
-	f := &g.layers[l]
-	weights, bias := f.views(w.Values)
-	if sparse := g.p.sparse; l == 0 && sparse != nil {
-		kernel.SparseAffineRows(z, w.Scale, sparse, g.rows, weights, bias, f.Units)
-		return
+// inPrecision returns the values of w, rounded if need be, and notes its scale.
+func (g *gradients[T]) inPrecision(w objective.Vector) []T {
+	if g.sparse != nil {
+		g.sparse.scale = w.Scale
 	}
-	kernel.Affine(z, g.inputOf(l), weights, bias, len(g.rows), f.Inputs, f.Units)
+	if !kernel.IsFloat32[T]() {
+		return kernel.As[T](w.Values)
+	}
+	g.rounded = resized(g.rounded, len(w.Values))
+	kernel.Convert(g.rounded, w.Values)
+	return g.rounded
 }
 
-// addOuter adds s·Σᵢ aᵢδᵢᵀ to layer l's weights in dst, where a is its input, and s·Σᵢ δᵢ to its biases.
-func (g *gradients) addOuter(dst objective.Vector, l int, s float64, delta []float64) {
-	f := &g.layers[l]
-	weights, bias := f.views(dst.Values)
-	if sparse := g.p.sparse; l == 0 && sparse != nil {
-		kernel.SparseAddOuterRows(weights, s/dst.Scale, sparse, g.rows, delta, f.Units)
-		if bias != nil {
-			kernel.AddColumnSums(bias, s, delta, len(g.rows), f.Units)
-		}
-		return
-	}
-	kernel.AddOuter(weights, bias, s, g.inputOf(l), delta, len(g.rows), f.Inputs, f.Units)
-}
-
-// forward computes zˡ = aˡ⁻¹Wˡ + bˡ and aˡ = Φ(zˡ), one sample to a row.
-func (g *gradients) forward(w objective.Vector) {
-	for l := range g.layers {
-		output := g.layers[l].output
-		g.affine(output, l, w)
+// forward computes zˡ from aˡ⁻¹, and aˡ = Φ(zˡ), in the layers from … to−1.
+func (g *gradients[T]) forward(from, to int, rows part) {
+	for l := from; l < to; l++ {
+		f := &g.layers[l]
+		weights, bias := views(&f.Layer, g.w)
+		f.forward(f.output, g.inputOf(l), weights, bias, rows)
 		if l < len(g.layers)-1 {
-			g.p.activation.forward(output, output)
+			a := rowsOf(f.output, rows, f.Outputs())
+			g.activate(a, a)
 		}
 	}
 }
 
-// backward computes δˡ = Φ′(zˡ) ⊙ δˡ⁺¹(Wˡ⁺¹)ᵀ, from the loss's slope at the outputs.
-func (g *gradients) backward(w objective.Vector) {
-	g.p.loss.Slope(g.last().delta, g.last().output, g.targets)
-	for l := len(g.layers) - 1; l > 0; l-- {
-		f, below := &g.layers[l], &g.layers[l-1]
-		weights, _ := f.views(w.Values)
-		kernel.MulTransposed(below.delta, f.delta, weights, len(g.rows), f.Inputs, f.Units)
-		g.p.activation.backward(below.delta, below.output)
+// backward computes δˡ⁻¹ = Φ′(zˡ⁻¹) ⊙ ∂ℓ/∂aˡ⁻¹ from δˡ, in the layers to−1 … from.
+func (g *gradients[T]) backward(from, to int, rows part) {
+	for l := to - 1; l >= from; l-- {
+		f := &g.layers[l]
+		if f.Convolves() {
+			f.findFactor(g.inputOf(l), f.delta, rows)
+		}
+		if l > 0 {
+			below := &g.layers[l-1]
+			f.backward(below.delta, f.delta, rows)
+			g.activateBack(rowsOf(below.delta, rows, below.Outputs()), rowsOf(below.output, rows, below.Outputs()))
+		}
+	}
+}
+
+// negligibleSlope is taken for 0 in float32, since its products would be subnormal, and slow.
+const negligibleSlope = 1e-20
+
+// findSlope starts the way back with the loss's slope at the outputs.
+func (g *gradients[T]) findSlope(rows part) {
+	last := g.last()
+	slope := rowsOf(g.slope, rows, last.Units)
+	g.p.loss.Slope(slope, rowsOf(g.z, rows, last.Units), g.targets[rows.from:rows.to])
+	if kernel.IsFloat32[T]() {
+		delta := rowsOf(last.delta, rows, last.Units)
+		for i, d := range slope {
+			delta[i] = T(d)
+			if math.Abs(d) < negligibleSlope {
+				delta[i] = 0
+			}
+		}
+	}
+}
+
+// A sample's numbers do not depend on the part that it is in, so a block is cut by the cores at hand.
+// That holds of parts that start on a multiple of partRows, as the kernels take rows in such groups.
+const (
+	partRows = 4
+	partCost = 2 << 20 // the multiply-adds that repay handing work to another core
+)
+
+// pass takes the rows forward at w, and back if told to.
+func (g *gradients[T]) pass(w []T, goBack bool) {
+	parts := 1
+	if most := min(len(g.rows)/partRows, len(g.rows)*g.p.shape.RowCost/partCost); most > 1 {
+		parts = g.crew.Hire(most)
+	}
+	g.resize(len(g.rows), parts)
+	g.w, g.goBack = w, goBack
+	for l := 1; goBack && l < len(g.layers); l++ {
+		weights, _ := views(&g.layers[l].Layer, w)
+		g.layers[l].turn(weights)
+	}
+	g.crew.Run(parts, g.passJob)
+	g.toGather = false
+}
+
+func (g *gradients[T]) passPart(number int) {
+	rows := g.all()
+	if g.parts > 1 {
+		groups := g.size / partRows
+		rows = part{groups * number / g.parts * partRows, groups * (number + 1) / g.parts * partRows, number}
+		if number == g.parts-1 {
+			rows.to = g.size
+		}
+	}
+	g.gather(rows)
+	// An image goes through all the convolutions while it is in the cache.
+	for i := rows.from; g.images > 0 && i < rows.to; i++ {
+		g.forward(0, g.images, part{i, i + 1, number})
+	}
+	g.forward(g.images, len(g.layers), rows)
+	if last := g.last(); kernel.IsFloat32[T]() {
+		kernel.Convert(rowsOf(g.z, rows, last.Units), rowsOf(last.output, rows, last.Units))
+	}
+	if !g.goBack {
+		return
+	}
+	g.findSlope(rows)
+	g.backward(g.images, len(g.layers), rows)
+	for i := rows.to - 1; g.images > 0 && i >= rows.from; i-- {
+		g.backward(0, g.images, part{i, i + 1, number})
 	}
 }
 
@@ -171,19 +251,30 @@ func bounded(values []float64, limit float64) bool {
 	return true
 }
 
-func (g *gradients) Eval(w objective.Vector, rows []int32) bool {
+func (g *gradients[T]) Eval(w objective.Vector, rows []int32) bool {
 	if g.narrow != nil {
 		return g.evalInLanes(w, rows)
 	}
-	g.load(rows)
-	g.forward(w)
-	g.backward(w)
-	return bounded(g.last().output, objective.Overflow)
+	return g.EvalAt(g.inPrecision(w), rows)
 }
 
-func (g *gradients) Score() objective.Score {
+// EvalAt implements [objective.Piecewise].
+func (g *gradients[T]) EvalAt(w []T, rows []int32) bool {
+	g.choose(rows)
+	g.inLanes, g.onlyInLanes = false, false
+	g.pass(w, true)
+	return bounded(g.z, objective.Overflow)
+}
+
+func (g *gradients[T]) outputsAt(w []float64, rows []int32) []float64 {
+	g.choose(rows)
+	g.pass(g.inPrecision(objective.Plain(w)), false)
+	return g.z
+}
+
+func (g *gradients[T]) Score() objective.Score {
 	g.unpack()
-	z := g.last().output
+	z := g.z
 	if _, binary := g.p.loss.(logisticLoss); binary {
 		loss, correct := kernel.LogisticScore(z, g.targets)
 		return objective.Score{Loss: loss, Correct: correct}
@@ -197,63 +288,20 @@ func (g *gradients) Score() objective.Score {
 }
 
 // Losses implements [objective.RowScorer].
-func (g *gradients) Losses(dst []float64) {
+func (g *gradients[T]) Losses(dst []float64) {
 	g.unpack()
-	z, units := g.last().output, g.last().Units
+	z, units := g.z, g.last().Units
 	g.scratch = resized(g.scratch, units)
 	for i := range dst {
 		dst[i] = g.p.loss.Total(z[i*units:(i+1)*units], g.targets[i:i+1], g.scratch)
 	}
 }
 
-func (g *gradients) AddTo(dst objective.Vector, s float64) {
-	if g.inLanes {
-		g.narrow.AddTo(dst.Values, s)
-		return
-	}
-	for l := range g.layers {
-		f := &g.layers[l]
-		g.addOuter(dst, l, s, f.delta)
-		if l > 0 && g.subtracted {
-			weights, _ := f.views(dst.Values)
-			kernel.AddOuter(weights, nil, s, g.other.layers[l-1].output, g.other.layers[l].delta, len(g.rows), f.Inputs, f.Units)
-		}
-	}
-}
-
 // Linear lays open a model with one output, no hidden layer, and a loss that the kernels know.
 // It is nil for any other.
-func (g *gradients) Linear() *objective.Linear {
+func (g *gradients[T]) Linear() *objective.Linear {
 	if len(g.layers) > 1 || g.last().Units > 1 || g.p.form.kernel == nil {
 		return nil
 	}
 	return &objective.Linear{Dense: g.p.set.Dense, Sparse: g.p.sparse, Targets: g.p.set.Targets, Loss: *g.p.form.kernel}
 }
-
-func (g *gradients) Prefetch(rows []int32) {
-	set := g.p.set
-	kernel.PrefetchRows(set.Targets, rows, 1)
-	if set.Sparse == nil {
-		kernel.PrefetchRows(set.Dense, rows[:min(len(rows), lookaheadValues/set.Features+1)], set.Features)
-		return
-	}
-	// Finding where a row starts misses the cache too, so a lone row's values wait for the next call.
-	if lone := rows[0]; len(rows) == 1 {
-		kernel.Prefetch(set.Sparse.Start[lone : lone+2])
-		g.located[0], g.located[1] = g.located[1], lone
-		rows = g.located[:1]
-	}
-	for _, row := range rows[:min(len(rows), lookaheadRows)] {
-		index, value := set.Sparse.Row(int(row))
-		kernel.Prefetch(index)
-		if !g.p.sparse.AllOnes || g.layers[0].Units > 1 {
-			kernel.Prefetch(value)
-		}
-	}
-}
-
-// Prefetching more than this only pushes out what is in use.
-const (
-	lookaheadValues = 2048
-	lookaheadRows   = 32
-)

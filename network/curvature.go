@@ -18,25 +18,30 @@ type curvature struct {
 	rows    []int32
 	weights []float64 // those of an [objective.Batch]
 
-	block, keepable     int          // rows in a block, and blocks within keptValues
-	kept                []*gradients // the first blocks, evaluated at w
-	spare               *gradients   // any later one
-	rates               *gradients   // ȧ and δ̇, where gradients have a and δ
+	block, keepable     int                   // rows in a block, and blocks within keptValues
+	kept                []*gradients[float64] // the first blocks, evaluated at w
+	spare               *gradients[float64]   // any later one
+	rates               *gradients[float64]   // ȧ and δ̇, where gradients have a and δ
 	term, other, shares []float64
 }
 
-// NewCurvature implements [objective.Curved].
+func (p *Problem) inFloat64() *gradients[float64] { return newGradients[float64](p, p.layers) }
+
+// NewCurvature implements [objective.Curved]. It is in float64 whatever the model's precision.
 func (p *Problem) NewCurvature() objective.Curvature {
 	units := 0
 	for _, layer := range p.layers {
-		units += layer.Units
+		units += layer.Outputs()
+		if layer.Convolves() {
+			units += (layer.Outputs() + layer.ownWidth()) / 2 // its winners and gradient
+		}
 	}
 	perRow := 2*units + 1
-	if p.set.Sparse == nil {
+	if p.sparse == nil {
 		perRow += p.set.Features // for rows that have to be gathered
 	}
-	block := p.cachedRows(units)
-	return &curvature{p: p, block: block, keepable: keptValues / perRow / block, spare: p.newGradients(), rates: p.newGradients()}
+	block := min(p.cachedRows(units), p.shape.Block)
+	return &curvature{p: p, block: block, keepable: keptValues / perRow / block, spare: p.inFloat64(), rates: p.inFloat64()}
 }
 
 func (c *curvature) At(w []float64, rows []int32) { c.AtBatch(w, objective.Batch{Rows: rows}) }
@@ -47,21 +52,19 @@ func (c *curvature) AtBatch(w []float64, batch objective.Batch) {
 	c.w, c.rows, c.weights = w, rows, batch.Weights
 	for b := 0; b < c.keepable && b*c.block < len(rows); b++ {
 		if b == len(c.kept) {
-			c.kept = append(c.kept, c.p.newGradients())
+			c.kept = append(c.kept, c.p.inFloat64())
 		}
 		c.evaluate(c.kept[b], rows[b*c.block:min((b+1)*c.block, len(rows))])
 	}
 }
 
 // evaluate leaves the loss's curvature in place of the last layer's outputs.
-func (c *curvature) evaluate(g *gradients, rows []int32) {
-	g.load(rows)
-	g.forward(objective.Plain(c.w))
-	if len(g.layers) > 1 {
-		g.backward(objective.Plain(c.w))
-		if c.weights != nil {
-			g.Weigh(c.sharesOf(rows))
-		}
+func (c *curvature) evaluate(g *gradients[float64], rows []int32) {
+	g.choose(rows)
+	g.pass(c.w, len(g.layers) > 1)
+	for l := 0; c.weights != nil && len(g.layers) > 1 && l < len(g.layers); l++ {
+		f := &g.layers[l]
+		kernel.ScaleRows(f.delta, f.delta, c.sharesOf(rows), f.Outputs())
 	}
 	c.p.loss.Curvature(g.last().output, g.last().output, g.targets)
 }
@@ -81,7 +84,7 @@ func (c *curvature) Times(dst, v []float64) {
 		} else {
 			c.evaluate(g, rows)
 		}
-		c.rates.resize(len(rows))
+		c.rates.resize(len(rows), 1)
 		c.forward(g, v)
 		c.p.loss.Times(c.rates.last().delta, g.last().output, c.rates.last().output)
 		if last := c.rates.last(); c.weights != nil {
@@ -93,14 +96,15 @@ func (c *curvature) Times(dst, v []float64) {
 }
 
 // forward computes żˡ = aˡ⁻¹Vˡ + ȧˡ⁻¹Wˡ + vˡ and ȧˡ = Φ′ ⊙ żˡ. It starts δ̇ˡ at (Φ″/Φ′) ⊙ żˡ ⊙ δˡ.
-func (c *curvature) forward(g *gradients, v []float64) {
+func (c *curvature) forward(g *gradients[float64], v []float64) {
 	for l := range g.layers {
 		f, rate := &g.layers[l], &c.rates.layers[l]
-		g.affine(rate.output, l, objective.Plain(v))
+		direction, bias := views(&f.Layer, v)
+		f.along(rate.output, g.inputOf(l), direction, bias, g.all())
 		if l > 0 {
-			weights, _ := f.views(c.w)
+			weights, _ := views(&f.Layer, c.w)
 			c.term = resized(c.term, len(f.output))
-			kernel.Affine(c.term, c.rates.layers[l-1].output, weights, nil, len(g.rows), f.Inputs, f.Units)
+			f.along(c.term, c.rates.layers[l-1].output, weights, nil, g.all())
 			kernel.AddScaled(rate.output, 1, c.term)
 		}
 		if l < len(g.layers)-1 {
@@ -108,28 +112,33 @@ func (c *curvature) forward(g *gradients, v []float64) {
 			for i, a := range f.output {
 				rate.delta[i] = (ratio.constant + ratio.perOutput*a) * rate.output[i] * f.delta[i]
 			}
-			c.p.activation.backward(rate.output, f.output)
+			g.activateBack(rate.output, f.output)
 		}
 	}
 }
 
 // backward adds Φ′ ⊙ (δ̇ˡ⁺¹Wᵀ + δˡ⁺¹Vᵀ) to δ̇ˡ, and the mean of aᵀδ̇ + ȧᵀδ to dst.
-func (c *curvature) backward(dst []float64, g *gradients, v []float64) {
-	m, share := len(g.rows), 1/float64(len(c.rows))
+func (c *curvature) backward(dst []float64, g *gradients[float64], v []float64) {
+	addOuter := func(f *factors[float64], a, delta []float64, rows int) {
+		f.findFactor(a, delta, g.all())
+		f.begin(a, f.factor(delta), g.size)
+		f.addRows(dst[f.Offset:], 1/float64(len(c.rows)), 0, rows)
+	}
 	for l := len(g.layers) - 1; l > 0; l-- {
 		f, rate, rateBelow := &g.layers[l], &c.rates.layers[l], &c.rates.layers[l-1]
-		weights, _ := f.views(c.w)
-		direction, _ := f.views(v)
-		c.term, c.other = resized(c.term, m*f.Inputs), resized(c.other, m*f.Inputs)
-		kernel.MulTransposed(c.term, rate.delta, weights, m, f.Inputs, f.Units)
-		kernel.MulTransposed(c.other, f.delta, direction, m, f.Inputs, f.Units)
+		weights, _ := views(&f.Layer, c.w)
+		direction, _ := views(&f.Layer, v)
+		c.term, c.other = resized(c.term, len(rateBelow.delta)), resized(c.other, len(rateBelow.delta))
+		f.turn(weights)
+		f.backward(c.term, rate.delta, g.all())
+		f.turn(direction)
+		f.backward(c.other, f.delta, g.all())
 		kernel.AddScaled(c.term, 1, c.other)
-		c.p.activation.backward(c.term, g.layers[l-1].output)
+		g.activateBack(c.term, g.inputOf(l))
 		kernel.AddScaled(rateBelow.delta, 1, c.term)
 
-		g.addOuter(objective.Plain(dst), l, share, rate.delta)
-		sums, _ := f.views(dst)
-		kernel.AddOuter(sums, nil, share, rateBelow.output, f.delta, m, f.Inputs, f.Units)
+		addOuter(f, g.inputOf(l), rate.delta, f.rows())
+		addOuter(f, rateBelow.output, f.delta, f.Inputs)
 	}
-	g.addOuter(objective.Plain(dst), 0, share, c.rates.layers[0].delta)
+	addOuter(&g.layers[0], g.input, c.rates.layers[0].delta, g.layers[0].rows())
 }

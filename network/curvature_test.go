@@ -138,7 +138,7 @@ func TestCurvatureRangesAreReached(t *testing.T) {
 }
 
 func TestGramIsTheWeightedMeanOfOuterProducts(t *testing.T) {
-	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
+	everyDenseModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
 		n, w := p.Shape().Samples, make([]float64, p.Shape().Dim)
 		weights, want := normal(random, n), &mat.Dense{}
 		weights[1] = 0

@@ -10,7 +10,7 @@ import (
 
 // newNarrow returns nil unless that kernel serves the problem.
 func (p *Problem) newNarrow() *kernel.Narrow {
-	if len(p.layers) == 1 || p.set.Sparse != nil || p.form.kernel == nil {
+	if len(p.layers) == 1 || p.set.Dense == nil || p.layers[0].Convolves() || p.form.kernel == nil {
 		return nil
 	}
 	widths := []int{p.set.Features}
@@ -20,22 +20,22 @@ func (p *Problem) newNarrow() *kernel.Narrow {
 	return kernel.NewNarrow(widths, !p.model.NoBias, p.activation.narrow, *p.form.kernel)
 }
 
-func (g *gradients) evalInLanes(w objective.Vector, rows []int32) bool {
+func (g *gradients[T]) evalInLanes(w objective.Vector, rows []int32) bool {
 	g.rows, g.inLanes, g.onlyInLanes = rows, true, true
 	return g.narrow.Eval(w.Values, g.p.set.Dense, g.p.set.Targets, rows) < objective.Overflow*objective.Overflow
 }
 
 // unpack makes sure that the factors hold the last Eval, for all that the kernel does not do.
-func (g *gradients) unpack() {
+func (g *gradients[T]) unpack() {
 	if g.onlyInLanes {
 		g.load(g.rows)
 		g.readLanes()
 	}
 }
 
-func (g *gradients) readLanes() {
+func (g *gradients[T]) readLanes() {
 	for l := range g.layers {
-		g.narrow.ReadLayer(g.layers[l].output, g.layers[l].delta, l)
+		g.narrow.ReadLayer(kernel.As[float64](g.layers[l].output), kernel.As[float64](g.layers[l].delta), l)
 	}
 	g.onlyInLanes = false
 }

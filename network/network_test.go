@@ -49,8 +49,8 @@ func randomSet(random *rand.Rand, rows, features, classes int, sparse bool) *dat
 	return set
 }
 
-// everyModel runs a test on each loss, activation and kind of data, with seeded shapes.
-func everyModel(t *testing.T, test func(t *testing.T, p *network.Problem, random *rand.Rand)) {
+// everyDenseModel runs a test on each loss, activation and kind of data, with seeded shapes.
+func everyDenseModel(t *testing.T, test func(t *testing.T, p *network.Problem, random *rand.Rand)) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, name := range network.LossNames() {
 		loss := network.Loss(name)
@@ -78,6 +78,21 @@ func everyModel(t *testing.T, test func(t *testing.T, p *network.Problem, random
 					})
 				}
 			}
+		}
+	}
+}
+
+// everyModel adds convolutions and pools.
+func everyModel(t *testing.T, test func(t *testing.T, p *network.Problem, random *rand.Rand)) {
+	everyDenseModel(t, test)
+	random := rand.New(rand.NewPCG(2, 3))
+	for _, c := range imageCases {
+		for _, activation := range []network.Activation{network.Tanh, network.ReLU} {
+			t.Run(fmt.Sprint(c, activation), func(t *testing.T) {
+				model := c.model(t, activation)
+				model.NoBias = random.IntN(3) == 0
+				test(t, bound(t, model, randomSet(random, 2+random.IntN(8), c.image.Size(), 3, false)), random)
+			})
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package network
 
-import "sgdtui/solvers/objective"
+import (
+	"sgdtui/internal/kernel"
+	"sgdtui/solvers/objective"
+)
 
 // Inputs implements [objective.Observed].
 func (p *Problem) Inputs() int { return p.set.Features }
@@ -9,22 +12,23 @@ func (p *Problem) Inputs() int { return p.set.Features }
 func (p *Problem) ReadRows(x, y []float64, rows []int32) { p.set.Gather(x, y, rows) }
 
 // FactorShapes implements [objective.Factored].
-func (g *gradients) FactorShapes() []objective.Part {
-	shapes := make([]objective.Part, len(g.layers))
-	for l, f := range g.layers {
-		shapes[l] = objective.Part{Rows: f.Inputs, Columns: f.Units}
+func (g *gradients[T]) FactorShapes() (shapes []objective.Part) {
+	for _, layer := range g.p.layers[g.images:] {
+		shapes = append(shapes, objective.Part{Rows: layer.Inputs, Columns: layer.Units})
 	}
 	return shapes
 }
 
 // ReadFactors implements [objective.Factored].
-func (g *gradients) ReadFactors(inputs, deltas []float64, l int) {
+func (g *gradients[T]) ReadFactors(inputs, deltas []float64, l int) {
 	g.unpack()
-	copy(deltas, g.layers[l].delta)
-	if rows := len(g.rows); l == 0 {
+	l += g.images
+	f, rows := &g.layers[l], len(g.rows)
+	kernel.Convert(deltas[:len(f.delta)], f.delta)
+	if l == 0 && g.sparse != nil {
 		g.scratch = resized(g.scratch, rows)
-		g.p.set.Gather(inputs[:rows*g.p.set.Features], g.scratch, g.rows)
+		g.p.set.Gather(inputs[:rows*f.Inputs], g.scratch, g.rows)
 	} else {
-		copy(inputs, g.layers[l-1].output)
+		kernel.Convert(inputs[:rows*f.Inputs], g.inputOf(l))
 	}
 }

@@ -9,7 +9,7 @@ import (
 // LinearPass carries rows through a linear model and back, with any function of the outputs in the
 // loss's place. It is a workspace for one goroutine.
 type LinearPass struct {
-	g     *gradients
+	g     *gradients[float64]
 	block int
 }
 
@@ -18,7 +18,7 @@ type LinearPass struct {
 func (p *Problem) NewLinearPass(outputs int) *LinearPass {
 	layer := p.layers[0]
 	layer.Units = outputs
-	return &LinearPass{p.workspace([]Layer{layer}), p.cachedRows(outputs)}
+	return &LinearPass{newGradients[float64](p, []Layer{layer}), p.cachedRows(outputs)}
 }
 
 // cachedRows is how many rows stay in the processor's cache between the way out and the way back.
@@ -32,8 +32,7 @@ func (p *Problem) cachedRows(units int) int {
 func (l *LinearPass) Run(dst, w []float64, from, to int, slope func(first int, delta, z []float64)) {
 	g := l.g
 	for rows := range slices.Chunk(g.p.allRows()[from:to], l.block) {
-		g.load(rows)
-		g.forward(objective.Plain(w))
+		g.outputsAt(w, rows)
 		slope(int(rows[0]), g.last().delta, g.last().output)
 		if dst != nil {
 			g.AddTo(objective.Plain(dst), 1/float64(g.p.set.Rows()))

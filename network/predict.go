@@ -30,7 +30,9 @@ func (m Model) Predict(w []float64, classes int, rows *data.Set) (*Prediction, e
 		return nil, fmt.Errorf("the model has %d parameters, and %d were given", dim, len(w))
 	}
 	samples := len(rows.Dense) / rows.Features
-	if rows.Sparse != nil {
+	if rows.Bytes != nil {
+		samples = rows.Stored() / rows.Features
+	} else if rows.Sparse != nil {
 		samples = max(len(rows.Sparse.Start)-1, 0)
 	}
 	if samples == 0 {

@@ -14,7 +14,7 @@ import (
 )
 
 func TestPredictionsOnBareRowsAgreeWithTheScore(t *testing.T) {
-	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
+	everyDenseModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
 		set, w := p.Set(), normal(random, p.Shape().Dim)
 		rows, classes := engine.SpreadRows(set.Rows(), set.Rows()), len(set.Classes)
 		got, err := p.Model().Predict(w, classes, &data.Set{Features: set.Features, Dense: set.Dense, Sparse: set.Sparse})

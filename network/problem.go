@@ -18,7 +18,7 @@ import (
 type Problem struct {
 	model      Model
 	set        *data.Set
-	sparse     *kernel.SparseRows // nil for a dense set
+	sparse     *kernel.SparseRows // nil unless the first layer reads sparse rows
 	layers     []Layer
 	activation activation
 	form       LossForm
@@ -32,7 +32,7 @@ type Problem struct {
 	gram       func() []float64 // XᵀX/n
 	spectrum   func() Spectrum
 	constants  func() objective.Constants
-	idle       sync.Pool // of *gradients, for Score and Predict
+	idle       sync.Pool // of workspaces, for Score and Predict
 }
 
 // New binds a model to a set.
@@ -44,7 +44,7 @@ func New(model Model, set *data.Set) (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	model.Hidden = slices.Clone(model.Hidden)
+	model.ImageLayers, model.Hidden = slices.Clone(model.ImageLayers), slices.Clone(model.Hidden)
 	p := bind(model, layers, set)
 	if err := p.form.CheckTargets(set); err != nil {
 		return nil, err
@@ -53,10 +53,13 @@ func New(model Model, set *data.Set) (*Problem, error) {
 }
 
 func bind(model Model, layers []Layer, set *data.Set) *Problem {
+	if set = model.pooledInput(set); model.IsLinear() {
+		set = set.WithoutBytes() // its kernels and its theory read the rows where they lie
+	}
 	p := &Problem{model: model, set: set, layers: layers, activation: activations[model.Activation]}
 	p.form, _ = model.Loss.Form(len(set.Classes)) // the layers came from it
 	p.loss = p.form.function(len(set.Classes))
-	if x := set.Sparse; x != nil {
+	if x := set.Sparse; x != nil && !model.Float32 && !layers[0].Convolves() {
 		allOnes := !slices.ContainsFunc(x.Value, func(v float64) bool { return v != 1 })
 		p.sparse = &kernel.SparseRows{Start: x.Start, Index: x.Index, Value: x.Value, AllOnes: allOnes}
 	}
@@ -73,7 +76,12 @@ func bind(model Model, layers []Layer, set *data.Set) *Problem {
 	p.allRows = sync.OnceValue(func() []int32 { return engine.SpreadRows(set.Rows(), set.Rows()) })
 	p.gram = sync.OnceValue(func() []float64 { return p.Gram(slices.Repeat([]float64{1}, set.Rows())) })
 	p.spectrum, p.constants = sync.OnceValue(p.findSpectrum), sync.OnceValue(p.findConstants)
-	p.idle.New = func() any { return p.newGradients() }
+	p.idle.New = func() any {
+		if model.Float32 {
+			return p.NewGradients()
+		}
+		return p.inFloat64()
+	}
 	return p
 }
 
@@ -84,6 +92,9 @@ const (
 	cacheBytes  = 1 << 20
 )
 
+// blockBytes limits the factors of a block of images.
+const blockBytes = 32 << 20
+
 func (p *Problem) measureShape() objective.Shape {
 	first, rows := p.layers[0], p.set.Rows()
 	s := objective.Shape{
@@ -93,20 +104,33 @@ func (p *Problem) measureShape() objective.Shape {
 		Uncached: 8*p.set.Stored() > cacheBytes,
 	}
 	factors := 0 // numbers that make up one sample's gradient, its input aside
+	held := 0    // numbers that a workspace holds for one sample
 	for l, layer := range p.layers {
 		s.Parts = append(s.Parts, objective.Part{Offset: layer.Offset, Rows: layer.Inputs, Columns: layer.Units})
 		if layer.Biased {
 			s.Parts = append(s.Parts, objective.Part{Offset: layer.Index(1, 0), Rows: 1, Columns: layer.Units, Bias: true})
 		}
-		factors += layer.Units
-		s.RowCost += unitCost * layer.Units
-		if l > 0 {
+		factors += layer.ownWidth()
+		held += 2 * layer.Outputs()
+		switch {
+		case layer.Convolves():
+			held += layer.Outputs() + layer.ownWidth()
+			// Every pixel is filtered, and each winner costs twice as much on each of its two ways back.
+			s.RowCost += (layer.In.Height*layer.In.Width*layer.Units + 4*layer.Outputs()) * (layer.Inputs + 8)
+		case l > 0:
 			factors += layer.Inputs
-			s.RowCost += 3 * layer.Inputs * layer.Units
+			s.RowCost += unitCost*layer.Units + 3*layer.Inputs*layer.Units
+		default:
+			s.RowCost += unitCost * layer.Units
 		}
 	}
-	s.TableBytes = 8 * int64(factors) * int64(rows)
-	if sparse := p.set.Sparse; sparse != nil {
+	floatBytes := 8 - 4*count(p.model.Float32)
+	s.TableBytes = int64(floatBytes*factors) * int64(rows)
+	if first.Convolves() {
+		s.Block = min(max(blockBytes/(floatBytes*held), 1), s.Block)
+	}
+	s.BlockBytes = int64(floatBytes*held) * int64(min(s.Block, rows))
+	if sparse := p.sparse; sparse != nil {
 		s.Support = func(row int32) []int32 { return sparse.Index[sparse.Start[row]:sparse.Start[row+1]] }
 		s.RowCost += p.set.Stored()/rows*(nonzeroCost+2*first.Units) - 2*first.Inputs*max(first.Units, 4)
 		// A step is lazy only if its batch is one block, which pays up to this size. Larger blocks
@@ -121,7 +145,8 @@ func (p *Problem) inputNorm(row int) float64 {
 		_, values := p.set.Sparse.Row(row)
 		return kernel.Dot(values, values)
 	}
-	return kernel.Dot(p.set.Row(row), p.set.Row(row))
+	x := p.set.Row(row)
+	return kernel.Dot(x, x)
 }
 
 // Importance implements [objective.Uneven].
@@ -207,14 +232,14 @@ func (p *Problem) InitialWeights(seed uint64) []float64 {
 	for l, layer := range p.layers {
 		fanIn := float64(layer.Inputs)
 		if l == 0 {
-			fanIn = p.typicalInputNorm()
+			fanIn = p.typicalInputNorm() * (fanIn / float64(p.set.Features))
 		}
-		if l == 0 && p.set.Sparse != nil {
+		if l == 0 && p.set.Sparse != nil && !layer.Convolves() {
 			// A row reads few of these weights, but weight decay reads them all. At l2 = 1/n this
 			// keeps its term near 0.1, where it would otherwise dwarf the loss.
 			fanIn = max(fanIn, 10*float64(layer.Inputs*layer.Units)/float64(p.set.Rows()))
 		}
-		weights, _ := layer.views(w)
+		weights, _ := views(&layer, w)
 		draw(weights, p.activation.gain/math.Sqrt(fanIn))
 	}
 	return w
@@ -235,7 +260,7 @@ func (p *Problem) typicalInputNorm() float64 {
 // Score totals the loss and the right answers at w over the given rows.
 func (p *Problem) Score(w []float64, rows []int32) objective.Score {
 	var total objective.Score
-	p.eachOutput(w, rows, func(g *gradients) {
+	p.eachOutput(w, rows, func(g workspace, _ []float64) {
 		score := g.Score()
 		total.Loss += score.Loss
 		total.Correct += score.Correct
@@ -246,16 +271,14 @@ func (p *Problem) Score(w []float64, rows []int32) objective.Score {
 // Outputs returns the last layer's values before any squashing, row after row, for the given rows.
 func (p *Problem) Outputs(w []float64, rows []int32) []float64 {
 	var outputs []float64
-	p.eachOutput(w, rows, func(g *gradients) { outputs = append(outputs, g.last().output...) })
+	p.eachOutput(w, rows, func(_ workspace, z []float64) { outputs = append(outputs, z...) })
 	return outputs
 }
 
-func (p *Problem) eachOutput(w []float64, rows []int32, use func(*gradients)) {
-	g := p.idle.Get().(*gradients)
+func (p *Problem) eachOutput(w []float64, rows []int32, use func(g workspace, z []float64)) {
+	g := p.idle.Get().(workspace)
 	defer p.idle.Put(g)
 	for block := range slices.Chunk(rows, p.shape.Block) {
-		g.load(block)
-		g.forward(objective.Plain(w))
-		use(g)
+		use(g, g.outputsAt(w, block))
 	}
 }

@@ -8,81 +8,93 @@ import (
 	"sgdtui/solvers/objective"
 )
 
-// table implements [objective.Table] with the factors of each sample's gradient: every layer's delta
-// and every hidden layer's output. On a linear model that is one number for each output.
-type table struct {
-	layers []factors // with a row for every sample
+// table implements [objective.Table] with the factors of each sample's gradient: every layer's own, and
+// the hidden outputs that a fully connected layer reads. On a linear model that is one number for each output.
+type table[T kernel.Float] []stored[T]
+
+// stored is one factor, with a row for every sample.
+type stored[T kernel.Float] struct {
+	values   []T
+	width    int
+	layer    int
+	isOutput bool
+}
+
+func (s *stored[T]) in(g *gradients[T]) []T {
+	if s.isOutput {
+		return g.layers[s.layer].output
+	}
+	return g.layers[s.layer].own
+}
+
+// ownWidth is the length of a layer's own factor of one sample's gradient.
+func (l *Layer) ownWidth() int {
+	if l.Convolves() {
+		return l.rows() * l.Units
+	}
+	return l.Units
 }
 
 // NewTable is on the workspace so that a wrapper, whose gradients the table cannot read, hides it.
-func (g *gradients) NewTable() objective.Table {
-	p := g.p
-	t := &table{make([]factors, len(p.layers))}
-	for l, layer := range p.layers {
-		size := p.set.Rows() * layer.Units
-		t.layers[l] = factors{Layer: layer, delta: hugepage.MakeExactly[float64](size)}
-		if l < len(p.layers)-1 {
-			t.layers[l].output = hugepage.MakeExactly[float64](size)
+func (g *gradients[T]) NewTable() objective.Table {
+	var t table[T]
+	keep := func(l, width int, isOutput bool) {
+		t = append(t, stored[T]{hugepage.MakeExactly[T](g.p.set.Rows() * width), width, l, isOutput})
+	}
+	for l, layer := range g.p.layers {
+		keep(l, layer.ownWidth(), false)
+		if g.isFactor(l) {
+			keep(l, layer.Outputs(), true)
 		}
 	}
 	return t
 }
 
-// Slopes is the last layer's delta for every sample, without copying.
-func (t *table) Slopes() []float64 { return t.layers[len(t.layers)-1].delta }
+// Slopes is a linear model's delta for every sample, without copying.
+func (t table[T]) Slopes() []float64 { return kernel.As[float64](t[len(t)-1].values) }
 
-func (t *table) Store(from objective.Gradients) {
-	g := from.(*gradients)
+func (t table[T]) Store(from objective.Gradients) {
+	g := from.(*gradients[T])
 	g.unpack()
-	for l := range t.layers {
-		kept, f := &t.layers[l], &g.layers[l]
-		kernel.ScatterRows(kept.delta, f.delta, g.rows, f.Units)
-		if kept.output != nil {
-			kernel.ScatterRows(kept.output, f.output, g.rows, f.Units)
-		}
+	for i := range t {
+		g.ScatterRows(t[i].values, t[i].in(g), g.rows, t[i].width)
 	}
 }
 
 // recall puts the stored gradients of g's rows in its twin.
-func (t *table) recall(g *gradients) {
+func (t table[T]) recall(g *gradients[T]) {
 	twin := g.twin()
-	for l := range t.layers {
-		kept, f := &t.layers[l], &twin.layers[l]
-		kernel.GatherRows(f.delta, kept.delta, g.rows, f.Units)
-		if kept.output != nil {
-			kernel.GatherRows(f.output, kept.output, g.rows, f.Units)
-		}
+	for i := range t {
+		g.GatherRows(t[i].in(twin), t[i].values, g.rows, t[i].width)
 	}
 }
 
-func (t *table) Subtract(from objective.Gradients) {
-	g := from.(*gradients)
+func (t table[T]) Subtract(from objective.Gradients) {
+	g := from.(*gradients[T])
 	t.recall(g)
 	g.subtractTwin()
 }
 
-func (t *table) Exchange(with objective.Gradients) {
-	g := with.(*gradients)
+func (t table[T]) Exchange(with objective.Gradients) {
+	g := with.(*gradients[T])
 	t.recall(g)
 	t.Store(g)
 	g.subtractTwin()
 }
 
-func (t *table) Prefetch(rows []int32) {
-	for l := range t.layers {
-		kept := &t.layers[l]
-		some := rows[:min(len(rows), lookaheadValues/kept.Units+1)]
-		kernel.PrefetchRows(kept.delta, some, kept.Units)
-		if kept.output != nil {
-			kernel.PrefetchRows(kept.output, some, kept.Units)
-		}
+func (t table[T]) Prefetch(rows []int32) {
+	if kernel.IsFloat32[T]() { // whose iterations are too long to gain by it
+		return
+	}
+	for i := range t {
+		kernel.PrefetchRows(kernel.As[float64](t[i].values), rows[:min(len(rows), lookaheadValues/t[i].width+1)], t[i].width)
 	}
 }
 
-func (t *table) Clone() objective.Table {
-	c := &table{slices.Clone(t.layers)}
-	for l, f := range c.layers {
-		c.layers[l].delta, c.layers[l].output = slices.Clone(f.delta), slices.Clone(f.output)
+func (t table[T]) Clone() objective.Table {
+	c := slices.Clone(t)
+	for i := range c {
+		c[i].values = slices.Clone(c[i].values)
 	}
 	return c
 }

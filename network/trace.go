@@ -15,7 +15,7 @@ type Trace struct {
 	Loss   float64
 }
 
-// LayerTrace has a number for each of a layer's units.
+// LayerTrace has a number for each of a layer's outputs. A convolution's are an image, after its pool.
 type LayerTrace struct {
 	Z []float64
 	// A is Φ(Z) in a hidden layer. In the last it is what the loss compares with the target;
@@ -26,20 +26,14 @@ type LayerTrace struct {
 
 // Trace follows one row at the parameters w.
 func (p *Problem) Trace(w []float64, row int) Trace {
-	g := p.newGradients()
-	g.load([]int32{int32(row)})
-	g.forward(objective.Plain(w))
-	g.backward(objective.Plain(w))
+	g := newGradients[float64](p, p.layers)
+	g.Eval(objective.Plain(w), []int32{int32(row)})
 	trace := Trace{Input: make([]float64, p.set.Features), Target: p.set.Targets[row], Loss: g.Score().Loss}
-	if copy(trace.Input, g.input); p.set.Sparse != nil {
-		index, value := p.set.Sparse.Row(row)
-		for k, j := range index {
-			trace.Input[j] = value[k]
-		}
-	}
+	p.set.Gather(trace.Input, make([]float64, 1), g.rows)
 	for l, f := range g.layers {
 		z := slices.Clone(f.output)
-		g.affine(z, l, objective.Plain(w))
+		weights, bias := views(&f.Layer, w)
+		f.forward(z, g.inputOf(l), weights, bias, g.all())
 		trace.Layers = append(trace.Layers, LayerTrace{Z: z, A: f.output, Delta: f.delta})
 	}
 	p.form.Squash(g.last().output)

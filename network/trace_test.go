@@ -57,7 +57,7 @@ func plainLoss(p *network.Problem, z []float64, target float64) (a []float64, lo
 }
 
 func TestTraceMatchesAPlainComputation(t *testing.T) {
-	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
+	everyDenseModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
 		w, layers, set := normal(random, p.Shape().Dim), p.Layers(), p.Set()
 		phi := map[network.Activation]func(float64) float64{
 			network.Sigmoid: sigmoid, network.Tanh: math.Tanh, network.ReLU: func(z float64) float64 { return max(z, 0) },

@@ -6,6 +6,7 @@ import (
 
 	"sgdtui/internal/kernel"
 	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
 )
 
 func init() {
@@ -36,42 +37,62 @@ func init() {
 //
 //	m ← β₁·m + (1−β₁)·gₖ,  v ← β₂·v + (1−β₂)·gₖ²,
 //	w ← (1 − α·decay)·w − α·m̂/(√v̂ + eps),  with m̂ = m/(1 − β₁ᵏ) and v̂ = v/(1 − β₂ᵏ).
-type adam struct {
+type adam[T objective.Float] struct {
 	engine.PlainEstimate
 	beta1, beta2, eps, decay float64
 	log1, log2               float64 // of the betas, since a power costs as much as a small iteration
 
-	m, v []float64
-	g    []float64
-	pass kernel.Moments
+	m, v []T
+	pass kernel.Moments[T]
+	step func(from int, w, g []T) // stepPiece, bound once
 }
 
 func newAdam(it *Iteration, decay float64) Rule {
-	beta1, beta2 := it.Settings().Number("beta1"), it.Settings().Number("beta2")
-	return &adam{
-		beta1: beta1, beta2: beta2, eps: it.Settings().Number("eps"), decay: decay, log1: math.Log(beta1), log2: math.Log(beta2),
-		m: it.NewVector(), v: it.NewVector(), g: it.NewVector(),
+	if it.InFloat32() {
+		return newAdamIn[float32](it, decay)
 	}
+	return newAdamIn[float64](it, decay)
 }
 
-func (r *adam) Step(it *Iteration) error {
-	if err := it.Grad(r.g, it.W(), it.Sample(it.BatchSize())); err != nil {
-		return err
+func newAdamIn[T objective.Float](it *Iteration, decay float64) Rule {
+	beta1, beta2 := it.Settings().Number("beta1"), it.Settings().Number("beta2")
+	r := &adam[T]{
+		beta1: beta1, beta2: beta2, eps: it.Settings().Number("eps"), decay: decay,
+		log1: math.Log(beta1), log2: math.Log(beta2), m: make([]T, it.Shape().Dim), v: make([]T, it.Shape().Dim),
 	}
+	r.step = r.stepPiece
+	return r
+}
+
+func (r *adam[T]) Step(it *Iteration) error {
 	k, alpha := float64(it.K()), it.Alpha()
 	mBias, rootVBias := -math.Expm1(k*r.log1), math.Sqrt(-math.Expm1(k*r.log2)) // 1 − β₁ᵏ and √(1 − β₂ᵏ)
-	r.pass = kernel.Moments{
-		Beta1: r.beta1, Beta2: r.beta2, Gain: 1 - r.beta2,
-		Keep: 1 - alpha*r.decay, Step: alpha * rootVBias / mBias, Eps: r.eps * rootVBias,
+	r.pass = kernel.Moments[T]{
+		Beta1: T(r.beta1), Beta2: T(r.beta2), Gain: T(1 - r.beta2),
+		Keep: T(1 - alpha*r.decay), Step: T(alpha * rootVBias / mBias), Eps: T(r.eps * rootVBias),
 	}
-	kernel.Adaptive(it.W(), r.g, r.m, r.v, &r.pass)
-	return nil
+	if kernel.IsFloat32[T]() {
+		r.pass.Eps = max(r.pass.Eps, leastFloat32)
+	}
+	return engine.EachPiece(it, it.Sample(it.BatchSize()), r.step)
 }
 
-func (r *adam) TwinState(*Iteration) map[string]any { return map[string]any{"m": r.m, "v": r.v} }
+// leastFloat32 keeps a tiny eps from rounding to 0, which would make 0/0 of a dead unit's step.
+const leastFloat32 = 0x1p-126
 
-func (r *adam) Clone() Rule {
+func (r *adam[T]) stepPiece(from int, w, g []T) {
+	kernel.SetOf[T]().Adaptive(w, g, r.m[from:], r.v[from:], &r.pass)
+}
+
+func (r *adam[T]) TwinState(it *Iteration) map[string]any {
+	m, v := it.NewVector(), it.NewVector()
+	kernel.Convert(m, r.m)
+	kernel.Convert(v, r.v)
+	return map[string]any{"m": m, "v": v}
+}
+
+func (r *adam[T]) Clone() Rule {
 	c := *r
-	c.m, c.v, c.g = slices.Clone(r.m), slices.Clone(r.v), slices.Clone(r.g)
+	c.m, c.v, c.step = slices.Clone(r.m), slices.Clone(r.v), c.stepPiece
 	return &c
 }

@@ -13,15 +13,20 @@ def start(s):
     s.moments, s.inverses = {}, {}
 
 # The block-diagonal form, with the batch's own δ. A bias is one more input, always 1.
+# A convolution has no such factors: it follows its plain gradient, at the cost of a second pass.
 def step(s):
-    factors = s.factors(s.w, s.sample())
+    batch = s.sample()
+    factors = s.factors(s.w, batch)
     gradient = []
     for A, D in factors:
         gradient += [matmul(D.T, A).T / len(A), mean(D, axis = 0)]
     biased = len(s.layers(s.w)[-1].shape) == 1
-    s.g = s.join(gradient if biased else gradient[::2]) + s.ridge(s.w)
+    gradient = gradient if biased else gradient[::2]
+    first = len(s.layers(s.w)) - len(gradient)
+    s.g = s.grad(s.w, batch) if first else s.join(gradient) + s.ridge(s.w)
 
-    parts, direction = s.layers(s.g), []
+    parts = s.layers(s.g)
+    direction, parts = parts[:first], parts[first:]
     for i, (A, D) in enumerate(factors):
         if biased:
             A = concatenate([A, ones((len(A), 1))], axis = 1)

@@ -62,6 +62,7 @@ func addRaceFlags(cmd *cobra.Command) *raceFlags {
 	complete(cmd, "task", "auto", "classify", "regress")
 	complete(cmd, "scale", "auto", "standard", "numbers", "maxabs", "none")
 	complete(cmd, "activation", "sigmoid", "tanh", "relu")
+	complete(cmd, "precision", "32", "64")
 	complete(cmd, "loss", network.LossNames()...)
 	complete(cmd, "sampling", engine.SamplingNames()...)
 	complete(cmd, "penalty", "l1=", "tikhonov=", "group=", "box=")
@@ -115,6 +116,10 @@ func (f *raceFlags) addDataFlags() {
 	onFlag(f, set.StringSlice, "numeric", nil, "columns that hold numbers, whatever would be guessed: `A,B`",
 		func(s *race.Spec, v []string) { s.Numeric = v })
 	onFlag(f, set.Bool, "percent-points", false, "read 24% as 24, and not as 0.24", func(s *race.Spec, v bool) { s.PercentPoints = v })
+	image := set.String("image", "", "each row is an image of this shape, `HxW[xC]` (default an IDX file's own)")
+	f.changes = append(f.changes, flagChange{"image", func(s *race.Spec) error {
+		return s.Image.UnmarshalText([]byte(*image))
+	}})
 	onFlag(f, set.String, "task", "auto", "`auto|classify|regress`", func(s *race.Spec, v string) { s.Task = data.Task(v) })
 	onFlag(f, set.String, "scale", "auto", "`auto|standard|numbers|maxabs|none`, fitted on the training rows", func(s *race.Spec, v string) { s.Scale = data.Scaling(v) })
 	onFlag(f, set.Float64, "validation", 0.2, "the `SHARE` of rows held out", func(s *race.Spec, v float64) { s.Validation = &v })
@@ -123,7 +128,11 @@ func (f *raceFlags) addDataFlags() {
 
 func (f *raceFlags) addModelFlags() {
 	set := f.set
-	onFlag(f, set.String, "hidden", "", "hidden layer widths, `4,4|none` (default the set's; none for a file)", func(s *race.Spec, v string) { s.Hidden = v })
+	onFlag(f, set.String, "hidden", "",
+		"hidden layers, `4,4|c5x8,p2,64|none`: widths, convolutions and pools (default the set's; none for a file)",
+		func(s *race.Spec, v string) { s.Hidden = v })
+	onFlag(f, set.Int, "precision", 64, "the bits of a network's arithmetic, `32|64`",
+		func(s *race.Spec, v int) { s.Precision = v })
 	onFlag(f, set.String, "activation", "", "`sigmoid|tanh|relu` (default the set's; relu for a file)", func(s *race.Spec, v string) { s.Activation = network.Activation(v) })
 	onFlag(f, set.String, "loss", "", "the loss's `NAME`: "+strings.Join(network.LossNames(), ", ")+" (default the set's; by task for a file)", func(s *race.Spec, v string) { s.Loss = network.Loss(v) })
 	onFlag(f, set.Bool, "no-bias", false, "leave out the bias terms", func(s *race.Spec, v bool) { s.NoBias = &v })

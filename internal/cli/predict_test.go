@@ -67,7 +67,7 @@ func TestNewRowsMayDifferInFormAndGetTheTargetsUnits(t *testing.T) {
 	for words, text := range map[string]string{
 		"not a model":   "height,soil\n",
 		"unexpected":    model[:len(model)/2],
-		"update sgdtui": strings.Replace(model, `"version":2`, `"version":7`, 1),
+		"update sgdtui": strings.Replace(model, `"version":3`, `"version":7`, 1),
 		"layer 1":       strings.Replace(model, `"weights":[[`, `"weights":[[1,`, 1),
 	} {
 		write(t, "bad.json", text)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"testing"
@@ -10,9 +11,10 @@ import (
 func TestReferenceTrajectories(t *testing.T) {
 	t.Chdir("testdata/reference")
 	var cases []struct {
-		Name string
-		Args []string
-		Rows []map[string]float64
+		Name      string
+		Args      []string
+		Tolerance float64
+		Rows      []map[string]float64
 	}
 	if err := json.Unmarshal([]byte(read(t, "cases.json")), &cases); err != nil || len(cases) == 0 {
 		t.Fatalf("%d cases: %v", len(cases), err)
@@ -26,7 +28,7 @@ func TestReferenceTrajectories(t *testing.T) {
 			for _, wanted := range c.Rows {
 				for column, want := range wanted {
 					got := byIteration[wanted["iteration"]].number(column)
-					if !(math.Abs(got-want) <= max(1e-9*max(math.Abs(got), math.Abs(want)), 1e-14)) {
+					if !(math.Abs(got-want) <= max(cmp.Or(c.Tolerance, 1e-9)*max(math.Abs(got), math.Abs(want)), 1e-14)) {
 						t.Errorf("iteration %g: %s is %v, want %v", wanted["iteration"], column, got, want)
 					}
 				}

@@ -3,6 +3,8 @@ package race
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"math"
 	"reflect"
@@ -11,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/race/weights"
 	"sgdtui/internal/theory"
 	"sgdtui/network"
@@ -144,9 +147,12 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 func (p Problem) model() (model network.Model, err error) {
 	model = network.Model{
 		Activation: p.Activation, Loss: cmp.Or(p.Loss, network.Squared), NoBias: p.NoBias != nil && *p.NoBias,
-		Spread: p.preset().spread,
+		Spread: p.preset().spread, Float32: p.Precision == 32,
 	}
-	if model.Hidden, err = ParseHidden(p.Hidden); err != nil {
+	if p.Precision != 0 && p.Precision != 32 && p.Precision != 64 {
+		return model, fmt.Errorf("the precision cannot be %d: it is 32 or 64", p.Precision)
+	}
+	if model.ImageLayers, model.Hidden, err = network.ParseHidden(p.Hidden); err != nil {
 		return model, err
 	}
 	return model, model.Check()
@@ -159,7 +165,12 @@ func (lab *Lab) bindModel(p Problem) error {
 		return err
 	}
 	model.L2, model.PenalizeBias = *p.L2, *p.PenalizeBias
+	model.Image = lab.split.Encoding.Image
 	train, err := network.New(model, lab.split.Train)
+	if errors.Is(err, network.ErrNoImage) {
+		return fmt.Errorf("%w: give it with --image, as in 28x28 or 32x32x3; a row of %s has %s",
+			err, lab.Report.Name, format.Counted(lab.split.Train.Features, "feature"))
+	}
 	if err != nil {
 		return err
 	}
@@ -177,15 +188,23 @@ func (lab *Lab) Close() { lab.optimum.cancel() }
 // Encoding is how the data's rows became the numbers that are trained on; nil if there is no data.
 func (lab *Lab) Encoding() *data.Encoding { return lab.split.Encoding }
 
-// Architecture shows the model's layer widths, as in 3-4-4-2; empty if there is no model.
+// Architecture shows the model's layer widths, as in 3-4-4-2 or 28x28-c5x8-p2-10; empty if there is no model.
 func (lab *Lab) Architecture() string {
 	if lab.Network() == nil {
 		return ""
 	}
 	layers := lab.Layers()
-	text := strconv.Itoa(layers[0].Inputs)
+	text, model := strconv.Itoa(layers[0].Inputs), lab.Network().Model()
+	if len(model.ImageLayers) > 0 {
+		text = model.Image.String()
+	}
+	for _, layer := range model.ImageLayers {
+		text += "-" + layer.String()
+	}
 	for _, layer := range layers {
-		text += "-" + strconv.Itoa(layer.Units)
+		if !layer.Convolves() {
+			text += "-" + strconv.Itoa(layer.Units)
+		}
 	}
 	if len(layers) == 1 {
 		return text + " linear"

@@ -16,7 +16,7 @@ func flagFor(option data.Option) string {
 	return map[data.Option]string{
 		data.OptionSource: "--data", data.OptionValSource: "--val-data", data.OptionSamples: "--samples", data.OptionTarget: "--target",
 		data.OptionDrop: "--drop", data.OptionTask: "--task", data.OptionScale: "--scale", data.OptionValidation: "--validation",
-		data.OptionCategorical: "--categorical", data.OptionNumeric: "--numeric",
+		data.OptionCategorical: "--categorical", data.OptionNumeric: "--numeric", data.OptionImage: "--image",
 		data.OptionPercentPoints: "--percent-points", data.OptionTypes: "column-types",
 	}[option]
 }
@@ -54,7 +54,7 @@ func load(ctx context.Context, spec Spec, hooks Hooks, revision int) (*data.Spli
 		Source: d.Source, ValSource: d.ValSource, Samples: d.Samples, Target: d.Target, TargetLast: spec.fromVersion1, Drop: d.Drop,
 		Task: d.Task, Scale: d.Scale, Validation: *d.Validation, Seed: uint64(d.DataSeed),
 		Categorical: d.Categorical, Numeric: d.Numeric, Types: d.Types,
-		PercentPoints: d.PercentPoints, Revision: revision,
+		PercentPoints: d.PercentPoints, Revision: revision, Image: d.Image, KeepBytes: true,
 		RawTarget: spec.Loss.NeedsRawTarget(),
 	}))
 	if wrong, ok := errors.AsType[*data.OptionError](err); ok && implied && wrong.Option == data.OptionTask {
@@ -76,7 +76,7 @@ func (d Data) settled(split *data.Split, revision int) Data {
 	if d.Scale == data.ScaleAuto || d.Scale == "" {
 		// A table with no categories yet keeps the scaling that they would get.
 		d.Scale = r.Scale
-		if split.Encoding.Kind == data.KindTable && revision == 0 {
+		if split.Encoding.Kind == data.KindTable && revision == 0 && d.Image.Size() == 0 {
 			d.Scale = data.StandardNumbers
 		}
 	}

@@ -163,8 +163,8 @@ func (p Problem) defaultL2(samples int) float64 {
 func (p Problem) defaultPenalizeBias() bool { return p.preset().textbook && p.isLinear() }
 
 func (m Model) isLinear() bool {
-	widths, _ := ParseHidden(m.Hidden)
-	return len(widths) == 0
+	images, widths, _ := network.ParseHidden(m.Hidden)
+	return network.Model{ImageLayers: images, Hidden: widths}.IsLinear()
 }
 
 // Reopened leaves the race's l2 and penalize-bias to be chosen again where they have this lab's

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"sgdtui/data"
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers"
@@ -209,6 +210,7 @@ func (m Model) modelFlag() string {
 	return firstGiven([]given{
 		{"hidden", m.Hidden != ""}, {"activation", m.Activation != ""}, {"loss", m.Loss != ""},
 		{"no-bias", m.NoBias != nil}, {"penalize-bias", m.PenalizeBias != nil}, {"gap-epochs", m.GapEpochs != 0},
+		{"precision", m.Precision != 0 && m.Precision != 64},
 	})
 }
 
@@ -219,7 +221,7 @@ func (d Data) dataFlag() string {
 		{"data", d.Source != ""}, {"val-data", d.ValSource != ""}, {"target", d.Target != ""}, {"drop", len(d.Drop) > 0},
 		{"categorical", len(d.Categorical) > 0}, {"numeric", len(d.Numeric) > 0}, {"percent-points", d.PercentPoints},
 		{"task", cmp.Or(d.Task, usual.Task) != usual.Task}, {"scale", cmp.Or(d.Scale, usual.Scale) != usual.Scale},
-		{"validation", d.Validation != nil && *d.Validation != 0},
+		{"validation", d.Validation != nil && *d.Validation != 0}, {"image", d.Image != data.Image{}},
 	})
 }
 

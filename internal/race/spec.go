@@ -78,6 +78,7 @@ type Data struct {
 	Numeric     []string `toml:"numeric,omitempty"`
 	// Types is what was guessed of each column. It binds only the file that Checksum names.
 	Types         []data.Type  `toml:"column-types,omitempty"`
+	Image         data.Image   `toml:"image,omitempty"`
 	PercentPoints bool         `toml:"percent-points,omitempty"`
 	Task          data.Task    `toml:"task"`
 	Scale         data.Scaling `toml:"scale"`
@@ -89,7 +90,8 @@ type Data struct {
 
 // Model says what to minimise.
 type Model struct {
-	Hidden     string             `toml:"hidden,omitempty"` // "4,4" or "none"
+	Hidden     string             `toml:"hidden,omitempty"`    // "4,4", "c5x8,p2,64" or "none"
+	Precision  int                `toml:"precision,omitempty"` // in bits; 0 is 64
 	Activation network.Activation `toml:"activation,omitempty"`
 	Loss       network.Loss       `toml:"loss,omitempty"`
 	NoBias     *bool              `toml:"no-bias,omitempty"`
@@ -147,22 +149,6 @@ func specError(err error) error {
 		return nil
 	}
 	return &SpecError{err}
-}
-
-// ParseHidden reads layer widths such as "4,4", or "none".
-func ParseHidden(text string) ([]int, error) {
-	if text = strings.TrimSpace(text); text == "" || strings.EqualFold(text, "none") {
-		return nil, nil
-	}
-	var widths []int
-	for field := range strings.SplitSeq(text, ",") {
-		width, err := strconv.Atoi(strings.TrimSpace(field))
-		if err != nil {
-			return nil, fmt.Errorf("the hidden layers cannot be %q: give widths such as 4,4, or none", text)
-		}
-		widths = append(widths, width)
-	}
-	return widths, nil
 }
 
 // Check finds the faults that show without the data.

@@ -57,7 +57,11 @@ func (lab *Lab) dataFacts() []Fact {
 func (lab *Lab) modelFacts() []Fact {
 	p, dim := lab.Problem, lab.Train.Shape().Dim
 	if !p.IsOwn() {
-		return []Fact{{"model", lab.Architecture() + ", " + format.Counted(dim, "parameter"), "--hidden", ""}, lab.objectiveFact()}
+		model := Fact{"model", lab.Architecture() + ", " + format.Counted(dim, "parameter"), "--hidden", ""}
+		if p.Precision == 32 {
+			model.Text, model.Flag = model.Text+", float32", "--hidden, --precision"
+		}
+		return []Fact{model, lab.objectiveFact()}
 	}
 	name := format.PlainText(Own{File: p.name(), Options: p.Options}.Asked())
 	facts := []Fact{
@@ -114,7 +118,11 @@ func (lab *Lab) describeData() string {
 		data.Standard: "standardised", data.StandardNumbers: "numbers standardised",
 		data.MaxAbs: "scaled to ±1", data.NoScaling: "not scaled",
 	}
-	return fmt.Sprintf("%s: %s, %s", lab.Report.Name, format.Counted(lab.Train.Set().Features, "feature"), cmp.Or(scaling[lab.Report.Scale], "scaled"))
+	row := format.Counted(lab.split.Train.Features, "feature")
+	if image := lab.split.Encoding.Image; image.Size() > 0 {
+		row += " as " + image.String()
+	}
+	return fmt.Sprintf("%s: %s, %s", lab.Report.Name, row, cmp.Or(scaling[lab.Report.Scale], "scaled"))
 }
 
 const classWidth = 16

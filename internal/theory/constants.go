@@ -5,6 +5,7 @@ package theory
 import (
 	"context"
 	"math"
+	"slices"
 
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/theory/descent"
@@ -77,7 +78,8 @@ func (p Problem) smooth() bool {
 		return !math.IsInf(most, 1)
 	}
 	model := train.Model()
-	return !train.LossForm().Kinked && (len(model.Hidden) == 0 || model.Activation != network.ReLU)
+	pools := slices.ContainsFunc(train.Layers(), func(l network.Layer) bool { return l.Pool > 1 })
+	return !train.LossForm().Kinked && !pools && (model.IsLinear() || model.Activation != network.ReLU)
 }
 
 // restoringL says what would make the problem smooth.

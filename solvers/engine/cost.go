@@ -41,7 +41,7 @@ func (w Work) vectors(s Settings) int {
 // Footprint is about how many bytes a run of the method holds.
 func Footprint(shape objective.Shape, settings Settings) int64 {
 	work := settings.method.Work
-	bytes := 8*int64(6+work.vectors(settings))*int64(shape.Dim) + 16*int64(shape.Samples)
+	bytes := 8*int64(6+work.vectors(settings))*int64(shape.Dim) + 16*int64(shape.Samples) + shape.BlockBytes
 	if work.Table {
 		bytes += shape.TableBytes
 	}

@@ -100,7 +100,12 @@ func (it *Iteration) eachBlock(g objective.Gradients, w []float64, batch objecti
 // evaluate charges for one block, and leaves its weighted gradients in g. The rows' weights, if
 // there are any, are then in it.shares.
 func (it *Iteration) evaluate(g objective.Gradients, w []float64, rows []int32, weights []float64) {
-	if !g.Eval(objective.Plain(w), rows) {
+	it.account(g, g.Eval(objective.Plain(w), rows), rows, weights)
+}
+
+// account is all of evaluate that follows the Eval.
+func (it *Iteration) account(g objective.Gradients, finite bool, rows []int32, weights []float64) {
+	if !finite {
 		it.diverged = true
 	}
 	if weights != nil {

@@ -50,6 +50,8 @@ type workspace struct {
 	steps          update.Steps
 	hessian        *Hessian
 	shares, losses []float64 // of a block of weighted rows
+	gradient       []float64
+	rounded        []float32
 }
 
 func (it *Iteration) evals() float64 {

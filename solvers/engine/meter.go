@@ -35,16 +35,18 @@ type Meter struct {
 	shards  [][]int32 // the rows, cut by size alone into parts that are summed in order
 	rows    float64
 	tallies sync.Pool
+	spaces  sync.Pool // which are large, and so held only by the shards at work
 }
 
-// tally is one shard's totals and workspace.
+// tally is one shard's totals.
 type tally struct {
-	grads, tabular  objective.Gradients
 	score           objective.Score
 	squares         float64
 	gradient, noise []float64 // Σ∇ℓᵢ and Σuᵢ
 	w, roots        []float64
 }
+
+type space struct{ grads, tabular objective.Gradients }
 
 // NewMeter returns a meter that reads the given rows, or all of them if rows is nil.
 func NewMeter(p objective.Problem, rows []int32) *Meter {
@@ -55,8 +57,9 @@ func NewMeter(p objective.Problem, rows []int32) *Meter {
 	// A shard must be worth a goroutine, and dwarf the cost of adding up its vectors.
 	shards := min(max(len(rows)*m.shape.RowCost/(2e6+16*m.shape.Dim), 1), 8)
 	m.shards, m.rows = slices.Collect(slices.Chunk(rows, (len(rows)+shards-1)/shards)), float64(len(rows))
+	m.spaces.New = func() any { return &space{p.NewGradients(), objective.NewTabular(p)} }
 	m.tallies.New = func() any {
-		return &tally{grads: p.NewGradients(), tabular: objective.NewTabular(p), gradient: make([]float64, m.shape.Dim), noise: make([]float64, m.shape.Dim)}
+		return &tally{gradient: make([]float64, m.shape.Dim), noise: make([]float64, m.shape.Dim)}
 	}
 	return m
 }
@@ -145,13 +148,13 @@ func (m *Meter) Objective(ctx context.Context, s *Solver) (float64, error) {
 
 func (m *Meter) sum(ctx context.Context, total *tally, w []float64, e *Estimate) error {
 	if len(m.shards) == 1 {
-		return total.count(ctx, m.shards[0], m.shape.Block, w, e)
+		return m.count(ctx, total, m.shards[0], w, e)
 	}
 	parts := []*tally{total}
 	for range m.shards[1:] {
 		parts = append(parts, m.tallies.Get().(*tally))
 	}
-	err := parallel.Each(len(parts), func(i int) error { return parts[i].count(ctx, m.shards[i], m.shape.Block, w, e) })
+	err := parallel.Each(len(parts), func(i int) error { return m.count(ctx, parts[i], m.shards[i], w, e) })
 	for _, part := range parts[1:] {
 		total.score.Add(part.score)
 		total.squares += part.squares
@@ -164,17 +167,19 @@ func (m *Meter) sum(ctx context.Context, total *tally, w []float64, e *Estimate)
 	return err
 }
 
-func (t *tally) count(ctx context.Context, rows []int32, blockRows int, w []float64, e *Estimate) error {
+func (m *Meter) count(ctx context.Context, t *tally, rows []int32, w []float64, e *Estimate) error {
+	room := m.spaces.Get().(*space)
+	defer m.spaces.Put(room)
 	t.score, t.squares = objective.Score{}, 0
 	clear(t.gradient)
-	g := t.grads
+	g := room.grads
 	if !e.isPlain() {
 		clear(t.noise)
 	}
 	if e.Table != nil && e.Table.memory.Table != nil {
-		g = t.tabular
+		g = room.tabular
 	}
-	for block := range slices.Chunk(rows, blockRows) {
+	for block := range slices.Chunk(rows, m.shape.Block) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -26,6 +26,7 @@ type Shape struct {
 	Block      int   // most rows that one Gradients call takes
 	RowCost    int   // multiply-adds in one sample's gradient, roughly
 	TableBytes int64 // size of a Table
+	BlockBytes int64 // about what a Gradients holds of a whole block
 	Uncached   bool  // the data outgrows the processor's cache, so prefetching pays
 }
 

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -35,7 +36,7 @@ type Space struct {
 func NewSpace(ctx context.Context, lab *race.Lab) *Space {
 	set := lab.Train.Set()
 	s := &Space{Lab: lab, rows: engine.SpreadRows(set.Rows(), shownRows)}
-	s.points = newCloud(set.Subset(s.rows))
+	s.points = newCloud(set.Subset(s.rows).WithoutBytes())
 	switch {
 	case set.Classes == nil:
 	case set.Features > mostPlainAxes:
@@ -145,7 +146,12 @@ func (s *Space) Boundary(w []float64, slice Slice, side int) *Boundary {
 // onPlane evaluates the model where the input is a mix of the given vectors. The first layer is
 // linear, so that is a model with one input for each vector, however wide the real input is.
 func (s *Space) onPlane(w []float64, mixes *data.Set, vectors ...[]float64) ([]float64, error) {
-	small, err := network.New(s.Lab.Network().Model(), mixes)
+	model := s.Lab.Network().Model()
+	if model.Convolutions() > 0 {
+		return nil, errors.New("not drawn for a convolution")
+	}
+	model.ImageLayers = nil // the rows are pooled already
+	small, err := network.New(model, mixes)
 	if err != nil {
 		return nil, err
 	}

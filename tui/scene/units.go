@@ -21,7 +21,7 @@ const responseSide = 18
 // IsSmallNetwork reports whether the model has hidden units, and few enough to draw.
 func IsSmallNetwork(lab *race.Lab) bool {
 	layers := lab.Layers()
-	return len(layers) > 1 && len(layers) <= mostLayers &&
+	return len(layers) > 1 && len(layers) <= mostLayers && len(lab.Network().Model().ImageLayers) == 0 &&
 		!slices.ContainsFunc(layers, func(l network.Layer) bool { return max(l.Inputs, l.Units) > mostUnits })
 }
 

@@ -21,7 +21,7 @@ import (
 
 const (
 	formatName    = "sgdtui model"
-	formatVersion = 2
+	formatVersion = 3
 )
 
 // Model is a model file.
@@ -32,7 +32,9 @@ type Model struct {
 	Loss       network.Loss       `json:"loss"`
 	Activation network.Activation `json:"activation"`
 	Encoding   *data.Encoding     `json:"encoding"`
-	Layers     []Layer            `json:"layers"`
+	// ImageLayers are the convolutions and pools, as in --hidden. Each convolution has one of the Layers.
+	ImageLayers []network.ImageLayer `json:"image_layers,omitempty"`
+	Layers      []Layer              `json:"layers"`
 }
 
 // Origin is the run that gave the weights. Predictions do not depend on it.
@@ -54,7 +56,7 @@ type Layer struct {
 func New(p *network.Problem, encoding *data.Encoding, w []float64, origin Origin) *Model {
 	m := &Model{
 		Format: formatName, Version: formatVersion, Origin: origin,
-		Loss: p.Model().Loss, Activation: p.Model().Activation, Encoding: encoding,
+		Loss: p.Model().Loss, Activation: p.Model().Activation, Encoding: encoding, ImageLayers: p.Model().ImageLayers,
 	}
 	for _, layer := range p.Layers() {
 		weights := w[layer.Offset:][:layer.Inputs*layer.Units]
@@ -121,8 +123,9 @@ func (m *Model) migrate() {
 }
 
 func (m *Model) architecture() network.Model {
-	model := network.Model{Activation: m.Activation, Loss: m.Loss}
-	for _, layer := range m.Layers[:len(m.Layers)-1] {
+	model := network.Model{Activation: m.Activation, Loss: m.Loss, ImageLayers: m.ImageLayers, Image: m.Encoding.Image}
+	hidden := m.Layers[:len(m.Layers)-1]
+	for _, layer := range hidden[min(model.Convolutions(), len(hidden)):] {
 		model.Hidden = append(model.Hidden, len(layer.Bias))
 	}
 	return model
@@ -130,6 +133,9 @@ func (m *Model) architecture() network.Model {
 
 func (m *Model) checkLayers() error {
 	wanted, err := m.architecture().Layers(m.Encoding.Features, len(m.Encoding.Target.Classes))
+	if len(wanted) > len(m.Layers) {
+		return fmt.Errorf("its image_layers need %d layers of weights, and it has %d", len(wanted), len(m.Layers))
+	}
 	for i, want := range wanted {
 		layer := m.Layers[i]
 		ragged := slices.ContainsFunc(layer.Weights, func(row []float64) bool { return len(row) != want.Units })

@@ -119,6 +119,10 @@ func (u *Updater) catchUp(features []int32) {
 
 // Flush brings every weight up to date and empties the ledger.
 func (u *Updater) Flush() {
+	if u.inFloat32 {
+		u.Read(u.w)
+		u.inFloat32 = false
+	}
 	if !u.owes() {
 		return
 	}

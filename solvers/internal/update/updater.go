@@ -28,6 +28,9 @@ type Updater struct {
 	sum    []float64 // of the iterates being averaged; nil for none
 	summed int64
 	ledger *ledger
+	// While inFloat32, the iterate is w32, and w is stale.
+	w32       []float32
+	inFloat32 bool
 
 	// These hold nothing between steps.
 	correction []float64
@@ -138,8 +141,24 @@ func (u *Updater) W() []float64 {
 	return u.w
 }
 
+// W32 rounds the iterate to float32, and returns it to be read or changed until the next Flush.
+func (u *Updater) W32() []float32 {
+	if !u.inFloat32 {
+		if u.w32 == nil {
+			u.w32 = make([]float32, len(u.w))
+		}
+		kernel.Convert(u.w32, u.W())
+		u.inFloat32 = true
+	}
+	return u.w32
+}
+
 // Read copies the iterate to dst. It settles a copy, because a flush would change later rounding.
 func (u *Updater) Read(dst []float64) {
+	if u.inFloat32 {
+		kernel.Convert(dst[:len(u.w)], u.w32)
+		return
+	}
 	copy(dst, u.w)
 	u.settleAll(dst, nil)
 }
@@ -182,6 +201,9 @@ func (u *Updater) ReadAverage(dst []float64) {
 func (u *Updater) Clone() Updater {
 	c := New(u.shape, u.linear, u.penalty, nil)
 	c.w, c.sum, c.summed, c.ledger = slices.Clone(u.w), slices.Clone(u.sum), u.summed, u.ledger.clone()
+	if u.inFloat32 {
+		u.Read(c.w)
+	}
 	if u.memory != nil {
 		c.memory = u.memory.Clone()
 		c.drift = c.memory.Mean
