@@ -43,7 +43,7 @@ func (m *Model) placeCursor(x float64) {
 
 func (m *Model) sideways(cells int) {
 	if m.PicksUnit() {
-		m.Unit += cells
+		m.PickUnit(cells)
 		return
 	}
 	if m.Page == view.ModelPage {
@@ -103,7 +103,7 @@ func (m *Model) setWindow(axis view.Axis, from, to float64) {
 func (m *Model) unzoom() { m.Zoom = nil }
 
 func (m *Model) mouse(msg tea.MouseMsg) {
-	if !m.ShowsRace() || m.form != nil || m.Help != nil || m.About != nil {
+	if !m.ShowsRace() || m.form != nil || m.showsBox() {
 		return
 	}
 	m.keepViewsToExport()

@@ -76,8 +76,8 @@ func (m *Model) nextSmoothing() {
 // closeSomething closes whatever is uppermost.
 func (m *Model) closeSomething() {
 	switch {
-	case m.Help != nil || m.About != nil:
-		m.Help, m.About = nil, nil
+	case m.showsBox():
+		m.closeBoxes()
 	case m.Cursor != nil || m.Zoom != nil:
 		m.Cursor, m.Zoom = nil, nil
 	case m.Enlarged != 0:
@@ -91,9 +91,19 @@ func (m *Model) closeSomething() {
 
 // toggleAbout shows what is being learnt, and what was noticed on the way.
 func (m *Model) toggleAbout() {
-	if m.Help = nil; m.About != nil {
-		m.About = nil
-	} else {
+	wasOpen := m.About != nil
+	m.closeBoxes()
+	if !wasOpen {
 		m.About = m.Frame.Lab.Statement().Lines()
 	}
 }
+
+func (m *Model) toggleDefinitions() {
+	wasOpen := m.Defines
+	m.closeBoxes()
+	m.Defines = !wasOpen
+}
+
+func (m *Model) showsBox() bool { return m.Help != nil || m.About != nil || m.Defines }
+
+func (m *Model) closeBoxes() { m.Help, m.About, m.Defines = nil, nil, false }

@@ -86,8 +86,8 @@ func (m *Model) act(key tea.KeyMsg) {
 		return
 	}
 	m.Message = view.Message{}
-	if key.Type != tea.KeyEsc && key.String() != "?" && key.String() != "A" {
-		m.Help, m.About = nil, nil
+	if key.Type != tea.KeyEsc && !slices.Contains([]string{"?", "A", "D"}, key.String()) {
+		m.closeBoxes()
 	}
 	b.act(m, which)
 }

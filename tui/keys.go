@@ -104,7 +104,8 @@ func keyGroups() []keyGroup {
 			one("E", "export a figure", whenIdle, (*Model).exportFigure),
 			pair("pgdown", "pgup", "next, previous stage", whenIdle, (*Model).changeStage).as("pgdn pgup"),
 			one("home", "", whenIdle, func(m *Model) { m.changeStage(0) }),
-			one("A", "about what is being learnt", atOnce, (*Model).toggleAbout),
+			one("D", "definitions, the problem", atOnce, (*Model).toggleDefinitions).as("D A"),
+			one("A", "", atOnce, (*Model).toggleAbout),
 			one("t", "next theme", atOnce, (*Model).nextTheme),
 			one("?", "help, close", atOnce, (*Model).toggleHelp).as("? esc"),
 			one("esc", "", inOrder, (*Model).closeSomething),
@@ -126,8 +127,9 @@ func findBinding(key tea.KeyMsg) (b binding, which int, found bool) {
 }
 
 func (m *Model) toggleHelp() {
-	if m.About = nil; m.Help != nil {
-		m.Help = nil
+	wasOpen := m.Help != nil
+	m.closeBoxes()
+	if wasOpen {
 		return
 	}
 	for _, group := range keyGroups() {
@@ -156,6 +158,9 @@ func (m *Model) keyLine() (hints []view.KeyHint) {
 		line = "↑↓:slice|←→:axes|" + line
 	case m.PicksUnit():
 		line = "←→:unit|" + line
+	}
+	if m.HasSymbols() {
+		line = strings.Replace(line, "space:pause|", "space:pause|D:definitions|", 1)
 	}
 	if m.Caption != nil {
 		line = m.stageKeys(line)

@@ -67,12 +67,12 @@ func (c *claim) symbols() (shown []Symbol) {
 // prose is the words of a sentence, as opposed to letters that are multiplied, such as cn.
 var prose = regexp.MustCompile(`\b(?:[a-z][a-z-]{2,}|a|an|as|at|by|in|is|it|no|of|on|or|so|to|l2)\b|'s\b`)
 
-// formulaLetters is the text without its words, but for "gap", and with exponents lowered.
+// formulaLetters is the text without its words, but for "gap".
 func formulaLetters(text string) string {
-	return strings.NewReplacer("ᵏ", "k", "ˢ", "s").Replace(prose.ReplaceAllStringFunc(text, func(word string) string {
+	return prose.ReplaceAllStringFunc(text, func(word string) string {
 		if word == "gap" {
 			return word
 		}
 		return ""
-	}))
+	})
 }

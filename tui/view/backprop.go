@@ -13,9 +13,9 @@ import (
 )
 
 // equationWidth is the room for an equation, with its name.
-const equationWidth = 41
+const equationWidth = 43
 
-// equations is backpropagation, with the chosen unit's numbers beside each line, and then its symbols.
+// equations is backpropagation, with the chosen unit's numbers beside each line.
 func (d *drawing) equations(u *scene.Units, width int) []textLine {
 	t, words, w := d.Theme, u.Lab.Network().LossForm(), working{u, d.chosenUnit(u)}
 	line := func(name, equation string, color themes.Color, wordings []string) textLine {
@@ -24,25 +24,34 @@ func (d *drawing) equations(u *scene.Units, width int) []textLine {
 			{firstFitting(width-equationWidth, wordings...), canvas.Ink(color)},
 		}
 	}
-	forward, slopes := "zˡ = Wˡaˡ⁻¹, aˡ = Φ(zˡ)", "∂ℓ/∂Wˡ = δˡ(aˡ⁻¹)ᵀ"
-	symbols := []string{"l", "layer", "a", "activation, a⁰ = x", "z", "weighted sum", "W", "weights"}
+	forward, slopes := "z[l] = W[l]a[l−1], a = Φ(z)", "∂ℓ/∂W[l] = δ[l]a[l−1]^T"
 	if u.Lab.Layers()[0].Biased {
-		forward, slopes, symbols = "zˡ = Wˡaˡ⁻¹ + bˡ, aˡ = Φ(zˡ)", slopes+", ∂ℓ/∂bˡ = δˡ", append(symbols, "b", "biases")
+		forward, slopes = "z[l] = W[l]a[l−1] + b[l], a = Φ(z)", slopes+", ∂ℓ/∂b = δ"
 	}
-	symbols = append(symbols, "ℓ", "loss", "δ", "∂ℓ/∂z", "Φ", string(u.Lab.Network().Model().Activation))
-	if last := len(symbols) - 1; strings.Contains(words.Output, "σ") && symbols[last] == string(network.Sigmoid) {
-		symbols[last-1] = "Φ, σ"
-	} else if strings.Contains(words.Output, "σ") {
-		symbols = append(symbols, "σ", "sigmoid")
-	}
-	symbols = append(symbols, "⊙", "entry by entry", "y", words.Target)
-	return append([]textLine{
+	return []textLine{
 		line("forward", forward, t.Text, w.forward()),
 		line("output", "a = "+words.Output+", ℓ = "+words.Formula, t.Text, w.loss()),
 		line("back", "δ = "+words.Delta+" at the end", t.Accent, listed("δ = ", u.Layers[len(u.Layers)-1].Delta)),
-		line("", "δˡ = Φ′(zˡ) ⊙ (Wˡ⁺¹)ᵀδˡ⁺¹", t.Accent, w.back()),
+		line("", "δ[l] = Φ′(z[l]) ⊙ W[l+1]^T δ[l+1]", t.Accent, w.back()),
 		line("slopes", slopes, t.Text, w.slopes()),
-	}, glossary(width, d.defined(symbols...)...)...)
+	}
+}
+
+// layerCounting is said wherever layers are numbered.
+const layerCounting = "the lecture counts the input as layer 1"
+
+func (d *drawing) modelTerms() []term {
+	net := d.Frame.Lab.Network()
+	if len(d.Frame.Lab.Layers()) == 1 {
+		return nil
+	}
+	terms := termsOf("[l]", "of layer l, from the first hidden one; "+layerCounting,
+		"a", "activation, a[0] = x", "z", "weighted sum", "W", "weights", "^T", "transposed", "b", "biases",
+		"ℓ", "loss", "δ", "∂ℓ/∂z", "Φ", string(net.Model().Activation), "⊙", "entry by entry", "y", net.LossForm().Target)
+	if strings.Contains(net.LossForm().Output, "σ") {
+		terms = append(terms, term{"σ", "sigmoid"})
+	}
+	return terms
 }
 
 // working puts one unit's numbers into the equations. Each method gives wordings, the fullest first.

@@ -21,6 +21,7 @@ const DescentPage Page = 60
 func init() {
 	register(page{
 		Page: DescentPage, name: "descent", title: "Descent", draw: (*drawing).descentPage, studies: descentStudies, rows: always(20),
+		terms:   (*drawing).descentTerms,
 		offered: func(s *State) bool { return s.descending() != nil },
 	})
 }
@@ -49,7 +50,7 @@ func (d *drawing) descentPage(body canvas.Area) {
 		d.notice(body, "Measuring the expected decrease…")
 		return
 	}
-	left, right := beneath(body, d.descentLines(found, body.Width())).SplitLeft(body.Width()*60/100, 2)
+	left, right := beneath(body, d.descentLines(found, body.Width())).SplitLeft(body.Width()*66/100, 2)
 	d.panel(left, func(area canvas.Area) { d.plotRace(area, d.termsAlongRun(found)) })
 	d.panel(right, func(area canvas.Area) { d.plot(area, d.termsByStep(found)) })
 }
@@ -61,8 +62,8 @@ func (d *drawing) termCurves(x []float64, terms []descent.Terms) []picture.Curve
 		gain.Y, loss.Y = append(gain.Y, t.Gradient), append(loss.Y, t.Variance)
 	}
 	return []picture.Curve{
-		{Series: gain, Color: d.Theme.Good, Marker: '▲', Label: "gradient"},
-		{Series: loss, Color: d.Theme.Bad, Marker: '■', Label: "variance"},
+		{Series: gain, Color: d.Theme.Accent, Marker: '▲', Label: "gradient"},
+		{Series: loss, Color: d.Theme.Negative, Marker: '■', Label: "variance"},
 	}
 }
 
@@ -108,17 +109,27 @@ func (d *drawing) descentLines(found *scene.Descent, width int) []textLine {
 		}
 		return l
 	}
-	symbols := []string{"F", "objective", "w", "weights", "α", "step, " + format.Number(alpha), "∇F", "true gradient, of length " + format.Number(slope),
-		"g", "a batch's gradient", "E", fmt.Sprintf("mean over %d batches", descent.Batches)}
-	if d.withoutReplacement() {
-		symbols[len(symbols)-1] += ", as if with replacement"
-	}
-	if !math.IsNaN(found.L) {
-		symbols = append(symbols, "L", "greatest curvature, "+format.Number(found.L), "V", "variance of g, "+format.Number(variance))
-	}
-	return append([]textLine{
-		line("▲ gradient term", t.Good, "F(w) − F(w − α∇F)", now.Gradient, "≥ α(1−αL/2)‖∇F‖²", alpha*(1-alpha*found.L/2)*slope*slope),
-		line("■ variance term", t.Bad, "E F(w − αg) − F(w − α∇F)", now.Variance, "≤ α²LV/2", alpha*alpha*found.L*variance/2),
+	return []textLine{
+		line("▲ gradient term", t.Accent, "F(w) − F(w − α∇F)", now.Gradient, "≥ α(1−αL/2)‖∇F‖²", alpha*(1-alpha*found.L/2)*slope*slope),
+		line("■ variance term", t.Negative, "E F(w − αg) − F(w − α∇F)", now.Variance, "≤ α²LV/2", alpha*alpha*found.L*variance/2),
 		line("● expected fall", t.Text, "gradient − variance", now.Decrease(), "", math.NaN()),
-	}, glossary(width, d.defined(symbols...)...)...)
+	}
+}
+
+func (d *drawing) descentTerms() []term {
+	found := studied[scene.Descent](d.State, "descent")
+	if found == nil {
+		return nil
+	}
+	now, mean := found.Stops[len(found.Stops)-1].Row, fmt.Sprintf("mean over %d batches", descent.Batches)
+	if d.withoutReplacement() {
+		mean += ", as if with replacement"
+	}
+	terms := termsOf("F", "objective", "w", "weights", "α", "step, "+format.Number(now[race.StepSize]),
+		"∇F", "true gradient, of length "+format.Number(now[race.GradNorm]), "g", "a batch's gradient", "E", mean)
+	if math.IsNaN(found.L) {
+		return terms
+	}
+	return append(terms, term{"L", "greatest curvature, " + format.Number(found.L)},
+		term{"V", "variance of g, " + format.Number(now[race.GradVariance])})
 }

@@ -127,6 +127,9 @@ func (g *diagram) panel() *picture.Panel {
 	}
 	room := g.width - canvas.Width(p.Title)
 	chosen := picture.Key{Symbol: "□", Text: "worked below", Color: t.Accent}
+	if g.Enlarged == 0 && g.isPlanar() {
+		chosen.Text = "← → work it out"
+	}
 	if g.inCells() {
 		chosen.Symbol = "▸"
 	}

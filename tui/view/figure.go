@@ -64,6 +64,7 @@ func (s *State) Print(ctx context.Context, format Format) (*paper.Page, error) {
 
 func (s *State) print(ctx context.Context, format Format, draw func(*drawing, canvas.Area) canvas.Area) (*paper.Page, error) {
 	s.Ghosts, s.Cursor, s.Message, s.Help, s.About, s.Form, s.Status.Busy = nil, nil, Message{}, nil, nil, nil, ""
+	s.Defines = false
 	for _, study := range s.Studies() {
 		study.Run(ctx)(s)
 	}

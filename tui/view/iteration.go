@@ -6,9 +6,11 @@ import (
 	"math"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
+	"sgdtui/themes"
 	"sgdtui/tui/scene"
 )
 
@@ -16,7 +18,10 @@ import (
 const IterationPage Page = 40
 
 func init() {
-	register(page{Page: IterationPage, name: "iteration", title: "Iteration", draw: (*drawing).iterationPage, studies: iterationStudies, rows: always(21)})
+	register(page{
+		Page: IterationPage, name: "iteration", title: "Iteration", draw: (*drawing).iterationPage,
+		studies: iterationStudies, terms: (*drawing).iterationTerms, rows: always(21),
+	})
 }
 
 func always(rows int) func(*State) int { return func(*State) int { return rows } }
@@ -43,7 +48,7 @@ func (d *drawing) iterationPage(body canvas.Area) {
 		d.notice(body, "Rehearsing the next iteration…")
 		return
 	}
-	left, right := body.SplitLeft(body.Width()*55/100, 2)
+	left, right := body.SplitLeft(body.Width()/2-2, 2)
 	listing, chart := left, left.Sub(0, 0, 0, 0)
 	if spare := left.Height() - d.listingHeight(it, left.Width()) - 1; spare >= sideChartHeight {
 		listing, chart = left.SplitBottom(min(spare, left.Height()/2))
@@ -51,12 +56,17 @@ func (d *drawing) iterationPage(body canvas.Area) {
 	d.panel(listing, func(area canvas.Area) { d.listing(area, it) })
 	d.panel(right, func(area canvas.Area) { d.step(area, it) })
 	if d.Has(race.GradVariance) {
-		d.panel(chart, func(area canvas.Area) {
-			if !area.Bounds.Empty() {
-				d.plotRace(area, d.chart(race.GradVariance, d.stacked()))
-			}
-		})
+		d.panel(chart, func(area canvas.Area) { d.plotRace(area, d.chart(race.GradVariance, d.stacked())) })
 	}
+}
+
+// iterationTerms are left out of print, where the listing has them.
+func (d *drawing) iterationTerms() []term {
+	it := studied[scene.Iteration](d.State, "iteration")
+	if it == nil || d.printing {
+		return nil
+	}
+	return append(namesIn(it), term{"∇F", "the true gradient, from all rows"})
 }
 
 // step draws the gradients, with what they are beneath.
@@ -66,16 +76,14 @@ func (d *drawing) step(area canvas.Area, it *scene.Iteration) {
 		return
 	}
 	legend := d.stepLegend(it, area.Width())
-	area, _ = area.SplitTop(min(area.Height(), area.Width()*41/100+len(legend))) // the picture's own shape
-	above := beneath(area, legend)
-	d.plot(above, d.stepPicture(it))
+	d.plot(beneath(area, legend), d.stepPicture(it))
 }
 
 func (d *drawing) stepPicture(it *scene.Iteration) *picture.Panel {
 	s, t, color := it.Step, d.Theme, d.lanes[d.laneIndex(it.Lane)].Color
 	p := &picture.Panel{
-		Title: "The step", EqualScales: true,
-		X: Axis{Min: -s.Reach, Max: scene.StepAhead * s.Reach, Label: "along ∇F"}, Y: Axis{Min: -s.Reach, Max: s.Reach},
+		Title: "The step", EqualScales: true, Bare: true,
+		X: Axis{Min: -s.Reach, Max: scene.StepAhead * s.Reach}, Y: Axis{Min: -s.Reach, Max: s.Reach},
 	}
 	if s.Cloud != nil && s.Shown < 0.995 {
 		p.Note = fmt.Sprintf("shows %.0f%% of the noise", 100*s.Shown)
@@ -87,6 +95,9 @@ func (d *drawing) stepPicture(it *scene.Iteration) *picture.Panel {
 	if s.Noise > 0 {
 		p.Shapes = append(p.Shapes, picture.Disc{At: s.Centre, Radius: s.Noise, Color: color, Opacity: 0.13},
 			picture.Points{Points: s.Cloud, Color: color, Opacity: 0.5, Size: 0.9})
+	}
+	if s.Noise > 0 && s.Noise < s.Reach/8 {
+		p.Shapes = append(p.Shapes, d.magnifiedCloud(s, color)...)
 	}
 	name, side := "g", math.Copysign(1, s.Drawn.Y)
 	if !s.Estimated {
@@ -105,6 +116,30 @@ func (d *drawing) stepPicture(it *scene.Iteration) *picture.Panel {
 		picture.Label{At: tip, Text: "∇F", Color: t.Text, Bold: true, Offset: picture.Point{X: 1, Y: -side}},
 		picture.Label{At: picture.Point{X: within * s.Drawn.X, Y: within * s.Drawn.Y}, Text: name, Color: color, Bold: true, Offset: picture.Point{X: 1, Y: side}})
 	return p
+}
+
+// magnifiedCloud shows a cloud that has shrunk under a lens, in a corner of the picture.
+func (d *drawing) magnifiedCloud(s *scene.Step, color themes.Color) []picture.Shape {
+	lens := picture.Disc{At: picture.Point{X: (scene.StepAhead - 0.42) * s.Reach, Y: 0.58 * s.Reach}, Radius: 0.4 * s.Reach}
+	times := number.Round(lens.Radius/(1.4*s.Noise), 1)
+	cloud := picture.Points{Color: color, Opacity: 0.7, Size: 0.9}
+	for _, at := range s.Cloud {
+		if x, y := times*(at.X-s.Centre.X), times*(at.Y-s.Centre.Y); math.Hypot(x, y) < lens.Radius {
+			cloud.Points = append(cloud.Points, picture.Point{X: lens.At.X + x, Y: lens.At.Y + y})
+		}
+	}
+	nearest := lens.Radius / math.Hypot(s.Centre.X-lens.At.X, s.Centre.Y-lens.At.Y)
+	rim := picture.Point{X: lens.At.X + nearest*(s.Centre.X-lens.At.X), Y: lens.At.Y + nearest*(s.Centre.Y-lens.At.Y)}
+	return []picture.Shape{
+		picture.Path{Points: []picture.Point{s.Centre, rim}, Color: color, Stroke: picture.Dotted, Weight: 0.6},
+		picture.Path{Points: lens.Rim(), Color: color, Weight: 0.5},
+		picture.Disc{At: lens.At, Radius: times * s.Noise, Color: color, Opacity: 0.13},
+		cloud,
+		picture.Label{
+			At: picture.Point{X: lens.At.X + lens.Radius, Y: lens.At.Y - lens.Radius}, Text: "×" + format.Short(times),
+			Color: color, Align: picture.Right, Offset: picture.Point{Y: -0.5},
+		},
+	}
 }
 
 // hasRuler reports whether plain SGD's noise differs from the method's own.

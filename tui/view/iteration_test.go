@@ -181,7 +181,7 @@ func TestEveryMethodHasAnIterationToShow(t *testing.T) {
 		if it.Step == nil {
 			t.Fatalf("%s has no step: %v", method.Name, it.Trace.Fault)
 		}
-		rule := "s.w"
+		rule := "s."
 		if method.Source == "" {
 			rule = method.Equations[:12]
 		}

@@ -26,7 +26,10 @@ func (d *drawing) listing(area canvas.Area, it *scene.Iteration) {
 	}
 	width, room := area.Width(), area.Height()-1
 	code, outcome, names := d.code(it, width, fullListing), d.outcome(it, width), d.names(it, width)
-	for brevity := fullListing + 1; len(code)+len(outcome)+len(names) > room && brevity <= tersest; brevity++ {
+	if len(code)+len(outcome)+len(names) > room { // they are a key away
+		names = nil
+	}
+	for brevity := fullListing + 1; len(code)+len(outcome) > room && brevity <= tersest; brevity++ {
 		code = d.code(it, width, brevity)
 	}
 	if keep := max(room-len(outcome)-1, 0); len(code) > keep+1 {
@@ -174,8 +177,12 @@ func drawsOneBatch(trace *solvers.Trace) bool {
 
 var attribute = regexp.MustCompile(`\bs\.(\w+)`)
 
-// names explains those of the engine's names and the method's options that the listing uses.
 func (d *drawing) names(it *scene.Iteration, width int) []textLine {
+	return glossary(width, d.defined(namesIn(it))...)
+}
+
+// namesIn explains those of the engine's names and the method's options that the listing uses.
+func namesIn(it *scene.Iteration) (terms []term) {
 	meanings := map[string]string{
 		"w": "the weights", "g": "gradient estimate", "report": "the weights measured", "alpha": "the step, " + format.Number(it.Alpha),
 		"k": "the iteration, " + format.Count(it.Trace.K), "n": format.Counted(it.Lab.Samples(), "row"), "batch": format.Counted(it.Settings.Batch(it.Lab.Samples()), "row"),
@@ -190,10 +197,9 @@ func (d *drawing) names(it *scene.Iteration, width int) []textLine {
 			meanings[option.Name] = "= " + format.PlainText(it.Settings.Text(option.Name))
 		}
 	}
-	var items []textLine
 	add := func(name, shown string) {
 		if meaning, known := meanings[name]; known {
-			items = append(items, d.defined(shown, meaning)...)
+			terms = append(terms, term{shown, meaning})
 			delete(meanings, name)
 		}
 	}
@@ -214,5 +220,5 @@ func (d *drawing) names(it *scene.Iteration, width int) []textLine {
 			add(option.Name, option.Name)
 		}
 	}
-	return glossary(width, items...)
+	return terms
 }

@@ -18,7 +18,7 @@ const ModelPage Page = 20
 func init() {
 	register(page{
 		Page: ModelPage, name: "model", title: "Model", draw: (*drawing).modelPage, studies: modelStudies,
-		rows: networkRows, offered: hasNetwork,
+		terms: (*drawing).modelTerms, rows: networkRows, offered: hasNetwork,
 	})
 }
 
@@ -37,6 +37,9 @@ func modelStudies(s *State) []Study {
 			return scene.NewSpace(ctx, frame.Lab).Boundary(weights, slice, boundarySide)
 		}),
 		landscapeStudy(frame),
+	}
+	if len(frame.Lab.Layers()) > 1 {
+		studies = append(studies, deltasStudy(s))
 	}
 	if s.showsNetwork() {
 		studies = append(studies, unitsStudy(s))
@@ -60,14 +63,30 @@ func (d *drawing) modelPage(body canvas.Area) {
 		d.networkPage(body)
 		return
 	}
-	left, right := body.SplitLeft(min(body.Width()/2-1, 2*body.Height()+16), 3)
+	left, right := body.SplitLeft(body.Width()/2+1, 3)
 	weights, paths := right.SplitTop(min(max(d.weightsHeight(right), 4), right.Height()*2/5+1))
 	if paths.Height() > 14 {
 		_, paths = paths.SplitTop(1)
 	}
 	d.panel(left, func(area canvas.Area) { d.plot(area, d.predictions()) })
 	d.panel(weights, func(area canvas.Area) { d.plot(area, d.weights(area)) })
+	d.lesserPanels(paths)
+}
+
+// lesserPanels are the paths and, of a network with hidden layers, its δ. Either can be enlarged even
+// where there is no room for it.
+func (d *drawing) lesserPanels(area canvas.Area) {
+	const leastRows = 7
+	deep, paths, deltas := len(d.Frame.Lab.Layers()) > 1, area, area.Sub(0, 0, 0, 0)
+	if deep && area.Height() >= 2*leastRows {
+		paths, deltas = area.SplitTop(area.Height() / 2)
+	} else if deep && area.Width() >= 48 {
+		paths, deltas = area.SplitLeft(area.Width()/2, 2)
+	}
 	d.panel(paths, func(area canvas.Area) { d.plot(area, d.landscape()) })
+	if deep {
+		d.panel(deltas, func(area canvas.Area) { d.plot(area, d.deltaBars(area)) })
+	}
 }
 
 func axisOf(span scene.Span, label string) picture.Axis {

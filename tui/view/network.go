@@ -18,7 +18,17 @@ func (s *State) showsNetwork() bool {
 }
 
 // PicksUnit reports whether the arrows choose the unit whose numbers are worked out.
-func (s *State) PicksUnit() bool { return s.ShowsRace() && s.showsNetwork() && !s.CanSlice() }
+func (s *State) PicksUnit() bool {
+	return s.ShowsRace() && s.showsNetwork() && !s.CanSlice() && (s.Enlarged == 0 || s.Enlarged == networkPanel)
+}
+
+// PickUnit moves on by so many units, and brings their equations into view.
+func (s *State) PickUnit(by int) {
+	s.Unit += by
+	if s.isPlanar() {
+		s.Enlarged = networkPanel
+	}
+}
 
 // unitsStudy follows the row that the next iteration draws first. While the race runs it keeps to
 // one row, whose numbers can then be watched.
@@ -49,10 +59,16 @@ func networkRows(s *State) int {
 	if !s.showsNetwork() {
 		return 0
 	}
-	return 9 + max(2*widestLayer(s.Frame.Lab), 12)
+	return 7 + max(2*widestLayer(s.Frame.Lab), 12)
 }
 
-// networkPage gives a small network the room, over its equations.
+// isPlanar reports whether the decision boundary shows all that the model does.
+func (s *State) isPlanar() bool {
+	set := s.Frame.Lab.Train.Set()
+	return set.Features == 2 && set.Classes != nil
+}
+
+// networkPage gives half the room to the boundary on planar data, and otherwise to the network.
 func (d *drawing) networkPage(body canvas.Area) {
 	u := studied[scene.Units](d.State, "units")
 	if u == nil || u.Lab != d.Frame.Lab {
@@ -61,15 +77,23 @@ func (d *drawing) networkPage(body canvas.Area) {
 	}
 	withEquations := func(area canvas.Area) canvas.Area {
 		lines := d.equations(u, area.Width())
+		if area.Height() >= 24 || d.Enlarged != 0 && area.Height() >= 20 {
+			lines = append(lines, textLine{{"Layers count from the first hidden one; " + layerCounting + ".", canvas.Ink(d.Theme.Dim)}})
+		}
 		if area.Height() >= 28 {
 			lines = slices.Insert(lines, 0, nil)
 		}
 		return beneath(area, lines)
 	}
-	left, right := withEquations(body).SplitLeft(body.Width()*66/100, 2)
-	boundary, paths := right, right.Sub(0, 0, 0, 0)
-	if right.Height() >= 19 {
-		boundary, paths = right.SplitTop(right.Height() * 6 / 10)
+	var boundary, units, rest canvas.Area
+	if d.isPlanar() {
+		boundary, units = body.SplitLeft(body.Width()/2+1, 2)
+		units, rest = units.SplitTop(max(units.Height()*3/5, min(widestLayer(u.Lab)+3, units.Height())))
+	} else {
+		units, boundary = withEquations(body).SplitLeft(body.Width()*69/100, 2)
+		if rest = boundary.Sub(0, 0, 0, 0); boundary.Height() >= 19 {
+			boundary, rest = boundary.SplitTop(boundary.Height() * 6 / 10)
+		}
 	}
 	d.panel(boundary, func(area canvas.Area) {
 		p := d.predictions()
@@ -79,17 +103,13 @@ func (d *drawing) networkPage(body canvas.Area) {
 		}
 		d.plot(area, p)
 	})
-	d.panel(left, func(area canvas.Area) {
+	d.panel(units, func(area canvas.Area) {
 		if d.Enlarged != 0 {
 			area = withEquations(area)
 		}
 		d.network(area, u)
 	})
-	d.panel(paths, func(area canvas.Area) {
-		if !area.Bounds.Empty() {
-			d.plot(area, d.landscape())
-		}
-	})
+	d.lesserPanels(rest)
 }
 
 // network draws the units. If there are too few rows it draws the weights alone.

@@ -146,7 +146,7 @@ func TestEachLossShowsItsFormula(t *testing.T) {
 		words  []string
 	}{
 		{"moons", network.SquaredHinge, []string{"a = z, ℓ = Σ max(0, 1 − yz)²  ", "δ = −2y·max(0, 1−yz) at the end "}},
-		{"quadratics", network.Huber, []string{"a = z, ℓ = ½r² or |r| − ½  ", "δ = clip(r, −1, 1) at the end ", "r = a − y"}},
+		{"quadratics", network.Huber, []string{"a = z, ℓ = ½r² or |r| − ½  ", "δ = clip(r, −1, 1) at the end "}},
 		{"quadratics:centre=5", network.Poisson, []string{"a = e^z, ℓ = a − y − y·log(a/y) ", "δ = a − y at the end "}},
 	} {
 		spec := specOf(t, c.source, 20, "sgd:step=0.01")
@@ -155,5 +155,8 @@ func TestEachLossShowsItsFormula(t *testing.T) {
 		s.Enlarged = networkPanel
 		turnTo(t, s, ModelPage)
 		shoot(s, 160, 45).shows(t, c.words...)
+		if s.Defines = true; c.loss == network.Huber {
+			shoot(s, 160, 45).shows(t, "r = a − y")
+		}
 	}
 }

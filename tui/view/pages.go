@@ -18,9 +18,10 @@ type page struct {
 	draw func(d *drawing, body canvas.Area)
 	// The rest may be left out.
 	studies func(s *State) []Study
-	offered func(s *State) bool // whether this race has the view
-	rows    func(s *State) int  // the table of lanes gives way if the view would have fewer
-	noTable bool                // it takes the room of the table of lanes
+	terms   func(d *drawing) []term // what its symbols mean
+	offered func(s *State) bool     // whether this race has the view
+	rows    func(s *State) int      // the table of lanes gives way if the view would have fewer
+	noTable bool                    // it takes the room of the table of lanes
 }
 
 var pages []page

@@ -33,7 +33,9 @@ func (d *drawing) drawPanels(whole canvas.Area) {
 		}
 		if enlarged == 0 || i+1 == enlarged {
 			d.layout.Panels[i] = s.area.Bounds
-			s.draw(s.area)
+			if !s.area.Bounds.Empty() {
+				s.draw(s.area)
+			}
 		}
 	}
 }

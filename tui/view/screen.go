@@ -27,6 +27,8 @@ type drawing struct {
 	layout Layout
 	body   canvas.Area // that the view has
 	slots  []slot
+	// leastPicture is the rows that the view keeps, whatever else must go.
+	leastPicture int
 	// While printing, pictures are only gathered.
 	printing bool
 	printed  []paper.Placed
@@ -56,6 +58,7 @@ func (d *drawing) screen(screen canvas.Area) {
 	header, body := screen.Inset(1, 0).SplitTop(1)
 	body, footer := body.SplitBottom(1)
 	notes, racing := screen.Inset(1, 0), d.ShowsRace()
+	d.leastPicture = screen.Height() / 2
 	d.header(header)
 	if racing && (d.Caption == nil || screen.Height() >= 28) {
 		header, body = body.SplitTop(1)
@@ -90,6 +93,8 @@ func (d *drawing) screen(screen canvas.Area) {
 		d.help(screen)
 	case d.About != nil:
 		d.about(screen)
+	case d.Defines && racing:
+		d.definitions(screen)
 	}
 }
 
@@ -100,8 +105,8 @@ func (d *drawing) tooSmall(screen canvas.Area) {
 	screen.Centered(44, len(lines)).Paragraph(0, text, canvas.Ink(d.Theme.Text))
 }
 
-// withTable draws the view over the table of lanes. An enlarged panel takes the table's room too,
-// unless the cursor is being read from it.
+// withTable draws the view over the table of lanes. The table gives way to a view that needs its room,
+// and to an enlarged panel, unless the cursor or a lane's error is being read from it.
 func (d *drawing) withTable(area canvas.Area) {
 	remarks := d.remarks(area.Width())
 	rest, below := area.SplitBottom(len(remarks))
@@ -109,7 +114,8 @@ func (d *drawing) withTable(area canvas.Area) {
 	if body.Height() >= 20 {
 		body, _ = body.SplitBottom(1)
 	}
-	if p := d.page(); p.noTable || p.rows != nil && body.Height() < p.rows(d.State) {
+	p, crowded := d.page(), body.Height() < d.leastPicture && d.Cursor == nil && len(remarks) == 0
+	if crowded || p.noTable || p.rows != nil && body.Height() < p.rows(d.State) {
 		d.view(area, area)
 		return
 	}
@@ -127,7 +133,7 @@ func (d *drawing) view(body, whole canvas.Area) {
 	if d.body = body; d.ShowsSweep() {
 		d.sweepView(body)
 	} else {
-		d.page().draw(d, body)
+		d.page().draw(d, d.aboveGlossary(body))
 	}
 	d.drawPanels(whole)
 }

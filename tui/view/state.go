@@ -53,6 +53,7 @@ type State struct {
 	Keys    []KeyHint // the line of keys, most useful first
 	Help    []KeyGroup
 	About   []string // paragraphs in a box; nil while it is closed
+	Defines bool     // the box of the view's definitions is open
 	Form    *Form
 	Caption *Caption
 

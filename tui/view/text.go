@@ -30,9 +30,15 @@ func (l textLine) draw(area canvas.Area, y int) {
 	}
 }
 
-const indent = "    "
+// indentFor is short on a narrow screen, where every line of text costs the picture a row.
+func indentFor(width int) string {
+	if width < 100 {
+		return " "
+	}
+	return "    "
+}
 
-// wrapped breaks the line between its spans, into indented ones. A span that starts with two
+// wrapped breaks the line between its spans. A span that starts with two
 // spaces opens a phrase, and stays with the next.
 func (l textLine) wrapped(width int) (lines []textLine) {
 	for i, s := range l {
@@ -43,7 +49,7 @@ func (l textLine) wrapped(width int) (lines []textLine) {
 		if last := len(lines) - 1; last >= 0 && lines[last].width()+kept.width() <= width {
 			lines[last] = append(lines[last], s)
 		} else {
-			lines = append(lines, textLine{{indent + strings.TrimSpace(s.text), s.style}})
+			lines = append(lines, textLine{{strings.TrimSpace(s.text), s.style}})
 		}
 	}
 	return lines
@@ -51,9 +57,11 @@ func (l textLine) wrapped(width int) (lines []textLine) {
 
 // flow lays items out in as few indented lines as hold them.
 func flow(width int, items ...textLine) (lines []textLine) {
+	indent := indentFor(width)
+	gap := strings.Repeat(" ", max(len(indent)-1, 2))
 	for _, item := range items {
-		if last := len(lines) - 1; last >= 0 && lines[last].width()+3+item.width() <= width {
-			lines[last] = append(append(lines[last], span{text: "   "}), item...)
+		if last := len(lines) - 1; last >= 0 && lines[last].width()+len(gap)+item.width() <= width {
+			lines[last] = append(append(lines[last], span{text: gap}), item...)
 			continue
 		}
 		if len(item) > 1 && len(indent)+item.width() > width {

@@ -20,6 +20,7 @@ const TheoryPage Page = 30
 func init() {
 	register(page{
 		Page: TheoryPage, name: "theory", title: "Theory", draw: (*drawing).theoryPage, studies: theoryStudies,
+		terms:   (*drawing).theoryTerms,
 		noTable: true, offered: hasNetwork, // of any other objective it is not known whether the theorems apply
 	})
 }
@@ -70,7 +71,7 @@ func (d *drawing) theoryPage(body canvas.Area) {
 	if len(blocks) == 0 {
 		return
 	}
-	room := body.Height() * 11 / 20
+	room := body.Height() * 2 / 5
 	if len(slices.Concat(blocks...)) > room {
 		brief[selected] = blocks[selected]
 		blocks = brief
@@ -82,8 +83,44 @@ func (d *drawing) theoryPage(body canvas.Area) {
 			blocks = blocks[:len(blocks)-1]
 		}
 	}
-	above := beneath(body, slices.Concat(blocks...))
-	d.panel(d.constants(above, found.constants), func(area canvas.Area) { d.plotRace(area, d.theoryChart(found.verdicts)) })
+	chart := beneath(body, slices.Concat(blocks...))
+	if left := chart.Width() - constantsWidth(chart) - 2; 2*left*chart.Height() >= body.Width()*body.Height() {
+		chart = d.constants(chart, found.constants)
+	}
+	d.panel(chart, func(area canvas.Area) { d.plotRace(area, d.theoryChart(found.verdicts)) })
+}
+
+// theoryTerms are the symbols of the selected lane's theorem, and the problem's constants with their values.
+func (d *drawing) theoryTerms() (terms []term) {
+	found := studied[findings](d.State, "theory")
+	if found == nil {
+		return nil
+	}
+	for _, v := range found.verdicts {
+		for _, symbol := range v.Symbols {
+			isConstant := slices.ContainsFunc(found.constants, func(item theory.Item) bool { return item.Name == symbol.Name })
+			if v.Lane == d.Selected && !isConstant {
+				terms = append(terms, term{symbol.Name, symbol.Meaning})
+			}
+		}
+	}
+	for _, item := range found.constants {
+		terms = append(terms, term{item.Name + " = " + constantText(item), item.Meaning() + " (" + howFound(item) + ")"})
+	}
+	return terms
+}
+
+func constantText(item theory.Item) string {
+	if math.IsNaN(item.Value) || math.IsInf(item.Value, 0) { // as κ is where c = 0
+		return format.None
+	}
+	return format.Number(item.Value)
+}
+
+// howFound is one word, such as "exact".
+func howFound(item theory.Item) string {
+	kind, _, _ := strings.Cut(item.How, ":")
+	return kind
 }
 
 func (d *drawing) verdictLines(at int, v *theory.Verdict, width int) []textLine {
@@ -115,13 +152,13 @@ func (d *drawing) verdictLines(at int, v *theory.Verdict, width int) []textLine 
 			facts = append(facts, textLine{{fact[0], canvas.Ink(t.Dim)}, {fact[1], canvas.Ink(t.Text)}})
 		}
 	}
-	if !math.IsNaN(v.Floor) {
+	if !math.IsNaN(v.Floor) && !slices.ContainsFunc(v.Symbols, func(s theory.Symbol) bool { return s.Name == "A" }) {
 		facts = append(facts, textLine{{"noise floor ≤ ", canvas.Ink(t.Dim)}, {format.Number(v.Floor), canvas.Ink(t.Text)}})
 	}
 	lines := []textLine{heading}
 	if v.Statement != "" {
-		for _, line := range canvas.Wrap(v.Statement, width-2) {
-			lines = append(lines, textLine{{text: "    "[:min(4, width-canvas.Width(line))]}, {line, canvas.Strong(t.Text)}})
+		for _, line := range canvas.Wrap(v.Statement, width-len(indentFor(width))) {
+			lines = append(lines, textLine{{text: indentFor(width)}, {line, canvas.Strong(t.Text)}})
 		}
 	}
 	var given []textLine
@@ -129,36 +166,30 @@ func (d *drawing) verdictLines(at int, v *theory.Verdict, width int) []textLine 
 		given = append(given, textLine{{value, canvas.Ink(t.Text)}})
 	}
 	lines = append(lines, flow(width, given...)...)
-	lines = append(lines, flow(width, append(conditions, facts...)...)...)
-	if v.Lane != d.Selected {
-		return lines
-	}
-	var words textLine
-	for _, symbol := range v.Symbols {
-		words = append(words, span{"  " + symbol.Name + ":", canvas.Ink(t.Accent)})
-		for word := range strings.FieldsSeq(symbol.Meaning) {
-			words = append(words, span{" " + word, canvas.Ink(t.Dim)})
-		}
-	}
-	return append(lines, words.wrapped(width)...)
+	return append(lines, flow(width, append(conditions, facts...)...)...)
 }
 
 // roomForMeanings is the least width of view in which the constants are explained.
 const roomForMeanings = 110
 
+func constantsWidth(area canvas.Area) int {
+	if area.Width() >= roomForMeanings {
+		return min(area.Width()/3, 52)
+	}
+	return 23
+}
+
 // constants takes a column on the right, with how each was found.
 func (d *drawing) constants(area canvas.Area, items []theory.Item) (rest canvas.Area) {
-	width, explain := 23, func(item theory.Item) string { kind, _, _ := strings.Cut(item.How, ":"); return kind }
+	width, explain := constantsWidth(area), howFound
 	if area.Width() >= roomForMeanings {
-		width = min(area.Width()/3, 52)
-		kind := explain
 		explain = func(item theory.Item) string { return item.Meaning() + " · " + item.How }
 		rows := 1
 		for _, item := range items {
 			rows += len(canvas.Wrap(explain(item), width-13))
 		}
 		if rows > area.Height() {
-			explain = func(item theory.Item) string { return item.Meaning() + " · " + kind(item) }
+			explain = func(item theory.Item) string { return item.Meaning() + " · " + howFound(item) }
 		}
 	}
 	rest, column := area.SplitLeft(area.Width()-width-2, 2)
@@ -166,23 +197,12 @@ func (d *drawing) constants(area canvas.Area, items []theory.Item) (rest canvas.
 	y := 0
 	for i, item := range items {
 		column.Text(0, y, item.Name, canvas.Ink(d.Theme.Accent))
-		value := format.Number(item.Value)
-		if math.IsNaN(item.Value) || math.IsInf(item.Value, 0) { // as κ is where c = 0
-			value = format.None
-		}
-		column.TextRight(12, y, value, canvas.Ink(d.Theme.Text))
+		column.TextRight(12, y, constantText(item), canvas.Ink(d.Theme.Text))
 		how, text := column.Sub(13, 0, width-13, column.Height()), explain(item)
 		if y+len(canvas.Wrap(text, how.Width()))+len(items)-i-1 > column.Height() { // every constant keeps a row
 			text = canvas.Fit(text, how.Width())
 		}
 		y = how.Paragraph(y, text, canvas.Ink(d.Theme.Dim))
-	}
-	// A narrow column has no room beside the values, so it explains below them those that few theorems do.
-	for _, item := range items {
-		text := item.Name + ": " + item.Meaning()
-		if area.Width() < roomForMeanings && slices.Contains([]string{"Lₘ", "κ", "M_V"}, item.Name) && y+len(canvas.Wrap(text, width)) <= column.Height() {
-			y = column.Paragraph(y, text, canvas.Ink(d.Theme.Dim))
-		}
 	}
 	return rest
 }
