@@ -75,7 +75,7 @@ func TestAnEditAfterTheEndRunsOnAndIsJudgedAgain(t *testing.T) {
 	d.shows("iter 561", "Who wins?")
 	d.concludes("space", "after 840 steps.")
 	d.concludes("r", "after 280 steps.")
-	d.concludes("2 +++++ +++++ ++", "does not hold on this run", "Press keys.")
+	d.concludes("2 +++++ +++++ ++", "Your change gives another outcome", "Press keys.")
 	d.lacks("leads")
 	d.keys("b")
 	d.shows("Who wins?")

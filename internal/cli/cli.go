@@ -76,6 +76,7 @@ func newRoot(std streams) *cobra.Command {
 		return usagef("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(runCommand(std), predictCommand(std), sweepCommand(std), inspectCommand(std), listCommand(std), lessonCommand(std), plotCommand(std))
+	root.AddCommand(checkCommand(std))
 	return root
 }
 

@@ -20,7 +20,8 @@ func lessonCommand(std streams) *cobra.Command {
 		Short: "Run a guided experiment in the dashboard, or write it as a web page",
 		Long: `Run a guided experiment in the dashboard, or with no name list them.
 Each stage asks its question and waits for space. Page Down and Page Up move between
-the stages, Home opens one afresh, and every other key stays live.`,
+the stages, Home opens one afresh, and every other key stays live.
+An assignment first writes the file that you are to complete, unless it is there.`,
 		Example: `  sgdtui lesson noise-floor
   sgdtui lesson my-lecture.toml --stage 3
   sgdtui lesson momentum --out momentum.html`,
@@ -31,7 +32,8 @@ the stages, Home opens one afresh, and every other key stays live.`,
 	}
 	flags := cmd.Flags()
 	stage := flags.Int("stage", 1, "open at stage `N`; with --out, write that stage alone")
-	out := flags.StringP("out", "o", "", "write the lesson as one self-contained page, `FILE.html`, or with - to standard output")
+	out := flags.StringP("out", "o", "",
+		"write the lesson as one page, `FILE.html` or - for standard output; or a built-in one's own FILE.toml")
 	screen := addScreenFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 && (flags.Changed("out") || flags.Changed("stage")) {
@@ -46,9 +48,14 @@ the stages, Home opens one afresh, and every other key stays live.`,
 		case *stage < 1 || *stage > len(chosen.Stages):
 			return usagef("--stage cannot be %d: %s has %s", *stage, chosen.Name, format.Counted(len(chosen.Stages), "stage"))
 		case !flags.Changed("out"):
+			if err := writeStub(std, chosen); err != nil {
+				return err
+			}
 			return screen.show(cmd.Context(), std, tui.Options{Lesson: chosen, Stage: *stage})
+		case ending == "toml" && chosen.Source() != nil:
+			return writeSource(std, chosen, *out)
 		case ending != "html" && ending != "htm" && (*out != output.Standard || isTerminal(std.out)):
-			return usagef("--out writes a web page; name a file that ends in .html")
+			return usagef("--out takes a file that ends in .html or, to copy a built-in lesson, in .toml")
 		case flags.Changed("theme") || flags.Changed("speed") || flags.Changed("graphics") || flags.Changed("paused"):
 			return usagef("--theme, --speed, --graphics and --paused are for the dashboard, and do not go with --out")
 		}
@@ -72,4 +79,19 @@ func writePage(ctx context.Context, std streams, l *lesson.Lesson, stages []int,
 		return err
 	}
 	return std.write(path, output.Bytes(page.Bytes()))
+}
+
+func writeStub(std streams, l *lesson.Lesson) error {
+	written, err := l.WriteStub()
+	if written {
+		newProgress(std.err).say("Wrote " + l.SubmissionPath() + " for you to complete.")
+	}
+	return err
+}
+
+func writeSource(std streams, l *lesson.Lesson, path string) error {
+	if err := std.checkOutputs(l.Inputs(), output.Named{Flag: "--out", Path: path}); err != nil {
+		return err
+	}
+	return std.write(path, output.Bytes(l.Source()))
 }

@@ -3,12 +3,14 @@ package lesson
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/race"
 )
@@ -17,6 +19,11 @@ import (
 type Conclusion struct {
 	Text  string
 	Holds bool
+	// Changed says that the race is no longer the stage's own, so that a failure is nobody's mistake.
+	Changed bool
+
+	reason   string             // why it does not hold
+	measures map[string]float64 // nil if the run was not fit to be measured
 }
 
 // Limits on a stage, which bound the work of judging it.
@@ -27,108 +34,219 @@ const (
 
 // Conclude judges the race on screen. opened is the race as the stage began it. It fails only if ctx ends.
 func (s *Stage) Conclude(ctx context.Context, opened race.Spec, frame *race.Frame) (Conclusion, error) {
-	if s.Happened == "" {
+	if s.Happened == "" && s.Tried == nil && !s.isMarked() {
 		return Conclusion{}, nil
 	}
-	if change := s.departure(opened, frame); change != "" {
-		return Conclusion{Text: "The lesson's conclusion is not about this run: " + change + "."}, nil
+	return s.conclude(ctx, frame, changeOf(opened, frame))
+}
+
+func (s *Stage) conclude(ctx context.Context, frame *race.Frame, change change) (Conclusion, error) {
+	if change.other != "" {
+		return aside(change.other), nil
+	}
+	if fault := s.faultIn(frame); fault != "" {
+		return s.failed(fault, change.any), nil
 	}
 	run := &readings{ctx: ctx, frame: frame, mean: s.View == "theory"}
 	run.x, _ = ColumnNamed(cmp.Or(s.X, "iteration"))
-	conclusion, err := s.judge(run.read)
+	scope := &formula.Scope{Named: s.Measure, Read: run.read, Parting: run.parting}
+	for i := 0; i < len(s.Tried) && change.any; i++ {
+		text, fault, err := s.Tried[i].test(scope)
+		if err = cmp.Or(ctx.Err(), err); err != nil || fault == "" {
+			return Conclusion{Text: text, Holds: true, Changed: true}, err
+		}
+	}
+	switch {
+	case change.schedule != "":
+		return aside(change.schedule), nil
+	case change.any && len(s.Holds) == 0:
+		return aside("the race has been changed, and the lesson gives no conditions to test"), nil
+	}
+	conclusion, err := s.judge(scope, change.any)
 	return conclusion, cmp.Or(ctx.Err(), err)
 }
 
-// departure says how a race has stopped being the one that the conclusion speaks of. Its words name
-// the problem and the methods, which no formula checks. With no conditions, nothing may differ.
-func (s *Stage) departure(opened race.Spec, frame *race.Frame) string {
-	now := frame.Spec
+// aside stands for a conclusion that speaks of another race.
+func aside(change string) Conclusion {
+	text := "This is now your own experiment: " + change + ". home brings back the lesson's."
+	return Conclusion{Text: text, Changed: true, reason: change}
+}
+
+// failed stands for a conclusion that is false of the run.
+func (s *Stage) failed(reason string, changed bool) Conclusion {
+	opening := "The lesson's conclusion does not hold on this run. "
+	if s.isMarked() {
+		opening = "Not passed yet. "
+	} else if changed {
+		opening = "Your change gives another outcome than the lesson's. "
+	}
+	reason = oneLine(reason)
+	return Conclusion{Text: opening + reason, Changed: changed, reason: reason}
+}
+
+// change is how a race differs from the one that the stage opened. A conclusion's words name the
+// problem, the methods and their schedules, which no formula checks.
+type change struct {
+	any      bool
+	schedule string // which only a suggested edit may change
+	other    string // of the problem or the methods
+}
+
+func changeOf(opened race.Spec, frame *race.Frame) (c change) {
+	now, samples, names := frame.Spec, frame.Lab.Samples(), laneNames(frame)
+	moved := !slices.Equal(opened.Start, now.Start) // which is no more of a change than another seed is
+	opened.Start = now.Start
 	if !reflect.DeepEqual(opened.Problem, now.Problem) {
-		return "the problem has changed"
+		return change{any: true, other: "the problem has changed"}
 	}
-	for i := range frame.Lanes {
-		if lane := &frame.Lanes[i]; lane.Fault != nil {
-			return fmt.Sprintf("lane %d was stopped by an error", lane.Number)
-		}
-	}
-	unchanged := now.Seed == opened.Seed && now.Seeds == opened.Seeds && len(now.Lanes) == len(opened.Lanes) &&
-		now.Budget(frame.Lab.Samples()) == opened.Budget(frame.Lab.Samples())
+	c.any = moved || now.Seed != opened.Seed || now.Seeds != opened.Seeds || len(now.Lanes) != len(opened.Lanes) ||
+		now.Budget(samples) != opened.Budget(samples)
 	for _, was := range opened.Lanes {
-		lane, present := now.Lane(was.Number)
-		if !present {
-			return fmt.Sprintf("lane %d has gone", was.Number)
+		at := slices.IndexFunc(now.Lanes, func(l race.Lane) bool { return l.Number == was.Number })
+		if at < 0 {
+			return change{any: true, other: fmt.Sprintf("lane %d has gone", was.Number)}
 		}
-		if !slices.Equal(methodsOf(lane), methodsOf(was)) {
-			return fmt.Sprintf("lane %d has changed its method or schedule", was.Number)
+		lane := now.Lanes[at]
+		methods, schedules := courseOf(lane)
+		formerMethods, formerSchedules := courseOf(was)
+		if !slices.Equal(methods, formerMethods) {
+			return change{any: true, other: fmt.Sprintf("lane %d has changed its method", was.Number)}
 		}
-		unchanged = unchanged && lane.Method.String() == was.Method.String() && slices.Equal(lane.Edits, was.Edits)
+		if !slices.Equal(schedules, formerSchedules) {
+			c.schedule = names[at] + " has changed its schedule"
+		}
+		c.any = c.any || lane.Method.String() != was.Method.String() || !slices.Equal(lane.Edits, was.Edits)
 	}
-	if len(s.Holds) == 0 && !unchanged {
-		return "the race has been changed, and the lesson gives no conditions to test"
+	return c
+}
+
+// courseOf lists the methods that a lane runs in turn, and its schedules.
+func courseOf(lane race.Lane) (methods, schedules []string) {
+	for _, stretch := range lane.Stretches() {
+		methods = append(methods, stretch.Settings.Method().Name)
+		schedules = append(schedules, stretch.Settings.Text("schedule"))
+	}
+	return slices.Compact(methods), slices.Compact(schedules)
+}
+
+// faultIn says what makes a run unfit to be judged; "" if nothing does.
+func (s *Stage) faultIn(frame *race.Frame) string {
+	for i := range frame.Lanes {
+		lane := &frame.Lanes[i]
+		if lane.Fault != nil {
+			return lane.Fault.Error()
+		}
+		if spent := overspending(frame, lane); spent > 0 && s.runsSubmission(frame.Spec, lane.Lane) {
+			const sentence = "It overspent: its last iteration took it to %s epochs, and the budget is %s."
+			return fmt.Sprintf(sentence, format.Number(spent), format.Number(frame.Spec.Epochs))
+		}
 	}
 	return ""
 }
 
-// methodsOf lists the methods that a lane runs in turn, each with its schedule.
-func methodsOf(lane race.Lane) (methods []string) {
-	for _, stretch := range lane.Stretches() {
-		methods = append(methods, stretch.Settings.Method().Name+" "+stretch.Settings.Text("schedule"))
+// overspending is the epochs of a run that has gone well past its budget, or else 0. A budget is
+// checked between iterations, and a fair last one may take a full gradient and two batches.
+func overspending(frame *race.Frame, lane *race.LaneFrame) float64 {
+	budget, samples := frame.Spec.Epochs, frame.Lab.Samples()
+	allowed := budget + max(1+2*float64(lane.Settings.Batch(samples))/float64(samples), budget/10)
+	for i := range lane.Runs {
+		if spent := lane.Runs[i].Now[race.Epochs]; budget > 0 && spent > allowed {
+			return spent
+		}
 	}
-	return slices.Compact(methods)
+	return 0
 }
 
-// judge evaluates every formula, even after a condition has failed, so that it finds any fault.
-func (s *Stage) judge(read func(name string, lane int) (formula.Curve, error)) (Conclusion, error) {
-	scope := formula.Scope{Named: s.Measure, Read: read}
+// judge tests the stage's own claim. It evaluates every formula, so that it finds any mistake in one.
+func (s *Stage) judge(scope *formula.Scope, changed bool) (Conclusion, error) {
+	measures := map[string]float64{}
 	for _, name := range slices.Sorted(maps.Keys(s.Measure)) {
-		if _, err := scope.Number(name); err != nil {
+		value, err := scope.Number(name)
+		if err != nil {
 			return Conclusion{}, fmt.Errorf("measure.%s: %w", oneLine(name), err)
 		}
+		measures[name] = value
 	}
-	failure := ""
-	for _, condition := range s.Holds {
-		holds, found, err := scope.Holds(condition)
+	text, fault, err := s.test(scope)
+	conclusion := Conclusion{Text: text, Holds: true, Changed: changed}
+	if fault != "" {
+		conclusion = s.failed(fault, changed)
+	} else if s.isMarked() {
+		conclusion.Text = strings.TrimSpace("Passed. " + text)
+	}
+	conclusion.measures = measures
+	return conclusion, err
+}
+
+// test gives the claim's text, and how the first of its conditions to fail does so.
+func (c Claim) test(scope *formula.Scope) (text, fault string, err error) {
+	for _, condition := range c.Holds {
+		found, err := scope.Fault(condition)
 		if err != nil {
-			return Conclusion{}, fmt.Errorf("holds: %w", err)
+			return "", "", fmt.Errorf("holds: %w", err)
 		}
-		if !holds && failure == "" {
-			failure = strings.TrimSuffix("It needs "+condition+", but here "+found, ", but here ")
-		}
+		fault = cmp.Or(fault, found)
 	}
-	text, lacking, err := scope.Fill(s.Happened)
+	text, lacking, err := scope.Fill(c.Happened)
 	if err != nil {
-		return Conclusion{}, fmt.Errorf("happened: %w", err)
+		return "", "", fmt.Errorf("happened: %w", err)
 	}
 	if lacking != "" {
-		failure = cmp.Or(failure, "Here "+lacking+" has no finite value")
+		fault = cmp.Or(fault, "Here "+lacking+" has no finite value.")
 	}
-	if failure != "" {
-		return Conclusion{Text: oneLine("The lesson's conclusion does not hold on this run. " + failure + ".")}, nil
-	}
-	return Conclusion{text, true}, nil
+	return text, fault, nil
 }
 
 // checkConclusion judges a run with no rows, so that a mistyped formula shows when the file is read.
 func (s *Stage) checkConclusion() error {
-	if len(s.Holds)+len(s.Measure) > mostFormulas || len(s.Happened) > mostLetters && strings.Contains(s.Happened, "{") {
-		return fmt.Errorf("a stage takes at most %d formulas in holds and measure, and %d letters in happened", mostFormulas, mostLetters)
+	formulas, tooLong := len(s.Measure), false
+	for _, claim := range append([]Claim{s.Claim}, s.Tried...) {
+		formulas += len(claim.Holds)
+		tooLong = tooLong || len(claim.Happened) > mostLetters && strings.Contains(claim.Happened, "{")
 	}
-	ofLanes, alone := append(columnNames(race.Iteration), slices.Sorted(maps.Keys(derived))...), []string{"n", "parameters"}
-	if s.Sweep != nil {
-		ofLanes, alone = s.Sweep.shown(), nil
+	if formulas > mostFormulas || tooLong {
+		const limits = "a stage takes at most %d formulas in holds and measure, and %d letters in happened"
+		return fmt.Errorf(limits, mostFormulas, mostLetters)
 	}
-	_, err := s.judge(func(name string, lane int) (_ formula.Curve, err error) {
-		switch {
-		case lane == 0 && slices.Contains(ofLanes, name):
-			err = fmt.Errorf("%s needs a lane, as in %s[1]", name, name)
-		case lane == 0 && !slices.Contains(alone, name):
-			err = fmt.Errorf("%s is not defined; define it in [stage.measure]", name)
-		case lane > 0 && !s.mayHaveLane(lane):
-			err = fmt.Errorf("the race has no lane %d", lane)
-		case lane > 0:
-			err = oneOf("a lane's quantity", name, ofLanes)
+	scope := &formula.Scope{Named: s.Measure, Read: s.checkReading, Parting: s.checkParting}
+	for _, claim := range s.Tried {
+		if claim.Happened == "" || len(claim.Holds) == 0 || s.Sweep != nil {
+			return errors.New("tried is for a race, and needs happened and the holds that tell its edit from others")
 		}
-		return formula.Curve{}, err
-	})
+		if _, _, err := claim.test(scope); err != nil {
+			return fmt.Errorf("tried: %w", err)
+		}
+	}
+	_, err := s.judge(scope, false)
 	return err
+}
+
+func (s *Stage) checkReading(name string, lane int) (_ formula.Curve, err error) {
+	ofLanes := append(columnNames(race.Iteration), slices.Sorted(maps.Keys(derived))...)
+	alone := []string{"n", "parameters"}
+	isOption := slices.ContainsFunc(s.Race.Lanes, func(l race.Lane) bool { return l.Method.Method().Has(name) })
+	if s.Sweep != nil {
+		ofLanes, alone, isOption = s.Sweep.shown(), nil, false
+	}
+	switch {
+	case lane == 0 && slices.Contains(ofLanes, name):
+		err = fmt.Errorf("%s needs a lane, as in %s[1]", name, name)
+	case lane == 0 && !slices.Contains(alone, name):
+		err = fmt.Errorf("%s is not defined; define it in [stage.measure]", name)
+	case lane > 0 && !s.mayHaveLane(lane):
+		err = fmt.Errorf("the race has no lane %d", lane)
+	case lane > 0 && !isOption:
+		err = oneOf("a lane's quantity", name, ofLanes)
+	}
+	return formula.Curve{}, err
+}
+
+func (s *Stage) checkParting(lane, reference int, _ float64) (string, error) {
+	if s.Sweep != nil {
+		return "", errors.New("follows is for a race, and not for a sweep")
+	}
+	if last := max(lane, reference); !s.mayHaveLane(last) {
+		return "", fmt.Errorf("the race has no lane %d", last)
+	}
+	return "", nil
 }

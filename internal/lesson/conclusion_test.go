@@ -126,7 +126,7 @@ func sweep(t *testing.T, stage Stage, spec race.Spec) *Chart {
 func TestEveryConclusionHoldsOnItsOwnRunAndNotOnASpoiledOne(t *testing.T) {
 	for _, l := range List() {
 		for i, stage := range l.Stages {
-			if stage.Text != "" {
+			if stage.Text != "" || l.Submission != "" {
 				continue
 			}
 			t.Run(fmt.Sprint(l.Name, "/", i+1), func(t *testing.T) {

@@ -25,7 +25,12 @@ type Lesson struct {
 	Summary string  `toml:"summary"`
 	Stages  []Stage `toml:"stage"`
 
-	path string // empty for a built-in one
+	// An assignment names the file that students hand in, and may give the text that they start from.
+	Submission string `toml:"submission"`
+	Stub       string `toml:"stub"`
+
+	path   string // empty for a built-in one
+	folder string // where its paths start
 }
 
 const mostStages = 1000
@@ -36,7 +41,8 @@ var files embed.FS
 // names are in teaching order.
 var names = []string{
 	"lecture", "generalization", "batch-vs-stochastic", "confusion", "descent", "noise-floor", "diminishing",
-	"proximal", "dynamic-sampling", "aggregation", "averaging", "trade-offs", "momentum", "beyond", "backpropagation", "higham",
+	"proximal", "dynamic-sampling", "aggregation", "averaging", "trade-offs", "momentum", "beyond",
+	"backpropagation", "higham", "homework-prox-sgd", "homework-svrg", "homework-saga",
 }
 
 // List gives the built-in lessons.
@@ -44,15 +50,26 @@ func List() []*Lesson {
 	lessons := make([]*Lesson, len(names))
 	for i, name := range names {
 		var err error
-		if lessons[i], err = Load(name); err != nil {
+		if lessons[i], err = load(name, stubOf); err != nil {
 			panic(err) // the tests load every one
 		}
 	}
 	return lessons
 }
 
+// Source is the file of a built-in lesson; nil for any other.
+func (l *Lesson) Source() []byte {
+	if l.path != "" {
+		return nil
+	}
+	text, _ := files.ReadFile("lessons/" + l.Name + ".toml")
+	return text
+}
+
 // Load reads a built-in lesson by its name, or else a file.
-func Load(nameOrPath string) (*Lesson, error) {
+func Load(nameOrPath string) (*Lesson, error) { return load(nameOrPath, submissionOf) }
+
+func load(nameOrPath string, submitted func(*Lesson) (string, error)) (*Lesson, error) {
 	var file fs.File
 	var err error
 	if slices.Contains(names, nameOrPath) {
@@ -64,7 +81,7 @@ func Load(nameOrPath string) (*Lesson, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	l, err := read(file, race.FolderOf(nameOrPath))
+	l, err := read(file, race.FolderOf(nameOrPath), submitted)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", nameOrPath, err)
 	}
@@ -75,8 +92,9 @@ func Load(nameOrPath string) (*Lesson, error) {
 	return l, nil
 }
 
-func read(r io.Reader, folder string) (*Lesson, error) {
-	l := &Lesson{Version: 1} // in which the key could be left out
+// read asks submitted for the text of an assignment's file.
+func read(r io.Reader, folder string, submitted func(*Lesson) (string, error)) (*Lesson, error) {
+	l := &Lesson{Version: 1, folder: folder} // in which the key could be left out
 	err := race.DecodeTOML(r, l)
 	if err = cmp.Or(race.CheckVersion(l.Version), err); err != nil {
 		return nil, err
@@ -88,12 +106,17 @@ func read(r io.Reader, folder string) (*Lesson, error) {
 		return nil, fmt.Errorf("it has over %d stages", mostStages)
 	}
 	l.Summary = oneLine(l.Summary)
+	submission, err := l.substitute(submitted)
+	if err != nil {
+		return nil, err
+	}
 	for i := range l.Stages {
+		l.Stages[i].submission = submission
 		if err := l.Stages[i].complete(folder, l.Version); err != nil {
 			return nil, fmt.Errorf("stage %d: %w", i+1, err)
 		}
 	}
-	return l, nil
+	return l, l.checkAssignment()
 }
 
 // Inputs lists the files that the lesson reads.

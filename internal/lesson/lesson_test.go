@@ -40,7 +40,7 @@ func TestTheManualsFilesLoad(t *testing.T) {
 
 func parsed(t *testing.T, text string) *Lesson {
 	t.Helper()
-	l, err := read(strings.NewReader(text), ".")
+	l, err := read(strings.NewReader(text), ".", stubOf)
 	must(t, err)
 	return l
 }
@@ -49,7 +49,7 @@ const twoLanes = "race = { data = 'quadratics', iters = 20, lane = [{ method = '
 
 func TestAConclusionOfVersion1IsTextAndStandsOnlyOnItsOwnRun(t *testing.T) {
 	s := open(t, &parsed(t, "[[stage]]\nhappened = 'w is in {4, 6}'\n"+twoLanes).Stages[0])
-	if c := s.conclude(s.opened); c != (Conclusion{"w is in {4, 6}", true}) {
+	if c := s.conclude(s.opened); c.Text != "w is in {4, 6}" || !c.Holds {
 		t.Errorf("its own run gives %v", c)
 	}
 	if c := s.conclude(spoiler{1, "step=0.4"}.spoil(t, s.opened)); c.Holds || !strings.Contains(c.Text, "has been changed") {
@@ -63,13 +63,13 @@ func TestAConclusionIsOfTheRunOnScreen(t *testing.T) {
 	penalized := s.opened
 	penalized.L2 = new(0.1)
 	for want, spec := range map[string]race.Spec{
-		"20 steps of 0.5":                   s.opened,
-		"20 steps of 0.25":                  spoiler{1, "step=0.25"}.spoil(t, s.opened),
-		"needs gap[1] < gap[2], but here":   spoiler{1, "step=0.001"}.spoil(t, s.opened),
-		"does not hold":                     spoiler{1, "step=1e300"}.spoil(t, s.opened),
-		"lane 1 has changed its method or ": spoiler{1, "schedule=inverse"}.spoil(t, s.opened),
-		"lane 2 has gone":                   s.opened.Removed(2),
-		"the problem has changed":           penalized,
+		"20 steps of 0.5":                 s.opened,
+		"20 steps of 0.25":                spoiler{1, "step=0.25"}.spoil(t, s.opened),
+		"needs gap[1] < gap[2], but here": spoiler{1, "step=0.001"}.spoil(t, s.opened),
+		"Your change gives":               spoiler{1, "step=1e300"}.spoil(t, s.opened),
+		"has changed its schedule":        spoiler{1, "schedule=inverse"}.spoil(t, s.opened),
+		"lane 2 has gone":                 s.opened.Removed(2),
+		"the problem has changed":         penalized,
 	} {
 		if c := s.conclude(spec); !strings.Contains(c.Text, want) || c.Holds != strings.HasPrefix(want, "20") {
 			t.Errorf("got %v, want %q", c, want)
@@ -112,14 +112,22 @@ func TestFaultsInALessonAreNamed(t *testing.T) {
 		v2 + "text = 'x'":                      "stage of its own",
 		v2 + "y-range = [1, 0]":                "y-range",
 		v2 + "beside = ['los']":                "train_loss",
-		v2 + "sweep = { vary = 'batch', values = [1, 2.5], target = 1 }": "batch",
+		v2 + "sweep = { vary = 'batch', values = [1, 2.5], target = 1 }":     "batch",
+		v2 + "holds = ['follows(1, 3)']":                                     "no lane 3",
+		v2 + "holds = ['follows(1, 1)']":                                     "two lanes",
+		v2 + "holds = ['follows(1, 2) > 0']":                                 "condition by itself",
+		v2 + "tried = [{ happened = 'x' }]":                                  "holds",
+		v2 + "tried = [{ happened = '{beta[1]}', holds = ['1 < 2'] }]":       "tried",
+		"submission = '../a.star'\n" + v2:                                    "lesson's folder",
+		"submission = 'a.star'\n" + v2 + "holds = ['1 < 2']":                 "nothing to mark",
+		"[[stage]]\nrace = { lane = [{ method = 'sgd', theorem = 'sdg' }] }": "theorem",
 		"version = 9":                          "update sgdtui",
 		"[[stage]]\ntitel = 'x'":               "line 2",
 		"[[stage]]\n[[stage]]\nview = 'graph'": "stage 2: view",
 		"[[stage]]\nrace = { sedes = 3 }":      "sedes",
 		"[[stage]]\nsweep = { vary = 'colour', values = [1, 2], target = 1.0 }": "samples",
 	} {
-		if _, err := read(strings.NewReader(text), "."); err == nil || !strings.Contains(err.Error(), words) {
+		if _, err := read(strings.NewReader(text), ".", stubOf); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("%q gives %v, want %q", text, err, words)
 		}
 	}

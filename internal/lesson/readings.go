@@ -2,14 +2,17 @@ package lesson
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/naming"
 	"sgdtui/internal/theory"
 	"sgdtui/internal/theory/descent"
 )
@@ -40,10 +43,12 @@ var derived = map[string]func(r *readings, at int) formula.Curve{
 	"variance_term": termOf(func(t descent.Terms) float64 { return t.Variance }),
 	"wrong_zeros":   (*readings).wrongZeros,
 	"delta":         (*readings).deltas,
+	"weights":       (*readings).weights,
+	"edited":        (*readings).lastEdit,
 }
 
 func (r *readings) read(name string, lane int) (formula.Curve, error) {
-	at := slices.IndexFunc(r.frame.Lanes, func(l race.LaneFrame) bool { return l.Number == lane })
+	at := r.place(lane)
 	switch {
 	case name == "n":
 		return formula.Number(float64(r.frame.Lab.Samples())), nil
@@ -58,14 +63,63 @@ func (r *readings) read(name string, lane int) (formula.Curve, error) {
 	}
 	if column, isColumn := ColumnNamed(name); isColumn {
 		curve = r.column(at, column)
+	} else if derive := derived[name]; derive != nil {
+		curve = derive(r, at)
 	} else {
-		curve = derived[name](r, at)
+		curve = formula.Number(r.frame.Lanes[at].Settings.Number(name))
 	}
 	if r.known == nil {
 		r.known = map[reading]formula.Curve{}
 	}
 	r.known[reading{name, lane}] = curve
 	return curve, nil
+}
+
+// place is −1 for a lane that the frame lacks.
+func (r *readings) place(lane int) int {
+	return slices.IndexFunc(r.frame.Lanes, func(l race.LaneFrame) bool { return l.Number == lane })
+}
+
+// laneNames are the names that the screen gives the lanes.
+func laneNames(frame *race.Frame) []string {
+	identities := make([]naming.Identity, len(frame.Lanes))
+	for i := range frame.Lanes {
+		identities[i] = naming.IdentityOf(frame.Lanes[i].Number, frame.Lanes[i].Settings)
+	}
+	return naming.Names(identities)
+}
+
+func (r *readings) parting(lane, reference int, tolerance float64) (string, error) {
+	a, b := r.place(lane), r.place(reference)
+	if a < 0 || b < 0 {
+		return fmt.Sprintf("It compares lanes %d and %d, and the race lacks one", lane, reference), nil
+	}
+	parting, err := r.frame.FindParting(r.ctx, r.frame.Lanes[a].Lane, r.frame.Lanes[b].Lane, tolerance)
+	if parting == nil {
+		return "", err
+	}
+	names, how := laneNames(r.frame), "are not finite"
+	if number.IsFinite(parting.Share) {
+		how = "differ by " + format.Digits(parting.Share, 2) + " of their length"
+	}
+	const sentence = "%s parts from %s at iteration %d, where the weights %s"
+	return fmt.Sprintf(sentence, names[a], names[b], parting.Iteration, how), nil
+}
+
+// weights are the first seed's, against their place from 1.
+func (r *readings) weights(at int) (curve formula.Curve) {
+	for j, w := range r.frame.Lanes[at].Runs[0].Weights {
+		add(&curve, float64(j+1), w)
+	}
+	return curve
+}
+
+// lastEdit is the x at which the lane was last edited, or 0.
+func (r *readings) lastEdit(at int) formula.Curve {
+	lane := &r.frame.Lanes[at]
+	iteration := race.StretchAt(lane.Stretches(), lane.Iteration()).From
+	along := formula.Curve{X: lane.Median.Rows[race.Iteration], Y: lane.Median.Rows[r.x]}
+	return formula.Number(along.At(float64(iteration)))
 }
 
 func (r *readings) column(at int, y race.Column) (curve formula.Curve) {

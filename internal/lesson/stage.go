@@ -23,10 +23,11 @@ type Stage struct {
 	Ask   string `toml:"ask"`
 	Try   string `toml:"try"`
 
-	// Happened is the conclusion, with a formula in each pair of braces. It stands if all of Holds do.
-	Happened string            `toml:"happened"`
-	Holds    []string          `toml:"holds"`
-	Measure  map[string]string `toml:"measure"` // formulas by name
+	Claim
+	// Tried are the conclusions of edits that the stage suggests. On a race that has been changed,
+	// the first that holds takes the place of the stage's own.
+	Tried   []Claim           `toml:"tried"`
+	Measure map[string]string `toml:"measure"` // formulas by name
 
 	Display
 	Speed     float64 `toml:"speed"`
@@ -37,6 +38,14 @@ type Stage struct {
 	Written map[string]any `toml:"race"`
 	Race    race.Spec      `toml:"-"`
 	Sweep   *Sweep         `toml:"sweep"`
+
+	submission race.Substitute // the file that an assignment marks; zero in any other lesson
+}
+
+// Claim is a conclusion, with a formula in each pair of braces. It stands if all its conditions hold.
+type Claim struct {
+	Happened string   `toml:"happened"`
+	Holds    []string `toml:"holds"`
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(format.PlainText(text)), " ") }
@@ -45,12 +54,15 @@ func (s *Stage) complete(folder string, version int) (err error) {
 	for _, text := range []*string{&s.Title, &s.Watch, &s.Ask, &s.Try, &s.Happened} {
 		*text = oneLine(*text)
 	}
+	for i := range s.Tried {
+		s.Tried[i].Happened = oneLine(s.Tried[i].Happened)
+	}
 	if s.Text != "" {
 		return s.completeText()
 	}
 	if version == 1 {
-		if s.Holds != nil || s.Measure != nil {
-			return errors.New("holds and measure need version = 2 at the top of the file")
+		if s.Holds != nil || s.Measure != nil || s.Tried != nil {
+			return errors.New("holds, measure and tried need version = 2 at the top of the file")
 		}
 		s.Happened = strings.NewReplacer("{", "{{", "}", "}}").Replace(s.Happened)
 	}
@@ -60,7 +72,6 @@ func (s *Stage) complete(folder string, version int) (err error) {
 	if s.Race, err = s.readRace(folder, version); err != nil {
 		return err
 	}
-	s.Race = s.Race.WithBudget()
 	if !(s.Speed == 0 || s.Speed >= 1) {
 		return fmt.Errorf("speed cannot be %v: it takes ticks a second from 1 up", s.Speed)
 	}
@@ -71,7 +82,7 @@ func (s *Stage) complete(folder string, version int) (err error) {
 }
 
 func (s *Stage) completeText() error {
-	if s.Config != "" || s.Written != nil || s.Sweep != nil || s.Happened != "" {
+	if s.Config != "" || s.Written != nil || s.Sweep != nil || s.Happened != "" || s.Tried != nil {
 		return errors.New("a stage with text has no race, sweep or conclusion; give the text a stage of its own")
 	}
 	lines := strings.Split(strings.ReplaceAll(s.Text, "\t", "    "), "\n")
@@ -115,7 +126,8 @@ func (s *Stage) readRace(folder string, version int) (race.Spec, error) {
 	case s.Config != "" && s.Written != nil:
 		return race.Spec{}, errors.New("give config or [stage.race], not both")
 	case s.Config != "":
-		return race.ReadFile(s.Config)
+		spec, err := s.submission.ReadFile(s.Config)
+		return spec.WithBudget(), err
 	}
 	// A race that is written out has the lesson's version, unless it was pasted in with its own.
 	written := map[string]any{"version": version}
@@ -124,11 +136,11 @@ func (s *Stage) readRace(folder string, version int) (race.Spec, error) {
 	if err != nil {
 		return race.Spec{}, err
 	}
-	spec, err := race.Decode(bytes.NewReader(text), folder)
+	spec, err := s.submission.Decode(bytes.NewReader(text), folder)
 	if fault, ok := errors.AsType[*race.LineError](err); ok {
 		err = fmt.Errorf("in its race: %s", fault.Cause) // the line is not the file's
 	}
-	return spec, err
+	return spec.WithBudget(), err
 }
 
 func oneOf(key, value string, choices []string) error {

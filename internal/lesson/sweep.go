@@ -138,13 +138,18 @@ func (s *Stage) RunSweep(ctx context.Context, hooks race.Hooks, progress func(sh
 			return nil, err
 		}
 	}
-	chart.Conclusion, err = s.judge(func(name string, number int) (formula.Curve, error) {
-		if at := slices.IndexFunc(chart.Lanes, func(l race.Lane) bool { return l.Number == number }); at >= 0 {
-			return chart.Curves[name][at], nil
-		}
-		return formula.Curve{}, nil
-	})
-	return chart, err
+	scope := &formula.Scope{Named: s.Measure, Read: chart.read}
+	if chart.Conclusion, err = s.judge(scope, false); err != nil {
+		return nil, err
+	}
+	return chart, nil
+}
+
+func (c *Chart) read(name string, number int) (formula.Curve, error) {
+	if at := slices.IndexFunc(c.Lanes, func(l race.Lane) bool { return l.Number == number }); at >= 0 {
+		return c.Curves[name][at], nil
+	}
+	return formula.Curve{}, nil
 }
 
 // measureAt adds a point to each of the chart's curves.

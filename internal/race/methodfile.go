@@ -41,11 +41,15 @@ type methodReader struct {
 	folder string // where relative paths start
 	files  []MethodFile
 	// known has the methods compiled so far, by the path or saved ID that stands for each.
-	known map[string]*solvers.Method
+	known      map[string]*solvers.Method
+	substitute Substitute
 }
 
 func (r *methodReader) parse(text string) (solvers.Settings, error) {
 	name, options, _ := strings.Cut(text, ":")
+	if r.substitute.replaces(name) {
+		return r.compile(r.substitute.Path, r.substitute.Text, name, options)
+	}
 	if method := r.known[strings.TrimSpace(name)]; method != nil {
 		return method.Defaults().Apply(options)
 	}
@@ -63,13 +67,18 @@ func (r *methodReader) parse(text string) (solvers.Settings, error) {
 	if r.folder != "" {
 		path = PathFrom(r.folder, path)
 	}
-	source, err := readMethodFile(path)
+	source, err := ReadScript(path)
 	if err != nil {
 		return solvers.Settings{}, err
 	}
+	return r.compile(path, source, match[1], match[2])
+}
+
+// compile gives the options to the method of a file, which the race calls by the key.
+func (r *methodReader) compile(path, source, key, options string) (solvers.Settings, error) {
 	method, fault := solvers.Compile(r.nameFor(path), source)
-	r.remember(match[1], method)
-	settings, err := method.Defaults().Apply(match[2])
+	r.remember(key, method)
+	settings, err := method.Defaults().Apply(options)
 	if err != nil && fault != nil { // what it takes is not known, and is the lesser matter
 		return method.Defaults(), nil //nolint:nilerr // the lane reports the fault
 	}
@@ -106,7 +115,8 @@ func (r *methodReader) nameFor(path string) string {
 	return name
 }
 
-func readMethodFile(path string) (string, error) {
+// ReadScript gives the text of a method file or a problem file.
+func ReadScript(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
@@ -134,7 +144,7 @@ func (s Spec) Reread(path string) (*solvers.Method, error) {
 	if at < 0 {
 		return nil, errors.New(path + " is not a method of this race")
 	}
-	source, err := readMethodFile(path)
+	source, err := ReadScript(path)
 	if err != nil {
 		return nil, err
 	}

@@ -80,7 +80,7 @@ func (o Own) withOptionsApart() Own {
 // read takes the text from the disk, or from the built-in files.
 func (o Own) read() (_ Own, err error) {
 	if path := o.ProblemPath(); path != "" {
-		o.Text, err = readMethodFile(path)
+		o.Text, err = ReadScript(path)
 		return o, err
 	}
 	file, err := solvers.LookupProblem(o.File)
@@ -158,7 +158,7 @@ func (s Spec) WithProblemReread() (_ Spec, changed bool, err error) {
 		if l.autoStep && present.Text("step") == l.Method.Text("step") {
 			present = present.Without("step")
 		}
-		*l = Lane{Number: l.Number, Method: present, WeightsOf: l.WeightsOf}
+		*l = Lane{Number: l.Number, Method: present, WeightsOf: l.WeightsOf, Theorem: l.Theorem}
 	}), true, nil
 }
 

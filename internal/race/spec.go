@@ -113,8 +113,10 @@ type Lane struct {
 	// Failed says that the method's own error ended the lane there, so a replay tries one iteration more.
 	Failed bool `toml:"failed,omitempty"`
 	// WeightsOf picks this lane's start from a weights file that holds several; 0 means Number.
-	WeightsOf int    `toml:"weights-of,omitempty"`
-	Edits     []Edit `toml:"edit,omitempty"`
+	WeightsOf int `toml:"weights-of,omitempty"`
+	// Theorem is the built-in method that the lane's file is meant to be, and whose bound it gets.
+	Theorem string `toml:"theorem,omitempty"`
+	Edits   []Edit `toml:"edit,omitempty"`
 
 	autoStep bool // the step of Method was found, not given
 }
@@ -201,6 +203,9 @@ func (l Lane) check(p Problem) error {
 	}
 	if l.Reached != nil && *l.Reached < 0 {
 		return errors.New("reached is a number of iterations, from 0 up")
+	}
+	if _, err := solvers.Parse(l.Theorem); err != nil && l.Theorem != "" {
+		return fmt.Errorf("theorem: %w", err)
 	}
 	suits := func(s solvers.Settings) error {
 		return cmp.Or(s.Method().CheckPenalty(p.Penalty), s.Method().CheckSampling(s.Sampling(p.Sampling)))

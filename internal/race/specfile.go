@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,14 +44,29 @@ type fileVersion struct {
 	Text string `toml:"text,multiline"`
 }
 
+// Substitute is a file that takes the place of one of a race's method files, or of its problem file.
+type Substitute struct {
+	For        string // the name of the file that the race names, in whatever folder
+	Path, Text string
+}
+
+// replaces takes a path as a race writes it, or the ID of one of a file's versions.
+func (s Substitute) replaces(written string) bool {
+	name := filepath.Base(strings.TrimSpace(written))
+	return s.For != "" && (name == s.For || strings.HasPrefix(name, s.For+"@"))
+}
+
 // ReadFile reads a saved race. Its paths are taken from the file's own folder.
-func ReadFile(path string) (Spec, error) {
+func ReadFile(path string) (Spec, error) { return Substitute{}.ReadFile(path) }
+
+// ReadFile reads a saved race with the substitute in its place.
+func (s Substitute) ReadFile(path string) (Spec, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return Spec{}, err
 	}
 	defer func() { _ = file.Close() }()
-	spec, err := Decode(file, FolderOf(path))
+	spec, err := s.Decode(file, FolderOf(path))
 	if err != nil {
 		return Spec{}, fmt.Errorf("%s: %w", path, err)
 	}
@@ -59,14 +75,17 @@ func ReadFile(path string) (Spec, error) {
 
 // Decode reads a saved race whose relative paths start in the folder, and migrates it. One that
 // names no version has version 1, in which the key could be left out.
-func Decode(r io.Reader, folder string) (Spec, error) {
+func Decode(r io.Reader, folder string) (Spec, error) { return Substitute{}.Decode(r, folder) }
+
+// Decode reads a saved race with the substitute in its place.
+func (s Substitute) Decode(r io.Reader, folder string) (Spec, error) {
 	saved := savedRace{Spec: Default()}
 	saved.Version = 1
 	err := DecodeTOML(r, &saved)
 	if err = cmp.Or(CheckVersion(saved.Version), err); err != nil {
 		return Spec{}, err
 	}
-	reader := methodReader{folder: cmp.Or(folder, ".")}
+	reader := methodReader{folder: cmp.Or(folder, "."), substitute: s}
 	for _, version := range saved.Versions {
 		name, _, _ := strings.Cut(version.ID, "@")
 		if name == "" || name != format.PlainText(name) || strings.ContainsAny(name, ":,") {
@@ -84,8 +103,11 @@ func Decode(r io.Reader, folder string) (Spec, error) {
 		}
 	}
 	saved.Own = saved.withOptionsApart()
-	spec, err := saved.from(folder).withProblemRead()
-	if err != nil {
+	spec := saved.from(folder)
+	if s.replaces(saved.File) {
+		spec.File, spec.Text = s.Path, s.Text+"\n" // an empty text would be read from the disk
+	}
+	if spec, err = spec.withProblemRead(); err != nil {
 		return Spec{}, err
 	}
 	reader.files = spec.MethodFiles

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/theory"
+	"sgdtui/solvers"
 )
 
 func (lab *Lab) theoryProblem() theory.Problem {
@@ -43,7 +44,7 @@ const (
 func (lab *Lab) Bounds(ctx context.Context, spec Spec) (Bounds, error) {
 	problem, stretches, wanted := lab.theoryProblem(), map[int][]Stretch{}, false
 	for _, lane := range spec.Lanes {
-		stretches[lane.Number] = lane.Stretches()
+		stretches[lane.Number] = lane.asMeant(lane.Stretches())
 		wanted = wanted || slices.ContainsFunc(stretches[lane.Number], func(s Stretch) bool { return problem.MayBound(s.Settings) })
 	}
 	affordable := lab.constants.Load() != nil || problem.PilotCost() <= freePilot+pilotShare*spec.work(lab.Train.Shape())
@@ -84,10 +85,38 @@ func (f *Frame) Verdicts(ctx context.Context) ([]theory.Verdict, error) {
 	}
 	verdicts := make([]theory.Verdict, len(f.Lanes))
 	for i := range f.Lanes {
-		verdicts[i] = constants.Explain(f.Lanes[i].Stretches(), f.Lanes[i].meanPoints())
-		verdicts[i].Lane = f.Lanes[i].Number
+		lane := &f.Lanes[i]
+		verdicts[i] = constants.Explain(lane.asMeant(lane.Stretches()), lane.meanPoints())
+		verdicts[i].Lane = lane.Number
+		if lane.Theorem != "" && lane.Settings.Method().IsFile() {
+			verdicts[i].Theorem += ", if the file is right"
+		}
 	}
 	return verdicts, nil
+}
+
+// asMeant puts the method of the lane's theorem in the place of its file, with the file's values
+// for the options that the theorem leaves open.
+func (l Lane) asMeant(stretches []Stretch) []Stretch {
+	meant, err := solvers.Parse(l.Theorem)
+	if err != nil {
+		return stretches
+	}
+	stretches = slices.Clone(stretches)
+	for i, stretch := range stretches {
+		if !stretch.Settings.Method().IsFile() {
+			continue
+		}
+		settings := meant
+		for _, option := range stretch.Settings.Method().Options {
+			carried, err := settings.With(option.Name, stretch.Settings.Text(option.Name))
+			if err == nil && !meant.IsSet(option.Name) {
+				settings = carried
+			}
+		}
+		stretches[i].Settings = settings
+	}
+	return stretches
 }
 
 func (l *LaneFrame) meanPoints() []theory.Point {

@@ -94,6 +94,8 @@ func (d *drawing) caption(body canvas.Area, roomy bool) canvas.Area {
 	room := max(len(answer), len(wrapped(formula.Sketch(c.Happened), width, canvas.Style{})))
 	if c.Conclusion != nil && c.Conclusion.Holds {
 		answer = wrapped(c.Conclusion.Text, width, canvas.Ink(t.Good))
+	} else if c.Conclusion != nil && c.Conclusion.Changed {
+		answer = wrapped(c.Conclusion.Text, width, canvas.Ink(t.Text))
 	} else if c.Conclusion != nil && c.Conclusion.Text != "" {
 		answer = wrapped(c.Conclusion.Text, width, canvas.Ink(t.Bad))
 	}

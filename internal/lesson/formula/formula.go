@@ -25,6 +25,8 @@ type Scope struct {
 	Named map[string]string
 	// Read gives name[lane] or, with lane 0, a name that stands alone.
 	Read func(name string, lane int) (Curve, error)
+	// Parting says where a lane leaves its reference, or gives "" if it follows it throughout.
+	Parting func(lane, reference int, tolerance float64) (string, error)
 
 	known map[string]*Curve // nil while a name is being worked out
 }
@@ -91,6 +93,9 @@ func (s *Scope) eval(text source, node ast.Expr) (Curve, error) {
 		}
 	case *ast.CallExpr:
 		f, known := functions[text.of(n.Fun)]
+		if text.of(n.Fun) == follows {
+			return Curve{}, fmt.Errorf("%s is a condition by itself, and has no value", text.of(n))
+		}
 		if !known {
 			return Curve{}, fmt.Errorf("there is no function %s: choose from %s", text.of(n.Fun), strings.Join(slices.Sorted(maps.Keys(functions)), ", "))
 		}

@@ -32,7 +32,7 @@ func TestValues(t *testing.T) {
 func TestNothingHoldsOfACurveWithNoPoints(t *testing.T) {
 	for name, f := range functions {
 		call := name + "(" + strings.Repeat("inverse[1][9:3],", f.least) + ")"
-		if holds, _, err := scope().Holds(call + " < 1e300"); holds || err != nil {
+		if fault, err := scope().Fault(call + " < 1e300"); fault == "" || err != nil {
 			t.Errorf("%s holds: %v", call, err)
 		}
 	}
@@ -40,8 +40,12 @@ func TestNothingHoldsOfACurveWithNoPoints(t *testing.T) {
 
 func TestEveryLinkOfAChainMustHold(t *testing.T) {
 	for condition, want := range map[string]bool{"0 < late <= 1": true, "1 < late < 2": false, "0 < late < 1": false, "2 > late == 1 >= 1": true} {
-		if holds, found, err := scope().Holds(condition); holds != want || found != "late is 1" || err != nil {
-			t.Errorf("%s gives %v, %q, %v", condition, holds, found, err)
+		wanted := "It needs " + condition + ", but here late is 1. Try again."
+		if want {
+			wanted = ""
+		}
+		if fault, err := scope().Fault(condition + " # Try again."); fault != wanted || err != nil {
+			t.Errorf("%s gives %q, %v", condition, fault, err)
 		}
 	}
 }

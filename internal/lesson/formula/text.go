@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"math"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"sgdtui/internal/format"
@@ -22,17 +23,55 @@ var comparisons = map[token.Token]func(a, b float64) bool{
 	token.EQL: func(a, b float64) bool { return a == b },
 }
 
-// Holds tests a comparison, or a chain such as 1 < x < 2. found gives its measured sides in words.
-func (s *Scope) Holds(condition string) (holds bool, found string, err error) {
-	tree, err := parse(condition)
+// follows is the one condition that is not a comparison.
+const follows = "follows"
+
+// usualTolerance is far above what another order of sums leaves, and far below a mistake in a rule.
+const usualTolerance = 1e-8
+
+// Fault tests a condition: a comparison, a chain such as 1 < x < 2, or follows(1, 2). It says in
+// sentences how that fails, with any advice that stands after a #, or gives "" if it holds.
+func (s *Scope) Fault(condition string) (fault string, err error) {
+	condition, advice, _ := strings.Cut(condition, "#")
+	text := source(strings.TrimSpace(condition))
+	tree, err := parse(string(text))
 	if err != nil {
-		return false, "", err
+		return "", err
 	}
-	if !isComparison(tree) {
-		return false, "", fmt.Errorf("%q compares nothing: use < <= > >= or ==", condition)
+	switch call, isCall := tree.(*ast.CallExpr); {
+	case isCall && text.of(call.Fun) == follows:
+		fault, err = s.parting(text, call)
+	case isComparison(tree):
+		fault, err = s.compare(text, tree)
+	default:
+		err = fmt.Errorf("%q compares nothing: use < <= > >= or ==", text)
 	}
+	if fault == "" {
+		return "", err
+	}
+	return strings.TrimSpace(fault + ". " + strings.TrimSpace(advice)), err
+}
+
+func (s *Scope) parting(text source, call *ast.CallExpr) (string, error) {
+	misuse := fmt.Errorf("%s takes two lanes' numbers and perhaps a tolerance, as in follows(1, 2, 1e-6)", text)
+	if len(call.Args) < 2 || len(call.Args) > 3 {
+		return "", misuse
+	}
+	lane, _ := strconv.Atoi(text.of(call.Args[0]))
+	reference, _ := strconv.Atoi(text.of(call.Args[1]))
+	tolerance := usualTolerance
+	if len(call.Args) == 3 {
+		tolerance, _ = strconv.ParseFloat(text.of(call.Args[2]), 64)
+	}
+	if lane < 1 || reference < 1 || lane == reference || !(tolerance > 0) {
+		return "", misuse
+	}
+	return s.Parting(lane, reference, tolerance)
+}
+
+func (s *Scope) compare(text source, tree ast.Expr) (fault string, err error) {
 	var sides []string
-	holds, text := true, source(condition)
+	holds := true
 	// The parser reads a < b < c as (a < b) < c, so each link is tested against the right end of the last.
 	var rightEnd func(node ast.Expr) float64
 	rightEnd = func(node ast.Expr) float64 {
@@ -48,7 +87,10 @@ func (s *Scope) Holds(condition string) (holds bool, found string, err error) {
 		return value.last()
 	}
 	rightEnd(tree)
-	return holds, strings.Join(sides, " and "), err
+	if holds {
+		return "", err
+	}
+	return strings.TrimSuffix("It needs "+string(text)+", but here "+strings.Join(sides, " and "), ", but here "), err
 }
 
 func isComparison(node ast.Expr) bool {
