@@ -21,7 +21,13 @@ var outsideDomain = [opcodes]string{
 
 // examine looks at z, the result of an operation on x and y. An overflow is not its concern.
 func (s *suspect) examine(line int32, op opcode, z, x, y []float64) {
-	if outsideDomain[op] == "" || s.line > 0 || allFinite(z) {
+	if outsideDomain[op] != "" { // kept apart, so that the other operations pay for no call
+		s.search(line, op, z, x, y)
+	}
+}
+
+func (s *suspect) search(line int32, op opcode, z, x, y []float64) {
+	if s.line > 0 || allFinite(z) {
 		return
 	}
 	for i := range z {

@@ -95,11 +95,7 @@ func (m *Machine) masked(x, y value) value {
 // vectorArithmetic is + − * / with an array, or a number that depends on the weights, on at least one side.
 func (m *Machine) vectorArithmetic(op syntax.Token, x, y value) value {
 	if x.isFollowed() || y.isFollowed() {
-		z := m.vectorArithmetic(op, x.lifted(), y.lifted())
-		if x.kind != kindArray && y.kind != kindArray {
-			return m.lowered(z)
-		}
-		return z
+		return m.followedArithmetic(op, x, y)
 	}
 	if op == syntax.MINUS {
 		op, y.num = syntax.PLUS, -y.num
@@ -134,6 +130,14 @@ func (m *Machine) vectorArithmetic(op syntax.Token, x, y value) value {
 	return m.scaled(m.compute(opQuotient, left, y.array(), 0, 0), x.num/y.num)
 }
 
+func (m *Machine) followedArithmetic(op syntax.Token, x, y value) value {
+	z := m.vectorArithmetic(op, x.lifted(), y.lifted())
+	if x.kind != kindArray && y.kind != kindArray {
+		return m.lowered(z)
+	}
+	return z
+}
+
 var onNumbers = [...]func(float64) float64{
 	opSqrt: math.Sqrt, opAbs: math.Abs, opSign: sign, opExp: math.Exp, opTanh: math.Tanh,
 	opLog: math.Log, opSin: math.Sin, opCos: math.Cos,
@@ -154,14 +158,12 @@ func power(x, y float64) float64 {
 	if !(x > 0 && x < 1 && y >= 0 && y < maxInt && y == math.Trunc(y)) {
 		return math.Pow(x, y)
 	}
+	if y*(1-x) > 800 { // xʸ < e⁻⁸⁰⁰, which rounds to 0
+		return 0
+	}
 	z := 1.0
 	for bits := int64(y); bits > 0; bits >>= 1 {
-		if x == 0 {
-			return 0
-		}
-		if bits&1 == 1 {
-			z *= x
-		}
+		z *= [2]float64{1, x}[bits&1] // a branch on the bits of k would often be mispredicted
 		x *= x
 	}
 	return z
