@@ -55,6 +55,9 @@ type Options struct {
 	Categorical, Numeric []string
 	// Types is an earlier load's [Report.Types], which then take the place of guesses.
 	Types []Type
+	// NumericTarget has TaskAuto regress on a target of three or more different numbers, however like
+	// classes they look.
+	NumericTarget bool
 	// PercentPoints reads 24% as 24, and not as 0.24.
 	PercentPoints bool
 	// Revision, if set, asks for the numbers that an earlier [Revision] gave, as far as options can restore them.

@@ -85,6 +85,8 @@ func (j *job) chooseTask(found *contents) (Task, error) {
 		}
 		task = Classify
 		switch {
+		case o.NumericTarget && len(values) > 2:
+			task = Regress
 		case found.classes:
 			why = "the labels are single bytes"
 		case looksLikeClasses(values, counts, rows):

@@ -15,6 +15,8 @@ type ProblemFile struct {
 	Source               string
 	Options              []Option
 	TakesData            bool    // its loss is of rows of data, and no plain function
+	ReadsClasses         bool    // it asks how many classes there are
+	ScalesTarget         bool    // it allows a regression's target to be standardised
 	Noise                float64 // what the file suggests for a function's noise; usually 0
 
 	program *script.Program
@@ -29,7 +31,7 @@ func CompileProblem(name, text string) (*ProblemFile, error) {
 	}
 	return &ProblemFile{
 		Name: name, Summary: p.Summary, Paper: p.Paper, Source: text, Options: ownOptions(p),
-		TakesData: p.TakesData, Noise: p.Noise, program: p,
+		TakesData: p.TakesData, ReadsClasses: p.ReadsClasses, ScalesTarget: p.ScalesTarget, Noise: p.Noise, program: p,
 	}, nil
 }
 

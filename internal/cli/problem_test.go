@@ -69,6 +69,7 @@ func TestMistakesWithAProblemAreNamed(t *testing.T) {
 		"--problem axes.star":               "axes.star:4: a 4×3 matrix and a vector of 4 do not match",
 		"--problem sigmoid --noise 1":       "its noise is that of its rows",
 		"--noise 1":                         "--noise is for a function",
+		"--data bowl.star":                  "a problem file goes after --problem",
 		"-m bowl.star":                      "bowl.star:1: this is a problem file",
 	} {
 		if status, _, stderr := call("", strings.Fields("run --iters 1 "+flags)...); status == 0 || !strings.Contains(stderr, want) {
@@ -90,5 +91,31 @@ func TestAMethodThatCannotStepGetsNoSearch(t *testing.T) {
 	_, rows, said := call("", strings.Fields("run --problem beale -m kfac --iters 1")...)
 	if step := parseRows(t, rows)[0].number("step_size"); !(step <= 1) || strings.Contains(said, "a trial of") {
 		t.Errorf("its step is %g, and it says:\n%s", step, said)
+	}
+}
+
+func TestAProblemGetsTheTargetsOwnNumbers(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "counts.csv", "x,y\n"+strings.Repeat("1,1\n2,3\n3,8\n", 20))
+	write(t, "signs.csv", "x,y\n"+strings.Repeat("1,-1\n2,1\n", 20))
+	const squares = "def start(p):\n    return [0]\ndef loss(w, X, y, p):\n    return y * y + w[0]"
+	for _, c := range []struct {
+		text, data string
+		want       float64
+	}{
+		{squares, "counts.csv", 74.0 / 3},
+		{squares, "counts.csv --task regress", 74.0 / 3},
+		{squares, "counts.csv --task classify", 5.0 / 3},
+		{squares + " * p.classes", "counts.csv", 5.0 / 3},
+		{"hints = {'scale_target': True}\n" + squares, "counts.csv", 1},
+		{squares, "signs.csv", 0.5},
+	} {
+		write(t, "f.star", c.text)
+		flags := "--problem f.star --validation 0 -m gd:step=1 --iters 0 --config-out race.toml --data " + c.data
+		for _, flags := range []string{flags, "--config race.toml"} {
+			if got := runRows(t, flags)[0].number("objective"); !(math.Abs(got-c.want) < 1e-12) {
+				t.Errorf("%s\nwith %s has a mean y² of %v, want %v", c.text, flags, got, c.want)
+			}
+		}
 	}
 }

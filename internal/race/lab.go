@@ -105,7 +105,7 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 	if p.IsFunction() {
 		lab.split = &data.Split{Report: data.Report{Name: p.Title()}}
 	} else if earlier != nil && reflect.DeepEqual(earlier.Problem.Data, p.Data) &&
-		earlier.Problem.Loss.NeedsRawTarget() == p.Loss.NeedsRawTarget() {
+		earlier.Problem.targetNeeds() == p.targetNeeds() {
 		lab.split = earlier.split
 	} else if lab.split, err = load(ctx, spec, hooks, revision); err != nil {
 		return nil, err

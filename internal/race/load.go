@@ -41,8 +41,22 @@ func DataError(err error) error {
 	return err
 }
 
+// targetNeeds is what the objective asks of a target of numbers.
+type targetNeeds struct{ raw, numeric bool }
+
+// targetNeeds gives a problem file the data's own numbers unless it shows that it wants others. Its loss
+// may be of counts, which neither centring nor numbering them as classes would leave the same.
+func (p Problem) targetNeeds() targetNeeds {
+	if p.IsOwn() {
+		if file, err := p.compile(); err == nil {
+			return targetNeeds{raw: !file.ScalesTarget, numeric: !file.ReadsClasses}
+		}
+	}
+	return targetNeeds{raw: p.Loss.NeedsRawTarget()}
+}
+
 func load(ctx context.Context, spec Spec, hooks Hooks, revision int) (*data.Split, error) {
-	d := spec.Data
+	d, target := spec.Data, spec.targetNeeds()
 	if d.Checksum == "" {
 		d.Types = nil
 	}
@@ -55,11 +69,15 @@ func load(ctx context.Context, spec Spec, hooks Hooks, revision int) (*data.Spli
 		Task: d.Task, Scale: d.Scale, Validation: *d.Validation, Seed: uint64(d.DataSeed),
 		Categorical: d.Categorical, Numeric: d.Numeric, Types: d.Types,
 		PercentPoints: d.PercentPoints, Revision: revision, Image: d.Image, KeepBytes: true,
-		RawTarget: spec.Loss.NeedsRawTarget(),
+		RawTarget: target.raw, NumericTarget: target.numeric,
 	}))
 	if wrong, ok := errors.AsType[*data.OptionError](err); ok && implied && wrong.Option == data.OptionTask {
 		return nil, specError(fmt.Errorf("the %s loss predicts a number, and %s has classes: change --loss, or for a table --target",
 			spec.Loss, format.PlainText(d.Source)))
+	}
+	if err != nil && namesFile.MatchString(d.Source) {
+		return nil, specError(fmt.Errorf("%s cannot be read as data: a problem file goes after --problem, and a method file after -m",
+			format.PlainText(d.Source)))
 	}
 	if err != nil {
 		return nil, DataError(err)

@@ -20,15 +20,17 @@ func LoadProblem(name, source string) (_ *Program, err error) {
 
 // problemDeclarations are what only a problem file says at its top level.
 type problemDeclarations struct {
-	TakesData bool    // its loss is of rows, and no plain function
-	Noise     float64 // its hint for a function's noise
+	TakesData    bool    // its loss is of rows, and no plain function
+	ReadsClasses bool    // it asks for p.classes
+	ScalesTarget bool    // its hint that a regression's target may be standardised
+	Noise        float64 // its hint for a function's noise
 
 	loss, least rule
 }
 
 func (m *Machine) declareProblem(file *syntax.File) {
 	p := m.program
-	p.Summary = docstring(file)
+	p.Summary, p.ReadsClasses = docstring(file), spells(file, "classes")
 	for i, global := range file.Module.(*resolve.Module).Globals {
 		v, name := p.globals[i], global.First.Name
 		m.line = global.First.NamePos.Line
@@ -87,12 +89,16 @@ func (m *Machine) declareProblemOption(name string, v value) {
 }
 
 func (m *Machine) declareProblemHint(name string, v value) {
-	if name != "noise" {
-		m.fail("there is no hint %q: a problem's one hint is noise", name)
-	}
-	m.program.Noise = m.number(v, "the hint noise")
-	if !(v.num >= 0) || math.IsInf(v.num, 1) {
-		m.fail("the hint noise must be a number from 0 up")
+	switch name {
+	case "noise":
+		m.program.Noise = m.number(v, "the hint noise")
+		if !(v.num >= 0) || math.IsInf(v.num, 1) {
+			m.fail("the hint noise must be a number from 0 up")
+		}
+	case "scale_target":
+		m.program.ScalesTarget = m.truth(v)
+	default:
+		m.fail("there is no hint %q: a problem's hints are noise and scale_target", name)
 	}
 }
 
