@@ -23,6 +23,9 @@ type Trace struct {
 	// At the given point, which is W unless the method looks elsewhere.
 	G, At []float64
 	Cloud [][]float64 // the estimates that other batches would give, drawn with replacement
+	// V is the last point that the iteration gives the proximal operator, with ProxStep; nil if none.
+	V        []float64
+	ProxStep float64
 
 	Fault error // what will stop the iteration, after the lines that show as run
 }
@@ -73,8 +76,19 @@ func TraceNext(ctx context.Context, s *Solver, cloud int) (trace *Trace, err err
 	return trace, nil
 }
 
+// tracingHost notes what goes into the proximal operator.
+type tracingHost struct {
+	host
+	trace *Trace
+}
+
+func (h tracingHost) Prox(w []float64, alpha float64) {
+	h.trace.V, h.trace.ProxStep = slices.Clone(w), alpha
+	h.host.Prox(w, alpha)
+}
+
 func (r fileRule) trace(t *Trace, it *Iteration, cloud int) {
-	seen, fault := r.machine.Trace(host{it.Rehearsal(0)})
+	seen, fault := r.machine.Trace(tracingHost{host{it.Rehearsal(0)}, t})
 	t.W, t.Next, t.G, t.At, t.Fault = seen.W, seen.Next, seen.G, seen.At, fault
 	for i, line := range seen.Lines[:min(len(seen.Lines), len(t.Lines))] {
 		t.Lines[i].Runs, t.Lines[i].Body = line.Runs, line.Body

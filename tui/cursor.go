@@ -46,6 +46,10 @@ func (m *Model) sideways(cells int) {
 		m.PickUnit(cells)
 		return
 	}
+	if m.Page == view.ProximalPage && m.Cursor == nil {
+		m.Unit += cells
+		return
+	}
 	if m.Page == view.ModelPage {
 		m.Slice.Turn += cells
 		return

@@ -158,6 +158,8 @@ func (m *Model) keyLine() (hints []view.KeyHint) {
 		line = "↑↓:slice|←→:axes|" + line
 	case m.PicksUnit():
 		line = "←→:unit|" + line
+	case m.Page == view.ProximalPage:
+		line = "←→:weight|" + line
 	}
 	if m.HasSymbols() {
 		line = strings.Replace(line, "space:pause|", "space:pause|D:definitions|", 1)

@@ -213,6 +213,6 @@ func TestKeysStepTheIterationAndWalkTheUnits(t *testing.T) {
 	d.shows("iteration 1", "s.g = s.grad", "one iteration")
 	d.keys("..")
 	d.shows("sgd iteration 3")
-	d.keys("V V right right z z")
+	d.keys("V V right right")
 	d.shows("unit 1 of layer 2", "drawn next")
 }

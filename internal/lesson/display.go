@@ -25,7 +25,7 @@ type Display struct {
 }
 
 // Views are the dashboard's views, as a stage names them.
-var Views = []string{"overview", "lanes", "model", "theory", "iteration", "geometry", "descent"}
+var Views = []string{"overview", "lanes", "model", "theory", "iteration", "memory", "geometry", "descent", "proximal"}
 
 // ColumnNamed finds a column by its name in a CSV file.
 func ColumnNamed(name string) (race.Column, bool) {

@@ -44,6 +44,7 @@ type run struct {
 	start   float64   // the objective before any iteration
 	now     Row       // the latest measurement
 	weights []float64 // where it was taken
+	iterate []float64 // see Waypoint
 	fresh   bool      // now describes the present state
 
 	converged, wasAbove bool // see noteConvergence
@@ -153,6 +154,9 @@ func (r *run) measure(ctx context.Context, exact bool) error {
 	row[Iteration], row[Seconds] = float64(r.iteration()), r.spent.Seconds()
 	row[AboveStart] = flag(AboveItsStart(row[Objective], r.start))
 	r.now, r.weights, r.fresh = row, w, true
+	if r.keepsTrail {
+		r.iterate = hiddenIterate(ctx, r.solver, w)
+	}
 	return nil
 }
 

@@ -1,9 +1,20 @@
 package race
 
+import (
+	"context"
+	"slices"
+
+	"sgdtui/solvers"
+	"sgdtui/solvers/engine"
+)
+
 // Waypoint is where a run's reported weights once stood. Its weights are never changed.
 type Waypoint struct {
 	Iteration int64
 	Weights   []float64
+	// Iterate is where the method stood, if it reports the average of its iterates. It is kept only
+	// where paths are drawn as they are.
+	Iterate []float64
 }
 
 // A trail has at most maxWaypoints, and fewer if they would pass trailValues numbers in all.
@@ -35,5 +46,18 @@ func (r *run) extendTrail() {
 		}
 		r.trail, r.trailStride = kept, 2*max(r.trailStride, 1)
 	}
-	r.trail = append(r.trail, Waypoint{int64(r.now[Iteration]), r.weights})
+	r.trail = append(r.trail, Waypoint{int64(r.now[Iteration]), r.weights, r.iterate})
+}
+
+// hiddenIterate is a [Waypoint]'s Iterate for a solver that reports these weights.
+func hiddenIterate(ctx context.Context, solver *solvers.Solver, reported []float64) (iterate []float64) {
+	if len(reported) > 2 || solver.Settings().Method().Scheme != engine.AveragedStep {
+		return nil
+	}
+	iterate = make([]float64, len(reported))
+	solver.Inspect(ctx, func(_ solvers.Rule, it *solvers.Iteration) { it.ReadW(iterate) })
+	if slices.Equal(iterate, reported) {
+		return nil
+	}
+	return iterate
 }

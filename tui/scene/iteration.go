@@ -8,6 +8,7 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
 )
 
 // A cloud has as many estimates as cloudWork multiply-adds pay for, within these limits.
@@ -52,8 +53,7 @@ func NewIteration(ctx context.Context, frame *race.Frame, lane int, before *Iter
 		return nil
 	}
 	it.Evals = ahead.Evals() - solver.Evals()
-	work := it.Evals*float64(shape.RowCost) + 200*float64(shape.Dim) + float64(engine.Footprint(shape, it.Settings))
-	count := cloudWork / work
+	count := affordableCloud(shape, it.Settings, it.Evals)
 	if taken := time.Since(began); taken > slowIteration {
 		count = min(count, float64(time.Second/taken))
 	}
@@ -78,6 +78,11 @@ func NewIteration(ctx context.Context, frame *race.Frame, lane int, before *Iter
 		}
 	}
 	return it
+}
+
+// affordableCloud is how many estimates of so many sample gradients cloudWork pays for.
+func affordableCloud(shape objective.Shape, settings solvers.Settings, evals float64) float64 {
+	return cloudWork / (evals*float64(shape.RowCost) + 200*float64(shape.Dim) + float64(engine.Footprint(shape, settings)))
 }
 
 // objectiveAt is P, with the mean loss over the given rows, or over all if they are nil.

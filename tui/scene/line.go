@@ -71,7 +71,8 @@ func NewLine(ctx context.Context, frame *race.Frame, batch objective.Batch, befo
 	flat := slices.Clone(l.Tracks)
 	for i, track := range l.Tracks {
 		l.Iterates, flat[i].Points = append(l.Iterates, on(track.Points[len(track.Points)-1].X)), nil
-		for _, at := range track.Points {
+		flat[i].Iterates = nil
+		for _, at := range slices.Concat(track.Points, track.Iterates) {
 			flat[i].Points = append(flat[i].Points, picture.Point{X: at.X})
 		}
 	}

@@ -14,6 +14,8 @@ type Track struct {
 	Lane   int
 	Points []picture.Point
 	Wild   bool
+	// Iterates are those of which the Points are the average; nil if the lane reports its iterate.
+	Iterates []picture.Point
 }
 
 func tracksOf(frame *race.Frame) (tracks []Track) {
@@ -27,6 +29,13 @@ func tracksOf(frame *race.Frame) (tracks []Track) {
 				at.Y = float64(lane.Trail[i].Iteration)
 			}
 			track.Points = append(track.Points, at)
+			if i < len(lane.Trail) && lane.Trail[i].Iterate != nil {
+				iterate := pointOf(lane.Trail[i].Iterate)
+				if len(w) == 1 {
+					iterate.Y = at.Y
+				}
+				track.Iterates = append(track.Iterates, iterate)
+			}
 		}
 		if len(track.Points) > 0 {
 			tracks = append(tracks, track)
@@ -51,7 +60,7 @@ func held(fixed []picture.Point, tracks []Track) (x, y Span) {
 		reach = 2 * math.Hypot(slices.Max(xs)-slices.Min(xs), slices.Max(ys)-slices.Min(ys))
 	}
 	for _, track := range tracks {
-		for _, at := range track.Points {
+		for _, at := range slices.Concat(track.Points, track.Iterates) {
 			if !track.Wild && (reach == 0 || math.Hypot(at.X-xs[0], at.Y-ys[0]) <= reach) {
 				add(at)
 			}

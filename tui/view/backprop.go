@@ -67,6 +67,7 @@ func (w working) forward() (wordings []string) {
 	result := func(digits int) string {
 		return format.Digits(w.own().Z[w.index], digits) + ", a = " + format.Digits(w.own().A[w.index], digits)
 	}
+	var unnamed []string
 	for _, digits := range []int{3, 2} {
 		var terms []string
 		for from := range w.Width(w.layer - 1) {
@@ -76,9 +77,9 @@ func (w working) forward() (wordings []string) {
 			terms = append(terms, format.Digits(w.Weight(w.layer, w.index, -1), digits))
 		}
 		worked := "z = " + sum(terms) + " = " + result(digits)
-		wordings = append(wordings, where+worked, worked)
+		wordings, unnamed = append(wordings, where+worked), append(unnamed, worked)
 	}
-	return append(wordings, where+"z = "+result(2), "z = "+result(2))
+	return slices.Concat(wordings, unnamed, []string{where + "z = " + result(2), "z = " + result(2)})
 }
 
 func (w working) loss() []string {

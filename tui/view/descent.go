@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/internal/theory/descent"
+	"sgdtui/solvers"
 	"sgdtui/themes"
 	"sgdtui/tui/scene"
 )
@@ -26,15 +26,8 @@ func init() {
 	})
 }
 
-// descending is the selected lane if that is plain SGD, or else the first that is; nil if none is.
 func (s *State) descending() *race.LaneFrame {
-	plain := func(lane race.LaneFrame) bool { return scene.CanDescend(s.Frame.Lab, lane.Settings) }
-	if plain(*s.Lane()) {
-		return s.Lane()
-	} else if at := slices.IndexFunc(s.Frame.Lanes, plain); at >= 0 {
-		return &s.Frame.Lanes[at]
-	}
-	return nil
+	return s.laneThat(func(settings solvers.Settings) bool { return scene.CanDescend(s.Frame.Lab, settings) })
 }
 
 func descentStudies(s *State) []Study {

@@ -13,6 +13,7 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 	"sgdtui/solvers/objective"
+	"sgdtui/themes"
 	"sgdtui/tui/scene"
 	"sgdtui/tui/view/charts"
 )
@@ -95,11 +96,33 @@ func (d *drawing) eachTrack(tracks []scene.Track, visit func(i int, lane *charts
 	}
 }
 
-func (d *drawing) laneKeys() (keys []picture.Key) {
-	for _, lane := range d.lanes {
-		keys = append(keys, picture.Key{Symbol: string(lane.Marker), Text: lane.Name, Color: lane.Color})
+func (d *drawing) laneKeys(tracks []scene.Track) (keys []picture.Key) {
+	for at, lane := range d.lanes {
+		key := picture.Key{Symbol: string(lane.Marker), Text: lane.Name, Color: lane.Color}
+		if slices.ContainsFunc(tracks, func(t scene.Track) bool { return t.Iterates != nil && d.laneIndex(t.Lane) == at }) {
+			keys = append(keys, picture.Key{Symbol: "·:·", Text: "iterates", Color: lane.Color})
+			key.Text += ", their average"
+		}
+		keys = append(keys, key)
 	}
 	return keys
+}
+
+// latestIterates is how many of an average's iterates are joined, so that they are seen to move.
+const latestIterates = 24
+
+// trackShapes is a lane's path. An average is drawn boldly, over the cloud of its iterates.
+func (d *drawing) trackShapes(track scene.Track, color themes.Color) []picture.Shape {
+	if track.Iterates == nil {
+		return []picture.Shape{picture.Path{Points: track.Points, Color: color, Weight: 0.7}}
+	}
+	last := len(track.Iterates) - 1
+	return []picture.Shape{
+		picture.Points{Points: track.Iterates, Color: color, Opacity: 0.4, Size: 0.7},
+		picture.Path{Points: track.Iterates[max(last-latestIterates, 0):], Color: color, Weight: 0.5, Opacity: 0.7},
+		picture.Points{Points: track.Iterates[last:], Color: color, Marker: '○'},
+		picture.Path{Points: track.Points, Color: color.Mix(d.Theme.Text, 0.6), Weight: 1.2},
+	}
 }
 
 // contours is a problem of two parameters, with every lane's path.
@@ -109,7 +132,7 @@ func (d *drawing) contours(plane *scene.Plane) *picture.Panel {
 	if plane.Lab.Layers()[0].Biased {
 		names = [2]string{"weight", "bias"}
 	}
-	p := &picture.Panel{Title: "Contours", X: axisOf(plane.X, names[0]), Y: axisOf(plane.Y, names[1]), EqualScales: true, Keys: d.laneKeys()}
+	p := &picture.Panel{Title: "Contours", X: axisOf(plane.X, names[0]), Y: axisOf(plane.Y, names[1]), EqualScales: true, Keys: d.laneKeys(plane.Tracks)}
 	if penalty.Kind != objective.NoPenalty {
 		p.Title = "Contours without the penalty"
 	}
@@ -141,7 +164,7 @@ func (d *drawing) contours(plane *scene.Plane) *picture.Panel {
 	var ends []picture.Shape
 	d.eachTrack(plane.Tracks, func(i int, lane *charts.Lane) {
 		points := plane.Tracks[i].Points
-		p.Shapes = append(p.Shapes, picture.Path{Points: points, Color: lane.Color, Weight: 0.7})
+		p.Shapes = append(p.Shapes, d.trackShapes(plane.Tracks[i], lane.Color)...)
 		ends = append(ends, picture.Points{Points: points[len(points)-1:], Marker: lane.Marker, Color: lane.Color, Size: 1.4})
 		tops = append(tops, picture.Points{Points: points[:1], Marker: '+', Color: t.Text},
 			picture.Label{At: points[0], Text: "start", Color: t.Text, Align: picture.Middle, Offset: picture.Point{Y: 1}})

@@ -27,8 +27,11 @@ func TestGoldenRenders(t *testing.T) {
 	}
 	for _, p := range pages {
 		s := states[max(slices.IndexFunc(states, func(s *State) bool { return s.offers(p) }), 0)]
-		if p.Page == TheoryPage {
+		switch p.Page {
+		case TheoryPage:
 			s = states[1]
+		case MemoryPage, ProximalPage: // they have renders beside their own tests
+			continue
 		}
 		turnTo(t, s, p.Page)
 		checkGolden(t, s, p.name)

@@ -35,8 +35,7 @@ func iterationStudies(s *State) []Study {
 
 // Steps reports whether the view shows the next iteration, so that stepping is the thing to do.
 func (s *State) Steps() bool {
-	page := s.page().Page
-	return s.ShowsRace() && (page == IterationPage || page == GeometryPage || page == DescentPage || s.showsNetwork())
+	return s.ShowsRace() && (s.page().Page >= IterationPage || s.showsNetwork())
 }
 
 // rests reports whether the race stands still, so that what it draws next can be read.

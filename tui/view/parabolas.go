@@ -152,15 +152,15 @@ func (d *drawing) wandering(l *scene.Line) *picture.Panel {
 	for _, track := range l.Tracks {
 		last = max(last, track.Points[len(track.Points)-1].Y)
 	}
-	p := &picture.Panel{X: axisOf(l.Whole.W, "w"), Y: Axis{Max: picture.RoundUp(1.05 * last)}, Title: "Iteration", Keys: d.laneKeys()}
+	p := &picture.Panel{X: axisOf(l.Whole.W, "w"), Y: Axis{Max: picture.RoundUp(1.05 * last)}, Title: "Iteration", Keys: d.laneKeys(l.Tracks)}
 	if l.Optimum != nil {
 		p.Keys = append(p.Keys, picture.Key{Symbol: "★", Text: "optimum " + format.Number(l.Optimum.X), Color: d.Theme.Text})
 	}
 	p.Shapes = d.landmarks(l, p, "")
 	d.eachTrack(l.Tracks, func(i int, lane *charts.Lane) {
 		points := l.Tracks[i].Points
-		p.Shapes = append(p.Shapes, picture.Path{Points: points, Color: lane.Color, Weight: 0.7},
-			picture.Points{Points: points[len(points)-1:], Marker: lane.Marker, Color: lane.Color, Size: 1.2})
+		p.Shapes = append(p.Shapes, d.trackShapes(l.Tracks[i], lane.Color)...)
+		p.Shapes = append(p.Shapes, picture.Points{Points: points[len(points)-1:], Marker: lane.Marker, Color: lane.Color, Size: 1.2})
 	})
 	return p
 }

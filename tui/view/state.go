@@ -35,7 +35,7 @@ type State struct {
 	Enlarged  int     // the view's panel that has all its room, from 1; 0 for none
 	Pixels    *Pixels // nil draws in cells
 	Slice     scene.Slice
-	Unit      int // of the network, whose numbers are worked out; any number will do
+	Unit      int // of the network, or the weight, whose numbers are worked out; any number will do
 	Column, X race.Column
 	LogX      bool
 	LinearY   bool
@@ -156,6 +156,17 @@ func (s *State) laneIndex(number int) int {
 		}
 	}
 	return -1
+}
+
+// laneThat is the selected lane if it suits a view, or else the first that does; nil if none does.
+func (s *State) laneThat(suits func(engine.Settings) bool) *race.LaneFrame {
+	if suits(s.Lane().Settings) {
+		return s.Lane()
+	}
+	if at := slices.IndexFunc(s.Frame.Lanes, func(l race.LaneFrame) bool { return suits(l.Settings) }); at >= 0 {
+		return &s.Frame.Lanes[at]
+	}
+	return nil
 }
 
 func (s *State) isSelected(lane *race.LaneFrame) bool {
