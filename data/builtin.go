@@ -68,15 +68,17 @@ func (j *job) loadBuiltin(recipe generate.Recipe, s *Split) error {
 		return err
 	}
 	j.Decide("generated %d rows from seed %d: %s", all.Rows(), o.Seed, recipe.Summary)
-	rows := choosePartition(all.Targets, len(all.Classes), o.Validation, o.Seed)
+	rows := o.partition(all.Targets, all.Rows(), len(all.Classes))
 	rows.describe(j)
 	if copies > 1 {
 		// Copying after the split keeps the copies of a row on one side of it.
-		rows = partition{train: slices.Repeat(rows.train, copies), val: slices.Repeat(rows.val, copies)}
-		all, rows = all.Subset(slices.Concat(rows.train, rows.val)), leadingPartition(len(rows.train), len(rows.val))
+		train, val := slices.Repeat(rows.train, copies), slices.Repeat(rows.val, copies)
+		all = all.Subset(slices.Concat(train, val, rows.test))
+		rows = leadingPartition(len(train), all.Rows()-len(train))
+		rows.val, rows.test = rows.val[:len(val)], rows.val[len(val):]
 		j.Decide("each side of the split repeated %d times", copies)
 	}
-	s.Train, s.Val = rows.divide(all)
+	s.Train, s.Val, s.Test = rows.divide(all)
 	j.scale(s, NoScaling)
 	return nil
 }
@@ -85,13 +87,15 @@ func (o Options) generate(recipe generate.Recipe) (_ *Set, copies int, _ error) 
 	misplaced := o.tableOption()
 	if o.ValSource != "" {
 		misplaced = OptionValSource
+	} else if o.TestSource != "" {
+		misplaced = OptionTestSource
 	}
 	if misplaced != "" {
 		return nil, 0, misplaced.errorf("%s applies to files, and %s is a built-in set; leave it out",
 			o.name(misplaced), recipe.Name)
 	}
 	made, err := recipe.Make(o.Source, o.Samples, o.Seed, func(rows int) []int32 {
-		return choosePartition(make([]float64, rows), 0, o.Validation, o.Seed).train
+		return o.partition(make([]float64, rows), rows, 0).train
 	})
 	switch size, wrongSize := errors.AsType[*generate.SamplesError](err); {
 	case wrongSize && size.TooFew:

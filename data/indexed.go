@@ -29,10 +29,12 @@ func (j *job) readLIBSVM(inputs []input) (*contents, error) {
 		return nil, err
 	}
 	set, _ := j.encoding.renumber(rows)
-	features := func(j *job, labelled labelled, _ []int32) (*Set, Scaling, error) {
+	features := func(j *job, labelled labelled, train []int32) (*Set, Scaling, error) {
 		j.warnOfLabelIndex(set, labelled)
 		scaling := j.options.Scale
-		if scaling == ScaleAuto {
+		if scaling == ScaleAuto && j.options.Test > 0 { // the test rows have no say
+			scaling = suitedScaling(set.Subset(train), len(train), j.report.Task)
+		} else if scaling == ScaleAuto {
 			scaling = suitedScaling(set, rows.Files[0].Rows, j.report.Task)
 		}
 		return set.keeping(labelled), scaling, nil

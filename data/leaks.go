@@ -78,9 +78,9 @@ func (j *job) warnOfLabelIndex(s *Set, rows labelled) {
 	}
 }
 
-// warnOfCopies points out validation rows that a model can get right by memory. Rows of a few coarse
+// warnOfCopies points out held-out rows that a model can get right by memory. Rows of a few coarse
 // features also recur by chance, which flatters nothing, but some of those differ in their labels.
-func (j *job) warnOfCopies(train, val *Set) {
+func (j *job) warnOfCopies(train, val *Set, kind string) {
 	if val == nil {
 		return
 	}
@@ -110,9 +110,9 @@ func (j *job) warnOfCopies(train, val *Set) {
 		}
 	}
 	if copies >= max(convincingRows, len(valKeys)/50) {
-		j.warn("%s of the %s validation rows also occur in training, label and all; "+
-			"if they are copies, they flatter the validation score",
-			format.Count(copies), format.Count(len(valKeys)))
+		j.warn("%s of the %s %s rows also occur in training, label and all; "+
+			"if they are copies, they flatter the %[3]s score",
+			format.Count(copies), format.Count(len(valKeys)), kind)
 	}
 }
 

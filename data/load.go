@@ -27,6 +27,9 @@ func Load(ctx context.Context, o Options) (*Split, error) {
 	} else {
 		err = j.loadFiles(s)
 	}
+	if err == nil {
+		err = j.finishTest(s)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -40,8 +43,8 @@ func Files(o Options) []string {
 		return nil
 	}
 	var paths []string
-	for _, path := range o.paths() {
-		if path == "-" {
+	for _, path := range append(o.paths(), o.TestSource) {
+		if path == "-" || path == "" {
 			continue
 		}
 		paths = append(paths, path)
@@ -131,10 +134,7 @@ func (j *job) prepare(found *contents, s *Split) error {
 	if err != nil {
 		return err
 	}
-	parts := leadingPartition(rows.own, len(rows.rows)-rows.own)
-	if o.ValSource == "" {
-		parts = choosePartition(rows.targets, len(rows.classes), o.Validation, o.Seed)
-	}
+	parts := o.partition(rows.targets, rows.own, len(rows.classes))
 	parts.describe(j)
 	train := hugepage.Make[int32](len(parts.train))
 	for k, at := range parts.train {
@@ -155,8 +155,8 @@ func (j *job) prepare(found *contents, s *Split) error {
 		return err
 	}
 	all.Targets, all.Classes, s.Encoding.Target.Classes = rows.targets, rows.classes, rows.classes
-	s.Train, s.Val = parts.divide(all)
-	j.warnOfCopies(s.Train, s.Val)
+	s.Train, s.Val, s.Test = parts.divide(all)
+	j.warnOfCopies(s.Train, s.Val, "validation")
 	if err := j.Advance(1); err != nil {
 		return err
 	}

@@ -36,6 +36,16 @@ func (e *Encoding) ReadLabelled(ctx context.Context, o Options) (rows *Set, noti
 	if err != nil {
 		return nil, nil, err
 	}
+	if rows, err = j.newRows(in); err != nil {
+		return nil, nil, err
+	}
+	j.Stage(1, 1)
+	return rows, j.Notices, j.Advance(1)
+}
+
+// newRows reads a file under the job's encoding, which is settled.
+func (j *job) newRows(in input) (rows *Set, err error) {
+	e := j.encoding
 	var labels []string
 	switch {
 	case in.kind() == KindTable && e.Indices == nil:
@@ -48,13 +58,12 @@ func (e *Encoding) ReadLabelled(ctx context.Context, o Options) (rows *Set, noti
 		err = in.Errorf("this is in %s form, and the training data was in %s form; give the rows in that", in.format, e.Kind)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	rows.Classes, rows.Targets = e.Target.Classes, slices.Repeat([]float64{math.NaN()}, rows.Rows())
 	e.readLabels(labels, rows.Targets)
 	e.scaling().apply(rows)
-	j.Stage(1, 1)
-	return rows, j.Notices, j.Advance(1)
+	return rows, nil
 }
 
 // readLabels fills in the targets of the cells that hold one.

@@ -46,6 +46,10 @@ type Options struct {
 	Seed       uint64    // of generated points and of the split
 	Stdin      io.Reader // what "-" reads
 
+	// Test is the share of the rows to set aside in [Split.Test], and TestSource a file of such rows in its place.
+	Test       float64
+	TestSource string
+
 	// Image says that each row is an image of this shape. IDX files know their own.
 	Image Image
 	// KeepBytes leaves an IDX file's bytes as they are, in [Set.Bytes], at an eighth of the memory.
@@ -78,6 +82,8 @@ type Option string
 const (
 	OptionSource        Option = "Source"
 	OptionValSource     Option = "ValSource"
+	OptionTestSource    Option = "TestSource"
+	OptionTest          Option = "Test"
 	OptionSamples       Option = "Samples"
 	OptionTarget        Option = "Target"
 	OptionDrop          Option = "Drop"
@@ -121,6 +127,15 @@ func (o Options) normalized() (Options, error) {
 		return o, OptionScale.errorf("unknown scaling %q; choose auto, standard, numbers, maxabs or none", o.Scale)
 	case !(o.Validation >= 0 && o.Validation < 1):
 		return o, OptionValidation.errorf("%s is %v; give a share of at least 0 and below 1", o.name(OptionValidation), o.Validation)
+	case !(o.Test >= 0 && o.Test < 1):
+		return o, OptionTest.errorf("%s is %v; give a share of at least 0 and below 1", o.name(OptionTest), o.Test)
+	case o.Test > 0 && o.TestSource != "":
+		return o, OptionTest.errorf("give %s or %s, not both", o.name(OptionTest), o.name(OptionTestSource))
+	case o.ValSource == "" && o.Test+o.Validation >= 1:
+		return o, OptionTest.errorf("%s %v and %s %v leave no rows to train on; lower one",
+			o.name(OptionTest), o.Test, o.name(OptionValidation), o.Validation)
+	case o.TestSource == "-":
+		return o, OptionTestSource.errorf("%s cannot read standard input; give it a file", o.name(OptionTestSource))
 	case o.Samples < 0:
 		return o, OptionSamples.errorf("%s is %d; give a positive number", o.name(OptionSamples), o.Samples)
 	case o.Source == "-" && o.ValSource == "-":

@@ -42,7 +42,7 @@ func TestSplitIsAStratifiedPartition(t *testing.T) {
 			equal(t, "a class keeps a row", size == 0 || held[class] < size, true)
 		}
 		wantTrain, wantVal := all.Subset(p.train), all.Subset(p.val)
-		train, val := p.divide(all)
+		train, val, _ := p.divide(all)
 		equal(t, "training rows", train, wantTrain)
 		equal(t, "validation rows", matrix(val), matrix(wantVal))
 	}

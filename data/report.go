@@ -8,6 +8,7 @@ type Report struct {
 	Format       string   `json:"format"`
 	Checksum     string   `json:"checksum,omitempty"` // of the file's bytes; empty for a built-in set
 	ValChecksum  string   `json:"val_checksum,omitempty"`
+	TestChecksum string   `json:"test_checksum,omitempty"`
 	Task         Task     `json:"task"`  // never TaskAuto
 	Scale        Scaling  `json:"scale"` // never ScaleAuto
 	Target       string   `json:"target,omitempty"`

@@ -15,6 +15,7 @@ import (
 type Split struct {
 	Train    *Set
 	Val      *Set // nil when nothing is held out
+	Test     *Set // nil unless asked for; no encoding or scaling is fitted on it
 	Report   Report
 	Encoding *Encoding
 }
@@ -22,8 +23,8 @@ type Split struct {
 // splitStream keeps the split apart from the points that the same seed generates.
 const splitStream = 0x73706c6974
 
-// partition names the training and validation rows of a set, each in increasing order.
-type partition struct{ train, val []int32 }
+// partition names the training, validation and test rows of a set, each in increasing order.
+type partition struct{ train, val, test []int32 }
 
 // choosePartition holds out a share of the rows, the same share of each class. With no classes all
 // rows form one group. Every group keeps a training row.
@@ -77,14 +78,17 @@ func quotas(sizes []int, share float64) []int {
 
 // divide splits all, which it consumes: the training rows move up in place, so that no second
 // matrix is made of them.
-func (p partition) divide(all *Set) (train, val *Set) {
-	if len(p.val) == 0 {
-		return all, nil
-	}
+func (p partition) divide(all *Set) (train, val, test *Set) {
 	n := len(p.train)
-	if int(p.val[0]) == n && all.Dense != nil { // the validation rows come last already
+	if n == all.Rows() {
+		return all, nil, nil
+	}
+	if len(p.test) > 0 {
+		test = all.Subset(p.test)
+	}
+	if test == nil && int(p.val[0]) == n && all.Dense != nil { // the validation rows come last already
 		val = &Set{Features: all.Features, Classes: all.Classes, Dense: all.Dense[n*all.Features:], Targets: all.Targets[n:]}
-	} else {
+	} else if len(p.val) > 0 {
 		val = all.Subset(p.val)
 	}
 	for to, from := range p.train {
@@ -96,14 +100,14 @@ func (p partition) divide(all *Set) (train, val *Set) {
 			copy(all.Bytes.Row(to), all.Bytes.Row(int(from)))
 		}
 		train.Bytes = all.Bytes.holding(slices.Clip(all.Bytes.Values[:n*all.Features]))
-		return train, val
+		return train, val, test
 	}
 	if all.Sparse == nil {
 		for to, from := range p.train {
 			copy(all.Row(to), all.Row(int(from)))
 		}
 		train.Dense = slices.Clip(all.Dense[:n*all.Features])
-		return train, val
+		return train, val, test
 	}
 	train.Sparse = &Sparse{Start: make([]int, 1, n+1), Index: all.Sparse.Index[:0], Value: all.Sparse.Value[:0]}
 	for _, from := range p.train {
@@ -112,12 +116,17 @@ func (p partition) divide(all *Set) (train, val *Set) {
 		s.Index, s.Value = append(s.Index, index...), append(s.Value, value...)
 		s.Start = append(s.Start, len(s.Index))
 	}
-	return train, val
+	return train, val, test
 }
 
 // describe records how the rows were divided.
 func (p partition) describe(j *job) {
 	o := j.options
+	if len(p.test) > 0 {
+		j.Decide("test: %s set aside at random, seed %d", format.Counted(len(p.test), "row"), o.Seed)
+	} else if o.Test > 0 {
+		j.Notice("too few rows to set any aside, so there is no test")
+	}
 	switch {
 	case o.ValSource != "":
 		j.Decide("validation: the %s of %s", format.Counted(len(p.val), "row"), source.Name(o.ValSource))

@@ -123,6 +123,10 @@ func (f *raceFlags) addDataFlags() {
 	onFlag(f, set.String, "task", "auto", "`auto|classify|regress`", func(s *race.Spec, v string) { s.Task = data.Task(v) })
 	onFlag(f, set.String, "scale", "auto", "`auto|standard|numbers|maxabs|none`, fitted on the training rows", func(s *race.Spec, v string) { s.Scale = data.Scaling(v) })
 	onFlag(f, set.Float64, "validation", 0.2, "the `SHARE` of rows held out", func(s *race.Spec, v float64) { s.Validation = &v })
+	onFlag(f, set.Float64, "test", 0, "the `SHARE` of rows set aside for a test that no choice sees",
+		func(s *race.Spec, v float64) { s.Test, s.TestSource, s.TestChecksum = v, "", "" })
+	onFlag(f, set.String, "test-data", "", "a `FILE` of test rows",
+		func(s *race.Spec, v string) { s.Test, s.TestSource, s.TestChecksum = 0, v, "" })
 	onFlag(f, set.Int64, "data-seed", start.DataSeed, "seed `N` of generated points and of the split", func(s *race.Spec, v int64) { s.DataSeed = v })
 }
 
@@ -218,7 +222,10 @@ func (c *count) Set(text string) error {
 
 // spec is the race that the flags describe.
 func (f *raceFlags) spec() (race.Spec, error) {
-	for _, pair := range [][2]string{{"iters", "epochs"}, {"record-every", "record-epochs"}, {"config", "resume"}, {"start", "weights-in"}} {
+	for _, pair := range [][2]string{
+		{"iters", "epochs"}, {"record-every", "record-epochs"}, {"config", "resume"}, {"start", "weights-in"},
+		{"test", "test-data"},
+	} {
 		if f.set.Changed(pair[0]) && f.set.Changed(pair[1]) {
 			return race.Spec{}, usagef("give --%s or --%s, not both", pair[0], pair[1])
 		}

@@ -24,6 +24,7 @@ type inspection struct {
 	Rows           int           `json:"rows"`
 	TrainingRows   int           `json:"training_rows"`
 	ValidationRows int           `json:"validation_rows"`
+	TestRows       int           `json:"test_rows,omitempty"`
 	Features       int           `json:"features"`
 	Sparse         bool          `json:"sparse"`
 	Classes        []classCount  `json:"classes,omitempty"`
@@ -136,7 +137,8 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 	if lab.Val != nil {
 		found.ValidationRows = lab.Val.Set().Rows()
 	}
-	found.Rows = found.TrainingRows + found.ValidationRows
+	found.TestRows = lab.TestRows()
+	found.Rows = found.TrainingRows + found.ValidationRows + found.TestRows
 	if set != nil {
 		found.Features, found.Sparse = set.Features, set.Sparse != nil
 		for class, size := range race.ClassSizes(set) {
@@ -198,6 +200,9 @@ func (in *inspection) printData(add printer) {
 	storage := map[bool]string{true: "sparse", false: "dense"}[in.Sparse]
 	add("Data\n  source\t%s (%s)", in.Name, in.Format)
 	add("  rows\t%s: %s training, %s validation", format.Count(in.Rows), format.Count(in.TrainingRows), format.Count(in.ValidationRows))
+	if in.TestRows > 0 {
+		add("  test rows\t%s", format.Count(in.TestRows))
+	}
 	add("  features\t%s, %s\n  task\t%s\n  scaling\t%s", format.Count(in.Features), storage, in.Task, in.Scale)
 	if in.Target != "" {
 		add("  target\t%s", in.Target)

@@ -27,6 +27,9 @@ no budget, a built-in set runs for one that suits it, and a file for 30 epochs.`
 	flags := addRaceFlags(cmd)
 	flags.addResultFlags()
 	fileFlag(flags.set, &flags.results.Config, "config-out", "save the race, with its automatic values resolved, to `FILE.toml`")
+	flags.set.StringVar(&flags.results.Metric, "metric", "",
+		"choose the best run by `objective|val_loss|val_accuracy` (default val_loss, if there is one)")
+	complete(cmd, "metric", "objective", "val_loss", "val_accuracy")
 	out := cmd.Flags().StringP("out", "o", "", "write the CSV to `FILE`, or with - to standard output even on a terminal")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		spec, err := flags.spec()
@@ -61,6 +64,9 @@ func (j runJob) run(ctx context.Context, spec race.Spec, hooks race.Hooks) error
 	r := race.New(hooks)
 	defer r.Close()
 	if err := r.Replay(ctx, spec); err != nil {
+		return err
+	}
+	if err := j.results.CheckMetric(r.Lab()); err != nil {
 		return err
 	}
 	j.status.mention(r.Lab())

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,12 @@ func summarize(out io.Writer, frame *race.Frame) error {
 	for _, c := range columns {
 		header = append(header, c.String())
 	}
+	if frame.Lab.TestRows() > 0 {
+		header = append(header, "test_loss")
+	}
+	if frame.Lab.TestRows() > 0 && frame.Lab.Classifies() {
+		header = append(header, "test_accuracy")
+	}
 	lines := []string{strings.Join(header, "\t")}
 	names := laneNames(frame)
 	for i := range frame.Lanes {
@@ -41,6 +48,7 @@ func summarize(out io.Writer, frame *race.Frame) error {
 		for _, c := range columns {
 			cells = append(cells, c.InColumn(lane.Median.Now[c]))
 		}
+		cells = append(cells, testCells(frame.Lab, lane)...)
 		if mishap := mishapOf(lane); mishap != "" {
 			cells = append(cells, mishap)
 		}
@@ -51,6 +59,26 @@ func summarize(out io.Writer, frame *race.Frame) error {
 		fmt.Fprintln(out, units)
 	}
 	return err
+}
+
+// testCells has the median loss of the lane's runs on any test rows, and with classes their accuracy.
+func testCells(lab *race.Lab, lane *race.LaneFrame) []string {
+	if lab.TestRows() == 0 {
+		return nil
+	}
+	var losses, accuracies []float64
+	for _, run := range lane.Runs {
+		score := lab.Test(run.Weights)
+		if math.IsNaN(score.Loss) {
+			score.Loss = math.Inf(1)
+		}
+		losses, accuracies = append(losses, score.Loss), append(accuracies, score.Accuracy)
+	}
+	cells := []string{race.ValLoss.InColumn(number.Median(losses))}
+	if lab.Classifies() {
+		cells = append(cells, format.Percent(number.Median(accuracies)))
+	}
+	return cells
 }
 
 // laneNames tells lanes apart by what the table has no column for.

@@ -26,6 +26,8 @@ type Hooks struct {
 	// Progress hears of long work: what is being done, and the share done or −1 if that is unknown.
 	// Any goroutine may call it.
 	Progress func(doing string, share float64)
+
+	loads *sync.Map // see [Hooks.Sharing]
 }
 
 func (h Hooks) progress(doing string, share float64) {
@@ -42,6 +44,7 @@ type Lab struct {
 	Val     Subject // nil without validation rows
 
 	hooks    Hooks
+	test     Subject // nil without test rows
 	split    *data.Split
 	starts   *weights.File
 	ownStart []float64 // the objective's, on seed 0
@@ -175,11 +178,13 @@ func (lab *Lab) bindModel(p Problem) error {
 		return err
 	}
 	lab.Train = train
-	if lab.split.Val.Rows() == 0 {
-		return nil
+	if rows := lab.split.Val; rows.Rows() > 0 {
+		lab.Val, err = train.On(rows), train.LossForm().CheckTargets(rows)
 	}
-	lab.Val = train.On(lab.split.Val)
-	return train.LossForm().CheckTargets(lab.split.Val)
+	if rows := lab.split.Test; rows.Rows() > 0 && err == nil {
+		lab.test, err = train.On(rows), train.LossForm().CheckTargets(rows)
+	}
+	return err
 }
 
 // Close stops the search for the optimum, if that is still going on.

@@ -18,6 +18,7 @@ func flagFor(option data.Option) string {
 		data.OptionDrop: "--drop", data.OptionTask: "--task", data.OptionScale: "--scale", data.OptionValidation: "--validation",
 		data.OptionCategorical: "--categorical", data.OptionNumeric: "--numeric", data.OptionImage: "--image",
 		data.OptionPercentPoints: "--percent-points", data.OptionTypes: "column-types",
+		data.OptionTest: "--test", data.OptionTestSource: "--test-data",
 	}[option]
 }
 
@@ -64,13 +65,13 @@ func load(ctx context.Context, spec Spec, hooks Hooks, revision int) (*data.Spli
 	if implied {
 		d.Task = data.Regress // small counts look like classes
 	}
-	split, err := data.Load(ctx, hooks.Reading(data.Options{
+	split, err := hooks.load(ctx, data.Options{
 		Source: d.Source, ValSource: d.ValSource, Samples: d.Samples, Target: d.Target, TargetLast: spec.fromVersion1, Drop: d.Drop,
 		Task: d.Task, Scale: d.Scale, Validation: *d.Validation, Seed: uint64(d.DataSeed),
 		Categorical: d.Categorical, Numeric: d.Numeric, Types: d.Types,
 		PercentPoints: d.PercentPoints, Revision: revision, Image: d.Image, KeepBytes: true,
-		RawTarget: target.raw, NumericTarget: target.numeric,
-	}))
+		RawTarget: target.raw, NumericTarget: target.numeric, Test: d.Test, TestSource: d.TestSource,
+	})
 	if wrong, ok := errors.AsType[*data.OptionError](err); ok && implied && wrong.Option == data.OptionTask {
 		return nil, specError(fmt.Errorf("the %s loss predicts a number, and %s has classes: change --loss, or for a table --target",
 			spec.Loss, format.PlainText(d.Source)))
@@ -84,13 +85,15 @@ func load(ctx context.Context, spec Spec, hooks Hooks, revision int) (*data.Spli
 	}
 	return split, cmp.Or(
 		unchanged(d.Source, "--data", d.Checksum, split.Report.Checksum),
-		unchanged(d.ValSource, "--val-data", d.ValChecksum, split.Report.ValChecksum))
+		unchanged(d.ValSource, "--val-data", d.ValChecksum, split.Report.ValChecksum),
+		unchanged(d.TestSource, "--test-data", d.TestChecksum, split.Report.TestChecksum))
 }
 
 // settled writes out all that a load decided, so that no later rule can change it.
 func (d Data) settled(split *data.Split, revision int) Data {
 	r := split.Report
 	d.Task, d.Types, d.Checksum, d.ValChecksum, d.olderFormat = r.Task, r.Types, r.Checksum, r.ValChecksum, 0
+	d.TestChecksum = r.TestChecksum
 	if d.Scale == data.ScaleAuto || d.Scale == "" {
 		// A table with no categories yet keeps the scaling that they would get.
 		d.Scale = r.Scale

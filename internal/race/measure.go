@@ -77,7 +77,7 @@ func (lab *Lab) Losses(ctx context.Context, s *solvers.Solver, validate bool) (R
 	row[Objective] = objective
 	lab.position(&row, s)
 	if validate {
-		row[ValLoss] = lab.validate(s.Weights(nil), lab.exact.valRows).Loss / float64(len(lab.exact.valRows))
+		row[ValLoss] = lab.score(lab.Val, s.Weights(nil), lab.exact.valRows).Loss / float64(len(lab.exact.valRows))
 	}
 	return row, err
 }
@@ -95,12 +95,12 @@ func (lab *Lab) measure(ctx context.Context, s *solvers.Solver, w []float64, g g
 		row[GradVariance], row[VarianceSampled] = m.Variance, flag(m.VarianceSampled)
 	}
 	row[Nonzeros], row[Estimated] = float64(m.Nonzeros), flag(g.estimated)
-	classifies := lab.classifies()
+	classifies := lab.Classifies()
 	if classifies {
 		row[TrainAccuracy] = m.Accuracy
 	}
 	if lab.Val != nil {
-		score, rows := lab.validate(w, g.valRows), float64(len(g.valRows))
+		score, rows := lab.score(lab.Val, w, g.valRows), float64(len(g.valRows))
 		row[ValLoss] = score.Loss / rows
 		if classifies {
 			row[ValAccuracy] = float64(score.Correct) / rows
@@ -126,15 +126,15 @@ func (lab *Lab) position(row *Row, s *solvers.Solver) {
 	row[Diverged] = flag(s.Diverged() || lab.hasDiverged(row[Objective]))
 }
 
-func (lab *Lab) validate(w []float64, rows []int32) (total objective.Score) {
+func (lab *Lab) score(on Subject, w []float64, rows []int32) (total objective.Score) {
 	shardRows := max(256, 4e6/lab.Train.Shape().RowCost)
 	if len(rows) <= shardRows {
-		return lab.Val.Score(w, rows)
+		return on.Score(w, rows)
 	}
 	shards := slices.Collect(slices.Chunk(rows, shardRows))
 	scores := make([]objective.Score, len(shards))
 	_ = parallel.Each(len(shards), func(i int) error {
-		scores[i] = lab.Val.Score(w, shards[i])
+		scores[i] = on.Score(w, shards[i])
 		return nil
 	})
 	for _, score := range scores {

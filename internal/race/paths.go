@@ -22,6 +22,9 @@ func (s *Spec) paths() []*string {
 	if s.ValSource != "" && s.ValSource != "-" {
 		paths = append(paths, &s.ValSource)
 	}
+	if s.TestSource != "" {
+		paths = append(paths, &s.TestSource)
+	}
 	if s.ProblemPath() != "" {
 		paths = append(paths, &s.File)
 	}
@@ -39,7 +42,7 @@ func (s *Spec) paths() []*string {
 func (s Spec) Inputs() []string {
 	var inputs []string
 	if !s.IsFunction() {
-		inputs = data.Files(data.Options{Source: s.Source, ValSource: s.ValSource})
+		inputs = data.Files(data.Options{Source: s.Source, ValSource: s.ValSource, TestSource: s.TestSource})
 	}
 	for _, path := range s.paths() {
 		inputs = append(inputs, *path)

@@ -222,6 +222,7 @@ func (d Data) dataFlag() string {
 		{"categorical", len(d.Categorical) > 0}, {"numeric", len(d.Numeric) > 0}, {"percent-points", d.PercentPoints},
 		{"task", cmp.Or(d.Task, usual.Task) != usual.Task}, {"scale", cmp.Or(d.Scale, usual.Scale) != usual.Scale},
 		{"validation", d.Validation != nil && *d.Validation != 0}, {"image", d.Image != data.Image{}},
+		{"test", d.Test != 0}, {"test-data", d.TestSource != ""},
 	})
 }
 
@@ -254,6 +255,9 @@ func (lab *Lab) bindFile(p Problem) error {
 	lab.Train, lab.noise = train, setup.Noise
 	if lab.split.Val.Rows() > 0 {
 		lab.Val = train.On(lab.split.Val)
+	}
+	if lab.split.Test.Rows() > 0 {
+		lab.test = train.On(lab.split.Test)
 	}
 	return nil
 }

@@ -85,6 +85,10 @@ type Data struct {
 	Validation    *float64     `toml:"validation,omitempty"`
 	DataSeed      int64        `toml:"data-seed"`
 
+	Test         float64 `toml:"test,omitempty"`
+	TestSource   string  `toml:"test-data,omitempty"`
+	TestChecksum string  `toml:"test-checksum,omitempty"`
+
 	olderFormat int // the format version that the race was opened from, until it is prepared; 0 for today's
 }
 

@@ -48,7 +48,7 @@ func (lab *Lab) dataFacts() []Fact {
 		task.Flag, task.Guess = "", ""
 	}
 	facts = append(facts, task, lab.rowsFact())
-	if lab.classifies() {
+	if lab.Classifies() {
 		facts = append(facts, Fact{"baseline", lab.describeBaseline(), "", ""})
 	}
 	return facts
@@ -167,10 +167,14 @@ func (lab *Lab) rowsFact() Fact {
 	fact := Fact{"rows", format.Count(lab.Samples()) + " training, ", "--validation", ""}
 	if lab.Val == nil {
 		fact.Text += "no validation"
-		return fact
+	} else {
+		fact.Text += format.Count(lab.Val.Set().Rows()) + " validation"
 	}
-	if fact.Text += format.Count(lab.Val.Set().Rows()) + " validation"; lab.Problem.ValSource != "" {
+	if lab.Problem.ValSource != "" {
 		fact.Flag = "--val-data"
+	}
+	if lab.test != nil {
+		fact.Text += ", " + format.Count(lab.TestRows()) + " test"
 	}
 	return fact
 }

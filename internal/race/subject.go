@@ -1,6 +1,8 @@
 package race
 
 import (
+	"fmt"
+
 	"sgdtui/data"
 	"sgdtui/network"
 	"sgdtui/solvers/objective"
@@ -38,5 +40,16 @@ func (lab *Lab) Layers() []network.Layer {
 // Samples is n, the number of training rows.
 func (lab *Lab) Samples() int { return lab.Train.Shape().Samples }
 
-// classifies reports whether scores count right answers.
-func (lab *Lab) classifies() bool { return lab.Network() != nil && lab.Train.Set().Classes != nil }
+// Classifies reports whether scores count right answers.
+func (lab *Lab) Classifies() bool { return lab.Network() != nil && lab.Train.Set().Classes != nil }
+
+// CheckMetric refuses to choose by a column that the problem does not have.
+func (lab *Lab) CheckMetric(metric Column) error {
+	switch {
+	case metric != Objective && lab.Val == nil:
+		return specError(fmt.Errorf("the metric %s needs validation rows: give --validation 0.2 or --val-data FILE", metric))
+	case metric == ValAccuracy && !lab.Classifies():
+		return specError(fmt.Errorf("the metric %s needs a model with classes: choose %s", metric, ValLoss))
+	}
+	return nil
+}

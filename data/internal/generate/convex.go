@@ -14,6 +14,7 @@ func designOptions(condition string) []Option {
 		{Name: "features", Default: "20", Summary: "number of features", lowest: 1, highest: 1000, whole: true},
 		{Name: "condition", Default: condition, Summary: "condition number of XᵀX/n, whose largest eigenvalue is 1", lowest: 1, highest: 1e12},
 		{Name: "rotate", Default: "1", Summary: "1 makes the conditioning a matter of correlation, 0 of feature scales", highest: 1, whole: true},
+		{Name: "lengths", Default: "0", Summary: "standard deviation of the log of a factor on each row, which disturbs the condition number", highest: 5},
 	}
 }
 
@@ -100,6 +101,9 @@ func (g *generator) linearModel(exact bool) (s *Set, scores []float64, err error
 	for i := range scores {
 		x := s.row(i)
 		floats.Mul(x, deviations)
+		if spread := g.settings["lengths"]; spread > 0 { // the factor's mean square is 1
+			floats.Scale(math.Exp(spread*(g.NormFloat64()-spread)), x)
+		}
 		scores[i] = floats.Dot(x, weights)
 		copy(spare, x)
 		for j, axis := range axes {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/modelfile"
@@ -22,19 +23,39 @@ type winner struct {
 	By   race.Column
 }
 
-// winnerOf finds the run with the least validation loss or, with no validation rows, the least
-// objective. It reports false if every run has failed.
-func winnerOf(frame *race.Frame) (best winner, found bool) {
-	if best.By = race.ValLoss; frame.Lab.Val == nil {
-		best.By = race.Objective
+// metrics are the columns by which a run can be chosen.
+var metrics = []race.Column{race.Objective, race.ValLoss, race.ValAccuracy}
+
+func (r Results) metric() (race.Column, bool) {
+	at := slices.IndexFunc(metrics, func(c race.Column) bool { return c.String() == r.Metric })
+	return metrics[max(at, 0)], at >= 0
+}
+
+// CheckMetric refuses a metric that the problem does not have.
+func (r Results) CheckMetric(lab *race.Lab) error {
+	metric, _ := r.metric()
+	return lab.CheckMetric(metric)
+}
+
+// winnerOf finds the best run by the metric. It reports false if every run has failed.
+func (r Results) winnerOf(frame *race.Frame) (best winner, found bool) {
+	var given bool
+	if best.By, given = r.metric(); !given && frame.Lab.Val != nil {
+		best.By = race.ValLoss
+	}
+	key := func(run *race.RunFrame) []float64 {
+		if best.By == race.ValAccuracy { // many runs get the same rows right
+			return []float64{-run.Now[best.By], run.Now[race.ValLoss]}
+		}
+		return []float64{run.Now[best.By]}
 	}
 	for l := range frame.Lanes {
-		for r := range frame.Lanes[l].Runs {
-			run := &frame.Lanes[l].Runs[r]
+		for i := range frame.Lanes[l].Runs {
+			run := &frame.Lanes[l].Runs[i]
 			usable := run.Now[race.Diverged] == 0 && run.Now[race.AboveStart] == 0 && run.Fault == nil &&
 				number.IsFinite(run.Now[best.By]) &&
 				!slices.ContainsFunc(run.Weights, func(w float64) bool { return !number.IsFinite(w) })
-			if usable && (!found || run.Now[best.By] < best.Run.Now[best.By]) {
+			if usable && (!found || slices.Compare(key(run), key(best.Run)) < 0) {
 				best.Lane, best.Run, found = &frame.Lanes[l], run, true
 			}
 		}
@@ -42,18 +63,38 @@ func winnerOf(frame *race.Frame) (best winner, found bool) {
 	return best, found
 }
 
-// Told says which run the model's file holds, once it has been saved. It is empty if there is none.
+// Told says which run is the best, and how it does on any test rows. It is empty unless that run's
+// model has been saved, or a metric or a test was asked for.
 func (r Results) Told(frame *race.Frame) string {
-	best, found := winnerOf(frame)
-	if !found || r.Model == "" {
+	best, found := r.winnerOf(frame)
+	if !found || r.Model == "" && r.Metric == "" && frame.Lab.TestRows() == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s holds lane %d, %s, on seed %d: its %s of %s is the least.",
-		r.Model, best.Lane.Number, best.Lane.Title(), best.Run.Seed, best.By, best.By.Format(best.Run.Now[best.By]))
+	opening, extreme := r.Model+" holds", "least"
+	if r.Model == "" {
+		opening = "The best run is"
+	}
+	if best.By == race.ValAccuracy {
+		extreme = "highest"
+	}
+	text := fmt.Sprintf("%s lane %d, %s, on seed %d: its %s of %s is the %s.", opening,
+		best.Lane.Number, best.Lane.Title(), best.Run.Seed, best.By, best.By.Format(best.Run.Now[best.By]), extreme)
+	test := frame.Lab.Test(best.Run.Weights)
+	if test == nil {
+		return text
+	}
+	text += " On the test rows, which no choice saw, its loss is " + format.Number(test.Loss)
+	if frame.Lab.Classifies() {
+		text += " and its accuracy " + format.Percent(test.Accuracy)
+	}
+	return text + "."
 }
 
-// Check refuses a file that the race could not fill.
+// Check refuses a file that the race could not fill, and a metric that there is not.
 func (r Results) Check(spec race.Spec) error {
+	if _, known := r.metric(); !known && r.Metric != "" {
+		return &race.SpecError{Err: fmt.Errorf("the metric cannot be %q: it takes one of %v", r.Metric, metrics)}
+	}
 	if r.Model == "" {
 		return nil
 	}
@@ -68,11 +109,11 @@ func refuseModel(spec race.Spec) error {
 		"--model-out saves a model that predicts, and a problem file states only a loss: --weights-out saves its weights")}
 }
 
-func writeModel(w io.Writer, frame *race.Frame) error {
+func (r Results) writeModel(w io.Writer, frame *race.Frame) error {
 	if err := refuseModel(frame.Spec); err != nil { // the dashboard may have opened a problem file since
 		return err
 	}
-	best, found := winnerOf(frame)
+	best, found := r.winnerOf(frame)
 	if !found {
 		return errors.New("no model was saved, because every run has diverged, ended above its start or stopped with an error")
 	}

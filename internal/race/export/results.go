@@ -10,7 +10,12 @@ import (
 )
 
 // Results names the files in which a race leaves what it found. Any may be empty.
-type Results struct{ Weights, Model, Config string }
+type Results struct {
+	Weights, Model, Config string
+	// Metric names the column by which the best run is chosen. It is the validation loss if empty or,
+	// with no validation rows, the objective.
+	Metric string
+}
 
 type result struct {
 	output.Named
@@ -20,7 +25,7 @@ type result struct {
 func (r Results) wanted() (wanted []result) {
 	for _, each := range []result{
 		{output.Named{Flag: "--weights-out", Path: r.Weights}, writeWeights},
-		{output.Named{Flag: "--model-out", Path: r.Model}, writeModel},
+		{output.Named{Flag: "--model-out", Path: r.Model}, r.writeModel},
 		{output.Named{Flag: "--config-out", Path: r.Config}, r.writeConfig},
 	} {
 		if each.Path != "" {

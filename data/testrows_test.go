@@ -1,0 +1,66 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// tagged is 100 rows whose first feature tells which they are. Those that are spoilt get other values.
+func tagged(pattern string, spoilt ...float64) string {
+	var text strings.Builder
+	for row := range 100 {
+		x, class := float64(row%7)/7, row%2
+		if slices.Contains(spoilt, float64(row*37%100+1)/100) {
+			x, class = 1000, 0
+		}
+		fmt.Fprintf(&text, pattern, float64(row*37%100+1)/100, x, class)
+	}
+	return text.String()
+}
+
+func TestTestRowsHaveNoSayInTheOthers(t *testing.T) {
+	for _, pattern := range []string{"%g,%g,%d\n", "%[3]d 1:%[1]g 2:%[2]g\n"} {
+		o := Options{Test: 0.3, Validation: 0.2, Seed: 1, Scale: NoScaling}
+		plain := mustLoad(t, piped(tagged(pattern), o))
+		var names, testNames []float64
+		for _, set := range []*Set{plain.Train, plain.Val, plain.Test} {
+			testNames = nil
+			for _, row := range matrix(set) {
+				names, testNames = append(names, row[0]), append(testNames, row[0])
+			}
+		}
+		slices.Sort(names)
+		equal(t, "the sizes", []int{plain.Train.Rows(), plain.Val.Rows(), plain.Test.Rows()}, []int{50, 20, 30})
+		equal(t, "the different rows", len(slices.Compact(names)), 100)
+
+		o.Scale = ScaleAuto
+		before, after := mustLoad(t, piped(tagged(pattern), o)), mustLoad(t, piped(tagged(pattern, testNames...), o))
+		equal(t, "the training rows", after.Train, before.Train)
+		equal(t, "the validation rows", after.Val, before.Val)
+		equal(t, "the spoilt labels", after.Test.Targets, make([]float64, 30))
+	}
+}
+
+func TestATestFileIsScaledAsTheTrainingRowsAre(t *testing.T) {
+	// The training rows have x = 2 ± 1 and y = 20.5 ± 10.
+	folder := t.TempDir()
+	o := Options{Source: writeFile(t, folder, "a.csv", "x,y\n1,10.5\n3,30.5\n1,10.5\n3,30.5\n"), Task: Regress}
+	o.TestSource = writeFile(t, folder, "b.csv", "y,x\n0.5,5\n25.5,2\n")
+	s := mustLoad(t, o)
+	for i, want := range [][2]float64{{3, -2}, {0, 0.5}} {
+		near(t, "x", s.Test.Row(i)[0], want[0], 1e-12)
+		near(t, "y", s.Test.Targets[i], want[1], 1e-12)
+	}
+	o.TestSource = writeFile(t, folder, "c.csv", "x\n5\n2\n")
+	refused(t, o, "2 of its 2 rows have no label")
+}
+
+func TestAGeneratedSetKeepsItsCopiesOutOfTheTest(t *testing.T) {
+	s := mustLoad(t, Options{Source: "logistic", Samples: 100, Test: 0.1})
+	equal(t, "the sizes", []int{s.Train.Rows(), s.Val.Rows(), s.Test.Rows()}, []int{90, 0, 10})
+	s = mustLoad(t, Options{Source: "sparse-text:features=20,copies=3", Samples: 100, Test: 0.1, Validation: 0.2})
+	equal(t, "the sizes", []int{s.Train.Rows(), s.Val.Rows(), s.Test.Rows()}, []int{210, 60, 10})
+	refused(t, Options{Source: "logistic", Test: 0.5, Validation: 0.5}, "leave no rows to train on")
+}
