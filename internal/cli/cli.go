@@ -47,7 +47,11 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot(streams{stdin, stdout, stderr})
 	root.SetArgs(args)
 	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	countSources(root)
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		started = true
+		return checkSources(cmd)
+	}
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return 0
@@ -75,8 +79,8 @@ func newRoot(std streams) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return usagef("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(runCommand(std), predictCommand(std), sweepCommand(std), inspectCommand(std), listCommand(std), lessonCommand(std), plotCommand(std))
-	root.AddCommand(checkCommand(std))
+	root.AddCommand(runCommand(std), predictCommand(std), sweepCommand(std), studyCommand(std),
+		inspectCommand(std), listCommand(std), lessonCommand(std), checkCommand(std), plotCommand(std))
 	return root
 }
 

@@ -21,7 +21,7 @@ type listing struct {
 
 var listings = []listing{
 	{"methods", allMethodLines}, {"problems", problemLines}, {"datasets", datasetLines}, {"lessons", lessonLines},
-	{"themes", themeLines},
+	{"studies", studyLines}, {"themes", themeLines},
 }
 
 func listCommand(std streams) *cobra.Command {
@@ -31,11 +31,12 @@ func listCommand(std streams) *cobra.Command {
 	}
 	cmd := &cobra.Command{
 		Use:   "list [" + strings.Join(names, "|") + "]",
-		Short: "Show what there is, with options and defaults, or the text of one method or problem",
+		Short: "Show what there is, with options and defaults, or the text of one method, problem or study",
 		Example: `  sgdtui list methods
   sgdtui list methods --search momentum
   sgdtui list methods adam > my-adam.star
-  sgdtui list problems rosenbrock > mine.star`,
+  sgdtui list problems rosenbrock > mine.star
+  sgdtui list studies convex > mine.toml`,
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			switch {
 			case len(args) == 0:
@@ -44,6 +45,8 @@ func listCommand(std streams) *cobra.Command {
 				return methodCompletions(), cobra.ShellCompDirectiveNoFileComp
 			case len(args) == 1 && args[0] == "problems":
 				return problemCompletions(), cobra.ShellCompDirectiveNoFileComp
+			case len(args) == 1 && args[0] == "studies":
+				return studyLines(), cobra.ShellCompDirectiveNoFileComp
 			}
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		},
@@ -59,6 +62,8 @@ func listCommand(std streams) *cobra.Command {
 			return showMethod(std.out, args[1])
 		case len(args) == 2 && args[0] == "problems":
 			return showProblem(std.out, args[1])
+		case len(args) == 2 && args[0] == "studies":
+			return showStudy(std.out, args[1])
 		case len(args) > 1 || len(args) == 1 && !slices.Contains(names, args[0]):
 			return usagef("cannot list %q: choose one of %s", strings.Join(args, " "), strings.Join(names, ", "))
 		}

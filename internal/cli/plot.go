@@ -9,27 +9,30 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race/output"
 	"sgdtui/tui/view/charts"
 )
 
 func plotCommand(std streams) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "plot FILE.csv...|RACE.toml --out FIGURE",
+		Use:   "plot FILE.csv...|FOLDER...|RACE.toml --out FIGURE",
 		Short: "Draw races as a figure or an animation: SVG, PDF, PNG or GIF",
 		Long: `Draw the CSV files of one or more races, from sgdtui run or the key e, as a figure for
 a paper or a slide. Each column gets a panel. Several seeds show as a median and a
-quartile band. The file - is standard input.
+quartile band. The file - is standard input. Files of different problems get panels
+of their own, under one legend, and so do the problems in a sweep's or a study's folder.
 
 Or replay a saved race and draw one of the dashboard's views: as it ends or, in a
 GIF, as it runs.`,
 		Example: `  sgdtui plot race.csv --out race.pdf
   sgdtui plot a.csv b.csv --labels before,after --y-range 1e-8:1 --out both.svg
   sgdtui run --data logistic --seeds 5 | sgdtui plot - --size 8.5cm --out gap.pdf
+  sgdtui plot convex-study --view profile --size 8.5cm --out profile.pdf
   sgdtui plot race.toml --view model --out model.gif`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return usagef("plot takes CSV files, a saved race, or - for standard input, as in: sgdtui plot race.csv --out race.pdf")
+				return usagef("plot takes CSV files, folders, a saved race, or - for standard input, as in: sgdtui plot race.csv --out race.pdf")
 			}
 			return nil
 		},
@@ -47,7 +50,9 @@ GIF, as it runs.`,
 		}
 		var drawn bytes.Buffer // so that standard output too gets all or nothing
 		var err error
-		if f.savedRace {
+		if f.folders {
+			err = f.plotFolders(std, args, &drawn)
+		} else if f.savedRace {
 			err = f.plotRace(cmd.Context(), std, args[0], &drawn)
 		} else {
 			err = f.plotTables(std, args, &drawn)
@@ -74,10 +79,18 @@ func (f *plotFlags) plotTables(std streams, sources []string, w io.Writer) error
 		}
 		tables = append(tables, table)
 	}
+	return f.drawTables(tables, w)
+}
+
+func (f *plotFlags) drawTables(tables []*charts.Table, w io.Writer) error {
 	figure, err := charts.Figure(tables, f.Options)
 	if err != nil {
 		return err
 	}
+	return f.drawFigure(figure, w)
+}
+
+func (f *plotFlags) drawFigure(figure paper.Figure, w io.Writer) error {
 	figure.Title, figure.Width, figure.Height, figure.FontSize = f.title, f.width, f.height, f.fontSize
 	page, err := figure.Page()
 	if err != nil {

@@ -23,7 +23,8 @@ type plotFlags struct {
 	charts.Options
 	out, format, size, x, title, view, theme string
 	columns, yRanges                         []string
-	logY, bounds, trend, savedRace           bool
+	logY, bounds, trend, panels              bool
+	savedRace, folders                       bool
 	width, height, fontSize                  float64
 }
 
@@ -32,7 +33,8 @@ func addPlotFlags(set *pflag.FlagSet) *plotFlags {
 	set.SortFlags = false
 	set.StringVarP(&f.out, "out", "o", "", "write the figure to `FILE`.svg, .pdf, .png or .gif, or with - to standard output")
 	set.StringVar(&f.format, "format", "", "`svg|pdf|png|gif` (default: the ending of --out)")
-	set.StringVar(&f.view, "view", "", "of a saved race, draw `"+strings.Join(view.PageNames(), "|")+"` (default: the first)")
+	set.StringVar(&f.view, "view", "", "of a saved race, draw `"+strings.Join(view.PageNames(), "|")+"`; of a study, curves|profile (default: the first)")
+	set.BoolVar(&f.panels, "panels", false, "a panel for each file, or with --panels=false all in one (default: by whether their problems differ)")
 	set.StringSliceVar(&f.columns, "columns", nil, "one panel for each of the columns `A,B` (default: gap if there is one, else train_loss)")
 	set.StringVar(&f.x, "x", "", "x axis: `iteration|epochs|seconds|grad_evals` (default: epochs if the lanes' costs differ)")
 	set.BoolVar(&f.LogX, "log-x", false, "logarithmic x axis")
@@ -51,12 +53,22 @@ func addPlotFlags(set *pflag.FlagSet) *plotFlags {
 
 // resolve completes the options, and checks all that needs no file.
 func (f *plotFlags) resolve(sources []string) (err error) {
-	f.savedRace = f.view != "" || slices.ContainsFunc(sources, func(path string) bool { return endingOf(path) == "toml" })
-	if _, known := view.PageNamed(f.view); !known && f.view != "" {
-		return usagef("unknown view %q; choose from %s", f.view, strings.Join(view.PageNames(), ", "))
+	f.folders = slices.ContainsFunc(sources, isFolder)
+	f.savedRace = !f.folders && (f.view != "" || slices.ContainsFunc(sources, func(path string) bool { return endingOf(path) == "toml" }))
+	views := view.PageNames()
+	if f.folders {
+		views = []string{curvesView, profileView}
+	}
+	if _, known := view.PageNamed(f.view); f.view != "" && !slices.Contains(views, f.view) && (f.folders || !known) {
+		return usagef("unknown view %q; choose from %s", f.view, strings.Join(views, ", "))
+	}
+	if f.set.Changed("panels") {
+		f.Panels = &f.panels
 	}
 	switch {
-	case f.view != "" && (endingOf(sources[0]) == "csv" || sources[0] == "-"):
+	case f.folders && slices.ContainsFunc(sources, func(path string) bool { return !isFolder(path) }):
+		return usagef("give folders or files, not both; a sweep's runs are in its curves.csv")
+	case f.savedRace && (endingOf(sources[0]) == "csv" || sources[0] == "-"):
 		return usagef("--view needs a saved race: the .toml file that the key e or run --config-out writes")
 	case f.savedRace && len(sources) > 1:
 		return usagef("plot draws one saved race at a time; to set races against each other, give their CSV files")

@@ -2,26 +2,34 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"sgdtui/internal/sweep"
-	"sgdtui/internal/sweep/slurm"
 )
 
 const defaultSweepSeeds = 5
 
-// sweepFlags are the race flags and the sweep's own.
+const gridUsage = "values to try, `[METHOD.]KEY=V1,V2,...`, or a range to search, KEY=LOW..HIGH; repeat it"
+
+// sweepFlags are the race flags, and the others that say what a sweep does.
 type sweepFlags struct {
 	*raceFlags
-	grid          []string
-	out, metric   string
-	slurm, detach bool
-	tasks         int
-	reach         float64
+	grid   []string
+	metric string
+	reach  float64
+}
+
+func addSweepFlags(cmd *cobra.Command) *sweepFlags {
+	f := &sweepFlags{raceFlags: addRaceFlags(cmd)}
+	seeds := f.set.Lookup("seeds")
+	seeds.DefValue, seeds.Usage = strconv.Itoa(defaultSweepSeeds), "tune on `K` seeds, and judge on the K after them"
+	f.set.StringArrayVar(&f.grid, "grid", nil, gridUsage)
+	f.set.StringVar(&f.metric, "metric", string(sweep.Objective), "choose and rank by `objective|val_loss|val_accuracy`")
+	f.set.Float64Var(&f.reach, "reach", 0, "tune and rank by the epochs until the gap, or else the metric, reaches `X`")
+	complete(cmd, "metric", string(sweep.Objective), string(sweep.ValLoss), string(sweep.ValAccuracy))
+	return f
 }
 
 func sweepCommand(std streams) *cobra.Command {
@@ -33,31 +41,43 @@ seeds and judged on as many fresh ones. The search covers all plausible steps, e
 fixed and decaying to 0 unless the lane names a schedule. Each trial's budget is in
 epochs unless you give --iters.
 
-The folder gets trials.csv, ranking.csv, pairs.csv, ranking.tex, sensitivity.svg and best.toml.
-Finished trials are kept there, so the same command goes on where it stopped.`,
+The folder gets trials.csv, ranking.csv, pairs.csv, curves.csv, ranking.tex,
+sensitivity.svg and best.toml. Finished trials are kept there, so the same command
+goes on where it stopped.`,
 		Example: `  sgdtui sweep --out demo-sweep && sgdtui --config demo-sweep/best.toml
   sgdtui sweep --data iris.csv -m sgd -m adam --grid batch=1,10 --metric val_loss
   sgdtui sweep --data big.svm --out /shared/big --slurm -- --partition=short --time=30`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-				args = args[:dash]
-			}
-			return noArguments(cmd, args)
-		},
+		Args: func(cmd *cobra.Command, args []string) error { return noArguments(cmd, beforeDash(cmd, args)) },
 	}
-	f := &sweepFlags{raceFlags: addRaceFlags(cmd)}
-	seeds := f.set.Lookup("seeds")
-	seeds.DefValue, seeds.Usage = strconv.Itoa(defaultSweepSeeds), "tune on `K` seeds, and judge on the K after them"
-	f.set.StringArrayVar(&f.grid, "grid", nil, "values to try, `KEY=V1,V2,...`, for the methods that have KEY; repeat it")
-	f.set.StringVar(&f.metric, "metric", string(sweep.Objective), "choose and rank by `objective|val_loss`")
-	f.set.Float64Var(&f.reach, "reach", 0, "tune and rank by the epochs until the gap, or else the metric, is at most `X`")
-	f.set.StringVarP(&f.out, "out", "o", "", "keep the sweep in the folder `DIR` (default sweep-ID, named after the sweep)")
-	f.set.BoolVar(&f.slurm, "slurm", false, "run the trials as Slurm job arrays; options after -- go to sbatch")
-	f.set.IntVar(&f.tasks, "tasks", 0, "with --slurm, `N` tasks in each array (default about a minute of trials for each)")
-	f.set.BoolVar(&f.detach, "detach", false, "with --slurm, queue the next trials and return")
-	complete(cmd, "metric", string(sweep.Objective), string(sweep.ValLoss))
+	f := addSweepFlags(cmd)
+	out := f.set.StringP("out", "o", "", "keep the sweep in the folder `DIR` (default sweep-ID, named after the sweep)")
 	_ = cmd.MarkFlagDirname("out") // fails only on a misspelt flag
-	cmd.RunE = func(cmd *cobra.Command, sbatchOptions []string) error { return f.run(cmd, std, sbatchOptions) }
+	place := addPlaceFlags(f.set)
+	cmd.RunE = func(cmd *cobra.Command, sbatchOptions []string) error {
+		status := newProgress(std.err)
+		defer status.clear()
+		plan, err := f.plan()
+		if err != nil {
+			return err
+		}
+		runner, err := place.runner(sbatchOptions, status)
+		if err != nil {
+			return err
+		}
+		plan.Folder = *out
+		s, err := sweep.Open(cmd.Context(), plan, status.hooks(std.in))
+		if err != nil {
+			return err
+		}
+		defer s.Close()
+		status.mention(s.Lab())
+		outcome, err := s.Run(cmd.Context(), runner)
+		if err != nil {
+			return place.stopped(cmd.Context(), err, s.Folder(), status)
+		}
+		status.clear()
+		return reportSweep(std.out, outcome, s.Folder())
+	}
 	cmd.AddCommand(sweepTaskCommand(std))
 	return cmd
 }
@@ -71,61 +91,11 @@ func (f *sweepFlags) plan() (sweep.Plan, error) {
 		spec.Seeds = defaultSweepSeeds
 	}
 	grid, err := sweep.ParseGrid(f.grid)
-	plan := sweep.Plan{Race: spec, Grid: grid, Metric: sweep.Metric(f.metric), Folder: f.out}
+	plan := sweep.Plan{Race: spec, Grid: grid, Metric: sweep.Metric(f.metric)}
 	if f.set.Changed("reach") {
 		plan.Reach = &f.reach
 	}
 	return plan, err
-}
-
-func (f *sweepFlags) runner(sbatchOptions []string, note func(string)) (sweep.Runner, error) {
-	switch {
-	case !f.slurm && (f.detach || f.set.Changed("tasks") || len(sbatchOptions) > 0):
-		return nil, usagef("--tasks, --detach and options after -- are for Slurm: add --slurm, or leave them out")
-	case !f.slurm:
-		return sweep.Local{}, nil
-	case f.set.Changed("tasks") && f.tasks < 1:
-		return nil, usagef("--tasks cannot be %d: it takes a whole number from 1 up", f.tasks)
-	}
-	if err := slurm.CheckOptions(sbatchOptions); err != nil {
-		return nil, usageError{err}
-	}
-	if err := slurm.Installed(); err != nil {
-		return nil, err
-	}
-	program, err := os.Executable()
-	return &sweep.Cluster{Worker: []string{program, "sweep", "task"}, Options: sbatchOptions, Tasks: f.tasks, Detach: f.detach, Note: note}, err
-}
-
-func (f *sweepFlags) run(cmd *cobra.Command, std streams, sbatchOptions []string) error {
-	status := newProgress(std.err)
-	defer status.clear()
-	note := func(text string) { status.say(text) }
-	plan, err := f.plan()
-	if err != nil {
-		return err
-	}
-	runner, err := f.runner(sbatchOptions, note)
-	if err != nil {
-		return err
-	}
-	s, err := sweep.Open(cmd.Context(), plan, status.hooks(std.in))
-	if err != nil {
-		return err
-	}
-	defer s.Close()
-	status.mention(s.Lab())
-	outcome, err := s.Run(cmd.Context(), runner)
-	if _, detached := errors.AsType[*sweep.Detached](err); detached && f.detach {
-		note(err.Error())
-		return nil
-	} else if !detached && err != nil && cmd.Context().Err() != nil {
-		return fmt.Errorf("interrupted: finished trials are kept in %s, and the same command goes on from there", s.Folder())
-	} else if err != nil {
-		return err
-	}
-	status.clear()
-	return reportSweep(std.out, outcome, s.Folder())
 }
 
 // sweepTaskCommand is what each task of a Slurm array runs.

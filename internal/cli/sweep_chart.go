@@ -7,30 +7,33 @@ import (
 
 	"golang.org/x/term"
 
+	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/picture/cells"
-	"sgdtui/internal/sweep"
 	"sgdtui/themes"
 	"sgdtui/tui/terminal"
 )
 
 const sweepChartRows, sweepChartColumns = 18, 100
 
-// sensitivityChart draws each method's loss against its step. It is empty if there is no curve to draw.
-func sensitivityChart(out io.Writer, o *sweep.Outcome) string {
-	width := sweepChartColumns
+func chartWidth(out io.Writer) int {
 	if file, ok := out.(*os.File); ok {
 		if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns > 0 {
-			width = min(width, columns)
+			return min(sweepChartColumns, columns)
 		}
 	}
+	return sweepChartColumns
+}
+
+// chartText draws a panel in a terminal's cells. It is empty if there is no curve to draw.
+func chartText(out io.Writer, panelIn func(*themes.Theme) *picture.Panel) string {
 	theme := &themes.All(themes.Terminal{Background: themes.Unknown})[0]
-	panel := o.Sensitivity(theme)
+	panel := panelIn(theme)
 	if panel.Curves == nil {
 		return ""
 	}
 	screen := canvas.New(terminal.Styles(out))
-	cells.Draw(screen.Reset(width, sweepChartRows, theme), panel, theme)
+	cells.Draw(screen.Reset(chartWidth(out), sweepChartRows, theme), panel, theme)
 	lines := strings.Split(screen.String(), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " ")

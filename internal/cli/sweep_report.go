@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/race"
 	"sgdtui/internal/sweep"
 )
 
@@ -18,17 +19,20 @@ import (
 // failed is an error, once the others have been reported.
 func reportSweep(out io.Writer, o *sweep.Outcome, folder string) error {
 	fmt.Fprintf(out, "%s trials of up to %s on %s, ranked by %s.\n%s\n\n",
-		format.Count(len(o.Results)), o.Budget(), format.PlainText(o.Winners.Source), o.RankedBy(), o.Seeds())
+		format.Count(len(o.Results)), o.Budget(), o.Winners.Title(), o.RankedBy(), o.Seeds())
 	printAligned(out, o.Table())
 	fmt.Fprintf(out, "\n%s\n", strings.Join(o.Legend(), "\n"))
 	failed, notes := slices.ContainsFunc(o.Standings, func(s sweep.Standing) bool { return s.Verdict() == sweep.Failed }), o.Cautions()
 	if !failed {
 		notes = append(notes, o.Faults()...)
 	}
+	if o.Timed() && len(o.Standings) > 1 {
+		fmt.Fprintln(out, "“seconds” is the time for that.", race.SecondsCaveat)
+	}
 	for _, note := range notes {
 		fmt.Fprintln(out, "note:", note)
 	}
-	if chart := sensitivityChart(out, o); chart != "" {
+	if chart := chartText(out, o.Sensitivity); chart != "" {
 		fmt.Fprintf(out, "\n%s\n", chart)
 	}
 	_, err := fmt.Fprintf(out, "\nThe ranking, the trials and the chart are in %s. To race the winners:\n  sgdtui --config %s\n",

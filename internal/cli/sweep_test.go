@@ -52,7 +52,7 @@ func TestSweepRefusesWrongCallsBeforeMakingAFolder(t *testing.T) {
 		"--grid step=1,1.0":                "step=1 twice",
 		"--grid step=auto":                 "takes numbers",
 		"--grid batch=1 --grid batch=2":    "names batch twice",
-		"--metric speed":                   "objective or val_loss",
+		"--metric speed":                   "objective, val_loss or val_accuracy",
 		"--metric val_loss --validation 0": "needs validation rows",
 		"--reach 0":                        "--reach cannot be 0",
 		"--seeds 0":                        "seeds cannot be 0",

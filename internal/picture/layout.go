@@ -205,7 +205,11 @@ func (p *painter) layOut() (xTicks, yTicks []float64, fits bool) {
 	}
 	p.across = newScale(p.X, plot.Left, plot.Right, plot.Left)
 	letters := plot.Width() / p.space()
-	return p.X.Ticks(int(min(max(letters/7, 2), 5+letters/24))), yTicks, true
+	fewest := 2.0
+	if p.panel.Keyed { // a small printed panel has no cursor to read it by
+		fewest = 4
+	}
+	return p.X.Ticks(int(min(max(letters/7, fewest), 5+letters/24))), yTicks, true
 }
 
 // keepAspect narrows or lowers the plot until both axes have one scale.

@@ -20,7 +20,8 @@ type Rung struct {
 type Ladder struct {
 	Variant, Schedule int // which of the caller's it stands for
 	Rungs             []*Rung
-	centre            float64 // the octave from which the search set out
+	centre            float64   // the octave from which the search set out
+	bounds            []float64 // the least and the greatest step, if there are any
 }
 
 // insert puts in a step as it is. It returns nothing if the ladder has that step already.
@@ -37,7 +38,12 @@ func (l *Ladder) insert(octave, step float64) []*Rung {
 // add puts in the steps at these octaves, rounded so that they are easy to cite, and returns the new ones.
 func (l *Ladder) add(octaves ...float64) (added []*Rung) {
 	for _, octave := range octaves {
-		added = append(added, l.insert(octave, number.Round(math.Exp2(octave), 3))...)
+		step := number.Round(math.Exp2(octave), 3)
+		if l.bounds != nil && (step < l.bounds[0] || step > l.bounds[1]) {
+			step = min(max(step, l.bounds[0]), l.bounds[1])
+			octave = math.Log2(step)
+		}
+		added = append(added, l.insert(octave, step)...)
 	}
 	return added
 }

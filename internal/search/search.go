@@ -22,6 +22,8 @@ type Space struct {
 	Variants, Schedules, Seeds int
 	// Steps, if not nil, are the only ones to try. Each gets every seed.
 	Steps []float64
+	// Bounds, if not nil, are the least and the greatest step that a search may try.
+	Bounds []float64
 	// Effort is the budget of a search for other steps.
 	Effort float64
 	Guess  float64 // where the scouts set out; 0 if nothing is known
@@ -59,6 +61,23 @@ var stages = []stage{
 	{name: "choosing on all seeds", choose: (*Search).promote, count: 2, fewest: 1, seeds: math.MaxInt, grain: 0.25, repeats: true},
 }
 
+// FullRuns is how many runs of full length the search makes, if no round has to go on.
+func (space Space) FullRuns() int {
+	if space.Steps != nil {
+		return space.Variants * space.Schedules * len(space.Steps) * space.Seeds
+	}
+	runs, before := 0, 0
+	for _, st := range stages[1:] {
+		count, seeds := max(int(st.count*space.Effort), st.fewest), min(st.seeds, space.Seeds)
+		runs += count * seeds
+		if st.repeats { // it promotes steps that have had the seeds of the stage before
+			runs -= count * before
+		}
+		before = seeds
+	}
+	return runs
+}
+
 // Search is one method's search.
 type Search struct {
 	space   Space
@@ -73,10 +92,13 @@ type Search struct {
 func New(space Space) *Search {
 	s := &Search{space: space, seeds: 1}
 	guess := math.Round(math.Log2(cmp.Or(space.Guess, usualGuess)))
+	if space.Bounds != nil {
+		guess = math.Round((math.Log2(space.Bounds[0]) + math.Log2(space.Bounds[1])) / 2)
+	}
 	for variant := range space.Variants {
-		s.scouts = append(s.scouts, &Ladder{Variant: variant, centre: guess})
+		s.scouts = append(s.scouts, &Ladder{Variant: variant, centre: guess, bounds: space.Bounds})
 		for schedule := range space.Schedules {
-			l := &Ladder{Variant: variant, Schedule: schedule}
+			l := &Ladder{Variant: variant, Schedule: schedule, bounds: space.Bounds}
 			for _, step := range space.Steps {
 				l.insert(math.Log2(step), step)
 			}

@@ -20,15 +20,25 @@ func (o *Outcome) Sensitivity(theme *themes.Theme) *picture.Panel {
 		quantity, height = "gap", o.Gap
 	}
 	p := &picture.Panel{Title: "Step sensitivity", X: picture.Axis{Log: true, Label: "step"}, Y: picture.Axis{Log: true}}
+	if o.Metric == ValAccuracy {
+		quantity, p.Y = "validation error rate", picture.Axis{Percent: true}
+	}
+	isNegative := func(s Standing) bool {
+		return slices.ContainsFunc(s.Sensitivity, func(at Point) bool { return at.Loss < 0 })
+	}
+	if !o.ByGap() && slices.ContainsFunc(o.Standings, isNegative) {
+		height, p.Y.Log = func(loss float64) float64 { return loss }, false
+	}
 	shown := slices.DeleteFunc(slices.Clone(o.Standings), func(s Standing) bool {
 		return !slices.ContainsFunc(s.Sensitivity, func(at Point) bool { return at.Loss < math.Inf(1) })
 	})
 	slices.SortFunc(shown, func(a, b Standing) int { return a.Lane - b.Lane })
 	// Steps that blow up must not flatten the rest, so the chart ends a little above the smallest steps' losses.
-	ceiling := 0.0
+	ceiling := math.Inf(-1)
 	for _, s := range shown {
 		first := slices.IndexFunc(s.Sensitivity, func(at Point) bool { return at.Loss < math.Inf(1) })
-		ceiling = max(ceiling, 1.5*height(s.Sensitivity[first].Loss))
+		untrained := height(s.Sensitivity[first].Loss)
+		ceiling = max(ceiling, untrained+math.Abs(untrained)/2)
 	}
 	for _, s := range shown {
 		color, marker := theme.Lane(s.Lane - 1)

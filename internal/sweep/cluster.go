@@ -52,7 +52,6 @@ func (d *Detached) Error() string {
 // watch is one round being followed.
 type watch struct {
 	*Cluster
-	sweep *Sweep
 	round round
 	array slurm.Array
 	queue slurm.Queue
@@ -68,14 +67,18 @@ type watch struct {
 	nextQueueAsk time.Time
 }
 
-func (c *Cluster) complete(ctx context.Context, s *Sweep, r round) error {
-	logs, err := filepath.Abs(s.folder.join(slurmFolder))
+func (c *Cluster) complete(ctx context.Context, r round) error {
+	logs, err := filepath.Abs(r.home.join(slurmFolder))
 	if err != nil {
 		return err
 	}
 	// The name follows from the round alone, so attaching needs no record that a kill could lose.
-	name := "sgdtui-" + digest(fmt.Append(nil, logs, s.folder.sweep, r.trials))
-	w := &watch{Cluster: c, sweep: s, round: r, array: slurm.Array{Name: name, Logs: logs, Options: c.Options}, queuePause: firstQueuePause}
+	identity := []byte(logs)
+	for _, p := range r.parts {
+		identity = []byte(digest(fmt.Append(identity, p.folder.sweep, p.trials)))
+	}
+	array := slurm.Array{Name: "sgdtui-" + string(identity), Logs: logs, Options: c.Options}
+	w := &watch{Cluster: c, round: r, array: array, queuePause: firstQueuePause}
 	err = w.follow(ctx)
 	if w.queue.Job.ID != "" && errors.Is(err, context.Canceled) {
 		return &Detached{w.queue.Job}
@@ -85,7 +88,7 @@ func (c *Cluster) complete(ctx context.Context, s *Sweep, r round) error {
 
 func (w *watch) follow(ctx context.Context) error {
 	for {
-		missing, err := w.sweep.folder.missing(w.round.trials)
+		missing, err := w.round.missing()
 		if err != nil || len(missing) == 0 {
 			return err
 		}
@@ -97,7 +100,7 @@ func (w *watch) follow(ctx context.Context) error {
 		if w.Detach && w.queue.Job.ID != "" {
 			return &Detached{w.queue.Job}
 		}
-		w.sweep.progress(w.status(), 1-float64(len(missing))/float64(len(w.round.trials)))
+		w.round.progress(w.status(), 1-float64(countTrials(missing))/float64(countTrials(w.round.parts)))
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -125,7 +128,7 @@ func (w *watch) clusters() []string {
 }
 
 func (w *watch) usedClusters() []string {
-	text, _ := os.ReadFile(w.sweep.folder.join(clustersFile)) // most sweeps have none
+	text, _ := os.ReadFile(w.round.home.join(clustersFile)) // most sweeps have none
 	return strings.Fields(string(text))
 }
 
@@ -176,15 +179,16 @@ func (w *watch) endure(err error) error {
 }
 
 func (w *watch) submit(ctx context.Context) error {
-	missing, err := w.sweep.folder.missing(w.round.trials)
+	missing, err := w.round.missing()
 	if err != nil || len(missing) == 0 {
 		return err
 	}
-	if len(missing) != w.missingThen {
+	left := countTrials(missing)
+	if left != w.missingThen {
 		w.fruitless = 0
 	}
 	if w.fruitless == maxFruitless {
-		return fmt.Errorf("%d Slurm jobs in a row finished none of the %d trials left; %s", maxFruitless, len(missing), w.lastWords())
+		return fmt.Errorf("%d Slurm jobs in a row finished none of the %d trials left; %s", maxFruitless, left, w.lastWords())
 	}
 	limit, err := slurm.ArrayLimit(ctx, slurm.Clusters(w.Options))
 	if slurm.IsSilence(err) {
@@ -192,10 +196,10 @@ func (w *watch) submit(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if w.array.Tasks = min(w.Tasks, len(missing), limit); w.Tasks == 0 {
-		w.array.Tasks = min(w.sweep.tasksFor(missing), limit)
+	if w.array.Tasks = min(w.Tasks, left, limit); w.Tasks == 0 {
+		w.array.Tasks = min(tasksFor(missing), limit)
 	}
-	batch, err := w.sweep.writeBatch(missing, w.array.Tasks)
+	batch, err := writeBatch(w.round.home, missing, w.array.Tasks)
 	if err != nil {
 		return err
 	}
@@ -207,7 +211,7 @@ func (w *watch) submit(ctx context.Context) error {
 	} else if err != nil {
 		return fmt.Errorf("%w\nchange the options after --, or ask for fewer --tasks", err)
 	}
-	return w.queued(job, len(missing))
+	return w.queued(job, left)
 }
 
 // queued starts to follow a job that sbatch has taken.
@@ -224,7 +228,7 @@ func (w *watch) queued(job slurm.Job, trials int) error {
 	w.missingThen, w.fruitless, w.silentSince, w.unconfirmed = trials, w.fruitless+1, time.Time{}, false
 	w.queuePause, w.nextQueueAsk = firstQueuePause, time.Now().Add(firstQueuePause)
 	if used := w.usedClusters(); job.Cluster != "" && !slices.Contains(used, job.Cluster) {
-		return w.sweep.folder.write(clustersFile, []byte(strings.Join(append(used, job.Cluster), "\n")+"\n"))
+		return w.round.home.write(clustersFile, []byte(strings.Join(append(used, job.Cluster), "\n")+"\n"))
 	}
 	return nil
 }

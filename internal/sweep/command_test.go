@@ -34,7 +34,12 @@ type process struct {
 
 func startProgram(t *testing.T, program, folder string, args ...string) *process {
 	t.Helper()
-	p := &process{Cmd: exec.CommandContext(t.Context(), program, append([]string{"sweep", "--out", folder}, args...)...)}
+	return launch(t, program, append([]string{"sweep", "--out", folder}, args...)...)
+}
+
+func launch(t *testing.T, program string, args ...string) *process {
+	t.Helper()
+	p := &process{Cmd: exec.CommandContext(t.Context(), program, args...)}
 	p.Env, p.Stdout, p.Stderr = append(os.Environ(), actAsProgram+"=1"), &p.output, &p.output
 	if err := p.Start(); err != nil {
 		t.Fatal(err)
@@ -83,18 +88,25 @@ func filesOf(t *testing.T, folder string) (lines []string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if name != sweep.TrialsFile {
+		if filepath.Ext(name) == ".csv" {
+			lines = append(lines, untimedRows(t, text)...)
+		} else {
 			lines = append(lines, strings.Split(string(text), "\n")...)
-			continue
 		}
-		rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
-		if err != nil {
-			t.Fatal(err)
-		}
-		seconds := slices.Index(rows[0], "seconds")
-		for _, row := range rows {
-			lines = append(lines, fmt.Sprintf("%q", slices.Delete(row, seconds, seconds+1)))
-		}
+	}
+	return lines
+}
+
+// untimedRows is a CSV file's rows without any column of seconds.
+func untimedRows(t *testing.T, text []byte) (lines []string) {
+	t.Helper()
+	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	seconds := slices.IndexFunc(rows[0], func(name string) bool { return strings.HasPrefix(name, "seconds") })
+	for _, row := range rows {
+		lines = append(lines, fmt.Sprintf("%q", slices.Delete(row, seconds, seconds+1)))
 	}
 	return lines
 }
@@ -153,4 +165,56 @@ func TestASweepSurvivesKillsAndCompany(t *testing.T) {
 		}
 		sameFiles(t, folder, reference)
 	})
+}
+
+// smallStudy writes a study of a model and of a problem file, and returns its path.
+func smallStudy(t *testing.T, folder string) string {
+	t.Helper()
+	for name, text := range map[string]string{
+		"bowl.star": "def start(p):\n    return vector([1])\ndef loss(w, p):\n    return w[0]*w[0] - 5\n",
+		"study.toml": `methods = ["sgd", "saga"]
+			grid = ["step=0.05,0.2"]
+			seeds = 2
+			epochs = 20
+			[[problem]]
+			data = "logistic"
+			l2 = [0.1, 0.01]
+			test = 0.1
+			reach = 1e-4
+			[[problem]]
+			problem = "bowl.star"
+			noise = 1
+			reach = -4.99`,
+	} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return filepath.Join(folder, "study.toml")
+}
+
+func sameStudies(t *testing.T, folder, reference string) {
+	t.Helper()
+	problems, _ := os.ReadDir(filepath.Join(reference, "problems"))
+	if len(problems) != 3 {
+		t.Fatalf("the study has %d problems", len(problems))
+	}
+	for _, p := range problems {
+		sameFiles(t, filepath.Join(folder, "problems", p.Name()), filepath.Join(reference, "problems", p.Name()))
+	}
+}
+
+func TestAStudySurvivesAKill(t *testing.T) {
+	place := t.TempDir()
+	file, reference, folder := smallStudy(t, place), filepath.Join(place, "whole"), filepath.Join(place, "killed")
+	launch(t, os.Args[0], "study", file, "--out", reference).finish(t, 0)
+	p := launch(t, os.Args[0], "study", file, "--out", folder)
+	waitFor(t, "a result", time.Millisecond, func() bool {
+		stored, _ := filepath.Glob(filepath.Join(folder, "problems", "*", "results", "*.toml"))
+		return stored != nil
+	})
+	_ = p.Process.Kill() // it may have finished
+	_ = p.Wait()
+	launch(t, os.Args[0], "study", file, "--out", folder).finish(t, 0)
+	sameStudies(t, folder, reference)
 }

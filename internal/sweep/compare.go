@@ -20,16 +20,21 @@ const failurePenalty = 10
 
 // Comparison is the test of two methods on the fresh seeds, from their runs alone.
 type Comparison struct {
-	Ahead, Behind int     // the lanes, in the ranking's order
-	By            string  // what is compared: "epochs", "gap" or the metric
-	Ratio         float64 // the geometric mean, over the seeds, of the second's over the first's
+	Ahead, Behind int    // the lanes, in the ranking's order
+	By            string // what is compared: "epochs", "gap" or the metric
+	// Ratio is the geometric mean, over the seeds, of the second's over the first's. It is NaN if a loss is
+	// negative, and the test is then on the losses themselves.
+	Ratio float64
 	// P is the paired t-test's on the logarithms, and Adjusted has Holm's correction for all the pairs.
 	// Both are NaN with too few seeds.
 	P, Adjusted float64
 	Separated   bool
 
-	negligible float64
+	lead, negligible float64 // the mean of the differences, and the most of it that counts for nothing
 }
+
+// Shows reports whether the seeds separate the pair, if no other pair is thought of.
+func (c Comparison) Shows() bool { return c.P <= 1-Confidence && c.lead > c.negligible }
 
 // compare tests every pair of ranked methods, and notes the ties.
 func (o *Outcome) compare() {
@@ -45,10 +50,10 @@ func (o *Outcome) compare() {
 	for i := range ranked {
 		byLane[ranked[i].Lane] = &ranked[i]
 	}
-	for i, adjusted := range holm(chances) {
+	for i, adjusted := range Holm(chances) {
 		c := &o.Comparisons[i]
 		c.Adjusted = adjusted
-		c.Separated = adjusted <= 1-Confidence && math.Log(c.Ratio) > c.negligible
+		c.Separated = adjusted <= 1-Confidence && c.lead > c.negligible
 		if !c.Separated {
 			ahead, behind := byLane[c.Ahead], byLane[c.Behind]
 			ahead.TiedWith, behind.TiedWith = append(ahead.TiedWith, c.Behind), append(behind.TiedWith, c.Ahead)
@@ -88,12 +93,19 @@ func (o *Outcome) comparison(ahead, behind Standing) Comparison {
 	case ahead.Converged() && behind.Converged():
 		value = func(r Result) float64 { return r.evalsTo(o.Bottom, Objective) }
 		c.By, c.negligible, least = "epochs", negligibleWork, 1
+	case o.Metric == ValAccuracy: // an error rate of 0 has no logarithm
+		value, least = func(r Result) float64 { return infIfNaN(1 / r.ValAccuracy) }, 1
 	case o.ByGap():
 		value = func(r Result) float64 { return o.Gap(r.Objective) }
 		c.By, c.negligible, least = "gap", negligibleGap, o.Bottom-o.Optimum
 	}
-	differences := logRatios(ahead.each(value), behind.each(value), least)
+	first, second := ahead.each(value), behind.each(value)
+	differences := logRatios(first, second, least)
 	c.Ratio = math.Exp(stat.Mean(differences, nil))
+	if slices.Min(slices.Concat(first, second)) < 0 {
+		differences, c.Ratio = scaledDifferences(first, second), math.NaN()
+	}
+	c.lead = stat.Mean(differences, nil)
 	if len(differences) >= FewestSeeds {
 		c.P = pairedTest(differences)
 	}
@@ -114,4 +126,19 @@ func logRatios(a, b []float64, least float64) []float64 {
 		ratios[i] = size(b[i]) - size(a[i])
 	}
 	return ratios
+}
+
+// scaledDifferences is b − a, seed by seed, over the largest size that any of them has.
+func scaledDifferences(a, b []float64) []float64 {
+	largest := 0.0
+	for _, x := range slices.Concat(a, b) {
+		if x < math.Inf(1) {
+			largest = max(largest, math.Abs(x))
+		}
+	}
+	differences := make([]float64, len(a))
+	for i := range a {
+		differences[i] = min(b[i]/largest, failurePenalty) - min(a[i]/largest, failurePenalty)
+	}
+	return differences
 }

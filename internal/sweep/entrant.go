@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -20,53 +21,85 @@ const effortPerVariant = 2
 // entrant is one lane's search for its best settings.
 type entrant struct {
 	lane      race.Lane
+	grid      Grid               // the axes that vary it
 	setup     solvers.Setup      // on the first seed
 	variants  []solvers.Settings // still automatic in the options that follow from the step
 	schedules []string           // to be tried; none if the variants keep their own
 	start     float64            // the objective there
 	search    *search.Search
+	asked     []search.Run               // in the round under way
 	losses    map[*search.Rung][]float64 // the final metric of each run, by seed
 	fault     *search.Rung               // where the method stopped in every run of a round, which ends its search
 }
 
-// newEntrants gives every method with a step the same number of runs. One that the grid varies less
-// than another, or that names its schedule, spends the difference on finer steps.
+// newEntrants gives every method the same number of runs. One that the grid varies less than another, or
+// that names its schedule, spends the difference on finer steps; one with no step, on its other options.
 func (s *Sweep) newEntrants(ctx context.Context) ([]*entrant, error) {
-	entrants, most := make([]*entrant, len(s.spec.Lanes)), 0
+	entrants, effort := make([]*entrant, len(s.spec.Lanes)), 0
 	for i, lane := range s.spec.Lanes {
 		var err error
 		if entrants[i], err = s.newEntrant(ctx, lane); err != nil {
 			return nil, err
 		}
-		most = max(most, len(entrants[i].variants))
+		effort = max(effort, entrants[i].neededEffort(s.spec.Seeds))
 	}
-	for _, e := range entrants {
-		start, err := startingObjective(ctx, s.lab, e.setup)
-		if err != nil {
-			return nil, err
+	spaces, most := make([]search.Space, len(entrants)), 0
+	for i, e := range entrants {
+		space := search.Space{Schedules: max(len(e.schedules), 1), Seeds: s.spec.Seeds, Effort: float64(effort), Start: e.start}
+		space.Variants = len(e.variants)
+		if space.Steps, space.Bounds = s.grid.steps(e.lane.Method); e.hasStep() {
+			most = max(most, space.FullRuns())
 		}
-		space := search.Space{
-			Variants: len(e.variants), Schedules: max(len(e.schedules), 1), Seeds: s.spec.Seeds,
-			Steps: s.grid.steps(e.lane.Method), Effort: float64(effortPerVariant * most), Start: start,
+		spaces[i] = space
+	}
+	for i, e := range entrants {
+		if space := &spaces[i]; !e.hasStep() {
+			e.scatter(cmp.Or(most, space.FullRuns()) / space.Seeds / len(e.variants))
+			space.Variants, space.Steps = len(e.variants), []float64{1} // one rung, to hold each variant's score
 		}
-		if !e.hasStep() {
-			space.Steps = []float64{1} // one rung, to hold the variant's score
-		}
-		e.start, e.search = start, search.New(space)
+		e.search = search.New(spaces[i])
 	}
 	return entrants, nil
 }
 
+// neededEffort is the size of search that does justice to the entrant's variants.
+func (e *entrant) neededEffort(seeds int) int {
+	switch {
+	case !e.hasStep():
+		return max(effortPerVariant, len(e.variants)*seeds/search.RunsPerEffort)
+	case len(e.grid.ranges()) > 0: // neighbouring points stand in for each other
+		return effortPerVariant * len(e.variants) / 2
+	}
+	return effortPerVariant * len(e.variants)
+}
+
+// scatter replaces each variant by so many points in the entrant's ranges.
+func (e *entrant) scatter(points int) {
+	var variants []solvers.Settings
+	for _, variant := range e.variants {
+		variants = append(variants, e.grid.ranges().scatter(variant, max(points, 1))...)
+	}
+	e.variants = variants
+}
+
 func (s *Sweep) newEntrant(ctx context.Context, lane race.Lane) (e *entrant, err error) {
-	e = &entrant{lane: lane, losses: map[*search.Rung][]float64{}}
+	e = &entrant{lane: lane, grid: s.grid.varying(lane.Method), losses: map[*search.Rung][]float64{}}
 	if e.setup, err = setupFor(s.lab, lane, s.spec.Seed, s.budget()); err != nil {
 		return nil, err
 	}
-	if e.variants, err = s.grid.variants(lane.Method); err != nil {
+	if e.start, err = startingObjective(ctx, s.lab, e.setup); err != nil {
 		return nil, err
 	}
+	if e.variants, err = e.grid.combinations(lane.Method); err != nil {
+		return nil, err
+	}
+	if !e.hasStep() {
+		e.grid = e.grid.withOwnRanges(lane.Method)
+		return e, nil
+	}
+	e.scatter(pointsFor(len(e.grid.ranges())))
 	if lane.Method.Text("step") != engine.Theory {
-		e.schedules = schedulesToTry(lane.Method, s.grid)
+		e.schedules = schedulesToTry(lane.Method, e.grid)
 		return e, nil
 	}
 	for i, settings := range e.variants { // a theorem also names the schedule
@@ -80,7 +113,7 @@ func (s *Sweep) newEntrant(ctx context.Context, lane race.Lane) (e *entrant, err
 // schedulesToTry are a fixed step, a decay to 0 and the method's own, unless the lane names a
 // schedule or the grid varies one.
 func schedulesToTry(settings solvers.Settings, grid Grid) []string {
-	varied := slices.ContainsFunc([]string{"schedule", "tau", "power"}, func(key string) bool { return grid.varies(settings, key) })
+	varied := slices.ContainsFunc([]string{"schedule", "tau", "power"}, grid.has)
 	if !settings.Method().Has("schedule") || settings.IsSet("schedule") || varied {
 		return nil
 	}

@@ -1,9 +1,9 @@
 package sweep
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/csv"
+	"io"
 	"maps"
 	"math"
 	"slices"
@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/race/export"
+	"sgdtui/internal/race/output"
 	"sgdtui/internal/race/sheet"
 	"sgdtui/solvers"
 )
@@ -18,7 +19,7 @@ import (
 // save writes the files that people read.
 func (s *Sweep) save(o *Outcome) error {
 	// Of two different sweeps that started in an empty folder at the same moment, one ends here.
-	if err := s.folder.claim(s.definition); err != nil {
+	if err := s.folder.claim(s.definition, false); err != nil {
 		return err
 	}
 	trials, err := o.trialRows()
@@ -33,16 +34,15 @@ func (s *Sweep) save(o *Outcome) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(s.writeCSV(TrialsFile, trials), s.writeCSV(RankingFile, o.rankingRows()), s.writeCSV(PairsFile, o.pairRows()),
-		s.folder.write(BestFile, best), s.folder.write(TableFile, o.latex()), s.folder.write(ChartFile, chart))
+	return cmp.Or(
+		WriteCSV(s.folder.join(CurvesFile), o.curveRows()), WriteCSV(s.folder.join(PairsFile), o.pairRows()),
+		s.folder.write(BestFile, best), s.folder.write(TableFile, o.latex()), s.folder.write(ChartFile, chart),
+		WriteCSV(s.folder.join(RankingFile), o.RankingRows()), WriteCSV(s.folder.join(TrialsFile), trials))
 }
 
-func (s *Sweep) writeCSV(name string, rows [][]string) error {
-	var text bytes.Buffer
-	if err := csv.NewWriter(&text).WriteAll(rows); err != nil {
-		return err
-	}
-	return s.folder.write(name, text.Bytes())
+// WriteCSV replaces a file whole.
+func WriteCSV(path string, rows [][]string) error {
+	return output.Write(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
 }
 
 // cells leaves empty what does not apply.
@@ -85,28 +85,68 @@ func (o *Outcome) trialRows() ([][]string, error) {
 	return rows, nil
 }
 
-func (o *Outcome) rankingRows() [][]string {
-	rows := [][]string{{
-		"rank", "lane", "method", "settings", "step", "batch", "verdict", "tied_with", "step_on_edge",
-		"objective", "objective_low", "objective_high", "gap",
-		"val_loss", "val_loss_low", "val_loss_high", "val_accuracy", "val_accuracy_low", "val_accuracy_high",
-		"target", "epochs_to_target", "diverged", "seeds", "settings_tried",
-		"gap_low", "gap_high", "epochs_to_converge", "label", "schedule", "kernels", "fault",
-	}}
+// RankingColumns are those of ranking.csv.
+var RankingColumns = []string{
+	"rank", "lane", "method", "settings", "step", "batch", "verdict", "tied_with", "step_on_edge",
+	"objective", "objective_low", "objective_high", "gap",
+	"val_loss", "val_loss_low", "val_loss_high", "val_accuracy", "val_accuracy_low", "val_accuracy_high",
+	"target", "epochs_to_target", "diverged", "seeds", "settings_tried",
+	"gap_low", "gap_high", "epochs_to_converge", "label", "schedule", "kernels", "fault",
+	"metric", "on_edge", "reach", "seconds_to_target",
+	"test_loss", "test_loss_low", "test_loss_high", "test_accuracy", "test_accuracy_low", "test_accuracy_high",
+}
+
+// RankingRows is ranking.csv: the columns' names, and a row for each standing.
+func (o *Outcome) RankingRows() [][]string {
+	rows := [][]string{RankingColumns}
 	for _, s := range o.Standings {
 		var tied []string
 		for _, lane := range s.TiedWith {
 			tied = append(tied, strconv.Itoa(lane))
 		}
 		row := append([]string{rankText(s), strconv.Itoa(s.Lane)}, settingsCells(s.Settings)...)
-		row = append(row, string(s.Verdict()), strings.Join(tied, " "), strconv.FormatBool(s.OnEdge))
+		row = append(row, string(s.Verdict()), strings.Join(tied, " "), strconv.FormatBool(s.OnEdge()))
 		row = append(row, cells(
 			s.Objective.Mean, s.Objective.Low, s.Objective.High, s.Gap.Mean,
 			s.ValLoss.Mean, s.ValLoss.Low, s.ValLoss.High, s.ValAccuracy.Mean, s.ValAccuracy.Low, s.ValAccuracy.High,
-			o.Target, s.EpochsToTarget, float64(s.Diverged), float64(len(s.results)), float64(s.Tried),
+			o.Metric.turned(o.Target), s.EpochsToTarget, float64(s.Diverged), float64(len(s.results)), float64(s.Tried),
 			s.Gap.Low, s.Gap.High, s.EpochsToConverge)...)
 		kernels := strings.Join(slices.Sorted(maps.Keys(kernelsOf(s.results))), " ")
-		rows = append(rows, append(row, textCells(s.Settings, kernels, s.Fault)...))
+		row = append(row, textCells(s.Settings, kernels, s.Fault)...)
+		row = append(row, string(o.Metric), strings.Join(s.Edges, " "))
+		rows = append(rows, append(row, cells(o.Reach, s.SecondsToTarget,
+			s.TestLoss.Mean, s.TestLoss.Low, s.TestLoss.High, s.TestAccuracy.Mean, s.TestAccuracy.Low, s.TestAccuracy.High)...))
+	}
+	return rows
+}
+
+// curveRows is the judged runs at their checkpoints, in the columns of a race's rows.
+func (o *Outcome) curveRows() [][]string {
+	rows := [][]string{{"lane", "method", "label", "seed", "iteration", "grad_evals", "epochs", "seconds", "objective", "gap",
+		"val_loss", "val_accuracy", "event"}}
+	for _, s := range slices.SortedFunc(slices.Values(o.Standings), func(a, b Standing) int { return a.Lane - b.Lane }) {
+		lane := []string{strconv.Itoa(s.Lane), sheet.Text(s.Settings.Method().Name), sheet.Text(o.paperName(s))}
+		for _, r := range s.results {
+			for i, iteration := range r.Steps {
+				last := i == len(r.Steps)-1
+				if !last && r.Steps[i+1] == iteration { // no iteration lay between the checkpoints
+					continue
+				}
+				valLoss, accuracy, event := math.NaN(), math.NaN(), ""
+				if r.ValLosses != nil {
+					valLoss = r.ValLosses[i]
+				}
+				if r.ValErrors != nil {
+					accuracy = max(o.Metric.turned(r.ValErrors[i]), 0)
+				}
+				if last && r.Diverged {
+					event = "diverged"
+				}
+				numbers := cells(float64(iteration), r.Evals[i], r.Evals[i]/float64(o.Samples), r.Times[i],
+					r.Objectives[i], o.Gap(r.Objectives[i]), valLoss, accuracy)
+				rows = append(rows, slices.Concat(lane, []string{strconv.FormatInt(r.Seed, 10)}, numbers, []string{event}))
+			}
+		}
 	}
 	return rows
 }

@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/sweep/latex"
 	"sgdtui/themes"
 )
 
@@ -104,15 +105,20 @@ func TestAVersion1BestFileRacesToItsJudgedNumbers(t *testing.T) {
 }
 
 func TestMixedKernelsAreNeverPooledInSilence(t *testing.T) {
-	plan := smallPlan(t, "lbfgs")
+	plan := smallPlan(t, "lbfgs:memory=10")
 	first := runPlan(t, plan)
 	if rows := readRows(t, plan.Folder, TrialsFile); rows[0]["kernels"] == "" || first.Cautions() != nil {
 		t.Fatalf("on kernels %q the cautions are %q", rows[0]["kernels"], first.Cautions())
 	}
 	// Another machine has done one of the trials.
 	other := first.Results[0]
-	other.Kernels = "another"
-	if err := newFolder(plan.Folder, digest([]byte(readFile(t, plan.Folder, definitionFile)))).store([]Result{other}); err != nil {
+	other.Kernels, other.Lane = "another", 0
+	s, err := Open(t.Context(), plan, race.Hooks{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	if err := s.folder.store([]Result{other}); err != nil {
 		t.Fatal(err)
 	}
 	for _, text := range []string{strings.Join(runPlan(t, plan).Cautions(), " "), readFile(t, plan.Folder, TableFile)} {
@@ -173,8 +179,8 @@ func TestNumbersAreShownToThePrecisionThatTheyHave(t *testing.T) {
 		{1e-9, 0, 2.1e-9}:               {"1.00e-9 ±1.1e-9", `$1.00{\cdot}10^{-9} \pm 1.1{\cdot}10^{-9}$`},
 	} {
 		o := &Outcome{Standings: []Standing{{Gap: e}}}
-		if got := o.withIntervals(func(s Standing) Estimate { return s.Gap })(o.Standings[0]); got != want[0] || latexNumbers(got) != want[1] {
-			t.Errorf("%v is shown as %s and %s", e, got, latexNumbers(got))
+		if got := o.withIntervals(func(s Standing) Estimate { return s.Gap })(o.Standings[0]); got != want[0] || latex.Numbers(got) != want[1] {
+			t.Errorf("%v is shown as %s and %s", e, got, latex.Numbers(got))
 		}
 	}
 }

@@ -31,6 +31,7 @@ const (
 	BestFile    = "best.toml"
 	TableFile   = "ranking.tex"
 	ChartFile   = "sensitivity.svg"
+	CurvesFile  = "curves.csv"
 
 	definitionFile = "sweep.toml"
 	resultsFolder  = "results"
@@ -38,7 +39,7 @@ const (
 )
 
 // reportFiles are the files that people read.
-var reportFiles = []string{TrialsFile, RankingFile, PairsFile, BestFile, TableFile, ChartFile}
+var reportFiles = []string{TrialsFile, RankingFile, PairsFile, BestFile, TableFile, ChartFile, CurvesFile}
 
 // storeEvery is how long a finished trial waits for others to share its file. Trials can take a
 // millisecond, which is less than a synced write does.
@@ -49,7 +50,7 @@ const storeEvery = 200 * time.Millisecond
 type folder struct {
 	path    string
 	version int
-	sweep   string // the digest of the sweep's definition
+	sweep   string // the digest of all that decides a trial's numbers
 	results map[Trial]Result
 	read    map[string]bool // by file name
 }
@@ -78,8 +79,8 @@ func (f *folder) write(name string, text []byte) error {
 	return output.WriteBytes(f.join(name), text)
 }
 
-// claim makes the folder this sweep's, unless it is another's.
-func (f *folder) claim(definition []byte) error {
+// claim makes the folder this sweep's, unless it is another's that may not be replaced.
+func (f *folder) claim(definition []byte, replace bool) error {
 	held, err := os.ReadFile(f.join(definitionFile))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -88,6 +89,8 @@ func (f *folder) claim(definition []byte) error {
 		err = fmt.Errorf("%s cannot hold a sweep: %w", f.path, err)
 	case versionOf(held) != FormatVersion:
 		err = wrongCall("%s holds a sweep in format version %d, whose trials this command would not repeat: give another --out.\nIts files are left as they are, and sgdtui --config still races its %s", f.path, versionOf(held), BestFile)
+	case !bytes.Equal(held, definition) && replace:
+		err = f.write(definitionFile, definition)
 	case !bytes.Equal(held, definition):
 		err = wrongCall("%s holds a different sweep (%s):\ngive another --out, or repeat the command that made it", f.path, difference(held, definition))
 	}
@@ -180,9 +183,6 @@ func (f *folder) missing(trials []Trial) ([]Trial, error) {
 }
 
 func (f *folder) store(results []Result) error {
-	if len(results) == 0 {
-		return nil
-	}
 	text, err := toml.Marshal(resultsFile{FormatVersion, f.sweep, results})
 	if err != nil {
 		return err
@@ -198,24 +198,27 @@ func (f *folder) store(results []Result) error {
 
 // collect calls work, and stores the results that it keeps, even if it then fails. If storing
 // fails, the context of the work ends.
-func (f *folder) collect(ctx context.Context, work func(ctx context.Context, keep func(Result)) error) error {
+func collect(ctx context.Context, work func(ctx context.Context, keep func(*folder, Result)) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var mu sync.Mutex
-	var waiting []Result
-	flush := func() error {
+	waiting := map[*folder][]Result{}
+	flush := func() (err error) {
 		mu.Lock()
 		results := waiting
-		waiting = nil
+		waiting = map[*folder][]Result{}
 		mu.Unlock()
-		return f.store(results)
+		for f, own := range results {
+			err = cmp.Or(err, f.store(own))
+		}
+		return err
 	}
 	worked := make(chan error, 1)
 	go func() {
-		worked <- work(ctx, func(result Result) {
+		worked <- work(ctx, func(f *folder, result Result) {
 			mu.Lock()
 			defer mu.Unlock()
-			waiting = append(waiting, result)
+			waiting[f] = append(waiting[f], result)
 		})
 	}()
 	for tick := time.Tick(storeEvery); ; {

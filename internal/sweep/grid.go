@@ -1,11 +1,14 @@
 package sweep
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -13,47 +16,115 @@ import (
 // maxVariants bounds the combinations of one method's options, steps aside.
 const maxVariants = 1000
 
-// Axis is one option and the values to try for it.
+// Axis is one option, and the values to try for it or the range to search.
 type Axis struct {
-	Key    string   `toml:"key"`
-	Values []string `toml:"values"`
+	Method string    `toml:"method,omitempty"` // the only one that it applies to; empty for all that have the option
+	Key    string    `toml:"key"`
+	Values []string  `toml:"values,omitempty"`
+	Range  []float64 `toml:"range,omitempty"` // its two ends
+
+	usual string // the default round which the sweep made up the range; empty if the range was given
 }
 
 // Grid is the options to vary. Each applies to the lanes whose method has it, unless they name a value of their own.
 type Grid []Axis
 
-// ParseGrid reads axes such as "batch=1,10,100".
+// ParseGrid reads axes such as "batch=1,10,100" and "momentum.beta=0.5..0.99".
 func ParseGrid(axes []string) (Grid, error) {
 	var grid Grid
 	for _, text := range axes {
-		key, values, _ := strings.Cut(text, "=")
-		axis := Axis{Key: strings.ToLower(strings.TrimSpace(key))}
-		for value := range strings.SplitSeq(values, ",") {
-			if value = strings.TrimSpace(value); value != "" {
-				axis.Values = append(axis.Values, value)
-			}
+		axis, err := parseAxis(text)
+		if err != nil {
+			return nil, err
 		}
-		if axis.Key == "" || axis.Values == nil {
-			return nil, wrongCall("the grid %q is not KEY=V1,V2: give one such as batch=1,10,100", text)
-		}
-		if grid.values(axis.Key) != nil {
-			return nil, wrongCall("the grid names %s twice: give all its values in one list", axis.Key)
+		if slices.ContainsFunc(grid, func(a Axis) bool { return strings.EqualFold(a.name(), axis.name()) }) {
+			return nil, wrongCall("the grid names %s twice: give all its values in one list", axis.name())
 		}
 		grid = append(grid, axis)
 	}
 	return grid, nil
 }
 
-func (g Grid) values(key string) []string {
-	if at := slices.IndexFunc(g, func(a Axis) bool { return a.Key == key }); at >= 0 {
-		return g[at].Values
+func parseAxis(text string) (Axis, error) {
+	name, values, _ := strings.Cut(text, "=")
+	dot := strings.LastIndexByte(name, '.')
+	axis := Axis{Method: strings.TrimSpace(name[:max(dot, 0)]), Key: strings.ToLower(strings.TrimSpace(name[dot+1:]))}
+	if from, to, isRange := strings.Cut(values, ".."); isRange {
+		low, lowErr := strconv.ParseFloat(strings.TrimSpace(from), 64)
+		high, highErr := strconv.ParseFloat(strings.TrimSpace(to), 64)
+		if lowErr != nil || highErr != nil || !(low < high) || !number.IsFinite(high-low) || strings.HasPrefix(to, ".") {
+			return axis, wrongCall("the grid %q is not KEY=LOW..HIGH: give two numbers, the smaller first, as in beta=0.5..0.99", text)
+		}
+		axis.Range, values = []float64{low, high}, ""
 	}
-	return nil
+	for value := range strings.SplitSeq(values, ",") {
+		if value = strings.TrimSpace(value); value != "" {
+			axis.Values = append(axis.Values, value)
+		}
+	}
+	if axis.Key == "" || axis.Values == nil && axis.Range == nil {
+		return axis, wrongCall("the grid %q is not KEY=V1,V2: give one such as batch=1,10,100 or momentum.beta=0.5..0.99", text)
+	}
+	return axis, nil
 }
 
-// varies reports whether the grid gives the settings values for the option.
-func (g Grid) varies(settings solvers.Settings, key string) bool {
-	return g.values(key) != nil && settings.Method().Has(key) && !names(settings, key)
+func (a Axis) name() string { return strings.TrimPrefix(a.Method+"."+a.Key, ".") }
+
+// stem is what a grid calls a method: its name, or its file's without the folder and the ending.
+func stem(m *solvers.Method) string { return strings.TrimSuffix(path.Base(m.Name), ".star") }
+
+// isFor reports whether the axis names the method, or none.
+func (a Axis) isFor(m *solvers.Method) bool {
+	return a.Method == "" || strings.EqualFold(a.Method, stem(m)) || a.Method == m.Name
+}
+
+// of is the axes for a method's options. One that names the method takes the place of one that does not.
+func (g Grid) of(m *solvers.Method) (own Grid) {
+	for _, axis := range g {
+		if !axis.isFor(m) || !m.Has(axis.Key) {
+			continue
+		}
+		if at := slices.IndexFunc(own, func(a Axis) bool { return a.Key == axis.Key }); at < 0 {
+			own = append(own, axis)
+		} else if axis.Method != "" {
+			own[at] = axis
+		}
+	}
+	return own
+}
+
+// varying is the axes that give the settings values.
+func (g Grid) varying(settings solvers.Settings) Grid {
+	return slices.DeleteFunc(g.of(settings.Method()), func(a Axis) bool { return names(settings, a.Key) })
+}
+
+// Among keeps the axes that vary one of the lanes.
+func (g Grid) Among(lanes []solvers.Settings) Grid {
+	return slices.DeleteFunc(slices.Clone(g), func(axis Axis) bool {
+		return !slices.ContainsFunc(lanes, func(lane solvers.Settings) bool {
+			return slices.ContainsFunc(g.varying(lane), func(a Axis) bool { return a.name() == axis.name() })
+		})
+	})
+}
+
+// With adds axes, in place of any of the same name.
+func (g Grid) With(more Grid) Grid {
+	kept := slices.DeleteFunc(slices.Clone(g), func(axis Axis) bool {
+		return slices.ContainsFunc(more, func(a Axis) bool { return strings.EqualFold(a.name(), axis.name()) })
+	})
+	return append(kept, more...)
+}
+
+func (g Grid) axis(key string) (Axis, bool) {
+	if at := slices.IndexFunc(g, func(a Axis) bool { return a.Key == key }); at >= 0 {
+		return g[at], true
+	}
+	return Axis{}, false
+}
+
+func (g Grid) has(key string) bool {
+	_, found := g.axis(key)
+	return found
 }
 
 // names reports whether the settings give the option a value of their own.
@@ -61,81 +132,103 @@ func names(settings solvers.Settings, key string) bool {
 	return settings.IsSet(key) && settings.Text(key) != engine.Auto && settings.Text(key) != engine.Theory
 }
 
-// steps are the only ones that the settings may try; nil if the grid gives none, and all are searched.
-func (g Grid) steps(settings solvers.Settings) (steps []float64) {
-	if g.values("step") != nil && names(settings, "step") {
-		return []float64{settings.Number("step")}
+// steps are the only ones that the settings may try. If they are nil, steps are searched: between
+// two bounds, unless those are nil too.
+func (g Grid) steps(settings solvers.Settings) (steps, bounds []float64) {
+	axis, found := g.of(settings.Method()).axis("step")
+	if found && names(settings, "step") {
+		return []float64{settings.Number("step")}, nil
 	}
-	for _, text := range g.values("step") {
+	for _, text := range axis.Values {
 		step, _ := strconv.ParseFloat(text, 64) // the grid has been checked
 		steps = append(steps, step)
 	}
-	return steps
+	return steps, axis.Range
 }
 
-// check refuses a key that applies to none of the lanes, and a value that one of them does not take.
-func (g Grid) check(methods []solvers.Settings) error {
+// Check refuses an axis that varies none of the lanes, and a value that one of them does not take.
+func (g Grid) Check(lanes []solvers.Settings) error {
+	useful := g.Among(lanes)
 	for _, axis := range g {
-		var known []string
-		for _, settings := range methods {
-			for _, option := range settings.Method().Options {
-				if !slices.Contains(known, option.Name) {
-					known = append(known, option.Name)
-				}
+		var methods, options []string
+		for _, settings := range lanes {
+			m := settings.Method()
+			methods = appendNew(methods, stem(m))
+			for i := 0; i < len(m.Options) && axis.isFor(m); i++ {
+				options = appendNew(options, m.Options[i].Name)
 			}
-			if _, err := axis.vary(settings); err != nil {
+		}
+		switch {
+		case options == nil:
+			return wrongCall("the grid names the method %q, which is not among these: %s", axis.Method, strings.Join(methods, ", "))
+		case !slices.Contains(options, axis.Key) && axis.Method != "":
+			return wrongCall("%s has no option %q: the grid can vary its %s", axis.Method, axis.Key, strings.Join(options, ", "))
+		case !slices.Contains(options, axis.Key):
+			return wrongCall("no method in this sweep has the option %q: the grid can vary %s", axis.Key, strings.Join(options, ", "))
+		case !slices.ContainsFunc(useful, func(a Axis) bool { return a.name() == axis.name() }):
+			return wrongCall("the grid would vary nothing: every lane that has %s names its own, and keeps it", axis.name())
+		}
+	}
+	for _, settings := range lanes {
+		for _, axis := range g.varying(settings) {
+			if err := axis.check(settings); err != nil {
 				return err
 			}
 		}
-		if !slices.Contains(known, axis.Key) {
-			return wrongCall("no method in this sweep has the option %q: the grid can vary %s", axis.Key, strings.Join(known, ", "))
-		}
-		if !slices.ContainsFunc(methods, func(settings solvers.Settings) bool { return g.varies(settings, axis.Key) }) {
-			return wrongCall("the grid would vary nothing: every lane that has %s names its own, and keeps it", axis.Key)
-		}
-	}
-	for _, value := range g.values("step") {
-		if _, err := strconv.ParseFloat(value, 64); err != nil {
-			return wrongCall("a grid of steps takes numbers, not %q: leave it out, and the sweep searches all steps", value)
+		if _, err := g.varying(settings).combinations(settings); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// vary gives the settings with each of the axis's values, or as they are if it does not apply.
-func (a Axis) vary(settings solvers.Settings) ([]solvers.Settings, error) {
-	if !settings.Method().Has(a.Key) || names(settings, a.Key) {
-		return []solvers.Settings{settings}, nil
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
 	}
-	var varied []solvers.Settings
-	for _, value := range a.Values {
-		next, err := settings.With(a.Key, value)
-		if err != nil {
-			return nil, wrongCall("in the grid, %w", err)
-		}
-		if slices.ContainsFunc(varied, func(s solvers.Settings) bool { return s.Text(a.Key) == next.Text(a.Key) }) {
-			return nil, wrongCall("the grid gives %s=%s twice: leave one out", a.Key, next.Text(a.Key))
-		}
-		varied = append(varied, next)
-	}
-	return varied, nil
+	return append(list, item)
 }
 
-// variants is every combination of the grid's values that applies to the settings, steps aside.
-func (g Grid) variants(settings solvers.Settings) ([]solvers.Settings, error) {
+func (a Axis) check(settings solvers.Settings) error {
+	values := a.Values
+	for _, end := range a.Range {
+		values = append(values, engine.FormatNumber(end))
+	}
+	var seen []string
+	for _, value := range values {
+		varied, err := settings.With(a.Key, value)
+		if err != nil {
+			return wrongCall("in the grid, %w", err)
+		}
+		if _, err := strconv.ParseFloat(value, 64); err != nil && a.Key == "step" {
+			return wrongCall("a grid of steps takes numbers, not %q: leave it out, and the sweep searches all steps", value)
+		}
+		if slices.Contains(seen, varied.Text(a.Key)) {
+			return wrongCall("the grid gives %s=%s twice: leave one out", a.Key, varied.Text(a.Key))
+		}
+		seen = append(seen, varied.Text(a.Key))
+	}
+	return nil
+}
+
+// combinations gives the settings with every combination of one lane's listed values, steps aside.
+func (g Grid) combinations(settings solvers.Settings) ([]solvers.Settings, error) {
 	variants := []solvers.Settings{settings}
 	for _, axis := range g {
-		if axis.Key == "step" {
+		if axis.Key == "step" || axis.Values == nil {
 			continue
+		}
+		if len(variants)*len(axis.Values) > maxVariants {
+			return nil, wrongCall("the grid gives %s over %d combinations: vary fewer values", settings.Method().Name, maxVariants)
 		}
 		var next []solvers.Settings
 		for _, variant := range variants {
-			varied, err := axis.vary(variant)
-			if err != nil {
-				return nil, err
-			}
-			if next = append(next, varied...); len(next) > maxVariants {
-				return nil, wrongCall("the grid gives %s over %d combinations: vary fewer values", settings.Method().Name, maxVariants)
+			for _, value := range axis.Values {
+				varied, err := variant.With(axis.Key, value)
+				if err != nil {
+					return nil, wrongCall("in the grid, %w", err)
+				}
+				next = append(next, varied)
 			}
 		}
 		variants = next
@@ -143,13 +236,35 @@ func (g Grid) variants(settings solvers.Settings) ([]solvers.Settings, error) {
 	return variants, nil
 }
 
-// describe names what the grid and the tuning chose, as in "step=0.5,batch=10".
+// describe names what one lane's axes and the tuning chose, as in "step=0.5,batch=10".
 func (g Grid) describe(settings solvers.Settings, scheduleTuned bool) string {
 	var pairs []string
 	for _, option := range settings.Method().Options {
-		if option.Name == "step" || option.Name == "schedule" && scheduleTuned || g.values(option.Name) != nil {
+		if option.Name == "step" || option.Name == "schedule" && scheduleTuned || g.has(option.Name) {
 			pairs = append(pairs, fmt.Sprintf("%s=%s", option.Name, settings.Text(option.Name)))
 		}
 	}
 	return strings.Join(pairs, ",")
+}
+
+// edges names the options, of those that one lane's axes vary, whose chosen number is the least or
+// the greatest tried, although the option takes numbers beyond it.
+func (g Grid) edges(chosen solvers.Settings, tried []solvers.Settings) (keys []string) {
+	for _, axis := range g {
+		option, _ := chosen.Method().Option(axis.Key)
+		value := chosen.Number(axis.Key)
+		if axis.Key == "step" || option.Numbers == nil {
+			continue
+		}
+		above := slices.ContainsFunc(tried, func(s solvers.Settings) bool { return s.Number(axis.Key) > value })
+		below := slices.ContainsFunc(tried, func(s solvers.Settings) bool { return s.Number(axis.Key) < value })
+		nudge := cmp.Or(1e-9*max(value, -value), 1e-9)
+		if option.Numbers.Whole {
+			nudge = 1
+		}
+		if above && !below && option.Numbers.Contains(value-nudge) || below && !above && option.Numbers.Contains(value+nudge) {
+			keys = append(keys, axis.Key)
+		}
+	}
+	return keys
 }

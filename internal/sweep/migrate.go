@@ -74,7 +74,7 @@ func (s *Sweep) reopen(ctx context.Context) (*Outcome, error) {
 		if standing.Settings, err = solvers.Parse(standing.results[0].Settings); err != nil {
 			return nil, err
 		}
-		standing.Chosen = s.grid.describe(standing.Settings, true)
+		standing.Chosen = s.grid.of(lane.Method.Method()).describe(standing.Settings, true)
 		standings = append(standings, standing)
 	}
 	return s.outcome(ctx, standings, slices.DeleteFunc(results, func(r Result) bool { return r.Stage == Judging }))

@@ -41,7 +41,12 @@ func seedRange(first int64, count int) string {
 
 // Legend says how to read the table.
 func (o *Outcome) Legend() []string {
-	lines := []string{fmt.Sprintf("± is a %g%% interval. Methods tie unless a paired t-test on the logarithms separates them, with Holm's correction for the number of pairs.", 100*Confidence)}
+	test := "a paired t-test on the logarithms"
+	if slices.ContainsFunc(o.Comparisons, func(c Comparison) bool { return math.IsNaN(c.Ratio) }) {
+		test = "a paired t-test"
+	}
+	lines := []string{fmt.Sprintf("± is a %g%% interval. Methods tie unless %s separates them, "+
+		"with Holm's correction for the number of pairs.", 100*Confidence, test)}
 	if seeds := o.Winners.Seeds; seeds == 1 {
 		lines = []string{"One seed gives no interval and separates no methods: give --seeds 5 or more."}
 	} else if seeds < FewestSeeds {
@@ -70,7 +75,18 @@ func (o *Outcome) level(value float64, metric Metric) string {
 	if metric == Objective && !math.IsNaN(o.Optimum) {
 		return "gap ≤ " + format.Number(value-o.Optimum)
 	}
+	if metric == ValAccuracy {
+		return fmt.Sprintf("%s ≥ %s", metric, sixDigits(metric.turned(value)))
+	}
 	return fmt.Sprintf("%s ≤ %s", metric, sixDigits(value))
+}
+
+// Goal words the target, as in "gap ≤ 1e-6".
+func (o *Outcome) Goal() string { return o.level(o.Target, o.Metric) }
+
+// Timed reports whether any method has seconds to the target.
+func (o *Outcome) Timed() bool {
+	return slices.ContainsFunc(o.Standings, func(s Standing) bool { return s.SecondsToTarget < math.Inf(1) })
 }
 
 // Cautions are what a reader must know before citing the ranking.
@@ -98,12 +114,18 @@ func (o *Outcome) Cautions() (cautions []string) {
 		}
 		cautions = append(cautions, fmt.Sprintf("the trials ran on different kernels (%s), which round differently, so no one machine repeats them all", strings.Join(parts, ", ")))
 	}
+	return append(cautions, o.tuningCautions()...)
+}
+
+// tuningCautions say where the search may have been unfair to a method.
+func (o *Outcome) tuningCautions() (cautions []string) {
 	var tried []int
 	for _, s := range o.Standings {
+		own := o.grid.of(s.asked.Method())
 		if s.Sensitivity != nil {
 			tried = append(tried, s.Tried)
 		}
-		for _, axis := range o.grid {
+		for _, axis := range own {
 			if names(s.asked, axis.Key) && !o.Reopened {
 				cautions = append(cautions, fmt.Sprintf("%s keeps its own %s=%s, whatever the grid", s.Name(), axis.Key, s.asked.Text(axis.Key)))
 			}
@@ -111,12 +133,37 @@ func (o *Outcome) Cautions() (cautions []string) {
 		if s.IgnoresStep {
 			cautions = append(cautions, fmt.Sprintf("every step gave %s the same result, so the one shown means nothing", s.Name()))
 		}
-		if s.OnEdge && s.Rank > 0 {
-			cautions = append(cautions, fmt.Sprintf("the step of %s is on the edge of those tried, and one beyond it may be better", s.Name()))
+		for i := 0; i < len(s.Edges) && s.Rank > 0; i++ {
+			cautions = append(cautions, fmt.Sprintf("the %s of %s is on the edge of those tried, and one beyond it may be better", s.Edges[i], s.Name()))
+		}
+		if s.Untuned() && len(o.Standings) > 1 {
+			cautions = append(cautions, fmt.Sprintf("%s has no step or other open number to tune, so it needed fewer runs", s.Name()))
 		}
 	}
-	if o.grid.values("step") != nil && tried != nil && slices.Min(tried) != slices.Max(tried) {
+	listsSteps := slices.ContainsFunc(o.grid, func(a Axis) bool { return a.Key == "step" && a.Values != nil })
+	if listsSteps && tried != nil && slices.Min(tried) != slices.Max(tried) {
 		cautions = append(cautions, fmt.Sprintf("the grid of steps gave some methods %d settings and others %d", slices.Min(tried), slices.Max(tried)))
+	}
+	return append(cautions, o.SharedKeys()...)
+}
+
+// Untuned reports whether the method had nothing to tune.
+func (s Standing) Untuned() bool { return s.Tried == 1 && !s.asked.Method().Has("step") }
+
+// SharedKeys has a caution for each axis that sets the own options of several methods, which need share only a name.
+func (o *Outcome) SharedKeys() (cautions []string) {
+	for _, axis := range o.grid {
+		var methods []string
+		for _, s := range o.Standings {
+			applied, varies := o.grid.varying(s.asked).axis(axis.Key)
+			if option, _ := s.asked.Method().Option(axis.Key); varies && applied.Method == "" && !option.IsCommon() {
+				methods = appendNew(methods, stem(s.asked.Method()))
+			}
+		}
+		if slices.Sort(methods); axis.Method == "" && len(methods) > 1 {
+			cautions = append(cautions, fmt.Sprintf("the grid gives %s the same values of %s; %s.%[2]s would be for one alone",
+				strings.Join(methods, " and "), axis.Key, methods[0]))
+		}
 	}
 	return cautions
 }

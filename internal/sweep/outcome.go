@@ -15,11 +15,12 @@ import (
 type Outcome struct {
 	Metric    Metric
 	Standings []Standing // best first
-	// Target is the value of the metric to which EpochsToTarget counts. Unless the plan gives it, it
+	// Target is the loss, as [Metric] holds it, to which EpochsToTarget counts. Unless the plan gives it, it
 	// is the lowest that every ranked method reaches on most seeds, and NaN if none is ranked.
 	Target   float64
-	ByWork   bool // the plan gave the target, so methods were tuned and ranked by their work to it
-	Reopened bool // it was finished in an earlier format, and its files are as they were
+	Reach    float64 // as the plan gave it; NaN if it gave none
+	ByWork   bool    // the plan gave the target, so methods were tuned and ranked by their work to it
+	Reopened bool    // it was finished in an earlier format, and its files are as they were
 	// Comparisons has every pair of ranked methods.
 	Comparisons []Comparison
 	// Optimum is the least objective that there is, or NaN if that is not known. Gaps below
@@ -69,16 +70,19 @@ type Standing struct {
 
 	// These are over the fresh seeds on which it did not diverge.
 	Objective, Gap, ValLoss, ValAccuracy Estimate
+	TestLoss, TestAccuracy               Estimate
 	ValRMSE                              Estimate // in the target's own units, where the losses are not
 	// EpochsToTarget is the median work to reach the outcome's target; +Inf if most seeds never do.
 	EpochsToTarget float64
+	// SecondsToTarget is the median time that the method itself took for that, with all cores busy.
+	SecondsToTarget float64
 	// EpochsToConverge is the median work to reach the outcome's bottom; NaN unless every run ends there.
 	EpochsToConverge float64
 	Diverged         int    // of the fresh seeds; one that ends above its start counts
 	Fault            string // the first error on them
 
-	Tried  int  // settings
-	OnEdge bool // its step is the smallest or largest tried
+	Tried int      // settings
+	Edges []string // the options whose chosen value is the smallest or largest tried
 	// IgnoresStep says that every step gave the same result, as for a file that never reads s.alpha.
 	IgnoresStep bool
 	// Sensitivity is how the chosen settings did at each step, on the first so many tuning seeds.
@@ -89,6 +93,9 @@ type Standing struct {
 	asked   solvers.Settings // as the lane gave them
 	results []Result         // on the fresh seeds
 }
+
+// OnEdge reports whether the step is the smallest or largest tried.
+func (s Standing) OnEdge() bool { return slices.Contains(s.Edges, "step") }
 
 // Converged reports whether every run ended at the bottom.
 func (s Standing) Converged() bool { return !math.IsNaN(s.EpochsToConverge) }
@@ -132,7 +139,7 @@ func (s *Sweep) outcome(ctx context.Context, standings []Standing, tuning []Resu
 				errors = append(errors, rmse)
 			}
 		}
-		standing.ValRMSE = estimate(errors, math.Inf(1))
+		standing.ValRMSE = estimate(errors, 0, math.Inf(1))
 	}
 	return o, ctx.Err()
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -28,6 +30,8 @@ type Plan struct {
 	Reach *float64
 	// Folder is where the sweep is kept. If it is empty, the sweep makes up a name from its definition.
 	Folder string
+	// Replace lets the folder hold another sweep, which this one replaces. The trials that they share are kept.
+	Replace bool
 }
 
 // Sweep is a plan with its data loaded and its folder claimed.
@@ -35,11 +39,14 @@ type Sweep struct {
 	bench
 	grid       Grid
 	reach      *float64
+	replace    bool
 	definition []byte
 	folder     *folder
 	earlier    *folder // not nil if the folder holds this sweep, finished, in the earlier format
 	progress   func(doing string, share float64)
 }
+
+const wrongReach = "--reach cannot be %g: it takes a gap or a loss above 0, such as 1e-6"
 
 func wrongCall(format string, args ...any) error {
 	return &race.SpecError{Err: fmt.Errorf(format, args...)}
@@ -48,23 +55,24 @@ func wrongCall(format string, args ...any) error {
 // Open loads the plan's data and claims its folder, which may hold the same sweep, done or not.
 // Close the sweep when done with it.
 func Open(ctx context.Context, plan Plan, hooks race.Hooks) (*Sweep, error) {
-	if err := plan.check(); err != nil {
+	if err := plan.Check(); err != nil {
 		return nil, err
 	}
-	s := &Sweep{grid: plan.Grid, reach: plan.Reach, progress: hooks.Progress}
+	s := &Sweep{grid: plan.Grid, reach: plan.Reach, replace: plan.Replace, progress: hooks.Progress}
 	if s.progress == nil {
 		s.progress = func(string, float64) {}
 	}
-	asked := plan.Race.Restarted()
-	asked.Seeds = 1                      // trials run a few at a time, so they need not all fit in memory as a race's runs must
-	asked.GapEpochs = 0                  // a sweep's many runs are worth a whole search for the optimum
-	asked.Step = cmp.Or(asked.Step, "1") // the search has no use for automatic steps
+	asked := plan.asked()
 	lab, spec, err := race.Prepare(ctx, asked, hooks)
 	if err != nil {
 		return nil, err
 	}
 	spec.Seeds, spec.Step = plan.Race.Seeds, plan.Race.Step
 	s.bench = bench{lab, withEpochs(lab, withAskedLanes(spec, asked.Lanes, plan.Grid)), plan.Metric}
+	if err := cmp.Or(checkLanes(lab, spec), s.check(ctx), ctx.Err()); err != nil {
+		lab.Close()
+		return nil, err
+	}
 	if err := s.settle(plan.Folder); err != nil {
 		lab.Close()
 		return nil, err
@@ -72,13 +80,16 @@ func Open(ctx context.Context, plan Plan, hooks race.Hooks) (*Sweep, error) {
 	return s, nil
 }
 
-// check finds the faults that show without the data.
-func (p Plan) check() error {
-	if p.Metric != Objective && p.Metric != ValLoss {
-		return wrongCall("the metric cannot be %q: it takes %s or %s", p.Metric, Objective, ValLoss)
-	}
-	if p.Reach != nil && !(*p.Reach > 0 && number.IsFinite(*p.Reach)) {
-		return wrongCall("--reach cannot be %g: it takes a gap or a loss above 0, such as 1e-6", *p.Reach)
+// Check finds the faults that show without the data.
+func (p Plan) Check() error {
+	switch {
+	case p.Metric != Objective && p.Metric != ValLoss && p.Metric != ValAccuracy:
+		return wrongCall("the metric cannot be %q: it takes %s, %s or %s", p.Metric, Objective, ValLoss, ValAccuracy)
+	case p.Reach == nil:
+	case p.Metric == ValAccuracy && !(*p.Reach > 0 && *p.Reach <= 1):
+		return wrongCall("--reach cannot be %g: it takes an accuracy above 0 and up to 1, such as 0.95", *p.Reach)
+	case *p.Reach <= 0 && !p.Race.IsOwn(), !number.IsFinite(*p.Reach):
+		return wrongCall(wrongReach, *p.Reach)
 	}
 	// Its lane would only fail, and mending the file makes another sweep.
 	for _, lane := range p.Race.Lanes {
@@ -88,7 +99,7 @@ func (p Plan) check() error {
 			}
 		}
 	}
-	sources := []string{p.Race.ValSource}
+	sources := []string{p.Race.ValSource, p.Race.TestSource}
 	if p.Race.IsFile() || p.Race.Source == "-" {
 		sources = append(sources, p.Race.Source)
 	}
@@ -98,6 +109,34 @@ func (p Plan) check() error {
 		}
 	}
 	return p.Race.Check()
+}
+
+// Serves says why the plan's problem cannot be loaded, or why one of its lanes cannot run on it.
+func (p Plan) Serves(ctx context.Context, hooks race.Hooks) error {
+	lab, spec, err := race.Prepare(ctx, p.asked(), hooks)
+	if err != nil {
+		return err
+	}
+	defer lab.Close()
+	return checkLanes(lab, spec)
+}
+
+func checkLanes(lab *race.Lab, spec race.Spec) error {
+	for _, lane := range spec.Lanes {
+		if err := lane.Method.Method().CheckProblem(lab.Train); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// asked is the race to prepare.
+func (p Plan) asked() race.Spec {
+	asked := p.Race.Restarted()
+	asked.Seeds = 1                      // trials run a few at a time, so they need not all fit in memory as a race's runs must
+	asked.GapEpochs = 0                  // a sweep's many runs are worth a whole search for the optimum
+	asked.Step = cmp.Or(asked.Step, "1") // the search has no use for automatic steps
+	return asked
 }
 
 // withAskedLanes takes back the automatic values that preparing a race filled in. They suit one
@@ -112,7 +151,7 @@ func withAskedLanes(spec race.Spec, asked []race.Lane, grid Grid) race.Spec {
 		for key, value := range map[string]string{"step": spec.Step, "batch": strconv.FormatInt(spec.Batch, 10)} {
 			// This fails just where the method has no such option or the race gives no value.
 			given, err := settings.With(key, value)
-			if err == nil && !settings.IsSet(key) && grid.values(key) == nil {
+			if err == nil && !settings.IsSet(key) && !grid.of(settings.Method()).has(key) {
 				settings = given
 			}
 		}
@@ -122,32 +161,44 @@ func withAskedLanes(spec race.Spec, asked []race.Lane, grid Grid) race.Spec {
 	return spec
 }
 
-// settle checks the plan against the data, and claims the folder.
-func (s *Sweep) settle(path string) (err error) {
-	if s.metric == ValLoss && s.lab.Val == nil {
-		return wrongCall("the metric %s needs validation rows: give --validation 0.2 or --val-data FILE", ValLoss)
-	}
-	var methods []solvers.Settings
-	for _, lane := range s.spec.Lanes {
-		methods = append(methods, lane.Method)
-		if _, err := s.grid.variants(lane.Method); err != nil {
-			return err
-		}
-	}
-	if err := s.grid.check(methods); err != nil {
+// check finds the faults that show with the data.
+func (s *Sweep) check(ctx context.Context) error {
+	if err := s.lab.CheckMetric(s.metric.column()); err != nil {
 		return err
 	}
+	if s.reach != nil && *s.reach <= 0 && !math.IsNaN(s.optimum(ctx)) { // a file's loss may be negative, but no gap
+		return wrongCall(wrongReach, *s.reach)
+	}
+	return s.grid.Check(s.methods())
+}
+
+func (s *Sweep) methods() (methods []solvers.Settings) {
+	for _, lane := range s.spec.Lanes {
+		methods = append(methods, lane.Method)
+	}
+	return methods
+}
+
+// settle claims the folder.
+func (s *Sweep) settle(path string) (err error) {
 	if s.definition, err = s.define(); err != nil {
+		return err
+	}
+	// Lanes and seeds are part of each trial, so sweeps that differ only in them can share results.
+	bare := Sweep{bench: s.bench}
+	bare.spec.Lanes, bare.spec.LastLane, bare.spec.Seed, bare.spec.Seeds = nil, 0, 0, 0
+	problem, err := bare.define()
+	if err != nil {
 		return err
 	}
 	if path == "" {
 		path = "sweep-" + digest(s.definition)[:8]
 	}
-	s.folder = newFolder(path, digest(s.definition))
+	s.folder = newFolder(path, digest(problem))
 	if err := s.adoptEarlier(path); err != nil || s.earlier != nil {
 		return err
 	}
-	if err := s.folder.claim(s.definition); err != nil {
+	if err := s.folder.claim(s.definition, s.replace); err != nil {
 		return err
 	}
 	var outputs []output.Named
@@ -167,7 +218,11 @@ func (s *Sweep) define() ([]byte, error) {
 	if spec.IsFile() {
 		spec.Source = ""
 	}
-	spec.ValSource, spec.WeightsIn, spec.RecordEvery, spec.RecordEpochs, spec.NoGap = "", "", 0, 0, false
+	if spec.IsOwn() { // it is known by its text
+		spec.File = filepath.Base(spec.File)
+	}
+	spec.ValSource, spec.TestSource, spec.WeightsIn = "", "", ""
+	spec.RecordEvery, spec.RecordEpochs, spec.NoGap = 0, 0, false
 	type methodFile struct {
 		ID   string `toml:"id"`
 		Text string `toml:"text,multiline"`

@@ -25,9 +25,13 @@ func (o *Outcome) rank(reach *float64) {
 	}
 	o.Bottom = o.bottom()
 	o.Target, o.ByWork = o.target(reach), reach != nil && !o.Reopened
+	if o.Reach = math.NaN(); o.ByWork {
+		o.Reach = *reach
+	}
 	for i := range o.Standings {
 		s := &o.Standings[i]
 		s.EpochsToTarget = number.Median(s.each(func(r Result) float64 { return r.evalsTo(o.Target, o.Metric) })) / float64(o.Samples)
+		s.SecondsToTarget = number.Median(s.each(func(r Result) float64 { return r.at(o.Target, o.Metric, r.Times) }))
 		if s.EpochsToConverge = math.NaN(); s.endsBelow(o.Bottom) {
 			s.EpochsToConverge = number.Median(o.work(*s)) / float64(o.Samples)
 		}
@@ -56,7 +60,7 @@ func (o *Outcome) work(s Standing) []float64 {
 }
 
 func (o *Outcome) summarize(s *Standing) {
-	var objectives, gaps, valLosses, accuracies []float64
+	var objectives, gaps, valLosses, accuracies, testLosses, testAccuracies []float64
 	for _, r := range s.results {
 		if s.Fault = cmp.Or(s.Fault, r.Fault); r.Diverged {
 			s.Diverged++
@@ -65,26 +69,37 @@ func (o *Outcome) summarize(s *Standing) {
 			objectives, gaps = append(objectives, r.Objective), append(gaps, o.Gap(r.Objective))
 			valLosses, accuracies = append(valLosses, r.ValLoss), append(accuracies, r.ValAccuracy)
 		}
+		if r.finished() && r.Test != nil {
+			testLosses, testAccuracies = append(testLosses, r.Test.Loss), append(testAccuracies, r.Test.Accuracy)
+		}
 	}
-	s.Objective, s.Gap = estimate(objectives, math.Inf(1)), estimate(gaps, math.Inf(1))
-	s.ValLoss, s.ValAccuracy = estimate(valLosses, math.Inf(1)), estimate(accuracies, 1)
-	s.ValRMSE = estimate(nil, 0)
+	least, most := 0.0, math.Inf(1)
+	if o.signed() {
+		least = math.Inf(-1)
+	}
+	s.Objective, s.Gap = estimate(objectives, least, most), estimate(gaps, 0, most)
+	s.ValLoss, s.ValAccuracy = estimate(valLosses, least, most), estimate(accuracies, 0, 1)
+	s.TestLoss, s.TestAccuracy = estimate(testLosses, least, most), estimate(testAccuracies, 0, 1)
+	s.ValRMSE = estimate(nil, 0, 0)
 }
 
-// bottom comes from the optimum. Where that is not known, it is nought if a run gets there,
+// signed reports whether the loss may be negative, as a problem file's may. Then 0 is a value like any other.
+func (o *Outcome) signed() bool { return o.Winners.IsOwn() }
+
+// bottom comes from the optimum. Where that is not known, it is nought if that is the least and a run gets there,
 // and else the lowest objective seen, if two methods end there on every seed.
 func (o *Outcome) bottom() float64 {
 	if !math.IsNaN(o.Optimum) {
-		return o.Optimum + powerOfTenAbove(max(o.Optimum*convergedWithin, 2*o.Precision, o.nought()))
+		return o.Optimum + powerOfTenAbove(max(math.Abs(o.Optimum)*convergedWithin, 2*o.Precision, o.nought()))
 	}
 	lowest := math.Inf(1)
 	for _, s := range o.Standings {
 		lowest = min(lowest, slices.Min(s.each(func(r Result) float64 { return r.Objective })))
 	}
-	if lowest <= o.nought() {
+	if lowest <= o.nought() && !o.signed() {
 		return o.nought()
 	}
-	bottom := lowest * (1 + convergedWithin)
+	bottom := lowest + max(math.Abs(lowest)*convergedWithin, o.nought())
 	var first []float64
 	for _, s := range o.Standings {
 		if !s.ranked() || !s.endsBelow(bottom) {
@@ -101,12 +116,12 @@ func (o *Outcome) bottom() float64 {
 	return math.NaN()
 }
 
-// nought is the loss that is as good as 0, which is the least that any loss can be.
+// nought is the loss that is as good as 0, which is the least that a model's loss can be.
 func (o *Outcome) nought() float64 {
 	start := 0.0
 	for _, s := range o.Standings {
 		if path := s.results[0].Objectives; len(path) > 0 && path[0] < math.Inf(1) {
-			start = max(start, path[0])
+			start = max(start, math.Abs(path[0]))
 		}
 	}
 	return powerOfTenAbove(max(start*vanishing, math.SmallestNonzeroFloat32))
@@ -119,16 +134,11 @@ func (o *Outcome) target(reach *float64) float64 {
 	case reach != nil && o.ByGap():
 		return o.Optimum + *reach
 	case reach != nil:
-		return *reach
+		return o.Metric.turned(*reach)
 	}
 	var reached []float64
 	for _, s := range o.Standings {
-		lowest := s.each(func(r Result) float64 {
-			if !r.finished() {
-				return math.Inf(1)
-			}
-			return slices.Min(r.curve(o.Metric))
-		})
+		lowest := s.each(func(r Result) float64 { return r.lowest(o.Metric) })
 		slices.Sort(lowest)
 		onMostSeeds := lowest[len(lowest)/2]
 		if s.ranked() && onMostSeeds < math.Inf(1) {
@@ -151,8 +161,11 @@ func (o *Outcome) racesToTarget(s Standing) bool { return o.ByWork && s.EpochsTo
 // Methods that have converged are level in that, and go by their work.
 func (o *Outcome) sort() {
 	mean := func(s Standing) float64 {
-		if o.Metric == ValLoss {
+		switch o.Metric {
+		case ValLoss:
 			return s.ValLoss.Mean
+		case ValAccuracy:
+			return o.Metric.turned(s.ValAccuracy.Mean)
 		}
 		return s.Objective.Mean
 	}
@@ -180,14 +193,14 @@ func (o *Outcome) sort() {
 // overfitters are the winners that are in the worse half by validation loss, and clearly behind the
 // best by it. A method that only ties with the first for want of seeds is no winner.
 func (o *Outcome) overfitters() (winners []Standing, best Standing) {
-	const clearly = 1.02
+	clearlyAbove := func(a, b Estimate) bool { return a.Mean > b.Mean+0.02*math.Abs(b.Mean) }
 	ranked := slices.DeleteFunc(slices.Clone(o.Standings), func(s Standing) bool { return s.Rank == 0 })
 	if o.Metric != Objective || o.ByWork || len(ranked) < 2 {
 		return nil, best
 	}
 	slices.SortStableFunc(ranked, func(a, b Standing) int { return cmp.Compare(a.ValLoss.Mean, b.ValLoss.Mean) })
 	for _, s := range slices.Backward(ranked[len(ranked)/2:]) {
-		if s.Rank == 1 && s.Objective.Mean <= clearly*o.Standings[0].Objective.Mean && s.ValLoss.Mean > clearly*ranked[0].ValLoss.Mean {
+		if s.Rank == 1 && !clearlyAbove(s.Objective, o.Standings[0].Objective) && clearlyAbove(s.ValLoss, ranked[0].ValLoss) {
 			winners = append(winners, s)
 		}
 	}

@@ -13,14 +13,14 @@ var inf = math.Inf(1)
 
 func TestEstimateIsStudentsInterval(t *testing.T) {
 	// The mean is 3 and its standard error √½. Tables give t(0.975, 4) = 2.776445.
-	got, reach := estimate([]float64{1, 2, 3, 4, 5}, inf), 2.776445*math.Sqrt(0.5)
+	got, reach := estimate([]float64{1, 2, 3, 4, 5}, 0, inf), 2.776445*math.Sqrt(0.5)
 	if got.Mean != 3 || math.Abs(got.Low-(3-reach)) > 1e-6 || math.Abs(got.High-(3+reach)) > 1e-6 {
 		t.Errorf("got %+v, want 3 ± %g", got, reach)
 	}
-	if got := estimate([]float64{0, 1}, 1); got != (Estimate{0.5, 0, 1}) {
+	if got := estimate([]float64{0, 1}, 0, 1); got != (Estimate{0.5, 0, 1}) {
 		t.Errorf("an interval of shares is %+v", got)
 	}
-	if got := estimate([]float64{7}, inf); got.Mean != 7 || !math.IsNaN(got.Low) || !math.IsNaN(got.High) {
+	if got := estimate([]float64{7}, 0, inf); got.Mean != 7 || !math.IsNaN(got.Low) || !math.IsNaN(got.High) {
 		t.Errorf("one value gives %+v", got)
 	}
 }
@@ -194,6 +194,15 @@ func TestReachIsAGapWhereThatIsKnown(t *testing.T) {
 	for optimum, want := range map[float64]float64{1: 1, math.NaN(): 2} {
 		if got := ranked(optimum, new(9.5), standingOf(1, 2, 2, 2)).Standings[0].EpochsToTarget; got != want {
 			t.Errorf("with optimum %g, 9.5 is reached after %g epochs, want %g", optimum, got, want)
+		}
+	}
+}
+
+func TestATargetIsTheBestMethodsMedianRoundedUp(t *testing.T) {
+	for _, c := range []struct{ optimum, want float64 }{{math.NaN(), 2.35}, {2, 0.35}} {
+		o := ranked(c.optimum, nil, standingOf(1, 3, 2.01, 4), standingOf(2, 2.1, 9, 2.3412))
+		if got, found := o.BestReach(); got != c.want || !found {
+			t.Errorf("with the optimum %g the target is %g, want %g", c.optimum, got, c.want)
 		}
 	}
 }

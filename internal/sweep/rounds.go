@@ -1,153 +1,135 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/search"
 	"sgdtui/solvers"
 )
 
-// round is trials that can all run at once.
-type round struct {
-	name   string
-	trials []Trial
+// course is a sweep under way. Round by round it asks for trials and is told their results: first those
+// of the entrants' searches, and last those that judge the winners.
+type course struct {
+	*Sweep
+	entrants  []*entrant
+	asked     []Trial    // in the round under way
+	results   []Result   // of the searches
+	standings []Standing // nil until the searches are over
 }
 
-// Runner is a place where trials run: [Local] or a [Cluster].
-type Runner interface {
-	// complete returns nil once the sweep's folder holds a result for every trial of the round.
-	complete(ctx context.Context, s *Sweep, r round) error
-}
-
-// Local runs trials on this machine's cores.
-type Local struct{}
-
-func (Local) complete(ctx context.Context, s *Sweep, r round) error {
-	missing, err := s.folder.missing(r.trials)
-	if err != nil || len(missing) == 0 {
-		return err
-	}
-	var done atomic.Int64
-	done.Store(int64(len(r.trials) - len(missing)))
-	report := func(done int64) { s.progress(r.name, float64(done)/float64(len(r.trials))) }
-	report(done.Load())
-	return s.runAll(ctx, s.folder, missing, func() { report(done.Add(1)) })
-}
-
-// Run does whatever trials the folder still lacks, ranks the methods and writes the sweep's files.
-func (s *Sweep) Run(ctx context.Context, runner Runner) (*Outcome, error) {
-	if s.earlier != nil {
-		return s.reopen(ctx)
-	}
-	entrants, err := s.newEntrants(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var results []Result
-	for {
-		tried, err := s.tune(ctx, runner, entrants)
-		if err != nil {
-			return nil, err
-		}
-		if len(tried) == 0 {
-			break
-		}
-		results = append(results, tried...)
-	}
-	standings, err := s.judge(ctx, runner, entrants)
-	if err != nil {
-		return nil, err
-	}
-	outcome, err := s.outcome(ctx, standings, results)
-	if err != nil {
-		return nil, err
-	}
-	return outcome, s.save(outcome)
-}
-
-// tune does the next round of every entrant's search. It has no results once they are all over.
-func (s *Sweep) tune(ctx context.Context, runner Runner, entrants []*entrant) ([]Result, error) {
-	var next round
-	runs := make([][]search.Run, len(entrants))
-	for i, e := range entrants {
-		if e.fault != nil {
+// ask chooses the next round's trials, and names the round.
+func (c *course) ask(ctx context.Context) (name string, err error) {
+	c.asked = nil
+	for _, e := range c.entrants {
+		if e.asked = nil; e.fault != nil {
 			continue
 		}
 		wanted := e.search.Next()
-		runs[i], next.name = wanted.Runs, cmp.Or(next.name, wanted.Name)
-		for _, run := range runs[i] {
+		if e.asked = wanted.Runs; len(e.asked) > 0 && (name == "" || e.hasStep()) {
+			name = wanted.Name
+		}
+		for _, run := range e.asked {
 			settings, err := e.settingsAt(ctx, run.Rung)
 			if err != nil {
-				return nil, err
+				return "", err
 			}
 			stage := Tuning
 			if run.Scout {
 				stage = Scouting
 			}
-			next.trials = append(next.trials, s.trialOf(stage, e, settings, run.Seed))
+			c.asked = append(c.asked, c.trialOf(stage, e, settings, run.Seed))
 		}
 	}
-	if next.trials == nil {
-		return nil, nil
+	if c.asked != nil {
+		return name, nil
 	}
-	results, err := s.resultsOf(ctx, runner, next)
-	if err != nil {
-		return nil, err
-	}
-	left := results
-	for i, e := range entrants {
-		own := left[:len(runs[i])]
-		left = left[len(own):]
-		for j, run := range runs[i] {
-			run.Record(s.score(ctx, own[j], e.start))
-			e.losses[run.Rung] = append(e.losses[run.Rung], own[j].loss(s.metric))
+	for _, e := range c.entrants {
+		standing, err := e.standing(ctx)
+		if err != nil {
+			return "", err
 		}
-		if len(own) > 0 && !slices.ContainsFunc(own, func(r Result) bool { return r.Fault == "" }) {
-			e.fault = runs[i][len(own)/2].Rung
+		c.standings = append(c.standings, standing)
+		for seed := range c.spec.Seeds {
+			c.asked = append(c.asked, c.trialOf(Judging, e, standing.Settings, seed))
 		}
 	}
-	return results, ctx.Err()
+	return "judging on fresh seeds", nil
 }
 
-// judge runs each method's best settings on the fresh seeds.
-func (s *Sweep) judge(ctx context.Context, runner Runner, entrants []*entrant) ([]Standing, error) {
-	var trials []Trial
-	standings := make([]Standing, len(entrants))
-	for i, e := range entrants {
-		best, standing := e.fault, Standing{Lane: e.lane.Number, asked: e.lane.Method, Tried: e.search.Tried()}
-		if best == nil {
-			if best = e.search.Best(); e.hasStep() {
-				standing.OnEdge = best.OnEdge()
-				standing.Sensitivity, standing.SensitivitySeeds = e.sensitivity(best.Ladder)
-			}
-			if standing.IgnoresStep = allAlike(standing.Sensitivity); standing.IgnoresStep {
-				standing.OnEdge, standing.Sensitivity = false, nil
-			}
+// part is the round's trials as the folder knows them.
+func (c *course) part() part {
+	p, seen := part{bench: c.bench, folder: c.folder}, map[Trial]bool{}
+	for _, trial := range c.asked {
+		if trial = c.stored(trial); !seen[trial] {
+			p.trials, seen[trial] = append(p.trials, trial), true
 		}
-		var err error
-		if standing.Settings, err = e.settingsAt(ctx, best); err != nil {
-			return nil, err
-		}
-		if e.fault == nil {
-			standing.Chosen = s.grid.describe(standing.Settings, e.schedules != nil)
-		}
-		for seed := range s.spec.Seeds {
-			trials = append(trials, s.trialOf(Judging, e, standing.Settings, seed))
-		}
-		standings[i] = standing
 	}
-	results, err := s.resultsOf(ctx, runner, round{"judging on fresh seeds", trials})
-	if err != nil {
-		return nil, err
+	return p
+}
+
+// stored leaves out a trial's lane, unless that decides its starting weights. So a method keeps its
+// results when others come before it.
+func (b bench) stored(trial Trial) Trial {
+	if b.spec.WeightsIn == "" {
+		trial.Lane = 0
 	}
-	for i := range standings {
-		standings[i].results = results[i*s.spec.Seeds:][:s.spec.Seeds]
+	return trial
+}
+
+// tell takes the round's results from the folder. It fails if one refutes a problem file's least value,
+// since every choice would then be wrong.
+func (c *course) tell(ctx context.Context) error {
+	results := make([]Result, len(c.asked))
+	for i, trial := range c.asked {
+		results[i] = c.folder.results[c.stored(trial)]
+		results[i].Trial = trial
+		if err := c.lab.CheckLeast(results[i].Objective); err != nil {
+			return err
+		}
 	}
-	return standings, nil
+	if c.standings != nil {
+		for i := range c.standings {
+			c.standings[i].results = results[i*c.spec.Seeds:][:c.spec.Seeds]
+		}
+		return nil
+	}
+	c.results = append(c.results, results...)
+	for _, e := range c.entrants {
+		own := results[:len(e.asked)]
+		results = results[len(own):]
+		for j, run := range e.asked {
+			run.Record(c.score(ctx, own[j], e.start))
+			e.losses[run.Rung] = append(e.losses[run.Rung], own[j].loss(c.metric))
+		}
+		if len(own) > 0 && !slices.ContainsFunc(own, func(r Result) bool { return r.Fault == "" }) {
+			e.fault = e.asked[len(own)/2].Rung
+		}
+	}
+	return nil
+}
+
+// standing is what the entrant's search has chosen.
+func (e *entrant) standing(ctx context.Context) (s Standing, err error) {
+	s = Standing{Lane: e.lane.Number, asked: e.lane.Method, Tried: e.search.Tried()}
+	best := e.fault
+	if best == nil {
+		best = e.search.Best()
+	}
+	if s.Settings, err = e.settingsAt(ctx, best); err != nil || e.fault != nil {
+		return s, err
+	}
+	s.Chosen, s.Edges = e.grid.describe(s.Settings, e.schedules != nil), e.grid.edges(s.Settings, e.variants)
+	if !e.hasStep() {
+		return s, nil
+	}
+	s.Sensitivity, s.SensitivitySeeds = e.sensitivity(best.Ladder)
+	if s.IgnoresStep = allAlike(s.Sensitivity); s.IgnoresStep {
+		s.Sensitivity = nil
+	} else if best.OnEdge() {
+		s.Edges = slices.Insert(s.Edges, 0, "step")
+	}
+	return s, nil
 }
 
 // allAlike reports whether steps decades apart all ended on the very same loss.
@@ -164,17 +146,6 @@ func (s *Sweep) firstSeed(stage Stage) int64 {
 }
 
 func (s *Sweep) trialOf(stage Stage, e *entrant, settings solvers.Settings, seed int) Trial {
-	return Trial{stage, e.lane.Number, settings.String(), s.firstSeed(stage) + int64(seed), stage == Tuning && s.reach != nil}
-}
-
-// resultsOf has the runner complete the round.
-func (s *Sweep) resultsOf(ctx context.Context, runner Runner, r round) ([]Result, error) {
-	if err := runner.complete(ctx, s, r); err != nil {
-		return nil, err
-	}
-	results := make([]Result, len(r.trials))
-	for i, trial := range r.trials {
-		results[i] = s.folder.results[trial]
-	}
-	return results, nil
+	timed := stage == Tuning && s.reach != nil
+	return Trial{stage, e.lane.Number, settings.String(), s.firstSeed(stage) + int64(seed), timed}
 }

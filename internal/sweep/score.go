@@ -23,16 +23,31 @@ func (s *Sweep) score(ctx context.Context, r Result, start float64) search.Score
 	if !r.finished() || !(r.loss(s.metric) < math.Inf(1)) {
 		return nil
 	}
-	floor := s.floor(ctx)
+	optimum, floor := s.optimum(ctx), 0.0
+	if !math.IsNaN(optimum) {
+		floor = optimum
+	}
 	least := max(math.Abs(floor)*roundingOfOptimum, math.Abs(start)*roundingOfStart, math.SmallestNonzeroFloat32)
-	logGap := func(loss float64) float64 { return math.Log(max(loss-floor, least)) }
+	logGap := func(loss float64) float64 {
+		switch {
+		case s.metric == ValAccuracy: // an error rate may well be 0
+			return loss
+		case math.IsNaN(optimum) && loss < -least: // the scale goes on, mirrored, for a loss that can be negative
+			return 2*math.Log(least) - math.Log(-loss)
+		}
+		return math.Log(max(loss-floor, least))
+	}
 	curve := r.curve(s.metric)
 	if s.reach != nil {
-		at := slices.IndexFunc(curve, func(loss float64) bool { return loss <= floor+*s.reach })
+		target := floor + s.metric.turned(*s.reach)
+		at := slices.IndexFunc(curve, func(loss float64) bool { return loss <= target })
 		if at < 0 {
 			return search.Score{math.Log(failurePenalty * s.mostEvals(r)), logGap(r.loss(s.metric))}
 		}
 		return search.Score{math.Log(max(r.Evals[at], 1)), logGap(curve[at])}
+	}
+	if s.metric == ValAccuracy { // many settings get the same rows right
+		return search.Score{r.loss(s.metric), r.ValLoss}
 	}
 	var score search.Score
 	for _, loss := range slices.Backward(curve) {
@@ -41,14 +56,14 @@ func (s *Sweep) score(ctx context.Context, r Result, start float64) search.Score
 	return score
 }
 
-// floor is the least value that the metric can have, as far as is known.
-func (s *Sweep) floor(ctx context.Context) float64 {
+// optimum is the least value that the metric can have, or NaN if that is not known.
+func (s *Sweep) optimum(ctx context.Context) float64 {
 	if s.metric != Objective {
-		return 0
+		return math.NaN()
 	}
 	best, _ := s.lab.Optimum(ctx)
 	if best == nil {
-		return 0
+		return math.NaN()
 	}
 	return best.Value
 }

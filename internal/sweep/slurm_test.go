@@ -98,6 +98,15 @@ func TestSlurm(t *testing.T) {
 		sameFiles(t, folder, local)
 	})
 
+	t.Run("a study's problems share each array", func(t *testing.T) {
+		file, local, folder := smallStudy(t, place), filepath.Join(place, "here"), filepath.Join(place, "there")
+		launch(t, program, "study", file, "--out", local).finish(t, 0)
+		output := launch(t, program, "study", file, "--out", folder, "--slurm", "--tasks", "2").finish(t, 0)
+		// Each of three problems has two methods, with two steps and two schedules, on two seeds.
+		expect(t, output, `^surveying: Slurm job \d+ runs 48 trials in 2 tasks\n(.*\n)*judging.* runs 12 trials`)
+		sameStudies(t, folder, local)
+	})
+
 	t.Run("an interrupt detaches", func(t *testing.T) {
 		p := start(t, filepath.Join(place, "held"), append(slices.Clone(plan), "--slurm", "--", "--hold")...)
 		held := func() string { return slurmCommand(t, "squeue", "-h", "-t", "PENDING", "-o", "%F") }

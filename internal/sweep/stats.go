@@ -22,8 +22,8 @@ const SureSeeds = 5
 // Estimate is a mean over seeds, with its confidence interval. What is not known is NaN.
 type Estimate struct{ Mean, Low, High float64 }
 
-// estimate gives Student's interval, cut to the range that the values can take: from 0 to the most.
-func estimate(values []float64, most float64) Estimate {
+// estimate gives Student's interval, cut to the range that the values can take.
+func estimate(values []float64, least, most float64) Estimate {
 	switch len(values) {
 	case 0:
 		return Estimate{math.NaN(), math.NaN(), math.NaN()}
@@ -33,7 +33,7 @@ func estimate(values []float64, most float64) Estimate {
 	n := float64(len(values))
 	mean, deviation := stat.MeanStdDev(values, nil)
 	reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile((1+Confidence)/2) * stat.StdErr(deviation, n)
-	return Estimate{mean, max(mean-reach, 0), min(mean+reach, most)}
+	return Estimate{mean, max(mean-reach, least), min(mean+reach, most)}
 }
 
 // pairedTest is the two-sided p-value of Student's t-test on paired differences, as SciPy's ttest_rel gives it.
@@ -46,9 +46,9 @@ func pairedTest(differences []float64) float64 {
 	return 2 * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Survival(math.Abs(mean)/stat.StdErr(deviation, n))
 }
 
-// holm adjusts p-values by Holm's step-down method. The chance that any true hypothesis has an
+// Holm adjusts p-values by Holm's step-down method. The chance that any true hypothesis has an
 // adjusted value below a level is at most that level.
-func holm(p []float64) []float64 {
+func Holm(p []float64) []float64 {
 	order := make([]int, len(p))
 	for i := range order {
 		order[i] = i

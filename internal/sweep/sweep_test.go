@@ -60,7 +60,7 @@ func TestTheSameMethodTwiceIsATieAndABetterOneIsNot(t *testing.T) {
 	plan := smallPlan(t, "sgd", "sgd", "lbfgs")
 	plan.Race.Epochs, plan.Race.Seeds = 60, 5
 	o := runPlan(t, plan)
-	if first := o.Standings[0]; first.Lane != 3 || first.Verdict() != Best || first.Tried != 1 {
+	if first := o.Standings[0]; first.Lane != 3 || first.Verdict() != Best {
 		t.Errorf("first is lane %d: %s", first.Lane, first.Verdict())
 	}
 	for lane, twin := range map[int]int{1: 2, 2: 1} {
@@ -89,7 +89,7 @@ func TestMethodsGetEqualBudgets(t *testing.T) {
 	if got := fmt.Sprint(schedules); got != "map[1:[halving] 2:[cosine fixed] 3:[cosine fixed inverse]]" {
 		t.Errorf("schedules by lane: %s", got)
 	}
-	if s := o.lane(1); s.OnEdge || s.Settings.Number("step") > 100 {
+	if s := o.lane(1); s.OnEdge() || s.Settings.Number("step") > 100 {
 		t.Errorf("the lane's own step misled the search to %v", s.Settings)
 	}
 }
@@ -169,10 +169,10 @@ func TestTheDefaultBudgetIsInEpochs(t *testing.T) {
 // counting runs trials here, and counts those that the folder lacked.
 type counting struct{ ran int }
 
-func (c *counting) complete(ctx context.Context, s *Sweep, r round) error {
-	missing, _ := s.folder.missing(r.trials)
-	c.ran += len(missing)
-	return Local{}.complete(ctx, s, r)
+func (c *counting) complete(ctx context.Context, r round) error {
+	missing, _ := r.missing()
+	c.ran += countTrials(missing)
+	return Local{}.complete(ctx, r)
 }
 
 func TestOnlyDamagedResultsAreRunAgain(t *testing.T) {
@@ -202,12 +202,13 @@ func TestOnlyDamagedResultsAreRunAgain(t *testing.T) {
 // inTasks runs each round as a cluster's tasks would.
 type inTasks struct{ tasks int }
 
-func (c inTasks) complete(ctx context.Context, s *Sweep, r round) error {
-	batch, err := s.writeBatch(r.trials, c.tasks)
+func (c inTasks) complete(ctx context.Context, r round) error {
+	batch, err := writeBatch(r.home, r.parts, c.tasks)
 	for task := 0; task < c.tasks && err == nil; task++ {
 		err = RunTask(ctx, batch, task, race.Hooks{})
 	}
-	return errors.Join(err, s.folder.refresh())
+	_, unread := r.missing()
+	return errors.Join(err, unread)
 }
 
 func TestTasksShareOutEveryTrial(t *testing.T) {
@@ -228,7 +229,7 @@ func TestShortTrialsShareATask(t *testing.T) {
 	trials := slices.Repeat([]Trial{{Stage: Tuning, Settings: "sgd:step=1"}}, 100)
 	tasks := func(epochs float64) int {
 		spec.Epochs = epochs
-		return bench{lab: lab, spec: spec}.tasksFor(trials)
+		return tasksFor([]part{{bench: bench{lab: lab, spec: spec}, trials: trials}})
 	}
 	if short, middling, long := tasks(10), tasks(2e5), tasks(1e9); short != 1 || middling <= 1 || middling >= 100 || long != 100 {
 		t.Errorf("short, middling and long trials get %d, %d and %d tasks", short, middling, long)

@@ -24,7 +24,7 @@ func (o *Outcome) columns() []column {
 	objectives := o.withIntervals(func(s Standing) Estimate { return s.Objective })
 	gaps := o.withIntervals(func(s Standing) Estimate { return s.Gap })
 	objective := column{title: "objective", paperTitle: "objective", cell: func(s Standing) string {
-		if s.Converged() && o.Bottom == o.nought() {
+		if s.Converged() && o.Bottom == o.nought() && !o.signed() {
 			return "≤" + format.Number(o.Bottom)
 		}
 		return objectives(s)
@@ -34,6 +34,10 @@ func (o *Outcome) columns() []column {
 		objective = column{title: "objective", cell: func(s Standing) string {
 			return known(s.Objective.Mean, func(x float64) string { return format.Padded(x, 6) })
 		}}
+	}
+	paperAccuracy := ""
+	if o.Metric == ValAccuracy {
+		paperAccuracy = "val. accuracy"
 	}
 	columns := []column{
 		{title: "rank", paperTitle: "rank", cell: func(s Standing) string { return cmp.Or(rankText(s), format.None) }},
@@ -55,8 +59,11 @@ func (o *Outcome) columns() []column {
 		}},
 		{title: "val_loss", paperTitle: "val. loss", cell: o.withIntervals(func(s Standing) Estimate { return s.ValLoss })},
 		{title: "val_rmse", paperTitle: "val. RMSE", cell: o.withIntervals(func(s Standing) Estimate { return s.ValRMSE })},
-		{title: "val_accuracy", cell: func(s Standing) string { return percentWithInterval(s.ValAccuracy) }},
+		{title: "val_accuracy", paperTitle: paperAccuracy, cell: func(s Standing) string { return percentWithInterval(s.ValAccuracy) }},
+		{title: "test_loss", paperTitle: "test loss", cell: o.withIntervals(func(s Standing) Estimate { return s.TestLoss })},
+		{title: "test_accuracy", paperTitle: "test accuracy", cell: func(s Standing) string { return percentWithInterval(s.TestAccuracy) }},
 		{title: "to target", paperTitle: "to target", cell: func(s Standing) string { return known(s.EpochsToTarget, format.Number) }},
+		{title: "seconds", cell: func(s Standing) string { return known(s.SecondsToTarget, twoDigits) }},
 		{title: "to converge", paperTitle: "to converge", cell: func(s Standing) string {
 			if o.Target == o.Bottom {
 				return format.None // the column before says it
@@ -127,6 +134,7 @@ func known(x float64, show func(float64) string) string {
 	return show(x)
 }
 
+func twoDigits(x float64) string { return format.Digits(x, 2) }
 func sixDigits(x float64) string { return format.Digits(x, 6) }
 
 // arm is the longer arm of the interval: the other may have been cut at 0 or 100%.

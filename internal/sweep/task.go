@@ -26,44 +26,59 @@ const (
 
 // batchFile is the trials of one job array, with all that a task needs to run its share.
 type batchFile struct {
-	Version int     `toml:"version"`
-	Sweep   string  `toml:"sweep"`
-	Metric  Metric  `toml:"metric"`
-	Tasks   int     `toml:"tasks"`
-	Race    string  `toml:"race,multiline"` // a saved race, which holds the text of its method files
-	Trials  []Trial `toml:"trial"`
+	Version int         `toml:"version"`
+	Tasks   int         `toml:"tasks"`
+	Parts   []batchPart `toml:"part"`
+}
+
+// batchPart is the trials of one sweep.
+type batchPart struct {
+	Folder string  `toml:"folder"` // from the one that holds the batches' folder
+	Sweep  string  `toml:"sweep"`
+	Metric Metric  `toml:"metric"`
+	Race   string  `toml:"race,multiline"` // a saved race, which holds the text of its method files
+	Trials []Trial `toml:"trial"`
 }
 
 // tasksFor is how many tasks the trials are worth.
-func (b bench) tasksFor(trials []Trial) int {
+func tasksFor(parts []part) int {
 	work := 0.0
-	for _, trial := range trials {
-		settings, _ := solvers.Parse(trial.Settings) // the sweep wrote them
-		evals := engine.EvalsPerIteration(b.lab.Train.Shape(), settings)
-		limit := partOf(b.budget(), slices.Max(trial.checkpoints()))
-		work += min(float64(limit.Iterations), limit.Evals/evals) * b.lab.IterationCost(settings)
+	for _, p := range parts {
+		for _, trial := range p.trials {
+			settings, _ := solvers.Parse(trial.Settings) // the sweep wrote them
+			evals := engine.EvalsPerIteration(p.lab.Train.Shape(), settings)
+			limit := partOf(p.budget(), slices.Max(trial.checkpoints()))
+			work += min(float64(limit.Iterations), limit.Evals/evals) * p.lab.IterationCost(settings)
+		}
 	}
-	return int(min(max(math.Ceil(work/workPerSecond/taskSeconds), 1), float64(len(trials))))
+	return int(min(max(math.Ceil(work/workPerSecond/taskSeconds), 1), float64(countTrials(parts))))
 }
 
 // writeBatch saves the trials for an array of tasks, and returns the file's absolute path.
-func (s *Sweep) writeBatch(trials []Trial, tasks int) (string, error) {
-	// A task may start in any folder, and has no use for the optimum.
-	spec := s.spec
-	spec.NoGap, spec.Seeds = true, 1
-	saved, err := spec.Marshal("")
-	if err != nil {
-		return "", err
+func writeBatch(home *folder, parts []part, tasks int) (string, error) {
+	batch := batchFile{Version: FormatVersion, Tasks: tasks}
+	for _, p := range parts {
+		// A task may start in any folder, and has no use for the optimum.
+		p.spec.NoGap, p.spec.Seeds = true, 1
+		saved, err := p.spec.Marshal("")
+		if err != nil {
+			return "", err
+		}
+		within, err := filepath.Rel(home.path, p.folder.path)
+		if err != nil {
+			return "", err
+		}
+		batch.Parts = append(batch.Parts, batchPart{within, p.folder.sweep, p.metric, string(saved), p.trials})
 	}
-	text, err := toml.Marshal(batchFile{FormatVersion, s.folder.sweep, s.metric, tasks, string(saved), trials})
+	text, err := toml.Marshal(batch)
 	if err != nil {
 		return "", err
 	}
 	name := filepath.Join(slurmFolder, digest(text)+".toml")
-	if err := cmp.Or(os.MkdirAll(s.folder.join(slurmFolder), 0o777), s.folder.write(name, text)); err != nil {
+	if err := cmp.Or(os.MkdirAll(home.join(slurmFolder), 0o777), home.write(name, text)); err != nil {
 		return "", err
 	}
-	return filepath.Abs(s.folder.join(name))
+	return filepath.Abs(home.join(name))
 }
 
 // RunTask runs one task's share of a batch file that a [Cluster] wrote. It skips the trials that
@@ -81,17 +96,33 @@ func RunTask(ctx context.Context, path string, task int, hooks race.Hooks) error
 		return wrongCall("there is no task %d: %s has tasks 0 to %d", task, path, batch.Tasks-1)
 	}
 	// Dealing trials out in turn gives each task some of every method, so tasks take about as long.
-	var share []Trial
-	for i := task; i < len(batch.Trials); i += batch.Tasks {
-		share = append(share, batch.Trials[i])
+	dealt, hooks := 0, hooks.Sharing()
+	for _, written := range batch.Parts {
+		var share []Trial
+		for _, trial := range written.Trials {
+			if dealt%batch.Tasks == task {
+				share = append(share, trial)
+			}
+			dealt++
+		}
+		store := newFolder(filepath.Join(filepath.Dir(filepath.Dir(path)), written.Folder), written.Sweep)
+		if err := written.run(ctx, store, share, hooks); err != nil {
+			return err
+		}
 	}
-	store := newFolder(filepath.Dir(filepath.Dir(path)), batch.Sweep)
-	if share, err = store.missing(share); err != nil || len(share) == 0 {
+	return nil
+}
+
+func (written batchPart) run(ctx context.Context, store *folder, trials []Trial, hooks race.Hooks) (err error) {
+	if len(trials) == 0 {
+		return nil
+	}
+	if trials, err = store.missing(trials); err != nil || len(trials) == 0 {
 		return err
 	}
-	spec, err := race.Decode(strings.NewReader(batch.Race), "")
+	spec, err := race.Decode(strings.NewReader(written.Race), "")
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return err
 	}
 	// Trials bring their own settings, so the lanes get ones that cost nothing to prepare.
 	for i := range spec.Lanes {
@@ -102,5 +133,5 @@ func RunTask(ctx context.Context, path string, task int, hooks race.Hooks) error
 		return err
 	}
 	defer lab.Close()
-	return bench{lab, spec, batch.Metric}.runAll(ctx, store, share, func() {})
+	return runParts(ctx, []part{{bench{lab, spec, written.Metric}, store, trials}}, func() {})
 }

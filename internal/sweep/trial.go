@@ -4,24 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/race"
 	"sgdtui/internal/search"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
-)
-
-// Metric is the loss by which settings are chosen and methods ranked.
-type Metric string
-
-// The metrics, named as their columns are.
-const (
-	Objective Metric = "objective"
-	ValLoss   Metric = "val_loss"
 )
 
 // Stage says what a trial is for.
@@ -34,13 +22,17 @@ const (
 	Judging  Stage = "judge" // running the chosen ones on fresh seeds
 )
 
-// A judged run is measured this often in each of its last doublings of work.
-const checkpointsPerDoubling, judgedDoublings = 4, 10
+// A run that has to find when it reached a target is measured so often in each of its last doublings of work.
+const (
+	checkpointsPerDoubling = 4
+	judgedPerDoubling      = 16
+	timedDoublings         = 10
+)
 
 // Trial is one run to be made.
 type Trial struct {
 	Stage    Stage  `toml:"stage"`
-	Lane     int    `toml:"lane"`
+	Lane     int    `toml:"lane"`     // 0 in a folder, where it makes no difference
 	Settings string `toml:"settings"` // with nothing left automatic
 	Seed     int64  `toml:"seed"`
 	Timed    bool   `toml:"timed,omitempty"` // it tunes for the work to a target
@@ -55,9 +47,12 @@ func (t Trial) checkpoints() []float64 {
 	case t.Stage == Tuning && !t.Timed:
 		return []float64{0, 0.0625, 0.25, 0.5, 1}
 	}
-	shares := []float64{0}
-	for i := -checkpointsPerDoubling * judgedDoublings; i <= 0; i++ {
-		shares = append(shares, math.Exp2(float64(i)/checkpointsPerDoubling))
+	shares, often := []float64{0}, checkpointsPerDoubling
+	if t.Stage == Judging {
+		often = judgedPerDoubling
+	}
+	for i := -often * timedDoublings; i <= 0; i++ {
+		shares = append(shares, math.Exp2(float64(i)/float64(often)))
 	}
 	return shares
 }
@@ -77,33 +72,15 @@ type Result struct {
 	// At each checkpoint: the gradient evaluations spent, and the losses there.
 	Evals      []float64 `toml:"curve-evals"`
 	Objectives []float64 `toml:"curve-objective"`
-	ValLosses  []float64 `toml:"curve-val-loss,omitempty"` // if that is the metric
+	ValLosses  []float64 `toml:"curve-val-loss,omitempty"`  // if that is the metric
+	ValErrors  []float64 `toml:"curve-val-error,omitempty"` // if the accuracy is
+	// Only judged runs have these.
+	Test  *race.TestScore `toml:"test,omitempty"`
+	Steps []int64         `toml:"curve-iterations,omitempty"`
+	Times []float64       `toml:"curve-seconds,omitempty"`
 }
 
 func (r Result) finished() bool { return !r.Diverged && r.Fault == "" }
-
-func (r Result) loss(metric Metric) float64 {
-	if metric == ValLoss {
-		return r.ValLoss
-	}
-	return r.Objective
-}
-
-func (r Result) curve(metric Metric) []float64 {
-	if metric == ValLoss {
-		return r.ValLosses
-	}
-	return r.Objectives
-}
-
-// evalsTo is the work at the first checkpoint that is as low as the target, or +Inf.
-func (r Result) evalsTo(target float64, metric Metric) float64 {
-	at := slices.IndexFunc(r.curve(metric), func(loss float64) bool { return loss <= target })
-	if at < 0 || !r.finished() {
-		return math.Inf(1)
-	}
-	return r.Evals[at]
-}
 
 // bench is all that running a trial takes.
 type bench struct {
@@ -114,47 +91,6 @@ type bench struct {
 
 func (b bench) budget() solvers.Budget { return b.spec.Budget(b.lab.Samples()) }
 
-// runAll runs trials on every core, and stores their results in the folder as they come.
-// Finished, which any goroutine may call, hears of each.
-func (b bench) runAll(ctx context.Context, store *folder, trials []Trial, finished func()) error {
-	room, err := b.room(trials)
-	if err != nil {
-		return err
-	}
-	return store.collect(ctx, func(ctx context.Context, keep func(Result)) error {
-		return parallel.Each(len(trials), func(i int) error {
-			room <- struct{}{}
-			defer func() { <-room }()
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			result, err := b.run(ctx, trials[i])
-			if err == nil {
-				keep(result)
-				finished()
-			}
-			return err
-		})
-	})
-}
-
-// room has a place for each trial that may run at once: one a core, or as many as fit in memory.
-func (b bench) room(trials []Trial) (chan struct{}, error) {
-	largest := int64(0)
-	for _, trial := range trials {
-		settings, err := solvers.Parse(trial.Settings)
-		if err != nil {
-			return nil, err
-		}
-		largest = max(largest, engine.Footprint(b.lab.Train.Shape(), settings))
-	}
-	for places := parallel.Workers(); ; places /= 2 {
-		if err := engine.CheckMemory("one trial", largest*int64(places)); err == nil || places == 1 {
-			return make(chan struct{}, places), err
-		}
-	}
-}
-
 func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 	result := Result{Trial: trial, Kernels: kernel.Path()}
 	settings, err := solvers.Parse(trial.Settings)
@@ -162,7 +98,7 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 		return result, err
 	}
 	lane, ok := b.spec.Lane(trial.Lane)
-	if !ok {
+	if !ok && trial.Lane != 0 {
 		return result, fmt.Errorf("a trial names lane %d, which this sweep does not have", trial.Lane)
 	}
 	setup, err := setupFor(b.lab, lane, trial.Seed, b.budget())
@@ -188,7 +124,7 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 		if i == len(checkpoints)-1 && trial.Stage != Scouting {
 			row, err = b.lab.Measure(ctx, solver)
 		} else if i == 0 || solver.Iterations() > from {
-			row, err = b.lab.Losses(ctx, solver, b.metric == ValLoss)
+			row, err = b.lab.Losses(ctx, solver, b.metric != Objective)
 		}
 		if err != nil {
 			return result, err
@@ -197,14 +133,14 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 		if row[race.Diverged] == 1 && trial.Stage != Judging {
 			break
 		}
-		result.Evals, result.Objectives = append(result.Evals, solver.Evals()), append(result.Objectives, infIfNaN(row[race.Objective]))
-		if b.metric == ValLoss {
-			result.ValLosses = append(result.ValLosses, infIfNaN(row[race.ValLoss]))
-		}
+		result.record(row, solver, b.metric)
 	}
 	result.Iterations, result.GradEvals, result.Diverged = solver.Iterations(), solver.Evals(), row[race.Diverged] == 1
 	if result.finished() && trial.Stage != Scouting {
 		result.Diverged = race.AboveItsStart(row[race.Objective], result.Objectives[0])
+	}
+	if result.finished() && trial.Stage == Judging { // so no choice can depend on the test rows
+		result.Test = b.lab.Test(solver.Weights(nil))
 	}
 	result.Objective, result.ValLoss, result.ValAccuracy = row[race.Objective], row[race.ValLoss], row[race.ValAccuracy]
 	if !result.finished() {
@@ -216,6 +152,20 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 		result.ValLoss = math.Inf(1)
 	}
 	return result, nil
+}
+
+// record adds a checkpoint to the curves.
+func (r *Result) record(row race.Row, solver *solvers.Solver, metric Metric) {
+	r.Evals, r.Objectives = append(r.Evals, solver.Evals()), append(r.Objectives, infIfNaN(row[race.Objective]))
+	switch metric {
+	case ValLoss:
+		r.ValLosses = append(r.ValLosses, infIfNaN(row[race.ValLoss]))
+	case ValAccuracy:
+		r.ValErrors = append(r.ValErrors, infIfNaN(metric.turned(row[race.ValAccuracy])))
+	}
+	if r.Stage == Judging {
+		r.Steps, r.Times = append(r.Steps, solver.Iterations()), append(r.Times, r.Seconds)
+	}
 }
 
 func infIfNaN(loss float64) float64 {

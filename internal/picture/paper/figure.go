@@ -107,7 +107,7 @@ func (f Figure) arrange(width, height, line float64) (across int, _ float64) {
 			across = max(across-1, 1)
 		}
 		across = cmp.Or(f.Across, across)
-		return across, rows(across) * max(0.68*width/float64(across), 10*line)
+		return across, rows(across) * max(0.56*width/float64(across), 10*line)
 	case count > 3 && width >= 45*line/lineHeight:
 		across = 2
 	default:

@@ -22,8 +22,9 @@ import (
 
 // Table is a race as its CSV file tells it.
 type Table struct {
-	Name  string // of the file
-	Title string // of its panel, if that is not to come from the name
+	Name      string         // of the file
+	Title     string         // of its panel, if that is not to come from the name
+	LaneNames map[int]string // by number, in a panel of its own, if they are not to come from the rows
 	// Column, if set, is what to draw by default, and Target a value of it to mark.
 	Column *race.Column
 	Target *float64

@@ -77,6 +77,7 @@ func gatherApart(tables []*Table, o Options, theme *themes.Theme) (groups [][]en
 			return nil, err
 		}
 		for i, name := range namesOf(group, 1) {
+			name = cmp.Or(table.LaneNames[group[i].number], name)
 			if _, seen := slots[name]; !seen {
 				slot := max(group[i].number-1, 0)
 				for taken[slot] {

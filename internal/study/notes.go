@@ -1,0 +1,156 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sgdtui/internal/format"
+	"sgdtui/internal/sweep"
+)
+
+// Protocol says how the methods were tuned and judged, and where the targets come from.
+func (r *Result) Protocol() []string {
+	var seeds, budgets, baselines []string
+	chosen, untargeted := 0, 0
+	for _, c := range r.Contests {
+		if c.Outcome == nil {
+			continue
+		}
+		seeds, budgets = append(seeds, strconv.Itoa(c.Outcome.Winners.Seeds)), append(budgets, c.Outcome.Budget())
+		if !c.Outcome.ByWork {
+			untargeted++
+		} else if c.plan.Reach == nil {
+			chosen++
+		}
+	}
+	for _, m := range r.Methods {
+		if m.Baseline {
+			baselines = append(baselines, m.Name)
+		}
+	}
+	count, budget := "its", ""
+	if seeds = slices.Compact(seeds); len(seeds) == 1 {
+		count = seeds[0]
+	}
+	if budgets = slices.Compact(budgets); len(budgets) == 1 {
+		budget = ", within " + budgets[0]
+	}
+	lines := []string{fmt.Sprintf("On each problem every method was tuned for the target%s, with equal effort on %s seeds. "+
+		"Each number is the median of as many fresh seeds.", budget, count)}
+	rule := fmt.Sprintf("set as in AlgoPerf: the median over seeds of what the best baseline (of %s) reaches, "+
+		"when tuned on three quarters of the budget.", andList(baselines))
+	switch {
+	case chosen == len(r.Contests):
+		lines = append(lines, "Each target is "+rule)
+	case chosen > 0:
+		lines = append(lines, fmt.Sprintf("On %s the study names no target, so it is %s", format.Counted(chosen, "problem"), rule))
+	case untargeted == 0:
+		lines = append(lines, "The targets were fixed before any run.")
+	}
+	if untargeted > 0 {
+		lines = append(lines, fmt.Sprintf("On %s every baseline failed, so the other methods were tuned for their end.", format.Counted(untargeted, "problem")))
+	}
+	return lines
+}
+
+// Verdict says which methods the study separates.
+func (r *Result) Verdict() string {
+	if len(r.Pairs) == 0 {
+		return ""
+	}
+	var clauses []string
+	separated := 0
+	for _, m := range r.Ranked() {
+		var beaten []string
+		for _, p := range r.Pairs {
+			if p.Separated() && p.Ahead == m && p.Won > p.Lost {
+				beaten = append(beaten, p.Behind.Name)
+			} else if p.Separated() && p.Behind == m && p.Won < p.Lost {
+				beaten = append(beaten, p.Ahead.Name)
+			}
+		}
+		if separated += len(beaten); beaten != nil {
+			clauses = append(clauses, m.Name+" beats "+andList(beaten))
+		}
+	}
+	const test = "a sign test over the problems, at 5% with Holm's correction"
+	switch separated {
+	case 0:
+		return "These problems and seeds cannot separate any two of the methods by " + test + "."
+	case len(r.Pairs):
+		return "By " + test + ", " + strings.Join(clauses, "; ") + "."
+	}
+	return "By " + test + ", " + strings.Join(clauses, "; ") + ". These problems and seeds cannot separate any other pair."
+}
+
+func andList(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// Cautions are those of the problems' sweeps, each once, with where it holds.
+func (r *Result) Cautions() []string {
+	return r.gather(func(c Contest) (notes []string) {
+		for _, m := range r.Methods {
+			if why := c.Unsuited[m.Number]; why != "" {
+				reason, _, _ := strings.Cut(strings.TrimPrefix(why, fmt.Sprintf("lane %d: ", m.Number)), ": ") // without the remedy
+				notes = append(notes, reason)
+			}
+		}
+		if c.Outcome != nil {
+			notes = append(notes, c.Outcome.Cautions()...)
+		}
+		if !slices.ContainsFunc(r.Methods, func(m Method) bool { return c.solvedBy(m.Number) }) {
+			notes = append(notes, `no method reaches the target: give more epochs, or reach = "auto"`)
+		}
+		return notes
+	})
+}
+
+// Faults has the last error of each method file that stopped in any trial, and reports whether that cost one a problem.
+func (r *Result) Faults() (faults []string, failed bool) {
+	for _, m := range r.Methods {
+		last, count := "", 0
+		for _, c := range r.Contests {
+			s := c.standing(m.Number)
+			if s == nil {
+				continue
+			}
+			failed = failed || s.Verdict() == sweep.Failed
+			for _, result := range c.Outcome.Results {
+				if result.Lane == m.Number && result.Fault != "" {
+					last, count = fmt.Sprintf("on %s: %s", c.Name, format.PlainText(result.Fault)), count+1
+				}
+			}
+		}
+		if count > 0 {
+			faults = append(faults, fmt.Sprintf("%s stopped in %s, as %s", m.Name, format.Counted(count, "trial"), last))
+		}
+	}
+	return faults, failed
+}
+
+func (r *Result) gather(notesOf func(Contest) []string) (notes []string) {
+	where := map[string][]string{}
+	for _, c := range r.Contests {
+		for _, note := range notesOf(c) {
+			if where[note] == nil {
+				notes = append(notes, note)
+			}
+			where[note] = append(where[note], c.Name)
+		}
+	}
+	for i, note := range notes {
+		if names := where[note]; len(names) > 2 {
+			notes[i] += fmt.Sprintf(" (on %d problems)", len(names))
+		} else {
+			notes[i] += " (on " + andList(names) + ")"
+		}
+	}
+	return notes
+}

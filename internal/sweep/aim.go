@@ -1,0 +1,49 @@
+package sweep
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"sgdtui/internal/race"
+	"sgdtui/internal/race/sheet"
+)
+
+// Aim is what a finished sweep tuned for.
+type Aim struct {
+	Column race.Column
+	Reach  *float64 // a value of the column; nil if it tuned for the end
+	Epochs float64  // the budget; 0 if that was in iterations
+}
+
+// ReadAim reads it from a sweep's ranking.
+func ReadAim(folder string) (aim Aim, err error) {
+	path := filepath.Join(folder, RankingFile)
+	file, err := os.Open(path)
+	if err != nil {
+		return aim, err
+	}
+	defer func() { _ = file.Close() }()
+	hasGap := false
+	err = sheet.Read(file, []string{"metric", "gap", "reach"}, func(row *sheet.Row) error {
+		aim.Column = Metric(row.Cell("metric")).column()
+		hasGap = hasGap || row.Cell("gap") != ""
+		if row.Cell("reach") != "" {
+			aim.Reach = new(row.Number("reach"))
+		}
+		return nil
+	})
+	if err != nil {
+		return aim, fmt.Errorf("%s: %w", path, err)
+	}
+	if hasGap && aim.Column == race.Objective {
+		aim.Column = race.Gap
+	}
+	var defined struct{ Race struct{ Epochs float64 } }
+	text, _ := os.ReadFile(filepath.Join(folder, definitionFile)) // a figure can do without
+	_ = toml.Unmarshal(text, &defined)
+	aim.Epochs = defined.Race.Epochs
+	return aim, nil
+}
