@@ -66,7 +66,54 @@ var spoilers = map[string]spoiler{
 	"A corner":                          {1, "step=0.001"},
 	"The cloud shrinks":                 {1, "batch=1600"},
 	"A long plateau":                    {1, "step=1"},
+	"The loss of four methods":          {2, "step=1e-4"},
+	"The same on a network":             {1, "step=0.1"},
+	"Fresh samples":                     {1, "tau=1e6"},
+	"Many minimisers":                   {1, "step=0.001"},
+	"A strongly convex penalty":         {2, "step=0.001"},
+	"When κ is far above n":             {3, "step=1e300"},
+	"Stuck on the ridge":                {2, "beta=0.99"},
+	"Noise finds the way down":          {3, "batch=1000"},
 	"The boundary takes shape":          {1, "step=0.001"},
+}
+
+// suggestion is what a stage's try asks for, once the stage has ended.
+type suggestion struct {
+	spoiler
+	afresh bool // the lane restarts with the change, and does not run on
+	start  []float64
+}
+
+var suggestions = map[string]suggestion{
+	"Four methods, one network":        {spoiler: spoiler{1, "batch=40"}},
+	"The step sets how far it wanders": {spoiler: spoiler{1, "step=0.08"}},
+	"Two terms meet":                   {spoiler: spoiler{1, "batch=40"}},
+	"α against α²":                     {spoiler: spoiler{1, "step=0.003125"}},
+	"A fixed step stalls":              {spoiler: spoiler{1, "step=0.02"}},
+	"Falling too soon":                 {spoiler: spoiler{2, "tau=20"}, afresh: true},
+	"The rate survives the penalty":    {spoiler: spoiler{1, "batch=20"}},
+	"A narrow valley":                  {spoiler: spoiler{1, "step=2.687"}},
+	"The heavy ball":                   {spoiler: spoiler{2, "beta=0.95"}, afresh: true},
+	"Momentum and noise":               {spoiler: spoiler{2, "schedule=inverse"}},
+	"Stuck on the ridge":               {start: []float64{1.5, 0.05}},
+	"Badly scaled features":            {spoiler: spoiler{1, "step=2.83"}},
+	"A long plateau":                   {spoiler: spoiler{1, "step=0.2"}, afresh: true},
+}
+
+// follow gives the conclusion of a stage that has ended, and is then changed as it suggests.
+func (s session) follow(try suggestion) Conclusion {
+	spec := s.race.Spec()
+	switch {
+	case try.start != nil:
+		spec.Start = try.start
+		return s.conclude(spec.Restarted())
+	case try.afresh:
+		return s.conclude(try.spoil(s.T, spec))
+	}
+	must(s.T, s.stage.RunOn(s.Context(), s.race))
+	settings, err := spec.Lanes[try.lane-1].Present().Apply(try.change)
+	must(s.T, err)
+	return s.conclude(s.race.Spec().Edited(try.lane, settings))
 }
 
 // spoil restarts one lane with its edit, and leaves the others where they stand.
@@ -116,6 +163,21 @@ func (s session) lastsTenToTwentySeconds() {
 	}
 }
 
+func (s session) hasItsOwnConclusion(try suggestion) {
+	got := s.follow(try)
+	s.Log(got.Text)
+	if opening, _, _ := strings.Cut(s.stage.Tried[0].Happened, "{"); !got.Holds || !strings.HasPrefix(got.Text, opening) {
+		s.Errorf("the suggested edit gives: %s", got.Text)
+	}
+}
+
+// withoutTried keeps a suggested edit's conclusion from standing in for a spoiled one.
+func (s session) withoutTried() session {
+	s.stage = new(*s.stage)
+	s.stage.Tried = nil
+	return s
+}
+
 func sweep(t *testing.T, stage Stage, spec race.Spec) *Chart {
 	stage.Race = spec
 	chart, err := stage.RunSweep(t.Context(), race.Hooks{}, func(float64) {})
@@ -139,7 +201,11 @@ func TestEveryConclusionHoldsOnItsOwnRunAndNotOnASpoiledOne(t *testing.T) {
 					s := open(t, &stage)
 					s.lastsTenToTwentySeconds()
 					own = s.conclude(s.race.Spec())
-					spoiled = s.conclude(edit.spoil(t, s.race.Spec()))
+					ended := s.race.Spec()
+					if stage.Tried != nil {
+						s.hasItsOwnConclusion(suggestions[stage.Title])
+					}
+					spoiled = s.withoutTried().conclude(edit.spoil(t, ended))
 				} else {
 					own, spoiled = sweep(t, stage, stage.Race).Conclusion, sweep(t, stage, edit.spoil(t, stage.Race)).Conclusion
 				}

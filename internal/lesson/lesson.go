@@ -41,7 +41,7 @@ var files embed.FS
 // names are in teaching order.
 var names = []string{
 	"lecture", "generalization", "batch-vs-stochastic", "confusion", "descent", "noise-floor", "diminishing",
-	"proximal", "dynamic-sampling", "aggregation", "averaging", "trade-offs", "momentum", "beyond",
+	"proximal", "dynamic-sampling", "aggregation", "averaging", "trade-offs", "momentum", "saddle", "beyond",
 	"backpropagation", "higham", "homework-prox-sgd", "homework-svrg", "homework-saga",
 }
 

@@ -199,25 +199,52 @@ func median(ends []race.Row, quantity string, target float64) float64 {
 	return number.Median(values)
 }
 
-// runUntil gives a run's row at the target, or else at the end of its budget. It looks at the gap
-// each time the work has grown by a twentieth.
-func runUntil(ctx context.Context, lab *race.Lab, spec race.Spec, lane race.Lane, seed int64, target float64) (row race.Row, err error) {
+// A run's gap is looked at each time that its work has grown by a share, and then more closely.
+const (
+	lookShare  = 0.05
+	closeLooks = 25
+)
+
+// runUntil gives a run's row at the target, or else at the end of its budget.
+func runUntil(ctx context.Context, lab *race.Lab, spec race.Spec, lane race.Lane, seed int64, target float64) (race.Row, error) {
 	setup, err := lab.Setup(lane, seed)
 	if err != nil {
-		return row, err
+		return race.Row{}, err
 	}
 	solver, err := solvers.New(ctx, setup, lane.Method)
-	for budget := spec.Budget(lab.Samples()); err == nil; {
+	if err != nil {
+		return race.Row{}, err
+	}
+	budget := spec.Budget(lab.Samples())
+	if !(target > 0) {
+		row, _, err := watch(ctx, lab, solver, budget, math.NaN(), func(float64) float64 { return budget.Evals })
+		return row, err
+	}
+	row, before, err := watch(ctx, lab, solver, budget, target, func(work float64) float64 { return (1 + lookShare) * work })
+	if err != nil || before == nil || !(row[race.Gap] <= target) {
+		return row, err
+	}
+	stride := (solver.Evals() - before.Evals()) / closeLooks
+	arrival := solvers.Iterations(solver.Iterations())
+	row, _, err = watch(ctx, lab, before, arrival, target, func(work float64) float64 { return work + stride })
+	return row, err
+}
+
+// watch runs to the target or the budget, and looks at the gap after each amount of work that next
+// gives. before is the solver as it was at the look before the last; nil if there was none.
+func watch(
+	ctx context.Context, lab *race.Lab, solver *solvers.Solver, budget solvers.Budget, target float64, next func(float64) float64,
+) (row race.Row, before *solvers.Solver, err error) {
+	for err == nil {
 		row, err = lab.Measure(ctx, solver)
 		row[race.Iteration] = float64(solver.Iterations())
-		if err != nil || target > 0 && row[race.Gap] <= target || solver.Reached(budget) {
-			return row, cmp.Or(err, solver.Fault())
+		if err != nil || row[race.Gap] <= target || solver.Reached(budget) {
+			return row, before, cmp.Or(err, solver.Fault())
 		}
-		next := budget
-		if target > 0 {
-			next.Evals = min(next.Evals, math.Nextafter(1.05*solver.Evals(), math.Inf(1)))
-		}
-		err = solver.Run(ctx, next)
+		before = solver.Clone()
+		to := budget
+		to.Evals = min(to.Evals, math.Nextafter(next(solver.Evals()), math.Inf(1)))
+		err = solver.Run(ctx, to)
 	}
-	return row, err
+	return row, before, err
 }
