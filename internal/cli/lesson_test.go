@@ -17,6 +17,7 @@ title = '"><script>'
 text = "a < b\n\n    <i> & w"
 [[stage]]
 ask = "<u>Who?"
+try = "Press enter."
 happened = "It took {iteration[1]} <steps>."
 race = { data = "quadratics", iters = 12, lane = [{ method = "mine.star:step=0.1,label=<em>" }] }
 [[stage]]
@@ -37,8 +38,11 @@ func TestALessonsPageIsWholeAndItsTextStaysText(t *testing.T) {
 			t.Errorf("the page lacks %q", want)
 		}
 	}
-	if found := regexp.MustCompile(`<(b|i|u|em|script|steps)>|Never shown|ZgotmplZ|(src|href)="[^d#]`).FindString(page); found != "" {
+	if found := regexp.MustCompile(`<(b|i|u|em|script|steps)>|Never shown|Press enter|ZgotmplZ|(src|href)="[^d#]`).FindString(page); found != "" {
 		t.Errorf("the page has %q", found)
+	}
+	if unfolded := regexp.MustCompile(`(?s)<details>.*?</details>`).ReplaceAllString(page, ""); strings.Contains(unfolded, "It took") {
+		t.Error("an answer is not folded")
 	}
 	films := regexp.MustCompile(`image/gif;base64,([^"]*)`).FindAllStringSubmatch(page, -1)
 	if len(films) != 1 || strings.Count(page, "<img") != 3 {

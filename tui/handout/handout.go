@@ -11,6 +11,7 @@ import (
 	"html/template"
 	"image"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,9 +49,8 @@ type section struct {
 }
 
 type lane struct {
-	Number                 int
-	Color, Marker, Options string
-	Method                 *solvers.Method
+	Name, Color, Marker, Options string
+	Method                       *solvers.Method
 }
 
 // Write runs the stages with the given numbers, and writes their page. The hooks must hear progress.
@@ -77,8 +77,18 @@ func Write(ctx context.Context, w io.Writer, l *lesson.Lesson, stages []int, hoo
 			}
 		}
 	}
-	listing := func(m *solvers.Method) string { return strings.Trim(cmp.Or(m.Source, m.Equations), "\n") }
-	return template.Must(template.New("").Funcs(template.FuncMap{"listing": listing}).Parse(layout)).Execute(w, p)
+	return template.Must(template.New("").Parse(layout)).Execute(w, p)
+}
+
+// Listing is a method's text. An assignment shows only its stub, since the rest would give the answer away.
+func (p page) Listing(m *solvers.Method) string {
+	switch {
+	case p.Submission == "":
+		return strings.Trim(cmp.Or(m.Source, m.Equations), "\n")
+	case m.Name == filepath.Base(p.Submission):
+		return strings.Trim(p.Stub, "\n")
+	}
+	return ""
 }
 
 func (s *section) race(ctx context.Context, c *view.Caption, hooks race.Hooks, progress func(float64)) error {
@@ -99,7 +109,7 @@ func (s *section) race(ctx context.Context, c *view.Caption, hooks race.Hooks, p
 	state.Arrange(c)
 	statement := frame.Lab.Statement()
 	s.Problem, s.Notes = statement.Brief(), statement.Notes
-	s.listLanes(c, opened.Lanes)
+	s.listLanes(c, opened.Lanes, view.LaneNames(frame))
 	still, err := s.print(ctx, state.Copy())
 	if err != nil || still.CheckGlyphs() != nil { // only SVG can have every letter
 		return err
@@ -116,7 +126,7 @@ func (s *section) sweep(ctx context.Context, c *view.Caption, hooks race.Hooks, 
 		return err
 	}
 	c.Ready, c.Revealed, s.Conclusion, s.Notes = true, len(c.Sweep.Values), c.Chart.Conclusion, c.Chart.Notes
-	s.listLanes(c, c.Chart.Lanes)
+	s.listLanes(c, c.Chart.Lanes, c.SweepNames())
 	theme := *themes.Print()
 	theme.Marked = false // markers along a curve would pass for measured values
 	_, err = s.print(ctx, &view.State{Theme: &theme, Caption: c})
@@ -131,7 +141,7 @@ func (s *section) print(ctx context.Context, state *view.State) (still *paper.Pa
 }
 
 // listLanes gives each lane's options as the lesson wrote them: the rest are defaults, or vary in a sweep.
-func (s *section) listLanes(c *view.Caption, lanes []race.Lane) {
+func (s *section) listLanes(c *view.Caption, lanes []race.Lane, names []string) {
 	slots := c.Lesson.Slots(lanes)
 	for i, l := range lanes {
 		if i < len(c.Race.Lanes) {
@@ -139,7 +149,7 @@ func (s *section) listLanes(c *view.Caption, lanes []race.Lane) {
 		}
 		color, marker := themes.Print().Lane(slots[l.Number])
 		_, options, _ := strings.Cut(l.Method.String(), ":")
-		s.Lanes = append(s.Lanes, lane{l.Number, color.Hex(), string(marker), options, l.Method.Method()})
+		s.Lanes = append(s.Lanes, lane{names[i], color.Hex(), string(marker), options, l.Method.Method()})
 	}
 }
 

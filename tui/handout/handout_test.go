@@ -34,9 +34,9 @@ func TestALaneIsListedWithTheLookThatItsMethodHasInTheLesson(t *testing.T) {
 	if err := Write(t.Context(), &page, l, []int{2}, race.Hooks{Progress: func(string, float64) {}}); err != nil {
 		t.Fatal(err)
 	}
-	for lane, slot := range map[int]int{1: 1, 2: 0} { // gd came first in the lesson
+	for lane, slot := range map[string]int{"sgd": 1, "gd": 0} { // gd came first in the lesson
 		color, marker := themes.Print().Lane(slot)
-		if want := fmt.Sprintf(`%s">%c</span> Lane %d:`, color.Hex(), marker, lane); !strings.Contains(page.String(), want) {
+		if want := fmt.Sprintf(`%s">%c</span> %s:`, color.Hex(), marker, lane); !strings.Contains(page.String(), want) {
 			t.Errorf("the page lacks %s", want)
 		}
 	}

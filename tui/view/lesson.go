@@ -1,12 +1,10 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"sgdtui/internal/lesson"
-	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/tui/view/charts"
@@ -83,50 +81,6 @@ func wrapped(text string, width int, style canvas.Style) (lines []textLine) {
 		}
 	}
 	return lines
-}
-
-// caption takes the top of the body, and returns the rest. It keeps room for the conclusion, which
-// takes the question's place, so that the charts stay where they are.
-func (d *drawing) caption(body canvas.Area, roomy bool) canvas.Area {
-	c, t := d.Caption, d.Theme
-	width := body.Width() - 2
-	watch, answer, try := wrapped(c.Watch, width, canvas.Ink(t.Text)), wrapped(c.Ask, width, canvas.Strong(t.Text)), wrapped(c.Try, width, canvas.Ink(t.Accent))
-	room := max(len(answer), len(wrapped(formula.Sketch(c.Happened), width, canvas.Style{})))
-	if c.Conclusion != nil && c.Conclusion.Holds {
-		answer = wrapped(c.Conclusion.Text, width, canvas.Ink(t.Good))
-	} else if c.Conclusion != nil && c.Conclusion.Changed {
-		answer = wrapped(c.Conclusion.Text, width, canvas.Ink(t.Text))
-	} else if c.Conclusion != nil && c.Conclusion.Text != "" {
-		answer = wrapped(c.Conclusion.Text, width, canvas.Ink(t.Bad))
-	}
-	lines := slices.Concat(watch, answer, make([]textLine, max(room-len(answer), 0)), try)
-	if most := body.Height() * 2 / 5; len(lines) > most {
-		if lines = slices.Concat(watch, answer, try); len(lines) > most && c.Conclusion != nil {
-			lines = slices.Concat(answer, try)
-		}
-		lines = clipped(lines, most, canvas.Ink(t.Dim))
-	}
-
-	area, rest := body.SplitTop(1 + len(lines))
-	if roomy {
-		_, rest = rest.SplitTop(1)
-	}
-	area.ShadeAll(t.Wash(t.Accent, 0.1))
-	for y := range area.Height() {
-		area.Set(0, y, '▌', canvas.Ink(t.Accent))
-	}
-	text := area.Sub(2, 0, width, area.Height())
-	end := text.TextRight(width-1, 0, fmt.Sprintf("%s %d/%d", canvas.Fit(c.Lesson.Name, 24), c.Number, len(c.Lesson.Stages)), canvas.Ink(t.Dim))
-	if d.isWaiting() {
-		end = text.TextRight(end-2, 0, " space runs it ", canvas.Style{Fg: t.Accent, Bold: true, Reverse: true})
-	} else if (c.Conclusion != nil || c.Text != "") && c.Number < len(c.Lesson.Stages) {
-		end = text.TextRight(end-2, 0, "pgdown goes on", canvas.Ink(t.Accent))
-	}
-	text.Sub(0, 0, end-1, 1).Text(0, 0, c.Title, canvas.Strong(t.Accent))
-	for y, line := range lines {
-		line.draw(text, y+1)
-	}
-	return rest
 }
 
 // clipped keeps so many lines, and says so if that loses any.

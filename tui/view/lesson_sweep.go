@@ -42,6 +42,15 @@ func (d *drawing) sweepView(body canvas.Area) {
 	}
 }
 
+// SweepNames names a sweep's lanes by what differs among them, apart from what is varied.
+func (c *Caption) SweepNames() []string {
+	identities := make([]naming.Identity, len(c.Chart.Lanes))
+	for i, lane := range c.Chart.Lanes {
+		identities[i] = naming.IdentityOf(lane.Number, lane.Method.Without(c.Sweep.Vary))
+	}
+	return naming.Names(identities)
+}
+
 func (d *drawing) sweepChart(quantity string) *picture.Panel {
 	c := d.Caption
 	p := &picture.Panel{X: Axis{Log: true, Label: c.Sweep.Label}, Y: Axis{Log: !c.LinearY}}
@@ -64,11 +73,8 @@ func (d *drawing) sweepChart(quantity string) *picture.Panel {
 	if kind, isTraining := strings.CutPrefix(quantity, "train_"); isTraining && slices.Contains(c.Chart.Shown, "val_"+kind) {
 		validation = "val_" + kind
 	}
-	identities, slots := make([]naming.Identity, len(c.Chart.Lanes)), c.Lesson.Slots(c.Chart.Lanes)
-	for i, lane := range c.Chart.Lanes {
-		identities[i] = naming.IdentityOf(lane.Number, lane.Method.Without(c.Sweep.Vary))
-	}
-	for i, name := range naming.Names(identities) {
+	slots := c.Lesson.Slots(c.Chart.Lanes)
+	for i, name := range c.SweepNames() {
 		color, marker := d.Theme.Lane(slots[c.Chart.Lanes[i].Number])
 		add := func(quantity, label string, stroke picture.Stroke) {
 			line := c.Chart.Curves[quantity][i]
