@@ -9,7 +9,7 @@ import (
 	"sgdtui/internal/race"
 )
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"sgdtui/internal/race"
 )
@@ -20,7 +21,7 @@ func TestTheManualsFilesLoad(t *testing.T) {
 		t.Fatal(err)
 	}
 	examples, folder := regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllSubmatch(manual, -1), t.TempDir()
-	for name, text := range map[string][]byte{"race.toml": []byte("data = 'iris.csv'"), "mine.toml": append(examples[0][1], "[[stage]]\nconfig = 'race.toml'\n"...)} {
+	for name, text := range map[string][]byte{"race.toml": []byte("data = 'iris.csv'"), "mine.toml": append(examples[1][1], "[[stage]]\nconfig = 'race.toml'\n"...)} {
 		if err := os.WriteFile(filepath.Join(folder, name), text, 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -35,6 +36,12 @@ func TestTheManualsFilesLoad(t *testing.T) {
 	s := open(t, &l.Stages[1])
 	if c := s.conclude(s.opened); !c.Holds || !bytes.Contains(manual, []byte(c.Text)) {
 		t.Errorf("the manual's lesson concludes: %s", c.Text)
+	}
+	assignment := parsed(t, string(examples[0][1]))
+	marks := markTexts(t, assignment, time.Hour, plainStep, strings.Replace(plainStep, "s.alpha * ", "", 1))
+	_, reason, _ := strings.Cut(marks[1][0].Reason, "hand-in.star")
+	if reason, _, _ = strings.Cut(reason, ". "); !marks[0][0].Passed || reason == "" || !bytes.Contains(manual, []byte(reason)) {
+		t.Errorf("the manual's assignment gives %+v", marks)
 	}
 }
 

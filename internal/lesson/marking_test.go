@@ -3,6 +3,7 @@ package lesson
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,7 +37,7 @@ def step(s):
 `
 )
 
-func markTexts(t *testing.T, l *Lesson, limit time.Duration, texts ...string) [][]Mark {
+func markTexts(t testing.TB, l *Lesson, limit time.Duration, texts ...string) [][]Mark {
 	t.Helper()
 	var paths []string
 	for _, text := range texts {
@@ -185,5 +186,17 @@ race = { data = "quadratics", iters = 10, lane = [{ method = "mine.star:step=0.1
 	// With the whole set as its batch, the bound is 0.9¹⁰ times the first gap of 12.5.
 	if mark := markTexts(t, l, time.Hour, plainStep)[0][0]; !(mark.Measures["bound"] > 4.35848 && mark.Measures["bound"] < 4.35849) {
 		t.Errorf("the mark is %+v", mark)
+	}
+}
+
+func BenchmarkMarking(b *testing.B) {
+	for name, answer := range map[string]string{"prox-sgd": rightProx, "svrg": rightSVRG, "saga": rightSAGA} {
+		b.Run(name, func(b *testing.B) {
+			l, err := LoadAssignment("homework-" + name)
+			if err != nil {
+				b.Fatal(err)
+			}
+			markTexts(b, l, time.Hour, slices.Repeat([]string{answer}, b.N)...)
+		})
 	}
 }
