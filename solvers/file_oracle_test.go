@@ -74,7 +74,8 @@ func TestAFileRefusesToLoseTheLanesWeights(t *testing.T) {
 		}
 	}
 	// Rows of its own choice take no weights from a batch that it also drew.
-	setup, text := denseSetup(60, 3, 0), "def step(s):\n    s.sample(p = vector(range(1, 61)))\n    s.w = s.grad(s.w, [4])"
+	setup := denseSetup(60, 3, 0)
+	const text = "def step(s):\n    s.sample(p = vector(range(1, 61)))\n    s.w = s.grad(s.w, [4])"
 	s := start(t, setup, compiled(t, text)+":step=1")
 	near(t, "a row's gradient", advance(t, s, 1), sampleGradient(setup.Problem, setup.Start, 4), 1e-15)
 }

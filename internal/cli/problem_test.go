@@ -21,7 +21,8 @@ func TestAFunctionTakesItsOptionsStartAndNoise(t *testing.T) {
 	write(t, "bowl.star", bowlFile)
 	for _, start := range []string{"-3,4", "[-3,4]"} {
 		first := runRows(t, "--problem bowl.star:height=2 --noise 3 -m sgd:step=0.1,batch=4 --iters 1 --start "+start)[0]
-		for column, want := range map[string]float64{"objective": 14.5, "gap": 12.5, "grad_norm": 5, "grad_variance": 2.25} {
+		wanted := map[string]float64{"objective": 14.5, "gap": 12.5, "grad_norm": 5, "grad_variance": 2.25}
+		for column, want := range wanted {
 			if got := first.number(column); !(math.Abs(got-want) < 1e-12) {
 				t.Errorf("from %s, %s is %v, want %v", start, column, got, want)
 			}
@@ -32,7 +33,8 @@ func TestAFunctionTakesItsOptionsStartAndNoise(t *testing.T) {
 func TestASavedRaceCarriesItsProblem(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "bowl.star", bowlFile)
-	want := runRows(t, "--problem bowl.star:height=2 --noise 3 --start 2,5 -m adam -m saga --iters 20 --config-out race.toml")
+	want := runRows(t, "--problem bowl.star:height=2 --noise 3 --start 2,5 -m adam -m saga --iters 20"+
+		" --config-out race.toml")
 	if err := os.Remove("bowl.star"); err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +74,8 @@ func TestMistakesWithAProblemAreNamed(t *testing.T) {
 		"--data bowl.star":                  "a problem file goes after --problem",
 		"-m bowl.star":                      "bowl.star:1: this is a problem file",
 	} {
-		if status, _, stderr := call("", strings.Fields("run --iters 1 "+flags)...); status == 0 || !strings.Contains(stderr, want) {
+		status, _, stderr := call("", strings.Fields("run --iters 1 "+flags)...)
+		if status == 0 || !strings.Contains(stderr, want) {
 			t.Errorf("%s exits with %d and %q, want %q", flags, status, stderr, want)
 		}
 	}

@@ -77,8 +77,8 @@ func load(ctx context.Context, spec Spec, hooks Hooks, revision int) (*data.Spli
 			spec.Loss, format.PlainText(d.Source)))
 	}
 	if err != nil && namesFile.MatchString(d.Source) {
-		return nil, specError(fmt.Errorf("%s cannot be read as data: a problem file goes after --problem, and a method file after -m",
-			format.PlainText(d.Source)))
+		return nil, specError(fmt.Errorf("%s cannot be read as data: a problem file goes after --problem, "+
+			"and a method file after -m", format.PlainText(d.Source)))
 	}
 	if err != nil {
 		return nil, DataError(err)
