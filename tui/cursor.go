@@ -17,6 +17,7 @@ type drag struct {
 	plot   view.Plot // with no bounds when the button is up
 	column int
 	moved  bool
+	plane  view.Plane // or else on this, where it holds the start
 }
 
 func (m *Model) toggleCursor() {
@@ -42,6 +43,10 @@ func (m *Model) placeCursor(x float64) {
 }
 
 func (m *Model) sideways(cells int) {
+	if m.MovesStart() {
+		m.nudgeStart(cells, 0)
+		return
+	}
 	if m.PicksUnit() {
 		m.PickUnit(cells)
 		return
@@ -75,6 +80,8 @@ func (m *Model) upOrDown(direction int) {
 	case m.Cursor != nil:
 		axis := m.XAxis()
 		m.zoom(axis, min(max(axis.Share(*m.Cursor), 0), 1), direction)
+	case m.MovesStart():
+		m.nudgeStart(0, direction)
 	case m.Page == view.ModelPage:
 		m.Slice.Depth = min(max(m.Slice.Depth+direction, -scene.SliceSteps), scene.SliceSteps)
 	default:
@@ -120,6 +127,9 @@ func (m *Model) mouse(msg tea.MouseMsg) {
 		}
 		m.drag = drag{}
 	case tea.MouseActionMotion:
+		if at.In(m.drag.plane.Bounds) && m.showsStart() {
+			m.placeStart(m.drag.plane.At(at))
+		}
 		if !held.Bounds.Empty() && (m.drag.moved || msg.X != m.drag.column) {
 			shift := float64(m.drag.column-msg.X) / float64(held.Bounds.Dx())
 			m.drag.moved = true
@@ -134,6 +144,12 @@ func (m *Model) mouse(msg tea.MouseMsg) {
 		for page, tab := range m.layout.Tabs {
 			if at.In(tab) && msg.Button == tea.MouseButtonLeft {
 				m.turnTo(page)
+			}
+		}
+		for _, plane := range m.layout.Planes {
+			if at.In(plane.Bounds) && msg.Button == tea.MouseButtonLeft && m.showsStart() {
+				m.drag = drag{plane: plane}
+				m.placeStart(plane.At(at))
 			}
 		}
 		for _, plot := range m.layout.Plots {

@@ -24,7 +24,17 @@ func hasOverflowed(lane *race.LaneFrame) bool { return lane.Diverged == len(lane
 
 // edited is the race with the selected lanes edited. It fails only if none of them can be.
 func (m *Model) edited(edit laneEdit) (race.Spec, error) {
-	spec, took := m.Frame.Spec, false
+	return m.editedFrom(m.Frame.Spec, func(lane *race.LaneFrame) (solvers.Settings, error) {
+		if hasOverflowed(lane) {
+			return lane.Settings, errors.New("it has diverged; b rewinds it with a smaller step")
+		}
+		return edit(lane)
+	})
+}
+
+// editedFrom is edited for lanes that stand where spec has them.
+func (m *Model) editedFrom(spec race.Spec, edit laneEdit) (race.Spec, error) {
+	took := false
 	var refusal error
 	for i := range m.Frame.Lanes {
 		lane := &m.Frame.Lanes[i]
@@ -32,9 +42,6 @@ func (m *Model) edited(edit laneEdit) (race.Spec, error) {
 			continue
 		}
 		settings, err := edit(lane)
-		if hasOverflowed(lane) {
-			err = errors.New("it has diverged; b rewinds it with a smaller step")
-		}
 		if err != nil {
 			refusal = cmp.Or(refusal, fmt.Errorf("lane %d: %w", lane.Number, err))
 			continue

@@ -49,7 +49,10 @@ func (m *Model) adopt(frame *race.Frame, changed bool) {
 	m.assignSlots()
 	m.suitPace()
 	m.keepSaved(changed)
-	if before == nil || before.Lab != frame.Lab {
+	if before != nil && before.Lab != frame.Lab && before.Lab.SameObjective(frame.Lab) { // the pictures still hold
+		m.Ghosts = nil
+		m.awaitOptimum(frame.Lab)
+	} else if before == nil || before.Lab != frame.Lab {
 		isNew := before == nil || before.Lab.Report.Name != frame.Lab.Report.Name
 		m.greet(frame.Lab, isNew)
 		if first := view.FirstPage(frame.Lab); isNew && first != view.Overview || !slices.Contains(m.Pages(), m.Page) {
@@ -126,6 +129,10 @@ func (m *Model) greet(lab *race.Lab, newData bool) {
 	if m.About != nil {
 		m.About = lab.Statement().Lines()
 	}
+	m.awaitOptimum(lab)
+}
+
+func (m *Model) awaitOptimum(lab *race.Lab) {
 	if lab.Solving() {
 		m.spawn(func() event {
 			_, _ = lab.Optimum(m.ctx)

@@ -64,6 +64,9 @@ func (m *Model) mayAct(key tea.KeyMsg) bool {
 }
 
 func (m *Model) takeWaitingKeys() {
+	if m.leaving == staying {
+		m.keepStartMoving()
+	}
 	for len(m.waiting) > 0 && m.mayAct(m.waiting[0]) {
 		key := m.waiting[0]
 		m.waiting = m.waiting[1:]

@@ -160,5 +160,5 @@ func (m *Model) interrupt() {
 		m.Status.Paused = true
 		m.say("The iteration was cancelled. Space tries it again; x removes a lane.")
 	}
-	m.waiting, m.Status.Busy = nil, ""
+	m.waiting, m.wantedStart, m.Status.Busy = nil, nil, ""
 }

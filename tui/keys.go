@@ -93,13 +93,15 @@ func keyGroups() []keyGroup {
 			one("y", "", atOnce, (*Model).toggleLogY),
 			one("w", "smoothing", atOnce, (*Model).nextSmoothing),
 			one("i", "cursor, with a read-out", inOrder, (*Model).toggleCursor),
-			pair("right", "left", "cursor, slice or unit", inOrder, (*Model).sideways).as("← →"),
+			pair("right", "left", "cursor, start, slice, unit", inOrder, (*Model).sideways).as("← →"),
 			pair("shift+right", "shift+left", "", inOrder, func(m *Model, direction int) { m.sideways(10 * direction) }),
-			pair("up", "down", "zoom, or move the slice", inOrder, (*Model).upOrDown).as("↑ ↓"),
+			pair("up", "down", "zoom; move start or slice", inOrder, (*Model).upOrDown).as("↑ ↓"),
 			one("0", "show the whole race", inOrder, (*Model).unzoom),
 			{shown: "mouse", action: "click, drag, wheel"},
 		}},
 		{"More", []binding{
+			pair("}", "{", "turn an option up, down", whenIdle, (*Model).turnDial),
+			pair("j", "J", "next, previous option", inOrder, (*Model).chooseDial),
 			one("e", "export CSV and TOML", whenIdle, (*Model).exportSnapshot),
 			one("E", "export a figure", whenIdle, (*Model).exportFigure),
 			pair("pgdown", "pgup", "next, previous stage", whenIdle, (*Model).changeStage).as("pgdn pgup"),
@@ -154,12 +156,19 @@ func (m *Model) keyLine() (hints []view.KeyHint) {
 		line = "esc:cancel"
 	case m.Cursor != nil:
 		line = "←→:move|↑↓:zoom|0:all|b:rewind here|k:column|i:close|w:smooth|z:enlarge|shift+←→:jump"
+	case m.MovesStart():
+		line = "←↑↓→:start|" + line
 	case m.CanSlice():
 		line = "↑↓:slice|←→:axes|" + line
 	case m.PicksUnit():
 		line = "←→:unit|" + line
 	case m.Page == view.ProximalPage:
 		line = "←→:weight|" + line
+	}
+	if m.ShowsRace() && (m.Page == view.GeometryPage || m.Steady || m.dialed != "") {
+		if _, has := m.dial(); has {
+			line = "{}:" + m.dialText() + "|" + strings.Replace(line, "|v:view", "|j:option|v:view", 1)
+		}
 	}
 	if m.HasSymbols() {
 		line = strings.Replace(line, "space:pause|", "space:pause|D:definitions|", 1)

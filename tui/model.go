@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"sgdtui/internal/lesson"
+	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
@@ -64,6 +65,9 @@ type Model struct {
 	form    *form
 	staging *staging // nil outside a lesson
 	drag    drag
+
+	dialed      string         // the option that keys turn, in lanes that have it
+	wantedStart *picture.Point // until the race is free to go there
 
 	insights map[string]*insight
 

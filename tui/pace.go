@@ -39,17 +39,21 @@ type clock struct {
 
 // suitedSpeed plays the data set's usual budget in half a minute or less.
 func suitedSpeed(frame *race.Frame) float64 {
+	at, _ := slices.BinarySearch(speeds, max(usualTicks(frame)/30, 10))
+	return speeds[at]
+}
+
+// usualTicks is the length of the data set's usual budget.
+func usualTicks(frame *race.Frame) float64 {
 	spec := frame.Spec.Unbounded().WithBudget()
 	batch := math.Inf(1) // a tick's work at either pace
 	for _, lane := range frame.Lanes {
 		batch = min(batch, lane.Position[race.BatchSize])
 	}
-	ticks := spec.Epochs * float64(frame.Lab.Samples()) / batch
 	if spec.Iters != nil {
-		ticks = float64(*spec.Iters)
+		return float64(*spec.Iters)
 	}
-	at, _ := slices.BinarySearch(speeds, max(ticks/30, 10))
-	return speeds[at]
+	return spec.Epochs * float64(frame.Lab.Samples()) / batch
 }
 
 // keepPace gives an idle race its next job.

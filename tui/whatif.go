@@ -23,8 +23,11 @@ type change struct {
 	plan         func(context.Context) (race.Spec, error)
 	leavesGhosts bool                       // the present curves stay as ghosts
 	versions     map[string]*solvers.Method // of the method files, if it changes them
-	done         func()
-	failed       func(error)
+	// then runs the race on once it has changed, in place of what a lesson would do.
+	then    func(context.Context, *race.Race) error
+	repeats bool // it is undone together with those of its name just before it
+	done    func()
+	failed  func(error)
 }
 
 type undoStep struct {
@@ -58,13 +61,20 @@ func (m *Model) become(c change) {
 			if c.leavesGhosts && stage != nil {
 				spec = stage.Budgeted(spec)
 			}
-			if err := r.Become(ctx, withVersions(spec, c.versions)); err != nil || stage == nil || !r.Done() {
+			switch err := r.Become(ctx, withVersions(spec, c.versions)); {
+			case err != nil:
 				return err
+			case c.then != nil:
+				return c.then(ctx, r)
+			case stage == nil || !r.Done():
+				return nil
 			}
 			return stage.RunOn(ctx, r) // so that a change made after the end shows its effect
 		},
 		done: func() {
-			m.undo = append(m.undo[max(len(m.undo)-mostUndoSteps+1, 0):], before)
+			if last := len(m.undo) - 1; !c.repeats || last < 0 || m.undo[last].name != c.name {
+				m.undo = append(m.undo[max(len(m.undo)-mostUndoSteps+1, 0):], before)
+			}
 			m.watcher.versions = c.versions
 			if c.leavesGhosts && m.Frame.Lab == lab {
 				m.Ghosts, m.Zoom, m.Cursor = ghosts, nil, nil

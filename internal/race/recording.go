@@ -70,3 +70,6 @@ func (lab *Lab) IterationCost(settings solvers.Settings) float64 {
 	const calls = 500
 	return engine.IterationCost(lab.Train.Shape(), lab.Problem.Penalty, settings) + calls
 }
+
+// RecordingCost is about how many multiply-adds a recorded row takes.
+func (lab *Lab) RecordingCost() float64 { return lab.sampled.cost }

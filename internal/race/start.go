@@ -2,6 +2,7 @@ package race
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,16 @@ func ParseStart(text string) (start []float64, _ error) {
 		start = append(start, w)
 	}
 	return start, nil
+}
+
+// SameObjective reports whether two problems differ in nothing but their start.
+func (lab *Lab) SameObjective(other *Lab) bool {
+	if lab == other {
+		return true
+	}
+	problem := other.Problem
+	problem.Start = lab.Problem.Start
+	return reflect.DeepEqual(lab.Problem, problem)
 }
 
 // Setup is what a lane's solver starts from, for one seed.

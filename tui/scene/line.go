@@ -44,12 +44,13 @@ type Section struct {
 }
 
 // NewLine shows the given batch, if any. It reuses what it can of the one before, which may be nil.
-// It returns nil if ctx ends.
-func NewLine(ctx context.Context, frame *race.Frame, batch objective.Batch, before *Line) *Line {
+// If steady, it keeps that one's range while it holds the start. It returns nil if ctx ends.
+func NewLine(ctx context.Context, frame *race.Frame, batch objective.Batch, steady bool, before *Line) *Line {
 	lab := frame.Lab
 	l := &Line{Lab: lab}
-	if before != nil && before.Lab == lab {
+	if before != nil && before.Lab.SameObjective(lab) {
 		*l = *before
+		l.Lab = lab
 	} else if lab.File() != nil { // its terms may each have many minima
 		l.Terrain, l.Confusion = explore(ctx, frame), Span{math.NaN(), math.NaN()}
 		if len(rowsFor(lab)) > 1 {
@@ -89,7 +90,12 @@ func NewLine(ctx context.Context, frame *race.Frame, batch objective.Batch, befo
 	} else if len(fixed) > 0 { // room for the far side of the valley
 		span = Span{min(span.Min, fixed[0].X-0.3*(span.Max-fixed[0].X)), max(span.Max, fixed[0].X+0.3*(fixed[0].X-span.Min))}
 	}
-	l.Whole = l.section(span.rounded(stepFor(span.Max-span.Min)), batch, &l.Whole)
+	shown := span.rounded(stepFor(span.Max - span.Min))
+	isOutside := func(t Track) bool { return !l.Whole.W.holds(t.Points[0].X) }
+	if steady && l.Whole.Mean != nil && !slices.ContainsFunc(l.Tracks, isOutside) {
+		shown = l.Whole.W
+	}
+	l.Whole = l.section(shown, batch, &l.Whole)
 	width, kept := l.Confusion.Max-l.Confusion.Min, l.Close
 	if l.Close = nil; width > 1e-9 && width < (span.Max-span.Min)/2 {
 		l.Close = new(l.section(l.Confusion.widened(0.8*width), batch, kept))

@@ -41,16 +41,22 @@ type Plane struct {
 }
 
 // NewPlane is aspect times as wide as high. It reuses what it can of the one before, which may be
-// nil. It returns nil if ctx ends.
-func NewPlane(ctx context.Context, frame *race.Frame, aspect float64, before *Plane) *Plane {
+// nil, and if steady keeps its ranges while they hold the start. It returns nil if ctx ends.
+func NewPlane(ctx context.Context, frame *race.Frame, aspect float64, steady bool, before *Plane) *Plane {
 	p := &Plane{Lab: frame.Lab, solved: frame.Optimum}
-	if before != nil && before.Lab == p.Lab && before.solved == p.solved {
+	if before != nil && before.Lab.SameObjective(p.Lab) && (before.solved == nil) == (p.solved == nil) {
 		*p = *before
+		p.Lab = frame.Lab
 	} else {
 		p.findLandmarks(ctx)
 		if p.Lab.File() != nil {
 			p.Terrain = explore(ctx, frame)
 		}
+	}
+	p.Tracks = tracksOf(frame)
+	isOutside := func(t Track) bool { return !p.X.holds(t.Points[0].X) || !p.Y.holds(t.Points[0].Y) }
+	if steady && p.Heights != nil && !slices.ContainsFunc(p.Tracks, isOutside) {
+		return p
 	}
 	fixed := p.places()
 	for _, at := range []*picture.Point{p.Optimum, p.Free} {
@@ -64,9 +70,8 @@ func NewPlane(ctx context.Context, frame *race.Frame, aspect float64, before *Pl
 			fixed = append(fixed, p.Constraint...)
 		}
 	}
-	p.Tracks = tracksOf(frame)
 	x, y := held(fixed, p.Tracks)
-	if p.Lab.File() != nil { // its shape around the paths is what is to be seen
+	if p.Lab.File() != nil || steady { // a file's shape round the paths is to be seen, and a hand needs room
 		air := 0.15 * max((x.Max-x.Min)/aspect, y.Max-y.Min)
 		x, y = Span{x.Min - air, x.Max + air}, Span{y.Min - air, y.Max + air}
 	}
@@ -82,6 +87,8 @@ func NewPlane(ctx context.Context, frame *race.Frame, aspect float64, before *Pl
 	}
 	return p
 }
+
+func (s Span) holds(v float64) bool { return v > s.Min && v < s.Max }
 
 // widened reaches so far each way from the span's middle.
 func (s Span) widened(half float64) Span { return Span{s.At(0.5) - half, s.At(0.5) + half} }

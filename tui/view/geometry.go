@@ -42,7 +42,7 @@ func FirstPage(lab *race.Lab) Page {
 const wholeAspect, sharedAspect = 2.1, 1.35
 
 func geometryStudies(s *State) []Study {
-	frame, lane, rests := s.Frame, s.Lane().Number, s.rests()
+	frame, lane, rests, steady := s.Frame, s.Lane().Number, s.rests(), s.Steady
 	line, plane := studied[scene.Line](s, "line"), studied[scene.Plane](s, "plane")
 	if frame.Lab.Train.Shape().Dim > 2 {
 		return []Study{landscapeStudy(frame)}
@@ -53,14 +53,14 @@ func geometryStudies(s *State) []Study {
 			aspect = sharedAspect
 		}
 		return []Study{newStudy("plane", [2]any{frame.Lab, aspect}, func(ctx context.Context) *scene.Plane {
-			return scene.NewPlane(ctx, frame, aspect, plane)
+			return scene.NewPlane(ctx, frame, aspect, steady, plane)
 		})}
 	}
 	return []Study{newStudy("line", [3]any{frame.Lab, lane, rests}, func(ctx context.Context) *scene.Line {
 		if !rests {
-			return scene.NewLine(ctx, frame, solvers.Batch{}, line)
+			return scene.NewLine(ctx, frame, solvers.Batch{}, steady, line)
 		}
-		return scene.NewLine(ctx, frame, scene.NextBatch(ctx, frame, lane), line)
+		return scene.NewLine(ctx, frame, scene.NextBatch(ctx, frame, lane), steady, line)
 	})}
 }
 
@@ -73,16 +73,45 @@ func (d *drawing) geometryPage(body canvas.Area) {
 	switch {
 	case d.Frame.Lab.Train.Shape().Dim > 2:
 		d.panel(main, func(area canvas.Area) { d.plot(area, d.landscape()) })
-	case line != nil && line.Lab == d.Frame.Lab:
+	case line != nil && line.Lab.SameObjective(d.Frame.Lab):
 		d.linePanels(main, line, len(columns) == 0)
-	case plane != nil && plane.Lab == d.Frame.Lab:
-		d.panel(main, func(area canvas.Area) { d.plot(area, d.contours(plane)) })
+	case plane != nil && plane.Lab.SameObjective(d.Frame.Lab):
+		d.panel(main, func(area canvas.Area) { d.plotWeights(area, d.contours(plane)) })
 	default:
 		d.notice(main, "Surveying the objective…")
 	}
 	for i, part := range side.Rows(len(columns), body.Height()/28) {
 		d.panel(part, func(area canvas.Area) { d.plotRace(area, d.chart(columns[i], d.stacked())) })
 	}
+}
+
+// plotWeights is plot for a picture whose axes are weights, which a click makes the start.
+func (d *drawing) plotWeights(area canvas.Area, p *picture.Panel) {
+	plane := Plane{Plot: Plot{d.plot(area, p), p.X}}
+	if d.Frame.Lab.Train.Shape().Dim == 2 {
+		plane.Y = p.Y
+	}
+	d.layout.Planes = append(d.layout.Planes, plane)
+}
+
+// StartAxes are those of the picture on which the start can be moved, if one is on screen. With one
+// weight, y has no range.
+func (s *State) StartAxes() (x, y Axis, shown bool) {
+	line, plane := studied[scene.Line](s, "line"), studied[scene.Plane](s, "plane")
+	switch {
+	case !s.ShowsRace() || s.page().Page != GeometryPage:
+	case line != nil && line.Lab.SameObjective(s.Frame.Lab):
+		return axisOf(line.Whole.W, ""), y, true
+	case plane != nil && plane.Lab.SameObjective(s.Frame.Lab):
+		return axisOf(plane.X, ""), axisOf(plane.Y, ""), true
+	}
+	return x, y, false
+}
+
+// MovesStart reports whether the arrows move the start.
+func (s *State) MovesStart() bool {
+	_, _, shown := s.StartAxes()
+	return shown && s.Cursor == nil
 }
 
 // eachTrack visits the tracks of the lanes that are still there, the selected one last.

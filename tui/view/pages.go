@@ -99,4 +99,4 @@ func (s *State) Studies() []Study {
 }
 
 // Forget drops the results of studies, which hold for one problem only.
-func (s *State) Forget() { s.results = nil }
+func (s *State) Forget() { s.results, s.Steady = nil, false }

@@ -19,10 +19,10 @@ func (d *drawing) linePanels(area canvas.Area, l *scene.Line, closeUp bool) {
 		area, side = area.SplitLeft(area.Width()*56/100, 2)
 	}
 	above, below := area.SplitTop(area.Height() * 58 / 100)
-	d.panel(above, func(area canvas.Area) { d.plot(area, d.wholeLine(l)) })
-	d.panel(below, func(area canvas.Area) { d.plot(area, d.wandering(l)) })
+	d.panel(above, func(area canvas.Area) { d.plotWeights(area, d.wholeLine(l)) })
+	d.panel(below, func(area canvas.Area) { d.plotWeights(area, d.wandering(l)) })
 	if closeUp {
-		d.panel(side, func(area canvas.Area) { d.plot(area, d.closeUp(l)) })
+		d.panel(side, func(area canvas.Area) { d.plotWeights(area, d.closeUp(l)) })
 	}
 }
 

@@ -46,6 +46,7 @@ type State struct {
 	Beside    []race.Column // the charts beside the main one; nil leaves the choice to the view
 	Labels    []string      // the lanes' names, in place of their own
 	NoBounds  bool
+	Steady    bool // the race is being moved by hand, so the ranges of its plane hold still
 	Raw       bool // noisy curves get no trend
 
 	Status  Status
@@ -101,6 +102,18 @@ func (p Plot) XAt(column int) float64 {
 	return p.X.At((float64(column-p.Bounds.Min.X) + 0.5) / float64(max(p.Bounds.Dx(), 1)))
 }
 
+// Plane says where a picture of the weights went. With one weight, its Y has no range.
+type Plane struct {
+	Plot
+	Y Axis
+}
+
+// At is the weights at the middle of a cell of the screen.
+func (p Plane) At(cell image.Point) picture.Point {
+	up := (float64(p.Bounds.Max.Y-cell.Y) - 0.5) / float64(p.Bounds.Dy())
+	return picture.Point{X: p.XAt(cell.X), Y: p.Y.At(up)}
+}
+
 // SmoothingRadii are the points averaged on each side, for each level of smoothing.
 var SmoothingRadii = []int{0, 4, 16}
 
@@ -133,6 +146,7 @@ type Message struct {
 // Layout says where things went, for the mouse.
 type Layout struct {
 	Plots    []Plot                  // the charts along the race's x axis
+	Planes   []Plane                 // the pictures on which a click moves the start
 	Drawings []*picture.Drawing      // every picture
 	Lanes    map[int]image.Rectangle // rows of the table, by lane number
 	// Panels are the view's panels. While one is enlarged, the others are empty.
