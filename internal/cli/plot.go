@@ -32,7 +32,8 @@ GIF, as it runs.`,
   sgdtui plot race.toml --view model --out model.gif`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return usagef("plot takes CSV files, folders, a saved race, or - for standard input, as in: sgdtui plot race.csv --out race.pdf")
+				return usagef("plot takes CSV files, folders, a saved race, or - for standard input, as in: " +
+					"sgdtui plot race.csv --out race.pdf")
 			}
 			return nil
 		},

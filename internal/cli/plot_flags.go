@@ -33,8 +33,10 @@ func addPlotFlags(set *pflag.FlagSet) *plotFlags {
 	set.SortFlags = false
 	set.StringVarP(&f.out, "out", "o", "", "write the figure to `FILE`.svg, .pdf, .png or .gif, or with - to standard output")
 	set.StringVar(&f.format, "format", "", "`svg|pdf|png|gif` (default: the ending of --out)")
-	set.StringVar(&f.view, "view", "", "of a saved race, draw `"+strings.Join(view.PageNames(), "|")+"`; of a study, curves|profile (default: the first)")
-	set.BoolVar(&f.panels, "panels", false, "a panel for each file, or with --panels=false all in one (default: by whether their problems differ)")
+	set.StringVar(&f.view, "view", "", "of a saved race, draw `"+strings.Join(view.PageNames(), "|")+
+		"`; of a study, curves|profile (default: the first)")
+	set.BoolVar(&f.panels, "panels", false,
+		"a panel for each file, or with --panels=false all in one (default: by whether their problems differ)")
 	set.StringSliceVar(&f.columns, "columns", nil, "one panel for each of the columns `A,B` (default: gap if there is one, else train_loss)")
 	set.StringVar(&f.x, "x", "", "x axis: `iteration|epochs|seconds|grad_evals` (default: epochs if the lanes' costs differ)")
 	set.BoolVar(&f.LogX, "log-x", false, "logarithmic x axis")
@@ -54,7 +56,8 @@ func addPlotFlags(set *pflag.FlagSet) *plotFlags {
 // resolve completes the options, and checks all that needs no file.
 func (f *plotFlags) resolve(sources []string) (err error) {
 	f.folders = slices.ContainsFunc(sources, isFolder)
-	f.savedRace = !f.folders && (f.view != "" || slices.ContainsFunc(sources, func(path string) bool { return endingOf(path) == "toml" }))
+	isRace := func(path string) bool { return endingOf(path) == "toml" }
+	f.savedRace = !f.folders && (f.view != "" || slices.ContainsFunc(sources, isRace))
 	views := view.PageNames()
 	if f.folders {
 		views = []string{curvesView, profileView}

@@ -98,7 +98,8 @@ func readFolder(std streams, folder string, room int) (tables []*charts.Table, e
 func readSweep(std streams, folder string) (*charts.Table, error) {
 	table, err := readTable(std, filepath.Join(folder, sweep.CurvesFile), nil)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s has no %s, which a finished sweep or study of this sgdtui has: finish it, or draw its %s",
+		return nil, fmt.Errorf("%s has no %s, which a finished sweep or study of this sgdtui has: "+
+			"finish it, or draw its %s",
 			folder, sweep.CurvesFile, sweep.BestFile)
 	} else if err != nil {
 		return nil, err
@@ -123,7 +124,9 @@ func (f *plotFlags) plotProfile(folders []string, w io.Writer) error {
 	if err := charts.CheckLanes(f.Lanes, known); err != nil {
 		return err
 	}
-	shown := slices.DeleteFunc(saved.Profiles, func(p study.Profile) bool { return f.Lanes != nil && !slices.Contains(f.Lanes, p.Lane) })
+	shown := slices.DeleteFunc(saved.Profiles, func(p study.Profile) bool {
+		return f.Lanes != nil && !slices.Contains(f.Lanes, p.Lane)
+	})
 	if f.Labels != nil && len(f.Labels) != len(shown) {
 		return usagef("--labels has %d; give one for each of the %d lanes", len(f.Labels), len(shown))
 	}

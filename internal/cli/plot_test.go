@@ -110,7 +110,8 @@ func TestPlotLeavesOutTrendsWhenAsked(t *testing.T) {
 	succeed(t, strings.Fields("run --data least-squares -m sgd:step=0.2 --iters 3000 --out race.csv --config-out race.toml")...)
 	for _, source := range []string{"race.csv", "race.toml", "race.toml --view theory"} {
 		for flag, want := range map[string]bool{"": true, "--trend=false": false} {
-			if svg := succeed(t, strings.Fields("plot --out - --format svg "+source+" "+flag)...); strings.Contains(svg, " trend") != want {
+			svg := succeed(t, strings.Fields("plot --out - --format svg "+source+" "+flag)...)
+			if strings.Contains(svg, " trend") != want {
 				t.Errorf("plot %s %s: a trend is drawn: %v", source, flag, !want)
 			}
 		}

@@ -34,12 +34,14 @@ sgdtui list studies names the built-in ones, and prints one as a file to start f
 			return nil
 		},
 		ValidArgsFunction: func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			return withPrefix(studyLines(), typed), cobra.ShellCompDirectiveDefault // with no match, the shell offers files
+			// With no match, the shell offers files.
+			return withPrefix(studyLines(), typed), cobra.ShellCompDirectiveDefault
 		},
 	}
 	set, more, keys := cmd.Flags(), study.Additions{Overrides: map[string]string{}}, newStudyKeys()
 	set.SortFlags = false
-	set.StringArrayVarP(&more.Methods, "method", "m", nil, "add a method, `NAME:key=value,...`, where NAME may be FILE.star; repeat it")
+	set.StringArrayVarP(&more.Methods, "method", "m", nil,
+		"add a method, `NAME:key=value,...`, where NAME may be FILE.star; repeat it")
 	set.StringArrayVar(&more.Grid, "grid", nil, gridUsage)
 	for _, name := range overridingFlags {
 		value, _ := pflag.UnquoteUsage(keys.set.Lookup(name))

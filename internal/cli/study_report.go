@@ -49,8 +49,8 @@ func reportStudy(out io.Writer, r *study.Result, folder string, notes []string) 
 			fmt.Fprintln(out, ansi.Wordwrap(text, chartWidth(out), ""))
 		}
 	}
-	paragraph(append([]string{fmt.Sprintf("%s on %s.", format.Counted(len(r.Methods), "method"), format.Counted(len(r.Contests), "problem"))},
-		r.Protocol()...)...)
+	size := format.Counted(len(r.Methods), "method") + " on " + format.Counted(len(r.Contests), "problem") + "."
+	paragraph(append([]string{size}, r.Protocol()...)...)
 	for _, table := range []study.Table{r.Test(), r.Seconds(), r.Epochs()} {
 		if table.Rows != nil {
 			fmt.Fprintln(out)
@@ -66,8 +66,11 @@ func reportStudy(out io.Writer, r *study.Result, folder string, notes []string) 
 	for _, note := range notes {
 		fmt.Fprintln(out, "note:", format.PlainText(note))
 	}
-	fmt.Fprintf(out, "\n%s\n", chartText(out, func(theme *themes.Theme) *picture.Panel { return study.ProfilePanel(r.Profiles(), theme) }))
-	_, err := fmt.Fprintf(out, "\n%s, %s, %s and the rest are in %s.\n", study.TableFile, study.CurvesFile, study.ProfileFile, format.PlainText(folder))
+	fmt.Fprintf(out, "\n%s\n", chartText(out, func(theme *themes.Theme) *picture.Panel {
+		return study.ProfilePanel(r.Profiles(), theme)
+	}))
+	_, err := fmt.Fprintf(out, "\n%s, %s, %s and the rest are in %s.\n",
+		study.TableFile, study.CurvesFile, study.ProfileFile, format.PlainText(folder))
 	if err == nil && failed {
 		return errors.New(strings.Join(faults, "\n"))
 	}

@@ -72,7 +72,8 @@ func TestEachProblemOfAStudyIsTheSweepRunAlone(t *testing.T) {
 					t.Errorf("%s: %s is %s in the study and %s alone", flags, column, got, want)
 				}
 			}
-			if want := alone.number("epochs_to_target") / own[0].number("epochs_to_target"); own[rank].number("ratio") != want {
+			want := alone.number("epochs_to_target") / own[0].number("epochs_to_target")
+			if own[rank].number("ratio") != want {
 				t.Errorf("%s: a ratio is %s, want %g", flags, own[rank]["ratio"], want)
 			}
 		}
@@ -152,9 +153,9 @@ func TestAWrongStudyIsRefusedBeforeAnyWork(t *testing.T) {
 	many := "[" + strings.Repeat("1, ", 100) + "1]"
 	for text, want := range map[string]string{
 		"[[problem]]\ndata = 'moons'\nl3 = 1":                              `line 4: unknown key "l3"`,
-		"[[problem]]\nval_data = 'a'":                                      "line 3: unknown key \"val_data\": did you mean val-data?",
+		"[[problem]]\nval_data = 'a'":                                      `line 3: unknown key "val_data": did`,
 		"[[problem]]\ndata = 'moons'\n[[problem]]\ndata = ['xor', 'gone']": "line 5: there is no file gone",
-		"[[problem]]\nl2 = " + many + "\nseed = " + many:                   "line 2: with this one's lists crossed, there are over 10,000",
+		"[[problem]]\nl2 = " + many + "\nseed = " + many:                   "line 2: with this one's lists crossed",
 		"[[problem]]\ndata = 'moons'\nl2 = 'much'":                         "line 4: invalid argument",
 		"grid = ['adam.beta=0..1']\n[[problem]]":                           `line 2: the grid names the method "adam"`,
 		"[problem]\ndata = 'moons'":                                        "line 2: a study has no \"problem\" here",

@@ -26,7 +26,8 @@ func addSweepFlags(cmd *cobra.Command) *sweepFlags {
 	seeds := f.set.Lookup("seeds")
 	seeds.DefValue, seeds.Usage = strconv.Itoa(defaultSweepSeeds), "tune on `K` seeds, and judge on the K after them"
 	f.set.StringArrayVar(&f.grid, "grid", nil, gridUsage)
-	f.set.StringVar(&f.metric, "metric", string(sweep.Objective), "choose and rank by `objective|val_loss|val_accuracy`")
+	f.set.StringVar(&f.metric, "metric", string(sweep.Objective),
+		"choose and rank by `objective|val_loss|val_accuracy`")
 	f.set.Float64Var(&f.reach, "reach", 0, "tune and rank by the epochs until the gap, or else the metric, reaches `X`")
 	complete(cmd, "metric", string(sweep.Objective), string(sweep.ValLoss), string(sweep.ValAccuracy))
 	return f

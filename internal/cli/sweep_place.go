@@ -23,7 +23,8 @@ type placeFlags struct {
 func addPlaceFlags(set *pflag.FlagSet) *placeFlags {
 	f := &placeFlags{set: set}
 	set.BoolVar(&f.slurm, "slurm", false, "run the trials as Slurm job arrays; options after -- go to sbatch")
-	set.IntVar(&f.tasks, "tasks", 0, "with --slurm, `N` tasks in each array (default about a minute of trials for each)")
+	set.IntVar(&f.tasks, "tasks", 0,
+		"with --slurm, `N` tasks in each array (default about a minute of trials for each)")
 	set.BoolVar(&f.detach, "detach", false, "with --slurm, queue the next trials and return")
 	return f
 }
@@ -66,7 +67,8 @@ func (f *placeFlags) stopped(ctx context.Context, err error, folder string, stat
 		status.say(err.Error())
 		return nil
 	case !detached && ctx.Err() != nil:
-		return fmt.Errorf("interrupted: finished trials are kept in %s, and the same command goes on from there", folder)
+		return fmt.Errorf("interrupted: finished trials are kept in %s, and the same command goes on from there",
+			folder)
 	}
 	return err
 }

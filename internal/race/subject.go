@@ -47,7 +47,8 @@ func (lab *Lab) Classifies() bool { return lab.Network() != nil && lab.Train.Set
 func (lab *Lab) CheckMetric(metric Column) error {
 	switch {
 	case metric != Objective && lab.Val == nil:
-		return specError(fmt.Errorf("the metric %s needs validation rows: give --validation 0.2 or --val-data FILE", metric))
+		return specError(fmt.Errorf("the metric %s needs validation rows: give --validation 0.2 or --val-data FILE",
+			metric))
 	case metric == ValAccuracy && !lab.Classifies():
 		return specError(fmt.Errorf("the metric %s needs a model with classes: choose %s", metric, ValLoss))
 	}

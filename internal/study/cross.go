@@ -42,19 +42,22 @@ func cross(top table, tables []table, overrides map[string]string, flags Flags) 
 				choices = slices.Collect(slices.Chunk(e.values, 1))
 			}
 			if len(all)+len(cases)*len(choices) > MaxProblems {
-				return nil, faultAt(t.line, "with this one's lists crossed, there are over %s problems: give fewer values", format.Count(MaxProblems))
+				return nil, faultAt(t.line, "with this one's lists crossed, there are over %s problems: give "+
+					"fewer values", format.Count(MaxProblems))
 			}
 			var longer []crossed
 			for _, c := range cases {
 				for _, values := range choices {
-					longer = append(longer, crossed{name, append(slices.Clip(c.settings), entry{e.key, values, e.line}), t.line})
+					longer = append(longer,
+						crossed{name, append(slices.Clip(c.settings), entry{e.key, values, e.line}), t.line})
 				}
 			}
 			cases = longer
 		}
 		for _, c := range cases {
 			if first, twice := lines[c.folder()]; twice {
-				return nil, faultAt(t.line, `the problem %s comes twice, first from line %d: name each, or write layers as hidden = "8,8", since lists are crossed`,
+				return nil, faultAt(t.line, `the problem %s comes twice, first from line %d: name each, or `+
+					`write layers as hidden = "8,8", since lists are crossed`,
 					format.PlainText(c.base()), first)
 			}
 			lines[c.folder()] = t.line
@@ -83,7 +86,11 @@ func (c crossed) value(key string) string {
 
 // base is what the problem is called, before it is told from others.
 func (c crossed) base() string {
-	return cmp.Or(c.name, shortPath(cmp.Or(c.value("data"), c.value("problem"), c.value("config"), "demo")))
+	data, own := shortPath(c.value("data")), shortPath(c.value("problem"))
+	if data != "" && own != "" {
+		return cmp.Or(c.name, own+" with "+data)
+	}
+	return cmp.Or(c.name, data, own, shortPath(c.value("config")), "demo")
 }
 
 func shortPath(value string) string { return value[strings.LastIndexAny(value, `/\`)+1:] }
@@ -125,7 +132,9 @@ func caseNames(cases []crossed) []string {
 			if !slices.ContainsFunc(group, func(i int) bool { return cases[i].value(key) != first }) {
 				continue
 			}
-			asPowers := slices.ContainsFunc(group, func(i int) bool { return strings.Contains(cases[i].value(key), "e-") })
+			asPowers := slices.ContainsFunc(group, func(i int) bool {
+				return strings.Contains(cases[i].value(key), "e-")
+			})
 			for _, i := range group {
 				names[i] += trait(key, cases[i], asPowers)
 			}

@@ -36,7 +36,8 @@ func Suites() (all []Suite) {
 	for _, entry := range entries {
 		text, _ := suites.ReadFile("suites/" + entry.Name())
 		first, _, _ := strings.Cut(string(text), "\n")
-		all = append(all, Suite{strings.TrimSuffix(entry.Name(), ".toml"), strings.TrimPrefix(first, "# "), string(text)})
+		all = append(all,
+			Suite{strings.TrimSuffix(entry.Name(), ".toml"), strings.TrimPrefix(first, "# "), string(text)})
 	}
 	return all
 }
@@ -49,7 +50,8 @@ func LookupSuite(name string) (Suite, error) {
 			return suite, nil
 		}
 	}
-	return Suite{}, fmt.Errorf("%q is neither a study's file nor a built-in one: those are %s", name, strings.Join(names, " and "))
+	return Suite{}, fmt.Errorf("%q is neither a study's file nor a built-in one: those are %s",
+		name, strings.Join(names, " and "))
 }
 
 func readText(nameOrPath string) ([]byte, error) {
@@ -64,7 +66,8 @@ func readText(nameOrPath string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)),
+		maxFileBytes+1))
 	if len(text) > maxFileBytes {
 		return nil, fmt.Errorf("%s is over the limit of %d MB", nameOrPath, maxFileBytes>>20)
 	}
@@ -129,7 +132,8 @@ func parse(text []byte) ([]table, error) {
 		case expression.Kind != unstable.KeyValue, len(tables) == 1 && key == "problem":
 			return nil, faultAt(line, "a study has no %q here: start each problem with the line [[problem]]", key)
 		case len(parts) > 1:
-			return nil, faultAt(line, `unknown key %q: a method's values go in the grid, as in grid = ["momentum.beta=0.5..0.99"]`, key)
+			return nil, faultAt(line,
+				`unknown key %q: a method's values go in the grid, as in grid = ["momentum.beta=0.5..0.99"]`, key)
 		default:
 			texts, ok := textsOf(values[key])
 			if !ok {

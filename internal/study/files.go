@@ -77,7 +77,8 @@ func unsuitedRow(lane Lane, why string) (row []string) {
 
 func (r *Result) summaryRows() [][]string {
 	rows := [][]string{{
-		"lane", "method", "label", "name", "problems", "solved", "wins", "score", "seconds_score", "failed", "unsuited", "tied_with",
+		"lane", "method", "label", "name", "problems", "solved", "wins", "score", "seconds_score",
+		"failed", "unsuited", "tied_with",
 	}}
 	for _, m := range r.Ranked() {
 		var tied []string
@@ -85,7 +86,8 @@ func (r *Result) summaryRows() [][]string {
 			tied = append(tied, strconv.Itoa(other.Number))
 		}
 		rows = append(rows, []string{
-			strconv.Itoa(m.Number), sheet.Text(m.Settings.Method().Name), sheet.Text(m.Settings.Label()), sheet.Text(m.Name),
+			strconv.Itoa(m.Number), sheet.Text(m.Settings.Method().Name), sheet.Text(m.Settings.Label()),
+			sheet.Text(m.Name),
 			strconv.Itoa(len(r.Contests)), strconv.Itoa(m.Work.Solved()), strconv.Itoa(m.Work.Wins()),
 			export.Cell(m.Work.Score()), export.Cell(m.Time.Score()),
 			strconv.Itoa(m.Failed), strconv.Itoa(m.Unsuited), strings.Join(tied, " "),
@@ -128,7 +130,9 @@ func ReadSaved(folder string) (*Saved, error) {
 		if lane < 1 {
 			row.Refuse("lane", "and lanes count from 1")
 		}
-		at, found := slices.BinarySearchFunc(saved.Profiles, lane, func(p Profile, lane int) int { return cmp.Compare(p.Lane, lane) })
+		at, found := slices.BinarySearchFunc(saved.Profiles, lane, func(p Profile, lane int) int {
+			return cmp.Compare(p.Lane, lane)
+		})
 		if !found {
 			saved.Profiles = slices.Insert(saved.Profiles, at, Profile{Lane: lane, Name: row.Text("name")})
 		}

@@ -18,7 +18,8 @@ func (r *Result) latex() string {
 	epochs := r.Epochs()
 	text := "% The tables of an sgdtui study. \\input this file; it needs no package.\n"
 	text += r.floats(epochs, "study", slices.Concat(r.Protocol(), []string{
-		"Bold marks the least, and † any that the seeds do not separate from it.", epochs.Legend, r.Verdict(), r.edges(),
+		"Bold marks the least, and † any that the seeds do not separate from it.",
+		epochs.Legend, r.Verdict(), r.edges(),
 	}))
 	if test := r.Test(); test.Rows != nil {
 		text += r.floats(test, "study-test", []string{test.Legend})

@@ -37,20 +37,22 @@ func (r *Result) Protocol() []string {
 	if budgets = slices.Compact(budgets); len(budgets) == 1 {
 		budget = ", within " + budgets[0]
 	}
-	lines := []string{fmt.Sprintf("On each problem every method was tuned for the target%s, with equal effort on %s seeds. "+
-		"Each number is the median of as many fresh seeds.", budget, count)}
+	lines := []string{fmt.Sprintf("On each problem every method was tuned for the target%s, with equal "+
+		"effort on %s seeds. Each number is the median of as many fresh seeds.", budget, count)}
 	rule := fmt.Sprintf("set as in AlgoPerf: the median over seeds of what the best baseline (of %s) reaches, "+
 		"when tuned on three quarters of the budget.", andList(baselines))
 	switch {
 	case chosen == len(r.Contests):
 		lines = append(lines, "Each target is "+rule)
 	case chosen > 0:
-		lines = append(lines, fmt.Sprintf("On %s the study names no target, so it is %s", format.Counted(chosen, "problem"), rule))
+		lines = append(lines,
+			fmt.Sprintf("On %s the study names no target, so it is %s", format.Counted(chosen, "problem"), rule))
 	case untargeted == 0:
 		lines = append(lines, "The targets were fixed before any run.")
 	}
 	if untargeted > 0 {
-		lines = append(lines, fmt.Sprintf("On %s every baseline failed, so the other methods were tuned for their end.", format.Counted(untargeted, "problem")))
+		lines = append(lines, fmt.Sprintf("On %s every baseline failed, so the other methods were tuned for their end.",
+			format.Counted(untargeted, "problem")))
 	}
 	return lines
 }
@@ -82,7 +84,8 @@ func (r *Result) Verdict() string {
 	case len(r.Pairs):
 		return "By " + test + ", " + strings.Join(clauses, "; ") + "."
 	}
-	return "By " + test + ", " + strings.Join(clauses, "; ") + ". These problems and seeds cannot separate any other pair."
+	return "By " + test + ", " + strings.Join(clauses, "; ") +
+		". These problems and seeds cannot separate any other pair."
 }
 
 func andList(items []string) string {
@@ -98,7 +101,8 @@ func (r *Result) Cautions() []string {
 	return r.gather(func(c Contest) (notes []string) {
 		for _, m := range r.Methods {
 			if why := c.Unsuited[m.Number]; why != "" {
-				reason, _, _ := strings.Cut(strings.TrimPrefix(why, fmt.Sprintf("lane %d: ", m.Number)), ": ") // without the remedy
+				// Without the remedy.
+				reason, _, _ := strings.Cut(strings.TrimPrefix(why, fmt.Sprintf("lane %d: ", m.Number)), ": ")
 				notes = append(notes, reason)
 			}
 		}
@@ -129,7 +133,8 @@ func (r *Result) Faults() (faults []string, failed bool) {
 			}
 		}
 		if count > 0 {
-			faults = append(faults, fmt.Sprintf("%s stopped in %s, as %s", m.Name, format.Counted(count, "trial"), last))
+			faults = append(faults,
+				fmt.Sprintf("%s stopped in %s, as %s", m.Name, format.Counted(count, "trial"), last))
 		}
 	}
 	return faults, failed

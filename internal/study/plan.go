@@ -85,7 +85,8 @@ func (s *Study) located(err error) error {
 }
 
 func (s *Study) fill(top table, problems []table, flags Flags, more Additions) error {
-	if version := top.take("version"); version.key != "" && !slices.Equal(version.values, []string{fmt.Sprint(FormatVersion)}) {
+	version := top.take("version")
+	if version.key != "" && !slices.Equal(version.values, []string{fmt.Sprint(FormatVersion)}) {
 		return faultAt(version.line, "this sgdtui reads studies of version %d: update sgdtui", FormatVersion)
 	}
 	methods := top.take("methods")
@@ -95,7 +96,8 @@ func (s *Study) fill(top table, problems []table, flags Flags, more Additions) e
 		}
 	}
 	if len(problems) == 0 {
-		return faultAt(1, "there is no problem: start each with the line [[problem]], as sgdtui list studies convex does")
+		return faultAt(1,
+			"there is no problem: start each with the line [[problem]], as sgdtui list studies convex does")
 	}
 	if err := s.addLanes(methods, more.Methods); err != nil {
 		return err
@@ -124,11 +126,13 @@ func (t table) checkKeys(flags Flags, isProblem bool) error {
 			return faultAt(e.line, "a name is one text, under a [[problem]]")
 		case e.key == "name":
 		case e.key == "method" || e.key == "methods":
-			return faultAt(e.line, `every problem has the same methods: list them at the top, as in methods = ["sgd", "saga"]`)
+			return faultAt(e.line,
+				`every problem has the same methods: list them at the top, as in methods = ["sgd", "saga"]`)
 		case !known && dashed:
 			return faultAt(e.line, "unknown key %q: did you mean %s?", e.key, strings.ReplaceAll(e.key, "_", "-"))
 		case !known:
-			return faultAt(e.line, "unknown key %q: the keys are the flags that describe a sweep; see sgdtui sweep --help", e.key)
+			return faultAt(e.line,
+				"unknown key %q: the keys are the flags that describe a sweep; see sgdtui sweep --help", e.key)
 		case len(e.values) == 0 && !list:
 			return faultAt(e.line, "the list of %s is empty, which leaves no problem", e.key)
 		}
@@ -161,7 +165,8 @@ func (s *Study) addLanes(listed entry, added []string) error {
 		identities = append(identities, naming.IdentityOf(number, settings.Without("step")))
 	}
 	if len(s.Lanes) == 0 || len(s.Lanes) > race.MaxLanes {
-		return faultAt(max(listed.line, 1), `a study takes 1 to %d methods: give methods = ["sgd", "saga"] at the top, or -m`, race.MaxLanes)
+		return faultAt(max(listed.line, 1),
+			`a study takes 1 to %d methods: give methods = ["sgd", "saga"] at the top, or -m`, race.MaxLanes)
 	}
 	names := naming.Names(identities)
 	for i, name := range names {
@@ -217,7 +222,8 @@ func (s *Study) withPath(key, value string) (string, error) {
 	}
 	path := race.PathFrom(race.FolderOf(s.path), value)
 	if _, err := os.Stat(path); err != nil {
-		return "", fmt.Errorf("there is no file %s for %s; paths start in the study's folder", format.ShellWord(path), key)
+		return "", fmt.Errorf("there is no file %s for %s; paths start in the study's folder",
+			format.ShellWord(path), key)
 	}
 	return path, nil
 }

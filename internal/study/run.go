@@ -83,7 +83,8 @@ func (s *Study) checkFolder(folder string) error {
 		if _, err := os.Lstat(path); err != nil {
 			continue
 		} else if isNew {
-			return &race.SpecError{Err: fmt.Errorf("%s would be overwritten, and is not from a study: give another --out", path)}
+			return &race.SpecError{Err: fmt.Errorf("%s would be overwritten, and is not from a study: give "+
+				"another --out", path)}
 		}
 		outputs = append(outputs, output.Named{Flag: "--out", Path: path})
 	}
@@ -178,7 +179,9 @@ func (s *Session) setTargets(ctx context.Context, runner sweep.Runner) error {
 		if t.sweep == nil || t.plan.Reach != nil {
 			continue
 		}
-		hasBaseline := slices.ContainsFunc(s.Lanes, func(l Lane) bool { return l.Baseline && t.Unsuited[l.Number] == "" })
+		hasBaseline := slices.ContainsFunc(s.Lanes, func(l Lane) bool {
+			return l.Baseline && t.Unsuited[l.Number] == ""
+		})
 		pilot, err := t.sweep.Pilot(func(lane int) bool { return s.Lanes[lane-1].Baseline || !hasBaseline })
 		if err != nil {
 			return err
@@ -194,7 +197,9 @@ func (s *Session) setTargets(ctx context.Context, runner sweep.Runner) error {
 	return err
 }
 
-func (s *Session) series(ctx context.Context, runner sweep.Runner, purpose string, sweeps []*sweep.Sweep) ([]*sweep.Outcome, error) {
+func (s *Session) series(
+	ctx context.Context, runner sweep.Runner, purpose string, sweeps []*sweep.Sweep,
+) ([]*sweep.Outcome, error) {
 	progress := func(doing string, share float64) { s.progress(purpose+": "+doing, share) }
 	outcomes, err := sweep.Series{Sweeps: sweeps, Folder: s.folder, Progress: progress}.Run(ctx, runner)
 	if err != nil {

@@ -43,7 +43,8 @@ func (c Contest) standing(lane int) *sweep.Standing {
 	if c.Unsuited[lane] != "" {
 		return nil
 	}
-	return &c.Outcome.Standings[slices.IndexFunc(c.Outcome.Standings, func(s sweep.Standing) bool { return s.Lane == lane })]
+	at := slices.IndexFunc(c.Outcome.Standings, func(s sweep.Standing) bool { return s.Lane == lane })
+	return &c.Outcome.Standings[at]
 }
 
 // work is the epochs and the seconds that a lane needed to reach the target; +Inf if it did not, for whatever reason.

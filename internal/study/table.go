@@ -74,7 +74,9 @@ func (r *Result) best(name string, number func(*Method) float64, show func(float
 	for i := range r.Methods {
 		highest = max(highest, number(&r.Methods[i]))
 	}
-	return r.row(name, "", func(m *Method) Cell { return Cell{Text: show(number(m)), Best: number(m) == highest && highest > 0} })
+	return r.row(name, "", func(m *Method) Cell {
+		return Cell{Text: show(number(m)), Best: number(m) == highest && highest > 0}
+	})
 }
 
 func twoDecimals(x float64) string { return strconv.FormatFloat(x, 'f', 2, 64) }
@@ -100,14 +102,16 @@ func (r *Result) Epochs() Table {
 		}))
 	}
 	t.Summary = []Row{
-		r.best(fmt.Sprint("solved, of ", len(r.Contests)), func(m *Method) float64 { return float64(m.Work.Solved()) }, format.Count),
+		r.best(fmt.Sprint("solved, of ", len(r.Contests)), func(m *Method) float64 { return float64(m.Work.Solved()) },
+			format.Count),
 		r.best("wins", func(m *Method) float64 { return float64(m.Work.Wins()) }, format.Count),
 		r.best("score", func(m *Method) float64 { return m.Work.Score() }, twoDecimals),
 	}
 	if goal := t.takeCommonAside(); goal != "" {
 		t.Title = "Epochs to " + goal
 	}
-	t.Legend = t.words() + fmt.Sprintf("The score is the area under the performance profile from 1 to %d times the least work.", scoredRatio)
+	t.Legend = t.words() + fmt.Sprintf("The score is the area under the performance profile from 1 to %d "+
+		"times the least work.", scoredRatio)
 	return t
 }
 
@@ -145,7 +149,9 @@ func (r *Result) Seconds() Table {
 	t := Table{Title: "Milliseconds to the target", Legend: race.SecondsCaveat}
 	milliseconds := func(s *sweep.Standing) float64 { return 1000 * s.SecondsToTarget }
 	for p, c := range r.Contests {
-		t.Rows = append(t.Rows, r.row(c.Name, "", func(m *Method) Cell { return c.cell(m.Number, milliseconds, tenths, m.Time.Ratios[p] == 1) }))
+		t.Rows = append(t.Rows, r.row(c.Name, "", func(m *Method) Cell {
+			return c.cell(m.Number, milliseconds, tenths, m.Time.Ratios[p] == 1)
+		}))
 	}
 	t.Summary = []Row{r.best("score", func(m *Method) float64 { return m.Time.Score() }, twoDecimals)}
 	return t
@@ -155,22 +161,28 @@ func (r *Result) Seconds() Table {
 func (r *Result) Test() Table {
 	t := Table{
 		Title: "On the test rows", Aside: "measure",
-		Legend: "Each is the mean over the fresh seeds at the budget's end, with the settings that were tuned for the target. No choice saw these rows.",
+		Legend: "Each is the mean over the fresh seeds at the budget's end, with the settings that were " +
+			"tuned for the target. No choice saw these rows.",
 	}
 	for _, c := range r.Contests {
 		if c.Outcome == nil {
 			continue
 		}
 		has := func(number func(*sweep.Standing) float64) bool {
-			return slices.ContainsFunc(c.Outcome.Standings, func(s sweep.Standing) bool { return !math.IsNaN(number(&s)) })
+			return slices.ContainsFunc(c.Outcome.Standings, func(s sweep.Standing) bool {
+				return !math.IsNaN(number(&s))
+			})
 		}
-		measure, show, number := "accuracy", format.Percent, func(s *sweep.Standing) float64 { return s.TestAccuracy.Mean }
+		measure, show := "accuracy", format.Percent
+		number := func(s *sweep.Standing) float64 { return s.TestAccuracy.Mean }
 		if !has(number) {
 			measure, number = "loss", func(s *sweep.Standing) float64 { return s.TestLoss.Mean }
 			show = func(x float64) string { return format.Padded(x, 3) }
 		}
 		if has(number) {
-			t.Rows = append(t.Rows, r.row(c.Name, measure, func(m *Method) Cell { return c.cell(m.Number, number, show, false) }))
+			t.Rows = append(t.Rows, r.row(c.Name, measure, func(m *Method) Cell {
+				return c.cell(m.Number, number, show, false)
+			}))
 		}
 	}
 	if measure := t.takeCommonAside(); measure != "" {

@@ -188,7 +188,8 @@ func (w *watch) submit(ctx context.Context) error {
 		w.fruitless = 0
 	}
 	if w.fruitless == maxFruitless {
-		return fmt.Errorf("%d Slurm jobs in a row finished none of the %d trials left; %s", maxFruitless, left, w.lastWords())
+		return fmt.Errorf("%d Slurm jobs in a row finished none of the %d trials left; %s",
+			maxFruitless, left, w.lastWords())
 	}
 	limit, err := slurm.ArrayLimit(ctx, slurm.Clusters(w.Options))
 	if slurm.IsSilence(err) {

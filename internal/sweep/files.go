@@ -115,16 +115,20 @@ func (o *Outcome) RankingRows() [][]string {
 		row = append(row, textCells(s.Settings, kernels, s.Fault)...)
 		row = append(row, string(o.Metric), strings.Join(s.Edges, " "))
 		rows = append(rows, append(row, cells(o.Reach, s.SecondsToTarget,
-			s.TestLoss.Mean, s.TestLoss.Low, s.TestLoss.High, s.TestAccuracy.Mean, s.TestAccuracy.Low, s.TestAccuracy.High)...))
+			s.TestLoss.Mean, s.TestLoss.Low, s.TestLoss.High,
+			s.TestAccuracy.Mean, s.TestAccuracy.Low, s.TestAccuracy.High)...))
 	}
 	return rows
 }
 
 // curveRows is the judged runs at their checkpoints, in the columns of a race's rows.
 func (o *Outcome) curveRows() [][]string {
-	rows := [][]string{{"lane", "method", "label", "seed", "iteration", "grad_evals", "epochs", "seconds", "objective", "gap",
-		"val_loss", "val_accuracy", "event"}}
-	for _, s := range slices.SortedFunc(slices.Values(o.Standings), func(a, b Standing) int { return a.Lane - b.Lane }) {
+	rows := [][]string{{
+		"lane", "method", "label", "seed", "iteration", "grad_evals", "epochs", "seconds",
+		"objective", "gap", "val_loss", "val_accuracy", "event",
+	}}
+	byLane := func(a, b Standing) int { return a.Lane - b.Lane }
+	for _, s := range slices.SortedFunc(slices.Values(o.Standings), byLane) {
 		lane := []string{strconv.Itoa(s.Lane), sheet.Text(s.Settings.Method().Name), sheet.Text(o.paperName(s))}
 		for _, r := range s.results {
 			for i, iteration := range r.Steps {
@@ -144,7 +148,8 @@ func (o *Outcome) curveRows() [][]string {
 				}
 				numbers := cells(float64(iteration), r.Evals[i], r.Evals[i]/float64(o.Samples), r.Times[i],
 					r.Objectives[i], o.Gap(r.Objectives[i]), valLoss, accuracy)
-				rows = append(rows, slices.Concat(lane, []string{strconv.FormatInt(r.Seed, 10)}, numbers, []string{event}))
+				rows = append(rows,
+					slices.Concat(lane, []string{strconv.FormatInt(r.Seed, 10)}, numbers, []string{event}))
 			}
 		}
 	}

@@ -179,7 +179,8 @@ func TestNumbersAreShownToThePrecisionThatTheyHave(t *testing.T) {
 		{1e-9, 0, 2.1e-9}:               {"1.00e-9 ±1.1e-9", `$1.00{\cdot}10^{-9} \pm 1.1{\cdot}10^{-9}$`},
 	} {
 		o := &Outcome{Standings: []Standing{{Gap: e}}}
-		if got := o.withIntervals(func(s Standing) Estimate { return s.Gap })(o.Standings[0]); got != want[0] || latex.Numbers(got) != want[1] {
+		got := o.withIntervals(func(s Standing) Estimate { return s.Gap })(o.Standings[0])
+		if got != want[0] || latex.Numbers(got) != want[1] {
 			t.Errorf("%v is shown as %s and %s", e, got, latex.Numbers(got))
 		}
 	}

@@ -52,8 +52,10 @@ func parseAxis(text string) (Axis, error) {
 	if from, to, isRange := strings.Cut(values, ".."); isRange {
 		low, lowErr := strconv.ParseFloat(strings.TrimSpace(from), 64)
 		high, highErr := strconv.ParseFloat(strings.TrimSpace(to), 64)
-		if lowErr != nil || highErr != nil || !(low < high) || !number.IsFinite(high-low) || strings.HasPrefix(to, ".") {
-			return axis, wrongCall("the grid %q is not KEY=LOW..HIGH: give two numbers, the smaller first, as in beta=0.5..0.99", text)
+		if lowErr != nil || highErr != nil || !(low < high) || !number.IsFinite(high-low) ||
+			strings.HasPrefix(to, ".") {
+			return axis, wrongCall("the grid %q is not KEY=LOW..HIGH: give two numbers, the smaller first, "+
+				"as in beta=0.5..0.99", text)
 		}
 		axis.Range, values = []float64{low, high}, ""
 	}
@@ -63,7 +65,8 @@ func parseAxis(text string) (Axis, error) {
 		}
 	}
 	if axis.Key == "" || axis.Values == nil && axis.Range == nil {
-		return axis, wrongCall("the grid %q is not KEY=V1,V2: give one such as batch=1,10,100 or momentum.beta=0.5..0.99", text)
+		return axis, wrongCall("the grid %q is not KEY=V1,V2: give one such as batch=1,10,100 or "+
+			"momentum.beta=0.5..0.99", text)
 	}
 	return axis, nil
 }
@@ -160,13 +163,17 @@ func (g Grid) Check(lanes []solvers.Settings) error {
 		}
 		switch {
 		case options == nil:
-			return wrongCall("the grid names the method %q, which is not among these: %s", axis.Method, strings.Join(methods, ", "))
+			return wrongCall("the grid names the method %q, which is not among these: %s",
+				axis.Method, strings.Join(methods, ", "))
 		case !slices.Contains(options, axis.Key) && axis.Method != "":
-			return wrongCall("%s has no option %q: the grid can vary its %s", axis.Method, axis.Key, strings.Join(options, ", "))
+			return wrongCall("%s has no option %q: the grid can vary its %s",
+				axis.Method, axis.Key, strings.Join(options, ", "))
 		case !slices.Contains(options, axis.Key):
-			return wrongCall("no method in this sweep has the option %q: the grid can vary %s", axis.Key, strings.Join(options, ", "))
+			return wrongCall("no method in this sweep has the option %q: the grid can vary %s",
+				axis.Key, strings.Join(options, ", "))
 		case !slices.ContainsFunc(useful, func(a Axis) bool { return a.name() == axis.name() }):
-			return wrongCall("the grid would vary nothing: every lane that has %s names its own, and keeps it", axis.name())
+			return wrongCall("the grid would vary nothing: every lane that has %s names its own, and keeps it",
+				axis.name())
 		}
 	}
 	for _, settings := range lanes {
@@ -201,7 +208,8 @@ func (a Axis) check(settings solvers.Settings) error {
 			return wrongCall("in the grid, %w", err)
 		}
 		if _, err := strconv.ParseFloat(value, 64); err != nil && a.Key == "step" {
-			return wrongCall("a grid of steps takes numbers, not %q: leave it out, and the sweep searches all steps", value)
+			return wrongCall("a grid of steps takes numbers, not %q: leave it out, and the sweep searches all steps",
+				value)
 		}
 		if slices.Contains(seen, varied.Text(a.Key)) {
 			return wrongCall("the grid gives %s=%s twice: leave one out", a.Key, varied.Text(a.Key))
@@ -219,7 +227,8 @@ func (g Grid) combinations(settings solvers.Settings) ([]solvers.Settings, error
 			continue
 		}
 		if len(variants)*len(axis.Values) > maxVariants {
-			return nil, wrongCall("the grid gives %s over %d combinations: vary fewer values", settings.Method().Name, maxVariants)
+			return nil, wrongCall("the grid gives %s over %d combinations: vary fewer values",
+				settings.Method().Name, maxVariants)
 		}
 		var next []solvers.Settings
 		for _, variant := range variants {
@@ -262,7 +271,8 @@ func (g Grid) edges(chosen solvers.Settings, tried []solvers.Settings) (keys []s
 		if option.Numbers.Whole {
 			nudge = 1
 		}
-		if above && !below && option.Numbers.Contains(value-nudge) || below && !above && option.Numbers.Contains(value+nudge) {
+		if above && !below && option.Numbers.Contains(value-nudge) ||
+			below && !above && option.Numbers.Contains(value+nudge) {
 			keys = append(keys, axis.Key)
 		}
 	}

@@ -15,7 +15,8 @@ func (o *Outcome) latex() []byte {
 	columns := slices.DeleteFunc(o.columns(), func(c column) bool { return c.paperTitle == "" })
 	var alignment, titles []string
 	for _, c := range columns {
-		alignment, titles = append(alignment, map[bool]string{true: "l", false: "r"}[c.isText]), append(titles, latex.Text(c.paperTitle))
+		alignment = append(alignment, map[bool]string{true: "l", false: "r"}[c.isText])
+		titles = append(titles, latex.Text(c.paperTitle))
 	}
 	var rows [][]string
 	for _, s := range o.Standings {
@@ -32,7 +33,8 @@ func (o *Outcome) latex() []byte {
 		}
 		rows = append(rows, cells)
 	}
-	table := latex.Table{Alignment: strings.Join(alignment, ""), Groups: [][][]string{{titles}, rows}, Caption: o.caption()}
+	table := latex.Table{Alignment: strings.Join(alignment, ""), Groups: [][][]string{{titles}, rows},
+		Caption: o.caption()}
 	return fmt.Append([]byte("% The ranking of an sgdtui sweep. \\input this file; it needs no package.\n"), table)
 }
 
@@ -60,7 +62,8 @@ func paperSetting(s Standing) string {
 }
 
 func (o *Outcome) caption() string {
-	opening := fmt.Sprintf("Methods on %s after %s, ranked by %s. %s", o.Winners.Title(), o.Budget(), o.RankedBy(), o.Seeds())
+	opening := fmt.Sprintf("Methods on %s after %s, ranked by %s. %s",
+		o.Winners.Title(), o.Budget(), o.RankedBy(), o.Seeds())
 	legend := latex.Prose(strings.Join(o.Legend(), " "))
 	var closing []string
 	if slices.ContainsFunc(o.Standings, func(s Standing) bool { return s.Verdict() == Tie }) {

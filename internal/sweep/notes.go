@@ -134,10 +134,12 @@ func (o *Outcome) tuningCautions() (cautions []string) {
 			cautions = append(cautions, fmt.Sprintf("every step gave %s the same result, so the one shown means nothing", s.Name()))
 		}
 		for i := 0; i < len(s.Edges) && s.Rank > 0; i++ {
-			cautions = append(cautions, fmt.Sprintf("the %s of %s is on the edge of those tried, and one beyond it may be better", s.Edges[i], s.Name()))
+			cautions = append(cautions, fmt.Sprintf("the %s of %s is on the edge of those tried, and one "+
+				"beyond it may be better", s.Edges[i], s.Name()))
 		}
 		if s.Untuned() && len(o.Standings) > 1 {
-			cautions = append(cautions, fmt.Sprintf("%s has no step or other open number to tune, so it needed fewer runs", s.Name()))
+			cautions = append(cautions,
+				fmt.Sprintf("%s has no step or other open number to tune, so it needed fewer runs", s.Name()))
 		}
 	}
 	listsSteps := slices.ContainsFunc(o.grid, func(a Axis) bool { return a.Key == "step" && a.Values != nil })
@@ -161,8 +163,9 @@ func (o *Outcome) SharedKeys() (cautions []string) {
 			}
 		}
 		if slices.Sort(methods); axis.Method == "" && len(methods) > 1 {
-			cautions = append(cautions, fmt.Sprintf("the grid gives %s the same values of %s; %s.%[2]s would be for one alone",
-				strings.Join(methods, " and "), axis.Key, methods[0]))
+			cautions = append(cautions,
+				fmt.Sprintf("the grid gives %s the same values of %s; %s.%[2]s would be for one alone",
+					strings.Join(methods, " and "), axis.Key, methods[0]))
 		}
 	}
 	return cautions

@@ -133,7 +133,8 @@ func checkLanes(lab *race.Lab, spec race.Spec) error {
 // asked is the race to prepare.
 func (p Plan) asked() race.Spec {
 	asked := p.Race.Restarted()
-	asked.Seeds = 1                      // trials run a few at a time, so they need not all fit in memory as a race's runs must
+	// Trials run a few at a time, so they need not all fit in memory as a race's runs must.
+	asked.Seeds = 1
 	asked.GapEpochs = 0                  // a sweep's many runs are worth a whole search for the optimum
 	asked.Step = cmp.Or(asked.Step, "1") // the search has no use for automatic steps
 	return asked

@@ -15,7 +15,8 @@ import (
 func sunkenPlan(t *testing.T, least string) Plan {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "bowl.star")
-	text := least + "\ndef start(p):\n    return vector([1, 1])\ndef loss(w, p):\n    return w[0]*w[0] + 2*w[1]*w[1] - 5\n"
+	text := least +
+		"\ndef start(p):\n    return vector([1, 1])\ndef loss(w, p):\n    return w[0]*w[0] + 2*w[1]*w[1] - 5\n"
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +60,8 @@ func TestATargetMayBeNegativeButNoGapMay(t *testing.T) {
 		t.Errorf("the ranking is %q", o.summary())
 	}
 	plan.Race = sunkenPlan(t, "least = -5").Race
-	if _, err := tryPlan(t.Context(), plan, Local{}); err == nil || !strings.Contains(err.Error(), "--reach cannot be") {
+	_, err := tryPlan(t.Context(), plan, Local{})
+	if err == nil || !strings.Contains(err.Error(), "--reach cannot be") {
 		t.Errorf("with a least value: %v", err)
 	}
 }

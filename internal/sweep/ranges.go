@@ -36,7 +36,8 @@ func (g Grid) scatter(settings solvers.Settings, count int) (variants []solvers.
 		variant := settings
 		for i, axis := range g {
 			option, _ := settings.Method().Option(axis.Key)
-			value := engine.FormatNumber(valueAt(shares.At(point, i), axis.Range[0], axis.Range[1], option.Numbers.Whole))
+			value := engine.FormatNumber(valueAt(shares.At(point, i), axis.Range[0], axis.Range[1],
+				option.Numbers.Whole))
 			if point == 0 && axis.usual != "" {
 				value = axis.usual
 			}
@@ -83,7 +84,8 @@ func valueAt(share, low, high float64, whole bool) float64 {
 func (g Grid) withOwnRanges(settings solvers.Settings) Grid {
 	for _, option := range settings.Method().Options {
 		usual := settings.Number(option.Name)
-		if option.IsCommon() || option.Numbers == nil || !(usual > 0) || settings.IsSet(option.Name) || g.has(option.Name) {
+		if option.IsCommon() || option.Numbers == nil || !(usual > 0) || settings.IsSet(option.Name) ||
+			g.has(option.Name) {
 			continue
 		}
 		low, high := reachFrom(option, usual, 1.0/8), reachFrom(option, usual, 8)

@@ -28,7 +28,10 @@ func TestARangeHasTheScaleThatSuitsIt(t *testing.T) {
 		low, high float64
 		whole     bool
 		middle    float64
-	}{{1e-6, 1e-2, false, 1e-4}, {0.9, 0.999, false, 0.99}, {0.2, 0.6, false, 0.4}, {1, 100, true, 10}, {2, 6, true, 4}} {
+	}{
+		{1e-6, 1e-2, false, 1e-4}, {0.9, 0.999, false, 0.99}, {0.2, 0.6, false, 0.4},
+		{1, 100, true, 10}, {2, 6, true, 4},
+	} {
 		if got := valueAt(0.5, c.low, c.high, c.whole); got != c.middle {
 			t.Errorf("halfway from %g to %g is %g, want %g", c.low, c.high, got, c.middle)
 		}

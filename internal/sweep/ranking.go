@@ -200,7 +200,8 @@ func (o *Outcome) overfitters() (winners []Standing, best Standing) {
 	}
 	slices.SortStableFunc(ranked, func(a, b Standing) int { return cmp.Compare(a.ValLoss.Mean, b.ValLoss.Mean) })
 	for _, s := range slices.Backward(ranked[len(ranked)/2:]) {
-		if s.Rank == 1 && !clearlyAbove(s.Objective, o.Standings[0].Objective) && clearlyAbove(s.ValLoss, ranked[0].ValLoss) {
+		if s.Rank == 1 && !clearlyAbove(s.Objective, o.Standings[0].Objective) &&
+			clearlyAbove(s.ValLoss, ranked[0].ValLoss) {
 			winners = append(winners, s)
 		}
 	}

@@ -94,7 +94,7 @@ func TestSlurm(t *testing.T) {
 
 		output := attached.finish(t, 0)
 		expect(t, output, "attached to Slurm job "+job)
-		expect(t, output, `surveying: Slurm job \d+ reruns \d+ trial`)
+		expect(t, output, `trying the grid: Slurm job \d+ reruns \d+ trial`)
 		sameFiles(t, folder, local)
 	})
 
@@ -103,7 +103,7 @@ func TestSlurm(t *testing.T) {
 		launch(t, program, "study", file, "--out", local).finish(t, 0)
 		output := launch(t, program, "study", file, "--out", folder, "--slurm", "--tasks", "2").finish(t, 0)
 		// Each of three problems has two methods, with two steps and two schedules, on two seeds.
-		expect(t, output, `^surveying: Slurm job \d+ runs 48 trials in 2 tasks\n(.*\n)*judging.* runs 12 trials`)
+		expect(t, output, `^trying the grid: Slurm job \d+ runs 48 trials in 2 tasks\n(.*\n)*judging.* runs 12 trials`)
 		sameStudies(t, folder, local)
 	})
 

@@ -59,9 +59,15 @@ func (o *Outcome) columns() []column {
 		}},
 		{title: "val_loss", paperTitle: "val. loss", cell: o.withIntervals(func(s Standing) Estimate { return s.ValLoss })},
 		{title: "val_rmse", paperTitle: "val. RMSE", cell: o.withIntervals(func(s Standing) Estimate { return s.ValRMSE })},
-		{title: "val_accuracy", paperTitle: paperAccuracy, cell: func(s Standing) string { return percentWithInterval(s.ValAccuracy) }},
-		{title: "test_loss", paperTitle: "test loss", cell: o.withIntervals(func(s Standing) Estimate { return s.TestLoss })},
-		{title: "test_accuracy", paperTitle: "test accuracy", cell: func(s Standing) string { return percentWithInterval(s.TestAccuracy) }},
+		{title: "val_accuracy", paperTitle: paperAccuracy, cell: func(s Standing) string {
+			return percentWithInterval(s.ValAccuracy)
+		}},
+		{title: "test_loss", paperTitle: "test loss", cell: o.withIntervals(func(s Standing) Estimate {
+			return s.TestLoss
+		})},
+		{title: "test_accuracy", paperTitle: "test accuracy", cell: func(s Standing) string {
+			return percentWithInterval(s.TestAccuracy)
+		}},
 		{title: "to target", paperTitle: "to target", cell: func(s Standing) string { return known(s.EpochsToTarget, format.Number) }},
 		{title: "seconds", cell: func(s Standing) string { return known(s.SecondsToTarget, twoDigits) }},
 		{title: "to converge", paperTitle: "to converge", cell: func(s Standing) string {

@@ -20,7 +20,9 @@ const pilotShare = 0.75
 func (s *Sweep) Pilot(isBaseline func(lane int) bool) (*Sweep, error) {
 	pilot := *s
 	pilot.reach = nil
-	pilot.spec.Lanes = slices.DeleteFunc(slices.Clone(s.spec.Lanes), func(l race.Lane) bool { return !isBaseline(l.Number) })
+	pilot.spec.Lanes = slices.DeleteFunc(slices.Clone(s.spec.Lanes), func(l race.Lane) bool {
+		return !isBaseline(l.Number)
+	})
 	pilot.grid, pilot.spec.LastLane = s.grid.Among(pilot.methods()), 0
 	pilot.spec.Epochs *= pilotShare
 	if s.spec.Iters != nil {
@@ -49,7 +51,7 @@ func (o *Outcome) BestReach() (float64, bool) {
 	case math.Abs(best) < o.nought():
 		return o.nought(), true
 	}
-	return roundedUp(best, 3), true
+	return roundedUp(best+math.Abs(best)*convergedWithin, 3), true // so that rounding does not decide
 }
 
 // roundedUp is the least number of so many digits that is x or more.

@@ -14,7 +14,7 @@ func designOptions(condition string) []Option {
 		{Name: "features", Default: "20", Summary: "number of features", lowest: 1, highest: 1000, whole: true},
 		{Name: "condition", Default: condition, Summary: "condition number of XᵀX/n, whose largest eigenvalue is 1", lowest: 1, highest: 1e12},
 		{Name: "rotate", Default: "1", Summary: "1 makes the conditioning a matter of correlation, 0 of feature scales", highest: 1, whole: true},
-		{Name: "lengths", Default: "0", Summary: "standard deviation of the log of a factor on each row, which disturbs the condition number", highest: 5},
+		{Name: "lengths", Default: "0", Summary: "deviation of the log of a factor on each row", highest: 5},
 	}
 }
 

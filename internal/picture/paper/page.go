@@ -45,8 +45,9 @@ func newPage(theme *themes.Theme, fontSize float64) *Page {
 
 func (p *Page) medium() picture.Medium {
 	return picture.Medium{
-		Theme: p.theme, Line: lineHeight * p.fontSize, Pen: 0.17 * p.fontSize, Grain: p.fontSize / 20, Captioned: p.captioned,
-		Width: func(text string) float64 { return sans.width(text) * p.fontSize },
+		Theme: p.theme, Line: lineHeight * p.fontSize, Pen: 0.17 * p.fontSize, Grain: p.fontSize / 20,
+		Captioned: p.captioned,
+		Width:     func(text string) float64 { return sans.width(text) * p.fontSize },
 	}
 }
 

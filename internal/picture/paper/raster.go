@@ -46,7 +46,8 @@ func (p *Page) Image(resolution float64) *image.RGBA {
 				faces[word.face], _ = opentype.NewFace(word.face.font(), &opentype.FaceOptions{Size: p.fontSize, DPI: resolution}) // it has no way to fail
 			}
 			at := fixed.Point26_6{X: fixed.Int26_6(64 * word.x * sheet.Scale), Y: fixed.I(int(math.Round((text.At.Y + baseline*p.fontSize) * sheet.Scale)))}
-			drawer := font.Drawer{Dst: onto, Src: image.NewUniform(withOpacity(p.ink(text.Color), 1)), Face: faces[word.face], Dot: at}
+			drawer := font.Drawer{Dst: onto, Src: image.NewUniform(withOpacity(p.ink(text.Color), 1)),
+				Face: faces[word.face], Dot: at}
 			drawer.DrawString(word.text)
 		}
 	}

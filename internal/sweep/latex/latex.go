@@ -78,16 +78,17 @@ func Numbers(cell string) string {
 // symbols are the characters that LaTeX would obey, join or misprint, and those that it knows by name.
 var symbols = func() map[rune]string {
 	symbols := map[rune]string{
-		'\\': `\textbackslash{}`, '~': `\textasciitilde{}`, '^': `\textasciicircum{}`, '<': `\textless{}`, '>': `\textgreater{}`,
-		'|': `\textbar{}`, '"': `\texttt{"}`, '`': `\textasciigrave{}`, '-': `-{}`, '–': `--`, '—': `---`, '[': `{[}`, ']': `{]}`,
-		'†': `$\dagger$`, '±': `$\pm$`, '≤': `$\le$`, '≥': `$\ge$`, '×': `$\times$`, '·': `$\cdot$`, '²': `$^2$`, '₁': `$_1$`, '₂': `$_2$`,
-		'ß': `\ss{}`, 'ø': `\o{}`, 'Ø': `\O{}`, 'æ': `\ae{}`, 'Æ': `\AE{}`, 'ł': `\l{}`, 'Ł': `\L{}`, '’': `'`, '“': "``", '”': `''`,
+		'\\': `\textbackslash{}`, '~': `\textasciitilde{}`, '^': `\textasciicircum{}`, '<': `\textless{}`,
+		'>': `\textgreater{}`, '|': `\textbar{}`, '"': `\texttt{"}`, '`': `\textasciigrave{}`, '-': `-{}`,
+		'–': `--`, '—': `---`, '[': `{[}`, ']': `{]}`, '†': `$\dagger$`, '±': `$\pm$`, '≤': `$\le$`, '≥': `$\ge$`,
+		'×': `$\times$`, '·': `$\cdot$`, '²': `$^2$`, '₁': `$_1$`, '₂': `$_2$`, 'ß': `\ss{}`, 'ø': `\o{}`,
+		'Ø': `\O{}`, 'æ': `\ae{}`, 'Æ': `\AE{}`, 'ł': `\l{}`, 'Ł': `\L{}`, '’': `'`, '“': "``", '”': `''`,
 	}
 	for _, r := range `#$%&_{}` {
 		symbols[r] = `\` + string(r)
 	}
-	names := strings.Fields(`alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega
-		Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega`)
+	names := strings.Fields(`alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho
+		sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega`)
 	for i, r := range []rune("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ") {
 		symbols[r] = `$\` + names[i] + `$`
 	}

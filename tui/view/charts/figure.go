@@ -80,7 +80,8 @@ func Figure(tables []*Table, o Options) (paper.Figure, error) {
 }
 
 // panels has one for each column, with all the entrants in it.
-func (o Options) panels(tables []*Table, entrants []entrant) (panels []*picture.Panel, columns []race.Column, err error) {
+func (o Options) panels(tables []*Table, entrants []entrant) ([]*picture.Panel, []race.Column, error) {
+	var panels []*picture.Panel
 	lanes, summaries, aimed := make([]Lane, len(entrants)), summariesOf(entrants), tables[0]
 	for i := range entrants {
 		lanes[i] = entrants[i].Lane

@@ -35,7 +35,8 @@ func sideBySide(tables []*Table, o Options) (paper.Figure, error) {
 	if err != nil {
 		return figure, err
 	}
-	if o.X == nil && slices.ContainsFunc(groups, func(group []entrant) bool { return costsDiffer(summariesOf(group)) }) {
+	if o.X == nil &&
+		slices.ContainsFunc(groups, func(group []entrant) bool { return costsDiffer(summariesOf(group)) }) {
 		o.X = new(race.Epochs)
 	}
 	var drawn []race.Column
