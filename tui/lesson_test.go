@@ -87,7 +87,7 @@ func TestASweepWaitsUnderItsOwnHeader(t *testing.T) {
 	d := teach(t, 2, math.Inf(1))
 	saga := d.Slots[2]
 	d.keys("pgdown")
-	d.shows("space runs it", "2 values of step", "Iterations to reach a gap of 0.001")
+	d.shows("space runs it", "2 values of step", "Iterations to a gap of 0.001")
 	d.lacks("seed")
 	d.lacks("It took")
 	d.concludes("space", "It took 4 steps.")

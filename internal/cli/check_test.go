@@ -39,7 +39,7 @@ func TestCheckMarksAFolderAndItsNamesStayText(t *testing.T) {
 	for i, want := range [][]string{
 		{"file", "stage", "passed", "reason", "end", "file_"},
 		{"in/a.STAR", "2", "true", "", "3.75", "-2"},
-		{"in/b, c/mine.star", "2", "false", "mine.star parts from gd at iteration 1, where the weights differ by 0.5 of their length.", "5", "-2"},
+		{"in/b, c/mine.star", "2", "false", "mine.star parts from gd at iteration 1, where the weights differ by 50% of their length.", "5", "-2"},
 	} {
 		if !slices.Equal(rows[i], want) {
 			t.Errorf("row %d is %q, want %q", i, rows[i], want)

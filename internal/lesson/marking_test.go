@@ -131,7 +131,7 @@ holds = ["follows(1, 2, 0.25)"]
 race = { data = "quadratics", iters = 100, lane = [{ method = "mine.star:step=0.5,batch=101" }, { method = "gd:step=0.5" }] }`)
 	// By then both stand at 5, so one more is a sixth of the longer. It has halved away by the next row.
 	marks := markTexts(t, l, time.Hour, plainStep+"    if s.k == 57:\n        s.w = s.w + 1\n")[0]
-	if want := "hand-in.star parts from gd at iteration 57, where the weights differ by 0.17 of their length."; marks[0].Reason != want || !marks[1].Passed {
+	if want := "hand-in.star parts from gd at iteration 57, where the weights differ by 17% of their length."; marks[0].Reason != want || !marks[1].Passed {
 		t.Errorf("the marks are %+v", marks)
 	}
 }

@@ -100,7 +100,7 @@ func (r *readings) parting(lane, reference int, tolerance float64) (string, erro
 	}
 	names, how := laneNames(r.frame), "are not finite"
 	if number.IsFinite(parting.Share) {
-		how = "differ by " + format.Digits(parting.Share, 2) + " of their length"
+		how = "differ by " + format.Digits(100*parting.Share, 2) + "% of their length"
 	}
 	const sentence = "%s parts from %s at iteration %d, where the weights %s"
 	return fmt.Sprintf(sentence, names[a], names[b], parting.Iteration, how), nil

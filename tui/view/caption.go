@@ -67,7 +67,7 @@ func (d *drawing) captionText(width, room int) []textLine {
 	lines, height := asking, max(len(asking), len(answering(set(formula.Sketch(c.Happened), canvas.Style{}))))
 	if found := c.Conclusion; found != nil && found.Text != "" {
 		style := canvas.Strong(t.Text)
-		if !found.Holds && !found.Changed {
+		if !found.Holds && !found.Changed && c.Lesson.Submission == "" { // the lesson itself is wrong
 			style = canvas.Ink(t.Bad)
 		}
 		lines = answering(set(found.Text, style))

@@ -54,7 +54,7 @@ func (c *Caption) SweepNames() []string {
 func (d *drawing) sweepChart(quantity string) *picture.Panel {
 	c := d.Caption
 	p := &picture.Panel{X: Axis{Log: true, Label: c.Sweep.Label}, Y: Axis{Log: !c.LinearY}}
-	goal := " to reach a gap of " + format.Number(c.Sweep.Target)
+	goal := " to a gap of " + format.Number(c.Sweep.Target)
 	if c.Sweep.Vary == "target" {
 		goal = " to reach the gap"
 	}

@@ -229,7 +229,8 @@ func (d *drawing) theoryChart(verdicts []theory.Verdict) *picture.Panel {
 			}
 			continue
 		}
-		if !d.NoBounds {
+		isDrawn := func(c picture.Curve) bool { return slices.Equal(c.Y, v.Bound.Y) } // as where a file shares its reference's
+		if !d.NoBounds && !slices.ContainsFunc(p.Curves, isDrawn) {
 			p.Curves = append(p.Curves, charts.Bound(along(v.Bound), lane.Color))
 			if v.Floor > 0 {
 				p.Curves = append(p.Curves, d.level(v.Floor, "noise floor", lane.Color))
