@@ -72,7 +72,7 @@ func (p *Problem) NewGradients() objective.Gradients {
 func newGradients[T kernel.Float](p *Problem, layers []Layer) *gradients[T] {
 	g := &gradients[T]{p: p, Set: kernel.SetOf[T](), layers: make([]factors[T], len(layers)), parts: 1}
 	g.activate, g.activateBack = activationKernels[T](p.model.Activation)
-	g.passJob = g.passPart
+	g.passJob, g.summation.job = g.passPart, g.sumPieces
 	for l, shape := range layers {
 		f := &g.layers[l]
 		switch f.Layer = shape; {
@@ -255,11 +255,17 @@ func (g *gradients[T]) Eval(w objective.Vector, rows []int32) bool {
 	if g.narrow != nil {
 		return g.evalInLanes(w, rows)
 	}
-	return g.EvalAt(g.inPrecision(w), rows)
+	return g.eval(g.inPrecision(w), rows, 1)
 }
 
 // EvalAt implements [objective.Piecewise].
-func (g *gradients[T]) EvalAt(w []T, rows []int32) bool {
+func (g *gradients[T]) EvalAt(w []T, rows []int32) bool { return g.eval(w, rows, partRows) }
+
+// eval lets the convolutions add up so many samples' gradients as they go, which keeps those in the cache.
+func (g *gradients[T]) eval(w []T, rows []int32, merged int) bool {
+	for _, f := range g.layers[:g.images] {
+		f.layer.(*convolution[T]).merged = merged
+	}
 	g.choose(rows)
 	g.inLanes, g.onlyInLanes = false, false
 	g.pass(w, true)

@@ -91,18 +91,46 @@ func BenchmarkIteration(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			p := must(network.New(c.model, randomSet(rand.New(rand.NewPCG(1, 1)), c.rows, c.features, c.classes, false)))
-			s := must(solvers.New(b.Context(), solvers.Setup{Problem: p, Start: p.InitialWeights(1)}, must(solvers.Parse(c.method))))
-			least := math.Inf(1) // which other work on the machine disturbs less than the mean
-			for done := c.steps; b.Loop(); done += c.steps {
-				start := time.Now()
-				if err := s.Run(b.Context(), solvers.Iterations(done)); err != nil {
-					b.Fatal(err)
-				}
-				least = min(least, float64(time.Since(start))/float64(c.steps))
-			}
-			b.ReportMetric(least, "ns/step")
+			timeSteps(b, p, c.method, c.steps)
 		})
 	}
+}
+
+// BenchmarkImages times Adam in float32 on images of noise.
+func BenchmarkImages(b *testing.B) {
+	const rows, pixels = 2000, 28 * 28
+	random := rand.New(rand.NewPCG(1, 1))
+	set := randomSet(random, rows, 1, 10, false)
+	set.Features, set.Dense = pixels, nil
+	set.Bytes = &data.Bytes{Shift: make([]float64, pixels), Divisor: slices.Repeat([]float64{255}, pixels)}
+	for range rows * pixels {
+		set.Bytes.Values = append(set.Bytes.Values, byte(random.IntN(256)))
+	}
+	for _, c := range []struct{ name, hidden, batch string }{
+		{"image", "128", "64"},
+		{"wide", "512,256", "128"},
+		{"small-conv", "c5x8,p2,c5x16,p2,64", "64"},
+		{"conv", "c3x32,p2,c3x64,p2,128", "64"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			model := imageCase{shape(28, 28, 1), c.hidden}.model(b, network.ReLU)
+			model.Float32 = true
+			timeSteps(b, must(network.New(model, set)), "adam:step=0.001,batch="+c.batch, 2)
+		})
+	}
+}
+
+func timeSteps(b *testing.B, p *network.Problem, method string, steps int64) {
+	s := must(solvers.New(b.Context(), solvers.Setup{Problem: p, Start: p.InitialWeights(1)}, must(solvers.Parse(method))))
+	least := math.Inf(1) // which other work on the machine disturbs less than the mean
+	for done := steps; b.Loop(); done += steps {
+		start := time.Now()
+		if err := s.Run(b.Context(), solvers.Iterations(done)); err != nil {
+			b.Fatal(err)
+		}
+		least = min(least, float64(time.Since(start))/float64(steps))
+	}
+	b.ReportMetric(least, "ns/step")
 }
 
 func must[T any](value T, err error) T {

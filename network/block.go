@@ -1,6 +1,10 @@
 package network
 
-import "sgdtui/internal/kernel"
+import (
+	"slices"
+
+	"sgdtui/internal/kernel"
+)
 
 // block is the rows that a workspace holds.
 type block[T kernel.Float] struct {
@@ -10,6 +14,7 @@ type block[T kernel.Float] struct {
 	toGather bool // input has yet to be filled
 
 	gathered, shift, divisor []T
+	bytes                    []byte
 	ownTargets               []float64
 	located                  [2]int32 // the last two lone rows hinted at
 }
@@ -38,7 +43,11 @@ func (g *gradients[T]) choose(rows []int32) {
 		g.gathered = resized(g.gathered, m*set.Features)
 		g.input, g.toGather = g.gathered, true
 	}
-	if set.Bytes != nil && g.shift == nil {
+	if set.Bytes == nil {
+		return
+	}
+	g.bytes = slices.Grow(g.bytes[:0], len(g.input))[:len(g.input)]
+	if g.shift == nil {
 		g.shift, g.divisor = resized(g.shift, set.Features), resized(g.divisor, set.Features)
 		kernel.Convert(g.shift, set.Bytes.Shift)
 		kernel.Convert(g.divisor, set.Bytes.Divisor)
@@ -61,24 +70,36 @@ func (g *gradients[T]) gather(some part) {
 	}
 	set := g.p.set
 	rows, input := g.rows[some.from:some.to], rowsOf(g.input, some, set.Features)
+	if set.Bytes != nil {
+		g.gatherBytes(input, rowsOf(g.bytes, some, set.Features), rows)
+		return
+	}
 	if set.Dense != nil && !kernel.IsFloat32[T]() {
 		g.GatherRows(input, kernel.As[T](set.Dense), rows, set.Features)
 		return
 	}
 	for i, row := range rows {
-		switch x := input[i*set.Features:][:set.Features]; {
-		case set.Bytes != nil:
-			kernel.Prefetch(set.Bytes.Row(int(rows[min(i+2, len(rows)-1)])))
-			g.FromBytes(x, set.Bytes.Row(int(row)), g.shift, g.divisor)
-		case set.Dense != nil:
+		x := input[i*set.Features:][:set.Features]
+		if set.Dense != nil {
 			kernel.Convert(x, set.Row(int(row)))
-		default:
-			clear(x)
-			index, value := set.Sparse.Row(int(row))
-			for k, j := range index {
-				x[j] = T(value[k])
-			}
+			continue
 		}
+		clear(x)
+		index, value := set.Sparse.Row(int(row))
+		for k, j := range index {
+			x[j] = T(value[k])
+		}
+	}
+}
+
+// gatherBytes copies all the rows before it converts any, so that their waits for memory overlap.
+func (g *gradients[T]) gatherBytes(input []T, bytes []byte, rows []int32) {
+	width := g.p.set.Features
+	for i, row := range rows {
+		copy(bytes[i*width:], g.p.set.Bytes.Row(int(row)))
+	}
+	for i := range rows {
+		g.FromBytes(input[i*width:][:width], bytes[i*width:], g.shift, g.divisor)
 	}
 }
 

@@ -27,6 +27,8 @@ type convolution[T kernel.Float] struct {
 
 	winners []T // rows × Outputs: the pixel that each output came from
 	whole   []T // rows × parameters: each filter's weights in turn, and then the biases
+	merged  int // how many samples in a row add their gradients to one row of whole
+	samples int
 	filters []T // the weights, filter by filter
 	summed  []T // the samples' gradients to be summed
 	total   []T
@@ -44,7 +46,7 @@ type frame[T kernel.Float] struct {
 }
 
 func newConvolution[T kernel.Float](l Layer) *convolution[T] {
-	c := &convolution[T]{Layer: l, Set: kernel.SetOf[T](), rowPixels: l.In.Width + l.Side/2}
+	c := &convolution[T]{Layer: l, Set: kernel.SetOf[T](), rowPixels: l.In.Width + l.Side/2, merged: 1}
 	windowRow := l.Side * l.In.Channels
 	for i := range l.Inputs + 1 {
 		c.places = append(c.places, int32(i/windowRow*c.rowPixels*l.In.Channels+i%windowRow))
@@ -57,6 +59,7 @@ func newConvolution[T kernel.Float](l Layer) *convolution[T] {
 func (c *convolution[T]) parameters() int { return c.rows() * c.Units }
 
 func (c *convolution[T]) reserve(rows, parts int) {
+	c.samples = rows
 	c.winners, c.whole = resized(c.winners, rows*c.Outputs()), resized(c.whole, rows*c.parameters())
 	for len(c.frames) < parts {
 		values, strip := ((c.In.Height+c.Side-1)*c.rowPixels+c.Side)*c.In.Channels, c.Pool*c.rowPixels
@@ -155,16 +158,18 @@ func (f *frame[T]) listWins(winners, delta []T, first, filters int) {
 
 func (c *convolution[T]) factor([]T) []T { return c.whole }
 
-// findFactor adds δ times each winner's window of a to its filter's gradient.
+// findFactor adds δ times each winner's window of a to its filter's gradient. It takes the last sample first.
 func (c *convolution[T]) findFactor(a, delta []T, rows part) {
 	f, channels, outputs := c.frames[rows.number], c.In.Channels, c.Outputs()
 	windows := kernel.Windows{
 		Rows: c.Side, Width: c.Side * channels, ListPitch: 1, EntryPitch: c.Units,
 		DstPitch: c.Inputs, DstStride: c.Side * channels, SrcPitch: channels, SrcStride: c.rowPixels * channels,
 	}
-	for i := rows.from; i < rows.to; i++ {
-		gradient, deltas := c.whole[i*c.parameters():][:c.parameters()], delta[i*outputs:][:outputs]
-		clear(gradient)
+	for i := rows.to - 1; i >= rows.from; i-- {
+		gradient, deltas := c.whole[i/c.merged*c.parameters():][:c.parameters()], delta[i*outputs:][:outputs]
+		if (i+1)%c.merged == 0 || i+1 == c.samples {
+			clear(gradient)
+		}
 		c.load(f.a, a, i)
 		c.AddWindows(gradient, f.a, c.winners[i*outputs:], deltas, c.everyBlock, &windows)
 		if c.Biased {
@@ -173,7 +178,11 @@ func (c *convolution[T]) findFactor(a, delta []T, rows part) {
 	}
 }
 
-func (c *convolution[T]) begin(_, whole []T, _ int) { c.summed = whole }
+func (c *convolution[T]) begin(_, whole []T, rows int) {
+	c.summed = whole[:(rows+c.merged-1)/c.merged*c.parameters()]
+}
+
+func (*convolution[T]) grain() int { return 0 }
 
 // addRows gives all the weights at once.
 func (c *convolution[T]) addRows(dst []T, s T, _, to int) {

@@ -39,7 +39,7 @@ var largeImageCases = []imageCase{
 	{shape(9, 8, 2), "c3x13,p2,c5x4,p1,c3x27"},
 }
 
-func (c imageCase) model(t *testing.T, activation network.Activation) network.Model {
+func (c imageCase) model(t testing.TB, activation network.Activation) network.Model {
 	images, widths, err := network.ParseHidden(c.hidden)
 	if err != nil {
 		t.Fatal(err)
@@ -146,8 +146,8 @@ func TestPiecesMakeUpTheGradientWithItsL2Term(t *testing.T) {
 	for _, c := range []imageCase{largeImageCases[1], {shape(20, 20, 1), "300,70"}} {
 		model := c.model(t, network.ReLU)
 		model.L2 = 0.3
-		p := bound(t, model, randomSet(random, 20, c.image.Size(), 10, false))
-		w, rows := normal(random, p.Shape().Dim), engine.SpreadRows(20, 20)
+		p := bound(t, model, randomSet(random, 22, c.image.Size(), 10, false))
+		w, rows := normal(random, p.Shape().Dim), engine.SpreadRows(22, 22)
 		want, got := meanGradient(p, w, rows), make([]float64, len(w))
 		for _, layer := range p.Layers() {
 			for i := range layer.Inputs * layer.Units {
@@ -156,7 +156,7 @@ func TestPiecesMakeUpTheGradientWithItsL2Term(t *testing.T) {
 		}
 		g := p.NewGradients().(objective.Piecewise[float64])
 		g.EvalAt(w, rows)
-		g.EachPiece(1.0/20, func(from int, _, piece []float64) { copy(got[from:], piece) })
+		g.EachPiece(1.0/22, func(from int, _, piece []float64) { copy(got[from:], piece) })
 		near(t, c.hidden, got, want, 1e-14)
 	}
 }

@@ -25,6 +25,8 @@ type layer[T kernel.Float] interface {
 	findFactor(a, delta []T, rows part)
 	// begin fixes the factors of a sum of samples' gradients.
 	begin(a, factor []T, rows int)
+	// grain is the fewest rows of that sum that may be asked for; 0 if it comes whole.
+	grain() int
 	// addRows adds s times that sum's rows from … to−1 to dst, which holds those alone. The row after
 	// the inputs' is the biases'. Calls for different rows may run at once.
 	addRows(dst []T, s T, from, to int)
@@ -71,6 +73,8 @@ func (d *dense[T]) begin(a, delta []T, rows int) {
 	d.sum.Reset(a, delta, rows, d.Inputs, d.Units)
 }
 
+func (d *dense[T]) grain() int { return d.sum.Grain() * count(d.Units > 1) }
+
 // addRows is ∂ℓ/∂W = aᵀδ and ∂ℓ/∂b = Σδ.
 func (d *dense[T]) addRows(dst []T, s T, from, to int) {
 	d.sum.AddRows(d.Set, dst, s, from, min(to, d.Inputs))
@@ -100,6 +104,8 @@ func (d *sparse) along(z, _, weights, bias []float64, rows part) {
 }
 
 func (d *sparse) begin(_, delta []float64, _ int) { d.deltas = delta }
+
+func (*sparse) grain() int { return 0 }
 
 func (d *sparse) addRows(dst []float64, s float64, _, to int) {
 	kernel.SparseAddOuterRows(dst[:d.Inputs*d.Units], s/d.scale, d.x, d.rows, d.deltas, d.Units)

@@ -25,16 +25,19 @@ type summation[T kernel.Float] struct {
 	use func(from int, w, g []T) // who takes it
 }
 
-// pieceBytes is about the most that a piece should be.
-const pieceBytes = 48 << 10
+// pieceValues is about the most that a piece should hold.
+const pieceValues = 12 << 10
 
-func (g *gradients[T]) cutPieces() (pieces []piece) {
-	tile := kernel.TileColumns[T]()
+// cutPieces must follow the layers' begin.
+func (g *gradients[T]) cutPieces(pieces []piece) []piece {
 	for l := range g.layers {
-		f := &g.layers[l]
-		from, step := 0, tile*max(pieceBytes/(kernel.TileBytes*f.Units), 1)
-		if divisible := !f.Convolves() && f.Units > 1 && (l > 0 || g.sparse == nil); divisible {
-			for ; from+2*step <= f.Inputs; from += step {
+		f, from := &g.layers[l], 0
+		if f.Inputs*f.Units > pieceValues && f.grain() > 0 {
+			grain := f.grain()
+			if g.hasTwoTerms(l) {
+				grain = max(grain, g.other.layers[l].grain())
+			}
+			for step := grain * max(pieceValues/(grain*f.Units), 1); from+step+grain <= f.Inputs; from += step {
 				pieces = append(pieces, piece{l, from, from + step})
 			}
 		}
@@ -66,9 +69,6 @@ func (g *gradients[T]) EachPiece(s float64, use func(from int, w, g []T)) {
 
 func (g *gradients[T]) sum(s float64) {
 	sum := &g.summation
-	if sum.pieces == nil {
-		sum.pieces, sum.job = g.cutPieces(), g.sumPieces
-	}
 	sum.s = T(s)
 	for l := range g.layers {
 		f := &g.layers[l]
@@ -77,6 +77,7 @@ func (g *gradients[T]) sum(s float64) {
 			g.other.layers[l].begin(g.other.inputOf(l), g.other.layers[l].own, g.size)
 		}
 	}
+	sum.pieces = g.cutPieces(sum.pieces[:0])
 	workers := 1
 	if most := min(len(sum.pieces), g.size*g.p.shape.Dim/partCost); most > 1 && g.sparse == nil {
 		workers = g.crew.Hire(most)

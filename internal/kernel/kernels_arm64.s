@@ -30804,31 +30804,31 @@ skip2:
 	RET ·addListedGo64+0(SB)
 
 // func addListedNEON(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
-TEXT ·addListedNEON(SB), $25496-160
+TEXT ·addListedNEON(SB), $29720-160
 	MOVD $71(RSP), R0
 	MOVD R0, R0
 	AND $-64, R0, R0
-	MOVD R0, 24648(RSP)
-	MOVD $24719(RSP), R0
+	MOVD R0, 28744(RSP)
+	MOVD $28815(RSP), R0
 	MOVD R0, R0
 	AND $-64, R0, R0
-	MOVD R0, 25488(RSP)
+	MOVD R0, 29712(RSP)
 	MOVD $0, R0
-	MOVD R0, 25496(RSP)
+	MOVD R0, 29720(RSP)
 
 tile1:
 	MOVD k+136(FP), R0
-	SUBS $48, R0, R0
+	SUBS $56, R0, R0
 	MOVD R0, R0
-	MOVD 25496(RSP), R1
+	MOVD 29720(RSP), R1
 	CMP R1, R0
 	CSEL GT, R1, R0, R0
-	MOVD 25496(RSP), R1
+	MOVD 29720(RSP), R1
 	SUBS R0, R1, R1
 	MOVD a_base+32(FP), R2
 	ADD R0<<3, R2, R2
 	MOVD $0(R2), R2
-	MOVD 24648(RSP), R3
+	MOVD 28744(RSP), R3
 	MOVD stride+152(FP), R4
 	LSL $3, R4, R4
 	MOVD m+128(FP), R5
@@ -30882,6 +30882,14 @@ repeat2:
 	FMOVQ F0, 352(R3)
 	FMOVQ 368(R2), F0
 	FMOVQ F0, 368(R3)
+	FMOVQ 384(R2), F0
+	FMOVQ F0, 384(R3)
+	FMOVQ 400(R2), F0
+	FMOVQ F0, 400(R3)
+	FMOVQ 416(R2), F0
+	FMOVQ F0, 416(R3)
+	FMOVQ 432(R2), F0
+	FMOVQ F0, 432(R3)
 	MOVD $0, R6
 	MOVD R1, R7
 	LSL $3, R7, R7
@@ -30906,7 +30914,7 @@ skip3:
 
 skip5:
 	ADD R4, R2, R2
-	ADD $384, R3, R3
+	ADD $448, R3, R3
 	SUBS $1, R5, R5
 	BNE repeat2
 	MOVD n+144(FP), R1
@@ -30916,29 +30924,19 @@ skip5:
 	MOVD R0, R0
 	MOVD c_base+0(FP), R2
 	ADD R2, R0, R0
-	MOVD R1, R2
-	MOVD $48, R3
-	MUL R3, R2, R2
-	MOVD R2, R2
-	ADD R0, R2, R2
-	MOVD lengths_base+56(FP), R3
-	MOVD $0, R4
+	MOVD lengths_base+56(FP), R2
+	MOVD rows_base+80(FP), R3
+	MOVD values_base+104(FP), R4
 	MOVD n+144(FP), R5
 	SUBS $2, R5, R5
 	BLE skip6
 
 along7:
-	MOVD 25488(RSP), R6
+	MOVD 29712(RSP), R6
 	MOVD $2, R7
 
 repeat8:
-	PRFM 0(R2), PLDL2KEEP
-	PRFM 64(R2), PLDL2KEEP
-	PRFM 128(R2), PLDL2KEEP
-	PRFM 192(R2), PLDL2KEEP
-	PRFM 256(R2), PLDL2KEEP
-	PRFM 320(R2), PLDL2KEEP
-	MOVW 0(R3), R8
+	MOVW 0(R2), R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -30963,124 +30961,138 @@ repeat8:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x6f00e417 // movi v23.2d, #0
-	MOVD 24648(RSP), R9
-	MOVD rows_base+80(FP), R10
-	ADD R4<<2, R10, R10
-	MOVD $0(R10), R10
-	MOVD values_base+104(FP), R11
-	ADD R4<<3, R11, R11
-	MOVD $0(R11), R11
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6f00e41b // movi v27.2d, #0
+	MOVD 28744(RSP), R9
 	CMP $0, R8
 	BEQ skip9
 
 entry10:
-	MOVW 0(R10), R12
-	ADD R12<<3, R9, R12
-	MOVD $0(R12), R12
-	VLD1R 0(R11), [V24.D2]
-	FMOVQ 0(R12), F25
-	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
-	FMOVQ 16(R12), F25
-	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
-	FMOVQ 32(R12), F25
-	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
-	FMOVQ 48(R12), F25
-	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
-	FMOVQ 64(R12), F25
-	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
-	FMOVQ 80(R12), F25
-	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
-	FMOVQ 96(R12), F25
-	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
-	FMOVQ 112(R12), F25
-	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
-	FMOVQ 128(R12), F25
-	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
-	FMOVQ 144(R12), F25
-	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
-	FMOVQ 160(R12), F25
-	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
-	FMOVQ 176(R12), F25
-	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
-	FMOVQ 192(R12), F25
-	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
-	FMOVQ 208(R12), F25
-	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
-	FMOVQ 224(R12), F25
-	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
-	FMOVQ 240(R12), F25
-	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
-	FMOVQ 256(R12), F25
-	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
-	FMOVQ 272(R12), F25
-	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
-	FMOVQ 288(R12), F25
-	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
-	FMOVQ 304(R12), F25
-	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
-	FMOVQ 320(R12), F25
-	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
-	FMOVQ 336(R12), F25
-	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
-	FMOVQ 352(R12), F25
-	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
-	FMOVQ 368(R12), F25
-	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
-	MOVW 4(R10), R12
-	ADD R12<<3, R9, R12
-	MOVD $0(R12), R12
-	MOVD $8(R11), R13
-	VLD1R 0(R13), [V24.D2]
-	FMOVQ 0(R12), F25
-	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
-	FMOVQ 16(R12), F25
-	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
-	FMOVQ 32(R12), F25
-	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
-	FMOVQ 48(R12), F25
-	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
-	FMOVQ 64(R12), F25
-	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
-	FMOVQ 80(R12), F25
-	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
-	FMOVQ 96(R12), F25
-	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
-	FMOVQ 112(R12), F25
-	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
-	FMOVQ 128(R12), F25
-	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
-	FMOVQ 144(R12), F25
-	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
-	FMOVQ 160(R12), F25
-	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
-	FMOVQ 176(R12), F25
-	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
-	FMOVQ 192(R12), F25
-	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
-	FMOVQ 208(R12), F25
-	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
-	FMOVQ 224(R12), F25
-	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
-	FMOVQ 240(R12), F25
-	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
-	FMOVQ 256(R12), F25
-	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
-	FMOVQ 272(R12), F25
-	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
-	FMOVQ 288(R12), F25
-	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
-	FMOVQ 304(R12), F25
-	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
-	FMOVQ 320(R12), F25
-	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
-	FMOVQ 336(R12), F25
-	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
-	FMOVQ 352(R12), F25
-	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
-	FMOVQ 368(R12), F25
-	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
-	ADD $8, R10, R10
-	ADD $16, R11, R11
+	MOVW 0(R3), R10
+	ADD R10<<3, R9, R10
+	MOVD $0(R10), R10
+	VLD1R 0(R4), [V28.D2]
+	FMOVQ 0(R10), F29
+	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
+	FMOVQ 16(R10), F29
+	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
+	FMOVQ 32(R10), F29
+	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
+	FMOVQ 48(R10), F29
+	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
+	FMOVQ 64(R10), F29
+	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
+	FMOVQ 80(R10), F29
+	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
+	FMOVQ 96(R10), F29
+	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
+	FMOVQ 112(R10), F29
+	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
+	FMOVQ 128(R10), F29
+	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
+	FMOVQ 144(R10), F29
+	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
+	FMOVQ 160(R10), F29
+	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
+	FMOVQ 176(R10), F29
+	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
+	FMOVQ 192(R10), F29
+	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
+	FMOVQ 208(R10), F29
+	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
+	FMOVQ 224(R10), F29
+	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
+	FMOVQ 240(R10), F29
+	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
+	FMOVQ 256(R10), F29
+	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
+	FMOVQ 272(R10), F29
+	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
+	FMOVQ 288(R10), F29
+	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
+	FMOVQ 304(R10), F29
+	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
+	FMOVQ 320(R10), F29
+	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
+	FMOVQ 336(R10), F29
+	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
+	FMOVQ 352(R10), F29
+	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
+	FMOVQ 368(R10), F29
+	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
+	FMOVQ 384(R10), F29
+	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
+	FMOVQ 400(R10), F29
+	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
+	FMOVQ 416(R10), F29
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	FMOVQ 432(R10), F29
+	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
+	MOVW 4(R3), R10
+	ADD R10<<3, R9, R10
+	MOVD $0(R10), R10
+	MOVD $8(R4), R11
+	VLD1R 0(R11), [V28.D2]
+	FMOVQ 0(R10), F29
+	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
+	FMOVQ 16(R10), F29
+	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
+	FMOVQ 32(R10), F29
+	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
+	FMOVQ 48(R10), F29
+	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
+	FMOVQ 64(R10), F29
+	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
+	FMOVQ 80(R10), F29
+	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
+	FMOVQ 96(R10), F29
+	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
+	FMOVQ 112(R10), F29
+	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
+	FMOVQ 128(R10), F29
+	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
+	FMOVQ 144(R10), F29
+	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
+	FMOVQ 160(R10), F29
+	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
+	FMOVQ 176(R10), F29
+	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
+	FMOVQ 192(R10), F29
+	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
+	FMOVQ 208(R10), F29
+	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
+	FMOVQ 224(R10), F29
+	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
+	FMOVQ 240(R10), F29
+	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
+	FMOVQ 256(R10), F29
+	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
+	FMOVQ 272(R10), F29
+	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
+	FMOVQ 288(R10), F29
+	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
+	FMOVQ 304(R10), F29
+	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
+	FMOVQ 320(R10), F29
+	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
+	FMOVQ 336(R10), F29
+	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
+	FMOVQ 352(R10), F29
+	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
+	FMOVQ 368(R10), F29
+	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
+	FMOVQ 384(R10), F29
+	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
+	FMOVQ 400(R10), F29
+	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
+	FMOVQ 416(R10), F29
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	FMOVQ 432(R10), F29
+	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
+	ADD $8, R3, R3
+	ADD $16, R4, R4
 	SUBS $2, R8, R8
 	BGT entry10
 
@@ -31109,30 +31121,35 @@ skip9:
 	FMOVQ F21, 336(R6)
 	FMOVQ F22, 352(R6)
 	FMOVQ F23, 368(R6)
-	ADD $384, R2, R2
-	ADD $384, R6, R6
-	ADD $4, R3, R3
-	ADD $66, R4, R4
+	FMOVQ F24, 384(R6)
+	FMOVQ F25, 400(R6)
+	FMOVQ F26, 416(R6)
+	FMOVQ F27, 432(R6)
+	ADD $448, R6, R6
+	ADD $4, R2, R2
 	SUBS $1, R7, R7
 	BNE repeat8
 	MOVD R0, R6
-	MOVD 25488(RSP), R7
+	MOVD 29712(RSP), R7
 	FMOVD s+24(FP), F0
 	VDUP V0.D[0], V0.D2
-	MOVD $24, R8
+	MOVD $28, R8
 
 repeat11:
 	FMOVQ 0(R7), F1
-	FMOVQ 384(R7), F2
+	FMOVQ 448(R7), F2
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R6), F2
+	MOVD R6, R9
+	FMOVQ 0(R9), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	ADD R1, R9, R9
+	FMOVQ 0(R9), F3
+	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
+	ADD R1, R9, R9
 	FMOVQ F2, 0(R6)
 	ADD R1, R6, R6
-	FMOVQ 0(R6), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R6)
+	FMOVQ F3, 0(R6)
 	ADD R1, R6, R6
 	ADD $16, R7, R7
 	SUBS $1, R8, R8
@@ -31143,17 +31160,11 @@ repeat11:
 
 skip6:
 	BEQ skip13
-	MOVD 25488(RSP), R5
+	MOVD 29712(RSP), R5
 	MOVD $2, R6
 
 repeat14:
-	PRFM 0(R2), PLDL2KEEP
-	PRFM 64(R2), PLDL2KEEP
-	PRFM 128(R2), PLDL2KEEP
-	PRFM 192(R2), PLDL2KEEP
-	PRFM 256(R2), PLDL2KEEP
-	PRFM 320(R2), PLDL2KEEP
-	MOVW 0(R3), R7
+	MOVW 0(R2), R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -31178,124 +31189,138 @@ repeat14:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x6f00e417 // movi v23.2d, #0
-	MOVD 24648(RSP), R8
-	MOVD rows_base+80(FP), R9
-	ADD R4<<2, R9, R9
-	MOVD $0(R9), R9
-	MOVD values_base+104(FP), R10
-	ADD R4<<3, R10, R10
-	MOVD $0(R10), R10
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6f00e41b // movi v27.2d, #0
+	MOVD 28744(RSP), R8
 	CMP $0, R7
 	BEQ skip15
 
 entry16:
-	MOVW 0(R9), R11
-	ADD R11<<3, R8, R11
-	MOVD $0(R11), R11
-	VLD1R 0(R10), [V24.D2]
-	FMOVQ 0(R11), F25
-	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
-	FMOVQ 16(R11), F25
-	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
-	FMOVQ 32(R11), F25
-	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
-	FMOVQ 48(R11), F25
-	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
-	FMOVQ 64(R11), F25
-	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
-	FMOVQ 80(R11), F25
-	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
-	FMOVQ 96(R11), F25
-	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
-	FMOVQ 112(R11), F25
-	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
-	FMOVQ 128(R11), F25
-	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
-	FMOVQ 144(R11), F25
-	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
-	FMOVQ 160(R11), F25
-	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
-	FMOVQ 176(R11), F25
-	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
-	FMOVQ 192(R11), F25
-	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
-	FMOVQ 208(R11), F25
-	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
-	FMOVQ 224(R11), F25
-	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
-	FMOVQ 240(R11), F25
-	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
-	FMOVQ 256(R11), F25
-	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
-	FMOVQ 272(R11), F25
-	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
-	FMOVQ 288(R11), F25
-	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
-	FMOVQ 304(R11), F25
-	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
-	FMOVQ 320(R11), F25
-	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
-	FMOVQ 336(R11), F25
-	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
-	FMOVQ 352(R11), F25
-	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
-	FMOVQ 368(R11), F25
-	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
-	MOVW 4(R9), R11
-	ADD R11<<3, R8, R11
-	MOVD $0(R11), R11
-	MOVD $8(R10), R12
-	VLD1R 0(R12), [V24.D2]
-	FMOVQ 0(R11), F25
-	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
-	FMOVQ 16(R11), F25
-	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
-	FMOVQ 32(R11), F25
-	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
-	FMOVQ 48(R11), F25
-	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
-	FMOVQ 64(R11), F25
-	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
-	FMOVQ 80(R11), F25
-	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
-	FMOVQ 96(R11), F25
-	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
-	FMOVQ 112(R11), F25
-	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
-	FMOVQ 128(R11), F25
-	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
-	FMOVQ 144(R11), F25
-	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
-	FMOVQ 160(R11), F25
-	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
-	FMOVQ 176(R11), F25
-	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
-	FMOVQ 192(R11), F25
-	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
-	FMOVQ 208(R11), F25
-	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
-	FMOVQ 224(R11), F25
-	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
-	FMOVQ 240(R11), F25
-	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
-	FMOVQ 256(R11), F25
-	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
-	FMOVQ 272(R11), F25
-	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
-	FMOVQ 288(R11), F25
-	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
-	FMOVQ 304(R11), F25
-	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
-	FMOVQ 320(R11), F25
-	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
-	FMOVQ 336(R11), F25
-	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
-	FMOVQ 352(R11), F25
-	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
-	FMOVQ 368(R11), F25
-	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
-	ADD $8, R9, R9
-	ADD $16, R10, R10
+	MOVW 0(R3), R9
+	ADD R9<<3, R8, R9
+	MOVD $0(R9), R9
+	VLD1R 0(R4), [V28.D2]
+	FMOVQ 0(R9), F29
+	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
+	FMOVQ 16(R9), F29
+	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
+	FMOVQ 32(R9), F29
+	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
+	FMOVQ 48(R9), F29
+	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
+	FMOVQ 64(R9), F29
+	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
+	FMOVQ 80(R9), F29
+	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
+	FMOVQ 96(R9), F29
+	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
+	FMOVQ 112(R9), F29
+	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
+	FMOVQ 128(R9), F29
+	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
+	FMOVQ 144(R9), F29
+	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
+	FMOVQ 160(R9), F29
+	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
+	FMOVQ 176(R9), F29
+	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
+	FMOVQ 192(R9), F29
+	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
+	FMOVQ 208(R9), F29
+	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
+	FMOVQ 224(R9), F29
+	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
+	FMOVQ 240(R9), F29
+	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
+	FMOVQ 256(R9), F29
+	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
+	FMOVQ 272(R9), F29
+	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
+	FMOVQ 288(R9), F29
+	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
+	FMOVQ 304(R9), F29
+	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
+	FMOVQ 320(R9), F29
+	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
+	FMOVQ 336(R9), F29
+	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
+	FMOVQ 352(R9), F29
+	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
+	FMOVQ 368(R9), F29
+	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
+	FMOVQ 384(R9), F29
+	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
+	FMOVQ 400(R9), F29
+	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
+	FMOVQ 416(R9), F29
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	FMOVQ 432(R9), F29
+	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
+	MOVW 4(R3), R9
+	ADD R9<<3, R8, R9
+	MOVD $0(R9), R9
+	MOVD $8(R4), R10
+	VLD1R 0(R10), [V28.D2]
+	FMOVQ 0(R9), F29
+	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
+	FMOVQ 16(R9), F29
+	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
+	FMOVQ 32(R9), F29
+	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
+	FMOVQ 48(R9), F29
+	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
+	FMOVQ 64(R9), F29
+	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
+	FMOVQ 80(R9), F29
+	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
+	FMOVQ 96(R9), F29
+	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
+	FMOVQ 112(R9), F29
+	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
+	FMOVQ 128(R9), F29
+	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
+	FMOVQ 144(R9), F29
+	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
+	FMOVQ 160(R9), F29
+	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
+	FMOVQ 176(R9), F29
+	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
+	FMOVQ 192(R9), F29
+	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
+	FMOVQ 208(R9), F29
+	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
+	FMOVQ 224(R9), F29
+	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
+	FMOVQ 240(R9), F29
+	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
+	FMOVQ 256(R9), F29
+	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
+	FMOVQ 272(R9), F29
+	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
+	FMOVQ 288(R9), F29
+	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
+	FMOVQ 304(R9), F29
+	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
+	FMOVQ 320(R9), F29
+	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
+	FMOVQ 336(R9), F29
+	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
+	FMOVQ 352(R9), F29
+	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
+	FMOVQ 368(R9), F29
+	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
+	FMOVQ 384(R9), F29
+	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
+	FMOVQ 400(R9), F29
+	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
+	FMOVQ 416(R9), F29
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	FMOVQ 432(R9), F29
+	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
+	ADD $8, R3, R3
+	ADD $16, R4, R4
 	SUBS $2, R7, R7
 	BGT entry16
 
@@ -31324,30 +31349,35 @@ skip15:
 	FMOVQ F21, 336(R5)
 	FMOVQ F22, 352(R5)
 	FMOVQ F23, 368(R5)
-	ADD $384, R2, R2
-	ADD $384, R5, R5
-	ADD $4, R3, R3
-	ADD $66, R4, R4
+	FMOVQ F24, 384(R5)
+	FMOVQ F25, 400(R5)
+	FMOVQ F26, 416(R5)
+	FMOVQ F27, 432(R5)
+	ADD $448, R5, R5
+	ADD $4, R2, R2
 	SUBS $1, R6, R6
 	BNE repeat14
 	MOVD R0, R0
-	MOVD 25488(RSP), R2
+	MOVD 29712(RSP), R2
 	FMOVD s+24(FP), F0
 	VDUP V0.D[0], V0.D2
-	MOVD $24, R3
+	MOVD $28, R3
 
 repeat17:
 	FMOVQ 0(R2), F1
-	FMOVQ 384(R2), F2
+	FMOVQ 448(R2), F2
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVD 0(R0), F2
+	MOVD R0, R4
+	FMOVD 0(R4), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	ADD R1, R4, R4
+	FMOVD 0(R4), F3
+	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
+	ADD R1, R4, R4
 	FMOVD F2, 0(R0)
 	ADD R1, R0, R0
-	FMOVD 0(R0), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVD F2, 0(R0)
+	FMOVD F3, 0(R0)
 	ADD R1, R0, R0
 	ADD $16, R2, R2
 	SUBS $1, R3, R3
@@ -31355,17 +31385,11 @@ repeat17:
 	B end12
 
 skip13:
-	MOVD 25488(RSP), R5
+	MOVD 29712(RSP), R5
 	MOVD $2, R6
 
 repeat18:
-	PRFM 0(R2), PLDL2KEEP
-	PRFM 64(R2), PLDL2KEEP
-	PRFM 128(R2), PLDL2KEEP
-	PRFM 192(R2), PLDL2KEEP
-	PRFM 256(R2), PLDL2KEEP
-	PRFM 320(R2), PLDL2KEEP
-	MOVW 0(R3), R7
+	MOVW 0(R2), R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -31390,124 +31414,138 @@ repeat18:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x6f00e417 // movi v23.2d, #0
-	MOVD 24648(RSP), R8
-	MOVD rows_base+80(FP), R9
-	ADD R4<<2, R9, R9
-	MOVD $0(R9), R9
-	MOVD values_base+104(FP), R10
-	ADD R4<<3, R10, R10
-	MOVD $0(R10), R10
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6f00e41b // movi v27.2d, #0
+	MOVD 28744(RSP), R8
 	CMP $0, R7
 	BEQ skip19
 
 entry20:
-	MOVW 0(R9), R11
-	ADD R11<<3, R8, R11
-	MOVD $0(R11), R11
-	VLD1R 0(R10), [V24.D2]
-	FMOVQ 0(R11), F25
-	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
-	FMOVQ 16(R11), F25
-	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
-	FMOVQ 32(R11), F25
-	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
-	FMOVQ 48(R11), F25
-	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
-	FMOVQ 64(R11), F25
-	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
-	FMOVQ 80(R11), F25
-	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
-	FMOVQ 96(R11), F25
-	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
-	FMOVQ 112(R11), F25
-	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
-	FMOVQ 128(R11), F25
-	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
-	FMOVQ 144(R11), F25
-	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
-	FMOVQ 160(R11), F25
-	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
-	FMOVQ 176(R11), F25
-	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
-	FMOVQ 192(R11), F25
-	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
-	FMOVQ 208(R11), F25
-	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
-	FMOVQ 224(R11), F25
-	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
-	FMOVQ 240(R11), F25
-	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
-	FMOVQ 256(R11), F25
-	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
-	FMOVQ 272(R11), F25
-	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
-	FMOVQ 288(R11), F25
-	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
-	FMOVQ 304(R11), F25
-	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
-	FMOVQ 320(R11), F25
-	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
-	FMOVQ 336(R11), F25
-	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
-	FMOVQ 352(R11), F25
-	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
-	FMOVQ 368(R11), F25
-	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
-	MOVW 4(R9), R11
-	ADD R11<<3, R8, R11
-	MOVD $0(R11), R11
-	MOVD $8(R10), R12
-	VLD1R 0(R12), [V24.D2]
-	FMOVQ 0(R11), F25
-	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
-	FMOVQ 16(R11), F25
-	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
-	FMOVQ 32(R11), F25
-	WORD $0x4e79cf02 // fmla v2.2d, v24.2d, v25.2d
-	FMOVQ 48(R11), F25
-	WORD $0x4e79cf03 // fmla v3.2d, v24.2d, v25.2d
-	FMOVQ 64(R11), F25
-	WORD $0x4e79cf04 // fmla v4.2d, v24.2d, v25.2d
-	FMOVQ 80(R11), F25
-	WORD $0x4e79cf05 // fmla v5.2d, v24.2d, v25.2d
-	FMOVQ 96(R11), F25
-	WORD $0x4e79cf06 // fmla v6.2d, v24.2d, v25.2d
-	FMOVQ 112(R11), F25
-	WORD $0x4e79cf07 // fmla v7.2d, v24.2d, v25.2d
-	FMOVQ 128(R11), F25
-	WORD $0x4e79cf08 // fmla v8.2d, v24.2d, v25.2d
-	FMOVQ 144(R11), F25
-	WORD $0x4e79cf09 // fmla v9.2d, v24.2d, v25.2d
-	FMOVQ 160(R11), F25
-	WORD $0x4e79cf0a // fmla v10.2d, v24.2d, v25.2d
-	FMOVQ 176(R11), F25
-	WORD $0x4e79cf0b // fmla v11.2d, v24.2d, v25.2d
-	FMOVQ 192(R11), F25
-	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
-	FMOVQ 208(R11), F25
-	WORD $0x4e79cf0d // fmla v13.2d, v24.2d, v25.2d
-	FMOVQ 224(R11), F25
-	WORD $0x4e79cf0e // fmla v14.2d, v24.2d, v25.2d
-	FMOVQ 240(R11), F25
-	WORD $0x4e79cf0f // fmla v15.2d, v24.2d, v25.2d
-	FMOVQ 256(R11), F25
-	WORD $0x4e79cf10 // fmla v16.2d, v24.2d, v25.2d
-	FMOVQ 272(R11), F25
-	WORD $0x4e79cf11 // fmla v17.2d, v24.2d, v25.2d
-	FMOVQ 288(R11), F25
-	WORD $0x4e79cf12 // fmla v18.2d, v24.2d, v25.2d
-	FMOVQ 304(R11), F25
-	WORD $0x4e79cf13 // fmla v19.2d, v24.2d, v25.2d
-	FMOVQ 320(R11), F25
-	WORD $0x4e79cf14 // fmla v20.2d, v24.2d, v25.2d
-	FMOVQ 336(R11), F25
-	WORD $0x4e79cf15 // fmla v21.2d, v24.2d, v25.2d
-	FMOVQ 352(R11), F25
-	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
-	FMOVQ 368(R11), F25
-	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
-	ADD $8, R9, R9
-	ADD $16, R10, R10
+	MOVW 0(R3), R9
+	ADD R9<<3, R8, R9
+	MOVD $0(R9), R9
+	VLD1R 0(R4), [V28.D2]
+	FMOVQ 0(R9), F29
+	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
+	FMOVQ 16(R9), F29
+	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
+	FMOVQ 32(R9), F29
+	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
+	FMOVQ 48(R9), F29
+	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
+	FMOVQ 64(R9), F29
+	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
+	FMOVQ 80(R9), F29
+	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
+	FMOVQ 96(R9), F29
+	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
+	FMOVQ 112(R9), F29
+	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
+	FMOVQ 128(R9), F29
+	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
+	FMOVQ 144(R9), F29
+	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
+	FMOVQ 160(R9), F29
+	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
+	FMOVQ 176(R9), F29
+	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
+	FMOVQ 192(R9), F29
+	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
+	FMOVQ 208(R9), F29
+	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
+	FMOVQ 224(R9), F29
+	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
+	FMOVQ 240(R9), F29
+	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
+	FMOVQ 256(R9), F29
+	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
+	FMOVQ 272(R9), F29
+	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
+	FMOVQ 288(R9), F29
+	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
+	FMOVQ 304(R9), F29
+	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
+	FMOVQ 320(R9), F29
+	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
+	FMOVQ 336(R9), F29
+	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
+	FMOVQ 352(R9), F29
+	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
+	FMOVQ 368(R9), F29
+	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
+	FMOVQ 384(R9), F29
+	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
+	FMOVQ 400(R9), F29
+	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
+	FMOVQ 416(R9), F29
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	FMOVQ 432(R9), F29
+	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
+	MOVW 4(R3), R9
+	ADD R9<<3, R8, R9
+	MOVD $0(R9), R9
+	MOVD $8(R4), R10
+	VLD1R 0(R10), [V28.D2]
+	FMOVQ 0(R9), F29
+	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
+	FMOVQ 16(R9), F29
+	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
+	FMOVQ 32(R9), F29
+	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
+	FMOVQ 48(R9), F29
+	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
+	FMOVQ 64(R9), F29
+	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
+	FMOVQ 80(R9), F29
+	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
+	FMOVQ 96(R9), F29
+	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
+	FMOVQ 112(R9), F29
+	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
+	FMOVQ 128(R9), F29
+	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
+	FMOVQ 144(R9), F29
+	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
+	FMOVQ 160(R9), F29
+	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
+	FMOVQ 176(R9), F29
+	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
+	FMOVQ 192(R9), F29
+	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
+	FMOVQ 208(R9), F29
+	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
+	FMOVQ 224(R9), F29
+	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
+	FMOVQ 240(R9), F29
+	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
+	FMOVQ 256(R9), F29
+	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
+	FMOVQ 272(R9), F29
+	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
+	FMOVQ 288(R9), F29
+	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
+	FMOVQ 304(R9), F29
+	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
+	FMOVQ 320(R9), F29
+	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
+	FMOVQ 336(R9), F29
+	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
+	FMOVQ 352(R9), F29
+	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
+	FMOVQ 368(R9), F29
+	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
+	FMOVQ 384(R9), F29
+	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
+	FMOVQ 400(R9), F29
+	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
+	FMOVQ 416(R9), F29
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	FMOVQ 432(R9), F29
+	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
+	ADD $8, R3, R3
+	ADD $16, R4, R4
 	SUBS $2, R7, R7
 	BGT entry20
 
@@ -31536,41 +31574,46 @@ skip19:
 	FMOVQ F21, 336(R5)
 	FMOVQ F22, 352(R5)
 	FMOVQ F23, 368(R5)
-	ADD $384, R2, R2
-	ADD $384, R5, R5
-	ADD $4, R3, R3
-	ADD $66, R4, R4
+	FMOVQ F24, 384(R5)
+	FMOVQ F25, 400(R5)
+	FMOVQ F26, 416(R5)
+	FMOVQ F27, 432(R5)
+	ADD $448, R5, R5
+	ADD $4, R2, R2
 	SUBS $1, R6, R6
 	BNE repeat18
 	MOVD R0, R0
-	MOVD 25488(RSP), R2
+	MOVD 29712(RSP), R2
 	FMOVD s+24(FP), F0
 	VDUP V0.D[0], V0.D2
-	MOVD $24, R3
+	MOVD $28, R3
 
 repeat21:
 	FMOVQ 0(R2), F1
-	FMOVQ 384(R2), F2
+	FMOVQ 448(R2), F2
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R0), F2
+	MOVD R0, R4
+	FMOVQ 0(R4), F2
 	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	ADD R1, R4, R4
+	FMOVQ 0(R4), F3
+	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
+	ADD R1, R4, R4
 	FMOVQ F2, 0(R0)
 	ADD R1, R0, R0
-	FMOVQ 0(R0), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R0)
+	FMOVQ F3, 0(R0)
 	ADD R1, R0, R0
 	ADD $16, R2, R2
 	SUBS $1, R3, R3
 	BNE repeat21
 
 end12:
-	MOVD 25496(RSP), R0
-	ADD $48, R0, R0
-	MOVD R0, 25496(RSP)
+	MOVD 29720(RSP), R0
+	ADD $56, R0, R0
+	MOVD R0, 29720(RSP)
 	MOVD k+136(FP), R0
-	MOVD 25496(RSP), R1
+	MOVD 29720(RSP), R1
 	CMP R0, R1
 	BLT tile1
 	RET
@@ -31586,31 +31629,31 @@ skip2:
 	RET ·addListedGo32+0(SB)
 
 // func addListed32NEON(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
-TEXT ·addListed32NEON(SB), $26264-160
+TEXT ·addListed32NEON(SB), $30616-160
 	MOVD $71(RSP), R0
 	MOVD R0, R0
 	AND $-64, R0, R0
-	MOVD R0, 24648(RSP)
-	MOVD $24719(RSP), R0
+	MOVD R0, 28744(RSP)
+	MOVD $28815(RSP), R0
 	MOVD R0, R0
 	AND $-64, R0, R0
-	MOVD R0, 26256(RSP)
+	MOVD R0, 30608(RSP)
 	MOVD $0, R0
-	MOVD R0, 26264(RSP)
+	MOVD R0, 30616(RSP)
 
 tile1:
 	MOVD k+136(FP), R0
-	SUBS $96, R0, R0
+	SUBS $112, R0, R0
 	MOVD R0, R0
-	MOVD 26264(RSP), R1
+	MOVD 30616(RSP), R1
 	CMP R1, R0
 	CSEL GT, R1, R0, R0
-	MOVD 26264(RSP), R1
+	MOVD 30616(RSP), R1
 	SUBS R0, R1, R1
 	MOVD a_base+32(FP), R2
 	ADD R0<<2, R2, R2
 	MOVD $0(R2), R2
-	MOVD 24648(RSP), R3
+	MOVD 28744(RSP), R3
 	MOVD stride+152(FP), R4
 	LSL $2, R4, R4
 	MOVD m+128(FP), R5
@@ -31664,6 +31707,14 @@ repeat2:
 	FMOVQ F0, 352(R3)
 	FMOVQ 368(R2), F0
 	FMOVQ F0, 368(R3)
+	FMOVQ 384(R2), F0
+	FMOVQ F0, 384(R3)
+	FMOVQ 400(R2), F0
+	FMOVQ F0, 400(R3)
+	FMOVQ 416(R2), F0
+	FMOVQ F0, 416(R3)
+	FMOVQ 432(R2), F0
+	FMOVQ F0, 432(R3)
 	MOVD $0, R6
 	MOVD R1, R7
 	LSL $2, R7, R7
@@ -31705,7 +31756,7 @@ skip3:
 
 skip5:
 	ADD R4, R2, R2
-	ADD $384, R3, R3
+	ADD $448, R3, R3
 	SUBS $1, R5, R5
 	BNE repeat2
 	MOVD n+144(FP), R1
@@ -31715,13 +31766,9 @@ skip5:
 	MOVD R0, R0
 	MOVD c_base+0(FP), R2
 	ADD R2, R0, R0
-	MOVD R1, R2
-	MOVD $96, R3
-	MUL R3, R2, R2
-	MOVD R2, R2
-	ADD R0, R2, R2
-	MOVD lengths_base+56(FP), R3
-	MOVD $0, R4
+	MOVD lengths_base+56(FP), R2
+	MOVD rows_base+80(FP), R3
+	MOVD values_base+104(FP), R4
 	MOVD n+144(FP), R5
 	SUBS $1, R5, R5
 	MOVD R5, R5
@@ -31735,17 +31782,11 @@ skip5:
 	BLE skip6
 
 along7:
-	MOVD 26256(RSP), R6
+	MOVD 30608(RSP), R6
 	MOVD $4, R7
 
 repeat8:
-	PRFM 0(R2), PLDL2KEEP
-	PRFM 64(R2), PLDL2KEEP
-	PRFM 128(R2), PLDL2KEEP
-	PRFM 192(R2), PLDL2KEEP
-	PRFM 256(R2), PLDL2KEEP
-	PRFM 320(R2), PLDL2KEEP
-	MOVW 0(R3), R8
+	MOVW 0(R2), R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -31770,124 +31811,138 @@ repeat8:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x6f00e417 // movi v23.2d, #0
-	MOVD 24648(RSP), R9
-	MOVD rows_base+80(FP), R10
-	ADD R4<<2, R10, R10
-	MOVD $0(R10), R10
-	MOVD values_base+104(FP), R11
-	ADD R4<<2, R11, R11
-	MOVD $0(R11), R11
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6f00e41b // movi v27.2d, #0
+	MOVD 28744(RSP), R9
 	CMP $0, R8
 	BEQ skip9
 
 entry10:
-	MOVW 0(R10), R12
-	ADD R12<<2, R9, R12
-	MOVD $0(R12), R12
-	VLD1R 0(R11), [V24.S4]
-	FMOVQ 0(R12), F25
-	WORD $0x4e39cf00 // fmla v0.4s, v24.4s, v25.4s
-	FMOVQ 16(R12), F25
-	WORD $0x4e39cf01 // fmla v1.4s, v24.4s, v25.4s
-	FMOVQ 32(R12), F25
-	WORD $0x4e39cf02 // fmla v2.4s, v24.4s, v25.4s
-	FMOVQ 48(R12), F25
-	WORD $0x4e39cf03 // fmla v3.4s, v24.4s, v25.4s
-	FMOVQ 64(R12), F25
-	WORD $0x4e39cf04 // fmla v4.4s, v24.4s, v25.4s
-	FMOVQ 80(R12), F25
-	WORD $0x4e39cf05 // fmla v5.4s, v24.4s, v25.4s
-	FMOVQ 96(R12), F25
-	WORD $0x4e39cf06 // fmla v6.4s, v24.4s, v25.4s
-	FMOVQ 112(R12), F25
-	WORD $0x4e39cf07 // fmla v7.4s, v24.4s, v25.4s
-	FMOVQ 128(R12), F25
-	WORD $0x4e39cf08 // fmla v8.4s, v24.4s, v25.4s
-	FMOVQ 144(R12), F25
-	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
-	FMOVQ 160(R12), F25
-	WORD $0x4e39cf0a // fmla v10.4s, v24.4s, v25.4s
-	FMOVQ 176(R12), F25
-	WORD $0x4e39cf0b // fmla v11.4s, v24.4s, v25.4s
-	FMOVQ 192(R12), F25
-	WORD $0x4e39cf0c // fmla v12.4s, v24.4s, v25.4s
-	FMOVQ 208(R12), F25
-	WORD $0x4e39cf0d // fmla v13.4s, v24.4s, v25.4s
-	FMOVQ 224(R12), F25
-	WORD $0x4e39cf0e // fmla v14.4s, v24.4s, v25.4s
-	FMOVQ 240(R12), F25
-	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
-	FMOVQ 256(R12), F25
-	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
-	FMOVQ 272(R12), F25
-	WORD $0x4e39cf11 // fmla v17.4s, v24.4s, v25.4s
-	FMOVQ 288(R12), F25
-	WORD $0x4e39cf12 // fmla v18.4s, v24.4s, v25.4s
-	FMOVQ 304(R12), F25
-	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
-	FMOVQ 320(R12), F25
-	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
-	FMOVQ 336(R12), F25
-	WORD $0x4e39cf15 // fmla v21.4s, v24.4s, v25.4s
-	FMOVQ 352(R12), F25
-	WORD $0x4e39cf16 // fmla v22.4s, v24.4s, v25.4s
-	FMOVQ 368(R12), F25
-	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
-	MOVW 4(R10), R12
-	ADD R12<<2, R9, R12
-	MOVD $0(R12), R12
-	MOVD $4(R11), R13
-	VLD1R 0(R13), [V24.S4]
-	FMOVQ 0(R12), F25
-	WORD $0x4e39cf00 // fmla v0.4s, v24.4s, v25.4s
-	FMOVQ 16(R12), F25
-	WORD $0x4e39cf01 // fmla v1.4s, v24.4s, v25.4s
-	FMOVQ 32(R12), F25
-	WORD $0x4e39cf02 // fmla v2.4s, v24.4s, v25.4s
-	FMOVQ 48(R12), F25
-	WORD $0x4e39cf03 // fmla v3.4s, v24.4s, v25.4s
-	FMOVQ 64(R12), F25
-	WORD $0x4e39cf04 // fmla v4.4s, v24.4s, v25.4s
-	FMOVQ 80(R12), F25
-	WORD $0x4e39cf05 // fmla v5.4s, v24.4s, v25.4s
-	FMOVQ 96(R12), F25
-	WORD $0x4e39cf06 // fmla v6.4s, v24.4s, v25.4s
-	FMOVQ 112(R12), F25
-	WORD $0x4e39cf07 // fmla v7.4s, v24.4s, v25.4s
-	FMOVQ 128(R12), F25
-	WORD $0x4e39cf08 // fmla v8.4s, v24.4s, v25.4s
-	FMOVQ 144(R12), F25
-	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
-	FMOVQ 160(R12), F25
-	WORD $0x4e39cf0a // fmla v10.4s, v24.4s, v25.4s
-	FMOVQ 176(R12), F25
-	WORD $0x4e39cf0b // fmla v11.4s, v24.4s, v25.4s
-	FMOVQ 192(R12), F25
-	WORD $0x4e39cf0c // fmla v12.4s, v24.4s, v25.4s
-	FMOVQ 208(R12), F25
-	WORD $0x4e39cf0d // fmla v13.4s, v24.4s, v25.4s
-	FMOVQ 224(R12), F25
-	WORD $0x4e39cf0e // fmla v14.4s, v24.4s, v25.4s
-	FMOVQ 240(R12), F25
-	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
-	FMOVQ 256(R12), F25
-	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
-	FMOVQ 272(R12), F25
-	WORD $0x4e39cf11 // fmla v17.4s, v24.4s, v25.4s
-	FMOVQ 288(R12), F25
-	WORD $0x4e39cf12 // fmla v18.4s, v24.4s, v25.4s
-	FMOVQ 304(R12), F25
-	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
-	FMOVQ 320(R12), F25
-	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
-	FMOVQ 336(R12), F25
-	WORD $0x4e39cf15 // fmla v21.4s, v24.4s, v25.4s
-	FMOVQ 352(R12), F25
-	WORD $0x4e39cf16 // fmla v22.4s, v24.4s, v25.4s
-	FMOVQ 368(R12), F25
-	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
-	ADD $8, R10, R10
-	ADD $8, R11, R11
+	MOVW 0(R3), R10
+	ADD R10<<2, R9, R10
+	MOVD $0(R10), R10
+	VLD1R 0(R4), [V28.S4]
+	FMOVQ 0(R10), F29
+	WORD $0x4e3dcf80 // fmla v0.4s, v28.4s, v29.4s
+	FMOVQ 16(R10), F29
+	WORD $0x4e3dcf81 // fmla v1.4s, v28.4s, v29.4s
+	FMOVQ 32(R10), F29
+	WORD $0x4e3dcf82 // fmla v2.4s, v28.4s, v29.4s
+	FMOVQ 48(R10), F29
+	WORD $0x4e3dcf83 // fmla v3.4s, v28.4s, v29.4s
+	FMOVQ 64(R10), F29
+	WORD $0x4e3dcf84 // fmla v4.4s, v28.4s, v29.4s
+	FMOVQ 80(R10), F29
+	WORD $0x4e3dcf85 // fmla v5.4s, v28.4s, v29.4s
+	FMOVQ 96(R10), F29
+	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
+	FMOVQ 112(R10), F29
+	WORD $0x4e3dcf87 // fmla v7.4s, v28.4s, v29.4s
+	FMOVQ 128(R10), F29
+	WORD $0x4e3dcf88 // fmla v8.4s, v28.4s, v29.4s
+	FMOVQ 144(R10), F29
+	WORD $0x4e3dcf89 // fmla v9.4s, v28.4s, v29.4s
+	FMOVQ 160(R10), F29
+	WORD $0x4e3dcf8a // fmla v10.4s, v28.4s, v29.4s
+	FMOVQ 176(R10), F29
+	WORD $0x4e3dcf8b // fmla v11.4s, v28.4s, v29.4s
+	FMOVQ 192(R10), F29
+	WORD $0x4e3dcf8c // fmla v12.4s, v28.4s, v29.4s
+	FMOVQ 208(R10), F29
+	WORD $0x4e3dcf8d // fmla v13.4s, v28.4s, v29.4s
+	FMOVQ 224(R10), F29
+	WORD $0x4e3dcf8e // fmla v14.4s, v28.4s, v29.4s
+	FMOVQ 240(R10), F29
+	WORD $0x4e3dcf8f // fmla v15.4s, v28.4s, v29.4s
+	FMOVQ 256(R10), F29
+	WORD $0x4e3dcf90 // fmla v16.4s, v28.4s, v29.4s
+	FMOVQ 272(R10), F29
+	WORD $0x4e3dcf91 // fmla v17.4s, v28.4s, v29.4s
+	FMOVQ 288(R10), F29
+	WORD $0x4e3dcf92 // fmla v18.4s, v28.4s, v29.4s
+	FMOVQ 304(R10), F29
+	WORD $0x4e3dcf93 // fmla v19.4s, v28.4s, v29.4s
+	FMOVQ 320(R10), F29
+	WORD $0x4e3dcf94 // fmla v20.4s, v28.4s, v29.4s
+	FMOVQ 336(R10), F29
+	WORD $0x4e3dcf95 // fmla v21.4s, v28.4s, v29.4s
+	FMOVQ 352(R10), F29
+	WORD $0x4e3dcf96 // fmla v22.4s, v28.4s, v29.4s
+	FMOVQ 368(R10), F29
+	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
+	FMOVQ 384(R10), F29
+	WORD $0x4e3dcf98 // fmla v24.4s, v28.4s, v29.4s
+	FMOVQ 400(R10), F29
+	WORD $0x4e3dcf99 // fmla v25.4s, v28.4s, v29.4s
+	FMOVQ 416(R10), F29
+	WORD $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
+	FMOVQ 432(R10), F29
+	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
+	MOVW 4(R3), R10
+	ADD R10<<2, R9, R10
+	MOVD $0(R10), R10
+	MOVD $4(R4), R11
+	VLD1R 0(R11), [V28.S4]
+	FMOVQ 0(R10), F29
+	WORD $0x4e3dcf80 // fmla v0.4s, v28.4s, v29.4s
+	FMOVQ 16(R10), F29
+	WORD $0x4e3dcf81 // fmla v1.4s, v28.4s, v29.4s
+	FMOVQ 32(R10), F29
+	WORD $0x4e3dcf82 // fmla v2.4s, v28.4s, v29.4s
+	FMOVQ 48(R10), F29
+	WORD $0x4e3dcf83 // fmla v3.4s, v28.4s, v29.4s
+	FMOVQ 64(R10), F29
+	WORD $0x4e3dcf84 // fmla v4.4s, v28.4s, v29.4s
+	FMOVQ 80(R10), F29
+	WORD $0x4e3dcf85 // fmla v5.4s, v28.4s, v29.4s
+	FMOVQ 96(R10), F29
+	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
+	FMOVQ 112(R10), F29
+	WORD $0x4e3dcf87 // fmla v7.4s, v28.4s, v29.4s
+	FMOVQ 128(R10), F29
+	WORD $0x4e3dcf88 // fmla v8.4s, v28.4s, v29.4s
+	FMOVQ 144(R10), F29
+	WORD $0x4e3dcf89 // fmla v9.4s, v28.4s, v29.4s
+	FMOVQ 160(R10), F29
+	WORD $0x4e3dcf8a // fmla v10.4s, v28.4s, v29.4s
+	FMOVQ 176(R10), F29
+	WORD $0x4e3dcf8b // fmla v11.4s, v28.4s, v29.4s
+	FMOVQ 192(R10), F29
+	WORD $0x4e3dcf8c // fmla v12.4s, v28.4s, v29.4s
+	FMOVQ 208(R10), F29
+	WORD $0x4e3dcf8d // fmla v13.4s, v28.4s, v29.4s
+	FMOVQ 224(R10), F29
+	WORD $0x4e3dcf8e // fmla v14.4s, v28.4s, v29.4s
+	FMOVQ 240(R10), F29
+	WORD $0x4e3dcf8f // fmla v15.4s, v28.4s, v29.4s
+	FMOVQ 256(R10), F29
+	WORD $0x4e3dcf90 // fmla v16.4s, v28.4s, v29.4s
+	FMOVQ 272(R10), F29
+	WORD $0x4e3dcf91 // fmla v17.4s, v28.4s, v29.4s
+	FMOVQ 288(R10), F29
+	WORD $0x4e3dcf92 // fmla v18.4s, v28.4s, v29.4s
+	FMOVQ 304(R10), F29
+	WORD $0x4e3dcf93 // fmla v19.4s, v28.4s, v29.4s
+	FMOVQ 320(R10), F29
+	WORD $0x4e3dcf94 // fmla v20.4s, v28.4s, v29.4s
+	FMOVQ 336(R10), F29
+	WORD $0x4e3dcf95 // fmla v21.4s, v28.4s, v29.4s
+	FMOVQ 352(R10), F29
+	WORD $0x4e3dcf96 // fmla v22.4s, v28.4s, v29.4s
+	FMOVQ 368(R10), F29
+	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
+	FMOVQ 384(R10), F29
+	WORD $0x4e3dcf98 // fmla v24.4s, v28.4s, v29.4s
+	FMOVQ 400(R10), F29
+	WORD $0x4e3dcf99 // fmla v25.4s, v28.4s, v29.4s
+	FMOVQ 416(R10), F29
+	WORD $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
+	FMOVQ 432(R10), F29
+	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
+	ADD $8, R3, R3
+	ADD $8, R4, R4
 	SUBS $2, R8, R8
 	BGT entry10
 
@@ -31916,23 +31971,25 @@ skip9:
 	FMOVQ F21, 336(R6)
 	FMOVQ F22, 352(R6)
 	FMOVQ F23, 368(R6)
-	ADD $384, R2, R2
-	ADD $384, R6, R6
-	ADD $4, R3, R3
-	ADD $66, R4, R4
+	FMOVQ F24, 384(R6)
+	FMOVQ F25, 400(R6)
+	FMOVQ F26, 416(R6)
+	FMOVQ F27, 432(R6)
+	ADD $448, R6, R6
+	ADD $4, R2, R2
 	SUBS $1, R7, R7
 	BNE repeat8
 	MOVD R0, R6
-	MOVD 26256(RSP), R7
+	MOVD 30608(RSP), R7
 	FMOVS s+24(FP), F0
 	VDUP V0.S[0], V0.S4
-	MOVD $24, R8
+	MOVD $28, R8
 
 repeat11:
 	FMOVQ 0(R7), F1
-	FMOVQ 384(R7), F2
-	FMOVQ 768(R7), F3
-	FMOVQ 1152(R7), F4
+	FMOVQ 448(R7), F2
+	FMOVQ 896(R7), F3
+	FMOVQ 1344(R7), F4
 	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
@@ -31941,20 +31998,25 @@ repeat11:
 	WORD $0x4e8258a2 // uzp2 v2.4s, v5.4s, v2.4s
 	WORD $0x4e831825 // uzp1 v5.4s, v1.4s, v3.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ 0(R6), F3
+	MOVD R6, R9
+	FMOVQ 0(R9), F3
 	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	FMOVQ F3, 0(R6)
-	ADD R1, R6, R6
-	FMOVQ 0(R6), F3
-	WORD $0x4e25cc03 // fmla v3.4s, v0.4s, v5.4s
-	FMOVQ F3, 0(R6)
-	ADD R1, R6, R6
-	FMOVQ 0(R6), F3
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	FMOVQ F3, 0(R6)
-	ADD R1, R6, R6
-	FMOVQ 0(R6), F2
+	ADD R1, R9, R9
+	FMOVQ 0(R9), F4
+	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
+	ADD R1, R9, R9
+	FMOVQ 0(R9), F5
+	WORD $0x4e22cc05 // fmla v5.4s, v0.4s, v2.4s
+	ADD R1, R9, R9
+	FMOVQ 0(R9), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	ADD R1, R9, R9
+	FMOVQ F3, 0(R6)
+	ADD R1, R6, R6
+	FMOVQ F4, 0(R6)
+	ADD R1, R6, R6
+	FMOVQ F5, 0(R6)
+	ADD R1, R6, R6
 	FMOVQ F2, 0(R6)
 	ADD R1, R6, R6
 	ADD $16, R7, R7
@@ -31965,17 +32027,11 @@ repeat11:
 	BGT along7
 
 skip6:
-	MOVD 26256(RSP), R5
+	MOVD 30608(RSP), R5
 	MOVD $4, R6
 
 repeat12:
-	PRFM 0(R2), PLDL2KEEP
-	PRFM 64(R2), PLDL2KEEP
-	PRFM 128(R2), PLDL2KEEP
-	PRFM 192(R2), PLDL2KEEP
-	PRFM 256(R2), PLDL2KEEP
-	PRFM 320(R2), PLDL2KEEP
-	MOVW 0(R3), R7
+	MOVW 0(R2), R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -32000,124 +32056,138 @@ repeat12:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x6f00e417 // movi v23.2d, #0
-	MOVD 24648(RSP), R8
-	MOVD rows_base+80(FP), R9
-	ADD R4<<2, R9, R9
-	MOVD $0(R9), R9
-	MOVD values_base+104(FP), R10
-	ADD R4<<2, R10, R10
-	MOVD $0(R10), R10
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6f00e41b // movi v27.2d, #0
+	MOVD 28744(RSP), R8
 	CMP $0, R7
 	BEQ skip13
 
 entry14:
-	MOVW 0(R9), R11
-	ADD R11<<2, R8, R11
-	MOVD $0(R11), R11
-	VLD1R 0(R10), [V24.S4]
-	FMOVQ 0(R11), F25
-	WORD $0x4e39cf00 // fmla v0.4s, v24.4s, v25.4s
-	FMOVQ 16(R11), F25
-	WORD $0x4e39cf01 // fmla v1.4s, v24.4s, v25.4s
-	FMOVQ 32(R11), F25
-	WORD $0x4e39cf02 // fmla v2.4s, v24.4s, v25.4s
-	FMOVQ 48(R11), F25
-	WORD $0x4e39cf03 // fmla v3.4s, v24.4s, v25.4s
-	FMOVQ 64(R11), F25
-	WORD $0x4e39cf04 // fmla v4.4s, v24.4s, v25.4s
-	FMOVQ 80(R11), F25
-	WORD $0x4e39cf05 // fmla v5.4s, v24.4s, v25.4s
-	FMOVQ 96(R11), F25
-	WORD $0x4e39cf06 // fmla v6.4s, v24.4s, v25.4s
-	FMOVQ 112(R11), F25
-	WORD $0x4e39cf07 // fmla v7.4s, v24.4s, v25.4s
-	FMOVQ 128(R11), F25
-	WORD $0x4e39cf08 // fmla v8.4s, v24.4s, v25.4s
-	FMOVQ 144(R11), F25
-	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
-	FMOVQ 160(R11), F25
-	WORD $0x4e39cf0a // fmla v10.4s, v24.4s, v25.4s
-	FMOVQ 176(R11), F25
-	WORD $0x4e39cf0b // fmla v11.4s, v24.4s, v25.4s
-	FMOVQ 192(R11), F25
-	WORD $0x4e39cf0c // fmla v12.4s, v24.4s, v25.4s
-	FMOVQ 208(R11), F25
-	WORD $0x4e39cf0d // fmla v13.4s, v24.4s, v25.4s
-	FMOVQ 224(R11), F25
-	WORD $0x4e39cf0e // fmla v14.4s, v24.4s, v25.4s
-	FMOVQ 240(R11), F25
-	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
-	FMOVQ 256(R11), F25
-	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
-	FMOVQ 272(R11), F25
-	WORD $0x4e39cf11 // fmla v17.4s, v24.4s, v25.4s
-	FMOVQ 288(R11), F25
-	WORD $0x4e39cf12 // fmla v18.4s, v24.4s, v25.4s
-	FMOVQ 304(R11), F25
-	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
-	FMOVQ 320(R11), F25
-	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
-	FMOVQ 336(R11), F25
-	WORD $0x4e39cf15 // fmla v21.4s, v24.4s, v25.4s
-	FMOVQ 352(R11), F25
-	WORD $0x4e39cf16 // fmla v22.4s, v24.4s, v25.4s
-	FMOVQ 368(R11), F25
-	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
-	MOVW 4(R9), R11
-	ADD R11<<2, R8, R11
-	MOVD $0(R11), R11
-	MOVD $4(R10), R12
-	VLD1R 0(R12), [V24.S4]
-	FMOVQ 0(R11), F25
-	WORD $0x4e39cf00 // fmla v0.4s, v24.4s, v25.4s
-	FMOVQ 16(R11), F25
-	WORD $0x4e39cf01 // fmla v1.4s, v24.4s, v25.4s
-	FMOVQ 32(R11), F25
-	WORD $0x4e39cf02 // fmla v2.4s, v24.4s, v25.4s
-	FMOVQ 48(R11), F25
-	WORD $0x4e39cf03 // fmla v3.4s, v24.4s, v25.4s
-	FMOVQ 64(R11), F25
-	WORD $0x4e39cf04 // fmla v4.4s, v24.4s, v25.4s
-	FMOVQ 80(R11), F25
-	WORD $0x4e39cf05 // fmla v5.4s, v24.4s, v25.4s
-	FMOVQ 96(R11), F25
-	WORD $0x4e39cf06 // fmla v6.4s, v24.4s, v25.4s
-	FMOVQ 112(R11), F25
-	WORD $0x4e39cf07 // fmla v7.4s, v24.4s, v25.4s
-	FMOVQ 128(R11), F25
-	WORD $0x4e39cf08 // fmla v8.4s, v24.4s, v25.4s
-	FMOVQ 144(R11), F25
-	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
-	FMOVQ 160(R11), F25
-	WORD $0x4e39cf0a // fmla v10.4s, v24.4s, v25.4s
-	FMOVQ 176(R11), F25
-	WORD $0x4e39cf0b // fmla v11.4s, v24.4s, v25.4s
-	FMOVQ 192(R11), F25
-	WORD $0x4e39cf0c // fmla v12.4s, v24.4s, v25.4s
-	FMOVQ 208(R11), F25
-	WORD $0x4e39cf0d // fmla v13.4s, v24.4s, v25.4s
-	FMOVQ 224(R11), F25
-	WORD $0x4e39cf0e // fmla v14.4s, v24.4s, v25.4s
-	FMOVQ 240(R11), F25
-	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
-	FMOVQ 256(R11), F25
-	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
-	FMOVQ 272(R11), F25
-	WORD $0x4e39cf11 // fmla v17.4s, v24.4s, v25.4s
-	FMOVQ 288(R11), F25
-	WORD $0x4e39cf12 // fmla v18.4s, v24.4s, v25.4s
-	FMOVQ 304(R11), F25
-	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
-	FMOVQ 320(R11), F25
-	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
-	FMOVQ 336(R11), F25
-	WORD $0x4e39cf15 // fmla v21.4s, v24.4s, v25.4s
-	FMOVQ 352(R11), F25
-	WORD $0x4e39cf16 // fmla v22.4s, v24.4s, v25.4s
-	FMOVQ 368(R11), F25
-	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
-	ADD $8, R9, R9
-	ADD $8, R10, R10
+	MOVW 0(R3), R9
+	ADD R9<<2, R8, R9
+	MOVD $0(R9), R9
+	VLD1R 0(R4), [V28.S4]
+	FMOVQ 0(R9), F29
+	WORD $0x4e3dcf80 // fmla v0.4s, v28.4s, v29.4s
+	FMOVQ 16(R9), F29
+	WORD $0x4e3dcf81 // fmla v1.4s, v28.4s, v29.4s
+	FMOVQ 32(R9), F29
+	WORD $0x4e3dcf82 // fmla v2.4s, v28.4s, v29.4s
+	FMOVQ 48(R9), F29
+	WORD $0x4e3dcf83 // fmla v3.4s, v28.4s, v29.4s
+	FMOVQ 64(R9), F29
+	WORD $0x4e3dcf84 // fmla v4.4s, v28.4s, v29.4s
+	FMOVQ 80(R9), F29
+	WORD $0x4e3dcf85 // fmla v5.4s, v28.4s, v29.4s
+	FMOVQ 96(R9), F29
+	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
+	FMOVQ 112(R9), F29
+	WORD $0x4e3dcf87 // fmla v7.4s, v28.4s, v29.4s
+	FMOVQ 128(R9), F29
+	WORD $0x4e3dcf88 // fmla v8.4s, v28.4s, v29.4s
+	FMOVQ 144(R9), F29
+	WORD $0x4e3dcf89 // fmla v9.4s, v28.4s, v29.4s
+	FMOVQ 160(R9), F29
+	WORD $0x4e3dcf8a // fmla v10.4s, v28.4s, v29.4s
+	FMOVQ 176(R9), F29
+	WORD $0x4e3dcf8b // fmla v11.4s, v28.4s, v29.4s
+	FMOVQ 192(R9), F29
+	WORD $0x4e3dcf8c // fmla v12.4s, v28.4s, v29.4s
+	FMOVQ 208(R9), F29
+	WORD $0x4e3dcf8d // fmla v13.4s, v28.4s, v29.4s
+	FMOVQ 224(R9), F29
+	WORD $0x4e3dcf8e // fmla v14.4s, v28.4s, v29.4s
+	FMOVQ 240(R9), F29
+	WORD $0x4e3dcf8f // fmla v15.4s, v28.4s, v29.4s
+	FMOVQ 256(R9), F29
+	WORD $0x4e3dcf90 // fmla v16.4s, v28.4s, v29.4s
+	FMOVQ 272(R9), F29
+	WORD $0x4e3dcf91 // fmla v17.4s, v28.4s, v29.4s
+	FMOVQ 288(R9), F29
+	WORD $0x4e3dcf92 // fmla v18.4s, v28.4s, v29.4s
+	FMOVQ 304(R9), F29
+	WORD $0x4e3dcf93 // fmla v19.4s, v28.4s, v29.4s
+	FMOVQ 320(R9), F29
+	WORD $0x4e3dcf94 // fmla v20.4s, v28.4s, v29.4s
+	FMOVQ 336(R9), F29
+	WORD $0x4e3dcf95 // fmla v21.4s, v28.4s, v29.4s
+	FMOVQ 352(R9), F29
+	WORD $0x4e3dcf96 // fmla v22.4s, v28.4s, v29.4s
+	FMOVQ 368(R9), F29
+	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
+	FMOVQ 384(R9), F29
+	WORD $0x4e3dcf98 // fmla v24.4s, v28.4s, v29.4s
+	FMOVQ 400(R9), F29
+	WORD $0x4e3dcf99 // fmla v25.4s, v28.4s, v29.4s
+	FMOVQ 416(R9), F29
+	WORD $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
+	FMOVQ 432(R9), F29
+	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
+	MOVW 4(R3), R9
+	ADD R9<<2, R8, R9
+	MOVD $0(R9), R9
+	MOVD $4(R4), R10
+	VLD1R 0(R10), [V28.S4]
+	FMOVQ 0(R9), F29
+	WORD $0x4e3dcf80 // fmla v0.4s, v28.4s, v29.4s
+	FMOVQ 16(R9), F29
+	WORD $0x4e3dcf81 // fmla v1.4s, v28.4s, v29.4s
+	FMOVQ 32(R9), F29
+	WORD $0x4e3dcf82 // fmla v2.4s, v28.4s, v29.4s
+	FMOVQ 48(R9), F29
+	WORD $0x4e3dcf83 // fmla v3.4s, v28.4s, v29.4s
+	FMOVQ 64(R9), F29
+	WORD $0x4e3dcf84 // fmla v4.4s, v28.4s, v29.4s
+	FMOVQ 80(R9), F29
+	WORD $0x4e3dcf85 // fmla v5.4s, v28.4s, v29.4s
+	FMOVQ 96(R9), F29
+	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
+	FMOVQ 112(R9), F29
+	WORD $0x4e3dcf87 // fmla v7.4s, v28.4s, v29.4s
+	FMOVQ 128(R9), F29
+	WORD $0x4e3dcf88 // fmla v8.4s, v28.4s, v29.4s
+	FMOVQ 144(R9), F29
+	WORD $0x4e3dcf89 // fmla v9.4s, v28.4s, v29.4s
+	FMOVQ 160(R9), F29
+	WORD $0x4e3dcf8a // fmla v10.4s, v28.4s, v29.4s
+	FMOVQ 176(R9), F29
+	WORD $0x4e3dcf8b // fmla v11.4s, v28.4s, v29.4s
+	FMOVQ 192(R9), F29
+	WORD $0x4e3dcf8c // fmla v12.4s, v28.4s, v29.4s
+	FMOVQ 208(R9), F29
+	WORD $0x4e3dcf8d // fmla v13.4s, v28.4s, v29.4s
+	FMOVQ 224(R9), F29
+	WORD $0x4e3dcf8e // fmla v14.4s, v28.4s, v29.4s
+	FMOVQ 240(R9), F29
+	WORD $0x4e3dcf8f // fmla v15.4s, v28.4s, v29.4s
+	FMOVQ 256(R9), F29
+	WORD $0x4e3dcf90 // fmla v16.4s, v28.4s, v29.4s
+	FMOVQ 272(R9), F29
+	WORD $0x4e3dcf91 // fmla v17.4s, v28.4s, v29.4s
+	FMOVQ 288(R9), F29
+	WORD $0x4e3dcf92 // fmla v18.4s, v28.4s, v29.4s
+	FMOVQ 304(R9), F29
+	WORD $0x4e3dcf93 // fmla v19.4s, v28.4s, v29.4s
+	FMOVQ 320(R9), F29
+	WORD $0x4e3dcf94 // fmla v20.4s, v28.4s, v29.4s
+	FMOVQ 336(R9), F29
+	WORD $0x4e3dcf95 // fmla v21.4s, v28.4s, v29.4s
+	FMOVQ 352(R9), F29
+	WORD $0x4e3dcf96 // fmla v22.4s, v28.4s, v29.4s
+	FMOVQ 368(R9), F29
+	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
+	FMOVQ 384(R9), F29
+	WORD $0x4e3dcf98 // fmla v24.4s, v28.4s, v29.4s
+	FMOVQ 400(R9), F29
+	WORD $0x4e3dcf99 // fmla v25.4s, v28.4s, v29.4s
+	FMOVQ 416(R9), F29
+	WORD $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
+	FMOVQ 432(R9), F29
+	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
+	ADD $8, R3, R3
+	ADD $8, R4, R4
 	SUBS $2, R7, R7
 	BGT entry14
 
@@ -32146,23 +32216,25 @@ skip13:
 	FMOVQ F21, 336(R5)
 	FMOVQ F22, 352(R5)
 	FMOVQ F23, 368(R5)
-	ADD $384, R2, R2
-	ADD $384, R5, R5
-	ADD $4, R3, R3
-	ADD $66, R4, R4
+	FMOVQ F24, 384(R5)
+	FMOVQ F25, 400(R5)
+	FMOVQ F26, 416(R5)
+	FMOVQ F27, 432(R5)
+	ADD $448, R5, R5
+	ADD $4, R2, R2
 	SUBS $1, R6, R6
 	BNE repeat12
 	MOVD R0, R0
-	MOVD 26256(RSP), R2
+	MOVD 30608(RSP), R2
 	FMOVS s+24(FP), F0
 	VDUP V0.S[0], V0.S4
-	MOVD $24, R3
+	MOVD $28, R3
 
 repeat15:
 	FMOVQ 0(R2), F1
-	FMOVQ 384(R2), F2
-	FMOVQ 768(R2), F3
-	FMOVQ 1152(R2), F4
+	FMOVQ 448(R2), F2
+	FMOVQ 896(R2), F3
+	FMOVQ 1344(R2), F4
 	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
@@ -32171,83 +32243,88 @@ repeat15:
 	WORD $0x4e8258a2 // uzp2 v2.4s, v5.4s, v2.4s
 	WORD $0x4e831825 // uzp1 v5.4s, v1.4s, v3.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVS 0(R0), F3
-	MOVD $4(R0), R4
+	MOVD R0, R4
+	FMOVS 0(R4), F3
+	MOVD $4(R4), R5
 	TBZ $1, R26, 2(PC)
-	VLD1 (R4), V3.S[1]
-	MOVD $8(R0), R4
+	VLD1 (R5), V3.S[1]
+	MOVD $8(R4), R5
 	TBZ $2, R26, 2(PC)
-	VLD1 (R4), V3.S[2]
-	MOVD $12(R0), R4
+	VLD1 (R5), V3.S[2]
+	MOVD $12(R4), R5
 	TBZ $3, R26, 2(PC)
-	VLD1 (R4), V3.S[3]
+	VLD1 (R5), V3.S[3]
 	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	FMOVS F3, 0(R0)
-	MOVD $4(R0), R4
+	ADD R1, R4, R4
+	FMOVS 0(R4), F4
+	MOVD $4(R4), R5
 	TBZ $1, R26, 2(PC)
-	VST1 V3.S[1], (R4)
-	MOVD $8(R0), R4
+	VLD1 (R5), V4.S[1]
+	MOVD $8(R4), R5
 	TBZ $2, R26, 2(PC)
-	VST1 V3.S[2], (R4)
-	MOVD $12(R0), R4
+	VLD1 (R5), V4.S[2]
+	MOVD $12(R4), R5
 	TBZ $3, R26, 2(PC)
-	VST1 V3.S[3], (R4)
-	ADD R1, R0, R0
-	FMOVS 0(R0), F3
-	MOVD $4(R0), R4
+	VLD1 (R5), V4.S[3]
+	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
+	ADD R1, R4, R4
+	FMOVS 0(R4), F5
+	MOVD $4(R4), R5
 	TBZ $1, R26, 2(PC)
-	VLD1 (R4), V3.S[1]
-	MOVD $8(R0), R4
+	VLD1 (R5), V5.S[1]
+	MOVD $8(R4), R5
 	TBZ $2, R26, 2(PC)
-	VLD1 (R4), V3.S[2]
-	MOVD $12(R0), R4
+	VLD1 (R5), V5.S[2]
+	MOVD $12(R4), R5
 	TBZ $3, R26, 2(PC)
-	VLD1 (R4), V3.S[3]
-	WORD $0x4e25cc03 // fmla v3.4s, v0.4s, v5.4s
-	FMOVS F3, 0(R0)
-	MOVD $4(R0), R4
+	VLD1 (R5), V5.S[3]
+	WORD $0x4e22cc05 // fmla v5.4s, v0.4s, v2.4s
+	ADD R1, R4, R4
+	FMOVS 0(R4), F2
+	MOVD $4(R4), R5
 	TBZ $1, R26, 2(PC)
-	VST1 V3.S[1], (R4)
-	MOVD $8(R0), R4
+	VLD1 (R5), V2.S[1]
+	MOVD $8(R4), R5
 	TBZ $2, R26, 2(PC)
-	VST1 V3.S[2], (R4)
-	MOVD $12(R0), R4
+	VLD1 (R5), V2.S[2]
+	MOVD $12(R4), R5
 	TBZ $3, R26, 2(PC)
-	VST1 V3.S[3], (R4)
-	ADD R1, R0, R0
-	FMOVS 0(R0), F3
-	MOVD $4(R0), R4
-	TBZ $1, R26, 2(PC)
-	VLD1 (R4), V3.S[1]
-	MOVD $8(R0), R4
-	TBZ $2, R26, 2(PC)
-	VLD1 (R4), V3.S[2]
-	MOVD $12(R0), R4
-	TBZ $3, R26, 2(PC)
-	VLD1 (R4), V3.S[3]
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	FMOVS F3, 0(R0)
-	MOVD $4(R0), R4
-	TBZ $1, R26, 2(PC)
-	VST1 V3.S[1], (R4)
-	MOVD $8(R0), R4
-	TBZ $2, R26, 2(PC)
-	VST1 V3.S[2], (R4)
-	MOVD $12(R0), R4
-	TBZ $3, R26, 2(PC)
-	VST1 V3.S[3], (R4)
-	ADD R1, R0, R0
-	FMOVS 0(R0), F2
-	MOVD $4(R0), R4
-	TBZ $1, R26, 2(PC)
-	VLD1 (R4), V2.S[1]
-	MOVD $8(R0), R4
-	TBZ $2, R26, 2(PC)
-	VLD1 (R4), V2.S[2]
-	MOVD $12(R0), R4
-	TBZ $3, R26, 2(PC)
-	VLD1 (R4), V2.S[3]
+	VLD1 (R5), V2.S[3]
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	ADD R1, R4, R4
+	FMOVS F3, 0(R0)
+	MOVD $4(R0), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R4)
+	MOVD $8(R0), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R4)
+	MOVD $12(R0), R4
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R4)
+	ADD R1, R0, R0
+	FMOVS F4, 0(R0)
+	MOVD $4(R0), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R4)
+	MOVD $8(R0), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R4)
+	MOVD $12(R0), R4
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R4)
+	ADD R1, R0, R0
+	FMOVS F5, 0(R0)
+	MOVD $4(R0), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V5.S[1], (R4)
+	MOVD $8(R0), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V5.S[2], (R4)
+	MOVD $12(R0), R4
+	TBZ $3, R26, 2(PC)
+	VST1 V5.S[3], (R4)
+	ADD R1, R0, R0
 	FMOVS F2, 0(R0)
 	MOVD $4(R0), R4
 	TBZ $1, R26, 2(PC)
@@ -32262,11 +32339,11 @@ repeat15:
 	ADD $16, R2, R2
 	SUBS $1, R3, R3
 	BNE repeat15
-	MOVD 26264(RSP), R0
-	ADD $96, R0, R0
-	MOVD R0, 26264(RSP)
+	MOVD 30616(RSP), R0
+	ADD $112, R0, R0
+	MOVD R0, 30616(RSP)
 	MOVD k+136(FP), R0
-	MOVD 26264(RSP), R1
+	MOVD 30616(RSP), R1
 	CMP R0, R1
 	BLT tile1
 	RET
@@ -43083,11 +43160,9 @@ repeat25:
 	B end20
 
 skip21:
-	CMP $3, R9
-	BGE skip27
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip29
+	BEQ skip27
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	WORD $0x3ce46941 // ldr q1, [x10, x4]
@@ -43095,24 +43170,24 @@ skip21:
 	FMOVQ 0(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 	ADD R0, R10, R10
-	B end28
+	B end26
 
-skip29:
+skip27:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip30
+	BEQ skip28
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	WORD $0x3ce46941 // ldr q1, [x10, x4]
 
-skip30:
+skip28:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 
-end28:
+end26:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -43124,7 +43199,7 @@ end28:
 	MOVD $0(R14), R14
 	MOVD R2, R15
 
-repeat31:
+repeat29:
 	FMOVQ 0(R10), F4
 	WORD $0x3ce46945 // ldr q5, [x10, x4]
 	FMOVD (R11)(R13), F6
@@ -43142,7 +43217,7 @@ repeat31:
 	ADD R16, R13, R13
 	ADD $4, R14, R14
 	SUBS $1, R15, R15
-	BNE repeat31
+	BNE repeat29
 	FMOVQ F0, 0(R8)
 	WORD $0x3ca46901 // str q1, [x8, x4]
 	ADD R0, R8, R8
@@ -43154,9 +43229,13 @@ repeat31:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $2, R9, R9
-	B end26
 
-skip27:
+end20:
+	B end18
+
+skip19:
+	CMP $8, R9
+	BGE skip31
 	MOVD 24656(RSP), R10
 	CMP $0, R10
 	BEQ skip33
@@ -43169,6 +43248,9 @@ skip27:
 	ADD R0, R10, R10
 	FMOVQ 0(R10), F4
 	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
 	ADD R0, R10, R10
 	B end32
 
@@ -43188,105 +43270,10 @@ skip34:
 	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
-
-end32:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD places_base+48(FP), R15
-	MOVD 24656(RSP), R16
-	ADD R16<<2, R15, R15
-	MOVD $0(R15), R15
-	MOVD R2, R16
-
-repeat35:
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	FMOVD (R11)(R14), F8
-	WORD $0x4fc810c0 // fmla v0.2d, v6.2d, v8.d[0]
-	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
-	FMOVD (R12)(R14), F8
-	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
-	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	FMOVD (R13)(R14), F8
-	WORD $0x4fc810c4 // fmla v4.2d, v6.2d, v8.d[0]
-	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R15), R17
-	MOVW 0(R15), R19
-	SUBS R19, R17, R17
-	MOVD R17, R17
-	LSL $3, R17, R17
-	ADD R17, R14, R14
-	ADD $4, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat35
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $3, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $3, R9, R9
-
-end26:
-end20:
-	B end18
-
-skip19:
-	CMP $6, R9
-	BGE skip37
-	CMP $5, R9
-	BGE skip39
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip41
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	B end40
-
-skip41:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip42
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip42:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V1.B16, V7.B16
 
-end40:
+end32:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -43302,7 +43289,7 @@ end40:
 	MOVD $0(R16), R16
 	MOVD R2, R17
 
-repeat43:
+repeat35:
 	FMOVQ 0(R10), F8
 	WORD $0x3ce46949 // ldr q9, [x10, x4]
 	FMOVD (R11)(R15), F10
@@ -43326,7 +43313,7 @@ repeat43:
 	ADD R19, R15, R15
 	ADD $4, R16, R16
 	SUBS $1, R17, R17
-	BNE repeat43
+	BNE repeat35
 	FMOVQ F0, 0(R8)
 	WORD $0x3ca46901 // str q1, [x8, x4]
 	ADD R0, R8, R8
@@ -43344,251 +43331,12 @@ repeat43:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $4, R9, R9
-	B end38
+	B end30
 
-skip39:
+skip31:
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip45
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	WORD $0x3ce46949 // ldr q9, [x10, x4]
-	ADD R0, R10, R10
-	B end44
-
-skip45:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip46
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip46:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-
-end44:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD places_base+48(FP), R17
-	MOVD 24656(RSP), R19
-	ADD R19<<2, R17, R17
-	MOVD $0(R17), R17
-	MOVD R2, R19
-
-repeat47:
-	FMOVQ 0(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	FMOVD (R11)(R16), F12
-	WORD $0x4fcc1140 // fmla v0.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1161 // fmla v1.2d, v11.2d, v12.d[0]
-	FMOVD (R12)(R16), F12
-	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
-	FMOVD (R13)(R16), F12
-	WORD $0x4fcc1144 // fmla v4.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1165 // fmla v5.2d, v11.2d, v12.d[0]
-	FMOVD (R14)(R16), F12
-	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
-	FMOVD (R15)(R16), F12
-	WORD $0x4fcc1148 // fmla v8.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1169 // fmla v9.2d, v11.2d, v12.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R17), R20
-	MOVW 0(R17), R21
-	SUBS R21, R20, R20
-	MOVD R20, R20
-	LSL $3, R20, R20
-	ADD R20, R16, R16
-	ADD $4, R17, R17
-	SUBS $1, R19, R19
-	BNE repeat47
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	WORD $0x3ca46909 // str q9, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $5, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $5, R9, R9
-
-end38:
-	B end36
-
-skip37:
-	CMP $8, R9
-	BGE skip49
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip51
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	WORD $0x3ce46949 // ldr q9, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	B end50
-
-skip51:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip52
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip52:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V1.B16, V11.B16
-
-end50:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0, R17
-	MOVD places_base+48(FP), R19
-	MOVD 24656(RSP), R20
-	ADD R20<<2, R19, R19
-	MOVD $0(R19), R19
-	MOVD R2, R20
-
-repeat53:
-	FMOVQ 0(R10), F12
-	WORD $0x3ce4694d // ldr q13, [x10, x4]
-	FMOVD (R11)(R17), F14
-	WORD $0x4fce1180 // fmla v0.2d, v12.2d, v14.d[0]
-	WORD $0x4fce11a1 // fmla v1.2d, v13.2d, v14.d[0]
-	FMOVD (R12)(R17), F14
-	WORD $0x4fce1182 // fmla v2.2d, v12.2d, v14.d[0]
-	WORD $0x4fce11a3 // fmla v3.2d, v13.2d, v14.d[0]
-	FMOVD (R13)(R17), F14
-	WORD $0x4fce1184 // fmla v4.2d, v12.2d, v14.d[0]
-	WORD $0x4fce11a5 // fmla v5.2d, v13.2d, v14.d[0]
-	FMOVD (R14)(R17), F14
-	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
-	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
-	FMOVD (R15)(R17), F14
-	WORD $0x4fce1188 // fmla v8.2d, v12.2d, v14.d[0]
-	WORD $0x4fce11a9 // fmla v9.2d, v13.2d, v14.d[0]
-	FMOVD (R16)(R17), F14
-	WORD $0x4fce118a // fmla v10.2d, v12.2d, v14.d[0]
-	WORD $0x4fce11ab // fmla v11.2d, v13.2d, v14.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R19), R21
-	MOVW 0(R19), R22
-	SUBS R22, R21, R21
-	MOVD R21, R21
-	LSL $3, R21, R21
-	ADD R21, R17, R17
-	ADD $4, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat53
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	WORD $0x3ca46909 // str q9, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F10, 0(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $6, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $6, R9, R9
-	B end48
-
-skip49:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip55
+	BEQ skip37
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	WORD $0x3ce46941 // ldr q1, [x10, x4]
@@ -43614,20 +43362,20 @@ skip49:
 	FMOVQ 0(R10), F14
 	WORD $0x3ce4694f // ldr q15, [x10, x4]
 	ADD R0, R10, R10
-	B end54
+	B end36
 
-skip55:
+skip37:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip56
+	BEQ skip38
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	WORD $0x3ce46941 // ldr q1, [x10, x4]
 
-skip56:
+skip38:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -43643,7 +43391,7 @@ skip56:
 	VMOV V0.B16, V14.B16
 	VMOV V1.B16, V15.B16
 
-end54:
+end36:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -43667,7 +43415,7 @@ end54:
 	MOVD $0(R21), R21
 	MOVD R2, R22
 
-repeat57:
+repeat39:
 	FMOVQ 0(R10), F16
 	WORD $0x3ce46951 // ldr q17, [x10, x4]
 	FMOVD (R11)(R20), F18
@@ -43703,7 +43451,7 @@ repeat57:
 	ADD R23, R20, R20
 	ADD $4, R21, R21
 	SUBS $1, R22, R22
-	BNE repeat57
+	BNE repeat39
 	FMOVQ F0, 0(R8)
 	WORD $0x3ca46901 // str q1, [x8, x4]
 	ADD R0, R8, R8
@@ -43734,15 +43482,14 @@ repeat57:
 	ADD R10, R5, R5
 	SUBS $8, R9, R9
 
-end48:
-end36:
+end30:
 end18:
 	BNE group17
 	B end10
 
 skip11:
 	CMP $33, R4
-	BGE skip59
+	BGE skip41
 	MOVD a_base+24(FP), R5
 	MOVD b_base+72(FP), R6
 	ADD R3, R6, R6
@@ -43764,10 +43511,10 @@ skip11:
 	MOVD m+120(FP), R9
 	MOVD 24664(RSP), R10
 	CMP $0, R10
-	BEQ skip60
+	BEQ skip42
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip62
+	BEQ skip44
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -43801,22 +43548,22 @@ skip11:
 	FMOVQ 16(R10), F22
 	WORD $0x3ce46957 // ldr q23, [x10, x4]
 	ADD R0, R10, R10
-	B end61
+	B end43
 
-skip62:
+skip44:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip63
+	BEQ skip45
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 
-skip63:
+skip45:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -43839,7 +43586,7 @@ skip63:
 	VMOV V1.B16, V22.B16
 	VMOV V2.B16, V23.B16
 
-end61:
+end43:
 	MOVD 24648(RSP), R10
 	MOVD R6, R6
 	MOVD R5, R11
@@ -43864,7 +43611,7 @@ end61:
 	MOVD $0(R21), R21
 	MOVD R2, R22
 
-repeat64:
+repeat46:
 	FMOVQ 0(R6), F24
 	FMOVQ 16(R6), F25
 	WORD $0x3ce468da // ldr q26, [x6, x4]
@@ -43913,7 +43660,7 @@ repeat64:
 	ADD R23, R20, R20
 	ADD $4, R21, R21
 	SUBS $1, R22, R22
-	BNE repeat64
+	BNE repeat46
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	WORD $0x3ca46902 // str q2, [x8, x4]
@@ -43954,37 +43701,37 @@ repeat64:
 	MOVD 24648(RSP), R6
 	MOVD $64, R7
 
-skip60:
-group65:
+skip42:
+group47:
 	CMP $4, R9
-	BGE skip67
+	BGE skip49
 	CMP $2, R9
-	BGE skip69
+	BGE skip51
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip71
+	BEQ skip53
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 	ADD R0, R10, R10
-	B end70
+	B end52
 
-skip71:
+skip53:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip72
+	BEQ skip54
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 
-skip72:
-end70:
+skip54:
+end52:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD places_base+48(FP), R12
@@ -43993,7 +43740,7 @@ end70:
 	MOVD $0(R12), R12
 	MOVD R2, R13
 
-repeat73:
+repeat55:
 	FMOVQ 0(R10), F3
 	FMOVQ 16(R10), F4
 	WORD $0x3ce46945 // ldr q5, [x10, x4]
@@ -44010,21 +43757,19 @@ repeat73:
 	ADD R14, R11, R11
 	ADD $4, R12, R12
 	SUBS $1, R13, R13
-	BNE repeat73
+	BNE repeat55
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	WORD $0x3ca46902 // str q2, [x8, x4]
 	ADD R0, R8, R8
 	ADD R1, R5, R5
 	SUBS $1, R9, R9
-	B end68
+	B end50
 
-skip69:
-	CMP $3, R9
-	BGE skip75
+skip51:
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip77
+	BEQ skip57
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -44034,27 +43779,27 @@ skip69:
 	FMOVQ 16(R10), F4
 	WORD $0x3ce46945 // ldr q5, [x10, x4]
 	ADD R0, R10, R10
-	B end76
+	B end56
 
-skip77:
+skip57:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip78
+	BEQ skip58
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 
-skip78:
+skip58:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
 
-end76:
+end56:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -44066,7 +43811,7 @@ end76:
 	MOVD $0(R14), R14
 	MOVD R2, R15
 
-repeat79:
+repeat59:
 	FMOVQ 0(R10), F6
 	FMOVQ 16(R10), F7
 	WORD $0x3ce46948 // ldr q8, [x10, x4]
@@ -44087,7 +43832,7 @@ repeat79:
 	ADD R16, R13, R13
 	ADD $4, R14, R14
 	SUBS $1, R15, R15
-	BNE repeat79
+	BNE repeat59
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	WORD $0x3ca46902 // str q2, [x8, x4]
@@ -44101,118 +43846,16 @@ repeat79:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $2, R9, R9
-	B end74
 
-skip75:
+end50:
+	B end48
+
+skip49:
+	CMP $8, R9
+	BGE skip61
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip81
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	B end80
-
-skip81:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip82
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-
-skip82:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-
-end80:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD places_base+48(FP), R15
-	MOVD 24656(RSP), R16
-	ADD R16<<2, R15, R15
-	MOVD $0(R15), R15
-	MOVD R2, R16
-
-repeat83:
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	FMOVD (R11)(R14), F12
-	WORD $0x4fcc1120 // fmla v0.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1141 // fmla v1.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1162 // fmla v2.2d, v11.2d, v12.d[0]
-	FMOVD (R12)(R14), F12
-	WORD $0x4fcc1123 // fmla v3.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1144 // fmla v4.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1165 // fmla v5.2d, v11.2d, v12.d[0]
-	FMOVD (R13)(R14), F12
-	WORD $0x4fcc1126 // fmla v6.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1147 // fmla v7.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1168 // fmla v8.2d, v11.2d, v12.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R15), R17
-	MOVW 0(R15), R19
-	SUBS R19, R17, R17
-	MOVD R17, R17
-	LSL $3, R17, R17
-	ADD R17, R14, R14
-	ADD $4, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat83
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $3, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $3, R9, R9
-
-end74:
-end68:
-	B end66
-
-skip67:
-	CMP $6, R9
-	BGE skip85
-	CMP $5, R9
-	BGE skip87
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip89
+	BEQ skip63
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -44230,22 +43873,22 @@ skip67:
 	FMOVQ 16(R10), F10
 	WORD $0x3ce4694b // ldr q11, [x10, x4]
 	ADD R0, R10, R10
-	B end88
+	B end62
 
-skip89:
+skip63:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip90
+	BEQ skip64
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 
-skip90:
+skip64:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -44256,7 +43899,7 @@ skip90:
 	VMOV V1.B16, V10.B16
 	VMOV V2.B16, V11.B16
 
-end88:
+end62:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -44272,7 +43915,7 @@ end88:
 	MOVD $0(R16), R16
 	MOVD R2, R17
 
-repeat91:
+repeat65:
 	FMOVQ 0(R10), F12
 	FMOVQ 16(R10), F13
 	WORD $0x3ce4694e // ldr q14, [x10, x4]
@@ -44301,7 +43944,7 @@ repeat91:
 	ADD R19, R15, R15
 	ADD $4, R16, R16
 	SUBS $1, R17, R17
-	BNE repeat91
+	BNE repeat65
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	WORD $0x3ca46902 // str q2, [x8, x4]
@@ -44323,299 +43966,12 @@ repeat91:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $4, R9, R9
-	B end86
+	B end60
 
-skip87:
+skip61:
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip93
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	WORD $0x3ce4694e // ldr q14, [x10, x4]
-	ADD R0, R10, R10
-	B end92
-
-skip93:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip94
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-
-skip94:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V2.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-
-end92:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD places_base+48(FP), R17
-	MOVD 24656(RSP), R19
-	ADD R19<<2, R17, R17
-	MOVD $0(R17), R17
-	MOVD R2, R19
-
-repeat95:
-	FMOVQ 0(R10), F15
-	FMOVQ 16(R10), F16
-	WORD $0x3ce46951 // ldr q17, [x10, x4]
-	FMOVD (R11)(R16), F18
-	WORD $0x4fd211e0 // fmla v0.2d, v15.2d, v18.d[0]
-	WORD $0x4fd21201 // fmla v1.2d, v16.2d, v18.d[0]
-	WORD $0x4fd21222 // fmla v2.2d, v17.2d, v18.d[0]
-	FMOVD (R12)(R16), F18
-	WORD $0x4fd211e3 // fmla v3.2d, v15.2d, v18.d[0]
-	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
-	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
-	FMOVD (R13)(R16), F18
-	WORD $0x4fd211e6 // fmla v6.2d, v15.2d, v18.d[0]
-	WORD $0x4fd21207 // fmla v7.2d, v16.2d, v18.d[0]
-	WORD $0x4fd21228 // fmla v8.2d, v17.2d, v18.d[0]
-	FMOVD (R14)(R16), F18
-	WORD $0x4fd211e9 // fmla v9.2d, v15.2d, v18.d[0]
-	WORD $0x4fd2120a // fmla v10.2d, v16.2d, v18.d[0]
-	WORD $0x4fd2122b // fmla v11.2d, v17.2d, v18.d[0]
-	FMOVD (R15)(R16), F18
-	WORD $0x4fd211ec // fmla v12.2d, v15.2d, v18.d[0]
-	WORD $0x4fd2120d // fmla v13.2d, v16.2d, v18.d[0]
-	WORD $0x4fd2122e // fmla v14.2d, v17.2d, v18.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R17), R20
-	MOVW 0(R17), R21
-	SUBS R21, R20, R20
-	MOVD R20, R20
-	LSL $3, R20, R20
-	ADD R20, R16, R16
-	ADD $4, R17, R17
-	SUBS $1, R19, R19
-	BNE repeat95
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	WORD $0x3ca4690e // str q14, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $5, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $5, R9, R9
-
-end86:
-	B end84
-
-skip85:
-	CMP $8, R9
-	BGE skip97
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip99
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	WORD $0x3ce4694e // ldr q14, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F15
-	FMOVQ 16(R10), F16
-	WORD $0x3ce46951 // ldr q17, [x10, x4]
-	ADD R0, R10, R10
-	B end98
-
-skip99:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip100
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-
-skip100:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V2.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V1.B16, V16.B16
-	VMOV V2.B16, V17.B16
-
-end98:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0, R17
-	MOVD places_base+48(FP), R19
-	MOVD 24656(RSP), R20
-	ADD R20<<2, R19, R19
-	MOVD $0(R19), R19
-	MOVD R2, R20
-
-repeat101:
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F19
-	WORD $0x3ce46954 // ldr q20, [x10, x4]
-	FMOVD (R11)(R17), F21
-	WORD $0x4fd51240 // fmla v0.2d, v18.2d, v21.d[0]
-	WORD $0x4fd51261 // fmla v1.2d, v19.2d, v21.d[0]
-	WORD $0x4fd51282 // fmla v2.2d, v20.2d, v21.d[0]
-	FMOVD (R12)(R17), F21
-	WORD $0x4fd51243 // fmla v3.2d, v18.2d, v21.d[0]
-	WORD $0x4fd51264 // fmla v4.2d, v19.2d, v21.d[0]
-	WORD $0x4fd51285 // fmla v5.2d, v20.2d, v21.d[0]
-	FMOVD (R13)(R17), F21
-	WORD $0x4fd51246 // fmla v6.2d, v18.2d, v21.d[0]
-	WORD $0x4fd51267 // fmla v7.2d, v19.2d, v21.d[0]
-	WORD $0x4fd51288 // fmla v8.2d, v20.2d, v21.d[0]
-	FMOVD (R14)(R17), F21
-	WORD $0x4fd51249 // fmla v9.2d, v18.2d, v21.d[0]
-	WORD $0x4fd5126a // fmla v10.2d, v19.2d, v21.d[0]
-	WORD $0x4fd5128b // fmla v11.2d, v20.2d, v21.d[0]
-	FMOVD (R15)(R17), F21
-	WORD $0x4fd5124c // fmla v12.2d, v18.2d, v21.d[0]
-	WORD $0x4fd5126d // fmla v13.2d, v19.2d, v21.d[0]
-	WORD $0x4fd5128e // fmla v14.2d, v20.2d, v21.d[0]
-	FMOVD (R16)(R17), F21
-	WORD $0x4fd5124f // fmla v15.2d, v18.2d, v21.d[0]
-	WORD $0x4fd51270 // fmla v16.2d, v19.2d, v21.d[0]
-	WORD $0x4fd51291 // fmla v17.2d, v20.2d, v21.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R19), R21
-	MOVW 0(R19), R22
-	SUBS R22, R21, R21
-	MOVD R21, R21
-	LSL $3, R21, R21
-	ADD R21, R17, R17
-	ADD $4, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat101
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	WORD $0x3ca4690e // str q14, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F15, 0(R8)
-	FMOVQ F16, 16(R8)
-	WORD $0x3ca46911 // str q17, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $6, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $6, R9, R9
-	B end96
-
-skip97:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip103
+	BEQ skip67
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -44649,22 +44005,22 @@ skip97:
 	FMOVQ 16(R10), F22
 	WORD $0x3ce46957 // ldr q23, [x10, x4]
 	ADD R0, R10, R10
-	B end102
+	B end66
 
-skip103:
+skip67:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip104
+	BEQ skip68
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 
-skip104:
+skip68:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -44687,7 +44043,7 @@ skip104:
 	VMOV V1.B16, V22.B16
 	VMOV V2.B16, V23.B16
 
-end102:
+end66:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -44711,7 +44067,7 @@ end102:
 	MOVD $0(R21), R21
 	MOVD R2, R22
 
-repeat105:
+repeat69:
 	FMOVQ 0(R10), F24
 	FMOVQ 16(R10), F25
 	WORD $0x3ce4695a // ldr q26, [x10, x4]
@@ -44756,7 +44112,7 @@ repeat105:
 	ADD R23, R20, R20
 	ADD $4, R21, R21
 	SUBS $1, R22, R22
-	BNE repeat105
+	BNE repeat69
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	WORD $0x3ca46902 // str q2, [x8, x4]
@@ -44795,13 +44151,12 @@ repeat105:
 	ADD R10, R5, R5
 	SUBS $8, R9, R9
 
-end96:
-end84:
-end66:
-	BNE group65
-	B end58
+end60:
+end48:
+	BNE group47
+	B end40
 
-skip59:
+skip41:
 	MOVD a_base+24(FP), R5
 	MOVD b_base+72(FP), R6
 	ADD R3, R6, R6
@@ -44823,10 +44178,10 @@ skip59:
 	MOVD m+120(FP), R9
 	MOVD 24664(RSP), R10
 	CMP $0, R10
-	BEQ skip106
+	BEQ skip70
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip108
+	BEQ skip72
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -44858,16 +44213,16 @@ skip59:
 	FMOVQ 32(R10), F22
 	WORD $0x3ce46957 // ldr q23, [x10, x4]
 	ADD R0, R10, R10
-	B end107
+	B end71
 
-skip108:
+skip72:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip109
+	BEQ skip73
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
@@ -44875,7 +44230,7 @@ skip108:
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 
-skip109:
+skip73:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -44897,7 +44252,7 @@ skip109:
 	VMOV V2.B16, V22.B16
 	VMOV V3.B16, V23.B16
 
-end107:
+end71:
 	MOVD 24648(RSP), R10
 	MOVD R6, R6
 	MOVD R5, R11
@@ -44918,7 +44273,7 @@ end107:
 	MOVD $0(R19), R19
 	MOVD R2, R20
 
-repeat110:
+repeat74:
 	FMOVQ 0(R6), F24
 	FMOVQ 16(R6), F25
 	FMOVQ 32(R6), F26
@@ -44967,7 +44322,7 @@ repeat110:
 	ADD R21, R17, R17
 	ADD $4, R19, R19
 	SUBS $1, R20, R20
-	BNE repeat110
+	BNE repeat74
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -45006,31 +44361,31 @@ repeat110:
 	MOVD 24648(RSP), R6
 	MOVD $64, R7
 
-skip106:
-group111:
+skip70:
+group75:
 	CMP $4, R9
-	BGE skip113
+	BGE skip77
 	CMP $2, R9
-	BGE skip115
+	BGE skip79
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip117
+	BEQ skip81
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 	ADD R0, R10, R10
-	B end116
+	B end80
 
-skip117:
+skip81:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip118
+	BEQ skip82
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
@@ -45038,8 +44393,8 @@ skip117:
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 
-skip118:
-end116:
+skip82:
+end80:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD places_base+48(FP), R12
@@ -45048,7 +44403,7 @@ end116:
 	MOVD $0(R12), R12
 	MOVD R2, R13
 
-repeat119:
+repeat83:
 	FMOVQ 0(R10), F4
 	FMOVQ 16(R10), F5
 	FMOVQ 32(R10), F6
@@ -45067,7 +44422,7 @@ repeat119:
 	ADD R14, R11, R11
 	ADD $4, R12, R12
 	SUBS $1, R13, R13
-	BNE repeat119
+	BNE repeat83
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -45075,14 +44430,12 @@ repeat119:
 	ADD R0, R8, R8
 	ADD R1, R5, R5
 	SUBS $1, R9, R9
-	B end114
+	B end78
 
-skip115:
-	CMP $3, R9
-	BGE skip121
+skip79:
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip123
+	BEQ skip85
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -45094,16 +44447,16 @@ skip115:
 	FMOVQ 32(R10), F6
 	WORD $0x3ce46947 // ldr q7, [x10, x4]
 	ADD R0, R10, R10
-	B end122
+	B end84
 
-skip123:
+skip85:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip124
+	BEQ skip86
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
@@ -45111,13 +44464,13 @@ skip123:
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 
-skip124:
+skip86:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
 	VMOV V3.B16, V7.B16
 
-end122:
+end84:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -45129,7 +44482,7 @@ end122:
 	MOVD $0(R14), R14
 	MOVD R2, R15
 
-repeat125:
+repeat87:
 	FMOVQ 0(R10), F8
 	FMOVQ 16(R10), F9
 	FMOVQ 32(R10), F10
@@ -45153,7 +44506,7 @@ repeat125:
 	ADD R16, R13, R13
 	ADD $4, R14, R14
 	SUBS $1, R15, R15
-	BNE repeat125
+	BNE repeat87
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -45169,130 +44522,16 @@ repeat125:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $2, R9, R9
-	B end120
 
-skip121:
+end78:
+	B end76
+
+skip77:
+	CMP $6, R9
+	BGE skip89
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip127
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	B end126
-
-skip127:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip128
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-
-skip128:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
-
-end126:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD places_base+48(FP), R15
-	MOVD 24656(RSP), R16
-	ADD R16<<2, R15, R15
-	MOVD $0(R15), R15
-	MOVD R2, R16
-
-repeat129:
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	FMOVD (R11)(R14), F16
-	WORD $0x4fd01180 // fmla v0.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a1 // fmla v1.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FMOVD (R12)(R14), F16
-	WORD $0x4fd01184 // fmla v4.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a5 // fmla v5.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	FMOVD (R13)(R14), F16
-	WORD $0x4fd01188 // fmla v8.2d, v12.2d, v16.d[0]
-	WORD $0x4fd011a9 // fmla v9.2d, v13.2d, v16.d[0]
-	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
-	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R15), R17
-	MOVW 0(R15), R19
-	SUBS R19, R17, R17
-	MOVD R17, R17
-	LSL $3, R17, R17
-	ADD R17, R14, R14
-	ADD $4, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat129
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
-	FMOVQ F10, 32(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $3, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $3, R9, R9
-
-end120:
-end114:
-	B end112
-
-skip113:
-	CMP $5, R9
-	BGE skip131
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip133
+	BEQ skip91
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -45314,16 +44553,16 @@ skip113:
 	FMOVQ 32(R10), F14
 	WORD $0x3ce4694f // ldr q15, [x10, x4]
 	ADD R0, R10, R10
-	B end132
+	B end90
 
-skip133:
+skip91:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip134
+	BEQ skip92
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
@@ -45331,7 +44570,7 @@ skip133:
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 
-skip134:
+skip92:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -45345,7 +44584,7 @@ skip134:
 	VMOV V2.B16, V14.B16
 	VMOV V3.B16, V15.B16
 
-end132:
+end90:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -45361,7 +44600,7 @@ end132:
 	MOVD $0(R16), R16
 	MOVD R2, R17
 
-repeat135:
+repeat93:
 	FMOVQ 0(R10), F16
 	FMOVQ 16(R10), F17
 	FMOVQ 32(R10), F18
@@ -45395,7 +44634,7 @@ repeat135:
 	ADD R19, R15, R15
 	ADD $4, R16, R16
 	SUBS $1, R17, R17
-	BNE repeat135
+	BNE repeat93
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -45421,169 +44660,12 @@ repeat135:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $4, R9, R9
-	B end130
+	B end88
 
-skip131:
-	CMP $6, R9
-	BGE skip137
+skip89:
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip139
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F16
-	FMOVQ 16(R10), F17
-	FMOVQ 32(R10), F18
-	WORD $0x3ce46953 // ldr q19, [x10, x4]
-	ADD R0, R10, R10
-	B end138
-
-skip139:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip140
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-
-skip140:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V3.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V2.B16, V18.B16
-	VMOV V3.B16, V19.B16
-
-end138:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD places_base+48(FP), R17
-	MOVD 24656(RSP), R19
-	ADD R19<<2, R17, R17
-	MOVD $0(R17), R17
-	MOVD R2, R19
-
-repeat141:
-	FMOVQ 0(R10), F20
-	FMOVQ 16(R10), F21
-	FMOVQ 32(R10), F22
-	WORD $0x3ce46957 // ldr q23, [x10, x4]
-	FMOVD (R11)(R16), F24
-	WORD $0x4fd81280 // fmla v0.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a1 // fmla v1.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c2 // fmla v2.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e3 // fmla v3.2d, v23.2d, v24.d[0]
-	FMOVD (R12)(R16), F24
-	WORD $0x4fd81284 // fmla v4.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a5 // fmla v5.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812c6 // fmla v6.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812e7 // fmla v7.2d, v23.2d, v24.d[0]
-	FMOVD (R13)(R16), F24
-	WORD $0x4fd81288 // fmla v8.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812a9 // fmla v9.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ca // fmla v10.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812eb // fmla v11.2d, v23.2d, v24.d[0]
-	FMOVD (R14)(R16), F24
-	WORD $0x4fd8128c // fmla v12.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812ad // fmla v13.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812ce // fmla v14.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812ef // fmla v15.2d, v23.2d, v24.d[0]
-	FMOVD (R15)(R16), F24
-	WORD $0x4fd81290 // fmla v16.2d, v20.2d, v24.d[0]
-	WORD $0x4fd812b1 // fmla v17.2d, v21.2d, v24.d[0]
-	WORD $0x4fd812d2 // fmla v18.2d, v22.2d, v24.d[0]
-	WORD $0x4fd812f3 // fmla v19.2d, v23.2d, v24.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R17), R20
-	MOVW 0(R17), R21
-	SUBS R21, R20, R20
-	MOVD R20, R20
-	LSL $3, R20, R20
-	ADD R20, R16, R16
-	ADD $4, R17, R17
-	SUBS $1, R19, R19
-	BNE repeat141
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
-	FMOVQ F10, 32(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	FMOVQ F14, 32(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F16, 0(R8)
-	FMOVQ F17, 16(R8)
-	FMOVQ F18, 32(R8)
-	WORD $0x3ca46913 // str q19, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $5, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $5, R9, R9
-	B end136
-
-skip137:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip143
+	BEQ skip95
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -45615,16 +44697,16 @@ skip137:
 	FMOVQ 32(R10), F22
 	WORD $0x3ce46957 // ldr q23, [x10, x4]
 	ADD R0, R10, R10
-	B end142
+	B end94
 
-skip143:
+skip95:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip144
+	BEQ skip96
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
@@ -45632,7 +44714,7 @@ skip143:
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 
-skip144:
+skip96:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -45654,7 +44736,7 @@ skip144:
 	VMOV V2.B16, V22.B16
 	VMOV V3.B16, V23.B16
 
-end142:
+end94:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -45674,7 +44756,7 @@ end142:
 	MOVD $0(R19), R19
 	MOVD R2, R20
 
-repeat145:
+repeat97:
 	FMOVQ 0(R10), F24
 	FMOVQ 16(R10), F25
 	FMOVQ 32(R10), F26
@@ -45718,7 +44800,7 @@ repeat145:
 	ADD R21, R17, R17
 	ADD $4, R19, R19
 	SUBS $1, R20, R20
-	BNE repeat145
+	BNE repeat97
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -45755,12 +44837,11 @@ repeat145:
 	ADD R10, R5, R5
 	SUBS $6, R9, R9
 
-end136:
-end130:
-end112:
-	BNE group111
+end88:
+end76:
+	BNE group75
 
-end58:
+end40:
 end10:
 	ADD $16, R4, R4
 	ADD R4, R3, R3
@@ -45774,7 +44855,7 @@ skip6:
 	MOVD n+136(FP), R4
 	MOVD n+136(FP), R4
 	CMP $2, R4
-	BEQ skip147
+	BEQ skip99
 	MOVD a_base+24(FP), R4
 	MOVD b_base+72(FP), R5
 	ADD R3, R5, R5
@@ -45795,32 +44876,30 @@ skip6:
 	ADD R8, R4, R4
 	MOVD m+120(FP), R8
 
-group148:
-	CMP $5, R8
-	BGE skip150
-	CMP $3, R8
-	BGE skip152
+group100:
+	CMP $4, R8
+	BGE skip102
 	CMP $2, R8
-	BGE skip154
+	BGE skip104
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip156
+	BEQ skip106
 	MOVD R7, R9
 	FMOVD 0(R9), F0
 	ADD R0, R9, R9
-	B end155
+	B end105
 
-skip156:
+skip106:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip157
+	BEQ skip107
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVD 0(R9), F0
 
-skip157:
-end155:
+skip107:
+end105:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD places_base+48(FP), R11
@@ -45829,7 +44908,7 @@ end155:
 	MOVD $0(R11), R11
 	MOVD R2, R12
 
-repeat158:
+repeat108:
 	FMOVD 0(R9), F1
 	FMOVD 0(R10), F2
 	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
@@ -45842,37 +44921,37 @@ repeat158:
 	ADD R13, R10, R10
 	ADD $4, R11, R11
 	SUBS $1, R12, R12
-	BNE repeat158
+	BNE repeat108
 	FMOVD F0, 0(R7)
 	ADD R0, R7, R7
 	ADD R1, R4, R4
 	SUBS $1, R8, R8
-	B end153
+	B end103
 
-skip154:
+skip104:
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip160
+	BEQ skip110
 	MOVD R7, R9
 	FMOVD 0(R9), F0
 	ADD R0, R9, R9
 	FMOVD 0(R9), F1
 	ADD R0, R9, R9
-	B end159
+	B end109
 
-skip160:
+skip110:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip161
+	BEQ skip111
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVD 0(R9), F0
 
-skip161:
+skip111:
 	VMOV V0.B16, V1.B16
 
-end159:
+end109:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD $0(R10), R11
@@ -45884,7 +44963,7 @@ end159:
 	MOVD $0(R13), R13
 	MOVD R2, R14
 
-repeat162:
+repeat112:
 	FMOVD 0(R9), F2
 	FMOVD (R10)(R12), F3
 	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
@@ -45899,7 +44978,7 @@ repeat162:
 	ADD R15, R12, R12
 	ADD $4, R13, R13
 	SUBS $1, R14, R14
-	BNE repeat162
+	BNE repeat112
 	FMOVD F0, 0(R7)
 	ADD R0, R7, R7
 	FMOVD F1, 0(R7)
@@ -45910,86 +44989,15 @@ repeat162:
 	ADD R9, R4, R4
 	SUBS $2, R8, R8
 
-end153:
-	B end151
+end103:
+	B end101
 
-skip152:
-	CMP $4, R8
-	BGE skip164
+skip102:
+	CMP $8, R8
+	BGE skip114
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip166
-	MOVD R7, R9
-	FMOVD 0(R9), F0
-	ADD R0, R9, R9
-	FMOVD 0(R9), F1
-	ADD R0, R9, R9
-	FMOVD 0(R9), F2
-	ADD R0, R9, R9
-	B end165
-
-skip166:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip167
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVD 0(R9), F0
-
-skip167:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-
-end165:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD places_base+48(FP), R14
-	MOVD 24656(RSP), R15
-	ADD R15<<2, R14, R14
-	MOVD $0(R14), R14
-	MOVD R2, R15
-
-repeat168:
-	FMOVD 0(R9), F3
-	FMOVD (R10)(R13), F4
-	WORD $0x4fc41060 // fmla v0.2d, v3.2d, v4.d[0]
-	FMOVD (R11)(R13), F4
-	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
-	FMOVD (R12)(R13), F4
-	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R14), R16
-	MOVW 0(R14), R17
-	SUBS R17, R16, R16
-	MOVD R16, R16
-	LSL $3, R16, R16
-	ADD R16, R13, R13
-	ADD $4, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat168
-	FMOVD F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F2, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $3, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $3, R8, R8
-	B end163
-
-skip164:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip170
+	BEQ skip116
 	MOVD R7, R9
 	FMOVD 0(R9), F0
 	ADD R0, R9, R9
@@ -45999,23 +45007,23 @@ skip164:
 	ADD R0, R9, R9
 	FMOVD 0(R9), F3
 	ADD R0, R9, R9
-	B end169
+	B end115
 
-skip170:
+skip116:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip171
+	BEQ skip117
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVD 0(R9), F0
 
-skip171:
+skip117:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 
-end169:
+end115:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD $0(R10), R11
@@ -46031,7 +45039,7 @@ end169:
 	MOVD $0(R15), R15
 	MOVD R2, R16
 
-repeat172:
+repeat118:
 	FMOVD 0(R9), F4
 	FMOVD (R10)(R14), F5
 	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
@@ -46050,7 +45058,7 @@ repeat172:
 	ADD R17, R14, R14
 	ADD $4, R15, R15
 	SUBS $1, R16, R16
-	BNE repeat172
+	BNE repeat118
 	FMOVD F0, 0(R7)
 	ADD R0, R7, R7
 	FMOVD F1, 0(R7)
@@ -46064,317 +45072,12 @@ repeat172:
 	MUL R10, R9, R9
 	ADD R9, R4, R4
 	SUBS $4, R8, R8
+	B end113
 
-end163:
-end151:
-	B end149
-
-skip150:
-	CMP $7, R8
-	BGE skip174
-	CMP $6, R8
-	BGE skip176
+skip114:
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip178
-	MOVD R7, R9
-	FMOVD 0(R9), F0
-	ADD R0, R9, R9
-	FMOVD 0(R9), F1
-	ADD R0, R9, R9
-	FMOVD 0(R9), F2
-	ADD R0, R9, R9
-	FMOVD 0(R9), F3
-	ADD R0, R9, R9
-	FMOVD 0(R9), F4
-	ADD R0, R9, R9
-	B end177
-
-skip178:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip179
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVD 0(R9), F0
-
-skip179:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-
-end177:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD places_base+48(FP), R16
-	MOVD 24656(RSP), R17
-	ADD R17<<2, R16, R16
-	MOVD $0(R16), R16
-	MOVD R2, R17
-
-repeat180:
-	FMOVD 0(R9), F5
-	FMOVD (R10)(R15), F6
-	WORD $0x4fc610a0 // fmla v0.2d, v5.2d, v6.d[0]
-	FMOVD (R11)(R15), F6
-	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
-	FMOVD (R12)(R15), F6
-	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R13)(R15), F6
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R14)(R15), F6
-	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R16), R19
-	MOVW 0(R16), R20
-	SUBS R20, R19, R19
-	MOVD R19, R19
-	LSL $3, R19, R19
-	ADD R19, R15, R15
-	ADD $4, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat180
-	FMOVD F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F2, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F3, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F4, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $5, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $5, R8, R8
-	B end175
-
-skip176:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip182
-	MOVD R7, R9
-	FMOVD 0(R9), F0
-	ADD R0, R9, R9
-	FMOVD 0(R9), F1
-	ADD R0, R9, R9
-	FMOVD 0(R9), F2
-	ADD R0, R9, R9
-	FMOVD 0(R9), F3
-	ADD R0, R9, R9
-	FMOVD 0(R9), F4
-	ADD R0, R9, R9
-	FMOVD 0(R9), F5
-	ADD R0, R9, R9
-	B end181
-
-skip182:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip183
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVD 0(R9), F0
-
-skip183:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-
-end181:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD places_base+48(FP), R17
-	MOVD 24656(RSP), R19
-	ADD R19<<2, R17, R17
-	MOVD $0(R17), R17
-	MOVD R2, R19
-
-repeat184:
-	FMOVD 0(R9), F6
-	FMOVD (R10)(R16), F7
-	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
-	FMOVD (R11)(R16), F7
-	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
-	FMOVD (R12)(R16), F7
-	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
-	FMOVD (R13)(R16), F7
-	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
-	FMOVD (R14)(R16), F7
-	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
-	FMOVD (R15)(R16), F7
-	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R17), R20
-	MOVW 0(R17), R21
-	SUBS R21, R20, R20
-	MOVD R20, R20
-	LSL $3, R20, R20
-	ADD R20, R16, R16
-	ADD $4, R17, R17
-	SUBS $1, R19, R19
-	BNE repeat184
-	FMOVD F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F2, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F3, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F4, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F5, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $6, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $6, R8, R8
-
-end175:
-	B end173
-
-skip174:
-	CMP $8, R8
-	BGE skip186
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip188
-	MOVD R7, R9
-	FMOVD 0(R9), F0
-	ADD R0, R9, R9
-	FMOVD 0(R9), F1
-	ADD R0, R9, R9
-	FMOVD 0(R9), F2
-	ADD R0, R9, R9
-	FMOVD 0(R9), F3
-	ADD R0, R9, R9
-	FMOVD 0(R9), F4
-	ADD R0, R9, R9
-	FMOVD 0(R9), F5
-	ADD R0, R9, R9
-	FMOVD 0(R9), F6
-	ADD R0, R9, R9
-	B end187
-
-skip188:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip189
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVD 0(R9), F0
-
-skip189:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-
-end187:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0, R17
-	MOVD places_base+48(FP), R19
-	MOVD 24656(RSP), R20
-	ADD R20<<2, R19, R19
-	MOVD $0(R19), R19
-	MOVD R2, R20
-
-repeat190:
-	FMOVD 0(R9), F7
-	FMOVD (R10)(R17), F8
-	WORD $0x4fc810e0 // fmla v0.2d, v7.2d, v8.d[0]
-	FMOVD (R11)(R17), F8
-	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
-	FMOVD (R12)(R17), F8
-	WORD $0x4fc810e2 // fmla v2.2d, v7.2d, v8.d[0]
-	FMOVD (R13)(R17), F8
-	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	FMOVD (R14)(R17), F8
-	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
-	FMOVD (R15)(R17), F8
-	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
-	FMOVD (R16)(R17), F8
-	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R19), R21
-	MOVW 0(R19), R22
-	SUBS R22, R21, R21
-	MOVD R21, R21
-	LSL $3, R21, R21
-	ADD R21, R17, R17
-	ADD $4, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat190
-	FMOVD F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F2, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F3, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F4, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F5, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F6, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $7, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $7, R8, R8
-	B end185
-
-skip186:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip192
+	BEQ skip120
 	MOVD R7, R9
 	FMOVD 0(R9), F0
 	ADD R0, R9, R9
@@ -46392,18 +45095,18 @@ skip186:
 	ADD R0, R9, R9
 	FMOVD 0(R9), F7
 	ADD R0, R9, R9
-	B end191
+	B end119
 
-skip192:
+skip120:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip193
+	BEQ skip121
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVD 0(R9), F0
 
-skip193:
+skip121:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -46412,7 +45115,7 @@ skip193:
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 
-end191:
+end119:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD $0(R10), R11
@@ -46436,7 +45139,7 @@ end191:
 	MOVD $0(R20), R20
 	MOVD R2, R21
 
-repeat194:
+repeat122:
 	FMOVD 0(R9), F8
 	FMOVD (R10)(R19), F9
 	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
@@ -46463,7 +45166,7 @@ repeat194:
 	ADD R22, R19, R19
 	ADD $4, R20, R20
 	SUBS $1, R21, R21
-	BNE repeat194
+	BNE repeat122
 	FMOVD F0, 0(R7)
 	ADD R0, R7, R7
 	FMOVD F1, 0(R7)
@@ -46486,13 +45189,12 @@ repeat194:
 	ADD R9, R4, R4
 	SUBS $8, R8, R8
 
-end185:
-end173:
-end149:
-	BNE group148
-	B end146
+end113:
+end101:
+	BNE group100
+	B end98
 
-skip147:
+skip99:
 	MOVD a_base+24(FP), R4
 	MOVD b_base+72(FP), R5
 	ADD R3, R5, R5
@@ -46513,32 +45215,30 @@ skip147:
 	ADD R8, R4, R4
 	MOVD m+120(FP), R8
 
-group195:
-	CMP $5, R8
-	BGE skip197
-	CMP $3, R8
-	BGE skip199
+group123:
+	CMP $4, R8
+	BGE skip125
 	CMP $2, R8
-	BGE skip201
+	BGE skip127
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip203
+	BEQ skip129
 	MOVD R7, R9
 	FMOVQ 0(R9), F0
 	ADD R0, R9, R9
-	B end202
+	B end128
 
-skip203:
+skip129:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip204
+	BEQ skip130
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVQ 0(R9), F0
 
-skip204:
-end202:
+skip130:
+end128:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD places_base+48(FP), R11
@@ -46547,7 +45247,7 @@ end202:
 	MOVD $0(R11), R11
 	MOVD R2, R12
 
-repeat205:
+repeat131:
 	FMOVQ 0(R9), F1
 	FMOVD 0(R10), F2
 	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
@@ -46560,37 +45260,37 @@ repeat205:
 	ADD R13, R10, R10
 	ADD $4, R11, R11
 	SUBS $1, R12, R12
-	BNE repeat205
+	BNE repeat131
 	FMOVQ F0, 0(R7)
 	ADD R0, R7, R7
 	ADD R1, R4, R4
 	SUBS $1, R8, R8
-	B end200
+	B end126
 
-skip201:
+skip127:
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip207
+	BEQ skip133
 	MOVD R7, R9
 	FMOVQ 0(R9), F0
 	ADD R0, R9, R9
 	FMOVQ 0(R9), F1
 	ADD R0, R9, R9
-	B end206
+	B end132
 
-skip207:
+skip133:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip208
+	BEQ skip134
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVQ 0(R9), F0
 
-skip208:
+skip134:
 	VMOV V0.B16, V1.B16
 
-end206:
+end132:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD $0(R10), R11
@@ -46602,7 +45302,7 @@ end206:
 	MOVD $0(R13), R13
 	MOVD R2, R14
 
-repeat209:
+repeat135:
 	FMOVQ 0(R9), F2
 	FMOVD (R10)(R12), F3
 	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
@@ -46617,7 +45317,7 @@ repeat209:
 	ADD R15, R12, R12
 	ADD $4, R13, R13
 	SUBS $1, R14, R14
-	BNE repeat209
+	BNE repeat135
 	FMOVQ F0, 0(R7)
 	ADD R0, R7, R7
 	FMOVQ F1, 0(R7)
@@ -46628,86 +45328,15 @@ repeat209:
 	ADD R9, R4, R4
 	SUBS $2, R8, R8
 
-end200:
-	B end198
+end126:
+	B end124
 
-skip199:
-	CMP $4, R8
-	BGE skip211
+skip125:
+	CMP $8, R8
+	BGE skip137
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip213
-	MOVD R7, R9
-	FMOVQ 0(R9), F0
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F1
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F2
-	ADD R0, R9, R9
-	B end212
-
-skip213:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip214
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVQ 0(R9), F0
-
-skip214:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-
-end212:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD places_base+48(FP), R14
-	MOVD 24656(RSP), R15
-	ADD R15<<2, R14, R14
-	MOVD $0(R14), R14
-	MOVD R2, R15
-
-repeat215:
-	FMOVQ 0(R9), F3
-	FMOVD (R10)(R13), F4
-	WORD $0x4fc41060 // fmla v0.2d, v3.2d, v4.d[0]
-	FMOVD (R11)(R13), F4
-	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
-	FMOVD (R12)(R13), F4
-	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R14), R16
-	MOVW 0(R14), R17
-	SUBS R17, R16, R16
-	MOVD R16, R16
-	LSL $3, R16, R16
-	ADD R16, R13, R13
-	ADD $4, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat215
-	FMOVQ F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $3, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $3, R8, R8
-	B end210
-
-skip211:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip217
+	BEQ skip139
 	MOVD R7, R9
 	FMOVQ 0(R9), F0
 	ADD R0, R9, R9
@@ -46717,23 +45346,23 @@ skip211:
 	ADD R0, R9, R9
 	FMOVQ 0(R9), F3
 	ADD R0, R9, R9
-	B end216
+	B end138
 
-skip217:
+skip139:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip218
+	BEQ skip140
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVQ 0(R9), F0
 
-skip218:
+skip140:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 
-end216:
+end138:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD $0(R10), R11
@@ -46749,7 +45378,7 @@ end216:
 	MOVD $0(R15), R15
 	MOVD R2, R16
 
-repeat219:
+repeat141:
 	FMOVQ 0(R9), F4
 	FMOVD (R10)(R14), F5
 	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
@@ -46768,7 +45397,7 @@ repeat219:
 	ADD R17, R14, R14
 	ADD $4, R15, R15
 	SUBS $1, R16, R16
-	BNE repeat219
+	BNE repeat141
 	FMOVQ F0, 0(R7)
 	ADD R0, R7, R7
 	FMOVQ F1, 0(R7)
@@ -46782,317 +45411,12 @@ repeat219:
 	MUL R10, R9, R9
 	ADD R9, R4, R4
 	SUBS $4, R8, R8
+	B end136
 
-end210:
-end198:
-	B end196
-
-skip197:
-	CMP $7, R8
-	BGE skip221
-	CMP $6, R8
-	BGE skip223
+skip137:
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip225
-	MOVD R7, R9
-	FMOVQ 0(R9), F0
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F1
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F2
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F3
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F4
-	ADD R0, R9, R9
-	B end224
-
-skip225:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip226
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVQ 0(R9), F0
-
-skip226:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-
-end224:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD places_base+48(FP), R16
-	MOVD 24656(RSP), R17
-	ADD R17<<2, R16, R16
-	MOVD $0(R16), R16
-	MOVD R2, R17
-
-repeat227:
-	FMOVQ 0(R9), F5
-	FMOVD (R10)(R15), F6
-	WORD $0x4fc610a0 // fmla v0.2d, v5.2d, v6.d[0]
-	FMOVD (R11)(R15), F6
-	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
-	FMOVD (R12)(R15), F6
-	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R13)(R15), F6
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R14)(R15), F6
-	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R16), R19
-	MOVW 0(R16), R20
-	SUBS R20, R19, R19
-	MOVD R19, R19
-	LSL $3, R19, R19
-	ADD R19, R15, R15
-	ADD $4, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat227
-	FMOVQ F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F3, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $5, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $5, R8, R8
-	B end222
-
-skip223:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip229
-	MOVD R7, R9
-	FMOVQ 0(R9), F0
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F1
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F2
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F3
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F4
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F5
-	ADD R0, R9, R9
-	B end228
-
-skip229:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip230
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVQ 0(R9), F0
-
-skip230:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-
-end228:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD places_base+48(FP), R17
-	MOVD 24656(RSP), R19
-	ADD R19<<2, R17, R17
-	MOVD $0(R17), R17
-	MOVD R2, R19
-
-repeat231:
-	FMOVQ 0(R9), F6
-	FMOVD (R10)(R16), F7
-	WORD $0x4fc710c0 // fmla v0.2d, v6.2d, v7.d[0]
-	FMOVD (R11)(R16), F7
-	WORD $0x4fc710c1 // fmla v1.2d, v6.2d, v7.d[0]
-	FMOVD (R12)(R16), F7
-	WORD $0x4fc710c2 // fmla v2.2d, v6.2d, v7.d[0]
-	FMOVD (R13)(R16), F7
-	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
-	FMOVD (R14)(R16), F7
-	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
-	FMOVD (R15)(R16), F7
-	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R17), R20
-	MOVW 0(R17), R21
-	SUBS R21, R20, R20
-	MOVD R20, R20
-	LSL $3, R20, R20
-	ADD R20, R16, R16
-	ADD $4, R17, R17
-	SUBS $1, R19, R19
-	BNE repeat231
-	FMOVQ F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F3, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F5, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $6, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $6, R8, R8
-
-end222:
-	B end220
-
-skip221:
-	CMP $8, R8
-	BGE skip233
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip235
-	MOVD R7, R9
-	FMOVQ 0(R9), F0
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F1
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F2
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F3
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F4
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F5
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F6
-	ADD R0, R9, R9
-	B end234
-
-skip235:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip236
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVQ 0(R9), F0
-
-skip236:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-
-end234:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0, R17
-	MOVD places_base+48(FP), R19
-	MOVD 24656(RSP), R20
-	ADD R20<<2, R19, R19
-	MOVD $0(R19), R19
-	MOVD R2, R20
-
-repeat237:
-	FMOVQ 0(R9), F7
-	FMOVD (R10)(R17), F8
-	WORD $0x4fc810e0 // fmla v0.2d, v7.2d, v8.d[0]
-	FMOVD (R11)(R17), F8
-	WORD $0x4fc810e1 // fmla v1.2d, v7.2d, v8.d[0]
-	FMOVD (R12)(R17), F8
-	WORD $0x4fc810e2 // fmla v2.2d, v7.2d, v8.d[0]
-	FMOVD (R13)(R17), F8
-	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	FMOVD (R14)(R17), F8
-	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
-	FMOVD (R15)(R17), F8
-	WORD $0x4fc810e5 // fmla v5.2d, v7.2d, v8.d[0]
-	FMOVD (R16)(R17), F8
-	WORD $0x4fc810e6 // fmla v6.2d, v7.2d, v8.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R19), R21
-	MOVW 0(R19), R22
-	SUBS R22, R21, R21
-	MOVD R21, R21
-	LSL $3, R21, R21
-	ADD R21, R17, R17
-	ADD $4, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat237
-	FMOVQ F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F3, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F5, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F6, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $7, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $7, R8, R8
-	B end232
-
-skip233:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip239
+	BEQ skip143
 	MOVD R7, R9
 	FMOVQ 0(R9), F0
 	ADD R0, R9, R9
@@ -47110,18 +45434,18 @@ skip233:
 	ADD R0, R9, R9
 	FMOVQ 0(R9), F7
 	ADD R0, R9, R9
-	B end238
+	B end142
 
-skip239:
+skip143:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip240
+	BEQ skip144
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVQ 0(R9), F0
 
-skip240:
+skip144:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -47130,7 +45454,7 @@ skip240:
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 
-end238:
+end142:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD $0(R10), R11
@@ -47154,7 +45478,7 @@ end238:
 	MOVD $0(R20), R20
 	MOVD R2, R21
 
-repeat241:
+repeat145:
 	FMOVQ 0(R9), F8
 	FMOVD (R10)(R19), F9
 	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
@@ -47181,7 +45505,7 @@ repeat241:
 	ADD R22, R19, R19
 	ADD $4, R20, R20
 	SUBS $1, R21, R21
-	BNE repeat241
+	BNE repeat145
 	FMOVQ F0, 0(R7)
 	ADD R0, R7, R7
 	FMOVQ F1, 0(R7)
@@ -47204,12 +45528,11 @@ repeat241:
 	ADD R9, R4, R4
 	SUBS $8, R8, R8
 
-end232:
-end220:
-end196:
-	BNE group195
+end136:
+end124:
+	BNE group123
 
-end146:
+end98:
 end5:
 	MOVD 24656(RSP), R3
 	ADD R2, R3, R3
@@ -47562,11 +45885,9 @@ repeat25:
 	B end20
 
 skip21:
-	CMP $3, R9
-	BGE skip27
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip29
+	BEQ skip27
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	WORD $0x3ce46941 // ldr q1, [x10, x4]
@@ -47574,24 +45895,24 @@ skip21:
 	FMOVQ 0(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 	ADD R0, R10, R10
-	B end28
+	B end26
 
-skip29:
+skip27:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip30
+	BEQ skip28
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	WORD $0x3ce46941 // ldr q1, [x10, x4]
 
-skip30:
+skip28:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 
-end28:
+end26:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -47603,7 +45924,7 @@ end28:
 	MOVD $0(R14), R14
 	MOVD R2, R15
 
-repeat31:
+repeat29:
 	FMOVQ 0(R10), F4
 	WORD $0x3ce46945 // ldr q5, [x10, x4]
 	FMOVS (R11)(R13), F6
@@ -47621,7 +45942,7 @@ repeat31:
 	ADD R16, R13, R13
 	ADD $4, R14, R14
 	SUBS $1, R15, R15
-	BNE repeat31
+	BNE repeat29
 	FMOVQ F0, 0(R8)
 	WORD $0x3ca46901 // str q1, [x8, x4]
 	ADD R0, R8, R8
@@ -47633,9 +45954,13 @@ repeat31:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $2, R9, R9
-	B end26
 
-skip27:
+end20:
+	B end18
+
+skip19:
+	CMP $8, R9
+	BGE skip31
 	MOVD 24656(RSP), R10
 	CMP $0, R10
 	BEQ skip33
@@ -47648,6 +45973,9 @@ skip27:
 	ADD R0, R10, R10
 	FMOVQ 0(R10), F4
 	WORD $0x3ce46945 // ldr q5, [x10, x4]
+	ADD R0, R10, R10
+	FMOVQ 0(R10), F6
+	WORD $0x3ce46947 // ldr q7, [x10, x4]
 	ADD R0, R10, R10
 	B end32
 
@@ -47667,105 +45995,10 @@ skip34:
 	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
-
-end32:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD places_base+48(FP), R15
-	MOVD 24656(RSP), R16
-	ADD R16<<2, R15, R15
-	MOVD $0(R15), R15
-	MOVD R2, R16
-
-repeat35:
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	FMOVS (R11)(R14), F8
-	WORD $0x4f8810c0 // fmla v0.4s, v6.4s, v8.s[0]
-	WORD $0x4f8810e1 // fmla v1.4s, v7.4s, v8.s[0]
-	FMOVS (R12)(R14), F8
-	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
-	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
-	FMOVS (R13)(R14), F8
-	WORD $0x4f8810c4 // fmla v4.4s, v6.4s, v8.s[0]
-	WORD $0x4f8810e5 // fmla v5.4s, v7.4s, v8.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R15), R17
-	MOVW 0(R15), R19
-	SUBS R19, R17, R17
-	MOVD R17, R17
-	LSL $2, R17, R17
-	ADD R17, R14, R14
-	ADD $4, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat35
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $3, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $3, R9, R9
-
-end26:
-end20:
-	B end18
-
-skip19:
-	CMP $6, R9
-	BGE skip37
-	CMP $5, R9
-	BGE skip39
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip41
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	B end40
-
-skip41:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip42
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip42:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V1.B16, V7.B16
 
-end40:
+end32:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -47781,7 +46014,7 @@ end40:
 	MOVD $0(R16), R16
 	MOVD R2, R17
 
-repeat43:
+repeat35:
 	FMOVQ 0(R10), F8
 	WORD $0x3ce46949 // ldr q9, [x10, x4]
 	FMOVS (R11)(R15), F10
@@ -47805,7 +46038,7 @@ repeat43:
 	ADD R19, R15, R15
 	ADD $4, R16, R16
 	SUBS $1, R17, R17
-	BNE repeat43
+	BNE repeat35
 	FMOVQ F0, 0(R8)
 	WORD $0x3ca46901 // str q1, [x8, x4]
 	ADD R0, R8, R8
@@ -47823,251 +46056,12 @@ repeat43:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $4, R9, R9
-	B end38
+	B end30
 
-skip39:
+skip31:
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip45
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	WORD $0x3ce46949 // ldr q9, [x10, x4]
-	ADD R0, R10, R10
-	B end44
-
-skip45:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip46
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip46:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-
-end44:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD places_base+48(FP), R17
-	MOVD 24656(RSP), R19
-	ADD R19<<2, R17, R17
-	MOVD $0(R17), R17
-	MOVD R2, R19
-
-repeat47:
-	FMOVQ 0(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	FMOVS (R11)(R16), F12
-	WORD $0x4f8c1140 // fmla v0.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1161 // fmla v1.4s, v11.4s, v12.s[0]
-	FMOVS (R12)(R16), F12
-	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
-	FMOVS (R13)(R16), F12
-	WORD $0x4f8c1144 // fmla v4.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1165 // fmla v5.4s, v11.4s, v12.s[0]
-	FMOVS (R14)(R16), F12
-	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
-	FMOVS (R15)(R16), F12
-	WORD $0x4f8c1148 // fmla v8.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1169 // fmla v9.4s, v11.4s, v12.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R17), R20
-	MOVW 0(R17), R21
-	SUBS R21, R20, R20
-	MOVD R20, R20
-	LSL $2, R20, R20
-	ADD R20, R16, R16
-	ADD $4, R17, R17
-	SUBS $1, R19, R19
-	BNE repeat47
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	WORD $0x3ca46909 // str q9, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $5, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $5, R9, R9
-
-end38:
-	B end36
-
-skip37:
-	CMP $8, R9
-	BGE skip49
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip51
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	WORD $0x3ce46949 // ldr q9, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	B end50
-
-skip51:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip52
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip52:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V1.B16, V11.B16
-
-end50:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0, R17
-	MOVD places_base+48(FP), R19
-	MOVD 24656(RSP), R20
-	ADD R20<<2, R19, R19
-	MOVD $0(R19), R19
-	MOVD R2, R20
-
-repeat53:
-	FMOVQ 0(R10), F12
-	WORD $0x3ce4694d // ldr q13, [x10, x4]
-	FMOVS (R11)(R17), F14
-	WORD $0x4f8e1180 // fmla v0.4s, v12.4s, v14.s[0]
-	WORD $0x4f8e11a1 // fmla v1.4s, v13.4s, v14.s[0]
-	FMOVS (R12)(R17), F14
-	WORD $0x4f8e1182 // fmla v2.4s, v12.4s, v14.s[0]
-	WORD $0x4f8e11a3 // fmla v3.4s, v13.4s, v14.s[0]
-	FMOVS (R13)(R17), F14
-	WORD $0x4f8e1184 // fmla v4.4s, v12.4s, v14.s[0]
-	WORD $0x4f8e11a5 // fmla v5.4s, v13.4s, v14.s[0]
-	FMOVS (R14)(R17), F14
-	WORD $0x4f8e1186 // fmla v6.4s, v12.4s, v14.s[0]
-	WORD $0x4f8e11a7 // fmla v7.4s, v13.4s, v14.s[0]
-	FMOVS (R15)(R17), F14
-	WORD $0x4f8e1188 // fmla v8.4s, v12.4s, v14.s[0]
-	WORD $0x4f8e11a9 // fmla v9.4s, v13.4s, v14.s[0]
-	FMOVS (R16)(R17), F14
-	WORD $0x4f8e118a // fmla v10.4s, v12.4s, v14.s[0]
-	WORD $0x4f8e11ab // fmla v11.4s, v13.4s, v14.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R19), R21
-	MOVW 0(R19), R22
-	SUBS R22, R21, R21
-	MOVD R21, R21
-	LSL $2, R21, R21
-	ADD R21, R17, R17
-	ADD $4, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat53
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	WORD $0x3ca46909 // str q9, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F10, 0(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $6, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $6, R9, R9
-	B end48
-
-skip49:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip55
+	BEQ skip37
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	WORD $0x3ce46941 // ldr q1, [x10, x4]
@@ -48093,20 +46087,20 @@ skip49:
 	FMOVQ 0(R10), F14
 	WORD $0x3ce4694f // ldr q15, [x10, x4]
 	ADD R0, R10, R10
-	B end54
+	B end36
 
-skip55:
+skip37:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip56
+	BEQ skip38
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	WORD $0x3ce46941 // ldr q1, [x10, x4]
 
-skip56:
+skip38:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -48122,7 +46116,7 @@ skip56:
 	VMOV V0.B16, V14.B16
 	VMOV V1.B16, V15.B16
 
-end54:
+end36:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -48146,7 +46140,7 @@ end54:
 	MOVD $0(R21), R21
 	MOVD R2, R22
 
-repeat57:
+repeat39:
 	FMOVQ 0(R10), F16
 	WORD $0x3ce46951 // ldr q17, [x10, x4]
 	FMOVS (R11)(R20), F18
@@ -48182,7 +46176,7 @@ repeat57:
 	ADD R23, R20, R20
 	ADD $4, R21, R21
 	SUBS $1, R22, R22
-	BNE repeat57
+	BNE repeat39
 	FMOVQ F0, 0(R8)
 	WORD $0x3ca46901 // str q1, [x8, x4]
 	ADD R0, R8, R8
@@ -48213,15 +46207,14 @@ repeat57:
 	ADD R10, R5, R5
 	SUBS $8, R9, R9
 
-end48:
-end36:
+end30:
 end18:
 	BNE group17
 	B end10
 
 skip11:
 	CMP $33, R4
-	BGE skip59
+	BGE skip41
 	MOVD a_base+24(FP), R5
 	MOVD b_base+72(FP), R6
 	ADD R3, R6, R6
@@ -48243,10 +46236,10 @@ skip11:
 	MOVD m+120(FP), R9
 	MOVD 24664(RSP), R10
 	CMP $0, R10
-	BEQ skip60
+	BEQ skip42
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip62
+	BEQ skip44
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -48280,22 +46273,22 @@ skip11:
 	FMOVQ 16(R10), F22
 	WORD $0x3ce46957 // ldr q23, [x10, x4]
 	ADD R0, R10, R10
-	B end61
+	B end43
 
-skip62:
+skip44:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip63
+	BEQ skip45
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 
-skip63:
+skip45:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -48318,7 +46311,7 @@ skip63:
 	VMOV V1.B16, V22.B16
 	VMOV V2.B16, V23.B16
 
-end61:
+end43:
 	MOVD 24648(RSP), R10
 	MOVD R6, R6
 	MOVD R5, R11
@@ -48343,7 +46336,7 @@ end61:
 	MOVD $0(R21), R21
 	MOVD R2, R22
 
-repeat64:
+repeat46:
 	FMOVQ 0(R6), F24
 	FMOVQ 16(R6), F25
 	WORD $0x3ce468da // ldr q26, [x6, x4]
@@ -48392,7 +46385,7 @@ repeat64:
 	ADD R23, R20, R20
 	ADD $4, R21, R21
 	SUBS $1, R22, R22
-	BNE repeat64
+	BNE repeat46
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	WORD $0x3ca46902 // str q2, [x8, x4]
@@ -48433,37 +46426,37 @@ repeat64:
 	MOVD 24648(RSP), R6
 	MOVD $64, R7
 
-skip60:
-group65:
+skip42:
+group47:
 	CMP $4, R9
-	BGE skip67
+	BGE skip49
 	CMP $2, R9
-	BGE skip69
+	BGE skip51
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip71
+	BEQ skip53
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 	ADD R0, R10, R10
-	B end70
+	B end52
 
-skip71:
+skip53:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip72
+	BEQ skip54
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 
-skip72:
-end70:
+skip54:
+end52:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD places_base+48(FP), R12
@@ -48472,7 +46465,7 @@ end70:
 	MOVD $0(R12), R12
 	MOVD R2, R13
 
-repeat73:
+repeat55:
 	FMOVQ 0(R10), F3
 	FMOVQ 16(R10), F4
 	WORD $0x3ce46945 // ldr q5, [x10, x4]
@@ -48489,21 +46482,19 @@ repeat73:
 	ADD R14, R11, R11
 	ADD $4, R12, R12
 	SUBS $1, R13, R13
-	BNE repeat73
+	BNE repeat55
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	WORD $0x3ca46902 // str q2, [x8, x4]
 	ADD R0, R8, R8
 	ADD R1, R5, R5
 	SUBS $1, R9, R9
-	B end68
+	B end50
 
-skip69:
-	CMP $3, R9
-	BGE skip75
+skip51:
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip77
+	BEQ skip57
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -48513,27 +46504,27 @@ skip69:
 	FMOVQ 16(R10), F4
 	WORD $0x3ce46945 // ldr q5, [x10, x4]
 	ADD R0, R10, R10
-	B end76
+	B end56
 
-skip77:
+skip57:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip78
+	BEQ skip58
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 
-skip78:
+skip58:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
 
-end76:
+end56:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -48545,7 +46536,7 @@ end76:
 	MOVD $0(R14), R14
 	MOVD R2, R15
 
-repeat79:
+repeat59:
 	FMOVQ 0(R10), F6
 	FMOVQ 16(R10), F7
 	WORD $0x3ce46948 // ldr q8, [x10, x4]
@@ -48566,7 +46557,7 @@ repeat79:
 	ADD R16, R13, R13
 	ADD $4, R14, R14
 	SUBS $1, R15, R15
-	BNE repeat79
+	BNE repeat59
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	WORD $0x3ca46902 // str q2, [x8, x4]
@@ -48580,118 +46571,16 @@ repeat79:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $2, R9, R9
-	B end74
 
-skip75:
+end50:
+	B end48
+
+skip49:
+	CMP $8, R9
+	BGE skip61
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip81
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	B end80
-
-skip81:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip82
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-
-skip82:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-
-end80:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD places_base+48(FP), R15
-	MOVD 24656(RSP), R16
-	ADD R16<<2, R15, R15
-	MOVD $0(R15), R15
-	MOVD R2, R16
-
-repeat83:
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	FMOVS (R11)(R14), F12
-	WORD $0x4f8c1120 // fmla v0.4s, v9.4s, v12.s[0]
-	WORD $0x4f8c1141 // fmla v1.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1162 // fmla v2.4s, v11.4s, v12.s[0]
-	FMOVS (R12)(R14), F12
-	WORD $0x4f8c1123 // fmla v3.4s, v9.4s, v12.s[0]
-	WORD $0x4f8c1144 // fmla v4.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1165 // fmla v5.4s, v11.4s, v12.s[0]
-	FMOVS (R13)(R14), F12
-	WORD $0x4f8c1126 // fmla v6.4s, v9.4s, v12.s[0]
-	WORD $0x4f8c1147 // fmla v7.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1168 // fmla v8.4s, v11.4s, v12.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R15), R17
-	MOVW 0(R15), R19
-	SUBS R19, R17, R17
-	MOVD R17, R17
-	LSL $2, R17, R17
-	ADD R17, R14, R14
-	ADD $4, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat83
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $3, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $3, R9, R9
-
-end74:
-end68:
-	B end66
-
-skip67:
-	CMP $6, R9
-	BGE skip85
-	CMP $5, R9
-	BGE skip87
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip89
+	BEQ skip63
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -48709,22 +46598,22 @@ skip67:
 	FMOVQ 16(R10), F10
 	WORD $0x3ce4694b // ldr q11, [x10, x4]
 	ADD R0, R10, R10
-	B end88
+	B end62
 
-skip89:
+skip63:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip90
+	BEQ skip64
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 
-skip90:
+skip64:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -48735,7 +46624,7 @@ skip90:
 	VMOV V1.B16, V10.B16
 	VMOV V2.B16, V11.B16
 
-end88:
+end62:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -48751,7 +46640,7 @@ end88:
 	MOVD $0(R16), R16
 	MOVD R2, R17
 
-repeat91:
+repeat65:
 	FMOVQ 0(R10), F12
 	FMOVQ 16(R10), F13
 	WORD $0x3ce4694e // ldr q14, [x10, x4]
@@ -48780,7 +46669,7 @@ repeat91:
 	ADD R19, R15, R15
 	ADD $4, R16, R16
 	SUBS $1, R17, R17
-	BNE repeat91
+	BNE repeat65
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	WORD $0x3ca46902 // str q2, [x8, x4]
@@ -48802,299 +46691,12 @@ repeat91:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $4, R9, R9
-	B end86
+	B end60
 
-skip87:
+skip61:
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip93
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	WORD $0x3ce4694e // ldr q14, [x10, x4]
-	ADD R0, R10, R10
-	B end92
-
-skip93:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip94
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-
-skip94:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V2.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-
-end92:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD places_base+48(FP), R17
-	MOVD 24656(RSP), R19
-	ADD R19<<2, R17, R17
-	MOVD $0(R17), R17
-	MOVD R2, R19
-
-repeat95:
-	FMOVQ 0(R10), F15
-	FMOVQ 16(R10), F16
-	WORD $0x3ce46951 // ldr q17, [x10, x4]
-	FMOVS (R11)(R16), F18
-	WORD $0x4f9211e0 // fmla v0.4s, v15.4s, v18.s[0]
-	WORD $0x4f921201 // fmla v1.4s, v16.4s, v18.s[0]
-	WORD $0x4f921222 // fmla v2.4s, v17.4s, v18.s[0]
-	FMOVS (R12)(R16), F18
-	WORD $0x4f9211e3 // fmla v3.4s, v15.4s, v18.s[0]
-	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
-	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
-	FMOVS (R13)(R16), F18
-	WORD $0x4f9211e6 // fmla v6.4s, v15.4s, v18.s[0]
-	WORD $0x4f921207 // fmla v7.4s, v16.4s, v18.s[0]
-	WORD $0x4f921228 // fmla v8.4s, v17.4s, v18.s[0]
-	FMOVS (R14)(R16), F18
-	WORD $0x4f9211e9 // fmla v9.4s, v15.4s, v18.s[0]
-	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
-	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
-	FMOVS (R15)(R16), F18
-	WORD $0x4f9211ec // fmla v12.4s, v15.4s, v18.s[0]
-	WORD $0x4f92120d // fmla v13.4s, v16.4s, v18.s[0]
-	WORD $0x4f92122e // fmla v14.4s, v17.4s, v18.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R17), R20
-	MOVW 0(R17), R21
-	SUBS R21, R20, R20
-	MOVD R20, R20
-	LSL $2, R20, R20
-	ADD R20, R16, R16
-	ADD $4, R17, R17
-	SUBS $1, R19, R19
-	BNE repeat95
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	WORD $0x3ca4690e // str q14, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $5, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $5, R9, R9
-
-end86:
-	B end84
-
-skip85:
-	CMP $8, R9
-	BGE skip97
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip99
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	WORD $0x3ce4694e // ldr q14, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F15
-	FMOVQ 16(R10), F16
-	WORD $0x3ce46951 // ldr q17, [x10, x4]
-	ADD R0, R10, R10
-	B end98
-
-skip99:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip100
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-
-skip100:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V2.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V1.B16, V16.B16
-	VMOV V2.B16, V17.B16
-
-end98:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0, R17
-	MOVD places_base+48(FP), R19
-	MOVD 24656(RSP), R20
-	ADD R20<<2, R19, R19
-	MOVD $0(R19), R19
-	MOVD R2, R20
-
-repeat101:
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F19
-	WORD $0x3ce46954 // ldr q20, [x10, x4]
-	FMOVS (R11)(R17), F21
-	WORD $0x4f951240 // fmla v0.4s, v18.4s, v21.s[0]
-	WORD $0x4f951261 // fmla v1.4s, v19.4s, v21.s[0]
-	WORD $0x4f951282 // fmla v2.4s, v20.4s, v21.s[0]
-	FMOVS (R12)(R17), F21
-	WORD $0x4f951243 // fmla v3.4s, v18.4s, v21.s[0]
-	WORD $0x4f951264 // fmla v4.4s, v19.4s, v21.s[0]
-	WORD $0x4f951285 // fmla v5.4s, v20.4s, v21.s[0]
-	FMOVS (R13)(R17), F21
-	WORD $0x4f951246 // fmla v6.4s, v18.4s, v21.s[0]
-	WORD $0x4f951267 // fmla v7.4s, v19.4s, v21.s[0]
-	WORD $0x4f951288 // fmla v8.4s, v20.4s, v21.s[0]
-	FMOVS (R14)(R17), F21
-	WORD $0x4f951249 // fmla v9.4s, v18.4s, v21.s[0]
-	WORD $0x4f95126a // fmla v10.4s, v19.4s, v21.s[0]
-	WORD $0x4f95128b // fmla v11.4s, v20.4s, v21.s[0]
-	FMOVS (R15)(R17), F21
-	WORD $0x4f95124c // fmla v12.4s, v18.4s, v21.s[0]
-	WORD $0x4f95126d // fmla v13.4s, v19.4s, v21.s[0]
-	WORD $0x4f95128e // fmla v14.4s, v20.4s, v21.s[0]
-	FMOVS (R16)(R17), F21
-	WORD $0x4f95124f // fmla v15.4s, v18.4s, v21.s[0]
-	WORD $0x4f951270 // fmla v16.4s, v19.4s, v21.s[0]
-	WORD $0x4f951291 // fmla v17.4s, v20.4s, v21.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R19), R21
-	MOVW 0(R19), R22
-	SUBS R22, R21, R21
-	MOVD R21, R21
-	LSL $2, R21, R21
-	ADD R21, R17, R17
-	ADD $4, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat101
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	WORD $0x3ca4690e // str q14, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F15, 0(R8)
-	FMOVQ F16, 16(R8)
-	WORD $0x3ca46911 // str q17, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $6, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $6, R9, R9
-	B end96
-
-skip97:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip103
+	BEQ skip67
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -49128,22 +46730,22 @@ skip97:
 	FMOVQ 16(R10), F22
 	WORD $0x3ce46957 // ldr q23, [x10, x4]
 	ADD R0, R10, R10
-	B end102
+	B end66
 
-skip103:
+skip67:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip104
+	BEQ skip68
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	WORD $0x3ce46942 // ldr q2, [x10, x4]
 
-skip104:
+skip68:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -49166,7 +46768,7 @@ skip104:
 	VMOV V1.B16, V22.B16
 	VMOV V2.B16, V23.B16
 
-end102:
+end66:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -49190,7 +46792,7 @@ end102:
 	MOVD $0(R21), R21
 	MOVD R2, R22
 
-repeat105:
+repeat69:
 	FMOVQ 0(R10), F24
 	FMOVQ 16(R10), F25
 	WORD $0x3ce4695a // ldr q26, [x10, x4]
@@ -49235,7 +46837,7 @@ repeat105:
 	ADD R23, R20, R20
 	ADD $4, R21, R21
 	SUBS $1, R22, R22
-	BNE repeat105
+	BNE repeat69
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	WORD $0x3ca46902 // str q2, [x8, x4]
@@ -49274,13 +46876,12 @@ repeat105:
 	ADD R10, R5, R5
 	SUBS $8, R9, R9
 
-end96:
-end84:
-end66:
-	BNE group65
-	B end58
+end60:
+end48:
+	BNE group47
+	B end40
 
-skip59:
+skip41:
 	MOVD a_base+24(FP), R5
 	MOVD b_base+72(FP), R6
 	ADD R3, R6, R6
@@ -49302,10 +46903,10 @@ skip59:
 	MOVD m+120(FP), R9
 	MOVD 24664(RSP), R10
 	CMP $0, R10
-	BEQ skip106
+	BEQ skip70
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip108
+	BEQ skip72
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -49337,16 +46938,16 @@ skip59:
 	FMOVQ 32(R10), F22
 	WORD $0x3ce46957 // ldr q23, [x10, x4]
 	ADD R0, R10, R10
-	B end107
+	B end71
 
-skip108:
+skip72:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip109
+	BEQ skip73
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
@@ -49354,7 +46955,7 @@ skip108:
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 
-skip109:
+skip73:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -49376,7 +46977,7 @@ skip109:
 	VMOV V2.B16, V22.B16
 	VMOV V3.B16, V23.B16
 
-end107:
+end71:
 	MOVD 24648(RSP), R10
 	MOVD R6, R6
 	MOVD R5, R11
@@ -49397,7 +46998,7 @@ end107:
 	MOVD $0(R19), R19
 	MOVD R2, R20
 
-repeat110:
+repeat74:
 	FMOVQ 0(R6), F24
 	FMOVQ 16(R6), F25
 	FMOVQ 32(R6), F26
@@ -49446,7 +47047,7 @@ repeat110:
 	ADD R21, R17, R17
 	ADD $4, R19, R19
 	SUBS $1, R20, R20
-	BNE repeat110
+	BNE repeat74
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -49485,31 +47086,31 @@ repeat110:
 	MOVD 24648(RSP), R6
 	MOVD $64, R7
 
-skip106:
-group111:
+skip70:
+group75:
 	CMP $4, R9
-	BGE skip113
+	BGE skip77
 	CMP $2, R9
-	BGE skip115
+	BGE skip79
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip117
+	BEQ skip81
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 	ADD R0, R10, R10
-	B end116
+	B end80
 
-skip117:
+skip81:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip118
+	BEQ skip82
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
@@ -49517,8 +47118,8 @@ skip117:
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 
-skip118:
-end116:
+skip82:
+end80:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD places_base+48(FP), R12
@@ -49527,7 +47128,7 @@ end116:
 	MOVD $0(R12), R12
 	MOVD R2, R13
 
-repeat119:
+repeat83:
 	FMOVQ 0(R10), F4
 	FMOVQ 16(R10), F5
 	FMOVQ 32(R10), F6
@@ -49546,7 +47147,7 @@ repeat119:
 	ADD R14, R11, R11
 	ADD $4, R12, R12
 	SUBS $1, R13, R13
-	BNE repeat119
+	BNE repeat83
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -49554,14 +47155,12 @@ repeat119:
 	ADD R0, R8, R8
 	ADD R1, R5, R5
 	SUBS $1, R9, R9
-	B end114
+	B end78
 
-skip115:
-	CMP $3, R9
-	BGE skip121
+skip79:
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip123
+	BEQ skip85
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -49573,16 +47172,16 @@ skip115:
 	FMOVQ 32(R10), F6
 	WORD $0x3ce46947 // ldr q7, [x10, x4]
 	ADD R0, R10, R10
-	B end122
+	B end84
 
-skip123:
+skip85:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip124
+	BEQ skip86
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
@@ -49590,13 +47189,13 @@ skip123:
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 
-skip124:
+skip86:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
 	VMOV V3.B16, V7.B16
 
-end122:
+end84:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -49608,7 +47207,7 @@ end122:
 	MOVD $0(R14), R14
 	MOVD R2, R15
 
-repeat125:
+repeat87:
 	FMOVQ 0(R10), F8
 	FMOVQ 16(R10), F9
 	FMOVQ 32(R10), F10
@@ -49632,7 +47231,7 @@ repeat125:
 	ADD R16, R13, R13
 	ADD $4, R14, R14
 	SUBS $1, R15, R15
-	BNE repeat125
+	BNE repeat87
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -49648,130 +47247,16 @@ repeat125:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $2, R9, R9
-	B end120
 
-skip121:
+end78:
+	B end76
+
+skip77:
+	CMP $6, R9
+	BGE skip89
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip127
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	B end126
-
-skip127:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip128
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-
-skip128:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
-
-end126:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD places_base+48(FP), R15
-	MOVD 24656(RSP), R16
-	ADD R16<<2, R15, R15
-	MOVD $0(R15), R15
-	MOVD R2, R16
-
-repeat129:
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	FMOVS (R11)(R14), F16
-	WORD $0x4f901180 // fmla v0.4s, v12.4s, v16.s[0]
-	WORD $0x4f9011a1 // fmla v1.4s, v13.4s, v16.s[0]
-	WORD $0x4f9011c2 // fmla v2.4s, v14.4s, v16.s[0]
-	WORD $0x4f9011e3 // fmla v3.4s, v15.4s, v16.s[0]
-	FMOVS (R12)(R14), F16
-	WORD $0x4f901184 // fmla v4.4s, v12.4s, v16.s[0]
-	WORD $0x4f9011a5 // fmla v5.4s, v13.4s, v16.s[0]
-	WORD $0x4f9011c6 // fmla v6.4s, v14.4s, v16.s[0]
-	WORD $0x4f9011e7 // fmla v7.4s, v15.4s, v16.s[0]
-	FMOVS (R13)(R14), F16
-	WORD $0x4f901188 // fmla v8.4s, v12.4s, v16.s[0]
-	WORD $0x4f9011a9 // fmla v9.4s, v13.4s, v16.s[0]
-	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
-	WORD $0x4f9011eb // fmla v11.4s, v15.4s, v16.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R15), R17
-	MOVW 0(R15), R19
-	SUBS R19, R17, R17
-	MOVD R17, R17
-	LSL $2, R17, R17
-	ADD R17, R14, R14
-	ADD $4, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat129
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
-	FMOVQ F10, 32(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $3, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $3, R9, R9
-
-end120:
-end114:
-	B end112
-
-skip113:
-	CMP $5, R9
-	BGE skip131
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip133
+	BEQ skip91
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -49793,16 +47278,16 @@ skip113:
 	FMOVQ 32(R10), F14
 	WORD $0x3ce4694f // ldr q15, [x10, x4]
 	ADD R0, R10, R10
-	B end132
+	B end90
 
-skip133:
+skip91:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip134
+	BEQ skip92
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
@@ -49810,7 +47295,7 @@ skip133:
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 
-skip134:
+skip92:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -49824,7 +47309,7 @@ skip134:
 	VMOV V2.B16, V14.B16
 	VMOV V3.B16, V15.B16
 
-end132:
+end90:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -49840,7 +47325,7 @@ end132:
 	MOVD $0(R16), R16
 	MOVD R2, R17
 
-repeat135:
+repeat93:
 	FMOVQ 0(R10), F16
 	FMOVQ 16(R10), F17
 	FMOVQ 32(R10), F18
@@ -49874,7 +47359,7 @@ repeat135:
 	ADD R19, R15, R15
 	ADD $4, R16, R16
 	SUBS $1, R17, R17
-	BNE repeat135
+	BNE repeat93
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -49900,169 +47385,12 @@ repeat135:
 	MUL R11, R10, R10
 	ADD R10, R5, R5
 	SUBS $4, R9, R9
-	B end130
+	B end88
 
-skip131:
-	CMP $6, R9
-	BGE skip137
+skip89:
 	MOVD 24656(RSP), R10
 	CMP $0, R10
-	BEQ skip139
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F16
-	FMOVQ 16(R10), F17
-	FMOVQ 32(R10), F18
-	WORD $0x3ce46953 // ldr q19, [x10, x4]
-	ADD R0, R10, R10
-	B end138
-
-skip139:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip140
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-
-skip140:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V3.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V2.B16, V18.B16
-	VMOV V3.B16, V19.B16
-
-end138:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD places_base+48(FP), R17
-	MOVD 24656(RSP), R19
-	ADD R19<<2, R17, R17
-	MOVD $0(R17), R17
-	MOVD R2, R19
-
-repeat141:
-	FMOVQ 0(R10), F20
-	FMOVQ 16(R10), F21
-	FMOVQ 32(R10), F22
-	WORD $0x3ce46957 // ldr q23, [x10, x4]
-	FMOVS (R11)(R16), F24
-	WORD $0x4f981280 // fmla v0.4s, v20.4s, v24.s[0]
-	WORD $0x4f9812a1 // fmla v1.4s, v21.4s, v24.s[0]
-	WORD $0x4f9812c2 // fmla v2.4s, v22.4s, v24.s[0]
-	WORD $0x4f9812e3 // fmla v3.4s, v23.4s, v24.s[0]
-	FMOVS (R12)(R16), F24
-	WORD $0x4f981284 // fmla v4.4s, v20.4s, v24.s[0]
-	WORD $0x4f9812a5 // fmla v5.4s, v21.4s, v24.s[0]
-	WORD $0x4f9812c6 // fmla v6.4s, v22.4s, v24.s[0]
-	WORD $0x4f9812e7 // fmla v7.4s, v23.4s, v24.s[0]
-	FMOVS (R13)(R16), F24
-	WORD $0x4f981288 // fmla v8.4s, v20.4s, v24.s[0]
-	WORD $0x4f9812a9 // fmla v9.4s, v21.4s, v24.s[0]
-	WORD $0x4f9812ca // fmla v10.4s, v22.4s, v24.s[0]
-	WORD $0x4f9812eb // fmla v11.4s, v23.4s, v24.s[0]
-	FMOVS (R14)(R16), F24
-	WORD $0x4f98128c // fmla v12.4s, v20.4s, v24.s[0]
-	WORD $0x4f9812ad // fmla v13.4s, v21.4s, v24.s[0]
-	WORD $0x4f9812ce // fmla v14.4s, v22.4s, v24.s[0]
-	WORD $0x4f9812ef // fmla v15.4s, v23.4s, v24.s[0]
-	FMOVS (R15)(R16), F24
-	WORD $0x4f981290 // fmla v16.4s, v20.4s, v24.s[0]
-	WORD $0x4f9812b1 // fmla v17.4s, v21.4s, v24.s[0]
-	WORD $0x4f9812d2 // fmla v18.4s, v22.4s, v24.s[0]
-	WORD $0x4f9812f3 // fmla v19.4s, v23.4s, v24.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R17), R20
-	MOVW 0(R17), R21
-	SUBS R21, R20, R20
-	MOVD R20, R20
-	LSL $2, R20, R20
-	ADD R20, R16, R16
-	ADD $4, R17, R17
-	SUBS $1, R19, R19
-	BNE repeat141
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
-	FMOVQ F10, 32(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	FMOVQ F14, 32(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F16, 0(R8)
-	FMOVQ F17, 16(R8)
-	FMOVQ F18, 32(R8)
-	WORD $0x3ca46913 // str q19, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $5, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $5, R9, R9
-	B end136
-
-skip137:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip143
+	BEQ skip95
 	MOVD R8, R10
 	FMOVQ 0(R10), F0
 	FMOVQ 16(R10), F1
@@ -50094,16 +47422,16 @@ skip137:
 	FMOVQ 32(R10), F22
 	WORD $0x3ce46957 // ldr q23, [x10, x4]
 	ADD R0, R10, R10
-	B end142
+	B end94
 
-skip143:
+skip95:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	MOVD bias_len+104(FP), R10
 	CMP $0, R10
-	BEQ skip144
+	BEQ skip96
 	MOVD bias_base+96(FP), R10
 	ADD R3, R10, R10
 	FMOVQ 0(R10), F0
@@ -50111,7 +47439,7 @@ skip143:
 	FMOVQ 32(R10), F2
 	WORD $0x3ce46943 // ldr q3, [x10, x4]
 
-skip144:
+skip96:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -50133,7 +47461,7 @@ skip144:
 	VMOV V2.B16, V22.B16
 	VMOV V3.B16, V23.B16
 
-end142:
+end94:
 	MOVD R6, R10
 	MOVD R5, R11
 	MOVD $0(R11), R12
@@ -50153,7 +47481,7 @@ end142:
 	MOVD $0(R19), R19
 	MOVD R2, R20
 
-repeat145:
+repeat97:
 	FMOVQ 0(R10), F24
 	FMOVQ 16(R10), F25
 	FMOVQ 32(R10), F26
@@ -50197,7 +47525,7 @@ repeat145:
 	ADD R21, R17, R17
 	ADD $4, R19, R19
 	SUBS $1, R20, R20
-	BNE repeat145
+	BNE repeat97
 	FMOVQ F0, 0(R8)
 	FMOVQ F1, 16(R8)
 	FMOVQ F2, 32(R8)
@@ -50234,12 +47562,11 @@ repeat145:
 	ADD R10, R5, R5
 	SUBS $6, R9, R9
 
-end136:
-end130:
-end112:
-	BNE group111
+end88:
+end76:
+	BNE group75
 
-end58:
+end40:
 end10:
 	ADD $16, R4, R4
 	ADD R4, R3, R3
@@ -50274,16 +47601,14 @@ skip6:
 	ADD R8, R4, R4
 	MOVD m+120(FP), R8
 
-group146:
-	CMP $5, R8
-	BGE skip148
-	CMP $3, R8
-	BGE skip150
+group98:
+	CMP $4, R8
+	BGE skip100
 	CMP $2, R8
-	BGE skip152
+	BGE skip102
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip154
+	BEQ skip104
 	MOVD R7, R9
 	FMOVS 0(R9), F0
 	MOVD $4(R9), R10
@@ -50296,13 +47621,13 @@ group146:
 	TBZ $3, R26, 2(PC)
 	VLD1 (R10), V0.S[3]
 	ADD R0, R9, R9
-	B end153
+	B end103
 
-skip154:
+skip104:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip155
+	BEQ skip105
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVS 0(R9), F0
@@ -50316,8 +47641,8 @@ skip154:
 	TBZ $3, R26, 2(PC)
 	VLD1 (R9), V0.S[3]
 
-skip155:
-end153:
+skip105:
+end103:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD places_base+48(FP), R11
@@ -50326,7 +47651,7 @@ end153:
 	MOVD $0(R11), R11
 	MOVD R2, R12
 
-repeat156:
+repeat106:
 	FMOVS 0(R9), F1
 	MOVD $4(R9), R13
 	TBZ $1, R26, 2(PC)
@@ -50348,7 +47673,7 @@ repeat156:
 	ADD R13, R10, R10
 	ADD $4, R11, R11
 	SUBS $1, R12, R12
-	BNE repeat156
+	BNE repeat106
 	FMOVS F0, 0(R7)
 	MOVD $4(R7), R9
 	TBZ $1, R26, 2(PC)
@@ -50362,12 +47687,12 @@ repeat156:
 	ADD R0, R7, R7
 	ADD R1, R4, R4
 	SUBS $1, R8, R8
-	B end151
+	B end101
 
-skip152:
+skip102:
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip158
+	BEQ skip108
 	MOVD R7, R9
 	FMOVS 0(R9), F0
 	MOVD $4(R9), R10
@@ -50391,13 +47716,13 @@ skip152:
 	TBZ $3, R26, 2(PC)
 	VLD1 (R10), V1.S[3]
 	ADD R0, R9, R9
-	B end157
+	B end107
 
-skip158:
+skip108:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip159
+	BEQ skip109
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVS 0(R9), F0
@@ -50411,10 +47736,10 @@ skip158:
 	TBZ $3, R26, 2(PC)
 	VLD1 (R9), V0.S[3]
 
-skip159:
+skip109:
 	VMOV V0.B16, V1.B16
 
-end157:
+end107:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD $0(R10), R11
@@ -50426,7 +47751,7 @@ end157:
 	MOVD $0(R13), R13
 	MOVD R2, R14
 
-repeat160:
+repeat110:
 	FMOVS 0(R9), F2
 	MOVD $4(R9), R15
 	TBZ $1, R26, 2(PC)
@@ -50450,7 +47775,7 @@ repeat160:
 	ADD R15, R12, R12
 	ADD $4, R13, R13
 	SUBS $1, R14, R14
-	BNE repeat160
+	BNE repeat110
 	FMOVS F0, 0(R7)
 	MOVD $4(R7), R9
 	TBZ $1, R26, 2(PC)
@@ -50479,158 +47804,15 @@ repeat160:
 	ADD R9, R4, R4
 	SUBS $2, R8, R8
 
-end151:
-	B end149
+end101:
+	B end99
 
-skip150:
-	CMP $4, R8
-	BGE skip162
+skip100:
+	CMP $8, R8
+	BGE skip112
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip164
-	MOVD R7, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V0.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F1
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V1.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V1.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V1.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F2
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V2.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V2.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V2.S[3]
-	ADD R0, R9, R9
-	B end163
-
-skip164:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip165
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R9
-	TBZ $3, R26, 2(PC)
-	VLD1 (R9), V0.S[3]
-
-skip165:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-
-end163:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD places_base+48(FP), R14
-	MOVD 24656(RSP), R15
-	ADD R15<<2, R14, R14
-	MOVD $0(R14), R14
-	MOVD R2, R15
-
-repeat166:
-	FMOVS 0(R9), F3
-	MOVD $4(R9), R16
-	TBZ $1, R26, 2(PC)
-	VLD1 (R16), V3.S[1]
-	MOVD $8(R9), R16
-	TBZ $2, R26, 2(PC)
-	VLD1 (R16), V3.S[2]
-	MOVD $12(R9), R16
-	TBZ $3, R26, 2(PC)
-	VLD1 (R16), V3.S[3]
-	FMOVS (R10)(R13), F4
-	WORD $0x4f841060 // fmla v0.4s, v3.4s, v4.s[0]
-	FMOVS (R11)(R13), F4
-	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
-	FMOVS (R12)(R13), F4
-	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
-	ADD R6, R9, R9
-	MOVW 4(R14), R16
-	MOVW 0(R14), R17
-	SUBS R17, R16, R16
-	MOVD R16, R16
-	LSL $2, R16, R16
-	ADD R16, R13, R13
-	ADD $4, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat166
-	FMOVS F0, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F1, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F2, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V2.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V2.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V2.S[3], (R9)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $3, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $3, R8, R8
-	B end161
-
-skip162:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip168
+	BEQ skip114
 	MOVD R7, R9
 	FMOVS 0(R9), F0
 	MOVD $4(R9), R10
@@ -50676,13 +47858,13 @@ skip162:
 	TBZ $3, R26, 2(PC)
 	VLD1 (R10), V3.S[3]
 	ADD R0, R9, R9
-	B end167
+	B end113
 
-skip168:
+skip114:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip169
+	BEQ skip115
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVS 0(R9), F0
@@ -50696,12 +47878,12 @@ skip168:
 	TBZ $3, R26, 2(PC)
 	VLD1 (R9), V0.S[3]
 
-skip169:
+skip115:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 
-end167:
+end113:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD $0(R10), R11
@@ -50717,7 +47899,7 @@ end167:
 	MOVD $0(R15), R15
 	MOVD R2, R16
 
-repeat170:
+repeat116:
 	FMOVS 0(R9), F4
 	MOVD $4(R9), R17
 	TBZ $1, R26, 2(PC)
@@ -50745,7 +47927,7 @@ repeat170:
 	ADD R17, R14, R14
 	ADD $4, R15, R15
 	SUBS $1, R16, R16
-	BNE repeat170
+	BNE repeat116
 	FMOVS F0, 0(R7)
 	MOVD $4(R7), R9
 	TBZ $1, R26, 2(PC)
@@ -50795,695 +47977,12 @@ repeat170:
 	MUL R10, R9, R9
 	ADD R9, R4, R4
 	SUBS $4, R8, R8
+	B end111
 
-end161:
-end149:
-	B end147
-
-skip148:
-	CMP $7, R8
-	BGE skip172
-	CMP $6, R8
-	BGE skip174
+skip112:
 	MOVD 24656(RSP), R9
 	CMP $0, R9
-	BEQ skip176
-	MOVD R7, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V0.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F1
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V1.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V1.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V1.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F2
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V2.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V2.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V2.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F3
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V3.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V3.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V3.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F4
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V4.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V4.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V4.S[3]
-	ADD R0, R9, R9
-	B end175
-
-skip176:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip177
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R9
-	TBZ $3, R26, 2(PC)
-	VLD1 (R9), V0.S[3]
-
-skip177:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-
-end175:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD places_base+48(FP), R16
-	MOVD 24656(RSP), R17
-	ADD R17<<2, R16, R16
-	MOVD $0(R16), R16
-	MOVD R2, R17
-
-repeat178:
-	FMOVS 0(R9), F5
-	MOVD $4(R9), R19
-	TBZ $1, R26, 2(PC)
-	VLD1 (R19), V5.S[1]
-	MOVD $8(R9), R19
-	TBZ $2, R26, 2(PC)
-	VLD1 (R19), V5.S[2]
-	MOVD $12(R9), R19
-	TBZ $3, R26, 2(PC)
-	VLD1 (R19), V5.S[3]
-	FMOVS (R10)(R15), F6
-	WORD $0x4f8610a0 // fmla v0.4s, v5.4s, v6.s[0]
-	FMOVS (R11)(R15), F6
-	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
-	FMOVS (R12)(R15), F6
-	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
-	FMOVS (R13)(R15), F6
-	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
-	FMOVS (R14)(R15), F6
-	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
-	ADD R6, R9, R9
-	MOVW 4(R16), R19
-	MOVW 0(R16), R20
-	SUBS R20, R19, R19
-	MOVD R19, R19
-	LSL $2, R19, R19
-	ADD R19, R15, R15
-	ADD $4, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat178
-	FMOVS F0, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F1, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F2, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V2.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V2.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V2.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F3, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V3.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V3.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V3.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F4, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V4.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V4.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V4.S[3], (R9)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $5, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $5, R8, R8
-	B end173
-
-skip174:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip180
-	MOVD R7, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V0.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F1
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V1.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V1.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V1.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F2
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V2.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V2.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V2.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F3
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V3.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V3.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V3.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F4
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V4.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V4.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V4.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F5
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V5.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V5.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V5.S[3]
-	ADD R0, R9, R9
-	B end179
-
-skip180:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip181
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R9
-	TBZ $3, R26, 2(PC)
-	VLD1 (R9), V0.S[3]
-
-skip181:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-
-end179:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0, R16
-	MOVD places_base+48(FP), R17
-	MOVD 24656(RSP), R19
-	ADD R19<<2, R17, R17
-	MOVD $0(R17), R17
-	MOVD R2, R19
-
-repeat182:
-	FMOVS 0(R9), F6
-	MOVD $4(R9), R20
-	TBZ $1, R26, 2(PC)
-	VLD1 (R20), V6.S[1]
-	MOVD $8(R9), R20
-	TBZ $2, R26, 2(PC)
-	VLD1 (R20), V6.S[2]
-	MOVD $12(R9), R20
-	TBZ $3, R26, 2(PC)
-	VLD1 (R20), V6.S[3]
-	FMOVS (R10)(R16), F7
-	WORD $0x4f8710c0 // fmla v0.4s, v6.4s, v7.s[0]
-	FMOVS (R11)(R16), F7
-	WORD $0x4f8710c1 // fmla v1.4s, v6.4s, v7.s[0]
-	FMOVS (R12)(R16), F7
-	WORD $0x4f8710c2 // fmla v2.4s, v6.4s, v7.s[0]
-	FMOVS (R13)(R16), F7
-	WORD $0x4f8710c3 // fmla v3.4s, v6.4s, v7.s[0]
-	FMOVS (R14)(R16), F7
-	WORD $0x4f8710c4 // fmla v4.4s, v6.4s, v7.s[0]
-	FMOVS (R15)(R16), F7
-	WORD $0x4f8710c5 // fmla v5.4s, v6.4s, v7.s[0]
-	ADD R6, R9, R9
-	MOVW 4(R17), R20
-	MOVW 0(R17), R21
-	SUBS R21, R20, R20
-	MOVD R20, R20
-	LSL $2, R20, R20
-	ADD R20, R16, R16
-	ADD $4, R17, R17
-	SUBS $1, R19, R19
-	BNE repeat182
-	FMOVS F0, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F1, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F2, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V2.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V2.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V2.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F3, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V3.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V3.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V3.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F4, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V4.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V4.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V4.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F5, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V5.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V5.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V5.S[3], (R9)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $6, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $6, R8, R8
-
-end173:
-	B end171
-
-skip172:
-	CMP $8, R8
-	BGE skip184
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip186
-	MOVD R7, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V0.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F1
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V1.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V1.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V1.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F2
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V2.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V2.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V2.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F3
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V3.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V3.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V3.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F4
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V4.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V4.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V4.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F5
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V5.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V5.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V5.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F6
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V6.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V6.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V6.S[3]
-	ADD R0, R9, R9
-	B end185
-
-skip186:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip187
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R9
-	TBZ $3, R26, 2(PC)
-	VLD1 (R9), V0.S[3]
-
-skip187:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-
-end185:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0, R17
-	MOVD places_base+48(FP), R19
-	MOVD 24656(RSP), R20
-	ADD R20<<2, R19, R19
-	MOVD $0(R19), R19
-	MOVD R2, R20
-
-repeat188:
-	FMOVS 0(R9), F7
-	MOVD $4(R9), R21
-	TBZ $1, R26, 2(PC)
-	VLD1 (R21), V7.S[1]
-	MOVD $8(R9), R21
-	TBZ $2, R26, 2(PC)
-	VLD1 (R21), V7.S[2]
-	MOVD $12(R9), R21
-	TBZ $3, R26, 2(PC)
-	VLD1 (R21), V7.S[3]
-	FMOVS (R10)(R17), F8
-	WORD $0x4f8810e0 // fmla v0.4s, v7.4s, v8.s[0]
-	FMOVS (R11)(R17), F8
-	WORD $0x4f8810e1 // fmla v1.4s, v7.4s, v8.s[0]
-	FMOVS (R12)(R17), F8
-	WORD $0x4f8810e2 // fmla v2.4s, v7.4s, v8.s[0]
-	FMOVS (R13)(R17), F8
-	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
-	FMOVS (R14)(R17), F8
-	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
-	FMOVS (R15)(R17), F8
-	WORD $0x4f8810e5 // fmla v5.4s, v7.4s, v8.s[0]
-	FMOVS (R16)(R17), F8
-	WORD $0x4f8810e6 // fmla v6.4s, v7.4s, v8.s[0]
-	ADD R6, R9, R9
-	MOVW 4(R19), R21
-	MOVW 0(R19), R22
-	SUBS R22, R21, R21
-	MOVD R21, R21
-	LSL $2, R21, R21
-	ADD R21, R17, R17
-	ADD $4, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat188
-	FMOVS F0, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F1, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F2, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V2.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V2.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V2.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F3, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V3.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V3.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V3.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F4, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V4.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V4.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V4.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F5, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V5.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V5.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V5.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F6, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V6.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V6.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V6.S[3], (R9)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $7, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $7, R8, R8
-	B end183
-
-skip184:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip190
+	BEQ skip118
 	MOVD R7, R9
 	FMOVS 0(R9), F0
 	MOVD $4(R9), R10
@@ -51573,13 +48072,13 @@ skip184:
 	TBZ $3, R26, 2(PC)
 	VLD1 (R10), V7.S[3]
 	ADD R0, R9, R9
-	B end189
+	B end117
 
-skip190:
+skip118:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	MOVD bias_len+104(FP), R9
 	CMP $0, R9
-	BEQ skip191
+	BEQ skip119
 	MOVD bias_base+96(FP), R9
 	ADD R3, R9, R9
 	FMOVS 0(R9), F0
@@ -51593,7 +48092,7 @@ skip190:
 	TBZ $3, R26, 2(PC)
 	VLD1 (R9), V0.S[3]
 
-skip191:
+skip119:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -51602,7 +48101,7 @@ skip191:
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 
-end189:
+end117:
 	MOVD R5, R9
 	MOVD R4, R10
 	MOVD $0(R10), R11
@@ -51626,7 +48125,7 @@ end189:
 	MOVD $0(R20), R20
 	MOVD R2, R21
 
-repeat192:
+repeat120:
 	FMOVS 0(R9), F8
 	MOVD $4(R9), R22
 	TBZ $1, R26, 2(PC)
@@ -51662,7 +48161,7 @@ repeat192:
 	ADD R22, R19, R19
 	ADD $4, R20, R20
 	SUBS $1, R21, R21
-	BNE repeat192
+	BNE repeat120
 	FMOVS F0, 0(R7)
 	MOVD $4(R7), R9
 	TBZ $1, R26, 2(PC)
@@ -51757,10 +48256,9 @@ repeat192:
 	ADD R9, R4, R4
 	SUBS $8, R8, R8
 
-end183:
-end171:
-end147:
-	BNE group146
+end111:
+end99:
+	BNE group98
 
 end5:
 	MOVD 24656(RSP), R3

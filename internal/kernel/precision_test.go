@@ -91,13 +91,13 @@ func setCalls[T Float]() map[string]setCall[T] {
 			o.MulTransposed(o.floats(m*k), d, b, m, k, n)
 			o.AddOuter(o.floats(k*n), o.floats(n), 0.25, a, d, m, k, n, k)
 		}},
-		"pieces": {grid([]int{17, 70}, []int{200, 301}, []int{16, 19, 40}), func(o *operands[T], m, k, n int) {
+		"pieces": {grid([]int{17, 70}, []int{230, 341}, []int{16, 19, 40}), func(o *operands[T], m, k, n int) {
 			a, d := o.floats(m*k), o.floats(m*n)
 			for range 2 {
 				var outer Outer[T]
 				outer.Reset(a, d, m, k, n)
-				outer.AddRows(o.Set, o.floats(96*n), 0.25, 0, 96)
-				outer.AddRows(o.Set, o.floats((k-96)*n), 0.25, 96, k)
+				outer.AddRows(o.Set, o.floats(112*n), 0.25, 0, 112)
+				outer.AddRows(o.Set, o.floats((k-112)*n), 0.25, 112, k)
 				for i := range d {
 					d[i] *= T(o.random.IntN(5) / 4)
 				}

@@ -10,13 +10,11 @@ import (
 
 const (
 	// A tile of a has so many rows of so many bytes, and stays in the first-level cache.
-	tileRows, TileBytes = 64, 384
-	// listRoom is the room for one column's list. It keeps the lists off each other's cache sets.
-	listRoom = tileRows + 2
+	tileRows, tileBytes = 64, 448
 )
 
-// TileColumns is the least number of rows of aᵀd that is worth asking an [Outer] for.
-func TileColumns[T Float]() int { return TileBytes / int(unsafe.Sizeof(T(0))) }
+// tileColumns is the number of entries in a row of a tile.
+func tileColumns[T Float]() int { return tileBytes / int(unsafe.Sizeof(T(0))) }
 
 // Outer is the product aᵀd of a (m×k) and d (m×n), to be had some rows at a time. A zero in d may hide
 // an entry of a that is not finite.
@@ -48,8 +46,16 @@ func (o *Outer[T]) list() {
 	}
 }
 
+// Grain is the number of rows whose multiples AddRows is quickest at.
+func (o *Outer[T]) Grain() int {
+	if len(o.lists) > 0 {
+		return tileColumns[T]()
+	}
+	return 24 // which every height of a product's tiles divides
+}
+
 // AddRows adds s times the product's rows from … to−1 to c, which holds those alone. They must be
-// all its rows if n is 1, and otherwise all or at least [TileColumns]. Goroutines may share o.
+// all its rows if n is 1, and otherwise all or at least a Grain. Goroutines may share o.
 func (o *Outer[T]) AddRows(set *Set[T], c []T, s T, from, to int) {
 	c, _ = span(c, 0, (to-from)*o.n), o.a[from:to:o.k]
 	if len(o.lists) == 0 {
@@ -64,24 +70,31 @@ func (o *Outer[T]) AddRows(set *Set[T], c []T, s T, from, to int) {
 }
 
 // worthwhileZeros is the share that repays a load for every multiply-add, and the lists. Beside
-// AVX2's slower products the lists weigh less.
-func worthwhileZeros() float64 {
+// the slower products of AVX2 and of float64 the lists weigh less.
+func worthwhileZeros[T Float]() float64 {
+	share := 0.55
 	if Path() == "avx2" {
-		return 0.45
+		share = 0.45
 	}
-	return 0.55
+	if IsFloat32[T]() {
+		share += 0.05
+	}
+	return share
 }
+
+// Rows that lie a multiple of crowdedBytes apart share a few sets of the cache, so columns are slow to write.
+const crowdedBytes = 2048
 
 // worthSkipping judges d by its first two rows.
 func worthSkipping[T Float](d []T, m, k, n int) bool {
-	if m < 16 || k < 192 || n < 16 {
+	if m < 16 || k < 192 || n < 16 || n*int(unsafe.Sizeof(T(0)))%crowdedBytes == 0 {
 		return false
 	}
 	zeros := 0
 	for _, x := range span(d, 0, 2*n) {
 		zeros += 1 - NonZero(x)
 	}
-	return float64(zeros) >= worthwhileZeros()*float64(2*n)
+	return float64(zeros) >= worthwhileZeros[T]()*float64(2*n)
 }
 
 // NonZero is 0 for a zero, and otherwise 1. Unlike a comparison of floats, it compiles to no branch.
@@ -96,7 +109,8 @@ func NonZero[T Float](x T) (is int) {
 	return is
 }
 
-// columnLists has a list for each column of m rows, which are at most tileRows. Each is of even length.
+// columnLists has a list for each column of m rows, which are at most tileRows. Each is of even length,
+// and starts where the last one ends.
 type columnLists[T Float] struct {
 	m       int
 	lengths []int32 // ends with empty lists, to fill a vector
@@ -106,33 +120,42 @@ type columnLists[T Float] struct {
 
 func (l *columnLists[T]) fill(d []T, m, n int) {
 	if len(l.lengths) != n+2*mostLanes {
-		l.lengths, l.rows, l.values = make([]int32, n+2*mostLanes), make([]int32, n*listRoom), make([]T, n*listRoom)
+		l.lengths, l.rows, l.values = make([]int32, n+2*mostLanes), make([]int32, n*tileRows+1), make([]T, n*tileRows+1)
 	}
 	l.m = m
-	columns := TileColumns[T]()
+	end := 0
 	for j := range n {
-		rows, values, length := (*[listRoom]int32)(l.rows[j*listRoom:]), (*[listRoom]T)(l.values[j*listRoom:]), 0
-		for i := range m {
-			x := d[i*n+j]
-			rows[length], values[length] = int32(i*columns), x
-			length += NonZero(x)
-		}
-		rows[length], values[length] = 0, 0
-		l.lengths[j] = int32(length + length%2)
+		length := listColumn((*[tileRows + 1]int32)(l.rows[end:]), (*[tileRows + 1]T)(l.values[end:]), d[j:m*n], n)
+		l.lengths[j], end = int32(length), end+length
 	}
+}
+
+// listColumn lists every nth entry of d. The remainders only spare checks of bounds.
+func listColumn[T Float](rows *[tileRows + 1]int32, values *[tileRows + 1]T, d []T, n int) int {
+	length, row := uint(0), int32(0)
+	_, _ = rows[0], values[0] // or the loop would check for nil, with a load that waits for its stores
+	for i := uint(0); i < uint(len(d)); i += uint(n) {
+		x := d[i]
+		rows[length%tileRows], values[length%tileRows] = row, x
+		length += uint(NonZero(x))
+		row += int32(tileColumns[T]())
+	}
+	rows[length], values[length] = 0, 0
+	return int(length + length%2)
 }
 
 // addListedGo adds s·aᵀd to c, where a's rows lie stride apart, k is at least a tile's columns, and d is
 // given by its lists. The assembly trusts every size.
 func addListedGo[T Float](c []T, s T, a []T, lengths, rows []int32, values []T, m, k, n, stride int) {
-	a, columns := span(a, 0, (m-1)*stride+k), TileColumns[T]()
+	a, columns := span(a, 0, (m-1)*stride+k), tileColumns[T]()
 	for j, length := range lengths[:n] {
 		for i := range k {
 			sum := T(0)
-			for p := j * listRoom; p < j*listRoom+int(length); p++ {
+			for p := range length {
 				sum += values[p] * a[int(rows[p])/columns*stride+i]
 			}
 			c[i*n+j] += s * sum
 		}
+		rows, values = rows[length:], values[length:]
 	}
 }

@@ -4,8 +4,8 @@ import "testing"
 
 // Plain AddOuter skips nothing, and is the reference for both the lists' twin and their assembly.
 var skippingCall = call{
-	shapes: append(grid([]int{1, 17, 64}, []int{48, 49, 101}, []int{1, 2, 7, 8, 13}),
-		shape{65, 96, 5}, shape{131, 50, 18}),
+	shapes: append(grid([]int{1, 17, 64}, []int{56, 57, 115}, []int{1, 2, 7, 8, 13}),
+		shape{65, 112, 5}, shape{131, 58, 18}),
 	run: func(b *bench, m, k, n int) {
 		c, a, d := mostlyZeroProduct(b, m, k, n)
 		var o Outer[float64]

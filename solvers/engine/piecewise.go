@@ -19,9 +19,9 @@ const leastForPieces = 1 << 14
 // Calls may overlap in time. step changes w in place.
 func EachPiece[T objective.Float](it *Iteration, batch objective.Batch, step func(from int, w, g []T)) error {
 	rows := len(batch.Rows)
-	if rows <= it.shape.Block && (kernel.IsFloat32[T]() || it.shape.Dim >= leastForPieces) {
+	if rows <= it.shape.Block && batch.Weights == nil && (kernel.IsFloat32[T]() || it.shape.Dim >= leastForPieces) {
 		if g, ok := it.grads.(objective.Piecewise[T]); ok && it.shape.Support == nil {
-			it.account(it.grads, g.EvalAt(iterateIn[T](it), batch.Rows), batch.Rows, batch.Weights)
+			it.account(it.grads, g.EvalAt(iterateIn[T](it), batch.Rows), batch.Rows, nil)
 			g.EachPiece(1/float64(rows), step)
 			return nil
 		}

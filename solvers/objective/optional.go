@@ -45,7 +45,7 @@ type Float = kernel.Float
 // Piecewise is a Gradients that computes in the precision T. A method that keeps its iterate in T can
 // take each piece of a gradient while that is in the cache, and on any core.
 type Piecewise[T Float] interface {
-	// EvalAt is Eval at plain parameters.
+	// EvalAt is Eval at plain parameters, for EachPiece alone: it may keep no more than the sum.
 	EvalAt(w []T, rows []int32) bool
 	// EachPiece calls use with each stretch of that w, which starts at from, and the same stretch of
 	// s·Σuᵢ plus the gradient of the l2 term. Calls may overlap, and may change their stretch of w.

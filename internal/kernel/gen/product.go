@@ -117,6 +117,10 @@ func (b *block) lookAhead(v isa, left operand.Op) {
 // tiles computes a panel from top to bottom.
 func (b *block) tiles(p panel) {
 	t, rows, heights := b.firstTile(p), spare(b.height), p.tileHeights()
+	if b.leftPlaces != "" { // an image has so many pixels that the last few may be slow
+		tallest := heights[len(heights)-1]
+		heights = slices.DeleteFunc(heights, func(h int) bool { return h > 4 && h < tallest || h == 3 })
+	}
 	useBuffer := func() {
 		cpu.move(t.b, b.buffer)
 		cpu.move(t.bStride, immediate(b.bufferStride))

@@ -18,7 +18,7 @@ type listed struct {
 func (l listed) rowBytes() int { return l.columns * floatBytes }
 
 func addListed(v isa) {
-	l := listed{isa: v, columns: packageConstant("TileBytes") / floatBytes}
+	l := listed{isa: v, columns: packageConstant("tileBytes") / floatBytes}
 	l.tile, l.sums = alignedBuffer(packageConstant("tileRows")*l.rowBytes()), alignedBuffer(v.lanes*l.rowBytes())
 	done := onStack(immediate(0))
 	top := here("tile")
@@ -26,21 +26,15 @@ func addListed(v isa) {
 	l.copyTile(first, difference(done, first))
 	stride := bytesOf(size("n"))
 	c := computed(computed(first, times, stride), plus, base("c"))
-	ahead := computed(computed(stride, times, immediate(l.columns)), plus, c)
-	lengths, list := pointer("lengths"), zeroInteger()
+	lengths, rows, values := pointer("lengths"), pointer("rows"), pointer("values")
 	columns := rowSet{pointers: []reg.Register{c}}
 	v.maskLastVector(size("n"))
 	v.alongRows(size("n"), func(r reach) {
 		sums := integer(l.sums)
 		countDown(spare(immediate(v.lanes)), func() {
-			for offset := 0; offset < l.rowBytes(); offset += lineBytes { // this column's share of the next rows of c
-				cpu.prefetch(at(ahead).Offset(offset), secondLevel)
-			}
-			l.sumColumn(sums, list, index(at(lengths)))
-			increase(ahead, immediate(l.rowBytes()))
+			l.sumColumn(sums, rows, values, index(at(lengths)))
 			increase(sums, immediate(l.rowBytes()))
 			increase(lengths, immediate(indexBytes))
-			increase(list, immediate(packageConstant("listRoom")))
 		})
 		l.addTurned(integer(c), stride, r)
 	}, columns)
@@ -61,14 +55,13 @@ func (l listed) copyTile(first, done reg.Register) {
 	})
 }
 
-// sumColumn stores the sum of the tile's rows that a list chooses, each times its value.
-func (l listed) sumColumn(to, list, length reg.Register) {
+// sumColumn stores the sum of the tile's rows that a list chooses, each times its value, and passes the list.
+func (l listed) sumColumn(to, rows, values, length reg.Register) {
 	const fewestSums = 8 // that hide the latency of a multiply-add
 	const turns = 2      // lists are of even length
 	vectors := l.columns / l.lanes
 	atOnce := (fewestSums + vectors - 1) / vectors
 	sums, tile := l.zeros(atOnce*vectors), integer(l.tile)
-	rows, values := address(at(pointer("rows")).Idx(list, indexBytes)), address(entry(pointer("values"), list))
 	unless(is(length, ifEqual, immediate(0)), func() {
 		top := here("entry")
 		for turn := range turns {
@@ -91,7 +84,8 @@ func (l listed) sumColumn(to, list, length reg.Register) {
 	}
 }
 
-// addTurned adds s times the rows of sums to columns of c.
+// addTurned adds s times the rows of sums to columns of c. A square is loaded before any of it is
+// stored, since a load waits for a store that lies a multiple of 4,096 bytes before it.
 func (l listed) addTurned(c, stride reg.Register, r reach) {
 	from, s := integer(l.sums), l.broadcast(argument("s"))
 	repeat(immediate(l.columns/l.lanes), func() {
@@ -100,8 +94,13 @@ func (l listed) addTurned(c, stride reg.Register, r reach) {
 			square = append(square, l.load(at(from).Offset(i*l.rowBytes()), whole))
 		}
 		l.transpose(square)
+		row := integer(c)
+		for i, x := range square {
+			square[i] = l.accumulate(l.load(at(row), r), s, x)
+			increase(row, stride)
+		}
 		for _, x := range square {
-			l.store(l.accumulate(l.load(at(c), r), s, x), at(c), r)
+			l.store(x, at(c), r)
 			increase(c, stride)
 		}
 		increase(from, immediate(l.bytes()))
