@@ -37,8 +37,8 @@ func (r *Result) Protocol() []string {
 	if budgets = slices.Compact(budgets); len(budgets) == 1 {
 		budget = ", within " + budgets[0]
 	}
-	lines := []string{fmt.Sprintf("On each problem every method was tuned for the target%s, with equal "+
-		"effort on %s seeds. Each number is the median of as many fresh seeds.", budget, count)}
+	lines := []string{fmt.Sprintf("On each problem every method was tuned for the target%s, with an equal "+
+		"allowance of runs on %s seeds. Each number is the median of as many fresh seeds.", budget, count)}
 	rule := fmt.Sprintf("set as in AlgoPerf: the median over seeds of what the best baseline (of %s) reaches, "+
 		"when tuned on three quarters of the budget.", andList(baselines))
 	switch {

@@ -23,10 +23,10 @@ const (
 )
 
 // A run that has to find when it reached a target is measured so often in each of its last doublings of work.
+// A judged run is measured more often in the very last, since its figures are cited.
 const (
-	checkpointsPerDoubling = 4
-	judgedPerDoubling      = 16
-	timedDoublings         = 10
+	checkpointsPerDoubling, timedDoublings = 4, 10
+	judgedPerDoubling, judgedDoublings     = 16, 4
 )
 
 // Trial is one run to be made.
@@ -47,14 +47,17 @@ func (t Trial) checkpoints() []float64 {
 	case t.Stage == Tuning && !t.Timed:
 		return []float64{0, 0.0625, 0.25, 0.5, 1}
 	}
-	shares, often := []float64{0}, checkpointsPerDoubling
-	if t.Stage == Judging {
-		often = judgedPerDoubling
+	shares := []float64{0}
+	for doubling := -timedDoublings; doubling < 0; doubling++ {
+		often := checkpointsPerDoubling
+		if t.Stage == Judging && doubling >= -judgedDoublings {
+			often = judgedPerDoubling
+		}
+		for i := range often {
+			shares = append(shares, math.Exp2(float64(doubling)+float64(i)/float64(often)))
+		}
 	}
-	for i := -often * timedDoublings; i <= 0; i++ {
-		shares = append(shares, math.Exp2(float64(i)/float64(often)))
-	}
-	return shares
+	return append(shares, 1)
 }
 
 // Result is how a trial ended. A loss is +Inf if it did not finish, and NaN stands for what does not apply.

@@ -107,7 +107,11 @@ func (f Figure) arrange(width, height, line float64) (across int, _ float64) {
 			across = max(across-1, 1)
 		}
 		across = cmp.Or(f.Across, across)
-		return across, rows(across) * max(0.56*width/float64(across), 10*line)
+		shape := 0.56 // rows of panels must leave room on the page
+		if count == 1 {
+			shape = 0.72
+		}
+		return across, rows(across) * max(shape*width/float64(across), 10*line)
 	case count > 3 && width >= 45*line/lineHeight:
 		across = 2
 	default:
