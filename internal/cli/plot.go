@@ -51,11 +51,12 @@ GIF, as it runs.`,
 		}
 		var drawn bytes.Buffer // so that standard output too gets all or nothing
 		var err error
-		if f.folders {
+		switch {
+		case f.folders:
 			err = f.plotFolders(std, args, &drawn)
-		} else if f.savedRace {
+		case f.savedRace:
 			err = f.plotRace(cmd.Context(), std, args[0], &drawn)
-		} else {
+		default:
 			err = f.plotTables(std, args, &drawn)
 		}
 		switch {

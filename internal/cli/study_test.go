@@ -104,11 +104,11 @@ func TestEachProblemOfAStudyIsTheSweepRunAlone(t *testing.T) {
 	}
 }
 
-// storedTrials counts the trials in a study's folder that have the text in their settings.
-func storedTrials(t *testing.T, folder, settings string) (count int) {
+// storedTrials counts the trials in the folder s-study that have the text in their settings.
+func storedTrials(t *testing.T, settings string) (count int) {
 	t.Helper()
 	for _, pattern := range []string{"*", "*/target-setting"} {
-		paths, _ := filepath.Glob(filepath.Join(folder, "problems", pattern, "results", "*.toml"))
+		paths, _ := filepath.Glob(filepath.Join("s-study", "problems", pattern, "results", "*.toml"))
 		for _, path := range paths {
 			count += strings.Count(read(t, path), "settings = '"+settings)
 		}
@@ -121,10 +121,10 @@ func TestAStudyRunsOnlyWhatIsNew(t *testing.T) {
 	write(t, "s.toml", smallStudy)
 	write(t, "mine.star", "def step(s):\n    s.w = s.w - s.alpha * s.grad(s.w, s.sample())\n")
 	succeed(t, "study", "s.toml")
-	before, targets := storedTrials(t, "s-study", ""), untimed(t, "s-study/study.csv")[7]["reach"]
+	before, targets := storedTrials(t, ""), untimed(t, "s-study/study.csv")[7]["reach"]
 	succeed(t, "study", "s.toml", "-m", "mine.star")
-	added := storedTrials(t, "s-study", "mine")
-	if all := storedTrials(t, "s-study", ""); added != 2*(3*2*3+3) || all != before+added {
+	added := storedTrials(t, "mine")
+	if all := storedTrials(t, ""); added != 2*(3*2*3+3) || all != before+added {
 		t.Errorf("%d trials became %d, of which %d are the new method's", before, all, added)
 	}
 	if got := untimed(t, "s-study/study.csv")[8]["reach"]; got != targets {
@@ -132,7 +132,7 @@ func TestAStudyRunsOnlyWhatIsNew(t *testing.T) {
 	}
 	write(t, "s.toml", strings.Replace(smallStudy, "[0.1, 0.01]", "[1, 0.1, 0.01]", 1))
 	succeed(t, "study", "s.toml")
-	if got := storedTrials(t, "s-study", "") - before - added; got != 2*(3*2*3+3)+6 {
+	if got := storedTrials(t, "") - before - added; got != 2*(3*2*3+3)+6 {
 		t.Errorf("a new problem cost %d trials", got)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"sgdtui/internal/race/naming"
 )
 
-// ProblemsFolder, within a study's, holds each problem's sweep.
+// ProblemsFolder holds each problem's sweep, within a study's folder.
 const ProblemsFolder = "problems"
 
 // crossed is one problem: a table of the file, with one value from each of its lists.
