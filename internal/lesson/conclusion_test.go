@@ -89,7 +89,7 @@ type suggestion struct {
 }
 
 var suggestions = map[string]suggestion{
-	"Four methods, one network":        {spoiler: spoiler{1, "batch=40"}},
+	"Four methods, one network":        {spoiler: spoiler{1, "batch=40"}, afresh: true},
 	"The step sets how far it wanders": {spoiler: spoiler{1, "step=0.08"}},
 	"Two terms meet":                   {spoiler: spoiler{1, "batch=40"}},
 	"α against α²":                     {spoiler: spoiler{1, "step=0.003125"}},
