@@ -44,7 +44,7 @@ func (m *Model) placeCursor(x float64) {
 
 func (m *Model) sideways(cells int) {
 	if m.MovesStart() {
-		m.nudgeStart(cells, 0)
+		m.nudgeStart(m.withRepeats(cells, "right", "left"), 0)
 		return
 	}
 	if m.PicksUnit() {
@@ -81,7 +81,7 @@ func (m *Model) upOrDown(direction int) {
 		axis := m.XAxis()
 		m.zoom(axis, min(max(axis.Share(*m.Cursor), 0), 1), direction)
 	case m.MovesStart():
-		m.nudgeStart(0, direction)
+		m.nudgeStart(0, m.withRepeats(direction, "up", "down"))
 	case m.Page == view.ModelPage:
 		m.Slice.Depth = min(max(m.Slice.Depth+direction, -scene.SliceSteps), scene.SliceSteps)
 	default:

@@ -68,13 +68,13 @@ func (m *Model) turnDial(direction int) {
 		m.complain(m.Lane().Title() + " has no option to turn.")
 		return
 	}
-	samples := m.Frame.Lab.Samples()
+	samples, by := m.Frame.Lab.Samples(), m.withRepeats(direction, "}", "{")
 	turn := func(lane *race.LaneFrame) (solvers.Settings, error) {
 		option, has := lane.Settings.Method().Option(chosen.Name)
 		if !has {
 			return lane.Settings, needs(lane, chosen.Name)
 		}
-		return turned(lane.Settings, option, direction, samples)
+		return turned(lane.Settings, option, by, samples)
 	}
 	if !isSmall(m.Frame.Lab, m.Frame.Spec) {
 		m.editThen(turn, func() { m.say(m.dialText() + " from here on. r restarts with it; j chooses another option.") })
@@ -90,10 +90,10 @@ func (m *Model) turnDial(direction int) {
 	})
 }
 
-// turned gives an option its next value up or down.
-func turned(settings solvers.Settings, option engine.Option, direction, samples int) (solvers.Settings, error) {
+// turned gives an option the value so many stops up or down, or else its last.
+func turned(settings solvers.Settings, option engine.Option, by, samples int) (solvers.Settings, error) {
 	if option.Numbers == nil {
-		return settings.With(option.Name, cycle(option.Words, settings.Text(option.Name), direction))
+		return settings.With(option.Name, cycle(option.Words, settings.Text(option.Name), by))
 	}
 	now, stops := settings.Number(option.Name), stopsOf(option.Numbers)
 	if math.IsNaN(now) {
@@ -102,11 +102,15 @@ func turned(settings solvers.Settings, option engine.Option, direction, samples 
 	if all := float64(samples); option.Name == "batch" {
 		now, stops = min(now, all), append(slices.DeleteFunc(stops, func(x float64) bool { return x >= all }), all)
 	}
-	at, exact := slices.BinarySearch(stops, now)
-	if exact || direction < 0 {
-		at += direction
+	if by == 0 || len(stops) == 0 {
+		return settings, nil
 	}
-	if at < 0 || at >= len(stops) {
+	at, exact := slices.BinarySearch(stops, now)
+	if !exact && by > 0 { // the search has gone one stop up already
+		at--
+	}
+	at = min(max(at+by, 0), len(stops)-1)
+	if (stops[at]-now)*float64(by) <= 0 {
 		return settings, fmt.Errorf("%s goes no further than %s", option.Name, format.Digits(now, 5))
 	}
 	return settings.With(option.Name, engine.FormatNumber(stops[at]))

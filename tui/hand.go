@@ -88,6 +88,22 @@ func (m *Model) showsStart() bool {
 	return shown
 }
 
+// withRepeats takes the presses of two opposite keys that wait their turn, and adds them to a direction. So
+// a key that is held down never gets ahead of the picture.
+func (m *Model) withRepeats(direction int, forward, back string) int {
+	for ; len(m.waiting) > 0; m.waiting = m.waiting[1:] {
+		switch m.waiting[0].String() {
+		case forward:
+			direction++
+		case back:
+			direction--
+		default:
+			return direction
+		}
+	}
+	return direction
+}
+
 // nudgeStart moves the start by so many presses of the arrows.
 func (m *Model) nudgeStart(across, up int) {
 	x, y, _ := m.StartAxes()

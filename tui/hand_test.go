@@ -47,7 +47,7 @@ func checkHeavyBall(t *testing.T, d *driver, start []float64, step, beta float64
 
 func TestTurningAnOptionRedrawsASmallRace(t *testing.T) {
 	d := bowl(t, "momentum:step=0.1,beta=0.5,batch=4")
-	d.keys("}}")
+	d.keys("}}}{}{")
 	checkHeavyBall(t, d, []float64{4, 1}, 0.1, 0.6)
 	d.shows("{} beta = 0.6", "Contours")
 	d.keys("jj{")

@@ -1,6 +1,9 @@
 package picture
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 const gridOpacity = 0.17
 
@@ -23,9 +26,6 @@ func (p *painter) axes(xTicks, yTicks []float64) {
 	for i, v := range yTicks {
 		y := p.down.place(v)
 		row := p.onRow(y)
-		if p.pitch > 0 && i > 0 && (i > 1 || !p.Y.Floor) { // 3 is not quite half way from 1 to 10
-			row = p.onRow(below - p.pitch)
-		}
 		if below-row < 0.8*p.Line {
 			continue
 		}
@@ -33,7 +33,7 @@ func (p *painter) axes(xTicks, yTicks []float64) {
 		if p.Coarse {
 			y = row
 		}
-		if grid {
+		if grid && (typeset || math.Abs(y-row) <= mostAstray*p.Line) { // a line beside its label would mislead
 			p.rule(GridRule, Point{plot.Left, y}, Point{plot.Right, y}, dim, gridOpacity)
 		}
 		if p.Coarse || typeset {

@@ -16,10 +16,9 @@ type painter struct {
 	Medium
 	panel *Panel
 	box   Box
-	words []Text  // they go over all other ink
-	taken []Box   // by words in the plot
-	pitch float64 // between the y axis's labels, if they are whole rows apart
-	named bool    // the curves' labels are at their ends
+	words []Text // they go over all other ink
+	taken []Box  // by words in the plot
+	named bool   // the curves' labels are at their ends
 }
 
 // Draw lays the panel out in a box: its title and legend, the plot, and the axes' labels.
@@ -229,44 +228,20 @@ func (p *painter) mostYTicks() int {
 	return int(max(min((rows+1)/2, 4+rows/6), min(rows, 3)))
 }
 
-// scaleY chooses the y axis's ticks and scale. A terminal's labels can only lie on whole rows, so
-// there the scale shrinks until its ticks are a whole number of rows apart.
+// scaleY chooses the y axis's ticks and scale.
 func (p *painter) scaleY() []float64 {
 	top, bottom, zero := p.Plot.Top, p.Plot.Bottom, p.Plot.Bottom+farOff
 	if p.Y.Floor = p.Y.Floor && p.Plot.Height() > 2*p.Line; p.Y.Floor {
 		bottom, zero = bottom-p.Line, bottom-p.Line/2
 	}
-	room, choices := bottom-top, p.Y.tickChoices(p.mostYTicks())
-	var ticks []float64
-	if len(choices) > 0 {
-		ticks = choices[0]
-	}
-	height, rise, best := room, 0.0, 0.45
-	for _, choice := range choices {
-		last := len(choice) - 1
-		if p.Cell == 0 || last == 0 || p.Y.Log && p.Y.Max < 2*p.Y.Min || p.panel.EqualScales || p.panel.hasField() {
-			break
-		}
-		step := (p.Y.Share(choice[last]) - p.Y.Share(choice[0])) / float64(last)
-		most := p.onGrid(step*room, p.Line)
-		for pitch := most; pitch >= max(most-p.Line, p.Line); pitch -= p.Line {
-			// It would rise so far to have its ticks in the middles of their rows.
-			needed := math.Mod(room-p.Y.Share(choice[0])*pitch/step+p.Line/2, p.Line)
-			given := min(needed, room-pitch/step)
-			astray := min(needed-given, p.Line-needed)
-			if astray < needed-given {
-				given = 0
-			}
-			if score := pitch/step/room + 0.05*float64(min(last, 4)) - 0.3*astray/p.Line; score > best {
-				ticks, height, rise, best, p.pitch = choice, pitch/step, given, score, pitch
-			}
+	if p.Cell > 0 && !p.panel.EqualScales && !p.panel.hasField() {
+		if s, found := p.Y.onRows(math.Round((bottom-top)/p.Line), p.mostYTicks()); found {
+			p.down = newScale(p.Y, bottom-s.rise*p.Line, bottom-(s.rise+s.height)*p.Line, zero)
+			return s.ticks
 		}
 	}
-	if p.Y.Log && !p.Y.Floor { // the rows to spare go half below
-		rise += p.onGrid((room-height-rise)/2, p.Line)
-	}
-	p.down = newScale(p.Y, bottom-rise, bottom-rise-height, zero)
-	return ticks
+	p.down = newScale(p.Y, bottom, top, zero)
+	return p.Y.Ticks(p.mostYTicks())
 }
 
 // rule draws a part of the axes, on whole pixels so that it is crisp.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -93,6 +94,27 @@ func TestLongLabelsStillReadApart(t *testing.T) {
 	for _, part := range []string{"…warm start", "…cold start", "…no start"} {
 		if !strings.Contains(strings.Join(words, "|"), part) {
 			t.Errorf("no label shows %q: %q", part, words)
+		}
+	}
+}
+
+func TestLabelsSitOnTheirGridlinesAndReachThePlateau(t *testing.T) {
+	for _, y := range []Axis{{Min: 1.6e-4, Max: 0.63, Log: true}, {Min: 3e-5, Max: 0.03, Log: true}, {Min: 2e-16, Max: 4, Log: true}, {Max: 7.5}, {Min: -0.3, Max: 1.1}} {
+		for rows := 8; rows < 40; rows++ {
+			p := Panel{X: Axis{Max: 1}, Y: y}
+			d := p.Draw(Box{Right: 640, Bottom: 16 * float64(rows)}, terminal())
+			lowest, count := math.Inf(1), 0
+			for _, text := range opsOf[Text](d) {
+				if value, err := strconv.ParseFloat(text.Text, 64); err == nil && text.At.Y < d.Plot.Bottom {
+					lowest, count = min(lowest, value), count+1
+					if astray := math.Abs(text.At.Y - d.Place(Point{Y: value}).Y); astray > 3 {
+						t.Errorf("%v in %d rows: %s is %.1f pixels from its line", y, rows, text.Text, astray)
+					}
+				}
+			}
+			if count < 2 || y.Log && y.Share(lowest) > 0.15 && lowest > 3.4*y.Min { // and over half a decade
+				t.Errorf("%v in %d rows: the lowest of %d labels is %g", y, rows, count, lowest)
+			}
 		}
 	}
 }

@@ -11,23 +11,27 @@ import (
 
 // Ticks picks at most so many round values in the range, evenly spaced along the axis.
 func (a Axis) Ticks(most int) []float64 {
-	choices := a.tickChoices(most)
+	choices := a.tickChoices(most, false)
 	if len(choices) == 0 {
 		return nil
 	}
 	return choices[0]
 }
 
-// tickChoices lists the sets of at most so many ticks, the fullest first.
-func (a Axis) tickChoices(most int) (choices [][]float64) {
+// tickChoices lists the sets of at most so many ticks, the fullest first. With beyond, each has one more
+// past either end, and those some decades apart may start at any decade.
+func (a Axis) tickChoices(most int, beyond bool) (choices [][]float64) {
 	offer := func(step float64, value func(at float64) float64, from, to float64) {
 		first, last := math.Ceil(from/step-1e-9), math.Floor(to/step+1e-9)
 		if !(last >= first && last-first < float64(most)) {
 			return
 		}
+		if beyond {
+			first, last = first-1, last+1
+		}
 		var ticks []float64
 		for i := range int(last-first) + 1 {
-			if v := value((first + float64(i)) * step); a.Share(v) > -1e-9 && a.Share(v) < 1+1e-9 {
+			if v := value((first + float64(i)) * step); beyond || a.Share(v) > -1e-9 && a.Share(v) < 1+1e-9 {
 				ticks = append(ticks, v)
 			}
 		}
@@ -55,6 +59,11 @@ func (a Axis) tickChoices(most int) (choices [][]float64) {
 	for _, step := range []float64{0.5, 1, 2, 3, 4, 5, 10, 20, 50, 100, 300} {
 		if step >= 1 || to-from < 3.5 {
 			offer(step, func(at float64) float64 { return number.Round(math.Pow(10, at), 1) }, from, to)
+		}
+	}
+	for step := 2.0; beyond && step <= 4; step++ {
+		for shift := 1.0; shift < step; shift++ {
+			offer(step, func(at float64) float64 { return number.Round(math.Pow(10, at+shift), 1) }, from-shift, to-shift)
 		}
 	}
 	return choices

@@ -85,6 +85,9 @@ func (d *drawing) geometryPage(body canvas.Area) {
 	}
 }
 
+// asksFirst reports whether a lesson's question is waiting, which the optimum's place might answer.
+func (s *State) asksFirst() bool { return s.Caption != nil && s.Caption.Ask != "" && s.isWaiting() }
+
 // plotWeights is plot for a picture whose axes are weights, which a click makes the start.
 func (d *drawing) plotWeights(area canvas.Area, p *picture.Panel) {
 	plane := Plane{Plot: Plot{d.plot(area, p), p.X}}
@@ -180,7 +183,7 @@ func (d *drawing) contours(plane *scene.Plane) *picture.Panel {
 		tops = append(tops, picture.Points{Points: []picture.Point{at}, Marker: marker, Color: t.Text, Size: 1.1})
 		p.Keys = append(p.Keys, picture.Key{Symbol: string(marker), Text: fmt.Sprintf("%s (%s, %s)", name, format.Number(at.X), format.Number(at.Y)), Color: t.Text})
 	}
-	if plane.Optimum != nil {
+	if plane.Optimum != nil && !d.asksFirst() {
 		landmark(*plane.Optimum, '★', "optimum")
 	}
 	if plane.Free != nil {

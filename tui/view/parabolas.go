@@ -153,7 +153,7 @@ func (d *drawing) wandering(l *scene.Line) *picture.Panel {
 		last = max(last, track.Points[len(track.Points)-1].Y)
 	}
 	p := &picture.Panel{X: axisOf(l.Whole.W, "w"), Y: Axis{Max: picture.RoundUp(1.05 * last)}, Title: "Iteration", Keys: d.laneKeys(l.Tracks)}
-	if l.Optimum != nil {
+	if l.Optimum != nil && !d.asksFirst() {
 		p.Keys = append(p.Keys, picture.Key{Symbol: "★", Text: "optimum " + format.Number(l.Optimum.X), Color: d.Theme.Text})
 	}
 	p.Shapes = d.landmarks(l, p, "")

@@ -127,7 +127,7 @@ func (d *drawing) twoParts(s *scene.Proximal) *picture.Panel {
 		picture.Path{Points: []picture.Point{{Y: s.Y.Min}, {Y: s.Y.Max}}, Color: t.Accent, Weight: 0.4, Opacity: 0.5},
 		picture.Path{Points: s.Trail, Color: lane.Color, Weight: 0.5, Opacity: 0.45},
 		picture.Points{Points: s.Trail, Color: lane.Color, Opacity: 0.5})
-	if s.Optimum != nil {
+	if s.Optimum != nil && !d.asksFirst() {
 		p.Shapes = append(p.Shapes, picture.Points{Points: []picture.Point{*s.Optimum}, Marker: '★', Color: t.Text})
 		p.Keys = append(p.Keys, picture.Key{Symbol: "★", Text: "optimum", Color: t.Text})
 	}
