@@ -12,19 +12,25 @@ import (
 	"sgdtui/solvers/engine"
 )
 
-// dials lists the options that a key can turn: the method's own, and then those that all methods share.
+// dials lists the options that a key can turn. First come the method's own that vary smoothly, such as a
+// momentum, then the step, the rest of its own, and those that all methods share.
 func dials(settings solvers.Settings) []engine.Option {
-	var own, common []engine.Option
+	var ranks [4][]engine.Option
 	for _, option := range settings.Method().Options {
+		rank := 2
 		switch {
 		case option.Numbers == nil && option.Words == nil: // any text
+			continue
+		case option.Name == "step":
+			rank = 1
 		case option.IsCommon():
-			common = append(common, option)
-		default:
-			own = append(own, option)
+			rank = 3
+		case option.Numbers != nil && !option.Numbers.Whole:
+			rank = 0
 		}
+		ranks[rank] = append(ranks[rank], option)
 	}
-	return append(own, common...)
+	return slices.Concat(ranks[:]...)
 }
 
 // dial is the option that the keys turn: the chosen one if the selected lane has it, or else its first.

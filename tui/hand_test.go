@@ -50,7 +50,7 @@ func TestTurningAnOptionRedrawsASmallRace(t *testing.T) {
 	d.keys("}}}{}{")
 	checkHeavyBall(t, d, []float64{4, 1}, 0.1, 0.6)
 	d.shows("{} beta = 0.6", "Contours")
-	d.keys("jj{")
+	d.keys("j{")
 	checkHeavyBall(t, d, []float64{4, 1}, 0.08, 0.6)
 	d.keys("uu")
 	equal(t, "beta, after one undo for each option", d.Lane().Settings.Number("beta"), 0.5)

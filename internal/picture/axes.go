@@ -33,11 +33,14 @@ func (p *painter) axes(xTicks, yTicks []float64) {
 		if p.Coarse {
 			y = row
 		}
-		if grid && (typeset || math.Abs(y-row) <= mostAstray*p.Line) { // a line beside its label would mislead
+		lined := grid && (typeset || math.Abs(y-row) <= mostAstray*p.Line) // a line beside its label would mislead
+		if lined {
 			p.rule(GridRule, Point{plot.Left, y}, Point{plot.Right, y}, dim, gridOpacity)
 		}
 		if p.Coarse || typeset {
 			p.rule(TickRule, Point{corner.X, y}, Point{corner.X - tick, y}, dim, 0.7)
+		} else if !lined { // pixels end at the axis, so the tick points inwards
+			p.rule(TickRule, Point{corner.X, y}, Point{corner.X + p.Cell, y}, dim, 1)
 		}
 		p.write(Text{At: Point{plot.Left - p.space(), row}, Align: Right, Text: labels[i], Color: dim})
 	}

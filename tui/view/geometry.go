@@ -140,21 +140,37 @@ func (d *drawing) laneKeys(tracks []scene.Track) (keys []picture.Key) {
 	return keys
 }
 
-// latestIterates is how many of an average's iterates are joined, so that they are seen to move.
+// latestIterates is how many of a cloud of iterates are joined, so that they are seen to move.
 const latestIterates = 24
 
-// trackShapes is a lane's path. An average is drawn boldly, over the cloud of its iterates.
+// trackShapes is a lane's path. One that wanders is a cloud, which hides nothing, and an average is drawn
+// boldly over the cloud of its iterates.
 func (d *drawing) trackShapes(track scene.Track, color themes.Color) []picture.Shape {
-	if track.Iterates == nil {
-		return []picture.Shape{picture.Path{Points: track.Points, Color: color, Weight: 0.7}}
+	cloud := func(iterates []picture.Point) []picture.Shape {
+		return []picture.Shape{
+			picture.Points{Points: iterates, Color: color, Opacity: 0.4, Size: 0.7},
+			picture.Path{Points: iterates[max(len(iterates)-latestIterates, 0):], Color: color, Weight: 0.5, Opacity: 0.7},
+		}
 	}
-	last := len(track.Iterates) - 1
-	return []picture.Shape{
-		picture.Points{Points: track.Iterates, Color: color, Opacity: 0.4, Size: 0.7},
-		picture.Path{Points: track.Iterates[max(last-latestIterates, 0):], Color: color, Weight: 0.5, Opacity: 0.7},
-		picture.Points{Points: track.Iterates[last:], Color: color, Marker: '○'},
-		picture.Path{Points: track.Points, Color: color.Mix(d.Theme.Text, 0.6), Weight: 1.2},
+	switch {
+	case track.Iterates != nil:
+		return append(cloud(track.Iterates),
+			picture.Points{Points: track.Iterates[len(track.Iterates)-1:], Color: color, Marker: '○'},
+			picture.Path{Points: track.Points, Color: color.Mix(d.Theme.Text, 0.6), Weight: 1.2})
+	case wanders(track.Points):
+		return append(cloud(track.Points), picture.Path{Points: track.Points, Color: color, Weight: 0.4, Opacity: 0.3})
 	}
+	return []picture.Shape{picture.Path{Points: track.Points, Color: color, Weight: 0.7}}
+}
+
+// wanders reports whether a path is so much longer than its reach that solid ink would be a blot.
+func wanders(path []picture.Point) bool {
+	length, reach := 0.0, 0.0
+	for i, at := range path[1:] {
+		length += math.Hypot(at.X-path[i].X, at.Y-path[i].Y)
+		reach = max(reach, math.Hypot(at.X-path[0].X, at.Y-path[0].Y))
+	}
+	return len(path) > 200 && length > 30*reach
 }
 
 // contours is a problem of two parameters, with every lane's path.

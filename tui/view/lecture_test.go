@@ -3,13 +3,16 @@ package view
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/lesson"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/tui/scene"
 )
@@ -180,6 +183,57 @@ func TestAShrunkenCloudIsMagnified(t *testing.T) {
 		if disc, isDisc := shape.(picture.Disc); isDisc {
 			near(t, "the disc, against the picture", disc.Radius, 0.29*it.Step.Reach, 0.35)
 			shoot(s, 110, 32).shows(t, "×"+format.Short(disc.Radius/it.Step.Noise))
+		}
+	}
+}
+
+func TestTheLecturesViewsBearAnyRace(t *testing.T) {
+	for i, c := range []struct {
+		data, penalty, method string
+		iterations            int64
+	}{
+		{"quadratics", "l1=0.5", "saga:step=0.1", 0},
+		{"quadratics", "box=0", "svrg:step=0.1,inner=1", 5},
+		{"least-squares:features=1", "l1=0", "svrg:step=30", 20},
+		{"least-squares:features=3", "l1=100", "saga:step=0.1,batch=9999", 3},
+		{"least-squares:features=3", "tikhonov=1e-300", "saga:step=1e200", 400},
+		{"least-squares:features=3", "l1=0.1", "coordinate", 2},
+		{"higham", "group=0.01", "saga:step=0.1,sampling=shuffle", 30},
+		{"higham", "box=0.1", "fista:step=0.1", 3},
+	} {
+		spec := specOf(t, c.data, c.iterations, c.method)
+		spec.Penalty, _ = solvers.ParsePenalty(c.penalty)
+		s, _ := finished(t, spec)
+		s.Unit = -i
+		for _, page := range slices.DeleteFunc(s.Pages(), func(p Page) bool { return p != MemoryPage && p != ProximalPage }) {
+			turnTo(t, s, page)
+			for s.Enlarged = range 4 {
+				if text := shoot(s, 80, 24).text; strings.Contains(text, "NaN") || strings.Contains(text, "Rehearsing") {
+					t.Errorf("%+v:\n%s", c, text)
+				}
+			}
+			s.Enlarged = 0
+			shoot(inPixels(s), 220, 24)
+			figure, err := Figure(t.Context(), s.Copy(), 100, 30)
+			if err == nil {
+				err = figure.CheckGlyphs()
+			}
+			if err != nil {
+				t.Errorf("%+v, view %d: %v", c, page, err)
+			}
+		}
+	}
+}
+
+func TestALessonAsksBeforeItShowsTheOptimum(t *testing.T) {
+	spec := specOf(t, "least-squares:features=1", 0, "gd:step=0.1")
+	s, _ := finished(t, spec)
+	turnTo(t, s, GeometryPage)
+	stage := lesson.Stage{Ask: "Where will it end?"}
+	s.Caption, s.Frame.Done = &Caption{Stage: &stage, Lesson: &lesson.Lesson{}, Ready: true}, false
+	for _, s.Status.Paused = range []bool{true, false} {
+		if text := shoot(s, 80, 24).text; strings.Contains(text, "★") == s.Status.Paused {
+			t.Errorf("paused is %v:\n%s", s.Status.Paused, text)
 		}
 	}
 }

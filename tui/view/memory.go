@@ -84,7 +84,7 @@ func (d *drawing) headToTail(m *scene.Memory, held []picture.Point) *picture.Pan
 	t, color, stops := d.Theme, d.lanes[d.laneIndex(m.Lane)].Color, m.Stops()
 	x, y := scene.Around(held, aspect)
 	p := &picture.Panel{X: axisOf(x, ""), Y: axisOf(y, ""), Bare: true, EqualScales: true}
-	shows := func(from, to picture.Point) bool { return math.Hypot(to.X-from.X, to.Y-from.Y) > (x.Max-x.Min)/16 }
+	shows := func(from, to picture.Point) bool { return math.Hypot(to.X-from.X, to.Y-from.Y) > (y.Max-y.Min)/12 }
 	var names []picture.Shape
 	name := func(at picture.Point, text string, color themes.Color, lines float64) {
 		names = append(names, picture.Label{At: at, Text: text, Color: color, Bold: true, Align: picture.Middle, Offset: picture.Point{Y: lines}})

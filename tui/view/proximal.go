@@ -48,7 +48,7 @@ func (d *drawing) proximalPage(body canvas.Area) {
 		return
 	}
 	if found.V == nil {
-		d.notice(body, "There is no proximal step to draw: this lane's next iteration makes no call of s.prox on a finite point.")
+		d.notice(body, "There is no proximal step to draw: this lane has no listing that calls s.prox, or its numbers are not finite.")
 		return
 	}
 	main, side := beneath(body, d.proximalLines(found, body.Width())).SplitLeft(body.Width()*60/100, 2)
@@ -188,8 +188,8 @@ func (d *drawing) operator(s *scene.Proximal) *picture.Panel {
 	}
 	if zone > 0 {
 		p.Shapes = append(p.Shapes,
-			picture.Label{At: picture.Point{X: zone}, Text: edge, Color: t.Dim, Align: picture.Middle, Offset: picture.Point{Y: -1}},
-			picture.Label{At: picture.Point{X: -zone}, Text: "−" + edge, Color: t.Dim, Align: picture.Middle, Offset: picture.Point{Y: 1}})
+			picture.Label{At: picture.Point{X: zone}, Text: edge, Color: t.Dim, Align: picture.Middle, Offset: picture.Point{Y: -1.2}},
+			picture.Label{At: picture.Point{X: -zone}, Text: "−" + edge, Color: t.Dim, Align: picture.Middle, Offset: picture.Point{Y: 1.2}})
 	}
 	return p
 }
