@@ -3,10 +3,7 @@ package lesson
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
@@ -188,17 +185,8 @@ func (r *readings) wrongZeros(at int) formula.Curve {
 // deltas is the size of δ against the layer, at the first seed's weights: its root mean square over
 // the layer's units and the first rows.
 func (r *readings) deltas(at int) (curve formula.Curve) {
-	if r.frame.Lab.Network() == nil {
-		return curve
-	}
-	rows := min(r.frame.Lab.Samples(), 256)
-	for row := 0; row < rows && r.ctx.Err() == nil; row++ {
-		for l, layer := range r.frame.Lab.Network().Trace(r.frame.Lanes[at].Runs[0].Weights, row).Layers {
-			if row == 0 {
-				add(&curve, float64(l+1), 0)
-			}
-			curve.Y[l] = math.Hypot(curve.Y[l], floats.Norm(layer.Delta, 2)/math.Sqrt(float64(rows*len(layer.Delta))))
-		}
+	for l, size := range r.frame.Lab.Deltas(r.ctx, r.frame.Lanes[at].Runs[0].Weights) {
+		add(&curve, float64(l+1), size)
 	}
 	return curve
 }
