@@ -83,7 +83,9 @@ func (m *Model) turnDial(direction int) {
 		return turned(lane.Settings, option, by, samples)
 	}
 	if !isSmall(m.Frame.Lab, m.Frame.Spec) {
-		m.editThen(turn, func() { m.say(m.dialText() + " from here on. r restarts with it; j chooses another option.") })
+		m.editThen(turn, func() {
+			m.say(m.dialText() + " from here on. r restarts with it; j chooses another option.")
+		})
 		return
 	}
 	spec, err := m.editedFrom(m.Frame.Spec.Restarted(), turn)

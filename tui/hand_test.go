@@ -35,7 +35,8 @@ func checkHeavyBall(t *testing.T, d *driver, start []float64, step, beta float64
 	t.Helper()
 	w, v := slices.Clone(start), make([]float64, 2)
 	for k := range 30 {
-		if trail := d.Lane().Trail; len(trail) != 30 || math.Hypot(trail[k].Weights[0]-w[0], trail[k].Weights[1]-w[1]) > 1e-12 {
+		if trail := d.Lane().Trail; len(trail) != 30 ||
+			math.Hypot(trail[k].Weights[0]-w[0], trail[k].Weights[1]-w[1]) > 1e-12 {
 			t.Fatalf("waypoint %d of %d is not %v", k, len(trail), w)
 		}
 		for j, curvature := range []float64{1, 10} {
@@ -76,7 +77,8 @@ func TestEveryOptionOfEveryMethodTurns(t *testing.T) {
 	for _, method := range solvers.Methods() {
 		for _, option := range dials(method.Defaults()) {
 			settings := method.Defaults()
-			if slices.Contains([]string{engine.Auto, engine.Theory}, settings.Text(option.Name)) && option.Numbers != nil {
+			if slices.Contains([]string{engine.Auto, engine.Theory}, settings.Text(option.Name)) &&
+				option.Numbers != nil {
 				stops := stopsOf(option.Numbers)
 				settings = settings.OrNumber(option.Name, stops[len(stops)/2])
 			}

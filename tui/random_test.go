@@ -19,8 +19,8 @@ import (
 
 // Rare keys are listed once, and those that move the race on many times.
 var (
-	randomKeys = strings.Fields(`space > < c r s S b u u p 1 2 3 8 tab a m M + + - ] [ d n x x f v V k K z Z A g l y w i D } { j
-		left right up down 0 t ? esc pgdown enter o é . . . . . . . . . . . .`)
+	randomKeys = strings.Fields(`space > < c r s S b u u p 1 2 3 8 tab a m M + + - ] [ d n x x f v V k K z Z A g l y w i
+		D } { j left right up down 0 t ? esc pgdown enter o é . . . . . . . . . . . .`)
 	formKeys = strings.Fields("down down up left right right backspace 1 2 x enter enter esc")
 )
 

@@ -99,7 +99,8 @@ func TestLongLabelsStillReadApart(t *testing.T) {
 }
 
 func TestLabelsSitOnTheirGridlinesAndReachThePlateau(t *testing.T) {
-	for _, y := range []Axis{{Min: 1.6e-4, Max: 0.63, Log: true}, {Min: 3e-5, Max: 0.03, Log: true}, {Min: 2e-16, Max: 4, Log: true}, {Max: 7.5}, {Min: -0.3, Max: 1.1}} {
+	for _, y := range []Axis{{Min: 1.6e-4, Max: 0.63, Log: true}, {Min: 3e-5, Max: 0.03, Log: true},
+		{Min: 2e-16, Max: 4, Log: true}, {Max: 7.5}, {Min: -0.3, Max: 1.1}} {
 		for rows := 8; rows < 40; rows++ {
 			p := Panel{X: Axis{Max: 1}, Y: y}
 			d := p.Draw(Box{Right: 640, Bottom: 16 * float64(rows)}, terminal())

@@ -63,7 +63,8 @@ func (a Axis) tickChoices(most int, beyond bool) (choices [][]float64) {
 	}
 	for step := 2.0; beyond && step <= 4; step++ {
 		for shift := 1.0; shift < step; shift++ {
-			offer(step, func(at float64) float64 { return number.Round(math.Pow(10, at+shift), 1) }, from-shift, to-shift)
+			offer(step, func(at float64) float64 { return number.Round(math.Pow(10, at+shift), 1) }, from-shift,
+				to-shift)
 		}
 	}
 	return choices

@@ -107,7 +107,8 @@ var fixedStep = theorem{"SGD with a fixed step (Bottou et al. 4.6)", gap, "E gap
 	s.presumeStart()
 	s.requireStep("α", alpha, 1/(l*mg), "1/(L·M_G)")
 	s.floor, s.rate.value = s.let("A = αL·M_b/(2c)", alpha*l*m/(2*c)), max(1-alpha*c, 0)
-	s.statement = fmt.Sprintf("E gap ≤ A + (1 − αc)^k·(gap₀ − A) = %s + %s^k·(%s)", num(s.floor), factor(s.rate.value), num(first-s.floor))
+	s.statement = fmt.Sprintf("E gap ≤ A + (1 − αc)^k·(gap₀ − A) = %s + %s^k·(%s)", num(s.floor),
+		factor(s.rate.value), num(first-s.floor))
 	s.bound = func(k float64) (float64, bool) { return s.floor + math.Pow(s.rate.value, k)*(first-s.floor), true }
 }, largestSafeStep}
 
@@ -234,7 +235,8 @@ var svrg = theorem{"SVRG (Johnson and Zhang)", gap, "E gap gap₀ ρ s m α c L�
 	rho := s.let("ρ = (1/(mcα) + 2Lₘα)/(1 − 2Lₘα)", (1/(inner*c*alpha)+2*lMax*alpha)/(1-2*lMax*alpha))
 	s.require(rho < 1, term{"ρ", rho}, "<", term{value: 1}, "take inner="+above(math.Ceil(2/(s.C*alpha*spare))))
 	s.rate = rate{value: rho, every: inner}
-	s.statement = fmt.Sprintf("E gap ≤ ρ^s·gap₀ = %s^s·%s after s cycles of %s", factor(rho), num(first), format.Count(inner))
+	s.statement = fmt.Sprintf("E gap ≤ ρ^s·gap₀ = %s^s·%s after s cycles of %s", factor(rho), num(first),
+		format.Count(inner))
 	s.bound = func(k float64) (float64, bool) { return math.Pow(rho, k/inner) * first, math.Mod(k, inner) == 0 }
 }, func(s *situation) string {
 	options := fixedAt(0.1/s.LMax) + oneSample(s)
@@ -264,7 +266,8 @@ var saga = theorem{"SAGA (Defazio, Bach and Lacoste-Julien)", distance, "E w w* 
 	s.requireStep("α", alpha, 1/(2*(c*n+lMax)), "1/(2(cₘn + Lₘ))")
 	first := s.let("‖w₀ − w*‖²", s.start.Distance) + 2*alpha*n*s.let("gap₀", s.start.Gap)
 	s.rate.value = max(1-alpha*c, 0)
-	s.statement = fmt.Sprintf("E‖w − w*‖² ≤ (1 − αcₘ)^k·(‖w₀ − w*‖² + 2αn·gap₀) = %s^k·%s", factor(s.rate.value), num(first))
+	s.statement = fmt.Sprintf("E‖w − w*‖² ≤ (1 − αcₘ)^k·(‖w₀ − w*‖² + 2αn·gap₀) = %s^k·%s", factor(s.rate.value),
+		num(first))
 	s.bound = func(k float64) (float64, bool) { return math.Pow(s.rate.value, k) * first, true }
 }, func(s *situation) string {
 	if s.SampleC == 0 {

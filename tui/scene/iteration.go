@@ -82,7 +82,8 @@ func NewIteration(ctx context.Context, frame *race.Frame, lane int, before *Iter
 
 // affordableCloud is how many estimates of so many sample gradients cloudWork pays for.
 func affordableCloud(shape objective.Shape, settings solvers.Settings, evals float64) float64 {
-	return cloudWork / (evals*float64(shape.RowCost) + 200*float64(shape.Dim) + float64(engine.Footprint(shape, settings)))
+	work := evals*float64(shape.RowCost) + 200*float64(shape.Dim) + float64(engine.Footprint(shape, settings))
+	return cloudWork / work
 }
 
 // objectiveAt is P, with the mean loss over the given rows, or over all if they are nil.

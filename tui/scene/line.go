@@ -48,15 +48,16 @@ type Section struct {
 func NewLine(ctx context.Context, frame *race.Frame, batch objective.Batch, steady bool, before *Line) *Line {
 	lab := frame.Lab
 	l := &Line{Lab: lab}
-	if before != nil && before.Lab.SameObjective(lab) {
+	switch {
+	case before != nil && before.Lab.SameObjective(lab):
 		*l = *before
 		l.Lab = lab
-	} else if lab.File() != nil { // its terms may each have many minima
+	case lab.File() != nil: // its terms may each have many minima
 		l.Terrain, l.Confusion = explore(ctx, frame), Span{math.NaN(), math.NaN()}
 		if len(rowsFor(lab)) > 1 {
 			l.rows = engine.SpreadRows(lab.Samples(), shownSamples)
 		}
-	} else {
+	default:
 		l.findMinimisers(ctx)
 	}
 	if ctx.Err() != nil {

@@ -61,7 +61,8 @@ func NewProximal(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, p
 	}
 	shape, visited := p.Lab.Train.Shape(), healthyPoints(*lane)
 	order := p.penalised(frame, visited)
-	if err != nil || trace.V == nil || len(order) == 0 || !(trace.ProxStep > 0) || !(kernel.Norm(trace.V)+kernel.Norm(trace.At) < 1e100) {
+	if err != nil || trace.V == nil || len(order) == 0 || !(trace.ProxStep > 0) ||
+		!(kernel.Norm(trace.V)+kernel.Norm(trace.At) < 1e100) {
 		return p
 	}
 	p.Alpha, p.W, p.V, p.U = trace.ProxStep, trace.At, trace.V, slices.Clone(trace.V)
@@ -96,7 +97,8 @@ func (p *Proximal) penalised(frame *race.Frame, visited [][]float64) (order []in
 	}
 	best, start := frame.Optimum.Weights, visited[0]
 	slices.SortStableFunc(order, func(i, j int) int {
-		return cmp.Or(cmp.Compare(math.Abs(best[i]), math.Abs(best[j])), cmp.Compare(math.Abs(start[j]), math.Abs(start[i])))
+		return cmp.Or(cmp.Compare(math.Abs(best[i]), math.Abs(best[j])),
+			cmp.Compare(math.Abs(start[j]), math.Abs(start[i])))
 	})
 	if kind == objective.Box {
 		slices.Reverse(order)

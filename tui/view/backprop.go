@@ -47,7 +47,8 @@ func (d *drawing) modelTerms() []term {
 	}
 	terms := termsOf("[l]", "of layer l, from the first hidden one; "+layerCounting,
 		"a", "activation, a[0] = x", "z", "weighted sum", "W", "weights", "^T", "transposed", "b", "biases",
-		"ℓ", "loss", "δ", "∂ℓ/∂z", "Φ", string(net.Model().Activation), "⊙", "entry by entry", "y", net.LossForm().Target)
+		"ℓ", "loss", "δ", "∂ℓ/∂z", "Φ", string(net.Model().Activation), "⊙", "entry by entry", "y",
+		net.LossForm().Target)
 	if strings.Contains(net.LossForm().Output, "σ") {
 		terms = append(terms, term{"σ", "sigmoid"})
 	}

@@ -34,7 +34,7 @@ func (d *drawing) deltaBars(area canvas.Area) *picture.Panel {
 	line := 1 / float64(max(area.Height()-1, 4))
 	foot := 1.2 * line
 	top := func(size float64) float64 {
-		return foot + (1-line-foot)*min(max(math.Log10(size)-low, 0)/(high-low), 1)
+		return foot + (1-1.5*line-foot)*min(max(math.Log10(size)-low, 0)/(high-low), 1)
 	}
 	p.X, p.Y = Axis{Max: float64(len(sizes))}, Axis{Max: 1}
 	wide := area.Width() >= 14*len(sizes)
@@ -48,18 +48,23 @@ func (d *drawing) deltaBars(area canvas.Area) *picture.Panel {
 		} else if wide {
 			name = "layer " + name
 		}
-		p.Shapes = append(p.Shapes, picture.Label{At: picture.Point{X: middle, Y: line / 2}, Text: name, Color: t.Dim, Align: picture.Middle})
+		p.Shapes = append(p.Shapes, picture.Label{At: picture.Point{X: middle, Y: line / 2}, Text: name, Color: t.Dim,
+			Align: picture.Middle})
 		if math.IsNaN(size) {
 			continue
 		}
-		bar := picture.Rectangle(picture.Point{X: middle - 0.27, Y: foot}, picture.Point{X: middle + 0.27, Y: top(size)}, t.Accent)
+		bar := picture.Rectangle(picture.Point{X: middle - 0.27, Y: foot},
+			picture.Point{X: middle + 0.27, Y: top(size)}, t.Accent)
 		bar.Opacity, bar.Outlined = 0.75, !d.inCells() || !t.Washes
-		value := picture.Label{At: picture.Point{X: middle, Y: top(size) + 0.9*line}, Text: brief(size), Color: t.Text, Align: picture.Middle, Bold: true}
+		value := picture.Label{At: picture.Point{X: middle, Y: top(size) + 0.9*line}, Text: brief(size),
+			Color: t.Text, Align: picture.Middle, Bold: true}
 		p.Shapes = append(p.Shapes, bar, value)
 		if l > 0 && wide && size > 0 && number.IsFinite(sizes[l-1]/size) {
 			at := picture.Point{X: float64(l), Y: 2.5 * line}
-			p.Shapes = append(p.Shapes, picture.Label{At: at, Text: "←", Color: t.Accent, Align: picture.Middle, Offset: picture.Point{Y: -1}})
-			p.Shapes = append(p.Shapes, picture.Label{At: at, Text: changeText(sizes[l-1] / size), Bold: true, Color: t.Text, Align: picture.Middle})
+			p.Shapes = append(p.Shapes, picture.Label{At: at, Text: "←", Color: t.Accent, Align: picture.Middle,
+				Offset: picture.Point{Y: -1}})
+			p.Shapes = append(p.Shapes, picture.Label{At: at, Text: changeText(sizes[l-1] / size), Bold: true,
+				Color: t.Text, Align: picture.Middle})
 		}
 	}
 	return p

@@ -103,8 +103,10 @@ func (d *drawing) descentLines(found *scene.Descent, width int) []textLine {
 		return l
 	}
 	return []textLine{
-		line("▲ gradient term", t.Accent, "F(w) − F(w − α∇F)", now.Gradient, "≥ α(1−αL/2)‖∇F‖²", alpha*(1-alpha*found.L/2)*slope*slope),
-		line("■ variance term", t.Negative, "E F(w − αg) − F(w − α∇F)", now.Variance, "≤ α²LV/2", alpha*alpha*found.L*variance/2),
+		line("▲ gradient term", t.Accent, "F(w) − F(w − α∇F)", now.Gradient, "≥ α(1−αL/2)‖∇F‖²",
+			alpha*(1-alpha*found.L/2)*slope*slope),
+		line("■ variance term", t.Negative, "E F(w − αg) − F(w − α∇F)", now.Variance, "≤ α²LV/2",
+			alpha*alpha*found.L*variance/2),
 		line("● expected fall", t.Text, "gradient − variance", now.Decrease(), "", math.NaN()),
 	}
 }

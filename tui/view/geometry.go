@@ -131,7 +131,8 @@ func (d *drawing) eachTrack(tracks []scene.Track, visit func(i int, lane *charts
 func (d *drawing) laneKeys(tracks []scene.Track) (keys []picture.Key) {
 	for at, lane := range d.lanes {
 		key := picture.Key{Symbol: string(lane.Marker), Text: lane.Name, Color: lane.Color}
-		if slices.ContainsFunc(tracks, func(t scene.Track) bool { return t.Iterates != nil && d.laneIndex(t.Lane) == at }) {
+		averages := func(t scene.Track) bool { return t.Iterates != nil && d.laneIndex(t.Lane) == at }
+		if slices.ContainsFunc(tracks, averages) {
 			keys = append(keys, picture.Key{Symbol: "·:·", Text: "iterates", Color: lane.Color})
 			key.Text += ", their average"
 		}
@@ -149,7 +150,8 @@ func (d *drawing) trackShapes(track scene.Track, color themes.Color) []picture.S
 	cloud := func(iterates []picture.Point) []picture.Shape {
 		return []picture.Shape{
 			picture.Points{Points: iterates, Color: color, Opacity: 0.4, Size: 0.7},
-			picture.Path{Points: iterates[max(len(iterates)-latestIterates, 0):], Color: color, Weight: 0.5, Opacity: 0.7},
+			picture.Path{Points: iterates[max(len(iterates)-latestIterates, 0):], Color: color, Weight: 0.5,
+				Opacity: 0.7},
 		}
 	}
 	switch {
@@ -180,7 +182,8 @@ func (d *drawing) contours(plane *scene.Plane) *picture.Panel {
 	if plane.Lab.Layers()[0].Biased {
 		names = [2]string{"weight", "bias"}
 	}
-	p := &picture.Panel{Title: "Contours", X: axisOf(plane.X, names[0]), Y: axisOf(plane.Y, names[1]), EqualScales: true, Keys: d.laneKeys(plane.Tracks)}
+	p := &picture.Panel{Title: "Contours", X: axisOf(plane.X, names[0]), Y: axisOf(plane.Y, names[1]),
+		EqualScales: true, Keys: d.laneKeys(plane.Tracks)}
 	if penalty.Kind != objective.NoPenalty {
 		p.Title = "Contours without the penalty"
 	}

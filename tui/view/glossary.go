@@ -33,7 +33,8 @@ func termsOf(pairs ...string) (terms []term) {
 // defined is a glossary's items.
 func (d *drawing) defined(terms []term) (items []textLine) {
 	for _, t := range terms {
-		items = append(items, textLine{{t.symbol + " ", canvas.Ink(d.Theme.Text)}, {t.meaning, canvas.Ink(d.Theme.Dim)}})
+		items = append(items,
+			textLine{{t.symbol + " ", canvas.Ink(d.Theme.Text)}, {t.meaning, canvas.Ink(d.Theme.Dim)}})
 	}
 	return items
 }

@@ -119,7 +119,8 @@ func (d *drawing) stepPicture(it *scene.Iteration) *picture.Panel {
 
 // magnifiedCloud shows a cloud that has shrunk under a lens, in a corner of the picture.
 func (d *drawing) magnifiedCloud(s *scene.Step, color themes.Color) []picture.Shape {
-	lens := picture.Disc{At: picture.Point{X: (scene.StepAhead - 0.42) * s.Reach, Y: 0.58 * s.Reach}, Radius: 0.4 * s.Reach}
+	lens := picture.Disc{At: picture.Point{X: (scene.StepAhead - 0.42) * s.Reach, Y: 0.58 * s.Reach},
+		Radius: 0.4 * s.Reach}
 	times := number.Round(lens.Radius/(1.4*s.Noise), 1)
 	cloud := picture.Points{Color: color, Opacity: 0.7, Size: 0.9}
 	for _, at := range s.Cloud {

@@ -18,7 +18,8 @@ func TestTheMainPictureHasHalfOfItsView(t *testing.T) {
 		spec   race.Spec
 		panels map[Page]int // the main one of each view
 	}{
-		{specOf(t, "least-squares", 20, "sgd:step=0.01", "sgd-ds:step=theory", "saga:step=0.01", "gd"), map[Page]int{Overview: 0, TheoryPage: 0, IterationPage: 1, DescentPage: 0, ModelPage: 0}},
+		{specOf(t, "least-squares", 20, "sgd:step=0.01", "sgd-ds:step=theory", "saga:step=0.01", "gd"),
+			map[Page]int{Overview: 0, TheoryPage: 0, IterationPage: 1, DescentPage: 0, ModelPage: 0}},
 		{specOf(t, "moons", 20, "sgd:step=0.1"), map[Page]int{ModelPage: 0}},
 		{specOf(t, "demo", 20, "sgd:step=0.1"), map[Page]int{ModelPage: 1}},
 	} {
@@ -29,7 +30,8 @@ func TestTheMainPictureHasHalfOfItsView(t *testing.T) {
 				d := newDrawing(s)
 				d.screen(shoot(s, size.X, size.Y).area)
 				if got := d.layout.Panels[main]; 2*cellsIn(got) < cellsIn(d.body.Bounds) || got.Dy() < size.Y/2 {
-					t.Errorf("%s, view %d at %v: the picture has %v of %v", c.spec.Source, page, size, got, d.body.Bounds)
+					t.Errorf("%s, view %d at %v: the picture has %v of %v", c.spec.Source, page, size, got,
+						d.body.Bounds)
 				}
 			}
 		}
@@ -73,6 +75,7 @@ func TestTheBarsOfDeltaAreThoseOfBackpropagation(t *testing.T) {
 			tops = append(tops, bar.Points[2].Y)
 		}
 	}
-	near(t, "the middle bar", (tops[2]-tops[0])/(tops[4]-tops[0]), math.Log(sizes[2]/sizes[0])/math.Log(sizes[4]/sizes[0]), 1e-9)
+	near(t, "the middle bar", (tops[2]-tops[0])/(tops[4]-tops[0]),
+		math.Log(sizes[2]/sizes[0])/math.Log(sizes[4]/sizes[0]), 1e-9)
 	checkGolden(t, s, "deltas")
 }

@@ -32,9 +32,11 @@ func TestTheProximalStepLandsOnItsValues(t *testing.T) {
 		g       func(x float64) float64
 		worked  string
 	}{
-		"l1=0.6":     {1, picture.Point{Y: 0.45}, picture.Point{X: 0.25, Y: 1.0875}, picture.Point{Y: 0.7875}, func(x float64) float64 { return 0.6 * math.Abs(x) }, "max(|v| − αλ, 0) = 0, with αλ = 0.3"},
+		"l1=0.6": {1, picture.Point{Y: 0.45}, picture.Point{X: 0.25, Y: 1.0875}, picture.Point{Y: 0.7875},
+			func(x float64) float64 { return 0.6 * math.Abs(x) }, "max(|v| − αλ, 0) = 0, with αλ = 0.3"},
 		"tikhonov=2": {1, picture.Point{X: 0.125, Y: 0.375}, picture.Point{X: 0.34375, Y: 1.03125}, picture.Point{X: 0.171875, Y: 0.515625}, func(x float64) float64 { return x * x }, "v/(1 + αλ) = 0.172"},
-		"box=1.2":    {0, picture.Point{X: 0.75, Y: 0.25}, picture.Point{X: 1.3125, Y: 0.4375}, picture.Point{X: 1.2, Y: 0.4375}, func(float64) float64 { return 0 }, "0.75 − 0.5·(-1.1"},
+		"box=1.2": {0, picture.Point{X: 0.75, Y: 0.25}, picture.Point{X: 1.3125, Y: 0.4375},
+			picture.Point{X: 1.2, Y: 0.4375}, func(float64) float64 { return 0 }, "0.75 − 0.5·(-1.1"},
 	} {
 		s := bowl(t, penalty)
 		turnTo(t, s, ProximalPage)
@@ -85,7 +87,8 @@ func history(t *testing.T, spec race.Spec) (weights [][]float64, batches [][]int
 
 func TestTheThreeVectorsAreThoseOfTheBook(t *testing.T) {
 	const done, l2 = 13, 0.1
-	for name, method := range map[string]string{"svrg": "svrg:step=0.1,batch=3,inner=5", "saga": "saga:step=0.1,batch=3"} {
+	for name, method := range map[string]string{"svrg": "svrg:step=0.1,batch=3,inner=5",
+		"saga": "saga:step=0.1,batch=3"} {
 		spec := specOf(t, "least-squares:features=4", done, method)
 		spec.Samples, spec.L2, spec.PenalizeBias = 25, new(l2), new(true)
 		if name == "saga" {
@@ -113,7 +116,8 @@ func TestTheThreeVectorsAreThoseOfTheBook(t *testing.T) {
 			}
 			return mean
 		}
-		fresh, old, mean, full := plainGradient(lab, w, batches[done]), remembered(batches[done]), remembered(all), plainGradient(lab, w, all)
+		fresh, old, mean, full := plainGradient(lab, w, batches[done]), remembered(batches[done]), remembered(all),
+			plainGradient(lab, w, all)
 		floats.AddScaled(full, l2, w)
 		if name == "svrg" {
 			floats.AddScaled(fresh, l2, w)
@@ -134,7 +138,8 @@ func TestTheThreeVectorsAreThoseOfTheBook(t *testing.T) {
 		screen, g := shoot(s, 160, 45), make([]float64, len(w))
 		for i, part := range [][]float64{fresh, old, mean} {
 			floats.AddScaled(g, []float64{1, -1, 1}[i], part)
-			nearPoint(t, name+": an arrow's head", m.Stops()[i+1], picture.Point{X: floats.Dot(g, along), Y: floats.Dot(g, across)})
+			nearPoint(t, name+": an arrow's head", m.Stops()[i+1],
+				picture.Point{X: floats.Dot(g, along), Y: floats.Dot(g, across)})
 			screen.shows(t, " "+format.Number(floats.Norm(part, 2)))
 		}
 		screen.shows(t, "misses ∇F by "+format.Number(floats.Distance(g, full, 2)))
@@ -154,7 +159,8 @@ func TestAgesAreNotGuessedAfterAMethodThatDrawsOtherwise(t *testing.T) {
 }
 
 func TestAnAverageIsDrawnOverItsIterates(t *testing.T) {
-	spec := specOf(t, "least-squares:features=2,condition=2", 200, "asgd:step=0.4,schedule=fixed,batch=1", "sgd:step=0.4,batch=1")
+	spec := specOf(t, "least-squares:features=2,condition=2", 200, "asgd:step=0.4,schedule=fixed,batch=1",
+		"sgd:step=0.4,batch=1")
 	spec.NoBias, spec.RecordEvery = new(true), 1
 	s, _ := finished(t, spec)
 	turnTo(t, s, GeometryPage)
@@ -166,7 +172,8 @@ func TestAnAverageIsDrawnOverItsIterates(t *testing.T) {
 	for i, at := range tracks[0].Iterates {
 		nearPoint(t, "an iterate", at, tracks[1].Points[i+1])
 		total = picture.Point{X: total.X + at.X, Y: total.Y + at.Y}
-		nearPoint(t, "the average", tracks[0].Points[i+1], picture.Point{X: total.X / float64(i+2), Y: total.Y / float64(i+2)})
+		nearPoint(t, "the average", tracks[0].Points[i+1],
+			picture.Point{X: total.X / float64(i+2), Y: total.Y / float64(i+2)})
 	}
 	spec.Lanes = spec.Lanes[:1]
 	s, _ = finished(t, spec)
@@ -205,10 +212,12 @@ func TestTheLecturesViewsBearAnyRace(t *testing.T) {
 		spec.Penalty, _ = solvers.ParsePenalty(c.penalty)
 		s, _ := finished(t, spec)
 		s.Unit = -i
-		for _, page := range slices.DeleteFunc(s.Pages(), func(p Page) bool { return p != MemoryPage && p != ProximalPage }) {
+		isOther := func(p Page) bool { return p != MemoryPage && p != ProximalPage }
+		for _, page := range slices.DeleteFunc(s.Pages(), isOther) {
 			turnTo(t, s, page)
 			for s.Enlarged = range 4 {
-				if text := shoot(s, 80, 24).text; strings.Contains(text, "NaN") || strings.Contains(text, "Rehearsing") {
+				if text := shoot(s, 80, 24).text; strings.Contains(text, "NaN") ||
+					strings.Contains(text, "Rehearsing") {
 					t.Errorf("%+v:\n%s", c, text)
 				}
 			}

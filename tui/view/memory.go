@@ -35,7 +35,8 @@ func memoryStudies(s *State) []Study {
 func (d *drawing) memoryTerms() []term {
 	return termsOf(
 		"g", "the estimate that the step follows: 1, less 2, plus 3", "∇F", "the true gradient, from all rows",
-		"anchor", "the weights at which SVRG last took every row's gradient", "table", "SAGA's last gradient of each row",
+		"anchor", "the weights at which SVRG last took every row's gradient", "table",
+		"SAGA's last gradient of each row",
 		"age", "iterations since then", "dots", "where 1 and g would end with other batches",
 		"plane", "that of 1 and ∇F; the other arrows are projected on it")
 }
@@ -87,7 +88,8 @@ func (d *drawing) headToTail(m *scene.Memory, held []picture.Point) *picture.Pan
 	shows := func(from, to picture.Point) bool { return math.Hypot(to.X-from.X, to.Y-from.Y) > (y.Max-y.Min)/12 }
 	var names []picture.Shape
 	name := func(at picture.Point, text string, color themes.Color, lines float64) {
-		names = append(names, picture.Label{At: at, Text: text, Color: color, Bold: true, Align: picture.Middle, Offset: picture.Point{Y: lines}})
+		names = append(names, picture.Label{At: at, Text: text, Color: color, Bold: true, Align: picture.Middle,
+			Offset: picture.Point{Y: lines}})
 	}
 	beside := func(at picture.Point, text string, color themes.Color, onLeft bool) {
 		label := picture.Label{At: at, Text: text, Color: color, Bold: true, Offset: picture.Point{X: 1.5, Y: 0.6}}
@@ -106,12 +108,15 @@ func (d *drawing) headToTail(m *scene.Memory, held []picture.Point) *picture.Pan
 		picture.Points{Points: m.FreshCloud, Color: d.partColors()[0], Opacity: 0.45, Size: 0.9},
 		picture.Points{Points: m.Cloud, Color: color, Opacity: 0.5, Size: 0.9},
 	}
-	p.Shapes = append(p.Shapes, picture.Path{Points: []picture.Point{{}, m.True.Point}, Color: t.Text, Stroke: picture.Dashed, Weight: 0.7})
+	p.Shapes = append(p.Shapes, picture.Path{Points: []picture.Point{{}, m.True.Point}, Color: t.Text,
+		Stroke: picture.Dashed, Weight: 0.7})
 	for i, tint := range d.partColors() {
 		// The second arrow often lies along the first, which must show from under it.
-		p.Shapes = append(p.Shapes, picture.Path{Points: stops[i : i+2], Color: tint, Arrow: true, Weight: []float64{1.8, 1, 1.1}[i]})
+		p.Shapes = append(p.Shapes, picture.Path{Points: stops[i : i+2], Color: tint, Arrow: true,
+			Weight: []float64{1.8, 1, 1.1}[i]})
 		if from, to := stops[i], stops[i+1]; shows(from, to) {
-			name(visibleMiddle(from, to, x), []string{"1", "−2", "+3"}[i], tint, []float64{-1, 1, 1}[i]*math.Copysign(1, stops[2].Y))
+			name(visibleMiddle(from, to, x), []string{"1", "−2", "+3"}[i], tint,
+				[]float64{-1, 1, 1}[i]*math.Copysign(1, stops[2].Y))
 		}
 	}
 	p.Shapes = append(p.Shapes,
@@ -134,7 +139,8 @@ func visibleMiddle(from, to picture.Point, x scene.Span) picture.Point {
 
 // memoryLines names the arrows, with their lengths in all dimensions.
 func (d *drawing) memoryLines(m *scene.Memory, width int) (lines []textLine) {
-	t, words := d.Theme, [3]string{"the batch's gradient here", "the same rows', at the anchor", "the full gradient at the anchor"}
+	t, words := d.Theme, [3]string{"the batch's gradient here", "the same rows', at the anchor",
+		"the full gradient at the anchor"}
 	if !m.Anchored {
 		words[1], words[2] = "the same rows', in the table", "the mean of the table"
 		if m.Lab.Train.Shape().L2 > 0 {
@@ -144,12 +150,15 @@ func (d *drawing) memoryLines(m *scene.Memory, width int) (lines []textLine) {
 	for i, arrow := range []scene.Arrow{m.Fresh, m.Old, m.Mean} {
 		lines = append(lines, textLine{
 			{[]string{" 1 ", "−2 ", "+3 "}[i], canvas.Strong(d.partColors()[i])},
-			{fmt.Sprintf("%-32s", words[i]), canvas.Ink(t.Text)}, {format.Number(arrow.Length), canvas.Ink(d.partColors()[i])},
+			{fmt.Sprintf("%-32s", words[i]), canvas.Ink(t.Text)},
+			{format.Number(arrow.Length), canvas.Ink(d.partColors()[i])},
 		})
 	}
 	own, plain := format.Number(m.Error), format.Number(m.PlainError)
-	misses := firstFitting(width-3, "misses ∇F by "+own+"; plain SGD would by "+plain, "misses ∇F by "+own+", SGD by "+plain)
-	return append(lines, textLine{{"=g ", canvas.Strong(d.lanes[d.laneIndex(m.Lane)].Color)}, {misses, canvas.Ink(t.Text)}})
+	misses := firstFitting(width-3, "misses ∇F by "+own+"; plain SGD would by "+plain,
+		"misses ∇F by "+own+", SGD by "+plain)
+	return append(lines, textLine{{"=g ", canvas.Strong(d.lanes[d.laneIndex(m.Lane)].Color)},
+		{misses, canvas.Ink(t.Text)}})
 }
 
 // bytesText is in powers of 1,000.
@@ -175,7 +184,8 @@ func (d *drawing) ages(m *scene.Memory, width int) *picture.Panel {
 	p := &picture.Panel{Title: "Table", Note: bytesText(m.Bytes) + ", " + format.Counted(m.Lab.Samples(), "row")}
 	if m.Ages == nil {
 		p.Bare, p.X, p.Y = true, Axis{Max: 2}, Axis{Max: 2}
-		p.Shapes = []picture.Shape{picture.Label{At: picture.Point{X: 1, Y: 1}, Text: "its ages are not known", Color: d.Theme.Dim, Align: picture.Middle}}
+		p.Shapes = []picture.Shape{picture.Label{At: picture.Point{X: 1, Y: 1}, Text: "its ages are not known",
+			Color: d.Theme.Dim, Align: picture.Middle}}
 		return p
 	}
 	bins := min(max(width/3, 4), 24)
@@ -188,12 +198,14 @@ func (d *drawing) ages(m *scene.Memory, width int) *picture.Panel {
 	p.X, p.Y = Axis{Max: step * float64(bins), Label: "age"}, Axis{Max: picture.RoundUp(slices.Max(counts))}
 	for i, count := range counts {
 		if count > 0 {
-			bar := picture.Rectangle(picture.Point{X: step * float64(i)}, picture.Point{X: step * (float64(i) + 0.9), Y: count}, d.partColors()[1])
+			bar := picture.Rectangle(picture.Point{X: step * float64(i)},
+				picture.Point{X: step * (float64(i) + 0.9), Y: count}, d.partColors()[1])
 			bar.Opacity = 0.8
 			p.Shapes = append(p.Shapes, bar)
 		}
 	}
 	text := "mean age " + format.Short(mean/float64(len(m.Ages)))
-	p.Shapes = append(p.Shapes, picture.Label{At: picture.Point{X: p.X.Max, Y: p.Y.Max}, Text: text, Color: d.Theme.Text, Align: picture.Right})
+	p.Shapes = append(p.Shapes, picture.Label{At: picture.Point{X: p.X.Max, Y: p.Y.Max}, Text: text,
+		Color: d.Theme.Text, Align: picture.Right})
 	return p
 }

@@ -78,7 +78,8 @@ func (d *drawing) networkPage(body canvas.Area) {
 	withEquations := func(area canvas.Area) canvas.Area {
 		lines := d.equations(u, area.Width())
 		if area.Height() >= 24 || d.Enlarged != 0 && area.Height() >= 20 {
-			lines = append(lines, textLine{{"Layers count from the first hidden one; " + layerCounting + ".", canvas.Ink(d.Theme.Dim)}})
+			lines = append(lines, textLine{{"Layers count from the first hidden one; " + layerCounting + ".",
+				canvas.Ink(d.Theme.Dim)}})
 		}
 		if area.Height() >= 28 {
 			lines = slices.Insert(lines, 0, nil)

@@ -152,7 +152,8 @@ func (d *drawing) wandering(l *scene.Line) *picture.Panel {
 	for _, track := range l.Tracks {
 		last = max(last, track.Points[len(track.Points)-1].Y)
 	}
-	p := &picture.Panel{X: axisOf(l.Whole.W, "w"), Y: Axis{Max: picture.RoundUp(1.05 * last)}, Title: "Iteration", Keys: d.laneKeys(l.Tracks)}
+	p := &picture.Panel{X: axisOf(l.Whole.W, "w"), Y: Axis{Max: picture.RoundUp(1.05 * last)}, Title: "Iteration",
+		Keys: d.laneKeys(l.Tracks)}
 	if l.Optimum != nil && !d.asksFirst() {
 		p.Keys = append(p.Keys, picture.Key{Symbol: "★", Text: "optimum " + format.Number(l.Optimum.X), Color: d.Theme.Text})
 	}
@@ -160,7 +161,8 @@ func (d *drawing) wandering(l *scene.Line) *picture.Panel {
 	d.eachTrack(l.Tracks, func(i int, lane *charts.Lane) {
 		points := l.Tracks[i].Points
 		p.Shapes = append(p.Shapes, d.trackShapes(l.Tracks[i], lane.Color)...)
-		p.Shapes = append(p.Shapes, picture.Points{Points: points[len(points)-1:], Marker: lane.Marker, Color: lane.Color, Size: 1.2})
+		p.Shapes = append(p.Shapes, picture.Points{Points: points[len(points)-1:], Marker: lane.Marker,
+			Color: lane.Color, Size: 1.2})
 	})
 	return p
 }

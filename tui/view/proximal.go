@@ -29,7 +29,8 @@ const proximalAspect = 1.5
 
 func proximalStudies(s *State) []Study {
 	frame, lane, pick := s.Frame, s.Lane(), s.Unit
-	return []Study{newStudy("proximal", [3]any{frame.Lab, lane.Number, pick}, func(ctx context.Context) *scene.Proximal {
+	detail := [3]any{frame.Lab, lane.Number, pick}
+	return []Study{newStudy("proximal", detail, func(ctx context.Context) *scene.Proximal {
 		return scene.NewProximal(ctx, frame, lane, pick, proximalAspect)
 	})}
 }
@@ -48,7 +49,8 @@ func (d *drawing) proximalPage(body canvas.Area) {
 		return
 	}
 	if found.V == nil {
-		d.notice(body, "There is no proximal step to draw: this lane has no listing that calls s.prox, or its numbers are not finite.")
+		d.notice(body, "There is no proximal step to draw: this lane has no listing that calls s.prox, "+
+			"or its numbers are not finite.")
 		return
 	}
 	main, side := beneath(body, d.proximalLines(found, body.Width())).SplitLeft(body.Width()*60/100, 2)
@@ -81,7 +83,8 @@ func (d *drawing) proximalLines(s *scene.Proximal, width int) []textLine {
 	name, second := weightName(s.Chosen), "prox(v) = "+rule+" = "+n(u)+given
 	lead := max(canvas.Width(name), 8) + 2
 	return []textLine{
-		{{fmt.Sprintf("%-*s", lead, name), canvas.Strong(t.Text)}, {first, canvas.Ink(d.lanes[d.laneIndex(s.Lane)].Color)}},
+		{{fmt.Sprintf("%-*s", lead, name), canvas.Strong(t.Text)},
+			{first, canvas.Ink(d.lanes[d.laneIndex(s.Lane)].Color)}},
 		{{text: fmt.Sprintf("%*s", min(lead, max(width-canvas.Width(second), 0)), "")}, {second, canvas.Ink(t.Accent)}},
 	}
 }
@@ -103,10 +106,12 @@ func flatZone(s *scene.Proximal) float64 {
 func (d *drawing) twoParts(s *scene.Proximal) *picture.Panel {
 	t, lane, shape := d.Theme, d.lanes[d.laneIndex(s.Lane)], s.Lab.Train.Shape()
 	p := &picture.Panel{
-		Title: "Step " + format.Count(s.Number), X: axisOf(s.X, weightName(s.Chosen)), Y: axisOf(s.Y, weightName(s.Other)), EqualScales: true,
+		Title: "Step " + format.Count(s.Number), X: axisOf(s.X, weightName(s.Chosen)),
+		Y: axisOf(s.Y, weightName(s.Other)), EqualScales: true,
 	}
 	if s.Heights != nil && (t.Washes || !d.inCells()) { // contours in dots would hide the arrows
-		p.Shapes = append(p.Shapes, picture.Contours{Grid: gridOver(s.X, s.Y, s.Side), Heights: s.Heights, Color: t.Dim, Levels: 8})
+		p.Shapes = append(p.Shapes,
+			picture.Contours{Grid: gridOver(s.X, s.Y, s.Side), Heights: s.Heights, Color: t.Dim, Levels: 8})
 	}
 	kind, zone := s.Lab.Problem.Penalty.Kind, flatZone(s)
 	across, up := scene.Span{Min: -zone, Max: zone}, scene.Span{Min: s.Y.At(-1), Max: s.Y.At(2)}
@@ -114,7 +119,8 @@ func (d *drawing) twoParts(s *scene.Proximal) *picture.Panel {
 		up = across
 	}
 	if zone > 0 && (kind != objective.Group || shape.Width == 1) {
-		band := picture.Rectangle(picture.Point{X: across.Min, Y: up.Min}, picture.Point{X: across.Max, Y: up.Max}, t.Accent)
+		band := picture.Rectangle(picture.Point{X: across.Min, Y: up.Min}, picture.Point{X: across.Max, Y: up.Max},
+			t.Accent)
 		band.Opacity = 0.2
 		key := picture.Key{Symbol: "■", Text: "goes to 0", Color: t.Accent}
 		if kind == objective.Box {
@@ -134,7 +140,8 @@ func (d *drawing) twoParts(s *scene.Proximal) *picture.Panel {
 	p.Shapes = append(p.Shapes,
 		picture.Path{Points: []picture.Point{w, v}, Color: lane.Color, Arrow: true, Weight: 1.3},
 		picture.Path{Points: []picture.Point{v, u}, Color: t.Accent, Arrow: true, Weight: 1})
-	p.Shapes = append(p.Shapes, d.stops(s, w, v, u, picture.Point{X: (w.X + v.X + u.X) / 3, Y: (w.Y + v.Y + u.Y) / 3})...)
+	p.Shapes = append(p.Shapes,
+		d.stops(s, w, v, u, picture.Point{X: (w.X + v.X + u.X) / 3, Y: (w.Y + v.Y + u.Y) / 3})...)
 	return p
 }
 
@@ -156,7 +163,8 @@ func (d *drawing) stops(s *scene.Proximal, w, v, u, middle picture.Point) (shape
 		if stop.marker != '●' { // w and prox(v) come together in the end, and need a line each
 			stop.Offset.Y = math.Copysign(1, stop.At.Y-middle.Y)
 		}
-		shapes = append(shapes, picture.Points{Points: []picture.Point{stop.At}, Marker: stop.marker, Color: stop.Color, Size: 0.8}, stop.Label)
+		shapes = append(shapes, picture.Points{Points: []picture.Point{stop.At}, Marker: stop.marker,
+			Color: stop.Color, Size: 0.8}, stop.Label)
 	}
 	return shapes
 }
@@ -165,12 +173,15 @@ func (d *drawing) stops(s *scene.Proximal, w, v, u, middle picture.Point) (shape
 func (d *drawing) operator(s *scene.Proximal) *picture.Panel {
 	t, penalty, zone, chosen := d.Theme, s.Lab.Problem.Penalty, flatZone(s), s.Graph[0]
 	reach := picture.RoundUp(max(2.5*zone, 1.2*math.Abs(chosen.X)))
-	p := &picture.Panel{Title: "Soft threshold", Note: "v to prox(v)", Bare: true, X: Axis{Min: -reach, Max: reach}, Y: Axis{Min: -reach, Max: reach}}
+	p := &picture.Panel{Title: "Soft threshold", Note: "v to prox(v)", Bare: true, X: Axis{Min: -reach, Max: reach},
+		Y: Axis{Min: -reach, Max: reach}}
 	edge := "αλ"
-	if penalty.Kind == objective.Box {
+	switch penalty.Kind {
+	case objective.Box:
 		p.Title, edge = "Clipping", "λ"
-	} else if penalty.Kind == objective.Tikhonov {
+	case objective.Tikhonov:
 		p.Title = "Shrinking"
+	default:
 	}
 	var graph []picture.Point
 	for _, v := range []float64{-reach, -zone, zone, reach} {
@@ -181,15 +192,18 @@ func (d *drawing) operator(s *scene.Proximal) *picture.Panel {
 	p.Shapes = []picture.Shape{
 		picture.Path{Points: []picture.Point{{X: -reach}, {X: reach}}, Color: t.Dim, Weight: 0.4, Opacity: 0.4},
 		picture.Path{Points: []picture.Point{{Y: -reach}, {Y: reach}}, Color: t.Dim, Weight: 0.4, Opacity: 0.4},
-		picture.Path{Points: []picture.Point{{X: -reach, Y: -reach}, {X: reach, Y: reach}}, Color: t.Dim, Stroke: picture.Dotted, Weight: 0.6, Opacity: 0.5},
+		picture.Path{Points: []picture.Point{{X: -reach, Y: -reach}, {X: reach, Y: reach}}, Color: t.Dim,
+			Stroke: picture.Dotted, Weight: 0.6, Opacity: 0.5},
 		picture.Path{Points: graph, Color: t.Accent, Weight: 1.1},
 		picture.Points{Points: s.Graph[1:], Color: t.Text, Size: 1.1, Opacity: 0.8},
 		picture.Points{Points: s.Graph[:1], Color: d.lanes[d.laneIndex(s.Lane)].Color, Marker: '●', Size: 1.1},
 	}
 	if zone > 0 {
 		p.Shapes = append(p.Shapes,
-			picture.Label{At: picture.Point{X: zone}, Text: edge, Color: t.Dim, Align: picture.Middle, Offset: picture.Point{Y: -1.2}},
-			picture.Label{At: picture.Point{X: -zone}, Text: "−" + edge, Color: t.Dim, Align: picture.Middle, Offset: picture.Point{Y: 1.2}})
+			picture.Label{At: picture.Point{X: zone}, Text: edge, Color: t.Dim, Align: picture.Middle,
+				Offset: picture.Point{Y: -1.2}},
+			picture.Label{At: picture.Point{X: -zone}, Text: "−" + edge, Color: t.Dim, Align: picture.Middle,
+				Offset: picture.Point{Y: 1.2}})
 	}
 	return p
 }
@@ -205,7 +219,8 @@ func (d *drawing) localModel(s *scene.Proximal) *picture.Panel {
 	top := max(first.Y, last.Y, 2*u.Y-v.Y)
 	p := &picture.Panel{
 		Bare: true, X: Axis{Min: first.X, Max: last.X}, Y: Axis{Min: v.Y - 0.3*(top-v.Y), Max: top},
-		Keys: []picture.Key{{Symbol: "╌", Text: "local model", Color: color}, {Symbol: "━", Text: "model + g", Color: t.Accent}},
+		Keys: []picture.Key{{Symbol: "╌", Text: "local model", Color: color},
+			{Symbol: "━", Text: "model + g", Color: t.Accent}},
 	}
 	p.Shapes = []picture.Shape{
 		picture.Path{Points: []picture.Point{{Y: p.Y.Min}, {Y: p.Y.Max}}, Color: t.Dim, Weight: 0.4, Opacity: 0.4},
@@ -213,6 +228,7 @@ func (d *drawing) localModel(s *scene.Proximal) *picture.Panel {
 		picture.Path{Points: s.Total, Color: t.Accent, Weight: 1.1},
 	}
 	p.Shapes = append(p.Shapes, d.stops(s, w, v, u, picture.Point{X: (w.X + v.X + u.X) / 3, Y: math.Inf(1)})...)
-	p.Shapes = append(p.Shapes, picture.Label{At: picture.Point{Y: top}, Text: "0", Color: t.Dim, Align: picture.Middle})
+	p.Shapes = append(p.Shapes,
+		picture.Label{At: picture.Point{Y: top}, Text: "0", Color: t.Dim, Align: picture.Middle})
 	return p
 }

@@ -98,14 +98,15 @@ func (d *drawing) theoryTerms() (terms []term) {
 	}
 	for _, v := range found.verdicts {
 		for _, symbol := range v.Symbols {
-			isConstant := slices.ContainsFunc(found.constants, func(item theory.Item) bool { return item.Name == symbol.Name })
-			if v.Lane == d.Selected && !isConstant {
+			names := func(item theory.Item) bool { return item.Name == symbol.Name }
+			if v.Lane == d.Selected && !slices.ContainsFunc(found.constants, names) {
 				terms = append(terms, term{symbol.Name, symbol.Meaning})
 			}
 		}
 	}
 	for _, item := range found.constants {
-		terms = append(terms, term{item.Name + " = " + constantText(item), item.Meaning() + " (" + howFound(item) + ")"})
+		terms = append(terms,
+			term{item.Name + " = " + constantText(item), item.Meaning() + " (" + howFound(item) + ")"})
 	}
 	return terms
 }
