@@ -63,7 +63,7 @@ func TestAStageAsksAndWaits(t *testing.T) {
 	d.keys("space + v")
 	d.shows("course 1/4", "A rule:", "w ← w − α g")
 	d.keys("pgdown")
-	d.shows("Who wins?", "Press keys.", "space runs it", "iter 0", "Loss", "1e-8")
+	d.shows("Who wins?", "Press keys.", "space runs it", "iter 0", "Loss", "1e-9┤", "1k┤")
 	equal(t, "seconds of play", 280/d.Status.Speed, lesson.Length.Seconds())
 }
 

@@ -14,7 +14,7 @@ type rowScale struct {
 	rise, height float64 // of the axis's Min above the foot of the plot, and of its range
 }
 
-// onRows finds the best scale for a plot of so many rows, with at most so many ticks.
+// onRows finds the best scale for a plot of so many rows, with at most so many ticks within the range.
 func (a Axis) onRows(rows float64, most int) (best rowScale, found bool) {
 	bestScore := math.Inf(-1)
 	for _, ticks := range a.tickChoices(most, a.Log) {
@@ -31,7 +31,7 @@ func (a Axis) onRows(rows float64, most int) (best rowScale, found bool) {
 			lowest := 0.5 - first*height
 			for rise := lowest - math.Floor(lowest+1e-9); rise+height <= rows+1e-9; rise++ {
 				scale, fits := a.placed(ticks, rowScale{rise: rise, height: height}, rows)
-				if score := a.score(scale, rows); fits && len(scale.ticks) <= most && score > bestScore+1e-9 {
+				if score := a.score(scale, rows); fits && len(scale.ticks) <= most+1 && score > bestScore+1e-9 {
 					best, bestScore, found = scale, score, true
 				}
 			}

@@ -34,7 +34,10 @@ func TestTheProximalStepLandsOnItsValues(t *testing.T) {
 	}{
 		"l1=0.6": {1, picture.Point{Y: 0.45}, picture.Point{X: 0.25, Y: 1.0875}, picture.Point{Y: 0.7875},
 			func(x float64) float64 { return 0.6 * math.Abs(x) }, "max(|v| − αλ, 0) = 0, with αλ = 0.3"},
-		"tikhonov=2": {1, picture.Point{X: 0.125, Y: 0.375}, picture.Point{X: 0.34375, Y: 1.03125}, picture.Point{X: 0.171875, Y: 0.515625}, func(x float64) float64 { return x * x }, "v/(1 + αλ) = 0.172"},
+		"tikhonov=2": {
+			1, picture.Point{X: 0.125, Y: 0.375}, picture.Point{X: 0.34375, Y: 1.03125},
+			picture.Point{X: 0.171875, Y: 0.515625}, func(x float64) float64 { return x * x }, "v/(1 + αλ) = 0.172",
+		},
 		"box=1.2": {0, picture.Point{X: 0.75, Y: 0.25}, picture.Point{X: 1.3125, Y: 0.4375},
 			picture.Point{X: 1.2, Y: 0.4375}, func(float64) float64 { return 0 }, "0.75 − 0.5·(-1.1"},
 	} {
