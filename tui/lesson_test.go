@@ -83,6 +83,22 @@ func TestAnEditAfterTheEndRunsOnAndIsJudgedAgain(t *testing.T) {
 	d.concludes("space", "Lane 1 leads after 280 steps.")
 }
 
+func TestAnAssignmentIsJudgedOnTheFileAsItWasLastSaved(t *testing.T) {
+	t.Chdir(t.TempDir())
+	l, err := lesson.Load("homework-prox-sgd")
+	must(t, err)
+	_, err = l.WriteStub()
+	must(t, err)
+	d := drive(t, Options{Lesson: l, Stage: 2, Speed: math.Inf(1)}, 80, 24)
+	d.concludes("space", "Not passed yet. yours parts from reference at iteration 1")
+	d.until(func() bool { return d.watcher.files[l.SubmissionPath()] != nil })
+	answer := strings.NewReplacer("0 * s.w", "s.grad(s.w, s.sample())", "- s.g", "- s.alpha * s.g").Replace(l.Stub)
+	must(t, os.WriteFile(l.SubmissionPath(), []byte(answer), 0o666))
+	d.until(func() bool { return d.watcher.versions != nil })
+	d.keys("home")
+	d.concludes("space", "Passed. It takes SGD's step.")
+}
+
 func TestASweepWaitsUnderItsOwnHeader(t *testing.T) {
 	d := teach(t, 2, math.Inf(1))
 	saga := d.Slots[2]

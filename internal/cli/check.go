@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -59,8 +61,10 @@ and stage. The exit status is 0 only if all pass.`,
 		for _, path := range others {
 			status.say("Not marked, since its name does not end in .star: " + path)
 		}
+		piped := sync.OnceValue(func() []byte { text, _ := io.ReadAll(std.in); return text }) // each marker loads the data
+		hooks := race.Hooks{Stdin: func() io.Reader { return bytes.NewReader(piped()) }, Progress: status.show}
 		limit := time.Duration(*seconds * float64(time.Second))
-		marks, err := assignment.Mark(cmd.Context(), paths, limit, race.Hooks{Stdin: rereadable(std.in), Progress: status.show})
+		marks, err := assignment.Mark(cmd.Context(), paths, limit, hooks)
 		if err != nil {
 			return err
 		}

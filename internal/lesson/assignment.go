@@ -11,7 +11,6 @@ import (
 
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/output"
-	"sgdtui/solvers"
 )
 
 // LoadAssignment is [Load] for marking. It leaves the file on disk alone if it can, since that may be
@@ -60,7 +59,7 @@ func (l *Lesson) substitute(submitted func(*Lesson) (string, error)) (s race.Sub
 	case !IsScript(l.Submission) || !filepath.IsLocal(l.Submission) || strings.Contains(l.Submission, ":"):
 		return s, fmt.Errorf("submission cannot be %q: name a file in the lesson's folder, such as mine.star", l.Submission)
 	}
-	s = race.Substitute{For: filepath.Base(l.Submission), Path: l.SubmissionPath()}
+	s = race.Substitute{For: l.SubmissionPath(), Path: l.SubmissionPath()}
 	s.Text, err = submitted(l)
 	return s, err
 }
@@ -78,13 +77,15 @@ func (l *Lesson) checkAssignment() error {
 
 // isMarked reports whether the stage sets conditions on an assignment's file.
 func (s *Stage) isMarked() bool {
-	return len(s.Holds) > 0 && s.submission.For != "" && slices.Contains(s.Race.Watched(), s.submission.Path)
+	return len(s.Holds) > 0 && slices.ContainsFunc(s.Race.Watched(), s.isSubmission)
 }
 
 // runsSubmission reports whether the lane runs an assignment's file at any time.
 func (s *Stage) runsSubmission(spec race.Spec, lane race.Lane) bool {
-	isSubmission := func(method *solvers.Method) bool {
-		return slices.Contains(spec.MethodFiles, race.MethodFile{Name: method.Name, Path: s.submission.Path})
-	}
-	return slices.ContainsFunc(lane.Stretches(), func(at race.Stretch) bool { return isSubmission(at.Settings.Method()) })
+	return slices.ContainsFunc(spec.MethodFiles, func(file race.MethodFile) bool {
+		runsIt := func(during race.Stretch) bool { return during.Settings.Method().Name == file.Name }
+		return s.isSubmission(file.Path) && slices.ContainsFunc(lane.Stretches(), runsIt)
+	})
 }
+
+func (s *Stage) isSubmission(path string) bool { return race.SamePath(s.submission.Path, path) }

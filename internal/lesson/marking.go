@@ -63,7 +63,7 @@ func (m *marker) close() {
 func (m *marker) runReferences(ctx context.Context) error {
 	for i := range m.Stages {
 		stage := &m.Stages[i]
-		if len(stage.Holds) == 0 || stage.Text != "" || stage.Sweep != nil || stage.Race.ProblemPath() == stage.submission.Path {
+		if len(stage.Holds) == 0 || stage.Sweep != nil || stage.isSubmission(stage.Race.ProblemPath()) {
 			continue
 		}
 		m.races[i] = race.New(m.hooks)
@@ -93,7 +93,7 @@ func (s *Stage) runReferences(ctx context.Context, r *race.Race) error {
 func (m *marker) mark(ctx context.Context, path string) (marks []Mark) {
 	text, unfit := readHandIn(path)
 	for i, stage := range m.Stages {
-		if len(stage.Holds) == 0 || stage.Text != "" {
+		if len(stage.Holds) == 0 {
 			continue
 		}
 		conclusion, err := Conclusion{}, unfit

@@ -156,6 +156,24 @@ race = { data = "quadratics", epochs = 30, lane = [{ method = "mine.star:step=0.
 	}
 }
 
+func TestOnlyTheSubmissionIsReplacedHoweverTheRaceNamesIt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.Mkdir("solution", 0o777))
+	must(t, os.WriteFile("solution/mine.star", []byte(plainStep), 0o600))
+	for _, named := range []string{
+		`lane = [{ method = "./mine.star" }, { method = "solution/mine.star" }]`,
+		`lane = [{ method = "mine.star@0" }, { method = "solution/mine.star" }]
+		method-file = [{ id = "mine.star@0", path = "mine.star", text = "" }]`,
+	} {
+		const top = "version = 3\nsubmission = 'mine.star'\n[[stage]]\nholds = ['follows(1, 2)']\n"
+		l := parsed(t, top+"[stage.race]\ndata = 'quadratics'\niters = 5\nstep = '0.5'\n"+named)
+		marks := markTexts(t, l, time.Hour, plainStep, strings.Replace(plainStep, "s.alpha", "1", 1))
+		if !marks[0][0].Passed || !strings.Contains(marks[1][0].Reason, "at iteration 1") {
+			t.Errorf("%s gives %+v", named, marks)
+		}
+	}
+}
+
 func TestAHandInMayBeAProblemFileOrRunInASweep(t *testing.T) {
 	const bowl = "def start(p):\n    return vector([1])\ndef loss(w, p):\n    return w[0] * w[0] / 2\n"
 	l := parsed(t, "version = 3\nsubmission = 'loss.star'\nstub = '''"+bowl+`'''

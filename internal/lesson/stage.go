@@ -58,6 +58,7 @@ func (s *Stage) complete(folder string, version int) (err error) {
 		s.Tried[i].Happened = oneLine(s.Tried[i].Happened)
 	}
 	if s.Text != "" {
+		s.Holds = nil // there is no run to hold them to
 		return s.completeText()
 	}
 	if version == 1 {

@@ -47,7 +47,7 @@ type methodReader struct {
 
 func (r *methodReader) parse(text string) (solvers.Settings, error) {
 	name, options, _ := strings.Cut(text, ":")
-	if r.substitute.replaces(name) {
+	if r.isSubstituted(name) {
 		return r.compile(r.substitute.Path, r.substitute.Text, name, options)
 	}
 	if method := r.known[strings.TrimSpace(name)]; method != nil {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,18 +41,6 @@ type fileVersion struct {
 	ID   string `toml:"id"` // what the lanes call it
 	Path string `toml:"path,omitempty"`
 	Text string `toml:"text,multiline"`
-}
-
-// Substitute is a file that takes the place of one of a race's method files, or of its problem file.
-type Substitute struct {
-	For        string // the name of the file that the race names, in whatever folder
-	Path, Text string
-}
-
-// replaces takes a path as a race writes it, or the ID of one of a file's versions.
-func (s Substitute) replaces(written string) bool {
-	name := filepath.Base(strings.TrimSpace(written))
-	return s.For != "" && (name == s.For || strings.HasPrefix(name, s.For+"@"))
 }
 
 // ReadFile reads a saved race. Its paths are taken from the file's own folder.
@@ -104,7 +91,7 @@ func (s Substitute) Decode(r io.Reader, folder string) (Spec, error) {
 	}
 	saved.Own = saved.withOptionsApart()
 	spec := saved.from(folder)
-	if s.replaces(saved.File) {
+	if SamePath(s.For, spec.ProblemPath()) {
 		spec.File, spec.Text = s.Path, s.Text+"\n" // an empty text would be read from the disk
 	}
 	if spec, err = spec.withProblemRead(); err != nil {
