@@ -94,6 +94,8 @@ func TestEveryOptionOfEveryMethodTurns(t *testing.T) {
 
 func TestTheStartGoesWhereItIsPut(t *testing.T) {
 	d := bowl(t, "momentum:step=0.1,beta=0.5,batch=4")
+	d.tick(30)
+	d.until(func() bool { return d.insights["plane"].frame == d.Frame && !d.studying() })
 	x, y, _ := d.StartAxes()
 	d.keys("left left down")
 	move, start := (x.Max-x.Min)/startMoves, d.Frame.Spec.Start
@@ -134,4 +136,16 @@ func TestARedrawnStageKeepsItsLength(t *testing.T) {
 	d.keys("} } right")
 	equal(t, "the iteration", d.Lane().Iteration(), 12)
 	equal(t, "the weights in the start", len(d.Frame.Spec.Start), 1)
+}
+
+func TestTheFirstRedrawFitsThePictureToItsPath(t *testing.T) {
+	d := bowl(t, "momentum:step=0.1,beta=0.85,batch=4")
+	d.keys("}")
+	d.until(func() bool { return d.insights["plane"].frame == d.Frame && !d.studying() })
+	x, _, _ := d.StartAxes()
+	for _, waypoint := range d.Lane().Trail {
+		if waypoint.Weights[0] < x.Min {
+			t.Fatalf("%v lies outside %v", waypoint.Weights, x)
+		}
+	}
 }

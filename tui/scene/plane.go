@@ -53,9 +53,10 @@ func NewPlane(ctx context.Context, frame *race.Frame, aspect float64, steady boo
 			p.Terrain = explore(ctx, frame)
 		}
 	}
+	hadPaths := slices.ContainsFunc(p.Tracks, func(t Track) bool { return len(t.Points) > 2 }) // that the ranges fit
 	p.Tracks = tracksOf(frame)
 	isOutside := func(t Track) bool { return !p.X.holds(t.Points[0].X) || !p.Y.holds(t.Points[0].Y) }
-	if steady && p.Heights != nil && !slices.ContainsFunc(p.Tracks, isOutside) {
+	if steady && hadPaths && !slices.ContainsFunc(p.Tracks, isOutside) {
 		return p
 	}
 	fixed := p.places()

@@ -56,7 +56,7 @@ func (d *drawing) deltaBars(area canvas.Area) *picture.Panel {
 		bar := picture.Rectangle(picture.Point{X: middle - 0.27, Y: foot},
 			picture.Point{X: middle + 0.27, Y: top(size)}, t.Accent)
 		bar.Opacity, bar.Outlined = 0.75, !d.inCells() || !t.Washes
-		value := picture.Label{At: picture.Point{X: middle, Y: top(size) + 0.9*line}, Text: brief(size),
+		value := picture.Label{At: picture.Point{X: middle, Y: top(size) + 1.02*line}, Text: brief(size),
 			Color: t.Text, Align: picture.Middle, Bold: true}
 		p.Shapes = append(p.Shapes, bar, value)
 		if l > 0 && wide && size > 0 && number.IsFinite(sizes[l-1]/size) {

@@ -122,7 +122,7 @@ func (d *drawing) twoParts(s *scene.Proximal) *picture.Panel {
 		band := picture.Rectangle(picture.Point{X: across.Min, Y: up.Min}, picture.Point{X: across.Max, Y: up.Max},
 			t.Accent)
 		band.Opacity = 0.2
-		key := picture.Key{Symbol: "■", Text: "goes to 0", Color: t.Accent}
+		key := picture.Key{Symbol: "■", Text: "within αλ of 0", Color: t.Accent}
 		if kind == objective.Box {
 			key.Text = "the box"
 		}
@@ -140,28 +140,33 @@ func (d *drawing) twoParts(s *scene.Proximal) *picture.Panel {
 	p.Shapes = append(p.Shapes,
 		picture.Path{Points: []picture.Point{w, v}, Color: lane.Color, Arrow: true, Weight: 1.3},
 		picture.Path{Points: []picture.Point{v, u}, Color: t.Accent, Arrow: true, Weight: 1})
-	p.Shapes = append(p.Shapes,
-		d.stops(s, w, v, u, picture.Point{X: (w.X + v.X + u.X) / 3, Y: (w.Y + v.Y + u.Y) / 3})...)
+	p.Shapes = append(p.Shapes, d.stops(s, w, v, u, false)...)
 	return p
 }
 
-// stops marks and names w, v and prox(v), each on its side that is away from a middle point.
-func (d *drawing) stops(s *scene.Proximal, w, v, u, middle picture.Point) (shapes []picture.Shape) {
+// stops marks and names w, v and prox(v), each on its side that is away from the others. On a curve that
+// is least there, the names of v and prox(v) go below.
+func (d *drawing) stops(s *scene.Proximal, w, v, u picture.Point, below bool) (shapes []picture.Shape) {
+	middle := picture.Point{X: (w.X + v.X + u.X) / 3, Y: (w.Y + v.Y + u.Y) / 3}
 	color := d.lanes[d.laneIndex(s.Lane)].Color
 	for _, stop := range []struct {
 		picture.Label
-		marker rune
+		marker  rune
+		avoided picture.Point
 	}{
-		{picture.Label{At: u, Text: "prox(v)", Color: d.Theme.Accent}, '◆'},
-		{picture.Label{At: v, Text: "v", Color: color}, '○'},
-		{picture.Label{At: w, Text: "w", Color: d.Theme.Text}, '●'},
+		{picture.Label{At: u, Text: "prox(v)", Color: d.Theme.Accent}, '◆', middle},
+		{picture.Label{At: v, Text: "v", Color: color}, '○', picture.Point{X: u.X, Y: w.Y}},
+		{picture.Label{At: w, Text: "w", Color: d.Theme.Text}, '●', middle},
 	} {
 		stop.Bold, stop.Offset = true, picture.Point{X: 2}
-		if stop.At.X < middle.X {
+		if stop.At.X < stop.avoided.X {
 			stop.Align, stop.Offset.X = picture.Right, -1.5
 		}
 		if stop.marker != '●' { // w and prox(v) come together in the end, and need a line each
-			stop.Offset.Y = math.Copysign(1, stop.At.Y-middle.Y)
+			stop.Offset.Y = -1
+			if !below && stop.At.Y > stop.avoided.Y {
+				stop.Offset.Y = 1
+			}
 		}
 		shapes = append(shapes, picture.Points{Points: []picture.Point{stop.At}, Marker: stop.marker,
 			Color: stop.Color, Size: 0.8}, stop.Label)
@@ -227,7 +232,7 @@ func (d *drawing) localModel(s *scene.Proximal) *picture.Panel {
 		picture.Path{Points: s.Model, Color: color, Stroke: picture.Dashed},
 		picture.Path{Points: s.Total, Color: t.Accent, Weight: 1.1},
 	}
-	p.Shapes = append(p.Shapes, d.stops(s, w, v, u, picture.Point{X: (w.X + v.X + u.X) / 3, Y: math.Inf(1)})...)
+	p.Shapes = append(p.Shapes, d.stops(s, w, v, u, true)...)
 	p.Shapes = append(p.Shapes,
 		picture.Label{At: picture.Point{Y: top}, Text: "0", Color: t.Dim, Align: picture.Middle})
 	return p
