@@ -47,10 +47,13 @@ func (m *Model) openSetup() {
 			"columns that hold categories, whatever is guessed", nil},
 		{"numeric", strings.Join(spec.Numeric, ","), m.guessed(data.TypeNumber),
 			"columns that hold numbers, whatever is guessed", nil},
+		{"image", spec.Image.String(), "the file's own", "the shape of a row, for convolutions: 28x28 or 32x32x3", nil},
 		{"problem", spec.Asked(), noProblem, "a problem file in place of the model: NAME or FILE.star, with :key=value", problems},
 		{"noise", noise, format.Number(m.Frame.Lab.Noise()), "in the function's gradient: SGD's variance is its square over the batch", nil},
-		{"hidden", spec.Hidden, usual, "hidden layer widths such as 16,16, or none for a linear model", []string{"none", "4,4", "16", "16,16", "128"}},
+		{"hidden", spec.Hidden, usual, "widths such as 16,16; on images, c5x8,p2,64; none for a linear model",
+			[]string{"none", "4,4", "16", "16,16", "128"}},
 		{"activation", string(spec.Activation), usual, "of the hidden layers", []string{"sigmoid", "tanh", "relu"}},
+		{"precision", fmt.Sprint(cmp.Or(spec.Precision, 64)), "64", "the bits of a network's arithmetic", []string{"64", "32"}},
 		{"loss", string(spec.Loss), usual, "regression takes squared, huber or poisson", network.LossNames()},
 		{"bias", biasOf(spec), biasOf(m.Frame.Spec), "free of l2 and the penalty, penalized like the weights, or left out", []string{"free", "penalized", "none"}},
 		{"l2", l2, format.Number(*m.Frame.Spec.L2), "smooth weight decay, from 0 up; a penalty brings none unless you type it", nil},
@@ -74,7 +77,10 @@ func (m *Model) openSetup() {
 		}
 		if label == "data" && f.value("data") != source { // what suited the old data need not suit the new
 			source = f.value("data")
-			for _, label := range []string{"target", "drop", "categorical", "numeric", "hidden", "activation", "loss", "bias", "l2", "start"} {
+			for _, label := range []string{
+				"target", "drop", "categorical", "numeric", "image",
+				"hidden", "activation", "precision", "loss", "bias", "l2", "start",
+			} {
 				f.field(label).value = ""
 			}
 			f.field("target").placeholder, f.field("bias").placeholder = "the label column, else the last", usual
@@ -107,9 +113,9 @@ func nameIn(problem string) string {
 // takes reports whether the race's objective has a use for a field.
 func takes(spec race.Spec, label string) bool {
 	switch label {
-	case "data", "target", "drop", "categorical", "numeric":
+	case "data", "target", "drop", "categorical", "numeric", "image":
 		return !spec.IsFunction()
-	case "hidden", "activation", "loss", "bias":
+	case "hidden", "activation", "precision", "loss", "bias":
 		return !spec.IsOwn()
 	case "noise":
 		return spec.IsFunction()
@@ -178,6 +184,14 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 		}
 	}
 	spec.Hidden, spec.Activation, spec.Loss = get("hidden"), network.Activation(get("activation")), network.Loss(get("loss"))
+	if err := spec.Image.UnmarshalText([]byte(get("image"))); err != nil {
+		return spec, err
+	}
+	if typed := cmp.Or(get("precision"), "64"); typed != fmt.Sprint(cmp.Or(spec.Precision, 64)) {
+		if spec.Precision, err = strconv.Atoi(typed); err != nil {
+			return spec, fmt.Errorf("the precision cannot be %q: it is 32 or 64", typed)
+		}
+	}
 	spec.Sampling, spec.L2 = engine.Sampling(or("sampling")), nil
 	if get("l2") != "" {
 		l2, err := strconv.ParseFloat(get("l2"), 64)
