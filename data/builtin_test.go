@@ -97,7 +97,7 @@ func TestWrongCalls(t *testing.T) {
 		"applies to files":          {Source: "demo", Target: "y"},
 		"below 1":                   {Source: "demo", Validation: 1},
 		"classify or regress":       {Source: "demo", Task: "guess"},
-		"maxabs or none":            {Source: "demo", Scale: "unit"},
+		"common or none":            {Source: "demo", Scale: "unit"},
 		"both read standard input":  {Source: "-", ValSource: "-"},
 		"not available":             {Source: "-"},
 		"is a folder":               {Source: "testdata"},

@@ -144,8 +144,8 @@ func (j *job) prepare(found *contents, s *Split) error {
 	if err != nil {
 		return err
 	}
-	if o.Image != (Image{}) && automatic != NoScaling {
-		automatic = MaxAbs // standardising would magnify the pixels that are seldom lit
+	if (o.Image != Image{} || o.Convolved) && automatic != NoScaling {
+		automatic = Common // any other would magnify the pixels that are seldom lit
 	}
 	if all.Sparse != nil && j.encoding.Kind == KindLIBSVM && j.encoding.Indices == nil {
 		all.Features = max(all.Features, o.Image.Size()) // the last pixels may never be lit

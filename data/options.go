@@ -28,6 +28,7 @@ const (
 	Standard        Scaling = "standard" // mean 0 and variance 1; sparse data is not centred
 	StandardNumbers Scaling = "numbers"  // Standard, but one-hot features stay 0 or 1
 	MaxAbs          Scaling = "maxabs"   // each feature divided by its largest magnitude
+	Common          Scaling = "common"   // all features divided by the largest magnitude of any
 	NoScaling       Scaling = "none"     // features and targets stay as they are
 )
 
@@ -52,6 +53,8 @@ type Options struct {
 
 	// Image says that each row is an image of this shape. IDX files know their own.
 	Image Image
+	// Convolved says that filters will slide over the images, so that every pixel needs the same scale.
+	Convolved bool
 	// KeepBytes leaves an IDX file's bytes as they are, in [Set.Bytes], at an eighth of the memory.
 	KeepBytes bool
 
@@ -123,8 +126,8 @@ func (o Options) normalized() (Options, error) {
 	switch {
 	case o.Task != TaskAuto && o.Task != Classify && o.Task != Regress:
 		return o, OptionTask.errorf("unknown task %q; choose auto, classify or regress", o.Task)
-	case !slices.Contains([]Scaling{ScaleAuto, Standard, StandardNumbers, MaxAbs, NoScaling}, o.Scale):
-		return o, OptionScale.errorf("unknown scaling %q; choose auto, standard, numbers, maxabs or none", o.Scale)
+	case !slices.Contains([]Scaling{ScaleAuto, Standard, StandardNumbers, MaxAbs, Common, NoScaling}, o.Scale):
+		return o, OptionScale.errorf("unknown scaling %q; choose auto, standard, numbers, maxabs, common or none", o.Scale)
 	case !(o.Validation >= 0 && o.Validation < 1):
 		return o, OptionValidation.errorf("%s is %v; give a share of at least 0 and below 1", o.name(OptionValidation), o.Validation)
 	case !(o.Test >= 0 && o.Test < 1):

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -30,6 +31,9 @@ func (j *job) scale(s *Split, automatic Scaling) {
 	case MaxAbs:
 		e.Divisor = largestMagnitudes(s.Train)
 		j.Decide("scaling: each feature divided by its largest magnitude in the training rows")
+	case Common:
+		e.Divisor = slices.Repeat([]float64{largestMagnitude(s.Train)}, s.Train.Features)
+		j.Decide("scaling: all features divided by %g, their largest magnitude in the training rows", e.Divisor[0])
 	default:
 		j.fitStandard(s, scaling)
 	}
@@ -132,6 +136,19 @@ func featureAt(index []int32, k int) int {
 		return k
 	}
 	return int(index[k])
+}
+
+// largestMagnitude is 1 if every value is 0.
+func largestMagnitude(s *Set) (largest float64) {
+	if s.Bytes != nil {
+		return max(float64(slices.Max(s.Bytes.largest())), 1)
+	}
+	s.eachRow(func(_ []int32, value []float64) {
+		for _, x := range value {
+			largest = max(largest, math.Abs(x))
+		}
+	})
+	return cmp.Or(largest, 1)
 }
 
 // largestMagnitudes has 1 for a feature that is always 0.

@@ -216,3 +216,14 @@ func TestKeysStepTheIterationAndWalkTheUnits(t *testing.T) {
 	d.keys("V V right right")
 	d.shows("unit 1 of layer 2", "drawn next")
 }
+
+func TestSetupChoosesConvolutionsAndPrecision(t *testing.T) {
+	d := paused(t, "demo")
+	d.keys("o")
+	for label, value := range map[string]string{"image": "1x3", "hidden": "c3x2,4", "precision": "32"} {
+		d.form.field(label).value = value
+	}
+	d.keys("enter")
+	d.shows("1x3-c3x2-4-2")
+	equal(t, "float32", d.Frame.Lab.Network().Model().Float32, true)
+}

@@ -60,7 +60,7 @@ func addRaceFlags(cmd *cobra.Command) *raceFlags {
 		return withPrefix(methodCompletions(), typed), cobra.ShellCompDirectiveDefault // with no match, the shell offers files
 	})
 	complete(cmd, "task", "auto", "classify", "regress")
-	complete(cmd, "scale", "auto", "standard", "numbers", "maxabs", "none")
+	complete(cmd, "scale", "auto", "standard", "numbers", "maxabs", "common", "none")
 	complete(cmd, "activation", "sigmoid", "tanh", "relu")
 	complete(cmd, "precision", "32", "64")
 	complete(cmd, "loss", network.LossNames()...)
@@ -121,7 +121,7 @@ func (f *raceFlags) addDataFlags() {
 		return s.Image.UnmarshalText([]byte(*image))
 	}})
 	onFlag(f, set.String, "task", "auto", "`auto|classify|regress`", func(s *race.Spec, v string) { s.Task = data.Task(v) })
-	onFlag(f, set.String, "scale", "auto", "`auto|standard|numbers|maxabs|none`, fitted on the training rows", func(s *race.Spec, v string) { s.Scale = data.Scaling(v) })
+	onFlag(f, set.String, "scale", "auto", "`auto|standard|numbers|maxabs|common|none`, fitted on the training rows", func(s *race.Spec, v string) { s.Scale = data.Scaling(v) })
 	onFlag(f, set.Float64, "validation", 0.2, "the `SHARE` of rows held out", func(s *race.Spec, v float64) { s.Validation = &v })
 	onFlag(f, set.Float64, "test", 0, "the `SHARE` of rows set aside for a test that no choice sees",
 		func(s *race.Spec, v float64) { s.Test, s.TestSource, s.TestChecksum = v, "", "" })

@@ -83,7 +83,7 @@ func sameNumbers(t *testing.T, what string, got, want []row) {
 
 func TestImagesHeldAsBytesTrainAsATableOfThemDoes(t *testing.T) {
 	idx, table := writeImages(t, t.TempDir())
-	for _, model := range []string{"c3x2,p2", "p2", "c3x2,p2 --scale standard"} {
+	for _, model := range []string{"c3x2,p2", "p2 --scale maxabs", "c3x2,p2 --scale standard"} {
 		flags := " --task classify --iters 5 -m saga:step=0.1 --no-gap --hidden " + model
 		sameNumbers(t, model, runRows(t, "--data "+idx+flags), runRows(t, "--image 6x5 --data "+table+flags))
 	}
@@ -108,5 +108,14 @@ func TestAConvolutionalRaceIsSavedReplayedAndApplied(t *testing.T) {
 	}
 	if want := 32*last.number("train_accuracy") + 8*last.number("val_accuracy"); right != want || right < 30 {
 		t.Errorf("predict gets %g of 40 right, and the race %g", right, want)
+	}
+}
+
+func TestEveryPixelUnderAFilterHasTheSameScale(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "a.csv", "a,b,c,d,y\n0,1,-8,2,p\n0,2,4,1,q\n")
+	runRows(t, "--data a.csv --image 2x2 --hidden c1x1 --validation 0 --iters 0 -m sgd:step=1 --model-out m.json")
+	if model := read(t, "m.json"); !strings.Contains(model, `"divisor":[8,8,8,8]`) {
+		t.Errorf("the model is %s", model)
 	}
 }

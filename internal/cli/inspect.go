@@ -140,7 +140,7 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 	found.TestRows = lab.TestRows()
 	found.Rows = found.TrainingRows + found.ValidationRows + found.TestRows
 	if set != nil {
-		found.Features, found.Sparse = set.Features, set.Sparse != nil
+		found.Features, found.Sparse = lab.Encoding().Features, set.Sparse != nil
 		for class, size := range race.ClassSizes(set) {
 			found.Classes = append(found.Classes, classCount{set.Classes[class], size})
 		}

@@ -134,6 +134,9 @@ func newLab(ctx context.Context, spec Spec, hooks Hooks, earlier *Lab) (_ *Lab, 
 		p.GapEpochs = math.Ceil(max(passes, 1))
 	}
 	lab.Problem = p
+	if err := lab.checkMemory(spec); err != nil { // before the start is measured, which can take long
+		return nil, err
+	}
 	if err := lab.readStarts(); err != nil {
 		return nil, err
 	}

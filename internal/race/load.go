@@ -70,6 +70,7 @@ func load(ctx context.Context, spec Spec, hooks Hooks, revision int) (*data.Spli
 		Task: d.Task, Scale: d.Scale, Validation: *d.Validation, Seed: uint64(d.DataSeed),
 		Categorical: d.Categorical, Numeric: d.Numeric, Types: d.Types,
 		PercentPoints: d.PercentPoints, Revision: revision, Image: d.Image, KeepBytes: true,
+		Convolved: spec.layers().Convolutions() > 0,
 		RawTarget: target.raw, NumericTarget: target.numeric, Test: d.Test, TestSource: d.TestSource,
 	})
 	if wrong, ok := errors.AsType[*data.OptionError](err); ok && implied && wrong.Option == data.OptionTask {

@@ -162,9 +162,12 @@ func (p Problem) defaultL2(samples int) float64 {
 
 func (p Problem) defaultPenalizeBias() bool { return p.preset().textbook && p.isLinear() }
 
-func (m Model) isLinear() bool {
+func (m Model) isLinear() bool { return m.layers().IsLinear() }
+
+// layers is a model with the hidden layers alone.
+func (m Model) layers() network.Model {
 	images, widths, _ := network.ParseHidden(m.Hidden)
-	return network.Model{ImageLayers: images, Hidden: widths}.IsLinear()
+	return network.Model{ImageLayers: images, Hidden: widths}
 }
 
 // Reopened leaves the race's l2 and penalize-bias to be chosen again where they have this lab's

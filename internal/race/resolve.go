@@ -102,9 +102,13 @@ func needsResolving(settings solvers.Settings) bool {
 	})
 }
 
+func (lab *Lab) checkMemory(spec Spec) error {
+	return engine.CheckMemory("this race", spec.footprint(lab.Train.Shape()))
+}
+
 // resolveLanes resolves every lane and edit, and refuses a race that cannot fit in memory.
 func (lab *Lab) resolveLanes(ctx context.Context, spec Spec) (Spec, error) {
-	if err := engine.CheckMemory("this race", spec.footprint(lab.Train.Shape())); err != nil {
+	if err := lab.checkMemory(spec); err != nil {
 		return spec, err
 	}
 	spec.Lanes = slices.Clone(spec.Lanes)

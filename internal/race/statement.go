@@ -116,7 +116,7 @@ func (lab *Lab) guessed(option data.Option) (why string) {
 func (lab *Lab) describeData() string {
 	scaling := map[data.Scaling]string{
 		data.Standard: "standardised", data.StandardNumbers: "numbers standardised",
-		data.MaxAbs: "scaled to ±1", data.NoScaling: "not scaled",
+		data.MaxAbs: "scaled to ±1", data.Common: "scaled together to ±1", data.NoScaling: "not scaled",
 	}
 	row := format.Counted(lab.split.Train.Features, "feature")
 	if image := lab.split.Encoding.Image; image.Size() > 0 {
