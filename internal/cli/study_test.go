@@ -250,3 +250,13 @@ func TestTheTestLossIsThatOfTheSameRowsAsValidation(t *testing.T) {
 		}
 	}
 }
+
+func TestSecondsAreSaidToCompareImplementations(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "mine.star", succeed(t, "list", "methods", "sgd"))
+	const race = "run --step 1 --iters 20 -m sgd -m mine.star --out a.csv --config-out a.toml"
+	_, _, summary := call("", strings.Fields(race)...)
+	for _, text := range []string{summary, figureText(t, "a.csv --x seconds"), figureText(t, "a.toml --x seconds")} {
+		wantAll(t, text, "econds compare implementations")
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -57,6 +58,10 @@ func summarize(out io.Writer, frame *race.Frame) error {
 	err := printColumns(out, lines)
 	if units := frame.Lab.Units(); units != "" {
 		fmt.Fprintln(out, units)
+	}
+	isFile := func(lane race.LaneFrame) bool { return lane.Settings.Method().IsFile() }
+	if len(frame.Lanes) > 1 && slices.ContainsFunc(frame.Lanes, isFile) {
+		fmt.Fprintln(out, race.SecondsCaveat)
 	}
 	return err
 }

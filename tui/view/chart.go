@@ -98,6 +98,7 @@ func (d *drawing) chart(y race.Column, lanes []charts.Lane) *picture.Panel {
 		{"P* as the file states it", y == race.Gap && d.Frame.Optimum != nil && d.Frame.Optimum.Stated},
 		{"estimated", d.Frame.Lab.Large() && y == d.MainColumn()},
 		{"sampled", y == race.GradVariance && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Mean.Now[race.VarianceSampled] > 0 })},
+		{"seconds compare implementations", d.x == race.Seconds && len(lanes) > 1 && y == d.MainColumn()},
 		{"smoothed", p.Smooth > 0 && y == d.MainColumn()},
 		{"median, quartiles", d.Frame.Spec.Seeds > 1 && y == d.MainColumn()},
 		{"finding P*…", d.Frame.Optimum == nil && d.Frame.Lab.Solving() && y == d.MainColumn()},
