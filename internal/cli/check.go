@@ -53,7 +53,8 @@ and stage. The exit status is 0 only if all pass.`,
 		if err != nil {
 			return err
 		}
-		if err := std.checkOutputs(append(assignment.Inputs(), paths...), output.Named{Flag: "--out", Path: *out}); err != nil {
+		inputs := append(assignment.Inputs(), paths...)
+		if err := std.checkOutputs(inputs, output.Named{Flag: "--out", Path: *out}); err != nil {
 			return err
 		}
 		status := newProgress(std.err)
@@ -61,8 +62,7 @@ and stage. The exit status is 0 only if all pass.`,
 		for _, path := range others {
 			status.say("Not marked, since its name does not end in .star: " + path)
 		}
-		piped := sync.OnceValue(func() []byte { text, _ := io.ReadAll(std.in); return text }) // each marker loads the data
-		hooks := race.Hooks{Stdin: func() io.Reader { return bytes.NewReader(piped()) }, Progress: status.show}
+		hooks := race.Hooks{Stdin: shared(std.in), Progress: status.show}
 		limit := time.Duration(*seconds * float64(time.Second))
 		marks, err := assignment.Mark(cmd.Context(), paths, limit, hooks)
 		if err != nil {
@@ -75,6 +75,18 @@ and stage. The exit status is 0 only if all pass.`,
 		return tally(marks, status)
 	}
 	return cmd
+}
+
+// shared lets several goroutines each read the whole of a stream.
+func shared(in io.Reader) func() io.Reader {
+	all := sync.OnceValues(func() ([]byte, error) { return io.ReadAll(in) })
+	return func() io.Reader {
+		text, err := all()
+		if err != nil {
+			return in // which fails again, for the reader of the data to report
+		}
+		return bytes.NewReader(text)
+	}
 }
 
 // findHandIns lists the files that are named, and the scripts below the folders, as course sites give

@@ -21,7 +21,7 @@ func LoadAssignment(nameOrPath string) (*Lesson, error) {
 		l, err = Load(nameOrPath)
 	}
 	if err == nil && l.Submission == "" {
-		const remedy = `%s is not an assignment: it needs submission = "mine.star" at its top, and a lane that runs that file`
+		const remedy = `%s is not an assignment: it needs submission = "mine.star" at its top`
 		return nil, &race.SpecError{Err: fmt.Errorf(remedy, nameOrPath)}
 	}
 	return l, err
@@ -57,7 +57,7 @@ func (l *Lesson) substitute(submitted func(*Lesson) (string, error)) (s race.Sub
 	case l.Submission == "":
 		return s, nil
 	case !IsScript(l.Submission) || !filepath.IsLocal(l.Submission) || strings.Contains(l.Submission, ":"):
-		return s, fmt.Errorf("submission cannot be %q: name a file in the lesson's folder, such as mine.star", l.Submission)
+		return s, fmt.Errorf("submission cannot be %q: name a .star file in the lesson's folder", l.Submission)
 	}
 	s = race.Substitute{For: l.SubmissionPath(), Path: l.SubmissionPath()}
 	s.Text, err = submitted(l)

@@ -44,7 +44,8 @@ func columnNames(from race.Column) (names []string) {
 func (s *Stage) checkDisplay() error {
 	columns := columnNames(race.StepSize)
 	err := cmp.Or(
-		oneOf("view", s.View, Views), oneOf("column", s.Column, columns), oneOf("x", s.X, []string{"iteration", "epochs", "seconds"}),
+		oneOf("view", s.View, Views), oneOf("column", s.Column, columns),
+		oneOf("x", s.X, []string{"iteration", "epochs", "seconds"}),
 		checkRange("x-range", s.XRange), checkRange("y-range", s.YRange))
 	if s.Beside != nil {
 		for _, name := range *s.Beside {

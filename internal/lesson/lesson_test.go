@@ -96,6 +96,17 @@ race = { data = "quadratics:centre=5", iters = 20, lane = [{ method = "gd" }] }`
 	}
 }
 
+func TestASweepTellsApartRunsThatDifferByOneInAHundred(t *testing.T) {
+	stage := parsed(t, `version = 2
+[[stage]]
+sweep = { vary = "step", values = [0.01, 0.0101], target = 0.001, show = ["iterations"] }
+race = { data = "quadratics:centre=5", iters = 1000, lane = [{ method = "gd" }] }`).Stages[0]
+	// These are ⌈log(0.001/12.5) / (2 log(1 − α))⌉.
+	if got := sweep(t, stage, stage.Race).Curves[Iterations][0].Y; !slices.Equal(got, []float64{470, 465}) {
+		t.Errorf("the sweep gives %v", got)
+	}
+}
+
 func TestAMethodKeepsItsColourThroughALesson(t *testing.T) {
 	l := parsed(t, `stage = [
 { race = { lane = [{ method = "sgd" }, { method = "saga" }] } },

@@ -174,8 +174,16 @@ func (s *Stage) measureAt(ctx context.Context, hooks race.Hooks, value float64, 
 	}
 	for l, lane := range spec.Lanes {
 		ends := make([]race.Row, spec.Seeds)
-		err := parallel.Each(len(ends), func(i int) (err error) {
-			ends[i], err = runUntil(ctx, lab, spec, lane, spec.Seed+int64(i), target)
+		err := parallel.Each(len(ends), func(i int) error {
+			setup, err := lab.Setup(lane, spec.Seed+int64(i))
+			if err != nil {
+				return err
+			}
+			c := chase{lab: lab, target: target}
+			if c.solver, err = solvers.New(ctx, setup, lane.Method); err != nil {
+				return err
+			}
+			ends[i], err = c.run(ctx, spec.Budget(lab.Samples()))
 			return err
 		})
 		if err != nil {
@@ -199,52 +207,49 @@ func median(ends []race.Row, quantity string, target float64) float64 {
 	return number.Median(values)
 }
 
-// A run's gap is looked at each time that its work has grown by a share, and then more closely.
+// A run's gap is looked at each time that its work has grown by a share. The last such stretch is then
+// run again, with so many looks.
 const (
 	lookShare  = 0.05
 	closeLooks = 25
 )
 
-// runUntil gives a run's row at the target, or else at the end of its budget.
-func runUntil(ctx context.Context, lab *race.Lab, spec race.Spec, lane race.Lane, seed int64, target float64) (race.Row, error) {
-	setup, err := lab.Setup(lane, seed)
-	if err != nil {
-		return race.Row{}, err
-	}
-	solver, err := solvers.New(ctx, setup, lane.Method)
-	if err != nil {
-		return race.Row{}, err
-	}
-	budget := spec.Budget(lab.Samples())
-	if !(target > 0) {
-		row, _, err := watch(ctx, lab, solver, budget, math.NaN(), func(float64) float64 { return budget.Evals })
-		return row, err
-	}
-	row, before, err := watch(ctx, lab, solver, budget, target, func(work float64) float64 { return (1 + lookShare) * work })
-	if err != nil || before == nil || !(row[race.Gap] <= target) {
-		return row, err
-	}
-	stride := (solver.Evals() - before.Evals()) / closeLooks
-	arrival := solvers.Iterations(solver.Iterations())
-	row, _, err = watch(ctx, lab, before, arrival, target, func(work float64) float64 { return work + stride })
-	return row, err
+// chase is one run towards a target.
+type chase struct {
+	lab            *race.Lab
+	target         float64         // 0 for none
+	solver, before *solvers.Solver // before is a copy from the look before the last, or nil
 }
 
-// watch runs to the target or the budget, and looks at the gap after each amount of work that next
-// gives. before is the solver as it was at the look before the last; nil if there was none.
-func watch(
-	ctx context.Context, lab *race.Lab, solver *solvers.Solver, budget solvers.Budget, target float64, next func(float64) float64,
-) (row race.Row, before *solvers.Solver, err error) {
-	for err == nil {
-		row, err = lab.Measure(ctx, solver)
-		row[race.Iteration] = float64(solver.Iterations())
-		if err != nil || row[race.Gap] <= target || solver.Reached(budget) {
-			return row, before, cmp.Or(err, solver.Fault())
-		}
-		before = solver.Clone()
-		to := budget
-		to.Evals = min(to.Evals, math.Nextafter(next(solver.Evals()), math.Inf(1)))
-		err = solver.Run(ctx, to)
+// run gives the row at the target, or else at the end of the budget.
+func (c *chase) run(ctx context.Context, budget solvers.Budget) (race.Row, error) {
+	if !(c.target > 0) {
+		return c.watch(ctx, budget, func(float64) float64 { return budget.Evals })
 	}
-	return row, before, err
+	row, err := c.watch(ctx, budget, func(work float64) float64 { return (1 + lookShare) * work })
+	if err != nil || c.before == nil || !c.arrived(row) {
+		return row, err
+	}
+	stride, arrival := (c.solver.Evals()-c.before.Evals())/closeLooks, solvers.Iterations(c.solver.Iterations())
+	c.solver = c.before
+	return c.watch(ctx, arrival, func(work float64) float64 { return work + stride })
+}
+
+func (c *chase) arrived(row race.Row) bool { return c.target > 0 && row[race.Gap] <= c.target }
+
+// watch looks at the gap after each amount of work that next gives.
+func (c *chase) watch(ctx context.Context, budget solvers.Budget, next func(float64) float64) (race.Row, error) {
+	for {
+		row, err := c.lab.Measure(ctx, c.solver)
+		row[race.Iteration] = float64(c.solver.Iterations())
+		if err != nil || c.arrived(row) || c.solver.Reached(budget) {
+			return row, cmp.Or(err, c.solver.Fault())
+		}
+		c.before = c.solver.Clone()
+		to := budget
+		to.Evals = min(to.Evals, math.Nextafter(next(c.solver.Evals()), math.Inf(1)))
+		if err := c.solver.Run(ctx, to); err != nil {
+			return row, err
+		}
+	}
 }

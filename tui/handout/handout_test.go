@@ -21,6 +21,17 @@ sweep = { vary = "step", values = [0.5, 0.75], target = 0.001 }
 race = { data = "quadratics", iters = 20, lane = [{ method = "sgd" }, { method = "gd" }] }
 `
 
+func TestAnAssignmentsPageShowsItsStubAndNoAnswer(t *testing.T) {
+	l, err := lesson.LoadAssignment("homework-svrg")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, lanes := page{Lesson: l}, l.Stages[1].Race.Lanes
+	if !strings.Contains(p.Listing(lanes[0].Method.Method()), "To do") || p.Listing(lanes[1].Method.Method()) != "" {
+		t.Error("the page should list the stub, and no other method")
+	}
+}
+
 func TestALaneIsListedWithTheLookThatItsMethodHasInTheLesson(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "swapped.toml")
 	if err := os.WriteFile(path, []byte(swapped), 0o600); err != nil {

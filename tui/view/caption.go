@@ -53,7 +53,8 @@ func (d *drawing) caption(body canvas.Area, roomy bool) canvas.Area {
 func (d *drawing) captionText(width, room int) []textLine {
 	c, t, colors := d.Caption, d.Theme, d.laneColors()
 	set := func(text string, style canvas.Style) []textLine { return withNamesInked(text, width, style, colors) }
-	watch, ask, try := set(c.Watch, canvas.Ink(t.Text)), set(c.Ask, canvas.Strong(t.Text)), set(c.Try, canvas.Ink(t.Accent))
+	watch, ask := set(c.Watch, canvas.Ink(t.Text)), set(c.Ask, canvas.Strong(t.Text))
+	try := set(c.Try, canvas.Ink(t.Accent))
 	asking := slices.Concat(watch, ask, try)
 	if len(asking) > room {
 		asking = slices.Concat(watch, ask)
@@ -94,7 +95,7 @@ func (d *drawing) laneColors() map[string]themes.Color {
 // withNamesInked wraps a text, and gives each name in it its colour.
 func withNamesInked(text string, width int, style canvas.Style, colors map[string]themes.Color) []textLine {
 	const unbroken = "\u00a0"
-	names := slices.SortedFunc(maps.Keys(colors), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	names := slices.SortedFunc(maps.Keys(colors), func(a, b string) int { return len(b) - len(a) })
 	for _, name := range names {
 		text = strings.ReplaceAll(text, name, strings.ReplaceAll(name, " ", unbroken))
 	}
