@@ -50,6 +50,7 @@ func (j *job) readTables(inputs []input) (*contents, error) {
 		if tables[k], err = j.openTable(in, hints); err != nil {
 			return nil, err
 		}
+		j.mixesFormats = j.mixesFormats || in.format != inputs[0].format
 	}
 	f := newFrame(tables[0])
 	if inputs[0].format == formatTable {
@@ -76,6 +77,10 @@ func (j *job) readTables(inputs []input) (*contents, error) {
 	if o.Target == "" && o.Types == nil && f.doubtsTarget(last) {
 		return nil, fmt.Errorf("%s: the last column, %s, only numbers the rows or starts empty; choose the label with %s",
 			f.Name, f.columns[f.lastColumn()].name, o.name(OptionTarget))
+	}
+	if o.PercentPoints && !slices.ContainsFunc(f.columns, func(c *column) bool { return c.percent }) {
+		j.Notice("%s has no effect on the features, since no cell is text such as 24%%; a workbook holds that as 0.24",
+			o.name(OptionPercentPoints))
 	}
 	return &contents{labels: f.columns[f.target], features: f.features}, nil
 }

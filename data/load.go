@@ -68,6 +68,8 @@ type job struct {
 	options  Options
 	report   *Report
 	encoding *Encoding
+
+	mixesFormats bool // one table is a workbook, and another is text
 }
 
 func newJob(ctx context.Context, o Options, report *Report, encoding *Encoding) *job {

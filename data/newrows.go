@@ -62,6 +62,7 @@ func (j *job) newRows(in input) (rows *Set, err error) {
 	}
 	rows.Classes, rows.Targets = e.Target.Classes, slices.Repeat([]float64{math.NaN()}, rows.Rows())
 	e.readLabels(labels, rows.Targets)
+	j.checkSizes(rows, "new rows")
 	e.scaling().apply(rows)
 	return rows, nil
 }

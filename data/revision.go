@@ -42,5 +42,5 @@ func (j *job) revise(what string, restoring Setting, typed string) {
 		return
 	}
 	j.report.Restored = append(j.report.Restored, restoring)
-	j.Notice("%s would now be read otherwise, so %s is applied, which keeps the numbers that were saved", what, typed)
+	j.Notice("%s would now be read otherwise, so %s is applied, which reads it as it was then", what, typed)
 }

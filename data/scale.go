@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sgdtui/data/internal/source"
+	"sgdtui/internal/format"
 )
 
 // roundingVariance is the relative variance of values that differ only in their last few bits.
@@ -37,10 +38,38 @@ func (j *job) scale(s *Split, automatic Scaling) {
 	default:
 		j.fitStandard(s, scaling)
 	}
+	if j.options.ValSource != "" {
+		j.checkSizes(s.Val, "validation rows")
+	}
 	e.scaling().apply(s.Train)
 	e.scaling().apply(s.Val)
 	if s.Train.task() == Regress && !j.options.RawTarget {
 		j.standardizeTargets(s)
+	}
+}
+
+// checkSizes points out a column of unscaled rows that may be in other units than it was in training,
+// such as 80 for 80%, or grams for kilograms.
+func (j *job) checkSizes(rows *Set, what string) {
+	const unlike = 30
+	e, feature := j.encoding, 0
+	if e.Shift == nil || rows.Rows() < fewValues || rows.Dense == nil {
+		return
+	}
+	squares := make([]float64, e.Features)
+	rows.eachRow(func(_ []int32, value []float64) {
+		for k, x := range value {
+			squares[k] += x * x
+		}
+	})
+	for _, c := range e.Columns {
+		ratio := math.Sqrt(squares[feature]/float64(rows.Rows())) / math.Hypot(e.Shift[feature], e.Divisor[feature])
+		// In a column that is mostly 0, a few rows decide the size.
+		if c.Categories == nil && c.Fill != 0 && (ratio > unlike || ratio < 1.0/unlike) {
+			j.Notice("%s is about %s times as large in the %s as in training; check that its units are the same",
+				format.PlainText(c.Name), format.Digits(ratio, 2), what)
+		}
+		feature += c.features()
 	}
 }
 

@@ -120,6 +120,9 @@ func (j *job) readFeature(c *column, saved Type) error {
 			c.verdict = allNumbers
 		}
 	}
+	if c.Type == TypeTruth && j.mixesFormats {
+		c.log.Revise(Revision, "a workbook's TRUE and FALSE in %s now match the other file's", c.name)
+	}
 	if c.verdict == codes || c.verdict == mixedWords {
 		c.log.Notice("%s is a category, since %s%s", c.name, c.why, j.aside(OptionNumeric, c, "makes it numbers"))
 	}

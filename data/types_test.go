@@ -165,4 +165,13 @@ func TestSoundArchivesAreNotCalledDamaged(t *testing.T) {
 	}
 	equal(t, "two members", mustLoad(t, piped(gzipped(t, cleanHeader)+gzipped(t, cleanRows), Options{})).Train, cleanSet())
 	refused(t, Options{Source: "testdata/bcj.csv.xz"}, "unpack it with unxz")
+	refused(t, Options{Source: "testdata/padded.csv.bz2"}, "unpack it with bunzip2")
+}
+
+func TestNewRowsInOtherUnitsArePointedOut(t *testing.T) {
+	trained := mustLoad(t, piped(cycling(40, "20%", "60%", "80%"), Options{Scale: Standard}))
+	_, notices := readNew(t, trained, cycling(40, "20", "60", "80"))
+	wantLine(t, notices, "c is about 100 times as large in the new rows")
+	_, notices = readNew(t, trained, cycling(40, "0.2", "0.9", "0.1"))
+	equal(t, "notices in the same units", len(notices), 0)
 }

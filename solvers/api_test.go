@@ -103,3 +103,23 @@ func TestCosineEndsWithTheBudget(t *testing.T) {
 		}
 	}
 }
+
+func TestACosineNeverStartsOverWithinTheBudgetWhereWorkIsRandom(t *testing.T) {
+	setup, overtime := denseSetup(100, 3, 0.1), 0
+	setup.Budget = solvers.Epochs(30, 100)
+	for setup.Seed = range 6 {
+		s := start(t, setup, "lsvrg:step=0.1,schedule=cosine")
+		for before := 0.1; !s.Reached(setup.Budget); advance(t, s, 1) {
+			if s.StepSize() > before {
+				t.Fatalf("seed %d: the step rises from %g to %g", setup.Seed, before, s.StepSize())
+			}
+			before = s.StepSize()
+		}
+		if float64(s.Iterations()) > s.Settings().Number("tau") {
+			overtime++
+		}
+	}
+	if overtime == 0 {
+		t.Error("no run outlasted its period")
+	}
+}

@@ -87,6 +87,7 @@ type RunFrame struct {
 	Curve
 	Weights []float64 // the reported weights at Curve.Now
 	Fault   error
+	start   float64 // the objective before any iteration
 }
 
 // Frame takes a picture. With current set, every run is measured where it stands. Otherwise that is
@@ -113,7 +114,8 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 		f := LaneFrame{Lane: frame.Spec.Lanes[i], Summary: l.summary(race.budget()), Trail: l.runs[0].trail, Converged: true, Done: true, stretches: l.stretches}
 		lead := l.runs[0]
 		for _, r := range l.runs {
-			f.Runs = append(f.Runs, RunFrame{r.seed, Curve{r.history, r.latest(race.budget())}, r.weights, r.solver.Fault()})
+			curve := Curve{r.history, r.latest(race.budget())}
+			f.Runs = append(f.Runs, RunFrame{r.seed, curve, r.weights, r.solver.Fault(), r.start})
 			f.Done, f.Converged = f.Done && r.stopped, f.Converged && r.converged
 			if r.solver.Diverged() || r.now[Diverged] == 1 {
 				f.Diverged++

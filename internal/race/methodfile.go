@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -196,13 +197,24 @@ func (f *Frame) Cautions(lane *LaneFrame) (cautions []string) {
 		cautions = append(cautions, fmt.Sprintf("a race has room for %d logged names, so %s's %s is not recorded",
 			MostLogs, format.PlainText(method.Name), strings.Join(names, ", ")))
 	}
-	const farPast = 1.5
 	done, budget := lane.Position[Epochs], f.Spec.Epochs
-	if method.IsFile() && budget > 0 && done > farPast*budget {
+	if method.IsFile() && budget > 0 && done > FarPastBudget*budget {
 		cautions = append(cautions, fmt.Sprintf("%s overran its budget within one iteration: it has had %s epochs, not %s",
 			format.PlainText(method.Name), format.Number(done), format.Number(budget)))
 	}
+	if lane.Done && lane.hardlyMoved() {
+		cautions = append(cautions, fmt.Sprintf("%s has hardly moved at a step of %s; an automatic step is that small "+
+			"where no trial goes down from the start on every seed, so give step= or a larger batch",
+			format.PlainText(method.Name), format.Number(lane.Settings.Number("step"))))
+	}
 	return cautions
+}
+
+// hardlyMoved reports whether a tiny step has left the objective where it began.
+func (l *LaneFrame) hardlyMoved() bool {
+	const tiny = 1e-7
+	start, now := l.Runs[0].start, l.Runs[0].Now[Objective]
+	return l.Settings.Number("step") < tiny && l.Position[Iteration] > 0 && math.Abs(now-start) < tiny*math.Abs(start)
 }
 
 // carriedTo gives a method those of the lane's present options that it takes.
@@ -238,3 +250,6 @@ func (s Spec) fileVersions() (versions []*solvers.Method) {
 	}
 	return versions
 }
+
+// FarPastBudget is the multiple of its budget from which a run is said to have overrun it.
+const FarPastBudget = 1.5

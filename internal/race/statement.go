@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"sgdtui/data"
 	"sgdtui/internal/format"
@@ -200,10 +201,12 @@ func (s Statement) Lines() (lines []string) {
 	const widest = 48 // a longer fact pushes only its own flag out
 	width := 0
 	for _, fact := range s.Facts {
-		width = max(width, min(utf8.RuneCountInString(fact.Text), widest))
+		width = max(width, min(ansi.StringWidth(fact.Text), widest))
 	}
 	for _, fact := range s.Facts {
-		lines = append(lines, strings.TrimRight(fmt.Sprintf("%-9s  %-*s  %s", fact.Name, width, fact.Text, fact.Flag), " "))
+		padding := strings.Repeat(" ", max(0, width-ansi.StringWidth(fact.Text)))
+		line := fmt.Sprintf("%-9s  %s%s  %s", fact.Name, fact.Text, padding, fact.Flag)
+		lines = append(lines, strings.TrimRight(line, " "))
 		if fact.Guess != "" {
 			lines = append(lines, fmt.Sprintf("%-9s  guessed: %s", "", fact.Guess))
 		}

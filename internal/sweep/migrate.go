@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
 	"math"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -33,16 +33,26 @@ func (s *Sweep) adoptEarlier(path string) error {
 	if err != nil || !within(before, now) || s.lab.Report.ChangedSince(earlierVersion) != nil {
 		return nil //nolint:nilerr // likewise
 	}
-	if _, err := os.Stat(old.join(RankingFile)); errors.Is(err, fs.ErrNotExist) {
+	if !finishedEarlier(path) {
 		return old.write(definitionFile, s.definition)
 	}
 	old.sweep, s.earlier = digest(held), old
 	return old.refresh()
 }
 
+// finishedEarlier reports whether a folder holds a finished sweep in the earlier format.
+func finishedEarlier(path string) bool {
+	held, errHeld := os.ReadFile(filepath.Join(path, definitionFile))
+	_, errRanking := os.Stat(filepath.Join(path, RankingFile))
+	return errHeld == nil && errRanking == nil && versionOf(held) == earlierVersion
+}
+
 // within reports whether a definition has all that an earlier one says, their versions aside.
 func within(earlier, later map[string]any) bool {
 	for key, value := range earlier {
+		if value == "" { // which is now left out
+			continue
+		}
 		table, isTable := value.(map[string]any)
 		laterTable, _ := later[key].(map[string]any)
 		if isTable && !within(table, laterTable) || !isTable && key != "version" && !reflect.DeepEqual(value, later[key]) {

@@ -74,3 +74,20 @@ func TestAnotherSweepLeavesAVersion2FolderAlone(t *testing.T) {
 		}
 	}
 }
+
+// The table has words, codes and percentages, all of which are now read otherwise.
+func TestAVersion2FolderOnATableOpensWhole(t *testing.T) {
+	plan, runner := Plan{Race: specOf(t, "testdata/version2-table/farms.csv", "sgd"), Metric: Objective}, &counting{}
+	plan.Race.Seeds, plan.Race.Epochs, plan.Grid, plan.Folder = 1, 2, gridOf(t, "step=0.1"), t.TempDir()
+	if err := os.CopyFS(plan.Folder, os.DirFS("testdata/version2-table/sweep")); err != nil {
+		t.Fatal(err)
+	}
+	o, err := tryPlan(t.Context(), plan, runner)
+	if err != nil || runner.ran != 0 {
+		t.Fatalf("it ran %d trials: %v", runner.ran, err)
+	}
+	want, _ := strconv.ParseFloat(readRows(t, plan.Folder, RankingFile)[0]["gap"], 64)
+	if got := o.Standings[0].Gap.Mean; !(math.Abs(got-want) < 1e-12) {
+		t.Errorf("the gap %g has become %g", want, got)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/race"
 )
 
 // Budget says how long each full trial was.
@@ -73,6 +74,9 @@ func (o *Outcome) Legend() []string {
 // level words a value of a metric, as a gap where that is known.
 func (o *Outcome) level(value float64, metric Metric) string {
 	if metric == Objective && !math.IsNaN(o.Optimum) {
+		if value == o.Optimum+o.Reach { // taking the optimum off again would round a tiny gap
+			return "gap ≤ " + format.Number(o.Reach)
+		}
 		return "gap ≤ " + format.Number(value-o.Optimum)
 	}
 	if metric == ValAccuracy {
@@ -130,6 +134,10 @@ func (o *Outcome) tuningCautions() (cautions []string) {
 				cautions = append(cautions, fmt.Sprintf("%s keeps its own %s=%s, whatever the grid", s.Name(), axis.Key, s.asked.Text(axis.Key)))
 			}
 		}
+		if epochs := o.mostEpochs(s); s.asked.Method().IsFile() && epochs > race.FarPastBudget*o.Winners.Epochs {
+			cautions = append(cautions, fmt.Sprintf("%s overran its budget within one iteration: it has had %s epochs",
+				s.Name(), format.Number(epochs)))
+		}
 		if s.IgnoresStep {
 			cautions = append(cautions, fmt.Sprintf("every step gave %s the same result, so the one shown means nothing", s.Name()))
 		}
@@ -147,6 +155,14 @@ func (o *Outcome) tuningCautions() (cautions []string) {
 		cautions = append(cautions, fmt.Sprintf("the grid of steps gave some methods %d settings and others %d", slices.Min(tried), slices.Max(tried)))
 	}
 	return append(cautions, o.SharedKeys()...)
+}
+
+// mostEpochs is the most work that a judged run took; 0 where the budget is not in epochs.
+func (o *Outcome) mostEpochs(s Standing) float64 {
+	if o.Winners.Epochs == 0 || len(s.results) == 0 {
+		return 0
+	}
+	return slices.Max(s.each(func(r Result) float64 { return r.GradEvals })) / float64(o.Samples)
 }
 
 // Untuned reports whether the method had nothing to tune.

@@ -63,6 +63,10 @@ func Open(ctx context.Context, plan Plan, hooks race.Hooks) (*Sweep, error) {
 		s.progress = func(string, float64) {}
 	}
 	asked := plan.asked()
+	if plan.Folder != "" && finishedEarlier(plan.Folder) { // its data is read as it was then
+		asked.Version = earlierVersion
+		asked = asked.Migrated()
+	}
 	lab, spec, err := race.Prepare(ctx, asked, hooks)
 	if err != nil {
 		return nil, err

@@ -108,7 +108,11 @@ func (s Standing) Name() string {
 func (o *Outcome) name() {
 	identities := make([]naming.Identity, len(o.Standings))
 	for i, s := range o.Standings {
-		identities[i] = naming.IdentityOf(s.Lane, s.asked.Without("step"))
+		var open []string
+		for _, axis := range o.grid.varying(s.asked) {
+			open = append(open, axis.Key)
+		}
+		identities[i] = naming.IdentityOf(s.Lane, s.asked.Without("step"), open...)
 	}
 	for i, name := range naming.Names(identities) {
 		o.Standings[i].name = name

@@ -105,5 +105,14 @@ func (s *Solver) step(ctx context.Context, until Budget) error {
 	it.iterations += it.taken
 	it.done += it.taken
 	it.clock += it.taken
+	if s.PeriodOver() && s.isShortOfBudget() {
+		it.clock-- // the last step is held, since starting over would undo the decay
+	}
 	return s.fault
+}
+
+// isShortOfBudget reports whether a period that was meant to use up the budget has not, as happens
+// where an iteration's work is random.
+func (s *Solver) isShortOfBudget() bool {
+	return s.it.schedule.Tau == s.setup.iterations(s.it.settings) && !s.Reached(s.setup.Budget)
 }

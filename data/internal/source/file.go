@@ -163,6 +163,8 @@ func (j *Job) decode(in *File, source io.Reader, size int64) error {
 		return in.Errorf("%w", err)
 	case compression == "xz" && strings.Contains(err.Error(), "unsupported filter"):
 		return in.Errorf("the xz data uses a filter, such as BCJ or delta, that is not read here; unpack it with unxz")
+	case compression == "bzip2" && strings.Contains(err.Error(), "continuation file"):
+		return in.Errorf("other bytes follow the bzip2 data, which is whole; unpack it with bunzip2")
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return in.Errorf("the %s data is truncated; copy or download the file again", compression)
 	}

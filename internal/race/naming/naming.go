@@ -24,17 +24,22 @@ type Identity struct {
 }
 
 // IdentityOf puts the options that people choose before those that may have followed from them.
-func IdentityOf(number int, settings engine.Settings) Identity {
+// The open options are left to a search, so their values here mean nothing.
+func IdentityOf(number int, settings engine.Settings, open ...string) Identity {
 	method := settings.Method()
 	id := Identity{Number: number, Label: Plain(settings.Label()), Method: Plain(method.Name)}
 	var automatic []string
 	for _, o := range method.Options {
+		trait := Setting(o.Name, settings.Text(o.Name))
+		if slices.Contains(open, o.Name) || o.Name == "tau" && settings.Schedule().Kind == engine.Fixed {
+			trait = ""
+		}
 		switch {
 		case o.Name == "label":
 		case o.Default == engine.Auto:
-			automatic = append(automatic, Setting(o.Name, settings.Text(o.Name)))
+			automatic = append(automatic, trait)
 		default:
-			id.Traits = append(id.Traits, Setting(o.Name, settings.Text(o.Name)))
+			id.Traits = append(id.Traits, trait)
 		}
 	}
 	id.Traits = append(id.Traits, automatic...)
