@@ -55,15 +55,20 @@ func builtinNames() string {
 // loadBuiltin generates a set, and splits and scales it as a file's rows would be.
 func (j *job) loadBuiltin(recipe generate.Recipe, s *Split) error {
 	o := j.options
-	all, copies, err := o.generate(recipe)
+	made, err := o.generate(recipe)
 	if err != nil {
 		return err
 	}
+	all, copies := &Set{Features: made.Features, Dense: made.Dense, Sparse: (*Sparse)(made.Sparse)}, made.Copies
+	all.Targets, all.Classes = made.Targets, made.Classes
 	s.Report = Report{Name: format.PlainText(o.Source), Format: string(KindBuiltin), Task: all.task()}
 	if o.Task != TaskAuto && o.Task != s.Report.Task {
 		return OptionTask.errorf("%s is a set to %s, not to %s; leave out %s", recipe.Name, s.Report.Task, o.Task, o.name(OptionTask))
 	}
 	*s.Encoding = Encoding{Kind: KindBuiltin, Features: all.Features, FirstIndex: 1, Target: EncodedTarget{Classes: all.Classes}}
+	if made.Side > 0 {
+		s.Encoding.Image = Image{Height: made.Side, Width: made.Side, Channels: 1}
+	}
 	if err := j.declareImage(all.Features); err != nil {
 		return err
 	}
@@ -83,7 +88,7 @@ func (j *job) loadBuiltin(recipe generate.Recipe, s *Split) error {
 	return nil
 }
 
-func (o Options) generate(recipe generate.Recipe) (_ *Set, copies int, _ error) {
+func (o Options) generate(recipe generate.Recipe) (*generate.Set, error) {
 	misplaced := o.tableOption()
 	if o.ValSource != "" {
 		misplaced = OptionValSource
@@ -91,7 +96,7 @@ func (o Options) generate(recipe generate.Recipe) (_ *Set, copies int, _ error) 
 		misplaced = OptionTestSource
 	}
 	if misplaced != "" {
-		return nil, 0, misplaced.errorf("%s applies to files, and %s is a built-in set; leave it out",
+		return nil, misplaced.errorf("%s applies to files, and %s is a built-in set; leave it out",
 			o.name(misplaced), recipe.Name)
 	}
 	made, err := recipe.Make(o.Source, o.Samples, o.Seed, func(rows int) []int32 {
@@ -99,11 +104,11 @@ func (o Options) generate(recipe generate.Recipe) (_ *Set, copies int, _ error) 
 	})
 	switch size, wrongSize := errors.AsType[*generate.SamplesError](err); {
 	case wrongSize && size.TooFew:
-		return nil, 0, OptionSamples.errorf("%v; raise %s", err, o.name(OptionSamples))
+		return nil, OptionSamples.errorf("%v; raise %s", err, o.name(OptionSamples))
 	case wrongSize:
-		return nil, 0, OptionSamples.errorf("%v; leave out %s", err, o.name(OptionSamples))
+		return nil, OptionSamples.errorf("%v; leave out %s", err, o.name(OptionSamples))
 	case err != nil:
-		return nil, 0, OptionSource.errorf("%v", err)
+		return nil, OptionSource.errorf("%v", err)
 	}
-	return &Set{Features: made.Features, Dense: made.Dense, Sparse: (*Sparse)(made.Sparse), Targets: made.Targets, Classes: made.Classes}, made.Copies, nil
+	return made, nil
 }

@@ -55,6 +55,10 @@ func (m *Model) sideways(cells int) {
 		m.Unit += cells
 		return
 	}
+	if m.PicksImage() {
+		m.Image += cells
+		return
+	}
 	if m.Page == view.ModelPage {
 		m.Slice.Turn += cells
 		return

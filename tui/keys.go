@@ -160,6 +160,8 @@ func (m *Model) keyLine() (hints []view.KeyHint) {
 		line = "←↑↓→:start|" + line
 	case m.CanSlice():
 		line = "↑↓:slice|←→:axes|" + line
+	case m.PicksImage():
+		line = "←→:image|" + line
 	case m.PicksUnit():
 		line = "←→:unit|" + line
 	case m.Page == view.ProximalPage:

@@ -179,6 +179,8 @@ type Heat struct {
 	// Smooth blends the values, as samples of a surface. Otherwise each is a tile, an exact zero is
 	// marked, and where tiles would be too small to see, one shows the largest of several.
 	Smooth bool
+	// Image has tiles touch, and tints them in proportion, with no mark for a zero.
+	Image bool
 }
 
 func (s Heat) paint(p *painter) {
@@ -209,7 +211,7 @@ func (s Heat) paint(p *painter) {
 	}
 	columns, rows := min(s.Columns, max(int(box.Width()/least.X+1e-6), 1)), min(s.Rows, max(int(box.Height()/least.Y+1e-6), 1))
 	tile, values := Point{box.Width() / float64(columns), box.Height() / float64(rows)}, s.pooled(columns, rows)
-	roomy := !p.Coarse && min(tile.X, tile.Y) > 0.4*p.Line
+	roomy := !p.Coarse && !s.Image && min(tile.X, tile.Y) > 0.4*p.Line
 	var marks []Op
 	for i, v := range values {
 		middle := Point{box.Left + (float64(i%columns)+0.5)*tile.X, box.Top + (float64(i/columns)+0.5)*tile.Y}
@@ -218,6 +220,8 @@ func (s Heat) paint(p *painter) {
 			values[i] = v
 		case v-v != 0:
 			marks = append(marks, Dot{middle, min(0.25*p.Line, tile.X/2), '×', p.Theme.Bad, 1})
+		case s.Image:
+			values[i] = math.Copysign(0.06+0.94*min(math.Abs(v)/max(scale, math.SmallestNonzeroFloat64), 1), v)
 		case v != 0:
 			values[i] = math.Copysign(0.14+0.76*math.Sqrt(min(math.Abs(v)/scale, 1)), v)
 		case roomy:

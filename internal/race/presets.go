@@ -58,7 +58,11 @@ var presets = map[string]preset{
 	"logistic":      convex(perSample, 200),
 	"least-squares": convex(0, 200),
 	"sparse-text":   convex(perSample, 50),
-	"quadratics":    {hidden: "none", activation: network.ReLU, noBias: true, allTrain: true, batch: 1, epochs: 100},
+	"shapes": {
+		hidden: "c5x8,p2,c3x8,p8", activation: network.ReLU, l2: 1e-4, batch: 20, epochs: 20,
+		lanes: []string{"sgd", "momentum", "adam"},
+	},
+	"quadratics": {hidden: "none", activation: network.ReLU, noBias: true, allTrain: true, batch: 1, epochs: 100},
 }
 
 func (d Data) preset() preset {

@@ -28,6 +28,9 @@ func hasNetwork(s *State) bool { return s.Frame.Lab.Network() != nil }
 const boundarySide = 80
 
 func modelStudies(s *State) []Study {
+	if s.showsImages() {
+		return []Study{seenStudy(s), landscapeStudy(s.Frame), deltasStudy(s)}
+	}
 	frame, slice, weights, before := s.Frame, s.Slice, s.Lane().Runs[0].Weights, s.boundary()
 	studies := []Study{
 		newStudy("boundary", [3]any{frame.Lab, s.Selected, slice}, func(ctx context.Context) *scene.Boundary {
@@ -55,10 +58,17 @@ func (s *State) boundary() *scene.Boundary { return studied[scene.Boundary](s, "
 
 // CanSlice reports whether the arrows move a slice through the data.
 func (s *State) CanSlice() bool {
+	if s.showsImages() {
+		return false
+	}
 	return s.Page == ModelPage && s.boundary() != nil && s.boundary().Movable && (s.Enlarged != networkPanel || !s.showsNetwork())
 }
 
 func (d *drawing) modelPage(body canvas.Area) {
+	if d.showsImages() {
+		d.imagePage(body)
+		return
+	}
 	if d.showsNetwork() {
 		d.networkPage(body)
 		return

@@ -17,6 +17,9 @@ func (s *State) showsNetwork() bool {
 	return s.Page == ModelPage && s.Frame != nil && scene.IsSmallNetwork(s.Frame.Lab)
 }
 
+// PicksImage reports whether the arrows choose the image whose feature maps are shown.
+func (s *State) PicksImage() bool { return s.ShowsRace() && s.showsImages() }
+
 // PicksUnit reports whether the arrows choose the unit whose numbers are worked out.
 func (s *State) PicksUnit() bool {
 	return s.ShowsRace() && s.showsNetwork() && !s.CanSlice() && (s.Enlarged == 0 || s.Enlarged == networkPanel)

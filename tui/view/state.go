@@ -35,6 +35,7 @@ type State struct {
 	Enlarged  int     // the view's panel that has all its room, from 1; 0 for none
 	Pixels    *Pixels // nil draws in cells
 	Slice     scene.Slice
+	Image     int // the training row whose feature maps are shown
 	Unit      int // of the network, or the weight, whose numbers are worked out; any number will do
 	Column, X race.Column
 	LogX      bool

@@ -35,7 +35,7 @@ type Option struct {
 func Recipes() []Recipe {
 	return []Recipe{
 		demoSet(), highamSet(), moonsSet(), circlesSet(), xorSet(), spiralsSet(),
-		logisticSet(), leastSquaresSet(), sparseTextSet(), quadraticsSet(),
+		logisticSet(), leastSquaresSet(), sparseTextSet(), quadraticsSet(), shapesSet(),
 	}
 }
 
@@ -92,6 +92,7 @@ type Set struct {
 	Sparse   *source.Sparse
 	Targets  []float64
 	Classes  []string
+	Side     int // of a row that is a square image
 	Copies   int // times that each row is to be repeated, once the rows are split
 }
 
