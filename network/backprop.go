@@ -80,7 +80,7 @@ func newGradients[T kernel.Float](p *Problem, layers []Layer) *gradients[T] {
 			f.layer = newConvolution[T](shape)
 			g.images++
 		case l == 0 && p.sparse != nil:
-			g.sparse = &sparse{dense: dense[float64]{Layer: shape, Set: kernel.SetOf[float64]()}, x: p.sparse, scale: 1}
+			g.sparse = &sparse{Layer: shape, Set: kernel.SetOf[float64](), x: p.sparse, scale: 1}
 			f.layer = any(g.sparse).(layer[T])
 		default:
 			f.layer = &dense[T]{Layer: shape, Set: g.Set}

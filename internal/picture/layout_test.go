@@ -73,7 +73,7 @@ func TestNamesOfCurvesThatEndTogetherLineUp(t *testing.T) {
 	for end := 0.5; end < 0.52; end += 0.002 {
 		p := Panel{Bare: true, X: Axis{Max: 1}, Y: Axis{Max: 1}}
 		for _, x := range []float64{end, end + 0.005} {
-			p.Curves = append(p.Curves, Curve{Series: Series{X: []float64{0, x}, Y: []float64{1, 0.5}}, Marker: '●', Label: "sgd"})
+			p.Curves = append(p.Curves, Curve{X: []float64{0, x}, Y: []float64{1, 0.5}, Marker: '●', Label: "sgd"})
 		}
 		if texts := opsOf[Text](p.Draw(Box{Right: 640, Bottom: 320}, terminal())); texts[0].At.X != texts[1].At.X {
 			t.Errorf("the names are %+v", texts)

@@ -119,7 +119,7 @@ func TestNoiseLiesFaintlyUnderItsTrend(t *testing.T) {
 
 func TestAGuideIsLabelledEvenOffTheScale(t *testing.T) {
 	for level, want := range map[float64]string{0.45: "bound", 9: "↑ bound", -9: "↓ bound"} {
-		guide := Curve{Series: Series{X: []float64{0, 1}, Y: []float64{level, level}}, Guide: true, Label: "bound"}
+		guide := Curve{X: []float64{0, 1}, Y: []float64{level, level}, Guide: true, Label: "bound"}
 		d := (&Panel{Bare: true, X: Axis{Max: 1}, Y: Axis{Max: 1}, Curves: []Curve{guide}}).Draw(Box{Right: 320, Bottom: 160}, terminal())
 		if texts := opsOf[Text](d); len(texts) != 1 || texts[0].Text != want || level == 0.45 && texts[0].At.Y != 72 {
 			t.Errorf("at %g: %+v", level, texts)

@@ -137,10 +137,8 @@ func Default() Spec {
 	const seed = 5000
 	return Spec{
 		Version: FormatVersion, Seed: seed, Seeds: 1,
-		Problem: Problem{
-			Data:     Data{Source: "demo", Task: data.TaskAuto, Scale: data.ScaleAuto, DataSeed: seed},
-			Sampling: solvers.Uniform,
-		},
+		Source: "demo", Task: data.TaskAuto, Scale: data.ScaleAuto, DataSeed: seed,
+		Sampling: solvers.Uniform,
 	}
 }
 

@@ -229,7 +229,7 @@ func TestShortTrialsShareATask(t *testing.T) {
 	trials := slices.Repeat([]Trial{{Stage: Tuning, Settings: "sgd:step=1"}}, 100)
 	tasks := func(epochs float64) int {
 		spec.Epochs = epochs
-		return tasksFor([]part{{bench: bench{lab: lab, spec: spec}, trials: trials}})
+		return tasksFor([]part{{lab: lab, spec: spec, trials: trials}})
 	}
 	if short, middling, long := tasks(10), tasks(2e5), tasks(1e9); short != 1 || middling <= 1 || middling >= 100 || long != 100 {
 		t.Errorf("short, middling and long trials get %d, %d and %d tasks", short, middling, long)

@@ -130,11 +130,12 @@ func verdictText(s Standing) string {
 	if s.Verdict() != Tie {
 		return string(s.Verdict())
 	}
-	text := "tie with"
+	var text strings.Builder
+	text.WriteString("tie with")
 	for _, lane := range slices.Sorted(slices.Values(s.TiedWith)) {
-		text += " #" + strconv.Itoa(lane)
+		text.WriteString(" #" + strconv.Itoa(lane))
 	}
-	return text
+	return text.String()
 }
 
 func known(x float64, show func(float64) string) string {

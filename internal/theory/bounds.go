@@ -62,7 +62,7 @@ func (f *Follower) Bound(at Point) (bound float64, of string) {
 
 // MayBound reports, without finding the constants, whether a theorem could bound these settings.
 func (p Problem) MayBound(settings solvers.Settings) bool {
-	t := choose(&situation{Constants: &Constants{problem: p}, Stretch: Stretch{Settings: settings}})
+	t := choose(&situation{Constants: &Constants{problem: p}, Settings: settings})
 	fixed := settings.Text("schedule") == string(engine.Fixed)
 	return t != nil && p.smooth() && (p.convex() || t == &nonconvex && fixed)
 }

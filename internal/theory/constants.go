@@ -46,7 +46,7 @@ type Problem struct {
 func (p Problem) Constants(ctx context.Context, progress func(share float64)) (*Constants, error) {
 	nan := math.NaN()
 	c := &Constants{
-		Constants: solvers.Constants{L: nan, LMax: nan, C: nan}, M: nan, Samples: p.Train.Shape().Samples,
+		L: nan, LMax: nan, C: nan, M: nan, Samples: p.Train.Shape().Samples,
 		Convex: p.convex(), Smooth: p.smooth(), Optimum: p.Optimum, problem: p,
 	}
 	if p.NoOptimum != nil {

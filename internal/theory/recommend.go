@@ -10,7 +10,7 @@ import (
 // Recommend replaces step=theory by the step and schedule of the method's theorem.
 func (c *Constants) Recommend(settings solvers.Settings) (solvers.Settings, error) {
 	name := settings.Method().Name
-	s := &situation{Constants: c, Stretch: Stretch{Settings: settings}}
+	s := &situation{Constants: c, Settings: settings}
 	t := choose(s)
 	if t == nil {
 		return settings, fmt.Errorf("%s has no theorem here: step=theory is for %s; take step=auto", name, methodsWithTheorems())

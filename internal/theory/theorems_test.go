@@ -21,7 +21,7 @@ func roundConstants(t *testing.T) *Constants {
 		t.Fatal(err)
 	}
 	return &Constants{
-		Constants: solvers.Constants{L: 4, LMax: 5, C: 0.5}, M: 6, SampleC: 0.25, Samples: 100,
+		L: 4, LMax: 5, C: 0.5, M: 6, SampleC: 0.25, Samples: 100,
 		Convex: true, Smooth: true, Optimum: &optimum.Result{}, problem: Problem{Train: train},
 	}
 }

@@ -153,10 +153,5 @@ func (s *Screen) paint(f *Frame) (panels []*panel) {
 }
 
 func inAny(at image.Point, rectangles []image.Rectangle) bool {
-	for _, r := range rectangles {
-		if at.In(r) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(rectangles, at.In)
 }

@@ -224,7 +224,7 @@ func brief(x float64) string { return format.Digits(x, 2) }
 
 // response tints a unit by its activation, over the plane if the data has one.
 func (g *diagram) response(u unit, low, high picture.Point) picture.Shape {
-	heat := picture.Heat{Grid: picture.Grid{Min: low, Max: high, Columns: 2, Rows: 2}, Smooth: true, Scale: 1}
+	heat := picture.Heat{Min: low, Max: high, Columns: 2, Rows: 2, Smooth: true, Scale: 1}
 	heat.Values = slices.Repeat([]float64{g.Activation(u.layer, u.index)}, 4)
 	if g.Responses != nil {
 		heat.Columns, heat.Rows, heat.Values = g.Side, g.Side, g.Responses[u.layer][u.index]

@@ -78,7 +78,7 @@ func (d *drawing) sweepChart(quantity string) *picture.Panel {
 		color, marker := d.Theme.Lane(slots[c.Chart.Lanes[i].Number])
 		add := func(quantity, label string, stroke picture.Stroke) {
 			line := c.Chart.Curves[quantity][i]
-			p.Curves = append(p.Curves, picture.Curve{Series: Series{X: line.X, Y: line.Y}, Color: color, Marker: marker, Label: label, Stroke: stroke})
+			p.Curves = append(p.Curves, picture.Curve{X: line.X, Y: line.Y, Color: color, Marker: marker, Label: label, Stroke: stroke})
 		}
 		if validation == "" {
 			add(quantity, name, picture.Solid)

@@ -73,7 +73,7 @@ func (d *drawing) weights(area canvas.Area) *picture.Panel {
 func layerHeat(layer network.Layer, w []float64, columns, rows int) picture.Heat {
 	inputs := inputsOf(layer)
 	wraps := min(max(rows/layer.Units, 1), (inputs+columns-1)/columns)
-	heat := picture.Heat{Grid: picture.Grid{Columns: max((inputs+wraps-1)/wraps, columns), Rows: layer.Units * wraps}}
+	heat := picture.Heat{Columns: max((inputs+wraps-1)/wraps, columns), Rows: layer.Units * wraps}
 	heat.Values = slices.Repeat([]float64{number.Absent()}, heat.Columns*heat.Rows)
 	for input := range inputs {
 		for unit, v := range w[layer.Offset+input*layer.Units:][:layer.Units] {

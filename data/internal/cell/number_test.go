@@ -31,7 +31,7 @@ func TestNumbersRoundAsStrconvDoes(t *testing.T) {
 }
 
 func FuzzNumber(f *testing.F) {
-	for _, text := range strings.Fields(`0 -0 +.28 5. . - 1e 1e+ 1e22 1e23 9007199254740993 18446744073709551617 5e-324 1e999
+	for text := range strings.FieldsSeq(`0 -0 +.28 5. . - 1e 1e+ 1e22 1e23 9007199254740993 18446744073709551617 5e-324 1e999
 		0e99999999 1e-18446744073709551617 0x10 1_0 inf nan --1 (1) 1- $-`) {
 		f.Add(text)
 	}

@@ -60,7 +60,7 @@ func (a Area) at(x, y int) *cell {
 
 // Clear blanks the area.
 func (a Area) Clear() {
-	blank := cell{glyph: ' ', Style: Style{Bg: a.canvas.paper}}
+	blank := cell{glyph: ' ', Bg: a.canvas.paper}
 	for y := a.Bounds.Min.Y; y < a.Bounds.Max.Y; y++ {
 		row := a.canvas.cells[y*a.canvas.width:][a.Bounds.Min.X:a.Bounds.Max.X]
 		for x := range row {

@@ -22,7 +22,7 @@ func draw(panel *picture.Panel, width, height int) (canvas.Area, string) {
 }
 
 func TestKnownValuesLandOnKnownCells(t *testing.T) {
-	curve := picture.Curve{Series: picture.Series{X: []float64{0, 4.9, 5, 10}, Y: []float64{100, 100, 1, 1}}, Marker: '●', Label: "a"}
+	curve := picture.Curve{X: []float64{0, 4.9, 5, 10}, Y: []float64{100, 100, 1, 1}, Marker: '●', Label: "a"}
 	_, got := draw(&picture.Panel{Title: "T", X: picture.Axis{Max: 10}, Y: picture.Axis{Min: 0.7, Max: 140, Log: true}, Curves: []picture.Curve{curve}}, 29, 8)
 	want := strings.Join([]string{
 		"T                            ",
@@ -52,7 +52,7 @@ func TestABandTintsTheCellsBetweenItsEdges(t *testing.T) {
 }
 
 func TestAHeatMapShowsSignSizeAndZero(t *testing.T) {
-	heat := picture.Heat{Grid: picture.Grid{Max: picture.Point{X: 1, Y: 1}, Columns: 2, Rows: 2}, Values: []float64{4, -4, 0, 0.1}}
+	heat := picture.Heat{Max: picture.Point{X: 1, Y: 1}, Columns: 2, Rows: 2, Values: []float64{4, -4, 0, 0.1}}
 	area, _ := draw(&picture.Panel{Bare: true, X: picture.Axis{Max: 1}, Y: picture.Axis{Max: 1}, Shapes: []picture.Shape{heat}}, 4, 2)
 	for _, c := range []struct {
 		x, y  int

@@ -16,7 +16,7 @@ import (
 )
 
 func level(y float64, text string) *Page {
-	curve := picture.Curve{Series: picture.Series{X: []float64{0, 1}, Y: []float64{y, y}}, Color: themes.Print().Lanes[1], Marker: '●', Label: text}
+	curve := picture.Curve{X: []float64{0, 1}, Y: []float64{y, y}, Color: themes.Print().Lanes[1], Marker: '●', Label: text}
 	panel := &picture.Panel{Title: text, X: picture.Axis{Max: 1, Label: text}, Y: picture.Axis{Max: 1}, Curves: []picture.Curve{curve}}
 	page, _ := Figure{Title: text, Panels: []*picture.Panel{panel}, Notes: []string{text}}.Page()
 	return page

@@ -65,7 +65,7 @@ func Installed() error {
 
 // ArrayLimit is the most tasks that each of the clusters takes in one array.
 func ArrayLimit(ctx context.Context, clusters []string) (int, error) {
-	var configs string
+	var configs strings.Builder
 	for _, cluster := range clusters {
 		if cluster == "all" {
 			cluster = "" // scontrol takes one cluster
@@ -74,9 +74,9 @@ func ArrayLimit(ctx context.Context, clusters []string) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		configs += config + "\n"
+		configs.WriteString(config + "\n")
 	}
-	return parseArrayLimit(configs)
+	return parseArrayLimit(configs.String())
 }
 
 // MaxArraySize bounds the indices, which start at 0; max_array_tasks may bound their number further.

@@ -68,7 +68,7 @@ func (m modelLoss) curve(first int, h, z []float64) { m.loss.Curvature(h, z, m.t
 
 func newObjective(p *network.Problem, penalty solvers.Penalty) *objective {
 	shape, set := p.Shape(), p.Set()
-	o := &objective{design: design{problem: p, set: set, outputs: shape.Width}, loss: p.OutputLoss(), l2: shape.L2}
+	o := &objective{problem: p, set: set, outputs: shape.Width, loss: p.OutputLoss(), l2: shape.L2}
 	least, most := o.loss.CurvatureRange()
 	o.quadratic, o.crossEntropy = least == 1 && most == 1, p.LossForm().CrossEntropy
 	o.smooth = modelLoss{o}

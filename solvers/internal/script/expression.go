@@ -1,6 +1,8 @@
 package script
 
 import (
+	"slices"
+
 	"go.starlark.net/resolve"
 	"go.starlark.net/syntax"
 )
@@ -233,10 +235,10 @@ func (c *compiler) comprehension(e *syntax.Comprehension) expression {
 		item := c.expression(e.Body)
 		emit = func(m *Machine, into value) { m.append(into.list(), item(m)) }
 	}
-	for i := len(e.Clauses) - 1; i >= 0; i-- {
+	for _, v := range slices.Backward(e.Clauses) {
 		defer c.descend(e)()
 		inner := emit
-		if filter, ok := e.Clauses[i].(*syntax.IfClause); ok {
+		if filter, ok := v.(*syntax.IfClause); ok {
 			test := c.expression(filter.Cond)
 			emit = func(m *Machine, into value) {
 				if m.truth(test(m)) {
@@ -245,7 +247,7 @@ func (c *compiler) comprehension(e *syntax.Comprehension) expression {
 			}
 			continue
 		}
-		clause := e.Clauses[i].(*syntax.ForClause)
+		clause := v.(*syntax.ForClause)
 		over, name := c.expression(clause.X), c.target(clause.Vars)
 		work := c.nodes - before
 		emit = func(m *Machine, into value) {

@@ -52,7 +52,7 @@ type frame struct {
 // define makes a builtin from a text such as "grad w batch?". After a "*" come keywords only.
 func define(header string, call func(m *Machine, args []value) value) *builtin {
 	words := strings.Fields(header)
-	b := &builtin{signature: signature{name: words[0]}, call: call}
+	b := &builtin{name: words[0], call: call}
 	for _, word := range words[1:] {
 		if word == "*" {
 			b.variadic = true
@@ -91,7 +91,7 @@ func bind(method *builtin, receiver value) value {
 
 func (c *compiler) code(name string, params []string, body []syntax.Stmt, locals []*resolve.Binding) *code {
 	before := c.nodes
-	made := &code{signature: signature{name: name, params: params}, locals: len(locals), body: c.block(body)}
+	made := &code{name: name, params: params, locals: len(locals), body: c.block(body)}
 	made.work = 1 + c.nodes - before + len(locals)
 	for i, local := range locals {
 		if local.Scope == resolve.Cell {

@@ -117,7 +117,7 @@ func begin(source string, dim int) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	lane := Lane{Problem: Problem{Samples: bowlRows, Dim: dim, RowCost: dim}, Batch: 2, Option: func(name string) string {
+	lane := Lane{Samples: bowlRows, Dim: dim, RowCost: dim, Batch: 2, Option: func(name string) string {
 		if at := slices.IndexFunc(p.Options, func(o *Option) bool { return o.Name == name }); at >= 0 {
 			return p.Options[at].Default
 		}

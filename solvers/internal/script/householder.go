@@ -1,6 +1,8 @@
 package script
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/lapack"
@@ -44,8 +46,8 @@ func factorLQ(w, q []float64, columns int) {
 	for i := range rank {
 		q[i*columns+i] = 1
 	}
-	for i := len(blocks) - 1; i >= 0; i-- {
-		blocks[i].apply(q[i*blockRows*columns:], blas.NoTrans, scratch)
+	for i, block := range slices.Backward(blocks) {
+		block.apply(q[i*blockRows*columns:], blas.NoTrans, scratch)
 	}
 }
 
