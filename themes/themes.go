@@ -23,6 +23,12 @@ func (c Color) Channels() (r, g, b int) {
 	return int(c >> 16 & 0xff), int(c >> 8 & 0xff), int(c & 0xff)
 }
 
+// RGBA implements [image/color.Color].
+func (c Color) RGBA() (r, g, b, a uint32) {
+	red, green, blue := c.Channels()
+	return uint32(red) * 0x101, uint32(green) * 0x101, uint32(blue) * 0x101, 0xffff
+}
+
 // Mix moves c towards other by a share from 0 to 1. The terminal's own colour mixes to itself.
 func (c Color) Mix(other Color, share float64) Color {
 	if c == 0 || other == 0 {

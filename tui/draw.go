@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/muesli/termenv"
+	"github.com/charmbracelet/colorprofile"
 
 	"sgdtui/internal/picture/pixels"
 	"sgdtui/themes"
@@ -16,7 +16,7 @@ import (
 // suit fits the themes to the terminal, whose answers may come at any time.
 func (m *Model) suit(facts terminal.Facts) {
 	m.facts = facts
-	m.themes = themes.All(themes.Terminal{Background: facts.Background(), TrueColor: m.options.Renderer.ColorProfile() == termenv.TrueColor})
+	m.themes = themes.All(themes.Terminal{Background: facts.Background(), TrueColor: m.options.Colors == colorprofile.TrueColor})
 	m.setTheme(m.options.Theme)
 }
 

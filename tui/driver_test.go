@@ -2,7 +2,6 @@ package tui
 
 import (
 	"image"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -10,9 +9,8 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/muesli/termenv"
 
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
@@ -46,8 +44,7 @@ func must(t testing.TB, err error) {
 }
 
 func drive(t testing.TB, options Options, width, height int) *driver {
-	options.Renderer = lipgloss.NewRenderer(io.Discard)
-	options.Renderer.SetColorProfile(termenv.TrueColor)
+	options.Colors = colorprofile.TrueColor
 	options.Hooks = race.Hooks{}
 	if options.Folder == "" {
 		options.Folder = t.TempDir()

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/colorprofile"
 
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/picture"
@@ -34,7 +34,7 @@ type Options struct {
 	Speed  float64 // ticks a second; 0 to suit the race, infinite for as many as possible
 	Paused bool
 
-	Renderer *lipgloss.Renderer
+	Colors   colorprofile.Profile
 	Theme    string // empty to suit the terminal
 	Graphics graphics.Protocol
 
@@ -84,7 +84,7 @@ type Model struct {
 
 // New returns a dashboard. Its work stops when ctx ends.
 func New(ctx context.Context, options Options) *Model {
-	m := &Model{options: options, canvas: canvas.New(options.Renderer), track: newTrack(options.Hooks)}
+	m := &Model{options: options, canvas: canvas.New(options.Colors), track: newTrack(options.Hooks)}
 	m.ctx, m.cancel = context.WithCancel(ctx)
 	m.saver = &saver{slot: options.Autosave}
 	m.watcher = watcher{files: map[string]*watchedFile{}, cautioned: map[string]bool{}}

@@ -10,7 +10,7 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/muesli/termenv"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
 	"sgdtui/internal/race"
@@ -100,8 +100,8 @@ func (f *screenFlags) show(ctx context.Context, std streams, options tui.Options
 	if !isTerminal(std.out) {
 		return usageError{errors.New("the dashboard needs a terminal; sgdtui run takes the same flags and writes the race as CSV")}
 	}
-	options.Renderer, options.Theme = terminal.Styles(out), f.theme
-	if f.theme == "" && options.Renderer.ColorProfile() == termenv.Ascii {
+	options.Colors, options.Theme = terminal.Colors(out), f.theme
+	if f.theme == "" && options.Colors < colorprofile.ANSI {
 		options.Theme = "mono"
 	}
 	options.Paused, options.Folder, options.Autosave = f.paused, ".", autosave.NewSlot(autosave.Folder())

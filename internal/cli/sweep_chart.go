@@ -32,7 +32,7 @@ func chartText(out io.Writer, panelIn func(*themes.Theme) *picture.Panel) string
 	if panel.Curves == nil {
 		return ""
 	}
-	screen := canvas.New(terminal.Styles(out))
+	screen := canvas.New(terminal.Colors(out))
 	cells.Draw(screen.Reset(chartWidth(out), sweepChartRows, theme), panel, theme)
 	lines := strings.Split(screen.String(), "\n")
 	for i, line := range lines {

@@ -7,27 +7,20 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/lipgloss"
-	"github.com/muesli/termenv"
 
 	"sgdtui/themes"
 )
 
-// Styles returns a renderer with the colours that out has. It asks the terminal nothing.
-func Styles(out io.Writer) *lipgloss.Renderer {
-	styles := lipgloss.NewRenderer(out)
-	if styles.ColorProfile() == termenv.Ascii && !styles.Output().EnvNoColor() {
-		// Lip Gloss knows few terminals by name: not screen, tmux or foot.
-		switch colorprofile.Detect(out, os.Environ()) {
-		case colorprofile.TrueColor:
-			styles.SetColorProfile(termenv.TrueColor)
-		case colorprofile.ANSI256:
-			styles.SetColorProfile(termenv.ANSI256)
-		case colorprofile.ANSI:
-			styles.SetColorProfile(termenv.ANSI)
-		}
+// Colors are those that out can show. It asks the terminal nothing.
+func Colors(out io.Writer) colorprofile.Profile {
+	colors := colorprofile.Detect(out, os.Environ())
+	switch {
+	case os.Getenv("NO_COLOR") != "": // Detect heeds only values such as 1 and true
+		return min(colors, colorprofile.ASCII)
+	case colors == colorprofile.ANSI256 && os.Getenv("TERM_PROGRAM") == "tmux" && os.Getenv("COLORTERM") == "truecolor":
+		return colorprofile.TrueColor // Detect disbelieves COLORTERM in tmux, which takes any colour
 	}
-	return styles
+	return colors
 }
 
 // Background is what the terminal has said of its own, or else what COLORFGBG says.

@@ -3,11 +3,9 @@ package view
 import (
 	"fmt"
 	"image"
-	"io"
 	"testing"
 
-	"github.com/charmbracelet/lipgloss"
-	"github.com/muesli/termenv"
+	"github.com/charmbracelet/colorprofile"
 
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
@@ -27,9 +25,7 @@ func eachView(b *testing.B, s *State, name string, frame func()) {
 
 // BenchmarkCells draws each view at 200×50, with every history as long as it ever gets.
 func BenchmarkCells(b *testing.B) {
-	renderer := lipgloss.NewRenderer(io.Discard)
-	renderer.SetColorProfile(termenv.TrueColor)
-	screen := canvas.New(renderer)
+	screen := canvas.New(colorprofile.TrueColor)
 	methods := []string{"sgd", "sgd-ds", "saga", "asgd", "svrg", "adam", "sag", "adamw"}
 	for _, size := range [][2]int{{4, 1}, {8, 3}} {
 		spec := specOf(b, "demo", race.MaxRows-10, methods[:size[0]]...)
@@ -44,7 +40,7 @@ func BenchmarkCells(b *testing.B) {
 
 // BenchmarkPixels lays out and paints each view of the demo at 160×45.
 func BenchmarkPixels(b *testing.B) {
-	screen, dst := canvas.New(lipgloss.NewRenderer(io.Discard)), image.NewRGBA(image.Rect(0, 0, 160*pixelCell.X, 45*pixelCell.Y))
+	screen, dst := canvas.New(colorprofile.NoTTY), image.NewRGBA(image.Rect(0, 0, 160*pixelCell.X, 45*pixelCell.Y))
 	for _, seeds := range []int{1, 8} {
 		spec := specOf(b, "demo", 10_000, "sgd", "sgd-ds", "saga", "asgd")
 		spec.Seeds = seeds

@@ -3,13 +3,12 @@ package view
 import (
 	"context"
 	"image"
-	"io"
 	"math"
 	"slices"
 	"sort"
 	"time"
 
-	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/colorprofile"
 
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/picture/paper"
@@ -81,7 +80,7 @@ func (s *State) print(ctx context.Context, format Format, draw func(*drawing, ca
 			d.lanes[i].Name += charts.Casualties(s.Frame.Lanes[i].Failed(), d.lanes[i].Seeds)
 		}
 	}
-	kept := draw(d, canvas.New(lipgloss.NewRenderer(io.Discard)).Reset(format.Cells.X, format.Cells.Y, &unpainted))
+	kept := draw(d, canvas.New(colorprofile.NoTTY).Reset(format.Cells.X, format.Cells.Y, &unpainted))
 	page := paper.Screen(kept, d.printed, s.Theme, format.FontSize)
 	page.Width, page.Height = max(page.Width, format.Width), max(page.Height, format.Height)
 	return page, nil

@@ -2,11 +2,10 @@ package view
 
 import (
 	"image"
-	"io"
 	"strings"
 	"testing"
 
-	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/colorprofile"
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
@@ -68,7 +67,7 @@ type shot struct {
 }
 
 func shoot(s *State, width, height int) shot {
-	screen := canvas.New(lipgloss.NewRenderer(io.Discard))
+	screen := canvas.New(colorprofile.NoTTY)
 	area := screen.Reset(width, height, s.Theme)
 	layout := Draw(area, s)
 	lines := strings.Split(screen.String(), "\n")

@@ -14,7 +14,6 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
@@ -24,7 +23,7 @@ import (
 
 // runFaultyDashboard has a bug in the work that it does off the screen's goroutine.
 func runFaultyDashboard() {
-	options := tui.Options{Spec: race.Default(), Renderer: lipgloss.NewRenderer(os.Stdout)}
+	options := tui.Options{Spec: race.Default()}
 	options.Spec.Source, options.Hooks.Stdin = "-", func() io.Reader { panic("a bug") }
 	_ = tui.Run(context.Background(), os.Stdout, options)
 	os.Exit(0)

@@ -4,7 +4,7 @@ import (
 	"image"
 	"strings"
 
-	"github.com/charmbracelet/lipgloss"
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"sgdtui/themes"

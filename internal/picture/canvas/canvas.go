@@ -7,7 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/mattn/go-runewidth"
 
 	"sgdtui/themes"
@@ -37,14 +38,14 @@ type Canvas struct {
 	cells         []cell
 	paper         themes.Color
 
-	renderer *lipgloss.Renderer
-	escapes  map[Style][2]string // what goes before and after text
-	size     int                 // of the last rendering
+	colors  colorprofile.Profile
+	escapes map[Style]string // what goes before text
+	size    int              // of the last rendering
 }
 
-// New returns an empty canvas that renders with the colours that the renderer's terminal has.
-func New(renderer *lipgloss.Renderer) *Canvas {
-	return &Canvas{renderer: renderer, escapes: map[Style][2]string{}}
+// New returns an empty canvas that renders with the colours that a terminal has.
+func New(colors colorprofile.Profile) *Canvas {
+	return &Canvas{colors: colors, escapes: map[Style]string{}}
 }
 
 // Reset blanks the canvas at a new size, and returns all of it.
@@ -77,10 +78,13 @@ func (c *Canvas) String() string {
 			cell := &row[x]
 			// A blank shows only its background, so it need not break a run.
 			if cell.Style != current && (cell.glyph != ' ' || cell.Bg != current.Bg || cell.Reverse || current.Reverse) {
-				escapes := c.escapesOf(cell.Style)
+				opening := c.escapeOf(cell.Style)
 				out.WriteString(closing)
-				out.WriteString(escapes[0])
-				current, closing = cell.Style, escapes[1]
+				out.WriteString(opening)
+				current, closing = cell.Style, ""
+				if opening != "" {
+					closing = ansi.ResetStyle
+				}
 			}
 			switch {
 			case cell.glyph == 0 && x > 0 && row[x-1].wide:
@@ -96,24 +100,36 @@ func (c *Canvas) String() string {
 	return out.String()
 }
 
-func (c *Canvas) escapesOf(s Style) [2]string {
-	escapes, known := c.escapes[s]
-	if known {
-		return escapes
+// mostEscapes bounds the cache of escape sequences, since washes can mix any colour.
+const mostEscapes = 1 << 14
+
+// escapeOf is the sequence that turns a style on. It is empty if the terminal would show nothing of the style.
+func (c *Canvas) escapeOf(s Style) string {
+	escape, known := c.escapes[s]
+	if known || c.colors <= colorprofile.NoTTY {
+		return escape
 	}
-	style := c.renderer.NewStyle().Bold(s.Bold).Reverse(s.Reverse)
-	if s.Fg != 0 {
-		style = style.Foreground(terminalColor(s.Fg))
+	var style ansi.Style
+	if s.Bold {
+		style = style.Bold()
 	}
-	if s.Bg != 0 {
-		style = style.Background(terminalColor(s.Bg))
+	if s.Reverse {
+		style = style.Reverse(true)
 	}
-	escapes[0], escapes[1], _ = strings.Cut(style.Render("#"), "#")
-	if len(c.escapes) > 1<<14 {
+	if ink := terminalColor(s.Fg, c.colors); ink != nil {
+		style = style.ForegroundColor(ink)
+	}
+	if paper := terminalColor(s.Bg, c.colors); paper != nil {
+		style = style.BackgroundColor(paper)
+	}
+	if len(style) > 0 {
+		escape = style.String()
+	}
+	if len(c.escapes) > mostEscapes {
 		clear(c.escapes)
 	}
-	c.escapes[s] = escapes
-	return escapes
+	c.escapes[s] = escape
+	return escape
 }
 
 // widths ignores the locale, which would make every line-drawing character two columns wide.

@@ -1,21 +1,25 @@
 package canvas
 
 import (
+	"image/color"
 	"math"
-	"strconv"
 
-	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"sgdtui/themes"
 )
 
-// terminalColor makes its own choice for a terminal with 256 colours:
+// terminalColor is nil for the terminal's own colour. It makes its own choice among 256 colours:
 // the nearest one to a tint is mostly a grey, and the tints of two classes must stay apart.
-func terminalColor(c themes.Color) lipgloss.TerminalColor {
-	indexed := nearest256(c)
-	basic := ansi.Convert16(ansi.IndexedColor(indexed))
-	return lipgloss.CompleteColor{TrueColor: c.Hex(), ANSI256: strconv.Itoa(indexed), ANSI: strconv.Itoa(int(basic))}
+func terminalColor(c themes.Color, colors colorprofile.Profile) color.Color {
+	switch {
+	case c == 0:
+		return nil
+	case colors == colorprofile.TrueColor:
+		return c
+	}
+	return colors.Convert(ansi.IndexedColor(nearest256(c)))
 }
 
 // nearest256 searches the xterm palette's 6×6×6 cube and its greys.

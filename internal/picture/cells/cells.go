@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"

@@ -1,11 +1,10 @@
 package cells
 
 import (
-	"io"
 	"strings"
 	"testing"
 
-	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/colorprofile"
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
@@ -15,7 +14,7 @@ import (
 var dark = &themes.All(themes.Terminal{TrueColor: true})[0]
 
 func draw(panel *picture.Panel, width, height int) (canvas.Area, string) {
-	screen := canvas.New(lipgloss.NewRenderer(io.Discard))
+	screen := canvas.New(colorprofile.NoTTY)
 	area := screen.Reset(width, height, dark)
 	Draw(area, panel, dark)
 	return area, screen.String()

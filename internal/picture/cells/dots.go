@@ -5,9 +5,9 @@ import (
 	"math"
 	"math/bits"
 
-	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
-	"github.com/NimbleMarkets/ntcharts/canvas/graph"
-	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+	ntcanvas "github.com/NimbleMarkets/ntcharts/v2/canvas"
+	"github.com/NimbleMarkets/ntcharts/v2/canvas/graph"
+	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"

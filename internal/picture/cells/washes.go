@@ -3,12 +3,12 @@ package cells
 import (
 	"cmp"
 	"image"
+	"image/color"
 	"math"
 
-	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
-	"github.com/NimbleMarkets/ntcharts/heatmap"
-	"github.com/NimbleMarkets/ntcharts/linechart"
-	"github.com/charmbracelet/lipgloss"
+	ntcanvas "github.com/NimbleMarkets/ntcharts/v2/canvas"
+	"github.com/NimbleMarkets/ntcharts/v2/heatmap"
+	"github.com/NimbleMarkets/ntcharts/v2/linechart"
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
@@ -84,15 +84,13 @@ const tileShades = 10
 
 // tiles has ntcharts' heat map choose the tiles' shades, and gives each tile its share of the cells.
 func (r *renderer) tiles(t picture.Tiles) {
-	shades, scale := map[lipgloss.TerminalColor]themes.Color{}, make([]lipgloss.Color, 2*tileShades)
+	scale := make([]color.Color, 2*tileShades)
 	for i := range scale {
 		signed := (float64(i)+0.5)/tileShades - 1
-		shade := r.theme.Tint(t.Positive, signed)
+		scale[i] = r.theme.Tint(t.Positive, signed)
 		if signed < 0 {
-			shade = r.theme.Tint(t.Negative, -signed)
+			scale[i] = r.theme.Tint(t.Negative, -signed)
 		}
-		scale[i] = lipgloss.Color(shade.Hex())
-		shades[scale[i]] = shade
 	}
 	// One spare row and column keep the scales exact, as a map's range runs from edge to edge.
 	heat := heatmap.Model{Model: linechart.New(t.Columns+1, t.Rows+1, 0, float64(t.Columns+1), 0, float64(t.Rows+1), linechart.WithXYSteps(0, 0)), ColorScale: scale}
@@ -108,7 +106,8 @@ func (r *renderer) tiles(t picture.Tiles) {
 			tile.Set((tile.Width()-1)/2, (tile.Height()-1)/2, '·', canvas.Ink(r.theme.Dim))
 		case r.theme.Washes:
 			heat.DrawPoint(heatmap.NewHeatPointInt(column, t.Rows-row, v))
-			tile.ShadeAll(shades[heat.Canvas.GetCellStyle(ntcanvas.Point{X: column, Y: row}).GetBackground()])
+			shade, _ := heat.Canvas.GetCellStyle(ntcanvas.Point{X: column, Y: row}).GetBackground().(themes.Color)
+			tile.ShadeAll(shade)
 		default:
 			r.plainTile(tile, v, t)
 		}
