@@ -1,12 +1,12 @@
 package network
 
 import (
+	"context"
 	"math"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
 
-	"sgdtui/internal/kernel"
+	"sgdtui/internal/kernel/eigen"
 )
 
 // Spectrum bounds the eigenvalues of XᵀX/n, where X has a column of ones if there is a bias.
@@ -35,53 +35,21 @@ func (p *Problem) findSpectrum() Spectrum {
 		return exactSpectrum(p.gram(), p.inputs())
 	}
 	pass := p.NewLinearPass(1)
-	return Spectrum{Largest: lanczos(p.inputs(), func(dst, v []float64) {
+	gram := eigen.Matrix{Size: p.inputs(), Times: func(dst, v []float64) {
 		clear(dst)
 		pass.Run(dst, v, 0, p.set.Rows(), func(_ int, delta, z []float64) { copy(delta, z) })
-	})}
+	}}
+	leading := gram.Leading(context.Background(), maxLanczos)
+	return Spectrum{Largest: leading.Value + leading.Residual}
 }
 
 func exactSpectrum(matrix []float64, size int) Spectrum {
-	var eigen mat.EigenSym
-	if !bounded(matrix, math.Inf(1)) || !eigen.Factorize(mat.NewSymDense(size, matrix), false) {
+	var factors mat.EigenSym
+	if !bounded(matrix, math.Inf(1)) || !factors.Factorize(mat.NewSymDense(size, matrix), false) {
 		return Spectrum{Largest: math.Inf(1)}
 	}
-	values := eigen.Values(nil)
+	values := factors.Values(nil)
 	largest := values[size-1]
 	rounding := 1e-13 * largest
 	return Spectrum{Largest: largest, Smallest: max(0, values[0]-rounding), Exact: true}
-}
-
-// lanczos estimates the largest eigenvalue of a symmetric matrix, from above: some eigenvalue
-// lies within the residual of the largest Ritz value.
-func lanczos(size int, product func(dst, v []float64)) float64 {
-	random := rand.New(rand.NewPCG(1, 1))
-	previous, v, next := make([]float64, size), make([]float64, size), make([]float64, size)
-	for i := range v {
-		v[i] = 1 + random.NormFloat64() // leans towards the mean, which often dominates
-	}
-	kernel.ScaleTo(v, 1/kernel.Norm(v), v)
-	tridiagonal := mat.NewSymDense(maxLanczos+1, nil)
-	for k, beta := 0, 0.0; ; k++ {
-		product(next, v)
-		alpha := kernel.Dot(next, v)
-		kernel.AddScaled(next, -alpha, v)
-		kernel.AddScaled(next, -beta, previous)
-		beta = kernel.Norm(next)
-		tridiagonal.SetSym(k, k, alpha)
-		tridiagonal.SetSym(k, k+1, beta)
-
-		var eigen mat.EigenSym
-		var vectors mat.Dense
-		if !eigen.Factorize(tridiagonal.SliceSym(0, k+1), true) {
-			return math.Inf(1)
-		}
-		eigen.VectorsTo(&vectors)
-		ritz, residual := eigen.Values(nil)[k], beta*math.Abs(vectors.At(k, k))
-		if residual <= 1e-4*ritz || k+1 == maxLanczos {
-			return ritz + residual
-		}
-		kernel.ScaleTo(next, 1/beta, next)
-		previous, v, next = v, next, previous
-	}
 }

@@ -3,10 +3,9 @@ package theory
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"strconv"
 
-	"sgdtui/internal/kernel"
+	"sgdtui/internal/kernel/eigen"
 	"sgdtui/internal/theory/descent"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
@@ -15,13 +14,13 @@ import (
 
 // The size of the pilot run on which a network's constants are seen.
 const (
-	pilotWork       = 50_000_000 // multiply-adds for its steps
-	lookWork        = 10_000_000 // and for each look at the curvature
-	pilotBatch      = 10
-	pilotStops      = 9 // each twice as far into the run as the last
-	powerIterations = 12
-	productCost     = 3  // gradients in a product with the Hessian
-	vectorPasses    = 16 // over the parameters, in a step or a product
+	pilotWork    = 50_000_000 // multiply-adds for its steps
+	lookWork     = 10_000_000 // and for each look at the curvature
+	pilotBatch   = 10
+	pilotStops   = 9  // each twice as far into the run as the last
+	lookProducts = 12 // with the Hessian, for each look
+	productCost  = 3  // gradients in a product with the Hessian
+	vectorPasses = 16 // over the parameters, in a step or a product
 )
 
 // pilot says how much of a network's problem the estimates read.
@@ -36,12 +35,12 @@ func planPilot(shape solvers.Shape) pilot {
 	row, upkeep := productCost*shape.RowCost, vectorPasses*shape.Dim
 	step := pilotBatch*shape.RowCost + upkeep
 	p := pilot{
-		rows:       min(shape.Samples, max(64, lookWork/powerIterations/row)),
-		singleRows: min(max(lookWork/powerIterations/(row+upkeep), 1), 16),
+		rows:       min(shape.Samples, max(64, lookWork/lookProducts/row)),
+		singleRows: min(max(lookWork/lookProducts/(row+upkeep), 1), 16),
 		iterations: int64(min(max(pilotWork/step, 1<<(pilotStops-2)), 5000)),
 	}
 	look := float64(p.rows)*float64(row) + float64(upkeep) + float64(p.singleRows)*float64(row+upkeep)
-	p.cost = pilotStops*powerIterations*look + float64(p.iterations)*float64(step)
+	p.cost = pilotStops*lookProducts*look + float64(p.iterations)*float64(step)
 	return p
 }
 
@@ -74,7 +73,13 @@ func (c *Constants) estimate(ctx context.Context, progress func(share float64)) 
 	if err != nil {
 		return err
 	}
-	rows, probe := engine.SpreadRows(c.Samples, plan.rows), newProbe(curved, train.Shape())
+	rows, hessian := engine.SpreadRows(c.Samples, plan.rows), curved.NewCurvature()
+	// sharpness is the size of the largest eigenvalue of some rows' Hessian, with l2.
+	sharpness := func(w []float64, rows []int32) float64 {
+		hessian.At(w, rows)
+		leading := eigen.Matrix{Size: len(w), Times: hessian.Times}.Leading(ctx, lookProducts)
+		return math.Abs(leading.Value) + train.Shape().L2
+	}
 	var l, lMax, m float64
 	for left := pilotStops - 1; left >= 0 && !run.Diverged(); left-- {
 		progress(1 - float64(left+1)/pilotStops)
@@ -83,9 +88,9 @@ func (c *Constants) estimate(ctx context.Context, progress func(share float64)) 
 		if err != nil {
 			return err
 		}
-		m, l = max(m, variance), max(l, probe.sharpness(ctx, w, rows))
+		m, l = max(m, variance), max(l, sharpness(w, rows))
 		for _, i := range engine.SpreadRows(len(rows), plan.singleRows) {
-			lMax = max(lMax, l, probe.sharpness(ctx, w, rows[i:i+1]))
+			lMax = max(lMax, l, sharpness(w, rows[i:i+1]))
 		}
 		settings, noStep := settings.With("step", engine.FormatNumber(1/(l+lMax/pilotBatch)))
 		if left == 0 || noStep != nil { // the curvature is 0, or not finite
@@ -103,32 +108,4 @@ func (c *Constants) estimate(ctx context.Context, progress func(share float64)) 
 		c.L, c.LMax, c.howL = l, lMax, c.howM
 	}
 	return ctx.Err()
-}
-
-// curvatureProbe finds the largest curvature by power iteration.
-type curvatureProbe struct {
-	hessian           objective.Curvature
-	l2                float64
-	first, v, product []float64
-}
-
-func newProbe(p objective.Curved, shape solvers.Shape) *curvatureProbe {
-	probe := &curvatureProbe{p.NewCurvature(), shape.L2, make([]float64, shape.Dim), make([]float64, shape.Dim), make([]float64, shape.Dim)}
-	random := rand.New(rand.NewPCG(1, 1))
-	for j := range probe.first {
-		probe.first[j] = random.NormFloat64()
-	}
-	return probe
-}
-
-// sharpness is the size of the largest eigenvalue of the rows' Hessian, with l2. It stops early if ctx ends.
-func (p *curvatureProbe) sharpness(ctx context.Context, w []float64, rows []int32) float64 {
-	p.hessian.At(w, rows)
-	from, length := p.first, kernel.Norm(p.first)
-	for i := 0; i < powerIterations && ctx.Err() == nil && length > 0 && !math.IsInf(length, 0); i++ {
-		kernel.ScaleTo(p.v, 1/length, from)
-		p.hessian.Times(p.product, p.v)
-		from, length = p.product, kernel.Norm(p.product)
-	}
-	return length + p.l2
 }

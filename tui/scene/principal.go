@@ -5,10 +5,10 @@ package scene
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
+	"sgdtui/internal/kernel/eigen"
 )
 
 // cloud is points in a space of any dimension, as the rows of a set.
@@ -49,32 +49,39 @@ func (c cloud) along(direction []float64) []float64 {
 	return coordinates
 }
 
-// principal returns orthonormal directions in which the points spread most, by power iteration.
+// principal returns orthonormal directions in which the points spread most.
 // A direction in which they do not spread at all is zero.
-func (c cloud) principal(ctx context.Context, count int) [][]float64 {
-	rounds := min(max(2e8/(c.Stored()+c.Features), 4), 40)
-	random := rand.New(rand.NewPCG(1, 2))
-	var directions [][]float64
-	for range count {
-		v := make([]float64, c.Features)
-		for j := range v {
-			v[j] = random.NormFloat64()
+func (c cloud) principal(ctx context.Context, count int) (directions [][]float64) {
+	const (
+		work     = 1e8   // multiply-adds, to find one direction
+		rounding = 1e-18 // a variance of this share of the greatest is no spread
+	)
+	leaveOutFound := func(v []float64) {
+		for _, direction := range directions {
+			kernel.AddScaled(v, -kernel.Dot(v, direction), direction)
 		}
-		for round := 0; round < rounds && ctx.Err() == nil; round++ {
-			coordinates := c.along(v)
+	}
+	scatter := eigen.Matrix{Size: c.Features, Times: func(dst, v []float64) {
+		copy(dst, v)
+		leaveOutFound(dst)
+		coordinates := c.along(dst)
+		clear(dst)
+		for i, coordinate := range coordinates {
+			c.addRow(dst, coordinate, i) // the coordinates sum to 0, so the mean drops out
+		}
+		leaveOutFound(dst)
+	}}
+	products, greatest := min(max(work/(c.Stored()+c.Features), 4), 20), 0.0
+	for range count {
+		// One more product leaves nothing of the directions that the points do not take.
+		v := make([]float64, c.Features)
+		scatter.Times(v, scatter.Leading(ctx, products).Vector(ctx))
+		spread := kernel.Norm(v)
+		greatest = max(greatest, spread)
+		if spread > rounding*greatest {
+			kernel.ScaleTo(v, 1/spread, v)
+		} else {
 			clear(v)
-			for i, coordinate := range coordinates {
-				c.addRow(v, coordinate, i) // the coordinates sum to 0, so the mean drops out
-			}
-			before := kernel.Norm(v)
-			for _, earlier := range directions {
-				kernel.AddScaled(v, -kernel.Dot(v, earlier), earlier)
-			}
-			if length := kernel.Norm(v); length > 1e-9*before {
-				kernel.ScaleTo(v, 1/length, v)
-			} else {
-				clear(v)
-			}
 		}
 		directions = append(directions, v)
 	}
