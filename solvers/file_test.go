@@ -289,7 +289,8 @@ func TestAFileIsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestTheManualsFilesDescend(t *testing.T) {
 	setup, count := denseSetup(120, 5, 0.01), 0
-	for _, block := range regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/method-files.md"))), -1) {
+	manual := string(must(os.ReadFile("../docs/method-files.md"))) + string(must(os.ReadFile("../docs/guide.md")))
+	for _, block := range regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(manual, -1) {
 		if !strings.Contains(block[1], "def step") {
 			compiled(t, block[1]+"def step(s):\n    s.w = s.w\n")
 			continue
