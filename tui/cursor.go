@@ -4,7 +4,7 @@ import (
 	"image"
 	"math"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"sgdtui/tui/scene"
 	"sgdtui/tui/view"
@@ -122,46 +122,62 @@ func (m *Model) mouse(msg tea.MouseMsg) {
 		return
 	}
 	m.keepViewsToExport()
-	at := image.Pt(msg.X, msg.Y)
-	held := m.drag.plot
-	switch msg.Action {
-	case tea.MouseActionRelease:
-		if !held.Bounds.Empty() && !m.drag.moved {
-			m.placeCursor(held.XAt(m.drag.column))
-		}
-		m.drag = drag{}
-	case tea.MouseActionMotion:
-		if at.In(m.drag.plane.Bounds) && m.showsStart() {
-			m.placeStart(m.drag.plane.At(at))
-		}
-		if !held.Bounds.Empty() && (m.drag.moved || msg.X != m.drag.column) {
-			shift := float64(m.drag.column-msg.X) / float64(held.Bounds.Dx())
-			m.drag.moved = true
-			m.pan(held.X, shift)
-		}
+	mouse := msg.Mouse()
+	at := image.Pt(mouse.X, mouse.Y)
+	switch msg.(type) {
+	case tea.MouseReleaseMsg:
+		m.release()
+	case tea.MouseMotionMsg:
+		m.dragTo(at)
 	default:
-		for number, row := range m.layout.Lanes {
-			if _, present := m.Frame.Spec.Lane(number); present && at.In(row) && msg.Button == tea.MouseButtonLeft {
-				m.Selected, m.AllSelected = number, false
-			}
-		}
-		for page, tab := range m.layout.Tabs {
-			if at.In(tab) && msg.Button == tea.MouseButtonLeft {
-				m.turnTo(page)
-			}
-		}
-		for _, plane := range m.layout.Planes {
-			if at.In(plane.Bounds) && msg.Button == tea.MouseButtonLeft && m.showsStart() {
-				m.drag = drag{plane: plane}
-				m.placeStart(plane.At(at))
-			}
+		if mouse.Button == tea.MouseLeft {
+			m.click(at)
 		}
 		for _, plot := range m.layout.Plots {
 			if at.In(plot.Bounds) {
-				m.pressOn(plot, msg)
+				m.pressOn(plot, mouse)
 			}
 		}
 	}
+}
+
+// click selects a lane, turns to a view, or takes hold of the start.
+func (m *Model) click(at image.Point) {
+	for number, row := range m.layout.Lanes {
+		if _, present := m.Frame.Spec.Lane(number); present && at.In(row) {
+			m.Selected, m.AllSelected = number, false
+		}
+	}
+	for page, tab := range m.layout.Tabs {
+		if at.In(tab) {
+			m.turnTo(page)
+		}
+	}
+	for _, plane := range m.layout.Planes {
+		if at.In(plane.Bounds) && m.showsStart() {
+			m.drag = drag{plane: plane}
+			m.placeStart(plane.At(at))
+		}
+	}
+}
+
+func (m *Model) dragTo(at image.Point) {
+	if at.In(m.drag.plane.Bounds) && m.showsStart() {
+		m.placeStart(m.drag.plane.At(at))
+	}
+	held := m.drag.plot
+	if !held.Bounds.Empty() && (m.drag.moved || at.X != m.drag.column) {
+		m.drag.moved = true
+		m.pan(held.X, float64(m.drag.column-at.X)/float64(held.Bounds.Dx()))
+	}
+}
+
+// release places the cursor after a click on a chart that did not become a drag.
+func (m *Model) release() {
+	if held := m.drag.plot; !held.Bounds.Empty() && !m.drag.moved {
+		m.placeCursor(held.XAt(m.drag.column))
+	}
+	m.drag = drag{}
 }
 
 func (m *Model) pan(axis view.Axis, shift float64) {
@@ -170,20 +186,20 @@ func (m *Model) pan(axis view.Axis, shift float64) {
 	}
 }
 
-func (m *Model) pressOn(plot view.Plot, msg tea.MouseMsg) {
-	axis, share := m.XAxis(), plot.X.Share(plot.XAt(msg.X))
-	switch msg.Button {
-	case tea.MouseButtonLeft:
-		m.drag = drag{plot: plot, column: msg.X}
-	case tea.MouseButtonWheelUp:
+func (m *Model) pressOn(plot view.Plot, mouse tea.Mouse) {
+	axis, share := m.XAxis(), plot.X.Share(plot.XAt(mouse.X))
+	switch mouse.Button {
+	case tea.MouseLeft:
+		m.drag = drag{plot: plot, column: mouse.X}
+	case tea.MouseWheelUp:
 		m.zoom(axis, share, 1)
-	case tea.MouseButtonWheelDown:
+	case tea.MouseWheelDown:
 		m.zoom(axis, share, -1)
-	case tea.MouseButtonWheelLeft:
+	case tea.MouseWheelLeft:
 		m.pan(axis, -0.1)
-	case tea.MouseButtonWheelRight:
+	case tea.MouseWheelRight:
 		m.pan(axis, 0.1)
-	case tea.MouseButtonRight:
+	case tea.MouseRight:
 		m.Cursor, m.Zoom = nil, nil
 	}
 }

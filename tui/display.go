@@ -40,7 +40,7 @@ func (m *Model) turnTo(page view.Page) {
 
 // enlarge gives the whole view to its next or previous panel. Past the last, all show again.
 func (m *Model) enlarge(direction int) {
-	m.View() // keys may outrun the frames, and the panels are known by drawing them
+	m.render() // keys may outrun the frames, and the panels are known by drawing them
 	stops := len(m.layout.Panels) + 1
 	m.Enlarged = (min(m.Enlarged, stops-1) + direction + stops) % stops
 }

@@ -46,8 +46,8 @@ func (m *Model) nextTheme() {
 	m.say("Theme " + m.Theme.Name + ": " + m.Theme.Summary + ".")
 }
 
-// View implements [tea.Model].
-func (m *Model) View() string {
+// render lays the screen out, and returns its text.
+func (m *Model) render() string {
 	m.Keys, m.Form = m.keyLine(), m.form.view()
 	m.layout = view.Draw(m.canvas.Reset(m.facts.Size.X, m.facts.Size.Y, m.Theme), &m.State)
 	return m.canvas.String()
@@ -56,7 +56,7 @@ func (m *Model) View() string {
 // draw describes the screen. Its images are painted later, off this goroutine.
 func (m *Model) draw() graphics.Frame {
 	m.drawn = true
-	frame := graphics.Frame{Size: m.facts.Size, Text: m.View(), Protocol: graphics.Cells}
+	frame := graphics.Frame{Size: m.facts.Size, Text: m.render(), Protocol: graphics.Cells}
 	if m.Pixels != nil {
 		frame.Protocol, frame.Cell, frame.Paper, frame.Palette = m.facts.Protocol, m.Pixels.Cell, m.Pixels.Paper, m.palette
 		frame.Covered = m.layout.Covered

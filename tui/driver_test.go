@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
@@ -72,8 +72,7 @@ func (d *driver) dispatch(cmd tea.Cmd) {
 func (d *driver) send(msg tea.Msg) {
 	batch, isBatch := msg.(tea.BatchMsg)
 	if !isBatch {
-		_, cmd := d.Update(msg)
-		batch = tea.BatchMsg{cmd}
+		batch = tea.BatchMsg{d.Update(msg)}
 	}
 	for _, cmd := range batch {
 		d.dispatch(cmd)
@@ -109,16 +108,18 @@ func sized(width, height int) terminal.Facts {
 	return terminal.Facts{Size: image.Pt(width, height), Paper: themes.RGB(0)}
 }
 
-var namedKeys = map[string]tea.KeyType{
-	"space": tea.KeySpace, "tab": tea.KeyTab, "enter": tea.KeyEnter, "esc": tea.KeyEsc, "up": tea.KeyUp, "down": tea.KeyDown,
-	"left": tea.KeyLeft, "right": tea.KeyRight, "pgdown": tea.KeyPgDown, "pgup": tea.KeyPgUp, "backspace": tea.KeyBackspace, "home": tea.KeyHome,
+var namedKeys = map[string]tea.KeyPressMsg{
+	"space": {Code: tea.KeySpace, Text: " "}, "backspace": {Code: tea.KeyBackspace},
+	"tab": {Code: tea.KeyTab}, "enter": {Code: tea.KeyEnter}, "esc": {Code: tea.KeyEsc},
+	"up": {Code: tea.KeyUp}, "down": {Code: tea.KeyDown}, "left": {Code: tea.KeyLeft}, "right": {Code: tea.KeyRight},
+	"pgdown": {Code: tea.KeyPgDown}, "pgup": {Code: tea.KeyPgUp}, "home": {Code: tea.KeyHome},
 }
 
-func keyNamed(name string) tea.KeyMsg {
-	if kind, named := namedKeys[name]; named {
-		return tea.KeyMsg{Type: kind, Runes: []rune(" ")}
+func keyNamed(name string) tea.KeyPressMsg {
+	if key, named := namedKeys[name]; named {
+		return key
 	}
-	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
+	return tea.KeyPressMsg{Code: []rune(name)[0], Text: name}
 }
 
 // keys types keys separated by spaces. A word that names no key is its letters, typed quickly.
@@ -146,7 +147,7 @@ func (d *driver) tick(ticks int64) {
 	}
 }
 
-func (d *driver) screen() string { return ansi.Strip(d.View()) }
+func (d *driver) screen() string { return ansi.Strip(d.render()) }
 
 func (d *driver) shows(fragments ...string) {
 	d.Helper()

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
@@ -73,7 +73,7 @@ func namesOptions(text string) bool {
 func (m *Model) searchMethods() {
 	m.openEditor()
 	current := m.form.view().Chosen
-	m.form.typeKey(tea.KeyMsg{Type: tea.KeyRunes})
+	m.form.typeKey(pasted(tea.PasteMsg{}))
 	m.form.chosen = max(current, 0)
 }
 

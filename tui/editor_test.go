@@ -33,13 +33,13 @@ func TestSearchPrefersNames(t *testing.T) {
 func TestMethodsAreFoundByNameAndFamily(t *testing.T) {
 	d := paused(t, "demo", "sgd:batch=20,sampling=shuffle,label=mine")
 	d.keys("/")
-	d.View()
+	d.render()
 	equal(t, "methods listed", len(d.Form.List), len(d.usableMethods()))
 	d.keys("rms enter")
 	equal(t, "method", d.Lane().Settings.Method().Name, "rmsprop")
 	equal(t, "what is kept", d.Lane().Settings.Text("batch")+d.Lane().Settings.Text("sampling")+d.Lane().Settings.Label(), "20shuffle")
 	d.keys("/ reduction down")
-	d.View()
+	d.render()
 	second := d.Form.List[1].Name
 	d.keys("enter")
 	equal(t, "method", d.Lane().Settings.Method().Name, second)

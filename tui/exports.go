@@ -63,7 +63,7 @@ func (m *Model) exportSnapshot() {
 func (m *Model) keepViewsToExport() {
 	asked := 0
 	for _, key := range m.waiting {
-		if key.String() == "E" {
+		if key.name == "E" {
 			if asked++; asked > len(m.overtaken) {
 				m.overtaken = append(m.overtaken, m.Copy())
 			}

@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/textinput"
-	tea "github.com/charmbracelet/bubbletea"
+	"charm.land/bubbles/v2/textinput"
 
 	"sgdtui/tui/view"
 )
@@ -69,11 +68,11 @@ func (f *form) view() *view.Form {
 
 func (f *form) isSearching() bool { return f.typing && f.focus == 0 && len(f.found) > 0 }
 
-func (m *Model) formKey(key tea.KeyMsg) {
+func (m *Model) formKey(key keystroke) {
 	f := m.form
 	current := &f.fields[f.focus]
 	f.error = ""
-	switch name := key.String(); {
+	switch name := key.name; {
 	case name == "esc":
 		m.form = nil
 	case name == "enter":
@@ -103,18 +102,18 @@ func (m *Model) formKey(key tea.KeyMsg) {
 	}
 }
 
-func (f *form) typeKey(key tea.KeyMsg) {
+func (f *form) typeKey(key keystroke) {
 	current := &f.fields[f.focus]
 	if !f.typing {
 		f.input, f.typing = textinput.New(), true
 		f.input.CharLimit = 4096
 		f.input.KeyMap.Paste.SetEnabled(false) // the terminal's own paste works; this one runs a program
 		f.input.Focus()
-		if key.Type != tea.KeyRunes && key.Type != tea.KeySpace {
+		if !key.isText {
 			f.input.SetValue(current.value)
 		}
 	}
-	f.input, _ = f.input.Update(key) // its command only blinks a cursor that is not shown
+	f.input, _ = f.input.Update(key.msg) // its command only blinks a cursor that is not shown
 	if current.value = f.input.Value(); f.focus == 0 {
 		f.found, f.chosen = search(f.list, current.value)
 	}

@@ -92,7 +92,7 @@ func (m *Model) showsStart() bool {
 // a key that is held down never gets ahead of the picture.
 func (m *Model) withRepeats(direction int, forward, back string) int {
 	for ; len(m.waiting) > 0; m.waiting = m.waiting[1:] {
-		switch m.waiting[0].String() {
+		switch m.waiting[0].name {
 		case forward:
 			direction++
 		case back:

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"sgdtui/internal/lesson"
 	"sgdtui/solvers"
@@ -104,13 +104,13 @@ func TestTheStartGoesWhereItIsPut(t *testing.T) {
 	}
 	checkHeavyBall(t, d, start, 0.1, 0.5)
 
-	d.View()
+	d.render()
 	from := d.layout.Planes[0].Bounds.Min.Add(image.Pt(10, 4))
-	d.send(tea.MouseMsg{X: from.X, Y: from.Y, Action: tea.MouseActionPress, Button: tea.MouseButtonLeft})
+	d.send(tea.MouseClickMsg{X: from.X, Y: from.Y, Button: tea.MouseLeft})
 	for i := range 6 {
-		d.send(tea.MouseMsg{X: from.X + i, Y: from.Y + 1, Action: tea.MouseActionMotion, Button: tea.MouseButtonLeft})
+		d.send(tea.MouseMotionMsg{X: from.X + i, Y: from.Y + 1, Button: tea.MouseLeft})
 	}
-	d.send(tea.MouseMsg{X: from.X + 5, Y: from.Y + 1, Action: tea.MouseActionRelease})
+	d.send(tea.MouseReleaseMsg{X: from.X + 5, Y: from.Y + 1})
 	d.settle()
 	d.until(func() bool { return d.insights["plane"].frame == d.Frame && !d.studying() })
 	if got := []rune(strings.Split(d.screen(), "\n")[from.Y+1])[from.X+5]; got != '+' {

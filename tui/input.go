@@ -3,7 +3,7 @@ package tui
 import (
 	"slices"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"sgdtui/tui/view"
 )
@@ -11,23 +11,35 @@ import (
 // mostWaiting keeps a key held down behind slow work from acting long after it was let go.
 const mostWaiting = 256
 
-func opensForm(key tea.KeyMsg) bool {
-	return key.Type == tea.KeyEnter || key.String() == "o" || key.String() == "/"
+// keystroke is a key that was pressed, or a text that was pasted.
+type keystroke struct {
+	name   string  // as the bindings have it
+	isText bool    // it is typed into a field, and does not edit what is there
+	msg    tea.Msg // for a field's text input
+}
+
+func pressed(msg tea.KeyPressMsg) keystroke { return keystroke{msg.String(), msg.Text != "", msg} }
+
+// pasted has a name that is bound to nothing, so that no text acts as keys.
+func pasted(msg tea.PasteMsg) keystroke { return keystroke{"paste", true, msg} }
+
+func opensForm(key keystroke) bool {
+	return key.name == "enter" || key.name == "o" || key.name == "/"
 }
 
 // takesText reports whether the next key may be text. Behind a key that opens a dialog, any may be.
 func (m *Model) takesText() bool { return m.form != nil || slices.ContainsFunc(m.waiting, opensForm) }
 
 // press acts on a key now, or keeps it for its turn.
-func (m *Model) press(key tea.KeyMsg) {
+func (m *Model) press(key keystroke) {
 	switch mayBeText := m.takesText(); {
 	case m.leaving != staying:
-		if key.Type == tea.KeyCtrlC { // whoever insists need not wait for an export
+		if key.name == "ctrl+c" { // whoever insists need not wait for an export
 			m.exit()
 		}
-	case key.Type == tea.KeyCtrlC, key.String() == "q" && !mayBeText:
+	case key.name == "ctrl+c", key.name == "q" && !mayBeText:
 		m.quit()
-	case key.Type == tea.KeyEsc && m.Status.Busy != "":
+	case key.name == "esc" && m.Status.Busy != "":
 		m.interrupt()
 	case m.mayAct(key) && (len(m.waiting) == 0 || !mayBeText && m.turnOf(key) == atOnce):
 		m.keepViewsToExport()
@@ -41,9 +53,9 @@ func (m *Model) press(key tea.KeyMsg) {
 	}
 }
 
-func (m *Model) turnOf(key tea.KeyMsg) turn {
+func (m *Model) turnOf(key keystroke) turn {
 	if m.form != nil {
-		if key.Type == tea.KeyEnter {
+		if key.name == "enter" {
 			return whenIdle
 		}
 		return atOnce
@@ -52,7 +64,7 @@ func (m *Model) turnOf(key tea.KeyMsg) turn {
 	return b.turn
 }
 
-func (m *Model) mayAct(key tea.KeyMsg) bool {
+func (m *Model) mayAct(key keystroke) bool {
 	if m.running == nil {
 		return true
 	}
@@ -79,17 +91,17 @@ func (m *Model) takeWaitingKeys() {
 	}
 }
 
-func (m *Model) act(key tea.KeyMsg) {
+func (m *Model) act(key keystroke) {
 	if m.form != nil {
 		m.formKey(key)
 		return
 	}
 	b, which, found := findBinding(key)
-	if !found || !m.ShowsRace() && !slices.Contains([]string{"q", " ", "pgdown", "pgup", "home", "t", "?", "esc"}, key.String()) {
+	if !found || !m.ShowsRace() && !slices.Contains([]string{"q", "space", "pgdown", "pgup", "home", "t", "?", "esc"}, key.name) {
 		return
 	}
 	m.Message = view.Message{}
-	if key.Type != tea.KeyEsc && !slices.Contains([]string{"?", "A", "D"}, key.String()) {
+	if key.name != "esc" && !slices.Contains([]string{"?", "A", "D"}, key.name) {
 		m.closeBoxes()
 	}
 	b.act(m, which)

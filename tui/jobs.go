@@ -97,7 +97,7 @@ func (m *Model) watch() {
 		p := m.track.progress.Load()
 		m.Status.Busy, m.Status.Share = p.doing, p.share
 		if j.doing == "" && len(m.waiting) > 0 {
-			m.Status.Busy, m.Status.Share = fmt.Sprintf("key %s acts after this iteration", m.waiting[0]), -1
+			m.Status.Busy, m.Status.Share = fmt.Sprintf("key %s acts after this iteration", m.waiting[0].name), -1
 		} else if taken := time.Since(j.began); j.doing == "" && taken > longIteration {
 			m.Status.Busy, m.Status.Share = fmt.Sprintf("this iteration has taken %.0f s", taken.Seconds()), -1
 		}

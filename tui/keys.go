@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"sgdtui/tui/view"
 )
 
@@ -57,7 +55,7 @@ type keyGroup struct {
 func keyGroups() []keyGroup {
 	return []keyGroup{
 		{"Run", []binding{
-			one(" ", "pause, resume", atOnce, (*Model).togglePause).as("space"),
+			one("space", "pause, resume", atOnce, (*Model).togglePause),
 			one(".", "one iteration", whenIdle, (*Model).stepOnce),
 			pair(">", "<", "faster, slower", atOnce, (*Model).changeSpeed),
 			one("c", "pace by iteration or work", atOnce, (*Model).togglePace),
@@ -117,10 +115,10 @@ func keyGroups() []keyGroup {
 }
 
 // findBinding reports false for a key that does nothing.
-func findBinding(key tea.KeyMsg) (b binding, which int, found bool) {
+func findBinding(key keystroke) (b binding, which int, found bool) {
 	for _, group := range keyGroups() {
 		for _, b := range group.bindings {
-			if which := slices.Index(b.keys, key.String()); which >= 0 {
+			if which := slices.Index(b.keys, key.name); which >= 0 {
 				return b, which, true
 			}
 		}

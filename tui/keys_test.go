@@ -198,7 +198,7 @@ func TestZEnlargesEachPanelInTurn(t *testing.T) {
 	d.tick(100)
 	for _, key := range []string{"z", "z", "Z"} {
 		d.keys(key)
-		d.View()
+		d.render()
 		shown := slices.DeleteFunc(slices.Clone(d.layout.Panels), image.Rectangle.Empty)
 		equal(t, "the enlarged panel alone", slices.Equal(shown, d.layout.Panels[d.Enlarged-1:d.Enlarged]), true)
 	}

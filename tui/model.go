@@ -8,7 +8,7 @@ import (
 	"context"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
 	"sgdtui/internal/lesson"
@@ -50,9 +50,9 @@ type Model struct {
 	ctx     context.Context
 	cancel  func()
 	track   *track
-	running *job         // nil while the race is idle
-	waiting []tea.KeyMsg // keys whose turn has not come
-	cmds    []tea.Cmd    // to be returned by this Update
+	running *job        // nil while the race is idle
+	waiting []keystroke // keys whose turn has not come
+	cmds    []tea.Cmd   // to be returned by this Update
 	clock   clock
 	saver   *saver
 	watcher watcher
@@ -137,16 +137,18 @@ func (m *Model) Init() tea.Cmd {
 	return m.flush()
 }
 
-// Update implements [tea.Model].
-func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+// Update takes a message, and returns the work that follows from it.
+func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	if _, unseen := msg.(errand); !unseen {
 		m.drawn = false
 	}
 	switch msg := msg.(type) {
 	case terminal.Facts:
 		m.suit(msg)
-	case tea.KeyMsg:
-		m.press(msg)
+	case tea.KeyPressMsg:
+		m.press(pressed(msg))
+	case tea.PasteMsg:
+		m.press(pasted(msg))
 	case tea.MouseMsg:
 		m.mouse(msg)
 	case event:
@@ -163,7 +165,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.keepInsightsFresh()
 	}
 	m.keepLesson()
-	return m, m.flush()
+	return m.flush()
 }
 
 func (m *Model) flush() tea.Cmd {

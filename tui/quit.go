@@ -3,7 +3,7 @@ package tui
 import (
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 )
 
 // quitGrace is how long the keys typed before q have to take effect.
@@ -25,11 +25,11 @@ func (m *Model) quit() {
 	m.track.yield.Store(true)
 	m.after(quitGrace, func() {
 		m.leaving = hurrying
-		var exports []tea.KeyMsg
+		var exports []keystroke
 		for _, key := range m.waiting {
 			if m.form != nil || opensForm(key) { // the rest is text
 				break
-			} else if key.String() == "e" || key.String() == "E" {
+			} else if key.name == "e" || key.name == "E" {
 				exports = append(exports, key)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"sgdtui/internal/race"
@@ -31,10 +31,10 @@ func (d *driver) randomEvent(random *rand.Rand) tea.Msg {
 	case roll < 9:
 		return sized(80+random.IntN(130), 24+random.IntN(30))
 	case roll < 22:
-		return tea.MouseMsg{
-			X: random.IntN(d.facts.Size.X + 1), Y: random.IntN(d.facts.Size.Y + 1),
-			Action: tea.MouseAction(random.IntN(3)), Button: tea.MouseButton(random.IntN(8)),
-		}
+		mouse := tea.Mouse{X: random.IntN(d.facts.Size.X + 1), Y: random.IntN(d.facts.Size.Y + 1)}
+		action := random.IntN(3)
+		mouse.Button = tea.MouseButton(random.IntN(8))
+		return []tea.Msg{tea.MouseClickMsg(mouse), tea.MouseReleaseMsg(mouse), tea.MouseMotionMsg(mouse)}[action]
 	case d.form != nil && d.form.fields[d.form.focus].label == "data":
 		return keyNamed("down") // other sets are dearer to race on
 	case d.form != nil:
@@ -53,7 +53,7 @@ func TestRandomUseNeverOverflowsAndItsSnapshotReplays(t *testing.T) {
 				event := d.randomEvent(random)
 				d.send(event)
 				d.until(func() bool { return len(d.waiting) == 0 })
-				lines := strings.Split(d.View(), "\n")
+				lines := strings.Split(d.render(), "\n")
 				if len(lines) > max(d.facts.Size.Y, 1) || slices.ContainsFunc(lines, func(l string) bool { return ansi.StringWidth(l) > d.facts.Size.X }) {
 					t.Fatalf("after %v the frame exceeds %d×%d:\n%s", event, d.facts.Size.X, d.facts.Size.Y, d.screen())
 				}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/parallel"
@@ -20,13 +20,16 @@ func Run(ctx context.Context, out *os.File, options Options) (err error) {
 	defer parallel.ReserveThread()() // for keys and text
 	defer parallel.ReserveThread()() // for pictures
 	s := &session{Model: New(ctx, options)}
-	program := tea.NewProgram(s, tea.WithInput(nil), tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
+	// Bubble Tea only passes the messages round. Its renderer's clock ticks even with no renderer.
+	program := tea.NewProgram(s, tea.WithInput(nil), tea.WithoutRenderer(), tea.WithFPS(1),
+		tea.WithColorProfile(options.Colors), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	if s.terminal, err = terminal.Open(out, options.Graphics, program.Send); err != nil {
 		return err
 	}
 	s.onPanic = s.terminal.CloseOnPanic
 	defer s.onPanic()
-	defer context.AfterFunc(ctx, program.Quit)()
+	quit := func() { program.Send(tea.QuitMsg{}) } // program.Quit is ignored until the program runs
+	defer context.AfterFunc(ctx, quit)()
 	_, err = program.Run()
 	if s.leaving == staying {
 		s.leaving = cutShort
@@ -52,10 +55,10 @@ type session struct {
 func (s *session) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 	if _, ready := msg.(terminal.Ready); ready {
 		s.ready = true
-	} else if key, isKey := msg.(tea.KeyMsg); isKey && key.Type == tea.KeyCtrlZ {
+	} else if key, isKey := msg.(tea.KeyPressMsg); isKey && key.String() == "ctrl+z" {
 		s.terminal.Suspend()
 	} else {
-		_, cmd = s.Model.Update(msg)
+		cmd = s.Model.Update(msg)
 	}
 	if s.ready && !s.drawn {
 		s.ready = false
@@ -65,7 +68,7 @@ func (s *session) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 }
 
 // View implements [tea.Model]. Bubble Tea would draw after every message.
-func (*session) View() string { return "" }
+func (*session) View() tea.View { return tea.View{} }
 
 // Close stops the dashboard's work and saves the race as it was last shown. Its error is also the
 // reason why the race never opened, or why a last export failed.

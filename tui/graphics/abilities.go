@@ -5,11 +5,10 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
 	"sgdtui/internal/picture"
@@ -48,6 +47,9 @@ const (
 	AskLast = ansi.RequestPrimaryDeviceAttributes
 )
 
+// kittyQueryID is the image that [AskKitty] names.
+const kittyQueryID = 31
+
 // Abilities is what a terminal has told of itself.
 type Abilities struct {
 	Paper, Ink   themes.Color
@@ -58,36 +60,31 @@ type Abilities struct {
 	Multiplexed  bool // a program such as tmux answers, which may claim sixels that it cannot show
 }
 
-var (
-	colorAnswer      = regexp.MustCompile(`^\x1b\]1([01]);([^\a\x1b]*)`)
-	sizeAnswer       = regexp.MustCompile(`^\x1b\[([46]);(\d+);(\d+)t`)
-	multiplexerName  = regexp.MustCompile(`^\x1bP>\|(tmux|Zellij)`)
-	registersAnswer  = regexp.MustCompile(`^\x1b\[\?1;0;(\d+)S`)
-	attributesAnswer = regexp.MustCompile(`^\x1b\[\?([\d;]*)c`)
-)
+// sixelExtension is the device attribute of a terminal that has sixels.
+const sixelExtension = 4
 
 // Hear takes in one answer, and reports whether it was to [AskLast].
-func (a *Abilities) Hear(answer string) (last bool) {
-	number := func(digits string) int {
-		n, _ := strconv.Atoi(digits) // one too large is as good as the largest
-		return n
-	}
-	if m := attributesAnswer.FindStringSubmatch(answer); m != nil {
-		a.Sixel = slices.Contains(strings.Split(m[1], ";")[1:], "4") // after the model come its extensions
+func (a *Abilities) Hear(answer uv.Event) (last bool) {
+	switch answer := answer.(type) {
+	case uv.PrimaryDeviceAttributesEvent: // the model, and then its extensions
+		a.Sixel = len(answer) > 0 && slices.Contains(answer[1:], sixelExtension)
 		return true
-	}
-	if m := colorAnswer.FindStringSubmatch(answer); m != nil {
-		*[]*themes.Color{&a.Ink, &a.Paper}[number(m[1])] = themeColor(ansi.XParseColor(m[2]))
-	} else if m := sizeAnswer.FindStringSubmatch(answer); m != nil && m[1] == "4" {
-		a.Window = image.Pt(number(m[3]), number(m[2]))
-	} else if m != nil {
-		a.Cell = image.Pt(number(m[3]), number(m[2]))
-	} else if multiplexerName.MatchString(answer) {
-		a.Multiplexed = true
-	} else if m := registersAnswer.FindStringSubmatch(answer); m != nil {
-		a.SixelColors = number(m[1])
-	} else if strings.HasPrefix(answer, "\x1b_Gi=31") {
-		a.Kitty = strings.Contains(answer, ";OK")
+	case uv.ForegroundColorEvent:
+		a.Ink = themeColor(answer.Color)
+	case uv.BackgroundColorEvent:
+		a.Paper = themeColor(answer.Color)
+	case uv.PixelSizeEvent:
+		a.Window = image.Pt(answer.Width, answer.Height)
+	case uv.CellSizeEvent:
+		a.Cell = image.Pt(answer.Width, answer.Height)
+	case uv.TerminalVersionEvent:
+		a.Multiplexed = strings.HasPrefix(answer.Name, "tmux") || strings.HasPrefix(answer.Name, "Zellij")
+	case uv.KittyGraphicsEvent:
+		if answer.Options.ID == kittyQueryID {
+			a.Kitty = strings.HasPrefix(string(answer.Payload), "OK")
+		}
+	case uv.UnknownCsiEvent:
+		_, _ = fmt.Sscanf(string(answer), "\x1b[?1;0;%dS", &a.SixelColors) // any other sets nothing
 	}
 	return false
 }

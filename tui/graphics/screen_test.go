@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
 	"sgdtui/internal/picture"
@@ -148,6 +149,15 @@ func TestAWidePictureArrivesWholeAndItsGrowthIsCheap(t *testing.T) {
 	}
 }
 
+func abilitiesFrom(answers []string) *Abilities {
+	var a Abilities
+	for _, answer := range answers {
+		_, event := new(uv.EventDecoder).Decode([]byte(answer))
+		a.Hear(event)
+	}
+	return &a
+}
+
 func TestAnswersChooseTheProtocol(t *testing.T) {
 	const cell, kitty, plain, sixel = "\x1b[6;16;7t", "\x1b_Gi=31;OK\x1b\\", "\x1b[?62;22c", "\x1b[?62;4;22c"
 	for _, c := range []struct {
@@ -167,10 +177,7 @@ func TestAnswersChooseTheProtocol(t *testing.T) {
 		{"forced", nil, Sixel, Sixel},
 		{"declined", []string{cell, kitty, sixel}, Cells, Cells},
 	} {
-		var a Abilities
-		for _, answer := range c.answers {
-			a.Hear(answer)
-		}
+		a := abilitiesFrom(c.answers)
 		got, size := a.Choose(c.wish, a.CellSize(image.Pt(80, 24), image.Point{}))
 		if got != c.want || got != Cells && c.answers != nil && size != (picture.Point{X: 7, Y: 16}) {
 			t.Errorf("%s: got %s at %v, want %s", c.name, got, size, c.want)
@@ -191,10 +198,7 @@ func TestACellsSize(t *testing.T) {
 		{"fractional", []string{"\x1b[4;660;843t", "\x1b[6;17;8t"}, image.Point{}, picture.Point{X: 8632.0 / 1024, Y: 16.5}},
 		{"in a window with a frame", []string{"\x1b[4;720;810t", "\x1b[6;17;8t"}, image.Point{}, picture.Point{X: 8, Y: 17}},
 	} {
-		var a Abilities
-		for _, answer := range c.answers {
-			a.Hear(answer)
-		}
+		a := abilitiesFrom(c.answers)
 		if got := a.CellSize(image.Pt(100, 40), c.bySystem); got != c.want {
 			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}

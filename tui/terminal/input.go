@@ -3,11 +3,9 @@ package terminal
 import (
 	"bytes"
 	"regexp"
-	"strings"
 	"time"
 	"unicode/utf8"
 
-	tea "github.com/charmbracelet/bubbletea"
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 )
@@ -24,118 +22,82 @@ const (
 const stringStart = `\]\d+;|_G|P(>\||!\||[01][$+]r)`
 
 var (
-	// answerPattern matches the answers to graphics' questions, and every answer that is a string.
-	answerPattern = regexp.MustCompile(`^\x1b(\[\?[\d;]*[cS]|\[[46];\d+;\d+t|(` + stringStart + `)[^\a\x1b]*(\a|\x1b\\))`)
-	// unfinished matches the start of an answer, a key or a report of the mouse.
-	unfinished = regexp.MustCompile(`^\x1b(\[[0-?]*|\[[\d?;]+;\d+\$|\[M(?s:.{0,2})|\[\[|O|\]\d*|_|P([>!]|[01][$+]?)?|(` + stringStart + `)[ -~]*\x1b?)?$`)
+	// sequenceStart matches the start of a sequence. No key uses alt, so anything else after esc was
+	// typed quickly after it.
+	sequenceStart = regexp.MustCompile(`^\x1b(\[|O|` + stringStart + `)`)
+	// unfinished matches an answer, a key or a report of the mouse that lacks its end.
+	unfinished = regexp.MustCompile(`^\x1b(` +
+		`\[[0-?]*|\[[\d?;]+;\d+\$|` + // a control sequence
+		`\[M(?s:.{0,2})|\[\[|O|` + // an old report of the mouse, or a function key
+		`\]\d*|_|P([>!]|[01][$+]?)?|(` + stringStart + `)[ -~]*\x1b?` + // a string
+		`)?$`)
 	// restOfSequence matches what follows esc in a sequence, and what nobody types within one read.
 	restOfSequence = regexp.MustCompile(`^(\[[?<]\d|\[\d+[;~]|\[[A-DFHZ]|\[M(?s:...)|O[A-DFH]|` + stringStart + `)`)
 )
 
-// answer is a sequence that the terminal sent of its own, and the user did not.
-type answer string
+var escapeKey = uv.KeyPressEvent{Code: uv.KeyEscape}
 
-// decoder splits a terminal's input into keys, mouse events and answers, however it is cut up on
-// the way. Bubble Tea's own would turn an answer into keys.
+// decoder finds where the sequences in a terminal's input end, however they were cut up on the way.
+// Ultraviolet's decoder then reads each one whole.
 type decoder struct {
 	events  uv.EventDecoder
 	held    []byte
 	escaped bool // the last byte was given out as esc
-	pasting bool
 }
 
-// feed returns the messages that are complete with these bytes.
-func (d *decoder) feed(input []byte) (messages []tea.Msg) {
+// feed returns the events that are complete with these bytes.
+func (d *decoder) feed(input []byte) (events []uv.Event) {
 	if d.escaped && restOfSequence.Match(input) {
 		d.held = append(d.held, ansi.ESC)
 	}
-	d.held, d.escaped = append(d.held, input...), false
+	d.held = append(d.held, input...)
+	d.escaped = false
 	for len(d.held) > 0 {
-		n, message := d.next()
+		n, event := d.next()
 		if n == 0 {
 			break
 		}
-		if d.held = d.held[n:]; message != nil {
-			messages = append(messages, message)
-		}
+		d.held = d.held[n:]
+		events = append(events, event)
 	}
-	return messages
+	return events
 }
 
 // patience is how long to wait for more input before calling giveUp.
 func (d *decoder) patience() time.Duration {
-	if string(d.held) == "\x1b" && !d.pasting {
+	if string(d.held) == "\x1b" {
 		return escapeWait
 	}
 	return sequenceWait
 }
 
 // giveUp drops what is held, unless that is the key esc.
-func (d *decoder) giveUp() []tea.Msg {
-	d.held, d.escaped, d.pasting = nil, string(d.held) == "\x1b", false
+func (d *decoder) giveUp() []uv.Event {
+	d.escaped = string(d.held) == "\x1b"
+	d.held = nil
 	if d.escaped {
-		return []tea.Msg{tea.KeyMsg{Type: tea.KeyEsc}}
+		return []uv.Event{escapeKey}
 	}
 	return nil
 }
 
 // next decodes the start of what is held. It takes no bytes if that is unfinished.
-func (d *decoder) next() (int, tea.Msg) {
-	if d.pasting {
-		text, _, ended := bytes.Cut(d.held, []byte(ansi.BracketedPasteEnd))
-		if d.pasting = !ended; d.pasting {
+func (d *decoder) next() (int, uv.Event) {
+	if pasted, isPaste := bytes.CutPrefix(d.held, []byte(ansi.BracketedPasteStart)); isPaste {
+		text, rest, ended := bytes.Cut(pasted, []byte(ansi.BracketedPasteEnd))
+		if !ended {
 			return 0, nil
 		}
-		return len(text) + len(ansi.BracketedPasteEnd), tea.KeyMsg{Type: tea.KeyRunes, Runes: bytes.Runes(text), Paste: true}
+		return len(d.held) - len(rest), uv.PasteEvent{Content: string(text)}
 	}
-	if found := answerPattern.Find(d.held); found != nil {
-		return len(found), answer(found)
-	}
-	if unfinished.Match(d.held) || !utf8.FullRune(d.held) {
+	switch {
+	case unfinished.Match(d.held) || !utf8.FullRune(d.held):
 		return 0, nil
-	}
-	if bytes.HasPrefix(d.held, []byte("\x1b[[")) { // F1 to F5 on the Linux console, which end in A to E
+	case bytes.HasPrefix(d.held, []byte("\x1b[[")): // F1 to F5 on the Linux console, which end in A to E
 		return len("\x1b[[A"), nil
-	}
-	// No key uses alt, so anything but a sequence after esc was typed quickly after it.
-	if d.held[0] == ansi.ESC && d.held[1] != '[' && d.held[1] != 'O' {
-		return 1, tea.KeyMsg{Type: tea.KeyEsc}
+	case d.held[0] == ansi.ESC && !sequenceStart.Match(d.held):
+		return 1, escapeKey
 	}
 	n, event := d.events.Decode(d.held)
-	_, d.pasting = event.(uv.PasteStartEvent)
-	return max(n, 1), teaMessage(event)
-}
-
-// keyTypes is Bubble Tea's special keys by their names.
-var keyTypes = func() map[string]tea.KeyType {
-	types := map[string]tea.KeyType{}
-	for key := tea.KeyF20; key <= tea.KeyBackspace; key++ {
-		types[key.String()] = key
-	}
-	return types
-}()
-
-// teaMessage is nil for an event that Bubble Tea has no message for.
-func teaMessage(event uv.Event) tea.Msg {
-	action := tea.MouseActionPress
-	switch event := event.(type) {
-	case uv.KeyPressEvent:
-		name, alt := strings.CutPrefix(event.String(), "alt+")
-		if name == "space" {
-			return tea.KeyMsg{Type: tea.KeySpace, Runes: []rune{' '}}
-		} else if event.Text != "" {
-			return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(event.Text)}
-		} else if key, known := keyTypes[name]; known {
-			return tea.KeyMsg{Type: key, Alt: alt}
-		}
-	case uv.MouseReleaseEvent:
-		action = tea.MouseActionRelease
-	case uv.MouseMotionEvent:
-		action = tea.MouseActionMotion
-	}
-	if event, isMouse := event.(uv.MouseEvent); isMouse {
-		mouse := event.Mouse() // both number the buttons as X11 does
-		return tea.MouseMsg{X: mouse.X, Y: mouse.Y, Button: tea.MouseButton(mouse.Button), Action: action}
-	}
-	return nil
+	return max(n, 1), event
 }

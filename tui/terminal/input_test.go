@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	tea "github.com/charmbracelet/bubbletea"
+	uv "github.com/charmbracelet/ultraviolet"
 
 	"sgdtui/themes"
 	"sgdtui/tui/graphics"
@@ -24,12 +24,15 @@ func decode(pieces ...string) string {
 		}
 		for _, message := range messages {
 			switch message := message.(type) {
-			case answer:
-				words = append(words, "answer")
-			case tea.MouseMsg:
-				words = append(words, fmt.Sprintf("%v@%d,%d", tea.MouseEvent(message), message.X, message.Y))
+			case uv.KeyPressEvent:
+				words = append(words, message.String())
+			case uv.MouseEvent:
+				kind := strings.TrimSuffix(strings.TrimPrefix(fmt.Sprintf("%T", message), "uv.Mouse"), "Event")
+				words = append(words, fmt.Sprintf("%v %s@%d,%d", message.Mouse(), kind, message.Mouse().X, message.Mouse().Y))
+			case uv.PasteEvent:
+				words = append(words, "["+message.Content+"]")
 			default:
-				words = append(words, fmt.Sprint(message))
+				words = append(words, "answer")
 			}
 		}
 	}
@@ -38,14 +41,14 @@ func decode(pieces ...string) string {
 
 func TestKeysAndTheMouse(t *testing.T) {
 	for input, want := range map[string]string{
-		"++Té \r\t\x7f\x03\x1a":                 "+|+|T|é| |enter|tab|backspace|ctrl+c|ctrl+z",
+		"++Té \r\t\x7f\x03\x1a":                 "+|+|T|é|space|enter|tab|backspace|ctrl+c|ctrl+z",
 		"\x1b[A\x1bOD\x1b[1;2C\x1b[Z\x1b[6~":    "up|left|shift+right|shift+tab|pgdown",
 		"\x1b[H\x1b[4~\x1b[3~\x1b":              "home|end|delete|esc",
 		"\x1bq\x1b\x1b[B\x1b]]":                 "esc|q|esc|down|esc|]|]",
 		"\x1b[200~a q\x1b[201~q":                "[a q]|q",
-		"\x1b[<0;5;3M\x1b[<32;6;3M\x1b[<0;6;3m": "left press@4,2|left motion@5,2|left release@5,2",
-		"\x1b[<64;1;1M\x1b[M %#":                "wheel up@0,0|left press@4,2",
-		"\x1b[99z\xff\x1b[[Ea":                  "a",
+		"\x1b[<0;5;3M\x1b[<32;6;3M\x1b[<0;6;3m": "left Click@4,2|left Motion@5,2|left Release@5,2",
+		"\x1b[<64;1;1M\x1b[M %#":                "wheelup Wheel@0,0|left Click@4,2",
+		"\x1b[99z\xff\x1b[[Ea":                  "answer|answer|answer|a",
 	} {
 		if got := decode(input); got != want {
 			t.Errorf("%q gives %s, want %s", input, got, want)
@@ -68,7 +71,7 @@ func TestAnAnswerIsNeverKeysWhereverItIsCut(t *testing.T) {
 			}
 		}
 	}
-	if got := decode("\x1b[<0;", "5;3M\xc3", "\xa9\x1b[200~a", "b\x1b[2", "01~"); got != "left press@4,2|é|[ab]" {
+	if got := decode("\x1b[<0;", "5;3M\xc3", "\xa9\x1b[200~a", "b\x1b[2", "01~"); got != "left Click@4,2|é|[ab]" {
 		t.Errorf("input in pieces gives %s", got)
 	}
 }
@@ -90,7 +93,7 @@ func TestAnswersToOtherProgramsAreNeverKeys(t *testing.T) {
 // Read as keys, the rest would halve the batch, change the method and more.
 func TestAKeyOrClickThatComesLateAfterItsFirstByteIsWhole(t *testing.T) {
 	for rest, want := range map[string]string{
-		"[A": "up", "OD": "left", "[1;2C": "shift+right", "[6~": "pgdown", "[<0;5;3M": "left press@4,2", "[M %#": "left press@4,2",
+		"[A": "up", "OD": "left", "[1;2C": "shift+right", "[6~": "pgdown", "[<0;5;3M": "left Click@4,2", "[M %#": "left Click@4,2",
 		"[200~x\x1b[201~": "[x]", "[": "[", "[[": "[|[", "]1": "]|1",
 	} {
 		if got := decode("\x1b", rest); got != "esc|"+want {
@@ -112,7 +115,10 @@ func TestBackground(t *testing.T) {
 	} {
 		t.Setenv("COLORFGBG", c.variable)
 		var a graphics.Abilities
-		if a.Hear(c.answer); (Facts{Paper: a.Paper}).Background() != c.want {
+		for _, event := range new(decoder).feed([]byte(c.answer)) {
+			a.Hear(event)
+		}
+		if (Facts{Paper: a.Paper}).Background() != c.want {
 			t.Errorf("%q with COLORFGBG=%s is not background %d", c.answer, c.variable, c.want)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"image"
 	"time"
 
-	"github.com/muesli/termenv"
+	uv "github.com/charmbracelet/ultraviolet"
 	"golang.org/x/term"
 
 	"sgdtui/tui/graphics"
@@ -47,9 +47,7 @@ type presenter struct {
 
 func (t *Terminal) present() {
 	defer close(t.closed)
-	if restore, err := termenv.EnableVirtualTerminalProcessing(termenv.NewOutput(t.out)); err == nil { // for Windows
-		defer func() { _ = restore() }()
-	}
+	defer enableEscapes(t.out)()
 	resized, continued, stopWatching := watch(t.out)
 	defer stopWatching()
 	p := &presenter{Terminal: t}
@@ -131,8 +129,8 @@ func (p *presenter) ask(output []byte) {
 	p.write(append(output, graphics.AskLast...))
 }
 
-func (p *presenter) hear(heard answer) {
-	if p.abilities.Hear(string(heard)) {
+func (p *presenter) hear(heard uv.Event) {
+	if p.abilities.Hear(heard) {
 		p.underway, p.answering, p.waited = p.underway[min(len(p.underway), 1):], true, time.Now()
 		if facts := p.facts(); facts != p.told && !p.measuring {
 			p.tell(facts)

@@ -13,6 +13,9 @@ import (
 
 const keyboard = "/dev/tty"
 
+// enableEscapes does nothing: every terminal here obeys escape sequences.
+func enableEscapes(*os.File) (undo func()) { return func() {} }
+
 // watch tells of changes to the window's size, and of the process going on after a stop.
 func watch(*os.File) (resized, continued <-chan os.Signal, end func()) {
 	resizes, continues := make(chan os.Signal, 1), make(chan os.Signal, 1)

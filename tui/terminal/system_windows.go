@@ -11,6 +11,17 @@ import (
 
 const keyboard = "CONIN$"
 
+// enableEscapes has the console obey escape sequences. Anything else that has no mode does so already.
+func enableEscapes(tty *os.File) (undo func()) {
+	console := windows.Handle(tty.Fd())
+	var mode uint32
+	if err := windows.GetConsoleMode(console, &mode); err != nil {
+		return func() {}
+	}
+	_ = windows.SetConsoleMode(console, mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING)
+	return func() { _ = windows.SetConsoleMode(console, mode) }
+}
+
 // watch looks at the window's size now and then, since Windows has no signal for a change.
 func watch(tty *os.File) (resized, continued <-chan os.Signal, end func()) {
 	resizes, ended := make(chan os.Signal, 1), make(chan struct{})

@@ -1,6 +1,6 @@
 // Package terminal is the dashboard's terminal: its modes, its input, and the flow of frames to it.
-// It takes the place of Bubble Tea's reader and renderer, which know nothing of a terminal's
-// answers, of pictures, or of a slow link.
+// It takes the place of Bubble Tea's reader, which turns an answer that a slow link has cut in two
+// into keys, and of its renderer, which sends frames whether or not the terminal keeps up.
 package terminal
 
 import (
@@ -14,7 +14,8 @@ import (
 	"sync"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/cancelreader"
 	"golang.org/x/term"
@@ -22,10 +23,7 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/themes"
 	"sgdtui/tui/graphics"
-	"sgdtui/tui/terminal/hush"
 )
-
-func init() { hush.Lift() }
 
 const (
 	enterModes = ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.ResetModeAutoWrap +
@@ -58,7 +56,7 @@ type Terminal struct {
 	send    func(tea.Msg)
 
 	frames   chan graphics.Frame
-	answers  chan answer
+	answers  chan uv.Event
 	suspends chan struct{}
 	hungUp   chan struct{} // the input has ended
 	closing  chan struct{}
@@ -74,7 +72,7 @@ func Open(out *os.File, wish graphics.Protocol, send func(tea.Msg)) (_ *Terminal
 	}
 	t := &Terminal{
 		in: os.Stdin, out: ownHandle(out), wish: wish, send: send,
-		frames: make(chan graphics.Frame, 1), answers: make(chan answer), suspends: make(chan struct{}, 1),
+		frames: make(chan graphics.Frame, 1), answers: make(chan uv.Event), suspends: make(chan struct{}, 1),
 		hungUp: make(chan struct{}), closing: make(chan struct{}), closed: make(chan struct{}),
 	}
 	if !term.IsTerminal(int(t.in.Fd())) || runtime.GOOS == "windows" { // where only the console itself gives UTF-8
@@ -146,7 +144,7 @@ func (t *Terminal) listen() {
 	go read(t.reader, runtime.GOOS == "windows", chunks)
 	var d decoder
 	for {
-		var messages []tea.Msg
+		var events []uv.Event
 		var late <-chan time.Time
 		if len(d.held) > 0 {
 			late = time.After(d.patience())
@@ -158,12 +156,12 @@ func (t *Terminal) listen() {
 				t.send(tea.QuitMsg{})
 				return
 			}
-			messages = d.feed(chunk)
+			events = d.feed(chunk)
 		case <-late:
-			messages = d.giveUp()
+			events = d.giveUp()
 		}
-		for _, message := range messages {
-			t.pass(message)
+		for _, event := range events {
+			t.pass(event)
 		}
 	}
 }
@@ -182,14 +180,15 @@ func read(in io.Reader, console bool, chunks chan<- []byte) {
 	}
 }
 
-func (t *Terminal) pass(message tea.Msg) {
-	heard, isAnswer := message.(answer)
-	if !isAnswer {
-		t.send(message)
-		return
-	}
-	select {
-	case t.answers <- heard:
-	case <-t.closed:
+// pass gives what the user did to the dashboard, and the terminal's own answers to the presenter.
+func (t *Terminal) pass(event uv.Event) {
+	switch event.(type) {
+	case uv.KeyPressEvent, uv.MouseEvent, uv.PasteEvent:
+		t.send(event) // Bubble Tea makes its own message of it
+	default:
+		select {
+		case t.answers <- event:
+		case <-t.closed:
+		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 	"sgdtui/internal/cli"
 	"sgdtui/tui/terminal/terminaltest"
 
-	"github.com/charmbracelet/x/vt"
+	"charm.land/cvt"
 	"github.com/creack/pty"
 	"golang.org/x/term"
 )
@@ -68,7 +68,7 @@ type terminal struct {
 
 	mu       sync.Mutex
 	emulator *terminaltest.Emulator
-	screen   *vt.Emulator
+	screen   *cvt.Emulator
 	output   []byte // all that the program wrote
 	holding  bool   // answers are kept back, as by a slow link
 	killed   bool   // so an image may be cut short

@@ -107,15 +107,30 @@ func TestOtherCommandsLeaveTheTerminalAlone(test *testing.T) {
 	}
 }
 
-func TestTerminalsThatLipGlossDoesNotKnowGetColour(test *testing.T) {
-	for variable, coloured := range map[string]bool{"TERM=screen": true, "TERM=tmux": true, "TERM=foot": true, "NO_COLOR=yes": false} {
+func TestTheEnvironmentDecidesTheColours(test *testing.T) {
+	const none, indexed, full = "", "38;5;", "38;2;"
+	for variables, want := range map[string]string{
+		"TERM=screen":                     indexed,
+		"TERM=screen COLORTERM=truecolor": indexed,
+		"TERM=tmux":                       indexed,
+		"TERM=tmux-256color TERM_PROGRAM=tmux COLORTERM=truecolor": full,
+		"TERM=foot":    full,
+		"NO_COLOR=yes": none,
+	} {
 		cmd := command(test.TempDir(), "--paused")
-		cmd.Env = append(cmd.Env, variable)
+		cmd.Env = append(cmd.Env, strings.Fields(variables)...)
 		t := newTerminal(test, "cells").start(cmd)
-		if t.press("", "saga"); strings.Contains(t.sent(), "38;") != coloured {
-			t.Errorf("with %s, colour is %v", variable, !coloured)
+		t.press("", "saga")
+		if got := regexp.MustCompile(`38;\d;`).FindString(t.sent()); got != want {
+			t.Errorf("with %s, a colour begins %q, want %q", variables, got, want)
 		}
 	}
+}
+
+func TestAPasteIsTextInAFieldAndNeverKeys(test *testing.T) {
+	t := open(test, test.TempDir(), "--paused")
+	t.press("", "saga")
+	t.press("\x1b[200~q\x1b[201~\r\t\x1b[200~0.375\x1b[201~\r", `sgd +0\.375 `)
 }
 
 func TestATerminalOfNoKnownSizeIsTakenFor80By24(test *testing.T) {

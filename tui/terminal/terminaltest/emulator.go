@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"charm.land/cvt"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/vt"
 
 	"sgdtui/internal/picture"
 )
@@ -20,7 +20,7 @@ import (
 type Emulator struct {
 	Kind
 	Cell  picture.Point // in pixels
-	Text  *vt.Emulator
+	Text  *cvt.Emulator
 	Title string
 	// Answers holds what the terminal has to send back.
 	Answers bytes.Buffer
@@ -35,7 +35,7 @@ type Emulator struct {
 
 // New returns a terminal of so many cells.
 func New(kind Kind, width, height int) *Emulator {
-	e := &Emulator{Kind: kind, Text: vt.NewEmulator(width, height), stored: map[int]int{}}
+	e := &Emulator{Kind: kind, Text: cvt.NewEmulator(width, height), stored: map[int]int{}}
 	switch {
 	case kind.FractionalCells:
 		e.Cell = picture.Point{X: 7.625, Y: 16.5}
