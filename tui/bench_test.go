@@ -5,12 +5,13 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/tui/graphics"
 )
 
 // BenchmarkRunningFrame takes the demo from a frame to the bytes for the terminal, at 160×45.
 func BenchmarkRunningFrame(b *testing.B) {
-	d := drive(b, Options{Spec: race.Default(), Paused: true}, 160, 45)
+	d := drive(b, Options{Spec: config.Default(), Paused: true}, 160, 45)
 	var frames []*race.Frame
 	for d.tick(2000); len(frames) < 60; d.tick(17) { // two seconds at its own speed
 		frames = append(frames, d.Frame)

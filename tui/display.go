@@ -3,7 +3,8 @@ package tui
 import (
 	"slices"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
+	"sgdtui/internal/race/statement"
 	"sgdtui/tui/view"
 )
 
@@ -51,7 +52,7 @@ func (m *Model) changeColumn(direction int) {
 
 func (m *Model) nextX() {
 	defer m.keepAxis(m.XColumn())
-	m.X = cycle([]race.Column{race.Iteration, race.Epochs, race.Seconds}, m.XColumn(), 1)
+	m.X = cycle([]metrics.Column{metrics.Iteration, metrics.Epochs, metrics.Seconds}, m.XColumn(), 1)
 }
 
 func (m *Model) toggleLogX() { m.LogX, m.Zoom = !m.LogX, nil }
@@ -94,7 +95,7 @@ func (m *Model) toggleAbout() {
 	wasOpen := m.About != nil
 	m.closeBoxes()
 	if !wasOpen {
-		m.About = m.Frame.Lab.Statement().Lines()
+		m.About = statement.Of(m.Frame.Lab).Lines()
 	}
 }
 

@@ -12,7 +12,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
 	"sgdtui/themes"
 	"sgdtui/tui/terminal"
@@ -25,8 +26,8 @@ type driver struct {
 	messages chan tea.Msg
 }
 
-func specOf(t testing.TB, source string, methods ...string) race.Spec {
-	spec := race.Default()
+func specOf(t testing.TB, source string, methods ...string) config.Spec {
+	spec := config.Default()
 	spec.Source = source
 	for _, method := range methods {
 		settings, err := solvers.Parse(method)
@@ -45,7 +46,7 @@ func must(t testing.TB, err error) {
 
 func drive(t testing.TB, options Options, width, height int) *driver {
 	options.Colors = colorprofile.TrueColor
-	options.Hooks = race.Hooks{}
+	options.Hooks = labs.Hooks{}
 	if options.Folder == "" {
 		options.Folder = t.TempDir()
 	}

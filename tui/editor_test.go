@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 	"sgdtui/tui/view"
 )
@@ -125,12 +125,12 @@ func TestAConvergedLaneStopsAndSaysSo(t *testing.T) {
 func TestALaneThatGrowsByDecadesHasDivergedAndIsRescued(t *testing.T) {
 	d := paused(t, "least-squares", "gd:step=2.1")
 	d.tick(400)
-	equal(t, "its objective is finite", d.Lane().Position[race.Objective] < 1e300, true)
+	equal(t, "its objective is finite", d.Lane().Position[metrics.Objective] < 1e300, true)
 	d.shows("Lane 1 diverged", "b rewinds")
 	d.keys("b")
 	d.tick(400)
 	equal(t, "diverged seeds", d.Lane().Diverged, 0)
-	equal(t, "the gap is small", d.Lane().Median.Now[race.Gap] < 0.01, true)
+	equal(t, "the gap is small", d.Lane().Median.Now[metrics.Gap] < 0.01, true)
 }
 
 func TestSetupOverrulesAColumnsType(t *testing.T) {

@@ -11,6 +11,8 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/sweep"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
@@ -23,7 +25,7 @@ type laneEdit func(lane *race.LaneFrame) (solvers.Settings, error)
 func hasOverflowed(lane *race.LaneFrame) bool { return lane.Diverged == len(lane.Runs) && lane.Done }
 
 // edited is the race with the selected lanes edited. It fails only if none of them can be.
-func (m *Model) edited(edit laneEdit) (race.Spec, error) {
+func (m *Model) edited(edit laneEdit) (config.Spec, error) {
 	return m.editedFrom(m.Frame.Spec, func(lane *race.LaneFrame) (solvers.Settings, error) {
 		if hasOverflowed(lane) {
 			return lane.Settings, errors.New("it has diverged; b rewinds it with a smaller step")
@@ -33,7 +35,7 @@ func (m *Model) edited(edit laneEdit) (race.Spec, error) {
 }
 
 // editedFrom is edited for lanes that stand where spec has them.
-func (m *Model) editedFrom(spec race.Spec, edit laneEdit) (race.Spec, error) {
+func (m *Model) editedFrom(spec config.Spec, edit laneEdit) (config.Spec, error) {
 	took := false
 	var refusal error
 	for i := range m.Frame.Lanes {
@@ -72,9 +74,9 @@ func (m *Model) describeSelected() {
 	}
 	text := fmt.Sprintf("%s %d: %s", who, lane.Number, lane.Settings.Method().Name)
 	if lane.Settings.Method().Has("step") {
-		text += fmt.Sprintf(", %s step %s", lane.Settings.Text("schedule"), format.Number(lane.Position[race.StepSize]))
+		text += fmt.Sprintf(", %s step %s", lane.Settings.Text("schedule"), format.Number(lane.Position[metrics.StepSize]))
 	}
-	m.say(text + ", batch " + format.Count(lane.Position[race.BatchSize]) + ". u undoes it.")
+	m.say(text + ", batch " + format.Count(lane.Position[metrics.BatchSize]) + ". u undoes it.")
 }
 
 func (m *Model) changeMethod(direction int) {
@@ -135,7 +137,7 @@ func (m *Model) nextSchedule() {
 	m.edit(func(lane *race.LaneFrame) (solvers.Settings, error) {
 		change := "warmup=0,schedule=" + cycle(engine.ScheduleNames(), lane.Settings.Text("schedule"), 1)
 		// Halving takes the step to 0 in the end, and one that the method logs is not the scheduled one.
-		if step := lane.Position[race.StepSize]; step > 0 && !lane.Settings.Method().LogsStep() {
+		if step := lane.Position[metrics.StepSize]; step > 0 && !lane.Settings.Method().LogsStep() {
 			change += ",step=" + engine.FormatNumber(step)
 		}
 		settings, err := lane.Settings.Apply(change)
@@ -148,7 +150,7 @@ func (m *Model) tune() {
 	var found []string
 	m.become(change{
 		name: "the tuning",
-		plan: func(ctx context.Context) (race.Spec, error) {
+		plan: func(ctx context.Context) (config.Spec, error) {
 			spec := frame.Spec
 			tuned, err := sweep.Tune(ctx, frame.Lab, spec, func(share float64) { t.report("tuning the steps", share) })
 			for i, settings := range tuned {

@@ -9,6 +9,9 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
+	"sgdtui/internal/race/statement"
 	"sgdtui/tui/view"
 )
 
@@ -71,11 +74,11 @@ func (m *Model) tellNews(before *race.Frame) {
 		switch lane, was := &m.Frame.Lanes[i], &before.Lanes[i]; {
 		case lane.Diverged > 0 && was.Diverged == 0:
 			trouble = append(trouble, fmt.Sprintf("Lane %d diverged with a step of %s. Select it, and b rewinds it with a smaller step.",
-				lane.Number, format.Number(lane.Position[race.StepSize])))
+				lane.Number, format.Number(lane.Position[metrics.StepSize])))
 		case lane.Failed() > was.Failed() && lane.AboveStart > 0:
 			trouble = append(trouble, fmt.Sprintf("Lane %d has failed: it ended above its start. Try it with a smaller step.", lane.Number))
 		case lane.Converged && lane.Done && !was.Done && m.Caption == nil:
-			work := format.Number(lane.Position[race.Epochs]) + " epochs"
+			work := format.Number(lane.Position[metrics.Epochs]) + " epochs"
 			if m.Frame.Lab.Problem.IsFunction() {
 				work = format.Counted(int(lane.Iteration()), "iteration")
 			}
@@ -110,29 +113,29 @@ func (m *Model) tellFaults(before *race.Frame) {
 }
 
 // keepAxis drops a zoom and a cursor that were placed on another x axis.
-func (m *Model) keepAxis(before race.Column) {
+func (m *Model) keepAxis(before metrics.Column) {
 	if m.XColumn() != before {
 		m.Zoom, m.Cursor = nil, nil
 	}
 }
 
 // greet starts afresh on a new problem.
-func (m *Model) greet(lab *race.Lab, newData bool) {
+func (m *Model) greet(lab *labs.Lab, newData bool) {
 	m.Ghosts, m.Zoom, m.Cursor = nil, nil, nil
 	m.forgetInsights()
 	if m.Status.Speed == 0 || newData && !m.clock.chosen && m.options.Speed == 0 {
 		m.Status.Speed = suitedSpeed(m.Frame)
 	}
-	if statement := lab.Statement(); m.options.Lesson == nil && (lab.Problem.IsFile() || len(statement.Notes) > 0) {
+	if statement := statement.Of(lab); m.options.Lesson == nil && (lab.Problem.IsFile() || len(statement.Notes) > 0) {
 		m.say(summary(statement))
 	}
 	if m.About != nil {
-		m.About = lab.Statement().Lines()
+		m.About = statement.Of(lab).Lines()
 	}
 	m.awaitOptimum(lab)
 }
 
-func (m *Model) awaitOptimum(lab *race.Lab) {
+func (m *Model) awaitOptimum(lab *labs.Lab) {
 	if lab.Solving() {
 		m.spawn(func() event {
 			_, _ = lab.Optimum(m.ctx)
@@ -142,7 +145,7 @@ func (m *Model) awaitOptimum(lab *race.Lab) {
 }
 
 // summary fits a statement into a message. The key A shows all of it.
-func summary(statement race.Statement) string {
+func summary(statement statement.Statement) string {
 	text := "Learning: " + statement.Brief() + ". A says more; o changes it."
 	if len(statement.Notes) > 0 {
 		text += " Note: " + strings.Join(statement.Notes, "; ")

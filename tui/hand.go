@@ -9,6 +9,8 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers/engine"
 )
 
@@ -22,11 +24,11 @@ const usualRows = 1400
 const startMoves = 40
 
 // isSmall reports whether the race can be redrawn as fast as a key is pressed.
-func isSmall(lab *race.Lab, spec race.Spec) bool { return redrawCost(lab, spec) <= redrawWork }
+func isSmall(lab *labs.Lab, spec config.Spec) bool { return redrawCost(lab, spec) <= redrawWork }
 
 // redrawCost is about the multiply-adds of the whole race. One with no end is taken to its data set's usual
 // budget.
-func redrawCost(lab *race.Lab, spec race.Spec) float64 {
+func redrawCost(lab *labs.Lab, spec config.Spec) float64 {
 	shape, budget, work := lab.Train.Shape(), spec.Restarted().WithBudget().Budget(lab.Samples()), 0.0
 	row := 1e4 // the calls that measure one
 	if !lab.Problem.IsFunction() {
@@ -45,7 +47,7 @@ func redrawCost(lab *race.Lab, spec race.Spec) float64 {
 }
 
 // redraw starts the race afresh as spec has it and, if it is small, runs all of it at once.
-func (m *Model) redraw(name string, spec race.Spec, done func()) {
+func (m *Model) redraw(name string, spec config.Spec, done func()) {
 	if spec = spec.Restarted(); m.Caption != nil {
 		spec = m.Caption.Budgeted(spec)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 )
 
 // longIteration is when the screen says that an iteration is still going on, and can be cancelled.
@@ -30,7 +31,7 @@ type progress struct {
 	share float64
 }
 
-func newTrack(hooks race.Hooks) *track {
+func newTrack(hooks labs.Hooks) *track {
 	t := &track{}
 	hooks.Progress = t.report
 	t.race = race.New(hooks)

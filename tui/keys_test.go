@@ -10,6 +10,8 @@ import (
 
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/tui/view"
 )
 
@@ -27,7 +29,7 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 }
 
 func TestFirstViewIsWholeAtTheSmallestSize(t *testing.T) {
-	d := drive(t, Options{Spec: race.Default(), Paused: true}, view.MinWidth, view.MinHeight)
+	d := drive(t, Options{Spec: config.Default(), Paused: true}, view.MinWidth, view.MinHeight)
 	d.keys("...")
 	d.shows("demo", "seed 5000", "iter 3", "paused", "Loss", "Step size", "Gradient variance", "sgd-ds", "saga", "asgd", "q quit")
 	d.send(sized(60, 20))
@@ -39,8 +41,8 @@ func TestEditsKeepTheWeightsAndMarkTheChart(t *testing.T) {
 	d.tick(100)
 	before := d.weights(0)
 	d.keys("++ ]")
-	equal(t, "step", d.Lane().Position[race.StepSize], 2)
-	equal(t, "batch", d.Lane().Position[race.BatchSize], 20)
+	equal(t, "step", d.Lane().Position[metrics.StepSize], 2)
+	equal(t, "batch", d.Lane().Position[metrics.BatchSize], 20)
 	d.keys("m")
 	equal(t, "method", d.Lane().Settings.Method().Name, "sgd-ds")
 	equal(t, "same weights", slices.Equal(before, d.weights(0)), true)
@@ -73,7 +75,7 @@ func TestRewindRepeatsTheNumbers(t *testing.T) {
 func TestDivergedLaneSaysSoAndIsRescued(t *testing.T) {
 	d := paused(t, "least-squares", "sgd", "saga")
 	d.tick(50)
-	healthy := d.Lane().Median.Now[race.Gap]
+	healthy := d.Lane().Median.Now[metrics.Gap]
 	d.keys("enter down 1e308 enter")
 	d.tick(20)
 	d.shows("diverged", "b rewinds")
@@ -82,14 +84,14 @@ func TestDivergedLaneSaysSoAndIsRescued(t *testing.T) {
 	d.keys("1 b")
 	d.tick(200)
 	equal(t, "diverged seeds", d.Lane().Diverged, 0)
-	equal(t, "the gap falls again", d.Lane().Median.Now[race.Gap] < healthy/2, true)
+	equal(t, "the gap falls again", d.Lane().Median.Now[metrics.Gap] < healthy/2, true)
 }
 
 func TestBatchAboveNIsTheWholeSet(t *testing.T) {
 	d := paused(t, "demo", "sgd:batch=5000")
 	d.keys(". ]")
 	d.shows("whole training set")
-	equal(t, "variance", d.Lane().Median.Now[race.GradVariance], 0)
+	equal(t, "variance", d.Lane().Median.Now[metrics.GradVariance], 0)
 }
 
 func TestPenaltyIsRefusedByName(t *testing.T) {
@@ -112,8 +114,8 @@ func TestRestartLeavesGhostsAndLaneNumbersAreNotReused(t *testing.T) {
 
 func TestEqualWorkAndFairAxis(t *testing.T) {
 	d := paused(t, "logistic", "sgd", "gd")
-	equal(t, "x axis", d.XColumn(), race.Epochs)
-	equal(t, "main column", d.MainColumn(), race.Gap)
+	equal(t, "x axis", d.XColumn(), metrics.Epochs)
+	equal(t, "main column", d.MainColumn(), metrics.Gap)
 	d.tick(1600)
 	equal(t, "gd's iterations", d.Frame.Lanes[1].Iteration(), 10)
 	d.keys("2 ..")
@@ -167,7 +169,7 @@ func TestTwoDashboardsSaveApartAndResume(t *testing.T) {
 	equal(t, "saved races", len(files), 2)
 	path, err := autosave.Latest(folder)
 	must(t, err)
-	spec, err := race.ReadFile(path)
+	spec, err := config.ReadFile(path)
 	must(t, err)
 	resumed := drive(t, Options{Spec: spec, Resume: true}, 80, 24)
 	equal(t, "same weights", slices.Equal(resumed.weights(0), last.weights(0)), true)

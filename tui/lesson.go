@@ -9,12 +9,14 @@ import (
 
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/statement"
 	"sgdtui/tui/view"
 )
 
 // staging is what the dashboard keeps of the lesson's stage, beside its caption.
 type staging struct {
-	opened    race.Spec   // the race as the stage began it
+	opened    config.Spec // the race as the stage began it
 	judged    *race.Frame // that the conclusion is of, or is being sought for
 	revealing bool        // a sweep's next value is on its way
 }
@@ -55,7 +57,7 @@ func (m *Model) openStage(number int) {
 				m.tellNotes(chart.Notes)
 				return
 			}
-			m.tellNotes(m.Frame.Lab.Statement().Notes)
+			m.tellNotes(statement.Of(m.Frame.Lab).Notes)
 			m.Arrange(c)
 			m.forgetInsights()
 			m.staging.opened, m.undo, m.clock.paced = m.Frame.Spec, nil, true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/tui/view"
@@ -58,7 +59,7 @@ func (m *Model) methodChoices() (choices []view.Choice) {
 
 // parseMethod reads a method as -m does. The race that it returns knows where a new file is.
 // A name that a lane has is that lane's version, whose file may be gone or may not load just now.
-func (m *Model) parseMethod(text string) (race.Spec, solvers.Settings, error) {
+func (m *Model) parseMethod(text string) (config.Spec, solvers.Settings, error) {
 	spec := m.Frame.Spec
 	name, options, _ := strings.Cut(text, ":")
 	for _, lane := range slices.Concat([]race.LaneFrame{*m.Lane()}, m.Frame.Lanes) {

@@ -14,9 +14,10 @@ import (
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/export"
+	"sgdtui/internal/race/labs"
 	"sgdtui/themes"
 	"sgdtui/tui/graphics"
 	"sgdtui/tui/terminal"
@@ -25,11 +26,11 @@ import (
 
 // Options say what a dashboard opens with.
 type Options struct {
-	Spec   race.Spec
+	Spec   config.Spec
 	Resume bool           // open where Spec stopped, and do not replay it on screen
 	Lesson *lesson.Lesson // takes the place of Spec
 	Stage  int            // at which the lesson opens, from 1
-	Hooks  race.Hooks
+	Hooks  labs.Hooks
 
 	Speed  float64 // ticks a second; 0 to suit the race, infinite for as many as possible
 	Paused bool

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/tui/view"
 )
@@ -48,7 +49,7 @@ func usualTicks(frame *race.Frame) float64 {
 	spec := frame.Spec.Unbounded().WithBudget()
 	batch := math.Inf(1) // a tick's work at either pace
 	for _, lane := range frame.Lanes {
-		batch = min(batch, lane.Position[race.BatchSize])
+		batch = min(batch, lane.Position[metrics.BatchSize])
 	}
 	if spec.Iters != nil {
 		return float64(*spec.Iters)

@@ -14,7 +14,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/export"
+	"sgdtui/internal/race/labs"
 )
 
 // Rare keys are listed once, and those that move the race on many times.
@@ -71,10 +73,10 @@ func TestRandomUseNeverOverflowsAndItsSnapshotReplays(t *testing.T) {
 
 // checkReplay demands that a replay with a row at every iteration holds every row of the snapshot.
 func checkReplay(t *testing.T, stem string) {
-	spec, err := race.ReadFile(stem + ".toml")
+	spec, err := config.ReadFile(stem + ".toml")
 	must(t, err)
 	spec.RecordEvery = 1
-	r := race.New(race.Hooks{})
+	r := race.New(labs.Hooks{})
 	defer r.Close()
 	must(t, r.Replay(t.Context(), spec))
 	bounds, err := r.Lab().Bounds(t.Context(), r.Spec())

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
+	"sgdtui/internal/race/config"
 )
 
 // saveEvery is how much running a kill can lose. Edits are saved at once.
@@ -47,7 +47,7 @@ func (m *Model) keepSaved(now bool) {
 	})
 }
 
-func (s *saver) write(spec race.Spec, last bool) error {
+func (s *saver) write(spec config.Spec, last bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
@@ -61,7 +61,7 @@ func (s *saver) write(spec race.Spec, last bool) error {
 }
 
 // close writes for the last time. It keeps quiet about a fault that the user has been told of.
-func (s *saver) close(spec race.Spec) error {
+func (s *saver) close(spec config.Spec) error {
 	if s.slot == nil {
 		return nil
 	}

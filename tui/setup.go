@@ -13,7 +13,7 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/format"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/network"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
@@ -95,7 +95,7 @@ func (m *Model) openSetup() {
 		}
 		if err == nil {
 			problem := f.value("problem")
-			plan := func(context.Context) (race.Spec, error) { return withTypedProblem(spec, problem) }
+			plan := func(context.Context) (config.Spec, error) { return withTypedProblem(spec, problem) }
 			m.become(change{name: "the new setup", plan: plan, leavesGhosts: true, done: func() {}, failed: m.reopen(f)})
 		}
 		return err
@@ -111,7 +111,7 @@ func nameIn(problem string) string {
 }
 
 // takes reports whether the race's objective has a use for a field.
-func takes(spec race.Spec, label string) bool {
+func takes(spec config.Spec, label string) bool {
 	switch label {
 	case "data", "target", "drop", "categorical", "numeric", "image":
 		return !spec.IsFunction()
@@ -132,7 +132,7 @@ func startText(start []float64) string {
 }
 
 // withTypedProblem reads the form's problem file, if that is not the race's already. What was typed beside it stays.
-func withTypedProblem(typed race.Spec, problem string) (race.Spec, error) {
+func withTypedProblem(typed config.Spec, problem string) (config.Spec, error) {
 	if problem == noProblem {
 		problem = ""
 	}
@@ -162,12 +162,12 @@ func (m *Model) guessed(kind data.Type) string {
 }
 
 // typedSpec restarts a race with what the form holds.
-func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
+func typedSpec(f *form, before config.Spec) (_ config.Spec, err error) {
 	get := func(label string) string { return f.value(label) }
 	or := func(label string) string { return cmp.Or(get(label), f.field(label).placeholder) }
 	spec := before.Restarted()
 	if source := or("data"); source != before.Source {
-		fresh := race.Default().Problem
+		fresh := config.Default().Problem
 		fresh.Own = spec.Own
 		fresh.Source, fresh.DataSeed, fresh.NoGap = expandHome(source), spec.DataSeed, spec.NoGap
 		fresh.RecordEvery, fresh.RecordEpochs = spec.RecordEvery, spec.RecordEpochs
@@ -207,7 +207,7 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 		}
 		spec.Noise = &noise
 	}
-	if spec.Start, err = race.ParseStart(get("start")); err != nil {
+	if spec.Start, err = config.ParseStart(get("start")); err != nil {
 		return spec, err
 	}
 	if spec.Start != nil {
@@ -225,7 +225,7 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 		return spec, fmt.Errorf("the seed cannot be %q: it takes a whole number", get("seed"))
 	}
 	if spec.Seeds, err = strconv.Atoi(or("seeds")); err != nil {
-		return spec, fmt.Errorf("seeds cannot be %q: it takes a whole number from 1 to %d", get("seeds"), race.MaxSeeds)
+		return spec, fmt.Errorf("seeds cannot be %q: it takes a whole number from 1 to %d", get("seeds"), config.MaxSeeds)
 	}
 	// Steps that suited one problem mean nothing on another. A penalty leaves the curvature alone.
 	if !reflect.DeepEqual(spec.Data, before.Data) || !reflect.DeepEqual(spec.Model, before.Model) {
@@ -239,7 +239,7 @@ func typedSpec(f *form, before race.Spec) (_ race.Spec, err error) {
 }
 
 // biasOf is the form's word for a race's biases; empty if that is left to the data.
-func biasOf(spec race.Spec) string {
+func biasOf(spec config.Spec) string {
 	switch {
 	case spec.NoBias != nil && *spec.NoBias:
 		return "none"

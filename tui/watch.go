@@ -11,6 +11,7 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/solvers"
 )
 
@@ -148,7 +149,7 @@ func (m *Model) reloadProblem() {
 }
 
 // withVersions has every lane that runs one of the files go on with the given version of it.
-func withVersions(spec race.Spec, versions map[string]*solvers.Method) race.Spec {
+func withVersions(spec config.Spec, versions map[string]*solvers.Method) config.Spec {
 	for _, method := range versions {
 		spec, _ = spec.Updated(method)
 	}
@@ -156,13 +157,13 @@ func withVersions(spec race.Spec, versions map[string]*solvers.Method) race.Spec
 }
 
 // changedFiles lists the race's files that have been saved since the dashboard opened.
-func (w *watcher) changedFiles(spec race.Spec) []string {
+func (w *watcher) changedFiles(spec config.Spec) []string {
 	return slices.DeleteFunc(spec.Watched(), func(path string) bool { return w.files[path] == nil || !w.files[path].changed })
 }
 
 // startedFromDisk starts the race with the files as they now are. A method that does not load stops
 // its lane, and a problem that does not stays as it was.
-func startedFromDisk(spec race.Spec, paths []string) race.Spec {
+func startedFromDisk(spec config.Spec, paths []string) config.Spec {
 	for _, path := range paths {
 		if path == spec.ProblemPath() {
 			spec, _, _ = spec.WithProblemReread()
@@ -201,7 +202,7 @@ func goOn(lanes []int) string {
 }
 
 // staleFiles says which files differ on disk from the text that a saved race runs.
-func staleFiles(spec race.Spec) (text string) {
+func staleFiles(spec config.Spec) (text string) {
 	for _, path := range spec.Watched() {
 		_, lanes, _ := spec.Reloaded(path)
 		stale := lanes != nil

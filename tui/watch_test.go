@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"sgdtui/internal/lesson"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -148,7 +148,7 @@ func TestEditorTakesAFileAndItsOptions(t *testing.T) {
 	must(t, os.Remove("mine.star")) // as for a hand-in
 	d.keys("enter")
 	d.fill("step", "3 enter")
-	equal(t, "its step", d.Lane().Position[race.StepSize], 3)
+	equal(t, "its step", d.Lane().Position[metrics.StepSize], 3)
 	d.keys("/ other.star enter")
 	equal(t, "the form names the missing file", strings.Contains(d.form.error, "other.star"), true)
 }

@@ -9,6 +9,8 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
@@ -18,9 +20,9 @@ import (
 // change is a step from the present race to another.
 type change struct {
 	name string // for the message when it is undone
-	spec race.Spec
+	spec config.Spec
 	// plan works the spec out, if that takes time.
-	plan         func(context.Context) (race.Spec, error)
+	plan         func(context.Context) (config.Spec, error)
 	leavesGhosts bool                       // the present curves stay as ghosts
 	versions     map[string]*solvers.Method // of the method files, if it changes them
 	// then runs the race on once it has changed, in place of what a lesson would do.
@@ -32,7 +34,7 @@ type change struct {
 
 type undoStep struct {
 	name     string
-	spec     race.Spec
+	spec     config.Spec
 	selected int
 	versions map[string]*solvers.Method
 }
@@ -137,7 +139,7 @@ func (m *Model) nextPenalty() {
 	}
 	m.become(change{
 		name: "the change of penalty",
-		plan: func(ctx context.Context) (_ race.Spec, err error) {
+		plan: func(ctx context.Context) (_ config.Spec, err error) {
 			spec.Penalty, err = lab.PenaltyFor(ctx, kind)
 			return spec, err
 		},
@@ -195,7 +197,7 @@ func (m *Model) rewind() {
 		lane := &m.Frame.Lanes[i]
 		to := lane.Iteration() * 3 / 4
 		if m.Cursor != nil {
-			to = int64(view.RowAt(&lane.Median, m.XColumn(), *m.Cursor)[race.Iteration])
+			to = int64(view.RowAt(&lane.Median, m.XColumn(), *m.Cursor)[metrics.Iteration])
 		}
 		spec = spec.Rewound(lane.Number, to)
 	}
@@ -211,18 +213,18 @@ func (m *Model) rescue(lane *race.LaneFrame) {
 	// A huge step can saturate a network without raising its loss, so no row after the failing
 	// settings began is trusted if they failed at once.
 	to := lane.Iteration()
-	if began := race.StretchAt(lane.Stretches(), to).From; to-began < 100 {
+	if began := config.StretchAt(lane.Stretches(), to).From; to-began < 100 {
 		to = began
 	}
 	for _, run := range lane.Runs {
-		if run.Now[race.Diverged] == 1 || lane.Diverged == 0 {
+		if run.Now[metrics.Diverged] == 1 || lane.Diverged == 0 {
 			to = min(to, lastHealthy(&run.Rows))
 		}
 	}
 	spec, lab, failing := m.Frame.Spec.Rewound(lane.Number, to), m.Frame.Lab, lane.Settings
 	m.become(change{
 		name: "the rewind",
-		plan: func(ctx context.Context) (race.Spec, error) {
+		plan: func(ctx context.Context) (config.Spec, error) {
 			rewound, _ := spec.Lane(lane.Number)
 			if rewound.Present().String() != failing.String() || !failing.Method().Has("step") {
 				return spec, nil
@@ -235,17 +237,17 @@ func (m *Model) rescue(lane *race.LaneFrame) {
 			return spec.Edited(lane.Number, safer), err
 		},
 		done: func() {
-			m.say(fmt.Sprintf("Lane %d is back at iteration %s, with step %s.", lane.Number, format.Count(to), format.Number(m.Lane().Position[race.StepSize])))
+			m.say(fmt.Sprintf("Lane %d is back at iteration %s, with step %s.", lane.Number, format.Count(to), format.Number(m.Lane().Position[metrics.StepSize])))
 		},
 	})
 }
 
 // lastHealthy is the last iteration at which the objective was within twice its best so far: above it
 // by no more than its size.
-func lastHealthy(rows *race.History) int64 {
+func lastHealthy(rows *metrics.History) int64 {
 	healthy := 0
 	for i, lowest := 0, 0.0; i < rows.Len(); i++ {
-		objective := rows[race.Objective][i]
+		objective := rows[metrics.Objective][i]
 		if i == 0 || objective < lowest {
 			lowest = objective
 		}
@@ -256,5 +258,5 @@ func lastHealthy(rows *race.History) int64 {
 	if rows.Len() == 0 {
 		return 0
 	}
-	return int64(rows[race.Iteration][healthy])
+	return int64(rows[metrics.Iteration][healthy])
 }

@@ -21,7 +21,7 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/lesson"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/output"
 	"sgdtui/internal/race/sheet"
 )
@@ -62,7 +62,7 @@ and stage. The exit status is 0 only if all pass.`,
 		for _, path := range others {
 			status.say("Not marked, since its name does not end in .star: " + path)
 		}
-		hooks := race.Hooks{Stdin: shared(std.in), Progress: status.show}
+		hooks := labs.Hooks{Stdin: shared(std.in), Progress: status.show}
 		limit := time.Duration(*seconds * float64(time.Second))
 		marks, err := assignment.Mark(cmd.Context(), paths, limit, hooks)
 		if err != nil {

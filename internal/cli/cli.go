@@ -18,7 +18,7 @@ import (
 	_ "sgdtui/internal/cli/headstart"
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/output"
 )
 
@@ -62,7 +62,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	for line := range strings.Lines("sgdtui: " + err.Error()) {
 		_, _ = fmt.Fprintln(stderr, format.PlainText(strings.TrimSuffix(line, "\n")))
 	}
-	_, wrongSpec := errors.AsType[*race.SpecError](err)
+	_, wrongSpec := errors.AsType[*config.SpecError](err)
 	_, clash := errors.AsType[*output.ClashError](err)
 	if _, wrongCall := errors.AsType[usageError](err); wrongCall || wrongSpec || clash || !started {
 		return 2

@@ -13,8 +13,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
-	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
+	"sgdtui/internal/race/labs"
 	"sgdtui/themes"
 	"sgdtui/tui"
 	"sgdtui/tui/graphics"
@@ -105,7 +105,7 @@ func (f *screenFlags) show(ctx context.Context, std streams, options tui.Options
 		options.Theme = "mono"
 	}
 	options.Paused, options.Folder, options.Autosave = f.paused, ".", autosave.NewSlot(autosave.Folder())
-	options.Hooks = race.Hooks{Stdin: rereadable(std.in)}
+	options.Hooks = labs.Hooks{Stdin: rereadable(std.in)}
 	return tui.Run(ctx, out, options)
 }
 

@@ -13,7 +13,9 @@ import (
 	"sgdtui/data"
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/statement"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -112,15 +114,15 @@ func inspectCommand(std streams) *cobra.Command {
 	return cmd
 }
 
-func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, error) {
+func inspect(ctx context.Context, std streams, spec config.Spec) (*inspection, error) {
 	status := newProgress(std.err)
 	defer status.clear()
-	lab, spec, err := race.Prepare(ctx, spec, status.hooks(std.in))
+	lab, spec, err := labs.Prepare(ctx, spec, status.hooks(std.in))
 	if err != nil {
 		return nil, err
 	}
 	defer lab.Close()
-	status.say(race.Statement{Notes: lab.Notes()}.Lines()...)
+	status.say(statement.Statement{Notes: lab.Notes()}.Lines()...)
 	set, shape := lab.Train.Set(), lab.Train.Shape()
 	found := &inspection{Report: lab.Report, TrainingRows: shape.Samples}
 	if spec.IsOwn() {
@@ -141,7 +143,7 @@ func inspect(ctx context.Context, std streams, spec race.Spec) (*inspection, err
 	found.Rows = found.TrainingRows + found.ValidationRows + found.TestRows
 	if set != nil {
 		found.Features, found.Sparse = lab.Encoding().Features, set.Sparse != nil
-		for class, size := range race.ClassSizes(set) {
+		for class, size := range statement.ClassSizes(set) {
 			found.Classes = append(found.Classes, classCount{set.Classes[class], size})
 		}
 	}

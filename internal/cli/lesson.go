@@ -8,7 +8,7 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/lesson"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/output"
 	"sgdtui/tui"
 	"sgdtui/tui/handout"
@@ -75,7 +75,7 @@ func writePage(ctx context.Context, std streams, l *lesson.Lesson, stages []int,
 	status := newProgress(std.err)
 	defer status.clear()
 	var page bytes.Buffer // so that standard output too gets all or nothing
-	if err := handout.Write(ctx, &page, l, stages, race.Hooks{Stdin: rereadable(std.in), Progress: status.show}); err != nil {
+	if err := handout.Write(ctx, &page, l, stages, labs.Hooks{Stdin: rereadable(std.in), Progress: status.show}); err != nil {
 		return err
 	}
 	return std.write(path, output.Bytes(page.Bytes()))

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -76,7 +76,7 @@ func optionLine(o engine.Option) string {
 // showMethod prints a built-in method as a method file, or else its equations. Of a user's file it
 // prints what the file declares.
 func showMethod(out io.Writer, name string) error {
-	spec, settings, err := race.Default().ParseMethod(name)
+	spec, settings, err := config.Default().ParseMethod(name)
 	if err != nil {
 		return usageError{err}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/output"
 )
 
@@ -25,7 +25,7 @@ func (std streams) write(path string, fill func(io.Writer) error) error {
 }
 
 // inputs lists the files that the command reads.
-func (f *raceFlags) inputs(spec race.Spec) []string {
+func (f *raceFlags) inputs(spec config.Spec) []string {
 	if f.config == "" {
 		return spec.Inputs()
 	}

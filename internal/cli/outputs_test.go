@@ -16,9 +16,10 @@ import (
 	"syscall"
 	"testing"
 
-	"sgdtui/internal/race"
 	"sgdtui/internal/race/autosave"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/export"
+	"sgdtui/internal/race/labs"
 )
 
 const smallTable = "x,y\n1,a\n2,a\n3,b\n4,b\n5,a\n6,b\n"
@@ -127,12 +128,12 @@ func TestAnInterruptedRunKeepsItsRowsAndTheGoodFile(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	job := runJob{std: streams{err: io.Discard}, status: newProgress(io.Discard), out: "rows.csv", results: export.Results{Weights: "w.csv"}}
 	defer job.status.clear()
-	hooks := race.Hooks{Progress: func(doing string, share float64) {
+	hooks := labs.Hooks{Progress: func(doing string, share float64) {
 		if doing == "racing" && share > 0 {
 			cancel()
 		}
 	}}
-	spec := race.Default()
+	spec := config.Default()
 	spec.Iters = new(int64(1e12))
 	err := job.run(ctx, spec, hooks)
 	if err == nil || !strings.HasSuffix(err.Error(), "is in rows.interrupted.csv, w.csv") || read(t, "rows.csv") != "good" {
@@ -155,7 +156,7 @@ func TestASavedRaceFindsItsDataThroughLinksAndUnderAnyName(t *testing.T) {
 			continue // this file system takes only UTF-8
 		}
 		want := succeed(t, "run", "--data", name, "--iters", "0", "--config-out", "out/race.toml")
-		spec, err := race.ReadFile("out/race.toml")
+		spec, err := config.ReadFile("out/race.toml")
 		noError(t, err)
 		slot := autosave.NewSlot(filepath.Join(top, "state"))
 		spec.Source = name

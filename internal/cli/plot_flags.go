@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"sgdtui/internal/picture/paper"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/themes"
 	"sgdtui/tui/view"
 	"sgdtui/tui/view/charts"
@@ -111,8 +111,8 @@ func (f *plotFlags) resolveFormat() error {
 }
 
 func (f *plotFlags) resolveColumns() error {
-	find := func(name, role string, among []race.Column) (race.Column, error) {
-		at := slices.IndexFunc(among, func(c race.Column) bool { return c.String() == name })
+	find := func(name, role string, among []metrics.Column) (metrics.Column, error) {
+		at := slices.IndexFunc(among, func(c metrics.Column) bool { return c.String() == name })
 		if at < 0 {
 			return 0, usagef("unknown %s %q; choose from %s", role, name, charts.ColumnNames(among, nil))
 		}
@@ -120,7 +120,7 @@ func (f *plotFlags) resolveColumns() error {
 	}
 	for _, name := range f.columns {
 		y, err := find(name, "column", charts.Columns)
-		if err != nil && name != "" && len(f.Logs) < race.MostLogs { // a method may have logged it
+		if err != nil && name != "" && len(f.Logs) < metrics.MostLogs { // a method may have logged it
 			if !slices.Contains(f.Logs, name) {
 				f.Logs = append(f.Logs, name)
 			}

@@ -12,7 +12,7 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/paper"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/study"
 	"sgdtui/internal/sweep"
 	"sgdtui/tui/view/charts"
@@ -58,7 +58,7 @@ func (f *plotFlags) plotFolders(std streams, folders []string, w io.Writer) erro
 		}
 		tables = append(tables, own...)
 	}
-	f.X = cmp.Or(f.X, new(race.Epochs))
+	f.X = cmp.Or(f.X, new(metrics.Epochs))
 	f.Raw = f.Raw || !f.set.Changed("trend") // a trend would cross the target elsewhere than the table says
 	if len(tables) > 1 || isStudy(folders[0]) {
 		f.Panels = cmp.Or(f.Panels, new(true))

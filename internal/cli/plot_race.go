@@ -11,6 +11,9 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
+	"sgdtui/internal/race/statement"
 	"sgdtui/tui/view"
 	"sgdtui/tui/view/charts"
 )
@@ -21,7 +24,7 @@ func (f *plotFlags) plotRace(ctx context.Context, std streams, path string, w io
 	if err != nil {
 		return err
 	}
-	spec, err := race.ReadFile(path)
+	spec, err := config.ReadFile(path)
 	if err != nil {
 		return err
 	}
@@ -74,7 +77,7 @@ func (f *plotFlags) viewFormat() (view.Format, error) {
 }
 
 // replay runs the lanes that were asked for to the race's end.
-func (f *plotFlags) replay(ctx context.Context, std streams, r *race.Race, spec race.Spec, status *progress) (*race.Frame, error) {
+func (f *plotFlags) replay(ctx context.Context, std streams, r *race.Race, spec config.Spec, status *progress) (*race.Frame, error) {
 	spec = spec.WithBudget()
 	if len(spec.Lanes) == 0 { // the default lanes are known only once the race has opened
 		if err := r.Replay(ctx, spec); err != nil {
@@ -92,7 +95,7 @@ func (f *plotFlags) replay(ctx context.Context, std streams, r *race.Race, spec 
 	if err := std.checkOutputs(r.Lab().Inputs(), f.named()); err != nil {
 		return nil, err
 	}
-	status.say(race.Statement{Notes: r.Lab().Notes()}.Lines()...)
+	status.say(statement.Statement{Notes: r.Lab().Notes()}.Lines()...)
 	_, _ = r.Lab().Optimum(ctx) // without one, the views show the loss
 	status.show("racing", -1)
 	return r.Finish(ctx)
@@ -112,7 +115,7 @@ func (f *plotFlags) viewOf(frame *race.Frame) (*view.State, error) {
 	switch {
 	case !slices.Contains(s.Pages(), s.Page):
 		return nil, usagef("this race has no %s view", f.view)
-	case f.X != nil && *f.X == race.GradEvals:
+	case f.X != nil && *f.X == metrics.GradEvals:
 		return nil, usagef("a view's x axis is iteration, epochs or seconds")
 	case len(f.YRanges) > 1:
 		return nil, usagef("a view takes one --y-range, for its main chart")
@@ -140,7 +143,7 @@ func (f *plotFlags) viewOf(frame *race.Frame) (*view.State, error) {
 }
 
 // chosen keeps the lanes that were asked for.
-func (f *plotFlags) chosen(spec race.Spec) (race.Spec, error) {
+func (f *plotFlags) chosen(spec config.Spec) (config.Spec, error) {
 	var known []int
 	for _, lane := range spec.Lanes {
 		if known = append(known, lane.Number); len(f.Lanes) > 0 && !slices.Contains(f.Lanes, lane.Number) {

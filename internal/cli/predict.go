@@ -7,10 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"sgdtui/data"
-	"sgdtui/internal/race"
 	"sgdtui/internal/race/export"
+	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/modelfile"
 	"sgdtui/internal/race/output"
+	"sgdtui/internal/race/statement"
 )
 
 func predictCommand(std streams) *cobra.Command {
@@ -52,9 +53,9 @@ func predict(ctx context.Context, std streams, modelPath, source, out string) er
 	}
 	rows, notices, err := model.Encoding.ReadLabelled(ctx, status.hooks(std.in).Reading(data.Options{Source: source}))
 	if err != nil {
-		return race.DataError(err)
+		return labs.DataError(err)
 	}
-	status.say(race.Statement{Notes: notices}.Lines()...)
+	status.say(statement.Statement{Notes: notices}.Lines()...)
 	status.show("predicting", -1)
 	prediction, err := model.Predict(rows)
 	if err != nil {

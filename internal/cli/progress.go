@@ -12,7 +12,8 @@ import (
 	"golang.org/x/term"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/statement"
 )
 
 func isTerminal(stream any) bool {
@@ -96,12 +97,12 @@ func (p *progress) clear() {
 }
 
 // hooks connect a race to a command with no screen.
-func (p *progress) hooks(stdin io.Reader) race.Hooks {
-	return race.Hooks{Stdin: func() io.Reader { return stdin }, Progress: p.show}
+func (p *progress) hooks(stdin io.Reader) labs.Hooks {
+	return labs.Hooks{Stdin: func() io.Reader { return stdin }, Progress: p.show}
 }
 
 // mention says what is being learnt.
-func (p *progress) mention(lab *race.Lab) { p.say(lab.Statement().Lines()...) }
+func (p *progress) mention(lab *labs.Lab) { p.say(statement.Of(lab).Lines()...) }
 
 // say prints lines that stay.
 func (p *progress) say(lines ...string) {

@@ -8,8 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/export"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/output"
+	"sgdtui/internal/race/statement"
 )
 
 func runCommand(std streams) *cobra.Command {
@@ -60,7 +64,7 @@ type runJob struct {
 	results export.Results
 }
 
-func (j runJob) run(ctx context.Context, spec race.Spec, hooks race.Hooks) error {
+func (j runJob) run(ctx context.Context, spec config.Spec, hooks labs.Hooks) error {
 	r := race.New(hooks)
 	defer r.Close()
 	if err := r.Replay(ctx, spec); err != nil {
@@ -95,7 +99,7 @@ func (j runJob) run(ctx context.Context, spec race.Spec, hooks race.Hooks) error
 	j.status.say("")
 	err = errors.Join(summarize(j.std.err, frame), faults(frame))
 	for i := range frame.Lanes {
-		j.status.say(race.Statement{Notes: frame.Cautions(&frame.Lanes[i])}.Lines()...)
+		j.status.say(statement.Statement{Notes: frame.Cautions(&frame.Lanes[i])}.Lines()...)
 	}
 	if wrong := frame.CheckLeast(); wrong != nil {
 		j.status.say("note: " + wrong.Error())
@@ -118,7 +122,7 @@ func (j runJob) run(ctx context.Context, spec race.Spec, hooks race.Hooks) error
 
 // stream runs the race to its end, or until ctx ends, and writes its rows.
 func (j runJob) stream(ctx context.Context, r *race.Race, rows io.Writer) (interrupted bool, err error) {
-	emit, emitted := func([]race.Record) error { return nil }, false
+	emit, emitted := func([]metrics.Record) error { return nil }, false
 	if j.out != "" {
 		bounds, err := r.Lab().Bounds(ctx, r.Spec())
 		if err != nil {
@@ -126,7 +130,7 @@ func (j runJob) stream(ctx context.Context, r *race.Race, rows io.Writer) (inter
 		}
 		emit = export.NewCSV(rows, bounds, r.Lab().Logs()).Write
 	}
-	err = r.Stream(ctx, func(records []race.Record) error {
+	err = r.Stream(ctx, func(records []metrics.Record) error {
 		if emitted = true; j.out != "" && isTerminal(rows) {
 			j.status.clear()
 		}

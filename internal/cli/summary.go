@@ -12,17 +12,19 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/naming"
 )
 
 // summarize prints where each lane ended: over several seeds, the median.
 func summarize(out io.Writer, frame *race.Frame) error {
-	rmse := race.ValRMSE
+	rmse := metrics.ValRMSE
 	if frame.Lab.Val == nil {
-		rmse = race.TrainRMSE
+		rmse = metrics.TrainRMSE
 	}
-	columns := []race.Column{race.Iteration, race.Epochs, race.Seconds, race.Objective}
-	for _, c := range []race.Column{race.Gap, race.TrainAccuracy, race.ValLoss, race.ValAccuracy, rmse} {
+	columns := []metrics.Column{metrics.Iteration, metrics.Epochs, metrics.Seconds, metrics.Objective}
+	for _, c := range []metrics.Column{metrics.Gap, metrics.TrainAccuracy, metrics.ValLoss, metrics.ValAccuracy, rmse} {
 		if !number.IsAbsent(frame.Lanes[0].Median.Now[c]) {
 			columns = append(columns, c)
 		}
@@ -45,7 +47,7 @@ func summarize(out io.Writer, frame *race.Frame) error {
 		if settings.Method().Has("step") {
 			step = format.Digits(settings.Number("step"), 6)
 		}
-		cells := []string{strconv.Itoa(lane.Number), names[i], step, format.Count(lane.Position[race.BatchSize])}
+		cells := []string{strconv.Itoa(lane.Number), names[i], step, format.Count(lane.Position[metrics.BatchSize])}
 		for _, c := range columns {
 			cells = append(cells, c.InColumn(lane.Median.Now[c]))
 		}
@@ -61,13 +63,13 @@ func summarize(out io.Writer, frame *race.Frame) error {
 	}
 	isFile := func(lane race.LaneFrame) bool { return lane.Settings.Method().IsFile() }
 	if len(frame.Lanes) > 1 && slices.ContainsFunc(frame.Lanes, isFile) {
-		fmt.Fprintln(out, race.SecondsCaveat)
+		fmt.Fprintln(out, metrics.SecondsCaveat)
 	}
 	return err
 }
 
 // testCells has the median loss of the lane's runs on any test rows, and with classes their accuracy.
-func testCells(lab *race.Lab, lane *race.LaneFrame) []string {
+func testCells(lab *labs.Lab, lane *race.LaneFrame) []string {
 	if lab.TestRows() == 0 {
 		return nil
 	}
@@ -79,7 +81,7 @@ func testCells(lab *race.Lab, lane *race.LaneFrame) []string {
 		}
 		losses, accuracies = append(losses, score.Loss), append(accuracies, score.Accuracy)
 	}
-	cells := []string{race.ValLoss.InColumn(number.Median(losses))}
+	cells := []string{metrics.ValLoss.InColumn(number.Median(losses))}
 	if lab.Classifies() {
 		cells = append(cells, format.Percent(number.Median(accuracies)))
 	}
@@ -114,7 +116,7 @@ func mishapOf(lane *race.LaneFrame) string {
 	case lane.AboveStart > 0 && len(lane.Runs) > 1:
 		return fmt.Sprintf("%d of %d seeds diverged: they ended above their start", lane.AboveStart, len(lane.Runs))
 	case lane.AboveStart > 0:
-		return race.EndedAbove
+		return metrics.EndedAbove
 	}
 	return ""
 }

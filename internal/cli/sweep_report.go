@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/sweep"
 )
 
@@ -27,7 +27,7 @@ func reportSweep(out io.Writer, o *sweep.Outcome, folder string) error {
 		notes = append(notes, o.Faults()...)
 	}
 	if o.Timed() && len(o.Standings) > 1 {
-		fmt.Fprintln(out, "“seconds” is the time for that.", race.SecondsCaveat)
+		fmt.Fprintln(out, "“seconds” is the time for that.", metrics.SecondsCaveat)
 	}
 	for _, note := range notes {
 		fmt.Fprintln(out, "note:", note)

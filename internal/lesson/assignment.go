@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/output"
 )
 
@@ -22,13 +22,13 @@ func LoadAssignment(nameOrPath string) (*Lesson, error) {
 	}
 	if err == nil && l.Submission == "" {
 		const remedy = `%s is not an assignment: it needs submission = "mine.star" at its top`
-		return nil, &race.SpecError{Err: fmt.Errorf(remedy, nameOrPath)}
+		return nil, &config.SpecError{Err: fmt.Errorf(remedy, nameOrPath)}
 	}
 	return l, err
 }
 
 // SubmissionPath is where the student's own file is, or is to be.
-func (l *Lesson) SubmissionPath() string { return race.PathFrom(l.folder, l.Submission) }
+func (l *Lesson) SubmissionPath() string { return config.PathFrom(l.folder, l.Submission) }
 
 // WriteStub gives the student a file to start from, unless there is one already.
 func (l *Lesson) WriteStub() (written bool, err error) {
@@ -43,14 +43,14 @@ func stubOf(l *Lesson) (string, error) { return l.Stub, nil }
 
 // submissionOf is the student's file or, until there is one, the stub.
 func submissionOf(l *Lesson) (string, error) {
-	text, err := race.ReadScript(l.SubmissionPath())
+	text, err := config.ReadScript(l.SubmissionPath())
 	if errors.Is(err, fs.ErrNotExist) {
 		return l.Stub, nil
 	}
 	return text, err
 }
 
-func (l *Lesson) substitute(submitted func(*Lesson) (string, error)) (s race.Substitute, err error) {
+func (l *Lesson) substitute(submitted func(*Lesson) (string, error)) (s config.Substitute, err error) {
 	switch {
 	case l.Submission == "" && l.Stub != "":
 		return s, errors.New(`a stub needs its file's name, as in submission = "mine.star"`)
@@ -59,7 +59,7 @@ func (l *Lesson) substitute(submitted func(*Lesson) (string, error)) (s race.Sub
 	case !IsScript(l.Submission) || !filepath.IsLocal(l.Submission) || strings.Contains(l.Submission, ":"):
 		return s, fmt.Errorf("submission cannot be %q: name a .star file in the lesson's folder", l.Submission)
 	}
-	s = race.Substitute{For: l.SubmissionPath(), Path: l.SubmissionPath()}
+	s = config.Substitute{For: l.SubmissionPath(), Path: l.SubmissionPath()}
 	s.Text, err = submitted(l)
 	return s, err
 }
@@ -81,11 +81,11 @@ func (s *Stage) isMarked() bool {
 }
 
 // runsSubmission reports whether the lane runs an assignment's file at any time.
-func (s *Stage) runsSubmission(spec race.Spec, lane race.Lane) bool {
-	return slices.ContainsFunc(spec.MethodFiles, func(file race.MethodFile) bool {
-		runsIt := func(during race.Stretch) bool { return during.Settings.Method().Name == file.Name }
+func (s *Stage) runsSubmission(spec config.Spec, lane config.Lane) bool {
+	return slices.ContainsFunc(spec.MethodFiles, func(file config.MethodFile) bool {
+		runsIt := func(during config.Stretch) bool { return during.Settings.Method().Name == file.Name }
 		return s.isSubmission(file.Path) && slices.ContainsFunc(lane.Stretches(), runsIt)
 	})
 }
 
-func (s *Stage) isSubmission(path string) bool { return race.SamePath(s.submission.Path, path) }
+func (s *Stage) isSubmission(path string) bool { return config.SamePath(s.submission.Path, path) }

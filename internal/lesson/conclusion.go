@@ -13,6 +13,8 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
 )
 
 // Conclusion is what a stage says once its run has ended: its own words if they hold, else why not.
@@ -33,7 +35,7 @@ const (
 )
 
 // Conclude judges the race on screen. opened is the race as the stage began it. It fails only if ctx ends.
-func (s *Stage) Conclude(ctx context.Context, opened race.Spec, frame *race.Frame) (Conclusion, error) {
+func (s *Stage) Conclude(ctx context.Context, opened config.Spec, frame *race.Frame) (Conclusion, error) {
 	if s.Happened == "" && s.Tried == nil && !s.isMarked() {
 		return Conclusion{}, nil
 	}
@@ -92,7 +94,7 @@ type change struct {
 	other    string // of the problem or the methods
 }
 
-func changeOf(opened race.Spec, frame *race.Frame) (c change) {
+func changeOf(opened config.Spec, frame *race.Frame) (c change) {
 	now, samples, names := frame.Spec, frame.Lab.Samples(), laneNames(frame)
 	moved := !slices.Equal(opened.Start, now.Start) // which is no more of a change than another seed is
 	opened.Start = now.Start
@@ -102,7 +104,7 @@ func changeOf(opened race.Spec, frame *race.Frame) (c change) {
 	c.any = moved || now.Seed != opened.Seed || now.Seeds != opened.Seeds || len(now.Lanes) != len(opened.Lanes) ||
 		now.Budget(samples) != opened.Budget(samples)
 	for _, was := range opened.Lanes {
-		at := slices.IndexFunc(now.Lanes, func(l race.Lane) bool { return l.Number == was.Number })
+		at := slices.IndexFunc(now.Lanes, func(l config.Lane) bool { return l.Number == was.Number })
 		if at < 0 {
 			return change{any: true, other: fmt.Sprintf("lane %d has gone", was.Number)}
 		}
@@ -121,7 +123,7 @@ func changeOf(opened race.Spec, frame *race.Frame) (c change) {
 }
 
 // courseOf lists the methods that a lane runs in turn, and its schedules.
-func courseOf(lane race.Lane) (methods, schedules []string) {
+func courseOf(lane config.Lane) (methods, schedules []string) {
 	for _, stretch := range lane.Stretches() {
 		methods = append(methods, stretch.Settings.Method().Name)
 		schedules = append(schedules, stretch.Settings.Text("schedule"))
@@ -150,7 +152,7 @@ func overspending(frame *race.Frame, lane *race.LaneFrame) float64 {
 	budget, samples := frame.Spec.Epochs, frame.Lab.Samples()
 	allowed := budget + max(1+2*float64(lane.Settings.Batch(samples))/float64(samples), budget/10)
 	for i := range lane.Runs {
-		if spent := lane.Runs[i].Now[race.Epochs]; budget > 0 && spent > allowed {
+		if spent := lane.Runs[i].Now[metrics.Epochs]; budget > 0 && spent > allowed {
 			return spent
 		}
 	}
@@ -222,9 +224,9 @@ func (s *Stage) checkConclusion() error {
 }
 
 func (s *Stage) checkReading(name string, lane int) (_ formula.Curve, err error) {
-	ofLanes := append(columnNames(race.Iteration), slices.Sorted(maps.Keys(derived))...)
+	ofLanes := append(columnNames(metrics.Iteration), slices.Sorted(maps.Keys(derived))...)
 	alone := []string{"n", "parameters"}
-	isOption := slices.ContainsFunc(s.Race.Lanes, func(l race.Lane) bool { return l.Method.Method().Has(name) })
+	isOption := slices.ContainsFunc(s.Race.Lanes, func(l config.Lane) bool { return l.Method.Method().Has(name) })
 	if s.Sweep != nil {
 		ofLanes, alone, isOption = s.Sweep.shown(), nil, false
 	}

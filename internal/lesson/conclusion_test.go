@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 )
 
 func must(t testing.TB, err error) {
@@ -121,7 +123,7 @@ func (s session) follow(try suggestion) Conclusion {
 }
 
 // spoil restarts one lane with its edit, and leaves the others where they stand.
-func (s spoiler) spoil(t *testing.T, spec race.Spec) race.Spec {
+func (s spoiler) spoil(t *testing.T, spec config.Spec) config.Spec {
 	spec.Lanes = slices.Clone(spec.Lanes)
 	lane := &spec.Lanes[s.lane-1]
 	method, err := lane.Method.Apply(s.change)
@@ -135,18 +137,18 @@ type session struct {
 	*testing.T
 	stage  *Stage
 	race   *race.Race
-	opened race.Spec
+	opened config.Spec
 }
 
 func open(t *testing.T, stage *Stage) session {
-	r := race.New(race.Hooks{})
+	r := race.New(labs.Hooks{})
 	t.Cleanup(r.Close)
 	must(t, stage.Open(t.Context(), r))
 	return session{t, stage, r, r.Spec()}
 }
 
 // conclude makes the race what spec says, and runs it to its end.
-func (s session) conclude(spec race.Spec) Conclusion {
+func (s session) conclude(spec config.Spec) Conclusion {
 	must(s.T, s.race.Become(s.Context(), spec))
 	frame, err := s.race.Finish(s.Context())
 	must(s.T, err)
@@ -182,9 +184,9 @@ func (s session) withoutTried() session {
 	return s
 }
 
-func sweep(t *testing.T, stage Stage, spec race.Spec) *Chart {
+func sweep(t *testing.T, stage Stage, spec config.Spec) *Chart {
 	stage.Race = spec
-	chart, err := stage.RunSweep(t.Context(), race.Hooks{}, func(float64) {})
+	chart, err := stage.RunSweep(t.Context(), labs.Hooks{}, func(float64) {})
 	must(t, err)
 	return chart
 }

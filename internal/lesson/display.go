@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 )
 
 // Display is how a stage's race is first shown. Each zero value leaves the choice to the dashboard.
@@ -28,21 +28,21 @@ type Display struct {
 var Views = []string{"overview", "lanes", "model", "theory", "iteration", "memory", "geometry", "descent", "proximal"}
 
 // ColumnNamed finds a column by its name in a CSV file.
-func ColumnNamed(name string) (race.Column, bool) {
-	at := slices.Index(columnNames(race.Iteration), name)
-	return race.Column(at), at >= 0
+func ColumnNamed(name string) (metrics.Column, bool) {
+	at := slices.Index(columnNames(metrics.Iteration), name)
+	return metrics.Column(at), at >= 0
 }
 
 // columnNames lists the measured columns from one on.
-func columnNames(from race.Column) (names []string) {
-	for c := from; c <= race.Nonzeros; c++ {
+func columnNames(from metrics.Column) (names []string) {
+	for c := from; c <= metrics.Nonzeros; c++ {
 		names = append(names, c.String())
 	}
 	return names
 }
 
 func (s *Stage) checkDisplay() error {
-	columns := columnNames(race.StepSize)
+	columns := columnNames(metrics.StepSize)
 	err := cmp.Or(
 		oneOf("view", s.View, Views), oneOf("column", s.Column, columns),
 		oneOf("x", s.X, []string{"iteration", "epochs", "seconds"}),

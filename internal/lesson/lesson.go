@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 )
 
 // Lesson is a few stages on one theme.
@@ -75,13 +75,13 @@ func load(nameOrPath string, submitted func(*Lesson) (string, error)) (*Lesson, 
 	if slices.Contains(names, nameOrPath) {
 		file, err = files.Open("lessons/" + nameOrPath + ".toml")
 	} else if file, err = os.Open(nameOrPath); errors.Is(err, fs.ErrNotExist) {
-		return nil, &race.SpecError{Err: fmt.Errorf("there is no lesson or file %q: choose from %s", nameOrPath, strings.Join(names, ", "))}
+		return nil, &config.SpecError{Err: fmt.Errorf("there is no lesson or file %q: choose from %s", nameOrPath, strings.Join(names, ", "))}
 	}
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	l, err := read(file, race.FolderOf(nameOrPath), submitted)
+	l, err := read(file, config.FolderOf(nameOrPath), submitted)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", nameOrPath, err)
 	}
@@ -95,8 +95,8 @@ func load(nameOrPath string, submitted func(*Lesson) (string, error)) (*Lesson, 
 // read asks submitted for the text of an assignment's file.
 func read(r io.Reader, folder string, submitted func(*Lesson) (string, error)) (*Lesson, error) {
 	l := &Lesson{Version: 1, folder: folder} // in which the key could be left out
-	err := race.DecodeTOML(r, l)
-	if err = cmp.Or(race.CheckVersion(l.Version), err); err != nil {
+	err := config.DecodeTOML(r, l)
+	if err = cmp.Or(config.CheckVersion(l.Version), err); err != nil {
 		return nil, err
 	}
 	if len(l.Stages) == 0 {
@@ -129,13 +129,13 @@ func (l *Lesson) Inputs() (paths []string) {
 
 // Slots gives a stage's lanes their places in the palette, by lane number. A method has the same
 // place in every stage, and so has its second lane, and its third.
-func (l *Lesson) Slots(lanes []race.Lane) map[int]int {
+func (l *Lesson) Slots(lanes []config.Lane) map[int]int {
 	type role struct {
 		method string
 		nth    int
 	}
 	places, slots := map[role]int{}, map[int]int{}
-	place := func(lanes []race.Lane) {
+	place := func(lanes []config.Lane) {
 		clear(slots)
 		met := map[string]int{}
 		for _, lane := range lanes {

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 )
 
 func TestTheManualsFilesLoad(t *testing.T) {
@@ -69,7 +69,7 @@ func TestAConclusionIsOfTheRunOnScreen(t *testing.T) {
 	s := open(t, &l.Stages[0])
 	penalized := s.opened
 	penalized.L2 = new(0.1)
-	for want, spec := range map[string]race.Spec{
+	for want, spec := range map[string]config.Spec{
 		"20 steps of 0.5":                 s.opened,
 		"20 steps of 0.25":                spoiler{1, "step=0.25"}.spoil(t, s.opened),
 		"needs gap[1] < gap[2], but here": spoiler{1, "step=0.001"}.spoil(t, s.opened),
@@ -119,30 +119,30 @@ func TestAMethodKeepsItsColourThroughALesson(t *testing.T) {
 func TestFaultsInALessonAreNamed(t *testing.T) {
 	const v2 = "version = 2\n[[stage]]\n" + twoLanes
 	for text, words := range map[string]string{
-		"summary = 'x'":                        "no [[stage]]",
-		"[[stage]]\nholds = ['1 < 2']":         "version = 2",
-		v2 + "holds = ['gap[1]']":              "compares nothing",
-		v2 + "holds = ['gap[3] < 1']":          "no lane 3",
-		v2 + "holds = ['1 > 2', 'gpa[1] < 1']": "gap",
-		v2 + "happened = '{gap}'":              "as in gap[1]",
-		v2 + "happened = '{gap[1]'":            "brace",
-		v2 + "measure = { a = 'b', b = 'a' }":  "itself",
-		v2 + "text = 'x'":                      "stage of its own",
-		v2 + "y-range = [1, 0]":                "y-range",
-		v2 + "beside = ['los']":                "train_loss",
-		v2 + "sweep = { vary = 'batch', values = [1, 2.5], target = 1 }":     "batch",
-		v2 + "holds = ['follows(1, 3)']":                                     "no lane 3",
-		v2 + "holds = ['follows(1, 1)']":                                     "two lanes",
-		v2 + "holds = ['follows(1, 2) > 0']":                                 "condition by itself",
-		v2 + "tried = [{ happened = 'x' }]":                                  "holds",
-		v2 + "tried = [{ happened = '{beta[1]}', holds = ['1 < 2'] }]":       "tried",
-		"submission = '../a.star'\n" + v2:                                    "lesson's folder",
-		"submission = 'a.star'\n" + v2 + "holds = ['1 < 2']":                 "nothing to mark",
-		"[[stage]]\nrace = { lane = [{ method = 'sgd', theorem = 'sdg' }] }": "theorem",
-		"version = 9":                          "update sgdtui",
-		"[[stage]]\ntitel = 'x'":               "line 2",
-		"[[stage]]\n[[stage]]\nview = 'graph'": "stage 2: view",
-		"[[stage]]\nrace = { sedes = 3 }":      "sedes",
+		"summary = 'x'":                                                         "no [[stage]]",
+		"[[stage]]\nholds = ['1 < 2']":                                          "version = 2",
+		v2 + "holds = ['gap[1]']":                                               "compares nothing",
+		v2 + "holds = ['gap[3] < 1']":                                           "no lane 3",
+		v2 + "holds = ['1 > 2', 'gpa[1] < 1']":                                  "gap",
+		v2 + "happened = '{gap}'":                                               "as in gap[1]",
+		v2 + "happened = '{gap[1]'":                                             "brace",
+		v2 + "measure = { a = 'b', b = 'a' }":                                   "itself",
+		v2 + "text = 'x'":                                                       "stage of its own",
+		v2 + "y-range = [1, 0]":                                                 "y-range",
+		v2 + "beside = ['los']":                                                 "train_loss",
+		v2 + "sweep = { vary = 'batch', values = [1, 2.5], target = 1 }":        "batch",
+		v2 + "holds = ['follows(1, 3)']":                                        "no lane 3",
+		v2 + "holds = ['follows(1, 1)']":                                        "two lanes",
+		v2 + "holds = ['follows(1, 2) > 0']":                                    "condition by itself",
+		v2 + "tried = [{ happened = 'x' }]":                                     "holds",
+		v2 + "tried = [{ happened = '{beta[1]}', holds = ['1 < 2'] }]":          "tried",
+		"submission = '../a.star'\n" + v2:                                       "lesson's folder",
+		"submission = 'a.star'\n" + v2 + "holds = ['1 < 2']":                    "nothing to mark",
+		"[[stage]]\nrace = { lane = [{ method = 'sgd', theorem = 'sdg' }] }":    "theorem",
+		"version = 9":                                                           "update sgdtui",
+		"[[stage]]\ntitel = 'x'":                                                "line 2",
+		"[[stage]]\n[[stage]]\nview = 'graph'":                                  "stage 2: view",
+		"[[stage]]\nrace = { sedes = 3 }":                                       "sedes",
 		"[[stage]]\nsweep = { vary = 'colour', values = [1, 2], target = 1.0 }": "samples",
 	} {
 		if _, err := read(strings.NewReader(text), ".", stubOf); err == nil || !strings.Contains(err.Error(), words) {

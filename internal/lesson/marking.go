@@ -11,6 +11,8 @@ import (
 
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 )
 
 // Mark is how one hand-in did at one stage.
@@ -27,11 +29,11 @@ const mostMarkers = 8
 
 // Mark puts each file in the submission's place, and runs the stages that have conditions. A file has
 // so much time for each. The marks are in the order of the files. An error is the lesson's own, or ctx's.
-func (l *Lesson) Mark(ctx context.Context, paths []string, limit time.Duration, hooks race.Hooks) ([][]Mark, error) {
+func (l *Lesson) Mark(ctx context.Context, paths []string, limit time.Duration, hooks labs.Hooks) ([][]Mark, error) {
 	marks := make([][]Mark, len(paths))
 	var taken, done atomic.Int64
 	err := parallel.Each(min(parallel.Workers(), mostMarkers, len(paths)), func(int) error {
-		m := &marker{Lesson: l, limit: limit, hooks: race.Hooks{Stdin: hooks.Stdin}, races: map[int]*race.Race{}}
+		m := &marker{Lesson: l, limit: limit, hooks: labs.Hooks{Stdin: hooks.Stdin}, races: map[int]*race.Race{}}
 		defer m.close()
 		if err := m.runReferences(ctx); err != nil {
 			return err
@@ -50,7 +52,7 @@ func (l *Lesson) Mark(ctx context.Context, paths []string, limit time.Duration, 
 type marker struct {
 	*Lesson
 	limit time.Duration
-	hooks race.Hooks
+	hooks labs.Hooks
 	races map[int]*race.Race // by the stage's place; none for a sweep, or where the hand-in is the problem
 }
 
@@ -117,7 +119,7 @@ func readHandIn(path string) (string, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // reading a pipe might never end
 		return "", errors.New("it is not an ordinary file")
 	}
-	return race.ReadScript(path)
+	return config.ReadScript(path)
 }
 
 // try runs a stage with a hand-in, on the race that is kept for it if there is one.
@@ -152,7 +154,7 @@ func (m *marker) try(ctx context.Context, stage *Stage, r *race.Race) (_ Conclus
 }
 
 // withHandIn restarts the lanes of a finished race that run the stage's submission, and leaves the rest.
-func (s *Stage) withHandIn(finished race.Spec) race.Spec {
+func (s *Stage) withHandIn(finished config.Spec) config.Spec {
 	finished.Lanes, finished.MethodFiles = slices.Clone(finished.Lanes), s.Race.MethodFiles
 	for i, lane := range s.Race.Lanes {
 		if s.runsSubmission(s.Race, lane) {

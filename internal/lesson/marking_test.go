@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 )
 
 // Right answers, written otherwise than the built-in files are.
@@ -44,7 +44,7 @@ func markTexts(t testing.TB, l *Lesson, limit time.Duration, texts ...string) []
 		paths = append(paths, filepath.Join(t.TempDir(), "hand-in.star"))
 		must(t, os.WriteFile(paths[len(paths)-1], []byte(text), 0o600))
 	}
-	marks, err := l.Mark(t.Context(), paths, limit, race.Hooks{Progress: func(string, float64) {}})
+	marks, err := l.Mark(t.Context(), paths, limit, labs.Hooks{Progress: func(string, float64) {}})
 	must(t, err)
 	return marks
 }

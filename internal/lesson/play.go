@@ -7,6 +7,8 @@ import (
 
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers/engine"
 )
 
@@ -36,7 +38,7 @@ func (s *Stage) TicksPerSecond(opened *race.Frame) float64 {
 	}
 	budget, smallest := s.Race.Budget(opened.Lab.Samples()), math.Inf(1)
 	for i := range opened.Lanes {
-		smallest = min(smallest, opened.Lanes[i].Position[race.BatchSize])
+		smallest = min(smallest, opened.Lanes[i].Position[metrics.BatchSize])
 	}
 	ticks := 0.0
 	for i := range opened.Lanes {
@@ -55,7 +57,7 @@ func (s *Stage) TicksPerSecond(opened *race.Frame) float64 {
 }
 
 // Budgeted gives a race the stage's own budget.
-func (s *Stage) Budgeted(spec race.Spec) race.Spec {
+func (s *Stage) Budgeted(spec config.Spec) config.Spec {
 	spec.Iters, spec.Epochs = s.Race.Iters, s.Race.Epochs
 	return spec
 }

@@ -9,6 +9,8 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/naming"
 	"sgdtui/internal/theory"
 	"sgdtui/internal/theory/descent"
@@ -18,7 +20,7 @@ import (
 type readings struct {
 	ctx   context.Context
 	frame *race.Frame
-	x     race.Column
+	x     metrics.Column
 	mean  bool // over the seeds, as the theory view draws; otherwise their median
 
 	verdicts []theory.Verdict
@@ -114,18 +116,18 @@ func (r *readings) weights(at int) (curve formula.Curve) {
 // lastEdit is the x at which the lane was last edited, or 0.
 func (r *readings) lastEdit(at int) formula.Curve {
 	lane := &r.frame.Lanes[at]
-	iteration := race.StretchAt(lane.Stretches(), lane.Iteration()).From
-	along := formula.Curve{X: lane.Median.Rows[race.Iteration], Y: lane.Median.Rows[r.x]}
+	iteration := config.StretchAt(lane.Stretches(), lane.Iteration()).From
+	along := formula.Curve{X: lane.Median.Rows[metrics.Iteration], Y: lane.Median.Rows[r.x]}
 	return formula.Number(along.At(float64(iteration)))
 }
 
-func (r *readings) column(at int, y race.Column) (curve formula.Curve) {
+func (r *readings) column(at int, y metrics.Column) (curve formula.Curve) {
 	summary := &r.frame.Lanes[at].Median
 	if r.mean {
 		summary = &r.frame.Lanes[at].Mean
 	}
 	for i, value := range summary.Rows[y] {
-		if summary.Rows[race.Iteration][i] < summary.Now[race.Iteration] {
+		if summary.Rows[metrics.Iteration][i] < summary.Now[metrics.Iteration] {
 			add(&curve, summary.Rows[r.x][i], value)
 		}
 	}
@@ -195,13 +197,13 @@ func (r *readings) deltas(at int) (curve formula.Curve) {
 func termOf(part func(descent.Terms) float64) func(*readings, int) formula.Curve {
 	return func(r *readings, at int) (curve formula.Curve) {
 		lane := &r.frame.Lanes[at]
-		measure := func(w []float64, row race.Row) {
+		measure := func(w []float64, row metrics.Row) {
 			sampling := lane.Settings.Sampling(r.frame.Spec.Sampling)
-			point, err := descent.At(r.ctx, r.frame.Lab.Train, w, int(row[race.BatchSize]), sampling)
+			point, err := descent.At(r.ctx, r.frame.Lab.Train, w, int(row[metrics.BatchSize]), sampling)
 			if err != nil {
 				return // Conclude reports the context's error
 			}
-			if terms, err := point.Terms(r.ctx, row[race.StepSize]); err == nil {
+			if terms, err := point.Terms(r.ctx, row[metrics.StepSize]); err == nil {
 				add(&curve, row[r.x], part(terms))
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -36,10 +36,10 @@ type Stage struct {
 	// The race is in a file of its own, or written out. Race is what either gives.
 	Config  string         `toml:"config"`
 	Written map[string]any `toml:"race"`
-	Race    race.Spec      `toml:"-"`
+	Race    config.Spec    `toml:"-"`
 	Sweep   *Sweep         `toml:"sweep"`
 
-	submission race.Substitute // the file that an assignment marks; zero in any other lesson
+	submission config.Substitute // the file that an assignment marks; zero in any other lesson
 }
 
 // Claim is a conclusion, with a formula in each pair of braces. It stands if all its conditions hold.
@@ -68,7 +68,7 @@ func (s *Stage) complete(folder string, version int) (err error) {
 		s.Happened = strings.NewReplacer("{", "{{", "}", "}}").Replace(s.Happened)
 	}
 	if s.Config != "" {
-		s.Config = race.PathFrom(folder, s.Config)
+		s.Config = config.PathFrom(folder, s.Config)
 	}
 	if s.Race, err = s.readRace(folder, version); err != nil {
 		return err
@@ -122,10 +122,10 @@ func (s *Stage) mayHaveLane(number int) bool {
 	return len(s.Race.Lanes) == 0 || number > 0 && number <= last+len(s.Race.Lanes)
 }
 
-func (s *Stage) readRace(folder string, version int) (race.Spec, error) {
+func (s *Stage) readRace(folder string, version int) (config.Spec, error) {
 	switch {
 	case s.Config != "" && s.Written != nil:
-		return race.Spec{}, errors.New("give config or [stage.race], not both")
+		return config.Spec{}, errors.New("give config or [stage.race], not both")
 	case s.Config != "":
 		spec, err := s.submission.ReadFile(s.Config)
 		return spec.WithBudget(), err
@@ -135,10 +135,10 @@ func (s *Stage) readRace(folder string, version int) (race.Spec, error) {
 	maps.Copy(written, s.Written)
 	text, err := toml.Marshal(written)
 	if err != nil {
-		return race.Spec{}, err
+		return config.Spec{}, err
 	}
 	spec, err := s.submission.Decode(bytes.NewReader(text), folder)
-	if fault, ok := errors.AsType[*race.LineError](err); ok {
+	if fault, ok := errors.AsType[*config.LineError](err); ok {
 		err = fmt.Errorf("in its race: %s", fault.Cause) // the line is not the file's
 	}
 	return spec.WithBudget(), err

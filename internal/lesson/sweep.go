@@ -13,7 +13,10 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/lesson/formula"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
+	"sgdtui/internal/race/statement"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -39,7 +42,7 @@ type Chart struct {
 	Data  string
 	Notes []string // on the data
 	Seeds int
-	Lanes []race.Lane // as they were at the first value
+	Lanes []config.Lane // as they were at the first value
 	// Curves has, for each quantity that is shown, each lane's median against the sweep's values.
 	Curves     map[string][]formula.Curve
 	Shown      []string
@@ -57,7 +60,7 @@ func (s *Sweep) shown() []string {
 
 func isEffort(quantity string) bool { return quantity == Work || quantity == Iterations }
 
-func (s *Sweep) check(spec race.Spec) error {
+func (s *Sweep) check(spec config.Spec) error {
 	if s == nil {
 		return nil
 	}
@@ -85,7 +88,7 @@ func (s *Sweep) check(spec race.Spec) error {
 	}
 	err := oneOf("vary", cmp.Or(s.Vary, "nothing"), choices)
 	for _, quantity := range s.Show {
-		err = cmp.Or(err, oneOf("show", cmp.Or(quantity, "nothing"), append([]string{Work, Iterations}, columnNames(race.StepSize)...)))
+		err = cmp.Or(err, oneOf("show", cmp.Or(quantity, "nothing"), append([]string{Work, Iterations}, columnNames(metrics.StepSize)...)))
 	}
 	for i := 0; i < len(s.Values) && err == nil; i++ {
 		_, _, err = s.at(spec, s.Values[i])
@@ -93,7 +96,7 @@ func (s *Sweep) check(spec race.Spec) error {
 	return err
 }
 
-func dataOptions(spec race.Spec) (names []string) {
+func dataOptions(spec config.Spec) (names []string) {
 	builtin, _ := data.LookupBuiltin(spec.Source)
 	for _, option := range builtin.Options {
 		names = append(names, option.Name)
@@ -101,7 +104,7 @@ func dataOptions(spec race.Spec) (names []string) {
 	return names
 }
 
-func (s *Sweep) at(spec race.Spec, value float64) (_ race.Spec, target float64, err error) {
+func (s *Sweep) at(spec config.Spec, value float64) (_ config.Spec, target float64, err error) {
 	switch {
 	case s.Vary == "target":
 		return spec, value, nil
@@ -130,7 +133,7 @@ func (s *Sweep) at(spec race.Spec, value float64) (_ race.Spec, target float64, 
 }
 
 // RunSweep runs the stage's sweep, and judges it. progress hears the share done.
-func (s *Stage) RunSweep(ctx context.Context, hooks race.Hooks, progress func(share float64)) (_ *Chart, err error) {
+func (s *Stage) RunSweep(ctx context.Context, hooks labs.Hooks, progress func(share float64)) (_ *Chart, err error) {
 	chart := &Chart{Seeds: s.Race.Seeds, Shown: s.Sweep.shown(), Curves: map[string][]formula.Curve{}}
 	for i, value := range s.Sweep.Values {
 		progress(float64(i) / float64(len(s.Sweep.Values)))
@@ -146,19 +149,19 @@ func (s *Stage) RunSweep(ctx context.Context, hooks race.Hooks, progress func(sh
 }
 
 func (c *Chart) read(name string, number int) (formula.Curve, error) {
-	if at := slices.IndexFunc(c.Lanes, func(l race.Lane) bool { return l.Number == number }); at >= 0 {
+	if at := slices.IndexFunc(c.Lanes, func(l config.Lane) bool { return l.Number == number }); at >= 0 {
 		return c.Curves[name][at], nil
 	}
 	return formula.Curve{}, nil
 }
 
 // measureAt adds a point to each of the chart's curves.
-func (s *Stage) measureAt(ctx context.Context, hooks race.Hooks, value float64, chart *Chart) error {
+func (s *Stage) measureAt(ctx context.Context, hooks labs.Hooks, value float64, chart *Chart) error {
 	spec, target, err := s.Sweep.at(s.Race, value)
 	if err != nil {
 		return err
 	}
-	lab, spec, err := race.Prepare(ctx, spec, hooks)
+	lab, spec, err := labs.Prepare(ctx, spec, hooks)
 	if err != nil {
 		return err
 	}
@@ -167,13 +170,13 @@ func (s *Stage) measureAt(ctx context.Context, hooks race.Hooks, value float64, 
 		return fmt.Errorf("a sweep's target is a gap, and there is none: %w", err)
 	}
 	if chart.Lanes == nil {
-		chart.Data, chart.Notes, chart.Lanes = lab.Report.Name, lab.Statement().Notes, spec.Lanes
+		chart.Data, chart.Notes, chart.Lanes = lab.Report.Name, statement.Of(lab).Notes, spec.Lanes
 		for _, quantity := range chart.Shown {
 			chart.Curves[quantity] = make([]formula.Curve, len(spec.Lanes))
 		}
 	}
 	for l, lane := range spec.Lanes {
-		ends := make([]race.Row, spec.Seeds)
+		ends := make([]metrics.Row, spec.Seeds)
 		err := parallel.Each(len(ends), func(i int) error {
 			setup, err := lab.Setup(lane, spec.Seed+int64(i))
 			if err != nil {
@@ -196,11 +199,11 @@ func (s *Stage) measureAt(ctx context.Context, hooks race.Hooks, value float64, 
 	return nil
 }
 
-func median(ends []race.Row, quantity string, target float64) float64 {
+func median(ends []metrics.Row, quantity string, target float64) float64 {
 	column, _ := ColumnNamed(cmp.Or(map[string]string{Work: "grad_evals", Iterations: "iteration"}[quantity], quantity))
 	values := make([]float64, len(ends))
 	for i, row := range ends {
-		if values[i] = row[column]; row[race.Diverged] == 1 || isEffort(quantity) && !(row[race.Gap] <= target) {
+		if values[i] = row[column]; row[metrics.Diverged] == 1 || isEffort(quantity) && !(row[metrics.Gap] <= target) {
 			values[i] = math.Inf(1)
 		}
 	}
@@ -216,13 +219,13 @@ const (
 
 // chase is one run towards a target.
 type chase struct {
-	lab            *race.Lab
+	lab            *labs.Lab
 	target         float64         // 0 for none
 	solver, before *solvers.Solver // before is a copy from the look before the last, or nil
 }
 
 // run gives the row at the target, or else at the end of the budget.
-func (c *chase) run(ctx context.Context, budget solvers.Budget) (race.Row, error) {
+func (c *chase) run(ctx context.Context, budget solvers.Budget) (metrics.Row, error) {
 	if !(c.target > 0) {
 		return c.watch(ctx, budget, func(float64) float64 { return budget.Evals })
 	}
@@ -235,13 +238,13 @@ func (c *chase) run(ctx context.Context, budget solvers.Budget) (race.Row, error
 	return c.watch(ctx, arrival, func(work float64) float64 { return work + stride })
 }
 
-func (c *chase) arrived(row race.Row) bool { return c.target > 0 && row[race.Gap] <= c.target }
+func (c *chase) arrived(row metrics.Row) bool { return c.target > 0 && row[metrics.Gap] <= c.target }
 
 // watch looks at the gap after each amount of work that next gives.
-func (c *chase) watch(ctx context.Context, budget solvers.Budget, next func(float64) float64) (race.Row, error) {
+func (c *chase) watch(ctx context.Context, budget solvers.Budget, next func(float64) float64) (metrics.Row, error) {
 	for {
 		row, err := c.lab.Measure(ctx, c.solver)
-		row[race.Iteration] = float64(c.solver.Iterations())
+		row[metrics.Iteration] = float64(c.solver.Iterations())
 		if err != nil || c.arrived(row) || c.solver.Reached(budget) {
 			return row, cmp.Or(err, c.solver.Fault())
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel/parallel"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 )
 
@@ -107,6 +108,6 @@ func (race *Race) Done() bool {
 func (race *Race) RunOn() {
 	race.spec.Iters, race.spec.Epochs, race.stopConverged = nil, 0, false
 	for _, l := range race.lanes {
-		l.stop, l.summarizer = math.MaxInt64, summarizer{}
+		l.stop, l.summarizer = math.MaxInt64, metrics.Summarizer{}
 	}
 }

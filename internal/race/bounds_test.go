@@ -7,6 +7,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 )
 
 // means is a lane's rows, averaged over its seeds.
@@ -19,11 +22,11 @@ type means []struct {
 // run races the settings, given as a saved race's text, and records every iteration.
 func run(t *testing.T, settings string) means {
 	t.Helper()
-	spec := race.Default()
-	if err := race.DecodeTOML(strings.NewReader("record-every = 1\n"+settings), &spec); err != nil {
+	spec := config.Default()
+	if err := config.DecodeTOML(strings.NewReader("record-every = 1\n"+settings), &spec); err != nil {
 		t.Fatal(err)
 	}
-	r := race.New(race.Hooks{})
+	r := race.New(labs.Hooks{})
 	defer r.Close()
 	if err := r.Replay(t.Context(), spec); err != nil {
 		t.Fatal(err)
@@ -33,15 +36,15 @@ func run(t *testing.T, settings string) means {
 		t.Fatal(err)
 	}
 	rows, squares, seeds := make(means, *spec.Iters+1), map[int64]float64{}, float64(spec.Seeds)
-	err = r.Stream(t.Context(), func(records []race.Record) error {
+	err = r.Stream(t.Context(), func(records []metrics.Record) error {
 		for _, record := range records {
 			if bounds == nil {
 				break
 			}
-			k := record.Row[race.Iteration]
+			k := record.Row[metrics.Iteration]
 			bound, of := bounds(&record)
-			measured := map[string]float64{"gap": record.Row[race.Gap], "distance": record.Row[race.Distance], "mean_sq_grad_norm": squares[record.Seed] / k}[of]
-			squares[record.Seed] += record.Row[race.GradNorm] * record.Row[race.GradNorm]
+			measured := map[string]float64{"gap": record.Row[metrics.Gap], "distance": record.Row[metrics.Distance], "mean_sq_grad_norm": squares[record.Seed] / k}[of]
+			squares[record.Seed] += record.Row[metrics.GradNorm] * record.Row[metrics.GradNorm]
 			row := &rows[int(k)]
 			row.measured, row.bound, row.of = row.measured+measured/seeds, row.bound+bound/seeds, of
 			row.samples = append(row.samples, measured)

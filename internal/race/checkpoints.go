@@ -4,11 +4,9 @@ import (
 	"slices"
 	"sync"
 	"time"
-)
 
-// checkpointBytes is the memory that all checkpoints share. Any state can be rebuilt from the
-// start, so they only save time.
-const checkpointBytes = 192 << 20
+	"sgdtui/internal/race/labs"
+)
 
 // checkpoints holds runs that no lane is advancing, oldest first.
 type checkpoints struct {
@@ -21,7 +19,7 @@ type checkpoints struct {
 func (c *checkpoints) offer(r *run) {
 	size := r.solver.Footprint()
 	copying := time.Duration(size) // about a nanosecond a byte
-	if size > checkpointBytes/2 || r.spent-r.savedAt < max(20*time.Millisecond, 20*copying, r.spent/4) {
+	if size > labs.CheckpointBytes/2 || r.spent-r.savedAt < max(20*time.Millisecond, 20*copying, r.spent/4) {
 		return
 	}
 	r.savedAt = r.spent
@@ -40,10 +38,10 @@ func (c *checkpoints) keep(r *run) {
 	bytes, counted := int64(0), map[*float64]bool{}
 	for i, kept := range slices.Backward(c.runs) {
 		bytes += kept.solver.Footprint() + 8*int64(len(kept.trail)*len(kept.weights))
-		if id, size := kept.history.storage(); !counted[id] {
+		if id, size := kept.history.Storage(); !counted[id] {
 			bytes, counted[id] = bytes+size, true
 		}
-		if bytes > checkpointBytes || len(c.runs)-i > mostRuns {
+		if bytes > labs.CheckpointBytes || len(c.runs)-i > mostRuns {
 			c.runs = slices.Delete(c.runs, 0, i+1)
 			return
 		}

@@ -1,6 +1,10 @@
 package race
 
-import "math"
+import (
+	"math"
+
+	"sgdtui/internal/race/metrics"
+)
 
 // StopConverged makes a run rest once its gap has fallen as far as can be measured. An edit, or
 // RunOn, lets it go on. It changes no number, only where a lane stands.
@@ -20,6 +24,6 @@ func (race *Race) finished(l *lane, r *run) bool {
 // converged until it has left and come back, so that the edit shows.
 func (r *run) noteConvergence() {
 	const rounding = 64 * 0x1p-52
-	atFloor := r.best != nil && r.now[Gap] >= 0 && r.now[Gap] <= max(r.best.Precision, rounding*math.Abs(r.best.Value))
+	atFloor := r.best != nil && r.now[metrics.Gap] >= 0 && r.now[metrics.Gap] <= max(r.best.Precision, rounding*math.Abs(r.best.Value))
 	r.converged, r.wasAbove = atFloor && r.wasAbove, r.wasAbove || !atFloor
 }

@@ -5,6 +5,9 @@ import (
 	"time"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/solvers"
 )
@@ -12,8 +15,8 @@ import (
 // Frame is a picture of a race at one moment. Nothing in it ever changes, so it can be read while
 // the race runs on.
 type Frame struct {
-	Lab     *Lab
-	Spec    Spec
+	Lab     *labs.Lab
+	Spec    config.Spec
 	Optimum *optimum.Result // nil unless the rows have gaps
 	Lanes   []LaneFrame
 	Done    bool
@@ -37,12 +40,12 @@ func (f *Frame) Solver(lane int) *solvers.Solver {
 
 // LaneFrame is one lane of a Frame.
 type LaneFrame struct {
-	Lane
+	config.Lane
 	Settings solvers.Settings // the present ones
-	Summary
+	metrics.Summary
 	// Position is the lane's median row with its iteration, work, step and batch up to the moment.
 	// Measuring may lag them.
-	Position Row
+	Position metrics.Row
 	Runs     []RunFrame // one for each seed
 	Diverged int        // how many of them diverged
 	// AboveStart is how many of the others are above their start. Once the lane is done, they have failed.
@@ -54,7 +57,7 @@ type LaneFrame struct {
 	Done      bool
 	Trail     []Waypoint // of the first seed
 
-	stretches []Stretch
+	stretches []config.Stretch
 }
 
 // Failed is the number of seeds that have diverged, or ended above their start.
@@ -74,7 +77,7 @@ func (l *LaneFrame) Title() string {
 }
 
 // Stretches is [Lane.Stretches] with no work to do. Callers must not change it.
-func (l *LaneFrame) Stretches() []Stretch {
+func (l *LaneFrame) Stretches() []config.Stretch {
 	if l.stretches == nil {
 		return l.Lane.Stretches()
 	}
@@ -84,7 +87,7 @@ func (l *LaneFrame) Stretches() []Stretch {
 // RunFrame is one seed of a lane.
 type RunFrame struct {
 	Seed int64
-	Curve
+	metrics.Curve
 	Weights []float64 // the reported weights at Curve.Now
 	Fault   error
 	start   float64 // the objective before any iteration
@@ -114,12 +117,12 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 		f := LaneFrame{Lane: frame.Spec.Lanes[i], Summary: l.summary(race.budget()), Trail: l.runs[0].trail, Converged: true, Done: true, stretches: l.stretches}
 		lead := l.runs[0]
 		for _, r := range l.runs {
-			curve := Curve{r.history, r.latest(race.budget())}
+			curve := metrics.Curve{Rows: r.history, Now: r.latest(race.budget())}
 			f.Runs = append(f.Runs, RunFrame{r.seed, curve, r.weights, r.solver.Fault(), r.start})
 			f.Done, f.Converged = f.Done && r.stopped, f.Converged && r.converged
-			if r.solver.Diverged() || r.now[Diverged] == 1 {
+			if r.solver.Diverged() || r.now[metrics.Diverged] == 1 {
 				f.Diverged++
-			} else if r.now[AboveStart] == 1 {
+			} else if r.now[metrics.AboveStart] == 1 {
 				f.AboveStart++
 			}
 			if f.Fault == nil {
@@ -130,12 +133,22 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 			}
 		}
 		f.Settings, f.Position = lead.solver.Settings(), f.Median.Now
-		race.lab.position(&f.Position, lead.solver)
+		race.lab.Position(&f.Position, lead.solver)
 		if f.Done {
-			f.Position[StepSize] = lead.latest(race.budget())[StepSize]
+			f.Position[metrics.StepSize] = lead.latest(race.budget())[metrics.StepSize]
 		}
-		f.Position[Iteration] = float64(lead.iteration())
+		f.Position[metrics.Iteration] = float64(lead.iteration())
 		frame.Lanes = append(frame.Lanes, f)
 	}
 	return frame, nil
+}
+
+func (l *lane) summary(budget solvers.Budget) metrics.Summary {
+	tracks, thinned := make([]metrics.Track, len(l.runs)), 0
+	for i, r := range l.runs {
+		now := r.latest(budget)
+		tracks[i] = metrics.Track{Rows: &r.history, Now: &now, Iteration: float64(r.iteration()), Stopped: r.stopped}
+		thinned += r.thinned
+	}
+	return l.summarizer.Update(tracks, thinned)
 }

@@ -9,12 +9,15 @@ import (
 	"testing"
 
 	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 )
 
-func streamed(t *testing.T, spec Spec) (all []Record) {
+func streamed(t *testing.T, spec config.Spec) (all []metrics.Record) {
 	t.Helper()
-	check(t, begin(t, spec).Stream(t.Context(), func(records []Record) error {
+	check(t, begin(t, spec).Stream(t.Context(), func(records []metrics.Record) error {
 		all = append(all, records...)
 		return nil
 	}))
@@ -24,12 +27,12 @@ func streamed(t *testing.T, spec Spec) (all []Record) {
 func TestDivergenceIsAVerdictOnTheRowAlone(t *testing.T) {
 	spec := specOf("least-squares", "gd:step=2.1")
 	spec.Samples, spec.Iters, spec.RecordEvery = 200, new(int64(300)), 1
-	spec.Lanes[0].Edits = []Edit{{150, "step=1"}}
+	spec.Lanes[0].Edits = []config.Edit{{Iteration: 150, Change: "step=1"}}
 	every := streamed(t, spec)
 	for _, r := range every {
-		grown := r.Row[Objective] > 1e6*every[0].Row[Objective]
-		if grown != (r.Row[Diverged] == 1) || grown != strings.HasSuffix(r.Event, "diverged") {
-			t.Fatalf("at %g the objective is %g, and the event %q", r.Row[Iteration], r.Row[Objective], r.Event)
+		grown := r.Row[metrics.Objective] > 1e6*every[0].Row[metrics.Objective]
+		if grown != (r.Row[metrics.Diverged] == 1) || grown != strings.HasSuffix(r.Event, "diverged") {
+			t.Fatalf("at %g the objective is %g, and the event %q", r.Row[metrics.Iteration], r.Row[metrics.Objective], r.Event)
 		}
 	}
 	if every[150].Event != "step=1; diverged" || every[300].Event != "" {
@@ -37,8 +40,8 @@ func TestDivergenceIsAVerdictOnTheRowAlone(t *testing.T) {
 	}
 	spec.RecordEvery = 70
 	for _, r := range streamed(t, spec) {
-		if !sameNumbers(r, every[int(r.Row[Iteration])]) {
-			t.Errorf("row %g depends on what is recorded", r.Row[Iteration])
+		if !sameNumbers(r, every[int(r.Row[metrics.Iteration])]) {
+			t.Errorf("row %g depends on what is recorded", r.Row[metrics.Iteration])
 		}
 	}
 
@@ -46,7 +49,7 @@ func TestDivergenceIsAVerdictOnTheRowAlone(t *testing.T) {
 	check(t, r.Advance(t.Context(), 149, ByIteration))
 	solver := must(solvers.New(t.Context(), must(r.Lab().Setup(spec.Lanes[0], spec.Seed)), spec.Lanes[0].Method))
 	check(t, solver.Run(t.Context(), solvers.Iterations(149)))
-	if must(r.Frame(t.Context(), true)).Lanes[0].Diverged != 1 || must(r.Lab().Measure(t.Context(), solver))[Diverged] != 1 {
+	if must(r.Frame(t.Context(), true)).Lanes[0].Diverged != 1 || must(r.Lab().Measure(t.Context(), solver))[metrics.Diverged] != 1 {
 		t.Error("a frame or a single measurement lacks the verdict")
 	}
 }
@@ -60,11 +63,11 @@ func TestAStartNearZeroOrFarAwayIsNoDivergence(t *testing.T) {
 		spec.Task, spec.Scale, spec.Validation, spec.NoBias, spec.L2 = "regress", "none", new(0.0), new(true), new(0.0)
 		spec.WeightsIn, spec.Iters = "w.csv", new(int64(600))
 		rows := streamed(t, spec)
-		if growth := rows[len(rows)-1].Row[Objective] / rows[0].Row[Objective]; growth > 1e-6 && growth < 1e9 {
+		if growth := rows[len(rows)-1].Row[metrics.Objective] / rows[0].Row[metrics.Objective]; growth > 1e-6 && growth < 1e9 {
 			t.Fatalf("from %s the objective changes only %g times", start, growth)
 		}
-		if at := slices.IndexFunc(rows, func(r Record) bool { return r.Row[Diverged] == 1 }); at >= 0 {
-			t.Errorf("from %s, an objective of %g counts as diverged", start, rows[at].Row[Objective])
+		if at := slices.IndexFunc(rows, func(r metrics.Record) bool { return r.Row[metrics.Diverged] == 1 }); at >= 0 {
+			t.Errorf("from %s, an objective of %g counts as diverged", start, rows[at].Row[metrics.Objective])
 		}
 	}
 }
@@ -75,10 +78,10 @@ func TestRecordEpochsGivesEachLaneARowAtEachMultiple(t *testing.T) {
 	every := streamed(t, spec)
 	spec.RecordEvery, spec.RecordEpochs = 0, 0.7
 	passed := map[int]float64{}
-	want := slices.DeleteFunc(every, func(r Record) bool {
-		multiples, before := math.Floor(r.Row[Epochs]/0.7+1e-9)+1, passed[r.Lane]
+	want := slices.DeleteFunc(every, func(r metrics.Record) bool {
+		multiples, before := math.Floor(r.Row[metrics.Epochs]/0.7+1e-9)+1, passed[r.Lane]
 		passed[r.Lane] = multiples
-		return multiples == before && r.Row[Epochs] < 6-1e-9
+		return multiples == before && r.Row[metrics.Epochs] < 6-1e-9
 	})
 	if got := streamed(t, spec); !slices.EqualFunc(got, want, sameNumbers) || len(got) < 30 {
 		t.Errorf("%d rows, want %d", len(got), len(want))
@@ -103,8 +106,8 @@ func TestManyValidationRowsAreSampledAndTheGapStays(t *testing.T) {
 	spec.Samples, spec.Validation, spec.Iters = 20000, new(0.99), new(int64(5))
 	rows := streamed(t, spec)
 	for i, r := range rows {
-		if between := i > 0 && i < len(rows)-1; (r.Row[Estimated] == 1) != between || number.IsAbsent(r.Row[Gap]) {
-			t.Errorf("row %d has estimated %g and gap %g", i, r.Row[Estimated], r.Row[Gap])
+		if between := i > 0 && i < len(rows)-1; (r.Row[metrics.Estimated] == 1) != between || number.IsAbsent(r.Row[metrics.Gap]) {
+			t.Errorf("row %d has estimated %g and gap %g", i, r.Row[metrics.Estimated], r.Row[metrics.Gap])
 		}
 	}
 }
@@ -120,8 +123,8 @@ func TestAConvergedLaneRestsUntilItIsEdited(t *testing.T) {
 		return must(r.Frame(t.Context(), true)).Lanes
 	}
 	first := advance()
-	if saga, sgd := first[0], first[1]; !saga.Converged || !saga.Done || saga.Iteration() > 1000 || saga.High.Now[Gap] > 1e-13 || sgd.Converged || sgd.Iteration() != 3000 {
-		t.Fatalf("saga stands at %d with gap %g, and sgd at %d", saga.Iteration(), saga.High.Now[Gap], sgd.Iteration())
+	if saga, sgd := first[0], first[1]; !saga.Converged || !saga.Done || saga.Iteration() > 1000 || saga.High.Now[metrics.Gap] > 1e-13 || sgd.Converged || sgd.Iteration() != 3000 {
+		t.Fatalf("saga stands at %d with gap %g, and sgd at %d", saga.Iteration(), saga.High.Now[metrics.Gap], sgd.Iteration())
 	}
 	if stood := advance()[0].Iteration(); stood != first[0].Iteration() {
 		t.Errorf("it moves on to %d", stood)
@@ -144,32 +147,12 @@ func TestEqualWorkIsPacedByTheLanesStillRunning(t *testing.T) {
 	}
 }
 
-func TestSummarizeGivesQuartilesAndCountsADivergedSeedAsWorst(t *testing.T) {
-	var runs []Curve
-	for _, value := range []float64{40, 10, 30, 20, 1} {
-		run := Curve{Now: Row{Iteration: 2, Epochs: 2, Objective: value}}
-		run.Rows.append(&Row{Objective: value})
-		runs = append(runs, run)
-	}
-	runs[4].Now = Row{Iteration: 1, Epochs: 1, Objective: math.NaN(), Diverged: 1}
-	s := Summarize(runs)
-	got := fmt.Sprint(s.Low.Rows[Objective], s.Median.Rows[Objective], s.High.Rows[Objective], s.Mean.Rows[Objective],
-		s.Low.Now[Objective], s.Median.Now[Objective], s.High.Now[Objective], s.Mean.Now[Objective], s.Mean.Now[Epochs])
-	if want := "[10] [20] [30] [20.2] 20 30 40 +Inf 2"; got != want {
-		t.Errorf("the summary is %s, want %s", got, want)
-	}
-}
-
-func TestHistoriesShareOneBudget(t *testing.T) {
-	spec := specOf("quadratics", slices.Repeat([]string{"sgd:step=0.1"}, MaxLanes)...)
-	spec.Seeds = MaxSeeds
-	if held := spec.rowsKept() * rowBytes * MaxLanes * MaxSeeds; held > 2*historyBytes || spec.footprint(solvers.Shape{Samples: 1, Dim: 1}) < 3*int64(held) {
-		t.Errorf("the largest race may hold %d bytes of rows", held)
-	}
+func TestARunThinsItsRowsToFitTheLeastRoom(t *testing.T) {
+	const leastRows = 128
 	r := &run{mostRows: leastRows}
 	for i := range 5000 {
-		r.now[Iteration], r.now[Objective] = float64(i), math.Sin(float64(i))
-		if r.record(); r.history.Len() >= leastRows || r.history[Iteration][0] != 0 {
+		r.now[metrics.Iteration], r.now[metrics.Objective] = float64(i), math.Sin(float64(i))
+		if r.record(); r.history.Len() >= leastRows || r.history[metrics.Iteration][0] != 0 {
 			t.Fatalf("after %d rows it holds %d", i, r.history.Len())
 		}
 	}
@@ -180,12 +163,12 @@ func TestAReplayGrowsOnlyAsFastAsItsEdits(t *testing.T) {
 	cost := func(edits int64) float64 {
 		spec := specOf("quadratics", "sgd:step=0.1")
 		for i := range edits {
-			spec.Lanes[0].Edits = append(spec.Lanes[0].Edits, Edit{i, fmt.Sprint("step=0.0", 1+i%9)})
+			spec.Lanes[0].Edits = append(spec.Lanes[0].Edits, config.Edit{Iteration: i, Change: fmt.Sprint("step=0.0", 1+i%9)})
 		}
 		spec.Samples, spec.Lanes[0].Reached = 10, &edits
 		return testing.AllocsPerRun(1, func() {
 			streamed(t, spec)
-			r := New(Hooks{})
+			r := New(labs.Hooks{})
 			defer r.Close()
 			check(t, r.Become(t.Context(), spec))
 		})
@@ -200,7 +183,7 @@ func TestARareLargeTargetIsNoDivergence(t *testing.T) {
 	check(t, os.WriteFile("claims.csv", []byte("x,y\n1,1e9\n"+strings.Repeat("1,0\n2,0\n", 3000)), 0o666))
 	spec := specOf("claims.csv", "sgd:step=0.1")
 	spec.Task, spec.Scale, spec.Validation, spec.Iters = "regress", "none", new(0.0), new(int64(0))
-	if start := streamed(t, spec)[0]; start.Event != "" || start.Row[Objective] < 1e13 {
+	if start := streamed(t, spec)[0]; start.Event != "" || start.Row[metrics.Objective] < 1e13 {
 		t.Errorf("the start is %v", start)
 	}
 }

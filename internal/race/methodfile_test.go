@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
 )
 
 const heavyBall = `"""Keeps part of its last move: \"β\" ''' in the paper."""
@@ -23,11 +25,11 @@ def step(s):
 
 func save(t *testing.T, path, text string) {
 	t.Helper()
-	check(t, os.MkdirAll(FolderOf(path), 0o777))
+	check(t, os.MkdirAll(config.FolderOf(path), 0o777))
 	check(t, os.WriteFile(path, []byte(text), 0o666))
 }
 
-func specWithFiles(t *testing.T, methods ...string) Spec {
+func specWithFiles(t *testing.T, methods ...string) config.Spec {
 	spec := specOf("logistic")
 	spec.Samples = 100
 	for _, method := range methods {
@@ -50,8 +52,8 @@ func requireReplay(t *testing.T, r *Race) {
 	saved := must(r.Spec().Marshal("."))
 	// Another process knows none of this one's IDs.
 	saved = bytes.ReplaceAll(saved, []byte(".star@"), []byte(".star@other"))
-	var replayed []Record
-	check(t, begin(t, must(Decode(bytes.NewReader(saved), "elsewhere"))).Stream(t.Context(), func(records []Record) error {
+	var replayed []metrics.Record
+	check(t, begin(t, must(config.Decode(bytes.NewReader(saved), "elsewhere"))).Stream(t.Context(), func(records []metrics.Record) error {
 		replayed = append(replayed, records...)
 		return nil
 	}))
@@ -76,11 +78,11 @@ func TestSavingAMethodFileIsAnEditThatReplaysWithoutTheFile(t *testing.T) {
 	}
 	check(t, r.Advance(t.Context(), 20, ByIteration))
 	rows, present := recordsOf(t, r, 1), r.Spec().Lanes[0].Present()
-	if rows[20].Event == "" || rows[len(rows)-1].Row[Objective] != rows[20].Row[Objective] || rows[19].Row[Objective] == rows[20].Row[Objective] {
+	if rows[20].Event == "" || rows[len(rows)-1].Row[metrics.Objective] != rows[20].Row[metrics.Objective] || rows[19].Row[metrics.Objective] == rows[20].Row[metrics.Objective] {
 		t.Errorf("the new rule, which stands still, does not take over at %v", rows[20])
 	}
-	if present.Text("beta") != "0.5" || present.Text("step") != "0.1" || !number.IsAbsent(rows[5].Row[GradVariance]) {
-		t.Errorf("the lane now has %s, and with no g a variance of %v", present, rows[5].Row[GradVariance])
+	if present.Text("beta") != "0.5" || present.Text("step") != "0.1" || !number.IsAbsent(rows[5].Row[metrics.GradVariance]) {
+		t.Errorf("the lane now has %s, and with no g a variance of %v", present, rows[5].Row[metrics.GradVariance])
 	}
 	check(t, os.RemoveAll("ann"))
 	requireReplay(t, r)
@@ -115,7 +117,7 @@ func TestAHandWrittenRaceFindsMethodFilesBesideIt(t *testing.T) {
 	t.Chdir(t.TempDir())
 	save(t, "class/methods/ball.star", heavyBall)
 	save(t, "class/race.toml", "version = 2\nlane = [{ method = 'sgd', edit = [{ iteration = 3, change = 'method=methods/ball.star:beta=0.1' }] }]\n")
-	spec := must(ReadFile("class/race.toml"))
+	spec := must(config.ReadFile("class/race.toml"))
 	if last := spec.Lanes[0].Stretches()[1].Settings; last.Method().Name != "ball.star" || last.Text("beta") != "0.1" || !slices.Contains(spec.Inputs(), "class/methods/ball.star") {
 		t.Errorf("the lane ends with %s, and the race reads %v", last, spec.Inputs())
 	}

@@ -6,12 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/statement"
 	"sgdtui/solvers"
 )
 
-func prepared(t *testing.T, settings string) (*Lab, Spec) {
+func prepared(t *testing.T, settings string) (*labs.Lab, config.Spec) {
 	t.Helper()
-	lab, spec, err := Prepare(t.Context(), must(Decode(strings.NewReader("version = 2\n"+settings), ".")), Hooks{})
+	lab, spec, err := labs.Prepare(t.Context(), must(config.Decode(strings.NewReader("version = 2\n"+settings), ".")), labs.Hooks{})
 	check(t, err)
 	t.Cleanup(lab.Close)
 	return lab, spec
@@ -36,7 +39,7 @@ func TestTheDefaultObjective(t *testing.T) {
 		"data = 'moons'\nactivation = 'sigmoid'":       "logistic loss",
 	} {
 		lab, spec := prepared(t, settings+oneLane)
-		facts := lab.Statement().Facts
+		facts := statement.Of(lab).Facts
 		if got := facts[len(facts)-1].Text; got != want || lab.Train.Shape().PenalizeBias != *spec.PenalizeBias {
 			t.Errorf("%q minimises %s, want %s", settings, got, want)
 		}
@@ -50,7 +53,7 @@ func TestTheStatementNamesEachGuessAndItsFlag(t *testing.T) {
 	t.Chdir(t.TempDir())
 	check(t, os.WriteFile("t.csv", []byte(tenRows), 0o666))
 	lab, _ := prepared(t, "data = 't.csv'"+oneLane)
-	text := strings.Join(strings.Fields(strings.Join(lab.Statement().Lines(), " ")), " ")
+	text := strings.Join(strings.Fields(strings.Join(statement.Of(lab).Lines(), " ")), " ")
 	for _, words := range []string{"target y --target guessed:", "task classify: 2 classes (a, b) --task", "rows 8 training, 2 validation --validation"} {
 		if !strings.Contains(text, words) {
 			t.Errorf("%q is not in: %s", words, text)
@@ -62,8 +65,8 @@ func TestVersion1IsToldWhereItsDataIsNowReadOtherwise(t *testing.T) {
 	t.Chdir(t.TempDir())
 	check(t, os.WriteFile("t.csv", []byte("gene,x,y\n"+strings.Repeat("AA,1,a\nAa,2,b\naa,4,b\n", 10)), 0o666))
 	for version, told := range map[int]bool{1: true, 2: false} {
-		r := begin(t, must(Decode(strings.NewReader(fmt.Sprintf("version = %d\ndata = 't.csv'%s", version, oneLane)), ".")))
-		if notes := r.Lab().Statement().Notes; strings.Contains(fmt.Sprint(notes), "read differently") != told {
+		r := begin(t, must(config.Decode(strings.NewReader(fmt.Sprintf("version = %d\ndata = 't.csv'%s", version, oneLane)), ".")))
+		if notes := statement.Of(r.Lab()).Notes; strings.Contains(fmt.Sprint(notes), "read differently") != told {
 			t.Errorf("version %d has the notes %q", version, notes)
 		}
 	}
@@ -71,7 +74,7 @@ func TestVersion1IsToldWhereItsDataIsNowReadOtherwise(t *testing.T) {
 
 func TestATheoremThatNeedsCSaysWhatRestoresIt(t *testing.T) {
 	const free = "data = 'logistic'\nsamples = 50\npenalize-bias = false\n"
-	r := begin(t, must(Decode(strings.NewReader("version = 2\n"+free+"lane = [{ method = 'sgd-ds' }, { method = 'saga' }, { method = 'sgd:step=0.01' }]"), ".")))
+	r := begin(t, must(config.Decode(strings.NewReader("version = 2\n"+free+"lane = [{ method = 'sgd-ds' }, { method = 'saga' }, { method = 'sgd:step=0.01' }]"), ".")))
 	for i, verdict := range must(must(r.Frame(t.Context(), true)).Verdicts(t.Context())) {
 		if text := fmt.Sprint(verdict.Conditions, verdict.Statement); verdict.Applies != (i == 2) || !strings.Contains(text, "take --penalize-bias") {
 			t.Errorf("lane %d: %s", i+1, text)

@@ -1,3 +1,5 @@
+// Package race runs several methods on one problem, as a [config.Spec] describes them. Since the numbers
+// depend on nothing else, replay, undo, rewind and fork are one operation, [Race.Become].
 package race
 
 import (
@@ -9,16 +11,19 @@ import (
 	"time"
 
 	"sgdtui/internal/kernel/parallel"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/solvers"
 )
 
 // Race is a Spec being run. One goroutine may use it at a time.
 type Race struct {
-	hooks Hooks
-	lab   *Lab
+	hooks labs.Hooks
+	lab   *labs.Lab
 	best  *optimum.Result // the optimum that the runs measure against
-	spec  Spec            // its lanes are stale; see Spec
+	spec  config.Spec     // its lanes are stale; see Spec
 	lanes []*lane
 	saved checkpoints
 
@@ -32,12 +37,12 @@ type Race struct {
 
 // lane is a Lane with a run for each seed.
 type lane struct {
-	Lane
-	stretches  []Stretch
+	config.Lane
+	stretches  []config.Stretch
 	runs       []*run
 	stop       int64   // where a replay ends
 	allowance  float64 // the work that pacing by equal work has granted
-	summarizer summarizer
+	summarizer metrics.Summarizer
 }
 
 func (l *lane) iteration() int64 {
@@ -55,7 +60,7 @@ func (l *lane) failed() bool {
 }
 
 // New returns a race with no lanes yet. Call Become or Replay next, and Close at the end.
-func New(hooks Hooks) *Race { return &Race{hooks: hooks} }
+func New(hooks labs.Hooks) *Race { return &Race{hooks: hooks} }
 
 // Close stops the race's background work.
 func (race *Race) Close() {
@@ -65,12 +70,12 @@ func (race *Race) Close() {
 }
 
 // Lab is the problem being raced on; nil until Become or Replay has succeeded.
-func (race *Race) Lab() *Lab { return race.lab }
+func (race *Race) Lab() *labs.Lab { return race.lab }
 
 // Spec is the race as it stands: every automatic value resolved, and every lane's Reached set.
-func (race *Race) Spec() Spec {
+func (race *Race) Spec() config.Spec {
 	spec := race.spec
-	spec.Lanes = make([]Lane, len(race.lanes))
+	spec.Lanes = make([]config.Lane, len(race.lanes))
 	for i, l := range race.lanes {
 		spec.Lanes[i] = l.Lane
 		spec.Lanes[i].Reached = new(l.iteration())
@@ -80,8 +85,8 @@ func (race *Race) Spec() Spec {
 }
 
 // Replay starts a new race from iteration 0. A lane that says how far it got stops there.
-func (race *Race) Replay(ctx context.Context, spec Spec) error {
-	if err := race.become(ctx, spec.withLanes(func(l *Lane) { l.Reached = nil })); err != nil {
+func (race *Race) Replay(ctx context.Context, spec config.Spec) error {
+	if err := race.become(ctx, spec.WithLanes(func(l *config.Lane) { l.Reached = nil })); err != nil {
 		return err
 	}
 	for i, lane := range spec.Lanes {
@@ -97,13 +102,13 @@ func (race *Race) Replay(ctx context.Context, spec Spec) error {
 // Become makes the race what spec says, with each lane at its Reached iteration. It reuses the
 // present runs and checkpoints where they lead there, and replays the rest. If it fails or ctx ends,
 // the race is as it was.
-func (race *Race) Become(ctx context.Context, spec Spec) error {
+func (race *Race) Become(ctx context.Context, spec config.Spec) error {
 	spec.LastLane = max(spec.LastLane, race.spec.LastLane) // even an undone lane's number stays used
 	return race.become(ctx, spec)
 }
 
-func (race *Race) become(ctx context.Context, spec Spec) error {
-	lab, spec, err := prepare(ctx, spec, race.hooks, race.lab)
+func (race *Race) become(ctx context.Context, spec config.Spec) error {
+	lab, spec, err := labs.PrepareFrom(ctx, race.lab, spec, race.hooks)
 	if err != nil {
 		return err
 	}
@@ -127,7 +132,7 @@ func (race *Race) become(ctx context.Context, spec Spec) error {
 	live := map[*run]bool{}
 	for _, l := range lanes {
 		for _, r := range l.runs {
-			live[r], r.mostRows = true, spec.rowsKept()
+			live[r], r.mostRows = true, labs.RowsKept(spec)
 			if err := r.applyEdits(l.Edits); err != nil {
 				return err
 			}
@@ -149,7 +154,7 @@ func (race *Race) become(ctx context.Context, spec Spec) error {
 }
 
 // build makes the lanes of spec without changing any run in use.
-func (race *Race) build(ctx context.Context, shared origin, spec Spec) ([]*lane, error) {
+func (race *Race) build(ctx context.Context, shared origin, spec config.Spec) ([]*lane, error) {
 	type job struct {
 		lane   *lane
 		at     int
@@ -162,13 +167,13 @@ func (race *Race) build(ctx context.Context, shared origin, spec Spec) ([]*lane,
 	for i, wanted := range spec.Lanes {
 		l := &lane{Lane: wanted, stretches: wanted.Stretches(), runs: make([]*run, spec.Seeds), stop: math.MaxInt64}
 		lanes[i] = l
-		shared.lab.admitLogs(l.stretches)
+		shared.lab.AdmitLogs(l.stretches)
 		old, kept := race.lane(wanted.Number), 0
 		for at := range l.runs {
 			from := shared
 			from.method, from.seed = wanted.Method.String(), spec.Seed+int64(at)
 			if spec.WeightsIn != "" {
-				from.weightsOf = wanted.weightsOf()
+				from.weightsOf = wanted.StartLane()
 			}
 			to := budget.And(solvers.Iterations(wanted.Iteration()))
 			if old != nil && at < len(old.runs) && old.runs[at].leadsTo(from, wanted.Edits, to.Iterations) && old.runs[at].solver.Reached(to) {
@@ -195,14 +200,14 @@ func (race *Race) build(ctx context.Context, shared origin, spec Spec) ([]*lane,
 		} else if r, err = newRun(ctx, j.origin, j.lane.Lane); err != nil {
 			return err
 		}
-		j.lane.runs[j.at], r.keepsTrail, r.mostRows = r, j.at == 0, spec.rowsKept()
+		j.lane.runs[j.at], r.keepsTrail, r.mostRows = r, j.at == 0, labs.RowsKept(spec)
 		to := budget.And(solvers.Iterations(j.lane.Iteration()))
 		done.Add(r.iteration())
 		for stride := max(to.Iterations/200, 1); !r.solver.Reached(to) && err == nil; {
 			from := r.iteration()
 			err = r.advance(ctx, j.lane.Edits, to.And(solvers.Iterations(from+stride)), nil)
 			race.saved.offer(r)
-			race.hooks.progress("replaying", float64(done.Add(r.iteration()-from))/float64(total.Load()))
+			race.hooks.Tell("replaying", float64(done.Add(r.iteration()-from))/float64(total.Load()))
 		}
 		return err
 	})
@@ -216,7 +221,7 @@ func (race *Race) lane(number int) *lane {
 }
 
 // nearest finds the furthest run, live or saved, that leads to the one wanted; nil if none does.
-func (race *Race) nearest(from origin, edits []Edit, to solvers.Budget, keepsTrail bool) (best *run) {
+func (race *Race) nearest(from origin, edits []config.Edit, to solvers.Budget, keepsTrail bool) (best *run) {
 	consider := func(runs []*run) {
 		for _, r := range runs {
 			if (best == nil || r.iteration() > best.iteration()) && (r.keepsTrail || !keepsTrail) && r.leadsTo(from, edits, to.Iterations) {

@@ -10,6 +10,9 @@ import (
 	"slices"
 	"testing"
 
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 )
 
@@ -27,8 +30,8 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func specOf(source string, methods ...string) Spec {
-	spec := Default()
+func specOf(source string, methods ...string) config.Spec {
+	spec := config.Default()
 	spec.Source = source
 	for _, method := range methods {
 		spec = spec.Added(must(solvers.Parse(method)))
@@ -36,23 +39,23 @@ func specOf(source string, methods ...string) Spec {
 	return spec
 }
 
-func begin(t *testing.T, spec Spec) *Race {
+func begin(t *testing.T, spec config.Spec) *Race {
 	t.Helper()
-	r := New(Hooks{})
+	r := New(labs.Hooks{})
 	t.Cleanup(r.Close)
 	check(t, r.Replay(t.Context(), spec))
 	return r
 }
 
 // sameNumbers compares all but the lane and the seconds, bit for bit.
-func sameNumbers(a, b Record) bool {
-	a.Row[Seconds], b.Row[Seconds] = 0, 0
+func sameNumbers(a, b metrics.Record) bool {
+	a.Row[metrics.Seconds], b.Row[metrics.Seconds] = 0, 0
 	return a.Seed == b.Seed && a.Method == b.Method && a.Event == b.Event &&
 		slices.EqualFunc(a.Row[:], b.Row[:], func(x, y float64) bool { return math.Float64bits(x) == math.Float64bits(y) })
 }
 
-func recordsOf(t *testing.T, r *Race, lane int) []Record {
-	return slices.DeleteFunc(must(r.Records(t.Context())), func(record Record) bool { return record.Lane != lane })
+func recordsOf(t *testing.T, r *Race, lane int) []metrics.Record {
+	return slices.DeleteFunc(must(r.Records(t.Context())), func(record metrics.Record) bool { return record.Lane != lane })
 }
 
 func TestForkRewindAndReplayGiveTheSameRows(t *testing.T) {
@@ -79,31 +82,14 @@ func TestForkRewindAndReplayGiveTheSameRows(t *testing.T) {
 			t.Errorf("%s: running on after a rewind gives other rows", source)
 		}
 
-		var replayed []Record
-		check(t, begin(t, r.Spec().Removed(2)).Stream(ctx, func(records []Record) error {
+		var replayed []metrics.Record
+		check(t, begin(t, r.Spec().Removed(2)).Stream(ctx, func(records []metrics.Record) error {
 			replayed = append(replayed, records...)
 			return nil
 		}))
 		if !slices.EqualFunc(replayed, want, sameNumbers) {
 			t.Errorf("%s: a replay gives other rows", source)
 		}
-	}
-}
-
-func TestThinningKeepsSpikesEventsAndTheNewestRows(t *testing.T) {
-	var h History
-	for i := range MaxRows - 1 {
-		h.append(&Row{Iteration: float64(i), Objective: 1})
-	}
-	h[Objective][1234], h[Objective][4321], h[ValLoss][5555] = 9, 0.1, math.NaN()
-	thin := h.thinned(MaxRows, func(iteration int64) bool { return iteration == 777 })
-	for _, iteration := range []float64{0, 777, 1234, 4321, 5555, 9000, MaxRows - 2} {
-		if !slices.Contains(thin[Iteration], iteration) {
-			t.Errorf("row %g is gone", iteration)
-		}
-	}
-	if thin.Len() > MaxRows/2 || !slices.IsSorted(thin[Iteration]) {
-		t.Errorf("%d rows are left", thin.Len())
 	}
 }
 
@@ -119,7 +105,7 @@ func TestMemoryStaysFlatWhenEveryIterationIsRecorded(t *testing.T) {
 		return float64(memory.HeapAlloc)
 	}
 	early, late := heapAfter(20_000), heapAfter(400_000) // unthinned, these would take 60 MB
-	if rows := len(recordsOf(t, r, 1)); late-early > 8e6 || rows > MaxRows {
+	if rows := len(recordsOf(t, r, 1)); late-early > 8e6 || rows > metrics.MaxRows {
 		t.Errorf("the heap grew from %g to %g bytes, with %d rows", early, late, rows)
 	}
 }
@@ -130,9 +116,9 @@ func TestAnInterruptedStreamEndsEachRunWhereItStopped(t *testing.T) {
 	r := begin(t, spec)
 	ctx, cancel := context.WithCancel(t.Context())
 	last := map[int]float64{}
-	err := r.Stream(ctx, func(records []Record) error {
+	err := r.Stream(ctx, func(records []metrics.Record) error {
 		for _, record := range records {
-			last[record.Lane] = record.Row[Iteration]
+			last[record.Lane] = record.Row[metrics.Iteration]
 		}
 		cancel()
 		return nil
@@ -152,12 +138,12 @@ func TestASavedRaceMovesWithItsFolderAndNoticesChangedData(t *testing.T) {
 	saved := begin(t, specOf(must(filepath.Abs("here/data/t.csv")), "sgd")).Spec()
 	check(t, os.WriteFile("here/race.toml", must(saved.Marshal("here")), 0o666))
 	check(t, os.Rename("here", "there"))
-	moved := must(ReadFile("there/race.toml"))
+	moved := must(config.ReadFile("there/race.toml"))
 	if got := begin(t, moved).Spec(); got.Checksum != saved.Checksum || got.Checksum == "" {
 		t.Errorf("the checksum is %q, want %q", got.Checksum, saved.Checksum)
 	}
 	check(t, os.WriteFile("there/data/t.csv", []byte(table+"7,a\n"), 0o666))
-	if err := New(Hooks{}).Replay(t.Context(), moved); err == nil {
+	if err := New(labs.Hooks{}).Replay(t.Context(), moved); err == nil {
 		t.Error("changed data goes unnoticed")
 	}
 }

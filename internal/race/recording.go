@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // Which iterations get a row is decided by counts alone, so that every replay has the same rows.
@@ -20,9 +20,6 @@ const (
 	leastDensity   = 0.5
 	mostDensity    = 200
 )
-
-// namesRows reports whether the user has said which rows to record. Those are never estimated.
-func (p *Problem) namesRows() bool { return p.RecordEvery > 0 || p.RecordEpochs > 0 }
 
 // isDue reports whether the present iteration gets a row.
 func (r *run) isDue() bool { return r.solver.Reached(r.due) }
@@ -42,8 +39,8 @@ func (r *run) nextDue() solvers.Budget {
 	}
 	settings := r.solver.Settings()
 	grown := float64(r.solver.BatchSize()) / float64(settings.Batch(r.lab.Samples()))
-	cost := r.lab.sampled.cost
-	if number.IsAbsent(r.now[GradVariance]) || r.solver.BatchSize() == r.lab.Samples() {
+	cost := r.lab.RecordingCost()
+	if number.IsAbsent(r.now[metrics.GradVariance]) || r.solver.BatchSize() == r.lab.Samples() {
 		cost /= 1.5 // there is no variance to take
 	}
 	gap := recordingGap(done-r.lastEdit, cost, r.lab.IterationCost(settings)*max(grown, 1))
@@ -64,12 +61,3 @@ func recordingGap(since int64, cost, iterationCost float64) int64 {
 	}
 	return max(int64(min(free, earned)), since/mostDensity, 1)
 }
-
-// IterationCost is about how many multiply-adds an iteration with these settings takes.
-func (lab *Lab) IterationCost(settings solvers.Settings) float64 {
-	const calls = 500
-	return engine.IterationCost(lab.Train.Shape(), lab.Problem.Penalty, settings) + calls
-}
-
-// RecordingCost is about how many multiply-adds a recorded row takes.
-func (lab *Lab) RecordingCost() float64 { return lab.sampled.cost }

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"time"
 
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 )
 
-func sortRecords(records []Record) {
-	slices.SortFunc(records, func(a, b Record) int {
-		if a.Row[Iteration] != b.Row[Iteration] {
-			return cmp.Compare(a.Row[Iteration], b.Row[Iteration])
+func sortRecords(records []metrics.Record) {
+	slices.SortFunc(records, func(a, b metrics.Record) int {
+		if a.Row[metrics.Iteration] != b.Row[metrics.Iteration] {
+			return cmp.Compare(a.Row[metrics.Iteration], b.Row[metrics.Iteration])
 		}
 		return cmp.Or(cmp.Compare(a.Lane, b.Lane), cmp.Compare(a.Seed, b.Seed))
 	})
@@ -30,7 +31,7 @@ func (race *Race) Settle(ctx context.Context) error {
 
 // Records lists every row held, by iteration, lane and seed. Each run ends on an exact row for
 // where it stands, as a replay of [Race.Spec] would.
-func (race *Race) Records(ctx context.Context) ([]Record, error) {
+func (race *Race) Records(ctx context.Context) ([]metrics.Record, error) {
 	if err := race.Settle(ctx); err != nil {
 		return nil, err
 	}
@@ -48,7 +49,7 @@ func (race *Race) Records(ctx context.Context) ([]Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	var records []Record
+	var records []metrics.Record
 	for _, l := range race.lanes {
 		for _, r := range l.runs {
 			records = r.records(records, l, race.budget(), true)
@@ -61,13 +62,13 @@ func (race *Race) Records(ctx context.Context) ([]Record, error) {
 // Stream runs the race to its end, and hands its rows to emit a batch at a time, in the order of
 // Records. It keeps none of them. If ctx ends first, each run's last row is where it stopped, and
 // the error is the context's.
-func (race *Race) Stream(ctx context.Context, emit func([]Record) error) error {
+func (race *Race) Stream(ctx context.Context, emit func([]metrics.Record) error) error {
 	if err := race.Settle(ctx); err != nil {
 		return err
 	}
 	race.stopConverged = false
-	race.hooks.progress("racing", 0)
-	var waiting []Record
+	race.hooks.Tell("racing", 0)
+	var waiting []metrics.Record
 	for horizon, stride := int64(0), int64(1); ; {
 		began := time.Now()
 		horizon += stride
@@ -85,14 +86,14 @@ func (race *Race) Stream(ctx context.Context, emit func([]Record) error) error {
 		}
 		// A run that ends on the horizon has its row early; the others' rows there come next time.
 		ready := len(waiting)
-		for !last && ready > 0 && waiting[ready-1].Row[Iteration] >= float64(horizon) {
+		for !last && ready > 0 && waiting[ready-1].Row[metrics.Iteration] >= float64(horizon) {
 			ready--
 		}
 		if err := emit(waiting[:ready]); err != nil || last {
 			return cmp.Or(err, stopped)
 		}
 		waiting = slices.Delete(waiting, 0, ready)
-		race.hooks.progress("racing", race.shareDone())
+		race.hooks.Tell("racing", race.shareDone())
 		if took := time.Since(began); took < 100*time.Millisecond {
 			stride *= 2
 		} else if took > 400*time.Millisecond {
@@ -103,7 +104,7 @@ func (race *Race) Stream(ctx context.Context, emit func([]Record) error) error {
 
 // drain moves the recorded rows out of the runs, with the last row of each run that has just
 // ended. If last is set they all have.
-func (race *Race) drain(records []Record, last bool) ([]Record, error) {
+func (race *Race) drain(records []metrics.Record, last bool) ([]metrics.Record, error) {
 	ending := func(l *lane, r *run) bool { return !r.stopped && (last || r.solver.Reached(race.end(l))) }
 	err := race.eachRun(func(l *lane, r *run) error {
 		if !ending(l, r) {

@@ -7,13 +7,16 @@ import (
 	"time"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/solvers"
 )
 
 // origin is all that decides a run's numbers, its edits aside.
 type origin struct {
-	lab       *Lab
+	lab       *labs.Lab
 	best      *optimum.Result // as known when the run began; its rows' gaps come from it
 	method    string
 	seed      int64
@@ -27,11 +30,11 @@ type origin struct {
 type run struct {
 	origin
 	solver  *solvers.Solver
-	applied []Edit
+	applied []config.Edit
 	spent   time.Duration // in the solver
 	stopped bool          // by divergence or the budget
 
-	history  History
+	history  metrics.History
 	thinned  int
 	mostRows int            // in the history
 	due      solvers.Budget // where the next row falls
@@ -41,11 +44,11 @@ type run struct {
 	trail                []Waypoint
 	trailStride, skipped int // in rows
 
-	start   float64   // the objective before any iteration
-	now     Row       // the latest measurement
-	weights []float64 // where it was taken
-	iterate []float64 // see Waypoint
-	fresh   bool      // now describes the present state
+	start   float64     // the objective before any iteration
+	now     metrics.Row // the latest measurement
+	weights []float64   // where it was taken
+	iterate []float64   // see Waypoint
+	fresh   bool        // now describes the present state
 
 	converged, wasAbove bool // see noteConvergence
 
@@ -54,7 +57,7 @@ type run struct {
 
 func (r *run) iteration() int64 { return r.solver.Iterations() }
 
-func newRun(ctx context.Context, from origin, lane Lane) (*run, error) {
+func newRun(ctx context.Context, from origin, lane config.Lane) (*run, error) {
 	setup, err := from.lab.Setup(lane, from.seed)
 	if err != nil {
 		return nil, err
@@ -65,12 +68,12 @@ func newRun(ctx context.Context, from origin, lane Lane) (*run, error) {
 
 func (r *run) clone() *run {
 	c := *r
-	c.solver, c.history, c.trail = r.solver.Clone(), r.history.detached(), slices.Clip(r.trail)
+	c.solver, c.history, c.trail = r.solver.Clone(), r.history.Detached(), slices.Clip(r.trail)
 	return &c
 }
 
 // leadsTo reports whether running on would give the lane's run at the given iteration.
-func (r *run) leadsTo(from origin, edits []Edit, iteration int64) bool {
+func (r *run) leadsTo(from origin, edits []config.Edit, iteration int64) bool {
 	done := len(r.applied)
 	// A replay makes an edit before the iteration that would fail, so a run that has tried it is no use.
 	if r.solver.Fault() != nil && done < len(edits) && edits[done].Iteration == r.iteration() {
@@ -81,9 +84,9 @@ func (r *run) leadsTo(from origin, edits []Edit, iteration int64) bool {
 }
 
 // applyEdits makes the edits that fall on the present iteration.
-func (r *run) applyEdits(edits []Edit) error {
+func (r *run) applyEdits(edits []config.Edit) error {
 	for done := len(r.applied); done < len(edits) && edits[done].Iteration == r.iteration() && !r.solver.Diverged(); done++ {
-		settings, err := applyChange(r.solver.Settings(), edits[done].Change)
+		settings, err := config.ApplyChange(r.solver.Settings(), edits[done].Change)
 		if err == nil {
 			err = r.solver.Change(context.Background(), settings) // resolved already, so it is quick
 		}
@@ -99,7 +102,7 @@ func (r *run) applyEdits(edits []Edit) error {
 // advance runs to the budget, making the edits and recording the rows that fall on the way. It
 // stops sooner at a converged row if rests, which may be nil, then says so. If ctx ends first, the
 // run stands at some whole iteration before it.
-func (r *run) advance(ctx context.Context, edits []Edit, to solvers.Budget, rests func() bool) error {
+func (r *run) advance(ctx context.Context, edits []config.Edit, to solvers.Budget, rests func() bool) error {
 	resting := func() bool { return r.converged && rests != nil && rests() }
 	for {
 		if err := r.applyEdits(edits); err != nil || r.solver.Reached(to) || resting() {
@@ -107,7 +110,7 @@ func (r *run) advance(ctx context.Context, edits []Edit, to solvers.Budget, rest
 		}
 		from, due, recording := r.iteration(), r.due, r.isDue()
 		if recording {
-			if err := r.measure(ctx, from == 0 || r.lab.Problem.namesRows()); err != nil {
+			if err := r.measure(ctx, from == 0 || r.lab.Problem.NamesRows()); err != nil {
 				return err
 			}
 			if r.noteConvergence(); resting() {
@@ -136,23 +139,19 @@ func (r *run) advance(ctx context.Context, edits []Edit, to solvers.Budget, rest
 
 // measure brings now up to date. On a large problem it is an estimate unless exact is asked for.
 func (r *run) measure(ctx context.Context, exact bool) error {
-	g := r.lab.sampled
-	if exact {
-		g = r.lab.exact
-	}
-	if r.fresh && r.now[Estimated] == flag(g.estimated) {
+	if r.fresh && r.now[metrics.Estimated] == metrics.Flag(!exact && r.lab.Estimates()) {
 		return nil
 	}
 	w := r.solver.Weights(nil)
-	row, err := r.lab.measure(ctx, r.solver, w, g, r.best)
+	row, err := r.lab.MeasureAt(ctx, r.solver, w, exact, r.best)
 	if err != nil {
 		return err
 	}
 	if r.iteration() == 0 {
-		r.start = row[Objective]
+		r.start = row[metrics.Objective]
 	}
-	row[Iteration], row[Seconds] = float64(r.iteration()), r.spent.Seconds()
-	row[AboveStart] = flag(AboveItsStart(row[Objective], r.start))
+	row[metrics.Iteration], row[metrics.Seconds] = float64(r.iteration()), r.spent.Seconds()
+	row[metrics.AboveStart] = metrics.Flag(metrics.AboveItsStart(row[metrics.Objective], r.start))
 	r.now, r.weights, r.fresh = row, w, true
 	if r.keepsTrail {
 		r.iterate = hiddenIterate(ctx, r.solver, w)
@@ -162,10 +161,10 @@ func (r *run) measure(ctx context.Context, exact bool) error {
 
 // latest is the latest measurement. At the end of the budget there is no next iteration, so a step
 // that has decayed to 0 does not start over.
-func (r *run) latest(budget solvers.Budget) Row {
+func (r *run) latest(budget solvers.Budget) metrics.Row {
 	row := r.now
 	if r.solver.Reached(budget) && r.solver.PeriodOver() {
-		row[StepSize] = 0
+		row[metrics.StepSize] = 0
 	}
 	return row
 }
@@ -173,40 +172,40 @@ func (r *run) latest(budget solvers.Budget) Row {
 // record moves the latest measurement into the history.
 func (r *run) record() {
 	if r.history.Len() >= r.mostRows-1 {
-		r.history = r.history.thinned(r.mostRows, func(iteration int64) bool {
-			_, found := slices.BinarySearchFunc(r.applied, iteration, func(e Edit, at int64) int { return int(e.Iteration - at) })
+		r.history = r.history.Thinned(r.mostRows, func(iteration int64) bool {
+			_, found := slices.BinarySearchFunc(r.applied, iteration, func(e config.Edit, at int64) int { return int(e.Iteration - at) })
 			return found
 		})
 		r.thinned++
 	}
-	r.history.append(&r.now)
+	r.history.Append(&r.now)
 	if r.keepsTrail {
 		r.extendTrail()
 	}
 }
 
 // records lists the history and, if asked, the present row after it.
-func (r *run) records(dst []Record, l *lane, budget solvers.Budget, withNow bool) []Record {
-	add := func(row Row, last bool) {
-		iteration := int64(row[Iteration])
-		stretch := StretchAt(l.stretches, iteration)
+func (r *run) records(dst []metrics.Record, l *lane, budget solvers.Budget, withNow bool) []metrics.Record {
+	add := func(row metrics.Row, last bool) {
+		iteration := int64(row[metrics.Iteration])
+		stretch := config.StretchAt(l.stretches, iteration)
 		var events []string
 		switch {
 		case stretch.From != iteration || stretch.Change == "":
 		case iteration == r.iteration() && r.solver.Diverged(): // it overflowed before the edit was made
-			stretch = StretchAt(l.stretches, iteration-1)
+			stretch = config.StretchAt(l.stretches, iteration-1)
 		default:
 			events = append(events, stretch.Change)
 		}
-		if row[Diverged] == 1 {
+		if row[metrics.Diverged] == 1 {
 			events = append(events, "diverged")
-		} else if last && row[AboveStart] == 1 {
-			events = append(events, EndedAbove)
+		} else if last && row[metrics.AboveStart] == 1 {
+			events = append(events, metrics.EndedAbove)
 		}
 		if fault := r.solver.Fault(); fault != nil && iteration == r.iteration() {
 			events = append(events, "error: "+format.PlainText(fault.Error()))
 		}
-		dst = append(dst, Record{
+		dst = append(dst, metrics.Record{
 			Lane: l.Number, Seed: r.seed, Method: stretch.Settings.Method().Name, Label: stretch.Settings.Label(),
 			Event: strings.Join(events, "; "), Row: row,
 		})

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/theory"
 )
 
@@ -14,7 +15,7 @@ func verdictsOn(t *testing.T, problem string, methods ...string) []theory.Verdic
 	for _, method := range methods {
 		settings += "\n[[lane]]\nmethod = '" + method + "'"
 	}
-	r := begin(t, must(Decode(strings.NewReader(settings), ".")))
+	r := begin(t, must(config.Decode(strings.NewReader(settings), ".")))
 	check(t, r.Settle(t.Context()))
 	return must(must(r.Frame(t.Context(), true)).Verdicts(t.Context()))
 }

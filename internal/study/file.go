@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 )
 
 // FormatVersion is the version of the study files that this program reads.
@@ -102,13 +102,13 @@ func faultAt(line int, pattern string, args ...any) error {
 	if line == 0 {
 		return fmt.Errorf(pattern, args...)
 	}
-	return &race.LineError{Line: line, Cause: fmt.Sprintf(pattern, args...)}
+	return &config.LineError{Line: line, Cause: fmt.Sprintf(pattern, args...)}
 }
 
 // parse gives the top of the file and then each problem, with their keys in the order written.
 func parse(text []byte) ([]table, error) {
 	var decoded map[string]any
-	if err := race.DecodeTOML(bytes.NewReader(text), &decoded); err != nil {
+	if err := config.DecodeTOML(bytes.NewReader(text), &decoded); err != nil {
 		return nil, err
 	}
 	problems, _ := decoded["problem"].([]any)

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/naming"
 	"sgdtui/internal/sweep"
 	"sgdtui/solvers"
@@ -40,7 +40,7 @@ type Study struct {
 	Problems []Problem
 
 	path  string // of the file, or the suite's name
-	files []race.MethodFile
+	files []config.MethodFile
 }
 
 // Lane is one of a study's methods.
@@ -63,7 +63,7 @@ type Problem struct {
 func Read(nameOrPath string, flags Flags, more Additions) (*Study, error) {
 	text, err := readText(nameOrPath)
 	if err != nil {
-		return nil, &race.SpecError{Err: err}
+		return nil, &config.SpecError{Err: err}
 	}
 	s := &Study{Name: strings.TrimSuffix(filepath.Base(nameOrPath), filepath.Ext(nameOrPath)), path: nameOrPath}
 	tables, err := parse(text)
@@ -71,14 +71,14 @@ func Read(nameOrPath string, flags Flags, more Additions) (*Study, error) {
 		err = s.fill(tables[0], tables[1:], flags, more)
 	}
 	if err != nil {
-		return nil, &race.SpecError{Err: s.located(err)}
+		return nil, &config.SpecError{Err: s.located(err)}
 	}
 	return s, nil
 }
 
 // located names the file in a fault that lies there.
 func (s *Study) located(err error) error {
-	if _, inFile := errors.AsType[*race.LineError](err); inFile {
+	if _, inFile := errors.AsType[*config.LineError](err); inFile {
 		return fmt.Errorf("%s: %w", s.path, err)
 	}
 	return err
@@ -142,7 +142,7 @@ func (t table) checkKeys(flags Flags, isProblem bool) error {
 
 // addLanes makes the file's methods the baselines or, if it has none, those of the command line.
 func (s *Study) addLanes(listed entry, added []string) error {
-	var spec race.Spec
+	var spec config.Spec
 	var identities []naming.Identity
 	for i, text := range slices.Concat(listed.values, added) {
 		line := 0
@@ -164,9 +164,9 @@ func (s *Study) addLanes(listed entry, added []string) error {
 		s.Lanes = append(s.Lanes, Lane{Number: number, Settings: settings, Baseline: line > 0 || listed.values == nil})
 		identities = append(identities, naming.IdentityOf(number, settings.Without("step")))
 	}
-	if len(s.Lanes) == 0 || len(s.Lanes) > race.MaxLanes {
+	if len(s.Lanes) == 0 || len(s.Lanes) > config.MaxLanes {
 		return faultAt(max(listed.line, 1),
-			`a study takes 1 to %d methods: give methods = ["sgd", "saga"] at the top, or -m`, race.MaxLanes)
+			`a study takes 1 to %d methods: give methods = ["sgd", "saga"] at the top, or -m`, config.MaxLanes)
 	}
 	names := naming.Names(identities)
 	for i, name := range names {
@@ -182,7 +182,7 @@ func (s *Study) addLanes(listed entry, added []string) error {
 // starPath takes the path in a text such as "mine.star:beta=0.9" from the study's folder.
 func (s *Study) starPath(text string) string {
 	if file, options, found := strings.Cut(text, ".star"); found {
-		return race.PathFrom(race.FolderOf(s.path), file+".star") + options
+		return config.PathFrom(config.FolderOf(s.path), file+".star") + options
 	}
 	return text
 }
@@ -217,10 +217,10 @@ func (s *Study) withPath(key, value string) (string, error) {
 	switch {
 	case key == "problem":
 		return s.starPath(value), nil
-	case !isFile && (key != "data" || !race.Data{Source: value}.IsFile()):
+	case !isFile && (key != "data" || !config.Data{Source: value}.IsFile()):
 		return value, nil
 	}
-	path := race.PathFrom(race.FolderOf(s.path), value)
+	path := config.PathFrom(config.FolderOf(s.path), value)
 	if _, err := os.Stat(path); err != nil {
 		return "", fmt.Errorf("there is no file %s for %s; paths start in the study's folder",
 			format.ShellWord(path), key)

@@ -12,7 +12,8 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/parallel"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/output"
 	"sgdtui/internal/sweep"
 )
@@ -37,7 +38,7 @@ type Contest struct {
 
 // Open loads every problem, each data file once, and finds which methods can serve it. The folder may hold this
 // study or another, whose finished trials are used wherever they are the same. Close the session when done with it.
-func (s *Study) Open(ctx context.Context, folder string, hooks race.Hooks) (*Session, error) {
+func (s *Study) Open(ctx context.Context, folder string, hooks labs.Hooks) (*Session, error) {
 	if err := s.checkFolder(folder); err != nil {
 		return nil, err
 	}
@@ -83,7 +84,7 @@ func (s *Study) checkFolder(folder string) error {
 		if _, err := os.Lstat(path); err != nil {
 			continue
 		} else if isNew {
-			return &race.SpecError{Err: fmt.Errorf("%s would be overwritten, and is not from a study: give "+
+			return &config.SpecError{Err: fmt.Errorf("%s would be overwritten, and is not from a study: give "+
 				"another --out", path)}
 		}
 		outputs = append(outputs, output.Named{Flag: "--out", Path: path})
@@ -91,7 +92,7 @@ func (s *Study) checkFolder(folder string) error {
 	return output.Check(slices.Compact(slices.Sorted(slices.Values(inputs))), outputs...)
 }
 
-func (s *Session) open(ctx context.Context, t *Contest, hooks race.Hooks) (err error) {
+func (s *Session) open(ctx context.Context, t *Contest, hooks labs.Hooks) (err error) {
 	// The plan as it was read has a lane that suits every problem, so a fault here is the problem's.
 	if err := t.plan.Serves(ctx, hooks); err != nil {
 		return err
@@ -120,7 +121,7 @@ func (s *Session) planFor(p Problem, lanes ...Lane) sweep.Plan {
 	plan.Folder, plan.Replace = filepath.Join(s.folder, p.Folder), true
 	plan.Race.Lanes, plan.Race.MethodFiles, plan.Grid = nil, s.files, plan.Grid.Among(settingsOf(lanes))
 	for _, lane := range lanes {
-		plan.Race.Lanes = append(plan.Race.Lanes, race.Lane{Number: lane.Number, Method: lane.Settings})
+		plan.Race.Lanes = append(plan.Race.Lanes, config.Lane{Number: lane.Number, Method: lane.Settings})
 	}
 	return plan
 }
@@ -135,7 +136,7 @@ func (s *Session) Close() {
 }
 
 // Labs has a loaded problem for each of the study's data files.
-func (s *Session) Labs() (labs []*race.Lab) {
+func (s *Session) Labs() (labs []*labs.Lab) {
 	seen := map[string]bool{}
 	for _, t := range s.contests {
 		if source := t.plan.Race.Source; t.sweep != nil && t.plan.Race.IsFile() && !seen[source] {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/sweep"
 )
 
@@ -146,7 +146,7 @@ func (t Table) words() (legend string) {
 
 // Seconds is the table of the time to each target.
 func (r *Result) Seconds() Table {
-	t := Table{Title: "Milliseconds to the target", Legend: race.SecondsCaveat}
+	t := Table{Title: "Milliseconds to the target", Legend: metrics.SecondsCaveat}
 	milliseconds := func(s *sweep.Standing) float64 { return 1000 * s.SecondsToTarget }
 	for p, c := range r.Contests {
 		t.Rows = append(t.Rows, r.row(c.Name, "", func(m *Method) Cell {

@@ -7,13 +7,13 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/sheet"
 )
 
 // Aim is what a finished sweep tuned for.
 type Aim struct {
-	Column race.Column
+	Column metrics.Column
 	Reach  *float64 // a value of the column; nil if it tuned for the end
 	Epochs float64  // the budget; 0 if that was in iterations
 }
@@ -38,8 +38,8 @@ func ReadAim(folder string) (aim Aim, err error) {
 	if err != nil {
 		return aim, fmt.Errorf("%s: %w", path, err)
 	}
-	if hasGap && aim.Column == race.Objective {
-		aim.Column = race.Gap
+	if hasGap && aim.Column == metrics.Objective {
+		aim.Column = metrics.Gap
 	}
 	var defined struct{ Race struct{ Epochs float64 } }
 	text, _ := os.ReadFile(filepath.Join(folder, definitionFile)) // a figure can do without

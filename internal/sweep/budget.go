@@ -6,7 +6,9 @@ import (
 	"math"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -25,7 +27,7 @@ func partOf(b solvers.Budget, share float64) solvers.Budget {
 
 // withEpochs gives a race that has no budget the data set's, in epochs: iterations differ in cost
 // from method to method, so only a budget of work is fair.
-func withEpochs(lab *race.Lab, spec race.Spec) race.Spec {
+func withEpochs(lab *labs.Lab, spec config.Spec) config.Spec {
 	if spec.Iters != nil || spec.Epochs != 0 {
 		return spec
 	}
@@ -37,20 +39,20 @@ func withEpochs(lab *race.Lab, spec race.Spec) race.Spec {
 }
 
 // setupFor is where a lane's run of the given length starts.
-func setupFor(lab *race.Lab, lane race.Lane, seed int64, budget solvers.Budget) (solvers.Setup, error) {
+func setupFor(lab *labs.Lab, lane config.Lane, seed int64, budget solvers.Budget) (solvers.Setup, error) {
 	setup, err := lab.Setup(lane, seed)
 	setup.Budget = budget
 	return setup, err
 }
 
 // startingObjective is the objective before any iteration, which no method changes.
-func startingObjective(ctx context.Context, lab *race.Lab, setup solvers.Setup) (float64, error) {
+func startingObjective(ctx context.Context, lab *labs.Lab, setup solvers.Setup) (float64, error) {
 	solver, err := solvers.New(ctx, setup, cheapSettings())
 	if err != nil {
 		return 0, err
 	}
 	start, err := lab.Losses(ctx, solver, false)
-	return start[race.Objective], err
+	return start[metrics.Objective], err
 }
 
 // cheapSettings suit every problem, and cost nothing to prepare.

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/search"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
@@ -20,7 +20,7 @@ const effortPerVariant = 2
 
 // entrant is one lane's search for its best settings.
 type entrant struct {
-	lane      race.Lane
+	lane      config.Lane
 	grid      Grid               // the axes that vary it
 	setup     solvers.Setup      // on the first seed
 	variants  []solvers.Settings // still automatic in the options that follow from the step
@@ -83,7 +83,7 @@ func (e *entrant) scatter(points int) {
 	e.variants = variants
 }
 
-func (s *Sweep) newEntrant(ctx context.Context, lane race.Lane) (e *entrant, err error) {
+func (s *Sweep) newEntrant(ctx context.Context, lane config.Lane) (e *entrant, err error) {
 	e = &entrant{lane: lane, grid: s.grid.varying(lane.Method), losses: map[*search.Rung][]float64{}}
 	if e.setup, err = setupFor(s.lab, lane, s.spec.Seed, s.budget()); err != nil {
 		return nil, err

@@ -16,7 +16,8 @@ import (
 	"strings"
 	"testing"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/internal/sweep/latex"
 	"sgdtui/themes"
 )
@@ -87,7 +88,7 @@ func TestAVersion1FolderIsLeftAsItIs(t *testing.T) {
 }
 
 func TestAVersion1BestFileRacesToItsJudgedNumbers(t *testing.T) {
-	winners, err := race.ReadFile(filepath.Join(version1, BestFile))
+	winners, err := config.ReadFile(filepath.Join(version1, BestFile))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,7 +114,7 @@ func TestMixedKernelsAreNeverPooledInSilence(t *testing.T) {
 	// Another machine has done one of the trials.
 	other := first.Results[0]
 	other.Kernels, other.Lane = "another", 0
-	s, err := Open(t.Context(), plan, race.Hooks{})
+	s, err := Open(t.Context(), plan, labs.Hooks{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 )
 
 // Metric is what settings are chosen and methods ranked by. Within a sweep lower is always better, so an
@@ -19,14 +19,14 @@ const (
 	ValAccuracy Metric = "val_accuracy"
 )
 
-func (m Metric) column() race.Column {
+func (m Metric) column() metrics.Column {
 	switch m {
 	case ValLoss:
-		return race.ValLoss
+		return metrics.ValLoss
 	case ValAccuracy:
-		return race.ValAccuracy
+		return metrics.ValAccuracy
 	}
-	return race.Objective
+	return metrics.Objective
 }
 
 // turned converts between a value of the metric and the loss that a sweep holds for it, either way.

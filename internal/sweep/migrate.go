@@ -13,7 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 )
 
@@ -72,7 +72,7 @@ func (s *Sweep) reopen(ctx context.Context) (*Outcome, error) {
 			if r.Lane != lane.Number || r.Stage != Judging {
 				continue
 			}
-			if r.finished() && race.AboveItsStart(r.Objective, r.Objectives[0]) {
+			if r.finished() && metrics.AboveItsStart(r.Objective, r.Objectives[0]) {
 				r.Diverged, r.Objective = true, math.Inf(1)
 			}
 			standing.results = append(standing.results, r)

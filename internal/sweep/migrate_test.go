@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/solvers"
 )
 
@@ -32,7 +32,7 @@ func TestAFinishedVersion2FolderOpensWhole(t *testing.T) {
 	if stored := readRows(t, plan.Folder, TrialsFile); len(o.Results) != len(stored) {
 		t.Errorf("it has %d of the %d trials", len(o.Results), len(stored))
 	}
-	winners, err := race.ReadFile(filepath.Join(plan.Folder, BestFile))
+	winners, err := config.ReadFile(filepath.Join(plan.Folder, BestFile))
 	if err != nil {
 		t.Fatal(err)
 	}

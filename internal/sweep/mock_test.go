@@ -10,7 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/internal/sweep"
 	"sgdtui/solvers"
 )
@@ -93,10 +94,10 @@ func follow(t *testing.T, folder string, cluster sweep.Cluster) (f followed) {
 	program, _ := os.Executable()
 	cluster.Worker, cluster.Note = []string{program, "sweep", "task"}, func(text string) { f.notes += text + "\n" }
 	sgd, _ := solvers.Parse("sgd")
-	spec := race.Default().WithMethods(sgd)
+	spec := config.Default().WithMethods(sgd)
 	spec.Iters = new(int64(10))
 	synctest.Test(t, func(t *testing.T) {
-		s, err := sweep.Open(t.Context(), sweep.Plan{Race: spec, Metric: sweep.Objective, Grid: sweep.Grid{{Key: "step", Values: []string{"1"}}}, Folder: folder}, race.Hooks{})
+		s, err := sweep.Open(t.Context(), sweep.Plan{Race: spec, Metric: sweep.Objective, Grid: sweep.Grid{{Key: "step", Values: []string{"1"}}}, Folder: folder}, labs.Hooks{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/solvers"
 )
 
@@ -29,7 +29,7 @@ type Outcome struct {
 	// Bottom is the objective at or below which a run has converged, or NaN if nothing shows it.
 	Bottom float64
 	// Winners is the race of the best settings on the fresh seeds. It repeats the judging runs.
-	Winners race.Spec
+	Winners config.Spec
 	Results []Result // of every trial, in the order of trials.csv
 	Samples int      // training rows
 

@@ -13,7 +13,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/output"
 	"sgdtui/solvers"
 )
@@ -22,7 +23,7 @@ import (
 type Plan struct {
 	// Race gives the problem, the methods and each trial's budget. Settings are chosen on its
 	// seeds, and judged on as many that follow them.
-	Race   race.Spec
+	Race   config.Spec
 	Grid   Grid
 	Metric Metric
 	// Reach, if not nil, is a gap or, where methods are not compared by their gaps, a value of the metric.
@@ -49,12 +50,12 @@ type Sweep struct {
 const wrongReach = "--reach cannot be %g: it takes a gap or a loss above 0, such as 1e-6"
 
 func wrongCall(format string, args ...any) error {
-	return &race.SpecError{Err: fmt.Errorf(format, args...)}
+	return &config.SpecError{Err: fmt.Errorf(format, args...)}
 }
 
 // Open loads the plan's data and claims its folder, which may hold the same sweep, done or not.
 // Close the sweep when done with it.
-func Open(ctx context.Context, plan Plan, hooks race.Hooks) (*Sweep, error) {
+func Open(ctx context.Context, plan Plan, hooks labs.Hooks) (*Sweep, error) {
 	if err := plan.Check(); err != nil {
 		return nil, err
 	}
@@ -64,10 +65,9 @@ func Open(ctx context.Context, plan Plan, hooks race.Hooks) (*Sweep, error) {
 	}
 	asked := plan.asked()
 	if plan.Folder != "" && finishedEarlier(plan.Folder) { // its data is read as it was then
-		asked.Version = earlierVersion
-		asked = asked.Migrated()
+		asked.Version = min(asked.Version, earlierVersion)
 	}
-	lab, spec, err := race.Prepare(ctx, asked, hooks)
+	lab, spec, err := labs.Prepare(ctx, asked, hooks)
 	if err != nil {
 		return nil, err
 	}
@@ -116,8 +116,8 @@ func (p Plan) Check() error {
 }
 
 // Serves says why the plan's problem cannot be loaded, or why one of its lanes cannot run on it.
-func (p Plan) Serves(ctx context.Context, hooks race.Hooks) error {
-	lab, spec, err := race.Prepare(ctx, p.asked(), hooks)
+func (p Plan) Serves(ctx context.Context, hooks labs.Hooks) error {
+	lab, spec, err := labs.Prepare(ctx, p.asked(), hooks)
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (p Plan) Serves(ctx context.Context, hooks race.Hooks) error {
 	return checkLanes(lab, spec)
 }
 
-func checkLanes(lab *race.Lab, spec race.Spec) error {
+func checkLanes(lab *labs.Lab, spec config.Spec) error {
 	for _, lane := range spec.Lanes {
 		if err := lane.Method.Method().CheckProblem(lab.Train); err != nil {
 			return err
@@ -135,7 +135,7 @@ func checkLanes(lab *race.Lab, spec race.Spec) error {
 }
 
 // asked is the race to prepare.
-func (p Plan) asked() race.Spec {
+func (p Plan) asked() config.Spec {
 	asked := p.Race.Restarted()
 	// Trials run a few at a time, so they need not all fit in memory as a race's runs must.
 	asked.Seeds = 1
@@ -146,7 +146,7 @@ func (p Plan) asked() race.Spec {
 
 // withAskedLanes takes back the automatic values that preparing a race filled in. They suit one
 // setting, and a sweep works them out for each.
-func withAskedLanes(spec race.Spec, asked []race.Lane, grid Grid) race.Spec {
+func withAskedLanes(spec config.Spec, asked []config.Lane, grid Grid) config.Spec {
 	spec.Lanes = slices.Clone(spec.Lanes)
 	for i := range spec.Lanes {
 		settings := spec.Lanes[i].Method.Method().Defaults()
@@ -211,7 +211,7 @@ func (s *Sweep) settle(path string) (err error) {
 		outputs = append(outputs, output.Named{Flag: "--out", Path: s.folder.join(name)})
 	}
 	if err := output.Check(s.lab.Inputs(), outputs...); err != nil {
-		return &race.SpecError{Err: err}
+		return &config.SpecError{Err: err}
 	}
 	return nil
 }
@@ -242,7 +242,7 @@ func (s *Sweep) define() ([]byte, error) {
 		Version     int          `toml:"version"`
 		Metric      Metric       `toml:"metric"`
 		Grid        Grid         `toml:"grid,omitempty"`
-		Race        race.Spec    `toml:"race"`
+		Race        config.Spec  `toml:"race"`
 		MethodFiles []methodFile `toml:"method-file,omitempty"`
 	}{FormatVersion, s.metric, s.grid, spec, files})
 }
@@ -251,7 +251,7 @@ func (s *Sweep) define() ([]byte, error) {
 func (s *Sweep) Close() { s.lab.Close() }
 
 // Lab is the problem being swept.
-func (s *Sweep) Lab() *race.Lab { return s.lab }
+func (s *Sweep) Lab() *labs.Lab { return s.lab }
 
 // Folder is where the sweep is kept.
 func (s *Sweep) Folder() string { return s.folder.path }

@@ -12,7 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/internal/sweep"
 	"sgdtui/internal/sweep/slurm"
 )
@@ -126,7 +127,7 @@ func TestSlurm(t *testing.T) {
 
 	for _, name := range []string{awkward, `back\slash`} {
 		t.Run("failing tasks are given up, with their last words", func(t *testing.T) {
-			s, err := sweep.Open(t.Context(), sweep.Plan{Race: race.Default(), Metric: sweep.Objective, Folder: filepath.Join(place, name)}, race.Hooks{})
+			s, err := sweep.Open(t.Context(), sweep.Plan{Race: config.Default(), Metric: sweep.Objective, Folder: filepath.Join(place, name)}, labs.Hooks{})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -13,7 +13,8 @@ import (
 	"testing"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
 )
 
@@ -26,7 +27,7 @@ func smallPlan(t *testing.T, methods ...string) Plan {
 }
 
 func tryPlan(ctx context.Context, plan Plan, runner Runner) (*Outcome, error) {
-	s, err := Open(ctx, plan, race.Hooks{})
+	s, err := Open(ctx, plan, labs.Hooks{})
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +148,7 @@ func TestTheBestSettingIsChosenByTheMetricOnTheTuningSeeds(t *testing.T) {
 func TestBestFileRacesTheJudgedRuns(t *testing.T) {
 	plan := smallPlan(t, "sgd-ds", "saga", "svrg", "accelerated", "lbfgs")
 	o := runPlan(t, plan)
-	winners, err := race.ReadFile(filepath.Join(plan.Folder, BestFile))
+	winners, err := config.ReadFile(filepath.Join(plan.Folder, BestFile))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -205,7 +206,7 @@ type inTasks struct{ tasks int }
 func (c inTasks) complete(ctx context.Context, r round) error {
 	batch, err := writeBatch(r.home, r.parts, c.tasks)
 	for task := 0; task < c.tasks && err == nil; task++ {
-		err = RunTask(ctx, batch, task, race.Hooks{})
+		err = RunTask(ctx, batch, task, labs.Hooks{})
 	}
 	_, unread := r.missing()
 	return errors.Join(err, unread)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 )
 
 // pilotFolder, within a sweep's, holds the sweep that sets its target.
@@ -20,7 +20,7 @@ const pilotShare = 0.75
 func (s *Sweep) Pilot(isBaseline func(lane int) bool) (*Sweep, error) {
 	pilot := *s
 	pilot.reach = nil
-	pilot.spec.Lanes = slices.DeleteFunc(slices.Clone(s.spec.Lanes), func(l race.Lane) bool {
+	pilot.spec.Lanes = slices.DeleteFunc(slices.Clone(s.spec.Lanes), func(l config.Lane) bool {
 		return !isBaseline(l.Number)
 	})
 	pilot.grid, pilot.spec.LastLane = s.grid.Among(pilot.methods()), 0

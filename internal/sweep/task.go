@@ -12,7 +12,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -83,7 +84,7 @@ func writeBatch(home *folder, parts []part, tasks int) (string, error) {
 
 // RunTask runs one task's share of a batch file that a [Cluster] wrote. It skips the trials that
 // are done, so a task that is started again goes on where it stopped.
-func RunTask(ctx context.Context, path string, task int, hooks race.Hooks) error {
+func RunTask(ctx context.Context, path string, task int, hooks labs.Hooks) error {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return err
@@ -113,14 +114,14 @@ func RunTask(ctx context.Context, path string, task int, hooks race.Hooks) error
 	return nil
 }
 
-func (written batchPart) run(ctx context.Context, store *folder, trials []Trial, hooks race.Hooks) (err error) {
+func (written batchPart) run(ctx context.Context, store *folder, trials []Trial, hooks labs.Hooks) (err error) {
 	if len(trials) == 0 {
 		return nil
 	}
 	if trials, err = store.missing(trials); err != nil || len(trials) == 0 {
 		return err
 	}
-	spec, err := race.Decode(strings.NewReader(written.Race), "")
+	spec, err := config.Decode(strings.NewReader(written.Race), "")
 	if err != nil {
 		return err
 	}
@@ -128,7 +129,7 @@ func (written batchPart) run(ctx context.Context, store *folder, trials []Trial,
 	for i := range spec.Lanes {
 		spec.Lanes[i].Method = cheapSettings()
 	}
-	lab, spec, err := race.Prepare(ctx, spec, hooks)
+	lab, spec, err := labs.Prepare(ctx, spec, hooks)
 	if err != nil {
 		return err
 	}

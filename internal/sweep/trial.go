@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/search"
 	"sgdtui/solvers"
 )
@@ -78,7 +80,7 @@ type Result struct {
 	ValLosses  []float64 `toml:"curve-val-loss,omitempty"`  // if that is the metric
 	ValErrors  []float64 `toml:"curve-val-error,omitempty"` // if the accuracy is
 	// Only judged runs have these.
-	Test  *race.TestScore `toml:"test,omitempty"`
+	Test  *labs.TestScore `toml:"test,omitempty"`
 	Steps []int64         `toml:"curve-iterations,omitempty"`
 	Times []float64       `toml:"curve-seconds,omitempty"`
 }
@@ -87,8 +89,8 @@ func (r Result) finished() bool { return !r.Diverged && r.Fault == "" }
 
 // bench is all that running a trial takes.
 type bench struct {
-	lab    *race.Lab
-	spec   race.Spec
+	lab    *labs.Lab
+	spec   config.Spec
 	metric Metric
 }
 
@@ -112,7 +114,7 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	var row race.Row
+	var row metrics.Row
 	checkpoints := trial.checkpoints()
 	for i, share := range checkpoints {
 		began, from := time.Now(), solver.Iterations()
@@ -133,19 +135,19 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 			return result, err
 		}
 		// A judged run may come back, as it does in a race; a search spends no more on it.
-		if row[race.Diverged] == 1 && trial.Stage != Judging {
+		if row[metrics.Diverged] == 1 && trial.Stage != Judging {
 			break
 		}
 		result.record(row, solver, b.metric)
 	}
-	result.Iterations, result.GradEvals, result.Diverged = solver.Iterations(), solver.Evals(), row[race.Diverged] == 1
+	result.Iterations, result.GradEvals, result.Diverged = solver.Iterations(), solver.Evals(), row[metrics.Diverged] == 1
 	if result.finished() && trial.Stage != Scouting {
-		result.Diverged = race.AboveItsStart(row[race.Objective], result.Objectives[0])
+		result.Diverged = metrics.AboveItsStart(row[metrics.Objective], result.Objectives[0])
 	}
 	if result.finished() && trial.Stage == Judging { // so no choice can depend on the test rows
 		result.Test = b.lab.Test(solver.Weights(nil))
 	}
-	result.Objective, result.ValLoss, result.ValAccuracy = row[race.Objective], row[race.ValLoss], row[race.ValAccuracy]
+	result.Objective, result.ValLoss, result.ValAccuracy = row[metrics.Objective], row[metrics.ValLoss], row[metrics.ValAccuracy]
 	if !result.finished() {
 		result.Objective, result.ValAccuracy = math.Inf(1), math.NaN()
 	}
@@ -158,13 +160,13 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 }
 
 // record adds a checkpoint to the curves.
-func (r *Result) record(row race.Row, solver *solvers.Solver, metric Metric) {
-	r.Evals, r.Objectives = append(r.Evals, solver.Evals()), append(r.Objectives, infIfNaN(row[race.Objective]))
+func (r *Result) record(row metrics.Row, solver *solvers.Solver, metric Metric) {
+	r.Evals, r.Objectives = append(r.Evals, solver.Evals()), append(r.Objectives, infIfNaN(row[metrics.Objective]))
 	switch metric {
 	case ValLoss:
-		r.ValLosses = append(r.ValLosses, infIfNaN(row[race.ValLoss]))
+		r.ValLosses = append(r.ValLosses, infIfNaN(row[metrics.ValLoss]))
 	case ValAccuracy:
-		r.ValErrors = append(r.ValErrors, infIfNaN(metric.turned(row[race.ValAccuracy])))
+		r.ValErrors = append(r.ValErrors, infIfNaN(metric.turned(row[metrics.ValAccuracy])))
 	}
 	if r.Stage == Judging {
 		r.Steps, r.Times = append(r.Steps, solver.Iterations()), append(r.Times, r.Seconds)

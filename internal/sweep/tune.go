@@ -3,14 +3,15 @@ package sweep
 import (
 	"context"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
 
 // Tune is a quick sweep of steps. For each lane it returns the present settings, with the step that
 // reached the lowest objective from the start, in the race's budget. Progress hears the share done.
-func Tune(ctx context.Context, lab *race.Lab, spec race.Spec, progress func(share float64)) ([]solvers.Settings, error) {
+func Tune(ctx context.Context, lab *labs.Lab, spec config.Spec, progress func(share float64)) ([]solvers.Settings, error) {
 	budget := withEpochs(lab, spec).Budget(lab.Samples())
 	tuned := make([]solvers.Settings, len(spec.Lanes))
 	for i, lane := range spec.Lanes {

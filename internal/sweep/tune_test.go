@@ -7,11 +7,14 @@ import (
 	"testing"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 )
 
 // specOf is a race on a built-in set.
-func specOf(t testing.TB, source string, methods ...string) race.Spec {
+func specOf(t testing.TB, source string, methods ...string) config.Spec {
 	t.Helper()
 	lanes := make([]solvers.Settings, len(methods))
 	for i, text := range methods {
@@ -20,14 +23,14 @@ func specOf(t testing.TB, source string, methods ...string) race.Spec {
 			t.Fatal(err)
 		}
 	}
-	spec := race.Default().WithMethods(lanes...)
+	spec := config.Default().WithMethods(lanes...)
 	spec.Source = source
 	return spec
 }
 
-func prepared(t testing.TB, spec race.Spec) (*race.Lab, race.Spec) {
+func prepared(t testing.TB, spec config.Spec) (*labs.Lab, config.Spec) {
 	t.Helper()
-	lab, spec, err := race.Prepare(t.Context(), spec, race.Hooks{})
+	lab, spec, err := labs.Prepare(t.Context(), spec, labs.Hooks{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,14 +39,14 @@ func prepared(t testing.TB, spec race.Spec) (*race.Lab, race.Spec) {
 }
 
 // finalObjectives races the spec, and gives each lane's objective for each seed.
-func finalObjectives(t *testing.T, spec race.Spec) (objectives [][]float64) {
+func finalObjectives(t *testing.T, spec config.Spec) (objectives [][]float64) {
 	t.Helper()
-	r := race.New(race.Hooks{})
+	r := race.New(labs.Hooks{})
 	defer r.Close()
 	if err := r.Replay(t.Context(), spec); err != nil {
 		t.Fatal(err)
 	}
-	if err := r.Stream(t.Context(), func([]race.Record) error { return nil }); err != nil {
+	if err := r.Stream(t.Context(), func([]metrics.Record) error { return nil }); err != nil {
 		t.Fatal(err)
 	}
 	frame, err := r.Frame(t.Context(), true)
@@ -53,7 +56,7 @@ func finalObjectives(t *testing.T, spec race.Spec) (objectives [][]float64) {
 	for _, lane := range frame.Lanes {
 		var seeds []float64
 		for _, run := range lane.Runs {
-			seeds = append(seeds, run.Now[race.Objective])
+			seeds = append(seeds, run.Now[metrics.Objective])
 		}
 		objectives = append(objectives, seeds)
 	}
@@ -98,7 +101,7 @@ func TestTuneStopsWhenCancelled(t *testing.T) {
 }
 
 func BenchmarkTuneDemo(b *testing.B) {
-	lab, spec := prepared(b, race.Default())
+	lab, spec := prepared(b, config.Default())
 	for b.Loop() {
 		if _, err := Tune(b.Context(), lab, spec, func(float64) {}); err != nil {
 			b.Fatal(err)

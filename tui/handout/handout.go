@@ -18,6 +18,9 @@ import (
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/statement"
 	"sgdtui/solvers"
 	"sgdtui/themes"
 	"sgdtui/tui/view"
@@ -54,13 +57,13 @@ type lane struct {
 }
 
 // Write runs the stages with the given numbers, and writes their page. The hooks must hear progress.
-func Write(ctx context.Context, w io.Writer, l *lesson.Lesson, stages []int, hooks race.Hooks) error {
+func Write(ctx context.Context, w io.Writer, l *lesson.Lesson, stages []int, hooks labs.Hooks) error {
 	p := page{Lesson: l}
 	for _, number := range stages {
 		c := view.NewCaption(l, number)
 		s := section{Stage: c.Stage, Number: number}
 		progress := func(share float64) { hooks.Progress(fmt.Sprintf("stage %d of %d", number, len(l.Stages)), share) }
-		quiet := race.Hooks{Stdin: hooks.Stdin}
+		quiet := labs.Hooks{Stdin: hooks.Stdin}
 		var err error
 		if progress(0); c.Sweep != nil {
 			err = s.sweep(ctx, c, quiet, progress)
@@ -91,7 +94,7 @@ func (p page) Listing(m *solvers.Method) string {
 	return ""
 }
 
-func (s *section) race(ctx context.Context, c *view.Caption, hooks race.Hooks, progress func(float64)) error {
+func (s *section) race(ctx context.Context, c *view.Caption, hooks labs.Hooks, progress func(float64)) error {
 	r := race.New(hooks)
 	defer r.Close()
 	if err := c.Open(ctx, r); err != nil {
@@ -107,7 +110,7 @@ func (s *section) race(ctx context.Context, c *view.Caption, hooks race.Hooks, p
 	}
 	state := view.NewState(frame, themes.Print())
 	state.Arrange(c)
-	statement := frame.Lab.Statement()
+	statement := statement.Of(frame.Lab)
 	s.Problem, s.Notes = statement.Brief(), statement.Notes
 	s.listLanes(c, opened.Lanes, view.LaneNames(frame))
 	still, err := s.print(ctx, state.Copy())
@@ -121,7 +124,7 @@ func (s *section) race(ctx context.Context, c *view.Caption, hooks race.Hooks, p
 	return err
 }
 
-func (s *section) sweep(ctx context.Context, c *view.Caption, hooks race.Hooks, progress func(float64)) (err error) {
+func (s *section) sweep(ctx context.Context, c *view.Caption, hooks labs.Hooks, progress func(float64)) (err error) {
 	if c.Chart, err = c.RunSweep(ctx, hooks, progress); err != nil {
 		return err
 	}
@@ -141,7 +144,7 @@ func (s *section) print(ctx context.Context, state *view.State) (still *paper.Pa
 }
 
 // listLanes gives each lane's options as the lesson wrote them: the rest are defaults, or vary in a sweep.
-func (s *section) listLanes(c *view.Caption, lanes []race.Lane, names []string) {
+func (s *section) listLanes(c *view.Caption, lanes []config.Lane, names []string) {
 	slots := c.Lesson.Slots(lanes)
 	for i, l := range lanes {
 		if i < len(c.Race.Lanes) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"sgdtui/internal/lesson"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/themes"
 )
 
@@ -42,7 +42,7 @@ func TestALaneIsListedWithTheLookThatItsMethodHasInTheLesson(t *testing.T) {
 		t.Fatal(err)
 	}
 	var page strings.Builder
-	if err := Write(t.Context(), &page, l, []int{2}, race.Hooks{Progress: func(string, float64) {}}); err != nil {
+	if err := Write(t.Context(), &page, l, []int{2}, labs.Hooks{Progress: func(string, float64) {}}); err != nil {
 		t.Fatal(err)
 	}
 	for lane, slot := range map[string]int{"sgd": 1, "gd": 0} { // gd came first in the lesson

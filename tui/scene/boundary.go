@@ -9,7 +9,7 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/network"
 	"sgdtui/solvers/engine"
 )
@@ -23,7 +23,7 @@ const (
 
 // Space is a problem's input space, with the few axes along which it is shown. It never changes.
 type Space struct {
-	Lab         *race.Lab
+	Lab         *labs.Lab
 	rows        []int32
 	points      cloud
 	names       []string
@@ -33,7 +33,7 @@ type Space struct {
 }
 
 // NewSpace chooses the axes for a problem.
-func NewSpace(ctx context.Context, lab *race.Lab) *Space {
+func NewSpace(ctx context.Context, lab *labs.Lab) *Space {
 	set := lab.Train.Set()
 	s := &Space{Lab: lab, rows: engine.SpreadRows(set.Rows(), shownRows)}
 	s.points = newCloud(set.Subset(s.rows).WithoutBytes())

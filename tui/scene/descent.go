@@ -7,6 +7,9 @@ import (
 	"sort"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/theory/descent"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
@@ -22,7 +25,7 @@ const (
 )
 
 // CanDescend reports whether the settings are plain SGD, on a problem for which [NewDescent] serves.
-func CanDescend(lab *race.Lab, settings engine.Settings) bool {
+func CanDescend(lab *labs.Lab, settings engine.Settings) bool {
 	shape, method := lab.Train.Shape(), settings.Method()
 	return shape.IsLinear() && lab.Problem.Penalty.Kind == objective.NoPenalty && float64(shape.Samples*shape.RowCost+16*shape.Dim) <= dearestPass &&
 		method.Has("batch") && (method.Scheme == engine.PlainStep || method.Scheme == engine.GrowingBatch)
@@ -30,14 +33,14 @@ func CanDescend(lab *race.Lab, settings engine.Settings) bool {
 
 // Stop is a step's expected decrease at a place on a run.
 type Stop struct {
-	Row race.Row
+	Row metrics.Row
 	descent.Terms
 	weights *float64 // tell a waypoint from that of another run
 }
 
 // Descent is the expected decrease along the run of a lane's first seed.
 type Descent struct {
-	Lab   *race.Lab
+	Lab   *labs.Lab
 	Lane  int
 	Stops []Stop // the last is where it stands
 	// ByStep is the terms there for each of the Steps, which run from 0.
@@ -53,23 +56,23 @@ func NewDescent(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, be
 	if constants, ok := objective.ConstantsOf(lab.Train); ok {
 		d.L = constants.L
 	}
-	measure := func(row race.Row, w []float64) (*descent.Point, error) {
-		point, err := descent.At(ctx, lab.Train, w, int(row[race.BatchSize]), lane.Settings.Sampling(frame.Spec.Sampling))
+	measure := func(row metrics.Row, w []float64) (*descent.Point, error) {
+		point, err := descent.At(ctx, lab.Train, w, int(row[metrics.BatchSize]), lane.Settings.Sampling(frame.Spec.Sampling))
 		if err != nil {
 			return nil, err
 		}
-		terms, err := point.Terms(ctx, row[race.StepSize])
+		terms, err := point.Terms(ctx, row[metrics.StepSize])
 		d.Stops = append(d.Stops, Stop{row, terms, &w[0]})
 		return point, err
 	}
-	stride, iterations := 1, run.Rows[race.Iteration]
+	stride, iterations := 1, run.Rows[metrics.Iteration]
 	for len(lane.Trail) > stride*mostStops {
 		stride *= 2
 	}
 	for i := 0; i < len(lane.Trail); i += stride {
 		waypoint := lane.Trail[i]
 		at := sort.SearchFloat64s(iterations, float64(waypoint.Iteration))
-		if at == len(iterations) || iterations[at] != float64(waypoint.Iteration) || !CanDescend(lab, race.StretchAt(lane.Stretches(), waypoint.Iteration).Settings) {
+		if at == len(iterations) || iterations[at] != float64(waypoint.Iteration) || !CanDescend(lab, config.StretchAt(lane.Stretches(), waypoint.Iteration).Settings) {
 			continue
 		}
 		row := run.Rows.Row(at)
@@ -80,7 +83,7 @@ func NewDescent(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, be
 		}
 	}
 	point, err := measure(run.Now, run.Weights)
-	alpha := run.Now[race.StepSize]
+	alpha := run.Now[metrics.StepSize]
 	for i := 0; i <= stepChoices && err == nil; i++ {
 		var terms descent.Terms
 		d.Steps = append(d.Steps, 2*alpha*float64(i)/stepChoices)
@@ -93,12 +96,12 @@ func NewDescent(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, be
 	return d
 }
 
-func (d *Descent) stopAt(row race.Row, w []float64) *Stop {
+func (d *Descent) stopAt(row metrics.Row, w []float64) *Stop {
 	if d == nil {
 		return nil
 	}
 	at := slices.IndexFunc(d.Stops, func(s Stop) bool {
-		return s.weights == &w[0] && s.Row[race.StepSize] == row[race.StepSize] && s.Row[race.BatchSize] == row[race.BatchSize]
+		return s.weights == &w[0] && s.Row[metrics.StepSize] == row[metrics.StepSize] && s.Row[metrics.BatchSize] == row[metrics.BatchSize]
 	})
 	if at < 0 {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
@@ -22,7 +23,7 @@ const (
 
 // Iteration is a lane's next iteration, rehearsed on a copy of its first seed.
 type Iteration struct {
-	Lab      *race.Lab
+	Lab      *labs.Lab
 	Lane     int
 	Number   int64 // from 1
 	Settings solvers.Settings
@@ -87,12 +88,12 @@ func affordableCloud(shape objective.Shape, settings solvers.Settings, evals flo
 }
 
 // objectiveAt is P, with the mean loss over the given rows, or over all if they are nil.
-func objectiveAt(lab *race.Lab, w []float64, rows []int32) float64 {
+func objectiveAt(lab *labs.Lab, w []float64, rows []int32) float64 {
 	return smoothAt(lab, w, rows) + lab.Problem.Penalty.Value(w, new(lab.Train.Shape()))
 }
 
 // smoothAt is the same without the penalty.
-func smoothAt(lab *race.Lab, w []float64, rows []int32) float64 {
+func smoothAt(lab *labs.Lab, w []float64, rows []int32) float64 {
 	shape := lab.Train.Shape()
 	if rows == nil {
 		rows = rowsFor(lab)
@@ -101,7 +102,7 @@ func smoothAt(lab *race.Lab, w []float64, rows []int32) float64 {
 }
 
 // batchObjectiveAt is P with a batch's weighted mean in place of the mean loss.
-func batchObjectiveAt(lab *race.Lab, w []float64, batch solvers.Batch) float64 {
+func batchObjectiveAt(lab *labs.Lab, w []float64, batch solvers.Batch) float64 {
 	if batch.Weights == nil {
 		return objectiveAt(lab, w, batch.Rows)
 	}

@@ -8,6 +8,8 @@ import (
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers/engine"
 )
 
@@ -78,7 +80,7 @@ func healthyPoints(lane race.LaneFrame) [][]float64 {
 	}
 	points = append(points, lane.Runs[0].Weights)
 	limit := math.Inf(1)
-	if lane.Runs[0].Now[race.Diverged] == 1 {
+	if lane.Runs[0].Now[metrics.Diverged] == 1 {
 		limit = 100 * (1 + kernel.Dot(points[0], points[0]))
 	}
 	for i, w := range points {
@@ -89,7 +91,7 @@ func healthyPoints(lane race.LaneFrame) [][]float64 {
 	return points
 }
 
-func (l *Landscape) survey(ctx context.Context, lab *race.Lab, origin []float64, plane [][]float64) {
+func (l *Landscape) survey(ctx context.Context, lab *labs.Lab, origin []float64, plane [][]float64) {
 	shape := lab.Train.Shape()
 	rows := engine.SpreadRows(shape.Samples, min(max(landscapeWork/(900*shape.RowCost), 48), 200))
 	if lab.Problem.IsFunction() {

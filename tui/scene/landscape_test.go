@@ -4,13 +4,14 @@ import (
 	"math"
 	"testing"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 )
 
 func TestTheLandscapeLeavesAFreeBiasOutOfL2(t *testing.T) {
-	spec := race.Default()
+	spec := config.Default()
 	spec.Source, spec.Samples, spec.L2, spec.PenalizeBias, spec.NoGap = "logistic:features=2", 40, new(0.5), new(false), true
-	lab, _, err := race.Prepare(t.Context(), spec, race.Hooks{})
+	lab, _, err := labs.Prepare(t.Context(), spec, labs.Hooks{})
 	if err != nil {
 		t.Fatal(err)
 	}

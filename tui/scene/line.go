@@ -8,6 +8,7 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
@@ -20,7 +21,7 @@ const (
 // Line is a problem of one parameter. Each sample's term has the l2 term and the penalty in it, so
 // that P is their mean.
 type Line struct {
-	Lab   *race.Lab
+	Lab   *labs.Lab
 	Whole Section
 	Close *Section // of the region of confusion; nil unless that is a small part of the whole
 	// Confusion spans the samples' minimisers. Outside it all their slopes agree. An end may be infinite.

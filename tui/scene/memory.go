@@ -8,6 +8,8 @@ import (
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -29,7 +31,7 @@ type Arrow struct {
 
 // Memory is a lane's next estimate, g = Fresh − Old + Mean. The plane holds Fresh, along its x axis, and ∇F.
 type Memory struct {
-	Lab      *race.Lab
+	Lab      *labs.Lab
 	Lane     int
 	Number   int64 // of the iteration, from 1
 	Anchored bool  // it keeps an anchor, and not a table
@@ -170,7 +172,7 @@ func tableAges(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, sol
 		return nil
 	}
 	again, err := solvers.New(ctx, setup, stretches[0].Settings)
-	begun := race.StretchAt(stretches, done).Begun
+	begun := config.StretchAt(stretches, done).Begun
 	renewed, drawn := slices.Repeat([]int64{begun}, frame.Lab.Samples()), 0.0
 	for i, stretch := range stretches {
 		until := done

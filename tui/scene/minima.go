@@ -10,6 +10,7 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -95,7 +96,7 @@ func gridOfStarts(dim int, size float64) (starts [][]float64) {
 }
 
 // descend gives the start, and the iterates of L-BFGS until they stand still.
-func descend(ctx context.Context, lab *race.Lab, start []float64) [][]float64 {
+func descend(ctx context.Context, lab *labs.Lab, start []float64) [][]float64 {
 	way := [][]float64{start}
 	settings, _ := solvers.Parse("lbfgs")
 	s, err := solvers.New(ctx, solvers.Setup{Problem: lab.Train, Start: start}, settings)
@@ -112,7 +113,7 @@ func descend(ctx context.Context, lab *race.Lab, start []float64) [][]float64 {
 
 // isHollow reports whether descents from all round w come back to it. Comparing values alone would
 // take the floor of any narrow valley for a minimum.
-func isHollow(ctx context.Context, lab *race.Lab, w []float64, value, near float64) bool {
+func isHollow(ctx context.Context, lab *labs.Lab, w []float64, value, near float64) bool {
 	for _, offset := range [][]float64{{10, 3}, {-3, 10}, {-8, -7}} {
 		beside := slices.Clone(w)
 		floats.AddScaled(beside, near, offset[:len(w)])
@@ -125,7 +126,7 @@ func isHollow(ctx context.Context, lab *race.Lab, w []float64, value, near float
 }
 
 // rowsFor is the fewest rows whose mean loss is the objective's.
-func rowsFor(lab *race.Lab) []int32 {
+func rowsFor(lab *labs.Lab) []int32 {
 	if lab.Problem.IsFunction() && lab.Noise() == 0 {
 		return []int32{0}
 	}
@@ -133,7 +134,7 @@ func rowsFor(lab *race.Lab) []int32 {
 }
 
 // passCost is about the multiply-adds of a gradient on those rows.
-func passCost(lab *race.Lab) float64 {
+func passCost(lab *labs.Lab) float64 {
 	shape := lab.Train.Shape()
 	if lab.Problem.IsFunction() { // one evaluation, which RowCost spreads over a batch, serves all the rows
 		return float64(engine.DefaultBatch*shape.RowCost + 4*shape.Dim*len(rowsFor(lab)))

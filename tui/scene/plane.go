@@ -8,6 +8,7 @@ import (
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
@@ -21,7 +22,7 @@ const rowWork = 50
 
 // Plane is a problem of two parameters.
 type Plane struct {
-	Lab    *race.Lab
+	Lab    *labs.Lab
 	X, Y   Span
 	Tracks []Track
 	// Heights is the root of F less its least value, so that a quadratic's contours are evenly spaced; of

@@ -9,6 +9,7 @@ import (
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
@@ -24,7 +25,7 @@ const (
 // Proximal is a lane's next step in its two parts: from W to V by the gradient, and from there to
 // U = prox(V).
 type Proximal struct {
-	Lab     *race.Lab
+	Lab     *labs.Lab
 	Lane    int
 	Number  int64 // of the iteration, from 1
 	Alpha   float64

@@ -6,6 +6,7 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 )
 
 // Track is where a lane's first seed has been, in a problem of one or two parameters. With one, y is
@@ -20,9 +21,9 @@ type Track struct {
 
 func tracksOf(frame *race.Frame) (tracks []Track) {
 	for _, lane := range frame.Lanes {
-		track := Track{Lane: lane.Number, Wild: lane.Runs[0].Now[race.Diverged] == 1}
+		track := Track{Lane: lane.Number, Wild: lane.Runs[0].Now[metrics.Diverged] == 1}
 		for i, w := range healthyPoints(lane) {
-			at := picture.Point{X: w[0], Y: lane.Runs[0].Now[race.Iteration]}
+			at := picture.Point{X: w[0], Y: lane.Runs[0].Now[metrics.Iteration]}
 			if len(w) > 1 {
 				at.Y = w[1]
 			} else if i < len(lane.Trail) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"sgdtui/data"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/network"
 	"sgdtui/solvers/engine"
 )
@@ -19,7 +19,7 @@ const (
 const responseSide = 18
 
 // IsSmallNetwork reports whether the model has hidden units, and few enough to draw.
-func IsSmallNetwork(lab *race.Lab) bool {
+func IsSmallNetwork(lab *labs.Lab) bool {
 	layers := lab.Layers()
 	return len(layers) > 1 && len(layers) <= mostLayers && len(lab.Network().Model().ImageLayers) == 0 &&
 		!slices.ContainsFunc(layers, func(l network.Layer) bool { return max(l.Inputs, l.Units) > mostUnits })
@@ -27,7 +27,7 @@ func IsSmallNetwork(lab *race.Lab) bool {
 
 // Units is a small network at some weights, with one sample's way through it.
 type Units struct {
-	Lab     *race.Lab
+	Lab     *labs.Lab
 	Weights []float64
 	Row     int
 	Drawn   bool // the next iteration draws that row
@@ -41,7 +41,7 @@ type Units struct {
 }
 
 // NewUnits follows a row through the network.
-func NewUnits(lab *race.Lab, w []float64, row int, drawn bool) *Units {
+func NewUnits(lab *labs.Lab, w []float64, row int, drawn bool) *Units {
 	u := &Units{Lab: lab, Weights: w, Row: row, Drawn: drawn, Trace: lab.Network().Trace(w, row)}
 	if set := lab.Train.Set(); set.Features == 2 {
 		points := newCloud(set.Subset(engine.SpreadRows(set.Rows(), shownRows)))

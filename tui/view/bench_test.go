@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 )
 
 func eachView(b *testing.B, s *State, name string, frame func()) {
@@ -28,7 +28,7 @@ func BenchmarkCells(b *testing.B) {
 	screen := canvas.New(colorprofile.TrueColor)
 	methods := []string{"sgd", "sgd-ds", "saga", "asgd", "svrg", "adam", "sag", "adamw"}
 	for _, size := range [][2]int{{4, 1}, {8, 3}} {
-		spec := specOf(b, "demo", race.MaxRows-10, methods[:size[0]]...)
+		spec := specOf(b, "demo", metrics.MaxRows-10, methods[:size[0]]...)
 		spec.Seeds, spec.RecordEvery, spec.Samples = size[1], 1, 50
 		s, _ := finished(b, spec)
 		eachView(b, s, fmt.Sprintf("lanes=%d/seeds=%d", size[0], size[1]), func() {

@@ -10,6 +10,8 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/naming"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
@@ -18,8 +20,8 @@ import (
 )
 
 // Charted lists the columns that the main chart can show of this race.
-func (s *State) Charted() []race.Column {
-	return slices.DeleteFunc(charts.ColumnsWith(s.Frame.Lab.Logs()), func(c race.Column) bool { return !s.Has(c) })
+func (s *State) Charted() []metrics.Column {
+	return slices.DeleteFunc(charts.ColumnsWith(s.Frame.Lab.Logs()), func(c metrics.Column) bool { return !s.Has(c) })
 }
 
 // IsWild reports whether the lane has diverged, or is on its way.
@@ -59,12 +61,12 @@ func (s *State) chartLanes() []charts.Lane {
 }
 
 // sharedPast is the iteration up to which two lanes with one start are the same run.
-func sharedPast(a, b *race.Lane) int64 {
+func sharedPast(a, b *config.Lane) int64 {
 	shared, same := min(a.Iteration(), b.Iteration()), 0
 	for same < min(len(a.Edits), len(b.Edits)) && a.Edits[same] == b.Edits[same] {
 		same++
 	}
-	for _, edits := range [][]race.Edit{a.Edits, b.Edits} {
+	for _, edits := range [][]config.Edit{a.Edits, b.Edits} {
 		if same < len(edits) {
 			shared = min(shared, edits[same].Iteration)
 		}
@@ -82,7 +84,7 @@ func (d *drawing) stacked() []charts.Lane {
 }
 
 // chart shows one column for some of the lanes, as the keys have set it up.
-func (d *drawing) chart(y race.Column, lanes []charts.Lane) *picture.Panel {
+func (d *drawing) chart(y metrics.Column, lanes []charts.Lane) *picture.Panel {
 	p := charts.Panel(d.x, d.xAxis, y, d.Frame.Lab.Logs(), lanes)
 	p.Y.Log, p.Smooth, p.Raw = p.Y.Log && !d.LinearY, SmoothingRadii[d.Smoothing], d.Raw
 	if y == d.MainColumn() {
@@ -93,12 +95,12 @@ func (d *drawing) chart(y race.Column, lanes []charts.Lane) *picture.Panel {
 		text    string
 		applies bool
 	}{
-		{"as if with replacement", y == race.GradVariance && d.withoutReplacement()},
-		{"standardised", d.Frame.Lab.Standardised() && slices.Contains([]race.Column{race.TrainLoss, race.ValLoss, race.Objective, race.Gap}, y)},
-		{"P* as the file states it", y == race.Gap && d.Frame.Optimum != nil && d.Frame.Optimum.Stated},
+		{"as if with replacement", y == metrics.GradVariance && d.withoutReplacement()},
+		{"standardised", d.Frame.Lab.Standardised() && slices.Contains([]metrics.Column{metrics.TrainLoss, metrics.ValLoss, metrics.Objective, metrics.Gap}, y)},
+		{"P* as the file states it", y == metrics.Gap && d.Frame.Optimum != nil && d.Frame.Optimum.Stated},
 		{"estimated", d.Frame.Lab.Large() && y == d.MainColumn()},
-		{"sampled", y == race.GradVariance && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Mean.Now[race.VarianceSampled] > 0 })},
-		{"seconds compare implementations", d.x == race.Seconds && len(lanes) > 1 && y == d.MainColumn()},
+		{"sampled", y == metrics.GradVariance && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Mean.Now[metrics.VarianceSampled] > 0 })},
+		{"seconds compare implementations", d.x == metrics.Seconds && len(lanes) > 1 && y == d.MainColumn()},
 		{"smoothed", p.Smooth > 0 && y == d.MainColumn()},
 		{"median, quartiles", d.Frame.Spec.Seeds > 1 && y == d.MainColumn()},
 		{"finding P*…", d.Frame.Optimum == nil && d.Frame.Lab.Solving() && y == d.MainColumn()},
@@ -108,7 +110,7 @@ func (d *drawing) chart(y race.Column, lanes []charts.Lane) *picture.Panel {
 		}
 	}
 	p.Note = strings.Join(notes, " · ")
-	if best := d.Frame.Optimum; y == race.Gap && best != nil && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Median.Now[y] <= best.Precision }) {
+	if best := d.Frame.Optimum; y == metrics.Gap && best != nil && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Median.Now[y] <= best.Precision }) {
 		label := "floor: P* is known no better"
 		if best.Stated {
 			label = "floor: rounding"
@@ -146,7 +148,7 @@ func quiet(p *picture.Panel) *picture.Panel {
 }
 
 // addGhosts draws the curves from before a restart behind the others: all, or one lane's.
-func (d *drawing) addGhosts(p *picture.Panel, y race.Column, only int) {
+func (d *drawing) addGhosts(p *picture.Panel, y metrics.Column, only int) {
 	for i := range d.Ghosts {
 		if ghost := &d.Ghosts[i]; only == 0 || only == ghost.Lane {
 			color, _ := d.Theme.Lane(ghost.Slot)
@@ -157,18 +159,18 @@ func (d *drawing) addGhosts(p *picture.Panel, y race.Column, only int) {
 
 // sideColumns picks the columns to chart beside the main one: those asked for, or else up to so many
 // that are not flat. None is shown twice.
-func (d *drawing) sideColumns(most int) []race.Column {
-	unwanted := func(c race.Column) bool { return c == d.MainColumn() || !d.Has(c) }
+func (d *drawing) sideColumns(most int) []metrics.Column {
+	unwanted := func(c metrics.Column) bool { return c == d.MainColumn() || !d.Has(c) }
 	if d.Beside != nil {
 		return slices.DeleteFunc(slices.Clone(d.Beside), unwanted)
 	}
-	return hold(d, "side columns", func() []race.Column {
-		columns := []race.Column{race.GradVariance, race.BatchSize, race.StepSize, race.ValLoss} // the most telling first
+	return hold(d, "side columns", func() []metrics.Column {
+		columns := []metrics.Column{metrics.GradVariance, metrics.BatchSize, metrics.StepSize, metrics.ValLoss} // the most telling first
 		if kind := d.Frame.Lab.Problem.Penalty.Kind; kind == objective.L1 || kind == objective.Group {
-			columns = slices.Insert(columns, 0, race.Nonzeros)
+			columns = slices.Insert(columns, 0, metrics.Nonzeros)
 		}
 		columns = append(d.Frame.Lab.Logs().Columns(), columns...) // a file logs what its author wants to see
-		columns = slices.DeleteFunc(columns, func(c race.Column) bool { return unwanted(c) || d.isFlat(c) })
+		columns = slices.DeleteFunc(columns, func(c metrics.Column) bool { return unwanted(c) || d.isFlat(c) })
 		columns = columns[:min(len(columns), most)]
 		slices.Reverse(columns)
 		return columns
@@ -177,18 +179,18 @@ func (d *drawing) sideColumns(most int) []race.Column {
 
 // isFlat reports whether every lane keeps the column at one value. Until the race has begun, that
 // is judged from the settings, so that the charts do not move when it does.
-func (d *drawing) isFlat(c race.Column) bool {
+func (d *drawing) isFlat(c metrics.Column) bool {
 	return !slices.ContainsFunc(d.Frame.Lanes, func(lane race.LaneFrame) bool {
 		now, values := lane.Median.Now[c], lane.Median.Rows[c]
 		switch {
-		case c == race.StepSize && lane.Settings.Method().LogsStep():
+		case c == metrics.StepSize && lane.Settings.Method().LogsStep():
 			return true
 		case number.IsAbsent(now):
 			return false
-		case c == race.StepSize && lane.Settings.Method().Has("schedule") && lane.Settings.Schedule().Kind != engine.Fixed:
+		case c == metrics.StepSize && lane.Settings.Method().Has("schedule") && lane.Settings.Schedule().Kind != engine.Fixed:
 			return true
 		case len(values) == 0:
-			return c != race.StepSize && c != race.BatchSize && now != 0
+			return c != metrics.StepSize && c != metrics.BatchSize && now != 0
 		}
 		for i := 0; i < len(values); i += len(values)/256 + 1 { // a change between these would hardly show
 			if values[i] != now && !number.IsAbsent(values[i]) {

@@ -9,6 +9,7 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/theory/descent"
 	"sgdtui/solvers"
 	"sgdtui/themes"
@@ -84,14 +85,14 @@ func (d *drawing) termsByStep(found *scene.Descent) *picture.Panel {
 		Title: "Other steps from here", X: Axis{Max: last, Label: "α"}, Unnamed: true,
 		Shapes: []picture.Shape{picture.Path{Points: []picture.Point{{}, {X: last}}, Color: d.Theme.Dim, Weight: 0.4}},
 		Curves: append(d.termCurves(found.Steps, found.ByStep), picture.Curve{Series: net, Color: d.Theme.Text, Marker: '●'}),
-		Marks:  []picture.Mark{{X: found.Stops[len(found.Stops)-1].Row[race.StepSize], Color: d.Theme.Dim, Label: "now"}},
+		Marks:  []picture.Mark{{X: found.Stops[len(found.Stops)-1].Row[metrics.StepSize], Color: d.Theme.Dim, Label: "now"}},
 	}
 }
 
 // descentLines is the sum with its numbers, and the descent lemma's bound on each term.
 func (d *drawing) descentLines(found *scene.Descent, width int) []textLine {
 	t, now := d.Theme, found.Stops[len(found.Stops)-1]
-	alpha, slope, variance := now.Row[race.StepSize], now.Row[race.GradNorm], now.Row[race.GradVariance]
+	alpha, slope, variance := now.Row[metrics.StepSize], now.Row[metrics.GradNorm], now.Row[metrics.GradVariance]
 	line := func(name string, color themes.Color, formula string, value float64, bound string, limit float64) textLine {
 		l := textLine{{fmt.Sprintf("%-16s", name), canvas.Strong(color)}, {fmt.Sprintf("%-24s = ", formula), canvas.Ink(t.Text)}, {fmt.Sprintf("%-8s", format.Number(value)), canvas.Strong(color)}}
 		if !math.IsNaN(limit) {
@@ -120,11 +121,11 @@ func (d *drawing) descentTerms() []term {
 	if d.withoutReplacement() {
 		mean += ", as if with replacement"
 	}
-	terms := termsOf("F", "objective", "w", "weights", "α", "step, "+format.Number(now[race.StepSize]),
-		"∇F", "true gradient, of length "+format.Number(now[race.GradNorm]), "g", "a batch's gradient", "E", mean)
+	terms := termsOf("F", "objective", "w", "weights", "α", "step, "+format.Number(now[metrics.StepSize]),
+		"∇F", "true gradient, of length "+format.Number(now[metrics.GradNorm]), "g", "a batch's gradient", "E", mean)
 	if math.IsNaN(found.L) {
 		return terms
 	}
 	return append(terms, term{"L", "greatest curvature, " + format.Number(found.L)},
-		term{"V", "variance of g, " + format.Number(now[race.GradVariance])})
+		term{"V", "variance of g, " + format.Number(now[metrics.GradVariance])})
 }

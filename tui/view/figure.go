@@ -13,6 +13,7 @@ import (
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/themes"
 	"sgdtui/tui/view/charts"
 )
@@ -139,9 +140,9 @@ func (s *State) Film(ctx context.Context, r *race.Race, format Format, progress 
 }
 
 // iterationAt is how far a curve had come at a place on the x axis.
-func iterationAt(curve *race.Curve, x race.Column, at float64) int64 {
+func iterationAt(curve *metrics.Curve, x metrics.Column, at float64) int64 {
 	after := sort.SearchFloat64s(curve.Rows[x], at)
-	from, to := race.Row{}, curve.Now
+	from, to := metrics.Row{}, curve.Now
 	if after > 0 {
 		from = curve.Rows.Row(after - 1)
 	}
@@ -149,7 +150,7 @@ func iterationAt(curve *race.Curve, x race.Column, at float64) int64 {
 		to = curve.Rows.Row(after)
 	}
 	if !(at < to[x]) {
-		return int64(to[race.Iteration])
+		return int64(to[metrics.Iteration])
 	}
-	return int64(from[race.Iteration] + (to[race.Iteration]-from[race.Iteration])*(at-from[x])/(to[x]-from[x]))
+	return int64(from[metrics.Iteration] + (to[metrics.Iteration]-from[metrics.Iteration])*(at-from[x])/(to[x]-from[x]))
 }

@@ -11,7 +11,7 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/network"
 )
 
@@ -21,7 +21,7 @@ func (s *State) showsImages() bool {
 
 // seen is one training image's way through a convolutional network.
 type seen struct {
-	lab *race.Lab
+	lab *labs.Lab
 	row int
 	network.Trace
 }

@@ -10,7 +10,8 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 	"sgdtui/solvers/objective"
 	"sgdtui/themes"
@@ -30,7 +31,7 @@ func init() {
 }
 
 // FirstPage is the view on which a race opens.
-func FirstPage(lab *race.Lab) Page {
+func FirstPage(lab *labs.Lab) Page {
 	if lab.Problem.IsFunction() && lab.Train.Shape().Dim <= 2 {
 		return GeometryPage
 	}
@@ -65,7 +66,7 @@ func geometryStudies(s *State) []Study {
 }
 
 func (d *drawing) geometryPage(body canvas.Area) {
-	main, side, columns := body, body, slices.DeleteFunc(slices.Clone(d.Beside), func(c race.Column) bool { return !d.Has(c) })
+	main, side, columns := body, body, slices.DeleteFunc(slices.Clone(d.Beside), func(c metrics.Column) bool { return !d.Has(c) })
 	if len(columns) > 0 {
 		main, side = body.SplitLeft(body.Width()*64/100, 2)
 	}

@@ -10,7 +10,7 @@ import (
 	"sgdtui/data"
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 	"sgdtui/tui/scene"
 )
@@ -109,8 +109,8 @@ func TestDescentShowsItsTerms(t *testing.T) {
 		t.Fatalf("lane %d has %d stops", found.Lane, len(found.Stops))
 	}
 	for _, stop := range found.Stops {
-		near(t, "the gradient term", stop.Gradient, 0.2*0.9*stop.Row[race.Distance], 1e-6)
-		near(t, "the variance term", stop.Variance, 0.2*0.2*stop.Row[race.GradVariance]/2, 1e-9)
+		near(t, "the gradient term", stop.Gradient, 0.2*0.9*stop.Row[metrics.Distance], 1e-6)
+		near(t, "the variance term", stop.Variance, 0.2*0.2*stop.Row[metrics.GradVariance]/2, 1e-9)
 	}
 	now := found.Stops[40]
 	shoot(s, 120, 36).shows(t, "= "+format.Number(now.Gradient), "= "+format.Number(now.Variance), "= "+format.Number(now.Gradient-now.Variance), "α²LV/2 = 0.0068")

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden renders in testdata")
@@ -20,7 +20,7 @@ func TestGoldenRenders(t *testing.T) {
 	convex := specOf(t, "least-squares", 400, "sgd:step=0.02", "sgd:step=0.005")
 	convex.Seeds, convex.L2 = 3, new(0.1)
 	var states []*State
-	for _, spec := range []race.Spec{specOf(t, "demo", 1500, "sgd:step=4", "sgd-ds:step=4,tau=1000", "saga:step=0.5"), convex, specOf(t, "quadratics", 60, "sgd:step=0.2")} {
+	for _, spec := range []config.Spec{specOf(t, "demo", 1500, "sgd:step=4", "sgd-ds:step=4,tau=1000", "saga:step=0.5"), convex, specOf(t, "quadratics", 60, "sgd:step=0.2")} {
 		spec.RecordEvery = 5
 		s, _ := finished(t, spec)
 		states = append(states, s)

@@ -8,6 +8,7 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
@@ -64,7 +65,7 @@ func (d *drawing) header(area canvas.Area) {
 	}
 	iteration := 0.0
 	for _, lane := range d.Frame.Lanes {
-		iteration = max(iteration, lane.Position[race.Iteration])
+		iteration = max(iteration, lane.Position[metrics.Iteration])
 	}
 	seeds := fmt.Sprint(d.Frame.Spec.Seed)
 	if d.Frame.Spec.Seeds > 1 {

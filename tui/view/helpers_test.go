@@ -10,6 +10,8 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
 	"sgdtui/themes"
 )
@@ -17,9 +19,9 @@ import (
 var dark = &themes.All(themes.Terminal{TrueColor: true})[0]
 
 // specOf is a race of so many iterations.
-func specOf(t testing.TB, data string, iterations int64, methods ...string) race.Spec {
+func specOf(t testing.TB, data string, iterations int64, methods ...string) config.Spec {
 	t.Helper()
-	spec := race.Default()
+	spec := config.Default()
 	spec.Source, spec.Iters = data, &iterations
 	for _, method := range methods {
 		settings, err := solvers.Parse(method)
@@ -32,9 +34,9 @@ func specOf(t testing.TB, data string, iterations int64, methods ...string) race
 }
 
 // finished runs a race to its end, and shows it.
-func finished(t testing.TB, spec race.Spec) (*State, *race.Race) {
+func finished(t testing.TB, spec config.Spec) (*State, *race.Race) {
 	t.Helper()
-	r := race.New(race.Hooks{})
+	r := race.New(labs.Hooks{})
 	t.Cleanup(r.Close)
 	err := r.Replay(t.Context(), spec)
 	if err == nil {

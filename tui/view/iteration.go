@@ -9,7 +9,7 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/themes"
 	"sgdtui/tui/scene"
 )
@@ -54,8 +54,8 @@ func (d *drawing) iterationPage(body canvas.Area) {
 	}
 	d.panel(listing, func(area canvas.Area) { d.listing(area, it) })
 	d.panel(right, func(area canvas.Area) { d.step(area, it) })
-	if d.Has(race.GradVariance) {
-		d.panel(chart, func(area canvas.Area) { d.plotRace(area, d.chart(race.GradVariance, d.stacked())) })
+	if d.Has(metrics.GradVariance) {
+		d.panel(chart, func(area canvas.Area) { d.plotRace(area, d.chart(metrics.GradVariance, d.stacked())) })
 	}
 }
 

@@ -14,6 +14,9 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/tui/scene"
@@ -27,7 +30,7 @@ func near(t *testing.T, what string, got, want, share float64) {
 }
 
 // plainGradient is that of least squares with a bias, by the book.
-func plainGradient(lab *race.Lab, w []float64, rows []int32) []float64 {
+func plainGradient(lab *labs.Lab, w []float64, rows []int32) []float64 {
 	set, g := lab.Train.Set(), make([]float64, len(w))
 	for _, row := range rows {
 		x := append(slices.Clone(set.Row(int(row))), 1)
@@ -36,7 +39,7 @@ func plainGradient(lab *race.Lab, w []float64, rows []int32) []float64 {
 	return g
 }
 
-func rehearsed(t *testing.T, spec race.Spec) (*State, *race.Race, *scene.Iteration) {
+func rehearsed(t *testing.T, spec config.Spec) (*State, *race.Race, *scene.Iteration) {
 	t.Helper()
 	s, r := finished(t, spec)
 	turnTo(t, s, IterationPage)
@@ -64,14 +67,14 @@ func TestAnIterationShowsItsOwnValues(t *testing.T) {
 	if run := frame.Lanes[0].Runs[0]; !floats.EqualApprox(run.Weights, next, 1e-13) {
 		t.Errorf("the race went to %v, but the view promised %v", run.Weights, next)
 	} else {
-		near(t, "the objective after", it.After, run.Now[race.Objective], 1e-12)
+		near(t, "the objective after", it.After, run.Now[metrics.Objective], 1e-12)
 	}
 }
 
 func TestTheCloudAgreesWithTheVariance(t *testing.T) {
 	for _, method := range []string{"sgd:step=0.05", "svrg:step=0.05", "saga:step=0.05", "asgd:step=0.05", "sarah:step=0.05", "sag:step=0.05", "accelerated:step=0.01"} {
 		s, _, it := rehearsed(t, specOf(t, "least-squares:features=6", 30, method))
-		step, variance := it.Step, s.Lane().Runs[0].Now[race.GradVariance]
+		step, variance := it.Step, s.Lane().Runs[0].Now[metrics.GradVariance]
 		near(t, method+"'s disc, squared", step.Noise*step.Noise, variance, 1e-9)
 		if biased := strings.HasPrefix(method, "sarah") || strings.HasPrefix(method, "sag:"); biased == (step.Centre == picture.Point{X: step.Gradient}) {
 			t.Errorf("%s's cloud lies round %v, and ∇F is %g long", method, step.Centre, step.Gradient)
@@ -117,7 +120,7 @@ func TestLookingChangesNoNumber(t *testing.T) {
 		spec := specOf(t, data, 1000, "sgd:step=0.1", "saga:step=0.1", "svrg:step=0.1,inner=3,option=c", "page:step=0.1", "lbfgs")
 		var ends [2]*race.Frame
 		for looks := range ends {
-			r := race.New(race.Hooks{})
+			r := race.New(labs.Hooks{})
 			defer r.Close()
 			err := r.Replay(t.Context(), spec)
 			for tick := 0; tick < 10 && err == nil; tick++ {
@@ -137,7 +140,7 @@ func TestLookingChangesNoNumber(t *testing.T) {
 		}
 		for i, lane := range ends[0].Lanes {
 			alone, seen := lane.Runs[0], ends[1].Lanes[i].Runs[0]
-			if !slices.Equal(alone.Weights, seen.Weights) || alone.Now[race.GradEvals] != seen.Now[race.GradEvals] {
+			if !slices.Equal(alone.Weights, seen.Weights) || alone.Now[metrics.GradEvals] != seen.Now[metrics.GradEvals] {
 				t.Errorf("%s: looking changed %s", data, lane.Method)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/tui/view/charts"
 )
 
@@ -30,12 +30,12 @@ func (d *drawing) sideBySide(body canvas.Area) {
 	}
 	width, height := (body.Width()+1)/across, body.Height()/((count+across-1)/across)
 
-	columns := append([]race.Column{d.MainColumn()}, d.sideColumns(4)...)
-	if columns[0] == race.TrainLoss { // the two losses share a chart here, where there is room to tell them apart
-		columns = slices.DeleteFunc(columns, func(c race.Column) bool { return c == race.ValLoss })
+	columns := append([]metrics.Column{d.MainColumn()}, d.sideColumns(4)...)
+	if columns[0] == metrics.TrainLoss { // the two losses share a chart here, where there is room to tell them apart
+		columns = slices.DeleteFunc(columns, func(c metrics.Column) bool { return c == metrics.ValLoss })
 	}
-	shared := map[race.Column]picture.Axis{}
-	chart := func(y race.Column, lane charts.Lane) *picture.Panel {
+	shared := map[metrics.Column]picture.Axis{}
+	chart := func(y metrics.Column, lane charts.Lane) *picture.Panel {
 		if _, known := shared[y]; !known {
 			_, shared[y] = d.withValidation(y, d.lanes).Ranges()
 		}
@@ -77,15 +77,15 @@ func (d *drawing) sideBySide(body canvas.Area) {
 	}
 }
 
-func (d *drawing) showsValidation(y race.Column) bool {
-	return y == race.TrainLoss && d.Has(race.ValLoss)
+func (d *drawing) showsValidation(y metrics.Column) bool {
+	return y == metrics.TrainLoss && d.Has(metrics.ValLoss)
 }
 
 // withValidation is a chart on which the training loss has the validation loss beside it.
-func (d *drawing) withValidation(y race.Column, lanes []charts.Lane) *picture.Panel {
+func (d *drawing) withValidation(y metrics.Column, lanes []charts.Lane) *picture.Panel {
 	p := d.chart(y, lanes)
 	for i := 0; i < len(lanes) && d.showsValidation(y); i++ {
-		series := charts.Series(&lanes[i].Median, d.x, race.ValLoss, 0)
+		series := charts.Series(&lanes[i].Median, d.x, metrics.ValLoss, 0)
 		p.Curves = append(p.Curves, picture.Curve{Series: series, Color: d.Theme.Dim, Stroke: picture.Dashed, Wild: lanes[i].Wild})
 	}
 	return p

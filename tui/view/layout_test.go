@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"sgdtui/internal/picture"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 )
 
 const deltasPanel = 4
@@ -15,7 +15,7 @@ func cellsIn(r image.Rectangle) int { return r.Dx() * r.Dy() }
 
 func TestTheMainPictureHasHalfOfItsView(t *testing.T) {
 	for _, c := range []struct {
-		spec   race.Spec
+		spec   config.Spec
 		panels map[Page]int // the main one of each view
 	}{
 		{specOf(t, "least-squares", 20, "sgd:step=0.01", "sgd-ds:step=theory", "saga:step=0.01", "gd"),

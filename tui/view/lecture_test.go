@@ -12,6 +12,8 @@ import (
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/tui/scene"
@@ -69,8 +71,8 @@ func TestTheProximalStepLandsOnItsValues(t *testing.T) {
 }
 
 // history is the weights before each of a race's iterations and after the last, and each one's batch.
-func history(t *testing.T, spec race.Spec) (weights [][]float64, batches [][]int32) {
-	r := race.New(race.Hooks{})
+func history(t *testing.T, spec config.Spec) (weights [][]float64, batches [][]int32) {
+	r := race.New(labs.Hooks{})
 	defer r.Close()
 	err := r.Replay(t.Context(), spec)
 	for range *spec.Iters + 1 {
@@ -95,7 +97,7 @@ func TestTheThreeVectorsAreThoseOfTheBook(t *testing.T) {
 		spec := specOf(t, "least-squares:features=4", done, method)
 		spec.Samples, spec.L2, spec.PenalizeBias = 25, new(l2), new(true)
 		if name == "saga" {
-			spec.Lanes[0].Edits = []race.Edit{{Iteration: 6, Change: "batch=2"}}
+			spec.Lanes[0].Edits = []config.Edit{{Iteration: 6, Change: "batch=2"}}
 		}
 		weights, batches := history(t, spec)
 		s, _ := finished(t, spec)
@@ -155,7 +157,7 @@ func TestTheThreeVectorsAreThoseOfTheBook(t *testing.T) {
 
 func TestAgesAreNotGuessedAfterAMethodThatDrawsOtherwise(t *testing.T) {
 	spec := specOf(t, "least-squares:features=2", 12, "sarah:step=0.01")
-	spec.Lanes[0].Edits = []race.Edit{{Iteration: 6, Change: "method=saga:step=0.01"}}
+	spec.Lanes[0].Edits = []config.Edit{{Iteration: 6, Change: "method=saga:step=0.01"}}
 	s, _ := finished(t, spec)
 	turnTo(t, s, MemoryPage)
 	shoot(s, 80, 24).shows(t, "its ages are not known")

@@ -7,6 +7,7 @@ import (
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/tui/view/charts"
 )
 
@@ -39,7 +40,7 @@ func (s *State) ShowsSweep() bool { return s.Caption != nil && s.Caption.Chart !
 
 // Arrange shows the frame as the caption's stage asks.
 func (s *State) Arrange(c *Caption) {
-	column := func(name string) race.Column {
+	column := func(name string) metrics.Column {
 		if column, named := lesson.ColumnNamed(name); named {
 			return column
 		}
@@ -59,7 +60,7 @@ func (s *State) Arrange(c *Caption) {
 		s.YRange = &charts.Range{Min: c.YRange[0], Max: c.YRange[1]}
 	}
 	if c.Beside != nil {
-		s.Beside = []race.Column{}
+		s.Beside = []metrics.Column{}
 		for _, name := range *c.Beside {
 			s.Beside = append(s.Beside, column(name))
 		}

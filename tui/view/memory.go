@@ -9,7 +9,7 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/themes"
 	"sgdtui/tui/scene"
 )
@@ -176,7 +176,7 @@ func (d *drawing) anchor(area canvas.Area, m *scene.Memory) {
 	rest.Text(0, 0, "needs two vectors: "+bytesText(m.Bytes), canvas.Ink(d.Theme.Dim))
 	_, rest = rest.SplitTop(1)
 	at := d.laneIndex(m.Lane)
-	d.plotRace(rest, quiet(d.chart(race.GradVariance, d.lanes[at:at+1])))
+	d.plotRace(rest, quiet(d.chart(metrics.GradVariance, d.lanes[at:at+1])))
 }
 
 // ages is a histogram of the ages of the table's entries.

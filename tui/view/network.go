@@ -6,7 +6,7 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/tui/scene"
 )
 
@@ -50,7 +50,7 @@ func unitsStudy(s *State) Study {
 	})
 }
 
-func widestLayer(lab *race.Lab) (units int) {
+func widestLayer(lab *labs.Lab) (units int) {
 	for _, layer := range lab.Layers() {
 		units = max(units, layer.Inputs, layer.Units)
 	}

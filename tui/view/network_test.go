@@ -9,12 +9,13 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
 	"sgdtui/network"
 	"sgdtui/tui/scene"
 )
 
 // byHand is Higham and Higham's forward and backward pass, from their paper's equations.
-func byHand(lab *race.Lab, w, x []float64, class int) (a, delta [][]float64) {
+func byHand(lab *labs.Lab, w, x []float64, class int) (a, delta [][]float64) {
 	layers := lab.Layers()
 	a, delta = [][]float64{x}, make([][]float64, len(layers)+1)
 	for l, layer := range layers {

@@ -7,7 +7,7 @@ import (
 
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/picture/paper"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/tui/view/charts"
 )
 
@@ -21,7 +21,7 @@ const (
 type drawing struct {
 	*State
 	lanes []charts.Lane // the frame's, in its order
-	x     race.Column
+	x     metrics.Column
 	xAxis Axis
 
 	layout Layout

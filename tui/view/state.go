@@ -12,6 +12,7 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers/engine"
 	"sgdtui/themes"
 	"sgdtui/tui/scene"
@@ -19,7 +20,7 @@ import (
 )
 
 // Automatic is a column that nobody has chosen, so that the race decides.
-const Automatic race.Column = -1
+const Automatic metrics.Column = -1
 
 // State is all that is on the screen.
 type State struct {
@@ -37,15 +38,15 @@ type State struct {
 	Slice     scene.Slice
 	Image     int // the training row whose feature maps are shown
 	Unit      int // of the network, or the weight, whose numbers are worked out; any number will do
-	Column, X race.Column
+	Column, X metrics.Column
 	LogX      bool
 	LinearY   bool
-	Smoothing int           // an index into SmoothingRadii
-	Zoom      *Window       // nil follows the race
-	Cursor    *float64      // on the x axis
-	YRange    *charts.Range // of the main chart; nil fits the curves
-	Beside    []race.Column // the charts beside the main one; nil leaves the choice to the view
-	Labels    []string      // the lanes' names, in place of their own
+	Smoothing int              // an index into SmoothingRadii
+	Zoom      *Window          // nil follows the race
+	Cursor    *float64         // on the x axis
+	YRange    *charts.Range    // of the main chart; nil fits the curves
+	Beside    []metrics.Column // the charts beside the main one; nil leaves the choice to the view
+	Labels    []string         // the lanes' names, in place of their own
 	NoBounds  bool
 	Steady    bool // the race is being moved by hand, so the ranges of its plane hold still
 	Raw       bool // noisy curves get no trend
@@ -122,7 +123,7 @@ var SmoothingRadii = []int{0, 4, 16}
 type Ghost struct {
 	Lane  int
 	Slot  int
-	Curve race.Curve
+	Curve metrics.Curve
 }
 
 // Window is a range of an axis.
@@ -191,34 +192,34 @@ func (s *State) isSelected(lane *race.LaneFrame) bool {
 func (s *State) look(lane int) (themes.Color, rune) { return s.Theme.Lane(s.Slots[lane]) }
 
 // Has reports whether any lane records the column.
-func (s *State) Has(c race.Column) bool {
-	if c == race.Gap && s.Frame.Lab.Large() {
+func (s *State) Has(c metrics.Column) bool {
+	if c == metrics.Gap && s.Frame.Lab.Large() {
 		return false // only its first and last rows have one
 	}
 	return slices.ContainsFunc(s.Frame.Lanes, func(l race.LaneFrame) bool { return !number.IsAbsent(l.Median.Now[c]) })
 }
 
 // MainColumn is what the main chart shows: the user's choice, else the gap if there is one, else the loss.
-func (s *State) MainColumn() race.Column {
+func (s *State) MainColumn() metrics.Column {
 	switch {
 	case s.Column != Automatic && s.Has(s.Column):
 		return s.Column
-	case s.Has(race.Gap):
-		return race.Gap
+	case s.Has(metrics.Gap):
+		return metrics.Gap
 	}
-	return race.TrainLoss
+	return metrics.TrainLoss
 }
 
 // XColumn is the x axis: the user's choice, else epochs if an iteration means different work in
 // different lanes.
-func (s *State) XColumn() race.Column {
+func (s *State) XColumn() metrics.Column {
 	if s.X != Automatic {
 		return s.X
 	}
 	if CostsDiffer(s.Frame) {
-		return race.Epochs
+		return metrics.Epochs
 	}
-	return race.Iteration
+	return metrics.Iteration
 }
 
 // CostsDiffer reports whether an iteration means different work in different lanes.
@@ -239,8 +240,8 @@ func CostsDiffer(frame *race.Frame) bool {
 	return len(frame.Lanes) > 1 && (dearest > 1.001*cheapest || math.IsInf(dearest, 1))
 }
 
-func (s *State) summaries() []*race.Summary {
-	summaries := make([]*race.Summary, len(s.Frame.Lanes))
+func (s *State) summaries() []*metrics.Summary {
+	summaries := make([]*metrics.Summary, len(s.Frame.Lanes))
 	for i := range summaries {
 		summaries[i] = &s.Frame.Lanes[i].Summary
 	}
@@ -260,7 +261,7 @@ func (s *State) XAxis() Axis {
 }
 
 // RowAt is the curve's row nearest to a place on the x axis.
-func RowAt(curve *race.Curve, x race.Column, at float64) race.Row {
+func RowAt(curve *metrics.Curve, x metrics.Column, at float64) metrics.Row {
 	xs := curve.Rows[x]
 	after := sort.SearchFloat64s(xs, at)
 	row := curve.Now
@@ -274,7 +275,7 @@ func RowAt(curve *race.Curve, x race.Column, at float64) race.Row {
 }
 
 // reading is the lane's row under the cursor, or else its latest.
-func (s *State) reading(lane *race.LaneFrame) race.Row {
+func (s *State) reading(lane *race.LaneFrame) metrics.Row {
 	if s.Cursor == nil {
 		return lane.Position
 	}

@@ -8,6 +8,7 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 )
 
 // tableColumn is a column of the table of lanes.
@@ -16,12 +17,12 @@ type tableColumn struct {
 	width   int
 	from    int // the least width of screen at which it appears
 	left    bool
-	text    func(lane *race.LaneFrame, row *race.Row) string
+	text    func(lane *race.LaneFrame, row *metrics.Row) string
 }
 
-func recorded(heading string, width, from int, c race.Column) tableColumn {
-	return tableColumn{heading: heading, width: width, from: from, text: func(_ *race.LaneFrame, row *race.Row) string {
-		if c == race.GradVariance && row[race.VarianceSampled] > 0 {
+func recorded(heading string, width, from int, c metrics.Column) tableColumn {
+	return tableColumn{heading: heading, width: width, from: from, text: func(_ *race.LaneFrame, row *metrics.Row) string {
+		if c == metrics.GradVariance && row[metrics.VarianceSampled] > 0 {
 			return "~" + format.Digits(row[c], 2)
 		}
 		return c.Format(row[c])
@@ -29,44 +30,44 @@ func recorded(heading string, width, from int, c race.Column) tableColumn {
 }
 
 func (d *drawing) tableColumns() []tableColumn {
-	loss, main := recorded("loss", 8, 0, race.TrainLoss), d.MainColumn()
-	score := recorded("val acc", 7, 0, race.ValAccuracy)
+	loss, main := recorded("loss", 8, 0, metrics.TrainLoss), d.MainColumn()
+	score := recorded("val acc", 7, 0, metrics.ValAccuracy)
 	switch {
-	case d.Has(race.ValAccuracy):
-	case d.Has(race.TrainAccuracy):
-		score = recorded("acc", 7, 0, race.TrainAccuracy)
-	case d.Frame.Lab.Standardised() && d.Has(race.ValRMSE):
-		score = recorded("val rmse", 8, 0, race.ValRMSE)
-	case d.Frame.Lab.Standardised() && d.Has(race.TrainRMSE):
-		score = recorded("rmse", 8, 0, race.TrainRMSE)
+	case d.Has(metrics.ValAccuracy):
+	case d.Has(metrics.TrainAccuracy):
+		score = recorded("acc", 7, 0, metrics.TrainAccuracy)
+	case d.Frame.Lab.Standardised() && d.Has(metrics.ValRMSE):
+		score = recorded("val rmse", 8, 0, metrics.ValRMSE)
+	case d.Frame.Lab.Standardised() && d.Has(metrics.TrainRMSE):
+		score = recorded("rmse", 8, 0, metrics.TrainRMSE)
 	default:
-		score = recorded("val loss", 8, 0, race.ValLoss)
+		score = recorded("val loss", 8, 0, metrics.ValLoss)
 	}
-	schedule := tableColumn{"schedule", 8, 104, true, func(lane *race.LaneFrame, _ *race.Row) string { return lane.Settings.Text("schedule") }}
-	columns := []tableColumn{recorded("step", 8, 0, race.StepSize), schedule, recorded("batch", 6, 0, race.BatchSize), loss}
+	schedule := tableColumn{"schedule", 8, 104, true, func(lane *race.LaneFrame, _ *metrics.Row) string { return lane.Settings.Text("schedule") }}
+	columns := []tableColumn{recorded("step", 8, 0, metrics.StepSize), schedule, recorded("batch", 6, 0, metrics.BatchSize), loss}
 	// The main chart's value is always there to be read, in place of the loss if need be.
-	if !slices.Contains([]race.Column{race.TrainLoss, race.ValAccuracy, race.GradVariance, race.StepSize, race.BatchSize}, main) {
+	if !slices.Contains([]metrics.Column{metrics.TrainLoss, metrics.ValAccuracy, metrics.GradVariance, metrics.StepSize, metrics.BatchSize}, main) {
 		columns[3].from = 92
 		name := d.Frame.Lab.Logs().Name(main)
 		columns = append(columns, recorded(name, max(len(name), 8), 0, main))
 	}
-	if d.Has(race.ValLoss) && score.heading != "val loss" && main != race.ValLoss {
-		columns = append(columns, recorded("val loss", 8, 116, race.ValLoss))
+	if d.Has(metrics.ValLoss) && score.heading != "val loss" && main != metrics.ValLoss {
+		columns = append(columns, recorded("val loss", 8, 116, metrics.ValLoss))
 	}
 	isFunction := d.Frame.Lab.Problem.IsFunction()
 	if !isFunction {
 		columns = append(columns, score)
 	}
-	columns = append(columns, recorded("variance", 8, 0, race.GradVariance))
-	if main != race.GradNorm {
-		columns = append(columns, recorded("grad norm", 9, 150, race.GradNorm))
+	columns = append(columns, recorded("variance", 8, 0, metrics.GradVariance))
+	if main != metrics.GradNorm {
+		columns = append(columns, recorded("grad norm", 9, 150, metrics.GradNorm))
 	}
-	epochs := tableColumn{"epochs", 6, 0, false, func(_ *race.LaneFrame, row *race.Row) string { return format.Short(row[race.Epochs]) }}
-	iteration := recorded("iteration", 11, 138, race.Iteration)
+	epochs := tableColumn{"epochs", 6, 0, false, func(_ *race.LaneFrame, row *metrics.Row) string { return format.Short(row[metrics.Epochs]) }}
+	iteration := recorded("iteration", 11, 138, metrics.Iteration)
 	if isFunction {
 		iteration.from = 92
 	}
-	return append(columns, iteration, epochs, recorded("seconds", 8, 165, race.Seconds))
+	return append(columns, iteration, epochs, recorded("seconds", 8, 165, metrics.Seconds))
 }
 
 // tableHeight is the rows that the table takes of a body's, with its heading.
@@ -155,10 +156,10 @@ func (d *drawing) table(area canvas.Area) {
 }
 
 // laneState says the most that fits.
-func (d *drawing) laneState(lane *race.LaneFrame, row *race.Row, width int) (string, canvas.Style) {
-	at := format.Count(row[race.Iteration])
+func (d *drawing) laneState(lane *race.LaneFrame, row *metrics.Row, width int) (string, canvas.Style) {
+	at := format.Count(row[metrics.Iteration])
 	choices, style := []string{"running"}, canvas.Ink(d.Theme.Dim)
-	switch bias := row[race.GradBias]; {
+	switch bias := row[metrics.GradBias]; {
 	case d.Cursor != nil:
 		choices, style = []string{"iteration " + at, "k = " + at, at}, canvas.Ink(d.Theme.Accent)
 	case lane.Fault != nil:

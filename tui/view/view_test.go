@@ -11,7 +11,9 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/export"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers/engine"
 	"sgdtui/themes"
 	"sgdtui/tui/view/charts"
@@ -29,7 +31,7 @@ func TestTheMedianIsDrawnInItsBand(t *testing.T) {
 	const iteration = 9
 	var gaps []float64
 	for _, run := range s.Lane().Runs {
-		gaps = append(gaps, run.Rows[race.Gap][iteration])
+		gaps = append(gaps, run.Rows[metrics.Gap][iteration])
 	}
 	slices.Sort(gaps)
 	at := func(gap float64) picture.Point { return picture.Point{X: iteration, Y: gap} }
@@ -88,7 +90,7 @@ func TestTheScreenAndItsFiguresAgree(t *testing.T) {
 		t.Fatal(err)
 	}
 	d := newDrawing(s)
-	shown, printed := d.chart(race.Gap, d.lanes), figure.Panels[0]
+	shown, printed := d.chart(metrics.Gap, d.lanes), figure.Panels[0]
 	values := func(c picture.Curve) (all []float64) {
 		for _, series := range []*picture.Series{&c.Series, c.Low, c.High} {
 			all = append(append(all, series.Y[:12]...), series.Tip.Y)
@@ -117,12 +119,12 @@ func TestLanesAreNamedByWhatDiffers(t *testing.T) {
 
 func TestAForkLeavesItsParentsPast(t *testing.T) {
 	spec := specOf(t, "least-squares", 40, "gd:step=0.05", "gd:step=0.05")
-	spec.Lanes[1].Edits = []race.Edit{{Iteration: 20, Change: "step=0.2"}}
+	spec.Lanes[1].Edits = []config.Edit{{Iteration: 20, Change: "step=0.2"}}
 	s, _ := finished(t, spec)
 	s.Selected = 2
 	screen := shoot(inPixels(s), 160, 45)
 	for _, c := range []struct{ lane, iteration, owner int }{{1, 10, 0}, {1, 30, 1}, {0, 30, 0}} {
-		gap := s.Frame.Lanes[c.lane].Median.Rows[race.Gap][c.iteration]
+		gap := s.Frame.Lanes[c.lane].Median.Rows[metrics.Gap][c.iteration]
 		if got := screen.pixelAt(picture.Point{X: float64(c.iteration), Y: gap}); got != dark.Lanes[c.owner] {
 			t.Errorf("%+v is drawn in %s", c, got.Hex())
 		}
@@ -131,7 +133,7 @@ func TestAForkLeavesItsParentsPast(t *testing.T) {
 
 func TestNoChartIsFlatOrShownTwice(t *testing.T) {
 	s, _ := finished(t, specOf(t, "least-squares", 20, "sgd:step=0.1", "saga:step=0.05"))
-	s.Column = race.GradVariance
+	s.Column = metrics.GradVariance
 	if text := shoot(s, 160, 45).text; strings.Contains(text, "Step size") || strings.Count(text, "Gradient variance") != 1 {
 		t.Error(text)
 	}
@@ -153,7 +155,7 @@ func TestEveryPanelCanBeEnlarged(t *testing.T) {
 
 func TestTheTableTellsEachLanesFate(t *testing.T) {
 	s, _ := finished(t, specOf(t, "least-squares", 200, "lbfgs", "gd:step=3", "sgd:step=0.01"))
-	s.Frame.Lanes[2].Fault, s.Frame.Lanes[2].Position[race.VarianceSampled] = errors.New("mine.star:7: undefined: gard"), 1
+	s.Frame.Lanes[2].Fault, s.Frame.Lanes[2].Position[metrics.VarianceSampled] = errors.New("mine.star:7: undefined: gard"), 1
 	shoot(s, 80, 24).shows(t, "converged", "diverged", "error", "mine.star:7: undefined: gard", "~")
 }
 

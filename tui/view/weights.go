@@ -8,7 +8,7 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/network"
 )
 
@@ -34,7 +34,7 @@ func (d *drawing) weights(area canvas.Area) *picture.Panel {
 	run, layers, t := &d.Lane().Runs[0], d.Frame.Lab.Layers(), d.Theme
 	rows := area.Height() - 2
 	p := &picture.Panel{Title: "Weights", Bare: true, X: picture.Axis{Max: float64(area.Width())}, Y: picture.Axis{Max: float64(rows + 1)}}
-	zeros := format.Count(len(run.Weights)-int(run.Now[race.Nonzeros])) + " of " + format.Count(len(run.Weights))
+	zeros := format.Count(len(run.Weights)-int(run.Now[metrics.Nonzeros])) + " of " + format.Count(len(run.Weights))
 	if p.Note = "· exactly 0: " + zeros; !t.Monochrome() && area.Width() >= 47+len(zeros) {
 		p.Note, p.Keys = "", []picture.Key{{Symbol: "■", Text: "positive", Color: t.Positive}, {Symbol: "■", Text: "negative", Color: t.Negative}, {Symbol: "·", Text: "exactly 0: " + zeros, Color: t.Dim}}
 	} else if !t.Monochrome() && area.Width() >= 25+len(zeros) {

@@ -17,13 +17,13 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/tui"
 )
 
 // runFaultyDashboard has a bug in the work that it does off the screen's goroutine.
 func runFaultyDashboard() {
-	options := tui.Options{Spec: race.Default()}
+	options := tui.Options{Spec: config.Default()}
 	options.Spec.Source, options.Hooks.Stdin = "-", func() io.Reader { panic("a bug") }
 	_ = tui.Run(context.Background(), os.Stdout, options)
 	os.Exit(0)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/output"
 )
 
@@ -39,7 +39,7 @@ func (s *Slot) Path() string { return s.path }
 
 // Save replaces the file in one step, so that a kill at any moment leaves a whole race.
 // Unless forced, it leaves a race that has not changed alone.
-func (s *Slot) Save(spec race.Spec, force bool) error {
+func (s *Slot) Save(spec config.Spec, force bool) error {
 	text, err := spec.Marshal("")
 	if err != nil || !force && bytes.Equal(text, s.last) {
 		return err

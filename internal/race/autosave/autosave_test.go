@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 )
 
 func TestSavingKeepsTheNewestHundredRacesAndEveryOtherFile(t *testing.T) {
@@ -30,7 +30,7 @@ func TestSavingKeepsTheNewestHundredRacesAndEveryOtherFile(t *testing.T) {
 			want = append(want, path)
 		}
 	}
-	if err := slot.Save(race.Default(), false); err != nil {
+	if err := slot.Save(config.Default(), false); err != nil {
 		t.Fatal(err)
 	}
 	entries, err := os.ReadDir(folder)

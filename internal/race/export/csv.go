@@ -8,46 +8,47 @@ import (
 	"strconv"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/sheet"
 )
 
 // The numeric columns before estimated, and those after event.
 var (
-	leading = []race.Column{
-		race.Iteration, race.GradEvals, race.Epochs, race.Seconds, race.StepSize, race.BatchSize,
-		race.Objective, race.TrainLoss, race.ValLoss, race.TrainAccuracy, race.ValAccuracy, race.GradNorm, race.GradVariance,
+	leading = []metrics.Column{
+		metrics.Iteration, metrics.GradEvals, metrics.Epochs, metrics.Seconds, metrics.StepSize, metrics.BatchSize,
+		metrics.Objective, metrics.TrainLoss, metrics.ValLoss, metrics.TrainAccuracy, metrics.ValAccuracy, metrics.GradNorm, metrics.GradVariance,
 	}
-	trailing = []race.Column{race.GradBias, race.Distance}
+	trailing = []metrics.Column{metrics.GradBias, metrics.Distance}
 )
 
 // CSV writes a race's rows.
 type CSV struct {
 	out    *csv.Writer
-	bounds race.Bounds
-	logged []race.Column
+	bounds labs.Bounds
+	logged []metrics.Column
 	fields []string
 }
 
 // NewCSV starts a file with its header. bounds and logs may be nil.
-func NewCSV(w io.Writer, bounds race.Bounds, logs race.Logs) *CSV {
+func NewCSV(w io.Writer, bounds labs.Bounds, logs metrics.Logs) *CSV {
 	header := []string{"lane", "method", "seed"}
 	for _, c := range leading {
 		header = append(header, c.String())
 	}
-	header = append(header, race.Estimated.String(), race.Gap.String(), race.Nonzeros.String(), "event")
+	header = append(header, metrics.Estimated.String(), metrics.Gap.String(), metrics.Nonzeros.String(), "event")
 	for _, c := range trailing {
 		header = append(header, c.String())
 	}
 	file := &CSV{out: csv.NewWriter(w), bounds: bounds, logged: logs.Columns()}
-	header = append(header, "bound", "bound_of", "label", race.VarianceSampled.String())
-	header = append(header, race.TrainRMSE.String(), race.ValRMSE.String())
+	header = append(header, "bound", "bound_of", "label", metrics.VarianceSampled.String())
+	header = append(header, metrics.TrainRMSE.String(), metrics.ValRMSE.String())
 	_ = file.out.Write(append(header, logs...)) // Write reports any error
 	return file
 }
 
 // Write adds rows, and flushes them so that the file is whole between calls.
-func (f *CSV) Write(records []race.Record) error {
+func (f *CSV) Write(records []metrics.Record) error {
 	for i := range records {
 		r := &records[i]
 		fields := f.fields[:0]
@@ -55,12 +56,12 @@ func (f *CSV) Write(records []race.Record) error {
 		for _, c := range leading {
 			fields = append(fields, Cell(r.Row[c]))
 		}
-		fields = append(fields, truth(r.Row[race.Estimated]), Cell(r.Row[race.Gap]), Cell(r.Row[race.Nonzeros]), r.Event)
+		fields = append(fields, truth(r.Row[metrics.Estimated]), Cell(r.Row[metrics.Gap]), Cell(r.Row[metrics.Nonzeros]), r.Event)
 		for _, c := range trailing {
 			fields = append(fields, Cell(r.Row[c]))
 		}
-		fields = append(append(fields, f.bound(r)...), sheet.Text(r.Label), truth(r.Row[race.VarianceSampled]))
-		fields = append(fields, Cell(r.Row[race.TrainRMSE]), Cell(r.Row[race.ValRMSE]))
+		fields = append(append(fields, f.bound(r)...), sheet.Text(r.Label), truth(r.Row[metrics.VarianceSampled]))
+		fields = append(fields, Cell(r.Row[metrics.TrainRMSE]), Cell(r.Row[metrics.ValRMSE]))
 		for _, c := range f.logged {
 			fields = append(fields, Cell(r.Row[c]))
 		}
@@ -73,7 +74,7 @@ func (f *CSV) Write(records []race.Record) error {
 	return f.out.Error()
 }
 
-func (f *CSV) bound(r *race.Record) []string {
+func (f *CSV) bound(r *metrics.Record) []string {
 	if f.bounds != nil {
 		if bound, of := f.bounds(r); of != "" {
 			return []string{Cell(bound), of}

@@ -11,6 +11,9 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/modelfile"
 	"sgdtui/internal/race/sheet"
 	"sgdtui/network"
@@ -20,19 +23,19 @@ import (
 type winner struct {
 	Lane *race.LaneFrame
 	Run  *race.RunFrame
-	By   race.Column
+	By   metrics.Column
 }
 
-// metrics are the columns by which a run can be chosen.
-var metrics = []race.Column{race.Objective, race.ValLoss, race.ValAccuracy}
+// choosable are the columns by which a run can be chosen.
+var choosable = []metrics.Column{metrics.Objective, metrics.ValLoss, metrics.ValAccuracy}
 
-func (r Results) metric() (race.Column, bool) {
-	at := slices.IndexFunc(metrics, func(c race.Column) bool { return c.String() == r.Metric })
-	return metrics[max(at, 0)], at >= 0
+func (r Results) metric() (metrics.Column, bool) {
+	at := slices.IndexFunc(choosable, func(c metrics.Column) bool { return c.String() == r.Metric })
+	return choosable[max(at, 0)], at >= 0
 }
 
 // CheckMetric refuses a metric that the problem does not have.
-func (r Results) CheckMetric(lab *race.Lab) error {
+func (r Results) CheckMetric(lab *labs.Lab) error {
 	metric, _ := r.metric()
 	return lab.CheckMetric(metric)
 }
@@ -41,18 +44,18 @@ func (r Results) CheckMetric(lab *race.Lab) error {
 func (r Results) winnerOf(frame *race.Frame) (best winner, found bool) {
 	var given bool
 	if best.By, given = r.metric(); !given && frame.Lab.Val != nil {
-		best.By = race.ValLoss
+		best.By = metrics.ValLoss
 	}
 	key := func(run *race.RunFrame) []float64 {
-		if best.By == race.ValAccuracy { // many runs get the same rows right
-			return []float64{-run.Now[best.By], run.Now[race.ValLoss]}
+		if best.By == metrics.ValAccuracy { // many runs get the same rows right
+			return []float64{-run.Now[best.By], run.Now[metrics.ValLoss]}
 		}
 		return []float64{run.Now[best.By]}
 	}
 	for l := range frame.Lanes {
 		for i := range frame.Lanes[l].Runs {
 			run := &frame.Lanes[l].Runs[i]
-			usable := run.Now[race.Diverged] == 0 && run.Now[race.AboveStart] == 0 && run.Fault == nil &&
+			usable := run.Now[metrics.Diverged] == 0 && run.Now[metrics.AboveStart] == 0 && run.Fault == nil &&
 				number.IsFinite(run.Now[best.By]) &&
 				!slices.ContainsFunc(run.Weights, func(w float64) bool { return !number.IsFinite(w) })
 			if usable && (!found || slices.Compare(key(run), key(best.Run)) < 0) {
@@ -74,7 +77,7 @@ func (r Results) Told(frame *race.Frame) string {
 	if r.Model == "" {
 		opening = "The best run is"
 	}
-	if best.By == race.ValAccuracy {
+	if best.By == metrics.ValAccuracy {
 		extreme = "highest"
 	}
 	text := fmt.Sprintf("%s lane %d, %s, on seed %d: its %s of %s is the %s.", opening,
@@ -91,9 +94,9 @@ func (r Results) Told(frame *race.Frame) string {
 }
 
 // Check refuses a file that the race could not fill, and a metric that there is not.
-func (r Results) Check(spec race.Spec) error {
+func (r Results) Check(spec config.Spec) error {
 	if _, known := r.metric(); !known && r.Metric != "" {
-		return &race.SpecError{Err: fmt.Errorf("the metric cannot be %q: it takes one of %v", r.Metric, metrics)}
+		return &config.SpecError{Err: fmt.Errorf("the metric cannot be %q: it takes one of %v", r.Metric, choosable)}
 	}
 	if r.Model == "" {
 		return nil
@@ -101,11 +104,11 @@ func (r Results) Check(spec race.Spec) error {
 	return refuseModel(spec)
 }
 
-func refuseModel(spec race.Spec) error {
+func refuseModel(spec config.Spec) error {
 	if !spec.IsOwn() {
 		return nil
 	}
-	return &race.SpecError{Err: errors.New(
+	return &config.SpecError{Err: errors.New(
 		"--model-out saves a model that predicts, and a problem file states only a loss: --weights-out saves its weights")}
 }
 
@@ -119,7 +122,7 @@ func (r Results) writeModel(w io.Writer, frame *race.Frame) error {
 	}
 	origin := modelfile.Origin{
 		Data: frame.Lab.Report.Name, Lane: best.Lane.Number, Method: best.Lane.Settings.String(),
-		Seed: best.Run.Seed, Iterations: int64(best.Run.Now[race.Iteration]),
+		Seed: best.Run.Seed, Iterations: int64(best.Run.Now[metrics.Iteration]),
 	}
 	return modelfile.New(frame.Lab.Network(), frame.Lab.Encoding(), best.Run.Weights, origin).Write(w)
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/output"
 	"sgdtui/internal/race/weights"
 )
@@ -96,7 +97,7 @@ func writeWeights(w io.Writer, frame *race.Frame) error {
 }
 
 func (r Results) writeConfig(w io.Writer, frame *race.Frame) error {
-	text, err := frame.Spec.Marshal(race.FolderOf(r.Config))
+	text, err := frame.Spec.Marshal(config.FolderOf(r.Config))
 	if err != nil {
 		return err
 	}

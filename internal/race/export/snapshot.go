@@ -4,14 +4,16 @@ import (
 	"io"
 	"time"
 
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/output"
 )
 
 // Snapshot writes the rows to a new CSV file in the folder, and the race to a TOML file beside it.
 // It returns their path without its ending.
 func Snapshot(
-	folder string, now time.Time, spec race.Spec, records []race.Record, bounds race.Bounds, logs race.Logs,
+	folder string, now time.Time, spec config.Spec, records []metrics.Record, bounds labs.Bounds, logs metrics.Logs,
 ) (stem string, err error) {
 	settings, err := spec.Marshal(folder)
 	if err != nil {

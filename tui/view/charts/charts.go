@@ -9,45 +9,46 @@ import (
 
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/themes"
 )
 
 // Columns lists those that a chart can show.
-var Columns = []race.Column{
-	race.TrainLoss, race.Gap, race.Objective, race.ValLoss, race.ValAccuracy, race.TrainAccuracy, race.GradNorm,
-	race.GradVariance, race.GradBias, race.Distance, race.StepSize, race.BatchSize, race.Nonzeros, race.ValRMSE, race.TrainRMSE,
+var Columns = []metrics.Column{
+	metrics.TrainLoss, metrics.Gap, metrics.Objective, metrics.ValLoss, metrics.ValAccuracy, metrics.TrainAccuracy, metrics.GradNorm,
+	metrics.GradVariance, metrics.GradBias, metrics.Distance, metrics.StepSize, metrics.BatchSize, metrics.Nonzeros, metrics.ValRMSE, metrics.TrainRMSE,
 }
 
-var titles = map[race.Column]string{
-	race.TrainLoss: "Loss", race.Gap: "Gap P(w) − P*", race.Objective: "Objective", race.ValLoss: "Validation loss",
-	race.ValAccuracy: "Validation accuracy", race.TrainAccuracy: "Training accuracy", race.GradNorm: "Gradient norm",
-	race.GradVariance: "Gradient variance", race.GradBias: "Gradient bias", race.Distance: "Distance ‖w − w*‖²",
-	race.StepSize: "Step size α", race.BatchSize: "Batch size b", race.Nonzeros: "Non-zero parameters",
-	race.ValRMSE: "Validation RMSE", race.TrainRMSE: "Training RMSE",
+var titles = map[metrics.Column]string{
+	metrics.TrainLoss: "Loss", metrics.Gap: "Gap P(w) − P*", metrics.Objective: "Objective", metrics.ValLoss: "Validation loss",
+	metrics.ValAccuracy: "Validation accuracy", metrics.TrainAccuracy: "Training accuracy", metrics.GradNorm: "Gradient norm",
+	metrics.GradVariance: "Gradient variance", metrics.GradBias: "Gradient bias", metrics.Distance: "Distance ‖w − w*‖²",
+	metrics.StepSize: "Step size α", metrics.BatchSize: "Batch size b", metrics.Nonzeros: "Non-zero parameters",
+	metrics.ValRMSE: "Validation RMSE", metrics.TrainRMSE: "Training RMSE",
 }
 
 // ColumnsWith is Columns, and those that methods log.
-func ColumnsWith(logs race.Logs) []race.Column { return slices.Concat(Columns, logs.Columns()) }
+func ColumnsWith(logs metrics.Logs) []metrics.Column { return slices.Concat(Columns, logs.Columns()) }
 
-// Title names a column for people. A logged one has only the name that [race.Logs] gives.
-func Title(c race.Column) string { return titles[c] }
+// Title names a column for people. A logged one has only the name that [metrics.Logs] gives.
+func Title(c metrics.Column) string { return titles[c] }
 
 // IsLogarithmic reports whether the column is best seen on a log axis.
-func IsLogarithmic(c race.Column) bool { return !isShare(c) && c != race.Nonzeros }
+func IsLogarithmic(c metrics.Column) bool { return !isShare(c) && c != metrics.Nonzeros }
 
-func isShare(c race.Column) bool { return c == race.TrainAccuracy || c == race.ValAccuracy }
+func isShare(c metrics.Column) bool { return c == metrics.TrainAccuracy || c == metrics.ValAccuracy }
 
 // isLoss reports whether the column is one that a problem file may make negative.
-func isLoss(c race.Column) bool {
-	return c == race.TrainLoss || c == race.ValLoss || c == race.Objective || c == race.Gap
+func isLoss(c metrics.Column) bool {
+	return c == metrics.TrainLoss || c == metrics.ValLoss || c == metrics.Objective || c == metrics.Gap
 }
 
-func isSetting(c race.Column) bool { return c == race.StepSize || c == race.BatchSize }
+func isSetting(c metrics.Column) bool { return c == metrics.StepSize || c == metrics.BatchSize }
 
 // Lane is what a chart needs to know of one.
 type Lane struct {
-	*race.Summary
+	*metrics.Summary
 	Name   string
 	Color  themes.Color
 	Marker rune
@@ -56,18 +57,18 @@ type Lane struct {
 	// From is the iteration up to which it repeats an earlier lane, as a fork does. That part is
 	// left to the earlier one.
 	From  int64
-	Edits []race.Edit
+	Edits []config.Edit
 }
 
 // Series is one column of a curve against another, from an iteration on.
-func Series(curve *race.Curve, x, y race.Column, from int64) picture.Series {
-	first := sort.SearchFloat64s(curve.Rows[race.Iteration], float64(from))
+func Series(curve *metrics.Curve, x, y metrics.Column, from int64) picture.Series {
+	first := sort.SearchFloat64s(curve.Rows[metrics.Iteration], float64(from))
 	return picture.Series{X: curve.Rows[x][first:], Y: curve.Rows[y][first:], Tip: &picture.Point{X: curve.Now[x], Y: curve.Now[y]}}
 }
 
 // Panel charts a column for the lanes, the last on top: each one's median, with a band between its
 // quartiles, and its edits.
-func Panel(x race.Column, axis picture.Axis, y race.Column, logs race.Logs, lanes []Lane) *picture.Panel {
+func Panel(x metrics.Column, axis picture.Axis, y metrics.Column, logs metrics.Logs, lanes []Lane) *picture.Panel {
 	p := &picture.Panel{Title: titles[y], X: axis, Y: picture.Axis{Log: IsLogarithmic(y), Percent: isShare(y)}}
 	if y.IsLogged() {
 		p.Title, p.Y.Log = logs.Name(y), !slices.ContainsFunc(lanes, func(l Lane) bool { return reachesZero(&l.Low, y) })
@@ -81,7 +82,7 @@ func Panel(x race.Column, axis picture.Axis, y race.Column, logs race.Logs, lane
 			Series: Series(&lane.Median, x, y, lane.From), Color: lane.Color, Marker: lane.Marker, Label: lane.Name,
 			Steps: isSetting(y), Wild: lane.Wild && (p.Y.Log || isLoss(y)) && !isSetting(y),
 		}
-		if lane.Seeds > 1 && y != race.StepSize {
+		if lane.Seeds > 1 && y != metrics.StepSize {
 			curve.Low, curve.High = new(Series(&lane.Low, x, y, lane.From)), new(Series(&lane.High, x, y, lane.From))
 			for _, edge := range []*picture.Series{curve.Low, curve.High} {
 				edge.X, edge.Tip.X = curve.X, curve.Tip.X
@@ -93,7 +94,7 @@ func Panel(x race.Column, axis picture.Axis, y race.Column, logs race.Logs, lane
 }
 
 // turnsNegative reports whether the column falls below 0 by more than the rounding of its first value.
-func turnsNegative(curve *race.Curve, c race.Column) bool {
+func turnsNegative(curve *metrics.Curve, c metrics.Column) bool {
 	values, rounding := curve.Rows[c], 0.0
 	if len(values) > 0 {
 		rounding = 1e-13 * math.Abs(values[0])
@@ -102,12 +103,12 @@ func turnsNegative(curve *race.Curve, c race.Column) bool {
 }
 
 // reachesZero reports whether the column has a value that a log axis cannot show.
-func reachesZero(curve *race.Curve, c race.Column) bool {
+func reachesZero(curve *metrics.Curve, c metrics.Column) bool {
 	return curve.Now[c] <= 0 || slices.ContainsFunc(curve.Rows[c], func(v float64) bool { return v <= 0 })
 }
 
 // Marks are the latest of the lane's edits; more would fill the chart.
-func (l *Lane) Marks(x race.Column) (marks []picture.Mark) {
+func (l *Lane) Marks(x metrics.Column) (marks []picture.Mark) {
 	const most = 200
 	rows := &l.Median.Rows
 	for _, edit := range l.Edits[max(len(l.Edits)-most, 0):] {
@@ -115,7 +116,7 @@ func (l *Lane) Marks(x race.Column) (marks []picture.Mark) {
 			continue
 		}
 		at := l.Median.Now[x]
-		if row := sort.SearchFloat64s(rows[race.Iteration], float64(edit.Iteration)); row < rows.Len() {
+		if row := sort.SearchFloat64s(rows[metrics.Iteration], float64(edit.Iteration)); row < rows.Len() {
 			at = rows[x][row]
 		}
 		marks = append(marks, picture.Mark{X: at, Color: l.Color, Label: shortChange(edit.Change)})
@@ -124,18 +125,18 @@ func (l *Lane) Marks(x race.Column) (marks []picture.Mark) {
 }
 
 // IsWild reports whether a lane has diverged, or is on its way.
-func IsWild(s *race.Summary) bool {
-	start := s.Median.Rows[race.Objective]
-	return s.Median.Now[race.Diverged] == 1 || len(start) > 0 && start[0] > 0 && !(s.Median.Now[race.Objective] <= 30*start[0])
+func IsWild(s *metrics.Summary) bool {
+	start := s.Median.Rows[metrics.Objective]
+	return s.Median.Now[metrics.Diverged] == 1 || len(start) > 0 && start[0] > 0 && !(s.Median.Now[metrics.Objective] <= 30*start[0])
 }
 
 // Has reports whether the lane has a value for the column.
-func Has(s *race.Summary, c race.Column) bool {
+func Has(s *metrics.Summary, c metrics.Column) bool {
 	return !number.IsAbsent(s.Median.Now[c]) || slices.ContainsFunc(s.Median.Rows[c], func(v float64) bool { return !number.IsAbsent(v) })
 }
 
 // Extent is the first x above 0 that any of the lanes has, and how far the furthest has come.
-func Extent(x race.Column, lanes ...*race.Summary) (first, last float64) {
+func Extent(x metrics.Column, lanes ...*metrics.Summary) (first, last float64) {
 	for _, lane := range lanes {
 		last = max(last, lane.Median.Now[x])
 		if xs := lane.Median.Rows[x]; len(xs) > 1 && xs[1] > 0 && (first == 0 || xs[1] < first) {
@@ -149,9 +150,9 @@ func Extent(x race.Column, lanes ...*race.Summary) (first, last float64) {
 }
 
 // XAxis holds the lanes, and ends on a round number.
-func XAxis(x race.Column, log bool, lanes ...*race.Summary) picture.Axis {
+func XAxis(x metrics.Column, log bool, lanes ...*metrics.Summary) picture.Axis {
 	axis := picture.Axis{Log: log, Label: x.String()}
-	if x == race.GradEvals {
+	if x == metrics.GradEvals {
 		axis.Label = "gradient evaluations"
 	}
 	first, last := Extent(x, lanes...)
@@ -160,9 +161,9 @@ func XAxis(x race.Column, log bool, lanes ...*race.Summary) picture.Axis {
 		axis.Min, axis.Max = 1, 10
 	case log:
 		axis.Min, axis.Max = first, picture.RoundUp(max(last, 10*first))
-	case x == race.Iteration:
+	case x == metrics.Iteration:
 		axis.Max = picture.RoundUp(max(last, 10))
-	case x == race.Epochs: // a budget's last iteration may pass it by a little
+	case x == metrics.Epochs: // a budget's last iteration may pass it by a little
 		axis.Max = max(picture.RoundUp(last/1.02), last)
 	default:
 		axis.Max = picture.RoundUp(last)

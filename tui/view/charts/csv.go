@@ -15,7 +15,8 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/naming"
 	"sgdtui/internal/race/sheet"
 )
@@ -26,7 +27,7 @@ type Table struct {
 	Title     string         // of its panel, if that is not to come from the name
 	LaneNames map[int]string // by number, in a panel of its own, if they are not to come from the rows
 	// Column, if set, is what to draw by default, and Target a value of it to mark.
-	Column *race.Column
+	Column *metrics.Column
 	Target *float64
 	Epochs float64 // the budget, if known: a run's last iteration may go far past it
 
@@ -48,7 +49,7 @@ type recordedLane struct {
 }
 
 type row struct {
-	values                        race.Row
+	values                        metrics.Row
 	method, label, event, boundOf string
 	bound                         float64
 	line                          int
@@ -63,7 +64,7 @@ type runKey struct {
 // and passes over those that it does not know, unless the logs name them.
 func Read(r io.Reader, logs ...string) (*Table, error) {
 	runs := map[runKey][]row{}
-	err := sheet.Read(r, []string{"lane", race.Iteration.String()}, func(line *sheet.Row) error {
+	err := sheet.Read(r, []string{"lane", metrics.Iteration.String()}, func(line *sheet.Row) error {
 		key := runKey{lane: int(line.Whole("lane"))}
 		if line.Cell("seed") != "" {
 			key.seed = line.Whole("seed")
@@ -82,9 +83,9 @@ func Read(r io.Reader, logs ...string) (*Table, error) {
 		return cmp.Or(cmp.Compare(a.lane, b.lane), cmp.Compare(a.seed, b.seed))
 	}) {
 		rows := runs[key]
-		slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.values[race.Iteration], b.values[race.Iteration]) })
+		slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.values[metrics.Iteration], b.values[metrics.Iteration]) })
 		for i := 1; i < len(rows); i++ {
-			if at := rows[i].values[race.Iteration]; at == rows[i-1].values[race.Iteration] {
+			if at := rows[i].values[metrics.Iteration]; at == rows[i-1].values[metrics.Iteration] {
 				return nil, fmt.Errorf("lines %d and %d both hold iteration %.0f of lane %d with the same seed; give each race as a file of its own",
 					rows[i-1].line, rows[i].line, at, key.lane)
 			}
@@ -98,7 +99,7 @@ func Read(r io.Reader, logs ...string) (*Table, error) {
 	return table, nil
 }
 
-func parse(line *sheet.Row, logs race.Logs) row {
+func parse(line *sheet.Row, logs metrics.Logs) row {
 	// Text is interned, because a cell would keep its whole line in memory.
 	text := func(name string) string { return unique.Make(naming.Plain(line.Text(name))).Value() }
 	value := func(name string) float64 {
@@ -108,16 +109,16 @@ func parse(line *sheet.Row, logs race.Logs) row {
 		return line.Number(name)
 	}
 	parsed := row{line: line.Line, method: text("method"), label: text("label"), event: text("event"), bound: value("bound"), boundOf: text("bound_of")}
-	for c := range race.NumColumns {
+	for c := range metrics.NumColumns {
 		name := logs.Name(c)
 		if name == "" {
 			parsed.values[c] = number.Absent()
 			continue
 		}
 		switch c {
-		case race.Iteration:
+		case metrics.Iteration:
 			parsed.values[c] = float64(line.Whole(name))
-		case race.Estimated, race.Diverged, race.AboveStart, race.VarianceSampled:
+		case metrics.Estimated, metrics.Diverged, metrics.AboveStart, metrics.VarianceSampled:
 			if set, err := strconv.ParseBool(cmp.Or(line.Cell(name), "false")); err != nil {
 				line.Refuse(name, "which is neither true nor false")
 			} else if set {
@@ -127,7 +128,7 @@ func parse(line *sheet.Row, logs race.Logs) row {
 			parsed.values[c] = value(name)
 		}
 	}
-	for verdict, column := range map[string]race.Column{"diverged": race.Diverged, race.EndedAbove: race.AboveStart} {
+	for verdict, column := range map[string]metrics.Column{"diverged": metrics.Diverged, metrics.EndedAbove: metrics.AboveStart} {
 		edits, found := strings.CutSuffix(parsed.event, verdict)
 		if found && (edits == "" || strings.HasSuffix(edits, "; ")) {
 			parsed.event, parsed.values[column] = strings.TrimSuffix(edits, "; "), 1
@@ -137,8 +138,8 @@ func parse(line *sheet.Row, logs race.Logs) row {
 }
 
 // summary combines the seeds as a running race does, each row by the values that pick gives for it.
-func (l *recordedLane) summary(pick func(*row) race.Row) *race.Summary {
-	curves := make([]race.Curve, len(l.runs))
+func (l *recordedLane) summary(pick func(*row) metrics.Row) *metrics.Summary {
+	curves := make([]metrics.Curve, len(l.runs))
 	for i, rows := range l.runs {
 		for j := range rows[:len(rows)-1] {
 			for c, v := range pick(&rows[j]) {
@@ -147,25 +148,25 @@ func (l *recordedLane) summary(pick func(*row) race.Row) *race.Summary {
 		}
 		curves[i].Now = pick(&rows[len(rows)-1])
 	}
-	return new(race.Summarize(curves))
+	return new(metrics.Summarize(curves))
 }
 
 // bound is the mean of the seeds' bounds on a column, in that column, because the theorems bound
 // expectations. It breaks at each edit, and is nil if there never is one.
-func (l *recordedLane) bound(of race.Column) *race.Curve {
+func (l *recordedLane) bound(of metrics.Column) *metrics.Curve {
 	bounds := func(r row) bool { return r.boundOf == of.String() && number.IsFinite(r.bound) }
 	if !slices.ContainsFunc(l.runs, func(rows []row) bool { return slices.ContainsFunc(rows, bounds) }) {
 		return nil
 	}
-	mean := &l.summary(func(r *row) race.Row {
+	mean := &l.summary(func(r *row) metrics.Row {
 		values := r.values
-		if values[of], values[race.Diverged] = number.Absent(), 0; bounds(*r) {
+		if values[of], values[metrics.Diverged] = number.Absent(), 0; bounds(*r) {
 			values[of] = r.bound
 		}
 		return values
 	}).Mean
 	for _, edit := range l.edits() {
-		if at := sort.SearchFloat64s(mean.Rows[race.Iteration], float64(edit.Iteration)); at < mean.Rows.Len() {
+		if at := sort.SearchFloat64s(mean.Rows[metrics.Iteration], float64(edit.Iteration)); at < mean.Rows.Len() {
 			mean.Rows[of][at] = math.NaN()
 		}
 	}
@@ -175,7 +176,7 @@ func (l *recordedLane) bound(of race.Column) *race.Curve {
 // furthest is the run that has seen every edit.
 func (l *recordedLane) furthest() []row {
 	return slices.MaxFunc(l.runs, func(a, b []row) int {
-		return cmp.Compare(a[len(a)-1].values[race.Iteration], b[len(b)-1].values[race.Iteration])
+		return cmp.Compare(a[len(a)-1].values[metrics.Iteration], b[len(b)-1].values[metrics.Iteration])
 	})
 }
 
@@ -193,21 +194,21 @@ func (l *recordedLane) identity(from int64) naming.Identity {
 		used = []string{used[0], "…", used[len(used)-1]}
 	}
 	start := &rows[0].values
-	if at := slices.IndexFunc(rows, func(r row) bool { return r.values[race.Iteration] > float64(from) }); from > 0 && at >= 0 {
+	if at := slices.IndexFunc(rows, func(r row) bool { return r.values[metrics.Iteration] > float64(from) }); from > 0 && at >= 0 {
 		start = &rows[at].values
 	}
 	return naming.Identity{
 		Number: l.number, Label: rows[len(rows)-1].label, Method: cmp.Or(strings.Join(used, " → "), fmt.Sprint("lane ", l.number)),
-		Traits: []string{"b=" + format.Count(start[race.BatchSize]), "α=" + format.Number(start[race.StepSize])},
+		Traits: []string{"b=" + format.Count(start[metrics.BatchSize]), "α=" + format.Number(start[metrics.StepSize])},
 	}
 }
 
 // edits lists the events of the run that has seen them all.
-func (l *recordedLane) edits() (edits []race.Edit) {
+func (l *recordedLane) edits() (edits []config.Edit) {
 	rows := l.furthest()
 	for i := range rows {
 		if r := &rows[i]; r.event != "" {
-			edits = append(edits, race.Edit{Iteration: int64(r.values[race.Iteration]), Change: strings.ReplaceAll(r.event, "; ", ",")})
+			edits = append(edits, config.Edit{Iteration: int64(r.values[metrics.Iteration]), Change: strings.ReplaceAll(r.event, "; ", ",")})
 		}
 	}
 	return edits
@@ -217,18 +218,18 @@ func (l *recordedLane) edits() (edits []race.Edit) {
 func (l *recordedLane) sharedPast(other *recordedLane) (shared int64) {
 	for i := range min(len(l.runs[0]), len(other.runs[0])) {
 		a, b := &l.runs[0][i], &other.runs[0][i]
-		for c := range race.NumColumns {
-			if c != race.Seconds && math.Float64bits(a.values[c]) != math.Float64bits(b.values[c]) || a.method != b.method {
+		for c := range metrics.NumColumns {
+			if c != metrics.Seconds && math.Float64bits(a.values[c]) != math.Float64bits(b.values[c]) || a.method != b.method {
 				return shared
 			}
 		}
-		shared = int64(a.values[race.Iteration])
+		shared = int64(a.values[metrics.Iteration])
 	}
 	return shared
 }
 
 // checkRises makes sure that a column can be the x axis.
-func (l *recordedLane) checkRises(x race.Column) error {
+func (l *recordedLane) checkRises(x metrics.Column) error {
 	for _, rows := range l.runs {
 		before := 0.0
 		for i := range rows {

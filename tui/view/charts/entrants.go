@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/naming"
 	"sgdtui/themes"
 )
 
-const mostLanes = 4 * race.MaxLanes
+const mostLanes = 4 * config.MaxLanes
 
 // entrant is a lane of one of a figure's tables.
 type entrant struct {
@@ -46,7 +47,7 @@ func entrantsOf(tables []*Table, asked []int, theme *themes.Theme) (entrants []e
 			if len(entrants) == mostLanes {
 				return nil, optionError("a figure takes up to %d lanes; choose some with --lanes", mostLanes)
 			}
-			e := entrant{Lane{Summary: lane.summary(func(r *row) race.Row { return r.values }), Seeds: len(lane.runs), Edits: lane.edits()}, lane, t}
+			e := entrant{Lane{Summary: lane.summary(func(r *row) metrics.Row { return r.values }), Seeds: len(lane.runs), Edits: lane.edits()}, lane, t}
 			for _, earlier := range entrants[first:] {
 				e.From = max(e.From, lane.sharedPast(earlier.recordedLane))
 			}
@@ -62,7 +63,7 @@ func entrantsOf(tables []*Table, asked []int, theme *themes.Theme) (entrants []e
 	return entrants, nil
 }
 
-func summariesOf(entrants []entrant) (summaries []*race.Summary) {
+func summariesOf(entrants []entrant) (summaries []*metrics.Summary) {
 	for _, e := range entrants {
 		summaries = append(summaries, e.Summary)
 	}
@@ -73,7 +74,7 @@ func summariesOf(entrants []entrant) (summaries []*race.Summary) {
 func (e *entrant) diverged() (count int) {
 	for _, rows := range e.runs {
 		last := &rows[len(rows)-1].values
-		count += int(max(last[race.Diverged], last[race.AboveStart]))
+		count += int(max(last[metrics.Diverged], last[metrics.AboveStart]))
 	}
 	return count
 }

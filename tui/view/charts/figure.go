@@ -12,18 +12,18 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/paper"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/themes"
 )
 
 // XColumns lists those that can be a figure's x axis.
-var XColumns = []race.Column{race.Iteration, race.Epochs, race.Seconds, race.GradEvals}
+var XColumns = []metrics.Column{metrics.Iteration, metrics.Epochs, metrics.Seconds, metrics.GradEvals}
 
 // Options say what a figure of tables shows. Each zero value chooses for itself.
 type Options struct {
-	Columns  []race.Column // one panel each; by default the gap if there is one, else the loss
-	Logs     race.Logs     // that the tables were read with
-	X        *race.Column  // by default epochs if the lanes' iterations differ in cost
+	Columns  []metrics.Column // one panel each; by default the gap if there is one, else the loss
+	Logs     metrics.Logs     // that the tables were read with
+	X        *metrics.Column  // by default epochs if the lanes' iterations differ in cost
 	LogX     bool
 	LogY     *bool
 	YRanges  []Range  // one for all the panels, or one for each
@@ -73,21 +73,21 @@ func Figure(tables []*Table, o Options) (paper.Figure, error) {
 	if err != nil {
 		return figure, err
 	}
-	var columns []race.Column
+	var columns []metrics.Column
 	figure.Panels, columns, err = o.panels(tables, entrants)
 	figure.Notes = o.notes(entrants, columns)
 	return figure, err
 }
 
 // panels has one for each column, with all the entrants in it.
-func (o Options) panels(tables []*Table, entrants []entrant) ([]*picture.Panel, []race.Column, error) {
+func (o Options) panels(tables []*Table, entrants []entrant) ([]*picture.Panel, []metrics.Column, error) {
 	var panels []*picture.Panel
 	lanes, summaries, aimed := make([]Lane, len(entrants)), summariesOf(entrants), tables[0]
 	for i := range entrants {
 		lanes[i] = entrants[i].Lane
 	}
 	if o.Columns == nil && aimed.Column != nil {
-		o.Columns = []race.Column{*aimed.Column}
+		o.Columns = []metrics.Column{*aimed.Column}
 	}
 	x, columns, err := o.axes(summaries)
 	if err != nil {
@@ -100,7 +100,7 @@ func (o Options) panels(tables []*Table, entrants []entrant) ([]*picture.Panel, 
 	}
 	for i, y := range columns {
 		p := Panel(x, PrintedXAxis(x, o.LogX, summaries...), y, o.Logs, lanes)
-		if len(tables) == 1 && x == race.Epochs && aimed.Epochs > p.X.Min {
+		if len(tables) == 1 && x == metrics.Epochs && aimed.Epochs > p.X.Min {
 			p.X.Max = min(p.X.Max, aimed.Epochs)
 		}
 		if p.Raw = o.Raw; o.LogY != nil {
@@ -124,7 +124,7 @@ func (o Options) panels(tables []*Table, entrants []entrant) ([]*picture.Panel, 
 }
 
 // PrintedXAxis ends where the lanes do. Only a screen needs room for them to go on.
-func PrintedXAxis(x race.Column, log bool, lanes ...*race.Summary) picture.Axis {
+func PrintedXAxis(x metrics.Column, log bool, lanes ...*metrics.Summary) picture.Axis {
 	axis := XAxis(x, log, lanes...)
 	if _, last := Extent(x, lanes...); last > axis.Min {
 		axis.Max = last
@@ -137,28 +137,28 @@ func Bound(series picture.Series, color themes.Color) picture.Curve {
 	return picture.Curve{Series: series, Color: color, Label: "bound", Stroke: picture.Dashed, Guide: true}
 }
 
-func (o Options) axes(lanes []*race.Summary) (x race.Column, ys []race.Column, err error) {
-	filled := func(columns []race.Column) []race.Column {
-		return slices.DeleteFunc(slices.Clone(columns), func(c race.Column) bool {
-			return !slices.ContainsFunc(lanes, func(lane *race.Summary) bool { return Has(lane, c) })
+func (o Options) axes(lanes []*metrics.Summary) (x metrics.Column, ys []metrics.Column, err error) {
+	filled := func(columns []metrics.Column) []metrics.Column {
+		return slices.DeleteFunc(slices.Clone(columns), func(c metrics.Column) bool {
+			return !slices.ContainsFunc(lanes, func(lane *metrics.Summary) bool { return Has(lane, c) })
 		})
 	}
-	check := func(c race.Column, all []race.Column) error {
+	check := func(c metrics.Column, all []metrics.Column) error {
 		if have := filled(all); !slices.Contains(have, c) {
 			return optionError("%s has no values here; these have: %s", o.Logs.Name(c), cmp.Or(ColumnNames(have, o.Logs), "none"))
 		}
 		return nil
 	}
-	if x = race.Iteration; o.X != nil {
+	if x = metrics.Iteration; o.X != nil {
 		x, err = *o.X, check(*o.X, XColumns)
 	} else if costsDiffer(lanes) {
-		x = race.Epochs
+		x = metrics.Epochs
 	}
 	for _, y := range o.Columns {
 		err = cmp.Or(err, check(y, ColumnsWith(o.Logs)))
 	}
 	if ys = o.Columns; len(ys) == 0 {
-		if ys = filled(append([]race.Column{race.Gap}, Columns...)); len(ys) == 0 {
+		if ys = filled(append([]metrics.Column{metrics.Gap}, Columns...)); len(ys) == 0 {
 			return x, nil, errors.New("there are no values to draw, such as train_loss or gap")
 		}
 		ys = ys[:1]
@@ -170,7 +170,7 @@ func (o Options) axes(lanes []*race.Summary) (x race.Column, ys []race.Column, e
 }
 
 // ColumnNames lists columns for a message.
-func ColumnNames(columns []race.Column, logs race.Logs) string {
+func ColumnNames(columns []metrics.Column, logs metrics.Logs) string {
 	var names []string
 	for _, c := range columns {
 		names = append(names, logs.Name(c))
@@ -179,10 +179,10 @@ func ColumnNames(columns []race.Column, logs race.Logs) string {
 }
 
 // costsDiffer reports whether an iteration bought more work in one lane than in another.
-func costsDiffer(lanes []*race.Summary) bool {
+func costsDiffer(lanes []*metrics.Summary) bool {
 	cheapest, dearest := math.Inf(1), 0.0
 	for _, lane := range lanes {
-		if cost := lane.Median.Now[race.Epochs] / lane.Median.Now[race.Iteration]; number.IsFinite(cost) {
+		if cost := lane.Median.Now[metrics.Epochs] / lane.Median.Now[metrics.Iteration]; number.IsFinite(cost) {
 			cheapest, dearest = min(cheapest, cost), max(dearest, cost)
 		}
 	}
@@ -190,30 +190,30 @@ func costsDiffer(lanes []*race.Summary) bool {
 }
 
 // notes explains the ink that the figure uses, and no other.
-func (o Options) notes(entrants []entrant, columns []race.Column) (notes []string) {
+func (o Options) notes(entrants []entrant, columns []metrics.Column) (notes []string) {
 	fewest, most, estimated, sampled := math.MaxInt, 0, false, false
 	for _, e := range entrants {
 		fewest, most = min(fewest, e.Seeds), max(most, e.Seeds)
-		estimated, sampled = estimated || Flagged(e.Summary, race.Estimated), sampled || Flagged(e.Summary, race.VarianceSampled)
+		estimated, sampled = estimated || Flagged(e.Summary, metrics.Estimated), sampled || Flagged(e.Summary, metrics.VarianceSampled)
 	}
 	if fewest < most {
 		notes = append(notes, fmt.Sprintf("median and quartiles of %d to %d seeds", fewest, most))
 	} else if most > 1 {
 		notes = append(notes, fmt.Sprintf("median and quartiles of %d seeds", most))
 	}
-	if o.X != nil && *o.X == race.Seconds && len(entrants) > 1 {
-		notes = append(notes, race.SecondsCaveat)
+	if o.X != nil && *o.X == metrics.Seconds && len(entrants) > 1 {
+		notes = append(notes, metrics.SecondsCaveat)
 	}
 	if estimated {
 		notes = append(notes, "some values are estimated on a subsample")
 	}
-	if sampled && slices.Contains(columns, race.GradVariance) {
+	if sampled && slices.Contains(columns, metrics.GradVariance) {
 		notes = append(notes, "some variances are sampled")
 	}
 	return notes
 }
 
 // Flagged reports whether any row of the lane has the flag set.
-func Flagged(s *race.Summary, flag race.Column) bool {
+func Flagged(s *metrics.Summary, flag metrics.Column) bool {
 	return s.Mean.Now[flag] > 0 || slices.ContainsFunc(s.Mean.Rows[flag], func(v float64) bool { return v > 0 })
 }

@@ -9,7 +9,7 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture/paper"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/themes"
 )
 
@@ -21,10 +21,10 @@ func differInProblem(tables []*Table) bool {
 	return slices.ContainsFunc(tables[1:], func(t *Table) bool {
 		a, b := first.runs[0], t.lanes[0].runs[0]
 		start, otherStart, end, otherEnd := a[0].values, b[0].values, a[len(a)-1].values, b[len(b)-1].values
-		sameSeed := first.seed == t.lanes[0].seed && start[race.Iteration] == 0 && otherStart[race.Iteration] == 0
-		return differ(end[race.GradEvals]/end[race.Epochs], otherEnd[race.GradEvals]/otherEnd[race.Epochs]) ||
-			differ(start[race.Objective]-start[race.Gap], otherStart[race.Objective]-otherStart[race.Gap]) ||
-			sameSeed && differ(start[race.Objective], otherStart[race.Objective])
+		sameSeed := first.seed == t.lanes[0].seed && start[metrics.Iteration] == 0 && otherStart[metrics.Iteration] == 0
+		return differ(end[metrics.GradEvals]/end[metrics.Epochs], otherEnd[metrics.GradEvals]/otherEnd[metrics.Epochs]) ||
+			differ(start[metrics.Objective]-start[metrics.Gap], otherStart[metrics.Objective]-otherStart[metrics.Gap]) ||
+			sameSeed && differ(start[metrics.Objective], otherStart[metrics.Objective])
 	})
 }
 
@@ -37,9 +37,9 @@ func sideBySide(tables []*Table, o Options) (paper.Figure, error) {
 	}
 	if o.X == nil &&
 		slices.ContainsFunc(groups, func(group []entrant) bool { return costsDiffer(summariesOf(group)) }) {
-		o.X = new(race.Epochs)
+		o.X = new(metrics.Epochs)
 	}
-	var drawn []race.Column
+	var drawn []metrics.Column
 	for t, group := range groups {
 		title := cmp.Or(tables[t].Title, shortName(tables, t))
 		if len(o.Labels) == len(tables) {

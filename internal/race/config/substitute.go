@@ -1,0 +1,27 @@
+package config
+
+import (
+	"slices"
+	"strings"
+)
+
+// Substitute is a file that takes the place of one of a race's method files, or of its problem file.
+type Substitute struct {
+	For        string // the path of the file that the race names
+	Path, Text string
+}
+
+// isSubstituted takes a path as the race writes it, or the ID of one of a file's saved versions.
+func (r *methodReader) isSubstituted(name string) bool {
+	if r.substitute.For == "" {
+		return false
+	}
+	name = strings.TrimSpace(name)
+	if method := r.known[name]; method != nil {
+		name = method.Name
+		if at := slices.IndexFunc(r.files, func(f MethodFile) bool { return f.Name == name }); at >= 0 {
+			return SamePath(r.substitute.For, r.files[at].Path)
+		}
+	}
+	return SamePath(r.substitute.For, PathFrom(r.folder, name))
+}

@@ -1,0 +1,31 @@
+package labs
+
+import (
+	"math"
+
+	"sgdtui/solvers/engine"
+)
+
+// TestScore is how some weights do on the test rows. It is no column of a [Row], so that nothing which
+// watches a run, or chooses among runs, can see it.
+type TestScore struct {
+	Loss     float64 `toml:"loss"`
+	Accuracy float64 `toml:"accuracy"` // NaN if there are no classes
+}
+
+// TestRows is their number.
+func (lab *Lab) TestRows() int { return lab.split.Test.Rows() }
+
+// Test scores weights on the test rows. It is nil if there are none.
+func (lab *Lab) Test(w []float64) *TestScore {
+	if lab.test == nil {
+		return nil
+	}
+	rows := lab.TestRows()
+	score := lab.score(lab.test, w, engine.SpreadRows(rows, rows))
+	mean := &TestScore{Loss: score.Loss / float64(rows), Accuracy: math.NaN()}
+	if lab.Classifies() {
+		mean.Accuracy = float64(score.Correct) / float64(rows)
+	}
+	return mean
+}
