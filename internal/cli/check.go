@@ -68,6 +68,7 @@ and stage. The exit status is 0 only if all pass.`,
 		if err != nil {
 			return err
 		}
+		marks = append(marks, marksOfEmptyFolders(args[1:], paths, marks[0])...)
 		status.clear()
 		if err := std.write(*out, func(w io.Writer) error { return writeMarks(w, assignment, marks) }); err != nil {
 			return err
@@ -123,6 +124,32 @@ func findHandIns(names []string) (paths, others []string, _ error) {
 		}
 	}
 	return paths, others, nil
+}
+
+// marksOfEmptyFolders fails each student's folder that holds no hand-in, so that nobody is missing from the sheet.
+func marksOfEmptyFolders(names, paths []string, stages []lesson.Mark) (marks [][]lesson.Mark) {
+	holds := map[string]bool{}
+	for _, path := range paths {
+		for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+			holds[path] = true
+		}
+	}
+	for _, name := range names {
+		entries, _ := os.ReadDir(name) // a file has none
+		for _, entry := range entries {
+			folder := filepath.Join(name, entry.Name())
+			hidden := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" // which macOS adds to a zip
+			if !entry.IsDir() || holds[folder] || hidden {
+				continue
+			}
+			failed := make([]lesson.Mark, len(stages))
+			for i, stage := range stages {
+				failed[i] = lesson.Mark{File: folder, Stage: stage.Stage, Reason: "this folder holds no .star file"}
+			}
+			marks = append(marks, failed)
+		}
+	}
+	return marks
 }
 
 func writeMarks(w io.Writer, assignment *lesson.Lesson, marks [][]lesson.Mark) error {

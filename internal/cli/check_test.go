@@ -77,3 +77,21 @@ func TestAnAssignmentWritesItsStubOnceAndCanBeCopied(t *testing.T) {
 	succeed(t, "lesson", "homework-svrg", "--out", "copy.toml")
 	succeed(t, "check", "copy.toml", "my-svrg.star")
 }
+
+func TestAStudentWithNoHandInIsOnTheSheet(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, folder := range []string{"in/1/deep", "in/2", "in/__MACOSX"} {
+		if err := os.MkdirAll(folder, 0o777); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(t, "in/1/deep/a.star", "def step(s): pass")
+	_, sheet, _ := call("", "check", "homework-saga", "in")
+	reasons := map[string]string{}
+	for _, r := range parseRows(t, sheet) {
+		reasons[r["file"]] = r["reason"]
+	}
+	if len(reasons) != 2 || reasons["in/2"] != "this folder holds no .star file" {
+		t.Errorf("the sheet is\n%s", sheet)
+	}
+}

@@ -260,3 +260,36 @@ func TestSecondsAreSaidToCompareImplementations(t *testing.T) {
 		wantAll(t, text, "econds compare implementations")
 	}
 }
+
+const tinyStudy = "methods = ['sgd']\nsamples = 100\nepochs = 4\nseeds = 1\ngrid = ['step=0.5']\nreach = 10\n" +
+	"[[problem]]\ndata = 'logistic'\n"
+
+func TestAStudyKeepsItsTargetsUnitAndAnothersFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "a.toml", tinyStudy)
+	wantAll(t, succeed(t, "study", "a.toml", "--out", "o"), "the start already meets the target")
+	wantAll(t, succeed(t, "study", "a.toml", "--metric", "val_loss", "--out", "v"), "set as in AlgoPerf")
+
+	write(t, "b.toml", strings.Replace(tinyStudy, "logistic", "moons", 1))
+	_, _, said := call("", "study", "b.toml", "--out", "o")
+	wantAll(t, said, "o holds a study of other problems")
+}
+
+func TestAnAccuracyIsMeasuredAtEveryCheckpoint(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const problem = " --data logistic --samples 200 --epochs 4 --seeds 1 -m sgd:schedule=fixed"
+	succeed(t, strings.Fields("sweep --grid step=0.5 --metric val_accuracy --out s"+problem)...)
+	raced := map[string]string{}
+	for _, r := range runRows(t, "--step 0.5 --seed 5001 --record-every 1"+problem) {
+		raced[r["iteration"]] = r["val_accuracy"]
+	}
+	checkpoints := parseRows(t, read(t, "s/curves.csv"))
+	for _, r := range checkpoints {
+		if want := (row{"x": raced[r["iteration"]]}).number("x"); !(math.Abs(r.number("val_accuracy")-want) < 1e-12) {
+			t.Errorf("iteration %s has the accuracy %s, and %g in a race", r["iteration"], r["val_accuracy"], want)
+		}
+	}
+	if len(checkpoints) < 10 {
+		t.Errorf("there are %d checkpoints", len(checkpoints))
+	}
+}

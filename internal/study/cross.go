@@ -13,6 +13,7 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/race/naming"
+	"sgdtui/internal/sweep"
 )
 
 // ProblemsFolder holds each problem's sweep, within a study's folder.
@@ -35,7 +36,7 @@ func cross(top table, tables []table, overrides map[string]string, flags Flags) 
 	for _, t := range tables {
 		name := strings.Join(t.take("name").values, "")
 		cases := []crossed{{name: name, line: t.line}}
-		for _, e := range given.over(t.over(top)).entries {
+		for _, e := range given.over(t.over(top).inTermsOf(overrides["metric"])).entries {
 			_, whole := flags.Lookup(e.key)
 			choices := [][]string{e.values}
 			if !whole {
@@ -65,6 +66,16 @@ func cross(top table, tables []table, overrides map[string]string, flags Flags) 
 		all = append(all, cases...)
 	}
 	return all, nil
+}
+
+// inTermsOf leaves out a target that was written for another metric, so that the baselines set one.
+func (t table) inTermsOf(metric string) table {
+	own := t
+	written := cmp.Or(strings.Join(own.take("metric").values, ","), string(sweep.Objective))
+	if metric != "" && metric != written {
+		t.take("reach")
+	}
+	return t
 }
 
 // over is a table with those of the defaults that it leaves open.

@@ -38,7 +38,8 @@ func (r *Result) Protocol() []string {
 		budget = ", within " + budgets[0]
 	}
 	lines := []string{fmt.Sprintf("On each problem every method was tuned for the target%s, with an equal "+
-		"allowance of runs on %s seeds. Each number is the median of as many fresh seeds.", budget, count)}
+		"allowance of runs on %s seeds. Each number is the median of as many fresh seeds, "+
+		"taken when a run first touches the target.", budget, count)}
 	rule := fmt.Sprintf("set as in AlgoPerf: the median over seeds of what the best baseline (of %s) reaches, "+
 		"when tuned on three quarters of the budget.", andList(baselines))
 	switch {
@@ -112,9 +113,14 @@ func (r *Result) Cautions() []string {
 		if !slices.ContainsFunc(r.Methods, func(m Method) bool { return c.solvedBy(m.Number) }) {
 			notes = append(notes, `no method reaches the target: give more epochs, or reach = "auto"`)
 		}
+		if c.Outcome != nil && slices.ContainsFunc(c.Outcome.Standings, startsAtTarget) {
+			notes = append(notes, "the start already meets the target: give a harder one")
+		}
 		return notes
 	})
 }
+
+func startsAtTarget(s sweep.Standing) bool { return s.EpochsToTarget == 0 }
 
 // Faults has the last error of each method file that stopped in any trial, and reports whether that cost one a problem.
 func (r *Result) Faults() (faults []string, failed bool) {

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/output"
+	"sgdtui/internal/race/sheet"
 	"sgdtui/internal/sweep"
 )
 
@@ -37,7 +39,7 @@ type Contest struct {
 }
 
 // Open loads every problem, each data file once, and finds which methods can serve it. The folder may hold this
-// study or another, whose finished trials are used wherever they are the same. Close the session when done with it.
+// study or one like it, whose finished trials are used wherever they are the same. Close the session when done.
 func (s *Study) Open(ctx context.Context, folder string, hooks labs.Hooks) (*Session, error) {
 	if err := s.checkFolder(folder); err != nil {
 		return nil, err
@@ -78,6 +80,9 @@ func (s *Study) checkFolder(folder string) error {
 	for _, p := range s.Problems {
 		inputs = append(inputs, p.plan.Race.Inputs()...)
 	}
+	if s.isUnlike(filepath.Join(folder, RowsFile)) {
+		return &config.SpecError{Err: fmt.Errorf("%s holds a study of other problems: give another --out", folder)}
+	}
 	var outputs []output.Named
 	for _, name := range reportFiles {
 		path := filepath.Join(folder, name)
@@ -90,6 +95,19 @@ func (s *Study) checkFolder(folder string) error {
 		outputs = append(outputs, output.Named{Flag: "--out", Path: path})
 	}
 	return output.Check(slices.Compact(slices.Sorted(slices.Values(inputs))), outputs...)
+}
+
+// isUnlike reports whether a file of rows is that of a study which shares no problem with this one.
+func (s *Study) isUnlike(path string) bool {
+	text, _ := os.ReadFile(path) // with no rows there is nothing to lose
+	held := map[string]bool{}
+	_ = sheet.Read(bytes.NewReader(text), []string{"problem", "folder"}, func(row *sheet.Row) error {
+		held[row.Text("problem")], held[row.Text("folder")] = true, true
+		return nil
+	})
+	return len(held) > 0 && !slices.ContainsFunc(s.Problems, func(p Problem) bool {
+		return held[p.Name] || held[filepath.ToSlash(p.Folder)]
+	})
 }
 
 func (s *Session) open(ctx context.Context, t *Contest, hooks labs.Hooks) (err error) {

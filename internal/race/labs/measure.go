@@ -80,7 +80,7 @@ func (lab *Lab) Losses(ctx context.Context, s *solvers.Solver, validate bool) (m
 	row[metrics.Objective] = objective
 	lab.Position(&row, s)
 	if validate {
-		row[metrics.ValLoss] = lab.score(lab.Val, s.Weights(nil), lab.exact.valRows).Loss / float64(len(lab.exact.valRows))
+		lab.validate(&row, s.Weights(nil), lab.exact.valRows)
 	}
 	return row, err
 }
@@ -108,16 +108,11 @@ func (lab *Lab) MeasureAt(
 		row[metrics.GradVariance], row[metrics.VarianceSampled] = m.Variance, metrics.Flag(m.VarianceSampled)
 	}
 	row[metrics.Nonzeros], row[metrics.Estimated] = float64(m.Nonzeros), metrics.Flag(g.estimated)
-	classifies := lab.Classifies()
-	if classifies {
+	if lab.Classifies() {
 		row[metrics.TrainAccuracy] = m.Accuracy
 	}
 	if lab.Val != nil {
-		score, rows := lab.score(lab.Val, w, g.valRows), float64(len(g.valRows))
-		row[metrics.ValLoss] = score.Loss / rows
-		if classifies {
-			row[metrics.ValAccuracy] = float64(score.Correct) / rows
-		}
+		lab.validate(&row, w, g.valRows)
 	}
 	row[metrics.TrainRMSE], row[metrics.ValRMSE] = lab.RMSE(row[metrics.TrainLoss]), lab.RMSE(row[metrics.ValLoss])
 	if best != nil && !g.partial {
@@ -172,4 +167,13 @@ func absentIfNaN(x float64) float64 {
 		return number.Absent()
 	}
 	return x
+}
+
+// validate fills in the scores on some validation rows.
+func (lab *Lab) validate(row *metrics.Row, w []float64, rows []int32) {
+	score, count := lab.score(lab.Val, w, rows), float64(len(rows))
+	row[metrics.ValLoss] = score.Loss / count
+	if lab.Classifies() {
+		row[metrics.ValAccuracy] = float64(score.Correct) / count
+	}
 }

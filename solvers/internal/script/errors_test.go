@@ -45,6 +45,7 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 		{"options = {'tau': 0.1}\ndef step(s):\n    s.w = s.tau * s.w", 3, "tau is an option of every lane"},
 		{"class Adam:\n    pass" + step, 1, "there is no class"},
 		{inStep("fail(f'at {s.k}')"), 5, "there are no f-strings"},
+		{inStep("x\u00a0= 2 'it is so'"), 5, "two values stand side by side"},
 		{inStep("x = s.w.dot(s.w)"), 5, "has no .dot: write dot(x, y)"},
 		{inStep("x = s.w.reshape(3, 1)"), 5, "write reshape(x, shape)"},
 		{inStep("x = s.w.sum()"), 5, "write sum(x)"},

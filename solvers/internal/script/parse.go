@@ -17,6 +17,7 @@ func (p *Program) parse(source string) *syntax.File {
 	if len(source) > maxSource {
 		p.fail(1, "a file may hold %d KB at most", maxSource>>10)
 	}
+	source = strings.ReplaceAll(source, "\u00a0", " ") // as text comes when it is pasted from a web page
 	file, err := dialect.Parse(p.Name, withAxesApart(source), 0)
 	if wrong, ok := errors.AsType[syntax.Error](err); ok {
 		p.explainSyntax(wrong, source)
@@ -30,6 +31,9 @@ func (p *Program) parse(source string) *syntax.File {
 	return file
 }
 
+// quoted matches a string, whose words are no code.
+var quoted = pattern(`"[^"]*"|'[^']*'`)
+
 func (p *Program) explainSyntax(wrong syntax.Error, source string) {
 	lines, line := strings.Split(source, "\n"), wrong.Pos.Line
 	// The parser stands after the token that it refuses, and that may be the end of a line.
@@ -37,7 +41,7 @@ func (p *Program) explainSyntax(wrong syntax.Error, source string) {
 		line--
 	}
 	line = min(max(line, 1), int32(len(lines)))
-	code, _, _ := strings.Cut(lines[line-1], "#")
+	code, _, _ := strings.Cut(quoted.ReplaceAllString(lines[line-1], `""`), "#")
 	for _, habit := range habits {
 		if habit.sign.MatchString(code) {
 			p.fail(line, "%s", habit.advice)
