@@ -3,6 +3,7 @@ package network
 import (
 	"math"
 
+	"sgdtui/internal/fastpath"
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/hugepage"
 	"sgdtui/internal/kernel/parallel"
@@ -258,7 +259,7 @@ func (g *gradients[T]) Eval(w objective.Vector, rows []int32) bool {
 	return g.eval(g.inPrecision(w), rows, 1)
 }
 
-// EvalAt implements [objective.Piecewise].
+// EvalAt implements [fastpath.Piecewise].
 func (g *gradients[T]) EvalAt(w []T, rows []int32) bool { return g.eval(w, rows, partRows) }
 
 // eval lets the convolutions add up so many samples' gradients as they go, which keeps those in the cache.
@@ -305,9 +306,9 @@ func (g *gradients[T]) Losses(dst []float64) {
 
 // Linear lays open a model with one output, no hidden layer, and a loss that the kernels know.
 // It is nil for any other.
-func (g *gradients[T]) Linear() *objective.Linear {
+func (g *gradients[T]) Linear() *fastpath.Linear {
 	if len(g.layers) > 1 || g.last().Units > 1 || g.p.form.kernel == nil {
 		return nil
 	}
-	return &objective.Linear{Dense: g.p.set.Dense, Sparse: g.p.sparse, Targets: g.p.set.Targets, Loss: *g.p.form.kernel}
+	return &fastpath.Linear{Dense: g.p.set.Dense, Sparse: g.p.sparse, Targets: g.p.set.Targets, Loss: *g.p.form.kernel}
 }

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"sgdtui/data"
+	"sgdtui/internal/sample"
 	"sgdtui/network"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
 
@@ -47,7 +47,7 @@ func BenchmarkFullPass(b *testing.B) {
 			b.Fatal(err)
 		}
 		w, dst := normal(random, p.Shape().Dim), make([]float64, p.Shape().Dim)
-		rows, g, curvature := engine.SpreadRows(c.set.Rows(), c.set.Rows()), p.NewGradients(), p.NewCurvature()
+		rows, g, curvature := sample.Spread(c.set.Rows(), c.set.Rows()), p.NewGradients(), p.NewCurvature()
 		curvature.At(w, rows)
 		pass := func(after func()) func() {
 			return func() {

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"sgdtui/data"
+	"sgdtui/internal/sample"
 	"sgdtui/network"
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
 
@@ -65,7 +65,7 @@ func TestHessianProductsOnMoreRowsThanAreRemembered(t *testing.T) {
 func curvatureRange(p *network.Problem, w []float64) (least, most float64) {
 	shape, curvature := p.Shape(), p.NewCurvature()
 	hessian := mat.NewDense(shape.Dim, shape.Dim, nil)
-	curvature.At(w, engine.SpreadRows(shape.Samples, shape.Samples))
+	curvature.At(w, sample.Spread(shape.Samples, shape.Samples))
 	for j := range shape.Dim {
 		unit := make([]float64, shape.Dim)
 		unit[j] = 1

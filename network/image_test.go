@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"sgdtui/data"
+	"sgdtui/internal/fastpath"
+	"sgdtui/internal/sample"
 	"sgdtui/network"
-	"sgdtui/solvers/engine"
-	"sgdtui/solvers/objective"
 )
 
 type imageCase struct {
@@ -100,7 +100,7 @@ func TestWideConvolutionsHaveTheLossSlopeInBothPrecisions(t *testing.T) {
 	for _, c := range largeImageCases {
 		for _, activation := range []network.Activation{network.Sigmoid, network.ReLU} {
 			model, set := c.model(t, activation), randomSet(random, 5, c.image.Size(), 3, false)
-			p, rows := bound(t, model, set), engine.SpreadRows(5, 5)
+			p, rows := bound(t, model, set), sample.Spread(5, 5)
 			w := p.InitialWeights(1)
 			gradient := meanGradient(p, w, rows)
 			for _, part := range p.Shape().Parts {
@@ -132,7 +132,7 @@ func TestGradientsDoNotDependOnTheCores(t *testing.T) {
 			model := c.model(t, network.ReLU)
 			model.Float32 = float32s
 			p := bound(t, model, randomSet(random, 47, c.image.Size(), 10, false))
-			w, rows := p.InitialWeights(1), engine.SpreadRows(47, 47)
+			w, rows := p.InitialWeights(1), sample.Spread(47, 47)
 			runtime.GOMAXPROCS(1)
 			want := meanGradient(p, w, rows)
 			runtime.GOMAXPROCS(3)
@@ -147,14 +147,14 @@ func TestPiecesMakeUpTheGradientWithItsL2Term(t *testing.T) {
 		model := c.model(t, network.ReLU)
 		model.L2 = 0.3
 		p := bound(t, model, randomSet(random, 22, c.image.Size(), 10, false))
-		w, rows := normal(random, p.Shape().Dim), engine.SpreadRows(22, 22)
+		w, rows := normal(random, p.Shape().Dim), sample.Spread(22, 22)
 		want, got := meanGradient(p, w, rows), make([]float64, len(w))
 		for _, layer := range p.Layers() {
 			for i := range layer.Inputs * layer.Units {
 				want[layer.Offset+i] += 0.3 * w[layer.Offset+i]
 			}
 		}
-		g := p.NewGradients().(objective.Piecewise[float64])
+		g := p.NewGradients().(fastpath.Piecewise[float64])
 		g.EvalAt(w, rows)
 		g.EachPiece(1.0/22, func(from int, _, piece []float64) { copy(got[from:], piece) })
 		near(t, c.hidden, got, want, 1e-14)

@@ -12,10 +12,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/data"
+	"sgdtui/internal/sample"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/network"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // The added loss has no kernel, and these are the models for which other losses take one.
@@ -85,6 +85,6 @@ func TestPoissonKeepsItsDigitsOnLargeCounts(t *testing.T) {
 	const count, miss = 1e9, 1e-7
 	set := &data.Set{Features: 1, Dense: []float64{1}, Targets: []float64{count}}
 	p := must(network.New(network.Model{Loss: network.Poisson, NoBias: true}, set))
-	got := p.Score([]float64{math.Log(count) + miss}, engine.SpreadRows(1, 1)).Loss
+	got := p.Score([]float64{math.Log(count) + miss}, sample.Spread(1, 1)).Loss
 	near(t, "the loss", []float64{got / (count * miss * miss / 2)}, []float64{1}, 1e-6)
 }

@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/data"
+	"sgdtui/internal/sample"
 	"sgdtui/network"
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
 
@@ -106,7 +106,7 @@ func near(t *testing.T, what string, got, want []float64, tolerance float64) {
 
 func TestBackpropagationMatchesFiniteDifferences(t *testing.T) {
 	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
-		w, rows := normal(random, p.Shape().Dim), engine.SpreadRows(p.Shape().Samples, p.Shape().Samples)
+		w, rows := normal(random, p.Shape().Dim), sample.Spread(p.Shape().Samples, p.Shape().Samples)
 		mean := func(w []float64) float64 { return p.Score(w, rows).Loss / float64(len(rows)) }
 		near(t, "the gradient", meanGradient(p, w, rows), fd.Gradient(nil, mean, w, &fd.Settings{Formula: fd.Central, Step: 1e-6}), 1e-8)
 	})
@@ -175,7 +175,7 @@ func TestAWeightCountsARowSoManyTimes(t *testing.T) {
 func TestEvalReportsOverflow(t *testing.T) {
 	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
 		w, g := normal(random, p.Shape().Dim), p.NewGradients()
-		rows := engine.SpreadRows(p.Shape().Samples, p.Shape().Samples)
+		rows := sample.Spread(p.Shape().Samples, p.Shape().Samples)
 		if !g.Eval(objective.Plain(w), rows) {
 			t.Error("ordinary weights overflow")
 		}

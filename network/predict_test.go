@@ -9,14 +9,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/data"
+	"sgdtui/internal/sample"
 	"sgdtui/network"
-	"sgdtui/solvers/engine"
 )
 
 func TestPredictionsOnBareRowsAgreeWithTheScore(t *testing.T) {
 	everyDenseModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
 		set, w := p.Set(), normal(random, p.Shape().Dim)
-		rows, classes := engine.SpreadRows(set.Rows(), set.Rows()), len(set.Classes)
+		rows, classes := sample.Spread(set.Rows(), set.Rows()), len(set.Classes)
 		got, err := p.Model().Predict(w, classes, &data.Set{Features: set.Features, Dense: set.Dense, Sparse: set.Sparse})
 		if err != nil || !slices.Equal(got.Outputs, p.Outputs(w, rows)) {
 			t.Fatalf("got %+v, %v", got, err)

@@ -10,7 +10,7 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
-	"sgdtui/solvers/engine"
+	"sgdtui/internal/sample"
 	"sgdtui/solvers/objective"
 )
 
@@ -73,7 +73,7 @@ func bind(model Model, layers []Layer, set *data.Set) *Problem {
 	})
 	p.importance = sync.OnceValue(p.findImportance)
 	p.columns = sync.OnceValue(func() *data.Set { return transpose(set) })
-	p.allRows = sync.OnceValue(func() []int32 { return engine.SpreadRows(set.Rows(), set.Rows()) })
+	p.allRows = sync.OnceValue(func() []int32 { return sample.Spread(set.Rows(), set.Rows()) })
 	p.gram = sync.OnceValue(func() []float64 { return p.Gram(slices.Repeat([]float64{1}, set.Rows())) })
 	p.spectrum, p.constants = sync.OnceValue(p.findSpectrum), sync.OnceValue(p.findConstants)
 	p.idle.New = func() any {
@@ -169,7 +169,7 @@ func (p *Problem) On(set *data.Set) *Problem { return bind(p.model, p.layers, se
 
 // Shrink implements [objective.Shrinkable].
 func (p *Problem) Shrink(samples int) objective.Problem {
-	return p.On(p.set.Subset(engine.SpreadRows(p.set.Rows(), samples)))
+	return p.On(p.set.Subset(sample.Spread(p.set.Rows(), samples)))
 }
 
 // Shape implements [objective.Problem].

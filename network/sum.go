@@ -61,7 +61,7 @@ func (g *gradients[T]) AddTo(dst objective.Vector, s float64) {
 	g.sum(s)
 }
 
-// EachPiece implements [objective.Piecewise].
+// EachPiece implements [fastpath.Piecewise].
 func (g *gradients[T]) EachPiece(s float64, use func(from int, w, g []T)) {
 	g.summation.dst, g.summation.use = nil, use
 	g.sum(s)

@@ -3,6 +3,13 @@ package solvers_test
 import (
 	"errors"
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"math"
+	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -37,7 +44,7 @@ func (f once) Clone() solvers.Rule              { return f }
 
 func startRule(t *testing.T, setup solvers.Setup, step once) *solvers.Solver {
 	m := &solvers.Method{Name: "test", Options: engine.BatchOptions(engine.Fixed), Start: func(*solvers.Iteration) solvers.Rule { return step }}
-	return start(t, setup, engine.Remember(m, t.Name()+fmt.Sprint(rules.Add(1))).ID+":step=1")
+	return start(t, setup, solvers.Remember(m, t.Name()+fmt.Sprint(rules.Add(1))).ID+":step=1")
 }
 
 func TestHessianProductsAgreeWithDifferencesAndAreCharged(t *testing.T) {
@@ -66,7 +73,7 @@ func TestAFaultStopsTheRunUntilAChange(t *testing.T) {
 		return nil
 	})
 	// Its iterations read nothing, and must still use up a budget of work.
-	if err := s.Run(t.Context(), solvers.Epochs(5, 30)); err != nil || !errors.Is(s.Fault(), broken) || s.Iterations() != 3 || s.Evals() != 30 {
+	if err := s.Run(t.Context(), solvers.Epochs(5, 30)); !errors.Is(err, broken) || !errors.Is(s.Fault(), broken) || s.Iterations() != 3 || s.Evals() != 30 {
 		t.Fatalf("the run ended with %v and the fault %v, at iteration %d and work %g", err, s.Fault(), s.Iterations(), s.Evals())
 	}
 	if err := s.Change(t.Context(), must(solvers.Parse("sgd:step=0.1"))); err != nil {
@@ -122,4 +129,89 @@ func TestACosineNeverStartsOverWithinTheBudgetWhereWorkIsRandom(t *testing.T) {
 	if overtime == 0 {
 		t.Error("no run outlasted its period")
 	}
+}
+
+func TestARunThatDivergesSaysSo(t *testing.T) {
+	bowl := must(solvers.Funcs{Samples: 2, Dim: 1, Sample: func(gradient, w []float64, _ int) float64 {
+		gradient[0] = w[0]
+		return w[0] * w[0] / 2
+	}}.Problem())
+	setup := solvers.Setup{Problem: bowl, Start: []float64{1}}
+	// Each step multiplies w by −10¹⁰, and the loss passes 10¹⁰⁰ at 10⁶⁰, which the seventh sees.
+	s := start(t, setup, "gd:step=10000000001")
+	err := s.Run(t.Context(), solvers.Iterations(100))
+	if !errors.Is(err, solvers.ErrDiverged) || err.Error() != "gd:step=1.0000000001e+10,tau=1000 diverged by iteration 7" {
+		t.Errorf("Run gives %v", err)
+	}
+	if err := s.Step(t.Context()); !errors.Is(err, solvers.ErrDiverged) {
+		t.Errorf("Step gives %v", err)
+	}
+	if err := s.Advance(t.Context(), solvers.Iterations(100)); err != nil || !s.Diverged() {
+		t.Errorf("Advance gives %v", err)
+	}
+	s = startRule(t, setup, func(it *solvers.Iteration) error {
+		it.W()[0] = math.NaN()
+		return nil
+	})
+	if err := s.Run(t.Context(), solvers.Iterations(1)); !errors.Is(err, solvers.ErrDiverged) {
+		t.Errorf("weights that the last iteration spoilt give %v", err)
+	}
+}
+
+func TestReadingAMistypedOptionPanics(t *testing.T) {
+	settings := must(solvers.Parse("svrg"))
+	for want, read := range map[string]func(){
+		`svrg has no option "stpe": it takes step, `: func() { settings.Number("stpe") },
+		`svrg has no option "optoin"`:                func() { settings.Text("optoin") },
+		`inner of svrg is "auto"`:                    func() { settings.Count("inner") },
+	} {
+		t.Run(want, func(t *testing.T) {
+			defer func() {
+				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
+					t.Errorf("the panic is %s", got)
+				}
+			}()
+			read()
+		})
+	}
+	if step := must(solvers.Parse("lbfgs")).Number("step"); !math.IsNaN(step) {
+		t.Errorf("a method with no step has %g", step)
+	}
+}
+
+func TestPublicPackagesExportNoInternalType(t *testing.T) {
+	for _, folder := range []string{".", "engine", "objective", "problems", "../data", "../network"} {
+		for _, path := range must(filepath.Glob(folder + "/*.go")) {
+			if strings.HasSuffix(path, "_test.go") {
+				continue
+			}
+			for _, name := range internalNamesShownBy(must(parser.ParseFile(token.NewFileSet(), path, nil, 0))) {
+				t.Errorf("%s shows %s", path, name)
+			}
+		}
+	}
+}
+
+// internalNamesShownBy lists the names from internal packages in a file's exported types and signatures.
+func internalNamesShownBy(file *ast.File) (names []string) {
+	internal := map[string]bool{}
+	for _, spec := range file.Imports {
+		path := strings.Trim(spec.Path.Value, `"`)
+		internal[filepath.Base(path)] = strings.Contains(path, "/internal/")
+	}
+	ast.FileExports(file)
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.BlockStmt:
+			return false
+		case *ast.FuncDecl:
+			return node.Recv == nil || ast.IsExported(strings.TrimPrefix(types.ExprString(node.Recv.List[0].Type), "*"))
+		case *ast.SelectorExpr:
+			if internal[types.ExprString(node.X)] {
+				names = append(names, types.ExprString(node))
+			}
+		}
+		return true
+	})
+	return names
 }

@@ -29,7 +29,7 @@ func separable(rows int) *data.Set {
 
 func objectiveAfter(t *testing.T, setup solvers.Setup, method string, epochs float64) float64 {
 	s := start(t, setup, method)
-	if err := s.Run(t.Context(), solvers.Epochs(epochs, setup.Problem.Shape().Samples)); err != nil {
+	if err := s.Advance(t.Context(), solvers.Epochs(epochs, setup.Problem.Shape().Samples)); err != nil {
 		t.Fatal(err)
 	}
 	return measure(t, setup, s).Objective

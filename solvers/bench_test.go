@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sgdtui/data"
+	"sgdtui/internal/sample"
 	"sgdtui/network"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
@@ -37,7 +38,7 @@ func benchSet(rows, features, perRow, classes int) *data.Set {
 			sparse.Start = append(sparse.Start, len(sparse.Index))
 		}
 	}
-	return set.Subset(engine.SpreadRows(rows, rows)) // on huge pages, as a loaded set is
+	return set.Subset(sample.Spread(rows, rows)) // on huge pages, as a loaded set is
 }
 
 // BenchmarkMethods times every method on each kind of problem, for each sample gradient charged.
@@ -78,7 +79,7 @@ func benchmarkMethod(b *testing.B, problem *network.Problem, settings solvers.Se
 	for b.Loop() {
 		before = s.Weights(before)
 		began, from := time.Now(), s.Evals()
-		if err := s.Run(b.Context(), solvers.Epochs(s.Evals()+2000, 1)); err != nil || s.Reached(engine.Endless()) {
+		if err := s.Run(b.Context(), solvers.Epochs(s.Evals()+2000, 1)); err != nil || s.Reached(solvers.Endless()) {
 			b.Fatal("the run stopped: ", err, s.Fault())
 		}
 		took, charged := float64(time.Since(began)), s.Evals()-from

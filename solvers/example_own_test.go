@@ -32,7 +32,9 @@ func ExampleFuncs() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	_ = solver.Run(ctx, solvers.Epochs(2000, len(xs))) // it fails only if ctx ends
+	if err := solver.Run(ctx, solvers.Epochs(2000, len(xs))); err != nil {
+		log.Fatal(err)
+	}
 	fmt.Printf("%.1f\n", solver.Weights(nil))
 	// Output: [2.0 1.0]
 }
@@ -76,7 +78,9 @@ func ExampleRegister() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	_ = solver.Run(ctx, solvers.Iterations(20_000))
+	if err := solver.Run(ctx, solvers.Iterations(20_000)); err != nil {
+		log.Fatal(err)
+	}
 	fmt.Printf("%.1f after %g sample gradients\n", solver.Weights(nil), solver.Evals())
 	// Output: [3.0] after 100000 sample gradients
 }

@@ -33,8 +33,10 @@ func Example() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		_ = solver.Run(ctx, solvers.Iterations(20_000)) // Run and Measure fail only if ctx ends
-		m, _ := meter.Measure(ctx, solver)
+		if err := solver.Run(ctx, solvers.Iterations(20_000)); err != nil {
+			log.Fatal(err)
+		}
+		m, _ := meter.Measure(ctx, solver) // it fails only if ctx ends
 		fmt.Printf("%s: objective %.3f, variance %.3f\n", method, m.Objective, m.Variance)
 	}
 	// Output:

@@ -7,10 +7,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/internal/script"
@@ -22,20 +18,14 @@ import (
 // If the file does not load, the error gives its name, the line and the cause. The method is then
 // a stand-in whose first iteration faults with that error, so that a race can go on without it.
 func Compile(name, text string) (*Method, error) {
-	text = plainText(text)
+	text = script.PlainText(text)
 	method, err := fileMethod(name, text)
 	if err != nil {
 		method = standIn(name, text, err)
 	}
 	method.Family = engine.Custom
 	hash := sha256.Sum256([]byte(text))
-	return engine.Remember(method, hex.EncodeToString(hash[:6])), err
-}
-
-// plainText is a file's text, however it was saved.
-func plainText(text string) string {
-	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text)
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	return Remember(method, hex.EncodeToString(hash[:6])), err
 }
 
 func fileMethod(name, text string) (*Method, error) {
@@ -52,18 +42,18 @@ func fileMethod(name, text string) (*Method, error) {
 		Options: options, Prox: p.Prox, NeedsPenalty: p.NeedsPenalty, Source: text, Logs: p.Logs,
 		Start: func(it *Iteration) Rule { return startFile(p, it) },
 	}
-	m.Work = engine.Work{
+	m.Work = Work{
 		Table: p.KeepsTable,
 		// This is asked without a problem, so startFile checks a count that depends on n.
 		Vectors: func(s Settings) int { return p.Vectors(laneOf(script.Problem{Samples: 1}, s)) },
 		Evals:   func(n, _ float64, s Settings) float64 { return p.Evals(laneOf(script.Problem{Samples: int(n)}, s)) },
 	}
-	m.Tuning = engine.Tuning{
+	m.Tuning = Tuning{
 		Guess: p.Guess, Keep: p.Keep, Epochs: p.Epochs, Stale: p.Stale,
-		Complete: func(facts engine.Facts, s Settings) Settings { return completeFile(p, facts, s) },
+		Complete: func(facts Facts, s Settings) Settings { return completeFile(p, facts, s) },
 	}
 	if p.HasSafeStep() {
-		m.Tuning.SafeStep = func(c engine.Smoothness, _ Settings) float64 { return p.SafeStep(c.BatchL, c.NoiseL) }
+		m.Tuning.SafeStep = func(c Smoothness, _ Settings) float64 { return p.SafeStep(c.BatchL, c.NoiseL) }
 	}
 	return m, nil
 }
@@ -91,28 +81,17 @@ func optionsOf(p *script.Program) ([]Option, error) {
 			return nil, refuse("only step and batch can be None")
 		}
 	}
-	return append(options, ownOptions(p)...), nil
-}
-
-func ownOptions(p *script.Program) (options []Option) {
-	for _, own := range p.Options {
-		o := Option{Name: own.Name, Default: own.Default, Summary: own.Summary, Words: own.Words}
-		if own.Numbers {
-			o.Numbers = &engine.Range{Text: own.Range(), Contains: own.Contains, Whole: own.Whole}
-		}
-		options = append(options, o)
-	}
-	return options
+	return append(options, p.OwnOptions()...), nil
 }
 
 // completeFile leaves an option automatic if its function fails. The run's first step reports why.
-func completeFile(p *script.Program, facts engine.Facts, s Settings) Settings {
+func completeFile(p *script.Program, facts Facts, s Settings) Settings {
 	lane := laneOf(problemOf(&facts.Shape, func() (Constants, bool) { return facts.Constants, facts.L > 0 }), s)
 	lane.Iterations = facts.Iterations
 	for i, x := range p.Automatic(lane) {
 		o := p.Options[i]
-		if o.Rounded && x > 0 && o.Contains(engine.TwoDigits(x)) {
-			x = engine.TwoDigits(x)
+		if o.Rounded && x > 0 && o.Contains(twoDigits(x)) {
+			x = twoDigits(x)
 		}
 		if !math.IsNaN(x) {
 			s = s.OrNumber(o.Name, x)

@@ -10,7 +10,7 @@ import (
 
 // BenchmarkMethodFiles times an iteration of each file beside Adam in Go.
 func BenchmarkMethodFiles(b *testing.B) {
-	adam := must(solvers.Compile("adam.star", string(must(os.ReadFile("adam.star")))))
+	adam := must(solvers.Compile("adam.star", string(must(os.ReadFile("methods/adam.star")))))
 	for _, c := range []struct {
 		name, batch string
 		features    int

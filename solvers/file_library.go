@@ -3,22 +3,20 @@ package solvers
 import (
 	"embed"
 	"strings"
-
-	"sgdtui/solvers/engine"
 )
 
 // library holds the built-in method files. One that names its family is a method. Any other is the
 // plain twin of a method in Go, which gives it as its Source.
 //
-//go:embed *.star
+//go:embed methods/*.star
 var library embed.FS
 
 func init() {
-	files, _ := library.ReadDir(".")
+	files, _ := library.ReadDir("methods")
 	for _, file := range files {
 		name := strings.TrimSuffix(file.Name(), ".star")
 		if text := source(name); strings.Contains(text, "\nfamily") {
-			engine.RegisterLazily(name, func() *Method {
+			registerLazily(name, func() *Method {
 				method, err := fileMethod(name, text)
 				if err != nil {
 					panic(err)
@@ -31,7 +29,7 @@ func init() {
 
 // source is the text of a built-in method file.
 func source(name string) string {
-	text, err := library.ReadFile(name + ".star")
+	text, err := library.ReadFile("methods/" + name + ".star")
 	if err != nil {
 		panic(err)
 	}

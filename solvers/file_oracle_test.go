@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
+	"sgdtui/solvers/problems"
 )
 
 func TestFactorsMakeTheGradientAndRowsTheData(t *testing.T) {
@@ -84,11 +84,11 @@ func TestMethodsLogTheStepThatTheyTake(t *testing.T) {
 	setup := denseSetup(60, 3, 0.01)
 	for _, method := range []string{"sps", "sls"} {
 		s, gradient := start(t, setup, method+":step=100,batch=60"), fullGradient(t, setup.Problem, setup.Start)
-		if _, early := s.Logged(engine.StepTaken); early {
+		if _, early := s.Logged(solvers.StepTaken); early {
 			t.Errorf("%s has a step before it takes one", method)
 		}
 		moved := floats.Distance(advance(t, s, 1), setup.Start, 2) / floats.Norm(gradient, 2)
-		if got, _ := s.Clone().Logged(engine.StepTaken); !(moved < 50) || math.Abs(got-moved) > 1e-12*moved {
+		if got, _ := s.Clone().Logged(solvers.StepTaken); !(moved < 50) || math.Abs(got-moved) > 1e-12*moved {
 			t.Errorf("%s logs %g, and took %g", method, got, moved)
 		}
 	}
@@ -96,7 +96,7 @@ func TestMethodsLogTheStepThatTheyTake(t *testing.T) {
 
 func TestSLSTakesTheFirstStepThatArmijoAllows(t *testing.T) {
 	// On ½·8·w² a step η is allowed from 2(1 − 0.1)/8 = 0.225 down, and 0.9¹⁵ is the first such.
-	setup := setupOf(mustProblem(t, function("[1]", "return 4 * dot(w, w)"), solvers.ProblemSetup{}))
+	setup := setupOf(mustProblem(t, function("[1]", "return 4 * dot(w, w)"), problems.Setup{}))
 	s := start(t, setup, "sls:step=1,batch=2")
 	if near(t, "the step", advance(t, s, 1), []float64{1 - 8*math.Pow(0.9, 15)}, 1e-14); s.Evals() != 2*17 {
 		t.Errorf("a gradient and 16 trials are charged %g", s.Evals())

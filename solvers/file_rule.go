@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/solvers/engine"
+	"sgdtui/internal/sysmem"
 	"sgdtui/solvers/internal/script"
 )
 
@@ -21,7 +21,7 @@ func startFile(p *script.Program, it *Iteration) Rule {
 	it.ReadW(w)
 	lane := laneOf(problemOf(it.Shape(), it.Constants), it.Settings())
 	machine, err := p.Start(lane, w)
-	if err = cmp.Or(err, engine.CheckMemory(p.Name, 8*int64(p.Vectors(lane))*int64(len(w)))); err != nil {
+	if err = cmp.Or(err, sysmem.Check(p.Name, 8*int64(p.Vectors(lane))*int64(len(w)))); err != nil {
 		return faulty{err}
 	}
 	return fileRule{p, machine}
@@ -34,31 +34,31 @@ func (r fileRule) Bytes() int64                       { return r.machine.Bytes()
 func (r fileRule) Clone() Rule                        { return fileRule{r.program, r.machine.Clone()} }
 
 // Estimate rehearses the next step as far as its g. If that step is going to fail, there is no g.
-func (r fileRule) Estimate(it *Iteration) (engine.Estimate, bool) {
+func (r fileRule) Estimate(it *Iteration) (Estimate, bool) {
 	if !r.program.HasEstimate {
-		return engine.Estimate{}, false
+		return Estimate{}, false
 	}
 	others := it.OtherDraws()
 	next, err := r.probe(others)
 	if err != nil || next.G == nil {
-		return engine.Estimate{}, false
+		return Estimate{}, false
 	}
 	if exact, ok := exactEstimate(next); ok {
 		return exact, true
 	}
 	// About two passes' work, within bounds that keep the result useful and the measurement quick.
-	draws := min(max(int(2*float64(it.Shape().Samples)/engine.EvalsPerIteration(*it.Shape(), it.Settings())), 16), 64)
+	draws := min(max(int(2*float64(it.Shape().Samples)/it.Settings().EvalsPerIteration(*it.Shape())), 16), 64)
 	mean, change, squares := slices.Clone(next.G), it.NewVector(), 0.0
 	for seen := 2; seen <= draws; seen++ { // Welford's update
 		if next, err = r.probe(others); err != nil || next.G == nil {
-			return engine.Estimate{}, false
+			return Estimate{}, false
 		}
 		kernel.Subtract(change, next.G, mean)
 		kernel.AddScaled(mean, 1/float64(seen), change)
 		squares += kernel.Dot(change, change) * float64(seen-1) / float64(seen)
 	}
-	spread := func(engine.Moments) (variance, bias float64) { return squares / float64(draws-1), math.NaN() }
-	return engine.Estimate{Spread: spread, Sampled: true}, true
+	spread := func(Moments) (variance, bias float64) { return squares / float64(draws-1), math.NaN() }
+	return Estimate{Spread: spread, Sampled: true}, true
 }
 
 // probe rehearses the next step with new batches and new random numbers.
@@ -68,15 +68,15 @@ func (r fileRule) probe(rehearsal *Iteration) (script.Estimate, error) {
 }
 
 // exactEstimate puts g in the engine's form, if it has that form.
-func exactEstimate(next script.Estimate) (engine.Estimate, bool) {
+func exactEstimate(next script.Estimate) (Estimate, bool) {
 	terms := slices.Clone(next.Terms)
 	if len(terms) == 2 && terms[0].At == nil {
 		slices.Reverse(terms)
 	}
 	if !next.Linear || len(terms) > 2 || len(terms) > 0 && terms[0].At == nil {
-		return engine.Estimate{}, false
+		return Estimate{}, false
 	}
-	e := engine.Estimate{Batch: next.Batch, By: next.By}
+	e := Estimate{Batch: next.Batch, By: next.By}
 	if len(terms) > 0 {
 		e.At, e.Weight = terms[0].At, terms[0].Weight
 	}
@@ -92,9 +92,11 @@ func exactEstimate(next script.Estimate) (engine.Estimate, bool) {
 // host is an iteration as a method file sees it.
 type host struct{ *Iteration }
 
-type table struct{ *engine.GradientTable }
+type table struct{ *GradientTable }
 
 func (t table) Clone() script.Table { return table{t.GradientTable.Clone()} }
+
+func (h host) SamplesByImportance() bool { return h.stream.By() != nil }
 
 // Hessian sorts a large sample, since each product reads it again, and twice as fast in order.
 func (h host) Hessian(w []float64, batch Batch) script.Hessian {

@@ -1,6 +1,7 @@
 package solvers_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -13,7 +14,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // compiled is the ID of a method file with this text.
@@ -66,12 +66,12 @@ func TestEverySourceDescribesItsMethod(t *testing.T) {
 	describe := func(m *solvers.Method) string {
 		text := fmt.Sprintln(m.Summary, m.Paper, m.Prox, m.NeedsPenalty, m.Work.Table, m.Tuning.Guess, m.Tuning.Epochs, m.Tuning.Stale)
 		if m.Tuning.SafeStep != nil {
-			text += fmt.Sprintln(m.Tuning.SafeStep(engine.Smoothness{L: 3, BatchL: 3, NoiseL: 2}, m.Defaults()))
+			text += fmt.Sprintln(m.Tuning.SafeStep(solvers.Smoothness{L: 3, BatchL: 3, NoiseL: 2}, m.Defaults()))
 		}
 		for _, o := range m.Options {
 			text += fmt.Sprintln(o.Name, o.Default, o.Summary, o.Accepts())
 		}
-		return text + fmt.Sprint(engine.EvalsPerIteration(solvers.Shape{Samples: 1000}, m.Defaults()))
+		return text + fmt.Sprint(m.Defaults().EvalsPerIteration(solvers.Shape{Samples: 1000}))
 	}
 	for _, m := range builtIn() {
 		if m.Source == "" {
@@ -216,7 +216,7 @@ func TestAFirstNaNIsTracedToItsLine(t *testing.T) {
 		}
 	}
 	s := start(t, denseSetup(20, 3, 0), compiled(t, "def step(s):\n    s.w = 1e200 * s.grad(s.w) / (1 + 0 * s.w) + 1e200 * s.w")+":step=1")
-	if _ = s.Run(t.Context(), solvers.Iterations(9)); s.Fault() != nil || !s.Diverged() {
+	if err := s.Run(t.Context(), solvers.Iterations(9)); !errors.Is(err, solvers.ErrDiverged) || s.Fault() != nil || !s.Diverged() {
 		t.Errorf("an overflow gives the fault %v", s.Fault())
 	}
 }
@@ -265,7 +265,7 @@ func TestAFileThatDoesNotLoadFaultsAtOnce(t *testing.T) {
 	} {
 		m, err := solvers.Compile("bob.star", text)
 		s := start(t, denseSetup(20, 2, 0), m.ID+":beta=0.1,way=down")
-		if err == nil || !strings.HasPrefix(err.Error(), want) || s.Run(t.Context(), solvers.Iterations(5)) != nil || fmt.Sprint(s.Fault()) != err.Error() {
+		if err == nil || !strings.HasPrefix(err.Error(), want) || s.Advance(t.Context(), solvers.Iterations(5)) != nil || fmt.Sprint(s.Fault()) != err.Error() {
 			t.Errorf("the error is %v and the fault %v, want %s", err, s.Fault(), want)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/internal/script"
 )
 
@@ -145,11 +144,11 @@ func asFile(rule Rule, it *Iteration) Rule {
 	twin := startFile(program, it)
 	if file, ok := twin.(fileRule); ok && it.K() > 1 {
 		state := map[string]any{}
-		if r, ok := rule.(engine.Twin); ok {
-			maps.Copy(state, r.TwinState(it))
+		if r, ok := rule.(twinned); ok {
+			maps.Copy(state, r.twinState(it))
 		}
 		for name, v := range state {
-			if past, ok := v.(*engine.GradientTable); ok {
+			if past, ok := v.(*GradientTable); ok {
 				state[name] = table{past}
 			}
 		}

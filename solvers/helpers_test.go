@@ -70,7 +70,7 @@ func start(t testing.TB, setup solvers.Setup, method string) *solvers.Solver {
 // advance returns the reported weights after some more iterations.
 func advance(t testing.TB, s *solvers.Solver, iterations int) []float64 {
 	t.Helper()
-	if err := cmp.Or(s.Run(t.Context(), solvers.Iterations(s.Iterations()+int64(iterations))), s.Fault()); err != nil {
+	if err := cmp.Or(s.Advance(t.Context(), solvers.Iterations(s.Iterations()+int64(iterations))), s.Fault()); err != nil {
 		t.Fatal(err)
 	}
 	return s.Weights(nil)

@@ -13,7 +13,6 @@ import (
 	"sgdtui/data"
 	"sgdtui/network"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
 
@@ -150,7 +149,7 @@ func TestEveryMethodStaysUnbiasedOrRefuses(t *testing.T) {
 	}}
 	setup := solvers.Setup{Problem: must(funcs.Problem()), Sampling: solvers.Importance, Start: []float64{0}}
 	for _, m := range builtIn() {
-		if !m.Has("batch") || m.Dual || m.NeedsPenalty || m.Name == "kfac" { // which needs layers
+		if !m.Has("batch") || m.Name == "sdca" || m.NeedsPenalty || m.Name == "kfac" { // which needs layers
 			continue
 		}
 		step := cmp.Or(map[string]string{"adagrad": "0.2", "prodigy": "1"}[m.Name], "0.02")
@@ -204,7 +203,7 @@ func TestTheConstantsAreThoseOfTheWeightedRows(t *testing.T) {
 
 func TestImportanceSamplingSpeedsUpLongRows(t *testing.T) {
 	setup := longRows()
-	end := func(method string, budget engine.Budget) float64 {
+	end := func(method string, budget solvers.Budget) float64 {
 		s := start(t, setup, method)
 		if err := s.Run(t.Context(), budget); err != nil {
 			t.Fatal(err)

@@ -16,17 +16,18 @@ import (
 	"sgdtui/data"
 	"sgdtui/solvers"
 	"sgdtui/solvers/objective"
+	"sgdtui/solvers/problems"
 )
 
-func newProblem(text string, setup solvers.ProblemSetup) (*solvers.FileProblem, error) {
-	file, err := solvers.CompileProblem("f.star", text)
+func newProblem(text string, setup problems.Setup) (*problems.Problem, error) {
+	file, err := problems.Compile("f.star", text)
 	if err != nil {
 		return nil, err
 	}
 	return file.New(setup)
 }
 
-func mustProblem(t testing.TB, text string, setup solvers.ProblemSetup) *solvers.FileProblem {
+func mustProblem(t testing.TB, text string, setup problems.Setup) *problems.Problem {
 	t.Helper()
 	p, err := newProblem(text, setup)
 	if err != nil {
@@ -35,7 +36,7 @@ func mustProblem(t testing.TB, text string, setup solvers.ProblemSetup) *solvers
 	return p
 }
 
-func setupOf(p *solvers.FileProblem) solvers.Setup {
+func setupOf(p *problems.Problem) solvers.Setup {
 	return solvers.Setup{Problem: p, Seed: 7, Start: must(p.InitialWeights(7))}
 }
 
@@ -107,12 +108,12 @@ func slopeOf(f func(w []float64) []float64, w, v []float64) []float64 {
 }
 
 // randomProblem has 12 weights and 9 rows.
-func randomProblem(t *testing.T, random *rand.Rand, trial int) (p *solvers.FileProblem, text string) {
+func randomProblem(t *testing.T, random *rand.Rand, trial int) (p *problems.Problem, text string) {
 	const head = "def start(p):\n    return p.normal(12) / 2\n" +
 		"def twice(x):\n    total = 0\n    for i in range(2):\n        total += x\n    return total\n"
-	text, setup := head+"def loss(w, X, y, p):\n    return "+randomFormula(random, 'R', 2+trial%3), solvers.ProblemSetup{Data: rowsOf(9, 3)}
+	text, setup := head+"def loss(w, X, y, p):\n    return "+randomFormula(random, 'R', 2+trial%3), problems.Setup{Data: rowsOf(9, 3)}
 	if trial%4 == 0 {
-		text, setup = head+"def loss(w, p):\n    return "+randomFormula(random, 'N', 2+trial%3), solvers.ProblemSetup{Noise: 0.3, Samples: 9}
+		text, setup = head+"def loss(w, p):\n    return "+randomFormula(random, 'N', 2+trial%3), problems.Setup{Noise: 0.3, Samples: 9}
 	}
 	return mustProblem(t, text, setup), text
 }
@@ -148,7 +149,7 @@ func TestAUsedWorkspaceGivesTheBitsOfANewOne(t *testing.T) {
 }
 
 func TestASteadyLossDoesNotAllocate(t *testing.T) {
-	s := start(t, setupOf(mustProblem(t, twoLayers, solvers.ProblemSetup{Data: rowsOf(50, 3)})), "adam:step=0.01")
+	s := start(t, setupOf(mustProblem(t, twoLayers, problems.Setup{Data: rowsOf(50, 3)})), "adam:step=0.01")
 	advance(t, s, 1000)
 	if count := testing.AllocsPerRun(100, func() { _ = s.Step(t.Context()) }); count > 0 {
 		t.Errorf("an iteration allocates %g times", count)
@@ -208,7 +209,7 @@ func TestTheDerivativeAtAKinkIsZero(t *testing.T) {
 		"abs(w[0])", "norm(w)", "sqrt(dot(w, w))", "sum(maximum(w, 0))", "sum(minimum(0, w))", "sum(sqrt(abs(w)))", "sum(clip(w, 0, 1))",
 		"sum(where(w > 0, w * log(w), 0))", "sum(where(w > 1, sqrt(w - 1), 0))", "sum(pow(w, 0))", "3",
 	} {
-		p := mustProblem(t, function("zeros(2)", "return "+value), solvers.ProblemSetup{})
+		p := mustProblem(t, function("zeros(2)", "return "+value), problems.Setup{})
 		if got := fullGradient(t, p, []float64{0, 0}); !slices.Equal(got, []float64{0, 0}) {
 			t.Errorf("%s has the gradient %v", value, got)
 		}
@@ -227,7 +228,7 @@ func TestAFileRunsAsTheSameNetworkDoes(t *testing.T) {
 	for _, set := range []*data.Set{dense, sparse} {
 		inGo := setupOn(set, 0)
 		inFile := inGo
-		inFile.Problem = mustProblem(t, logisticFile, solvers.ProblemSetup{Data: set})
+		inFile.Problem = mustProblem(t, logisticFile, problems.Setup{Data: set})
 		for _, method := range []string{"sgd:step=0.1", "saga:step=0.1", "svrg:step=0.1,inner=4", "adam:step=0.1", "newton", "lbfgs", "sarah:step=0.1"} {
 			file, network := start(t, inFile, method), start(t, inGo, method)
 			near(t, method, advance(t, file, 3), advance(t, network, 3), 1e-9)
@@ -244,9 +245,9 @@ func TestAFileRunsAsTheSameNetworkDoes(t *testing.T) {
 }
 
 func TestAFunctionsNoiseIsExact(t *testing.T) {
-	file := must(solvers.LookupProblem("rosenbrock"))
+	file := must(problems.Lookup("rosenbrock"))
 	for _, noise := range []float64{0, 3} {
-		setup := setupOf(must(file.New(solvers.ProblemSetup{Noise: noise, DataSeed: 4})))
+		setup := setupOf(must(file.New(problems.Setup{Noise: noise, DataSeed: 4})))
 		got := measure(t, setup, start(t, setup, "sgd:step=1e-3,batch=4"))
 		near(t, "the value and the slope", []float64{got.Objective, got.GradNorm}, []float64{24.2, math.Hypot(215.6, 88)}, 1e-13)
 		if want := noise * noise / 4; math.Abs(got.Variance-want) > 1e-9*want {
@@ -254,7 +255,7 @@ func TestAFunctionsNoiseIsExact(t *testing.T) {
 		}
 	}
 	first := func(seed uint64) []float64 {
-		return sampleGradient(must(file.New(solvers.ProblemSetup{Noise: 1, DataSeed: seed})), []float64{1, 1}, 0)
+		return sampleGradient(must(file.New(problems.Setup{Noise: 1, DataSeed: seed})), []float64{1, 1}, 0)
 	}
 	if !slices.Equal(first(1), first(1)) || slices.Equal(first(1), first(2)) {
 		t.Error("the noise does not follow the data's seed")
@@ -265,9 +266,9 @@ func TestBuiltInProblemsHaveTheLeastThatTheyState(t *testing.T) {
 	minimisers := map[string][]float64{
 		"rosenbrock": {1, 1}, "saddle": {0, -1}, "double-well": {-1}, "beale": {3, 0.5}, "quadratic": {0, 0},
 	}
-	for _, file := range solvers.ProblemFiles() {
+	for _, file := range problems.BuiltIn() {
 		if file.TakesData {
-			setup := setupOf(must(file.New(solvers.ProblemSetup{Data: rowsOf(60, 3)})))
+			setup := setupOf(must(file.New(problems.Setup{Data: rowsOf(60, 3)})))
 			s := start(t, setup, "lbfgs")
 			before := measure(t, setup, s).Objective
 			advance(t, s, 10)
@@ -276,7 +277,7 @@ func TestBuiltInProblemsHaveTheLeastThatTheyState(t *testing.T) {
 			}
 			continue
 		}
-		p := must(file.New(solvers.ProblemSetup{}))
+		p := must(file.New(problems.Setup{}))
 		least, stated := p.Least()
 		at := minimisers[file.Name]
 		if got := p.Score(at, []int32{0}).Loss; !stated || got != least || floats.Norm(fullGradient(t, p, at), 2) != 0 {
@@ -293,15 +294,15 @@ func TestBuiltInProblemsHaveTheLeastThatTheyState(t *testing.T) {
 
 func TestAProblemsOptionsAndStart(t *testing.T) {
 	text := "options = {'size': option(2, whole = True), 'tau': 1.5}\nleast = lambda p: p.tau\n" + function("p.normal(p.size)", "return p.tau + dot(w, w)")
-	p := mustProblem(t, text, solvers.ProblemSetup{Options: "size=3, tau=4", L2: 2})
+	p := mustProblem(t, text, problems.Setup{Options: "size=3, tau=4", L2: 2})
 	if least, _ := p.Least(); least != 4 || p.Shape().Dim != 3 || slices.Equal(must(p.InitialWeights(1)), must(p.InitialWeights(2))) {
 		t.Errorf("the least is %g, on %d weights", least, p.Shape().Dim)
 	}
 	near(t, "the gradient with l2", fullGradient(t, p, []float64{1, 2, 3}), []float64{4, 8, 12}, 1e-15)
-	if got := must(mustProblem(t, text, solvers.ProblemSetup{Start: []float64{5, 6}}).InitialWeights(1)); !slices.Equal(got, []float64{5, 6}) {
+	if got := must(mustProblem(t, text, problems.Setup{Start: []float64{5, 6}}).InitialWeights(1)); !slices.Equal(got, []float64{5, 6}) {
 		t.Errorf("the start is %v", got)
 	}
-	for want, setup := range map[string]solvers.ProblemSetup{
+	for want, setup := range map[string]problems.Setup{
 		"size cannot be": {Options: "size=1.5"}, "sise": {Options: "sise=1"}, "has 2 weights, and the start gives 1": {Start: []float64{1}},
 		"takes no data": {Data: rowsOf(4, 2)}, "from 0 up": {Noise: -1},
 	} {
@@ -346,7 +347,7 @@ func TestAProblemsErrorsGiveTheLineAndTheCause(t *testing.T) {
 		"def loss(w, X, y):\n    return 0":                "1: loss must be def loss(w, X, y, p):",
 		"def start(s):\n    pass\ndef step(s):\n    pass": "1: this is a method file",
 	} {
-		var setup solvers.ProblemSetup
+		var setup problems.Setup
 		if strings.Contains(text, "X, y") {
 			setup.Data = rowsOf(20, 2)
 		}
@@ -359,7 +360,7 @@ func TestAProblemsErrorsGiveTheLineAndTheCause(t *testing.T) {
 func TestTheManualsProblemsDescend(t *testing.T) {
 	blocks := regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/problem-files.md"))), -1)
 	for _, block := range blocks {
-		var given solvers.ProblemSetup
+		var given problems.Setup
 		if strings.Contains(block[1], "X, y") {
 			given.Data = rowsOf(60, 3)
 		}
@@ -375,10 +376,10 @@ func TestTheManualsProblemsDescend(t *testing.T) {
 
 func TestAProblemThatFailsMidRunStopsItWithTheLine(t *testing.T) {
 	for line, want := range map[string]string{"fail('too far')": "f.star:5: too far", "while True: pass": "f.star:5: this loop has not ended"} {
-		setup := setupOf(mustProblem(t, function("[1]", "if w[0] < 0.5:\n    "+line+"\nreturn w[0]"), solvers.ProblemSetup{}))
+		setup := setupOf(mustProblem(t, function("[1]", "if w[0] < 0.5:\n    "+line+"\nreturn w[0]"), problems.Setup{}))
 		for _, method := range []string{"sgd", "saga", "momentum"} {
 			s := start(t, setup, method+":step=0.2")
-			if err := s.Run(t.Context(), solvers.Iterations(9)); err != nil || !strings.HasPrefix(fmt.Sprint(s.Fault()), want) {
+			if err := s.Run(t.Context(), solvers.Iterations(9)); !strings.HasPrefix(fmt.Sprint(err), want) {
 				t.Errorf("%s gives %v, and the fault %v; want %s", method, err, s.Fault(), want)
 			}
 		}
@@ -387,7 +388,7 @@ func TestAProblemThatFailsMidRunStopsItWithTheLine(t *testing.T) {
 
 func TestAProblemServesManyGoroutines(t *testing.T) {
 	text := "ONES = ones(4)\nTHINGS = {'a': [ONES]}" + strings.Replace(logisticFile, "w[:-1]", "THINGS['a'][0] * w[:-1]", 1)
-	setup := setupOf(mustProblem(t, text, solvers.ProblemSetup{Data: rowsOf(700, 4)}))
+	setup := setupOf(mustProblem(t, text, problems.Setup{Data: rowsOf(700, 4)}))
 	end := func() float64 {
 		s := start(t, setup, "saga:step=0.1,sampling=importance")
 		return setup.Problem.(objective.Scorer).Score(advance(t, s, 50), []int32{1, 2}).Loss + measure(t, setup, s).Variance
@@ -413,8 +414,8 @@ def loss(w, X, y, p):
 `
 
 func BenchmarkProblemFile(b *testing.B) {
-	network := setupOf(mustProblem(b, twoLayers, solvers.ProblemSetup{Data: rowsOf(2000, 20)}))
-	valley := setupOf(must(must(solvers.LookupProblem("rosenbrock")).New(solvers.ProblemSetup{Noise: 1})))
+	network := setupOf(mustProblem(b, twoLayers, problems.Setup{Data: rowsOf(2000, 20)}))
+	valley := setupOf(must(must(problems.Lookup("rosenbrock")).New(problems.Setup{Noise: 1})))
 	for name, setup := range map[string]solvers.Setup{"network": network, "valley": valley} {
 		for _, method := range []string{"adam", "saga"} {
 			b.Run(name+"/"+method, func(b *testing.B) { advance(b, start(b, setup, method+":step=1e-4,batch=16"), b.N) })

@@ -121,7 +121,7 @@ func turned(settings solvers.Settings, option engine.Option, by, samples int) (s
 	if (stops[at]-now)*float64(by) <= 0 {
 		return settings, fmt.Errorf("%s goes no further than %s", option.Name, format.Digits(now, 5))
 	}
-	return settings.With(option.Name, engine.FormatNumber(stops[at]))
+	return settings.With(option.Name, format.Exact(stops[at]))
 }
 
 // stopsOf lists round values in a range, in order. A share goes by twentieths, and by ever less towards 1,

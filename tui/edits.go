@@ -110,7 +110,7 @@ func (m *Model) changeStep(direction int) {
 		if round := number.Round(step, 12); math.Abs(round-step) < 1e-15*step {
 			step = round
 		}
-		settings, err := lane.Settings.With("step", engine.FormatNumber(step))
+		settings, err := lane.Settings.With("step", format.Exact(step))
 		return settings, cmp.Or(needs(lane, "step"), err)
 	})
 }
@@ -129,7 +129,7 @@ func (m *Model) changeBatch(direction int) {
 		case batch == before:
 			return lane.Settings, errors.New("the batch is one sample already")
 		}
-		return lane.Settings.With("batch", engine.FormatNumber(batch))
+		return lane.Settings.With("batch", format.Exact(batch))
 	})
 }
 
@@ -138,7 +138,7 @@ func (m *Model) nextSchedule() {
 		change := "warmup=0,schedule=" + cycle(engine.ScheduleNames(), lane.Settings.Text("schedule"), 1)
 		// Halving takes the step to 0 in the end, and one that the method logs is not the scheduled one.
 		if step := lane.Position[metrics.StepSize]; step > 0 && !lane.Settings.Method().LogsStep() {
-			change += ",step=" + engine.FormatNumber(step)
+			change += ",step=" + format.Exact(step)
 		}
 		settings, err := lane.Settings.Apply(change)
 		return settings, cmp.Or(needs(lane, "schedule"), err)

@@ -11,7 +11,6 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
-	"sgdtui/solvers/engine"
 )
 
 // redrawWork is the most multiply-adds of a race that is run afresh, to its end, at every touch.
@@ -36,7 +35,7 @@ func redrawCost(lab *labs.Lab, spec config.Spec) float64 {
 	}
 	for _, lane := range spec.Lanes {
 		settings := lane.Present()
-		iterations := min(float64(budget.Iterations), budget.Evals/engine.EvalsPerIteration(shape, settings))
+		iterations := min(float64(budget.Iterations), budget.Evals/settings.EvalsPerIteration(shape))
 		rows := min(iterations, usualRows)
 		if spec.RecordEvery > 0 {
 			rows = iterations / float64(spec.RecordEvery)

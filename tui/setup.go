@@ -16,7 +16,7 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/network"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
+	"sgdtui/solvers/problems"
 )
 
 // openSetup opens a form with the race's data, its model or problem file, and its seeds.
@@ -24,19 +24,19 @@ func (m *Model) openSetup() {
 	spec := m.Frame.Lab.Reopened(m.Frame.Spec) // defaults stay empty, so that they follow the other fields
 	l2 := ""
 	if spec.L2 != nil {
-		l2 = engine.FormatNumber(*spec.L2)
+		l2 = format.Exact(*spec.L2)
 	}
 	var sets []string
 	for _, set := range data.Builtins() {
 		sets = append(sets, set.Name)
 	}
-	problems := []string{noProblem}
-	for _, file := range solvers.ProblemFiles() {
-		problems = append(problems, file.Name)
+	builtIn := []string{noProblem}
+	for _, file := range problems.BuiltIn() {
+		builtIn = append(builtIn, file.Name)
 	}
 	noise := ""
 	if spec.Noise != nil {
-		noise = engine.FormatNumber(*spec.Noise)
+		noise = format.Exact(*spec.Noise)
 	}
 	const usual = "the data's usual"
 	m.form = &form{title: "Race setup", fields: []field{
@@ -48,7 +48,7 @@ func (m *Model) openSetup() {
 		{"numeric", strings.Join(spec.Numeric, ","), m.guessed(data.TypeNumber),
 			"columns that hold numbers, whatever is guessed", nil},
 		{"image", spec.Image.String(), "the file's own", "the shape of a row, for convolutions: 28x28 or 32x32x3", nil},
-		{"problem", spec.Asked(), noProblem, "a problem file in place of the model: NAME or FILE.star, with :key=value", problems},
+		{"problem", spec.Asked(), noProblem, "a problem file in place of the model: NAME or FILE.star, with :key=value", builtIn},
 		{"noise", noise, format.Number(m.Frame.Lab.Noise()), "in the function's gradient: SGD's variance is its square over the batch", nil},
 		{"hidden", spec.Hidden, usual, "widths such as 16,16; on images, c5x8,p2,64; none for a linear model",
 			[]string{"none", "4,4", "16", "16,16", "128"}},
@@ -59,7 +59,7 @@ func (m *Model) openSetup() {
 		{"l2", l2, format.Number(*m.Frame.Spec.L2), "smooth weight decay, from 0 up; a penalty brings none unless you type it", nil},
 		{"penalty", spec.Penalty.String(), "none", "none, l1=X, tikhonov=X, group=X or box=X", nil},
 		{"start", startText(spec.Start), "its own", "the first weights, in order, such as -1.2,1", nil},
-		{"sampling", string(spec.Sampling), "uniform", "the theorems assume uniform", engine.SamplingNames()},
+		{"sampling", string(spec.Sampling), "uniform", "the theorems assume uniform", solvers.SamplingNames()},
 		{"seed", fmt.Sprint(spec.Seed), "5000", "of the starting weights and the sampling", nil},
 		{"seeds", fmt.Sprint(spec.Seeds), "1", "runs for each lane; charts show their median and quartiles", []string{"1", "4", "8", "16"}},
 	}}
@@ -126,7 +126,7 @@ func takes(spec config.Spec, label string) bool {
 func startText(start []float64) string {
 	texts := make([]string, len(start))
 	for i, w := range start {
-		texts[i] = engine.FormatNumber(w)
+		texts[i] = format.Exact(w)
 	}
 	return strings.Join(texts, ",")
 }
@@ -192,7 +192,7 @@ func typedSpec(f *form, before config.Spec) (_ config.Spec, err error) {
 			return spec, fmt.Errorf("the precision cannot be %q: it is 32 or 64", typed)
 		}
 	}
-	spec.Sampling, spec.L2 = engine.Sampling(or("sampling")), nil
+	spec.Sampling, spec.L2 = solvers.Sampling(or("sampling")), nil
 	if get("l2") != "" {
 		l2, err := strconv.ParseFloat(get("l2"), 64)
 		if spec.L2 = &l2; err != nil {

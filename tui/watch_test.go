@@ -11,7 +11,6 @@ import (
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 const (
@@ -180,7 +179,7 @@ func (endless) Step(it *solvers.Iteration) error {
 }
 
 func TestAnEndlessStepCanBeCancelled(t *testing.T) {
-	method := engine.Remember(&solvers.Method{Name: "endless", Start: func(*solvers.Iteration) solvers.Rule { return endless{} }}, "1")
+	method := solvers.Remember(&solvers.Method{Name: "endless", Start: func(*solvers.Iteration) solvers.Rule { return endless{} }}, "1")
 	d := drive(t, Options{Spec: specOf(t, "demo", method.ID, "sgd")}, 120, 36)
 	d.until(func() bool { return d.Status.Busy != "" })
 	d.shows("this iteration has taken 1 s", "esc cancels")

@@ -12,7 +12,6 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 	"sgdtui/tui/view"
 )
@@ -233,7 +232,7 @@ func (m *Model) rescue(lane *race.LaneFrame) {
 			if err != nil {
 				return spec, err
 			}
-			safer, err := failing.With("step", engine.FormatNumber(min(failing.Number("step")/2, automatic.Number("step"))))
+			safer, err := failing.With("step", format.Exact(min(failing.Number("step")/2, automatic.Number("step"))))
 			return spec.Edited(lane.Number, safer), err
 		},
 		done: func() {

@@ -64,7 +64,7 @@ func addRaceFlags(cmd *cobra.Command) *raceFlags {
 	complete(cmd, "activation", "sigmoid", "tanh", "relu")
 	complete(cmd, "precision", "32", "64")
 	complete(cmd, "loss", network.LossNames()...)
-	complete(cmd, "sampling", engine.SamplingNames()...)
+	complete(cmd, "sampling", solvers.SamplingNames()...)
 	complete(cmd, "penalty", "l1=", "tikhonov=", "group=", "box=")
 	_ = cmd.RegisterFlagCompletionFunc("data", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		return withPrefix(sets, typed), cobra.ShellCompDirectiveDefault // with no match, the shell offers files
@@ -175,7 +175,7 @@ func (f *raceFlags) addLaneFlags() {
 		s.Batch = v
 		unset(s, "batch")
 	})
-	onFlag(f, set.String, "sampling", string(start.Sampling), "`uniform|shuffle|cyclic|importance`", func(s *config.Spec, v string) { s.Sampling = engine.Sampling(v) })
+	onFlag(f, set.String, "sampling", string(start.Sampling), "`uniform|shuffle|cyclic|importance`", func(s *config.Spec, v string) { s.Sampling = solvers.Sampling(v) })
 	onFlag(f, set.Int64, "seed", start.Seed, "seed `N` of the starting weights and the sampling", func(s *config.Spec, v int64) { s.Seed = v })
 	onFlag(f, set.Int, "seeds", start.Seeds, "`K` runs for each lane, on consecutive seeds", func(s *config.Spec, v int) { s.Seeds = v })
 	var iters count

@@ -17,7 +17,6 @@ import (
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/statement"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // inspection is all that was read and decided for a race.
@@ -149,7 +148,7 @@ func inspect(ctx context.Context, std streams, spec config.Spec) (*inspection, e
 	}
 	for _, lane := range spec.Lanes {
 		found.Lanes = append(found.Lanes, laneFacts{
-			lane.Number, lane.Method.Method().Name, finite(lane.Method.Number("step")), lane.Method, engine.Footprint(shape, lane.Method),
+			lane.Number, lane.Method.Method().Name, finite(lane.Method.Number("step")), lane.Method, lane.Method.Footprint(shape),
 		})
 	}
 	_, _ = lab.Optimum(ctx) // the constants say why if there is none
@@ -257,7 +256,7 @@ func (in *inspection) printModel(add printer) {
 	m := in.Model
 	add("Model\n  network\t%s, %s%s", m.Network, format.Counted(m.Parameters, "parameter"), map[bool]string{false: ", no bias"}[m.Bias])
 	add("  loss\t%s, %s", m.Loss, map[bool]string{true: "convex", false: "not convex"}[m.Convex])
-	add("  l2\t%s\n  penalty\t%s", engine.FormatNumber(m.L2), m.Penalty)
+	add("  l2\t%s\n  penalty\t%s", format.Exact(m.L2), m.Penalty)
 	if m.Bias {
 		add("  biases\t%s", map[bool]string{true: "count in l2 and the penalty", false: "free of l2 and the penalty"}[m.PenalizeBias])
 	}
@@ -271,7 +270,7 @@ func (in *inspection) printProblem(add printer) {
 	}
 	add("  weights\t%s", format.Count(p.Parameters))
 	if !p.TakesData {
-		add("  terms\t%s\n  noise\t%s", format.Count(in.Rows), engine.FormatNumber(p.Noise))
+		add("  terms\t%s\n  noise\t%s", format.Count(in.Rows), format.Exact(p.Noise))
 	}
-	add("  l2\t%s\n  penalty\t%s", engine.FormatNumber(p.L2), p.Penalty)
+	add("  l2\t%s\n  penalty\t%s", format.Exact(p.L2), p.Penalty)
 }

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"io"
 
-	"sgdtui/solvers"
+	"sgdtui/solvers/problems"
 )
 
 func problemLines() (lines []string) {
-	for _, file := range solvers.ProblemFiles() {
+	for _, file := range problems.BuiltIn() {
 		line := file.Name + ": " + file.Summary
 		if file.TakesData {
 			line += "; it takes --data"
@@ -22,7 +22,7 @@ func problemLines() (lines []string) {
 }
 
 func problemCompletions() (words []string) {
-	for _, file := range solvers.ProblemFiles() {
+	for _, file := range problems.BuiltIn() {
 		words = append(words, file.Name+"\t"+file.Summary)
 	}
 	return words
@@ -30,7 +30,7 @@ func problemCompletions() (words []string) {
 
 // showProblem writes a built-in problem file's text.
 func showProblem(out io.Writer, name string) error {
-	file, err := solvers.LookupProblem(name)
+	file, err := problems.Lookup(name)
 	if err != nil {
 		return usageError{err}
 	}

@@ -9,7 +9,6 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/solvers/engine"
 )
 
 // Length is how long a stage plays, unless it names a speed.
@@ -43,7 +42,7 @@ func (s *Stage) TicksPerSecond(opened *race.Frame) float64 {
 	ticks := 0.0
 	for i := range opened.Lanes {
 		lane := &opened.Lanes[i]
-		cost := engine.EvalsPerIteration(opened.Lab.Train.Shape(), lane.Settings)
+		cost := lane.Settings.EvalsPerIteration(opened.Lab.Train.Shape())
 		iterations := min(float64(budget.Iterations), budget.Evals/cost)
 		if saved, _ := s.Race.Lane(lane.Number); saved.Reached != nil {
 			iterations = min(iterations, float64(*saved.Reached))

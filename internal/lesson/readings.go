@@ -3,6 +3,7 @@ package lesson
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"sgdtui/internal/format"
@@ -64,8 +65,10 @@ func (r *readings) read(name string, lane int) (formula.Curve, error) {
 		curve = r.column(at, column)
 	} else if derive := derived[name]; derive != nil {
 		curve = derive(r, at)
+	} else if settings := r.frame.Lanes[at].Settings; settings.Method().Has(name) {
+		curve = formula.Number(settings.Number(name))
 	} else {
-		curve = formula.Number(r.frame.Lanes[at].Settings.Number(name))
+		curve = formula.Number(math.NaN())
 	}
 	if r.known == nil {
 		r.known = map[reading]formula.Curve{}

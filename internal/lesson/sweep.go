@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/lesson/formula"
@@ -18,7 +19,6 @@ import (
 	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/statement"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // Sweep repeats a stage's race with one thing varied.
@@ -115,17 +115,17 @@ func (s *Sweep) at(spec config.Spec, value float64) (_ config.Spec, target float
 	case s.Vary == "l2":
 		spec.L2 = &value
 	case slices.Contains(spec.ProblemOptions(), s.Vary):
-		spec.Options = strings.TrimPrefix(spec.Options+","+s.Vary+"="+engine.FormatNumber(value), ",")
+		spec.Options = strings.TrimPrefix(spec.Options+","+s.Vary+"="+format.Exact(value), ",")
 	case s.Vary == "noise" && spec.IsFunction():
 		spec.Noise = &value
 	case slices.Contains(dataOptions(spec), s.Vary):
 		name, options, _ := strings.Cut(spec.Source, ":")
-		spec.Source = name + ":" + strings.TrimPrefix(options+","+s.Vary+"="+engine.FormatNumber(value), ",")
+		spec.Source = name + ":" + strings.TrimPrefix(options+","+s.Vary+"="+format.Exact(value), ",")
 	default:
 		spec.Lanes = slices.Clone(spec.Lanes)
 		for i := 0; i < len(spec.Lanes) && err == nil; i++ {
 			if lane := &spec.Lanes[i]; lane.Method.Method().Has(s.Vary) {
-				lane.Method, err = lane.Method.With(s.Vary, engine.FormatNumber(value))
+				lane.Method, err = lane.Method.With(s.Vary, format.Exact(value))
 			}
 		}
 	}
@@ -251,7 +251,7 @@ func (c *chase) watch(ctx context.Context, budget solvers.Budget, next func(floa
 		c.before = c.solver.Clone()
 		to := budget
 		to.Evals = min(to.Evals, math.Nextafter(next(c.solver.Evals()), math.Inf(1)))
-		if err := c.solver.Run(ctx, to); err != nil {
+		if err := c.solver.Advance(ctx, to); err != nil {
 			return row, err
 		}
 	}

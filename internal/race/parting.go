@@ -32,7 +32,7 @@ func (f *Frame) FindParting(ctx context.Context, lane, reference config.Lane, to
 			if err := r.applyEdits(lanes[i].Edits); err != nil {
 				return nil, err
 			}
-			if err := r.solver.Run(ctx, solvers.Iterations(k)); err != nil {
+			if err := r.solver.Advance(ctx, solvers.Iterations(k)); err != nil {
 				return nil, err
 			}
 			weights[i] = r.solver.Weights(weights[i])

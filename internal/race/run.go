@@ -123,7 +123,7 @@ func (r *run) advance(ctx context.Context, edits []config.Edit, to solvers.Budge
 			stop = stop.And(solvers.Iterations(edits[len(r.applied)].Iteration))
 		}
 		began := time.Now()
-		err := r.solver.Run(ctx, stop)
+		err := r.solver.Advance(ctx, stop)
 		if r.iteration() > from {
 			r.spent, r.fresh = r.spent+time.Since(began), false
 			if recording {

@@ -15,7 +15,7 @@ import (
 
 // partOf is a share of the budget, from 0 to 1.
 func partOf(b solvers.Budget, share float64) solvers.Budget {
-	endless := engine.Endless()
+	endless := solvers.Endless()
 	if b.Iterations != endless.Iterations && share < 1 {
 		b.Iterations = int64(math.Ceil(float64(b.Iterations) * share))
 	}

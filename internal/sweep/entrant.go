@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/search"
 	"sgdtui/solvers"
@@ -142,7 +143,7 @@ func (e *entrant) settingsAt(ctx context.Context, r *search.Rung) (settings solv
 			return settings, err
 		}
 	}
-	if settings, err = engine.Resolve(ctx, e.setup, settings); err != nil {
+	if settings, err = solvers.Resolve(ctx, e.setup, settings); err != nil {
 		return settings, err
 	}
 	return settings.Pinned("batch"), nil
@@ -150,7 +151,7 @@ func (e *entrant) settingsAt(ctx context.Context, r *search.Rung) (settings solv
 
 // withStep is for a method that has a step, and a step from a search, so it cannot fail.
 func withStep(settings solvers.Settings, step float64) solvers.Settings {
-	settings, _ = settings.With("step", engine.FormatNumber(step))
+	settings, _ = settings.With("step", format.Exact(step))
 	return settings
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
@@ -199,7 +200,7 @@ func appendNew(list []string, item string) []string {
 func (a Axis) check(settings solvers.Settings) error {
 	values := a.Values
 	for _, end := range a.Range {
-		values = append(values, engine.FormatNumber(end))
+		values = append(values, format.Exact(end))
 	}
 	var seen []string
 	for _, value := range values {

@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/stat/distmv"
 	"gonum.org/v1/gonum/stat/samplemv"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // ranges are one lane's axes that are searched with points. Steps have a search of their own.
@@ -36,7 +36,7 @@ func (g Grid) scatter(settings solvers.Settings, count int) (variants []solvers.
 		variant := settings
 		for i, axis := range g {
 			option, _ := settings.Method().Option(axis.Key)
-			value := engine.FormatNumber(valueAt(shares.At(point, i), axis.Range[0], axis.Range[1],
+			value := format.Exact(valueAt(shares.At(point, i), axis.Range[0], axis.Range[1],
 				option.Numbers.Whole))
 			if point == 0 && axis.usual != "" {
 				value = axis.usual

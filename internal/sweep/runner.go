@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 
 	"sgdtui/internal/kernel/parallel"
+	"sgdtui/internal/sysmem"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // round is trials that can all run at once, of one sweep or of several.
@@ -109,11 +109,11 @@ func roomFor(parts []part) (chan struct{}, error) {
 			if err != nil {
 				return nil, err
 			}
-			largest = max(largest, engine.Footprint(p.lab.Train.Shape(), settings))
+			largest = max(largest, settings.Footprint(p.lab.Train.Shape()))
 		}
 	}
 	for places := parallel.Workers(); ; places /= 2 {
-		if err := engine.CheckMemory("one trial", largest*int64(places)); err == nil || places == 1 {
+		if err := sysmem.Check("one trial", largest*int64(places)); err == nil || places == 1 {
 			return make(chan struct{}, places), err
 		}
 	}

@@ -15,7 +15,6 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // Trials are grouped so that a task lasts long enough to be worth scheduling. Their length is
@@ -47,7 +46,7 @@ func tasksFor(parts []part) int {
 	for _, p := range parts {
 		for _, trial := range p.trials {
 			settings, _ := solvers.Parse(trial.Settings) // the sweep wrote them
-			evals := engine.EvalsPerIteration(p.lab.Train.Shape(), settings)
+			evals := settings.EvalsPerIteration(p.lab.Train.Shape())
 			limit := partOf(p.budget(), slices.Max(trial.checkpoints()))
 			work += min(float64(limit.Iterations), limit.Evals/evals) * p.lab.IterationCost(settings)
 		}

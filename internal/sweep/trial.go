@@ -118,7 +118,7 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 	checkpoints := trial.checkpoints()
 	for i, share := range checkpoints {
 		began, from := time.Now(), solver.Iterations()
-		if err := solver.Run(ctx, partOf(setup.Budget, share)); err != nil {
+		if err := solver.Advance(ctx, partOf(setup.Budget, share)); err != nil {
 			return result, err
 		}
 		result.Seconds += time.Since(began).Seconds()

@@ -6,7 +6,6 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // Tune is a quick sweep of steps. For each lane it returns the present settings, with the step that
@@ -20,7 +19,7 @@ func Tune(ctx context.Context, lab *labs.Lab, spec config.Spec, progress func(sh
 		if err != nil {
 			return nil, err
 		}
-		if tuned[i], err = engine.Tune(ctx, setup, lane.Present(), report); err != nil {
+		if tuned[i], err = solvers.Tune(ctx, setup, lane.Present(), report); err != nil {
 			return nil, err
 		}
 		report(1)

@@ -12,7 +12,6 @@ import (
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/network"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // Constants are what the theorems need to know of a problem. A value that is not known is NaN.
@@ -34,8 +33,8 @@ type Constants struct {
 type Problem struct {
 	Train    solvers.Problem
 	Penalty  solvers.Penalty
-	Sampling engine.Sampling // of the methods that name none
-	Start    []float64       // near which a network's constants are estimated
+	Sampling solvers.Sampling // of the methods that name none
+	Start    []float64        // near which a network's constants are estimated
 
 	Optimum   *optimum.Result
 	NoOptimum error // why Optimum is nil

@@ -5,10 +5,11 @@ import (
 	"math"
 	"strconv"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/eigen"
+	"sgdtui/internal/sample"
 	"sgdtui/internal/theory/descent"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
 
@@ -73,7 +74,7 @@ func (c *Constants) estimate(ctx context.Context, progress func(share float64)) 
 	if err != nil {
 		return err
 	}
-	rows, hessian := engine.SpreadRows(c.Samples, plan.rows), curved.NewCurvature()
+	rows, hessian := sample.Spread(c.Samples, plan.rows), curved.NewCurvature()
 	// sharpness is the size of the largest eigenvalue of some rows' Hessian, with l2.
 	sharpness := func(w []float64, rows []int32) float64 {
 		hessian.At(w, rows)
@@ -89,17 +90,17 @@ func (c *Constants) estimate(ctx context.Context, progress func(share float64)) 
 			return err
 		}
 		m, l = max(m, variance), max(l, sharpness(w, rows))
-		for _, i := range engine.SpreadRows(len(rows), plan.singleRows) {
+		for _, i := range sample.Spread(len(rows), plan.singleRows) {
 			lMax = max(lMax, l, sharpness(w, rows[i:i+1]))
 		}
-		settings, noStep := settings.With("step", engine.FormatNumber(1/(l+lMax/pilotBatch)))
+		settings, noStep := settings.With("step", format.Exact(1/(l+lMax/pilotBatch)))
 		if left == 0 || noStep != nil { // the curvature is 0, or not finite
 			break
 		}
 		if err := run.Change(ctx, settings); err != nil {
 			return err
 		}
-		if err := run.Run(ctx, solvers.Iterations(plan.iterations>>(left-1))); err != nil {
+		if err := run.Advance(ctx, solvers.Iterations(plan.iterations>>(left-1))); err != nil {
 			return err
 		}
 	}

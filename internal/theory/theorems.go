@@ -74,7 +74,7 @@ func apply(c *Constants, stretch Stretch, start Point) *claim {
 
 var num = format.Number
 
-func fixedAt(step float64) string { return "schedule=fixed,step=" + engine.FormatNumber(step) }
+func fixedAt(step float64) string { return "schedule=fixed,step=" + format.Exact(step) }
 
 func largestSafeStep(s *situation) string {
 	_, mg := s.noise()
@@ -127,7 +127,7 @@ func (s *situation) inverse() (beta, gamma float64) {
 
 // inverseFrom is the schedule with βc = 2, which makes the bound least.
 func inverseFrom(step, c float64) string {
-	return "schedule=inverse,step=" + engine.FormatNumber(step) + ",tau=" + engine.FormatNumber(2/(c*step))
+	return "schedule=inverse,step=" + format.Exact(step) + ",tau=" + format.Exact(2/(c*step))
 }
 
 var diminishing = theorem{"SGD with a diminishing step (Bottou et al. 4.7)", gap, "E gap ν gap₀ β γ k α₁ c L M_b M M_G b", func(s *situation) {
@@ -244,7 +244,7 @@ var svrg = theorem{"SVRG (Johnson and Zhang)", gap, "E gap gap₀ ρ s m α c L�
 		options += ",option=b"
 	}
 	if s.Settings.Text("inner") == engine.Auto && s.C > 0 {
-		options += ",inner=" + engine.FormatNumber(math.Ceil(50*s.LMax/s.C)) // ρ = ½
+		options += ",inner=" + format.Exact(math.Ceil(50*s.LMax/s.C)) // ρ = ½
 	}
 	return options
 }}
@@ -285,9 +285,9 @@ var averaging = theorem{"Averaging (Polyak and Juditsky)", distance, "E w w* k p
 	s.presumeSchedule(engine.Power)
 	s.presumeUniform()
 	if p > 0.5 && p < 1 {
-		s.judge(true, "½ < p = "+engine.FormatNumber(p)+" < 1", "")
+		s.judge(true, "½ < p = "+format.Exact(p)+" < 1", "")
 	} else {
-		s.judge(false, "½ < p < 1, but p = "+engine.FormatNumber(p), "take power=0.75")
+		s.judge(false, "½ < p < 1, but p = "+format.Exact(p), "take power=0.75")
 	}
 	s.rate = rate{power: true, value: -p, offset: s.Settings.Number("tau") + s.clock()}
 	s.statement = "in the long run the iterate's E‖w − w*‖² falls as k^−" + num(p) + "; this is a rate, not a bound"
@@ -296,5 +296,5 @@ var averaging = theorem{"Averaging (Polyak and Juditsky)", distance, "E w w* k p
 	}
 }, func(s *situation) string {
 	_, mg := s.noise()
-	return "schedule=power,step=" + engine.FormatNumber(1/(s.L*mg))
+	return "schedule=power,step=" + format.Exact(1/(s.L*mg))
 }}

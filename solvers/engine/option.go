@@ -10,11 +10,13 @@ import (
 	"unicode/utf8"
 
 	"sgdtui/internal/kernel/number"
+
+	"sgdtui/internal/format"
 )
 
 // Words that stand for a number still to be worked out.
 const (
-	Auto   = "auto"   // by [Resolve]
+	Auto   = "auto"   // when the run starts
 	Theory = "theory" // by the caller, from the method's convergence theorem
 )
 
@@ -25,7 +27,7 @@ type Option struct {
 	Summary string
 	Words   []string // the words it accepts
 	Numbers *Range   // the numbers it accepts, if any
-	anyText bool
+	AnyText bool     // it accepts any short text instead
 }
 
 // Range is a set of finite numbers.
@@ -59,19 +61,21 @@ const longestText = 80
 
 // Accepts says in words which values the option takes.
 func (o Option) Accepts() string {
-	if o.anyText {
+	if o.AnyText {
 		return fmt.Sprintf("up to %d characters, in double quotes if there is a comma", longestText)
 	}
 	if o.Numbers == nil {
-		return orList(o.Words)
+		return format.Choices(o.Words)
 	}
-	return orList(append([]string{o.Numbers.Text}, o.Words...))
+	return format.Choices(append([]string{o.Numbers.Text}, o.Words...))
 }
 
-// canonical checks a value and returns its one spelling, which reads back exactly.
-func (o Option) canonical(value string) (string, error) {
-	if o.anyText {
-		if value = strings.TrimSpace(value); utf8.RuneCountInString(value) > longestText || !utf8.ValidString(value) || strings.ContainsFunc(value, isUnprintable) {
+// Parse checks a value and returns its one spelling, which reads back exactly.
+func (o Option) Parse(value string) (string, error) {
+	if o.AnyText {
+		value = strings.TrimSpace(value)
+		printable := utf8.ValidString(value) && !strings.ContainsFunc(value, isUnprintable)
+		if !printable || utf8.RuneCountInString(value) > longestText {
 			return "", fmt.Errorf("%s cannot be %q: it takes printable text of %s", o.Name, value, o.Accepts())
 		}
 		return value, nil
@@ -87,37 +91,16 @@ func (o Option) canonical(value string) (string, error) {
 	if o.Numbers.Whole {
 		return strconv.FormatInt(int64(x), 10), nil
 	}
-	return FormatNumber(x), nil
+	return format.Exact(x), nil
 }
 
 func isUnprintable(r rune) bool { return !unicode.IsGraphic(r) }
-
-// FormatNumber is the shortest text that reads back as exactly x.
-func FormatNumber(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
-
-func orList(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " or " + items[len(items)-1]
-}
 
 // DefaultBatch is the batch size of settings that name none.
 const DefaultBatch = 10
 
 // BatchOption is the option of every method that draws batches.
 var BatchOption = Option{Name: "batch", Default: strconv.Itoa(DefaultBatch), Summary: "samples in each iteration", Numbers: WholeNumbers(1, MaxCount)}
-
-// shared is the sampling of settings that have none of their own.
-const shared = "race"
-
-// SamplingOption is for a method with a sampling of its own by default. Register gives any other
-// with a batch one that follows the setup.
-func SamplingOption(usual Sampling) Option {
-	return Option{Name: "sampling", Default: string(usual), Summary: "the order of this lane's samples", Words: append([]string{shared}, SamplingNames()...)}
-}
-
-var labelOption = Option{Name: "label", Summary: "the lane's name on screen, in figures and in the CSV", anyText: true}
 
 // StepOptions are the options of every method with a step, followed by the method's own.
 func StepOptions(schedule ScheduleKind, own ...Option) []Option {
@@ -138,7 +121,10 @@ func BatchOptions(schedule ScheduleKind, own ...Option) []Option {
 // IsCommon reports whether the option is one that methods share: the step, its schedule, the batch,
 // the sampling or the label. Those can change mid-run without restarting the method.
 func (o Option) IsCommon() bool {
-	return slices.Contains([]string{"step", "batch", "sampling", "label"}, o.Name) || slices.Contains(scheduleKeys, o.Name)
+	return o.ShapesSchedule() || slices.Contains([]string{"step", "batch", "sampling", "label"}, o.Name)
 }
 
-var scheduleKeys = []string{"schedule", "tau", "power", "warmup"}
+// ShapesSchedule reports whether the option says how the step changes.
+func (o Option) ShapesSchedule() bool {
+	return slices.Contains([]string{"schedule", "tau", "power", "warmup"}, o.Name)
+}

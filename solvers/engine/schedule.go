@@ -25,11 +25,6 @@ type Schedule struct {
 	Step, Tau, Power, Warmup float64
 }
 
-// Schedule reads the step options. Its Step is NaN for a method that has none.
-func (s Settings) Schedule() Schedule {
-	return Schedule{ScheduleKind(s.Text("schedule")), s.Number("step"), s.Number("tau"), s.Number("power"), s.Number("warmup")}
-}
-
 // At is the step of iteration k, counted from 1.
 func (s *Schedule) At(k int64) float64 {
 	if s.Kind == Fixed && s.Warmup == 0 { // inlined, since a small iteration costs little more than a call

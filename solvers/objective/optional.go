@@ -1,7 +1,5 @@
 package objective
 
-import "sgdtui/internal/kernel"
-
 // Separable is a Gradients that can give one of its vectors alone, sooner than by an Eval of its own.
 type Separable interface {
 	// AddRow adds uᵢ to dst, for the i-th row of the last Eval.
@@ -37,17 +35,4 @@ type Factored interface {
 	FactorShapes() []Part
 	// ReadFactors writes the l-th one's inputs and δ for each row of the last Eval, row by row.
 	ReadFactors(inputs, deltas []float64, l int)
-}
-
-// Float is a precision.
-type Float = kernel.Float
-
-// Piecewise is a Gradients that computes in the precision T. A method that keeps its iterate in T can
-// take each piece of a gradient while that is in the cache, and on any core.
-type Piecewise[T Float] interface {
-	// EvalAt is Eval at plain parameters, for EachPiece alone: it may keep no more than the sum.
-	EvalAt(w []T, rows []int32) bool
-	// EachPiece calls use with each stretch of that w, which starts at from, and the same stretch of
-	// s·Σuᵢ plus the gradient of the l2 term. Calls may overlap, and may change their stretch of w.
-	EachPiece(s float64, use func(from int, w, g []T))
 }

@@ -1,7 +1,5 @@
 package objective
 
-import "sgdtui/internal/kernel"
-
 // A problem may tell the methods more of its structure, by the interfaces here.
 
 // Constants bound the curvature of F, l2 included.
@@ -78,50 +76,6 @@ type Columns interface {
 	// Move notes that coordinate j grew by the given amount.
 	Move(j int, by float64)
 	Clone() Columns
-}
-
-// Linear is a model with one output, z = xᵀw + bias. The bias, if there is one, is the last parameter.
-type Linear struct {
-	Dense   []float64   // the rows, one after another; nil if they are sparse
-	Sparse  *SparseRows // nil if they are dense
-	Targets []float64   // a class is 0 or 1
-	Loss    LinearLoss
-}
-
-// SparseRows has row i in Index and Value, from Start[i] to Start[i+1]. AllOnes may be set if
-// every value is 1, which saves reading them.
-type SparseRows = kernel.SparseRows
-
-// LinearLoss is a [Linear] model's ℓ.
-type LinearLoss = kernel.Loss
-
-// The losses, for a target t and y = 2t − 1.
-const (
-	SquaredLoss      = kernel.ResidualLoss     // ½(z − t)²
-	LogisticLoss     = kernel.LogisticLoss     // log(1 + e^(−yz))
-	HingeLoss        = kernel.HingeLoss        // max(0, 1 − yz)
-	SquaredHingeLoss = kernel.SquaredHingeLoss // max(0, 1 − yz)²
-	HuberLoss        = kernel.HuberLoss        // ½(z − t)² up to |z − t| = 1, and straight beyond
-	PoissonLoss      = kernel.PoissonLoss      // e^z − tz, plus a constant
-)
-
-// MaybeLinear is a Gradients whose model may be [Linear]. Its table is then a [SlopeTable].
-type MaybeLinear interface {
-	// Linear is nil unless the model is linear and has one output.
-	Linear() *Linear
-}
-
-// LinearOf is nil unless g's model is linear and has one output.
-func LinearOf(g Gradients) *Linear {
-	if maybe, ok := g.(MaybeLinear); ok {
-		return maybe.Linear()
-	}
-	return nil
-}
-
-// SlopeTable is a linear model's Table, in which a sample's gradient is its row times one number.
-type SlopeTable interface {
-	Slopes() []float64
 }
 
 // ConstantsOf reports false unless the problem is smooth and convex, and knows its constants.

@@ -10,8 +10,8 @@ import (
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/race/labs"
+	"sgdtui/internal/sample"
 	"sgdtui/network"
-	"sgdtui/solvers/engine"
 )
 
 const (
@@ -35,7 +35,7 @@ type Space struct {
 // NewSpace chooses the axes for a problem.
 func NewSpace(ctx context.Context, lab *labs.Lab) *Space {
 	set := lab.Train.Set()
-	s := &Space{Lab: lab, rows: engine.SpreadRows(set.Rows(), shownRows)}
+	s := &Space{Lab: lab, rows: sample.Spread(set.Rows(), shownRows)}
 	s.points = newCloud(set.Subset(s.rows).WithoutBytes())
 	switch {
 	case set.Classes == nil:
@@ -159,7 +159,7 @@ func (s *Space) onPlane(w []float64, mixes *data.Set, vectors ...[]float64) ([]f
 	head := first.Inputs * first.Units
 	reduced := make([]float64, len(vectors)*first.Units)
 	kernel.Affine(reduced, slices.Concat(vectors...), w[:head], nil, len(vectors), first.Inputs, first.Units)
-	return small.Outputs(append(reduced, w[head:]...), engine.SpreadRows(mixes.Rows(), mixes.Rows())), nil
+	return small.Outputs(append(reduced, w[head:]...), sample.Spread(mixes.Rows(), mixes.Rows())), nil
 }
 
 // confidence grows with the winning output's lead.

@@ -11,6 +11,7 @@ import (
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/theory/descent"
+	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
@@ -25,7 +26,7 @@ const (
 )
 
 // CanDescend reports whether the settings are plain SGD, on a problem for which [NewDescent] serves.
-func CanDescend(lab *labs.Lab, settings engine.Settings) bool {
+func CanDescend(lab *labs.Lab, settings solvers.Settings) bool {
 	shape, method := lab.Train.Shape(), settings.Method()
 	return shape.IsLinear() && lab.Problem.Penalty.Kind == objective.NoPenalty && float64(shape.Samples*shape.RowCost+16*shape.Dim) <= dearestPass &&
 		method.Has("batch") && (method.Scheme == engine.PlainStep || method.Scheme == engine.GrowingBatch)

@@ -8,7 +8,6 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
 
@@ -50,7 +49,7 @@ func NewIteration(ctx context.Context, frame *race.Frame, lane int, before *Iter
 		Alpha: solver.StepSize(), Batch: solver.BatchSize(), Rows: nextBatch(ctx, solver).Rows,
 	}
 	ahead, began := solver.Clone(), time.Now()
-	if ahead.Run(ctx, solvers.Iterations(it.Number)) != nil {
+	if ahead.Advance(ctx, solvers.Iterations(it.Number)) != nil {
 		return nil
 	}
 	it.Evals = ahead.Evals() - solver.Evals()
@@ -83,7 +82,7 @@ func NewIteration(ctx context.Context, frame *race.Frame, lane int, before *Iter
 
 // affordableCloud is how many estimates of so many sample gradients cloudWork pays for.
 func affordableCloud(shape objective.Shape, settings solvers.Settings, evals float64) float64 {
-	work := evals*float64(shape.RowCost) + 200*float64(shape.Dim) + float64(engine.Footprint(shape, settings))
+	work := evals*float64(shape.RowCost) + 200*float64(shape.Dim) + float64(settings.Footprint(shape))
 	return cloudWork / work
 }
 

@@ -10,7 +10,7 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/solvers/engine"
+	"sgdtui/internal/sample"
 )
 
 // Path is where one lane has been, from its start to where it stands.
@@ -93,7 +93,7 @@ func healthyPoints(lane race.LaneFrame) [][]float64 {
 
 func (l *Landscape) survey(ctx context.Context, lab *labs.Lab, origin []float64, plane [][]float64) {
 	shape := lab.Train.Shape()
-	rows := engine.SpreadRows(shape.Samples, min(max(landscapeWork/(900*shape.RowCost), 48), 200))
+	rows := sample.Spread(shape.Samples, min(max(landscapeWork/(900*shape.RowCost), 48), 200))
 	if lab.Problem.IsFunction() {
 		rows = rowsFor(lab) // the noise of some rows would tilt it
 	}

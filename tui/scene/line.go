@@ -9,7 +9,7 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/labs"
-	"sgdtui/solvers/engine"
+	"sgdtui/internal/sample"
 	"sgdtui/solvers/objective"
 )
 
@@ -56,7 +56,7 @@ func NewLine(ctx context.Context, frame *race.Frame, batch objective.Batch, stea
 	case lab.File() != nil: // its terms may each have many minima
 		l.Terrain, l.Confusion = explore(ctx, frame), Span{math.NaN(), math.NaN()}
 		if len(rowsFor(lab)) > 1 {
-			l.rows = engine.SpreadRows(lab.Samples(), shownSamples)
+			l.rows = sample.Spread(lab.Samples(), shownSamples)
 		}
 	default:
 		l.findMinimisers(ctx)

@@ -11,6 +11,7 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/labs"
+	"sgdtui/internal/sample"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -101,7 +102,7 @@ func descend(ctx context.Context, lab *labs.Lab, start []float64) [][]float64 {
 	settings, _ := solvers.Parse("lbfgs")
 	s, err := solvers.New(ctx, solvers.Setup{Problem: lab.Train, Start: start}, settings)
 	for k := int64(1); err == nil && k <= descentSteps; k++ {
-		err = s.Run(ctx, solvers.Iterations(k))
+		err = s.Advance(ctx, solvers.Iterations(k))
 		w := s.Weights(nil)
 		if s.Diverged() || slices.Equal(w, way[len(way)-1]) {
 			break
@@ -130,7 +131,7 @@ func rowsFor(lab *labs.Lab) []int32 {
 	if lab.Problem.IsFunction() && lab.Noise() == 0 {
 		return []int32{0}
 	}
-	return engine.SpreadRows(lab.Samples(), lab.Samples())
+	return sample.Spread(lab.Samples(), lab.Samples())
 }
 
 // passCost is about the multiply-adds of a gradient on those rows.

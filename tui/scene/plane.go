@@ -9,8 +9,8 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/labs"
+	"sgdtui/internal/sample"
 	"sgdtui/internal/theory/optimum"
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
 
@@ -141,7 +141,7 @@ func (p *Plane) findLandmarks(ctx context.Context) {
 		return
 	}
 	p.Free = &picture.Point{X: free.Weights[0], Y: free.Weights[1]}
-	all := engine.SpreadRows(shape.Samples, shape.Samples)
+	all := sample.Spread(shape.Samples, shape.Samples)
 	if level := smoothAt(p.Lab, best, all); level > free.Value+free.Precision && len(all)*rays*rayRounds < 10*planeWork {
 		apart := math.Hypot(p.Free.X-best[0], p.Free.Y-best[1])
 		p.Touching = outline(*p.Free, 1e3*apart, func(w []float64) bool { return smoothAt(p.Lab, w, all) <= level })

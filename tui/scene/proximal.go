@@ -10,8 +10,8 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/labs"
+	"sgdtui/internal/sample"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
 
@@ -73,7 +73,7 @@ func NewProximal(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, p
 		p.Other = (p.Chosen + 1) % shape.Dim
 	}
 	p.Graph = []picture.Point{p.onGraph(p.Chosen)}
-	for _, at := range engine.SpreadRows(len(order), mostOnGraph) {
+	for _, at := range sample.Spread(len(order), mostOnGraph) {
 		p.Graph = append(p.Graph, p.onGraph(order[at]))
 	}
 	p.model()

@@ -5,8 +5,8 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/race/labs"
+	"sgdtui/internal/sample"
 	"sgdtui/network"
-	"sgdtui/solvers/engine"
 )
 
 // A network is small enough to draw unit by unit within these limits.
@@ -44,7 +44,7 @@ type Units struct {
 func NewUnits(lab *labs.Lab, w []float64, row int, drawn bool) *Units {
 	u := &Units{Lab: lab, Weights: w, Row: row, Drawn: drawn, Trace: lab.Network().Trace(w, row)}
 	if set := lab.Train.Set(); set.Features == 2 {
-		points := newCloud(set.Subset(engine.SpreadRows(set.Rows(), shownRows)))
+		points := newCloud(set.Subset(sample.Spread(set.Rows(), shownRows)))
 		span := func(axis int, direction ...float64) Span {
 			s := spanOf(points.along(direction), 0.06)
 			return Span{s.Min + points.mean[axis], s.Max + points.mean[axis]}

@@ -9,7 +9,7 @@ import (
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/solvers/engine"
+	"sgdtui/solvers"
 	"sgdtui/solvers/objective"
 )
 
@@ -124,7 +124,7 @@ func (d *drawing) problemParts() []string {
 	if *p.L2 > 0 {
 		parts = append(parts, "l2 = "+format.Number(*p.L2))
 	}
-	if p.Sampling != engine.Uniform {
+	if p.Sampling != solvers.Uniform {
 		parts = append(parts, string(p.Sampling))
 	}
 	return parts

@@ -17,8 +17,8 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/metrics"
+	"sgdtui/internal/sample"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 	"sgdtui/tui/scene"
 )
 
@@ -49,7 +49,7 @@ func rehearsed(t *testing.T, spec config.Spec) (*State, *race.Race, *scene.Itera
 func TestAnIterationShowsItsOwnValues(t *testing.T) {
 	s, r, it := rehearsed(t, specOf(t, "least-squares:features=5", 7, "sgd:step=0.1,batch=3"))
 	lab, w := s.Frame.Lab, s.Lane().Runs[0].Weights
-	g, full := plainGradient(lab, w, it.Rows), plainGradient(lab, w, engine.SpreadRows(lab.Samples(), lab.Samples()))
+	g, full := plainGradient(lab, w, it.Rows), plainGradient(lab, w, sample.Spread(lab.Samples(), lab.Samples()))
 	next := floats.AddScaledTo(make([]float64, len(w)), w, -0.1, g)
 	shoot(s, 200, 50).shows(t, "iteration 8", "s.alpha the step, 0.1", "cost 3 sample gradients",
 		"‖g‖ = "+format.Number(floats.Norm(g, 2))+"  ("+format.Number(g[0])+", "+format.Number(g[1]),
@@ -177,7 +177,7 @@ func TestEveryMethodHasAnIterationToShow(t *testing.T) {
 		if spec.Samples = 60; method.NeedsPenalty {
 			spec.Penalty = solvers.Penalty{Kind: solvers.L1, Strength: 0.01}
 		}
-		if method.Dual {
+		if method.Name == "sdca" {
 			spec.L2 = new(0.1)
 		}
 		s, _, it := rehearsed(t, spec)

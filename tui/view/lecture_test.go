@@ -14,8 +14,8 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
+	"sgdtui/internal/sample"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 	"sgdtui/tui/scene"
 )
 
@@ -103,7 +103,7 @@ func TestTheThreeVectorsAreThoseOfTheBook(t *testing.T) {
 		s, _ := finished(t, spec)
 		turnTo(t, s, MemoryPage)
 		m, lab, w := studied[scene.Memory](s, "memory"), s.Frame.Lab, weights[done]
-		all := engine.SpreadRows(lab.Samples(), lab.Samples())
+		all := sample.Spread(lab.Samples(), lab.Samples())
 
 		renewed := make([]int, len(all)) // the iteration whose weights each row's memory is of
 		for k, rows := range batches[:done] {

@@ -5,6 +5,7 @@ import (
 
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
+	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
 
@@ -50,17 +51,19 @@ func (d *drawing) remarks(width int) (lines []textLine) {
 // habit is a method's trait in plain words.
 type habit struct {
 	text string
-	of   func(engine.Settings) bool
+	of   func(solvers.Settings) bool
 }
 
 // habitOf is the index of the first habit that the lane has, or -1.
-func habitOf(s engine.Settings) int {
+func habitOf(s solvers.Settings) int {
 	return slices.IndexFunc(habits, func(h habit) bool { return h.of(s) })
 }
 
 var habits = []habit{
 	{"averages its iterates", follows(engine.AveragedStep)},
-	{"shrinks its step", func(s engine.Settings) bool { return follows(engine.PlainStep)(s) && s.Schedule().Kind != engine.Fixed }},
+	{"shrinks its step", func(s solvers.Settings) bool {
+		return follows(engine.PlainStep)(s) && s.Schedule().Kind != engine.Fixed
+	}},
 	{"remembers past gradients", follows(engine.TableCorrected)},
 	{"corrects by a full gradient", follows(engine.AnchorCorrected)},
 	{"grows its batch", follows(engine.GrowingBatch)},
@@ -76,14 +79,14 @@ var habits = []habit{
 	{"has a fixed step", follows(engine.PlainStep)},
 }
 
-func named(name string) func(engine.Settings) bool {
-	return func(s engine.Settings) bool { return s.Method().Name == name }
+func named(name string) func(solvers.Settings) bool {
+	return func(s solvers.Settings) bool { return s.Method().Name == name }
 }
 
-func belongsTo(family engine.Family) func(engine.Settings) bool {
-	return func(s engine.Settings) bool { return s.Method().Family == family }
+func belongsTo(family engine.Family) func(solvers.Settings) bool {
+	return func(s solvers.Settings) bool { return s.Method().Family == family }
 }
 
-func follows(scheme engine.Scheme) func(engine.Settings) bool {
-	return func(s engine.Settings) bool { return s.Method().Scheme == scheme }
+func follows(scheme engine.Scheme) func(solvers.Settings) bool {
+	return func(s solvers.Settings) bool { return s.Method().Scheme == scheme }
 }

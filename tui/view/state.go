@@ -13,6 +13,7 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/metrics"
+	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/themes"
 	"sgdtui/tui/scene"
@@ -175,7 +176,7 @@ func (s *State) laneIndex(number int) int {
 }
 
 // laneThat is the selected lane if it suits a view, or else the first that does; nil if none does.
-func (s *State) laneThat(suits func(engine.Settings) bool) *race.LaneFrame {
+func (s *State) laneThat(suits func(solvers.Settings) bool) *race.LaneFrame {
 	if suits(s.Lane().Settings) {
 		return s.Lane()
 	}
@@ -229,8 +230,8 @@ func CostsDiffer(frame *race.Frame) bool {
 	}
 	shape, cheapest, dearest := frame.Lab.Train.Shape(), math.Inf(1), 0.0
 	for i := range frame.Lanes {
-		for _, settings := range []engine.Settings{frame.Lanes[i].Method, frame.Lanes[i].Settings} {
-			cost := engine.EvalsPerIteration(shape, settings)
+		for _, settings := range []solvers.Settings{frame.Lanes[i].Method, frame.Lanes[i].Settings} {
+			cost := settings.EvalsPerIteration(shape)
 			if settings.Method().Scheme == engine.GrowingBatch {
 				cost = math.Inf(1)
 			}

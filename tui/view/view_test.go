@@ -14,7 +14,7 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/export"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/solvers/engine"
+	"sgdtui/solvers"
 	"sgdtui/themes"
 	"sgdtui/tui/view/charts"
 )
@@ -165,7 +165,7 @@ func TestTheFirstScreenExplainsItself(t *testing.T) {
 }
 
 func TestEveryMethodIsPutInPlainWords(t *testing.T) {
-	for _, method := range engine.Methods() {
+	for _, method := range solvers.Methods() {
 		if habitOf(method.Defaults()) < 0 {
 			t.Errorf("nothing is said of %s", method.Name)
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // WithBudget gives a race that has no end the data set's budget.
@@ -21,7 +20,7 @@ func (s Spec) WithBudget() Spec {
 
 // Budget is where each of the race's runs stops, on a set of so many training rows.
 func (s Spec) Budget(samples int) solvers.Budget {
-	budget := engine.Endless()
+	budget := solvers.Endless()
 	if s.Iters != nil {
 		budget.Iterations = *s.Iters
 	}
@@ -39,7 +38,7 @@ func (s Spec) passes(samples int) (total float64) {
 		if lane.Iteration() > 0 {
 			budget = budget.And(solvers.Iterations(lane.Iteration()))
 		}
-		if budget == engine.Endless() {
+		if budget == solvers.Endless() {
 			return math.Inf(1)
 		}
 		if defaulted, err := s.WithStepAndBatch(settings); err == nil {

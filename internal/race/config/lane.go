@@ -7,7 +7,6 @@ import (
 
 	"sgdtui/internal/theory"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // Lane is one method with its settings and the edits made to them.
@@ -67,10 +66,10 @@ func (l Lane) Stretches() []Stretch {
 		}
 		last := &stretches[len(stretches)-1]
 		settings, _ := ApplyChange(last.Settings, edit.Change)
-		if engine.Restarts(last.Settings, settings) {
+		if settings.Restarts(last.Settings) {
 			last.Begun = last.From
 		}
-		if engine.Reschedules(last.Settings, settings) {
+		if settings.Reschedules(last.Settings) {
 			last.Scheduled = last.From
 		}
 		last.Settings, changes = settings, append(changes, edit.Change)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
-	"sgdtui/solvers"
+	"sgdtui/solvers/problems"
 )
 
 // Own is a problem file, which takes the place of the model. Its zero value is none.
@@ -52,8 +52,8 @@ func (p Problem) Title() string {
 }
 
 // Compile compiles the problem file's text.
-func (o Own) Compile() (*solvers.ProblemFile, error) {
-	return solvers.CompileProblem(o.FileName(), o.Text)
+func (o Own) Compile() (*problems.File, error) {
+	return problems.Compile(o.FileName(), o.Text)
 }
 
 // ProblemOptions names the options that the problem file takes.
@@ -82,7 +82,7 @@ func (o Own) read() (_ Own, err error) {
 		o.Text, err = ReadScript(path)
 		return o, err
 	}
-	file, err := solvers.LookupProblem(o.File)
+	file, err := problems.Lookup(o.File)
 	if err != nil {
 		return o, Wrong(err)
 	}

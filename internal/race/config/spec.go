@@ -12,7 +12,6 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/network"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // FormatVersion is the version of the saved races that this program writes.
@@ -55,12 +54,12 @@ type Problem struct {
 	Data
 	Model
 	Own
-	Sampling        engine.Sampling `toml:"sampling"`
-	Start           []float64       `toml:"start,omitempty"` // every run's first weights
-	WeightsIn       string          `toml:"weights-in,omitempty"`
-	WeightsChecksum string          `toml:"weights-checksum,omitempty"`
-	RecordEvery     int64           `toml:"record-every,omitempty"` // 0 is automatic
-	RecordEpochs    float64         `toml:"record-epochs,omitempty"`
+	Sampling        solvers.Sampling `toml:"sampling"`
+	Start           []float64        `toml:"start,omitempty"` // every run's first weights
+	WeightsIn       string           `toml:"weights-in,omitempty"`
+	WeightsChecksum string           `toml:"weights-checksum,omitempty"`
+	RecordEvery     int64            `toml:"record-every,omitempty"` // 0 is automatic
+	RecordEpochs    float64          `toml:"record-epochs,omitempty"`
 }
 
 // Data says what to load.

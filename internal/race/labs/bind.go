@@ -7,7 +7,7 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/race/config"
 	"sgdtui/network"
-	"sgdtui/solvers"
+	"sgdtui/solvers/problems"
 )
 
 // bind sets the lab's objectives.
@@ -24,7 +24,7 @@ func (lab *Lab) bindFile(p config.Problem) error {
 	if err != nil {
 		return err
 	}
-	setup := solvers.ProblemSetup{Options: p.Options, Data: lab.split.Train, L2: *p.L2, Start: p.Start}
+	setup := problems.Setup{Options: p.Options, Data: lab.split.Train, L2: *p.L2, Start: p.Start}
 	if p.IsFunction() {
 		setup.Noise, setup.DataSeed, setup.Samples = file.Noise, uint64(p.DataSeed), p.Samples
 	}

@@ -9,7 +9,6 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // logBook gives each name its column. It only grows, so a recorded row keeps its meaning.
@@ -52,7 +51,7 @@ func (lab *Lab) readLogs(row *metrics.Row, s *solvers.Solver) {
 	}
 	method := s.Settings().Method()
 	if method.LogsStep() {
-		row[metrics.StepSize] = latest(engine.StepTaken)
+		row[metrics.StepSize] = latest(solvers.StepTaken)
 	}
 	headings, names := metrics.OwnLogs(method)
 	for i, heading := range headings {

@@ -9,9 +9,9 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/internal/race/metrics"
+	"sgdtui/internal/sample"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 )
 
@@ -40,9 +40,9 @@ func newGauges(train, val Subject) (exact, sampled gauge) {
 		valRows = val.Set().Rows()
 	}
 	build := func(most, mostVal int) gauge {
-		g := gauge{meter: solvers.NewMeter(train, engine.SpreadRows(shape.Samples, most)), partial: most < shape.Samples}
+		g := gauge{meter: solvers.NewMeter(train, sample.Spread(shape.Samples, most)), partial: most < shape.Samples}
 		if g.estimated = g.partial || mostVal < valRows; val != nil {
-			g.valRows = engine.SpreadRows(valRows, mostVal)
+			g.valRows = sample.Spread(valRows, mostVal)
 		}
 		// The loss and the variance add half to a gradient's cost, and validating takes half of one.
 		g.cost = (1.5*float64(most)+0.5*float64(mostVal))*float64(shape.RowCost) + 32*float64(shape.Dim)
@@ -155,7 +155,7 @@ func (lab *Lab) score(on Subject, w []float64, rows []int32) (total objective.Sc
 // IterationCost is about how many multiply-adds an iteration with these settings takes.
 func (lab *Lab) IterationCost(settings solvers.Settings) float64 {
 	const calls = 500
-	return engine.IterationCost(lab.Train.Shape(), lab.Problem.Penalty, settings) + calls
+	return settings.IterationCost(lab.Train.Shape(), lab.Problem.Penalty) + calls
 }
 
 // RecordingCost is about how many multiply-adds a recorded row takes.

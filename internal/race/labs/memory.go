@@ -3,8 +3,8 @@ package labs
 import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
+	"sgdtui/internal/sysmem"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // A race of many lanes and seeds keeps fewer rows of each, down to leastRows.
@@ -48,7 +48,7 @@ func footprint(s config.Spec, shape solvers.Shape) int64 {
 	for _, lane := range s.Lanes {
 		solver := int64(0)
 		for _, stretch := range lane.Stretches() {
-			solver = max(solver, engine.Footprint(shape, stretch.Settings))
+			solver = max(solver, stretch.Settings.Footprint(shape))
 		}
 		bytes += (solver+weights+rows)*int64(s.Seeds) + 4*rows + int64(MostWaypoints(shape.Dim))*weights
 	}
@@ -56,5 +56,5 @@ func footprint(s config.Spec, shape solvers.Shape) int64 {
 }
 
 func (lab *Lab) checkMemory(spec config.Spec) error {
-	return engine.CheckMemory("this race", footprint(spec, lab.Train.Shape()))
+	return sysmem.Check("this race", footprint(spec, lab.Train.Shape()))
 }

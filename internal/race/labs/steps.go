@@ -16,7 +16,7 @@ import (
 // Resolve replaces "auto" and "theory" by numbers. They depend on the problem and the method
 // alone, so that a lane keeps its step from seed to seed.
 func (lab *Lab) Resolve(ctx context.Context, settings solvers.Settings) (solvers.Settings, error) {
-	return lab.ResolveFor(ctx, settings, engine.Endless())
+	return lab.ResolveFor(ctx, settings, solvers.Endless())
 }
 
 // ResolveFor is Resolve for a run whose length is known, on which a step or period may depend.
@@ -47,7 +47,7 @@ func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budge
 	if lab.givenStarts() == nil {
 		setup.Starts = lab.trialStart
 	}
-	if settings, err = engine.Resolve(ctx, setup, settings); err != nil {
+	if settings, err = solvers.Resolve(ctx, setup, settings); err != nil {
 		return settings, err
 	}
 	lab.resolved.Store(asked, settings)
@@ -113,7 +113,7 @@ func (lab *Lab) resolveLane(ctx context.Context, spec config.Spec, lane *config.
 	resolve := func(settings solvers.Settings, from int64) (solvers.Settings, error) {
 		budget := spec.Budget(lab.Samples())
 		if spec.Version == 1 { // its periods did not depend on the budget
-			budget = engine.Endless()
+			budget = solvers.Endless()
 		} else if spec.Iters != nil {
 			budget.Iterations = max(budget.Iterations-from, 1)
 		}

@@ -5,8 +5,8 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/network"
-	"sgdtui/solvers"
 	"sgdtui/solvers/objective"
+	"sgdtui/solvers/problems"
 )
 
 // Subject is all that a race needs of a loss on some rows. Whatever else there is to know of one,
@@ -57,8 +57,8 @@ func (lab *Lab) CheckMetric(metric metrics.Column) error {
 }
 
 // File is the problem file on the training rows; nil if the objective is a model.
-func (lab *Lab) File() *solvers.FileProblem {
-	file, _ := lab.Train.(*solvers.FileProblem)
+func (lab *Lab) File() *problems.Problem {
+	file, _ := lab.Train.(*problems.Problem)
 	return file
 }
 

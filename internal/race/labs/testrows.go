@@ -3,7 +3,7 @@ package labs
 import (
 	"math"
 
-	"sgdtui/solvers/engine"
+	"sgdtui/internal/sample"
 )
 
 // TestScore is how some weights do on the test rows. It is no column of a [Row], so that nothing which
@@ -22,7 +22,7 @@ func (lab *Lab) Test(w []float64) *TestScore {
 		return nil
 	}
 	rows := lab.TestRows()
-	score := lab.score(lab.test, w, engine.SpreadRows(rows, rows))
+	score := lab.score(lab.test, w, sample.Spread(rows, rows))
 	mean := &TestScore{Loss: score.Loss / float64(rows), Accuracy: math.NaN()}
 	if lab.Classifies() {
 		mean.Accuracy = float64(score.Correct) / float64(rows)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // MostLogs is how many names a race's methods may log between them.
@@ -41,7 +40,7 @@ func (c Column) IsLogged() bool { return c >= Logged }
 // OwnLogs lists the headings of what a method logs besides its step, with the names that it knows them by.
 func OwnLogs(method *solvers.Method) (headings, names []string) {
 	for _, name := range method.Logs {
-		if name == engine.StepTaken {
+		if name == solvers.StepTaken {
 			continue
 		}
 		heading := name

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"sgdtui/internal/format"
+	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
 
@@ -25,7 +26,7 @@ type Identity struct {
 
 // IdentityOf puts the options that people choose before those that may have followed from them.
 // The open options are left to a search, so their values here mean nothing.
-func IdentityOf(number int, settings engine.Settings, open ...string) Identity {
+func IdentityOf(number int, settings solvers.Settings, open ...string) Identity {
 	method := settings.Method()
 	id := Identity{Number: number, Label: Plain(settings.Label()), Method: Plain(method.Name)}
 	var automatic []string

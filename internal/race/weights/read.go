@@ -13,8 +13,8 @@ import (
 
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race/sheet"
+	"sgdtui/internal/sysmem"
 	"sgdtui/network"
-	"sgdtui/solvers/engine"
 )
 
 // File is the sets in a weights file.
@@ -136,7 +136,7 @@ func (c *collector) add(row *sheet.Row) error {
 	place, known := c.places[key]
 	if !known {
 		place, c.places[key] = len(c.sets), len(c.sets)
-		if err := engine.CheckMemory("reading it", 8*int64(c.size)*int64(place+1)); err != nil {
+		if err := sysmem.Check("reading it", 8*int64(c.size)*int64(place+1)); err != nil {
 			return err
 		}
 		c.sets = append(c.sets, Set{int(n[laneAt]), n[seedAt], slices.Repeat([]float64{math.NaN()}, c.size)})

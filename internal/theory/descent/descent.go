@@ -13,7 +13,6 @@ import (
 
 	"sgdtui/internal/kernel"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // Batches is how many batches the expectation is taken over.
@@ -36,7 +35,7 @@ type Point struct {
 
 // At draws batches of the given size at w, with replacement, and by importance if that is the
 // sampling. It fails only if ctx ends.
-func At(ctx context.Context, p solvers.Problem, w []float64, batch int, sampling engine.Sampling) (*Point, error) {
+func At(ctx context.Context, p solvers.Problem, w []float64, batch int, sampling solvers.Sampling) (*Point, error) {
 	shape, point := p.Shape(), &Point{meter: solvers.NewMeter(p, nil), w: w, gradient: make([]float64, len(w))}
 	var err error
 	if point.value, err = point.meter.Gradient(ctx, point.gradient, w); err != nil || batch >= shape.Samples {
@@ -68,7 +67,7 @@ func At(ctx context.Context, p solvers.Problem, w []float64, batch int, sampling
 	return point, err
 }
 
-func startSGD(ctx context.Context, p solvers.Problem, w []float64, batch int, sampling engine.Sampling) (*solvers.Solver, error) {
+func startSGD(ctx context.Context, p solvers.Problem, w []float64, batch int, sampling solvers.Sampling) (*solvers.Solver, error) {
 	settings, err := solvers.Parse(fmt.Sprint("sgd:step=1,batch=", batch))
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // With ℓᵢ = ½(w − yᵢ)² and every yᵢ at ±1, the terms are α(1 − α/2)w² and α²/(2b).
@@ -62,7 +61,7 @@ func TestTheVarianceTermFollowsImportanceSampling(t *testing.T) {
 		g[0] = q[i] * w[0]
 		return g[0] * w[0] / 2
 	}}.Problem()
-	for sampling, variance := range map[engine.Sampling]float64{solvers.Importance: 2.4 * 12 / 11, solvers.Cyclic: 9} {
+	for sampling, variance := range map[solvers.Sampling]float64{solvers.Importance: 2.4 * 12 / 11, solvers.Cyclic: 9} {
 		point, _ := At(t.Context(), problem, []float64{1}, 1, sampling)
 		if terms, _ := point.Terms(t.Context(), 0.1); math.Abs(terms.Variance-0.02*variance) > 1e-12 {
 			t.Errorf("%s: the term is %g, want %g", sampling, terms.Variance, 0.02*variance)

@@ -131,7 +131,7 @@ def step(s):
 
 // The wanted weights are from NumPy, with the rotation as one Kronecker product.
 func TestSOAPIsAdamInItsEigenvectors(t *testing.T) {
-	text, err := os.ReadFile("../../soap.star")
+	text, err := os.ReadFile("../../methods/soap.star")
 	if err != nil {
 		t.Fatal(err)
 	}

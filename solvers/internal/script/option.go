@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"sgdtui/solvers/engine"
 )
 
 // Auto is the text of an option whose value a function gives.
@@ -209,4 +211,16 @@ func (m *Machine) optionValue(o *Option) value {
 		m.state[o.slot] = o.numberValue(x)
 	}
 	return m.state[o.slot]
+}
+
+// OwnOptions describes the options that the file declares.
+func (p *Program) OwnOptions() (options []engine.Option) {
+	for _, own := range p.Options {
+		o := engine.Option{Name: own.Name, Default: own.Default, Summary: own.Summary, Words: own.Words}
+		if own.Numbers {
+			o.Numbers = &engine.Range{Text: own.Range(), Contains: own.Contains, Whole: own.Whole}
+		}
+		options = append(options, o)
+	}
+	return options
 }

@@ -1,6 +1,7 @@
 package update
 
 import (
+	"sgdtui/internal/fastpath"
 	"sgdtui/internal/kernel"
 	"sgdtui/solvers/objective"
 )
@@ -34,7 +35,7 @@ func (u *Updater) descendLinear(steps *Steps, lazy bool) (taken int, finite bool
 		r.model.Weigh(steps.Weights)
 	}
 	if u.memory != nil {
-		r.model.Remember(u.memory.Table.(objective.SlopeTable).Slopes(), u.drift)
+		r.model.Remember(u.memory.Table.(fastpath.SlopeTable).Slopes(), u.drift)
 	}
 	if u.renews() {
 		r.descent.Held = 1 / float64(u.shape.Samples)

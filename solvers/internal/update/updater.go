@@ -9,6 +9,7 @@ package update
 import (
 	"slices"
 
+	"sgdtui/internal/fastpath"
 	"sgdtui/internal/kernel"
 	"sgdtui/solvers/objective"
 )
@@ -16,7 +17,7 @@ import (
 // Updater owns an iterate. On sparse data the head of w is kept up lazily; see ledger.
 type Updater struct {
 	shape     *objective.Shape
-	linear    *objective.Linear // nil for any other model
+	linear    *fastpath.Linear // nil for any other model
 	penalty   objective.Penalty
 	penalized [][2]int // the stretches of w that l2 shrinks
 	// threshold is the strength with which the penalty acts as l1 on the head, or 0 if it does not.
@@ -39,7 +40,7 @@ type Updater struct {
 }
 
 // New takes over w.
-func New(shape *objective.Shape, linear *objective.Linear, penalty objective.Penalty, w []float64) Updater {
+func New(shape *objective.Shape, linear *fastpath.Linear, penalty objective.Penalty, w []float64) Updater {
 	penalty.Confine(w, shape)
 	u := Updater{shape: shape, linear: linear, penalty: penalty, w: w}
 	for from, to := range shape.Penalized(0, shape.Dim) {

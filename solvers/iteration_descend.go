@@ -1,0 +1,107 @@
+package solvers
+
+import (
+	"cmp"
+	"math"
+
+	"sgdtui/internal/fastpath"
+	"sgdtui/solvers/engine"
+	"sgdtui/solvers/internal/update"
+	"sgdtui/solvers/objective"
+)
+
+// Descent says how [Iteration.Descend] steps. The zero value suits SGD.
+type Descent struct {
+	Batch int   // rows in a step, if not the batch setting
+	Most  int64 // iterations that may be taken at once, if they are limited
+	// Biased steps renew the table first, and follow its mean alone.
+	Biased bool
+}
+
+// Descend draws a batch B and takes the step that SGD, SVRG, SAGA and SAG have in common:
+//
+//	w ← prox(w − α·(mean_B(∇ℓᵢ(w) − tᵢ) + mean(t) + l2·w))
+//
+// tᵢ is 0 unless Anchor or Tabulate has set it. On sparse data a step costs only the batch's non-zeros.
+// Descend may take the following iterations too, which is much faster, and returns how many it
+// took. A Step calls it at most once.
+func (it *Iteration) Descend(d Descent) (taken int64, err error) {
+	b, memory := min(cmp.Or(d.Batch, it.batch), it.shape.Samples), it.iterate.Memory()
+	charge := int64(b)
+	if memory != nil && memory.Anchor != nil {
+		charge *= 2 // the textbook's charge, whatever is cached
+	}
+	steps := &it.steps
+	steps.Batch, steps.Biased, steps.Alphas = b, d.Biased, steps.Alphas[:0]
+	count := int64(1)
+	if b == it.shape.Samples {
+		steps.Rows, steps.Weights = it.All().Rows, nil
+	} else {
+		count = max(1, min(cmp.Or(d.Most, math.MaxInt64), it.affordable(b, charge)))
+		steps.Rows = it.stream.Peek(int(count)*b + max(b, update.Lookahead))
+		steps.Weights = it.stream.By().Weights()
+	}
+	for k := range count {
+		steps.Alphas = append(steps.Alphas, it.schedule.At(it.clock+1+k))
+	}
+	done, finite, err := it.iterate.Descend(it.ctx, it.gradsFor(memory), steps)
+	if b < it.shape.Samples {
+		it.stream.Next(done * b)
+	}
+	it.taken, it.diverged = int64(done), it.diverged || !finite
+	it.gradients += it.taken * charge
+	return it.taken, err
+}
+
+// affordable is how many steps fit in the budget, and in about a tenth of a millisecond.
+func (it *Iteration) affordable(b int, charge int64) int64 {
+	brief := min(512, 1e6/(float64(b)*float64(it.shape.RowCost)+descentUpkeep(it.shape, it.penalty, b)))
+	return min(it.until.Iterations-it.iterations, int64(min(brief, math.Ceil((it.until.Evals-it.evals())/float64(charge)))))
+}
+
+// Tabulate sets tᵢ = ∇ℓᵢ(w), for a charge of n. Each step then renews the tᵢ of its batch.
+func (it *Iteration) Tabulate() error {
+	table, err := it.NewTable(it.W())
+	if err == nil {
+		it.iterate.Correct(table.memory)
+	}
+	return err
+}
+
+// Anchor sets tᵢ = ∇ℓᵢ(w), for a charge of n, and keeps only w. Each step is then charged twice.
+func (it *Iteration) Anchor() error {
+	w, memory := it.W(), it.iterate.Memory()
+	if memory == nil || memory.Anchor == nil {
+		memory = &update.Memory{Mean: it.NewVector(), Anchor: it.NewVector()}
+		if fastpath.LinearOf(it.grads) != nil {
+			memory.Table = it.grads.(objective.Tabular).NewTable() // one number a sample saves half the work
+		}
+		it.iterate.Correct(memory)
+	}
+	copy(memory.Anchor, w)
+	return it.fill(memory, w)
+}
+
+// Correction is the tᵢ of Descend; nil before Anchor or Tabulate.
+func (it *Iteration) Correction() *GradientTable {
+	if memory := it.iterate.Memory(); memory != nil {
+		return &GradientTable{memory}
+	}
+	return nil
+}
+
+// StartAverage has Descend average its iterates from now on, with or without the present one.
+func (it *Iteration) StartAverage(withPresent bool) { it.iterate.StartAverage(withPresent) }
+
+// ReadAverage copies that average to dst, which may be W, or the iterate if there is none yet.
+func (it *Iteration) ReadAverage(dst []float64) { it.iterate.ReadAverage(dst) }
+
+// descending is the Rule that only descends, which is SGD.
+type descending struct{ engine.PlainEstimate }
+
+func (descending) Step(it *Iteration) error {
+	_, err := it.Descend(Descent{})
+	return err
+}
+
+func (r descending) Clone() Rule { return r }

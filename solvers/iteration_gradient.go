@@ -1,0 +1,145 @@
+package solvers
+
+import (
+	"sgdtui/internal/kernel"
+	"sgdtui/solvers/objective"
+)
+
+// The functions here take weighted means over a batch, l2 included and the penalty excluded, and
+// charge one sample gradient for each row. dst must not be w. They fail only in a pass over the
+// whole set, when the context ends.
+
+// Grad sets dst to the gradient at w.
+func (it *Iteration) Grad(dst, w []float64, batch Batch) error {
+	it.Ridge(dst, w)
+	share := 1 / float64(len(batch.Rows))
+	if count := len(batch.Rows); count > 0 && count <= it.shape.Block { // on a small model the loop's own cost shows
+		it.evaluate(it.grads, w, batch.Rows, batch.Weights)
+		it.grads.AddTo(objective.Plain(dst), share)
+		return nil
+	}
+	return it.eachBlock(it.grads, w, batch, it.shape.Block, func() { it.grads.AddTo(objective.Plain(dst), share) })
+}
+
+// LossAndGrad returns the loss at w, and sets dst to its gradient.
+func (it *Iteration) LossAndGrad(dst, w []float64, batch Batch) (float64, error) {
+	it.Ridge(dst, w)
+	return it.loss(w, batch, func() { it.grads.AddTo(objective.Plain(dst), 1/float64(len(batch.Rows))) })
+}
+
+// Probe is LossAndGrad at a point that may be rejected, so an overflow there is no divergence.
+func (it *Iteration) Probe(dst, w []float64, batch Batch) (float64, error) {
+	defer it.keepVerdict()()
+	return it.LossAndGrad(dst, w, batch)
+}
+
+// Loss is the loss at w. As for Probe, an overflow there is no divergence.
+func (it *Iteration) Loss(w []float64, batch Batch) (float64, error) {
+	defer it.keepVerdict()()
+	return it.loss(w, batch, func() {})
+}
+
+func (it *Iteration) keepVerdict() (restore func()) {
+	diverged := it.diverged
+	return func() { it.diverged = diverged }
+}
+
+func (it *Iteration) loss(w []float64, batch Batch, also func()) (float64, error) {
+	total, block := 0.0, it.shape.Block
+	scorer, byRow := it.grads.(objective.RowScorer)
+	if batch.Weights != nil && !byRow {
+		block = 1
+	}
+	err := it.eachBlock(it.grads, w, batch, block, func() {
+		switch {
+		case batch.Weights == nil:
+			total += it.grads.Score().Loss
+		case byRow:
+			it.losses = append(it.losses[:0], it.shares...)
+			scorer.Losses(it.losses)
+			total += kernel.Dot(it.shares, it.losses)
+		default:
+			total += it.shares[0] * it.grads.Score().Loss
+		}
+		also()
+	})
+	return total/float64(len(batch.Rows)) + it.shape.Ridge(w), err
+}
+
+// gradAndSpread is Grad, and returns the trace of the sample covariance of the rows' weighted
+// gradients; 0 for the whole set.
+func (it *Iteration) gradAndSpread(dst, w []float64, batch Batch) (float64, error) {
+	if len(batch.Rows) == it.shape.Samples {
+		return 0, it.Grad(dst, w, batch)
+	}
+	b, squares := float64(len(batch.Rows)), 0.0
+	clear(dst)
+	err := it.eachBlock(it.grads, w, batch, it.shape.Block, func() {
+		it.grads.AddTo(objective.Plain(dst), 1/b)
+		squares += it.grads.SumSquares()
+	})
+	trace := (squares - b*kernel.Dot(dst, dst)) / (b - 1)
+	it.shape.AddRidgeGradient(dst, w)
+	return trace, err
+}
+
+// eachBlock evaluates and weighs the batch at w, so many rows at a time, and calls use after each
+// block.
+func (it *Iteration) eachBlock(g objective.Gradients, w []float64, batch Batch, size int, use func()) error {
+	count := len(batch.Rows)
+	for from := 0; from < count; from += size {
+		if from > 0 && count == it.shape.Samples && it.ctx.Err() != nil {
+			return it.ctx.Err()
+		}
+		it.evaluate(g, w, batch.Rows[from:min(from+size, count)], batch.Weights)
+		use()
+	}
+	return nil
+}
+
+// evaluate charges for one block, and leaves its weighted gradients in g. The rows' weights, if
+// there are any, are then in it.shares.
+func (it *Iteration) evaluate(g objective.Gradients, w []float64, rows []int32, weights []float64) {
+	it.account(g, g.Eval(objective.Plain(w), rows), rows, weights)
+}
+
+// account is all of evaluate that follows the Eval.
+func (it *Iteration) account(g objective.Gradients, finite bool, rows []int32, weights []float64) {
+	if !finite {
+		it.diverged = true
+	}
+	if weights != nil {
+		it.shares = Batch{Rows: rows, Weights: weights}.AppendWeights(it.shares[:0])
+		g.Weigh(it.shares)
+	}
+	it.gradients += int64(len(rows))
+}
+
+// columnCache gives the partial derivatives of a linear model at the cost of one column each.
+type columnCache struct{ objective.Columns }
+
+// newColumns follows the model from w on. It is nil unless the model is linear.
+func (it *Iteration) newColumns(w []float64) *columnCache {
+	if linear, ok := it.problem.(objective.Columnar); ok {
+		if columns := linear.NewColumns(w); columns != nil {
+			return &columnCache{columns}
+		}
+	}
+	return nil
+}
+
+// Partial is the derivative of the mean loss in coordinate j, without l2. It is charged n/d.
+func (c *columnCache) Partial(it *Iteration, j int) float64 {
+	partial, finite := c.Columns.Partial(j)
+	it.partials++
+	it.diverged = it.diverged || !finite
+	return partial
+}
+
+// Clone returns a copy that moves on its own. A nil cache stays nil.
+func (c *columnCache) Clone() *columnCache {
+	if c == nil {
+		return nil
+	}
+	return &columnCache{c.Columns.Clone()}
+}

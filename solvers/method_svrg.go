@@ -1,0 +1,125 @@
+package solvers
+
+import (
+	"math"
+	"slices"
+
+	"sgdtui/solvers/engine"
+)
+
+func init() {
+	Register(&Method{
+		Name: "svrg", Family: engine.VarianceReduced, Rank: 30, Scheme: engine.AnchorCorrected, Prox: true, Cost: "2b, and n each cycle",
+		Summary: "SGD corrected by a full gradient at an anchor",
+		Paper:   "Johnson and Zhang, Accelerating stochastic gradient descent using predictive variance reduction (2013)",
+		Source:  source("svrg"),
+		Options: engine.BatchOptions(engine.Fixed,
+			Option{Name: "inner", Default: engine.Auto, Summary: "iterations in a cycle; auto is 2n/b", Words: []string{engine.Auto}, Numbers: engine.WholeNumbers(1, engine.MaxCount)},
+			Option{Name: "option", Default: "a", Summary: "a cycle ends at its last iterate (a), their mean (b) or a random one (c)", Words: []string{"a", "b", "c"}}),
+		Start: func(it *Iteration) Rule {
+			return &svrg{inner: int64(it.Settings().Count("inner")), option: it.Settings().Text("option")}
+		},
+		Work: Work{Lazy: always, Evals: func(n, b float64, s Settings) float64 {
+			if s.Text("inner") == engine.Auto {
+				return 2.5 * b
+			}
+			return 2*b + n/s.Number("inner")
+		}},
+		Tuning: Tuning{
+			// 1/(5Lₘ) at b = 1, inside the theorem's 1/(4Lₘ).
+			SafeStep: func(c Smoothness, _ Settings) float64 { return 1 / (c.BatchL + 4*c.NoiseL) },
+			Complete: func(p Facts, s Settings) Settings {
+				return s.OrNumber("inner", max(2, math.Ceil(2*float64(p.Samples)/s.Number("batch"))))
+			},
+			Epochs: 4,
+		},
+	})
+}
+
+// svrg starts each cycle with the full gradient at the anchor w̄ = w, then steps along
+// mean_B(∇ℓᵢ(w) − ∇ℓᵢ(w̄)) + (1/n)Σ∇ℓᵢ(w̄) + l2·w.
+type svrg struct {
+	inner  int64
+	option string
+
+	taken  int64     // steps in this cycle
+	pick   int64     // the step whose iterate option c keeps
+	picked []float64 // that iterate
+}
+
+func (r *svrg) Step(it *Iteration) error {
+	if r.taken == 0 {
+		if err := r.startCycle(it); err != nil {
+			return err
+		}
+	}
+	until := r.inner
+	if r.taken < r.pick {
+		until = r.pick
+	}
+	taken, err := it.Descend(Descent{Most: until - r.taken})
+	if r.taken += taken; r.taken == r.pick {
+		it.ReadW(r.picked)
+	}
+	if r.taken == r.inner {
+		r.endCycle(it)
+	}
+	return err
+}
+
+func (r *svrg) startCycle(it *Iteration) error {
+	if err := it.Anchor(); err != nil {
+		return err
+	}
+	switch r.option {
+	case "b":
+		it.StartAverage(false)
+	case "c":
+		if r.pick = 1 + int64(it.Below(int(r.inner))); r.picked == nil {
+			r.picked = it.NewVector()
+		}
+	}
+	return nil
+}
+
+func (r *svrg) endCycle(it *Iteration) {
+	switch w := it.W(); r.option {
+	case "b":
+		it.ReadAverage(w)
+	case "c":
+		copy(w, r.picked)
+	}
+	r.taken = 0
+}
+
+func (r *svrg) CycleLeft() int { return int((r.inner - r.taken) % r.inner) }
+
+func (r *svrg) Estimate(it *Iteration) (Estimate, bool) {
+	if r.taken == 0 {
+		return Estimate{}, true // the next anchor is w itself
+	}
+	return Estimate{Batch: it.BatchSize(), Table: it.Correction()}, true
+}
+
+func (r *svrg) twinState(it *Iteration) map[string]any {
+	state := map[string]any{"taken": int(r.taken)}
+	if r.taken == 0 {
+		return state
+	}
+	anchor, full := it.Correction().Anchor(), slices.Clone(it.Correction().Mean())
+	it.Shape().AddRidgeGradient(full, anchor)
+	state["anchor"], state["full"] = anchor, full
+	switch r.option {
+	case "b":
+		state["total"] = averageTimes(it, r.taken)
+	case "c":
+		state["pick"], state["picked"] = int(r.pick), r.picked
+	}
+	return state
+}
+
+func (r *svrg) Clone() Rule {
+	c := *r
+	c.picked = slices.Clone(r.picked)
+	return &c
+}
