@@ -138,6 +138,7 @@ var (
 		Classes:  lanes(0xaf5fff, 0x00afaf, 0xafaf00, 0xd75f87, 0x5faf00, 0xaf875f, 0x8787af, 0xaf00d7),
 		Positive: RGB(0x8a8a8a), Negative: RGB(0xd7005f),
 	}
+	mono = Theme{Name: "mono", Summary: "no colour; markers tell the lanes apart", Marked: true}
 )
 
 // Background is what is known of a terminal's background.
@@ -177,7 +178,7 @@ func All(terminal Terminal) []Theme {
 		all[i].Paint = Background(i) != terminal.Background
 	}
 	all[0], all[terminal.Background] = all[terminal.Background], all[0]
-	all = append(all, colorblind(terminal.Background), Theme{Name: "mono", Summary: "no colour; markers tell the lanes apart", Marked: true})
+	all = append(all, colorblind(terminal.Background), mono)
 	for i := range all {
 		all[i].Washes = all[i].Washes && terminal.TrueColor
 	}

@@ -22,7 +22,8 @@ func TestTheSuitedThemeIsFirstAndOnlyAnUnlikePaperIsPainted(t *testing.T) {
 				painted = append(painted, theme.Name)
 			}
 		}
-		if slices.Sort(painted); all[0].Name != c.first || !slices.Equal(painted, c.painted) {
+		slices.Sort(painted)
+		if all[0].Name != c.first || !slices.Equal(painted, c.painted) {
 			t.Errorf("%s is first and %v are painted, want %s and %v", all[0].Name, painted, c.first, c.painted)
 		}
 	}

@@ -100,9 +100,9 @@ func themeColor(c color.Color) themes.Color {
 // CellSize gives a cell's pixels on a screen of so many cells, or zero if they are not known.
 // What the system says counts only where the terminal is silent: Windows' ssh makes its figure up.
 func (a *Abilities) CellSize(screen, bySystem image.Point) picture.Point {
-	fonts := image.Rect(2, 4, 128, 256) // a terminal that does not know its own says zero
-	if !a.Cell.In(fonts) {
-		if !bySystem.In(fonts) {
+	plausible := image.Rect(2, 4, 128, 256) // a terminal that does not know its font says zero
+	if !a.Cell.In(plausible) {
+		if !bySystem.In(plausible) {
 			return picture.Point{}
 		}
 		return picture.Point{X: float64(bySystem.X), Y: float64(bySystem.Y)}
@@ -120,7 +120,8 @@ func (a *Abilities) CellSize(screen, bySystem image.Point) picture.Point {
 
 // Choose gives the protocol to draw with, and the size of a cell: a common one if that is not known.
 func (a *Abilities) Choose(wish Protocol, cell picture.Point) (Protocol, picture.Point) {
-	switch sized := cell != (picture.Point{}); {
+	sized := cell != (picture.Point{})
+	switch {
 	case wish != Auto && !sized:
 		return wish, picture.Point{X: 10, Y: 20}
 	case wish != Auto:

@@ -5,7 +5,6 @@ import (
 	"image"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -45,7 +44,8 @@ func (g *grid) parse(text string, size image.Point) {
 		for line != "" && len(g.cells) < end {
 			if line[0] == ansi.ESC {
 				sequence := line[:max(strings.IndexByte(line, 'm'), 0)+1]
-				if style += sequence; sequence == "\x1b[0m" || sequence == ansi.ResetStyle {
+				style += sequence
+				if sequence == ansi.ResetStyle {
 					style = ""
 				}
 				line = line[len(sequence):]
@@ -53,7 +53,7 @@ func (g *grid) parse(text string, size image.Point) {
 			}
 			_, n := utf8.DecodeRuneInString(line)
 			g.cells = append(g.cells, cell{line[:n], style})
-			if n > 2 && canvas.Width(line[:n]) == 2 && len(g.cells) < end {
+			if canvas.Width(line[:n]) == 2 && len(g.cells) < end {
 				g.cells = append(g.cells, cell{"", style})
 			}
 			line = line[n:]
@@ -64,15 +64,16 @@ func (g *grid) parse(text string, size image.Point) {
 	}
 }
 
-// become writes the cells in which the other grid differs, and takes them over.
-func (g *grid) become(out *bytes.Buffer, other *grid) {
+// catchUp writes the cells in which the other grid differs, and takes them over.
+func (g *grid) catchUp(out *bytes.Buffer, other *grid) {
 	cursor, style := -1, ""
 	for i, c := range other.cells {
 		if c == g.cells[i] {
 			continue
 		}
 		before := g.cells[i]
-		if g.cells[i] = c; c.glyph == "" || c == underImage && before.glyph == " " {
+		g.cells[i] = c
+		if c.glyph == "" || c == underImage && before.glyph == " " {
 			continue
 		}
 		if cursor != i || i%g.width == 0 {
@@ -91,8 +92,8 @@ func (g *grid) become(out *bytes.Buffer, other *grid) {
 	}
 }
 
-// doubt has the text in a rectangle written again.
-func (g *grid) doubt(cells image.Rectangle) {
+// invalidate has the text in a rectangle written again.
+func (g *grid) invalidate(cells image.Rectangle) {
 	for at := range points(cells) {
 		if c := g.at(at); *c != underImage {
 			if c.glyph == "" { // half of a wide glyph cannot be written alone
@@ -103,10 +104,7 @@ func (g *grid) doubt(cells image.Rectangle) {
 	}
 }
 
-func moveTo(out *bytes.Buffer, at image.Point) {
-	b := strconv.AppendInt(append(out.AvailableBuffer(), "\x1b["...), int64(at.Y+1), 10)
-	out.Write(append(strconv.AppendInt(append(b, ';'), int64(at.X+1), 10), 'H'))
-}
+func moveTo(out *bytes.Buffer, at image.Point) { out.WriteString(ansi.CursorPosition(at.X+1, at.Y+1)) }
 
 func points(r image.Rectangle) iter.Seq[image.Point] {
 	return func(yield func(image.Point) bool) {

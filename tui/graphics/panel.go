@@ -3,6 +3,7 @@ package graphics
 import (
 	"bytes"
 	"image"
+	"image/draw"
 	"iter"
 
 	"sgdtui/internal/picture"
@@ -43,11 +44,7 @@ func (p *panel) piece(cells image.Rectangle) image.Rectangle {
 
 func (p *panel) repaint(paper themes.Color, paint func(*image.RGBA)) {
 	p.now, p.before = p.before, p.now
-	r, g, b := paper.Channels()
-	first := p.now.Pix[:copy(p.now.Pix, bytes.Repeat([]byte{byte(r), byte(g), byte(b), 0xff}, p.now.Rect.Dx()))]
-	for at := len(first); at < len(p.now.Pix); at += len(first) {
-		copy(p.now.Pix[at:], first)
-	}
+	draw.Draw(p.now, p.now.Rect, image.NewUniform(paper), image.Point{}, draw.Src)
 	paint(p.now)
 }
 
@@ -55,7 +52,8 @@ func (p *panel) repaint(paper themes.Color, paint func(*image.RGBA)) {
 func (p *panel) rows(r image.Rectangle) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
 		for y := r.Min.Y; y < r.Max.Y; y++ {
-			if from := p.now.PixOffset(r.Min.X, y); !yield(from, from+4*r.Dx()) {
+			from := p.now.PixOffset(r.Min.X, y)
+			if !yield(from, from+4*r.Dx()) {
 				return
 			}
 		}

@@ -60,7 +60,7 @@ func (s *Screen) Update(f Frame) []byte {
 	s.out.Reset()
 	s.out.WriteString(ansi.SetModeSynchronizedOutput)
 	empty := s.out.Len()
-	if !s.canBecome(&f) {
+	if !s.canDrawOver(&f) {
 		s.clear()
 		s.shown.parse("", f.Size)
 	}
@@ -68,7 +68,7 @@ func (s *Screen) Update(f Frame) []byte {
 	s.wanted.parse(f.Text, f.Size)
 	panels := s.paint(&f)
 
-	s.shown.become(&s.out, &s.wanted)
+	s.shown.catchUp(&s.out, &s.wanted)
 	if f.Protocol == Kitty {
 		for _, p := range panels {
 			s.kitty.update(&s.out, p)
@@ -78,8 +78,8 @@ func (s *Screen) Update(f Frame) []byte {
 		for _, p := range panels {
 			s.sixel.send(&s.out, p, f.Palette)
 			// Some terminals wipe the text under a sixel, even where it is clear, and a cell beyond.
-			s.shown.doubt(p.visible.Union(p.visible.Add(image.Pt(1, 1))).Intersect(image.Rectangle{Max: f.Size}))
-			s.shown.become(&s.out, &s.wanted)
+			s.shown.invalidate(p.visible.Union(p.visible.Add(image.Pt(1, 1))).Intersect(image.Rectangle{Max: f.Size}))
+			s.shown.catchUp(&s.out, &s.wanted)
 		}
 	}
 
@@ -90,8 +90,8 @@ func (s *Screen) Update(f Frame) []byte {
 	return s.out.Bytes()
 }
 
-// canBecome reports whether the frame can be drawn over the last one.
-func (s *Screen) canBecome(f *Frame) bool {
+// canDrawOver reports whether the frame can be drawn over the last one.
+func (s *Screen) canDrawOver(f *Frame) bool {
 	for cells := range s.panels {
 		if !slices.ContainsFunc(f.Images, func(img Image) bool { return img.Cells == cells }) {
 			return false
@@ -141,7 +141,8 @@ func (s *Screen) paint(f *Frame) (panels []*panel) {
 		}
 		p.repaint(f.Paper, img.Paint)
 		for at := range points(visible) {
-			if c := s.wanted.at(at); inAny(at, f.Covered) || c.glyph != " " {
+			c := s.wanted.at(at)
+			if inAny(at, f.Covered) || c.glyph != " " {
 				p.punch(at)
 			} else {
 				*c = underImage

@@ -57,7 +57,8 @@ func checkShown(t *testing.T, terminal *terminaltest.Emulator, f Frame) {
 	write(t, fresh, []byte(strings.ReplaceAll(f.Text, "\n", "\r\n")))
 	want, got := image.NewRGBA(terminal.Pixels(image.Rectangle{Max: f.Size})), terminal.Picture()
 	for at := range points(image.Rectangle{Max: f.Size}) {
-		if c, wanted := terminal.Text.CellAt(at.X, at.Y), fresh.Text.CellAt(at.X, at.Y); c.Content != wanted.Content || c.Content != " " && !c.Equal(wanted) {
+		c, wanted := terminal.Text.CellAt(at.X, at.Y), fresh.Text.CellAt(at.X, at.Y)
+		if c.Content != wanted.Content || c.Content != " " && !c.Equal(wanted) {
 			t.Fatalf("the cell %v is %+v, want %+v", at, c, wanted)
 		}
 	}
@@ -81,11 +82,12 @@ func checkShown(t *testing.T, terminal *terminaltest.Emulator, f Frame) {
 }
 
 func randomText(random *rand.Rand, size image.Point) string {
-	words := []string{"sgd α", "\x1b[1;31mloss\x1b[0m", "\x1b[32mloss\x1b[0m", "損失", "\x1b[7m▴\x1b[0m",
-		"\x1b[1m      \x1b[0m"}
+	words := []string{"sgd α", "\x1b[1;31mloss\x1b[m", "\x1b[32mloss\x1b[m", "損失", "\x1b[7m▴\x1b[m",
+		"\x1b[1m      \x1b[m"}
 	var lines []string
 	for range size.Y {
-		lines = append(lines, ansi.Truncate(strings.Repeat(" ", random.IntN(size.X+20))+words[random.IntN(len(words))], size.X, ""))
+		line := strings.Repeat(" ", random.IntN(size.X+20)) + words[random.IntN(len(words))]
+		lines = append(lines, ansi.Truncate(line, size.X, ""))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -96,7 +98,9 @@ func TestAnyRunOfFramesLeavesJustTheLastOnShow(t *testing.T) {
 			var screen Screen
 			terminal := terminaltest.New(kind, 30, 12)
 			random, f := rand.New(rand.NewPCG(3, 4)), frameFor(terminal)
-			layouts := [][]image.Rectangle{{image.Rect(2, 1, 28, 9)}, {image.Rect(0, 0, 13, 9), image.Rect(15, 2, 28, 7)}, nil}
+			layouts := [][]image.Rectangle{
+				{image.Rect(2, 1, 28, 9)}, {image.Rect(0, 0, 13, 9), image.Rect(15, 2, 28, 7)}, nil,
+			}
 			layout := layouts[0]
 			for step := range 80 {
 				switch random.IntN(7) {
@@ -109,7 +113,8 @@ func TestAnyRunOfFramesLeavesJustTheLastOnShow(t *testing.T) {
 				case 3:
 					layout = layouts[random.IntN(len(layouts))]
 				case 4:
-					f.Covered = []image.Rectangle{image.Rect(random.IntN(30), random.IntN(12), random.IntN(30), random.IntN(12))}
+					box := image.Rect(random.IntN(30), random.IntN(12), random.IntN(30), random.IntN(12))
+					f.Covered = []image.Rectangle{box}
 				}
 				f.Images = nil
 				for _, cells := range layout {
@@ -195,8 +200,10 @@ func TestACellsSize(t *testing.T) {
 		{"unknown", nil, image.Point{}, picture.Point{}},
 		{"known to the system alone", nil, image.Pt(9, 18), picture.Point{X: 9, Y: 18}},
 		{"made up by ssh", []string{"\x1b[6;20;10t"}, image.Pt(6, 12), picture.Point{X: 10, Y: 20}},
-		{"fractional", []string{"\x1b[4;660;843t", "\x1b[6;17;8t"}, image.Point{}, picture.Point{X: 8632.0 / 1024, Y: 16.5}},
-		{"in a window with a frame", []string{"\x1b[4;720;810t", "\x1b[6;17;8t"}, image.Point{}, picture.Point{X: 8, Y: 17}},
+		{"fractional", []string{"\x1b[4;660;843t", "\x1b[6;17;8t"}, image.Point{},
+			picture.Point{X: 8632.0 / 1024, Y: 16.5}},
+		{"in a window with a frame", []string{"\x1b[4;720;810t", "\x1b[6;17;8t"}, image.Point{},
+			picture.Point{X: 8, Y: 17}},
 	} {
 		a := abilitiesFrom(c.answers)
 		if got := a.CellSize(image.Pt(100, 40), c.bySystem); got != c.want {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image"
+	"slices"
 	"strconv"
 )
 
@@ -13,11 +14,14 @@ const (
 	largestSixel = 1000
 	// noInk stands for a transparent pixel. A palette has fewer colours.
 	noInk = 255
+	// bandRows is the height of a band: a character's six bits.
+	bandRows = 6
 )
 
 // sixel encodes images in bands of six rows, each a line of characters for every colour in it.
+// x/ansi's encoder, which works out a palette for each image, makes a frame take ten times as long.
 type sixel struct {
-	columns []uint64 // the band: six colours for each column, the top one in the low byte
+	columns [][bandRows]uint8 // the colours of the band
 	lines   [256]sixelLine
 	inBand  []uint8
 	used    [256]bool
@@ -44,11 +48,11 @@ func (s *sixel) send(out *bytes.Buffer, p *panel, palette *Palette) {
 func (s *sixel) encode(out *bytes.Buffer, img *image.RGBA, r image.Rectangle, palette *Palette) {
 	s.bands, s.used = s.bands[:0], [256]bool{}
 	s.used[0] = true // Konsole fills the last band up with the first colour, which is the paper
-	for y := r.Min.Y; y < r.Max.Y; y += 6 {
+	for y := r.Min.Y; y < r.Max.Y; y += bandRows {
 		if y > r.Min.Y {
 			s.bands = append(s.bands, '-')
 		}
-		s.readBand(img, image.Rect(r.Min.X, y, r.Max.X, min(y+6, r.Max.Y)), palette)
+		s.readBand(img, image.Rect(r.Min.X, y, r.Max.X, min(y+bandRows, r.Max.Y)), palette)
 		s.writeBand()
 	}
 	// The second parameter keeps what lies under the pixels that are not set.
@@ -65,60 +69,67 @@ func (s *sixel) encode(out *bytes.Buffer, img *image.RGBA, r image.Rectangle, pa
 }
 
 func (s *sixel) readBand(img *image.RGBA, band image.Rectangle, palette *Palette) {
-	s.columns = append(s.columns[:0], make([]uint64, band.Dx())...)
-	for row := range 6 {
-		last, ink := uint32(0), uint64(noInk)<<(8*row)
-		if row >= band.Dy() {
-			for x := range s.columns {
-				s.columns[x] |= ink
-			}
-			continue
-		}
+	s.columns = slices.Grow(s.columns[:0], band.Dx())[:band.Dx()]
+	for x := range s.columns {
+		s.columns[x] = [bandRows]uint8{noInk, noInk, noInk, noInk, noInk, noInk}
+	}
+	for row := range band.Dy() {
 		pix := img.Pix[img.PixOffset(band.Min.X, band.Min.Y+row):]
+		var last uint32 // most pixels are the same as the one before, whose colour is known
+		var ink uint8
 		for x := range s.columns {
-			if pixel := binary.LittleEndian.Uint32(pix[4*x:]); pixel != last {
-				if last, ink = pixel, noInk; pixel != 0 {
-					ink = uint64(palette.Index(uint8(pixel), uint8(pixel>>8), uint8(pixel>>16)))
-				}
-				ink <<= 8 * row
+			pixel := binary.LittleEndian.Uint32(pix[4*x:])
+			if pixel == 0 {
+				continue
 			}
-			s.columns[x] |= ink
+			if pixel != last {
+				last, ink = pixel, palette.Index(uint8(pixel), uint8(pixel>>8), uint8(pixel>>16))
+			}
+			s.columns[x][row] = ink
 		}
 	}
 }
 
 func (s *sixel) writeBand() {
 	s.inBand = s.inBand[:0]
-	for x, end := 0, 0; x < len(s.columns); x = end {
-		column := s.columns[x]
-		for end < len(s.columns) && s.columns[end] == column {
-			end++
+	for from, to := 0, 0; from < len(s.columns); from = to {
+		for to < len(s.columns) && s.columns[to] == s.columns[from] {
+			to++
 		}
-		for row, done := 0, byte(0); row < 6; row++ {
-			ink, bits := uint8(column>>(8*row)), byte(0)
-			if ink == noInk || done>>row&1 == 1 {
-				continue
-			}
-			for other := row; other < 6; other++ {
-				if uint8(column>>(8*other)) == ink {
-					bits |= 1 << other
-				}
-			}
-			done |= bits
-			line := &s.lines[ink]
-			if line.width == 0 {
-				s.inBand = append(s.inBand, ink)
-			}
-			line.text, line.width = repeat(repeat(line.text, 0, x-line.width), bits, end-x), end
-		}
+		s.addRun(from, to)
 	}
 	for i, ink := range s.inBand {
 		if i > 0 {
 			s.bands = append(s.bands, '$')
 		}
 		line := &s.lines[ink]
-		s.bands = append(strconv.AppendInt(append(s.bands, '#'), int64(ink), 10), line.text...)
-		line.text, line.width, s.used[ink] = line.text[:0], 0, true
+		s.bands = strconv.AppendInt(append(s.bands, '#'), int64(ink), 10)
+		s.bands = append(s.bands, line.text...)
+		*line = sixelLine{text: line.text[:0]}
+		s.used[ink] = true
+	}
+}
+
+// addRun adds equal columns to the line of each colour that is in them.
+func (s *sixel) addRun(from, to int) {
+	column := &s.columns[from]
+	for _, ink := range column {
+		line := &s.lines[ink]
+		if ink == noInk || line.width == to {
+			continue
+		}
+		var bits byte
+		for row, other := range column {
+			if other == ink {
+				bits |= 1 << row
+			}
+		}
+		if line.width == 0 {
+			s.inBand = append(s.inBand, ink)
+		}
+		line.text = repeat(line.text, 0, from-line.width)
+		line.text = repeat(line.text, bits, to-from)
+		line.width = to
 	}
 }
 

@@ -62,10 +62,12 @@ func Write(ctx context.Context, w io.Writer, l *lesson.Lesson, stages []int, hoo
 	for _, number := range stages {
 		c := view.NewCaption(l, number)
 		s := section{Stage: c.Stage, Number: number}
-		progress := func(share float64) { hooks.Progress(fmt.Sprintf("stage %d of %d", number, len(l.Stages)), share) }
+		doing := fmt.Sprintf("stage %d of %d", number, len(l.Stages))
+		progress := func(share float64) { hooks.Progress(doing, share) }
 		quiet := labs.Hooks{Stdin: hooks.Stdin}
 		var err error
-		if progress(0); c.Sweep != nil {
+		progress(0)
+		if c.Sweep != nil {
 			err = s.sweep(ctx, c, quiet, progress)
 		} else if c.Text == "" {
 			err = s.race(ctx, c, quiet, progress)
@@ -105,7 +107,8 @@ func (s *section) race(ctx context.Context, c *view.Caption, hooks labs.Hooks, p
 	if err != nil {
 		return err
 	}
-	if s.Conclusion, err = c.Conclude(ctx, opened, frame); err != nil {
+	s.Conclusion, err = c.Conclude(ctx, opened, frame)
+	if err != nil {
 		return err
 	}
 	state := view.NewState(frame, themes.Print())
@@ -125,10 +128,12 @@ func (s *section) race(ctx context.Context, c *view.Caption, hooks labs.Hooks, p
 }
 
 func (s *section) sweep(ctx context.Context, c *view.Caption, hooks labs.Hooks, progress func(float64)) (err error) {
-	if c.Chart, err = c.RunSweep(ctx, hooks, progress); err != nil {
+	c.Chart, err = c.RunSweep(ctx, hooks, progress)
+	if err != nil {
 		return err
 	}
-	c.Ready, c.Revealed, s.Conclusion, s.Notes = true, len(c.Sweep.Values), c.Chart.Conclusion, c.Chart.Notes
+	c.Ready, c.Revealed = true, len(c.Sweep.Values)
+	s.Conclusion, s.Notes = c.Chart.Conclusion, c.Chart.Notes
 	s.listLanes(c, c.Chart.Lanes, c.SweepNames())
 	theme := *themes.Print()
 	theme.Marked = false // markers along a curve would pass for measured values
@@ -136,10 +141,12 @@ func (s *section) sweep(ctx context.Context, c *view.Caption, hooks labs.Hooks, 
 	return err
 }
 
-func (s *section) print(ctx context.Context, state *view.State) (still *paper.Page, err error) {
-	if still, err = state.Print(ctx, screen); err == nil {
-		s.Still, err = embedded("image/svg+xml", func(w io.Writer) error { return still.Write(w, "svg") })
+func (s *section) print(ctx context.Context, state *view.State) (*paper.Page, error) {
+	still, err := state.Print(ctx, screen)
+	if err != nil {
+		return nil, err
 	}
+	s.Still, err = embedded("image/svg+xml", func(w io.Writer) error { return still.Write(w, "svg") })
 	return still, err
 }
 
@@ -160,5 +167,6 @@ func (s *section) listLanes(c *view.Caption, lanes []config.Lane, names []string
 func embedded(kind string, write func(io.Writer) error) (template.URL, error) {
 	var file bytes.Buffer
 	err := write(&file)
-	return template.URL("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes())), err //nolint:gosec // base64 holds no markup
+	address := "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes())
+	return template.URL(address), err //nolint:gosec // base64 holds no markup
 }

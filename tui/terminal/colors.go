@@ -26,13 +26,15 @@ func Colors(out io.Writer) colorprofile.Profile {
 // Background is what the terminal has said of its own, or else what COLORFGBG says.
 func (f Facts) Background() themes.Background {
 	if f.Paper != 0 {
-		if r, g, b := f.Paper.Channels(); 3*r+6*g+b > 10*128 {
+		r, g, b := f.Paper.Channels()
+		if brightness := (3*r + 6*g + b) / 10; brightness >= 128 {
 			return themes.Light
 		}
 		return themes.Dark
 	}
 	colors := os.Getenv("COLORFGBG")
-	switch index, err := strconv.Atoi(colors[strings.LastIndex(colors, ";")+1:]); {
+	index, err := strconv.Atoi(colors[strings.LastIndex(colors, ";")+1:])
+	switch {
 	case err != nil:
 		return themes.Unknown
 	case index == 7 || index > 8: // white, and the bright colours

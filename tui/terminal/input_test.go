@@ -28,7 +28,8 @@ func decode(pieces ...string) string {
 				words = append(words, message.String())
 			case uv.MouseEvent:
 				kind := strings.TrimSuffix(strings.TrimPrefix(fmt.Sprintf("%T", message), "uv.Mouse"), "Event")
-				words = append(words, fmt.Sprintf("%v %s@%d,%d", message.Mouse(), kind, message.Mouse().X, message.Mouse().Y))
+				mouse := message.Mouse()
+				words = append(words, fmt.Sprintf("%v %s@%d,%d", mouse, kind, mouse.X, mouse.Y))
 			case uv.PasteEvent:
 				words = append(words, "["+message.Content+"]")
 			default:
@@ -78,7 +79,8 @@ func TestAnAnswerIsNeverKeysWhereverItIsCut(t *testing.T) {
 
 func TestAnswersToOtherProgramsAreNeverKeys(t *testing.T) {
 	for _, sequence := range []string{
-		"\x1bP>|kitty(0.26.5)\x1b\\", "\x1bP1+r696e646e\x1b\\", "\x1bP1$r0m\x1b\\", "\x1b]4;1;rgb:cdcd/0000/0000\a", "\x1b]52;c;eHF4\x1b\\",
+		"\x1bP>|kitty(0.26.5)\x1b\\", "\x1bP1+r696e646e\x1b\\", "\x1bP1$r0m\x1b\\",
+		"\x1b]4;1;rgb:cdcd/0000/0000\a", "\x1b]52;c;eHF4\x1b\\",
 		"\x1b[?2026;2$y", "\x1b[?0u", "\x1b[12;1R", "\x1b[>41;379;0c", "\x1b[I",
 	} {
 		for cut := range len(sequence) {
@@ -93,7 +95,8 @@ func TestAnswersToOtherProgramsAreNeverKeys(t *testing.T) {
 // Read as keys, the rest would halve the batch, change the method and more.
 func TestAKeyOrClickThatComesLateAfterItsFirstByteIsWhole(t *testing.T) {
 	for rest, want := range map[string]string{
-		"[A": "up", "OD": "left", "[1;2C": "shift+right", "[6~": "pgdown", "[<0;5;3M": "left Click@4,2", "[M %#": "left Click@4,2",
+		"[A": "up", "OD": "left", "[1;2C": "shift+right", "[6~": "pgdown",
+		"[<0;5;3M": "left Click@4,2", "[M %#": "left Click@4,2",
 		"[200~x\x1b[201~": "[x]", "[": "[", "[[": "[|[", "]1": "]|1",
 	} {
 		if got := decode("\x1b", rest); got != "esc|"+want {

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// firstAnswerWait is how long the first frame, or the first after a resize, waits for the terminal's answers.
+	// firstAnswerWait is how long the first frame, or the first after a resize, waits for answers.
 	firstAnswerWait = 100 * time.Millisecond
 	// lastAnswerWait is how long leaving waits for answers, which the shell would take for keys.
 	lastAnswerWait = 2 * time.Second
@@ -110,9 +110,13 @@ func (p *presenter) show(frame graphics.Frame) {
 	if frame.Protocol != graphics.Cells && frame.Cell != p.told.Cell { // it was drawn before the last facts came
 		return
 	}
-	if update := p.screen.Update(frame); len(update) > 0 && p.answering {
+	update := p.screen.Update(frame)
+	if len(update) == 0 {
+		return
+	}
+	if p.answering {
 		p.ask(update)
-	} else if len(update) > 0 {
+	} else {
 		p.write(update)
 	}
 }
@@ -130,11 +134,16 @@ func (p *presenter) ask(output []byte) {
 }
 
 func (p *presenter) hear(heard uv.Event) {
-	if p.abilities.Hear(heard) {
-		p.underway, p.answering, p.waited = p.underway[min(len(p.underway), 1):], true, time.Now()
-		if facts := p.facts(); facts != p.told && !p.measuring {
-			p.tell(facts)
-		}
+	endsFrame := p.abilities.Hear(heard)
+	if !endsFrame {
+		return
+	}
+	if len(p.underway) > 0 {
+		p.underway = p.underway[1:]
+	}
+	p.answering, p.waited = true, time.Now()
+	if facts := p.facts(); facts != p.told && !p.measuring {
+		p.tell(facts)
 	}
 }
 

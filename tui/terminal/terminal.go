@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"io"
 	"os"
 	"runtime"
 	"strings"
@@ -75,8 +74,10 @@ func Open(out *os.File, wish graphics.Protocol, send func(tea.Msg)) (_ *Terminal
 		frames: make(chan graphics.Frame, 1), answers: make(chan uv.Event), suspends: make(chan struct{}, 1),
 		hungUp: make(chan struct{}), closing: make(chan struct{}), closed: make(chan struct{}),
 	}
-	if !term.IsTerminal(int(t.in.Fd())) || runtime.GOOS == "windows" { // where only the console itself gives UTF-8
-		if t.in, err = os.OpenFile(keyboard, os.O_RDWR, 0); err != nil {
+	// On Windows, only the console itself gives UTF-8.
+	if !term.IsTerminal(int(t.in.Fd())) || runtime.GOOS == "windows" {
+		t.in, err = os.OpenFile(keyboard, os.O_RDWR, 0)
+		if err != nil {
 			return nil, fmt.Errorf("the dashboard cannot read keys: %w", err)
 		}
 	}
@@ -85,7 +86,8 @@ func Open(out *os.File, wish graphics.Protocol, send func(tea.Msg)) (_ *Terminal
 		return nil, fmt.Errorf("the dashboard cannot read keys: %w", err)
 	}
 	t.restore = func() { _ = term.Restore(int(t.in.Fd()), before) } // fails only once the terminal has gone
-	if t.reader, err = cancelreader.NewReader(t.in); err != nil {
+	t.reader, err = cancelreader.NewReader(t.in)
+	if err != nil {
 		t.restore()
 		return nil, fmt.Errorf("the dashboard cannot read keys: %w", err)
 	}
@@ -134,61 +136,5 @@ func (t *Terminal) CloseOnPanic() {
 	if cause := recover(); cause != nil {
 		t.Close()
 		panic(cause)
-	}
-}
-
-// listen decodes the input. The end of it ends the program.
-func (t *Terminal) listen() {
-	defer t.CloseOnPanic()
-	chunks := make(chan []byte)
-	go read(t.reader, runtime.GOOS == "windows", chunks)
-	var d decoder
-	for {
-		var events []uv.Event
-		var late <-chan time.Time
-		if len(d.held) > 0 {
-			late = time.After(d.patience())
-		}
-		select {
-		case chunk, open := <-chunks:
-			if !open {
-				close(t.hungUp)
-				t.send(tea.QuitMsg{})
-				return
-			}
-			events = d.feed(chunk)
-		case <-late:
-			events = d.giveUp()
-		}
-		for _, event := range events {
-			t.pass(event)
-		}
-	}
-}
-
-// read passes the input on until its end. Go takes ctrl+z on Windows' console for that end, which
-// a console never has.
-func read(in io.Reader, console bool, chunks chan<- []byte) {
-	defer close(chunks)
-	for {
-		chunk := make([]byte, 1024)
-		n, err := in.Read(chunk)
-		chunks <- chunk[:n]
-		if isKey := console && err == io.EOF; err != nil && !isKey {
-			return
-		}
-	}
-}
-
-// pass gives what the user did to the dashboard, and the terminal's own answers to the presenter.
-func (t *Terminal) pass(event uv.Event) {
-	switch event.(type) {
-	case uv.KeyPressEvent, uv.MouseEvent, uv.PasteEvent:
-		t.send(event) // Bubble Tea makes its own message of it
-	default:
-		select {
-		case t.answers <- event:
-		case <-t.closed:
-		}
 	}
 }

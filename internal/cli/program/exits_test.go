@@ -93,7 +93,8 @@ func TestSIGTERMEndsTheProgramThoughTheTerminalHasStoppedReading(test *testing.T
 			t.check(t.cmd.Process.Signal(syscall.SIGTERM))
 			late := time.AfterFunc(20*time.Second, func() { _ = t.cmd.Process.Kill() })
 			defer late.Stop()
-			if _ = t.cmd.Wait(); t.cmd.ProcessState.ExitCode() != 1 {
+			_ = t.cmd.Wait()
+			if t.cmd.ProcessState.ExitCode() != 1 {
 				t.Errorf("it ended with %v", t.cmd.ProcessState)
 			}
 			if _, err := os.Stat(filepath.Join(folder, "model.json")); err != nil && args[0] != "run" {

@@ -63,7 +63,8 @@ func TestTheDashboardSuitsEveryTerminal(test *testing.T) {
 				t.Errorf("pixels are drawn: %v", drawn)
 			}
 			if stored > len(picture) || title != "" {
-				t.Errorf("the terminal holds %d bytes for a screen of %d, and its title is %q", stored, len(picture), title)
+				t.Errorf("the terminal holds %d bytes for a screen of %d, and its title is %q",
+					stored, len(picture), title)
 			}
 			t.press("q", "")
 			t.endsRestored()

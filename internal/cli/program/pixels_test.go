@@ -39,7 +39,8 @@ func TestAKnownCurveArrivesInBothProtocols(test *testing.T) {
 	for _, protocol := range []string{"kitty", "sixel"} {
 		test.Run(protocol, func(test *testing.T) {
 			t := newTerminal(test, protocol)
-			t.start(command(test.TempDir(), "-m", "sgd:step=4,schedule=inverse,tau=50", "--iters", "1000", "--speed", "max"))
+			const method = "sgd:step=4,schedule=inverse,tau=50"
+			t.start(command(test.TempDir(), "-m", method, "--iters", "1000", "--speed", "max"))
 			t.press("", "finished")
 			t.press("KKKz", `(?m)^ Step size α *$`)
 			var xs, ys []float64
@@ -47,7 +48,8 @@ func TestAKnownCurveArrivesInBothProtocols(test *testing.T) {
 			t.until("a curve across the screen", func() bool {
 				xs, ys = curveOn(t.emulator.Picture())
 				text = t.screen.String()
-				return len(xs) > 90*int(t.emulator.Cell.X) && strings.HasSuffix(string(t.output), graphics.AskLast) // a whole frame
+				whole := strings.HasSuffix(string(t.output), graphics.AskLast)
+				return whole && len(xs) > 90*int(t.emulator.Cell.X)
 			})
 			checkCurve(t, xs, ys, text)
 			t.press("q", "")
@@ -70,7 +72,8 @@ func checkCurve(t *terminal, xs, ys []float64, text string) {
 	}
 	labels := 0
 	for row, line := range strings.Split(text, "\n") {
-		if step, err := strconv.ParseFloat(strings.TrimSpace(regexp.MustCompile(`^ *[\d.]+( *$|  )`).FindString(line)), 64); err == nil && step > 0 {
+		label := regexp.MustCompile(`^ *[\d.]+( *$|  )`).FindString(line)
+		if step, err := strconv.ParseFloat(strings.TrimSpace(label), 64); err == nil && step > 0 {
 			labels++
 			if at := (offset + slope*math.Log(step)) / t.emulator.Cell.Y; math.Abs(at-float64(row)-0.5) > 0.75 {
 				t.Errorf("the label %v is on row %d, and the curve has that value on row %.1f", step, row, at)

@@ -101,7 +101,8 @@ func TestOtherCommandsLeaveTheTerminalAlone(test *testing.T) {
 	t := newTerminal(test, "cells")
 	t.hold(true)
 	t.press("typed ahead\n", "")
-	t.start(script(test.TempDir(), `"$SGDTUI" --version; "$SGDTUI" run --iters 1; read line; echo "got $line"`)).press("", `(?s)kernels.*got typed ahead`)
+	t.start(script(test.TempDir(), `"$SGDTUI" --version; "$SGDTUI" run --iters 1; read line; echo "got $line"`))
+	t.press("", `(?s)kernels.*got typed ahead`)
 	if sent := t.sent(); regexp.MustCompile(`\x1b([]_]|\[\d*[cnt])`).MatchString(sent) {
 		t.Errorf("the terminal was asked something: %q", sent)
 	}
@@ -150,7 +151,8 @@ func TestAClosedTerminalEndsTheDashboardEvenIfHangUpsAreIgnored(test *testing.T)
 }
 
 func TestDataOnStandardInputAndKeysFromTheTerminal(test *testing.T) {
-	t := newTerminal(test, "cells").start(script(".", `cat ../../../data/testdata/orchard.csv | XDG_STATE_HOME=`+test.TempDir()+` "$SGDTUI" --paused --data -`))
+	dashboard := `XDG_STATE_HOME=` + test.TempDir() + ` "$SGDTUI" --paused --data -`
+	t := newTerminal(test, "cells").start(script(".", `cat ../../../data/testdata/orchard.csv | `+dashboard))
 	t.press("", `target fruit`)
 	t.press("p..", `(?s)l1.*iteration 2\b`) // a new penalty reads the data again
 	t.press("q", "")
@@ -158,7 +160,8 @@ func TestDataOnStandardInputAndKeysFromTheTerminal(test *testing.T) {
 }
 
 func TestSuspendAndResume(test *testing.T) {
-	t := newTerminal(test, "kitty").start(script(test.TempDir(), `"$SGDTUI" --paused; echo at the shell; read line; fg`))
+	t := newTerminal(test, "kitty")
+	t.start(script(test.TempDir(), `"$SGDTUI" --paused; echo at the shell; read line; fg`))
 	t.press("", "saga")
 	t.press("..\x1a", "at the shell")
 	t.until("a clean screen", func() bool { return !t.screen.IsAltScreen() && t.emulator.Stored() == 0 })
@@ -170,7 +173,8 @@ func TestSuspendAndResume(test *testing.T) {
 
 func TestQuitWritesTheExportThatWaitsBehindTuning(test *testing.T) {
 	folder := test.TempDir()
-	t := open(test, folder, "--paused", "--hidden", "128,128,128", "--samples", "20000", "--iters", "1e9", "-m", "sgd:step=0.125")
+	t := open(test, folder, "--paused", "--hidden", "128,128,128", "--samples", "20000",
+		"--iters", "1e9", "-m", "sgd:step=0.125")
 	t.press("", "paused")
 	t.press("Teq", "Wrote sgdtui-")
 	t.endsRestored()

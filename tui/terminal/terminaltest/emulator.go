@@ -53,9 +53,10 @@ func (e *Emulator) Write(output []byte) (int, error) {
 	for len(e.pending) > 0 && utf8.FullRune(e.pending) {
 		_, n := utf8.DecodeRune(e.pending)
 		if e.pending[0] == ansi.ESC {
-			if n = sequenceLength(e.pending); n == 0 {
-				break
-			}
+			n = sequenceLength(e.pending)
+		}
+		if n == 0 {
+			break
 		}
 		if err := e.take(string(e.pending[:n])); err != nil {
 			return 0, err
