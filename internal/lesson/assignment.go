@@ -21,8 +21,7 @@ func LoadAssignment(nameOrPath string) (*Lesson, error) {
 		l, err = Load(nameOrPath)
 	}
 	if err == nil && l.Submission == "" {
-		const remedy = `%s is not an assignment: it needs submission = "mine.star" at its top`
-		return nil, &config.SpecError{Err: fmt.Errorf(remedy, nameOrPath)}
+		return nil, config.Wrongf(`%s is not an assignment: it needs submission = "mine.star" at its top`, nameOrPath)
 	}
 	return l, err
 }

@@ -44,7 +44,7 @@ func (s *Stage) Conclude(ctx context.Context, opened config.Spec, frame *race.Fr
 
 func (s *Stage) conclude(ctx context.Context, frame *race.Frame, change change) (Conclusion, error) {
 	if change.other != "" {
-		return aside(change.other), nil
+		return ownExperiment(change.other), nil
 	}
 	if fault := s.faultIn(frame); fault != "" {
 		return s.failed(fault, change.any), nil
@@ -54,22 +54,23 @@ func (s *Stage) conclude(ctx context.Context, frame *race.Frame, change change) 
 	scope := &formula.Scope{Named: s.Measure, Read: run.read, Parting: run.parting}
 	for i := 0; i < len(s.Tried) && change.any; i++ {
 		text, fault, err := s.Tried[i].test(scope)
-		if err = cmp.Or(ctx.Err(), err); err != nil || fault == "" {
+		err = cmp.Or(ctx.Err(), err)
+		if err != nil || fault == "" {
 			return Conclusion{Text: text, Holds: true, Changed: true}, err
 		}
 	}
 	switch {
 	case change.schedule != "":
-		return aside(change.schedule), nil
+		return ownExperiment(change.schedule), nil
 	case change.any && len(s.Holds) == 0:
-		return aside("the race has been changed, and the lesson gives no conditions to test"), nil
+		return ownExperiment("the race has been changed, and the lesson gives no conditions to test"), nil
 	}
 	conclusion, err := s.judge(scope, change.any)
 	return conclusion, cmp.Or(ctx.Err(), err)
 }
 
-// aside stands for a conclusion that speaks of another race.
-func aside(change string) Conclusion {
+// ownExperiment stands for a conclusion that speaks of another race.
+func ownExperiment(change string) Conclusion {
 	text := "This is now your own experiment: " + change + ". home brings back the lesson's."
 	return Conclusion{Text: text, Changed: true, reason: change}
 }
@@ -109,8 +110,8 @@ func changeOf(opened config.Spec, frame *race.Frame) (c change) {
 			return change{any: true, other: fmt.Sprintf("lane %d has gone", was.Number)}
 		}
 		lane := now.Lanes[at]
-		methods, schedules := courseOf(lane)
-		formerMethods, formerSchedules := courseOf(was)
+		methods, schedules := methodsAndSchedules(lane)
+		formerMethods, formerSchedules := methodsAndSchedules(was)
 		if !slices.Equal(methods, formerMethods) {
 			return change{any: true, other: fmt.Sprintf("lane %d has changed its method", was.Number)}
 		}
@@ -122,8 +123,8 @@ func changeOf(opened config.Spec, frame *race.Frame) (c change) {
 	return c
 }
 
-// courseOf lists the methods that a lane runs in turn, and its schedules.
-func courseOf(lane config.Lane) (methods, schedules []string) {
+// methodsAndSchedules lists the methods that a lane runs in turn, and its schedules.
+func methodsAndSchedules(lane config.Lane) (methods, schedules []string) {
 	for _, stretch := range lane.Stretches() {
 		methods = append(methods, stretch.Settings.Method().Name)
 		schedules = append(schedules, stretch.Settings.Text("schedule"))
@@ -150,7 +151,9 @@ func (s *Stage) faultIn(frame *race.Frame) string {
 // checked between iterations, and a fair last one may take a full gradient and two batches.
 func overspending(frame *race.Frame, lane *race.LaneFrame) float64 {
 	budget, samples := frame.Spec.Epochs, frame.Lab.Samples()
-	allowed := budget + max(1+2*float64(lane.Settings.Batch(samples))/float64(samples), budget/10)
+	const leeway = 10 // a tenth of the budget is never held against a hand-in
+	fairLast := 1 + 2*float64(lane.Settings.Batch(samples))/float64(samples)
+	allowed := budget + max(fairLast, budget/leeway)
 	for i := range lane.Runs {
 		if spent := lane.Runs[i].Now[metrics.Epochs]; budget > 0 && spent > allowed {
 			return spent

@@ -172,7 +172,8 @@ func (s session) lastsTenToTwentySeconds() {
 func (s session) hasItsOwnConclusion(try suggestion) {
 	got := s.follow(try)
 	s.Log(got.Text)
-	if opening, _, _ := strings.Cut(s.stage.Tried[0].Happened, "{"); !got.Holds || !strings.HasPrefix(got.Text, opening) {
+	if opening, _, _ := strings.Cut(s.stage.Tried[0].Happened, "{"); !got.Holds ||
+		!strings.HasPrefix(got.Text, opening) {
 		s.Errorf("the suggested edit gives: %s", got.Text)
 	}
 }
@@ -213,7 +214,8 @@ func TestEveryConclusionHoldsOnItsOwnRunAndNotOnASpoiledOne(t *testing.T) {
 					}
 					spoiled = s.withoutTried().conclude(edit.spoil(t, ended))
 				} else {
-					own, spoiled = sweep(t, stage, stage.Race).Conclusion, sweep(t, stage, edit.spoil(t, stage.Race)).Conclusion
+					own = sweep(t, stage, stage.Race).Conclusion
+					spoiled = sweep(t, stage, edit.spoil(t, stage.Race)).Conclusion
 				}
 				t.Logf("%s\n%s", own.Text, spoiled.Text)
 				if !own.Holds {

@@ -72,10 +72,15 @@ func Load(nameOrPath string) (*Lesson, error) { return load(nameOrPath, submissi
 func load(nameOrPath string, submitted func(*Lesson) (string, error)) (*Lesson, error) {
 	var file fs.File
 	var err error
-	if slices.Contains(names, nameOrPath) {
+	builtIn := slices.Contains(names, nameOrPath)
+	if builtIn {
 		file, err = files.Open("lessons/" + nameOrPath + ".toml")
-	} else if file, err = os.Open(nameOrPath); errors.Is(err, fs.ErrNotExist) {
-		return nil, &config.SpecError{Err: fmt.Errorf("there is no lesson or file %q: choose from %s", nameOrPath, strings.Join(names, ", "))}
+	} else {
+		file, err = os.Open(nameOrPath)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, config.Wrongf("there is no lesson or file %q: choose from %s",
+			nameOrPath, strings.Join(names, ", "))
 	}
 	if err != nil {
 		return nil, err
@@ -85,7 +90,7 @@ func load(nameOrPath string, submitted func(*Lesson) (string, error)) (*Lesson, 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", nameOrPath, err)
 	}
-	if !slices.Contains(names, nameOrPath) {
+	if !builtIn {
 		l.path = nameOrPath
 	}
 	l.Name = format.PlainText(strings.TrimSuffix(filepath.Base(nameOrPath), ".toml"))
@@ -122,7 +127,8 @@ func read(r io.Reader, folder string, submitted func(*Lesson) (string, error)) (
 // Inputs lists the files that the lesson reads.
 func (l *Lesson) Inputs() (paths []string) {
 	for i := range l.Stages {
-		paths = append(append(paths, l.Stages[i].Config), l.Stages[i].Race.Inputs()...)
+		paths = append(paths, l.Stages[i].Config)
+		paths = append(paths, l.Stages[i].Race.Inputs()...)
 	}
 	return slices.DeleteFunc(append(paths, l.path), func(path string) bool { return path == "" })
 }

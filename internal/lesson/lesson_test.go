@@ -21,7 +21,8 @@ func TestTheManualsFilesLoad(t *testing.T) {
 		t.Fatal(err)
 	}
 	examples, folder := regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllSubmatch(manual, -1), t.TempDir()
-	for name, text := range map[string][]byte{"race.toml": []byte("data = 'iris.csv'"), "mine.toml": append(examples[1][1], "[[stage]]\nconfig = 'race.toml'\n"...)} {
+	for name, text := range map[string][]byte{"race.toml": []byte(
+		"data = 'iris.csv'"), "mine.toml": append(examples[1][1], "[[stage]]\nconfig = 'race.toml'\n"...)} {
 		if err := os.WriteFile(filepath.Join(folder, name), text, 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -30,7 +31,8 @@ func TestTheManualsFilesLoad(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if last := l.Stages[len(l.Stages)-1].Race; last.Source != filepath.Join(folder, "iris.csv") || !slices.Contains(l.Inputs(), filepath.Join(folder, "race.toml")) {
+	if last := l.Stages[len(l.Stages)-1].Race; last.Source != filepath.Join(folder, "iris.csv") ||
+		!slices.Contains(l.Inputs(), filepath.Join(folder, "race.toml")) {
 		t.Errorf("the last stage reads %s, and the lesson %v", last.Source, l.Inputs())
 	}
 	s := open(t, &l.Stages[1])
@@ -40,7 +42,8 @@ func TestTheManualsFilesLoad(t *testing.T) {
 	assignment := parsed(t, string(examples[0][1]))
 	marks := markTexts(t, assignment, time.Hour, plainStep, strings.Replace(plainStep, "s.alpha * ", "", 1))
 	_, reason, _ := strings.Cut(marks[1][0].Reason, "hand-in.star")
-	if reason, _, _ = strings.Cut(reason, ". "); !marks[0][0].Passed || reason == "" || !bytes.Contains(manual, []byte(reason)) {
+	reason, _, _ = strings.Cut(reason, ". ")
+	if !marks[0][0].Passed || reason == "" || !bytes.Contains(manual, []byte(reason)) {
 		t.Errorf("the manual's assignment gives %+v", marks)
 	}
 }
@@ -52,20 +55,23 @@ func parsed(t *testing.T, text string) *Lesson {
 	return l
 }
 
-const twoLanes = "race = { data = 'quadratics', iters = 20, lane = [{ method = 'sgd:step=0.5' }, { method = 'sgd:step=0.01' }] }\n"
+const twoLanes = "race = { data = 'quadratics', iters = 20, " +
+	"lane = [{ method = 'sgd:step=0.5' }, { method = 'sgd:step=0.01' }] }\n"
 
 func TestAConclusionOfVersion1IsTextAndStandsOnlyOnItsOwnRun(t *testing.T) {
 	s := open(t, &parsed(t, "[[stage]]\nhappened = 'w is in {4, 6}'\n"+twoLanes).Stages[0])
 	if c := s.conclude(s.opened); c.Text != "w is in {4, 6}" || !c.Holds {
 		t.Errorf("its own run gives %v", c)
 	}
-	if c := s.conclude(spoiler{1, "step=0.4"}.spoil(t, s.opened)); c.Holds || !strings.Contains(c.Text, "has been changed") {
+	if c := s.conclude(spoiler{1, "step=0.4"}.spoil(t, s.opened)); c.Holds ||
+		!strings.Contains(c.Text, "has been changed") {
 		t.Errorf("an edited run gives %v", c)
 	}
 }
 
 func TestAConclusionIsOfTheRunOnScreen(t *testing.T) {
-	l := parsed(t, "version = 2\n[[stage]]\nhappened = '{iteration[1]} steps of {step_size[1]}'\nholds = ['gap[1] < gap[2]']\n"+twoLanes)
+	l := parsed(t, "version = 2\n[[stage]]\nhappened = '{iteration[1]} "+
+		"steps of {step_size[1]}'\nholds = ['gap[1] < gap[2]']\n"+twoLanes)
 	s := open(t, &l.Stages[0])
 	penalized := s.opened
 	penalized.L2 = new(0.1)
@@ -91,7 +97,8 @@ sweep = { vary = "step", values = [0.001, 0.5, 0.75], target = 0.001, show = ["i
 race = { data = "quadratics:centre=5", iters = 20, lane = [{ method = "gd" }] }`).Stages[0]
 	// The gap starts near 12.5, and each step multiplies it by (1 − α)².
 	curves, inf := sweep(t, stage, stage.Race).Curves, math.Inf(1)
-	if !slices.Equal(curves[Iterations][0].Y, []float64{inf, 7, 4}) || !slices.Equal(curves[Work][0].Y, []float64{inf, 707, 404}) {
+	if !slices.Equal(curves[Iterations][0].Y, []float64{inf, 7, 4}) ||
+		!slices.Equal(curves[Work][0].Y, []float64{inf, 707, 404}) {
 		t.Errorf("the sweep gives %v", curves)
 	}
 }

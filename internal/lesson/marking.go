@@ -40,7 +40,7 @@ func (l *Lesson) Mark(ctx context.Context, paths []string, limit time.Duration, 
 		}
 		for i := taken.Add(1) - 1; i < int64(len(paths)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
 			marks[i] = m.mark(ctx, paths[i])
-			hooks.Progress("marking", float64(done.Add(1))/float64(len(paths)))
+			hooks.Tell("marking", float64(done.Add(1))/float64(len(paths)))
 		}
 		return ctx.Err()
 	})

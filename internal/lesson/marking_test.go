@@ -110,7 +110,8 @@ func TestEachAssignmentPassesARightAnswerAndSaysWhatIsWrongWithOthers(t *testing
 			for i, m := range c.mistakes {
 				got := firstFailure(marks[i+1])
 				found, advice, _ := strings.Cut(m.reason, "*")
-				if got.Stage != m.stage || !strings.Contains(got.Reason, found) || !strings.Contains(got.Reason, advice) {
+				if got.Stage != m.stage || !strings.Contains(got.Reason, found) ||
+					!strings.Contains(got.Reason, advice) {
 					t.Errorf("%s fails stage %d: %s", m.wrong, got.Stage, got.Reason)
 				}
 			}
@@ -131,7 +132,8 @@ holds = ["follows(1, 2, 0.25)"]
 race = { data = "quadratics", iters = 100, lane = [{ method = "mine.star:step=0.5,batch=101" }, { method = "gd:step=0.5" }] }`)
 	// By then both stand at 5, so one more is a sixth of the longer. It has halved away by the next row.
 	marks := markTexts(t, l, time.Hour, plainStep+"    if s.k == 57:\n        s.w = s.w + 1\n")[0]
-	if want := "hand-in.star parts from gd at iteration 57, where the weights differ by 17% of their length."; marks[0].Reason != want || !marks[1].Passed {
+	if want := "hand-in.star parts from gd at iteration 57, " +
+		"where the weights differ by 17% of their length."; marks[0].Reason != want || !marks[1].Passed {
 		t.Errorf("the marks are %+v", marks)
 	}
 }
@@ -151,7 +153,8 @@ race = { data = "quadratics", epochs = 30, lane = [{ method = "mine.star:step=0.
 		}
 	}
 	slow := markTexts(t, l, 20*time.Millisecond, plainStep+"    for i in range(1000000):\n        s.x = i\n")[0]
-	if !strings.Contains(slow[0].Reason, "stopped after 20ms") || !strings.Contains(slow[1].Reason, "stage 1 ran out of time") {
+	if !strings.Contains(slow[0].Reason, "stopped after 20ms") ||
+		!strings.Contains(slow[1].Reason, "stage 1 ran out of time") {
 		t.Errorf("a slow file gets %+v", slow)
 	}
 }
@@ -180,7 +183,8 @@ func TestAHandInMayBeAProblemFileOrRunInASweep(t *testing.T) {
 [[stage]]
 holds = ["weights[1] == 0.25"]
 race = { problem = "loss.star", iters = 2, lane = [{ method = "gd:step=0.5" }] }`)
-	if marks := markTexts(t, l, time.Hour, bowl, strings.Replace(bowl, "/ 2", "", 1), ""); !marks[0][0].Passed || marks[1][0].Passed || marks[2][0].Passed {
+	if marks := markTexts(t, l, time.Hour, bowl, strings.Replace(bowl, "/ 2", "", 1), ""); !marks[0][0].Passed ||
+		marks[1][0].Passed || marks[2][0].Passed {
 		t.Errorf("the problem files get %+v", marks)
 	}
 	l = parsed(t, `version = 3
@@ -189,7 +193,8 @@ submission = "mine.star"
 holds = ["iterations[1] == 4"]
 sweep = { vary = "step", values = [0.5, 0.75], target = 0.001, show = ["iterations"] }
 race = { data = "quadratics", iters = 20, lane = [{ method = "mine.star:batch=101" }] }`)
-	if marks := markTexts(t, l, time.Hour, plainStep, strings.Replace(plainStep, "s.alpha", "0.5", 1)); !marks[0][0].Passed || marks[1][0].Passed {
+	if marks := markTexts(t, l, time.Hour, plainStep,
+		strings.Replace(plainStep, "s.alpha", "0.5", 1)); !marks[0][0].Passed || marks[1][0].Passed {
 		t.Errorf("the sweeps get %+v", marks)
 	}
 }
@@ -202,7 +207,8 @@ holds = ["bound > 0"]
 measure = { bound = "bound[1]" }
 race = { data = "quadratics", iters = 10, lane = [{ method = "mine.star:step=0.1,batch=101", theorem = "sgd" }] }`)
 	// With the whole set as its batch, the bound is 0.9¹⁰ times the first gap of 12.5.
-	if mark := markTexts(t, l, time.Hour, plainStep)[0][0]; !(mark.Measures["bound"] > 4.35848 && mark.Measures["bound"] < 4.35849) {
+	if mark := markTexts(t, l, time.Hour, plainStep)[0][0]; !(mark.Measures["bound"] > 4.35848 &&
+		mark.Measures["bound"] < 4.35849) {
 		t.Errorf("the mark is %+v", mark)
 	}
 }

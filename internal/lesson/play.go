@@ -65,7 +65,8 @@ func (s *Stage) Budgeted(spec config.Spec) config.Spec {
 func (s *Stage) RunOn(ctx context.Context, r *race.Race) error {
 	before := r.Spec()
 	spec := s.Budgeted(before)
-	if spec.Epochs += before.Epochs; spec.Iters != nil && before.Iters != nil {
+	spec.Epochs += before.Epochs
+	if spec.Iters != nil && before.Iters != nil {
 		spec.Iters = new(*before.Iters + min(*spec.Iters, math.MaxInt64-*before.Iters))
 	}
 	r.RunOn() // past the end of a replay, too

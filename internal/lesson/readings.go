@@ -111,7 +111,7 @@ func (r *readings) parting(lane, reference int, tolerance float64) (string, erro
 // weights are the first seed's, against their place from 1.
 func (r *readings) weights(at int) (curve formula.Curve) {
 	for j, w := range r.frame.Lanes[at].Runs[0].Weights {
-		add(&curve, float64(j+1), w)
+		addPoint(&curve, float64(j+1), w)
 	}
 	return curve
 }
@@ -131,14 +131,14 @@ func (r *readings) column(at int, y metrics.Column) (curve formula.Curve) {
 	}
 	for i, value := range summary.Rows[y] {
 		if summary.Rows[metrics.Iteration][i] < summary.Now[metrics.Iteration] {
-			add(&curve, summary.Rows[r.x][i], value)
+			addPoint(&curve, summary.Rows[r.x][i], value)
 		}
 	}
-	add(&curve, summary.Now[r.x], summary.Now[y])
+	addPoint(&curve, summary.Now[r.x], summary.Now[y])
 	return curve
 }
 
-func add(curve *formula.Curve, x, y float64) {
+func addPoint(curve *formula.Curve, x, y float64) {
 	if !number.IsAbsent(y) {
 		curve.X, curve.Y = append(curve.X, x), append(curve.Y, y)
 	}
@@ -146,18 +146,23 @@ func add(curve *formula.Curve, x, y float64) {
 
 func (r *readings) verdict(at int) (none theory.Verdict) {
 	if r.verdicts == nil {
-		if r.verdicts, _ = r.frame.Verdicts(r.ctx); r.verdicts == nil {
-			return none // Conclude reports the context's error
-		}
+		r.verdicts, _ = r.frame.Verdicts(r.ctx)
+	}
+	if r.verdicts == nil {
+		return none // Conclude reports the context's error
 	}
 	return r.verdicts[at]
 }
 
+func (r *readings) axisOf(s theory.Series) []float64 {
+	return [][]float64{s.Iteration, s.Epochs, s.Seconds}[r.x]
+}
+
 // along leaves out the gaps that edits make in a bound.
 func (r *readings) along(s theory.Series) (curve formula.Curve) {
-	for i, x := range [][]float64{s.Iteration, s.Epochs, s.Seconds}[r.x] {
+	for i, x := range r.axisOf(s) {
 		if number.IsFinite(s.Y[i]) {
-			add(&curve, x, s.Y[i])
+			addPoint(&curve, x, s.Y[i])
 		}
 	}
 	return curve
@@ -166,7 +171,7 @@ func (r *readings) along(s theory.Series) (curve formula.Curve) {
 // shareOfBound is the mean over its bound. A bound may start at the mean itself, to rounding.
 func (r *readings) shareOfBound(at int) formula.Curve {
 	v := r.verdict(at)
-	shares, measured := r.along(v.Bound), formula.Curve{X: [][]float64{v.Measured.Iteration, v.Measured.Epochs, v.Measured.Seconds}[r.x], Y: v.Measured.Y}
+	shares, measured := r.along(v.Bound), formula.Curve{X: r.axisOf(v.Measured), Y: v.Measured.Y}
 	for i, x := range shares.X {
 		shares.Y[i] = number.Round(measured.At(x)/shares.Y[i], 12)
 	}
@@ -187,11 +192,10 @@ func (r *readings) wrongZeros(at int) formula.Curve {
 	return formula.Number(count)
 }
 
-// deltas is the size of δ against the layer, at the first seed's weights: its root mean square over
-// the layer's units and the first rows.
+// deltas is the size of δ against the layer, at the first seed's weights.
 func (r *readings) deltas(at int) (curve formula.Curve) {
 	for l, size := range r.frame.Lab.Deltas(r.ctx, r.frame.Lanes[at].Runs[0].Weights) {
-		add(&curve, float64(l+1), size)
+		addPoint(&curve, float64(l+1), size)
 	}
 	return curve
 }
@@ -207,7 +211,7 @@ func termOf(part func(descent.Terms) float64) func(*readings, int) formula.Curve
 				return // Conclude reports the context's error
 			}
 			if terms, err := point.Terms(r.ctx, row[metrics.StepSize]); err == nil {
-				add(&curve, row[r.x], part(terms))
+				addPoint(&curve, row[r.x], part(terms))
 			}
 		}
 		run := &lane.Runs[0]

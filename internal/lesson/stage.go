@@ -103,7 +103,8 @@ type Paragraph struct {
 // Paragraphs cuts the stage's text at its blank lines. One whose first line is indented is a listing.
 func (s *Stage) Paragraphs() (paragraphs []Paragraph) {
 	for text := range strings.SplitSeq(s.Text, "\n\n") {
-		if text = strings.Trim(text, "\n"); strings.HasPrefix(text, "  ") {
+		text = strings.Trim(text, "\n")
+		if strings.HasPrefix(text, "  ") {
 			paragraphs = append(paragraphs, Paragraph{text, true})
 		} else if text != "" {
 			paragraphs = append(paragraphs, Paragraph{Text: oneLine(text)})

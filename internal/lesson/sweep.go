@@ -58,42 +58,51 @@ func (s *Sweep) shown() []string {
 	return s.Show
 }
 
-func isEffort(quantity string) bool { return quantity == Work || quantity == Iterations }
+func countsToTarget(quantity string) bool { return quantity == Work || quantity == Iterations }
 
 func (s *Sweep) check(spec config.Spec) error {
 	if s == nil {
 		return nil
 	}
 	s.Label = oneLine(cmp.Or(s.Label, s.Vary))
-	choices := append([]string{"samples", "rows", "l2", "target"}, slices.Concat(dataOptions(spec), spec.ProblemOptions())...)
-	if spec.IsFunction() {
-		choices = append(choices, "noise")
-	}
-	for _, lane := range spec.Lanes {
-		for _, option := range lane.Method.Method().Options {
-			if _, err := lane.Method.With(option.Name, "?"); err != nil && !slices.Contains(choices, option.Name) { // not free text
-				choices = append(choices, option.Name)
-			}
-		}
-	}
+	rising := len(s.Values) >= 2 && slices.IsSorted(s.Values) && s.Values[0] > 0
 	switch {
-	case len(s.Values) < 2 || len(s.Values) > mostValues || !slices.IsSorted(s.Values) || !(s.Values[0] > 0) || math.IsInf(slices.Max(s.Values), 0):
+	case !rising || len(s.Values) > mostValues || math.IsInf(slices.Max(s.Values), 0):
 		return fmt.Errorf("a sweep takes 2 to %d values above 0, in rising order", mostValues)
-	case s.Vary != "target" && !(s.Target > 0) && slices.ContainsFunc(s.shown(), isEffort):
+	case s.Vary != "target" && !(s.Target > 0) && slices.ContainsFunc(s.shown(), countsToTarget):
 		return errors.New("a sweep needs a target: the gap to reach, above 0")
 	case s.Vary == "rows" && float64(spec.Samples) <= slices.Max(s.Values):
 		return errors.New("a sweep over rows needs samples above its last value: the rest validate")
 	case len(s.Show) > 4:
 		return errors.New("a sweep shows at most four quantities")
 	}
-	err := oneOf("vary", cmp.Or(s.Vary, "nothing"), choices)
+	err := oneOf("vary", cmp.Or(s.Vary, "nothing"), variables(spec))
+	quantities := append([]string{Work, Iterations}, columnNames(metrics.StepSize)...)
 	for _, quantity := range s.Show {
-		err = cmp.Or(err, oneOf("show", cmp.Or(quantity, "nothing"), append([]string{Work, Iterations}, columnNames(metrics.StepSize)...)))
+		err = cmp.Or(err, oneOf("show", cmp.Or(quantity, "nothing"), quantities))
 	}
 	for i := 0; i < len(s.Values) && err == nil; i++ {
 		_, _, err = s.at(spec, s.Values[i])
 	}
 	return err
+}
+
+// variables are what a sweep may vary in a race.
+func variables(spec config.Spec) []string {
+	names := slices.Concat([]string{"samples", "rows", "l2", "target"}, dataOptions(spec), spec.ProblemOptions())
+	if spec.IsFunction() {
+		names = append(names, "noise")
+	}
+	for _, lane := range spec.Lanes {
+		for _, option := range lane.Method.Method().Options {
+			_, err := lane.Method.With(option.Name, "?")
+			isFreeText := err == nil
+			if !isFreeText && !slices.Contains(names, option.Name) {
+				names = append(names, option.Name)
+			}
+		}
+	}
+	return names
 }
 
 func dataOptions(spec config.Spec) (names []string) {
@@ -182,7 +191,7 @@ func (s *Stage) measureAt(ctx context.Context, hooks labs.Hooks, value float64, 
 			if err != nil {
 				return err
 			}
-			c := chase{lab: lab, target: target}
+			c := targetRun{lab: lab, target: target}
 			if c.solver, err = solvers.New(ctx, setup, lane.Method); err != nil {
 				return err
 			}
@@ -193,17 +202,24 @@ func (s *Stage) measureAt(ctx context.Context, hooks labs.Hooks, value float64, 
 			return err
 		}
 		for quantity, curves := range chart.Curves {
-			add(&curves[l], value, median(ends, quantity, target))
+			addPoint(&curves[l], value, median(ends, quantity, target))
 		}
 	}
 	return nil
 }
 
 func median(ends []metrics.Row, quantity string, target float64) float64 {
-	column, _ := ColumnNamed(cmp.Or(map[string]string{Work: "grad_evals", Iterations: "iteration"}[quantity], quantity))
+	column, _ := ColumnNamed(quantity)
+	switch quantity {
+	case Work:
+		column = metrics.GradEvals
+	case Iterations:
+		column = metrics.Iteration
+	}
 	values := make([]float64, len(ends))
 	for i, row := range ends {
-		if values[i] = row[column]; row[metrics.Diverged] == 1 || isEffort(quantity) && !(row[metrics.Gap] <= target) {
+		values[i] = row[column]
+		if row[metrics.Diverged] == 1 || countsToTarget(quantity) && !(row[metrics.Gap] <= target) {
 			values[i] = math.Inf(1)
 		}
 	}
@@ -217,15 +233,15 @@ const (
 	closeLooks = 25
 )
 
-// chase is one run towards a target.
-type chase struct {
+// targetRun is one run towards a target.
+type targetRun struct {
 	lab            *labs.Lab
 	target         float64         // 0 for none
 	solver, before *solvers.Solver // before is a copy from the look before the last, or nil
 }
 
 // run gives the row at the target, or else at the end of the budget.
-func (c *chase) run(ctx context.Context, budget solvers.Budget) (metrics.Row, error) {
+func (c *targetRun) run(ctx context.Context, budget solvers.Budget) (metrics.Row, error) {
 	if !(c.target > 0) {
 		return c.watch(ctx, budget, func(float64) float64 { return budget.Evals })
 	}
@@ -238,10 +254,12 @@ func (c *chase) run(ctx context.Context, budget solvers.Budget) (metrics.Row, er
 	return c.watch(ctx, arrival, func(work float64) float64 { return work + stride })
 }
 
-func (c *chase) arrived(row metrics.Row) bool { return c.target > 0 && row[metrics.Gap] <= c.target }
+func (c *targetRun) arrived(row metrics.Row) bool {
+	return c.target > 0 && row[metrics.Gap] <= c.target
+}
 
 // watch looks at the gap after each amount of work that next gives.
-func (c *chase) watch(ctx context.Context, budget solvers.Budget, next func(float64) float64) (metrics.Row, error) {
+func (c *targetRun) watch(ctx context.Context, budget solvers.Budget, next func(float64) float64) (metrics.Row, error) {
 	for {
 		row, err := c.lab.Measure(ctx, c.solver)
 		row[metrics.Iteration] = float64(c.solver.Iterations())

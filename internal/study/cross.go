@@ -59,7 +59,7 @@ func cross(top table, tables []table, overrides map[string]string, flags Flags) 
 			if first, twice := lines[c.folder()]; twice {
 				return nil, faultAt(t.line, `the problem %s comes twice, first from line %d: name each, or `+
 					`write layers as hidden = "8,8", since lists are crossed`,
-					format.PlainText(c.base()), first)
+					format.PlainText(c.baseName()), first)
 			}
 			lines[c.folder()] = t.line
 		}
@@ -95,8 +95,8 @@ func (c crossed) value(key string) string {
 	return ""
 }
 
-// base is what the problem is called, before it is told from others.
-func (c crossed) base() string {
+// baseName is what the problem is called, before it is told from others.
+func (c crossed) baseName() string {
 	data, own := shortPath(c.value("data")), shortPath(c.value("problem"))
 	if data != "" && own != "" {
 		return cmp.Or(c.name, own+" with "+data)
@@ -118,7 +118,7 @@ func (c crossed) folder() string {
 	}
 	slices.Sort(settings)
 	sum := sha256.Sum256(fmt.Append(nil, settings))
-	readable := strings.Trim(notPortable.ReplaceAllString(c.base(), "-"), "-")
+	readable := strings.Trim(notPortable.ReplaceAllString(c.baseName(), "-"), "-")
 	return filepath.Join(ProblemsFolder, fmt.Sprintf("%.32s-%x", cmp.Or(readable, "problem"), sum[:5]))
 }
 
@@ -126,7 +126,7 @@ func (c crossed) folder() string {
 func caseNames(cases []crossed) []string {
 	names, twins := make([]string, len(cases)), map[string][]int{}
 	for i, c := range cases {
-		names[i] = c.base()
+		names[i] = c.baseName()
 		twins[names[i]] = append(twins[names[i]], i)
 	}
 	for _, group := range twins {

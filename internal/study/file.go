@@ -5,7 +5,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -13,8 +12,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"sgdtui/internal/race/config"
 )
@@ -46,7 +43,8 @@ func Suites() (all []Suite) {
 func LookupSuite(name string) (Suite, error) {
 	var names []string
 	for _, suite := range Suites() {
-		if names = append(names, suite.Name); suite.Name == name {
+		names = append(names, suite.Name)
+		if suite.Name == name {
 			return suite, nil
 		}
 	}
@@ -66,12 +64,11 @@ func readText(nameOrPath string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)),
-		maxFileBytes+1))
-	if len(text) > maxFileBytes {
-		return nil, fmt.Errorf("%s is over the limit of %d MB", nameOrPath, maxFileBytes>>20)
+	text, err := config.ReadText(file, maxFileBytes)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", nameOrPath, err)
 	}
-	return text, err
+	return text, nil
 }
 
 // entry is a key of the file with its value, or with those of its list, as a flag would be given them.
@@ -122,7 +119,8 @@ func parse(text []byte) ([]table, error) {
 		for keys := expression.Key(); keys.Next(); {
 			offset := int(keys.Node().Raw.Offset)
 			line += bytes.Count(text[counted:offset], []byte("\n"))
-			parts, counted = append(parts, string(keys.Node().Data)), offset
+			parts = append(parts, string(keys.Node().Data))
+			counted = offset
 		}
 		key := strings.Join(parts, ".")
 		switch {

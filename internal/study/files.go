@@ -124,7 +124,8 @@ func ReadSaved(folder string) (*Saved, error) {
 	saved, seen := &Saved{}, map[string]bool{"": true}
 	err = sheet.Read(file, []string{"problem", "lane", "name", "ratio", "folder"}, func(row *sheet.Row) error {
 		if own := row.Cell("folder"); !seen[own] {
-			saved.Problems, seen[own] = append(saved.Problems, Problem{Name: row.Text("problem"), Folder: own}), true
+			saved.Problems = append(saved.Problems, Problem{Name: row.Text("problem"), Folder: own})
+			seen[own] = true
 		}
 		lane := int(row.Whole("lane"))
 		if lane < 1 {

@@ -106,5 +106,5 @@ func (r *Result) edges() string {
 	if parts == nil {
 		return ""
 	}
-	return "A chosen value is on the edge of those tried for " + andList(parts) + "."
+	return "A chosen value is on the edge of those tried for " + format.List(parts, "and") + "."
 }

@@ -31,17 +31,19 @@ func (r *Result) Protocol() []string {
 		}
 	}
 	count, budget := "its", ""
-	if seeds = slices.Compact(seeds); len(seeds) == 1 {
+	seeds = slices.Compact(seeds)
+	if len(seeds) == 1 {
 		count = seeds[0]
 	}
-	if budgets = slices.Compact(budgets); len(budgets) == 1 {
+	budgets = slices.Compact(budgets)
+	if len(budgets) == 1 {
 		budget = ", within " + budgets[0]
 	}
 	lines := []string{fmt.Sprintf("On each problem every method was tuned for the target%s, with an equal "+
 		"allowance of runs on %s seeds. Each number is the median of as many fresh seeds, "+
 		"taken when a run first touches the target.", budget, count)}
 	rule := fmt.Sprintf("set as in AlgoPerf: the median over seeds of what the best baseline (of %s) reaches, "+
-		"when tuned on three quarters of the budget.", andList(baselines))
+		"when tuned on three quarters of the budget.", format.List(baselines, "and"))
 	switch {
 	case chosen == len(r.Contests):
 		lines = append(lines, "Each target is "+rule)
@@ -74,8 +76,9 @@ func (r *Result) Verdict() string {
 				beaten = append(beaten, p.Ahead.Name)
 			}
 		}
-		if separated += len(beaten); beaten != nil {
-			clauses = append(clauses, m.Name+" beats "+andList(beaten))
+		separated += len(beaten)
+		if beaten != nil {
+			clauses = append(clauses, m.Name+" beats "+format.List(beaten, "and"))
 		}
 	}
 	const test = "a sign test over the problems, at 5% with Holm's correction"
@@ -87,14 +90,6 @@ func (r *Result) Verdict() string {
 	}
 	return "By " + test + ", " + strings.Join(clauses, "; ") +
 		". These problems and seeds cannot separate any other pair."
-}
-
-func andList(items []string) string {
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
 }
 
 // Cautions are those of the problems' sweeps, each once, with where it holds.
@@ -146,6 +141,7 @@ func (r *Result) Faults() (faults []string, failed bool) {
 	return faults, failed
 }
 
+// gather gives each of the problems' notes once, with where it holds.
 func (r *Result) gather(notesOf func(Contest) []string) (notes []string) {
 	where := map[string][]string{}
 	for _, c := range r.Contests {
@@ -160,7 +156,7 @@ func (r *Result) gather(notesOf func(Contest) []string) (notes []string) {
 		if names := where[note]; len(names) > 2 {
 			notes[i] += fmt.Sprintf(" (on %d problems)", len(names))
 		} else {
-			notes[i] += " (on " + andList(names) + ")"
+			notes[i] += " (on " + format.List(names, "and") + ")"
 		}
 	}
 	return notes

@@ -63,7 +63,7 @@ type Problem struct {
 func Read(nameOrPath string, flags Flags, more Additions) (*Study, error) {
 	text, err := readText(nameOrPath)
 	if err != nil {
-		return nil, &config.SpecError{Err: err}
+		return nil, config.Wrong(err)
 	}
 	s := &Study{Name: strings.TrimSuffix(filepath.Base(nameOrPath), filepath.Ext(nameOrPath)), path: nameOrPath}
 	tables, err := parse(text)
@@ -71,7 +71,7 @@ func Read(nameOrPath string, flags Flags, more Additions) (*Study, error) {
 		err = s.fill(tables[0], tables[1:], flags, more)
 	}
 	if err != nil {
-		return nil, &config.SpecError{Err: s.located(err)}
+		return nil, config.Wrong(s.located(err))
 	}
 	return s, nil
 }
@@ -151,7 +151,8 @@ func (s *Study) addLanes(listed entry, added []string) error {
 		}
 		var settings solvers.Settings
 		var err error
-		if spec, settings, err = spec.ParseMethod(text); err == nil && settings.Method().IsFile() {
+		spec, settings, err = spec.ParseMethod(text)
+		if err == nil && settings.Method().IsFile() {
 			_, err = solvers.Compile(settings.Method().Name, settings.Method().Source)
 		}
 		if err != nil {

@@ -44,10 +44,8 @@ func (s *Study) Open(ctx context.Context, folder string, hooks labs.Hooks) (*Ses
 	if err := s.checkFolder(folder); err != nil {
 		return nil, err
 	}
-	session := &Session{Study: s, folder: folder, contests: make([]Contest, len(s.Problems)), progress: hooks.Progress}
-	if hooks = hooks.Sharing(); session.progress == nil {
-		session.progress = func(string, float64) {}
-	}
+	session := &Session{Study: s, folder: folder, contests: make([]Contest, len(s.Problems)), progress: hooks.Tell}
+	hooks = hooks.Sharing()
 	hooks.Progress = nil // problems load side by side
 	var done atomic.Int64
 	var failed atomic.Bool
@@ -56,13 +54,13 @@ func (s *Study) Open(ctx context.Context, folder string, hooks labs.Hooks) (*Ses
 		if failed.Load() {
 			return nil
 		}
-		t := &session.contests[i]
-		t.Problem, t.Unsuited = s.Problems[i], map[int]string{}
-		err := session.open(ctx, t, hooks)
+		c := &session.contests[i]
+		c.Problem, c.Unsuited = s.Problems[i], map[int]string{}
+		err := session.open(ctx, c, hooks)
 		session.progress("loading the problems", float64(done.Add(1))/float64(len(s.Problems)))
 		if err != nil {
 			failed.Store(true)
-			return fmt.Errorf("%s: line %d: %s: %w", s.path, t.line, t.Name, err)
+			return fmt.Errorf("%s: line %d: %s: %w", s.path, c.line, c.Name, err)
 		}
 		return nil
 	})
@@ -88,9 +86,9 @@ func (s *Study) checkFolder(folder string) error {
 		path := filepath.Join(folder, name)
 		if _, err := os.Lstat(path); err != nil {
 			continue
-		} else if isNew {
-			return &config.SpecError{Err: fmt.Errorf("%s would be overwritten, and is not from a study: give "+
-				"another --out", path)}
+		}
+		if isNew {
+			return config.Wrongf("%s would be overwritten, and is not from a study: give another --out", path)
 		}
 		outputs = append(outputs, output.Named{Flag: "--out", Path: path})
 	}
@@ -110,15 +108,15 @@ func (s *Study) isUnlike(path string) bool {
 	})
 }
 
-func (s *Session) open(ctx context.Context, t *Contest, hooks labs.Hooks) (err error) {
+func (s *Session) open(ctx context.Context, c *Contest, hooks labs.Hooks) (err error) {
 	// The plan as it was read has a lane that suits every problem, so a fault here is the problem's.
-	if err := t.plan.Serves(ctx, hooks); err != nil {
+	if err := c.plan.Serves(ctx, hooks); err != nil {
 		return err
 	}
 	var suited []Lane
 	for _, lane := range s.Lanes {
-		if err := s.planFor(t.Problem, lane).Serves(ctx, hooks); err != nil {
-			t.Unsuited[lane.Number] = format.PlainText(err.Error())
+		if err := s.planFor(c.Problem, lane).Serves(ctx, hooks); err != nil {
+			c.Unsuited[lane.Number] = format.PlainText(err.Error())
 		} else {
 			suited = append(suited, lane)
 		}
@@ -126,10 +124,10 @@ func (s *Session) open(ctx context.Context, t *Contest, hooks labs.Hooks) (err e
 	if suited == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if t.sweep, err = sweep.Open(ctx, s.planFor(t.Problem, suited...), hooks); err != nil {
+	if c.sweep, err = sweep.Open(ctx, s.planFor(c.Problem, suited...), hooks); err != nil {
 		return err
 	}
-	_, _ = t.sweep.Lab().Optimum(ctx) // waiting here keeps all the problems from being solved at once
+	_, _ = c.sweep.Lab().Optimum(ctx) // waiting here keeps all the problems from being solved at once
 	return ctx.Err()
 }
 
@@ -146,22 +144,23 @@ func (s *Session) planFor(p Problem, lanes ...Lane) sweep.Plan {
 
 // Close stops the session's background work.
 func (s *Session) Close() {
-	for _, t := range s.contests {
-		if t.sweep != nil {
-			t.sweep.Close()
+	for _, c := range s.contests {
+		if c.sweep != nil {
+			c.sweep.Close()
 		}
 	}
 }
 
 // Labs has a loaded problem for each of the study's data files.
-func (s *Session) Labs() (labs []*labs.Lab) {
+func (s *Session) Labs() (loaded []*labs.Lab) {
 	seen := map[string]bool{}
-	for _, t := range s.contests {
-		if source := t.plan.Race.Source; t.sweep != nil && t.plan.Race.IsFile() && !seen[source] {
-			labs, seen[source] = append(labs, t.sweep.Lab()), true
+	for _, c := range s.contests {
+		if source := c.plan.Race.Source; c.sweep != nil && c.plan.Race.IsFile() && !seen[source] {
+			loaded = append(loaded, c.sweep.Lab())
+			seen[source] = true
 		}
 	}
-	return labs
+	return loaded
 }
 
 // Run sets the targets that the study leaves open, does whatever trials its folder lacks, and writes its tables.
@@ -175,16 +174,16 @@ func (s *Session) Run(ctx context.Context, runner sweep.Runner) (*Result, error)
 	var served []*Contest
 	var sweeps []*sweep.Sweep
 	for i := range s.contests {
-		if t := &s.contests[i]; t.sweep != nil {
-			served, sweeps = append(served, t), append(sweeps, t.sweep)
+		if c := &s.contests[i]; c.sweep != nil {
+			served, sweeps = append(served, c), append(sweeps, c.sweep)
 		}
 	}
 	outcomes, err := s.series(ctx, runner, "tuning", sweeps)
 	if err != nil {
 		return nil, err
 	}
-	for i, t := range served {
-		t.Outcome = outcomes[i]
+	for i, c := range served {
+		c.Outcome = outcomes[i]
 	}
 	result := summarize(s.Study, s.contests)
 	return result, result.save(s.folder)
@@ -194,35 +193,34 @@ func (s *Session) Run(ctx context.Context, runner sweep.Runner) (*Result, error)
 // them moves no target. Where no baseline can serve a problem, all the methods have a say.
 func (s *Session) setTargets(ctx context.Context, runner sweep.Runner) error {
 	var aimed, pilots []*sweep.Sweep
-	for _, t := range s.contests {
-		if t.sweep == nil || t.plan.Reach != nil {
+	for _, c := range s.contests {
+		if c.sweep == nil || c.plan.Reach != nil {
 			continue
 		}
 		hasBaseline := slices.ContainsFunc(s.Lanes, func(l Lane) bool {
-			return l.Baseline && t.Unsuited[l.Number] == ""
+			return l.Baseline && c.Unsuited[l.Number] == ""
 		})
-		pilot, err := t.sweep.Pilot(func(lane int) bool { return s.Lanes[lane-1].Baseline || !hasBaseline })
+		pilot, err := c.sweep.Pilot(func(lane int) bool { return s.Lanes[lane-1].Baseline || !hasBaseline })
 		if err != nil {
 			return err
 		}
-		aimed, pilots = append(aimed, t.sweep), append(pilots, pilot)
+		aimed, pilots = append(aimed, c.sweep), append(pilots, pilot)
 	}
 	outcomes, err := s.series(ctx, runner, "setting targets", pilots)
+	if err != nil {
+		return err
+	}
 	for i, outcome := range outcomes {
 		if reach, found := outcome.BestReach(); found {
 			aimed[i].Aim(reach)
 		}
 	}
-	return err
+	return nil
 }
 
 func (s *Session) series(
 	ctx context.Context, runner sweep.Runner, purpose string, sweeps []*sweep.Sweep,
 ) ([]*sweep.Outcome, error) {
 	progress := func(doing string, share float64) { s.progress(purpose+": "+doing, share) }
-	outcomes, err := sweep.Series{Sweeps: sweeps, Folder: s.folder, Progress: progress}.Run(ctx, runner)
-	if err != nil {
-		return nil, err
-	}
-	return outcomes, nil
+	return sweep.Series{Sweeps: sweeps, Folder: s.folder, Progress: progress}.Run(ctx, runner)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/sweep"
 )
@@ -48,16 +49,16 @@ func (r *Result) row(name, aside string, cell func(m *Method) Cell) Row {
 }
 
 // cell shows a lane's number on the problem, if it has one.
-func (c Contest) cell(lane int, number func(*sweep.Standing) float64, show func(float64) string, best bool) Cell {
+func (c Contest) cell(lane int, value func(*sweep.Standing) float64, show func(float64) string, best bool) Cell {
 	switch s := c.standing(lane); {
 	case s == nil:
 		return Cell{Text: wordUnsuited, IsWord: true}
 	case s.Rank == 0:
 		return Cell{Text: wordFailed, IsWord: true}
-	case !(math.Abs(number(s)) < math.Inf(1)):
+	case !number.IsFinite(value(s)):
 		return Cell{Text: format.None, IsWord: true}
 	default:
-		return Cell{Text: show(number(s)), Best: best}
+		return Cell{Text: show(value(s)), Best: best}
 	}
 }
 
@@ -68,14 +69,14 @@ func (c Contest) goal() string {
 	return c.Outcome.Goal()
 }
 
-// best marks the highest of a row of the summary.
-func (r *Result) best(name string, number func(*Method) float64, show func(float64) string) Row {
+// summaryRow marks the highest of its numbers.
+func (r *Result) summaryRow(name string, value func(*Method) float64, show func(float64) string) Row {
 	highest := 0.0
 	for i := range r.Methods {
-		highest = max(highest, number(&r.Methods[i]))
+		highest = max(highest, value(&r.Methods[i]))
 	}
 	return r.row(name, "", func(m *Method) Cell {
-		return Cell{Text: show(number(m)), Best: number(m) == highest && highest > 0}
+		return Cell{Text: show(value(m)), Best: value(m) == highest && highest > 0}
 	})
 }
 
@@ -102,15 +103,15 @@ func (r *Result) Epochs() Table {
 		}))
 	}
 	t.Summary = []Row{
-		r.best(fmt.Sprint("solved, of ", len(r.Contests)), func(m *Method) float64 { return float64(m.Work.Solved()) },
-			format.Count),
-		r.best("wins", func(m *Method) float64 { return float64(m.Work.Wins()) }, format.Count),
-		r.best("score", func(m *Method) float64 { return m.Work.Score() }, twoDecimals),
+		r.summaryRow(fmt.Sprint("solved, of ", len(r.Contests)),
+			func(m *Method) float64 { return float64(m.Work.Solved()) }, format.Count),
+		r.summaryRow("wins", func(m *Method) float64 { return float64(m.Work.Wins()) }, format.Count),
+		r.summaryRow("score", func(m *Method) float64 { return m.Work.Score() }, twoDecimals),
 	}
 	if goal := t.takeCommonAside(); goal != "" {
 		t.Title = "Epochs to " + goal
 	}
-	t.Legend = t.words() + fmt.Sprintf("The score is the area under the performance profile from 1 to %d "+
+	t.Legend = t.legendOfWords() + fmt.Sprintf("The score is the area under the performance profile from 1 to %d "+
 		"times the least work.", scoredRatio)
 	return t
 }
@@ -129,8 +130,8 @@ func (t *Table) takeCommonAside() string {
 	return common
 }
 
-// words explains those that the table uses.
-func (t Table) words() (legend string) {
+// legendOfWords explains those that the table uses.
+func (t Table) legendOfWords() (legend string) {
 	for _, word := range [][2]string{
 		{format.None, "A dash means that most seeds miss the target within the budget. "},
 		{wordFailed, "“failed” means that most seeds diverge, or that one stops with an error. "},
@@ -153,7 +154,7 @@ func (r *Result) Seconds() Table {
 			return c.cell(m.Number, milliseconds, tenths, m.Time.Ratios[p] == 1)
 		}))
 	}
-	t.Summary = []Row{r.best("score", func(m *Method) float64 { return m.Time.Score() }, twoDecimals)}
+	t.Summary = []Row{r.summaryRow("score", func(m *Method) float64 { return m.Time.Score() }, twoDecimals)}
 	return t
 }
 
@@ -168,20 +169,20 @@ func (r *Result) Test() Table {
 		if c.Outcome == nil {
 			continue
 		}
-		has := func(number func(*sweep.Standing) float64) bool {
+		has := func(value func(*sweep.Standing) float64) bool {
 			return slices.ContainsFunc(c.Outcome.Standings, func(s sweep.Standing) bool {
-				return !math.IsNaN(number(&s))
+				return !math.IsNaN(value(&s))
 			})
 		}
 		measure, show := "accuracy", format.Percent
-		number := func(s *sweep.Standing) float64 { return s.TestAccuracy.Mean }
-		if !has(number) {
-			measure, number = "loss", func(s *sweep.Standing) float64 { return s.TestLoss.Mean }
+		value := func(s *sweep.Standing) float64 { return s.TestAccuracy.Mean }
+		if !has(value) {
+			measure, value = "loss", func(s *sweep.Standing) float64 { return s.TestLoss.Mean }
 			show = func(x float64) string { return format.Padded(x, 3) }
 		}
-		if has(number) {
+		if has(value) {
 			t.Rows = append(t.Rows, r.row(c.Name, measure, func(m *Method) Cell {
-				return c.cell(m.Number, number, show, false)
+				return c.cell(m.Number, value, show, false)
 			}))
 		}
 	}

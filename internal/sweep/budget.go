@@ -31,7 +31,8 @@ func withEpochs(lab *labs.Lab, spec config.Spec) config.Spec {
 	if spec.Iters != nil || spec.Epochs != 0 {
 		return spec
 	}
-	if spec = spec.Unbounded().WithBudget(); spec.Iters != nil {
+	spec = spec.Unbounded().WithBudget()
+	if spec.Iters != nil {
 		batch := min(cmp.Or(spec.Batch, engine.DefaultBatch), int64(lab.Samples()))
 		spec.Iters, spec.Epochs = nil, number.Round(float64(*spec.Iters*batch)/float64(lab.Samples()), 3)
 	}

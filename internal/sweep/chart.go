@@ -14,12 +14,14 @@ import (
 // Sensitivity is each method's final loss against its step, under the settings that won, with a
 // marker at the chosen step. It has no curves if no method has a step that works.
 func (o *Outcome) Sensitivity(theme *themes.Theme) *picture.Panel {
-	nought := o.nought()
-	quantity, height := string(o.Metric), func(loss float64) float64 { return max(loss, nought) }
+	nearZero := o.nearZero()
+	quantity, height := string(o.Metric), func(loss float64) float64 { return max(loss, nearZero) }
 	if o.ByGap() {
 		quantity, height = "gap", o.Gap
 	}
-	p := &picture.Panel{Title: "Step sensitivity", X: picture.Axis{Log: true, Label: "step"}, Y: picture.Axis{Log: true}}
+	p := &picture.Panel{
+		Title: "Step sensitivity", X: picture.Axis{Log: true, Label: "step"}, Y: picture.Axis{Log: true},
+	}
 	if o.Metric == ValAccuracy {
 		quantity, p.Y = "validation error rate", picture.Axis{Percent: true}
 	}
@@ -44,18 +46,21 @@ func (o *Outcome) Sensitivity(theme *themes.Theme) *picture.Panel {
 		color, marker := theme.Lane(s.Lane - 1)
 		curve, chosen := picture.Curve{Color: color}, picture.Points{Color: color, Marker: marker, Size: 1.3}
 		last := len(s.Sensitivity) - 1
-		for last > 1 && !(height(s.Sensitivity[last-1].Loss) <= ceiling) && s.Sensitivity[last].Step > s.Settings.Number("step") {
+		step := s.Settings.Number("step")
+		for last > 1 && !(height(s.Sensitivity[last-1].Loss) <= ceiling) && s.Sensitivity[last].Step > step {
 			last--
 		}
 		for _, at := range s.Sensitivity[:last+1] {
 			curve.X, curve.Y = append(curve.X, at.Step), append(curve.Y, height(at.Loss))
-			if at.Step == s.Settings.Number("step") {
+			if at.Step == step {
 				chosen.Points = []picture.Point{{X: at.Step, Y: height(at.Loss)}}
 			}
 		}
 		p.Curves, p.Shapes = append(p.Curves, curve), append(p.Shapes, chosen)
-		p.Keys = append(p.Keys, picture.Key{Symbol: string(marker), Text: o.paperName(s) + ", " + s.Settings.Text("schedule"), Color: color})
-		p.Note = fmt.Sprintf("final %s on %s", quantity, seedRange(o.Winners.Seed-int64(o.Winners.Seeds), s.SensitivitySeeds))
+		text := o.paperName(s) + ", " + s.Settings.Text("schedule")
+		p.Keys = append(p.Keys, picture.Key{Symbol: string(marker), Text: text, Color: color})
+		seeds := seedRange(o.Winners.Seed-int64(o.Winners.Seeds), s.SensitivitySeeds)
+		p.Note = fmt.Sprintf("final %s on %s", quantity, seeds)
 	}
 	if _, y := p.Ranges(); ceiling > y.Min {
 		p.Y.Min, p.Y.Max = y.Min, min(y.Max, ceiling)

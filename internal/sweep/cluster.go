@@ -46,7 +46,8 @@ type Cluster struct {
 type Detached struct{ Job slurm.Job }
 
 func (d *Detached) Error() string {
-	return fmt.Sprintf("detached from Slurm job %s: the same command attaches again, and %s stops it", d.Job, d.Job.CancelCommand())
+	return fmt.Sprintf("detached from Slurm job %s: the same command attaches again, and %s stops it",
+		d.Job, d.Job.CancelCommand())
 }
 
 // watch is one round being followed.
@@ -143,7 +144,8 @@ func (w *watch) tend(ctx context.Context) error {
 		return err
 	}
 	before := w.queue.Job
-	if w.queue, w.answered = queue, true; queue.Job.ID != "" {
+	w.queue, w.answered = queue, true
+	if queue.Job.ID != "" {
 		if before.ID == "" {
 			w.Note(fmt.Sprintf("%s: attached to Slurm job %s", w.round.name, queue.Job))
 		}
@@ -173,7 +175,8 @@ func (w *watch) endure(err error) error {
 	case time.Since(w.silentSince) < patience:
 		return nil
 	case w.unconfirmed:
-		return fmt.Errorf("%w\nthe job may have been queued all the same: once Slurm answers, the same command attaches to it or submits it", err)
+		return fmt.Errorf("%w\nthe job may have been queued all the same: "+
+			"once Slurm answers, the same command attaches to it or submits it", err)
 	}
 	return fmt.Errorf("%w\nonce Slurm answers, the same command goes on", err)
 }
@@ -197,7 +200,8 @@ func (w *watch) submit(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if w.array.Tasks = min(w.Tasks, left, limit); w.Tasks == 0 {
+	w.array.Tasks = min(w.Tasks, left, limit)
+	if w.Tasks == 0 {
 		w.array.Tasks = min(tasksFor(missing), limit)
 	}
 	batch, err := writeBatch(w.round.home, missing, w.array.Tasks)
@@ -222,9 +226,11 @@ func (w *watch) queued(job slurm.Job, trials int) error {
 		verb = "reruns"
 	}
 	if limit, ok := w.limitHit(); ok {
-		w.Note(fmt.Sprintf("%s: a task of Slurm job %s hit its %s; give sbatch a larger %s", w.round.name, w.last, limit, limit.Option))
+		w.Note(fmt.Sprintf("%s: a task of Slurm job %s hit its %s; give sbatch a larger %s",
+			w.round.name, w.last, limit, limit.Option))
 	}
-	w.Note(fmt.Sprintf("%s: Slurm job %s %s %s in %s", w.round.name, job, verb, format.Counted(trials, "trial"), format.Counted(w.array.Tasks, "task")))
+	w.Note(fmt.Sprintf("%s: Slurm job %s %s %s in %s",
+		w.round.name, job, verb, format.Counted(trials, "trial"), format.Counted(w.array.Tasks, "task")))
 	w.last, w.limit, w.queue = job, slurm.Limit{}, slurm.Queue{Job: job, Waiting: w.array.Tasks}
 	w.missingThen, w.fruitless, w.silentSince, w.unconfirmed = trials, w.fruitless+1, time.Time{}, false
 	w.queuePause, w.nextQueueAsk = firstQueuePause, time.Now().Add(firstQueuePause)
@@ -261,10 +267,13 @@ func (w *watch) limitHit() (slurm.Limit, bool) {
 // lastWords says why the last job failed, as far as Slurm and the logs tell.
 func (w *watch) lastWords() string {
 	if limit, ok := w.limitHit(); ok {
-		return fmt.Sprintf("their tasks hit the %s:\nrun the command again with a larger %s after --", limit, limit.Option)
+		return fmt.Sprintf("their tasks hit the %s:\nrun the command again with a larger %s after --",
+			limit, limit.Option)
 	}
 	for path, text := range w.eachLog {
-		return fmt.Sprintf("mend this and run the command again:\n%s: %s", path, text[strings.LastIndexByte(text, '\n')+1:])
+		return fmt.Sprintf("mend this and run the command again:\n%s: %s",
+			path, text[strings.LastIndexByte(text, '\n')+1:])
 	}
-	return fmt.Sprintf("they left no output:\ncheck that the nodes can write to %s, and see scontrol show job %s", w.array.Logs, w.last.ID)
+	return fmt.Sprintf("they left no output:\ncheck that the nodes can write to %s, and see scontrol show job %s",
+		w.array.Logs, w.last.ID)
 }

@@ -40,7 +40,9 @@ func startProgram(t *testing.T, program, folder string, args ...string) *process
 func launch(t *testing.T, program string, args ...string) *process {
 	t.Helper()
 	p := &process{Cmd: exec.CommandContext(t.Context(), program, args...)}
-	p.Env, p.Stdout, p.Stderr = append(os.Environ(), actAsProgram+"=1"), &p.output, &p.output
+	p.Env = append(os.Environ(), actAsProgram+"=1")
+	p.Stdout = &p.output
+	p.Stderr = &p.output
 	if err := p.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -83,7 +85,9 @@ func storedFiles(folder string) (count int) {
 // filesOf is the lines of a sweep's files, without the trials' times.
 func filesOf(t *testing.T, folder string) (lines []string) {
 	t.Helper()
-	for _, name := range []string{sweep.TrialsFile, sweep.RankingFile, sweep.BestFile, sweep.TableFile, sweep.ChartFile} {
+	for _, name := range []string{
+		sweep.TrialsFile, sweep.RankingFile, sweep.BestFile, sweep.TableFile, sweep.ChartFile,
+	} {
 		text, err := os.ReadFile(filepath.Join(folder, name))
 		if err != nil {
 			t.Fatal(err)

@@ -84,14 +84,16 @@ func (o *Outcome) numberRanks() {
 // gaps where they are known; else by the metric. Runs on one seed share a start and much of their luck,
 // which pairing takes out. The log of a ratio is symmetric between equal methods, however skewed their losses.
 func (o *Outcome) comparison(ahead, behind Standing) Comparison {
-	c := Comparison{Ahead: ahead.Lane, Behind: behind.Lane, By: string(o.Metric), P: math.NaN(), negligible: negligibleLoss}
-	value, least := func(r Result) float64 { return r.loss(o.Metric) }, o.nought()
+	c := Comparison{
+		Ahead: ahead.Lane, Behind: behind.Lane, By: string(o.Metric), P: math.NaN(), negligible: negligibleLoss,
+	}
+	value, least := func(r Result) float64 { return r.loss(o.Metric) }, o.nearZero()
 	switch {
 	case o.racesToTarget(ahead):
-		value = func(r Result) float64 { return r.evalsTo(o.Target, o.Metric) }
+		value = o.workToTarget
 		c.By, c.negligible, least = "epochs", negligibleWork, 1
 	case ahead.Converged() && behind.Converged():
-		value = func(r Result) float64 { return r.evalsTo(o.Bottom, Objective) }
+		value = o.workToConverge
 		c.By, c.negligible, least = "epochs", negligibleWork, 1
 	case o.Metric == ValAccuracy: // an error rate of 0 has no logarithm
 		value, least = func(r Result) float64 { return infIfNaN(1 / r.ValAccuracy) }, 1

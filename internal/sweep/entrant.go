@@ -46,10 +46,12 @@ func (s *Sweep) newEntrants(ctx context.Context) ([]*entrant, error) {
 	}
 	spaces, most := make([]search.Space, len(entrants)), 0
 	for i, e := range entrants {
-		space := search.Space{Schedules: max(len(e.schedules), 1), Seeds: s.spec.Seeds, Effort: float64(effort),
-			Start: e.start}
-		space.Variants = len(e.variants)
-		if space.Steps, space.Bounds = s.grid.steps(e.lane.Method); e.hasStep() {
+		space := search.Space{
+			Variants: len(e.variants), Schedules: max(len(e.schedules), 1), Seeds: s.spec.Seeds,
+			Effort: float64(effort), Start: e.start,
+		}
+		space.Steps, space.Bounds = s.grid.steps(e.lane.Method)
+		if e.hasStep() {
 			most = max(most, space.FullRuns())
 		}
 		spaces[i] = space

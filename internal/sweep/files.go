@@ -56,8 +56,8 @@ func cells(values ...float64) []string {
 	return texts
 }
 
-func settingsCells(settings solvers.Settings) []string {
-	return []string{sheet.Text(settings.Method().Name), sheet.Text(settings.String()), settings.Text("step"), settings.Text("batch")}
+func settingsCells(s solvers.Settings) []string {
+	return []string{sheet.Text(s.Method().Name), sheet.Text(s.String()), s.Text("step"), s.Text("batch")}
 }
 
 func textCells(settings solvers.Settings, kernels, fault string) []string {
@@ -109,7 +109,8 @@ func (o *Outcome) RankingRows() [][]string {
 		row = append(row, cells(
 			s.Objective.Mean, s.Objective.Low, s.Objective.High, s.Gap.Mean,
 			s.ValLoss.Mean, s.ValLoss.Low, s.ValLoss.High, s.ValAccuracy.Mean, s.ValAccuracy.Low, s.ValAccuracy.High,
-			o.Metric.turned(o.Target), s.EpochsToTarget, float64(s.Diverged), float64(len(s.results)), float64(s.Tried),
+			o.Metric.flipAccuracy(o.Target), s.EpochsToTarget,
+			float64(s.Diverged), float64(len(s.results)), float64(s.Tried),
 			s.Gap.Low, s.Gap.High, s.EpochsToConverge)...)
 		kernels := strings.Join(slices.Sorted(maps.Keys(kernelsOf(s.results))), " ")
 		row = append(row, textCells(s.Settings, kernels, s.Fault)...)
@@ -141,7 +142,7 @@ func (o *Outcome) curveRows() [][]string {
 					valLoss = r.ValLosses[i]
 				}
 				if r.ValErrors != nil {
-					accuracy = max(o.Metric.turned(r.ValErrors[i]), 0)
+					accuracy = max(o.Metric.flipAccuracy(r.ValErrors[i]), 0)
 				}
 				if last && r.Diverged {
 					event = "diverged"

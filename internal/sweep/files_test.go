@@ -81,7 +81,8 @@ func TestAVersion1FolderIsLeftAsItIs(t *testing.T) {
 	plan.Folder = t.TempDir()
 	runPlan(t, plan)
 	for _, name := range []string{TrialsFile, RankingFile} {
-		if header, _, _ := strings.Cut(readFile(t, version1, name), "\n"); !strings.HasPrefix(readFile(t, plan.Folder, name), header+",") {
+		if header, _, _ := strings.Cut(readFile(t, version1, name),
+			"\n"); !strings.HasPrefix(readFile(t, plan.Folder, name), header+",") {
 			t.Errorf("%s no longer starts with %s", name, header)
 		}
 	}
@@ -93,7 +94,8 @@ func TestAVersion1BestFileRacesToItsJudgedNumbers(t *testing.T) {
 		t.Fatal(err)
 	}
 	raced := slices.Concat(finalObjectives(t, winners)...)
-	judged := slices.DeleteFunc(readRows(t, version1, TrialsFile), func(row map[string]string) bool { return row["stage"] != string(Judging) })
+	judged := slices.DeleteFunc(readRows(t, version1, TrialsFile),
+		func(row map[string]string) bool { return row["stage"] != string(Judging) })
 	if len(raced) != 4 || len(judged) != 4 {
 		t.Fatalf("%d runs were raced and %d judged", len(raced), len(judged))
 	}
@@ -164,7 +166,8 @@ func TestUsersTextStaysText(t *testing.T) {
 		t.Errorf("no %s in:\n%s", want, table)
 	}
 	if _, err := exec.LookPath("pdflatex"); err == nil {
-		latex := exec.Command("pdflatex", "-draftmode", "-halt-on-error", `\documentclass{article}\begin{document}\input{ranking}\end{document}`)
+		latex := exec.Command("pdflatex", "-draftmode", "-halt-on-error",
+			`\documentclass{article}\begin{document}\input{ranking}\end{document}`)
 		latex.Dir = plan.Folder
 		if out, err := latex.CombinedOutput(); err != nil {
 			t.Errorf("%v:\n%s", err, out)
@@ -188,7 +191,9 @@ func TestNumbersAreShownToThePrecisionThatTheyHave(t *testing.T) {
 }
 
 func TestAColumnHasOnePrecision(t *testing.T) {
-	o := &Outcome{Standings: []Standing{{ValLoss: Estimate{0.340164, 0.340164, 0.340164}}, {ValLoss: Estimate{0.340127, 0.340121, 0.340133}}}}
+	o := &Outcome{Standings: []Standing{
+		{ValLoss: Estimate{0.340164, 0.340164, 0.340164}}, {ValLoss: Estimate{0.340127, 0.340121, 0.340133}},
+	}}
 	cell := o.withIntervals(func(s Standing) Estimate { return s.ValLoss })
 	if got := cell(o.Standings[0]) + " | " + cell(o.Standings[1]); got != "0.340164 | 0.340127 ±6e-6" {
 		t.Errorf("the column is %s", got)
@@ -200,7 +205,8 @@ func TestTheChartShowsTheTrials(t *testing.T) {
 	o := runPlan(t, plan)
 	gaps := map[float64]float64{}
 	for _, row := range readRows(t, plan.Folder, TrialsFile) {
-		if step, err := strconv.ParseFloat(row["step"], 64); err == nil && row["stage"] == string(Tuning) && row["seed"] == "5000" {
+		if step, err := strconv.ParseFloat(row["step"], 64); err == nil &&
+			row["stage"] == string(Tuning) && row["seed"] == "5000" {
 			gaps[step], _ = strconv.ParseFloat(row["gap"], 64)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/output"
 )
 
@@ -68,7 +69,9 @@ func digest(text []byte) string {
 }
 
 func newFolder(path, sweep string) *folder {
-	return &folder{path: path, version: FormatVersion, sweep: sweep, results: map[Trial]Result{}, read: map[string]bool{}}
+	return &folder{
+		path: path, version: FormatVersion, sweep: sweep, results: map[Trial]Result{}, read: map[string]bool{},
+	}
 }
 
 func (f *folder) join(names ...string) string {
@@ -88,11 +91,14 @@ func (f *folder) claim(definition []byte, replace bool) error {
 	case err != nil:
 		err = fmt.Errorf("%s cannot hold a sweep: %w", f.path, err)
 	case versionOf(held) != FormatVersion:
-		err = wrongCall("%s holds a sweep in format version %d, whose trials this command would not repeat: give another --out.\nIts files are left as they are, and sgdtui --config still races its %s", f.path, versionOf(held), BestFile)
+		err = config.Wrongf("%s holds a sweep in format version %d, whose trials this command would not repeat: "+
+			"give another --out.\nIts files are left as they are, and sgdtui --config still races its %s",
+			f.path, versionOf(held), BestFile)
 	case !bytes.Equal(held, definition) && replace:
 		err = f.write(definitionFile, definition)
 	case !bytes.Equal(held, definition):
-		err = wrongCall("%s holds a different sweep (%s):\ngive another --out, or repeat the command that made it", f.path, difference(held, definition))
+		err = config.Wrongf("%s holds a different sweep (%s):\n"+
+			"give another --out, or repeat the command that made it", f.path, difference(held, definition))
 	}
 	if err != nil {
 		return err
@@ -103,7 +109,8 @@ func (f *folder) claim(definition []byte, replace bool) error {
 func (f *folder) start(definition []byte) error {
 	for _, name := range reportFiles {
 		if _, err := os.Lstat(f.join(name)); err == nil {
-			return wrongCall("%s would be overwritten, and is not from this sweep: give another --out", f.join(name))
+			return config.Wrongf("%s would be overwritten, and is not from this sweep: give another --out",
+				f.join(name))
 		}
 	}
 	if err := os.MkdirAll(f.path, 0o777); err != nil {
@@ -156,7 +163,8 @@ func (f *folder) refresh() error {
 		if digest(text)+".toml" != name || toml.Unmarshal(text, &file) != nil {
 			continue
 		}
-		if f.read[name] = true; file.Version == f.version && file.Sweep == f.sweep {
+		f.read[name] = true
+		if file.Version == f.version && file.Sweep == f.sweep {
 			f.remember(file.Results)
 		}
 	}
@@ -167,7 +175,8 @@ func (f *folder) refresh() error {
 // differ in nothing else, and so the outcome does not depend on the order of reading.
 func (f *folder) remember(results []Result) {
 	for _, result := range results {
-		if known, ok := f.results[result.Trial]; !ok || cmp.Or(cmp.Compare(result.Kernels, known.Kernels), cmp.Compare(result.Seconds, known.Seconds)) < 0 {
+		held, ok := f.results[result.Trial]
+		if !ok || cmp.Or(cmp.Compare(result.Kernels, held.Kernels), cmp.Compare(result.Seconds, held.Seconds)) < 0 {
 			f.results[result.Trial] = result
 		}
 	}

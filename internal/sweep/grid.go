@@ -3,6 +3,7 @@ package sweep
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/race/config"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 )
@@ -38,8 +40,8 @@ func ParseGrid(axes []string) (Grid, error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(grid, func(a Axis) bool { return strings.EqualFold(a.name(), axis.name()) }) {
-			return nil, wrongCall("the grid names %s twice: give all its values in one list", axis.name())
+		if grid.hasNamesake(axis) {
+			return nil, config.Wrongf("the grid names %s twice: give all its values in one list", axis.name())
 		}
 		grid = append(grid, axis)
 	}
@@ -55,18 +57,19 @@ func parseAxis(text string) (Axis, error) {
 		high, highErr := strconv.ParseFloat(strings.TrimSpace(to), 64)
 		if lowErr != nil || highErr != nil || !(low < high) || !number.IsFinite(high-low) ||
 			strings.HasPrefix(to, ".") {
-			return axis, wrongCall("the grid %q is not KEY=LOW..HIGH: give two numbers, the smaller first, "+
+			return axis, config.Wrongf("the grid %q is not KEY=LOW..HIGH: give two numbers, the smaller first, "+
 				"as in beta=0.5..0.99", text)
 		}
 		axis.Range, values = []float64{low, high}, ""
 	}
 	for value := range strings.SplitSeq(values, ",") {
-		if value = strings.TrimSpace(value); value != "" {
+		value = strings.TrimSpace(value)
+		if value != "" {
 			axis.Values = append(axis.Values, value)
 		}
 	}
 	if axis.Key == "" || axis.Values == nil && axis.Range == nil {
-		return axis, wrongCall("the grid %q is not KEY=V1,V2: give one such as batch=1,10,100 or "+
+		return axis, config.Wrongf("the grid %q is not KEY=V1,V2: give one such as batch=1,10,100 or "+
 			"momentum.beta=0.5..0.99", text)
 	}
 	return axis, nil
@@ -99,7 +102,7 @@ func (g Grid) of(m *solvers.Method) (own Grid) {
 
 // varying is the axes that give the settings values.
 func (g Grid) varying(settings solvers.Settings) Grid {
-	return slices.DeleteFunc(g.of(settings.Method()), func(a Axis) bool { return names(settings, a.Key) })
+	return slices.DeleteFunc(g.of(settings.Method()), func(a Axis) bool { return givesOwn(settings, a.Key) })
 }
 
 // Among keeps the axes that vary one of the lanes.
@@ -113,10 +116,11 @@ func (g Grid) Among(lanes []solvers.Settings) Grid {
 
 // With adds axes, in place of any of the same name.
 func (g Grid) With(more Grid) Grid {
-	kept := slices.DeleteFunc(slices.Clone(g), func(axis Axis) bool {
-		return slices.ContainsFunc(more, func(a Axis) bool { return strings.EqualFold(a.name(), axis.name()) })
-	})
-	return append(kept, more...)
+	return append(slices.DeleteFunc(slices.Clone(g), more.hasNamesake), more...)
+}
+
+func (g Grid) hasNamesake(axis Axis) bool {
+	return slices.ContainsFunc(g, func(a Axis) bool { return strings.EqualFold(a.name(), axis.name()) })
 }
 
 func (g Grid) axis(key string) (Axis, bool) {
@@ -131,8 +135,8 @@ func (g Grid) has(key string) bool {
 	return found
 }
 
-// names reports whether the settings give the option a value of their own.
-func names(settings solvers.Settings, key string) bool {
+// givesOwn reports whether the settings give the option a value of their own.
+func givesOwn(settings solvers.Settings, key string) bool {
 	return settings.IsSet(key) && settings.Text(key) != engine.Auto && settings.Text(key) != engine.Theory
 }
 
@@ -140,7 +144,7 @@ func names(settings solvers.Settings, key string) bool {
 // two bounds, unless those are nil too.
 func (g Grid) steps(settings solvers.Settings) (steps, bounds []float64) {
 	axis, found := g.of(settings.Method()).axis("step")
-	if found && names(settings, "step") {
+	if found && givesOwn(settings, "step") {
 		return []float64{settings.Number("step")}, nil
 	}
 	for _, text := range axis.Values {
@@ -158,22 +162,24 @@ func (g Grid) Check(lanes []solvers.Settings) error {
 		for _, settings := range lanes {
 			m := settings.Method()
 			methods = appendNew(methods, stem(m))
-			for i := 0; i < len(m.Options) && axis.isFor(m); i++ {
-				options = appendNew(options, m.Options[i].Name)
+			for _, option := range m.Options {
+				if axis.isFor(m) {
+					options = appendNew(options, option.Name)
+				}
 			}
 		}
 		switch {
 		case options == nil:
-			return wrongCall("the grid names the method %q, which is not among these: %s",
+			return config.Wrongf("the grid names the method %q, which is not among these: %s",
 				axis.Method, strings.Join(methods, ", "))
 		case !slices.Contains(options, axis.Key) && axis.Method != "":
-			return wrongCall("%s has no option %q: the grid can vary its %s",
+			return config.Wrongf("%s has no option %q: the grid can vary its %s",
 				axis.Method, axis.Key, strings.Join(options, ", "))
 		case !slices.Contains(options, axis.Key):
-			return wrongCall("no method in this sweep has the option %q: the grid can vary %s",
+			return config.Wrongf("no method in this sweep has the option %q: the grid can vary %s",
 				axis.Key, strings.Join(options, ", "))
 		case !slices.ContainsFunc(useful, func(a Axis) bool { return a.name() == axis.name() }):
-			return wrongCall("the grid would vary nothing: every lane that has %s names its own, and keeps it",
+			return config.Wrongf("the grid would vary nothing: every lane that has %s names its own, and keeps it",
 				axis.name())
 		}
 	}
@@ -206,14 +212,14 @@ func (a Axis) check(settings solvers.Settings) error {
 	for _, value := range values {
 		varied, err := settings.With(a.Key, value)
 		if err != nil {
-			return wrongCall("in the grid, %w", err)
+			return config.Wrongf("in the grid, %w", err)
 		}
 		if _, err := strconv.ParseFloat(value, 64); err != nil && a.Key == "step" {
-			return wrongCall("a grid of steps takes numbers, not %q: leave it out, and the sweep searches all steps",
-				value)
+			return config.Wrongf("a grid of steps takes numbers, not %q: "+
+				"leave it out, and the sweep searches all steps", value)
 		}
 		if slices.Contains(seen, varied.Text(a.Key)) {
-			return wrongCall("the grid gives %s=%s twice: leave one out", a.Key, varied.Text(a.Key))
+			return config.Wrongf("the grid gives %s=%s twice: leave one out", a.Key, varied.Text(a.Key))
 		}
 		seen = append(seen, varied.Text(a.Key))
 	}
@@ -228,7 +234,7 @@ func (g Grid) combinations(settings solvers.Settings) ([]solvers.Settings, error
 			continue
 		}
 		if len(variants)*len(axis.Values) > maxVariants {
-			return nil, wrongCall("the grid gives %s over %d combinations: vary fewer values",
+			return nil, config.Wrongf("the grid gives %s over %d combinations: vary fewer values",
 				settings.Method().Name, maxVariants)
 		}
 		var next []solvers.Settings
@@ -236,7 +242,7 @@ func (g Grid) combinations(settings solvers.Settings) ([]solvers.Settings, error
 			for _, value := range axis.Values {
 				varied, err := variant.With(axis.Key, value)
 				if err != nil {
-					return nil, wrongCall("in the grid, %w", err)
+					return nil, config.Wrongf("in the grid, %w", err)
 				}
 				next = append(next, varied)
 			}
@@ -268,7 +274,7 @@ func (g Grid) edges(chosen solvers.Settings, tried []solvers.Settings) (keys []s
 		}
 		above := slices.ContainsFunc(tried, func(s solvers.Settings) bool { return s.Number(axis.Key) > value })
 		below := slices.ContainsFunc(tried, func(s solvers.Settings) bool { return s.Number(axis.Key) < value })
-		nudge := cmp.Or(1e-9*max(value, -value), 1e-9)
+		nudge := 1e-9 * cmp.Or(math.Abs(value), 1)
 		if option.Numbers.Whole {
 			nudge = 1
 		}

@@ -13,9 +13,14 @@ import (
 // latex is the ranking as a table for a paper.
 func (o *Outcome) latex() []byte {
 	columns := slices.DeleteFunc(o.columns(), func(c column) bool { return c.paperTitle == "" })
-	var alignment, titles []string
+	var alignment string
+	var titles []string
 	for _, c := range columns {
-		alignment = append(alignment, map[bool]string{true: "l", false: "r"}[c.isText])
+		if c.isText {
+			alignment += "l"
+		} else {
+			alignment += "r"
+		}
 		titles = append(titles, latex.Text(c.paperTitle))
 	}
 	var rows [][]string
@@ -33,18 +38,16 @@ func (o *Outcome) latex() []byte {
 		}
 		rows = append(rows, cells)
 	}
-	table := latex.Table{Alignment: strings.Join(alignment, ""), Groups: [][][]string{{titles}, rows},
-		Caption: o.caption()}
+	table := latex.Table{Alignment: alignment, Groups: [][][]string{{titles}, rows}, Caption: o.caption()}
 	return fmt.Append([]byte("% The ranking of an sgdtui sweep. \\input this file; it needs no package.\n"), table)
 }
 
 // paperName has the lane's number only where its name alone would not do.
 func (o *Outcome) paperName(s Standing) string {
-	unnumbered := func(s Standing) string { return strings.TrimSuffix(s.Name(), fmt.Sprint(" #", s.Lane)) }
-	if slices.ContainsFunc(o.Standings, func(t Standing) bool { return t.Lane != s.Lane && unnumbered(t) == unnumbered(s) }) {
+	if slices.ContainsFunc(o.Standings, func(t Standing) bool { return t.Lane != s.Lane && t.name == s.name }) {
 		return s.Name()
 	}
-	return unnumbered(s)
+	return s.name
 }
 
 // paperSetting is the schedule, and what else the sweep chose beside the step.
@@ -73,7 +76,8 @@ func (o *Outcome) caption() string {
 		if s.Fault != "" {
 			closing = append(closing, o.paperName(s)+" stopped with an error.")
 		} else if s.Diverged > 0 {
-			closing = append(closing, fmt.Sprintf("%s diverged on %d of %d seeds.", o.paperName(s), s.Diverged, len(s.results)))
+			closing = append(closing,
+				fmt.Sprintf("%s diverged on %d of %d seeds.", o.paperName(s), s.Diverged, len(s.results)))
 		}
 	}
 	for _, caution := range o.Cautions() {

@@ -31,7 +31,8 @@ func writeMethod(t *testing.T, name, text string) string {
 
 func TestAMethodFileIsSweptAndKept(t *testing.T) {
 	file, folder := writeMethod(t, "heavy-ball.star", heavyBall), t.TempDir()
-	args := []string{"--data", "logistic", "--samples", "100", "--epochs", "3", "--seeds", "3", "-m", file + ":label=my ball", "--grid", "beta=0.5,0.9999"}
+	args := []string{"--data", "logistic", "--samples", "100", "--epochs", "3", "--seeds", "3", "-m", file +
+		":label=my ball", "--grid", "beta=0.5,0.9999"}
 	expect(t, start(t, folder, args...).finish(t, 0), `1 +my ball #1 +step=[\d.]+,schedule=\w+,beta=0.5 `)
 
 	if err := os.WriteFile(file, []byte(strings.Replace(heavyBall, "0 * s.w", "0.1 * s.w", 1)), 0o666); err != nil {
@@ -43,20 +44,24 @@ func TestAMethodFileIsSweptAndKept(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	if status := cli.Main([]string{"run", "--config", filepath.Join(folder, sweep.BestFile)}, nil, &out, &out); status != 0 || !strings.Contains(out.String(), "my ball") {
+	if status := cli.Main([]string{"run", "--config", filepath.Join(folder, sweep.BestFile)},
+		nil, &out, &out); status != 0 || !strings.Contains(out.String(), "my ball") {
 		t.Errorf("without the file, the winners race with status %d:\n%s", status, &out)
 	}
 }
 
 func TestAMethodFilesFaultIsReported(t *testing.T) {
 	sweepOf := func(text string, status int) string {
-		return start(t, t.TempDir(), "--iters", "100", "--seeds", "3", "-m", "sgd", "-m", writeMethod(t, "mine.star", text)).finish(t, status)
+		return start(t, t.TempDir(), "--iters", "100", "--seeds", "3", "-m",
+			"sgd", "-m", writeMethod(t, "mine.star", text)).finish(t, status)
 	}
 	const descend = "    s.w = s.w - s.alpha * s.grad(s.w, s.sample())\n"
 	// Late in every run: the other method is still ranked.
-	expect(t, sweepOf("def step(s):\n    s.x = 1 / (s.k - 50)\n"+descend, 1), `(?s)1 +sgd #1 .* best\n– +mine.star #2 +– .* failed\n.*mine.star:2: division by zero`)
+	expect(t, sweepOf("def step(s):\n    s.x = 1 / (s.k - 50)\n"+descend, 1),
+		`(?s)1 +sgd #1 .* best\n– +mine.star #2 +– .* failed\n.*mine.star:2: division by zero`)
 	// Only at steps that would lose anyway.
-	expect(t, sweepOf("def step(s):\n    if s.alpha > 1e6: fail('too far')\n"+descend, 0), `(?s)\d +mine.star #2 +step=.*note: mine.star #2 stopped in \d trials: mine.star:2: .*too far`)
+	expect(t, sweepOf("def step(s):\n    if s.alpha > 1e6: fail('too far')\n"+descend, 0),
+		`(?s)\d +mine.star #2 +step=.*note: mine.star #2 stopped in \d trials: mine.star:2: .*too far`)
 	// A file that does not load is refused before any work.
 	if output := sweepOf("def step(s):\n    s.w = s.w ** 2\n", 1); !strings.HasPrefix(output, "sgdtui: mine.star:2: ") {
 		t.Errorf("got %s", output)
@@ -65,8 +70,10 @@ func TestAMethodFilesFaultIsReported(t *testing.T) {
 
 func TestASweepSaysWhenTheStepHasNoEffect(t *testing.T) {
 	file := writeMethod(t, "own-step.star", strings.Replace(heavyBall, "s.alpha", "0.01", 1))
-	said := start(t, t.TempDir(), "--data", "logistic", "--samples", "100", "--epochs", "3", "--seeds", "3", "-m", file, "-m", "sgd").finish(t, 0)
-	if expect(t, said, `every step gave own-step.star #1 the same result`); strings.Contains(said, "gave sgd") {
+	said := start(t, t.TempDir(), "--data", "logistic", "--samples", "100",
+		"--epochs", "3", "--seeds", "3", "-m", file, "-m", "sgd").finish(t, 0)
+	expect(t, said, `every step gave own-step.star #1 the same result`)
+	if strings.Contains(said, "gave sgd") {
 		t.Error(said)
 	}
 }

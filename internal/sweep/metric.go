@@ -29,8 +29,8 @@ func (m Metric) column() metrics.Column {
 	return metrics.Objective
 }
 
-// turned converts between a value of the metric and the loss that a sweep holds for it, either way.
-func (m Metric) turned(x float64) float64 {
+// flipAccuracy converts between a value of the metric and the loss that a sweep holds for it, either way.
+func (m Metric) flipAccuracy(x float64) float64 {
 	if m == ValAccuracy {
 		return number.Round(1-x, 15)
 	}
@@ -42,7 +42,7 @@ func (r Result) loss(metric Metric) float64 {
 	case ValLoss:
 		return r.ValLoss
 	case ValAccuracy:
-		return infIfNaN(metric.turned(r.ValAccuracy))
+		return infIfNaN(metric.flipAccuracy(r.ValAccuracy))
 	}
 	return r.Objective
 }
@@ -65,18 +65,15 @@ func (r Result) lowest(metric Metric) float64 {
 	return slices.Min(r.curve(metric))
 }
 
-// at is one of the run's curves at the first checkpoint that is as low as the target, or +Inf.
+// atTarget is one of the run's curves at the first checkpoint that is as low as the target, or +Inf.
 // It is NaN if the run did not record that curve.
-func (r Result) at(target float64, metric Metric, curve []float64) float64 {
-	for i, loss := range r.curve(metric) {
-		if loss <= target && r.finished() && i >= len(curve) {
-			return math.NaN()
-		} else if loss <= target && r.finished() {
-			return curve[i]
-		}
+func (r Result) atTarget(target float64, metric Metric, curve []float64) float64 {
+	at := slices.IndexFunc(r.curve(metric), func(loss float64) bool { return loss <= target })
+	switch {
+	case at < 0 || !r.finished():
+		return math.Inf(1)
+	case at >= len(curve):
+		return math.NaN()
 	}
-	return math.Inf(1)
+	return curve[at]
 }
-
-// evalsTo is the work that it took to reach the target, or +Inf.
-func (r Result) evalsTo(target float64, metric Metric) float64 { return r.at(target, metric, r.Evals) }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 )
@@ -23,14 +24,15 @@ const earlierVersion = 2
 // adoptEarlier takes over a folder that holds this sweep in the earlier format. If that was finished, its
 // results are kept in s.earlier, and nothing is ever written. If not, it starts again with today's search.
 func (s *Sweep) adoptEarlier(path string) error {
-	old := &folder{path: path, version: earlierVersion, results: map[Trial]Result{}, read: map[string]bool{}}
+	old := newFolder(path, "")
+	old.version = earlierVersion
 	held, err := os.ReadFile(old.join(definitionFile))
 	if err != nil || versionOf(held) != earlierVersion {
 		return nil //nolint:nilerr // claiming the folder says what is wrong with it
 	}
 	var before, now map[string]any
 	err = errors.Join(toml.Unmarshal(held, &before), toml.Unmarshal(s.definition, &now))
-	if err != nil || !within(before, now) || s.lab.Report.ChangedSince(earlierVersion) != nil {
+	if err != nil || !isKeptIn(before, now) || s.lab.Report.ChangedSince(earlierVersion) != nil {
 		return nil //nolint:nilerr // likewise
 	}
 	if !finishedEarlier(path) {
@@ -47,15 +49,18 @@ func finishedEarlier(path string) bool {
 	return errHeld == nil && errRanking == nil && versionOf(held) == earlierVersion
 }
 
-// within reports whether a definition has all that an earlier one says, their versions aside.
-func within(earlier, later map[string]any) bool {
+// isKeptIn reports whether a later definition has all that an earlier one says, their versions aside.
+func isKeptIn(earlier, later map[string]any) bool {
 	for key, value := range earlier {
 		if value == "" { // which is now left out
 			continue
 		}
 		table, isTable := value.(map[string]any)
 		laterTable, _ := later[key].(map[string]any)
-		if isTable && !within(table, laterTable) || !isTable && key != "version" && !reflect.DeepEqual(value, later[key]) {
+		switch {
+		case isTable && !isKeptIn(table, laterTable):
+			return false
+		case !isTable && key != "version" && !reflect.DeepEqual(value, later[key]):
 			return false
 		}
 	}
@@ -64,7 +69,8 @@ func within(earlier, later map[string]any) bool {
 
 // reopen ranks the judged runs of a sweep that was finished in the earlier format.
 func (s *Sweep) reopen(ctx context.Context) (*Outcome, error) {
-	results := slices.SortedFunc(maps.Values(s.earlier.results), func(a, b Result) int { return cmp.Compare(a.Seed, b.Seed) })
+	results := slices.SortedFunc(maps.Values(s.earlier.results),
+		func(a, b Result) int { return cmp.Compare(a.Seed, b.Seed) })
 	var standings []Standing
 	for _, lane := range s.spec.Lanes {
 		standing := Standing{Lane: lane.Number, asked: lane.Method}
@@ -78,7 +84,7 @@ func (s *Sweep) reopen(ctx context.Context) (*Outcome, error) {
 			standing.results = append(standing.results, r)
 		}
 		if len(standing.results) != s.spec.Seeds {
-			return nil, wrongCall("%s has lost some of its results: give another --out", s.earlier.path)
+			return nil, config.Wrongf("%s has lost some of its results: give another --out", s.earlier.path)
 		}
 		var err error
 		if standing.Settings, err = solvers.Parse(standing.results[0].Settings); err != nil {

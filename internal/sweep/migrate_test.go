@@ -64,12 +64,14 @@ func TestAnUnfinishedVersion2FolderIsFinished(t *testing.T) {
 
 func TestAnotherSweepLeavesAVersion2FolderAlone(t *testing.T) {
 	for name, change := range map[string]func(*Plan){
-		"budget": func(p *Plan) { p.Race.Epochs++ }, "grid": func(p *Plan) { p.Grid = nil }, "l2": func(p *Plan) { p.Race.L2 = new(0.5) },
+		"budget": func(p *Plan) { p.Race.Epochs++ }, "grid": func(p *Plan) { p.Grid = nil },
+		"l2":      func(p *Plan) { p.Race.L2 = new(0.5) },
 		"penalty": func(p *Plan) { p.Race.Penalty.Kind, p.Race.Penalty.Strength = solvers.L1, 0.1 },
 	} {
 		plan := version2Plan(t)
 		change(&plan)
-		if _, err := tryPlan(t.Context(), plan, Local{}); err == nil || !strings.Contains(err.Error(), "format version 2") {
+		if _, err := tryPlan(t.Context(), plan, Local{}); err == nil ||
+			!strings.Contains(err.Error(), "format version 2") {
 			t.Errorf("with another %s: %v", name, err)
 		}
 	}

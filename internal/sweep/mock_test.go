@@ -64,10 +64,12 @@ func (m mockSlurm) install(t *testing.T) (jobs func() int) {
 	}
 	folder := t.TempDir()
 	for name, body := range map[string]string{
-		"sbatch": fmt.Sprintf(mockSbatch, m.beforeSbatch, m.afterSbatch), "squeue": fmt.Sprintf(mockSqueue, m.beforeSqueue, m.instead),
+		"sbatch":   fmt.Sprintf(mockSbatch, m.beforeSbatch, m.afterSbatch),
+		"squeue":   fmt.Sprintf(mockSqueue, m.beforeSqueue, m.instead),
 		"scontrol": "echo MaxArraySize = 1001",
 	} {
-		if err := os.WriteFile(filepath.Join(folder, name), []byte("#!/bin/sh\ncd \"${0%/*}\"\n"+body), 0o777); err != nil {
+		if err := os.WriteFile(filepath.Join(folder, name),
+			[]byte("#!/bin/sh\ncd \"${0%/*}\"\n"+body), 0o777); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -97,7 +99,8 @@ func follow(t *testing.T, folder string, cluster sweep.Cluster) (f followed) {
 	spec := config.Default().WithMethods(sgd)
 	spec.Iters = new(int64(10))
 	synctest.Test(t, func(t *testing.T) {
-		s, err := sweep.Open(t.Context(), sweep.Plan{Race: spec, Metric: sweep.Objective, Grid: sweep.Grid{{Key: "step", Values: []string{"1"}}}, Folder: folder}, labs.Hooks{})
+		s, err := sweep.Open(t.Context(), sweep.Plan{Race: spec, Metric: sweep.Objective,
+			Grid: sweep.Grid{{Key: "step", Values: []string{"1"}}}, Folder: folder}, labs.Hooks{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -116,11 +119,14 @@ func TestSlurmGivesTheSameFilesAsOneMachine(t *testing.T) {
 	mockSlurm{instead: ":", afterSbatch: `mv "$METHOD" hidden
 		for i in $(seq 0 "$last"); do SLURM_ARRAY_TASK_ID=$i sh "script$id"; done
 		mv hidden "$METHOD"`}.install(t)
-	args := []string{"-m", file + ":label=mine", "--grid", "beta=0.5,0.9", "-m", "lbfgs", "--iters", "20", "--seeds", "2"}
+	args := []string{
+		"-m", file + ":label=mine", "--grid", "beta=0.5,0.9", "-m", "lbfgs", "--iters", "20", "--seeds", "2",
+	}
 	local, cluster := t.TempDir(), t.TempDir()
 	start(t, local, args...).finish(t, 0)
 	// Each call queues a round and returns, until there is none left.
-	for calls := 0; strings.Contains(start(t, cluster, append(args, "--slurm", "--tasks", "2", "--detach")...).finish(t, 0), "detached"); calls++ {
+	for calls := 0; strings.Contains(
+		start(t, cluster, append(args, "--slurm", "--tasks", "2", "--detach")...).finish(t, 0), "detached"); calls++ {
 		if calls > 10 {
 			t.Fatal("the sweep does not end")
 		}
@@ -141,9 +147,11 @@ func TestAJobOnAnotherClusterIsFollowedThere(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			jobs, folder := c.mock.install(t), t.TempDir()
 			t.Setenv("SBATCH_CLUSTERS", c.variable)
-			expect(t, fmt.Sprint(follow(t, folder, sweep.Cluster{Options: c.options, Detach: true}).err), "scancel --clusters=far 1 ")
+			expect(t, fmt.Sprint(follow(t, folder, sweep.Cluster{Options: c.options, Detach: true}).err),
+				"scancel --clusters=far 1 ")
 			f := follow(t, folder, sweep.Cluster{Options: c.options})
-			if expect(t, f.notes, "attached to Slurm job 1 on far"); f.err != nil || jobs() != 2 {
+			expect(t, f.notes, "attached to Slurm job 1 on far")
+			if f.err != nil || jobs() != 2 {
 				t.Errorf("two rounds took %d jobs: %v", jobs(), f.err)
 			}
 		})
@@ -162,7 +170,8 @@ func TestALimitIsNamedWithItsOption(t *testing.T) {
 			jobs := mockSlurm{instead: instead}.install(t)
 			f := follow(t, t.TempDir(), sweep.Cluster{})
 			expect(t, f.notes, want)
-			if expect(t, fmt.Sprint(f.err), want); jobs() != 3 {
+			expect(t, fmt.Sprint(f.err), want)
+			if jobs() != 3 {
 				t.Errorf("it gave up after %d jobs", jobs())
 			}
 		})
@@ -171,14 +180,17 @@ func TestALimitIsNamedWithItsOption(t *testing.T) {
 
 func TestAFailoverBetweenRoundsIsWaitedOut(t *testing.T) {
 	// The first round asks three times.
-	jobs := mockSlurm{beforeSqueue: `echo >>asked; n=$(wc -l <asked); if [ $n -gt 3 ] && [ $n -le 20 ]; then ` + timedOut + "; fi"}.install(t)
+	jobs := mockSlurm{beforeSqueue: `echo >>asked; n=$(wc -l <asked); if [ $n -gt 3 ] && [ $n -le 20 ]; then ` +
+		timedOut + "; fi"}.install(t)
 	if f := follow(t, t.TempDir(), sweep.Cluster{}); f.err != nil || f.took < 2*time.Minute || jobs() != 2 {
 		t.Errorf("after %v and %d jobs: %v\n%s", f.took, jobs(), f.err, f.notes)
 	}
 }
 
 func TestSilenceIsEnduredForMinutesAndAMistakeNotAtAll(t *testing.T) {
-	for trouble, want := range map[string]time.Duration{timedOut: 5 * time.Minute, `echo "unrecognized option" >&2; exit 1`: 0} {
+	for trouble, want := range map[string]time.Duration{
+		timedOut: 5 * time.Minute, `echo "unrecognized option" >&2; exit 1`: 0,
+	} {
 		mockSlurm{beforeSqueue: trouble}.install(t)
 		if f := follow(t, t.TempDir(), sweep.Cluster{}); f.err == nil || f.took.Truncate(time.Minute) != want {
 			t.Errorf("%s: after %v: %v", trouble, f.took, f.err)
@@ -191,7 +203,8 @@ func TestAfterSbatchTimesOutTheQueueDecides(t *testing.T) {
 	for name, mock := range map[string]mockSlurm{"queued": {afterSbatch: once}, "lost": {beforeSbatch: once}} {
 		t.Run(name, func(t *testing.T) {
 			jobs := mock.install(t)
-			if f := follow(t, t.TempDir(), sweep.Cluster{}); f.err != nil || jobs() != 2 || strings.Contains(f.notes, "options") {
+			if f := follow(t, t.TempDir(), sweep.Cluster{}); f.err != nil ||
+				jobs() != 2 || strings.Contains(f.notes, "options") {
 				t.Errorf("two rounds took %d jobs: %v\n%s", jobs(), f.err, f.notes)
 			}
 		})

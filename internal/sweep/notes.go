@@ -11,6 +11,10 @@ import (
 	"sgdtui/internal/race"
 )
 
+type sentences []string
+
+func (s *sentences) addf(pattern string, args ...any) { *s = append(*s, fmt.Sprintf(pattern, args...)) }
+
 // Budget says how long each full trial was.
 func (o *Outcome) Budget() string {
 	if o.Winners.Iters != nil {
@@ -22,7 +26,7 @@ func (o *Outcome) Budget() string {
 // RankedBy says what the methods were tuned for and ranked by.
 func (o *Outcome) RankedBy() string {
 	if o.ByWork {
-		return "the epochs to " + o.level(o.Target, o.Metric)
+		return "the epochs to " + o.describeLevel(o.Target, o.Metric)
 	}
 	return string(o.Metric)
 }
@@ -30,7 +34,8 @@ func (o *Outcome) RankedBy() string {
 // Seeds says which seeds were used for what.
 func (o *Outcome) Seeds() string {
 	first, count := o.Winners.Seed, o.Winners.Seeds
-	return fmt.Sprintf("Settings were chosen on %s and judged on %s.", seedRange(first-int64(count), count), seedRange(first, count))
+	return fmt.Sprintf("Settings were chosen on %s and judged on %s.",
+		seedRange(first-int64(count), count), seedRange(first, count))
 }
 
 func seedRange(first int64, count int) string {
@@ -46,24 +51,28 @@ func (o *Outcome) Legend() []string {
 	if slices.ContainsFunc(o.Comparisons, func(c Comparison) bool { return math.IsNaN(c.Ratio) }) {
 		test = "a paired t-test"
 	}
-	lines := []string{fmt.Sprintf("± is a %g%% interval. Methods tie unless %s separates them, "+
-		"with Holm's correction for the number of pairs.", 100*Confidence, test)}
-	if seeds := o.Winners.Seeds; seeds == 1 {
-		lines = []string{"One seed gives no interval and separates no methods: give --seeds 5 or more."}
-	} else if seeds < FewestSeeds {
-		lines = []string{fmt.Sprintf("± is a %g%% interval. Two seeds separate no methods: give --seeds 5 or more.", 100*Confidence)}
+	var lines sentences
+	switch seeds := o.Winners.Seeds; {
+	case seeds == 1:
+		lines.addf("One seed gives no interval and separates no methods: give --seeds 5 or more.")
+	case seeds < FewestSeeds:
+		lines.addf("± is a %g%% interval. Two seeds separate no methods: give --seeds 5 or more.", 100*Confidence)
+	default:
+		lines.addf("± is a %g%% interval. Methods tie unless %s separates them, "+
+			"with Holm's correction for the number of pairs.", 100*Confidence, test)
 	}
 	if slices.ContainsFunc(o.Standings, func(s Standing) bool { return s.EpochsToTarget < math.Inf(1) }) {
-		until := o.level(o.Target, o.Metric)
+		until := o.describeLevel(o.Target, o.Metric)
 		if !o.ByWork {
 			until += ", with settings tuned for their end and not for that"
 		}
-		lines = append(lines, fmt.Sprintf("“to target” is the median number of epochs until %s.", until))
+		lines.addf("“to target” is the median number of epochs until %s.", until)
 	} else if !math.IsNaN(o.Target) {
-		lines = append(lines, fmt.Sprintf("No method reaches %s on most seeds.", o.level(o.Target, o.Metric)))
+		lines.addf("No method reaches %s on most seeds.", o.describeLevel(o.Target, o.Metric))
 	}
 	if !o.ByWork && slices.ContainsFunc(o.Standings, Standing.Converged) {
-		lines = append(lines, fmt.Sprintf("Methods that converge, to %s on every seed, are ranked by the epochs that this took.", o.level(o.Bottom, Objective)))
+		lines.addf("Methods that converge, to %s on every seed, are ranked by the epochs that this took.",
+			o.describeLevel(o.Bottom, Objective))
 	}
 	if o.units != "" {
 		lines = append(lines, o.units)
@@ -71,8 +80,8 @@ func (o *Outcome) Legend() []string {
 	return lines
 }
 
-// level words a value of a metric, as a gap where that is known.
-func (o *Outcome) level(value float64, metric Metric) string {
+// describeLevel words a value of a metric, as a gap where that is known.
+func (o *Outcome) describeLevel(value float64, metric Metric) string {
 	if metric == Objective && !math.IsNaN(o.Optimum) {
 		if value == o.Optimum+o.Reach { // taking the optimum off again would round a tiny gap
 			return "gap ≤ " + format.Number(o.Reach)
@@ -80,13 +89,13 @@ func (o *Outcome) level(value float64, metric Metric) string {
 		return "gap ≤ " + format.Number(value-o.Optimum)
 	}
 	if metric == ValAccuracy {
-		return fmt.Sprintf("%s ≥ %s", metric, sixDigits(metric.turned(value)))
+		return fmt.Sprintf("%s ≥ %s", metric, sixDigits(metric.flipAccuracy(value)))
 	}
 	return fmt.Sprintf("%s ≤ %s", metric, sixDigits(value))
 }
 
 // Goal words the target, as in "gap ≤ 1e-6".
-func (o *Outcome) Goal() string { return o.level(o.Target, o.Metric) }
+func (o *Outcome) Goal() string { return o.describeLevel(o.Target, o.Metric) }
 
 // Timed reports whether any method has seconds to the target.
 func (o *Outcome) Timed() bool {
@@ -94,9 +103,11 @@ func (o *Outcome) Timed() bool {
 }
 
 // Cautions are what a reader must know before citing the ranking.
-func (o *Outcome) Cautions() (cautions []string) {
+func (o *Outcome) Cautions() []string {
+	var cautions sentences
 	if o.Reopened {
-		cautions = append(cautions, "an earlier sgdtui made this sweep, so its runs are ranked again and its files left as they are: give another --out for today's search")
+		cautions.addf("an earlier sgdtui made this sweep, " +
+			"so its runs are ranked again and its files left as they are: give another --out for today's search")
 	}
 	if winners, best := o.overfitters(); winners != nil {
 		withLoss := func(s Standing) string { return fmt.Sprintf("%s (%s)", s.Name(), format.Number(s.ValLoss.Mean)) }
@@ -104,25 +115,32 @@ func (o *Outcome) Cautions() (cautions []string) {
 		for _, s := range winners {
 			names = append(names, withLoss(s))
 		}
-		cautions = append(cautions, fmt.Sprintf("%s %s first by objective, but among the worst by validation loss, where %s is best",
-			strings.Join(names, " and "), []string{"ranks", "rank"}[min(len(names), 2)-1], withLoss(best)))
+		verb := "ranks"
+		if len(winners) > 1 {
+			verb = "rank"
+		}
+		cautions.addf("%s %s first by objective, but among the worst by validation loss, where %s is best",
+			strings.Join(names, " and "), verb, withLoss(best))
 	}
 	separates := slices.ContainsFunc(o.Comparisons, func(c Comparison) bool { return c.Separated })
 	if separates && o.Winners.Seeds < SureSeeds && math.IsNaN(o.Optimum) {
-		cautions = append(cautions, fmt.Sprintf("if runs can end in different minima, luck may separate equal methods on fewer than %d seeds", SureSeeds))
+		cautions.addf("if runs can end in different minima, luck may separate equal methods on fewer than %d seeds",
+			SureSeeds)
 	}
 	if counts := kernelsOf(o.Results); len(counts) > 1 {
 		var parts []string
 		for _, name := range slices.Sorted(maps.Keys(counts)) {
 			parts = append(parts, fmt.Sprintf("%s on %s", format.Count(counts[name]), format.PlainText(name)))
 		}
-		cautions = append(cautions, fmt.Sprintf("the trials ran on different kernels (%s), which round differently, so no one machine repeats them all", strings.Join(parts, ", ")))
+		cautions.addf("the trials ran on different kernels (%s), which round differently, "+
+			"so no one machine repeats them all", strings.Join(parts, ", "))
 	}
 	return append(cautions, o.tuningCautions()...)
 }
 
 // tuningCautions say where the search may have been unfair to a method.
-func (o *Outcome) tuningCautions() (cautions []string) {
+func (o *Outcome) tuningCautions() []string {
+	var cautions sentences
 	var tried []int
 	for _, s := range o.Standings {
 		own := o.grid.of(s.asked.Method())
@@ -130,29 +148,31 @@ func (o *Outcome) tuningCautions() (cautions []string) {
 			tried = append(tried, s.Tried)
 		}
 		for _, axis := range own {
-			if names(s.asked, axis.Key) && !o.Reopened {
-				cautions = append(cautions, fmt.Sprintf("%s keeps its own %s=%s, whatever the grid", s.Name(), axis.Key, s.asked.Text(axis.Key)))
+			if givesOwn(s.asked, axis.Key) && !o.Reopened {
+				cautions.addf("%s keeps its own %s=%s, whatever the grid", s.Name(), axis.Key, s.asked.Text(axis.Key))
 			}
 		}
 		if epochs := o.mostEpochs(s); s.asked.Method().IsFile() && epochs > race.FarPastBudget*o.Winners.Epochs {
-			cautions = append(cautions, fmt.Sprintf("%s overran its budget within one iteration: it has had %s epochs",
-				s.Name(), format.Number(epochs)))
+			cautions.addf("%s overran its budget within one iteration: it has had %s epochs",
+				s.Name(), format.Number(epochs))
 		}
 		if s.IgnoresStep {
-			cautions = append(cautions, fmt.Sprintf("every step gave %s the same result, so the one shown means nothing", s.Name()))
+			cautions.addf("every step gave %s the same result, so the one shown means nothing", s.Name())
 		}
-		for i := 0; i < len(s.Edges) && s.Rank > 0; i++ {
-			cautions = append(cautions, fmt.Sprintf("the %s of %s is on the edge of those tried, and one "+
-				"beyond it may be better", s.Edges[i], s.Name()))
+		for _, key := range s.Edges {
+			if s.Rank > 0 {
+				cautions.addf("the %s of %s is on the edge of those tried, and one "+
+					"beyond it may be better", key, s.Name())
+			}
 		}
 		if s.Untuned() && len(o.Standings) > 1 {
-			cautions = append(cautions,
-				fmt.Sprintf("%s has no step or other open number to tune, so it needed fewer runs", s.Name()))
+			cautions.addf("%s has no step or other open number to tune, so it needed fewer runs", s.Name())
 		}
 	}
 	listsSteps := slices.ContainsFunc(o.grid, func(a Axis) bool { return a.Key == "step" && a.Values != nil })
 	if listsSteps && tried != nil && slices.Min(tried) != slices.Max(tried) {
-		cautions = append(cautions, fmt.Sprintf("the grid of steps gave some methods %d settings and others %d", slices.Min(tried), slices.Max(tried)))
+		cautions.addf("the grid of steps gave some methods %d settings and others %d",
+			slices.Min(tried), slices.Max(tried))
 	}
 	return append(cautions, o.SharedKeys()...)
 }
@@ -169,7 +189,8 @@ func (o *Outcome) mostEpochs(s Standing) float64 {
 func (s Standing) Untuned() bool { return s.Tried == 1 && !s.asked.Method().Has("step") }
 
 // SharedKeys has a caution for each axis that sets the own options of several methods, which need share only a name.
-func (o *Outcome) SharedKeys() (cautions []string) {
+func (o *Outcome) SharedKeys() []string {
+	var cautions sentences
 	for _, axis := range o.grid {
 		var methods []string
 		for _, s := range o.Standings {
@@ -178,10 +199,10 @@ func (o *Outcome) SharedKeys() (cautions []string) {
 				methods = appendNew(methods, stem(s.asked.Method()))
 			}
 		}
-		if slices.Sort(methods); axis.Method == "" && len(methods) > 1 {
-			cautions = append(cautions,
-				fmt.Sprintf("the grid gives %s the same values of %s; %s.%[2]s would be for one alone",
-					strings.Join(methods, " and "), axis.Key, methods[0]))
+		slices.Sort(methods)
+		if axis.Method == "" && len(methods) > 1 {
+			cautions.addf("the grid gives %s the same values of %s; %s.%[2]s would be for one alone",
+				strings.Join(methods, " and "), axis.Key, methods[0])
 		}
 	}
 	return cautions
@@ -190,10 +211,12 @@ func (o *Outcome) SharedKeys() (cautions []string) {
 // Faults has a line for each method file that stopped with an error, in any trial.
 func (o *Outcome) Faults() (faults []string) {
 	for _, s := range o.Standings {
-		stopped := slices.DeleteFunc(slices.Clone(o.Results), func(r Result) bool { return r.Lane != s.Lane || r.Fault == "" })
+		stopped := slices.DeleteFunc(slices.Clone(o.Results),
+			func(r Result) bool { return r.Lane != s.Lane || r.Fault == "" })
 		if len(stopped) > 0 {
 			last := stopped[len(stopped)-1]
-			faults = append(faults, fmt.Sprintf("%s stopped in %s: %s", s.Name(), format.Counted(len(stopped), "trial"), format.PlainText(last.Fault)))
+			faults = append(faults, fmt.Sprintf("%s stopped in %s: %s",
+				s.Name(), format.Counted(len(stopped), "trial"), format.PlainText(last.Fault)))
 		}
 	}
 	return faults

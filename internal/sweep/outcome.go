@@ -118,10 +118,14 @@ func (s Standing) Verdict() Verdict {
 func (s Standing) ranked() bool { return s.Fault == "" && 2*s.Diverged <= len(s.results) }
 
 func (s *Sweep) outcome(ctx context.Context, standings []Standing, tuning []Result) (*Outcome, error) {
-	o := &Outcome{Metric: s.metric, Standings: standings, Optimum: math.NaN(), Winners: s.spec, Results: tuning, Samples: s.lab.Samples(), grid: s.grid}
+	o := &Outcome{
+		Metric: s.metric, Standings: standings, Optimum: math.NaN(),
+		Winners: s.spec, Results: tuning, Samples: s.lab.Samples(), grid: s.grid,
+	}
 	o.Winners.Seed, o.Winners.Lanes = s.firstSeed(Judging), slices.Clone(s.spec.Lanes)
 	for i, standing := range standings {
-		o.Winners.Lanes[i].Method, o.Results = standing.Settings, append(o.Results, standing.results...)
+		o.Winners.Lanes[i].Method = standing.Settings
+		o.Results = append(o.Results, standing.results...)
 	}
 	// Within a lane, trials stay in the order of their rounds.
 	slices.SortStableFunc(o.Results, func(a, b Result) int { return cmp.Compare(a.Lane, b.Lane) })
@@ -133,13 +137,13 @@ func (s *Sweep) outcome(ctx context.Context, standings []Standing, tuning []Resu
 	o.units = s.lab.Units()
 	for i := range o.Standings {
 		standing := &o.Standings[i]
-		var errors []float64
+		var rmses []float64
 		for _, r := range standing.results {
 			if rmse := s.lab.RMSE(r.ValLoss); s.lab.Standardised() && number.IsFinite(rmse) {
-				errors = append(errors, rmse)
+				rmses = append(rmses, rmse)
 			}
 		}
-		standing.ValRMSE = estimate(errors, 0, math.Inf(1))
+		standing.ValRMSE = estimate(rmses, 0, math.Inf(1))
 	}
 	return o, ctx.Err()
 }

@@ -3,7 +3,6 @@ package sweep
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -49,20 +48,13 @@ type Sweep struct {
 
 const wrongReach = "--reach cannot be %g: it takes a gap or a loss above 0, such as 1e-6"
 
-func wrongCall(format string, args ...any) error {
-	return &config.SpecError{Err: fmt.Errorf(format, args...)}
-}
-
 // Open loads the plan's data and claims its folder, which may hold the same sweep, done or not.
 // Close the sweep when done with it.
 func Open(ctx context.Context, plan Plan, hooks labs.Hooks) (*Sweep, error) {
 	if err := plan.Check(); err != nil {
 		return nil, err
 	}
-	s := &Sweep{grid: plan.Grid, reach: plan.Reach, replace: plan.Replace, progress: hooks.Progress}
-	if s.progress == nil {
-		s.progress = func(string, float64) {}
-	}
+	s := &Sweep{grid: plan.Grid, reach: plan.Reach, replace: plan.Replace, progress: hooks.Tell}
 	asked := plan.asked()
 	if plan.Folder != "" && finishedEarlier(plan.Folder) { // its data is read as it was then
 		asked.Version = min(asked.Version, earlierVersion)
@@ -72,12 +64,13 @@ func Open(ctx context.Context, plan Plan, hooks labs.Hooks) (*Sweep, error) {
 		return nil, err
 	}
 	spec.Seeds, spec.Step = plan.Race.Seeds, plan.Race.Step
-	s.bench = bench{lab, withEpochs(lab, withAskedLanes(spec, asked.Lanes, plan.Grid)), plan.Metric}
+	tuned := withAskedLanes(spec, asked.Lanes, plan.Grid)
+	s.bench = bench{lab, withEpochs(lab, tuned), plan.Metric}
 	if err := cmp.Or(checkLanes(lab, spec), s.check(ctx), ctx.Err()); err != nil {
 		lab.Close()
 		return nil, err
 	}
-	if err := s.settle(plan.Folder); err != nil {
+	if err := s.claimFolder(plan.Folder); err != nil {
 		lab.Close()
 		return nil, err
 	}
@@ -88,12 +81,13 @@ func Open(ctx context.Context, plan Plan, hooks labs.Hooks) (*Sweep, error) {
 func (p Plan) Check() error {
 	switch {
 	case p.Metric != Objective && p.Metric != ValLoss && p.Metric != ValAccuracy:
-		return wrongCall("the metric cannot be %q: it takes %s, %s or %s", p.Metric, Objective, ValLoss, ValAccuracy)
+		return config.Wrongf("the metric cannot be %q: it takes %s, %s or %s",
+			p.Metric, Objective, ValLoss, ValAccuracy)
 	case p.Reach == nil:
 	case p.Metric == ValAccuracy && !(*p.Reach > 0 && *p.Reach <= 1):
-		return wrongCall("--reach cannot be %g: it takes an accuracy above 0 and up to 1, such as 0.95", *p.Reach)
+		return config.Wrongf("--reach cannot be %g: it takes an accuracy above 0 and up to 1, such as 0.95", *p.Reach)
 	case *p.Reach <= 0 && !p.Race.IsOwn(), !number.IsFinite(*p.Reach):
-		return wrongCall(wrongReach, *p.Reach)
+		return config.Wrongf(wrongReach, *p.Reach)
 	}
 	// Its lane would only fail, and mending the file makes another sweep.
 	for _, lane := range p.Race.Lanes {
@@ -108,8 +102,11 @@ func (p Plan) Check() error {
 		sources = append(sources, p.Race.Source)
 	}
 	for _, source := range sources {
-		if info, err := os.Stat(source); source == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir() {
-			return wrongCall("a sweep cannot read standard input or a pipe, because resuming and %s need the data again: save it to a file first", BestFile)
+		info, err := os.Stat(source)
+		isPipe := err == nil && !info.Mode().IsRegular() && !info.IsDir()
+		if source == "-" || isPipe {
+			return config.Wrongf("a sweep cannot read standard input or a pipe, "+
+				"because resuming and %s need the data again: save it to a file first", BestFile)
 		}
 	}
 	return p.Race.Check()
@@ -172,7 +169,7 @@ func (s *Sweep) check(ctx context.Context) error {
 		return err
 	}
 	if s.reach != nil && *s.reach <= 0 && !math.IsNaN(s.optimum(ctx)) { // a file's loss may be negative, but no gap
-		return wrongCall(wrongReach, *s.reach)
+		return config.Wrongf(wrongReach, *s.reach)
 	}
 	return s.grid.Check(s.methods())
 }
@@ -184,8 +181,7 @@ func (s *Sweep) methods() (methods []solvers.Settings) {
 	return methods
 }
 
-// settle claims the folder.
-func (s *Sweep) settle(path string) (err error) {
+func (s *Sweep) claimFolder(path string) (err error) {
 	if s.definition, err = s.define(); err != nil {
 		return err
 	}
@@ -210,10 +206,7 @@ func (s *Sweep) settle(path string) (err error) {
 	for _, name := range reportFiles {
 		outputs = append(outputs, output.Named{Flag: "--out", Path: s.folder.join(name)})
 	}
-	if err := output.Check(s.lab.Inputs(), outputs...); err != nil {
-		return &config.SpecError{Err: err}
-	}
-	return nil
+	return config.Wrong(output.Check(s.lab.Inputs(), outputs...))
 }
 
 // define writes down all that decides the trials' numbers. Files are named by their checksums

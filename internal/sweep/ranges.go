@@ -36,15 +36,16 @@ func (g Grid) scatter(settings solvers.Settings, count int) (variants []solvers.
 		variant := settings
 		for i, axis := range g {
 			option, _ := settings.Method().Option(axis.Key)
-			value := format.Exact(valueAt(shares.At(point, i), axis.Range[0], axis.Range[1],
-				option.Numbers.Whole))
+			x := valueAt(shares.At(point, i), axis.Range[0], axis.Range[1], option.Numbers.Whole)
+			value := format.Exact(x)
 			if point == 0 && axis.usual != "" {
 				value = axis.usual
 			}
 			variant, _ = variant.With(axis.Key, value) // it takes both ends, and so all between
 		}
 		if !seen[variant.String()] {
-			variants, seen[variant.String()] = append(variants, variant), true
+			variants = append(variants, variant)
+			seen[variant.String()] = true
 		}
 	}
 	return variants
@@ -79,6 +80,9 @@ func valueAt(share, low, high float64, whole bool) float64 {
 	return min(max(x, low), high)
 }
 
+// ownRangeFactor is how far a range that the sweep makes up reaches, each way from the default.
+const ownRangeFactor = 8
+
 // withOwnRanges adds a range round the default of each of the method's own numbers that is still open.
 // A method with no step spends its runs there.
 func (g Grid) withOwnRanges(settings solvers.Settings) Grid {
@@ -88,7 +92,7 @@ func (g Grid) withOwnRanges(settings solvers.Settings) Grid {
 			g.has(option.Name) {
 			continue
 		}
-		low, high := reachFrom(option, usual, 1.0/8), reachFrom(option, usual, 8)
+		low, high := scaledDefault(option, usual, 1.0/ownRangeFactor), scaledDefault(option, usual, ownRangeFactor)
 		if low < high {
 			g = append(g, Axis{Key: option.Name, Range: []float64{low, high}, usual: option.Default})
 		}
@@ -96,10 +100,11 @@ func (g Grid) withOwnRanges(settings solvers.Settings) Grid {
 	return g
 }
 
-// reachFrom multiplies a default by a factor, or by as much of it as the option takes. A default from a half to
+// scaledDefault multiplies a default by a factor, or by as much of it as the option takes. A default from a half to
 // below 1 is taken for a momentum, whose distance from 1 is divided instead.
-func reachFrom(option solvers.Option, usual, factor float64) float64 {
-	for range 4 {
+func scaledDefault(option solvers.Option, usual, factor float64) float64 {
+	const tries = 4 // by then the factor is under 1.3
+	for range tries {
 		x := usual * factor
 		if usual >= 0.5 && usual < 1 {
 			x = max(1-(1-usual)/factor, 0)

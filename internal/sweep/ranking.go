@@ -25,19 +25,22 @@ func (o *Outcome) rank(reach *float64) {
 	}
 	o.Bottom = o.bottom()
 	o.Target, o.ByWork = o.target(reach), reach != nil && !o.Reopened
-	if o.Reach = math.NaN(); o.ByWork {
+	o.Reach = math.NaN()
+	if o.ByWork {
 		o.Reach = *reach
 	}
 	for i := range o.Standings {
 		s := &o.Standings[i]
-		s.EpochsToTarget = number.Median(s.each(func(r Result) float64 { return r.evalsTo(o.Target, o.Metric) })) / float64(o.Samples)
-		s.SecondsToTarget = number.Median(s.each(func(r Result) float64 { return r.at(o.Target, o.Metric, r.Times) }))
-		if s.EpochsToConverge = math.NaN(); s.endsBelow(o.Bottom) {
-			s.EpochsToConverge = number.Median(o.work(*s)) / float64(o.Samples)
+		seconds := s.each(func(r Result) float64 { return r.atTarget(o.Target, o.Metric, r.Times) })
+		s.SecondsToTarget = number.Median(seconds)
+		s.EpochsToTarget = number.Median(s.each(o.workToTarget)) / float64(o.Samples)
+		s.EpochsToConverge = math.NaN()
+		if s.endsBelow(o.Bottom) {
+			s.EpochsToConverge = number.Median(s.each(o.workToConverge)) / float64(o.Samples)
 		}
 	}
 	o.sort()
-	o.name()
+	o.nameLanes()
 	o.compare()
 	o.numberRanks()
 }
@@ -54,15 +57,17 @@ func (s Standing) endsBelow(objective float64) bool {
 	return slices.Max(s.each(func(r Result) float64 { return r.Objective })) <= objective
 }
 
-// work is the gradient evaluations that each of a converged method's runs needed.
-func (o *Outcome) work(s Standing) []float64 {
-	return s.each(func(r Result) float64 { return r.evalsTo(o.Bottom, Objective) })
-}
+// workToTarget is the gradient evaluations that a run needed to reach the target, or +Inf.
+func (o *Outcome) workToTarget(r Result) float64 { return r.atTarget(o.Target, o.Metric, r.Evals) }
+
+// workToConverge is the same for the bottom.
+func (o *Outcome) workToConverge(r Result) float64 { return r.atTarget(o.Bottom, Objective, r.Evals) }
 
 func (o *Outcome) summarize(s *Standing) {
 	var objectives, gaps, valLosses, accuracies, testLosses, testAccuracies []float64
 	for _, r := range s.results {
-		if s.Fault = cmp.Or(s.Fault, r.Fault); r.Diverged {
+		s.Fault = cmp.Or(s.Fault, r.Fault)
+		if r.Diverged {
 			s.Diverged++
 		}
 		if r.finished() {
@@ -80,26 +85,26 @@ func (o *Outcome) summarize(s *Standing) {
 	s.Objective, s.Gap = estimate(objectives, least, most), estimate(gaps, 0, most)
 	s.ValLoss, s.ValAccuracy = estimate(valLosses, least, most), estimate(accuracies, 0, 1)
 	s.TestLoss, s.TestAccuracy = estimate(testLosses, least, most), estimate(testAccuracies, 0, 1)
-	s.ValRMSE = estimate(nil, 0, 0)
+	s.ValRMSE = estimate(nil, 0, 0) // it needs the lab, so outcome fills it in
 }
 
 // signed reports whether the loss may be negative, as a problem file's may. Then 0 is a value like any other.
 func (o *Outcome) signed() bool { return o.Winners.IsOwn() }
 
-// bottom comes from the optimum. Where that is not known, it is nought if that is the least and a run gets there,
+// bottom comes from the optimum. Where that is not known, it is near 0 if that is the least and a run gets there,
 // and else the lowest objective seen, if two methods end there on every seed.
 func (o *Outcome) bottom() float64 {
 	if !math.IsNaN(o.Optimum) {
-		return o.Optimum + powerOfTenAbove(max(math.Abs(o.Optimum)*convergedWithin, 2*o.Precision, o.nought()))
+		return o.Optimum + powerOfTenAbove(max(math.Abs(o.Optimum)*convergedWithin, 2*o.Precision, o.nearZero()))
 	}
 	lowest := math.Inf(1)
 	for _, s := range o.Standings {
 		lowest = min(lowest, slices.Min(s.each(func(r Result) float64 { return r.Objective })))
 	}
-	if lowest <= o.nought() && !o.signed() {
-		return o.nought()
+	if lowest <= o.nearZero() && !o.signed() {
+		return o.nearZero()
 	}
-	bottom := lowest + max(math.Abs(lowest)*convergedWithin, o.nought())
+	bottom := lowest + max(math.Abs(lowest)*convergedWithin, o.nearZero())
 	var first []float64
 	for _, s := range o.Standings {
 		if !s.ranked() || !s.endsBelow(bottom) {
@@ -116,8 +121,8 @@ func (o *Outcome) bottom() float64 {
 	return math.NaN()
 }
 
-// nought is the loss that is as good as 0, which is the least that a model's loss can be.
-func (o *Outcome) nought() float64 {
+// nearZero is the loss that is as good as 0, which is the least that a model's loss can be.
+func (o *Outcome) nearZero() float64 {
 	start := 0.0
 	for _, s := range o.Standings {
 		if path := s.results[0].Objectives; len(path) > 0 && path[0] < math.Inf(1) {
@@ -134,7 +139,7 @@ func (o *Outcome) target(reach *float64) float64 {
 	case reach != nil && o.ByGap():
 		return o.Optimum + *reach
 	case reach != nil:
-		return o.Metric.turned(*reach)
+		return o.Metric.flipAccuracy(*reach)
 	}
 	var reached []float64
 	for _, s := range o.Standings {
@@ -165,7 +170,7 @@ func (o *Outcome) sort() {
 		case ValLoss:
 			return s.ValLoss.Mean
 		case ValAccuracy:
-			return o.Metric.turned(s.ValAccuracy.Mean)
+			return o.Metric.flipAccuracy(s.ValAccuracy.Mean)
 		}
 		return s.Objective.Mean
 	}
@@ -180,10 +185,10 @@ func (o *Outcome) sort() {
 		case s.Fault != "":
 			return []float64{math.Inf(1)}
 		case o.racesToTarget(s):
-			work := s.each(func(r Result) float64 { return r.evalsTo(o.Target, o.Metric) })
+			work := s.each(o.workToTarget)
 			return []float64{float64(s.Diverged), math.Inf(-1), s.EpochsToTarget, stat.Mean(work, nil), mean(s)}
 		case s.Converged():
-			return []float64{0, level, s.EpochsToConverge, stat.GeometricMean(o.work(s), nil)}
+			return []float64{0, level, s.EpochsToConverge, stat.GeometricMean(s.each(o.workToConverge), nil)}
 		}
 		return []float64{float64(s.Diverged), mean(s), math.Inf(1), s.EpochsToTarget}
 	}
@@ -193,7 +198,8 @@ func (o *Outcome) sort() {
 // overfitters are the winners that are in the worse half by validation loss, and clearly behind the
 // best by it. A method that only ties with the first for want of seeds is no winner.
 func (o *Outcome) overfitters() (winners []Standing, best Standing) {
-	clearlyAbove := func(a, b Estimate) bool { return a.Mean > b.Mean+0.02*math.Abs(b.Mean) }
+	const margin = 0.02 // a smaller share is not worth a caution
+	clearlyAbove := func(a, b Estimate) bool { return a.Mean > b.Mean+margin*math.Abs(b.Mean) }
 	ranked := slices.DeleteFunc(slices.Clone(o.Standings), func(s Standing) bool { return s.Rank == 0 })
 	if o.Metric != Objective || o.ByWork || len(ranked) < 2 {
 		return nil, best

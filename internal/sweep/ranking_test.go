@@ -30,7 +30,8 @@ func standingOf(lane int, finals ...float64) Standing {
 	s := Standing{Lane: lane, Settings: cheapSettings(), asked: cheapSettings()}
 	for _, final := range finals {
 		s.results = append(s.results, Result{
-			Objective: final, ValLoss: math.NaN(), ValAccuracy: math.NaN(), Diverged: final == inf, Evals: []float64{0, 10, 20}, Objectives: []float64{100, 10, final},
+			Objective: final, ValLoss: math.NaN(), ValAccuracy: math.NaN(), Diverged: final == inf,
+			Evals: []float64{0, 10, 20}, Objectives: []float64{100, 10, final},
 		})
 	}
 	return s
@@ -60,14 +61,16 @@ func TestWhatSeparatesTwoMethods(t *testing.T) {
 		want    bool
 	}{
 		{"the same", []float64{1, 2, 3}, []float64{1, 2, 3}, unknown, false},
-		{"a little lower on each of very unlike seeds", []float64{0.01, 0.1, 1}, []float64{0.011, 0.111, 1.09}, unknown, true},
+		{"a little lower on each of very unlike seeds", []float64{0.01,
+			0.1, 1}, []float64{0.011, 0.111, 1.09}, unknown, true},
 		{"lower only on average", []float64{1, 2, 1, 2}, []float64{2, 1, 3, 2}, unknown, false},
 		{"always lower in the sixth digit", []float64{1, 2, 3}, []float64{1.00001, 2.00002, 3.00003}, unknown, false},
 		{"gaps of unlike sizes", []float64{1, 1, 1}, []float64{1 + 1e-6, 1 + 1e-5, 1 + 1e-4}, 1, true},
 		{"a gap that is far lower on one seed, by luck", []float64{1.5, 1.01, 1 + 1e-9}, []float64{9, 9, 9}, 1, false},
 		{"two seeds", []float64{1, 1}, []float64{5, 5}, unknown, false},
 	} {
-		if got := ranked(c.optimum, nil, standingOf(1, c.b...), standingOf(2, c.a...)).Standings[0].Verdict() == Best; got != c.want {
+		if got := ranked(c.optimum, nil, standingOf(1, c.b...),
+			standingOf(2, c.a...)).Standings[0].Verdict() == Best; got != c.want {
 			t.Errorf("%s: got %t", c.name, got)
 		}
 	}
@@ -108,7 +111,8 @@ func TestWithATargetTheSoonerMethodWins(t *testing.T) {
 	for _, r := range sooner.results {
 		r.Objectives[1] = 4
 	}
-	if got, want := ranked(math.NaN(), new(5.0), lowerInTheEnd, sooner).summary(), []string{"1 #2 best[] 1", "2 #1 behind[] 2"}; !slices.Equal(got, want) {
+	if got, want := ranked(math.NaN(), new(5.0), lowerInTheEnd, sooner).summary(), []string{"1 #2 best[] 1",
+		"2 #1 behind[] 2"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -133,7 +137,9 @@ func TestEightEqualMethodsAreSeparatedInAboutOneSweepOfTwenty(t *testing.T) {
 		"over five decades": func() float64 { return 1e-4 * math.Exp(3*random.NormFloat64()) },
 		"heavy-tailed":      func() float64 { return 0.01 / random.Float64() },
 		"two minima":        func() float64 { return 0.1 + float64(random.IntN(2)) + 1e-4*random.Float64() },
-		"often diverging":   func() float64 { return []float64{1, 1, 1, inf}[random.IntN(4)] * (1 + 0.1*random.Float64()) },
+		"often diverging": func() float64 {
+			return []float64{1, 1, 1, inf}[random.IntN(4)] * (1 + 0.1*random.Float64())
+		},
 	} {
 		for _, seeds := range []int{3, 5} {
 			if name == "two minima" && seeds < SureSeeds { // the report warns of this
@@ -154,7 +160,8 @@ func TestEightEqualMethodsAreSeparatedInAboutOneSweepOfTwenty(t *testing.T) {
 					separated++
 				}
 			}
-			if t.Logf("%s, %d seeds: %.1f%%", name, seeds, 100*float64(separated)/sweeps); float64(separated) > most*sweeps {
+			t.Logf("%s, %d seeds: %.1f%%", name, seeds, 100*float64(separated)/sweeps)
+			if float64(separated) > most*sweeps {
 				t.Errorf("%s, %d seeds: %d of %d sweeps separated a pair", name, seeds, separated, sweeps)
 			}
 		}
@@ -167,7 +174,8 @@ func (o *Outcome) separatesAny() bool {
 }
 
 func TestRank(t *testing.T) {
-	o := ranked(math.NaN(), nil, standingOf(1, 0.1, inf, inf), standingOf(2, 5, 5.2, 5.1), standingOf(3, 1, 1.1, 1.05), standingOf(4, 5.2, 4.9, 5.1))
+	o := ranked(math.NaN(), nil, standingOf(1, 0.1, inf, inf), standingOf(2, 5, 5.2, 5.1),
+		standingOf(3, 1, 1.1, 1.05), standingOf(4, 5.2, 4.9, 5.1))
 	want := []string{"1 #3 best[] 2", "2 #4 tie[2] 2", "2 #2 tie[4] 2", "0 #1 diverged[] +Inf"}
 	if got := o.summary(); !slices.Equal(got, want) || o.Target != 5.1 {
 		t.Errorf("got %q with target %g\nwant %q with 5.1", got, o.Target, want)

@@ -22,11 +22,13 @@ type course struct {
 func (c *course) ask(ctx context.Context) (name string, err error) {
 	c.asked = nil
 	for _, e := range c.entrants {
-		if e.asked = nil; e.fault != nil {
+		e.asked = nil
+		if e.fault != nil {
 			continue
 		}
 		wanted := e.search.Next()
-		if e.asked = wanted.Runs; len(e.asked) > 0 && (name == "" || e.hasStep()) {
+		e.asked = wanted.Runs
+		if len(e.asked) > 0 && (name == "" || e.hasStep()) {
 			name = wanted.Name
 		}
 		for _, run := range e.asked {
@@ -61,16 +63,18 @@ func (c *course) ask(ctx context.Context) (name string, err error) {
 func (c *course) part() part {
 	p, seen := part{bench: c.bench, folder: c.folder}, map[Trial]bool{}
 	for _, trial := range c.asked {
-		if trial = c.stored(trial); !seen[trial] {
-			p.trials, seen[trial] = append(p.trials, trial), true
+		trial = c.asStored(trial)
+		if !seen[trial] {
+			p.trials = append(p.trials, trial)
+			seen[trial] = true
 		}
 	}
 	return p
 }
 
-// stored leaves out a trial's lane, unless that decides its starting weights. So a method keeps its
+// asStored leaves out a trial's lane, unless that decides its starting weights. So a method keeps its
 // results when others come before it.
-func (b bench) stored(trial Trial) Trial {
+func (b bench) asStored(trial Trial) Trial {
 	if b.spec.WeightsIn == "" {
 		trial.Lane = 0
 	}
@@ -82,7 +86,7 @@ func (b bench) stored(trial Trial) Trial {
 func (c *course) tell(ctx context.Context) error {
 	results := make([]Result, len(c.asked))
 	for i, trial := range c.asked {
-		results[i] = c.folder.results[c.stored(trial)]
+		results[i] = c.folder.results[c.asStored(trial)]
 		results[i].Trial = trial
 		if err := c.lab.CheckLeast(results[i].Objective); err != nil {
 			return err
@@ -116,7 +120,8 @@ func (e *entrant) standing(ctx context.Context) (s Standing, err error) {
 	if best == nil {
 		best = e.search.Best()
 	}
-	if s.Settings, err = e.settingsAt(ctx, best); err != nil || e.fault != nil {
+	s.Settings, err = e.settingsAt(ctx, best)
+	if err != nil || e.fault != nil {
 		return s, err
 	}
 	s.Chosen, s.Edges = e.grid.describe(s.Settings, e.schedules != nil), e.grid.edges(s.Settings, e.variants)
@@ -124,7 +129,8 @@ func (e *entrant) standing(ctx context.Context) (s Standing, err error) {
 		return s, nil
 	}
 	s.Sensitivity, s.SensitivitySeeds = e.sensitivity(best.Ladder)
-	if s.IgnoresStep = allAlike(s.Sensitivity); s.IgnoresStep {
+	s.IgnoresStep = allAlike(s.Sensitivity)
+	if s.IgnoresStep {
 		s.Sensitivity = nil
 	} else if best.OnEdge() {
 		s.Edges = slices.Insert(s.Edges, 0, "step")
@@ -134,7 +140,9 @@ func (e *entrant) standing(ctx context.Context) (s Standing, err error) {
 
 // allAlike reports whether steps decades apart all ended on the very same loss.
 func allAlike(points []Point) bool {
-	return len(points) > 2 && points[len(points)-1].Step > 100*points[0].Step && number.IsFinite(points[0].Loss) &&
+	const twoDecades = 100
+	spread := len(points) > 2 && points[len(points)-1].Step > twoDecades*points[0].Step
+	return spread && number.IsFinite(points[0].Loss) &&
 		!slices.ContainsFunc(points, func(p Point) bool { return p.Loss != points[0].Loss })
 }
 

@@ -37,7 +37,8 @@ func (r round) missing() (parts []part, err error) {
 	for _, p := range r.parts {
 		if p.trials, err = p.folder.missing(p.trials); err != nil {
 			return nil, err
-		} else if len(p.trials) > 0 {
+		}
+		if len(p.trials) > 0 {
 			parts = append(parts, p)
 		}
 	}

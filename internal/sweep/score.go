@@ -39,7 +39,7 @@ func (s *Sweep) score(ctx context.Context, r Result, start float64) search.Score
 	}
 	curve := r.curve(s.metric)
 	if s.reach != nil {
-		target := floor + s.metric.turned(*s.reach)
+		target := floor + s.metric.flipAccuracy(*s.reach)
 		at := slices.IndexFunc(curve, func(loss float64) bool { return loss <= target })
 		if at < 0 {
 			return search.Score{math.Log(failurePenalty * s.mostEvals(r)), logGap(r.loss(s.metric))}

@@ -51,7 +51,9 @@ func awkwardPlace(t *testing.T) (folder, program, table string) {
 		rows += fmt.Sprintf("%g,%g,%t\n", x, y, x*y > 0)
 	}
 	binary, err := os.ReadFile(os.Args[0])
-	for _, err := range []error{err, os.Mkdir(folder, 0o777), os.WriteFile(program, binary, 0o777), os.WriteFile(table, []byte(rows), 0o666)} {
+	for _, err := range []error{
+		err, os.Mkdir(folder, 0o777), os.WriteFile(program, binary, 0o777), os.WriteFile(table, []byte(rows), 0o666),
+	} {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -65,7 +67,9 @@ func TestSlurm(t *testing.T) {
 		t.Skip("no Slurm is running for the tests; bash .ci/slurm starts one and runs this test")
 	}
 	place, program, table := awkwardPlace(t)
-	plan := []string{"--data", table, "--hidden", "8", "-m", "sgd:schedule=fixed", "-m", "adam:schedule=cosine", "--seeds", "2"}
+	plan := []string{
+		"--data", table, "--hidden", "8", "-m", "sgd:schedule=fixed", "-m", "adam:schedule=cosine", "--seeds", "2",
+	}
 
 	t.Run("a cancelled and a requeued task change nothing", func(t *testing.T) {
 		plan := append(slices.Clone(plan), "--iters", "1000000", "--grid", "step=0.001,0.003,0.01,0.03,0.1,0.3,1,3")
@@ -88,9 +92,11 @@ func TestSlurm(t *testing.T) {
 		waitFor(t, "the first results", 20*time.Millisecond, func() bool { return storedFiles(folder) > 0 })
 		slurmCommand(t, "scancel", job+"_0")
 		// Pre-emption requeues a task in this way. Slurm then delays it by minutes, which the test lifts.
-		waitFor(t, "another task to run", 50*time.Millisecond, func() bool { return slurmCommand(t, "squeue", "-h", "-j", job+"_2", "-o", "%T") == "RUNNING" })
+		waitFor(t, "another task to run", 50*time.Millisecond,
+			func() bool { return slurmCommand(t, "squeue", "-h", "-j", job+"_2", "-o", "%T") == "RUNNING" })
 		slurmCommand(t, "scontrol", "requeue", job+"_2")
-		waitFor(t, "the requeued task", 200*time.Millisecond, func() bool { return slurmCommand(t, "squeue", "-h", "-j", job+"_2", "-o", "%T") == "PENDING" })
+		waitFor(t, "the requeued task", 200*time.Millisecond,
+			func() bool { return slurmCommand(t, "squeue", "-h", "-j", job+"_2", "-o", "%T") == "PENDING" })
 		slurmCommand(t, "scontrol", "update", "JobId="+job+"_2", "StartTime=now")
 
 		output := attached.finish(t, 0)
@@ -121,19 +127,23 @@ func TestSlurm(t *testing.T) {
 	})
 
 	t.Run("what sbatch refuses is reported", func(t *testing.T) {
-		p := start(t, filepath.Join(place, "refused"), append(slices.Clone(plan), "--slurm", "--", "--partition=nowhere")...)
+		p := start(t, filepath.Join(place, "refused"),
+			append(slices.Clone(plan), "--slurm", "--", "--partition=nowhere")...)
 		expect(t, p.finish(t, 1), "sbatch failed: .*nowhere")
 	})
 
 	for _, name := range []string{awkward, `back\slash`} {
 		t.Run("failing tasks are given up, with their last words", func(t *testing.T) {
-			s, err := sweep.Open(t.Context(), sweep.Plan{Race: config.Default(), Metric: sweep.Objective, Folder: filepath.Join(place, name)}, labs.Hooks{})
+			s, err := sweep.Open(t.Context(), sweep.Plan{Race: config.Default(),
+				Metric: sweep.Objective, Folder: filepath.Join(place, name)}, labs.Hooks{})
 			if err != nil {
 				t.Fatal(err)
 			}
 			defer s.Close()
 			jobs := 0
-			_, err = s.Run(t.Context(), &sweep.Cluster{Worker: []string{"sh", "-c", "echo out of luck >&2; exit 1"}, Note: func(string) { jobs++ }})
+			_, err = s.Run(t.Context(), &sweep.Cluster{
+				Worker: []string{"sh", "-c", "echo out of luck >&2; exit 1"}, Note: func(string) { jobs++ },
+			})
 			if err == nil || !strings.HasSuffix(err.Error(), ".log: out of luck") || jobs != 3 {
 				t.Errorf("after %d jobs: %v", jobs, err)
 			}

@@ -82,7 +82,8 @@ func TestMethodsGetEqualBudgets(t *testing.T) {
 			t.Fatalf("seed %d was used to %s", r.Seed, r.Stage)
 		}
 		settings, _ := solvers.Parse(r.Settings)
-		schedules[r.Lane] = slices.Compact(slices.Sorted(slices.Values(append(schedules[r.Lane], settings.Text("schedule")))))
+		schedules[r.Lane] = slices.Compact(
+			slices.Sorted(slices.Values(append(schedules[r.Lane], settings.Text("schedule")))))
 	}
 	if !maps.Equal(trials[1], trials[2]) || !maps.Equal(trials[1], trials[3]) {
 		t.Errorf("trials by lane: %v", trials)
@@ -110,7 +111,8 @@ func TestADefaultSweepCostsUnderNinetyRunsAMethod(t *testing.T) {
 func TestASweepStopsWhereARaceDoes(t *testing.T) {
 	spec := specOf(t, "least-squares", "coordinate")
 	spec.Epochs = 1
-	for _, r := range runPlan(t, Plan{Race: spec, Metric: Objective, Grid: gridOf(t, "step=1"), Folder: t.TempDir()}).Results {
+	for _, r := range runPlan(t,
+		Plan{Race: spec, Metric: Objective, Grid: gridOf(t, "step=1"), Folder: t.TempDir()}).Results {
 		if r.Iterations != 21 {
 			t.Errorf("an epoch of 21 coordinates took %d iterations", r.Iterations)
 		}
@@ -162,7 +164,8 @@ func TestBestFileRacesTheJudgedRuns(t *testing.T) {
 func TestTheDefaultBudgetIsInEpochs(t *testing.T) {
 	lab, spec := prepared(t, specOf(t, "demo", "lbfgs"))
 	iterations := *spec.WithBudget().Iters
-	if got := withEpochs(lab, spec); got.Iters != nil || got.Epochs != number.Round(float64(10*iterations)/float64(lab.Samples()), 3) {
+	if got := withEpochs(lab, spec); got.Iters != nil ||
+		got.Epochs != number.Round(float64(10*iterations)/float64(lab.Samples()), 3) {
 		t.Errorf("%d iterations of 10 samples became %g epochs of %d", iterations, got.Epochs, lab.Samples())
 	}
 }
@@ -188,15 +191,18 @@ func TestOnlyDamagedResultsAreRunAgain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(files[0], []byte(strings.ReplaceAll(string(text), "objective = 0.", "objective = 9.")), 0o666); err != nil {
+	if err := os.WriteFile(files[0],
+		[]byte(strings.ReplaceAll(string(text), "objective = 0.", "objective = 9.")), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	second, err := tryPlan(t.Context(), plan, &again)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := strings.Count(string(text), "[[trial]]"); again.ran != want || second.lane(1).Objective != first.lane(1).Objective {
-		t.Errorf("ran %d trials, want %d; %v became %v", again.ran, want, first.lane(1).Objective, second.lane(1).Objective)
+	if want := strings.Count(string(text), "[[trial]]"); again.ran != want ||
+		second.lane(1).Objective != first.lane(1).Objective {
+		t.Errorf("ran %d trials, want %d; %v became %v",
+			again.ran, want, first.lane(1).Objective, second.lane(1).Objective)
 	}
 }
 
@@ -220,7 +226,8 @@ func TestTasksShareOutEveryTrial(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.EqualFunc(local.Results, shared.Results, func(a, b Result) bool { return a.Trial == b.Trial && slices.Equal(a.Objectives, b.Objectives) }) {
+	if !slices.EqualFunc(local.Results, shared.Results,
+		func(a, b Result) bool { return a.Trial == b.Trial && slices.Equal(a.Objectives, b.Objectives) }) {
 		t.Error("tasks gave other results than one process")
 	}
 }
@@ -232,7 +239,8 @@ func TestShortTrialsShareATask(t *testing.T) {
 		spec.Epochs = epochs
 		return tasksFor([]part{{lab: lab, spec: spec, trials: trials}})
 	}
-	if short, middling, long := tasks(10), tasks(2e5), tasks(1e9); short != 1 || middling <= 1 || middling >= 100 || long != 100 {
+	if short, middling, long := tasks(10), tasks(2e5), tasks(1e9); short != 1 ||
+		middling <= 1 || middling >= 100 || long != 100 {
 		t.Errorf("short, middling and long trials get %d, %d and %d tasks", short, middling, long)
 	}
 }
@@ -251,7 +259,8 @@ func TestAFolderHoldsOneSweep(t *testing.T) {
 	} {
 		other := plan
 		change(&other)
-		if _, err := tryPlan(t.Context(), other, Local{}); err == nil || !strings.Contains(err.Error(), "holds a different sweep") {
+		if _, err := tryPlan(t.Context(), other, Local{}); err == nil ||
+			!strings.Contains(err.Error(), "holds a different sweep") {
 			t.Errorf("with another %s: %v", name, err)
 		}
 	}

@@ -23,8 +23,11 @@ type column struct {
 func (o *Outcome) columns() []column {
 	objectives := o.withIntervals(func(s Standing) Estimate { return s.Objective })
 	gaps := o.withIntervals(func(s Standing) Estimate { return s.Gap })
+	valLosses := o.withIntervals(func(s Standing) Estimate { return s.ValLoss })
+	valRMSEs := o.withIntervals(func(s Standing) Estimate { return s.ValRMSE })
+	testLosses := o.withIntervals(func(s Standing) Estimate { return s.TestLoss })
 	objective := column{title: "objective", paperTitle: "objective", cell: func(s Standing) string {
-		if s.Converged() && o.Bottom == o.nought() && !o.signed() {
+		if s.Converged() && o.Bottom == o.nearZero() && !o.signed() {
 			return "≤" + format.Number(o.Bottom)
 		}
 		return objectives(s)
@@ -32,7 +35,7 @@ func (o *Outcome) columns() []column {
 	if !math.IsNaN(o.Optimum) {
 		// The gap has the same interval, and shows it to some purpose.
 		objective = column{title: "objective", cell: func(s Standing) string {
-			return known(s.Objective.Mean, func(x float64) string { return format.Padded(x, 6) })
+			return orDash(s.Objective.Mean, func(x float64) string { return format.Padded(x, 6) })
 		}}
 	}
 	paperAccuracy := ""
@@ -47,7 +50,7 @@ func (o *Outcome) columns() []column {
 			if s.Chosen == "" {
 				return format.None
 			}
-			return known(s.Settings.Number("step"), sixDigits)
+			return orDash(s.Settings.Number("step"), sixDigits)
 		}},
 		{paperTitle: "setting", isText: true, cell: paperSetting},
 		objective,
@@ -57,30 +60,31 @@ func (o *Outcome) columns() []column {
 			}
 			return gaps(s)
 		}},
-		{title: "val_loss", paperTitle: "val. loss", cell: o.withIntervals(func(s Standing) Estimate { return s.ValLoss })},
-		{title: "val_rmse", paperTitle: "val. RMSE", cell: o.withIntervals(func(s Standing) Estimate { return s.ValRMSE })},
+		{title: "val_loss", paperTitle: "val. loss", cell: valLosses},
+		{title: "val_rmse", paperTitle: "val. RMSE", cell: valRMSEs},
 		{title: "val_accuracy", paperTitle: paperAccuracy, cell: func(s Standing) string {
 			return percentWithInterval(s.ValAccuracy)
 		}},
-		{title: "test_loss", paperTitle: "test loss", cell: o.withIntervals(func(s Standing) Estimate {
-			return s.TestLoss
-		})},
+		{title: "test_loss", paperTitle: "test loss", cell: testLosses},
 		{title: "test_accuracy", paperTitle: "test accuracy", cell: func(s Standing) string {
 			return percentWithInterval(s.TestAccuracy)
 		}},
-		{title: "to target", paperTitle: "to target", cell: func(s Standing) string { return known(s.EpochsToTarget, format.Number) }},
-		{title: "seconds", cell: func(s Standing) string { return known(s.SecondsToTarget, twoDigits) }},
+		{title: "to target", paperTitle: "to target", cell: func(s Standing) string {
+			return orDash(s.EpochsToTarget, format.Number)
+		}},
+		{title: "seconds", cell: func(s Standing) string { return orDash(s.SecondsToTarget, twoDigits) }},
 		{title: "to converge", paperTitle: "to converge", cell: func(s Standing) string {
 			if o.Target == o.Bottom {
 				return format.None // the column before says it
 			}
-			return known(s.EpochsToConverge, format.Number)
+			return orDash(s.EpochsToConverge, format.Number)
 		}},
 		{title: "diverged", cell: func(s Standing) string { return fmt.Sprintf("%d/%d", s.Diverged, len(s.results)) }},
 		{title: "verdict", isText: true, cell: verdictText},
 	}
 	return slices.DeleteFunc(columns, func(c column) bool {
-		return c.title == "gap" && math.IsNaN(o.Optimum) || !slices.ContainsFunc(o.Standings, func(s Standing) bool { return c.cell(s) != format.None })
+		filled := slices.ContainsFunc(o.Standings, func(s Standing) bool { return c.cell(s) != format.None })
+		return !filled || c.title == "gap" && math.IsNaN(o.Optimum)
 	})
 }
 
@@ -100,12 +104,10 @@ func (o *Outcome) Table() [][]string {
 }
 
 // Name is what tells the lane from the others, and its number.
-func (s Standing) Name() string {
-	return fmt.Sprintf("%s #%d", strings.TrimSuffix(s.name, fmt.Sprint(" #", s.Lane)), s.Lane)
-}
+func (s Standing) Name() string { return fmt.Sprintf("%s #%d", s.name, s.Lane) }
 
-// name tells the lanes apart by what they were given, and not by what the sweep chose for them.
-func (o *Outcome) name() {
+// nameLanes tells the lanes apart by what they were given, and not by what the sweep chose for them.
+func (o *Outcome) nameLanes() {
 	identities := make([]naming.Identity, len(o.Standings))
 	for i, s := range o.Standings {
 		var open []string
@@ -115,7 +117,7 @@ func (o *Outcome) name() {
 		identities[i] = naming.IdentityOf(s.Lane, s.asked.Without("step"), open...)
 	}
 	for i, name := range naming.Names(identities) {
-		o.Standings[i].name = name
+		o.Standings[i].name = strings.TrimSuffix(name, fmt.Sprint(" #", o.Standings[i].Lane))
 	}
 }
 
@@ -130,15 +132,14 @@ func verdictText(s Standing) string {
 	if s.Verdict() != Tie {
 		return string(s.Verdict())
 	}
-	var text strings.Builder
-	text.WriteString("tie with")
+	text := "tie with"
 	for _, lane := range slices.Sorted(slices.Values(s.TiedWith)) {
-		text.WriteString(" #" + strconv.Itoa(lane))
+		text += " #" + strconv.Itoa(lane)
 	}
-	return text.String()
+	return text
 }
 
-func known(x float64, show func(float64) string) string {
+func orDash(x float64, show func(float64) string) string {
 	if !number.IsFinite(x) {
 		return format.None
 	}
@@ -166,7 +167,7 @@ func (o *Outcome) withIntervals(of func(Standing) Estimate) func(Standing) strin
 	}
 	return func(s Standing) string {
 		e := of(s)
-		mean := known(e.Mean, func(x float64) string { return format.Padded(x, digits) })
+		mean := orDash(e.Mean, func(x float64) string { return format.Padded(x, digits) })
 		if e.isExact() {
 			return mean
 		}
@@ -175,8 +176,9 @@ func (o *Outcome) withIntervals(of func(Standing) Estimate) func(Standing) strin
 }
 
 func percentWithInterval(e Estimate) string {
-	if !(e.arm() >= 0.0005) {
-		return known(e.Mean, format.Percent)
+	const leastShown = 0.0005 // less would read as ±0.0%
+	if !(e.arm() >= leastShown) {
+		return orDash(e.Mean, format.Percent)
 	}
 	return format.Percent(e.Mean) + " ±" + format.Percent(e.arm())
 }

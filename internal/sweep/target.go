@@ -28,7 +28,7 @@ func (s *Sweep) Pilot(isBaseline func(lane int) bool) (*Sweep, error) {
 	if s.spec.Iters != nil {
 		pilot.spec.Iters = new(partOf(s.budget(), pilotShare).Iterations)
 	}
-	return &pilot, pilot.settle(s.folder.join(pilotFolder))
+	return &pilot, pilot.claimFolder(s.folder.join(pilotFolder))
 }
 
 // Aim has the sweep tune and rank by the work to a target, as [Plan.Reach] does.
@@ -47,9 +47,9 @@ func (o *Outcome) BestReach() (float64, bool) {
 	case o.ByGap(): // below the bottom, rounding decides
 		return roundedUp(max(best-o.Optimum, number.Round(o.Bottom-o.Optimum, 1)), 2), true
 	case o.Metric == ValAccuracy:
-		return max(-roundedUp(-o.Metric.turned(best), 3), 0.001), true
-	case math.Abs(best) < o.nought():
-		return o.nought(), true
+		return max(-roundedUp(-o.Metric.flipAccuracy(best), 3), 0.001), true
+	case math.Abs(best) < o.nearZero():
+		return o.nearZero(), true
 	}
 	return roundedUp(best+math.Abs(best)*convergedWithin, 3), true // so that rounding does not decide
 }

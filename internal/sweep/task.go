@@ -90,10 +90,11 @@ func RunTask(ctx context.Context, path string, task int, hooks labs.Hooks) error
 	}
 	var batch batchFile
 	if err := toml.Unmarshal(text, &batch); err != nil || batch.Version != FormatVersion {
-		return fmt.Errorf("%s is not a batch of trials in format version %d: run the sweep's command again with this sgdtui", path, FormatVersion)
+		return fmt.Errorf("%s is not a batch of trials in format version %d: "+
+			"run the sweep's command again with this sgdtui", path, FormatVersion)
 	}
 	if task < 0 || task >= batch.Tasks {
-		return wrongCall("there is no task %d: %s has tasks 0 to %d", task, path, batch.Tasks-1)
+		return config.Wrongf("there is no task %d: %s has tasks 0 to %d", task, path, batch.Tasks-1)
 	}
 	// Dealing trials out in turn gives each task some of every method, so tasks take about as long.
 	dealt, hooks := 0, hooks.Sharing()
@@ -117,7 +118,8 @@ func (written batchPart) run(ctx context.Context, store *folder, trials []Trial,
 	if len(trials) == 0 {
 		return nil
 	}
-	if trials, err = store.missing(trials); err != nil || len(trials) == 0 {
+	trials, err = store.missing(trials)
+	if err != nil || len(trials) == 0 {
 		return err
 	}
 	spec, err := config.Decode(strings.NewReader(written.Race), "")

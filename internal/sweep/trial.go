@@ -140,23 +140,32 @@ func (b bench) run(ctx context.Context, trial Trial) (Result, error) {
 		}
 		result.record(row, solver, b.metric)
 	}
-	result.Iterations, result.GradEvals, result.Diverged = solver.Iterations(), solver.Evals(), row[metrics.Diverged] == 1
-	if result.finished() && trial.Stage != Scouting {
+	return b.ended(result, row, solver), nil
+}
+
+// ended completes a result with the last row that was measured.
+func (b bench) ended(result Result, row metrics.Row, solver *solvers.Solver) Result {
+	result.Iterations = solver.Iterations()
+	result.GradEvals = solver.Evals()
+	result.Diverged = row[metrics.Diverged] == 1
+	if result.finished() && result.Stage != Scouting {
 		result.Diverged = metrics.AboveItsStart(row[metrics.Objective], result.Objectives[0])
 	}
-	if result.finished() && trial.Stage == Judging { // so no choice can depend on the test rows
+	if result.finished() && result.Stage == Judging { // so no choice can depend on the test rows
 		result.Test = b.lab.Test(solver.Weights(nil))
 	}
-	result.Objective, result.ValLoss, result.ValAccuracy = row[metrics.Objective], row[metrics.ValLoss], row[metrics.ValAccuracy]
+	result.Objective = row[metrics.Objective]
+	result.ValLoss = row[metrics.ValLoss]
+	result.ValAccuracy = row[metrics.ValAccuracy]
 	if !result.finished() {
 		result.Objective, result.ValAccuracy = math.Inf(1), math.NaN()
 	}
-	if b.lab.Val == nil || trial.Stage == Scouting {
+	if b.lab.Val == nil || result.Stage == Scouting {
 		result.ValLoss, result.ValAccuracy = math.NaN(), math.NaN()
 	} else if !result.finished() || math.IsNaN(result.ValLoss) {
 		result.ValLoss = math.Inf(1)
 	}
-	return result, nil
+	return result
 }
 
 // record adds a checkpoint to the curves.
@@ -166,7 +175,7 @@ func (r *Result) record(row metrics.Row, solver *solvers.Solver, metric Metric) 
 	case ValLoss:
 		r.ValLosses = append(r.ValLosses, infIfNaN(row[metrics.ValLoss]))
 	case ValAccuracy:
-		r.ValErrors = append(r.ValErrors, infIfNaN(metric.turned(row[metrics.ValAccuracy])))
+		r.ValErrors = append(r.ValErrors, infIfNaN(metric.flipAccuracy(row[metrics.ValAccuracy])))
 	}
 	if r.Stage == Judging {
 		r.Steps, r.Times = append(r.Steps, solver.Iterations()), append(r.Times, r.Seconds)

@@ -10,7 +10,9 @@ import (
 
 // Tune is a quick sweep of steps. For each lane it returns the present settings, with the step that
 // reached the lowest objective from the start, in the race's budget. Progress hears the share done.
-func Tune(ctx context.Context, lab *labs.Lab, spec config.Spec, progress func(share float64)) ([]solvers.Settings, error) {
+func Tune(
+	ctx context.Context, lab *labs.Lab, spec config.Spec, progress func(share float64),
+) ([]solvers.Settings, error) {
 	budget := withEpochs(lab, spec).Budget(lab.Samples())
 	tuned := make([]solvers.Settings, len(spec.Lanes))
 	for i, lane := range spec.Lanes {

@@ -95,7 +95,8 @@ func TestTuneStopsWhenCancelled(t *testing.T) {
 	lab, spec := prepared(t, specOf(t, "demo", "sgd", "saga"))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if tuned, err := Tune(ctx, lab, spec, func(float64) { cancel() }); !errors.Is(err, context.Canceled) || tuned != nil {
+	if tuned, err := Tune(ctx, lab, spec, func(float64) { cancel() }); !errors.Is(err, context.Canceled) ||
+		tuned != nil {
 		t.Errorf("got %v, %v", tuned, err)
 	}
 }

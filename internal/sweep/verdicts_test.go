@@ -40,7 +40,8 @@ func noisyRow(features int) func(*rand.Rand) []any {
 		score := r.NormFloat64()
 		for j := range features {
 			x := r.NormFloat64()
-			cells, score = append(cells, x), score+x/float64(j+1)
+			cells = append(cells, x)
+			score = score + x/float64(j+1)
 		}
 		return append(cells, score > 0)
 	}
@@ -67,7 +68,8 @@ func TestSAGsBestStepIsFoundBeyondItsFirstDip(t *testing.T) {
 	}
 	dips := 0
 	for i := 1; i+1 < len(s.Sensitivity); i++ {
-		if at := s.Sensitivity[i]; at.Step < s.Settings.Number("step")/16 && at.Loss < s.Sensitivity[i-1].Loss && at.Loss < s.Sensitivity[i+1].Loss {
+		if at := s.Sensitivity[i]; at.Step < s.Settings.Number("step")/16 &&
+			at.Loss < s.Sensitivity[i-1].Loss && at.Loss < s.Sensitivity[i+1].Loss {
 			dips++
 		}
 	}
@@ -95,7 +97,8 @@ func TestMomentumLearnsFromUnscaledFeatures(t *testing.T) {
 	plan := generated(t, 300, func(r *rand.Rand) []any {
 		kind := r.IntN(3)
 		measure := func(spread float64, means ...float64) float64 { return means[kind] + spread*r.NormFloat64() }
-		return []any{measure(3, 39, 49, 47), measure(1, 18, 18, 15), measure(6, 190, 196, 217), measure(400, 3700, 3700, 5100), 2007 + r.IntN(3), fmt.Sprint("kind", kind)}
+		return []any{measure(3, 39, 49, 47), measure(1, 18, 18, 15), measure(6, 190, 196,
+			217), measure(400, 3700, 3700, 5100), 2007 + r.IntN(3), fmt.Sprint("kind", kind)}
 	}, "momentum")
 	plan.Race.Hidden, plan.Race.Scale = "16", "none"
 	if s := runPlan(t, plan).lane(1); s.Objective.Mean > 0.9*math.Log(3) || s.Settings.Number("step") > 1e-5 {
@@ -119,7 +122,8 @@ func TestAdamsThatDifferOnlyInEpsTie(t *testing.T) {
 func TestAWinnerThatOverfitsIsPointedOut(t *testing.T) {
 	plan := generated(t, 150, noisyRow(10), "lbfgs", "sgd", "adam")
 	plan.Race.Hidden, plan.Race.Epochs, plan.Grid = "32", 60, gridOf(t, "step=0.001")
-	if got := strings.Join(runPlan(t, plan).Cautions(), "\n"); !strings.HasPrefix(got, "lbfgs #1 (") || !strings.Contains(got, "among the worst by validation loss") {
+	if got := strings.Join(runPlan(t, plan).Cautions(), "\n"); !strings.HasPrefix(got, "lbfgs #1 (") ||
+		!strings.Contains(got, "among the worst by validation loss") {
 		t.Errorf("the cautions are %q", got)
 	}
 	plan.Race.Epochs, plan.Folder = 3, t.TempDir()

@@ -89,7 +89,8 @@ func (s *Scope) eval(text source, node ast.Expr) (Curve, error) {
 		}
 	case *ast.BinaryExpr:
 		if operate, known := arithmetic[n.Op]; known {
-			return s.apply(text, function{2, 2, func(c []Curve) Curve { return Number(operate(c[0].last(), c[1].last())) }}, n.X, n.Y)
+			f := ofTwo(func(a, b Curve) float64 { return operate(a.last(), b.last()) })
+			return s.apply(text, f, n.X, n.Y)
 		}
 	case *ast.CallExpr:
 		f, known := functions[text.of(n.Fun)]
@@ -97,7 +98,8 @@ func (s *Scope) eval(text source, node ast.Expr) (Curve, error) {
 			return Curve{}, fmt.Errorf("%s is a condition by itself, and has no value", text.of(n))
 		}
 		if !known {
-			return Curve{}, fmt.Errorf("there is no function %s: choose from %s", text.of(n.Fun), strings.Join(slices.Sorted(maps.Keys(functions)), ", "))
+			return Curve{}, fmt.Errorf("there is no function %s: choose from %s",
+				text.of(n.Fun), strings.Join(slices.Sorted(maps.Keys(functions)), ", "))
 		}
 		if len(n.Args) < f.least || len(n.Args) > f.most {
 			return Curve{}, fmt.Errorf("%s has the wrong number of arguments: it takes %d", text.of(n), f.least)
@@ -145,9 +147,11 @@ func (s *Scope) name(name string) (Curve, error) {
 	if !isNamed {
 		return s.Read(name, 0)
 	}
-	if value, met := s.known[name]; value != nil {
-		return *value, nil
-	} else if met {
+	known, met := s.known[name]
+	if known != nil {
+		return *known, nil
+	}
+	if met {
 		return Curve{}, fmt.Errorf("%s is defined by itself", name)
 	}
 	if s.known == nil {

@@ -81,7 +81,8 @@ func (s *Scope) compare(text source, tree ast.Expr) (fault string, err error) {
 			return right
 		}
 		value, failed := s.eval(text, node)
-		if err = cmp.Or(err, failed); !plainNumber.MatchString(text.of(node)) {
+		err = cmp.Or(err, failed)
+		if !plainNumber.MatchString(text.of(node)) {
 			sides = append(sides, text.of(node)+" is "+show(value.last(), "3"))
 		}
 		return value.last()
@@ -90,7 +91,11 @@ func (s *Scope) compare(text source, tree ast.Expr) (fault string, err error) {
 	if holds {
 		return "", err
 	}
-	return strings.TrimSuffix("It needs "+string(text)+", but here "+strings.Join(sides, " and "), ", but here "), err
+	fault = "It needs " + string(text)
+	if sides != nil {
+		fault += ", but here " + strings.Join(sides, " and ")
+	}
+	return fault, err
 }
 
 func isComparison(node ast.Expr) bool {
@@ -115,7 +120,8 @@ func (s *Scope) Fill(template string) (text, lacking string, err error) {
 			return blank[:1]
 		}
 		value, failed := s.Number(parts[1])
-		if err = cmp.Or(err, failed); !number.IsFinite(value) {
+		err = cmp.Or(err, failed)
+		if !number.IsFinite(value) {
 			lacking = cmp.Or(lacking, parts[1])
 		}
 		return show(value, parts[2])

@@ -115,8 +115,8 @@ func (r *methodReader) nameFor(path string) string {
 	return name
 }
 
-// IsScript reports whether a text names a method file or a problem file, with or without options.
-func IsScript(text string) bool { return namesFile.MatchString(text) }
+// NamesScript reports whether a text names a method file or a problem file, with or without options.
+func NamesScript(text string) bool { return namesFile.MatchString(text) }
 
 // ReadScript gives the text of a method file or a problem file.
 func ReadScript(path string) (string, error) {

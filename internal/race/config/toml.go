@@ -29,16 +29,24 @@ func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e
 // goField is the library's message for a value of the wrong type, which names a Go field.
 var goField = regexp.MustCompile(`^cannot decode TOML (.+) into struct field \S+ of type \*?([a-z]+)\d*$`)
 
+// ReadText reads a file that an editor may have saved with a byte order mark, or as UTF-16.
+func ReadText(r io.Reader, mostBytes int64) ([]byte, error) {
+	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, mostBytes+1))
+	if int64(len(text)) > mostBytes {
+		return nil, fmt.Errorf("it is over the limit of %d MB", mostBytes>>20)
+	}
+	return text, err
+}
+
 // DecodeTOML reads TOML over the values already in v. It refuses keys that v does not have, and
 // its errors name the line.
 func DecodeTOML(r io.Reader, v any) error {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
-	switch {
-	case err != nil:
+	text, err := ReadText(r, maxFileBytes)
+	if err != nil {
 		return err
-	case len(text) > maxFileBytes:
-		return fmt.Errorf("it is over the limit of %d MB", maxFileBytes>>20)
-	case len(bytes.TrimSpace(text)) == 0:
+	}
+	if len(bytes.TrimSpace(text)) == 0 {
 		return errors.New("it is empty")
 	}
 	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(v)

@@ -40,7 +40,7 @@ func load(ctx context.Context, spec config.Spec, hooks Hooks, revision int) (*da
 		return nil, config.Wrongf("the %s loss predicts a number, and %s has classes: change --loss, or for a table --target",
 			spec.Loss, format.PlainText(d.Source))
 	}
-	if err != nil && config.IsScript(d.Source) {
+	if err != nil && config.NamesScript(d.Source) {
 		return nil, config.Wrongf("%s cannot be read as data: a problem file goes after --problem, "+
 			"and a method file after -m", format.PlainText(d.Source))
 	}

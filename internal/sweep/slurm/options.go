@@ -34,13 +34,15 @@ func (o option) in(words []string) (value string, found bool) {
 			attached = rest
 		} else if letters, ok := strings.CutPrefix(word, "-"); ok && o.letter != "" {
 			letters = strings.TrimLeft(letters, strings.ReplaceAll(flagLetters, o.letter, ""))
-			if attached, ok = strings.CutPrefix(letters, o.letter); !ok {
+			attached, ok = strings.CutPrefix(letters, o.letter)
+			if !ok {
 				continue
 			}
 		} else {
 			continue
 		}
-		if value, found = attached, true; value == "" && i+1 < len(words) {
+		value, found = attached, true
+		if value == "" && i+1 < len(words) {
 			value = words[i+1]
 		}
 	}

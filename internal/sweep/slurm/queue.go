@@ -54,7 +54,8 @@ func LimitInLog(log string) (Limit, bool) {
 
 // A task in any other state, such as one that is suspended or being requeued, may yet run.
 var endStates = []string{
-	"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT",
+	"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED",
+	"NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT",
 }
 
 // Look asks each of the clusters for the user's own tasks with the given job name.
@@ -62,7 +63,8 @@ func Look(ctx context.Context, name string, clusters []string) (Queue, error) {
 	q := Queue{Limits: map[string]Limit{}}
 	for _, cluster := range clusters {
 		// By default squeue leaves out hidden partitions and suspended jobs, and folds waiting tasks into one line.
-		out, err := call(ctx, "", "squeue", on(cluster, "--me", "--name="+name, "--all", "--states=all", "--array", "--noheader", "--format=%F|%T|%r|%l|%m")...)
+		out, err := call(ctx, "", "squeue", on(cluster, "--me", "--name="+name, "--all",
+			"--states=all", "--array", "--noheader", "--format=%F|%T|%r|%l|%m")...)
 		if err != nil {
 			return q, err
 		}
@@ -89,9 +91,12 @@ func (q *Queue) read(listing, cluster string) {
 			q.Limits[id] = memoryLimit(memory)
 		case slices.Contains(endStates, state):
 		case state == "RUNNING" || state == "COMPLETING":
-			q.Job, q.Running = Job{id, cluster}, q.Running+1
+			q.Job = Job{id, cluster}
+			q.Running++
 		default:
-			if q.Job, q.Waiting = (Job{id, cluster}), q.Waiting+1; reason != "None" {
+			q.Job = Job{id, cluster}
+			q.Waiting++
+			if reason != "None" {
 				q.Reason = reason
 			}
 		}

@@ -37,20 +37,23 @@ func call(ctx context.Context, stdin, name string, args ...string) (string, erro
 	}
 	var said []string
 	for line := range strings.Lines(stderr.String()) {
-		if line = strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(line, name+": "), "error: ")); line != "" {
+		line = strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(line, name+": "), "error: "))
+		if line != "" {
 			said = append(said, line)
 		}
 	}
 	return "", fmt.Errorf("%s failed: %s", name, cmp.Or(strings.Join(said, "; "), err.Error()))
 }
 
-var silence = regexp.MustCompile(`(?i)timed out|unable to contact|connection (refused|failure|reset)|standby mode|zero bytes were|temporarily|not connected|socket error`)
+var silence = regexp.MustCompile(`(?i)timed out|unable to contact|connection (refused|failure|reset)|` +
+	`standby mode|zero bytes were|temporarily|not connected|socket error`)
 
 // IsSilence reports whether a command failed for want of an answer from Slurm's controller.
 func IsSilence(err error) bool { return err != nil && silence.MatchString(err.Error()) }
 
 func notInstalled(name string) error {
-	return fmt.Errorf("there is no %s on the PATH: run this on a Slurm cluster's login node, or leave out --slurm", name)
+	return fmt.Errorf("there is no %s on the PATH: run this on a Slurm cluster's login node, or leave out --slurm",
+		name)
 }
 
 // Installed says which of the commands that this package uses is missing, if any is.
@@ -91,7 +94,8 @@ func parseArrayLimit(config string) (int, error) {
 	}
 	switch {
 	case limits == nil:
-		return 0, errors.New("scontrol show config does not give MaxArraySize: ask the cluster's administrator, or leave out --slurm")
+		return 0, errors.New("scontrol show config does not give MaxArraySize: " +
+			"ask the cluster's administrator, or leave out --slurm")
 	case slices.Min(limits) == 0:
 		return 0, errors.New("this cluster has job arrays turned off: run the sweep inside one job, without --slurm")
 	}

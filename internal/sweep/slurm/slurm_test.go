@@ -33,7 +33,8 @@ func TestOnlyTasksThatMayYetRunAreInTheQueue(t *testing.T) {
 	if got := read(ended); got != "{ 0 0  map[7:time limit of 5:00 8:memory limit of 1G]}" {
 		t.Errorf("ended tasks give %s", got)
 	}
-	if got := read("CLUSTER: big\n9|RUNNING|None\n9|PENDING|Resources\n9|SUSPENDED|None\n9|REQUEUED|None\n7|CANCELLED|None\n"); got != "{9 on big 1 3 Resources map[]}" {
+	if got := read(
+		"CLUSTER: big\n9|RUNNING|None\n9|PENDING|Resources\n9|SUSPENDED|None\n9|REQUEUED|None\n7|CANCELLED|None\n"); got != "{9 on big 1 3 Resources map[]}" {
 		t.Errorf("live tasks give %s", got)
 	}
 }
@@ -54,7 +55,8 @@ func TestClusters(t *testing.T) {
 	t.Setenv("SBATCH_CLUSTERS", "env")
 	t.Setenv("SLURM_CLUSTERS", "")
 	for options, want := range map[string]string{
-		"-p x --cluster-constraint=y": "env", "--cluster=x": "x", "--clusters b,a": "a b", "-M x": "x", "-HMx": "x", "-M x --cluster y": "y",
+		"-p x --cluster-constraint=y": "env", "--cluster=x": "x",
+		"--clusters b,a": "a b", "-M x": "x", "-HMx": "x", "-M x --cluster y": "y",
 	} {
 		if got := strings.Join(Clusters(strings.Fields(options)), " "); got != want {
 			t.Errorf("%s: got %q, want %q", options, got, want)
@@ -72,7 +74,8 @@ func TestTheScriptPassesWordsAsTheyAre(t *testing.T) {
 		t.Fatal(err)
 	}
 	shell := exec.Command("sh")
-	shell.Stdin, shell.Env = strings.NewReader(a.script()), append(os.Environ(), "SLURM_ARRAY_JOB_ID=12", "SLURM_ARRAY_TASK_ID=3")
+	shell.Stdin = strings.NewReader(a.script())
+	shell.Env = append(os.Environ(), "SLURM_ARRAY_JOB_ID=12", "SLURM_ARRAY_TASK_ID=3")
 	if out, err := shell.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
@@ -83,7 +86,10 @@ func TestTheScriptPassesWordsAsTheyAre(t *testing.T) {
 
 func TestArguments(t *testing.T) {
 	got := Array{Name: "n", Tasks: 4, Logs: "/a 5%j", Options: []string{"--comment", "x y"}}.arguments()
-	want := []string{"--parsable", "--job-name=n", "--array=0-3", "--output=/a 5%%j/%A_%a.log", "--open-mode=append", "--comment", "x y"}
+	want := []string{
+		"--parsable", "--job-name=n", "--array=0-3",
+		"--output=/a 5%%j/%A_%a.log", "--open-mode=append", "--comment", "x y",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -52,9 +51,11 @@ func (a Array) arguments() []string {
 	if a.logsFitPattern() {
 		output = strings.ReplaceAll(a.Logs, "%", "%%") + "/%A_%a.log"
 	}
-	return slices.Concat(
-		[]string{"--parsable", "--job-name=" + a.Name, fmt.Sprintf("--array=0-%d", a.Tasks-1), "--output=" + output, "--open-mode=append"},
-		a.Options)
+	defaults := []string{
+		"--parsable", "--job-name=" + a.Name, fmt.Sprintf("--array=0-%d", a.Tasks-1),
+		"--output=" + output, "--open-mode=append",
+	}
+	return append(defaults, a.Options...)
 }
 
 func (a Array) script() string {
