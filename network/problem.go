@@ -239,6 +239,10 @@ func (p *Problem) InitialWeights(seed uint64) []float64 {
 			// keeps its term near 0.1, where it would otherwise dwarf the loss.
 			fanIn = max(fanIn, 10*float64(layer.Inputs*layer.Units)/float64(p.set.Rows()))
 		}
+		if layer.Convolves() {
+			// A pool passes on the largest of its block, whose square grows with the logarithm of their number.
+			fanIn *= 1 + math.Log(float64(layer.Pool*layer.Pool))
+		}
 		weights, _ := views(&layer, w)
 		draw(weights, p.activation.gain/math.Sqrt(fanIn))
 	}
