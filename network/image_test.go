@@ -124,6 +124,20 @@ func TestWideConvolutionsHaveTheLossSlopeInBothPrecisions(t *testing.T) {
 	}
 }
 
+func TestPoolsDoNotInflateTheStartingOutputs(t *testing.T) {
+	c := imageCase{shape(16, 16, 1), "c3x16,p2,c3x16,p2,c3x16,p4"}
+	p := bound(t, c.model(t, network.ReLU), randomSet(rand.New(rand.NewPCG(1, 2)), 8, c.image.Size(), 10, false))
+	meanSquare := 0.0
+	for seed := range uint64(10) {
+		for _, z := range p.Outputs(p.InitialWeights(seed), sample.Spread(8, 8)) {
+			meanSquare += z * z / (10 * 8 * 10)
+		}
+	}
+	if meanSquare < 0.5 || meanSquare > 4 { // a network with no pool gives 2
+		t.Errorf("the outputs' mean square is %.3g", meanSquare)
+	}
+}
+
 func TestGradientsDoNotDependOnTheCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	random := rand.New(rand.NewPCG(9, 10))

@@ -46,12 +46,17 @@ func autoStep(ctx context.Context, setup Setup, settings Settings) (float64, err
 		return 0, err
 	}
 	best := min(steps.Best().Step, steps.Cliff()/2)
-	if !tuning.Stale { // some seeds go wrong at once where others do not, and short runs can afford to try many
+	// Some seeds go wrong at once where others do not, and short runs can afford to try many.
+	if !tuning.Stale && !t.dear {
 		best, err = t.sound(ctx, best, 2*runs, t.opening)
 	}
 	margin := math.Sqrt2
 	if _, convex := objective.ConstantsOf(setup.Problem); !convex {
 		margin = 2
+	}
+	// A network's noise falls as it fits, so what is allowed for noise can serve as the margin.
+	if shape.Parts != nil && !shape.IsLinear() {
+		margin = max(margin*t.forNoise, 1)
 	}
 	return max(t.factor*best/margin, setup.theoremStep(settings)), err
 }

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"sync/atomic"
 	"testing"
 
 	"sgdtui/data"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/network"
 	"sgdtui/solvers"
+	"sgdtui/solvers/objective"
 )
 
 // separable has one-hot rows whose class a rule decides. The curvature then all but vanishes near
@@ -107,6 +109,40 @@ func TestAutomaticStepsAreSafeOnSeedsThatNoTrialSaw(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// dear is a network that claims to be large, and counts the sample gradients that are taken of it.
+type dear struct {
+	*network.Problem
+	evals *atomic.Int64
+}
+
+func (d dear) Shape() objective.Shape {
+	shape := d.Problem.Shape()
+	shape.RowCost = 1e7
+	return shape
+}
+
+func (d dear) NewGradients() objective.Gradients { return counted{d.Problem.NewGradients(), d.evals} }
+
+type counted struct {
+	objective.Gradients
+	evals *atomic.Int64
+}
+
+func (c counted) Eval(w objective.Vector, rows []int32) bool {
+	c.evals.Add(int64(len(rows)))
+	return c.Gradients.Eval(w, rows)
+}
+
+func TestTrialsOnALargeNetworkAreShortAndTheirStepIsNotTimid(t *testing.T) {
+	model := network.Model{Hidden: []int{8}, Activation: network.ReLU, Loss: network.Logistic}
+	problem := dear{must(network.New(model, separable(48000))), new(atomic.Int64)}
+	setup := solvers.Setup{Problem: problem, Start: problem.InitialWeights(1), Starts: problem.InitialWeights}
+	step := start(t, setup, "sgd:batch=64").Settings().Number("step")
+	if epochs := float64(problem.evals.Load()) / 48000; epochs > 0.5 || step < 0.3 {
+		t.Errorf("the trials take %.2g epochs, and give a step of %g", epochs, step)
 	}
 }
 

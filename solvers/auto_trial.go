@@ -27,6 +27,7 @@ const (
 	callWork     = 500 // an iteration's overhead, in multiply-adds
 	fewestRows   = 256 // in a shrunk problem, and in a batch that counts as free of noise
 	fewestSteps  = 120 // in a trial; a batch without noise shows in an eighth of them what a step does
+	fewestDear   = 40  // on a network so large that fewestSteps would take more than all the trials may
 	fewestSparse = 500 // rare features take this many iterations to show that a step is too large
 	trialMarks   = 8   // a trial is measured so often
 )
@@ -37,6 +38,8 @@ type trials struct {
 	settings Settings
 	effort   float64 // that the search can afford
 	factor   float64 // from their best step to the real run's
+	forNoise float64 // the part of factor that allows for the noise of a longer run
+	dear     bool    // they are cut to fewer iterations than fewestSteps
 	meter    *Meter
 	stepped  bool // some trial has finished an iteration
 }
@@ -45,7 +48,7 @@ type trials struct {
 // multiply-adds, whatever the number of samples, and no more than the effort calls for.
 func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *trials {
 	shape, tuning := setup.Problem.Shape(), settings.method.Tuning
-	t := &trials{setup: setup, settings: settings.Without("warmup"), factor: 1}
+	t := &trials{setup: setup, settings: settings.Without("warmup"), factor: 1, forNoise: 1}
 	rows, batch, fewest := shape.Samples, settings.Batch(shape.Samples), float64(fewestSteps)
 	if shape.Support != nil {
 		fewest = fewestSparse
@@ -60,6 +63,11 @@ func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *tr
 		}
 	}
 	cost := t.settings.IterationCost(shape, setup.Penalty) + callWork
+	affordable := max(work, mostWork) / cost
+	t.dear = !shape.IsLinear() && fewest == fewestSteps && affordable < fewest
+	if t.dear {
+		fewest = max(affordable, fewestDear)
+	}
 	whole := epochs * float64(shape.Samples) / t.settings.EvalsPerIteration(shape)
 	iterations := max(min(whole, work/fewestTrials/cost), min(fewest, 4*whole))
 	t.effort = min(max(work/(iterations*cost)/search.RunsPerEffort, leastEffort), effort)
@@ -75,7 +83,8 @@ func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *tr
 			t.factor = 0.5 // a network may not get over that
 		}
 	case batch < rows && tuning.Epochs == 0 && settings.Schedule().Kind == engine.Fixed:
-		t.factor = math.Pow(min(iterations/whole, 1), 0.25) // noise calls for a smaller step in a longer run
+		t.forNoise = math.Pow(min(iterations/whole, 1), 0.25)
+		t.factor = t.forNoise
 	}
 	if shrinkable, ok := setup.Problem.(objective.Shrinkable); ok && rows < setup.Problem.Shape().Samples {
 		t.setup.Problem = shrinkable.Shrink(rows)

@@ -103,7 +103,7 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 		if r.fresh || !current && !affordable && !r.stopped && r.weights != nil {
 			return nil
 		}
-		return r.measure(ctx, r.stopped || r.iteration() == 0)
+		return r.measure(ctx, r.stopped || r.needsExactStart())
 	})
 	if err != nil {
 		return nil, err

@@ -112,6 +112,34 @@ func TestManyValidationRowsAreSampledAndTheGapStays(t *testing.T) {
 	}
 }
 
+func TestDearRowsThinOutAsARunGoesOn(t *testing.T) {
+	const cost, iterationCost = 7e9, 5e8 // a row costs 14 iterations
+	rows := 0.0
+	for done := int64(0); done < 20000; rows++ {
+		done += recordingGap(done, cost, iterationCost)
+	}
+	if share := rows * cost / (20000 * iterationCost); share > 0.05 || rows < 40 {
+		t.Errorf("%g rows take %.2g of the time of the training", rows, share)
+	}
+}
+
+func TestAnEstimatedStartDoesNotDecideWhetherARunEndedAboveIt(t *testing.T) {
+	spec := specOf("moons", "sgd:step=1e-9,batch=4000")
+	spec.Samples, spec.Hidden, spec.Iters = 5200, "200,200", new(int64(1))
+	wouldMislead := false
+	for spec.Seed = 1; spec.Seed <= 3; spec.Seed++ {
+		rows := streamed(t, spec)
+		first, last := rows[0].Row, rows[1].Row
+		if first[metrics.Estimated] != 1 || last[metrics.Estimated] != 0 || last[metrics.AboveStart] != 0 {
+			t.Errorf("on seed %d the rows are %v and %v", spec.Seed, first, last)
+		}
+		wouldMislead = wouldMislead || last[metrics.Objective] > first[metrics.Objective]
+	}
+	if !wouldMislead {
+		t.Error("no estimate was below the true start")
+	}
+}
+
 func TestAConvergedLaneRestsUntilItIsEdited(t *testing.T) {
 	spec := specOf("logistic", "saga", "sgd")
 	spec.Samples, spec.L2, spec.Seeds = 50, new(0.1), 3

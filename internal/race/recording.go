@@ -19,6 +19,8 @@ const (
 	rowsPerDensity = 7
 	leastDensity   = 0.5
 	mostDensity    = 200
+	// mostDearDensity is for rows so dear that even the least density is not free.
+	mostDearDensity = 12
 )
 
 // isDue reports whether the present iteration gets a row.
@@ -56,8 +58,10 @@ func (r *run) nextDue() solvers.Budget {
 func recordingGap(since int64, cost, iterationCost float64) int64 {
 	density := max(freeMeasuring/rowsPerDensity/cost, leastDensity)
 	free, earned := float64(since)/density, math.Ceil(cost/measuringShare/iterationCost)
-	if density == leastDensity { // the first few iterations are not worth a row each
-		free = max(free, earned/32)
+	least := since / mostDensity
+	if density == leastDensity {
+		free = max(free, earned/32) // the first few iterations are not worth a row each
+		least = since / mostDearDensity
 	}
-	return max(int64(min(free, earned)), since/mostDensity, 1)
+	return max(int64(min(free, earned)), least, 1)
 }

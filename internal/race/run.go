@@ -44,7 +44,10 @@ type run struct {
 	trail                []Waypoint
 	trailStride, skipped int // in rows
 
-	start   float64     // the objective before any iteration
+	first       float64   // the objective in the first row
+	estimatedAt []float64 // the starting weights, if that is an estimate
+	start       float64   // the objective before any iteration, as now is judged against it
+
 	now     metrics.Row // the latest measurement
 	weights []float64   // where it was taken
 	iterate []float64   // see Waypoint
@@ -110,7 +113,7 @@ func (r *run) advance(ctx context.Context, edits []config.Edit, to solvers.Budge
 		}
 		from, due, recording := r.iteration(), r.due, r.isDue()
 		if recording {
-			if err := r.measure(ctx, from == 0 || r.lab.Problem.NamesRows()); err != nil {
+			if err := r.measure(ctx, r.needsExactStart() || r.lab.Problem.NamesRows()); err != nil {
 				return err
 			}
 			if r.noteConvergence(); resting() {
@@ -147,8 +150,8 @@ func (r *run) measure(ctx context.Context, exact bool) error {
 	if err != nil {
 		return err
 	}
-	if r.iteration() == 0 {
-		r.start = row[metrics.Objective]
+	if err := r.noteStart(ctx, &row, w); err != nil {
+		return err
 	}
 	row[metrics.Iteration], row[metrics.Seconds] = float64(r.iteration()), r.spent.Seconds()
 	row[metrics.AboveStart] = metrics.Flag(metrics.AboveItsStart(row[metrics.Objective], r.start))
@@ -157,6 +160,25 @@ func (r *run) measure(ctx context.Context, exact bool) error {
 		r.iterate = hiddenIterate(ctx, r.solver, w)
 	}
 	return nil
+}
+
+func (r *run) needsExactStart() bool { return r.iteration() == 0 && !r.lab.EstimatesStart() }
+
+// noteStart sets the objective at the start that a new row, taken at w, is judged against. An exact
+// row that is anywhere near an estimated start gets the exact one.
+func (r *run) noteStart(ctx context.Context, row *metrics.Row, w []float64) (err error) {
+	exact := row[metrics.Estimated] == 0
+	if r.iteration() == 0 {
+		r.first, r.estimatedAt = row[metrics.Objective], nil
+		if !exact {
+			r.estimatedAt = w
+		}
+	}
+	r.start = r.first
+	if exact && r.estimatedAt != nil && row[metrics.Objective] > r.first/2 {
+		r.start, err = r.lab.Objective(ctx, r.estimatedAt)
+	}
+	return err
 }
 
 // latest is the latest measurement. At the end of the budget there is no next iteration, so a step

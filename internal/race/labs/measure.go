@@ -67,6 +67,16 @@ func newGauges(train, val Subject) (exact, sampled gauge) {
 // training rows, and so have no gap.
 func (lab *Lab) Large() bool { return lab.sampled.partial && !lab.Problem.NamesRows() }
 
+// EstimatesStart reports whether a run's first row is estimated too. On a large network the pass
+// would hold up the start for as long as an epoch, to tell of weights that are only random.
+func (lab *Lab) EstimatesStart() bool { return lab.Large() && len(lab.Layers()) > 1 }
+
+// Objective is the exact objective at w.
+func (lab *Lab) Objective(ctx context.Context, w []float64) (float64, error) {
+	value, err := lab.exact.meter.Value(ctx, w)
+	return value + lab.Problem.Penalty.Value(w, new(lab.Train.Shape())), err
+}
+
 // Measure takes a solver's exact measurements. Iteration and Seconds are left at 0, and Gap and
 // Distance apply only if the optimum is known by now.
 func (lab *Lab) Measure(ctx context.Context, s *solvers.Solver) (metrics.Row, error) {
