@@ -20,7 +20,7 @@ func BenchmarkRunningFrame(b *testing.B) {
 		b.Run(string(protocol), func(b *testing.B) {
 			facts := sized(160, 45)
 			facts.Protocol, facts.Cell = protocol, picture.Point{X: 8, Y: 17}
-			d.suit(facts)
+			d.fitTerminal(facts)
 			var screen graphics.Screen
 			sent := 0
 			for i := 0; b.Loop(); i++ {

@@ -1,24 +1,13 @@
 package tui
 
 import (
-	"image"
 	"math"
-
-	tea "charm.land/bubbletea/v2"
 
 	"sgdtui/tui/scene"
 	"sgdtui/tui/view"
 )
 
 const zoomFactor = 1.5
-
-// drag is a press of the mouse on a chart.
-type drag struct {
-	plot   view.Plot // with no bounds when the button is up
-	column int
-	moved  bool
-	plane  view.Plane // or else on this, where it holds the start
-}
 
 func (m *Model) toggleCursor() {
 	if m.Cursor != nil {
@@ -43,30 +32,30 @@ func (m *Model) placeCursor(x float64) {
 }
 
 func (m *Model) sideways(cells int) {
-	if m.MovesStart() {
+	switch {
+	case m.MovesStart():
 		m.nudgeStart(m.withRepeats(cells, "right", "left"), 0)
-		return
-	}
-	if m.PicksUnit() {
+	case m.PicksUnit():
 		m.PickUnit(cells)
-		return
-	}
-	if m.Page == view.ProximalPage && m.Cursor == nil {
+	case m.Page == view.ProximalPage && m.Cursor == nil:
 		m.Unit += cells
-		return
-	}
-	if m.PicksImage() {
+	case m.PicksImage():
 		m.Image += cells
-		return
-	}
-	if m.Page == view.ModelPage {
+	case m.Page == view.ModelPage:
 		m.Slice.Turn += cells
-		return
-	}
-	if m.Cursor == nil {
+	case m.Cursor == nil:
 		m.toggleCursor()
-		return
+	default:
+		m.moveCursor(cells)
 	}
+}
+
+// jumpCells is how far an arrow goes with shift.
+const jumpCells = 10
+
+func (m *Model) jumpSideways(direction int) { m.sideways(jumpCells * direction) }
+
+func (m *Model) moveCursor(cells int) {
 	axis, width := m.XAxis(), 60
 	if len(m.layout.Plots) > 0 {
 		width = max(m.layout.Plots[0].Bounds.Dx(), 1)
@@ -116,90 +105,3 @@ func (m *Model) setWindow(axis view.Axis, from, to float64) {
 }
 
 func (m *Model) unzoom() { m.Zoom = nil }
-
-func (m *Model) mouse(msg tea.MouseMsg) {
-	if !m.ShowsRace() || m.form != nil || m.showsBox() {
-		return
-	}
-	m.keepViewsToExport()
-	mouse := msg.Mouse()
-	at := image.Pt(mouse.X, mouse.Y)
-	switch msg.(type) {
-	case tea.MouseReleaseMsg:
-		m.release()
-	case tea.MouseMotionMsg:
-		m.dragTo(at)
-	default:
-		if mouse.Button == tea.MouseLeft {
-			m.click(at)
-		}
-		for _, plot := range m.layout.Plots {
-			if at.In(plot.Bounds) {
-				m.pressOn(plot, mouse)
-			}
-		}
-	}
-}
-
-// click selects a lane, turns to a view, or takes hold of the start.
-func (m *Model) click(at image.Point) {
-	for number, row := range m.layout.Lanes {
-		if _, present := m.Frame.Spec.Lane(number); present && at.In(row) {
-			m.Selected, m.AllSelected = number, false
-		}
-	}
-	for page, tab := range m.layout.Tabs {
-		if at.In(tab) {
-			m.turnTo(page)
-		}
-	}
-	for _, plane := range m.layout.Planes {
-		if at.In(plane.Bounds) && m.showsStart() {
-			m.drag = drag{plane: plane}
-			m.placeStart(plane.At(at))
-		}
-	}
-}
-
-func (m *Model) dragTo(at image.Point) {
-	if at.In(m.drag.plane.Bounds) && m.showsStart() {
-		m.placeStart(m.drag.plane.At(at))
-	}
-	held := m.drag.plot
-	if !held.Bounds.Empty() && (m.drag.moved || at.X != m.drag.column) {
-		m.drag.moved = true
-		m.pan(held.X, float64(m.drag.column-at.X)/float64(held.Bounds.Dx()))
-	}
-}
-
-// release places the cursor after a click on a chart that did not become a drag.
-func (m *Model) release() {
-	if held := m.drag.plot; !held.Bounds.Empty() && !m.drag.moved {
-		m.placeCursor(held.XAt(m.drag.column))
-	}
-	m.drag = drag{}
-}
-
-func (m *Model) pan(axis view.Axis, shift float64) {
-	if m.Zoom != nil {
-		m.setWindow(axis, shift, 1+shift)
-	}
-}
-
-func (m *Model) pressOn(plot view.Plot, mouse tea.Mouse) {
-	axis, share := m.XAxis(), plot.X.Share(plot.XAt(mouse.X))
-	switch mouse.Button {
-	case tea.MouseLeft:
-		m.drag = drag{plot: plot, column: mouse.X}
-	case tea.MouseWheelUp:
-		m.zoom(axis, share, 1)
-	case tea.MouseWheelDown:
-		m.zoom(axis, share, -1)
-	case tea.MouseWheelLeft:
-		m.pan(axis, -0.1)
-	case tea.MouseWheelRight:
-		m.pan(axis, 0.1)
-	case tea.MouseRight:
-		m.Cursor, m.Zoom = nil, nil
-	}
-}

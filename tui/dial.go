@@ -15,22 +15,21 @@ import (
 // dials lists the options that a key can turn. First come the method's own that vary smoothly, such as a
 // momentum, then the step, the rest of its own, and those that all methods share.
 func dials(settings solvers.Settings) []engine.Option {
-	var ranks [4][]engine.Option
+	var smooth, step, own, common []engine.Option
 	for _, option := range settings.Method().Options {
-		rank := 2
 		switch {
 		case option.Numbers == nil && option.Words == nil: // any text
-			continue
 		case option.Name == "step":
-			rank = 1
+			step = append(step, option)
 		case option.IsCommon():
-			rank = 3
+			common = append(common, option)
 		case option.Numbers != nil && !option.Numbers.Whole:
-			rank = 0
+			smooth = append(smooth, option)
+		default:
+			own = append(own, option)
 		}
-		ranks[rank] = append(ranks[rank], option)
 	}
-	return slices.Concat(ranks[:]...)
+	return slices.Concat(smooth, step, own, common)
 }
 
 // dial is the option that the keys turn: the chosen one if the selected lane has it, or else its first.
@@ -39,7 +38,8 @@ func (m *Model) dial() (engine.Option, bool) {
 	if len(options) == 0 {
 		return engine.Option{}, false
 	}
-	return options[max(slices.IndexFunc(options, func(o engine.Option) bool { return o.Name == m.dialed }), 0)], true
+	chosen := slices.IndexFunc(options, func(o engine.Option) bool { return o.Name == m.dialed })
+	return options[max(chosen, 0)], true
 }
 
 func (m *Model) chooseDial(direction int) {
@@ -67,7 +67,7 @@ func (m *Model) dialText() string {
 	return format.PlainText(option.Name + " = " + value)
 }
 
-// turnDial redraws a small race whole with the option's next value. In any other it is an edit.
+// turnDial reruns a small race whole with the option's next value. In any other it is an edit.
 func (m *Model) turnDial(direction int) {
 	chosen, has := m.dial()
 	if !has {
@@ -78,11 +78,11 @@ func (m *Model) turnDial(direction int) {
 	turn := func(lane *race.LaneFrame) (solvers.Settings, error) {
 		option, has := lane.Settings.Method().Option(chosen.Name)
 		if !has {
-			return lane.Settings, needs(lane, chosen.Name)
+			return lane.Settings, checkOption(lane, chosen.Name)
 		}
 		return turned(lane.Settings, option, by, samples)
 	}
-	if !isSmall(m.Frame.Lab, m.Frame.Spec) {
+	if !isQuickToRerun(m.Frame.Lab, m.Frame.Spec) {
 		m.editThen(turn, func() {
 			m.say(m.dialText() + " from here on. r restarts with it; j chooses another option.")
 		})
@@ -90,10 +90,10 @@ func (m *Model) turnDial(direction int) {
 	}
 	spec, err := m.editedFrom(m.Frame.Spec.Restarted(), turn)
 	if err != nil {
-		m.complain(sentence(err))
+		m.complain(errorText(err))
 		return
 	}
-	m.redraw("the turning of "+format.PlainText(chosen.Name), spec, func() {
+	m.rerun("the turning of "+format.PlainText(chosen.Name), spec, func() {
 		m.say(m.dialText() + " from the start. j chooses another option; u undoes it.")
 	})
 }
@@ -108,7 +108,8 @@ func turned(settings solvers.Settings, option engine.Option, by, samples int) (s
 		return settings, fmt.Errorf("%s is %s; enter gives it a number", option.Name, settings.Text(option.Name))
 	}
 	if all := float64(samples); option.Name == "batch" {
-		now, stops = min(now, all), append(slices.DeleteFunc(stops, func(x float64) bool { return x >= all }), all)
+		now = min(now, all)
+		stops = append(slices.DeleteFunc(stops, func(x float64) bool { return x >= all }), all)
 	}
 	if by == 0 || len(stops) == 0 {
 		return settings, nil

@@ -51,8 +51,9 @@ func (m *Model) changeColumn(direction int) {
 }
 
 func (m *Model) nextX() {
-	defer m.keepAxis(m.XColumn())
-	m.X = cycle([]metrics.Column{metrics.Iteration, metrics.Epochs, metrics.Seconds}, m.XColumn(), 1)
+	before := m.XColumn()
+	m.X = cycle([]metrics.Column{metrics.Iteration, metrics.Epochs, metrics.Seconds}, before, 1)
+	m.keepAxis(before)
 }
 
 func (m *Model) toggleLogX() { m.LogX, m.Zoom = !m.LogX, nil }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/charmbracelet/colorprofile"
 
@@ -13,23 +12,29 @@ import (
 	"sgdtui/tui/view"
 )
 
-// suit fits the themes to the terminal, whose answers may come at any time.
-func (m *Model) suit(facts terminal.Facts) {
+// fitTerminal fits the themes to the terminal, whose answers may come at any time.
+func (m *Model) fitTerminal(facts terminal.Facts) {
 	m.facts = facts
-	m.themes = themes.All(themes.Terminal{Background: facts.Background(), TrueColor: m.options.Colors == colorprofile.TrueColor})
+	trueColor := m.options.Colors == colorprofile.TrueColor
+	m.themes = themes.All(themes.Terminal{Background: facts.Background(), TrueColor: trueColor})
 	m.setTheme(m.options.Theme)
 }
 
 // setTheme takes a theme's name, or none for the one that suits the terminal.
 func (m *Model) setTheme(name string) {
 	m.options.Theme = name
-	m.Theme = &m.themes[max(slices.IndexFunc(m.themes, func(t themes.Theme) bool { return t.Name == name }), 0)]
+	place, _ := themes.Find(m.themes, name) // with no name it gives the first
+	m.Theme = &m.themes[place]
 	m.Pixels = nil
 	if m.facts.Protocol != graphics.Kitty && m.facts.Protocol != graphics.Sixel {
 		return
 	}
 	suited := &m.themes[0]
-	m.Pixels = &view.Pixels{Cell: m.facts.Cell, Paper: cmp.Or(m.facts.Paper, suited.Paper), Ink: cmp.Or(m.facts.Ink, suited.Text, themes.RGB(0xffffff))}
+	m.Pixels = &view.Pixels{
+		Cell:  m.facts.Cell,
+		Paper: cmp.Or(m.facts.Paper, suited.Paper),
+		Ink:   cmp.Or(m.facts.Ink, suited.Text, themes.RGB(0xffffff)),
+	}
 	if m.Theme.Paint {
 		m.Pixels.Paper, m.Pixels.Ink = m.Theme.Paper, m.Theme.Text
 	}
@@ -58,7 +63,8 @@ func (m *Model) draw() graphics.Frame {
 	m.drawn = true
 	frame := graphics.Frame{Size: m.facts.Size, Text: m.render(), Protocol: graphics.Cells}
 	if m.Pixels != nil {
-		frame.Protocol, frame.Cell, frame.Paper, frame.Palette = m.facts.Protocol, m.Pixels.Cell, m.Pixels.Paper, m.palette
+		frame.Protocol, frame.Cell = m.facts.Protocol, m.Pixels.Cell
+		frame.Paper, frame.Palette = m.Pixels.Paper, m.palette
 		frame.Covered = m.layout.Covered
 		for _, image := range m.layout.Images {
 			frame.Images = append(frame.Images, graphics.Image(image))

@@ -102,7 +102,7 @@ func (d *driver) settle() {
 }
 
 func (d *driver) studying() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(d.insights)), func(in *insight) bool { return in.busy })
+	return slices.ContainsFunc(slices.Collect(maps.Values(d.studies)), func(in *studyState) bool { return in.busy })
 }
 
 func sized(width, height int) terminal.Facts {

@@ -20,10 +20,12 @@ func (m *Model) openEditor() {
 		method.choices = append(method.choices, choice.Name)
 	}
 	fill := func(f *form, name string) {
-		method.value, method.hint = name, strings.Trim(strings.TrimSuffix(shown.Method().Summary, ".")+". "+shown.Method().Paper, ". ")
+		method.value = name
+		method.hint = strings.Trim(strings.TrimSuffix(shown.Method().Summary, ".")+". "+shown.Method().Paper, ". ")
 		f.fields = []field{method}
 		for _, o := range shown.Method().Options {
-			f.fields = append(f.fields, field{o.Name, shown.Text(o.Name), o.Default, o.Summary + ": " + o.Accepts(), o.Words})
+			hint := o.Summary + ": " + o.Accepts()
+			f.fields = append(f.fields, field{o.Name, shown.Text(o.Name), o.Default, hint, o.Words})
 		}
 	}
 
@@ -36,12 +38,15 @@ func (m *Model) openEditor() {
 		if label != "method" || namesOptions(f.value("method")) {
 			return
 		}
-		if _, to, err := m.parseMethod(f.value("method")); err == nil && to.Method() != shown.Method() {
-			if shown = switched(start, to.Method()); to.Method() == start.Method() {
-				shown = start
-			}
-			fill(f, f.value("method"))
+		_, to, err := m.parseMethod(f.value("method"))
+		if err != nil || to.Method() == shown.Method() {
+			return
 		}
+		shown = start
+		if to.Method() != start.Method() {
+			shown = withMethod(start, to.Method())
+		}
+		fill(f, f.value("method"))
 	}
 	m.form.submit = func(f *form) error {
 		withFile, named, err := m.parseMethod(f.value("method"))
@@ -53,14 +58,16 @@ func (m *Model) openEditor() {
 			case namesOptions(f.value("method")):
 				return named, nil
 			case named.Method() != start.Method():
-				return typedSettings(f, switched(lane.Settings, named.Method()), shown)
+				return typedSettings(f, withMethod(lane.Settings, named.Method()), shown)
 			}
 			return typedSettings(f, lane.Settings, shown)
 		})
-		if spec.MethodFiles = withFile.MethodFiles; err == nil {
-			m.become(change{name: "the edit", spec: spec, done: m.describeSelected, failed: m.reopen(f)})
+		if err != nil {
+			return err
 		}
-		return err
+		spec.MethodFiles = withFile.MethodFiles
+		m.makeChange(change{name: "the edit", spec: spec, done: m.describeSelected, failed: m.reopen(f)})
+		return nil
 	}
 }
 
@@ -80,14 +87,13 @@ func (m *Model) searchMethods() {
 // typedSettings applies what was changed in the form to a lane's settings.
 func typedSettings(f *form, lane, shown solvers.Settings) (_ solvers.Settings, err error) {
 	for _, field := range f.fields[1:] {
-		value := strings.TrimSpace(field.value)
-		if value == "" {
-			value = field.placeholder
+		value := f.valueOrDefault(field.label)
+		if value == shown.Text(field.label) {
+			continue
 		}
-		if value != shown.Text(field.label) {
-			if lane, err = lane.With(field.label, value); err != nil {
-				return lane, err
-			}
+		lane, err = lane.With(field.label, value)
+		if err != nil {
+			return lane, err
 		}
 	}
 	return lane, nil

@@ -17,12 +17,14 @@ func TestSearchPrefersNames(t *testing.T) {
 		{Group: "variance reduction", Name: "sag", Summary: "a biased table"},
 	}
 	for typed, want := range map[string]string{
-		"sag": "saga [sag]", "SGD": "asgd [sgd-ds]", "ds": "[sgd-ds]", "variance": "[saga] sag", "table biased": "[sag]", "x.star": "", "ad": "",
+		"sag": "saga [sag]", "SGD": "asgd [sgd-ds]", "ds": "[sgd-ds]",
+		"variance": "[saga] sag", "table biased": "[sag]", "x.star": "", "ad": "",
 	} {
 		found, best := search(choices, typed)
 		var names []string
 		for i, choice := range found {
-			if names = append(names, choice.Name); i == best {
+			names = append(names, choice.Name)
+			if i == best {
 				names[i] = "[" + choice.Name + "]"
 			}
 		}
@@ -37,7 +39,8 @@ func TestMethodsAreFoundByNameAndFamily(t *testing.T) {
 	equal(t, "methods listed", len(d.Form.List), len(d.usableMethods()))
 	d.keys("rms enter")
 	equal(t, "method", d.Lane().Settings.Method().Name, "rmsprop")
-	equal(t, "what is kept", d.Lane().Settings.Text("batch")+d.Lane().Settings.Text("sampling")+d.Lane().Settings.Label(), "20shuffle")
+	kept := d.Lane().Settings
+	equal(t, "what is kept", kept.Text("batch")+kept.Text("sampling")+kept.Label(), "20shuffle")
 	d.keys("/ reduction down")
 	d.render()
 	second := d.Form.List[1].Name

@@ -61,10 +61,10 @@ func (m *Model) edit(edit laneEdit) { m.editThen(edit, m.describeSelected) }
 func (m *Model) editThen(edit laneEdit, done func()) {
 	spec, err := m.edited(edit)
 	if err != nil {
-		m.complain(sentence(err))
+		m.complain(errorText(err))
 		return
 	}
-	m.become(change{name: "the edit", spec: spec, done: done})
+	m.makeChange(change{name: "the edit", spec: spec, done: done})
 }
 
 func (m *Model) describeSelected() {
@@ -74,14 +74,14 @@ func (m *Model) describeSelected() {
 	}
 	text := fmt.Sprintf("%s %d: %s", who, lane.Number, lane.Settings.Method().Name)
 	if lane.Settings.Method().Has("step") {
-		text += fmt.Sprintf(", %s step %s", lane.Settings.Text("schedule"), format.Number(lane.Position[metrics.StepSize]))
+		text += ", " + lane.Settings.Text("schedule") + " step " + format.Number(lane.Position[metrics.StepSize])
 	}
 	m.say(text + ", batch " + format.Count(lane.Position[metrics.BatchSize]) + ". u undoes it.")
 }
 
 func (m *Model) changeMethod(direction int) {
 	m.editThen(func(lane *race.LaneFrame) (solvers.Settings, error) {
-		return switched(lane.Settings, cycle(m.usableMethods(), lane.Settings.Method(), direction)), nil
+		return withMethod(lane.Settings, cycle(m.usableMethods(), lane.Settings.Method(), direction)), nil
 	}, func() {
 		method := m.Lane().Settings.Method()
 		var family []string
@@ -92,11 +92,12 @@ func (m *Model) changeMethod(direction int) {
 				family = append(family, other.Name)
 			}
 		}
-		m.say(fmt.Sprintf("Lane %d, %s: %s. / searches every family; u undoes it.", m.Selected, method.Family, strings.Join(family, " ")))
+		m.say(fmt.Sprintf("Lane %d, %s: %s. / searches every family; u undoes it.",
+			m.Selected, method.Family, strings.Join(family, " ")))
 	})
 }
 
-func needs(lane *race.LaneFrame, option string) error {
+func checkOption(lane *race.LaneFrame, option string) error {
 	if method := lane.Settings.Method(); !method.Has(option) {
 		return fmt.Errorf("%s has no %s to change", method.Name, option)
 	}
@@ -111,14 +112,14 @@ func (m *Model) changeStep(direction int) {
 			step = round
 		}
 		settings, err := lane.Settings.With("step", format.Exact(step))
-		return settings, cmp.Or(needs(lane, "step"), err)
+		return settings, cmp.Or(checkOption(lane, "step"), err)
 	})
 }
 
 func (m *Model) changeBatch(direction int) {
 	all := float64(m.Frame.Lab.Samples())
 	m.edit(func(lane *race.LaneFrame) (solvers.Settings, error) {
-		if err := needs(lane, "batch"); err != nil {
+		if err := checkOption(lane, "batch"); err != nil {
 			return lane.Settings, err
 		}
 		before := min(lane.Settings.Number("batch"), all)
@@ -141,18 +142,19 @@ func (m *Model) nextSchedule() {
 			change += ",step=" + format.Exact(step)
 		}
 		settings, err := lane.Settings.Apply(change)
-		return settings, cmp.Or(needs(lane, "schedule"), err)
+		return settings, cmp.Or(checkOption(lane, "schedule"), err)
 	})
 }
 
 func (m *Model) tune() {
-	frame, t := m.Frame, m.track
+	frame, w := m.Frame, m.worker
 	var found []string
-	m.become(change{
+	m.makeChange(change{
 		name: "the tuning",
 		plan: func(ctx context.Context) (config.Spec, error) {
 			spec := frame.Spec
-			tuned, err := sweep.Tune(ctx, frame.Lab, spec, func(share float64) { t.report("tuning the steps", share) })
+			report := func(share float64) { w.report("tuning the steps", share) }
+			tuned, err := sweep.Tune(ctx, frame.Lab, spec, report)
 			for i, settings := range tuned {
 				if lane := frame.Lanes[i]; settings.Method().Has("step") && !hasOverflowed(&lane) {
 					spec = spec.Edited(lane.Number, settings)

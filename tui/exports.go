@@ -28,8 +28,8 @@ func (m *Model) export(what string, write func(context.Context, *race.Race) (str
 			m.written = append(m.written, told)
 		},
 		failed: func(err error) {
-			if why := "The " + what + " was not written: " + sentence(err); m.leaving == staying {
-				m.complain(closed(why) + " The race goes on.")
+			if m.leaving == staying {
+				m.complain("The " + what + " was not written: " + withFullStop(errorText(err)) + " The race goes on.")
 			} else {
 				m.failure = fmt.Errorf("the %s was not written: %w", what, err)
 			}
@@ -37,8 +37,8 @@ func (m *Model) export(what string, write func(context.Context, *race.Race) (str
 	})
 }
 
-// located names a file, then its folder in full.
-func located(path, also string) string {
+// nameAndFolder names a file, then its folder in full.
+func nameAndFolder(path, also string) string {
 	folder, _ := filepath.Abs(filepath.Dir(path))
 	return filepath.Base(path) + also + " in " + folder
 }
@@ -55,7 +55,8 @@ func (m *Model) exportSnapshot() {
 			return "", err
 		}
 		stem, err := export.Snapshot(folder, time.Now(), r.Spec(), records, bounds, r.Lab().Logs())
-		return fmt.Sprintf("Wrote %s (%s rows).", located(stem+".csv", " and .toml"), format.Count(len(records))), err
+		files := nameAndFolder(stem+".csv", " and .toml")
+		return fmt.Sprintf("Wrote %s (%s rows).", files, format.Count(len(records))), err
 	})
 }
 
@@ -64,18 +65,19 @@ func (m *Model) keepViewsToExport() {
 	asked := 0
 	for _, key := range m.waiting {
 		if key.name == "E" {
-			if asked++; asked > len(m.overtaken) {
-				m.overtaken = append(m.overtaken, m.Copy())
-			}
+			asked++
 		}
+	}
+	for len(m.viewsToExport) < asked {
+		m.viewsToExport = append(m.viewsToExport, m.Copy())
 	}
 }
 
 // exportFigure writes the view on screen in each of the figure formats.
 func (m *Model) exportFigure() {
 	folder, state, size := m.options.Folder, m.Copy(), m.facts.Size
-	if len(m.overtaken) > 0 {
-		state, m.overtaken = m.overtaken[0], m.overtaken[1:]
+	if len(m.viewsToExport) > 0 {
+		state, m.viewsToExport = m.viewsToExport[0], m.viewsToExport[1:]
 	}
 	m.export("figure", func(ctx context.Context, _ *race.Race) (string, error) {
 		page, err := view.Figure(ctx, state, size.X, size.Y)
@@ -89,6 +91,6 @@ func (m *Model) exportFigure() {
 		stem, err := output.WriteStamped(folder, time.Now(), endings, func(ending string, w io.Writer) error {
 			return page.Write(w, ending[1:])
 		})
-		return "Wrote " + located(stem+".svg", also) + ".", err
+		return "Wrote " + nameAndFolder(stem+".svg", also) + ".", err
 	})
 }

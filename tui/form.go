@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,6 +47,17 @@ func (f *form) field(label string) *field {
 
 func (f *form) value(label string) string { return strings.TrimSpace(f.field(label).value) }
 
+// valueOrDefault takes an empty field for what it shows.
+func (f *form) valueOrDefault(label string) string {
+	return cmp.Or(f.value(label), f.field(label).placeholder)
+}
+
+func (f *form) empty(labels ...string) {
+	for _, label := range labels {
+		f.field(label).value = ""
+	}
+}
+
 func (f *form) view() *view.Form {
 	if f == nil {
 		return nil
@@ -58,10 +70,13 @@ func (f *form) view() *view.Form {
 		shown.List, shown.Chosen = f.found, f.chosen
 		shown.Hint = "Type to search, or name a FILE.star. ↑↓ choose; tab shows its options."
 	} else if f.focus == 0 {
-		shown.List, shown.Chosen = f.list, slices.IndexFunc(f.list, func(c view.Choice) bool { return c.Name == f.fields[0].value })
+		shown.List = f.list
+		shown.Chosen = slices.IndexFunc(f.list, func(c view.Choice) bool { return c.Name == f.fields[0].value })
 	}
 	for _, field := range f.fields {
-		shown.Fields = append(shown.Fields, view.Field{Label: field.label, Value: field.value, Placeholder: field.placeholder, Cycles: field.choices != nil})
+		shown.Fields = append(shown.Fields, view.Field{
+			Label: field.label, Value: field.value, Placeholder: field.placeholder, Cycles: field.choices != nil,
+		})
 	}
 	return shown
 }
@@ -114,7 +129,8 @@ func (f *form) typeKey(key keystroke) {
 		}
 	}
 	f.input, _ = f.input.Update(key.msg) // its command only blinks a cursor that is not shown
-	if current.value = f.input.Value(); f.focus == 0 {
+	current.value = f.input.Value()
+	if f.focus == 0 {
 		f.found, f.chosen = search(f.list, current.value)
 	}
 }
@@ -132,5 +148,5 @@ func (f *form) commit() {
 
 // reopen brings a form back with the reason why it was refused, so that nothing typed is lost.
 func (m *Model) reopen(f *form) func(error) {
-	return func(err error) { f.error, m.form = sentence(err), f }
+	return func(err error) { f.error, m.form = errorText(err), f }
 }

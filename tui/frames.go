@@ -38,12 +38,13 @@ func (m *Model) open() {
 	})
 }
 
-// adopt puts a new frame on the screen. changed says that more than ticks led to it.
-func (m *Model) adopt(frame *race.Frame, changed bool) {
+// showFrame puts a new frame on the screen. changed says that more than ticks led to it.
+func (m *Model) showFrame(frame *race.Frame, changed bool) {
 	before, place := m.Frame, 0
 	if before != nil {
 		place = m.LaneIndex()
-		defer m.keepAxis(m.XColumn())
+		axis := m.XColumn()
+		defer m.keepAxis(axis)
 	}
 	m.Frame, m.clock.measured = frame, changed
 	if _, ok := frame.Spec.Lane(m.Selected); !ok {
@@ -52,31 +53,37 @@ func (m *Model) adopt(frame *race.Frame, changed bool) {
 	m.assignSlots()
 	m.suitPace()
 	m.keepSaved(changed)
-	if before != nil && before.Lab != frame.Lab && before.Lab.SameObjective(frame.Lab) { // the pictures still hold
+	switch {
+	case before == nil:
+		m.beginProblem(frame.Lab, true)
+		return
+	case before.Lab == frame.Lab:
+	case before.Lab.SameObjective(frame.Lab): // the pictures still hold
 		m.Ghosts = nil
 		m.awaitOptimum(frame.Lab)
-	} else if before == nil || before.Lab != frame.Lab {
-		isNew := before == nil || before.Lab.Report.Name != frame.Lab.Report.Name
-		m.greet(frame.Lab, isNew)
-		if first := view.FirstPage(frame.Lab); isNew && first != view.Overview || !slices.Contains(m.Pages(), m.Page) {
-			m.turnTo(first)
-		}
+	default:
+		m.beginProblem(frame.Lab, before.Lab.Report.Name != frame.Lab.Report.Name)
 	}
-	if !changed && before != nil {
+	if !changed {
 		m.tellNews(before)
 	}
 }
 
 // tellNews says what has befallen the lanes since an earlier frame.
 func (m *Model) tellNews(before *race.Frame) {
+	const (
+		diverged = "Lane %d diverged with a step of %s. Select it, and b rewinds it with a smaller step."
+		failed   = "Lane %d has failed: it ended above its start. Try it with a smaller step."
+	)
 	var trouble, news []string
 	for i := range m.Frame.Lanes {
-		switch lane, was := &m.Frame.Lanes[i], &before.Lanes[i]; {
+		lane, was := &m.Frame.Lanes[i], &before.Lanes[i]
+		switch {
 		case lane.Diverged > 0 && was.Diverged == 0:
-			trouble = append(trouble, fmt.Sprintf("Lane %d diverged with a step of %s. Select it, and b rewinds it with a smaller step.",
-				lane.Number, format.Number(lane.Position[metrics.StepSize])))
+			step := format.Number(lane.Position[metrics.StepSize])
+			trouble = append(trouble, fmt.Sprintf(diverged, lane.Number, step))
 		case lane.Failed() > was.Failed() && lane.AboveStart > 0:
-			trouble = append(trouble, fmt.Sprintf("Lane %d has failed: it ended above its start. Try it with a smaller step.", lane.Number))
+			trouble = append(trouble, fmt.Sprintf(failed, lane.Number))
 		case lane.Converged && lane.Done && !was.Done && m.Caption == nil:
 			work := format.Number(lane.Position[metrics.Epochs]) + " epochs"
 			if m.Frame.Lab.Problem.IsFunction() {
@@ -106,7 +113,8 @@ func (m *Model) tellFaults(before *race.Frame) {
 			if lane.Settings.Method().IsFile() {
 				advice = "It goes on when the file is saved."
 			}
-			m.complain(fmt.Sprintf("Lane %d has stopped: %s %s", lane.Number, closed(sentence(lane.Fault)), advice))
+			why := withFullStop(errorText(lane.Fault))
+			m.complain(fmt.Sprintf("Lane %d has stopped: %s %s", lane.Number, why, advice))
 			return
 		}
 	}
@@ -119,18 +127,23 @@ func (m *Model) keepAxis(before metrics.Column) {
 	}
 }
 
-// greet starts afresh on a new problem.
-func (m *Model) greet(lab *labs.Lab, newData bool) {
+// beginProblem starts afresh on a new problem.
+func (m *Model) beginProblem(lab *labs.Lab, newData bool) {
 	m.Ghosts, m.Zoom, m.Cursor = nil, nil, nil
-	m.forgetInsights()
+	m.forgetStudies()
 	if m.Status.Speed == 0 || newData && !m.clock.chosen && m.options.Speed == 0 {
 		m.Status.Speed = suitedSpeed(m.Frame)
 	}
-	if statement := statement.Of(lab); m.options.Lesson == nil && (lab.Problem.IsFile() || len(statement.Notes) > 0) {
-		m.say(summary(statement))
+	problem := statement.Of(lab)
+	if m.options.Lesson == nil && (lab.Problem.IsFile() || len(problem.Notes) > 0) {
+		m.say(summary(problem))
 	}
 	if m.About != nil {
-		m.About = statement.Of(lab).Lines()
+		m.About = problem.Lines()
+	}
+	first := view.FirstPage(lab)
+	if newData && first != view.Overview || !slices.Contains(m.Pages(), m.Page) {
+		m.turnTo(first)
 	}
 	m.awaitOptimum(lab)
 }
@@ -145,10 +158,10 @@ func (m *Model) awaitOptimum(lab *labs.Lab) {
 }
 
 // summary fits a statement into a message. The key A shows all of it.
-func summary(statement statement.Statement) string {
-	text := "Learning: " + statement.Brief() + ". A says more; o changes it."
-	if len(statement.Notes) > 0 {
-		text += " Note: " + strings.Join(statement.Notes, "; ")
+func summary(problem statement.Statement) string {
+	text := "Learning: " + problem.Brief() + ". A says more; o changes it."
+	if len(problem.Notes) > 0 {
+		text += " Note: " + strings.Join(problem.Notes, "; ")
 	}
 	return text
 }

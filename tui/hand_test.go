@@ -95,7 +95,7 @@ func TestEveryOptionOfEveryMethodTurns(t *testing.T) {
 func TestTheStartGoesWhereItIsPut(t *testing.T) {
 	d := bowl(t, "momentum:step=0.1,beta=0.5,batch=4")
 	d.tick(30)
-	d.until(func() bool { return d.insights["plane"].frame == d.Frame && !d.studying() })
+	d.until(func() bool { return d.studies["plane"].frame == d.Frame && !d.studying() })
 	x, y, _ := d.StartAxes()
 	d.keys("left left down")
 	move, start := (x.Max-x.Min)/startMoves, d.Frame.Spec.Start
@@ -112,7 +112,7 @@ func TestTheStartGoesWhereItIsPut(t *testing.T) {
 	}
 	d.send(tea.MouseReleaseMsg{X: from.X + 5, Y: from.Y + 1})
 	d.settle()
-	d.until(func() bool { return d.insights["plane"].frame == d.Frame && !d.studying() })
+	d.until(func() bool { return d.studies["plane"].frame == d.Frame && !d.studying() })
 	if got := []rune(strings.Split(d.screen(), "\n")[from.Y+1])[from.X+5]; got != '+' {
 		t.Errorf("the cell where the drag ended has %q:\n%s", got, d.screen())
 	}
@@ -141,7 +141,7 @@ func TestARedrawnStageKeepsItsLength(t *testing.T) {
 func TestTheFirstRedrawFitsThePictureToItsPath(t *testing.T) {
 	d := bowl(t, "momentum:step=0.1,beta=0.85,batch=4")
 	d.keys("}")
-	d.until(func() bool { return d.insights["plane"].frame == d.Frame && !d.studying() })
+	d.until(func() bool { return d.studies["plane"].frame == d.Frame && !d.studying() })
 	x, _, _ := d.StartAxes()
 	for _, waypoint := range d.Lane().Trail {
 		if waypoint.Weights[0] < x.Min {

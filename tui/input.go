@@ -32,7 +32,8 @@ func (m *Model) takesText() bool { return m.form != nil || slices.ContainsFunc(m
 
 // press acts on a key now, or keeps it for its turn.
 func (m *Model) press(key keystroke) {
-	switch mayBeText := m.takesText(); {
+	mayBeText := m.takesText()
+	switch {
 	case m.leaving != staying:
 		if key.name == "ctrl+c" { // whoever insists need not wait for an export
 			m.exit()
@@ -47,8 +48,8 @@ func (m *Model) press(key keystroke) {
 	case len(m.waiting) < mostWaiting:
 		m.waiting = append(m.waiting, key)
 		if m.running != nil {
-			m.track.yield.Store(true)
-			m.watch()
+			m.worker.yield.Store(true)
+			m.showProgress()
 		}
 	}
 }
@@ -72,7 +73,7 @@ func (m *Model) mayAct(key keystroke) bool {
 		return false
 	}
 	turn := m.turnOf(key)
-	return turn == atOnce || turn == inOrder && m.running.doing == ""
+	return turn == atOnce || turn == inOrder && m.running.isTicks()
 }
 
 func (m *Model) takeWaitingKeys() {
@@ -85,11 +86,17 @@ func (m *Model) takeWaitingKeys() {
 		m.act(key)
 	}
 	if len(m.waiting) > 0 {
-		m.track.yield.Store(true)
+		m.worker.yield.Store(true)
 	} else {
-		m.overtaken = nil
+		m.viewsToExport = nil
 	}
 }
+
+var (
+	keysThatNeedNoRace = []string{"q", "space", "pgdown", "pgup", "home", "t", "?", "esc"}
+	// keysOfBoxes open and close the boxes over the view themselves. Any other key closes them.
+	keysOfBoxes = []string{"?", "A", "D", "esc"}
+)
 
 func (m *Model) act(key keystroke) {
 	if m.form != nil {
@@ -97,12 +104,28 @@ func (m *Model) act(key keystroke) {
 		return
 	}
 	b, which, found := findBinding(key)
-	if !found || !m.ShowsRace() && !slices.Contains([]string{"q", "space", "pgdown", "pgup", "home", "t", "?", "esc"}, key.name) {
+	if !found || !m.ShowsRace() && !slices.Contains(keysThatNeedNoRace, key.name) {
 		return
 	}
 	m.Message = view.Message{}
-	if key.name != "esc" && !slices.Contains([]string{"?", "A", "D"}, key.name) {
+	if !slices.Contains(keysOfBoxes, key.name) {
 		m.closeBoxes()
 	}
 	b.act(m, which)
+}
+
+// withRepeats takes the presses of two opposite keys that wait their turn, and adds them to a direction. So
+// a key that is held down never gets ahead of the picture.
+func (m *Model) withRepeats(direction int, forward, back string) int {
+	for ; len(m.waiting) > 0; m.waiting = m.waiting[1:] {
+		switch m.waiting[0].name {
+		case forward:
+			direction++
+		case back:
+			direction--
+		default:
+			return direction
+		}
+	}
+	return direction
 }

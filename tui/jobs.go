@@ -4,21 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"sgdtui/internal/format"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/labs"
 )
 
-// longIteration is when the screen says that an iteration is still going on, and can be cancelled.
-const longIteration = time.Second
+const (
+	// longIteration is when the screen says that an iteration is still going on, and can be cancelled.
+	longIteration = time.Second
+	// briefJob is how long a job may take and show no progress, which would only flicker.
+	briefJob = 10 * time.Millisecond
+	// progressEvery is how often a job's progress is read.
+	progressEvery = time.Second / 10
+	// housekeepEvery is how often the dashboard does what no message prompts.
+	housekeepEvery = time.Second / 4
+)
 
-// track is the race, and what the screen may know of the work being done on it.
-type track struct {
+// worker holds the race, and what the screen may know of the work being done on it.
+type worker struct {
 	mu       sync.Mutex // held by the command that owns the race
 	race     *race.Race
 	stride   int64       // ticks between looks at the clock
@@ -26,19 +32,21 @@ type track struct {
 	progress atomic.Pointer[progress]
 }
 
+const unknownShare = -1
+
 type progress struct {
 	doing string
 	share float64
 }
 
-func newTrack(hooks labs.Hooks) *track {
-	t := &track{}
-	hooks.Progress = t.report
-	t.race = race.New(hooks)
-	return t
+func newWorker(hooks labs.Hooks) *worker {
+	w := &worker{stride: 1}
+	hooks.Progress = w.report
+	w.race = race.New(hooks)
+	return w
 }
 
-func (t *track) report(doing string, share float64) { t.progress.Store(&progress{doing, share}) }
+func (w *worker) report(doing string, share float64) { w.progress.Store(&progress{doing, share}) }
 
 // job is one turn with the race.
 type job struct {
@@ -51,113 +59,111 @@ type job struct {
 	// exports says that the work writes a file for the user, so that quitting waits for it.
 	exports bool
 
-	cancel  func()
-	began   time.Time
-	watched bool
+	cancel func()
+	began  time.Time
+	onShow bool // its progress
 }
+
+func (j *job) isTicks() bool { return j.doing == "" }
 
 // start hands the idle race to a job.
 func (m *Model) start(j *job) {
 	var ctx context.Context
 	ctx, j.cancel = context.WithCancel(m.ctx)
 	m.running, j.began = j, time.Now()
-	t := m.track
-	t.yield.Store(false)
-	t.report(j.doing, -1)
+	w := m.worker
+	w.yield.Store(false)
+	w.report(j.doing, unknownShare)
 	m.spawn(func() event {
 		defer j.cancel()
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if j.doing != "" {
-			t.stride = 1 // an iteration may now cost far more
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if !j.isTicks() {
+			w.stride = 1 // an iteration may now cost far more
 		}
-		err := j.run(ctx, t.race)
+		err := j.run(ctx, w.race)
 		var frame *race.Frame
-		if t.race.Lab() != nil { // even a failed job may have moved the race
-			frame, _ = t.race.Frame(m.ctx, j.doing != "")
+		if w.race.Lab() != nil { // even a failed job may have moved the race
+			frame, _ = w.race.Frame(m.ctx, !j.isTicks())
 		}
 		return func() { m.finish(j, frame, err) }
 	})
-	if j.doing != "" {
-		m.watch()
+	if !j.isTicks() {
+		m.showProgress()
 	}
 }
 
-// watch shows the running job's progress, unless it ends at once.
-func (m *Model) watch() {
+// showProgress shows how far the running job is, unless it ends at once.
+func (m *Model) showProgress() {
 	j := m.running
-	if j.watched {
+	if j.onShow {
 		return
 	}
-	j.watched = true
-	var poll event
-	poll = func() {
-		if m.running != j {
-			return
-		}
-		p := m.track.progress.Load()
-		m.Status.Busy, m.Status.Share = p.doing, p.share
-		if j.doing == "" && len(m.waiting) > 0 {
-			m.Status.Busy, m.Status.Share = fmt.Sprintf("key %s acts after this iteration", m.waiting[0].name), -1
-		} else if taken := time.Since(j.began); j.doing == "" && taken > longIteration {
-			m.Status.Busy, m.Status.Share = fmt.Sprintf("this iteration has taken %.0f s", taken.Seconds()), -1
-		}
-		m.after(100*time.Millisecond, poll)
-	}
-	if m.Frame != nil && m.Frame.Lab.Large() { // where nothing does
-		poll()
+	j.onShow = true
+	if m.Frame != nil && m.Frame.Lab.Large() { // no job ends at once
+		m.pollProgress(j)
 	} else {
-		m.after(10*time.Millisecond, poll)
+		m.after(briefJob, func() { m.pollProgress(j) })
 	}
 }
 
-// lookAround does, a few times a second, what no message prompts.
-func (m *Model) lookAround() {
+func (m *Model) pollProgress(j *job) {
+	if m.running != j {
+		return
+	}
+	p, taken := *m.worker.progress.Load(), time.Since(j.began)
+	if j.isTicks() && len(m.waiting) > 0 {
+		p = progress{fmt.Sprintf("key %s acts after this iteration", m.waiting[0].name), unknownShare}
+	} else if j.isTicks() && taken > longIteration {
+		p = progress{fmt.Sprintf("this iteration has taken %.0f s", taken.Seconds()), unknownShare}
+	}
+	m.Status.Busy, m.Status.Share = p.doing, p.share
+	m.after(progressEvery, func() { m.pollProgress(j) })
+}
+
+func (m *Model) housekeep() {
 	if m.running != nil && time.Since(m.running.began) > longIteration {
-		m.watch()
+		m.showProgress()
 	}
 	limitGarbage()
-	m.later(time.Second/4, m.lookAround)
+	m.afterQuietly(housekeepEvery, m.housekeep)
 }
 
 func (m *Model) finish(j *job, frame *race.Frame, err error) {
 	m.running, m.Status.Busy = nil, ""
-	if frame != nil {
-		defer m.tellCautions()
-		defer m.tellFaults(m.Frame) // over whatever the job has to say
-		m.adopt(frame, j.doing != "")
+	if frame == nil {
+		m.tellOutcome(j, err)
+		return
 	}
+	before := m.Frame
+	m.showFrame(frame, !j.isTicks())
+	m.tellOutcome(j, err)
+	m.tellFaults(before) // over whatever the job had to say
+	m.tellCautions()
+}
+
+func (m *Model) tellOutcome(j *job, err error) {
 	switch {
 	case err == nil && m.ctx.Err() == nil && j.done != nil:
 		j.done()
-	case err == nil, m.leaving == hurrying && !j.exports:
+	case err == nil, m.leaving == finishingExports && !j.exports:
 	case m.Frame == nil && m.options.Lesson == nil:
 		m.failure = err
 		m.exit()
-	case errors.Is(err, context.Canceled) && j.doing == "":
+	case errors.Is(err, context.Canceled) && j.isTicks():
 	case errors.Is(err, context.Canceled):
 		m.say("Cancelled.")
 	case j.failed != nil:
 		j.failed(err)
 	default:
-		m.complain(sentence(err))
+		m.complain(errorText(err))
 	}
-}
-
-// sentence makes an error fit to show.
-func sentence(err error) string { return format.PlainText(strings.ReplaceAll(err.Error(), "\n", "; ")) }
-
-// closed ends a text with a full stop, unless it has an end, so that another sentence can follow.
-func closed(text string) string {
-	if strings.HasSuffix(text, "?") || strings.HasSuffix(text, ".") {
-		return text
-	}
-	return text + "."
 }
 
 // interrupt stops the work that the screen shows as in hand, and forgets the keys behind it.
 func (m *Model) interrupt() {
-	if m.running.cancel(); m.running.doing == "" {
+	m.running.cancel()
+	if m.running.isTicks() {
 		m.Status.Paused = true
 		m.say("The iteration was cancelled. Space tries it again; x removes a lane.")
 	}

@@ -38,7 +38,8 @@ func one(key, action string, t turn, act func(*Model)) binding {
 
 // pair binds a key that goes forward and one that goes back.
 func pair(forward, back, action string, t turn, act func(m *Model, direction int)) binding {
-	return binding{keys: []string{forward, back}, action: action, turn: t, act: func(m *Model, which int) { act(m, 1-2*which) }}
+	either := func(m *Model, which int) { act(m, 1-2*which) }
+	return binding{keys: []string{forward, back}, action: action, turn: t, act: either}
 }
 
 func (b binding) as(shown string) binding {
@@ -92,7 +93,7 @@ func keyGroups() []keyGroup {
 			one("w", "smoothing", atOnce, (*Model).nextSmoothing),
 			one("i", "cursor, with a read-out", inOrder, (*Model).toggleCursor),
 			pair("right", "left", "cursor, start, slice, unit", inOrder, (*Model).sideways).as("← →"),
-			pair("shift+right", "shift+left", "", inOrder, func(m *Model, direction int) { m.sideways(10 * direction) }),
+			pair("shift+right", "shift+left", "", inOrder, (*Model).jumpSideways),
 			pair("up", "down", "zoom; move start or slice", inOrder, (*Model).upOrDown).as("↑ ↓"),
 			one("0", "show the whole race", inOrder, (*Model).unzoom),
 			{shown: "mouse", action: "click, drag, wheel"},
@@ -141,47 +142,4 @@ func (m *Model) toggleHelp() {
 		}
 		m.Help = append(m.Help, listed)
 	}
-}
-
-// keyLine lists the keys most useful just now. As many show as fit, and the last two always do.
-func (m *Model) keyLine() (hints []view.KeyHint) {
-	line := "space:pause|tab:lane|m/:method|+-:step|[]:batch|v:view|e:export|<>:speed|s:seed|d:schedule|enter:edit|f:fork|b:rewind|u:undo|i:cursor|o:setup|T:tune|t:theme"
-	if m.Steps() {
-		line = strings.Replace(line, "|", "|.:one iteration|", 1)
-	}
-	switch {
-	case m.Frame == nil:
-		line = "esc:cancel"
-	case m.Cursor != nil:
-		line = "←→:move|↑↓:zoom|0:all|b:rewind here|k:column|i:close|w:smooth|z:enlarge|shift+←→:jump"
-	case m.MovesStart():
-		line = "←↑↓→:start|" + line
-	case m.CanSlice():
-		line = "↑↓:slice|←→:axes|" + line
-	case m.PicksImage():
-		line = "←→:image|" + line
-	case m.PicksUnit():
-		line = "←→:unit|" + line
-	case m.Page == view.ProximalPage:
-		line = "←→:weight|" + line
-	}
-	if m.ShowsRace() && (m.Page == view.GeometryPage || m.Steady || m.dialed != "") {
-		if _, has := m.dial(); has {
-			line = "{}:" + m.dialText() + "|" + strings.Replace(line, "|v:view", "|j:option|v:view", 1)
-		}
-	}
-	if m.HasSymbols() {
-		line = strings.Replace(line, "space:pause|", "space:pause|D:definitions|", 1)
-	}
-	if m.Caption != nil {
-		line = m.stageKeys(line)
-	}
-	if m.Status.Paused {
-		line = strings.Replace(line, "space:pause", "space:run", 1)
-	}
-	for item := range strings.SplitSeq(line+"|?:help|q:quit", "|") {
-		key, action, _ := strings.Cut(item, ":")
-		hints = append(hints, view.KeyHint{Key: key, Action: action})
-	}
-	return hints
 }

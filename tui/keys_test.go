@@ -31,7 +31,8 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 func TestFirstViewIsWholeAtTheSmallestSize(t *testing.T) {
 	d := drive(t, Options{Spec: config.Default(), Paused: true}, view.MinWidth, view.MinHeight)
 	d.keys("...")
-	d.shows("demo", "seed 5000", "iter 3", "paused", "Loss", "Step size", "Gradient variance", "sgd-ds", "saga", "asgd", "q quit")
+	d.shows("demo", "seed 5000", "iter 3", "paused", "Loss", "Step size", "Gradient variance",
+		"sgd-ds", "saga", "asgd", "q quit")
 	d.send(sized(60, 20))
 	d.shows("too small")
 }
@@ -160,7 +161,8 @@ func TestTwoDashboardsSaveApartAndResume(t *testing.T) {
 	folder := t.TempDir()
 	var last *driver
 	for _, method := range []string{"adam", "saga"} {
-		last = drive(t, Options{Spec: specOf(t, "demo", method), Paused: true, Autosave: autosave.NewSlot(folder)}, 80, 24)
+		options := Options{Spec: specOf(t, "demo", method), Paused: true, Autosave: autosave.NewSlot(folder)}
+		last = drive(t, options, 80, 24)
 		last.keys("... + ...")
 		must(t, last.Close())
 	}

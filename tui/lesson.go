@@ -14,8 +14,8 @@ import (
 	"sgdtui/tui/view"
 )
 
-// staging is what the dashboard keeps of the lesson's stage, beside its caption.
-type staging struct {
+// stageState is what the dashboard keeps of the lesson's stage, beside its caption.
+type stageState struct {
 	opened    config.Spec // the race as the stage began it
 	judged    *race.Frame // that the conclusion is of, or is being sought for
 	revealing bool        // a sweep's next value is on its way
@@ -34,8 +34,8 @@ func (m *Model) changeStage(direction int) {
 
 // openStage shows a stage's question, and waits for space.
 func (m *Model) openStage(number int) {
-	c, t, hooks := view.NewCaption(m.options.Lesson, number), m.track, m.options.Hooks
-	m.Caption, m.staging, m.Status.Paused, m.Enlarged = c, &staging{}, true, 0
+	c, w, hooks := view.NewCaption(m.options.Lesson, number), m.worker, m.options.Hooks
+	m.Caption, m.stageState, m.Status.Paused, m.Enlarged = c, &stageState{}, true, 0
 	if c.Ready {
 		return
 	}
@@ -48,19 +48,20 @@ func (m *Model) openStage(number int) {
 			if stage.Sweep == nil {
 				return stage.Open(ctx, r)
 			}
-			chart, err = stage.RunSweep(ctx, hooks, func(share float64) { t.report("sweeping", share) })
+			chart, err = stage.RunSweep(ctx, hooks, func(share float64) { w.report("sweeping", share) })
 			return err
 		},
 		done: func() {
 			c.Stage, m.watcher.versions = &stage, nil
-			if c.Ready, c.Chart = true, chart; chart != nil {
+			c.Ready, c.Chart = true, chart
+			if chart != nil {
 				m.tellNotes(chart.Notes)
 				return
 			}
 			m.tellNotes(statement.Of(m.Frame.Lab).Notes)
 			m.Arrange(c)
-			m.forgetInsights()
-			m.staging.opened, m.undo, m.clock.paced = m.Frame.Spec, nil, true
+			m.forgetStudies()
+			m.stageState.opened, m.undo, m.clock.paced = m.Frame.Spec, nil, true
 			m.Status.Speed, m.Status.Pace = cmp.Or(m.options.Speed, c.TicksPerSecond(m.Frame)), c.Pace()
 		},
 	})
@@ -75,13 +76,14 @@ func (m *Model) tellNotes(notes []string) {
 
 // keepLesson moves a sweep on, and keeps the conclusion true of the frame on screen.
 func (m *Model) keepLesson() {
-	c, s, frame := m.Caption, m.staging, m.Frame
+	c, s, frame := m.Caption, m.stageState, m.Frame
 	switch {
 	case m.ShowsSweep():
 		m.keepRevealing()
 	case c == nil || !m.ShowsRace() || s.judged == frame:
 	case !frame.Done || !m.clock.measured:
-		if s.judged != nil && c.XRange != nil && m.Zoom != nil && *m.Zoom == (view.Window{Min: c.XRange[0], Max: c.XRange[1]}) {
+		showsRange := c.XRange != nil && m.Zoom != nil && *m.Zoom == view.Window{Min: c.XRange[0], Max: c.XRange[1]}
+		if s.judged != nil && showsRange {
 			m.Zoom = nil // the race goes on past the stage's range
 		}
 		c.Conclusion, s.judged = nil, nil
@@ -100,7 +102,7 @@ func (m *Model) keepLesson() {
 
 // keepRevealing shows a sweep's values one by one, over the length of a stage.
 func (m *Model) keepRevealing() {
-	c, s, values := m.Caption, m.staging, len(m.Caption.Sweep.Values)
+	c, s, values := m.Caption, m.stageState, len(m.Caption.Sweep.Values)
 	if m.Status.Paused || s.revealing || c.Revealed == values {
 		return
 	}
@@ -110,40 +112,12 @@ func (m *Model) keepRevealing() {
 	}
 	s.revealing = true
 	m.after(wait, func() {
-		if s.revealing = false; !m.Status.Paused {
+		s.revealing = false
+		if !m.Status.Paused {
 			c.Revealed++
 		}
 		if c.Revealed == values {
 			c.Conclusion = &c.Chart.Conclusion
 		}
 	})
-}
-
-// runOn lets a race that has ended go further: in a lesson, for the stage's length again.
-func runOn(ctx context.Context, r *race.Race, c *view.Caption) error {
-	if c != nil {
-		return c.RunOn(ctx, r)
-	}
-	r.RunOn()
-	return nil
-}
-
-// stageKeys are the key line's first entries in a lesson.
-func (m *Model) stageKeys(usual string) string {
-	const turns = "pgdn:next|pgup:back"
-	switch {
-	case m.ShowsSweep():
-		return "space:pause|" + turns + "|home:afresh"
-	case m.ShowsRace():
-		space := "space:pause|"
-		if m.Frame.Done {
-			space = "space:run on|"
-		}
-		return strings.Replace(usual, "space:pause", space+turns+"|home:afresh", 1)
-	case m.running != nil:
-		return "esc:cancel"
-	case !m.Caption.Ready:
-		return "home:try again|" + turns
-	}
-	return turns
 }

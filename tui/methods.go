@@ -21,8 +21,8 @@ func (m *Model) usableMethods() []*solvers.Method {
 	})
 }
 
-// switched is a method's defaults with the lane's batch and sampling, and a step of the method's own.
-func switched(from solvers.Settings, to *solvers.Method) solvers.Settings {
+// withMethod is a method's defaults with the lane's batch and sampling, and a step of the method's own.
+func withMethod(from solvers.Settings, to *solvers.Method) solvers.Settings {
 	settings, kept := to.Defaults(), map[string]string{"step": engine.Auto, "batch": from.Text("batch")}
 	if from.IsSet("sampling") {
 		kept["sampling"] = from.Text("sampling")
@@ -91,7 +91,8 @@ func search(choices []view.Choice, typed string) (found []view.Choice, best int)
 		}
 	}
 	for _, fits := range []func(name, typed string) bool{strings.EqualFold, strings.HasPrefix, strings.Contains} {
-		if best = slices.IndexFunc(found, func(c view.Choice) bool { return fits(c.Name, typed) }); best >= 0 {
+		best = slices.IndexFunc(found, func(c view.Choice) bool { return fits(c.Name, typed) })
+		if best >= 0 {
 			return found, best
 		}
 	}

@@ -50,7 +50,7 @@ type Model struct {
 	options Options
 	ctx     context.Context
 	cancel  func()
-	track   *track
+	worker  *worker
 	running *job        // nil while the race is idle
 	waiting []keystroke // keys whose turn has not come
 	cmds    []tea.Cmd   // to be returned by this Update
@@ -60,17 +60,17 @@ type Model struct {
 	leaving leaving
 	onPanic func() // deferred by every goroutine that is spawned
 
-	overtaken []*view.State // what the first of the waiting keys E are to export
+	viewsToExport []*view.State // what the first of the waiting keys E are to export
 
-	undo    []undoStep
-	form    *form
-	staging *staging // nil outside a lesson
-	drag    drag
+	undo       []undoStep
+	form       *form
+	stageState *stageState // nil outside a lesson
+	drag       drag
 
 	dialed      string         // the option that keys turn, in lanes that have it
 	wantedStart *picture.Point // until the race is free to go there
 
-	insights map[string]*insight
+	studies map[string]*studyState
 
 	facts     terminal.Facts
 	themes    []themes.Theme
@@ -85,12 +85,13 @@ type Model struct {
 
 // New returns a dashboard. Its work stops when ctx ends.
 func New(ctx context.Context, options Options) *Model {
-	m := &Model{options: options, canvas: canvas.New(options.Colors), track: newTrack(options.Hooks)}
+	m := &Model{options: options, canvas: canvas.New(options.Colors), worker: newWorker(options.Hooks)}
 	m.ctx, m.cancel = context.WithCancel(ctx)
 	m.saver = &saver{slot: options.Autosave}
 	m.watcher = watcher{files: map[string]*watchedFile{}, cautioned: map[string]bool{}}
-	m.Slots, m.insights, m.onPanic = map[int]int{}, map[string]*insight{}, func() {}
-	m.suit(terminal.Facts{})
+	m.Slots, m.studies = map[int]int{}, map[string]*studyState{}
+	m.onPanic = func() {}
+	m.fitTerminal(terminal.Facts{})
 	m.Column, m.X = view.Automatic, view.Automatic
 	m.Status = view.Status{Paused: options.Paused || options.Resume, Speed: options.Speed}
 	return m
@@ -100,14 +101,14 @@ func New(ctx context.Context, options Options) *Model {
 // its start and its end in one place.
 type event func()
 
-// errand is an event that changes nothing on the screen, unless it shows a message.
-type errand func()
+// quietEvent is an event that needs no new frame, unless it shows a message.
+type quietEvent func()
 
 // spawn runs work off the screen's goroutine, then its event on it.
 func (m *Model) spawn(work func() event) { m.launch(func() tea.Msg { return work() }) }
 
-// spawnErrand is spawn for work that does not show.
-func (m *Model) spawnErrand(work func() errand) { m.launch(func() tea.Msg { return work() }) }
+// spawnQuietly is spawn for work that does not show.
+func (m *Model) spawnQuietly(work func() quietEvent) { m.launch(func() tea.Msg { return work() }) }
 
 func (m *Model) launch(cmd tea.Cmd) {
 	m.cmds = append(m.cmds, func() tea.Msg {
@@ -121,8 +122,8 @@ func (m *Model) after(delay time.Duration, e event) {
 	m.cmds = append(m.cmds, tea.Tick(delay, func(time.Time) tea.Msg { return e }))
 }
 
-// later is after for an errand.
-func (m *Model) later(delay time.Duration, e errand) {
+// afterQuietly is after for a quietEvent.
+func (m *Model) afterQuietly(delay time.Duration, e quietEvent) {
 	m.cmds = append(m.cmds, tea.Tick(delay, func(time.Time) tea.Msg { return e }))
 }
 
@@ -133,19 +134,19 @@ func (m *Model) Init() tea.Cmd {
 	} else {
 		m.open()
 	}
-	m.lookAround()
+	m.housekeep()
 	m.keepWatching(m.options.Spec.Watched()) // from before a long opening
 	return m.flush()
 }
 
 // Update takes a message, and returns the work that follows from it.
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
-	if _, unseen := msg.(errand); !unseen {
+	if _, quiet := msg.(quietEvent); !quiet {
 		m.drawn = false
 	}
 	switch msg := msg.(type) {
 	case terminal.Facts:
-		m.suit(msg)
+		m.fitTerminal(msg)
 	case tea.KeyPressMsg:
 		m.press(pressed(msg))
 	case tea.PasteMsg:
@@ -154,7 +155,7 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 		m.mouse(msg)
 	case event:
 		msg()
-	case errand:
+	case quietEvent:
 		msg()
 	}
 	m.takeWaitingKeys()
@@ -163,7 +164,7 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	} else if m.Frame != nil {
 		m.keepWatching(m.Frame.Spec.Watched())
 		m.keepPace()
-		m.keepInsightsFresh()
+		m.keepStudiesFresh()
 	}
 	m.keepLesson()
 	return m.flush()
@@ -173,22 +174,4 @@ func (m *Model) flush() tea.Cmd {
 	cmd := tea.Batch(m.cmds...)
 	m.cmds = nil
 	return cmd
-}
-
-// say shows a message for a while.
-func (m *Model) say(text string) { m.show(view.Message{Text: text}) }
-
-// complain shows a problem until the next key.
-func (m *Model) complain(text string) { m.show(view.Message{Text: text, Trouble: true}) }
-
-func (m *Model) show(message view.Message) {
-	m.Message, m.drawn = message, false
-	m.messageID++
-	if id := m.messageID; !message.Trouble && message.Text != "" {
-		m.after(3*time.Second+time.Duration(len(message.Text))*50*time.Millisecond, func() {
-			if m.messageID == id {
-				m.Message = view.Message{}
-			}
-		})
-	}
 }

@@ -18,6 +18,12 @@ const (
 	flatOutTime = time.Second / 15
 	// strideTime is how long the race runs before it looks for a waiting key.
 	strideTime = 5 * time.Millisecond
+	// longestCatchUp is the most lost time that is made up for, so that a stall does not end in a jump.
+	longestCatchUp = 2 * flatOutTime
+	// rateTime is how long ticks are counted for the rate on the screen.
+	rateTime = time.Second / 2
+	// mostTicks keeps a count of ticks finite at --speed max.
+	mostTicks = 1e15
 )
 
 // speeds are the stops of the speed keys, in ticks a second.
@@ -40,7 +46,8 @@ type clock struct {
 
 // suitedSpeed plays the data set's usual budget in half a minute or less.
 func suitedSpeed(frame *race.Frame) float64 {
-	at, _ := slices.BinarySearch(speeds, max(usualTicks(frame)/30, 10))
+	const seconds, slowest = 30, 10
+	at, _ := slices.BinarySearch(speeds, max(usualTicks(frame)/seconds, slowest))
 	return speeds[at]
 }
 
@@ -69,7 +76,8 @@ func (m *Model) keepPace() {
 	// An optimum that arrives late is offered once, so that cancelling the replay sticks.
 	if best := m.Frame.Lab.KnownOptimum(); best != m.Frame.Optimum && best != m.clock.offered {
 		m.clock.offered = best
-		m.start(&job{doing: "filling in the gap", run: func(ctx context.Context, r *race.Race) error { return r.Refresh(ctx) }})
+		refresh := func(ctx context.Context, r *race.Race) error { return r.Refresh(ctx) }
+		m.start(&job{doing: "filling in the gap", run: refresh})
 		return
 	}
 	m.tickOrRest()
@@ -92,37 +100,57 @@ func (m *Model) tickOrRest() {
 		c.last, c.owed = now.Add(-frameTime), 1
 	}
 	passed := now.Sub(c.last)
-	owed := c.owed + speed*min(passed.Seconds(), max(2*flatOutTime.Seconds(), 1/speed))
-	if wait := max(frameTime-passed, time.Duration((1-min(owed, 1))/speed*float64(time.Second))); wait > 0 && !math.IsInf(speed, 1) {
-		c.sleeping = true
-		c.alarm++
-		alarm := c.alarm
-		m.later(wait, func() { c.sleeping = c.sleeping && c.alarm != alarm })
+	owed := c.owed + speed*min(passed.Seconds(), max(longestCatchUp.Seconds(), 1/speed))
+	untilTick := time.Duration((1 - min(owed, 1)) / speed * float64(time.Second))
+	if wait := max(frameTime-passed, untilTick); wait > 0 && !math.IsInf(speed, 1) {
+		m.sleep(wait)
 		return
 	}
-	ticks := int64(min(owed, 1e15))
+	ticks := int64(min(owed, mostTicks))
 	c.last, c.owed = now, min(owed-float64(ticks), 1)
 	m.advance(ticks)
 }
 
+// sleep hands out no ticks for a while.
+func (m *Model) sleep(wait time.Duration) {
+	c := &m.clock
+	c.sleeping = true
+	c.alarm++
+	alarm := c.alarm
+	m.afterQuietly(wait, func() {
+		if c.alarm == alarm {
+			c.sleeping = false
+		}
+	})
+}
+
 // advance runs up to the given number of ticks, but comes back for the next frame or a waiting key.
 func (m *Model) advance(ticks int64) {
-	t, pace, done := m.track, m.Status.Pace, int64(0)
+	w, pace, done := m.worker, m.Status.Pace, int64(0)
 	m.start(&job{
 		run: func(ctx context.Context, r *race.Race) error {
-			for began := time.Now(); done < ticks && !r.Done() && (done == 0 || !t.yield.Load() && time.Since(began) < flatOutTime); {
-				stride, from := min(max(t.stride, 1), ticks-done), time.Now()
+			began := time.Now()
+			for done < ticks && !r.Done() {
+				stride, from := min(w.stride, ticks-done), time.Now()
 				if err := r.Advance(ctx, stride, pace); err != nil {
 					return err
 				}
 				done += stride
-				fitting := float64(stride) * float64(strideTime) / float64(max(time.Since(from), 1))
-				t.stride = int64(min(fitting, 2*float64(max(t.stride, 1)), 1e9))
+				w.fitStride(stride, time.Since(from))
+				if w.yield.Load() || time.Since(began) >= flatOutTime {
+					break
+				}
 			}
 			return nil
 		},
 		done: func() { m.count(done) },
 	})
+}
+
+// fitStride makes the next stride last about strideTime. It at most doubles, as a short one says little.
+func (w *worker) fitStride(ticks int64, taken time.Duration) {
+	fitting := float64(ticks) * float64(strideTime) / float64(max(taken, 1))
+	w.stride = max(int64(min(fitting, 2*float64(w.stride), mostTicks)), 1)
 }
 
 func (m *Model) count(ticks int64) {
@@ -132,8 +160,9 @@ func (m *Model) count(ticks int64) {
 		return
 	}
 	c.counted += ticks
-	if passed := time.Since(c.since); passed > time.Second/2 {
-		m.Status.Rate, c.since, c.counted = float64(c.counted)/passed.Seconds(), time.Now(), 0
+	if passed := time.Since(c.since); passed > rateTime {
+		m.Status.Rate = float64(c.counted) / passed.Seconds()
+		c.since, c.counted = time.Now(), 0
 	}
 }
 
@@ -144,7 +173,8 @@ func (m *Model) changeSpeed(direction int) {
 		at += direction
 	}
 	m.Status.Speed = speeds[min(max(at, 0), len(speeds)-1)]
-	m.clock.chosen, m.clock.sleeping, m.clock.since, m.Status.Rate = true, false, time.Time{}, 0
+	m.clock.chosen, m.clock.sleeping = true, false
+	m.clock.since, m.Status.Rate = time.Time{}, 0
 }
 
 func (m *Model) togglePause() {
@@ -153,15 +183,26 @@ func (m *Model) togglePause() {
 		return
 	}
 	m.Status.Paused = false
-	caption := m.Caption
-	m.start(&job{doing: "running on", run: func(ctx context.Context, r *race.Race) error { return runOn(ctx, r, caption) }})
+	m.runOn(nil)
+}
+
+// runOn lets a race that has ended go further: in a lesson, for the stage's length again.
+func (m *Model) runOn(done func()) {
+	stage := m.Caption
+	m.start(&job{doing: "running on", done: done, run: func(ctx context.Context, r *race.Race) error {
+		if stage != nil {
+			return stage.RunOn(ctx, r)
+		}
+		r.RunOn()
+		return nil
+	}})
 }
 
 // stepOnce runs until the selected lane has made an iteration. By equal work that may take many ticks.
 func (m *Model) stepOnce() {
 	m.Status.Paused = true
-	if stage := m.Caption; stage != nil && m.Frame.Done {
-		m.start(&job{doing: "running on", run: func(ctx context.Context, r *race.Race) error { return stage.RunOn(ctx, r) }, done: m.stepLane})
+	if m.Caption != nil && m.Frame.Done {
+		m.runOn(m.stepLane)
 		return
 	}
 	m.stepLane()
@@ -178,7 +219,8 @@ func (m *Model) stepLane() {
 			if err := r.Advance(ctx, 1, pace); err != nil {
 				return err
 			}
-			if frame, err := r.Frame(ctx, false); err != nil || frame.Lanes[index].Done || frame.Lanes[index].Iteration() > from {
+			frame, err := r.Frame(ctx, false)
+			if err != nil || frame.Lanes[index].Done || frame.Lanes[index].Iteration() > from {
 				return err
 			}
 		}
@@ -190,12 +232,19 @@ func (m *Model) suitPace() {
 	if m.clock.paced {
 		return
 	}
-	if m.Status.Pace = race.ByIteration; view.CostsDiffer(m.Frame) {
+	m.Status.Pace = race.ByIteration
+	if view.CostsDiffer(m.Frame) {
 		m.Status.Pace = race.ByWork
 	}
 }
 
 func (m *Model) togglePace() {
-	m.Status.Pace, m.clock.paced = race.ByWork-m.Status.Pace, true
-	m.say([]string{"Each tick is one iteration of every lane.", "Each tick gives every lane the same number of gradient evaluations."}[m.Status.Pace])
+	m.clock.paced = true
+	if m.Status.Pace == race.ByWork {
+		m.Status.Pace = race.ByIteration
+		m.say("Each tick is one iteration of every lane.")
+	} else {
+		m.Status.Pace = race.ByWork
+		m.say("Each tick gives every lane the same number of gradient evaluations.")
+	}
 }

@@ -13,23 +13,24 @@ const quitGrace = time.Second / 4
 type leaving int
 
 const (
-	staying   leaving = iota
-	finishing         // the keys typed before q
-	hurrying          // only the exports among them
-	cutShort          // by a signal or by the terminal's end, so no result may replace a file
+	staying          leaving = iota
+	finishingKeys            // those that were typed before q
+	finishingExports         // and none of the other keys
+	cutShort                 // by a signal or by the terminal's end, so no result may replace a file
 )
 
 // quit ends the dashboard promptly, but not before the exports that were asked for are written.
 func (m *Model) quit() {
-	m.leaving = finishing
-	m.track.yield.Store(true)
+	m.leaving = finishingKeys
+	m.worker.yield.Store(true)
 	m.after(quitGrace, func() {
-		m.leaving = hurrying
+		m.leaving = finishingExports
 		var exports []keystroke
 		for _, key := range m.waiting {
 			if m.form != nil || opensForm(key) { // the rest is text
 				break
-			} else if key.name == "e" || key.name == "E" {
+			}
+			if key.name == "e" || key.name == "E" {
 				exports = append(exports, key)
 			}
 		}
@@ -41,9 +42,9 @@ func (m *Model) quit() {
 func (m *Model) keepLeaving() {
 	switch {
 	case m.running != nil && m.running.exports:
-	case len(m.waiting) == 0 && (m.running == nil || m.leaving == hurrying):
+	case len(m.waiting) == 0 && (m.running == nil || m.leaving == finishingExports):
 		m.exit()
-	case m.leaving == hurrying:
+	case m.leaving == finishingExports:
 		m.running.cancel()
 	}
 }

@@ -56,7 +56,8 @@ func TestRandomUseNeverOverflowsAndItsSnapshotReplays(t *testing.T) {
 				d.send(event)
 				d.until(func() bool { return len(d.waiting) == 0 })
 				lines := strings.Split(d.render(), "\n")
-				if len(lines) > max(d.facts.Size.Y, 1) || slices.ContainsFunc(lines, func(l string) bool { return ansi.StringWidth(l) > d.facts.Size.X }) {
+				tooWide := func(line string) bool { return ansi.StringWidth(line) > d.facts.Size.X }
+				if len(lines) > max(d.facts.Size.Y, 1) || slices.ContainsFunc(lines, tooWide) {
 					t.Fatalf("after %v the frame exceeds %d×%d:\n%s", event, d.facts.Size.X, d.facts.Size.Y, d.screen())
 				}
 			}

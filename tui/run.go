@@ -23,7 +23,8 @@ func Run(ctx context.Context, out *os.File, options Options) (err error) {
 	// Bubble Tea only passes the messages round. Its renderer's clock ticks even with no renderer.
 	program := tea.NewProgram(s, tea.WithInput(nil), tea.WithoutRenderer(), tea.WithFPS(1),
 		tea.WithColorProfile(options.Colors), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
-	if s.terminal, err = terminal.Open(out, options.Graphics, program.Send); err != nil {
+	s.terminal, err = terminal.Open(out, options.Graphics, program.Send)
+	if err != nil {
 		return err
 	}
 	s.onPanic = s.terminal.CloseOnPanic
@@ -74,22 +75,23 @@ func (*session) View() tea.View { return tea.View{} }
 // reason why the race never opened, or why a last export failed.
 func (m *Model) Close() error {
 	m.cancel()
-	t, saveResults := m.track, m.Frame != nil && m.options.Results != (export.Results{})
+	w := m.worker
+	saveResults := m.Frame != nil && m.options.Results != (export.Results{})
 	err := m.failure
 	if m.Frame != nil {
 		err = cmp.Or(m.saver.close(m.Frame.Spec), err)
 	}
 	if saveResults || m.running != nil && m.running.exports {
-		t.mu.Lock() // waits for the job in hand
-	} else if !t.mu.TryLock() {
+		w.mu.Lock() // waits for the job in hand
+	} else if !w.mu.TryLock() {
 		return err // the job may be loading from a pipe, which nothing can cancel
 	}
-	defer t.mu.Unlock()
-	defer t.race.Close()
+	defer w.mu.Unlock()
+	defer w.race.Close()
 	if !saveResults {
 		return err
 	}
-	frame, failed := t.race.Frame(context.Background(), true)
+	frame, failed := w.race.Frame(context.Background(), true)
 	if failed != nil {
 		return failed
 	}
@@ -97,7 +99,7 @@ func (m *Model) Close() error {
 		kept, failed := m.options.Results.SaveUnfinished(frame)
 		return errors.Join(err, export.Interrupted(kept), failed)
 	}
-	if failed = m.options.Results.Save(frame); failed != nil {
+	if failed := m.options.Results.Save(frame); failed != nil {
 		return failed
 	}
 	if told := m.options.Results.Told(frame); told != "" {

@@ -33,12 +33,13 @@ func (m *Model) keepSaved(now bool) {
 	}
 	s.writing, s.again, s.last = true, false, time.Now()
 	spec := m.Frame.Spec
-	m.spawnErrand(func() errand {
+	m.spawnQuietly(func() quietEvent {
 		err := s.write(spec, false)
 		return func() {
-			if s.writing = false; err != nil && !s.warned {
+			s.writing = false
+			if err != nil && !s.warned {
 				s.warned = true
-				m.complain(sentence(err))
+				m.complain(errorText(err))
 			}
 			if s.again {
 				m.keepSaved(true)

@@ -44,7 +44,8 @@ func sameVersion(a, b os.FileInfo) bool {
 // empty it, or move it away, before writing it.
 func (f *watchedFile) see(now os.FileInfo) (saved bool) {
 	saved = sameVersion(now, f.latest) && !sameVersion(now, f.taken)
-	if f.latest = now; saved {
+	f.latest = now
+	if saved {
 		f.taken, f.changed = now, true
 	}
 	return saved
@@ -66,7 +67,7 @@ func (m *Model) keepWatching(paths []string) {
 		return
 	}
 	w.looking = true
-	m.spawnErrand(func() errand {
+	m.spawnQuietly(func() quietEvent {
 		seen := make([]os.FileInfo, len(paths))
 		for i, path := range paths {
 			seen[i], _ = os.Stat(path) // a hand-in's file need not be there
@@ -79,26 +80,32 @@ func (m *Model) keepWatching(paths []string) {
 					w.saved = append(w.saved, path)
 				}
 			}
-			if j := m.running; len(w.saved) > 0 && m.form == nil && j != nil && j.doing == "" {
+			if j := m.running; len(w.saved) > 0 && m.form == nil && j != nil && j.isTicks() {
 				j.cancel() // the step in hand may be the endless one that was just mended
 			}
-			m.later(watchEvery, func() { w.looking = false })
+			m.afterQuietly(watchEvery, func() { w.looking = false })
 		}
 	})
 }
 
-// reload makes the next saved file an edit of the lanes that run it.
+// reload brings the next saved file into the race.
 func (m *Model) reload() {
-	path, spec := m.watcher.saved[0], m.Frame.Spec
+	path := m.watcher.saved[0]
 	m.watcher.saved = m.watcher.saved[1:]
-	if path == spec.ProblemPath() {
+	if path == m.Frame.Spec.ProblemPath() {
 		m.reloadProblem()
-		return
+	} else {
+		m.reloadMethod(path)
 	}
-	keepsOld := func(err error) { m.complain(closed(sentence(err)) + " The lane keeps the rule that it had.") }
+}
+
+// reloadMethod makes a saved method file an edit of the lanes that run it.
+func (m *Model) reloadMethod(path string) {
+	spec, name := m.Frame.Spec, format.PlainText(path)
+	keepsOld := func(err error) { m.complainOf(err, "The lane keeps the rule that it had.") }
 	var method *solvers.Method
 	m.start(&job{
-		doing: "reading " + format.PlainText(path), failed: keepsOld,
+		doing: "reading " + name, failed: keepsOld,
 		run: func(context.Context, *race.Race) (err error) {
 			if slices.Contains(spec.Watched(), path) {
 				method, err = spec.Reread(path)
@@ -106,44 +113,46 @@ func (m *Model) reload() {
 			return err
 		},
 		done: func() {
-			if method == nil {
-				m.say(format.PlainText(path) + " was saved, and changes no lane.")
-				return
-			}
 			versions := map[string]*solvers.Method{}
 			maps.Copy(versions, m.watcher.versions)
-			versions[path] = method
-			_, lanes := spec.Updated(method)
+			var lanes []int
+			if method != nil {
+				versions[path] = method
+				_, lanes = spec.Updated(method)
+			}
 			if lanes == nil {
 				m.watcher.versions = versions
-				m.say(format.PlainText(path) + " was saved, and changes no lane.")
+				m.say(name + " was saved, and changes no lane.")
 				return
 			}
-			m.become(change{name: "the change to " + format.PlainText(path), spec: spec, versions: versions, failed: keepsOld, done: func() {
-				m.say(fmt.Sprintf("%s was saved: %s with the new rule. u undoes it.", format.PlainText(path), goOn(lanes)))
-			}})
+			m.makeChange(change{
+				name: "the change to " + name, spec: spec, versions: versions, failed: keepsOld,
+				done: func() { m.say(name + " was saved: " + lanesGoOn(lanes) + " with the new rule. u undoes it.") },
+			})
 		},
 	})
 }
 
 // reloadProblem restarts the race on its problem file, which has been saved.
 func (m *Model) reloadProblem() {
-	spec, path, changed := m.Frame.Spec, format.PlainText(m.Frame.Spec.ProblemPath()), false
-	keepsOld := func(err error) { m.complain(closed(sentence(err)) + " The race keeps the problem that it had.") }
+	spec, name := m.Frame.Spec, format.PlainText(m.Frame.Spec.ProblemPath())
+	keepsOld := func(err error) { m.complainOf(err, "The race keeps the problem that it had.") }
+	var changed bool
 	m.start(&job{
-		doing: "reading " + path, failed: keepsOld,
+		doing: "reading " + name, failed: keepsOld,
 		run: func(context.Context, *race.Race) (err error) {
 			spec, changed, err = spec.WithProblemReread()
 			return err
 		},
 		done: func() {
 			if !changed {
-				m.say(path + " was saved, and changes nothing.")
+				m.say(name + " was saved, and changes nothing.")
 				return
 			}
-			m.become(change{name: "the change to " + path, spec: spec, leavesGhosts: true, failed: keepsOld, done: func() {
-				m.say(path + " was saved: the race restarts on it. u undoes it.")
-			}})
+			m.makeChange(change{
+				name: "the change to " + name, spec: spec, leavesGhosts: true, failed: keepsOld,
+				done: func() { m.say(name + " was saved: the race restarts on it. u undoes it.") },
+			})
 		},
 	})
 }
@@ -158,7 +167,8 @@ func withVersions(spec config.Spec, versions map[string]*solvers.Method) config.
 
 // changedFiles lists the race's files that have been saved since the dashboard opened.
 func (w *watcher) changedFiles(spec config.Spec) []string {
-	return slices.DeleteFunc(spec.Watched(), func(path string) bool { return w.files[path] == nil || !w.files[path].changed })
+	unchanged := func(path string) bool { return w.files[path] == nil || !w.files[path].changed }
+	return slices.DeleteFunc(spec.Watched(), unchanged)
 }
 
 // startedFromDisk starts the race with the files as they now are. A method that does not load stops
@@ -176,9 +186,10 @@ func startedFromDisk(spec config.Spec, paths []string) config.Spec {
 
 // tellCautions says once what would mislead about the problem's file, or a lane's.
 func (m *Model) tellCautions() {
-	if wrong, key := m.Frame.CheckLeast(), m.Frame.Spec.Text+m.Frame.Spec.Options; wrong != nil && !m.watcher.cautioned[key] {
-		m.watcher.cautioned[key] = true
-		m.complain(closed(sentence(wrong)))
+	problem := m.Frame.Spec.Text + m.Frame.Spec.Options
+	if wrong := m.Frame.CheckLeast(); wrong != nil && !m.watcher.cautioned[problem] {
+		m.watcher.cautioned[problem] = true
+		m.complain(withFullStop(errorText(wrong)))
 	}
 	for i := range m.Frame.Lanes {
 		lane := &m.Frame.Lanes[i]
@@ -192,13 +203,15 @@ func (m *Model) tellCautions() {
 	}
 }
 
-// goOn says that lanes go on.
-func goOn(lanes []int) string {
-	last := len(lanes) - 1
-	if last == 0 {
+func lanesGoOn(lanes []int) string {
+	if len(lanes) == 1 {
 		return fmt.Sprintf("lane %d goes on", lanes[0])
 	}
-	return fmt.Sprintf("lanes %s and %d go on", strings.ReplaceAll(strings.Trim(fmt.Sprint(lanes[:last]), "[]"), " ", ", "), lanes[last])
+	var numbers []string
+	for _, lane := range lanes {
+		numbers = append(numbers, fmt.Sprint(lane))
+	}
+	return "lanes " + format.List(numbers, "and") + " go on"
 }
 
 // staleFiles says which files differ on disk from the text that a saved race runs.

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	descending = "options = {\"share\": 0.5}\ndef step(s):\n    s.w = s.w - s.share * s.alpha * s.grad(s.w, s.sample())\n"
-	standing   = "def step(s):\n    s.w = s.w - 0 * s.grad(s.w, s.sample())\n"
+	descending = "options = {\"share\": 0.5}\n" +
+		"def step(s):\n    s.w = s.w - s.share * s.alpha * s.grad(s.w, s.sample())\n"
+	standing = "def step(s):\n    s.w = s.w - 0 * s.grad(s.w, s.sample())\n"
 )
 
 // withFile races a method file against sgd.
@@ -179,7 +180,8 @@ func (endless) Step(it *solvers.Iteration) error {
 }
 
 func TestAnEndlessStepCanBeCancelled(t *testing.T) {
-	method := solvers.Remember(&solvers.Method{Name: "endless", Start: func(*solvers.Iteration) solvers.Rule { return endless{} }}, "1")
+	start := func(*solvers.Iteration) solvers.Rule { return endless{} }
+	method := solvers.Remember(&solvers.Method{Name: "endless", Start: start}, "1")
 	d := drive(t, Options{Spec: specOf(t, "demo", method.ID, "sgd")}, 120, 36)
 	d.until(func() bool { return d.Status.Busy != "" })
 	d.shows("this iteration has taken 1 s", "esc cancels")
