@@ -158,13 +158,12 @@ func (g *gradients[T]) forward(from, to int, rows part) {
 func (g *gradients[T]) backward(from, to int, rows part) {
 	for l := to - 1; l >= from; l-- {
 		f := &g.layers[l]
-		if f.Convolves() {
-			f.findFactor(g.inputOf(l), f.delta, rows)
-		}
 		if l > 0 {
 			below := &g.layers[l-1]
-			f.backward(below.delta, f.delta, rows)
+			f.backward(below.delta, below.output, f.delta, rows)
 			g.activateBack(rowsOf(below.delta, rows, below.Outputs()), rowsOf(below.output, rows, below.Outputs()))
+		} else if f.Convolves() {
+			f.backward(nil, g.input, f.delta, rows)
 		}
 	}
 }

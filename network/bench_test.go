@@ -110,6 +110,7 @@ func BenchmarkImages(b *testing.B) {
 		{"image", "128", "64"},
 		{"wide", "512,256", "128"},
 		{"small-conv", "c5x8,p2,c5x16,p2,64", "64"},
+		{"odd-conv", "c5x7,p2,c5x19,p2,70", "64"},
 		{"conv", "c3x32,p2,c3x64,p2,128", "64"},
 	} {
 		b.Run(c.name, func(b *testing.B) {

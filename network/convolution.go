@@ -40,9 +40,11 @@ type frame[T kernel.Float] struct {
 	a, below []T // pixels × channels
 	z        []T // pixels × filters
 
-	// For each pixel of a row of blocks, the filters that it won, and their δ.
-	won, deltas []T
-	wins        []int32
+	// For each filter in turn, a list of the winners whose δ is not 0, and of their δ.
+	pixels, deltas []T
+	lengths        []int32
+
+	windows kernel.Windows // kept here, or each call would allocate it
 }
 
 func newConvolution[T kernel.Float](l Layer) *convolution[T] {
@@ -62,11 +64,11 @@ func (c *convolution[T]) reserve(rows, parts int) {
 	c.samples = rows
 	c.winners, c.whole = resized(c.winners, rows*c.Outputs()), resized(c.whole, rows*c.parameters())
 	for len(c.frames) < parts {
-		values, strip := ((c.In.Height+c.Side-1)*c.rowPixels+c.Side)*c.In.Channels, c.Pool*c.rowPixels
+		values := ((c.In.Height+c.Side-1)*c.rowPixels + c.Side) * c.In.Channels
 		c.frames = append(c.frames, &frame[T]{
 			a: hugepage.Aligned[T](values), below: hugepage.Aligned[T](values),
-			z:   hugepage.Aligned[T](c.In.Height * c.rowPixels * c.Units),
-			won: make([]T, strip*c.Units), deltas: make([]T, strip*c.Units), wins: make([]int32, strip),
+			z:      hugepage.Aligned[T](c.In.Height * c.rowPixels * c.Units),
+			pixels: make([]T, c.Outputs()), deltas: make([]T, c.Outputs()), lengths: make([]int32, c.Units),
 		})
 	}
 }
@@ -119,64 +121,88 @@ func (c *convolution[T]) turn(weights []T) {
 	}
 }
 
-// backward adds δ times its filter to each winner's window of ∂ℓ/∂a.
-func (c *convolution[T]) backward(below, delta []T, rows part) {
-	f, channels, strip := c.frames[rows.number], c.In.Channels, c.Out.Width*c.Units
-	windows := kernel.Windows{
-		Rows: c.Side, Width: c.Side * channels, ListPitch: c.Units, EntryPitch: 1,
-		DstPitch: channels, DstStride: c.rowPixels * channels, SrcPitch: c.Inputs, SrcStride: c.Side * channels,
+// wins are one sample's winners and their δ, as a list for each filter.
+type wins[T kernel.Float] struct {
+	pixels, deltas        []T
+	lengths               []int32
+	listPitch, entryPitch int
+}
+
+// leastToList is the size of a window from which it costs more to visit than its δ does to look at.
+const leastToList = 64
+
+// winsOf leaves out those whose δ is 0, as about half are under a ReLU, if that pays.
+func (c *convolution[T]) winsOf(f *frame[T], winners, delta []T) wins[T] {
+	if c.Inputs < leastToList {
+		return wins[T]{winners, delta, c.everyBlock, 1, c.Units}
 	}
-	for i := rows.from; i < rows.to; i++ {
-		clear(f.below)
-		for y := range c.Out.Height {
-			first, at := y*c.Pool*c.rowPixels, (i*c.Out.Height+y)*strip
-			f.listWins(c.winners[at:at+strip], delta[at:at+strip], first, c.Units)
-			c.AddWindows(f.below[first*channels:], c.filters, f.won, f.deltas, f.wins, &windows)
+	blocks := len(c.corners)
+	for filter := range c.Units {
+		first := filter * blocks
+		f.lengths[filter] = listNonZeros(f.pixels[first:], f.deltas[first:], winners[filter:], delta[filter:], c.Units)
+	}
+	return wins[T]{f.pixels, f.deltas, f.lengths, blocks, 1}
+}
+
+// listNonZeros copies every nth δ that is not 0, and its winner, with no branch to mispredict.
+func listNonZeros[T kernel.Float](pixels, deltas, winners, delta []T, n int) int32 {
+	length := 0
+	winners, pixels = winners[:len(delta)], pixels[:len(deltas)]
+	for i := uint(0); i < uint(len(delta)); i += uint(n) {
+		d := delta[i]
+		pixels[length], deltas[length] = winners[i], d
+		length += kernel.NonZero(d)
+	}
+	return int32(length)
+}
+
+// backward takes the last sample first.
+func (c *convolution[T]) backward(below, a, delta []T, rows part) {
+	f, outputs := c.frames[rows.number], c.Outputs()
+	for i := rows.to - 1; i >= rows.from; i-- {
+		deltas := delta[i*outputs:][:outputs]
+		wins := c.winsOf(f, c.winners[i*outputs:], deltas)
+		if a != nil {
+			c.load(f.a, a, i)
+			c.findGradient(f, wins, deltas, i)
 		}
-		image := below[i*c.In.Size():]
-		for y := range c.In.Height {
-			image = image[copy(image, c.framed(f.below, y)):]
+		if below != nil {
+			c.findBelow(f, wins, below[i*c.In.Size():])
 		}
 	}
 }
 
-// listWins sorts a row of blocks' δ by pixel, counted from first, and leaves out the zeros.
-func (f *frame[T]) listWins(winners, delta []T, first, filters int) {
-	clear(f.wins)
-	wins, won, deltas := f.wins, f.won, f.deltas
-	for ; len(delta) > 0; winners, delta = winners[filters:], delta[filters:] {
-		filter := T(0)
-		for j, d := range delta[:filters] {
-			pixel := int(winners[j]) - first
-			place := pixel*filters + int(wins[pixel])
-			won[place], deltas[place] = filter, d
-			wins[pixel] += int32(kernel.NonZero(d))
-			filter++
-		}
+// findGradient adds δ times each winner's window of a to its filter's gradient, for sample i.
+func (c *convolution[T]) findGradient(f *frame[T], w wins[T], deltas []T, i int) {
+	gradient, channels := c.whole[i/c.merged*c.parameters():][:c.parameters()], c.In.Channels
+	if (i+1)%c.merged == 0 || i+1 == c.samples {
+		clear(gradient)
+	}
+	f.windows = kernel.Windows{
+		Rows: c.Side, Width: c.Side * channels, ListPitch: w.listPitch, EntryPitch: w.entryPitch,
+		DstPitch: c.Inputs, DstStride: c.Side * channels, SrcPitch: channels, SrcStride: c.rowPixels * channels,
+	}
+	c.AddWindows(gradient, f.a, w.pixels, w.deltas, w.lengths, &f.windows)
+	if c.Biased {
+		c.AddColumnSums(gradient[c.Inputs*c.Units:], 1, deltas, len(c.corners), c.Units)
+	}
+}
+
+// findBelow adds δ times its filter to each winner's window of ∂ℓ/∂a, and copies that to image.
+func (c *convolution[T]) findBelow(f *frame[T], w wins[T], image []T) {
+	channels := c.In.Channels
+	f.windows = kernel.Windows{
+		Rows: c.Side, Width: c.Side * channels, ListPitch: w.listPitch, EntryPitch: w.entryPitch,
+		DstPitch: channels, DstStride: c.rowPixels * channels, SrcPitch: c.Inputs, SrcStride: c.Side * channels,
+	}
+	clear(f.below)
+	c.SpreadWindows(f.below, c.filters, w.pixels, w.deltas, w.lengths, &f.windows)
+	for y := range c.In.Height {
+		image = image[copy(image, c.framed(f.below, y)):]
 	}
 }
 
 func (c *convolution[T]) factor([]T) []T { return c.whole }
-
-// findFactor adds δ times each winner's window of a to its filter's gradient. It takes the last sample first.
-func (c *convolution[T]) findFactor(a, delta []T, rows part) {
-	f, channels, outputs := c.frames[rows.number], c.In.Channels, c.Outputs()
-	windows := kernel.Windows{
-		Rows: c.Side, Width: c.Side * channels, ListPitch: 1, EntryPitch: c.Units,
-		DstPitch: c.Inputs, DstStride: c.Side * channels, SrcPitch: channels, SrcStride: c.rowPixels * channels,
-	}
-	for i := rows.to - 1; i >= rows.from; i-- {
-		gradient, deltas := c.whole[i/c.merged*c.parameters():][:c.parameters()], delta[i*outputs:][:outputs]
-		if (i+1)%c.merged == 0 || i+1 == c.samples {
-			clear(gradient)
-		}
-		c.load(f.a, a, i)
-		c.AddWindows(gradient, f.a, c.winners[i*outputs:], deltas, c.everyBlock, &windows)
-		if c.Biased {
-			c.AddColumnSums(gradient[c.Inputs*c.Units:], 1, deltas, len(c.corners), c.Units)
-		}
-	}
-}
 
 func (c *convolution[T]) begin(_, whole []T, rows int) {
 	c.summed = whole[:(rows+c.merged-1)/c.merged*c.parameters()]

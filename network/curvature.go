@@ -120,7 +120,7 @@ func (c *curvature) forward(g *gradients[float64], v []float64) {
 // backward adds Φ′ ⊙ (δ̇ˡ⁺¹Wᵀ + δˡ⁺¹Vᵀ) to δ̇ˡ, and the mean of aᵀδ̇ + ȧᵀδ to dst.
 func (c *curvature) backward(dst []float64, g *gradients[float64], v []float64) {
 	addOuter := func(f *factors[float64], a, delta []float64, rows int) {
-		f.findFactor(a, delta, g.all())
+		f.backward(nil, a, delta, g.all())
 		f.begin(a, f.factor(delta), g.size)
 		f.addRows(dst[f.Offset:], 1/float64(len(c.rows)), 0, rows)
 	}
@@ -130,9 +130,9 @@ func (c *curvature) backward(dst []float64, g *gradients[float64], v []float64) 
 		direction, _ := views(&f.Layer, v)
 		c.term, c.other = resized(c.term, len(rateBelow.delta)), resized(c.other, len(rateBelow.delta))
 		f.turn(weights)
-		f.backward(c.term, rate.delta, g.all())
+		f.backward(c.term, nil, rate.delta, g.all())
 		f.turn(direction)
-		f.backward(c.other, f.delta, g.all())
+		f.backward(c.other, nil, f.delta, g.all())
 		kernel.AddScaled(c.term, 1, c.other)
 		g.activateBack(c.term, g.inputOf(l))
 		kernel.AddScaled(rateBelow.delta, 1, c.term)

@@ -16,13 +16,12 @@ type layer[T kernel.Float] interface {
 
 	// turn readies the weights that backward will use.
 	turn(weights []T)
-	// backward sets below to ∂ℓ/∂a.
-	backward(below, delta []T, rows part)
+	// backward sets below to ∂ℓ/∂a, unless below is nil, and fills in the factor, unless a is.
+	backward(below, a, delta []T, rows part)
 
 	// factor returns the layer's own factor of each sample's gradient: δ where a is the other factor,
-	// and otherwise the whole gradient. findFactor must fill it.
+	// and otherwise the whole gradient.
 	factor(delta []T) []T
-	findFactor(a, delta []T, rows part)
 	// begin fixes the factors of a sum of samples' gradients.
 	begin(a, factor []T, rows int)
 	// grain is the fewest rows of that sum that may be asked for; 0 if it comes whole.
@@ -61,12 +60,14 @@ func (d *dense[T]) along(z, a, weights, bias []T, rows part) { d.forward(z, a, w
 func (d *dense[T]) turn(weights []T) { d.weights = weights }
 
 // backward is ∂ℓ/∂a = δWᵀ.
-func (d *dense[T]) backward(below, delta []T, rows part) {
-	d.MulTransposed(rowsOf(below, rows, d.Inputs), rowsOf(delta, rows, d.Units), d.weights, rows.count(), d.Inputs, d.Units)
+func (d *dense[T]) backward(below, _, delta []T, rows part) {
+	if below != nil {
+		below, delta = rowsOf(below, rows, d.Inputs), rowsOf(delta, rows, d.Units)
+		d.MulTransposed(below, delta, d.weights, rows.count(), d.Inputs, d.Units)
+	}
 }
 
-func (*dense[T]) factor(delta []T) []T        { return delta }
-func (*dense[T]) findFactor(_, _ []T, _ part) {}
+func (*dense[T]) factor(delta []T) []T { return delta }
 
 func (d *dense[T]) begin(a, delta []T, rows int) {
 	d.deltas = delta

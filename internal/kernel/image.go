@@ -41,7 +41,7 @@ func maxPoolGo[T Float](best, winners, z, corners, others []T, n int) {
 	}
 }
 
-// Windows says where the operands of AddWindows lie. A window is Rows rows of Width entries, both at
+// Windows says where the operands of AddWindows and SpreadWindows lie. A window is Rows rows of Width entries, both at
 // least 1. A pitch is the distance between windows, lists or entries, and a stride that between a
 // window's rows.
 type Windows struct {
@@ -63,6 +63,20 @@ func addWindowsGo[T Float](dst, src, indices, values []T, lengths []int32, s *Wi
 			for row := range s.Rows {
 				to := span(dst, j*s.DstPitch+row*s.DstStride, s.Width)
 				addScaledGo(to, values[place], src[int(indices[place])*s.SrcPitch+row*s.SrcStride:])
+			}
+		}
+	}
+}
+
+// spreadWindowsGo goes the other way. For each of the lengths[j] entries of list j, it adds its value times
+// window j of src to the window of dst that its index names.
+func spreadWindowsGo[T Float](dst, src, indices, values []T, lengths []int32, s *Windows) {
+	for j, length := range lengths {
+		for e := range int(length) {
+			place := j*s.ListPitch + e*s.EntryPitch
+			for row := range s.Rows {
+				to := span(dst, int(indices[place])*s.DstPitch+row*s.DstStride, s.Width)
+				addScaledGo(to, values[place], src[j*s.SrcPitch+row*s.SrcStride:])
 			}
 		}
 	}

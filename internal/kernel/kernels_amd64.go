@@ -1123,6 +1123,36 @@ func addWindows32AVX2(dst []float32, src []float32, indices []float32, values []
 //go:noescape
 func addWindows32AVX512(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows)
 
+func spreadWindowsGo64(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows) {
+	spreadWindowsGo(dst, src, indices, values, lengths, s)
+}
+
+var _ = spreadWindowsGo64 // linters do not read assembly
+
+//go:noescape
+func spreadWindows(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows)
+
+//go:noescape
+func spreadWindowsAVX2(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows)
+
+//go:noescape
+func spreadWindowsAVX512(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows)
+
+func spreadWindowsGo32(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows) {
+	spreadWindowsGo(dst, src, indices, values, lengths, s)
+}
+
+var _ = spreadWindowsGo32 // linters do not read assembly
+
+//go:noescape
+func spreadWindows32(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows)
+
+//go:noescape
+func spreadWindows32AVX2(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows)
+
+//go:noescape
+func spreadWindows32AVX512(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows)
+
 var _ = prefetchGo // linters do not read assembly
 
 //go:noescape

@@ -92207,6 +92207,2322 @@ end2:
 	VZEROUPPER
 	RET
 
+// func spreadWindows(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *kernel.Windows)
+TEXT ·spreadWindows(SB), NOSPLIT, $0-128
+	MOVQ $+0, AX
+	MOVQ lengths_len+104(FP), CX
+	SUBQ $+1, CX
+	ORQ  CX, AX
+	CMPQ AX, $+2147483647
+	JHI  twin1
+	CMPB ·active+0(SB), $0x02
+	JNE  skip2
+	RET  ·spreadWindowsAVX512+0(SB)
+
+skip2:
+	CMPB ·active+0(SB), $0x01
+	JNE  skip3
+	RET  ·spreadWindowsAVX2+0(SB)
+
+skip3:
+twin1:
+	RET ·spreadWindowsGo64+0(SB)
+
+// func spreadWindowsAVX2(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *kernel.Windows)
+// Requires: AVX, FMA3
+TEXT ·spreadWindowsAVX2(SB), $496-128
+	MOVQ s+120(FP), AX
+	MOVQ 32(AX), AX
+	SHLQ $0x03, AX
+	MOVQ AX, (SP)
+	MOVQ s+120(FP), AX
+	MOVQ 40(AX), AX
+	SHLQ $0x03, AX
+	MOVQ AX, 8(SP)
+	MOVQ s+120(FP), AX
+	MOVQ 48(AX), AX
+	SHLQ $0x03, AX
+	MOVQ AX, 16(SP)
+	MOVQ s+120(FP), AX
+	MOVQ 16(AX), AX
+	SHLQ $0x03, AX
+	MOVQ AX, 24(SP)
+	MOVQ s+120(FP), AX
+	MOVQ 24(AX), AX
+	SHLQ $0x03, AX
+	MOVQ AX, 32(SP)
+	MOVQ s+120(FP), AX
+	MOVQ 56(AX), AX
+	SHLQ $0x03, AX
+	MOVQ AX, 40(SP)
+	MOVQ s+120(FP), AX
+	MOVQ 8(AX), AX
+	MOVQ AX, 48(SP)
+	MOVQ $+0, 56(SP)
+
+panel1:
+	CMPQ 48(SP), $+4
+	JLE  skip3
+	MOVQ 48(SP), AX
+	SHLQ $0x03, AX
+	SUBQ 56(SP), AX
+	CMPQ AX, $+128
+	JLE  skip4
+	CMPQ AX, $+160
+	JLE  skip6
+	MOVQ $+128, AX
+	JMP  end5
+
+skip6:
+	MOVQ $+96, AX
+
+end5:
+skip4:
+	SUBQ $+32, AX
+	CMPQ AX, $+33
+	JGE  skip8
+	MOVQ src_base+24(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 64(SP)
+	MOVQ dst_base+0(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 72(SP)
+	MOVQ s+120(FP), CX
+	MOVQ (CX), CX
+	MOVQ CX, 80(SP)
+
+group9:
+	CMPQ 80(SP), $+3
+	JGE  skip11
+	CMPQ 80(SP), $+2
+	JGE  skip13
+	MOVQ 64(SP), CX
+	MOVQ CX, 88(SP)
+	MOVQ $+0, 96(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 104(SP)
+
+repeat14:
+	MOVLQSX (CX), DI
+	CMPQ    DI, $+0
+	JEQ     skip15
+	MOVQ    88(SP), R8
+	VMOVUPD (R8), Y0
+	VMOVUPD (R8)(AX*1), Y1
+	ADDQ    8(SP), R8
+	MOVQ    96(SP), R8
+
+repeat16:
+	VCVTTSD2SIQ  (DX)(R8*1), R9
+	IMULQ        SI, R9
+	ADDQ         72(SP), R9
+	VBROADCASTSD (BX)(R8*1), Y2
+	VMOVUPD      (R9), Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VMOVUPD      (R9)(AX*1), Y4
+	VFMADD231PD  Y1, Y2, Y4
+	VMOVUPD      Y3, (R9)
+	VMOVUPD      Y4, (R9)(AX*1)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat16
+
+skip15:
+	MOVQ (SP), DI
+	ADDQ DI, 88(SP)
+	MOVQ 16(SP), DI
+	ADDQ DI, 96(SP)
+	ADDQ $+4, CX
+	SUBQ $+1, 104(SP)
+	JNE  repeat14
+	MOVQ 8(SP), CX
+	ADDQ CX, 64(SP)
+	MOVQ 32(SP), CX
+	ADDQ CX, 72(SP)
+	SUBQ $+1, 80(SP)
+	JMP  end12
+
+skip13:
+	MOVQ 64(SP), CX
+	MOVQ CX, 112(SP)
+	MOVQ $+0, 120(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 128(SP)
+
+repeat17:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip18
+	MOVQ    112(SP), R9
+	VMOVUPD (R9), Y0
+	VMOVUPD (R9)(AX*1), Y1
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y2
+	VMOVUPD (R9)(AX*1), Y3
+	ADDQ    8(SP), R9
+	MOVQ    120(SP), R9
+
+repeat19:
+	VCVTTSD2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         72(SP), R10
+	VBROADCASTSD (BX)(R9*1), Y4
+	VMOVUPD      (R10), Y5
+	VFMADD231PD  Y0, Y4, Y5
+	VMOVUPD      (R10)(AX*1), Y6
+	VFMADD231PD  Y1, Y4, Y6
+	VMOVUPD      Y5, (R10)
+	VMOVUPD      Y6, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y5
+	VFMADD231PD  Y2, Y4, Y5
+	VMOVUPD      (R10)(AX*1), Y6
+	VFMADD231PD  Y3, Y4, Y6
+	VMOVUPD      Y5, (R10)
+	VMOVUPD      Y6, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat19
+
+skip18:
+	MOVQ   (SP), R8
+	ADDQ   R8, 112(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 120(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 128(SP)
+	JNE    repeat17
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 64(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 72(SP)
+	SUBQ   $+2, 80(SP)
+
+end12:
+	JMP end10
+
+skip11:
+	CMPQ 80(SP), $+5
+	JGE  skip21
+	MOVQ 64(SP), CX
+	MOVQ CX, 136(SP)
+	MOVQ $+0, 144(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 152(SP)
+
+repeat22:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip23
+	MOVQ    136(SP), R9
+	VMOVUPD (R9), Y0
+	VMOVUPD (R9)(AX*1), Y1
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y2
+	VMOVUPD (R9)(AX*1), Y3
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y4
+	VMOVUPD (R9)(AX*1), Y5
+	ADDQ    8(SP), R9
+	MOVQ    144(SP), R9
+
+repeat24:
+	VCVTTSD2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         72(SP), R10
+	VBROADCASTSD (BX)(R9*1), Y6
+	VMOVUPD      (R10), Y7
+	VFMADD231PD  Y0, Y6, Y7
+	VMOVUPD      (R10)(AX*1), Y8
+	VFMADD231PD  Y1, Y6, Y8
+	VMOVUPD      Y7, (R10)
+	VMOVUPD      Y8, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y7
+	VFMADD231PD  Y2, Y6, Y7
+	VMOVUPD      (R10)(AX*1), Y8
+	VFMADD231PD  Y3, Y6, Y8
+	VMOVUPD      Y7, (R10)
+	VMOVUPD      Y8, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y7
+	VFMADD231PD  Y4, Y6, Y7
+	VMOVUPD      (R10)(AX*1), Y8
+	VFMADD231PD  Y5, Y6, Y8
+	VMOVUPD      Y7, (R10)
+	VMOVUPD      Y8, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat24
+
+skip23:
+	MOVQ   (SP), R8
+	ADDQ   R8, 136(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 144(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 152(SP)
+	JNE    repeat22
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 64(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 72(SP)
+	SUBQ   $+3, 80(SP)
+	JMP    end20
+
+skip21:
+	MOVQ 64(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 168(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 176(SP)
+
+repeat25:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip26
+	MOVQ    160(SP), R9
+	VMOVUPD (R9), Y0
+	VMOVUPD (R9)(AX*1), Y1
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y2
+	VMOVUPD (R9)(AX*1), Y3
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y4
+	VMOVUPD (R9)(AX*1), Y5
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y6
+	VMOVUPD (R9)(AX*1), Y7
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y8
+	VMOVUPD (R9)(AX*1), Y9
+	ADDQ    8(SP), R9
+	MOVQ    168(SP), R9
+
+repeat27:
+	VCVTTSD2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         72(SP), R10
+	VBROADCASTSD (BX)(R9*1), Y10
+	VMOVUPD      (R10), Y11
+	VFMADD231PD  Y0, Y10, Y11
+	VMOVUPD      (R10)(AX*1), Y12
+	VFMADD231PD  Y1, Y10, Y12
+	VMOVUPD      Y11, (R10)
+	VMOVUPD      Y12, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y11
+	VFMADD231PD  Y2, Y10, Y11
+	VMOVUPD      (R10)(AX*1), Y12
+	VFMADD231PD  Y3, Y10, Y12
+	VMOVUPD      Y11, (R10)
+	VMOVUPD      Y12, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y11
+	VFMADD231PD  Y4, Y10, Y11
+	VMOVUPD      (R10)(AX*1), Y12
+	VFMADD231PD  Y5, Y10, Y12
+	VMOVUPD      Y11, (R10)
+	VMOVUPD      Y12, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y11
+	VFMADD231PD  Y6, Y10, Y11
+	VMOVUPD      (R10)(AX*1), Y12
+	VFMADD231PD  Y7, Y10, Y12
+	VMOVUPD      Y11, (R10)
+	VMOVUPD      Y12, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y11
+	VFMADD231PD  Y8, Y10, Y11
+	VMOVUPD      (R10)(AX*1), Y12
+	VFMADD231PD  Y9, Y10, Y12
+	VMOVUPD      Y11, (R10)
+	VMOVUPD      Y12, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat27
+
+skip26:
+	MOVQ   (SP), R8
+	ADDQ   R8, 160(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 168(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 176(SP)
+	JNE    repeat25
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000005, CX, CX
+	ADDQ   CX, 64(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000005, CX, CX
+	ADDQ   CX, 72(SP)
+	SUBQ   $+5, 80(SP)
+
+end20:
+end10:
+	JNE group9
+	JMP end7
+
+skip8:
+	CMPQ AX, $+65
+	JGE  skip29
+	MOVQ src_base+24(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 184(SP)
+	MOVQ dst_base+0(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 192(SP)
+	MOVQ s+120(FP), CX
+	MOVQ (CX), CX
+	MOVQ CX, 200(SP)
+
+group30:
+	CMPQ 200(SP), $+2
+	JGE  skip32
+	MOVQ 184(SP), CX
+	MOVQ CX, 208(SP)
+	MOVQ $+0, 216(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 224(SP)
+
+repeat33:
+	MOVLQSX (CX), DI
+	CMPQ    DI, $+0
+	JEQ     skip34
+	MOVQ    208(SP), R8
+	VMOVUPD (R8), Y0
+	VMOVUPD 32(R8), Y1
+	VMOVUPD (R8)(AX*1), Y2
+	ADDQ    8(SP), R8
+	MOVQ    216(SP), R8
+
+repeat35:
+	VCVTTSD2SIQ  (DX)(R8*1), R9
+	IMULQ        SI, R9
+	ADDQ         192(SP), R9
+	VBROADCASTSD (BX)(R8*1), Y3
+	VMOVUPD      (R9), Y4
+	VFMADD231PD  Y0, Y3, Y4
+	VMOVUPD      32(R9), Y5
+	VFMADD231PD  Y1, Y3, Y5
+	VMOVUPD      Y4, (R9)
+	VMOVUPD      (R9)(AX*1), Y4
+	VFMADD231PD  Y2, Y3, Y4
+	VMOVUPD      Y5, 32(R9)
+	VMOVUPD      Y4, (R9)(AX*1)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat35
+
+skip34:
+	MOVQ (SP), DI
+	ADDQ DI, 208(SP)
+	MOVQ 16(SP), DI
+	ADDQ DI, 216(SP)
+	ADDQ $+4, CX
+	SUBQ $+1, 224(SP)
+	JNE  repeat33
+	MOVQ 8(SP), CX
+	ADDQ CX, 184(SP)
+	MOVQ 32(SP), CX
+	ADDQ CX, 192(SP)
+	SUBQ $+1, 200(SP)
+	JMP  end31
+
+skip32:
+	CMPQ 200(SP), $+3
+	JGE  skip37
+	MOVQ 184(SP), CX
+	MOVQ CX, 232(SP)
+	MOVQ $+0, 240(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 248(SP)
+
+repeat38:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip39
+	MOVQ    232(SP), R9
+	VMOVUPD (R9), Y0
+	VMOVUPD 32(R9), Y1
+	VMOVUPD (R9)(AX*1), Y2
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y3
+	VMOVUPD 32(R9), Y4
+	VMOVUPD (R9)(AX*1), Y5
+	ADDQ    8(SP), R9
+	MOVQ    240(SP), R9
+
+repeat40:
+	VCVTTSD2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         192(SP), R10
+	VBROADCASTSD (BX)(R9*1), Y6
+	VMOVUPD      (R10), Y7
+	VFMADD231PD  Y0, Y6, Y7
+	VMOVUPD      32(R10), Y8
+	VFMADD231PD  Y1, Y6, Y8
+	VMOVUPD      Y7, (R10)
+	VMOVUPD      (R10)(AX*1), Y7
+	VFMADD231PD  Y2, Y6, Y7
+	VMOVUPD      Y8, 32(R10)
+	VMOVUPD      Y7, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y7
+	VFMADD231PD  Y3, Y6, Y7
+	VMOVUPD      32(R10), Y8
+	VFMADD231PD  Y4, Y6, Y8
+	VMOVUPD      Y7, (R10)
+	VMOVUPD      (R10)(AX*1), Y7
+	VFMADD231PD  Y5, Y6, Y7
+	VMOVUPD      Y8, 32(R10)
+	VMOVUPD      Y7, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat40
+
+skip39:
+	MOVQ   (SP), R8
+	ADDQ   R8, 232(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 240(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 248(SP)
+	JNE    repeat38
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 184(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 192(SP)
+	SUBQ   $+2, 200(SP)
+	JMP    end36
+
+skip37:
+	MOVQ 184(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 264(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 272(SP)
+
+repeat41:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip42
+	MOVQ    256(SP), R9
+	VMOVUPD (R9), Y0
+	VMOVUPD 32(R9), Y1
+	VMOVUPD (R9)(AX*1), Y2
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y3
+	VMOVUPD 32(R9), Y4
+	VMOVUPD (R9)(AX*1), Y5
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y6
+	VMOVUPD 32(R9), Y7
+	VMOVUPD (R9)(AX*1), Y8
+	ADDQ    8(SP), R9
+	MOVQ    264(SP), R9
+
+repeat43:
+	VCVTTSD2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         192(SP), R10
+	VBROADCASTSD (BX)(R9*1), Y9
+	VMOVUPD      (R10), Y10
+	VFMADD231PD  Y0, Y9, Y10
+	VMOVUPD      32(R10), Y11
+	VFMADD231PD  Y1, Y9, Y11
+	VMOVUPD      Y10, (R10)
+	VMOVUPD      (R10)(AX*1), Y10
+	VFMADD231PD  Y2, Y9, Y10
+	VMOVUPD      Y11, 32(R10)
+	VMOVUPD      Y10, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y10
+	VFMADD231PD  Y3, Y9, Y10
+	VMOVUPD      32(R10), Y11
+	VFMADD231PD  Y4, Y9, Y11
+	VMOVUPD      Y10, (R10)
+	VMOVUPD      (R10)(AX*1), Y10
+	VFMADD231PD  Y5, Y9, Y10
+	VMOVUPD      Y11, 32(R10)
+	VMOVUPD      Y10, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y10
+	VFMADD231PD  Y6, Y9, Y10
+	VMOVUPD      32(R10), Y11
+	VFMADD231PD  Y7, Y9, Y11
+	VMOVUPD      Y10, (R10)
+	VMOVUPD      (R10)(AX*1), Y10
+	VFMADD231PD  Y8, Y9, Y10
+	VMOVUPD      Y11, 32(R10)
+	VMOVUPD      Y10, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat43
+
+skip42:
+	MOVQ   (SP), R8
+	ADDQ   R8, 256(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 264(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 272(SP)
+	JNE    repeat41
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 184(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 192(SP)
+	SUBQ   $+3, 200(SP)
+
+end36:
+end31:
+	JNE group30
+	JMP end28
+
+skip29:
+	MOVQ src_base+24(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 280(SP)
+	MOVQ dst_base+0(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 288(SP)
+	MOVQ s+120(FP), CX
+	MOVQ (CX), CX
+	MOVQ CX, 296(SP)
+
+group44:
+	CMPQ 296(SP), $+2
+	JGE  skip46
+	MOVQ 280(SP), CX
+	MOVQ CX, 304(SP)
+	MOVQ $+0, 312(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 320(SP)
+
+repeat47:
+	MOVLQSX (CX), DI
+	CMPQ    DI, $+0
+	JEQ     skip48
+	MOVQ    304(SP), R8
+	VMOVUPD (R8), Y0
+	VMOVUPD 32(R8), Y1
+	VMOVUPD 64(R8), Y2
+	VMOVUPD (R8)(AX*1), Y3
+	ADDQ    8(SP), R8
+	MOVQ    312(SP), R8
+
+repeat49:
+	VCVTTSD2SIQ  (DX)(R8*1), R9
+	IMULQ        SI, R9
+	ADDQ         288(SP), R9
+	VBROADCASTSD (BX)(R8*1), Y4
+	VMOVUPD      (R9), Y5
+	VFMADD231PD  Y0, Y4, Y5
+	VMOVUPD      32(R9), Y6
+	VFMADD231PD  Y1, Y4, Y6
+	VMOVUPD      Y5, (R9)
+	VMOVUPD      64(R9), Y5
+	VFMADD231PD  Y2, Y4, Y5
+	VMOVUPD      Y6, 32(R9)
+	VMOVUPD      (R9)(AX*1), Y6
+	VFMADD231PD  Y3, Y4, Y6
+	VMOVUPD      Y5, 64(R9)
+	VMOVUPD      Y6, (R9)(AX*1)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat49
+
+skip48:
+	MOVQ (SP), DI
+	ADDQ DI, 304(SP)
+	MOVQ 16(SP), DI
+	ADDQ DI, 312(SP)
+	ADDQ $+4, CX
+	SUBQ $+1, 320(SP)
+	JNE  repeat47
+	MOVQ 8(SP), CX
+	ADDQ CX, 280(SP)
+	MOVQ 32(SP), CX
+	ADDQ CX, 288(SP)
+	SUBQ $+1, 296(SP)
+	JMP  end45
+
+skip46:
+	CMPQ 296(SP), $+3
+	JGE  skip51
+	MOVQ 280(SP), CX
+	MOVQ CX, 328(SP)
+	MOVQ $+0, 336(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 344(SP)
+
+repeat52:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip53
+	MOVQ    328(SP), R9
+	VMOVUPD (R9), Y0
+	VMOVUPD 32(R9), Y1
+	VMOVUPD 64(R9), Y2
+	VMOVUPD (R9)(AX*1), Y3
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y4
+	VMOVUPD 32(R9), Y5
+	VMOVUPD 64(R9), Y6
+	VMOVUPD (R9)(AX*1), Y7
+	ADDQ    8(SP), R9
+	MOVQ    336(SP), R9
+
+repeat54:
+	VCVTTSD2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         288(SP), R10
+	VBROADCASTSD (BX)(R9*1), Y8
+	VMOVUPD      (R10), Y9
+	VFMADD231PD  Y0, Y8, Y9
+	VMOVUPD      32(R10), Y10
+	VFMADD231PD  Y1, Y8, Y10
+	VMOVUPD      Y9, (R10)
+	VMOVUPD      64(R10), Y9
+	VFMADD231PD  Y2, Y8, Y9
+	VMOVUPD      Y10, 32(R10)
+	VMOVUPD      (R10)(AX*1), Y10
+	VFMADD231PD  Y3, Y8, Y10
+	VMOVUPD      Y9, 64(R10)
+	VMOVUPD      Y10, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y9
+	VFMADD231PD  Y4, Y8, Y9
+	VMOVUPD      32(R10), Y10
+	VFMADD231PD  Y5, Y8, Y10
+	VMOVUPD      Y9, (R10)
+	VMOVUPD      64(R10), Y9
+	VFMADD231PD  Y6, Y8, Y9
+	VMOVUPD      Y10, 32(R10)
+	VMOVUPD      (R10)(AX*1), Y10
+	VFMADD231PD  Y7, Y8, Y10
+	VMOVUPD      Y9, 64(R10)
+	VMOVUPD      Y10, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat54
+
+skip53:
+	MOVQ   (SP), R8
+	ADDQ   R8, 328(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 336(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 344(SP)
+	JNE    repeat52
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 280(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 288(SP)
+	SUBQ   $+2, 296(SP)
+	JMP    end50
+
+skip51:
+	MOVQ 280(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 360(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 368(SP)
+
+repeat55:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip56
+	MOVQ    352(SP), R9
+	VMOVUPD (R9), Y0
+	VMOVUPD 32(R9), Y1
+	VMOVUPD 64(R9), Y2
+	VMOVUPD (R9)(AX*1), Y3
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y4
+	VMOVUPD 32(R9), Y5
+	VMOVUPD 64(R9), Y6
+	VMOVUPD (R9)(AX*1), Y7
+	ADDQ    8(SP), R9
+	VMOVUPD (R9), Y8
+	VMOVUPD 32(R9), Y9
+	VMOVUPD 64(R9), Y10
+	VMOVUPD (R9)(AX*1), Y11
+	ADDQ    8(SP), R9
+	MOVQ    360(SP), R9
+
+repeat57:
+	VCVTTSD2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         288(SP), R10
+	VBROADCASTSD (BX)(R9*1), Y12
+	VMOVUPD      (R10), Y13
+	VFMADD231PD  Y0, Y12, Y13
+	VMOVUPD      32(R10), Y14
+	VFMADD231PD  Y1, Y12, Y14
+	VMOVUPD      Y13, (R10)
+	VMOVUPD      64(R10), Y13
+	VFMADD231PD  Y2, Y12, Y13
+	VMOVUPD      Y14, 32(R10)
+	VMOVUPD      (R10)(AX*1), Y14
+	VFMADD231PD  Y3, Y12, Y14
+	VMOVUPD      Y13, 64(R10)
+	VMOVUPD      Y14, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y13
+	VFMADD231PD  Y4, Y12, Y13
+	VMOVUPD      32(R10), Y14
+	VFMADD231PD  Y5, Y12, Y14
+	VMOVUPD      Y13, (R10)
+	VMOVUPD      64(R10), Y13
+	VFMADD231PD  Y6, Y12, Y13
+	VMOVUPD      Y14, 32(R10)
+	VMOVUPD      (R10)(AX*1), Y14
+	VFMADD231PD  Y7, Y12, Y14
+	VMOVUPD      Y13, 64(R10)
+	VMOVUPD      Y14, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPD      (R10), Y13
+	VFMADD231PD  Y8, Y12, Y13
+	VMOVUPD      32(R10), Y14
+	VFMADD231PD  Y9, Y12, Y14
+	VMOVUPD      Y13, (R10)
+	VMOVUPD      64(R10), Y13
+	VFMADD231PD  Y10, Y12, Y13
+	VMOVUPD      Y14, 32(R10)
+	VMOVUPD      (R10)(AX*1), Y14
+	VFMADD231PD  Y11, Y12, Y14
+	VMOVUPD      Y13, 64(R10)
+	VMOVUPD      Y14, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat57
+
+skip56:
+	MOVQ   (SP), R8
+	ADDQ   R8, 352(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 360(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 368(SP)
+	JNE    repeat55
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 280(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 288(SP)
+	SUBQ   $+3, 296(SP)
+
+end50:
+end45:
+	JNE group44
+
+end28:
+end7:
+	ADDQ $+32, AX
+	ADDQ AX, 56(SP)
+	MOVQ 48(SP), AX
+	SHLQ $0x03, AX
+	CMPQ 56(SP), AX
+	JLT  panel1
+	JMP  end2
+
+skip3:
+	MOVQ    48(SP), AX
+	NEGQ    AX
+	LEAQ    constants<>+32(SB), CX
+	VMOVUPD (CX)(AX*8), Y15
+	MOVQ    src_base+24(FP), AX
+	ADDQ    56(SP), AX
+	MOVQ    AX, 376(SP)
+	MOVQ    dst_base+0(FP), AX
+	ADDQ    56(SP), AX
+	MOVQ    AX, 384(SP)
+	MOVQ    s+120(FP), AX
+	MOVQ    (AX), AX
+	MOVQ    AX, 392(SP)
+
+group58:
+	CMPQ 392(SP), $+3
+	JGE  skip60
+	CMPQ 392(SP), $+2
+	JGE  skip62
+	MOVQ 376(SP), AX
+	MOVQ AX, 400(SP)
+	MOVQ $+0, 408(SP)
+	MOVQ lengths_base+96(FP), AX
+	MOVQ indices_base+48(FP), CX
+	MOVQ values_base+72(FP), DX
+	MOVQ 24(SP), BX
+	MOVQ 32(SP), SI
+	MOVQ lengths_len+104(FP), SI
+	MOVQ SI, 416(SP)
+
+repeat63:
+	MOVLQSX    (AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip64
+	MOVQ       400(SP), DI
+	VMASKMOVPD (DI), Y15, Y0
+	ADDQ       8(SP), DI
+	MOVQ       408(SP), DI
+
+repeat65:
+	VCVTTSD2SIQ  (CX)(DI*1), R8
+	IMULQ        BX, R8
+	ADDQ         384(SP), R8
+	VBROADCASTSD (DX)(DI*1), Y1
+	VMASKMOVPD   (R8), Y15, Y2
+	VFMADD231PD  Y0, Y1, Y2
+	VMASKMOVPD   Y2, Y15, (R8)
+	ADDQ         40(SP), DI
+	SUBQ         $+1, SI
+	JNE          repeat65
+
+skip64:
+	MOVQ (SP), SI
+	ADDQ SI, 400(SP)
+	MOVQ 16(SP), SI
+	ADDQ SI, 408(SP)
+	ADDQ $+4, AX
+	SUBQ $+1, 416(SP)
+	JNE  repeat63
+	MOVQ 8(SP), AX
+	ADDQ AX, 376(SP)
+	MOVQ 32(SP), AX
+	ADDQ AX, 384(SP)
+	SUBQ $+1, 392(SP)
+	JMP  end61
+
+skip62:
+	MOVQ 376(SP), AX
+	MOVQ AX, 424(SP)
+	MOVQ $+0, 432(SP)
+	MOVQ lengths_base+96(FP), AX
+	MOVQ indices_base+48(FP), CX
+	MOVQ values_base+72(FP), DX
+	MOVQ 24(SP), BX
+	MOVQ 32(SP), SI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 440(SP)
+
+repeat66:
+	MOVLQSX    (AX), DI
+	CMPQ       DI, $+0
+	JEQ        skip67
+	MOVQ       424(SP), R8
+	VMASKMOVPD (R8), Y15, Y0
+	ADDQ       8(SP), R8
+	VMASKMOVPD (R8), Y15, Y1
+	ADDQ       8(SP), R8
+	MOVQ       432(SP), R8
+
+repeat68:
+	VCVTTSD2SIQ  (CX)(R8*1), R9
+	IMULQ        BX, R9
+	ADDQ         384(SP), R9
+	VBROADCASTSD (DX)(R8*1), Y2
+	VMASKMOVPD   (R9), Y15, Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VMASKMOVPD   Y3, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPD   (R9), Y15, Y3
+	VFMADD231PD  Y1, Y2, Y3
+	VMASKMOVPD   Y3, Y15, (R9)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat68
+
+skip67:
+	MOVQ   (SP), DI
+	ADDQ   DI, 424(SP)
+	MOVQ   16(SP), DI
+	ADDQ   DI, 432(SP)
+	ADDQ   $+4, AX
+	SUBQ   $+1, 440(SP)
+	JNE    repeat66
+	MOVQ   8(SP), AX
+	IMUL3Q $0x00000002, AX, AX
+	ADDQ   AX, 376(SP)
+	MOVQ   32(SP), AX
+	IMUL3Q $0x00000002, AX, AX
+	ADDQ   AX, 384(SP)
+	SUBQ   $+2, 392(SP)
+
+end61:
+	JMP end59
+
+skip60:
+	CMPQ 392(SP), $+5
+	JGE  skip70
+	MOVQ 376(SP), AX
+	MOVQ AX, 448(SP)
+	MOVQ $+0, 456(SP)
+	MOVQ lengths_base+96(FP), AX
+	MOVQ indices_base+48(FP), CX
+	MOVQ values_base+72(FP), DX
+	MOVQ 24(SP), BX
+	MOVQ 32(SP), SI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 464(SP)
+
+repeat71:
+	MOVLQSX    (AX), DI
+	CMPQ       DI, $+0
+	JEQ        skip72
+	MOVQ       448(SP), R8
+	VMASKMOVPD (R8), Y15, Y0
+	ADDQ       8(SP), R8
+	VMASKMOVPD (R8), Y15, Y1
+	ADDQ       8(SP), R8
+	VMASKMOVPD (R8), Y15, Y2
+	ADDQ       8(SP), R8
+	MOVQ       456(SP), R8
+
+repeat73:
+	VCVTTSD2SIQ  (CX)(R8*1), R9
+	IMULQ        BX, R9
+	ADDQ         384(SP), R9
+	VBROADCASTSD (DX)(R8*1), Y3
+	VMASKMOVPD   (R9), Y15, Y4
+	VFMADD231PD  Y0, Y3, Y4
+	VMASKMOVPD   Y4, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPD   (R9), Y15, Y4
+	VFMADD231PD  Y1, Y3, Y4
+	VMASKMOVPD   Y4, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPD   (R9), Y15, Y4
+	VFMADD231PD  Y2, Y3, Y4
+	VMASKMOVPD   Y4, Y15, (R9)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat73
+
+skip72:
+	MOVQ   (SP), DI
+	ADDQ   DI, 448(SP)
+	MOVQ   16(SP), DI
+	ADDQ   DI, 456(SP)
+	ADDQ   $+4, AX
+	SUBQ   $+1, 464(SP)
+	JNE    repeat71
+	MOVQ   8(SP), AX
+	IMUL3Q $0x00000003, AX, AX
+	ADDQ   AX, 376(SP)
+	MOVQ   32(SP), AX
+	IMUL3Q $0x00000003, AX, AX
+	ADDQ   AX, 384(SP)
+	SUBQ   $+3, 392(SP)
+	JMP    end69
+
+skip70:
+	MOVQ 376(SP), AX
+	MOVQ AX, 472(SP)
+	MOVQ $+0, 480(SP)
+	MOVQ lengths_base+96(FP), AX
+	MOVQ indices_base+48(FP), CX
+	MOVQ values_base+72(FP), DX
+	MOVQ 24(SP), BX
+	MOVQ 32(SP), SI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 488(SP)
+
+repeat74:
+	MOVLQSX    (AX), DI
+	CMPQ       DI, $+0
+	JEQ        skip75
+	MOVQ       472(SP), R8
+	VMASKMOVPD (R8), Y15, Y0
+	ADDQ       8(SP), R8
+	VMASKMOVPD (R8), Y15, Y1
+	ADDQ       8(SP), R8
+	VMASKMOVPD (R8), Y15, Y2
+	ADDQ       8(SP), R8
+	VMASKMOVPD (R8), Y15, Y3
+	ADDQ       8(SP), R8
+	VMASKMOVPD (R8), Y15, Y4
+	ADDQ       8(SP), R8
+	MOVQ       480(SP), R8
+
+repeat76:
+	VCVTTSD2SIQ  (CX)(R8*1), R9
+	IMULQ        BX, R9
+	ADDQ         384(SP), R9
+	VBROADCASTSD (DX)(R8*1), Y5
+	VMASKMOVPD   (R9), Y15, Y6
+	VFMADD231PD  Y0, Y5, Y6
+	VMASKMOVPD   Y6, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPD   (R9), Y15, Y6
+	VFMADD231PD  Y1, Y5, Y6
+	VMASKMOVPD   Y6, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPD   (R9), Y15, Y6
+	VFMADD231PD  Y2, Y5, Y6
+	VMASKMOVPD   Y6, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPD   (R9), Y15, Y6
+	VFMADD231PD  Y3, Y5, Y6
+	VMASKMOVPD   Y6, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPD   (R9), Y15, Y6
+	VFMADD231PD  Y4, Y5, Y6
+	VMASKMOVPD   Y6, Y15, (R9)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat76
+
+skip75:
+	MOVQ   (SP), DI
+	ADDQ   DI, 472(SP)
+	MOVQ   16(SP), DI
+	ADDQ   DI, 480(SP)
+	ADDQ   $+4, AX
+	SUBQ   $+1, 488(SP)
+	JNE    repeat74
+	MOVQ   8(SP), AX
+	IMUL3Q $0x00000005, AX, AX
+	ADDQ   AX, 376(SP)
+	MOVQ   32(SP), AX
+	IMUL3Q $0x00000005, AX, AX
+	ADDQ   AX, 384(SP)
+	SUBQ   $+5, 392(SP)
+
+end69:
+end59:
+	JNE group58
+
+end2:
+	VZEROUPPER
+	RET
+
+// func spreadWindowsAVX512(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *kernel.Windows)
+// Requires: AVX
+TEXT ·spreadWindowsAVX512(SB), $0-128
+	RET ·spreadWindowsAVX2+0(SB)
+	VZEROUPPER
+	RET
+
+// func spreadWindows32(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *kernel.Windows)
+TEXT ·spreadWindows32(SB), NOSPLIT, $0-128
+	MOVQ $+0, AX
+	MOVQ lengths_len+104(FP), CX
+	SUBQ $+1, CX
+	ORQ  CX, AX
+	CMPQ AX, $+2147483647
+	JHI  twin1
+	CMPB ·active+0(SB), $0x02
+	JNE  skip2
+	RET  ·spreadWindows32AVX512+0(SB)
+
+skip2:
+	CMPB ·active+0(SB), $0x01
+	JNE  skip3
+	RET  ·spreadWindows32AVX2+0(SB)
+
+skip3:
+twin1:
+	RET ·spreadWindowsGo32+0(SB)
+
+// func spreadWindows32AVX2(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *kernel.Windows)
+// Requires: AVX, FMA3
+TEXT ·spreadWindows32AVX2(SB), $496-128
+	MOVQ s+120(FP), AX
+	MOVQ 32(AX), AX
+	SHLQ $0x02, AX
+	MOVQ AX, (SP)
+	MOVQ s+120(FP), AX
+	MOVQ 40(AX), AX
+	SHLQ $0x02, AX
+	MOVQ AX, 8(SP)
+	MOVQ s+120(FP), AX
+	MOVQ 48(AX), AX
+	SHLQ $0x02, AX
+	MOVQ AX, 16(SP)
+	MOVQ s+120(FP), AX
+	MOVQ 16(AX), AX
+	SHLQ $0x02, AX
+	MOVQ AX, 24(SP)
+	MOVQ s+120(FP), AX
+	MOVQ 24(AX), AX
+	SHLQ $0x02, AX
+	MOVQ AX, 32(SP)
+	MOVQ s+120(FP), AX
+	MOVQ 56(AX), AX
+	SHLQ $0x02, AX
+	MOVQ AX, 40(SP)
+	MOVQ s+120(FP), AX
+	MOVQ 8(AX), AX
+	MOVQ AX, 48(SP)
+	MOVQ $+0, 56(SP)
+
+panel1:
+	CMPQ 48(SP), $+8
+	JLE  skip3
+	MOVQ 48(SP), AX
+	SHLQ $0x02, AX
+	SUBQ 56(SP), AX
+	CMPQ AX, $+128
+	JLE  skip4
+	CMPQ AX, $+160
+	JLE  skip6
+	MOVQ $+128, AX
+	JMP  end5
+
+skip6:
+	MOVQ $+96, AX
+
+end5:
+skip4:
+	SUBQ $+32, AX
+	CMPQ AX, $+33
+	JGE  skip8
+	MOVQ src_base+24(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 64(SP)
+	MOVQ dst_base+0(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 72(SP)
+	MOVQ s+120(FP), CX
+	MOVQ (CX), CX
+	MOVQ CX, 80(SP)
+
+group9:
+	CMPQ 80(SP), $+3
+	JGE  skip11
+	CMPQ 80(SP), $+2
+	JGE  skip13
+	MOVQ 64(SP), CX
+	MOVQ CX, 88(SP)
+	MOVQ $+0, 96(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 104(SP)
+
+repeat14:
+	MOVLQSX (CX), DI
+	CMPQ    DI, $+0
+	JEQ     skip15
+	MOVQ    88(SP), R8
+	VMOVUPS (R8), Y0
+	VMOVUPS (R8)(AX*1), Y1
+	ADDQ    8(SP), R8
+	MOVQ    96(SP), R8
+
+repeat16:
+	VCVTTSS2SIQ  (DX)(R8*1), R9
+	IMULQ        SI, R9
+	ADDQ         72(SP), R9
+	VBROADCASTSS (BX)(R8*1), Y2
+	VMOVUPS      (R9), Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VMOVUPS      (R9)(AX*1), Y4
+	VFMADD231PS  Y1, Y2, Y4
+	VMOVUPS      Y3, (R9)
+	VMOVUPS      Y4, (R9)(AX*1)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat16
+
+skip15:
+	MOVQ (SP), DI
+	ADDQ DI, 88(SP)
+	MOVQ 16(SP), DI
+	ADDQ DI, 96(SP)
+	ADDQ $+4, CX
+	SUBQ $+1, 104(SP)
+	JNE  repeat14
+	MOVQ 8(SP), CX
+	ADDQ CX, 64(SP)
+	MOVQ 32(SP), CX
+	ADDQ CX, 72(SP)
+	SUBQ $+1, 80(SP)
+	JMP  end12
+
+skip13:
+	MOVQ 64(SP), CX
+	MOVQ CX, 112(SP)
+	MOVQ $+0, 120(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 128(SP)
+
+repeat17:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip18
+	MOVQ    112(SP), R9
+	VMOVUPS (R9), Y0
+	VMOVUPS (R9)(AX*1), Y1
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y2
+	VMOVUPS (R9)(AX*1), Y3
+	ADDQ    8(SP), R9
+	MOVQ    120(SP), R9
+
+repeat19:
+	VCVTTSS2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         72(SP), R10
+	VBROADCASTSS (BX)(R9*1), Y4
+	VMOVUPS      (R10), Y5
+	VFMADD231PS  Y0, Y4, Y5
+	VMOVUPS      (R10)(AX*1), Y6
+	VFMADD231PS  Y1, Y4, Y6
+	VMOVUPS      Y5, (R10)
+	VMOVUPS      Y6, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      (R10)(AX*1), Y6
+	VFMADD231PS  Y3, Y4, Y6
+	VMOVUPS      Y5, (R10)
+	VMOVUPS      Y6, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat19
+
+skip18:
+	MOVQ   (SP), R8
+	ADDQ   R8, 112(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 120(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 128(SP)
+	JNE    repeat17
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 64(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 72(SP)
+	SUBQ   $+2, 80(SP)
+
+end12:
+	JMP end10
+
+skip11:
+	CMPQ 80(SP), $+5
+	JGE  skip21
+	MOVQ 64(SP), CX
+	MOVQ CX, 136(SP)
+	MOVQ $+0, 144(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 152(SP)
+
+repeat22:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip23
+	MOVQ    136(SP), R9
+	VMOVUPS (R9), Y0
+	VMOVUPS (R9)(AX*1), Y1
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y2
+	VMOVUPS (R9)(AX*1), Y3
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y4
+	VMOVUPS (R9)(AX*1), Y5
+	ADDQ    8(SP), R9
+	MOVQ    144(SP), R9
+
+repeat24:
+	VCVTTSS2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         72(SP), R10
+	VBROADCASTSS (BX)(R9*1), Y6
+	VMOVUPS      (R10), Y7
+	VFMADD231PS  Y0, Y6, Y7
+	VMOVUPS      (R10)(AX*1), Y8
+	VFMADD231PS  Y1, Y6, Y8
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      Y8, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      (R10)(AX*1), Y8
+	VFMADD231PS  Y3, Y6, Y8
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      Y8, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      (R10)(AX*1), Y8
+	VFMADD231PS  Y5, Y6, Y8
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      Y8, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat24
+
+skip23:
+	MOVQ   (SP), R8
+	ADDQ   R8, 136(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 144(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 152(SP)
+	JNE    repeat22
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 64(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 72(SP)
+	SUBQ   $+3, 80(SP)
+	JMP    end20
+
+skip21:
+	MOVQ 64(SP), CX
+	MOVQ CX, 160(SP)
+	MOVQ $+0, 168(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 176(SP)
+
+repeat25:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip26
+	MOVQ    160(SP), R9
+	VMOVUPS (R9), Y0
+	VMOVUPS (R9)(AX*1), Y1
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y2
+	VMOVUPS (R9)(AX*1), Y3
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y4
+	VMOVUPS (R9)(AX*1), Y5
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y6
+	VMOVUPS (R9)(AX*1), Y7
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y8
+	VMOVUPS (R9)(AX*1), Y9
+	ADDQ    8(SP), R9
+	MOVQ    168(SP), R9
+
+repeat27:
+	VCVTTSS2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         72(SP), R10
+	VBROADCASTSS (BX)(R9*1), Y10
+	VMOVUPS      (R10), Y11
+	VFMADD231PS  Y0, Y10, Y11
+	VMOVUPS      (R10)(AX*1), Y12
+	VFMADD231PS  Y1, Y10, Y12
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      Y12, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y11
+	VFMADD231PS  Y2, Y10, Y11
+	VMOVUPS      (R10)(AX*1), Y12
+	VFMADD231PS  Y3, Y10, Y12
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      Y12, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y11
+	VFMADD231PS  Y4, Y10, Y11
+	VMOVUPS      (R10)(AX*1), Y12
+	VFMADD231PS  Y5, Y10, Y12
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      Y12, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y11
+	VFMADD231PS  Y6, Y10, Y11
+	VMOVUPS      (R10)(AX*1), Y12
+	VFMADD231PS  Y7, Y10, Y12
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      Y12, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y11
+	VFMADD231PS  Y8, Y10, Y11
+	VMOVUPS      (R10)(AX*1), Y12
+	VFMADD231PS  Y9, Y10, Y12
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      Y12, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat27
+
+skip26:
+	MOVQ   (SP), R8
+	ADDQ   R8, 160(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 168(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 176(SP)
+	JNE    repeat25
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000005, CX, CX
+	ADDQ   CX, 64(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000005, CX, CX
+	ADDQ   CX, 72(SP)
+	SUBQ   $+5, 80(SP)
+
+end20:
+end10:
+	JNE group9
+	JMP end7
+
+skip8:
+	CMPQ AX, $+65
+	JGE  skip29
+	MOVQ src_base+24(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 184(SP)
+	MOVQ dst_base+0(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 192(SP)
+	MOVQ s+120(FP), CX
+	MOVQ (CX), CX
+	MOVQ CX, 200(SP)
+
+group30:
+	CMPQ 200(SP), $+2
+	JGE  skip32
+	MOVQ 184(SP), CX
+	MOVQ CX, 208(SP)
+	MOVQ $+0, 216(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 224(SP)
+
+repeat33:
+	MOVLQSX (CX), DI
+	CMPQ    DI, $+0
+	JEQ     skip34
+	MOVQ    208(SP), R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS (R8)(AX*1), Y2
+	ADDQ    8(SP), R8
+	MOVQ    216(SP), R8
+
+repeat35:
+	VCVTTSS2SIQ  (DX)(R8*1), R9
+	IMULQ        SI, R9
+	ADDQ         192(SP), R9
+	VBROADCASTSS (BX)(R8*1), Y3
+	VMOVUPS      (R9), Y4
+	VFMADD231PS  Y0, Y3, Y4
+	VMOVUPS      32(R9), Y5
+	VFMADD231PS  Y1, Y3, Y5
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      (R9)(AX*1), Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMOVUPS      Y5, 32(R9)
+	VMOVUPS      Y4, (R9)(AX*1)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat35
+
+skip34:
+	MOVQ (SP), DI
+	ADDQ DI, 208(SP)
+	MOVQ 16(SP), DI
+	ADDQ DI, 216(SP)
+	ADDQ $+4, CX
+	SUBQ $+1, 224(SP)
+	JNE  repeat33
+	MOVQ 8(SP), CX
+	ADDQ CX, 184(SP)
+	MOVQ 32(SP), CX
+	ADDQ CX, 192(SP)
+	SUBQ $+1, 200(SP)
+	JMP  end31
+
+skip32:
+	CMPQ 200(SP), $+3
+	JGE  skip37
+	MOVQ 184(SP), CX
+	MOVQ CX, 232(SP)
+	MOVQ $+0, 240(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 248(SP)
+
+repeat38:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip39
+	MOVQ    232(SP), R9
+	VMOVUPS (R9), Y0
+	VMOVUPS 32(R9), Y1
+	VMOVUPS (R9)(AX*1), Y2
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y3
+	VMOVUPS 32(R9), Y4
+	VMOVUPS (R9)(AX*1), Y5
+	ADDQ    8(SP), R9
+	MOVQ    240(SP), R9
+
+repeat40:
+	VCVTTSS2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         192(SP), R10
+	VBROADCASTSS (BX)(R9*1), Y6
+	VMOVUPS      (R10), Y7
+	VFMADD231PS  Y0, Y6, Y7
+	VMOVUPS      32(R10), Y8
+	VFMADD231PS  Y1, Y6, Y8
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      (R10)(AX*1), Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      Y8, 32(R10)
+	VMOVUPS      Y7, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      32(R10), Y8
+	VFMADD231PS  Y4, Y6, Y8
+	VMOVUPS      Y7, (R10)
+	VMOVUPS      (R10)(AX*1), Y7
+	VFMADD231PS  Y5, Y6, Y7
+	VMOVUPS      Y8, 32(R10)
+	VMOVUPS      Y7, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat40
+
+skip39:
+	MOVQ   (SP), R8
+	ADDQ   R8, 232(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 240(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 248(SP)
+	JNE    repeat38
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 184(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 192(SP)
+	SUBQ   $+2, 200(SP)
+	JMP    end36
+
+skip37:
+	MOVQ 184(SP), CX
+	MOVQ CX, 256(SP)
+	MOVQ $+0, 264(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 272(SP)
+
+repeat41:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip42
+	MOVQ    256(SP), R9
+	VMOVUPS (R9), Y0
+	VMOVUPS 32(R9), Y1
+	VMOVUPS (R9)(AX*1), Y2
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y3
+	VMOVUPS 32(R9), Y4
+	VMOVUPS (R9)(AX*1), Y5
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y6
+	VMOVUPS 32(R9), Y7
+	VMOVUPS (R9)(AX*1), Y8
+	ADDQ    8(SP), R9
+	MOVQ    264(SP), R9
+
+repeat43:
+	VCVTTSS2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         192(SP), R10
+	VBROADCASTSS (BX)(R9*1), Y9
+	VMOVUPS      (R10), Y10
+	VFMADD231PS  Y0, Y9, Y10
+	VMOVUPS      32(R10), Y11
+	VFMADD231PS  Y1, Y9, Y11
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      (R10)(AX*1), Y10
+	VFMADD231PS  Y2, Y9, Y10
+	VMOVUPS      Y11, 32(R10)
+	VMOVUPS      Y10, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y10
+	VFMADD231PS  Y3, Y9, Y10
+	VMOVUPS      32(R10), Y11
+	VFMADD231PS  Y4, Y9, Y11
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      (R10)(AX*1), Y10
+	VFMADD231PS  Y5, Y9, Y10
+	VMOVUPS      Y11, 32(R10)
+	VMOVUPS      Y10, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y10
+	VFMADD231PS  Y6, Y9, Y10
+	VMOVUPS      32(R10), Y11
+	VFMADD231PS  Y7, Y9, Y11
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      (R10)(AX*1), Y10
+	VFMADD231PS  Y8, Y9, Y10
+	VMOVUPS      Y11, 32(R10)
+	VMOVUPS      Y10, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat43
+
+skip42:
+	MOVQ   (SP), R8
+	ADDQ   R8, 256(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 264(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 272(SP)
+	JNE    repeat41
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 184(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 192(SP)
+	SUBQ   $+3, 200(SP)
+
+end36:
+end31:
+	JNE group30
+	JMP end28
+
+skip29:
+	MOVQ src_base+24(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 280(SP)
+	MOVQ dst_base+0(FP), CX
+	ADDQ 56(SP), CX
+	MOVQ CX, 288(SP)
+	MOVQ s+120(FP), CX
+	MOVQ (CX), CX
+	MOVQ CX, 296(SP)
+
+group44:
+	CMPQ 296(SP), $+2
+	JGE  skip46
+	MOVQ 280(SP), CX
+	MOVQ CX, 304(SP)
+	MOVQ $+0, 312(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 320(SP)
+
+repeat47:
+	MOVLQSX (CX), DI
+	CMPQ    DI, $+0
+	JEQ     skip48
+	MOVQ    304(SP), R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS 64(R8), Y2
+	VMOVUPS (R8)(AX*1), Y3
+	ADDQ    8(SP), R8
+	MOVQ    312(SP), R8
+
+repeat49:
+	VCVTTSS2SIQ  (DX)(R8*1), R9
+	IMULQ        SI, R9
+	ADDQ         288(SP), R9
+	VBROADCASTSS (BX)(R8*1), Y4
+	VMOVUPS      (R9), Y5
+	VFMADD231PS  Y0, Y4, Y5
+	VMOVUPS      32(R9), Y6
+	VFMADD231PS  Y1, Y4, Y6
+	VMOVUPS      Y5, (R9)
+	VMOVUPS      64(R9), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y6, 32(R9)
+	VMOVUPS      (R9)(AX*1), Y6
+	VFMADD231PS  Y3, Y4, Y6
+	VMOVUPS      Y5, 64(R9)
+	VMOVUPS      Y6, (R9)(AX*1)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat49
+
+skip48:
+	MOVQ (SP), DI
+	ADDQ DI, 304(SP)
+	MOVQ 16(SP), DI
+	ADDQ DI, 312(SP)
+	ADDQ $+4, CX
+	SUBQ $+1, 320(SP)
+	JNE  repeat47
+	MOVQ 8(SP), CX
+	ADDQ CX, 280(SP)
+	MOVQ 32(SP), CX
+	ADDQ CX, 288(SP)
+	SUBQ $+1, 296(SP)
+	JMP  end45
+
+skip46:
+	CMPQ 296(SP), $+3
+	JGE  skip51
+	MOVQ 280(SP), CX
+	MOVQ CX, 328(SP)
+	MOVQ $+0, 336(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 344(SP)
+
+repeat52:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip53
+	MOVQ    328(SP), R9
+	VMOVUPS (R9), Y0
+	VMOVUPS 32(R9), Y1
+	VMOVUPS 64(R9), Y2
+	VMOVUPS (R9)(AX*1), Y3
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y4
+	VMOVUPS 32(R9), Y5
+	VMOVUPS 64(R9), Y6
+	VMOVUPS (R9)(AX*1), Y7
+	ADDQ    8(SP), R9
+	MOVQ    336(SP), R9
+
+repeat54:
+	VCVTTSS2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         288(SP), R10
+	VBROADCASTSS (BX)(R9*1), Y8
+	VMOVUPS      (R10), Y9
+	VFMADD231PS  Y0, Y8, Y9
+	VMOVUPS      32(R10), Y10
+	VFMADD231PS  Y1, Y8, Y10
+	VMOVUPS      Y9, (R10)
+	VMOVUPS      64(R10), Y9
+	VFMADD231PS  Y2, Y8, Y9
+	VMOVUPS      Y10, 32(R10)
+	VMOVUPS      (R10)(AX*1), Y10
+	VFMADD231PS  Y3, Y8, Y10
+	VMOVUPS      Y9, 64(R10)
+	VMOVUPS      Y10, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y9
+	VFMADD231PS  Y4, Y8, Y9
+	VMOVUPS      32(R10), Y10
+	VFMADD231PS  Y5, Y8, Y10
+	VMOVUPS      Y9, (R10)
+	VMOVUPS      64(R10), Y9
+	VFMADD231PS  Y6, Y8, Y9
+	VMOVUPS      Y10, 32(R10)
+	VMOVUPS      (R10)(AX*1), Y10
+	VFMADD231PS  Y7, Y8, Y10
+	VMOVUPS      Y9, 64(R10)
+	VMOVUPS      Y10, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat54
+
+skip53:
+	MOVQ   (SP), R8
+	ADDQ   R8, 328(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 336(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 344(SP)
+	JNE    repeat52
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 280(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000002, CX, CX
+	ADDQ   CX, 288(SP)
+	SUBQ   $+2, 296(SP)
+	JMP    end50
+
+skip51:
+	MOVQ 280(SP), CX
+	MOVQ CX, 352(SP)
+	MOVQ $+0, 360(SP)
+	MOVQ lengths_base+96(FP), CX
+	MOVQ indices_base+48(FP), DX
+	MOVQ values_base+72(FP), BX
+	MOVQ 24(SP), SI
+	MOVQ 32(SP), DI
+	MOVQ lengths_len+104(FP), R8
+	MOVQ R8, 368(SP)
+
+repeat55:
+	MOVLQSX (CX), R8
+	CMPQ    R8, $+0
+	JEQ     skip56
+	MOVQ    352(SP), R9
+	VMOVUPS (R9), Y0
+	VMOVUPS 32(R9), Y1
+	VMOVUPS 64(R9), Y2
+	VMOVUPS (R9)(AX*1), Y3
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y4
+	VMOVUPS 32(R9), Y5
+	VMOVUPS 64(R9), Y6
+	VMOVUPS (R9)(AX*1), Y7
+	ADDQ    8(SP), R9
+	VMOVUPS (R9), Y8
+	VMOVUPS 32(R9), Y9
+	VMOVUPS 64(R9), Y10
+	VMOVUPS (R9)(AX*1), Y11
+	ADDQ    8(SP), R9
+	MOVQ    360(SP), R9
+
+repeat57:
+	VCVTTSS2SIQ  (DX)(R9*1), R10
+	IMULQ        SI, R10
+	ADDQ         288(SP), R10
+	VBROADCASTSS (BX)(R9*1), Y12
+	VMOVUPS      (R10), Y13
+	VFMADD231PS  Y0, Y12, Y13
+	VMOVUPS      32(R10), Y14
+	VFMADD231PS  Y1, Y12, Y14
+	VMOVUPS      Y13, (R10)
+	VMOVUPS      64(R10), Y13
+	VFMADD231PS  Y2, Y12, Y13
+	VMOVUPS      Y14, 32(R10)
+	VMOVUPS      (R10)(AX*1), Y14
+	VFMADD231PS  Y3, Y12, Y14
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y13
+	VFMADD231PS  Y4, Y12, Y13
+	VMOVUPS      32(R10), Y14
+	VFMADD231PS  Y5, Y12, Y14
+	VMOVUPS      Y13, (R10)
+	VMOVUPS      64(R10), Y13
+	VFMADD231PS  Y6, Y12, Y13
+	VMOVUPS      Y14, 32(R10)
+	VMOVUPS      (R10)(AX*1), Y14
+	VFMADD231PS  Y7, Y12, Y14
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, (R10)(AX*1)
+	ADDQ         DI, R10
+	VMOVUPS      (R10), Y13
+	VFMADD231PS  Y8, Y12, Y13
+	VMOVUPS      32(R10), Y14
+	VFMADD231PS  Y9, Y12, Y14
+	VMOVUPS      Y13, (R10)
+	VMOVUPS      64(R10), Y13
+	VFMADD231PS  Y10, Y12, Y13
+	VMOVUPS      Y14, 32(R10)
+	VMOVUPS      (R10)(AX*1), Y14
+	VFMADD231PS  Y11, Y12, Y14
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      Y14, (R10)(AX*1)
+	ADDQ         40(SP), R9
+	SUBQ         $+1, R8
+	JNE          repeat57
+
+skip56:
+	MOVQ   (SP), R8
+	ADDQ   R8, 352(SP)
+	MOVQ   16(SP), R8
+	ADDQ   R8, 360(SP)
+	ADDQ   $+4, CX
+	SUBQ   $+1, 368(SP)
+	JNE    repeat55
+	MOVQ   8(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 280(SP)
+	MOVQ   32(SP), CX
+	IMUL3Q $0x00000003, CX, CX
+	ADDQ   CX, 288(SP)
+	SUBQ   $+3, 296(SP)
+
+end50:
+end45:
+	JNE group44
+
+end28:
+end7:
+	ADDQ $+32, AX
+	ADDQ AX, 56(SP)
+	MOVQ 48(SP), AX
+	SHLQ $0x02, AX
+	CMPQ 56(SP), AX
+	JLT  panel1
+	JMP  end2
+
+skip3:
+	MOVQ    48(SP), AX
+	NEGQ    AX
+	LEAQ    constants<>+32(SB), CX
+	VMOVUPS (CX)(AX*4), Y15
+	MOVQ    src_base+24(FP), AX
+	ADDQ    56(SP), AX
+	MOVQ    AX, 376(SP)
+	MOVQ    dst_base+0(FP), AX
+	ADDQ    56(SP), AX
+	MOVQ    AX, 384(SP)
+	MOVQ    s+120(FP), AX
+	MOVQ    (AX), AX
+	MOVQ    AX, 392(SP)
+
+group58:
+	CMPQ 392(SP), $+3
+	JGE  skip60
+	CMPQ 392(SP), $+2
+	JGE  skip62
+	MOVQ 376(SP), AX
+	MOVQ AX, 400(SP)
+	MOVQ $+0, 408(SP)
+	MOVQ lengths_base+96(FP), AX
+	MOVQ indices_base+48(FP), CX
+	MOVQ values_base+72(FP), DX
+	MOVQ 24(SP), BX
+	MOVQ 32(SP), SI
+	MOVQ lengths_len+104(FP), SI
+	MOVQ SI, 416(SP)
+
+repeat63:
+	MOVLQSX    (AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip64
+	MOVQ       400(SP), DI
+	VMASKMOVPS (DI), Y15, Y0
+	ADDQ       8(SP), DI
+	MOVQ       408(SP), DI
+
+repeat65:
+	VCVTTSS2SIQ  (CX)(DI*1), R8
+	IMULQ        BX, R8
+	ADDQ         384(SP), R8
+	VBROADCASTSS (DX)(DI*1), Y1
+	VMASKMOVPS   (R8), Y15, Y2
+	VFMADD231PS  Y0, Y1, Y2
+	VMASKMOVPS   Y2, Y15, (R8)
+	ADDQ         40(SP), DI
+	SUBQ         $+1, SI
+	JNE          repeat65
+
+skip64:
+	MOVQ (SP), SI
+	ADDQ SI, 400(SP)
+	MOVQ 16(SP), SI
+	ADDQ SI, 408(SP)
+	ADDQ $+4, AX
+	SUBQ $+1, 416(SP)
+	JNE  repeat63
+	MOVQ 8(SP), AX
+	ADDQ AX, 376(SP)
+	MOVQ 32(SP), AX
+	ADDQ AX, 384(SP)
+	SUBQ $+1, 392(SP)
+	JMP  end61
+
+skip62:
+	MOVQ 376(SP), AX
+	MOVQ AX, 424(SP)
+	MOVQ $+0, 432(SP)
+	MOVQ lengths_base+96(FP), AX
+	MOVQ indices_base+48(FP), CX
+	MOVQ values_base+72(FP), DX
+	MOVQ 24(SP), BX
+	MOVQ 32(SP), SI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 440(SP)
+
+repeat66:
+	MOVLQSX    (AX), DI
+	CMPQ       DI, $+0
+	JEQ        skip67
+	MOVQ       424(SP), R8
+	VMASKMOVPS (R8), Y15, Y0
+	ADDQ       8(SP), R8
+	VMASKMOVPS (R8), Y15, Y1
+	ADDQ       8(SP), R8
+	MOVQ       432(SP), R8
+
+repeat68:
+	VCVTTSS2SIQ  (CX)(R8*1), R9
+	IMULQ        BX, R9
+	ADDQ         384(SP), R9
+	VBROADCASTSS (DX)(R8*1), Y2
+	VMASKMOVPS   (R9), Y15, Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VMASKMOVPS   Y3, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPS   (R9), Y15, Y3
+	VFMADD231PS  Y1, Y2, Y3
+	VMASKMOVPS   Y3, Y15, (R9)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat68
+
+skip67:
+	MOVQ   (SP), DI
+	ADDQ   DI, 424(SP)
+	MOVQ   16(SP), DI
+	ADDQ   DI, 432(SP)
+	ADDQ   $+4, AX
+	SUBQ   $+1, 440(SP)
+	JNE    repeat66
+	MOVQ   8(SP), AX
+	IMUL3Q $0x00000002, AX, AX
+	ADDQ   AX, 376(SP)
+	MOVQ   32(SP), AX
+	IMUL3Q $0x00000002, AX, AX
+	ADDQ   AX, 384(SP)
+	SUBQ   $+2, 392(SP)
+
+end61:
+	JMP end59
+
+skip60:
+	CMPQ 392(SP), $+5
+	JGE  skip70
+	MOVQ 376(SP), AX
+	MOVQ AX, 448(SP)
+	MOVQ $+0, 456(SP)
+	MOVQ lengths_base+96(FP), AX
+	MOVQ indices_base+48(FP), CX
+	MOVQ values_base+72(FP), DX
+	MOVQ 24(SP), BX
+	MOVQ 32(SP), SI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 464(SP)
+
+repeat71:
+	MOVLQSX    (AX), DI
+	CMPQ       DI, $+0
+	JEQ        skip72
+	MOVQ       448(SP), R8
+	VMASKMOVPS (R8), Y15, Y0
+	ADDQ       8(SP), R8
+	VMASKMOVPS (R8), Y15, Y1
+	ADDQ       8(SP), R8
+	VMASKMOVPS (R8), Y15, Y2
+	ADDQ       8(SP), R8
+	MOVQ       456(SP), R8
+
+repeat73:
+	VCVTTSS2SIQ  (CX)(R8*1), R9
+	IMULQ        BX, R9
+	ADDQ         384(SP), R9
+	VBROADCASTSS (DX)(R8*1), Y3
+	VMASKMOVPS   (R9), Y15, Y4
+	VFMADD231PS  Y0, Y3, Y4
+	VMASKMOVPS   Y4, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPS   (R9), Y15, Y4
+	VFMADD231PS  Y1, Y3, Y4
+	VMASKMOVPS   Y4, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPS   (R9), Y15, Y4
+	VFMADD231PS  Y2, Y3, Y4
+	VMASKMOVPS   Y4, Y15, (R9)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat73
+
+skip72:
+	MOVQ   (SP), DI
+	ADDQ   DI, 448(SP)
+	MOVQ   16(SP), DI
+	ADDQ   DI, 456(SP)
+	ADDQ   $+4, AX
+	SUBQ   $+1, 464(SP)
+	JNE    repeat71
+	MOVQ   8(SP), AX
+	IMUL3Q $0x00000003, AX, AX
+	ADDQ   AX, 376(SP)
+	MOVQ   32(SP), AX
+	IMUL3Q $0x00000003, AX, AX
+	ADDQ   AX, 384(SP)
+	SUBQ   $+3, 392(SP)
+	JMP    end69
+
+skip70:
+	MOVQ 376(SP), AX
+	MOVQ AX, 472(SP)
+	MOVQ $+0, 480(SP)
+	MOVQ lengths_base+96(FP), AX
+	MOVQ indices_base+48(FP), CX
+	MOVQ values_base+72(FP), DX
+	MOVQ 24(SP), BX
+	MOVQ 32(SP), SI
+	MOVQ lengths_len+104(FP), DI
+	MOVQ DI, 488(SP)
+
+repeat74:
+	MOVLQSX    (AX), DI
+	CMPQ       DI, $+0
+	JEQ        skip75
+	MOVQ       472(SP), R8
+	VMASKMOVPS (R8), Y15, Y0
+	ADDQ       8(SP), R8
+	VMASKMOVPS (R8), Y15, Y1
+	ADDQ       8(SP), R8
+	VMASKMOVPS (R8), Y15, Y2
+	ADDQ       8(SP), R8
+	VMASKMOVPS (R8), Y15, Y3
+	ADDQ       8(SP), R8
+	VMASKMOVPS (R8), Y15, Y4
+	ADDQ       8(SP), R8
+	MOVQ       480(SP), R8
+
+repeat76:
+	VCVTTSS2SIQ  (CX)(R8*1), R9
+	IMULQ        BX, R9
+	ADDQ         384(SP), R9
+	VBROADCASTSS (DX)(R8*1), Y5
+	VMASKMOVPS   (R9), Y15, Y6
+	VFMADD231PS  Y0, Y5, Y6
+	VMASKMOVPS   Y6, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPS   (R9), Y15, Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMASKMOVPS   Y6, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPS   (R9), Y15, Y6
+	VFMADD231PS  Y2, Y5, Y6
+	VMASKMOVPS   Y6, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPS   (R9), Y15, Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMASKMOVPS   Y6, Y15, (R9)
+	ADDQ         SI, R9
+	VMASKMOVPS   (R9), Y15, Y6
+	VFMADD231PS  Y4, Y5, Y6
+	VMASKMOVPS   Y6, Y15, (R9)
+	ADDQ         40(SP), R8
+	SUBQ         $+1, DI
+	JNE          repeat76
+
+skip75:
+	MOVQ   (SP), DI
+	ADDQ   DI, 472(SP)
+	MOVQ   16(SP), DI
+	ADDQ   DI, 480(SP)
+	ADDQ   $+4, AX
+	SUBQ   $+1, 488(SP)
+	JNE    repeat74
+	MOVQ   8(SP), AX
+	IMUL3Q $0x00000005, AX, AX
+	ADDQ   AX, 376(SP)
+	MOVQ   32(SP), AX
+	IMUL3Q $0x00000005, AX, AX
+	ADDQ   AX, 384(SP)
+	SUBQ   $+5, 392(SP)
+
+end69:
+end59:
+	JNE group58
+
+end2:
+	VZEROUPPER
+	RET
+
+// func spreadWindows32AVX512(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *kernel.Windows)
+// Requires: AVX
+TEXT ·spreadWindows32AVX512(SB), $0-128
+	RET ·spreadWindows32AVX2+0(SB)
+	VZEROUPPER
+	RET
+
 // func prefetch(start unsafe.Pointer, bytes int)
 // Requires: CMOV, MMX+
 TEXT ·prefetch(SB), $0-16

@@ -868,6 +868,30 @@ func addWindows32(dst []float32, src []float32, indices []float32, values []floa
 //go:noescape
 func addWindows32NEON(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows)
 
+func spreadWindowsGo64(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows) {
+	spreadWindowsGo(dst, src, indices, values, lengths, s)
+}
+
+var _ = spreadWindowsGo64 // linters do not read assembly
+
+//go:noescape
+func spreadWindows(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows)
+
+//go:noescape
+func spreadWindowsNEON(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows)
+
+func spreadWindowsGo32(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows) {
+	spreadWindowsGo(dst, src, indices, values, lengths, s)
+}
+
+var _ = spreadWindowsGo32 // linters do not read assembly
+
+//go:noescape
+func spreadWindows32(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows)
+
+//go:noescape
+func spreadWindows32NEON(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows)
+
 var _ = prefetchGo // linters do not read assembly
 
 //go:noescape

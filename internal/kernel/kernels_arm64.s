@@ -56863,6 +56863,6607 @@ end138:
 end2:
 	RET
 
+// func spreadWindows(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *kernel.Windows)
+TEXT ·spreadWindows(SB), NOSPLIT, $0-128
+	MOVD $0, R0
+	MOVD lengths_len+104(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·spreadWindowsNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·spreadWindowsGo64+0(SB)
+
+// func spreadWindowsNEON(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *kernel.Windows)
+TEXT ·spreadWindowsNEON(SB), $56-128
+	MOVD s+120(FP), R0
+	MOVD 32(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 8(RSP)
+	MOVD s+120(FP), R0
+	MOVD 40(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 16(RSP)
+	MOVD s+120(FP), R0
+	MOVD 48(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 24(RSP)
+	MOVD s+120(FP), R0
+	MOVD 16(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 32(RSP)
+	MOVD s+120(FP), R0
+	MOVD 24(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 40(RSP)
+	MOVD s+120(FP), R0
+	MOVD 56(R0), R0
+	LSL $3, R0, R0
+	MOVD R0, 48(RSP)
+	MOVD s+120(FP), R0
+	MOVD 8(R0), R0
+	MOVD R0, 56(RSP)
+	MOVD $0, R0
+
+panel1:
+	MOVD 56(RSP), R1
+	CMP $2, R1
+	BLE skip3
+	MOVD 56(RSP), R1
+	LSL $3, R1, R1
+	MOVD R1, R1
+	SUBS R0, R1, R1
+	CMP $128, R1
+	BLE skip4
+	CMP $144, R1
+	BLE skip6
+	MOVD $128, R1
+	B end5
+
+skip6:
+	MOVD $112, R1
+
+end5:
+skip4:
+	SUBS $16, R1, R1
+	CMP $49, R1
+	BGE skip8
+	CMP $17, R1
+	BGE skip10
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group11:
+	CMP $3, R4
+	BGE skip13
+	CMP $2, R4
+	BGE skip15
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat16:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip17
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	WORD $0x3ce169a1 // ldr q1, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat18:
+	FMOVD (R8)(R13), F2
+	FCVTZSD F2, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V2.D2]
+	FMOVQ 0(R14), F3
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
+	FMOVQ F3, 0(R14)
+	WORD $0x3ca169c4 // str q4, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat18
+
+skip17:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat16
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end14
+
+skip15:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat19:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip20
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	WORD $0x3ce169c1 // ldr q1, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat21:
+	FMOVD (R8)(R14), F4
+	FCVTZSD F4, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V4.D2]
+	FMOVQ 0(R15), F5
+	WORD $0x4e60cc85 // fmla v5.2d, v4.2d, v0.2d
+	WORD $0x3ce169e6 // ldr q6, [x15, x1]
+	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
+	FMOVQ F5, 0(R15)
+	WORD $0x3ca169e6 // str q6, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	WORD $0x3ce169e6 // ldr q6, [x15, x1]
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	FMOVQ F5, 0(R15)
+	WORD $0x3ca169e6 // str q6, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat21
+
+skip20:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat19
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end14:
+	B end12
+
+skip13:
+	CMP $5, R4
+	BGE skip23
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat24:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip25
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	WORD $0x3ce169c1 // ldr q1, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat26:
+	FMOVD (R8)(R14), F6
+	FCVTZSD F6, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V6.D2]
+	FMOVQ 0(R15), F7
+	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
+	WORD $0x3ce169e8 // ldr q8, [x15, x1]
+	WORD $0x4e61ccc8 // fmla v8.2d, v6.2d, v1.2d
+	FMOVQ F7, 0(R15)
+	WORD $0x3ca169e8 // str q8, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
+	WORD $0x3ce169e8 // ldr q8, [x15, x1]
+	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
+	FMOVQ F7, 0(R15)
+	WORD $0x3ca169e8 // str q8, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	WORD $0x3ce169e8 // ldr q8, [x15, x1]
+	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
+	FMOVQ F7, 0(R15)
+	WORD $0x3ca169e8 // str q8, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat26
+
+skip25:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat24
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end22
+
+skip23:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat27:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip28
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	WORD $0x3ce169c1 // ldr q1, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F8
+	WORD $0x3ce169c9 // ldr q9, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat29:
+	FMOVD (R8)(R14), F10
+	FCVTZSD F10, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V10.D2]
+	FMOVQ 0(R15), F11
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x3ce169ec // ldr q12, [x15, x1]
+	WORD $0x4e61cd4c // fmla v12.2d, v10.2d, v1.2d
+	FMOVQ F11, 0(R15)
+	WORD $0x3ca169ec // str q12, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
+	WORD $0x3ce169ec // ldr q12, [x15, x1]
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	FMOVQ F11, 0(R15)
+	WORD $0x3ca169ec // str q12, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	WORD $0x3ce169ec // ldr q12, [x15, x1]
+	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
+	FMOVQ F11, 0(R15)
+	WORD $0x3ca169ec // str q12, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	WORD $0x3ce169ec // ldr q12, [x15, x1]
+	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
+	FMOVQ F11, 0(R15)
+	WORD $0x3ca169ec // str q12, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
+	WORD $0x3ce169ec // ldr q12, [x15, x1]
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	FMOVQ F11, 0(R15)
+	WORD $0x3ca169ec // str q12, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat29
+
+skip28:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat27
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end22:
+end12:
+	BNE group11
+	B end9
+
+skip10:
+	CMP $33, R1
+	BGE skip31
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group32:
+	CMP $3, R4
+	BGE skip34
+	CMP $2, R4
+	BGE skip36
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat37:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip38
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	WORD $0x3ce169a2 // ldr q2, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat39:
+	FMOVD (R8)(R13), F3
+	FCVTZSD F3, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V3.D2]
+	FMOVQ 0(R14), F4
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	FMOVQ 16(R14), F5
+	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	FMOVQ F4, 0(R14)
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	FMOVQ F5, 16(R14)
+	WORD $0x3ca169c4 // str q4, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat39
+
+skip38:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat37
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end35
+
+skip36:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat40:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip41
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	WORD $0x3ce169c2 // ldr q2, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F3
+	FMOVQ 16(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat42:
+	FMOVD (R8)(R14), F6
+	FCVTZSD F6, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V6.D2]
+	FMOVQ 0(R15), F7
+	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
+	FMOVQ 16(R15), F8
+	WORD $0x4e61ccc8 // fmla v8.2d, v6.2d, v1.2d
+	FMOVQ F7, 0(R15)
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
+	FMOVQ F8, 16(R15)
+	WORD $0x3ca169e7 // str q7, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
+	FMOVQ 16(R15), F8
+	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
+	FMOVQ F7, 0(R15)
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	FMOVQ F8, 16(R15)
+	WORD $0x3ca169e7 // str q7, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat42
+
+skip41:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat40
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end35:
+	B end33
+
+skip34:
+	CMP $5, R4
+	BGE skip44
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat45:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip46
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	WORD $0x3ce169c2 // ldr q2, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F3
+	FMOVQ 16(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
+	WORD $0x3ce169c8 // ldr q8, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat47:
+	FMOVD (R8)(R14), F9
+	FCVTZSD F9, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V9.D2]
+	FMOVQ 0(R15), F10
+	WORD $0x4e60cd2a // fmla v10.2d, v9.2d, v0.2d
+	FMOVQ 16(R15), F11
+	WORD $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	FMOVQ F10, 0(R15)
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	FMOVQ F11, 16(R15)
+	WORD $0x3ca169ea // str q10, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F10
+	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
+	FMOVQ 16(R15), F11
+	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
+	FMOVQ F10, 0(R15)
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
+	FMOVQ F11, 16(R15)
+	WORD $0x3ca169ea // str q10, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F10
+	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	FMOVQ 16(R15), F11
+	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
+	FMOVQ F10, 0(R15)
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	FMOVQ F11, 16(R15)
+	WORD $0x3ca169ea // str q10, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat47
+
+skip46:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat45
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end43
+
+skip44:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat48:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip49
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	WORD $0x3ce169c2 // ldr q2, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F3
+	FMOVQ 16(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
+	WORD $0x3ce169c8 // ldr q8, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F9
+	FMOVQ 16(R14), F10
+	WORD $0x3ce169cb // ldr q11, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F12
+	FMOVQ 16(R14), F13
+	WORD $0x3ce169ce // ldr q14, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat50:
+	FMOVD (R8)(R14), F15
+	FCVTZSD F15, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V15.D2]
+	FMOVQ 0(R15), F16
+	WORD $0x4e60cdf0 // fmla v16.2d, v15.2d, v0.2d
+	FMOVQ 16(R15), F17
+	WORD $0x4e61cdf1 // fmla v17.2d, v15.2d, v1.2d
+	FMOVQ F16, 0(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e62cdf0 // fmla v16.2d, v15.2d, v2.2d
+	FMOVQ F17, 16(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e63cdf0 // fmla v16.2d, v15.2d, v3.2d
+	FMOVQ 16(R15), F17
+	WORD $0x4e64cdf1 // fmla v17.2d, v15.2d, v4.2d
+	FMOVQ F16, 0(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e65cdf0 // fmla v16.2d, v15.2d, v5.2d
+	FMOVQ F17, 16(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e66cdf0 // fmla v16.2d, v15.2d, v6.2d
+	FMOVQ 16(R15), F17
+	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
+	FMOVQ F16, 0(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e68cdf0 // fmla v16.2d, v15.2d, v8.2d
+	FMOVQ F17, 16(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e69cdf0 // fmla v16.2d, v15.2d, v9.2d
+	FMOVQ 16(R15), F17
+	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
+	FMOVQ F16, 0(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e6bcdf0 // fmla v16.2d, v15.2d, v11.2d
+	FMOVQ F17, 16(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
+	FMOVQ 16(R15), F17
+	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
+	FMOVQ F16, 0(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
+	FMOVQ F17, 16(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat50
+
+skip49:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat48
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end43:
+end33:
+	BNE group32
+	B end30
+
+skip31:
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group51:
+	CMP $3, R4
+	BGE skip53
+	CMP $2, R4
+	BGE skip55
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat56:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip57
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	FMOVQ 32(R13), F2
+	WORD $0x3ce169a3 // ldr q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat58:
+	FMOVD (R8)(R13), F4
+	FCVTZSD F4, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V4.D2]
+	FMOVQ 0(R14), F5
+	WORD $0x4e60cc85 // fmla v5.2d, v4.2d, v0.2d
+	FMOVQ 16(R14), F6
+	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
+	FMOVQ F5, 0(R14)
+	FMOVQ 32(R14), F5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	FMOVQ F6, 16(R14)
+	WORD $0x3ce169c6 // ldr q6, [x14, x1]
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	FMOVQ F5, 32(R14)
+	WORD $0x3ca169c6 // str q6, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat58
+
+skip57:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat56
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end54
+
+skip55:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat59:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip60
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F4
+	FMOVQ 16(R14), F5
+	FMOVQ 32(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat61:
+	FMOVD (R8)(R14), F8
+	FCVTZSD F8, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V8.D2]
+	FMOVQ 0(R15), F9
+	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
+	FMOVQ 16(R15), F10
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	FMOVQ F9, 0(R15)
+	FMOVQ 32(R15), F9
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	FMOVQ F10, 16(R15)
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
+	FMOVQ F9, 32(R15)
+	WORD $0x3ca169ea // str q10, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F9
+	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	FMOVQ 16(R15), F10
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	FMOVQ F9, 0(R15)
+	FMOVQ 32(R15), F9
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	FMOVQ F10, 16(R15)
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e67cd0a // fmla v10.2d, v8.2d, v7.2d
+	FMOVQ F9, 32(R15)
+	WORD $0x3ca169ea // str q10, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat61
+
+skip60:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat59
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end54:
+	B end52
+
+skip53:
+	CMP $5, R4
+	BGE skip63
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat64:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip65
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F4
+	FMOVQ 16(R14), F5
+	FMOVQ 32(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F8
+	FMOVQ 16(R14), F9
+	FMOVQ 32(R14), F10
+	WORD $0x3ce169cb // ldr q11, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat66:
+	FMOVD (R8)(R14), F12
+	FCVTZSD F12, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V12.D2]
+	FMOVQ 0(R15), F13
+	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
+	FMOVQ 16(R15), F14
+	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
+	FMOVQ F13, 0(R15)
+	FMOVQ 32(R15), F13
+	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
+	FMOVQ F14, 16(R15)
+	WORD $0x3ce169ee // ldr q14, [x15, x1]
+	WORD $0x4e63cd8e // fmla v14.2d, v12.2d, v3.2d
+	FMOVQ F13, 32(R15)
+	WORD $0x3ca169ee // str q14, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
+	FMOVQ 16(R15), F14
+	WORD $0x4e65cd8e // fmla v14.2d, v12.2d, v5.2d
+	FMOVQ F13, 0(R15)
+	FMOVQ 32(R15), F13
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	FMOVQ F14, 16(R15)
+	WORD $0x3ce169ee // ldr q14, [x15, x1]
+	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
+	FMOVQ F13, 32(R15)
+	WORD $0x3ca169ee // str q14, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	FMOVQ 16(R15), F14
+	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
+	FMOVQ F13, 0(R15)
+	FMOVQ 32(R15), F13
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ F14, 16(R15)
+	WORD $0x3ce169ee // ldr q14, [x15, x1]
+	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
+	FMOVQ F13, 32(R15)
+	WORD $0x3ca169ee // str q14, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat66
+
+skip65:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat64
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end62
+
+skip63:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat67:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip68
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F4
+	FMOVQ 16(R14), F5
+	FMOVQ 32(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F8
+	FMOVQ 16(R14), F9
+	FMOVQ 32(R14), F10
+	WORD $0x3ce169cb // ldr q11, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F12
+	FMOVQ 16(R14), F13
+	FMOVQ 32(R14), F14
+	WORD $0x3ce169cf // ldr q15, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F16
+	FMOVQ 16(R14), F17
+	FMOVQ 32(R14), F18
+	WORD $0x3ce169d3 // ldr q19, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat69:
+	FMOVD (R8)(R14), F20
+	FCVTZSD F20, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V20.D2]
+	FMOVQ 0(R15), F21
+	WORD $0x4e60ce95 // fmla v21.2d, v20.2d, v0.2d
+	FMOVQ 16(R15), F22
+	WORD $0x4e61ce96 // fmla v22.2d, v20.2d, v1.2d
+	FMOVQ F21, 0(R15)
+	FMOVQ 32(R15), F21
+	WORD $0x4e62ce95 // fmla v21.2d, v20.2d, v2.2d
+	FMOVQ F22, 16(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e63ce96 // fmla v22.2d, v20.2d, v3.2d
+	FMOVQ F21, 32(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e64ce95 // fmla v21.2d, v20.2d, v4.2d
+	FMOVQ 16(R15), F22
+	WORD $0x4e65ce96 // fmla v22.2d, v20.2d, v5.2d
+	FMOVQ F21, 0(R15)
+	FMOVQ 32(R15), F21
+	WORD $0x4e66ce95 // fmla v21.2d, v20.2d, v6.2d
+	FMOVQ F22, 16(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e67ce96 // fmla v22.2d, v20.2d, v7.2d
+	FMOVQ F21, 32(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e68ce95 // fmla v21.2d, v20.2d, v8.2d
+	FMOVQ 16(R15), F22
+	WORD $0x4e69ce96 // fmla v22.2d, v20.2d, v9.2d
+	FMOVQ F21, 0(R15)
+	FMOVQ 32(R15), F21
+	WORD $0x4e6ace95 // fmla v21.2d, v20.2d, v10.2d
+	FMOVQ F22, 16(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e6bce96 // fmla v22.2d, v20.2d, v11.2d
+	FMOVQ F21, 32(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e6cce95 // fmla v21.2d, v20.2d, v12.2d
+	FMOVQ 16(R15), F22
+	WORD $0x4e6dce96 // fmla v22.2d, v20.2d, v13.2d
+	FMOVQ F21, 0(R15)
+	FMOVQ 32(R15), F21
+	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
+	FMOVQ F22, 16(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
+	FMOVQ F21, 32(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e70ce95 // fmla v21.2d, v20.2d, v16.2d
+	FMOVQ 16(R15), F22
+	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
+	FMOVQ F21, 0(R15)
+	FMOVQ 32(R15), F21
+	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	FMOVQ F22, 16(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
+	FMOVQ F21, 32(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat69
+
+skip68:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat67
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end62:
+end52:
+	BNE group51
+
+end30:
+end9:
+	B end7
+
+skip8:
+	CMP $81, R1
+	BGE skip71
+	CMP $65, R1
+	BGE skip73
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group74:
+	CMP $3, R4
+	BGE skip76
+	CMP $2, R4
+	BGE skip78
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat79:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip80
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	FMOVQ 32(R13), F2
+	FMOVQ 48(R13), F3
+	WORD $0x3ce169a4 // ldr q4, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat81:
+	FMOVD (R8)(R13), F5
+	FCVTZSD F5, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V5.D2]
+	FMOVQ 0(R14), F6
+	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
+	FMOVQ 16(R14), F7
+	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
+	FMOVQ F6, 0(R14)
+	FMOVQ 32(R14), F6
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	FMOVQ F7, 16(R14)
+	FMOVQ 48(R14), F7
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	FMOVQ F6, 32(R14)
+	WORD $0x3ce169c6 // ldr q6, [x14, x1]
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ F7, 48(R14)
+	WORD $0x3ca169c6 // str q6, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat81
+
+skip80:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat79
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end77
+
+skip78:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat82:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip83
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F5
+	FMOVQ 16(R14), F6
+	FMOVQ 32(R14), F7
+	FMOVQ 48(R14), F8
+	WORD $0x3ce169c9 // ldr q9, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat84:
+	FMOVD (R8)(R14), F10
+	FCVTZSD F10, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V10.D2]
+	FMOVQ 0(R15), F11
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	FMOVQ 16(R15), F12
+	WORD $0x4e61cd4c // fmla v12.2d, v10.2d, v1.2d
+	FMOVQ F11, 0(R15)
+	FMOVQ 32(R15), F11
+	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
+	FMOVQ F12, 16(R15)
+	FMOVQ 48(R15), F12
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	FMOVQ F11, 32(R15)
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	FMOVQ F12, 48(R15)
+	WORD $0x3ca169eb // str q11, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e65cd4b // fmla v11.2d, v10.2d, v5.2d
+	FMOVQ 16(R15), F12
+	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
+	FMOVQ F11, 0(R15)
+	FMOVQ 32(R15), F11
+	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
+	FMOVQ F12, 16(R15)
+	FMOVQ 48(R15), F12
+	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
+	FMOVQ F11, 32(R15)
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ F12, 48(R15)
+	WORD $0x3ca169eb // str q11, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat84
+
+skip83:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat82
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end77:
+	B end75
+
+skip76:
+	CMP $5, R4
+	BGE skip86
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat87:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip88
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F5
+	FMOVQ 16(R14), F6
+	FMOVQ 32(R14), F7
+	FMOVQ 48(R14), F8
+	WORD $0x3ce169c9 // ldr q9, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F10
+	FMOVQ 16(R14), F11
+	FMOVQ 32(R14), F12
+	FMOVQ 48(R14), F13
+	WORD $0x3ce169ce // ldr q14, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat89:
+	FMOVD (R8)(R14), F15
+	FCVTZSD F15, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V15.D2]
+	FMOVQ 0(R15), F16
+	WORD $0x4e60cdf0 // fmla v16.2d, v15.2d, v0.2d
+	FMOVQ 16(R15), F17
+	WORD $0x4e61cdf1 // fmla v17.2d, v15.2d, v1.2d
+	FMOVQ F16, 0(R15)
+	FMOVQ 32(R15), F16
+	WORD $0x4e62cdf0 // fmla v16.2d, v15.2d, v2.2d
+	FMOVQ F17, 16(R15)
+	FMOVQ 48(R15), F17
+	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
+	FMOVQ F16, 32(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e64cdf0 // fmla v16.2d, v15.2d, v4.2d
+	FMOVQ F17, 48(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e65cdf0 // fmla v16.2d, v15.2d, v5.2d
+	FMOVQ 16(R15), F17
+	WORD $0x4e66cdf1 // fmla v17.2d, v15.2d, v6.2d
+	FMOVQ F16, 0(R15)
+	FMOVQ 32(R15), F16
+	WORD $0x4e67cdf0 // fmla v16.2d, v15.2d, v7.2d
+	FMOVQ F17, 16(R15)
+	FMOVQ 48(R15), F17
+	WORD $0x4e68cdf1 // fmla v17.2d, v15.2d, v8.2d
+	FMOVQ F16, 32(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e69cdf0 // fmla v16.2d, v15.2d, v9.2d
+	FMOVQ F17, 48(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e6acdf0 // fmla v16.2d, v15.2d, v10.2d
+	FMOVQ 16(R15), F17
+	WORD $0x4e6bcdf1 // fmla v17.2d, v15.2d, v11.2d
+	FMOVQ F16, 0(R15)
+	FMOVQ 32(R15), F16
+	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
+	FMOVQ F17, 16(R15)
+	FMOVQ 48(R15), F17
+	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
+	FMOVQ F16, 32(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
+	FMOVQ F17, 48(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat89
+
+skip88:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat87
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end85
+
+skip86:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat90:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip91
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F5
+	FMOVQ 16(R14), F6
+	FMOVQ 32(R14), F7
+	FMOVQ 48(R14), F8
+	WORD $0x3ce169c9 // ldr q9, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F10
+	FMOVQ 16(R14), F11
+	FMOVQ 32(R14), F12
+	FMOVQ 48(R14), F13
+	WORD $0x3ce169ce // ldr q14, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F15
+	FMOVQ 16(R14), F16
+	FMOVQ 32(R14), F17
+	FMOVQ 48(R14), F18
+	WORD $0x3ce169d3 // ldr q19, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F20
+	FMOVQ 16(R14), F21
+	FMOVQ 32(R14), F22
+	FMOVQ 48(R14), F23
+	WORD $0x3ce169d8 // ldr q24, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat92:
+	FMOVD (R8)(R14), F25
+	FCVTZSD F25, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V25.D2]
+	FMOVQ 0(R15), F26
+	WORD $0x4e60cf3a // fmla v26.2d, v25.2d, v0.2d
+	FMOVQ 16(R15), F27
+	WORD $0x4e61cf3b // fmla v27.2d, v25.2d, v1.2d
+	FMOVQ F26, 0(R15)
+	FMOVQ 32(R15), F26
+	WORD $0x4e62cf3a // fmla v26.2d, v25.2d, v2.2d
+	FMOVQ F27, 16(R15)
+	FMOVQ 48(R15), F27
+	WORD $0x4e63cf3b // fmla v27.2d, v25.2d, v3.2d
+	FMOVQ F26, 32(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e64cf3a // fmla v26.2d, v25.2d, v4.2d
+	FMOVQ F27, 48(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e65cf3a // fmla v26.2d, v25.2d, v5.2d
+	FMOVQ 16(R15), F27
+	WORD $0x4e66cf3b // fmla v27.2d, v25.2d, v6.2d
+	FMOVQ F26, 0(R15)
+	FMOVQ 32(R15), F26
+	WORD $0x4e67cf3a // fmla v26.2d, v25.2d, v7.2d
+	FMOVQ F27, 16(R15)
+	FMOVQ 48(R15), F27
+	WORD $0x4e68cf3b // fmla v27.2d, v25.2d, v8.2d
+	FMOVQ F26, 32(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e69cf3a // fmla v26.2d, v25.2d, v9.2d
+	FMOVQ F27, 48(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e6acf3a // fmla v26.2d, v25.2d, v10.2d
+	FMOVQ 16(R15), F27
+	WORD $0x4e6bcf3b // fmla v27.2d, v25.2d, v11.2d
+	FMOVQ F26, 0(R15)
+	FMOVQ 32(R15), F26
+	WORD $0x4e6ccf3a // fmla v26.2d, v25.2d, v12.2d
+	FMOVQ F27, 16(R15)
+	FMOVQ 48(R15), F27
+	WORD $0x4e6dcf3b // fmla v27.2d, v25.2d, v13.2d
+	FMOVQ F26, 32(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e6ecf3a // fmla v26.2d, v25.2d, v14.2d
+	FMOVQ F27, 48(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e6fcf3a // fmla v26.2d, v25.2d, v15.2d
+	FMOVQ 16(R15), F27
+	WORD $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
+	FMOVQ F26, 0(R15)
+	FMOVQ 32(R15), F26
+	WORD $0x4e71cf3a // fmla v26.2d, v25.2d, v17.2d
+	FMOVQ F27, 16(R15)
+	FMOVQ 48(R15), F27
+	WORD $0x4e72cf3b // fmla v27.2d, v25.2d, v18.2d
+	FMOVQ F26, 32(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e73cf3a // fmla v26.2d, v25.2d, v19.2d
+	FMOVQ F27, 48(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e74cf3a // fmla v26.2d, v25.2d, v20.2d
+	FMOVQ 16(R15), F27
+	WORD $0x4e75cf3b // fmla v27.2d, v25.2d, v21.2d
+	FMOVQ F26, 0(R15)
+	FMOVQ 32(R15), F26
+	WORD $0x4e76cf3a // fmla v26.2d, v25.2d, v22.2d
+	FMOVQ F27, 16(R15)
+	FMOVQ 48(R15), F27
+	WORD $0x4e77cf3b // fmla v27.2d, v25.2d, v23.2d
+	FMOVQ F26, 32(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e78cf3a // fmla v26.2d, v25.2d, v24.2d
+	FMOVQ F27, 48(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat92
+
+skip91:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat90
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end85:
+end75:
+	BNE group74
+	B end72
+
+skip73:
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group93:
+	CMP $2, R4
+	BGE skip95
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat96:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip97
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	FMOVQ 32(R13), F2
+	FMOVQ 48(R13), F3
+	FMOVQ 64(R13), F4
+	WORD $0x3ce169a5 // ldr q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat98:
+	FMOVD (R8)(R13), F6
+	FCVTZSD F6, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V6.D2]
+	FMOVQ 0(R14), F7
+	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
+	FMOVQ 16(R14), F8
+	WORD $0x4e61ccc8 // fmla v8.2d, v6.2d, v1.2d
+	FMOVQ F7, 0(R14)
+	FMOVQ 32(R14), F7
+	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
+	FMOVQ F8, 16(R14)
+	FMOVQ 48(R14), F8
+	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
+	FMOVQ F7, 32(R14)
+	FMOVQ 64(R14), F7
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	FMOVQ F8, 48(R14)
+	WORD $0x3ce169c8 // ldr q8, [x14, x1]
+	WORD $0x4e65ccc8 // fmla v8.2d, v6.2d, v5.2d
+	FMOVQ F7, 64(R14)
+	WORD $0x3ca169c8 // str q8, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat98
+
+skip97:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat96
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end94
+
+skip95:
+	CMP $3, R4
+	BGE skip100
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat101:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip102
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
+	FMOVQ 32(R14), F8
+	FMOVQ 48(R14), F9
+	FMOVQ 64(R14), F10
+	WORD $0x3ce169cb // ldr q11, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat103:
+	FMOVD (R8)(R14), F12
+	FCVTZSD F12, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V12.D2]
+	FMOVQ 0(R15), F13
+	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
+	FMOVQ 16(R15), F14
+	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
+	FMOVQ F13, 0(R15)
+	FMOVQ 32(R15), F13
+	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
+	FMOVQ F14, 16(R15)
+	FMOVQ 48(R15), F14
+	WORD $0x4e63cd8e // fmla v14.2d, v12.2d, v3.2d
+	FMOVQ F13, 32(R15)
+	FMOVQ 64(R15), F13
+	WORD $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
+	FMOVQ F14, 48(R15)
+	WORD $0x3ce169ee // ldr q14, [x15, x1]
+	WORD $0x4e65cd8e // fmla v14.2d, v12.2d, v5.2d
+	FMOVQ F13, 64(R15)
+	WORD $0x3ca169ee // str q14, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	FMOVQ 16(R15), F14
+	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
+	FMOVQ F13, 0(R15)
+	FMOVQ 32(R15), F13
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	FMOVQ F14, 16(R15)
+	FMOVQ 48(R15), F14
+	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
+	FMOVQ F13, 32(R15)
+	FMOVQ 64(R15), F13
+	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
+	FMOVQ F14, 48(R15)
+	WORD $0x3ce169ee // ldr q14, [x15, x1]
+	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
+	FMOVQ F13, 64(R15)
+	WORD $0x3ca169ee // str q14, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat103
+
+skip102:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat101
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end99
+
+skip100:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat104:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip105
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
+	FMOVQ 32(R14), F8
+	FMOVQ 48(R14), F9
+	FMOVQ 64(R14), F10
+	WORD $0x3ce169cb // ldr q11, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F12
+	FMOVQ 16(R14), F13
+	FMOVQ 32(R14), F14
+	FMOVQ 48(R14), F15
+	FMOVQ 64(R14), F16
+	WORD $0x3ce169d1 // ldr q17, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat106:
+	FMOVD (R8)(R14), F18
+	FCVTZSD F18, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V18.D2]
+	FMOVQ 0(R15), F19
+	WORD $0x4e60ce53 // fmla v19.2d, v18.2d, v0.2d
+	FMOVQ 16(R15), F20
+	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
+	FMOVQ F19, 0(R15)
+	FMOVQ 32(R15), F19
+	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
+	FMOVQ F20, 16(R15)
+	FMOVQ 48(R15), F20
+	WORD $0x4e63ce54 // fmla v20.2d, v18.2d, v3.2d
+	FMOVQ F19, 32(R15)
+	FMOVQ 64(R15), F19
+	WORD $0x4e64ce53 // fmla v19.2d, v18.2d, v4.2d
+	FMOVQ F20, 48(R15)
+	WORD $0x3ce169f4 // ldr q20, [x15, x1]
+	WORD $0x4e65ce54 // fmla v20.2d, v18.2d, v5.2d
+	FMOVQ F19, 64(R15)
+	WORD $0x3ca169f4 // str q20, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F19
+	WORD $0x4e66ce53 // fmla v19.2d, v18.2d, v6.2d
+	FMOVQ 16(R15), F20
+	WORD $0x4e67ce54 // fmla v20.2d, v18.2d, v7.2d
+	FMOVQ F19, 0(R15)
+	FMOVQ 32(R15), F19
+	WORD $0x4e68ce53 // fmla v19.2d, v18.2d, v8.2d
+	FMOVQ F20, 16(R15)
+	FMOVQ 48(R15), F20
+	WORD $0x4e69ce54 // fmla v20.2d, v18.2d, v9.2d
+	FMOVQ F19, 32(R15)
+	FMOVQ 64(R15), F19
+	WORD $0x4e6ace53 // fmla v19.2d, v18.2d, v10.2d
+	FMOVQ F20, 48(R15)
+	WORD $0x3ce169f4 // ldr q20, [x15, x1]
+	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
+	FMOVQ F19, 64(R15)
+	WORD $0x3ca169f4 // str q20, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F19
+	WORD $0x4e6cce53 // fmla v19.2d, v18.2d, v12.2d
+	FMOVQ 16(R15), F20
+	WORD $0x4e6dce54 // fmla v20.2d, v18.2d, v13.2d
+	FMOVQ F19, 0(R15)
+	FMOVQ 32(R15), F19
+	WORD $0x4e6ece53 // fmla v19.2d, v18.2d, v14.2d
+	FMOVQ F20, 16(R15)
+	FMOVQ 48(R15), F20
+	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
+	FMOVQ F19, 32(R15)
+	FMOVQ 64(R15), F19
+	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
+	FMOVQ F20, 48(R15)
+	WORD $0x3ce169f4 // ldr q20, [x15, x1]
+	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
+	FMOVQ F19, 64(R15)
+	WORD $0x3ca169f4 // str q20, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat106
+
+skip105:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat104
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end99:
+end94:
+	BNE group93
+
+end72:
+	B end70
+
+skip71:
+	CMP $97, R1
+	BGE skip108
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group109:
+	CMP $2, R4
+	BGE skip111
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat112:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip113
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	FMOVQ 32(R13), F2
+	FMOVQ 48(R13), F3
+	FMOVQ 64(R13), F4
+	FMOVQ 80(R13), F5
+	WORD $0x3ce169a6 // ldr q6, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat114:
+	FMOVD (R8)(R13), F7
+	FCVTZSD F7, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V7.D2]
+	FMOVQ 0(R14), F8
+	WORD $0x4e60cce8 // fmla v8.2d, v7.2d, v0.2d
+	FMOVQ 16(R14), F9
+	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
+	FMOVQ F8, 0(R14)
+	FMOVQ 32(R14), F8
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	FMOVQ F9, 16(R14)
+	FMOVQ 48(R14), F9
+	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
+	FMOVQ F8, 32(R14)
+	FMOVQ 64(R14), F8
+	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
+	FMOVQ F9, 48(R14)
+	FMOVQ 80(R14), F9
+	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
+	FMOVQ F8, 64(R14)
+	WORD $0x3ce169c8 // ldr q8, [x14, x1]
+	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
+	FMOVQ F9, 80(R14)
+	WORD $0x3ca169c8 // str q8, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat114
+
+skip113:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat112
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end110
+
+skip111:
+	CMP $3, R4
+	BGE skip116
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat117:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip118
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	FMOVQ 80(R14), F5
+	WORD $0x3ce169c6 // ldr q6, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F7
+	FMOVQ 16(R14), F8
+	FMOVQ 32(R14), F9
+	FMOVQ 48(R14), F10
+	FMOVQ 64(R14), F11
+	FMOVQ 80(R14), F12
+	WORD $0x3ce169cd // ldr q13, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat119:
+	FMOVD (R8)(R14), F14
+	FCVTZSD F14, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V14.D2]
+	FMOVQ 0(R15), F15
+	WORD $0x4e60cdcf // fmla v15.2d, v14.2d, v0.2d
+	FMOVQ 16(R15), F16
+	WORD $0x4e61cdd0 // fmla v16.2d, v14.2d, v1.2d
+	FMOVQ F15, 0(R15)
+	FMOVQ 32(R15), F15
+	WORD $0x4e62cdcf // fmla v15.2d, v14.2d, v2.2d
+	FMOVQ F16, 16(R15)
+	FMOVQ 48(R15), F16
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	FMOVQ F15, 32(R15)
+	FMOVQ 64(R15), F15
+	WORD $0x4e64cdcf // fmla v15.2d, v14.2d, v4.2d
+	FMOVQ F16, 48(R15)
+	FMOVQ 80(R15), F16
+	WORD $0x4e65cdd0 // fmla v16.2d, v14.2d, v5.2d
+	FMOVQ F15, 64(R15)
+	WORD $0x3ce169ef // ldr q15, [x15, x1]
+	WORD $0x4e66cdcf // fmla v15.2d, v14.2d, v6.2d
+	FMOVQ F16, 80(R15)
+	WORD $0x3ca169ef // str q15, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F15
+	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
+	FMOVQ 16(R15), F16
+	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
+	FMOVQ F15, 0(R15)
+	FMOVQ 32(R15), F15
+	WORD $0x4e69cdcf // fmla v15.2d, v14.2d, v9.2d
+	FMOVQ F16, 16(R15)
+	FMOVQ 48(R15), F16
+	WORD $0x4e6acdd0 // fmla v16.2d, v14.2d, v10.2d
+	FMOVQ F15, 32(R15)
+	FMOVQ 64(R15), F15
+	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
+	FMOVQ F16, 48(R15)
+	FMOVQ 80(R15), F16
+	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
+	FMOVQ F15, 64(R15)
+	WORD $0x3ce169ef // ldr q15, [x15, x1]
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	FMOVQ F16, 80(R15)
+	WORD $0x3ca169ef // str q15, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat119
+
+skip118:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat117
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end115
+
+skip116:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat120:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip121
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	FMOVQ 80(R14), F5
+	WORD $0x3ce169c6 // ldr q6, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F7
+	FMOVQ 16(R14), F8
+	FMOVQ 32(R14), F9
+	FMOVQ 48(R14), F10
+	FMOVQ 64(R14), F11
+	FMOVQ 80(R14), F12
+	WORD $0x3ce169cd // ldr q13, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F14
+	FMOVQ 16(R14), F15
+	FMOVQ 32(R14), F16
+	FMOVQ 48(R14), F17
+	FMOVQ 64(R14), F18
+	FMOVQ 80(R14), F19
+	WORD $0x3ce169d4 // ldr q20, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat122:
+	FMOVD (R8)(R14), F21
+	FCVTZSD F21, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V21.D2]
+	FMOVQ 0(R15), F22
+	WORD $0x4e60ceb6 // fmla v22.2d, v21.2d, v0.2d
+	FMOVQ 16(R15), F23
+	WORD $0x4e61ceb7 // fmla v23.2d, v21.2d, v1.2d
+	FMOVQ F22, 0(R15)
+	FMOVQ 32(R15), F22
+	WORD $0x4e62ceb6 // fmla v22.2d, v21.2d, v2.2d
+	FMOVQ F23, 16(R15)
+	FMOVQ 48(R15), F23
+	WORD $0x4e63ceb7 // fmla v23.2d, v21.2d, v3.2d
+	FMOVQ F22, 32(R15)
+	FMOVQ 64(R15), F22
+	WORD $0x4e64ceb6 // fmla v22.2d, v21.2d, v4.2d
+	FMOVQ F23, 48(R15)
+	FMOVQ 80(R15), F23
+	WORD $0x4e65ceb7 // fmla v23.2d, v21.2d, v5.2d
+	FMOVQ F22, 64(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
+	FMOVQ F23, 80(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F22
+	WORD $0x4e67ceb6 // fmla v22.2d, v21.2d, v7.2d
+	FMOVQ 16(R15), F23
+	WORD $0x4e68ceb7 // fmla v23.2d, v21.2d, v8.2d
+	FMOVQ F22, 0(R15)
+	FMOVQ 32(R15), F22
+	WORD $0x4e69ceb6 // fmla v22.2d, v21.2d, v9.2d
+	FMOVQ F23, 16(R15)
+	FMOVQ 48(R15), F23
+	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
+	FMOVQ F22, 32(R15)
+	FMOVQ 64(R15), F22
+	WORD $0x4e6bceb6 // fmla v22.2d, v21.2d, v11.2d
+	FMOVQ F23, 48(R15)
+	FMOVQ 80(R15), F23
+	WORD $0x4e6cceb7 // fmla v23.2d, v21.2d, v12.2d
+	FMOVQ F22, 64(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e6dceb6 // fmla v22.2d, v21.2d, v13.2d
+	FMOVQ F23, 80(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F22
+	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
+	FMOVQ 16(R15), F23
+	WORD $0x4e6fceb7 // fmla v23.2d, v21.2d, v15.2d
+	FMOVQ F22, 0(R15)
+	FMOVQ 32(R15), F22
+	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
+	FMOVQ F23, 16(R15)
+	FMOVQ 48(R15), F23
+	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
+	FMOVQ F22, 32(R15)
+	FMOVQ 64(R15), F22
+	WORD $0x4e72ceb6 // fmla v22.2d, v21.2d, v18.2d
+	FMOVQ F23, 48(R15)
+	FMOVQ 80(R15), F23
+	WORD $0x4e73ceb7 // fmla v23.2d, v21.2d, v19.2d
+	FMOVQ F22, 64(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	FMOVQ F23, 80(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat122
+
+skip121:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat120
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end115:
+end110:
+	BNE group109
+	B end107
+
+skip108:
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group123:
+	CMP $2, R4
+	BGE skip125
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat126:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip127
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	FMOVQ 32(R13), F2
+	FMOVQ 48(R13), F3
+	FMOVQ 64(R13), F4
+	FMOVQ 80(R13), F5
+	FMOVQ 96(R13), F6
+	WORD $0x3ce169a7 // ldr q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat128:
+	FMOVD (R8)(R13), F8
+	FCVTZSD F8, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V8.D2]
+	FMOVQ 0(R14), F9
+	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
+	FMOVQ 16(R14), F10
+	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
+	FMOVQ F9, 0(R14)
+	FMOVQ 32(R14), F9
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	FMOVQ F10, 16(R14)
+	FMOVQ 48(R14), F10
+	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
+	FMOVQ F9, 32(R14)
+	FMOVQ 64(R14), F9
+	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	FMOVQ F10, 48(R14)
+	FMOVQ 80(R14), F10
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	FMOVQ F9, 64(R14)
+	FMOVQ 96(R14), F9
+	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
+	FMOVQ F10, 80(R14)
+	WORD $0x3ce169ca // ldr q10, [x14, x1]
+	WORD $0x4e67cd0a // fmla v10.2d, v8.2d, v7.2d
+	FMOVQ F9, 96(R14)
+	WORD $0x3ca169ca // str q10, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat128
+
+skip127:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat126
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end124
+
+skip125:
+	CMP $3, R4
+	BGE skip130
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat131:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip132
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	FMOVQ 80(R14), F5
+	FMOVQ 96(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F8
+	FMOVQ 16(R14), F9
+	FMOVQ 32(R14), F10
+	FMOVQ 48(R14), F11
+	FMOVQ 64(R14), F12
+	FMOVQ 80(R14), F13
+	FMOVQ 96(R14), F14
+	WORD $0x3ce169cf // ldr q15, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat133:
+	FMOVD (R8)(R14), F16
+	FCVTZSD F16, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V16.D2]
+	FMOVQ 0(R15), F17
+	WORD $0x4e60ce11 // fmla v17.2d, v16.2d, v0.2d
+	FMOVQ 16(R15), F18
+	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
+	FMOVQ F17, 0(R15)
+	FMOVQ 32(R15), F17
+	WORD $0x4e62ce11 // fmla v17.2d, v16.2d, v2.2d
+	FMOVQ F18, 16(R15)
+	FMOVQ 48(R15), F18
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	FMOVQ F17, 32(R15)
+	FMOVQ 64(R15), F17
+	WORD $0x4e64ce11 // fmla v17.2d, v16.2d, v4.2d
+	FMOVQ F18, 48(R15)
+	FMOVQ 80(R15), F18
+	WORD $0x4e65ce12 // fmla v18.2d, v16.2d, v5.2d
+	FMOVQ F17, 64(R15)
+	FMOVQ 96(R15), F17
+	WORD $0x4e66ce11 // fmla v17.2d, v16.2d, v6.2d
+	FMOVQ F18, 80(R15)
+	WORD $0x3ce169f2 // ldr q18, [x15, x1]
+	WORD $0x4e67ce12 // fmla v18.2d, v16.2d, v7.2d
+	FMOVQ F17, 96(R15)
+	WORD $0x3ca169f2 // str q18, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F17
+	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
+	FMOVQ 16(R15), F18
+	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
+	FMOVQ F17, 0(R15)
+	FMOVQ 32(R15), F17
+	WORD $0x4e6ace11 // fmla v17.2d, v16.2d, v10.2d
+	FMOVQ F18, 16(R15)
+	FMOVQ 48(R15), F18
+	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
+	FMOVQ F17, 32(R15)
+	FMOVQ 64(R15), F17
+	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
+	FMOVQ F18, 48(R15)
+	FMOVQ 80(R15), F18
+	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
+	FMOVQ F17, 64(R15)
+	FMOVQ 96(R15), F17
+	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
+	FMOVQ F18, 80(R15)
+	WORD $0x3ce169f2 // ldr q18, [x15, x1]
+	WORD $0x4e6fce12 // fmla v18.2d, v16.2d, v15.2d
+	FMOVQ F17, 96(R15)
+	WORD $0x3ca169f2 // str q18, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat133
+
+skip132:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat131
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end129
+
+skip130:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat134:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip135
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	FMOVQ 80(R14), F5
+	FMOVQ 96(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F8
+	FMOVQ 16(R14), F9
+	FMOVQ 32(R14), F10
+	FMOVQ 48(R14), F11
+	FMOVQ 64(R14), F12
+	FMOVQ 80(R14), F13
+	FMOVQ 96(R14), F14
+	WORD $0x3ce169cf // ldr q15, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F16
+	FMOVQ 16(R14), F17
+	FMOVQ 32(R14), F18
+	FMOVQ 48(R14), F19
+	FMOVQ 64(R14), F20
+	FMOVQ 80(R14), F21
+	FMOVQ 96(R14), F22
+	WORD $0x3ce169d7 // ldr q23, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat136:
+	FMOVD (R8)(R14), F24
+	FCVTZSD F24, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V24.D2]
+	FMOVQ 0(R15), F25
+	WORD $0x4e60cf19 // fmla v25.2d, v24.2d, v0.2d
+	FMOVQ 16(R15), F26
+	WORD $0x4e61cf1a // fmla v26.2d, v24.2d, v1.2d
+	FMOVQ F25, 0(R15)
+	FMOVQ 32(R15), F25
+	WORD $0x4e62cf19 // fmla v25.2d, v24.2d, v2.2d
+	FMOVQ F26, 16(R15)
+	FMOVQ 48(R15), F26
+	WORD $0x4e63cf1a // fmla v26.2d, v24.2d, v3.2d
+	FMOVQ F25, 32(R15)
+	FMOVQ 64(R15), F25
+	WORD $0x4e64cf19 // fmla v25.2d, v24.2d, v4.2d
+	FMOVQ F26, 48(R15)
+	FMOVQ 80(R15), F26
+	WORD $0x4e65cf1a // fmla v26.2d, v24.2d, v5.2d
+	FMOVQ F25, 64(R15)
+	FMOVQ 96(R15), F25
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	FMOVQ F26, 80(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e67cf1a // fmla v26.2d, v24.2d, v7.2d
+	FMOVQ F25, 96(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F25
+	WORD $0x4e68cf19 // fmla v25.2d, v24.2d, v8.2d
+	FMOVQ 16(R15), F26
+	WORD $0x4e69cf1a // fmla v26.2d, v24.2d, v9.2d
+	FMOVQ F25, 0(R15)
+	FMOVQ 32(R15), F25
+	WORD $0x4e6acf19 // fmla v25.2d, v24.2d, v10.2d
+	FMOVQ F26, 16(R15)
+	FMOVQ 48(R15), F26
+	WORD $0x4e6bcf1a // fmla v26.2d, v24.2d, v11.2d
+	FMOVQ F25, 32(R15)
+	FMOVQ 64(R15), F25
+	WORD $0x4e6ccf19 // fmla v25.2d, v24.2d, v12.2d
+	FMOVQ F26, 48(R15)
+	FMOVQ 80(R15), F26
+	WORD $0x4e6dcf1a // fmla v26.2d, v24.2d, v13.2d
+	FMOVQ F25, 64(R15)
+	FMOVQ 96(R15), F25
+	WORD $0x4e6ecf19 // fmla v25.2d, v24.2d, v14.2d
+	FMOVQ F26, 80(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e6fcf1a // fmla v26.2d, v24.2d, v15.2d
+	FMOVQ F25, 96(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F25
+	WORD $0x4e70cf19 // fmla v25.2d, v24.2d, v16.2d
+	FMOVQ 16(R15), F26
+	WORD $0x4e71cf1a // fmla v26.2d, v24.2d, v17.2d
+	FMOVQ F25, 0(R15)
+	FMOVQ 32(R15), F25
+	WORD $0x4e72cf19 // fmla v25.2d, v24.2d, v18.2d
+	FMOVQ F26, 16(R15)
+	FMOVQ 48(R15), F26
+	WORD $0x4e73cf1a // fmla v26.2d, v24.2d, v19.2d
+	FMOVQ F25, 32(R15)
+	FMOVQ 64(R15), F25
+	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
+	FMOVQ F26, 48(R15)
+	FMOVQ 80(R15), F26
+	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
+	FMOVQ F25, 64(R15)
+	FMOVQ 96(R15), F25
+	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
+	FMOVQ F26, 80(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
+	FMOVQ F25, 96(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat136
+
+skip135:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat134
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end129:
+end124:
+	BNE group123
+
+end107:
+end70:
+end7:
+	ADD $16, R1, R1
+	ADD R1, R0, R0
+	MOVD 56(RSP), R1
+	LSL $3, R1, R1
+	CMP R1, R0
+	BLT panel1
+	B end2
+
+skip3:
+	MOVD 56(RSP), R1
+	MOVD 56(RSP), R1
+	CMP $2, R1
+	BEQ skip138
+	MOVD src_base+24(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, R1
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R0
+	MOVD s+120(FP), R2
+	MOVD 0(R2), R2
+
+group139:
+	CMP $3, R2
+	BGE skip141
+	CMP $2, R2
+	BGE skip143
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R9
+
+repeat144:
+	MOVW 0(R5), R10
+	CMP $0, R10
+	BEQ skip145
+	MOVD R3, R11
+	FMOVD 0(R11), F0
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	MOVD R4, R11
+
+repeat146:
+	FMOVD (R6)(R11), F1
+	FCVTZSD F1, R12
+	MUL R8, R12, R12
+	ADD R0, R12, R12
+	ADD R11<<0, R7, R13
+	MOVD $0(R13), R13
+	VLD1R 0(R13), [V1.D2]
+	FMOVD 0(R12), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	FMOVD F2, 0(R12)
+	MOVD 48(RSP), R12
+	ADD R12, R11, R11
+	SUBS $1, R10, R10
+	BNE repeat146
+
+skip145:
+	MOVD 8(RSP), R10
+	ADD R10, R3, R3
+	MOVD 24(RSP), R10
+	ADD R10, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R9, R9
+	BNE repeat144
+	MOVD 16(RSP), R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	ADD R3, R0, R0
+	SUBS $1, R2, R2
+	B end142
+
+skip143:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat147:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip148
+	MOVD R3, R12
+	FMOVD 0(R12), F0
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVD 0(R12), F1
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	MOVD R4, R12
+
+repeat149:
+	FMOVD (R6)(R12), F2
+	FCVTZSD F2, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V2.D2]
+	FMOVD 0(R13), F3
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	FMOVD F3, 0(R13)
+	ADD R9, R13, R13
+	FMOVD 0(R13), F3
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	FMOVD F3, 0(R13)
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat149
+
+skip148:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat147
+	MOVD 16(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $2, R2, R2
+
+end142:
+	B end140
+
+skip141:
+	CMP $5, R2
+	BGE skip151
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat152:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip153
+	MOVD R3, R12
+	FMOVD 0(R12), F0
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVD 0(R12), F1
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVD 0(R12), F2
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	MOVD R4, R12
+
+repeat154:
+	FMOVD (R6)(R12), F3
+	FCVTZSD F3, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V3.D2]
+	FMOVD 0(R13), F4
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	FMOVD F4, 0(R13)
+	ADD R9, R13, R13
+	FMOVD 0(R13), F4
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
+	FMOVD F4, 0(R13)
+	ADD R9, R13, R13
+	FMOVD 0(R13), F4
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	FMOVD F4, 0(R13)
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat154
+
+skip153:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat152
+	MOVD 16(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $3, R2, R2
+	B end150
+
+skip151:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat155:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip156
+	MOVD R3, R12
+	FMOVD 0(R12), F0
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVD 0(R12), F1
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVD 0(R12), F2
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVD 0(R12), F3
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVD 0(R12), F4
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	MOVD R4, R12
+
+repeat157:
+	FMOVD (R6)(R12), F5
+	FCVTZSD F5, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V5.D2]
+	FMOVD 0(R13), F6
+	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
+	FMOVD F6, 0(R13)
+	ADD R9, R13, R13
+	FMOVD 0(R13), F6
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
+	FMOVD F6, 0(R13)
+	ADD R9, R13, R13
+	FMOVD 0(R13), F6
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	FMOVD F6, 0(R13)
+	ADD R9, R13, R13
+	FMOVD 0(R13), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	FMOVD F6, 0(R13)
+	ADD R9, R13, R13
+	FMOVD 0(R13), F6
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVD F6, 0(R13)
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat157
+
+skip156:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat155
+	MOVD 16(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $5, R2, R2
+
+end150:
+end140:
+	BNE group139
+	B end137
+
+skip138:
+	MOVD src_base+24(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, R1
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R0
+	MOVD s+120(FP), R2
+	MOVD 0(R2), R2
+
+group158:
+	CMP $3, R2
+	BGE skip160
+	CMP $2, R2
+	BGE skip162
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R9
+
+repeat163:
+	MOVW 0(R5), R10
+	CMP $0, R10
+	BEQ skip164
+	MOVD R3, R11
+	FMOVQ 0(R11), F0
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	MOVD R4, R11
+
+repeat165:
+	FMOVD (R6)(R11), F1
+	FCVTZSD F1, R12
+	MUL R8, R12, R12
+	ADD R0, R12, R12
+	ADD R11<<0, R7, R13
+	MOVD $0(R13), R13
+	VLD1R 0(R13), [V1.D2]
+	FMOVQ 0(R12), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	FMOVQ F2, 0(R12)
+	MOVD 48(RSP), R12
+	ADD R12, R11, R11
+	SUBS $1, R10, R10
+	BNE repeat165
+
+skip164:
+	MOVD 8(RSP), R10
+	ADD R10, R3, R3
+	MOVD 24(RSP), R10
+	ADD R10, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R9, R9
+	BNE repeat163
+	MOVD 16(RSP), R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	ADD R3, R0, R0
+	SUBS $1, R2, R2
+	B end161
+
+skip162:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat166:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip167
+	MOVD R3, R12
+	FMOVQ 0(R12), F0
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVQ 0(R12), F1
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	MOVD R4, R12
+
+repeat168:
+	FMOVD (R6)(R12), F2
+	FCVTZSD F2, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V2.D2]
+	FMOVQ 0(R13), F3
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	FMOVQ F3, 0(R13)
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F3
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	FMOVQ F3, 0(R13)
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat168
+
+skip167:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat166
+	MOVD 16(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $2, R2, R2
+
+end161:
+	B end159
+
+skip160:
+	CMP $5, R2
+	BGE skip170
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat171:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip172
+	MOVD R3, R12
+	FMOVQ 0(R12), F0
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVQ 0(R12), F1
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVQ 0(R12), F2
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	MOVD R4, R12
+
+repeat173:
+	FMOVD (R6)(R12), F3
+	FCVTZSD F3, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V3.D2]
+	FMOVQ 0(R13), F4
+	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
+	FMOVQ F4, 0(R13)
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F4
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
+	FMOVQ F4, 0(R13)
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F4
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	FMOVQ F4, 0(R13)
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat173
+
+skip172:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat171
+	MOVD 16(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $3, R2, R2
+	B end169
+
+skip170:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat174:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip175
+	MOVD R3, R12
+	FMOVQ 0(R12), F0
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVQ 0(R12), F1
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVQ 0(R12), F2
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVQ 0(R12), F3
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVQ 0(R12), F4
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	MOVD R4, R12
+
+repeat176:
+	FMOVD (R6)(R12), F5
+	FCVTZSD F5, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V5.D2]
+	FMOVQ 0(R13), F6
+	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
+	FMOVQ F6, 0(R13)
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
+	FMOVQ F6, 0(R13)
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	FMOVQ F6, 0(R13)
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	FMOVQ F6, 0(R13)
+	ADD R9, R13, R13
+	FMOVQ 0(R13), F6
+	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	FMOVQ F6, 0(R13)
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat176
+
+skip175:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat174
+	MOVD 16(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $5, R2, R2
+
+end169:
+end159:
+	BNE group158
+
+end137:
+end2:
+	RET
+
+// func spreadWindows32(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *kernel.Windows)
+TEXT ·spreadWindows32(SB), NOSPLIT, $0-128
+	MOVD $0, R0
+	MOVD lengths_len+104(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·spreadWindows32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·spreadWindowsGo32+0(SB)
+
+// func spreadWindows32NEON(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *kernel.Windows)
+TEXT ·spreadWindows32NEON(SB), $56-128
+	MOVD s+120(FP), R0
+	MOVD 32(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 8(RSP)
+	MOVD s+120(FP), R0
+	MOVD 40(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 16(RSP)
+	MOVD s+120(FP), R0
+	MOVD 48(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 24(RSP)
+	MOVD s+120(FP), R0
+	MOVD 16(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 32(RSP)
+	MOVD s+120(FP), R0
+	MOVD 24(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 40(RSP)
+	MOVD s+120(FP), R0
+	MOVD 56(R0), R0
+	LSL $2, R0, R0
+	MOVD R0, 48(RSP)
+	MOVD s+120(FP), R0
+	MOVD 8(R0), R0
+	MOVD R0, 56(RSP)
+	MOVD $0, R0
+
+panel1:
+	MOVD 56(RSP), R1
+	CMP $4, R1
+	BLE skip3
+	MOVD 56(RSP), R1
+	LSL $2, R1, R1
+	MOVD R1, R1
+	SUBS R0, R1, R1
+	CMP $128, R1
+	BLE skip4
+	CMP $144, R1
+	BLE skip6
+	MOVD $128, R1
+	B end5
+
+skip6:
+	MOVD $112, R1
+
+end5:
+skip4:
+	SUBS $16, R1, R1
+	CMP $49, R1
+	BGE skip8
+	CMP $17, R1
+	BGE skip10
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group11:
+	CMP $3, R4
+	BGE skip13
+	CMP $2, R4
+	BGE skip15
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat16:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip17
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	WORD $0x3ce169a1 // ldr q1, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat18:
+	FMOVS (R8)(R13), F2
+	FCVTZSS F2, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V2.S4]
+	FMOVQ 0(R14), F3
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
+	FMOVQ F3, 0(R14)
+	WORD $0x3ca169c4 // str q4, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat18
+
+skip17:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat16
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end14
+
+skip15:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat19:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip20
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	WORD $0x3ce169c1 // ldr q1, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat21:
+	FMOVS (R8)(R14), F4
+	FCVTZSS F4, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V4.S4]
+	FMOVQ 0(R15), F5
+	WORD $0x4e20cc85 // fmla v5.4s, v4.4s, v0.4s
+	WORD $0x3ce169e6 // ldr q6, [x15, x1]
+	WORD $0x4e21cc86 // fmla v6.4s, v4.4s, v1.4s
+	FMOVQ F5, 0(R15)
+	WORD $0x3ca169e6 // str q6, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F5
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	WORD $0x3ce169e6 // ldr q6, [x15, x1]
+	WORD $0x4e23cc86 // fmla v6.4s, v4.4s, v3.4s
+	FMOVQ F5, 0(R15)
+	WORD $0x3ca169e6 // str q6, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat21
+
+skip20:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat19
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end14:
+	B end12
+
+skip13:
+	CMP $5, R4
+	BGE skip23
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat24:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip25
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	WORD $0x3ce169c1 // ldr q1, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat26:
+	FMOVS (R8)(R14), F6
+	FCVTZSS F6, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V6.S4]
+	FMOVQ 0(R15), F7
+	WORD $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
+	WORD $0x3ce169e8 // ldr q8, [x15, x1]
+	WORD $0x4e21ccc8 // fmla v8.4s, v6.4s, v1.4s
+	FMOVQ F7, 0(R15)
+	WORD $0x3ca169e8 // str q8, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	WORD $0x3ce169e8 // ldr q8, [x15, x1]
+	WORD $0x4e23ccc8 // fmla v8.4s, v6.4s, v3.4s
+	FMOVQ F7, 0(R15)
+	WORD $0x3ca169e8 // str q8, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	WORD $0x3ce169e8 // ldr q8, [x15, x1]
+	WORD $0x4e25ccc8 // fmla v8.4s, v6.4s, v5.4s
+	FMOVQ F7, 0(R15)
+	WORD $0x3ca169e8 // str q8, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat26
+
+skip25:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat24
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end22
+
+skip23:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat27:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip28
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	WORD $0x3ce169c1 // ldr q1, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F8
+	WORD $0x3ce169c9 // ldr q9, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat29:
+	FMOVS (R8)(R14), F10
+	FCVTZSS F10, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V10.S4]
+	FMOVQ 0(R15), F11
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	WORD $0x3ce169ec // ldr q12, [x15, x1]
+	WORD $0x4e21cd4c // fmla v12.4s, v10.4s, v1.4s
+	FMOVQ F11, 0(R15)
+	WORD $0x3ca169ec // str q12, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	WORD $0x3ce169ec // ldr q12, [x15, x1]
+	WORD $0x4e23cd4c // fmla v12.4s, v10.4s, v3.4s
+	FMOVQ F11, 0(R15)
+	WORD $0x3ca169ec // str q12, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	WORD $0x3ce169ec // ldr q12, [x15, x1]
+	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
+	FMOVQ F11, 0(R15)
+	WORD $0x3ca169ec // str q12, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
+	WORD $0x3ce169ec // ldr q12, [x15, x1]
+	WORD $0x4e27cd4c // fmla v12.4s, v10.4s, v7.4s
+	FMOVQ F11, 0(R15)
+	WORD $0x3ca169ec // str q12, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
+	WORD $0x3ce169ec // ldr q12, [x15, x1]
+	WORD $0x4e29cd4c // fmla v12.4s, v10.4s, v9.4s
+	FMOVQ F11, 0(R15)
+	WORD $0x3ca169ec // str q12, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat29
+
+skip28:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat27
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end22:
+end12:
+	BNE group11
+	B end9
+
+skip10:
+	CMP $33, R1
+	BGE skip31
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group32:
+	CMP $3, R4
+	BGE skip34
+	CMP $2, R4
+	BGE skip36
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat37:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip38
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	WORD $0x3ce169a2 // ldr q2, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat39:
+	FMOVS (R8)(R13), F3
+	FCVTZSS F3, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V3.S4]
+	FMOVQ 0(R14), F4
+	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
+	FMOVQ 16(R14), F5
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	FMOVQ F4, 0(R14)
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ F5, 16(R14)
+	WORD $0x3ca169c4 // str q4, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat39
+
+skip38:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat37
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end35
+
+skip36:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat40:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip41
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	WORD $0x3ce169c2 // ldr q2, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F3
+	FMOVQ 16(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat42:
+	FMOVS (R8)(R14), F6
+	FCVTZSS F6, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V6.S4]
+	FMOVQ 0(R15), F7
+	WORD $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
+	FMOVQ 16(R15), F8
+	WORD $0x4e21ccc8 // fmla v8.4s, v6.4s, v1.4s
+	FMOVQ F7, 0(R15)
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	FMOVQ F8, 16(R15)
+	WORD $0x3ca169e7 // str q7, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
+	FMOVQ 16(R15), F8
+	WORD $0x4e24ccc8 // fmla v8.4s, v6.4s, v4.4s
+	FMOVQ F7, 0(R15)
+	WORD $0x3ce169e7 // ldr q7, [x15, x1]
+	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
+	FMOVQ F8, 16(R15)
+	WORD $0x3ca169e7 // str q7, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat42
+
+skip41:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat40
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end35:
+	B end33
+
+skip34:
+	CMP $5, R4
+	BGE skip44
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat45:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip46
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	WORD $0x3ce169c2 // ldr q2, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F3
+	FMOVQ 16(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
+	WORD $0x3ce169c8 // ldr q8, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat47:
+	FMOVS (R8)(R14), F9
+	FCVTZSS F9, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V9.S4]
+	FMOVQ 0(R15), F10
+	WORD $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
+	FMOVQ 16(R15), F11
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	FMOVQ F10, 0(R15)
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e22cd2a // fmla v10.4s, v9.4s, v2.4s
+	FMOVQ F11, 16(R15)
+	WORD $0x3ca169ea // str q10, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F10
+	WORD $0x4e23cd2a // fmla v10.4s, v9.4s, v3.4s
+	FMOVQ 16(R15), F11
+	WORD $0x4e24cd2b // fmla v11.4s, v9.4s, v4.4s
+	FMOVQ F10, 0(R15)
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	FMOVQ F11, 16(R15)
+	WORD $0x3ca169ea // str q10, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F10
+	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
+	FMOVQ 16(R15), F11
+	WORD $0x4e27cd2b // fmla v11.4s, v9.4s, v7.4s
+	FMOVQ F10, 0(R15)
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
+	FMOVQ F11, 16(R15)
+	WORD $0x3ca169ea // str q10, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat47
+
+skip46:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat45
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end43
+
+skip44:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat48:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip49
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	WORD $0x3ce169c2 // ldr q2, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F3
+	FMOVQ 16(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
+	WORD $0x3ce169c8 // ldr q8, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F9
+	FMOVQ 16(R14), F10
+	WORD $0x3ce169cb // ldr q11, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F12
+	FMOVQ 16(R14), F13
+	WORD $0x3ce169ce // ldr q14, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat50:
+	FMOVS (R8)(R14), F15
+	FCVTZSS F15, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V15.S4]
+	FMOVQ 0(R15), F16
+	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
+	FMOVQ 16(R15), F17
+	WORD $0x4e21cdf1 // fmla v17.4s, v15.4s, v1.4s
+	FMOVQ F16, 0(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	FMOVQ F17, 16(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e23cdf0 // fmla v16.4s, v15.4s, v3.4s
+	FMOVQ 16(R15), F17
+	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ F16, 0(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e25cdf0 // fmla v16.4s, v15.4s, v5.4s
+	FMOVQ F17, 16(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
+	FMOVQ 16(R15), F17
+	WORD $0x4e27cdf1 // fmla v17.4s, v15.4s, v7.4s
+	FMOVQ F16, 0(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e28cdf0 // fmla v16.4s, v15.4s, v8.4s
+	FMOVQ F17, 16(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e29cdf0 // fmla v16.4s, v15.4s, v9.4s
+	FMOVQ 16(R15), F17
+	WORD $0x4e2acdf1 // fmla v17.4s, v15.4s, v10.4s
+	FMOVQ F16, 0(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e2bcdf0 // fmla v16.4s, v15.4s, v11.4s
+	FMOVQ F17, 16(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
+	FMOVQ 16(R15), F17
+	WORD $0x4e2dcdf1 // fmla v17.4s, v15.4s, v13.4s
+	FMOVQ F16, 0(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
+	FMOVQ F17, 16(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat50
+
+skip49:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat48
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end43:
+end33:
+	BNE group32
+	B end30
+
+skip31:
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group51:
+	CMP $3, R4
+	BGE skip53
+	CMP $2, R4
+	BGE skip55
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat56:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip57
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	FMOVQ 32(R13), F2
+	WORD $0x3ce169a3 // ldr q3, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat58:
+	FMOVS (R8)(R13), F4
+	FCVTZSS F4, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V4.S4]
+	FMOVQ 0(R14), F5
+	WORD $0x4e20cc85 // fmla v5.4s, v4.4s, v0.4s
+	FMOVQ 16(R14), F6
+	WORD $0x4e21cc86 // fmla v6.4s, v4.4s, v1.4s
+	FMOVQ F5, 0(R14)
+	FMOVQ 32(R14), F5
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	FMOVQ F6, 16(R14)
+	WORD $0x3ce169c6 // ldr q6, [x14, x1]
+	WORD $0x4e23cc86 // fmla v6.4s, v4.4s, v3.4s
+	FMOVQ F5, 32(R14)
+	WORD $0x3ca169c6 // str q6, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat58
+
+skip57:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat56
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end54
+
+skip55:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat59:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip60
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F4
+	FMOVQ 16(R14), F5
+	FMOVQ 32(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat61:
+	FMOVS (R8)(R14), F8
+	FCVTZSS F8, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V8.S4]
+	FMOVQ 0(R15), F9
+	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
+	FMOVQ 16(R15), F10
+	WORD $0x4e21cd0a // fmla v10.4s, v8.4s, v1.4s
+	FMOVQ F9, 0(R15)
+	FMOVQ 32(R15), F9
+	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
+	FMOVQ F10, 16(R15)
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e23cd0a // fmla v10.4s, v8.4s, v3.4s
+	FMOVQ F9, 32(R15)
+	WORD $0x3ca169ea // str q10, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F9
+	WORD $0x4e24cd09 // fmla v9.4s, v8.4s, v4.4s
+	FMOVQ 16(R15), F10
+	WORD $0x4e25cd0a // fmla v10.4s, v8.4s, v5.4s
+	FMOVQ F9, 0(R15)
+	FMOVQ 32(R15), F9
+	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
+	FMOVQ F10, 16(R15)
+	WORD $0x3ce169ea // ldr q10, [x15, x1]
+	WORD $0x4e27cd0a // fmla v10.4s, v8.4s, v7.4s
+	FMOVQ F9, 32(R15)
+	WORD $0x3ca169ea // str q10, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat61
+
+skip60:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat59
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end54:
+	B end52
+
+skip53:
+	CMP $5, R4
+	BGE skip63
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat64:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip65
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F4
+	FMOVQ 16(R14), F5
+	FMOVQ 32(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F8
+	FMOVQ 16(R14), F9
+	FMOVQ 32(R14), F10
+	WORD $0x3ce169cb // ldr q11, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat66:
+	FMOVS (R8)(R14), F12
+	FCVTZSS F12, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V12.S4]
+	FMOVQ 0(R15), F13
+	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
+	FMOVQ 16(R15), F14
+	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
+	FMOVQ F13, 0(R15)
+	FMOVQ 32(R15), F13
+	WORD $0x4e22cd8d // fmla v13.4s, v12.4s, v2.4s
+	FMOVQ F14, 16(R15)
+	WORD $0x3ce169ee // ldr q14, [x15, x1]
+	WORD $0x4e23cd8e // fmla v14.4s, v12.4s, v3.4s
+	FMOVQ F13, 32(R15)
+	WORD $0x3ca169ee // str q14, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e24cd8d // fmla v13.4s, v12.4s, v4.4s
+	FMOVQ 16(R15), F14
+	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
+	FMOVQ F13, 0(R15)
+	FMOVQ 32(R15), F13
+	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
+	FMOVQ F14, 16(R15)
+	WORD $0x3ce169ee // ldr q14, [x15, x1]
+	WORD $0x4e27cd8e // fmla v14.4s, v12.4s, v7.4s
+	FMOVQ F13, 32(R15)
+	WORD $0x3ca169ee // str q14, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
+	FMOVQ 16(R15), F14
+	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
+	FMOVQ F13, 0(R15)
+	FMOVQ 32(R15), F13
+	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	FMOVQ F14, 16(R15)
+	WORD $0x3ce169ee // ldr q14, [x15, x1]
+	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
+	FMOVQ F13, 32(R15)
+	WORD $0x3ca169ee // str q14, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat66
+
+skip65:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat64
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end62
+
+skip63:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat67:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip68
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	WORD $0x3ce169c3 // ldr q3, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F4
+	FMOVQ 16(R14), F5
+	FMOVQ 32(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F8
+	FMOVQ 16(R14), F9
+	FMOVQ 32(R14), F10
+	WORD $0x3ce169cb // ldr q11, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F12
+	FMOVQ 16(R14), F13
+	FMOVQ 32(R14), F14
+	WORD $0x3ce169cf // ldr q15, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F16
+	FMOVQ 16(R14), F17
+	FMOVQ 32(R14), F18
+	WORD $0x3ce169d3 // ldr q19, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat69:
+	FMOVS (R8)(R14), F20
+	FCVTZSS F20, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V20.S4]
+	FMOVQ 0(R15), F21
+	WORD $0x4e20ce95 // fmla v21.4s, v20.4s, v0.4s
+	FMOVQ 16(R15), F22
+	WORD $0x4e21ce96 // fmla v22.4s, v20.4s, v1.4s
+	FMOVQ F21, 0(R15)
+	FMOVQ 32(R15), F21
+	WORD $0x4e22ce95 // fmla v21.4s, v20.4s, v2.4s
+	FMOVQ F22, 16(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e23ce96 // fmla v22.4s, v20.4s, v3.4s
+	FMOVQ F21, 32(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e24ce95 // fmla v21.4s, v20.4s, v4.4s
+	FMOVQ 16(R15), F22
+	WORD $0x4e25ce96 // fmla v22.4s, v20.4s, v5.4s
+	FMOVQ F21, 0(R15)
+	FMOVQ 32(R15), F21
+	WORD $0x4e26ce95 // fmla v21.4s, v20.4s, v6.4s
+	FMOVQ F22, 16(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e27ce96 // fmla v22.4s, v20.4s, v7.4s
+	FMOVQ F21, 32(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e28ce95 // fmla v21.4s, v20.4s, v8.4s
+	FMOVQ 16(R15), F22
+	WORD $0x4e29ce96 // fmla v22.4s, v20.4s, v9.4s
+	FMOVQ F21, 0(R15)
+	FMOVQ 32(R15), F21
+	WORD $0x4e2ace95 // fmla v21.4s, v20.4s, v10.4s
+	FMOVQ F22, 16(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e2bce96 // fmla v22.4s, v20.4s, v11.4s
+	FMOVQ F21, 32(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e2cce95 // fmla v21.4s, v20.4s, v12.4s
+	FMOVQ 16(R15), F22
+	WORD $0x4e2dce96 // fmla v22.4s, v20.4s, v13.4s
+	FMOVQ F21, 0(R15)
+	FMOVQ 32(R15), F21
+	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
+	FMOVQ F22, 16(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e2fce96 // fmla v22.4s, v20.4s, v15.4s
+	FMOVQ F21, 32(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F21
+	WORD $0x4e30ce95 // fmla v21.4s, v20.4s, v16.4s
+	FMOVQ 16(R15), F22
+	WORD $0x4e31ce96 // fmla v22.4s, v20.4s, v17.4s
+	FMOVQ F21, 0(R15)
+	FMOVQ 32(R15), F21
+	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
+	FMOVQ F22, 16(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e33ce96 // fmla v22.4s, v20.4s, v19.4s
+	FMOVQ F21, 32(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat69
+
+skip68:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat67
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end62:
+end52:
+	BNE group51
+
+end30:
+end9:
+	B end7
+
+skip8:
+	CMP $81, R1
+	BGE skip71
+	CMP $65, R1
+	BGE skip73
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group74:
+	CMP $3, R4
+	BGE skip76
+	CMP $2, R4
+	BGE skip78
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat79:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip80
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	FMOVQ 32(R13), F2
+	FMOVQ 48(R13), F3
+	WORD $0x3ce169a4 // ldr q4, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat81:
+	FMOVS (R8)(R13), F5
+	FCVTZSS F5, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V5.S4]
+	FMOVQ 0(R14), F6
+	WORD $0x4e20cca6 // fmla v6.4s, v5.4s, v0.4s
+	FMOVQ 16(R14), F7
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	FMOVQ F6, 0(R14)
+	FMOVQ 32(R14), F6
+	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
+	FMOVQ F7, 16(R14)
+	FMOVQ 48(R14), F7
+	WORD $0x4e23cca7 // fmla v7.4s, v5.4s, v3.4s
+	FMOVQ F6, 32(R14)
+	WORD $0x3ce169c6 // ldr q6, [x14, x1]
+	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
+	FMOVQ F7, 48(R14)
+	WORD $0x3ca169c6 // str q6, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat81
+
+skip80:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat79
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end77
+
+skip78:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat82:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip83
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F5
+	FMOVQ 16(R14), F6
+	FMOVQ 32(R14), F7
+	FMOVQ 48(R14), F8
+	WORD $0x3ce169c9 // ldr q9, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat84:
+	FMOVS (R8)(R14), F10
+	FCVTZSS F10, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V10.S4]
+	FMOVQ 0(R15), F11
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	FMOVQ 16(R15), F12
+	WORD $0x4e21cd4c // fmla v12.4s, v10.4s, v1.4s
+	FMOVQ F11, 0(R15)
+	FMOVQ 32(R15), F11
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	FMOVQ F12, 16(R15)
+	FMOVQ 48(R15), F12
+	WORD $0x4e23cd4c // fmla v12.4s, v10.4s, v3.4s
+	FMOVQ F11, 32(R15)
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
+	FMOVQ F12, 48(R15)
+	WORD $0x3ca169eb // str q11, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e25cd4b // fmla v11.4s, v10.4s, v5.4s
+	FMOVQ 16(R15), F12
+	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
+	FMOVQ F11, 0(R15)
+	FMOVQ 32(R15), F11
+	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
+	FMOVQ F12, 16(R15)
+	FMOVQ 48(R15), F12
+	WORD $0x4e28cd4c // fmla v12.4s, v10.4s, v8.4s
+	FMOVQ F11, 32(R15)
+	WORD $0x3ce169eb // ldr q11, [x15, x1]
+	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
+	FMOVQ F12, 48(R15)
+	WORD $0x3ca169eb // str q11, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat84
+
+skip83:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat82
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+
+end77:
+	B end75
+
+skip76:
+	CMP $5, R4
+	BGE skip86
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat87:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip88
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F5
+	FMOVQ 16(R14), F6
+	FMOVQ 32(R14), F7
+	FMOVQ 48(R14), F8
+	WORD $0x3ce169c9 // ldr q9, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F10
+	FMOVQ 16(R14), F11
+	FMOVQ 32(R14), F12
+	FMOVQ 48(R14), F13
+	WORD $0x3ce169ce // ldr q14, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat89:
+	FMOVS (R8)(R14), F15
+	FCVTZSS F15, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V15.S4]
+	FMOVQ 0(R15), F16
+	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
+	FMOVQ 16(R15), F17
+	WORD $0x4e21cdf1 // fmla v17.4s, v15.4s, v1.4s
+	FMOVQ F16, 0(R15)
+	FMOVQ 32(R15), F16
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	FMOVQ F17, 16(R15)
+	FMOVQ 48(R15), F17
+	WORD $0x4e23cdf1 // fmla v17.4s, v15.4s, v3.4s
+	FMOVQ F16, 32(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e24cdf0 // fmla v16.4s, v15.4s, v4.4s
+	FMOVQ F17, 48(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e25cdf0 // fmla v16.4s, v15.4s, v5.4s
+	FMOVQ 16(R15), F17
+	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
+	FMOVQ F16, 0(R15)
+	FMOVQ 32(R15), F16
+	WORD $0x4e27cdf0 // fmla v16.4s, v15.4s, v7.4s
+	FMOVQ F17, 16(R15)
+	FMOVQ 48(R15), F17
+	WORD $0x4e28cdf1 // fmla v17.4s, v15.4s, v8.4s
+	FMOVQ F16, 32(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e29cdf0 // fmla v16.4s, v15.4s, v9.4s
+	FMOVQ F17, 48(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F16
+	WORD $0x4e2acdf0 // fmla v16.4s, v15.4s, v10.4s
+	FMOVQ 16(R15), F17
+	WORD $0x4e2bcdf1 // fmla v17.4s, v15.4s, v11.4s
+	FMOVQ F16, 0(R15)
+	FMOVQ 32(R15), F16
+	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
+	FMOVQ F17, 16(R15)
+	FMOVQ 48(R15), F17
+	WORD $0x4e2dcdf1 // fmla v17.4s, v15.4s, v13.4s
+	FMOVQ F16, 32(R15)
+	WORD $0x3ce169f0 // ldr q16, [x15, x1]
+	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
+	FMOVQ F17, 48(R15)
+	WORD $0x3ca169f0 // str q16, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat89
+
+skip88:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat87
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+	B end85
+
+skip86:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat90:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip91
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	WORD $0x3ce169c4 // ldr q4, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F5
+	FMOVQ 16(R14), F6
+	FMOVQ 32(R14), F7
+	FMOVQ 48(R14), F8
+	WORD $0x3ce169c9 // ldr q9, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F10
+	FMOVQ 16(R14), F11
+	FMOVQ 32(R14), F12
+	FMOVQ 48(R14), F13
+	WORD $0x3ce169ce // ldr q14, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F15
+	FMOVQ 16(R14), F16
+	FMOVQ 32(R14), F17
+	FMOVQ 48(R14), F18
+	WORD $0x3ce169d3 // ldr q19, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F20
+	FMOVQ 16(R14), F21
+	FMOVQ 32(R14), F22
+	FMOVQ 48(R14), F23
+	WORD $0x3ce169d8 // ldr q24, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat92:
+	FMOVS (R8)(R14), F25
+	FCVTZSS F25, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V25.S4]
+	FMOVQ 0(R15), F26
+	WORD $0x4e20cf3a // fmla v26.4s, v25.4s, v0.4s
+	FMOVQ 16(R15), F27
+	WORD $0x4e21cf3b // fmla v27.4s, v25.4s, v1.4s
+	FMOVQ F26, 0(R15)
+	FMOVQ 32(R15), F26
+	WORD $0x4e22cf3a // fmla v26.4s, v25.4s, v2.4s
+	FMOVQ F27, 16(R15)
+	FMOVQ 48(R15), F27
+	WORD $0x4e23cf3b // fmla v27.4s, v25.4s, v3.4s
+	FMOVQ F26, 32(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e24cf3a // fmla v26.4s, v25.4s, v4.4s
+	FMOVQ F27, 48(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e25cf3a // fmla v26.4s, v25.4s, v5.4s
+	FMOVQ 16(R15), F27
+	WORD $0x4e26cf3b // fmla v27.4s, v25.4s, v6.4s
+	FMOVQ F26, 0(R15)
+	FMOVQ 32(R15), F26
+	WORD $0x4e27cf3a // fmla v26.4s, v25.4s, v7.4s
+	FMOVQ F27, 16(R15)
+	FMOVQ 48(R15), F27
+	WORD $0x4e28cf3b // fmla v27.4s, v25.4s, v8.4s
+	FMOVQ F26, 32(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e29cf3a // fmla v26.4s, v25.4s, v9.4s
+	FMOVQ F27, 48(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e2acf3a // fmla v26.4s, v25.4s, v10.4s
+	FMOVQ 16(R15), F27
+	WORD $0x4e2bcf3b // fmla v27.4s, v25.4s, v11.4s
+	FMOVQ F26, 0(R15)
+	FMOVQ 32(R15), F26
+	WORD $0x4e2ccf3a // fmla v26.4s, v25.4s, v12.4s
+	FMOVQ F27, 16(R15)
+	FMOVQ 48(R15), F27
+	WORD $0x4e2dcf3b // fmla v27.4s, v25.4s, v13.4s
+	FMOVQ F26, 32(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e2ecf3a // fmla v26.4s, v25.4s, v14.4s
+	FMOVQ F27, 48(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e2fcf3a // fmla v26.4s, v25.4s, v15.4s
+	FMOVQ 16(R15), F27
+	WORD $0x4e30cf3b // fmla v27.4s, v25.4s, v16.4s
+	FMOVQ F26, 0(R15)
+	FMOVQ 32(R15), F26
+	WORD $0x4e31cf3a // fmla v26.4s, v25.4s, v17.4s
+	FMOVQ F27, 16(R15)
+	FMOVQ 48(R15), F27
+	WORD $0x4e32cf3b // fmla v27.4s, v25.4s, v18.4s
+	FMOVQ F26, 32(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e33cf3a // fmla v26.4s, v25.4s, v19.4s
+	FMOVQ F27, 48(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F26
+	WORD $0x4e34cf3a // fmla v26.4s, v25.4s, v20.4s
+	FMOVQ 16(R15), F27
+	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
+	FMOVQ F26, 0(R15)
+	FMOVQ 32(R15), F26
+	WORD $0x4e36cf3a // fmla v26.4s, v25.4s, v22.4s
+	FMOVQ F27, 16(R15)
+	FMOVQ 48(R15), F27
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
+	FMOVQ F26, 32(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	FMOVQ F27, 48(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat92
+
+skip91:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat90
+	MOVD 16(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $5, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $5, R4, R4
+
+end85:
+end75:
+	BNE group74
+	B end72
+
+skip73:
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group93:
+	CMP $2, R4
+	BGE skip95
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat96:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip97
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	FMOVQ 32(R13), F2
+	FMOVQ 48(R13), F3
+	FMOVQ 64(R13), F4
+	WORD $0x3ce169a5 // ldr q5, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat98:
+	FMOVS (R8)(R13), F6
+	FCVTZSS F6, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V6.S4]
+	FMOVQ 0(R14), F7
+	WORD $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
+	FMOVQ 16(R14), F8
+	WORD $0x4e21ccc8 // fmla v8.4s, v6.4s, v1.4s
+	FMOVQ F7, 0(R14)
+	FMOVQ 32(R14), F7
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	FMOVQ F8, 16(R14)
+	FMOVQ 48(R14), F8
+	WORD $0x4e23ccc8 // fmla v8.4s, v6.4s, v3.4s
+	FMOVQ F7, 32(R14)
+	FMOVQ 64(R14), F7
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	FMOVQ F8, 48(R14)
+	WORD $0x3ce169c8 // ldr q8, [x14, x1]
+	WORD $0x4e25ccc8 // fmla v8.4s, v6.4s, v5.4s
+	FMOVQ F7, 64(R14)
+	WORD $0x3ca169c8 // str q8, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat98
+
+skip97:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat96
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end94
+
+skip95:
+	CMP $3, R4
+	BGE skip100
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat101:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip102
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
+	FMOVQ 32(R14), F8
+	FMOVQ 48(R14), F9
+	FMOVQ 64(R14), F10
+	WORD $0x3ce169cb // ldr q11, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat103:
+	FMOVS (R8)(R14), F12
+	FCVTZSS F12, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V12.S4]
+	FMOVQ 0(R15), F13
+	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
+	FMOVQ 16(R15), F14
+	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
+	FMOVQ F13, 0(R15)
+	FMOVQ 32(R15), F13
+	WORD $0x4e22cd8d // fmla v13.4s, v12.4s, v2.4s
+	FMOVQ F14, 16(R15)
+	FMOVQ 48(R15), F14
+	WORD $0x4e23cd8e // fmla v14.4s, v12.4s, v3.4s
+	FMOVQ F13, 32(R15)
+	FMOVQ 64(R15), F13
+	WORD $0x4e24cd8d // fmla v13.4s, v12.4s, v4.4s
+	FMOVQ F14, 48(R15)
+	WORD $0x3ce169ee // ldr q14, [x15, x1]
+	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
+	FMOVQ F13, 64(R15)
+	WORD $0x3ca169ee // str q14, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F13
+	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
+	FMOVQ 16(R15), F14
+	WORD $0x4e27cd8e // fmla v14.4s, v12.4s, v7.4s
+	FMOVQ F13, 0(R15)
+	FMOVQ 32(R15), F13
+	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
+	FMOVQ F14, 16(R15)
+	FMOVQ 48(R15), F14
+	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
+	FMOVQ F13, 32(R15)
+	FMOVQ 64(R15), F13
+	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	FMOVQ F14, 48(R15)
+	WORD $0x3ce169ee // ldr q14, [x15, x1]
+	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
+	FMOVQ F13, 64(R15)
+	WORD $0x3ca169ee // str q14, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat103
+
+skip102:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat101
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end99
+
+skip100:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat104:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip105
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	WORD $0x3ce169c5 // ldr q5, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
+	FMOVQ 32(R14), F8
+	FMOVQ 48(R14), F9
+	FMOVQ 64(R14), F10
+	WORD $0x3ce169cb // ldr q11, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F12
+	FMOVQ 16(R14), F13
+	FMOVQ 32(R14), F14
+	FMOVQ 48(R14), F15
+	FMOVQ 64(R14), F16
+	WORD $0x3ce169d1 // ldr q17, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat106:
+	FMOVS (R8)(R14), F18
+	FCVTZSS F18, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V18.S4]
+	FMOVQ 0(R15), F19
+	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
+	FMOVQ 16(R15), F20
+	WORD $0x4e21ce54 // fmla v20.4s, v18.4s, v1.4s
+	FMOVQ F19, 0(R15)
+	FMOVQ 32(R15), F19
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	FMOVQ F20, 16(R15)
+	FMOVQ 48(R15), F20
+	WORD $0x4e23ce54 // fmla v20.4s, v18.4s, v3.4s
+	FMOVQ F19, 32(R15)
+	FMOVQ 64(R15), F19
+	WORD $0x4e24ce53 // fmla v19.4s, v18.4s, v4.4s
+	FMOVQ F20, 48(R15)
+	WORD $0x3ce169f4 // ldr q20, [x15, x1]
+	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
+	FMOVQ F19, 64(R15)
+	WORD $0x3ca169f4 // str q20, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F19
+	WORD $0x4e26ce53 // fmla v19.4s, v18.4s, v6.4s
+	FMOVQ 16(R15), F20
+	WORD $0x4e27ce54 // fmla v20.4s, v18.4s, v7.4s
+	FMOVQ F19, 0(R15)
+	FMOVQ 32(R15), F19
+	WORD $0x4e28ce53 // fmla v19.4s, v18.4s, v8.4s
+	FMOVQ F20, 16(R15)
+	FMOVQ 48(R15), F20
+	WORD $0x4e29ce54 // fmla v20.4s, v18.4s, v9.4s
+	FMOVQ F19, 32(R15)
+	FMOVQ 64(R15), F19
+	WORD $0x4e2ace53 // fmla v19.4s, v18.4s, v10.4s
+	FMOVQ F20, 48(R15)
+	WORD $0x3ce169f4 // ldr q20, [x15, x1]
+	WORD $0x4e2bce54 // fmla v20.4s, v18.4s, v11.4s
+	FMOVQ F19, 64(R15)
+	WORD $0x3ca169f4 // str q20, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F19
+	WORD $0x4e2cce53 // fmla v19.4s, v18.4s, v12.4s
+	FMOVQ 16(R15), F20
+	WORD $0x4e2dce54 // fmla v20.4s, v18.4s, v13.4s
+	FMOVQ F19, 0(R15)
+	FMOVQ 32(R15), F19
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	FMOVQ F20, 16(R15)
+	FMOVQ 48(R15), F20
+	WORD $0x4e2fce54 // fmla v20.4s, v18.4s, v15.4s
+	FMOVQ F19, 32(R15)
+	FMOVQ 64(R15), F19
+	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	FMOVQ F20, 48(R15)
+	WORD $0x3ce169f4 // ldr q20, [x15, x1]
+	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
+	FMOVQ F19, 64(R15)
+	WORD $0x3ca169f4 // str q20, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat106
+
+skip105:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat104
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end99:
+end94:
+	BNE group93
+
+end72:
+	B end70
+
+skip71:
+	CMP $97, R1
+	BGE skip108
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group109:
+	CMP $2, R4
+	BGE skip111
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat112:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip113
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	FMOVQ 32(R13), F2
+	FMOVQ 48(R13), F3
+	FMOVQ 64(R13), F4
+	FMOVQ 80(R13), F5
+	WORD $0x3ce169a6 // ldr q6, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat114:
+	FMOVS (R8)(R13), F7
+	FCVTZSS F7, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V7.S4]
+	FMOVQ 0(R14), F8
+	WORD $0x4e20cce8 // fmla v8.4s, v7.4s, v0.4s
+	FMOVQ 16(R14), F9
+	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
+	FMOVQ F8, 0(R14)
+	FMOVQ 32(R14), F8
+	WORD $0x4e22cce8 // fmla v8.4s, v7.4s, v2.4s
+	FMOVQ F9, 16(R14)
+	FMOVQ 48(R14), F9
+	WORD $0x4e23cce9 // fmla v9.4s, v7.4s, v3.4s
+	FMOVQ F8, 32(R14)
+	FMOVQ 64(R14), F8
+	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
+	FMOVQ F9, 48(R14)
+	FMOVQ 80(R14), F9
+	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
+	FMOVQ F8, 64(R14)
+	WORD $0x3ce169c8 // ldr q8, [x14, x1]
+	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
+	FMOVQ F9, 80(R14)
+	WORD $0x3ca169c8 // str q8, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat114
+
+skip113:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat112
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end110
+
+skip111:
+	CMP $3, R4
+	BGE skip116
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat117:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip118
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	FMOVQ 80(R14), F5
+	WORD $0x3ce169c6 // ldr q6, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F7
+	FMOVQ 16(R14), F8
+	FMOVQ 32(R14), F9
+	FMOVQ 48(R14), F10
+	FMOVQ 64(R14), F11
+	FMOVQ 80(R14), F12
+	WORD $0x3ce169cd // ldr q13, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat119:
+	FMOVS (R8)(R14), F14
+	FCVTZSS F14, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V14.S4]
+	FMOVQ 0(R15), F15
+	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
+	FMOVQ 16(R15), F16
+	WORD $0x4e21cdd0 // fmla v16.4s, v14.4s, v1.4s
+	FMOVQ F15, 0(R15)
+	FMOVQ 32(R15), F15
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	FMOVQ F16, 16(R15)
+	FMOVQ 48(R15), F16
+	WORD $0x4e23cdd0 // fmla v16.4s, v14.4s, v3.4s
+	FMOVQ F15, 32(R15)
+	FMOVQ 64(R15), F15
+	WORD $0x4e24cdcf // fmla v15.4s, v14.4s, v4.4s
+	FMOVQ F16, 48(R15)
+	FMOVQ 80(R15), F16
+	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
+	FMOVQ F15, 64(R15)
+	WORD $0x3ce169ef // ldr q15, [x15, x1]
+	WORD $0x4e26cdcf // fmla v15.4s, v14.4s, v6.4s
+	FMOVQ F16, 80(R15)
+	WORD $0x3ca169ef // str q15, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F15
+	WORD $0x4e27cdcf // fmla v15.4s, v14.4s, v7.4s
+	FMOVQ 16(R15), F16
+	WORD $0x4e28cdd0 // fmla v16.4s, v14.4s, v8.4s
+	FMOVQ F15, 0(R15)
+	FMOVQ 32(R15), F15
+	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
+	FMOVQ F16, 16(R15)
+	FMOVQ 48(R15), F16
+	WORD $0x4e2acdd0 // fmla v16.4s, v14.4s, v10.4s
+	FMOVQ F15, 32(R15)
+	FMOVQ 64(R15), F15
+	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
+	FMOVQ F16, 48(R15)
+	FMOVQ 80(R15), F16
+	WORD $0x4e2ccdd0 // fmla v16.4s, v14.4s, v12.4s
+	FMOVQ F15, 64(R15)
+	WORD $0x3ce169ef // ldr q15, [x15, x1]
+	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
+	FMOVQ F16, 80(R15)
+	WORD $0x3ca169ef // str q15, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat119
+
+skip118:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat117
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end115
+
+skip116:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat120:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip121
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	FMOVQ 80(R14), F5
+	WORD $0x3ce169c6 // ldr q6, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F7
+	FMOVQ 16(R14), F8
+	FMOVQ 32(R14), F9
+	FMOVQ 48(R14), F10
+	FMOVQ 64(R14), F11
+	FMOVQ 80(R14), F12
+	WORD $0x3ce169cd // ldr q13, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F14
+	FMOVQ 16(R14), F15
+	FMOVQ 32(R14), F16
+	FMOVQ 48(R14), F17
+	FMOVQ 64(R14), F18
+	FMOVQ 80(R14), F19
+	WORD $0x3ce169d4 // ldr q20, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat122:
+	FMOVS (R8)(R14), F21
+	FCVTZSS F21, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V21.S4]
+	FMOVQ 0(R15), F22
+	WORD $0x4e20ceb6 // fmla v22.4s, v21.4s, v0.4s
+	FMOVQ 16(R15), F23
+	WORD $0x4e21ceb7 // fmla v23.4s, v21.4s, v1.4s
+	FMOVQ F22, 0(R15)
+	FMOVQ 32(R15), F22
+	WORD $0x4e22ceb6 // fmla v22.4s, v21.4s, v2.4s
+	FMOVQ F23, 16(R15)
+	FMOVQ 48(R15), F23
+	WORD $0x4e23ceb7 // fmla v23.4s, v21.4s, v3.4s
+	FMOVQ F22, 32(R15)
+	FMOVQ 64(R15), F22
+	WORD $0x4e24ceb6 // fmla v22.4s, v21.4s, v4.4s
+	FMOVQ F23, 48(R15)
+	FMOVQ 80(R15), F23
+	WORD $0x4e25ceb7 // fmla v23.4s, v21.4s, v5.4s
+	FMOVQ F22, 64(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e26ceb6 // fmla v22.4s, v21.4s, v6.4s
+	FMOVQ F23, 80(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F22
+	WORD $0x4e27ceb6 // fmla v22.4s, v21.4s, v7.4s
+	FMOVQ 16(R15), F23
+	WORD $0x4e28ceb7 // fmla v23.4s, v21.4s, v8.4s
+	FMOVQ F22, 0(R15)
+	FMOVQ 32(R15), F22
+	WORD $0x4e29ceb6 // fmla v22.4s, v21.4s, v9.4s
+	FMOVQ F23, 16(R15)
+	FMOVQ 48(R15), F23
+	WORD $0x4e2aceb7 // fmla v23.4s, v21.4s, v10.4s
+	FMOVQ F22, 32(R15)
+	FMOVQ 64(R15), F22
+	WORD $0x4e2bceb6 // fmla v22.4s, v21.4s, v11.4s
+	FMOVQ F23, 48(R15)
+	FMOVQ 80(R15), F23
+	WORD $0x4e2cceb7 // fmla v23.4s, v21.4s, v12.4s
+	FMOVQ F22, 64(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e2dceb6 // fmla v22.4s, v21.4s, v13.4s
+	FMOVQ F23, 80(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F22
+	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
+	FMOVQ 16(R15), F23
+	WORD $0x4e2fceb7 // fmla v23.4s, v21.4s, v15.4s
+	FMOVQ F22, 0(R15)
+	FMOVQ 32(R15), F22
+	WORD $0x4e30ceb6 // fmla v22.4s, v21.4s, v16.4s
+	FMOVQ F23, 16(R15)
+	FMOVQ 48(R15), F23
+	WORD $0x4e31ceb7 // fmla v23.4s, v21.4s, v17.4s
+	FMOVQ F22, 32(R15)
+	FMOVQ 64(R15), F22
+	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
+	FMOVQ F23, 48(R15)
+	FMOVQ 80(R15), F23
+	WORD $0x4e33ceb7 // fmla v23.4s, v21.4s, v19.4s
+	FMOVQ F22, 64(R15)
+	WORD $0x3ce169f6 // ldr q22, [x15, x1]
+	WORD $0x4e34ceb6 // fmla v22.4s, v21.4s, v20.4s
+	FMOVQ F23, 80(R15)
+	WORD $0x3ca169f6 // str q22, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat122
+
+skip121:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat120
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end115:
+end110:
+	BNE group109
+	B end107
+
+skip108:
+	MOVD src_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R2
+	MOVD dst_base+0(FP), R3
+	ADD R0, R3, R3
+	MOVD R3, R3
+	MOVD s+120(FP), R4
+	MOVD 0(R4), R4
+
+group123:
+	CMP $2, R4
+	BGE skip125
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R11
+
+repeat126:
+	MOVW 0(R7), R12
+	CMP $0, R12
+	BEQ skip127
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 16(R13), F1
+	FMOVQ 32(R13), F2
+	FMOVQ 48(R13), F3
+	FMOVQ 64(R13), F4
+	FMOVQ 80(R13), F5
+	FMOVQ 96(R13), F6
+	WORD $0x3ce169a7 // ldr q7, [x13, x1]
+	MOVD 16(RSP), R14
+	ADD R14, R13, R13
+	MOVD R6, R13
+
+repeat128:
+	FMOVS (R8)(R13), F8
+	FCVTZSS F8, R14
+	MUL R10, R14, R14
+	ADD R3, R14, R14
+	ADD R13<<0, R9, R15
+	MOVD $0(R15), R15
+	VLD1R 0(R15), [V8.S4]
+	FMOVQ 0(R14), F9
+	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
+	FMOVQ 16(R14), F10
+	WORD $0x4e21cd0a // fmla v10.4s, v8.4s, v1.4s
+	FMOVQ F9, 0(R14)
+	FMOVQ 32(R14), F9
+	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
+	FMOVQ F10, 16(R14)
+	FMOVQ 48(R14), F10
+	WORD $0x4e23cd0a // fmla v10.4s, v8.4s, v3.4s
+	FMOVQ F9, 32(R14)
+	FMOVQ 64(R14), F9
+	WORD $0x4e24cd09 // fmla v9.4s, v8.4s, v4.4s
+	FMOVQ F10, 48(R14)
+	FMOVQ 80(R14), F10
+	WORD $0x4e25cd0a // fmla v10.4s, v8.4s, v5.4s
+	FMOVQ F9, 64(R14)
+	FMOVQ 96(R14), F9
+	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
+	FMOVQ F10, 80(R14)
+	WORD $0x3ce169ca // ldr q10, [x14, x1]
+	WORD $0x4e27cd0a // fmla v10.4s, v8.4s, v7.4s
+	FMOVQ F9, 96(R14)
+	WORD $0x3ca169ca // str q10, [x14, x1]
+	MOVD 48(RSP), R14
+	ADD R14, R13, R13
+	SUBS $1, R12, R12
+	BNE repeat128
+
+skip127:
+	MOVD 8(RSP), R12
+	ADD R12, R5, R5
+	MOVD 24(RSP), R12
+	ADD R12, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R11, R11
+	BNE repeat126
+	MOVD 16(RSP), R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	ADD R5, R3, R3
+	SUBS $1, R4, R4
+	B end124
+
+skip125:
+	CMP $3, R4
+	BGE skip130
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat131:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip132
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	FMOVQ 80(R14), F5
+	FMOVQ 96(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F8
+	FMOVQ 16(R14), F9
+	FMOVQ 32(R14), F10
+	FMOVQ 48(R14), F11
+	FMOVQ 64(R14), F12
+	FMOVQ 80(R14), F13
+	FMOVQ 96(R14), F14
+	WORD $0x3ce169cf // ldr q15, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat133:
+	FMOVS (R8)(R14), F16
+	FCVTZSS F16, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V16.S4]
+	FMOVQ 0(R15), F17
+	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
+	FMOVQ 16(R15), F18
+	WORD $0x4e21ce12 // fmla v18.4s, v16.4s, v1.4s
+	FMOVQ F17, 0(R15)
+	FMOVQ 32(R15), F17
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	FMOVQ F18, 16(R15)
+	FMOVQ 48(R15), F18
+	WORD $0x4e23ce12 // fmla v18.4s, v16.4s, v3.4s
+	FMOVQ F17, 32(R15)
+	FMOVQ 64(R15), F17
+	WORD $0x4e24ce11 // fmla v17.4s, v16.4s, v4.4s
+	FMOVQ F18, 48(R15)
+	FMOVQ 80(R15), F18
+	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
+	FMOVQ F17, 64(R15)
+	FMOVQ 96(R15), F17
+	WORD $0x4e26ce11 // fmla v17.4s, v16.4s, v6.4s
+	FMOVQ F18, 80(R15)
+	WORD $0x3ce169f2 // ldr q18, [x15, x1]
+	WORD $0x4e27ce12 // fmla v18.4s, v16.4s, v7.4s
+	FMOVQ F17, 96(R15)
+	WORD $0x3ca169f2 // str q18, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F17
+	WORD $0x4e28ce11 // fmla v17.4s, v16.4s, v8.4s
+	FMOVQ 16(R15), F18
+	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
+	FMOVQ F17, 0(R15)
+	FMOVQ 32(R15), F17
+	WORD $0x4e2ace11 // fmla v17.4s, v16.4s, v10.4s
+	FMOVQ F18, 16(R15)
+	FMOVQ 48(R15), F18
+	WORD $0x4e2bce12 // fmla v18.4s, v16.4s, v11.4s
+	FMOVQ F17, 32(R15)
+	FMOVQ 64(R15), F17
+	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
+	FMOVQ F18, 48(R15)
+	FMOVQ 80(R15), F18
+	WORD $0x4e2dce12 // fmla v18.4s, v16.4s, v13.4s
+	FMOVQ F17, 64(R15)
+	FMOVQ 96(R15), F17
+	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
+	FMOVQ F18, 80(R15)
+	WORD $0x3ce169f2 // ldr q18, [x15, x1]
+	WORD $0x4e2fce12 // fmla v18.4s, v16.4s, v15.4s
+	FMOVQ F17, 96(R15)
+	WORD $0x3ca169f2 // str q18, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat133
+
+skip132:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat131
+	MOVD 16(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $2, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $2, R4, R4
+	B end129
+
+skip130:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD lengths_base+96(FP), R7
+	MOVD indices_base+48(FP), R8
+	MOVD values_base+72(FP), R9
+	MOVD 32(RSP), R10
+	MOVD 40(RSP), R11
+	MOVD lengths_len+104(FP), R12
+
+repeat134:
+	MOVW 0(R7), R13
+	CMP $0, R13
+	BEQ skip135
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
+	FMOVQ 64(R14), F4
+	FMOVQ 80(R14), F5
+	FMOVQ 96(R14), F6
+	WORD $0x3ce169c7 // ldr q7, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F8
+	FMOVQ 16(R14), F9
+	FMOVQ 32(R14), F10
+	FMOVQ 48(R14), F11
+	FMOVQ 64(R14), F12
+	FMOVQ 80(R14), F13
+	FMOVQ 96(R14), F14
+	WORD $0x3ce169cf // ldr q15, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	FMOVQ 0(R14), F16
+	FMOVQ 16(R14), F17
+	FMOVQ 32(R14), F18
+	FMOVQ 48(R14), F19
+	FMOVQ 64(R14), F20
+	FMOVQ 80(R14), F21
+	FMOVQ 96(R14), F22
+	WORD $0x3ce169d7 // ldr q23, [x14, x1]
+	MOVD 16(RSP), R15
+	ADD R15, R14, R14
+	MOVD R6, R14
+
+repeat136:
+	FMOVS (R8)(R14), F24
+	FCVTZSS F24, R15
+	MUL R10, R15, R15
+	ADD R3, R15, R15
+	ADD R14<<0, R9, R16
+	MOVD $0(R16), R16
+	VLD1R 0(R16), [V24.S4]
+	FMOVQ 0(R15), F25
+	WORD $0x4e20cf19 // fmla v25.4s, v24.4s, v0.4s
+	FMOVQ 16(R15), F26
+	WORD $0x4e21cf1a // fmla v26.4s, v24.4s, v1.4s
+	FMOVQ F25, 0(R15)
+	FMOVQ 32(R15), F25
+	WORD $0x4e22cf19 // fmla v25.4s, v24.4s, v2.4s
+	FMOVQ F26, 16(R15)
+	FMOVQ 48(R15), F26
+	WORD $0x4e23cf1a // fmla v26.4s, v24.4s, v3.4s
+	FMOVQ F25, 32(R15)
+	FMOVQ 64(R15), F25
+	WORD $0x4e24cf19 // fmla v25.4s, v24.4s, v4.4s
+	FMOVQ F26, 48(R15)
+	FMOVQ 80(R15), F26
+	WORD $0x4e25cf1a // fmla v26.4s, v24.4s, v5.4s
+	FMOVQ F25, 64(R15)
+	FMOVQ 96(R15), F25
+	WORD $0x4e26cf19 // fmla v25.4s, v24.4s, v6.4s
+	FMOVQ F26, 80(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e27cf1a // fmla v26.4s, v24.4s, v7.4s
+	FMOVQ F25, 96(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F25
+	WORD $0x4e28cf19 // fmla v25.4s, v24.4s, v8.4s
+	FMOVQ 16(R15), F26
+	WORD $0x4e29cf1a // fmla v26.4s, v24.4s, v9.4s
+	FMOVQ F25, 0(R15)
+	FMOVQ 32(R15), F25
+	WORD $0x4e2acf19 // fmla v25.4s, v24.4s, v10.4s
+	FMOVQ F26, 16(R15)
+	FMOVQ 48(R15), F26
+	WORD $0x4e2bcf1a // fmla v26.4s, v24.4s, v11.4s
+	FMOVQ F25, 32(R15)
+	FMOVQ 64(R15), F25
+	WORD $0x4e2ccf19 // fmla v25.4s, v24.4s, v12.4s
+	FMOVQ F26, 48(R15)
+	FMOVQ 80(R15), F26
+	WORD $0x4e2dcf1a // fmla v26.4s, v24.4s, v13.4s
+	FMOVQ F25, 64(R15)
+	FMOVQ 96(R15), F25
+	WORD $0x4e2ecf19 // fmla v25.4s, v24.4s, v14.4s
+	FMOVQ F26, 80(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e2fcf1a // fmla v26.4s, v24.4s, v15.4s
+	FMOVQ F25, 96(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F25
+	WORD $0x4e30cf19 // fmla v25.4s, v24.4s, v16.4s
+	FMOVQ 16(R15), F26
+	WORD $0x4e31cf1a // fmla v26.4s, v24.4s, v17.4s
+	FMOVQ F25, 0(R15)
+	FMOVQ 32(R15), F25
+	WORD $0x4e32cf19 // fmla v25.4s, v24.4s, v18.4s
+	FMOVQ F26, 16(R15)
+	FMOVQ 48(R15), F26
+	WORD $0x4e33cf1a // fmla v26.4s, v24.4s, v19.4s
+	FMOVQ F25, 32(R15)
+	FMOVQ 64(R15), F25
+	WORD $0x4e34cf19 // fmla v25.4s, v24.4s, v20.4s
+	FMOVQ F26, 48(R15)
+	FMOVQ 80(R15), F26
+	WORD $0x4e35cf1a // fmla v26.4s, v24.4s, v21.4s
+	FMOVQ F25, 64(R15)
+	FMOVQ 96(R15), F25
+	WORD $0x4e36cf19 // fmla v25.4s, v24.4s, v22.4s
+	FMOVQ F26, 80(R15)
+	WORD $0x3ce169fa // ldr q26, [x15, x1]
+	WORD $0x4e37cf1a // fmla v26.4s, v24.4s, v23.4s
+	FMOVQ F25, 96(R15)
+	WORD $0x3ca169fa // str q26, [x15, x1]
+	MOVD 48(RSP), R15
+	ADD R15, R14, R14
+	SUBS $1, R13, R13
+	BNE repeat136
+
+skip135:
+	MOVD 8(RSP), R13
+	ADD R13, R5, R5
+	MOVD 24(RSP), R13
+	ADD R13, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R12, R12
+	BNE repeat134
+	MOVD 16(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R2, R2
+	MOVD 40(RSP), R5
+	MOVD $3, R6
+	MUL R6, R5, R5
+	ADD R5, R3, R3
+	SUBS $3, R4, R4
+
+end129:
+end124:
+	BNE group123
+
+end107:
+end70:
+end7:
+	ADD $16, R1, R1
+	ADD R1, R0, R0
+	MOVD 56(RSP), R1
+	LSL $2, R1, R1
+	CMP R1, R0
+	BLT panel1
+	B end2
+
+skip3:
+	MOVD 56(RSP), R1
+	MOVD $-1, R26
+	LSL R1, R26
+	MVN R26, R26
+	MOVD src_base+24(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, R1
+	MOVD dst_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, R0
+	MOVD s+120(FP), R2
+	MOVD 0(R2), R2
+
+group137:
+	CMP $3, R2
+	BGE skip139
+	CMP $2, R2
+	BGE skip141
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R9
+
+repeat142:
+	MOVW 0(R5), R10
+	CMP $0, R10
+	BEQ skip143
+	MOVD R3, R11
+	FMOVS 0(R11), F0
+	MOVD $4(R11), R12
+	TBZ $1, R26, 2(PC)
+	VLD1 (R12), V0.S[1]
+	MOVD $8(R11), R12
+	TBZ $2, R26, 2(PC)
+	VLD1 (R12), V0.S[2]
+	MOVD $12(R11), R12
+	TBZ $3, R26, 2(PC)
+	VLD1 (R12), V0.S[3]
+	MOVD 16(RSP), R12
+	ADD R12, R11, R11
+	MOVD R4, R11
+
+repeat144:
+	FMOVS (R6)(R11), F1
+	FCVTZSS F1, R12
+	MUL R8, R12, R12
+	ADD R0, R12, R12
+	ADD R11<<0, R7, R13
+	MOVD $0(R13), R13
+	VLD1R 0(R13), [V1.S4]
+	FMOVS 0(R12), F2
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V2.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V2.S[2]
+	MOVD $12(R12), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V2.S[3]
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	FMOVS F2, 0(R12)
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VST1 V2.S[1], (R13)
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VST1 V2.S[2], (R13)
+	MOVD $12(R12), R12
+	TBZ $3, R26, 2(PC)
+	VST1 V2.S[3], (R12)
+	MOVD 48(RSP), R12
+	ADD R12, R11, R11
+	SUBS $1, R10, R10
+	BNE repeat144
+
+skip143:
+	MOVD 8(RSP), R10
+	ADD R10, R3, R3
+	MOVD 24(RSP), R10
+	ADD R10, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R9, R9
+	BNE repeat142
+	MOVD 16(RSP), R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	ADD R3, R0, R0
+	SUBS $1, R2, R2
+	B end140
+
+skip141:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat145:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip146
+	MOVD R3, R12
+	FMOVS 0(R12), F0
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V0.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V0.S[2]
+	MOVD $12(R12), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V0.S[3]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVS 0(R12), F1
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V1.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V1.S[2]
+	MOVD $12(R12), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V1.S[3]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	MOVD R4, R12
+
+repeat147:
+	FMOVS (R6)(R12), F2
+	FCVTZSS F2, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V2.S4]
+	FMOVS 0(R13), F3
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V3.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V3.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V3.S[3]
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	FMOVS F3, 0(R13)
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R14)
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R14)
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R14)
+	ADD R9, R13, R13
+	FMOVS 0(R13), F3
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V3.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V3.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V3.S[3]
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	FMOVS F3, 0(R13)
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VST1 V3.S[1], (R14)
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VST1 V3.S[2], (R14)
+	MOVD $12(R13), R13
+	TBZ $3, R26, 2(PC)
+	VST1 V3.S[3], (R13)
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat147
+
+skip146:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat145
+	MOVD 16(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $2, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $2, R2, R2
+
+end140:
+	B end138
+
+skip139:
+	CMP $5, R2
+	BGE skip149
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat150:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip151
+	MOVD R3, R12
+	FMOVS 0(R12), F0
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V0.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V0.S[2]
+	MOVD $12(R12), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V0.S[3]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVS 0(R12), F1
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V1.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V1.S[2]
+	MOVD $12(R12), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V1.S[3]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVS 0(R12), F2
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V2.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V2.S[2]
+	MOVD $12(R12), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V2.S[3]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	MOVD R4, R12
+
+repeat152:
+	FMOVS (R6)(R12), F3
+	FCVTZSS F3, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V3.S4]
+	FMOVS 0(R13), F4
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V4.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V4.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V4.S[3]
+	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
+	FMOVS F4, 0(R13)
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R14)
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R14)
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R14)
+	ADD R9, R13, R13
+	FMOVS 0(R13), F4
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V4.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V4.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V4.S[3]
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	FMOVS F4, 0(R13)
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R14)
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R14)
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R14)
+	ADD R9, R13, R13
+	FMOVS 0(R13), F4
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V4.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V4.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V4.S[3]
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVS F4, 0(R13)
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VST1 V4.S[1], (R14)
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VST1 V4.S[2], (R14)
+	MOVD $12(R13), R13
+	TBZ $3, R26, 2(PC)
+	VST1 V4.S[3], (R13)
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat152
+
+skip151:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat150
+	MOVD 16(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $3, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $3, R2, R2
+	B end148
+
+skip149:
+	MOVD R1, R3
+	MOVD $0, R4
+	MOVD lengths_base+96(FP), R5
+	MOVD indices_base+48(FP), R6
+	MOVD values_base+72(FP), R7
+	MOVD 32(RSP), R8
+	MOVD 40(RSP), R9
+	MOVD lengths_len+104(FP), R10
+
+repeat153:
+	MOVW 0(R5), R11
+	CMP $0, R11
+	BEQ skip154
+	MOVD R3, R12
+	FMOVS 0(R12), F0
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V0.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V0.S[2]
+	MOVD $12(R12), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V0.S[3]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVS 0(R12), F1
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V1.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V1.S[2]
+	MOVD $12(R12), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V1.S[3]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVS 0(R12), F2
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V2.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V2.S[2]
+	MOVD $12(R12), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V2.S[3]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVS 0(R12), F3
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V3.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V3.S[2]
+	MOVD $12(R12), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V3.S[3]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	FMOVS 0(R12), F4
+	MOVD $4(R12), R13
+	TBZ $1, R26, 2(PC)
+	VLD1 (R13), V4.S[1]
+	MOVD $8(R12), R13
+	TBZ $2, R26, 2(PC)
+	VLD1 (R13), V4.S[2]
+	MOVD $12(R12), R13
+	TBZ $3, R26, 2(PC)
+	VLD1 (R13), V4.S[3]
+	MOVD 16(RSP), R13
+	ADD R13, R12, R12
+	MOVD R4, R12
+
+repeat155:
+	FMOVS (R6)(R12), F5
+	FCVTZSS F5, R13
+	MUL R8, R13, R13
+	ADD R0, R13, R13
+	ADD R12<<0, R7, R14
+	MOVD $0(R14), R14
+	VLD1R 0(R14), [V5.S4]
+	FMOVS 0(R13), F6
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V6.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V6.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V6.S[3]
+	WORD $0x4e20cca6 // fmla v6.4s, v5.4s, v0.4s
+	FMOVS F6, 0(R13)
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R14)
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R14)
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R14)
+	ADD R9, R13, R13
+	FMOVS 0(R13), F6
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V6.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V6.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V6.S[3]
+	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
+	FMOVS F6, 0(R13)
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R14)
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R14)
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R14)
+	ADD R9, R13, R13
+	FMOVS 0(R13), F6
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V6.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V6.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V6.S[3]
+	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
+	FMOVS F6, 0(R13)
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R14)
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R14)
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R14)
+	ADD R9, R13, R13
+	FMOVS 0(R13), F6
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V6.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V6.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V6.S[3]
+	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
+	FMOVS F6, 0(R13)
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R14)
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R14)
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R14)
+	ADD R9, R13, R13
+	FMOVS 0(R13), F6
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VLD1 (R14), V6.S[1]
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VLD1 (R14), V6.S[2]
+	MOVD $12(R13), R14
+	TBZ $3, R26, 2(PC)
+	VLD1 (R14), V6.S[3]
+	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
+	FMOVS F6, 0(R13)
+	MOVD $4(R13), R14
+	TBZ $1, R26, 2(PC)
+	VST1 V6.S[1], (R14)
+	MOVD $8(R13), R14
+	TBZ $2, R26, 2(PC)
+	VST1 V6.S[2], (R14)
+	MOVD $12(R13), R13
+	TBZ $3, R26, 2(PC)
+	VST1 V6.S[3], (R13)
+	MOVD 48(RSP), R13
+	ADD R13, R12, R12
+	SUBS $1, R11, R11
+	BNE repeat155
+
+skip154:
+	MOVD 8(RSP), R11
+	ADD R11, R3, R3
+	MOVD 24(RSP), R11
+	ADD R11, R4, R4
+	ADD $4, R5, R5
+	SUBS $1, R10, R10
+	BNE repeat153
+	MOVD 16(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R1, R1
+	MOVD 40(RSP), R3
+	MOVD $5, R4
+	MUL R4, R3, R3
+	ADD R3, R0, R0
+	SUBS $5, R2, R2
+
+end148:
+end138:
+	BNE group137
+
+end2:
+	RET
+
 // func prefetch(start unsafe.Pointer, bytes int)
 TEXT ·prefetch(SB), $0-16
 	MOVD start+0(FP), R0

@@ -346,6 +346,14 @@ func addWindows32(dst []float32, src []float32, indices []float32, values []floa
 	addWindowsGo(dst, src, indices, values, lengths, s)
 }
 
+func spreadWindows(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows) {
+	spreadWindowsGo(dst, src, indices, values, lengths, s)
+}
+
+func spreadWindows32(dst []float32, src []float32, indices []float32, values []float32, lengths []int32, s *Windows) {
+	spreadWindowsGo(dst, src, indices, values, lengths, s)
+}
+
 func prefetch(start unsafe.Pointer, bytes int) {
 	prefetchGo(start, bytes)
 }

@@ -27,6 +27,7 @@ type Set[T Float] struct {
 	Convolve      func(c []T, a []T, places []int32, b []T, bias []T, m int, k int, n int, pitch int)
 	MaxPool       func(best []T, winners []T, z []T, corners []T, others []T, n int)
 	AddWindows    func(dst []T, src []T, indices []T, values []T, lengths []int32, s *Windows)
+	SpreadWindows func(dst []T, src []T, indices []T, values []T, lengths []int32, s *Windows)
 }
 
 var float64Set = Set[float64]{
@@ -53,6 +54,7 @@ var float64Set = Set[float64]{
 	convolve,
 	maxPool,
 	addWindows,
+	spreadWindows,
 }
 
 var float32Set = Set[float32]{
@@ -79,4 +81,5 @@ var float32Set = Set[float32]{
 	convolve32,
 	maxPool32,
 	addWindows32,
+	spreadWindows32,
 }

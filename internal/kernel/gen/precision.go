@@ -20,6 +20,13 @@ var (
 
 func inFloat32() bool { return floatBytes == float32s.bytes }
 
+func presentPrecision() precision {
+	if inFloat32() {
+		return float32s
+	}
+	return float64s
+}
+
 // during runs body with this as the present precision.
 func (p precision) during(body func()) {
 	defer func(before int) { floatBytes = before }(floatBytes)
