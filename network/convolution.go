@@ -21,6 +21,7 @@ type convolution[T kernel.Float] struct {
 	Layer
 	*kernel.Set[T]
 	rowPixels       int     // in the frame
+	padded          int     // the channels of ∂ℓ/∂a in a frame, and of the filters that add to it
 	places          []int32 // of each value of a window, from its top left
 	corners, others []T     // of the blocks
 	everyBlock      []int32 // their number, once for each filter
@@ -47,8 +48,13 @@ type frame[T kernel.Float] struct {
 	windows kernel.Windows // kept here, or each call would allocate it
 }
 
+// wholeChannels fill whole vectors. Overlapping windows then meet vector to vector, and a load need not
+// wait for the stores before it to finish.
+const wholeChannels = 8
+
 func newConvolution[T kernel.Float](l Layer) *convolution[T] {
 	c := &convolution[T]{Layer: l, Set: kernel.SetOf[T](), rowPixels: l.In.Width + l.Side/2, merged: 1}
+	c.padded = (l.In.Channels + wholeChannels - 1) / wholeChannels * wholeChannels
 	windowRow := l.Side * l.In.Channels
 	for i := range l.Inputs + 1 {
 		c.places = append(c.places, int32(i/windowRow*c.rowPixels*l.In.Channels+i%windowRow))
@@ -64,9 +70,10 @@ func (c *convolution[T]) reserve(rows, parts int) {
 	c.samples = rows
 	c.winners, c.whole = resized(c.winners, rows*c.Outputs()), resized(c.whole, rows*c.parameters())
 	for len(c.frames) < parts {
-		values := ((c.In.Height+c.Side-1)*c.rowPixels + c.Side) * c.In.Channels
+		pixels := (c.In.Height+c.Side-1)*c.rowPixels + c.Side
 		c.frames = append(c.frames, &frame[T]{
-			a: hugepage.Aligned[T](values), below: hugepage.Aligned[T](values),
+			a:      hugepage.Aligned[T](pixels * c.In.Channels),
+			below:  hugepage.Aligned[T](pixels * c.padded),
 			z:      hugepage.Aligned[T](c.In.Height * c.rowPixels * c.Units),
 			pixels: make([]T, c.Outputs()), deltas: make([]T, c.Outputs()), lengths: make([]int32, c.Units),
 		})
@@ -74,16 +81,16 @@ func (c *convolution[T]) reserve(rows, parts int) {
 }
 
 // framed is where row y of an image lies in a frame.
-func (c *convolution[T]) framed(frame []T, y int) []T {
+func (c *convolution[T]) framed(frame []T, y, channels int) []T {
 	r := c.Side / 2
-	return frame[((y+r)*c.rowPixels+r)*c.In.Channels:][:c.In.Width*c.In.Channels]
+	return frame[((y+r)*c.rowPixels+r)*channels:][:c.In.Width*channels]
 }
 
 // load copies sample i of a to a frame.
 func (c *convolution[T]) load(frame, a []T, i int) {
 	image := a[i*c.In.Size():]
 	for y := range c.In.Height {
-		image = image[copy(c.framed(frame, y), image):]
+		image = image[copy(c.framed(frame, y, c.In.Channels), image):]
 	}
 }
 
@@ -113,10 +120,12 @@ func (c *convolution[T]) along(z, a, weights, bias []T, rows part) {
 }
 
 func (c *convolution[T]) turn(weights []T) {
-	c.filters = resized(c.filters, len(weights))
+	size := c.Side * c.Side * c.padded
+	c.filters = resized(c.filters, c.Units*size) // whose padding stays 0
 	for input := range c.Inputs {
+		place := input/c.In.Channels*c.padded + input%c.In.Channels
 		for f, weight := range weights[input*c.Units:][:c.Units] {
-			c.filters[f*c.Inputs+input] = weight
+			c.filters[f*size+place] = weight
 		}
 	}
 }
@@ -190,15 +199,22 @@ func (c *convolution[T]) findGradient(f *frame[T], w wins[T], deltas []T, i int)
 
 // findBelow adds δ times its filter to each winner's window of ∂ℓ/∂a, and copies that to image.
 func (c *convolution[T]) findBelow(f *frame[T], w wins[T], image []T) {
-	channels := c.In.Channels
+	width := c.Side * c.padded
 	f.windows = kernel.Windows{
-		Rows: c.Side, Width: c.Side * channels, ListPitch: w.listPitch, EntryPitch: w.entryPitch,
-		DstPitch: channels, DstStride: c.rowPixels * channels, SrcPitch: c.Inputs, SrcStride: c.Side * channels,
+		Rows: c.Side, Width: width, ListPitch: w.listPitch, EntryPitch: w.entryPitch,
+		DstPitch: c.padded, DstStride: c.rowPixels * c.padded, SrcPitch: c.Side * width, SrcStride: width,
 	}
 	clear(f.below)
 	c.SpreadWindows(f.below, c.filters, w.pixels, w.deltas, w.lengths, &f.windows)
 	for y := range c.In.Height {
-		image = image[copy(image, c.framed(f.below, y)):]
+		row := c.framed(f.below, y, c.padded)
+		if c.padded == c.In.Channels {
+			image = image[copy(image, row):]
+			continue
+		}
+		for pixel := range slices.Chunk(row, c.padded) {
+			image = image[copy(image, pixel[:c.In.Channels]):]
+		}
 	}
 }
 
