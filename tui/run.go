@@ -102,7 +102,7 @@ func (m *Model) Close() error {
 	if failed := m.options.Results.Save(frame); failed != nil {
 		return failed
 	}
-	if told := m.options.Results.Told(frame); told != "" {
+	if told := m.options.Results.DescribeBest(frame); told != "" {
 		m.written = append(m.written, told)
 	}
 	return err

@@ -59,6 +59,14 @@ func TestAwkwardButOrdinaryInputs(t *testing.T) {
 	}
 }
 
+// inspected is nil for data that is refused. The step is given, since only the data is in question.
+func (c awkwardCase) inspected(t *testing.T) (seen map[string]any) {
+	if status, text, _ := call("", strings.Fields("inspect --json --step 0.1 "+c.Args)...); status == 0 {
+		noError(t, json.Unmarshal([]byte(text), &seen))
+	}
+	return seen
+}
+
 func (c awkwardCase) check(t *testing.T) {
 	t.Log(c.Why)
 	if c.Predicts != nil {
@@ -68,10 +76,8 @@ func (c awkwardCase) check(t *testing.T) {
 	status, rows, said := call("", strings.Fields("run --record-every 1000000 "+c.Args)...)
 	said = strings.ReplaceAll(said, strings.Fields(c.Args)[1], "")
 	var seen map[string]any
-	if status, text, _ := call("", strings.Fields("inspect --json "+c.Args)...); status == 0 {
-		if err := json.Unmarshal([]byte(text), &seen); err != nil {
-			t.Fatal(err)
-		}
+	if c.Inspect != nil || c.Classes > 0 || c.RowsOrSays != nil {
+		seen = c.inspected(t)
 	}
 	if c.RowsOrSays != nil {
 		if seen["rows"] != c.RowsOrSays[0] && !strings.Contains(said, c.RowsOrSays[1].(string)) {

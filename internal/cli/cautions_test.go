@@ -8,7 +8,8 @@ import (
 
 func TestRunSaysWhatWouldMisleadAboutAFile(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const unread, overran = "f.star never reads s.alpha", "f.star overran its budget within one iteration: it has had 9 epochs, not 2"
+	const unread, overran = "f.star never reads s.alpha", "f.star overran its budget within one iteration: " +
+		"it has had 9 epochs, not 2"
 	for text, want := range map[string]string{
 		"def step(s):\n    s.w -= s.alpha * s.grad(s.w)":                             "",
 		"options = {'step': None}\ndef step(s):\n    s.w -= s.grad(s.w)":             "",
@@ -45,7 +46,8 @@ func TestRunSaysThatAStepIsTooSmallToMove(t *testing.T) {
 
 func TestLanesAreNotNamedByValuesThatTheyNeverUsed(t *testing.T) {
 	t.Chdir(t.TempDir())
-	_, _, said := call("", strings.Fields("run --data logistic --epochs 1 -m sgd:step=0.01 -m sgd:step=0.01,batch=1")...)
+	_, _, said := call("",
+		strings.Fields("run --data logistic --epochs 1 -m sgd:step=0.01 -m sgd:step=0.01,batch=1")...)
 	said += succeed(t, strings.Fields("sweep --data logistic --epochs 1 -m sgd -m sgd:batch=1 "+
 		"--grid batch=5,50 --grid step=0.1 --out s")...)
 	if strings.Contains(said, "sgd tau=") || strings.Contains(said, "b=10") || !strings.Contains(said, "sgd b=1 #2") {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,6 +19,7 @@ import (
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/lesson"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/output"
 	"sgdtui/internal/race/sheet"
@@ -40,10 +39,10 @@ and stage. The exit status is 0 only if all pass.`,
 	seconds := cmd.Flags().Float64("time-limit", 10, "the `SECONDS` that a file may take over one stage")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) < 2 {
-			return usagef("name the assignment and what to mark, as in: sgdtui check homework-svrg my-svrg.star")
+			return config.Wrongf("name the assignment and what to mark, as in: sgdtui check homework-svrg my-svrg.star")
 		}
 		if !(*seconds > 0 && *seconds <= 1e6) {
-			return usagef("--time-limit cannot be %v: it takes seconds above 0, up to a million", *seconds)
+			return config.Wrongf("--time-limit cannot be %v: it takes seconds above 0, up to a million", *seconds)
 		}
 		assignment, err := lesson.LoadAssignment(args[0])
 		if err != nil {
@@ -54,7 +53,7 @@ and stage. The exit status is 0 only if all pass.`,
 			return err
 		}
 		inputs := append(assignment.Inputs(), paths...)
-		if err := std.checkOutputs(inputs, output.Named{Flag: "--out", Path: *out}); err != nil {
+		if err := std.checkOutputs(inputs, output.Out(*out)); err != nil {
 			return err
 		}
 		status := newProgress(std.err)
@@ -62,7 +61,7 @@ and stage. The exit status is 0 only if all pass.`,
 		for _, path := range others {
 			status.say("Not marked, since its name does not end in .star: " + path)
 		}
-		hooks := labs.Hooks{Stdin: shared(std.in), Progress: status.show}
+		hooks := labs.Hooks{Stdin: rereadable(std.in), Progress: status.show}
 		limit := time.Duration(*seconds * float64(time.Second))
 		marks, err := assignment.Mark(cmd.Context(), paths, limit, hooks)
 		if err != nil {
@@ -76,18 +75,6 @@ and stage. The exit status is 0 only if all pass.`,
 		return tally(marks, status)
 	}
 	return cmd
-}
-
-// shared lets several goroutines each read the whole of a stream.
-func shared(in io.Reader) func() io.Reader {
-	all := sync.OnceValues(func() ([]byte, error) { return io.ReadAll(in) })
-	return func() io.Reader {
-		text, err := all()
-		if err != nil {
-			return in // which fails again, for the reader of the data to report
-		}
-		return bytes.NewReader(text)
-	}
 }
 
 // findHandIns lists the files that are named, and the scripts below the folders, as course sites give
@@ -120,7 +107,7 @@ func findHandIns(names []string) (paths, others []string, _ error) {
 			return nil, nil, err
 		}
 		if len(paths) == before {
-			return nil, nil, usagef("%s holds no .star file", name)
+			return nil, nil, config.Wrongf("%s holds no .star file", name)
 		}
 	}
 	return paths, others, nil

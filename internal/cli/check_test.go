@@ -33,13 +33,15 @@ func TestCheckMarksAFolderAndItsNamesStayText(t *testing.T) {
 	}
 	status, stdout, stderr := call("", "check", "week.toml", "in", "=1+1.star")
 	rows, err := csv.NewReader(strings.NewReader(stdout)).ReadAll()
-	if status != 1 || err != nil || len(rows) != 4 || !strings.Contains(stderr, "1 of 3 files") || !strings.Contains(stderr, "d.star.txt") {
+	if status != 1 || err != nil || len(rows) != 4 ||
+		!strings.Contains(stderr, "1 of 3 files") || !strings.Contains(stderr, "d.star.txt") {
 		t.Fatalf("status %d, %v:\n%s%s", status, err, stdout, stderr)
 	}
 	for i, want := range [][]string{
 		{"file", "stage", "passed", "reason", "end", "file_"},
 		{"in/a.STAR", "2", "true", "", "3.75", "-2"},
-		{"in/b, c/mine.star", "2", "false", "mine.star parts from gd at iteration 1, where the weights differ by 50% of their length.", "5", "-2"},
+		{"in/b, c/mine.star", "2", "false", "mine.star parts from gd at iteration 1, " +
+			"where the weights differ by 50% of their length.", "5", "-2"},
 	} {
 		if !slices.Equal(rows[i], want) {
 			t.Errorf("row %d is %q, want %q", i, rows[i], want)

@@ -34,11 +34,6 @@ type streams struct {
 	out, err io.Writer
 }
 
-// usageError is a wrong call.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 // Main runs a command line and returns its exit status: 0, 2 for a wrong call, or 1 for any other error.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := untilSignal(stdout, stderr)
@@ -62,9 +57,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	for line := range strings.Lines("sgdtui: " + err.Error()) {
 		_, _ = fmt.Fprintln(stderr, format.PlainText(strings.TrimSuffix(line, "\n")))
 	}
-	_, wrongSpec := errors.AsType[*config.SpecError](err)
+	_, wrongCall := errors.AsType[*config.SpecError](err)
 	_, clash := errors.AsType[*output.ClashError](err)
-	if _, wrongCall := errors.AsType[usageError](err); wrongCall || wrongSpec || clash || !started {
+	if wrongCall || clash || !started {
 		return 2
 	}
 	return 1
@@ -77,7 +72,7 @@ func newRoot(std streams) *cobra.Command {
 	root.SetOut(std.out)
 	root.SetErr(std.err)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return usagef("%w; see %s --help", err, cmd.CommandPath())
+		return config.Wrongf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(runCommand(std), predictCommand(std), sweepCommand(std), studyCommand(std),
 		inspectCommand(std), listCommand(std), lessonCommand(std), checkCommand(std), plotCommand(std))
@@ -91,9 +86,10 @@ func noArguments(cmd *cobra.Command, args []string) error {
 	}
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return usagef("unknown command %q; did you mean %s?", args[0], near[0])
+		return config.Wrongf("unknown command %q; did you mean %s?", args[0], near[0])
 	}
-	return usagef("unexpected argument %q; name a data file with --data, or see %s --help", args[0], cmd.CommandPath())
+	return config.Wrongf("unexpected argument %q; name a data file with --data, or see %s --help",
+		args[0], cmd.CommandPath())
 }
 
 // version names all that a replay's bits depend on: the release or commit, the compiler and the kernels.

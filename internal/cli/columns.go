@@ -9,6 +9,15 @@ import (
 	"sgdtui/internal/picture/canvas"
 )
 
+// printRows lines up a table.
+func printRows(out io.Writer, rows [][]string) error {
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		lines[i] = strings.TrimRight(strings.Join(row, "\t"), " ")
+	}
+	return printColumns(out, lines)
+}
+
 // printColumns lines up the cells that end in a tab. A column runs through the neighbouring lines
 // that have it, as with text/tabwriter, which however takes every letter to be one cell wide.
 func printColumns(out io.Writer, lines []string) error {
@@ -22,11 +31,13 @@ func printColumns(out io.Writer, lines []string) error {
 func alignTabs(lines []string) {
 	lacksTab := func(line string) bool { return !strings.Contains(line, "\t") }
 	for len(lines) > 0 {
-		block := lines
-		if end := slices.IndexFunc(lines, lacksTab); end == 0 {
+		end := slices.IndexFunc(lines, lacksTab)
+		if end == 0 {
 			lines = lines[1:]
 			continue
-		} else if end > 0 {
+		}
+		block := lines
+		if end > 0 {
 			block = lines[:end]
 		}
 		width := 0

@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"io"
 	"math"
 	"os"
 	"strconv"
@@ -14,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sgdtui/internal/race/autosave"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/themes"
 	"sgdtui/tui"
@@ -48,7 +46,8 @@ linear model, live. With no flags it opens the lecture's race; ? lists the keys.
 			return err
 		}
 		if (spec.Source == "-" || spec.ValSource == "-") && isTerminal(std.in) {
-			return usagef("the data is to come from standard input, but nothing is piped in: pipe it, or name a file with --data")
+			return config.Wrongf("the data is to come from standard input, but nothing is piped in: " +
+				"pipe it, or name a file with --data")
 		}
 		return screen.show(cmd.Context(), std, tui.Options{Spec: spec, Resume: flags.resume, Results: flags.results})
 	}
@@ -63,9 +62,11 @@ type screenFlags struct {
 
 func addScreenFlags(cmd *cobra.Command) *screenFlags {
 	f := &screenFlags{}
-	cmd.Flags().StringVar(&f.theme, "theme", "", "`dark|light|neutral|colorblind|mono` (default by the terminal's background)")
+	cmd.Flags().StringVar(&f.theme, "theme", "",
+		"`dark|light|neutral|colorblind|mono` (default by the terminal's background)")
 	cmd.Flags().StringVar(&f.speed, "speed", "", "ticks a second, `N|max` (default to suit the race)")
-	cmd.Flags().StringVar(&f.graphics, "graphics", string(graphics.Auto), "how charts are drawn: `auto|cells|kitty|sixel`")
+	cmd.Flags().StringVar(&f.graphics, "graphics", string(graphics.Auto),
+		"how charts are drawn: `auto|cells|kitty|sixel`")
 	cmd.Flags().BoolVar(&f.paused, "paused", false, "open paused")
 	complete(cmd, "theme", themeLines()...)
 	complete(cmd, "graphics", "auto", "cells", "kitty", "sixel")
@@ -81,7 +82,7 @@ func (f *screenFlags) ticksPerSecond() (float64, error) {
 	}
 	speed, err := strconv.ParseFloat(f.speed, 64)
 	if err != nil || !(speed >= 1) {
-		return 0, usagef("--speed cannot be %q: it takes ticks a second from 1 up, or max", f.speed)
+		return 0, config.Wrongf("--speed cannot be %q: it takes ticks a second from 1 up, or max", f.speed)
 	}
 	return speed, nil
 }
@@ -91,14 +92,15 @@ func (f *screenFlags) show(ctx context.Context, std streams, options tui.Options
 		return err
 	}
 	if options.Graphics, err = graphics.ParseProtocol(f.graphics); err != nil {
-		return usageError{err}
+		return config.Wrong(err)
 	}
 	if _, err := themes.Find(themes.All(themes.Terminal{}), f.theme); err != nil && f.theme != "" {
-		return usageError{err}
+		return config.Wrong(err)
 	}
 	out, _ := std.out.(*os.File)
 	if !isTerminal(std.out) {
-		return usageError{errors.New("the dashboard needs a terminal; sgdtui run takes the same flags and writes the race as CSV")}
+		return config.Wrongf("the dashboard needs a terminal; " +
+			"sgdtui run takes the same flags and writes the race as CSV")
 	}
 	options.Colors, options.Theme = terminal.Colors(out), f.theme
 	if f.theme == "" && options.Colors < colorprofile.ANSI {
@@ -107,12 +109,4 @@ func (f *screenFlags) show(ctx context.Context, std streams, options tui.Options
 	options.Paused, options.Folder, options.Autosave = f.paused, ".", autosave.NewSlot(autosave.Folder())
 	options.Hooks = labs.Hooks{Stdin: rereadable(std.in)}
 	return tui.Run(ctx, out, options)
-}
-
-// rereadable lets the dashboard load standard input again when its setup changes.
-func rereadable(in io.Reader) func() io.Reader {
-	var seen bytes.Buffer
-	return func() io.Reader {
-		return io.MultiReader(bytes.NewReader(seen.Bytes()), io.TeeReader(in, &seen))
-	}
 }

@@ -104,14 +104,16 @@ func TestEveryFormatTrainsAndPredictsAlike(t *testing.T) {
 		writeInEveryFormat(t, randomTypedTable(rand.New(rand.NewPCG(seed, 21))))
 		want := ""
 		for _, trained := range files {
-			succeed(t, strings.Fields("run -m sgd:step=0.1 --iters 30 --no-gap --model-out model.json --data "+trained)...)
+			succeed(t,
+				strings.Fields("run -m sgd:step=0.1 --iters 30 --no-gap --model-out model.json --data "+trained)...)
 			for _, given := range files {
 				got := succeed(t, "predict", "--model", "model.json", "--data", given)
 				if want == "" {
 					want = got
 				}
 				if got != want || !strings.HasPrefix(got, "prediction,probability_01,") {
-					t.Fatalf("seed %d: trained on %s, %s gets\n%.300s\nwant\n%.300s\nfrom\n%.300s", seed, trained, given, got, want, read(t, files[0]))
+					t.Fatalf("seed %d: trained on %s, %s gets\n%.300s\nwant\n%.300s\nfrom\n%.300s",
+						seed, trained, given, got, want, read(t, files[0]))
 				}
 			}
 		}

@@ -89,3 +89,10 @@ func read(t *testing.T, path string) string {
 	}
 	return string(text)
 }
+
+func noError(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

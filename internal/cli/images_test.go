@@ -63,7 +63,8 @@ func writeImages(t *testing.T, folder string) (idx, table string) {
 			images = append(images, byte(random.IntN(256)))
 			text = fmt.Appendf(text, "%d,", images[len(images)-1])
 		}
-		labels, text = append(labels, byte(i%3)), fmt.Appendln(text, i%3)
+		labels = append(labels, byte(i%3))
+		text = fmt.Appendln(text, i%3)
 	}
 	idx, table = filepath.Join(folder, "a-images-idx3-ubyte"), filepath.Join(folder, "a.csv")
 	write(t, idx, string(images))
@@ -93,7 +94,8 @@ func TestAConvolutionalRaceIsSavedReplayedAndApplied(t *testing.T) {
 	t.Chdir(t.TempDir())
 	_, table := writeImages(t, ".")
 	flags := "--task classify --image 6x5 --hidden c3x4,p2,c1x3,9 --precision 32 --data " + table
-	trained := runRows(t, flags+" --iters 300 -m adam:step=0.02 --config-out r.toml --model-out m.json --weights-out w.csv")
+	trained := runRows(t,
+		flags+" --iters 300 -m adam:step=0.02 --config-out r.toml --model-out m.json --weights-out w.csv")
 	if saved := read(t, "r.toml"); !strings.Contains(saved, "precision = 32") || !strings.Contains(saved, "6x5") {
 		t.Errorf("the race lacks its precision or image:\n%s", saved)
 	}

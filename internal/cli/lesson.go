@@ -8,6 +8,7 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/lesson"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/output"
 	"sgdtui/tui"
@@ -25,10 +26,8 @@ An assignment first writes the file that you are to complete, unless it is there
 		Example: `  sgdtui lesson noise-floor
   sgdtui lesson my-lecture.toml --stage 3
   sgdtui lesson momentum --out momentum.html`,
-		Args: cobra.MaximumNArgs(1),
-		ValidArgsFunction: func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			return withPrefix(lessonLines(), typed), cobra.ShellCompDirectiveDefault
-		},
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: wordsOrFiles(lessonLines),
 	}
 	flags := cmd.Flags()
 	stage := flags.Int("stage", 1, "open at stage `N`; with --out, write that stage alone")
@@ -37,8 +36,9 @@ An assignment first writes the file that you are to complete, unless it is there
 	screen := addScreenFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 && (flags.Changed("out") || flags.Changed("stage")) {
-			return usagef("name the lesson, as in: sgdtui lesson noise-floor; sgdtui lesson lists them")
-		} else if len(args) == 0 {
+			return config.Wrongf("name the lesson, as in: sgdtui lesson noise-floor; sgdtui lesson lists them")
+		}
+		if len(args) == 0 {
 			return printColumns(std.out, append(lessonLines(), "", "Start one with: sgdtui lesson NAME"))
 		}
 		chosen, err := lesson.Load(args[0])
@@ -46,7 +46,8 @@ An assignment first writes the file that you are to complete, unless it is there
 		case err != nil:
 			return err
 		case *stage < 1 || *stage > len(chosen.Stages):
-			return usagef("--stage cannot be %d: %s has %s", *stage, chosen.Name, format.Counted(len(chosen.Stages), "stage"))
+			return config.Wrongf("--stage cannot be %d: %s has %s",
+				*stage, chosen.Name, format.Counted(len(chosen.Stages), "stage"))
 		case !flags.Changed("out"):
 			if err := writeStub(std, chosen); err != nil {
 				return err
@@ -55,9 +56,10 @@ An assignment first writes the file that you are to complete, unless it is there
 		case ending == "toml" && chosen.Source() != nil:
 			return writeSource(std, chosen, *out)
 		case ending != "html" && ending != "htm" && (*out != output.Standard || isTerminal(std.out)):
-			return usagef("--out takes a file that ends in .html or, to copy a built-in lesson, in .toml")
+			return config.Wrongf("--out takes a file that ends in .html or, to copy a built-in lesson, in .toml")
 		case flags.Changed("theme") || flags.Changed("speed") || flags.Changed("graphics") || flags.Changed("paused"):
-			return usagef("--theme, --speed, --graphics and --paused are for the dashboard, and do not go with --out")
+			return config.Wrongf("--theme, --speed, --graphics and --paused are for the dashboard, " +
+				"and do not go with --out")
 		}
 		stages := []int{*stage}
 		for number := 2; number <= len(chosen.Stages) && !flags.Changed("stage"); number++ {
@@ -69,13 +71,14 @@ An assignment first writes the file that you are to complete, unless it is there
 }
 
 func writePage(ctx context.Context, std streams, l *lesson.Lesson, stages []int, path string) error {
-	if err := std.checkOutputs(l.Inputs(), output.Named{Flag: "--out", Path: path}); err != nil {
+	if err := std.checkOutputs(l.Inputs(), output.Out(path)); err != nil {
 		return err
 	}
 	status := newProgress(std.err)
 	defer status.clear()
 	var page bytes.Buffer // so that standard output too gets all or nothing
-	if err := handout.Write(ctx, &page, l, stages, labs.Hooks{Stdin: rereadable(std.in), Progress: status.show}); err != nil {
+	hooks := labs.Hooks{Stdin: rereadable(std.in), Progress: status.show}
+	if err := handout.Write(ctx, &page, l, stages, hooks); err != nil {
 		return err
 	}
 	return std.write(path, output.Bytes(page.Bytes()))
@@ -90,7 +93,7 @@ func writeStub(std streams, l *lesson.Lesson) error {
 }
 
 func writeSource(std streams, l *lesson.Lesson, path string) error {
-	if err := std.checkOutputs(l.Inputs(), output.Named{Flag: "--out", Path: path}); err != nil {
+	if err := std.checkOutputs(l.Inputs(), output.Out(path)); err != nil {
 		return err
 	}
 	return std.write(path, output.Bytes(l.Source()))

@@ -33,15 +33,20 @@ func TestALessonsPageIsWholeAndItsTextStaysText(t *testing.T) {
 	write(t, "mine.star", "def step(s):\n    s.w = s.w - s.alpha * s.grad(s.w, s.sample())  # </pre><script>\n")
 	succeed(t, "lesson", "my talk.toml", "--out", "page.html")
 	page := read(t, "page.html")
-	for _, want := range []string{"<b>bold</b>", `"><script>`, "    <i> & w", "<u>Who?", "It took 12 <steps>.", "label=<em>", "# </pre><script>", "does not hold", "'my talk.toml' --stage 2"} {
+	for _, want := range []string{
+		"<b>bold</b>", `"><script>`, "    <i> & w", "<u>Who?", "It took 12 <steps>.",
+		"label=<em>", "# </pre><script>", "does not hold", "'my talk.toml' --stage 2",
+	} {
 		if !strings.Contains(html.UnescapeString(page), want) {
 			t.Errorf("the page lacks %q", want)
 		}
 	}
-	if found := regexp.MustCompile(`<(b|i|u|em|script|steps)>|Never shown|Press enter|ZgotmplZ|(src|href)="[^d#]`).FindString(page); found != "" {
+	unwanted := regexp.MustCompile(`<(b|i|u|em|script|steps)>|Never shown|Press enter|ZgotmplZ|(src|href)="[^d#]`)
+	if found := unwanted.FindString(page); found != "" {
 		t.Errorf("the page has %q", found)
 	}
-	if unfolded := regexp.MustCompile(`(?s)<details>.*?</details>`).ReplaceAllString(page, ""); strings.Contains(unfolded, "It took") {
+	if unfolded := regexp.MustCompile(`(?s)<details>.*?</details>`).ReplaceAllString(page,
+		""); strings.Contains(unfolded, "It took") {
 		t.Error("an answer is not folded")
 	}
 	films := regexp.MustCompile(`image/gif;base64,([^"]*)`).FindAllStringSubmatch(page, -1)
@@ -52,7 +57,8 @@ func TestALessonsPageIsWholeAndItsTextStaysText(t *testing.T) {
 	if film, err := gif.DecodeAll(bytes.NewReader(file)); err != nil || len(film.Image) < 12 {
 		t.Errorf("the animation does not play: %v", err)
 	}
-	if alone := succeed(t, "lesson", "my talk.toml", "--stage", "3", "--out", "-"); strings.Count(alone, `id="stage-`) != 1 || !strings.Contains(alone, `id="stage-3"`) {
+	if alone := succeed(t, "lesson", "my talk.toml", "--stage", "3", "--out",
+		"-"); strings.Count(alone, `id="stage-`) != 1 || !strings.Contains(alone, `id="stage-3"`) {
 		t.Error("--stage does not choose one stage")
 	}
 }
@@ -61,7 +67,8 @@ func TestWrongCallsOfLessonAreNamed(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "own.html", "[[stage]]\ntext = 'x'")
 	for line, words := range map[string]string{
-		"lesson higham --stage 3": "2 stages", "lesson --out a.html": "name the lesson", "lesson higham --out a.pdf": ".html",
+		"lesson higham --stage 3": "2 stages", "lesson --out a.html": "name the lesson",
+		"lesson higham --out a.pdf":            ".html",
 		"lesson higham --out a.html --speed 5": "dashboard", "lesson own.html --out own.html": "own.html",
 	} {
 		if status, _, stderr := call("", strings.Fields(line)...); status != 2 || !strings.Contains(stderr, words) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -10,6 +11,9 @@ import (
 	"sgdtui/data"
 	"sgdtui/internal/format"
 	"sgdtui/internal/lesson"
+	"sgdtui/internal/race/config"
+	"sgdtui/internal/study"
+	"sgdtui/solvers/problems"
 	"sgdtui/themes"
 )
 
@@ -17,11 +21,29 @@ import (
 type listing struct {
 	name  string
 	lines func() []string
+
+	// These are nil unless one of its things can be printed by name.
+	completions func() []string
+	show        func(out io.Writer, name string) error
 }
 
 var listings = []listing{
-	{"methods", allMethodLines}, {"problems", problemLines}, {"datasets", datasetLines}, {"lessons", lessonLines},
-	{"studies", studyLines}, {"themes", themeLines},
+	{"methods", allMethodLines, methodCompletions, showMethod},
+	{"problems", problemLines, problemCompletions, showProblem},
+	{name: "datasets", lines: datasetLines},
+	{name: "lessons", lines: lessonLines},
+	{"studies", studyLines, studyLines, showStudy},
+	{name: "themes", lines: themeLines},
+}
+
+// listingOf is the listing that the first argument names, or the zero one.
+func listingOf(args []string) listing {
+	for _, l := range listings {
+		if len(args) > 0 && l.name == args[0] {
+			return l
+		}
+	}
+	return listing{}
 }
 
 func listCommand(std streams) *cobra.Command {
@@ -38,42 +60,33 @@ func listCommand(std streams) *cobra.Command {
   sgdtui list problems rosenbrock > mine.star
   sgdtui list studies convex > mine.toml`,
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			switch {
-			case len(args) == 0:
-				return names, cobra.ShellCompDirectiveNoFileComp
-			case len(args) == 1 && args[0] == "methods":
-				return methodCompletions(), cobra.ShellCompDirectiveNoFileComp
-			case len(args) == 1 && args[0] == "problems":
-				return problemCompletions(), cobra.ShellCompDirectiveNoFileComp
-			case len(args) == 1 && args[0] == "studies":
-				return studyLines(), cobra.ShellCompDirectiveNoFileComp
+			var words []string
+			if l := listingOf(args); len(args) == 1 && l.completions != nil {
+				words = l.completions()
+			} else if len(args) == 0 {
+				words = names
 			}
-			return nil, cobra.ShellCompDirectiveNoFileComp
+			return words, cobra.ShellCompDirectiveNoFileComp
 		},
 	}
-	search := cmd.Flags().StringP("search", "s", "", "only the methods whose name, family, summary or paper has these `WORDS`")
+	search := cmd.Flags().StringP("search", "s", "",
+		"only the methods whose name, family, summary or paper has these `WORDS`")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		switch {
+		switch l := listingOf(args); {
 		case *search != "" && (len(args) == 0 || slices.Equal(args, []string{"methods"})):
 			return searchMethods(std.out, *search)
 		case *search != "":
-			return usagef("--search is for list methods, with no name")
-		case len(args) == 2 && args[0] == "methods":
-			return showMethod(std.out, args[1])
-		case len(args) == 2 && args[0] == "problems":
-			return showProblem(std.out, args[1])
-		case len(args) == 2 && args[0] == "studies":
-			return showStudy(std.out, args[1])
-		case len(args) > 1 || len(args) == 1 && !slices.Contains(names, args[0]):
-			return usagef("cannot list %q: choose one of %s", strings.Join(args, " "), strings.Join(names, ", "))
+			return config.Wrongf("--search is for list methods, with no name")
+		case len(args) == 2 && l.show != nil:
+			return l.show(std.out, args[1])
+		case len(args) == 1 && l.lines != nil:
+			return printColumns(std.out, l.lines())
+		case len(args) > 0:
+			return config.Wrongf("cannot list %q: choose one of %s", strings.Join(args, " "), strings.Join(names, ", "))
 		}
 		var lines []string
 		for _, l := range listings {
-			if len(args) == 0 {
-				lines = append(append(append(lines, strings.ToUpper(l.name), ""), l.lines()...), "")
-			} else if l.name == args[0] {
-				lines = l.lines()
-			}
+			lines = slices.Concat(lines, []string{strings.ToUpper(l.name), ""}, l.lines(), []string{""})
 		}
 		return printColumns(std.out, lines)
 	}
@@ -103,4 +116,45 @@ func themeLines() (lines []string) {
 		lines = append(lines, theme.Name+"\t"+theme.Summary)
 	}
 	return lines
+}
+
+func problemLines() (lines []string) {
+	for _, file := range problems.BuiltIn() {
+		line := file.Name + ": " + file.Summary
+		if file.TakesData {
+			line += "; it takes --data"
+		}
+		lines = append(lines, line)
+		for _, o := range file.Options {
+			lines = append(lines, fmt.Sprintf("    %s=%s\t%s", o.Name, o.Default, o.Summary))
+		}
+	}
+	return lines
+}
+
+// showProblem writes a built-in problem file's text.
+func showProblem(out io.Writer, name string) error {
+	file, err := problems.Lookup(name)
+	if err != nil {
+		return config.Wrong(err)
+	}
+	_, err = io.WriteString(out, file.Source)
+	return err
+}
+
+func studyLines() (lines []string) {
+	for _, suite := range study.Suites() {
+		lines = append(lines, suite.Name+"\t"+suite.Summary)
+	}
+	return lines
+}
+
+// showStudy writes a built-in study's text.
+func showStudy(out io.Writer, name string) error {
+	suite, err := study.LookupSuite(name)
+	if err != nil {
+		return config.Wrong(err)
+	}
+	_, err = io.WriteString(out, suite.Text)
+	return err
 }

@@ -18,13 +18,15 @@ func allMethodLines() []string {
 	for _, o := range plain.Options {
 		lines = append(lines, optionLine(o))
 	}
-	return append(lines, "", "sgdtui list methods NAME prints a method as a file to read, run and change; --search WORDS finds one.")
+	return append(lines, "",
+		"sgdtui list methods NAME prints a method as a file to read, run and change; --search WORDS finds one.")
 }
 
 func searchMethods(out io.Writer, words string) error {
 	found := slices.DeleteFunc(solvers.Methods(), func(m *solvers.Method) bool {
 		text := strings.ToLower(strings.Join([]string{m.Name, string(m.Family), m.Summary, m.Paper}, " "))
-		return slices.ContainsFunc(strings.Fields(strings.ToLower(words)), func(word string) bool { return !strings.Contains(text, word) })
+		return slices.ContainsFunc(strings.Fields(strings.ToLower(words)),
+			func(word string) bool { return !strings.Contains(text, word) })
 	})
 	if len(found) == 0 {
 		return fmt.Errorf("no method's name, family, summary or paper has %q", words)
@@ -38,7 +40,7 @@ func familyLines(methods []*solvers.Method) (lines []string) {
 		if i == 0 || m.Family != methods[i-1].Family {
 			lines = append(lines, "── "+string(m.Family)+" ──", "")
 		}
-		lines = append(append(lines, methodLines(m)...), "")
+		lines = slices.Concat(lines, methodLines(m), []string{""})
 	}
 	return lines
 }
@@ -78,7 +80,7 @@ func optionLine(o engine.Option) string {
 func showMethod(out io.Writer, name string) error {
 	spec, settings, err := config.Default().ParseMethod(name)
 	if err != nil {
-		return usageError{err}
+		return config.Wrong(err)
 	}
 	m := settings.Method()
 	if len(spec.MethodFiles) > 0 {
@@ -91,13 +93,7 @@ func showMethod(out io.Writer, name string) error {
 		_, err := io.WriteString(out, m.Source)
 		return err
 	}
-	_, err = fmt.Fprintf(out, "%s: %s\n%s\n\n%s\n\nA method file cannot say this method, so these are its equations.\n", m.Name, m.Summary, m.Paper, strings.TrimSpace(m.Equations))
+	_, err = fmt.Fprintf(out, "%s: %s\n%s\n\n%s\n\nA method file cannot say this method, "+
+		"so these are its equations.\n", m.Name, m.Summary, m.Paper, strings.TrimSpace(m.Equations))
 	return err
-}
-
-func methodCompletions() (words []string) {
-	for _, m := range solvers.Methods() {
-		words = append(words, m.Name+"\t"+m.Summary)
-	}
-	return words
 }

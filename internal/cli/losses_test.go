@@ -28,13 +28,15 @@ func TestLossesAndSamplingsRefuseByName(t *testing.T) {
 	write(t, "counts.csv", "x,y\n1,0\n2,3\n4,1\n5,7\n")
 	write(t, "negative.csv", "x,y\n1,2\n3,-2\n")
 	for flags, want := range map[string]string{
-		"--data moons --loss huber":                                "the huber loss predicts a number, and moons has classes",
+		"--data moons --loss huber": "the huber loss predicts a number, " +
+			"and moons has classes",
 		"--data counts.csv --val-data negative.csv --loss poisson": "targets from 0 up, and one is -2",
 		"--data counts.csv --loss poisson -m sdca":                 "sdca has no dual step for this loss",
 		"--data counts.csv --loss poisson -m sgd:step=theory":      "take the squared or huber loss",
 		"--data logistic --sampling importance -m sag":             "sag cannot take importance sampling",
 	} {
-		if status, _, stderr := call("", strings.Fields("run --iters 1 "+flags)...); status == 0 || !strings.Contains(stderr, want) {
+		if status, _, stderr := call("", strings.Fields("run --iters 1 "+flags)...); status == 0 ||
+			!strings.Contains(stderr, want) {
 			t.Errorf("%s exits with %d and %q, want %q", flags, status, stderr, want)
 		}
 	}

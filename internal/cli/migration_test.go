@@ -41,7 +41,8 @@ func TestVersion1KeepsItsDefaultsAndIsSavedWithThemWrittenOut(t *testing.T) {
 			t.Fatalf("%s exits with %d: %s", name, status, said)
 		}
 		requireSameEnds(t, parseRows(t, rows), name+".csv")
-		if text := read(t, saved); !strings.Contains(text, "version = 3") || !strings.Contains(text, "penalize-bias = true") {
+		if text := read(t, saved); !strings.Contains(text, "version = 3") ||
+			!strings.Contains(text, "penalize-bias = true") {
 			t.Errorf("%s is saved as:\n%s", name, text)
 		}
 		requireSameEnds(t, runRows(t, "--config "+saved), name+".csv")
@@ -68,7 +69,8 @@ func TestOpeningVersion1SaysWhatIsNowReadDifferently(t *testing.T) {
 	write(t, "genes.csv", "gene,x,sick\n"+strings.Repeat("AA,0.5,no\nAa,1.5,yes\naa,2.5,yes\n", 9))
 	write(t, "old.toml", "version = 1\ndata = 'genes.csv'\niters = 1\n[[lane]]\nmethod = 'sgd:step=0.1'\n")
 	for _, command := range []string{"run --config", "inspect --config", "plot --out old.svg"} {
-		if status, _, said := call("", strings.Fields(command+" old.toml")...); status != 0 || !strings.Contains(said, "are now different values") {
+		if status, _, said := call("", strings.Fields(command+" old.toml")...); status != 0 ||
+			!strings.Contains(said, "are now different values") {
 			t.Errorf("%s exits with %d and says: %s", command, status, said)
 		}
 	}
@@ -93,7 +95,8 @@ func TestRacesOfVersion2KeepTheirNumbersAndNameTheFlagsThatDoSo(t *testing.T) {
 		requireSameEnds(t, parseRows(t, rows), name+"-race.csv")
 		requireSameEnds(t, runRows(t, "--config "+saved), name+"-race.csv")
 	}
-	const restored = "--data farms.csv --drop year --numeric zip,grade --task classify --percent-points --scale standard"
+	const restored = "--data farms.csv --drop year --numeric " +
+		"zip,grade --task classify --percent-points --scale standard"
 	requireSameEnds(t, runRows(t, restored+" --epochs 5 -m sgd:step=0.29 -m saga:step=0.94"), "farms-race.csv")
 }
 
@@ -111,7 +114,8 @@ func TestAModelOfVersion1StillReadsPercentagesAsPoints(t *testing.T) {
 	t.Chdir("testdata/version2")
 	got := parseRows(t, succeed(t, "predict", "--model", "farms-model.json", "--data", "farms.csv"))
 	for i, want := range parseRows(t, read(t, "farms-predictions.csv")) {
-		if got[i]["prediction"] != want["prediction"] || !(math.Abs(got[i].number("probability_2")-want.number("probability_2")) < 1e-12) {
+		if got[i]["prediction"] != want["prediction"] ||
+			!(math.Abs(got[i].number("probability_2")-want.number("probability_2")) < 1e-12) {
 			t.Fatalf("row %d is %v, want %v", i+1, got[i], want)
 		}
 	}
@@ -128,9 +132,11 @@ func TestASavedRaceKeepsItsColumnsTypes(t *testing.T) {
 		t.Fatalf("the race is saved as:\n%s", saved)
 	}
 	// As if other rules had guessed.
-	write(t, "race.toml", strings.Replace(saved, guessed, "['left out', 'number', 'number', 'category', 'number', 'number', 'target']", 1))
+	write(t, "race.toml", strings.Replace(saved, guessed,
+		"['left out', 'number', 'number', 'category', 'number', 'number', 'target']", 1))
 	for flags, features := range map[string]string{"": "7", "--categorical zip": "9", "--data farms.csv": "10"} {
-		if text := succeed(t, strings.Fields("inspect --json --config race.toml "+flags)...); !strings.Contains(text, "\n  \"features\": "+features+",") {
+		if text := succeed(t, strings.Fields("inspect --json --config race.toml "+flags)...); !strings.Contains(text,
+			"\n  \"features\": "+features+",") {
 			t.Errorf("with %q, want %s features: %s", flags, features, text)
 		}
 	}

@@ -35,13 +35,15 @@ func (f *raceFlags) inputs(spec config.Spec) []string {
 // addResultFlags defines the flags that run and the dashboard share.
 func (f *raceFlags) addResultFlags() {
 	fileFlag(f.set, &f.results.Weights, "weights-out", "save each lane's last weights to `FILE`")
-	fileFlag(f.set, &f.results.Model, "model-out", "save the lane with the least validation loss to `FILE.json`, for sgdtui predict")
+	fileFlag(f.set, &f.results.Model, "model-out",
+		"save the lane with the least validation loss to `FILE.json`, for sgdtui predict")
 }
 
 // fileFlag defines a flag for an output that cannot share standard output with the rows.
 func fileFlag(set *pflag.FlagSet, path *string, name, usage string) {
 	set.Func(name, usage, func(value string) error {
-		if *path = value; value == output.Standard {
+		*path = value
+		if value == output.Standard {
 			return errors.New("it takes a file's name")
 		}
 		return nil

@@ -24,13 +24,6 @@ import (
 
 const smallTable = "x,y\n1,a\n2,a\n3,b\n4,b\n5,a\n6,b\n"
 
-func noError(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // folderContents has the text of each file in the working folder.
 func folderContents(t *testing.T) map[string]string {
 	files := map[string]string{}
@@ -57,7 +50,8 @@ func TestNoOutputGoesOverAnInputOrAnotherOutput(t *testing.T) {
 	write(t, "x.csv", smallTable)
 	write(t, "a-images-idx3-ubyte", idxFile("abcdefghijklmnop", 4, 2, 2))
 	write(t, "a-labels-idx1-ubyte", idxFile("\x00\x01\x00\x01", 4))
-	succeed(t, strings.Fields("run --data x.csv --iters 1 --weights-out w.csv --config-out race.toml --model-out m.json --out rows.csv")...)
+	succeed(t, strings.Fields("run --data x.csv --iters 1 --weights-out "+
+		"w.csv --config-out race.toml --model-out m.json --out rows.csv")...)
 	noError(t, os.Symlink("x.csv", "link.csv"))
 	noError(t, os.Link("x.csv", "hard.csv"))
 	noError(t, os.Symlink("new.csv", "dangling.csv"))
@@ -101,7 +95,8 @@ func TestAFailedWriteLeavesTheGoodFile(t *testing.T) {
 	// A limit on files' size binds the whole process, and would break the log that go test keeps in this one.
 	if os.Getenv("SGDTUI_TEST_ALONE") == "" {
 		t.Setenv("SGDTUI_TEST_ALONE", "1")
-		if said, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$").CombinedOutput(); err != nil {
+		if said, err := exec.CommandContext(t.Context(), os.Args[0],
+			"-test.run=^"+t.Name()+"$").CombinedOutput(); err != nil {
 			t.Errorf("%v: %s", err, said)
 		}
 		return
@@ -112,8 +107,11 @@ func TestAFailedWriteLeavesTheGoodFile(t *testing.T) {
 	before := folderContents(t)
 	var usual syscall.Rlimit
 	noError(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
-	for _, args := range []string{"run --iters 30 --out rows.csv", "run --iters 30 --weights-out w.csv", "plot rows.csv --log-x --out figure.svg"} {
-		noError(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1000, Max: usual.Max})) // as a full disk does
+	for _, args := range []string{
+		"run --iters 30 --out rows.csv", "run --iters 30 --weights-out w.csv", "plot rows.csv --log-x --out figure.svg",
+	} {
+		// As a full disk does.
+		noError(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1000, Max: usual.Max}))
 		status, _, said := call("", strings.Fields(args)...)
 		noError(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
 		if status != 1 || !strings.Contains(said, "cannot be written") || !maps.Equal(folderContents(t), before) {
@@ -126,7 +124,10 @@ func TestAnInterruptedRunKeepsItsRowsAndTheGoodFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "rows.csv", "good")
 	ctx, cancel := context.WithCancel(t.Context())
-	job := runJob{std: streams{err: io.Discard}, status: newProgress(io.Discard), out: "rows.csv", results: export.Results{Weights: "w.csv"}}
+	job := runJob{
+		std: streams{err: io.Discard}, status: newProgress(io.Discard),
+		out: "rows.csv", results: export.Results{Weights: "w.csv"},
+	}
 	defer job.status.clear()
 	hooks := labs.Hooks{Progress: func(doing string, share float64) {
 		if doing == "racing" && share > 0 {
@@ -136,7 +137,8 @@ func TestAnInterruptedRunKeepsItsRowsAndTheGoodFile(t *testing.T) {
 	spec := config.Default()
 	spec.Iters = new(int64(1e12))
 	err := job.run(ctx, spec, hooks)
-	if err == nil || !strings.HasSuffix(err.Error(), "is in rows.interrupted.csv, w.csv") || read(t, "rows.csv") != "good" {
+	if err == nil || !strings.HasSuffix(err.Error(), "is in rows.interrupted.csv, w.csv") ||
+		read(t, "rows.csv") != "good" {
 		t.Fatalf("it ends with %v, and leaves %v", err, maps.Keys(folderContents(t)))
 	}
 	if ends := lastRows(parseRows(t, read(t, "rows.interrupted.csv"))); len(ends) != 4 || len(folderContents(t)) != 3 {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sgdtui/internal/picture/paper"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/output"
 	"sgdtui/tui/view/charts"
 )
@@ -32,7 +33,7 @@ GIF, as it runs.`,
   sgdtui plot race.toml --view model --out model.gif`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return usagef("plot takes CSV files, folders, a saved race, or - for standard input, as in: " +
+				return config.Wrongf("plot takes CSV files, folders, a saved race, or - for standard input, as in: " +
 					"sgdtui plot race.csv --out race.pdf")
 			}
 			return nil
@@ -41,12 +42,12 @@ GIF, as it runs.`,
 	f := addPlotFlags(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := f.resolve(args); err != nil {
-			return usageError{err}
+			return config.Wrong(err)
 		}
 		if f.out == output.Standard && f.format != "svg" && isTerminal(std.out) {
-			return usagef("a %s figure cannot be shown in a terminal; name a file with --out", f.format)
+			return config.Wrongf("a %s figure cannot be shown in a terminal; name a file with --out", f.format)
 		}
-		if err := std.checkOutputs(args, f.named()); err != nil {
+		if err := std.checkOutputs(args, output.Out(f.out)); err != nil {
 			return err
 		}
 		var drawn bytes.Buffer // so that standard output too gets all or nothing
@@ -61,7 +62,7 @@ GIF, as it runs.`,
 		}
 		switch {
 		case errors.As(err, new(charts.OptionError)):
-			return usageError{err}
+			return config.Wrong(err)
 		case err != nil:
 			return err
 		}
@@ -69,8 +70,6 @@ GIF, as it runs.`,
 	}
 	return cmd
 }
-
-func (f *plotFlags) named() output.Named { return output.Named{Flag: "--out", Path: f.out} }
 
 func (f *plotFlags) plotTables(std streams, sources []string, w io.Writer) error {
 	var tables []*charts.Table

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"sgdtui/internal/picture/paper"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/themes"
 	"sgdtui/tui/view"
@@ -31,23 +32,28 @@ type plotFlags struct {
 func addPlotFlags(set *pflag.FlagSet) *plotFlags {
 	f := &plotFlags{set: set}
 	set.SortFlags = false
-	set.StringVarP(&f.out, "out", "o", "", "write the figure to `FILE`.svg, .pdf, .png or .gif, or with - to standard output")
+	set.StringVarP(&f.out, "out", "o", "",
+		"write the figure to `FILE`.svg, .pdf, .png or .gif, or with - to standard output")
 	set.StringVar(&f.format, "format", "", "`svg|pdf|png|gif` (default: the ending of --out)")
 	set.StringVar(&f.view, "view", "", "of a saved race, draw `"+strings.Join(view.PageNames(), "|")+
 		"`; of a study, curves|profile (default: the first)")
 	set.BoolVar(&f.panels, "panels", false,
 		"a panel for each file, or with --panels=false all in one (default: by whether their problems differ)")
-	set.StringSliceVar(&f.columns, "columns", nil, "one panel for each of the columns `A,B` (default: gap if there is one, else train_loss)")
-	set.StringVar(&f.x, "x", "", "x axis: `iteration|epochs|seconds|grad_evals` (default: epochs if the lanes' costs differ)")
+	set.StringSliceVar(&f.columns, "columns", nil,
+		"one panel for each of the columns `A,B` (default: gap if there is one, else train_loss)")
+	set.StringVar(&f.x, "x", "",
+		"x axis: `iteration|epochs|seconds|grad_evals` (default: epochs if the lanes' costs differ)")
 	set.BoolVar(&f.LogX, "log-x", false, "logarithmic x axis")
 	set.BoolVar(&f.logY, "log-y", false, "logarithmic y axes, or linear with --log-y=false (default: by column)")
-	set.StringSliceVar(&f.yRanges, "y-range", nil, "the y axis's ends, `LOW:HIGH`, either of which may be left out; one for all the panels, or one for each")
+	set.StringSliceVar(&f.yRanges, "y-range", nil,
+		"the y axis's ends, `LOW:HIGH`, either of which may be left out; one for all the panels, or one for each")
 	set.BoolVar(&f.bounds, "bounds", true, "draw the theorems' bounds, unless --bounds=false")
 	set.BoolVar(&f.trend, "trend", true, "draw a noisy curve faintly under its trend, unless --trend=false")
 	set.IntSliceVar(&f.Lanes, "lanes", nil, "draw only the lanes `1,2`")
 	set.StringSliceVar(&f.Labels, "labels", nil, "the names `A,B` of the lanes, or of the files")
 	set.StringVar(&f.title, "title", "", "`TEXT` above the figure")
-	set.StringVar(&f.size, "size", "", "`WIDTH[xHEIGHT]` in in, cm, mm or pt, as in 8.5cm or 10x5in (default 5.5in; for a view 10in)")
+	set.StringVar(&f.size, "size", "",
+		"`WIDTH[xHEIGHT]` in in, cm, mm or pt, as in 8.5cm or 10x5in (default 5.5in; for a view 10in)")
 	set.Float64Var(&f.fontSize, "font-size", 0, "text size in `POINTS` (default: 8, and more above 7in of width)")
 	set.StringVar(&f.theme, "theme", "", "the dashboard's theme `NAME`, in place of the colours for print")
 	return f
@@ -63,22 +69,24 @@ func (f *plotFlags) resolve(sources []string) (err error) {
 		views = []string{curvesView, profileView}
 	}
 	if _, known := view.PageNamed(f.view); f.view != "" && !slices.Contains(views, f.view) && (f.folders || !known) {
-		return usagef("unknown view %q; choose from %s", f.view, strings.Join(views, ", "))
+		return config.Wrongf("unknown view %q; choose from %s", f.view, strings.Join(views, ", "))
 	}
 	if f.set.Changed("panels") {
 		f.Panels = &f.panels
 	}
 	switch {
 	case f.folders && slices.ContainsFunc(sources, func(path string) bool { return !isFolder(path) }):
-		return usagef("give folders or files, not both; a sweep's runs are in its curves.csv")
+		return config.Wrongf("give folders or files, not both; a sweep's runs are in its curves.csv")
 	case f.savedRace && (endingOf(sources[0]) == "csv" || sources[0] == "-"):
-		return usagef("--view needs a saved race: the .toml file that the key e or run --config-out writes")
+		return config.Wrongf("--view needs a saved race: the .toml file that the key e or run --config-out writes")
 	case f.savedRace && len(sources) > 1:
-		return usagef("plot draws one saved race at a time; to set races against each other, give their CSV files")
+		return config.Wrongf("plot draws one saved race at a time; " +
+			"to set races against each other, give their CSV files")
 	case f.fontSize != 0 && !(f.fontSize >= 3 && f.fontSize <= 100):
-		return usagef("--font-size is in points, from 3 to 100")
+		return config.Wrongf("--font-size is in points, from 3 to 100")
 	}
-	if f.NoBounds, f.Raw = !f.bounds, !f.trend; f.set.Changed("log-y") {
+	f.NoBounds, f.Raw = !f.bounds, !f.trend
+	if f.set.Changed("log-y") {
 		f.LogY = &f.logY
 	}
 	if f.size != "" {
@@ -96,16 +104,18 @@ func (f *plotFlags) resolveFormat() error {
 	ending := endingOf(f.out)
 	switch {
 	case f.out == "":
-		return usagef("name the figure with --out FILE.svg, FILE.pdf or FILE.png")
+		return config.Wrongf("name the figure with --out FILE.svg, FILE.pdf or FILE.png")
 	case f.format == "" && !known(ending):
-		return usagef("--out %s does not tell the format; end it in .svg, .pdf, .png or .gif, or give --format", f.out)
+		return config.Wrongf("--out %s does not tell the format; "+
+			"end it in .svg, .pdf, .png or .gif, or give --format", f.out)
 	case f.format != "" && !known(f.format):
-		return usagef("unknown format %q; choose svg, pdf, png or gif", f.format)
+		return config.Wrongf("unknown format %q; choose svg, pdf, png or gif", f.format)
 	case f.format != "" && known(ending) && ending != f.format:
-		return usagef("--format %s does not go with --out %s; leave --format out", f.format, f.out)
+		return config.Wrongf("--format %s does not go with --out %s; leave --format out", f.format, f.out)
 	}
-	if f.format = cmp.Or(f.format, ending); f.format == "gif" && !f.savedRace {
-		return usagef("a GIF plays a saved race, RACE.toml; a CSV file gives .svg, .pdf or .png")
+	f.format = cmp.Or(f.format, ending)
+	if f.format == "gif" && !f.savedRace {
+		return config.Wrongf("a GIF plays a saved race, RACE.toml; a CSV file gives .svg, .pdf or .png")
 	}
 	return nil
 }
@@ -114,7 +124,7 @@ func (f *plotFlags) resolveColumns() error {
 	find := func(name, role string, among []metrics.Column) (metrics.Column, error) {
 		at := slices.IndexFunc(among, func(c metrics.Column) bool { return c.String() == name })
 		if at < 0 {
-			return 0, usagef("unknown %s %q; choose from %s", role, name, charts.ColumnNames(among, nil))
+			return 0, config.Wrongf("unknown %s %q; choose from %s", role, name, charts.ColumnNames(among, nil))
 		}
 		return among[at], nil
 	}
@@ -146,7 +156,8 @@ func (f *plotFlags) resolveRanges() error {
 	for _, text := range f.yRanges {
 		low, high, valid := strings.Cut(text, ":")
 		end := func(text string) float64 {
-			if text = strings.TrimSpace(text); text == "" {
+			text = strings.TrimSpace(text)
+			if text == "" {
 				return math.NaN()
 			}
 			x, err := strconv.ParseFloat(text, 64)
@@ -155,10 +166,11 @@ func (f *plotFlags) resolveRanges() error {
 		}
 		r := charts.Range{Min: end(low), Max: end(high)}
 		if !valid || r.Min >= r.Max {
-			return usagef("--y-range %s is not a range; give LOW:HIGH, as in 1e-8:1, with decimals after a point", text)
+			return config.Wrongf("--y-range %s is not a range; "+
+				"give LOW:HIGH, as in 1e-8:1, with decimals after a point", text)
 		}
 		if f.logY && (r.Min <= 0 || r.Max <= 0) {
-			return usagef("--y-range %s reaches 0, which --log-y cannot show", text)
+			return config.Wrongf("--y-range %s reaches 0, which --log-y cannot show", text)
 		}
 		f.YRanges = append(f.YRanges, r)
 	}
@@ -166,7 +178,8 @@ func (f *plotFlags) resolveRanges() error {
 }
 
 func (f *plotFlags) resolveTheme() error {
-	if f.Theme = themes.Print(); f.theme == "" {
+	f.Theme = themes.Print()
+	if f.theme == "" {
 		return nil
 	}
 	all := themes.All(themes.Terminal{Background: themes.Light, TrueColor: true})
@@ -178,15 +191,19 @@ func (f *plotFlags) resolveTheme() error {
 // parseSize reads 8.5cm or 10x5in. With only a width, the height is 0.
 func parseSize(text string) (width, height float64, err error) {
 	numbers := strings.TrimRight(text, "cimnpt")
-	unit := map[string]float64{"in": paper.Inch, "cm": paper.Centimeter, "mm": paper.Centimeter / 10, "pt": 1}[text[len(numbers):]]
+	units := map[string]float64{"in": paper.Inch, "cm": paper.Centimeter, "mm": paper.Centimeter / 10, "pt": 1}
+	unit := units[text[len(numbers):]]
 	var sides [2]float64
 	for i, side := range strings.SplitN(numbers, "x", len(sides)) {
 		number, err := strconv.ParseFloat(strings.TrimSuffix(side, text[len(numbers):]), 64)
 		if err != nil || unit == 0 {
-			return 0, 0, usagef("--size %s is not a size; give WIDTH or WIDTHxHEIGHT and in, cm, mm or pt, as in 8.5cm or 10x5in", text)
+			return 0, 0, config.Wrongf("--size %s is not a size; "+
+				"give WIDTH or WIDTHxHEIGHT and in, cm, mm or pt, as in 8.5cm or 10x5in", text)
 		}
-		if sides[i] = number * unit; !(sides[i] >= paper.Inch && sides[i] <= 30*paper.Inch) {
-			return 0, 0, usagef("--size %s is out of range; a side is from 1 to 30 inches (2.54 to 76.2 cm)", text)
+		sides[i] = number * unit
+		if !(sides[i] >= paper.Inch && sides[i] <= 30*paper.Inch) {
+			return 0, 0, config.Wrongf("--size %s is out of range; a side is from 1 to 30 inches (2.54 to 76.2 cm)",
+				text)
 		}
 	}
 	return sides[0], sides[1], nil

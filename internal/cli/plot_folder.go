@@ -12,6 +12,7 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/paper"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/study"
 	"sgdtui/internal/sweep"
@@ -75,7 +76,7 @@ func readFolder(std streams, folder string, room int) (tables []*charts.Table, e
 		}
 	}
 	if len(saved.Problems) == 0 || len(saved.Problems) > room {
-		return nil, usagef("a figure takes 1 to %d problems that have runs: name some of the folders in %s",
+		return nil, config.Wrongf("a figure takes 1 to %d problems that have runs: name some of the folders in %s",
 			mostPanels, study.ProblemsFolder)
 	}
 	names := map[int]string{}
@@ -111,7 +112,7 @@ func readSweep(std streams, folder string) (*charts.Table, error) {
 
 func (f *plotFlags) plotProfile(folders []string, w io.Writer) error {
 	if len(folders) > 1 || !isStudy(folders[0]) {
-		return usagef("--view %s takes the folder of one study", profileView)
+		return config.Wrongf("--view %s takes the folder of one study", profileView)
 	}
 	saved, err := study.ReadSaved(folders[0])
 	if err != nil {
@@ -128,7 +129,7 @@ func (f *plotFlags) plotProfile(folders []string, w io.Writer) error {
 		return f.Lanes != nil && !slices.Contains(f.Lanes, p.Lane)
 	})
 	if f.Labels != nil && len(f.Labels) != len(shown) {
-		return usagef("--labels has %d; give one for each of the %d lanes", len(f.Labels), len(shown))
+		return config.Wrongf("--labels has %d; give one for each of the %d lanes", len(f.Labels), len(shown))
 	}
 	for i, label := range f.Labels {
 		shown[i].Name = label

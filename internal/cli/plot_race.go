@@ -13,7 +13,7 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/internal/race/statement"
+	"sgdtui/internal/race/output"
 	"sgdtui/tui/view"
 	"sgdtui/tui/view/charts"
 )
@@ -70,14 +70,17 @@ func (f *plotFlags) viewFormat() (view.Format, error) {
 	fitting := min(width/(cellWidth*fewestColumns+cellHeight), height/(cellHeight*(fewestRows+2)))
 	fontSize := cmp.Or(f.fontSize, min(paper.FontSizeFor(width), 0.012*width+1.5, fitting))
 	if fontSize > fitting || fontSize < 3 {
-		return view.Format{}, usagef("the figure is too small for the view's text; make it larger, or the font smaller")
+		return view.Format{}, config.Wrongf("the figure is too small for the view's text; " +
+			"make it larger, or the font smaller")
 	}
 	cells := image.Pt(int((width/fontSize-cellHeight)/cellWidth+1e-9), int(height/fontSize/cellHeight-1+1e-9))
 	return view.Format{Title: f.title, Cells: cells, FontSize: fontSize, Width: width, Height: height}, nil
 }
 
 // replay runs the lanes that were asked for to the race's end.
-func (f *plotFlags) replay(ctx context.Context, std streams, r *race.Race, spec config.Spec, status *progress) (*race.Frame, error) {
+func (f *plotFlags) replay(
+	ctx context.Context, std streams, r *race.Race, spec config.Spec, status *progress,
+) (*race.Frame, error) {
 	spec = spec.WithBudget()
 	if len(spec.Lanes) == 0 { // the default lanes are known only once the race has opened
 		if err := r.Replay(ctx, spec); err != nil {
@@ -92,10 +95,10 @@ func (f *plotFlags) replay(ctx context.Context, std streams, r *race.Race, spec 
 	if err != nil {
 		return nil, err
 	}
-	if err := std.checkOutputs(r.Lab().Inputs(), f.named()); err != nil {
+	if err := std.checkOutputs(r.Lab().Inputs(), output.Out(f.out)); err != nil {
 		return nil, err
 	}
-	status.say(statement.Statement{Notes: r.Lab().Notes()}.Lines()...)
+	status.note(r.Lab().Notes()...)
 	_, _ = r.Lab().Optimum(ctx) // without one, the views show the loss
 	status.show("racing", -1)
 	return r.Finish(ctx)
@@ -114,13 +117,13 @@ func (f *plotFlags) viewOf(frame *race.Frame) (*view.State, error) {
 	s.Raw = f.Raw
 	switch {
 	case !slices.Contains(s.Pages(), s.Page):
-		return nil, usagef("this race has no %s view", f.view)
+		return nil, config.Wrongf("this race has no %s view", f.view)
 	case f.X != nil && *f.X == metrics.GradEvals:
-		return nil, usagef("a view's x axis is iteration, epochs or seconds")
+		return nil, config.Wrongf("a view's x axis is iteration, epochs or seconds")
 	case len(f.YRanges) > 1:
-		return nil, usagef("a view takes one --y-range, for its main chart")
+		return nil, config.Wrongf("a view takes one --y-range, for its main chart")
 	case len(f.Columns) > 4:
-		return nil, usagef("a view takes up to four columns; a CSV file's figure takes any number")
+		return nil, config.Wrongf("a view takes up to four columns; a CSV file's figure takes any number")
 	}
 	if f.X != nil {
 		s.X = *f.X
@@ -135,7 +138,8 @@ func (f *plotFlags) viewOf(frame *race.Frame) (*view.State, error) {
 			columns[i], known = logs.Column(f.Logs.Name(c))
 		}
 		if !known || !s.Has(columns[i]) {
-			return nil, usagef("%s has no values here; these have: %s", f.Logs.Name(c), charts.ColumnNames(s.Charted(), logs))
+			return nil, config.Wrongf("%s has no values here; these have: %s",
+				f.Logs.Name(c), charts.ColumnNames(s.Charted(), logs))
 		}
 		s.Column, s.Beside = columns[0], columns[1:]
 	}
@@ -146,7 +150,8 @@ func (f *plotFlags) viewOf(frame *race.Frame) (*view.State, error) {
 func (f *plotFlags) chosen(spec config.Spec) (config.Spec, error) {
 	var known []int
 	for _, lane := range spec.Lanes {
-		if known = append(known, lane.Number); len(f.Lanes) > 0 && !slices.Contains(f.Lanes, lane.Number) {
+		known = append(known, lane.Number)
+		if len(f.Lanes) > 0 && !slices.Contains(f.Lanes, lane.Number) {
 			spec = spec.Removed(lane.Number)
 		}
 	}
@@ -154,7 +159,8 @@ func (f *plotFlags) chosen(spec config.Spec) (config.Spec, error) {
 		return spec, err
 	}
 	if len(f.Labels) > 0 && len(f.Labels) != len(spec.Lanes) {
-		return spec, usagef("--labels has %s; give one for each of the %d lanes", format.Counted(len(f.Labels), "label"), len(spec.Lanes))
+		return spec, config.Wrongf("--labels has %s; give one for each of the %d lanes",
+			format.Counted(len(f.Labels), "label"), len(spec.Lanes))
 	}
 	return spec, nil
 }

@@ -9,10 +9,12 @@ import (
 
 func TestPlotWritesEachFormat(t *testing.T) {
 	t.Chdir(t.TempDir())
-	succeed(t, strings.Fields("run --data logistic --penalize-bias --l2 0.1 --seeds 3 --iters 200 -m sgd:step=theory -m saga -m sgd:step=1e308 --out race.csv")...)
+	succeed(t, strings.Fields("run --data logistic --penalize-bias --l2 0.1 --seeds "+
+		"3 --iters 200 -m sgd:step=theory -m saga -m sgd:step=1e308 --out race.csv")...)
 	const title = `a <b> & $\alpha$`
 	for _, name := range []string{"f.svg", "f.pdf", "f.png"} {
-		succeed(t, "plot", "race.csv", "--columns", "gap,val_accuracy", "--title", title, "--size", "4x3in", "--out", name)
+		succeed(t, "plot", "race.csv", "--columns", "gap,val_accuracy",
+			"--title", title, "--size", "4x3in", "--out", name)
 	}
 	var svg struct {
 		Texts []string `xml:"g>text"`
@@ -25,7 +27,8 @@ func TestPlotWritesEachFormat(t *testing.T) {
 			t.Errorf("no %q among:\n%s", want, texts)
 		}
 	}
-	if size, err := png.DecodeConfig(strings.NewReader(read(t, "f.png"))); err != nil || size.Width*3 != size.Height*4 || size.Width < 1000 {
+	if size, err := png.DecodeConfig(strings.NewReader(read(t, "f.png"))); err != nil ||
+		size.Width*3 != size.Height*4 || size.Width < 1000 {
 		t.Errorf("the PNG is %d×%d: %v", size.Width, size.Height, err)
 	}
 	if pdf := read(t, "f.pdf"); !strings.HasPrefix(pdf, "%PDF") || !strings.Contains(pdf, "FontFile") {
@@ -50,7 +53,8 @@ func TestPlotReadsASpreadsheetsCopyAsTheOriginal(t *testing.T) {
 func TestPlotOfOneRowOrNoFiniteValue(t *testing.T) {
 	for _, flags := range []string{"--iters 0", "--data least-squares -m sgd:step=1e308 --iters 9"} {
 		rows := succeed(t, strings.Fields("run "+flags)...)
-		if status, stdout, stderr := call(rows, "plot", "-", "--log-x", "--out", "-", "--format", "svg"); status != 0 || strings.Contains(stdout, `NaN,`) {
+		if status, stdout, stderr := call(rows, "plot", "-", "--log-x", "--out",
+			"-", "--format", "svg"); status != 0 || strings.Contains(stdout, `NaN,`) {
 			t.Errorf("%s: status %d: %s", flags, status, stderr)
 		}
 	}
@@ -62,7 +66,8 @@ func figureText(t *testing.T, args string) string {
 	var svg struct {
 		Texts []string `xml:"g>text"`
 	}
-	if err := xml.Unmarshal([]byte(succeed(t, strings.Fields("plot --out - --format svg "+args)...)), &svg); err != nil {
+	if err := xml.Unmarshal([]byte(succeed(t, strings.Fields("plot --out - --format svg "+args)...)),
+		&svg); err != nil {
 		t.Fatal(err)
 	}
 	return "\n" + strings.Join(svg.Texts, "\n") + "\n"
@@ -96,10 +101,13 @@ func TestPlotsFlags(t *testing.T) {
 		}
 	}
 	for args, want := range map[string]string{
-		"a.csv --y-range 2:1": "LOW:HIGH", "a.csv --labels x": "2 lanes", "a.csv --view model": ".toml", "a.toml --view nope": "overview",
-		"a.toml --lanes 7": "1, 2", "a.toml b.csv": "one saved race", "a.csv --columns gap,distance,objective --y-range 1:2,3:4": "3 panels",
+		"a.csv --y-range 2:1": "LOW:HIGH", "a.csv --labels x": "2 lanes",
+		"a.csv --view model": ".toml", "a.toml --view nope": "overview",
+		"a.toml --lanes 7": "1, 2", "a.toml b.csv": "one saved race",
+		"a.csv --columns gap,distance,objective --y-range 1:2,3:4": "3 panels",
 	} {
-		if status, _, stderr := call("", strings.Fields("plot --out f.svg "+args)...); status != 2 || !strings.Contains(stderr, want) {
+		if status, _, stderr := call("", strings.Fields("plot --out f.svg "+args)...); status != 2 ||
+			!strings.Contains(stderr, want) {
 			t.Errorf("%s: status %d: %s", args, status, stderr)
 		}
 	}
@@ -107,7 +115,8 @@ func TestPlotsFlags(t *testing.T) {
 
 func TestPlotLeavesOutTrendsWhenAsked(t *testing.T) {
 	t.Chdir(t.TempDir())
-	succeed(t, strings.Fields("run --data least-squares -m sgd:step=0.2 --iters 3000 --out race.csv --config-out race.toml")...)
+	succeed(t, strings.Fields("run --data least-squares -m "+
+		"sgd:step=0.2 --iters 3000 --out race.csv --config-out race.toml")...)
 	for _, source := range []string{"race.csv", "race.toml", "race.toml --view theory"} {
 		for flag, want := range map[string]bool{"": true, "--trend=false": false} {
 			svg := succeed(t, strings.Fields("plot --out - --format svg "+source+" "+flag)...)

@@ -7,11 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"sgdtui/data"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/export"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/modelfile"
 	"sgdtui/internal/race/output"
-	"sgdtui/internal/race/statement"
 )
 
 func predictCommand(std streams) *cobra.Command {
@@ -32,10 +32,10 @@ score goes to standard error, beside a baseline.`,
 	out := cmd.Flags().StringP("out", "o", output.Standard, "write the CSV to `FILE`, or with - to standard output")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *model == "" || *source == "" || *out == "" {
-			return usagef("predict needs --model FILE.json and --data FILE; see %s --help", cmd.CommandPath())
+			return config.Wrongf("predict needs --model FILE.json and --data FILE; see %s --help", cmd.CommandPath())
 		}
 		inputs := append(data.Files(data.Options{Source: *source}), *source, *model)
-		if err := std.checkOutputs(inputs, output.Named{Flag: "--out", Path: *out}); err != nil {
+		if err := std.checkOutputs(inputs, output.Out(*out)); err != nil {
 			return err
 		}
 		return predict(cmd.Context(), std, *model, *source, *out)
@@ -55,7 +55,7 @@ func predict(ctx context.Context, std streams, modelPath, source, out string) er
 	if err != nil {
 		return labs.DataError(err)
 	}
-	status.say(statement.Statement{Notes: notices}.Lines()...)
+	status.note(notices...)
 	status.show("predicting", -1)
 	prediction, err := model.Predict(rows)
 	if err != nil {

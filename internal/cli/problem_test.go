@@ -20,7 +20,8 @@ func TestAFunctionTakesItsOptionsStartAndNoise(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "bowl.star", bowlFile)
 	for _, start := range []string{"-3,4", "[-3,4]"} {
-		first := runRows(t, "--problem bowl.star:height=2 --noise 3 -m sgd:step=0.1,batch=4 --iters 1 --start "+start)[0]
+		first := runRows(t,
+			"--problem bowl.star:height=2 --noise 3 -m sgd:step=0.1,batch=4 --iters 1 --start "+start)[0]
 		wanted := map[string]float64{"objective": 14.5, "gap": 12.5, "grad_norm": 5, "grad_variance": 2.25}
 		for column, want := range wanted {
 			if got := first.number(column); !(math.Abs(got-want) < 1e-12) {

@@ -53,7 +53,8 @@ func (p *progress) show(doing string, share float64) {
 	if doing != p.doing {
 		p.doing, p.since = doing, time.Now()
 	}
-	if p.share = share; p.timer == nil {
+	p.share = share
+	if p.timer == nil {
 		first, _ := p.pauses()
 		p.timer = time.AfterFunc(first, p.draw)
 	}
@@ -71,11 +72,13 @@ func (p *progress) draw() {
 	if p.share >= 0 {
 		const width = 24
 		filled := int(min(p.share, 1) * width)
-		line += fmt.Sprintf(" %s%s %3.0f%%", strings.Repeat("█", filled), strings.Repeat("░", width-filled), 100*p.share)
+		line += fmt.Sprintf(" %s%s %3.0f%%",
+			strings.Repeat("█", filled), strings.Repeat("░", width-filled), 100*p.share)
 	} else {
 		line += fmt.Sprintf(", %.0f s", time.Since(p.since).Seconds())
 	}
-	if p.shown = p.terminal; p.terminal {
+	p.shown = p.terminal
+	if p.terminal {
 		fmt.Fprint(p.out, "\r"+line+ansi.EraseLineRight)
 	} else {
 		fmt.Fprintln(p.out, line)
@@ -101,8 +104,11 @@ func (p *progress) hooks(stdin io.Reader) labs.Hooks {
 	return labs.Hooks{Stdin: func() io.Reader { return stdin }, Progress: p.show}
 }
 
-// mention says what is being learnt.
-func (p *progress) mention(lab *labs.Lab) { p.say(statement.Of(lab).Lines()...) }
+// stateProblem says what is being learnt.
+func (p *progress) stateProblem(lab *labs.Lab) { p.say(statement.Of(lab).Lines()...) }
+
+// note prints remarks that stay.
+func (p *progress) note(notes ...string) { p.say(statement.Statement{Notes: notes}.Lines()...) }
 
 // say prints lines that stay.
 func (p *progress) say(lines ...string) {

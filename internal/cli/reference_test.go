@@ -28,7 +28,8 @@ func TestReferenceTrajectories(t *testing.T) {
 			for _, wanted := range c.Rows {
 				for column, want := range wanted {
 					got := byIteration[wanted["iteration"]].number(column)
-					if !(math.Abs(got-want) <= max(cmp.Or(c.Tolerance, 1e-9)*max(math.Abs(got), math.Abs(want)), 1e-14)) {
+					if !(math.Abs(got-want) <= max(cmp.Or(c.Tolerance, 1e-9)*max(math.Abs(got), math.Abs(want)),
+						1e-14)) {
 						t.Errorf("iteration %g: %s is %v, want %v", wanted["iteration"], column, got, want)
 					}
 				}

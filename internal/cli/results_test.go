@@ -47,7 +47,8 @@ func TestARunThatEndsAboveItsStartHasFailed(t *testing.T) {
 
 func TestAnErrorThatStopsTheBetterTrialsIsTold(t *testing.T) {
 	t.Chdir(t.TempDir())
-	write(t, "f.star", "def step(s):\n    if s.loss(s.w) < 0.6:\n        fail('too good')\n    s.w -= s.alpha * s.grad(s.w, s.sample())\n")
+	write(t, "f.star", "def step(s):\n    if s.loss(s.w) < 0.6:\n        "+
+		"fail('too good')\n    s.w -= s.alpha * s.grad(s.w, s.sample())\n")
 	_, _, said := call("", strings.Fields("run --data logistic --samples 100 -m f.star --iters 0")...)
 	if !strings.Contains(said, "a trial of step=") || !strings.Contains(said, "f.star:3") {
 		t.Errorf("no word of the error:\n%s", said)
@@ -60,19 +61,22 @@ func TestReachTunesForTheWorkToTheTarget(t *testing.T) {
 	forTheTarget, report := rankingOf(t, problem+" --reach 0.02")
 	// The setting that ends best has the same budget to reach that gap.
 	slow := 0.0
-	for _, r := range runRows(t, "--data logistic --samples 400 --epochs 40 --record-epochs 0.5 -m "+forTheEnd["1"]["settings"]) {
+	for _, r := range runRows(t,
+		"--data logistic --samples 400 --epochs 40 --record-epochs 0.5 -m "+forTheEnd["1"]["settings"]) {
 		if r.number("gap") > 0.02 {
 			slow = r.number("epochs")
 		}
 	}
-	if got := forTheTarget["1"].number("epochs_to_target"); !(got < 0.75*slow) || !strings.Contains(report, "ranked by the epochs to gap ≤ 0.02") {
+	if got := forTheTarget["1"].number("epochs_to_target"); !(got < 0.75*slow) ||
+		!strings.Contains(report, "ranked by the epochs to gap ≤ 0.02") {
 		t.Errorf("it needs %g epochs, and the setting tuned for its end %g:\n%s", got, slow, report)
 	}
 }
 
 func TestAGridLeavesAloneWhatALaneNames(t *testing.T) {
 	const problem = "--data logistic --samples 100 --epochs 2 --seeds 1 "
-	ranking, report := rankingOf(t, problem+"--batch 5 -m momentum:beta=0,step=0.3 -m momentum --grid beta=0.8 --grid step=0.1 --grid batch=7")
+	ranking, report := rankingOf(t,
+		problem+"--batch 5 -m momentum:beta=0,step=0.3 -m momentum --grid beta=0.8 --grid step=0.1 --grid batch=7")
 	for lane, want := range map[string]string{"1": "step=0.3,batch=7,.*beta=0", "2": "step=0.1,batch=7,.*beta=0.8"} {
 		first, last, _ := strings.Cut(want, ".*")
 		if got := ranking[lane]["settings"]; !strings.Contains(got, first) || !strings.HasSuffix(got, last) {
@@ -82,7 +86,8 @@ func TestAGridLeavesAloneWhatALaneNames(t *testing.T) {
 	if !strings.Contains(report, "momentum beta=0 #1 keeps its own beta=0") {
 		t.Errorf("the report does not tell the lanes apart:\n%s", report)
 	}
-	status, _, said := call("", append(strings.Fields("sweep "+problem+"-m momentum:beta=0 --grid beta=0.8 --out"), t.TempDir())...)
+	status, _, said := call("",
+		append(strings.Fields("sweep "+problem+"-m momentum:beta=0 --grid beta=0.8 --out"), t.TempDir())...)
 	if status != 2 || !strings.Contains(said, "would vary nothing") {
 		t.Errorf("a grid that applies to no lane exits with %d: %s", status, said)
 	}
@@ -90,7 +95,9 @@ func TestAGridLeavesAloneWhatALaneNames(t *testing.T) {
 
 func TestRowsThatWereAskedForAreExact(t *testing.T) {
 	const large = "--data moons --samples 6000 --hidden 256,256 -m sgd:step=0.01 --iters 40"
-	for flag, want := range map[string]string{"--record-every 20": "false", "--record-epochs 0.04": "false", "": "true"} {
+	for flag, want := range map[string]string{
+		"--record-every 20": "false", "--record-epochs 0.04": "false", "": "true",
+	} {
 		if got := runRows(t, large+" "+flag)[1]["estimated"]; got != want {
 			t.Errorf("with %s a row's estimated is %s", flag, got)
 		}
@@ -99,7 +106,8 @@ func TestRowsThatWereAskedForAreExact(t *testing.T) {
 
 func TestACosineEndsAtZeroAndStartsOverOnlyWithinTheBudget(t *testing.T) {
 	var steps []string
-	for _, r := range runRows(t, "--data logistic -m sgd:step=0.1,schedule=cosine,tau=10 --iters 20 --record-every 10") {
+	for _, r := range runRows(t,
+		"--data logistic -m sgd:step=0.1,schedule=cosine,tau=10 --iters 20 --record-every 10") {
 		steps = append(steps, r["step_size"])
 	}
 	if got := strings.Join(steps, " "); got != "0.1 0.1 0" {

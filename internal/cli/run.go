@@ -13,7 +13,6 @@ import (
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/output"
-	"sgdtui/internal/race/statement"
 )
 
 func runCommand(std streams) *cobra.Command {
@@ -30,11 +29,13 @@ no budget, a built-in set runs for one that suits it, and a file for 30 epochs.`
 	}
 	flags := addRaceFlags(cmd)
 	flags.addResultFlags()
-	fileFlag(flags.set, &flags.results.Config, "config-out", "save the race, with its automatic values resolved, to `FILE.toml`")
+	fileFlag(flags.set, &flags.results.Config, "config-out",
+		"save the race, with its automatic values resolved, to `FILE.toml`")
 	flags.set.StringVar(&flags.results.Metric, "metric", "",
 		"choose the best run by `objective|val_loss|val_accuracy` (default val_loss, if there is one)")
 	complete(cmd, "metric", "objective", "val_loss", "val_accuracy")
-	out := cmd.Flags().StringP("out", "o", "", "write the CSV to `FILE`, or with - to standard output even on a terminal")
+	out := cmd.Flags().StringP("out", "o", "",
+		"write the CSV to `FILE`, or with - to standard output even on a terminal")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		spec, err := flags.spec()
 		if err != nil {
@@ -48,10 +49,11 @@ no budget, a built-in set runs for one that suits it, and a file for 30 epochs.`
 			job.out = output.Standard
 		}
 		defer job.status.clear()
-		if err := std.checkOutputs(flags.inputs(spec), append(job.results.Named(), output.Named{Flag: "--out", Path: job.out})...); err != nil {
+		outputs := append(job.results.Named(), output.Out(job.out))
+		if err := std.checkOutputs(flags.inputs(spec), outputs...); err != nil {
 			return err
 		}
-		return job.run(cmd.Context(), spec.WithBudget().Hurried(), job.status.hooks(std.in))
+		return job.run(cmd.Context(), spec.WithBudget().WithQuickOptimum(), job.status.hooks(std.in))
 	}
 	return cmd
 }
@@ -73,7 +75,7 @@ func (j runJob) run(ctx context.Context, spec config.Spec, hooks labs.Hooks) err
 	if err := j.results.CheckMetric(r.Lab()); err != nil {
 		return err
 	}
-	j.status.mention(r.Lab())
+	j.status.stateProblem(r.Lab())
 	if _, why := r.Lab().Optimum(ctx); why != nil && ctx.Err() == nil && r.Lab().ExpectsGap() {
 		j.status.say("note: no gap: " + why.Error())
 	}
@@ -99,10 +101,10 @@ func (j runJob) run(ctx context.Context, spec config.Spec, hooks labs.Hooks) err
 	j.status.say("")
 	err = errors.Join(summarize(j.std.err, frame), faults(frame))
 	for i := range frame.Lanes {
-		j.status.say(statement.Statement{Notes: frame.Cautions(&frame.Lanes[i])}.Lines()...)
+		j.status.note(frame.Cautions(&frame.Lanes[i])...)
 	}
 	if wrong := frame.CheckLeast(); wrong != nil {
-		j.status.say("note: " + wrong.Error())
+		j.status.note(wrong.Error())
 	}
 	if interrupted {
 		return errors.Join(err, j.keepUnfinished(file, frame))
@@ -111,7 +113,7 @@ func (j runJob) run(ctx context.Context, spec config.Spec, hooks labs.Hooks) err
 		err = errors.Join(err, file.Commit())
 	}
 	unsaved := j.results.Save(frame)
-	if told := j.results.Told(frame); told != "" && unsaved == nil {
+	if told := j.results.DescribeBest(frame); told != "" && unsaved == nil {
 		j.status.say("", told)
 	}
 	if j.out == "" {
@@ -131,7 +133,8 @@ func (j runJob) stream(ctx context.Context, r *race.Race, rows io.Writer) (inter
 		emit = export.NewCSV(rows, bounds, r.Lab().Logs()).Write
 	}
 	err = r.Stream(ctx, func(records []metrics.Record) error {
-		if emitted = true; j.out != "" && isTerminal(rows) {
+		emitted = true
+		if j.out != "" && isTerminal(rows) {
 			j.status.clear()
 		}
 		return emit(records)

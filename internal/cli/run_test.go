@@ -19,7 +19,8 @@ func TestTheDemoNeedsItsNetworkAndEveryLaneLearnsIt(t *testing.T) {
 	best := map[string]float64{}
 	for _, r := range lastRows(runRows(t, "--seed 81234 --seeds 4 --data-seed 77 --record-every 100000")) {
 		accuracy := r.number("val_accuracy")
-		if best[r["seed"]] = max(best[r["seed"]], accuracy); !(accuracy >= 0.9) {
+		best[r["seed"]] = max(best[r["seed"]], accuracy)
+		if !(accuracy >= 0.9) {
 			t.Errorf("%s ends at %g on seed %s", r["method"], accuracy, r["seed"])
 		}
 	}
@@ -47,7 +48,8 @@ func TestEveryBuiltInSetMakesProgressByDefault(t *testing.T) {
 				column = "gap"
 			}
 			if !(r.number(column) < rows[0].number(column)/2) {
-				t.Errorf("on %s, %s takes the %s from %s to %s", set.Name, r["method"], column, rows[0][column], r[column])
+				t.Errorf("on %s, %s takes the %s from %s to %s",
+					set.Name, r["method"], column, rows[0][column], r[column])
 			}
 		}
 	}
@@ -79,7 +81,8 @@ func TestEpochsBudgetEachLaneByItsOwnCost(t *testing.T) {
 
 func TestADivergedLaneIsAResult(t *testing.T) {
 	last := lastRows(runRows(t, "--data least-squares --iters 100 -m sgd:step=1e308 -m sgd"))
-	if bad, good := last[[2]string{"1", "5000"}], last[[2]string{"2", "5000"}]; bad["event"] != "diverged" || good["iteration"] != "100" {
+	if bad, good := last[[2]string{"1", "5000"}], last[[2]string{"2", "5000"}]; bad["event"] != "diverged" ||
+		good["iteration"] != "100" {
 		t.Errorf("the lanes end on %v and %v", bad, good)
 	}
 }
@@ -93,13 +96,15 @@ func TestWeightsOutComeBackIn(t *testing.T) {
 			t.Errorf("lane %s starts at %s, want %s", r["lane"], r["objective"], want)
 		}
 	}
-	if status, _, stderr := call("", "run", "--hidden", "5", "--weights-in", "w.csv"); status != 1 || !strings.Contains(stderr, "w.csv") {
+	if status, _, stderr := call("", "run", "--hidden", "5", "--weights-in", "w.csv"); status != 1 ||
+		!strings.Contains(stderr, "w.csv") {
 		t.Errorf("weights for another network give status %d: %s", status, stderr)
 	}
 }
 
 func TestDataComesFromStandardInput(t *testing.T) {
-	status, stdout, stderr := call("x,y\n1,a\n2,a\n3,b\n4,b\n", "run", "--data", "-", "--validation", "0", "-m", "lbfgs")
+	status, stdout, stderr := call("x,y\n1,a\n2,a\n3,b\n4,b\n",
+		"run", "--data", "-", "--validation", "0", "-m", "lbfgs")
 	if rows := parseRows(t, stdout); status != 0 || rows[len(rows)-1]["train_accuracy"] != "1" {
 		t.Errorf("status %d: %s", status, stderr)
 	}
@@ -170,7 +175,8 @@ func TestListAndTheManualNameEveryMethod(t *testing.T) {
 func TestInspectGivesJSON(t *testing.T) {
 	for _, set := range []string{"demo", "logistic", "quadratics"} {
 		var report map[string]any
-		if err := json.Unmarshal([]byte(succeed(t, "inspect", "--json", "--data", set)), &report); err != nil || report["constants"] == nil {
+		if err := json.Unmarshal([]byte(succeed(t, "inspect", "--json", "--data", set)), &report); err != nil ||
+			report["constants"] == nil {
 			t.Errorf("%s: %v in %v", set, err, report)
 		}
 	}
@@ -180,14 +186,17 @@ func TestInspectCountsTheParameters(t *testing.T) {
 	if report := succeed(t, "inspect", "--data", "quadratics"); !strings.Contains(report, " 1 parameter,") {
 		t.Error(report)
 	}
-	if report := succeed(t, "inspect", "--data", "sparse-text:features=2000", "--samples", "50", "--no-gap", "-m", "sgd:step=1"); !strings.Contains(report, " 2,001 parameters") {
+	if report := succeed(t, "inspect", "--data", "sparse-text:features=2000", "--samples",
+		"50", "--no-gap", "-m", "sgd:step=1"); !strings.Contains(report, " 2,001 parameters") {
 		t.Error(report)
 	}
 }
 
 func TestAutomaticStepsSuitWideSparseData(t *testing.T) {
 	const set = "--data sparse-text:features=4000 --samples 1000 --record-every 1000000 "
-	for flags, column := range map[string]string{"-m accelerated": "gap", "--hidden 8 -m sag -m saga -m momentum": "objective"} {
+	for flags, column := range map[string]string{
+		"-m accelerated": "gap", "--hidden 8 -m sag -m saga -m momentum": "objective",
+	} {
 		rows := runRows(t, set+flags)
 		for _, r := range lastRows(rows) {
 			if start := rows[0].number(column); start > 1 || !(r.number(column) < start/2) {
@@ -211,11 +220,13 @@ func TestLanesHaveTheirOwnLabelAndSampling(t *testing.T) {
 }
 
 func TestListFindsMethodsAndPrintsEach(t *testing.T) {
-	if found := succeed(t, "list", "methods", "--search", "VARIANCE saga"); !strings.Contains(found, "saga: ") || strings.Contains(found, "adam") {
+	if found := succeed(t, "list", "methods", "--search", "VARIANCE saga"); !strings.Contains(found, "saga: ") ||
+		strings.Contains(found, "adam") {
 		t.Errorf("the search finds:\n%s", found)
 	}
 	for _, m := range solvers.Methods() {
-		if text := succeed(t, "list", "methods", m.Name); text != m.Source && (m.Source != "" || !strings.Contains(text, strings.TrimSpace(m.Equations))) {
+		if text := succeed(t, "list", "methods", m.Name); text != m.Source &&
+			(m.Source != "" || !strings.Contains(text, strings.TrimSpace(m.Equations))) {
 			t.Errorf("%s is printed as:\n%s", m.Name, text)
 		}
 	}
@@ -245,7 +256,8 @@ func TestAFaultyMethodFileFailsTheRunAndNotTheOtherLanes(t *testing.T) {
 	if status != 1 || !strings.Contains(said, "lane 1: bad.star:2: ") || !strings.Contains(said, "pow") {
 		t.Errorf("status %d: %s", status, said)
 	}
-	if !strings.HasPrefix(ends[[2]string{"1", "5000"}]["event"], "error: bad.star:2: ") || ends[[2]string{"2", "5000"}]["iteration"] != "9" {
+	if !strings.HasPrefix(ends[[2]string{"1", "5000"}]["event"], "error: bad.star:2: ") ||
+		ends[[2]string{"2", "5000"}]["iteration"] != "9" {
 		t.Errorf("the lanes end on %v", ends)
 	}
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"sgdtui/internal/race/config"
 )
 
 // sourceFlags name what a command works on. A flag keeps only its last value, so an earlier one would be lost.
@@ -40,7 +42,8 @@ func checkSources(cmd *cobra.Command) error {
 			continue
 		}
 		if value, ok := flag.Value.(*counted); ok && len(value.given) > 1 {
-			return usagef("--%s is given as both %q and %q, and %s takes one: sgdtui study compares methods on several",
+			return config.Wrongf("--%s is given as both %q and %q, and %s takes one: "+
+				"sgdtui study compares methods on several",
 				name, value.given[0], value.given[1], cmd.CommandPath())
 		}
 	}

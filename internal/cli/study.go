@@ -2,11 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"io"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/study"
 	"sgdtui/internal/sweep"
 )
@@ -29,14 +29,11 @@ sgdtui list studies names the built-in ones, and prints one as a file to start f
   sgdtui study mine.toml --out /shared/mine --slurm -- --time=30`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(beforeDash(cmd, args)) != 1 {
-				return usagef("study takes one file or name, as in: sgdtui study convex -m mine.star")
+				return config.Wrongf("study takes one file or name, as in: sgdtui study convex -m mine.star")
 			}
 			return nil
 		},
-		ValidArgsFunction: func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			// With no match, the shell offers files.
-			return withPrefix(studyLines(), typed), cobra.ShellCompDirectiveDefault
-		},
+		ValidArgsFunction: wordsOrFiles(studyLines),
 	}
 	set, more, keys := cmd.Flags(), study.Additions{Overrides: map[string]string{}}, newStudyKeys()
 	set.SortFlags = false
@@ -71,7 +68,7 @@ sgdtui list studies names the built-in ones, and prints one as a file to start f
 		}
 		defer session.Close()
 		for _, lab := range session.Labs() {
-			status.mention(lab)
+			status.stateProblem(lab)
 		}
 		result, err := session.Run(cmd.Context(), runner)
 		if err != nil {
@@ -105,21 +102,4 @@ func (studyKeys) Plan(args []string) (sweep.Plan, error) {
 		return sweep.Plan{}, err
 	}
 	return f.plan()
-}
-
-func studyLines() (lines []string) {
-	for _, suite := range study.Suites() {
-		lines = append(lines, suite.Name+"\t"+suite.Summary)
-	}
-	return lines
-}
-
-// showStudy writes a built-in study's text.
-func showStudy(out io.Writer, name string) error {
-	suite, err := study.LookupSuite(name)
-	if err != nil {
-		return usageError{err}
-	}
-	_, err = io.WriteString(out, suite.Text)
-	return err
 }

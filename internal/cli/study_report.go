@@ -60,7 +60,8 @@ func reportStudy(out io.Writer, r *study.Result, folder string, notes []string) 
 	}
 	paragraph("* marks the least, and † any that the seeds do not separate from it.", r.Verdict())
 	faults, failed := r.Faults()
-	if notes = append(r.Cautions(), notes...); !failed {
+	notes = append(r.Cautions(), notes...)
+	if !failed {
 		notes = append(notes, faults...)
 	}
 	for _, note := range notes {
@@ -102,7 +103,7 @@ func printStudyTable(out io.Writer, r *study.Result, t study.Table) {
 			row[column] = strings.Repeat(" ", widest-ansi.StringWidth(row[column])) + row[column]
 		}
 	}
-	printAligned(out, rows)
+	_ = printRows(out, rows) // the last write reports any failure
 }
 
 func markOf(cell study.Cell) string {

@@ -39,7 +39,7 @@ func summarize(out io.Writer, frame *race.Frame) error {
 	if frame.Lab.TestRows() > 0 && frame.Lab.Classifies() {
 		header = append(header, "test_accuracy")
 	}
-	lines := []string{strings.Join(header, "\t")}
+	rows := [][]string{header}
 	names := laneNames(frame)
 	for i := range frame.Lanes {
 		lane := &frame.Lanes[i]
@@ -55,9 +55,9 @@ func summarize(out io.Writer, frame *race.Frame) error {
 		if mishap := mishapOf(lane); mishap != "" {
 			cells = append(cells, mishap)
 		}
-		lines = append(lines, strings.Join(cells, "\t"))
+		rows = append(rows, cells)
 	}
-	err := printColumns(out, lines)
+	err := printRows(out, rows)
 	if units := frame.Lab.Units(); units != "" {
 		fmt.Fprintln(out, units)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/sweep"
 )
 
@@ -71,7 +72,7 @@ goes on where it stopped.`,
 			return err
 		}
 		defer s.Close()
-		status.mention(s.Lab())
+		status.stateProblem(s.Lab())
 		outcome, err := s.Run(cmd.Context(), runner)
 		if err != nil {
 			return place.stopped(cmd.Context(), err, s.Folder(), status)
@@ -109,11 +110,12 @@ func sweepTaskCommand(std streams) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			index, err := strconv.Atoi(args[1])
 			if err != nil {
-				return usagef("the task's index cannot be %q: it takes a whole number from 0 up", args[1])
+				return config.Wrongf("the task's index cannot be %q: it takes a whole number from 0 up", args[1])
 			}
 			err = sweep.RunTask(cmd.Context(), args[0], index, newProgress(std.err).hooks(std.in))
 			if err != nil && cmd.Context().Err() != nil {
-				return errors.New("stopped by a signal, as Slurm does at the time limit (--time), on pre-emption and on scancel: finished trials are kept")
+				return errors.New("stopped by a signal, as Slurm does at the time limit (--time), " +
+					"on pre-emption and on scancel: finished trials are kept")
 			}
 			return err
 		},

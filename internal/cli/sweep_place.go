@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/sweep"
 	"sgdtui/internal/sweep/slurm"
 )
@@ -40,14 +41,15 @@ func beforeDash(cmd *cobra.Command, args []string) []string {
 func (f *placeFlags) runner(sbatchOptions []string, status *progress) (sweep.Runner, error) {
 	switch {
 	case !f.slurm && (f.detach || f.set.Changed("tasks") || len(sbatchOptions) > 0):
-		return nil, usagef("--tasks, --detach and options after -- are for Slurm: add --slurm, or leave them out")
+		return nil, config.Wrongf("--tasks, --detach and options after -- are for Slurm: " +
+			"add --slurm, or leave them out")
 	case !f.slurm:
 		return sweep.Local{}, nil
 	case f.set.Changed("tasks") && f.tasks < 1:
-		return nil, usagef("--tasks cannot be %d: it takes a whole number from 1 up", f.tasks)
+		return nil, config.Wrongf("--tasks cannot be %d: it takes a whole number from 1 up", f.tasks)
 	}
 	if err := slurm.CheckOptions(sbatchOptions); err != nil {
-		return nil, usageError{err}
+		return nil, config.Wrong(err)
 	}
 	if err := slurm.Installed(); err != nil {
 		return nil, err

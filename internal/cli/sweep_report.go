@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"sgdtui/internal/format"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/sweep"
@@ -20,9 +18,10 @@ import (
 func reportSweep(out io.Writer, o *sweep.Outcome, folder string) error {
 	fmt.Fprintf(out, "%s trials of up to %s on %s, ranked by %s.\n%s\n\n",
 		format.Count(len(o.Results)), o.Budget(), o.Winners.Title(), o.RankedBy(), o.Seeds())
-	printAligned(out, o.Table())
+	_ = printRows(out, o.Table()) // the last write reports any failure
 	fmt.Fprintf(out, "\n%s\n", strings.Join(o.Legend(), "\n"))
-	failed, notes := slices.ContainsFunc(o.Standings, func(s sweep.Standing) bool { return s.Verdict() == sweep.Failed }), o.Cautions()
+	failed := slices.ContainsFunc(o.Standings, func(s sweep.Standing) bool { return s.Verdict() == sweep.Failed })
+	notes := o.Cautions()
 	if !failed {
 		notes = append(notes, o.Faults()...)
 	}
@@ -35,27 +34,11 @@ func reportSweep(out io.Writer, o *sweep.Outcome, folder string) error {
 	if chart := chartText(out, o.Sensitivity); chart != "" {
 		fmt.Fprintf(out, "\n%s\n", chart)
 	}
-	_, err := fmt.Fprintf(out, "\nThe ranking, the trials and the chart are in %s. To race the winners:\n  sgdtui --config %s\n",
+	_, err := fmt.Fprintf(out,
+		"\nThe ranking, the trials and the chart are in %s. To race the winners:\n  sgdtui --config %s\n",
 		format.PlainText(folder), format.PlainText(format.ShellWord(filepath.Join(folder, sweep.BestFile))))
 	if err == nil && failed {
 		return errors.New(strings.Join(o.Faults(), "\n"))
 	}
 	return err
-}
-
-// printAligned pads by the width on screen, which for a label need not be its number of characters.
-func printAligned(out io.Writer, rows [][]string) {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], ansi.StringWidth(cell))
-		}
-	}
-	for _, row := range rows {
-		var line strings.Builder
-		for i, cell := range row {
-			line.WriteString(cell + strings.Repeat(" ", widths[i]+2-ansi.StringWidth(cell)))
-		}
-		fmt.Fprintln(out, strings.TrimRight(line.String(), " "))
-	}
 }

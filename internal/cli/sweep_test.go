@@ -18,14 +18,16 @@ func TestSweepPrintsARankingAndAChart(t *testing.T) {
 		t.Fatalf("status %d: %s", status, stderr)
 	}
 	for _, want := range []string{
-		"70 trials of up to 200 iterations", "chosen on seeds 5000–5004 and judged on seeds 5005–5009", "step=1,schedule=", "tie with #1", "tie with #2",
+		"70 trials of up to 200 iterations", "chosen on seeds 5000–5004 and judged on seeds 5005–5009",
+		"step=1,schedule=", "tie with #1", "tie with #2",
 		"0/5", "sgd #1 is on the edge", "Step sensitivity", "--config '" + filepath.Join(folder, "best.toml") + "'",
 	} {
 		if !strings.Contains(stdout, want) {
 			t.Errorf("no %q in:\n%s", want, stdout)
 		}
 	}
-	if !strings.ContainsFunc(stdout, func(r rune) bool { return r > '⠀' && r <= '⣿' }) || strings.Contains(stdout, "\x1b") {
+	if !strings.ContainsFunc(stdout, func(r rune) bool { return r > '⠀' && r <= '⣿' }) ||
+		strings.Contains(stdout, "\x1b") {
 		t.Errorf("want a curve and no escape codes:\n%s", stdout)
 	}
 }
@@ -84,7 +86,8 @@ func TestSweepLeavesOtherPeoplesFilesAlone(t *testing.T) {
 
 func TestSweepSaysWhenThereIsNoSlurm(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if status, _, stderr := callSweep(t.TempDir(), "--slurm"); status != 1 || !strings.Contains(stderr, "there is no sbatch") {
+	if status, _, stderr := callSweep(t.TempDir(), "--slurm"); status != 1 ||
+		!strings.Contains(stderr, "there is no sbatch") {
 		t.Errorf("status %d: %s", status, stderr)
 	}
 }

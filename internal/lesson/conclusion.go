@@ -96,7 +96,7 @@ type change struct {
 }
 
 func changeOf(opened config.Spec, frame *race.Frame) (c change) {
-	now, samples, names := frame.Spec, frame.Lab.Samples(), laneNames(frame)
+	now, samples, names := frame.Spec, frame.Lab.Samples(), frame.LaneNames()
 	moved := !slices.Equal(opened.Start, now.Start) // which is no more of a change than another seed is
 	opened.Start = now.Start
 	if !reflect.DeepEqual(opened.Problem, now.Problem) {

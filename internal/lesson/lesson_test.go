@@ -21,8 +21,10 @@ func TestTheManualsFilesLoad(t *testing.T) {
 		t.Fatal(err)
 	}
 	examples, folder := regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllSubmatch(manual, -1), t.TempDir()
-	for name, text := range map[string][]byte{"race.toml": []byte(
-		"data = 'iris.csv'"), "mine.toml": append(examples[1][1], "[[stage]]\nconfig = 'race.toml'\n"...)} {
+	for name, text := range map[string][]byte{
+		"race.toml": []byte("data = 'iris.csv'"),
+		"mine.toml": append(examples[1][1], "[[stage]]\nconfig = 'race.toml'\n"...),
+	} {
 		if err := os.WriteFile(filepath.Join(folder, name), text, 0o666); err != nil {
 			t.Fatal(err)
 		}

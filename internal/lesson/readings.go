@@ -3,7 +3,6 @@ package lesson
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"sgdtui/internal/format"
@@ -12,7 +11,6 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/internal/race/naming"
 	"sgdtui/internal/theory"
 	"sgdtui/internal/theory/descent"
 )
@@ -25,12 +23,6 @@ type readings struct {
 	mean  bool // over the seeds, as the theory view draws; otherwise their median
 
 	verdicts []theory.Verdict
-	known    map[reading]formula.Curve
-}
-
-type reading struct {
-	name string
-	lane int
 }
 
 // derived are a lane's quantities that are not columns. Each gets the lane's place in the frame.
@@ -57,38 +49,18 @@ func (r *readings) read(name string, lane int) (formula.Curve, error) {
 	case at < 0:
 		return formula.Curve{}, nil
 	}
-	curve, known := r.known[reading{name, lane}]
-	if known {
-		return curve, nil
-	}
 	if column, isColumn := ColumnNamed(name); isColumn {
-		curve = r.column(at, column)
-	} else if derive := derived[name]; derive != nil {
-		curve = derive(r, at)
-	} else if settings := r.frame.Lanes[at].Settings; settings.Method().Has(name) {
-		curve = formula.Number(settings.Number(name))
-	} else {
-		curve = formula.Number(math.NaN())
+		return r.column(at, column), nil
 	}
-	if r.known == nil {
-		r.known = map[reading]formula.Curve{}
+	if derive := derived[name]; derive != nil {
+		return derive(r, at), nil
 	}
-	r.known[reading{name, lane}] = curve
-	return curve, nil
+	return formula.Number(r.frame.Lanes[at].Settings.Number(name)), nil
 }
 
 // place is −1 for a lane that the frame lacks.
 func (r *readings) place(lane int) int {
 	return slices.IndexFunc(r.frame.Lanes, func(l race.LaneFrame) bool { return l.Number == lane })
-}
-
-// laneNames are the names that the screen gives the lanes.
-func laneNames(frame *race.Frame) []string {
-	identities := make([]naming.Identity, len(frame.Lanes))
-	for i := range frame.Lanes {
-		identities[i] = naming.IdentityOf(frame.Lanes[i].Number, frame.Lanes[i].Settings)
-	}
-	return naming.Names(identities)
 }
 
 func (r *readings) parting(lane, reference int, tolerance float64) (string, error) {
@@ -100,7 +72,7 @@ func (r *readings) parting(lane, reference int, tolerance float64) (string, erro
 	if parting == nil {
 		return "", err
 	}
-	names, how := laneNames(r.frame), "are not finite"
+	names, how := r.frame.LaneNames(), "are not finite"
 	if number.IsFinite(parting.Share) {
 		how = "differ by " + format.Digits(100*parting.Share, 2) + "% of their length"
 	}

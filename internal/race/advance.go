@@ -74,7 +74,8 @@ func (race *Race) smallestBatch() float64 {
 func (l *lane) leastWork() float64 {
 	least, most := math.Inf(1), 0.0
 	for _, r := range l.runs {
-		if most = max(most, r.solver.Evals()); !r.solver.Diverged() && r.solver.Fault() == nil {
+		most = max(most, r.solver.Evals())
+		if !r.solver.Diverged() && r.solver.Fault() == nil {
 			least = min(least, r.solver.Evals())
 		}
 	}

@@ -43,7 +43,10 @@ func run(t *testing.T, settings string) means {
 			}
 			k := record.Row[metrics.Iteration]
 			bound, of := bounds(&record)
-			measured := map[string]float64{"gap": record.Row[metrics.Gap], "distance": record.Row[metrics.Distance], "mean_sq_grad_norm": squares[record.Seed] / k}[of]
+			measured := map[string]float64{
+				"gap": record.Row[metrics.Gap], "distance": record.Row[metrics.Distance],
+				"mean_sq_grad_norm": squares[record.Seed] / k,
+			}[of]
 			squares[record.Seed] += record.Row[metrics.GradNorm] * record.Row[metrics.GradNorm]
 			row := &rows[int(k)]
 			row.measured, row.bound, row.of = row.measured+measured/seeds, row.bound+bound/seeds, of
@@ -82,7 +85,8 @@ var problems = map[string]string{
 	"logistic":      "data = 'logistic'\nsamples = 60\nl2 = 0.3\n",
 	"least squares": "data = 'least-squares:condition=5'\nsamples = 80\nl2 = 0.3\n",
 	"quadratics":    "data = 'quadratics'\nl2 = 0.1\n",
-	"moons":         "data = 'moons'\nsamples = 50\nhidden = 'none'\nloss = 'logistic'\npenalize-bias = true\nl2 = 0.2\n",
+	"moons": "data = 'moons'\nsamples = 50\nhidden = " +
+		"'none'\nloss = 'logistic'\npenalize-bias = true\nl2 = 0.2\n",
 }
 
 func lane(method string) string { return "[[lane]]\nmethod = '" + method + "'\n" }
@@ -121,10 +125,14 @@ func TestEachBoundHoldsForTheMeanOverSeeds(t *testing.T) {
 }
 
 func TestSVRGsBoundHoldsAtTheEndOfEachCycle(t *testing.T) {
-	for _, problem := range []string{"data = 'quadratics'\nl2 = 0.1\n", "data = 'moons'\nsamples = 50\nhidden = 'none'\nloss = 'logistic'\npenalize-bias = true\nl2 = 1.0\n"} {
+	for _, problem := range []string{
+		"data = 'quadratics'\nl2 = 0.1\n",
+		"data = 'moons'\nsamples = 50\nhidden = 'none'\nloss = 'logistic'\npenalize-bias = true\nl2 = 1.0\n",
+	} {
 		for _, option := range []string{"b", "c"} {
 			rows := run(t, problem+"seeds = 40\niters = 600\n"+lane("svrg:step=theory,inner=200,option="+option))
-			if rows.requireBounded(t, "gap", 4); rows.bounded() != 4 || rows[400].of == "" {
+			rows.requireBounded(t, "gap", 4)
+			if rows.bounded() != 4 || rows[400].of == "" {
 				t.Errorf("%d rows have a bound, want those at 0, 200, 400 and 600", rows.bounded())
 			}
 		}
@@ -132,8 +140,11 @@ func TestSVRGsBoundHoldsAtTheEndOfEachCycle(t *testing.T) {
 }
 
 func TestTheNonconvexBoundHolds(t *testing.T) {
-	for _, problem := range []string{"data = 'demo'\n", "data = 'moons'\nactivation = 'tanh'\n", "data = 'logistic'\nl2 = 0.0\n"} {
-		run(t, problem+"samples = 100\nseeds = 20\niters = 300\n"+lane("sgd:step=theory")).requireBounded(t, "mean_sq_grad_norm", 300)
+	for _, problem := range []string{
+		"data = 'demo'\n", "data = 'moons'\nactivation = 'tanh'\n", "data = 'logistic'\nl2 = 0.0\n",
+	} {
+		run(t, problem+"samples = 100\nseeds = 20\niters = 300\n"+lane("sgd:step=theory")).requireBounded(t,
+			"mean_sq_grad_norm", 300)
 	}
 }
 
@@ -141,8 +152,10 @@ func TestABoundFollowsEdits(t *testing.T) {
 	edit := func(at, change string) string {
 		return "[[lane.edit]]\niteration = " + at + "\nchange = '" + change + "'\n"
 	}
-	rows := run(t, problems["logistic"]+"seeds = 40\niters = 299\n"+lane("sgd:step=0.1")+edit("100", "step=5")+edit("200", "step=0.05"))
-	if rows.requireBounded(t, "gap", 200); rows[100:200].bounded() > 0 {
+	rows := run(t, problems["logistic"]+"seeds = 40\niters = 299\n"+
+		lane("sgd:step=0.1")+edit("100", "step=5")+edit("200", "step=0.05"))
+	rows.requireBounded(t, "gap", 200)
+	if rows[100:200].bounded() > 0 {
 		t.Error("a step that is too large has a bound")
 	}
 }

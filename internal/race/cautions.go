@@ -19,7 +19,8 @@ func (f *Frame) Cautions(lane *LaneFrame) (cautions []string) {
 	method := lane.Settings.Method()
 	if solvers.IgnoresStep(method) {
 		cautions = append(cautions, format.PlainText(method.Name)+
-			` never reads s.alpha, so its step and schedule have no effect; if it has no step, put "step": None in its options`)
+			` never reads s.alpha, so its step and schedule have no effect; `+
+			`if it has no step, put "step": None in its options`)
 	}
 	if names := f.Lab.UnrecordedLogs(method); len(names) > 0 {
 		cautions = append(cautions, fmt.Sprintf("a race has room for %d logged names, so %s's %s is not recorded",
@@ -27,8 +28,9 @@ func (f *Frame) Cautions(lane *LaneFrame) (cautions []string) {
 	}
 	done, budget := lane.Position[metrics.Epochs], f.Spec.Epochs
 	if method.IsFile() && budget > 0 && done > FarPastBudget*budget {
-		cautions = append(cautions, fmt.Sprintf("%s overran its budget within one iteration: it has had %s epochs, not %s",
-			format.PlainText(method.Name), format.Number(done), format.Number(budget)))
+		cautions = append(cautions,
+			fmt.Sprintf("%s overran its budget within one iteration: it has had %s epochs, not %s",
+				format.PlainText(method.Name), format.Number(done), format.Number(budget)))
 	}
 	if lane.Done && lane.hardlyMoved() {
 		cautions = append(cautions, fmt.Sprintf("%s has hardly moved at a step of %s; an automatic step is that small "+
@@ -42,7 +44,8 @@ func (f *Frame) Cautions(lane *LaneFrame) (cautions []string) {
 func (l *LaneFrame) hardlyMoved() bool {
 	const tiny = 1e-7
 	start, now := l.Runs[0].start, l.Runs[0].Now[metrics.Objective]
-	return l.Settings.Number("step") < tiny && l.Position[metrics.Iteration] > 0 && math.Abs(now-start) < tiny*math.Abs(start)
+	return l.Settings.Number("step") < tiny && l.Position[metrics.Iteration] > 0 &&
+		math.Abs(now-start) < tiny*math.Abs(start)
 }
 
 // CheckLeast is [labs.Lab.CheckLeast] for where the runs stand.

@@ -14,12 +14,18 @@ type checkpoints struct {
 	runs []*run
 }
 
-// offer saves a copy of a live run each time its work has grown by a quarter, so that going back
-// replays at most a fifth of it.
+// When a live run is worth a copy, by the work that it has done since its last.
+const (
+	leastWork   = 20 * time.Millisecond // less is replayed before anyone notices
+	workPerCopy = 20                    // so copying takes a twentieth of the time at most
+	workDivisor = 4                     // a quarter of all its work, so going back replays at most a fifth
+)
+
+// offer saves a copy of a live run if that is worth it.
 func (c *checkpoints) offer(r *run) {
 	size := r.solver.Footprint()
 	copying := time.Duration(size) // about a nanosecond a byte
-	if size > labs.CheckpointBytes/2 || r.spent-r.savedAt < max(20*time.Millisecond, 20*copying, r.spent/4) {
+	if size > labs.CheckpointBytes/2 || r.spent-r.savedAt < max(leastWork, workPerCopy*copying, r.spent/workDivisor) {
 		return
 	}
 	r.savedAt = r.spent
@@ -39,7 +45,8 @@ func (c *checkpoints) keep(r *run) {
 	for i, kept := range slices.Backward(c.runs) {
 		bytes += kept.solver.Footprint() + 8*int64(len(kept.trail)*len(kept.weights))
 		if id, size := kept.history.Storage(); !counted[id] {
-			bytes, counted[id] = bytes+size, true
+			bytes += size
+			counted[id] = true
 		}
 		if bytes > labs.CheckpointBytes || len(c.runs)-i > mostRuns {
 			c.runs = slices.Delete(c.runs, 0, i+1)

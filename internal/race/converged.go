@@ -24,6 +24,8 @@ func (race *Race) finished(l *lane, r *run) bool {
 // converged until it has left and come back, so that the edit shows.
 func (r *run) noteConvergence() {
 	const rounding = 64 * 0x1p-52
-	atFloor := r.best != nil && r.now[metrics.Gap] >= 0 && r.now[metrics.Gap] <= max(r.best.Precision, rounding*math.Abs(r.best.Value))
-	r.converged, r.wasAbove = atFloor && r.wasAbove, r.wasAbove || !atFloor
+	gap := r.now[metrics.Gap]
+	atFloor := r.best != nil && gap >= 0 && gap <= max(r.best.Precision, rounding*math.Abs(r.best.Value))
+	r.converged = atFloor && r.wasAbove
+	r.wasAbove = r.wasAbove || !atFloor
 }

@@ -8,6 +8,7 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/metrics"
+	"sgdtui/internal/race/naming"
 	"sgdtui/internal/theory/optimum"
 	"sgdtui/solvers"
 )
@@ -36,6 +37,15 @@ func (f *Frame) Solver(lane int) *solvers.Solver {
 		return l.runs[0].solver.Clone()
 	}
 	return nil
+}
+
+// LaneNames are the names that the screen gives the lanes, in their order.
+func (f *Frame) LaneNames() []string {
+	identities := make([]naming.Identity, len(f.Lanes))
+	for i := range f.Lanes {
+		identities[i] = naming.IdentityOf(f.Lanes[i].Number, f.Lanes[i].Settings)
+	}
+	return naming.Names(identities)
 }
 
 // LaneFrame is one lane of a Frame.
@@ -96,11 +106,13 @@ type RunFrame struct {
 // Frame takes a picture. With current set, every run is measured where it stands. Otherwise that is
 // done only as often as keeps it to a twentieth of the time.
 func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
-	affordable := time.Since(race.measured) > 19*race.measuring
+	const restPerMeasuring = 19
+	affordable := time.Since(race.measured) > restPerMeasuring*race.measuring
 	began := time.Now()
 	err := race.eachRun(func(l *lane, r *run) error {
 		r.stopped = race.finished(l, r)
-		if r.fresh || !current && !affordable && !r.stopped && r.weights != nil {
+		wanted := current || affordable || r.stopped || r.weights == nil
+		if r.fresh || !wanted {
 			return nil
 		}
 		return r.measure(ctx, r.stopped || r.needsExactStart())
@@ -114,33 +126,40 @@ func (race *Race) Frame(ctx context.Context, current bool) (*Frame, error) {
 
 	frame := &Frame{Lab: race.lab, Spec: race.Spec(), Optimum: race.best, Done: race.Done(), race: race}
 	for i, l := range race.lanes {
-		f := LaneFrame{Lane: frame.Spec.Lanes[i], Summary: l.summary(race.budget()), Trail: l.runs[0].trail, Converged: true, Done: true, stretches: l.stretches}
-		lead := l.runs[0]
-		for _, r := range l.runs {
-			curve := metrics.Curve{Rows: r.history, Now: r.latest(race.budget())}
-			f.Runs = append(f.Runs, RunFrame{r.seed, curve, r.weights, r.solver.Fault(), r.start})
-			f.Done, f.Converged = f.Done && r.stopped, f.Converged && r.converged
-			if r.solver.Diverged() || r.now[metrics.Diverged] == 1 {
-				f.Diverged++
-			} else if r.now[metrics.AboveStart] == 1 {
-				f.AboveStart++
-			}
-			if f.Fault == nil {
-				f.Fault = r.solver.Fault()
-			}
-			if r.iteration() > lead.iteration() {
-				lead = r
-			}
-		}
-		f.Settings, f.Position = lead.solver.Settings(), f.Median.Now
-		race.lab.Position(&f.Position, lead.solver)
-		if f.Done {
-			f.Position[metrics.StepSize] = lead.latest(race.budget())[metrics.StepSize]
-		}
-		f.Position[metrics.Iteration] = float64(lead.iteration())
-		frame.Lanes = append(frame.Lanes, f)
+		frame.Lanes = append(frame.Lanes, race.laneFrame(l, frame.Spec.Lanes[i]))
 	}
 	return frame, nil
+}
+
+func (race *Race) laneFrame(l *lane, described config.Lane) LaneFrame {
+	f := LaneFrame{
+		Lane: described, Summary: l.summary(race.budget()), Trail: l.runs[0].trail,
+		Converged: true, Done: true, stretches: l.stretches,
+	}
+	lead := l.runs[0]
+	for _, r := range l.runs {
+		curve := metrics.Curve{Rows: r.history, Now: r.latest(race.budget())}
+		f.Runs = append(f.Runs, RunFrame{r.seed, curve, r.weights, r.solver.Fault(), r.start})
+		f.Done, f.Converged = f.Done && r.stopped, f.Converged && r.converged
+		if r.solver.Diverged() || r.now[metrics.Diverged] == 1 {
+			f.Diverged++
+		} else if r.now[metrics.AboveStart] == 1 {
+			f.AboveStart++
+		}
+		if f.Fault == nil {
+			f.Fault = r.solver.Fault()
+		}
+		if r.iteration() > lead.iteration() {
+			lead = r
+		}
+	}
+	f.Settings, f.Position = lead.solver.Settings(), f.Median.Now
+	race.lab.Position(&f.Position, lead.solver)
+	if f.Done {
+		f.Position[metrics.StepSize] = lead.latest(race.budget())[metrics.StepSize]
+	}
+	f.Position[metrics.Iteration] = float64(lead.iteration())
+	return f
 }
 
 func (l *lane) summary(budget solvers.Budget) metrics.Summary {

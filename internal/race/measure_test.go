@@ -32,11 +32,13 @@ func TestDivergenceIsAVerdictOnTheRowAlone(t *testing.T) {
 	for _, r := range every {
 		grown := r.Row[metrics.Objective] > 1e6*every[0].Row[metrics.Objective]
 		if grown != (r.Row[metrics.Diverged] == 1) || grown != strings.HasSuffix(r.Event, "diverged") {
-			t.Fatalf("at %g the objective is %g, and the event %q", r.Row[metrics.Iteration], r.Row[metrics.Objective], r.Event)
+			t.Fatalf("at %g the objective is %g, and the event %q",
+				r.Row[metrics.Iteration], r.Row[metrics.Objective], r.Event)
 		}
 	}
 	if every[150].Event != "step=1; diverged" || every[300].Event != "" {
-		t.Errorf("the lane should blow up and come back, but has the events %q and %q", every[150].Event, every[300].Event)
+		t.Errorf("the lane should blow up and come back, but has the events %q and %q",
+			every[150].Event, every[300].Event)
 	}
 	spec.RecordEvery = 70
 	for _, r := range streamed(t, spec) {
@@ -49,7 +51,8 @@ func TestDivergenceIsAVerdictOnTheRowAlone(t *testing.T) {
 	check(t, r.Advance(t.Context(), 149, ByIteration))
 	solver := must(solvers.New(t.Context(), must(r.Lab().Setup(spec.Lanes[0], spec.Seed)), spec.Lanes[0].Method))
 	check(t, solver.Run(t.Context(), solvers.Iterations(149)))
-	if must(r.Frame(t.Context(), true)).Lanes[0].Diverged != 1 || must(r.Lab().Measure(t.Context(), solver))[metrics.Diverged] != 1 {
+	if must(r.Frame(t.Context(), true)).Lanes[0].Diverged != 1 ||
+		must(r.Lab().Measure(t.Context(), solver))[metrics.Diverged] != 1 {
 		t.Error("a frame or a single measurement lacks the verdict")
 	}
 }
@@ -63,7 +66,8 @@ func TestAStartNearZeroOrFarAwayIsNoDivergence(t *testing.T) {
 		spec.Task, spec.Scale, spec.Validation, spec.NoBias, spec.L2 = "regress", "none", new(0.0), new(true), new(0.0)
 		spec.WeightsIn, spec.Iters = "w.csv", new(int64(600))
 		rows := streamed(t, spec)
-		if growth := rows[len(rows)-1].Row[metrics.Objective] / rows[0].Row[metrics.Objective]; growth > 1e-6 && growth < 1e9 {
+		if growth := rows[len(rows)-1].Row[metrics.Objective] / rows[0].Row[metrics.Objective]; growth > 1e-6 &&
+			growth < 1e9 {
 			t.Fatalf("from %s the objective changes only %g times", start, growth)
 		}
 		if at := slices.IndexFunc(rows, func(r metrics.Record) bool { return r.Row[metrics.Diverged] == 1 }); at >= 0 {
@@ -106,7 +110,8 @@ func TestManyValidationRowsAreSampledAndTheGapStays(t *testing.T) {
 	spec.Samples, spec.Validation, spec.Iters = 20000, new(0.99), new(int64(5))
 	rows := streamed(t, spec)
 	for i, r := range rows {
-		if between := i > 0 && i < len(rows)-1; (r.Row[metrics.Estimated] == 1) != between || number.IsAbsent(r.Row[metrics.Gap]) {
+		if between := i > 0 && i < len(rows)-1; (r.Row[metrics.Estimated] == 1) != between ||
+			number.IsAbsent(r.Row[metrics.Gap]) {
 			t.Errorf("row %d has estimated %g and gap %g", i, r.Row[metrics.Estimated], r.Row[metrics.Gap])
 		}
 	}
@@ -151,8 +156,10 @@ func TestAConvergedLaneRestsUntilItIsEdited(t *testing.T) {
 		return must(r.Frame(t.Context(), true)).Lanes
 	}
 	first := advance()
-	if saga, sgd := first[0], first[1]; !saga.Converged || !saga.Done || saga.Iteration() > 1000 || saga.High.Now[metrics.Gap] > 1e-13 || sgd.Converged || sgd.Iteration() != 3000 {
-		t.Fatalf("saga stands at %d with gap %g, and sgd at %d", saga.Iteration(), saga.High.Now[metrics.Gap], sgd.Iteration())
+	if saga, sgd := first[0], first[1]; !saga.Converged || !saga.Done || saga.Iteration() > 1000 ||
+		saga.High.Now[metrics.Gap] > 1e-13 || sgd.Converged || sgd.Iteration() != 3000 {
+		t.Fatalf("saga stands at %d with gap %g, and sgd at %d",
+			saga.Iteration(), saga.High.Now[metrics.Gap], sgd.Iteration())
 	}
 	if stood := advance()[0].Iteration(); stood != first[0].Iteration() {
 		t.Errorf("it moves on to %d", stood)
@@ -180,7 +187,8 @@ func TestARunThinsItsRowsToFitTheLeastRoom(t *testing.T) {
 	r := &run{mostRows: leastRows}
 	for i := range 5000 {
 		r.now[metrics.Iteration], r.now[metrics.Objective] = float64(i), math.Sin(float64(i))
-		if r.record(); r.history.Len() >= leastRows || r.history[metrics.Iteration][0] != 0 {
+		r.record()
+		if r.history.Len() >= leastRows || r.history[metrics.Iteration][0] != 0 {
 			t.Fatalf("after %d rows it holds %d", i, r.history.Len())
 		}
 	}
@@ -191,7 +199,9 @@ func TestAReplayGrowsOnlyAsFastAsItsEdits(t *testing.T) {
 	cost := func(edits int64) float64 {
 		spec := specOf("quadratics", "sgd:step=0.1")
 		for i := range edits {
-			spec.Lanes[0].Edits = append(spec.Lanes[0].Edits, config.Edit{Iteration: i, Change: fmt.Sprint("step=0.0", 1+i%9)})
+			spec.Lanes[0].Edits = append(spec.Lanes[0].Edits, config.Edit{
+				Iteration: i, Change: fmt.Sprint("step=0.0", 1+i%9),
+			})
 		}
 		spec.Samples, spec.Lanes[0].Reached = 10, &edits
 		return testing.AllocsPerRun(1, func() {

@@ -53,10 +53,11 @@ func requireReplay(t *testing.T, r *Race) {
 	// Another process knows none of this one's IDs.
 	saved = bytes.ReplaceAll(saved, []byte(".star@"), []byte(".star@other"))
 	var replayed []metrics.Record
-	check(t, begin(t, must(config.Decode(bytes.NewReader(saved), "elsewhere"))).Stream(t.Context(), func(records []metrics.Record) error {
-		replayed = append(replayed, records...)
-		return nil
-	}))
+	check(t, begin(t, must(config.Decode(bytes.NewReader(saved), "elsewhere"))).Stream(t.Context(),
+		func(records []metrics.Record) error {
+			replayed = append(replayed, records...)
+			return nil
+		}))
 	if !slices.EqualFunc(replayed, must(r.Records(t.Context())), sameNumbers) {
 		t.Errorf("a replay gives other rows than the race that was saved as:\n%s", saved)
 	}
@@ -78,10 +79,12 @@ func TestSavingAMethodFileIsAnEditThatReplaysWithoutTheFile(t *testing.T) {
 	}
 	check(t, r.Advance(t.Context(), 20, ByIteration))
 	rows, present := recordsOf(t, r, 1), r.Spec().Lanes[0].Present()
-	if rows[20].Event == "" || rows[len(rows)-1].Row[metrics.Objective] != rows[20].Row[metrics.Objective] || rows[19].Row[metrics.Objective] == rows[20].Row[metrics.Objective] {
+	if rows[20].Event == "" || rows[len(rows)-1].Row[metrics.Objective] != rows[20].Row[metrics.Objective] ||
+		rows[19].Row[metrics.Objective] == rows[20].Row[metrics.Objective] {
 		t.Errorf("the new rule, which stands still, does not take over at %v", rows[20])
 	}
-	if present.Text("beta") != "0.5" || present.Text("step") != "0.1" || !number.IsAbsent(rows[5].Row[metrics.GradVariance]) {
+	if present.Text("beta") != "0.5" || present.Text("step") != "0.1" ||
+		!number.IsAbsent(rows[5].Row[metrics.GradVariance]) {
 		t.Errorf("the lane now has %s, and with no g a variance of %v", present, rows[5].Row[metrics.GradVariance])
 	}
 	check(t, os.RemoveAll("ann"))
@@ -96,7 +99,8 @@ func TestAFaultStopsItsLaneAloneUntilTheFileIsMended(t *testing.T) {
 	check(t, r.Advance(t.Context(), 30, ByIteration))
 	for i, lane := range must(r.Frame(t.Context(), true)).Lanes[:2] {
 		rows, where := recordsOf(t, r, i+1), []string{"late.star:11", "never.star:10"}[i]
-		if lane.Fault == nil || !lane.Done || !strings.Contains(rows[len(rows)-1].Event, where) || lane.Iteration() != []int64{7, 0}[i] {
+		if lane.Fault == nil || !lane.Done || !strings.Contains(rows[len(rows)-1].Event, where) ||
+			lane.Iteration() != []int64{7, 0}[i] {
 			t.Errorf("lane %d stands at %d with the fault %v", i+1, lane.Iteration(), lane.Fault)
 		}
 	}
@@ -107,7 +111,8 @@ func TestAFaultStopsItsLaneAloneUntilTheFileIsMended(t *testing.T) {
 	check(t, r.Become(t.Context(), r.Spec().Edited(1, must(r.Spec().Lanes[0].Present().With("step", "0.2")))))
 	check(t, r.Advance(t.Context(), 30, ByIteration))
 	fresh := begin(t, specWithFiles(t, "never.star:beta=0.7")).Spec().Lanes[0].Method
-	if mended := must(r.Frame(t.Context(), true)).Lanes[1]; mended.Fault != nil || mended.Iteration() != 30 || mended.Settings.String() != fresh.String() {
+	if mended := must(r.Frame(t.Context(), true)).Lanes[1]; mended.Fault != nil ||
+		mended.Iteration() != 30 || mended.Settings.String() != fresh.String() {
 		t.Errorf("the mended lane has %s, want %s; its fault is %v", mended.Settings, fresh, mended.Fault)
 	}
 	requireReplay(t, r)
@@ -116,9 +121,11 @@ func TestAFaultStopsItsLaneAloneUntilTheFileIsMended(t *testing.T) {
 func TestAHandWrittenRaceFindsMethodFilesBesideIt(t *testing.T) {
 	t.Chdir(t.TempDir())
 	save(t, "class/methods/ball.star", heavyBall)
-	save(t, "class/race.toml", "version = 2\nlane = [{ method = 'sgd', edit = [{ iteration = 3, change = 'method=methods/ball.star:beta=0.1' }] }]\n")
+	save(t, "class/race.toml", "version = 2\nlane = [{ method = 'sgd', "+
+		"edit = [{ iteration = 3, change = 'method=methods/ball.star:beta=0.1' }] }]\n")
 	spec := must(config.ReadFile("class/race.toml"))
-	if last := spec.Lanes[0].Stretches()[1].Settings; last.Method().Name != "ball.star" || last.Text("beta") != "0.1" || !slices.Contains(spec.Inputs(), "class/methods/ball.star") {
+	if last := spec.Lanes[0].Stretches()[1].Settings; last.Method().Name != "ball.star" ||
+		last.Text("beta") != "0.1" || !slices.Contains(spec.Inputs(), "class/methods/ball.star") {
 		t.Errorf("the lane ends with %s, and the race reads %v", last, spec.Inputs())
 	}
 }

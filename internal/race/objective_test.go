@@ -14,7 +14,8 @@ import (
 
 func prepared(t *testing.T, settings string) (*labs.Lab, config.Spec) {
 	t.Helper()
-	lab, spec, err := labs.Prepare(t.Context(), must(config.Decode(strings.NewReader("version = 2\n"+settings), ".")), labs.Hooks{})
+	lab, spec, err := labs.Prepare(t.Context(),
+		must(config.Decode(strings.NewReader("version = 2\n"+settings), ".")), labs.Hooks{})
 	check(t, err)
 	t.Cleanup(lab.Close)
 	return lab, spec
@@ -54,7 +55,10 @@ func TestTheStatementNamesEachGuessAndItsFlag(t *testing.T) {
 	check(t, os.WriteFile("t.csv", []byte(tenRows), 0o666))
 	lab, _ := prepared(t, "data = 't.csv'"+oneLane)
 	text := strings.Join(strings.Fields(strings.Join(statement.Of(lab).Lines(), " ")), " ")
-	for _, words := range []string{"target y --target guessed:", "task classify: 2 classes (a, b) --task", "rows 8 training, 2 validation --validation"} {
+	for _, words := range []string{
+		"target y --target guessed:", "task classify: 2 classes (a, b) --task",
+		"rows 8 training, 2 validation --validation",
+	} {
 		if !strings.Contains(text, words) {
 			t.Errorf("%q is not in: %s", words, text)
 		}
@@ -65,7 +69,8 @@ func TestVersion1IsToldWhereItsDataIsNowReadOtherwise(t *testing.T) {
 	t.Chdir(t.TempDir())
 	check(t, os.WriteFile("t.csv", []byte("gene,x,y\n"+strings.Repeat("AA,1,a\nAa,2,b\naa,4,b\n", 10)), 0o666))
 	for version, told := range map[int]bool{1: true, 2: false} {
-		r := begin(t, must(config.Decode(strings.NewReader(fmt.Sprintf("version = %d\ndata = 't.csv'%s", version, oneLane)), ".")))
+		text := fmt.Sprintf("version = %d\ndata = 't.csv'%s", version, oneLane)
+		r := begin(t, must(config.Decode(strings.NewReader(text), ".")))
 		if notes := statement.Of(r.Lab()).Notes; strings.Contains(fmt.Sprint(notes), "read differently") != told {
 			t.Errorf("version %d has the notes %q", version, notes)
 		}
@@ -74,19 +79,23 @@ func TestVersion1IsToldWhereItsDataIsNowReadOtherwise(t *testing.T) {
 
 func TestATheoremThatNeedsCSaysWhatRestoresIt(t *testing.T) {
 	const free = "data = 'logistic'\nsamples = 50\npenalize-bias = false\n"
-	r := begin(t, must(config.Decode(strings.NewReader("version = 2\n"+free+"lane = [{ method = 'sgd-ds' }, { method = 'saga' }, { method = 'sgd:step=0.01' }]"), ".")))
+	r := begin(t, must(config.Decode(strings.NewReader("version = 2\n"+free+
+		"lane = [{ method = 'sgd-ds' }, { method = 'saga' }, { method = 'sgd:step=0.01' }]"), ".")))
 	for i, verdict := range must(must(r.Frame(t.Context(), true)).Verdicts(t.Context())) {
-		if text := fmt.Sprint(verdict.Conditions, verdict.Statement); verdict.Applies != (i == 2) || !strings.Contains(text, "take --penalize-bias") {
+		if text := fmt.Sprint(verdict.Conditions, verdict.Statement); verdict.Applies != (i == 2) ||
+			!strings.Contains(text, "take --penalize-bias") {
 			t.Errorf("lane %d: %s", i+1, text)
 		}
 	}
-	if _, err := r.Lab().Resolve(t.Context(), must(solvers.Parse("svrg:step=theory"))); err == nil || !strings.Contains(err.Error(), "--penalize-bias") {
+	if _, err := r.Lab().Resolve(t.Context(), must(solvers.Parse("svrg:step=theory"))); err == nil ||
+		!strings.Contains(err.Error(), "--penalize-bias") {
 		t.Errorf("step=theory gives %v", err)
 	}
 }
 
 func TestCosineTakesTheBudgetAsItsPeriod(t *testing.T) {
-	if _, spec := prepared(t, "data = 'logistic'\niters = 321\nlane = [{ method = 'sgd:step=0.1,schedule=cosine' }]"); spec.Lanes[0].Method.Text("tau") != "321" {
+	if _, spec := prepared(t, "data = 'logistic'\niters = 321\nlane = [{ method = "+
+		"'sgd:step=0.1,schedule=cosine' }]"); spec.Lanes[0].Method.Text("tau") != "321" {
 		t.Errorf("the lane is %s", spec.Lanes[0].Method)
 	}
 }

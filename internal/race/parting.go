@@ -18,7 +18,9 @@ type Parting struct {
 // FindParting runs two lanes again on the first seed, as far as the reference has come, and compares
 // their reported weights after every iteration, recorded or not. It gives nil if they never differ
 // by more than the tolerance.
-func (f *Frame) FindParting(ctx context.Context, lane, reference config.Lane, tolerance float64) (_ *Parting, err error) {
+func (f *Frame) FindParting(
+	ctx context.Context, lane, reference config.Lane, tolerance float64,
+) (_ *Parting, err error) {
 	lanes := [2]config.Lane{lane, reference}
 	var runs [2]*run
 	for i := range runs {

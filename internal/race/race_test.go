@@ -51,11 +51,13 @@ func begin(t *testing.T, spec config.Spec) *Race {
 func sameNumbers(a, b metrics.Record) bool {
 	a.Row[metrics.Seconds], b.Row[metrics.Seconds] = 0, 0
 	return a.Seed == b.Seed && a.Method == b.Method && a.Event == b.Event &&
-		slices.EqualFunc(a.Row[:], b.Row[:], func(x, y float64) bool { return math.Float64bits(x) == math.Float64bits(y) })
+		slices.EqualFunc(a.Row[:], b.Row[:],
+			func(x, y float64) bool { return math.Float64bits(x) == math.Float64bits(y) })
 }
 
 func recordsOf(t *testing.T, r *Race, lane int) []metrics.Record {
-	return slices.DeleteFunc(must(r.Records(t.Context())), func(record metrics.Record) bool { return record.Lane != lane })
+	return slices.DeleteFunc(must(r.Records(t.Context())),
+		func(record metrics.Record) bool { return record.Lane != lane })
 }
 
 func TestForkRewindAndReplayGiveTheSameRows(t *testing.T) {
@@ -125,7 +127,8 @@ func TestAnInterruptedStreamEndsEachRunWhereItStopped(t *testing.T) {
 	})
 	for _, lane := range r.Spec().Lanes {
 		if !errors.Is(err, context.Canceled) || last[lane.Number] != float64(*lane.Reached) {
-			t.Errorf("lane %d stopped at %d, and its rows at %g: %v", lane.Number, *lane.Reached, last[lane.Number], err)
+			t.Errorf("lane %d stopped at %d, and its rows at %g: %v",
+				lane.Number, *lane.Reached, last[lane.Number], err)
 		}
 	}
 }
@@ -156,7 +159,8 @@ func TestAFrameLendsACopyOfALanesSolver(t *testing.T) {
 	solver := <-copied
 	check(t, solver.Run(t.Context(), solvers.Iterations(60)))
 	check(t, r.Advance(t.Context(), 10, ByIteration))
-	if lane := must(r.Frame(t.Context(), true)).Lanes[0]; !slices.Equal(solver.Weights(nil), lane.Runs[0].Weights) || frame.Solver(2) != nil {
+	if lane := must(r.Frame(t.Context(), true)).Lanes[0]; !slices.Equal(solver.Weights(nil), lane.Runs[0].Weights) ||
+		frame.Solver(2) != nil {
 		t.Errorf("the copy parts from its lane, which stands at %d", lane.Iteration())
 	}
 }

@@ -19,6 +19,10 @@ const (
 	rowsPerDensity = 7
 	leastDensity   = 0.5
 	mostDensity    = 200
+	// Where rows are dearest, the first ones are still this share of the usual gap apart.
+	firstGapShare = 1.0 / 32
+	// The variance makes a row cost so many times as much.
+	varianceCost = 1.5
 	// mostDearDensity is for rows so dear that even the least density is not free.
 	mostDearDensity = 12
 )
@@ -43,7 +47,7 @@ func (r *run) nextDue() solvers.Budget {
 	grown := float64(r.solver.BatchSize()) / float64(settings.Batch(r.lab.Samples()))
 	cost := r.lab.RecordingCost()
 	if number.IsAbsent(r.now[metrics.GradVariance]) || r.solver.BatchSize() == r.lab.Samples() {
-		cost /= 1.5 // there is no variance to take
+		cost /= varianceCost // there is no variance to take
 	}
 	gap := recordingGap(done-r.lastEdit, cost, r.lab.IterationCost(settings)*max(grown, 1))
 	// A cycle's end is where SVRG's theorem speaks, and the foot of its sawtooth.
@@ -60,7 +64,7 @@ func recordingGap(since int64, cost, iterationCost float64) int64 {
 	free, earned := float64(since)/density, math.Ceil(cost/measuringShare/iterationCost)
 	least := since / mostDensity
 	if density == leastDensity {
-		free = max(free, earned/32) // the first few iterations are not worth a row each
+		free = max(free, earned*firstGapShare) // the first few iterations are not worth a row each
 		least = since / mostDearDensity
 	}
 	return max(int64(min(free, earned)), least, 1)

@@ -5,8 +5,11 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
+	"sgdtui/internal/format"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 )
@@ -23,7 +26,8 @@ func sortRecords(records []metrics.Record) {
 // Settle waits for the optimum and measures against it, so that rows have every column that
 // they would have in any other run of the same race.
 func (race *Race) Settle(ctx context.Context) error {
-	if _, _ = race.lab.Optimum(ctx); ctx.Err() != nil || !race.Stale() {
+	_, _ = race.lab.Optimum(ctx) // a race can do without one
+	if ctx.Err() != nil || !race.Stale() {
 		return ctx.Err()
 	}
 	return race.Refresh(ctx)
@@ -58,6 +62,9 @@ func (race *Race) Records(ctx context.Context) ([]metrics.Record, error) {
 	sortRecords(records)
 	return records, nil
 }
+
+// A stream's batches last long enough that waiting for the slowest lane costs little, and still seem to flow.
+const shortestBatch, longestBatch = 100 * time.Millisecond, 400 * time.Millisecond
 
 // Stream runs the race to its end, and hands its rows to emit a batch at a time, in the order of
 // Records. It keeps none of them. If ctx ends first, each run's last row is where it stopped, and
@@ -94,9 +101,9 @@ func (race *Race) Stream(ctx context.Context, emit func([]metrics.Record) error)
 		}
 		waiting = slices.Delete(waiting, 0, ready)
 		race.hooks.Tell("racing", race.shareDone())
-		if took := time.Since(began); took < 100*time.Millisecond {
+		if took := time.Since(began); took < shortestBatch {
 			stride *= 2
-		} else if took > 400*time.Millisecond {
+		} else if took > longestBatch {
 			stride = max(stride/2, 1)
 		}
 	}
@@ -115,7 +122,8 @@ func (race *Race) drain(records []metrics.Record, last bool) ([]metrics.Record, 
 	for _, l := range race.lanes {
 		for _, r := range l.runs {
 			ends := ending(l, r)
-			records, r.stopped = r.records(records, l, race.budget(), ends), r.stopped || ends
+			records = r.records(records, l, race.budget(), ends)
+			r.stopped = r.stopped || ends
 			for c := range r.history {
 				r.history[c] = r.history[c][:0]
 			}
@@ -138,4 +146,39 @@ func (race *Race) shareDone() float64 {
 		}
 	}
 	return total / float64(len(race.lanes)*race.spec.Seeds)
+}
+
+// records lists the history and, if asked, the present row after it.
+func (r *run) records(dst []metrics.Record, l *lane, budget solvers.Budget, withNow bool) []metrics.Record {
+	add := func(row metrics.Row, last bool) {
+		iteration := int64(row[metrics.Iteration])
+		stretch := config.StretchAt(l.stretches, iteration)
+		var events []string
+		switch {
+		case stretch.From != iteration || stretch.Change == "":
+		case iteration == r.iteration() && r.solver.Diverged(): // it overflowed before the edit was made
+			stretch = config.StretchAt(l.stretches, iteration-1)
+		default:
+			events = append(events, stretch.Change)
+		}
+		if row[metrics.Diverged] == 1 {
+			events = append(events, "diverged")
+		} else if last && row[metrics.AboveStart] == 1 {
+			events = append(events, metrics.EndedAbove)
+		}
+		if fault := r.solver.Fault(); fault != nil && iteration == r.iteration() {
+			events = append(events, "error: "+format.PlainText(fault.Error()))
+		}
+		dst = append(dst, metrics.Record{
+			Lane: l.Number, Seed: r.seed, Method: stretch.Settings.Method().Name, Label: stretch.Settings.Label(),
+			Event: strings.Join(events, "; "), Row: row,
+		})
+	}
+	for i := range r.history.Len() {
+		add(r.history.Row(i), false)
+	}
+	if withNow {
+		add(r.latest(budget), true)
+	}
+	return dst
 }

@@ -1,12 +1,11 @@
 package race
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"sgdtui/internal/format"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/metrics"
@@ -82,13 +81,23 @@ func (r *run) leadsTo(from origin, edits []config.Edit, iteration int64) bool {
 	if r.solver.Fault() != nil && done < len(edits) && edits[done].Iteration == r.iteration() {
 		return false
 	}
-	return r.origin == from && r.iteration() <= iteration && done <= len(edits) && slices.Equal(r.applied, edits[:done]) &&
-		(done == len(edits) || edits[done].Iteration >= r.iteration())
+	if r.origin != from || r.iteration() > iteration || done > len(edits) || !slices.Equal(r.applied, edits[:done]) {
+		return false
+	}
+	return done == len(edits) || edits[done].Iteration >= r.iteration()
+}
+
+// standsAt reports whether it is the lane's run at the end of the budget already.
+func (r *run) standsAt(from origin, edits []config.Edit, to solvers.Budget) bool {
+	return r.leadsTo(from, edits, to.Iterations) && r.solver.Reached(to)
 }
 
 // applyEdits makes the edits that fall on the present iteration.
 func (r *run) applyEdits(edits []config.Edit) error {
-	for done := len(r.applied); done < len(edits) && edits[done].Iteration == r.iteration() && !r.solver.Diverged(); done++ {
+	for done := len(r.applied); done < len(edits); done++ {
+		if edits[done].Iteration != r.iteration() || r.solver.Diverged() {
+			break
+		}
 		settings, err := config.ApplyChange(r.solver.Settings(), edits[done].Change)
 		if err == nil {
 			err = r.solver.Change(context.Background(), settings) // resolved already, so it is quick
@@ -96,8 +105,9 @@ func (r *run) applyEdits(edits []config.Edit) error {
 		if err != nil {
 			return err
 		}
-		r.applied, r.due, r.lastEdit, r.fresh = edits[:done+1], solvers.Iterations(r.iteration()), r.iteration(), false
-		r.converged, r.wasAbove = false, false
+		r.applied, r.lastEdit = edits[:done+1], r.iteration()
+		r.due = solvers.Iterations(r.iteration())
+		r.fresh, r.converged, r.wasAbove = false, false, false
 	}
 	return nil
 }
@@ -116,7 +126,8 @@ func (r *run) advance(ctx context.Context, edits []config.Edit, to solvers.Budge
 			if err := r.measure(ctx, r.needsExactStart() || r.lab.Problem.NamesRows()); err != nil {
 				return err
 			}
-			if r.noteConvergence(); resting() {
+			r.noteConvergence()
+			if resting() {
 				return nil
 			}
 			due = r.nextDue()
@@ -195,7 +206,9 @@ func (r *run) latest(budget solvers.Budget) metrics.Row {
 func (r *run) record() {
 	if r.history.Len() >= r.mostRows-1 {
 		r.history = r.history.Thinned(r.mostRows, func(iteration int64) bool {
-			_, found := slices.BinarySearchFunc(r.applied, iteration, func(e config.Edit, at int64) int { return int(e.Iteration - at) })
+			_, found := slices.BinarySearchFunc(r.applied, iteration, func(e config.Edit, at int64) int {
+				return cmp.Compare(e.Iteration, at)
+			})
 			return found
 		})
 		r.thinned++
@@ -204,39 +217,4 @@ func (r *run) record() {
 	if r.keepsTrail {
 		r.extendTrail()
 	}
-}
-
-// records lists the history and, if asked, the present row after it.
-func (r *run) records(dst []metrics.Record, l *lane, budget solvers.Budget, withNow bool) []metrics.Record {
-	add := func(row metrics.Row, last bool) {
-		iteration := int64(row[metrics.Iteration])
-		stretch := config.StretchAt(l.stretches, iteration)
-		var events []string
-		switch {
-		case stretch.From != iteration || stretch.Change == "":
-		case iteration == r.iteration() && r.solver.Diverged(): // it overflowed before the edit was made
-			stretch = config.StretchAt(l.stretches, iteration-1)
-		default:
-			events = append(events, stretch.Change)
-		}
-		if row[metrics.Diverged] == 1 {
-			events = append(events, "diverged")
-		} else if last && row[metrics.AboveStart] == 1 {
-			events = append(events, metrics.EndedAbove)
-		}
-		if fault := r.solver.Fault(); fault != nil && iteration == r.iteration() {
-			events = append(events, "error: "+format.PlainText(fault.Error()))
-		}
-		dst = append(dst, metrics.Record{
-			Lane: l.Number, Seed: r.seed, Method: stretch.Settings.Method().Name, Label: stretch.Settings.Label(),
-			Event: strings.Join(events, "; "), Row: row,
-		})
-	}
-	for i := range r.history.Len() {
-		add(r.history.Row(i), false)
-	}
-	if withNow {
-		add(r.latest(budget), true)
-	}
-	return dst
 }

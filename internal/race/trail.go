@@ -22,7 +22,8 @@ type Waypoint struct {
 // extendTrail notes the weights of the row just recorded. When the trail is full every other
 // waypoint goes, and new ones come half as often, so that it always spans the whole run.
 func (r *run) extendTrail() {
-	if r.skipped++; r.skipped < r.trailStride {
+	r.skipped++
+	if r.skipped < r.trailStride {
 		return
 	}
 	r.skipped = 0

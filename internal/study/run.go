@@ -90,7 +90,7 @@ func (s *Study) checkFolder(folder string) error {
 		if isNew {
 			return config.Wrongf("%s would be overwritten, and is not from a study: give another --out", path)
 		}
-		outputs = append(outputs, output.Named{Flag: "--out", Path: path})
+		outputs = append(outputs, output.Out(path))
 	}
 	return output.Check(slices.Compact(slices.Sorted(slices.Values(inputs))), outputs...)
 }

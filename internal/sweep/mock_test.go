@@ -125,8 +125,8 @@ func TestSlurmGivesTheSameFilesAsOneMachine(t *testing.T) {
 	local, cluster := t.TempDir(), t.TempDir()
 	start(t, local, args...).finish(t, 0)
 	// Each call queues a round and returns, until there is none left.
-	for calls := 0; strings.Contains(
-		start(t, cluster, append(args, "--slurm", "--tasks", "2", "--detach")...).finish(t, 0), "detached"); calls++ {
+	detaching := append(args, "--slurm", "--tasks", "2", "--detach")
+	for calls := 0; strings.Contains(start(t, cluster, detaching...).finish(t, 0), "detached"); calls++ {
 		if calls > 10 {
 			t.Fatal("the sweep does not end")
 		}

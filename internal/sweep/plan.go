@@ -204,7 +204,7 @@ func (s *Sweep) claimFolder(path string) (err error) {
 	}
 	var outputs []output.Named
 	for _, name := range reportFiles {
-		outputs = append(outputs, output.Named{Flag: "--out", Path: s.folder.join(name)})
+		outputs = append(outputs, output.Out(s.folder.join(name)))
 	}
 	return config.Wrong(output.Check(s.lab.Inputs(), outputs...))
 }

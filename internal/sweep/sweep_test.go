@@ -82,8 +82,8 @@ func TestMethodsGetEqualBudgets(t *testing.T) {
 			t.Fatalf("seed %d was used to %s", r.Seed, r.Stage)
 		}
 		settings, _ := solvers.Parse(r.Settings)
-		schedules[r.Lane] = slices.Compact(
-			slices.Sorted(slices.Values(append(schedules[r.Lane], settings.Text("schedule")))))
+		schedules[r.Lane] = appendNew(schedules[r.Lane], settings.Text("schedule"))
+		slices.Sort(schedules[r.Lane])
 	}
 	if !maps.Equal(trials[1], trials[2]) || !maps.Equal(trials[1], trials[3]) {
 		t.Errorf("trials by lane: %v", trials)

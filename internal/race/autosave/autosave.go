@@ -78,7 +78,8 @@ func newestFirst(folder string) []string {
 		ours, _ := filepath.Match("race-*.toml", entry.Name())
 		if info, err := entry.Info(); ours && err == nil {
 			path := filepath.Join(folder, entry.Name())
-			paths, saved[path] = append(paths, path), info.ModTime()
+			paths = append(paths, path)
+			saved[path] = info.ModTime()
 		}
 	}
 	slices.SortStableFunc(paths, func(a, b string) int { return saved[b].Compare(saved[a]) })

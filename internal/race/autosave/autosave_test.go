@@ -41,7 +41,8 @@ func TestSavingKeepsTheNewestHundredRacesAndEveryOtherFile(t *testing.T) {
 	for _, entry := range entries {
 		left = append(left, filepath.Join(folder, entry.Name()))
 	}
-	if slices.Sort(want); !slices.Equal(left, want) {
+	slices.Sort(want)
+	if !slices.Equal(left, want) {
 		t.Errorf("%d files are left, want %d: %v", len(left), len(want), left)
 	}
 }

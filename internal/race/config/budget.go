@@ -11,7 +11,8 @@ import (
 func (s Spec) WithBudget() Spec {
 	open := len(s.Lanes) == 0 || slices.ContainsFunc(s.Lanes, func(l Lane) bool { return l.Reached == nil })
 	if p := s.preset(); open && s.Iters == nil && s.Epochs == 0 {
-		if s.Epochs = p.epochs; p.iters > 0 {
+		s.Epochs = p.epochs
+		if p.iters > 0 {
 			s.Iters = &p.iters
 		}
 	}
@@ -54,19 +55,19 @@ func (s Spec) Work(shape solvers.Shape) float64 {
 	return s.passes(shape.Samples) * float64(shape.Samples) * float64(shape.RowCost)
 }
 
-// Hurried lets the search for the optimum take no more passes over the rows than the race itself.
+// WithQuickOptimum lets the search for the optimum take no more passes over the rows than the race itself.
 // A replay keeps the search that it had.
-func (s Spec) Hurried() Spec {
-	s.hurried = !slices.ContainsFunc(s.Lanes, func(l Lane) bool { return l.Reached != nil })
+func (s Spec) WithQuickOptimum() Spec {
+	s.gapWithinRace = !slices.ContainsFunc(s.Lanes, func(l Lane) bool { return l.Reached != nil })
 	return s
 }
 
-// WithGapEpochs writes out what [Spec.Hurried] asked for, now that the problem is known.
+// WithGapEpochs writes out what [Spec.WithQuickOptimum] asked for, now that the problem is known.
 func (s Spec) WithGapEpochs(samples int, convex bool) Spec {
 	passes := s.passes(samples)
-	if s.hurried && convex && s.GapEpochs == 0 && !math.IsInf(passes, 0) {
+	if s.gapWithinRace && convex && s.GapEpochs == 0 && !math.IsInf(passes, 0) {
 		s.GapEpochs = math.Ceil(max(passes, 1))
 	}
-	s.hurried = false
+	s.gapWithinRace = false
 	return s
 }

@@ -90,20 +90,24 @@ func (l Lane) check(p Problem) error {
 	suits := func(s solvers.Settings) error {
 		return cmp.Or(s.Method().CheckPenalty(p.Penalty), s.Method().CheckSampling(s.Sampling(p.Sampling)))
 	}
+	if err := suits(l.Method); err != nil {
+		return err
+	}
 	settings, last := l.Method, int64(0)
-	err := suits(settings)
 	for _, edit := range l.Edits {
-		if err != nil {
-			break
-		}
 		if edit.Iteration < last {
 			return fmt.Errorf("the edit at iteration %d is out of order", edit.Iteration)
 		}
-		if settings, err = ApplyChange(settings, edit.Change); err == nil {
-			last, err = edit.Iteration, suits(settings)
+		changed, err := ApplyChange(settings, edit.Change)
+		if err != nil {
+			return err
 		}
+		if err := suits(changed); err != nil {
+			return err
+		}
+		settings, last = changed, edit.Iteration
 	}
-	return err
+	return nil
 }
 
 // checkObjective refuses the settings that the objective has no use for.
@@ -114,7 +118,8 @@ func (p Problem) checkObjective() error {
 	case len(p.Start) > 0 && p.WeightsIn != "":
 		return errors.New("give start or weights-in, not both")
 	case !p.IsOwn() && p.Noise != nil:
-		return errors.New("--noise is for a function with no data, such as --problem rosenbrock; a model's noise is that of its rows")
+		return errors.New("--noise is for a function with no data, such as --problem rosenbrock; " +
+			"a model's noise is that of its rows")
 	case !p.IsOwn() && (p.Options != "" || p.Text != ""):
 		return errors.New("problem-options and problem-text need a problem")
 	case !p.IsOwn():
@@ -131,7 +136,8 @@ func (p Problem) checkObjective() error {
 		return fmt.Errorf("--%s is for a built-in model, and %s states its own: leave it out", flag, file.Name)
 	}
 	if flag := p.dataFlag(); flag != "" && !file.TakesData {
-		return fmt.Errorf("--%s is for data, and %s takes none, since its loss is loss(w, p): leave it out", flag, file.Name)
+		return fmt.Errorf("--%s is for data, and %s takes none, since its loss is loss(w, p): leave it out",
+			flag, file.Name)
 	}
 	return nil
 }
@@ -162,7 +168,8 @@ func (m Model) modelFlag() string {
 func (d Data) dataFlag() string {
 	usual := Default().Data
 	return firstGiven([]given{
-		{"data", d.Source != ""}, {"val-data", d.ValSource != ""}, {"target", d.Target != ""}, {"drop", len(d.Drop) > 0},
+		{"data", d.Source != ""}, {"val-data", d.ValSource != ""},
+		{"target", d.Target != ""}, {"drop", len(d.Drop) > 0},
 		{"categorical", len(d.Categorical) > 0}, {"numeric", len(d.Numeric) > 0}, {"percent-points", d.PercentPoints},
 		{"task", cmp.Or(d.Task, usual.Task) != usual.Task}, {"scale", cmp.Or(d.Scale, usual.Scale) != usual.Scale},
 		{"validation", d.Validation != nil && *d.Validation != 0}, {"image", d.Image != data.Image{}},

@@ -72,7 +72,8 @@ func (l Lane) Stretches() []Stretch {
 		if settings.Reschedules(last.Settings) {
 			last.Scheduled = last.From
 		}
-		last.Settings, changes = settings, append(changes, edit.Change)
+		last.Settings = settings
+		changes = append(changes, edit.Change)
 		if i+1 == len(l.Edits) || l.Edits[i+1].Iteration > edit.Iteration {
 			last.Change, changes = strings.Join(changes, "; "), changes[:0]
 		}

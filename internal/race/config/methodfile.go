@@ -21,6 +21,16 @@ import (
 // versions of its text share.
 type MethodFile struct{ Name, Path string }
 
+// pathOf is empty if none of the files has the name.
+func pathOf(files []MethodFile, name string) string {
+	for _, file := range files {
+		if file.Name == name {
+			return file.Path
+		}
+	}
+	return ""
+}
+
 // maxMethodBytes is far past what Compile takes, which then says so.
 const maxMethodBytes = 1 << 20
 
@@ -106,8 +116,9 @@ func (r *methodReader) nameFor(path string) string {
 	}
 	base := plain(filepath.Base(whole))
 	name := base
-	for tries := 1; slices.ContainsFunc(r.files, func(f MethodFile) bool { return f.Name == name }); tries++ {
-		if name = plain(filepath.Base(filepath.Dir(whole))) + "/" + base; tries > 1 {
+	for tries := 1; pathOf(r.files, name) != ""; tries++ {
+		name = plain(filepath.Base(filepath.Dir(whole))) + "/" + base
+		if tries > 1 {
 			name = fmt.Sprint(tries, "/", name)
 		}
 	}
@@ -126,7 +137,8 @@ func ReadScript(path string) (string, error) {
 	}
 	defer func() { _ = file.Close() }()
 	// The text goes into saved races, which must be UTF-8.
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxMethodBytes))
+	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxMethodBytes))
 	return string(text), err
 }
 
@@ -170,7 +182,8 @@ func (s Spec) Reloaded(path string) (_ Spec, lanes []int, err error) {
 func (s Spec) Updated(method *solvers.Method) (_ Spec, lanes []int) {
 	for _, lane := range s.Lanes {
 		if isOtherVersion(lane.Present().Method(), method) {
-			s, lanes = s.Edited(lane.Number, lane.carriedTo(method)), append(lanes, lane.Number)
+			s = s.Edited(lane.Number, lane.carriedTo(method))
+			lanes = append(lanes, lane.Number)
 		}
 	}
 	return s, lanes
@@ -206,7 +219,8 @@ func (s Spec) fileVersions() (versions []*solvers.Method) {
 	seen := map[*solvers.Method]bool{}
 	note := func(settings solvers.Settings) {
 		if method := settings.Method(); method != nil && method.IsFile() && !seen[method] {
-			versions, seen[method] = append(versions, method), true
+			versions = append(versions, method)
+			seen[method] = true
 		}
 	}
 	for _, lane := range s.Lanes {

@@ -69,7 +69,8 @@ func FolderOf(file string) string {
 
 // PathFrom is a path that was written in a file of the given folder.
 func PathFrom(folder, path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+	path = filepath.FromSlash(path)
+	if filepath.IsAbs(path) {
 		return path
 	}
 	followed := tidy(cmp.Or(folder, ".") + string(filepath.Separator) + path)
@@ -122,7 +123,8 @@ func pathFor(folder, path string) (string, error) {
 		return whole, nil
 	}
 	// The way out of the folder starts from where it really is.
-	if outside, err := filepath.Rel(withoutLinks(base), filepath.Join(withoutLinks(filepath.Dir(whole)), filepath.Base(whole))); err == nil {
+	target := filepath.Join(withoutLinks(filepath.Dir(whole)), filepath.Base(whole))
+	if outside, err := filepath.Rel(withoutLinks(base), target); err == nil {
 		return asFile(filepath.ToSlash(outside)), nil
 	}
 	return whole, nil
@@ -155,8 +157,8 @@ func unescapePaths(paths []*string) (err error) {
 	return nil
 }
 
-// from reads the race's relative paths as starting in the given folder.
-func (s Spec) from(folder string) Spec {
+// startingIn reads the race's relative paths as starting in the given folder.
+func (s Spec) startingIn(folder string) Spec {
 	for _, path := range s.paths() {
 		*path = PathFrom(folder, *path)
 	}

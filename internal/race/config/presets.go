@@ -42,7 +42,8 @@ func convex(l2, epochs float64) preset {
 var presets = map[string]preset{
 	"demo": {
 		hidden: "4,4", activation: network.Sigmoid, loss: network.Squared, iters: 15_000,
-		lanes: []string{"sgd:step=4", "sgd-ds:step=4", "saga", "asgd"}, // the same first step, so only the schedule differs
+		// Two lanes have the same first step, so only the schedule differs.
+		lanes: []string{"sgd:step=4", "sgd-ds:step=4", "saga", "asgd"},
 	},
 	"higham": {
 		hidden: "2,3", activation: network.Sigmoid, loss: network.Squared, spread: 0.5,

@@ -46,7 +46,7 @@ type Spec struct {
 	// MethodFiles is saved by Marshal, with the text of every version that the lanes use.
 	MethodFiles []MethodFile `toml:"-"`
 
-	hurried bool // GapEpochs, if it is 0, is to be the race's own epochs
+	gapWithinRace bool // GapEpochs, if it is 0, is to be the race's own epochs
 }
 
 // Problem is the part of a race that all its lanes and seeds share.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -73,7 +72,7 @@ func (s Substitute) Decode(r io.Reader, folder string) (Spec, error) {
 		}
 		method, _ := solvers.Compile(name, version.Text) // its lane reports a fault
 		reader.remember(version.ID, method)
-		if version.Path != "" && !slices.ContainsFunc(saved.MethodFiles, func(f MethodFile) bool { return f.Name == name }) {
+		if version.Path != "" && pathOf(saved.MethodFiles, name) == "" {
 			saved.MethodFiles = append(saved.MethodFiles, MethodFile{name, version.Path})
 		}
 	}
@@ -83,7 +82,7 @@ func (s Substitute) Decode(r io.Reader, folder string) (Spec, error) {
 		}
 	}
 	saved.Own = saved.withOptionsApart()
-	spec := saved.from(folder)
+	spec := saved.startingIn(folder)
 	if SamePath(s.For, spec.ProblemPath()) {
 		spec.File, spec.Text = s.Path, s.Text+"\n" // an empty text would be read from the disk
 	}
@@ -107,7 +106,8 @@ func (s Substitute) Decode(r io.Reader, folder string) (Spec, error) {
 }
 
 func (l savedLane) parse(reader *methodReader) (lane Lane, err error) {
-	if lane = l.Lane; l.Method == "" {
+	lane = l.Lane
+	if l.Method == "" {
 		return lane, errors.New("it names no method")
 	}
 	lane.Method, err = reader.parse(l.Method)
@@ -132,11 +132,7 @@ func (s Spec) Marshal(folder string) (_ []byte, err error) {
 	escaped := escapePaths(paths)
 	var versions []fileVersion
 	for _, method := range s.fileVersions() {
-		version := fileVersion{ID: method.ID, Text: method.Source}
-		if at := slices.IndexFunc(s.MethodFiles, func(f MethodFile) bool { return f.Name == method.Name }); at >= 0 {
-			version.Path = s.MethodFiles[at].Path
-		}
-		versions = append(versions, version)
+		versions = append(versions, fileVersion{method.ID, pathOf(s.MethodFiles, method.Name), method.Source})
 	}
 	return toml.Marshal(struct {
 		Spec
@@ -148,7 +144,8 @@ func (s Spec) Marshal(folder string) (_ []byte, err error) {
 // CheckVersion refuses a file in a format that this program does not know.
 func CheckVersion(version int) error {
 	if version < 1 || version > FormatVersion {
-		return fmt.Errorf("it has format version %d, and this sgdtui reads versions 1 to %d: update sgdtui", version, FormatVersion)
+		return fmt.Errorf("it has format version %d, and this sgdtui reads versions 1 to %d: update sgdtui",
+			version, FormatVersion)
 	}
 	return nil
 }

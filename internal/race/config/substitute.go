@@ -1,7 +1,6 @@
 package config
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -19,8 +18,8 @@ func (r *methodReader) isSubstituted(name string) bool {
 	name = strings.TrimSpace(name)
 	if method := r.known[name]; method != nil {
 		name = method.Name
-		if at := slices.IndexFunc(r.files, func(f MethodFile) bool { return f.Name == name }); at >= 0 {
-			return SamePath(r.substitute.For, r.files[at].Path)
+		if path := pathOf(r.files, name); path != "" {
+			return SamePath(r.substitute.For, path)
 		}
 	}
 	return SamePath(r.substitute.For, PathFrom(r.folder, name))

@@ -52,12 +52,14 @@ func DecodeTOML(r io.Reader, v any) error {
 	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(v)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return &LineError{line, fmt.Sprintf("unknown key %q; docs/formats.md lists the keys", strings.Join(unknown.Errors[0].Key(), "."))}
+		key := strings.Join(unknown.Errors[0].Key(), ".")
+		return &LineError{line, fmt.Sprintf("unknown key %q; docs/formats.md lists the keys", key)}
 	}
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := fault.Position()
 		cause := strings.TrimPrefix(fault.Error(), "toml: ")
-		return &LineError{line, format.PlainText(goField.ReplaceAllString(cause, "this key takes a value of type $2, not $1"))}
+		cause = goField.ReplaceAllString(cause, "this key takes a value of type $2, not $1")
+		return &LineError{line, format.PlainText(cause)}
 	}
 	return err
 }

@@ -7,17 +7,20 @@ import (
 	"math"
 	"strconv"
 
+	"sgdtui/data"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/sheet"
+	"sgdtui/network"
 )
 
 // The numeric columns before estimated, and those after event.
 var (
 	leading = []metrics.Column{
 		metrics.Iteration, metrics.GradEvals, metrics.Epochs, metrics.Seconds, metrics.StepSize, metrics.BatchSize,
-		metrics.Objective, metrics.TrainLoss, metrics.ValLoss, metrics.TrainAccuracy, metrics.ValAccuracy, metrics.GradNorm, metrics.GradVariance,
+		metrics.Objective, metrics.TrainLoss, metrics.ValLoss, metrics.TrainAccuracy, metrics.ValAccuracy,
+		metrics.GradNorm, metrics.GradVariance,
 	}
 	trailing = []metrics.Column{metrics.GradBias, metrics.Distance}
 )
@@ -56,11 +59,13 @@ func (f *CSV) Write(records []metrics.Record) error {
 		for _, c := range leading {
 			fields = append(fields, Cell(r.Row[c]))
 		}
-		fields = append(fields, truth(r.Row[metrics.Estimated]), Cell(r.Row[metrics.Gap]), Cell(r.Row[metrics.Nonzeros]), r.Event)
+		fields = append(fields, truth(r.Row[metrics.Estimated]))
+		fields = append(fields, Cell(r.Row[metrics.Gap]), Cell(r.Row[metrics.Nonzeros]), r.Event)
 		for _, c := range trailing {
 			fields = append(fields, Cell(r.Row[c]))
 		}
-		fields = append(append(fields, f.bound(r)...), sheet.Text(r.Label), truth(r.Row[metrics.VarianceSampled]))
+		fields = append(fields, f.bound(r)...)
+		fields = append(fields, sheet.Text(r.Label), truth(r.Row[metrics.VarianceSampled]))
 		fields = append(fields, Cell(r.Row[metrics.TrainRMSE]), Cell(r.Row[metrics.ValRMSE]))
 		for _, c := range f.logged {
 			fields = append(fields, Cell(r.Row[c]))
@@ -100,4 +105,25 @@ func Cell(x float64) string {
 		return strconv.FormatInt(int64(x), 10)
 	}
 	return strconv.FormatFloat(x, 'g', -1, 64)
+}
+
+// Predictions writes a CSV row for each prediction, in the target's own words or units.
+func Predictions(w io.Writer, target data.EncodedTarget, p *network.Prediction) error {
+	out, fields := csv.NewWriter(w), []string{"prediction"}
+	for i := 0; p.Probabilities != nil && i < len(target.Classes); i++ {
+		fields = append(fields, "probability_"+sheet.Text(target.Classes[i]))
+	}
+	_ = out.Write(fields) // Error reports any failure
+	for _, value := range p.Values {
+		_ = out.Write([]string{Cell(target.Value(value))})
+	}
+	for i, class := range p.Classes {
+		fields[0] = sheet.Text(target.Classes[class])
+		for c := range fields[1:] {
+			fields[1+c] = Cell(p.Probabilities[i*len(target.Classes)+c])
+		}
+		_ = out.Write(fields)
+	}
+	out.Flush()
+	return out.Error()
 }

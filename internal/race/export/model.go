@@ -1,13 +1,11 @@
 package export
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
-	"sgdtui/data"
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
@@ -15,8 +13,6 @@ import (
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/modelfile"
-	"sgdtui/internal/race/sheet"
-	"sgdtui/network"
 )
 
 // winner is the run that --model-out saves.
@@ -43,7 +39,8 @@ func (r Results) CheckMetric(lab *labs.Lab) error {
 // winnerOf finds the best run by the metric. It reports false if every run has failed.
 func (r Results) winnerOf(frame *race.Frame) (best winner, found bool) {
 	var given bool
-	if best.By, given = r.metric(); !given && frame.Lab.Val != nil {
+	best.By, given = r.metric()
+	if !given && frame.Lab.Val != nil {
 		best.By = metrics.ValLoss
 	}
 	key := func(run *race.RunFrame) []float64 {
@@ -66,9 +63,9 @@ func (r Results) winnerOf(frame *race.Frame) (best winner, found bool) {
 	return best, found
 }
 
-// Told says which run is the best, and how it does on any test rows. It is empty unless that run's
+// DescribeBest says which run is the best, and how it does on any test rows. It is empty unless that run's
 // model has been saved, or a metric or a test was asked for.
-func (r Results) Told(frame *race.Frame) string {
+func (r Results) DescribeBest(frame *race.Frame) string {
 	best, found := r.winnerOf(frame)
 	if !found || r.Model == "" && r.Metric == "" && frame.Lab.TestRows() == 0 {
 		return ""
@@ -96,7 +93,7 @@ func (r Results) Told(frame *race.Frame) string {
 // Check refuses a file that the race could not fill, and a metric that there is not.
 func (r Results) Check(spec config.Spec) error {
 	if _, known := r.metric(); !known && r.Metric != "" {
-		return &config.SpecError{Err: fmt.Errorf("the metric cannot be %q: it takes one of %v", r.Metric, choosable)}
+		return config.Wrongf("the metric cannot be %q: it takes one of %v", r.Metric, choosable)
 	}
 	if r.Model == "" {
 		return nil
@@ -108,8 +105,8 @@ func refuseModel(spec config.Spec) error {
 	if !spec.IsOwn() {
 		return nil
 	}
-	return &config.SpecError{Err: errors.New(
-		"--model-out saves a model that predicts, and a problem file states only a loss: --weights-out saves its weights")}
+	return config.Wrongf("--model-out saves a model that predicts, and a problem file states only a loss: " +
+		"--weights-out saves its weights")
 }
 
 func (r Results) writeModel(w io.Writer, frame *race.Frame) error {
@@ -118,32 +115,12 @@ func (r Results) writeModel(w io.Writer, frame *race.Frame) error {
 	}
 	best, found := r.winnerOf(frame)
 	if !found {
-		return errors.New("no model was saved, because every run has diverged, ended above its start or stopped with an error")
+		return errors.New("no model was saved, because every run has diverged, " +
+			"ended above its start or stopped with an error")
 	}
 	origin := modelfile.Origin{
 		Data: frame.Lab.Report.Name, Lane: best.Lane.Number, Method: best.Lane.Settings.String(),
 		Seed: best.Run.Seed, Iterations: int64(best.Run.Now[metrics.Iteration]),
 	}
 	return modelfile.New(frame.Lab.Network(), frame.Lab.Encoding(), best.Run.Weights, origin).Write(w)
-}
-
-// Predictions writes a CSV row for each prediction, in the target's own words or units.
-func Predictions(w io.Writer, target data.EncodedTarget, p *network.Prediction) error {
-	out, fields := csv.NewWriter(w), []string{"prediction"}
-	for i := 0; p.Probabilities != nil && i < len(target.Classes); i++ {
-		fields = append(fields, "probability_"+sheet.Text(target.Classes[i]))
-	}
-	_ = out.Write(fields) // Error reports any failure
-	for _, value := range p.Values {
-		_ = out.Write([]string{Cell(target.Value(value))})
-	}
-	for i, class := range p.Classes {
-		fields[0] = sheet.Text(target.Classes[class])
-		for c := range fields[1:] {
-			fields[1+c] = Cell(p.Probabilities[i*len(target.Classes)+c])
-		}
-		_ = out.Write(fields)
-	}
-	out.Flush()
-	return out.Error()
 }

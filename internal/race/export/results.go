@@ -3,6 +3,7 @@ package export
 import (
 	"errors"
 	"io"
+	"strings"
 
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
@@ -102,4 +103,12 @@ func (r Results) writeConfig(w io.Writer, frame *race.Frame) error {
 		return err
 	}
 	return output.Bytes(text)(w)
+}
+
+// Interrupted is the error of a race that was cut short. It names the files that were kept.
+func Interrupted(kept []string) error {
+	if len(kept) == 0 {
+		return errors.New("interrupted")
+	}
+	return errors.New("interrupted: what was done so far is in " + strings.Join(kept, ", "))
 }

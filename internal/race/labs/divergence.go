@@ -19,7 +19,8 @@ func (lab *Lab) findCeiling(ctx context.Context) error {
 	starts := append([][]float64{lab.ownStart}, lab.givenStarts()...)
 	idle, _ := solvers.Parse("gd:step=1")
 	// A few rows give the objective's decade, unless a regression has rare large targets.
-	meter, highest := solvers.NewMeter(lab.Train, sample.Spread(lab.Samples(), 256)), 0.0
+	const fewRows = 256
+	meter, highest := solvers.NewMeter(lab.Train, sample.Spread(lab.Samples(), fewRows)), 0.0
 	if set := lab.Train.Set(); lab.File() != nil {
 		highest = 1 // its own start may lie where the loss happens to pass through 0
 	} else if set.Classes == nil {

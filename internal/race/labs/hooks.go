@@ -58,10 +58,20 @@ func (h Hooks) Reading(options data.Options) data.Options {
 // flagFor is what users call one of the data's options.
 func flagFor(option data.Option) string {
 	return map[data.Option]string{
-		data.OptionSource: "--data", data.OptionValSource: "--val-data", data.OptionSamples: "--samples", data.OptionTarget: "--target",
-		data.OptionDrop: "--drop", data.OptionTask: "--task", data.OptionScale: "--scale", data.OptionValidation: "--validation",
-		data.OptionCategorical: "--categorical", data.OptionNumeric: "--numeric", data.OptionImage: "--image",
-		data.OptionPercentPoints: "--percent-points", data.OptionTypes: "column-types",
-		data.OptionTest: "--test", data.OptionTestSource: "--test-data",
+		data.OptionSource:        "--data",
+		data.OptionValSource:     "--val-data",
+		data.OptionSamples:       "--samples",
+		data.OptionTarget:        "--target",
+		data.OptionDrop:          "--drop",
+		data.OptionTask:          "--task",
+		data.OptionScale:         "--scale",
+		data.OptionValidation:    "--validation",
+		data.OptionCategorical:   "--categorical",
+		data.OptionNumeric:       "--numeric",
+		data.OptionImage:         "--image",
+		data.OptionPercentPoints: "--percent-points",
+		data.OptionTypes:         "column-types",
+		data.OptionTest:          "--test",
+		data.OptionTestSource:    "--test-data",
 	}[option]
 }

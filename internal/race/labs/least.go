@@ -20,7 +20,8 @@ func (lab *Lab) statedLeast() (*optimum.Result, error) {
 	}
 	// The terms of the noise cancel only to rounding, and weights of order 1 leave a square of about ε².
 	const epsilon = 0x1p-52
-	rounding := 4*epsilon*(math.Abs(least)+lab.noise) + 1e3*epsilon*epsilon*min(lab.ceiling/divergedGrowth, 1e3)
+	scale := min(lab.ceiling/divergedGrowth, 1e3)
+	rounding := 4*epsilon*(math.Abs(least)+lab.noise) + 1e3*epsilon*epsilon*scale
 	return &optimum.Result{Value: least, Precision: rounding, Stated: true}, nil
 }
 
@@ -53,6 +54,7 @@ func (lab *Lab) CheckLeast(reached float64) error {
 	if !refutes(reached, best) {
 		return nil
 	}
-	return fmt.Errorf("%s states least = %s, but a run reached %s, so its gaps are wrong: correct least, or leave it out",
+	return fmt.Errorf("%s states least = %s, but a run reached %s, so its gaps are wrong: "+
+		"correct least, or leave it out",
 		lab.Problem.FileName(), format.Digits(best.Value, 15), format.Digits(reached, 15))
 }

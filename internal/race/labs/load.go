@@ -11,7 +11,7 @@ import (
 	"sgdtui/internal/race/config"
 )
 
-// DataError makes a [SpecError] of a load's error if the call was wrong, and not the file.
+// DataError makes a [config.SpecError] of a load's error if the call was wrong, and not the file.
 func DataError(err error) error {
 	if _, wrongCall := errors.AsType[*data.OptionError](err); wrongCall {
 		return config.Wrong(err)
@@ -29,15 +29,16 @@ func load(ctx context.Context, spec config.Spec, hooks Hooks, revision int) (*da
 		d.Task = data.Regress // small counts look like classes
 	}
 	split, err := hooks.load(ctx, data.Options{
-		Source: d.Source, ValSource: d.ValSource, Samples: d.Samples, Target: d.Target, TargetLast: spec.Version == 1, Drop: d.Drop,
-		Task: d.Task, Scale: d.Scale, Validation: *d.Validation, Seed: uint64(d.DataSeed),
-		Categorical: d.Categorical, Numeric: d.Numeric, Types: d.Types,
-		PercentPoints: d.PercentPoints, Revision: revision, Image: d.Image, KeepBytes: true,
-		Convolved: spec.Convolves(),
-		RawTarget: target.Raw, NumericTarget: target.Numeric, Test: d.Test, TestSource: d.TestSource,
+		Source: d.Source, ValSource: d.ValSource, TestSource: d.TestSource, Samples: d.Samples,
+		Validation: *d.Validation, Test: d.Test, Seed: uint64(d.DataSeed),
+		Target: d.Target, TargetLast: spec.Version == 1, RawTarget: target.Raw, NumericTarget: target.Numeric,
+		Drop: d.Drop, Categorical: d.Categorical, Numeric: d.Numeric, Types: d.Types,
+		Task: d.Task, Scale: d.Scale, PercentPoints: d.PercentPoints, Revision: revision,
+		Image: d.Image, KeepBytes: true, Convolved: spec.Convolves(),
 	})
 	if wrong, ok := errors.AsType[*data.OptionError](err); ok && implied && wrong.Option == data.OptionTask {
-		return nil, config.Wrongf("the %s loss predicts a number, and %s has classes: change --loss, or for a table --target",
+		return nil, config.Wrongf("the %s loss predicts a number, and %s has classes: "+
+			"change --loss, or for a table --target",
 			spec.Loss, format.PlainText(d.Source))
 	}
 	if err != nil && config.NamesScript(d.Source) {
@@ -57,5 +58,6 @@ func unchanged(path, flag, saved, now string) error {
 	if saved == "" || saved == now {
 		return nil
 	}
-	return fmt.Errorf("%s has changed since this race was saved, so the numbers would differ: restore it, or name it with %s to race on it as it is", path, flag)
+	return fmt.Errorf("%s has changed since this race was saved, so the numbers would differ: "+
+		"restore it, or name it with %s to race on it as it is", path, flag)
 }

@@ -23,6 +23,7 @@ const (
 	samplePass      = 2e8
 	leastSampleRows = 500
 	mostSampleRows  = 2000
+	costPerWeight   = 32 // of the passes over the weights alone
 )
 
 // gauge is the rows on which a measurement is taken.
@@ -41,11 +42,12 @@ func newGauges(train, val Subject) (exact, sampled gauge) {
 	}
 	build := func(most, mostVal int) gauge {
 		g := gauge{meter: solvers.NewMeter(train, sample.Spread(shape.Samples, most)), partial: most < shape.Samples}
-		if g.estimated = g.partial || mostVal < valRows; val != nil {
+		g.estimated = g.partial || mostVal < valRows
+		if val != nil {
 			g.valRows = sample.Spread(valRows, mostVal)
 		}
 		// The loss and the variance add half to a gradient's cost, and validating takes half of one.
-		g.cost = (1.5*float64(most)+0.5*float64(mostVal))*float64(shape.RowCost) + 32*float64(shape.Dim)
+		g.cost = (1.5*float64(most)+0.5*float64(mostVal))*float64(shape.RowCost) + costPerWeight*float64(shape.Dim)
 		if shape.Support != nil { // dense rows gain more from coming in blocks
 			g.cost *= 1.5
 		}
@@ -53,7 +55,7 @@ func newGauges(train, val Subject) (exact, sampled gauge) {
 	}
 	exact = build(shape.Samples, valRows)
 	rows := shape.Samples
-	if rows > 2*mostSampleRows && float64(rows)*float64(shape.RowCost)+32*float64(shape.Dim) > largePass {
+	if rows > 2*mostSampleRows && float64(rows)*float64(shape.RowCost)+costPerWeight*float64(shape.Dim) > largePass {
 		rows = min(max(samplePass/shape.RowCost, leastSampleRows), mostSampleRows)
 		return exact, build(rows, min(rows, valRows))
 	}
@@ -114,7 +116,8 @@ func (lab *Lab) MeasureAt(
 	row[metrics.Iteration], row[metrics.Seconds] = 0, 0
 	row[metrics.Objective], row[metrics.TrainLoss], row[metrics.GradNorm] = m.Objective, m.Loss, m.GradNorm
 	lab.Position(&row, s)
-	if row[metrics.GradBias] = absentIfNaN(m.Bias); m.HasVariance {
+	row[metrics.GradBias] = absentIfNaN(m.Bias)
+	if m.HasVariance {
 		row[metrics.GradVariance], row[metrics.VarianceSampled] = m.Variance, metrics.Flag(m.VarianceSampled)
 	}
 	row[metrics.Nonzeros], row[metrics.Estimated] = float64(m.Nonzeros), metrics.Flag(g.estimated)
@@ -145,7 +148,9 @@ func (lab *Lab) Position(row *metrics.Row, s *solvers.Solver) {
 }
 
 func (lab *Lab) score(on Subject, w []float64, rows []int32) (total objective.Score) {
-	shardRows := max(256, 4e6/lab.Train.Shape().RowCost)
+	// A shard is worth a core. Its size follows from the problem alone, so the sum is the same on any machine.
+	const leastRows, shardWork = 256, 4e6
+	shardRows := max(leastRows, shardWork/lab.Train.Shape().RowCost)
 	if len(rows) <= shardRows {
 		return on.Score(w, rows)
 	}

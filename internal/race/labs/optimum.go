@@ -33,22 +33,25 @@ func startSearch(lab *Lab) *optimumSearch {
 	case lab.Problem.NoGap:
 		s.err = errors.New("the race has no-gap set")
 	default:
-		go func() {
-			budget := optimum.Budget{Passes: lab.Problem.GapEpochs, Progress: func(share float64) {
-				if s.waiting.Load() > 0 {
-					lab.hooks.Tell(solving, share)
-				}
-			}}
-			s.result, s.err = optimum.SolveWithin(ctx, lab.Network(), lab.Problem.Penalty, budget)
-			if errors.Is(s.err, optimum.ErrOverBudget) {
-				s.err = fmt.Errorf("%w, and --gap-epochs %s gives it longer", s.err, format.Digits(10*max(budget.Passes, 200), 1))
-			}
-			close(s.done)
-		}()
+		go s.solve(ctx, lab)
 		return s
 	}
 	close(s.done)
 	return s
+}
+
+func (s *optimumSearch) solve(ctx context.Context, lab *Lab) {
+	defer close(s.done)
+	budget := optimum.Budget{Passes: lab.Problem.GapEpochs, Progress: func(share float64) {
+		if s.waiting.Load() > 0 {
+			lab.hooks.Tell(solving, share)
+		}
+	}}
+	s.result, s.err = optimum.SolveWithin(ctx, lab.Network(), lab.Problem.Penalty, budget)
+	if errors.Is(s.err, optimum.ErrOverBudget) {
+		suggested := 10 * max(budget.Passes, 200)
+		s.err = fmt.Errorf("%w, and --gap-epochs %s gives it longer", s.err, format.Digits(suggested, 1))
+	}
 }
 
 // Optimum waits for the certified or stated minimum. Its error is the context's, or says why there is none.

@@ -23,19 +23,25 @@ func (lab *Lab) PenaltyFor(ctx context.Context, kind objective.PenaltyKind) (sol
 		return solvers.Penalty{}, err
 	}
 	steepest := max(slices.Max(gradient), -slices.Min(gradient))
-	share := 0.1
+	const (
+		linearShare  = 0.1
+		networkShare = 0.002 // a network's useful gradients are far smaller than those of its start
+		usualBox     = 4     // where the curvature is not known
+		lastResort   = 1e-3  // where the start has no gradient
+	)
+	share := linearShare
 	if len(lab.Layers()) > 1 {
-		share = 0.002 // a network's useful gradients are far smaller than those of its start
+		share = networkShare
 	}
 	strength := share * steepest
 	if kind == solvers.Box {
-		strength = 4
+		strength = usualBox
 		if c, ok := objective.ConstantsOf(lab.Train); ok && c.L > 0 {
 			strength = 2 * steepest / c.L // two gradient steps
 		}
 	}
 	if !(strength > 0) || math.IsInf(strength, 0) {
-		strength = 1e-3
+		strength = lastResort
 	}
 	return solvers.Penalty{Kind: kind, Strength: number.Round(strength, 1)}, nil
 }

@@ -28,17 +28,18 @@ func (lab *Lab) Setup(lane config.Lane, seed int64) (solvers.Setup, error) {
 			err = fmt.Errorf("%w, at the start of lane %d on seed %d", err, lane.Number, seed)
 		}
 	}
-	setup := lab.setup(start, seed)
-	if lab.givenStarts() == nil {
-		setup.Starts = lab.trialStart
-	}
-	return setup, err
+	return lab.setup(start, seed), err
 }
 
 func (lab *Lab) setup(start []float64, seed int64) solvers.Setup {
-	return solvers.Setup{
-		Problem: lab.Train, Penalty: lab.Problem.Penalty, Sampling: lab.Problem.Sampling, Seed: uint64(seed), Start: start,
+	setup := solvers.Setup{
+		Problem: lab.Train, Penalty: lab.Problem.Penalty,
+		Sampling: lab.Problem.Sampling, Seed: uint64(seed), Start: start,
 	}
+	if lab.givenStarts() == nil {
+		setup.Starts = lab.trialStart
+	}
+	return setup
 }
 
 func (lab *Lab) startOf(lane config.Lane, seed int64) ([]float64, error) {
@@ -93,7 +94,8 @@ func (lab *Lab) readStarts() (err error) {
 	if p.Start != nil && len(p.Start) != dim {
 		return config.Wrongf("the model has %s, and the start gives %d", format.Counted(dim, "weight"), len(p.Start))
 	}
-	if lab.ownStart, err = lab.initialWeights(0); err != nil || lab.starts == nil {
+	lab.ownStart, err = lab.initialWeights(0)
+	if err != nil || lab.starts == nil {
 		return err
 	}
 	if err := lab.starts.Read(lab.Layers()); err != nil {

@@ -20,7 +20,9 @@ func (lab *Lab) Resolve(ctx context.Context, settings solvers.Settings) (solvers
 }
 
 // ResolveFor is Resolve for a run whose length is known, on which a step or period may depend.
-func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budget solvers.Budget) (_ solvers.Settings, err error) {
+func (lab *Lab) ResolveFor(
+	ctx context.Context, settings solvers.Settings, budget solvers.Budget,
+) (_ solvers.Settings, err error) {
 	if !needsResolving(settings) {
 		return settings, nil
 	}
@@ -44,9 +46,6 @@ func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budge
 	}
 	setup := lab.setup(lab.typicalStart(), 0)
 	setup.Budget, setup.TrialFault = budget, lab.noteTrialFault(settings.Method().ID)
-	if lab.givenStarts() == nil {
-		setup.Starts = lab.trialStart
-	}
 	if settings, err = solvers.Resolve(ctx, setup, settings); err != nil {
 		return settings, err
 	}
@@ -57,7 +56,8 @@ func (lab *Lab) ResolveFor(ctx context.Context, settings solvers.Settings, budge
 // noteTrialFault tells of the first error that stopped one of a method's trials while it did well.
 func (lab *Lab) noteTrialFault(method string) func(float64, error) {
 	return func(step float64, fault error) {
-		note := fmt.Sprintf("a trial of step=%s stopped while the step was being chosen: %s", format.Number(step), fault)
+		note := fmt.Sprintf("a trial of step=%s stopped while the step was being chosen: %s",
+			format.Number(step), fault)
 		lab.trialFaults.LoadOrStore(method, format.PlainText(note))
 	}
 }
@@ -78,19 +78,20 @@ type searches struct {
 
 // noteSearch keeps the progress line on the oldest search that is still going on.
 func (lab *Lab) noteSearch(name string) (done func()) {
-	update := func(change func([]string) []string) {
-		lab.searching.Lock()
-		defer lab.searching.Unlock()
-		if lab.searching.names = change(lab.searching.names); len(lab.searching.names) > 0 {
-			lab.hooks.Tell("choosing a step for "+lab.searching.names[0], -1)
-		}
-	}
-	update(func(names []string) []string { return append(names, name) })
+	const choosingFor = "choosing a step for "
+	s := &lab.searching
+	s.Lock()
+	defer s.Unlock()
+	s.names = append(s.names, name)
+	lab.hooks.Tell(choosingFor+s.names[0], -1)
 	return func() {
-		update(func(names []string) []string {
-			at := slices.Index(names, name)
-			return slices.Delete(names, at, at+1)
-		})
+		s.Lock()
+		defer s.Unlock()
+		at := slices.Index(s.names, name)
+		s.names = slices.Delete(s.names, at, at+1)
+		if len(s.names) > 0 {
+			lab.hooks.Tell(choosingFor+s.names[0], -1)
+		}
 	}
 }
 

@@ -10,7 +10,9 @@ import (
 )
 
 func (lab *Lab) theoryProblem() theory.Problem {
-	return theory.Problem{Train: lab.Train, Penalty: lab.Problem.Penalty, Sampling: lab.Problem.Sampling, Start: lab.typicalStart()}
+	return theory.Problem{
+		Train: lab.Train, Penalty: lab.Problem.Penalty, Sampling: lab.Problem.Sampling, Start: lab.typicalStart(),
+	}
 }
 
 // Constants works out what the theorems need to know of the problem, once. It waits for the
@@ -20,10 +22,12 @@ func (lab *Lab) Constants(ctx context.Context) (*theory.Constants, error) {
 		return known, nil
 	}
 	problem := lab.theoryProblem()
-	if problem.Optimum, problem.NoOptimum = lab.Optimum(ctx); ctx.Err() != nil {
+	problem.Optimum, problem.NoOptimum = lab.Optimum(ctx)
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	constants, err := problem.Constants(ctx, func(share float64) { lab.hooks.Tell("finding the theorems' constants", share) })
+	constants, err := problem.Constants(ctx,
+		func(share float64) { lab.hooks.Tell("finding the theorems' constants", share) })
 	if err == nil {
 		lab.constants.Store(constants)
 	}
@@ -46,9 +50,11 @@ func (lab *Lab) Bounds(ctx context.Context, spec config.Spec) (Bounds, error) {
 	problem, stretches, wanted := lab.theoryProblem(), map[int][]config.Stretch{}, false
 	for _, lane := range spec.Lanes {
 		stretches[lane.Number] = lane.AsMeant(lane.Stretches())
-		wanted = wanted || slices.ContainsFunc(stretches[lane.Number], func(s config.Stretch) bool { return problem.MayBound(s.Settings) })
+		wanted = wanted || slices.ContainsFunc(stretches[lane.Number],
+			func(s config.Stretch) bool { return problem.MayBound(s.Settings) })
 	}
-	affordable := lab.constants.Load() != nil || problem.PilotCost() <= freePilot+pilotShare*spec.Work(lab.Train.Shape())
+	affordable := lab.constants.Load() != nil ||
+		problem.PilotCost() <= freePilot+pilotShare*spec.Work(lab.Train.Shape())
 	if !wanted || !affordable || lab.Convex() && lab.Problem.NoGap {
 		return nil, nil
 	}

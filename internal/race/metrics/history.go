@@ -67,9 +67,10 @@ func (h *History) Storage() (id *float64, bytes int64) {
 // spiky are the columns whose extremes thinning keeps.
 var spiky = []Column{Objective, ValLoss, GradNorm, GradVariance, StepSize}
 
-// Thinned makes room in a history that may hold so many rows. It keeps the newest quarter of the rows whole. The older ones are cut into stretches of
-// equal length on a log scale and on a linear one, whichever is shorter, and each stretch keeps its
-// first row and its extremes. Rows with an event stay for as long as they fit.
+// Thinned makes room in a history that may hold so many rows. It keeps the newest quarter of the rows whole.
+// The older ones are cut into stretches of equal length on a log scale and on a linear one, whichever is
+// shorter, and each stretch keeps its first row and its extremes. Rows with an event stay for as long as they
+// fit.
 func (h *History) Thinned(most int, hasEvent func(iteration int64) bool) History {
 	stretches := float64(most / 64) // of each kind; with up to 11 rows each they fill about a third
 	old, iterations := h.Len()*3/4, h[Iteration]

@@ -66,7 +66,10 @@ func (s *Summarizer) Update(runs []Track, thinned int) Summary {
 		}
 	}
 	if s.cursors == nil || thinned != s.thinned {
-		*s = Summarizer{cursors: make([]int, len(runs)), thinned: thinned, rows: make([]Row, len(runs)), ended: make([]bool, len(runs))}
+		*s = Summarizer{
+			cursors: make([]int, len(runs)), thinned: thinned,
+			rows: make([]Row, len(runs)), ended: make([]bool, len(runs)),
+		}
 	}
 	iterations, from := lead.Rows[Iteration], 0
 	if done := s.summary.Median.Rows[Iteration]; len(done) > 0 {
@@ -113,7 +116,8 @@ func (s *Summarizer) combine(iteration float64) (combined [4]Row) {
 		total := 0.0
 		for i := range s.rows {
 			if v, counts := ranked(&s.rows[i], c, s.ended[i]); counts {
-				s.values, total = append(s.values, v), total+v
+				s.values = append(s.values, v)
+				total += v
 			}
 		}
 		median, mean, low, high := number.Absent(), number.Absent(), number.Absent(), number.Absent()

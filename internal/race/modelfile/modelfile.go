@@ -140,7 +140,8 @@ func (m *Model) checkLayers() error {
 		layer := m.Layers[i]
 		ragged := slices.ContainsFunc(layer.Weights, func(row []float64) bool { return len(row) != want.Units })
 		if ragged || len(layer.Weights) != want.Inputs || len(layer.Bias) != want.Units {
-			return fmt.Errorf("layer %d must have %d rows of %d weights, and %[3]d biases", i+1, want.Inputs, want.Units)
+			return fmt.Errorf("layer %d must have %d rows of %d weights, and %[3]d biases",
+				i+1, want.Inputs, want.Units)
 		}
 	}
 	return err

@@ -52,7 +52,8 @@ func (m *Model) scoreAmounts(targets []float64, p *network.Prediction) string {
 	for i, y := range targets {
 		if !math.IsNaN(y) {
 			miss := m.Encoding.Target.Value(p.Values[i]) - y
-			labels, squares = append(labels, y), squares+miss*miss
+			labels = append(labels, y)
+			squares += miss * miss
 		}
 	}
 	if labels == nil {

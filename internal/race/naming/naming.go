@@ -73,7 +73,8 @@ func Setting(name, value string) string {
 func Names(lanes []Identity) []string {
 	names, twins := make([]string, len(lanes)), map[string][]int{}
 	for i, lane := range lanes {
-		if names[i] = cmp.Or(lane.Label, lane.Method); lane.Label == "" {
+		names[i] = cmp.Or(lane.Label, lane.Method)
+		if lane.Label == "" {
 			twins[lane.Method] = append(twins[lane.Method], i)
 		}
 	}

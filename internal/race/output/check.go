@@ -8,6 +8,9 @@ import (
 // Named is an output and the flag that names it. An empty path is an output that is not wanted.
 type Named struct{ Flag, Path string }
 
+// Out is the output of the flag --out.
+func Out(path string) Named { return Named{"--out", path} }
+
 // Standard is the path that stands for standard input or output.
 const Standard = "-"
 
@@ -46,9 +49,12 @@ func (s Streams) Check(inputs []string, outputs ...Named) error {
 	var taken []used
 	for _, path := range inputs {
 		// An input that is not there will be reported by whoever reads it.
-		if at, err := find(path, s.In); err == nil && at.present != nil && path == Standard {
+		at, err := find(path, s.In)
+		switch {
+		case err != nil || at.present == nil:
+		case path == Standard:
 			taken = append(taken, used{at, "the file on standard input"})
-		} else if err == nil && at.present != nil {
+		default:
 			taken = append(taken, used{at, "the input " + path})
 		}
 	}

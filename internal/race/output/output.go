@@ -17,10 +17,10 @@ import (
 // File is an output being written. Until Commit its bytes go to a draft in the same folder, so
 // that a file which has the name already stays as it is. A pipe or device is written directly.
 type File struct {
-	name  string // as the user gave it
-	place place
-	file  *os.File // nil once closed
-	cheap bool     // it can be made again, so no draft of it is ever left behind
+	name       string // as the user gave it
+	place      place
+	file       *os.File // nil once closed
+	repeatable bool     // it can be made again, so no draft of it is ever left behind
 }
 
 // Create starts a file. Follow it with a deferred Discard.
@@ -90,7 +90,7 @@ func (f *File) commitAs(path string) error {
 		return f.failed(err)
 	}
 	err := errors.Unwrap(os.Rename(file.Name(), path)) // without the names
-	if err != nil && f.cheap {
+	if err != nil && f.repeatable {
 		_ = os.Remove(file.Name())
 	} else if err != nil {
 		err = fmt.Errorf("%w; what it should hold is in %s", err, file.Name())
@@ -167,7 +167,7 @@ func write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 		return err
 	}
 	defer f.Discard()
-	f.cheap = true
+	f.repeatable = true
 	if err := fill(f); err != nil {
 		return err
 	}

@@ -42,7 +42,8 @@ func locate(path string) (place, error) {
 		if notLink != nil {
 			return place{path: path, present: present}, nil //nolint:nilerr // the last link has been followed
 		}
-		if path = target; !filepath.IsAbs(target) {
+		path = target
+		if !filepath.IsAbs(target) {
 			path = folder + string(filepath.Separator) + target
 		}
 	}

@@ -12,7 +12,9 @@ import (
 // WriteStamped writes sgdtui-YYYYMMDD-HHMMSS with each of the endings, and returns the path without
 // one. It never touches an existing file: while a name is taken, it tries the next second.
 // If it fails, it leaves no file behind.
-func WriteStamped(folder string, now time.Time, endings []string, fill func(ending string, w io.Writer) error) (stem string, err error) {
+func WriteStamped(
+	folder string, now time.Time, endings []string, fill func(ending string, w io.Writer) error,
+) (stem string, err error) {
 	for err = fs.ErrExist; errors.Is(err, fs.ErrExist); now = now.Add(time.Second) {
 		stem = filepath.Join(folder, "sgdtui-"+now.Format("20060102-150405"))
 		err = writeNew(stem, endings, fill)

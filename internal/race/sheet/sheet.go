@@ -50,9 +50,11 @@ func Read(r io.Reader, needed []string, use func(*Row) error) error {
 		cells, err := file.Read()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if _, malformed := errors.AsType[*csv.ParseError](err); malformed && row.places == nil {
+		}
+		if _, malformed := errors.AsType[*csv.ParseError](err); malformed && row.places == nil {
 			return row.readHeader(nil, needed)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		row.Line, _ = file.FieldPos(0)
@@ -61,7 +63,8 @@ func Read(r io.Reader, needed []string, use func(*Row) error) error {
 		case row.places == nil:
 			err = row.readHeader(cells, needed)
 		case len(cells) < row.width || !blank(cells[row.width:]):
-			err = fmt.Errorf("the header names %d columns and this row has %d; mend or remove it", row.width, len(cells))
+			err = fmt.Errorf("the header names %d columns and this row has %d; mend or remove it",
+				row.width, len(cells))
 		default:
 			row.cells = cells
 			err = use(row)
@@ -84,7 +87,8 @@ func blank(cells []string) bool {
 func (r *Row) readHeader(header, needed []string) error {
 	r.places = map[string]int{}
 	for i, cell := range header {
-		name := strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(cell), "-", " ")), "_") // as it may be retyped
+		// A name may have been retyped, as "Val loss" or "val-loss".
+		name := strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(cell), "-", " ")), "_")
 		if r.Has(name) {
 			return fmt.Errorf("two columns are named %q; remove one", name)
 		}
@@ -94,7 +98,8 @@ func (r *Row) readHeader(header, needed []string) error {
 	}
 	for _, name := range needed {
 		if !r.Has(name) {
-			return fmt.Errorf("no column is named %s: the first line must name the columns %s, as sgdtui run writes them", name, strings.Join(needed, ", "))
+			return fmt.Errorf("no column is named %s: the first line must name the columns %s, "+
+				"as sgdtui run writes them", name, strings.Join(needed, ", "))
 		}
 	}
 	return nil
@@ -126,8 +131,10 @@ func (r *Row) Number(name string) float64 {
 	cell := r.Cell(name)
 	// With both marks in one file, one of them groups thousands, and 1,234 could be either.
 	if at := strings.IndexAny(cell, ".,"); at >= 0 && r.commaAllowed {
-		if r.decimalMark = cmp.Or(r.decimalMark, cell[at]); cell[at] != r.decimalMark {
-			r.Refuse(name, fmt.Sprintf("but earlier numbers have the mark %q; save numbers with one decimal mark and no thousands separator", r.decimalMark))
+		r.decimalMark = cmp.Or(r.decimalMark, cell[at])
+		if cell[at] != r.decimalMark {
+			r.Refuse(name, fmt.Sprintf("but earlier numbers have the mark %q; "+
+				"save numbers with one decimal mark and no thousands separator", r.decimalMark))
 		}
 		cell = strings.Replace(cell, ",", ".", 1)
 	}

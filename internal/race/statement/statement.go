@@ -45,7 +45,8 @@ func dataFacts(lab *labs.Lab) []Fact {
 	}
 	facts := []Fact{{"data", describeData(lab), "--data, --scale", ""}}
 	if lab.Report.Target != "" {
-		facts = append(facts, Fact{"target", format.Shorten(lab.Report.Target, 80), "--target", guessed(lab, data.OptionTarget)})
+		text := format.Shorten(lab.Report.Target, 80)
+		facts = append(facts, Fact{"target", text, "--target", guessed(lab, data.OptionTarget)})
 	}
 	task := Fact{"task", describeTask(lab), "--task", guessed(lab, data.OptionTask)}
 	if _, builtin := data.LookupBuiltin(lab.Problem.Source); builtin {
@@ -80,7 +81,8 @@ func modelFacts(lab *labs.Lab) []Fact {
 		facts = append(facts, Fact{"noise", text, "--noise", ""})
 	}
 	if best := lab.KnownOptimum(); best != nil {
-		facts = append(facts, Fact{"least", format.Digits(best.Value, 15) + ", on the file's word: it is not certified", "", ""})
+		text := format.Digits(best.Value, 15) + ", on the file's word: it is not certified"
+		facts = append(facts, Fact{"least", text, "", ""})
 	}
 	return facts
 }
@@ -185,8 +187,8 @@ func rowsFact(lab *labs.Lab) Fact {
 
 func objectiveFact(lab *labs.Lab) Fact {
 	p := lab.Problem
-	fact := Fact{"objective", cmp.Or(lab.Network().LossForm().Title, string(p.Loss)) + " loss", "--loss, --l2, --penalty", ""}
-	fact.Text += regularisers(p)
+	loss := cmp.Or(lab.Network().LossForm().Title, string(p.Loss))
+	fact := Fact{"objective", loss + " loss" + regularisers(p), "--loss, --l2, --penalty", ""}
 	switch {
 	case *p.NoBias:
 		fact.Text += ", no bias"

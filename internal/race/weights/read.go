@@ -28,9 +28,6 @@ type File struct {
 	sets []Set
 }
 
-// First is the first set's values.
-func (f *File) First() []float64 { return f.sets[0].Values }
-
 // All is every set's values.
 func (f *File) All() (all [][]float64) {
 	for _, set := range f.sets {
@@ -51,7 +48,8 @@ func (f *File) For(lane int, seed int64) ([]float64, error) {
 			return set.Values, nil
 		}
 	}
-	return nil, fmt.Errorf("%s holds the weights of several runs, but none for lane %d with seed %d: keep one run's rows in it", f.path, lane, seed)
+	return nil, fmt.Errorf("%s holds the weights of several runs, but none for lane %d with seed %d: "+
+		"keep one run's rows in it", f.path, lane, seed)
 }
 
 // Open finds a file's revision, on which the data and so the layers may depend. Read it, and close it.
@@ -128,7 +126,8 @@ func (c *collector) add(row *sheet.Row) error {
 	}
 	layer, unit, input := c.layers[n[layerAt]-1], int(n[unitAt]), int(n[inputAt])
 	if unit < 1 || unit > layer.Units || input < firstInput(layer) || input > layer.Inputs {
-		return fmt.Errorf("layer %d has units 1 to %d and inputs %d to %d, not unit %d, input %d: check the hidden layers, loss and bias",
+		return fmt.Errorf("layer %d has units 1 to %d and inputs %d to %d, not unit %d, input %d: "+
+			"check the hidden layers, loss and bias",
 			n[layerAt], layer.Units, firstInput(layer), layer.Inputs, unit, input)
 	}
 
@@ -156,7 +155,8 @@ func (c *collector) checkWhole() (err error) {
 	for _, set := range c.sets {
 		each(c.layers, func(layer, unit, input, index int) {
 			if err == nil && math.IsNaN(set.Values[index]) {
-				err = fmt.Errorf("it has no value for layer %d, unit %d, input %d: check the hidden layers, loss and bias", layer, unit, input)
+				err = fmt.Errorf("it has no value for layer %d, unit %d, input %d: "+
+					"check the hidden layers, loss and bias", layer, unit, input)
 			}
 		})
 	}
