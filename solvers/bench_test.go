@@ -79,7 +79,7 @@ func benchmarkMethod(b *testing.B, problem *network.Problem, settings solvers.Se
 	for b.Loop() {
 		before = s.Weights(before)
 		began, from := time.Now(), s.Evals()
-		if err := s.Run(b.Context(), solvers.Epochs(s.Evals()+2000, 1)); err != nil || s.Reached(solvers.Endless()) {
+		if err := s.Advance(b.Context(), solvers.Epochs(s.Evals()+2000, 1)); err != nil || s.Reached(solvers.Endless()) {
 			b.Fatal("the run stopped: ", err, s.Fault())
 		}
 		took, charged := float64(time.Since(began)), s.Evals()-from

@@ -45,8 +45,8 @@ func fileMethod(name, text string) (*Method, error) {
 	m.Work = Work{
 		Table: p.KeepsTable,
 		// This is asked without a problem, so startFile checks a count that depends on n.
-		Vectors: func(s Settings) int { return p.Vectors(laneOf(script.Problem{Samples: 1}, s)) },
-		Evals:   func(n, _ float64, s Settings) float64 { return p.Evals(laneOf(script.Problem{Samples: int(n)}, s)) },
+		Vectors: func(s Settings) int { return p.Vectors(laneOf(Shape{Samples: 1}, nil, s)) },
+		Evals:   func(n, _ float64, s Settings) float64 { return p.Evals(laneOf(Shape{Samples: int(n)}, nil, s)) },
 	}
 	m.Tuning = Tuning{
 		Guess: p.Guess, Keep: p.Keep, Epochs: p.Epochs, Stale: p.Stale,
@@ -86,7 +86,7 @@ func optionsOf(p *script.Program) ([]Option, error) {
 
 // completeFile leaves an option automatic if its function fails. The run's first step reports why.
 func completeFile(p *script.Program, facts Facts, s Settings) Settings {
-	lane := laneOf(problemOf(&facts.Shape, func() (Constants, bool) { return facts.Constants, facts.L > 0 }), s)
+	lane := laneOf(facts.Shape, func() (Constants, bool) { return facts.Constants, facts.L > 0 }, s)
 	lane.Iterations = facts.Iterations
 	for i, x := range p.Automatic(lane) {
 		o := p.Options[i]
@@ -100,22 +100,9 @@ func completeFile(p *script.Program, facts Facts, s Settings) Settings {
 	return s
 }
 
-func laneOf(problem script.Problem, s Settings) script.Lane {
-	return script.Lane{Problem: problem, Batch: s.Batch(problem.Samples), Option: s.Text}
-}
-
-func problemOf(shape *Shape, constants func() (Constants, bool)) script.Problem {
-	problem := script.Problem{
-		Samples: shape.Samples, Dim: shape.Dim, RowCost: shape.RowCost, TableBytes: shape.TableBytes,
-		Constants: func() (script.Constants, bool) {
-			c, known := constants()
-			return script.Constants{L: c.L, LMax: c.LMax, C: c.C}, known
-		},
-	}
-	for _, part := range shape.Parts {
-		problem.Parts = append(problem.Parts, script.Part{Rows: part.Rows, Columns: part.Columns, Bias: part.Bias})
-	}
-	return problem
+// laneOf is a run as a file sees it. constants is nil where they cannot be known.
+func laneOf(shape Shape, constants func() (Constants, bool), s Settings) script.Lane {
+	return script.Lane{Shape: shape, Constants: constants, Batch: s.Batch(shape.Samples), Option: s.Text}
 }
 
 var quotedWord = regexp.MustCompile(`["'“‘]([a-z0-9][a-z0-9_-]{0,31})["'”’]`)
@@ -133,7 +120,7 @@ func standIn(name, text string, fault error) *Method {
 	}
 	anyNumber := &engine.Range{Text: "a number", Contains: func(float64) bool { return true }}
 	for _, word := range words[3:] {
-		if !m.Has(word) && !slices.Contains(script.LaneOptions, word) {
+		if !m.Has(word) && !(engine.Option{Name: word}).IsCommon() {
 			m.Options = append(m.Options, Option{Name: word, Default: "0", Words: words, Numbers: anyNumber})
 		}
 	}

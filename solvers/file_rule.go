@@ -19,7 +19,7 @@ type fileRule struct {
 func startFile(p *script.Program, it *Iteration) Rule {
 	w := it.NewVector()
 	it.ReadW(w)
-	lane := laneOf(problemOf(it.Shape(), it.Constants), it.Settings())
+	lane := laneOf(*it.Shape(), it.Constants, it.Settings())
 	machine, err := p.Start(lane, w)
 	if err = cmp.Or(err, sysmem.Check(p.Name, 8*int64(p.Vectors(lane))*int64(len(w)))); err != nil {
 		return faulty{err}
@@ -98,25 +98,7 @@ func (t table) Clone() script.Table { return table{t.GradientTable.Clone()} }
 
 func (h host) SamplesByImportance() bool { return h.stream.By() != nil }
 
-// Hessian sorts a large sample, since each product reads it again, and twice as fast in order.
-func (h host) Hessian(w []float64, batch Batch) script.Hessian {
-	n, rows := h.Shape().Samples, batch.Rows
-	if len(rows) < n/64 || slices.IsSorted(rows) {
-		return h.Iteration.Hessian(w, batch)
-	}
-	place, sorted := make([]int32, n+1), make([]int32, len(rows))
-	for _, row := range rows {
-		place[row+1]++
-	}
-	for row := range n {
-		place[row+1] += place[row]
-	}
-	for _, row := range rows {
-		sorted[place[row]] = row
-		place[row]++
-	}
-	return h.Iteration.Hessian(w, Batch{Rows: sorted, Weights: batch.Weights})
-}
+func (h host) Hessian(w []float64, batch Batch) script.Hessian { return h.Iteration.Hessian(w, batch) }
 
 func (h host) NewTable(w []float64) (script.Table, error) {
 	made, err := h.Iteration.NewTable(w)

@@ -13,11 +13,6 @@ import (
 func (it *Iteration) Grad(dst, w []float64, batch Batch) error {
 	it.Ridge(dst, w)
 	share := 1 / float64(len(batch.Rows))
-	if count := len(batch.Rows); count > 0 && count <= it.shape.Block { // on a small model the loop's own cost shows
-		it.evaluate(it.grads, w, batch.Rows, batch.Weights)
-		it.grads.AddTo(objective.Plain(dst), share)
-		return nil
-	}
 	return it.eachBlock(it.grads, w, batch, it.shape.Block, func() { it.grads.AddTo(objective.Plain(dst), share) })
 }
 
@@ -91,19 +86,15 @@ func (it *Iteration) eachBlock(g objective.Gradients, w []float64, batch Batch, 
 		if from > 0 && count == it.shape.Samples && it.ctx.Err() != nil {
 			return it.ctx.Err()
 		}
-		it.evaluate(g, w, batch.Rows[from:min(from+size, count)], batch.Weights)
+		rows := batch.Rows[from:min(from+size, count)]
+		it.account(g, g.Eval(objective.Plain(w), rows), rows, batch.Weights)
 		use()
 	}
 	return nil
 }
 
-// evaluate charges for one block, and leaves its weighted gradients in g. The rows' weights, if
-// there are any, are then in it.shares.
-func (it *Iteration) evaluate(g objective.Gradients, w []float64, rows []int32, weights []float64) {
-	it.account(g, g.Eval(objective.Plain(w), rows), rows, weights)
-}
-
-// account is all of evaluate that follows the Eval.
+// account follows the evaluation of a block. It charges for the rows, and weighs their gradients in g.
+// Their weights, if there are any, are then in it.shares.
 func (it *Iteration) account(g objective.Gradients, finite bool, rows []int32, weights []float64) {
 	if !finite {
 		it.diverged = true

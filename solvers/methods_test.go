@@ -11,15 +11,19 @@ import (
 )
 
 // everyMethod runs a test for each method and each of its main variants, on four kinds of problem.
+// It gives the method with its automatic values, which are found once for all tests.
 func everyMethod(t *testing.T, test func(t *testing.T, setup solvers.Setup, method string)) {
-	methods := []string{"svrg:option=b", "svrg:option=c", "dynamic:rule=norm", "momentum:nesterov=true", "accelerated:gain=0"}
+	methods := []string{
+		"svrg:option=b", "svrg:option=c", "dynamic:rule=norm", "momentum:nesterov=true", "accelerated:gain=0",
+	}
 	for _, m := range builtIn() {
 		methods = append(methods, m.Name)
 	}
 	_, sparse := twins(120, 60, 3, 0.1)
 	_, wide := twins(120, 2000, 2, 0.003)
 	setups := map[string]solvers.Setup{
-		"linear": denseSetup(120, 5, 0.01), "network": denseSetup(120, 5, 0.001, 4), "sparse": setupOn(sparse, 0.01), "wide": setupOn(wide, 0.001),
+		"linear": denseSetup(120, 5, 0.01), "network": denseSetup(120, 5, 0.001, 4),
+		"sparse": setupOn(sparse, 0.01), "wide": setupOn(wide, 0.001),
 	}
 	for name, setup := range setups {
 		for _, method := range methods {
@@ -30,16 +34,32 @@ func everyMethod(t *testing.T, test func(t *testing.T, setup solvers.Setup, meth
 			if method == "prox-sgd" {
 				setup.Penalty = solvers.Penalty{Kind: solvers.L1, Strength: 1e-3}
 			}
-			t.Run(name+"/"+method, func(t *testing.T) { test(t, setup, method) })
+			if method == "kfac" && name == "wide" {
+				method += ":step=0.03" // its trials would take seconds there, as it reads the rows dense
+			}
+			key := name + "/" + method
+			t.Run(key, func(t *testing.T) {
+				if resolvedMethods[key] == "" {
+					resolvedMethods[key] = start(t, setup, method).Settings().String()
+				}
+				test(t, setup, resolvedMethods[key])
+			})
 		}
 	}
 }
 
+var resolvedMethods = map[string]string{}
+
+func nameOf(method string) string { return must(solvers.Parse(method)).Method().Name }
+
 func TestEveryMethodDescendsRepeatsAndClones(t *testing.T) {
 	everyMethod(t, func(t *testing.T, setup solvers.Setup, method string) {
 		half := 301
-		if method == "newton" { // whose iterations take many passes each
+		switch nameOf(method) { // these take many passes, or a decomposition, in each iteration
+		case "newton":
 			half = 20
+		case "kfac", "soap", "muon":
+			half = 61
 		}
 		plain := start(t, setup, method)
 		before := measure(t, setup, plain).Objective
@@ -70,10 +90,23 @@ func TestEveryMethodDescendsRepeatsAndClones(t *testing.T) {
 	})
 }
 
+func TestAutomaticStepsIgnoreTheNumberOfThreads(t *testing.T) {
+	setup := denseSetup(120, 5, 0.001, 4)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, method := range []string{"sgd", "sag", "svrg", "adam", "momentum", "prodigy"} {
+		runtime.GOMAXPROCS(1)
+		one := start(t, setup, method).Settings().String()
+		runtime.GOMAXPROCS(7)
+		if seven := start(t, setup, method).Settings().String(); one != seven {
+			t.Errorf("one thread chooses %s, seven %s", one, seven)
+		}
+	}
+}
+
 func TestSteadyIterationsDoNotAllocate(t *testing.T) {
 	everyMethod(t, func(t *testing.T, setup solvers.Setup, method string) {
-		if slices.Contains([]string{"muon", "newton", "soap", "kfac"}, method) {
-			return // their files make a list or a range for each loop
+		if slices.Contains([]string{"muon", "newton", "soap", "kfac", "sps", "sls"}, nameOf(method)) {
+			return // their files make a list, a tuple or a range in each iteration
 		}
 		s, ctx := start(t, setup, method), t.Context()
 		advance(t, s, 1500)

@@ -119,5 +119,5 @@ func methodNames(keep func(*Method) bool) string {
 			names = append(names, m.Name)
 		}
 	}
-	return format.Choices(names)
+	return format.List(names, "or")
 }

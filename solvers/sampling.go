@@ -30,7 +30,7 @@ func SamplingNames() []string {
 // Check says what is wrong with the name, if anything.
 func (s Sampling) Check() error {
 	if s != "" && !slices.Contains(SamplingNames(), string(s)) {
-		return fmt.Errorf("sampling cannot be %q: choose %s", string(s), format.Choices(SamplingNames()))
+		return fmt.Errorf("sampling cannot be %q: choose %s", string(s), format.List(SamplingNames(), "or"))
 	}
 	return nil
 }

@@ -100,7 +100,7 @@ func (m *Method) optionChoices() string {
 	for i, o := range m.Options {
 		names[i] = o.Name
 	}
-	return "it takes " + format.Choices(names)
+	return "it takes " + format.List(names, "or")
 }
 
 func (s Settings) set(key, value string) Settings {
@@ -144,7 +144,7 @@ func (s Settings) IsSet(key string) bool { return s.values[key] != "" }
 // Text is the option's value or default. It is empty for a common option, such as the step, that this
 // method does without. Any other name that the method lacks is a mistake in the program, and Text panics.
 func (s Settings) Text(key string) string {
-	if !s.method.Has(key) && !(Option{Name: key}).IsCommon() {
+	if !s.method.Has(key) && !(engine.Option{Name: key}).IsCommon() {
 		panic(fmt.Sprintf("solvers: %v", s.method.lacks(key)))
 	}
 	return s.text(key)

@@ -65,9 +65,9 @@ func (o Option) Accepts() string {
 		return fmt.Sprintf("up to %d characters, in double quotes if there is a comma", longestText)
 	}
 	if o.Numbers == nil {
-		return format.Choices(o.Words)
+		return format.List(o.Words, "or")
 	}
-	return format.Choices(append([]string{o.Numbers.Text}, o.Words...))
+	return format.List(append([]string{o.Numbers.Text}, o.Words...), "or")
 }
 
 // Parse checks a value and returns its one spelling, which reads back exactly.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"sgdtui/solvers/objective"
+
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -136,7 +138,7 @@ func TestSOAPIsAdamInItsEigenvectors(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := mustBegin(t, string(text), 6)
-	r.problem.Parts = []Part{{Rows: 2, Columns: 2}, {Rows: 1, Columns: 2, Bias: true}}
+	r.problem.Parts = []objective.Part{{Rows: 2, Columns: 2}, {Rows: 1, Columns: 2, Bias: true}}
 	want := []float64{0.513697200981, 0.586698208005, 0.598966548354, 0.632661159437, 0.163149805363, -0.535666592737}
 	if got := r.after(t, 25); !floats.EqualApprox(got, want, 1e-10) {
 		t.Errorf("got %v, want %v", got, want)

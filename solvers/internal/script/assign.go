@@ -38,15 +38,12 @@ func isMethodCall(e syntax.Expr, name string) bool {
 func (c *compiler) plainAssignment(stmt *syntax.AssignStmt) statement {
 	names, _ := unwrap(stmt.LHS).(*syntax.TupleExpr)
 	if values, ok := unwrap(stmt.RHS).(*syntax.TupleExpr); ok && names != nil && len(names.List) == len(values.List) {
-		// With no tuple made, the vectors can be recycled.
+		// With no tuple made, a, b = x, y leaves no garbage, as a = x leaves none.
 		run := c.gather(values.List, c.distribution(names.List))
 		return func(m *Machine) flow {
 			run(m)
 			return onward
 		}
-	}
-	if names != nil && isMethodCall(stmt.RHS, "loss_and_grad") {
-		c.unpacked = stmt.RHS
 	}
 	right, left := c.expression(stmt.RHS), c.target(stmt.LHS)
 	return func(m *Machine) flow {

@@ -3,6 +3,8 @@ package script
 import (
 	"maps"
 	"slices"
+
+	"sgdtui/solvers/engine"
 )
 
 // The slots of the attributes that every s has. Those from slotAlpha on cannot be set.
@@ -92,7 +94,7 @@ func (a *attributes) missing(name string) string {
 	switch {
 	case name == "step" || name == "lr":
 		advice = ": the step size is s.alpha"
-	case slices.Contains(LaneOptions, name):
+	case (engine.Option{Name: name}).IsCommon():
 		advice = ": " + name + " is an option of every lane, so give yours another name"
 	case advice == "":
 		advice = ": set it in start(s), or name it in options"

@@ -1,10 +1,11 @@
 package script
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strings"
+
+	"sgdtui/internal/kernel/number"
 
 	"go.starlark.net/syntax"
 )
@@ -23,7 +24,7 @@ func init() {
 	for _, name := range []string{"str", "repr", "chr", "ord", "hash"} {
 		functions[name] = libraryFunction(name)
 	}
-	for name, f := range maps.All(functions) {
+	for name, f := range functions {
 		universe[name] = value{kind: kindBuiltin, ref: f}
 	}
 	oracles = byName(oracleMethods()...)
@@ -96,7 +97,7 @@ func conversion(name string, ofNumber func(m *Machine, x value) value) *builtin 
 }
 
 func (m *Machine) rounded(x float64) value {
-	if math.IsNaN(x) || math.IsInf(x, 0) {
+	if !number.IsFinite(x) {
 		m.fail("%v cannot be made a whole number", x)
 	}
 	return m.exactInt(x)

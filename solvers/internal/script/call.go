@@ -61,18 +61,12 @@ func (c *compiler) call(e *syntax.CallExpr) expression {
 
 	// A method is called without being bound first.
 	owner, name := c.expression(dot.X), dot.Name.Name
-	slot := c.program.attributes.slot(name)
-	if is, _ := c.isState(dot.X); is {
-		c.reads = append(c.reads, attributeRead{slot, line})
-	}
+	slot := c.slotOf(dot, line)
 	var byKind [len(kindNames)]*builtin
 	for kind := range byKind {
 		byKind[kind] = methods[kind][name]
 	}
 	yields := slices.Contains(yielding, name)
-	if e == c.unpacked {
-		byKind[kindState] = oracle(lossAndGradHeader, (*Machine).lossAndGradUnpacked)
-	}
 	return func(m *Machine) value {
 		x := owner(m)
 		method := byKind[x.kind]

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -15,7 +16,7 @@ type Declarations struct {
 	Rank                         int
 	Prox, NeedsPenalty           bool
 	Options                      []*Option // its own
-	Defaults                     []*Option // for those of [LaneOptions]
+	Defaults                     []*Option // for the common options, such as the step
 
 	// The hints for the automatic step.
 	Guess  float64
@@ -34,16 +35,24 @@ type rule struct {
 
 var hintNames = []string{"guess", "keep", "safe", "epochs", "stale", "evals", "vectors"}
 
-// declare reads the globals that the top level has left.
+// globals yields those that the top level has set, each with the machine at its line.
+func (m *Machine) globals(file *syntax.File) iter.Seq2[string, value] {
+	return func(yield func(string, value) bool) {
+		for i, global := range file.Module.(*resolve.Module).Globals {
+			v := m.program.globals[i]
+			m.line = global.First.NamePos.Line
+			if v.kind != kindUnset && !yield(global.First.Name, v) {
+				return
+			}
+		}
+	}
+}
+
+// declare reads what a method file says of itself.
 func (m *Machine) declare(file *syntax.File) {
 	p := m.program
 	p.Summary = docstring(file)
-	for i, global := range file.Module.(*resolve.Module).Globals {
-		v, name := p.globals[i], global.First.Name
-		m.line = global.First.NamePos.Line
-		if v.kind == kindUnset {
-			continue
-		}
+	for name, v := range m.globals(file) {
 		switch name {
 		case "start":
 			p.start = m.entryPoint(v, name)

@@ -148,12 +148,8 @@ func byPair(f func(x, y float64) float64) func(z, x, y []float64) {
 }
 
 func fill(z []float64, x float64) {
-	done := min(len(z), 16)
-	for i := range done {
+	for i := range z {
 		z[i] = x
-	}
-	for ; done < len(z); done *= 2 {
-		copy(z[done:], z[:done])
 	}
 }
 

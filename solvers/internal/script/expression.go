@@ -97,14 +97,14 @@ func (c *compiler) name(e *syntax.Ident) expression {
 	return constant(universe[e.Name])
 }
 
-// isState reports whether the expression is the parameter of start or step, and that is a plain local.
-func (c *compiler) isState(e syntax.Expr) (is, plain bool) {
-	name, ok := e.(*syntax.Ident)
-	if !ok {
-		return false, false
+// slotOf is where an attribute lies in the state. One that is read from the parameter of start or step is
+// noted, so that a misspelling is found before the run.
+func (c *compiler) slotOf(e *syntax.DotExpr, line int32) int {
+	slot := c.program.attributes.slot(e.Name.Name)
+	if name, ok := e.X.(*syntax.Ident); ok && c.states[name.Binding.(*resolve.Binding)] {
+		c.reads = append(c.reads, attributeRead{slot, line})
 	}
-	binding := name.Binding.(*resolve.Binding)
-	return c.states[binding], c.states[binding] && binding.Scope == resolve.Local
+	return slot
 }
 
 func (c *compiler) dot(e *syntax.DotExpr) expression {
@@ -112,27 +112,14 @@ func (c *compiler) dot(e *syntax.DotExpr) expression {
 	if name == secondAxis {
 		c.program.fail(line, twoAxes)
 	}
-	slot := c.program.attributes.slot(name)
-	general := func(m *Machine) value {
+	slot := c.slotOf(e, line)
+	return func(m *Machine) value {
 		x := owner(m)
 		if x.kind == kindState && m.state[slot].kind != kindUnset {
 			return m.state[slot]
 		}
 		m.line = line
 		return m.attribute(x, name)
-	}
-	is, plain := c.isState(e.X)
-	if is {
-		c.reads = append(c.reads, attributeRead{slot, line})
-	}
-	if !plain {
-		return general
-	}
-	return func(m *Machine) value {
-		if v := m.state[slot]; v.kind != kindUnset && m.stack[m.frame.base].kind == kindState {
-			return v
-		}
-		return general(m)
 	}
 }
 

@@ -63,22 +63,10 @@ type Table interface {
 
 // Problem is what stays the same from one iteration to the next.
 type Problem struct {
-	Samples, Dim int
-	RowCost      int // multiply-adds in one row's gradient
-	TableBytes   int64
-	Parts        []Part
+	objective.Shape
 	// Constants reports false where they are unknown. It may be slow, or nil.
-	Constants func() (Constants, bool)
+	Constants func() (objective.Constants, bool)
 }
-
-// Part is a stretch of the weights: a layer's matrix, or its biases.
-type Part struct {
-	Rows, Columns int
-	Bias          bool
-}
-
-// Constants bound the curvature of the objective.
-type Constants struct{ L, LMax, C float64 }
 
 // Lane is a problem with the settings of one run.
 type Lane struct {

@@ -1,15 +1,17 @@
 package script
 
+import "sgdtui/solvers/objective"
+
 // parts are the problem's, or one plain vector.
-func (m *Machine) parts() []Part {
+func (m *Machine) parts() []objective.Part {
 	if m.problem.Parts == nil {
-		return []Part{{Rows: 1, Columns: m.dim, Bias: true}}
+		return []objective.Part{{Rows: 1, Columns: m.dim, Bias: true}}
 	}
 	return m.problem.Parts
 }
 
-// form is an array with the part's shape and no data.
-func (p Part) form() array {
+// formOf is an array with the part's shape and no data.
+func formOf(p objective.Part) array {
 	if p.Bias {
 		return array{size: p.Rows * p.Columns}
 	}
@@ -20,7 +22,7 @@ func (m *Machine) layers(args []value) value {
 	v := hold(m.weightsLike(args[1], "what s.layers is given"))
 	start, made := 0, m.collection(kindList)
 	for _, part := range m.parts() {
-		form := part.form()
+		form := formOf(part)
 		m.append(made.list(), m.gather(v, stretch(start, form.size), form.rows))
 		start += form.size
 	}
@@ -33,8 +35,8 @@ func (m *Machine) join(args []value) value {
 		m.fail("s.join takes a list of %d, as s.layers gives, not %s", len(parts), m.counted(layers))
 	}
 	for i, layer := range layers.list().items {
-		form := parts[i].form()
-		if layer.kind != kindArray || layer.array().size != form.size || layer.array().rows != form.rows {
+		form := formOf(parts[i])
+		if layer.kind != kindArray || !layer.array().isShapedAs(&form) {
 			m.fail("item %d of s.join's list must be %s, not %s", i, whole(&form), layer)
 		}
 	}

@@ -19,8 +19,6 @@ const (
 
 func (p product) run(z, x, y []float64) {
 	switch {
-	case len(y) == 1:
-		kernel.ScaleTo(z, y[0], x)
 	case p.transposed == left:
 		clear(z)
 		kernel.AddOuter(z, nil, 1, x, y, p.inner, p.rows, p.columns)

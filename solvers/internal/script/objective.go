@@ -5,7 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"go.starlark.net/resolve"
+	"sgdtui/internal/kernel/number"
+
 	"go.starlark.net/syntax"
 )
 
@@ -31,12 +32,7 @@ type problemDeclarations struct {
 func (m *Machine) declareProblem(file *syntax.File) {
 	p := m.program
 	p.Summary, p.ReadsClasses = docstring(file), spells(file, "classes")
-	for i, global := range file.Module.(*resolve.Module).Globals {
-		v, name := p.globals[i], global.First.Name
-		m.line = global.First.NamePos.Line
-		if v.kind == kindUnset {
-			continue
-		}
+	for name, v := range m.globals(file) {
 		switch name {
 		case "start":
 			if parameters(v) != 1 {
@@ -198,7 +194,7 @@ func (o *Objective) Least() (_ float64, err error) {
 	if !v.given() {
 		return math.NaN(), nil
 	}
-	if x := m.number(v, "least"); math.IsNaN(x - x) {
+	if x := m.number(v, "least"); !number.IsFinite(x) {
 		m.fail("least must be a finite number, not %v", x)
 	}
 	return v.num, nil

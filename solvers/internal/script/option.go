@@ -8,11 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"sgdtui/internal/format"
 	"sgdtui/solvers/engine"
 )
-
-// Auto is the text of an option whose value a function gives.
-const Auto = "auto"
 
 // Option is an entry of a file's options.
 type Option struct {
@@ -36,9 +34,6 @@ type bound struct {
 	open bool
 }
 
-// LaneOptions are the options that every lane has. A file's entry for one sets only its default.
-var LaneOptions = []string{"step", "batch", "schedule", "tau", "power", "warmup", "sampling", "label"}
-
 var optionWord = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,31}$`)
 
 func optionFunction() *builtin {
@@ -54,7 +49,7 @@ func optionFunction() *builtin {
 		}
 		o.Whole, o.Rounded = m.truth(a[6]), m.truth(a[8])
 		if o.Whole { // counts must stay exact
-			o.low.at, o.high.at = max(o.low.at, -1e15), min(o.high.at, 1e15)
+			o.low.at, o.high.at = max(o.low.at, -engine.MaxCount), min(o.high.at, engine.MaxCount)
 		}
 		if a[7].given() {
 			m.allowWords(o, a[7])
@@ -82,13 +77,13 @@ func (m *Machine) newOption(initial value) *Option {
 	case kindInt:
 		o.Default, o.Numbers = strconv.Itoa(int(initial.num)), true
 	case kindFloat:
-		o.Default, o.Numbers = strconv.FormatFloat(initial.num, 'g', -1, 64), true
+		o.Default, o.Numbers = format.Exact(initial.num), true
 	case kindBool:
 		o.Default, o.Words = strconv.FormatBool(initial.num != 0), []string{"true", "false"}
 	case kindString:
 		o.Default = initial.text()
 	case kindFunction:
-		o.Default, o.Words, o.Numbers, o.rule = Auto, []string{Auto}, true, m.newRule(initial, "")
+		o.Default, o.Words, o.Numbers, o.rule = engine.Auto, []string{engine.Auto}, true, m.newRule(initial, "")
 	default:
 		m.fail("an option's default must be a number, True, False, a word or a function of s, not %s", initial)
 	}
@@ -108,7 +103,7 @@ func (m *Machine) namedOption(name string, v value) Option {
 
 func (m *Machine) declareOption(name string, v value) {
 	o, p := m.namedOption(name, v), m.program
-	if slices.Contains(LaneOptions, name) {
+	if (engine.Option{Name: name}).IsCommon() {
 		if o.rule.function.given() {
 			m.fail("the default of %s cannot be a function", name)
 		}
@@ -135,9 +130,11 @@ func (m *Machine) checkOption(o *Option, taken bool) {
 		m.fail("the option %q needs a default", o.Name)
 	case o.kind == kindString && !slices.Contains(o.Words, o.Default):
 		m.fail("the option %q must list its words, the default among them: option(%q, words = [...])", o.Name, o.Default)
-	case slices.ContainsFunc(o.Words, func(word string) bool { return !optionWord.MatchString(word) || o.kind == kindString && word == Auto }):
+	case slices.ContainsFunc(o.Words, func(word string) bool {
+		return !optionWord.MatchString(word) || o.kind == kindString && word == engine.Auto
+	}):
 		m.fail("the words of the option %q must be short, of small letters and digits, and not auto", o.Name)
-	case o.Numbers && o.Default != Auto && !o.Contains(initial):
+	case o.Numbers && o.Default != engine.Auto && !o.Contains(initial):
 		m.fail("the option %q has the default %s, which is not %s", o.Name, o.Default, o.Range())
 	}
 }

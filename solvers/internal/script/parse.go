@@ -2,6 +2,7 @@ package script
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -75,10 +76,7 @@ func (p *Program) explainName(wrong resolve.Error, file *syntax.File) {
 	if p.isProblem {
 		owner, onState = "p.", slices.Contains(problemFacts, name)
 	}
-	var known []string
-	for other := range universe {
-		known = append(known, other)
-	}
+	known := slices.Collect(maps.Keys(universe))
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.DotExpr:

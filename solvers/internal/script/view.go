@@ -27,22 +27,16 @@ func (v view) flattened() view {
 
 // read sets z to the entries of x that the view picks.
 func (v view) read(z, x []float64) {
-	width := v.columns
-	if v.step != 0 && v.step != 1 && v.rows > 1 {
-		width = 8 // a transpose then reads and writes whole cache lines
-	}
-	for first := 0; first < v.columns; first += width {
-		for i := range v.rows {
-			to, at := z[i*v.columns+first:][:min(width, v.columns-first)], v.start+i*v.rowStep+first*v.step
-			switch v.step {
-			case 0:
-				fill(to, x[at])
-			case 1:
-				copy(to, x[at:])
-			default:
-				for j := range to {
-					to[j] = x[at+j*v.step]
-				}
+	for i := range v.rows {
+		to, at := z[i*v.columns:][:v.columns], v.start+i*v.rowStep
+		switch v.step {
+		case 0:
+			fill(to, x[at])
+		case 1:
+			copy(to, x[at:])
+		default:
+			for j := range to {
+				to[j] = x[at+j*v.step]
 			}
 		}
 	}

@@ -112,13 +112,7 @@ func (u *Updater) coast(alpha float64, lazy bool) {
 }
 
 func (u *Updater) driftFreely(from, to int, alpha float64) {
-	switch to - from {
-	case 0:
-	case 1: // a lone bias is not worth a call
-		u.w[from] -= alpha * u.drift[from]
-	default:
-		kernel.AddScaled(u.w[from:to], -alpha, u.drift[from:to])
-	}
+	kernel.AddScaled(u.w[from:to], -alpha, u.drift[from:to])
 }
 
 // finish is the second half, once the correction is in: the proximal operator, and the average.
