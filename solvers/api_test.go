@@ -22,14 +22,17 @@ import (
 // A wrapper hides the network's compact table, its linear loop and its second derivatives.
 func TestAWrappedProblemGivesTheSameNumbers(t *testing.T) {
 	_, sparse := twins(40, 900, 2, 0.005)
-	for name, plain := range map[string]solvers.Setup{"linear": denseSetup(40, 3, 0.1), "network": denseSetup(40, 3, 0.1, 2), "sparse": setupOn(sparse, 0.1)} {
+	for name, plain := range map[string]solvers.Setup{
+		"linear": denseSetup(40, 3, 0.1), "network": denseSetup(40, 3, 0.1, 2), "sparse": setupOn(sparse, 0.1),
+	} {
 		wrapped := plain
 		wrapped.Problem = spy{plain.Problem, new([]int32)}
 		for _, method := range []string{"sgd", "asgd", "saga", "sag", "svrg"} {
 			text := method + ":step=0.1,batch=3"
 			want, got := start(t, plain, text), start(t, wrapped, text)
 			near(t, name+" "+method, advance(t, got, 50), advance(t, want, 50), 1e-12)
-			near(t, name+" "+method+" variance", []float64{measure(t, wrapped, got).Variance}, []float64{measure(t, plain, want).Variance}, 1e-10)
+			near(t, name+" "+method+" variance", []float64{measure(t, wrapped, got).Variance},
+				[]float64{measure(t, plain, want).Variance}, 1e-10)
 		}
 	}
 }
@@ -43,7 +46,10 @@ func (f once) Step(it *solvers.Iteration) error { return f(it) }
 func (f once) Clone() solvers.Rule              { return f }
 
 func startRule(t *testing.T, setup solvers.Setup, step once) *solvers.Solver {
-	m := &solvers.Method{Name: "test", Options: engine.BatchOptions(engine.Fixed), Start: func(*solvers.Iteration) solvers.Rule { return step }}
+	m := &solvers.Method{
+		Name: "test", Options: engine.BatchOptions(engine.Fixed),
+		Start: func(*solvers.Iteration) solvers.Rule { return step },
+	}
 	return start(t, setup, solvers.Remember(m, t.Name()+fmt.Sprint(rules.Add(1))).ID+":step=1")
 }
 
@@ -73,20 +79,25 @@ func TestAFaultStopsTheRunUntilAChange(t *testing.T) {
 		return nil
 	})
 	// Its iterations read nothing, and must still use up a budget of work.
-	if err := s.Run(t.Context(), solvers.Epochs(5, 30)); !errors.Is(err, broken) || !errors.Is(s.Fault(), broken) || s.Iterations() != 3 || s.Evals() != 30 {
-		t.Fatalf("the run ended with %v and the fault %v, at iteration %d and work %g", err, s.Fault(), s.Iterations(), s.Evals())
+	err := s.Run(t.Context(), solvers.Epochs(5, 30))
+	if !errors.Is(err, broken) || !errors.Is(s.Fault(), broken) || s.Iterations() != 3 || s.Evals() != 30 {
+		t.Fatalf("the run ended with %v and the fault %v, at iteration %d and work %g",
+			err, s.Fault(), s.Iterations(), s.Evals())
 	}
 	if err := s.Change(t.Context(), must(solvers.Parse("sgd:step=0.1"))); err != nil {
 		t.Fatal(err)
 	}
-	if advance(t, s, 2); s.Iterations() != 5 {
+	advance(t, s, 2)
+	if s.Iterations() != 5 {
 		t.Errorf("the mended run stands at %d", s.Iterations())
 	}
 }
 
 func TestABudgetOfWorkEndsOnTheFirstIterationThatMeetsIt(t *testing.T) {
 	setup := denseSetup(100, 20, 0.1)
-	for method, want := range map[string]int64{"sgd:batch=7": 43, "saga:batch=7": 29, "svrg:batch=5,inner=4": 9, "coordinate": 63, "gd": 3} {
+	for method, want := range map[string]int64{
+		"sgd:batch=7": 43, "saga:batch=7": 29, "svrg:batch=5,inner=4": 9, "coordinate": 63, "gd": 3,
+	} {
 		s := start(t, setup, method)
 		if err := s.Run(t.Context(), solvers.Epochs(3, 100)); err != nil || s.Iterations() != want {
 			t.Errorf("%s takes %d iterations for 3 epochs, want %d (%v)", method, s.Iterations(), want, err)
@@ -96,7 +107,9 @@ func TestABudgetOfWorkEndsOnTheFirstIterationThatMeetsIt(t *testing.T) {
 
 func TestCosineEndsWithTheBudget(t *testing.T) {
 	setup := denseSetup(100, 3, 0.1)
-	for budget, want := range map[solvers.Budget]float64{{}: 1000, solvers.Iterations(77): 77, solvers.Epochs(30, 100): 300} {
+	for budget, want := range map[solvers.Budget]float64{
+		{}: 1000, solvers.Iterations(77): 77, solvers.Epochs(30, 100): 300,
+	} {
 		setup.Budget = budget
 		if got := start(t, setup, "sgd:step=1,schedule=cosine").Settings().Number("tau"); got != want {
 			t.Errorf("with the budget %v the period is %g, want %g", budget, got, want)
@@ -105,7 +118,8 @@ func TestCosineEndsWithTheBudget(t *testing.T) {
 	for _, epochs := range []float64{3, 300} {
 		setup.Budget = solvers.Epochs(epochs, 100)
 		s := start(t, setup, "dynamic:step=0.1,schedule=cosine,growth=1.01")
-		if err := s.Run(t.Context(), setup.Budget); err != nil || float64(s.Iterations()) != s.Settings().Number("tau") {
+		err := s.Run(t.Context(), setup.Budget)
+		if err != nil || float64(s.Iterations()) != s.Settings().Number("tau") {
 			t.Errorf("%s ends %g epochs at iteration %d (%v)", s.Settings(), epochs, s.Iterations(), err)
 		}
 	}
@@ -140,7 +154,8 @@ func TestARunThatDivergesSaysSo(t *testing.T) {
 	// Each step multiplies w by −10¹⁰, and the loss passes 10¹⁰⁰ at 10⁶⁰, which the seventh sees.
 	s := start(t, setup, "gd:step=10000000001")
 	err := s.Run(t.Context(), solvers.Iterations(100))
-	if !errors.Is(err, solvers.ErrDiverged) || err.Error() != "gd:step=1.0000000001e+10,tau=1000 diverged by iteration 7" {
+	if !errors.Is(err, solvers.ErrDiverged) ||
+		err.Error() != "gd:step=1.0000000001e+10,tau=1000 diverged by iteration 7" {
 		t.Errorf("Run gives %v", err)
 	}
 	if err := s.Step(t.Context()); !errors.Is(err, solvers.ErrDiverged) {

@@ -62,6 +62,13 @@ func (setup Setup) iterations(settings Settings) float64 {
 	return min(float64(budget.Iterations), math.Ceil(count))
 }
 
+const (
+	// untriedStep stands in where no trial can run.
+	untriedStep = 0.01
+	// leastTau iterations, or an epoch, let a run get going before its step starts to fall.
+	leastTau = 1000
+)
+
 // Resolve checks that the settings suit the setup, and replaces every "auto" by a number.
 // The result does not depend on the setup's seed.
 //
@@ -72,12 +79,13 @@ func Resolve(ctx context.Context, setup Setup, settings Settings) (Settings, err
 		return settings, err
 	}
 	if settings.Text("step") == engine.Theory {
-		return settings, fmt.Errorf("%s: step=theory must be replaced by the theorem's step first", settings.method.Name)
+		name := settings.method.Name
+		return settings, fmt.Errorf("%s: step=theory must be replaced by the theorem's step first", name)
 	}
 	if settings.Text("step") == engine.Auto {
 		step, err := autoStep(ctx, setup, settings)
 		if errors.Is(err, errHopeless) {
-			step = cmp.Or(settings.method.Tuning.Guess, 0.01) // the run will meet the fault too, and say so
+			step = cmp.Or(settings.method.Tuning.Guess, untriedStep) // the run will meet the fault too, and say so
 		} else if err != nil {
 			return settings, err
 		}
@@ -88,7 +96,8 @@ func Resolve(ctx context.Context, setup Setup, settings Settings) (Settings, err
 
 // complete resolves all that is left once the step is known.
 func (setup Setup) complete(settings Settings) Settings {
-	if !slices.ContainsFunc(settings.method.Options, func(o Option) bool { return !o.AnyText && settings.Text(o.Name) == engine.Auto }) {
+	isAuto := func(o Option) bool { return !o.AnyText && settings.Text(o.Name) == engine.Auto }
+	if !slices.ContainsFunc(settings.method.Options, isAuto) {
 		return settings
 	}
 	if complete := settings.method.Tuning.Complete; complete != nil {
@@ -97,9 +106,8 @@ func (setup Setup) complete(settings Settings) Settings {
 	if all := setup.iterations(settings); all > 0 && settings.Schedule().Kind == engine.Cosine {
 		return settings.OrNumber("tau", all)
 	}
-	// A thousand iterations, or an epoch, let a run get going before its step starts to fall.
 	samples := setup.Problem.Shape().Samples
-	return settings.OrNumber("tau", max(1000, twoDigits(float64(samples/settings.Batch(samples)))))
+	return settings.OrNumber("tau", max(leastTau, twoDigits(float64(samples/settings.Batch(samples)))))
 }
 
 // twoDigits rounds x ≥ 0 down to two significant digits, so that a safe step stays safe and is

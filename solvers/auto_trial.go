@@ -63,10 +63,10 @@ func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *tr
 		}
 	}
 	cost := t.settings.IterationCost(shape, setup.Penalty) + callWork
-	affordable := max(work, mostWork) / cost
-	t.dear = !shape.IsLinear() && fewest == fewestSteps && affordable < fewest
+	stepsAtOnce := max(work, mostWork) / cost
+	t.dear = !shape.IsLinear() && fewest == fewestSteps && stepsAtOnce < fewest
 	if t.dear {
-		fewest = max(affordable, fewestDear)
+		fewest = max(stepsAtOnce, fewestDear)
 	}
 	whole := epochs * float64(shape.Samples) / t.settings.EvalsPerIteration(shape)
 	iterations := max(min(whole, work/fewestTrials/cost), min(fewest, 4*whole))

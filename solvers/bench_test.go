@@ -48,10 +48,13 @@ func BenchmarkMethods(b *testing.B) {
 		rows, features, perRow, classes int
 		hidden                          []int
 	}{
-		{"dense", 200_000, 54, 0, 2, nil}, {"short", 48_000, 123, 14, 2, nil}, {"wide", 20_000, 47_000, 74, 2, nil}, {"network", 1500, 64, 0, 10, []int{32}},
+		{"dense", 200_000, 54, 0, 2, nil}, {"short", 48_000, 123, 14, 2, nil}, {"wide", 20_000, 47_000, 74, 2, nil},
+		{"network", 1500, 64, 0, 10, []int{32}},
 	} {
 		b.Run(kind.name, func(b *testing.B) {
-			model := network.Model{Hidden: kind.hidden, Activation: network.ReLU, Loss: network.Logistic, L2: 1 / float64(kind.rows)}
+			model := network.Model{
+				Hidden: kind.hidden, Activation: network.ReLU, Loss: network.Logistic, L2: 1 / float64(kind.rows),
+			}
 			problem := must(network.New(model, benchSet(kind.rows, kind.features, kind.perRow, kind.classes)))
 			methods := []string{"sgd:batch=1", "asgd:batch=1", "saga:batch=1", "svrg:batch=1"}
 			for _, m := range builtIn() {
@@ -79,11 +82,13 @@ func benchmarkMethod(b *testing.B, problem *network.Problem, settings solvers.Se
 	for b.Loop() {
 		before = s.Weights(before)
 		began, from := time.Now(), s.Evals()
-		if err := s.Advance(b.Context(), solvers.Epochs(s.Evals()+2000, 1)); err != nil || s.Reached(solvers.Endless()) {
+		err := s.Advance(b.Context(), solvers.Epochs(s.Evals()+2000, 1))
+		if err != nil || s.Reached(solvers.Endless()) {
 			b.Fatal("the run stopped: ", err, s.Fault())
 		}
 		took, charged := float64(time.Since(began)), s.Evals()-from
-		if after = s.Weights(after); settings.Method().Family == engine.SecondOrder && slices.Equal(before, after) {
+		after = s.Weights(after)
+		if settings.Method().Family == engine.SecondOrder && slices.Equal(before, after) {
 			s = first.Clone() // at the minimum it is charged for doing nothing
 			continue
 		}

@@ -18,7 +18,9 @@ import (
 // ridge returns least squares with the given condition number, and its minimiser from the normal equations.
 func ridge(t *testing.T, condition string) (solvers.Setup, []float64) {
 	const l2 = 1e-4
-	set := must(data.Load(t.Context(), data.Options{Source: "least-squares:condition=" + condition, Samples: 300, Scale: data.NoScaling})).Train
+	set := must(data.Load(t.Context(), data.Options{
+		Source: "least-squares:condition=" + condition, Samples: 300, Scale: data.NoScaling,
+	})).Train
 	problem := must(network.New(network.Model{Loss: network.Squared, NoBias: true, L2: l2}, set))
 	x := mat.NewDense(set.Rows(), set.Features, set.Dense)
 	var normal mat.Dense
@@ -43,7 +45,8 @@ func runEpochs(t *testing.T, s *solvers.Solver, epochs float64) []float64 {
 
 func TestLinearlyConvergentMethodsReachTheMinimiserOnAutomaticSteps(t *testing.T) {
 	setup, best := ridge(t, "10")
-	for _, method := range []string{"gd", "lbfgs", "dynamic", "dynamic:rule=norm", "svrg", "svrg:option=b", "svrg:option=c",
+	for _, method := range []string{"gd", "lbfgs", "dynamic", "dynamic:rule=norm", "svrg", "svrg:option=b",
+		"svrg:option=c",
 		"saga:batch=1", "saga", "saga:batch=100", "sag", "coordinate", "coordinate:block=4"} {
 		near(t, method, runEpochs(t, start(t, setup, method), 600), best, 1e-6)
 	}
@@ -136,7 +139,9 @@ func TestProximalMethodsAgreeUnderEachPenalty(t *testing.T) {
 		if norm := measure(t, setup, exact).GradNorm; norm > 1e-12 {
 			t.Errorf("%s: gd ends at gradient mapping %g", penalty, norm)
 		}
-		for method, iterations := range map[string]int{"saga": 10000, "svrg": 10000, "coordinate": 30000, "dynamic:rule=norm": 3000} {
+		for method, iterations := range map[string]int{
+			"saga": 10000, "svrg": 10000, "coordinate": 30000, "dynamic:rule=norm": 3000,
+		} {
 			near(t, method+" under "+penalty, centred(advance(t, start(t, setup, method), iterations)), want, 1e-7)
 		}
 	}
@@ -156,7 +161,8 @@ func TestSDCAReachesTheOptimumOfEachLoss(t *testing.T) {
 			setup := solvers.Setup{Problem: problem, Start: problem.InitialWeights(0)}
 			s := start(t, setup, "sdca")
 			advance(t, s, 20_000)
-			if gap := measure(t, setup, s).Objective - must(optimum.Solve(t.Context(), problem, solvers.Penalty{})).Value; !(math.Abs(gap) < 1e-12) || s.Evals() != 200_000 {
+			gap := measure(t, setup, s).Objective - must(optimum.Solve(t.Context(), problem, solvers.Penalty{})).Value
+			if !(math.Abs(gap) < 1e-12) || s.Evals() != 200_000 {
 				t.Errorf("%+v: the gap is %g after %g sample gradients", model, gap, s.Evals())
 			}
 		}

@@ -23,6 +23,14 @@ type Work struct {
 	Lazy func(Settings) bool
 }
 
+// What a method takes that declares nothing.
+const (
+	usualVectors   = 6  // the iterate, a gradient, and a few for its own state
+	bytesPerSample = 16 // for the order of the rows, and for finding those drawn twice
+	usualPasses    = 8  // over the weights, in an iteration
+	vectorPasses   = 2  // more for each further vector: to read it and to write it
+)
+
 // always is true of any settings.
 func always(Settings) bool { return true }
 
@@ -36,7 +44,8 @@ func (w Work) vectors(s Settings) int {
 // Footprint is about how many bytes a run of the method holds.
 func (s Settings) Footprint(shape Shape) int64 {
 	work := s.method.Work
-	bytes := 8*int64(6+work.vectors(s))*int64(shape.Dim) + 16*int64(shape.Samples) + shape.BlockBytes
+	vectors := int64(usualVectors + work.vectors(s))
+	bytes := 8*vectors*int64(shape.Dim) + bytesPerSample*int64(shape.Samples) + shape.BlockBytes
 	if work.Table {
 		bytes += shape.TableBytes
 	}
@@ -79,7 +88,7 @@ func (s Settings) EvalsPerIteration(shape Shape) float64 {
 // IterationCost is about how many multiply-adds an iteration takes.
 func (s Settings) IterationCost(shape Shape, penalty Penalty) float64 {
 	work := s.method.Work
-	upkeep := float64(8+2*work.vectors(s)) * float64(shape.Dim)
+	upkeep := float64(usualPasses+vectorPasses*work.vectors(s)) * float64(shape.Dim)
 	if work.Lazy != nil && work.Lazy(s) {
 		upkeep = descentUpkeep(&shape, penalty, s.Batch(shape.Samples))
 	} else if work.Columns != nil && shape.IsLinear() {
@@ -91,7 +100,7 @@ func (s Settings) IterationCost(shape Shape, penalty Penalty) float64 {
 // descentUpkeep is the cost of the weights that a step touches whatever its rows. That can dwarf the rows' own.
 func descentUpkeep(shape *Shape, penalty Penalty, b int) float64 {
 	if update.Lazy(shape, penalty, b) {
-		return 2 * float64(shape.Dim-shape.Head())
+		return vectorPasses * float64(shape.Dim-shape.Head())
 	}
-	return 2 * float64(shape.Dim)
+	return vectorPasses * float64(shape.Dim)
 }

@@ -76,7 +76,8 @@ func (e *Estimate) spread(seen Moments) (variance, bias float64) {
 	seen.MeanSquare *= e.scale() * e.scale()
 	seen.SquaredMean *= e.scale() * e.scale()
 	variance, bias = (seen.MeanSquare-seen.SquaredMean)/float64(max(e.Batch, 1)), math.NaN()
-	if seen.MeanSquare-seen.SquaredMean < 1e-13*seen.MeanSquare { // equal rows, but for the rounding of the sums
+	const rounding = 1e-13 // of the sums, which is all that equal rows differ by
+	if seen.MeanSquare-seen.SquaredMean < rounding*seen.MeanSquare {
 		variance = 0
 	}
 	if e.Spread != nil {

@@ -137,7 +137,8 @@ func TestNormTestGrowsTheBatchByItsFormula(t *testing.T) {
 		want := min(rows, max(b, int(math.Ceil(trace/(chi*chi*floats.Dot(mean, mean))))))
 		floats.AddScaled(w, -0.2, mean)
 		near(t, "the iterate", advance(t, s, 1), w, 1e-12)
-		if drawn = drawn[b:]; s.BatchSize() != want {
+		drawn = drawn[b:]
+		if s.BatchSize() != want {
 			t.Fatalf("after iteration %d the batch is %d, want %d", k+1, s.BatchSize(), want)
 		}
 	}

@@ -62,7 +62,9 @@ func fileMethod(name, text string) (*Method, error) {
 func optionsOf(p *script.Program) ([]Option, error) {
 	options := engine.BatchOptions(engine.Fixed)
 	for _, change := range p.Defaults {
-		refuse := func(cause any) error { return &script.Error{File: p.Name, Line: change.Line, Cause: fmt.Sprint(cause)} }
+		refuse := func(cause any) error {
+			return &script.Error{File: p.Name, Line: change.Line, Cause: fmt.Sprint(cause)}
+		}
 		at := slices.IndexFunc(options, func(o Option) bool { return o.Name == change.Name })
 		switch {
 		case at < 0:
@@ -115,7 +117,8 @@ func standIn(name, text string, fault error) *Method {
 		Start: func(*Iteration) Rule { return faulty{fault} },
 	}
 	words := []string{"true", "false", engine.Auto}
-	for _, match := range quotedWord.FindAllStringSubmatch(text, 200) {
+	const mostWords = 200 // more than a file may have options for
+	for _, match := range quotedWord.FindAllStringSubmatch(text, mostWords) {
 		words = append(words, match[1])
 	}
 	anyNumber := &engine.Range{Text: "a number", Contains: func(float64) bool { return true }}

@@ -23,7 +23,8 @@ func BenchmarkMethodFiles(b *testing.B) {
 		problem := must(network.New(c.model, set))
 		setup := solvers.Setup{Problem: problem, Start: problem.InitialWeights(7)}
 		for name, method := range map[string]string{
-			"go-adam": "adam", "adam": adam.ID, "momentum": "momentum", "rmsprop": "rmsprop", "accelerated": "accelerated", "olbfgs": "olbfgs", "muon": "muon",
+			"go-adam": "adam", "adam": adam.ID, "momentum": "momentum", "rmsprop": "rmsprop",
+			"accelerated": "accelerated", "olbfgs": "olbfgs", "muon": "muon",
 		} {
 			b.Run(c.name+"/"+name, func(b *testing.B) {
 				s := start(b, setup, method+":step=1e-4,batch="+c.batch)

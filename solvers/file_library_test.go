@@ -9,7 +9,9 @@ import (
 
 func TestTheLibrarysFastMethodsReachTheMinimiser(t *testing.T) {
 	setup, best := ridge(t, "10")
-	for _, method := range []string{"sarah", "page", "lsvrg", "katyusha", "katyusha:batch=1", "fista", "newton", "newton:sample=0.2,growth=1"} {
+	for _, method := range []string{
+		"sarah", "page", "lsvrg", "katyusha", "katyusha:batch=1", "fista", "newton", "newton:sample=0.2,growth=1",
+	} {
 		near(t, method, runEpochs(t, start(t, setup, method), 400), best, 1e-6)
 	}
 }
@@ -49,7 +51,8 @@ func TestNewtonNeverClimbs(t *testing.T) {
 	set, _ := twins(90, 4, 2, 1)
 	for _, model := range []network.Model{
 		{Loss: network.Hinge, L2: 0.05}, {Loss: network.Hinge}, {Loss: network.Logistic},
-		{Hidden: []int{5}, Activation: network.ReLU, Loss: network.Logistic}, {Hidden: []int{3, 3}, Activation: network.Sigmoid, Loss: network.Squared},
+		{Hidden: []int{5}, Activation: network.ReLU, Loss: network.Logistic},
+		{Hidden: []int{3, 3}, Activation: network.Sigmoid, Loss: network.Squared},
 	} {
 		problem := must(network.New(model, set))
 		setup := solvers.Setup{Problem: problem, Start: problem.InitialWeights(1)}

@@ -21,16 +21,21 @@ def step(s):
         parts += [matmul(A.T, D) / len(A), mean(D, axis = 0)]
     s.w = s.w - s.alpha * (s.join(parts) + s.ridge(s.w))`
 	dense, sparse := twins(700, 5, 3, 0.6)
-	for _, setup := range []solvers.Setup{setupOn(dense, 0.1, 3, 2), setupOn(dense, 0.1, 40), setupOn(sparse, 0.1, 4), setupOn(sparse, 0)} {
+	for _, setup := range []solvers.Setup{
+		setupOn(dense, 0.1, 3, 2), setupOn(dense, 0.1, 40), setupOn(sparse, 0.1, 4), setupOn(sparse, 0),
+	} {
 		for _, options := range []string{":step=0.5,batch=7", ":step=0.5,batch=600,sampling=importance"} {
 			file, sgd := start(t, setup, compiled(t, fromFactors)+options), start(t, setup, "sgd"+options)
-			if near(t, options, advance(t, file, 3), advance(t, sgd, 3), 1e-12); file.Evals() != sgd.Evals() {
+			near(t, options, advance(t, file, 3), advance(t, sgd, 3), 1e-12)
+			if file.Evals() != sgd.Evals() {
 				t.Errorf("the factors are charged %g, and the gradients %g", file.Evals(), sgd.Evals())
 			}
 		}
 	}
-	s := start(t, setupOn(sparse, 0), compiled(t, "def step(s):\n    X, y = s.rows([5, 2, 4])\n    s.w = concatenate([reshape(X, -1), y])")+":step=1")
-	if got, want := advance(t, s, 1), slices.Concat(dense.Row(5), dense.Row(2), dense.Row(4), []float64{2, 2, 1}); !slices.Equal(got, want) || s.Evals() != 3 {
+	s := start(t, setupOn(sparse, 0),
+		compiled(t, "def step(s):\n    X, y = s.rows([5, 2, 4])\n    s.w = concatenate([reshape(X, -1), y])")+":step=1")
+	got, want := advance(t, s, 1), slices.Concat(dense.Row(5), dense.Row(2), dense.Row(4), []float64{2, 2, 1})
+	if !slices.Equal(got, want) || s.Evals() != 3 {
 		t.Errorf("the rows are %v for %g, want %v for 3", got, s.Evals(), want)
 	}
 }
@@ -68,8 +73,10 @@ func TestAFileRefusesToLoseTheLanesWeights(t *testing.T) {
 		"s.grad(s.w, s.sample()) - s.grad(s.w, [int(s.n * s.random())])": true, "s.loss(s.w, range(3))": true,
 		"s.table(s.w).refresh(s.w, (4,))": true, "s.hessp(s.w, s.w, [4])": true,
 	} {
-		s := start(t, denseSetup(60, 3, 0), compiled(t, "def step(s):\n    "+line+"\n    s.w = s.w")+":step=1,sampling=importance")
-		if err := s.Step(t.Context()); refused != (err != nil) || refused && !strings.Contains(err.Error(), "test.star:2:") {
+		s := start(t, denseSetup(60, 3, 0),
+			compiled(t, "def step(s):\n    "+line+"\n    s.w = s.w")+":step=1,sampling=importance")
+		err := s.Step(t.Context())
+		if refused != (err != nil) || refused && !strings.Contains(err.Error(), "test.star:2:") {
 			t.Errorf("%s gives %v", line, err)
 		}
 	}
@@ -98,7 +105,8 @@ func TestSLSTakesTheFirstStepThatArmijoAllows(t *testing.T) {
 	// On ½·8·w² a step η is allowed from 2(1 − 0.1)/8 = 0.225 down, and 0.9¹⁵ is the first such.
 	setup := setupOf(mustProblem(t, function("[1]", "return 4 * dot(w, w)"), problems.Setup{}))
 	s := start(t, setup, "sls:step=1,batch=2")
-	if near(t, "the step", advance(t, s, 1), []float64{1 - 8*math.Pow(0.9, 15)}, 1e-14); s.Evals() != 2*17 {
+	near(t, "the step", advance(t, s, 1), []float64{1 - 8*math.Pow(0.9, 15)}, 1e-14)
+	if s.Evals() != 2*17 {
 		t.Errorf("a gradient and 16 trials are charged %g", s.Evals())
 	}
 }
@@ -109,7 +117,8 @@ func TestKFACDividesByBothMoments(t *testing.T) {
 	setup := setupOn(set, 0.1)
 	inputs, deltas := mat.NewDense(4, 4, nil), 0.0
 	for i := range n {
-		a, delta := mat.NewVecDense(4, append(slices.Clone(set.Row(i)), 1)), sampleGradient(setup.Problem, setup.Start, i)[3]
+		a, delta := mat.NewVecDense(4, append(slices.Clone(set.Row(i)), 1)),
+			sampleGradient(setup.Problem, setup.Start, i)[3]
 		inputs.RankOne(inputs, 1.0/n, a, a)
 		deltas += delta * delta / n
 	}
@@ -119,10 +128,12 @@ func TestKFACDividesByBothMoments(t *testing.T) {
 	}
 	for options, moment := range map[string]mat.Matrix{"": inputs, ",widest=0": inputs.DiagView()} {
 		var direction mat.VecDense
-		if err := direction.SolveVec(moment, mat.NewVecDense(4, fullGradient(t, setup.Problem, setup.Start))); err != nil {
+		err := direction.SolveVec(moment, mat.NewVecDense(4, fullGradient(t, setup.Problem, setup.Start)))
+		if err != nil {
 			t.Fatal(err)
 		}
-		want := floats.AddScaledTo(make([]float64, 4), setup.Start, -0.1/(deltas+math.Sqrt(damping)/share), direction.RawVector().Data)
+		want := floats.AddScaledTo(make([]float64, 4), setup.Start, -0.1/(deltas+math.Sqrt(damping)/share),
+			direction.RawVector().Data)
 		near(t, "kfac"+options, advance(t, start(t, setup, "kfac:step=0.1,batch=30"+options), 1), want, 1e-9)
 	}
 }

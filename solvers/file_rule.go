@@ -1,7 +1,6 @@
 package solvers
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -21,7 +20,10 @@ func startFile(p *script.Program, it *Iteration) Rule {
 	it.ReadW(w)
 	lane := laneOf(*it.Shape(), it.Constants, it.Settings())
 	machine, err := p.Start(lane, w)
-	if err = cmp.Or(err, sysmem.Check(p.Name, 8*int64(p.Vectors(lane))*int64(len(w)))); err != nil {
+	if err == nil {
+		err = sysmem.Check(p.Name, 8*int64(p.Vectors(lane))*int64(len(w)))
+	}
+	if err != nil {
 		return faulty{err}
 	}
 	return fileRule{p, machine}
@@ -47,10 +49,13 @@ func (r fileRule) Estimate(it *Iteration) (Estimate, bool) {
 		return exact, true
 	}
 	// About two passes' work, within bounds that keep the result useful and the measurement quick.
-	draws := min(max(int(2*float64(it.Shape().Samples)/it.Settings().EvalsPerIteration(*it.Shape())), 16), 64)
+	const passes, fewestDraws, mostDraws = 2, 16, 64
+	draws := int(passes * float64(it.Shape().Samples) / it.Settings().EvalsPerIteration(*it.Shape()))
+	draws = min(max(draws, fewestDraws), mostDraws)
 	mean, change, squares := slices.Clone(next.G), it.NewVector(), 0.0
 	for seen := 2; seen <= draws; seen++ { // Welford's update
-		if next, err = r.probe(others); err != nil || next.G == nil {
+		next, err = r.probe(others)
+		if err != nil || next.G == nil {
 			return Estimate{}, false
 		}
 		kernel.Subtract(change, next.G, mean)

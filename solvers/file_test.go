@@ -26,7 +26,8 @@ func compiled(t testing.TB, text string) string {
 	return m.ID
 }
 
-var twinned = []string{"sgd", "sgd-ds", "prox-sgd", "gd", "asgd", "asgd:start=17", "dynamic:growth=1.08", "dynamic:rule=norm", "svrg:inner=7",
+var twinned = []string{"sgd", "sgd-ds", "prox-sgd", "gd", "asgd", "asgd:start=17", "dynamic:growth=1.08",
+	"dynamic:rule=norm", "svrg:inner=7",
 	"svrg:inner=7,option=b", "svrg:inner=7,option=c", "saga", "sag", "adam", "adamw", "olbfgs:memory=3"}
 
 // withPenalty gives the setup one if the method takes it.
@@ -45,7 +46,8 @@ func TestTwinsRunAsTheirGoMethodsDo(t *testing.T) {
 			setup, name := withPenalty(plain, settings.Method()), settings.Method().Name
 			inGo := start(t, setup, settings.String())
 			twin := start(t, setup, strings.Replace(settings.String(), name, compiled(t, settings.Method().Source), 1))
-			if _, options, _ := strings.Cut(twin.Settings().String(), ":"); name+":"+options != inGo.Settings().String() {
+			_, options, _ := strings.Cut(twin.Settings().String(), ":")
+			if name+":"+options != inGo.Settings().String() {
 				t.Errorf("%s resolves to %s, and its twin to %s", method, inGo.Settings(), options)
 			}
 			for range 4 {
@@ -54,7 +56,9 @@ func TestTwinsRunAsTheirGoMethodsDo(t *testing.T) {
 				if twin.Evals() != inGo.Evals() {
 					t.Errorf("%s is charged %g, and its twin %g", method, inGo.Evals(), twin.Evals())
 				}
-				if sampled := name == "sag" || method == "dynamic:rule=norm"; !sampled && (got.VarianceSampled || !(math.Abs(got.Variance-want.Variance) <= 1e-8*want.Variance+1e-25)) {
+				sampled := name == "sag" || method == "dynamic:rule=norm"
+				if !sampled && (got.VarianceSampled ||
+					!(math.Abs(got.Variance-want.Variance) <= 1e-8*want.Variance+1e-25)) {
 					t.Errorf("%s has the variance %g, and its twin %+v", method, want.Variance, got)
 				}
 			}
@@ -64,7 +68,8 @@ func TestTwinsRunAsTheirGoMethodsDo(t *testing.T) {
 
 func TestEverySourceDescribesItsMethod(t *testing.T) {
 	describe := func(m *solvers.Method) string {
-		text := fmt.Sprintln(m.Summary, m.Paper, m.Prox, m.NeedsPenalty, m.Work.Table, m.Tuning.Guess, m.Tuning.Epochs, m.Tuning.Stale)
+		text := fmt.Sprintln(m.Summary, m.Paper, m.Prox, m.NeedsPenalty, m.Work.Table, m.Tuning.Guess, m.Tuning.Epochs,
+			m.Tuning.Stale)
 		if m.Tuning.SafeStep != nil {
 			text += fmt.Sprintln(m.Tuning.SafeStep(solvers.Smoothness{L: 3, BatchL: 3, NoiseL: 2}, m.Defaults()))
 		}
@@ -110,8 +115,10 @@ func TestVarianceIsThatOfTheFilesOwnEstimate(t *testing.T) {
 		{"s.g = s.grad(s.w, B) + s.grad(s.old, B) + s.grad(0 * s.w, B)", false},
 		{"s.g = s.hessp(s.w, s.old, B)", false},
 	} {
-		id := compiled(t, "options = {'pair': -1}\ndef start(s):\n    s.past, s.old, s.w = s.table(s.w), s.w, s.w / 2\n"+
-			"def step(s):\n    if s.k == 1:\n        return\n    B = s.sample() if s.pair < 0 else [s.pair // s.n, s.pair % s.n]\n    "+c.lines+"\n    s.w = s.g\n")
+		id := compiled(t, "options = {'pair': -1}\ndef start(s):\n"+
+			"    s.past, s.old, s.w = s.table(s.w), s.w, s.w / 2\n"+
+			"def step(s):\n    if s.k == 1:\n        return\n"+
+			"    B = s.sample() if s.pair < 0 else [s.pair // s.n, s.pair % s.n]\n    "+c.lines+"\n    s.w = s.g\n")
 		after := func(pair int) *solvers.Solver {
 			s := start(t, setup, fmt.Sprintf("%s:step=1,tau=1,batch=2,pair=%d", id, pair))
 			advance(t, s, 1)
@@ -127,7 +134,8 @@ func TestVarianceIsThatOfTheFilesOwnEstimate(t *testing.T) {
 		if !c.exact {
 			tolerance = 0.5 // of 16 draws or more
 		}
-		if !got.HasVariance || got.VarianceSampled == c.exact || !(math.Abs(got.Variance-want) <= tolerance*want+1e-14) {
+		if !got.HasVariance || got.VarianceSampled == c.exact ||
+			!(math.Abs(got.Variance-want) <= tolerance*want+1e-14) {
 			t.Errorf("%s\n gives %g, sampled %v; want %g", c.lines, got.Variance, got.VarianceSampled, want)
 		}
 	}
@@ -139,12 +147,15 @@ func TestVarianceIsThatOfTheFilesOwnEstimate(t *testing.T) {
 
 func TestRandomNumbersAreVariance(t *testing.T) {
 	setup := denseSetup(60, 3, 0.1)
-	for g, want := range map[string]float64{"s.normal()": 4, "0 * s.w + s.random()": 4.0 / 12, "s.grad(s.w) + 3 * s.normal()": 36} {
+	for g, want := range map[string]float64{
+		"s.normal()": 4, "0 * s.w + s.random()": 4.0 / 12, "s.grad(s.w) + 3 * s.normal()": 36,
+	} {
 		id, mean := compiled(t, "def step(s):\n    s.sample()\n    s.g = "+g+"\n    s.w = s.w"), 0.0
 		const seeds = 50
 		for setup.Seed = 0; setup.Seed < seeds; setup.Seed++ {
 			got := measure(t, setup, start(t, setup, id+":step=1"))
-			if mean += got.Variance / seeds; !got.VarianceSampled {
+			mean += got.Variance / seeds
+			if !got.VarianceSampled {
 				t.Fatalf("%s measures %+v", g, got)
 			}
 		}
@@ -156,7 +167,8 @@ func TestRandomNumbersAreVariance(t *testing.T) {
 
 func TestASampledVarianceErrsAnewOnEachSeedAndRow(t *testing.T) {
 	setup := denseSetup(60, 3, 0.1)
-	id := compiled(t, "def step(s):\n    g = s.grad(s.w, s.sample())\n    s.g = g * min(1, 1e9 / norm(g))\n    s.w = s.w")
+	id := compiled(t, "def step(s):\n    g = s.grad(s.w, s.sample())\n    s.g = g * min(1, 1e9 / norm(g))\n"+
+		"    s.w = s.w")
 	want, mean, seen := measure(t, setup, start(t, setup, "sgd:step=1,batch=1")).Variance, 0.0, map[float64]bool{}
 	for setup.Seed = 0; setup.Seed < 20; setup.Seed++ {
 		s := start(t, setup, id+":step=1,batch=1")
@@ -184,7 +196,8 @@ def step(s):
     s.w = s.w - s.alpha * s.g`
 	bytes := func(rows int) uint64 {
 		setup := denseSetup(rows, 3, 0)
-		s, unmeasured := start(t, setup, compiled(t, listed)+":step=0.1,batch=1"), start(t, setup, compiled(t, listed)+":step=0.1,batch=1")
+		s, unmeasured := start(t, setup, compiled(t, listed)+":step=0.1,batch=1"),
+			start(t, setup, compiled(t, listed)+":step=0.1,batch=1")
 		advance(t, s, 5)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -202,28 +215,34 @@ def step(s):
 
 func TestAFirstNaNIsTracedToItsLine(t *testing.T) {
 	for line, cause := range map[string]string{
-		"s.v = s.v / sqrt(s.v)": "divides by an entry that is 0", "s.v = sqrt(s.v - 1)": "square root", "s.v = s.v + sqrt(-1)": "square root",
-		"s.v = log(s.v)": "logarithm", "s.v = pow(s.v, -0.5)": "negative power",
+		"s.v = s.v / sqrt(s.v)": "divides by an entry that is 0", "s.v = sqrt(s.v - 1)": "square root",
+		"s.v = s.v + sqrt(-1)": "square root",
+		"s.v = log(s.v)":       "logarithm", "s.v = pow(s.v, -0.5)": "negative power",
 	} {
 		for _, features := range []int{3, 5000} {
-			id := compiled(t, "def start(s):\n    s.v = 0 * s.w\ndef step(s):\n    s.w = s.w + 1 + s.v / 2\n    if s.k == 3:\n        "+line)
+			id := compiled(t, "def start(s):\n    s.v = 0 * s.w\ndef step(s):\n    s.w = s.w + 1 + s.v / 2\n"+
+				"    if s.k == 3:\n        "+line)
 			s := start(t, denseSetup(2, features, 0), id+":step=1")
 			before := advance(t, s, 3)
 			err := s.Step(t.Context())
-			if err == nil || !strings.HasPrefix(err.Error(), "test.star:6:") || !strings.Contains(err.Error(), cause) || !slices.Equal(s.Weights(nil), before) {
+			if err == nil || !strings.HasPrefix(err.Error(), "test.star:6:") || !strings.Contains(err.Error(), cause) ||
+				!slices.Equal(s.Weights(nil), before) {
 				t.Errorf("%s gives %v, and the weights %v", line, err, s.Weights(nil)[:2])
 			}
 		}
 	}
-	s := start(t, denseSetup(20, 3, 0), compiled(t, "def step(s):\n    s.w = 1e200 * s.grad(s.w) / (1 + 0 * s.w) + 1e200 * s.w")+":step=1")
-	if err := s.Run(t.Context(), solvers.Iterations(9)); !errors.Is(err, solvers.ErrDiverged) || s.Fault() != nil || !s.Diverged() {
+	s := start(t, denseSetup(20, 3, 0),
+		compiled(t, "def step(s):\n    s.w = 1e200 * s.grad(s.w) / (1 + 0 * s.w) + 1e200 * s.w")+":step=1")
+	err := s.Run(t.Context(), solvers.Iterations(9))
+	if !errors.Is(err, solvers.ErrDiverged) || s.Fault() != nil || !s.Diverged() {
 		t.Errorf("an overflow gives the fault %v", s.Fault())
 	}
 }
 
 func TestRowsThatAFileDrawsItselfHaveAVariance(t *testing.T) {
 	setup := denseSetup(60, 3, 0.1)
-	own := start(t, setup, compiled(t, "def step(s):\n    s.g = s.grad(s.w, [floor(s.random() * s.n)])\n    s.w -= s.alpha * s.g")+":step=0.1,batch=1")
+	own := start(t, setup, compiled(t,
+		"def step(s):\n    s.g = s.grad(s.w, [floor(s.random() * s.n)])\n    s.w -= s.alpha * s.g")+":step=0.1,batch=1")
 	got, want := measure(t, setup, own), measure(t, setup, start(t, setup, "sgd:step=0.1,batch=1")).Variance
 	if !got.VarianceSampled || !(math.Abs(got.Variance-want) < 0.3*want) {
 		t.Errorf("the variance is %g, sampled %v; SGD's is %g", got.Variance, got.VarianceSampled, want)
@@ -239,7 +258,8 @@ func TestAFileThatIgnoresItsStepStaysAtItsGuessLessTheMargin(t *testing.T) {
 
 func TestACloneCountsWhatItsFileHolds(t *testing.T) {
 	s := start(t, denseSetup(20, 2, 0), compiled(t, "def step(s):\n    s.w, s.past = s.w, [0] * 100000")+":step=1")
-	if advance(t, s, 1); s.Clone().Footprint() < 8*100000 {
+	advance(t, s, 1)
+	if s.Clone().Footprint() < 8*100000 {
 		t.Errorf("a list of 100,000 counts as %d bytes", s.Clone().Footprint())
 	}
 }
@@ -252,20 +272,26 @@ func TestBuiltInFilesHaveExactVariances(t *testing.T) {
 		}
 		s := start(t, setup, must(m.Defaults().Apply(map[bool]string{true: "step=0.01"}[m.Has("step")])).String())
 		advance(t, s, 3)
-		if got := measure(t, setup, s); !got.HasVariance || got.VarianceSampled != (m.Name == "sam" || m.Name == "kfac") {
+		got := measure(t, setup, s)
+		if !got.HasVariance || got.VarianceSampled != (m.Name == "sam" || m.Name == "kfac") {
 			t.Errorf("%s measures %+v", m.Name, got)
 		}
 	}
 }
 
 func TestAFileThatDoesNotLoadFaultsAtOnce(t *testing.T) {
+	const (
+		power = "options = {'beta': 0.5, 'way': option('up', words = ['up', 'down'])}\n" +
+			"def step(s):\n    s.w = s.w ** 2"
+		schedule = "'beta', 'way', 'down'\noptions = {'schedule': 'slow'}\ndef step(s):\n    s.w = s.w"
+	)
 	for text, want := range map[string]string{
-		"options = {'beta': 0.5, 'way': option('up', words = ['up', 'down'])}\ndef step(s):\n    s.w = s.w ** 2": "bob.star:3: there is no **",
-		"'beta', 'way', 'down'\noptions = {'schedule': 'slow'}\ndef step(s):\n    s.w = s.w":                     `bob.star:2: options: schedule cannot be "slow"`,
+		power: "bob.star:3: there is no **", schedule: `bob.star:2: options: schedule cannot be "slow"`,
 	} {
 		m, err := solvers.Compile("bob.star", text)
 		s := start(t, denseSetup(20, 2, 0), m.ID+":beta=0.1,way=down")
-		if err == nil || !strings.HasPrefix(err.Error(), want) || s.Advance(t.Context(), solvers.Iterations(5)) != nil || fmt.Sprint(s.Fault()) != err.Error() {
+		if err == nil || !strings.HasPrefix(err.Error(), want) ||
+			s.Advance(t.Context(), solvers.Iterations(5)) != nil || fmt.Sprint(s.Fault()) != err.Error() {
 			t.Errorf("the error is %v and the fault %v, want %s", err, s.Fault(), want)
 		}
 	}
@@ -297,7 +323,8 @@ func TestTheManualsFilesDescend(t *testing.T) {
 		}
 		s := start(t, setup, compiled(t, block[1]))
 		before := measure(t, setup, s).Objective
-		if advance(t, s, 300); !(measure(t, setup, s).Objective < 0.6*before) {
+		advance(t, s, 300)
+		if !(measure(t, setup, s).Objective < 0.6*before) {
 			t.Errorf("%s\ndoes not descend", block[1])
 		}
 		count++
@@ -311,7 +338,8 @@ func TestNormalNumbersAreStandard(t *testing.T) {
 	s := start(t, denseSetup(2, 4000, 0), compiled(t, "def step(s):\n    s.w = s.normal()")+":step=1")
 	w := advance(t, s, 1)
 	size := float64(len(w))
-	if mean, square := floats.Sum(w)/size, floats.Dot(w, w)/size; math.Abs(mean) > 0.05 || math.Abs(square-1) > 0.07 || slices.Equal(w, advance(t, s, 1)) {
+	mean, square := floats.Sum(w)/size, floats.Dot(w, w)/size
+	if math.Abs(mean) > 0.05 || math.Abs(square-1) > 0.07 || slices.Equal(w, advance(t, s, 1)) {
 		t.Errorf("the mean is %g and the mean square %g", mean, square)
 	}
 }

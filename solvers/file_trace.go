@@ -69,7 +69,7 @@ func TraceNext(ctx context.Context, s *Solver, cloud int) (trace *Trace, err err
 			err = ErrNoListing
 		}
 	})
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	return trace, nil

@@ -24,7 +24,8 @@ func TestATraceShowsTheStepThatFollows(t *testing.T) {
 		}
 		setup := withPenalty(denseSetup(40, 4, 0.01), settings.Method())
 		s := start(t, setup, settings.String())
-		if _, err := solvers.TraceNext(t.Context(), s, 0); errors.Is(err, solvers.ErrNoListing) && settings.Method().Source == "" {
+		_, err := solvers.TraceNext(t.Context(), s, 0)
+		if errors.Is(err, solvers.ErrNoListing) && settings.Method().Source == "" {
 			continue
 		}
 		var next []float64
@@ -86,7 +87,9 @@ def step(s):
 	near(t, "g", trace.G, g, 1e-14)
 	shown := trace.Lines[4].Values[0]
 	near(t, "the shown g", append(shown.First, shown.Number), append(g[:4:4], floats.Norm(g, 2)), 1e-14)
-	for line, want := range map[int]string{2: "", 4: "batch=rows 2, 3", 6: "=False", 7: "", 8: "i=2", 9: "s.count=3", 11: "x=1"} {
+	for line, want := range map[int]string{
+		2: "", 4: "batch=rows 2, 3", 6: "=False", 7: "", 8: "i=2", 9: "s.count=3", 11: "x=1",
+	} {
 		got := ""
 		for _, v := range trace.Lines[line-1].Values {
 			got += v.Name + "=" + v.Text
@@ -96,7 +99,9 @@ def step(s):
 		}
 	}
 	advance(t, s, 1)
-	if trace = must(solvers.TraceNext(t.Context(), s, 5)); trace.Fault == nil || !strings.HasSuffix(trace.Fault.Error(), ":11: division by zero") || trace.Lines[8].Runs != 3 {
+	trace = must(solvers.TraceNext(t.Context(), s, 5))
+	if trace.Fault == nil || !strings.HasSuffix(trace.Fault.Error(), ":11: division by zero") ||
+		trace.Lines[8].Runs != 3 {
 		t.Errorf("the trace of a step that will fail is %+v", trace)
 	}
 }

@@ -25,7 +25,7 @@ type Funcs struct {
 // Problem checks the functions and returns them as a Problem.
 func (f Funcs) Problem() (Problem, error) {
 	switch {
-	case f.Samples < 1 || f.Samples > 1<<31-1 || f.Dim < 1:
+	case f.Samples < 1 || f.Samples > math.MaxInt32 || f.Dim < 1:
 		return nil, errors.New("an objective needs Samples from 1 to 2³¹−1, and Dim from 1 up")
 	case f.Sample == nil:
 		return nil, errors.New("an objective needs its Sample function")
@@ -49,10 +49,16 @@ func (p unevenFuncs) Importance() *objective.Distribution { return p.importance 
 type funcs struct{ given Funcs }
 
 func (p funcs) Shape() Shape {
+	const (
+		blockNumbers, mostRows = 1 << 16, 256 // a block's gradients stay in the cache
+		weightCost, callCost   = 16, 100      // a guess, in multiply-adds, which only sizes the trials of a step
+	)
 	f := p.given
 	return Shape{
 		Samples: f.Samples, Dim: f.Dim, L2: f.L2, Features: f.Dim, Width: 1,
-		Block: min(max(1<<16/f.Dim, 1), 256), RowCost: 16*f.Dim + 100, TableBytes: 8 * int64(f.Samples) * int64(f.Dim),
+		Block:      min(max(blockNumbers/f.Dim, 1), mostRows),
+		RowCost:    weightCost*f.Dim + callCost,
+		TableBytes: 8 * int64(f.Samples) * int64(f.Dim),
 	}
 }
 

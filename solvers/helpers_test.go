@@ -31,7 +31,9 @@ func builtIn() []*solvers.Method {
 // twins returns one seeded set twice: dense, and with only its non-zeros stored.
 func twins(rows, features, classes int, density float64) (dense, sparse *data.Set) {
 	random := rand.New(rand.NewPCG(uint64(rows), uint64(features)))
-	dense = &data.Set{Features: features, Dense: make([]float64, rows*features), Classes: []string{"a", "b", "c"}[:classes]}
+	dense = &data.Set{
+		Features: features, Dense: make([]float64, rows*features), Classes: []string{"a", "b", "c"}[:classes],
+	}
 	stored := &data.Sparse{Start: []int{0}}
 	for i := range rows {
 		class := i % classes
@@ -49,7 +51,8 @@ func twins(rows, features, classes int, density float64) (dense, sparse *data.Se
 }
 
 func setupOn(set *data.Set, l2 float64, hidden ...int) solvers.Setup {
-	problem := must(network.New(network.Model{Hidden: hidden, Activation: network.Tanh, Loss: network.Logistic, L2: l2}, set))
+	problem := must(network.New(network.Model{Hidden: hidden, Activation: network.Tanh, Loss: network.Logistic, L2: l2},
+		set))
 	return solvers.Setup{Problem: problem, Seed: 7, Start: problem.InitialWeights(7)}
 }
 
@@ -70,7 +73,8 @@ func start(t testing.TB, setup solvers.Setup, method string) *solvers.Solver {
 // advance returns the reported weights after some more iterations.
 func advance(t testing.TB, s *solvers.Solver, iterations int) []float64 {
 	t.Helper()
-	if err := cmp.Or(s.Advance(t.Context(), solvers.Iterations(s.Iterations()+int64(iterations))), s.Fault()); err != nil {
+	err := cmp.Or(s.Advance(t.Context(), solvers.Iterations(s.Iterations()+int64(iterations))), s.Fault())
+	if err != nil {
 		t.Fatal(err)
 	}
 	return s.Weights(nil)

@@ -123,7 +123,9 @@ func TestAWeightedBatchsLossGradientAndHessian(t *testing.T) {
 			curvature.Times(product, v)
 			floats.AddScaled(wantProduct, share, product)
 		}
-		for tolerance, problem := range map[float64]solvers.Problem{1e-12: p, 1e-7: plainProblem{spy{p, new([]int32)}, p}} {
+		for tolerance, problem := range map[float64]solvers.Problem{
+			1e-12: p, 1e-7: plainProblem{spy{p, new([]int32)}, p},
+		} {
 			setup.Problem = problem
 			start(t, setup, "sgd:step=1").Inspect(t.Context(), func(_ solvers.Rule, it *solvers.Iteration) {
 				it, grad := it.Rehearsal(0), it.NewVector()
@@ -143,10 +145,11 @@ func TestAWeightedBatchsLossGradientAndHessian(t *testing.T) {
 func TestEveryMethodStaysUnbiasedOrRefuses(t *testing.T) {
 	const rows = 2000
 	lengths := slices.Repeat([]float64{1, 8}, rows/2)
-	funcs := solvers.Funcs{Samples: rows, Dim: 1, Smoothness: lengths, Sample: func(gradient, w []float64, i int) float64 {
-		gradient[0] = w[0] - 1 - 1.65*float64(2*(i%2)-1)
-		return gradient[0] * gradient[0] / 2
-	}}
+	funcs := solvers.Funcs{Samples: rows, Dim: 1, Smoothness: lengths,
+		Sample: func(gradient, w []float64, i int) float64 {
+			gradient[0] = w[0] - 1 - 1.65*float64(2*(i%2)-1)
+			return gradient[0] * gradient[0] / 2
+		}}
 	setup := solvers.Setup{Problem: must(funcs.Problem()), Sampling: solvers.Importance, Start: []float64{0}}
 	for _, m := range builtIn() {
 		if !m.Has("batch") || m.Name == "sdca" || m.NeedsPenalty || m.Name == "kfac" { // which needs layers

@@ -24,9 +24,8 @@ type Iteration struct {
 	stream  sample.Stream
 	progress
 
-	iterations int64 // of the run
-	done       int64 // of this method
-	clock      int64 // of this schedule
+	// Iterations done: in all, since the method started, and since its schedule did.
+	iterations, ofMethod, ofSchedule int64
 
 	// These hold for one call of the rule.
 	ctx   context.Context
@@ -77,10 +76,10 @@ func (it *Iteration) ReadW(dst []float64) { it.iterate.Read(dst) }
 func (it *Iteration) NewVector() []float64 { return make([]float64, it.shape.Dim) }
 
 // K is the number of this iteration, from 1. Between iterations it is that of the next.
-func (it *Iteration) K() int64 { return it.done + 1 }
+func (it *Iteration) K() int64 { return it.ofMethod + 1 }
 
 // Alpha is this iteration's step, as scheduled.
-func (it *Iteration) Alpha() float64 { return it.schedule.At(it.clock + 1) }
+func (it *Iteration) Alpha() float64 { return it.schedule.At(it.ofSchedule + 1) }
 
 // BatchSize is the batch setting, or the number of samples if that is less or there is none.
 func (it *Iteration) BatchSize() int { return it.batch }
@@ -168,6 +167,7 @@ func (it *Iteration) Again() { it.stream.Mark() }
 
 func (it *Iteration) clone() Iteration {
 	c := *it
-	c.iterate, c.stream, c.workspace = it.iterate.Clone(), it.stream.Clone(), workspace{grads: it.problem.NewGradients()}
+	c.iterate, c.stream = it.iterate.Clone(), it.stream.Clone()
+	c.workspace = workspace{grads: it.problem.NewGradients()}
 	return c
 }

@@ -18,7 +18,7 @@ func (it *Iteration) ascend(duals []float64, most int64) (taken int64) {
 	if b == it.shape.Samples {
 		it.taken, rows = 1, it.All().Rows
 	} else {
-		it.taken = max(1, min(most, it.affordable(b, int64(b))))
+		it.taken = max(1, min(most, it.stepsAtOnce(b, int64(b))))
 		rows = it.stream.Peek(int(it.taken)*b + update.Lookahead)
 		it.stream.Next(int(it.taken) * b)
 	}

@@ -37,12 +37,12 @@ func (it *Iteration) Descend(d Descent) (taken int64, err error) {
 	if b == it.shape.Samples {
 		steps.Rows, steps.Weights = it.All().Rows, nil
 	} else {
-		count = max(1, min(cmp.Or(d.Most, math.MaxInt64), it.affordable(b, charge)))
+		count = max(1, min(cmp.Or(d.Most, math.MaxInt64), it.stepsAtOnce(b, charge)))
 		steps.Rows = it.stream.Peek(int(count)*b + max(b, update.Lookahead))
 		steps.Weights = it.stream.By().Weights()
 	}
 	for k := range count {
-		steps.Alphas = append(steps.Alphas, it.schedule.At(it.clock+1+k))
+		steps.Alphas = append(steps.Alphas, it.schedule.At(it.ofSchedule+1+k))
 	}
 	done, finite, err := it.iterate.Descend(it.ctx, it.gradsFor(memory), steps)
 	if b < it.shape.Samples {
@@ -53,10 +53,18 @@ func (it *Iteration) Descend(d Descent) (taken int64, err error) {
 	return it.taken, err
 }
 
-// affordable is how many steps fit in the budget, and in about a tenth of a millisecond.
-func (it *Iteration) affordable(b int, charge int64) int64 {
-	brief := min(512, 1e6/(float64(b)*float64(it.shape.RowCost)+descentUpkeep(it.shape, it.penalty, b)))
-	return min(it.until.Iterations-it.iterations, int64(min(brief, math.Ceil((it.until.Evals-it.evals())/float64(charge)))))
+// One call of a rule takes many steps, since a small step costs less than the call. These bounds keep it to
+// about a tenth of a millisecond, so that a run still stops at once.
+const (
+	mostStepsAtOnce = 512
+	mostWorkAtOnce  = 1e6 // multiply-adds
+)
+
+// stepsAtOnce is how many steps of b rows one call may take, within the budget.
+func (it *Iteration) stepsAtOnce(b int, charge int64) int64 {
+	work := float64(b)*float64(it.shape.RowCost) + descentUpkeep(it.shape, it.penalty, b)
+	affordable := math.Ceil((it.until.Evals - it.evals()) / float64(charge))
+	return min(it.until.Iterations-it.iterations, int64(min(mostStepsAtOnce, mostWorkAtOnce/work, affordable)))
 }
 
 // Tabulate sets tᵢ = ∇ℓᵢ(w), for a charge of n. Each step then renews the tᵢ of its batch.

@@ -24,17 +24,17 @@ func (it *Iteration) LossAndGrad(dst, w []float64, batch Batch) (float64, error)
 
 // Probe is LossAndGrad at a point that may be rejected, so an overflow there is no divergence.
 func (it *Iteration) Probe(dst, w []float64, batch Batch) (float64, error) {
-	defer it.keepVerdict()()
+	defer it.ignoreOverflow()()
 	return it.LossAndGrad(dst, w, batch)
 }
 
 // Loss is the loss at w. As for Probe, an overflow there is no divergence.
 func (it *Iteration) Loss(w []float64, batch Batch) (float64, error) {
-	defer it.keepVerdict()()
+	defer it.ignoreOverflow()()
 	return it.loss(w, batch, func() {})
 }
 
-func (it *Iteration) keepVerdict() (restore func()) {
+func (it *Iteration) ignoreOverflow() (restore func()) {
 	diverged := it.diverged
 	return func() { it.diverged = diverged }
 }

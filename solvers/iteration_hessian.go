@@ -64,8 +64,8 @@ type differences struct {
 
 func (d *differences) Times(dst, v []float64) {
 	clear(dst)
-	// The cube root of the rounding error balances it against the third derivative.
-	h := 6e-6 * (1 + kernel.Norm(d.w)) / kernel.Norm(v)
+	const relativeStep = 6e-6 // the cube root of the rounding error, which balances it against the third derivative
+	h := relativeStep * (1 + kernel.Norm(d.w)) / kernel.Norm(v)
 	if math.IsInf(h, 0) {
 		return
 	}

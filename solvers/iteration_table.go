@@ -67,7 +67,9 @@ func (t *GradientTable) Refresh(it *Iteration, dst, w []float64, batch Batch) {
 	}
 	clear(dst)
 	for block := range slices.Chunk(rows, it.shape.Block) {
-		it.diverged = !g.Eval(objective.Plain(w), block) || it.diverged
+		if !g.Eval(objective.Plain(w), block) {
+			it.diverged = true
+		}
 		t.memory.Renew(g, it.shape.Samples)
 		if shares != nil {
 			g.Weigh(shares[:len(block)])

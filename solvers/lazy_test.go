@@ -31,8 +31,14 @@ func TestLazyStepsSurviveAChangeOfBatch(t *testing.T) {
 // The sparse run is also cut into other calls, measured and replaced by its clone. A third run, left
 // alone, must end on its very bits.
 func TestLazyStepsSurviveAnyEdits(t *testing.T) {
-	methods := []string{"sgd", "sgd-ds", "asgd:start=3", "saga", "sag", "svrg:inner=9", "svrg:inner=9,option=b", "svrg:inner=9,option=c", "dynamic:growth=1.1", "sarah", "coordinate"}
-	edits := []string{"step=0.02", "step=0.3", "step=1.9", "batch=1", "batch=3", "batch=35", "batch=60", "schedule=inverse", "sampling=shuffle"}
+	methods := []string{
+		"sgd", "sgd-ds", "asgd:start=3", "saga", "sag", "svrg:inner=9", "svrg:inner=9,option=b",
+		"svrg:inner=9,option=c", "dynamic:growth=1.1", "sarah", "coordinate",
+	}
+	edits := []string{
+		"step=0.02", "step=0.3", "step=1.9", "batch=1", "batch=3", "batch=35", "batch=60", "schedule=inverse",
+		"sampling=shuffle",
+	}
 	penalties := []string{"none", "l1=0.004", "tikhonov=0.2", "group=0.004"}
 	for seed := range uint64(48) {
 		random := rand.New(rand.NewPCG(seed, 1))
@@ -40,8 +46,13 @@ func TestLazyStepsSurviveAnyEdits(t *testing.T) {
 		var setups [3]solvers.Setup
 		var runs [3]*solvers.Solver
 		for i, set := range []*data.Set{dense, sparse, sparse} {
-			problem := must(network.New(network.Model{Loss: network.Logistic, L2: 0.3 * float64(seed/12%2), PenalizeBias: seed >= 24}, set))
-			setups[i] = solvers.Setup{Problem: problem, Penalty: must(solvers.ParsePenalty(penalties[seed%4])), Start: problem.InitialWeights(7)}
+			problem := must(network.New(network.Model{
+				Loss: network.Logistic, L2: 0.3 * float64(seed/12%2), PenalizeBias: seed >= 24,
+			}, set))
+			setups[i] = solvers.Setup{
+				Problem: problem, Penalty: must(solvers.ParsePenalty(penalties[seed%4])),
+				Start: problem.InitialWeights(7),
+			}
 			runs[i] = start(t, setups[i], "saga:step=0.1,batch=1")
 		}
 		for range 20 {

@@ -27,14 +27,20 @@ func TestALinearModelsKernelTakesTheGeneralSteps(t *testing.T) {
 		set  *data.Set
 		loss network.Loss
 	}{
-		"dense": {dense, network.Logistic}, "one-hot": {oneHot(50, 30), network.Logistic}, "hinge": {sparse, network.Hinge}, "regression": {&regression, network.Squared},
-		"squared hinge": {sparse, network.SquaredHinge}, "huber": {&regression, network.Huber}, "counts": {&regression, network.Poisson},
+		"dense": {dense, network.Logistic}, "one-hot": {oneHot(50, 30), network.Logistic},
+		"hinge": {sparse, network.Hinge}, "regression": {&regression, network.Squared},
+		"squared hinge": {sparse, network.SquaredHinge}, "huber": {&regression, network.Huber},
+		"counts": {&regression, network.Poisson},
 	} {
-		for variant, steps := range []string{"step=0.01,batch=1", "step=0.03,batch=3", "step=4,schedule=inverse,tau=1,batch=2"} {
+		for variant, steps := range []string{
+			"step=0.01,batch=1", "step=0.03,batch=3", "step=4,schedule=inverse,tau=1,batch=2",
+		} {
 			if model.loss == network.Poisson && variant == 2 {
 				continue // e^z overflows at such a step
 			}
-			problem := must(network.New(network.Model{Loss: model.loss, L2: float64(variant) / 4, PenalizeBias: variant == 2}, model.set))
+			problem := must(network.New(network.Model{
+				Loss: model.loss, L2: float64(variant) / 4, PenalizeBias: variant == 2,
+			}, model.set))
 			plain := solvers.Setup{Problem: problem, Start: problem.InitialWeights(1)}
 			wrapped := solvers.Setup{Problem: spy{problem, new([]int32)}, Start: plain.Start}
 			for _, method := range []string{"sgd:", "asgd:", "saga:", "sag:", "svrg:inner=300,"} {

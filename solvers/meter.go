@@ -32,23 +32,29 @@ type Measurement struct {
 // Meter measures runs on one problem, without changing them. It is safe for concurrent use, and
 // its results do not depend on the number of cores.
 type Meter struct {
-	problem Problem
-	shape   Shape
-	shards  [][]int32 // the rows, cut by size alone into parts that are summed in order
-	rows    float64
-	tallies sync.Pool
-	spaces  sync.Pool // which are large, and so held only by the shards at work
+	problem   Problem
+	shape     Shape
+	shards    [][]int32 // the rows, cut by size alone into parts that are summed in order
+	rows      float64
+	totals    sync.Pool // of *shardTotals
+	gradients sync.Pool // of *shardGradients, which are large, and so held only by the shards at work
 }
 
-// tally is one shard's totals.
-type tally struct {
+type shardTotals struct {
 	score           objective.Score
 	squares         float64
 	gradient, noise []float64 // Σ∇ℓᵢ and Σuᵢ
 	w, roots        []float64
 }
 
-type space struct{ grads, tabular objective.Gradients }
+type shardGradients struct{ grads, tabular objective.Gradients }
+
+// A shard must be worth a goroutine, and dwarf the cost of adding up its vectors. Work is in multiply-adds.
+const (
+	leastShardWork     = 2e6
+	shardWorkPerWeight = 16
+	mostShards         = 8
+)
 
 // NewMeter returns a meter that reads the given rows, or all of them if rows is nil.
 func NewMeter(p Problem, rows []int32) *Meter {
@@ -56,20 +62,19 @@ func NewMeter(p Problem, rows []int32) *Meter {
 	if rows == nil {
 		rows = sample.Sequence(m.shape.Samples)
 	}
-	// A shard must be worth a goroutine, and dwarf the cost of adding up its vectors.
-	shards := min(max(len(rows)*m.shape.RowCost/(2e6+16*m.shape.Dim), 1), 8)
+	shards := min(max(len(rows)*m.shape.RowCost/(leastShardWork+shardWorkPerWeight*m.shape.Dim), 1), mostShards)
 	m.shards, m.rows = slices.Collect(slices.Chunk(rows, (len(rows)+shards-1)/shards)), float64(len(rows))
-	m.spaces.New = func() any { return &space{p.NewGradients(), explicit.NewTabular(p)} }
-	m.tallies.New = func() any {
-		return &tally{gradient: make([]float64, m.shape.Dim), noise: make([]float64, m.shape.Dim)}
+	m.gradients.New = func() any { return &shardGradients{p.NewGradients(), explicit.NewTabular(p)} }
+	m.totals.New = func() any {
+		return &shardTotals{gradient: make([]float64, m.shape.Dim), noise: make([]float64, m.shape.Dim)}
 	}
 	return m
 }
 
 // Measure takes one pass over the rows. It fails only if ctx ends.
 func (m *Meter) Measure(ctx context.Context, s *Solver) (Measurement, error) {
-	total := m.tallies.Get().(*tally)
-	defer m.tallies.Put(total)
+	total := m.totals.Get().(*shardTotals)
+	defer m.totals.Put(total)
 	total.w = s.Weights(total.w)
 	w, penalty := total.w, s.it.penalty
 
@@ -109,15 +114,15 @@ func (m *Meter) Measure(ctx context.Context, s *Solver) (Measurement, error) {
 	return result, nil
 }
 
-func (m *Meter) meanGradient(dst []float64, total *tally, w []float64) {
+func (m *Meter) meanGradient(dst []float64, total *shardTotals, w []float64) {
 	kernel.ScaleTo(dst, 1/m.rows, total.gradient)
 	m.shape.AddRidgeGradient(dst, w)
 }
 
 // Gradient returns F(w), and sets dst to ∇F(w).
 func (m *Meter) Gradient(ctx context.Context, dst, w []float64) (float64, error) {
-	total := m.tallies.Get().(*tally)
-	defer m.tallies.Put(total)
+	total := m.totals.Get().(*shardTotals)
+	defer m.totals.Put(total)
 	if err := m.sum(ctx, total, w, &Estimate{}); err != nil {
 		return 0, err
 	}
@@ -145,13 +150,13 @@ func (m *Meter) Objective(ctx context.Context, s *Solver) (float64, error) {
 	return value + s.it.penalty.Value(w, &m.shape), err
 }
 
-func (m *Meter) sum(ctx context.Context, total *tally, w []float64, e *Estimate) error {
+func (m *Meter) sum(ctx context.Context, total *shardTotals, w []float64, e *Estimate) error {
 	if len(m.shards) == 1 {
 		return m.count(ctx, total, m.shards[0], w, e)
 	}
-	parts := []*tally{total}
+	parts := []*shardTotals{total}
 	for range m.shards[1:] {
-		parts = append(parts, m.tallies.Get().(*tally))
+		parts = append(parts, m.totals.Get().(*shardTotals))
 	}
 	err := parallel.Each(len(parts), func(i int) error { return m.count(ctx, parts[i], m.shards[i], w, e) })
 	for _, part := range parts[1:] {
@@ -161,14 +166,14 @@ func (m *Meter) sum(ctx context.Context, total *tally, w []float64, e *Estimate)
 		if !e.isPlain() {
 			kernel.AddScaled(total.noise, 1, part.noise)
 		}
-		m.tallies.Put(part)
+		m.totals.Put(part)
 	}
 	return err
 }
 
-func (m *Meter) count(ctx context.Context, t *tally, rows []int32, w []float64, e *Estimate) error {
-	room := m.spaces.Get().(*space)
-	defer m.spaces.Put(room)
+func (m *Meter) count(ctx context.Context, t *shardTotals, rows []int32, w []float64, e *Estimate) error {
+	room := m.gradients.Get().(*shardGradients)
+	defer m.gradients.Put(room)
 	t.score, t.squares = objective.Score{}, 0
 	clear(t.gradient)
 	g := room.grads
@@ -198,7 +203,7 @@ func (m *Meter) count(ctx context.Context, t *tally, rows []int32, w []float64, 
 }
 
 // sumSquares is the weighted sum of ‖uᵢ‖² over a block. It changes the uᵢ.
-func (t *tally) sumSquares(g objective.Gradients, block Batch) float64 {
+func (t *shardTotals) sumSquares(g objective.Gradients, block Batch) float64 {
 	if block.Weights != nil {
 		t.roots = block.AppendWeights(t.roots[:0])
 		for i, weight := range t.roots {

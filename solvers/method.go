@@ -109,9 +109,11 @@ func (m *Method) CheckPenalty(p Penalty) error {
 	case p.Kind != NoPenalty && !m.Prox && m.IsFile():
 		return fmt.Errorf("%s cannot take the penalty %s: step through s.prox, and add the line prox = True", m.Name, p)
 	case p.Kind != NoPenalty && !m.Prox:
-		return fmt.Errorf("%s cannot take the penalty %s: choose %s", m.Name, p, methodNames(func(m *Method) bool { return m.Prox }))
+		others := methodNames(func(m *Method) bool { return m.Prox })
+		return fmt.Errorf("%s cannot take the penalty %s: choose %s", m.Name, p, others)
 	case p.Kind == NoPenalty && m.NeedsPenalty:
-		return fmt.Errorf("%s needs a penalty: give one of %s, or choose another method", m.Name, objective.PenaltyChoices)
+		return fmt.Errorf("%s needs a penalty: give one of %s, or choose another method",
+			m.Name, objective.PenaltyChoices)
 	}
 	return nil
 }

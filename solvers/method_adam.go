@@ -12,8 +12,13 @@ func init() {
 	options := engine.BatchOptions(engine.Fixed,
 		Option{Name: "beta1", Default: "0.9", Summary: "smoothing of the gradient", Numbers: engine.Fraction},
 		Option{Name: "beta2", Default: "0.999", Summary: "smoothing of the squared gradient", Numbers: engine.Fraction},
-		Option{Name: "eps", Default: "1e-08", Summary: "added to the root, against division by 0", Numbers: engine.Positive})
-	decay := Option{Name: "decay", Default: "0.01", Summary: "weight decay for each unit of step", Numbers: engine.NonNegative}
+		Option{
+			Name: "eps", Default: "1e-08", Summary: "added to the root, against division by 0",
+			Numbers: engine.Positive,
+		})
+	decay := Option{
+		Name: "decay", Default: "0.01", Summary: "weight decay for each unit of step", Numbers: engine.NonNegative,
+	}
 	Register(&Method{
 		Name: "adam", Family: engine.Adaptive, Rank: 30, Cost: "b", Source: source("adam"),
 		Summary: "RMSprop with momentum and a correction for the start",

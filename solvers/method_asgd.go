@@ -12,7 +12,10 @@ func init() {
 		Paper:   "Polyak and Juditsky, Acceleration of stochastic approximation by averaging (1992)",
 		Source:  source("asgd"),
 		Options: engine.BatchOptions(engine.Power,
-			Option{Name: "start", Default: "0", Summary: "iterations before the average begins", Numbers: engine.WholeNumbers(0, engine.MaxCount)}),
+			Option{
+				Name: "start", Default: "0", Summary: "iterations before the average begins",
+				Numbers: engine.WholeNumbers(0, engine.MaxCount),
+			}),
 		Start: func(it *Iteration) Rule { return asgd{start: int64(it.Settings().Count("start"))} },
 		Work:  Work{Lazy: always},
 	})

@@ -18,7 +18,8 @@ wⱼ ← prox(wⱼ − (α/Lⱼ)·∂ⱼF(w)) for each j in J, all from the same
 Lⱼ is the Lipschitz constant of ∂ⱼF on a linear model, and otherwise 1.
 Under the group penalty a group is one coordinate.`,
 		Options: engine.StepOptions(engine.Fixed, Option{
-			Name: "block", Default: engine.Auto, Words: []string{engine.Auto}, Numbers: engine.WholeNumbers(1, engine.MaxCount),
+			Name: "block", Default: engine.Auto, Words: []string{engine.Auto},
+			Numbers: engine.WholeNumbers(1, engine.MaxCount),
 			Summary: "coordinates moved at once; auto is 1 on a linear model, else half of them",
 		}),
 		Start: newCoordinate,

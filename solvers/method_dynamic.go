@@ -10,14 +10,26 @@ import (
 
 func init() {
 	Register(&Method{
-		Name: "dynamic", Family: engine.Stochastic, Rank: 50, Scheme: engine.GrowingBatch, Prox: true, Cost: "the batch",
+		Name: "dynamic", Family: engine.Stochastic, Rank: 50, Scheme: engine.GrowingBatch, Prox: true,
+		Cost:    "the batch",
 		Summary: "SGD whose batch grows, geometrically or by the norm test",
-		Paper:   "Byrd, Chin, Nocedal and Wu, Sample size selection in optimization methods for machine learning (2012)",
-		Source:  source("dynamic"),
+		Paper: "Byrd, Chin, Nocedal and Wu, " +
+			"Sample size selection in optimization methods for machine learning (2012)",
+		Source: source("dynamic"),
 		Options: engine.BatchOptions(engine.Fixed,
-			Option{Name: "rule", Default: "geometric", Summary: "how the batch grows", Words: []string{"geometric", "norm"}},
-			Option{Name: "growth", Default: engine.Auto, Summary: "the geometric rule's factor for each iteration; auto follows the rate αc", Words: []string{engine.Auto}, Numbers: &engine.Range{Text: "a number from 1 up", Contains: func(x float64) bool { return x >= 1 }}},
-			Option{Name: "chi", Default: "0.9", Summary: "the noise that the norm test allows, as a share of the gradient", Numbers: engine.Positive}),
+			Option{
+				Name: "rule", Default: "geometric", Summary: "how the batch grows",
+				Words: []string{"geometric", "norm"},
+			},
+			Option{
+				Name: "growth", Default: engine.Auto, Words: []string{engine.Auto},
+				Summary: "the geometric rule's factor for each iteration; auto follows the rate αc",
+				Numbers: &engine.Range{Text: "a number from 1 up", Contains: func(x float64) bool { return x >= 1 }},
+			},
+			Option{
+				Name: "chi", Default: "0.9", Summary: "the noise that the norm test allows, as a share of the gradient",
+				Numbers: engine.Positive,
+			}),
 		Start: func(it *Iteration) Rule {
 			if it.Settings().Text("rule") == "norm" {
 				return &normTest{chi: it.Settings().Number("chi"), base: 1, size: 1, next: it.NewVector()}
@@ -30,7 +42,9 @@ func init() {
 			// Noise that falls faster than the gap can is wasted work. At the least growth, the batch
 			// is the whole set after 500 epochs.
 			Complete: func(p Facts, s Settings) Settings {
-				return s.OrNumber("growth", math.Round(1000*(1+min(max(s.Number("step")*p.C, 0.002), 0.05)))/1000)
+				const leastGrowth, mostGrowth = 0.002, 0.05
+				growth := 1 + min(max(s.Number("step")*p.C, leastGrowth), mostGrowth)
+				return s.OrNumber("growth", math.Round(1000*growth)/1000)
 			},
 		},
 	})

@@ -108,8 +108,8 @@ func (r *lbfgs) searchLine(it *Iteration, start float64, direction []float64) (v
 
 func (r *lbfgs) Clone() Rule {
 	c := *r
-	c.pairs, c.slope, c.trial, c.trialSlope = r.pairs.clone(), slices.Clone(r.slope), slices.Clone(r.trial), slices.Clone(r.trialSlope)
-	c.direction = slices.Clone(r.direction)
+	c.pairs, c.slope, c.direction = r.pairs.clone(), slices.Clone(r.slope), slices.Clone(r.direction)
+	c.trial, c.trialSlope = slices.Clone(r.trial), slices.Clone(r.trialSlope)
 	return &c
 }
 
@@ -129,7 +129,11 @@ type pair struct {
 // add keeps copies of s and y unless their product is too near 0 to keep H positive definite.
 func (p *pairs) add(s, y []float64) {
 	sy, yy := kernel.Dot(s, y), kernel.Dot(y, y)
-	if !(sy > 1e-10*kernel.Norm(s)*kernel.Norm(y)) || !(yy > 1e-290) || !(sy > 1e-290) {
+	const (
+		leastCosine  = 1e-10  // between s and y
+		leastDivisor = 1e-290 // whose reciprocal cannot overflow
+	)
+	if !(sy > leastCosine*kernel.Norm(s)*kernel.Norm(y)) || !(min(sy, yy) > leastDivisor) {
 		return
 	}
 	var reused pair

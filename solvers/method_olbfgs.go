@@ -15,13 +15,16 @@ func init() {
 		Options: engine.BatchOptions(engine.Fixed, memoryOption),
 		Work:    Work{Vectors: pairVectors, Evals: func(_, b float64, _ Settings) float64 { return 2 * b }},
 		Start: func(it *Iteration) Rule {
-			return &olbfgs{pairs: pairs{limit: it.Settings().Count("memory")}, g: it.NewVector(), move: it.NewVector(), next: it.NewVector(), y: it.NewVector()}
+			return &olbfgs{
+				pairs: pairs{limit: it.Settings().Count("memory")},
+				g:     it.NewVector(), move: it.NewVector(), next: it.NewVector(), y: it.NewVector(),
+			}
 		},
 		Tuning: Tuning{Guess: 0.03},
 	})
 }
 
-// olbfgs is olbfgs.star, whose two loops take five times as long on a small problem.
+// olbfgs is olbfgs.star, whose two loops take several times as long on a small problem.
 type olbfgs struct {
 	engine.PlainEstimate
 	pairs     pairs
@@ -31,8 +34,10 @@ type olbfgs struct {
 }
 
 const (
-	leastCurvature  = 0.1 // as a share of that mean, or of the pair's own ‖y‖/‖move‖ if that is more
-	curvatureMemory = 200 // iterations over which that mean runs
+	leastCurvature  = 0.1    // as a share of that mean, or of the pair's own ‖y‖/‖move‖ if that is more
+	curvatureMemory = 200    // iterations over which that mean runs
+	firstMove       = 1e-3   // share of a plain step, which only finds the first pair
+	shortestMove    = 1e-140 // whose square does not underflow
 )
 
 func (r *olbfgs) Step(it *Iteration) error {
@@ -44,7 +49,7 @@ func (r *olbfgs) Step(it *Iteration) error {
 	if r.curvature > 0 {
 		r.pairs.apply(r.move, 1/r.curvature)
 	} else {
-		kernel.ScaleTo(r.move, 1e-3/(1+kernel.Norm(r.g)), r.move)
+		kernel.ScaleTo(r.move, firstMove/(1+kernel.Norm(r.g)), r.move)
 	}
 	kernel.Add(r.next, w, r.move)
 	if err := it.Grad(r.y, r.next, batch); err != nil {
@@ -58,7 +63,7 @@ func (r *olbfgs) Step(it *Iteration) error {
 
 func (r *olbfgs) learn(it *Iteration) {
 	length := kernel.Norm(r.move)
-	if !(length > 1e-140) {
+	if !(length > shortestMove) {
 		return
 	}
 	ratio := kernel.Norm(r.y) / length
@@ -80,10 +85,13 @@ func (r *olbfgs) twinState(*Iteration) map[string]any {
 
 func (r *olbfgs) Clone() Rule {
 	c := *r
-	c.pairs, c.g, c.move, c.next, c.y = r.pairs.clone(), slices.Clone(r.g), slices.Clone(r.move), slices.Clone(r.next), slices.Clone(r.y)
+	c.pairs = r.pairs.clone()
+	c.g, c.move, c.next, c.y = slices.Clone(r.g), slices.Clone(r.move), slices.Clone(r.next), slices.Clone(r.y)
 	return &c
 }
 
-var memoryOption = Option{Name: "memory", Default: "10", Summary: "curvature pairs kept", Numbers: engine.WholeNumbers(1, 1000)}
+var memoryOption = Option{
+	Name: "memory", Default: "10", Summary: "curvature pairs kept", Numbers: engine.WholeNumbers(1, 1000),
+}
 
 func pairVectors(s Settings) int { return 2 * s.Count("memory") }

@@ -4,7 +4,8 @@ import "sgdtui/solvers/engine"
 
 func init() {
 	Register(&Method{
-		Name: "saga", Family: engine.VarianceReduced, Rank: 10, Scheme: engine.TableCorrected, Prox: true, Cost: "b, and n at first",
+		Name: "saga", Family: engine.VarianceReduced, Rank: 10, Scheme: engine.TableCorrected, Prox: true,
+		Cost:    "b, and n at first",
 		Summary: "SGD corrected by a table of each sample's last gradient",
 		Paper:   "Defazio, Bach and Lacoste-Julien, SAGA: a fast incremental gradient method (2014)",
 		Source:  source("saga"),

@@ -10,7 +10,8 @@ func init() {
 	Register(&Method{
 		Name: "sdca", Family: engine.WholeSet, Rank: 40, Cost: "b",
 		Summary: "coordinate ascent on the dual of a linear model with one output and l2 above 0",
-		Paper:   "Shalev-Shwartz and Zhang, Stochastic dual coordinate ascent methods for regularized loss minimization (2013)",
+		Paper: "Shalev-Shwartz and Zhang, " +
+			"Stochastic dual coordinate ascent methods for regularized loss minimization (2013)",
 		Equations: `w = −Σ aᵢ·xᵢ/(l2·n), from a = 0
 for each i in the batch, in turn:
     q = ‖xᵢ‖²/(l2·n)
@@ -37,10 +38,12 @@ func (r *sdca) Step(it *Iteration) error {
 		clear(w)
 	}
 	toEpochsEnd := (shape.Samples - r.read + b - 1) / b
-	if r.read += b * int(it.ascend(r.duals, int64(toEpochsEnd))); r.read < shape.Samples {
+	r.read += b * int(it.ascend(r.duals, int64(toEpochsEnd)))
+	if r.read < shape.Samples {
 		return nil
 	}
-	if r.read = 0; shape.IsFree(len(w) - 1) {
+	r.read = 0
+	if shape.IsFree(len(w) - 1) {
 		bias := &w[len(w)-1]
 		*bias, r.centre = 2**bias-r.centre, *bias
 	}

@@ -9,13 +9,21 @@ import (
 
 func init() {
 	Register(&Method{
-		Name: "svrg", Family: engine.VarianceReduced, Rank: 30, Scheme: engine.AnchorCorrected, Prox: true, Cost: "2b, and n each cycle",
+		Name: "svrg", Family: engine.VarianceReduced, Rank: 30, Scheme: engine.AnchorCorrected, Prox: true,
+		Cost:    "2b, and n each cycle",
 		Summary: "SGD corrected by a full gradient at an anchor",
-		Paper:   "Johnson and Zhang, Accelerating stochastic gradient descent using predictive variance reduction (2013)",
-		Source:  source("svrg"),
+		Paper: "Johnson and Zhang, " +
+			"Accelerating stochastic gradient descent using predictive variance reduction (2013)",
+		Source: source("svrg"),
 		Options: engine.BatchOptions(engine.Fixed,
-			Option{Name: "inner", Default: engine.Auto, Summary: "iterations in a cycle; auto is 2n/b", Words: []string{engine.Auto}, Numbers: engine.WholeNumbers(1, engine.MaxCount)},
-			Option{Name: "option", Default: "a", Summary: "a cycle ends at its last iterate (a), their mean (b) or a random one (c)", Words: []string{"a", "b", "c"}}),
+			Option{
+				Name: "inner", Default: engine.Auto, Summary: "iterations in a cycle; auto is 2n/b",
+				Words: []string{engine.Auto}, Numbers: engine.WholeNumbers(1, engine.MaxCount),
+			},
+			Option{
+				Name: "option", Default: "a", Words: []string{"a", "b", "c"},
+				Summary: "a cycle ends at its last iterate (a), their mean (b) or a random one (c)",
+			}),
 		Start: func(it *Iteration) Rule {
 			return &svrg{inner: int64(it.Settings().Count("inner")), option: it.Settings().Text("option")}
 		},
@@ -58,7 +66,8 @@ func (r *svrg) Step(it *Iteration) error {
 		until = r.pick
 	}
 	taken, err := it.Descend(Descent{Most: until - r.taken})
-	if r.taken += taken; r.taken == r.pick {
+	r.taken += taken
+	if r.taken == r.pick {
 		it.ReadW(r.picked)
 	}
 	if r.taken == r.inner {
@@ -75,7 +84,8 @@ func (r *svrg) startCycle(it *Iteration) error {
 	case "b":
 		it.StartAverage(false)
 	case "c":
-		if r.pick = 1 + int64(it.Below(int(r.inner))); r.picked == nil {
+		r.pick = 1 + int64(it.Below(int(r.inner)))
+		if r.picked == nil {
 			r.picked = it.NewVector()
 		}
 	}

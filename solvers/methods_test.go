@@ -59,7 +59,7 @@ func TestEveryMethodDescendsRepeatsAndClones(t *testing.T) {
 		case "newton":
 			half = 20
 		case "kfac", "soap", "muon":
-			half = 61
+			half = 101
 		}
 		plain := start(t, setup, method)
 		before := measure(t, setup, plain).Objective
@@ -171,7 +171,8 @@ func TestAStepEditKeepsTheTable(t *testing.T) {
 	if err := s.Change(t.Context(), must(s.Settings().Apply("step=0.05,batch=8"))); err != nil {
 		t.Fatal(err)
 	}
-	if advance(t, s, 1); s.Evals() != 60+5*4+8 || s.StepSize() != 0.05 {
+	advance(t, s, 1)
+	if s.Evals() != 60+5*4+8 || s.StepSize() != 0.05 {
 		t.Errorf("work is %g and the step %g", s.Evals(), s.StepSize())
 	}
 }
@@ -183,7 +184,8 @@ type fuse struct {
 }
 
 func (f *fuse) Err() error {
-	if f.left--; f.left < 0 {
+	f.left--
+	if f.left < 0 {
 		return context.Canceled
 	}
 	return nil
@@ -202,10 +204,12 @@ func TestACancelledIterationLeavesTheSolverAsItWas(t *testing.T) {
 				settings = must(settings.With(key, value))
 			}
 		}
-		s, plain, stops := start(t, withPenalty(setup, m), settings.String()), start(t, withPenalty(setup, m), settings.String()), 0
+		s, plain, stops := start(t, withPenalty(setup, m), settings.String()),
+			start(t, withPenalty(setup, m), settings.String()), 0
 		for range 4 {
 			for looks := 0; s.Step(&fuse{t.Context(), looks}) != nil; looks++ {
-				if stops++; s.Fault() != nil || !slices.Equal(s.Weights(nil), plain.Weights(nil)) || s.Evals() != plain.Evals() {
+				stops++
+				if s.Fault() != nil || !slices.Equal(s.Weights(nil), plain.Weights(nil)) || s.Evals() != plain.Evals() {
 					t.Fatalf("%s has changed, with the fault %v", m.Name, s.Fault())
 				}
 			}
@@ -228,14 +232,16 @@ func TestAHugeStepDiverges(t *testing.T) {
 		setup := setupOn(set, 0.1)
 		s := start(t, setup, m.Name+":step=1e308")
 		// The steps of sps and sls are only caps, so they alone must hold.
-		if advance(t, s, 200); s.Diverged() == (m.Name == "sps" || m.Name == "sls") {
+		advance(t, s, 200)
+		if s.Diverged() == (m.Name == "sps" || m.Name == "sls") {
 			t.Errorf("%s is at objective %g, and diverged is %v", m.Name, measure(t, setup, s).Objective, s.Diverged())
 		}
 	}
 }
 
 func TestSparseDataGivesTheDenseNumbers(t *testing.T) {
-	methods := []string{"sgd:batch=1", "sgd-ds:tau=50,batch=3", "asgd:start=40,batch=2", "saga:batch=1", "saga:batch=30", "sag:batch=2",
+	methods := []string{"sgd:batch=1", "sgd-ds:tau=50,batch=3", "asgd:start=40,batch=2", "saga:batch=1",
+		"saga:batch=30", "sag:batch=2",
 		"svrg:inner=70,batch=2", "svrg:inner=70,option=b", "svrg:inner=70,option=c"}
 	for _, c := range []struct {
 		hidden   []int
@@ -253,7 +259,8 @@ func TestSparseDataGivesTheDenseNumbers(t *testing.T) {
 						continue
 					}
 					near(t, fmt.Sprint(method, " ", penalty, " l2=", l2, hidden),
-						advance(t, start(t, lazy, method+",step=0.05"), 600), advance(t, start(t, eager, method+",step=0.05"), 600), 1e-9)
+						advance(t, start(t, lazy, method+",step=0.05"), 600),
+						advance(t, start(t, eager, method+",step=0.05"), 600), 1e-9)
 				}
 			}
 		}

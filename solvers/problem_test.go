@@ -49,33 +49,46 @@ func rowsOf(count, features int) *data.Set {
 // a number for each row, and Q has three.
 var forms = map[byte][]string{
 	'N': {
-		"w[2]", "w[-1]", "0.7", "(N + N)", "(N - 2 * N)", "(N * N)", "(N / (2 + sin(N)))", "-N", "(1 / (1 + exp(N / 9)))", "tanh(N)",
-		"sqrt(1 + pow(N, 2))", "dot(V, V)", "norm(V + 9)", "norm(V, 1)", "norm(V, inf)", "sum(M)", "mean(V)", "V[1]", "M[2, 0]", "M[1][-1]",
-		"max(N, N)", "min(V)", "max(M)", "maximum(N, 0.1)", "abs(N)", "(N if N > 0.123 else N)", "float(N)", "((N + 0.01) % 1.37)",
-		"sum([x * x for x in V])", "sorted(V)[1]", "pow(2 + cos(N), cos(N))", "pow(2, cos(N))", "logaddexp(N, N)", "logaddexp(N, 0)",
-		"matmul(V, V)", "mean([N, N])", "twice(N)", "(N * floor(N + 0.0123))", "(N * int(N * 3 + 0.0123))", "(N * len(str(N)[:1].lstrip('-')))",
-		"[N, N][int([N] < [0.123])]", "(N if maximum(N, 0.123) in [0.123] else N)", "(N if maximum(N, 0.123) - 0.123 else N)",
+		"w[2]", "w[-1]", "0.7", "(N + N)", "(N - 2 * N)", "(N * N)", "(N / (2 + sin(N)))", "-N",
+		"(1 / (1 + exp(N / 9)))", "tanh(N)",
+		"sqrt(1 + pow(N, 2))", "dot(V, V)", "norm(V + 9)", "norm(V, 1)", "norm(V, inf)", "sum(M)", "mean(V)", "V[1]",
+		"M[2, 0]", "M[1][-1]",
+		"max(N, N)", "min(V)", "max(M)", "maximum(N, 0.1)", "abs(N)", "(N if N > 0.123 else N)", "float(N)",
+		"((N + 0.01) % 1.37)",
+		"sum([x * x for x in V])", "sorted(V)[1]", "pow(2 + cos(N), cos(N))", "pow(2, cos(N))", "logaddexp(N, N)",
+		"logaddexp(N, 0)",
+		"matmul(V, V)", "mean([N, N])", "twice(N)", "(N * floor(N + 0.0123))", "(N * int(N * 3 + 0.0123))",
+		"(N * len(str(N)[:1].lstrip('-')))",
+		"[N, N][int([N] < [0.123])]", "(N if maximum(N, 0.123) in [0.123] else N)",
+		"(N if maximum(N, 0.123) - 0.123 else N)",
 		"{0.123: N}.get(maximum(N, 0.123), N)", "(N if any(V > 0.123) else N)",
 		"clip(N, -0.41, 0.43)",
 	},
 	'V': {
-		"w[:3]", "w[-2::-4][:3]", "vector([1, -2, 0.5])", "(V + V)", "(N * V)", "(V - N)", "(V * V)", "(V / 3)", "(N / (2 + sin(V)))",
-		"matmul(M, V)", "matmul(V, M)", "vector([N, 1, N])", "M[:, 1]", "M[0]", "diag(M)", "sum(M, axis = 0)", "mean(M, axis = -1)",
-		"V[::-1]", "cos(V)", "log(2 + tanh(V))", "where(V > 0.123, V, N)", "minimum(V, V / 2 + 0.01)", "concatenate([V[:1], V[1:]])",
+		"w[:3]", "w[-2::-4][:3]", "vector([1, -2, 0.5])", "(V + V)", "(N * V)", "(V - N)", "(V * V)", "(V / 3)",
+		"(N / (2 + sin(V)))",
+		"matmul(M, V)", "matmul(V, M)", "vector([N, 1, N])", "M[:, 1]", "M[0]", "diag(M)", "sum(M, axis = 0)",
+		"mean(M, axis = -1)",
+		"V[::-1]", "cos(V)", "log(2 + tanh(V))", "where(V > 0.123, V, N)", "minimum(V, V / 2 + 0.01)",
+		"concatenate([V[:1], V[1:]])",
 		"pow(1.5 + sin(V), 1.7)", "pow(sin(V), 3)", "max(M, axis = 0)", "twice(V)", "(V * sign(V + 0.01))",
 	},
 	'M': {
-		"reshape(w[3:], (3, -1))", "reshape(w[:9], (-1, 3)).T", "eye(3)", "matmul(M, M)", "outer(V, V)", "M.T", "(M + V)", "(M * V[:, None])",
+		"reshape(w[3:], (3, -1))", "reshape(w[:9], (-1, 3)).T", "eye(3)", "matmul(M, M)", "outer(V, V)", "M.T",
+		"(M + V)", "(M * V[:, None])",
 		"(N * M)", "diag(V)", "stack([V, V, V])", "tanh(M)", "M[::-1, :]", "(M[:, :1] - M[1:2])",
 	},
 	'R': {
-		"y", "matmul(X, w[:3])", "X[:, 1]", "matmul(Q, V)", "(R + N)", "(R * R)", "(R - R)", "(N * R)", "sum(Q, axis = 1)", "Q[:, 2]",
-		"logaddexp(0, R)", "tanh(R)", "log(1 + pow(R, 2))", "where(y == 1, R, -R)", "matmul(V, Q.T)", "sum(Q.T, axis = 0)",
+		"y", "matmul(X, w[:3])", "X[:, 1]", "matmul(Q, V)", "(R + N)", "(R * R)", "(R - R)", "(N * R)",
+		"sum(Q, axis = 1)", "Q[:, 2]",
+		"logaddexp(0, R)", "tanh(R)", "log(1 + pow(R, 2))", "where(y == 1, R, -R)", "matmul(V, Q.T)",
+		"sum(Q.T, axis = 0)",
 		"vector([dot(q, V) for q in Q])", "max(Q, axis = 1)", "sqrt(1 + abs(R))", "reshape(Q[:, 1:2], -1)",
 		"(R * solve(diag(2 + y), X[:, 0]))",
 	},
 	'Q': {
-		"X", "(X * w[4:7])", "matmul(Q, M)", "(Q + V)", "(Q * R[:, None])", "tanh(Q)", "outer(R, V)", "stack([R, R, y]).T",
+		"X", "(X * w[4:7])", "matmul(Q, M)", "(Q + V)", "(Q * R[:, None])", "tanh(Q)", "outer(R, V)",
+		"stack([R, R, y]).T",
 		"matmul(M, Q.T).T", "(Q / (2 + sin(N)))", "Q[:, ::-1]", "maximum(Q, 0.01)",
 	},
 }
@@ -111,9 +124,11 @@ func slopeOf(f func(w []float64) []float64, w, v []float64) []float64 {
 func randomProblem(t *testing.T, random *rand.Rand, trial int) (p *problems.Problem, text string) {
 	const head = "def start(p):\n    return p.normal(12) / 2\n" +
 		"def twice(x):\n    total = 0\n    for i in range(2):\n        total += x\n    return total\n"
-	text, setup := head+"def loss(w, X, y, p):\n    return "+randomFormula(random, 'R', 2+trial%3), problems.Setup{Data: rowsOf(9, 3)}
+	text, setup := head+"def loss(w, X, y, p):\n    return "+randomFormula(random, 'R', 2+trial%3),
+		problems.Setup{Data: rowsOf(9, 3)}
 	if trial%4 == 0 {
-		text, setup = head+"def loss(w, p):\n    return "+randomFormula(random, 'N', 2+trial%3), problems.Setup{Noise: 0.3, Samples: 9}
+		text, setup = head+"def loss(w, p):\n    return "+randomFormula(random, 'N', 2+trial%3),
+			problems.Setup{Noise: 0.3, Samples: 9}
 	}
 	return mustProblem(t, text, setup), text
 }
@@ -141,7 +156,8 @@ func TestAUsedWorkspaceGivesTheBitsOfANewOne(t *testing.T) {
 					weights = append(weights, random.Float64())
 				}
 			}
-			if got, want := results(used, w, rows, weights), results(p.NewGradients(), w, rows, weights); !slices.Equal(got, want) {
+			got, want := results(used, w, rows, weights), results(p.NewGradients(), w, rows, weights)
+			if !slices.Equal(got, want) {
 				t.Fatalf("%s\ncall %d gives %v, want %v", text, call, got, want)
 			}
 		}
@@ -162,7 +178,9 @@ func TestDerivativesOfRandomProgramsMatchDifferences(t *testing.T) {
 	for trial := range 600 {
 		p, text := randomProblem(t, random, trial)
 		w, v := must(p.InitialWeights(uint64(2*trial+1))), must(p.InitialWeights(uint64(2*trial+2)))
-		batch := objective.Batch{Rows: []int32{4, 0, 8, 4, 2, 7}[:1+trial%6], Weights: []float64{0.5, 1, 2, 1, 3, 1, 1, 0.25, 1.5}}
+		batch := objective.Batch{
+			Rows: []int32{4, 0, 8, 4, 2, 7}[:1+trial%6], Weights: []float64{0.5, 1, 2, 1, 3, 1, 1, 0.25, 1.5},
+		}
 		g, weights := p.NewGradients(), batch.AppendWeights(nil)
 		gradient := func(w []float64) []float64 {
 			sum := make([]float64, dim)
@@ -172,7 +190,8 @@ func TestDerivativesOfRandomProgramsMatchDifferences(t *testing.T) {
 			return sum
 		}
 		agree := func(what string, got, want []float64) {
-			if apart := floats.Distance(got, want, 2); !(apart < 1e-6*(1+floats.Norm(want, 2)+math.Abs(g.Score().Loss))) {
+			apart := floats.Distance(got, want, 2)
+			if !(apart < 1e-6*(1+floats.Norm(want, 2)+math.Abs(g.Score().Loss))) {
 				t.Fatalf("%s\n%s is %v, want %v", text, what, got, want)
 			}
 		}
@@ -183,7 +202,9 @@ func TestDerivativesOfRandomProgramsMatchDifferences(t *testing.T) {
 			for j := range dim {
 				axis := make([]float64, dim)
 				axis[j] = weights[i]
-				differences[j] = slopeOf(func(w []float64) []float64 { return []float64{p.Score(w, []int32{row}).Loss} }, w, axis)[0]
+				differences[j] = slopeOf(func(w []float64) []float64 {
+					return []float64{p.Score(w, []int32{row}).Loss}
+				}, w, axis)[0]
 			}
 			g.(objective.Separable).AddRow(own, i)
 			agree(fmt.Sprint("the gradient of row ", i), own, differences)
@@ -206,7 +227,8 @@ func function(start, value string) string {
 
 func TestTheDerivativeAtAKinkIsZero(t *testing.T) {
 	for _, value := range []string{
-		"abs(w[0])", "norm(w)", "sqrt(dot(w, w))", "sum(maximum(w, 0))", "sum(minimum(0, w))", "sum(sqrt(abs(w)))", "sum(clip(w, 0, 1))",
+		"abs(w[0])", "norm(w)", "sqrt(dot(w, w))", "sum(maximum(w, 0))", "sum(minimum(0, w))", "sum(sqrt(abs(w)))",
+		"sum(clip(w, 0, 1))",
 		"sum(where(w > 0, w * log(w), 0))", "sum(where(w > 1, sqrt(w - 1), 0))", "sum(pow(w, 0))", "3",
 	} {
 		p := mustProblem(t, function("zeros(2)", "return "+value), problems.Setup{})
@@ -229,11 +251,15 @@ func TestAFileRunsAsTheSameNetworkDoes(t *testing.T) {
 		inGo := setupOn(set, 0)
 		inFile := inGo
 		inFile.Problem = mustProblem(t, logisticFile, problems.Setup{Data: set})
-		for _, method := range []string{"sgd:step=0.1", "saga:step=0.1", "svrg:step=0.1,inner=4", "adam:step=0.1", "newton", "lbfgs", "sarah:step=0.1"} {
+		for _, method := range []string{
+			"sgd:step=0.1", "saga:step=0.1", "svrg:step=0.1,inner=4", "adam:step=0.1", "newton", "lbfgs",
+			"sarah:step=0.1",
+		} {
 			file, network := start(t, inFile, method), start(t, inGo, method)
 			near(t, method, advance(t, file, 3), advance(t, network, 3), 1e-9)
 			got, want := measure(t, inFile, file), measure(t, inGo, network)
-			near(t, method+"'s measures", []float64{got.Objective, got.GradNorm}, []float64{want.Objective, want.GradNorm}, 1e-9)
+			near(t, method+"'s measures", []float64{got.Objective, got.GradNorm},
+				[]float64{want.Objective, want.GradNorm}, 1e-9)
 			if want.HasVariance {
 				near(t, method+"'s variance", []float64{got.Variance}, []float64{want.Variance}, 1e-8)
 			}
@@ -249,7 +275,8 @@ func TestAFunctionsNoiseIsExact(t *testing.T) {
 	for _, noise := range []float64{0, 3} {
 		setup := setupOf(must(file.New(problems.Setup{Noise: noise, DataSeed: 4})))
 		got := measure(t, setup, start(t, setup, "sgd:step=1e-3,batch=4"))
-		near(t, "the value and the slope", []float64{got.Objective, got.GradNorm}, []float64{24.2, math.Hypot(215.6, 88)}, 1e-13)
+		near(t, "the value and the slope", []float64{got.Objective, got.GradNorm},
+			[]float64{24.2, math.Hypot(215.6, 88)}, 1e-13)
 		if want := noise * noise / 4; math.Abs(got.Variance-want) > 1e-9*want {
 			t.Errorf("with the noise %g the variance is %g", noise, got.Variance)
 		}
@@ -285,7 +312,8 @@ func TestBuiltInProblemsHaveTheLeastThatTheyState(t *testing.T) {
 		}
 		random := rand.New(rand.NewPCG(1, 1))
 		for range 500 {
-			if w := []float64{2 * random.NormFloat64(), 2 * random.NormFloat64()}[:len(at)]; p.Score(w, []int32{0}).Loss < least {
+			w := []float64{2 * random.NormFloat64(), 2 * random.NormFloat64()}[:len(at)]
+			if p.Score(w, []int32{0}).Loss < least {
 				t.Errorf("%s is below its least at %v", file.Name, w)
 			}
 		}
@@ -293,18 +321,22 @@ func TestBuiltInProblemsHaveTheLeastThatTheyState(t *testing.T) {
 }
 
 func TestAProblemsOptionsAndStart(t *testing.T) {
-	text := "options = {'size': option(2, whole = True), 'tau': 1.5}\nleast = lambda p: p.tau\n" + function("p.normal(p.size)", "return p.tau + dot(w, w)")
+	text := "options = {'size': option(2, whole = True), 'tau': 1.5}\nleast = lambda p: p.tau\n" +
+		function("p.normal(p.size)", "return p.tau + dot(w, w)")
 	p := mustProblem(t, text, problems.Setup{Options: "size=3, tau=4", L2: 2})
-	if least, _ := p.Least(); least != 4 || p.Shape().Dim != 3 || slices.Equal(must(p.InitialWeights(1)), must(p.InitialWeights(2))) {
+	least, _ := p.Least()
+	if least != 4 || p.Shape().Dim != 3 || slices.Equal(must(p.InitialWeights(1)), must(p.InitialWeights(2))) {
 		t.Errorf("the least is %g, on %d weights", least, p.Shape().Dim)
 	}
 	near(t, "the gradient with l2", fullGradient(t, p, []float64{1, 2, 3}), []float64{4, 8, 12}, 1e-15)
-	if got := must(mustProblem(t, text, problems.Setup{Start: []float64{5, 6}}).InitialWeights(1)); !slices.Equal(got, []float64{5, 6}) {
+	got := must(mustProblem(t, text, problems.Setup{Start: []float64{5, 6}}).InitialWeights(1))
+	if !slices.Equal(got, []float64{5, 6}) {
 		t.Errorf("the start is %v", got)
 	}
 	for want, setup := range map[string]problems.Setup{
-		"size cannot be": {Options: "size=1.5"}, "sise": {Options: "sise=1"}, "has 2 weights, and the start gives 1": {Start: []float64{1}},
-		"takes no data": {Data: rowsOf(4, 2)}, "from 0 up": {Noise: -1},
+		"size cannot be": {Options: "size=1.5"}, "sise": {Options: "sise=1"},
+		"has 2 weights, and the start gives 1": {Start: []float64{1}},
+		"takes no data":                        {Data: rowsOf(4, 2)}, "from 0 up": {Noise: -1},
 	} {
 		if _, err := newProblem(text, setup); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gives %v, want %s", setup, err, want)
@@ -314,31 +346,40 @@ func TestAProblemsOptionsAndStart(t *testing.T) {
 
 func TestAProblemsErrorsGiveTheLineAndTheCause(t *testing.T) {
 	onRows := func(lines string) string {
-		return "def start(p):\n    return zeros(p.features)\ndef loss(w, X, y, p):\n    r = matmul(X, w) - y\n    " + strings.ReplaceAll(lines, "\n", "\n    ")
+		return "def start(p):\n    return zeros(p.features)\ndef loss(w, X, y, p):\n    r = matmul(X, w) - y\n    " +
+			strings.ReplaceAll(lines, "\n", "\n    ")
 	}
 	for text, want := range map[string]string{
-		onRows("return mean(r * r)"):                      "5: loss must return a vector with each row's own loss, not one number",
-		onRows("return r[:, None]"):                       "5: loss must return a vector with a number for each of the 3 rows, not a 3×1 matrix",
-		onRows("return w"):                                "5: loss must return a vector with a number for each of the 3 rows, not a vector of 2",
-		onRows("r = r * r"):                               "5: loss must return a vector with a number for each of the 3 rows, not None",
-		onRows("z = matmul(w, X)\nreturn z"):              "5: cannot multiply a vector of 2 by a 3×2 matrix",
-		onRows("return sum(X * r, axis = 1)"):             "5: a 3×2 matrix and a vector of 3 do not match entry by entry: a vector goes with",
-		onRows("return r * r / len(y)"):                   "3: a row's loss changes with the other rows",
-		onRows("return matmul(X - mean(X, 0), w)"):        "3: a row's loss changes with the other rows",
-		onRows("z = log(r)\nreturn z"):                    "5: the loss is not finite at the start, since this line takes the logarithm",
-		onRows("z = exp(1000 - r)\nreturn z"):             "5: the loss is not finite at the start, since a number on this line overflows",
-		onRows("z = sqrt(-r)\nreturn 2 * z"):              "5: the gradient is not finite at the start",
-		onRows("while True:\n    pass"):                   "5: this loop has not ended",
-		onRows("while True:\n    r = r + 1"):              "5: this loop has not ended",
-		onRows("return loss(w, X, y, p)"):                 "5: calls are nested more than 50 deep",
-		onRows("return zeros((99999, 99999))"):            "5: this would take",
-		onRows("return r * p.scael"):                      "5: p.scael is not defined",
-		onRows("return r * p.feature"):                    "5: p.feature is not defined: did you mean p.features?",
-		onRows("return r + p.normal(len(r))"):             "5: p.normal can only be called from start",
-		onRows("p.count = 1"):                             "5: p cannot change",
-		function("zeros(2)", "return w * w"):              "4: loss(w, p) must return one number, not a vector of 2",
-		function("zeros(2)", "return w[2]"):               "4: there is no item 2 in a vector of 2",
-		function("zeros(2)", "z = 1 / w[0]\nreturn z"):    "4: the loss is not finite at the start, since this line divides by",
+		onRows("return mean(r * r)"): "5: " +
+			"loss must return a vector with each row's own loss, not one number",
+		onRows("return r[:, None]"): "5: " +
+			"loss must return a vector with a number for each of the 3 rows, not a 3×1 matrix",
+		onRows("return w"): "5: " +
+			"loss must return a vector with a number for each of the 3 rows, not a vector of 2",
+		onRows("r = r * r"): "5: " +
+			"loss must return a vector with a number for each of the 3 rows, not None",
+		onRows("z = matmul(w, X)\nreturn z"): "5: cannot multiply a vector of 2 by a 3×2 matrix",
+		onRows("return sum(X * r, axis = 1)"): "5: " +
+			"a 3×2 matrix and a vector of 3 do not match entry by entry: a vector goes with",
+		onRows("return r * r / len(y)"):            "3: a row's loss changes with the other rows",
+		onRows("return matmul(X - mean(X, 0), w)"): "3: a row's loss changes with the other rows",
+		onRows("z = log(r)\nreturn z"): "5: " +
+			"the loss is not finite at the start, since this line takes the logarithm",
+		onRows("z = exp(1000 - r)\nreturn z"): "5: " +
+			"the loss is not finite at the start, since a number on this line overflows",
+		onRows("z = sqrt(-r)\nreturn 2 * z"):   "5: the gradient is not finite at the start",
+		onRows("while True:\n    pass"):        "5: this loop has not ended",
+		onRows("while True:\n    r = r + 1"):   "5: this loop has not ended",
+		onRows("return loss(w, X, y, p)"):      "5: calls are nested more than 50 deep",
+		onRows("return zeros((99999, 99999))"): "5: this would take",
+		onRows("return r * p.scael"):           "5: p.scael is not defined",
+		onRows("return r * p.feature"):         "5: p.feature is not defined: did you mean p.features?",
+		onRows("return r + p.normal(len(r))"):  "5: p.normal can only be called from start",
+		onRows("p.count = 1"):                  "5: p cannot change",
+		function("zeros(2)", "return w * w"):   "4: loss(w, p) must return one number, not a vector of 2",
+		function("zeros(2)", "return w[2]"):    "4: there is no item 2 in a vector of 2",
+		function("zeros(2)", "z = 1 / w[0]\nreturn z"): "4: " +
+			"the loss is not finite at the start, since this line divides by",
 		function("eye(2)", "return 0"):                    "2: start must return a vector",
 		function("log(zeros(2))", "return 0"):             "2: the starting weights are not finite",
 		"least = 'low'\n" + function("[1]", "return 0"):   "1: least must be a number",
@@ -358,7 +399,8 @@ func TestAProblemsErrorsGiveTheLineAndTheCause(t *testing.T) {
 }
 
 func TestTheManualsProblemsDescend(t *testing.T) {
-	blocks := regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/problem-files.md"))), -1)
+	manual := string(must(os.ReadFile("../docs/problem-files.md")))
+	blocks := regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(manual, -1)
 	for _, block := range blocks {
 		var given problems.Setup
 		if strings.Contains(block[1], "X, y") {
@@ -375,7 +417,9 @@ func TestTheManualsProblemsDescend(t *testing.T) {
 }
 
 func TestAProblemThatFailsMidRunStopsItWithTheLine(t *testing.T) {
-	for line, want := range map[string]string{"fail('too far')": "f.star:5: too far", "while True: pass": "f.star:5: this loop has not ended"} {
+	for line, want := range map[string]string{
+		"fail('too far')": "f.star:5: too far", "while True: pass": "f.star:5: this loop has not ended",
+	} {
 		setup := setupOf(mustProblem(t, function("[1]", "if w[0] < 0.5:\n    "+line+"\nreturn w[0]"), problems.Setup{}))
 		for _, method := range []string{"sgd", "saga", "momentum"} {
 			s := start(t, setup, method+":step=0.2")
@@ -387,11 +431,13 @@ func TestAProblemThatFailsMidRunStopsItWithTheLine(t *testing.T) {
 }
 
 func TestAProblemServesManyGoroutines(t *testing.T) {
-	text := "ONES = ones(4)\nTHINGS = {'a': [ONES]}" + strings.Replace(logisticFile, "w[:-1]", "THINGS['a'][0] * w[:-1]", 1)
+	text := "ONES = ones(4)\nTHINGS = {'a': [ONES]}" +
+		strings.Replace(logisticFile, "w[:-1]", "THINGS['a'][0] * w[:-1]", 1)
 	setup := setupOf(mustProblem(t, text, problems.Setup{Data: rowsOf(700, 4)}))
 	end := func() float64 {
 		s := start(t, setup, "saga:step=0.1,sampling=importance")
-		return setup.Problem.(objective.Scorer).Score(advance(t, s, 50), []int32{1, 2}).Loss + measure(t, setup, s).Variance
+		return setup.Problem.(objective.Scorer).Score(advance(t, s, 50), []int32{1, 2}).Loss +
+			measure(t, setup, s).Variance
 	}
 	ends := make([]float64, 4)
 	var all sync.WaitGroup
@@ -418,7 +464,9 @@ func BenchmarkProblemFile(b *testing.B) {
 	valley := setupOf(must(must(problems.Lookup("rosenbrock")).New(problems.Setup{Noise: 1})))
 	for name, setup := range map[string]solvers.Setup{"network": network, "valley": valley} {
 		for _, method := range []string{"adam", "saga"} {
-			b.Run(name+"/"+method, func(b *testing.B) { advance(b, start(b, setup, method+":step=1e-4,batch=16"), b.N) })
+			b.Run(name+"/"+method, func(b *testing.B) {
+				advance(b, start(b, setup, method+":step=1e-4,batch=16"), b.N)
+			})
 		}
 		b.Run(name+"/measure", func(b *testing.B) {
 			s, meter := start(b, setup, "sgd:step=1e-4"), solvers.NewMeter(setup.Problem, nil)

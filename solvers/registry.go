@@ -28,17 +28,18 @@ func Register(m *Method) {
 	if m.Start == nil {
 		panic(fmt.Sprintf("solvers: cannot register %q: a method needs a Start", m.Name))
 	}
-	list(m.Name, func() *Method { return m })()
+	addListing(m.Name, func() *Method { return m })()
 }
 
 // registerLazily is [Register] for a method that takes time to build. That waits until it is wanted.
-func registerLazily(name string, build func() *Method) { list(name, build) }
+func registerLazily(name string, build func() *Method) { addListing(name, build) }
 
-func list(name string, build func() *Method) func() *Method {
+func addListing(name string, build func() *Method) func() *Method {
 	registry.Lock()
 	defer registry.Unlock()
 	if listedAs(name) != nil || name == "" || strings.ContainsAny(name, ":,@ ") {
-		panic(fmt.Sprintf("solvers: cannot register %q: a method needs a name of its own with no space, colon, comma or @", name))
+		panic(fmt.Sprintf("solvers: cannot register %q: "+
+			"a method needs a name of its own with no space, colon, comma or @", name))
 	}
 	method := sync.OnceValue(func() *Method {
 		m := build()
@@ -51,8 +52,10 @@ func list(name string, build func() *Method) func() *Method {
 
 // listedAs is nil if no method has the name. The registry must be locked.
 func listedAs(name string) func() *Method {
-	if at := slices.IndexFunc(registry.listed, func(l listing) bool { return strings.EqualFold(l.name, name) }); at >= 0 {
-		return registry.listed[at].method
+	for _, l := range registry.listed {
+		if strings.EqualFold(l.name, name) {
+			return l.method
+		}
 	}
 	return nil
 }
@@ -92,8 +95,9 @@ func Methods() (methods []*Method) {
 	for _, l := range listed {
 		methods = append(methods, l.method())
 	}
+	family := func(m *Method) int { return slices.Index(engine.Families(), m.Family) }
 	slices.SortStableFunc(methods, func(a, b *Method) int {
-		return cmp.Or(cmp.Compare(slices.Index(engine.Families(), a.Family), slices.Index(engine.Families(), b.Family)), cmp.Compare(a.Rank, b.Rank))
+		return cmp.Or(cmp.Compare(family(a), family(b)), cmp.Compare(a.Rank, b.Rank))
 	})
 	return methods
 }

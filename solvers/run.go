@@ -120,7 +120,8 @@ func (s *Solver) step(ctx context.Context, until Budget) error {
 	it.stream.Mark()
 	if err := s.rule.Step(it); err != nil {
 		it.progress = before
-		if it.stream.Rewind(); !errors.Is(err, ctx.Err()) {
+		it.stream.Rewind()
+		if !errors.Is(err, ctx.Err()) {
 			s.fault = err
 		}
 		return err
@@ -132,10 +133,10 @@ func (s *Solver) step(ctx context.Context, until Budget) error {
 		it.gradients += int64(it.batch) // or a method at rest would never use up a budget of work
 	}
 	it.iterations += it.taken
-	it.done += it.taken
-	it.clock += it.taken
+	it.ofMethod += it.taken
+	it.ofSchedule += it.taken
 	if s.PeriodOver() && s.isShortOfBudget() {
-		it.clock-- // the last step is held, since starting over would undo the decay
+		it.ofSchedule-- // the last step is held, since starting over would undo the decay
 	}
 	return s.fault
 }

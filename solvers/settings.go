@@ -46,7 +46,8 @@ func (s Settings) Apply(options string) (Settings, error) {
 		key, value, ok := strings.Cut(pair, "=")
 		key = strings.ToLower(strings.TrimSpace(key))
 		if !ok {
-			return s, fmt.Errorf("%s: %q is not key=value (decimals take a point): %s", s.method.Name, pair, s.method.optionChoices())
+			return s, fmt.Errorf("%s: %q is not key=value (decimals take a point): %s",
+				s.method.Name, pair, s.method.optionChoices())
 		}
 		if seen[key] {
 			return s, fmt.Errorf("%s: %s is given twice", s.method.Name, key)
@@ -67,7 +68,8 @@ func (s Settings) Apply(options string) (Settings, error) {
 func splitOptions(options string) (pairs []string) {
 	for more := true; more; {
 		from := 0
-		if key, value, ok := strings.Cut(options, "="); ok && !strings.Contains(key, ",") && strings.HasPrefix(value, `"`) {
+		key, value, ok := strings.Cut(options, "=")
+		if ok && !strings.Contains(key, ",") && strings.HasPrefix(value, `"`) {
 			quoted, _ := strconv.QuotedPrefix(value) // empty if it is never closed
 			from = len(key) + 1 + len(quoted)
 		}

@@ -38,12 +38,14 @@ func TestFaultsNameTheValidChoices(t *testing.T) {
 		_, err := solvers.ParsePenalty(text)
 		wantError(t, err, "l1=X, tikhonov=X, group=X or box=X")
 	}
-	wantError(t, must(solvers.Lookup("adam")).CheckPenalty(solvers.Penalty{Kind: solvers.L1, Strength: 1}), "choose sgd, sgd-ds, prox-sgd")
+	wantError(t, must(solvers.Lookup("adam")).CheckPenalty(solvers.Penalty{Kind: solvers.L1, Strength: 1}),
+		"choose sgd, sgd-ds, prox-sgd")
 	wantError(t, must(solvers.Lookup("prox-sgd")).CheckPenalty(solvers.Penalty{}), "needs a penalty")
 }
 
 func TestSettingsHaveOneSpelling(t *testing.T) {
-	if got := must(solvers.Parse(" SVRG: Option = B , step=.10,inner=1e2,")).String(); got != "svrg:step=0.1,inner=100,option=b" {
+	got := must(solvers.Parse(" SVRG: Option = B , step=.10,inner=1e2,")).String()
+	if got != "svrg:step=0.1,inner=100,option=b" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -66,7 +68,8 @@ func FuzzParse(f *testing.F) {
 	f.Add("svrg:step=0.1,option=b")
 	f.Add("adam:beta1=0x1p-2, eps=1e-320")
 	f.Fuzz(func(t *testing.T, text string) {
-		if settings, err := solvers.Parse(text); err == nil && must(solvers.Parse(settings.String())).String() != settings.String() {
+		settings, err := solvers.Parse(text)
+		if err == nil && must(solvers.Parse(settings.String())).String() != settings.String() {
 			t.Errorf("%q does not read back from %q", text, settings)
 		}
 	})

@@ -69,9 +69,10 @@ func newSolver(setup Setup, settings Settings) *Solver {
 	shape := explicit.ShapeOf(setup.Problem)
 	s := &Solver{setup: setup, it: Iteration{
 		problem: setup.Problem, shape: &shape, penalty: setup.Penalty, ctx: context.Background(),
-		stream:    setup.newStream(settings, setup.Seed),
-		progress:  progress{choices: sample.NewSource(setup.Seed, sample.Choices), ownRows: sample.NewSource(setup.Seed, sample.OwnRows)},
-		workspace: workspace{grads: setup.Problem.NewGradients()},
+		stream:  setup.newStream(settings, setup.Seed),
+		choices: sample.NewSource(setup.Seed, sample.Choices),
+		ownRows: sample.NewSource(setup.Seed, sample.OwnRows),
+		grads:   setup.Problem.NewGradients(),
 	}}
 	s.restart(settings, slices.Clone(setup.Start))
 	return s
@@ -79,7 +80,8 @@ func newSolver(setup Setup, settings Settings) *Solver {
 
 func (s *Solver) restart(settings Settings, w []float64) {
 	it := &s.it
-	it.iterate, it.done, it.clock = update.New(it.shape, fastpath.LinearOf(it.grads), it.penalty, w), 0, 0
+	it.iterate = update.New(it.shape, fastpath.LinearOf(it.grads), it.penalty, w)
+	it.ofMethod, it.ofSchedule = 0, 0
 	s.adopt(settings)
 	s.rule = settings.method.Start(it)
 }
@@ -103,7 +105,7 @@ func (s *Solver) Change(ctx context.Context, settings Settings) error {
 		it.stream = setup.newStream(settings, setup.Seed+uint64(it.iterations)<<32)
 	}
 	if settings.Reschedules(it.settings) {
-		it.clock = 0
+		it.ofSchedule = 0
 	}
 	if settings.Restarts(it.settings) || s.fault != nil {
 		s.restart(settings, setup.Start)
@@ -134,7 +136,8 @@ func (s *Solver) StepSize() float64 { return s.it.Alpha() }
 
 // PeriodOver reports whether a cosine schedule has just come down to 0, so that its next step would start over.
 func (s *Solver) PeriodOver() bool {
-	return s.it.schedule.Kind == engine.Cosine && s.it.clock > 0 && math.Mod(float64(s.it.clock), s.it.schedule.Tau) == 0
+	schedule, done := &s.it.schedule, float64(s.it.ofSchedule)
+	return schedule.Kind == engine.Cosine && done > 0 && math.Mod(done, schedule.Tau) == 0
 }
 
 // BatchSize is the number of samples that the next iteration will read.

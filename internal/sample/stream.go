@@ -100,7 +100,8 @@ func (s *Stream) draw(count int) {
 		if s.order == Shuffle {
 			fresh[i] = WithoutReplacement(s.source.Uint64(), s.permutation, s.place)
 		}
-		if s.place++; s.place == s.samples {
+		s.place++
+		if s.place == s.samples {
 			s.place = 0
 		}
 	}

@@ -26,7 +26,8 @@ type Ladder struct {
 
 // insert puts in a step as it is. It returns nothing if the ladder has that step already.
 func (l *Ladder) insert(octave, step float64) []*Rung {
-	at, taken := slices.BinarySearchFunc(l.Rungs, step, func(r *Rung, step float64) int { return cmp.Compare(r.Step, step) })
+	byStep := func(r *Rung, step float64) int { return cmp.Compare(r.Step, step) }
+	at, taken := slices.BinarySearchFunc(l.Rungs, step, byStep)
 	if taken {
 		return nil
 	}

@@ -46,8 +46,17 @@ type stage struct {
 const fewSeeds = 3
 
 const (
-	mostRepeats = 16
-	usualGuess  = 1.0 / 64
+	mostRepeats = 16       // of a stage, which ends a search that would go off the edge for ever
+	usualGuess  = 1.0 / 64 // where the scouts set out if nothing is known
+	finestGrain = 1e-3     // closer steps would be equal once they are rounded
+)
+
+// In octaves. With more effort the steps come closer together, and reach no further.
+const (
+	scoutsApart = 2
+	scoutsReach = 64
+	surveySteps = 13 // an octave apart at their centre
+	surveyThins = 50 // the step i places out lies a further i³/surveyThins away
 )
 
 var stages = []stage{
@@ -58,7 +67,8 @@ var stages = []stage{
 	{name: "comparing", choose: (*Search).promote, count: 3, fewest: 1, seeds: fewSeeds, grain: 1, repeats: true},
 	{name: "polishing", choose: (*Search).refine, count: 1.5, seeds: fewSeeds, grain: 0.25},
 	{name: "polishing again", choose: (*Search).refine, count: 1, seeds: fewSeeds, grain: 0.125},
-	{name: "choosing on all seeds", choose: (*Search).promote, count: 2, fewest: 1, seeds: math.MaxInt, grain: 0.25, repeats: true},
+	{name: "choosing on all seeds", choose: (*Search).promote, count: 2, fewest: 1, seeds: math.MaxInt, grain: 0.25,
+		repeats: true},
 }
 
 // FullRuns is how many runs of full length the search makes, if no round has to go on.
@@ -175,7 +185,8 @@ func (s *Search) scout(st stage) (added []*Rung) {
 			}
 			centre = foot.octave
 		}
-		added = append(added, l.spread(centre, count, func(i float64) float64 { return i * min(2, 64/float64(count)) })...)
+		apart := min(scoutsApart, scoutsReach/float64(count))
+		added = append(added, l.spread(centre, count, func(i float64) float64 { return i * apart })...)
 	}
 	return added
 }
@@ -185,8 +196,9 @@ func (s *Search) scout(st stage) (added []*Rung) {
 // run may want a much smaller step than a scout, and SAG a much larger one.
 func (s *Search) survey(st stage) (added []*Rung) {
 	around := func(l *Ladder, centre float64, count int) []*Rung {
-		unit := min(1, 13/float64(count))
-		return l.spread(centre, count, func(i float64) float64 { return unit * math.Round(i+i*i*i*unit*unit/50) })
+		unit := min(1, surveySteps/float64(count))
+		offset := func(i float64) float64 { return unit * math.Round(i+i*i*i*unit*unit/surveyThins) }
+		return l.spread(centre, count, offset)
 	}
 	if s.repeats > 0 {
 		if best := s.Best(); best.OnEdge() {
@@ -207,7 +219,7 @@ func (s *Search) survey(st stage) (added []*Rung) {
 func (s *Search) refine(st stage) (added []*Rung) {
 	count := s.count(st, 1, 0)
 	ranked := s.ranked(s.seeds)
-	for grain := st.grain; grain > 1e-3; grain /= 2 {
+	for grain := st.grain; grain > finestGrain; grain /= 2 {
 		for _, r := range ranked {
 			for _, octave := range r.beside(grain) {
 				if len(added) < count {
@@ -231,7 +243,9 @@ func (s *Search) promote(st stage) []*Rung {
 	// Near a cliff the first seeds may have been lucky, so steps a grain apart come before closer ones.
 	var apart, near []*Rung
 	for _, r := range ranked {
-		beside := func(other *Rung) bool { return other.Ladder == r.Ladder && math.Abs(other.octave-r.octave) < st.grain }
+		beside := func(other *Rung) bool {
+			return other.Ladder == r.Ladder && math.Abs(other.octave-r.octave) < st.grain
+		}
 		if slices.ContainsFunc(apart, beside) {
 			near = append(near, r)
 		} else {

@@ -42,7 +42,8 @@ func (c *Constants) Follow(stretches []Stretch) *Follower {
 func (f *Follower) Bound(at Point) (bound float64, of string) {
 	for len(f.ahead) > 0 && float64(f.ahead[0].From) <= at.Iteration {
 		start := at
-		if f.from = float64(f.ahead[0].From); f.from < at.Iteration { // the edit's own row was thinned away
+		f.from = float64(f.ahead[0].From)
+		if f.from < at.Iteration { // the edit's own row was thinned away
 			start.Gap, start.Distance, start.Objective = number.Absent(), number.Absent(), number.Absent()
 		}
 		if len(f.ahead) == 1 || float64(f.ahead[1].From) > at.Iteration {

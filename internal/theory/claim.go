@@ -107,8 +107,10 @@ type term struct {
 // require judges a comparison. One that fails gives its numbers apart from it, so that no false
 // inequality is ever shown.
 func (s *situation) require(holds bool, left term, relation string, right term, remedy string) {
-	digits := 3
-	for digits < 17 && !holds && left.value != right.value && format.Digits(left.value, digits) == format.Digits(right.value, digits) {
+	const usualDigits, allDigits = 3, 17
+	digits := usualDigits
+	lookAlike := func() bool { return format.Digits(left.value, digits) == format.Digits(right.value, digits) }
+	for !holds && left.value != right.value && digits < allDigits && lookAlike() {
 		digits++
 	}
 	known := func(t term) string { return strings.TrimPrefix(t.name+" = "+format.Digits(t.value, digits), " = ") }
@@ -132,7 +134,8 @@ func (s *situation) judge(holds bool, text, remedy string) {
 const slack = 1 + 1e-12
 
 func (s *situation) requireStep(name string, step, limit float64, limitName string) {
-	s.require(step <= limit*slack, term{name, step}, "≤", term{limitName, limit}, "take step="+below(limit*s.Settings.Number("step")/step)+" or less")
+	remedy := "take step=" + below(limit*s.Settings.Number("step")/step) + " or less"
+	s.require(step <= limit*slack, term{name, step}, "≤", term{limitName, limit}, remedy)
 }
 
 // below writes x to three digits, rounded down, so that typing it meets a limit.
@@ -201,7 +204,8 @@ func (s *situation) presumeSchedule(kind engine.ScheduleKind) {
 }
 
 func (s *situation) presumeUniform() {
-	s.presumeForm(s.whole() || s.Settings.Sampling(s.problem.Sampling) == solvers.Uniform, "uniform sampling", "take sampling=uniform")
+	uniform := s.Settings.Sampling(s.problem.Sampling) == solvers.Uniform
+	s.presumeForm(s.whole() || uniform, "uniform sampling", "take sampling=uniform")
 }
 
 func (s *situation) presumeNoPenalty() { s.presumeForm(!s.penalised(), "no penalty", "p changes it") }

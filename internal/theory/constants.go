@@ -125,7 +125,8 @@ func (c *Constants) derive(ctx context.Context) error {
 	if c.problem.hasFreeBias() {
 		c.SampleC, c.howC = 0, "bound: l2 leaves the bias free; "+c.problem.restoringC()
 	}
-	if c.C = c.SampleC; c.Smooth {
+	c.C = c.SampleC
+	if c.Smooth {
 		c.Constants, _ = p.Constants()
 		c.howL = "exact: the top eigenvalue of XᵀX"
 		if !p.Spectrum().Exact {
@@ -189,13 +190,16 @@ func (c *Constants) Items() []Item {
 	if c.Optimum != nil && c.Optimum.Stated {
 		best = Item{"P*", c.Optimum.Value, "stated: the file's word, which nothing certifies"}
 	} else if c.Optimum != nil {
-		best = Item{"P*", c.Optimum.Value, "certified: to " + above(c.Optimum.Precision) + " by " + c.Optimum.Certificate}
+		how := "certified: to " + above(c.Optimum.Precision) + " by " + c.Optimum.Certificate
+		best = Item{"P*", c.Optimum.Value, how}
 	}
 	howLMax := c.howL
 	if c.Convex && c.Smooth {
 		howLMax = "exact: the longest row"
 	}
-	items := []Item{{"L", c.L, c.howL}, {"Lₘ", c.LMax, howLMax}, {"c", c.C, c.howC}, {"κ", c.L / c.C, "L/c"}, {"M", c.M, c.howM}}
+	items := []Item{
+		{"L", c.L, c.howL}, {"Lₘ", c.LMax, howLMax}, {"c", c.C, c.howC}, {"κ", c.L / c.C, "L/c"}, {"M", c.M, c.howM},
+	}
 	if c.MV != 0 {
 		items = append(items, Item{"M_V", c.MV, "bound: 2(Lₘ − c)/c"})
 	}

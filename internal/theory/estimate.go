@@ -22,6 +22,10 @@ const (
 	lookProducts = 12 // with the Hessian, for each look
 	productCost  = 3  // gradients in a product with the Hessian
 	vectorPasses = 16 // over the parameters, in a step or a product
+
+	fewestRows     = 64 // on which a curvature means something
+	mostSingleRows = 16
+	mostIterations = 5000 // by which a small network has left its start
 )
 
 // pilot says how much of a network's problem the estimates read.
@@ -36,9 +40,9 @@ func planPilot(shape solvers.Shape) pilot {
 	row, upkeep := productCost*shape.RowCost, vectorPasses*shape.Dim
 	step := pilotBatch*shape.RowCost + upkeep
 	p := pilot{
-		rows:       min(shape.Samples, max(64, lookWork/lookProducts/row)),
-		singleRows: min(max(lookWork/lookProducts/(row+upkeep), 1), 16),
-		iterations: int64(min(max(pilotWork/step, 1<<(pilotStops-2)), 5000)),
+		rows:       min(shape.Samples, max(fewestRows, lookWork/lookProducts/row)),
+		singleRows: min(max(lookWork/lookProducts/(row+upkeep), 1), mostSingleRows),
+		iterations: int64(min(max(pilotWork/step, 1<<(pilotStops-2)), mostIterations)),
 	}
 	look := float64(p.rows)*float64(row) + float64(upkeep) + float64(p.singleRows)*float64(row+upkeep)
 	p.cost = pilotStops*lookProducts*look + float64(p.iterations)*float64(step)
@@ -70,7 +74,8 @@ func (c *Constants) estimate(ctx context.Context, progress func(share float64)) 
 	}
 	plan := planPilot(train.Shape())
 	settings, _ := solvers.Parse("sgd:step=1,batch=" + strconv.Itoa(pilotBatch))
-	run, err := solvers.New(ctx, solvers.Setup{Problem: train, Penalty: c.problem.Penalty, Start: c.problem.Start}, settings)
+	setup := solvers.Setup{Problem: train, Penalty: c.problem.Penalty, Start: c.problem.Start}
+	run, err := solvers.New(ctx, setup, settings)
 	if err != nil {
 		return err
 	}

@@ -45,14 +45,16 @@ func (c *Constants) Explain(stretches []Stretch, points []Point) Verdict {
 		if f.claim != before && len(series.Y) > 0 {
 			series.add(point, math.NaN())
 		}
-		if starts[i] = f.from; of != "" {
+		starts[i] = f.from
+		if of != "" {
 			series.add(point, value)
 		}
 	}
 
 	last := f.claim
 	v := Verdict{
-		Theorem: last.theorem, Conditions: last.conditions, Given: last.given, Symbols: last.symbols(), Applies: last.statement != "" && last.holds(),
+		Theorem: last.theorem, Conditions: last.conditions, Given: last.given, Symbols: last.symbols(),
+		Applies:  last.statement != "" && last.holds(),
 		Quantity: last.quantity.title, Bound: *bounds[last.quantity], Floor: math.NaN(),
 	}
 	for _, point := range points {

@@ -3,6 +3,7 @@ package theory
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -24,6 +25,9 @@ func (r rate) String() string {
 // fewestFitted is the fewest rows that a rate is fitted to.
 const fewestFitted = 6
 
+// A rate is fitted only well above the optimum's precision, and above a floor of noise.
+const abovePrecision, aboveFloor = 100, 4
+
 // fit measures the rate of a stretch in the claim's terms. A power is fitted to the last decade of
 // iterations, and a factor to the descent, before rounding or noise stops it.
 func (c *claim) fit(iterations, values []float64, constants *Constants) (value float64, text string) {
@@ -32,15 +36,11 @@ func (c *claim) fit(iterations, values []float64, constants *Constants) (value f
 	}
 	level, settled := 0.0, ""
 	if c.quantity != meanSquaredGradient {
-		level = 100 * constants.Optimum.Precision
+		level = abovePrecision * constants.Optimum.Precision
 	}
 	if !c.rate.power && !math.IsNaN(c.floor) {
-		tail := values[len(values)*3/4:]
-		early, late := stat.Mean(tail[:len(tail)/2], nil), stat.Mean(tail[len(tail)/2:], nil)
-		// A slow descent is level too over a short tail. A floor has held since halfway.
-		halfway, _ := slices.BinarySearch(iterations, (iterations[0]+iterations[len(iterations)-1])/2)
-		if late > 0.7*early && late < values[0]/8 && slices.Min(values[:halfway+1]) < 1.5*late {
-			level, settled = 4*late, ", floor "+format.Digits((early+late)/2, 2)
+		if early, late, found := floorOf(iterations, values); found {
+			level, settled = aboveFloor*late, ", floor "+format.Digits((early+late)/2, 2)
 		}
 	}
 	var xs, ys []float64
@@ -60,9 +60,23 @@ func (c *claim) fit(iterations, values []float64, constants *Constants) (value f
 	return c.fitted(xs, ys, settled)
 }
 
+// floorOf gives the means of the last two eighths of the values, and reports whether they are a floor.
+func floorOf(iterations, values []float64) (early, late float64, found bool) {
+	const (
+		levelShare = 0.7 // of the early mean, above which the late one has stopped falling
+		leastFall  = 8   // from the start, or there was no descent to end
+		nearFloor  = 1.5 // by halfway, since a slow descent is level too over a short tail
+	)
+	tail := values[len(values)*3/4:]
+	early, late = stat.Mean(tail[:len(tail)/2], nil), stat.Mean(tail[len(tail)/2:], nil)
+	halfway, _ := slices.BinarySearch(iterations, (iterations[0]+iterations[len(iterations)-1])/2)
+	reached := slices.Min(values[:halfway+1]) < nearFloor*late
+	return early, late, late > levelShare*early && late < values[0]/leastFall && reached
+}
+
 func (c *claim) fitted(xs, ys []float64, settled string) (value float64, text string) {
 	if len(xs) < fewestFitted {
-		return math.NaN(), settled[min(len(settled), len(", ")):]
+		return math.NaN(), strings.TrimPrefix(settled, ", ")
 	}
 	// Rows crowd at the start, so each counts for the stretch of the axis that it stands for.
 	weights := slices.Clone(xs)
@@ -70,7 +84,8 @@ func (c *claim) fitted(xs, ys []float64, settled string) (value float64, text st
 		weights[i] = (xs[min(i+1, len(xs)-1)] - xs[max(i-1, 0)]) / (xs[len(xs)-1] - xs[0]) * float64(len(xs))
 	}
 	found := c.rate
-	if _, found.value = stat.LinearRegression(xs, ys, weights, false); !found.power {
+	_, found.value = stat.LinearRegression(xs, ys, weights, false)
+	if !found.power {
 		found.value = math.Exp(found.value)
 	}
 	return found.value, found.String() + settled

@@ -77,7 +77,9 @@ func TestEveryBoundAgainstAHandComputedValue(t *testing.T) {
 }
 
 func TestAveragingPredictsItsRates(t *testing.T) {
-	for lane, want := range map[string]float64{"asgd:step=0.1,tau=10": -1, "sgd:step=0.1,tau=10,schedule=power,power=0.6": -0.6} {
+	for lane, want := range map[string]float64{
+		"asgd:step=0.1,tau=10": -1, "sgd:step=0.1,tau=10,schedule=power,power=0.6": -0.6,
+	} {
 		claim := apply(roundConstants(t), Stretch{Settings: parse(t, lane)}, roundStart)
 		if !claim.holds() || claim.rate != (rate{power: true, value: want, offset: 10}) {
 			t.Errorf("%s has the rate %+v, want the power %g", lane, claim.rate, want)
@@ -101,7 +103,8 @@ func TestEveryTheoremsOwnStep(t *testing.T) {
 
 func TestAFormulaCanBeCheckedFromTheValuesBesideIt(t *testing.T) {
 	for lane, want := range map[string]string{
-		"sgd:step=0.1,batch=3":   "α = 0.1, L = 4, c = 0.5, gap₀ = 2, b = 3, M = 6, M_b = M/b = 2, M_G = 1, A = αL·M_b/(2c) = 0.8",
+		"sgd:step=0.1,batch=3": "α = 0.1, L = 4, c = 0.5, gap₀ = 2, b = 3, M = 6, M_b = M/b = 2, M_G = 1, " +
+			"A = αL·M_b/(2c) = 0.8",
 		"saga:step=0.01,batch=1": "α = 0.01, n = 100, Lₘ = 5, cₘ = 0.25, ‖w₀ − w*‖² = 3, gap₀ = 2",
 	} {
 		verdict := roundConstants(t).Explain([]Stretch{{Settings: parse(t, lane)}}, []Point{roundStart})

@@ -100,16 +100,25 @@ func isUnprintable(r rune) bool { return !unicode.IsGraphic(r) }
 const DefaultBatch = 10
 
 // BatchOption is the option of every method that draws batches.
-var BatchOption = Option{Name: "batch", Default: strconv.Itoa(DefaultBatch), Summary: "samples in each iteration", Numbers: WholeNumbers(1, MaxCount)}
+var BatchOption = Option{
+	Name: "batch", Default: strconv.Itoa(DefaultBatch), Summary: "samples in each iteration",
+	Numbers: WholeNumbers(1, MaxCount),
+}
 
 // StepOptions are the options of every method with a step, followed by the method's own.
 func StepOptions(schedule ScheduleKind, own ...Option) []Option {
 	return append([]Option{
 		{Name: "step", Default: Auto, Summary: "the first step size", Words: []string{Auto, Theory}, Numbers: Positive},
 		{Name: "schedule", Default: string(schedule), Summary: "how the step changes", Words: ScheduleNames()},
-		{Name: "tau", Default: Auto, Summary: "the schedule's time scale, in iterations", Words: []string{Auto}, Numbers: Positive},
+		{
+			Name: "tau", Default: Auto, Summary: "the schedule's time scale, in iterations", Words: []string{Auto},
+			Numbers: Positive,
+		},
 		{Name: "power", Default: "0.75", Summary: "the exponent of schedule=power", Numbers: Positive},
-		{Name: "warmup", Default: "0", Summary: "iterations over which the step rises from 0", Numbers: WholeNumbers(0, MaxCount)},
+		{
+			Name: "warmup", Default: "0", Summary: "iterations over which the step rises from 0",
+			Numbers: WholeNumbers(0, MaxCount),
+		},
 	}, own...)
 }
 

@@ -47,7 +47,8 @@ func ParsePenalty(text string) (Penalty, error) {
 	strength, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	known := kind != NoPenalty && slices.Contains(PenaltyKinds(), kind)
 	if !known || err != nil || !(strength >= 0) || math.IsInf(strength, 0) {
-		return Penalty{}, fmt.Errorf("the penalty cannot be %q: choose none, %s, where X is a number from 0 up", text, PenaltyChoices)
+		return Penalty{}, fmt.Errorf("the penalty cannot be %q: choose none, %s, where X is a number from 0 up",
+			text, PenaltyChoices)
 	}
 	return Penalty{kind, strength}, nil
 }

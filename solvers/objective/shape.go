@@ -52,7 +52,8 @@ func (s *Shape) Penalized(from, to int) iter.Seq2[int, int] {
 			parts = s.Parts
 		}
 		for _, p := range parts {
-			if first, end := max(p.Offset, from), min(p.Offset+p.Rows*p.Columns, to); !p.Bias && first < end && !yield(first, end) {
+			first, end := max(p.Offset, from), min(p.Offset+p.Rows*p.Columns, to)
+			if !p.Bias && first < end && !yield(first, end) {
 				return
 			}
 		}

@@ -15,8 +15,8 @@ import (
 type fileGradients struct {
 	p           *Problem
 	rows        []int32
-	terms       []*term // that of Eval, and then perhaps that of SubtractAt
-	both        [2]*term
+	terms       []*term  // that of Eval, and then perhaps that of SubtractAt
+	room        [2]*term // for the terms, used again
 	fault       error
 	atLimit     bool      // so that trying the file again would be slow
 	oneGradient []float64 // scratch
@@ -39,34 +39,35 @@ func (p *Problem) NewGradients() objective.Gradients { return &fileGradients{p: 
 // evaluate adds a term at w.
 func (g *fileGradients) evaluate(w []float64) *term {
 	at := len(g.terms)
-	if g.both[at] == nil {
-		g.both[at] = &term{p: g.p, evaluation: g.p.newEvaluation()}
+	if g.room[at] == nil {
+		g.room[at] = &term{p: g.p, evaluation: g.p.newEvaluation()}
 	}
-	t := g.both[at]
-	g.terms, t.rows, t.weights, t.slope = g.both[:at+1], g.rows, t.weights[:0], t.slope[:0]
+	t := g.room[at]
+	g.terms, t.rows, t.weights, t.slope = g.room[:at+1], g.rows, t.weights[:0], t.slope[:0]
 	t.losses = slices.Grow(t.losses[:0], len(g.rows))[:len(g.rows)]
 	err := g.fault
 	if !g.atLimit {
 		err = t.evaluate(w)
 	}
-	if t.failed = err != nil; t.failed {
+	t.failed = err != nil
+	if t.failed {
 		fault, _ := errors.AsType[*script.Error](err)
 		g.fault, g.atLimit = err, fault.AtLimit()
-		spoil(t.losses)
+		fillNaN(t.losses)
 	}
 	return t
 }
 
-func spoil(x []float64) {
+func fillNaN(x []float64) {
 	for i := range x {
 		x[i] = math.NaN()
 	}
 }
 
-// spoilOn makes a derivative NaN if it has failed.
-func spoilOn(err error, x []float64) {
+// fillNaNOn makes a derivative NaN if it has failed.
+func fillNaNOn(err error, x []float64) {
 	if err != nil {
-		spoil(x)
+		fillNaN(x)
 	}
 }
 
@@ -100,9 +101,9 @@ func (t *term) weight(i int) float64 {
 func (t *term) addSum(dst []float64, s float64) {
 	switch {
 	case t.failed:
-		spoil(dst)
+		fillNaN(dst)
 	case t.p.set != nil:
-		spoilOn(t.evaluation.AddGradient(dst, s, t.weights), dst)
+		fillNaNOn(t.evaluation.AddGradient(dst, s, t.weights), dst)
 	default:
 		total := 0.0
 		for i, row := range t.rows {
@@ -119,9 +120,9 @@ func (t *term) addSum(dst []float64, s float64) {
 func (t *term) addRow(dst []float64, i int) {
 	switch {
 	case t.failed:
-		spoil(dst)
+		fillNaN(dst)
 	case t.p.set != nil:
-		spoilOn(t.evaluation.AddRowGradient(dst, t.weight(i), i), dst)
+		fillNaNOn(t.evaluation.AddRowGradient(dst, t.weight(i), i), dst)
 	default:
 		t.addSlope(dst, t.weight(i))
 		if t.p.noise != nil {
@@ -133,7 +134,7 @@ func (t *term) addRow(dst []float64, i int) {
 func (t *term) addSlope(dst []float64, s float64) {
 	if len(t.slope) == 0 {
 		t.slope = append(t.slope, make([]float64, len(dst))...)
-		spoilOn(t.evaluation.AddGradient(t.slope, 1, nil), t.slope)
+		fillNaNOn(t.evaluation.AddGradient(t.slope, 1, nil), t.slope)
 	}
 	kernel.AddScaled(dst, s, t.slope)
 }
@@ -245,7 +246,7 @@ func (c *fileCurvature) Times(dst, v []float64) {
 			err = c.evaluation.AddHessianTimes(dst, share, c.weights, v)
 		}
 		if err != nil {
-			spoil(dst)
+			fillNaN(dst)
 			return
 		}
 	}

@@ -31,6 +31,8 @@ type Setup struct {
 	Samples  int
 }
 
+const usualSamples = 1000
+
 // Problem is the objective of a problem file, with derivatives that are exact. Its methods are safe
 // for concurrent use. It has no predictions, so its scores count no right answers.
 type Problem struct {
@@ -50,10 +52,13 @@ type Problem struct {
 // and the cause.
 func (f *File) New(setup Setup) (*Problem, error) {
 	options, err := f.Settle(setup.Options)
-	if err = cmp.Or(err, f.check(setup)); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	size := script.Data{Samples: cmp.Or(setup.Samples, 1000)}
+	if err := f.check(setup); err != nil {
+		return nil, err
+	}
+	size := script.Data{Samples: cmp.Or(setup.Samples, usualSamples)}
 	if set := setup.Data; set != nil {
 		size = script.Data{Samples: set.Rows(), Features: set.Features, Classes: len(set.Classes)}
 	}

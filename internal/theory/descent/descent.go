@@ -38,14 +38,15 @@ type Point struct {
 func At(ctx context.Context, p solvers.Problem, w []float64, batch int, sampling solvers.Sampling) (*Point, error) {
 	shape, point := p.Shape(), &Point{meter: solvers.NewMeter(p, nil), w: w, gradient: make([]float64, len(w))}
 	var err error
-	if point.value, err = point.meter.Gradient(ctx, point.gradient, w); err != nil || batch >= shape.Samples {
+	point.value, err = point.meter.Gradient(ctx, point.gradient, w)
+	if err != nil || batch >= shape.Samples {
 		return point, err
 	}
 	if !sampling.Replaces() {
 		sampling = solvers.Uniform
 	}
 	// Nearby points get the same batches, so that a curve through them is smooth.
-	run, err := startSGD(ctx, p, w, batch, sampling)
+	run, err := startSGD(ctx, solvers.Setup{Problem: p, Sampling: sampling, Start: w}, batch)
 	if err != nil {
 		return nil, err
 	}
@@ -67,12 +68,12 @@ func At(ctx context.Context, p solvers.Problem, w []float64, batch int, sampling
 	return point, err
 }
 
-func startSGD(ctx context.Context, p solvers.Problem, w []float64, batch int, sampling solvers.Sampling) (*solvers.Solver, error) {
+func startSGD(ctx context.Context, setup solvers.Setup, batch int) (*solvers.Solver, error) {
 	settings, err := solvers.Parse(fmt.Sprint("sgd:step=1,batch=", batch))
 	if err != nil {
 		return nil, err
 	}
-	return solvers.New(ctx, solvers.Setup{Problem: p, Sampling: sampling, Start: w}, settings)
+	return solvers.New(ctx, setup, settings)
 }
 
 // Variance is E‖g − ∇F‖² at w, exactly, for a uniform batch of at least 1. It fails only if ctx ends.
@@ -82,7 +83,7 @@ func Variance(ctx context.Context, p solvers.Problem, w []float64, batch int) (f
 
 // VarianceOver is [Variance] as seen on the rows, or on all if they are nil.
 func VarianceOver(ctx context.Context, p solvers.Problem, rows []int32, w []float64, batch int) (float64, error) {
-	plain, err := startSGD(ctx, p, w, batch, solvers.Uniform)
+	plain, err := startSGD(ctx, solvers.Setup{Problem: p, Start: w}, batch)
 	if err != nil {
 		return 0, err
 	}

@@ -23,7 +23,8 @@ func TestTermsOfAQuadratic(t *testing.T) {
 			t.Fatal(err)
 		}
 		terms, err := point.Terms(t.Context(), alpha)
-		if err != nil || math.Abs(terms.Gradient-alpha*(1-alpha/2)*w*w) > 1e-12 || math.Abs(terms.Variance-variance) > 1e-12 {
+		if err != nil || math.Abs(terms.Gradient-alpha*(1-alpha/2)*w*w) > 1e-12 ||
+			math.Abs(terms.Variance-variance) > 1e-12 {
 			t.Errorf("batch %d: %+v, %v; the variance term should be %g", batch, terms, err, variance)
 		}
 	}

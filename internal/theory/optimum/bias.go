@@ -27,8 +27,8 @@ func (o *objective) biasesArePinned(at *point) bool {
 	return o.outputs == 1 && o.everyClassOccurs()
 }
 
-// banished is a bias that makes a probability exactly 0.
-const banished = -1000
+// impossibleBias is a bias that makes a probability exactly 0.
+const impossibleBias = -1000
 
 // start is 0, but for the free bias of a class that no row has, whose best value is −∞.
 func (o *objective) start() []float64 {
@@ -36,9 +36,9 @@ func (o *objective) start() []float64 {
 	for c := range w[o.penalised:] {
 		switch {
 		case o.isSoftmax():
-			w[o.penalised+c] = banished * (1 - o.present[c])
+			w[o.penalised+c] = impossibleBias * (1 - o.present[c])
 		case o.crossEntropy:
-			w[o.penalised] = banished * (o.present[0] - o.present[1])
+			w[o.penalised] = impossibleBias * (o.present[0] - o.present[1])
 		}
 	}
 	return w

@@ -33,27 +33,28 @@ const (
 	defaultBytes                            = 512 << 20
 )
 
-// ledger follows the spending of a budget.
-type ledger struct {
+// spending is how much of a budget has gone.
+type spending struct {
 	passes, allowed float64
 	abandoned       bool
 	progress        func(share float64)
 	share           float64
 }
 
-func (l *ledger) exhausted(ctx context.Context) bool {
-	return ctx.Err() != nil || l.abandoned || l.passes >= l.allowed
+func (s *spending) exhausted(ctx context.Context) bool {
+	return ctx.Err() != nil || s.abandoned || s.passes >= s.allowed
 }
 
-func (l *ledger) charge(passes float64) {
-	l.passes += passes
-	l.report(l.passes / l.allowed)
+func (s *spending) charge(passes float64) {
+	s.passes += passes
+	s.report(s.passes / s.allowed)
 }
 
-func (l *ledger) report(share float64) {
-	if share = min(share, 1); share > l.share && l.progress != nil {
-		l.share = share
-		l.progress(share)
+func (s *spending) report(share float64) {
+	share = min(share, 1)
+	if share > s.share && s.progress != nil {
+		s.share = share
+		s.progress(share)
 	}
 }
 
@@ -68,13 +69,16 @@ func (o *objective) allot(budget Budget) error {
 	}
 	o.allowed = min(o.allowed, mostPasses)
 
-	shards := int(min(max(o.passCost()/(2e6+64*float64(o.dim())), 1), 8))
+	// A shard must be worth a goroutine, and dwarf the cost of adding up its vectors.
+	const leastShardWork, workPerWeight, mostShards = 2e6, 64, 8
+	shards := int(min(max(o.passCost()/(leastShardWork+workPerWeight*float64(o.dim())), 1), mostShards))
 	limit := cmp.Or(budget.Bytes, max(defaultBytes, 8*int64(o.set.Stored())))
 	for shards > 1 && o.bytes(shards) > limit {
 		shards--
 	}
 	if needed := o.bytes(shards); needed > limit {
-		return fmt.Errorf("certifying the optimum would take %d MB of memory, and the limit is %d MB", needed>>20, limit>>20)
+		return fmt.Errorf("certifying the optimum would take %d MB of memory, and the limit is %d MB",
+			needed>>20, limit>>20)
 	}
 	if o.allowed < fewestPasses {
 		return ErrOverBudget
@@ -91,7 +95,8 @@ func (o *objective) bytes(shards int) int64 {
 	if o.problem.Model().Loss == network.Hinge {
 		perOutput += o.set.Rows() // the multipliers
 	}
-	return 8 * (int64(vectors+shards)*int64(o.dim()) + int64(perOutput)*int64(o.outputs) + 3*int64(o.set.Rows()) + 2*mostFactorised)
+	numbers := int64(vectors+shards)*int64(o.dim()) + int64(perOutput)*int64(o.outputs)
+	return 8 * (numbers + 3*int64(o.set.Rows()) + 2*mostFactorised)
 }
 
 // shrinkageNeeded is about the factor by which the subgradient at the start must shrink before the
@@ -99,7 +104,8 @@ func (o *objective) bytes(shards int) int64 {
 // weights are found, so they are held to less than they need.
 func (o *objective) shrinkageNeeded(start *point) float64 {
 	if o.l2 == 0 || o.penalty.Kind != solvers.NoPenalty {
-		return 1e3
+		const beforeTheSpurt = 1e3
+		return beforeTheSpurt
 	}
 	return max(norm(start.gradient)/math.Sqrt(2*o.l2*coarsest*o.atStart), 2)
 }
@@ -107,6 +113,6 @@ func (o *objective) shrinkageNeeded(start *point) float64 {
 // giveUpIfBehind abandons a solve that has found a smaller share of the digits that it needs than
 // it has spent of its budget. With conjugate gradients the first digits are the cheapest,
 // so it would not catch up.
-func (l *ledger) giveUpIfBehind(found float64) {
-	l.abandoned = l.passes >= max(fewestPasses, l.allowed/10) && found < l.passes/l.allowed
+func (s *spending) giveUpIfBehind(found float64) {
+	s.abandoned = s.passes >= max(fewestPasses, s.allowed/10) && found < s.passes/s.allowed
 }

@@ -33,7 +33,8 @@ func smooth(rows, features, classes int) *data.Set {
 func TestAHopelessSolveStopsEarly(t *testing.T) {
 	p := must(network.New(network.Model{Loss: network.Logistic, L2: 1e-6}, smooth(1500, 500, 20)))
 	spent := 0.0
-	_, err := optimum.SolveWithin(t.Context(), p, solvers.Penalty{}, optimum.Budget{Passes: 300, Progress: func(share float64) { spent = share }})
+	_, err := optimum.SolveWithin(t.Context(), p, solvers.Penalty{},
+		optimum.Budget{Passes: 300, Progress: func(share float64) { spent = share }})
 	if !errors.Is(err, optimum.ErrOverBudget) || spent == 0 || spent > 0.3 {
 		t.Errorf("got %v after %g of the budget", err, spent)
 	}
@@ -42,8 +43,10 @@ func TestAHopelessSolveStopsEarly(t *testing.T) {
 func TestASmallProblemNeedsNoBudgetAndReportsItsProgress(t *testing.T) {
 	p := must(network.New(network.Model{Loss: network.Logistic, L2: 0.01}, smooth(100, 5, 3)))
 	var shares []float64
-	best, err := optimum.SolveWithin(t.Context(), p, solvers.Penalty{}, optimum.Budget{Passes: 1, Progress: func(share float64) { shares = append(shares, share) }})
-	if err != nil || best.Precision > 2e-15 || len(shares) < 3 || !slices.IsSorted(shares) || math.Abs(shares[len(shares)-1]-1) > 0 {
+	best, err := optimum.SolveWithin(t.Context(), p, solvers.Penalty{},
+		optimum.Budget{Passes: 1, Progress: func(share float64) { shares = append(shares, share) }})
+	if err != nil || best.Precision > 2e-15 || len(shares) < 3 || !slices.IsSorted(shares) ||
+		math.Abs(shares[len(shares)-1]-1) > 0 {
 		t.Errorf("got %+v, %v with progress %v", best, err, shares)
 	}
 }
@@ -54,7 +57,8 @@ func TestManyClassesAreRefusedBeforeTheyTakeMemory(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	_, err := optimum.Solve(t.Context(), p, solvers.Penalty{})
 	runtime.ReadMemStats(&after)
-	if taken := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "memory") || taken > 1<<20 {
+	taken := after.TotalAlloc - before.TotalAlloc
+	if err == nil || !strings.Contains(err.Error(), "memory") || taken > 1<<20 {
 		t.Errorf("got %v after taking %d bytes", err, taken)
 	}
 }

@@ -69,7 +69,8 @@ func (o *objective) slopeBound(at *point, reaches []biasReach) bound {
 // of either add to the outputs. The penalty of each is at most P(w).
 func (o *objective) penaltyBound(at *point, s []float64) (gap, size float64) {
 	strength := o.penalty.Strength
-	switch gap = math.Abs(kernel.Dot(s, at.w[:len(s)])); {
+	gap = math.Abs(kernel.Dot(s, at.w[:len(s)]))
+	switch {
 	case o.penalty.Kind == solvers.L1:
 		return gap + largest(s)*at.value/strength, o.featureSize() * at.value / strength
 	case o.penalty.Kind == solvers.Group && len(s) == o.set.Features*o.outputs:

@@ -23,7 +23,8 @@ func lopsided(random *rand.Rand, classes int) *data.Set {
 		if classes == 0 {
 			target = 5 + random.NormFloat64()
 		}
-		set.Dense = append(set.Dense, 4+random.NormFloat64()+target, random.NormFloat64()-target, 0.1*random.NormFloat64())
+		set.Dense = append(set.Dense, 4+random.NormFloat64()+target, random.NormFloat64()-target,
+			0.1*random.NormFloat64())
 		set.Targets = append(set.Targets, target)
 	}
 	if classes > 0 {
@@ -33,7 +34,8 @@ func lopsided(random *rand.Rand, classes int) *data.Set {
 }
 
 // everyObjective runs a test on each mix of l2 and a penalty, with free biases and without.
-func everyObjective(t *testing.T, loss network.Loss, classes int, test func(t *testing.T, o *objective, best *Result, random *rand.Rand)) {
+func everyObjective(t *testing.T, loss network.Loss, classes int,
+	test func(t *testing.T, o *objective, best *Result, random *rand.Rand)) {
 	random := rand.New(rand.NewPCG(5, uint64(classes)))
 	for _, l2 := range []float64{0, 0.003, 20} {
 		for _, text := range []string{"none", "l1=0.02", "group=0.02", "box=0.3"} {
@@ -42,7 +44,8 @@ func everyObjective(t *testing.T, loss network.Loss, classes int, test func(t *t
 					continue
 				}
 				t.Run(fmt.Sprint(loss, classes, " l2=", l2, " ", text, " ", penalizeBias), func(t *testing.T) {
-					p, _ := network.New(network.Model{Loss: loss, L2: l2, PenalizeBias: penalizeBias}, lopsided(random, classes))
+					p, _ := network.New(network.Model{Loss: loss, L2: l2, PenalizeBias: penalizeBias},
+						lopsided(random, classes))
 					penalty, _ := solvers.ParsePenalty(text)
 					best, err := Solve(t.Context(), p, penalty)
 					if err != nil {
@@ -62,7 +65,8 @@ func everyObjective(t *testing.T, loss network.Loss, classes int, test func(t *t
 // Each point moves some of the minimiser's parameters, or goes to the best weights for other biases.
 func TestNoCertificateIsBelowTheTrueGap(t *testing.T) {
 	for loss, classes := range map[network.Loss][]int{
-		network.Squared: {0}, network.Logistic: {2, 4}, network.Huber: {0}, network.Poisson: {0}, network.SquaredHinge: {2, 3},
+		network.Squared: {0}, network.Logistic: {2, 4}, network.Huber: {0}, network.Poisson: {0},
+		network.SquaredHinge: {2, 3},
 	} {
 		for _, classes := range classes {
 			everyObjective(t, loss, classes, func(t *testing.T, o *objective, best *Result, random *rand.Rand) {
@@ -112,7 +116,8 @@ func TestNoDualValueIsAboveTheHingesMinimum(t *testing.T) {
 					w[j] += 0.1 * random.NormFloat64()
 				}
 				o.penalty.Confine(w[:o.penalised], nil)
-				if primal, dual := m.update(w), m.dual(); dual > best.Value+1e-14 || primal < best.Value-best.Precision {
+				primal, dual := m.update(w), m.dual()
+				if dual > best.Value+1e-14 || primal < best.Value-best.Precision {
 					t.Fatalf("P* = %g is not between %g and %g", best.Value, dual, primal)
 				}
 			}

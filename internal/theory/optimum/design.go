@@ -9,7 +9,7 @@ import (
 
 // design is the linear map X from a model's weights to its outputs on every row.
 type design struct {
-	ledger
+	spending
 	problem *network.Problem
 	set     *data.Set
 	outputs int
@@ -41,16 +41,26 @@ func (d *design) inputs() int { return d.dim() / d.outputs }
 
 // passCost is about how many multiply-adds a pass takes.
 func (d *design) passCost() float64 {
-	perValue := 2 * max(d.outputs, 4)
+	const (
+		narrowest = 4  // outputs: fewer cost as much, since reading the data takes the time
+		perIndex  = 16 // of a sparse value
+		perOutput = 30 // for the loss and its slope
+		perWeight = 16 // for the vectors that go with a pass
+	)
+	perValue := 2 * max(d.outputs, narrowest)
 	if d.set.Sparse != nil {
-		perValue += 16
+		perValue += perIndex
 	}
-	return float64(d.set.Stored())*float64(perValue) + 30*float64(d.set.Rows()*d.outputs) + 16*float64(d.dim())
+	products := float64(d.set.Stored()) * float64(perValue)
+	return products + perOutput*float64(d.set.Rows()*d.outputs) + perWeight*float64(d.dim())
 }
 
 func (d *design) makeShards(count int) {
 	for s, n := 0, d.set.Rows(); s < count; s++ {
-		d.shards = append(d.shards, shard{from: n * s / count, to: n * (s + 1) / count, pass: d.problem.NewLinearPass(d.outputs), sum: make([]float64, d.dim())})
+		d.shards = append(d.shards, shard{
+			from: n * s / count, to: n * (s + 1) / count,
+			pass: d.problem.NewLinearPass(d.outputs), sum: make([]float64, d.dim()),
+		})
 	}
 }
 
@@ -73,7 +83,8 @@ func (d *design) overShards(dst []float64, add func(s *shard, sum []float64)) {
 // is nil, to Xᵀ·delta/n. It returns the total of f's results, over n.
 func (d *design) sweep(dst, w []float64, f func(first int, delta, z []float64) float64) float64 {
 	d.overShards(dst, func(s *shard, sum []float64) {
-		if s.total = (compensatedSum{}); dst == nil {
+		s.total = compensatedSum{}
+		if dst == nil {
 			sum = nil
 		}
 		s.pass.Run(sum, w, s.from, s.to, func(first int, delta, z []float64) { s.total.add(f(first, delta, z)) })

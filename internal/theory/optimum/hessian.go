@@ -7,10 +7,14 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"sgdtui/internal/kernel"
+	"sgdtui/internal/kernel/number"
 )
 
 // mostFormed is the size up to which a Hessian is formed.
 const mostFormed = 700
+
+// An eigenvalue this far below the greatest may be 0 but for rounding. So may |Xv|², which has twice the digits.
+const zeroEigenvalue, zeroSquare = 1e-13, 1e-27
 
 // curvatureBound serves where l2 is 0, or is nothing beside the size of the features. Leave out the
 // directions in which P is flat everywhere. In the others, with R the longest row, a step of 1/(2R)
@@ -41,7 +45,8 @@ func (o *objective) curvatureBound(ctx context.Context, at *point) bound {
 		return none
 	}
 	values := eigen.Values(nil)
-	least, slope := share*(values[flat]-1e-13*max(values[len(values)-1], 1)), weighedNorm(at.gradient, scales)
+	least := share * (values[flat] - zeroEigenvalue*max(values[len(values)-1], 1))
+	slope := weighedNorm(at.gradient, scales)
 	// Scaled, no input's mean square is above 4·outputs, which bounds every row.
 	longestRow := math.Sqrt(4 * float64(o.set.Rows()*o.dim()))
 	if least <= 0 || !o.quadratic && 2*slope/least > reach/longestRow {
@@ -56,11 +61,13 @@ func (o *objective) flatDirections(ctx context.Context) (count int, known bool) 
 	inputs, redundant := o.inputs()-o.penalised/o.outputs, 0
 	if o.l2 == 0 {
 		inputs = o.inputs()
-		if redundant, known = o.redundantInputs(ctx); !known {
+		redundant, known = o.redundantInputs(ctx)
+		if !known {
 			return 0, false
 		}
 	}
-	if count = redundant * o.outputs; o.isSoftmax() {
+	count = redundant * o.outputs
+	if o.isSoftmax() {
 		count += inputs - redundant
 	}
 	return count, true
@@ -82,13 +89,13 @@ func (o *objective) redundantInputs(ctx context.Context) (count int, known bool)
 	eigen.VectorsTo(&vectors)
 	values := eigen.Values(nil)
 	top := values[len(values)-1]
-	for ; count < len(values) && values[count] <= 1e-13*top; count++ {
+	for ; count < len(values) && values[count] <= zeroEigenvalue*top; count++ {
 		v, squares := mat.Col(nil, count, &vectors), 0.0
 		for j := range v {
 			v[j] /= math.Sqrt(scales[j])
 		}
 		pass.Run(nil, v, 0, n, func(_ int, _, z []float64) { squares += kernel.Dot(z, z) })
-		if squares/float64(n) > 1e-27*top {
+		if squares/float64(n) > zeroSquare*top {
 			return 0, false
 		}
 	}
@@ -108,8 +115,11 @@ func scaledEigen(ctx context.Context, times func(dst, v []float64), scales []flo
 		times(column, unit)
 		kernel.Divide(column, column, roots)
 	}
+	if ctx.Err() != nil || !number.IsFinite(kernel.Dot(matrix, matrix)) {
+		return nil
+	}
 	var eigen mat.EigenSym
-	if ctx.Err() != nil || !(kernel.Dot(matrix, matrix) < math.Inf(1)) || !eigen.Factorize(mat.NewSymDense(d, matrix), vectors) {
+	if !eigen.Factorize(mat.NewSymDense(d, matrix), vectors) {
 		return nil
 	}
 	return &eigen

@@ -48,7 +48,8 @@ func (m *multipliers) evaluate(first int, delta, z []float64) float64 {
 func (m *multipliers) curve(first int, h, z []float64) {
 	m.each(first, z, func(i, at int, y float64) {
 		a := m.next(at, 1-y*z[i])
-		if h[i] = 0; a > 0 && a < 1 {
+		h[i] = 0
+		if a > 0 && a < 1 {
 			h[i] = m.stiffness
 		}
 	})
@@ -113,26 +114,36 @@ func (m *multipliers) balance(a []float64, output int) {
 	})
 }
 
+// A soft start keeps the first rounds easy, and stiffer ones converge faster, until rounding spoils them.
+const firstStiffness, stiffening, mostStiffness = 0.5, 3, 1e5
+
 func solveHinge(ctx context.Context, o *objective) *Result {
-	m := &multipliers{o, make([]float64, len(o.curvature)), 0.5}
+	const (
+		mostIdleRounds = 8
+		progress       = 0.9  // the share of the gap that a round may leave, and not be idle
+		innerGap       = 1e-4 // of a round's own problem, as a share of the gap so far
+	)
+	m := &multipliers{o, make([]float64, len(o.curvature)), firstStiffness}
 	o.smooth, o.atStart = m, float64(o.outputs)
-	result := &Result{Value: math.Inf(1), Precision: math.Inf(1), Unique: o.convexity() > 0, Certificate: "a duality gap"}
+	result := &Result{Value: math.Inf(1), Precision: math.Inf(1), Certificate: "a duality gap"}
+	result.Unique = o.convexity() > 0
 	w, floor := make([]float64, o.dim()), 0.0
-	for idle := 0; idle < 8 && result.Precision > 4*epsilon*result.Value || result.Weights == nil; idle++ {
-		wanted := 1e-4 * min(result.Precision, 1)
+	for idle := 0; idle < mostIdleRounds && result.Precision > 4*epsilon*result.Value || result.Weights == nil; idle++ {
+		wanted := innerGap * min(result.Precision, 1)
 		w = minimise(ctx, o, o.evaluate(w), func(at *point, _ float64) bool { return o.likelyGap(at) <= wanted }).w
 		if primal := m.update(w); primal < result.Value || result.Weights == nil {
 			result.Value, result.Weights = primal, w
 		}
 		floor = max(floor, m.dual())
-		if result.Value-floor < 0.9*result.Precision {
+		if result.Value-floor < progress*result.Precision {
 			idle = -1
 		}
 		result.Precision = max(result.Value-floor, 0)
-		if o.noteGap(result.Precision); o.exhausted(ctx) {
+		o.noteGap(result.Precision)
+		if o.exhausted(ctx) {
 			break
 		}
-		m.stiffness = min(3*m.stiffness, 1e5)
+		m.stiffness = min(stiffening*m.stiffness, mostStiffness)
 	}
 	return result
 }

@@ -24,14 +24,33 @@ type newton struct {
 	free, residual []float64 // free is 1 for a weight that may move, else 0
 }
 
+// The damping is a multiple of the Hessian's diagonal. It falls after a whole step, and jumps after a failed one.
+const (
+	firstDamping, leastDamping, mostDamping = 1e-6, 1e-15, 1e16
+	dampingFall, dampingJump                = 10, 1e3
+)
+
+const (
+	mostIdle     = 4     // steps in a row without progress, after which rounding has won
+	negligible   = 1e-20 // as a share of the start, below which a fall is no progress
+	mostRefits   = 3     // of one step, to the kinks that it meets
+	shortestStep = 1e-3  // as a share of Newton's; more damping does better than a shorter one
+	armijo       = 1e-4  // the share of the promised decrease that a step must give
+	// Conjugate gradients leave this share of the residual: less as the minimiser comes near.
+	tightest, loosest = 1e-3, 0.1
+)
+
 // minimise returns its best point once that is enough, rounding stops progress, or the work runs out.
 // enough is also told the factor by which the subgradient has shrunk.
 func minimise(ctx context.Context, o *objective, at *point, enough func(at *point, shrunk float64) bool) *point {
-	s := &newton{objective: o, step: 1, damping: 1e-6, scales: o.linearise(at.w), linearised: at}
+	s := &newton{objective: o, step: 1, damping: firstDamping, scales: o.linearise(at.w), linearised: at}
 	yardstick := s.scales
 	best, least := at, math.Inf(1)
 	s.firstResidual = weighedNorm(o.subgradient(at), yardstick)
-	for idle := 0; idle < 4 && least > 0 && !enough(best, max(s.firstResidual/least, 1)) && !o.exhausted(ctx); idle++ {
+	for idle := 0; idle < mostIdle && least > 0; idle++ {
+		if enough(best, max(s.firstResidual/least, 1)) || o.exhausted(ctx) {
+			break
+		}
 		if o.penalty.Kind != solvers.NoPenalty {
 			at = s.proximalStep(at)
 		}
@@ -39,12 +58,13 @@ func minimise(ctx context.Context, o *objective, at *point, enough func(at *poin
 			s.scales, s.linearised = o.linearise(at.w), at
 		}
 		before := at
-		if at = s.newtonStep(ctx, at); at == before && s.damping < 1e16 {
+		at = s.newtonStep(ctx, at)
+		if at == before && s.damping < mostDamping {
 			idle-- // the step was too long, and the next will be shorter
 		}
 		residual := weighedNorm(o.subgradient(at), yardstick)
-		lower := at.value < best.value*(1-16*epsilon) && at.value > 1e-20*o.atStart
-		if lower || residual < least/2 && residual > 1e-20*s.firstResidual {
+		lower := at.value < best.value*(1-16*epsilon) && at.value > negligible*o.atStart
+		if lower || residual < least/2 && residual > negligible*s.firstResidual {
 			idle = -1
 		}
 		if lower || residual < least {
@@ -96,7 +116,7 @@ func (s *newton) newtonStep(ctx context.Context, at *point) *point {
 	slope := slices.Clone(s.residual)
 	floats.Scale(-1, s.residual)
 	size := weighedNorm(slope, s.scales)
-	goal := size * min(max(math.Sqrt(size/s.firstResidual), 1e-3), 0.1)
+	goal := size * min(max(math.Sqrt(size/s.firstResidual), tightest), loosest)
 	goal = max(goal, min(size/2, 0.2*epsilon*math.Sqrt(at.value))) // any less is the gradient's rounding
 
 	if _, exact := s.smooth.(modelLoss); exact && s.penalty.Kind != solvers.NoPenalty {
@@ -107,29 +127,30 @@ func (s *newton) newtonStep(ctx context.Context, at *point) *point {
 	direction := make([]float64, len(at.w))
 	s.refine(ctx, at, direction, goal)
 	// Weights that the step takes to a kink stop there, and the others make up for it.
-	for range 3 {
+	for range mostRefits {
 		if s.penalty.Kind == solvers.NoPenalty || !s.stopAtKinks(at, direction) {
 			break
 		}
 		s.refine(ctx, at, direction, goal)
 	}
-	for length := 1.0; length > 1e-3 && ctx.Err() == nil; length /= 3 {
+	for length := 1.0; length > shortestStep && ctx.Err() == nil; length /= 3 {
 		w := slices.Clone(at.w)
 		kernel.AddScaled(w, length, direction)
 		s.project(w, at.w)
-		if next := s.evaluate(w); descends(at, next, max(0, -1e-4*length*kernel.Dot(slope, direction))) {
-			s.damping = max(s.damping/10/(length*length), 1e-15)
+		if next := s.evaluate(w); descends(at, next, max(0, -armijo*length*kernel.Dot(slope, direction))) {
+			s.damping = max(s.damping/dampingFall/(length*length), leastDamping)
 			return next
 		}
 	}
-	s.damping = max(s.damping*1e3, 1e-3)
+	s.damping = max(s.damping*dampingJump, 1.0/dampingJump)
 	return at
 }
 
 func (s *newton) findFree(w []float64) {
 	s.free = slices.Repeat([]float64{1}, len(w))
 	for j, v := range w[:s.penalised] {
-		if s.penalty.Kind == solvers.L1 && v == 0 || s.penalty.Kind == solvers.Box && math.Abs(v) == s.penalty.Strength {
+		onWall := s.penalty.Kind == solvers.Box && math.Abs(v) == s.penalty.Strength
+		if onWall || s.penalty.Kind == solvers.L1 && v == 0 {
 			s.free[j] = 0
 		}
 	}
@@ -163,7 +184,8 @@ func (s *newton) stopAtKinks(at *point, direction []float64) bool {
 	cut, stopped := slices.Clone(reached), false
 	s.project(cut, at.w)
 	for j := range cut {
-		if cut[j] -= reached[j]; cut[j] != 0 && s.free[j] == 1 {
+		cut[j] -= reached[j]
+		if cut[j] != 0 && s.free[j] == 1 {
 			s.free[j], stopped = 0, true
 			direction[j] += cut[j] * (1 + 1e-9) // a little further, so that rounding cannot leave it short
 		} else {
@@ -197,7 +219,9 @@ func (s *newton) times(dst []float64, at *point, v []float64) {
 // refine improves x by preconditioned conjugate gradients, until the residual is as small as goal.
 func (s *newton) refine(ctx context.Context, at *point, x []float64, goal float64) {
 	search, product, before := make([]float64, len(x)), make([]float64, len(x)), math.Inf(1)
-	for range min(50+10*len(x), 1000) {
+	// In exact arithmetic len(x) products would do. Rounding can take several times as many.
+	const spare, perWeight, most = 50, 10, 1000
+	for range min(spare+perWeight*len(x), most) {
 		kernel.Divide(product, s.residual, s.scales)
 		if kernel.Dot(product, s.residual) <= goal*goal || s.exhausted(ctx) {
 			return

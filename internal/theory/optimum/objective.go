@@ -72,7 +72,8 @@ func newObjective(p *network.Problem, penalty solvers.Penalty) *objective {
 	least, most := o.loss.CurvatureRange()
 	o.quadratic, o.crossEntropy = least == 1 && most == 1, p.LossForm().CrossEntropy
 	o.smooth = modelLoss{o}
-	o.squares, o.featureSize = sync.OnceValue(func() []float64 { return o.meanSquares(nil) }), sync.OnceValue(o.findFeatureSize)
+	o.squares = sync.OnceValue(func() []float64 { return o.meanSquares(nil) })
+	o.featureSize = sync.OnceValue(o.findFeatureSize)
 	switch {
 	case penalty.Kind == solvers.Tikhonov:
 		o.l2 += penalty.Strength
@@ -134,7 +135,8 @@ func (o *objective) linearise(w []float64) (scales []float64) {
 	kernel.AddNumber(traces, traces, least*float64(k))
 	scales = make([]float64, 0, len(w))
 	for _, scale := range o.meanSquares(traces) {
-		if scale = scale/float64(k) + o.l2; scale == 0 {
+		scale = scale/float64(k) + o.l2
+		if scale == 0 {
 			scale = 1 // no row has this feature
 		}
 		for range k {

@@ -29,12 +29,19 @@ const (
 	epsilon = 0x1p-52
 	// coarsest is the worst precision, as a share of the objective at the start, that is worth a gap chart.
 	coarsest = 1e-6
+	// coarsestOfMinimum is the same as a share of the minimum, and roundingOnly is as fine as one can count on.
+	coarsestOfMinimum, roundingOnly = 1e-3, 1e-12
+	// hugeSquare is a mean square of the data from which rounding, and not flatness, is to blame for a failure.
+	hugeSquare = 1e10
+	// cheapPass is the multiply-adds below which going on to the last digit costs nothing, and pins the minimiser down.
+	cheapPass = 1e6
 )
 
 var (
 	errNoMinimiser = errors.New("no minimiser can be certified without weight decay; give --l2 a value above 0")
-	errRounding    = errors.New("rounding hides the optimum, since the data's numbers are so large; take --scale standard")
-	errStalled     = errors.New("the optimum cannot be certified, since the problem is so flat; take a larger --l2")
+	errRounding    = errors.New("rounding hides the optimum, since the data's numbers are so large; " +
+		"take --scale standard")
+	errStalled = errors.New("the optimum cannot be certified, since the problem is so flat; take a larger --l2")
 )
 
 // Solve is [SolveWithin] for a caller that can wait.
@@ -50,7 +57,8 @@ func SolveWithin(ctx context.Context, p *network.Problem, penalty solvers.Penalt
 	}
 	o, solve := newObjective(p, penalty), solveSmooth
 	if p.Model().Loss == network.Hinge {
-		if solve = solveHinge; o.unregularised() {
+		solve = solveHinge
+		if o.unregularised() {
 			return nil, errNoMinimiser
 		}
 	}
@@ -65,7 +73,7 @@ func SolveWithin(ctx context.Context, p *network.Problem, penalty solvers.Penalt
 	switch {
 	case o.worthCharting(result):
 		return result, nil
-	case !(max(slices.Max(o.squares()), o.atStart) < 1e10):
+	case !(max(slices.Max(o.squares()), o.atStart) < hugeSquare):
 		return nil, errRounding
 	case o.exhausted(ctx):
 		return nil, ErrOverBudget
@@ -78,7 +86,8 @@ func SolveWithin(ctx context.Context, p *network.Problem, penalty solvers.Penalt
 // worthCharting reports whether the precision is small beside both the start and the minimum, as
 // it must be for a gap to mean anything. A minimum of 0 can only be matched to rounding.
 func (o *objective) worthCharting(r *Result) bool {
-	return r.Precision <= min(coarsest*o.atStart, 1e-3*r.Value) || r.Precision <= 1e-12*min(o.atStart, 1) || o.atStart == 0
+	enough := max(min(coarsest*o.atStart, coarsestOfMinimum*r.Value), roundingOnly*min(o.atStart, 1))
+	return r.Precision <= enough || o.atStart == 0
 }
 
 // rounding is the error in evaluating P: a few units in the last place of the sum, and the effect
@@ -86,7 +95,7 @@ func (o *objective) worthCharting(r *Result) bool {
 func (o *objective) rounding(r *Result) float64 {
 	terms := 0.0
 	for j, w := range r.Weights {
-		if w != banished {
+		if w != impossibleBias {
 			terms += w * w * o.squares()[j/o.outputs]
 		}
 	}
@@ -97,21 +106,22 @@ func (o *objective) rounding(r *Result) float64 {
 		o.linearise(r.Weights)
 		slope = math.Sqrt(2 * largest(o.curvature) * r.Value)
 	}
-	return 4*epsilon*r.Value + outputError*(outputError+4*slope/math.Sqrt(float64(o.set.Rows()))) + 1e-30*o.atStart + math.SmallestNonzeroFloat64
+	ofOutputs := outputError * (outputError + 4*slope/math.Sqrt(float64(o.set.Rows())))
+	return 4*epsilon*r.Value + ofOutputs + 1e-30*o.atStart + math.SmallestNonzeroFloat64
 }
 
 func solveSmooth(ctx context.Context, o *objective) *Result {
 	at := o.evaluate(o.start())
 	o.atStart = at.value
-	// Where passes are cheap, going on to the last digit also pins the minimiser down.
 	wanted := epsilon / 4
-	if o.passCost() < 1e6 {
+	if o.passCost() < cheapPass {
 		wanted = 0
 	}
 	needed := o.shrinkageNeeded(at)
 	at = minimise(ctx, o, at, func(at *point, shrunk float64) bool {
 		gap := o.likelyGap(at)
-		if o.noteGap(gap); gap > coarsest*o.atStart && !o.worthFactorising() {
+		o.noteGap(gap)
+		if gap > coarsest*o.atStart && !o.worthFactorising() {
 			o.giveUpIfBehind(math.Log(shrunk) / math.Log(needed))
 		}
 		return gap <= wanted*at.value
@@ -120,7 +130,7 @@ func solveSmooth(ctx context.Context, o *objective) *Result {
 	if o.likelyGap(at) <= coarsest*o.atStart {
 		best = o.slopeBound(at, o.biasReaches(at))
 	}
-	if best.gap > 1e-12*at.value && o.penalty.Kind == solvers.NoPenalty && !o.abandoned {
+	if best.gap > roundingOnly*at.value && o.penalty.Kind == solvers.NoPenalty && !o.abandoned {
 		best = best.or(o.curvatureBound(ctx, at))
 	}
 	unique := o.convexity() > 0 || o.l2 > 0 && o.biasesArePinned(at)

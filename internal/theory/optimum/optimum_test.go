@@ -28,7 +28,9 @@ func must[T any](value T, err error) T {
 func TestKnownMinima(t *testing.T) {
 	line := &data.Set{Features: 1, Dense: []float64{1, 1}, Targets: []float64{1, 3}} // F = ½(w − 2)² + ½
 	outlier := &data.Set{Features: 1, Dense: []float64{1, 1, 1}, Targets: []float64{1, 1, 13}}
-	signs := &data.Set{Features: 1, Dense: []float64{1, 1, 1, 1}, Targets: []float64{0, 1, 1, 1}, Classes: []string{"a", "b"}}
+	signs := &data.Set{
+		Features: 1, Dense: []float64{1, 1, 1, 1}, Targets: []float64{0, 1, 1, 1}, Classes: []string{"a", "b"},
+	}
 	for _, c := range []struct {
 		set       *data.Set
 		loss      network.Loss
@@ -55,7 +57,8 @@ func TestKnownMinima(t *testing.T) {
 	} {
 		p := must(network.New(network.Model{Loss: c.loss, L2: c.l2, NoBias: true}, c.set))
 		got, err := optimum.Solve(t.Context(), p, must(solvers.ParsePenalty(c.penalty)))
-		if err != nil || math.Abs(got.Value-c.value) > got.Precision || got.Precision > 1e-13 || math.Abs(got.Weights[0]-c.at) > 1e-7 {
+		if err != nil || math.Abs(got.Value-c.value) > got.Precision || got.Precision > 1e-13 ||
+			math.Abs(got.Weights[0]-c.at) > 1e-7 {
 			t.Errorf("%s, l2 %g, %s: got %+v, %v; want %g at %g", c.loss, c.l2, c.penalty, got, err, c.value, c.at)
 		}
 	}
@@ -89,9 +92,12 @@ func TestKnownMinimaWithFreeBiases(t *testing.T) {
 		{classes(2, 0, 1, 1, 1), network.Hinge, 1, "none", 0.375, nil}, // w = b = ½
 		{classes(2, 0, 1, 1, 1), network.Hinge, 0, "l1=0.1", 0.1, nil},
 	} {
-		got, err := optimum.Solve(t.Context(), must(network.New(network.Model{Loss: c.loss, L2: c.l2}, c.set)), must(solvers.ParsePenalty(c.penalty)))
-		if err != nil || math.Abs(got.Value-c.value) > got.Precision || got.Precision > 2e-14 || got.Unique != (c.at != nil) || c.at != nil && !floats.EqualApprox(got.Weights, c.at, 1e-9) {
-			t.Errorf("%s on %v, l2 %g, %s: got %+v, %v; want %g at %g", c.loss, c.set.Targets, c.l2, c.penalty, got, err, c.value, c.at)
+		got, err := optimum.Solve(t.Context(), must(network.New(network.Model{Loss: c.loss, L2: c.l2}, c.set)),
+			must(solvers.ParsePenalty(c.penalty)))
+		if err != nil || math.Abs(got.Value-c.value) > got.Precision || got.Precision > 2e-14 ||
+			got.Unique != (c.at != nil) || c.at != nil && !floats.EqualApprox(got.Weights, c.at, 1e-9) {
+			t.Errorf("%s on %v, l2 %g, %s: got %+v, %v; want %g at %g",
+				c.loss, c.set.Targets, c.l2, c.penalty, got, err, c.value, c.at)
 		}
 	}
 }
@@ -103,7 +109,8 @@ func TestGradientDescentEndsOnTheCertifiedValue(t *testing.T) {
 		sets, loss := []*data.Set{set}, network.Squared
 		if set.Classes != nil {
 			three := *set
-			three.Classes, three.Targets = []string{"a", "b", "c"}, append(slices.Repeat([]float64{2}, 15), set.Targets[15:]...)
+			three.Classes, three.Targets = []string{"a", "b", "c"},
+				append(slices.Repeat([]float64{2}, 15), set.Targets[15:]...)
 			sets, loss = append(sets, &three), network.Logistic
 		}
 		for _, set := range sets {
@@ -113,13 +120,17 @@ func TestGradientDescentEndsOnTheCertifiedValue(t *testing.T) {
 					t.Run(fmt.Sprint(source, len(set.Classes), text, penalizeBias), func(t *testing.T) {
 						penalty := must(solvers.ParsePenalty(text))
 						best := must(optimum.Solve(t.Context(), p, penalty))
-						s := must(solvers.New(t.Context(), solvers.Setup{Problem: p, Penalty: penalty, Start: p.InitialWeights(0)}, must(solvers.Parse("gd"))))
+						s := must(solvers.New(t.Context(), solvers.Setup{
+							Problem: p, Penalty: penalty, Start: p.InitialWeights(0),
+						}, must(solvers.Parse("gd"))))
 						if err := s.Run(t.Context(), solvers.Iterations(500)); err != nil {
 							t.Fatal(err)
 						}
 						reached := must(solvers.NewMeter(p, nil).Measure(t.Context(), s)).Objective
-						if math.Abs(reached-best.Value) > 1e-14 || best.Precision > 1e-14 || best.Unique != (penalizeBias || len(set.Classes) < 3) {
-							t.Errorf("gd ends %g above P* = %g ± %g; unique: %t", reached-best.Value, best.Value, best.Precision, best.Unique)
+						if math.Abs(reached-best.Value) > 1e-14 || best.Precision > 1e-14 ||
+							best.Unique != (penalizeBias || len(set.Classes) < 3) {
+							t.Errorf("gd ends %g above P* = %g ± %g; unique: %t",
+								reached-best.Value, best.Value, best.Precision, best.Unique)
 						}
 					})
 				}
@@ -149,13 +160,17 @@ func TestHugeNumbersGiveNoFalseOptimum(t *testing.T) {
 	}{{network.Squared, nil}, {network.Logistic, []string{"a", "b"}}} {
 		for _, l2 := range []float64{0, 0.005} {
 			model := network.Model{Loss: c.loss, L2: l2}
-			want := must(optimum.Solve(t.Context(), must(network.New(model, build(0, 0, c.classes))), solvers.Penalty{})).Value // a free bias undoes offsets
+			// A free bias undoes offsets.
+			want := must(optimum.Solve(t.Context(), must(network.New(model, build(0, 0, c.classes))),
+				solvers.Penalty{})).Value
 			for _, offsets := range [][2]float64{{1e3, 0}, {1e6, 1e6}, {1e9, 0}, {1e12, 0}, {1e12, 1e12}, {0, 1e12}} {
 				if c.classes != nil {
 					offsets[1] = 0
 				}
-				got, err := optimum.Solve(t.Context(), must(network.New(model, build(offsets[0], offsets[1], c.classes))), solvers.Penalty{})
-				if err != nil && (offsets[0] == 1e3 || !strings.Contains(err.Error(), "--scale")) || err == nil && (math.Abs(got.Value-want) > got.Precision+1e-14 || got.Precision > 1e-3*want) {
+				got, err := optimum.Solve(t.Context(),
+					must(network.New(model, build(offsets[0], offsets[1], c.classes))), solvers.Penalty{})
+				if err != nil && (offsets[0] == 1e3 || !strings.Contains(err.Error(), "--scale")) ||
+					err == nil && (math.Abs(got.Value-want) > got.Precision+1e-14 || got.Precision > 1e-3*want) {
 					t.Errorf("%s, l2 %g, offsets %g: got %+v, %v; want %g", c.loss, l2, offsets, got, err, want)
 				}
 			}
@@ -166,7 +181,8 @@ func TestHugeNumbersGiveNoFalseOptimum(t *testing.T) {
 func TestAnExactFitAndRepeatedColumnsKeepTheirOptimum(t *testing.T) {
 	for want, targets := range map[float64][]float64{0: {1, 3, 5}, 1: {0, 3, 0}} {
 		set := &data.Set{Features: 3, Dense: []float64{0, 0, 0, 0.1, 0.3, 0, 0.2, 0.6, 0}, Targets: targets}
-		got, err := optimum.Solve(t.Context(), must(network.New(network.Model{Loss: network.Squared}, set)), solvers.Penalty{})
+		got, err := optimum.Solve(t.Context(), must(network.New(network.Model{Loss: network.Squared}, set)),
+			solvers.Penalty{})
 		if err != nil || math.Abs(got.Value-want) > got.Precision || got.Precision > 1e-14 || got.Unique {
 			t.Errorf("got %+v, %v; want %g", got, err, want)
 		}
@@ -175,12 +191,17 @@ func TestAnExactFitAndRepeatedColumnsKeepTheirOptimum(t *testing.T) {
 
 func TestNoOptimumWithoutConvexityOrAfterCancelling(t *testing.T) {
 	set := must(data.Load(t.Context(), data.Options{Source: "logistic"})).Train
-	if best, err := optimum.Solve(t.Context(), must(network.New(network.Model{Hidden: []int{2}, Activation: network.Tanh, Loss: network.Logistic}, set)), solvers.Penalty{}); err == nil {
+	best, err := optimum.Solve(t.Context(), must(network.New(network.Model{
+		Hidden: []int{2}, Activation: network.Tanh, Loss: network.Logistic,
+	}, set)), solvers.Penalty{})
+	if err == nil {
 		t.Errorf("a network has the optimum %+v", best)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := optimum.Solve(ctx, must(network.New(network.Model{Loss: network.Logistic, L2: 0.1}, set)), solvers.Penalty{}); !errors.Is(err, context.Canceled) {
+	_, err = optimum.Solve(ctx, must(network.New(network.Model{Loss: network.Logistic, L2: 0.1}, set)),
+		solvers.Penalty{})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -25,9 +25,11 @@ func (o *objective) factorCost(rows int) float64 {
 
 // worthFactorising counts few of the hinge's rows, since only those near the margin have curvature.
 func (o *objective) worthFactorising() bool {
-	most, rows := 25.0, o.set.Rows()
+	// About the passes that conjugate gradients would take for a step, without the factors.
+	const smoothPasses, hingePasses = 25.0, 100
+	most, rows := smoothPasses, o.set.Rows()
 	if _, smooth := o.smooth.(modelLoss); !smooth {
-		most, rows = 100, rows/10
+		most, rows = hingePasses, rows/10
 	}
 	return !o.isSoftmax() && o.inputs()*o.dim() <= mostFactorised && float64(o.outputs)*o.factorCost(rows) <= most
 }
@@ -37,14 +39,16 @@ const mostFactorised = 1 << 20
 
 // factorise readies precondition for the present Hessian, damping and free weights.
 func (s *newton) factorise(at *point) {
-	if s.factors = s.factors[:0]; !s.worthFactorising() {
+	s.factors = s.factors[:0]
+	if !s.worthFactorising() {
 		return
 	}
 	k, inputs, weights := s.outputs, s.inputs(), make([]float64, s.set.Rows())
 	for c := range k {
 		curved := 0
 		for i := range weights {
-			if weights[i] = s.curvature[i*k+c]; weights[i] != 0 {
+			weights[i] = s.curvature[i*k+c]
+			if weights[i] != 0 {
 				curved++
 			}
 		}

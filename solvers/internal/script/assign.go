@@ -17,7 +17,8 @@ func (c *compiler) assignment(stmt *syntax.AssignStmt) statement {
 	// This is the step's last word on s.g, so a probe can stop here.
 	direct := stmt.Op == syntax.EQ && isMethodCall(stmt.RHS, "loss_and_grad")
 	return func(m *Machine) flow {
-		if assign(m); m.probe != nil {
+		assign(m)
+		if m.probe != nil {
 			m.probe.settle(m, direct)
 		} else if m.trace != nil {
 			m.trace.settled = true
@@ -83,7 +84,8 @@ func (c *compiler) update(stmt *syntax.AssignStmt) statement {
 		m.push(x)
 		v := changed(m, m.index(x, i))
 		m.pop()
-		if m.setIndex(x, i, v); m.trace != nil {
+		m.setIndex(x, i, v)
+		if m.trace != nil {
 			m.note(line, name, v)
 		}
 		return onward
@@ -145,7 +147,7 @@ func (c *compiler) target(e syntax.Expr) target {
 	name := nameOf(e)
 	return func(m *Machine, v value) {
 		if m.trace != nil {
-			m.note(line, name, hold(v))
+			m.note(line, name, markHeld(v))
 		}
 		set(m, v)
 	}
@@ -172,7 +174,7 @@ func (c *compiler) unpacking(parts []syntax.Expr) target {
 			m.fail("the left side needs %d values, and the right side is %s", len(parts), m.counted(v))
 		}
 		first := len(m.stack)
-		m.spread(hold(v))
+		m.spread(markHeld(v))
 		distribute(m, m.stack[first:])
 		m.stack = m.stack[:first]
 	}
@@ -183,9 +185,9 @@ func (c *compiler) variable(name *syntax.Ident) target {
 	i := binding.Index
 	switch binding.Scope {
 	case resolve.Global:
-		return func(m *Machine, v value) { m.program.globals[i] = m.box(v) }
+		return func(m *Machine, v value) { m.program.globals[i] = m.markListed(v) }
 	case resolve.Cell:
-		return func(m *Machine, v value) { m.stack[m.frame.base+i].list().items[0] = m.box(v) }
+		return func(m *Machine, v value) { m.stack[m.frame.base+i].list().items[0] = m.markListed(v) }
 	}
-	return func(m *Machine, v value) { m.stack[m.frame.base+i] = hold(v) }
+	return func(m *Machine, v value) { m.stack[m.frame.base+i] = markHeld(v) }
 }

@@ -59,15 +59,15 @@ func (a *attributes) slot(name string) int {
 		return slot
 	}
 	added := attribute{name: name}
-	if oracles[name] != nil && !slices.Contains(yielding, name) {
+	if oracles[name] != nil && !slices.Contains(overridable, name) {
 		added.fixed = "a built-in function"
 	}
 	a.slots[name], a.all = len(a.all), append(a.all, added)
 	return len(a.all) - 1
 }
 
-// yielding are the functions of s that give way to a file's own attribute or option of their name.
-var yielding = []string{"rows", "factors", "log"}
+// overridable are the functions of s that give way to a file's own attribute or option of their name.
+var overridable = []string{"rows", "factors", "log"}
 
 // isOwn reports whether the file gives the attribute its value.
 func (a attribute) isOwn() bool { return a.setAt > 0 || a.fixed == anOption }
@@ -188,7 +188,7 @@ func (m *Machine) setAttribute(x value, slot int, v value) {
 	if slot <= slotReport && (slot == slotW || v.kind != kindNone) {
 		v = whole(m.unscaled(m.weightsLike(v, weightNames[slot])))
 	}
-	m.state[slot] = keep(hold(v))
+	m.state[slot] = markKept(markHeld(v))
 }
 
 var weightNames = [...]string{slotW: "s.w", slotG: "s.g", slotReport: "s.report"}

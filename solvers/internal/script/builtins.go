@@ -18,7 +18,9 @@ var (
 
 // The tables are filled here since their functions refer back to them.
 func init() {
-	universe = map[string]value{"None": none, "True": boolean(true), "False": boolean(false), "pi": float(math.Pi), "inf": float(math.Inf(1))}
+	universe = map[string]value{
+		"None": none, "True": boolean(true), "False": boolean(false), "pi": float(math.Pi), "inf": float(math.Inf(1)),
+	}
 	functions := byName(slices.Concat(starlarkFunctions(), mathFunctions(), arrayFunctions(), decompositions())...)
 	functions["option"] = optionFunction()
 	for _, name := range []string{"str", "repr", "chr", "ord", "hash"} {
@@ -68,7 +70,7 @@ func starlarkFunctions() []*builtin {
 		}),
 		define("getattr x name default?", func(m *Machine, a []value) value {
 			name := m.word(a[1], "the name")
-			if a[2].kind != kindUnset && m.findAttribute(hold(a[0]), name).kind == kindUnset {
+			if a[2].kind != kindUnset && m.findAttribute(markHeld(a[0]), name).kind == kindUnset {
 				return a[2]
 			}
 			return m.attribute(a[0], name)
@@ -153,8 +155,9 @@ func (m *Machine) anyIs(truth bool, items value) bool {
 		m.work(items.array().size)
 		return slices.ContainsFunc(m.entries(items.array()), func(x float64) bool { return (x != 0) == truth })
 	}
-	for i := range m.sequenceLength(hold(items)) {
-		if m.operate(1); m.truth(m.item(items, i)) == truth {
+	for i := range m.sequenceLength(markHeld(items)) {
+		m.operate(1)
+		if m.truth(m.item(items, i)) == truth {
 			return true
 		}
 	}
@@ -187,7 +190,7 @@ func (m *Machine) sorted(args []value) value {
 func (m *Machine) zip(sequences []value) value {
 	count := 0
 	for i, sequence := range sequences {
-		if n := m.sequenceLength(hold(sequence)); i == 0 || n < count {
+		if n := m.sequenceLength(markHeld(sequence)); i == 0 || n < count {
 			count = n
 		}
 	}

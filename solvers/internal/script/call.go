@@ -27,7 +27,7 @@ func (c *compiler) arguments(args []syntax.Expr) (push func(m *Machine), names [
 			m.push(arg(m))
 		}
 		if spread != nil {
-			m.spread(hold(spread(m)))
+			m.spread(markHeld(spread(m)))
 		}
 		for _, arg := range named {
 			m.push(arg(m))
@@ -66,7 +66,7 @@ func (c *compiler) call(e *syntax.CallExpr) expression {
 	for kind := range byKind {
 		byKind[kind] = methods[kind][name]
 	}
-	yields := slices.Contains(yielding, name)
+	yields := slices.Contains(overridable, name)
 	return func(m *Machine) value {
 		x := owner(m)
 		method := byKind[x.kind]
@@ -130,7 +130,8 @@ func (m *Machine) require(s *signature, param string, v value) {
 func (m *Machine) arrange(s *signature, first int, names []string) {
 	given := len(m.stack) - first - len(names)
 	if given > s.positional {
-		m.fail("%s(%s) was given %d arguments, and takes %d at most", s.name, strings.Join(s.params, ", "), given, s.positional)
+		m.fail("%s(%s) was given %d arguments, and takes %d at most",
+			s.name, strings.Join(s.params, ", "), given, s.positional)
 	}
 	named := slices.Clone(m.stack[first+given:])
 	m.stack = m.stack[:first+given]
@@ -160,7 +161,7 @@ func (m *Machine) invoke(f *function, first int, names []string) value {
 		m.complete(f, first, names)
 	}
 	for _, arg := range m.stack[first:] {
-		hold(arg)
+		markHeld(arg)
 	}
 	for len(m.stack) < first+f.locals {
 		m.push(value{})
@@ -168,10 +169,12 @@ func (m *Machine) invoke(f *function, first int, names []string) value {
 	for _, i := range f.cells {
 		m.stack[first+i] = m.collection(kindTuple, m.stack[first+i])
 	}
-	if m.depth++; m.depth > maxCalls {
+	m.depth++
+	if m.depth > maxCalls {
 		m.fail("calls are nested more than %d deep: does %s call itself for ever?", maxCalls, f.name)
 	}
-	if m.operate(f.work); m.trace != nil {
+	m.operate(f.work)
+	if m.trace != nil {
 		m.trace.call(f.code)
 	}
 	caller, line, result := m.frame, m.line, none

@@ -1,8 +1,6 @@
 package script
 
 import (
-	"slices"
-
 	"go.starlark.net/resolve"
 	"go.starlark.net/syntax"
 )
@@ -31,7 +29,8 @@ type block []struct {
 
 func (b block) run(m *Machine) flow {
 	for i := range b {
-		if m.line = b[i].line; m.trace != nil {
+		m.line = b[i].line
+		if m.trace != nil {
 			m.trace.enter(m.line)
 		}
 		if next := b[i].run(m); next != onward {
@@ -113,7 +112,8 @@ func lineOf(node syntax.Node) int32 {
 // descend counts a node, and returns the function that leaves it.
 func (c *compiler) descend(node syntax.Node) func() {
 	c.nodes++
-	if c.depth++; c.depth > maxNesting {
+	c.depth++
+	if c.depth > maxNesting {
 		c.program.fail(lineOf(node), "this is nested more than %d deep", maxNesting)
 	}
 	return func() { c.depth-- }
@@ -182,8 +182,9 @@ func (c *compiler) statement(stmt syntax.Stmt) statement {
 
 func (c *compiler) expressionStatement(stmt *syntax.ExprStmt) statement {
 	// A long formula that goes on in a new line without brackets would silently lose that line.
-	if sign, ok := leftmost(stmt.X).(*syntax.UnaryExpr); ok && slices.Contains([]syntax.Token{syntax.PLUS, syntax.MINUS}, sign.Op) {
-		c.program.fail(lineOf(stmt), "this line's value is never used: to continue the line above, put brackets round the whole formula")
+	if sign, ok := leftmost(stmt.X).(*syntax.UnaryExpr); ok && (sign.Op == syntax.PLUS || sign.Op == syntax.MINUS) {
+		c.program.fail(lineOf(stmt),
+			"this line's value is never used: to continue the line above, put brackets round the whole formula")
 	}
 	run := c.expression(stmt.X)
 	return func(m *Machine) flow {
@@ -233,7 +234,7 @@ func (c *compiler) forLoop(stmt *syntax.ForStmt) statement {
 	name, body := c.target(stmt.Vars), c.loopBody(stmt.Body)
 	work := c.nodes - before
 	return func(m *Machine) flow {
-		items := hold(over(m))
+		items := markHeld(over(m))
 		count := m.sequenceLength(items)
 		m.push(items)
 		next := m.loop(line, work, body, func(i int) bool {
@@ -255,7 +256,8 @@ func (m *Machine) loop(line int32, work int, body block, advance func(turn int) 
 	depth, next := len(m.loops), onward
 	m.loops = append(m.loops, activeLoop{line: line})
 	for turn := 0; advance(turn); turn++ {
-		if next = body.run(m); next == broke || next == returned {
+		next = body.run(m)
+		if next == broke || next == returned {
 			break
 		}
 		m.line, m.loops[depth].turns = line, turn+1

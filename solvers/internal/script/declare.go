@@ -24,14 +24,17 @@ type Declarations struct {
 	Stale  bool
 	Keep   bool
 
-	safe, evals, vectors rule
+	safe, evals, vectors declared
 }
 
-// rule is a function that the file declares, with the line to blame for its result.
-type rule struct {
+// declared is a function that the file gives the engine, with the line to blame for its result.
+type declared struct {
 	function value
 	line     int32
 }
+
+// A hint past these would make the trials endless, or overflow a count of bytes.
+const mostEpochs, mostVectors = 100, 1e8
 
 var hintNames = []string{"guess", "keep", "safe", "epochs", "stale", "evals", "vectors"}
 
@@ -69,7 +72,8 @@ func (m *Machine) declare(file *syntax.File) {
 		case "rank":
 			p.Rank = int(v.num) // any other use of so common a name is harmless
 		case "prox":
-			if p.NeedsPenalty = v == text("required"); !p.NeedsPenalty && v.kind != kindBool {
+			p.NeedsPenalty = v == text("required")
+			if !p.NeedsPenalty && v.kind != kindBool {
 				m.fail(`prox must be True, False or "required", not %s`, v)
 			}
 			p.Prox = m.truth(v)
@@ -125,28 +129,28 @@ func (m *Machine) declareHint(name string, v value) {
 	case "guess":
 		p.Guess = m.number(v, what)
 	case "epochs":
-		p.Epochs = min(max(m.count(v, what), 0), 100)
+		p.Epochs = min(max(m.count(v, what), 0), mostEpochs)
 	case "keep":
 		p.Keep = m.truth(v)
 	case "stale":
 		p.Stale = m.truth(v)
 	case "safe":
-		p.safe = m.newRule(v, what)
+		p.safe = m.newDeclared(v, what)
 	case "evals":
-		p.evals = m.newRule(v, what)
+		p.evals = m.newDeclared(v, what)
 	case "vectors":
-		p.vectors = m.newRule(v, what)
+		p.vectors = m.newDeclared(v, what)
 	default:
 		m.fail("there is no hint %q: choose from %s", name, strings.Join(hintNames, ", "))
 	}
 }
 
-func (m *Machine) newRule(v value, what string) rule {
+func (m *Machine) newDeclared(v value, what string) declared {
 	f, ok := v.ref.(*function)
 	if !ok {
 		m.fail("%s must be a function, not %s", what, v)
 	}
-	return rule{v, f.line}
+	return declared{v, f.line}
 }
 
 // onLane returns a machine whose s has the lane's settings, and no weights. Automatic options
@@ -157,7 +161,8 @@ func (p *Program) onLane(lane Lane) *Machine {
 	if step, err := strconv.ParseFloat(lane.Option("step"), 64); err == nil {
 		m.state[slotAlpha] = float(step)
 	}
-	for name, v := range map[string]value{"iterations": float(lane.Iterations), "schedule": text(lane.Option("schedule"))} {
+	ofTheRun := map[string]value{"iterations": float(lane.Iterations), "schedule": text(lane.Option("schedule"))}
+	for name, v := range ofTheRun {
 		if slot, ok := p.attributes.slots[name]; ok {
 			m.state[slot] = v
 		}
@@ -166,20 +171,20 @@ func (p *Program) onLane(lane Lane) *Machine {
 		m.state[o.slot] = o.read(lane.Option(o.Name))
 	}
 	for _, o := range p.Options {
-		attempt(func() float64 { return m.optionValue(o).num })
+		orNaN(func() float64 { return m.optionValue(o).num })
 	}
 	return m
 }
 
-// attempt is the result of f, or NaN if it fails. [Program.Start] reports such a failure.
-func attempt(f func() float64) (x float64) {
+// orNaN is the result of f, or NaN if it fails. [Program.Start] reports such a failure.
+func orNaN(f func() float64) (x float64) {
 	x = math.NaN()
 	defer catch(new(error))
 	return f()
 }
 
-// evaluate calls the rule. Its result must be a number; a rule that is not declared gives NaN.
-func (m *Machine) evaluate(r rule, args ...value) value {
+// evaluate calls the function, whose result must be a number. It gives NaN if the file has none.
+func (m *Machine) evaluate(r declared, args ...value) value {
 	if !r.function.given() {
 		return float(math.NaN())
 	}
@@ -202,14 +207,14 @@ func vectorCount(x float64) int {
 	if !(x > 0) {
 		return 0
 	}
-	return int(min(x, 1e8))
+	return int(min(x, mostVectors))
 }
 
 // Automatic returns the values of the file's own options, NaN where one cannot be worked out.
 func (p *Program) Automatic(lane Lane) []float64 {
 	m, values := p.onLane(lane), make([]float64, len(p.Options))
 	for i, o := range p.Options {
-		values[i] = attempt(func() float64 { return m.optionValue(o).num })
+		values[i] = orNaN(func() float64 { return m.optionValue(o).num })
 	}
 	return values
 }
@@ -220,7 +225,8 @@ func (p *Program) HasSafeStep() bool { return p.safe.function.given() }
 // SafeStep is the step that the file's theory gives for a batch's smoothness, and the part of
 // that which sampling adds. It is NaN if there is none.
 func (p *Program) SafeStep(smoothness, noise float64) float64 {
-	step := attempt(func() float64 { return p.newMachine(Problem{}).evaluate(p.safe, float(smoothness), float(noise)).num })
+	m := p.newMachine(Problem{})
+	step := orNaN(func() float64 { return m.evaluate(p.safe, float(smoothness), float(noise)).num })
 	if step <= 0 {
 		return math.NaN()
 	}
@@ -233,9 +239,9 @@ func (p *Program) Evals(lane Lane) float64 { return p.hint(p.evals, lane) }
 // Vectors is how many vectors the file declares that it keeps.
 func (p *Program) Vectors(lane Lane) int { return vectorCount(p.hint(p.vectors, lane)) }
 
-func (p *Program) hint(r rule, lane Lane) float64 {
+func (p *Program) hint(r declared, lane Lane) float64 {
 	if !r.function.given() {
 		return math.NaN()
 	}
-	return attempt(func() float64 { return p.onLane(lane).evaluate(r, state).num })
+	return orNaN(func() float64 { return p.onLane(lane).evaluate(r, state).num })
 }

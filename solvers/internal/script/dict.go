@@ -98,7 +98,7 @@ func (m *Machine) update(dict, from value) value {
 	if from.kind == kindUnset {
 		return dict
 	}
-	for i := range m.sequenceLength(hold(from)) {
+	for i := range m.sequenceLength(markHeld(from)) {
 		m.operate(4)
 		switch item := m.item(from, i); {
 		case from.kind == kindDict:

@@ -48,7 +48,7 @@ func (m *Machine) distribution(sizes value) *objective.Distribution {
 	if sizes != m.drawing.sizes {
 		const perRow = 20
 		m.work(perRow * m.problem.Samples)
-		by, err := objective.NewDistribution(m.entries(m.unscaled(hold(sizes))))
+		by, err := objective.NewDistribution(m.entries(m.unscaled(markHeld(sizes))))
 		if err != nil {
 			m.fail("cannot draw by p: %v", err)
 		}
@@ -84,7 +84,8 @@ func (m *Machine) rows(v value) (b *batch) {
 		b = v.ref.(*batch)
 	case kindList, kindTuple, kindRange:
 		if m.host.SamplesByImportance() { // a long row would then take a step that is meant for it weighed down
-			m.fail("a list of row numbers has no weights, and the step and s.Lmax of sampling=importance rely on them: " +
+			m.fail("a list of row numbers has no weights, " +
+				"and the step and s.Lmax of sampling=importance rely on them: " +
 				"draw with s.sample(), or give this lane another sampling")
 		}
 		m.reserve(4 * m.length(v))

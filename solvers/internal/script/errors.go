@@ -60,7 +60,8 @@ func check(err error) {
 
 // printable puts a file's text on one line, with nothing that a terminal would obey.
 func printable(s string) string {
-	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }), " ")
+	isGap := func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }
+	return strings.Join(strings.FieldsFunc(s, isGap), " ")
 }
 
 // PrintableLine is a line of a listing, with its indentation and nothing that a terminal would obey.
@@ -76,9 +77,13 @@ func PrintableLine(line string) string {
 
 // suggestion proposes the name that is nearest to a misspelt one, if any is near.
 func suggestion(prefix, name string, names []string) string {
-	best, least := "", min(3, (len(name)+3)/3)+1
+	const (
+		mostEdits = 3  // and one for each three letters
+		longest   = 64 // of names that are compared, since that takes the product of their lengths
+	)
+	best, least := "", min(mostEdits, len(name)/3+1)+1
 	for _, other := range slices.Sorted(slices.Values(names)) {
-		if other == name || len(other) > 64 || len(name) > 64 {
+		if other == name || max(len(other), len(name)) > longest {
 			continue
 		}
 		d := editDistance(strings.ToLower(name), strings.ToLower(other))

@@ -9,7 +9,8 @@ import (
 
 // inStep is a file whose step has the given lines, from line 5 on.
 func inStep(lines string) string {
-	return "options = {'beta': 0.5}\ndef start(s):\n    s.past = []\ndef step(s):\n    " + strings.ReplaceAll(lines, "\n", "\n    ") + "\n    s.w = s.w\n"
+	return "options = {'beta': 0.5}\ndef start(s):\n    s.past = []\ndef step(s):\n    " +
+		strings.ReplaceAll(lines, "\n", "\n    ") + "\n    s.w = s.w\n"
 }
 
 func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
@@ -138,9 +139,15 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 		{"options = {'k': 1}" + step, 1, "needs another name"},
 		{"options = {'a': 'word'}" + step, 1, "must list its words"},
 		{"options = {\n'a': option(2, below = 1)}" + step, 2, "the default 2, which is not a number below 1"},
-		{"options = {'a': option(\nlambda s: s.n / 2, whole = True)}" + step, 2, "the automatic a is 3.5, which is not a whole number"},
+		{
+			"options = {'a': option(\nlambda s: s.n / 2, whole = True)}" + step, 2,
+			"the automatic a is 3.5, which is not a whole number",
+		},
 		{"options = {'a': lambda s: norm(s.w)}" + step, 1, "s.w is not known before the run begins"},
-		{"def f(s):\n    while True:\n        pass\nhints = {'vectors': f}" + step, 2, "the limit is 0.1 million operations"},
+		{
+			"def f(s):\n    while True:\n        pass\nhints = {'vectors': f}" + step, 2,
+			"the limit is 0.1 million operations",
+		},
 		{"hints = {'gues': 1}" + step, 1, "there is no hint"},
 		{"hints = {'safe': lambda L: 1}" + step, 1, "takes 1 at most"},
 	} {
@@ -149,7 +156,8 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 			r.memoryLimit = 2 << 20 // to reach it sooner
 			err = r.steps(1e6)
 		}
-		if fault, ok := errors.AsType[*Error](err); !ok || fault.File != "f.star" || fault.Line != c.line || !strings.Contains(fault.Cause, c.cause) {
+		fault, ok := errors.AsType[*Error](err)
+		if !ok || fault.File != "f.star" || fault.Line != c.line || !strings.Contains(fault.Cause, c.cause) {
 			t.Errorf("%.200s\n gives %v\n  want line %d: %s", c.source, err, c.line, c.cause)
 		}
 	}
@@ -169,7 +177,8 @@ func TestAnEndlessStepCanBeCancelledAfterItsCommit(t *testing.T) {
 	r.setLimits(0)
 	ctx, cancel := context.WithCancel(t.Context())
 	r.host.ctx, r.host.onRandom = ctx, cancel
-	if err := r.steps(1); !r.host.committed || !strings.Contains(err.Error(), "f.star:6: this long iteration was cancelled") {
+	err := r.steps(1)
+	if !r.host.committed || !strings.Contains(err.Error(), "f.star:6: this long iteration was cancelled") {
 		t.Error(err)
 	}
 }
@@ -177,7 +186,9 @@ func TestAnEndlessStepCanBeCancelledAfterItsCommit(t *testing.T) {
 func TestTheRowsDrawnAreLimited(t *testing.T) {
 	r := mustBegin(t, inStep("while True:\n    s.sample(999)"), 3)
 	r.problem.Samples = 1000
-	if err := r.steps(1); !strings.Contains(err.Error(), "f.star:5: this loop has not ended after 20120 turns: the limit is 20.1 million rows drawn") {
+	err := r.steps(1)
+	if !strings.Contains(err.Error(),
+		"f.star:5: this loop has not ended after 20120 turns: the limit is 20.1 million rows drawn") {
 		t.Error(err)
 	}
 }
@@ -186,7 +197,9 @@ func TestArithmeticIsLimited(t *testing.T) {
 	r := mustBegin(t, inStep("while True:\n    x = s.hessp(s.w, s.w)"), 3)
 	r.problem.RowCost = 1e6
 	r.setLimits(0)
-	if fault, ok := errors.AsType[*Error](r.steps(1)); !ok || !fault.AtLimit() || !strings.Contains(fault.Error(), "f.star:5: this loop has not ended after 3428 turns: the limit is 24000 million") {
+	fault, ok := errors.AsType[*Error](r.steps(1))
+	if !ok || !fault.AtLimit() || !strings.Contains(fault.Error(),
+		"f.star:5: this loop has not ended after 3428 turns: the limit is 24000 million") {
 		t.Error(fault)
 	}
 }

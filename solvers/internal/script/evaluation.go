@@ -15,7 +15,7 @@ type Evaluation struct {
 	objective *Objective
 	read      RowReader
 	m         *Machine
-	limits    meter // of the machine, for the loss itself
+	limits    usage // of the machine, for the loss itself
 
 	w, x, y *array
 	rows    []int32
@@ -35,7 +35,7 @@ type Evaluation struct {
 // NewEvaluation is for points of so many weights. A function with no data needs no reader.
 func (o *Objective) NewEvaluation(weights int, read RowReader) *Evaluation {
 	m := o.newMachine(weights)
-	return &Evaluation{objective: o, read: read, m: m, limits: m.meter}
+	return &Evaluation{objective: o, read: read, m: m, limits: m.usage}
 }
 
 // At returns the loss of each row at w, or the one value of a function with no data. They are valid
@@ -63,7 +63,7 @@ func (e *Evaluation) At(w []float64, rows []int32) (losses []float64, err error)
 func (e *Evaluation) interpret(w []float64) {
 	m, program := e.m, e.objective.program
 	m.recycleAfter(0)
-	m.meter, m.suspect, m.stack, m.depth, m.line = e.limits, suspect{}, m.stack[:0], 0, program.loss.line
+	m.usage, m.suspect, m.stack, m.depth, m.line = e.limits, suspect{}, m.stack[:0], 0, program.loss.line
 	m.graph = graph{nodes: m.nodes[:0], recording: true}
 	e.losses, e.backward, e.byRow.plan = nil, plan{}, plan{}
 
@@ -114,7 +114,7 @@ func (e *Evaluation) checkResult(v value) {
 // Cost is about how many multiply-adds the last losses took, and how many bytes they keep.
 func (e *Evaluation) Cost() (work, bytes int) {
 	const perOperation, perNode = 30, 300
-	return e.m.arithmetic + perOperation*e.m.operations + perNode*e.nodes, e.m.held
+	return e.m.arithmetic + perOperation*e.m.operations + perNode*e.nodes, e.m.nodeBytes
 }
 
 // Fail is an error at the line of the loss.
@@ -142,7 +142,7 @@ func (e *Evaluation) ready() *Machine {
 	m := e.m
 	m.plan = nil
 	m.recycleAfter(e.kept)
-	m.nodes, m.recording, m.held = m.nodes[:e.nodes], false, 0
+	m.nodes, m.recording, m.nodeBytes = m.nodes[:e.nodes], false, 0
 	for _, n := range m.nodes {
 		n.adjoint = value{} // one that failed may have left some
 	}

@@ -80,7 +80,8 @@ func (c *compiler) name(e *syntax.Ident) expression {
 			c.program.fail(line, "%s is read before it is set", e.Name)
 		}
 		if v.kind == kindUnset {
-			c.program.fail(line, "%s is read before it is set: only what is kept on s lasts from one iteration to the next", e.Name)
+			c.program.fail(line, "%s is read before it is set: "+
+				"only what is kept on s lasts from one iteration to the next", e.Name)
 		}
 		return v
 	}
@@ -150,7 +151,8 @@ func (c *compiler) binary(e *syntax.BinaryExpr) expression {
 
 // pair evaluates two expressions. The first waits on the stack, where its memory is counted.
 func (m *Machine) pair(left, right expression) (x, y value) {
-	if x = left(m); x.kind < kindArray {
+	x = left(m)
+	if x.kind < kindArray {
 		return x, right(m)
 	}
 	m.push(x)
@@ -194,7 +196,8 @@ func (c *compiler) dict(e *syntax.DictExpr) expression {
 
 // dictOfKeywords rewrites dict(a = 1) as {"a": 1}. It is nil for any other call.
 func dictOfKeywords(call *syntax.CallExpr) *syntax.DictExpr {
-	if name, ok := call.Fn.(*syntax.Ident); !ok || name.Name != "dict" || name.Binding.(*resolve.Binding).Scope != resolve.Predeclared {
+	name, ok := call.Fn.(*syntax.Ident)
+	if !ok || name.Name != "dict" || name.Binding.(*resolve.Binding).Scope != resolve.Predeclared {
 		return nil
 	}
 	dict := &syntax.DictExpr{}
@@ -238,7 +241,7 @@ func (c *compiler) comprehension(e *syntax.Comprehension) expression {
 		over, name := c.expression(clause.X), c.target(clause.Vars)
 		work := c.nodes - before
 		emit = func(m *Machine, into value) {
-			items := hold(over(m))
+			items := markHeld(over(m))
 			m.push(items)
 			for i := 0; i < m.sequenceLength(items); i++ {
 				m.line = line

@@ -125,8 +125,8 @@ func (c *compiler) function(f *resolve.Function) expression {
 	}
 	made := c.code(f.Name, params, f.Body, f.Locals)
 	_, end := f.Body[len(f.Body)-1].Span()
-	made.lastLine = end.Line
-	made.line, made.variadic, made.defaults, made.positional = f.Pos.Line, f.HasVarargs, len(f.FreeVars), len(params)-f.NumKwonlyParams
+	made.line, made.lastLine = f.Pos.Line, end.Line
+	made.variadic, made.defaults, made.positional = f.HasVarargs, len(f.FreeVars), len(params)-f.NumKwonlyParams
 	return func(m *Machine) value {
 		captured := m.collection(kindTuple)
 		m.push(captured)

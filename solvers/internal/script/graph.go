@@ -5,7 +5,7 @@ package script
 type graph struct {
 	nodes     []*node // in the order of the operations; those past the length are spare
 	recording bool
-	held      int // the bytes that the nodes keep
+	nodeBytes int
 }
 
 // node is how an array was made.
@@ -37,7 +37,7 @@ const (
 	fromPiece // of a concatenation
 )
 
-const nodeBytes = 2*objectBytes + 160
+const bytesPerNode = 2*objectBytes + 160
 
 func (n *node) x() value { return whole(n.inputs[0]) }
 func (n *node) y() value { return whole(n.inputs[1]) }
@@ -56,14 +56,14 @@ func (m *Machine) record(from source, z *array, inputs ...*array) *node {
 	n := m.nodes[count]
 	n.source, n.result, n.line, n.offset, n.adjoint = from, z, m.line, -1, value{}
 	n.inputs = n.inputs[:0]
-	m.held += nodeBytes + 8*z.size
+	m.nodeBytes += bytesPerNode + 8*z.size
 	for _, input := range inputs {
 		n.inputs = append(n.inputs, input)
 		if input.node == nil {
-			m.held += 8 * input.size
+			m.nodeBytes += 8 * input.size
 		}
 	}
-	if m.held > m.memoryLimit {
+	if m.nodeBytes > m.memoryLimit {
 		m.overwork(m.memoryLimit, "bytes kept for the derivative")
 	}
 	z.node = n

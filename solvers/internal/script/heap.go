@@ -39,7 +39,7 @@ type heap struct {
 	// The bytes listed since the last search, and how many would repay the next.
 	newlyListed, searchCost int
 	pools                   []pool
-	batches                 [4]*batch // the first that a step draws
+	batches                 [reusedBatches]*batch // the first that a step draws
 	tape
 	graph
 }
@@ -50,11 +50,13 @@ type pool struct {
 	buffers [][]float64
 }
 
-// maxPools is more sizes than a network's layers need.
-const maxPools = 24
+const (
+	maxPools      = 24 // more sizes than a network's layers need
+	reusedBatches = 4  // more than any built-in method draws in a step
+)
 
-// hold notes that a variable has the value.
-func hold(v value) value {
+// markHeld notes that a variable has the value.
+func markHeld(v value) value {
 	if v.kind == kindArray {
 		if a := v.array(); !a.held {
 			a.held = true
@@ -63,14 +65,14 @@ func hold(v value) value {
 	return v
 }
 
-// box notes that a list has the value.
-func (h *heap) box(v value) value {
-	if hold(v).kind == kindArray {
+// markListed notes that a list has the value.
+func (h *heap) markListed(v value) value {
+	if markHeld(v).kind == kindArray {
 		if a := v.array(); a.owner == h {
 			a.listed = true
 		}
 	}
-	return keep(v)
+	return markKept(v)
 }
 
 // giveUp leaves an array to the garbage collector, so that its entries stay as they are.
@@ -80,8 +82,8 @@ func (h *heap) giveUp(a *array) {
 	}
 }
 
-// keep notes that the value may outlast the step.
-func keep(v value) value {
+// markKept notes that the value may outlast the step.
+func markKept(v value) value {
 	if b, ok := v.ref.(*batch); ok && !b.kept {
 		b.kept = true
 	}
@@ -186,8 +188,9 @@ func (h *heap) sweep(since uint64, locals, state []value) {
 
 // awaitSearch keeps only a few vectors' worth, since a loop may list any number before its step ends.
 func (h *heap) awaitSearch(a *array) {
-	const mostVectors, leastRoom = 8, 128 << 10
-	if h.newlyListed += objectBytes + 8*a.size; h.newlyListed > leastRoom+mostVectors*8*h.dim {
+	const vectors, leastRoom = 8, 128 << 10
+	h.newlyListed += objectBytes + 8*a.size
+	if h.newlyListed > leastRoom+vectors*8*h.dim {
 		h.giveUp(a)
 	} else {
 		h.listed = append(h.listed, a)
@@ -215,14 +218,15 @@ func (h *heap) recycleAfter(since uint64) {
 // sweepLists recycles the listed arrays that the state does not reach, once there are enough new
 // ones to repay the search. It must follow a step's last sweep.
 func (h *heap) sweepLists(state []value) {
-	const perVisit, perItem = 4 << 10, 256
+	const perVisit, perItem = 4 << 10, 256 // the bytes of garbage that cost as much as that part of a search
 	if h.newlyListed <= h.searchCost {
 		return
 	}
 	h.sweeps, h.newlyListed, h.searchCost = h.sweeps+1, 0, 0
 	walk(state, func(v value) {
 		h.markAll([]value{v})
-		if h.searchCost += perVisit; contents(v) != nil {
+		h.searchCost += perVisit
+		if contents(v) != nil {
 			h.searchCost += perItem * len(contents(v).items)
 		}
 	})

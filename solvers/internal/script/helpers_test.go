@@ -26,12 +26,14 @@ const bowlRows = 7
 
 func centre(row int32, j int) float64 { return math.Sin(float64(int(row)*31 + j)) }
 
-func (b *bowl) Context() context.Context                   { return b.ctx }
-func (b *bowl) K() int64                                   { return b.k }
-func (b *bowl) Alpha() float64                             { return 0.1 }
-func (b *bowl) BatchSize() int                             { return 2 }
-func (b *bowl) SamplesByImportance() bool                  { return false }
-func (b *bowl) All() objective.Batch                       { return objective.Batch{Rows: []int32{0, 1, 2, 3, 4, 5, 6}} }
+func (b *bowl) Context() context.Context  { return b.ctx }
+func (b *bowl) K() int64                  { return b.k }
+func (b *bowl) Alpha() float64            { return 0.1 }
+func (b *bowl) BatchSize() int            { return 2 }
+func (b *bowl) SamplesByImportance() bool { return false }
+func (b *bowl) All() objective.Batch {
+	return objective.Batch{Rows: []int32{0, 1, 2, 3, 4, 5, 6}}
+}
 func (b *bowl) Hessian([]float64, objective.Batch) Hessian { return b }
 func (b *bowl) Prox(w []float64, alpha float64)            { floats.Scale(1/(1+alpha), w) }
 func (b *bowl) Ridge(dst, _ []float64)                     { clear(dst) }

@@ -19,9 +19,9 @@ type reflection struct {
 
 // factorLQ writes w = L·Q, where Q has orthonormal rows: it leaves L in w's lower triangle, and sets q.
 // This is LAPACK's blocked method. gonum finds the reflections, and the kernels apply them, which is
-// several times as fast as gonum's own products.
+// faster than gonum's own products on wide layers.
 func factorLQ(w, q []float64, columns int) {
-	const blockRows = 32
+	const blockRows = 32 // as in LAPACK
 	var routines gonum.Implementation
 	rank := len(q) / columns
 	scratch, scales := make([]float64, blockRows*len(w)/columns), make([]float64, blockRows)

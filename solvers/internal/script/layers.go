@@ -19,7 +19,7 @@ func formOf(p objective.Part) array {
 }
 
 func (m *Machine) layers(args []value) value {
-	v := hold(m.weightsLike(args[1], "what s.layers is given"))
+	v := markHeld(m.weightsLike(args[1], "what s.layers is given"))
 	start, made := 0, m.collection(kindList)
 	for _, part := range m.parts() {
 		form := formOf(part)

@@ -33,7 +33,8 @@ func (m *Machine) toLibrary(v value) starlark.Value {
 	var convert func(v value) starlark.Value
 	convert = func(v value) starlark.Value {
 		m.operate(4)
-		if size++; v.kind == kindString {
+		size++
+		if v.kind == kindString {
 			size += len(v.text())
 			m.operate(len(v.text()))
 		}
@@ -111,7 +112,9 @@ func (m *Machine) libraryCall(f starlark.Value, args []value) value {
 }
 
 func libraryFunction(name string) *builtin {
-	return define(name+" *", func(m *Machine, args []value) value { return m.libraryCall(starlark.Universe[name], args) })
+	return define(name+" *", func(m *Machine, args []value) value {
+		return m.libraryCall(starlark.Universe[name], args)
+	})
 }
 
 // stringMethod is s.name, or unset.

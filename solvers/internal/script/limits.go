@@ -42,8 +42,8 @@ const slowFunction = 50
 // How much is done between two looks at the context.
 const operationsPerPause, arithmeticPerPause = 1 << 14, 1 << 22
 
-// meter counts what a step does. It counts the same on every computer, so a run stops at the same place.
-type meter struct {
+// usage counts what a step does. It counts the same on every computer, so a run stops at the same place.
+type usage struct {
 	operations, arithmetic           int
 	pauseOperations, pauseArithmetic int
 	draws                            int // of batches
@@ -68,20 +68,22 @@ func (m *Machine) setLimits(vectors int) {
 	}
 }
 
-func (m *meter) reset() {
+func (m *usage) reset() {
 	m.operations, m.arithmetic, m.draws, m.rowsDrawn, m.loops = 0, 0, 0, 0, m.loops[:0]
 	m.pauseOperations, m.pauseArithmetic = operationsPerPause, arithmeticPerPause
 }
 
 func (m *Machine) operate(count int) {
-	if m.operations += count; m.operations > m.pauseOperations {
+	m.operations += count
+	if m.operations > m.pauseOperations {
 		m.pause()
 	}
 }
 
 // work counts multiply-adds, or bytes moved.
 func (m *Machine) work(count int) {
-	if m.arithmetic += count; m.arithmetic > m.pauseArithmetic {
+	m.arithmetic += count
+	if m.arithmetic > m.pauseArithmetic {
 		m.pause()
 	}
 }
@@ -90,8 +92,9 @@ func (m *Machine) pause() {
 	m.pauseOperations, m.pauseArithmetic = m.operations+operationsPerPause, m.arithmetic+arithmeticPerPause
 	if m.host != nil {
 		check(m.host.Context().Err())
-		if (m.operations > baseOperations || m.arithmetic > baseArithmetic) && m.wanted.Err() != nil {
-			m.exceed(m.line, "this long iteration was cancelled, and cannot be taken back since it has refreshed a table")
+		if (m.operations > baseOperations || m.arithmetic > baseArithmetic) && m.cancellation.Err() != nil {
+			m.exceed(m.line, "this long iteration was cancelled, "+
+				"and cannot be taken back since it has refreshed a table")
 		}
 	}
 	if m.operations > m.operationLimit {
@@ -124,7 +127,8 @@ func (m *Machine) reserve(bytes int) {
 }
 
 func (m *Machine) allot(bytes int) {
-	if m.allocated += bytes; m.allocated > m.memoryLimit {
+	m.allocated += bytes
+	if m.allocated > m.memoryLimit {
 		m.audit(bytes)
 	}
 }
@@ -150,7 +154,8 @@ func (m *Machine) audit(more int) {
 	case more > m.memoryLimit/2:
 		m.exceed(m.line, "this would take %d MB"+limit, more>>20, m.memoryLimit>>20)
 	case len(longest.items) > baseVectors/2:
-		m.exceed(longest.grownAt, "%s has grown to %d items"+limit, m.nameOfList(longest), len(longest.items), m.memoryLimit>>20)
+		m.exceed(longest.grownAt, "%s has grown to %d items"+limit, m.nameOfList(longest), len(longest.items),
+			m.memoryLimit>>20)
 	default:
 		m.exceed(m.line, "the method's state keeps growing"+limit, m.memoryLimit>>20)
 	}

@@ -10,7 +10,7 @@ type list struct {
 	items   []value
 	index   map[dictKey]int // of a dict's values; nil until it is needed
 	frozen  bool            // it was made at the top level, and every run shares it
-	safe    uint64          // the attempt at a step in which it may change without a record
+	savedIn uint64          // the attempt at a step in which it may change without a record
 	grownAt int32           // the line that last added to it
 }
 
@@ -30,7 +30,7 @@ func (m *Machine) willChange(l *list, first, last int) {
 	if l.frozen {
 		m.fail("what is made at the top level cannot change: keep it on s, in start(s)")
 	}
-	if l.safe == m.attempt {
+	if l.savedIn == m.attempt {
 		return
 	}
 	saved := change{list: l, items: l.items, at: first}
@@ -40,7 +40,7 @@ func (m *Machine) willChange(l *list, first, last int) {
 	m.journal = append(m.journal, saved)
 	if last > first+1 || len(m.journal) > maxChanges {
 		m.work(len(l.items) * valueBytes)
-		l.items, l.safe = slices.Clone(l.items), m.attempt
+		l.items, l.savedIn = slices.Clone(l.items), m.attempt
 	}
 }
 
@@ -60,26 +60,26 @@ func (m *Machine) undoChanges() {
 // collection makes a list, a tuple or a dict of copies of the items.
 func (m *Machine) collection(of kind, items ...value) value {
 	m.reserve(objectBytes + len(items)*valueBytes)
-	l := &list{items: slices.Clone(items), safe: m.attempt, grownAt: m.line}
+	l := &list{items: slices.Clone(items), savedIn: m.attempt, grownAt: m.line}
 	for _, item := range items {
-		m.box(item)
+		m.markListed(item)
 	}
 	return value{kind: of, ref: l}
 }
 
 func (m *Machine) append(l *list, v value) {
 	m.willChange(l, len(l.items), len(l.items))
-	l.items, l.grownAt = append(l.items, m.box(v)), m.line
+	l.items, l.grownAt = append(l.items, m.markListed(v)), m.line
 	m.reserve(valueBytes)
 }
 
 func (m *Machine) extend(l *list, more value) {
-	count := m.sequenceLength(hold(more))
+	count := m.sequenceLength(markHeld(more))
 	m.reserve(min(count, maxInt/valueBytes) * valueBytes)
 	m.willChange(l, len(l.items), len(l.items))
 	l.items, l.grownAt = slices.Grow(l.items, count), m.line
 	for i := range count {
-		l.items = append(l.items, m.box(m.item(more, i)))
+		l.items = append(l.items, m.markListed(m.item(more, i)))
 	}
 }
 
@@ -108,7 +108,8 @@ func (m *Machine) repeat(x value, times float64) value {
 		return m.newText(strings.Repeat(x.text(), int(times)))
 	}
 	m.reserve(int(min(size*valueBytes, maxInt)))
-	return value{kind: x.kind, ref: &list{items: slices.Repeat(x.list().items, int(times)), safe: m.attempt, grownAt: m.line}}
+	items := slices.Repeat(x.list().items, int(times))
+	return value{kind: x.kind, ref: &list{items: items, savedIn: m.attempt, grownAt: m.line}}
 }
 
 // procedure defines a method that returns None.
@@ -136,7 +137,7 @@ func listMethods() []*builtin {
 			at = min(max(at, 0), len(l.items))
 			m.willChange(l, at, len(l.items)+1)
 			m.work((len(l.items) - at) * valueBytes)
-			l.items, l.grownAt = slices.Insert(l.items, at, m.box(a[1])), m.line
+			l.items, l.grownAt = slices.Insert(l.items, at, m.markListed(a[1])), m.line
 			m.reserve(valueBytes)
 		}),
 		define("index x", func(m *Machine, a []value) value { return integer(m.mustFind(a[0], a[1])) }),

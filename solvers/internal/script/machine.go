@@ -13,38 +13,38 @@ type Machine struct {
 	started bool
 	copied  int // the bytes of state that it had when it was cloned
 	heap
-	meter
+	usage
 
 	// What it takes to undo the present step.
-	attempt  uint64
-	before   []value
-	journal  []change
-	replaced map[*table]table
-	slow     bool // the last step took long enough to afford a copy of a table
+	attempt      uint64
+	before       []value
+	journal      []change
+	replaced     map[*table]table
+	copiesTables bool // before it changes them, since the last step took long enough to afford that
 
-	host      Host
-	wanted    context.Context // the host's, even after its Commit
-	stack     []value
-	frame     frame
-	depth     int
-	line      int32
-	result    value // of the return statement that is running
-	everyRow  *batch
-	drawing   drawing
-	curvature curvature
+	host         Host
+	cancellation context.Context // the host's, even after its Commit
+	stack        []value
+	frame        frame
+	depth        int
+	line         int32
+	result       value // of the return statement that is running
+	everyRow     *batch
+	drawing      drawing
+	curvature    curvature
 
 	lastReturn int32          // the line of the last return statement
 	seeded     func() float64 // the random numbers of a problem's start
 
-	plan       *plan    // that is being written
-	understudy *Machine // which takes its probes
-	probe      *probe
-	trace      *Trace
+	plan   *plan    // that is being written
+	prober *Machine // which takes its probes
+	probe  *probe
+	trace  *Trace
 }
 
 func (p *Program) newMachine(problem Problem) *Machine {
-	m := &Machine{program: p, problem: problem, state: make([]value, len(p.attributes.all)), attempt: 1, replaced: map[*table]table{}}
-	m.dim = problem.Dim
+	m := &Machine{program: p, problem: problem, state: make([]value, len(p.attributes.all))}
+	m.attempt, m.replaced, m.dim = 1, map[*table]table{}, problem.Dim
 	m.setLimits(0)
 	m.reset()
 	return m
@@ -121,7 +121,8 @@ func (m *Machine) Step(host Host) error {
 	if len(m.replaced) > 0 {
 		clear(m.replaced)
 	}
-	m.slow = m.arithmetic > 16*m.tableBytes()+arithmeticPerPause
+	const workPerByte = 16 // of a step, beside which a copy of a table costs little
+	m.copiesTables = m.arithmetic > workPerByte*m.tableBytes()+arithmeticPerPause
 	if err == nil {
 		err = m.checkWeights()
 	}
@@ -135,8 +136,10 @@ func (m *Machine) run(host Host) (err error) {
 	m.attempt++
 	m.reset()
 	m.host, m.stack, m.depth, m.journal = host, m.stack[:0], 0, m.journal[:0]
-	m.wanted, m.curvature = host.Context(), curvature{}
-	m.state[slotAlpha], m.state[slotK], m.state[slotBatch] = float(host.Alpha()), integer(int(host.K())), integer(host.BatchSize())
+	m.cancellation, m.curvature = host.Context(), curvature{}
+	m.state[slotAlpha] = float(host.Alpha())
+	m.state[slotK] = integer(int(host.K()))
+	m.state[slotBatch] = integer(host.BatchSize())
 	if !m.started && m.program.start.given() {
 		m.apply(m.program.start, state)
 	}
@@ -150,7 +153,7 @@ func (m *Machine) run(host Host) (err error) {
 func (m *Machine) willRefresh(t *table) {
 	switch {
 	case t.born == m.attempt && !t.borrowed:
-	case t.borrowed || m.slow:
+	case t.borrowed || m.copiesTables:
 		m.saveTable(t)
 		t.Table, t.borrowed, t.born = t.Clone(), false, m.attempt
 	default:

@@ -26,8 +26,10 @@ func randomStep(random *rand.Rand) string {
 		if depth == 0 {
 			return place()
 		}
-		form := pick("(X + Y)", "(0.5 * X - Y / 3)", "tanh(X * Y)", "(X / (2 + abs(Y)))", "sqrt(4 * abs(X) + 1)", "-X", "(1 - X)", "(3 / (1 + pow(X, 2)))",
-			"maximum(X, -Y)", "minimum(0.5, X)", "(0 * X + Y)", "helper(s, X, Y)", "(X + read(Y))", "exp(-abs(X))", "pow(1 + abs(X), 0.3)", "log(2 + sin(X) * cos(Y))")
+		form := pick("(X + Y)", "(0.5 * X - Y / 3)", "tanh(X * Y)", "(X / (2 + abs(Y)))", "sqrt(4 * abs(X) + 1)", "-X",
+			"(1 - X)", "(3 / (1 + pow(X, 2)))",
+			"maximum(X, -Y)", "minimum(0.5, X)", "(0 * X + Y)", "helper(s, X, Y)", "(X + read(Y))", "exp(-abs(X))",
+			"pow(1 + abs(X), 0.3)", "log(2 + sin(X) * cos(Y))")
 		return strings.NewReplacer("X", formula(depth-1), "Y", formula(random.IntN(depth))).Replace(form)
 	}
 	text := `
@@ -57,7 +59,8 @@ func TestVectorsActAsTheirEntriesDo(t *testing.T) {
 			t.Fatalf("%s\nshort vectors give %v, long ones %v", text, short, taped[:5])
 		}
 		for _, j := range []int{0, blockSize + 1, long - 1} {
-			onNumbers := strings.NewReplacer("s.w", "s.x", "def start(s):", fmt.Sprintf("def start(s):\n    s.x = %v", startAt(long)[j])).Replace(text)
+			onNumbers := strings.NewReplacer("s.w", "s.x", "def start(s):",
+				fmt.Sprintf("def start(s):\n    s.x = %v", startAt(long)[j])).Replace(text)
 			want := mustBegin(t, onNumbers+"    s.w = 0 * s.w + s.x\ndef read(x):\n    return x\n", 1).after(t, 3)[0]
 			if !(math.Abs(taped[j]-want) < 1e-9) {
 				t.Fatalf("%s\nentry %d is %v, want %v", text, j, taped[j], want)
@@ -73,9 +76,11 @@ def step(s):
     B = matmul(2 * A, A.T) + eye(2)
     x = matmul(B, vector([1, -1]))
     y = matmul(vector([1, 1]), A)
-    s.w = vector([B[0][0], B[0][1], B[1][1], x[0], x[1], y[2], A.T[2][0], A.shape[1], len(A), sum(-A), sum([1, 2.5]), sum(sign(-3 * y))])
+    s.w = vector([B[0][0], B[0][1], B[1][1], x[0], x[1], y[2], A.T[2][0],
+        A.shape[1], len(A), sum(-A), sum([1, 2.5]), sum(sign(-3 * y))])
 `, 12)
-	if got, want := r.after(t, 1), []float64{19765, 39744, 79927, -19979, -40183, 298, 99, 3, 2, -327, 3.5, -3}; !slices.Equal(got, want) {
+	got, want := r.after(t, 1), []float64{19765, 39744, 79927, -19979, -40183, 298, 99, 3, 2, -327, 3.5, -3}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -83,7 +88,8 @@ def step(s):
 func TestPowersMatchTheLibrary(t *testing.T) {
 	for _, x := range []float64{0, 0.1, 0.9, 0.999, 1, 2, -0.5} {
 		for _, y := range []float64{0, 1, 2, 37, 0.5, -3, 5000, 300000, 1e15} {
-			if got, want := power(x, y), math.Pow(x, y); got != want && !(math.IsNaN(got) && math.IsNaN(want)) && !(want < 1e-300 && got < 1e-300) {
+			got, want := power(x, y), math.Pow(x, y)
+			if got != want && !(math.IsNaN(got) && math.IsNaN(want)) && !(want < 1e-300 && got < 1e-300) {
 				t.Errorf("power(%v, %v) = %v, want %v", x, y, got, want)
 			}
 		}
@@ -113,7 +119,8 @@ func TestSteadyStepsDoNotAllocate(t *testing.T) {
 func TestALoopRecyclesItsVectors(t *testing.T) {
 	for body, vectors := range map[string]int{"s.w = s.w + s.w * s.w / 1e6": 10, "s.w, _ = [s.w + 1, s.w * s.w]": 20} {
 		r := mustBegin(t, inStep("for _ in range(500):\n    "+body), long)
-		if r.after(t, 2); r.ownedBytes() > vectors*8*long {
+		r.after(t, 2)
+		if r.ownedBytes() > vectors*8*long {
 			t.Errorf("%s has left %d bytes", body, r.ownedBytes())
 		}
 	}
@@ -122,7 +129,8 @@ func TestALoopRecyclesItsVectors(t *testing.T) {
 func TestALongListIsSeldomSearched(t *testing.T) {
 	const steps = 500
 	r := mustBegin(t, "def start(s):\n    s.count = [0] * 100000\ndef step(s):\n    s.w = [s.w + 1][0]\n", 1000)
-	if r.after(t, steps); r.sweeps > steps+2 { // each step ends with one
+	r.after(t, steps)
+	if r.sweeps > steps+2 { // each step ends with one
 		t.Errorf("%d steps took %d sweeps", steps, r.sweeps)
 	}
 }
@@ -200,7 +208,7 @@ func TestACancelledStepLeavesTheStateAsItWas(t *testing.T) {
 		for range 7 {
 			before := slices.Clone(r.Weights())
 			ctx, cancel := context.WithCancel(t.Context())
-			r.host.ctx, r.host.onRandom, r.slow = ctx, cancel, true
+			r.host.ctx, r.host.onRandom, r.copiesTables = ctx, cancel, true
 			if err := r.steps(1); !errors.Is(err, context.Canceled) || !slices.Equal(r.Weights(), before) {
 				t.Fatalf("the cancelled step gives %v", err)
 			}
@@ -215,8 +223,10 @@ func TestACancelledStepLeavesTheStateAsItWas(t *testing.T) {
 
 func TestOnlyAQuickStepCommitsToItsTable(t *testing.T) {
 	for turns, commits := range map[int]bool{1: true, 100000: false} {
-		r := mustBegin(t, fmt.Sprintf("def start(s):\n    s.t = s.table(s.w)\ndef step(s):\n    for _ in range(%d):\n        s.w = s.t.refresh(s.w, [0])", turns), 3)
-		if r.after(t, 2); r.host.committed != commits {
+		r := mustBegin(t, fmt.Sprintf("def start(s):\n    s.t = s.table(s.w)\ndef step(s):\n"+
+			"    for _ in range(%d):\n        s.w = s.t.refresh(s.w, [0])", turns), 3)
+		r.after(t, 2)
+		if r.host.committed != commits {
 			t.Errorf("with %d refreshes a step, committed is %v", turns, r.host.committed)
 		}
 	}

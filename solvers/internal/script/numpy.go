@@ -66,7 +66,7 @@ func (m *Machine) arraysIn(list value, function string) []value {
 	m.push(list)
 	for i, item := range items {
 		if item.isSequence() {
-			items[i] = m.box(m.vector(item))
+			items[i] = m.markListed(m.vector(item))
 		} else if item.kind != kindArray {
 			m.fail("%s takes a list of vectors, and item %d is %s: vector([...]) takes numbers", function, i, item)
 		}
@@ -93,7 +93,7 @@ func (m *Machine) joinArrays(args []value) value {
 		turn = m.transpose
 	}
 	for i, item := range items {
-		items[i] = m.box(turn(item))
+		items[i] = m.markListed(turn(item))
 		a, model := items[i].array(), items[0].array()
 		if (a.rows > 0) != (model.rows > 0) || a.rows > 0 && a.columns() != model.columns() {
 			m.fail("cannot concatenate %s and %s along this axis", first, item)
@@ -219,7 +219,7 @@ func (m *Machine) mean(args []value) value {
 
 // extremeAlong is the greatest or the least of an array's entries, by opMaximum or opMinimum.
 func (m *Machine) extremeAlong(op opcode, x, axis value) value {
-	along := m.readAxis(hold(x), axis)
+	along := m.readAxis(markHeld(x), axis)
 	if along < 0 {
 		entries := m.entries(x.array())
 		m.work(len(entries))
@@ -248,7 +248,7 @@ func (m *Machine) extremeAlong(op opcode, x, axis value) value {
 }
 
 func (m *Machine) norm(args []value) value {
-	x, order := hold(args[0]), args[1]
+	x, order := markHeld(args[0]), args[1]
 	a := m.mustBeArray(x, "norm")
 	switch {
 	case !order.given(), a.rows == 0 && m.number(order, "a norm's order") == 2:
@@ -274,7 +274,7 @@ func (m *Machine) where(args []value) value {
 	}
 	m.numeric(x, "where")
 	m.numeric(y, "where")
-	no := hold(m.pairwise(opEqual, test, float(0)))
+	no := markHeld(m.pairwise(opEqual, test, float(0)))
 	z := m.plus(m.pairwise(opMasked, m.minus(float(1), no), x), m.pairwise(opMasked, no, y))
 	if entries := m.operand(z.array()); m.suspect.line > 0 && allFinite(entries) {
 		m.suspect = suspect{} // the file has dealt with it
@@ -296,7 +296,7 @@ func (m *Machine) clip(args []value) value {
 
 // logAddExp is log(eˣ + eʸ), without overflow.
 func (m *Machine) logAddExp(args []value) value {
-	x, y := hold(args[0]), hold(args[1])
+	x, y := markHeld(args[0]), markHeld(args[1])
 	m.numeric(x, "logaddexp")
 	m.numeric(y, "logaddexp")
 	if x.kind == kindArray && y.kind != kindArray {
@@ -308,7 +308,7 @@ func (m *Machine) logAddExp(args []value) value {
 // compareWithItself tests for NaN with NEQ, and for its absence with EQL.
 func (m *Machine) compareWithItself(x value, function string, op syntax.Token) value {
 	m.numeric(x, function)
-	return m.binary(op, hold(x), x)
+	return m.binary(op, markHeld(x), x)
 }
 
 // compare is a comparison entry by entry: 1 where it holds, and else 0.
@@ -324,5 +324,5 @@ func (m *Machine) compare(op syntax.Token, x, y value) value {
 	case syntax.LT, syntax.GT:
 		return m.pairwise(opLess, x, y)
 	}
-	return m.plus(m.pairwise(opLess, hold(x), hold(y)), m.pairwise(opEqual, x, y))
+	return m.plus(m.pairwise(opLess, markHeld(x), markHeld(y)), m.pairwise(opEqual, x, y))
 }

@@ -26,7 +26,7 @@ type problemDeclarations struct {
 	ScalesTarget bool    // its hint that a regression's target may be standardised
 	Noise        float64 // its hint for a function's noise
 
-	loss, least rule
+	loss, least declared
 }
 
 func (m *Machine) declareProblem(file *syntax.File) {
@@ -44,9 +44,9 @@ func (m *Machine) declareProblem(file *syntax.File) {
 			if !p.TakesData && parameters(v) != 2 {
 				m.fail("loss must be def loss(w, X, y, p): for rows of data, or def loss(w, p): for a plain function")
 			}
-			p.loss = rule{v, m.line}
+			p.loss = declared{v, m.line}
 		case "least":
-			p.least = rule{v, m.line}
+			p.least = declared{v, m.line}
 		case "paper":
 			p.Paper = printable(m.word(v, name))
 		case "options":

@@ -135,7 +135,8 @@ func (m *Machine) relation(op syntax.Token, x, y value) value {
 		return m.repeat(y, x.num)
 	case op == syntax.STAR && y.kind == kindInt && (x.isSequence() || x.kind == kindString):
 		return m.repeat(x, y.num)
-	case x.kind == kindString && (op == syntax.PERCENT || op == syntax.PLUS && y.kind == kindString), x.kind == kindInt && y.kind == kindInt:
+	case x.kind == kindString && (op == syntax.PERCENT || op == syntax.PLUS && y.kind == kindString),
+		x.kind == kindInt && y.kind == kindInt:
 		return m.libraryBinary(op, x, y)
 	case x.kind == kindBool || y.kind == kindBool:
 		m.fail("cannot compute %s %s %s: int(x) makes a truth value 0 or 1, and "+
@@ -145,7 +146,8 @@ func (m *Machine) relation(op syntax.Token, x, y value) value {
 	case (x.kind == kindNone || y.kind == kindNone) && m.program.isProblem:
 		m.fail("cannot compute %s %s %s: a function with no return gives None", x, op, y)
 	case x.kind == kindNone || y.kind == kindNone:
-		m.fail("cannot compute %s %s %s: s.L, s.Lmax and s.c are None where they are unknown, and so is a function with no return", x, op, y)
+		m.fail("cannot compute %s %s %s: s.L, s.Lmax and s.c are None where they are unknown, "+
+			"and so is a function with no return", x, op, y)
 	}
 	m.fail("cannot compute %s %s %s", x, op, y)
 	return none
@@ -157,7 +159,8 @@ func (v value) isSequence() bool { return v.kind == kindList || v.kind == kindTu
 func compareNumbers(x, y float64) int { return cmp.Compare(-y, -x) }
 
 func (m *Machine) deeper(depth int) int {
-	if m.operate(1); depth >= maxCalls {
+	m.operate(1)
+	if depth >= maxCalls {
 		m.fail("these lists are nested too deeply to compare")
 	}
 	return depth + 1
@@ -232,7 +235,7 @@ func (m *Machine) contains(container, x value) bool {
 
 // find is the first place of x in the sequence, or −1.
 func (m *Machine) find(sequence, x value) int {
-	for i := range m.sequenceLength(hold(sequence)) {
+	for i := range m.sequenceLength(markHeld(sequence)) {
 		if m.equal(m.item(sequence, i), x, m.deeper(0)) {
 			return i
 		}

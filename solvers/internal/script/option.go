@@ -25,7 +25,7 @@ type Option struct {
 
 	low, high bound
 	kind      kind // of the default
-	rule      rule
+	rule      declared
 	slot      int
 }
 
@@ -37,14 +37,16 @@ type bound struct {
 var optionWord = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,31}$`)
 
 func optionFunction() *builtin {
-	return define("option default summary? least? above? most? below? whole? words? rounded?", func(m *Machine, a []value) value {
+	const header = "option default summary? least? above? most? below? whole? words? rounded?"
+	return define(header, func(m *Machine, a []value) value {
 		o := m.newOption(a[0])
 		if a[1].given() {
 			o.Summary = printable(m.word(a[1], "an option's summary"))
 		}
 		for i, limit := range a[2:6] {
 			if limit.given() {
-				*[]*bound{&o.low, &o.high}[i/2] = bound{m.number(limit, "an option's bound"), i%2 == 1}
+				side := [...]*bound{&o.low, &o.high}[i/2] // least and above, then most and below
+				*side = bound{at: m.number(limit, "an option's bound"), open: i%2 == 1}
 			}
 		}
 		o.Whole, o.Rounded = m.truth(a[6]), m.truth(a[8])
@@ -83,7 +85,7 @@ func (m *Machine) newOption(initial value) *Option {
 	case kindString:
 		o.Default = initial.text()
 	case kindFunction:
-		o.Default, o.Words, o.Numbers, o.rule = engine.Auto, []string{engine.Auto}, true, m.newRule(initial, "")
+		o.Default, o.Words, o.Numbers, o.rule = engine.Auto, []string{engine.Auto}, true, m.newDeclared(initial, "")
 	default:
 		m.fail("an option's default must be a number, True, False, a word or a function of s, not %s", initial)
 	}
@@ -119,6 +121,9 @@ func (m *Machine) declareOption(name string, v value) {
 
 func (m *Machine) checkOption(o *Option, taken bool) {
 	initial, _ := strconv.ParseFloat(o.Default, 64)
+	isUnfit := func(word string) bool {
+		return !optionWord.MatchString(word) || o.kind == kindString && word == engine.Auto
+	}
 	switch {
 	case len(m.program.Options) == maxOptions:
 		m.fail("a file may have %d options at most", maxOptions)
@@ -129,10 +134,9 @@ func (m *Machine) checkOption(o *Option, taken bool) {
 	case o.kind == kindNone:
 		m.fail("the option %q needs a default", o.Name)
 	case o.kind == kindString && !slices.Contains(o.Words, o.Default):
-		m.fail("the option %q must list its words, the default among them: option(%q, words = [...])", o.Name, o.Default)
-	case slices.ContainsFunc(o.Words, func(word string) bool {
-		return !optionWord.MatchString(word) || o.kind == kindString && word == engine.Auto
-	}):
+		m.fail("the option %q must list its words, the default among them: option(%q, words = [...])",
+			o.Name, o.Default)
+	case slices.ContainsFunc(o.Words, isUnfit):
 		m.fail("the words of the option %q must be short, of small letters and digits, and not auto", o.Name)
 	case o.Numbers && o.Default != engine.Auto && !o.Contains(initial):
 		m.fail("the option %q has the default %s, which is not %s", o.Name, o.Default, o.Range())

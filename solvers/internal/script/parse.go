@@ -24,7 +24,8 @@ func (p *Program) parse(source string) *syntax.File {
 		p.explainSyntax(wrong, source)
 	}
 	check(err)
-	err = resolve.File(file, func(name string) bool { return universe[name].kind != kindUnset }, func(string) bool { return false })
+	isBuiltIn := func(name string) bool { return universe[name].kind != kindUnset }
+	err = resolve.File(file, isBuiltIn, func(string) bool { return false })
 	if wrong, ok := errors.AsType[resolve.ErrorList](err); ok {
 		p.explainName(wrong[0], file)
 	}
@@ -58,7 +59,8 @@ func (p *Program) explainSyntax(wrong syntax.Error, source string) {
 	case want == "indent":
 		p.fail(line, "this line must be indented, as the line before it ends with a colon")
 	case ok:
-		p.fail(line, "found %s where %s should be: check the brackets and commas up to here", got, strings.Replace(want, "primary expression", "a value", 1))
+		want = strings.Replace(want, "primary expression", "a value", 1)
+		p.fail(line, "found %s where %s should be: check the brackets and commas up to here", got, want)
 	}
 	p.fail(line, "%s", wrong.Msg)
 }

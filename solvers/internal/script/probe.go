@@ -43,7 +43,7 @@ type probe struct {
 // not grow with the state. The host must be a scratch one. The result is valid until the next step
 // or probe.
 func (m *Machine) Probe(host Host) (Estimate, error) {
-	c := m.readyUnderstudy()
+	c := m.readyProber()
 	defer c.undoChanges()
 	if err := c.run(host); err != nil || !c.state[slotG].given() {
 		return Estimate{}, err
@@ -58,15 +58,15 @@ func (m *Machine) Probe(host Host) (Estimate, error) {
 	return e, nil
 }
 
-// readyUnderstudy returns a machine that shares this one's lists and tables. Its changes to them must
+// readyProber returns a machine that shares this one's lists and tables. Its changes to them must
 // be undone before this one goes on.
-func (m *Machine) readyUnderstudy() *Machine {
-	if m.understudy == nil {
-		m.understudy = m.program.newMachine(m.problem)
-		m.understudy.probe = &probe{}
-		m.understudy.slow = true // so that it copies a table to change it
+func (m *Machine) readyProber() *Machine {
+	if m.prober == nil {
+		m.prober = m.program.newMachine(m.problem)
+		m.prober.probe = &probe{}
+		m.prober.copiesTables = true
 	}
-	c := m.understudy
+	c := m.prober
 	c.started, c.memoryLimit, c.allocated, c.attempt = m.started, m.memoryLimit, 0, m.attempt
 	*c.probe, c.drawing, c.pending = probe{}, m.drawing, c.pending[:0]
 	c.recycleAfter(0)
@@ -122,7 +122,8 @@ func noiseOf(op opcode, x, y *noise, a, b float64) *noise {
 	sum := &noise{over: x.over}
 	sum.add(a, x.terms)
 	sum.add(b, y.terms)
-	if sum.terms = slices.DeleteFunc(sum.terms, func(t Term) bool { return t.Weight == 0 }); len(sum.terms) == 0 {
+	sum.terms = slices.DeleteFunc(sum.terms, func(t Term) bool { return t.Weight == 0 })
+	if len(sum.terms) == 0 {
 		return nil
 	}
 	return sum
@@ -131,7 +132,8 @@ func noiseOf(op opcode, x, y *noise, a, b float64) *noise {
 func (n *noise) add(factor float64, terms []Term) {
 	for _, t := range terms {
 		t.Weight *= factor
-		if i := slices.IndexFunc(n.terms, func(other Term) bool { return t.Table == other.Table && slices.Equal(t.At, other.At) }); i >= 0 {
+		isAlike := func(other Term) bool { return t.Table == other.Table && slices.Equal(t.At, other.At) }
+		if i := slices.IndexFunc(n.terms, isAlike); i >= 0 {
 			n.terms[i].Weight += t.Weight
 		} else {
 			n.terms = append(n.terms, t)

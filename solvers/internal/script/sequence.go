@@ -111,7 +111,8 @@ func (m *Machine) setIndex(x, key, v value) {
 		at = m.place(x, key)
 	case kindDict:
 		l := x.list()
-		if at = m.lookUp(l, key); at < 0 {
+		at = m.lookUp(l, key)
+		if at < 0 {
 			m.append(l, key)
 			m.append(l, v)
 			m.reserve(objectBytes)
@@ -124,7 +125,7 @@ func (m *Machine) setIndex(x, key, v value) {
 		m.fail("cannot set an item of %s", x)
 	}
 	m.willChange(x.list(), at, at+1)
-	x.list().items[at] = m.box(v)
+	x.list().items[at] = m.markListed(v)
 }
 
 // slice is x[from:to:by], where any of the three may be None.

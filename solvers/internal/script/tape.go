@@ -2,8 +2,8 @@ package script
 
 const (
 	longVector = 4096 // from this length on, a step's vectors outgrow the fastest cache
-	blockSize  = 256
-	maxTape    = 32
+	blockSize  = 256  // entries: long enough to repay a kernel's call
+	maxTape    = 32   // operations, whose blocks then take 64 KB
 )
 
 // tape holds back operations on long vectors until a result is needed. They then run together,
@@ -113,7 +113,8 @@ func (h *heap) assignRoom() {
 		} else if o.z.data == nil {
 			o.z.data = h.buffer(h.dim)
 		}
-		if o.out = streamOf(o.z); o.op == opFill {
+		o.out = streamOf(o.z)
+		if o.op == opFill {
 			o.in = [2]stream{o.out, o.out}
 		}
 	}

@@ -156,7 +156,8 @@ func (m *Machine) number(v value, what string) float64 {
 }
 
 func (m *Machine) count(v value, what string) int {
-	if m.number(v, what); v.kind != kindInt {
+	m.number(v, what)
+	if v.kind != kindInt {
 		m.fail("%s must be a whole number, not the decimal %v: use int(), ceil() or //", what, v.num)
 	}
 	return int(v.num)

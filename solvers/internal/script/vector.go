@@ -158,7 +158,8 @@ func power(x, y float64) float64 {
 	if !(x > 0 && x < 1 && y >= 0 && y < maxInt && y == math.Trunc(y)) {
 		return math.Pow(x, y)
 	}
-	if y*(1-x) > 800 { // xʸ < e⁻⁸⁰⁰, which rounds to 0
+	const underflow = 800 // xʸ is then below e⁻⁸⁰⁰, which rounds to 0
+	if y*(1-x) > underflow {
 		return 0
 	}
 	z := 1.0

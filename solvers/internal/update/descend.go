@@ -36,11 +36,14 @@ func (s *Steps) soon(k int) []int32 {
 // Descend takes the steps and returns how many, which may be fewer. It stops after one on which the
 // model's outputs overflowed. Only a lone step on many blocks of rows, with no memory, stops when ctx ends;
 // it then leaves the iterate as it was.
-func (u *Updater) Descend(ctx context.Context, g objective.Gradients, steps *Steps) (taken int, finite bool, err error) {
+func (u *Updater) Descend(
+	ctx context.Context, g objective.Gradients, steps *Steps,
+) (taken int, finite bool, err error) {
 	lazy := Lazy(u.shape, u.penalty, steps.Batch)
 	if u.stepsRowByRow(steps.Batch) {
 		gentle := u.shrinksGently(steps.Alphas[0])
-		if alike := slices.IndexFunc(steps.Alphas, func(alpha float64) bool { return u.shrinksGently(alpha) != gentle }); alike > 0 {
+		differs := func(alpha float64) bool { return u.shrinksGently(alpha) != gentle }
+		if alike := slices.IndexFunc(steps.Alphas, differs); alike > 0 {
 			steps.Alphas = steps.Alphas[:alike]
 		}
 		if gentle {
@@ -52,9 +55,11 @@ func (u *Updater) Descend(ctx context.Context, g objective.Gradients, steps *Ste
 		ctx = context.Background()
 	}
 	for k, alpha := range steps.Alphas {
-		if finite, err = u.step(ctx, g, steps, k, u.beginLazily(lazy, alpha)); err != nil {
+		finite, err = u.step(ctx, g, steps, k, u.beginLazily(lazy, alpha))
+		if err != nil {
 			return k, true, err
-		} else if !finite {
+		}
+		if !finite {
 			return k + 1, false, nil
 		}
 	}
@@ -63,15 +68,16 @@ func (u *Updater) Descend(ctx context.Context, g objective.Gradients, steps *Ste
 
 func (u *Updater) renews() bool { return u.memory != nil && u.memory.Anchor == nil }
 
-// step is one iteration on any model.
-func (u *Updater) step(ctx context.Context, g objective.Gradients, steps *Steps, k int, lazy bool) (finite bool, err error) {
+// step is one iteration on any model. It reports false if the model's outputs overflowed.
+func (u *Updater) step(ctx context.Context, g objective.Gradients, steps *Steps, k int, lazy bool) (bool, error) {
 	alpha, rows, block := steps.Alphas[k], steps.batch(k), u.shape.Block
 	var repeats []float64
 	if u.renews() {
 		rows, repeats = u.memory.WithoutRepeats(rows, u.shape.Samples)
 	}
 	if soon := steps.soon(k); u.shape.Uncached && len(soon) > 0 {
-		if g.Prefetch(soon[:min(len(soon), block)]); u.renews() {
+		g.Prefetch(soon[:min(len(soon), block)])
+		if u.renews() {
 			u.memory.Table.Prefetch(soon)
 		}
 	}
@@ -80,15 +86,17 @@ func (u *Updater) step(ctx context.Context, g objective.Gradients, steps *Steps,
 	}
 
 	if len(rows) <= block { // all its gradients are known at once, so they can go straight into w
-		finite = g.Eval(u.point(), rows)
+		finite := g.Eval(u.point(), rows)
 		weight := u.corrected(g, steps, rows, repeats)
-		if u.coast(alpha, lazy); weight != 0 {
+		u.shrinkAndDrift(alpha, lazy)
+		if weight != 0 {
 			g.AddTo(u.point(), -alpha*weight)
 		}
-		u.finish(alpha, lazy)
+		u.proxAndAverage(alpha, lazy)
 		return finite, nil
 	}
-	finite, u.correction = true, append(u.correction[:0], make([]float64, len(u.w))...)
+	finite := true
+	u.correction = append(u.correction[:0], make([]float64, len(u.w))...)
 	for from := 0; from < len(rows); from += block {
 		if err := ctx.Err(); err != nil {
 			return true, err
@@ -103,9 +111,9 @@ func (u *Updater) step(ctx context.Context, g objective.Gradients, steps *Steps,
 			g.AddTo(objective.Plain(u.correction), weight)
 		}
 	}
-	u.coast(alpha, false)
+	u.shrinkAndDrift(alpha, false)
 	kernel.AddScaled(u.w, -alpha, u.correction)
-	u.finish(alpha, false)
+	u.proxAndAverage(alpha, false)
 	return finite, nil
 }
 

@@ -38,14 +38,20 @@ func (l *ledger) clone() *ledger {
 	if l == nil {
 		return nil
 	}
-	return &ledger{l.scale, slices.Clone(l.stamp), l.stamped, l.age, slices.Clone(l.reach), slices.Clone(l.mass), slices.Clone(l.moment)}
+	c := *l
+	c.stamp, c.reach = slices.Clone(l.stamp), slices.Clone(l.reach)
+	c.mass, c.moment = slices.Clone(l.mass), slices.Clone(l.moment)
+	return &c
 }
 
 // window is the most steps between flushes: enough to make their cost small, and no more, as the
 // totals lose precision and cache space with length.
-func (u *Updater) window() int { return min(max(u.shape.Head()/2, 256), 1<<18) }
+func (u *Updater) window() int {
+	const fewest, most = 256, 1 << 18
+	return min(max(u.shape.Head()/2, fewest), most)
+}
 
-func (u *Updater) owes() bool { return u.ledger != nil && u.ledger.steps() > 0 }
+func (u *Updater) hasPostponed() bool { return u.ledger != nil && u.ledger.steps() > 0 }
 
 // onlyShrinks reports whether the scale alone says all about the steps that a feature missed.
 func (u *Updater) onlyShrinks() bool {
@@ -72,7 +78,8 @@ func (u *Updater) postpone(alpha float64) {
 }
 
 func (u *Updater) ageLedger(steps int) {
-	if u.ledger.age += steps; u.ledger.age == u.window() || u.ledger.scale <= minScale {
+	u.ledger.age += steps
+	if u.ledger.age == u.window() || u.ledger.scale <= minScale {
 		u.Flush()
 	}
 }
@@ -80,7 +87,9 @@ func (u *Updater) ageLedger(steps int) {
 func (u *Updater) openLedger() {
 	if u.ledger == nil {
 		totals := func() []float64 { return make([]float64, 1, u.window()+1) }
-		u.ledger = &ledger{1, make([]int32, u.shape.Features), false, 0, totals(), totals(), totals()}
+		u.ledger = &ledger{
+			scale: 1, stamp: make([]int32, u.shape.Features), reach: totals(), mass: totals(), moment: totals(),
+		}
 	}
 }
 
@@ -96,7 +105,8 @@ func (u *Updater) catchUp(features []int32) {
 	if u.onlyShrinks() {
 		return
 	}
-	if u.ledger.stamped = true; u.sum != nil {
+	u.ledger.stamped = true
+	if u.sum != nil {
 		u.settle(u.w, u.sum, features, true)
 		return
 	}
@@ -123,7 +133,7 @@ func (u *Updater) Flush() {
 		u.Read(u.w)
 		u.inFloat32 = false
 	}
-	if !u.owes() {
+	if !u.hasPostponed() {
 		return
 	}
 	u.settleAll(u.w, u.sum)
@@ -136,7 +146,7 @@ func (u *Updater) Flush() {
 // settleAll turns stored values w, and their sum unless that is nil, into the true ones.
 // It leaves the ledger alone.
 func (u *Updater) settleAll(w, sum []float64) {
-	if !u.owes() {
+	if !u.hasPostponed() {
 		return
 	}
 	head := w[:u.shape.Head()]

@@ -10,7 +10,10 @@ import (
 const mostDenseBatch = 4
 
 func (u *Updater) stepsRowByRow(b int) bool {
-	return u.linear != nil && b < u.shape.Samples && b <= kernel.MostBatch && (u.linear.Dense == nil || b <= mostDenseBatch)
+	if u.linear == nil || b >= u.shape.Samples || b > kernel.MostBatch {
+		return false
+	}
+	return u.linear.Dense == nil || b <= mostDenseBatch
 }
 
 // linearRun is a call of Descend where a sample's gradient is its row times one number. A kernel
@@ -79,13 +82,14 @@ func (r *linearRun) stepMany(alphas []float64, rows []int32) (taken int, finite 
 func (r *linearRun) stepLazily(alpha []float64, rows []int32) (finite bool) {
 	r.openLedger()
 	l, d := r.ledger, &r.descent
-	if d.Scale, d.Lag = l.scale, l.reach[l.steps()]; !r.lagsAlike() {
+	d.Scale, d.Lag = l.scale, l.reach[l.steps()]
+	if !r.lagsAlike() {
 		r.catchUpRows(rows[:d.Batch])
 		d.Lag = 0
 	}
 	_, finite = r.model.Descend(d, alpha, rows)
 	l.scale = d.Scale
-	r.finish(alpha[0], true)
+	r.proxAndAverage(alpha[0], true)
 	return finite
 }
 
@@ -93,11 +97,12 @@ func (r *linearRun) stepEagerly(alpha []float64, rows []int32) (finite bool) {
 	r.Flush()
 	d, head := &r.descent, r.w[:r.shape.Features]
 	d.Scale, d.Lag = 1, 0
-	if _, finite = r.model.Descend(d, alpha, rows); r.drift != nil {
+	_, finite = r.model.Descend(d, alpha, rows)
+	if r.drift != nil {
 		kernel.Combine(head, d.Scale, head, -alpha[0], r.drift)
 	} else if d.Scale != 1 {
 		kernel.ScaleTo(head, d.Scale, head)
 	}
-	r.finish(alpha[0], false)
+	r.proxAndAverage(alpha[0], false)
 	return finite
 }

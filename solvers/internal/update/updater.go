@@ -46,7 +46,8 @@ func New(shape *objective.Shape, linear *fastpath.Linear, penalty objective.Pena
 	for from, to := range shape.Penalized(0, shape.Dim) {
 		u.penalized = append(u.penalized, [2]int{from, to})
 	}
-	if penalty.Kind == objective.L1 || penalty.Kind == objective.Group && shape.Width == 1 { // a group of one is an absolute value
+	// A group of one is an absolute value.
+	if penalty.Kind == objective.L1 || penalty.Kind == objective.Group && shape.Width == 1 {
 		u.threshold = penalty.Strength
 	}
 	return u
@@ -56,7 +57,8 @@ func New(shape *objective.Shape, linear *fastpath.Linear, penalty objective.Pena
 // That takes missed steps that add up in closed form, and pays where most weights go unread.
 func Lazy(shape *objective.Shape, penalty objective.Penalty, b int) bool {
 	closedForm := penalty.Kind != objective.Box && (penalty.Kind != objective.Group || shape.Width == 1)
-	return closedForm && shape.Support != nil && b <= shape.Block && b < shape.Samples && 2*shape.Head() > b*shape.RowCost
+	mostlyUnread := shape.Support != nil && 2*shape.Head() > b*shape.RowCost
+	return closedForm && mostlyUnread && b <= shape.Block && b < shape.Samples
 }
 
 // beginLazily readies the weights for a step that is lazy if it may be, and reports whether it is.
@@ -88,8 +90,8 @@ func (u *Updater) firstEager(lazy bool) int {
 	return 0
 }
 
-// coast is the first half of a step, which needs no batch: w ← w − α·(mean(t) + l2·w).
-func (u *Updater) coast(alpha float64, lazy bool) {
+// shrinkAndDrift is the first half of a step, which needs no batch: w ← w − α·(mean(t) + l2·w).
+func (u *Updater) shrinkAndDrift(alpha float64, lazy bool) {
 	first, shrink := u.firstEager(lazy), 1-alpha*u.shape.L2
 	if lazy {
 		u.ledger.scale *= shrink
@@ -101,22 +103,18 @@ func (u *Updater) coast(alpha float64, lazy bool) {
 		case u.drift == nil:
 			kernel.ScaleTo(u.w[from:to], shrink, u.w[from:to])
 		default:
-			u.driftFreely(first, from, alpha)
+			kernel.AddScaled(u.w[first:from], -alpha, u.drift[first:from])
 			kernel.Combine(u.w[from:to], shrink, u.w[from:to], -alpha, u.drift[from:to])
 			first = to
 		}
 	}
 	if u.drift != nil {
-		u.driftFreely(first, len(u.w), alpha)
+		kernel.AddScaled(u.w[first:], -alpha, u.drift[first:])
 	}
 }
 
-func (u *Updater) driftFreely(from, to int, alpha float64) {
-	kernel.AddScaled(u.w[from:to], -alpha, u.drift[from:to])
-}
-
-// finish is the second half, once the correction is in: the proximal operator, and the average.
-func (u *Updater) finish(alpha float64, lazy bool) {
+// proxAndAverage is the second half, once the correction is in: the proximal operator, and the average.
+func (u *Updater) proxAndAverage(alpha float64, lazy bool) {
 	first := u.firstEager(lazy)
 	if lazy {
 		u.postpone(alpha)
@@ -185,7 +183,7 @@ func (u *Updater) ReadAverage(dst []float64) {
 		return
 	}
 	copy(dst, u.sum)
-	if u.owes() {
+	if u.hasPostponed() {
 		u.settleAll(slices.Clone(u.w), dst)
 	}
 	kernel.ScaleTo(dst, 1/float64(u.summed), dst)
