@@ -5,7 +5,6 @@ import (
 
 	"sgdtui/internal/fastpath"
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/kernel/hugepage"
 	"sgdtui/internal/kernel/parallel"
 	"sgdtui/solvers/objective"
 )
@@ -60,7 +59,8 @@ type workspace interface {
 	outputsAt(w []float64, rows []int32) []float64
 }
 
-// NewGradients implements [objective.Problem].
+// NewGradients returns a workspace for backpropagation, which serves one goroutine.
+// It implements [objective.Problem].
 func (p *Problem) NewGradients() objective.Gradients {
 	if p.model.Float32 {
 		return newGradients[float32](p, p.layers)
@@ -76,7 +76,8 @@ func newGradients[T kernel.Float](p *Problem, layers []Layer) *gradients[T] {
 	g.passJob, g.summation.job = g.passPart, g.sumPieces
 	for l, shape := range layers {
 		f := &g.layers[l]
-		switch f.Layer = shape; {
+		f.Layer = shape
+		switch {
 		case shape.Convolves():
 			f.layer = newConvolution[T](shape)
 			g.images++
@@ -97,7 +98,7 @@ func (g *gradients[T]) all() part { return part{to: g.size} }
 // resized has n entries, and may have lost those of x.
 func resized[T kernel.Float](x []T, n int) []T {
 	if n > cap(x) {
-		return hugepage.Aligned[T](max(n, cap(x)+cap(x)/4))[:n]
+		return make([]T, max(n, cap(x)+cap(x)/4))[:n]
 	}
 	return x[:n]
 }
@@ -113,7 +114,8 @@ func (g *gradients[T]) resize(rows, parts int) {
 		f.reserve(rows, parts)
 		f.own = f.factor(f.delta)
 	}
-	if last := g.last(); kernel.IsFloat32[T]() {
+	last := g.last()
+	if kernel.IsFloat32[T]() {
 		g.z, g.slope = resized(g.z, len(last.output)), resized(g.slope, len(last.delta))
 	} else {
 		g.z, g.slope = kernel.As[float64](last.output), kernel.As[float64](last.delta)
@@ -141,31 +143,29 @@ func (g *gradients[T]) inPrecision(w objective.Vector) []T {
 	return g.rounded
 }
 
-// forward computes zˡ from aˡ⁻¹, and aˡ = Φ(zˡ), in the layers from … to−1.
-func (g *gradients[T]) forward(from, to int, rows part) {
-	for l := from; l < to; l++ {
+// forward computes zˡ from aˡ⁻¹, and aˡ = Φ(zˡ), from the first layer to the last.
+func (g *gradients[T]) forward(rows part) {
+	for l := range g.layers {
 		f := &g.layers[l]
 		weights, bias := views(&f.Layer, g.w)
 		f.forward(f.output, g.inputOf(l), weights, bias, rows)
+		z := rowsOf(f.output, rows, f.Outputs())
 		if l < len(g.layers)-1 {
-			a := rowsOf(f.output, rows, f.Outputs())
-			g.activate(a, a)
+			g.activate(z, z)
+		} else if kernel.IsFloat32[T]() {
+			kernel.Convert(rowsOf(g.z, rows, f.Units), z)
 		}
 	}
 }
 
-// backward computes δˡ⁻¹ = Φ′(zˡ⁻¹) ⊙ ∂ℓ/∂aˡ⁻¹ from δˡ, in the layers to−1 … from.
-func (g *gradients[T]) backward(from, to int, rows part) {
-	for l := to - 1; l >= from; l-- {
-		f := &g.layers[l]
-		if l > 0 {
-			below := &g.layers[l-1]
-			f.backward(below.delta, below.output, f.delta, rows)
-			g.activateBack(rowsOf(below.delta, rows, below.Outputs()), rowsOf(below.output, rows, below.Outputs()))
-		} else if f.Convolves() {
-			f.backward(nil, g.input, f.delta, rows)
-		}
+// backward computes δˡ⁻¹ = Φ′(zˡ⁻¹) ⊙ ∂ℓ/∂aˡ⁻¹ from δˡ, from the last layer to the first.
+func (g *gradients[T]) backward(rows part) {
+	for l := len(g.layers) - 1; l > 0; l-- {
+		f, below := &g.layers[l], &g.layers[l-1]
+		f.backward(below.delta, below.output, f.delta, rows)
+		g.activateBack(rowsOf(below.delta, rows, below.Outputs()), rowsOf(below.output, rows, below.Outputs()))
 	}
+	g.layers[0].backward(nil, g.input, g.layers[0].delta, rows)
 }
 
 // negligibleSlope is taken for 0 in float32, since its products would be subnormal, and slow.
@@ -197,7 +197,8 @@ const (
 // pass takes the rows forward at w, and back if told to.
 func (g *gradients[T]) pass(w []T, goBack bool) {
 	parts := 1
-	if most := min(len(g.rows)/partRows, len(g.rows)*g.p.shape.RowCost/partCost); most > 1 {
+	most := min(len(g.rows)/partRows, len(g.rows)*g.p.shape.RowCost/partCost)
+	if most > 1 {
 		parts = g.crew.Hire(most)
 	}
 	g.resize(len(g.rows), parts)
@@ -220,27 +221,17 @@ func (g *gradients[T]) passPart(number int) {
 		}
 	}
 	g.gather(rows)
-	// An image goes through all the convolutions while it is in the cache.
-	for i := rows.from; g.images > 0 && i < rows.to; i++ {
-		g.forward(0, g.images, part{i, i + 1, number})
-	}
-	g.forward(g.images, len(g.layers), rows)
-	if last := g.last(); kernel.IsFloat32[T]() {
-		kernel.Convert(rowsOf(g.z, rows, last.Units), rowsOf(last.output, rows, last.Units))
-	}
-	if !g.goBack {
-		return
-	}
-	g.findSlope(rows)
-	g.backward(g.images, len(g.layers), rows)
-	for i := rows.to - 1; g.images > 0 && i >= rows.from; i-- {
-		g.backward(0, g.images, part{i, i + 1, number})
+	g.forward(rows)
+	if g.goBack {
+		g.findSlope(rows)
+		g.backward(rows)
 	}
 }
 
 // bounded reports whether every value is smaller in size than limit.
 func bounded(values []float64, limit float64) bool {
-	if len(values) > 8 && kernel.Dot(values, values) < limit { // the usual case, found quickly
+	const worthACall = 8
+	if len(values) > worthACall && kernel.Dot(values, values) < limit { // the usual case, found quickly
 		return true
 	}
 	for _, v := range values {
@@ -276,31 +267,6 @@ func (g *gradients[T]) outputsAt(w []float64, rows []int32) []float64 {
 	g.choose(rows)
 	g.pass(g.inPrecision(objective.Plain(w)), false)
 	return g.z
-}
-
-func (g *gradients[T]) Score() objective.Score {
-	g.unpack()
-	z := g.z
-	if _, binary := g.p.loss.(logisticLoss); binary {
-		loss, correct := kernel.LogisticScore(z, g.targets)
-		return objective.Score{Loss: loss, Correct: correct}
-	}
-	g.scratch = resized(g.scratch, len(z))
-	score := objective.Score{Loss: g.p.loss.Total(z, g.targets, g.scratch)}
-	if g.p.set.Classes != nil {
-		score.Correct = countCorrect(z, g.targets)
-	}
-	return score
-}
-
-// Losses implements [objective.RowScorer].
-func (g *gradients[T]) Losses(dst []float64) {
-	g.unpack()
-	z, units := g.z, g.last().Units
-	g.scratch = resized(g.scratch, units)
-	for i := range dst {
-		dst[i] = g.p.loss.Total(z[i*units:(i+1)*units], g.targets[i:i+1], g.scratch)
-	}
 }
 
 // Linear lays open a model with one output, no hidden layer, and a loss that the kernels know.

@@ -22,7 +22,8 @@ func scattered(random *rand.Rand, rows, features, fewest, most int) *data.Set {
 		for k, stretch := 0, features/nonzeros; k < nonzeros; k++ {
 			set.Sparse.Index = append(set.Sparse.Index, int32(k*stretch+random.IntN(stretch)))
 		}
-		set.Sparse.Start, set.Targets = append(set.Sparse.Start, len(set.Sparse.Index)), append(set.Targets, float64(random.IntN(2)))
+		set.Sparse.Start = append(set.Sparse.Start, len(set.Sparse.Index))
+		set.Targets = append(set.Targets, float64(random.IntN(2)))
 	}
 	set.Sparse.Value = normal(random, len(set.Sparse.Index))
 	return set
@@ -86,11 +87,14 @@ func BenchmarkIteration(b *testing.B) {
 		{"lecture-saga", "saga:step=0.1,batch=10", lecture, 800, 3, 2, 2000},
 		{"lecture-svrg", "svrg:step=0.1,batch=10", lecture, 800, 3, 2, 2000},
 		{"lecture-dynamic", "dynamic:step=0.1,batch=10,rule=norm", lecture, 800, 3, 2, 100},
-		{"small", "adam:step=0.001,batch=32", network.Model{Hidden: []int{32}, Activation: network.ReLU, Loss: network.Logistic}, 1500, 64, 10, 200},
-		{"image", "adam:step=0.001,batch=64", network.Model{Hidden: []int{128}, Activation: network.ReLU, Loss: network.Logistic}, 10_000, 784, 10, 4},
+		{"small", "adam:step=0.001,batch=32",
+			network.Model{Hidden: []int{32}, Activation: network.ReLU, Loss: network.Logistic}, 1500, 64, 10, 200},
+		{"image", "adam:step=0.001,batch=64",
+			network.Model{Hidden: []int{128}, Activation: network.ReLU, Loss: network.Logistic}, 10_000, 784, 10, 4},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			p := must(network.New(c.model, randomSet(rand.New(rand.NewPCG(1, 1)), c.rows, c.features, c.classes, false)))
+			p := must(network.New(c.model,
+				randomSet(rand.New(rand.NewPCG(1, 1)), c.rows, c.features, c.classes, false)))
 			timeSteps(b, p, c.method, c.steps)
 		})
 	}
@@ -122,7 +126,8 @@ func BenchmarkImages(b *testing.B) {
 }
 
 func timeSteps(b *testing.B, p *network.Problem, method string, steps int64) {
-	s := must(solvers.New(b.Context(), solvers.Setup{Problem: p, Start: p.InitialWeights(1)}, must(solvers.Parse(method))))
+	s := must(solvers.New(b.Context(), solvers.Setup{Problem: p, Start: p.InitialWeights(1)},
+		must(solvers.Parse(method))))
 	least := math.Inf(1) // which other work on the machine disturbs less than the mean
 	for done := steps; b.Loop(); done += steps {
 		start := time.Now()

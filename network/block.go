@@ -1,8 +1,6 @@
 package network
 
 import (
-	"slices"
-
 	"sgdtui/internal/kernel"
 )
 
@@ -14,9 +12,7 @@ type block[T kernel.Float] struct {
 	toGather bool // input has yet to be filled
 
 	gathered, shift, divisor []T
-	bytes                    []byte
 	ownTargets               []float64
-	located                  [2]int32 // the last two lone rows hinted at
 }
 
 // choose makes the rows' targets contiguous, and finds a place for their features: where they lie, if
@@ -43,11 +39,7 @@ func (g *gradients[T]) choose(rows []int32) {
 		g.gathered = resized(g.gathered, m*set.Features)
 		g.input, g.toGather = g.gathered, true
 	}
-	if set.Bytes == nil {
-		return
-	}
-	g.bytes = slices.Grow(g.bytes[:0], len(g.input))[:len(g.input)]
-	if g.shift == nil {
+	if set.Bytes != nil && g.shift == nil {
 		g.shift, g.divisor = resized(g.shift, set.Features), resized(g.divisor, set.Features)
 		kernel.Convert(g.shift, set.Bytes.Shift)
 		kernel.Convert(g.divisor, set.Bytes.Divisor)
@@ -70,36 +62,24 @@ func (g *gradients[T]) gather(some part) {
 	}
 	set := g.p.set
 	rows, input := g.rows[some.from:some.to], rowsOf(g.input, some, set.Features)
-	if set.Bytes != nil {
-		g.gatherBytes(input, rowsOf(g.bytes, some, set.Features), rows)
-		return
-	}
 	if set.Dense != nil && !kernel.IsFloat32[T]() {
 		g.GatherRows(input, kernel.As[T](set.Dense), rows, set.Features)
 		return
 	}
 	for i, row := range rows {
 		x := input[i*set.Features:][:set.Features]
-		if set.Dense != nil {
+		switch {
+		case set.Bytes != nil:
+			g.FromBytes(x, set.Bytes.Row(int(row)), g.shift, g.divisor)
+		case set.Dense != nil:
 			kernel.Convert(x, set.Row(int(row)))
-			continue
+		default:
+			clear(x)
+			index, value := set.Sparse.Row(int(row))
+			for k, j := range index {
+				x[j] = T(value[k])
+			}
 		}
-		clear(x)
-		index, value := set.Sparse.Row(int(row))
-		for k, j := range index {
-			x[j] = T(value[k])
-		}
-	}
-}
-
-// gatherBytes copies all the rows before it converts any, so that their waits for memory overlap.
-func (g *gradients[T]) gatherBytes(input []T, bytes []byte, rows []int32) {
-	width := g.p.set.Features
-	for i, row := range rows {
-		copy(bytes[i*width:], g.p.set.Bytes.Row(int(row)))
-	}
-	for i := range rows {
-		g.FromBytes(input[i*width:][:width], bytes[i*width:], g.shift, g.divisor)
 	}
 }
 
@@ -114,27 +94,23 @@ func (g *gradients[T]) load(rows []int32) {
 func (g *gradients[T]) Prefetch(rows []int32) {
 	set := g.p.set
 	kernel.PrefetchRows(set.Targets, rows, 1)
-	if set.Bytes != nil {
-		kernel.Prefetch(set.Bytes.Row(int(rows[0])))
-		return
-	}
-	if set.Sparse == nil {
-		kernel.PrefetchRows(set.Dense, rows[:min(len(rows), lookaheadValues/set.Features+1)], set.Features)
-		return
-	}
-	// Finding where a row starts misses the cache too, so a lone row's values wait for the next call.
-	if lone := rows[0]; len(rows) == 1 {
-		kernel.Prefetch(set.Sparse.Start[lone : lone+2])
-		g.located[0], g.located[1] = g.located[1], lone
-		rows = g.located[:1]
-	}
-	for _, row := range rows[:min(len(rows), lookaheadRows)] {
-		index, value := set.Sparse.Row(int(row))
-		kernel.Prefetch(index)
-		if g.sparse == nil || !g.p.sparse.AllOnes || g.layers[0].Units > 1 {
-			kernel.Prefetch(value)
+	switch {
+	case set.Dense != nil:
+		prefetchRows(set.Dense, rows, set.Features)
+	case set.Sparse != nil:
+		for _, row := range rows[:min(len(rows), lookaheadRows)] {
+			index, value := set.Sparse.Row(int(row))
+			kernel.Prefetch(index)
+			if g.sparse == nil || !g.p.sparse.AllOnes || g.layers[0].Units > 1 { // or the values are never read
+				kernel.Prefetch(value)
+			}
 		}
 	}
+}
+
+// prefetchRows hints at the first of some rows of a matrix with so many columns.
+func prefetchRows(matrix []float64, rows []int32, columns int) {
+	kernel.PrefetchRows(matrix, rows[:min(len(rows), lookaheadValues/columns+1)], columns)
 }
 
 // Prefetching more than this only pushes out what is in use.

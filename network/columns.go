@@ -18,7 +18,8 @@ type columns struct {
 	ones              []float64 // the column of the bias
 }
 
-// NewColumns implements [objective.Columnar].
+// NewColumns lets coordinate descent read a linear model one feature at a time. It is nil for a network.
+// It implements [objective.Columnar].
 func (p *Problem) NewColumns(w []float64) objective.Columns {
 	if len(p.layers) > 1 {
 		return nil
@@ -101,17 +102,15 @@ func transpose(set *data.Set) *data.Set {
 	n := set.Rows()
 	if set.Sparse == nil {
 		dense := make([]float64, len(set.Dense))
-		const band = 16 // rows copied together, so that each write fills a cache line
-		for from := 0; from < n; from += band {
-			for j := range set.Features {
-				for i := from; i < min(from+band, n); i++ {
-					dense[j*n+i] = set.Dense[i*set.Features+j]
-				}
+		for i := range n {
+			for j, x := range set.Row(i) {
+				dense[j*n+i] = x
 			}
 		}
 		return &data.Set{Features: n, Dense: dense}
 	}
-	t := &data.Sparse{Start: make([]int, set.Features+1), Index: make([]int32, set.Stored()), Value: make([]float64, set.Stored())}
+	t := &data.Sparse{Start: make([]int, set.Features+1)}
+	t.Index, t.Value = make([]int32, set.Stored()), make([]float64, set.Stored())
 	for _, j := range set.Sparse.Index[set.Sparse.Start[0]:set.Sparse.Start[n]] {
 		t.Start[j+1]++
 	}

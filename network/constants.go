@@ -8,9 +8,11 @@ import (
 	"sgdtui/solvers/objective"
 )
 
-// Constants implements [objective.SmoothConvex]. They are computed on the first call.
+// Constants are the bounds on the curvature of a linear model with a smooth convex loss, computed on the
+// first call. Any other model has none. It implements [objective.SmoothConvex].
 func (p *Problem) Constants() (objective.Constants, bool) {
-	if _, most := p.loss.CurvatureRange(); !p.Convex() || math.IsInf(most, 1) {
+	_, most := p.loss.CurvatureRange()
+	if !p.Convex() || math.IsInf(most, 1) {
 		return objective.Constants{}, false
 	}
 	return p.constants(), true
@@ -35,7 +37,8 @@ func (p *Problem) findConstants() objective.Constants {
 			hessian[j*p.inputs()+j] += l2
 		}
 		spectrum := exactSpectrum(hessian, p.inputs())
-		if c.L = min(spectrum.Largest, c.LMax); least == most {
+		c.L = min(spectrum.Largest, c.LMax)
+		if least == most {
 			c.C = max(spectrum.Smallest, p.leastWithFreeBias(least))
 		}
 	default:
@@ -52,7 +55,8 @@ func (p *Problem) leastWithFreeBias(h float64) float64 {
 		return 0
 	}
 	mean := make([]float64, p.inputs())
-	p.NewLinearPass(1).Run(mean, make([]float64, len(mean)), 0, p.set.Rows(), func(_ int, delta, _ []float64) { fill(delta, 1) })
+	ones := func(_ int, delta, _ []float64) { fill(delta, 1) }
+	p.NewLinearPass(1).Run(mean, make([]float64, len(mean)), 0, p.set.Rows(), ones)
 	trace, determinant := h*kernel.Dot(mean, mean)+p.model.L2, h*p.model.L2
 	return 2 * determinant / (trace + math.Sqrt(max(trace*trace-4*determinant, 0)))
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel"
-	"sgdtui/internal/kernel/hugepage"
 )
 
 // convolution is a layer of filters and the pool after it. With K the filters' side and r = K/2,
@@ -72,9 +71,9 @@ func (c *convolution[T]) reserve(rows, parts int) {
 	for len(c.frames) < parts {
 		pixels := (c.In.Height+c.Side-1)*c.rowPixels + c.Side
 		c.frames = append(c.frames, &frame[T]{
-			a:      hugepage.Aligned[T](pixels * c.In.Channels),
-			below:  hugepage.Aligned[T](pixels * c.padded),
-			z:      hugepage.Aligned[T](c.In.Height * c.rowPixels * c.Units),
+			a:      make([]T, pixels*c.In.Channels),
+			below:  make([]T, pixels*c.padded),
+			z:      make([]T, c.In.Height*c.rowPixels*c.Units),
 			pixels: make([]T, c.Outputs()), deltas: make([]T, c.Outputs()), lengths: make([]int32, c.Units),
 		})
 	}
@@ -238,7 +237,8 @@ func (c *convolution[T]) addRows(dst []T, s T, _, to int) {
 			dst[input*c.Units+f] += sum
 		}
 	}
-	if weights := c.Inputs * c.Units; to > c.Inputs {
+	if to > c.Inputs {
+		weights := c.Inputs * c.Units
 		c.AddScaled(dst[weights:][:c.Units], 1, c.total[weights:])
 	}
 }

@@ -27,7 +27,8 @@ type curvature struct {
 
 func (p *Problem) inFloat64() *gradients[float64] { return newGradients[float64](p, p.layers) }
 
-// NewCurvature implements [objective.Curved]. It is in float64 whatever the model's precision.
+// NewCurvature returns a workspace for exact products with the Hessian, in float64 whatever the model's
+// precision. It implements [objective.Curved].
 func (p *Problem) NewCurvature() objective.Curvature {
 	units := 0
 	for _, layer := range p.layers {
@@ -41,7 +42,8 @@ func (p *Problem) NewCurvature() objective.Curvature {
 		perRow += p.set.Features // for rows that have to be gathered
 	}
 	block := min(p.cachedRows(units), p.shape.Block)
-	return &curvature{p: p, block: block, keepable: keptValues / perRow / block, spare: p.inFloat64(), rates: p.inFloat64()}
+	keepable := keptValues / perRow / block
+	return &curvature{p: p, block: block, keepable: keepable, spare: p.inFloat64(), rates: p.inFloat64()}
 }
 
 func (c *curvature) At(w []float64, rows []int32) { c.AtBatch(w, objective.Batch{Rows: rows}) }
@@ -87,7 +89,8 @@ func (c *curvature) Times(dst, v []float64) {
 		c.rates.resize(len(rows), 1)
 		c.forward(g, v)
 		c.p.loss.Times(c.rates.last().delta, g.last().output, c.rates.last().output)
-		if last := c.rates.last(); c.weights != nil {
+		if c.weights != nil {
+			last := c.rates.last()
 			kernel.ScaleRows(last.delta, last.delta, c.sharesOf(rows), last.Units)
 		}
 		c.backward(dst, g, v)

@@ -53,7 +53,8 @@ func TestHessianProductsMatchDifferencesOfGradients(t *testing.T) {
 
 func TestHessianProductsOnMoreRowsThanAreRemembered(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	p, err := network.New(network.Model{Hidden: []int{2}, Activation: network.Tanh, Loss: network.Logistic}, randomSet(random, 20, 20_000, 3, false))
+	p, err := network.New(network.Model{Hidden: []int{2}, Activation: network.Tanh, Loss: network.Logistic},
+		randomSet(random, 20, 20_000, 3, false))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,7 +111,8 @@ func TestStrongConvexityOfAWideRegressionWithAFreeBias(t *testing.T) {
 		t.Fatal(err)
 	}
 	constants, _ := p.Constants()
-	if least, most := curvatureRange(p, make([]float64, 301)); math.Abs(constants.C-least) > 1e-12 || constants.L < most {
+	least, most := curvatureRange(p, make([]float64, 301))
+	if math.Abs(constants.C-least) > 1e-12 || constants.L < most {
 		t.Errorf("curvature runs from %g to %g, and the constants are %+v", least, most, constants)
 	}
 }
@@ -119,7 +121,8 @@ func TestCurvatureRangesAreReached(t *testing.T) {
 	for _, c := range []struct {
 		loss    network.Loss
 		classes int
-	}{{network.Squared, 0}, {network.Squared, 2}, {network.Logistic, 2}, {network.Logistic, 3}, {network.Huber, 0}, {network.SquaredHinge, 2}} {
+	}{{network.Squared, 0}, {network.Squared, 2}, {network.Logistic, 2}, {network.Logistic, 3}, {network.Huber,
+		0}, {network.SquaredHinge, 2}} {
 		set := randomSet(rand.New(rand.NewPCG(1, 1)), 1, 1, c.classes, false)
 		set.Dense[0] = 1
 		p, err := network.New(network.Model{Loss: c.loss, NoBias: true}, set)
@@ -131,7 +134,8 @@ func TestCurvatureRangesAreReached(t *testing.T) {
 			least, most := curvatureRange(p, []float64{z, 0, -50}[:p.Shape().Dim])
 			low, high = min(low, least), max(high, most)
 		}
-		if least, most := p.OutputLoss().CurvatureRange(); low < least-1e-15 || low > least+1e-3 || high > most+1e-15 || high < most-1e-3 {
+		least, most := p.OutputLoss().CurvatureRange()
+		if low < least-1e-15 || low > least+1e-3 || high > most+1e-15 || high < most-1e-3 {
 			t.Errorf("%v: the curvature runs from %g to %g, and its range from %g to %g", c, low, high, least, most)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 
 // twin returns the workspace for the gradients to be subtracted, on the same rows.
 func (g *gradients[T]) twin() *gradients[T] {
-	if g.unpack(); g.other == nil {
+	g.unpack()
+	if g.other == nil {
 		g.other = g.p.NewGradients().(*gradients[T])
 	}
 	g.other.resize(g.size, g.other.parts)

@@ -29,7 +29,7 @@ func (l ImageLayer) String() string {
 	return fmt.Sprint("p", l.Side)
 }
 
-// MarshalText is String.
+// MarshalText writes the layer as [ImageLayer.String] does.
 func (l ImageLayer) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
 
 // UnmarshalText reads cKxF or pS.
@@ -58,9 +58,11 @@ func (l ImageLayer) check() error {
 
 var imageLayerText = regexp.MustCompile(`^(?i:c(\d{1,9})[x×]0*([1-9]\d{0,8})|p(\d{1,9}))$`)
 
-// ParseHidden reads hidden layers such as "4,4", "c5x8,p2,64" or "none".
+// ParseHidden reads hidden layers such as "4,4", "c5x8,p2,64" or "none", for the fields ImageLayers and
+// Hidden of a [Model].
 func ParseHidden(text string) (images []ImageLayer, widths []int, _ error) {
-	if text = strings.TrimSpace(text); text == "" || strings.EqualFold(text, "none") {
+	text = strings.TrimSpace(text)
+	if text == "" || strings.EqualFold(text, "none") {
 		return nil, nil, nil
 	}
 	for field := range strings.SplitSeq(text, ",") {
@@ -91,7 +93,7 @@ type Convolution struct {
 	In, Out    data.Image
 }
 
-// Convolves is false of a fully connected layer.
+// Convolves reports whether the layer is a convolution, and not fully connected.
 func (c Convolution) Convolves() bool { return c.Side > 0 }
 
 // Filter returns one filter of a convolution at the parameters w, as an image of Side × Side with
@@ -111,7 +113,7 @@ func column(matrix []float64, j, columns int) (values []float64) {
 	return values
 }
 
-// ErrNoImage is the fault of a model with image layers and no image.
+// ErrNoImage says that a [Model] has ImageLayers and no Image.
 var ErrNoImage = errors.New("convolutions and pools need to know the shape of a row")
 
 func pooled(image data.Image, side int) data.Image {
@@ -153,15 +155,16 @@ func (m Model) layOutImages(features int) (layers []Layer, outputs int, _ error)
 				layers[last].Pool, layers[last].Out = layers[last].Pool*l.Side, image
 			}
 		case l.Side/2 >= max(image.Height, image.Width):
-			return nil, 0, fmt.Errorf("%v does not fit the image, which is %dx%d by then, so its edges would never meet "+
-				"a pixel: use a smaller side", l, image.Height, image.Width)
+			return nil, 0, fmt.Errorf("%v does not fit the image, which is %dx%d by then, "+
+				"so its edges would never meet a pixel: use a smaller side", l, image.Height, image.Width)
 		case padded*float64(max(l.Filters, image.Channels)) > MaxImageValues:
 			return nil, 0, fmt.Errorf("%v on %v takes more than the limit of %d values an image: "+
 				"use fewer filters, or pool first", l, image, MaxImageValues)
 		default:
 			in := image
 			image.Channels = l.Filters
-			layer := Layer{l.Side * l.Side * in.Channels, l.Filters, offset, !m.NoBias, Convolution{l.Side, 1, in, image}}
+			layer := Layer{Inputs: l.Side * l.Side * in.Channels, Units: l.Filters, Offset: offset, Biased: !m.NoBias}
+			layer.Convolution = Convolution{Side: l.Side, Pool: 1, In: in, Out: image}
 			layers, offset = append(layers, layer), layer.end()
 		}
 	}
@@ -189,7 +192,8 @@ func (m Model) pooledInput(set *data.Set) *data.Set {
 		return set
 	}
 	size := pooled(m.Image, side).Size()
-	out := &data.Set{Features: size, Dense: make([]float64, set.Rows()*size), Targets: set.Targets, Classes: set.Classes}
+	out := &data.Set{Features: size, Targets: set.Targets, Classes: set.Classes}
+	out.Dense = make([]float64, set.Rows()*size)
 	corners, others := blocks[float64](m.Image, side, m.Image.Width)
 	row, winners, target := make([]float64, set.Features), make([]float64, size), make([]float64, 1)
 	for i := range set.Rows() {

@@ -86,7 +86,8 @@ func TestFeatureMapsFollowTheDefinition(t *testing.T) {
 			for filter := range layer.Units {
 				var want []float64
 				for i := range layer.Out.Height * layer.Out.Width {
-					want = append(want, math.Tanh(byDefinition(layer, w, a, i/layer.Out.Width, i%layer.Out.Width, filter)))
+					want = append(want,
+						math.Tanh(byDefinition(layer, w, a, i/layer.Out.Width, i%layer.Out.Width, filter)))
 				}
 				near(t, fmt.Sprint(c, l, filter), layer.Map(trace.Layers[l].A, filter), want, 1e-13)
 			}

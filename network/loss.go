@@ -136,7 +136,8 @@ func (l softmaxLoss) Total(z, targets, scratch []float64) float64 {
 	kernel.Exp(scratch, scratch)
 	subtractOneHot(scratch, targets) // so that the loss keeps its digits where the class is all but certain
 	// A logarithm is slow, so rows share one: (1 + r)(1 + s) = 1 + (r + s + rs).
-	for rows := range slices.Chunk(scratch, 16*l.classes) {
+	const sharing = 16 // rows, few enough that the product of their sums cannot overflow
+	for rows := range slices.Chunk(scratch, sharing*l.classes) {
 		r := 0.0
 		for ; len(rows) > 0; rows = rows[l.classes:] {
 			s := sum(rows[:l.classes])

@@ -211,6 +211,6 @@ func (f LossForm) CheckTargets(set *data.Set) error {
 	if !f.Counts || set.Rows() == 0 || slices.Min(set.Targets) >= 0 {
 		return nil
 	}
-	return fmt.Errorf("the %s loss needs targets from 0 up, and one is %.6g: choose another target, or the squared loss",
-		f.Name, slices.Min(set.Targets))
+	return fmt.Errorf("the %s loss needs targets from 0 up, and one is %.6g: "+
+		"choose another target, or the squared loss", f.Name, slices.Min(set.Targets))
 }

@@ -74,7 +74,8 @@ func TestALossRefusesWhatItCannotTake(t *testing.T) {
 		{network.Huber, classes, "choose the loss squared, logistic, hinge or squared-hinge, or the task regress"},
 		{network.Poisson, numbers, "targets from 0 up, and one is -0.5"},
 	} {
-		if _, err := network.New(network.Model{Loss: c.loss}, c.set); err == nil || !strings.Contains(err.Error(), c.want) {
+		_, err := network.New(network.Model{Loss: c.loss}, c.set)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s gives the error %v, want one with %q", c.loss, err, c.want)
 		}
 	}

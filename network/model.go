@@ -1,6 +1,3 @@
-// Package network is a feed-forward neural network with backpropagation written by hand.
-// A linear model is the network with no hidden layer. [New] binds a [Model] to a data set and
-// gives a [objective.Problem].
 package network
 
 import (
@@ -41,7 +38,8 @@ var activations = map[Activation]activation{
 
 // activationKernels returns a ← Φ(z), and δ ← Φ′ ⊙ δ in terms of Φ's output.
 func activationKernels[T kernel.Float](name Activation) (forward func(a, z []T), backward func(delta, a []T)) {
-	switch set := kernel.SetOf[T](); name {
+	set := kernel.SetOf[T]()
+	switch name {
 	case Sigmoid:
 		return kernel.InPrecision[T](kernel.Sigmoid), set.SigmoidBack
 	case Tanh:
@@ -64,11 +62,14 @@ type Model struct {
 	// ImageLayers come first. They need the shape of a row in Image.
 	ImageLayers []ImageLayer
 	Image       data.Image
-	Hidden      []int // widths of the fully connected hidden layers; a linear model has neither kind
-	Activation  Activation
-	Loss        Loss
-	NoBias      bool
-	L2          float64
+	// Hidden has the widths of the fully connected hidden layers. A linear model has neither kind.
+	Hidden []int
+	// Activation follows each hidden layer. A linear model needs none.
+	Activation Activation
+	Loss       Loss
+	NoBias     bool
+	// L2 adds L2/2·‖w‖² to the mean loss.
+	L2 float64
 	// PenalizeBias makes L2 and a penalty count the biases. Otherwise they are free.
 	PenalizeBias bool
 	// Spread, if above 0, draws every starting weight and bias from N(0, Spread²).
@@ -187,7 +188,8 @@ func (m Model) Layers(features, classes int) ([]Layer, error) {
 		layers, inputs, offset = append(layers, layer), units, layer.end()
 	}
 	if offset > MaxParameters {
-		return nil, fmt.Errorf("the network would have %d parameters, %.1f GB a copy, and the limit is %d: use narrower layers", offset, 8e-9*float64(offset), MaxParameters)
+		return nil, fmt.Errorf("the network would have %d parameters, %.1f GB a copy, and the limit is %d: "+
+			"use narrower layers", offset, 8e-9*float64(offset), MaxParameters)
 	}
 	return layers, nil
 }

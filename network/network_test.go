@@ -61,7 +61,13 @@ func everyDenseModel(t *testing.T, test func(t *testing.T, p *network.Problem, r
 					if err != nil {
 						continue
 					}
-					model := network.Model{Activation: activation, Loss: loss, NoBias: random.IntN(3) == 0, L2: 0.1, PenalizeBias: random.IntN(2) == 0}
+					model := network.Model{
+						Activation:   activation,
+						Loss:         loss,
+						NoBias:       random.IntN(3) == 0,
+						L2:           0.1,
+						PenalizeBias: random.IntN(2) == 0,
+					}
 					for range depth {
 						model.Hidden = append(model.Hidden, 1+random.IntN(4+8*random.IntN(2))) // many are narrow
 					}
@@ -108,7 +114,8 @@ func TestBackpropagationMatchesFiniteDifferences(t *testing.T) {
 	everyModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
 		w, rows := normal(random, p.Shape().Dim), sample.Spread(p.Shape().Samples, p.Shape().Samples)
 		mean := func(w []float64) float64 { return p.Score(w, rows).Loss / float64(len(rows)) }
-		near(t, "the gradient", meanGradient(p, w, rows), fd.Gradient(nil, mean, w, &fd.Settings{Formula: fd.Central, Step: 1e-6}), 1e-8)
+		near(t, "the gradient", meanGradient(p, w, rows),
+			fd.Gradient(nil, mean, w, &fd.Settings{Formula: fd.Central, Step: 1e-6}), 1e-8)
 	})
 }
 
@@ -155,7 +162,8 @@ func TestLookingAtGradientsLeavesTheirBits(t *testing.T) {
 		g.AddTo(objective.Plain(got), 1.0/3)
 		near(t, "the gradient", got, want, 0)
 		near(t, "the loss", []float64{score.Loss}, []float64{p.Score(w, rows).Loss}, 1e-14)
-		if g.SubtractAt(objective.Plain(w)); g.SumSquares() != 0 {
+		g.SubtractAt(objective.Plain(w))
+		if g.SumSquares() != 0 {
 			t.Errorf("a gradient less itself has squares of %g", g.SumSquares())
 		}
 	})
@@ -194,13 +202,15 @@ func TestLogisticLossDoesNotOverflow(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if wrong, right := p.Score([]float64{1e5}, []int32{0}), p.Score([]float64{50}, []int32{1}); wrong.Loss != 1e5 || math.Abs(right.Loss/math.Exp(-50)-1) > 1e-13 {
+	wrong, right := p.Score([]float64{1e5}, []int32{0}), p.Score([]float64{50}, []int32{1})
+	if wrong.Loss != 1e5 || math.Abs(right.Loss/math.Exp(-50)-1) > 1e-13 {
 		t.Errorf("the losses are %g and %g", wrong.Loss, right.Loss)
 	}
 }
 
 func TestTheTableGrowsWithWidthsAndNotWithWeights(t *testing.T) {
-	p, err := network.New(network.Model{Hidden: []int{128}, Activation: network.ReLU, Loss: network.Logistic}, randomSet(rand.New(rand.NewPCG(1, 1)), 100, 784, 10, false))
+	p, err := network.New(network.Model{Hidden: []int{128}, Activation: network.ReLU, Loss: network.Logistic},
+		randomSet(rand.New(rand.NewPCG(1, 1)), 100, 784, 10, false))
 	if err != nil {
 		t.Fatal(err)
 	}

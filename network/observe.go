@@ -5,10 +5,10 @@ import (
 	"sgdtui/solvers/objective"
 )
 
-// Inputs implements [objective.Observed].
+// Inputs is the number of features in a row. It implements [objective.Observed].
 func (p *Problem) Inputs() int { return p.set.Features }
 
-// ReadRows implements [objective.Observed].
+// ReadRows copies some rows' features to x, and their targets to y. It implements [objective.Observed].
 func (p *Problem) ReadRows(x, y []float64, rows []int32) { p.set.Gather(x, y, rows) }
 
 // FactorShapes implements [objective.Factored].

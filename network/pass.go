@@ -23,8 +23,11 @@ func (p *Problem) NewLinearPass(outputs int) *LinearPass {
 
 // cachedRows is how many rows stay in the processor's cache between the way out and the way back.
 func (p *Problem) cachedRows(units int) int {
-	const values = 1 << 14
-	return min(max(values/(p.set.Stored()/p.set.Rows()+2*units), 48), 256)
+	const (
+		cachedValues = 1 << 14
+		fewest       = 48 // that repay reading the weights
+	)
+	return min(max(cachedValues/(p.set.Stored()/p.set.Rows()+2*units), fewest), blockRows)
 }
 
 // Run takes rows from … to−1 in blocks. For each it finds the outputs z = Xw, lets slope fill in

@@ -1,9 +1,11 @@
 package network_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -17,7 +19,8 @@ func TestPredictionsOnBareRowsAgreeWithTheScore(t *testing.T) {
 	everyDenseModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
 		set, w := p.Set(), normal(random, p.Shape().Dim)
 		rows, classes := sample.Spread(set.Rows(), set.Rows()), len(set.Classes)
-		got, err := p.Model().Predict(w, classes, &data.Set{Features: set.Features, Dense: set.Dense, Sparse: set.Sparse})
+		got, err := p.Model().Predict(w, classes,
+			&data.Set{Features: set.Features, Dense: set.Dense, Sparse: set.Sparse})
 		if err != nil || !slices.Equal(got.Outputs, p.Outputs(w, rows)) {
 			t.Fatalf("got %+v, %v", got, err)
 		}
@@ -45,7 +48,20 @@ func TestPredictionsOnBareRowsAgreeWithTheScore(t *testing.T) {
 }
 
 func TestPredictRefusesTheWrongNumberOfParameters(t *testing.T) {
-	if got, err := (network.Model{Loss: network.Logistic}).Predict([]float64{1, 2}, 2, &data.Set{Features: 2, Dense: []float64{1, 1}}); err == nil {
+	got, err := (network.Model{Loss: network.Logistic}).Predict([]float64{1, 2}, 2,
+		&data.Set{Features: 2, Dense: []float64{1, 1}})
+	if err == nil {
 		t.Errorf("got %+v", got)
 	}
+}
+
+func TestWeightsOfAnotherModelAreRefused(t *testing.T) {
+	p := bound(t, network.Model{Loss: network.Squared},
+		&data.Set{Features: 1, Dense: []float64{1}, Targets: []float64{1}})
+	defer func() {
+		if cause := fmt.Sprint(recover()); !strings.Contains(cause, "has 2 parameters, and 3 were given") {
+			t.Errorf("the panic is %s", cause)
+		}
+	}()
+	p.Score(make([]float64, 3), []int32{0})
 }

@@ -18,7 +18,7 @@ type Spectrum struct {
 	Exact bool
 }
 
-// Spectrum is computed on the first call.
+// Spectrum is that of a linear model's data. It is computed on the first call.
 func (p *Problem) Spectrum() Spectrum { return p.spectrum() }
 
 // Beyond these sizes forming XᵀX and its eigenvalues costs more than a few dozen passes.

@@ -79,7 +79,8 @@ func (g *gradients[T]) sum(s float64) {
 	}
 	sum.pieces = g.cutPieces(sum.pieces[:0])
 	workers := 1
-	if most := min(len(sum.pieces), g.size*g.p.shape.Dim/partCost); most > 1 && g.sparse == nil {
+	most := min(len(sum.pieces), g.size*g.p.shape.Dim/partCost)
+	if most > 1 && g.sparse == nil {
 		workers = g.crew.Hire(most)
 	}
 	for len(sum.rooms) < workers {

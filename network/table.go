@@ -87,7 +87,7 @@ func (t table[T]) Prefetch(rows []int32) {
 		return
 	}
 	for i := range t {
-		kernel.PrefetchRows(kernel.As[float64](t[i].values), rows[:min(len(rows), lookaheadValues/t[i].width+1)], t[i].width)
+		prefetchRows(kernel.As[float64](t[i].values), rows, t[i].width)
 	}
 }
 

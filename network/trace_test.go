@@ -24,10 +24,12 @@ func mapped(z []float64, f func(float64) float64) []float64 {
 // plainLoss is the textbook's formula for one sample: what is compared with the target, and ℓ.
 func plainLoss(p *network.Problem, z []float64, target float64) (a []float64, loss float64) {
 	wanted := make([]float64, len(z))
-	if wanted[0] = target; len(z) > 1 {
+	wanted[0] = target
+	if len(z) > 1 {
 		wanted[0], wanted[int(target)] = 0, 1
 	}
-	switch a = z; {
+	a = z
+	switch {
 	case p.Model().Loss == network.Squared:
 		if p.Set().Classes != nil {
 			a = mapped(z, sigmoid)
@@ -60,7 +62,10 @@ func TestTraceMatchesAPlainComputation(t *testing.T) {
 	everyDenseModel(t, func(t *testing.T, p *network.Problem, random *rand.Rand) {
 		w, layers, set := normal(random, p.Shape().Dim), p.Layers(), p.Set()
 		phi := map[network.Activation]func(float64) float64{
-			network.Sigmoid: sigmoid, network.Tanh: math.Tanh, network.ReLU: func(z float64) float64 { return max(z, 0) },
+			network.Sigmoid: sigmoid, network.Tanh: math.Tanh, network.ReLU: func(z float64) float64 {
+				return max(z,
+					0)
+			},
 		}[p.Model().Activation]
 		affine := func(layer network.Layer, a []float64) []float64 {
 			z := make([]float64, layer.Units)
@@ -87,7 +92,8 @@ func TestTraceMatchesAPlainComputation(t *testing.T) {
 		near(t, "the input", got.Input, a, 0)
 		for l, layer := range layers {
 			z, loss := affine(layer, a), got.Loss
-			if a = mapped(z, phi); l == len(layers)-1 {
+			a = mapped(z, phi)
+			if l == len(layers)-1 {
 				a, loss = plainLoss(p, z, set.Targets[1])
 			}
 			near(t, "z", got.Layers[l].Z, z, 1e-14)
@@ -101,7 +107,8 @@ func TestTraceMatchesAPlainComputation(t *testing.T) {
 				return loss
 			}
 			if onKink := p.Model().Activation == network.ReLU && floats.Norm(z, 1) == 0; !onKink {
-				near(t, "δ", got.Layers[l].Delta, fd.Gradient(nil, lossFrom, z, &fd.Settings{Formula: fd.Central, Step: 1e-6}), 1e-7)
+				near(t, "δ", got.Layers[l].Delta,
+					fd.Gradient(nil, lossFrom, z, &fd.Settings{Formula: fd.Central, Step: 1e-6}), 1e-7)
 			}
 		}
 	})

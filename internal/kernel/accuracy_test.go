@@ -31,7 +31,8 @@ func wholeRange() []float64 {
 
 func TestActivationsAreAccurateOverTheWholeRange(t *testing.T) {
 	x := wholeRange()
-	for name, f := range map[string]func(y, x []float64){"Exp": Exp, "Sigmoid": Sigmoid, "Tanh": Tanh, "Softplus": Softplus} {
+	for name, f := range map[string]func(y, x []float64){"Exp": Exp, "Sigmoid": Sigmoid, "Tanh": Tanh,
+		"Softplus": Softplus} {
 		got, want := slices.Clone(x), slices.Clone(x)
 		onPlainPath(func() { f(want, x) })
 		onVectorPaths(t, func(t *testing.T) {
@@ -41,7 +42,8 @@ func TestActivationsAreAccurateOverTheWholeRange(t *testing.T) {
 					t.Fatalf("%s(%v) = %v, want %v", name, x[i], got[i], want[i])
 				}
 				alone := []float64{x[i]}
-				if f(alone, alone); !near(alone[0], got[i], 0) {
+				f(alone, alone)
+				if !near(alone[0], got[i], 0) {
 					t.Fatalf("%s(%v) = %v alone, but %v among others", name, x[i], alone[0], got[i])
 				}
 			}
@@ -54,7 +56,8 @@ func TestAdaptiveStepIsAccurateAtEveryScale(t *testing.T) {
 		for square := 1e-280; square < 1e308; square *= 1.7 {
 			const n = 13 // so that every way of taking a root has a turn
 			w := make([]float64, n)
-			Adaptive(w, make([]float64, n), slices.Repeat([]float64{-1}, n), slices.Repeat([]float64{square}, n), &Moments[float64]{Beta1: 1, Beta2: 1, Step: 1})
+			adaptive(w, make([]float64, n), slices.Repeat([]float64{-1}, n), slices.Repeat([]float64{square}, n),
+				&Moments[float64]{Beta1: 1, Beta2: 1, Step: 1})
 			for i, want := 0, 1/math.Sqrt(square); i < n; i++ {
 				if !near(w[i], want, ulps(3, want)) {
 					t.Fatalf("with v = %v step %d is %v, want %v", square, i, w[i], want)
@@ -68,7 +71,7 @@ func TestMomentsOfADeadUnitNeverTurnSubnormal(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		w, g, m, v := []float64{1}, []float64{0}, []float64{-1}, []float64{1}
 		for range 1200 {
-			Adaptive(w, g, m, v, &Moments[float64]{Beta1: 0.5, Beta2: 0.5, Gain: 0.5, Keep: 1, Step: 0.01, Eps: 1e-8})
+			adaptive(w, g, m, v, &Moments[float64]{Beta1: 0.5, Beta2: 0.5, Gain: 0.5, Keep: 1, Step: 0.01, Eps: 1e-8})
 			for _, moment := range []float64{-m[0], v[0]} {
 				if moment != 0 && moment < 0x1p-1022 {
 					t.Fatalf("a moment fell to %v", moment)

@@ -60,36 +60,28 @@ func tanhGo(y, x []float64) {
 	}
 }
 
-// ReLU sets y to max(x, 0). NaN stays NaN.
-func ReLU(y, x []float64) { relu(y, x) }
-
+// reluGo sets y to max(x, 0). NaN stays NaN.
 func reluGo[T Float](y, x []T) {
 	for i := range y {
 		y[i] = max(x[i], 0)
 	}
 }
 
-// SigmoidBack multiplies d by the sigmoid's slope where its output is a.
-func SigmoidBack(d, a []float64) { sigmoidBack(d, a) }
-
+// sigmoidBackGo multiplies d by the sigmoid's slope where its output is a.
 func sigmoidBackGo[T Float](d, a []T) {
 	for i := range d {
 		d[i] *= a[i] * (1 - a[i])
 	}
 }
 
-// TanhBack multiplies d by the slope of tanh where its output is a.
-func TanhBack(d, a []float64) { tanhBack(d, a) }
-
+// tanhBackGo multiplies d by the slope of tanh where its output is a.
 func tanhBackGo[T Float](d, a []T) {
 	for i := range d {
 		d[i] *= 1 - a[i]*a[i]
 	}
 }
 
-// ReLUBack multiplies d by the ReLU's slope where its output is a; at the kink the slope is 0.
-func ReLUBack(d, a []float64) { reluBack(d, a) }
-
+// reluBackGo multiplies d by the ReLU's slope where its output is a; at the kink the slope is 0.
 func reluBackGo[T Float](d, a []T) {
 	for i := range d {
 		if a[i] <= 0 {

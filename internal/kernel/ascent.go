@@ -35,7 +35,8 @@ func linearAscendGo(l *Linear, scale float64, rows []int32, count int) {
 		old := l.remembered[row]
 		l.remembered[row] = implicitSlope(Loss(l.loss), z, q, old, l.targets[row])
 		move := scale * (old - l.remembered[row])
-		if l.addRow(l.weights, move, row); len(l.bias) > 0 {
+		l.addRow(l.weights, move, row)
+		if len(l.bias) > 0 {
 			l.bias[0] += move
 		}
 	}

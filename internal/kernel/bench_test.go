@@ -23,81 +23,11 @@ func timeOnEveryPath(b *testing.B, name string, prepare func(*bench) func(i int)
 	})
 }
 
-// A trainer fits a network to random targets under the squared loss.
-type trainer struct {
-	sizes             []int
-	samples, batch    int
-	forward, backward func(y, x []float64)
-	adam              bool
-}
-
-func (t trainer) prepare(b *bench) func(int) {
-	const batches = 256
-	samples, m, last := t.samples, t.batch, len(t.sizes)-1
-	var outputs, deltas [][]float64
-	starts := []int{0}
-	for l, n := range t.sizes {
-		outputs, deltas = append(outputs, b.floats(m*n)), append(deltas, b.floats(m*n))
-		if l < last {
-			starts = append(starts, starts[l]+(n+1)*t.sizes[l+1])
-		}
-	}
-	count := starts[last]
-	w, g, first, second := b.floats(count), b.floats(count), make([]float64, count), make([]float64, count)
-	ScaleTo(w, 0.1, w)
-	x, y, targets := b.floats(samples*t.sizes[0]), b.floats(samples*t.sizes[last]), b.floats(m*t.sizes[last])
-	order := b.rows(batches*m, samples)
-	moments := &Moments[float64]{Beta1: 0.9, Beta2: 0.999, Gain: 0.001, Keep: 1, Step: 1e-5, Eps: 1e-8}
-	into, scale := w, -0.01/float64(m)
-	if t.adam {
-		into, scale = g, 1/float64(m)
-	}
-	return func(i int) {
-		rows := order[i%batches*m:][:m]
-		GatherRows(outputs[0], x, rows, t.sizes[0])
-		GatherRows(targets, y, rows, t.sizes[last])
-		for l := range last {
-			k, n, layer := t.sizes[l], t.sizes[l+1], w[starts[l]:]
-			Affine(outputs[l+1], outputs[l], layer, layer[k*n:], m, k, n)
-			t.forward(outputs[l+1], outputs[l+1])
-		}
-		Combine(deltas[last], 1, outputs[last], -1, targets)
-		if t.adam {
-			clear(g)
-		}
-		for l := last - 1; l >= 0; l-- {
-			k, n, layer := t.sizes[l], t.sizes[l+1], into[starts[l]:]
-			t.backward(deltas[l+1], outputs[l+1])
-			if l > 0 {
-				MulTransposed(deltas[l], deltas[l+1], w[starts[l]:], m, k, n)
-			}
-			AddOuter(layer, layer[k*n:], scale, outputs[l], deltas[l+1], m, k, n)
-		}
-		if t.adam {
-			Adaptive(w, g, first, second, moments)
-		}
-	}
-}
-
-func BenchmarkNetwork(b *testing.B) {
-	for _, t := range []trainer{
-		{[]int{3, 4, 4, 2}, 800, 10, Sigmoid, SigmoidBack, false},
-		{[]int{3, 5, 3, 2}, 800, 12, Sigmoid, SigmoidBack, false},
-		{[]int{2, 2, 3, 2}, 800, 1, Sigmoid, SigmoidBack, false},
-		{[]int{64, 32, 10}, 1500, 32, ReLU, ReLUBack, true},
-		{[]int{71, 37, 10}, 1500, 27, ReLU, ReLUBack, true},
-		{[]int{784, 128, 10}, 10000, 64, ReLU, ReLUBack, true},
-		{[]int{868, 141, 10}, 10000, 55, ReLU, ReLUBack, true},
-	} {
-		timeOnEveryPath(b, fmt.Sprint(t.sizes, t.batch), t.prepare)
-	}
-}
-
 // BenchmarkProducts reports the fastest call, since the mean on a busy machine says little.
 func BenchmarkProducts(b *testing.B) {
 	for _, s := range []shape{{64, 784, 128}, {55, 868, 141}, {32, 64, 32}} {
 		source := newBench(0)
-		source.allocate = aligned
+		source.allocate = func(n int) []float64 { return make([]float64, n) }
 		a, w, z := source.floats(s.m*s.k), source.floats(s.k*s.n), source.floats(s.m*s.n)
 		run := func(name string, product func()) {
 			b.Run(fmt.Sprint(name, s), func(b *testing.B) {

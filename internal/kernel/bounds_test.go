@@ -55,7 +55,7 @@ func TestRowsOutsideTheMatrixPanic(t *testing.T) {
 				descend := func(l *Linear, row int32) { l.Descend(&Descent{Batch: 1, Scale: 1}, []float64{1}, ahead(row)) }
 				for name, f := range map[string]func(){
 					"GatherRows":               func() { GatherRows(packed, matrix, rows, n) },
-					"ScatterRows":              func() { ScatterRows(matrix, packed, rows, n) },
+					"ScatterRows":              func() { scatterRows(matrix, packed, rows, n) },
 					"CatchUp row":              func() { CatchUp(matrix, matrix, make([]int32, 9), row, 0, rows, n) },
 					"CatchUp stamp":            func() { CatchUp(matrix, matrix, rows, matrix[:6], 0, []int32{2}, n) },
 					"SparseAffineRows row":     func() { SparseAffineRows(packed, 1, empty, rows, matrix, nil, n) },

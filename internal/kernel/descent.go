@@ -43,7 +43,8 @@ func linearDescendGo(l *Linear, d *Descent, alphas []float64, rows []int32) (tak
 			z = l.plusBias(d.Scale * z)
 			squares += z * z
 			slopes[i] = slopeOf(Loss(l.loss), z, l.targets[row])
-			if changes[i] = slopes[i]; l.remembered != nil {
+			changes[i] = slopes[i]
+			if l.remembered != nil {
 				changes[i] -= l.remembered[row]
 			}
 			if l.rowWeights != nil {
@@ -56,7 +57,8 @@ func linearDescendGo(l *Linear, d *Descent, alphas []float64, rows []int32) (tak
 			share, renewal := d.Weight*changes[i], 0.0
 			if d.Held > 0 { // a row drawn twice is renewed once
 				renewal, l.remembered[row] = d.Held*(slopes[i]-l.remembered[row]), slopes[i]
-				if l.addRow(l.drift, renewal, row); len(l.bias) > 0 {
+				l.addRow(l.drift, renewal, row)
+				if len(l.bias) > 0 {
 					l.biasDrift[0] += renewal
 				}
 			}
@@ -68,7 +70,8 @@ func linearDescendGo(l *Linear, d *Descent, alphas []float64, rows []int32) (tak
 			l.bias[0] = (1-alpha*d.BiasL2)*l.bias[0] - alpha*(sumGo(l.biasDrift)+d.Follow*correction)
 		}
 		d.Lag += reach
-		if taken++; !(squares < d.MostSquares && d.Scale > d.LeastScale) {
+		taken++
+		if !(squares < d.MostSquares && d.Scale > d.LeastScale) {
 			break
 		}
 	}

@@ -75,36 +75,6 @@ func addNumberGo(y, x []float64, c float64) {
 	}
 }
 
-// SubtractFromNumber sets y to c − x.
-func SubtractFromNumber(y, x []float64, c float64) { subtractFromNumber(y, x, c) }
-
-func subtractFromNumberGo(y, x []float64, c float64) {
-	x = span(x, 0, len(y))
-	for i := range y {
-		y[i] = c - x[i]
-	}
-}
-
-// DivideByNumber sets y to x/c.
-func DivideByNumber(y, x []float64, c float64) { divideByNumber(y, x, c) }
-
-func divideByNumberGo(y, x []float64, c float64) {
-	x = span(x, 0, len(y))
-	for i := range y {
-		y[i] = x[i] / c
-	}
-}
-
-// DivideNumber sets y to c/x.
-func DivideNumber(y, x []float64, c float64) { divideNumber(y, x, c) }
-
-func divideNumberGo(y, x []float64, c float64) {
-	x = span(x, 0, len(y))
-	for i := range y {
-		y[i] = c / x[i]
-	}
-}
-
 // AtLeast sets y to the larger of x and c, or to NaN where either is.
 func AtLeast(y, x []float64, c float64) { atLeast(y, x, c) }
 
@@ -112,16 +82,6 @@ func atLeastGo(y, x []float64, c float64) {
 	x = span(x, 0, len(y))
 	for i := range y {
 		y[i] = max(x[i], c)
-	}
-}
-
-// AtMost sets y to the smaller of x and c, or to NaN where either is.
-func AtMost(y, x []float64, c float64) { atMost(y, x, c) }
-
-func atMostGo(y, x []float64, c float64) {
-	x = span(x, 0, len(y))
-	for i := range y {
-		y[i] = min(x[i], c)
 	}
 }
 

@@ -8,23 +8,19 @@ import (
 // elementwise has the kernels that promise the same bits on every path, as functions of a result,
 // two vectors and a number.
 var elementwise = map[string]func(z, x, y []float64, c float64){
-	"Add":                func(z, x, y []float64, _ float64) { Add(z, x, y) },
-	"Subtract":           func(z, x, y []float64, _ float64) { Subtract(z, x, y) },
-	"Multiply":           func(z, x, y []float64, _ float64) { Multiply(z, x, y) },
-	"Divide":             func(z, x, y []float64, _ float64) { Divide(z, x, y) },
-	"Maximum":            func(z, x, y []float64, _ float64) { Maximum(z, x, y) },
-	"Minimum":            func(z, x, y []float64, _ float64) { Minimum(z, x, y) },
-	"Mix":                func(z, x, y []float64, c float64) { Mix(z, c, x, -c, y) },
-	"AddNumber":          func(z, x, _ []float64, c float64) { AddNumber(z, x, c) },
-	"SubtractFromNumber": func(z, x, _ []float64, c float64) { SubtractFromNumber(z, x, c) },
-	"DivideByNumber":     func(z, x, _ []float64, c float64) { DivideByNumber(z, x, c) },
-	"DivideNumber":       func(z, x, _ []float64, c float64) { DivideNumber(z, x, c) },
-	"AtLeast":            func(z, x, _ []float64, c float64) { AtLeast(z, x, c) },
-	"AtMost":             func(z, x, _ []float64, c float64) { AtMost(z, x, c) },
-	"Shift":              func(z, x, _ []float64, c float64) { Shift(z, 0.7, x, c) },
-	"Sqrt":               func(z, x, _ []float64, _ float64) { Sqrt(z, x) },
-	"Abs":                func(z, x, _ []float64, _ float64) { Abs(z, x) },
-	"Sign":               func(z, x, _ []float64, _ float64) { Sign(z, x) },
+	"Add":       func(z, x, y []float64, _ float64) { Add(z, x, y) },
+	"Subtract":  func(z, x, y []float64, _ float64) { Subtract(z, x, y) },
+	"Multiply":  func(z, x, y []float64, _ float64) { Multiply(z, x, y) },
+	"Divide":    func(z, x, y []float64, _ float64) { Divide(z, x, y) },
+	"Maximum":   func(z, x, y []float64, _ float64) { Maximum(z, x, y) },
+	"Minimum":   func(z, x, y []float64, _ float64) { Minimum(z, x, y) },
+	"Mix":       func(z, x, y []float64, c float64) { Mix(z, c, x, -c, y) },
+	"AddNumber": func(z, x, _ []float64, c float64) { AddNumber(z, x, c) },
+	"AtLeast":   func(z, x, _ []float64, c float64) { AtLeast(z, x, c) },
+	"Shift":     func(z, x, _ []float64, c float64) { Shift(z, 0.7, x, c) },
+	"Sqrt":      func(z, x, _ []float64, _ float64) { Sqrt(z, x) },
+	"Abs":       func(z, x, _ []float64, _ float64) { Abs(z, x) },
+	"Sign":      func(z, x, _ []float64, _ float64) { Sign(z, x) },
 }
 
 func elementwiseCalls() (all []call) {
@@ -36,7 +32,18 @@ func elementwiseCalls() (all []call) {
 }
 
 func TestElementwiseKernelsGiveTheSameBitsOnEveryPath(t *testing.T) {
-	edges := []float64{0, math.SmallestNonzeroFloat64, negligible, 1e-280, 0.1, 1, math.Pi, math.MaxFloat64, math.Inf(1), math.NaN()}
+	edges := []float64{
+		0,
+		math.SmallestNonzeroFloat64,
+		negligible,
+		1e-280,
+		0.1,
+		1,
+		math.Pi,
+		math.MaxFloat64,
+		math.Inf(1),
+		math.NaN(),
+	}
 	for _, x := range edges {
 		edges = append(edges, -x)
 	}
@@ -53,7 +60,8 @@ func TestElementwiseKernelsGiveTheSameBitsOnEveryPath(t *testing.T) {
 				f(got, x, y, c)
 				onPlainPath(func() { f(want, x, y, c) })
 				for i := range x {
-					if math.Float64bits(got[i]) != math.Float64bits(want[i]) && (!math.IsNaN(got[i]) || !math.IsNaN(want[i])) {
+					if math.Float64bits(got[i]) != math.Float64bits(want[i]) &&
+						(!math.IsNaN(got[i]) || !math.IsNaN(want[i])) {
 						t.Fatalf("%s of %v, %v and %v is %v, want %v", name, x[i], y[i], c, got[i], want[i])
 					}
 				}

@@ -272,39 +272,6 @@ func addNumberAVX2(y []float64, x []float64, c float64)
 //go:noescape
 func addNumberAVX512(y []float64, x []float64, c float64)
 
-var _ = subtractFromNumberGo // linters do not read assembly
-
-//go:noescape
-func subtractFromNumber(y []float64, x []float64, c float64)
-
-//go:noescape
-func subtractFromNumberAVX2(y []float64, x []float64, c float64)
-
-//go:noescape
-func subtractFromNumberAVX512(y []float64, x []float64, c float64)
-
-var _ = divideByNumberGo // linters do not read assembly
-
-//go:noescape
-func divideByNumber(y []float64, x []float64, c float64)
-
-//go:noescape
-func divideByNumberAVX2(y []float64, x []float64, c float64)
-
-//go:noescape
-func divideByNumberAVX512(y []float64, x []float64, c float64)
-
-var _ = divideNumberGo // linters do not read assembly
-
-//go:noescape
-func divideNumber(y []float64, x []float64, c float64)
-
-//go:noescape
-func divideNumberAVX2(y []float64, x []float64, c float64)
-
-//go:noescape
-func divideNumberAVX512(y []float64, x []float64, c float64)
-
 var _ = atLeastGo // linters do not read assembly
 
 //go:noescape
@@ -315,17 +282,6 @@ func atLeastAVX2(y []float64, x []float64, c float64)
 
 //go:noescape
 func atLeastAVX512(y []float64, x []float64, c float64)
-
-var _ = atMostGo // linters do not read assembly
-
-//go:noescape
-func atMost(y []float64, x []float64, c float64)
-
-//go:noescape
-func atMostAVX2(y []float64, x []float64, c float64)
-
-//go:noescape
-func atMostAVX512(y []float64, x []float64, c float64)
 
 var _ = mixGo // linters do not read assembly
 

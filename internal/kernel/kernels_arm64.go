@@ -212,30 +212,6 @@ func addNumber(y []float64, x []float64, c float64)
 //go:noescape
 func addNumberNEON(y []float64, x []float64, c float64)
 
-var _ = subtractFromNumberGo // linters do not read assembly
-
-//go:noescape
-func subtractFromNumber(y []float64, x []float64, c float64)
-
-//go:noescape
-func subtractFromNumberNEON(y []float64, x []float64, c float64)
-
-var _ = divideByNumberGo // linters do not read assembly
-
-//go:noescape
-func divideByNumber(y []float64, x []float64, c float64)
-
-//go:noescape
-func divideByNumberNEON(y []float64, x []float64, c float64)
-
-var _ = divideNumberGo // linters do not read assembly
-
-//go:noescape
-func divideNumber(y []float64, x []float64, c float64)
-
-//go:noescape
-func divideNumberNEON(y []float64, x []float64, c float64)
-
 var _ = atLeastGo // linters do not read assembly
 
 //go:noescape
@@ -243,14 +219,6 @@ func atLeast(y []float64, x []float64, c float64)
 
 //go:noescape
 func atLeastNEON(y []float64, x []float64, c float64)
-
-var _ = atMostGo // linters do not read assembly
-
-//go:noescape
-func atMost(y []float64, x []float64, c float64)
-
-//go:noescape
-func atMostNEON(y []float64, x []float64, c float64)
 
 var _ = mixGo // linters do not read assembly
 

@@ -86,24 +86,8 @@ func addNumber(y []float64, x []float64, c float64) {
 	addNumberGo(y, x, c)
 }
 
-func subtractFromNumber(y []float64, x []float64, c float64) {
-	subtractFromNumberGo(y, x, c)
-}
-
-func divideByNumber(y []float64, x []float64, c float64) {
-	divideByNumberGo(y, x, c)
-}
-
-func divideNumber(y []float64, x []float64, c float64) {
-	divideNumberGo(y, x, c)
-}
-
 func atLeast(y []float64, x []float64, c float64) {
 	atLeastGo(y, x, c)
-}
-
-func atMost(y []float64, x []float64, c float64) {
-	atMostGo(y, x, c)
 }
 
 func mix(z []float64, a float64, x []float64, b float64, y []float64) {

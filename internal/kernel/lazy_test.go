@@ -37,7 +37,8 @@ func TestCatchUpEqualsTheMissedSteps(t *testing.T) {
 				want, wantStamp = start, from
 				declined++
 			}
-			if stamp[0] != wantStamp || !slices.EqualFunc(w, want, func(x, y float64) bool { return near(x, y, 8*epsilon) }) {
+			if stamp[0] != wantStamp ||
+				!slices.EqualFunc(w, want, func(x, y float64) bool { return near(x, y, 8*epsilon) }) {
 				t.Fatalf("got %v stamped %d, want %v stamped %d", w, stamp[0], want, wantStamp)
 			}
 		}

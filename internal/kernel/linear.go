@@ -1,5 +1,7 @@
 package kernel
 
+import "slices"
+
 // Linear is the data and the vectors of a linear model with one output. A step on one row costs
 // less than a few calls would, so its kernels take many steps whole.
 type Linear struct {
@@ -29,13 +31,15 @@ func NewLinear(dense []float64, sparse *SparseRows, targets []float64, loss Loss
 		l.dense = span(dense, 0, len(targets)*features)
 		return l
 	}
-	l.start, l.index, l.value = sparse.Start[:len(sparse.Start):len(sparse.Start)][:len(targets)+1], sparse.Index, sparse.values(1)
+	l.start = slices.Clip(sparse.Start)[:len(targets)+1]
+	l.index, l.value = sparse.Index, sparse.values(1)
 	return l
 }
 
 // Remember gives the model a number for each row, and unless it is nil a drift as long as w.
 func (l *Linear) Remember(remembered, drift []float64) {
-	if l.remembered = span(remembered, 0, len(l.targets)); drift != nil {
+	l.remembered = span(remembered, 0, len(l.targets))
+	if drift != nil {
 		l.drift, l.biasDrift = span(drift, 0, len(l.weights)), span(drift, len(l.weights), len(l.bias))
 	}
 }

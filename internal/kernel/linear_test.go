@@ -20,14 +20,16 @@ func eachLinearCase(t *testing.T, body func(*testing.T, *bench, *linearCase)) {
 	onEveryPath(t, func(t *testing.T) {
 		for _, kind := range []string{"dense", "sparse", "ones"} {
 			for variant := range 6 * 2 * 3 {
-				loss := []Loss{ResidualLoss, LogisticLoss, HingeLoss, SquaredHingeLoss, HuberLoss, PoissonLoss}[variant%6]
+				loss := []Loss{ResidualLoss, LogisticLoss, HingeLoss, SquaredHingeLoss, HuberLoss,
+					PoissonLoss}[variant%6]
 				biases, features := variant/6%2, []int{1, 11, 37}[variant/12]
 				if kind != "dense" && features == 1 {
 					continue
 				}
 				t.Run(fmt.Sprint(kind, variant), func(t *testing.T) {
 					b := newBench(0)
-					if body(t, b, newLinearCase(b, kind, loss, features, biases)); !b.guardsIntact() {
+					body(t, b, newLinearCase(b, kind, loss, features, biases))
+					if !b.guardsIntact() {
 						t.Error("wrote outside a slice")
 					}
 				})
@@ -75,7 +77,8 @@ func (c *linearCase) textbook(d *Descent, alpha float64, batch []int32, w, remem
 	for _, row := range batch {
 		slope := slopeOf(c.loss, dotGo(c.x[row], w), c.targets[row])
 		renewal := d.Held * (slope - remembered[row])
-		if addScaledGo(drift, renewal, c.x[row]); d.Held > 0 {
+		addScaledGo(drift, renewal, c.x[row])
+		if d.Held > 0 {
 			remembered[row] = slope
 		}
 		weight := d.Weight
@@ -95,7 +98,8 @@ func (c *linearCase) textbook(d *Descent, alpha float64, batch []int32, w, remem
 
 func TestDescentTakesTheTextbooksSteps(t *testing.T) {
 	alphas := []float64{0.02, 0.05, 0.01, 0.04, 0.03}
-	for name, memory := range map[string]Descent{"sgd": {Follow: 1}, "svrg": {Follow: 1}, "saga": {Follow: 1, Held: 0.09}, "sag": {Held: 0.09}} {
+	for name, memory := range map[string]Descent{"sgd": {Follow: 1}, "svrg": {Follow: 1},
+		"saga": {Follow: 1, Held: 0.09}, "sag": {Held: 0.09}} {
 		t.Run(name, func(t *testing.T) {
 			eachLinearCase(t, func(t *testing.T, b *bench, c *linearCase) {
 				remembered, drift := make([]float64, sparseRowCount), make([]float64, len(c.w))
@@ -120,7 +124,8 @@ func TestDescentTakesTheTextbooksSteps(t *testing.T) {
 					}
 					got := slices.Clone(c.w)
 					combineGo(got[:len(c.weights)], d.Scale, got, -d.Scale*d.Lag, drift)
-					wantNear(t, fmt.Sprint("batch ", d.Batch), slices.Concat(got, remembered, drift), slices.Concat(want, wantRemembered, wantDrift))
+					wantNear(t, fmt.Sprint("batch ", d.Batch), slices.Concat(got, remembered, drift),
+						slices.Concat(want, wantRemembered, wantDrift))
 				}
 			})
 		})

@@ -85,9 +85,7 @@ func gatherRowsGo[T Float](dst, src []T, rows []int32, n int) {
 	}
 }
 
-// ScatterRows copies consecutive rows of src, each n wide, to the given rows of dst.
-func ScatterRows(dst, src []float64, rows []int32, n int) { scatterRows(dst, src, rows, n) }
-
+// scatterRowsGo copies consecutive rows of src, each n wide, to the given rows of dst.
 func scatterRowsGo[T Float](dst, src []T, rows []int32, n int) {
 	for i, r := range rows {
 		copy(rowOf(dst, int(r), n), rowOf(src, i, n))

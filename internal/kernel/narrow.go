@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"slices"
-	"unsafe"
 )
 
 // An Activation is what a Narrow network's hidden layers apply.
@@ -75,21 +74,17 @@ func newNarrow(widths []int, biased bool, activation Activation, loss Loss) *Nar
 // Eval runs the given rows of x and targets forwards and backwards at w. It returns the sum of the
 // squares of the network's outputs.
 func (n *Narrow) Eval(w, x, targets []float64, rows []int32) float64 {
-	if n.rows = len(rows); n.rows > n.room {
+	n.rows = len(rows)
+	if n.rows > n.room {
 		n.room = n.rows + mostLanes
 		padded := n.room + mostLanes
 		floats := n.units*padded + mostLanes*mostLanes // units are turned a whole square at a time
-		n.outputs, n.deltas = aligned(floats), aligned(floats)
-		n.scratch = aligned(2 * padded) // a target and a weight for each lane
+		n.outputs, n.deltas = make([]float64, floats), make([]float64, floats)
+		n.scratch = make([]float64, 2*padded) // a target and a weight for each lane
 	}
 	w, x = span(w, 0, n.parameters), span(x, 0, len(targets)*n.widths[0])
-	return narrowEval(n.outputs, n.deltas, n.scratch, w, x, targets, rows, n.widths, n.biased, int(n.activation), int(n.loss))
-}
-
-// aligned returns n floats that start a cache line.
-func aligned(n int) []float64 {
-	x := make([]float64, n+mostLanes)
-	return x[-uintptr(unsafe.Pointer(&x[0]))/8%mostLanes:][:n]
+	activation, loss := int(n.activation), int(n.loss)
+	return narrowEval(n.outputs, n.deltas, n.scratch, w, x, targets, rows, n.widths, n.biased, activation, loss)
 }
 
 // AddTo adds s times the sum of the last Eval's gradients to dst.
@@ -133,9 +128,17 @@ func (n *Narrow) ReadLayer(outputs, deltas []float64, layer int) {
 // narrowReadGo copies a layer of n units to m rows.
 func narrowReadGo(rows, layer []float64, m, n int) { copy(span(rows, 0, m*n), layer) }
 
-func narrowEvalGo(outputs, deltas, scratch, w, x, targets []float64, rows []int32, widths []int, biased, activation, loss int) float64 {
-	forward := [...]func(y, x []float64){SigmoidUnits: sigmoidGo, TanhUnits: tanhGo, ReLUUnits: reluGo[float64]}[activation]
-	backward := [...]func(d, a []float64){SigmoidUnits: sigmoidBackGo[float64], TanhUnits: tanhBackGo[float64], ReLUUnits: reluBackGo[float64]}[activation]
+// plainActivations has each activation's twins.
+var plainActivations = [...]struct{ forward, backward func(y, x []float64) }{
+	SigmoidUnits: {sigmoidGo, sigmoidBackGo[float64]},
+	TanhUnits:    {tanhGo, tanhBackGo[float64]},
+	ReLUUnits:    {reluGo[float64], reluBackGo[float64]},
+}
+
+func narrowEvalGo(
+	outputs, deltas, scratch, w, x, targets []float64, rows []int32, widths []int, biased, activation, loss int,
+) float64 {
+	forward, backward := plainActivations[activation].forward, plainActivations[activation].backward
 	m, last := len(rows), len(widths)-1
 	gatherRowsGo(outputs, x, rows, widths[0])
 	gatherRowsGo(scratch, targets, rows, 1)

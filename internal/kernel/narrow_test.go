@@ -24,18 +24,33 @@ func newNarrowCase(b *bench, number int) narrowCase {
 	for range number % 5 {
 		widths = append(widths, 1+b.random.IntN(narrowUnits))
 	}
-	losses := []Loss{ResidualLoss, LogisticLoss, SigmoidSquaredLoss, SoftmaxLoss, SquaredHingeLoss, HuberLoss, PoissonLoss}
+	losses := []Loss{
+		ResidualLoss,
+		LogisticLoss,
+		SigmoidSquaredLoss,
+		SoftmaxLoss,
+		SquaredHingeLoss,
+		HuberLoss,
+		PoissonLoss,
+	}
 	loss, outputs, classes := losses[b.random.IntN(len(losses))], 1, 2
 	if loss == SigmoidSquaredLoss || loss == SoftmaxLoss {
 		outputs = 2 + b.random.IntN(narrowUnits-1)
 		classes = outputs
 	}
 	n := newNarrow(append(widths, outputs), number%7 > 1, Activation(number%3), loss)
-	return narrowCase{n, b.floats(n.parameters), b.floats(narrowSamples * widths[0]), b.classes(narrowSamples, classes), b.rows(number%19, narrowSamples)}
+	return narrowCase{
+		n,
+		b.floats(n.parameters),
+		b.floats(narrowSamples * widths[0]),
+		b.classes(narrowSamples, classes),
+		b.rows(number%19, narrowSamples),
+	}
 }
 
 func (c narrowCase) String() string {
-	return fmt.Sprintf("widths %v, biased %d, activation %d, loss %d, %d rows", c.widths, c.biased, c.activation, c.loss, len(c.rows))
+	return fmt.Sprintf("widths %v, biased %d, activation %d, loss %d, %d rows", c.widths, c.biased, c.activation,
+		c.loss, len(c.rows))
 }
 
 // stepNarrow steps a network's weights in place.
@@ -93,7 +108,8 @@ func TestNarrowGradientIsTheSlopeOfTheLoss(t *testing.T) {
 			addScaledGo(c.w, h, direction)
 			above := c.totalLoss()
 			addScaledGo(c.w, -2*h, direction)
-			if got, want := dotGo(gradient, direction), (above-c.totalLoss())/(2*h); !near(got, want, 1e-7*max(1, math.Abs(want))) {
+			got, want := dotGo(gradient, direction), (above-c.totalLoss())/(2*h)
+			if !near(got, want, 1e-7*max(1, math.Abs(want))) {
 				t.Errorf("%v: the slope is %v, want %v", c, got, want)
 			}
 		}
@@ -121,7 +137,8 @@ func TestNarrowStaysInItsOwnSpace(t *testing.T) {
 				*own = b.floats(len(*own))
 			}
 			c.Eval(c.w, c.x, c.targets, b.rows(c.room, narrowSamples))
-			if c.AddTo(c.w, 0); !b.guardsIntact() {
+			c.AddTo(c.w, 0)
+			if !b.guardsIntact() {
 				t.Fatalf("%v: wrote outside a slice", c)
 			}
 		}
@@ -132,7 +149,8 @@ func TestNarrowReportsOutputsThatAreNotFinite(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		for _, special := range []float64{math.NaN(), math.Inf(1), 1e200} {
 			n, w := NewNarrow([]int{1, 1, 1}, false, ReLUUnits, ResidualLoss), []float64{1, 1}
-			if squares := n.Eval(w, []float64{1, special}, []float64{0, 0}, []int32{0, 1, 0}); squares <= math.MaxFloat64 {
+			squares := n.Eval(w, []float64{1, special}, []float64{0, 0}, []int32{0, 1, 0})
+			if squares <= math.MaxFloat64 {
 				t.Errorf("an output of %v gives squares of %v", special, squares)
 			}
 		}
@@ -140,7 +158,8 @@ func TestNarrowReportsOutputsThatAreNotFinite(t *testing.T) {
 }
 
 func TestNewNarrowRefusesWideNetworks(t *testing.T) {
-	for _, widths := range [][]int{{3}, {narrowInputs + 1, 2, 1}, {3, narrowUnits + 1, 1}, {3, 2, narrowUnits + 1}, {3, 0, 1}, {8, 8, 8}} {
+	for _, widths := range [][]int{{3}, {narrowInputs + 1, 2, 1}, {3, narrowUnits + 1, 1}, {3, 2, narrowUnits + 1},
+		{3, 0, 1}, {8, 8, 8}} {
 		if NewNarrow(widths, true, TanhUnits, SoftmaxLoss) != nil {
 			t.Errorf("widths %v count as narrow", widths)
 		}

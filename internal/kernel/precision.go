@@ -33,7 +33,8 @@ func wholeVectors(n int) int { return n &^ (2*mostLanes - 1) }
 // Convert sets y to x, rounded if need be.
 func Convert[U, T Float](y []U, x []T) {
 	n := wholeVectors(len(y))
-	switch x = span(x, 0, len(y)); {
+	x = span(x, 0, len(y))
+	switch {
 	case IsFloat32[U]() == IsFloat32[T]():
 		copy(y, As[U](x))
 	case IsFloat32[U]():

@@ -63,7 +63,8 @@ func setCalls[T Float]() map[string]setCall[T] {
 			}
 			o.floats(1)[0] = o.Dot(o.floats(n), o.floats(n))
 			o.floats(1)[0] = o.Sum(o.floats(n))
-			o.Adaptive(o.floats(n), o.floats(n), o.floats(n), o.positive(n), &Moments[T]{0.875, 0.75, 0.25, 0.5, 0.125, 1})
+			o.Adaptive(o.floats(n), o.floats(n), o.floats(n), o.positive(n),
+				&Moments[T]{0.875, 0.75, 0.25, 0.5, 0.125, 1})
 		}},
 		"conversions": {lengths, func(o *operands[T], _, _, n int) {
 			bytes, narrow, wide := make([]byte, n), make([]float32, n), make([]float64, n)
@@ -110,16 +111,22 @@ func setCalls[T Float]() map[string]setCall[T] {
 			z := o.places(12*n, 4) // with many ties
 			o.MaxPool(o.floats(m*n), o.floats(m*n), z, o.places(m, 6), []T{1, 5, 6}[:k], n)
 		}},
-		"addWindows": {grid([]int{4}, []int{1, 3, 5, 7}, upTo(35, 40, 96, 129, 150)[1:]), func(o *operands[T], m, k, n int) {
-			s := Windows{k, max(n, 1), 2, n + 1, 3, n + 2, 1, m}
-			dst, src := o.floats((m-1)*s.DstPitch+k*s.DstStride), o.floats(6*s.SrcPitch+k*s.SrcStride)
-			o.AddWindows(dst, src, o.places(5*m, 7), o.floats(5*m), []int32{5, 0, 1, 2}, &s)
-		}},
-		"spreadWindows": {grid([]int{4}, []int{1, 3, 5, 7}, upTo(35, 40, 96, 129)[1:]), func(o *operands[T], m, k, n int) {
-			s := Windows{k, n, 3, n + 2, 2, n + 1, 1, m}
-			dst, src := o.floats(6*s.DstPitch+k*s.DstStride), o.floats((m-1)*s.SrcPitch+k*s.SrcStride)
-			o.SpreadWindows(dst, src, o.places(5*m, 7), o.floats(5*m), []int32{5, 0, 1, 2}, &s)
-		}},
+		"addWindows": {
+			grid([]int{4}, []int{1, 3, 5, 7}, upTo(35, 40, 96, 129, 150)[1:]),
+			func(o *operands[T], m, k, n int) {
+				s := Windows{k, max(n, 1), 2, n + 1, 3, n + 2, 1, m}
+				dst, src := o.floats((m-1)*s.DstPitch+k*s.DstStride), o.floats(6*s.SrcPitch+k*s.SrcStride)
+				o.AddWindows(dst, src, o.places(5*m, 7), o.floats(5*m), []int32{5, 0, 1, 2}, &s)
+			},
+		},
+		"spreadWindows": {
+			grid([]int{4}, []int{1, 3, 5, 7}, upTo(35, 40, 96, 129)[1:]),
+			func(o *operands[T], m, k, n int) {
+				s := Windows{k, n, 3, n + 2, 2, n + 1, 1, m}
+				dst, src := o.floats(6*s.DstPitch+k*s.DstStride), o.floats((m-1)*s.SrcPitch+k*s.SrcStride)
+				o.SpreadWindows(dst, src, o.places(5*m, 7), o.floats(5*m), []int32{5, 0, 1, 2}, &s)
+			},
+		},
 	}
 }
 

@@ -94,7 +94,8 @@ func SparseAffineRows(c []float64, s float64, x *SparseRows, rows []int32, b, bi
 	sparseAffineRows(c, s, x.Start, x.Index, x.values(n), rows, b, bias, n)
 }
 
-func sparseAffineRowsGo(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, b, bias []float64, n int) {
+func sparseAffineRowsGo(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, b,
+	bias []float64, n int) {
 	for i, r := range rows {
 		index, value := sparseRow(start, index, value, r)
 		sparseAffineGo(rowOf(c, i, n), s, index, value, b, bias)
@@ -107,7 +108,8 @@ func SparseAddOuterRows(c []float64, s float64, x *SparseRows, rows []int32, d [
 	sparseAddOuterRows(c, s, x.Start, x.Index, x.values(n), rows, d, n)
 }
 
-func sparseAddOuterRowsGo(c []float64, s float64, start []int, index []int32, value []float64, rows []int32, d []float64, n int) {
+func sparseAddOuterRowsGo(c []float64, s float64, start []int, index []int32, value []float64, rows []int32,
+	d []float64, n int) {
 	for i, r := range rows {
 		index, value := sparseRow(start, index, value, r)
 		sparseAddOuterGo(c, s, index, value, rowOf(d, i, n))

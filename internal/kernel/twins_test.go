@@ -43,14 +43,27 @@ var (
 	lengths = grid([]int{1}, []int{1}, upTo(70, 127, 300))
 	tables  = grid(upTo(9, 31), []int{1}, upTo(18, 24, 31, 33, 41, 50, 64, 65, 128, 131))
 	// Every side meets every size of tile and panel while the others stay small.
-	products = append(append(append(
-		grid(upTo(14, 23, 25), []int{1, 3, 13}, []int{1, 2, 5, 9, 20, 33}),
-		grid([]int{1, 2, 13}, upTo(25, 32, 33, 47, 54, 64, 70), []int{1, 2, 7, 12, 17, 32})...),
-		grid([]int{1, 2, 7}, []int{1, 5, 9}, upTo(34, 63, 64, 65, 72))...),
-		shape{37, 150, 70}, shape{70, 37, 1},
+	products = append(
+		append(append(
+			grid(upTo(14, 23, 25), []int{1, 3, 13}, []int{1, 2, 5, 9, 20, 33}),
+			grid([]int{1, 2, 13}, upTo(25, 32, 33, 47, 54, 64, 70), []int{1, 2, 7, 12, 17, 32})...),
+			grid([]int{1, 2, 7}, []int{1, 5, 9}, upTo(34, 63, 64, 65, 72))...),
+		shape{37, 150, 70},
+		shape{70, 37, 1},
 		// These go through the buffer, in several blocks and with every kind of last panel.
-		shape{25, 400, 9}, shape{24, 385, 33}, shape{27, 97, 53}, shape{400, 25, 9}, shape{385, 24, 33}, shape{97, 27, 53},
-		shape{24, 1600, 2}, shape{1600, 24, 2})
+		shape{
+			25,
+			400,
+			9,
+		},
+		shape{24, 385, 33},
+		shape{27, 97, 53},
+		shape{400, 25, 9},
+		shape{385, 24, 33},
+		shape{97, 27, 53},
+		shape{24, 1600, 2},
+		shape{1600, 24, 2},
+	)
 	first = []int{0}
 )
 
@@ -59,9 +72,14 @@ func pairwise(name string, f func(y, x []float64)) call {
 }
 
 var calls = append([]call{
-	pairwise("Exp", Exp), pairwise("Sigmoid", Sigmoid), pairwise("Tanh", Tanh),
-	pairwise("Softplus", Softplus), pairwise("ReLU", ReLU),
-	pairwise("SigmoidBack", SigmoidBack), pairwise("TanhBack", TanhBack), pairwise("ReLUBack", ReLUBack),
+	pairwise("Exp", Exp),
+	pairwise("Sigmoid", Sigmoid),
+	pairwise("Tanh", Tanh),
+	pairwise("Softplus", Softplus),
+	pairwise("ReLU", relu),
+	pairwise("SigmoidBack", sigmoidBack),
+	pairwise("TanhBack", tanhBack),
+	pairwise("ReLUBack", reluBack),
 	pairwise("AddScaled", func(y, x []float64) { AddScaled(y, 0.3, x) }),
 	pairwise("ScaleTo", func(y, x []float64) { ScaleTo(y, -1.7, x) }),
 	{"LogisticSlope", lengths, func(b *bench, _, _, n int) {
@@ -71,7 +89,7 @@ var calls = append([]call{
 		x := b.floats(n)
 		Combine(x, 0.25, x, 0.5, x)
 		ScaleTo(x, 0.5, x)
-		for _, f := range []func(y, x []float64){Exp, Tanh, Softplus, Sigmoid, ReLU} {
+		for _, f := range []func(y, x []float64){Exp, Tanh, Softplus, Sigmoid, relu} {
 			f(x, x)
 		}
 	}, first},
@@ -79,18 +97,28 @@ var calls = append([]call{
 		loss, correct := LogisticScore(b.floats(n), b.classes(n, 2))
 		b.operands = append(b.operands, []float64{loss, float64(correct)})
 	}, first},
-	{"Sum", lengths, func(b *bench, _, _, n int) { b.operands = append(b.operands, []float64{Sum(b.floats(n))}) }, first},
+	{
+		"Sum",
+		lengths,
+		func(b *bench, _, _, n int) { b.operands = append(b.operands, []float64{Sum(b.floats(n))}) },
+		first,
+	},
 	{"Dot", lengths, func(b *bench, _, _, n int) {
 		b.operands = append(b.operands, []float64{Dot(b.floats(n), b.floats(n))})
 	}, first},
-	{"Combine", lengths, func(b *bench, _, _, n int) { Combine(b.floats(n), 0.3, b.floats(n), -2, b.floats(n)) }, first},
+	{
+		"Combine",
+		lengths,
+		func(b *bench, _, _, n int) { Combine(b.floats(n), 0.3, b.floats(n), -2, b.floats(n)) },
+		first,
+	},
 	{"SoftThreshold", lengths, func(b *bench, _, _, n int) { SoftThreshold(b.floats(n), 0.4) }, first},
 	{"Adaptive", lengths, func(b *bench, _, _, n int) {
 		w, g, m, v := b.floats(n), b.floats(n), b.floats(n), b.floats(n)
 		for i := range v {
 			v[i] = math.Abs(v[i])
 		}
-		Adaptive(w, g, m, v, &Moments[float64]{Beta1: 0.9, Beta2: 0.99, Gain: 0.02, Keep: 0.95, Step: 0.1, Eps: 1e-3})
+		adaptive(w, g, m, v, &Moments[float64]{Beta1: 0.9, Beta2: 0.99, Gain: 0.02, Keep: 0.95, Step: 0.1, Eps: 1e-3})
 	}, first},
 	{"Affine", products, func(b *bench, m, k, n int) {
 		a, weights := b.floats(m*k), b.floats(k*n)
@@ -106,8 +134,18 @@ var calls = append([]call{
 		MulTransposed(b.floats(m*k), b.floats(m*n), b.floats(k*n), m, k, n)
 	}, nil},
 	{"RowDots", tables, func(b *bench, m, _, n int) { RowDots(b.floats(m), b.floats(m*n), b.floats(m*n), n) }, first},
-	{"AddColumnSums", tables, func(b *bench, m, _, n int) { AddColumnSums(b.floats(n), 0.3, b.floats(m*n), m, n) }, nil},
-	{"ScaleRows", tables, func(b *bench, m, _, n int) { ScaleRows(b.floats(m*n), b.floats(m*n), b.floats(m), n) }, []int{2}},
+	{
+		"AddColumnSums",
+		tables,
+		func(b *bench, m, _, n int) { AddColumnSums(b.floats(n), 0.3, b.floats(m*n), m, n) },
+		nil,
+	},
+	{
+		"ScaleRows",
+		tables,
+		func(b *bench, m, _, n int) { ScaleRows(b.floats(m*n), b.floats(m*n), b.floats(m), n) },
+		[]int{2},
+	},
 	{"Softmax", tables, func(b *bench, m, _, n int) {
 		x, y, z := b.floats(m*n), b.floats(m*n), b.floats(m*n)
 		ShiftRows(y, x, m, n)
@@ -126,8 +164,18 @@ var calls = append([]call{
 			b.operands = append(b.operands, outcome)
 		}
 	}, first},
-	{"GatherRows", tables, func(b *bench, m, _, n int) { GatherRows(b.floats(m*n), b.floats(7*n), b.rows(m, 7), n) }, nil},
-	{"ScatterRows", tables, func(b *bench, m, _, n int) { ScatterRows(b.floats(7*n), b.floats(m*n), b.rows(m, 7), n) }, nil},
+	{
+		"GatherRows",
+		tables,
+		func(b *bench, m, _, n int) { GatherRows(b.floats(m*n), b.floats(7*n), b.rows(m, 7), n) },
+		nil,
+	},
+	{
+		"ScatterRows",
+		tables,
+		func(b *bench, m, _, n int) { scatterRows(b.floats(7*n), b.floats(m*n), b.rows(m, 7), n) },
+		nil,
+	},
 	{"SparseAffine", tables, func(b *bench, m, _, n int) {
 		index, value, weights := b.rows(m, 11), b.floats(m), b.floats(11*n)
 		SparseAffine(b.floats(n), 0.7, index, value, weights, b.floats(n))

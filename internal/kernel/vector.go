@@ -102,10 +102,8 @@ func flushed[T Float](moment T) T {
 	return moment
 }
 
-// Adaptive is the fused update that Adagrad, RMSprop, Adam and AdamW share.
+// adaptiveGo is the fused update that Adagrad, RMSprop, Adam and AdamW share.
 // v, Beta2 and Gain must not be negative.
-func Adaptive(w, g, m, v []float64, c *Moments[float64]) { adaptive(w, g, m, v, c) }
-
 func adaptiveGo[T Float](w, g, m, v []T, c *Moments[T]) {
 	for i := range w {
 		m[i] = flushed(c.Beta1*m[i] + (1-c.Beta1)*g[i])

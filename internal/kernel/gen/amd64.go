@@ -36,7 +36,8 @@ func (amd64) move(to, from operand.Op) { asm.MOVQ(besides(to, from), to) }
 
 func (amd64) compute(op operation, result, x operand.Op) {
 	number, isNumber := x.(operand.I32)
-	switch x = besides(result, x); {
+	x = besides(result, x)
+	switch {
 	case op == times && isNumber:
 		asm.IMUL3Q(operand.U32(number), result, result)
 	case op == times:

@@ -166,7 +166,8 @@ func (*arm64) exit(function string) {
 }
 
 func (a *arm64) prefetch(m operand.Mem, into cache) {
-	if m = a.offsettable(m); m.Disp < 0 || m.Disp%integerBytes != 0 {
+	m = a.offsettable(m)
+	if m.Disp < 0 || m.Disp%integerBytes != 0 {
 		m = a.bare(m)
 	}
 	a.emit("PRFM %s, "+map[cache]string{firstLevel: "PLDL1KEEP", secondLevel: "PLDL2KEEP"}[into], nil, m)

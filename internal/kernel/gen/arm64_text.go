@@ -42,7 +42,8 @@ func (a *arm64) assemble(file *ir.File) ([]byte, error) {
 func (a *arm64) loadTable(f *ir.Function) error {
 	readsTable := func(i *ir.Instruction) bool { return slices.Contains(i.InputRegisters(), a.table) }
 	if slices.ContainsFunc(f.Instructions(), readsTable) {
-		f.Nodes = slices.Insert(f.Nodes, 0, ir.Node(instruction("MOVD $%s, R%d", a.table, operand.NewDataAddr(tableSymbol, 0))))
+		f.Nodes = slices.Insert(f.Nodes, 0,
+			ir.Node(instruction("MOVD $%s, R%d", a.table, operand.NewDataAddr(tableSymbol, 0))))
 	}
 	return nil
 }
@@ -58,7 +59,8 @@ func allocate(f *ir.Function) (allocation, error) {
 	for _, i := range f.Instructions() {
 		for _, written := range i.OutputRegisters() {
 			id := written.ID()
-			if order = append(order, id); id.IsPhysical() {
+			order = append(order, id)
+			if id.IsPhysical() {
 				numbers[id] = int(id.Index())
 			}
 			for live := range i.LiveOut.OfKind(id.Kind()) {

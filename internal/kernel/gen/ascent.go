@@ -32,7 +32,8 @@ func (l linear) ascend() {
 		l.update(plus, both[1], constant(1))
 	})
 	remembered, next := entry(pointer("l.remembered"), row), l.fresh()
-	d := dual{l, both[0], l.mul(scale, both[1]), l.load(remembered, single), l.load(entry(pointer("l.targets"), row), single)}
+	q, old := l.mul(scale, both[1]), l.load(remembered, single)
+	d := dual{l, both[0], q, old, l.load(entry(pointer("l.targets"), row), single)}
 	among("l.loss", implicitSlopes, func(solve func(dual) vec) { cpu.set(l.isa, next, solve(d)) })
 	l.store(next, remembered, single)
 	l.prefetch(i)

@@ -262,7 +262,8 @@ func (v isa) estimateInverseRoot(x vec) (estimate vec, bits int) {
 	// Shifted by the difference of the exponents' widths, the upper half of a lane is a float32.
 	const wider, singleBias = operand.U8(3), 127
 	pattern := func(bits uint64) constant { return constant(math.Float64frombits(bits)) }
-	rest := v.apply(or, v.apply(and, v.avxResult(x86.VPSLLQ, wider, x), pattern(0x00ffffff<<32)), pattern(0x3f000000_3f000000))
+	fraction := v.apply(and, v.avxResult(x86.VPSLLQ, wider, x), pattern(0x00ffffff<<32))
+	rest := v.apply(or, fraction, pattern(0x3f000000_3f000000))
 	halved := v.apply(and, v.avxResult(x86.VPSRLQ, operand.U8(1), x), pattern(exponentBias<<fractionBits))
 	power := v.avxResult(x86.VPSUBQ, halved, v.copyOf(pattern((exponentBias-singleBias+exponentBias/2)<<fractionBits)))
 	asm.VRSQRTPS(rest, rest)

@@ -31,7 +31,14 @@ type descent struct {
 
 func (l linear) descend() {
 	room := packageConstant("MostBatch") * floatBytes
-	d := descent{l, spare(immediate(0)), asm.AllocLocal(room), asm.AllocLocal(room), l.number("d.Scale"), l.number("d.Lag")}
+	d := descent{
+		l,
+		spare(immediate(0)),
+		asm.AllocLocal(room),
+		asm.AllocLocal(room),
+		l.number("d.Scale"),
+		l.number("d.Lag"),
+	}
 	taken, squares, done := spare(immediate(0)), l.zero(), newLabel("done")
 	top := here("descend")
 	d.findSlopes(squares)
@@ -104,6 +111,7 @@ func (d descent) move(alpha vec) {
 	ifGiven("l.bias", func() {
 		bias := at(pointer("l.bias"))
 		kept := d.mul(d.load(bias, single), d.deduct(d.one(), alpha, d.number("d.BiasL2")))
-		d.store(d.deduct(kept, alpha, d.accumulate(d.firstOrZero("l.biasDrift"), correction, d.number("d.Follow"))), bias, single)
+		direction := d.accumulate(d.firstOrZero("l.biasDrift"), correction, d.number("d.Follow"))
+		d.store(d.deduct(kept, alpha, direction), bias, single)
 	})
 }

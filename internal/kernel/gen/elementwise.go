@@ -7,12 +7,8 @@ var elementwiseKernels = []kernel{
 	ofVectors("divide", over),
 	ofVectors("maximum", maximum),
 	ofVectors("minimum", minimum),
-	withNumber("addNumber", plus, false),
-	withNumber("subtractFromNumber", minus, true),
-	withNumber("divideByNumber", over, false),
-	withNumber("divideNumber", over, true),
-	withNumber("atLeast", maximum, false),
-	withNumber("atMost", minimum, false),
+	withNumber("addNumber", plus),
+	withNumber("atLeast", maximum),
 	{"mix", asLongAs("z", "x", "y"), mix},
 	{"shift", asLongAs("z", "x"), shift},
 	ofVector("sqrt", isa.sqrt),
@@ -36,24 +32,21 @@ func ofVectors(name string, op operation) kernel {
 	}}
 }
 
-// withNumber is the kernel that sets y to x op c, or to c op x.
-func withNumber(name string, op operation, numberFirst bool) kernel {
+// withNumber is the kernel that sets y to x op c.
+func withNumber(name string, op operation) kernel {
 	return kernel{name, asLongAs("y", "x"), func(v isa) {
 		y, x, number := pointer("y"), pointer("x"), v.broadcast(argument("c"))
-		v.sweep(size("y"), func(c cursor) {
-			first, second := c.get(x), number
-			if numberFirst {
-				first, second = second, first
-			}
-			c.put(y, v.apply(op, first, second))
-		})
+		v.sweep(size("y"), func(c cursor) { c.put(y, v.apply(op, c.get(x), number)) })
 	}}
 }
 
 func mix(v isa) {
 	z, x, y := pointer("z"), pointer("x"), pointer("y")
 	a, b, negligible := v.broadcast(argument("a")), v.broadcast(argument("b")), v.broadcast(global("negligible"))
-	v.sweep(size("z"), func(c cursor) { c.put(z, v.flushed(v.add(v.mul(a, c.get(x)), v.mul(b, c.get(y))), negligible)) })
+	v.sweep(size("z"), func(c cursor) {
+		sum := v.add(v.mul(a, c.get(x)), v.mul(b, c.get(y)))
+		c.put(z, v.flushed(sum, negligible))
+	})
 }
 
 func shift(v isa) {

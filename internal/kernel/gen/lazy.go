@@ -25,7 +25,8 @@ func catchUp(v isa) {
 // catchUpRows is the kernel for one kind of row, along which along runs, and with the threshold
 // unless lambda is nil.
 func catchUpRows(v isa, width operand.Op, lambda vec, along func(body func(cursor))) {
-	rows, stamps, reach, now := pointer("rows"), pointer("stamp"), pointer("reach"), difference(size("reach"), immediate(1))
+	rows, stamps, reach := pointer("rows"), pointer("stamp"), pointer("reach")
+	now := difference(size("reach"), immediate(1))
 	w, drift, latest := pointer("w"), pointer("drift"), v.broadcast(entry(reach, now))
 	done, stop := zeroInteger(), newLabel("stop")
 	findingRows("w", width, func(f rowFinder) {

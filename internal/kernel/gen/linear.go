@@ -134,7 +134,8 @@ func (l linear) prefetch(i reg.Register) {
 		ifGiven("l.remembered", func() { cpu.prefetch(entry(pointer("l.remembered"), later), firstLevel) })
 		either(is(size("l.start"), ifEqual, immediate(0)), func() {
 			stride := bytesOf(l.finder.limit)
-			prefetchLines(computed(computed(later, times, stride), plus, base("l.dense")), limited(l.wide.inWholeVectors(stride)), secondLevel)
+			row := computed(computed(later, times, stride), plus, base("l.dense"))
+			prefetchLines(row, limited(l.wide.inWholeVectors(stride)), secondLevel)
 		}, func() {
 			start := pointer("l.start")
 			cpu.prefetch(entry(start, later), firstLevel)
@@ -143,8 +144,11 @@ func (l linear) prefetch(i reg.Register) {
 			unless(is(soon, ifNotBelow, size("l.targets")), func() {
 				first := integer(entry(start, soon))
 				bytes := limited(bytesOf(difference(entry(start, soon).Offset(integerBytes), first)))
-				prefetchLines(address(at(pointer("l.index")).Idx(first, indexBytes)), computed(bytes, shiftRight, immediate(1)), firstLevel)
-				ifGiven("l.value", func() { prefetchLines(address(entry(pointer("l.value"), first)), bytes, firstLevel) })
+				indices := address(at(pointer("l.index")).Idx(first, indexBytes))
+				prefetchLines(indices, computed(bytes, shiftRight, immediate(1)), firstLevel)
+				ifGiven("l.value", func() {
+					prefetchLines(address(entry(pointer("l.value"), first)), bytes, firstLevel)
+				})
 			})
 		})
 	})

@@ -84,7 +84,8 @@ func generateAssembly(twins map[string]twin) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(write("kernels_"+cpu.name()+".s", assembly), writeGo("kernels_"+cpu.name()+".go", "", declared.String()))
+	name := "kernels_" + cpu.name()
+	return errors.Join(write(name+".s", assembly), writeGo(name+".go", "", declared.String()))
 }
 
 func generateKernel(k kernel, t twin, p precision, declared *declarations) {

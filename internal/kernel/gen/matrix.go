@@ -6,7 +6,11 @@ var matrixKernels = []kernel{
 	{"mulTransposed", shaped(matrix("c", "m", "k"), matrix("d", "m", "n"), matrix("b", "k", "n")), mulTransposed},
 	{"rowDots", needs{[]quantity{"dst", "n"}, []extent{matrix("a", "dst", "n"), matrix("b", "dst", "n")}}, rowDots},
 	{"addColumnSums", needs{[]quantity{"m", "n"}, []extent{vector("y", "n"), matrix("d", "m", "n")}}, addColumnSums},
-	{"scaleRows", needs{[]quantity{"factors", "n"}, []extent{matrix("y", "factors", "n"), matrix("x", "factors", "n")}}, scaleRows},
+	{
+		"scaleRows",
+		needs{[]quantity{"factors", "n"}, []extent{matrix("y", "factors", "n"), matrix("x", "factors", "n")}},
+		scaleRows,
+	},
 }
 
 func shaped(slices ...extent) needs { return needs{[]quantity{"m", "k", "n"}, slices} }

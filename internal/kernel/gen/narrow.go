@@ -30,9 +30,10 @@ func (l layer) inputs() operand.Mem { return at(l.width) }
 func (l layer) units() operand.Mem  { return at(l.width).Offset(integerBytes) }
 
 func newNarrow(v isa, rows quantity) *narrow {
+	roundedUp := computed(size(rows), plus, immediate(v.lanes-1))
 	return &narrow{
 		isa:       v,
-		groups:    onStack(computed(computed(size(rows), plus, immediate(v.lanes-1)), shiftRight, immediate(log2(v.lanes)))),
+		groups:    onStack(computed(roundedUp, shiftRight, immediate(log2(v.lanes)))),
 		lastWidth: onStack(address(entry(pointer("widths"), integer(size("widths"))).Offset(-integerBytes))),
 		toDeltas:  difference(base("deltas"), base("outputs")),
 	}
@@ -145,7 +146,9 @@ func (n *narrow) gather(f rowFinder) {
 		n.store(n.one(), n.vector(targets, 1), whole)
 		n.sweep(features, func(c cursor) {
 			x := computed(base("x"), plus, c.offset)
-			square := eachRow(func(row reg.Register) vec { return n.load(entry(x, computed(row, times, features)), c.reach) })
+			square := eachRow(func(row reg.Register) vec {
+				return n.load(entry(x, computed(row, times, features)), c.reach)
+			})
 			n.transpose(square)
 			first := computed(computed(c.offset, shiftLeft, immediate(log2(n.lanes))), plus, to)
 			for i, feature := range square {
@@ -214,7 +217,9 @@ func (n *narrow) eachVector(first reg.Register, units operand.Op, visit func(out
 
 func (n *narrow) activate() {
 	among("activation", activations, func(a activation) {
-		n.eachVector(n.out(), n.units(), func(z, _ operand.Mem) { n.store(a.forward(n.isa, n.load(z, whole)), z, whole) })
+		n.eachVector(n.out(), n.units(), func(z, _ operand.Mem) {
+			n.store(a.forward(n.isa, n.load(z, whole)), z, whole)
+		})
 	})
 }
 

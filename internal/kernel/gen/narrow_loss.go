@@ -36,7 +36,9 @@ var narrowLosses = map[string]func(group){
 			g.store(e, delta, whole)
 		})
 		share := g.div(g.one(), sum)
-		g.setDeltas(func(_ vec, delta operand.Mem) vec { return g.sub(g.mul(share, g.load(delta, whole)), g.nextOneHot()) })
+		g.setDeltas(func(_ vec, delta operand.Mem) vec {
+			return g.sub(g.mul(share, g.load(delta, whole)), g.nextOneHot())
+		})
 	},
 }
 

@@ -205,7 +205,13 @@ func (a *arm64) load(v isa, x vec, m operand.Mem, r reach) {
 		})
 	} else if r == single {
 		a.emit("FMOV"+floatLetter()+" %s, F%d", x, a.reachable(m, floatBytes))
-	} else if m = a.reachable(m, v.bytes()); m.Index != nil {
+	} else {
+		a.loadWhole(x, a.reachable(m, v.bytes()))
+	}
+}
+
+func (a *arm64) loadWhole(x vec, m operand.Mem) {
+	if m.Index != nil {
 		neonLoadAt.emit(x, writes, m.Base, m.Index)
 	} else {
 		a.emit("FMOVQ %s, F%d", x, m)
@@ -220,7 +226,13 @@ func (a *arm64) store(v isa, x vec, m operand.Mem, r reach) {
 		})
 	} else if r == single {
 		a.emit("FMOV"+floatLetter()+" F%d, %s", nil, x, a.reachable(m, floatBytes))
-	} else if m = a.reachable(m, v.bytes()); m.Index != nil {
+	} else {
+		a.storeWhole(x, a.reachable(m, v.bytes()))
+	}
+}
+
+func (a *arm64) storeWhole(x vec, m operand.Mem) {
+	if m.Index != nil {
 		neonStoreAt.emit(x, reads, m.Base, m.Index)
 	} else {
 		a.emit("FMOVQ F%d, %s", nil, x, m)

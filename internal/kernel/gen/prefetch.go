@@ -8,7 +8,10 @@ import (
 // hints need no vector instructions and cannot fault, so each has one version and no checks.
 // Its body is given the widest instruction set.
 var hints = []kernel{
-	{name: "prefetch", body: func(isa) { prefetchLines(integer(argument("start")), limited(argument("bytes")), secondLevel) }},
+	{
+		name: "prefetch",
+		body: func(isa) { prefetchLines(integer(argument("start")), limited(argument("bytes")), secondLevel) },
+	},
 	{name: "prefetchRows", body: prefetchRows},
 }
 

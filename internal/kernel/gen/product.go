@@ -139,7 +139,14 @@ func (b *block) tiles(p panel) {
 }
 
 func (b *block) firstTile(p panel) tile {
-	t := tile{block: b, panel: p, a: spare(base(b.left)), b: spare(p.start(b.right)), bStride: spare(b.cStride), c: p.start("c")}
+	t := tile{
+		block:   b,
+		panel:   p,
+		a:       spare(base(b.left)),
+		b:       spare(p.start(b.right)),
+		bStride: spare(b.cStride),
+		c:       p.start("c"),
+	}
 	if b.from == nil {
 		return t
 	}

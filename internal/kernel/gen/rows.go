@@ -70,7 +70,9 @@ func copyRows(name, packed, indexed string) kernel {
 		n := size("n")
 		v.maskLastVector(n)
 		unless(is(n, ifAtLeast, immediate(longRow)), func() {
-			copyAll(n, func(dst, src rowSet, _ reg.Register) { v.alongRows(n, func(r reach) { move(dst, src, r) }, dst, src) })
+			copyAll(n, func(dst, src rowSet, _ reg.Register) {
+				v.alongRows(n, func(r reach) { move(dst, src, r) }, dst, src)
+			})
 		})
 		last := lastRowNumber()
 		copyAll(n, func(dst, src rowSet, number reg.Register) {

@@ -11,7 +11,8 @@ var softmaxKernels = []kernel{
 
 // rowwise is a kernel that reduces each row of x by op, which leaves neutral out of account, and
 // sets the row of y to use(x, derive(that result)).
-func rowwise(name string, op operation, neutral constant, derive func(isa, vec) vec, use func(isa, vec, value) vec) kernel {
+func rowwise(name string, op operation, neutral constant, derive func(isa, vec) vec,
+	use func(isa, vec, value) vec) kernel {
 	assumed := needs{[]quantity{"m", "n"}, []extent{matrix("y", "m", "n"), matrix("x", "m", "n")}}
 	return kernel{name, assumed, func(v isa) {
 		n := size("n")

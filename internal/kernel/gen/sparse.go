@@ -7,8 +7,16 @@ import (
 
 // The package has checked the values of listed rows.
 var sparseKernels = []kernel{
-	{"sparseAffine", sparseNeeds([]quantity{"c"}, vector("value", "index"), vector("b", "c"), optionalBias("c")), sparseRows{"c", "c", false}.affine},
-	{"sparseAddOuter", sparseNeeds([]quantity{"d"}, vector("value", "index"), vector("c", "d")), sparseRows{"d", "d", false}.addOuter},
+	{
+		"sparseAffine",
+		sparseNeeds([]quantity{"c"}, vector("value", "index"), vector("b", "c"), optionalBias("c")),
+		sparseRows{"c", "c", false}.affine,
+	},
+	{
+		"sparseAddOuter",
+		sparseNeeds([]quantity{"d"}, vector("value", "index"), vector("c", "d")),
+		sparseRows{"d", "d", false}.addOuter,
+	},
 	{
 		"sparseAffineRows",
 		sparseNeeds([]quantity{"rows", "start", "n"}, matrix("c", "rows", "n"), vector("b", "n"), optionalBias("n")),
@@ -57,7 +65,8 @@ func (s sparseRows) each(f rowFinder, dense reg.Register, visit func(sparseRow))
 		visit(row)
 		return
 	}
-	rows, known, stride := pointer("rows"), spare(difference(size("start"), immediate(1))), spare(bytesOf(size(s.width)))
+	rows, known := pointer("rows"), spare(difference(size("start"), immediate(1)))
+	stride := spare(bytesOf(size(s.width)))
 	countDown(spare(size("rows")), func() {
 		row.locate(entry(pointer("start"), f.below(index(at(rows)), known)), size("index"))
 		visit(row)
@@ -99,7 +108,9 @@ func (r sparseRow) factor(v isa, value operand.Mem) vec {
 
 // eachNonZero is eachColumn with the place where the matching row of a matrix starts.
 func (r sparseRow) eachNonZero(matrix reg.Register, atOnce int, visit func(turn int, value, row operand.Mem)) {
-	r.eachColumn(atOnce, func(turn int, value operand.Mem, first reg.Register) { visit(turn, value, entry(matrix, first)) })
+	r.eachColumn(atOnce, func(turn int, value operand.Mem, first reg.Register) {
+		visit(turn, value, entry(matrix, first))
+	})
 }
 
 // eachColumn visits the row's entries: where the value lies, and what the finder makes of its

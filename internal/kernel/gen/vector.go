@@ -89,7 +89,8 @@ func adaptive(v isa) {
 	field := func(name string) vec { return v.broadcast(argument("c." + name)) }
 	beta1, beta2, gain := field("Beta1"), field("Beta2"), field("Gain")
 	keep, step, eps := field("Keep"), field("Step"), field("Eps")
-	weight, negligible := v.sub(v.one(), beta1), v.broadcast(global(map[int]string{4: "negligible32", 8: "negligible"}[floatBytes]))
+	weight := v.sub(v.one(), beta1)
+	negligible := v.broadcast(global(map[int]string{4: "negligible32", 8: "negligible"}[floatBytes]))
 	w, g, first, second := pointer("w"), pointer("g"), pointer("m"), pointer("v")
 	update := func(c cursor, rootPlus func(x vec) vec) {
 		gradient, weights := c.get(g), c.get(w)

@@ -31,14 +31,6 @@ func MakeExactly[T element](n int) []T {
 	return values
 }
 
-// Aligned is make([]T, n), starting on a cache line, so that no vector straddles two.
-func Aligned[T element](n int) []T {
-	const lineBytes = 64
-	size := int(unsafe.Sizeof(T(0)))
-	room := make([]T, n+lineBytes/size)
-	return room[toFirstPage(room)%(lineBytes/size):][:n:n]
-}
-
 // toFirstPage counts the entries before a huge page can start.
 func toFirstPage[T element](values []T) int {
 	return int(-uintptr(unsafe.Pointer(unsafe.SliceData(values))) % pageBytes / unsafe.Sizeof(T(0)))

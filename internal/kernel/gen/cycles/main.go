@@ -45,7 +45,8 @@ func report() error {
 		return err
 	}
 	fmt.Println("Cycles for one turn of the loop, and in a product its share of the core's peak.")
-	fmt.Printf("\n| kernel | instructions | %s |\n|%s\n", strings.Join(cores, " | "), strings.Repeat(" --- |", 2+len(cores)))
+	fmt.Printf("\n| kernel | instructions | %s |\n|%s\n", strings.Join(cores, " | "),
+		strings.Repeat(" --- |", 2+len(cores)))
 	for _, k := range kernels {
 		inner := k.busiestLoop()
 		cycles, err := inner.cycles()
@@ -54,7 +55,8 @@ func report() error {
 		}
 		fmt.Printf("| %s | %d |", k.name, len(inner))
 		for i, c := range cycles {
-			if fmt.Printf(" %.1f", c); inner.count("fmla") >= len(ideal) && inner.count("f") == inner.count("fmla") {
+			fmt.Printf(" %.1f", c)
+			if inner.count("fmla") >= len(ideal) && inner.count("f") == inner.count("fmla") {
 				fmt.Printf(" (%.0f%%)", 100*peaks[i]/float64(len(ideal))*float64(inner.count("fmla"))/c)
 			}
 			fmt.Print(" |")
@@ -97,7 +99,8 @@ func disassemble() ([]*kernel, error) {
 	var places map[string]int // of the instructions since the last loop, by address
 	for line := range strings.SplitSeq(listing, "\n") {
 		if m := heading.FindStringSubmatch(line); m != nil {
-			if present, places = nil, map[string]int{}; m[1] != "" {
+			present, places = nil, map[string]int{}
+			if m[1] != "" {
 				present = &kernel{name: m[1]}
 				kernels = append(kernels, present)
 			}
@@ -150,7 +153,8 @@ func (l loop) cycles() ([]float64, error) {
 	const turns = 200
 	var all []float64
 	for _, core := range cores {
-		simulate := exec.Command(filepath.Join(*llvm, "llvm-mca"), "-mtriple=aarch64", "-mcpu="+core, fmt.Sprint("-iterations=", turns))
+		simulate := exec.Command(filepath.Join(*llvm, "llvm-mca"), "-mtriple=aarch64", "-mcpu="+core,
+			fmt.Sprint("-iterations=", turns))
 		simulate.Stdin = strings.NewReader(strings.Join(l, "\n"))
 		text, err := output(simulate)
 		total := totalCycles.FindStringSubmatch(text)
