@@ -39,7 +39,7 @@ func LookupBuiltin(source string) (Builtin, bool) {
 func describeRecipe(recipe generate.Recipe) Builtin {
 	b := Builtin{Name: recipe.Name, Summary: recipe.Summary, Samples: recipe.Samples}
 	for _, option := range recipe.Options {
-		b.Options = append(b.Options, BuiltinOption{Name: option.Name, Default: option.Default, Summary: option.Summary})
+		b.Options = append(b.Options, BuiltinOption{option.Name, option.Default, option.Summary})
 	}
 	return b
 }
@@ -59,33 +59,38 @@ func (j *job) loadBuiltin(recipe generate.Recipe, s *Split) error {
 	if err != nil {
 		return err
 	}
-	all, copies := &Set{Features: made.Features, Dense: made.Dense, Sparse: (*Sparse)(made.Sparse)}, made.Copies
+	all := &Set{Features: made.Features, Dense: made.Dense, Sparse: (*Sparse)(made.Sparse)}
 	all.Targets, all.Classes = made.Targets, made.Classes
 	s.Report = Report{Name: format.PlainText(o.Source), Format: string(KindBuiltin), Task: all.task()}
 	if o.Task != TaskAuto && o.Task != s.Report.Task {
-		return OptionTask.errorf("%s is a set to %s, not to %s; leave out %s", recipe.Name, s.Report.Task, o.Task, o.name(OptionTask))
+		return OptionTask.errorf("%s is a set to %s, not to %s; leave out %s",
+			recipe.Name, s.Report.Task, o.Task, o.name(OptionTask))
 	}
-	*s.Encoding = Encoding{Kind: KindBuiltin, Features: all.Features, FirstIndex: 1, Target: EncodedTarget{Classes: all.Classes}}
+	*s.Encoding = Encoding{Kind: KindBuiltin, Features: all.Features, FirstIndex: 1}
+	s.Encoding.Target.Classes = all.Classes
 	if made.Side > 0 {
 		s.Encoding.Image = Image{Height: made.Side, Width: made.Side, Channels: 1}
 	}
-	if err := j.declareImage(all.Features); err != nil {
+	if err := j.declareImage(); err != nil {
 		return err
 	}
 	j.Decide("generated %d rows from seed %d: %s", all.Rows(), o.Seed, recipe.Summary)
-	rows := o.partition(all.Targets, all.Rows(), len(all.Classes))
+	rows := o.partition(all.Targets, len(all.Classes))
 	rows.describe(j)
-	if copies > 1 {
-		// Copying after the split keeps the copies of a row on one side of it.
-		train, val := slices.Repeat(rows.train, copies), slices.Repeat(rows.val, copies)
-		all = all.Subset(slices.Concat(train, val, rows.test))
-		rows = leadingPartition(len(train), all.Rows()-len(train))
-		rows.val, rows.test = rows.val[:len(val)], rows.val[len(val):]
-		j.Decide("each side of the split repeated %d times", copies)
-	}
 	s.Train, s.Val, s.Test = rows.divide(all)
+	if made.Copies > 1 { // copying after the split keeps the copies of a row on one side of it
+		s.Train, s.Val = s.Train.repeated(made.Copies), s.Val.repeated(made.Copies)
+		j.Decide("each side of the split repeated %d times", made.Copies)
+	}
 	j.scale(s, NoScaling)
 	return nil
+}
+
+func (s *Set) repeated(times int) *Set {
+	if s == nil {
+		return nil
+	}
+	return s.Subset(slices.Repeat(firstRows(s.Rows()), times))
 }
 
 func (o Options) generate(recipe generate.Recipe) (*generate.Set, error) {
@@ -100,13 +105,11 @@ func (o Options) generate(recipe generate.Recipe) (*generate.Set, error) {
 			o.name(misplaced), recipe.Name)
 	}
 	made, err := recipe.Make(o.Source, o.Samples, o.Seed, func(rows int) []int32 {
-		return o.partition(make([]float64, rows), rows, 0).train
+		return o.partition(make([]float64, rows), 0).train
 	})
-	switch size, wrongSize := errors.AsType[*generate.SamplesError](err); {
-	case wrongSize && size.TooFew:
-		return nil, OptionSamples.errorf("%v; raise %s", err, o.name(OptionSamples))
-	case wrongSize:
-		return nil, OptionSamples.errorf("%v; leave out %s", err, o.name(OptionSamples))
+	switch {
+	case errors.Is(err, generate.ErrSamples):
+		return nil, OptionSamples.errorf("%v; change %s", err, o.name(OptionSamples))
 	case err != nil:
 		return nil, OptionSource.errorf("%v", err)
 	}

@@ -88,7 +88,7 @@ func TestWrongCalls(t *testing.T) {
 		"takes no options":          {Source: "higham:noise=1"},
 		"number from 1 to 1e+12":    {Source: "least-squares:condition=NaN"},
 		"whole number":              {Source: "sparse-text:copies=1.5"},
-		"raise Options.Samples":     {Source: "least-squares", Samples: 15},
+		"change Options.Samples":    {Source: "least-squares", Samples: 15},
 		"always has 10":             {Source: "higham", Samples: 11},
 		"at least 2":                {Source: "xor", Samples: 1},
 		"positive":                  {Source: "xor", Samples: -1},

@@ -35,17 +35,20 @@ func (f *frame) find(j *job, option Option, wanted string) (int, error) {
 	case len(named) == 1:
 		return named[0], nil
 	case len(named) > 1:
-		return 0, option.errorf("%s: columns %d and %d of %s are both called %q; give a position", given, named[0]+1, named[1]+1, f.Name, wanted)
+		return 0, option.errorf("%s: columns %d and %d of %s are both called %q; give a position",
+			given, named[0]+1, named[1]+1, f.Name, wanted)
 	case isPosition:
 		return position - 1, nil
 	case f.Names == nil:
-		return 0, option.errorf("%s: %s has no column %q; it has no header, so give a position from 1 to %d", given, f.Name, wanted, f.Width)
+		return 0, option.errorf("%s: %s has no column %q; it has no header, so give a position from 1 to %d",
+			given, f.Name, wanted, f.Width)
 	}
 	names := make([]string, f.Width)
 	for c := range names {
 		names[c] = f.columns[c].name
 	}
-	return 0, option.errorf("%s: %s has no column %q; give a position from 1 to %d or one of %s", given, f.Name, wanted, f.Width, cell.Listed(names))
+	return 0, option.errorf("%s: %s has no column %q; give a position from 1 to %d or one of %s",
+		given, f.Name, wanted, f.Width, cell.Listed(names))
 }
 
 // chooseColumns settles the declared columns and the target.
@@ -113,7 +116,8 @@ func (f *frame) guessTarget(j *job) error {
 		return OptionDrop.errorf("%s has no column left to be the target; drop fewer", f.Name)
 	}
 	why := "it is the last column"
-	if f.target = last; !j.options.TargetLast {
+	f.target = last
+	if !j.options.TargetLast {
 		f.target = f.defaultTarget(last)
 	}
 	if labelRank(f.Names, f.target) > 0 {
@@ -135,13 +139,15 @@ func (f *frame) guessTarget(j *job) error {
 func (f *frame) doubtsTarget(last int) bool {
 	c := f.columns[f.target]
 	if f.hasIdentifierName(f.target) && c.declared == "" && c.readPlain() {
-		return numbersRows(c.at, f.files[0].Rows, false, true) != ""
+		return numbersRows(c.at, f.Rows, false, true) != ""
 	}
 	return f.lastColumn() != last
 }
 
 // labelRanks holds the names that labels go by, the surer ones ranking higher.
-var labelRanks = map[string]int{"label": 3, "labels": 3, "target": 3, "class label": 3, "class": 2, "outcome": 2, "y": 1}
+var labelRanks = map[string]int{
+	"label": 3, "labels": 3, "target": 3, "class label": 3, "class": 2, "outcome": 2, "y": 1,
+}
 
 // labelRank is 0 for a column that is not named as a label. A y that follows x is a coordinate.
 func labelRank(names []string, c int) int {

@@ -16,7 +16,7 @@ import (
 type column struct {
 	name   string        // for messages
 	key    func() string // what an option calls it; nil for the labels of LIBSVM and IDX files
-	files  source.Origins
+	origin source.Origin
 	mark   byte      // the file's decimal mark, or 0
 	cells  []string  // as written; nil if the reader found only plain numbers
 	values []float64 // row i is at i × stride
@@ -33,22 +33,22 @@ type column struct {
 	firstMissing int      // the levels from here on are marks such as NA, and "" for the missing cell
 	caseMatters  bool
 	percent      bool // some number has a percent sign
+	alike        bool // some classes are one number, written in two ways
 
 	log source.Log // how its text was read
 }
 
 // word is one distinct spelling in a column.
 type word struct {
-	text       string // tidy
-	count, own int    // rows in all, and in the data file
-	firstRow   int
-	value      float64
+	text            string // tidy
+	count, firstRow int
+	value           float64
 }
 
 // newLabels is the labels of a file that is no table.
-func newLabels(cells []string, files source.Origins) *column {
+func newLabels(cells []string, origin source.Origin) *column {
 	values, rows := make([]float64, len(cells)), len(cells)
-	return &column{name: "the label", files: files, mark: '.', cells: cells, values: values, stride: 1, rows: rows}
+	return &column{name: "the label", origin: origin, mark: '.', cells: cells, values: values, stride: 1, rows: rows}
 }
 
 func (c *column) at(row int) float64 { return c.values[row*c.stride] }
@@ -66,9 +66,11 @@ func (c *column) hasValue(row int32) bool { return c.isValue(c.at(int(row))) }
 func (c *column) varies() bool {
 	previous := math.NaN()
 	for row := range c.rows {
-		if x := c.at(row); x < previous || x > previous {
+		x := c.at(row)
+		if x < previous || x > previous {
 			return true
-		} else if !math.IsNaN(x) {
+		}
+		if !math.IsNaN(x) {
 			previous = x
 		}
 	}
@@ -77,17 +79,18 @@ func (c *column) varies() bool {
 
 // readPlain reads the cells if all are plain numbers or missing, which is far quicker than by words.
 func (c *column) readPlain() bool {
-	c.missing = 0
+	missing := 0
 	for row, field := range c.cells {
 		x, plain := cell.Plain(field, cmp.Or(c.mark, '.'))
 		if !plain {
 			return false
 		}
-		if math.IsNaN(x) {
-			c.missing++
-		}
 		c.set(row, x)
+		if math.IsNaN(x) {
+			missing++
+		}
 	}
+	c.missing = missing
 	return true
 }
 
@@ -97,33 +100,22 @@ func (c *column) gather(ctx context.Context) error {
 		return nil
 	}
 	byCell, byText := map[string]int{}, map[string]int{}
-	var recent [256]struct {
-		cell string
-		at   int
-	}
 	for row, field := range c.cells {
-		slot := &recent[cell.Slot(field)]
-		at, known := slot.at, field != "" && slot.cell == field
-		if !known {
-			at, known = byCell[field]
-		}
+		at, known := byCell[field]
 		if !known {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
 			text := cell.Word(cell.Tidy(field))
-			if at, known = byText[text]; !known {
+			at, known = byText[text]
+			if !known {
 				at, byText[text] = len(c.words), len(c.words)
 				c.words = append(c.words, word{text: text, firstRow: row, value: math.NaN()})
 			}
 			byCell[field] = at
 		}
-		slot.cell, slot.at = field, at
 		c.set(row, float64(at))
 		c.words[at].count++
-		if row < c.files[0].Rows {
-			c.words[at].own++
-		}
 	}
 	return nil
 }
@@ -145,8 +137,9 @@ func (c *column) spread() {
 	c.words = nil
 }
 
-// parseNumbers gives each word its number. With points, 24% is 24.
-func (c *column) parseNumbers(points bool) error {
+// parseNumbers gives each word its number.
+func (j *job) parseNumbers(c *column) error {
+	points := j.encoding.PercentPoints || j.isOld()
 	var vote cell.MarkVote
 	for _, w := range c.words {
 		vote.Add(w.text, w.count)
@@ -166,19 +159,43 @@ func (c *column) parseNumbers(points bool) error {
 		case !ok:
 			problem = "is not a finite number as the rest are; correct it, or leave it empty"
 		case mark == 0 && strings.Contains(w.text, ","):
-			problem = "may have a decimal or a thousands comma; write the column with decimal points and no thousands marks"
-		case c.percent && !points && len(c.files) == 1 && math.Abs(x) > 1 && !strings.Contains(w.text, "%"):
+			problem = "may have a decimal or a thousands comma; " +
+				"write the column with decimal points and no thousands marks"
+		case c.percent && !points && math.Abs(x) > 1 && !strings.Contains(w.text, "%"):
 			problem = "lacks the percent sign that others have; write them all one way"
 		}
 		if problem != "" {
-			return fmt.Errorf("%s: %s in %s %s", c.files.Locate(w.firstRow), cell.Excerpt(w.text), c.name, problem)
+			return fmt.Errorf("%s: %s in %s %s%s", c.origin.Locate(w.firstRow), cell.Excerpt(w.text), c.name, problem,
+				j.aside(OptionCategorical, c, "makes the column a category"))
 		}
 		w.value = x
-		if _, plain := cell.ParseNumber(w.text, cmp.Or(c.mark, '.')); !plain && !noted {
-			c.log.Notice("%s: read %s as %s, and others like it", c.name, cell.Excerpt(w.text), cell.FormatNumber(x))
-			noted = true
+		if _, plain := cell.ParseNumber(w.text, cmp.Or(c.mark, '.')); plain || noted {
+			continue
 		}
+		note := fmt.Sprintf("%s: read %s as %s, and others like it", c.name, cell.Excerpt(w.text), cell.FormatNumber(x))
+		if c.percent && !points && !j.predicting {
+			note += "; " + j.options.name(OptionPercentPoints) + " reads 24% as 24"
+		}
+		c.log.Notice("%s", note)
+		noted = true
 	}
+	return nil
+}
+
+// readAs reads a column whose type is known: as levels, or else as numbers.
+func (j *job) readAs(c *column, levels bool) error {
+	if !levels && (c.cells == nil || c.readPlain()) {
+		return nil
+	}
+	if err := c.gather(j.Context); err != nil {
+		return err
+	}
+	if levels {
+		c.numberLevels()
+	} else if err := j.parseNumbers(c); err != nil {
+		return err
+	}
+	c.spread()
 	return nil
 }
 

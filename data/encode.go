@@ -3,12 +3,10 @@ package data
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"sgdtui/data/internal/cell"
 	"sgdtui/data/internal/source"
 	"sgdtui/internal/format"
-	"sgdtui/internal/kernel/hugepage"
 )
 
 // Rows are held sparse when they are both wide and mostly zeros.
@@ -26,6 +24,7 @@ func suitsSparse(features, perRow int) bool {
 type encoder struct {
 	EncodedColumn
 	source   int   // the column's place in the frame
+	first    int   // the place of its first feature in a row
 	complete bool  // it holds numbers, and none is missing
 	category []int // by level: its place in Categories, or −1; nil for numbers
 }
@@ -38,17 +37,18 @@ func newEncoder(encoded EncodedColumn, source int, c *column) encoder {
 	return e
 }
 
-// encode gives the one feature that a cell sets, counted from the column's first, and its value.
-func (e *encoder) encode(x float64) (feature int, value float64) {
-	switch {
+// encode gives the one feature that a row of the frame's cells sets, and its value.
+func (e *encoder) encode(cells []float64) (feature int, value float64) {
+	switch x := cells[e.source]; {
 	case math.IsNaN(x):
-		return 0, e.Fill
+		return e.first, e.Fill
 	case e.category == nil:
-		return 0, x
+		return e.first, x
 	case e.category[int(x)] < 0:
-		return 0, 0
+		return e.first, 0
+	default:
+		return e.first + e.category[int(x)], 1
 	}
-	return e.category[int(x)], 1
 }
 
 func (e *encoder) describeGaps(c *column, rows []int32, log *source.Log) {
@@ -67,16 +67,16 @@ func (e *encoder) describeGaps(c *column, rows []int32, log *source.Log) {
 	}
 }
 
-// checkUnseen counts the cells, from a row on, whose value training lacked. If most of many are such,
+// checkUnseen counts the cells whose value training lacked. If most of many are such,
 // the column means something else there, and the model would be blind to it.
-func (e *encoder) checkUnseen(j *job, c *column, from int) error {
+func (e *encoder) checkUnseen(j *job, c *column) error {
 	var zeroed, unseen, present, first int // unseen and present leave out missing cells
 	lacked := make([]bool, len(c.levels))
 	for level, text := range c.levels {
 		isFalse := len(e.Categories) == 1 && cell.ValueKey(e.Categories[0]) == "1" && cell.ValueKey(text) == "0"
 		lacked[level] = e.category[level] < 0 && !isFalse
 	}
-	for row := c.rows - 1; row >= from && c.levels != nil; row-- {
+	for row := c.rows - 1; row >= 0 && c.levels != nil; row-- {
 		value := 0
 		if c.hasValue(int32(row)) {
 			value = 1
@@ -89,8 +89,8 @@ func (e *encoder) checkUnseen(j *job, c *column, from int) error {
 	if zeroed == 0 {
 		return nil
 	}
-	example := fmt.Sprintf("first: %s, %s", c.files.Locate(first), cell.Excerpt(c.cells[first]))
-	if present >= fewValues && 2*unseen > present {
+	example := fmt.Sprintf("first: %s, %s", c.origin.Locate(first), cell.Excerpt(c.cells[first]))
+	if present >= fewValues && 2*unseen > present && !j.isOld() {
 		return fmt.Errorf("%s: %d of %d cells hold values that training lacked (%s), which had %s; "+
 			"write them as it did, empty them, or train with %s",
 			c.name, unseen, present, example, cell.Listed(e.Categories), j.advice(OptionDrop, c))
@@ -102,8 +102,11 @@ func (e *encoder) checkUnseen(j *job, c *column, from int) error {
 // encode builds the features of the given rows. It consumes the frame's matrix.
 func (f *frame) encode(encoders []encoder, rows []int32) (*Set, error) {
 	s := &Set{Targets: make([]float64, len(rows))}
-	for _, e := range encoders {
+	copied := true // the features are neighbouring cells, just as they stand
+	for k, e := range encoders {
+		encoders[k].first = s.Features
 		s.Features += e.features()
+		copied = copied && e.complete && e.source == encoders[0].source+k
 	}
 	if suitsSparse(s.Features, len(encoders)) {
 		s.Sparse = f.encodeSparse(encoders, rows)
@@ -113,56 +116,31 @@ func (f *frame) encode(encoders []encoder, rows []int32) (*Set, error) {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
 	// Rows that do not grow are written over the cells, always behind those still to be read.
-	if size := len(rows) * s.Features; s.Features <= f.Width {
-		s.Dense = f.Numbers[:size]
-	} else {
-		s.Dense = hugepage.Make[float64](size)
-	}
-	runs, features := completeRuns(encoders), make([]float64, s.Features)
+	s.Dense = room(f.Numbers, len(rows)*s.Features, s.Features <= f.Width)
+	features := make([]float64, s.Features)
 	for to, from := range rows {
-		cells, rest := f.Numbers[int(from)*f.Width:], features
-		if first := encoders[0].source; runs[0] == s.Features {
-			copy(s.Row(to), cells[first:])
+		cells := f.Numbers[int(from)*f.Width:]
+		if copied {
+			copy(s.Row(to), cells[encoders[0].source:])
 			continue
 		}
-		for k := 0; k < len(encoders); k += max(runs[k], 1) {
-			e := &encoders[k]
-			if runs[k] > 0 {
-				rest = rest[copy(rest, cells[e.source:e.source+runs[k]]):]
-				continue
-			}
-			clear(rest[:e.features()])
-			feature, value := e.encode(cells[e.source])
-			rest[feature], rest = value, rest[e.features():]
+		clear(features)
+		for k := range encoders {
+			feature, value := encoders[k].encode(cells)
+			features[feature] = value
 		}
 		copy(s.Row(to), features)
 	}
 	return s, nil
 }
 
-// completeRuns counts, from each encoder on, the neighbouring columns that can simply be copied.
-func completeRuns(encoders []encoder) []int {
-	runs := make([]int, len(encoders))
-	for k, e := range slices.Backward(encoders) {
-		if !e.complete {
-			continue
-		}
-		if runs[k] = 1; k+1 < len(encoders) && encoders[k+1].source == e.source+1 {
-			runs[k] += runs[k+1]
-		}
-	}
-	return runs
-}
-
 func (f *frame) encodeSparse(encoders []encoder, rows []int32) *Sparse {
 	s := &Sparse{Start: []int{0}}
 	for _, row := range rows {
-		cells, first := f.Numbers[int(row)*f.Width:], 0
 		for k := range encoders {
-			if feature, value := encoders[k].encode(cells[encoders[k].source]); value != 0 {
-				s.Index, s.Value = append(s.Index, int32(first+feature)), append(s.Value, value)
+			if feature, value := encoders[k].encode(f.Numbers[int(row)*f.Width:]); value != 0 {
+				s.Index, s.Value = append(s.Index, int32(feature)), append(s.Value, value)
 			}
-			first += encoders[k].features()
 		}
 		s.Start = append(s.Start, len(s.Index))
 	}

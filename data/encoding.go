@@ -21,9 +21,9 @@ const (
 	KindBuiltin Kind = "built-in"
 )
 
-// Encoding is how rows became the numbers that were trained on. It stands alone as JSON, and Read
-// applies it to new rows. Feature j is (x − Shift[j]) / Divisor[j], for the x that Columns or the
-// indices give.
+// Encoding is how rows became the numbers that were trained on. It stands alone as JSON, and
+// [Encoding.Read] applies it to new rows. Feature j is (x − Shift[j]) / Divisor[j], for the x that Columns
+// or the indices give.
 type Encoding struct {
 	Kind     Kind  `json:"kind"`
 	Features int   `json:"features"`
@@ -80,8 +80,10 @@ func (e *Encoding) Check() error {
 		return fmt.Errorf("the encoding's kind is %q, and not table, libsvm, idx or built-in", e.Kind)
 	case e.Features < 1 || e.Features > source.MaxFeatures+1:
 		return fmt.Errorf("the encoding has %d features, and not from 1 to %d", e.Features, source.MaxFeatures+1)
-	case e.Shift != nil && len(e.Shift) != e.Features, e.Divisor != nil && len(e.Divisor) != e.Features, e.Indices != nil && len(e.Indices) != e.Features:
-		return fmt.Errorf("the encoding's shift, divisor and indices need one entry for each of its %d features", e.Features)
+	case e.Shift != nil && len(e.Shift) != e.Features, e.Divisor != nil && len(e.Divisor) != e.Features,
+		e.Indices != nil && len(e.Indices) != e.Features:
+		return fmt.Errorf("the encoding's shift, divisor and indices need one entry for each of its %d features",
+			e.Features)
 	case slices.ContainsFunc(e.Divisor, notPositive), notPositive(e.Target.Divisor):
 		return errors.New("the encoding has a divisor that is not positive")
 	case e.FirstIndex != 0 && e.FirstIndex != 1:
@@ -99,7 +101,8 @@ func (e *Encoding) Check() error {
 }
 
 func (e *Encoding) checkColumns() error {
-	if e.Width > source.MaxColumns || e.Header != nil && len(e.Header) != e.Width || e.Target.Position < 1 || e.Target.Position > e.Width {
+	if e.Width > source.MaxColumns || e.Header != nil && len(e.Header) != e.Width ||
+		e.Target.Position < 1 || e.Target.Position > e.Width {
 		return fmt.Errorf("the encoding's header and target do not fit its width of %d columns", e.Width)
 	}
 	features, previous := 0, 0

@@ -14,8 +14,8 @@ import (
 )
 
 // features decides from the training rows how each column is encoded, reports it, and encodes the rows.
-func (f *frame) features(j *job, rows labelled, train []int32) (*Set, Scaling, error) {
-	encoding := j.encoding
+func (f *frame) features(j *job, rows labelled) (*Set, error) {
+	encoding, train := j.encoding, pick(rows.rows, rows.train)
 	encoding.Width, encoding.DecimalComma = f.Width, f.Mark == ','
 	encoding.Target.Name, encoding.Target.Position = f.exactName(f.target), f.target+1
 	for _, name := range f.Names {
@@ -34,29 +34,24 @@ func (f *frame) features(j *job, rows labelled, train []int32) (*Set, Scaling, e
 			entry.Role, entry.Note = RoleDropped, c.why
 			reasons = append(reasons, j.describeLeftOut(c))
 		default:
-			encoded := fitColumn(c, train)
+			encoded := fitColumn(c, train, j.options.ValSource != "")
 			encoded.Name, encoded.Position = entry.Name, at+1
 			e := newEncoder(encoded, at, c)
 			encoders, encoding.Columns = append(encoders, e), append(encoding.Columns, encoded)
-			if err := e.describe(j, c, rows, &entry); err != nil {
-				return nil, "", err
-			}
+			e.describe(j, c, rows, &entry)
 		}
 		j.report.Columns = append(j.report.Columns, entry)
 	}
 	encoding.Features = len(j.report.FeatureNames)
 	if encoding.Features == 0 {
 		reasons = slices.Insert(reasons, 0, "no column is left to learn from beside the target")
-		return nil, "", fmt.Errorf("%s: %s", f.Name, strings.Join(reasons, "; "))
+		return nil, fmt.Errorf("%s: %s", f.Name, strings.Join(reasons, "; "))
 	}
 	set, err := f.encode(encoders, rows.rows)
 	if err == nil && set.Sparse != nil {
 		j.Decide("stored sparse: a row sets at most %d of the %d features", len(encoders), set.Features)
 	}
-	if j.isOld() {
-		return set, Standard, err
-	}
-	return set, StandardNumbers, err
+	return set, err
 }
 
 const noValues = "no values in the training rows"
@@ -74,9 +69,10 @@ func (j *job) describeLeftOut(c *column) string {
 	return j.Notice("left out %s: %s%s", c.name, c.why, keeps)
 }
 
-func fitColumn(c *column, train []int32) EncodedColumn {
+// fitColumn is told whether a validation file, which may have gaps, is still to be read.
+func fitColumn(c *column, train []int32, validates bool) EncodedColumn {
 	if c.levels == nil {
-		return EncodedColumn{Fill: c.median(train)}
+		return EncodedColumn{Fill: c.median(train, c.missing > 0 || validates)}
 	}
 	seen := make([]bool, len(c.levels))
 	for _, row := range train {
@@ -99,12 +95,12 @@ func fitColumn(c *column, train []int32) EncodedColumn {
 	return e
 }
 
-// median is over the rows that have a value. Where none is missing it serves only new rows, and is
-// taken over an even sample, so that a large table loads no slower for it.
-func (c *column) median(rows []int32) float64 {
+// median is over the rows that have a value. One that will serve only new rows need not be exact,
+// and an even sample halves the time that a large table takes to load.
+func (c *column) median(rows []int32, exact bool) float64 {
 	const sample = 1000
 	step := 1
-	if c.missing == 0 {
+	if !exact {
 		step += (len(rows) - 1) / sample
 	}
 	present := make([]float64, 0, len(rows)/step+1)
@@ -121,6 +117,7 @@ func (c *column) median(rows []int32) float64 {
 }
 
 // nthSmallest is Hoare's selection. It leaves x[n] in its sorted place, with nothing larger before it.
+// With a sort in its place, a table with gaps takes nearly twice as long to load.
 func nthSmallest(x []float64, n int) float64 {
 	for low, high := 0, len(x)-1; low < high; {
 		pivot, i, j := x[low+rand.IntN(high-low+1)], low, high // the value found does not depend on the draw
@@ -148,7 +145,7 @@ func nthSmallest(x []float64, n int) float64 {
 }
 
 // describe names a column's features, and says how it was encoded.
-func (e *encoder) describe(j *job, c *column, rows labelled, entry *Column) error {
+func (e *encoder) describe(j *job, c *column, rows labelled, entry *Column) {
 	entry.Role, entry.Features = RoleCategory, e.features()
 	names := []string{entry.Name}
 	switch {
@@ -164,7 +161,7 @@ func (e *encoder) describe(j *job, c *column, rows labelled, entry *Column) erro
 			levels, names = append(levels, level), append(names, entry.Name+"="+level)
 		}
 		entry.Note = "one-hot: " + cell.Listed(levels)
-		if unseen := len(slices.DeleteFunc(slices.Clone(e.category), func(k int) bool { return k >= 0 })); unseen > 0 {
+		if unseen := len(c.levels) - len(e.Categories); unseen > 0 {
 			entry.Note += fmt.Sprintf("; all zeros for %s that training lacks", format.Counted(unseen, "value"))
 		}
 	}
@@ -180,8 +177,4 @@ func (e *encoder) describe(j *job, c *column, rows labelled, entry *Column) erro
 	if repeatsLabel(c.at, c.levels == nil, rows) {
 		j.warn("%s repeats the label, which makes the task trivial%s", c.name, j.aside(OptionDrop, c, "leaves it out"))
 	}
-	if len(c.files) == 1 || j.isOld() {
-		return nil
-	}
-	return e.checkUnseen(j, c, c.files[0].Rows)
 }

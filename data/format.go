@@ -22,7 +22,8 @@ const (
 // input is a file whose format is known.
 type input struct {
 	*source.File
-	format string
+	format  string
+	indexed *libsvm.Rows // of LIBSVM text
 }
 
 func (in input) kind() Kind {
@@ -37,20 +38,22 @@ func (j *job) open(path string, option Option) (input, error) {
 	file, err := j.Read(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return input{}, absentFile{option.errorf("%s: there is no file %q", j.options.name(option), path)}
+		return input{}, option.errorf("%s: there is no file %q", j.options.name(option), path)
 	case errors.Is(err, source.ErrFolder), errors.Is(err, source.ErrNoStdin):
 		return input{}, option.errorf("%v", err)
 	case err != nil:
 		return input{}, err
 	}
-	name, err := formatOf(file)
-	return input{file, name}, err
+	in := input{File: file}
+	in.format, err = formatOf(file)
+	if in.format == formatTable || in.format == formatLIBSVM {
+		in.Content = source.WithLineFeeds(in.Content)
+	}
+	if in.format == formatLIBSVM {
+		in.indexed, err = libsvm.Read(j.Job, file)
+	}
+	return in, err
 }
-
-// absentFile is an OptionError that is also fs.ErrNotExist.
-type absentFile struct{ error }
-
-func (e absentFile) Unwrap() []error { return []error{e.error, fs.ErrNotExist} }
 
 const saveAsText = "save the data as CSV, xlsx or LIBSVM text"
 
@@ -59,14 +62,20 @@ var foreignFormats = []struct {
 	is           func(head string) bool
 	name, remedy string
 }{
-	{prefix("\x93NUMPY"), "a NumPy array", `convert it in Python: numpy.savetxt("data.csv", numpy.load(FILE), delimiter=",")`},
+	{prefix("\x93NUMPY"), "a NumPy array",
+		`convert it in Python: numpy.savetxt("data.csv", numpy.load(FILE), delimiter=",")`},
 	{pattern(`PK\x03\x04(?s:.{0,100})\.npy`), "a NumPy archive",
-		`convert its arrays, here X and y, in Python: z = numpy.load(FILE); numpy.savetxt("data.csv", numpy.c_[z["X"], z["y"]], delimiter=",")`},
-	{prefix("PAR1\x15"), "a Parquet file", `convert it in Python: pandas.read_parquet(FILE).to_csv("data.csv", index=False)`},
-	{prefix("ARROW1\x00"), "an Arrow or Feather file", `convert it in Python: pandas.read_feather(FILE).to_csv("data.csv", index=False)`},
-	{pattern(`MATLAB \d\.\d MAT-file`), "a MATLAB file", `convert its matrices, here X and y, in MATLAB: load FILE; dlmwrite("data.csv", full([X y]), "precision", 17)`},
+		`convert its arrays, here X and y, in Python: z = numpy.load(FILE); ` +
+			`numpy.savetxt("data.csv", numpy.c_[z["X"], z["y"]], delimiter=",")`},
+	{prefix("PAR1\x15"), "a Parquet file",
+		`convert it in Python: pandas.read_parquet(FILE).to_csv("data.csv", index=False)`},
+	{prefix("ARROW1\x00"), "an Arrow or Feather file",
+		`convert it in Python: pandas.read_feather(FILE).to_csv("data.csv", index=False)`},
+	{pattern(`MATLAB \d\.\d MAT-file`), "a MATLAB file", `convert its matrices, here X and y, in MATLAB: ` +
+		`load FILE; dlmwrite("data.csv", full([X y]), "precision", 17)`},
 	{pattern(`(?i)(\s*%[^\r\n]*[\r\n])*\s*@relation\s`), "an ARFF file",
-		`convert it in Python: pandas.DataFrame(scipy.io.arff.loadarff(FILE)[0]).to_csv("data.csv", index=False), or delete its lines up to @data`},
+		`convert it in Python: pandas.DataFrame(scipy.io.arff.loadarff(FILE)[0]).to_csv("data.csv", index=False), ` +
+			`or delete its lines up to @data`},
 	{prefix("\x89HDF\r\n"), "an HDF5 file", saveAsText},
 	{prefix("\xd0\xcf\x11\xe0"), "an old or password-protected Excel file", saveAsText},
 	{prefix("\x28\xb5\x2f\xfd"), "a zstd archive", "unpack it with unzstd"},

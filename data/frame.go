@@ -13,10 +13,9 @@ import (
 	"sgdtui/internal/format"
 )
 
-// frame is the rows of one table, or of two, as named columns over one matrix.
+// frame is the rows of a table, as named columns over one matrix.
 type frame struct {
 	*delimited.Table
-	files   source.Origins
 	columns []*column
 	named   map[string][]int // the columns of each name
 	target  int
@@ -39,50 +38,64 @@ func (j *job) openTable(in input, hints delimited.Hints) (*delimited.Table, erro
 	if in.format == formatXLSX {
 		return xlsx.Open(j.Job, in.File, hints)
 	}
-	return delimited.Open(j.Job, source.Origin{Name: in.Name, Unit: "line"}, in.Text(), hints)
+	return delimited.Open(j.Job, source.Origin{Name: in.Name, Unit: "line"}, in.Content, hints)
 }
 
-func (j *job) readTables(inputs []input) (*contents, error) {
-	o, tables := j.options, make([]*delimited.Table, len(inputs))
-	hints := delimited.Hints{Mentioned: slices.Concat([]string{o.Target}, o.Drop, o.Categorical, o.Numeric)}
-	for k, in := range inputs {
-		var err error
-		if tables[k], err = j.openTable(in, hints); err != nil {
-			return nil, err
-		}
-		j.mixesFormats = j.mixesFormats || in.format != inputs[0].format
+var separatorFormats = map[byte]string{',': "csv", ';': "csv", '\t': "tsv", '|': "delimited", ' ': "delimited"}
+
+func (j *job) readTable(in input) (contents, error) {
+	o := j.options
+	t, err := j.openTable(in, delimited.Hints{
+		Mentioned: slices.Concat([]string{o.Target}, o.Drop, o.Categorical, o.Numeric),
+	})
+	if err != nil {
+		return contents{}, err
 	}
-	f := newFrame(tables[0])
-	if inputs[0].format == formatTable {
-		j.report.Format = map[byte]string{',': "csv", ';': "csv", '\t': "tsv", '|': "delimited", ' ': "delimited"}[f.Separator]
+	if in.format == formatTable {
+		j.report.Format = separatorFormats[t.Separator]
 	}
+	j.table = newFrame(t)
+	if err := j.table.readColumns(j); err != nil {
+		return contents{}, err
+	}
+	rows, err := j.readTargets(j.table.columns[j.table.target], false)
+	if err != nil {
+		return contents{}, err
+	}
+	set, err := j.table.features(j, rows)
+	if j.isOld() {
+		return contents{rows, set, Standard}, err
+	}
+	return contents{rows, set, StandardNumbers}, err
+}
+
+// readColumns chooses the target, parses the rows and settles the other columns' types.
+func (f *frame) readColumns(j *job) error {
+	o := j.options
 	if err := f.chooseColumns(j); err != nil {
-		return nil, err
+		return err
 	}
-	// Classes are kept as written, but a target that is sure to be regressed on needs no text.
-	first, _ := tally(f.FirstNumbers(f.target))
-	amounts := o.Task == Regress || o.Task == TaskAuto && len(first) > 2 && slices.ContainsFunc(first, isFraction)
 	last := f.lastColumn()
-	err := f.parse(j, tables[1:], func(at int) bool {
+	err := f.parse(j, func(at int) bool {
 		saved := o.savedType(at)
-		return at == f.target && !amounts || f.columns[at].declared == OptionCategorical ||
+		return at == f.target || f.columns[at].declared == OptionCategorical ||
 			saved == TypeCategory || saved == TypeTruth
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := f.settleTypes(j); err != nil {
-		return nil, err
+		return err
 	}
 	if o.Target == "" && o.Types == nil && f.doubtsTarget(last) {
-		return nil, fmt.Errorf("%s: the last column, %s, only numbers the rows or starts empty; choose the label with %s",
+		return fmt.Errorf("%s: the last column, %s, only numbers the rows or starts empty; choose the label with %s",
 			f.Name, f.columns[f.lastColumn()].name, o.name(OptionTarget))
 	}
 	if o.PercentPoints && !slices.ContainsFunc(f.columns, func(c *column) bool { return c.percent }) {
 		j.Notice("%s has no effect on the features, since no cell is text such as 24%%; a workbook holds that as 0.24",
 			o.name(OptionPercentPoints))
 	}
-	return &contents{labels: f.columns[f.target], features: f.features}, nil
+	return nil
 }
 
 // exactName is a column's tidy name, or else its position. It does not hold on to the file.
@@ -113,81 +126,14 @@ func matchNames(names, others []string) []int {
 	return match
 }
 
-// matchColumns gives the validation table's column for each of the frame's, or −1 where a dropped
-// one has none. Columns go by name if both tables have a header.
-func (f *frame) matchColumns(val *delimited.Table, o Options) ([]int, error) {
-	if f.Names == nil || val.Names == nil {
-		if val.Width != f.Width {
-			return nil, fmt.Errorf("%s has %d columns and %s has %d; give both files a header, or the same columns", val.Name, val.Width, f.Name, f.Width)
-		}
-		blank := make([]string, f.Width)
-		return matchNames(blank, blank), nil
-	}
-	match := matchNames(f.Names, val.Names)
-	for c, v := range match {
-		if v < 0 && f.columns[c].declared != OptionDrop {
-			return nil, fmt.Errorf("%s lacks the column %s that %s has; add it there, or leave it out with %s",
-				val.Name, f.columns[c].name, f.Name, o.name(OptionDrop))
-		}
-	}
-	return match, nil
-}
-
-// parse reads the rows, and under them those of any validation table, so that both are read alike.
-// It keeps the text of the columns asked for, and of any that are not plain numbers.
-func (f *frame) parse(j *job, validation []*delimited.Table, asText func(column int) bool) error {
+// parse reads the rows. It keeps the text of the columns asked for, and of any that are not plain numbers.
+func (f *frame) parse(j *job, asText func(column int) bool) error {
 	if err := f.Parse(j.Job, asText); err != nil {
 		return err
 	}
-	f.files = source.Origins{f.Origin}
-	for _, val := range validation {
-		if err := f.appendRows(j, val); err != nil {
-			return err
-		}
-	}
 	for at, c := range f.columns {
-		c.files, c.mark, c.cells, c.missing = f.files, f.Mark, f.Text[at], f.Missing[at]
+		c.origin, c.mark, c.cells, c.missing = f.Origin, f.Mark, f.Text[at], f.Missing[at]
 		c.values, c.stride, c.rows = f.Numbers[at:], f.Width, f.Rows
 	}
-	return nil
-}
-
-func (f *frame) appendRows(j *job, val *delimited.Table) error {
-	match, err := f.matchColumns(val, j.options)
-	if err != nil {
-		return err
-	}
-	isText := map[int]bool{} // by the validation table's column, where it has a match
-	for c, v := range match {
-		if v >= 0 {
-			isText[v] = f.Text[c] != nil
-		}
-	}
-	if unused := val.Width - len(isText); unused > 0 {
-		j.Notice("%s: left out %s that %s lacks", val.Name, format.Counted(unused, "column"), f.Name)
-	}
-	if err := val.Parse(j.Job, func(v int) bool { return isText[v] }); err != nil {
-		return err
-	}
-	if err := f.Parse(j.Job, func(c int) bool { return match[c] >= 0 && val.Text[match[c]] != nil }); err != nil {
-		return err
-	}
-	if err := source.CheckSize(float64(f.Rows+val.Rows), float64(f.Width)); err != nil {
-		return fmt.Errorf("%s: %w", val.Name, err)
-	}
-	f.Numbers = append(f.Numbers, make([]float64, val.Rows*f.Width)...)
-	for row := range val.Rows {
-		for c, v := range match {
-			f.Numbers[(f.Rows+row)*f.Width+c] = val.Numbers[row*val.Width+max(v, 0)] // a dropped column is never read
-		}
-	}
-	for c, v := range match {
-		if v >= 0 {
-			f.Text[c] = append(f.Text[c], val.Text[v]...)
-			f.Missing[c] += val.Missing[v]
-		}
-	}
-	f.files = append(f.files, val.Origin)
-	f.Rows += val.Rows
 	return nil
 }

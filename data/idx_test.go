@@ -2,6 +2,7 @@ package data
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"testing"
 )
@@ -57,7 +58,7 @@ func TestIDXWithValidationFile(t *testing.T) {
 	equal(t, "validation set", s.Val, &Set{Features: 2, Dense: []float64{0, 1, 1, 0.25}, Targets: []float64{1, 0}, Classes: []string{"0", "1"}})
 	equal(t, "the labels count in the checksum", s.Report.Checksum == s.Report.ValChecksum, false)
 	o.ValSource = idxPair(t, t.TempDir(), idxFile(t, 0x08, []uint8{1, 2}, 2, 1), labels).Source
-	refused(t, o, "must agree")
+	refused(t, o, "the training data had 2")
 }
 
 func TestFaultyIDX(t *testing.T) {
@@ -89,4 +90,24 @@ func FuzzIDX(f *testing.F) {
 		o.Scale = ScaleAuto
 		loadsOrRefuses(t, o)
 	})
+}
+
+func TestImagesMustKeepTheirShape(t *testing.T) {
+	pixels, labels := []uint8{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, idxFile(t, 0x08, []uint8{0, 1}, 2)
+	o := idxPair(t, t.TempDir(), idxFile(t, 0x08, pixels, 2, 2, 3), labels)
+	turned := idxPair(t, t.TempDir(), idxFile(t, 0x08, pixels, 2, 3, 2), labels)
+	const want = "its images are 3x2, and the training data's were 2x3"
+	_, _, err := mustLoad(t, o).Encoding.Read(t.Context(), turned)
+	wantLine(t, []string{fmt.Sprint(err)}, want)
+	refused(t, Options{Source: o.Source, ValSource: turned.Source}, want)
+	refused(t, Options{Source: o.Source, TestSource: turned.Source}, want)
+	refused(t, Options{Source: o.Source, Image: Image{3, 2, 1}}, "are 2x3: leave it out")
+}
+
+func TestPixelsInOtherUnitsArePointedOut(t *testing.T) {
+	s := mustLoad(t, piped("a,b,y\n250,0,0\n10,99,1\n", Options{Image: Image{1, 2, 1}, Scale: ScaleAuto}))
+	_, notices := readNew(t, s, "a,b\n0.5,1\n")
+	wantLine(t, notices, "the brightest pixel is about 0.004 times as large")
+	_, notices = readNew(t, s, "a,b\n120,255\n")
+	equal(t, "notices in the same units", len(notices), 0)
 }

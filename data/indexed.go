@@ -1,56 +1,67 @@
 package data
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 
 	"sgdtui/data/internal/libsvm"
-	"sgdtui/data/internal/source"
 	"sgdtui/internal/format"
 )
 
 // freeWidth is the number of features up to which unused ones are always kept.
 const freeWidth = 1 << 20
 
-// readLIBSVM reads files whose features go by index.
-func (j *job) readLIBSVM(inputs []input) (*contents, error) {
-	var files []*source.File
-	for _, in := range inputs {
-		files = append(files, in.File)
-	}
-	rows, err := libsvm.Read(j.Job, files)
-	if err != nil {
-		return nil, err
-	}
+// readLIBSVM is also given the validation file's rows, if they are LIBSVM text, since those may be wider.
+func (j *job) readLIBSVM(rows, val *libsvm.Rows) (contents, error) {
 	if len(rows.Index) == 0 {
-		return nil, files[0].Errorf("no row has a feature")
+		return contents{}, fmt.Errorf("%s: no row has a feature", rows.Name)
 	}
-	if err := j.chooseIndices(rows); err != nil {
-		return nil, err
+	if err := j.chooseIndices(rows, cmp.Or(val, &libsvm.Rows{Lowest: rows.Lowest})); err != nil {
+		return contents{}, err
 	}
 	set, _ := j.encoding.renumber(rows)
-	features := func(j *job, labelled labelled, train []int32) (*Set, Scaling, error) {
-		j.warnOfLabelIndex(set, labelled)
-		scaling := j.options.Scale
-		if scaling == ScaleAuto && j.options.Test > 0 { // the test rows have no say
-			scaling = suitedScaling(set.Subset(train), len(train), j.report.Task)
-		} else if scaling == ScaleAuto {
-			scaling = suitedScaling(set, rows.Files[0].Rows, j.report.Task)
-		}
-		return set.keeping(labelled), scaling, nil
+	labelled, err := j.readTargets(newLabels(rows.Labels, rows.Origin), false)
+	if err != nil {
+		return contents{}, err
 	}
-	return &contents{labels: newLabels(rows.Labels, rows.Files), features: features}, nil
+	j.warnOfLabelIndex(set, labelled)
+	scaling := j.options.Scale
+	if scaling == ScaleAuto && j.options.Test > 0 { // the test rows have no say
+		scaling = suitedScaling(set.Subset(pick(labelled.rows, labelled.train)), j.report.Task)
+	} else if scaling == ScaleAuto {
+		scaling = suitedScaling(set, j.report.Task)
+	}
+	if j.encoding.Indices == nil {
+		set.Features = max(set.Features, j.options.Image.Size()) // the last pixels may never be lit
+		j.encoding.Features = set.Features
+	}
+	return contents{labelled, set.keeping(labelled.rows), scaling}, nil
 }
 
-// chooseIndices settles which of a file's indices become features.
-func (j *job) chooseIndices(rows *libsvm.Rows) error {
+func (j *job) newLIBSVMRows(in input) (*Set, *column, error) {
+	if int(in.indexed.Lowest) < j.encoding.FirstIndex {
+		return nil, nil, in.Errorf("its indices count from 0, and the training data's from 1; number them alike")
+	}
+	set, unknown := j.encoding.renumber(in.indexed)
+	if unknown > 0 {
+		j.Notice("%s: left out %s of features that were not trained on", in.Name, format.Counted(unknown, "value"))
+	}
+	return set, newLabels(in.indexed.Labels, in.indexed.Origin), nil
+}
+
+// chooseIndices settles which of the files' indices become features.
+func (j *job) chooseIndices(rows, val *libsvm.Rows) error {
 	e := j.encoding
-	e.FirstIndex = int(min(1, rows.Lowest))
-	e.Features = int(rows.Highest) - e.FirstIndex + 1
-	j.Decide("LIBSVM text: %s numbered from %d, %s", format.Counted(e.Features, "feature"), e.FirstIndex, format.Counted(len(rows.Index), "non-zero"))
-	if e.Features > max(freeWidth, len(rows.Index)) {
+	highest, stored := max(rows.Highest, val.Highest), len(rows.Index)+len(val.Index)
+	e.FirstIndex = int(min(1, rows.Lowest, val.Lowest))
+	e.Features = int(highest) - e.FirstIndex + 1
+	j.Decide("LIBSVM text: %s numbered from %d, %s",
+		format.Counted(e.Features, "feature"), e.FirstIndex, format.Counted(stored, "non-zero"))
+	if e.Features > max(freeWidth, stored) {
 		// This keeps a model's size in proportion to the file when indices are hashes.
-		e.Indices = slices.Compact(slices.Sorted(slices.Values(rows.Index)))
+		e.Indices = slices.Compact(slices.Sorted(slices.Values(slices.Concat(rows.Index, val.Index))))
 		j.Notice("renumbered the features in order, since only %d of %d occur", len(e.Indices), e.Features)
 		e.Features = len(e.Indices)
 	}
@@ -62,9 +73,9 @@ func (j *job) chooseIndices(rows *libsvm.Rows) error {
 		index, err := strconv.ParseInt(name, 10, 32)
 		e.Indices = slices.DeleteFunc(e.Indices, func(other int32) bool { return int64(other) == index })
 		e.Features = len(e.Indices)
-		if err != nil || index < int64(e.FirstIndex) || index > int64(rows.Highest) || e.Features == 0 {
-			return OptionDrop.errorf("%s: LIBSVM text has no feature %q to spare; give indices from %d to %d, and keep one",
-				j.options.name(OptionDrop), name, e.FirstIndex, rows.Highest)
+		if err != nil || index < int64(e.FirstIndex) || index > int64(highest) || e.Features == 0 {
+			return OptionDrop.errorf("%s: LIBSVM text has no feature %q to spare; "+
+				"give indices from %d to %d, and keep one", j.options.name(OptionDrop), name, e.FirstIndex, highest)
 		}
 		j.Decide("left out feature %d", index)
 	}
@@ -74,7 +85,7 @@ func (j *job) chooseIndices(rows *libsvm.Rows) error {
 // warnOfNumbering points out the features that only number the data file's rows, as index 0 of a
 // precomputed kernel does. It lists those that are to be left out, as revision 2 did.
 func (j *job) warnOfNumbering(rows *libsvm.Rows) (dropped []string) {
-	sparse, n := (*Sparse)(&rows.Sparse), rows.Files[0].Rows
+	sparse, n := (*Sparse)(&rows.Sparse), len(rows.Labels)
 	for _, index := range sparse.storedIn(0, min(1, n-1)) { // a count is 0 in one row at most
 		name, at := strconv.Itoa(int(index)), func(row int) float64 { return sparse.at(row, index) }
 		if j.encoding.Features == 1 || slices.Contains(j.options.Drop, name) ||
@@ -99,12 +110,6 @@ func (j *job) warnOfNumbering(rows *libsvm.Rows) (dropped []string) {
 func (e *Encoding) renumber(rows *libsvm.Rows) (s *Set, unknown int) {
 	s = &Set{Features: e.Features, Sparse: (*Sparse)(&rows.Sparse), Targets: make([]float64, len(rows.Labels))}
 	index, value, first := rows.Index, rows.Value, int32(e.FirstIndex)
-	if e.Indices == nil && int(rows.Highest-first) < e.Features {
-		for k := range index {
-			index[k] -= first
-		}
-		return s, 0
-	}
 	kept, k := 0, 0
 	for row, end := range rows.Start[1:] {
 		for ; k < end; k++ {

@@ -124,7 +124,7 @@ func TestXZ(t *testing.T) {
 	check(t, errors.Join(err, w.Close()))
 	equal(t, "set", mustLoad(t, piped(packed.String(), Options{})).Train, cleanSet())
 	for size := 6; size < packed.Len(); size++ {
-		refused(t, piped(packed.String()[:size], Options{}), "the xz data is")
+		refused(t, piped(packed.String()[:size], Options{}), "cannot read the xz data")
 	}
 }
 
@@ -145,7 +145,6 @@ func TestForeignFormatsAreNamed(t *testing.T) {
 func TestFilesListsAllThatIsRead(t *testing.T) {
 	folder := t.TempDir()
 	o := idxPair(t, folder, gzipped(t, idxFile(t, 0x08, []uint8{1, 2}, 2, 1)), idxFile(t, 0x08, []uint8{0, 1}, 2))
-	writeFile(t, folder, "labels.csv", cleanTable)
 	o.ValSource = writeFile(t, folder, "images.csv", cleanTable)
 	equal(t, "files", Files(o), []string{o.Source, filepath.Join(folder, "a-labels-idx1-ubyte"), o.ValSource})
 	equal(t, "no files", slices.Concat(Files(Options{Source: "demo"}), Files(Options{Source: "-"})), nil)

@@ -33,7 +33,8 @@ func repeatsLabel(at func(row int) float64, numeric bool, rows labelled) bool {
 		case !knownValue && !knownClass && !math.IsNaN(x):
 			classOf[x], valueOf[y] = y, x
 		case !knownValue || class != y:
-			if exceptions++; exceptions > k/100+2 {
+			exceptions++
+			if exceptions > k/100+2 {
 				return false
 			}
 		default:
@@ -84,35 +85,25 @@ func (j *job) warnOfCopies(train, val *Set, kind string) {
 	if val == nil {
 		return
 	}
-	type twins struct {
-		lowest, highest float64 // of their targets
-	}
-	trainKeys, valKeys := train.rowKeys(), val.rowKeys()
-	inTraining := make(map[uint64]*twins, len(valKeys))
-	for _, key := range valKeys {
-		inTraining[key] = nil
-	}
-	for i, key := range trainKeys {
-		if found, wanted := inTraining[key]; found != nil {
-			*found = twins{min(found.lowest, train.Targets[i]), max(found.highest, train.Targets[i])}
-		} else if wanted {
-			inTraining[key] = &twins{train.Targets[i], train.Targets[i]}
-		}
-	}
-	copies := 0
+	valKeys := val.rowKeys()
+	targetOf, trains := make(map[uint64]float64, len(valKeys)), map[uint64]bool{}
 	for i, key := range valKeys {
-		switch found := inTraining[key]; {
-		case found == nil:
-		case *found != twins{val.Targets[i], val.Targets[i]}:
+		targetOf[key] = val.Targets[i]
+	}
+	for i, key := range train.rowKeys() {
+		y, heldOut := targetOf[key]
+		if heldOut && y != train.Targets[i] {
 			return
-		default:
-			copies++
+		}
+		if heldOut {
+			trains[key] = true
 		}
 	}
-	if copies >= max(convincingRows, len(valKeys)/50) {
+	copies := len(slices.DeleteFunc(valKeys, func(key uint64) bool { return !trains[key] }))
+	if copies >= max(convincingRows, val.Rows()/50) {
 		j.warn("%s of the %s %s rows also occur in training, label and all; "+
 			"if they are copies, they flatter the %[3]s score",
-			format.Count(copies), format.Count(len(valKeys)), kind)
+			format.Count(copies), format.Count(val.Rows()), kind)
 	}
 }
 

@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
+	"os"
 
 	"sgdtui/data/internal/generate"
 	"sgdtui/data/internal/idx"
 	"sgdtui/data/internal/source"
-	"sgdtui/internal/kernel/hugepage"
 )
 
-// Load generates or reads a data set, splits it and scales it. A wrong call gives an *OptionError,
+// Load generates or reads a data set, splits it and scales it. A wrong call gives an [*OptionError],
 // and a cancelled one the context's error. The result does not depend on the number of cores.
 func Load(ctx context.Context, o Options) (*Split, error) {
 	o, err := o.normalized()
@@ -27,9 +26,6 @@ func Load(ctx context.Context, o Options) (*Split, error) {
 	} else {
 		err = j.loadFiles(s)
 	}
-	if err == nil {
-		err = j.finishTest(s)
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -37,139 +33,99 @@ func Load(ctx context.Context, o Options) (*Split, error) {
 	return s, nil
 }
 
-// Files lists the paths that Load would read, the labels of an IDX set among them.
+// Files lists the paths that [Load] may read. For a file that is named as IDX images are, those include its labels.
 func Files(o Options) []string {
 	if _, builtin := generate.Lookup(o.Source); builtin {
 		return nil
 	}
 	var paths []string
-	for _, path := range append(o.paths(), o.TestSource) {
+	for _, path := range []string{o.Source, o.ValSource, o.TestSource} {
 		if path == "-" || path == "" {
 			continue
 		}
 		paths = append(paths, path)
-		if labels, exists := idx.LabelsPath(path); exists && idx.Is(source.Head(path, 4)) {
+		if labels, exists := idx.LabelsPath(path); exists {
 			paths = append(paths, labels)
 		}
 	}
 	return paths
 }
 
-func (o Options) paths() []string {
-	if o.ValSource == "" {
-		return []string{o.Source}
-	}
-	return []string{o.Source, o.ValSource}
-}
-
 // job is one load, with the report and the encoding that it fills in.
 type job struct {
 	*source.Job
-	options  Options
-	report   *Report
-	encoding *Encoding
-
-	mixesFormats bool // one table is a workbook, and another is text
+	options    Options
+	report     *Report
+	encoding   *Encoding
+	table      *frame // the data file, if it is one
+	predicting bool   // the encoding is a saved one, and the rows need no labels
 }
 
 func newJob(ctx context.Context, o Options, report *Report, encoding *Encoding) *job {
-	return &job{Job: &source.Job{Context: ctx, Stdin: o.Stdin, Progress: o.Progress}, options: o, report: report, encoding: encoding}
+	reading := &source.Job{Context: ctx, Stdin: o.Stdin, Progress: o.Progress}
+	return &job{Job: reading, options: o, report: report, encoding: encoding}
 }
 
-// contents is what a reader found in the data file, followed by what it found in the validation
-// file. Features come last, because a table's encoding is fitted on the training rows.
+// contents is what a reader made of the data file.
 type contents struct {
-	labels  *column
-	classes bool // the format says that the labels are classes
-	// features gives the labelled rows, in order, and the scaling that suits them.
-	features func(j *job, rows labelled, train []int32) (*Set, Scaling, error)
+	rows    labelled
+	set     *Set    // the features of those rows
+	scaling Scaling // the one that suits them
 }
 
 func (j *job) loadFiles(s *Split) error {
-	var inputs []input
-	for k, path := range j.options.paths() {
-		in, err := j.open(path, []Option{OptionSource, OptionValSource}[k])
-		if errors.Is(err, fs.ErrNotExist) && k == 0 {
-			return OptionSource.errorf("%q is neither a file nor a built-in set; the sets are %s", path, builtinNames())
-		}
-		if err != nil {
-			return err
-		}
-		inputs = append(inputs, in)
+	o := j.options
+	if _, err := os.Stat(o.Source); errors.Is(err, fs.ErrNotExist) && o.Source != "-" {
+		return OptionSource.errorf("%q is neither a file nor a built-in set; the sets are %s", o.Source, builtinNames())
 	}
-	found, err := j.read(inputs)
+	in, err := j.open(o.Source, OptionSource)
 	if err != nil {
 		return err
 	}
-	j.report.Checksum = inputs[0].Checksum
-	if len(inputs) > 1 {
-		j.report.ValChecksum = inputs[1].Checksum
+	var val input
+	if o.ValSource != "" {
+		val, err = j.open(o.ValSource, OptionValSource)
 	}
-	return j.prepare(found, s)
-}
-
-func (j *job) read(inputs []input) (*contents, error) {
-	o, first, last := j.options, inputs[0], inputs[len(inputs)-1]
-	j.report.Format, j.encoding.Kind = first.format, first.kind()
-	switch misplaced := o.tableOption(); {
-	case first.kind() != last.kind():
-		return nil, fmt.Errorf("%s is in %s form and %s in %s form; give both in one format", first.Name, first.format, last.Name, last.format)
-	case first.kind() == KindTable:
-		return j.readTables(inputs)
-	case misplaced != "" && (misplaced != OptionDrop || first.kind() == KindIDX):
-		return nil, misplaced.errorf("%s applies to tables, and %s is in %s form; leave it out",
-			o.name(misplaced), first.Name, first.format)
-	case first.kind() == KindIDX:
-		return j.readIDX(inputs)
+	if err != nil {
+		return err
 	}
-	return j.readLIBSVM(inputs)
-}
-
-// prepare labels, splits, encodes and scales.
-func (j *job) prepare(found *contents, s *Split) error {
-	o := j.options
+	found, err := j.read(in, val)
+	if err != nil {
+		return err
+	}
+	j.report.Checksum = in.Checksum
 	if o.Samples > 0 {
 		j.Notice("%s applies to generated sets, so the whole file was read", o.name(OptionSamples))
 	}
-	j.Stage(1, 3)
-	rows, err := j.readTargets(found)
-	if err != nil {
+	if err := cmp.Or(j.declareImage(), j.Context.Err()); err != nil {
 		return err
 	}
-	parts := o.partition(rows.targets, rows.own, len(rows.classes))
-	parts.describe(j)
-	train := hugepage.Make[int32](len(parts.train))
-	for k, at := range parts.train {
-		train[k] = rows.rows[at]
+	if (o.Image != Image{} || o.Convolved) && found.scaling != NoScaling {
+		found.scaling = Common // any other would magnify the pixels that are seldom lit
 	}
-	all, automatic, err := found.features(j, rows, train)
-	if err != nil {
+	found.set.Targets, found.set.Classes = found.rows.targets, j.encoding.Target.Classes
+	s.Train, s.Val, s.Test = found.rows.divide(found.set)
+	if err := j.addHeldOutFiles(s, val); err != nil {
 		return err
 	}
-	if (o.Image != Image{} || o.Convolved) && automatic != NoScaling {
-		automatic = Common // any other would magnify the pixels that are seldom lit
-	}
-	if all.Sparse != nil && j.encoding.Kind == KindLIBSVM && j.encoding.Indices == nil {
-		all.Features = max(all.Features, o.Image.Size()) // the last pixels may never be lit
-		j.encoding.Features = all.Features
-	}
-	if err := cmp.Or(j.declareImage(all.Features), j.Advance(1)); err != nil {
-		return err
-	}
-	all.Targets, all.Classes, s.Encoding.Target.Classes = rows.targets, rows.classes, rows.classes
-	s.Train, s.Val, s.Test = parts.divide(all)
 	j.warnOfCopies(s.Train, s.Val, "validation")
-	if err := j.Advance(1); err != nil {
-		return err
-	}
-	j.scale(s, automatic)
-	return j.Advance(1)
+	j.warnOfCopies(s.Train, s.Test, "test")
+	j.scale(s, found.scaling)
+	return j.Finish()
 }
 
-// keeping gives the labelled rows of s, and copies only if some rows are not among them.
-func (s *Set) keeping(rows labelled) *Set {
-	if len(rows.rows) == s.Rows() {
-		return s
+// read fits the encoding, but for its scaling, on the data file.
+func (j *job) read(in, val input) (contents, error) {
+	j.report.Format, j.encoding.Kind = in.format, in.kind()
+	misplaced := j.options.tableOption()
+	switch {
+	case in.kind() == KindTable:
+		return j.readTable(in)
+	case misplaced != "" && (misplaced != OptionDrop || in.kind() == KindIDX):
+		return contents{}, misplaced.errorf("%s applies to tables, and %s is in %s form; leave it out",
+			j.options.name(misplaced), in.Name, in.format)
+	case in.kind() == KindIDX:
+		return j.readIDX(in)
 	}
-	return s.Subset(rows.rows)
+	return j.readLIBSVM(in.indexed, val.indexed)
 }

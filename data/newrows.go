@@ -1,7 +1,6 @@
 package data
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -9,9 +8,6 @@ import (
 
 	"sgdtui/data/internal/cell"
 	"sgdtui/data/internal/delimited"
-	"sgdtui/data/internal/idx"
-	"sgdtui/data/internal/libsvm"
-	"sgdtui/data/internal/source"
 	"sgdtui/internal/format"
 )
 
@@ -19,34 +15,37 @@ import (
 // order, with every target 0. The label may be absent. Of the options it uses Source, which must be
 // a file or "-", Stdin, Progress and OptionName. The notices say what was filled in or left out.
 func (e *Encoding) Read(ctx context.Context, o Options) (rows *Set, notices []string, err error) {
-	if rows, notices, err = e.ReadLabelled(ctx, o); err == nil {
+	rows, notices, err = e.ReadLabelled(ctx, o)
+	if err == nil {
 		clear(rows.Targets)
 	}
 	return rows, notices, err
 }
 
-// ReadLabelled is Read with the rows' own targets: a number in the target's units, or a class's index,
-// which is −1 for a class that training lacked. A row with no label that can be read has NaN.
+// ReadLabelled is [Encoding.Read] with the rows' own targets: a number in the target's units, or a class's
+// index, which is −1 for a class that training lacked. A row with no label that can be read has NaN.
 func (e *Encoding) ReadLabelled(ctx context.Context, o Options) (rows *Set, notices []string, err error) {
 	if err := e.Check(); err != nil {
 		return nil, nil, err
 	}
-	j := newJob(ctx, o, &Report{}, e)
+	j := newJob(ctx, Options{Stdin: o.Stdin, Progress: o.Progress, OptionName: o.OptionName}, &Report{}, e)
+	j.predicting = true
 	in, err := j.open(o.Source, OptionSource)
 	if err != nil {
 		return nil, nil, err
 	}
-	if rows, err = j.newRows(in); err != nil {
+	rows, _, err = j.newRows(in)
+	if err != nil {
 		return nil, nil, err
 	}
-	j.Stage(1, 1)
-	return rows, j.Notices, j.Advance(1)
+	j.checkSizes(rows, "new rows")
+	e.scaling().apply(rows)
+	return rows, j.Notices, j.Finish()
 }
 
-// newRows reads a file under the job's encoding, which is settled.
-func (j *job) newRows(in input) (rows *Set, err error) {
+// newRows reads a file under the job's encoding, and does not scale it. The labels are nil if it has none.
+func (j *job) newRows(in input) (rows *Set, labels *column, err error) {
 	e := j.encoding
-	var labels []string
 	switch {
 	case in.kind() == KindTable && e.Indices == nil:
 		rows, labels, err = j.newTableRows(in)
@@ -55,47 +54,29 @@ func (j *job) newRows(in input) (rows *Set, err error) {
 	case in.kind() == KindIDX && e.Kind != KindTable && e.Indices == nil:
 		rows, labels, err = j.newIDXRows(in)
 	default:
-		err = in.Errorf("this is in %s form, and the training data was in %s form; give the rows in that", in.format, e.Kind)
+		err = in.Errorf("this is in %s form, and the training data was in %s form; give the rows in that",
+			in.format, e.Kind)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	rows.Classes, rows.Targets = e.Target.Classes, slices.Repeat([]float64{math.NaN()}, rows.Rows())
-	e.readLabels(labels, rows.Targets)
-	j.checkSizes(rows, "new rows")
-	e.scaling().apply(rows)
-	return rows, nil
+	if labels == nil {
+		return rows, nil, nil
+	}
+	err = j.readAs(labels, rows.Classes != nil)
+	if err == nil {
+		rows.Targets = labels.targets(rows.Classes)
+	} else if j.predicting {
+		err = nil // the rows are answered whatever stands in that column
+	}
+	return rows, labels, err
 }
 
-// readLabels fills in the targets of the cells that hold one.
-func (e *Encoding) readLabels(cells []string, targets []float64) {
-	if e.Target.Classes == nil {
-		var vote cell.MarkVote
-		for _, field := range cells {
-			vote.Add(field, 1)
-		}
-		mark := cmp.Or(vote.Winner(), e.hints().Mark, '.')
-		for row, field := range cells {
-			if y, ok := cell.ParseValue(field, mark, e.PercentPoints); ok {
-				targets[row] = y
-			}
-		}
-		return
-	}
-	c := newLabels(cells, source.Origins{{}})
-	_ = c.gather(context.Background()) // which fails only when cancelled
-	c.numberLevels()
-	c.spread()
-	classOf := findAll(c.levels, e.Target.Classes, true)
-	for row := range cells {
-		if level := int(c.at(row)); classOf[level] >= 0 || !cell.IsMissingNumber(c.levels[level]) {
-			targets[row] = float64(classOf[level])
-		}
-	}
-}
-
-func (j *job) newTableRows(in input) (_ *Set, labels []string, err error) {
-	t, err := j.openTable(in, j.encoding.hints())
+func (j *job) newTableRows(in input) (rows *Set, labels *column, err error) {
+	hints := j.encoding.hints()
+	hints.EveryRow = j.predicting
+	t, err := j.openTable(in, hints)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -111,32 +92,28 @@ func (j *job) newTableRows(in input) (_ *Set, labels []string, err error) {
 	for k, at := range sources {
 		asText[at] = columns[k].Categories != nil
 	}
-	if err := f.parse(j, nil, func(at int) bool { return asText[at] }); err != nil {
+	if err := f.parse(j, func(at int) bool { return asText[at] }); err != nil {
 		return nil, nil, err
 	}
-	encoders, all := make([]encoder, len(columns)), leadingPartition(t.Rows, 0).train
+	encoders, all := make([]encoder, len(columns)), firstRows(t.Rows)
 	for k, at := range sources {
 		c := f.columns[at]
-		if err := c.gather(j.Context); err != nil {
+		if err := j.readAs(c, asText[at]); err != nil {
 			return nil, nil, err
 		}
-		if asText[at] {
-			c.numberLevels()
-		} else if err := c.parseNumbers(j.encoding.PercentPoints); err != nil {
-			return nil, nil, err
-		}
-		c.spread()
-		j.Append(c.log)
+		j.describeReading(c)
 		encoders[k] = newEncoder(columns[k], at, c)
 		encoders[k].describeGaps(c, all, &j.Log)
-		if err := encoders[k].checkUnseen(j, c, 0); err != nil {
+		if err := encoders[k].checkUnseen(j, c); err != nil {
 			return nil, nil, err
 		}
 	}
-	if f.target >= 0 {
-		labels = f.columns[f.target].cells
+	j.describeSecondTable(f, in.format)
+	if f.target >= 0 { // encoding the rows writes over the frame's own column
+		labels = newLabels(f.Text[f.target], f.Origin)
+		labels.name, labels.mark = f.columns[f.target].name, f.Mark
 	}
-	rows, err := f.encode(encoders, all)
+	rows, err = f.encode(encoders, all)
 	return rows, labels, err
 }
 
@@ -178,7 +155,8 @@ func (e *Encoding) locate(t *frame) (columns []EncodedColumn, sources []int, err
 		at := c.Position - 1
 		switch {
 		case named != nil && named[at] < 0:
-			return nil, nil, fmt.Errorf("%s lacks the column %s, which the training data had; add it, even if it is empty", t.Name, cell.Excerpt(c.Name))
+			return nil, nil, fmt.Errorf("%s lacks the column %s, which the training data had; "+
+				"add it, even if it is empty", t.Name, cell.Excerpt(c.Name))
 		case named != nil:
 			at = named[at]
 		case t.Width == e.Width, t.Width == e.Width-1 && c.Position < e.Target.Position:
@@ -187,8 +165,8 @@ func (e *Encoding) locate(t *frame) (columns []EncodedColumn, sources []int, err
 		case t.Width == len(e.Columns):
 			at = k
 		default:
-			return nil, nil, fmt.Errorf("%s has %s and the training data had %d with its label; give the same columns, with or without the label",
-				t.Name, format.Counted(t.Width, "column"), e.Width)
+			return nil, nil, fmt.Errorf("%s has %s and the training data had %d with its label; "+
+				"give the same columns, with or without the label", t.Name, format.Counted(t.Width, "column"), e.Width)
 		}
 		sources = append(sources, at)
 	}
@@ -200,7 +178,8 @@ func (e *Encoding) locateNumbers(t *frame) (columns []EncodedColumn, sources []i
 	if t.Width == e.Features+1 {
 		t.target = t.defaultTarget(t.Width - 1)
 	} else if t.Width != e.Features {
-		return nil, nil, fmt.Errorf("%s has %s and the training data had %s; give one column for each, with or without a label after them",
+		return nil, nil, fmt.Errorf("%s has %s and the training data had %s; give one column for each, "+
+			"with or without a label after them",
 			t.Name, format.Counted(t.Width, "column"), format.Counted(e.Features, "feature"))
 	}
 	for c := range t.Width {
@@ -209,35 +188,4 @@ func (e *Encoding) locateNumbers(t *frame) (columns []EncodedColumn, sources []i
 		}
 	}
 	return columns, sources, nil
-}
-
-func (j *job) newLIBSVMRows(in input) (_ *Set, labels []string, err error) {
-	rows, err := libsvm.Read(j.Job, []*source.File{in.File})
-	if err != nil {
-		return nil, nil, err
-	}
-	if int(rows.Lowest) < j.encoding.FirstIndex {
-		return nil, nil, in.Errorf("its indices count from 0, and the training data's from 1; number them alike")
-	}
-	set, unknown := j.encoding.renumber(rows)
-	if unknown > 0 {
-		j.Notice("left out %s of features that were not trained on", format.Counted(unknown, "value"))
-	}
-	return set, rows.Labels, nil
-}
-
-func (j *job) newIDXRows(in input) (_ *Set, labels []string, err error) {
-	images, err := idx.Parse(in.File)
-	if err != nil {
-		return nil, nil, err
-	}
-	if images.PerRow != j.encoding.Features {
-		return nil, nil, in.Errorf("it has %s an item, and the training data had %d",
-			format.Counted(images.PerRow, "value"), j.encoding.Features)
-	}
-	if beside, err := images.Labels(j.Job); err == nil {
-		labels, _ = j.spellIDX([]*idx.Array{beside}, beside.Rows) // the rows are answered with or without them
-	}
-	rows, err := j.decodeIDX([]*idx.Array{images}, images.Rows, 0.5)
-	return rows, labels, err
 }

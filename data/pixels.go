@@ -2,7 +2,6 @@ package data
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -42,7 +41,8 @@ func (m *Image) UnmarshalText(text []byte) error {
 	for i, field := range fields {
 		side, err := strconv.Atoi(strings.TrimSpace(field))
 		if err != nil || side < 1 || len(fields) < 2 || len(fields) > 3 {
-			return fmt.Errorf("an image cannot be %q: give its height, width and any channels, as in 28x28 or 32x32x3", text)
+			return fmt.Errorf("an image cannot be %q: give its height, width and any channels, "+
+				"as in 28x28 or 32x32x3", text)
 		}
 		if side > source.MaxFeatures/size {
 			return fmt.Errorf("an image of %s has more than the limit of %d values", text, source.MaxFeatures)
@@ -54,16 +54,19 @@ func (m *Image) UnmarshalText(text []byte) error {
 }
 
 // declareImage holds the shape that was asked for, if any, against the features.
-func (j *job) declareImage(features int) error {
-	image := j.options.Image
-	if image == (Image{}) {
+func (j *job) declareImage() error {
+	image, e, flag := j.options.Image, j.encoding, j.options.name(OptionImage)
+	switch {
+	case image == Image{}:
 		return nil
+	case image.Size() != e.Features:
+		return OptionImage.errorf("%s %s is %d values, and a row of %s has %d features: "+
+			"correct the shape, or the columns", flag, image, image.Size(), j.report.Name, e.Features)
+	case e.Image != Image{} && e.Image != image:
+		return OptionImage.errorf("%s is %s, and the images of %s are %s: leave it out",
+			flag, image, j.report.Name, e.Image)
 	}
-	if image.Size() != features {
-		return OptionImage.errorf("%s %s is %d values, and a row of %s has %d features: correct the shape, or the columns",
-			j.options.name(OptionImage), image, image.Size(), j.report.Name, features)
-	}
-	j.encoding.Image = image
+	e.Image = image
 	return nil
 }
 
@@ -73,28 +76,9 @@ type Bytes struct {
 	Shift, Divisor []float64
 }
 
-func newBytes(values []byte, features int) *Bytes {
-	return &Bytes{values, make([]float64, features), slices.Repeat([]float64{1}, features)}
-}
-
 // Row returns the bytes of row i, without copying.
 func (b *Bytes) Row(i int) []byte { return b.Values[i*len(b.Shift) : (i+1)*len(b.Shift)] }
 
 func (b *Bytes) read(dst []float64, row int) {
 	kernel.SetOf[float64]().FromBytes(dst[:len(b.Shift)], b.Row(row), b.Shift, b.Divisor)
-}
-
-func (b *Bytes) holding(values []byte) *Bytes { return &Bytes{values, b.Shift, b.Divisor} }
-
-// largest has the greatest byte of each feature.
-func (b *Bytes) largest() []byte {
-	largest := make([]byte, len(b.Shift))
-	for row := range slices.Chunk(b.Values, len(largest)) {
-		for j, x := range row[:len(largest)] {
-			if x > largest[j] {
-				largest[j] = x
-			}
-		}
-	}
-	return largest
 }

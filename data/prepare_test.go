@@ -33,7 +33,7 @@ func TestSplitIsAStratifiedPartition(t *testing.T) {
 			sizes[class]++
 		}
 		p := choosePartition(all.Targets, classes, share, uint64(seed))
-		equal(t, "each row once", slices.Sorted(slices.Values(slices.Concat(p.train, p.val))), leadingPartition(n, 0).train)
+		equal(t, "each row once", slices.Sorted(slices.Values(slices.Concat(p.train, p.val))), firstRows(n))
 		for _, row := range p.val {
 			held[int(all.Targets[row])]++
 		}
@@ -54,7 +54,6 @@ func TestNothingIsFittedOnValidationRows(t *testing.T) {
 	s := mustLoad(t, piped(train, Options{ValSource: val}))
 	equal(t, "training rows", matrix(s.Train), [][]float64{{1, 1, 0, 0}, {3, 1, 0, 0}, {3, 0, 0, 1}, {8, 0, 1, 0}})
 	equal(t, "validation rows", matrix(s.Val), [][]float64{{500, 0, 0, 0}, {3, 0, 0, 1}})
-	wantLine(t, s.Report.Notices, "left out 1 column")
 	for _, scale := range []Scaling{Standard, MaxAbs} {
 		with := mustLoad(t, piped(train, Options{ValSource: val, Scale: scale}))
 		equal(t, "training set", with.Train, mustLoad(t, piped(train, Options{Scale: scale})).Train)
@@ -73,10 +72,10 @@ func TestValidationTables(t *testing.T) {
 	equal(t, "rows of known classes", rare.Val.Rows(), 10)
 	wantLine(t, rare.Report.Notices, "val.csv, line 12")
 	refused(t, with("size,y\n1,a\n1,c\n"), "val.csv, line 3", `"c" is not among`)
-	refused(t, with("width,y\n1,a\n2,b\n"), "lacks the column size")
+	refused(t, with("width,y\n1,a\n2,b\n"), `lacks the column "size"`)
 	refused(t, with("1,7,a\n2,5,b\n"), "has 3 columns")
 	refused(t, with("size,y\n1,\n2,\n"), "no row has a label")
-	refused(t, with("1 1:1\n0 1:2\n"), "one format")
+	refused(t, with("1 1:1\n0 1:2\n"), "in libsvm form")
 }
 
 func TestStandardScaling(t *testing.T) {

@@ -1,5 +1,11 @@
 package data
 
+import (
+	"slices"
+
+	"sgdtui/data/internal/cell"
+)
+
 // Revision numbers the rules by which files become numbers. Keep it with any result that is to be
 // reproduced, and give it again as [Options.Revision].
 const Revision = 3
@@ -30,9 +36,40 @@ func (j *job) describeReading(c *column) {
 	if c.restore != "" {
 		j.revise(c.name, Setting{c.restore, c.key()}, j.advice(c.restore, c))
 	}
-	if c.percent && !j.options.PercentPoints {
+	if c.percent && !j.options.PercentPoints && !j.predicting {
 		j.revise("the % in "+c.name, Setting{Option: OptionPercentPoints}, j.options.name(OptionPercentPoints))
 		j.encoding.PercentPoints = j.isOld()
+	}
+}
+
+// describeSecondTable tells an older race of the columns of words that a validation file once bore on.
+// Its rows counted towards leaving a column out, and its words were found by their spelling alone.
+func (j *job) describeSecondTable(val *frame, format string) {
+	if !j.isOld() || j.table == nil {
+		return
+	}
+	match := matchNames(make([]string, j.table.Width), make([]string, val.Width)) // by position
+	if j.table.Names != nil && val.Names != nil {
+		match = matchNames(j.table.Names, val.Names)
+	}
+	mixesFormats := (format == formatXLSX) != (j.report.Format == formatXLSX) // a workbook's TRUE was 1
+	for at, c := range j.table.columns {
+		if c.levels == nil || c.declared != "" || c.why == noValues || at == j.table.target || match[at] < 0 {
+			continue
+		}
+		both := newLabels(slices.Concat(c.cells, val.Text[match[at]]), c.origin)
+		if both.gather(j.Context) != nil {
+			return // the load was cancelled
+		}
+		both.join(cell.SpellingKey)
+		respelt := both.join(cell.ValueKey) != "" || c.Type == TypeTruth && mixesFormats
+		both.numberLevels()
+		both.spread()
+		kept := c.Type != TypeLeftOut
+		if kept && respelt || kept != (uselessText(both) == "") {
+			j.Revise(Revision, "%s is now judged without %s, whose cells are found by their value; %s keeps it, "+
+				"and %s leaves it out", c.name, val.Name, j.advice(OptionCategorical, c), j.advice(OptionDrop, c))
+		}
 	}
 }
 

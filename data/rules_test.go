@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"sgdtui/data/internal/source"
 )
 
 // cycling is a table whose first column goes round the given cells.
@@ -245,11 +247,11 @@ func TestCopiesAreToldFromCoincidences(t *testing.T) {
 func TestMedianIsExact(t *testing.T) {
 	for seed := range 200 {
 		rng := seeded(seed)
-		c := newLabels(make([]string, 1+rng.IntN(40)), nil)
+		c := newLabels(make([]string, 1+rng.IntN(40)), source.Origin{})
 		for row := range c.rows {
 			c.set(row, float64(rng.IntN(1+seed)))
 		}
 		sorted := slices.Sorted(slices.Values(c.values))
-		equal(t, "median", c.median(leadingPartition(c.rows, 0).train), (sorted[(c.rows-1)/2]+sorted[c.rows/2])/2)
+		equal(t, "median", c.median(firstRows(c.rows), true), (sorted[(c.rows-1)/2]+sorted[c.rows/2])/2)
 	}
 }

@@ -18,7 +18,7 @@ type affine struct{ shift, divisor []float64 }
 func (e *Encoding) scaling() affine { return affine{shift: e.Shift, divisor: e.Divisor} }
 
 // scale fits the scaling asked for, or the automatic one, on the training rows, and applies it to
-// both sets' features and regression targets.
+// every set's features and regression targets.
 func (j *job) scale(s *Split, automatic Scaling) {
 	scaling, e := j.options.Scale, s.Encoding
 	if scaling == ScaleAuto {
@@ -28,12 +28,11 @@ func (j *job) scale(s *Split, automatic Scaling) {
 	switch scaling {
 	case NoScaling:
 		j.Decide("scaling: none")
-		return
 	case MaxAbs:
-		e.Divisor = largestMagnitudes(s.Train)
+		e.Divisor = units(s.Train)
 		j.Decide("scaling: each feature divided by its largest magnitude in the training rows")
 	case Common:
-		e.Divisor = slices.Repeat([]float64{largestMagnitude(s.Train)}, s.Train.Features)
+		e.Divisor = slices.Repeat([]float64{cmp.Or(slices.Max(largestMagnitudes(s.Train)), 1)}, s.Train.Features)
 		j.Decide("scaling: all features divided by %g, their largest magnitude in the training rows", e.Divisor[0])
 	default:
 		j.fitStandard(s, scaling)
@@ -41,18 +40,34 @@ func (j *job) scale(s *Split, automatic Scaling) {
 	if j.options.ValSource != "" {
 		j.checkSizes(s.Val, "validation rows")
 	}
-	e.scaling().apply(s.Train)
-	e.scaling().apply(s.Val)
-	if s.Train.task() == Regress && !j.options.RawTarget {
+	if j.options.TestSource != "" {
+		j.checkSizes(s.Test, "test rows")
+	}
+	for _, set := range []*Set{s.Train, s.Val, s.Test} {
+		if s.Train.Dense != nil {
+			set.densify()
+		}
+		e.scaling().apply(set)
+	}
+	if s.Train.task() == Regress && scaling != NoScaling && !j.options.RawTarget {
 		j.standardizeTargets(s)
 	}
 }
 
-// checkSizes points out a column of unscaled rows that may be in other units than it was in training,
-// such as 80 for 80%, or grams for kilograms.
+// checkSizes points out unscaled rows that may be in other units than in training, such as 80 for 80%,
+// grams for kilograms, or pixels up to 1 for pixels up to 255.
 func (j *job) checkSizes(rows *Set, what string) {
 	const unlike = 30
+	compare := func(name string, ratio float64) {
+		if ratio > unlike || ratio*unlike < 1 {
+			j.Notice("%s is about %s times as large in the %s as in training; check that its units are the same",
+				name, format.Digits(ratio, 2), what)
+		}
+	}
 	e, feature := j.encoding, 0
+	if e.Image != (Image{}) && e.Shift == nil && e.Divisor != nil {
+		compare("the brightest pixel", slices.Max(largestMagnitudes(rows))/slices.Max(e.Divisor))
+	}
 	if e.Shift == nil || rows.Rows() < fewValues || rows.Dense == nil {
 		return
 	}
@@ -63,11 +78,9 @@ func (j *job) checkSizes(rows *Set, what string) {
 		}
 	})
 	for _, c := range e.Columns {
-		ratio := math.Sqrt(squares[feature]/float64(rows.Rows())) / math.Hypot(e.Shift[feature], e.Divisor[feature])
-		// In a column that is mostly 0, a few rows decide the size.
-		if c.Categories == nil && c.Fill != 0 && (ratio > unlike || ratio < 1.0/unlike) {
-			j.Notice("%s is about %s times as large in the %s as in training; check that its units are the same",
-				format.PlainText(c.Name), format.Digits(ratio, 2), what)
+		if c.Categories == nil && c.Fill != 0 { // in a column that is mostly 0, a few rows decide the size
+			size := math.Sqrt(squares[feature] / float64(rows.Rows()))
+			compare(c.Name, size/math.Hypot(e.Shift[feature], e.Divisor[feature]))
 		}
 		feature += c.features()
 	}
@@ -79,7 +92,6 @@ func (j *job) fitStandard(s *Split, scaling Scaling) {
 	wasSparse := s.Train.Sparse != nil
 	if wasSparse && suitsDense(s.Train, s.Val) {
 		s.Train.densify()
-		s.Val.densify()
 	}
 	fitted := fitStandard(s.Train)
 	s.Encoding.Shift, s.Encoding.Divisor = fitted.shift, fitted.divisor
@@ -94,9 +106,11 @@ func (j *job) fitStandard(s *Split, scaling Scaling) {
 	case s.Train.Sparse == nil:
 		j.Decide("scaling: each feature to mean 0 and variance 1 on the training rows")
 	default:
-		j.Decide("scaling: each feature to variance 1 on the training rows, and to mean 0 if most rows have it, so that the rest stay sparse")
+		j.Decide("scaling: each feature to variance 1 on the training rows, " +
+			"and to mean 0 if most rows have it, so that the rest stay sparse")
 	}
-	switch scale := j.options.name(OptionScale); {
+	scale := j.options.name(OptionScale)
+	switch {
 	case wasSparse && j.options.Scale == ScaleAuto:
 		j.Revise(2, "sparse rows are now standardised as dense ones are; %s %s or %s leaves them uncentred",
 			scale, MaxAbs, NoScaling)
@@ -122,10 +136,13 @@ func (e *Encoding) unscaleOneHot() (found bool) {
 // at little cost in memory.
 func suitsDense(train, val *Set) bool {
 	const freeValues, growth = 1 << 22, 4
-	rows, perRow := train.Rows()+val.Rows(), (train.Stored()+train.Rows()-1)/train.Rows()
+	rows, perRow := train.Rows()+val.Rows(), train.perRow()
 	return !suitsSparse(train.Features, perRow) && rows*train.Features <= max(freeValues, growth*rows*perRow) &&
 		source.CheckSize(float64(rows), float64(train.Features)) == nil
 }
+
+// perRow is the mean number of values that a row stores, rounded up.
+func (s *Set) perRow() int { return (s.Stored() + s.Rows() - 1) / s.Rows() }
 
 // standardizeTargets brings regression targets to mean 0 and variance 1 on the training rows.
 func (j *job) standardizeTargets(s *Split) {
@@ -138,6 +155,7 @@ func (j *job) standardizeTargets(s *Split) {
 	fitted, target := fitStandard(asColumn(s.Train)), &s.Encoding.Target
 	fitted.apply(asColumn(s.Train))
 	fitted.apply(asColumn(s.Val))
+	fitted.apply(asColumn(s.Test))
 	target.Shift, target.Divisor = fitted.shift[0], fitted.divisor[0]
 	j.Decide("target standardised: losses are of (y − %.6g) / %.6g", target.Shift, target.Divisor)
 }
@@ -167,28 +185,8 @@ func featureAt(index []int32, k int) int {
 	return int(index[k])
 }
 
-// largestMagnitude is 1 if every value is 0.
-func largestMagnitude(s *Set) (largest float64) {
-	if s.Bytes != nil {
-		return max(float64(slices.Max(s.Bytes.largest())), 1)
-	}
-	s.eachRow(func(_ []int32, value []float64) {
-		for _, x := range value {
-			largest = max(largest, math.Abs(x))
-		}
-	})
-	return cmp.Or(largest, 1)
-}
-
-// largestMagnitudes has 1 for a feature that is always 0.
 func largestMagnitudes(s *Set) []float64 {
 	largest := make([]float64, s.Features)
-	if s.Bytes != nil {
-		for j, x := range s.Bytes.largest() {
-			largest[j] = max(float64(x), 1)
-		}
-		return largest
-	}
 	s.eachRow(func(index []int32, value []float64) {
 		for k, x := range value {
 			if j := featureAt(index, k); math.Abs(x) > largest[j] {
@@ -196,10 +194,14 @@ func largestMagnitudes(s *Set) []float64 {
 			}
 		}
 	})
+	return largest
+}
+
+// units is each feature's largest magnitude, or 1 if it is always 0.
+func units(s *Set) []float64 {
+	largest := largestMagnitudes(s)
 	for j, x := range largest {
-		if x == 0 {
-			largest[j] = 1
-		}
+		largest[j] = cmp.Or(x, 1)
 	}
 	return largest
 }
@@ -210,7 +212,7 @@ func largestMagnitudes(s *Set) []float64 {
 // Of sparse rows it centres only the features that most rows have, which at most doubles their
 // storage. The mean of any other is smaller than its deviation, and hardly harms the conditioning.
 func fitStandard(s *Set) affine {
-	n, unit := float64(s.Rows()), largestMagnitudes(s)
+	n, unit := float64(s.Rows()), units(s)
 	mean, squares, stored := make([]float64, s.Features), make([]float64, s.Features), make([]float64, s.Features)
 	s.eachRow(func(index []int32, value []float64) {
 		for k, x := range value {

@@ -1,9 +1,14 @@
-// Package data generates, reads, encodes, scales and splits data sets. It knows nothing of models.
+// Package data turns a file, or the name of a built-in set, into numbers to train on. It knows nothing of models.
+//
+// [Load] reads delimited text, xlsx, LIBSVM or IDX, as its [Options] say, and gives a [Split]: the training,
+// validation and test rows, each a [Set]. The split's [Report] says what was guessed, and which option overrules
+// each guess. Its [Encoding] can be saved as JSON, and prepares new rows as the training rows were prepared.
 package data
 
 import (
 	"slices"
 
+	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/hugepage"
 )
 
@@ -66,45 +71,96 @@ func (s *Set) WithoutBytes() *Set {
 	if s.Bytes == nil {
 		return s
 	}
-	dense := &Set{Features: s.Features, Dense: hugepage.Make[float64](s.Stored()), Targets: s.Targets, Classes: s.Classes}
+	dense := *s
+	dense.Dense, dense.Bytes = hugepage.Make[float64](s.Stored()), nil
 	for i := range s.Stored() / s.Features {
 		s.Bytes.read(dense.Row(i), i)
 	}
-	return dense
+	return &dense
+}
+
+// Gather sets x to the given rows' features, row by row and with their zeros, and y to their targets.
+func (s *Set) Gather(x, y []float64, rows []int32) {
+	kernel.GatherRows(y, s.Targets, rows, 1)
+	switch {
+	case s.Bytes != nil:
+		for i, row := range rows {
+			s.Bytes.read(x[i*s.Features:], int(row))
+		}
+	case s.Sparse != nil:
+		clear(x)
+		for i, row := range rows {
+			index, value := s.Sparse.Row(int(row))
+			for k, j := range index {
+				x[i*s.Features+int(j)] = value[k]
+			}
+		}
+	default:
+		kernel.GatherRows(x, s.Dense, rows, s.Features)
+	}
 }
 
 // Subset copies the given rows, in the given order, into a new set.
-func (s *Set) Subset(rows []int32) *Set {
-	sub := &Set{Features: s.Features, Classes: s.Classes, Targets: make([]float64, len(rows))}
-	for to, from := range rows {
-		sub.Targets[to] = s.Targets[from]
+func (s *Set) Subset(rows []int32) *Set { return s.subset(rows, false) }
+
+// keeping is Subset for rows in increasing order. It consumes s, so that no second matrix is made.
+func (s *Set) keeping(rows []int32) *Set {
+	if len(rows) == s.Rows() {
+		return s
 	}
-	if s.Bytes != nil {
-		sub.Bytes = s.Bytes.holding(hugepage.Make[byte](len(rows) * s.Features))
+	return s.subset(rows, true)
+}
+
+func (s *Set) subset(rows []int32, inPlace bool) *Set {
+	sub := &Set{Features: s.Features, Classes: s.Classes, Targets: pick(s.Targets, rows)}
+	switch {
+	case s.Bytes != nil:
+		sub.Bytes = &Bytes{pickRows(s.Bytes.Values, rows, s.Features, inPlace), s.Bytes.Shift, s.Bytes.Divisor}
+	case s.Sparse != nil:
+		start := make([]int, len(rows)+1)
 		for to, from := range rows {
-			copy(sub.Bytes.Row(to), s.Bytes.Row(int(from)))
+			start[to+1] = start[to] + s.Sparse.Start[from+1] - s.Sparse.Start[from]
 		}
-		return sub
-	}
-	if s.Sparse == nil {
-		sub.Dense = hugepage.Make[float64](len(rows) * s.Features)
+		stored := start[len(rows)]
+		sub.Sparse = &Sparse{start, room(s.Sparse.Index, stored, inPlace), room(s.Sparse.Value, stored, inPlace)}
 		for to, from := range rows {
-			copy(sub.Row(to), s.Row(int(from)))
+			index, value := s.Sparse.Row(int(from))
+			copy(sub.Sparse.Index[start[to]:], index)
+			copy(sub.Sparse.Value[start[to]:], value)
 		}
-		return sub
-	}
-	start := make([]int, len(rows)+1)
-	for to, from := range rows {
-		start[to+1] = start[to] + s.Sparse.Start[from+1] - s.Sparse.Start[from]
-	}
-	stored := start[len(rows)]
-	sub.Sparse = &Sparse{Start: start, Index: hugepage.Make[int32](stored), Value: hugepage.Make[float64](stored)}
-	for to, from := range rows {
-		index, value := s.Sparse.Row(int(from))
-		copy(sub.Sparse.Index[start[to]:], index)
-		copy(sub.Sparse.Value[start[to]:], value)
+	default:
+		sub.Dense = pickRows(s.Dense, rows, s.Features, inPlace)
 	}
 	return sub
+}
+
+type element interface{ float64 | int32 | byte }
+
+// room is for n values: new, or else at the front of the old ones.
+func room[T element](old []T, n int, inPlace bool) []T {
+	if inPlace {
+		return old[:n:n]
+	}
+	return hugepage.Make[T](n)
+}
+
+func pickRows[T element](matrix []T, rows []int32, width int, inPlace bool) []T {
+	picked := room(matrix, len(rows)*width, inPlace)
+	for to, from := range rows {
+		copy(picked[to*width:], matrix[int(from)*width:][:width])
+	}
+	return picked
+}
+
+func pick[T element](values []T, places []int32) []T { return pickRows(values, places, 1, false) }
+
+// firstRows lists the rows from 0 to n−1.
+func firstRows(n int) []int32 {
+	rows := make([]int32, n)
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
 }
 
 // storedIn lists, in order, the features that either of two rows has.
@@ -125,24 +181,26 @@ func (s *Sparse) at(row int, feature int32) float64 {
 // storing gives the rows with a place for each of the features, which are in order, even where it is 0.
 func (s *Sparse) storing(features []int32) *Sparse {
 	rows := len(s.Start) - 1
-	room := rows * len(features)
+	stored := rows * len(features)
 	for _, j := range s.Index {
 		if _, among := slices.BinarySearch(features, j); !among {
-			room++
+			stored++
 		}
 	}
-	full := &Sparse{Start: make([]int, 1, rows+1), Index: hugepage.Make[int32](room)[:0], Value: hugepage.Make[float64](room)[:0]}
+	full := &Sparse{make([]int, 1, rows+1), hugepage.Make[int32](stored)[:0], hugepage.Make[float64](stored)[:0]}
 	for i := range rows {
 		index, value := s.Row(i)
 		for rest := features; len(index) > 0 || len(rest) > 0; {
 			if len(index) == 0 || len(rest) > 0 && rest[0] < index[0] {
-				full.Index, full.Value, rest = append(full.Index, rest[0]), append(full.Value, 0), rest[1:]
+				full.Index, full.Value = append(full.Index, rest[0]), append(full.Value, 0)
+				rest = rest[1:]
 				continue
 			}
 			if len(rest) > 0 && rest[0] == index[0] {
 				rest = rest[1:]
 			}
-			full.Index, full.Value, index, value = append(full.Index, index[0]), append(full.Value, value[0]), index[1:], value[1:]
+			full.Index, full.Value = append(full.Index, index[0]), append(full.Value, value[0])
+			index, value = index[1:], value[1:]
 		}
 		full.Start = append(full.Start, len(full.Index))
 	}
@@ -150,15 +208,10 @@ func (s *Sparse) storing(features []int32) *Sparse {
 }
 
 func (s *Set) densify() {
-	if s == nil {
+	if s == nil || s.Sparse == nil {
 		return
 	}
 	s.Dense = hugepage.Make[float64](s.Rows() * s.Features)
-	for i := range s.Rows() {
-		index, value := s.Sparse.Row(i)
-		for k, j := range index {
-			s.Row(i)[j] = value[k]
-		}
-	}
+	s.Gather(s.Dense, make([]float64, s.Rows()), firstRows(s.Rows()))
 	s.Sparse = nil
 }

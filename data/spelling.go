@@ -23,11 +23,13 @@ func (j *job) joinSpellings(c *column) {
 		c.log.Notice("%s: %s and %s count as different values; spell them alike if they are one", c.name, a, b)
 		c.log.Revise(2, "%s: %s and %s are now different values", c.name, a, b)
 	case !meant:
-		if joined := c.join(cell.SpellingKey); joined != "" {
+		joined := c.join(cell.SpellingKey)
+		if joined != "" {
 			c.log.Notice("%s: read %s%s", c.name, joined, j.aside(OptionCategorical, c, "keeps them apart"))
 		}
 	}
-	if joined := c.join(same); joined != "" && c.Type != TypeNumber {
+	joined := c.join(same)
+	if joined != "" && c.Type != TypeNumber {
 		c.log.Revise(Revision, "%s, which was another value before", c.log.Decide("%s: read %s", c.name, joined))
 	}
 }
@@ -43,14 +45,14 @@ func isStray(count, commonest int) bool {
 func (c *column) meantPair() (a, b string, found bool) {
 	commonest, different := c.commonest(cell.SpellingKey), 0
 	for _, w := range commonest {
-		if w.own > 0 && !cell.IsMissing(w.text) {
+		if !cell.IsMissing(w.text) {
 			different++
 		}
 	}
 	for _, w := range c.words {
 		best := commonest[cell.SpellingKey(w.text)]
-		alone := different == 1 && w.own > 0 && !cell.IsMissing(w.text)
-		if w.text != best.text && (alone || !isStray(w.own, best.own)) {
+		alone := different == 1 && !cell.IsMissing(w.text)
+		if w.text != best.text && (alone || !isStray(w.count, best.count)) {
 			return cell.Excerpt(best.text), cell.Excerpt(w.text), true
 		}
 	}
@@ -69,11 +71,11 @@ func (c *column) join(key func(string) string) string {
 	return cell.Listed(joined)
 }
 
-// commonest gives, by key, the spelling with the most rows in the data file. The first wins a tie.
+// commonest gives, by key, the spelling with the most rows. The first wins a tie.
 func (c *column) commonest(key func(string) string) map[string]word {
 	commonest := map[string]word{}
 	for _, w := range c.words {
-		if best, known := commonest[key(w.text)]; !known || w.own > best.own {
+		if best, known := commonest[key(w.text)]; !known || w.count > best.count {
 			commonest[key(w.text)] = w
 		}
 	}
@@ -85,15 +87,17 @@ func (c *column) commonest(key func(string) string) map[string]word {
 func (c *column) blankMissingLabels() {
 	sizes, rows := map[string]int{}, 0
 	for _, w := range c.words {
-		if rows += w.own; w.own > 0 && !cell.IsMissing(w.text) {
-			sizes[cell.SpellingKey(w.text)] += w.own
+		rows += w.count
+		if !cell.IsMissing(w.text) {
+			sizes[cell.SpellingKey(w.text)] += w.count
 		}
 	}
 	for k, w := range c.words {
 		if w.text == "" || !cell.IsMissing(w.text) {
 			continue
 		}
-		if len(sizes) == 0 || w.own <= 2 || 10*w.own < rows && 2*w.own < slices.Min(slices.Collect(maps.Values(sizes))) {
+		if len(sizes) == 0 || w.count <= 2 ||
+			10*w.count < rows && 2*w.count < slices.Min(slices.Collect(maps.Values(sizes))) {
 			c.words[k].text = ""
 			continue
 		}

@@ -6,12 +6,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"sgdtui/data/internal/source"
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/hugepage"
 )
 
-// Split is a data set ready for training.
+// Split is a data set that is ready for training: its rows, what was decided about them, and how to prepare more.
 type Split struct {
 	Train    *Set
 	Val      *Set // nil when nothing is held out
@@ -20,11 +19,23 @@ type Split struct {
 	Encoding *Encoding
 }
 
-// splitStream keeps the split apart from the points that the same seed generates.
-const splitStream = 0x73706c6974
+const (
+	splitStream    = 0x73706c6974     // keeps the split apart from the points that the same seed generates
+	testSeedOffset = 0x74657374 << 32 // gives the test rows a draw of their own
+)
 
 // partition names the training, validation and test rows of a set, each in increasing order.
 type partition struct{ train, val, test []int32 }
+
+// partition draws the test rows first, and without a look at any label, so that theirs cannot move the other rows.
+func (o Options) partition(targets []float64, classes int) partition {
+	if o.Test == 0 {
+		return choosePartition(targets, classes, o.Validation, o.Seed)
+	}
+	first := choosePartition(targets, 0, o.Test, o.Seed+testSeedOffset)
+	rest := choosePartition(pick(targets, first.train), classes, o.Validation/(1-o.Test), o.Seed)
+	return partition{train: pick(first.train, rest.train), val: pick(first.train, rest.val), test: first.val}
+}
 
 // choosePartition holds out a share of the rows, the same share of each class. With no classes all
 // rows form one group. Every group keeps a training row.
@@ -76,47 +87,15 @@ func quotas(sizes []int, share float64) []int {
 	return quota
 }
 
-// divide splits all, which it consumes: the training rows move up in place, so that no second
-// matrix is made of them.
+// divide splits all, which it consumes.
 func (p partition) divide(all *Set) (train, val, test *Set) {
-	n := len(p.train)
-	if n == all.Rows() {
-		return all, nil, nil
+	if len(p.val) > 0 {
+		val = all.Subset(p.val)
 	}
 	if len(p.test) > 0 {
 		test = all.Subset(p.test)
 	}
-	if test == nil && int(p.val[0]) == n && all.Dense != nil { // the validation rows come last already
-		val = &Set{Features: all.Features, Classes: all.Classes, Dense: all.Dense[n*all.Features:], Targets: all.Targets[n:]}
-	} else if len(p.val) > 0 {
-		val = all.Subset(p.val)
-	}
-	for to, from := range p.train {
-		all.Targets[to] = all.Targets[from]
-	}
-	train = &Set{Features: all.Features, Classes: all.Classes, Targets: all.Targets[:n:n]}
-	if all.Bytes != nil {
-		for to, from := range p.train {
-			copy(all.Bytes.Row(to), all.Bytes.Row(int(from)))
-		}
-		train.Bytes = all.Bytes.holding(slices.Clip(all.Bytes.Values[:n*all.Features]))
-		return train, val, test
-	}
-	if all.Sparse == nil {
-		for to, from := range p.train {
-			copy(all.Row(to), all.Row(int(from)))
-		}
-		train.Dense = slices.Clip(all.Dense[:n*all.Features])
-		return train, val, test
-	}
-	train.Sparse = &Sparse{Start: make([]int, 1, n+1), Index: all.Sparse.Index[:0], Value: all.Sparse.Value[:0]}
-	for _, from := range p.train {
-		s := train.Sparse
-		index, value := all.Sparse.Row(int(from))
-		s.Index, s.Value = append(s.Index, index...), append(s.Value, value...)
-		s.Start = append(s.Start, len(s.Index))
-	}
-	return train, val, test
+	return all.keeping(p.train), val, test
 }
 
 // describe records how the rows were divided.
@@ -129,7 +108,6 @@ func (p partition) describe(j *job) {
 	}
 	switch {
 	case o.ValSource != "":
-		j.Decide("validation: the %s of %s", format.Counted(len(p.val), "row"), source.Name(o.ValSource))
 	case len(p.val) == 0 && o.Validation > 0:
 		j.Notice("too few rows to hold any out, so there is no validation")
 	case len(p.val) == 0:
@@ -139,15 +117,6 @@ func (p partition) describe(j *job) {
 	default:
 		j.Decide("split: %d rows train and %d validate, at random, seed %d", len(p.train), len(p.val), o.Seed)
 	}
-}
-
-// leadingPartition trains on the first rows and validates on the rest.
-func leadingPartition(train, val int) partition {
-	rows := make([]int32, train+val)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return partition{train: rows[:train], val: rows[train:]}
 }
 
 func (s *Set) task() Task {

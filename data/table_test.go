@@ -151,10 +151,10 @@ func TestFaultyTables(t *testing.T) {
 		"\x93NUMPY\x01":                     "NumPy",
 		"\x01\x02\x03\x04\x05\x06":          "not text",
 		"PK\x03\x04 and no more":            "xlsx",
-		packed[:len(packed)/2]:              "gzip data is truncated",
-		packed[:len(packed)-3]:              "gzip data is truncated",
-		packed[:5]:                          "gzip data is truncated",
-		packed[:len(packed)-8] + "checksum": "gzip data is damaged",
+		packed[:len(packed)/2]:              "gzip data (unexpected EOF)",
+		packed[:len(packed)-3]:              "gzip data (unexpected EOF)",
+		packed[:5]:                          "gzip data (unexpected EOF)",
+		packed[:len(packed)-8] + "checksum": "gzip data (gzip: invalid checksum)",
 		generated("x,y", 30, func(i int) string { return fmt.Sprintf("1,name%d", i) }): "hardly a label",
 	} {
 		equal(t, want+" is a wrong call", refused(t, piped(text, Options{}), "standard input", want), false)

@@ -17,111 +17,120 @@ const fewValues = 20
 
 const maxClasses = 10000
 
-// labelled is the rows that have a usable label, with their targets.
+// labelled is the data file's rows that have a label. The partition counts among those.
 type labelled struct {
 	rows    []int32
 	targets []float64
 	classes []string
-	own     int // how many come from the data file; the validation file's follow
+	partition
 }
 
-// readTargets decides the task and the classes from the data file's labels alone.
-func (j *job) readTargets(found *contents) (l labelled, err error) {
-	labels := found.labels
-	j.report.Task, err = j.chooseTask(found)
+// readTargets decides the task and the classes, and divides the rows. Some formats say that they hold classes.
+func (j *job) readTargets(labels *column, holdsClasses bool) (l labelled, err error) {
+	task, why, err := j.chooseTask(labels, holdsClasses)
+	if err == nil && task == Classify {
+		l.classes, err = j.readClasses(labels)
+	}
 	if err != nil {
 		return l, err
 	}
-	var classOf []int
-	if j.report.Task == Classify {
-		if l.classes, err = j.readClasses(labels); err != nil {
-			return l, err
-		}
-		classOf = findAll(labels.levels, l.classes, false)
+	if why != "" && labels.alike {
+		why += fmt.Sprintf(", written in %d ways", len(l.classes))
 	}
+	if why != "" {
+		j.guess(OptionTask, string(task), why)
+	}
+	j.report.Task, j.encoding.Target.Classes = task, l.classes
 	j.describeReading(labels)
-	return l, l.collect(labels, classOf, &j.Log)
+	targets := labels.targets(l.classes)
+	j.describeUnlabelled(labels, targets)
+	l.rows = slices.DeleteFunc(firstRows(labels.rows), func(row int32) bool { return math.IsNaN(targets[row]) })
+	l.targets = pickRows(targets, l.rows, 1, true)
+	l.partition = j.options.partition(l.targets, len(l.classes))
+	l.describe(j)
+	return l, nil
 }
 
-// chooseTask leaves the labels as numbers if they are to be regressed on.
-func (j *job) chooseTask(found *contents) (Task, error) {
-	o, labels := j.options, found.labels
-	task := o.Task
+// targets gives each row's number, or else its place among the classes, which is −1 if it has none. No label is NaN.
+func (c *column) targets(classes []string) []float64 {
+	targets, classOf := hugepage.Make[float64](c.rows), findAll(c.levels, classes, true)
+	for row := range targets {
+		y := c.at(row)
+		switch {
+		case classes == nil || math.IsNaN(y):
+		case classOf[int(y)] < 0 && cell.IsMissingNumber(c.levels[int(y)]):
+			y = math.NaN()
+		default:
+			y = float64(classOf[int(y)])
+		}
+		targets[row] = y
+	}
+	return targets
+}
+
+func (j *job) describeUnlabelled(labels *column, targets []float64) {
+	if first := slices.IndexFunc(targets, math.IsNaN); first >= 0 {
+		skipped := len(targets) - len(slices.DeleteFunc(slices.Clone(targets), math.IsNaN))
+		j.Notice("skipped %s with no label (first: %s)", format.Counted(skipped, "row"), labels.origin.Locate(first))
+	}
+}
+
+// chooseTask gives the reason for a guess. It leaves the labels as numbers if they are to be regressed on.
+func (j *job) chooseTask(labels *column, holdsClasses bool) (task Task, why string, err error) {
+	o := j.options
+	task = o.Task
 	if task == TaskAuto && labels.declared != "" {
 		task = map[Option]Task{OptionCategorical: Classify, OptionNumeric: Regress}[labels.declared]
 	}
 	if task == Classify {
-		return task, nil
+		return task, "", nil
 	}
-	first := map[string]bool{}
-	for _, field := range labels.cells[:min(len(labels.cells), fewValues*fewValues)] {
-		first[field] = true
-	}
-	if len(first) <= fewValues || !labels.readPlain() { // whichever is quicker
+	if !labels.readPlain() {
 		if err := labels.gather(j.Context); err != nil {
-			return "", err
+			return "", "", err
 		}
 	}
 	labels.verdict = labels.guessType()
-	switch words := labels.verdict == allWords || labels.verdict == mixedWords; {
+	words := labels.verdict == allWords || labels.verdict == mixedWords
+	switch {
 	case words && task == Regress:
-		return "", OptionTask.errorf("%s: %s holds words, and %s regress needs numbers; classify it or change %s",
-			labels.files[0].Name, labels.name, o.name(OptionTask), o.name(OptionTarget))
+		return "", "", OptionTask.errorf("%s: %s holds words, and %s regress needs numbers; classify it or change %s",
+			labels.origin.Name, labels.name, o.name(OptionTask), o.name(OptionTarget))
 	case words || labels.verdict == truths && task == TaskAuto:
-		j.guess(OptionTask, string(Classify), labels.name+" holds words")
-		return Classify, nil
+		return Classify, labels.name + " holds words", nil
 	}
 	if err := j.parseNumbers(labels); err != nil {
-		return "", err
+		return "", "", err
 	}
-	values, counts, rows := labels.tallyOwn()
+	labels.spread()
+	present := slices.DeleteFunc(labels.targets(nil), math.IsNaN)
+	values, counts := tally(present)
 	if err := j.checkLabels(labels, len(values), func() string { return cell.FormatNumber(values[0]) }); err != nil {
-		return "", err
+		return "", "", err
 	}
 	if task == TaskAuto {
-		why := fmt.Sprintf("%s holds %s different whole numbers", labels.name, format.Count(len(values)))
+		why = fmt.Sprintf("%s holds %s different whole numbers", labels.name, format.Count(len(values)))
 		if slices.ContainsFunc(values, isFraction) {
 			why = fmt.Sprintf("%s holds %s different numbers", labels.name, format.Count(len(values)))
 		}
-		task = Classify
 		switch {
 		case o.NumericTarget && len(values) > 2:
-			task = Regress
-		case found.classes:
-			why = "the labels are single bytes"
-		case looksLikeClasses(values, counts, rows):
+		case holdsClasses:
+			return Classify, "the labels are single bytes", nil
+		case looksLikeClasses(values, counts, len(present)):
+			return Classify, why, nil
 		case labels.verdict == codes && labels.key != nil && !j.restores(labels, OptionNumeric):
-			why = codes.why
-		default:
-			task = Regress
+			return Classify, codes.why, nil
 		}
-		j.guess(OptionTask, string(task), why)
 	}
-	if task == Regress {
-		labels.Type = TypeNumber
-		labels.spread()
-		j.Decide("regression on %s: %d different numbers from %s to %s",
-			labels.name, len(values), cell.FormatNumber(values[0]), cell.FormatNumber(values[len(values)-1]))
-	}
-	return task, nil
-}
-
-// tallyOwn gives the distinct values in the data file, with their counts and the sum of those.
-func (c *column) tallyOwn() (values []float64, counts []int, rows int) {
-	own := make([]float64, 0, c.files[0].Rows)
-	for row := 0; c.words == nil && row < c.files[0].Rows; row++ {
-		own = append(own, c.at(row))
-	}
-	for _, w := range c.words {
-		own = append(own, slices.Repeat([]float64{w.value}, w.own)...)
-	}
-	own = slices.DeleteFunc(own, math.IsNaN)
-	values, counts = tally(own)
-	return values, counts, len(own)
+	labels.Type = TypeNumber
+	j.Decide("regression on %s: %d different numbers from %s to %s",
+		labels.name, len(values), cell.FormatNumber(values[0]), cell.FormatNumber(values[len(values)-1]))
+	return Regress, why, nil
 }
 
 func (j *job) checkLabels(labels *column, different int, first func() string) error {
-	file, target := labels.files[0].Name, j.options.name(OptionTarget)
+	file, target := labels.origin.Name, j.options.name(OptionTarget)
 	switch different {
 	case 0:
 		return fmt.Errorf("%s: no row has a value in %s; choose another with %s", file, labels.name, target)
@@ -132,7 +141,7 @@ func (j *job) checkLabels(labels *column, different int, first func() string) er
 	return nil
 }
 
-// readClasses makes levels of the labels, and gives those that the data file has, as they are written.
+// readClasses makes levels of the labels, and gives them as they are written.
 func (j *job) readClasses(c *column) (classes []string, err error) {
 	if err := c.gather(j.Context); err != nil {
 		return nil, err
@@ -154,7 +163,7 @@ func (j *job) readClasses(c *column) (classes []string, err error) {
 			c.words[k].value = math.NaN()
 			continue
 		}
-		counts[w.text], rows = counts[w.text]+w.own, rows+w.own
+		counts[w.text], rows = counts[w.text]+w.count, rows+w.count
 	}
 	c.spread()
 	var sizes []string
@@ -164,8 +173,9 @@ func (j *job) readClasses(c *column) (classes []string, err error) {
 			sizes = append(sizes, fmt.Sprintf("%s (%d)", level, counts[level]))
 		}
 	}
-	o, file := j.options, c.files[0].Name
-	switch guessed := o.Task == TaskAuto && c.declared == "" && c.Type == TypeCategory; {
+	o, file := j.options, c.origin.Name
+	guessed := o.Task == TaskAuto && c.declared == "" && c.Type == TypeCategory
+	switch {
 	case guessed && len(classes) > max(fewValues, rows/2), len(classes) > maxClasses:
 		return nil, fmt.Errorf("%s: %s has %d different values in %d rows, so it is hardly a label "+
 			"(the limit is %d classes); change %s or %s",
@@ -188,57 +198,19 @@ func (j *job) spellNumbers(c *column) error {
 	for _, w := range c.words {
 		other, met := spelling[w.value]
 		spelling[w.value] = cell.WholeKey(w.text)
-		alike = alike || met && w.own > 0 && other != spelling[w.value]
+		alike = alike || met && other != spelling[w.value]
 	}
 	if alike && c.key == nil {
 		c.log.Revise(Revision, "labels that are equal as numbers but written otherwise are now different classes")
 	}
 	byValue := c.declared == OptionNumeric || alike && c.key != nil && j.restores(c, OptionNumeric)
+	c.alike = alike && !byValue
 	for k, w := range c.words {
 		if cell.IsMissingNumber(w.text) {
 			c.words[k].text = ""
 		} else if byValue {
 			c.words[k].text = cell.FormatNumber(w.value)
 		}
-	}
-	return nil
-}
-
-// collect skips rows with no label, and a few validation rows of a class that training lacks.
-func (l *labelled) collect(labels *column, classOf []int, log *source.Log) error {
-	var unlabelled, unknown []int
-	files := labels.files
-	l.rows, l.targets = hugepage.Make[int32](labels.rows)[:0], hugepage.Make[float64](labels.rows)[:0]
-	for row := range labels.rows {
-		y := labels.at(row)
-		switch {
-		case math.IsNaN(y):
-			unlabelled = append(unlabelled, row)
-			continue
-		case classOf == nil:
-		case classOf[int(y)] < 0:
-			unknown = append(unknown, row)
-			continue
-		default:
-			y = float64(classOf[int(y)])
-		}
-		l.rows, l.targets = append(l.rows, int32(row)), append(l.targets, y)
-		if row < files[0].Rows {
-			l.own++
-		}
-	}
-	if len(unlabelled) > 0 {
-		log.Notice("skipped %s with no label (first: %s)", format.Counted(len(unlabelled), "row"), files.Locate(unlabelled[0]))
-	}
-	if len(unknown) > 0 {
-		place, label := files.Locate(unknown[0]), cell.Excerpt(labels.cells[unknown[0]])
-		if len(unknown) > files[1].Rows/10 {
-			return fmt.Errorf("%s: the label %s is not among the training classes (%s); label both files alike", place, label, cell.Listed(l.classes))
-		}
-		log.Notice("skipped %s of a class that training lacks (first: %s, %s)", format.Counted(len(unknown), "validation row"), place, label)
-	}
-	if len(files) > 1 && l.own == len(l.rows) {
-		return fmt.Errorf("%s: no row has a label, so it cannot validate", files[1].Name)
 	}
 	return nil
 }

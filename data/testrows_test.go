@@ -54,7 +54,7 @@ func TestATestFileIsScaledAsTheTrainingRowsAre(t *testing.T) {
 		near(t, "y", s.Test.Targets[i], want[1], 1e-12)
 	}
 	o.TestSource = writeFile(t, folder, "c.csv", "x\n5\n2\n")
-	refused(t, o, "2 of its 2 rows have no label")
+	refused(t, o, "c.csv: no row has a label")
 }
 
 func TestAGeneratedSetKeepsItsCopiesOutOfTheTest(t *testing.T) {
@@ -63,4 +63,53 @@ func TestAGeneratedSetKeepsItsCopiesOutOfTheTest(t *testing.T) {
 	s = mustLoad(t, Options{Source: "sparse-text:features=20,copies=3", Samples: 100, Test: 0.1, Validation: 0.2})
 	equal(t, "the sizes", []int{s.Train.Rows(), s.Val.Rows(), s.Test.Rows()}, []int{210, 60, 10})
 	refused(t, Options{Source: "logistic", Test: 0.5, Validation: 0.5}, "leave no rows to train on")
+}
+
+func TestRowsThatTrainOrValidateCannotTest(t *testing.T) {
+	folder := t.TempDir()
+	o := Options{Source: writeFile(t, folder, "a.csv", cycling(30, "u")), ValSource: writeFile(t, folder, "b.csv", cycling(9, "u"))}
+	for _, rows := range []int{30, 9} {
+		o.TestSource = writeFile(t, folder, "copy.csv", cycling(rows, "u"))
+		equal(t, "a wrong call", refused(t, o, "copy.csv holds the very rows"), true)
+	}
+}
+
+func TestHeldOutFilesAreReadAlike(t *testing.T) {
+	const rows = "Prices\n\ny;x\n0,5;5\n;7\n25,5;2\n26;Total\n"
+	folder := t.TempDir()
+	o := Options{ValSource: writeFile(t, folder, "val", rows), TestSource: writeFile(t, folder, "test", rows+"\n")}
+	s := mustLoad(t, piped("x,y\n1,10.5\n3,30.5\n4,7\n", o))
+	want := &Set{Features: 1, Dense: []float64{5, 2}, Targets: []float64{0.5, 25.5}}
+	equal(t, "sets", []*Set{s.Val, s.Test}, []*Set{want, want})
+	wantLine(t, s.Report.Notices, "skipped 1 row with no label (first: test, line 5)")
+}
+
+// Past 1,000 rows the median of a column with no gaps is that of a sample, which here would be 0.
+func TestAValidationFilesGapGetsTheExactMedian(t *testing.T) {
+	train := generated("x,y", 2000, func(i int) string { return fmt.Sprintf("%d,%d", i%2*10, i%3) })
+	s := mustLoad(t, piped(train, Options{ValSource: writeFile(t, t.TempDir(), "val", "x,y\n?,1\n3,0\n")}))
+	equal(t, "filled", s.Val.Dense, []float64{5, 3})
+}
+
+func TestAnOlderRaceIsToldWhereItsValidationFileHadASay(t *testing.T) {
+	towns := func(first, n int) (names []string) {
+		for i := range n {
+			names = append(names, fmt.Sprint("town", first+i))
+		}
+		return names
+	}
+	for name, c := range map[string]struct {
+		train, val []string
+		told       bool
+	}{
+		"the same words":    {towns(0, 5), towns(0, 6), false},
+		"all different":     {towns(0, 40), towns(40, 40), false},
+		"it was kept":       {towns(0, 30), towns(0, 30), true},
+		"it was left out":   {towns(0, 15), towns(15, 40), true},
+		"found by value":    {[]string{"1", "2", "3+"}, []string{"1.0", "2.0"}, true},
+		"found by spelling": {[]string{"oak", "elm"}, []string{"Oak", "elm"}, false},
+	} {
+		o := Options{Revision: 2, ValSource: writeFile(t, t.TempDir(), "val", cycling(40, c.val...))}
+		equal(t, name, mustLoad(t, piped(cycling(40, c.train...), o)).Report.ChangedSince(2) != nil, c.told)
+	}
 }

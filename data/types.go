@@ -52,7 +52,7 @@ func (c *column) guessType() verdict {
 			continue
 		case cell.IsNumber(w.text):
 			numbers, distinctNumbers = numbers+w.count, distinctNumbers+1
-			digits, padded = digits && cell.IsDigits(w.text), padded || w.own > 0 && cell.IsCode(w.text)
+			digits, padded = digits && cell.IsDigits(w.text), padded || cell.IsCode(w.text)
 		default:
 			others, distinctOthers = others+w.count, distinctOthers+1
 		}
@@ -120,9 +120,6 @@ func (j *job) readFeature(c *column, saved Type) error {
 			c.verdict = allNumbers
 		}
 	}
-	if c.Type == TypeTruth && j.mixesFormats {
-		c.log.Revise(Revision, "a workbook's TRUE and FALSE in %s now match the other file's", c.name)
-	}
 	if c.verdict == codes || c.verdict == mixedWords {
 		c.log.Notice("%s is a category, since %s%s", c.name, c.why, j.aside(OptionNumeric, c, "makes it numbers"))
 	}
@@ -141,14 +138,6 @@ func (j *job) readFeature(c *column, saved Type) error {
 	return nil
 }
 
-// parseNumbers says how else a column that it cannot read might be taken.
-func (j *job) parseNumbers(c *column) error {
-	if err := c.parseNumbers(j.options.PercentPoints || j.isOld()); err != nil {
-		return fmt.Errorf("%w%s", err, j.aside(OptionCategorical, c, "makes the column a category"))
-	}
-	return nil
-}
-
 // advice is an option with the column that it is to name, as a user would type them.
 func (j *job) advice(option Option, c *column) string {
 	return j.options.name(option) + " " + format.ShellWord(c.key())
@@ -156,7 +145,7 @@ func (j *job) advice(option Option, c *column) string {
 
 // aside ends a message with what an option would do to a column, if one can name it.
 func (j *job) aside(option Option, c *column, effect string) string {
-	if c.key == nil {
+	if c.key == nil || j.predicting {
 		return ""
 	}
 	return fmt.Sprintf("; %s %s", j.advice(option, c), effect)

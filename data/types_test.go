@@ -62,6 +62,8 @@ func TestPercentages(t *testing.T) {
 	points := mustLoad(t, piped(text, Options{PercentPoints: true}))
 	got, _ := readNew(t, points, text)
 	equal(t, "points", []float64{points.Train.Dense[0], got[0][0]}, []float64{24, 24})
+	wantLine(t, mustLoad(t, piped(text, Options{})).Report.Notices, "Options.PercentPoints reads 24% as 24")
+	equal(t, "the advice, once it is taken", strings.Contains(fmt.Sprint(points.Report.Notices), "PercentPoints"), false)
 	refused(t, piped(cycling(9, "24%", "31"), Options{}), `line 3: "31" in c lacks the percent sign`)
 }
 
@@ -161,11 +163,11 @@ func TestAWorkbooksGapsAmongTruthsWereFilledInRevision2(t *testing.T) {
 
 func TestSoundArchivesAreNotCalledDamaged(t *testing.T) {
 	for _, zeros := range []int{1, 512} {
-		refused(t, piped(gzipped(t, cleanTable)+strings.Repeat("\x00", zeros), Options{}), "unpack it with gunzip")
+		refused(t, piped(gzipped(t, cleanTable)+strings.Repeat("\x00", zeros), Options{}), "unpack it with gzip -d")
 	}
 	equal(t, "two members", mustLoad(t, piped(gzipped(t, cleanHeader)+gzipped(t, cleanRows), Options{})).Train, cleanSet())
-	refused(t, Options{Source: "testdata/bcj.csv.xz"}, "unpack it with unxz")
-	refused(t, Options{Source: "testdata/padded.csv.bz2"}, "unpack it with bunzip2")
+	refused(t, Options{Source: "testdata/bcj.csv.xz"}, "unpack it with xz -d")
+	refused(t, Options{Source: "testdata/padded.csv.bz2"}, "unpack it with bzip2 -d")
 }
 
 func TestNewRowsInOtherUnitsArePointedOut(t *testing.T) {
@@ -174,4 +176,10 @@ func TestNewRowsInOtherUnitsArePointedOut(t *testing.T) {
 	wantLine(t, notices, "c is about 100 times as large in the new rows")
 	_, notices = readNew(t, trained, cycling(40, "0.2", "0.9", "0.1"))
 	equal(t, "notices in the same units", len(notices), 0)
+}
+
+func TestTheTasksReasonAgreesWithTheClasses(t *testing.T) {
+	s := mustLoad(t, piped(labelledBy(map[string]int{"1.1": 5, "1.10": 5, "2": 5}), Options{Target: "y"}))
+	equal(t, "classes", s.Train.Classes, []string{"1.1", "1.10", "2"})
+	equal(t, "reason", s.Report.Guesses[0].Why, "y holds 2 different numbers, written in 3 ways")
 }

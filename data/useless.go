@@ -34,7 +34,7 @@ func (f *frame) leaveOut(j *job) {
 		case c.levels != nil:
 			whys[at] = uselessText(c)
 		default:
-			whys[at] = numbersRows(c.at, f.files[0].Rows, at == 0, f.hasIdentifierName(at))
+			whys[at] = numbersRows(c.at, f.Rows, at == 0, f.hasIdentifierName(at))
 			if whys[at] != "" {
 				numbering = append(numbering, at)
 			}
@@ -73,7 +73,7 @@ func (f *frame) hasIdentifierName(c int) bool {
 func (f *frame) holdsYears(at int) bool {
 	const earliest, latest = 1700, 2100
 	c := f.columns[at]
-	years, _ := wholeValues(c.at, f.files[0].Rows)
+	years, _ := wholeValues(c.at, f.Rows)
 	inRange := years != nil && years[0] >= earliest && years[len(years)-1] <= latest
 	return c.levels == nil && (yearName.MatchString(c.name) || inRange && !f.hasIdentifierName(at))
 }
@@ -103,12 +103,11 @@ func uselessText(c *column) string {
 	return ""
 }
 
-// numbersRows says how a column of numbers only tells the rows apart, or gives "". It is given the
-// data file's rows alone, since a validation file numbers its rows afresh.
+// numbersRows says how a column of numbers only tells the rows apart, or gives "".
 func numbersRows(at func(row int) float64, rows int, first, named bool) string {
 	counts := countsRows(at, rows)
-	if !counts && !named && (!first || rows < convincingRows || at(0) == at(1)) { // spares nearly every column a sort
-		return ""
+	if !counts && !named && (!first || rows < convincingRows || at(0) == at(1)) {
+		return "" // which spares nearly every column a sort
 	}
 	values, n := wholeValues(at, rows)
 	switch {

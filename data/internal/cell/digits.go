@@ -1,6 +1,9 @@
 package cell
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // eightBytes is a piece of text, its first byte lowest, in which each digit has become its value.
 // Digits are read eight at a time because a loop over them mispredicts its end in most numbers.
@@ -11,9 +14,7 @@ const eachByte = 0x0101010101010101
 var wholePowers = [8]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 
 func eightAt(text string, at int) eightBytes {
-	b := text[at : at+8]
-	return (eightBytes(b[0]) | eightBytes(b[1])<<8 | eightBytes(b[2])<<16 | eightBytes(b[3])<<24 |
-		eightBytes(b[4])<<32 | eightBytes(b[5])<<40 | eightBytes(b[6])<<48 | eightBytes(b[7])<<56) ^ '0'*eachByte
+	return eightBytes(binary.LittleEndian.Uint64([]byte(text[at:at+8]))) ^ '0'*eachByte
 }
 
 // others has the top bit set in the first byte that is no digit, and in none before it.
@@ -30,15 +31,4 @@ func (b eightBytes) value() uint64 {
 	const twoPairs = 0x000000ff000000ff
 	pairs := uint64(b*10 + b>>8)
 	return ((pairs&twoPairs)*(100+1e6<<32) + (pairs>>16&twoPairs)*(1+1e4<<32)) >> 32
-}
-
-// ScanIndex reads the digits at text[at:]. More than 19 may overflow the value.
-func ScanIndex(text string, at int) (value uint64, end int) {
-	if at+8 <= len(text) {
-		if eight := eightAt(text, at); eight.others() != 0 {
-			length := eight.leading()
-			return eight.first(length).value(), at + length
-		}
-	}
-	return scanDigits(text, at, 0)
 }

@@ -30,13 +30,13 @@ func ScanNumber(text string, start int, point byte) (x float64, end int) {
 		plus = 1
 	}
 	first := start + int(minus|plus)
-	digits, end := scanDigits(text, first, 0)
+	digits, end := ScanDigits(text, first, 0)
 	count, power := end-first, 0
 	if end < len(text) && text[end] == point {
 		fraction := end + 1
 		for end = fraction; ; end += 8 {
 			if end+8 > len(text) {
-				digits, end = scanDigits(text, end, digits)
+				digits, end = ScanDigits(text, end, digits)
 				break
 			}
 			eight := eightAt(text, end)
@@ -58,7 +58,8 @@ func ScanNumber(text string, start int, point byte) (x float64, end int) {
 		exponent, end = scanExponent(text, end)
 		power += exponent
 	}
-	switch sign := signs[minus&1]; {
+	sign := signs[minus&1]
+	switch {
 	case count > 19 || power < -22 || power > 22 || digits > 1<<53 && power > 0:
 		return roundLongNumber(text, start, end)
 	case digits > 1<<53:
@@ -72,8 +73,8 @@ func ScanNumber(text string, start int, point byte) (x float64, end int) {
 
 var signs = [2]float64{1, -1}
 
-// scanDigits appends the digits at text[at:] to value. More than 19 may overflow it.
-func scanDigits(text string, at int, value uint64) (digits uint64, end int) {
+// ScanDigits appends the digits at text[at:] to value. More than 19 may overflow it.
+func ScanDigits(text string, at int, value uint64) (digits uint64, end int) {
 	for ; at < len(text) && text[at]-'0' <= 9; at++ {
 		value = value*10 + uint64(text[at]-'0')
 	}
@@ -89,7 +90,7 @@ func scanExponent(text string, at int) (exponent, end int) {
 		}
 		first++
 	}
-	digits, end := scanDigits(text, first, 0)
+	digits, end := ScanDigits(text, first, 0)
 	switch {
 	case end == first:
 		return 0, at

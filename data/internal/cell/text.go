@@ -31,14 +31,6 @@ func SpellingKey(word string) string {
 	return strings.ToLower(word)
 }
 
-// Slot is a very cheap hash, by which a column's few values can be remembered without a map.
-func Slot(cell string) byte {
-	if cell == "" {
-		return 0
-	}
-	return 31*cell[0] + cell[len(cell)-1] + byte(len(cell))
-}
-
 // Excerpt quotes a cell for a message.
 func Excerpt(cell string) string {
 	return `"` + format.Shorten(Tidy(cell), 40) + `"`

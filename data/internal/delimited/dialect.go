@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"sgdtui/data/internal/cell"
-	"sgdtui/data/internal/source"
 )
 
 // A table's form is judged from its first records.
@@ -40,17 +39,12 @@ func takeSample(text string, separator byte) []record {
 	var cells []string
 	s := scanner{text: text, separator: separator, line: 1}
 	for taken, size := 0, 0; !s.done() && taken < sampleRecords && (taken < sampleAtLeast || size < sampleBytes); {
-		r := record{cells: cells[:0], start: s.at, line: s.line}
-		for last := false; !last; {
-			var field string
-			if field, last = s.cell(); len(r.cells) <= source.MaxColumns {
-				r.cells = append(r.cells, field)
-			}
-		}
-		if cells = r.cells; r.filled() == 0 {
+		r := s.record(cells)
+		cells = r.cells
+		if r.filled() == 0 {
 			continue
 		}
-		r.cells, r.end = slices.Clone(cells), s.at
+		r.cells = slices.Clone(cells)
 		sample = append(sample, r)
 		if !isRemark(cells[0]) || len(sample) > sampleComments {
 			taken, size = taken+1, size+r.end-r.start
@@ -64,7 +58,8 @@ func commonWidth(sample []record) int {
 	width, records := 0, map[int]int{}
 	for _, r := range sample {
 		if n := len(r.cells); n >= 2 && !isRemark(r.cells[0]) {
-			if records[n]++; records[n] > records[width] {
+			records[n]++
+			if records[n] > records[width] {
 				width = n
 			}
 		}
@@ -78,10 +73,8 @@ var separatorNames = map[byte]string{'\t': "tabs", ';': "semicolons", '|': "bars
 // numbers whole. Commas and spaces also occur inside cells, so they lose a tie.
 func chooseSeparator(text string, expected []string) byte {
 	// A single column has no separator, and may hold commas and spaces.
-	if len(expected) == 1 {
-		if sample := takeSample(text, '\t'); namingRecord(sample, expected) >= 0 {
-			return '\t'
-		}
+	if len(expected) == 1 && namingRecord(takeSample(text, '\t'), expected) >= 0 {
+		return '\t'
 	}
 	best, bestScore := byte(','), 0.0
 	for _, separator := range []byte("\t;|, ") {
@@ -94,7 +87,7 @@ func chooseSeparator(text string, expected []string) byte {
 			}
 			regular++
 			for _, field := range r.cells {
-				if len(field) < 40 && cell.IsNumber(field) {
+				if cell.IsNumber(field) {
 					numbers++
 				}
 			}

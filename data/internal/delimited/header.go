@@ -1,7 +1,6 @@
 package delimited
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -19,7 +18,8 @@ type profile struct {
 
 func newProfile(sample []record, width int, known map[string]bool) profile {
 	p := profile{width: width, known: known, numeric: make([]bool, width), seen: make([]map[string]int, width)}
-	rows := slices.DeleteFunc(slices.Clone(sample), func(r record) bool { return !r.fits(width) || isRemark(r.cells[0]) })
+	isNoRow := func(r record) bool { return !r.fits(width) || isRemark(r.cells[0]) }
+	rows := slices.DeleteFunc(slices.Clone(sample), isNoRow)
 	p.rows = len(rows)
 	for c := range width {
 		numbers, words := 0, 0
@@ -30,7 +30,8 @@ func newProfile(sample []record, width int, known map[string]bool) profile {
 				words++
 			}
 		}
-		if p.numeric[c] = numbers > 0 && numbers >= words; p.numeric[c] {
+		p.numeric[c] = numbers > 0 && numbers >= words
+		if p.numeric[c] {
 			continue
 		}
 		p.seen[c] = map[string]int{}
@@ -92,7 +93,7 @@ func isAxis(numbers []float64) bool {
 	const many = 8
 	for k := 1; k < len(numbers); k++ {
 		step := numbers[k] - numbers[k-1]
-		if len(numbers) < many && step != 1 || step == 0 || math.Signbit(step) != math.Signbit(numbers[1]-numbers[0]) {
+		if len(numbers) < many && step != 1 || step*(numbers[1]-numbers[0]) <= 0 {
 			return false
 		}
 	}
@@ -186,7 +187,8 @@ func (p profile) bestHeader(above []record) int {
 	best, most := -1, p.width/2
 	for at, r := range above {
 		touchesData := at == len(above)-1 && r.filled() >= 2 && !isRemark(r.cells[0])
-		if r.cells = uncommented(r.cells, p.width); !r.fits(p.width) && !touchesData {
+		r.cells = uncommented(r.cells, p.width)
+		if !r.fits(p.width) && !touchesData {
 			continue
 		}
 		names := slices.Compact(slices.Sorted(slices.Values(r.cells)))

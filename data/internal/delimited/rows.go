@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"sgdtui/data/internal/cell"
@@ -13,8 +12,8 @@ import (
 	"sgdtui/internal/kernel/hugepage"
 )
 
-// parse reads the rows, keeping the text of the columns asked for and of any that turn out to need it.
-func (t *Table) parse(j *source.Job, asText []bool) error {
+// parse starts again if a column turns out to need its text.
+func (t *Table) parse(j *source.Job) error {
 	parts, capacity := make([]part, len(t.chunks)), 0
 	for k, c := range t.chunks {
 		// A row takes at least a byte a cell, which bounds the memory by the size of the file.
@@ -24,12 +23,11 @@ func (t *Table) parse(j *source.Job, asText []bool) error {
 	if err := source.CheckSize(float64(capacity), float64(t.Width)); err != nil {
 		return fmt.Errorf("%s: %w", t.Name, err)
 	}
-	if cap(t.Numbers) < capacity*t.Width {
-		t.Numbers = hugepage.Make[float64](capacity * t.Width)
+	if t.Numbers == nil {
+		t.Numbers, t.Lines = hugepage.Make[float64](capacity*t.Width), hugepage.Make[int32](capacity)
 	}
-	t.Numbers, t.Lines = t.Numbers[:capacity*t.Width], hugepage.Make[int32](capacity)
 	t.Text, t.Missing, t.strayQuotes, t.emptyRows = make([][]string, t.Width), make([]int, t.Width), nil, nil
-	for c, wanted := range asText {
+	for c, wanted := range t.asText {
 		if wanted {
 			t.Text[c] = make([]string, capacity)
 		}
@@ -37,19 +35,22 @@ func (t *Table) parse(j *source.Job, asText []bool) error {
 	if err := j.InParallel(0.7, len(parts), func(k int) error { return parts[k].parse(t.chunks[k]) }); err != nil {
 		return err
 	}
-	needed := slices.Clone(asText)
+	again := false
 	for _, p := range parts {
-		for c := range needed {
-			needed[c] = needed[c] || p.irregular[c]
+		for c, irregular := range p.irregular {
+			if irregular {
+				t.asText[c], again = true, true
+			}
 			t.Missing[c] += p.missing[c]
 		}
 		t.emptyRows = append(t.emptyRows, p.emptyRows...)
 		t.strayQuotes = append(t.strayQuotes, p.strayQuotes...)
 	}
-	if !slices.Equal(needed, asText) {
-		return t.parse(j, needed)
+	if again {
+		return t.parse(j)
 	}
-	if t.closeGaps(parts); t.Rows == 0 {
+	t.closeGaps(parts)
+	if t.Rows == 0 {
 		return fmt.Errorf("%s: %w", t.Name, errNoRows)
 	}
 	return nil
@@ -85,8 +86,6 @@ type part struct {
 	irregular              []bool // by column: a cell is neither a plain number nor missing
 	missing                []int
 	strayQuotes, emptyRows []int // lines
-
-	recent [256]string // cells share these, so that reading them later does not visit the whole file again
 }
 
 // row is one record while it is read.
@@ -104,7 +103,8 @@ func (p *part) parse(from source.Chunk) error {
 	runEnd := make([]int, t.Width+1)
 	runEnd[t.Width] = t.Width
 	for c := t.Width - 1; c >= 0; c-- {
-		if runEnd[c] = runEnd[c+1]; t.Text[c] != nil {
+		runEnd[c] = runEnd[c+1]
+		if t.Text[c] != nil {
 			runEnd[c] = c
 		}
 	}
@@ -112,10 +112,9 @@ func (p *part) parse(from source.Chunk) error {
 	r, spare := row{cells: make([]string, t.Width)}, make([]float64, t.Width)
 	for !s.done() {
 		line, start := s.line, s.at
-		if at := (p.first + p.rows) * t.Width; p.rows < p.capacity { // in place, which saves a copy
-			r.values = t.Numbers[at : at+t.Width]
-		} else {
-			r.values = spare
+		r.values = spare
+		if p.rows < p.capacity { // in place, which saves a copy
+			r.values = t.Numbers[(p.first+p.rows)*t.Width:][:t.Width]
 		}
 		r.scan(&s, runEnd, cmp.Or(t.Mark, '.'))
 		text, fits := from.Text[start:s.at], r.count >= t.Width && r.filled <= t.Width
@@ -124,7 +123,7 @@ func (p *part) parse(from source.Chunk) error {
 			p.strayQuotes = append(p.strayQuotes, line)
 			s.line, s.at, s.strayEnd = line, start, s.at
 		case r.filled == 0:
-			if t.keepEmpty && fits && (t.Width == 1 || strings.Trim(text, " \r\n") != "") {
+			if t.everyRow && fits && (t.Width == 1 || strings.Trim(text, " \r\n") != "") {
 				p.emptyRows = append(p.emptyRows, line)
 				p.store(line, &r)
 			}
@@ -142,14 +141,16 @@ func (r *row) scan(s *scanner, runEnd []int, mark byte) {
 	for last := false; !last; {
 		if r.count < len(r.values) {
 			var run int
-			if run, last = s.numbers(r.values[r.count:runEnd[r.count]], mark); run > 0 {
+			run, last = s.numbers(r.values[r.count:runEnd[r.count]], mark)
+			if run > 0 {
 				r.count += run
 				r.filled = r.count
 				continue
 			}
 		}
 		var field string
-		if field, last = s.cell(); field != "" {
+		field, last = s.cell()
+		if field != "" {
 			r.filled = r.count + 1
 		}
 		if r.count < len(r.values) {
@@ -164,55 +165,51 @@ func (t *Table) raggedError(line, cells int, text string) error {
 	if lines := strings.Count(strings.TrimSpace(text), "\n"); lines > 0 {
 		remedy = fmt.Sprintf("a quote carries it on to %s %d, so close or remove that quote", t.Unit, line+lines)
 	}
-	return fmt.Errorf("%s: this row has %s where the table has %d; %s", t.At(line), format.Counted(cells, "cell"), t.Width, remedy)
+	return fmt.Errorf("%s: this row has %s where the table has %d; %s",
+		t.At(line), format.Counted(cells, "cell"), t.Width, remedy)
 }
 
 // isSeveralRows says whether a record that quotes carry over several lines is really rows that a
 // stray quote has swallowed: nearly every line, read alone, has the table's cells and its numbers.
-func (t *Table) isSeveralRows(record string) bool {
+func (t *Table) isSeveralRows(text string) bool {
 	const linesWithoutNumbers = 4 // fewer may be an address or a note with the odd separator in it
-	s := scanner{text: record, separator: t.Separator, strayEnd: len(record)}
-	lines, whole, numbers := 0, 0, 0
+	s := scanner{text: text, separator: t.Separator, strayEnd: len(text)}
+	lines, whole, withNumbers := 0, 0, 0
 	for !s.done() {
-		count, filled, found, words := 0, 0, 0, 0
-		for last := false; !last; count++ {
-			var field string
-			if field, last = s.cell(); field != "" {
-				filled = count + 1
-			}
-			switch field = strings.Trim(field, `"`); {
-			case count >= len(t.numeric) || !t.numeric[count] || cell.IsMissingNumber(field):
-			case cell.IsNumber(field):
-				found++
-			default:
-				words++
-			}
+		r := s.record(nil)
+		if r.filled() == 0 {
+			continue
 		}
-		if filled > 0 {
-			lines++
+		lines++
+		hasNumber, hasSlip := false, false
+		for c, field := range r.cells[:min(len(r.cells), len(t.numeric))] {
+			field = strings.Trim(field, `"`)
+			hasNumber = hasNumber || t.numeric[c] && cell.IsNumber(field)
+			hasSlip = hasSlip || t.numeric[c] && isWord(field)
 		}
-		if filled > 0 && count >= t.Width && filled <= t.Width && words == 0 {
-			whole, numbers = whole+1, numbers+min(found, 1)
+		if hasSlip || !r.fits(t.Width) {
+			continue
+		}
+		whole++
+		if hasNumber {
+			withNumbers++
 		}
 	}
-	return t.Width > 1 && 10*whole >= 9*lines && (numbers >= 2 || whole >= linesWithoutNumbers)
+	return t.Width > 1 && 10*whole >= 9*lines && (withNumbers >= 2 || whole >= linesWithoutNumbers)
 }
 
 func (p *part) store(line int, r *row) {
 	t, at := p.table, p.first+p.rows
 	for _, c := range r.slow {
 		if t.Text[c] != nil {
-			earlier := &p.recent[cell.Slot(r.cells[c])]
-			if *earlier != r.cells[c] {
-				*earlier = r.cells[c]
-			}
-			t.Text[c][at] = *earlier
+			t.Text[c][at] = r.cells[c]
 			continue
 		}
-		var plain bool
-		if r.values[c], plain = cell.Plain(r.cells[c], cmp.Or(t.Mark, '.')); !plain {
+		x, plain := cell.Plain(r.cells[c], cmp.Or(t.Mark, '.'))
+		r.values[c] = x
+		if !plain {
 			p.irregular[c] = true
-		} else if math.IsNaN(r.values[c]) {
+		} else if math.IsNaN(x) {
 			p.missing[c]++
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"sgdtui/data/internal/cell"
+	"sgdtui/data/internal/source"
 )
 
 // scanner walks the cells of delimited text whose lines end in LF. Quoting follows RFC 4180, except
@@ -64,7 +65,8 @@ func (s *scanner) numbers(row []float64, point byte) (filled int, last bool) {
 			s.at = start
 		} else {
 			var ok bool
-			if last, ok = s.closeCell(end); !ok {
+			last, ok = s.closeCell(end)
+			if !ok {
 				break
 			}
 			start = s.at
@@ -90,18 +92,34 @@ func (s *scanner) cell() (field string, last bool) {
 		}
 	}
 	if end := closingQuote(reach, start); end > start {
-		if last, ok := s.closeCell(end + 1); ok {
+		last, ok := s.closeCell(end + 1)
+		if ok {
 			field = s.text[start+1 : end]
 			s.line += strings.Count(field, "\n")
 			return strings.TrimSpace(strings.ReplaceAll(field, `""`, `"`)), last
 		}
 	}
 	end := start
-	for end < len(s.text) && s.text[end] != s.separator && s.text[end] != '\n' && (s.separator != ' ' || s.text[end] != '\t') {
+	for end < len(s.text) && s.text[end] != s.separator && s.text[end] != '\n' &&
+		(s.separator != ' ' || s.text[end] != '\t') {
 		end++
 	}
 	last, _ = s.closeCell(end)
 	return strings.TrimSpace(s.text[start:end]), last
+}
+
+// record returns the cells of the next record, up to one past the limit on columns. It writes over room.
+func (s *scanner) record(room []string) record {
+	r := record{cells: room[:0], start: s.at, line: s.line}
+	for last := false; !last; {
+		var field string
+		field, last = s.cell()
+		if len(r.cells) <= source.MaxColumns {
+			r.cells = append(r.cells, field)
+		}
+	}
+	r.end = s.at
+	return r
 }
 
 // closingQuote finds the quote that closes one at start. It returns start if there is no such pair.
@@ -114,7 +132,8 @@ func closingQuote(text string, start int) int {
 		if distance < 0 {
 			return start
 		}
-		if at += distance; at+1 == len(text) || text[at+1] != '"' {
+		at += distance
+		if at+1 == len(text) || text[at+1] != '"' {
 			return at
 		}
 	}

@@ -20,6 +20,7 @@ import (
 type Table struct {
 	source.Origin
 	Names     []string // tidy; nil with no header
+	Rows      int
 	Width     int
 	Separator byte
 	Mark      byte // the decimal mark, or 0 if the first rows do not show it
@@ -29,11 +30,10 @@ type Table struct {
 	Missing []int      // by column
 	Text    [][]string // by column; nil for a column of numbers
 
-	sample    []record
-	chunks    []source.Chunk
-	numeric   []bool // by column: most of the first rows hold a number there
-	asText    []bool // by column
-	keepEmpty bool
+	chunks   []source.Chunk
+	numeric  []bool // by column: most of the first rows hold a number there
+	asText   []bool // by column
+	everyRow bool
 
 	strayQuotes, emptyRows []int // lines
 }
@@ -44,11 +44,11 @@ type Hints struct {
 	Mark      byte     // the decimal mark to take if the rows do not show it
 	Mentioned []string // names that, if a doubtful first row holds one, make it the header
 
-	// Expected is the columns that the table should have, where new rows are read for a fitted
-	// model. The first row that names them is the header, one column may be enough, and a row whose
-	// cells are all empty is a row.
+	// Expected is the columns that the table should have, where it is read under a fitted encoding.
+	// The first row that names them is the header, and one column may be enough.
 	Expected []string
 	Values   map[string]bool // words that, if a doubtful first row holds one, make it data
+	EveryRow bool            // rows of totals, and rows whose cells are all empty, are rows too
 }
 
 var errNoRows = errors.New("there are no rows of data below the header")
@@ -58,7 +58,7 @@ var totalsLabel = regexp.MustCompile(`(?i)^(grand total|totals?|sum|mean|average
 // Open finds the layout of text whose lines end in LF. The origin gives the file's name and unit.
 // Until [Table.Parse], Rows and Missing are those of the first rows.
 func Open(j *source.Job, origin source.Origin, text string, hints Hints) (*Table, error) {
-	t := &Table{Origin: origin, Separator: hints.Separator, keepEmpty: hints.Expected != nil}
+	t := &Table{Origin: origin, Separator: hints.Separator, everyRow: hints.EveryRow}
 	if t.Separator == 0 {
 		t.Separator = chooseSeparator(text, hints.Expected)
 	}
@@ -71,9 +71,11 @@ func Open(j *source.Job, origin source.Origin, text string, hints Hints) (*Table
 	case len(sample) == 0:
 		return nil, fmt.Errorf("%s: every cell is empty", t.Name)
 	case width == 0:
-		return nil, fmt.Errorf("%s: found only one column; a table needs features and a target, parted by commas, semicolons, tabs, bars or spaces", t.Name)
+		return nil, fmt.Errorf("%s: found only one column; a table needs features and a target, "+
+			"parted by commas, semicolons, tabs, bars or spaces", t.Name)
 	case width > source.MaxColumns:
-		return nil, fmt.Errorf("%s: it has more than the limit of %d columns; use LIBSVM text for data this wide", t.Name, source.MaxColumns)
+		return nil, fmt.Errorf("%s: it has more than the limit of %d columns; use LIBSVM text for data this wide",
+			t.Name, source.MaxColumns)
 	}
 	p := newProfile(sample, width, hints.Values)
 	l := p.findLayout(sample, hints)
@@ -82,13 +84,14 @@ func Open(j *source.Job, origin source.Origin, text string, hints Hints) (*Table
 	}
 	t.Width, t.Mark, t.numeric = l.width, cmp.Or(chooseMark(l.data, t.Separator), hints.Mark), p.numeric
 	start, line := l.data[0].start, l.data[0].line
-	if t.TopLine = line; l.header != nil {
+	t.TopLine = line
+	if l.header != nil {
 		t.TopLine = l.header.line
 		for _, name := range l.header.cells[:l.width] {
 			t.Names = append(t.Names, cell.Tidy(name))
 		}
 	}
-	if t.keepEmpty {
+	if t.everyRow {
 		first := l.startOfRows()
 		start, line = first, line-strings.Count(text[first:start], "\n")
 		text = strings.TrimRight(text, " \r\n") // or the blank lines that end one column would be rows
@@ -101,7 +104,6 @@ func Open(j *source.Job, origin source.Origin, text string, hints Hints) (*Table
 
 // survey counts the sample's missing cells and finds its text, which usually saves a second pass.
 func (t *Table) survey(sample []record) {
-	t.sample = sample
 	t.Rows, t.asText, t.Missing = len(sample), make([]bool, t.Width), slices.Repeat([]int{len(sample)}, t.Width)
 	for _, r := range sample {
 		for c, field := range r.cells[:min(t.Width, len(r.cells))] {
@@ -114,30 +116,13 @@ func (t *Table) survey(sample []record) {
 	}
 }
 
-// FirstNumbers gives the plain numbers that a column has in the first rows.
-func (t *Table) FirstNumbers(column int) (numbers []float64) {
-	for _, r := range t.sample[:len(t.sample)-1] { // the last may be totals
-		if x, ok := cell.ParseNumber(r.cells[min(column, len(r.cells)-1)], cmp.Or(t.Mark, '.')); ok && r.fits(t.Width) {
-			numbers = append(numbers, x)
-		}
-	}
-	return numbers
-}
-
-// Parse reads the rows, and keeps the text of the columns asked for. Called again, it parses only if it must.
+// Parse reads the rows. It keeps the text of the columns asked for, and of any that are not plain numbers.
 func (t *Table) Parse(j *source.Job, wanted func(column int) bool) error {
-	first, more := t.Text == nil, false
 	for c := range t.asText {
-		t.asText[c] = t.asText[c] || wanted(c) || !first && t.Text[c] != nil
-		more = more || first || t.asText[c] && t.Text[c] == nil
+		t.asText[c] = t.asText[c] || wanted(c)
 	}
-	if !more {
-		return nil
-	}
-	err := t.parse(j, t.asText)
-	if first {
-		t.describeCells(&j.Log)
-	}
+	err := t.parse(j)
+	t.describeCells(&j.Log)
 	return err
 }
 
@@ -154,7 +139,8 @@ func (t *Table) describe(l layout, log *source.Log) {
 	}
 	log.Decide("%s: %s, %s", t.Name, format.Counted(t.Width, "column"), form)
 	if len(l.titles) > 0 {
-		log.Notice("%s: skipped %s above the table, starting with %s", t.Name, format.Counted(len(l.titles), t.Unit), cell.Excerpt(strings.Join(l.titles[0].cells, " ")))
+		log.Notice("%s: skipped %s above the table, starting with %s",
+			t.Name, format.Counted(len(l.titles), t.Unit), cell.Excerpt(strings.Join(l.titles[0].cells, " ")))
 	}
 	if l.doubtful {
 		log.Notice("%s: read as column names, since it has a word over numbers; if it is a row, correct that cell",
@@ -167,20 +153,21 @@ func (t *Table) describe(l layout, log *source.Log) {
 
 func (t *Table) describeCells(log *source.Log) {
 	if len(t.strayQuotes) > 0 {
-		log.Notice("read %s as text, since whole rows lie before the next quote (first: %s)", format.Counted(len(t.strayQuotes), "stray quote"), t.At(t.strayQuotes[0]))
+		log.Notice("read %s as text, since whole rows lie before the next quote (first: %s)",
+			format.Counted(len(t.strayQuotes), "stray quote"), t.At(t.strayQuotes[0]))
 		log.Revise(2, "%s: a stray quote no longer swallows the rows after it", t.At(t.strayQuotes[0]))
 	}
 	if len(t.emptyRows) > 0 {
-		log.Notice("kept %s in which every cell is empty (first: %s)", format.Counted(len(t.emptyRows), "row"), t.At(t.emptyRows[0]))
+		log.Notice("kept %s in which every cell is empty (first: %s)",
+			format.Counted(len(t.emptyRows), "row"), t.At(t.emptyRows[0]))
 	}
 }
 
-// withoutTotals cuts off a last row that a spreadsheet user added to sum up the others. New rows
-// are all answered.
+// withoutTotals cuts off a last row that a spreadsheet user added to sum up the others.
 func (t *Table) withoutTotals(body string, firstLine int, log *source.Log) string {
 	start := 1 + strings.LastIndexByte(strings.TrimRight(body, " \t\r\n"+string(t.Separator)), '\n')
 	last := takeSample(body[start:], t.Separator)
-	if start == 0 || len(last) == 0 || t.keepEmpty {
+	if start == 0 || len(last) == 0 || t.everyRow {
 		return body
 	}
 	c := slices.IndexFunc(last[0].cells, func(field string) bool { return field != "" && !cell.IsNumber(field) })
@@ -192,6 +179,7 @@ func (t *Table) withoutTotals(body string, firstLine int, log *source.Log) strin
 	if strings.Contains(body[:start], label) {
 		return body
 	}
-	log.Notice("%s: skipped as a row of totals (%s)", t.At(firstLine+strings.Count(body[:start], "\n")), cell.Excerpt(label))
+	line := firstLine + strings.Count(body[:start], "\n")
+	log.Notice("%s: skipped as a row of totals (%s)", t.At(line), cell.Excerpt(label))
 	return body[:start]
 }

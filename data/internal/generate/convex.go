@@ -4,16 +4,16 @@ import (
 	"fmt"
 	"math"
 
-	"sgdtui/internal/format"
-
 	"gonum.org/v1/gonum/floats"
 )
 
 func designOptions(condition string) []Option {
 	return []Option{
 		{Name: "features", Default: "20", Summary: "number of features", lowest: 1, highest: 1000, whole: true},
-		{Name: "condition", Default: condition, Summary: "condition number of XᵀX/n, whose largest eigenvalue is 1", lowest: 1, highest: 1e12},
-		{Name: "rotate", Default: "1", Summary: "1 makes the conditioning a matter of correlation, 0 of feature scales", highest: 1, whole: true},
+		{Name: "condition", Default: condition, Summary: "condition number of XᵀX/n, whose largest eigenvalue is 1",
+			lowest: 1, highest: 1e12},
+		{Name: "rotate", Default: "1", Summary: "1 makes the conditioning a matter of correlation, 0 of feature scales",
+			highest: 1, whole: true},
 		{Name: "lengths", Default: "0", Summary: "deviation of the log of a factor on each row", highest: 5},
 	}
 }
@@ -38,7 +38,8 @@ func logisticSet() Recipe {
 }
 
 func leastSquaresSet() Recipe {
-	noise := Option{Name: "noise", Default: "0.3", Summary: "standard deviation of the noise on a signal of size 1", highest: 1e6}
+	noise := Option{Name: "noise", Default: "0.3", Summary: "standard deviation of the noise on a signal of size 1",
+		highest: 1e6}
 	return Recipe{
 		Name: "least-squares", Samples: 1000, Options: append(designOptions("10"), noise),
 		Summary: "linear regression with a chosen condition number",
@@ -59,7 +60,8 @@ func quadraticsSet() Recipe {
 	return Recipe{
 		Name: "quadratics", Samples: 101,
 		Summary: "one-dimensional quadratics ½(w − yᵢ)² with evenly spread minimisers",
-		Options: []Option{{Name: "centre", Default: "5", Summary: "the minimisers run from centre − 1 to centre + 1", lowest: -1e6, highest: 1e6}},
+		Options: []Option{{Name: "centre", Default: "5", Summary: "the minimisers run from centre − 1 to centre + 1",
+			lowest: -1e6, highest: 1e6}},
 		generate: func(g *generator) (*Set, error) {
 			return g.dense(1, nil, func(i int, x []float64) float64 {
 				x[0] = 1
@@ -84,7 +86,7 @@ func (g *generator) linearModel(exact bool) (s *Set, scores []float64, err error
 	if exact {
 		train := g.training(g.samples)
 		if len(train) <= d {
-			return nil, nil, &SamplesError{Problem: fmt.Sprintf("%d features need more than %s to train on", d, format.Counted(len(train), "row")), TooFew: true}
+			return nil, nil, fmt.Errorf("%w: %d features need more than %d to train on", ErrSamples, d, len(train))
 		}
 		whiten(s, train)
 	}

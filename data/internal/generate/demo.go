@@ -17,7 +17,8 @@ func demoSet() Recipe {
 		generate: func(g *generator) (*Set, error) {
 			return g.dense(3, twoClasses(), func(i int, x []float64) float64 {
 				height := sheetNoise * g.NormFloat64()
-				if side := float64(i%4 - 2); i%2 == 1 {
+				if i%2 == 1 {
+					side := float64(i%4 - 2)
 					height = side*flankHeight + flankNoise*g.NormFloat64()
 				}
 				x[0], x[2] = halfWidth*(2*g.Float64()-1), halfWidth*(2*g.Float64()-1)

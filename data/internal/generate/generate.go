@@ -3,6 +3,7 @@ package generate
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -73,12 +74,14 @@ func (r Recipe) settings(spec string) (map[string]float64, error) {
 		}
 		option := r.Options[at]
 		x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-		if inRange := x >= option.lowest && x <= option.highest; err != nil || !inRange || option.whole && x != math.Trunc(x) {
+		inRange := x >= option.lowest && x <= option.highest
+		if err != nil || !inRange || option.whole && x != math.Trunc(x) {
 			kind := "number"
 			if option.whole {
 				kind = "whole number"
 			}
-			return nil, fmt.Errorf("%s: %s is %q; give a %s from %g to %g", r.Name, key, text, kind, option.lowest, option.highest)
+			return nil, fmt.Errorf("%s: %s is %q; give a %s from %g to %g",
+				r.Name, key, text, kind, option.lowest, option.highest)
 		}
 		values[key] = x
 	}
@@ -98,13 +101,8 @@ type Set struct {
 
 func (s *Set) row(i int) []float64 { return s.Dense[i*s.Features : (i+1)*s.Features] }
 
-// SamplesError says that a set cannot have the number of rows asked for.
-type SamplesError struct {
-	Problem string
-	TooFew  bool // otherwise the set has one size only
-}
-
-func (e *SamplesError) Error() string { return e.Problem }
+// ErrSamples says that a set cannot have the number of rows asked for.
+var ErrSamples = errors.New("that number of rows will not do")
 
 // pointStream keeps the points apart from whatever else is drawn from their seed.
 const pointStream = 0x706f696e7473
@@ -116,9 +114,10 @@ func (r Recipe) Make(spec string, samples int, seed uint64, training func(rows i
 	if err != nil {
 		return nil, err
 	}
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, pointStream)), samples: cmp.Or(samples, r.Samples), settings: settings, training: training}
+	rng := rand.New(rand.NewPCG(seed, pointStream))
+	g := &generator{Rand: rng, samples: cmp.Or(samples, r.Samples), settings: settings, training: training}
 	if g.samples < 2 {
-		return nil, &SamplesError{Problem: r.Name + " needs at least 2 rows", TooFew: true}
+		return nil, fmt.Errorf("%w: %s needs at least 2", ErrSamples, r.Name)
 	}
 	s, err := r.generate(g)
 	if err != nil {
@@ -148,7 +147,8 @@ func (g *generator) dense(features int, classes []string, fill func(i int, x []f
 	if err := g.fits(features); err != nil {
 		return nil, err
 	}
-	s := &Set{Features: features, Classes: classes, Dense: hugepage.Make[float64](g.samples * features), Targets: make([]float64, g.samples)}
+	s := &Set{Features: features, Classes: classes, Targets: make([]float64, g.samples)}
+	s.Dense = hugepage.Make[float64](g.samples * features)
 	for i := range s.Targets {
 		s.Targets[i] = fill(i, s.row(i))
 	}

@@ -14,7 +14,7 @@ func highamSet() Recipe {
 		Summary: "Higham and Higham's ten points in the plane",
 		generate: func(g *generator) (*Set, error) {
 			if g.samples != len(x1) {
-				return nil, &SamplesError{Problem: fmt.Sprintf("higham always has %d points", len(x1))}
+				return nil, fmt.Errorf("%w: higham always has %d points", ErrSamples, len(x1))
 			}
 			return g.dense(2, []string{"1", "2"}, func(i int, x []float64) float64 {
 				x[0], x[1] = x1[i], x2[i]
@@ -58,14 +58,16 @@ func circlesSet() Recipe {
 }
 
 func xorSet() Recipe {
-	return planarSet("xor", "four clusters, opposite corners in one class", "0.4", func(g *generator, class float64) (x, y float64) {
+	const summary = "four clusters, opposite corners in one class"
+	return planarSet("xor", summary, "0.4", func(g *generator, class float64) (x, y float64) {
 		x = float64(2*g.IntN(2) - 1)
 		return x, x * (1 - 2*class)
 	})
 }
 
 func spiralsSet() Recipe {
-	return planarSet("spirals", "two arms that wind round each other", "0.08", func(g *generator, class float64) (x, y float64) {
+	const summary = "two arms that wind round each other"
+	return planarSet("spirals", summary, "0.08", func(g *generator, class float64) (x, y float64) {
 		const turns = 1.25
 		along := math.Sqrt(g.Float64()) // the root spreads points evenly along an arm
 		sin, cos := math.Sincos(2*math.Pi*turns*along + math.Pi*class)

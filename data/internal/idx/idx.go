@@ -11,6 +11,7 @@ import (
 
 	"sgdtui/data/internal/source"
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/hugepage"
 )
 
 // types gives the size and the big-endian decoding of each IDX type code.
@@ -69,17 +70,20 @@ func Parse(in *source.File) (*Array, error) {
 	case promised == 0:
 		return nil, in.Errorf("the IDX file holds no values")
 	case promised != len(a.Body):
-		return nil, in.Errorf("the IDX header promises %d bytes of data, but %d follow; copy or download the file again", promised, len(a.Body))
+		return nil, in.Errorf("the IDX header promises %d bytes of data, but %d follow; "+
+			"copy or download the file again", promised, len(a.Body))
 	}
 	return a, nil
 }
 
-// Decode writes the array's values to the front of out.
-func (a *Array) Decode(j *source.Job, share float64, out []float64) error {
+// Decode gives all the array's values.
+func (a *Array) Decode(j *source.Job) ([]float64, error) {
 	kind, count := types[a.code], a.Rows*a.PerRow
-	return j.InParallel(share, (count+source.ChunkBytes-1)/source.ChunkBytes, func(piece int) error {
+	out := hugepage.Make[float64](count)
+	return out, j.InParallel(0.5, (count+source.ChunkBytes-1)/source.ChunkBytes, func(piece int) error {
 		for k := piece * source.ChunkBytes; k < min(count, (piece+1)*source.ChunkBytes); k++ {
-			if out[k] = kind.decode(a.Body[k*kind.size : (k+1)*kind.size]); math.IsNaN(out[k]) || math.IsInf(out[k], 0) {
+			out[k] = kind.decode(a.Body[k*kind.size : (k+1)*kind.size])
+			if math.IsNaN(out[k]) || math.IsInf(out[k], 0) {
 				return a.Errorf("item %d holds %v; every value must be finite", k/a.PerRow+1, out[k])
 			}
 		}
@@ -119,7 +123,8 @@ func (a *Array) Labels(j *source.Job) (*Array, error) {
 	case a.dimensions == 1:
 		return nil, a.Errorf("this IDX file holds only labels; give the file of images beside it")
 	case path == "":
-		return nil, a.Errorf("IDX labels are found by name; give a file named like train-images-idx3-ubyte, with train-labels-idx1-ubyte beside it")
+		return nil, a.Errorf("IDX labels are found by name; give a file named like train-images-idx3-ubyte, " +
+			"with train-labels-idx1-ubyte beside it")
 	case !exists:
 		return nil, a.Errorf("its labels are missing; put %s beside it", source.Name(path))
 	}
@@ -132,9 +137,11 @@ func (a *Array) Labels(j *source.Job) (*Array, error) {
 		return nil, err
 	}
 	if labels.PerRow != 1 || labels.Rows != a.Rows {
-		return nil, in.Errorf("it holds %s for the %d items of %s, which need one each", format.Counted(labels.Rows*labels.PerRow, "label"), a.Rows, a.Name)
+		return nil, in.Errorf("it holds %s for the %d items of %s, which need one each",
+			format.Counted(labels.Rows*labels.PerRow, "label"), a.Rows, a.Name)
 	}
 	a.Checksum += "+" + in.Checksum
-	j.Decide("%s: IDX, %s of %s, labels from %s", a.Name, format.Counted(a.Rows, "item"), format.Counted(a.PerRow, "value"), in.Name)
+	j.Decide("%s: IDX, %s of %s, labels from %s",
+		a.Name, format.Counted(a.Rows, "item"), format.Counted(a.PerRow, "value"), in.Name)
 	return labels, nil
 }

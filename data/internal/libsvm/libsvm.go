@@ -14,10 +14,10 @@ import (
 	"sgdtui/internal/kernel/hugepage"
 )
 
-// Rows is the rows of one or more files, with indices as the files have them and no zeros.
+// Rows is the rows of a file, with indices as it has them and no zeros.
 type Rows struct {
 	source.Sparse
-	Files           source.Origins
+	source.Origin
 	Labels          []string // "" where a row has none
 	Lowest, Highest int32    // of the indices written, zeros included; Highest is −1 if there are none
 }
@@ -26,7 +26,6 @@ var pairPattern = regexp.MustCompile(`^(-?\d+|qid):[^:,;|]*$`)
 
 // Is says whether most words after the first of each line are index:value pairs.
 func Is(head string) bool {
-	const enough = 500
 	pairs, others := 0, 0
 	for line := range strings.Lines(head) {
 		line, _, _ = strings.Cut(line, "#")
@@ -37,9 +36,6 @@ func Is(head string) bool {
 				others++
 			}
 		}
-		if pairs+others > enough {
-			break
-		}
 	}
 	return pairs > others
 }
@@ -47,7 +43,6 @@ func Is(head string) bool {
 // part is the rows of one chunk, written straight into the space that its colons reserve.
 type part struct {
 	chunk           source.Chunk
-	file            int
 	first           int // where its space starts
 	index           []int32
 	value           []float64
@@ -58,35 +53,33 @@ type part struct {
 	queries         bool
 }
 
-// Read parses the files into one run of rows.
-func Read(j *source.Job, files []*source.File) (*Rows, error) {
-	rows := &Rows{Lowest: math.MaxInt32, Highest: -1}
+// Read parses a file whose lines end in LF.
+func Read(j *source.Job, in *source.File) (*Rows, error) {
 	var parts []part
 	room := 0
-	for k, in := range files {
-		rows.Files = append(rows.Files, source.Origin{Name: in.Name, Unit: "line"})
-		for _, c := range source.CutChunks(in.Text(), 1, func(_ string, lineEnd int) int { return lineEnd }) {
-			parts = append(parts, part{chunk: c, file: k, first: room})
-			room += strings.Count(c.Text, ":")
-		}
+	for _, c := range source.CutChunks(in.Content, 1, func(_ string, lineEnd int) int { return lineEnd }) {
+		parts = append(parts, part{chunk: c, first: room, lowest: math.MaxInt32, highest: -1})
+		room += strings.Count(c.Text, ":")
 	}
 	if err := source.CheckSize(1, float64(room)); err != nil {
-		return nil, files[0].Errorf("%w", err)
+		return nil, in.Errorf("%w", err)
 	}
+	rows := &Rows{Origin: source.Origin{Name: in.Name, Unit: "line"}, Lowest: math.MaxInt32, Highest: -1}
 	rows.Index, rows.Value = hugepage.Make[int32](room), hugepage.Make[float64](room)
 	err := j.InParallel(0.7, len(parts), func(k int) error {
 		p := &parts[k]
 		p.index, p.value = rows.Index[p.first:p.first], rows.Value[p.first:p.first]
-		return p.parse(rows.Files[p.file])
+		return p.parse(rows.Origin)
 	})
 	if err != nil {
 		return nil, err
 	}
-	if rows.join(parts); slices.ContainsFunc(parts, func(p part) bool { return p.queries }) {
+	rows.join(parts)
+	if slices.ContainsFunc(parts, func(p part) bool { return p.queries }) {
 		j.Decide("qid fields ignored")
 	}
 	if err := source.CheckSize(float64(len(rows.Labels)), 0); err != nil {
-		return nil, files[0].Errorf("%w", err)
+		return nil, in.Errorf("%w", err)
 	}
 	return rows, nil
 }
@@ -107,21 +100,19 @@ func (r *Rows) join(parts []part) {
 			r.Start = append(r.Start, stored+end)
 		}
 		stored += len(p.index)
-		file := &r.Files[p.file]
-		file.Lines, file.Rows = append(file.Lines, p.lines...), file.Rows+len(p.lines)
-		r.Labels, r.Lowest, r.Highest = append(r.Labels, p.labels...), min(r.Lowest, p.lowest), max(r.Highest, p.highest)
+		r.Labels, r.Lines = append(r.Labels, p.labels...), append(r.Lines, p.lines...)
+		r.Lowest, r.Highest = min(r.Lowest, p.lowest), max(r.Highest, p.highest)
 	}
 	r.Index, r.Value = r.Index[:stored], r.Value[:stored]
 }
 
 func (p *part) parse(file source.Origin) error {
-	p.lowest, p.highest = math.MaxInt32, -1
-	number, likely := p.chunk.FirstLine-1, min(p.chunk.Lines, len(p.chunk.Text)/16) // blank lines must not claim room
-	p.ends, p.labels, p.lines = make([]int, 0, likely), make([]string, 0, likely), make([]int32, 0, likely)
+	number := p.chunk.FirstLine - 1
 	for line := range strings.Lines(p.chunk.Text) {
 		number++
 		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		if err := p.parseRow(line); err != nil {
@@ -130,16 +121,6 @@ func (p *part) parse(file source.Origin) error {
 		p.ends, p.lines = append(p.ends, len(p.index)), append(p.lines, int32(number))
 	}
 	return nil
-}
-
-// shared gives an earlier copy of a label where it can, so that reading the labels later does not
-// visit the whole file again.
-func (p *part) shared(label string) string {
-	const recent = 8
-	if k := slices.Index(p.labels[max(0, len(p.labels)-recent):], label); k >= 0 {
-		return p.labels[max(0, len(p.labels)-recent)+k]
-	}
-	return label
 }
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
@@ -158,28 +139,30 @@ func (p *part) parseRow(line string) error {
 	if strings.Contains(label, ",") {
 		return fmt.Errorf("%s is several labels, and a row may have only one", cell.Excerpt(label))
 	}
-	if strings.Contains(label, ":") && pairPattern.MatchString(label[:min(len(label), 40)]) {
+	if strings.Contains(label, ":") && pairPattern.MatchString(label) {
 		label = ""
 	}
-	p.labels = append(p.labels, p.shared(label))
+	p.labels = append(p.labels, label)
 	first, previous, sorted := len(p.index), int32(-1), true
 	for at := len(label); at < len(line); {
 		if isBlank(line[at]) {
 			at++
 			continue
 		}
-		index, colon := cell.ScanIndex(line, at)
+		index, colon := cell.ScanDigits(line, at, 0)
 		x, end := cell.ScanNumber(line, colon+1, '.')
 		if colon == at || end == colon+1 || line[colon] != ':' || end < len(line) && !isBlank(line[end]) {
 			word := wordAt(line, at)
 			if !strings.HasPrefix(word, "qid:") {
-				return fmt.Errorf("%s is not index:value, with a whole index from 0 and a finite value", cell.Excerpt(word))
+				return fmt.Errorf("%s is not index:value, with a whole index from 0 and a finite value",
+					cell.Excerpt(word))
 			}
 			p.queries, at = true, at+len(word)
 			continue
 		}
 		if index > source.MaxFeatures || colon-at > 19 {
-			return fmt.Errorf("the index %s passes the limit of %d features; number the features more closely", cell.Excerpt(line[at:colon]), source.MaxFeatures)
+			return fmt.Errorf("the index %s passes the limit of %d features; number the features more closely",
+				cell.Excerpt(line[at:colon]), source.MaxFeatures)
 		}
 		feature := int32(index)
 		sorted, previous, at = sorted && feature > previous, feature, end

@@ -7,7 +7,6 @@ import (
 	"context"
 	"io"
 	"sync"
-	"sync/atomic"
 
 	"sgdtui/internal/kernel/parallel"
 )
@@ -53,19 +52,19 @@ func (j *Job) Advance(units int) error {
 	return nil
 }
 
-// InParallel runs tasks 0 to n−1 on all cores as one stage. Tasks start in order and the error
-// returned is the earliest task's, so the outcome does not depend on the number of cores.
+// InParallel runs tasks 0 to n−1 on all cores as one stage, and returns the earliest one's error.
 func (j *Job) InParallel(share float64, n int, task func(i int) error) error {
 	j.Stage(share, int64(n))
-	var failedAt atomic.Pointer[int]
 	return parallel.Each(n, func(i int) error {
-		if at := failedAt.Load(); at != nil && *at < i {
-			return nil
+		if err := j.Advance(1); err != nil {
+			return err
 		}
-		err := cmp.Or(task(i), j.Advance(1))
-		if err != nil {
-			failedAt.Store(&i)
-		}
-		return err
+		return task(i)
 	})
+}
+
+// Finish takes the progress to its total, and fails if the load was cancelled.
+func (j *Job) Finish() error {
+	j.Stage(1, 1)
+	return cmp.Or(j.Advance(1), j.Context.Err())
 }

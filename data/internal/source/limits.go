@@ -27,7 +27,8 @@ func CheckSize(rows, perRow float64) error {
 	case rows > maxRows:
 		return fmt.Errorf("%.0f rows pass the limit of %d; use fewer", rows, maxRows)
 	case rows*perRow > maxValues:
-		return fmt.Errorf("%.0f rows of %.0f values pass the limit of %d values (8 GiB); use fewer", rows, perRow, maxValues)
+		return fmt.Errorf("%.0f rows of %.0f values pass the limit of %d values (8 GiB); use fewer",
+			rows, perRow, maxValues)
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ const ChunkBytes = 256 << 10
 
 // WithLineFeeds makes sure that every line ends in LF. A CR before it is then a mere blank.
 func WithLineFeeds(text string) string {
-	if strings.Count(text, "\r") == strings.Count(text, "\r\n") {
+	if !strings.Contains(text, "\r") || strings.Count(text, "\r") == strings.Count(text, "\r\n") {
 		return text
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
@@ -47,25 +47,17 @@ func endOfLine(text string, from int) int {
 // Origin says where in a file each of its rows came from.
 type Origin struct {
 	Name  string
-	Unit  string // "line", or "row" in a spreadsheet
-	Rows  int
+	Unit  string  // "line", or "row" in a spreadsheet
 	Lines []int32 // nil where row i is simply number i+1
 }
-
-// Origins lists the data file and then the validation file, if any. Rows count on through both.
-type Origins []Origin
 
 // At names a line for a message.
 func (o Origin) At(line int) string { return fmt.Sprintf("%s, %s %d", o.Name, o.Unit, line) }
 
 // Locate names the place that a row came from.
-func (files Origins) Locate(row int) string {
-	file := files[0]
-	if row >= file.Rows {
-		row, file = row-file.Rows, files[1]
+func (o Origin) Locate(row int) string {
+	if o.Lines == nil {
+		return o.At(row + 1)
 	}
-	if file.Lines == nil {
-		return file.At(row + 1)
-	}
-	return file.At(int(file.Lines[row]))
+	return o.At(int(o.Lines[row]))
 }

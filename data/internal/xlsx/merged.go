@@ -51,7 +51,8 @@ func (b *workbook) mentions(element string) (found bool) {
 func (b *workbook) fillRow(s *sheet, r, from, to int, value string) error {
 	cells := s.rows[r-1]
 	holdsSomething := func(field string) bool { return field != "" }
-	if !slices.ContainsFunc(cells[:min(from, len(cells))], holdsSomething) && !slices.ContainsFunc(cells[min(to, len(cells)):], holdsSomething) {
+	before, after := cells[:min(from, len(cells))], cells[min(to, len(cells)):]
+	if !slices.ContainsFunc(before, holdsSomething) && !slices.ContainsFunc(after, holdsSomething) {
 		return nil
 	}
 	cells = append(cells, make([]string, max(0, to-len(cells)))...)

@@ -70,7 +70,8 @@ func readLargest(j *source.Job, in *source.File) (largest *sheet, err error) {
 		}
 	}()
 	limit := source.InflationLimit(int64(len(in.Content)))
-	file, err := excelize.OpenReader(strings.NewReader(in.Content), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
+	limits := excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit}
+	file, err := excelize.OpenReader(strings.NewReader(in.Content), limits)
 	if err != nil {
 		return nil, fmt.Errorf(unreadable, err)
 	}
@@ -80,18 +81,21 @@ func readLargest(j *source.Job, in *source.File) (largest *sheet, err error) {
 	sound := make(chan error, 1)
 	go func() { sound <- book.checkSheets() }()
 	largest, names, err := book.largestSheet()
-	if damage := <-sound; damage != nil {
+	damage := <-sound
+	if damage != nil {
 		return nil, fmt.Errorf("the workbook is damaged (%w); save or download it again", damage)
 	}
 	if err != nil {
 		return nil, fmt.Errorf(unreadable, err)
 	}
 	if len(names) > 1 {
-		j.Notice("%s: read only the sheet %s, the largest of %s", in.Name, cell.Excerpt(largest.name), cell.Listed(names))
+		j.Notice("%s: read only the sheet %s, the largest of %s",
+			in.Name, cell.Excerpt(largest.name), cell.Listed(names))
 	}
 	// A few cells far apart can promise a vast table.
 	if padded := int64(len(largest.rows)) * int64(largest.width); padded > limit/8 {
-		return nil, fmt.Errorf("the sheet spans %d rows of %d columns, nearly all empty; delete the stray cells", len(largest.rows), largest.width)
+		return nil, fmt.Errorf("the sheet spans %d rows of %d columns, nearly all empty; delete the stray cells",
+			len(largest.rows), largest.width)
 	}
 	if largest.cells == 0 {
 		return largest, nil
@@ -154,7 +158,8 @@ func (b *workbook) largestSheet() (largest *sheet, names []string, err error) {
 }
 
 func (b *workbook) spend(field string) error {
-	if b.budget -= int64(len(field) + 1); b.budget < 0 {
+	b.budget -= int64(len(field) + 1)
+	if b.budget < 0 {
 		return errors.New("its cells unpack to more than the limit")
 	}
 	return nil
