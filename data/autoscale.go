@@ -18,7 +18,7 @@ func suitedScaling(s *Set, task Task) Scaling {
 			weighted[s.Sparse.Index[k]] = true
 		}
 	}
-	largest := floats.Norm(s.Sparse.Value, math.Inf(1))
+	largest := slices.Max(largestMagnitudes(s))
 	weighted = slices.DeleteFunc(weighted, func(is bool) bool { return !is })
 	// Indicators, rows of norm 1 and svm-scale's output. Words' weights need not fill their unit.
 	perRow, leastSpan := s.perRow(), 0.5

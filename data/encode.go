@@ -99,8 +99,8 @@ func (e *encoder) checkUnseen(j *job, c *column) error {
 	return nil
 }
 
-// encode builds the features of the given rows. It consumes the frame's matrix.
-func (f *frame) encode(encoders []encoder, rows []int32) (*Set, error) {
+// encode builds the features of the given rows. If the frame is spent, they may take the place of its numbers.
+func (f *frame) encode(encoders []encoder, rows []int32, spent bool) (*Set, error) {
 	s := &Set{Targets: make([]float64, len(rows))}
 	copied := true // the features are neighbouring cells, just as they stand
 	for k, e := range encoders {
@@ -116,7 +116,7 @@ func (f *frame) encode(encoders []encoder, rows []int32) (*Set, error) {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
 	// Rows that do not grow are written over the cells, always behind those still to be read.
-	s.Dense = room(f.Numbers, len(rows)*s.Features, s.Features <= f.Width)
+	s.Dense = room(f.Numbers, len(rows)*s.Features, spent && s.Features <= f.Width)
 	features := make([]float64, s.Features)
 	for to, from := range rows {
 		cells := f.Numbers[int(from)*f.Width:]

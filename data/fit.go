@@ -16,6 +16,7 @@ import (
 // features decides from the training rows how each column is encoded, reports it, and encodes the rows.
 func (f *frame) features(j *job, rows labelled) (*Set, error) {
 	encoding, train := j.encoding, pick(rows.rows, rows.train)
+	f.train = train
 	encoding.Width, encoding.DecimalComma = f.Width, f.Mark == ','
 	encoding.Target.Name, encoding.Target.Position = f.exactName(f.target), f.target+1
 	for _, name := range f.Names {
@@ -34,7 +35,7 @@ func (f *frame) features(j *job, rows labelled) (*Set, error) {
 			entry.Role, entry.Note = RoleDropped, c.why
 			reasons = append(reasons, j.describeLeftOut(c))
 		default:
-			encoded := fitColumn(c, train, j.options.ValSource != "")
+			encoded := fitColumn(c, train)
 			encoded.Name, encoded.Position = entry.Name, at+1
 			e := newEncoder(encoded, at, c)
 			encoders, encoding.Columns = append(encoders, e), append(encoding.Columns, encoded)
@@ -47,7 +48,7 @@ func (f *frame) features(j *job, rows labelled) (*Set, error) {
 		reasons = slices.Insert(reasons, 0, "no column is left to learn from beside the target")
 		return nil, fmt.Errorf("%s: %s", f.Name, strings.Join(reasons, "; "))
 	}
-	set, err := f.encode(encoders, rows.rows)
+	set, err := f.encode(encoders, rows.rows, j.options.ValSource == "")
 	if err == nil && set.Sparse != nil {
 		j.Decide("stored sparse: a row sets at most %d of the %d features", len(encoders), set.Features)
 	}
@@ -69,10 +70,9 @@ func (j *job) describeLeftOut(c *column) string {
 	return j.Notice("left out %s: %s%s", c.name, c.why, keeps)
 }
 
-// fitColumn is told whether a validation file, which may have gaps, is still to be read.
-func fitColumn(c *column, train []int32, validates bool) EncodedColumn {
+func fitColumn(c *column, train []int32) EncodedColumn {
 	if c.levels == nil {
-		return EncodedColumn{Fill: c.median(train, c.missing > 0 || validates)}
+		return EncodedColumn{Fill: c.median(train, c.missing > 0)}
 	}
 	seen := make([]bool, len(c.levels))
 	for _, row := range train {

@@ -19,6 +19,7 @@ type frame struct {
 	columns []*column
 	named   map[string][]int // the columns of each name
 	target  int
+	train   []int32 // the rows that the encoding is fitted on
 }
 
 // newFrame takes a table whose rows are still to be parsed.

@@ -102,6 +102,9 @@ func (j *job) newTableRows(in input) (rows *Set, labels *column, err error) {
 			return nil, nil, err
 		}
 		j.describeReading(c)
+		if c.levels == nil && c.missing > 0 && j.table != nil && in.Path == j.options.ValSource {
+			columns[k].Fill = j.table.columns[columns[k].Position-1].median(j.table.train, true)
+		}
 		encoders[k] = newEncoder(columns[k], at, c)
 		encoders[k].describeGaps(c, all, &j.Log)
 		if err := encoders[k].checkUnseen(j, c); err != nil {
@@ -113,7 +116,7 @@ func (j *job) newTableRows(in input) (rows *Set, labels *column, err error) {
 		labels = newLabels(f.Text[f.target], f.Origin)
 		labels.name, labels.mark = f.columns[f.target].name, f.Mark
 	}
-	rows, err = f.encode(encoders, all)
+	rows, err = f.encode(encoders, all, true)
 	return rows, labels, err
 }
 

@@ -54,6 +54,11 @@ func (j *job) readTargets(labels *column, holdsClasses bool) (l labelled, err er
 // targets gives each row's number, or else its place among the classes, which is −1 if it has none. No label is NaN.
 func (c *column) targets(classes []string) []float64 {
 	targets, classOf := hugepage.Make[float64](c.rows), findAll(c.levels, classes, true)
+	for k, level := range c.levels {
+		if x, _ := cell.Value(level); classOf[k] < 0 && math.Abs(x) >= 1<<53 {
+			classOf[k] = slices.Index(classes, cell.FormatNumber(x)) // a class that was declared a number is rounded
+		}
+	}
 	for row := range targets {
 		y := c.at(row)
 		switch {

@@ -112,6 +112,9 @@ func TestLabelsAreKeptAsWritten(t *testing.T) {
 		text := generated("x,y", 12, func(i int) string { return "0.5," + want[i%len(want)] })
 		equal(t, "classes", mustLoad(t, piped(text, Options{Task: Classify})).Train.Classes, want)
 	}
+	long16 := labelledBy(map[string]int{"9007199254740992": 3, "9007199254740995": 3})
+	joined := Options{Task: Classify, Numeric: []string{"y"}, ValSource: writeFile(t, t.TempDir(), "val", long16)}
+	equal(t, "validation rows of rounded classes", mustLoad(t, piped(long16, joined)).Val.Rows(), 6)
 	totals := mustLoad(t, piped("x,y\n1.5,0.5\n2.5,1.5\n0.5,1.5\nTotal,3.5\n", Options{}))
 	equal(t, "above totals", totals.Train.Classes, []string{"0.5", "1.5"})
 	equal(t, "floats in full", mustLoad(t, piped("x,y\n1,1.000000000000000000e+00\n2,1.1000000000000001\n4,1.1\n", Options{})).Train.Classes, []string{"1", "1.1"})

@@ -90,7 +90,7 @@ func (r *Rows) join(parts []part) {
 	for _, p := range parts {
 		rows += len(p.ends)
 	}
-	r.Start, r.Labels = make([]int, 1, rows+1), make([]string, 0, rows)
+	r.Start, r.Labels, r.Lines = make([]int, 1, rows+1), make([]string, 0, rows), make([]int32, 0, rows)
 	for _, p := range parts {
 		if p.first > stored {
 			copy(r.Index[stored:], p.index)
@@ -108,6 +108,8 @@ func (r *Rows) join(parts []part) {
 
 func (p *part) parse(file source.Origin) error {
 	number := p.chunk.FirstLine - 1
+	likely := min(p.chunk.Lines, len(p.chunk.Text)/len("1 1:1\n")) // blank lines must not claim room
+	p.ends, p.labels, p.lines = make([]int, 0, likely), make([]string, 0, likely), make([]int32, 0, likely)
 	for line := range strings.Lines(p.chunk.Text) {
 		number++
 		line, _, _ = strings.Cut(line, "#")

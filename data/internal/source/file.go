@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 	"unsafe"
 
 	"sgdtui/data/internal/cell"
@@ -112,8 +113,12 @@ func (r *storedReader) Read(p []byte) (int, error) {
 func (j *Job) decode(in *File, source io.Reader, size int64) error {
 	j.Stage(0.3, cmp.Or(size, freeInflation))
 	stored := &storedReader{Reader: source, job: j}
-	inflated, compression, err := inflate(bufio.NewReaderSize(stored, ChunkBytes))
-	text := transform.NewReader(inflated, unicode.BOMOverride(transform.Nop))
+	buffered := bufio.NewReaderSize(stored, ChunkBytes)
+	text, compression, err := inflate(buffered)
+	first, _ := buffered.Peek(min(1, buffered.Buffered()))
+	if compression != "" || !utf8.Valid(first) { // the decoder would copy a plain ASCII file twice for nothing
+		text = transform.NewReader(text, unicode.BOMOverride(transform.Nop))
+	}
 	content := bytes.NewBuffer(hugepage.Make[byte](int(size) + bytes.MinRead)[:0]) // a plain file never outgrows it
 	for err == nil {
 		_, err = io.CopyN(content, text, ChunkBytes)
