@@ -30,10 +30,10 @@ type Encoding struct {
 	Image    Image `json:"image,omitzero"` // the features' shape, if they are images
 
 	// Of a table:
-	Columns       []EncodedColumn `json:"columns,omitempty"` // those that give features, in the features' order
-	Width         int             `json:"width,omitempty"`   // the number of all its columns
-	Header        []string        `json:"header,omitempty"`  // their names, if it had any
-	DecimalComma  bool            `json:"decimal_comma,omitempty"`
+	Columns       []EncodedColumn `json:"columns,omitempty"`        // those that give features, in the features' order
+	Width         int             `json:"width,omitempty"`          // the number of all its columns
+	Header        []string        `json:"header,omitempty"`         // their names, if it had any
+	DecimalComma  bool            `json:"decimal_comma,omitempty"`  // assumed where new rows do not show their mark
 	PercentPoints bool            `json:"percent_points,omitempty"` // 24% is 24, and not 0.24
 
 	// In LIBSVM text, feature j has the index Indices[j] or, without Indices, FirstIndex + j.
@@ -50,10 +50,10 @@ type Encoding struct {
 // feature for each category: 1 for the cell's own, and 0 for the others.
 type EncodedColumn struct {
 	Name       string   `json:"name"`
-	Position   int      `json:"position"`             // from 1
-	Fill       float64  `json:"fill"`                 // stands in for a missing number
-	Categories []string `json:"categories,omitempty"` // "" is the missing cell
-	IgnoreCase bool     `json:"ignore_case,omitempty"`
+	Position   int      `json:"position"`              // from 1
+	Fill       float64  `json:"fill"`                  // for a missing number: the training rows' median
+	Categories []string `json:"categories,omitempty"`  // "" is the missing cell
+	IgnoreCase bool     `json:"ignore_case,omitempty"` // case and a closing full stop do not matter
 }
 
 // EncodedTarget gives a model's outputs their meaning.

@@ -241,8 +241,9 @@ func TestTheTestLossIsThatOfTheSameRowsAsValidation(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "train.csv", twoClasses(60, 1))
 	write(t, "other.csv", twoClasses(20, 1))
+	write(t, "same.csv", twoClasses(20, 1)+"\n") // an exact copy is refused
 	write(t, "s.toml", "methods = ['sgd']\ngrid = ['step=0.1']\nepochs = 2\nseeds = 2\n[[problem]]\n"+
-		"data = 'train.csv'\ntarget = ['class', 'y']\nval-data = 'other.csv'\ntest-data = 'other.csv'\n")
+		"data = 'train.csv'\ntarget = ['class', 'y']\nval-data = 'other.csv'\ntest-data = 'same.csv'\n")
 	wantAll(t, succeed(t, "study", "s.toml"), "On the test rows", "target=class accuracy", "target=y loss")
 	for _, r := range untimed(t, "s-study/study.csv") {
 		if !(math.Abs(r.number("test_loss")-r.number("val_loss")) < 1e-14) {
