@@ -102,13 +102,14 @@ func TestAFailedWriteLeavesTheGoodFile(t *testing.T) {
 		return
 	}
 	t.Chdir(t.TempDir())
-	succeed(t, strings.Fields("run --iters 20 --out rows.csv --weights-out w.csv")...)
+	succeed(t, strings.Fields("run --iters 20 --step 1 --out rows.csv --weights-out w.csv")...)
 	succeed(t, "plot", "rows.csv", "--out", "figure.svg")
 	before := folderContents(t)
 	var usual syscall.Rlimit
 	noError(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
 	for _, args := range []string{
-		"run --iters 30 --out rows.csv", "run --iters 30 --weights-out w.csv", "plot rows.csv --log-x --out figure.svg",
+		"run --iters 30 --step 1 --out rows.csv", "run --iters 30 --step 1 --weights-out w.csv",
+		"plot rows.csv --log-x --out figure.svg",
 	} {
 		// As a full disk does.
 		noError(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1000, Max: usual.Max}))

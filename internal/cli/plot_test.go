@@ -37,7 +37,7 @@ func TestPlotWritesEachFormat(t *testing.T) {
 }
 
 func TestPlotReadsASpreadsheetsCopyAsTheOriginal(t *testing.T) {
-	clean := succeed(t, "run", "--iters", "30")
+	clean := succeed(t, "run", "--iters", "30", "--step", "1")
 	draw := func(text string) string {
 		status, stdout, stderr := call(text, "plot", "-", "--out", "-", "--format", "svg")
 		if status != 0 {

@@ -72,7 +72,7 @@ func TestRowsDoNotDependOnThreadsOrOtherLanes(t *testing.T) {
 
 func TestEpochsBudgetEachLaneByItsOwnCost(t *testing.T) {
 	want := map[string]string{"sgd": "400", "gd": "4", "saga": "300", "olbfgs": "200"}
-	for _, r := range lastRows(runRows(t, "--validation 0 --epochs 4 -m sgd -m gd -m saga -m olbfgs")) {
+	for _, r := range lastRows(runRows(t, "--validation 0 --epochs 4 --step 0.1 -m sgd -m gd -m saga -m olbfgs")) {
 		if r["iteration"] != want[r["method"]] || r["grad_evals"] != "4000" {
 			t.Errorf("%s did %s iterations for %s gradients", r["method"], r["iteration"], r["grad_evals"])
 		}
@@ -89,7 +89,7 @@ func TestADivergedLaneIsAResult(t *testing.T) {
 
 func TestWeightsOutComeBackIn(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const flags = "--seeds 2 -m asgd -m adam "
+	const flags = "--seeds 2 --step 0.1 -m asgd -m adam "
 	ends := lastRows(runRows(t, flags+"--iters 50 --weights-out w.csv"))
 	for _, r := range runRows(t, flags+"--iters 0 --weights-in w.csv") {
 		if want := ends[[2]string{r["lane"], r["seed"]}]["objective"]; r["objective"] != want {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
@@ -192,6 +193,18 @@ func sweep(t *testing.T, stage Stage, spec config.Spec) *Chart {
 	return chart
 }
 
+// spoilSweep runs only the spoiled lane again, and judges the chart with its curves in their place.
+func (s spoiler) spoilSweep(t *testing.T, stage Stage, chart *Chart) Conclusion {
+	alone := s.spoil(t, stage.Race)
+	alone.Lanes = alone.Lanes[s.lane-1:][:1]
+	for quantity, curves := range sweep(t, stage, alone).Curves {
+		chart.Curves[quantity][s.lane-1] = curves[0]
+	}
+	conclusion, err := stage.judge(&formula.Scope{Named: stage.Measure, Read: chart.read}, false)
+	must(t, err)
+	return conclusion
+}
+
 func TestEveryConclusionHoldsOnItsOwnRunAndNotOnASpoiledOne(t *testing.T) {
 	for _, l := range List() {
 		for i, stage := range l.Stages {
@@ -209,13 +222,14 @@ func TestEveryConclusionHoldsOnItsOwnRunAndNotOnASpoiledOne(t *testing.T) {
 					s.lastsTenToTwentySeconds()
 					own = s.conclude(s.race.Spec())
 					ended := s.race.Spec()
-					if stage.Tried != nil {
+					spoiled = s.withoutTried().conclude(edit.spoil(t, ended))
+					if stage.Tried != nil { // last, since it may move every lane
+						must(t, s.race.Become(t.Context(), ended))
 						s.hasItsOwnConclusion(suggestions[stage.Title])
 					}
-					spoiled = s.withoutTried().conclude(edit.spoil(t, ended))
 				} else {
-					own = sweep(t, stage, stage.Race).Conclusion
-					spoiled = sweep(t, stage, edit.spoil(t, stage.Race)).Conclusion
+					chart := sweep(t, stage, stage.Race)
+					own, spoiled = chart.Conclusion, edit.spoilSweep(t, stage, chart)
 				}
 				t.Logf("%s\n%s", own.Text, spoiled.Text)
 				if !own.Holds {
