@@ -150,7 +150,8 @@ func (j runJob) keepUnfinished(rows *output.File, frame *race.Frame) error {
 	kept, err := j.results.SaveUnfinished(frame)
 	if rows != nil {
 		path, failed := rows.CommitUnfinished()
-		if err = errors.Join(err, failed); failed == nil {
+		err = errors.Join(err, failed)
+		if failed == nil {
 			kept = append([]string{path}, kept...)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -125,7 +126,7 @@ func TestSlurmGivesTheSameFilesAsOneMachine(t *testing.T) {
 	local, cluster := t.TempDir(), t.TempDir()
 	start(t, local, args...).finish(t, 0)
 	// Each call queues a round and returns, until there is none left.
-	detaching := append(args, "--slurm", "--tasks", "2", "--detach")
+	detaching := slices.Concat(args, []string{"--slurm", "--tasks", "2", "--detach"})
 	for calls := 0; strings.Contains(start(t, cluster, detaching...).finish(t, 0), "detached"); calls++ {
 		if calls > 10 {
 			t.Fatal("the sweep does not end")

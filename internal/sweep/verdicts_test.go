@@ -41,7 +41,7 @@ func noisyRow(features int) func(*rand.Rand) []any {
 		for j := range features {
 			x := r.NormFloat64()
 			cells = append(cells, x)
-			score = score + x/float64(j+1)
+			score += x / float64(j+1)
 		}
 		return append(cells, score > 0)
 	}

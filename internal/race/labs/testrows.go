@@ -6,8 +6,8 @@ import (
 	"sgdtui/internal/sample"
 )
 
-// TestScore is how some weights do on the test rows. It is no column of a [Row], so that nothing which
-// watches a run, or chooses among runs, can see it.
+// TestScore is how some weights do on the test rows. It is no column of a [metrics.Row], so that nothing
+// which watches a run, or chooses among runs, can see it.
 type TestScore struct {
 	Loss     float64 `toml:"loss"`
 	Accuracy float64 `toml:"accuracy"` // NaN if there are no classes
