@@ -230,3 +230,13 @@ func internalNamesShownBy(file *ast.File) (names []string) {
 	})
 	return names
 }
+
+func TestAMistypedPenaltyIsRefused(t *testing.T) {
+	setup := denseSetup(10, 2, 0)
+	for _, setup.Penalty = range []solvers.Penalty{{Kind: "L1", Strength: 1}, {Kind: solvers.L1, Strength: -1}} {
+		_, err := solvers.New(t.Context(), setup, must(solvers.Parse("sgd:step=1")))
+		if !strings.HasPrefix(fmt.Sprint(err), "the penalty cannot be") {
+			t.Errorf("%v gives %v", setup.Penalty, err)
+		}
+	}
+}

@@ -25,8 +25,11 @@ const (
 	tuningEffort = 1
 )
 
-// autoStep keeps a margin below the best step, which lies near a cliff off which another seed or a
-// longer run would fall. The margin is wider on a network, whose curvature grows as it learns.
+// The best step lies near a cliff, off which another seed or a longer run would fall. The margin below it is
+// wider on a network, whose curvature grows as it learns.
+const convexMargin, networkMargin = math.Sqrt2, 2
+
+// autoStep is the best step of some trials, less a margin.
 func autoStep(ctx context.Context, setup Setup, settings Settings) (float64, error) {
 	shape, tuning := setup.Problem.Shape(), settings.method.Tuning
 	iterations := usualEpochs * float64(shape.Samples) / settings.EvalsPerIteration(shape)
@@ -38,7 +41,7 @@ func autoStep(ctx context.Context, setup Setup, settings Settings) (float64, err
 	t := newTrials(setup, settings, usualEpochs, work, autoEffort)
 	runs := int(t.effort * search.RunsPerEffort)
 	if tuning.Keep && tuning.Guess > 0 {
-		twice, err := t.sound(ctx, 2*tuning.Guess, runs, t.whole)
+		twice, err := t.halveUntilSafe(ctx, 2*tuning.Guess, runs, t.whole)
 		return twice / 2, err
 	}
 	steps, err := t.search(ctx, setup.guess(settings), nil)
@@ -48,11 +51,11 @@ func autoStep(ctx context.Context, setup Setup, settings Settings) (float64, err
 	best := min(steps.Best().Step, steps.Cliff()/2)
 	// Some seeds go wrong at once where others do not, and short runs can afford to try many.
 	if !tuning.Stale && !t.dear {
-		best, err = t.sound(ctx, best, 2*runs, t.opening)
+		best, err = t.halveUntilSafe(ctx, best, 2*runs, t.opening)
 	}
-	margin := math.Sqrt2
+	margin := convexMargin
 	if _, convex := objective.ConstantsOf(setup.Problem); !convex {
-		margin = 2
+		margin = networkMargin
 	}
 	// A network's noise falls as it fits, so what is allowed for noise can serve as the margin.
 	if shape.Parts != nil && !shape.IsLinear() {
@@ -80,10 +83,10 @@ func Tune(ctx context.Context, setup Setup, settings Settings, progress func(sha
 	return settings.set("step", format.Exact(number.Round(t.factor*steps.Best().Step, 3))), nil
 }
 
-// guess is where a search for the settings' step sets out; 0 if nothing is known. Theorems allow for the
-// worst curvature anywhere, and about four times their step is best.
+// guess is where a search for the settings' step sets out; 0 if nothing is known.
 func (setup Setup) guess(settings Settings) float64 {
-	return cmp.Or(4*setup.theoremStep(settings), settings.method.Tuning.Guess)
+	const pastTheorem = 4 // theorems allow for the worst curvature anywhere, and about this multiple is best
+	return cmp.Or(pastTheorem*setup.theoremStep(settings), settings.method.Tuning.Guess)
 }
 
 // theoremStep is the step that theory calls safe; 0 where it gives none.

@@ -19,7 +19,9 @@ import (
 func separable(rows int) *data.Set {
 	const columns, values = 8, 4
 	random := rand.New(rand.NewPCG(3, 3))
-	set := &data.Set{Features: columns * values, Dense: make([]float64, rows*columns*values), Classes: []string{"a", "b"}}
+	set := &data.Set{
+		Features: columns * values, Dense: make([]float64, rows*columns*values), Classes: []string{"a", "b"},
+	}
 	for i := range rows {
 		for column := range columns {
 			set.Row(i)[column*values+random.IntN(values)] = 1
@@ -40,13 +42,17 @@ func objectiveAfter(t *testing.T, setup solvers.Setup, method string, epochs flo
 func TestAutomaticStepsKeepUpWithTheBest(t *testing.T) {
 	setup := setupOn(separable(600), 1.0/600)
 	least := must(optimum.Solve(t.Context(), setup.Problem.(*network.Problem), solvers.Penalty{})).Value
-	for _, method := range []string{"sgd:batch=10", "asgd:batch=10", "saga:batch=10", "svrg:batch=10", "sag:batch=10", "sag:batch=1", "dynamic:batch=10", "adam:batch=10"} {
+	for _, method := range []string{
+		"sgd:batch=10", "asgd:batch=10", "saga:batch=10", "svrg:batch=10", "sag:batch=10", "sag:batch=1",
+		"dynamic:batch=10", "adam:batch=10",
+	} {
 		best := math.Inf(1)
 		for power := -10; power <= 5; power++ {
 			best = min(best, objectiveAfter(t, setup, fmt.Sprint(method, ",step=", math.Ldexp(1, power)), 30)-least)
 		}
 		if got := objectiveAfter(t, setup, method, 60) - least; !(got <= 3*max(best, 1e-13)) {
-			t.Errorf("%s ends 60 epochs at a gap of %.2g, and the best step ends 30 at %.2g", start(t, setup, method).Settings(), got, best)
+			t.Errorf("%s ends 60 epochs at a gap of %.2g, and the best step ends 30 at %.2g",
+				start(t, setup, method).Settings(), got, best)
 		}
 	}
 }
@@ -97,14 +103,19 @@ func TestAutomaticStepsAreSafeOnSeedsThatNoTrialSaw(t *testing.T) {
 	for name, c := range map[string]struct {
 		set    *data.Set
 		hidden []int
-	}{"an outlier": {withOutlier(), nil}, "an outlier and a network": {withOutlier(), []int{8}}, "unscaled": {unscaled, nil}} {
-		problem := must(network.New(network.Model{Hidden: c.hidden, Activation: network.ReLU, Loss: network.Squared}, c.set))
+	}{
+		"an outlier": {withOutlier(), nil}, "an outlier and a network": {withOutlier(), []int{8}},
+		"unscaled": {unscaled, nil},
+	} {
+		problem := must(network.New(network.Model{Hidden: c.hidden, Activation: network.ReLU, Loss: network.Squared},
+			c.set))
 		for _, method := range []string{"sgd-ds", "saga", "lsvrg", "page", "rmsprop"} {
 			setup := solvers.Setup{Problem: problem, Start: problem.InitialWeights(0), Starts: problem.InitialWeights}
 			resolved := start(t, setup, method).Settings().String()
 			for seed := uint64(1000); seed < 1008; seed++ {
 				setup.Seed, setup.Start = seed, problem.InitialWeights(seed)
-				if before, after := objectiveAfter(t, setup, resolved, 0), objectiveAfter(t, setup, resolved, 30); !(after < before) {
+				before, after := objectiveAfter(t, setup, resolved, 0), objectiveAfter(t, setup, resolved, 30)
+				if !(after < before) {
 					t.Errorf("%s: %s goes from %.3g to %.3g on seed %d", name, resolved, before, after, seed)
 				}
 			}
@@ -151,7 +162,9 @@ func TestProdigyKeepsItsUsualStepOnlyWhereThatIsSafe(t *testing.T) {
 		t.Errorf("on plain data its step is %g", got)
 	}
 	problem := must(network.New(network.Model{Loss: network.Squared}, withOutlier()))
-	if got := start(t, solvers.Setup{Problem: problem, Start: problem.InitialWeights(0)}, "prodigy").Settings().Number("step"); got >= 1 {
+	got := start(t, solvers.Setup{Problem: problem, Start: problem.InitialWeights(0)},
+		"prodigy").Settings().Number("step")
+	if got >= 1 {
 		t.Errorf("with an outlier its step is %g", got)
 	}
 }
@@ -176,15 +189,18 @@ func TestNewtonIsNotStalledByFeaturesThatItsSampleMisses(t *testing.T) {
 	}
 	problem := must(network.New(network.Model{Loss: network.Squared, L2: 1e-4}, set))
 	setup := solvers.Setup{Problem: problem, Start: problem.InitialWeights(0)}
-	if got, least := objectiveAfter(t, setup, "newton", 30), objectiveAfter(t, setup, "lbfgs", 100); !(got < 1.01*least) {
+	got, least := objectiveAfter(t, setup, "newton", 30), objectiveAfter(t, setup, "lbfgs", 100)
+	if !(got < 1.01*least) {
 		t.Errorf("it ends at %g, and the least is %g", got, least)
 	}
 }
 
 func TestABudgetMayLeaveOutEitherField(t *testing.T) {
 	for budget, want := range map[solvers.Budget]int64{
-		{Iterations: 100}: 100, {Evals: 50}: 5, {Iterations: 3, Evals: 50}: 3, solvers.Iterations(0): 0, solvers.Epochs(0, 100): 0,
-		solvers.Iterations(0).And(solvers.Epochs(1, 100)): 0, solvers.Budget{Iterations: 7}.And(solvers.Budget{Evals: 500}): 7,
+		{Iterations: 100}: 100, {Evals: 50}: 5, {Iterations: 3, Evals: 50}: 3, solvers.Iterations(0): 0,
+		solvers.Epochs(0, 100):                                        0,
+		solvers.Iterations(0).And(solvers.Epochs(1, 100)):             0,
+		solvers.Budget{Iterations: 7}.And(solvers.Budget{Evals: 500}): 7,
 	} {
 		s := start(t, denseSetup(100, 4, 0.01, 3), "sgd:step=0.1,batch=10")
 		if err := s.Run(t.Context(), budget); err != nil || s.Iterations() != want {

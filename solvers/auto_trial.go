@@ -1,7 +1,6 @@
 package solvers
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -24,12 +23,22 @@ const (
 )
 
 const (
-	callWork     = 500 // an iteration's overhead, in multiply-adds
-	fewestRows   = 256 // in a shrunk problem, and in a batch that counts as free of noise
-	fewestSteps  = 120 // in a trial; a batch without noise shows in an eighth of them what a step does
-	fewestDear   = 40  // on a network so large that fewestSteps would take more than all the trials may
-	fewestSparse = 500 // rare features take this many iterations to show that a step is too large
-	trialMarks   = 8   // a trial is measured so often
+	callWork     = 500             // an iteration's overhead, in multiply-adds
+	fewestRows   = 256             // in a shrunk problem, and in a batch that counts as free of noise
+	fewestSteps  = 120             // in a trial
+	fewestQuiet  = fewestSteps / 8 // a batch without noise shows in so many what a step does
+	fewestDear   = 40              // on a network so large that fewestSteps would take more than all the trials may
+	fewestSparse = 500             // rare features take this many iterations to show that a step is too large
+	trialMarks   = 8               // a trial is measured so often
+	// A trial reads so many rows for each one that a mark reads, so measuring is the lesser part.
+	rowsPerRead = 16
+	mostRuns    = 4 // a trial lasts at most so many times as long as the real run
+)
+
+// The real run's step differs from the trials' best.
+const (
+	noisePower  = 0.25 // it falls as this power of how much longer the run is, since noise then counts for more
+	staleFactor = 0.5  // on a network, which may not get over the double noise of a stale table or anchor
 )
 
 // trials are short runs that stand for the real one.
@@ -54,7 +63,7 @@ func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *tr
 		fewest = fewestSparse
 	}
 	if batch > fewestRows {
-		fewest = fewestSteps / 8
+		fewest = fewestQuiet
 		batch = min(batch, max(fewestRows, int(work/fewestTrials/fewest)/shape.RowCost))
 		if settings.method.Has("batch") {
 			t.settings = t.settings.set("batch", format.Exact(float64(batch)))
@@ -63,16 +72,17 @@ func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *tr
 		}
 	}
 	cost := t.settings.IterationCost(shape, setup.Penalty) + callWork
-	stepsAtOnce := max(work, mostWork) / cost
-	t.dear = !shape.IsLinear() && fewest == fewestSteps && stepsAtOnce < fewest
+	affordable := max(work, mostWork) / cost
+	t.dear = !shape.IsLinear() && fewest == fewestSteps && affordable < fewest
 	if t.dear {
-		fewest = max(stepsAtOnce, fewestDear)
+		fewest = max(affordable, fewestDear)
 	}
 	whole := epochs * float64(shape.Samples) / t.settings.EvalsPerIteration(shape)
-	iterations := max(min(whole, work/fewestTrials/cost), min(fewest, 4*whole))
+	iterations := max(min(whole, work/fewestTrials/cost), min(fewest, mostRuns*whole))
 	t.effort = min(max(work/(iterations*cost)/search.RunsPerEffort, leastEffort), effort)
 
-	switch tooShort := epochs*iterations/whole < min(float64(tuning.Epochs), epochs); {
+	tooShort := epochs*iterations/whole < min(float64(tuning.Epochs), epochs)
+	switch {
 	case tooShort && tuning.Stale: // it needs its epochs, so they are made shorter
 		rows = min(rows, max(fewestRows, int(iterations)*batch/tuning.Epochs))
 		iterations = max(fewest, float64(tuning.Epochs*rows/batch))
@@ -80,10 +90,10 @@ func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *tr
 	case tooShort: // until its table or anchor is fresh, the method is SGD with up to twice the noise
 		t.settings = asSGD(t.settings)
 		if !shape.IsLinear() {
-			t.factor = 0.5 // a network may not get over that
+			t.factor = staleFactor
 		}
 	case batch < rows && tuning.Epochs == 0 && settings.Schedule().Kind == engine.Fixed:
-		t.forNoise = math.Pow(min(iterations/whole, 1), 0.25)
+		t.forNoise = math.Pow(min(iterations/whole, 1), noisePower)
 		t.factor = t.forNoise
 	}
 	if shrinkable, ok := setup.Problem.(objective.Shrinkable); ok && rows < setup.Problem.Shape().Samples {
@@ -91,11 +101,15 @@ func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *tr
 	}
 	shape = t.setup.Problem.Shape()
 	t.setup.Budget = Epochs(iterations*t.settings.EvalsPerIteration(shape), 1)
-	t.meter = NewMeter(t.setup.Problem, sample.Spread(shape.Samples, max(fewestRows, int(iterations)*batch/16)))
+	measured := max(fewestRows, int(iterations)*batch/rowsPerRead)
+	t.meter = NewMeter(t.setup.Problem, sample.Spread(shape.Samples, measured))
 	return t
 }
 
-var plainSGD = &Method{Name: "sgd", ID: "sgd", Options: engine.BatchOptions(engine.Fixed), Start: func(*Iteration) Rule { return descending{} }}
+var plainSGD = &Method{
+	Name: "sgd", ID: "sgd", Options: engine.BatchOptions(engine.Fixed),
+	Start: func(*Iteration) Rule { return descending{} },
+}
 
 func asSGD(settings Settings) Settings {
 	plain := plainSGD.Defaults()
@@ -163,7 +177,10 @@ func (t *trials) whole(ctx context.Context, s *Solver) (search.Score, error) {
 func (t *trials) objectiveAt(ctx context.Context, s *Solver, share float64) (float64, error) {
 	const fewest = 8
 	work := Budget{Evals: share * t.setup.Budget.Evals}
-	err := cmp.Or(s.Advance(ctx, Iterations(int64(fewest*max(share, 0.5)))), s.Advance(ctx, work))
+	err := s.Advance(ctx, Iterations(int64(max(fewest*share, fewest/2))))
+	if err == nil {
+		err = s.Advance(ctx, work)
+	}
 	if limited, ok := errors.AsType[limitFault](s.fault); ok && limited.AtLimit() {
 		err = errHopeless
 	}
@@ -189,7 +206,9 @@ func (t *trials) search(ctx context.Context, guess float64, progress func(share 
 	if err != nil {
 		return nil, err
 	}
-	space := search.Space{Variants: 1, Schedules: 1, Seeds: t.seeds(), Effort: t.effort, Guess: guess / t.factor, Start: atStart}
+	space := search.Space{
+		Variants: 1, Schedules: 1, Seeds: t.seeds(), Effort: t.effort, Guess: guess / t.factor, Start: atStart,
+	}
 	steps := search.New(space)
 	for round := steps.Next(); round.Runs != nil; round = steps.Next() {
 		if progress != nil {
@@ -218,8 +237,8 @@ func (t *trials) seeds() int {
 	return 3
 }
 
-// sound halves a step until it fails on none of so many seeds.
-func (t *trials) sound(ctx context.Context, step float64, seeds int, score scorer) (float64, error) {
+// halveUntilSafe halves a step until it fails on none of so many seeds.
+func (t *trials) halveUntilSafe(ctx context.Context, step float64, seeds int, score scorer) (float64, error) {
 	const mostHalvings = 10
 	for range mostHalvings {
 		runs := make([]search.Run, seeds)

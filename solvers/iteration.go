@@ -112,7 +112,7 @@ func (it *Iteration) Ridge(dst, w []float64) { it.shape.RidgeGradient(dst, w) }
 // Random is a uniform number from 0 to below 1, from the run's own seeded stream.
 func (it *Iteration) Random() float64 { return float64(it.choices.Uint64()>>11) / (1 << 53) }
 
-// Below is a uniform whole number from 0 to n−1, from the same stream.
+// Below is a uniform whole number from 0 to n−1, from the run's own seeded stream.
 func (it *Iteration) Below(n int) int { return sample.Below(it.choices.Uint64(), n) }
 
 // Sample draws the next batch of the run's stream, which stays valid until Step returns. A size of n

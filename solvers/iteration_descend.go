@@ -67,7 +67,8 @@ func (it *Iteration) stepsAtOnce(b int, charge int64) int64 {
 	return min(it.until.Iterations-it.iterations, int64(min(mostStepsAtOnce, mostWorkAtOnce/work, affordable)))
 }
 
-// Tabulate sets tᵢ = ∇ℓᵢ(w), for a charge of n. Each step then renews the tᵢ of its batch.
+// Tabulate has [Iteration.Descend] step as SAGA does. It sets tᵢ = ∇ℓᵢ(w), for a charge of n, and each step
+// then renews the tᵢ of its batch.
 func (it *Iteration) Tabulate() error {
 	table, err := it.NewTable(it.W())
 	if err == nil {
@@ -76,7 +77,8 @@ func (it *Iteration) Tabulate() error {
 	return err
 }
 
-// Anchor sets tᵢ = ∇ℓᵢ(w), for a charge of n, and keeps only w. Each step is then charged twice.
+// Anchor has [Iteration.Descend] step as SVRG does. It sets tᵢ = ∇ℓᵢ(w), for a charge of n, and keeps only w.
+// Each step is then charged twice.
 func (it *Iteration) Anchor() error {
 	w, memory := it.W(), it.iterate.Memory()
 	if memory == nil || memory.Anchor == nil {
@@ -90,7 +92,7 @@ func (it *Iteration) Anchor() error {
 	return it.fill(memory, w)
 }
 
-// Correction is the tᵢ of Descend; nil before Anchor or Tabulate.
+// Correction is the tᵢ of [Iteration.Descend]; nil before Anchor or Tabulate.
 func (it *Iteration) Correction() *GradientTable {
 	if memory := it.iterate.Memory(); memory != nil {
 		return &GradientTable{memory}
@@ -98,10 +100,11 @@ func (it *Iteration) Correction() *GradientTable {
 	return nil
 }
 
-// StartAverage has Descend average its iterates from now on, with or without the present one.
+// StartAverage has [Iteration.Descend] average its iterates from now on, with or without the present one.
 func (it *Iteration) StartAverage(withPresent bool) { it.iterate.StartAverage(withPresent) }
 
-// ReadAverage copies that average to dst, which may be W, or the iterate if there is none yet.
+// ReadAverage copies the average since [Iteration.StartAverage] to dst, which may be W. It copies the
+// iterate if there is no average yet.
 func (it *Iteration) ReadAverage(dst []float64) { it.iterate.ReadAverage(dst) }
 
 // descending is the Rule that only descends, which is SGD.

@@ -5,30 +5,28 @@ import (
 	"sgdtui/solvers/objective"
 )
 
-// The functions here take weighted means over a batch, l2 included and the penalty excluded, and
-// charge one sample gradient for each row. dst must not be w. They fail only in a pass over the
-// whole set, when the context ends.
-
-// Grad sets dst to the gradient at w.
+// Grad sets dst, which must not be w, to the gradient at w of the batch's weighted mean loss, with l2 and
+// without the penalty. It charges one sample gradient for each row. It fails only in a pass over the whole
+// set, when the context ends.
 func (it *Iteration) Grad(dst, w []float64, batch Batch) error {
 	it.Ridge(dst, w)
 	share := 1 / float64(len(batch.Rows))
 	return it.eachBlock(it.grads, w, batch, it.shape.Block, func() { it.grads.AddTo(objective.Plain(dst), share) })
 }
 
-// LossAndGrad returns the loss at w, and sets dst to its gradient.
+// LossAndGrad is [Iteration.Grad], and returns the loss too.
 func (it *Iteration) LossAndGrad(dst, w []float64, batch Batch) (float64, error) {
 	it.Ridge(dst, w)
 	return it.loss(w, batch, func() { it.grads.AddTo(objective.Plain(dst), 1/float64(len(batch.Rows))) })
 }
 
-// Probe is LossAndGrad at a point that may be rejected, so an overflow there is no divergence.
+// Probe is [Iteration.LossAndGrad] at a point that may be rejected, so an overflow there is no divergence.
 func (it *Iteration) Probe(dst, w []float64, batch Batch) (float64, error) {
 	defer it.ignoreOverflow()()
 	return it.LossAndGrad(dst, w, batch)
 }
 
-// Loss is the loss at w. As for Probe, an overflow there is no divergence.
+// Loss is [Iteration.Probe] without the gradient, for the same charge.
 func (it *Iteration) Loss(w []float64, batch Batch) (float64, error) {
 	defer it.ignoreOverflow()()
 	return it.loss(w, batch, func() {})

@@ -72,8 +72,11 @@ var ErrDiverged = errors.New("diverged")
 // error if that stops it, and with the context's if that ends. The run then stands at a whole iteration.
 // A run that is only getting worse is no error: a [Meter] shows that.
 func (s *Solver) Run(ctx context.Context, to Budget) error {
-	if err := cmp.Or(s.Advance(ctx, to), s.fault); err != nil {
+	if err := s.Advance(ctx, to); err != nil {
 		return err
+	}
+	if s.fault != nil {
+		return s.fault
 	}
 	if s.it.diverged || !number.IsFinite(kernel.Norm(s.Weights(nil))) {
 		return s.divergence()

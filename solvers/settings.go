@@ -13,8 +13,8 @@ import (
 	"sgdtui/solvers/engine"
 )
 
-// Settings is a method with values for some of its options. It never changes: the With methods
-// return a copy. As text it is NAME or NAME:key=value,key=value.
+// Settings is a method with values for some of its options. It never changes: [Settings.With] and
+// its kin return a copy. As text it is NAME or NAME:key=value,key=value.
 type Settings struct {
 	method *Method
 	values map[string]string

@@ -61,7 +61,8 @@ func (setup Setup) check(settings Settings) error {
 	if len(setup.Start) != shape.Dim {
 		return fmt.Errorf("the start has %d weights, but the problem has %d", len(setup.Start), shape.Dim)
 	}
-	return cmp.Or(setup.Sampling.Check(), setup.checkSampling(settings), settings.method.CheckPenalty(setup.Penalty),
+	return cmp.Or(setup.Penalty.Check(), setup.Sampling.Check(), setup.checkSampling(settings),
+		settings.method.CheckPenalty(setup.Penalty),
 		settings.method.CheckProblem(setup.Problem), sysmem.Check(settings.method.Name, settings.Footprint(shape)))
 }
 
@@ -172,7 +173,7 @@ func (s *Solver) Weights(dst []float64) []float64 {
 func (s *Solver) Clone() *Solver { return &Solver{s.setup, s.it.clone(), s.rule.Clone(), s.fault} }
 
 // Inspect lends the run's rule and iteration to look, which must change neither. It can step a
-// clone of the rule on a [Iteration.Rehearsal].
+// clone of the rule on an [Iteration.Rehearsal].
 func (s *Solver) Inspect(ctx context.Context, look func(Rule, *Iteration)) {
 	s.it.ctx = ctx
 	look(s.rule, &s.it)

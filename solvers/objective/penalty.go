@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel"
 )
 
@@ -45,19 +46,30 @@ func ParsePenalty(text string) (Penalty, error) {
 		return Penalty{}, nil
 	}
 	strength, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
-	known := kind != NoPenalty && slices.Contains(PenaltyKinds(), kind)
-	if !known || err != nil || !(strength >= 0) || math.IsInf(strength, 0) {
-		return Penalty{}, fmt.Errorf("the penalty cannot be %q: choose none, %s, where X is a number from 0 up",
-			text, PenaltyChoices)
+	penalty := Penalty{kind, strength}
+	if err != nil || kind == NoPenalty || penalty.Check() != nil {
+		return Penalty{}, noSuchPenalty(text)
 	}
-	return Penalty{kind, strength}, nil
+	return penalty, nil
+}
+
+// Check says what is wrong with the penalty, if anything.
+func (p Penalty) Check() error {
+	if !slices.Contains(PenaltyKinds(), p.Kind) || !(p.Strength >= 0) || math.IsInf(p.Strength, 0) {
+		return noSuchPenalty(p.String())
+	}
+	return nil
+}
+
+func noSuchPenalty(text string) error {
+	return fmt.Errorf("the penalty cannot be %q: choose none, %s, where X is a number from 0 up", text, PenaltyChoices)
 }
 
 func (p Penalty) String() string {
 	if p.Kind == NoPenalty {
 		return "none"
 	}
-	return string(p.Kind) + "=" + strconv.FormatFloat(p.Strength, 'g', -1, 64)
+	return string(p.Kind) + "=" + format.Exact(p.Strength)
 }
 
 // MarshalText implements [encoding.TextMarshaler].

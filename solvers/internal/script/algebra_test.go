@@ -168,8 +168,8 @@ func TestSOAPIsAdamInItsEigenvectors(t *testing.T) {
 // Whatever a function or a subscript is given, it answers or fails with a line.
 func TestOddArgumentsNeverPanic(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 9))
-	values := strings.Fields(`0 1 -1 2 0.5 inf 9007199254740991 -9007199254740991 None True "a" [] [1,2] [w,w] [A,A] [A,w]
-		(2,-1) (1,1) (0,None)
+	values := strings.Fields(`0 1 -1 2 0.5 inf 9007199254740991 -9007199254740991 None True "a" [] [1,2] [w,w]
+		[A,A] [A,w] (2,-1) (1,1) (0,None)
 		(1<<40,1<<40) range(3) {} w w w[:1] -w w[0] A A A.T A[:1] A[:,:1] eye(2) 0*eye(3) inf*w p len`)
 	forms := strings.Fields("X[X] X[X,X] X[X:X] X[X:X:X] X[X:X:X,X] X[X,::X] (X+X) (X/X) (X<=X) (X&X) (X%X) (~X) " +
 		"X.T max(X,axis=X)")
