@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel"
 )
 
@@ -157,11 +157,6 @@ func lossNames(wanted func(LossForm) bool) (names []string) {
 	return names
 }
 
-func orList(names []string) string {
-	last := len(names) - 1
-	return strings.Join(names[:last], ", ") + " or " + names[last]
-}
-
 // Form is the loss on so many classes, or with 0 on a regression. It fails if there is none.
 func (l Loss) Form(classes int) (LossForm, error) {
 	serves := func(form LossForm) bool { return slices.Contains(form.tasks, taskOf(classes)) }
@@ -170,7 +165,7 @@ func (l Loss) Form(classes int) (LossForm, error) {
 			return form, nil
 		}
 	}
-	others := orList(lossNames(serves))
+	others := format.List(lossNames(serves), "or")
 	if classes == 0 {
 		return LossForm{}, fmt.Errorf("the %s loss needs classes, and this is a regression: "+
 			"choose the loss %s, or the task classify", l, others)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sgdtui/data"
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel"
 )
 
@@ -95,7 +96,7 @@ func (m Model) Check() error {
 		return fmt.Errorf("the activation cannot be %q: choose sigmoid, tanh or relu", string(m.Activation))
 	}
 	if !slices.Contains(LossNames(), string(m.Loss)) {
-		return fmt.Errorf("the loss cannot be %q: choose %s", string(m.Loss), orList(LossNames()))
+		return fmt.Errorf("the loss cannot be %q: choose %s", string(m.Loss), format.List(LossNames(), "or"))
 	}
 	if !(m.L2 >= 0) || math.IsInf(m.L2, 0) {
 		return fmt.Errorf("l2 cannot be %v: it takes a number from 0 up", m.L2)
