@@ -70,6 +70,7 @@ func TestAStageAsksAndWaits(t *testing.T) {
 func TestAnEditAfterTheEndRunsOnAndIsJudgedAgain(t *testing.T) {
 	d := teach(t, 2, math.Inf(1))
 	d.concludes("space", "Lane 1 leads after 280 steps.", "Press keys.")
+	d.shows("space run on pgdn next pgup back home afresh")
 	d.concludes("-", "Lane 1 leads after 560 steps.")
 	d.keys(".")
 	d.shows("iter 561", "Who wins?")

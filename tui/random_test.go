@@ -48,6 +48,7 @@ func (d *driver) randomEvent(random *rand.Rand) tea.Msg {
 func TestRandomUseNeverOverflowsAndItsSnapshotReplays(t *testing.T) {
 	for seed, source := range []string{"demo", "logistic:features=4", "sparse-text:features=60"} {
 		t.Run(source, func(t *testing.T) {
+			t.Parallel()
 			random, spec := rand.New(rand.NewPCG(uint64(seed), 1)), specOf(t, source)
 			spec.Samples, spec.Seeds = 60, 1+seed%2
 			d := drive(t, Options{Spec: spec, Speed: 200}, 100, 30)
