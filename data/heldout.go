@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -37,6 +38,9 @@ func (j *job) readHeldOut(in input, kind string) (*Set, error) {
 	all, labels, err := j.newRows(in)
 	if err != nil {
 		return nil, err
+	}
+	if labels == nil {
+		return nil, in.Errorf("it lacks %s, which %s rows need", cmp.Or(j.encoding.Target.Name, "a label"), kind)
 	}
 	var kept, unknown []int32
 	for row, y := range all.Targets {

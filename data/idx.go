@@ -53,7 +53,8 @@ func (j *job) readImages(in input) (*idx.Array, *Set, error) {
 	}
 	set := &Set{Features: a.PerRow, Targets: make([]float64, a.Rows)}
 	if j.options.KeepBytes && a.HoldsBytes() {
-		values := append(hugepage.Make[byte](len(a.Body))[:0], a.Body...)
+		values := hugepage.Make[byte](len(a.Body))
+		copy(values, a.Body)
 		set.Bytes = &Bytes{values, make([]float64, a.PerRow), slices.Repeat([]float64{1}, a.PerRow)}
 		return a, set, nil
 	}

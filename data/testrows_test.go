@@ -54,7 +54,7 @@ func TestATestFileIsScaledAsTheTrainingRowsAre(t *testing.T) {
 		near(t, "y", s.Test.Targets[i], want[1], 1e-12)
 	}
 	o.TestSource = writeFile(t, folder, "c.csv", "x\n5\n2\n")
-	refused(t, o, "c.csv: no row has a label")
+	refused(t, o, "c.csv: it lacks y")
 }
 
 func TestAGeneratedSetKeepsItsCopiesOutOfTheTest(t *testing.T) {
