@@ -24,6 +24,14 @@ type LayerTrace struct {
 	Delta []float64 // ∂ℓ/∂Z
 }
 
+// Slope is Φ′(z), given a = Φ(z).
+func (name Activation) Slope(a float64) float64 {
+	_, backward := activationKernels[float64](name)
+	slope := []float64{1}
+	backward(slope, []float64{a})
+	return slope[0]
+}
+
 // Trace follows one row at the parameters w.
 func (p *Problem) Trace(w []float64, row int) Trace {
 	g := newGradients[float64](p, p.layers)

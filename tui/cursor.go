@@ -3,6 +3,7 @@ package tui
 import (
 	"math"
 
+	"sgdtui/internal/picture"
 	"sgdtui/tui/scene"
 	"sgdtui/tui/view"
 )
@@ -100,7 +101,7 @@ func (m *Model) setWindow(axis view.Axis, from, to float64) {
 		m.Zoom = before
 	case size < 1:
 		from = min(max(from, 0), 1-size)
-		m.Zoom = &view.Window{Min: whole.At(from), Max: whole.At(from + size)}
+		m.Zoom = &picture.Span{Min: whole.At(from), Max: whole.At(from + size)}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sgdtui/internal/lesson"
+	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/statement"
@@ -82,7 +83,7 @@ func (m *Model) keepLesson() {
 		m.keepRevealing()
 	case c == nil || !m.ShowsRace() || s.judged == frame:
 	case !frame.Done || !m.clock.measured:
-		showsRange := c.XRange != nil && m.Zoom != nil && *m.Zoom == view.Window{Min: c.XRange[0], Max: c.XRange[1]}
+		showsRange := c.XRange != nil && m.Zoom != nil && *m.Zoom == picture.Span{Min: c.XRange[0], Max: c.XRange[1]}
 		if s.judged != nil && showsRange {
 			m.Zoom = nil // the race goes on past the stage's range
 		}

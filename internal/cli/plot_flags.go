@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
@@ -164,7 +165,7 @@ func (f *plotFlags) resolveRanges() error {
 			valid = valid && err == nil && math.Abs(x) <= 1e300
 			return x
 		}
-		r := charts.Range{Min: end(low), Max: end(high)}
+		r := picture.Span{Min: end(low), Max: end(high)}
 		if !valid || r.Min >= r.Max {
 			return config.Wrongf("--y-range %s is not a range; "+
 				"give LOW:HIGH, as in 1e-8:1, with decimals after a point", text)

@@ -4,11 +4,11 @@ import "math"
 
 // Axis is a range of values and how it is shown.
 type Axis struct {
-	Min, Max float64
-	Log      bool
-	Floor    bool // on a log y axis, keep a line at the bottom for zeros
-	Percent  bool // values are shares of 1
-	Label    string
+	Span
+	Log     bool
+	Floor   bool // on a log y axis, keep a line at the bottom for zeros
+	Percent bool // values are shares of 1
+	Label   string
 }
 
 // largest keeps the arithmetic on a range finite.
@@ -26,14 +26,16 @@ func (a Axis) scaled(v float64) float64 {
 }
 
 func (a Axis) unscaled(s float64) float64 {
-	if a.Log {
-		if s == math.Trunc(s) && math.Abs(s) < 300 {
-			return math.Pow10(int(s))
-		}
-		return math.Exp(s * math.Ln10)
+	switch {
+	case !a.Log:
+		return s
+	case s == math.Trunc(s) && math.Abs(s) < 300: // a whole decade is exact
+		return math.Pow10(int(s))
 	}
-	return s
+	return math.Exp(s * math.Ln10)
 }
+
+func (a Axis) scaledSpan() Span { return Span{a.scaled(a.Min), a.scaled(a.Max)} }
 
 // Share is how far along the axis a value lies: 0 at Min and 1 at Max.
 // On a log axis, what is not above 0 lies at Min.
@@ -41,37 +43,42 @@ func (a Axis) Share(v float64) float64 {
 	if a.Log && v <= 0 {
 		return 0
 	}
-	return (a.scaled(v) - a.scaled(a.Min)) / (a.scaled(a.Max) - a.scaled(a.Min))
+	return a.scaledSpan().Share(a.scaled(v))
 }
 
 // At is the inverse of Share.
-func (a Axis) At(share float64) float64 {
-	return a.unscaled(a.scaled(a.Min) + share*(a.scaled(a.Max)-a.scaled(a.Min)))
-}
+func (a Axis) At(share float64) float64 { return a.unscaled(a.scaledSpan().At(share)) }
 
-// spanning sets a range that holds a span of scaled values, whatever they are. Its ends are round,
-// so that it moves in a few calm steps as the data grows.
-func (a Axis) spanning(s span) Axis {
-	if s.isEmpty() {
-		s = span{a.scaled(1), a.scaled(1)}
+// How a range is fitted to its values.
+const (
+	rangeAir   = 0.015 // the share of their length that is left at each end, so that no line lies on the frame
+	rangeSteps = 24    // its ends move by about so small a part of it, and so seldom as the data grows
+	nearZero   = 0.25  // a linear axis starts at 0 if its least value is under this share of its greatest
+)
+
+// spanning sets a range with round ends that holds a span of scaled values, whatever they are.
+func (a Axis) spanning(s Span) Axis {
+	if s.IsEmpty() {
+		s = SpanOf(a.scaled(1))
 	}
-	limit := a.scaled(largest)
-	low, high := min(max(s.low, -limit), limit), min(max(s.high, -limit), limit)
-	air := 0.015 * (high - low)
-	switch {
-	case a.Log && high-low < 1e-6:
+	limits := Span{-a.scaled(largest), a.scaled(largest)}
+	s = Span{limits.Clamp(s.Min), limits.Clamp(s.Max)}
+	air := rangeAir * s.Length()
+	switch { // a single value needs a range too
+	case a.Log && s.Length() < 1e-6:
 		air = 0.33
-	case air <= 1e-9*math.Abs(high) || air < 1/largest:
-		air = max(math.Abs(high)/10, 1e-3)
+	case air <= 1e-9*math.Abs(s.Max) || air < 1/largest:
+		air = max(math.Abs(s.Max)/10, 1e-3)
 	}
-	step := RoundUp((high - low + 2*air) / 24)
-	from, to := step*math.Floor((low-air)/step), step*math.Ceil((high+air)/step)
+	step := RoundUp((s.Length() + 2*air) / rangeSteps)
+	from, to := step*math.Floor((s.Min-air)/step), step*math.Ceil((s.Max+air)/step)
 	if a.Log {
-		from, to = max(from, -limit-1), min(to, limit+1)
-	} else if low >= 0 && (low < high/4 || from < 0) {
+		from, to = max(from, limits.Min-1), min(to, limits.Max+1)
+	} else if s.Min >= 0 && (s.Min < nearZero*s.Max || from < 0) {
 		from = 0
 	}
-	if a.Min, a.Max = a.unscaled(from), a.unscaled(to); a.Percent && a.Min < 1 {
+	a.Span = Span{a.unscaled(from), a.unscaled(to)}
+	if a.Percent && a.Min < 1 {
 		a.Max = min(a.Max, 1)
 	}
 	return a
@@ -82,7 +89,7 @@ func RoundUp(x float64) float64 {
 	if !(x > 0) {
 		return 1
 	}
-	decade := math.Pow10(int(math.Floor(math.Log10(x))))
+	decade := decadeOf(x)
 	for _, factor := range []float64{1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8} {
 		if factor*decade >= x {
 			return factor * decade
@@ -91,21 +98,5 @@ func RoundUp(x float64) float64 {
 	return 10 * decade
 }
 
-// span is the least interval that holds some values.
-type span struct{ low, high float64 }
-
-func emptySpan() span { return span{math.Inf(1), math.Inf(-1)} }
-
-func (s span) isEmpty() bool { return s.low > s.high }
-
-// add passes over values that are not finite.
-func (s *span) add(v float64) {
-	if v-v == 0 {
-		s.low, s.high = min(s.low, v), max(s.high, v)
-	}
-}
-
-func (s *span) join(other span) {
-	s.add(other.low)
-	s.add(other.high)
-}
+// decadeOf is the greatest power of ten that is x or less.
+func decadeOf(x float64) float64 { return math.Pow10(int(math.Floor(math.Log10(x)))) }

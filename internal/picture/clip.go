@@ -1,20 +1,16 @@
 package picture
 
 import (
-	"math"
 	"slices"
 )
-
-func between(a, b Point, share float64) Point {
-	return Point{a.X + share*(b.X-a.X), a.Y + share*(b.Y-a.Y)}
-}
 
 // clipLine is the pieces of a polyline that lie in the box. A NaN breaks it.
 func (b Box) clipLine(line []Point) (pieces [][]Point) {
 	kept, start := make([]Point, 0, len(line)+2), 0
 	end := func() {
 		if len(kept) > start {
-			pieces, start = append(pieces, kept[start:len(kept):len(kept)]), len(kept)
+			pieces = append(pieces, slices.Clip(kept[start:]))
+			start = len(kept)
 		}
 	}
 	for i, to := range line {
@@ -22,10 +18,10 @@ func (b Box) clipLine(line []Point) (pieces [][]Point) {
 		if i > 0 && (!inside || !b.holds(line[i-1])) {
 			if enter, leave := b.crossing(line[i-1], to); enter <= leave {
 				if len(kept) == start {
-					kept = append(kept, between(line[i-1], to, enter))
+					kept = append(kept, line[i-1].Towards(to, enter))
 				}
 				if !inside {
-					kept = append(kept, between(line[i-1], to, leave))
+					kept = append(kept, line[i-1].Towards(to, leave))
 				}
 			}
 		}
@@ -41,14 +37,15 @@ func (b Box) clipLine(line []Point) (pieces [][]Point) {
 
 // crossing is the shares of a segment at which it enters and leaves the box, if enter ≤ leave.
 func (b Box) crossing(from, to Point) (enter, leave float64) {
-	leave = 1
-	for _, side := range [2][4]float64{{from.X, to.X - from.X, b.Left, b.Right}, {from.Y, to.Y - from.Y, b.Top, b.Bottom}} {
-		start, run, low, high := side[0], side[1], side[2], side[3]
-		if run != 0 || start < low || start > high {
-			first, second := (low-start)/run, (high-start)/run
+	enter, leave = 0, 1
+	narrow := func(start, run float64, side Span) {
+		if run != 0 || start < side.Min || start > side.Max {
+			first, second := (side.Min-start)/run, (side.Max-start)/run
 			enter, leave = max(enter, min(first, second)), min(leave, max(first, second))
 		}
 	}
+	narrow(from.X, to.X-from.X, b.across())
+	narrow(from.Y, to.Y-from.Y, b.down())
 	return enter, leave
 }
 
@@ -69,7 +66,7 @@ func (b Box) clipPolygon(outline []Point) []Point {
 				kept = append(kept, from)
 			}
 			if here*there < 0 {
-				kept = append(kept, between(from, to, here/(here-there)))
+				kept = append(kept, from.Towards(to, here/(here-there)))
 			}
 		}
 		outline = kept
@@ -83,16 +80,19 @@ func dashes(pieces [][]Point, on, off float64) (cut [][]Point) {
 		dash, drawing, left := []Point{piece[0]}, true, on
 		for i := 1; i < len(piece); i++ {
 			from, to := piece[i-1], piece[i]
-			length, done := math.Hypot(to.X-from.X, to.Y-from.Y), 0.0
+			length, done := from.Distance(to), 0.0
 			for length-done > left {
 				done += left
-				at := between(from, to, done/length)
-				if left = on; drawing {
-					cut, left = append(cut, append(dash, at)), off
+				at := from.Towards(to, done/length)
+				left = on
+				if drawing {
+					cut = append(cut, append(dash, at))
+					left = off
 				}
 				dash, drawing = []Point{at}, !drawing
 			}
-			dash, left = append(dash, to), left-(length-done)
+			dash = append(dash, to)
+			left -= length - done
 		}
 		if drawing {
 			cut = append(cut, dash)

@@ -18,13 +18,13 @@ type Coverage struct {
 // Of measures an outline from an origin, with so many squares to a unit across and down. The mask
 // lasts until the next call.
 func (c *Coverage) Of(outline []Point, origin Point, across, down float64) *image.Alpha {
-	xs, ys, scaled := emptySpan(), emptySpan(), make([]Point, len(outline))
+	xs, ys, scaled := SpanOf(), SpanOf(), make([]Point, len(outline))
 	for i, at := range outline {
 		scaled[i] = Point{(at.X - origin.X) * across, (at.Y - origin.Y) * down}
-		xs.add(scaled[i].X)
-		ys.add(scaled[i].Y)
+		xs.Add(scaled[i].X)
+		ys.Add(scaled[i].Y)
 	}
-	bounds := image.Rect(int(math.Floor(xs.low)), int(math.Floor(ys.low)), int(xs.high)+2, int(ys.high)+2)
+	bounds := image.Rect(int(math.Floor(xs.Min)), int(math.Floor(ys.Min)), int(xs.Max)+2, int(ys.Max)+2)
 	resize(&c.mask, bounds)
 	// On anything larger the rasterizer turns to floating point, which is many times slower.
 	const side = 512
@@ -42,7 +42,8 @@ func (c *Coverage) measure(outline []Point, tile image.Rectangle) {
 	c.rasterizer.Reset(tile.Dx(), tile.Dy())
 	c.rasterizer.DrawOp = draw.Src
 	for i, at := range box.clipPolygon(outline) {
-		if x, y := float32(at.X-box.Left), float32(at.Y-box.Top); i == 0 {
+		x, y := float32(at.X-box.Left), float32(at.Y-box.Top)
+		if i == 0 {
 			c.rasterizer.MoveTo(x, y)
 		} else {
 			c.rasterizer.LineTo(x, y)

@@ -3,92 +3,74 @@ package picture
 import (
 	"math"
 	"slices"
-
-	"sgdtui/themes"
-)
-
-// How much of the paper the lesser inks let through.
-const (
-	bandOpacity  = 0.18
-	noiseOpacity = 0.36
-	faintOpacity = 0.3
 )
 
 // trace is a curve on the medium.
 type trace struct {
-	survey
-	noisy bool
-	shown []column  // its trend if it is noisy
-	line  []Point   // of those, with a NaN at each break
-	parts [][]Point // of the line that are in the plot
+	survey           // as it is shown
+	noise  []column  // drawn faintly, under a trend
+	line   []Point   // with a NaN at each break
+	parts  [][]Point // of the line that are in the plot
 }
 
 // curves goes layer by layer, so that no curve's band or noise hides another's line.
 func (p *painter) curves(surveys []survey) {
-	traces, fine := make([]trace, len(surveys)), func(t *trace) []column { return t.columns }
-	if count := int(p.Plot.Width() / p.Grain); len(surveys) > 0 && 2*count > 3*surveyColumns {
-		strips := newStrips(p.X, count)
-		fine = func(t *trace) []column { return strips.thin(t.visible, false) }
+	traces := p.traces(surveys)
+	for _, t := range traces {
+		p.band(t)
 	}
-	for i, noisy := range noisyCurves(surveys, p.Y) {
-		traces[i] = trace{survey: surveys[i], noisy: noisy && !p.panel.Raw}
-		p.band(&traces[i])
-	}
-	for i := range traces {
-		t := &traces[i]
-		if !t.noisy {
-			t.shown = fine(t)
-		} else if t.shown = trend(t.columns, p.Y); t.Stroke == Solid {
-			pieces := p.Plot.clipLine(p.polyline(fine(t), false))
+	for _, t := range traces {
+		if t.noise != nil {
+			pieces := p.Plot.clipLine(p.polyline(t.noise, false))
 			p.Ops = append(p.Ops, Line{Pieces: pieces, Color: t.Color, Width: 0.42 * p.Pen, Opacity: noiseOpacity})
 		}
-		t.line = p.polyline(t.shown, t.Steps)
-		t.parts = p.Plot.clipLine(t.line)
 	}
 	p.marks()
 	for _, stroke := range []Stroke{Faint, Dotted, Dashed, Solid} {
-		for i := range traces {
-			if t := &traces[i]; t.Stroke == stroke {
+		for _, t := range traces {
+			if t.Stroke == stroke {
 				p.stroke(t.parts, t.Color, stroke, 1, 1)
 			}
 		}
 	}
-	for i := range traces {
-		p.flags(&traces[i], (float64(i)+0.5)/float64(len(traces)))
+	for i, t := range traces {
+		p.markersAlong(t, (float64(i)+0.5)/float64(len(traces)))
 	}
 	p.ends(traces)
 	p.markLabels()
-	for i := range traces {
-		t := &traces[i]
-		if t.Marker == 0 && t.Label != "" && !p.panel.Keyed && !(p.Cell == 0 && repeatsLabel(traces, i)) {
-			p.labelOn(t, traces)
-		}
-	}
-	if !p.Captioned && slices.ContainsFunc(traces, func(t trace) bool { return t.noisy && t.Stroke == Solid }) {
+	p.labelUnmarked(traces)
+	if !p.Captioned && slices.ContainsFunc(traces, func(t *trace) bool { return t.noise != nil }) {
 		p.remark("bold: trend, faint: raw", "bold: trend")
 	}
 }
 
-// repeatsLabel reports whether another curve's label can stand for this one's, as one bound's does for all.
-// That is the first of them that shows, or else the first.
-func repeatsLabel(traces []trace, at int) bool {
-	alike := func(t trace) bool { return t.Label == traces[at].Label && t.Marker == 0 }
-	first := slices.IndexFunc(traces, func(t trace) bool { return alike(t) && len(t.parts) > 0 })
-	if first < 0 {
-		first = slices.IndexFunc(traces, alike)
+// traces reads the curves again if the medium is much finer than their survey, and gives the noisy ones a trend.
+func (p *painter) traces(surveys []survey) []*trace {
+	inDetail := func(s survey) []column { return s.columns }
+	if count := int(p.Plot.Width() / p.Grain); len(surveys) > 0 && 2*count > 3*surveyColumns {
+		strips := newStrips(p.X, count)
+		inDetail = func(s survey) []column { return strips.thin(s.Series, false) }
 	}
-	return at != first
-}
-
-// HasTrend reports whether any curve will be drawn under its trend.
-func (p *Panel) HasTrend() bool {
-	_, y, surveys := p.fit()
-	for i, noisy := range noisyCurves(surveys, y) {
-		if noisy && !p.Raw && surveys[i].Stroke == Solid {
-			return true
+	wiggle := noisyWiggle
+	if p.panel.hasNoise(surveys, p.Y) {
+		wiggle = companionWiggle
+	}
+	traces := make([]*trace, len(surveys))
+	for i, s := range surveys {
+		t := &trace{survey: s}
+		if !p.panel.Raw && s.wiggles(p.Y, wiggle) {
+			t.survey = s.trend(p.Y, trendReach)
+			if s.Stroke == Solid {
+				t.noise = inDetail(s)
+			}
+		} else if !s.smoothed {
+			t.columns = inDetail(s)
 		}
+		t.line = p.polyline(t.columns, t.Steps)
+		t.parts = p.Plot.clipLine(t.line)
+		traces[i] = t
 	}
-	return false
+	return traces
 }
 
 // Sample is a level stretch of a curve's line, with its marker, for a legend.
@@ -100,29 +82,13 @@ func (m Medium) Sample(c *Curve, from Point, length float64) []Op {
 	}
 	p.stroke([][]Point{{from, to}}, color, c.Stroke, 1, 1)
 	if c.Marker != 0 {
-		p.dot(between(from, to, 0.5), c.Marker, color, 0.9, 1)
+		p.dot(from.Towards(to, 0.5), c.Marker, color, 0.9, 1)
 	}
 	return p.Ops
 }
 
-// stroke draws lines with a weight, where 1 is a curve's.
-func (p *painter) stroke(pieces [][]Point, color themes.Color, stroke Stroke, weight, opacity float64) {
-	line, unit := Line{Pieces: pieces, Color: color, Width: weight * p.Pen, Opacity: opacity}, p.Pen
-	if p.Coarse { // dashes of whole dots are even
-		unit = 1
-	}
-	switch {
-	case len(pieces) == 0:
-		return
-	case stroke == Faint:
-		line.Width, line.Opacity = 0.7*line.Width, faintOpacity*opacity
-	case stroke == Dashed:
-		line.Pieces, line.Width, line.Opacity = dashes(pieces, 3.2*unit, 2.8*unit), 0.7*line.Width, 0.95*opacity
-	case stroke == Dotted:
-		line.Pieces, line.Width, line.Opacity = dashes(pieces, 0.01*unit, 1.99*unit), 0.8*line.Width, 0.8*opacity
-	}
-	p.Ops = append(p.Ops, line)
-}
+// A start below a log axis would only draw a wall, if the curve leaves it within this share of the plot.
+const wallWidth = 1.0 / 50
 
 func (p *painter) polyline(columns []column, steps bool) []Point {
 	line := make([]Point, 0, 4*len(columns)+1)
@@ -152,73 +118,62 @@ func (p *painter) polyline(columns []column, steps bool) []Point {
 			line = append(line, Point{math.NaN(), math.NaN()})
 		}
 	}
-	if len(line) > 1 && p.Y.Log && line[0].Y >= p.Plot.Bottom && line[1].X-line[0].X < p.Plot.Width()/50 {
-		return line[1:] // a stray start near 0 would only draw a wall
+	if len(line) > 1 && p.Y.Log && line[0].Y >= p.Plot.Bottom && line[1].X-line[0].X < wallWidth*p.Plot.Width() {
+		return line[1:]
 	}
 	return line
 }
 
 // band fills between a curve's two edges, for as long as the lower one is finite.
 func (p *painter) band(t *trace) {
-	low, high := t.low, t.high
-	if len(low) == 0 || len(low) != len(high) {
+	if len(t.low) == 0 || len(t.low) != len(t.high) {
 		return
 	}
-	if t.noisy {
-		low, high = trend(low, p.Y), trend(high, p.Y)
-	}
-	lower, upper := make([]Point, 0, 4*len(low)), make([]Point, 0, 2*len(low))
+	lower, upper := make([]Point, 0, 4*len(t.low)), make([]Point, 0, 2*len(t.low))
 	fill := func() {
-		if slices.Reverse(upper); len(lower) > 1 {
+		if len(lower) > 1 {
+			slices.Reverse(upper)
 			p.fill(append(lower, upper...), t.Color, bandOpacity)
 		}
 		lower, upper = nil, upper[:0]
 	}
-	for i := range low {
-		l, h := &low[i], &high[i]
-		if l.count == 0 {
-			if l.broken {
-				fill()
-			}
-			continue
-		}
-		for _, end := range [][3]float64{{l.from, l.first, h.first}, {l.to, l.last, h.last}}[:min(l.count, 2)] {
-			at, top := p.Place(Point{end[0], end[1]}), p.Plot.Top // where an infinite edge lies
+	for i := range t.low {
+		l, h := &t.low[i], &t.high[i]
+		add := func(x, low, high float64) {
+			at, top := p.Place(Point{x, low}), p.Plot.Top // where an infinite edge lies
 			if h.count > 0 && !h.broken {
-				top = p.down.place(end[2])
+				top = p.down.place(high)
 			}
 			lower, upper = append(lower, at), append(upper, Point{at.X, top})
+		}
+		if l.count > 0 {
+			add(l.from, l.first, h.first)
+		} else if l.broken {
+			fill()
+		}
+		if l.count > 1 {
+			add(l.to, l.last, h.last)
 		}
 	}
 	fill()
 }
 
-func (p *painter) fill(outline []Point, color themes.Color, opacity float64) {
-	if outline = p.Plot.clipPolygon(outline); len(outline) > 2 {
-		p.Ops = append(p.Ops, Area{outline, color, opacity})
-	}
-}
+// markerSpacing is in lines.
+const markerSpacing = 7
 
-// dot draws a marker with a size, where 1 is that of a curve's, if it lies in the plot.
-func (p *painter) dot(at Point, marker rune, color themes.Color, size, opacity float64) {
-	if p.Plot.holds(at) {
-		p.Ops = append(p.Ops, Dot{at, 0.25 * p.Line * size, marker, color, opacity})
-	}
-}
-
-// flags marks where a curve stops being a number. It also puts markers along it if the theme asks
+// markersAlong marks where a curve stops being a number. It also puts markers along it if the theme asks
 // for them, each curve at its own phase so that those that coincide all show.
-func (p *painter) flags(t *trace, phase float64) {
+func (p *painter) markersAlong(t *trace, phase float64) {
 	if t.Marker == 0 {
 		return
 	}
-	if at := slices.IndexFunc(t.shown, func(c column) bool { return c.broken && c.inside }); at >= 0 {
-		p.dot(Point{p.across.place(t.shown[at].to), p.Plot.Top + p.Line/3}, '×', t.Color, 1.1, 1)
+	if at := slices.IndexFunc(t.columns, func(c column) bool { return c.broken && c.inside }); at >= 0 {
+		p.dot(Point{p.across.place(t.columns[at].to), p.Plot.Top + p.Line/3}, '×', t.Color, 1.1, 1)
 	}
 	if !p.Theme.Marked {
 		return
 	}
-	spacing := 7 * p.Line
+	spacing := markerSpacing * p.Line
 	next := p.Plot.Left + phase*spacing
 	for _, part := range t.parts {
 		for next < part[0].X {
@@ -226,37 +181,8 @@ func (p *painter) flags(t *trace, phase float64) {
 		}
 		for i := 1; i < len(part); i++ {
 			for from, to := part[i-1], part[i]; next < to.X; next += spacing {
-				p.dot(between(from, to, (next-from.X)/(to.X-from.X)), t.Marker, t.Color, 0.85, 1)
+				p.dot(from.Towards(to, Span{from.X, to.X}.Share(next)), t.Marker, t.Color, 0.85, 1)
 			}
 		}
 	}
-}
-
-// marks draws the events and the cursor.
-func (p *painter) marks() {
-	upright := func(kind Rule, at float64, color themes.Color, opacity float64) {
-		x := p.across.place(at)
-		p.rule(kind, Point{x, p.Plot.Top}, Point{x, p.Plot.Bottom}, color, opacity)
-	}
-	for _, mark := range p.visibleMarks() {
-		upright(EventRule, mark.X, mark.Color, 0.6)
-	}
-	if cursor := p.panel.Cursor; cursor != nil && p.showsX(*cursor) {
-		upright(CursorRule, *cursor, p.Theme.Text, 1)
-	}
-}
-
-func (p *painter) showsX(x float64) bool {
-	return p.Plot.holds(Point{p.across.place(x), p.Plot.Top})
-}
-
-// visibleMarks has the last of the marks at each place, the latest first.
-func (p *painter) visibleMarks() (marks []Mark) {
-	seen := map[int]bool{}
-	for _, mark := range slices.Backward(p.panel.Marks) {
-		if place := int(p.across.place(mark.X) / p.space()); p.showsX(mark.X) && !seen[place] {
-			seen[place], marks = true, append(marks, mark)
-		}
-	}
-	return marks
 }

@@ -12,8 +12,8 @@ const surveyColumns = 160
 // survey is a curve's first reading.
 type survey struct {
 	*Curve
-	visible            Series // in the x range, and smoothed if the panel asks
 	columns, low, high []column
+	smoothed           bool // the columns are those of its trend, as the panel asks
 }
 
 // Ranges is the axes as they will be drawn, on any medium and at any size.
@@ -22,26 +22,42 @@ func (p *Panel) Ranges() (x, y Axis) {
 	return x, y
 }
 
+// SetYRange fixes the y axis, but for an end that is NaN. If the range reaches down to 0, the axis is linear.
+func (p *Panel) SetYRange(ends Span) {
+	if ends.Min <= 0 || ends.Max <= 0 {
+		p.Y.Log = false
+	}
+	if math.IsNaN(ends.Length()) {
+		_, p.Y = p.Ranges()
+	}
+	// An end that was fitted, and lies on the wrong side of the given one, moves to about a decade from it.
+	if !math.IsNaN(ends.Min) {
+		p.Y.Min, p.Y.Floor = ends.Min, false
+		if !p.Y.HasRange() {
+			p.Y.Max = ends.Min + 9*max(math.Abs(ends.Min), 1/largest)
+		}
+	}
+	if !math.IsNaN(ends.Max) {
+		p.Y.Max = ends.Max
+		if !p.Y.HasRange() {
+			p.Y.Min = ends.Max - 0.9*max(math.Abs(ends.Max), 1/largest)
+		}
+	}
+}
+
 func (p *Panel) fit() (x, y Axis, surveys []survey) {
 	x, y = p.X, p.Y
-	across, up := emptySpan(), emptySpan()
+	across, up := SpanOf(), SpanOf()
 	if !x.HasRange() || !y.HasRange() {
 		for _, shape := range p.Shapes {
-			shape.extent(func(at Point) { across.add(x.scaled(at.X)); up.add(y.scaled(at.Y)) })
+			for _, at := range shape.extent() {
+				across.Add(x.scaled(at.X))
+				up.Add(y.scaled(at.Y))
+			}
 		}
 	}
 	if !x.HasRange() {
-		for i := range p.Curves {
-			if c := &p.Curves[i]; !c.Guide {
-				for _, v := range c.X {
-					across.add(x.scaled(v))
-				}
-				if c.Tip != nil {
-					across.add(x.scaled(c.Tip.X))
-				}
-			}
-		}
-		x = x.spanning(across)
+		x = fitX(x, across, p.Curves)
 	}
 	surveys = p.survey(x)
 	if !y.HasRange() {
@@ -50,95 +66,121 @@ func (p *Panel) fit() (x, y Axis, surveys []survey) {
 	return x, y, surveys
 }
 
+func fitX(x Axis, held Span, curves []Curve) Axis {
+	for _, c := range curves {
+		if c.Guide {
+			continue
+		}
+		for _, v := range c.X {
+			held.Add(x.scaled(v))
+		}
+		if c.Tip != nil {
+			held.Add(x.scaled(c.Tip.X))
+		}
+	}
+	return x.spanning(held)
+}
+
 func (p *Panel) survey(x Axis) []survey {
 	surveys, strips := make([]survey, len(p.Curves)), newStrips(x, surveyColumns)
-	var smoother smoother
 	for i := range p.Curves {
-		c, s := &p.Curves[i], &surveys[i]
-		smoothed := p.Smooth > 0 && !c.Steps && (!c.Guide || c.Stroke == Faint)
-		visible := func(whole Series) Series {
-			part := whole.window(x)
-			if smoothed {
-				part = smoother.smooth(whole, part, p.Smooth)
-			}
-			return part.Series
-		}
+		c := &p.Curves[i]
+		s := survey{Curve: c, columns: strips.thin(c.Series, false)}
 		if c.Low != nil && c.High != nil {
-			s.low = strips.thin(visible(*c.Low), true)
-			s.high = strips.thin(visible(*c.High), true)
+			s.low, s.high = strips.thin(*c.Low, true), strips.thin(*c.High, true)
 		}
-		if s.Curve, s.visible = c, visible(c.Series); smoothed {
-			s.visible.Y = slices.Clone(s.visible.Y) // the smoother uses its buffer again
+		isMeasured := !c.Steps && (!c.Guide || c.Stroke == Faint)
+		if p.Smooth > 0 && isMeasured {
+			s = s.trend(p.Y, p.Smooth)
 		}
-		s.columns = strips.thin(s.visible, false)
+		surveys[i] = s
 	}
 	return surveys
 }
 
-// fitY spans the bulk of every curve, and whatever else lies near that. So a stray point, a band
-// that explodes or a curve that runs away leaves by the edge, and does not flatten the rest.
-func fitY(y Axis, shapes span, surveys []survey) Axis {
-	tame := slices.ContainsFunc(surveys, func(s survey) bool { return !s.Guide && !s.Wild && len(s.columns) > 0 })
-	bulk, runaways, zeros := shapes, emptySpan(), 0
+// What lies further than this from the bulk of the curves is a stray. On a linear axis the distance is
+// in lengths of the bulk. On a log axis it is one length, and at least so many decades.
+const (
+	strayLengths = 4
+	strayDecades = 3
+)
+
+// fitY spans the shapes, the bulk of every curve, and whatever else lies near those. So a stray point,
+// a band that explodes or a curve that runs away leaves by the edge, and does not flatten the rest.
+func fitY(y Axis, shapes Span, surveys []survey) Axis {
+	isTame := func(s survey) bool { return !s.Guide && !s.Wild && len(s.columns) > 0 }
+	anyIsTame := slices.ContainsFunc(surveys, isTame)
+	bulk, zeros := shapes, 0
 	var rest [][]column
 	for _, s := range surveys {
-		switch {
-		case s.Guide:
+		if s.Guide {
 			continue
-		case s.Wild && tame:
-			runaways.add(y.scaled(startOf(s.columns)))
-		default:
-			bulk.join(bulkOf(s.columns, y))
+		}
+		zeros += countZeros(s.columns)
+		if !s.Wild || !anyIsTame {
+			own := bulkOf(s.columns, y)
+			bulk.Add(own.Min, own.Max)
 			rest = append(rest, s.columns, s.low, s.high)
 		}
-		for i := range s.columns {
-			if c := &s.columns[i]; c.inside && c.count > 0 && c.min <= 0 {
-				if zeros++; i == len(s.columns)-1 { // where a curve stands is never a stray
-					zeros++
-				}
-			}
-		}
 	}
-	if y.Floor = y.Log && zeros > 1; runaways.low < bulk.low {
-		bulk.add(runaways.low)
-	}
+	y.Floor = y.Log && zeros > 1 // a single zero is a stray too
 
-	near := 4 * (bulk.high - bulk.low)
+	reach := strayLengths * bulk.Length()
 	if y.Log {
-		near = max(near/4, 3)
-	} else if y.Percent || near == 0 {
-		near = math.Inf(1)
+		reach = max(bulk.Length(), strayDecades)
+	} else if y.Percent || reach == 0 {
+		reach = math.Inf(1)
 	}
-	low, high, all := y.unscaled(bulk.low-near), y.unscaled(bulk.high+near), emptySpan()
-	for _, columns := range rest {
-		for i := range columns {
-			c := &columns[i]
-			for _, v := range [...]float64{c.min, c.max} {
-				if (v < all.low || v > all.high) && v >= low && v <= high && c.inside && (v > 0 || !y.Log) {
-					all.add(v)
-				}
-			}
-		}
+	near := Span{y.unscaled(bulk.Min - reach), y.unscaled(bulk.Max + reach)}
+	if y.Log {
+		near.Min = max(near.Min, math.SmallestNonzeroFloat64)
 	}
-	bulk.join(span{y.scaled(all.low), y.scaled(all.high)})
+	held := extremesWithin(near, rest)
+	bulk.Add(y.scaled(held.Min), y.scaled(held.Max))
 	return y.spanning(bulk)
 }
 
-// startOf is the first value in the x range, or NaN.
-func startOf(columns []column) float64 {
-	if at := slices.IndexFunc(columns, func(c column) bool { return c.inside && c.count > 0 }); at >= 0 {
-		return columns[at].first
+func countZeros(columns []column) (zeros int) {
+	for i := range columns {
+		if c := &columns[i]; c.shows() && c.min <= 0 {
+			zeros++
+		}
 	}
-	return math.NaN()
+	return zeros
 }
 
+// extremesWithin spans those of the columns' lowest and highest values that lie within the limits.
+func extremesWithin(limits Span, curves [][]column) Span {
+	held := SpanOf()
+	for _, columns := range curves {
+		for i := range columns {
+			c := &columns[i]
+			for _, v := range [...]float64{c.min, c.max} {
+				if !held.Holds(v) && c.inside && v >= limits.Min && v <= limits.Max {
+					held.Add(v)
+				}
+			}
+		}
+	}
+	return held
+}
+
+const (
+	// fewestToJudge is the columns that it takes to tell a stray from the rest.
+	fewestToJudge = 4
+	// A last fall is no stray if it is at most so many times the one before. Newton's method doubles it.
+	steepestFinish = 3
+)
+
 // bulkOf spans a curve, on the axis's scale, without its lowest and its highest column.
-func bulkOf(columns []column, y Axis) span {
+func bulkOf(columns []column, y Axis) Span {
 	lows, highs := [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
-	count, latest := 0, [3]float64{}
+	var start float64
+	var latest [3]float64
+	count := 0
 	for i := range columns {
 		c := &columns[i]
-		if !c.inside || c.count == 0 || y.Log && c.max <= 0 {
+		if !c.shows() || y.Log && c.max <= 0 {
 			continue
 		}
 		low := c.min
@@ -151,21 +193,22 @@ func bulkOf(columns []column, y Axis) span {
 		if c.max > highs[1] {
 			highs = [2]float64{max(highs[0], c.max), min(highs[0], c.max)}
 		}
-		count, latest = count+1, [3]float64{latest[1], latest[2], low}
+		if count == 0 {
+			start = c.first
+		}
+		latest = [3]float64{latest[1], latest[2], low}
+		count++
 	}
-	kept := 1
-	if count < 4 { // too few to tell a stray from the rest
-		kept = 0
+	if count < fewestToJudge {
+		return SpanOf(y.scaled(lows[0]), y.scaled(highs[0]))
 	}
-	s := emptySpan()
-	s.join(span{y.scaled(lows[kept]), y.scaled(highs[kept])})
-	// Neither is a stray: the start that a plunge is measured from, nor an end that follows from the
-	// steps before it, as Newton's method's does.
-	if start := y.scaled(startOf(columns)); y.Log && start > s.high {
-		s.add(start)
+	bulk := SpanOf(y.scaled(lows[1]), y.scaled(highs[1]))
+	if y.Log && y.scaled(start) > bulk.Max { // a plunge is measured from its start
+		bulk.Add(y.scaled(start))
 	}
-	if before, last := y.scaled(latest[1]), y.scaled(latest[2]); count >= 4 && before-last <= 3*(y.scaled(latest[0])-before) {
-		s.add(last)
+	earlier, before, last := y.scaled(latest[0]), y.scaled(latest[1]), y.scaled(latest[2])
+	if before-last <= steepestFinish*(earlier-before) {
+		bulk.Add(last)
 	}
-	return s
+	return bulk
 }

@@ -12,7 +12,10 @@ import (
 func TestTheXAxissNameFollowsItsLabels(t *testing.T) {
 	for cells := 30; cells < 130; cells += 3 {
 		for _, end := range []float64{8, 2500, 6000} {
-			p := Panel{X: Axis{Max: end, Label: "iteration"}, Curves: []Curve{{Series: sampled(9, decay), Marker: '●', Label: "sgd"}}}
+			p := Panel{
+				X:      Axis{Max: end, Label: "iteration"},
+				Curves: []Curve{{Series: sampled(9, decay), Marker: '●', Label: "sgd"}},
+			}
 			texts := opsOf[Text](p.Draw(Box{Right: 8 * float64(cells), Bottom: 320}, terminal()))
 			texts = slices.DeleteFunc(texts, func(text Text) bool { return text.At.Y < 304 })
 			name, last := texts[len(texts)-1], texts[len(texts)-2]
@@ -27,7 +30,8 @@ func TestAMarkerOffTheScaleSaysSo(t *testing.T) {
 	for level, want := range map[float64]string{0: "■↓", 1e-9: "■↓", 9: "■↑"} {
 		curve := Curve{Series: sampled(9, func(float64) float64 { return level }), Marker: '■'}
 		p := Panel{Y: Axis{Min: 1e-4, Max: 1, Log: true}, Curves: []Curve{curve}}
-		if texts := opsOf[Text](p.Draw(Box{Right: 320, Bottom: 48}, terminal())); !slices.ContainsFunc(texts, func(text Text) bool { return text.Text == want }) {
+		texts := opsOf[Text](p.Draw(Box{Right: 320, Bottom: 48}, terminal()))
+		if !slices.ContainsFunc(texts, func(text Text) bool { return text.Text == want }) {
 			t.Errorf("at %g there is no %s in %+v", level, want, texts)
 		}
 	}
@@ -64,7 +68,8 @@ func TestLabelsAtTheEdgeAreWholeAndClear(t *testing.T) {
 		{Series: level(2), Marker: '▲', Label: "sgd-ds"},
 	}}
 	d := p.Draw(Box{Right: 640, Bottom: 320}, terminal())
-	if texts := opsOf[Text](d); len(texts) != 2 || texts[0].Text != "▲ sgd-ds ↑" || texts[1].At.X+56 > d.Place(Point{7, 0}).X {
+	texts := opsOf[Text](d)
+	if len(texts) != 2 || texts[0].Text != "▲ sgd-ds ↑" || texts[1].At.X+56 > d.Place(Point{7, 0}).X {
 		t.Errorf("the labels are %+v", texts)
 	}
 }

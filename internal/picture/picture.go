@@ -4,7 +4,11 @@
 // paper. It knows nothing of races.
 package picture
 
-import "sgdtui/themes"
+import (
+	"math"
+
+	"sgdtui/themes"
+)
 
 // Panel is everything in one pair of axes. It must not change once it has been drawn.
 type Panel struct {
@@ -15,7 +19,7 @@ type Panel struct {
 	Curves      []Curve // over the shapes; the last lies on top
 	Marks       []Mark
 	Cursor      *float64
-	// Smooth is how many points on each side are averaged with each point of a curve.
+	// Smooth, if above 0, draws only the curves' trends, over so many 160ths of the x axis on each side.
 	Smooth int
 	// Raw draws a noisy curve boldly as it is, with no trend.
 	Raw bool
@@ -29,6 +33,14 @@ type Panel struct {
 	EqualScales bool
 }
 
+// Add puts shapes on top of the others.
+func (p *Panel) Add(shapes ...Shape) { p.Shapes = append(p.Shapes, shapes...) }
+
+// AddKey puts an entry at the end of the legend.
+func (p *Panel) AddKey(symbol, text string, color themes.Color) {
+	p.Keys = append(p.Keys, Key{symbol, text, color})
+}
+
 // Key is an entry of a legend.
 type Key struct {
 	Symbol, Text string
@@ -37,6 +49,14 @@ type Key struct {
 
 // Point is a place: in the data for a [Panel], and on the medium for a [Drawing].
 type Point struct{ X, Y float64 }
+
+// Towards is the point a share of the way to another.
+func (p Point) Towards(to Point, share float64) Point {
+	return Point{p.X + share*(to.X-p.X), p.Y + share*(to.Y-p.Y)}
+}
+
+// Distance is the length of the straight line to another point.
+func (p Point) Distance(to Point) float64 { return math.Hypot(to.X-p.X, to.Y-p.Y) }
 
 // Series is points in order of x. Tip, if set, is one more after them. A y that is
 // number.Absent is passed over; any other that is not finite breaks the line, and is marked.

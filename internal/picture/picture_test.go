@@ -12,7 +12,10 @@ import (
 
 // terminal has cells of 8 by 16.
 func terminal() Medium {
-	return Medium{Theme: themes.Print(), Line: 16, Cell: 8, Pen: 2, Grain: 1, Width: func(text string) float64 { return 8 * float64(len([]rune(text))) }}
+	return Medium{
+		Theme: themes.Print(), Line: 16, Cell: 8, Pen: 2, Grain: 1,
+		Width: func(text string) float64 { return 8 * float64(len([]rune(text))) },
+	}
 }
 
 func sampled(count int, y func(x float64) float64) (s Series) {
@@ -37,17 +40,21 @@ func TestOnlyTheBulkOfTheCurvesSetsTheRange(t *testing.T) {
 	stray := sampled(301, decay)
 	stray.Y[150] = 1e-33
 	for name, other := range map[string]Curve{
-		"a stray point":    {Series: stray},
-		"a bound":          {Series: sampled(301, func(x float64) float64 { return 50 * decay(3*x) }), Guide: true},
-		"a runaway":        {Series: sampled(301, func(x float64) float64 { return decay(-20 * x) }), Wild: true},
-		"a band that goes": {Series: sampled(301, decay), Low: new(sampled(301, decay)), High: new(sampled(301, func(float64) float64 { return 1e9 }))},
+		"a stray point": {Series: stray},
+		"a bound":       {Series: sampled(301, func(x float64) float64 { return 50 * decay(3*x) }), Guide: true},
+		"a runaway":     {Series: sampled(301, func(x float64) float64 { return decay(-20 * x) }), Wild: true},
+		"a band that goes": {Series: sampled(301, decay), Low: new(sampled(301, decay)),
+			High: new(sampled(301, func(float64) float64 { return 1e9 }))},
 	} {
 		p := Panel{Y: Axis{Log: true}, Curves: []Curve{{Series: sampled(301, decay)}, other}}
 		if _, y := p.Ranges(); y.Min > 1e-3 || y.Min < 5e-4 || y.Max < 1 || y.Max > 2 || y.Floor {
 			t.Errorf("%s makes the range of 1e-3 to 1 into %+v", name, y)
 		}
 	}
-	newton := Panel{Y: Axis{Log: true}, Curves: []Curve{{Series: sampled(5, func(x float64) float64 { return math.Pow(10, -math.Exp2(x)) })}}}
+	newton := Panel{
+		Y: Axis{Log: true}, Curves: []Curve{{Series: sampled(5,
+			func(x float64) float64 { return math.Pow(10, -math.Exp2(x)) })}},
+	}
 	if _, y := newton.Ranges(); y.Min > 1e-16 {
 		t.Errorf("quadratic convergence is cut off at %g", y.Min)
 	}
@@ -105,7 +112,10 @@ func TestThinningKeepsASpike(t *testing.T) {
 
 func TestNoiseLiesFaintlyUnderItsTrend(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	p := Panel{Bare: true, X: Axis{Max: 5000}, Y: Axis{Max: 4}, Curves: []Curve{{Series: sampled(5000, func(float64) float64 { return 2 * random.Float64() })}}}
+	p := Panel{
+		Bare: true, X: Axis{Max: 5000}, Y: Axis{Max: 4},
+		Curves: []Curve{{Series: sampled(5000, func(float64) float64 { return 2 * random.Float64() })}},
+	}
 	lines := opsOf[Line](p.Draw(Box{Right: 320, Bottom: 400}, terminal()))
 	if len(lines) != 2 || lines[0].Opacity >= 0.5 || lines[1].Opacity != 1 {
 		t.Fatalf("want a faint line and a full one, got %d", len(lines))
@@ -120,7 +130,9 @@ func TestNoiseLiesFaintlyUnderItsTrend(t *testing.T) {
 func TestAGuideIsLabelledEvenOffTheScale(t *testing.T) {
 	for level, want := range map[float64]string{0.45: "bound", 9: "↑ bound", -9: "↓ bound"} {
 		guide := Curve{X: []float64{0, 1}, Y: []float64{level, level}, Guide: true, Label: "bound"}
-		d := (&Panel{Bare: true, X: Axis{Max: 1}, Y: Axis{Max: 1}, Curves: []Curve{guide}}).Draw(Box{Right: 320, Bottom: 160}, terminal())
+		d := (&Panel{
+			Bare: true, X: Axis{Max: 1}, Y: Axis{Max: 1}, Curves: []Curve{guide},
+		}).Draw(Box{Right: 320, Bottom: 160}, terminal())
 		if texts := opsOf[Text](d); len(texts) != 1 || texts[0].Text != want || level == 0.45 && texts[0].At.Y != 72 {
 			t.Errorf("at %g: %+v", level, texts)
 		}
@@ -135,9 +147,15 @@ func TestAnyValuesStayInTheBox(t *testing.T) {
 		values := func(float64) float64 { return pick[random.IntN(min(len(pick), 3))] }
 		count, at := random.IntN(9), Point{values(0), values(0)}
 		p := Panel{
-			Title: "t", X: Axis{Log: random.IntN(2) == 0}, Y: Axis{Log: random.IntN(2) == 0}, EqualScales: random.IntN(5) == 0,
-			Curves: []Curve{{Series: sampled(count, values), Low: new(sampled(count, values)), High: new(sampled(count, values)), Marker: '●', Stroke: Stroke(random.IntN(4))}},
-			Shapes: []Shape{Path{Points: []Point{{1, 1}, at}, Arrow: true}, Disc{At: at, Radius: 1}, Label{At: at, Text: "x"}}[:random.IntN(4)],
+			Title: "t", X: Axis{Log: random.IntN(2) == 0}, Y: Axis{Log: random.IntN(2) == 0},
+			EqualScales: random.IntN(5) == 0,
+			Curves: []Curve{
+				{Series: sampled(count, values), Low: new(sampled(count, values)), High: new(sampled(count, values)),
+					Marker: '●', Stroke: Stroke(random.IntN(4))},
+			},
+			Shapes: []Shape{
+				Path{Points: []Point{{1, 1}, at}, Arrow: true}, Region{Points: Circle(at, 1)}, Label{At: at, Text: "x"},
+			}[:random.IntN(4)],
 		}
 		box := Box{Right: 8 * float64(random.IntN(40)), Bottom: 16 * float64(1+random.IntN(12))}
 		d := p.Draw(box, terminal())

@@ -31,7 +31,10 @@ func (a Axis) onRows(rows float64, most int) (best rowScale, found bool) {
 			lowest := 0.5 - first*height
 			for rise := lowest - math.Floor(lowest+1e-9); rise+height <= rows+1e-9; rise++ {
 				scale, fits := a.placed(ticks, rowScale{rise: rise, height: height}, rows)
-				if score := a.score(scale, rows); fits && len(scale.ticks) <= most+1 && score > bestScore+1e-9 {
+				if !fits || len(scale.ticks) > most+1 {
+					continue
+				}
+				if score := a.score(scale, rows); score > bestScore+1e-9 {
 					best, bestScore, found = scale, score, true
 				}
 			}
@@ -53,15 +56,21 @@ func (a Axis) placed(ticks []float64, s rowScale, rows float64) (_ rowScale, fit
 	return s, len(s.ticks) >= 2
 }
 
-// score likes a scale that fills the plot and has several ticks. On a log axis it wants one at the foot of
-// the range above all, since that is where curves level off.
+// What a scale's score gains and loses, where one that fills the plot has 1.
+const (
+	perEarlyTick = 0.1  // for each of the first three
+	perTick      = 0.04 // for each of the first five
+	// A log axis wants a tick near the foot of its range above all, since that is where curves level off.
+	// These are for each share of the range that lies beyond the ticks.
+	perBareFoot, perBareTop = 1.2, 0.3
+)
+
+// score likes a scale that fills the plot and has several ticks.
 func (a Axis) score(s rowScale, rows float64) float64 {
-	if len(s.ticks) == 0 {
-		return math.Inf(-1)
-	}
-	score := s.height/rows + 0.1*float64(min(len(s.ticks), 3)) + 0.04*float64(min(len(s.ticks), 5))
+	score := s.height/rows + perEarlyTick*float64(min(len(s.ticks), 3)) + perTick*float64(min(len(s.ticks), 5))
 	if a.Log {
-		score -= 1.2*max(a.Share(s.ticks[0])-0.05, 0) + 0.3*max(0.9-a.Share(s.ticks[len(s.ticks)-1]), 0)
+		lowest, highest := a.Share(s.ticks[0]), a.Share(s.ticks[len(s.ticks)-1])
+		score -= perBareFoot*max(lowest-0.05, 0) + perBareTop*max(0.9-highest, 0)
 	}
 	return score
 }

@@ -22,6 +22,9 @@ type column struct {
 
 func (c *column) mean() float64 { return c.sum / float64(c.count) }
 
+// shows reports whether the column has a value in the x range.
+func (c *column) shows() bool { return c.inside && c.count > 0 }
+
 // strips cuts an x axis into equal parts.
 type strips struct {
 	Axis
@@ -37,46 +40,44 @@ func newStrips(x Axis, count int) strips {
 	return s
 }
 
-// excerpt is part of a series, from a place in it.
-type excerpt struct {
-	Series
-	from int
-}
-
-// window is the points in the range, with a neighbour on each side.
-func (s Series) window(x Axis) excerpt {
+// within is the points in the range, with a neighbour on each side.
+func (s Series) within(x Axis) Series {
 	from := max(sort.SearchFloat64s(s.X, x.Min)-1, 0)
-	for x.Log && from < len(s.X) && s.X[from] <= 0 && (from+1 < len(s.X) || s.Tip != nil) { // it has no place, unless alone
+	// A log axis has no place for an x of 0, which stays only if it is alone.
+	for x.Log && from < len(s.X) && s.X[from] <= 0 && (from+1 < len(s.X) || s.Tip != nil) {
 		from++
 	}
 	to := sort.Search(len(s.X), func(i int) bool { return s.X[i] > x.Max })
 	if to < len(s.X) {
-		to, s.Tip = to+1, nil
+		return Series{X: s.X[from : to+1], Y: s.Y[from : to+1]}
 	}
-	return excerpt{Series{s.X[from:to], s.Y[from:to], s.Tip}, from}
+	return Series{s.X[from:], s.Y[from:], s.Tip}
 }
 
-// thin does not search for spikes if it may go roughly, as for the edge of a band.
+// thin has a column for each strip with points in it, and one for each neighbour of the range.
+// Going roughly, as for the edge of a band, it does not search for spikes.
 func (s strips) thin(series Series, roughly bool) []column {
+	const outside = -1
+	series = series.within(s.Axis)
 	columns := make([]column, 0, min(len(series.X)+1, len(s.ends)+2))
-	strip, open := 0, -1 // the strip of the last column
+	strip, open := 0, outside // open is the strip of the last column
 	take := func(xs, ys []float64) {
-		for from, to := 0, 0; from < len(xs); from = to {
-			x := xs[from]
-			inside := x <= s.Max && (x >= s.Min || s.Log && x <= 0)
-			if to = from + 1; inside {
+		for len(xs) > 0 {
+			x, count, own := xs[0], 1, outside
+			if x <= s.Max && (x >= s.Min || s.Log && x <= 0) {
 				for x >= s.ends[strip] {
 					strip++
 				}
-				to += countBelow(xs[to:], s.ends[strip])
+				own = strip
+				count += countBelow(xs[1:], s.ends[strip])
 			}
-			if !inside || open != strip {
-				columns = append(columns, column{from: x, to: x, min: math.Inf(1), max: math.Inf(-1), inside: inside})
+			if own == outside || own != open {
+				empty := column{from: x, to: x, min: math.Inf(1), max: math.Inf(-1), inside: own != outside}
+				columns = append(columns, empty)
 			}
-			if open = strip; !inside {
-				open = -1
-			}
-			columns[len(columns)-1].add(xs[from:to], ys[from:to], roughly)
+			open = own
+			columns[len(columns)-1].add(xs[:count], ys[:count], roughly)
+			xs, ys = xs[count:], ys[count:]
 		}
 	}
 	take(series.X, series.Y)
@@ -114,12 +115,14 @@ func (c *column) add(xs, ys []float64, roughly bool) {
 		}
 	}
 	switch {
-	case sum-sum == 0:
+	case number.IsFinite(sum):
 		if c.count == 0 {
 			c.from, c.first = xs[0], ys[0]
 		}
 		c.to, c.last = xs[len(ys)-1], ys[len(ys)-1]
-		c.min, c.max, c.sum, c.count = low, high, c.sum+sum, c.count+int32(len(ys))
+		c.min, c.max = low, high
+		c.sum += sum
+		c.count += int32(len(ys))
 	case len(ys) == 1:
 		c.broken = c.broken || !number.IsAbsent(sum)
 	default:

@@ -9,6 +9,8 @@ import (
 
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
+	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/picture"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/sample"
 	"sgdtui/network"
@@ -16,7 +18,9 @@ import (
 
 const (
 	shownRows     = 500
-	mostPlainAxes = 4 // with more features than this, the axes are principal components
+	boundarySide  = 80   // of the grid on which a classifier is evaluated
+	dataAir       = 0.06 // the share of the data's range that is left round it
+	mostPlainAxes = 4    // with more features than this, the axes are principal components
 	// SliceSteps is how many steps a slice can move each way from the middle of the data.
 	SliceSteps = 6
 )
@@ -71,7 +75,7 @@ type Slice struct {
 
 // Dot is a data point in a picture.
 type Dot struct {
-	X, Y  float64
+	picture.Point
 	Class int
 	Far   bool // from the slice
 	Wrong bool // the model gets it wrong
@@ -82,65 +86,74 @@ type Boundary struct {
 	Space        *Space
 	Trouble      error // why there is nothing else
 	XName, YName string
-	X, Y         Span
 	Note         string // where the slice lies
 	Movable      bool
 	Dots         []Dot
-	// The grid of Side×Side points from edge to edge, row by row from the top; empty for a regression.
-	Side       int
-	Class      []int
-	Confidence []float64 // 0 on the boundary; from about 1 the model is sure
+	picture.Grid // which for a regression has only its ranges
+	Class        []int
+	Confidence   []float64 // 0 on the boundary; from about 1 the model is sure
 }
 
-// Boundary evaluates the model with weights w on a grid of the given size.
-func (s *Space) Boundary(w []float64, slice Slice, side int) *Boundary {
-	outputs, targets := s.Lab.Network().Outputs(w, s.rows), s.points.Targets
+// Boundary evaluates the model with weights w.
+func (s *Space) Boundary(w []float64, slice Slice) *Boundary {
+	outputs := s.Lab.Network().Outputs(w, s.rows)
 	if s.points.Classes == nil {
-		outputs = s.Lab.Network().Values(outputs)
-		both := spanOf(slices.Concat(outputs, targets), 0.05)
-		b := &Boundary{Space: s, XName: "true", YName: "predicted", X: spanOf(targets, 0.05), Y: both}
-		for i, y := range targets {
-			b.Dots = append(b.Dots, Dot{X: y, Y: outputs[i]})
-		}
-		return b
+		return s.againstTruth(s.Lab.Network().Values(outputs))
 	}
-
 	axes := len(s.directions)
-	across := (slice.Turn%axes + axes) % axes
+	across := number.Wrap(slice.Turn, axes)
 	up, deep := (across+1)%axes, (across+2)%axes
-	xs, ys := spanOf(s.coordinates[across], 0.06), spanOf(s.coordinates[up], 0.06)
-	b := &Boundary{
-		XName: s.names[across], X: Span{xs.Min + s.offsets[across], xs.Max + s.offsets[across]},
-		YName: s.names[up], Y: Span{ys.Min + s.offsets[up], ys.Max + s.offsets[up]},
-		Space: s, Side: side, Movable: axes > 2,
-	}
+	b := &Boundary{Space: s, XName: s.names[across], YName: s.names[up], Movable: axes > 2}
+	x, y := spanWithAir(s.coordinates[across], dataAir), spanWithAir(s.coordinates[up], dataAir) // from the mean
+	b.Grid = squareGrid(shifted(x, s.offsets[across]), shifted(y, s.offsets[up]), boundarySide)
+
 	origin, depth, thickness := slices.Clone(s.points.mean), 0.0, math.Inf(1)
 	if b.Movable {
-		reach := spanOf(s.coordinates[deep], 0)
-		step := max(reach.Max, -reach.Min) / SliceSteps
-		depth, thickness = step*float64(slice.Depth), step
+		reach := spanWithAir(s.coordinates[deep], 0)
+		thickness = max(reach.Max, -reach.Min) / SliceSteps
+		depth = thickness * float64(slice.Depth)
 		kernel.AddScaled(origin, depth, s.directions[deep])
 		b.Note = fmt.Sprintf("%s = %.2g", s.names[deep], math.Round(100*(depth+s.offsets[deep]))/100+0)
 	}
-	units := len(outputs) / len(targets)
-	for i, class := range targets {
+	units := len(outputs) / len(s.rows)
+	for i, class := range s.points.Targets {
 		b.Dots = append(b.Dots, Dot{
 			X: s.coordinates[across][i] + s.offsets[across], Y: s.coordinates[up][i] + s.offsets[up], Class: int(class),
 			Far:   math.Abs(s.coordinates[deep][i]-depth) > thickness,
 			Wrong: network.Class(outputs[i*units:(i+1)*units]) != int(class),
 		})
 	}
-
-	grid := &data.Set{Features: 3, Classes: s.points.Classes, Targets: make([]float64, side*side)}
-	for i := range grid.Targets {
-		x, y := gridPoint(xs, ys, side, i)
-		grid.Dense = append(grid.Dense, x, y, 1)
-	}
-	outputs, b.Trouble = s.onPlane(w, grid, s.directions[across], s.directions[up], origin)
+	mixes := rowsAt(squareGrid(x, y, boundarySide), s.points.Classes, 1)
+	outputs, b.Trouble = s.onPlane(w, mixes, s.directions[across], s.directions[up], origin)
 	for row := range slices.Chunk(outputs, units) {
 		b.Class, b.Confidence = append(b.Class, network.Class(row)), append(b.Confidence, confidence(row))
 	}
 	return b
+}
+
+func (s *Space) againstTruth(predicted []float64) *Boundary {
+	const air = 0.05
+	truth := s.points.Targets
+	b := &Boundary{Space: s, X: spanWithAir(truth, air), Y: spanWithAir(slices.Concat(predicted, truth), air)}
+	for i, y := range truth {
+		b.Dots = append(b.Dots, Dot{X: y, Y: predicted[i]})
+	}
+	return b
+}
+
+func shifted(s picture.Span, by float64) picture.Span {
+	return picture.Span{Min: s.Min + by, Max: s.Max + by}
+}
+
+// rowsAt has a row for each of a grid's points: its x and y, and then the given constants.
+func rowsAt(grid picture.Grid, classes []string, constants ...float64) *data.Set {
+	set := &data.Set{Features: 2 + len(constants), Classes: classes, Targets: make([]float64, grid.Len())}
+	for i := range grid.Len() {
+		at := grid.At(i)
+		set.Dense = append(set.Dense, at.X, at.Y)
+		set.Dense = append(set.Dense, constants...)
+	}
+	return set
 }
 
 // onPlane evaluates the model where the input is a mix of the given vectors. The first layer is
@@ -175,5 +188,6 @@ func confidence(outputs []float64) float64 {
 	if math.IsNaN(lead) {
 		return 0
 	}
-	return min(lead/4, 1e6)
+	const sureLead = 4 // which under the logistic loss is odds of 55 to 1
+	return min(lead/sureLead, 1e6)
 }

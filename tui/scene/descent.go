@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sort"
 
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
@@ -28,8 +27,9 @@ const (
 // CanDescend reports whether the settings are plain SGD, on a problem for which [NewDescent] serves.
 func CanDescend(lab *labs.Lab, settings solvers.Settings) bool {
 	shape, method := lab.Train.Shape(), settings.Method()
-	return shape.IsLinear() && lab.Problem.Penalty.Kind == objective.NoPenalty && float64(shape.Samples*shape.RowCost+16*shape.Dim) <= dearestPass &&
-		method.Has("batch") && (method.Scheme == engine.PlainStep || method.Scheme == engine.GrowingBatch)
+	isCheap := shape.IsLinear() && float64(shape.Samples*shape.RowCost+16*shape.Dim) <= dearestPass
+	isPlain := method.Has("batch") && (method.Scheme == engine.PlainStep || method.Scheme == engine.GrowingBatch)
+	return isCheap && isPlain && lab.Problem.Penalty.Kind == objective.NoPenalty
 }
 
 // Stop is a step's expected decrease at a place on a run.
@@ -43,12 +43,15 @@ type Stop struct {
 type Descent struct {
 	Lab   *labs.Lab
 	Lane  int
-	Stops []Stop // the last is where it stands
-	// ByStep is the terms there for each of the Steps, which run from 0.
+	Stops []Stop
+	// ByStep is the terms where it stands for each of the Steps, which run from 0.
 	Steps  []float64
 	ByStep []descent.Terms
 	L      float64 // NaN if F is not smooth
 }
+
+// Now is where the lane stands.
+func (d *Descent) Now() Stop { return d.Stops[len(d.Stops)-1] }
 
 // NewDescent reuses what it can of the one before, which may be nil. It returns nil if ctx ends.
 func NewDescent(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, before *Descent) *Descent {
@@ -57,8 +60,9 @@ func NewDescent(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, be
 	if constants, ok := objective.ConstantsOf(lab.Train); ok {
 		d.L = constants.L
 	}
+	sampling := lane.Settings.Sampling(frame.Spec.Sampling)
 	measure := func(row metrics.Row, w []float64) (*descent.Point, error) {
-		point, err := descent.At(ctx, lab.Train, w, int(row[metrics.BatchSize]), lane.Settings.Sampling(frame.Spec.Sampling))
+		point, err := descent.At(ctx, lab.Train, w, int(row[metrics.BatchSize]), sampling)
 		if err != nil {
 			return nil, err
 		}
@@ -72,8 +76,8 @@ func NewDescent(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, be
 	}
 	for i := 0; i < len(lane.Trail); i += stride {
 		waypoint := lane.Trail[i]
-		at := sort.SearchFloat64s(iterations, float64(waypoint.Iteration))
-		if at == len(iterations) || iterations[at] != float64(waypoint.Iteration) || !CanDescend(lab, config.StretchAt(lane.Stretches(), waypoint.Iteration).Settings) {
+		at, isRecorded := slices.BinarySearch(iterations, float64(waypoint.Iteration))
+		if !isRecorded || !CanDescend(lab, config.StretchAt(lane.Stretches(), waypoint.Iteration).Settings) {
 			continue
 		}
 		row := run.Rows.Row(at)
@@ -102,7 +106,8 @@ func (d *Descent) stopAt(row metrics.Row, w []float64) *Stop {
 		return nil
 	}
 	at := slices.IndexFunc(d.Stops, func(s Stop) bool {
-		return s.weights == &w[0] && s.Row[metrics.StepSize] == row[metrics.StepSize] && s.Row[metrics.BatchSize] == row[metrics.BatchSize]
+		return s.weights == &w[0] &&
+			s.Row[metrics.StepSize] == row[metrics.StepSize] && s.Row[metrics.BatchSize] == row[metrics.BatchSize]
 	})
 	if at < 0 {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/labs"
 	"sgdtui/solvers"
@@ -19,6 +20,9 @@ const (
 	// A method file can be slow in ways that no count foresees. Past this, the clock limits its cloud.
 	slowIteration = 25 * time.Millisecond
 )
+
+// keptReach is how a step's picture may shrink or grow before it takes a new scale.
+var keptReach = picture.Span{Min: 0.6, Max: 1.1}
 
 // Iteration is a lane's next iteration, rehearsed on a copy of its first seed.
 type Iteration struct {
@@ -65,15 +69,17 @@ func NewIteration(ctx context.Context, frame *race.Frame, lane int, before *Iter
 	if err != nil {
 		return nil
 	}
-	if it.Trace = trace; trace.Next != nil {
+	it.Trace = trace
+	if trace.Next != nil {
 		it.Before, it.After = objectiveAt(lab, trace.W, nil), objectiveAt(lab, trace.Next, nil)
 		it.Step = it.newStep(ctx, solver)
 	}
-	if trace.Cloud = nil; ctx.Err() != nil {
+	trace.Cloud = nil
+	if ctx.Err() != nil {
 		return nil
 	}
 	if before != nil && before.Lab == lab && before.Step != nil && it.Step != nil {
-		if kept := before.Step.Reach; it.Step.Reach <= 1.1*kept && it.Step.Reach > 0.6*kept {
+		if kept := before.Step.Reach; keptReach.Holds(it.Step.Reach / kept) {
 			it.Step.Reach = kept
 		}
 	}
@@ -84,32 +90,6 @@ func NewIteration(ctx context.Context, frame *race.Frame, lane int, before *Iter
 func affordableCloud(shape objective.Shape, settings solvers.Settings, evals float64) float64 {
 	work := evals*float64(shape.RowCost) + 200*float64(shape.Dim) + float64(settings.Footprint(shape))
 	return cloudWork / work
-}
-
-// objectiveAt is P, with the mean loss over the given rows, or over all if they are nil.
-func objectiveAt(lab *labs.Lab, w []float64, rows []int32) float64 {
-	return smoothAt(lab, w, rows) + lab.Problem.Penalty.Value(w, new(lab.Train.Shape()))
-}
-
-// smoothAt is the same without the penalty.
-func smoothAt(lab *labs.Lab, w []float64, rows []int32) float64 {
-	shape := lab.Train.Shape()
-	if rows == nil {
-		rows = rowsFor(lab)
-	}
-	return lab.Train.Score(w, rows).Loss/float64(len(rows)) + shape.Ridge(w)
-}
-
-// batchObjectiveAt is P with a batch's weighted mean in place of the mean loss.
-func batchObjectiveAt(lab *labs.Lab, w []float64, batch solvers.Batch) float64 {
-	if batch.Weights == nil {
-		return objectiveAt(lab, w, batch.Rows)
-	}
-	shape, total := lab.Train.Shape(), 0.0
-	for i, row := range batch.Rows {
-		total += batch.Weights[row] * lab.Train.Score(w, batch.Rows[i:i+1]).Loss
-	}
-	return total/float64(len(batch.Rows)) + shape.Ridge(w) + lab.Problem.Penalty.Value(w, &shape)
 }
 
 // NextBatch is the one that the lane's first seed will draw next. It has no rows if that takes them all.

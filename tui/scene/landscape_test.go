@@ -10,7 +10,8 @@ import (
 
 func TestTheLandscapeLeavesAFreeBiasOutOfL2(t *testing.T) {
 	spec := config.Default()
-	spec.Source, spec.Samples, spec.L2, spec.PenalizeBias, spec.NoGap = "logistic:features=2", 40, new(0.5), new(false), true
+	spec.Source, spec.Samples = "logistic:features=2", 40
+	spec.L2, spec.PenalizeBias, spec.NoGap = new(0.5), new(false), true
 	lab, _, err := labs.Prepare(t.Context(), spec, labs.Hooks{})
 	if err != nil {
 		t.Fatal(err)

@@ -24,11 +24,12 @@ type Line struct {
 	Lab   *labs.Lab
 	Whole Section
 	Close *Section // of the region of confusion; nil unless that is a small part of the whole
-	// Confusion spans the samples' minimisers. Outside it all their slopes agree. An end may be infinite.
-	Confusion Span
+	// Confusion spans the samples' minimisers. Outside it all their slopes agree. An end may be
+	// infinite, and it is empty if no sample has one.
+	Confusion picture.Span
 	Optimum   *picture.Point // nil if it is not known
 	Tracks    []Track
-	Iterates  []picture.Point // the end of each track, on the mean
+	Iterates  map[int]picture.Point // the end of each lane's track, on the mean
 
 	Terrain // of a problem file, which has no Optimum and no Confusion
 
@@ -38,7 +39,7 @@ type Line struct {
 
 // Section is the terms over a stretch of w.
 type Section struct {
-	W       Span
+	W       picture.Span
 	Mean    []picture.Point
 	Samples [][]picture.Point // of a few, spread evenly by their minimisers from the least to the greatest
 	Batch   []picture.Point   // the weighted mean of the terms that are drawn next; nil if that is not shown
@@ -54,7 +55,7 @@ func NewLine(ctx context.Context, frame *race.Frame, batch objective.Batch, stea
 		*l = *before
 		l.Lab = lab
 	case lab.File() != nil: // its terms may each have many minima
-		l.Terrain, l.Confusion = explore(ctx, frame), Span{math.NaN(), math.NaN()}
+		l.Terrain, l.Confusion = explore(ctx, frame), picture.SpanOf()
 		if len(rowsFor(lab)) > 1 {
 			l.rows = sample.Spread(lab.Samples(), shownSamples)
 		}
@@ -65,47 +66,68 @@ func NewLine(ctx context.Context, frame *race.Frame, batch objective.Batch, stea
 		return nil
 	}
 	on := func(w float64) picture.Point { return picture.Point{X: w, Y: objectiveAt(lab, []float64{w}, nil)} }
-	fixed := l.places()
-	if frame.Optimum != nil && !frame.Optimum.Stated {
-		l.Optimum = new(on(frame.Optimum.Weights[0]))
-		fixed = append(fixed, picture.Point{X: l.Optimum.X})
+	if best := optimumOf(frame); best != nil {
+		l.Optimum = new(on(best[0]))
 	}
-	l.Tracks, l.Iterates = tracksOf(frame), nil
-	flat := slices.Clone(l.Tracks)
-	for i, track := range l.Tracks {
-		l.Iterates, flat[i].Points = append(l.Iterates, on(track.Points[len(track.Points)-1].X)), nil
-		flat[i].Iterates = nil
-		for _, at := range slices.Concat(track.Points, track.Iterates) {
-			flat[i].Points = append(flat[i].Points, picture.Point{X: at.X})
-		}
+	l.Tracks, l.Iterates = tracksOf(frame), map[int]picture.Point{}
+	for _, track := range l.Tracks {
+		l.Iterates[track.Lane] = on(track.End().X)
 	}
-	// A sample whose x is nearly 0 has its minimiser far away, and must not set the range.
-	near, _ := held(fixed, flat)
-	for _, end := range []float64{l.Confusion.Min, l.Confusion.Max} {
-		if width := near.Max - near.Min; math.Abs(end-near.At(0.5)) < 4*max(width, 1) {
-			fixed = append(fixed, picture.Point{X: end})
-		}
-	}
-	span, _ := held(fixed, flat)
-	if lab.File() != nil { // room for the far side of every well
-		span = span.widened(0.62 * (span.Max - span.Min))
-	} else if len(fixed) > 0 { // room for the far side of the valley
-		span = Span{min(span.Min, fixed[0].X-0.3*(span.Max-fixed[0].X)), max(span.Max, fixed[0].X+0.3*(fixed[0].X-span.Min))}
-	}
-	shown := span.rounded(stepFor(span.Max - span.Min))
-	isOutside := func(t Track) bool { return !l.Whole.W.holds(t.Points[0].X) }
+	wanted := l.wanted()
+	shown := rounded(wanted, wanted.Length())
+	isOutside := func(t Track) bool { return !l.Whole.W.Holds(t.Points[0].X) }
 	if steady && l.Whole.Mean != nil && !slices.ContainsFunc(l.Tracks, isOutside) {
 		shown = l.Whole.W
 	}
 	l.Whole = l.section(shown, batch, &l.Whole)
-	width, kept := l.Confusion.Max-l.Confusion.Min, l.Close
-	if l.Close = nil; width > 1e-9 && width < (span.Max-span.Min)/2 {
-		l.Close = new(l.section(l.Confusion.widened(0.8*width), batch, kept))
+	if width := l.Confusion.Length(); width > 1e-9 && width < wanted.Length()/2 {
+		l.Close = new(l.section(l.Confusion.Resized(closeUpWidth*width), batch, l.Close))
+	} else {
+		l.Close = nil
 	}
 	return l
 }
 
-func (l *Line) section(w Span, batch objective.Batch, before *Section) Section {
+// How much of w is shown, in lengths of what must be.
+const (
+	closeUpWidth = 1.6
+	wellsWidth   = 1.24 // with room for the far side of every well
+	farSide      = 0.3  // of a valley, against the side that the lanes come down
+	// A sample whose x is nearly 0 has its minimiser further off than this, and must not set the range.
+	farthestShown = 4
+)
+
+// wanted is the stretch of w that holds the tracks and the minima.
+func (l *Line) wanted() picture.Span {
+	fixed := l.places()
+	if l.Optimum != nil {
+		fixed = append(fixed, picture.Point{X: l.Optimum.X})
+	}
+	flat := make([]Track, len(l.Tracks)) // without their iterations
+	for i, track := range l.Tracks {
+		flat[i].Wild = track.Wild
+		for _, at := range slices.Concat(track.Points, track.Iterates) {
+			flat[i].Points = append(flat[i].Points, picture.Point{X: at.X})
+		}
+	}
+	near, _ := held(fixed, flat)
+	for _, end := range []float64{l.Confusion.Min, l.Confusion.Max} {
+		if math.Abs(end-near.At(0.5)) < farthestShown*max(near.Length(), 1) {
+			fixed = append(fixed, picture.Point{X: end})
+		}
+	}
+	w, _ := held(fixed, flat)
+	if l.Lab.File() != nil {
+		return w.Resized(wellsWidth * w.Length())
+	}
+	if len(fixed) > 0 {
+		floor := fixed[0].X
+		w.Add(floor-farSide*(w.Max-floor), floor+farSide*(floor-w.Min))
+	}
+	return w
+}
+
+func (l *Line) section(w picture.Span, batch objective.Batch, before *Section) Section {
 	curve := func(terms objective.Batch) []picture.Point {
 		points := make([]picture.Point, linePoints+1)
 		for i := range points {
@@ -142,10 +164,10 @@ func (l *Line) findMinimisers(ctx context.Context) {
 		shape.RidgeGradient(step, w)
 		grads.Eval(objective.Plain(w), row)
 		grads.AddTo(objective.Plain(step), 1)
-		if step[0] = -step[0]; penalty.Kind == objective.NoPenalty {
-			return step[0]
+		if penalty.Kind == objective.NoPenalty {
+			return -step[0]
 		}
-		step[0] += from
+		step[0] = from - step[0]
 		penalty.Prox(step, 1, &shape)
 		return step[0] - from
 	}
@@ -165,11 +187,12 @@ func (l *Line) findMinimisers(ctx context.Context) {
 		}
 		rows = append(rows, row[0])
 	}
-	if l.Confusion = (Span{math.NaN(), math.NaN()}); len(rows) == 0 {
+	if len(rows) == 0 {
+		l.Confusion = picture.SpanOf()
 		return
 	}
 	slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(minimisers[a], minimisers[b]) })
-	l.Confusion = Span{minimisers[rows[0]], minimisers[rows[len(rows)-1]]}
+	l.Confusion = picture.Span{Min: minimisers[rows[0]], Max: minimisers[rows[len(rows)-1]]}
 	count := min(len(rows), shownSamples)
 	for i := range count {
 		row := rows[i*(len(rows)-1)/max(count-1, 1)]

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"sgdtui/internal/kernel"
@@ -107,7 +106,7 @@ func (m *Memory) takeApart(it *solvers.Iteration, trace *solvers.Trace) error {
 
 	along := unit(fresh)
 	across := slices.Clone(full)
-	kernel.AddScaled(across, -kernel.Dot(across, along), along)
+	removeAlong(across, along)
 	if kernel.Norm(across) < 1e-9*kernel.Norm(full) { // what is left is rounding
 		clear(across)
 	}
@@ -117,7 +116,7 @@ func (m *Memory) takeApart(it *solvers.Iteration, trace *solvers.Trace) error {
 	}
 	m.Fresh, m.Old, m.Mean, m.G, m.True = shadow(fresh), shadow(old), shadow(mean), shadow(trace.G), shadow(full)
 	m.PlainError, m.Error = kernel.Norm(difference(plain, full)), kernel.Norm(difference(trace.G, full))
-	m.Finite = m.Fresh.Length+m.Old.Length+m.Mean.Length+m.True.Length < 1e150
+	m.Finite = m.Fresh.Length+m.Old.Length+m.Mean.Length+m.True.Length < largest
 
 	others := it.OtherDraws()
 	for _, g := range trace.Cloud {
@@ -132,26 +131,11 @@ func (m *Memory) takeApart(it *solvers.Iteration, trace *solvers.Trace) error {
 	return nil
 }
 
-func difference(a, b []float64) []float64 {
-	d := make([]float64, len(a))
-	kernel.Subtract(d, a, b)
-	return d
-}
-
-// unit is v at length 1, or else zeros.
-func unit(v []float64) []float64 {
-	u := make([]float64, len(v))
-	if length := kernel.Norm(v); length > 0 && !math.IsInf(1/length, 0) {
-		kernel.ScaleTo(u, 1/length, v)
-	}
-	return u
-}
-
 // Bulk is two corners of a square that holds most of a cloud round ∇F.
 func (m *Memory) Bulk(cloud []picture.Point) []picture.Point {
 	distances := []float64{0}
 	for _, at := range cloud {
-		distances = append(distances, math.Hypot(at.X-m.True.X, at.Y-m.True.Y))
+		distances = append(distances, at.Distance(m.True.Point))
 	}
 	slices.Sort(distances)
 	radius := distances[len(distances)*2/3] // a table's few stale rows would set a mean
@@ -186,7 +170,8 @@ func tableAges(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, sol
 			return nil
 		}
 		size := again.BatchSize()
-		if drawn += float64(max(until-stretch.From, 0)) * float64(size); drawn > mostRedrawn {
+		drawn += float64(max(until-stretch.From, 0)) * float64(size)
+		if drawn > mostRedrawn {
 			return nil
 		}
 		again.Inspect(ctx, func(_ solvers.Rule, it *solvers.Iteration) {

@@ -11,9 +11,7 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/labs"
-	"sgdtui/internal/sample"
 	"sgdtui/solvers"
-	"sgdtui/solvers/engine"
 )
 
 // The search for minima takes up to descentSteps from each start, if a pass costs no more than
@@ -23,6 +21,9 @@ const (
 	dearestSurvey = 1e6
 	mostMinima    = 6
 )
+
+// Distances, in units of the start's size: beyond which a descent has run away, and within which it has come back.
+const farthestMinimum, samePlace = 5, 1e-3
 
 // Minimum is a place that lies lower than those around it. With one weight, Y is 0.
 type Minimum struct {
@@ -35,13 +36,6 @@ type Minimum struct {
 type Terrain struct {
 	Minima []Minimum       // the lowest first; there may be others
 	way    []picture.Point // down from the lanes' start
-}
-
-func pointOf(w []float64) picture.Point {
-	if len(w) == 1 {
-		return picture.Point{X: w[0]}
-	}
-	return picture.Point{X: w[0], Y: w[1]}
 }
 
 // places are those that a picture should hold.
@@ -61,20 +55,20 @@ func explore(ctx context.Context, frame *race.Frame) (t Terrain) {
 		return t
 	}
 	size := max(floats.Norm(setup.Start, math.Inf(1)), 1)
-	isFar := func(w []float64) bool { return !(floats.Norm(w, math.Inf(1)) <= 5*size) }
+	isFar := func(w []float64) bool { return !(floats.Norm(w, math.Inf(1)) <= farthestMinimum*size) }
 	for i, start := range append([][]float64{setup.Start}, gridOfStarts(shape.Dim, size)...) {
 		way := descend(ctx, lab, start)
 		for k := 0; i == 0 && k < len(way) && !isFar(way[k]); k++ {
-			t.way = append(t.way, pointOf(way[k]))
+			t.way = append(t.way, placeOf(way[k], 0))
 		}
-		end, near := way[len(way)-1], 1e-3*size
-		isKnown := func(m Minimum) bool { return math.Hypot(m.X-pointOf(end).X, m.Y-pointOf(end).Y) < 10*near }
+		end, near := way[len(way)-1], samePlace*size
+		isKnown := func(m Minimum) bool { return m.Distance(placeOf(end, 0)) < 10*near }
 		if lab.Problem.Penalty.Kind != solvers.NoPenalty || isFar(end) || slices.ContainsFunc(t.Minima, isKnown) {
 			continue
 		}
 		if value := smoothAt(lab, end, nil); isHollow(ctx, lab, end, value, near) {
 			least := frame.Optimum != nil && math.Abs(value-frame.Optimum.Value) <= 1e-6*max(math.Abs(value), 1e-2)
-			t.Minima = append(t.Minima, Minimum{pointOf(end), value, least})
+			t.Minima = append(t.Minima, Minimum{placeOf(end, 0), value, least})
 		}
 	}
 	slices.SortStableFunc(t.Minima, func(a, b Minimum) int { return cmp.Compare(a.Value, b.Value) })
@@ -124,46 +118,4 @@ func isHollow(ctx context.Context, lab *labs.Lab, w []float64, value, near float
 		}
 	}
 	return true
-}
-
-// rowsFor is the fewest rows whose mean loss is the objective's.
-func rowsFor(lab *labs.Lab) []int32 {
-	if lab.Problem.IsFunction() && lab.Noise() == 0 {
-		return []int32{0}
-	}
-	return sample.Spread(lab.Samples(), lab.Samples())
-}
-
-// passCost is about the multiply-adds of a gradient on those rows.
-func passCost(lab *labs.Lab) float64 {
-	shape := lab.Train.Shape()
-	if lab.Problem.IsFunction() { // one evaluation, which RowCost spreads over a batch, serves all the rows
-		return float64(engine.DefaultBatch*shape.RowCost + 4*shape.Dim*len(rowsFor(lab)))
-	}
-	return float64(shape.Samples) * float64(shape.RowCost)
-}
-
-// evenHeights replaces heights by levels from 0 to 1, so that the contour at level t holds a share t² of
-// the picture. A bowl's contours are then evenly spaced, and any valley shows, however steep its walls.
-func evenHeights(heights []float64) {
-	const knots = 56
-	sorted := slices.DeleteFunc(slices.Clone(heights), func(h float64) bool { return !(math.Abs(h) < math.Inf(1)) })
-	if slices.Sort(sorted); len(sorted) == 0 {
-		return
-	}
-	var at [knots + 1]float64
-	for k := range at {
-		at[k] = sorted[(len(sorted)-1)*k*k/(knots*knots)]
-	}
-	for i, h := range heights {
-		k, _ := slices.BinarySearch(at[:], h)
-		switch {
-		case math.IsNaN(h) || k > knots:
-			heights[i] = 1
-		case k == 0:
-			heights[i] = 0
-		default:
-			heights[i] = (float64(k) - (at[k]-h)/(at[k]-at[k-1])) / knots
-		}
-	}
 }

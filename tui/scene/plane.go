@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -14,20 +15,20 @@ import (
 	"sgdtui/solvers/objective"
 )
 
-// planeWork is the rows that the contours may read.
-const planeWork = 4e7
-
-// rowWork is about the multiply-adds of such a row, in a model of two parameters.
-const rowWork = 50
+const (
+	// planeWork is the rows that the contours may read, each of about rowWork multiply-adds.
+	planeWork, rowWork = 4e7, 50
+	// Limits on the side of their grid. A problem file's valleys may be narrow.
+	coarsestPlane, finestPlane, finestOfFile = 20, 80, 140
+)
 
 // Plane is a problem of two parameters.
 type Plane struct {
 	Lab    *labs.Lab
-	X, Y   Span
 	Tracks []Track
-	// Heights is the root of F less its least value, so that a quadratic's contours are evenly spaced; of
-	// a problem file, it is whatever does the same. It has Side×Side points that span the picture, row by row from the top.
-	Side    int
+	picture.Grid
+	// Heights is the root of F less its least value, so that a quadratic's contours are evenly spaced. Of
+	// a problem file, it is whatever does the same.
 	Heights []float64
 
 	Optimum *picture.Point // of P; nil if it is not known
@@ -56,33 +57,21 @@ func NewPlane(ctx context.Context, frame *race.Frame, aspect float64, steady boo
 	}
 	hadPaths := slices.ContainsFunc(p.Tracks, func(t Track) bool { return len(t.Points) > 2 }) // that the ranges fit
 	p.Tracks = tracksOf(frame)
-	isOutside := func(t Track) bool { return !p.X.holds(t.Points[0].X) || !p.Y.holds(t.Points[0].Y) }
+	isOutside := func(t Track) bool { return !p.X.Holds(t.Points[0].X) || !p.Y.Holds(t.Points[0].Y) }
 	if steady && hadPaths && !slices.ContainsFunc(p.Tracks, isOutside) {
 		return p
 	}
-	fixed := p.places()
-	for _, at := range []*picture.Point{p.Optimum, p.Free} {
-		if at != nil {
-			fixed = append(fixed, *at)
-		}
-	}
-	if p.Optimum != nil {
-		reach := 3 * math.Hypot(fixed[len(fixed)-1].X, fixed[len(fixed)-1].Y)
-		if !slices.ContainsFunc(p.Constraint, func(at picture.Point) bool { return math.Hypot(at.X, at.Y) > reach }) {
-			fixed = append(fixed, p.Constraint...)
-		}
-	}
-	x, y := held(fixed, p.Tracks)
+	x, y := held(p.landmarks(), p.Tracks)
 	if p.Lab.File() != nil || steady { // a file's shape round the paths is to be seen, and a hand needs room
-		air := 0.15 * max((x.Max-x.Min)/aspect, y.Max-y.Min)
-		x, y = Span{x.Min - air, x.Max + air}, Span{y.Min - air, y.Max + air}
+		air := 0.15 * max(x.Length()/aspect, y.Length())
+		x, y = x.Padded(air), y.Padded(air)
 	}
-	step := stepFor(max((x.Max-x.Min)/2, y.Max-y.Min))
-	x, y = x.rounded(step), y.rounded(step)
-	half := max(y.Max-y.Min, (x.Max-x.Min)/aspect) / 2
-	if x, y = x.widened(aspect*half), y.widened(half); x != p.X || y != p.Y {
-		p.X, p.Y = x, y
-		p.survey(ctx)
+	size := max(x.Length()/2, y.Length())
+	x, y = rounded(x, size), rounded(y, size)
+	height := max(y.Length(), x.Length()/aspect)
+	x, y = x.Resized(aspect*height), y.Resized(height)
+	if x != p.X || y != p.Y {
+		p.survey(ctx, x, y)
 	}
 	if ctx.Err() != nil {
 		return nil
@@ -90,23 +79,36 @@ func NewPlane(ctx context.Context, frame *race.Frame, aspect float64, steady boo
 	return p
 }
 
-func (s Span) holds(v float64) bool { return v > s.Min && v < s.Max }
+// widestConstraint is how many times as far from 0 as the minimiser a constraint may reach, and be shown whole.
+const widestConstraint = 3
 
-// widened reaches so far each way from the span's middle.
-func (s Span) widened(half float64) Span { return Span{s.At(0.5) - half, s.At(0.5) + half} }
+// landmarks are the places that the picture must hold.
+func (p *Plane) landmarks() []picture.Point {
+	places := p.places()
+	if p.Optimum == nil {
+		return places
+	}
+	minimiser := *cmp.Or(p.Free, p.Optimum)
+	places = append(places, *p.Optimum, minimiser)
+	isFar := func(at picture.Point) bool {
+		return math.Hypot(at.X, at.Y) > widestConstraint*math.Hypot(minimiser.X, minimiser.Y)
+	}
+	if slices.ContainsFunc(p.Constraint, isFar) {
+		return places
+	}
+	return append(places, p.Constraint...)
+}
 
-func (p *Plane) survey(ctx context.Context) {
+func (p *Plane) survey(ctx context.Context, x, y picture.Span) {
 	all := rowsFor(p.Lab)
-	rows, finest := float64(len(all)), 80
+	rows, finest := float64(len(all)), finestPlane
 	if p.Lab.File() != nil {
-		rows, finest = passCost(p.Lab)/rowWork, 140 // its valleys may be narrow
+		rows, finest = passCost(p.Lab)/rowWork, finestOfFile
 	}
-	p.Side = min(max(int(math.Sqrt(planeWork/rows)), 20), finest)
-	p.Heights = make([]float64, p.Side*p.Side)
-	for i := 0; i < len(p.Heights) && ctx.Err() == nil; i++ {
-		x, y := gridPoint(p.X, p.Y, p.Side, i)
-		p.Heights[i] = smoothAt(p.Lab, []float64{x, y}, all)
-	}
+	p.Grid = squareGrid(x, y, min(max(int(math.Sqrt(planeWork/rows)), coarsestPlane), finest))
+	p.Heights = heightsOver(ctx, p.Grid, func(at picture.Point) float64 {
+		return smoothAt(p.Lab, []float64{at.X, at.Y}, all)
+	})
 	if p.Lab.File() != nil {
 		evenHeights(p.Heights)
 		return
@@ -130,21 +132,26 @@ func (p *Plane) findLandmarks(ctx context.Context) {
 		return
 	}
 	best := p.solved.Weights
-	if p.Optimum = (&picture.Point{X: best[0], Y: best[1]}); penalty.Kind == objective.NoPenalty {
+	p.Optimum = new(placeOf(best, 0))
+	if penalty.Kind == objective.NoPenalty {
 		return
 	}
 	if level := penalty.Value(best, &shape); level > 0 {
-		p.Constraint = outline(picture.Point{}, 1e4*kernel.Norm(best), func(w []float64) bool { return penalty.Value(w, &shape) <= level })
+		p.Constraint = outline(picture.Point{}, 1e4*kernel.Norm(best), func(w []float64) bool {
+			return penalty.Value(w, &shape) <= level
+		})
 	}
 	free, err := optimum.Solve(ctx, p.Lab.Network(), objective.Penalty{})
 	if err != nil || !free.Unique {
 		return
 	}
-	p.Free = &picture.Point{X: free.Weights[0], Y: free.Weights[1]}
+	p.Free = new(placeOf(free.Weights, 0))
 	all := sample.Spread(shape.Samples, shape.Samples)
-	if level := smoothAt(p.Lab, best, all); level > free.Value+free.Precision && len(all)*rays*rayRounds < 10*planeWork {
-		apart := math.Hypot(p.Free.X-best[0], p.Free.Y-best[1])
-		p.Touching = outline(*p.Free, 1e3*apart, func(w []float64) bool { return smoothAt(p.Lab, w, all) <= level })
+	level, isAffordable := smoothAt(p.Lab, best, all), len(all)*rays*rayRounds < 10*planeWork
+	if level > free.Value+free.Precision && isAffordable {
+		p.Touching = outline(*p.Free, 1e3*p.Free.Distance(*p.Optimum), func(w []float64) bool {
+			return smoothAt(p.Lab, w, all) <= level
+		})
 	}
 }
 
@@ -159,8 +166,9 @@ func outline(centre picture.Point, reach float64, inside func(w []float64) bool)
 	points := make([]picture.Point, rays+1)
 	for i := range points {
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / rays)
-		r := bisect(0, reach, rayRounds, func(r float64) bool { return inside([]float64{centre.X + r*cos, centre.Y + r*sin}) })
-		points[i] = picture.Point{X: centre.X + r*cos, Y: centre.Y + r*sin}
+		onRay := func(r float64) []float64 { return []float64{centre.X + r*cos, centre.Y + r*sin} }
+		r := bisect(0, reach, rayRounds, func(r float64) bool { return inside(onRay(r)) })
+		points[i] = placeOf(onRay(r), 0)
 	}
 	return points
 }

@@ -1,5 +1,3 @@
-// Package scene works out the pictures of a model: its decision boundary, its predictions, and the
-// lanes' paths over the objective's contours. It knows nothing of screens.
 package scene
 
 import (
@@ -58,7 +56,7 @@ func (c cloud) principal(ctx context.Context, count int) (directions [][]float64
 	)
 	leaveOutFound := func(v []float64) {
 		for _, direction := range directions {
-			kernel.AddScaled(v, -kernel.Dot(v, direction), direction)
+			removeAlong(v, direction)
 		}
 	}
 	scatter := eigen.Matrix{Size: c.Features, Times: func(dst, v []float64) {
@@ -88,31 +86,20 @@ func (c cloud) principal(ctx context.Context, count int) (directions [][]float64
 	return directions
 }
 
-// Span is a range of one coordinate.
-type Span struct{ Min, Max float64 }
-
-// At is the value that lies a share of the way along.
-func (s Span) At(share float64) float64 { return s.Min + share*(s.Max-s.Min) }
-
-// gridPoint is point i of side×side that reach from edge to edge of two spans, row by row from the top.
-func gridPoint(xs, ys Span, side, i int) (x, y float64) {
-	return xs.At(float64(i%side) / float64(side-1)), ys.At(1 - float64(i/side)/float64(side-1))
+func difference(a, b []float64) []float64 {
+	d := make([]float64, len(a))
+	kernel.Subtract(d, a, b)
+	return d
 }
 
-// spanOf holds the values with a margin, as a share of their range, on each side.
-func spanOf(values []float64, margin float64) Span {
-	s := Span{math.Inf(1), math.Inf(-1)}
-	for _, v := range values {
-		if math.Abs(v) < 1e150 {
-			s = Span{min(s.Min, v), max(s.Max, v)}
-		}
+// removeAlong takes out of v its part along a direction of length 1.
+func removeAlong(v, direction []float64) { kernel.AddScaled(v, -kernel.Dot(v, direction), direction) }
+
+// unit is v at length 1, or else zeros.
+func unit(v []float64) []float64 {
+	u := make([]float64, len(v))
+	if length := kernel.Norm(v); length > 0 && !math.IsInf(1/length, 0) {
+		kernel.ScaleTo(u, 1/length, v)
 	}
-	if s.Min > s.Max {
-		return Span{-1, 1}
-	}
-	air := margin * (s.Max - s.Min)
-	if air <= 1e-12*math.Abs(s.Max) {
-		air = max(math.Abs(s.Max), 1)
-	}
-	return Span{s.Min - air, s.Max + air}
+	return u
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/labs"
@@ -17,9 +18,13 @@ import (
 
 // Limits on what a proximal step's pictures hold.
 const (
-	mostOnGraph  = 400
-	modelPoints  = 80
-	proximalWork = 1e8 // multiply-adds for the contours
+	mostOnGraph    = 400
+	modelPoints    = 80
+	proximalWork   = 1e8 // multiply-adds for the contours
+	finestProximal = 30
+	proximalAspect = 1.5 // the plane is so many times as wide as high
+	// The plane holds the path only if that is at most so many times as large as the step.
+	longestPath = 6
 )
 
 // Proximal is a lane's next step in its two parts: from W to V by the gradient, and from there to
@@ -34,11 +39,10 @@ type Proximal struct {
 	// Chosen is the weight that is worked out. It lies across the plane, and Other lies up it, unless
 	// there is only one.
 	Chosen, Other int
-	X, Y          Span
-	Trail         []picture.Point
-	Optimum       *picture.Point // nil if it is not known
-	Side          int
-	Heights       []float64 // of F, as in a [Plane], with the rest of the weights at W
+	picture.Grid
+	Trail   []picture.Point
+	Optimum *picture.Point // nil if it is not known
+	Heights []float64      // of F, as in a [Plane], with the rest of the weights at W
 
 	// Model is the local quadratic model along the chosen weight, from its value at W. Total adds the
 	// penalty, from its value at 0, and so is least at U.
@@ -50,7 +54,7 @@ type Proximal struct {
 
 // NewProximal rehearses the step. pick counts through the penalised weights, and round again. It
 // returns nil if ctx ends or the lane has gone.
-func NewProximal(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, pick int, aspect float64) *Proximal {
+func NewProximal(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, pick int) *Proximal {
 	solver := frame.Solver(lane.Number)
 	if solver == nil {
 		return nil
@@ -61,14 +65,14 @@ func NewProximal(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, p
 		return nil
 	}
 	shape, visited := p.Lab.Train.Shape(), healthyPoints(*lane)
-	order := p.penalised(frame, visited)
+	order := p.penalised(optimumOf(frame), visited)
 	if err != nil || trace.V == nil || len(order) == 0 || !(trace.ProxStep > 0) ||
 		!(kernel.Norm(trace.V)+kernel.Norm(trace.At) < 1e100) {
 		return p
 	}
 	p.Alpha, p.W, p.V, p.U = trace.ProxStep, trace.At, trace.V, slices.Clone(trace.V)
 	p.Lab.Problem.Penalty.Prox(p.U, p.Alpha, &shape)
-	p.Chosen, p.Other = order[(pick%len(order)+len(order))%len(order)], order[len(order)-1]
+	p.Chosen, p.Other = order[number.Wrap(pick, len(order))], order[len(order)-1]
 	if p.Other == p.Chosen {
 		p.Other = (p.Chosen + 1) % shape.Dim
 	}
@@ -78,7 +82,7 @@ func NewProximal(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, p
 	}
 	p.model()
 	if shape.Dim > 1 {
-		p.frame(frame, visited, aspect)
+		p.fitRanges(optimumOf(frame), visited)
 		p.survey(ctx)
 	}
 	return p
@@ -86,17 +90,17 @@ func NewProximal(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, p
 
 // penalised lists the weights on which the operator acts. Those that it changes most in the end come
 // first: the largest at the optimum for a box, and otherwise the least, that start furthest from 0.
-func (p *Proximal) penalised(frame *race.Frame, visited [][]float64) (order []int) {
+func (p *Proximal) penalised(best []float64, visited [][]float64) (order []int) {
 	shape, kind := p.Lab.Train.Shape(), p.Lab.Problem.Penalty.Kind
 	for j := range shape.Dim {
 		if kind == objective.Group && j < shape.Head() || kind != objective.Group && !shape.IsFree(j) {
 			order = append(order, j)
 		}
 	}
-	if frame.Optimum == nil || frame.Optimum.Stated || len(visited) == 0 {
+	if best == nil || len(visited) == 0 {
 		return order
 	}
-	best, start := frame.Optimum.Weights, visited[0]
+	start := visited[0]
 	slices.SortStableFunc(order, func(i, j int) int {
 		return cmp.Or(cmp.Compare(math.Abs(best[i]), math.Abs(best[j])),
 			cmp.Compare(math.Abs(start[j]), math.Abs(start[i])))
@@ -124,13 +128,12 @@ func (p *Proximal) onGraph(j int) picture.Point {
 func (p *Proximal) model() {
 	penalty, shape := p.Lab.Problem.Penalty, p.Lab.Train.Shape()
 	w, v, u := p.W[p.Chosen], p.V[p.Chosen], p.U[p.Chosen]
-	low, high := min(w, v, u), max(w, v, u)
-	air := cmp.Or(1.2*(high-low), math.Abs(w), 1)
-	span, xs := Span{low - air, high + air}, []float64{w, v, u}
+	span, xs := picture.SpanOf(w, v, u), []float64{w, v, u}
+	span = span.Padded(cmp.Or(1.2*span.Length(), math.Abs(w), 1))
 	for i := range modelPoints + 1 {
 		xs = append(xs, span.At(float64(i)/modelPoints))
 	}
-	if span.Min < 0 && span.Max > 0 { // the corner
+	if span.Holds(0) { // the corner
 		xs = append(xs, 0)
 	}
 	slices.Sort(xs)
@@ -149,42 +152,33 @@ func (p *Proximal) model() {
 	}
 }
 
-// frame holds the step and, if that leaves the step large enough to see, the path that led to it.
-func (p *Proximal) frame(frame *race.Frame, visited [][]float64, aspect float64) {
+// fitRanges holds the step and, if that leaves the step large enough to see, the path that led to it.
+func (p *Proximal) fitRanges(best []float64, visited [][]float64) {
 	step := []picture.Point{p.Place(p.W), p.Place(p.V), p.Place(p.U)}
 	for _, w := range visited {
 		p.Trail = append(p.Trail, p.Place(w))
 	}
 	whole := slices.Concat(step, p.Trail)
-	if frame.Optimum != nil && !frame.Optimum.Stated {
-		p.Optimum = new(p.Place(frame.Optimum.Weights))
+	if best != nil {
+		p.Optimum = new(p.Place(best))
 		whole = append(whole, *p.Optimum)
 	}
-	p.X, p.Y = Around(whole, aspect)
-	if x, y := Around(step, aspect); x.Max-x.Min < (p.X.Max-p.X.Min)/6 {
-		p.X, p.Y = x.widened(x.Max-x.Min), y.widened(y.Max-y.Min)
+	p.X, p.Y = Around(whole, proximalAspect)
+	if x, y := Around(step, proximalAspect); x.Length() < p.X.Length()/longestPath {
+		p.X, p.Y = x.Resized(2*x.Length()), y.Resized(2*y.Length())
 	}
-}
-
-// Around is ranges that hold the points with some air, aspect times as wide as high.
-func Around(points []picture.Point, aspect float64) (x, y Span) {
-	x, y = held(points, nil)
-	size := max((x.Max-x.Min)/aspect, y.Max-y.Min, 1e-9*(math.Abs(x.Max)+math.Abs(y.Max)))
-	half := 0.64 * cmp.Or(size, 1)
-	return x.widened(aspect * half), y.widened(half)
 }
 
 func (p *Proximal) survey(ctx context.Context) {
 	side := int(math.Sqrt(proximalWork / (passCost(p.Lab) + 4*float64(len(p.W)))))
-	if side < 9 { // too coarse to tell the truth
+	if side < coarsestGrid {
 		return
 	}
-	p.Side = min(side, 30)
+	p.Grid = squareGrid(p.X, p.Y, min(side, finestProximal))
 	w, rows := slices.Clone(p.W), rowsFor(p.Lab)
-	p.Heights = make([]float64, p.Side*p.Side)
-	for i := 0; i < len(p.Heights) && ctx.Err() == nil; i++ {
-		w[p.Chosen], w[p.Other] = gridPoint(p.X, p.Y, p.Side, i)
-		p.Heights[i] = smoothAt(p.Lab, w, rows)
-	}
+	p.Heights = heightsOver(ctx, p.Grid, func(at picture.Point) float64 {
+		w[p.Chosen], w[p.Other] = at.X, at.Y
+		return smoothAt(p.Lab, w, rows)
+	})
 	evenHeights(p.Heights)
 }

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
@@ -49,71 +50,78 @@ func (it *Iteration) newStep(ctx context.Context, solver *solvers.Solver) *Step 
 		if err != nil || plainErr != nil {
 			return nil
 		}
-		if s.PlainNoise = math.Sqrt(plain); own.HasVariance {
+		s.PlainNoise = math.Sqrt(plain)
+		if own.HasVariance {
 			s.Noise, s.Sampled = math.Sqrt(own.Variance), own.VarianceSampled
 		}
 	} else {
-		drawn = make([]float64, len(gradient))
-		if kernel.Subtract(drawn, trace.W, trace.Next); kernel.Norm(drawn) > 0 {
-			kernel.ScaleTo(drawn, s.Gradient/kernel.Norm(drawn), drawn)
-		}
+		drawn = unit(difference(trace.W, trace.Next))
+		kernel.ScaleTo(drawn, s.Gradient, drawn)
 	}
 	s.project(ctx, gradient, drawn, trace.Cloud)
-	// The fewer the dimensions, the more of the noise lies in the plane.
-	margin := (1.3 + 2/float64(len(gradient)+1)) * max(s.Noise, s.PlainNoise)
-	middle := s.Centre // and not the draw, which may be a stray
-	if s.Noise == 0 {
-		middle = s.Drawn
-	}
-	s.Reach = cmp.Or(max(margin, (1.15*s.Gradient+margin)/StepAhead, 1.25*max(math.Abs(middle.Y), -middle.X, middle.X/StepAhead)), 1)
-	if !(s.Reach+kernel.Norm(drawn) < 1e150) {
+	s.Reach = s.reach(len(gradient))
+	if !(s.Reach+kernel.Norm(drawn) < largest) {
 		return nil
 	}
 	return s
 }
 
+// reach holds ∇F with the noise round it, and the middle of the estimates.
+func (s *Step) reach(dim int) float64 {
+	// The fewer the dimensions, the more of the noise lies in the plane.
+	noise := (1.3 + 2/float64(dim+1)) * max(s.Noise, s.PlainNoise)
+	middle := s.Centre // and not the draw, which may be a stray
+	if s.Noise == 0 {
+		middle = s.Drawn
+	}
+	forGradient := (1.15*s.Gradient + noise) / StepAhead
+	forMiddle := 1.25 * max(math.Abs(middle.Y), -middle.X, middle.X/StepAhead)
+	return cmp.Or(max(noise, forGradient, forMiddle), 1)
+}
+
+// plainBias is how many standard errors from ∇F the mean of the estimates must lie to count as biased.
+const plainBias = 3.5
+
 func (s *Step) project(ctx context.Context, gradient, drawn []float64, others [][]float64) {
-	along := make([]float64, len(gradient))
-	if along[0] = 1; s.Gradient > 0 {
-		kernel.ScaleTo(along, 1/s.Gradient, gradient)
+	along := unit(gradient)
+	if kernel.Norm(along) == 0 {
+		along[0] = 1
 	}
 	// sideways is what is left of v − ∇F across ∇F. Subtracting first keeps a tiny cloud's digits.
 	sideways := func(v []float64) []float64 {
-		rest := slices.Clone(v)
-		kernel.AddScaled(rest, -1, gradient)
-		kernel.AddScaled(rest, -kernel.Dot(rest, along), along)
+		rest := difference(v, gradient)
+		removeAlong(rest, along)
 		return rest
 	}
-	across := sideways(drawn)
-	s.Angle = math.Atan2(kernel.Norm(across), kernel.Dot(drawn, along)) * 180 / math.Pi
-	if s.Noise > 0 && len(others) > 1 {
-		rests := &data.Set{Features: len(gradient), Targets: make([]float64, len(others))}
-		for _, g := range others {
-			rests.Dense = append(rests.Dense, sideways(g)...)
-		}
-		across = newCloud(rests).principal(ctx, 1)[0]
-	} else if others = nil; kernel.Norm(across) > 0 {
-		kernel.ScaleTo(across, 1/kernel.Norm(across), across)
-	}
+	across := unit(sideways(drawn))
 	place := func(v []float64) picture.Point {
 		return picture.Point{X: kernel.Dot(v, along), Y: kernel.Dot(sideways(v), across)}
 	}
+	s.Angle = math.Atan2(kernel.Norm(sideways(drawn)), kernel.Dot(drawn, along)) * 180 / math.Pi
 	s.Drawn, s.Centre, s.Shown = place(drawn), picture.Point{X: s.Gradient}, 1
-	centre, miss, count := gradient, make([]float64, len(gradient)), float64(len(others))
-	for _, g := range others {
-		kernel.AddScaled(miss, 1/count, g)
+	if !(s.Noise > 0 && len(others) > 1) {
+		return
 	}
-	mean := slices.Clone(miss)
-	// The mean of unbiased estimates strays by about Noise/√count.
-	if kernel.Subtract(miss, mean, gradient); others != nil && kernel.Norm(miss) > 3.5*s.Noise/math.Sqrt(count) {
+
+	count, mean := float64(len(others)), make([]float64, len(gradient))
+	rests := &data.Set{Features: len(gradient), Targets: make([]float64, len(others))}
+	for _, g := range others {
+		rests.Dense = append(rests.Dense, sideways(g)...)
+		kernel.AddScaled(mean, 1/count, g)
+	}
+	across = newCloud(rests).principal(ctx, 1)[0]
+	s.Drawn = place(drawn)
+	centre := gradient
+	if floats.Distance(mean, gradient, 2) > plainBias*s.Noise/math.Sqrt(count) {
 		centre, s.Centre = mean, place(mean)
 	}
-	seen, all := 0.0, 0.0
+	seen, all, miss := 0.0, 0.0, make([]float64, len(gradient))
 	for _, g := range others {
 		at := place(g)
+		s.Cloud = append(s.Cloud, at)
 		kernel.Subtract(miss, g, centre)
-		x, y := at.X-s.Centre.X, at.Y-s.Centre.Y
-		s.Cloud, seen, all = append(s.Cloud, at), seen+x*x+y*y, all+kernel.Dot(miss, miss)
+		seen += at.Distance(s.Centre) * at.Distance(s.Centre)
+		all += kernel.Dot(miss, miss)
 	}
 	if all > 0 {
 		s.Shown = min(seen/all, 1)

@@ -3,7 +3,7 @@ package scene
 import (
 	"slices"
 
-	"sgdtui/data"
+	"sgdtui/internal/picture"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/sample"
 	"sgdtui/network"
@@ -25,31 +25,38 @@ func IsSmallNetwork(lab *labs.Lab) bool {
 		!slices.ContainsFunc(layers, func(l network.Layer) bool { return max(l.Inputs, l.Units) > mostUnits })
 }
 
-// Units is a small network at some weights, with one sample's way through it.
-type Units struct {
+// Sample is a training row's way through a network at some weights.
+type Sample struct {
 	Lab     *labs.Lab
 	Weights []float64
 	Row     int
-	Drawn   bool // the next iteration draws that row
 	network.Trace
+}
 
-	// Responses has, for each layer from the inputs on and each unit, its activation at Side×Side
-	// points over the data, row by row from the top. It is nil unless there are two features.
+// NewSample follows a row through the network.
+func NewSample(lab *labs.Lab, w []float64, row int) Sample {
+	return Sample{lab, w, row, lab.Network().Trace(w, row)}
+}
+
+// Units is a sample in a small network.
+type Units struct {
+	Sample
+	Drawn bool // the next iteration draws its row
+
+	// Responses has, for each layer from the inputs on and each unit, its activation on a grid over the
+	// data. It is nil unless there are two features.
 	Responses [][][]float64
-	Side      int
-	X, Y      Span
+	picture.Grid
 }
 
 // NewUnits follows a row through the network.
 func NewUnits(lab *labs.Lab, w []float64, row int, drawn bool) *Units {
-	u := &Units{Lab: lab, Weights: w, Row: row, Drawn: drawn, Trace: lab.Network().Trace(w, row)}
+	u := &Units{Sample: NewSample(lab, w, row), Drawn: drawn}
 	if set := lab.Train.Set(); set.Features == 2 {
 		points := newCloud(set.Subset(sample.Spread(set.Rows(), shownRows)))
-		span := func(axis int, direction ...float64) Span {
-			s := spanOf(points.along(direction), 0.06)
-			return Span{s.Min + points.mean[axis], s.Max + points.mean[axis]}
-		}
-		u.X, u.Y, u.Side = span(0, 1, 0), span(1, 0, 1), responseSide
+		x := shifted(spanWithAir(points.along([]float64{1, 0}), dataAir), points.mean[0])
+		y := shifted(spanWithAir(points.along([]float64{0, 1}), dataAir), points.mean[1])
+		u.Grid = squareGrid(x, y, responseSide)
 		u.respond()
 	}
 	return u
@@ -74,17 +81,12 @@ func (u *Units) Weight(layer, unit, from int) float64 {
 }
 
 func (u *Units) respond() {
-	grid := &data.Set{Features: 2, Classes: u.Lab.Train.Set().Classes, Targets: make([]float64, u.Side*u.Side)}
-	for i := range grid.Targets {
-		x, y := gridPoint(u.X, u.Y, u.Side, i)
-		grid.Dense = append(grid.Dense, x, y)
-	}
 	u.Responses = make([][][]float64, len(u.Layers)+1)
 	for layer := range u.Responses {
 		u.Responses[layer] = make([][]float64, u.Width(layer))
 	}
-	plane := u.Lab.Network().On(grid)
-	for i := range grid.Targets {
+	plane := u.Lab.Network().On(rowsAt(u.Grid, u.Lab.Train.Set().Classes))
+	for i := range u.Len() {
 		trace := plane.Trace(u.Weights, i)
 		for layer, units := range u.Responses {
 			for unit, a := range activations(&trace, layer) {

@@ -1,17 +1,13 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"sgdtui/internal/lesson/formula"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/themes"
+	"sgdtui/tui/view/styled"
 )
 
 // captionLines is what a caption may take of the smallest screen, below its title, before it leaves
@@ -23,7 +19,7 @@ func (d *drawing) caption(body canvas.Area, roomy bool) canvas.Area {
 	c, t := d.Caption, d.Theme
 	width := body.Width() - 2
 	lines := d.captionText(width, max(captionLines, body.Height()/4))
-	lines = clipped(lines, body.Height()*2/5, canvas.Ink(t.Dim))
+	lines = styled.Clipped(lines, body.Height()*2/5, t)
 
 	area, rest := body.SplitTop(1 + len(lines))
 	if roomy {
@@ -42,38 +38,36 @@ func (d *drawing) caption(body canvas.Area, roomy bool) canvas.Area {
 		end = text.TextRight(end-2, 0, "pgdown goes on", canvas.Ink(t.Accent))
 	}
 	text.Sub(0, 0, end-1, 1).Text(0, 0, c.Title, canvas.Strong(t.Accent))
-	for y, line := range lines {
-		line.draw(text, y+1)
-	}
+	styled.Draw(text.Sub(0, 1, width, len(lines)), lines...)
 	return rest
 }
 
 // captionText is as tall before the conclusion as after it, so that the charts stay where they are.
 // Past its room, the question does without the suggestion, and the conclusion without the setting.
-func (d *drawing) captionText(width, room int) []textLine {
+func (d *drawing) captionText(width, room int) []styled.Line {
 	c, t, colors := d.Caption, d.Theme, d.laneColors()
-	set := func(text string, style canvas.Style) []textLine { return withNamesInked(text, width, style, colors) }
-	watch, ask := set(c.Watch, canvas.Ink(t.Text)), set(c.Ask, canvas.Strong(t.Text))
-	try := set(c.Try, canvas.Ink(t.Accent))
+	set := func(p styled.Piece) []styled.Line { return p.WrapInking(width, colors) }
+	watch, ask := set(styled.Ink(c.Watch, t.Text)), set(styled.Strong(c.Ask, t.Text))
+	try := set(styled.Ink(c.Try, t.Accent))
 	asking := slices.Concat(watch, ask, try)
 	if len(asking) > room {
 		asking = slices.Concat(watch, ask)
 	}
-	answering := func(answer []textLine) []textLine {
+	answering := func(answer []styled.Line) []styled.Line {
 		if lines := slices.Concat(watch, answer, try); len(lines) <= room {
 			return lines
 		}
 		return slices.Concat(answer, try)
 	}
-	lines, height := asking, max(len(asking), len(answering(set(formula.Sketch(c.Happened), canvas.Style{}))))
+	lines, height := asking, max(len(asking), len(answering(set(styled.Plain(formula.Sketch(c.Happened))))))
 	if found := c.Conclusion; found != nil && found.Text != "" {
-		style := canvas.Strong(t.Text)
+		answer := styled.Strong(found.Text, t.Text)
 		if !found.Holds && !found.Changed && c.Lesson.Submission == "" { // the lesson itself is wrong
-			style = canvas.Ink(t.Bad)
+			answer.Style = canvas.Ink(t.Bad)
 		}
-		lines = answering(set(found.Text, style))
+		lines = answering(set(answer))
 	}
-	return append(lines, make([]textLine, max(height-len(lines), 0))...)
+	return append(lines, make([]styled.Line, max(height-len(lines), 0))...)
 }
 
 // laneColors has the colour of each name that the screen gives a lane.
@@ -85,49 +79,9 @@ func (d *drawing) laneColors() map[string]themes.Color {
 			colors[name], _ = d.Theme.Lane(slots[c.Chart.Lanes[i].Number])
 		}
 	} else if d.ShowsRace() {
-		for _, lane := range d.lanes {
+		for _, lane := range d.look.Lanes {
 			colors[lane.Name] = lane.Color
 		}
 	}
 	return colors
-}
-
-// withNamesInked wraps a text, and gives each name in it its colour.
-func withNamesInked(text string, width int, style canvas.Style, colors map[string]themes.Color) []textLine {
-	const unbroken = "\u00a0"
-	names := slices.SortedFunc(maps.Keys(colors), func(a, b string) int { return len(b) - len(a) })
-	for _, name := range names {
-		text = strings.ReplaceAll(text, name, strings.ReplaceAll(name, " ", unbroken))
-	}
-	lines := wrapped(text, width, style)
-	for y, line := range lines {
-		rest := strings.ReplaceAll(line[0].text, unbroken, " ")
-		lines[y] = nil
-		for rest != "" {
-			_, letter := utf8.DecodeRuneInString(rest)
-			next := span{cmp.Or(word.FindString(rest), rest[:letter]), style}
-			if at := slices.IndexFunc(names, func(name string) bool { return startsWithWords(rest, name) }); at >= 0 {
-				next.text, next.style.Fg = names[at], colors[names[at]]
-			}
-			lines[y], rest = lines[y].with(next), rest[len(next.text):]
-		}
-	}
-	return lines
-}
-
-// word matches the word that a text starts with. A hyphen is part of one, as in sgd-ds.
-var word = regexp.MustCompile(`^[\pL\pN-]+`)
-
-func startsWithWords(text, words string) bool {
-	after, found := strings.CutPrefix(text, words)
-	return found && words != "" && !word.MatchString(after)
-}
-
-// with joins a span to the last if they look alike, so that no accent is parted from its letter.
-func (l textLine) with(next span) textLine {
-	if last := len(l) - 1; last >= 0 && l[last].style == next.style {
-		l[last].text += next.text
-		return l
-	}
-	return append(l, next)
 }

@@ -45,10 +45,14 @@ func (s *State) chartLanes() []charts.Lane {
 	starts := make([]string, len(lanes))
 	for i := range lanes {
 		lane := &s.Frame.Lanes[i]
-		reached := sort.Search(len(lane.Edits), func(e int) bool { return lane.Edits[e].Iteration > lane.Iteration() })
-		lanes[i] = charts.Lane{Summary: &lane.Summary, Name: names[i], Seeds: len(lane.Runs), Wild: IsWild(lane), Edits: lane.Edits[:reached]}
-		lanes[i].Color, lanes[i].Marker = s.look(lane.Number)
-		if starts[i] = lane.Method.Without("label").String(); s.Frame.Spec.WeightsIn != "" {
+		isAhead := func(edit int) bool { return lane.Edits[edit].Iteration > lane.Iteration() }
+		lanes[i] = charts.Lane{
+			Summary: &lane.Summary, Number: lane.Number, Name: names[i], Seeds: len(lane.Runs), Wild: IsWild(lane),
+			Edits: lane.Edits[:sort.Search(len(lane.Edits), isAhead)],
+		}
+		lanes[i].Color, lanes[i].Marker = s.Theme.Lane(s.Slots[lane.Number])
+		starts[i] = lane.Method.Without("label").String()
+		if s.Frame.Spec.WeightsIn != "" {
 			starts[i] += fmt.Sprint(" from ", cmp.Or(lane.WeightsOf, lane.Number))
 		}
 		for j := range i {
@@ -74,13 +78,10 @@ func sharedPast(a, b *config.Lane) int64 {
 	return shared
 }
 
-// selected is the selected lane as charts show it.
-func (d *drawing) selected() *charts.Lane { return &d.lanes[d.LaneIndex()] }
-
 // stacked lists the lanes with the selected one last, so that it lies on top.
 func (d *drawing) stacked() []charts.Lane {
-	at := d.LaneIndex()
-	return slices.Concat(d.lanes[:at], d.lanes[at+1:], d.lanes[at:at+1])
+	lanes, at := d.look.Lanes, d.LaneIndex()
+	return slices.Concat(lanes[:at], lanes[at+1:], lanes[at:at+1])
 }
 
 // chart shows one column for some of the lanes, as the keys have set it up.
@@ -90,27 +91,10 @@ func (d *drawing) chart(y metrics.Column, lanes []charts.Lane) *picture.Panel {
 	if y == d.MainColumn() {
 		d.applyYRange(p)
 	}
-	var notes []string
-	for _, note := range []struct {
-		text    string
-		applies bool
-	}{
-		{"as if with replacement", y == metrics.GradVariance && d.withoutReplacement()},
-		{"standardised", d.Frame.Lab.Standardised() && slices.Contains([]metrics.Column{metrics.TrainLoss, metrics.ValLoss, metrics.Objective, metrics.Gap}, y)},
-		{"P* as the file states it", y == metrics.Gap && d.Frame.Optimum != nil && d.Frame.Optimum.Stated},
-		{"estimated", d.Frame.Lab.Large() && y == d.MainColumn()},
-		{"sampled", y == metrics.GradVariance && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Mean.Now[metrics.VarianceSampled] > 0 })},
-		{"seconds compare implementations", d.x == metrics.Seconds && len(lanes) > 1 && y == d.MainColumn()},
-		{"smoothed", p.Smooth > 0 && y == d.MainColumn()},
-		{"median, quartiles", d.Frame.Spec.Seeds > 1 && y == d.MainColumn()},
-		{"finding P*…", d.Frame.Optimum == nil && d.Frame.Lab.Solving() && y == d.MainColumn()},
-	} {
-		if note.applies {
-			notes = append(notes, note.text)
-		}
-	}
-	p.Note = strings.Join(notes, " · ")
-	if best := d.Frame.Optimum; y == metrics.Gap && best != nil && slices.ContainsFunc(lanes, func(l charts.Lane) bool { return l.Median.Now[y] <= best.Precision }) {
+	p.Note = d.chartNote(y, lanes)
+	best := d.Frame.Optimum
+	isAtFloor := func(l charts.Lane) bool { return l.Median.Now[y] <= best.Precision }
+	if y == metrics.Gap && best != nil && slices.ContainsFunc(lanes, isAtFloor) {
 		label := "floor: P* is known no better"
 		if best.Stated {
 			label = "floor: rounding"
@@ -120,22 +104,46 @@ func (d *drawing) chart(y metrics.Column, lanes []charts.Lane) *picture.Panel {
 	return p
 }
 
+// chartNote says what a reader must know of the values. What holds for every chart is said on the main one.
+func (d *drawing) chartNote(y metrics.Column, lanes []charts.Lane) string {
+	lab, best := d.Frame.Lab, d.Frame.Optimum
+	isMain, isVariance := y == d.MainColumn(), y == metrics.GradVariance
+	isSampled := func(l charts.Lane) bool { return l.Mean.Now[metrics.VarianceSampled] > 0 }
+	var notes []string
+	note := func(applies bool, text string) {
+		if applies {
+			notes = append(notes, text)
+		}
+	}
+	note(isVariance && d.withoutReplacement(), "as if with replacement")
+	note(charts.IsLoss(y) && lab.Standardised(), "standardised")
+	note(y == metrics.Gap && best != nil && best.Stated, "P* as the file states it")
+	note(isMain && lab.Large(), "estimated")
+	note(isVariance && slices.ContainsFunc(lanes, isSampled), "sampled")
+	note(isMain && d.x == metrics.Seconds && len(lanes) > 1, "seconds compare implementations")
+	note(isMain && d.Smoothing > 0, "smoothed")
+	note(isMain && d.Frame.Spec.Seeds > 1, "median, quartiles")
+	note(isMain && best == nil && lab.Solving(), "finding P*…")
+	return strings.Join(notes, " · ")
+}
+
 func (d *drawing) applyYRange(p *picture.Panel) {
 	if d.YRange != nil {
-		d.YRange.Apply(p)
+		p.SetYRange(*d.YRange)
 	}
 }
 
 func (d *drawing) withoutReplacement() bool {
-	return slices.ContainsFunc(d.Frame.Lanes, func(l race.LaneFrame) bool {
+	return d.anyLane(func(l *race.LaneFrame) bool {
 		return l.Settings.Method().Has("batch") && !l.Settings.Sampling(d.Frame.Spec.Sampling).Replaces()
 	})
 }
 
 // level is a labelled line across a chart.
 func (d *drawing) level(y float64, label string, color themes.Color) picture.Curve {
-	series := picture.Series{X: []float64{d.xAxis.Min, d.xAxis.Max}, Y: []float64{y, y}}
-	return picture.Curve{Series: series, Color: color, Label: label, Stroke: picture.Dotted, Guide: true}
+	curve := charts.Level(d.xAxis.Span, y, label)
+	curve.Color, curve.Guide = color, true
+	return curve
 }
 
 // quiet takes the words off a chart that stands beside one that has them.
@@ -152,7 +160,8 @@ func (d *drawing) addGhosts(p *picture.Panel, y metrics.Column, only int) {
 	for i := range d.Ghosts {
 		if ghost := &d.Ghosts[i]; only == 0 || only == ghost.Lane {
 			color, _ := d.Theme.Lane(ghost.Slot)
-			p.Curves = append(p.Curves, picture.Curve{Series: charts.Series(&ghost.Curve, d.x, y, 0), Color: color, Stroke: picture.Faint, Guide: true})
+			series := charts.Series(&ghost.Curve, d.x, y, 0)
+			p.Curves = append(p.Curves, picture.Curve{Series: series, Color: color, Stroke: picture.Faint, Guide: true})
 		}
 	}
 }
@@ -165,34 +174,39 @@ func (d *drawing) sideColumns(most int) []metrics.Column {
 		return slices.DeleteFunc(slices.Clone(d.Beside), unwanted)
 	}
 	return hold(d, "side columns", func() []metrics.Column {
-		columns := []metrics.Column{metrics.GradVariance, metrics.BatchSize, metrics.StepSize, metrics.ValLoss} // the most telling first
+		// The most telling come first.
+		columns := []metrics.Column{metrics.GradVariance, metrics.BatchSize, metrics.StepSize, metrics.ValLoss}
 		if kind := d.Frame.Lab.Problem.Penalty.Kind; kind == objective.L1 || kind == objective.Group {
 			columns = slices.Insert(columns, 0, metrics.Nonzeros)
 		}
 		columns = append(d.Frame.Lab.Logs().Columns(), columns...) // a file logs what its author wants to see
-		columns = slices.DeleteFunc(columns, func(c metrics.Column) bool { return unwanted(c) || d.isFlat(c) })
+		columns = slices.DeleteFunc(columns, func(c metrics.Column) bool { return unwanted(c) || !d.varies(c) })
 		columns = columns[:min(len(columns), most)]
 		slices.Reverse(columns)
 		return columns
 	})
 }
 
-// isFlat reports whether every lane keeps the column at one value. Until the race has begun, that
-// is judged from the settings, so that the charts do not move when it does.
-func (d *drawing) isFlat(c metrics.Column) bool {
-	return !slices.ContainsFunc(d.Frame.Lanes, func(lane race.LaneFrame) bool {
-		now, values := lane.Median.Now[c], lane.Median.Rows[c]
+// probes is how many of a curve's values are looked at to see whether it varies. A change between them
+// would hardly show.
+const probes = 256
+
+// varies reports whether any lane changes the column. Until the race has begun, that is judged from the
+// settings, so that the charts do not move when it does.
+func (d *drawing) varies(c metrics.Column) bool {
+	return d.anyLane(func(lane *race.LaneFrame) bool {
+		now, values, method := lane.Median.Now[c], lane.Median.Rows[c], lane.Settings.Method()
 		switch {
-		case c == metrics.StepSize && lane.Settings.Method().LogsStep():
+		case c == metrics.StepSize && method.LogsStep():
 			return true
 		case number.IsAbsent(now):
 			return false
-		case c == metrics.StepSize && lane.Settings.Method().Has("schedule") && lane.Settings.Schedule().Kind != engine.Fixed:
+		case c == metrics.StepSize && method.Has("schedule") && lane.Settings.Schedule().Kind != engine.Fixed:
 			return true
 		case len(values) == 0:
 			return c != metrics.StepSize && c != metrics.BatchSize && now != 0
 		}
-		for i := 0; i < len(values); i += len(values)/256 + 1 { // a change between these would hardly show
+		for i := 0; i < len(values); i += len(values)/probes + 1 {
 			if values[i] != now && !number.IsAbsent(values[i]) {
 				return true
 			}

@@ -14,6 +14,7 @@ import (
 	"sgdtui/solvers"
 	"sgdtui/themes"
 	"sgdtui/tui/scene"
+	"sgdtui/tui/view/styled"
 )
 
 // DescentPage sets what plain SGD's next step gains by the gradient against what it loses to noise.
@@ -21,8 +22,8 @@ const DescentPage Page = 60
 
 func init() {
 	register(page{
-		Page: DescentPage, name: "descent", title: "Descent", draw: (*drawing).descentPage, studies: descentStudies, rows: always(20),
-		terms:   (*drawing).descentTerms,
+		Page: DescentPage, name: "descent", title: "Descent", draw: (*drawing).descentPage,
+		studies: descentStudies, terms: (*drawing).descentTerms, rows: always(20),
 		offered: func(s *State) bool { return s.descending() != nil },
 	})
 }
@@ -40,11 +41,11 @@ func descentStudies(s *State) []Study {
 
 func (d *drawing) descentPage(body canvas.Area) {
 	found := studied[scene.Descent](d.State, "descent")
-	if found == nil || d.laneIndex(found.Lane) < 0 {
+	if found == nil || d.look.Lane(found.Lane) == nil {
 		d.notice(body, "Measuring the expected decrease…")
 		return
 	}
-	left, right := beneath(body, d.descentLines(found, body.Width())).SplitLeft(body.Width()*66/100, 2)
+	left, right := styled.Beneath(body, d.descentLines(found, body.Width())).SplitLeft(body.Width()*66/100, 2)
 	d.panel(left, func(area canvas.Area) { d.plotRace(area, d.termsAlongRun(found)) })
 	d.panel(right, func(area canvas.Area) { d.plot(area, d.termsByStep(found)) })
 }
@@ -67,8 +68,11 @@ func (d *drawing) termsAlongRun(found *scene.Descent) *picture.Panel {
 	for _, stop := range found.Stops {
 		x, terms = append(x, stop.Row[d.x]), append(terms, stop.Terms)
 	}
-	lane := &d.lanes[d.laneIndex(found.Lane)]
-	p := &picture.Panel{Title: "The two terms", Note: lane.Name, X: d.xAxis, Y: Axis{Log: !d.LinearY}, Curves: d.termCurves(x, terms), Marks: lane.Marks(d.x)}
+	lane := d.look.Lane(found.Lane)
+	p := &picture.Panel{
+		Title: "The two terms", Note: lane.Name, X: d.xAxis, Y: Axis{Log: !d.LinearY},
+		Curves: d.termCurves(x, terms), Marks: lane.Marks(d.x),
+	}
 	if d.Frame.Spec.Seeds > 1 {
 		p.Note += ", first seed"
 	}
@@ -81,51 +85,60 @@ func (d *drawing) termsByStep(found *scene.Descent) *picture.Panel {
 	for _, terms := range found.ByStep {
 		net.Y = append(net.Y, terms.Decrease())
 	}
-	return &picture.Panel{
-		Title: "Other steps from here", X: Axis{Max: last, Label: "α"}, Unnamed: true,
-		Shapes: []picture.Shape{picture.Path{Points: []picture.Point{{}, {X: last}}, Color: d.Theme.Dim, Weight: 0.4}},
-		Curves: append(d.termCurves(found.Steps, found.ByStep), picture.Curve{Series: net, Color: d.Theme.Text, Marker: '●'}),
-		Marks:  []picture.Mark{{X: found.Stops[len(found.Stops)-1].Row[metrics.StepSize], Color: d.Theme.Dim, Label: "now"}},
-	}
+	t, p := d.Theme, &picture.Panel{Title: "Other steps from here", X: Axis{Max: last, Label: "α"}, Unnamed: true}
+	p.Add(picture.Path{Points: picture.Level(p.X.Span, 0), Color: t.Dim, Weight: 0.4})
+	p.Curves = append(d.termCurves(found.Steps, found.ByStep), picture.Curve{Series: net, Color: t.Text, Marker: '●'})
+	p.Marks = []picture.Mark{{X: found.Now().Row[metrics.StepSize], Color: t.Dim, Label: "now"}}
+	return p
 }
 
 // descentLines is the sum with its numbers, and the descent lemma's bound on each term.
-func (d *drawing) descentLines(found *scene.Descent, width int) []textLine {
-	t, now := d.Theme, found.Stops[len(found.Stops)-1]
+func (d *drawing) descentLines(found *scene.Descent, width int) []styled.Line {
+	t, now := d.Theme, found.Now()
 	alpha, slope, variance := now.Row[metrics.StepSize], now.Row[metrics.GradNorm], now.Row[metrics.GradVariance]
-	line := func(name string, color themes.Color, formula string, value float64, bound string, limit float64) textLine {
-		l := textLine{{fmt.Sprintf("%-16s", name), canvas.Strong(color)}, {fmt.Sprintf("%-24s = ", formula), canvas.Ink(t.Text)}, {fmt.Sprintf("%-8s", format.Number(value)), canvas.Strong(color)}}
-		if !math.IsNaN(limit) {
-			if bound = " " + bound; l.width()+canvas.Width(bound+" = "+format.Number(limit)) <= width {
-				bound += " = " + format.Number(limit)
-			}
-			l = append(l, span{bound, canvas.Ink(t.Dim)})
+	line := func(name string, color themes.Color, formula string, value float64) styled.Line {
+		return styled.Line{
+			styled.Strong(fmt.Sprintf("%-16s", name), color),
+			styled.Ink(fmt.Sprintf("%-24s = ", formula), t.Text),
+			styled.Strong(fmt.Sprintf("%-8s", format.Number(value)), color),
 		}
-		return l
 	}
-	return []textLine{
-		line("▲ gradient term", t.Accent, "F(w) − F(w − α∇F)", now.Gradient, "≥ α(1−αL/2)‖∇F‖²",
-			alpha*(1-alpha*found.L/2)*slope*slope),
-		line("■ variance term", t.Negative, "E F(w − αg) − F(w − α∇F)", now.Variance, "≤ α²LV/2",
-			alpha*alpha*found.L*variance/2),
-		line("● expected fall", t.Text, "gradient − variance", now.Decrease(), "", math.NaN()),
+	bounded := func(l styled.Line, bound string, limit float64) styled.Line {
+		if math.IsNaN(limit) {
+			return l
+		}
+		text := styled.FirstFitting(width-l.Width()-1, bound+" = "+format.Number(limit), bound)
+		return append(l, styled.Ink(" "+text, t.Dim))
+	}
+	gain := line("▲ gradient term", t.Accent, "F(w) − F(w − α∇F)", now.Gradient)
+	loss := line("■ variance term", t.Negative, "E F(w − αg) − F(w − α∇F)", now.Variance)
+	return []styled.Line{
+		bounded(gain, "≥ α(1−αL/2)‖∇F‖²", alpha*(1-alpha*found.L/2)*slope*slope),
+		bounded(loss, "≤ α²LV/2", alpha*alpha*found.L*variance/2),
+		line("● expected fall", t.Text, "gradient − variance", now.Decrease()),
 	}
 }
 
-func (d *drawing) descentTerms() []term {
+func (d *drawing) descentTerms() styled.Glossary {
 	found := studied[scene.Descent](d.State, "descent")
 	if found == nil {
 		return nil
 	}
-	now, mean := found.Stops[len(found.Stops)-1].Row, fmt.Sprintf("mean over %d batches", descent.Batches)
+	now, mean := found.Now().Row, fmt.Sprintf("mean over %d batches", descent.Batches)
 	if d.withoutReplacement() {
 		mean += ", as if with replacement"
 	}
-	terms := termsOf("F", "objective", "w", "weights", "α", "step, "+format.Number(now[metrics.StepSize]),
-		"∇F", "true gradient, of length "+format.Number(now[metrics.GradNorm]), "g", "a batch's gradient", "E", mean)
+	terms := styled.Define(
+		"F", "objective",
+		"w", "weights",
+		"α", "step, "+format.Number(now[metrics.StepSize]),
+		"∇F", "true gradient, of length "+format.Number(now[metrics.GradNorm]),
+		"g", "a batch's gradient",
+		"E", mean)
 	if math.IsNaN(found.L) {
 		return terms
 	}
-	return append(terms, term{"L", "greatest curvature, " + format.Number(found.L)},
-		term{"V", "variance of g, " + format.Number(now[metrics.GradVariance])})
+	return append(terms, styled.Define(
+		"L", "greatest curvature, "+format.Number(found.L),
+		"V", "variance of g, "+format.Number(now[metrics.GradVariance]))...)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"sgdtui/internal/picture/canvas"
+	"sgdtui/tui/view/styled"
 )
 
 // Form is a dialog of labelled values.
@@ -38,7 +39,8 @@ func (d *drawing) form(screen canvas.Area) {
 		width, fields = min(screen.Width()-6, 96), min(fields, room-leastList)
 		listed = min(room-fields, 24)
 	}
-	inside, first := d.box(screen, width, fields+listed+chrome-2, f.Title), min(max(f.Focus-fields/2, 0), len(f.Fields)-fields)
+	inside := d.box(screen, width, fields+listed+chrome-2, f.Title)
+	first := min(max(f.Focus-fields/2, 0), len(f.Fields)-fields)
 	d.choices(inside.Sub(0, fields+2, width, listed-1))
 	for y, field := range f.Fields[first : first+fields] {
 		i, row := first+y, inside.Sub(0, 1+y, width, 1)
@@ -88,17 +90,19 @@ func (d *drawing) textWithCaret(area canvas.Area, text []rune, caret int) {
 func (d *drawing) choices(area canvas.Area) {
 	const nameWidth = 15
 	t, f := d.Theme, d.Form
-	var lines []textLine
+	var lines []styled.Line
 	chosen := 0
 	for i, choice := range f.List {
 		if i == 0 || choice.Group != f.List[i-1].Group {
-			lines = append(lines, textLine{{choice.Group, canvas.Strong(t.Accent)}})
+			lines = append(lines, styled.Line{styled.Strong(choice.Group, t.Accent)})
 		}
-		pointer, name, summary := "  ", canvas.Ink(t.Text), canvas.Ink(t.Dim)
+		name := fmt.Sprintf("%-*s ", nameWidth, choice.Name)
+		line := styled.Line{styled.Ink("  "+name, t.Text), styled.Ink(choice.Summary, t.Dim)}
 		if i == f.Chosen {
-			chosen, pointer, name, summary = len(lines), "▸ ", canvas.Strong(t.Text), canvas.Ink(t.Text)
+			chosen = len(lines)
+			line = styled.Line{styled.Strong("▸ "+name, t.Text), styled.Ink(choice.Summary, t.Text)}
 		}
-		lines = append(lines, textLine{{fmt.Sprintf("%s%-*s ", pointer, nameWidth, choice.Name), name}, {choice.Summary, summary}})
+		lines = append(lines, line)
 	}
 	rows := min(area.Height(), len(lines))
 	first := min(max(chosen-rows/2, 0), len(lines)-rows)
@@ -106,7 +110,7 @@ func (d *drawing) choices(area canvas.Area) {
 		if first+y == chosen && f.Chosen >= 0 {
 			area.Sub(0, y, area.Width()-2, 1).ShadeAll(t.Wash(t.Accent, 0.13))
 		}
-		line.draw(area.Sub(0, 0, area.Width()-2, rows), y)
+		styled.Draw(area.Sub(0, y, area.Width()-2, 1), line)
 		if rows < len(lines) { // a scroll bar
 			glyph := '│'
 			if at := y * len(lines) / rows; at >= first && at < first+rows {

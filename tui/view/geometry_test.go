@@ -38,7 +38,10 @@ func TestParabolasLandOnTheirValues(t *testing.T) {
 		panel int
 		at    picture.Point
 		glyph rune
-	}{{0, picture.Point{X: w, Y: floor + (w-5)*(w-5)/2}, '●'}, {0, *line.Optimum, '★'}, {1, picture.Point{X: w, Y: 2}, '●'}, {2, *line.Optimum, '★'}} {
+	}{
+		{0, picture.Point{X: w, Y: floor + (w-5)*(w-5)/2}, '●'}, {0, *line.Optimum, '★'},
+		{1, picture.Point{X: w, Y: 2}, '●'}, {2, *line.Optimum, '★'},
+	} {
 		if got := screen.glyphAt(mark.panel, mark.at); got != mark.glyph {
 			t.Errorf("panel %d has %q at %v, not %q", mark.panel+1, got, mark.at, mark.glyph)
 		}
@@ -55,7 +58,9 @@ func TestParabolasLandOnTheirValues(t *testing.T) {
 // bowl is F(w) = ¼‖w − (3, 1)‖².
 func bowl(t *testing.T, penalty string) *State {
 	path := filepath.Join(t.TempDir(), "bowl.csv")
-	if err := os.WriteFile(path, []byte("a,b,y\n1,0,3.0\n0,1,1.0\n-1,0,-3.0\n0,-1,-1.0\n1,0,3.5\n1,0,2.5\n0,1,1.5\n0,1,0.5\n"), 0o666); err != nil {
+	if err := os.WriteFile(path,
+		[]byte("a,b,y\n1,0,3.0\n0,1,1.0\n-1,0,-3.0\n0,-1,-1.0\n1,0,3.5\n1,0,2.5\n0,1,1.5\n0,1,0.5\n"),
+		0o666); err != nil {
 		t.Fatal(err)
 	}
 	spec := specOf(t, path, 1, "gd:step=0.5")
@@ -71,9 +76,11 @@ func TestContoursLandOnTheirValues(t *testing.T) {
 		optimum, iterate picture.Point
 		size             func(picture.Point) float64 // which is 1 on the constraint
 	}{
-		"none":    {picture.Point{X: 3, Y: 1}, picture.Point{X: 0.75, Y: 0.25}, nil},
-		"l1=0.6":  {picture.Point{X: 1.8}, picture.Point{X: 0.45}, func(p picture.Point) float64 { return (math.Abs(p.X) + math.Abs(p.Y)) / 1.8 }},
-		"box=1.5": {picture.Point{X: 1.5, Y: 1}, picture.Point{X: 0.75, Y: 0.25}, func(p picture.Point) float64 { return max(math.Abs(p.X), math.Abs(p.Y)) / 1.5 }},
+		"none": {picture.Point{X: 3, Y: 1}, picture.Point{X: 0.75, Y: 0.25}, nil},
+		"l1=0.6": {picture.Point{X: 1.8}, picture.Point{X: 0.45},
+			func(p picture.Point) float64 { return (math.Abs(p.X) + math.Abs(p.Y)) / 1.8 }},
+		"box=1.5": {picture.Point{X: 1.5, Y: 1}, picture.Point{X: 0.75, Y: 0.25},
+			func(p picture.Point) float64 { return max(math.Abs(p.X), math.Abs(p.Y)) / 1.5 }},
 	} {
 		s := bowl(t, penalty)
 		plane, screen := studied[scene.Plane](s, "plane"), shoot(s, 160, 45)
@@ -84,12 +91,12 @@ func TestContoursLandOnTheirValues(t *testing.T) {
 			}
 		}
 		fromFree := func(at picture.Point) float64 { return math.Hypot(at.X-3, at.Y-1) }
-		grid := gridOver(plane.X, plane.Y, plane.Side)
 		for _, i := range []int{0, 7, len(plane.Heights) - 1} {
-			near(t, penalty+": a height", plane.Heights[i], fromFree(grid.At(i))/2, 0.01)
+			near(t, penalty+": a height", plane.Heights[i], fromFree(plane.At(i))/2, 0.01)
 		}
 		if (c.size == nil) != (plane.Constraint == nil) || (c.size == nil) != (plane.Touching == nil) {
-			t.Fatalf("%s: the constraint has %d points, and the contour %d", penalty, len(plane.Constraint), len(plane.Touching))
+			t.Fatalf("%s: the constraint has %d points, and the contour %d", penalty, len(plane.Constraint),
+				len(plane.Touching))
 		}
 		for i, at := range plane.Constraint {
 			near(t, penalty+": the constraint", c.size(at), 1, 1e-4)
@@ -113,7 +120,8 @@ func TestDescentShowsItsTerms(t *testing.T) {
 		near(t, "the variance term", stop.Variance, 0.2*0.2*stop.Row[metrics.GradVariance]/2, 1e-9)
 	}
 	now := found.Stops[40]
-	shoot(s, 120, 36).shows(t, "= "+format.Number(now.Gradient), "= "+format.Number(now.Variance), "= "+format.Number(now.Gradient-now.Variance), "α²LV/2 = 0.0068")
+	shoot(s, 120, 36).shows(t, "= "+format.Number(now.Gradient), "= "+format.Number(now.Variance),
+		"= "+format.Number(now.Gradient-now.Variance), "α²LV/2 = 0.0068")
 }
 
 // With x² of 1 or 9, a row is weighed by 2/(1 + x²/5), so its term ½(xw − y)² curves by 5/3 or 45/7.

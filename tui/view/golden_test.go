@@ -20,7 +20,10 @@ func TestGoldenRenders(t *testing.T) {
 	convex := specOf(t, "least-squares", 400, "sgd:step=0.02", "sgd:step=0.005")
 	convex.Seeds, convex.L2 = 3, new(0.1)
 	var states []*State
-	for _, spec := range []config.Spec{specOf(t, "demo", 1500, "sgd:step=4", "sgd-ds:step=4,tau=1000", "saga:step=0.5"), convex, specOf(t, "quadratics", 60, "sgd:step=0.2")} {
+	for _, spec := range []config.Spec{
+		specOf(t, "demo", 1500, "sgd:step=4", "sgd-ds:step=4,tau=1000", "saga:step=0.5"), convex,
+		specOf(t, "quadratics", 60, "sgd:step=0.2"),
+	} {
 		spec.RecordEvery = 5
 		s, _ := finished(t, spec)
 		states = append(states, s)
@@ -40,7 +43,8 @@ func TestGoldenRenders(t *testing.T) {
 
 func checkGolden(t *testing.T, s *State, name string) {
 	for _, size := range []image.Point{{80, 24}, {120, 36}, {160, 45}} {
-		got, path := shoot(s, size.X, size.Y).text, filepath.Join("testdata", fmt.Sprintf("%s-%dx%d.txt", name, size.X, size.Y))
+		got, path := shoot(s, size.X, size.Y).text, filepath.Join("testdata",
+			fmt.Sprintf("%s-%dx%d.txt", name, size.X, size.Y))
 		if *update {
 			if err := os.WriteFile(path, []byte(got), 0o666); err != nil {
 				t.Fatal(err)

@@ -11,6 +11,7 @@ import (
 	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 	"sgdtui/solvers/objective"
+	"sgdtui/tui/view/styled"
 )
 
 // tabs names the views, and points a newcomer onwards where there is room.
@@ -30,14 +31,14 @@ func (d *drawing) tabs(area canvas.Area) {
 			title = "[" + p.title + "]"
 		}
 		end := area.Text(x, 0, title, style)
-		d.layout.Tabs[p.Page], x = area.Sub(x, 0, end-x, 1).Bounds, end
+		d.layout.Tabs[p.Page] = area.Sub(x, 0, end-x, 1).Bounds
+		x = end
 	}
 	const command = "sgdtui lesson"
-	for _, lead := range []string{"New to these methods? Run ", "To learn: ", ""} {
-		if d.Caption == nil && !d.printing && x+2+len(lead)+len(command) <= area.Width() {
-			area.TextRight(area.TextRight(area.Width(), 0, command, canvas.Ink(t.Accent)), 0, lead, canvas.Ink(t.Dim))
-			break
-		}
+	if room := area.Width() - x - 2 - len(command); room >= 0 && d.Caption == nil && !d.look.InPrint {
+		lead := styled.FirstFitting(room, "New to these methods? Run ", "To learn: ", "")
+		end := area.TextRight(area.Width(), 0, command, canvas.Ink(t.Accent))
+		area.TextRight(end, 0, lead, canvas.Ink(t.Dim))
 	}
 }
 
@@ -50,6 +51,20 @@ func (d *drawing) header(area canvas.Area) {
 		}
 		return
 	}
+	end := d.standing(area)
+	problem := area.Sub(x, 0, end-x-2, 1)
+	parts := d.problemParts()
+	x = problem.Text(0, 0, parts[0], canvas.Strong(t.Text))
+	for _, part := range parts[1:] {
+		if x+3+canvas.Width(part) <= problem.Width() {
+			x = problem.Text(x, 0, " · "+part, canvas.Ink(t.Dim))
+		}
+	}
+}
+
+// standing writes how far the race has come at the right of the header, and returns where that starts.
+func (d *drawing) standing(area canvas.Area) (end int) {
+	t := d.Theme
 	state, color := "▶ running", t.Good
 	switch {
 	case d.Status.Busy != "":
@@ -59,8 +74,8 @@ func (d *drawing) header(area canvas.Area) {
 	case d.Status.Paused:
 		state, color = "‖ paused", t.Accent
 	}
-	end := area.Width() + 2
-	if !d.printing {
+	end = area.Width() + 2
+	if !d.look.InPrint {
 		end = area.TextRight(area.Width(), 0, fmt.Sprintf("%-9s", state), canvas.Strong(color))
 	}
 	iteration := 0.0
@@ -76,7 +91,7 @@ func (d *drawing) header(area canvas.Area) {
 		counted = "iteration"
 	}
 	fields := [][2]string{{"", d.speed()}, {counted, format.Count(iteration)}, {"seed", seeds}}
-	if d.printing {
+	if d.look.InPrint {
 		fields = fields[1:]
 	}
 	for _, field := range fields {
@@ -85,15 +100,7 @@ func (d *drawing) header(area canvas.Area) {
 			end = area.TextRight(end-1, 0, field[0], canvas.Ink(t.Dim))
 		}
 	}
-
-	problem := area.Sub(x, 0, end-x-2, 1)
-	parts := d.problemParts()
-	x = problem.Text(0, 0, parts[0], canvas.Strong(t.Text))
-	for _, part := range parts[1:] {
-		if x+3+canvas.Width(part) <= problem.Width() {
-			x = problem.Text(x, 0, " · "+part, canvas.Ink(t.Dim))
-		}
-	}
+	return end
 }
 
 // problemParts describes the problem, the most telling part first.
@@ -130,6 +137,9 @@ func (d *drawing) problemParts() []string {
 	return parts
 }
 
+// lagging is the share of the speed asked for under which the header gives the real one too.
+const lagging = 0.7
+
 func (d *drawing) speed() string {
 	s := d.Status
 	text := format.Short(s.Speed) + "/s"
@@ -139,7 +149,7 @@ func (d *drawing) speed() string {
 		text = "max " + format.Short(s.Rate) + "/s"
 	case math.IsInf(s.Speed, 1):
 		text = "max"
-	case running && s.Rate < 0.7*s.Speed:
+	case running && s.Rate < lagging*s.Speed:
 		text = format.Short(s.Rate) + " of " + text
 	}
 	if s.Pace == race.ByWork {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/colorprofile"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
@@ -102,6 +103,10 @@ var pixelCell = image.Pt(8, 17)
 
 func inPixels(s *State) *State {
 	s = s.Copy()
-	s.Pixels = &Pixels{Cell: picture.Point{X: float64(pixelCell.X), Y: float64(pixelCell.Y)}, Paper: themes.RGB(0), Ink: dark.Text}
+	s.Pixels = &Pixels{
+		Cell: picture.Point{X: float64(pixelCell.X), Y: float64(pixelCell.Y)}, Paper: themes.RGB(0), Ink: dark.Text,
+	}
 	return s
 }
+
+func brief(x float64) string { return format.Digits(x, 2) }

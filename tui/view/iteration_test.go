@@ -72,11 +72,15 @@ func TestAnIterationShowsItsOwnValues(t *testing.T) {
 }
 
 func TestTheCloudAgreesWithTheVariance(t *testing.T) {
-	for _, method := range []string{"sgd:step=0.05", "svrg:step=0.05", "saga:step=0.05", "asgd:step=0.05", "sarah:step=0.05", "sag:step=0.05", "accelerated:step=0.01"} {
+	for _, method := range []string{
+		"sgd:step=0.05", "svrg:step=0.05", "saga:step=0.05", "asgd:step=0.05", "sarah:step=0.05", "sag:step=0.05",
+		"accelerated:step=0.01",
+	} {
 		s, _, it := rehearsed(t, specOf(t, "least-squares:features=6", 30, method))
 		step, variance := it.Step, s.Lane().Runs[0].Now[metrics.GradVariance]
 		near(t, method+"'s disc, squared", step.Noise*step.Noise, variance, 1e-9)
-		if biased := strings.HasPrefix(method, "sarah") || strings.HasPrefix(method, "sag:"); biased == (step.Centre == picture.Point{X: step.Gradient}) {
+		biased := strings.HasPrefix(method, "sarah") || strings.HasPrefix(method, "sag:")
+		if biased == (step.Centre == picture.Point{X: step.Gradient}) {
 			t.Errorf("%s's cloud lies round %v, and ∇F is %g long", method, step.Centre, step.Gradient)
 		}
 		spread := 0.0
@@ -117,7 +121,8 @@ func TestTheArrowsLandOnTheirValues(t *testing.T) {
 
 func TestLookingChangesNoNumber(t *testing.T) {
 	for _, data := range []string{"quadratics", "higham"} {
-		spec := specOf(t, data, 1000, "sgd:step=0.1", "saga:step=0.1", "svrg:step=0.1,inner=3,option=c", "page:step=0.1", "lbfgs")
+		spec := specOf(t, data, 1000, "sgd:step=0.1", "saga:step=0.1", "svrg:step=0.1,inner=3,option=c",
+			"page:step=0.1", "lbfgs")
 		var ends [2]*race.Frame
 		for looks := range ends {
 			r := race.New(labs.Hooks{})
@@ -140,7 +145,8 @@ func TestLookingChangesNoNumber(t *testing.T) {
 		}
 		for i, lane := range ends[0].Lanes {
 			alone, seen := lane.Runs[0], ends[1].Lanes[i].Runs[0]
-			if !slices.Equal(alone.Weights, seen.Weights) || alone.Now[metrics.GradEvals] != seen.Now[metrics.GradEvals] {
+			if !slices.Equal(alone.Weights, seen.Weights) ||
+				alone.Now[metrics.GradEvals] != seen.Now[metrics.GradEvals] {
 				t.Errorf("%s: looking changed %s", data, lane.Method)
 			}
 		}
@@ -149,12 +155,16 @@ func TestLookingChangesNoNumber(t *testing.T) {
 
 func TestAMethodFileShowsItsLinesAndItsFault(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "mine.star")
-	text := "def step(s):\n    s.g = s.grad(s.w, s.sample(2))  # a pair\n    left = 6 // (4 - s.k)\n    s.w = s.w - s.alpha * s.g + 0 * ones(s)\n" +
+	text := "def step(s):\n    s.g = s.grad(s.w, s.sample(2))  # a pair\n    left = 6 // (4 - s.k)\n" +
+		"    s.w = s.w - s.alpha * s.g + 0 * ones(s)\n" +
 		"def ones(s):\n    return 0 * s.w + 1\n"
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	for iterations, fragments := range map[int64][]string{1: {"mine.star  iteration 2", "left = 3", "  norm 4.58  (1, 1", "cost 2 sample gradients\n"}, 3: {"It stops: mine.star:3:", "There is no step"}} {
+	for iterations, fragments := range map[int64][]string{
+		1: {"mine.star  iteration 2", "left = 3", "  norm 4.58  (1, 1", "cost 2 sample gradients\n"},
+		3: {"It stops: mine.star:3:", "There is no step"},
+	} {
 		spec, settings, err := specOf(t, "least-squares", iterations).ParseMethod(path + ":step=0.1")
 		if err != nil {
 			t.Fatal(err)
@@ -174,7 +184,8 @@ func TestEveryMethodHasAnIterationToShow(t *testing.T) {
 			text += ":step=0.01"
 		}
 		spec := specOf(t, "least-squares:features=3", 2, text)
-		if spec.Samples = 60; method.NeedsPenalty {
+		spec.Samples = 60
+		if method.NeedsPenalty {
 			spec.Penalty = solvers.Penalty{Kind: solvers.L1, Strength: 0.01}
 		}
 		if method.Name == "sdca" {
@@ -203,7 +214,8 @@ func TestTheTeachingViewsBearAnyRace(t *testing.T) {
 				spec.Samples = 40
 			}
 			s, _ := finished(t, spec)
-			for _, page := range slices.DeleteFunc(s.Pages(), func(p Page) bool { return p < ModelPage || p == TheoryPage }) {
+			for _, page := range slices.DeleteFunc(s.Pages(),
+				func(p Page) bool { return p < ModelPage || p == TheoryPage }) {
 				turnTo(t, s, page)
 				for s.Enlarged = range 4 {
 					for _, size := range []image.Point{{80, 24}, {81, 60}, {220, 24}} {

@@ -7,6 +7,7 @@ import (
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race/config"
+	"sgdtui/tui/view/model"
 )
 
 const deltasPanel = 4
@@ -70,7 +71,7 @@ func TestTheBarsOfDeltaAreThoseOfBackpropagation(t *testing.T) {
 
 	// On a log scale, the steps between the bars are as the logarithms of the ratios.
 	var tops []float64
-	for _, shape := range newDrawing(s).deltaBars(screen.area).Shapes {
+	for _, shape := range model.Deltas(newDrawing(s).look, sizes, screen.area.Size()).Shapes {
 		if bar, isBar := shape.(picture.Region); isBar {
 			tops = append(tops, bar.Points[2].Y)
 		}

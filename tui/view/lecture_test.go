@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"sgdtui/internal/sample"
 	"sgdtui/solvers"
 	"sgdtui/tui/scene"
+	"sgdtui/tui/view/step"
 )
 
 func nearPoint(t *testing.T, what string, got, want picture.Point) {
@@ -46,7 +48,7 @@ func TestTheProximalStepLandsOnItsValues(t *testing.T) {
 		s := bowl(t, penalty)
 		turnTo(t, s, ProximalPage)
 		step, screen := studied[scene.Proximal](s, "proximal"), shoot(s, 160, 45)
-		screen.shows(t, weightName(c.chosen)+"  v = w − α∇", c.worked)
+		screen.shows(t, fmt.Sprint("weight ", c.chosen+1)+"  v = w − α∇", c.worked)
 		for glyph, at := range map[rune]picture.Point{'●': c.w, '○': c.v, '◆': c.u} {
 			if got := screen.glyphAt(0, at); got != glyph {
 				t.Errorf("%s: %q at %v, not %q", penalty, got, at, glyph)
@@ -191,12 +193,15 @@ func TestAnAverageIsDrawnOverItsIterates(t *testing.T) {
 
 func TestAShrunkenCloudIsMagnified(t *testing.T) {
 	s, _, it := rehearsed(t, specOf(t, "least-squares:features=4,condition=2", 1210, "saga:step=0.1"))
-	for _, shape := range newDrawing(s).magnifiedCloud(it.Step, 0) {
-		if disc, isDisc := shape.(picture.Disc); isDisc {
-			near(t, "the disc, against the picture", disc.Radius, 0.29*it.Step.Reach, 0.35)
-			shoot(s, 110, 32).shows(t, "×"+format.Short(disc.Radius/it.Step.Noise))
+	var radii []float64
+	for _, shape := range step.Gradients(newDrawing(s).look, it).Shapes {
+		if disc, isDisc := shape.(picture.Region); isDisc {
+			radii = append(radii, disc.Points[0].Distance(disc.Points[len(disc.Points)/2])/2)
 		}
 	}
+	near(t, "the disc", radii[0], it.Step.Noise, 1e-3)
+	near(t, "the disc under the lens, against the picture", radii[1], 0.29*it.Step.Reach, 0.35)
+	shoot(s, 110, 32).shows(t, "×"+format.Short(radii[1]/it.Step.Noise))
 }
 
 func TestTheLecturesViewsBearAnyRace(t *testing.T) {
@@ -248,6 +253,33 @@ func TestALessonAsksBeforeItShowsTheOptimum(t *testing.T) {
 	for _, s.Status.Paused = range []bool{true, false} {
 		if text := shoot(s, 80, 24).text; strings.Contains(text, "★") == s.Status.Paused {
 			t.Errorf("paused is %v:\n%s", s.Status.Paused, text)
+		}
+	}
+}
+
+func TestNoNameSitsOnAnArrowOfTheProximalStep(t *testing.T) {
+	for _, penalty := range []string{"l1=0.6", "l1=0.2", "tikhonov=2", "tikhonov=0.5", "box=1.2", "box=0.3"} {
+		s := bowl(t, penalty)
+		for s.Unit = range 2 {
+			turnTo(t, s, ProximalPage)
+			step, screen := studied[scene.Proximal](s, "proximal"), shoot(s, 80, 24)
+			w, v, u := step.Place(step.W), step.Place(step.V), step.Place(step.U)
+			for share := 0.0; share < 1; share += 0.01 {
+				for _, at := range []picture.Point{w.Towards(v, share), v.Towards(u, share)} {
+					if glyph := screen.glyphAt(0, at); strings.ContainsRune("wprox(v)", glyph) {
+						t.Fatalf("%s: %q is on an arrow:\n%s", penalty, glyph, screen.text)
+					}
+				}
+			}
+			for _, name := range []string{"w", "v", "prox(v)"} {
+				isName := func(op picture.Op) bool {
+					text, _ := op.(picture.Text)
+					return text.Text == name
+				}
+				if !slices.ContainsFunc(screen.Drawings[0].Ops, isName) {
+					t.Errorf("%s: there is no %s:\n%s", penalty, name, screen.text)
+				}
+			}
 		}
 	}
 }

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"sgdtui/internal/lesson"
+	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/tui/view/charts"
+	"sgdtui/tui/view/styled"
 )
 
 // Caption is a lesson's stage, and how far it has come.
@@ -51,14 +52,10 @@ func (s *State) Arrange(c *Caption) {
 		s.Page = page
 	}
 	s.Enlarged, s.Column, s.X, s.LogX, s.LinearY = c.Panel, column(c.Column), column(c.X), c.LogX, c.LinearY
-	s.Ghosts, s.Zoom, s.Cursor, s.YRange, s.Beside, s.Smoothing = nil, nil, nil, nil, nil, 0
-	s.Selected, s.AllSelected, s.Slots = s.Frame.Lanes[max(s.laneIndex(c.Select), 0)].Number, false, c.Lesson.Slots(s.Frame.Spec.Lanes)
-	if c.XRange != nil {
-		s.Zoom = &Window{c.XRange[0], c.XRange[1]}
-	}
-	if c.YRange != nil {
-		s.YRange = &charts.Range{Min: c.YRange[0], Max: c.YRange[1]}
-	}
+	s.Zoom, s.YRange = spanOf(c.XRange), spanOf(c.YRange)
+	s.Ghosts, s.Cursor, s.Beside, s.Smoothing = nil, nil, nil, 0
+	s.Selected, s.AllSelected = s.Frame.Lanes[max(s.laneIndex(c.Select), 0)].Number, false
+	s.Slots = c.Lesson.Slots(s.Frame.Spec.Lanes)
 	if c.Beside != nil {
 		s.Beside = []metrics.Column{}
 		for _, name := range *c.Beside {
@@ -67,46 +64,38 @@ func (s *State) Arrange(c *Caption) {
 	}
 }
 
+// spanOf is a stage's range, or nil if it has none.
+func spanOf(ends []float64) *picture.Span {
+	if ends == nil {
+		return nil
+	}
+	return &picture.Span{Min: ends[0], Max: ends[1]}
+}
+
 // isWaiting reports whether the stage has yet to be started.
 func (s *State) isWaiting() bool {
 	if !s.ShowsRace() {
 		return s.ShowsSweep() && s.Status.Paused && s.Caption.Revealed == 0
 	}
-	return s.Status.Paused && !s.Frame.Done && !slices.ContainsFunc(s.Frame.Lanes, func(l race.LaneFrame) bool { return l.Iteration() > 0 })
-}
-
-func wrapped(text string, width int, style canvas.Style) (lines []textLine) {
-	if text != "" {
-		for _, line := range canvas.Wrap(text, width) {
-			lines = append(lines, textLine{{line, style}})
-		}
-	}
-	return lines
-}
-
-// clipped keeps so many lines, and says so if that loses any.
-func clipped(lines []textLine, most int, style canvas.Style) []textLine {
-	if len(lines) <= most {
-		return lines
-	}
-	return append(lines[:max(most-1, 0)], textLine{{"… a larger terminal shows the rest", style}})
+	return s.Status.Paused && !s.Frame.Done && !s.anyLane(func(l *race.LaneFrame) bool { return l.Iteration() > 0 })
 }
 
 // stageText sets a stage's text in a column that is easy to read.
 func (d *drawing) stageText(body canvas.Area) {
 	width := min(body.Width()-2, 76)
-	var lines []textLine
+	var lines []styled.Line
 	for _, paragraph := range d.Caption.Paragraphs() {
-		if lines = append(lines, nil); !paragraph.Listing {
-			lines = append(lines, wrapped(paragraph.Text, width, canvas.Ink(d.Theme.Text))...)
+		lines = append(lines, nil)
+		if !paragraph.Listing {
+			lines = append(lines, styled.Ink(paragraph.Text, d.Theme.Text).Wrap(width)...)
 			continue
 		}
 		for line := range strings.SplitSeq(paragraph.Text, "\n") {
-			lines = append(lines, textLine{{line, canvas.Strong(d.Theme.Accent)}})
+			lines = append(lines, styled.Line{styled.Strong(line, d.Theme.Accent)})
 		}
 	}
-	lines = clipped(lines, body.Height(), canvas.Ink(d.Theme.Dim))
+	lines = styled.Clipped(lines, body.Height(), d.Theme)
 	left := (body.Width() - width) / 2
 	column := body.Sub(left, (body.Height()-len(lines))/3, body.Width()-left, len(lines))
-	drawLines(column, lines)
+	styled.Draw(column, lines...)
 }

@@ -24,7 +24,8 @@ func (d *drawing) stageHeader(area canvas.Area, x int) {
 	}
 	name, _, _ := strings.Cut(format.PlainText(c.Chart.Data), ":")
 	x = area.Text(x, 0, name, canvas.Strong(d.Theme.Text))
-	area.Text(x, 0, fmt.Sprintf(" · a race for each of %d values of %s", len(c.Sweep.Values), c.Sweep.Label), canvas.Ink(d.Theme.Dim))
+	races := fmt.Sprintf(" · a race for each of %d values of %s", len(c.Sweep.Values), c.Sweep.Label)
+	area.Text(x, 0, races, canvas.Ink(d.Theme.Dim))
 }
 
 // sweepView gives each quantity a panel, but one for training and validation together.
@@ -32,7 +33,8 @@ func (d *drawing) sweepView(body canvas.Area) {
 	shown := d.Caption.Chart.Shown
 	var panels []*picture.Panel
 	for _, quantity := range shown {
-		if kind, isValidation := strings.CutPrefix(quantity, "val_"); !isValidation || !slices.Contains(shown, "train_"+kind) {
+		kind, isValidation := strings.CutPrefix(quantity, "val_")
+		if !isValidation || !slices.Contains(shown, "train_"+kind) {
 			panels = append(panels, d.sweepChart(quantity))
 		}
 	}
@@ -69,26 +71,26 @@ func (d *drawing) sweepChart(quantity string) *picture.Panel {
 	if c.Chart.Seeds > 1 {
 		p.Note = fmt.Sprintf("median of %d seeds", c.Chart.Seeds)
 	}
-	var validation string
-	if kind, isTraining := strings.CutPrefix(quantity, "train_"); isTraining && slices.Contains(c.Chart.Shown, "val_"+kind) {
-		validation = "val_" + kind
-	}
+	kind, isTraining := strings.CutPrefix(quantity, "train_")
+	isPaired := isTraining && slices.Contains(c.Chart.Shown, "val_"+kind)
 	slots := c.Lesson.Slots(c.Chart.Lanes)
 	for i, name := range c.SweepNames() {
 		color, marker := d.Theme.Lane(slots[c.Chart.Lanes[i].Number])
 		add := func(quantity, label string, stroke picture.Stroke) {
 			line := c.Chart.Curves[quantity][i]
-			p.Curves = append(p.Curves, picture.Curve{X: line.X, Y: line.Y, Color: color, Marker: marker, Label: label, Stroke: stroke})
+			p.Curves = append(p.Curves, picture.Curve{
+				X: line.X, Y: line.Y, Color: color, Marker: marker, Label: label, Stroke: stroke,
+			})
 		}
-		if validation == "" {
+		if !isPaired {
 			add(quantity, name, picture.Solid)
 		} else {
 			add(quantity, name+", training", picture.Solid)
-			add(validation, name+", validation", picture.Dashed)
+			add("val_"+kind, name+", validation", picture.Dashed)
 		}
 	}
 	if c.YRange != nil {
-		charts.Range{Min: c.YRange[0], Max: c.YRange[1]}.Apply(p)
+		p.SetYRange(*spanOf(c.YRange))
 	}
 	p.X, p.Y = p.Ranges() // those of the whole sweep, so that the axes stand still
 	for i := range p.Curves {
@@ -107,5 +109,5 @@ func reveal(p *picture.Panel, curve *picture.Curve, values []float64) {
 			dots.Points = append(dots.Points, picture.Point{X: x, Y: curve.Y[i]})
 		}
 	}
-	p.Shapes = append(p.Shapes, dots)
+	p.Add(dots)
 }

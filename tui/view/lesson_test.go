@@ -1,7 +1,6 @@
 package view
 
 import (
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/lesson/formula"
-	"sgdtui/internal/picture/canvas"
 	"sgdtui/themes"
 )
 
@@ -25,7 +23,7 @@ func TestEveryCaptionIsWholeInSixRowsOfTheSmallestScreen(t *testing.T) {
 		for i := range l.Stages {
 			c := NewCaption(l, i+1)
 			shows := func(fragments ...string) {
-				d := &drawing{State: &State{Theme: themes.Print(), Caption: c}}
+				d := newDrawing(&State{Theme: themes.Print(), Caption: c})
 				if lines := len(d.captionText(MinWidth-4, captionLines)); lines > captionLines {
 					t.Errorf("%s %d has %d lines", l.Name, i+1, lines)
 				}
@@ -45,19 +43,5 @@ func TestNoCaptionNamesALaneByItsNumber(t *testing.T) {
 		if found := regexp.MustCompile(`(?i)\blanes? \d`).Find(l.Source()); found != nil {
 			t.Errorf("%s says %q, and a small screen shows no numbers", l.Name, found)
 		}
-	}
-}
-
-func TestACaptionInksWholeNamesInTheirLanesColours(t *testing.T) {
-	first, _ := themes.Print().Lane(0)
-	second, _ := themes.Print().Lane(1)
-	plain, colors := canvas.Style{}, map[string]themes.Color{"sgd": first, "long sgd": second}
-	got := withNamesInked("asgd, sgd-ds, sgd: long sgd.", 24, plain, colors)
-	want := []textLine{
-		{{"asgd, sgd-ds, ", plain}, {"sgd", canvas.Ink(first)}, {":", plain}},
-		{{"long sgd", canvas.Ink(second)}, {".", plain}},
-	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v", got)
 	}
 }

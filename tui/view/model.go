@@ -1,15 +1,18 @@
 package view
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"image"
 	"slices"
 
-	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
-	"sgdtui/internal/race"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/tui/scene"
+	"sgdtui/tui/view/model"
+	"sgdtui/tui/view/styled"
 )
 
 // ModelPage shows the selected lane's model, and where all the lanes have gone.
@@ -17,31 +20,60 @@ const ModelPage Page = 20
 
 func init() {
 	register(page{
-		Page: ModelPage, name: "model", title: "Model", draw: (*drawing).modelPage, studies: modelStudies,
-		terms: (*drawing).modelTerms, rows: networkRows, offered: hasNetwork,
+		Page: ModelPage, name: "model", title: "Model", draw: (*drawing).modelPage,
+		studies: modelStudies, terms: (*drawing).modelTerms, rows: modelRows, offered: hasNetwork,
 	})
 }
 
+// networkPanel is a small network's number among the view's panels.
+const networkPanel = 2
+
 func hasNetwork(s *State) bool { return s.Frame.Lab.Network() != nil }
 
-// boundarySide is the number of points across and down at which a classifier is evaluated.
-const boundarySide = 80
+func (s *State) isDeep() bool { return len(s.Frame.Lab.Layers()) > 1 }
+
+// isPlanar reports whether the decision boundary shows all that the model does.
+func (s *State) isPlanar() bool {
+	set := s.Frame.Lab.Train.Set()
+	return set.Features == 2 && set.Classes != nil
+}
+
+func (s *State) showsNetwork() bool {
+	return s.Page == ModelPage && s.Frame != nil && scene.IsSmallNetwork(s.Frame.Lab)
+}
+
+func (s *State) showsImages() bool {
+	return s.Page == ModelPage && s.Frame != nil && hasNetwork(s) && s.Frame.Lab.Layers()[0].Convolves()
+}
+
+// CanSlice reports whether the arrows move a slice through the data.
+func (s *State) CanSlice() bool {
+	isHidden := s.Page != ModelPage || s.showsImages() || s.showsNetwork() && s.Enlarged == networkPanel
+	return !isHidden && s.boundary() != nil && s.boundary().Movable
+}
+
+// PicksImage reports whether the arrows choose the image whose feature maps are shown.
+func (s *State) PicksImage() bool { return s.ShowsRace() && s.showsImages() }
+
+// PicksUnit reports whether the arrows choose the unit whose numbers are worked out.
+func (s *State) PicksUnit() bool {
+	return s.ShowsRace() && s.showsNetwork() && !s.CanSlice() && (s.Enlarged == 0 || s.Enlarged == networkPanel)
+}
+
+// PickUnit moves on by so many units, and brings their equations into view.
+func (s *State) PickUnit(by int) {
+	s.Unit += by
+	if s.isPlanar() {
+		s.Enlarged = networkPanel
+	}
+}
 
 func modelStudies(s *State) []Study {
+	studies := []Study{boundaryStudy(s), landscapeStudy(s.Frame)}
 	if s.showsImages() {
-		return []Study{seenStudy(s), landscapeStudy(s.Frame), deltasStudy(s)}
+		studies[0] = imageStudy(s)
 	}
-	frame, slice, weights, before := s.Frame, s.Slice, s.Lane().Runs[0].Weights, s.boundary()
-	studies := []Study{
-		newStudy("boundary", [3]any{frame.Lab, s.Selected, slice}, func(ctx context.Context) *scene.Boundary {
-			if before != nil && before.Space.Lab == frame.Lab {
-				return before.Space.Boundary(weights, slice, boundarySide)
-			}
-			return scene.NewSpace(ctx, frame.Lab).Boundary(weights, slice, boundarySide)
-		}),
-		landscapeStudy(frame),
-	}
-	if len(frame.Lab.Layers()) > 1 {
+	if s.isDeep() {
 		studies = append(studies, deltasStudy(s))
 	}
 	if s.showsNetwork() {
@@ -50,148 +82,191 @@ func modelStudies(s *State) []Study {
 	return studies
 }
 
-func landscapeStudy(frame *race.Frame) Study {
-	return newStudy("landscape", frame.Lab, func(ctx context.Context) *scene.Landscape { return scene.NewLandscape(ctx, frame) })
-}
-
 func (s *State) boundary() *scene.Boundary { return studied[scene.Boundary](s, "boundary") }
 
-// CanSlice reports whether the arrows move a slice through the data.
-func (s *State) CanSlice() bool {
-	if s.showsImages() {
-		return false
+func boundaryStudy(s *State) Study {
+	lab, slice, weights, before := s.Frame.Lab, s.Slice, s.Lane().Runs[0].Weights, s.boundary()
+	return newStudy("boundary", [3]any{lab, s.Selected, slice}, func(ctx context.Context) *scene.Boundary {
+		if before != nil && before.Space.Lab == lab {
+			return before.Space.Boundary(weights, slice)
+		}
+		return scene.NewSpace(ctx, lab).Boundary(weights, slice)
+	})
+}
+
+func imageStudy(s *State) Study {
+	lab, lane := s.Frame.Lab, s.Lane()
+	row := number.Wrap(s.Image, lab.Samples())
+	return newStudy("image", [3]any{lab, lane.Number, row}, func(context.Context) *scene.Sample {
+		return new(scene.NewSample(lab, lane.Runs[0].Weights, row))
+	})
+}
+
+func deltasStudy(s *State) Study {
+	lab, lane := s.Frame.Lab, s.Lane()
+	return newStudy("deltas", [2]any{lab, lane.Number}, func(ctx context.Context) *[]float64 {
+		return new(lab.Deltas(ctx, lane.Runs[0].Weights))
+	})
+}
+
+// unitsStudy follows the row that the next iteration draws first. While the race runs it keeps to
+// one row, whose numbers can then be watched.
+func unitsStudy(s *State) Study {
+	frame, lane, rests, row := s.Frame, s.Lane(), s.rests(), 0
+	if before := studied[scene.Units](s, "units"); before != nil && before.Lab == frame.Lab {
+		row = before.Row
 	}
-	return s.Page == ModelPage && s.boundary() != nil && s.boundary().Movable && (s.Enlarged != networkPanel || !s.showsNetwork())
+	return newStudy("units", [3]any{frame.Lab, lane.Number, rests}, func(ctx context.Context) *scene.Units {
+		if rests {
+			if rows := scene.NextBatch(ctx, frame, lane.Number).Rows; rows != nil {
+				return scene.NewUnits(frame.Lab, lane.Runs[0].Weights, int(rows[0]), true)
+			}
+		}
+		return scene.NewUnits(frame.Lab, lane.Runs[0].Weights, row, false)
+	})
+}
+
+// modelRows is what it takes to give each unit its numbers, or to make images out.
+func modelRows(s *State) int {
+	switch {
+	case s.showsImages():
+		return 20
+	case s.showsNetwork():
+		return 7 + max(2*model.Widest(s.Frame.Lab.Layers()), 12)
+	}
+	return 0
+}
+
+func (d *drawing) modelTerms() styled.Glossary {
+	if !d.isDeep() {
+		return nil
+	}
+	return model.Terms(d.Frame.Lab.Network())
 }
 
 func (d *drawing) modelPage(body canvas.Area) {
-	if d.showsImages() {
+	switch {
+	case d.showsImages():
 		d.imagePage(body)
-		return
-	}
-	if d.showsNetwork() {
+	case d.showsNetwork():
 		d.networkPage(body)
-		return
+	default:
+		d.weightsPage(body)
 	}
+}
+
+func (d *drawing) weightsPage(body canvas.Area) {
 	left, right := body.SplitLeft(body.Width()/2+1, 3)
-	weights, paths := right.SplitTop(min(max(d.weightsHeight(right), 4), right.Height()*2/5+1))
-	if paths.Height() > 14 {
+	height := model.WeightsHeight(d.Frame.Lab.Layers(), right.Size())
+	weights, paths := right.SplitTop(min(max(height, 4), right.Height()*2/5+1))
+	if paths.Height() > 2*sideChartHeight {
 		_, paths = paths.SplitTop(1)
 	}
 	d.panel(left, func(area canvas.Area) { d.plot(area, d.predictions()) })
-	d.panel(weights, func(area canvas.Area) { d.plot(area, d.weights(area)) })
+	d.panel(weights, d.weights)
 	d.lesserPanels(paths)
+}
+
+func (d *drawing) predictions() *picture.Panel {
+	return model.Predictions(d.look, d.boundary(), d.Frame.Lab.Train.Set().Classes)
+}
+
+func (d *drawing) weights(area canvas.Area) {
+	run := &d.Lane().Runs[0]
+	zeros := len(run.Weights) - int(run.Now[metrics.Nonzeros])
+	d.plot(area, model.Weights(d.look, d.Frame.Lab.Layers(), run.Weights, zeros, area.Size()))
+}
+
+// networkPage gives half the room to the boundary on planar data, and otherwise to the network.
+func (d *drawing) networkPage(body canvas.Area) {
+	u := studied[scene.Units](d.State, "units")
+	if u == nil || u.Lab != d.Frame.Lab {
+		d.notice(body, "Following a sample…")
+		return
+	}
+	leastRows := model.Widest(u.Lab.Layers()) + 3 // with fewer, only the weights are drawn
+	var boundary, units, rest canvas.Area
+	if d.isPlanar() {
+		boundary, units = body.SplitLeft(body.Width()/2+1, 2)
+		units, rest = units.SplitTop(max(units.Height()*3/5, min(leastRows, units.Height())))
+	} else {
+		units, boundary = d.aboveEquations(body, u).SplitLeft(body.Width()*69/100, 2)
+		rows := boundary.Height()
+		if rows >= 19 {
+			rows = rows * 6 / 10
+		}
+		boundary, rest = boundary.SplitTop(rows)
+	}
+	d.panel(boundary, func(area canvas.Area) {
+		p := d.predictions()
+		if d.isPlanar() {
+			at := picture.Point{X: u.Input[0], Y: u.Input[1]}
+			p.Add(picture.Label{At: at, Text: "◂x", Color: d.Theme.Accent, Bold: true, Right: 1})
+		}
+		d.plot(area, p)
+	})
+	d.panel(units, func(area canvas.Area) {
+		if d.Enlarged != 0 {
+			area = d.aboveEquations(area, u)
+		}
+		if area.Height() < leastRows {
+			d.weights(area)
+			return
+		}
+		d.plot(area, model.Network(d.look, u, d.Unit, d.Enlarged != 0 || !d.isPlanar(), area.Size()))
+	})
+	d.lesserPanels(rest)
+}
+
+func (d *drawing) aboveEquations(area canvas.Area, u *scene.Units) canvas.Area {
+	lines := model.Equations(d.Theme, u, d.Unit, area.Width())
+	if area.Height() >= 24 || d.Enlarged != 0 && area.Height() >= 20 {
+		lines = append(lines, styled.Line{styled.Ink(model.LayerNote, d.Theme.Dim)})
+	}
+	if area.Height() >= 28 {
+		lines = slices.Insert(lines, 0, nil)
+	}
+	return styled.Beneath(area, lines)
+}
+
+// imagePage follows an image through a convolutional network, from left to right.
+func (d *drawing) imagePage(body canvas.Area) {
+	s := studied[scene.Sample](d.State, "image")
+	if s == nil || s.Lab != d.Frame.Lab {
+		d.notice(body, "Following an image…")
+		return
+	}
+	input, maps := body.SplitLeft(body.Width()*21/100, 2)
+	maps, right := maps.SplitLeft(body.Width()*44/100, 2)
+	filters, rest := right.SplitTop(right.Height() * 11 / 20)
+	d.panel(input, func(area canvas.Area) {
+		p, rows := model.Input(d.look, s, image.Pt(area.Width(), area.Height()*2/3))
+		above, below := area.SplitTop(rows)
+		d.plot(above, p)
+		styled.Draw(below, model.Answer(d.look, s, below.Size())...)
+	})
+	d.panel(maps, func(area canvas.Area) { d.plot(area, model.FeatureMaps(d.look, s, area.Size())) })
+	d.panel(filters, func(area canvas.Area) {
+		d.plot(area, model.Filters(d.look, s.Lab.Layers(), s.Weights, area.Size()))
+	})
+	d.lesserPanels(rest)
 }
 
 // lesserPanels are the paths and, of a network with hidden layers, its δ. Either can be enlarged even
 // where there is no room for it.
 func (d *drawing) lesserPanels(area canvas.Area) {
-	const leastRows = 7
-	deep, paths, deltas := len(d.Frame.Lab.Layers()) > 1, area, area.Sub(0, 0, 0, 0)
-	if deep && area.Height() >= 2*leastRows {
+	const leastWidth = 24
+	if !d.isDeep() {
+		d.landscapePanel(area)
+		return
+	}
+	paths, deltas := area, area.Sub(0, 0, 0, 0)
+	if area.Height() >= 2*sideChartHeight {
 		paths, deltas = area.SplitTop(area.Height() / 2)
-	} else if deep && area.Width() >= 48 {
+	} else if area.Width() >= 2*leastWidth {
 		paths, deltas = area.SplitLeft(area.Width()/2, 2)
 	}
-	d.panel(paths, func(area canvas.Area) { d.plot(area, d.landscape()) })
-	if deep {
-		d.panel(deltas, func(area canvas.Area) { d.plot(area, d.deltaBars(area)) })
-	}
-}
-
-func axisOf(span scene.Span, label string) picture.Axis {
-	return picture.Axis{Min: span.Min, Max: span.Max, Label: format.PlainText(label)}
-}
-
-// gridOver has so many points on each side.
-func gridOver(x, y scene.Span, side int) picture.Grid {
-	return picture.Grid{Min: picture.Point{X: x.Min, Y: y.Min}, Max: picture.Point{X: x.Max, Y: y.Max}, Columns: side, Rows: side}
-}
-
-// predictions is a classifier's decision regions, or a regression's predictions with the line on
-// which they would be right.
-func (d *drawing) predictions() *picture.Panel {
-	b, lane, classes := d.boundary(), d.selected(), d.Frame.Lab.Train.Set().Classes
-	p := &picture.Panel{Title: "Decision boundary", Note: lane.Name}
-	if classes == nil {
-		p.Title = "Predicted against true"
-	}
-	if b == nil || b.Trouble != nil {
-		if p.Bare = true; b != nil {
-			p.Note = b.Trouble.Error()
-		}
-		return p
-	}
-	p.X, p.Y = axisOf(b.X, b.XName), axisOf(b.Y, b.YName)
-	if classes == nil {
-		right := picture.Path{Points: []picture.Point{{X: b.X.Min, Y: b.X.Min}, {X: b.X.Max, Y: b.X.Max}}, Color: d.Theme.Dim, Stroke: picture.Dashed}
-		cloud := picture.Points{Color: lane.Color, Size: 1.1, Opacity: 0.75}
-		for _, dot := range b.Dots {
-			cloud.Points = append(cloud.Points, picture.Point{X: dot.X, Y: dot.Y})
-		}
-		p.Y.Label, p.Shapes = "", []picture.Shape{right, cloud}
-		return p
-	}
-
-	if b.Movable {
-		p.Y.Label += ", at " + format.PlainText(b.Note)
-	}
-	p.Shapes = []picture.Shape{picture.Regions{Grid: gridOver(b.X, b.Y, b.Side), Class: b.Class, Lead: b.Confidence, Colors: d.Theme.Classes[:]}}
-	// Points far from the slice go first and wrong ones last, so that those that matter are on top.
-	var layers [3][]picture.Shape
-	for _, dot := range b.Dots {
-		mark, layer := picture.Points{Points: []picture.Point{{X: dot.X, Y: dot.Y}}, Size: 0.85}, 1
-		mark.Color, mark.Marker = d.Theme.Class(dot.Class)
-		if dot.Far {
-			mark.Marker, mark.Opacity, layer = 0, 0.45, 0
-		} else if dot.Wrong {
-			mark.Marker, mark.Size, layer = '×', 1.1, 2
-		}
-		layers[layer] = append(layers[layer], mark)
-	}
-	p.Shapes = slices.Concat(p.Shapes, layers[0], layers[1], layers[2])
-	for class, name := range format.ShortenAll(classes, 12) {
-		if color, marker := d.Theme.Class(class); len(classes) <= len(d.Theme.Classes)+2 {
-			p.Keys = append(p.Keys, picture.Key{Symbol: string(marker), Text: name, Color: color})
-		}
-	}
-	p.Keys = append(p.Keys, picture.Key{Symbol: "×", Text: "wrong", Color: d.Theme.Dim})
-	return p
-}
-
-// landscape is every lane's path over the loss's contours.
-func (d *drawing) landscape() *picture.Panel {
-	l, p := studied[scene.Landscape](d.State, "landscape"), &picture.Panel{Title: "Paths over the loss", Bare: true}
-	if l == nil {
-		return p
-	}
-	low, high := slices.Min(l.Heights), slices.Max(l.Heights)
-	p.X, p.Y = axisOf(l.X, ""), axisOf(l.Y, "")
-	if p.Note = "loss " + format.Digits(low, 2) + " to " + format.Digits(high, 2); l.Explained > 0 {
-		p.Note = fmt.Sprintf("%.0f%% of the motion · %s", 100*l.Explained, p.Note)
-	}
-	p.Shapes = []picture.Shape{picture.Contours{Grid: gridOver(l.X, l.Y, l.Side), Heights: l.Levels, Color: d.Theme.Dim}}
-	var ends []picture.Shape
-	for _, path := range l.Paths {
-		at := d.laneIndex(path.Lane)
-		if at < 0 || len(path.X) == 0 {
-			continue
-		}
-		lane, points := d.lanes[at], make([]picture.Point, len(path.X))
-		for i := range points {
-			points[i] = picture.Point{X: path.X[i], Y: path.Y[i]}
-		}
-		last := len(points) - 1
-		name := picture.Label{At: points[last], Text: lane.Name, Color: lane.Color, Bold: true, Offset: picture.Point{X: 2}}
-		if points[last].X < points[last/2].X { // ahead of the lane, and not on its path
-			name.Align, name.Offset.X = picture.Right, -2
-		}
-		p.Shapes = append(p.Shapes, picture.Path{Points: points, Color: lane.Color, Weight: 0.9})
-		ends = append(ends, picture.Points{Points: points[last:], Color: lane.Color, Marker: lane.Marker, Size: 1.3},
-			name,
-			picture.Points{Points: points[:1], Marker: '+', Color: d.Theme.Text},
-			picture.Label{At: points[0], Text: "start", Color: d.Theme.Text, Align: picture.Middle, Offset: picture.Point{Y: -1}})
-	}
-	p.Shapes = append(p.Shapes, ends...)
-	return p
+	d.landscapePanel(paths)
+	sizes := cmp.Or(studied[[]float64](d.State, "deltas"), new([]float64))
+	d.panel(deltas, func(area canvas.Area) { d.plot(area, model.Deltas(d.look, *sizes, area.Size())) })
 }

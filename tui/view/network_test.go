@@ -1,6 +1,7 @@
 package view
 
 import (
+	"image"
 	"math"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"sgdtui/internal/race/labs"
 	"sgdtui/network"
 	"sgdtui/tui/scene"
+	"sgdtui/tui/view/model"
 )
 
 // byHand is Higham and Higham's forward and backward pass, from their paper's equations.
@@ -61,7 +63,8 @@ func TestTheNetworkShowsItsActivationsAndDeltas(t *testing.T) {
 	var want, got []string
 	for l := range a {
 		for i := range a[l] {
-			if want = append(want, brief(a[l][i])); l > 0 {
+			want = append(want, brief(a[l][i]))
+			if l > 0 {
 				want = append(want, brief(delta[l][i]))
 			}
 		}
@@ -85,7 +88,8 @@ func TestTheNetworkShowsItsActivationsAndDeltas(t *testing.T) {
 	s.Unit = 3 // the second of layer 2
 	three := func(x float64) string { return format.Digits(x, 3) }
 	weight := func(layer, unit, input int) float64 { return w[s.Frame.Lab.Layers()[layer-1].Index(unit, input)] }
-	shoot(s, 160, 45).shows(t, "unit 2 of layer 2: z = "+three(weight(2, 2, 1))+"·"+three(a[1][0]), ", a = "+three(a[2][1]),
+	shoot(s, 160, 45).shows(t, "unit 2 of layer 2: z = "+three(weight(2, 2, 1))+"·"+three(a[1][0]),
+		", a = "+three(a[2][1]),
 		"δ = "+three(a[2][1]*(1-a[2][1]))+"·("+three(weight(3, 1, 2))+"·", ") = "+three(delta[2][1]),
 		"= ("+brief(delta[2][1]*a[1][0])+", "+brief(delta[2][1]*a[1][1])+")", "drawn next")
 
@@ -102,17 +106,21 @@ func TestTheNetworkShowsItsActivationsAndDeltas(t *testing.T) {
 func TestEachUnitShowsItsOwnResponse(t *testing.T) {
 	s, _, u := higham(t)
 	screen := shoot(inPixels(s), 160, 45)
-	g := newDrawing(inPixels(s)).newDiagram(u, screen.area.Sub(0, 0, screen.Panels[1].Dx(), screen.Images[0].Cells.Dy()+1))
+	var tiles []picture.Heat // down each layer, from left to right
+	size := image.Pt(screen.Panels[1].Dx(), screen.Images[0].Cells.Dy()+1)
+	for _, shape := range model.Network(newDrawing(inPixels(s)).look, u, 0, true, size).Shapes {
+		if tile, isTile := shape.(picture.Heat); isTile {
+			tiles = append(tiles, tile)
+		}
+	}
 	for _, share := range []picture.Point{{X: 0.15, Y: 0.8}, {X: 0.85, Y: 0.15}} {
 		a, _ := byHand(u.Lab, u.Weights, []float64{u.X.At(share.X), u.Y.At(share.Y)}, 0)
-		for layer := 1; layer < len(a); layer++ {
-			for index, want := range a[layer] {
-				low, high := g.box(unit{layer, index})
-				_, green, _ := screen.pixelAt(picture.Point{X: low.X + 0.2 + share.X*(high.X-low.X-0.4), Y: low.Y + 0.1 + share.Y*(high.Y-low.Y-0.2)}).Channels()
-				_, full, _ := dark.Positive.Channels()
-				if got := float64(green) / float64(full) / 0.85; math.Abs(got-want) > 0.1 {
-					t.Errorf("unit %d of layer %d is tinted %.2f at %v, not %.2f", index+1, layer, got, share, want)
-				}
+		for i, want := range slices.Concat(a[1:]...) {
+			tile := tiles[len(a[0])+i]
+			_, green, _ := screen.pixelAt(picture.Point{X: tile.X.At(share.X), Y: tile.Y.At(share.Y)}).Channels()
+			_, full, _ := dark.Positive.Channels()
+			if got := float64(green) / float64(full) / 0.85; math.Abs(got-want) > 0.1 {
+				t.Errorf("unit %d is tinted %.2f at %v, not %.2f", i+1, got, share, want)
 			}
 		}
 	}
@@ -156,7 +164,8 @@ func TestEachLossShowsItsFormula(t *testing.T) {
 		s.Enlarged = networkPanel
 		turnTo(t, s, ModelPage)
 		shoot(s, 160, 45).shows(t, c.words...)
-		if s.Defines = true; c.loss == network.Huber {
+		s.Defines = true
+		if c.loss == network.Huber {
 			shoot(s, 160, 45).shows(t, "r = a − y")
 		}
 	}

@@ -12,19 +12,25 @@ func init() {
 // sideChartHeight is the least that a chart beside the main one can be read in.
 const sideChartHeight = 7
 
+// mainAndSides makes room on the right for so many charts, with a row between them if the view is tall.
+func mainAndSides(body canvas.Area, count int) (main canvas.Area, sides []canvas.Area) {
+	if count == 0 {
+		return body, nil
+	}
+	main, side := body.SplitLeft(body.Width()*64/100, 2)
+	return main, side.Rows(count, body.Height()/(4*sideChartHeight))
+}
+
 func (d *drawing) overview(body canvas.Area) {
 	lanes, columns := d.stacked(), d.sideColumns(min(max(body.Height()/sideChartHeight, 2), 3))
-	main, side := body, body
-	if len(columns) > 0 {
-		main, side = body.SplitLeft(body.Width()*64/100, 2)
-	}
+	main, sides := mainAndSides(body, len(columns))
 	d.panel(main, func(area canvas.Area) {
 		p := d.chart(d.MainColumn(), lanes)
 		d.addGhosts(p, d.MainColumn(), 0)
 		d.plotRace(area, p)
 	})
-	for i, part := range side.Rows(len(columns), body.Height()/28) {
-		d.panel(part, func(area canvas.Area) {
+	for i, side := range sides {
+		d.panel(side, func(area canvas.Area) {
 			p := d.chart(columns[i], lanes)
 			if d.Enlarged == 0 {
 				quiet(p)

@@ -1,10 +1,10 @@
 package view
 
 import (
-	"context"
 	"slices"
 
 	"sgdtui/internal/picture/canvas"
+	"sgdtui/tui/view/styled"
 )
 
 // Page is one of the views. Its value is its place among the tabs.
@@ -18,11 +18,13 @@ type page struct {
 	draw func(d *drawing, body canvas.Area)
 	// The rest may be left out.
 	studies func(s *State) []Study
-	terms   func(d *drawing) []term // what its symbols mean
-	offered func(s *State) bool     // whether this race has the view
-	rows    func(s *State) int      // the table of lanes gives way if the view would have fewer
-	noTable bool                    // it takes the room of the table of lanes
+	terms   func(d *drawing) styled.Glossary // what its symbols mean
+	offered func(s *State) bool              // whether this race has the view
+	rows    func(s *State) int               // the table of lanes gives way if the view would have fewer
+	noTable bool                             // it takes the room of the table of lanes
 }
+
+func always(rows int) func(*State) int { return func(*State) int { return rows } }
 
 var pages []page
 
@@ -59,44 +61,6 @@ func (s *State) Pages() (offered []Page) {
 
 // page is the view on screen: the chosen one, if the race has it.
 func (s *State) page() page {
-	return pages[max(slices.IndexFunc(pages, func(p page) bool { return p.Page == s.Page && s.offers(p) }), 0)]
+	at := slices.IndexFunc(pages, func(p page) bool { return p.Page == s.Page && s.offers(p) })
+	return pages[max(at, 0)]
 }
-
-// Study is work on a frame that a view needs, and that is too slow to do while drawing.
-type Study struct {
-	Name string
-	// Detail is all that it depends on besides the frame. It can be compared with ==.
-	Detail any
-	// Run may be called on any goroutine. What it returns puts the result in a state.
-	Run func(ctx context.Context) func(*State)
-}
-
-// newStudy makes a study whose result [studied] gives. work must not read the state.
-func newStudy[T any](name string, detail any, work func(ctx context.Context) *T) Study {
-	return Study{name, detail, func(ctx context.Context) func(*State) {
-		result := work(ctx)
-		return func(s *State) {
-			if s.results == nil {
-				s.results = map[string]any{}
-			}
-			s.results[name] = result
-		}
-	}}
-}
-
-// studied is a study's latest result, which may be of an earlier frame; nil if there is none yet.
-func studied[T any](s *State, name string) *T {
-	result, _ := s.results[name].(*T)
-	return result
-}
-
-// Studies lists what the view on screen needs of the present frame.
-func (s *State) Studies() []Study {
-	if studies := s.page().studies; studies != nil && s.Frame != nil {
-		return studies(s)
-	}
-	return nil
-}
-
-// Forget drops the results of studies, which hold for one problem only.
-func (s *State) Forget() { s.results, s.Steady = nil, false }

@@ -43,7 +43,7 @@ func (d *drawing) drawPanels(whole canvas.Area) {
 // plot draws a picture in cells, in pixels or for print. It returns the cells that hold the data,
 // which in print are none.
 func (d *drawing) plot(area canvas.Area, p *picture.Panel) image.Rectangle {
-	if d.printing {
+	if d.look.InPrint {
 		d.printed = append(d.printed, paper.Placed{Panel: p, Cells: area.Bounds})
 		return image.Rectangle{}
 	}
@@ -55,9 +55,11 @@ func (d *drawing) plot(area canvas.Area, p *picture.Panel) image.Rectangle {
 		medium := cells.Medium(d.Theme, d.Pixels.Cell)
 		drawn, inside = cells.Lay(area, p, medium)
 		cells.Write(area, drawn, medium)
-		sheet := pixels.Sheet{Origin: picture.Point{X: drawn.Plot.Left, Y: drawn.Plot.Top}, Scale: 1, Paper: d.Pixels.Paper, Ink: d.Pixels.Ink}
 		if !inside.Empty() {
-			d.layout.Images = append(d.layout.Images, Image{inside, func(dst *image.RGBA) { sheet.Paint(dst, drawn.Ops) }})
+			origin := picture.Point{X: drawn.Plot.Left, Y: drawn.Plot.Top}
+			sheet := pixels.Sheet{Origin: origin, Scale: 1, Paper: d.Pixels.Paper, Ink: d.Pixels.Ink}
+			paint := func(dst *image.RGBA) { sheet.Paint(dst, drawn.Ops) }
+			d.layout.Images = append(d.layout.Images, Image{inside, paint})
 		}
 	}
 	d.layout.Drawings = append(d.layout.Drawings, drawn)
@@ -67,31 +69,28 @@ func (d *drawing) plot(area canvas.Area, p *picture.Panel) image.Rectangle {
 // plotRace is plot for a chart along the race's x axis, which the cursor and the mouse act on.
 func (d *drawing) plotRace(area canvas.Area, p *picture.Panel) {
 	p.Cursor = d.Cursor
-	if d.held != nil {
-		p.Y = hold(d, [2]any{p.Title, area.Bounds}, func() Axis { _, y := p.Ranges(); return y })
+	if d.isFilmed() {
+		p.Y = hold(d, [2]any{p.Title, area.Bounds}, func() Axis {
+			_, y := p.Ranges()
+			return y
+		})
 	}
 	if inside := d.plot(area, p); !inside.Empty() {
 		d.layout.Plots = append(d.layout.Plots, Plot{inside, p.X})
 	}
 }
 
+func (s *State) isFilmed() bool { return s.held != nil }
+
 // hold makes a choice. An animation makes each once, for its last frame, and keeps to it.
 func hold[T any](d *drawing, key any, choose func() T) T {
-	chosen, known := d.held[key].(T)
-	if !known {
-		if chosen = choose(); d.held != nil {
-			d.held[key] = chosen
-		}
+	if !d.isFilmed() {
+		return choose()
 	}
-	return chosen
-}
-
-// heading writes a title and a note, and returns the area below them.
-func (d *drawing) heading(area canvas.Area, title, note string) canvas.Area {
-	x := area.Text(0, 0, title, canvas.Strong(d.Theme.Text))
-	area.Text(x+2, 0, note, canvas.Ink(d.Theme.Dim))
-	_, rest := area.SplitTop(1)
-	return rest
+	if _, known := d.held[key]; !known {
+		d.held[key] = choose()
+	}
+	return d.held[key].(T)
 }
 
 // cover blanks an area for text that lies over the view.
@@ -99,9 +98,6 @@ func (d *drawing) cover(area canvas.Area) {
 	area.Clear()
 	d.layout.Covered = append(d.layout.Covered, area.Bounds)
 }
-
-// inCells reports whether pictures are drawn in dots and blocks.
-func (d *drawing) inCells() bool { return d.Pixels == nil && !d.printing }
 
 // notice stands in the middle of a view that has nothing else to show.
 func (d *drawing) notice(area canvas.Area, text string) {

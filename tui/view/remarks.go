@@ -7,45 +7,52 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
+	"sgdtui/tui/view/styled"
 )
 
 // remarks are the lines under the table. They give a lane's error, the selected one's first, or else
 // tell a newcomer what the lanes are.
-func (d *drawing) remarks(width int) (lines []textLine) {
+func (d *drawing) remarks(width int) []styled.Line {
 	at := d.LaneIndex()
 	if d.Lane().Fault == nil {
 		at = slices.IndexFunc(d.Frame.Lanes, func(lane race.LaneFrame) bool { return lane.Fault != nil })
 	}
 	if at >= 0 {
-		for _, line := range canvas.Wrap(canvas.Fit(d.Frame.Lanes[at].Fault.Error(), 3*width-30), width-2) {
-			lines = append(lines, textLine{{string(d.lanes[at].Marker) + " ", canvas.Ink(d.lanes[at].Color)}, {line, canvas.Ink(d.Theme.Bad)}})
-		}
-		return lines
+		lane := d.look.Lanes[at]
+		text := canvas.Fit(d.Frame.Lanes[at].Fault.Error(), 3*width-30) // three lines, once wrapped
+		return styled.Ink(text, d.Theme.Bad).Wrap(width, styled.Ink(string(lane.Marker)+" ", lane.Color))
 	}
-	if d.Caption != nil || d.printing {
+	if d.Caption != nil || d.look.InPrint {
 		return nil
 	}
-	dim := canvas.Ink(d.Theme.Dim)
-	line := textLine{{"Each lane races a method", dim}}
+	return []styled.Line{d.introduction(width)}
+}
+
+func (d *drawing) introduction(width int) styled.Line {
+	dim := d.Theme.Dim
+	line := styled.Line{styled.Ink("Each lane races a method", dim)}
 	if width >= 150 && !d.Frame.Lab.Problem.IsFunction() {
-		line[0].text += " on the same data"
+		line[0].Text += " on the same data"
 	}
-	// The less a lane's name says, the sooner it is explained.
-	told := make([]textLine, len(d.lanes))
-	room := width - line.width() - 1
+	told := make([]styled.Line, len(d.look.Lanes))
+	room := width - line.Width() - 1
 	for i, habit := range habits {
 		at := slices.IndexFunc(d.Frame.Lanes, func(lane race.LaneFrame) bool { return habitOf(lane.Settings) == i })
 		if at < 0 {
 			continue
 		}
-		if words := (textLine{{", ", dim}, {d.lanes[at].Name, canvas.Ink(d.lanes[at].Color)}, {" " + habit.text, dim}}); words.width() <= room {
-			told[at], room = words, room-words.width()
+		lane := d.look.Lanes[at]
+		words := styled.Line{styled.Ink(", ", dim), styled.Ink(lane.Name, lane.Color), styled.Ink(" "+habit.text, dim)}
+		if words.Width() <= room {
+			told[at] = words
+			room -= words.Width()
 		}
 	}
-	if line = append(line, slices.Concat(told...)...); len(line) > 1 {
-		line[1].text = ": "
+	line = append(line, slices.Concat(told...)...)
+	if len(line) > 1 {
+		line[1].Text = ": "
 	}
-	return []textLine{append(line, span{".", dim})}
+	return append(line, styled.Ink(".", dim))
 }
 
 // habit is a method's trait in plain words.
@@ -59,11 +66,10 @@ func habitOf(s solvers.Settings) int {
 	return slices.IndexFunc(habits, func(h habit) bool { return h.of(s) })
 }
 
+// habits come first where a method's name says least, since there may not be room for all.
 var habits = []habit{
 	{"averages its iterates", follows(engine.AveragedStep)},
-	{"shrinks its step", func(s solvers.Settings) bool {
-		return follows(engine.PlainStep)(s) && s.Schedule().Kind != engine.Fixed
-	}},
+	{"shrinks its step", shrinksItsStep},
 	{"remembers past gradients", follows(engine.TableCorrected)},
 	{"corrects by a full gradient", follows(engine.AnchorCorrected)},
 	{"grows its batch", follows(engine.GrowingBatch)},
@@ -77,6 +83,10 @@ var habits = []habit{
 	{"builds up speed", belongsTo(engine.Momentum)},
 	{"is your own", belongsTo(engine.Custom)},
 	{"has a fixed step", follows(engine.PlainStep)},
+}
+
+func shrinksItsStep(s solvers.Settings) bool {
+	return s.Method().Scheme == engine.PlainStep && s.Schedule().Kind != engine.Fixed
 }
 
 func named(name string) func(solvers.Settings) bool {

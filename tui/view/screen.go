@@ -8,7 +8,8 @@ import (
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/tui/view/charts"
+	"sgdtui/tui/view/look"
+	"sgdtui/tui/view/styled"
 )
 
 // The smallest screen on which the dashboard is whole.
@@ -17,10 +18,13 @@ const (
 	MinHeight = 24
 )
 
+// A screen of roomyHeight has blank rows round the view. One under tabsHeight gives its tabs' row to a caption.
+const roomyHeight, tabsHeight = 32, 28
+
 // drawing is one pass over the screen.
 type drawing struct {
 	*State
-	lanes []charts.Lane // the frame's, in its order
+	look  *look.Look
 	x     metrics.Column
 	xAxis Axis
 
@@ -29,17 +33,24 @@ type drawing struct {
 	slots  []slot
 	// leastPicture is the rows that the view keeps, whatever else must go.
 	leastPicture int
-	// While printing, pictures are only gathered.
-	printing bool
-	printed  []paper.Placed
+	printed      []paper.Placed // in print, pictures are only gathered
 }
 
 func newDrawing(s *State) *drawing {
 	d := &drawing{State: s, layout: Layout{Lanes: map[int]image.Rectangle{}}}
+	d.look = &look.Look{Theme: s.Theme, InCells: s.Pixels == nil, Enlarged: s.Enlarged != 0}
 	if s.Frame != nil {
-		d.lanes, d.x, d.xAxis = s.chartLanes(), s.XColumn(), s.XAxis()
+		d.x, d.xAxis = s.XColumn(), s.XAxis()
+		d.look.Lanes = s.chartLanes()
+		d.look.Selected = &d.look.Lanes[s.LaneIndex()]
+		d.look.HidesOptimum = s.Caption != nil && s.Caption.Ask != "" && s.isWaiting()
 	}
 	return d
+}
+
+// isMarked reports whether a lane is shown as selected. Paper has no selection.
+func (d *drawing) isMarked(lane int) bool {
+	return !d.look.InPrint && (d.AllSelected || lane == d.Selected)
 }
 
 // Draw fills the screen.
@@ -54,27 +65,29 @@ func (d *drawing) screen(screen canvas.Area) {
 		d.tooSmall(screen)
 		return
 	}
-	roomy := screen.Height() >= 32
+	roomy := screen.Height() >= roomyHeight
 	header, body := screen.Inset(1, 0).SplitTop(1)
 	body, footer := body.SplitBottom(1)
 	notes, racing := screen.Inset(1, 0), d.ShowsRace()
 	d.leastPicture = screen.Height() / 2
 	d.header(header)
-	if racing && (d.Caption == nil || screen.Height() >= 28) {
+	if racing && (d.Caption == nil || screen.Height() >= tabsHeight) {
 		header, body = body.SplitTop(1)
 		d.tabs(header)
 	}
 	if roomy {
 		_, body = body.SplitTop(1)
 		body, _ = body.SplitBottom(1)
-		if len(canvas.Wrap(d.Message.Text, notes.Width())) < 3 { // a longer one would hide a lane, and takes the keys' line
+		// A longer message would hide a lane, and takes the keys' line.
+		if len(canvas.Wrap(d.Message.Text, notes.Width())) < 3 {
 			notes, _ = notes.SplitBottom(1)
 		}
 	}
 	if d.Caption != nil {
 		body = d.caption(body, roomy)
 	}
-	switch d.body = body; {
+	d.body = body
+	switch {
 	case racing:
 		d.withTable(body)
 	case d.ShowsSweep():
@@ -110,7 +123,7 @@ func (d *drawing) tooSmall(screen canvas.Area) {
 func (d *drawing) withTable(area canvas.Area) {
 	remarks := d.remarks(area.Width())
 	rest, below := area.SplitBottom(len(remarks))
-	body, table := rest.SplitBottom(tableHeight(len(d.lanes), area.Height()))
+	body, table := rest.SplitBottom(tableHeight(len(d.look.Lanes), area.Height()))
 	if body.Height() >= 20 {
 		body, _ = body.SplitBottom(1)
 	}
@@ -125,12 +138,13 @@ func (d *drawing) withTable(area canvas.Area) {
 	}
 	d.view(body, body)
 	d.table(table)
-	drawLines(below, remarks)
+	styled.Draw(below, remarks...)
 }
 
 // view lays the view out in body. An enlarged panel gets whole.
 func (d *drawing) view(body, whole canvas.Area) {
-	if d.body = body; d.ShowsSweep() {
+	d.body = body
+	if d.ShowsSweep() {
 		d.sweepView(body)
 	} else {
 		d.page().draw(d, d.aboveGlossary(body))
@@ -141,16 +155,17 @@ func (d *drawing) view(body, whole canvas.Area) {
 // progress shows the long work in hand, on one row.
 func (d *drawing) progress(area canvas.Area) {
 	const width = 20
+	if d.Status.Busy == "" {
+		return
+	}
 	x := area.Text(0, 0, canvas.Fit(d.Status.Busy, area.Width()-width-20), canvas.Ink(d.Theme.Text))
-	if share := d.Status.Share; share >= 0 && d.Status.Busy != "" {
-		filled := int(min(share, 1) * width)
+	if share := min(d.Status.Share, 1); share >= 0 {
+		filled := int(share * width)
 		x = area.Text(x+1, 0, strings.Repeat("━", filled), canvas.Ink(d.Theme.Accent))
 		x = area.Text(x, 0, strings.Repeat("╌", width-filled), canvas.Ink(d.Theme.Dim))
-		x = area.Text(x+1, 0, fmt.Sprintf("%.0f%%", 100*min(share, 1)), canvas.Ink(d.Theme.Text))
+		x = area.Text(x+1, 0, fmt.Sprintf("%.0f%%", 100*share), canvas.Ink(d.Theme.Text))
 	}
-	if d.Status.Busy != "" {
-		area.Text(x+2, 0, "esc cancels", canvas.Ink(d.Theme.Dim))
-	}
+	area.Text(x+2, 0, "esc cancels", canvas.Ink(d.Theme.Dim))
 }
 
 // message takes as many of the area's last rows as it needs.

@@ -9,79 +9,100 @@ import (
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/metrics"
+	"sgdtui/tui/view/styled"
 )
 
 // tableColumn is a column of the table of lanes.
 type tableColumn struct {
-	heading string
-	width   int
-	from    int // the least width of screen at which it appears
-	left    bool
-	text    func(lane *race.LaneFrame, row *metrics.Row) string
+	heading     string
+	width       int
+	leastScreen int
+	left        bool
+	text        func(lane *race.LaneFrame, row *metrics.Row) string
 }
 
-func recorded(heading string, width, from int, c metrics.Column) tableColumn {
-	return tableColumn{heading: heading, width: width, from: from, text: func(_ *race.LaneFrame, row *metrics.Row) string {
-		if c == metrics.GradVariance && row[metrics.VarianceSampled] > 0 {
+func recorded(heading string, width int, c metrics.Column) tableColumn {
+	return tableColumn{heading: heading, width: width, text: func(_ *race.LaneFrame, row *metrics.Row) string {
+		switch {
+		case c == metrics.GradVariance && row[metrics.VarianceSampled] > 0:
 			return "~" + format.Digits(row[c], 2)
+		case c == metrics.Epochs:
+			return format.Short(row[c])
 		}
 		return c.Format(row[c])
 	}}
 }
 
-func (d *drawing) tableColumns() []tableColumn {
-	loss, main := recorded("loss", 8, 0, metrics.TrainLoss), d.MainColumn()
-	score := recorded("val acc", 7, 0, metrics.ValAccuracy)
-	switch {
+// needing keeps the column off a screen that is narrower than width.
+func (c tableColumn) needing(width int) tableColumn {
+	c.leastScreen = width
+	return c
+}
+
+var scheduleColumn = tableColumn{
+	heading: "schedule", width: 8, left: true,
+	text: func(lane *race.LaneFrame, _ *metrics.Row) string { return lane.Settings.Text("schedule") },
+}
+
+// scoreColumn is the measure of a model that means most to people.
+func (d *drawing) scoreColumn() tableColumn {
+	switch standardised := d.Frame.Lab.Standardised(); {
 	case d.Has(metrics.ValAccuracy):
+		return recorded("val acc", 7, metrics.ValAccuracy)
 	case d.Has(metrics.TrainAccuracy):
-		score = recorded("acc", 7, 0, metrics.TrainAccuracy)
-	case d.Frame.Lab.Standardised() && d.Has(metrics.ValRMSE):
-		score = recorded("val rmse", 8, 0, metrics.ValRMSE)
-	case d.Frame.Lab.Standardised() && d.Has(metrics.TrainRMSE):
-		score = recorded("rmse", 8, 0, metrics.TrainRMSE)
-	default:
-		score = recorded("val loss", 8, 0, metrics.ValLoss)
+		return recorded("acc", 7, metrics.TrainAccuracy)
+	case standardised && d.Has(metrics.ValRMSE):
+		return recorded("val rmse", 8, metrics.ValRMSE)
+	case standardised && d.Has(metrics.TrainRMSE):
+		return recorded("rmse", 8, metrics.TrainRMSE)
 	}
-	schedule := tableColumn{"schedule", 8, 104, true, func(lane *race.LaneFrame, _ *metrics.Row) string { return lane.Settings.Text("schedule") }}
-	columns := []tableColumn{recorded("step", 8, 0, metrics.StepSize), schedule, recorded("batch", 6, 0, metrics.BatchSize), loss}
-	// The main chart's value is always there to be read, in place of the loss if need be.
-	if !slices.Contains([]metrics.Column{metrics.TrainLoss, metrics.ValAccuracy, metrics.GradVariance, metrics.StepSize, metrics.BatchSize}, main) {
-		columns[3].from = 92
+	return recorded("val loss", 8, metrics.ValLoss)
+}
+
+func (d *drawing) tableColumns() []tableColumn {
+	main, score, loss := d.MainColumn(), d.scoreColumn(), recorded("loss", 8, metrics.TrainLoss)
+	columns := []tableColumn{
+		recorded("step", 8, metrics.StepSize), scheduleColumn.needing(104), recorded("batch", 6, metrics.BatchSize),
+	}
+	switch main {
+	case metrics.TrainLoss, metrics.ValAccuracy, metrics.GradVariance, metrics.StepSize, metrics.BatchSize:
+		columns = append(columns, loss)
+	default: // the main chart's value is always there to be read, in place of the loss if need be
 		name := d.Frame.Lab.Logs().Name(main)
-		columns = append(columns, recorded(name, max(len(name), 8), 0, main))
+		columns = append(columns, loss.needing(92), recorded(name, max(len(name), 8), main))
 	}
 	if d.Has(metrics.ValLoss) && score.heading != "val loss" && main != metrics.ValLoss {
-		columns = append(columns, recorded("val loss", 8, 116, metrics.ValLoss))
+		columns = append(columns, recorded("val loss", 8, metrics.ValLoss).needing(116))
 	}
-	isFunction := d.Frame.Lab.Problem.IsFunction()
-	if !isFunction {
+	iteration := recorded("iteration", 11, metrics.Iteration).needing(138)
+	if d.Frame.Lab.Problem.IsFunction() { // it has no score
+		iteration = iteration.needing(92)
+	} else {
 		columns = append(columns, score)
 	}
-	columns = append(columns, recorded("variance", 8, 0, metrics.GradVariance))
+	columns = append(columns, recorded("variance", 8, metrics.GradVariance))
 	if main != metrics.GradNorm {
-		columns = append(columns, recorded("grad norm", 9, 150, metrics.GradNorm))
+		columns = append(columns, recorded("grad norm", 9, metrics.GradNorm).needing(150))
 	}
-	epochs := tableColumn{"epochs", 6, 0, false, func(_ *race.LaneFrame, row *metrics.Row) string { return format.Short(row[metrics.Epochs]) }}
-	iteration := recorded("iteration", 11, 138, metrics.Iteration)
-	if isFunction {
-		iteration.from = 92
-	}
-	return append(columns, iteration, epochs, recorded("seconds", 8, 165, metrics.Seconds))
+	seconds := recorded("seconds", 8, metrics.Seconds).needing(165)
+	return append(columns, iteration, recorded("epochs", 6, metrics.Epochs), seconds)
 }
+
+// A row's room for the pointer, the number and the marker before its name, and for the state at its end.
+const nameStart, stateWidth = 6, 11
 
 // tableHeight is the rows that the table takes of a body's, with its heading.
 func tableHeight(lanes, rows int) int { return min(lanes, max(rows/3, 4)) + 1 }
 
 // fitTable chooses the columns. The lanes' names come before the lesser ones.
 func (d *drawing) fitTable(width int) (columns []tableColumn, nameWidth, gap int) {
-	const around = 6 + 11 // before the name, and for the state
-	columns, nameWidth = slices.DeleteFunc(d.tableColumns(), func(c tableColumn) bool { return c.from > width+2 }), 8
-	for _, lane := range d.lanes {
+	columns = slices.DeleteFunc(d.tableColumns(), func(c tableColumn) bool { return c.leastScreen > width+2 })
+	nameWidth = 8
+	for _, lane := range d.look.Lanes {
 		nameWidth = max(nameWidth, canvas.Width(lane.Name))
 	}
 	spare := func() int {
-		left := width - around - nameWidth
+		left := width - nameStart - stateWidth - nameWidth
 		for _, c := range columns {
 			left -= c.width + 1
 		}
@@ -101,19 +122,28 @@ func (d *drawing) fitTable(width int) (columns []tableColumn, nameWidth, gap int
 // namesWithin cuts the lanes' names to a width, and keeps the parts in which they differ.
 func (d *drawing) namesWithin(width int) []string {
 	var names []string
-	for _, lane := range d.lanes {
+	for _, lane := range d.look.Lanes {
 		names = append(names, lane.Name)
 	}
 	return format.ShortenApart(names, func(name string) string { return canvas.Fit(name, width) })
+}
+
+// reading is the lane's row under the cursor, or else its latest.
+func (s *State) reading(lane *race.LaneFrame) metrics.Row {
+	if s.Cursor == nil {
+		return lane.Position
+	}
+	return RowAt(&lane.Median, s.XColumn(), *s.Cursor)
 }
 
 func (d *drawing) table(area canvas.Area) {
 	t := d.Theme
 	columns, nameWidth, gap := d.fitTable(area.Width())
 	cells := func(y int, style canvas.Style, text func(tableColumn) string) int {
-		x := 6 + nameWidth
+		x := nameStart + nameWidth
 		for _, c := range columns {
-			if x += c.width + gap; c.left {
+			x += c.width + gap
+			if c.left {
 				area.Text(x-c.width, y, text(c), style)
 			} else {
 				area.TextRight(x, y, text(c), style)
@@ -122,7 +152,7 @@ func (d *drawing) table(area canvas.Area) {
 		return x + gap + 1
 	}
 
-	area.Text(6, 0, "lane", canvas.Ink(t.Dim))
+	area.Text(nameStart, 0, "lane", canvas.Ink(t.Dim))
 	stateAt := cells(0, canvas.Ink(t.Dim), func(c tableColumn) string { return c.heading })
 	if d.Cursor == nil {
 		area.Text(stateAt, 0, "state", canvas.Ink(t.Dim))
@@ -137,14 +167,14 @@ func (d *drawing) table(area canvas.Area) {
 	for y := 1; y <= rows && first+y <= len(lanes); y++ {
 		lane, line := &lanes[first+y-1], area.Sub(0, y, area.Width(), 1)
 		d.layout.Lanes[lane.Number] = line.Bounds
-		color, marker := d.look(lane.Number)
-		if d.isSelected(lane) && !d.printing {
+		color, marker := d.Theme.Lane(d.Slots[lane.Number])
+		if d.isMarked(lane.Number) {
 			line.ShadeAll(t.Wash(color, 0.13))
 			line.Set(0, 0, '▸', canvas.Strong(t.Text))
 		}
 		line.TextRight(3, 0, fmt.Sprint(lane.Number), canvas.Ink(t.Dim))
 		line.Set(4, 0, marker, canvas.Ink(color))
-		line.Sub(6, 0, nameWidth, 1).Text(0, 0, names[first+y-1], canvas.Strong(color))
+		line.Sub(nameStart, 0, nameWidth, 1).Text(0, 0, names[first+y-1], canvas.Strong(color))
 		row := d.reading(lane)
 		cells(y, canvas.Ink(t.Text), func(c tableColumn) string { return c.text(lane, &row) })
 		state, style := d.laneState(lane, &row, area.Width()-stateAt)
@@ -169,7 +199,8 @@ func (d *drawing) laneState(lane *race.LaneFrame, row *metrics.Row, width int) (
 		style = canvas.Strong(d.Theme.Bad)
 	case lane.Diverged > 0:
 		count := fmt.Sprintf("%d/%d", lane.Diverged, len(lane.Runs))
-		choices, style = []string{count + " seeds diverged", count + " diverged", count + " div."}, canvas.Ink(d.Theme.Bad)
+		choices = []string{count + " seeds diverged", count + " diverged", count + " div."}
+		style = canvas.Ink(d.Theme.Bad)
 	case IsWild(lane):
 		choices, style = []string{"blowing up; b rewinds", "blowing up"}, canvas.Ink(d.Theme.Bad)
 	case lane.AboveStart > 0:
@@ -183,7 +214,7 @@ func (d *drawing) laneState(lane *race.LaneFrame, row *metrics.Row, width int) (
 	case d.Status.Paused:
 		choices = []string{"paused"}
 	}
-	return firstFitting(width, choices...), style
+	return styled.FirstFitting(width, choices...), style
 }
 
 // aboveStart words a lane with seeds above their start, which have failed if it is done.

@@ -3,15 +3,18 @@ package view
 import (
 	"context"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 	"strings"
 
 	"sgdtui/internal/format"
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/theory"
 	"sgdtui/tui/view/charts"
+	"sgdtui/tui/view/styled"
 )
 
 // TheoryPage sets each lane's theorem against its curve.
@@ -44,54 +47,58 @@ func theoryStudies(s *State) []Study {
 	})}
 }
 
-// theoryPage draws each bound over its lane's mean, and the theorems beneath. The selected lane's
-// conditions are always spelt out; the others' are if there is room.
+// theoryPage draws each bound over its lane's mean, and the theorems beneath.
 func (d *drawing) theoryPage(body canvas.Area) {
 	found := studied[findings](d.State, "theory")
-	if found == nil || found.trouble != nil {
-		text := "Working out the constants…"
-		if found != nil {
-			text = found.trouble.Error()
-		}
-		d.notice(body, text)
+	if found == nil {
+		d.notice(body, "Working out the constants…")
 		return
 	}
-	var blocks, brief [][]textLine
-	selected := 0
-	for i := range found.verdicts {
-		v := &found.verdicts[i]
-		if at := d.laneIndex(v.Lane); at >= 0 {
-			if v.Lane == d.Selected {
-				selected = len(blocks)
+	if found.trouble != nil {
+		d.notice(body, found.trouble.Error())
+		return
+	}
+	verdicts := slices.DeleteFunc(slices.Clone(found.verdicts), func(v theory.Verdict) bool {
+		return d.look.Lane(v.Lane) == nil
+	})
+	if len(verdicts) == 0 {
+		return
+	}
+	selected := max(slices.IndexFunc(verdicts, func(v theory.Verdict) bool { return v.Lane == d.Selected }), 0)
+	chart := styled.Beneath(body, d.theorems(verdicts, selected, image.Pt(body.Width(), body.Height()*2/5)))
+	// The constants are there if the chart still has half of the view.
+	if left := chart.Width() - constantsWidth(chart) - 2; 2*left*chart.Height() >= body.Width()*body.Height() {
+		chart = d.constants(chart, found.constants)
+	}
+	d.panel(chart, func(area canvas.Area) { d.plotRace(area, d.theoryChart(verdicts, verdicts[selected].Quantity)) })
+}
+
+// theorems always spells out the selected lane's conditions, and the others' if there is room.
+func (d *drawing) theorems(verdicts []theory.Verdict, selected int, room image.Point) []styled.Line {
+	var blocks [][]styled.Line
+	for _, v := range verdicts {
+		blocks = append(blocks, d.verdictLines(v, room.X))
+	}
+	overflows := func() bool { return len(slices.Concat(blocks...)) > room.Y }
+	if overflows() {
+		for i := range blocks {
+			if i != selected {
+				blocks[i] = blocks[i][:1]
 			}
-			block := d.verdictLines(at, v, body.Width())
-			blocks, brief = append(blocks, block), append(brief, block[:1])
 		}
 	}
-	if len(blocks) == 0 {
-		return
-	}
-	room := body.Height() * 2 / 5
-	if len(slices.Concat(blocks...)) > room {
-		brief[selected] = blocks[selected]
-		blocks = brief
-	}
-	for len(blocks) > 1 && len(slices.Concat(blocks...)) > room { // the lanes furthest from the selected one go
+	for len(blocks) > 1 && overflows() { // the lanes furthest from the selected one go
 		if selected > len(blocks)/2 {
 			blocks, selected = blocks[1:], selected-1
 		} else {
 			blocks = blocks[:len(blocks)-1]
 		}
 	}
-	chart := beneath(body, slices.Concat(blocks...))
-	if left := chart.Width() - constantsWidth(chart) - 2; 2*left*chart.Height() >= body.Width()*body.Height() {
-		chart = d.constants(chart, found.constants)
-	}
-	d.panel(chart, func(area canvas.Area) { d.plotRace(area, d.theoryChart(found.verdicts)) })
+	return slices.Concat(blocks...)
 }
 
 // theoryTerms are the symbols of the selected lane's theorem, and the problem's constants with their values.
-func (d *drawing) theoryTerms() (terms []term) {
+func (d *drawing) theoryTerms() (terms styled.Glossary) {
 	found := studied[findings](d.State, "theory")
 	if found == nil {
 		return nil
@@ -100,19 +107,19 @@ func (d *drawing) theoryTerms() (terms []term) {
 		for _, symbol := range v.Symbols {
 			names := func(item theory.Item) bool { return item.Name == symbol.Name }
 			if v.Lane == d.Selected && !slices.ContainsFunc(found.constants, names) {
-				terms = append(terms, term{symbol.Name, symbol.Meaning})
+				terms = append(terms, styled.Term{Symbol: symbol.Name, Meaning: symbol.Meaning})
 			}
 		}
 	}
 	for _, item := range found.constants {
-		terms = append(terms,
-			term{item.Name + " = " + constantText(item), item.Meaning() + " (" + howFound(item) + ")"})
+		symbol, meaning := item.Name+" = "+constantText(item), item.Meaning()+" ("+howFound(item)+")"
+		terms = append(terms, styled.Term{Symbol: symbol, Meaning: meaning})
 	}
 	return terms
 }
 
 func constantText(item theory.Item) string {
-	if math.IsNaN(item.Value) || math.IsInf(item.Value, 0) { // as κ is where c = 0
+	if !number.IsFinite(item.Value) { // as κ is where c = 0
 		return format.None
 	}
 	return format.Number(item.Value)
@@ -124,94 +131,100 @@ func howFound(item theory.Item) string {
 	return kind
 }
 
-func (d *drawing) verdictLines(at int, v *theory.Verdict, width int) []textLine {
-	t, lane := d.Theme, d.lanes[at]
-	pointer, outcome := " ", span{"  no bound", canvas.Ink(t.Dim)}
-	if d.isSelected(&d.Frame.Lanes[at]) && !d.printing {
+// On a screen under narrowTheory columns every line of text costs the picture a row, so it is set tightly.
+const narrowTheory = 100
+
+func (d *drawing) verdictLines(v theory.Verdict, width int) []styled.Line {
+	t, lane := d.Theme, d.look.Lane(v.Lane)
+	pointer, outcome := " ", styled.Ink("  no bound", t.Dim)
+	if d.isMarked(v.Lane) {
 		pointer = "▸"
 	}
-	var conditions []textLine
+	var given, facts []styled.Line
+	for _, value := range v.Given {
+		given = append(given, styled.Line{styled.Ink(value, t.Text)})
+	}
 	for _, c := range v.Conditions {
 		if c.Holds {
-			conditions = append(conditions, textLine{{"✓ " + c.Text, canvas.Ink(t.Good)}})
+			facts = append(facts, styled.Line{styled.Ink("✓ "+c.Text, t.Good)})
 			continue
 		}
-		outcome.style = canvas.Ink(t.Bad)
-		conditions = append(conditions, textLine{{"✗ needs " + c.Text, canvas.Strong(t.Bad)}, {" → " + c.Remedy, canvas.Ink(t.Text)}})
+		outcome.Style = canvas.Ink(t.Bad)
+		facts = append(facts, styled.Line{styled.Strong("✗ needs "+c.Text, t.Bad), styled.Ink(" → "+c.Remedy, t.Text)})
 	}
 	if v.Applies {
-		outcome = span{"  ✓ applies", canvas.Ink(t.Good)}
+		outcome = styled.Ink("  ✓ applies", t.Good)
 	}
-	heading := textLine{
-		{pointer, canvas.Strong(t.Text)},
-		{string(lane.Marker) + " " + lane.Name, canvas.Strong(lane.Color)},
-		{"  " + v.Theorem, canvas.Ink(t.Text)}, outcome,
-	}
-	var facts []textLine
-	for _, fact := range [][2]string{{"predicted ", v.Predicted}, {"fitted ", v.Fitted}} {
-		if fact[1] != "" {
-			facts = append(facts, textLine{{fact[0], canvas.Ink(t.Dim)}, {fact[1], canvas.Ink(t.Text)}})
+	add := func(name, value string) {
+		if value != "" {
+			facts = append(facts, styled.Line{styled.Ink(name, t.Dim), styled.Ink(value, t.Text)})
 		}
 	}
+	add("predicted ", v.Predicted)
+	add("fitted ", v.Fitted)
 	if !math.IsNaN(v.Floor) && !slices.ContainsFunc(v.Symbols, func(s theory.Symbol) bool { return s.Name == "A" }) {
-		facts = append(facts, textLine{{"noise floor ≤ ", canvas.Ink(t.Dim)}, {format.Number(v.Floor), canvas.Ink(t.Text)}})
+		add("noise floor ≤ ", format.Number(v.Floor))
 	}
-	lines := []textLine{heading}
-	if v.Statement != "" {
-		for _, line := range canvas.Wrap(v.Statement, width-len(indentFor(width))) {
-			lines = append(lines, textLine{{text: indentFor(width)}, {line, canvas.Strong(t.Text)}})
-		}
+	heading := styled.Line{
+		styled.Strong(pointer, t.Text), styled.Strong(string(lane.Marker)+" "+lane.Name, lane.Color),
+		styled.Ink("  "+v.Theorem, t.Text), outcome,
 	}
-	var given []textLine
-	for _, value := range v.Given {
-		given = append(given, textLine{{value, canvas.Ink(t.Text)}})
+	indent, gap := 4, 3
+	if width < narrowTheory {
+		indent, gap = 1, 2
 	}
-	lines = append(lines, flow(width, given...)...)
-	return append(lines, flow(width, append(conditions, facts...)...)...)
+	return slices.Concat([]styled.Line{heading}, styled.Strong(v.Statement, t.Text).Wrap(width, styled.Blank(indent)),
+		styled.Flow(given, width, indent, gap), styled.Flow(facts, width, indent, gap))
 }
 
-// roomForMeanings is the least width of view in which the constants are explained.
-const roomForMeanings = 110
+// The column of constants, in cells.
+const (
+	roomForMeanings = 110 // the least width of view in which they are explained
+	constantWidth   = 13  // of a name and a value
+	narrowConstants = 23
+	widestConstants = 52
+)
 
 func constantsWidth(area canvas.Area) int {
 	if area.Width() >= roomForMeanings {
-		return min(area.Width()/3, 52)
+		return min(area.Width()/3, widestConstants)
 	}
-	return 23
+	return narrowConstants
 }
 
 // constants takes a column on the right, with how each was found.
 func (d *drawing) constants(area canvas.Area, items []theory.Item) (rest canvas.Area) {
-	width, explain := constantsWidth(area), howFound
+	rest, column := area.SplitLeft(area.Width()-constantsWidth(area)-2, 2)
+	_, notes := column.SplitLeft(constantWidth, 0)
+	explain := howFound
 	if area.Width() >= roomForMeanings {
 		explain = func(item theory.Item) string { return item.Meaning() + " · " + item.How }
 		rows := 1
 		for _, item := range items {
-			rows += len(canvas.Wrap(explain(item), width-13))
+			rows += len(canvas.Wrap(explain(item), notes.Width()))
 		}
 		if rows > area.Height() {
 			explain = func(item theory.Item) string { return item.Meaning() + " · " + howFound(item) }
 		}
 	}
-	rest, column := area.SplitLeft(area.Width()-width-2, 2)
-	column = d.heading(column, "Constants", "")
-	y := 0
+	column.Text(0, 0, "Constants", canvas.Strong(d.Theme.Text))
+	y := 1
 	for i, item := range items {
 		column.Text(0, y, item.Name, canvas.Ink(d.Theme.Accent))
-		column.TextRight(12, y, constantText(item), canvas.Ink(d.Theme.Text))
-		how, text := column.Sub(13, 0, width-13, column.Height()), explain(item)
-		if y+len(canvas.Wrap(text, how.Width()))+len(items)-i-1 > column.Height() { // every constant keeps a row
-			text = canvas.Fit(text, how.Width())
+		column.TextRight(constantWidth-1, y, constantText(item), canvas.Ink(d.Theme.Text))
+		text := explain(item)
+		if y+len(canvas.Wrap(text, notes.Width()))+len(items)-i-1 > column.Height() { // every constant keeps a row
+			text = canvas.Fit(text, notes.Width())
 		}
-		y = how.Paragraph(y, text, canvas.Ink(d.Theme.Dim))
+		y = notes.Paragraph(y, text, canvas.Ink(d.Theme.Dim))
 	}
 	return rest
 }
 
-// theoryChart shows the lanes whose theorems bound the same quantity as the selected lane's.
-func (d *drawing) theoryChart(verdicts []theory.Verdict) *picture.Panel {
-	chosen := max(slices.IndexFunc(verdicts, func(v theory.Verdict) bool { return v.Lane == d.Selected }), 0)
-	p := &picture.Panel{Title: verdicts[chosen].Quantity, Note: "one seed · the bounds are on the mean", X: d.xAxis, Y: Axis{Log: !d.LinearY}, Raw: d.Raw}
+// theoryChart shows the lanes whose theorems bound the given quantity.
+func (d *drawing) theoryChart(verdicts []theory.Verdict, quantity string) *picture.Panel {
+	p := &picture.Panel{Title: quantity, X: d.xAxis, Y: Axis{Log: !d.LinearY}, Raw: d.Raw}
+	p.Note = "one seed · the bounds are on the mean"
 	if seeds := d.Frame.Spec.Seeds; seeds > 1 {
 		p.Note = fmt.Sprintf("mean of %d seeds", seeds)
 	}
@@ -219,25 +232,22 @@ func (d *drawing) theoryChart(verdicts []theory.Verdict) *picture.Panel {
 		return Series{X: [][]float64{s.Iteration, s.Epochs, s.Seconds}[d.x], Y: s.Y}
 	}
 	for _, v := range verdicts {
-		at := d.laneIndex(v.Lane)
-		if at < 0 {
-			continue
-		}
-		lane := &d.lanes[at]
-		if v.Quantity != p.Title {
-			if !d.printing {
+		lane := d.look.Lane(v.Lane)
+		if v.Quantity != quantity {
+			if !d.look.InPrint {
 				p.Note += " · select " + lane.Name + " for its own chart"
 			}
 			continue
 		}
-		isDrawn := func(c picture.Curve) bool { return slices.Equal(c.Y, v.Bound.Y) } // as where a file shares its reference's
-		if !d.NoBounds && !slices.ContainsFunc(p.Curves, isDrawn) {
+		// A file may share the bound of its reference.
+		isDrawn := slices.ContainsFunc(p.Curves, func(c picture.Curve) bool { return slices.Equal(c.Y, v.Bound.Y) })
+		if !d.NoBounds && !isDrawn {
 			p.Curves = append(p.Curves, charts.Bound(along(v.Bound), lane.Color))
 			if v.Floor > 0 {
 				p.Curves = append(p.Curves, d.level(v.Floor, "noise floor", lane.Color))
 			}
 		}
-		p.Curves = append(p.Curves, picture.Curve{Series: along(v.Measured), Color: lane.Color, Marker: lane.Marker, Label: lane.Name, Wild: lane.Wild})
+		p.Curves = append(p.Curves, lane.Curve(along(v.Measured)))
 		p.Marks = append(p.Marks, lane.Marks(d.x)...)
 	}
 	d.applyYRange(p)

@@ -50,7 +50,8 @@ func TestTheMedianIsDrawnInItsBand(t *testing.T) {
 
 	screen = shoot(s, 160, 45)
 	place, corner := screen.Drawings[0].Place(at(gaps[2])), screen.Panels[0].Min
-	if glyph, style := screen.area.At(corner.X+int(place.X/2), corner.Y+int(place.Y/4)); style.Fg != dark.Lanes[0] || glyph&^0xff != '⠀' {
+	glyph, style := screen.area.At(corner.X+int(place.X/2), corner.Y+int(place.Y/4))
+	if style.Fg != dark.Lanes[0] || glyph&^0xff != '⠀' {
 		t.Errorf("the median's cell has %q in %s", glyph, style.Fg.Hex())
 	}
 }
@@ -90,7 +91,7 @@ func TestTheScreenAndItsFiguresAgree(t *testing.T) {
 		t.Fatal(err)
 	}
 	d := newDrawing(s)
-	shown, printed := d.chart(metrics.Gap, d.lanes), figure.Panels[0]
+	shown, printed := d.chart(metrics.Gap, d.look.Lanes), figure.Panels[0]
 	values := func(c picture.Curve) (all []float64) {
 		for _, series := range []*picture.Series{&c.Series, c.Low, c.High} {
 			all = append(append(all, series.Y[:12]...), series.Tip.Y)
@@ -98,17 +99,20 @@ func TestTheScreenAndItsFiguresAgree(t *testing.T) {
 		return all
 	}
 	x, y := shown.Ranges()
-	if px, py := printed.Ranges(); px != x || py != y || !slices.Equal(values(shown.Curves[0]), values(printed.Curves[0])) {
-		t.Errorf("the CSV's figure has %v, %v and %v;\nthe screen has %v, %v and %v", px, py, values(printed.Curves[0]), x, y, values(shown.Curves[0]))
+	px, py := printed.Ranges()
+	if px != x || py != y || !slices.Equal(values(shown.Curves[0]), values(printed.Curves[0])) {
+		t.Errorf("the CSV's figure has %v, %v and %v;\nthe screen has %v, %v and %v", px, py, values(printed.Curves[0]),
+			x, y, values(shown.Curves[0]))
 	}
 }
 
 func TestLanesAreNamedByWhatDiffers(t *testing.T) {
 	for methods, want := range map[string]string{
-		"sgd:step=0.02 sgd:step=0.1 svrg:inner=320":                       "sgd α=0.02|sgd α=0.1|svrg",
-		"sgd:batch=1 sgd:batch=100":                                       "sgd b=1|sgd b=100",
-		"sgd:step=1,batch=1 sgd:step=1,batch=2 sgd:step=2,batch=2":        "sgd b=1 α=1|sgd b=2 α=1|sgd b=2 α=2",
-		"sgd sgd:sampling=shuffle sgd:label=mine svrg:option=b svrg svrg": "sgd|sgd shuffle|mine|svrg option=b|svrg option=a|svrg option=a #6",
+		"sgd:step=0.02 sgd:step=0.1 svrg:inner=320":                "sgd α=0.02|sgd α=0.1|svrg",
+		"sgd:batch=1 sgd:batch=100":                                "sgd b=1|sgd b=100",
+		"sgd:step=1,batch=1 sgd:step=1,batch=2 sgd:step=2,batch=2": "sgd b=1 α=1|sgd b=2 α=1|sgd b=2 α=2",
+		"sgd sgd:sampling=shuffle sgd:label=mine svrg:option=b svrg svrg": "sgd|sgd shuffle|mine|" +
+			"svrg option=b|svrg option=a|svrg option=a #6",
 	} {
 		s, _ := finished(t, specOf(t, "least-squares", 0, strings.Fields(methods)...))
 		if got := strings.Join(LaneNames(s.Frame), "|"); got != want {
@@ -134,7 +138,8 @@ func TestAForkLeavesItsParentsPast(t *testing.T) {
 func TestNoChartIsFlatOrShownTwice(t *testing.T) {
 	s, _ := finished(t, specOf(t, "least-squares", 20, "sgd:step=0.1", "saga:step=0.05"))
 	s.Column = metrics.GradVariance
-	if text := shoot(s, 160, 45).text; strings.Contains(text, "Step size") || strings.Count(text, "Gradient variance") != 1 {
+	text := shoot(s, 160, 45).text
+	if strings.Contains(text, "Step size") || strings.Count(text, "Gradient variance") != 1 {
 		t.Error(text)
 	}
 }
@@ -155,13 +160,15 @@ func TestEveryPanelCanBeEnlarged(t *testing.T) {
 
 func TestTheTableTellsEachLanesFate(t *testing.T) {
 	s, _ := finished(t, specOf(t, "least-squares", 200, "lbfgs", "gd:step=3", "sgd:step=0.01"))
-	s.Frame.Lanes[2].Fault, s.Frame.Lanes[2].Position[metrics.VarianceSampled] = errors.New("mine.star:7: undefined: gard"), 1
+	s.Frame.Lanes[2].Fault = errors.New("mine.star:7: undefined: gard")
+	s.Frame.Lanes[2].Position[metrics.VarianceSampled] = 1
 	shoot(s, 80, 24).shows(t, "converged", "diverged", "error", "mine.star:7: undefined: gard", "~")
 }
 
 func TestTheFirstScreenExplainsItself(t *testing.T) {
 	s, _ := finished(t, specOf(t, "demo", 0, "sgd", "sgd-ds", "saga", "asgd"))
-	shoot(s, 80, 24).shows(t, "Overview", "Theory", "sgdtui lesson", "Each lane races a method", "sgd-ds shrinks its step", "asgd averages its iterates")
+	shoot(s, 80, 24).shows(t, "Overview", "Theory", "sgdtui lesson", "Each lane races a method",
+		"sgd-ds shrinks its step", "asgd averages its iterates")
 }
 
 func TestEveryMethodIsPutInPlainWords(t *testing.T) {
@@ -171,7 +178,8 @@ func TestEveryMethodIsPutInPlainWords(t *testing.T) {
 		}
 	}
 	s, _ := finished(t, specOf(t, "least-squares", 2, "sgd-ds", "sgd", "adam", "lbfgs"))
-	shoot(s, 160, 45).shows(t, "sgd-ds shrinks its step, sgd has a fixed step, adam adapts its steps, lbfgs uses curvature.")
+	shoot(s, 160, 45).shows(t,
+		"sgd-ds shrinks its step, sgd has a fixed step, adam adapts its steps, lbfgs uses curvature.")
 }
 
 func TestAMessageThatIsCutSaysSo(t *testing.T) {
@@ -203,7 +211,8 @@ func TestTheTheoryChartSaysWhereAMissingLaneIs(t *testing.T) {
 func TestNarrowPanelsHaveWholeTitles(t *testing.T) {
 	s, _ := finished(t, specOf(t, "least-squares", 20, "sgd:step=0.0073", "sgd:step=0.01", "saga", "svrg"))
 	turnTo(t, s, SideBySide)
-	if titles := strings.Split(shoot(s, 80, 24).text, "\n")[2]; strings.Contains(titles, "…") || !strings.Contains(titles, "saga  gap") {
+	titles := strings.Split(shoot(s, 80, 24).text, "\n")[2]
+	if strings.Contains(titles, "…") || !strings.Contains(titles, "saga  gap") {
 		t.Error(titles)
 	}
 }

@@ -16,6 +16,9 @@ func Round(x float64, digits int) float64 {
 	return x
 }
 
+// Wrap is the place that counting to i reaches among so many, going round either way.
+func Wrap(i, count int) int { return (i%count + count) % count }
+
 // absentBits is a NaN that arithmetic never makes, so that "does not apply" and "not a number"
 // stay apart.
 const absentBits = 0x7FF8_0000_0AB5_E171

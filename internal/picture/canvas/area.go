@@ -23,10 +23,14 @@ func (a Area) Width() int { return a.Bounds.Dx() }
 // Height is the number of rows.
 func (a Area) Height() int { return a.Bounds.Dy() }
 
+// Size is the columns and the rows.
+func (a Area) Size() image.Point { return a.Bounds.Size() }
+
 // Sub is the part of the area that lies in the given rectangle.
 func (a Area) Sub(x, y, width, height int) Area {
 	corner := a.Bounds.Min.Add(image.Pt(x, y))
-	return Area{a.canvas, image.Rectangle{corner, corner.Add(image.Pt(max(width, 0), max(height, 0)))}.Intersect(a.Bounds)}
+	size := image.Pt(max(width, 0), max(height, 0))
+	return Area{a.canvas, image.Rectangle{corner, corner.Add(size)}.Intersect(a.Bounds)}
 }
 
 // Inset leaves out a margin on every side.

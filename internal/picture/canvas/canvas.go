@@ -77,7 +77,8 @@ func (c *Canvas) String() string {
 		for x := range row {
 			cell := &row[x]
 			// A blank shows only its background, so it need not break a run.
-			if cell.Style != current && (cell.glyph != ' ' || cell.Bg != current.Bg || cell.Reverse || current.Reverse) {
+			isBlank := cell.glyph == ' ' && !cell.Reverse && !current.Reverse
+			if cell.Style != current && (!isBlank || cell.Bg != current.Bg) {
 				opening := c.escapeOf(cell.Style)
 				out.WriteString(closing)
 				out.WriteString(opening)
@@ -161,7 +162,8 @@ func Fit(text string, width int) string {
 		return text
 	}
 	for i, r := range text {
-		if width -= glyphWidth(r); width < 1 {
+		width -= glyphWidth(r)
+		if width < 1 {
 			return text[:i] + "…"
 		}
 	}

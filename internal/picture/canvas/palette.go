@@ -26,7 +26,8 @@ func terminalColor(c themes.Color, colors colorprofile.Profile) color.Color {
 func nearest256(c themes.Color) int {
 	r, g, b := c.Channels()
 	high, low := max(r, g, b), min(r, g, b)
-	if high-low < 30 {
+	const leastChroma = 30 // below it a colour passes for a grey
+	if high-low < leastChroma {
 		if light := (r + g + b) / 3; light < 247 {
 			return 232 + min(max((light-3)/10, 0), 23)
 		}
@@ -40,7 +41,8 @@ func nearest256(c themes.Color) int {
 			continue
 		}
 		turn := math.Remainder(hue(r, g, b)-hue(r2, g2, b2), 2*math.Pi) * 60
-		if distance := float64((r-r2)*(r-r2)+(g-g2)*(g-g2)+(b-b2)*(b-b2)) + turn*turn; distance < least {
+		distance := float64((r-r2)*(r-r2)+(g-g2)*(g-g2)+(b-b2)*(b-b2)) + turn*turn
+		if distance < least {
 			best, least = i, distance
 		}
 	}

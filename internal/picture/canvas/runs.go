@@ -17,7 +17,10 @@ type Run struct {
 func (a Area) Runs() iter.Seq[Run] {
 	return func(yield func(Run) bool) {
 		for y := range a.Height() {
-			blank := func(x int) bool { c := a.at(x, y); return c == nil || c.glyph == ' ' && c.Bg == 0 && !c.Reverse }
+			blank := func(x int) bool {
+				glyph, style := a.At(x, y)
+				return glyph == ' ' && style.Bg == 0 && !style.Reverse
+			}
 			for x := 0; x < a.Width(); {
 				if blank(x) {
 					x++
@@ -29,7 +32,8 @@ func (a Area) Runs() iter.Seq[Run] {
 						text.WriteRune(glyph)
 					}
 				}
-				if run.Width, run.Text = x-run.X, text.String(); !yield(run) {
+				run.Width, run.Text = x-run.X, text.String()
+				if !yield(run) {
 					return
 				}
 			}

@@ -3,13 +3,10 @@
 package cells
 
 import (
-	"cmp"
 	"image"
 	"math"
 	"strings"
 	"sync"
-
-	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
@@ -27,7 +24,8 @@ func Draw(area canvas.Area, panel *picture.Panel, theme *themes.Theme) (*picture
 	r := renderers.Get().(*renderer)
 	defer renderers.Put(r)
 	r.area, r.theme, r.plot = area, theme, cellsOf(drawing.Plot, 1, 1)
-	r.dots, r.washes = append(r.dots[:0], make([]dotCell, area.Width()*area.Height())...), r.washes[:0]
+	r.dots = append(r.dots[:0], make([]dotCell, area.Width()*area.Height())...)
+	r.washes = r.washes[:0]
 	for _, op := range drawing.Ops {
 		switch op := op.(type) {
 		case picture.Line:
@@ -87,7 +85,8 @@ func Write(area canvas.Area, d *picture.Drawing, m picture.Medium) {
 			end := area.Text(x, y, op.Text, canvas.Style{Fg: op.Color, Bold: op.Bold})
 			for ; x < end && !m.Coarse; x++ {
 				for _, s := range shadings {
-					across, down := ((float64(x)+0.5)*m.Cell-s.Box.Left)/s.Box.Width(), (op.At.Y-s.Box.Top)/s.Box.Height()
+					across := ((float64(x)+0.5)*m.Cell - s.Box.Left) / s.Box.Width()
+					down := (op.At.Y - s.Box.Top) / s.Box.Height()
 					if across >= 0 && across <= 1 && down >= 0 && down <= 1 {
 						area.Shade(x, y, m.Theme.Wash(s.At(across, down)))
 					}
@@ -109,53 +108,4 @@ type renderer struct {
 	pending  []image.Point // the dots of the line in hand
 	coverage picture.Coverage
 	washes   []themes.Color // two to a cell, one above the other; empty until there is one
-}
-
-func cellAt(at picture.Point) (x, y int) {
-	return int(math.Floor(at.X / dotsAcross)), int(math.Floor(at.Y / dotsDown))
-}
-
-func (r *renderer) rule(line picture.Line) {
-	const nudge = 1e-6 // so that a line ends in the cell before its end
-	from, to := line.Pieces[0][0], line.Pieces[0][1]
-	level := from.Y == to.Y
-	x, y := cellAt(from)
-	lastX, lastY := cellAt(picture.Point{X: to.X - nudge, Y: to.Y - nudge})
-	glyph, color := runes.LineVertical, cmp.Or(r.theme.Faint.Mix(r.theme.Dim, 0.4), r.theme.Dim)
-	switch {
-	case line.Rule == picture.TickRule && level:
-		if under, _ := r.area.At(x, y); under == runes.LineVertical {
-			r.area.Set(x, y, runes.LineVerticalLeft, canvas.Ink(color))
-		}
-		return
-	case line.Rule == picture.TickRule:
-		r.area.Set(x, y, runes.LineHorizontalDown, canvas.Ink(color))
-		return
-	case line.Rule == picture.GridRule:
-		if glyph, color = '┈', r.theme.Faint; color == 0 {
-			return
-		}
-	case line.Rule == picture.EventRule:
-		glyph, color = '┊', r.theme.Tint(line.Color, line.Opacity)
-	case line.Rule == picture.CursorRule:
-		color = line.Color
-	case level:
-		r.area.Set(x, y, runes.LineUpRight, canvas.Ink(color))
-		glyph, x = runes.LineHorizontal, x+1
-	}
-	if line.Rule != picture.AxisRule {
-		x, y = min(x, r.plot.Max.X/dotsAcross-1), min(y, r.plot.Max.Y/dotsDown-1)
-	}
-	for ; level && x <= lastX; x++ {
-		if under, _ := r.area.At(x, y); under == ' ' {
-			r.area.Set(x, y, glyph, canvas.Ink(color))
-		}
-	}
-	for ; !level && y <= lastY; y++ {
-		r.area.Set(x, y, glyph, canvas.Ink(color))
-	}
-	foot, marked := map[picture.Rule]rune{picture.EventRule: '▴', picture.CursorRule: '╋'}[line.Rule]
-	if under, _ := r.area.At(x, y); marked && under != ' ' { // on the x axis, if there is one
-		r.area.Set(x, y, foot, canvas.Strong(line.Color))
-	}
 }

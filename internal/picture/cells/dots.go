@@ -57,23 +57,32 @@ func (r *renderer) line(line picture.Line) {
 			from = to
 		}
 	}
-	if line.Width > 1.15 { // two dots thick, but in no more cells, which other lines may need
-		thin := r.pending
-		r.pending, r.spare = r.spare[:0], thin
-		for i, dot := range thin {
-			beside := image.Pt(dot.X, dot.Y+[dotsDown]int{1, 1, 1, -1}[dot.Y%dotsDown])
-			if i > 0 && thin[i-1].X == dot.X && thin[i-1].Y != dot.Y {
-				beside = image.Pt(dot.X^1, dot.Y)
-			}
-			r.pending = append(r.pending, dot, beside)
-		}
+	if line.Width > thickLine {
+		r.thicken()
 	}
 	r.stamp(r.ink(line.Color, line.Opacity), rankOf(line.Opacity))
 }
 
+// thickLine is the width above which a line is two dots thick.
+const thickLine = 1.15
+
+// thicken doubles the pending dots within their own cells, since other lines may need the next ones.
+func (r *renderer) thicken() {
+	thin := r.pending
+	r.pending, r.spare = r.spare[:0], thin
+	for i, dot := range thin {
+		beside := image.Pt(dot.X, dot.Y+[dotsDown]int{1, 1, 1, -1}[dot.Y%dotsDown])
+		if i > 0 && thin[i-1].X == dot.X && thin[i-1].Y != dot.Y {
+			beside = image.Pt(dot.X^1, dot.Y)
+		}
+		r.pending = append(r.pending, dot, beside)
+	}
+}
+
 // dotAt puts the plot's right and bottom edges in its last dots.
 func (r *renderer) dotAt(at picture.Point) image.Point {
-	return image.Pt(min(max(int(at.X), r.plot.Min.X), r.plot.Max.X-1), min(max(int(at.Y), r.plot.Min.Y), r.plot.Max.Y-1))
+	x, y := max(int(at.X), r.plot.Min.X), max(int(at.Y), r.plot.Min.Y)
+	return image.Pt(min(x, r.plot.Max.X-1), min(y, r.plot.Max.Y-1))
 }
 
 func (r *renderer) segment(a, b image.Point) {
@@ -85,7 +94,8 @@ func (r *renderer) segment(a, b image.Point) {
 		return
 	}
 	// Nearly every segment of a thinned curve is this steep, and needs no list of points.
-	if r.pending = append(r.pending, b); a.Y > b.Y {
+	r.pending = append(r.pending, b)
+	if a.Y > b.Y {
 		a, b = b, a
 	}
 	for y := a.Y + 1; y < b.Y; y++ {
@@ -97,14 +107,20 @@ func (r *renderer) segment(a, b image.Point) {
 	}
 }
 
+// A braille grid may have so many dots, and so many more for each that is set.
+const leastGrid, gridPerDot = 96, 3
+
 // stamp turns the pending dots into braille. A grid costs as much as it has cells, so each stretch
 // of a line gets one that is just large enough.
 func (r *renderer) stamp(color themes.Color, strength rank) {
 	for dots := r.pending; len(dots) > 0; {
 		bounds, count := image.Rectangle{dots[0], dots[0]}, 0
 		for _, dot := range dots {
-			grown := image.Rectangle{image.Pt(min(bounds.Min.X, dot.X), min(bounds.Min.Y, dot.Y)), image.Pt(max(bounds.Max.X, dot.X), max(bounds.Max.Y, dot.Y))}
-			if grown.Dx()*grown.Dy() > 3*count+96 {
+			grown := image.Rectangle{
+				Min: image.Pt(min(bounds.Min.X, dot.X), min(bounds.Min.Y, dot.Y)),
+				Max: image.Pt(max(bounds.Max.X, dot.X), max(bounds.Max.Y, dot.Y)),
+			}
+			if grown.Dx()*grown.Dy() > leastGrid+gridPerDot*count {
 				break
 			}
 			bounds, count = grown, count+1
@@ -131,14 +147,18 @@ func (r *renderer) merge(x, y int, next dotCell) {
 	case next.rank > c.rank || next.rank == marker:
 		*c = next
 	case next.rank == c.rank:
-		// A line that only grazes a cell leaves its colour alone. Of n that run through it, the newest
-		// takes one stretch in n.
-		const stretch = 3
 		lead := bits.OnesCount32(uint32(next.glyph)) - bits.OnesCount32(uint32(c.glyph))
-		if c.glyph |= next.glyph; c.color != next.color {
-			if c.sharers = min(c.sharers+1, math.MaxUint8-1); lead > 1 || x/stretch%int(c.sharers) == 0 && (lead > -2 || c.sharers > 2) {
-				c.color = next.color
-			}
+		c.glyph |= next.glyph
+		if c.color == next.color {
+			return
+		}
+		// Of n lines that run through a cell, the newest takes one stretch in n. One that has two dots
+		// more than the rest takes it anyway, and one that only grazes another does not.
+		const stretch = 3
+		c.sharers = min(c.sharers+1, math.MaxUint8-1)
+		hasTurn, grazes := x/stretch%int(c.sharers) == 0, lead < -1 && c.sharers <= 2
+		if lead > 1 || hasTurn && !grazes {
+			c.color = next.color
 		}
 	}
 }

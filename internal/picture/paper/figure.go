@@ -32,8 +32,16 @@ func FontSizeFor(width float64) float64 { return 8 * max(1, width/(7*Inch)) }
 // trendNote explains the ink of a noisy curve.
 const trendNote = "bold lines are the trends of the faint ones"
 
-// xNameHeight is the room for an x axis's name, in lines.
-const xNameHeight = 1.1
+// Lengths in lines of text.
+const (
+	titleHeight = 1.2 // of each of its lines
+	xNameHeight = 1.1
+	// The least panel that can be read.
+	narrowestPanel, lowestPanel = 9, 6.5
+)
+
+// bestAspect is how many times as wide as high a panel looks best.
+const bestAspect = 1.6
 
 // Page lays the figure out, with the number of panels in a row that gives them the best shape.
 func (f Figure) Page() (*Page, error) {
@@ -47,7 +55,7 @@ func (f Figure) Page() (*Page, error) {
 	}
 	title, titleFits := wrap(strings.Fields(printable(f.Title)), " ", sansBold, room/p.fontSize)
 	notes, notesFit := wrap(f.Notes, " · ", sans, room/p.fontSize)
-	top, bottom := line/2+1.2*line*float64(len(title)), line/2+line*float64(len(notes))
+	top, bottom := line/2+titleHeight*line*float64(len(title)), line/2+line*float64(len(notes))
 	body := picture.Box{Left: line / 2, Top: top, Right: width + line/2}
 	if f.Shared {
 		legend := p.legend(f.Panels, room)
@@ -63,16 +71,18 @@ func (f Figure) Page() (*Page, error) {
 	p.Height = cmp.Or(f.Height, math.Ceil(body.Top+height+bottom))
 	body.Bottom = p.Height - bottom
 	w, h := body.Width()/float64(across), body.Height()/float64((len(f.Panels)+across-1)/across)
-	if w < 9*line || h < 6.5*line || !titleFits || !notesFit {
+	if w < narrowestPanel*line || h < lowestPanel*line || !titleFits || !notesFit {
 		return nil, errors.New("the figure is too small for its text and panels; make it larger, or the font smaller")
 	}
 
 	for i, text := range title {
-		p.write(picture.Text{At: picture.Point{X: width / 2, Y: line * (1 + 1.2*float64(i))}, Align: picture.Middle, Text: text, Bold: true})
+		at := picture.Point{X: width / 2, Y: line * (1 + titleHeight*float64(i))}
+		p.write(picture.Text{At: at, Align: picture.Middle, Text: text, Bold: true})
 	}
 	for i, panel := range f.Panels {
 		left, above := body.Left+w*float64(i%across), body.Top+h*float64(i/across)
-		if box := (picture.Box{Left: left, Top: above, Right: left + w - line, Bottom: above + h - line/4}); f.Shared {
+		box := picture.Box{Left: left, Top: above, Right: left + w - line, Bottom: above + h - line/4}
+		if f.Shared {
 			f.drawShared(p, i, across, box)
 		} else {
 			p.draw(panel, box)
@@ -92,7 +102,7 @@ func (f Figure) arrange(width, height, line float64) (across int, _ float64) {
 	switch {
 	case f.Height != 0:
 		misfit := func(across int) float64 {
-			return math.Abs(math.Log(width / float64(across) / (height / rows(across)) / 1.6))
+			return math.Abs(math.Log(width / float64(across) / (height / rows(across)) / bestAspect))
 		}
 		across = 1
 		for trial := 2; trial <= count; trial++ {

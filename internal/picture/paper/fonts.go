@@ -66,7 +66,8 @@ func (t *typeface) width(text string) (width float64) {
 
 // write keeps only what can be printed, and what XML allows.
 func (p *Page) write(text picture.Text) {
-	if text.Text = printable(text.Text); strings.TrimSpace(text.Text) == "" {
+	text.Text = printable(text.Text)
+	if strings.TrimSpace(text.Text) == "" {
 		return
 	}
 	if text.Backed {
@@ -91,22 +92,27 @@ type word struct {
 	x    float64
 }
 
-// set cuts a text into words. A letter that its typeface lacks comes from the fullest one.
-func (p *Page) set(text picture.Text) (words []word) {
-	face := sans
+func faceOf(text picture.Text) *typeface {
 	switch {
 	case text.Columns > 0 && text.Bold:
-		face = monoBold
+		return monoBold
 	case text.Columns > 0:
-		face = mono
+		return mono
 	case text.Bold:
-		face = sansBold
+		return sansBold
 	}
+	return sans
+}
+
+// set cuts a text into words. A letter that its typeface lacks comes from the fullest one.
+func (p *Page) set(text picture.Text) (words []word) {
+	face := faceOf(text)
 	x := text.At.X - float64(text.Align)*face.width(text.Text)*p.fontSize
 	for _, letter := range text.Text {
 		own, advance := face, face.width(string(letter))
 		if !face.has(letter) {
-			if own, advance = sans, sans.width(string(letter)); text.Columns > 0 {
+			own, advance = sans, sans.width(string(letter))
+			if text.Columns > 0 {
 				advance = mono.width("0")
 			}
 		}
@@ -122,13 +128,10 @@ func (p *Page) set(text picture.Text) (words []word) {
 
 // backing is the paper that is laid under a text to keep it clear of other ink.
 func (p *Page) backing(text picture.Text) picture.Area {
-	face := sans
-	if text.Bold {
-		face = sansBold
-	}
-	width := face.width(text.Text) * p.fontSize
+	width := faceOf(text).width(text.Text) * p.fontSize
 	left, half := text.At.X-float64(text.Align)*width, p.fontSize/2
-	return picture.Area{Outline: corners(picture.Box{Left: left, Top: text.At.Y - half, Right: left + width, Bottom: text.At.Y + half}), Color: p.theme.Paper, Opacity: 0.65}
+	box := picture.Box{Left: left, Top: text.At.Y - half, Right: left + width, Bottom: text.At.Y + half}
+	return picture.Area{Outline: box.Corners(), Color: p.theme.Paper, Opacity: 0.65}
 }
 
 // CheckGlyphs reports a letter that the fonts lack, which only SVG can show.

@@ -41,8 +41,10 @@ func (a *Animation) Add(page *Page, while time.Duration) error {
 			frame.Pix[i] = uint8(len(whole.Palette))
 		}
 	}
-	a.shown, a.file.Config = whole, image.Config{ColorModel: frame.Palette, Width: whole.Rect.Dx(), Height: whole.Rect.Dy()}
-	a.file.Image, a.file.Delay = append(a.file.Image, frame), append(a.file.Delay, int(while/(10*time.Millisecond)))
+	a.shown = whole
+	a.file.Config = image.Config{ColorModel: frame.Palette, Width: whole.Rect.Dx(), Height: whole.Rect.Dy()}
+	a.file.Image = append(a.file.Image, frame)
+	a.file.Delay = append(a.file.Delay, int(while/(10*time.Millisecond)))
 	a.file.Disposal = append(a.file.Disposal, gif.DisposalNone)
 	return nil
 }

@@ -31,7 +31,8 @@ func (p *Page) legend(panels []*picture.Panel, room float64) (rows [][]legendKey
 	slices.SortStableFunc(keys, func(a, b legendKey) int { return int(min(b.Marker, 1) - min(a.Marker, 1)) })
 	tooWide := func(row []legendKey) bool { return len(row) > 1 && widthOf(row)-keysApart*line > room }
 	for count := 1; count <= len(keys); count++ {
-		if rows = slices.Collect(slices.Chunk(keys, (len(keys)+count-1)/count)); !slices.ContainsFunc(rows, tooWide) {
+		rows = slices.Collect(slices.Chunk(keys, (len(keys)+count-1)/count))
+		if !slices.ContainsFunc(rows, tooWide) {
 			break
 		}
 	}

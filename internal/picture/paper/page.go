@@ -2,6 +2,7 @@
 package paper
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"io"
@@ -101,23 +102,15 @@ func Screen(text canvas.Area, panels []Placed, theme *themes.Theme, fontSize flo
 			run.Fg, run.Bg = p.theme.Paper, p.ink(run.Fg)
 		}
 		if run.Bg != 0 {
-			p.ops = append(p.ops, picture.Area{Outline: corners(b), Color: run.Bg, Opacity: 1})
+			p.ops = append(p.ops, picture.Area{Outline: b.Corners(), Color: run.Bg, Opacity: 1})
 		}
-		p.write(picture.Text{At: picture.Point{X: b.Left, Y: b.Top + height/2}, Text: run.Text, Color: run.Fg, Bold: run.Bold, Columns: b.Width()})
+		at := picture.Point{X: b.Left, Y: b.Top + height/2}
+		p.write(picture.Text{At: at, Text: run.Text, Color: run.Fg, Bold: run.Bold, Columns: b.Width()})
 	}
 	return p
 }
 
-func corners(b picture.Box) []picture.Point {
-	return []picture.Point{{X: b.Left, Y: b.Top}, {X: b.Right, Y: b.Top}, {X: b.Right, Y: b.Bottom}, {X: b.Left, Y: b.Bottom}}
-}
-
-func (p *Page) ink(color themes.Color) themes.Color {
-	if color == 0 {
-		return p.theme.Text
-	}
-	return color
-}
+func (p *Page) ink(color themes.Color) themes.Color { return cmp.Or(color, p.theme.Text) }
 
 // Formats are those that [Page.Write] knows.
 var Formats = []string{"svg", "pdf", "png"}

@@ -16,8 +16,12 @@ import (
 )
 
 func level(y float64, text string) *Page {
-	curve := picture.Curve{X: []float64{0, 1}, Y: []float64{y, y}, Color: themes.Print().Lanes[1], Marker: '●', Label: text}
-	panel := &picture.Panel{Title: text, X: picture.Axis{Max: 1, Label: text}, Y: picture.Axis{Max: 1}, Curves: []picture.Curve{curve}}
+	curve := picture.Curve{
+		X: []float64{0, 1}, Y: []float64{y, y}, Color: themes.Print().Lanes[1], Marker: '●', Label: text,
+	}
+	panel := &picture.Panel{
+		Title: text, X: picture.Axis{Max: 1, Label: text}, Y: picture.Axis{Max: 1}, Curves: []picture.Curve{curve},
+	}
 	page, _ := Figure{Title: text, Panels: []*picture.Panel{panel}, Notes: []string{text}}.Page()
 	return page
 }
@@ -43,9 +47,12 @@ func TestAnyTextGivesWellFormedSVG(t *testing.T) {
 		t.Errorf("the text is not among %q", texts)
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"\uFFFE", "\uFFFF", "\x00", "\x1b[31m", "\xff", "\xed\xa0\x80", "]]>", "&#0;", "\n", "語", "😀", "a"}
+	pieces := []string{
+		"\uFFFE", "\uFFFF", "\x00", "\x1b[31m", "\xff", "\xed\xa0\x80", "]]>", "&#0;", "\n", "語", "😀", "a",
+	}
 	for range 100 {
-		svgTexts(t, level(0.5, pieces[random.IntN(len(pieces))]+pieces[random.IntN(len(pieces))]+string(rune(random.IntN(0x110000)))))
+		svgTexts(t, level(0.5,
+			pieces[random.IntN(len(pieces))]+pieces[random.IntN(len(pieces))]+string(rune(random.IntN(0x110000)))))
 	}
 }
 
@@ -74,7 +81,8 @@ func TestAnAnimationShowsEachPageInTurn(t *testing.T) {
 	plot := level(0, "a").Drawings[0].Plot
 	for i, y := range heights {
 		const scale = screenResolution / Inch
-		r, _, b, opaque := decoded.Image[i].At(int(scale*(plot.Left+10)), int(scale*(plot.Bottom-y*plot.Height()))).RGBA()
+		r, _, b, opaque := decoded.Image[i].At(int(scale*(plot.Left+10)),
+			int(scale*(plot.Bottom-y*plot.Height()))).RGBA()
 		if opaque == 0 || r > b/2 {
 			t.Errorf("frame %d has no blue line at %g", i, y)
 		}

@@ -28,7 +28,8 @@ func withOpacity(c themes.Color, opacity float64) color.NRGBA {
 // Image paints the page at so many dots per inch.
 func (p *Page) Image(resolution float64) *image.RGBA {
 	sheet := pixels.Sheet{Scale: resolution / Inch, Paper: p.theme.Paper, Ink: p.theme.Text}
-	dst := image.NewRGBA(image.Rect(0, 0, int(math.Round(p.Width*sheet.Scale)), int(math.Round(p.Height*sheet.Scale))))
+	inPixels := func(length float64) int { return int(math.Round(length * sheet.Scale)) }
+	dst := image.NewRGBA(image.Rect(0, 0, inPixels(p.Width), inPixels(p.Height)))
 	draw.Draw(dst, dst.Rect, image.NewUniform(withOpacity(p.theme.Paper, 1)), image.Point{}, draw.Src)
 	sheet.Paint(dst, p.ops)
 	faces := map[*typeface]font.Face{}
@@ -43,11 +44,13 @@ func (p *Page) Image(resolution float64) *image.RGBA {
 		}
 		for _, word := range p.set(text) {
 			if faces[word.face] == nil {
-				faces[word.face], _ = opentype.NewFace(word.face.font(), &opentype.FaceOptions{Size: p.fontSize, DPI: resolution}) // it has no way to fail
+				options := &opentype.FaceOptions{Size: p.fontSize, DPI: resolution}
+				faces[word.face], _ = opentype.NewFace(word.face.font(), options) // it has no way to fail
 			}
-			at := fixed.Point26_6{X: fixed.Int26_6(64 * word.x * sheet.Scale), Y: fixed.I(int(math.Round((text.At.Y + baseline*p.fontSize) * sheet.Scale)))}
-			drawer := font.Drawer{Dst: onto, Src: image.NewUniform(withOpacity(p.ink(text.Color), 1)),
-				Face: faces[word.face], Dot: at}
+			ink := image.NewUniform(withOpacity(p.ink(text.Color), 1))
+			drawer := font.Drawer{Dst: onto, Src: ink, Face: faces[word.face]}
+			drawer.Dot.X = fixed.Int26_6(64 * word.x * sheet.Scale)
+			drawer.Dot.Y = fixed.I(inPixels(text.At.Y + baseline*p.fontSize))
 			drawer.DrawString(word.text)
 		}
 	}

@@ -20,7 +20,8 @@ func pathData(pieces ...[]picture.Point) []byte {
 	for _, piece := range pieces {
 		separator := byte('M')
 		for _, at := range piece {
-			data = append(append(append(append(data, separator), short(at.X)...), ','), short(at.Y)...)
+			data = append(data, separator)
+			data = append(data, short(at.X)+","+short(at.Y)...)
 			separator = ' '
 		}
 		if len(piece) == 1 {
@@ -30,38 +31,55 @@ func pathData(pieces ...[]picture.Point) []byte {
 	return data
 }
 
+// The fonts that an SVG file asks its viewer for.
+const (
+	sansFamily = `font-family="'DejaVu Sans',Verdana,sans-serif"`
+	monoFamily = `font-family="'DejaVu Sans Mono',Menlo,Consolas,monospace"`
+)
+
 func (p *Page) writeSVG(w io.Writer) error {
-	out := bufio.NewWriter(w)
-	printf := func(format string, args ...any) { _, _ = fmt.Fprintf(out, format+"\n", args...) } // Flush reports any error
-	printf(`<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="%[1]spt" height="%[2]spt" viewBox="0 0 %[1]s %[2]s">`, short(p.Width), short(p.Height))
+	out := bufio.NewWriter(w) // its Flush reports any error
+	printf := func(format string, args ...any) { fmt.Fprintf(out, format+"\n", args...) }
+	printf(`<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" `+
+		`width="%[1]spt" height="%[2]spt" viewBox="0 0 %[1]s %[2]s">`, short(p.Width), short(p.Height))
 	if title := printable(p.title); title != "" {
 		printf(`<title>%s</title>`, html.EscapeString(title))
 	}
 	printf(`<rect width="100%%" height="100%%" fill="%s"/>`, p.theme.Paper.Hex())
-	printf(`<g stroke-linecap="round" stroke-linejoin="round" font-family="'DejaVu Sans',Verdana,sans-serif" font-size="%s">`, short(p.fontSize))
+	printf(`<g stroke-linecap="round" stroke-linejoin="round" %s font-size="%s">`, sansFamily, short(p.fontSize))
 	for _, op := range p.ops {
 		switch op := op.(type) {
 		case picture.Line:
-			printf(`<path d="%s" fill="none" stroke="%s" stroke-width="%s" stroke-opacity="%s"/>`, pathData(op.Pieces...), p.ink(op.Color).Hex(), short(op.Width), short(op.Opacity))
+			printf(`<path d="%s" fill="none" stroke="%s" stroke-width="%s" stroke-opacity="%s"/>`,
+				pathData(op.Pieces...), p.ink(op.Color).Hex(), short(op.Width), short(op.Opacity))
 		case picture.Area:
-			printf(`<path d="%sz" fill="%s" fill-opacity="%s"/>`, pathData(op.Outline), p.ink(op.Color).Hex(), short(op.Opacity))
+			printf(`<path d="%sz" fill="%s" fill-opacity="%s"/>`,
+				pathData(op.Outline), p.ink(op.Color).Hex(), short(op.Opacity))
 		case picture.Shading:
-			printf(`<image x="%s" y="%s" width="%s" height="%s" preserveAspectRatio="none" xlink:href="data:image/png;base64,%s"/>`,
-				short(op.Box.Left), short(op.Box.Top), short(op.Box.Width()), short(op.Box.Height()), base64.StdEncoding.EncodeToString(p.sampled(op)))
+			printf(`<image x="%s" y="%s" width="%s" height="%s" preserveAspectRatio="none" xlink:href="%s"/>`,
+				short(op.Box.Left), short(op.Box.Top), short(op.Box.Width()), short(op.Box.Height()),
+				"data:image/png;base64,"+base64.StdEncoding.EncodeToString(p.sampled(op)))
 		case picture.Text:
-			style := map[picture.Align]string{picture.Middle: ` text-anchor="middle"`, picture.Right: ` text-anchor="end"`}[op.Align]
-			if op.Bold {
-				style += ` font-weight="bold"`
-			}
-			if op.Upright {
-				style += fmt.Sprintf(` transform="rotate(-90 %s %s)"`, short(op.At.X), short(op.At.Y))
-			}
-			if op.Columns > 0 {
-				style += ` font-family="'DejaVu Sans Mono',Menlo,Consolas,monospace" xml:space="preserve" textLength="` + short(op.Columns) + `"`
-			}
-			printf(`<text x="%s" y="%s" fill="%s"%s>%s</text>`, short(op.At.X), short(op.At.Y+baseline*p.fontSize), p.ink(op.Color).Hex(), style, html.EscapeString(op.Text))
+			printf(`<text x="%s" y="%s" fill="%s"%s>%s</text>`, short(op.At.X), short(op.At.Y+baseline*p.fontSize),
+				p.ink(op.Color).Hex(), textAttributes(op), html.EscapeString(op.Text))
 		}
 	}
 	printf("</g>\n</svg>")
 	return out.Flush()
+}
+
+var anchors = map[picture.Align]string{picture.Middle: ` text-anchor="middle"`, picture.Right: ` text-anchor="end"`}
+
+func textAttributes(text picture.Text) string {
+	style := anchors[text.Align]
+	if text.Bold {
+		style += ` font-weight="bold"`
+	}
+	if text.Upright {
+		style += fmt.Sprintf(` transform="rotate(-90 %s %s)"`, short(text.At.X), short(text.At.Y))
+	}
+	if text.Columns > 0 {
+		style += fmt.Sprintf(` %s xml:space="preserve" textLength="%s"`, monoFamily, short(text.Columns))
+	}
+	return style
 }

@@ -6,6 +6,9 @@ import (
 	"sgdtui/internal/picture"
 )
 
+// shortestSegment is in pixels. A shorter one is joined to the next.
+const shortestSegment = 0.4
+
 // line covers each pixel by its distance from the nearest segment, and only then lays the ink. So
 // joins are round, and a translucent line is no darker where it crosses itself.
 func (p *painter) line(line picture.Line) {
@@ -17,7 +20,7 @@ func (p *painter) line(line picture.Line) {
 		x0, y0 := p.place(piece[0])
 		for i := min(1, len(piece)-1); i < len(piece); i++ {
 			x1, y1 := p.place(piece[i])
-			if i == len(piece)-1 || math.Abs(x1-x0)+math.Abs(y1-y0) > 0.4 {
+			if i == len(piece)-1 || math.Abs(x1-x0)+math.Abs(y1-y0) > shortestSegment {
 				p.segment(x0, y0, x1, y1, radius)
 				x0, y0 = x1, y1
 			}
@@ -50,7 +53,8 @@ func (p *painter) segment(x0, y0, x1, y1, radius float64) {
 	}
 	left, right := max(min(x0, x1)-reach, -0.5), min(max(x0, x1)+reach, float64(p.dst.Rect.Dx()-1))
 	stride, mask, touched := p.dst.Stride/4, p.mask, p.touched
-	for y, last := max(int(math.Ceil(y0-reach)), 0), min(int(math.Floor(y1+reach)), p.dst.Rect.Dy()-1); y <= last; y++ {
+	top, bottom := max(int(math.Ceil(y0-reach)), 0), min(int(math.Floor(y1+reach)), p.dst.Rect.Dy()-1)
+	for y := top; y <= bottom; y++ {
 		down := float64(y) - y0
 		from, to := x0+slope*down-half, x0+slope*down+half
 		if from < left {
@@ -69,7 +73,8 @@ func (p *painter) segment(x0, y0, x1, y1, radius float64) {
 			}
 			covered, at := min(int(255*(reach-distance)+0.5), 255), y*stride+x
 			if before := int(mask[at]); covered > before {
-				if mask[at] = uint8(covered); before == 0 {
+				mask[at] = uint8(covered)
+				if before == 0 {
 					touched = append(touched, int32(at))
 				}
 			}

@@ -22,7 +22,8 @@ func NewPalette(t *themes.Theme) *Palette {
 	p := &Palette{nearest: make([]uint8, 1<<18)}
 	add := func(c themes.Color) {
 		r, g, b := c.Channels()
-		if rgba := (color.RGBA{uint8(r), uint8(g), uint8(b), 255}); !slices.Contains(p.Colors, color.Color(rgba)) && len(p.Colors) < 255 {
+		var rgba color.Color = color.RGBA{uint8(r), uint8(g), uint8(b), 255}
+		if !slices.Contains(p.Colors, rgba) && len(p.Colors) < 255 {
 			p.Colors = append(p.Colors, rgba)
 		}
 	}
@@ -38,7 +39,8 @@ func NewPalette(t *themes.Theme) *Palette {
 		ramp(ink, 1, 0.85, 0.7, 0.55, 0.45, 0.36, 0.27, 0.18, 0.1)
 	}
 	for i, ink := range t.Classes {
-		if ramp(ink, 1, 0.7, 0.31, 0.22, 0.12); i < 2 {
+		ramp(ink, 1, 0.7, 0.31, 0.22, 0.12)
+		if i < 2 { // most data has two classes
 			ramp(ink, 0.85, 0.55, 0.42, 0.29, 0.27, 0.245, 0.19, 0.155, 0.085)
 		}
 	}
@@ -47,9 +49,12 @@ func NewPalette(t *themes.Theme) *Palette {
 	ramp(t.Good, 1, 0.6, 0.3)
 	ramp(t.Bad, 1, 0.6)
 	// Where the first lanes' bands and noise lie over one another.
+	overlaps := [][2]float64{
+		{0.18, 0.18}, {0.36, 0.36}, {0.36, 0.18}, {0.18, 0.36}, {1, 0.5}, {0.36, 0.7}, {0.75, 0.25},
+	}
 	for i, under := range t.Lanes[:4] {
 		for _, over := range t.Lanes[i+1 : 4] {
-			for _, shares := range [][2]float64{{0.18, 0.18}, {0.36, 0.36}, {0.36, 0.18}, {0.18, 0.36}, {1, 0.5}, {0.36, 0.7}, {0.75, 0.25}} {
+			for _, shares := range overlaps {
 				add(t.Paper.Mix(cmp.Or(under, t.Text), shares[0]).Mix(cmp.Or(over, t.Text), shares[1]))
 			}
 		}

@@ -69,7 +69,9 @@ func (p *painter) ink(color themes.Color, opacity float64) ink {
 func (k ink) blend(pixel []uint8, covered uint8) {
 	share := k.opacity * (int32(covered) + int32(covered>>7))
 	r, g, b := int32(pixel[0]), int32(pixel[1]), int32(pixel[2])
-	pixel[0], pixel[1], pixel[2] = uint8(r+(k.r-r)*share>>16), uint8(g+(k.g-g)*share>>16), uint8(b+(k.b-b)*share>>16)
+	pixel[0] = uint8(r + (k.r-r)*share>>16)
+	pixel[1] = uint8(g + (k.g-g)*share>>16)
+	pixel[2] = uint8(b + (k.b-b)*share>>16)
 }
 
 func (p *painter) place(at picture.Point) (x, y float64) {
@@ -95,7 +97,8 @@ func (p *painter) shade(s picture.Shading) {
 	const block = 6
 	left, top := p.place(picture.Point{X: s.Box.Left, Y: s.Box.Top})
 	width, height := s.Box.Width()*p.Scale, s.Box.Height()*p.Scale
-	within := image.Rect(int(math.Round(left)), int(math.Round(top)), int(math.Round(left+width)), int(math.Round(top+height))).Intersect(p.dst.Rect)
+	round := func(x float64) int { return int(math.Round(x)) }
+	within := image.Rect(round(left), round(top), round(left+width), round(top+height)).Intersect(p.dst.Rect)
 	at := func(x, y int) ink {
 		return p.ink(s.At(min(max((float64(x)-left)/width, 0), 1), min(max((float64(y)-top)/height, 0), 1)))
 	}

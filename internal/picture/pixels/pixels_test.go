@@ -15,17 +15,22 @@ var red, blue = themes.RGB(0xff0000), themes.RGB(0x0000ff)
 // paint draws the unit square's contents on 100 by 100 black pixels.
 func paint(panel picture.Panel) *image.RGBA {
 	panel.Bare, panel.X, panel.Y = true, picture.Axis{Max: 1}, picture.Axis{Max: 1}
-	medium := picture.Medium{Theme: &themes.Theme{}, Line: 16, Cell: 8, Pen: 4, Grain: 1, Width: func(string) float64 { return 0 }}
+	medium := picture.Medium{
+		Theme: &themes.Theme{}, Line: 16, Cell: 8, Pen: 4, Grain: 1, Width: func(string) float64 { return 0 },
+	}
 	dst := image.NewRGBA(image.Rect(0, 0, 100, 100))
 	draw.Draw(dst, dst.Rect, image.Black, image.Point{}, draw.Src)
-	Sheet{Scale: 1, Paper: themes.RGB(0), Ink: themes.RGB(0xffffff)}.Paint(dst, panel.Draw(picture.Box{Right: 100, Bottom: 100}, medium).Ops)
+	Sheet{
+		Scale: 1, Paper: themes.RGB(0), Ink: themes.RGB(0xffffff),
+	}.Paint(dst, panel.Draw(picture.Box{Right: 100, Bottom: 100}, medium).Ops)
 	return dst
 }
 
 func expect(t *testing.T, dst *image.RGBA, want map[image.Point]color.RGBA) {
 	t.Helper()
 	for at, c := range want {
-		if c.A = 255; dst.RGBAAt(at.X, at.Y) != c {
+		c.A = 255
+		if dst.RGBAAt(at.X, at.Y) != c {
 			t.Errorf("pixel %v is %v, want %v", at, dst.RGBAAt(at.X, at.Y), c)
 		}
 	}
@@ -47,9 +52,12 @@ func TestKnownValuesLandOnKnownPixels(t *testing.T) {
 }
 
 func TestRegionsTakeTheirClassesColours(t *testing.T) {
-	grid := picture.Grid{Max: picture.Point{X: 1, Y: 1}, Columns: 2, Rows: 2}
+	grid := picture.Grid{X: picture.Span{Max: 1}, Y: picture.Span{Max: 1}, Columns: 2, Rows: 2}
 	dst := paint(picture.Panel{Shapes: []picture.Shape{
-		picture.Regions{Grid: grid, Class: []int{0, 0, 1, 1}, Lead: []float64{0.25, 0.25, 0.75, 0.75}, Colors: []themes.Color{red, blue}},
+		picture.Regions{
+			Grid: grid, Class: []int{0, 0, 1, 1}, Lead: []float64{0.25, 0.25, 0.75, 0.75},
+			Colors: []themes.Color{red, blue},
+		},
 	}})
 	top, border, bottom := dst.RGBAAt(50, 5), dst.RGBAAt(50, 25), dst.RGBAAt(50, 95)
 	if top.R == 0 || top.B != 0 || border.G < 200 || bottom.B <= top.R || bottom.R != 0 {
@@ -62,7 +70,8 @@ func TestAPaletteHoldsThePaperAndTheLanesExactly(t *testing.T) {
 		palette := NewPalette(&theme)
 		for _, c := range append(theme.Lanes[:], theme.Paper) {
 			r, g, b := c.Channels()
-			if want := (color.RGBA{uint8(r), uint8(g), uint8(b), 255}); palette.Colors[palette.Index(want.R, want.G, want.B)] != want {
+			want := (color.RGBA{uint8(r), uint8(g), uint8(b), 255})
+			if palette.Colors[palette.Index(want.R, want.G, want.B)] != want {
 				t.Errorf("%s: %s is not kept", theme.Name, c.Hex())
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sort"
 
-	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
@@ -16,16 +15,18 @@ import (
 
 // Columns lists those that a chart can show.
 var Columns = []metrics.Column{
-	metrics.TrainLoss, metrics.Gap, metrics.Objective, metrics.ValLoss, metrics.ValAccuracy, metrics.TrainAccuracy, metrics.GradNorm,
-	metrics.GradVariance, metrics.GradBias, metrics.Distance, metrics.StepSize, metrics.BatchSize, metrics.Nonzeros, metrics.ValRMSE, metrics.TrainRMSE,
+	metrics.TrainLoss, metrics.Gap, metrics.Objective, metrics.ValLoss, metrics.ValAccuracy, metrics.TrainAccuracy,
+	metrics.GradNorm, metrics.GradVariance, metrics.GradBias, metrics.Distance, metrics.StepSize, metrics.BatchSize,
+	metrics.Nonzeros, metrics.ValRMSE, metrics.TrainRMSE,
 }
 
 var titles = map[metrics.Column]string{
-	metrics.TrainLoss: "Loss", metrics.Gap: "Gap P(w) − P*", metrics.Objective: "Objective", metrics.ValLoss: "Validation loss",
-	metrics.ValAccuracy: "Validation accuracy", metrics.TrainAccuracy: "Training accuracy", metrics.GradNorm: "Gradient norm",
-	metrics.GradVariance: "Gradient variance", metrics.GradBias: "Gradient bias", metrics.Distance: "Distance ‖w − w*‖²",
+	metrics.TrainLoss: "Loss", metrics.ValLoss: "Validation loss",
+	metrics.Gap: "Gap P(w) − P*", metrics.Objective: "Objective", metrics.Distance: "Distance ‖w − w*‖²",
+	metrics.TrainAccuracy: "Training accuracy", metrics.ValAccuracy: "Validation accuracy",
+	metrics.TrainRMSE: "Training RMSE", metrics.ValRMSE: "Validation RMSE",
+	metrics.GradNorm: "Gradient norm", metrics.GradVariance: "Gradient variance", metrics.GradBias: "Gradient bias",
 	metrics.StepSize: "Step size α", metrics.BatchSize: "Batch size b", metrics.Nonzeros: "Non-zero parameters",
-	metrics.ValRMSE: "Validation RMSE", metrics.TrainRMSE: "Training RMSE",
 }
 
 // ColumnsWith is Columns, and those that methods log.
@@ -39,8 +40,8 @@ func IsLogarithmic(c metrics.Column) bool { return !isShare(c) && c != metrics.N
 
 func isShare(c metrics.Column) bool { return c == metrics.TrainAccuracy || c == metrics.ValAccuracy }
 
-// isLoss reports whether the column is one that a problem file may make negative.
-func isLoss(c metrics.Column) bool {
+// IsLoss reports whether the column is in the units of the loss, which a problem file may make negative.
+func IsLoss(c metrics.Column) bool {
 	return c == metrics.TrainLoss || c == metrics.ValLoss || c == metrics.Objective || c == metrics.Gap
 }
 
@@ -49,6 +50,7 @@ func isSetting(c metrics.Column) bool { return c == metrics.StepSize || c == met
 // Lane is what a chart needs to know of one.
 type Lane struct {
 	*metrics.Summary
+	Number int
 	Name   string
 	Color  themes.Color
 	Marker rune
@@ -63,7 +65,23 @@ type Lane struct {
 // Series is one column of a curve against another, from an iteration on.
 func Series(curve *metrics.Curve, x, y metrics.Column, from int64) picture.Series {
 	first := sort.SearchFloat64s(curve.Rows[metrics.Iteration], float64(from))
-	return picture.Series{X: curve.Rows[x][first:], Y: curve.Rows[y][first:], Tip: &picture.Point{X: curve.Now[x], Y: curve.Now[y]}}
+	tip := &picture.Point{X: curve.Now[x], Y: curve.Now[y]}
+	return picture.Series{X: curve.Rows[x][first:], Y: curve.Rows[y][first:], Tip: tip}
+}
+
+// Curve draws a series as the lane's.
+func (l *Lane) Curve(series picture.Series) picture.Curve {
+	return picture.Curve{Series: series, Color: l.Color, Marker: l.Marker, Label: l.Name, Wild: l.Wild}
+}
+
+// Bound is a theorem's bound on the curve of that colour.
+func Bound(series picture.Series, color themes.Color) picture.Curve {
+	return picture.Curve{Series: series, Color: color, Label: "bound", Stroke: picture.Dashed, Guide: true}
+}
+
+// Level is a labelled line across a chart.
+func Level(x picture.Span, y float64, label string) picture.Curve {
+	return picture.Curve{X: []float64{x.Min, x.Max}, Y: []float64{y, y}, Label: label, Stroke: picture.Dotted}
 }
 
 // Panel charts a column for the lanes, the last on top: each one's median, with a band between its
@@ -71,24 +89,25 @@ func Series(curve *metrics.Curve, x, y metrics.Column, from int64) picture.Serie
 func Panel(x metrics.Column, axis picture.Axis, y metrics.Column, logs metrics.Logs, lanes []Lane) *picture.Panel {
 	p := &picture.Panel{Title: titles[y], X: axis, Y: picture.Axis{Log: IsLogarithmic(y), Percent: isShare(y)}}
 	if y.IsLogged() {
-		p.Title, p.Y.Log = logs.Name(y), !slices.ContainsFunc(lanes, func(l Lane) bool { return reachesZero(&l.Low, y) })
+		p.Title = logs.Name(y)
+		p.Y.Log = !slices.ContainsFunc(lanes, func(l Lane) bool { return ever(&l.Low, y, isOffLogScale) })
 	}
-	if isLoss(y) && slices.ContainsFunc(lanes, func(l Lane) bool { return turnsNegative(&l.Low, y) }) {
+	if IsLoss(y) && slices.ContainsFunc(lanes, func(l Lane) bool { return turnsNegative(&l.Low, y) }) {
 		p.Y.Log = false
 	}
 	for i := range lanes {
 		lane := &lanes[i]
-		curve := picture.Curve{
-			Series: Series(&lane.Median, x, y, lane.From), Color: lane.Color, Marker: lane.Marker, Label: lane.Name,
-			Steps: isSetting(y), Wild: lane.Wild && (p.Y.Log || isLoss(y)) && !isSetting(y),
-		}
+		curve := lane.Curve(Series(&lane.Median, x, y, lane.From))
+		curve.Steps = isSetting(y)
+		curve.Wild = lane.Wild && (p.Y.Log || IsLoss(y)) && !isSetting(y)
 		if lane.Seeds > 1 && y != metrics.StepSize {
 			curve.Low, curve.High = new(Series(&lane.Low, x, y, lane.From)), new(Series(&lane.High, x, y, lane.From))
 			for _, edge := range []*picture.Series{curve.Low, curve.High} {
 				edge.X, edge.Tip.X = curve.X, curve.Tip.X
 			}
 		}
-		p.Curves, p.Marks = append(p.Curves, curve), append(p.Marks, lane.Marks(x)...)
+		p.Curves = append(p.Curves, curve)
+		p.Marks = append(p.Marks, lane.Marks(x)...)
 	}
 	return p
 }
@@ -99,13 +118,15 @@ func turnsNegative(curve *metrics.Curve, c metrics.Column) bool {
 	if len(values) > 0 {
 		rounding = 1e-13 * math.Abs(values[0])
 	}
-	return curve.Now[c] < -rounding || slices.ContainsFunc(values, func(v float64) bool { return v < -rounding })
+	return ever(curve, c, func(v float64) bool { return v < -rounding })
 }
 
-// reachesZero reports whether the column has a value that a log axis cannot show.
-func reachesZero(curve *metrics.Curve, c metrics.Column) bool {
-	return curve.Now[c] <= 0 || slices.ContainsFunc(curve.Rows[c], func(v float64) bool { return v <= 0 })
+// ever reports whether any of a column's values passes a test.
+func ever(curve *metrics.Curve, c metrics.Column, passes func(float64) bool) bool {
+	return passes(curve.Now[c]) || slices.ContainsFunc(curve.Rows[c], passes)
 }
+
+func isOffLogScale(v float64) bool { return v <= 0 }
 
 // Marks are the latest of the lane's edits; more would fill the chart.
 func (l *Lane) Marks(x metrics.Column) (marks []picture.Mark) {
@@ -124,49 +145,11 @@ func (l *Lane) Marks(x metrics.Column) (marks []picture.Mark) {
 	return marks
 }
 
+// wildGrowth is how many times its start an objective must reach for its lane to be blowing up.
+const wildGrowth = 30
+
 // IsWild reports whether a lane has diverged, or is on its way.
 func IsWild(s *metrics.Summary) bool {
-	start := s.Median.Rows[metrics.Objective]
-	return s.Median.Now[metrics.Diverged] == 1 || len(start) > 0 && start[0] > 0 && !(s.Median.Now[metrics.Objective] <= 30*start[0])
-}
-
-// Has reports whether the lane has a value for the column.
-func Has(s *metrics.Summary, c metrics.Column) bool {
-	return !number.IsAbsent(s.Median.Now[c]) || slices.ContainsFunc(s.Median.Rows[c], func(v float64) bool { return !number.IsAbsent(v) })
-}
-
-// Extent is the first x above 0 that any of the lanes has, and how far the furthest has come.
-func Extent(x metrics.Column, lanes ...*metrics.Summary) (first, last float64) {
-	for _, lane := range lanes {
-		last = max(last, lane.Median.Now[x])
-		if xs := lane.Median.Rows[x]; len(xs) > 1 && xs[1] > 0 && (first == 0 || xs[1] < first) {
-			first = xs[1]
-		}
-	}
-	if first == 0 {
-		first = min(last, 1)
-	}
-	return first, last
-}
-
-// XAxis holds the lanes, and ends on a round number.
-func XAxis(x metrics.Column, log bool, lanes ...*metrics.Summary) picture.Axis {
-	axis := picture.Axis{Log: log, Label: x.String()}
-	if x == metrics.GradEvals {
-		axis.Label = "gradient evaluations"
-	}
-	first, last := Extent(x, lanes...)
-	switch {
-	case last == 0 && log:
-		axis.Min, axis.Max = 1, 10
-	case log:
-		axis.Min, axis.Max = first, picture.RoundUp(max(last, 10*first))
-	case x == metrics.Iteration:
-		axis.Max = picture.RoundUp(max(last, 10))
-	case x == metrics.Epochs: // a budget's last iteration may pass it by a little
-		axis.Max = max(picture.RoundUp(last/1.02), last)
-	default:
-		axis.Max = picture.RoundUp(last)
-	}
-	return axis
+	past, now := s.Median.Rows[metrics.Objective], s.Median.Now
+	return now[metrics.Diverged] == 1 || len(past) > 0 && past[0] > 0 && !(now[metrics.Objective] <= wildGrowth*past[0])
 }

@@ -26,14 +26,10 @@ type entrant struct {
 // gather gives the lanes that were asked for, named to share a panel.
 func gather(tables []*Table, o Options, theme *themes.Theme) ([]entrant, error) {
 	entrants, err := entrantsOf(tables, o.Lanes, theme)
-	var known []int
-	for _, table := range tables {
-		known = append(known, table.numbers()...)
-	}
-	if err = cmp.Or(err, CheckLanes(o.Lanes, known)); err != nil {
+	if err := cmp.Or(err, CheckLanes(o.Lanes, laneNumbers(tables))); err != nil {
 		return nil, err
 	}
-	return entrants, name(entrants, tables, o.Labels)
+	return entrants, nameApart(entrants, tables, o.Labels)
 }
 
 func entrantsOf(tables []*Table, asked []int, theme *themes.Theme) (entrants []entrant, err error) {
@@ -47,7 +43,9 @@ func entrantsOf(tables []*Table, asked []int, theme *themes.Theme) (entrants []e
 			if len(entrants) == mostLanes {
 				return nil, optionError("a figure takes up to %d lanes; choose some with --lanes", mostLanes)
 			}
-			e := entrant{Lane{Summary: lane.summary(func(r *row) metrics.Row { return r.values }), Seeds: len(lane.runs), Edits: lane.edits()}, lane, t}
+			summary := lane.summary(func(r *row) metrics.Row { return r.values })
+			e := entrant{Summary: summary, Seeds: len(lane.runs), recordedLane: lane, table: t}
+			e.Wild, e.Edits = IsWild(summary), lane.edits()
 			for _, earlier := range entrants[first:] {
 				e.From = max(e.From, lane.sharedPast(earlier.recordedLane))
 			}
@@ -56,7 +54,6 @@ func entrantsOf(tables []*Table, asked []int, theme *themes.Theme) (entrants []e
 				slot = max(lane.number-1, 0)
 			}
 			e.Color, e.Marker = theme.Lane(slot)
-			e.Wild = IsWild(e.Summary)
 			entrants = append(entrants, e)
 		}
 	}
@@ -96,16 +93,18 @@ func CheckLanes(asked, known []int) error {
 	for _, number := range asked {
 		if !slices.Contains(known, number) {
 			list := fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(known))))
-			return optionError("there is no lane %d; the lanes are %s", number, strings.ReplaceAll(strings.Trim(list, "[]"), " ", ", "))
+			list = strings.ReplaceAll(strings.Trim(list, "[]"), " ", ", ")
+			return optionError("there is no lane %d; the lanes are %s", number, list)
 		}
 	}
 	return nil
 }
 
-// name tells the lanes of a table apart, and then the tables.
-func name(entrants []entrant, tables []*Table, labels []string) error {
+// nameApart tells the lanes of a table apart, and then the tables.
+func nameApart(entrants []entrant, tables []*Table, labels []string) error {
 	if len(labels) != 0 && len(labels) != len(entrants) && (len(labels) != len(tables) || len(tables) == 1) {
-		return optionError("--labels has %s; give one for each of the %d lanes, or of several files", format.Counted(len(labels), "label"), len(entrants))
+		return optionError("--labels has %s; give one for each of the %d lanes, or of several files",
+			format.Counted(len(labels), "label"), len(entrants))
 	}
 	names := namesOf(entrants, len(tables))
 	clash := len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
@@ -139,7 +138,8 @@ func Casualties(diverged, seeds int) string {
 // shortName is a table's name without its ending and, unless that is needed, its folder.
 func shortName(tables []*Table, at int) string {
 	name := tables[at].Name
-	if !slices.ContainsFunc(tables, func(t *Table) bool { return t.Name != name && filepath.Base(t.Name) == filepath.Base(name) }) {
+	isNamesake := func(t *Table) bool { return t.Name != name && filepath.Base(t.Name) == filepath.Base(name) }
+	if !slices.ContainsFunc(tables, isNamesake) {
 		name = filepath.Base(name)
 	}
 	return strings.TrimSuffix(name, filepath.Ext(name))

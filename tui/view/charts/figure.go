@@ -26,10 +26,10 @@ type Options struct {
 	X        *metrics.Column  // by default epochs if the lanes' iterations differ in cost
 	LogX     bool
 	LogY     *bool
-	YRanges  []Range  // one for all the panels, or one for each
-	Lanes    []int    // by number
-	Labels   []string // one for each lane, or for each table
-	Panels   *bool    // each table has its own; by default, if they show different problems
+	YRanges  []picture.Span // one for all the panels, or one for each; an end that is NaN fits the curves
+	Lanes    []int          // by number
+	Labels   []string       // one for each lane, or for each table
+	Panels   *bool          // each table has its own; by default, if they show different problems
 	NoBounds bool
 	Raw      bool // noisy curves get no trend
 	Theme    *themes.Theme
@@ -39,29 +39,6 @@ type Options struct {
 type OptionError struct{ error }
 
 func optionError(format string, args ...any) error { return OptionError{fmt.Errorf(format, args...)} }
-
-// Range is the ends of an axis. One that is NaN fits the curves.
-type Range struct{ Min, Max float64 }
-
-// Apply gives the panel's y axis the range. If that reaches down to 0, the axis is linear.
-func (r Range) Apply(p *picture.Panel) {
-	if r.Min <= 0 || r.Max <= 0 {
-		p.Y.Log = false
-	}
-	if math.IsNaN(r.Min + r.Max) {
-		_, p.Y = p.Ranges()
-	}
-	if !math.IsNaN(r.Min) {
-		if p.Y.Min, p.Y.Floor = r.Min, false; p.Y.Max <= r.Min {
-			p.Y.Max = r.Min + max(math.Abs(r.Min), 1e-300)*9
-		}
-	}
-	if !math.IsNaN(r.Max) {
-		if p.Y.Max = r.Max; p.Y.Min >= r.Max {
-			p.Y.Min = r.Max - max(math.Abs(r.Max), 1e-300)*0.9
-		}
-	}
-}
 
 // Figure charts the lanes of one or more tables, together or side by side.
 func Figure(tables []*Table, o Options) (paper.Figure, error) {
@@ -103,7 +80,8 @@ func (o Options) panels(tables []*Table, entrants []entrant) ([]*picture.Panel, 
 		if len(tables) == 1 && x == metrics.Epochs && aimed.Epochs > p.X.Min {
 			p.X.Max = min(p.X.Max, aimed.Epochs)
 		}
-		if p.Raw = o.Raw; o.LogY != nil {
+		p.Raw = o.Raw
+		if o.LogY != nil {
 			p.Y.Log = *o.LogY
 		}
 		for _, e := range entrants {
@@ -112,61 +90,54 @@ func (o Options) panels(tables []*Table, entrants []entrant) ([]*picture.Panel, 
 			}
 		}
 		if len(tables) == 1 && aimed.Target != nil && *aimed.Column == y {
-			level := picture.Series{X: []float64{p.X.Min, p.X.Max}, Y: []float64{*aimed.Target, *aimed.Target}}
-			p.Curves = append(p.Curves, picture.Curve{Series: level, Label: "target", Stroke: picture.Dotted})
+			p.Curves = append(p.Curves, Level(p.X.Span, *aimed.Target, "target"))
 		}
 		if len(o.YRanges) > 0 {
-			o.YRanges[i%len(o.YRanges)].Apply(p)
+			p.SetYRange(o.YRanges[i%len(o.YRanges)])
 		}
 		panels = append(panels, p)
 	}
 	return panels, columns, nil
 }
 
-// PrintedXAxis ends where the lanes do. Only a screen needs room for them to go on.
-func PrintedXAxis(x metrics.Column, log bool, lanes ...*metrics.Summary) picture.Axis {
-	axis := XAxis(x, log, lanes...)
-	if _, last := Extent(x, lanes...); last > axis.Min {
-		axis.Max = last
-	}
-	return axis
-}
-
-// Bound is a theorem's bound on the curve of that colour.
-func Bound(series picture.Series, color themes.Color) picture.Curve {
-	return picture.Curve{Series: series, Color: color, Label: "bound", Stroke: picture.Dashed, Guide: true}
-}
-
 func (o Options) axes(lanes []*metrics.Summary) (x metrics.Column, ys []metrics.Column, err error) {
-	filled := func(columns []metrics.Column) []metrics.Column {
-		return slices.DeleteFunc(slices.Clone(columns), func(c metrics.Column) bool {
-			return !slices.ContainsFunc(lanes, func(lane *metrics.Summary) bool { return Has(lane, c) })
-		})
-	}
-	check := func(c metrics.Column, all []metrics.Column) error {
-		if have := filled(all); !slices.Contains(have, c) {
-			return optionError("%s has no values here; these have: %s", o.Logs.Name(c), cmp.Or(ColumnNames(have, o.Logs), "none"))
-		}
-		return nil
-	}
-	if x = metrics.Iteration; o.X != nil {
-		x, err = *o.X, check(*o.X, XColumns)
+	x, ys = metrics.Iteration, o.Columns
+	if o.X != nil {
+		x, err = *o.X, o.checkFilled(*o.X, filled(XColumns, lanes))
 	} else if costsDiffer(lanes) {
 		x = metrics.Epochs
 	}
-	for _, y := range o.Columns {
-		err = cmp.Or(err, check(y, ColumnsWith(o.Logs)))
+	for _, y := range ys {
+		err = cmp.Or(err, o.checkFilled(y, filled(ColumnsWith(o.Logs), lanes)))
 	}
-	if ys = o.Columns; len(ys) == 0 {
-		if ys = filled(append([]metrics.Column{metrics.Gap}, Columns...)); len(ys) == 0 {
+	if len(ys) == 0 {
+		ys = filled(append([]metrics.Column{metrics.Gap}, Columns...), lanes)
+		if len(ys) == 0 {
 			return x, nil, errors.New("there are no values to draw, such as train_loss or gap")
 		}
 		ys = ys[:1]
 	}
 	if len(o.YRanges) > 1 && len(o.YRanges) != len(ys) {
-		err = cmp.Or(err, optionError("--y-range has %d ranges for %s; give one, or one for each", len(o.YRanges), format.Counted(len(ys), "panel")))
+		err = cmp.Or(err, optionError("--y-range has %d ranges for %s; give one, or one for each",
+			len(o.YRanges), format.Counted(len(ys), "panel")))
 	}
 	return x, ys, err
+}
+
+// filled is those of the columns in which any lane has a value.
+func filled(columns []metrics.Column, lanes []*metrics.Summary) []metrics.Column {
+	isPresent := func(v float64) bool { return !number.IsAbsent(v) }
+	return slices.DeleteFunc(slices.Clone(columns), func(c metrics.Column) bool {
+		return !slices.ContainsFunc(lanes, func(l *metrics.Summary) bool { return ever(&l.Median, c, isPresent) })
+	})
+}
+
+func (o Options) checkFilled(c metrics.Column, filled []metrics.Column) error {
+	if slices.Contains(filled, c) {
+		return nil
+	}
+	names := cmp.Or(ColumnNames(filled, o.Logs), "none")
+	return optionError("%s has no values here; these have: %s", o.Logs.Name(c), names)
 }
 
 // ColumnNames lists columns for a message.
@@ -191,10 +162,12 @@ func costsDiffer(lanes []*metrics.Summary) bool {
 
 // notes explains the ink that the figure uses, and no other.
 func (o Options) notes(entrants []entrant, columns []metrics.Column) (notes []string) {
+	isSet := func(flag float64) bool { return flag > 0 }
 	fewest, most, estimated, sampled := math.MaxInt, 0, false, false
 	for _, e := range entrants {
 		fewest, most = min(fewest, e.Seeds), max(most, e.Seeds)
-		estimated, sampled = estimated || Flagged(e.Summary, metrics.Estimated), sampled || Flagged(e.Summary, metrics.VarianceSampled)
+		estimated = estimated || ever(&e.Mean, metrics.Estimated, isSet)
+		sampled = sampled || ever(&e.Mean, metrics.VarianceSampled, isSet)
 	}
 	if fewest < most {
 		notes = append(notes, fmt.Sprintf("median and quartiles of %d to %d seeds", fewest, most))
@@ -211,9 +184,4 @@ func (o Options) notes(entrants []entrant, columns []metrics.Column) (notes []st
 		notes = append(notes, "some variances are sampled")
 	}
 	return notes
-}
-
-// Flagged reports whether any row of the lane has the flag set.
-func Flagged(s *metrics.Summary, flag metrics.Column) bool {
-	return s.Mean.Now[flag] > 0 || slices.ContainsFunc(s.Mean.Rows[flag], func(v float64) bool { return v > 0 })
 }

@@ -16,15 +16,16 @@ import (
 // differInProblem reports whether any of the tables shows another problem than the first: one with another
 // number of rows or another optimum, or one that starts elsewhere from the same seed.
 func differInProblem(tables []*Table) bool {
-	differ := func(a, b float64) bool { return math.Abs(a-b) > 1e-6*max(math.Abs(a), math.Abs(b)) } // never with a NaN
-	first := tables[0].lanes[0]
+	// It is false where either is NaN, as for a column that a table lacks.
+	differ := func(a, b float64) bool { return math.Abs(a-b) > 1e-6*max(math.Abs(a), math.Abs(b)) }
+	first := &tables[0].lanes[0]
 	return slices.ContainsFunc(tables[1:], func(t *Table) bool {
-		a, b := first.runs[0], t.lanes[0].runs[0]
-		start, otherStart, end, otherEnd := a[0].values, b[0].values, a[len(a)-1].values, b[len(b)-1].values
-		sameSeed := first.seed == t.lanes[0].seed && start[metrics.Iteration] == 0 && otherStart[metrics.Iteration] == 0
-		return differ(end[metrics.GradEvals]/end[metrics.Epochs], otherEnd[metrics.GradEvals]/otherEnd[metrics.Epochs]) ||
-			differ(start[metrics.Objective]-start[metrics.Gap], otherStart[metrics.Objective]-otherStart[metrics.Gap]) ||
-			sameSeed && differ(start[metrics.Objective], otherStart[metrics.Objective])
+		other := &t.lanes[0]
+		a, b := first.start(), other.start()
+		sameStart := first.seed == other.seed && a[metrics.Iteration] == 0 && b[metrics.Iteration] == 0
+		return differ(first.samples(), other.samples()) ||
+			differ(a[metrics.Objective]-a[metrics.Gap], b[metrics.Objective]-b[metrics.Gap]) ||
+			sameStart && differ(a[metrics.Objective], b[metrics.Objective])
 	})
 }
 
@@ -55,7 +56,8 @@ func sideBySide(tables []*Table, o Options) (paper.Figure, error) {
 		for _, p := range panels {
 			p.Title, p.Y.Label = title, p.Title
 		}
-		figure.Panels, drawn = append(figure.Panels, panels...), append(drawn, columns...)
+		figure.Panels = append(figure.Panels, panels...)
+		drawn = append(drawn, columns...)
 		if failures := failuresOf(group); failures != "" {
 			figure.Notes = append(figure.Notes, "diverged on "+title+": "+failures)
 		}
@@ -69,7 +71,6 @@ func sideBySide(tables []*Table, o Options) (paper.Figure, error) {
 
 // gatherApart gives each name the colour and marker of the first lane that has it, unless another name has those.
 func gatherApart(tables []*Table, o Options, theme *themes.Theme) (groups [][]entrant, err error) {
-	var known []int
 	var names []string
 	slots, taken := map[string]int{}, map[int]bool{}
 	for _, table := range tables {
@@ -84,12 +85,13 @@ func gatherApart(tables []*Table, o Options, theme *themes.Theme) (groups [][]en
 				for taken[slot] {
 					slot++
 				}
-				names, slots[name], taken[slot] = append(names, name), slot, true
+				names = append(names, name)
+				slots[name], taken[slot] = slot, true
 			}
 			group[i].Name = name
 			group[i].Color, group[i].Marker = theme.Lane(slots[name])
 		}
-		groups, known = append(groups, group), append(known, table.numbers()...)
+		groups = append(groups, group)
 	}
 	switch {
 	case len(o.Labels) == 0 || len(o.Labels) == len(tables):
@@ -103,7 +105,7 @@ func gatherApart(tables []*Table, o Options, theme *themes.Theme) (groups [][]en
 			}
 		}
 	}
-	return groups, CheckLanes(o.Lanes, known)
+	return groups, CheckLanes(o.Lanes, laneNumbers(tables))
 }
 
 func failuresOf(group []entrant) string {

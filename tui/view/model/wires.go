@@ -1,4 +1,4 @@
-package view
+package model
 
 import (
 	"cmp"
@@ -26,13 +26,14 @@ func (g *diagram) wires() (shapes []picture.Shape) {
 				if !(size > 0) {
 					continue
 				}
-				path := picture.Path{Points: g.wire(source, sink), Color: g.Theme.Positive, Weight: 0.25 + 1.3*size, Opacity: 0.16 + 0.34*math.Sqrt(size)}
+				path := picture.Path{Points: g.wire(source, sink), Color: g.Theme.Positive}
+				path.Weight, path.Opacity = 0.25+1.3*size, 0.16+0.34*math.Sqrt(size)
 				if w < 0 {
 					path.Color = g.Theme.Negative
 				}
 				if source == g.chosen || sink == g.chosen {
 					path.Opacity = 1
-				} else if g.inCells() && size < cut {
+				} else if g.InCells && size < cut {
 					continue // dots have one thickness, and so many would hide the rest
 				}
 				paths = append(paths, path)
@@ -60,21 +61,22 @@ func (g *diagram) leastShown(layer int) float64 {
 
 // wire leaves one unit level and reaches the other so, which keeps it clear of the numbers.
 func (g *diagram) wire(source, sink unit) []picture.Point {
-	low, high := g.box(source)
-	from := picture.Point{X: high.X + 0.1, Y: (low.Y + high.Y) / 2}
+	fromX, fromY := g.place(source)
+	toX, toY := g.place(sink)
+	x, y := picture.Span{Min: fromX.Max + 0.1, Max: toX.Min - 0.05}, picture.Span{Min: fromY.At(0.5), Max: toY.At(0.5)}
 	if g.numbers != below {
-		from.X = float64(g.left(source.layer) + g.cardWidth(source.layer))
+		x.Min = float64(g.left(source.layer) + g.cardWidth(source.layer))
 	}
-	low, high = g.box(sink)
-	to := picture.Point{X: low.X - 0.05, Y: (low.Y + high.Y) / 2}
-	points := make([]picture.Point, 17)
+	const segments = 16
+	points := make([]picture.Point, segments+1)
 	for i := range points {
-		s := float64(i) / float64(len(points)-1)
-		points[i] = picture.Point{X: from.X + (to.X-from.X)*s*(1.2-s*(0.6-0.4*s)), Y: from.Y + (to.Y-from.Y)*s*s*(3-2*s)}
+		s := float64(i) / segments // along a cubic Bézier curve
+		points[i] = picture.Point{X: x.At(s * (1.2 - s*(0.6-0.4*s))), Y: y.At(s * s * (3 - 2*s))}
 	}
 	return points
 }
 
 func (g *diagram) hidesWires() bool {
-	return g.inCells() && slices.ContainsFunc(g.Lab.Layers(), func(l network.Layer) bool { return l.Inputs*l.Units > wiresInCells })
+	hasMany := func(l network.Layer) bool { return l.Inputs*l.Units > wiresInCells }
+	return g.InCells && slices.ContainsFunc(g.Lab.Layers(), hasMany)
 }

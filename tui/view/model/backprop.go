@@ -1,4 +1,4 @@
-package view
+package model
 
 import (
 	"fmt"
@@ -6,29 +6,30 @@ import (
 	"strings"
 
 	"sgdtui/internal/format"
-	"sgdtui/internal/picture/canvas"
 	"sgdtui/network"
 	"sgdtui/themes"
 	"sgdtui/tui/scene"
+	"sgdtui/tui/view/styled"
 )
 
-// equationWidth is the room for an equation, with its name.
-const equationWidth = 43
+// The room for an equation's name, and for the equation.
+const nameWidth, equationWidth = 8, 35
 
-// equations is backpropagation, with the chosen unit's numbers beside each line.
-func (d *drawing) equations(u *scene.Units, width int) []textLine {
-	t, words, w := d.Theme, u.Lab.Network().LossForm(), working{u, d.chosenUnit(u)}
-	line := func(name, equation string, color themes.Color, wordings []string) textLine {
-		return textLine{
-			{fmt.Sprintf("%-8s", name), canvas.Strong(color)}, {fmt.Sprintf("%-*s", equationWidth-8, equation), canvas.Ink(t.Text)},
-			{firstFitting(width-equationWidth, wordings...), canvas.Ink(color)},
+// Equations is backpropagation, with the numbers of the unit that pick counts to beside each line.
+func Equations(t *themes.Theme, u *scene.Units, pick, width int) []styled.Line {
+	words, w := u.Lab.Network().LossForm(), working{u, pickUnit(u, pick)}
+	line := func(name, equation string, color themes.Color, wordings []string) styled.Line {
+		return styled.Line{
+			styled.Strong(fmt.Sprintf("%-*s", nameWidth, name), color),
+			styled.Ink(fmt.Sprintf("%-*s", equationWidth, equation), t.Text),
+			styled.Ink(styled.FirstFitting(width-nameWidth-equationWidth, wordings...), color),
 		}
 	}
 	forward, slopes := "z[l] = W[l]a[l−1], a = Φ(z)", "∂ℓ/∂W[l] = δ[l]a[l−1]^T"
 	if u.Lab.Layers()[0].Biased {
 		forward, slopes = "z[l] = W[l]a[l−1] + b[l], a = Φ(z)", slopes+", ∂ℓ/∂b = δ"
 	}
-	return []textLine{
+	return []styled.Line{
 		line("forward", forward, t.Text, w.forward()),
 		line("output", "a = "+words.Output+", ℓ = "+words.Formula, t.Text, w.loss()),
 		line("back", "δ = "+words.Delta+" at the end", t.Accent, listed("δ = ", u.Layers[len(u.Layers)-1].Delta)),
@@ -40,17 +41,25 @@ func (d *drawing) equations(u *scene.Units, width int) []textLine {
 // layerCounting is said wherever layers are numbered.
 const layerCounting = "the lecture counts the input as layer 1"
 
-func (d *drawing) modelTerms() []term {
-	net := d.Frame.Lab.Network()
-	if len(d.Frame.Lab.Layers()) == 1 {
-		return nil
-	}
-	terms := termsOf("[l]", "of layer l, from the first hidden one; "+layerCounting,
-		"a", "activation, a[0] = x", "z", "weighted sum", "W", "weights", "^T", "transposed", "b", "biases",
-		"ℓ", "loss", "δ", "∂ℓ/∂z", "Φ", string(net.Model().Activation), "⊙", "entry by entry", "y",
-		net.LossForm().Target)
+// LayerNote says how the diagram counts its layers.
+const LayerNote = "Layers count from the first hidden one; " + layerCounting + "."
+
+// Terms are the symbols of backpropagation.
+func Terms(net *network.Problem) styled.Glossary {
+	terms := styled.Define(
+		"[l]", "of layer l, from the first hidden one; "+layerCounting,
+		"a", "activation, a[0] = x",
+		"z", "weighted sum",
+		"W", "weights",
+		"^T", "transposed",
+		"b", "biases",
+		"ℓ", "loss",
+		"δ", "∂ℓ/∂z",
+		"Φ", string(net.Model().Activation),
+		"⊙", "entry by entry",
+		"y", net.LossForm().Target)
 	if strings.Contains(net.LossForm().Output, "σ") {
-		terms = append(terms, term{"σ", "sigmoid"})
+		terms = append(terms, styled.Term{Symbol: "σ", Meaning: "sigmoid"})
 	}
 	return terms
 }
@@ -72,12 +81,13 @@ func (w working) forward() (wordings []string) {
 	for _, digits := range []int{3, 2} {
 		var terms []string
 		for from := range w.Width(w.layer - 1) {
-			terms = append(terms, product(w.Weight(w.layer, w.index, from), w.Activation(w.layer-1, from), digits))
+			weight, input := w.Weight(w.layer, w.index, from), w.Activation(w.layer-1, from)
+			terms = append(terms, styled.Product(weight, input, digits))
 		}
 		if w.Lab.Layers()[0].Biased {
 			terms = append(terms, format.Digits(w.Weight(w.layer, w.index, -1), digits))
 		}
-		worked := "z = " + sum(terms) + " = " + result(digits)
+		worked := "z = " + styled.Sum(terms) + " = " + result(digits)
 		wordings, unnamed = append(wordings, where+worked), append(unnamed, worked)
 	}
 	return slices.Concat(wordings, unnamed, []string{where + "z = " + result(2), "z = " + result(2)})
@@ -86,7 +96,7 @@ func (w working) forward() (wordings []string) {
 func (w working) loss() []string {
 	row, target := "row "+format.Count(w.Row), "y = "+format.Number(w.Target)
 	if classes := w.Lab.Train.Set().Classes; classes != nil {
-		target = "class " + format.ShortenAll(classes, 12)[int(w.Target)]
+		target = "class " + format.ShortenAll(classes, classWidth)[int(w.Target)]
 	}
 	rest := ", " + target + ": ℓ = " + format.Number(w.Loss)
 	if w.Drawn {
@@ -99,18 +109,20 @@ func (w working) back() (wordings []string) {
 	if w.layer == len(w.Layers) {
 		return []string{""}
 	}
-	slope, total := slopeOf(w.Lab.Network().Model().Activation, w.own().A[w.index]), 0.0
+	slope, total := w.Lab.Network().Model().Activation.Slope(w.own().A[w.index]), 0.0
 	through := func(inner string, digits int) string {
-		return "δ = " + format.Digits(slope, digits) + "·(" + inner + ") = " + format.Digits(w.own().Delta[w.index], digits)
+		delta := format.Digits(w.own().Delta[w.index], digits)
+		return "δ = " + format.Digits(slope, digits) + "·(" + inner + ") = " + delta
 	}
 	for _, digits := range []int{3, 2} {
 		var terms []string
 		total = 0
 		for next, delta := range w.Layers[w.layer].Delta {
 			weight := w.Weight(w.layer+1, next, w.index)
-			terms, total = append(terms, product(weight, delta, digits)), total+weight*delta
+			terms = append(terms, styled.Product(weight, delta, digits))
+			total += weight * delta
 		}
-		wordings = append(wordings, through(sum(terms), digits))
+		wordings = append(wordings, through(styled.Sum(terms), digits))
 	}
 	return append(wordings, through(format.Digits(total, 3), 3), through(brief(total), 2))
 }
@@ -122,20 +134,8 @@ func (w working) slopes() []string {
 		inputs[from] = w.Activation(w.layer-1, from)
 		slopes[from] = delta * inputs[from]
 	}
-	return slices.Insert(listed("∂ℓ/∂W = ", slopes), 0, listed("∂ℓ/∂W = "+brief(delta)+"·", inputs)[0]+listed(" = ", slopes)[0])
-}
-
-// slopeOf is Φ′(z), from a = Φ(z).
-func slopeOf(activation network.Activation, a float64) float64 {
-	switch {
-	case activation == network.Sigmoid:
-		return a * (1 - a)
-	case activation == network.Tanh:
-		return 1 - a*a
-	case a > 0:
-		return 1
-	}
-	return 0
+	worked := listed("∂ℓ/∂W = "+brief(delta)+"·", inputs)[0] + listed(" = ", slopes)[0]
+	return append([]string{worked}, listed("∂ℓ/∂W = ", slopes)...)
 }
 
 // listed is a vector in full, and then with ever fewer entries.
@@ -152,12 +152,3 @@ func listed(lead string, values []float64) (wordings []string) {
 	}
 	return wordings
 }
-
-func product(weight, value float64, digits int) string {
-	if value < 0 {
-		return format.Digits(weight, digits) + "·(" + format.Digits(value, digits) + ")"
-	}
-	return format.Digits(weight, digits) + "·" + format.Digits(value, digits)
-}
-
-func sum(terms []string) string { return strings.ReplaceAll(strings.Join(terms, " + "), "+ -", "− ") }

@@ -1,4 +1,4 @@
-package view
+package step
 
 import (
 	"strconv"
@@ -15,7 +15,10 @@ const shortValueWidth = 14
 // valuesWidth is the least room for a line's values, whatever they are.
 func valuesWidth(line solvers.TraceLine) (width int) {
 	for i, v := range line.Values {
-		if width += 2 * min(i, 1); v.Name == "" && v.Size == 0 {
+		if i > 0 {
+			width += len("; ")
+		}
+		if v.Name == "" && v.Size == 0 {
 			width += len("False")
 		} else {
 			width += shortValueWidth + canvas.Width(strings.TrimPrefix(v.Name, "s.")) - 1
@@ -24,14 +27,18 @@ func valuesWidth(line solvers.TraceLine) (width int) {
 	return width
 }
 
+// mostEntries is how many of a vector's a line has room for at best.
+const mostEntries = 4
+
 // valuesText shows as many of each vector's entries as fit.
 func valuesText(line solvers.TraceLine, width int) (text string) {
-	for entries := 4; entries >= 0; entries-- {
+	for entries := mostEntries; entries >= 0; entries-- {
 		var parts []string
 		for _, v := range line.Values {
 			parts = append(parts, valueText(v, entries))
 		}
-		if text = strings.Join(parts, "; "); line.Runs > 1 {
+		text = strings.Join(parts, "; ")
+		if line.Runs > 1 {
 			text += " (last of " + format.Count(line.Runs) + ")"
 		}
 		if canvas.Width(text) <= width {
