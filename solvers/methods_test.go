@@ -105,8 +105,8 @@ func TestAutomaticStepsIgnoreTheNumberOfThreads(t *testing.T) {
 
 func TestSteadyIterationsDoNotAllocate(t *testing.T) {
 	everyMethod(t, func(t *testing.T, setup solvers.Setup, method string) {
-		if slices.Contains([]string{"muon", "newton", "soap", "kfac", "sps", "sls"}, nameOf(method)) {
-			return // their files make a list, a tuple or a range in each iteration
+		if slices.Contains([]string{"muon", "newton", "soap", "kfac"}, nameOf(method)) {
+			return // their files make a list or a range for each loop
 		}
 		s, ctx := start(t, setup, method), t.Context()
 		advance(t, s, 1500)

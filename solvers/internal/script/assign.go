@@ -46,6 +46,9 @@ func (c *compiler) plainAssignment(stmt *syntax.AssignStmt) statement {
 			return onward
 		}
 	}
+	if names != nil && isMethodCall(stmt.RHS, "loss_and_grad") {
+		c.unpacked = stmt.RHS
+	}
 	right, left := c.expression(stmt.RHS), c.target(stmt.LHS)
 	return func(m *Machine) flow {
 		left(m, right(m))

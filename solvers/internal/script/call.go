@@ -67,6 +67,9 @@ func (c *compiler) call(e *syntax.CallExpr) expression {
 		byKind[kind] = methods[kind][name]
 	}
 	yields := slices.Contains(overridable, name)
+	if e == c.unpacked {
+		byKind[kindState] = oracle(lossAndGradHeader, (*Machine).lossAndGradUnpacked)
+	}
 	return func(m *Machine) value {
 		x := owner(m)
 		method := byKind[x.kind]

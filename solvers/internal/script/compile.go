@@ -49,6 +49,7 @@ type compiler struct {
 	entries  map[*syntax.DefStmt]bool  // start and step
 	states   map[*resolve.Binding]bool // their parameters
 	reads    []attributeRead           // from those parameters
+	unpacked syntax.Expr               // a call of loss_and_grad whose result is taken apart at once
 	gHidden  bool                      // s.g may be set inside a call
 	gFollows bool                      // s.g may be set again after the present statement
 }

@@ -32,6 +32,7 @@ type Machine struct {
 	everyRow     *batch
 	drawing      drawing
 	curvature    curvature
+	unpacked     list // see lossAndGradUnpacked
 
 	lastReturn int32          // the line of the last return statement
 	seeded     func() float64 // the random numbers of a problem's start

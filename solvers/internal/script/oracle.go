@@ -11,7 +11,7 @@ func oracleMethods() []*builtin {
 		oracle("s.sample size? p?", (*Machine).sample),
 		oracle("s.grad w batch?", (*Machine).grad),
 		oracle("s.loss w batch?", (*Machine).loss),
-		oracle("s.loss_and_grad w batch?", (*Machine).lossAndGrad),
+		oracle(lossAndGradHeader, (*Machine).lossAndGrad),
 		oracle("s.hessp w v batch?", (*Machine).hessp),
 		oracle("s.prox w alpha", (*Machine).prox),
 		oracle("s.ridge w", (*Machine).ridge),
@@ -37,6 +37,8 @@ func oracle(header string, call func(m *Machine, args []value) value) *builtin {
 	}
 	return b
 }
+
+const lossAndGradHeader = "s.loss_and_grad w batch?"
 
 // weightsLike is v, which must be a vector as long as w.
 func (m *Machine) weightsLike(v value, what string) value {
@@ -79,6 +81,12 @@ func (m *Machine) loss(args []value) value {
 }
 
 func (m *Machine) lossAndGrad(args []value) value {
+	return m.collection(kindTuple, m.lossAndGradUnpacked(args).list().items...)
+}
+
+// lossAndGradUnpacked gives a tuple that must be taken apart at once. No list then has the
+// gradient, so its room is used again, which saves a sixth of a small iteration of sps.
+func (m *Machine) lossAndGradUnpacked(args []value) value {
 	g, w, b := m.newGradient(args)
 	evaluate := Host.Probe
 	if m.state[slotW].ref == w {
@@ -89,7 +97,8 @@ func (m *Machine) lossAndGrad(args []value) value {
 	if b.drawn {
 		m.probe.sawLoss(g)
 	}
-	return m.collection(kindTuple, float(loss), whole(g))
+	m.unpacked.items = append(m.unpacked.items[:0], float(loss), whole(g))
+	return value{kind: kindTuple, ref: &m.unpacked}
 }
 
 // curvature is the Hessian that was last asked for, since conjugate gradients ask for one many times.
