@@ -100,11 +100,7 @@ func (m *Model) showProgress() {
 		return
 	}
 	j.onShow = true
-	if m.Frame != nil && m.Frame.Lab.Large() { // no job ends at once
-		m.pollProgress(j)
-	} else {
-		m.after(briefJob, func() { m.pollProgress(j) })
-	}
+	m.after(briefJob, func() { m.pollProgress(j) })
 }
 
 func (m *Model) pollProgress(j *job) {
