@@ -3,6 +3,7 @@ package lesson
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"sgdtui/internal/format"
@@ -55,7 +56,11 @@ func (r *readings) read(name string, lane int) (formula.Curve, error) {
 	if derive := derived[name]; derive != nil {
 		return derive(r, at), nil
 	}
-	return formula.Number(r.frame.Lanes[at].Settings.Number(name)), nil
+	settings := r.frame.Lanes[at].Settings
+	if !settings.Method().Has(name) {
+		return formula.Number(math.NaN()), nil
+	}
+	return formula.Number(settings.Number(name)), nil
 }
 
 // place is −1 for a lane that the frame lacks.
