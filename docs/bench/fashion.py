@@ -1,11 +1,11 @@
-"""fashion.py FOLDER EPOCHS: a plain PyTorch script that trains c3x32,p2,c3x64,p2,128 on Fashion-MNIST."""
+"""fashion.py FOLDER: a plain PyTorch script that trains c3x32,p2,c3x64,p2,128 on Fashion-MNIST, until it gets 90%."""
 import gzip
 import sys
 
 import torch
 from torch import nn
 
-folder, epochs = sys.argv[1], int(sys.argv[2])
+folder = sys.argv[1]
 
 
 def read(name, header):
@@ -25,11 +25,14 @@ model = nn.Sequential(
     nn.Flatten(), nn.Linear(64 * 7 * 7, 128), nn.ReLU(), nn.Linear(128, 10),
 )
 optimizer = torch.optim.Adam(model.parameters())
-for _ in range(epochs):
+for epoch in range(1, 11):
     for rows in torch.randperm(len(y)).split(64):
         optimizer.zero_grad()
         nn.functional.cross_entropy(model(X[rows]), y[rows]).backward()
         optimizer.step()
-with torch.no_grad():
-    guesses = torch.cat([model(x).argmax(1) for x in X_test.split(256)])
-print(f"its accuracy on the test images is {(guesses == y_test).float().mean():.1%}")
+    with torch.no_grad():
+        guesses = torch.cat([model(x).argmax(1) for x in X_test.split(256)])
+    accuracy = (guesses == y_test).sum().item() / len(y_test)
+    print(f"after epoch {epoch}, its accuracy on the test images is {accuracy:.1%}", flush=True)
+    if accuracy >= 0.9:
+        break

@@ -122,7 +122,7 @@ func setCalls[T Float]() map[string]setCall[T] {
 		"spreadWindows": {
 			grid([]int{4}, []int{1, 3, 5, 7}, upTo(35, 40, 96, 129)[1:]),
 			func(o *operands[T], m, k, n int) {
-				s := Windows{k, n, 3, n + 2, 2, n + 1, 1, m}
+				s := Windows{k, max(n, 1), 3, n + 2, 2, n + 1, 1, m}
 				dst, src := o.floats(6*s.DstPitch+k*s.DstStride), o.floats((m-1)*s.SrcPitch+k*s.SrcStride)
 				o.SpreadWindows(dst, src, o.places(5*m, 7), o.floats(5*m), []int32{5, 0, 1, 2}, &s)
 			},
