@@ -113,3 +113,13 @@ func TestTraceMatchesAPlainComputation(t *testing.T) {
 		}
 	})
 }
+
+func TestAnActivationsSlopeFollowsFromItsOutput(t *testing.T) {
+	for name, want := range map[network.Activation][2]float64{
+		network.Sigmoid: {0, 0.1875}, network.Tanh: {1, 0.9375}, network.ReLU: {0, 1},
+	} {
+		if got := [2]float64{name.Slope(0), name.Slope(0.25)}; got != want {
+			t.Errorf("%s has the slopes %v where it gives 0 and ¼, not %v", name, got, want)
+		}
+	}
+}

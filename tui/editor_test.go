@@ -6,11 +6,11 @@ import (
 
 	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
-	"sgdtui/tui/view"
+	"sgdtui/tui/view/dialog"
 )
 
 func TestSearchPrefersNames(t *testing.T) {
-	choices := []view.Choice{
+	choices := []dialog.Choice{
 		{Group: "stochastic gradient", Name: "asgd", Summary: "averages SGD's iterates"},
 		{Group: "stochastic gradient", Name: "sgd-ds", Summary: "diminishing steps"},
 		{Group: "variance reduction", Name: "saga", Summary: "a table of gradients"},

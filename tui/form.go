@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/bubbles/v2/textinput"
+	"sgdtui/tui/view/dialog"
 
-	"sgdtui/tui/view"
+	"charm.land/bubbles/v2/textinput"
 )
 
 // form is a dialog being filled in.
@@ -21,7 +21,7 @@ type form struct {
 
 	// The first field may search a list. found is what the typing in it has left, and chosen is
 	// what the field takes when the typing ends.
-	list, found []view.Choice
+	list, found []dialog.Choice
 	chosen      int
 
 	// changed may rebuild the other fields once one has a new value.
@@ -58,11 +58,11 @@ func (f *form) empty(labels ...string) {
 	}
 }
 
-func (f *form) view() *view.Form {
+func (f *form) view() *dialog.Form {
 	if f == nil {
 		return nil
 	}
-	shown := &view.Form{Title: f.title, Focus: f.focus, Caret: -1, Hint: f.fields[f.focus].hint, Error: f.error}
+	shown := &dialog.Form{Title: f.title, Focus: f.focus, Caret: -1, Hint: f.fields[f.focus].hint, Error: f.error}
 	if f.typing {
 		shown.Caret = f.input.Position()
 	}
@@ -71,10 +71,10 @@ func (f *form) view() *view.Form {
 		shown.Hint = "Type to search, or name a FILE.star. ↑↓ choose; tab shows its options."
 	} else if f.focus == 0 {
 		shown.List = f.list
-		shown.Chosen = slices.IndexFunc(f.list, func(c view.Choice) bool { return c.Name == f.fields[0].value })
+		shown.Chosen = slices.IndexFunc(f.list, func(c dialog.Choice) bool { return c.Name == f.fields[0].value })
 	}
 	for _, field := range f.fields {
-		shown.Fields = append(shown.Fields, view.Field{
+		shown.Fields = append(shown.Fields, dialog.Field{
 			Label: field.label, Value: field.value, Placeholder: field.placeholder, Cycles: field.choices != nil,
 		})
 	}

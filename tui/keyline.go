@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"sgdtui/tui/view"
+	"sgdtui/tui/view/dialog"
 )
 
 // hints reads keys and their actions from a text such as "q:quit|?:help".
-func hints(text string) (list []view.KeyHint) {
+func hints(text string) (list []dialog.KeyHint) {
 	for item := range strings.SplitSeq(text, "|") {
 		key, action, _ := strings.Cut(item, ":")
-		list = append(list, view.KeyHint{Key: key, Action: action})
+		list = append(list, dialog.KeyHint{Key: key, Action: action})
 	}
 	return list
 }
@@ -19,8 +20,8 @@ func hints(text string) (list []view.KeyHint) {
 const pageTurns = "pgdn:next|pgup:back"
 
 // keyLine lists the keys most useful just now. As many show as fit, and the last two always do.
-func (m *Model) keyLine() []view.KeyHint {
-	var line []view.KeyHint
+func (m *Model) keyLine() []dialog.KeyHint {
+	var line []dialog.KeyHint
 	switch {
 	case m.ShowsRace():
 		line = m.raceKeys()
@@ -50,10 +51,10 @@ func (m *Model) runKeys() string {
 	return keys
 }
 
-func (m *Model) raceKeys() []view.KeyHint {
-	var dial []view.KeyHint
+func (m *Model) raceKeys() []dialog.KeyHint {
+	var dial []dialog.KeyHint
 	if _, has := m.dial(); has && (m.Page == view.GeometryPage || m.Steady || m.dialed != "") {
-		dial = []view.KeyHint{{Key: "{}", Action: m.dialText()}}
+		dial = []dialog.KeyHint{{Key: "{}", Action: m.dialText()}}
 	}
 	if m.Cursor != nil {
 		const keys = "←→:move|↑↓:zoom|0:all|b:rewind here|k:column|i:close|w:smooth|z:enlarge|shift+←→:jump"

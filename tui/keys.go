@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"sgdtui/tui/view"
+	"sgdtui/tui/view/dialog"
 )
 
 // turn is when a key may act.
@@ -25,11 +25,11 @@ type binding struct {
 	act    func(m *Model, which int)
 }
 
-func (b binding) hint() view.KeyHint {
+func (b binding) hint() dialog.KeyHint {
 	if b.shown == "" {
 		b.shown = strings.Join(b.keys, " ")
 	}
-	return view.KeyHint{Key: b.shown, Action: b.action}
+	return dialog.KeyHint{Key: b.shown, Action: b.action}
 }
 
 func one(key, action string, t turn, act func(*Model)) binding {
@@ -134,7 +134,7 @@ func (m *Model) toggleHelp() {
 		return
 	}
 	for _, group := range keyGroups() {
-		listed := view.KeyGroup{Title: group.title}
+		listed := dialog.KeyGroup{Title: group.title}
 		for _, b := range group.bindings {
 			if b.action != "" {
 				listed.Keys = append(listed.Keys, b.hint())

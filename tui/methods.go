@@ -9,7 +9,7 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
-	"sgdtui/tui/view"
+	"sgdtui/tui/view/dialog"
 )
 
 // usableMethods are those that take the race's problem, penalty and sampling, family by family.
@@ -36,13 +36,14 @@ func withMethod(from solvers.Settings, to *solvers.Method) solvers.Settings {
 }
 
 // methodChoices is what the lane editor offers.
-func (m *Model) methodChoices() (choices []view.Choice) {
+func (m *Model) methodChoices() (choices []dialog.Choice) {
 	for _, method := range m.usableMethods() {
-		choices = append(choices, view.Choice{Group: string(method.Family), Name: method.Name, Summary: method.Summary})
+		choice := dialog.Choice{Group: string(method.Family), Name: method.Name, Summary: method.Summary}
+		choices = append(choices, choice)
 	}
 	offer := func(name, summary string) {
-		if !slices.ContainsFunc(choices, func(c view.Choice) bool { return c.Name == name }) {
-			choices = append(choices, view.Choice{Group: string(engine.Custom), Name: name, Summary: summary})
+		if !slices.ContainsFunc(choices, func(c dialog.Choice) bool { return c.Name == name }) {
+			choices = append(choices, dialog.Choice{Group: string(engine.Custom), Name: name, Summary: summary})
 		}
 	}
 	for _, file := range m.Frame.Spec.MethodFiles {
@@ -78,7 +79,7 @@ func (m *Model) parseMethod(text string) (config.Spec, solvers.Settings, error) 
 
 // search keeps the choices in which every word typed is part of the name or begins another word.
 // The best is the one with that name, or else the first whose name begins so, or holds it.
-func search(choices []view.Choice, typed string) (found []view.Choice, best int) {
+func search(choices []dialog.Choice, typed string) (found []dialog.Choice, best int) {
 	typed = strings.ToLower(strings.TrimSpace(typed))
 	for _, choice := range choices {
 		if strings.HasSuffix(typed, ".star") && !strings.EqualFold(choice.Name, typed) {
@@ -91,7 +92,7 @@ func search(choices []view.Choice, typed string) (found []view.Choice, best int)
 		}
 	}
 	for _, fits := range []func(name, typed string) bool{strings.EqualFold, strings.HasPrefix, strings.Contains} {
-		best = slices.IndexFunc(found, func(c view.Choice) bool { return fits(c.Name, typed) })
+		best = slices.IndexFunc(found, func(c dialog.Choice) bool { return fits(c.Name, typed) })
 		if best >= 0 {
 			return found, best
 		}

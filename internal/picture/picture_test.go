@@ -172,7 +172,7 @@ func TestAnyValuesStayInTheBox(t *testing.T) {
 	}
 }
 
-func TestCoverageOfALargePolygonHasNoSeams(t *testing.T) {
+func TestCoverageOfALargePolygon(t *testing.T) {
 	mask := new(Coverage).Of([]Point{{0, 0}, {1200, 0}, {0, 1200}}, Point{}, 1, 1)
 	for i := range 1200 * 1200 {
 		x, y := i%1200, i/1200

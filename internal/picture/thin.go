@@ -69,7 +69,7 @@ func (s strips) thin(series Series, roughly bool) []column {
 					strip++
 				}
 				own = strip
-				count += countBelow(xs[1:], s.ends[strip])
+				count += sort.SearchFloat64s(xs[1:], s.ends[strip])
 			}
 			if own == outside || own != open {
 				empty := column{from: x, to: x, min: math.Inf(1), max: math.Inf(-1), inside: own != outside}
@@ -85,16 +85,6 @@ func (s strips) thin(series Series, roughly bool) []column {
 		take([]float64{tip.X}, []float64{tip.Y})
 	}
 	return columns
-}
-
-// countBelow is how many of the rising values are less than end. It is quick when few are.
-func countBelow(xs []float64, end float64) (count int) {
-	for stride := 64; stride > 0; stride /= 4 {
-		for count+stride <= len(xs) && xs[count+stride-1] < end {
-			count += stride
-		}
-	}
-	return count
 }
 
 func (c *column) add(xs, ys []float64, roughly bool) {

@@ -115,7 +115,7 @@ func (s *section) race(ctx context.Context, c *view.Caption, hooks labs.Hooks, p
 	state.Arrange(c)
 	statement := statement.Of(frame.Lab)
 	s.Problem, s.Notes = statement.Brief(), statement.Notes
-	s.listLanes(c, opened.Lanes, view.LaneNames(frame))
+	s.listLanes(c, opened.Lanes, frame.LaneNames())
 	still, err := s.print(ctx, state.Copy())
 	if err != nil || still.CheckGlyphs() != nil { // only SVG can have every letter
 		return err

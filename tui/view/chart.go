@@ -12,7 +12,6 @@ import (
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/internal/race/naming"
 	"sgdtui/solvers/engine"
 	"sgdtui/solvers/objective"
 	"sgdtui/themes"
@@ -29,18 +28,9 @@ func IsWild(lane *race.LaneFrame) bool {
 	return lane.Diverged == len(lane.Runs) || charts.IsWild(&lane.Summary)
 }
 
-// LaneNames names the frame's lanes by what differs among them.
-func LaneNames(frame *race.Frame) []string {
-	identities := make([]naming.Identity, len(frame.Lanes))
-	for i := range frame.Lanes {
-		identities[i] = naming.IdentityOf(frame.Lanes[i].Number, frame.Lanes[i].Settings)
-	}
-	return naming.Names(identities)
-}
-
 // chartLanes describes the frame's lanes, in its order.
 func (s *State) chartLanes() []charts.Lane {
-	lanes, names := make([]charts.Lane, len(s.Frame.Lanes)), LaneNames(s.Frame)
+	lanes, names := make([]charts.Lane, len(s.Frame.Lanes)), s.Frame.LaneNames()
 	copy(names, s.Labels)
 	starts := make([]string, len(lanes))
 	for i := range lanes {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"sgdtui/internal/picture/canvas"
+	"sgdtui/tui/view/dialog"
 	"sgdtui/tui/view/styled"
 )
 
@@ -39,7 +40,7 @@ func (d *drawing) aboveGlossary(body canvas.Area) canvas.Area {
 }
 
 // definitions is a box with the meaning of each symbol in the view, after what a lesson says to watch.
-func (d *drawing) definitions(screen canvas.Area) {
+func (d *drawing) definitions(screen dialog.Screen) {
 	width, room, terms := min(screen.Width()-6, 96), screen.Height()-2, d.viewTerms()
 	if terms == nil {
 		terms = chartTerms
@@ -55,5 +56,5 @@ func (d *drawing) definitions(screen canvas.Area) {
 		}
 	}
 	lines = styled.Clipped(lines, room, d.Theme)
-	styled.Draw(d.box(screen, width, len(lines), "Definitions · esc closes"), lines...)
+	styled.Draw(screen.Open(width, len(lines), "Definitions · esc closes"), lines...)
 }

@@ -8,6 +8,7 @@ import (
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race/metrics"
+	"sgdtui/tui/view/dialog"
 	"sgdtui/tui/view/look"
 	"sgdtui/tui/view/styled"
 )
@@ -97,17 +98,18 @@ func (d *drawing) screen(screen canvas.Area) {
 	default:
 		d.progress(body.Centered(60, 2))
 	}
-	d.keyLine(footer)
+	dialog.KeyLine(footer, d.Theme, d.Keys)
 	d.message(notes)
+	over := dialog.Screen{Area: screen, Theme: d.Theme, Cover: d.cover}
 	switch {
 	case d.Form != nil:
-		d.form(screen)
+		over.Form(d.Form)
 	case d.Help != nil:
-		d.help(screen)
+		over.Help(d.Help, screen.Height() >= MinHeight+2)
 	case d.About != nil:
-		d.about(screen)
+		over.About(d.About)
 	case d.Defines && racing:
-		d.definitions(screen)
+		d.definitions(over)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"sgdtui/solvers"
 	"sgdtui/themes"
 	"sgdtui/tui/scene"
+	"sgdtui/tui/view/dialog"
 )
 
 // Automatic is a column that nobody has chosen, so that the race decides.
@@ -49,11 +50,11 @@ type State struct {
 
 	Status  Status
 	Message Message
-	Keys    []KeyHint // the line of keys, most useful first
-	Help    []KeyGroup
+	Keys    []dialog.KeyHint // the line of keys, most useful first
+	Help    []dialog.KeyGroup
 	About   []string // paragraphs in a box; nil while it is closed
 	Defines bool     // the box of the view's definitions is open
-	Form    *Form
+	Form    *dialog.Form
 	Caption *Caption
 
 	results map[string]any // of the studies, by name

@@ -115,7 +115,7 @@ func TestLanesAreNamedByWhatDiffers(t *testing.T) {
 			"svrg option=b|svrg option=a|svrg option=a #6",
 	} {
 		s, _ := finished(t, specOf(t, "least-squares", 0, strings.Fields(methods)...))
-		if got := strings.Join(LaneNames(s.Frame), "|"); got != want {
+		if got := strings.Join(s.Frame.LaneNames(), "|"); got != want {
 			t.Errorf("%s: got %s, want %s", methods, got, want)
 		}
 	}

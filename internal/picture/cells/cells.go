@@ -6,7 +6,6 @@ import (
 	"image"
 	"math"
 	"strings"
-	"sync"
 
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
@@ -21,11 +20,8 @@ func Draw(area canvas.Area, panel *picture.Panel, theme *themes.Theme) (*picture
 	medium := Medium(theme, picture.Point{X: dotsAcross, Y: dotsDown})
 	medium.Pen, medium.Coarse = 1, true
 	drawing, plot := Lay(area, panel, medium)
-	r := renderers.Get().(*renderer)
-	defer renderers.Put(r)
-	r.area, r.theme, r.plot = area, theme, cellsOf(drawing.Plot, 1, 1)
-	r.dots = append(r.dots[:0], make([]dotCell, area.Width()*area.Height())...)
-	r.washes = r.washes[:0]
+	r := &renderer{area: area, theme: theme, plot: cellsOf(drawing.Plot, 1, 1)}
+	r.dots = make([]dotCell, area.Width()*area.Height())
 	for _, op := range drawing.Ops {
 		switch op := op.(type) {
 		case picture.Line:
@@ -96,16 +92,13 @@ func Write(area canvas.Area, d *picture.Drawing, m picture.Medium) {
 	}
 }
 
-var renderers = sync.Pool{New: func() any { return new(renderer) }}
-
-// renderer keeps its buffers from one panel to the next.
+// renderer gathers a panel's dots and tints, which reach the cells together at the end.
 type renderer struct {
 	area     canvas.Area
 	theme    *themes.Theme
 	plot     image.Rectangle // in dots
 	dots     []dotCell
-	spare    []image.Point
 	pending  []image.Point // the dots of the line in hand
 	coverage picture.Coverage
-	washes   []themes.Color // two to a cell, one above the other; empty until there is one
+	washes   []themes.Color // two to a cell, one above the other; nil until there is one
 }

@@ -69,7 +69,7 @@ const thickLine = 1.15
 // thicken doubles the pending dots within their own cells, since other lines may need the next ones.
 func (r *renderer) thicken() {
 	thin := r.pending
-	r.pending, r.spare = r.spare[:0], thin
+	r.pending = make([]image.Point, 0, 2*len(thin))
 	for i, dot := range thin {
 		beside := image.Pt(dot.X, dot.Y+[dotsDown]int{1, 1, 1, -1}[dot.Y%dotsDown])
 		if i > 0 && thin[i-1].X == dot.X && thin[i-1].Y != dot.Y {

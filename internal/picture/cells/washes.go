@@ -17,8 +17,8 @@ func (r *renderer) wash(x, half int, color themes.Color, opacity float64) {
 	if !(opacity > 0) {
 		return
 	}
-	if len(r.washes) == 0 {
-		r.washes = append(r.washes, make([]themes.Color, 2*len(r.dots))...)
+	if r.washes == nil {
+		r.washes = make([]themes.Color, 2*len(r.dots))
 	}
 	under := &r.washes[half*r.area.Width()+x]
 	*under = cmp.Or(*under, r.theme.Paper).Mix(cmp.Or(color, r.theme.Text), opacity)

@@ -129,18 +129,10 @@ func (k ink) like(other ink) bool {
 	return k.r == other.r && k.g == other.g && k.b == other.b && difference >= -1 && difference <= 1
 }
 
-// tint blends once for each run of equal pixels, as what lies under a shading is mostly paper.
 func (p *painter) tint(r image.Rectangle, k ink) {
-	var before, after [4]uint8
-	known := false
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for row := p.dst.Pix[p.dst.PixOffset(r.Min.X, y):][:4*r.Dx()]; len(row) >= 4; row = row[4:] {
-			pixel := (*[4]uint8)(row)
-			if !known || *pixel != before {
-				before, after, known = *pixel, *pixel, true
-				k.blend(after[:], 255)
-			}
-			*pixel = after
+			k.blend(row, 255)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package view
+package dialog
 
 import (
 	"cmp"
@@ -30,18 +30,19 @@ type Field struct {
 	Cycles       bool   // the arrows step through choices
 }
 
-func (d *drawing) form(screen canvas.Area) {
+// Form scrolls its fields and its list so that the focus shows.
+func (s Screen) Form(f *Form) {
 	const labelWidth, chrome, leastList = 13, 8, 9
-	t, f := d.Theme, d.Form
-	width, room := 64, screen.Height()-chrome
+	t := s.Theme
+	width, room := 64, s.Height()-chrome
 	fields, listed := min(len(f.Fields), room), 0
 	if f.List != nil { // it takes the room of the fields furthest from the focus, if it must
-		width, fields = min(screen.Width()-6, 96), min(fields, room-leastList)
+		width, fields = min(s.Width()-6, 96), min(fields, room-leastList)
 		listed = min(room-fields, 24)
 	}
-	inside := d.box(screen, width, fields+listed+chrome-2, f.Title)
+	inside := s.Open(width, fields+listed+chrome-2, f.Title)
 	first := min(max(f.Focus-fields/2, 0), len(f.Fields)-fields)
-	d.choices(inside.Sub(0, fields+2, width, listed-1))
+	s.choices(inside.Sub(0, fields+2, width, listed-1), f)
 	for y, field := range f.Fields[first : first+fields] {
 		i, row := first+y, inside.Sub(0, 1+y, width, 1)
 		value, label := row.Sub(labelWidth+2, 0, width-labelWidth-4, 1), canvas.Ink(t.Dim)
@@ -64,7 +65,7 @@ func (d *drawing) form(screen canvas.Area) {
 				row.Set(labelWidth+3+cmp.Or(end, canvas.Width(field.Placeholder)), 0, '›', canvas.Strong(t.Accent))
 			}
 		default:
-			d.textWithCaret(value, []rune(field.Value+" "), f.Caret)
+			s.textWithCaret(value, []rune(field.Value+" "), f.Caret)
 		}
 	}
 	note, style := f.Hint, canvas.Ink(t.Dim)
@@ -76,20 +77,20 @@ func (d *drawing) form(screen canvas.Area) {
 }
 
 // textWithCaret scrolls long text so that the caret shows.
-func (d *drawing) textWithCaret(area canvas.Area, text []rune, caret int) {
+func (s Screen) textWithCaret(area canvas.Area, text []rune, caret int) {
 	from := max(caret-area.Width(), 0)
 	for canvas.Width(string(text[from:caret])) > area.Width()-2 {
 		from++
 	}
-	x := area.Text(0, 0, string(text[from:caret]), canvas.Ink(d.Theme.Text))
-	x = area.Text(x, 0, string(text[caret]), canvas.Style{Fg: d.Theme.Accent, Reverse: true})
-	area.Text(x, 0, string(text[caret+1:]), canvas.Ink(d.Theme.Text))
+	x := area.Text(0, 0, string(text[from:caret]), canvas.Ink(s.Theme.Text))
+	x = area.Text(x, 0, string(text[caret]), canvas.Style{Fg: s.Theme.Accent, Reverse: true})
+	area.Text(x, 0, string(text[caret+1:]), canvas.Ink(s.Theme.Text))
 }
 
 // choices lists the form's choices under their groups, scrolled so that the chosen one shows.
-func (d *drawing) choices(area canvas.Area) {
+func (s Screen) choices(area canvas.Area, f *Form) {
 	const nameWidth = 15
-	t, f := d.Theme, d.Form
+	t := s.Theme
 	var lines []styled.Line
 	chosen := 0
 	for i, choice := range f.List {
