@@ -119,7 +119,7 @@ const imageBacking = 0.1
 
 func (s Image) paint(p *painter) {
 	least := Point{2 * p.Grain, 2 * p.Grain}
-	if p.Coarse && !p.Theme.Washes { // single dots
+	if p.Coarse && p.Theme.Monochrome() { // single dots
 		least = Point{p.Grain, p.Grain}
 	}
 	shown := s.coarsened(p, least)

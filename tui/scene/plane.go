@@ -122,11 +122,11 @@ func (p *Plane) survey(ctx context.Context, x, y picture.Span) {
 func (p *Plane) findLandmarks(ctx context.Context) {
 	shape, penalty := p.Lab.Train.Shape(), p.Lab.Problem.Penalty
 	if penalty.Kind == objective.Box {
-		p.Constraint = outline(picture.Point{}, 1e4*penalty.Strength, func(w []float64) bool {
-			clipped := slices.Clone(w)
-			penalty.Confine(clipped, &shape)
-			return slices.Equal(w, clipped)
-		})
+		far := 1e4 * penalty.Strength // where a weight that the box leaves free is cut off
+		for _, corner := range [][]float64{{far, far}, {-far, far}, {-far, -far}, {far, -far}, {far, far}} {
+			penalty.Confine(corner, &shape)
+			p.Constraint = append(p.Constraint, placeOf(corner, 0))
+		}
 	}
 	if p.solved == nil || p.solved.Stated {
 		return
@@ -155,7 +155,7 @@ func (p *Plane) findLandmarks(ctx context.Context) {
 	}
 }
 
-// An outline is found along so many rays. They meet the corners of a box and of a diamond.
+// An outline is found along so many rays. They meet the corners of a diamond.
 const (
 	rays      = 160
 	rayRounds = 32

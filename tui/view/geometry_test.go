@@ -98,9 +98,11 @@ func TestContoursLandOnTheirValues(t *testing.T) {
 			t.Fatalf("%s: the constraint has %d points, and the contour %d", penalty, len(plane.Constraint),
 				len(plane.Touching))
 		}
-		for i, at := range plane.Constraint {
+		for _, at := range plane.Constraint {
 			near(t, penalty+": the constraint", c.size(at), 1, 1e-4)
-			near(t, penalty+": the contour that touches it", fromFree(plane.Touching[i]), fromFree(c.optimum), 1e-4)
+		}
+		for _, at := range plane.Touching {
+			near(t, penalty+": the contour that touches it", fromFree(at), fromFree(c.optimum), 1e-4)
 		}
 	}
 }

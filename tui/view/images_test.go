@@ -118,14 +118,21 @@ func TestImagesFiltersAndMapsAreThoseOfAPlainComputation(t *testing.T) {
 	}
 	shoot(s, 120, 36).shows(t, "Image 3", "is   "+set.Classes[int(set.Targets[2])], "says "+mark+set.Classes[said],
 		fmt.Sprintf("%.2f ━", odds[said]/total))
-	s.Theme = &themes.All(themes.Terminal{})[0] // with no tints, the images show in the text
-	delete(s.results, "landscape")              // which has renders of its own
+	s.Theme = &themes.Theme{}      // with no colour, the images show in the text
+	delete(s.results, "landscape") // which has renders of its own
 	checkGolden(t, s, "images")
 }
 
 func TestImagesKeepToTheirPanelsAndSayWhatIsLeftOut(t *testing.T) {
 	s := convolutional(t, "c3x64,p2,c3x3,p8")
 	shoot(s, 80, 24).shows(t, "layer 1: 64 maps of 8 × 8", "layer 1, 12 of 64", "layer 2: 3 maps of 1 × 1")
+	figure, err := Figure(t.Context(), s.Copy(), 100, 30)
+	if err == nil {
+		err = figure.CheckGlyphs()
+	}
+	if err != nil {
+		t.Error(err)
+	}
 	look, sample := newDrawing(s).look, studied[scene.Sample](s, "image")
 	for width := 1; width < 70; width += 4 {
 		for height := 1; height < 40; height += 3 {

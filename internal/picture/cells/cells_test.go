@@ -76,27 +76,37 @@ func TestAHeatMapShowsSignSizeAndZero(t *testing.T) {
 	}
 }
 
-// withoutTints draws one shape on 4 × 2 cells, in a theme that has no backgrounds.
-func withoutTints(shape picture.Shape) string {
-	screen, theme := canvas.New(colorprofile.NoTTY), &themes.All(themes.Terminal{})[0]
-	p := &picture.Panel{Bare: true, X: picture.Axis{Max: 8}, Y: picture.Axis{Max: 8}, Shapes: []picture.Shape{shape}}
-	Draw(screen.Reset(4, 2, theme), p, theme)
-	return screen.String()
+// square draws one shape on 4 × 2 cells.
+func square(shape picture.Shape, theme *themes.Theme) (canvas.Area, string) {
+	screen := canvas.New(colorprofile.NoTTY)
+	area := screen.Reset(4, 2, theme)
+	Draw(area, &picture.Panel{Bare: true, Shapes: []picture.Shape{shape}, X: eight, Y: eight}, theme)
+	return area, screen.String()
 }
+
+var (
+	eight = picture.Axis{Max: 8}
+	// untinted is for a terminal with 256 colours and an unknown background.
+	untinted = &themes.All(themes.Terminal{Background: themes.Unknown})[0]
+)
 
 func TestARegionHasNoEdgeWhereThePlotCutsIt(t *testing.T) {
 	box := picture.Rectangle(picture.Span{Min: -20, Max: 4.5}, picture.Span{Min: -20, Max: 20})
-	if got := withoutTints(picture.Region{Points: box}); got != "  ⡇ \n  ⡇ " {
+	if _, got := square(picture.Region{Points: box}, untinted); got != "  ⡇ \n  ⡇ " {
 		t.Errorf("got\n%s", got)
 	}
 }
 
-func TestAnImageIsDitheredFromItsMeans(t *testing.T) {
-	// Its 16 columns make 8 of dots: bright, then half bright, then black.
-	row := []float64{1, 1, 1, 1, 0, 0.9, 0.9, 0, 0, 0, 0, 0, 0, 0, 0, 0}
-	all := picture.Span{Max: 8}
-	got := withoutTints(picture.Image{X: all, Y: all, Columns: len(row), Rows: 1, Values: row})
-	if got != "⣿⠅⠁ \n⣿⠅⠁ " {
-		t.Errorf("got\n%s", got)
+func TestAnImageShowsItsMeansWithoutTints(t *testing.T) {
+	row := []float64{1, 1, 1, 1, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0}
+	image := picture.Image{X: eight.Span, Y: eight.Span, Columns: len(row), Rows: 1, Values: row}
+	area, _ := square(image, untinted)
+	for x, want := range []uint32{0xffffff, 0x8c8c8c, 0x1a1a1a, 0x1a1a1a} { // 0 has a tenth of white
+		if _, style := area.At(x, 1); style.Bg != themes.RGB(want) {
+			t.Errorf("cell %d is %s, not #%06x", x, style.Bg.Hex(), want)
+		}
+	}
+	if _, got := square(image, &themes.Theme{}); got != "⣿⠅  \n⣿⠅  " {
+		t.Errorf("with no colour it is\n%s", got)
 	}
 }

@@ -17,11 +17,24 @@ func (r *renderer) wash(x, half int, color themes.Color, opacity float64) {
 	if !(opacity > 0) {
 		return
 	}
+	under := r.washAt(x, half)
+	*under = cmp.Or(*under, r.theme.Paper).Mix(cmp.Or(color, r.theme.Text), opacity)
+}
+
+func (r *renderer) washAt(x, half int) *themes.Color {
 	if r.washes == nil {
 		r.washes = make([]themes.Color, 2*len(r.dots))
 	}
-	under := &r.washes[half*r.area.Width()+x]
-	*under = cmp.Or(*under, r.theme.Paper).Mix(cmp.Or(color, r.theme.Text), opacity)
+	return &r.washes[half*r.area.Width()+x]
+}
+
+// pixel colours half a cell of an image, which lies on black where the terminal's own paper is not known.
+func (r *renderer) pixel(x, half int, color themes.Color, opacity float64) {
+	paper := r.theme.Paper
+	if r.theme.Text == 0 {
+		paper = themes.RGB(0)
+	}
+	*r.washAt(x, half) = paper.Mix(cmp.Or(color, themes.RGB(0xffffff)), opacity)
 }
 
 // fill tints each half cell by the share of it that the area covers, which keeps the edges soft.
@@ -37,13 +50,15 @@ func (r *renderer) fill(area picture.Area) {
 	}
 }
 
-// shade stipples or dithers where the theme has no tints.
+// shade stipples where the theme has no tints. An image keeps its shades even then, if there is any colour.
 func (r *renderer) shade(s picture.Shading) {
 	switch {
 	case r.theme.Washes:
 		sample(s, dotsAcross, dotsDown/2, r.wash)
-	case s.Detailed:
+	case s.Detailed && r.theme.Monochrome():
 		sample(s, 1, 1, r.dither)
+	case s.Detailed:
+		sample(s, dotsAcross, dotsDown/2, r.pixel)
 	default:
 		sample(s, dotsAcross, dotsDown/2, r.stipple)
 	}
@@ -71,7 +86,7 @@ var bayer = [4][4]float64{{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 
 
 // dither squares the opacity, since a few dots already look bright.
 func (r *renderer) dither(x, y int, color themes.Color, opacity float64) {
-	if 16*opacity*opacity > bayer[y%4][x%4] {
+	if 16*opacity*opacity > bayer[y%4][x%4]+0.5 {
 		r.pending = append(r.pending, image.Pt(x, y))
 		r.stamp(color, solid)
 	}

@@ -93,7 +93,11 @@ func FeatureMaps(l *look.Look, s *scene.Sample, size image.Point) *picture.Panel
 		}
 		shelves = append(shelves, maps)
 	}
-	p := shelved(l.Theme, shelves, l.Selected.Color, size)
+	color := l.Selected.Color
+	if !l.Tints() { // of 256 colours, only the greys make an even ramp
+		color = l.Theme.Text
+	}
+	p := shelved(l.Theme, shelves, color, size)
 	p.Title, p.Note = "Feature maps", l.Selected.Name+" · each on its own scale"
 	return p
 }
