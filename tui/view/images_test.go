@@ -126,6 +126,8 @@ func TestImagesFiltersAndMapsAreThoseOfAPlainComputation(t *testing.T) {
 func TestImagesKeepToTheirPanelsAndSayWhatIsLeftOut(t *testing.T) {
 	s := convolutional(t, "c3x64,p2,c3x3,p8")
 	shoot(s, 80, 24).shows(t, "layer 1: 64 maps of 8 × 8", "layer 1, 12 of 64", "layer 2: 3 maps of 1 × 1")
+	s.Defines = true
+	shoot(s, 80, 24).shows(t, "what one filter makes of the image")
 	figure, err := Figure(t.Context(), s.Copy(), 100, 30)
 	if err == nil {
 		err = figure.CheckGlyphs()

@@ -138,6 +138,9 @@ func modelRows(s *State) int {
 }
 
 func (d *drawing) modelTerms() styled.Glossary {
+	if d.showsImages() {
+		return model.ImageTerms
+	}
 	if !d.isDeep() {
 		return nil
 	}

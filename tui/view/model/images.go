@@ -19,6 +19,13 @@ import (
 	"sgdtui/tui/view/styled"
 )
 
+// ImageTerms are the words in the pictures of a convolutional network.
+var ImageTerms = styled.Define(
+	"filter", "the weights that a layer slides over its input",
+	"map", "what one filter makes of the image, after the pool and the activation",
+	"is, says", "the image's class, and that of the highest output",
+	"δ", "the loss's slope in a layer's weighted sums")
+
 // Input is the image that a convolutional network reads, channel by channel. It takes no more rows
 // than it fills, and returns them.
 func Input(l *look.Look, s *scene.Sample, size image.Point) (p *picture.Panel, rows int) {
