@@ -89,3 +89,11 @@ func TestPoissonKeepsItsDigitsOnLargeCounts(t *testing.T) {
 	got := p.Score([]float64{math.Log(count) + miss}, sample.Spread(1, 1)).Loss
 	near(t, "the loss", []float64{got / (count * miss * miss / 2)}, []float64{1}, 1e-6)
 }
+
+// The softmax's slope is longest at (1, −1, 0, …), where it is sure of a wrong class.
+func TestTheSoftmaxsSlopeHasASquaredLengthOfAtMostTwo(t *testing.T) {
+	set := randomSet(rand.New(rand.NewPCG(1, 2)), 10, 2, 5, false)
+	if got := must(network.New(network.Model{Loss: network.Logistic}, set)).MostSquaredSlope(); got != 2 {
+		t.Errorf("got %g", got)
+	}
+}

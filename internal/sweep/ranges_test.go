@@ -31,6 +31,8 @@ func TestARangeHasTheScaleThatSuitsIt(t *testing.T) {
 	}{
 		{1e-6, 1e-2, false, 1e-4}, {0.9, 0.999, false, 0.99}, {0.2, 0.6, false, 0.4},
 		{1, 100, true, 10}, {2, 6, true, 4},
+		{0.07, 0.7, false, 0.221},     // a decade, though the quotient rounds below 10
+		{1, 9.9999999985, false, 5.5}, // and just short of one
 	} {
 		if got := valueAt(0.5, c.low, c.high, c.whole); got != c.middle {
 			t.Errorf("halfway from %g to %g is %g, want %g", c.low, c.high, got, c.middle)

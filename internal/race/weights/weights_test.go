@@ -69,3 +69,11 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestWeightsThatCannotFitAreRefusedWithTheirSize(t *testing.T) {
+	vast := []network.Layer{{Inputs: 5_000_000, Units: 1_000_000}}
+	_, err := read(strings.NewReader("layer,unit,input,value\n1,1,1,0\n"), vast)
+	if err == nil || !strings.Contains(err.Error(), "needs 40000.0 GB") {
+		t.Errorf("got %v", err)
+	}
+}
