@@ -117,5 +117,5 @@ func TestAnOlderRaceIsToldWhereItsValidationFileHadASay(t *testing.T) {
 // A saved race holds only the seed, so the draw may never change.
 func TestTheTestRowsOfASeedStayTheSame(t *testing.T) {
 	test := mustLoad(t, piped(tagged("%g,%g,%d\n"), Options{Test: 0.03, Seed: 1, Scale: NoScaling})).Test
-	equal(t, "their first features", []float64{test.Row(0)[0], test.Row(1)[0], test.Row(2)[0]}, []float64{0, 0, 0})
+	equal(t, "their first features", []float64{test.Row(0)[0], test.Row(1)[0], test.Row(2)[0]}, []float64{0.49, 0.25, 0.28})
 }

@@ -95,7 +95,9 @@ var columnNames = []string{"lane", "seed", "layer", "unit", "input", "value"}
 
 func read(r io.Reader, layers []network.Layer) ([]Set, error) {
 	c := collector{layers: layers, places: map[[2]int64]int{}}
-	each(layers, func(_, _, _, _ int) { c.size++ })
+	for _, layer := range layers {
+		c.size += layer.Units * (layer.Inputs + 1 - firstInput(layer))
+	}
 	if err := sheet.Read(r, columnNames[layerAt:], c.add); err != nil {
 		return nil, err
 	}
