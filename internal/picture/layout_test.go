@@ -124,3 +124,24 @@ func TestLabelsSitOnTheirGridlinesAndReachThePlateau(t *testing.T) {
 		}
 	}
 }
+
+func TestAGuideNearTheFootIsNamedInTheLastLine(t *testing.T) {
+	level := func(y float64) Series { return sampled(11, func(float64) float64 { return y }) }
+	p := Panel{Bare: true, X: Axis{Max: 10}, Y: Axis{Max: 320}, Curves: []Curve{
+		{Series: level(20), Guide: true, Label: "bound"}, {Series: level(36), Color: 1},
+	}}
+	texts := opsOf[Text](p.Draw(Box{Right: 640, Bottom: 320}, terminal()))
+	if len(texts) != 1 || texts[0].At.Y != 312 { // the other curve leaves no room above it
+		t.Errorf("the labels are %+v", texts)
+	}
+}
+
+func TestACurveThatOverflowsIsCrossedJustBelowTheTop(t *testing.T) {
+	curve := Curve{Series: sampled(11, func(x float64) float64 { return 1 / max(5-x, 0) }), Marker: '●'}
+	p := Panel{Bare: true, X: Axis{Max: 10}, Y: Axis{Max: 2}, Curves: []Curve{curve}}
+	d := p.Draw(Box{Right: 640, Bottom: 320}, terminal())
+	crosses := slices.DeleteFunc(opsOf[Dot](d), func(dot Dot) bool { return dot.Marker != '×' })
+	if len(crosses) != 1 || math.Abs(crosses[0].At.Y-d.Plot.Top-16.0/3) > 1e-9 {
+		t.Errorf("the crosses are %+v", crosses)
+	}
+}

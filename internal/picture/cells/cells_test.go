@@ -110,3 +110,13 @@ func TestAnImageShowsItsMeansWithoutTints(t *testing.T) {
 		t.Errorf("with no colour it is\n%s", got)
 	}
 }
+
+func TestAxesAreInkedBetweenFaintAndDim(t *testing.T) {
+	screen, theme := canvas.New(colorprofile.TrueColor), *dark
+	theme.Faint, theme.Dim = dark.Faint&^0xffffff, dark.Dim&^0xffffff|0x646464
+	area := screen.Reset(29, 8, &theme)
+	Draw(area, &picture.Panel{X: picture.Axis{Max: 1}, Y: picture.Axis{Max: 1}}, &theme)
+	if glyph, style := area.At(5, 3); style.Fg.Hex() != "#282828" { // two fifths of the way
+		t.Errorf("%q is inked %s", glyph, style.Fg.Hex())
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"image/gif"
 	"image/png"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -135,5 +136,23 @@ func TestManyBoundsHaveOneLabel(t *testing.T) {
 	}
 	if count := strings.Count(strings.Join(svgTexts(t, page), " "), "bound"); count != 1 {
 		t.Errorf("there are %d labels", count)
+	}
+}
+
+func TestASharedLegendIsCentred(t *testing.T) {
+	curve := picture.Curve{X: []float64{0, 1}, Y: []float64{0, 1}, Marker: '●', Label: "saga"}
+	page, err := Figure{Shared: true, Panels: []*picture.Panel{{Curves: []picture.Curve{curve}}}}.Page()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var margins []float64
+	for _, op := range page.ops {
+		if text, isText := op.(picture.Text); isText && text.Text == "saga" {
+			key := (keyLine + keyGap) * lineHeight * page.fontSize
+			margins = append(margins, text.At.X-key, page.Width-text.At.X-sans.width("saga")*page.fontSize)
+		}
+	}
+	if len(margins) != 2 || math.Abs(margins[0]-margins[1]) > 1e-9 {
+		t.Errorf("its margins are %v", margins)
 	}
 }
