@@ -8,6 +8,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -31,17 +32,25 @@ func main() {
 	}
 }
 
+// idealLength is enough multiply-adds to keep every unit busy.
+const idealLength = 24
+
+// ideal is a loop of nothing but independent multiply-adds, whose sums' registers fill in the format.
+func ideal(format string) (l loop) {
+	for i := range idealLength {
+		l = append(l, fmt.Sprintf(format, i))
+	}
+	return l
+}
+
 func report() error {
 	kernels, err := disassemble()
 	if err != nil {
 		return err
 	}
-	var ideal loop // nothing but independent multiply-adds
-	for i := range 24 {
-		ideal = append(ideal, fmt.Sprintf("fmla v%d.2d, v30.2d, v31.d[0]", i))
-	}
-	peaks, err := ideal.cycles()
-	if err != nil {
+	peaks64, err64 := ideal("fmla v%d.2d, v30.2d, v31.d[0]").cycles()
+	peaks32, err32 := ideal("fmla v%d.4s, v30.4s, v31.s[0]").cycles()
+	if err := errors.Join(err64, err32); err != nil {
 		return err
 	}
 	fmt.Println("Cycles for one turn of the loop, and in a product its share of the core's peak.")
@@ -54,10 +63,14 @@ func report() error {
 			return fmt.Errorf("%s: %w", k.name, err)
 		}
 		fmt.Printf("| %s | %d |", k.name, len(inner))
+		peaks := peaks64
+		if strings.HasSuffix(k.name, "32") {
+			peaks = peaks32
+		}
 		for i, c := range cycles {
 			fmt.Printf(" %.1f", c)
-			if inner.count("fmla") >= len(ideal) && inner.count("f") == inner.count("fmla") {
-				fmt.Printf(" (%.0f%%)", 100*peaks[i]/float64(len(ideal))*float64(inner.count("fmla"))/c)
+			if inner.count("fmla") >= idealLength && inner.count("f") == inner.count("fmla") {
+				fmt.Printf(" (%.0f%%)", 100*peaks[i]/idealLength*float64(inner.count("fmla"))/c)
 			}
 			fmt.Print(" |")
 		}
