@@ -12,6 +12,7 @@ import (
 	"sgdtui/internal/fastpath"
 	"sgdtui/internal/sample"
 	"sgdtui/network"
+	"sgdtui/solvers"
 )
 
 type imageCase struct {
@@ -173,5 +174,25 @@ func TestPiecesMakeUpTheGradientWithItsL2Term(t *testing.T) {
 		g.EvalAt(w, rows)
 		g.EachPiece(1.0/22, func(from int, _, piece []float64) { copy(got[from:], piece) })
 		near(t, c.hidden, got, want, 1e-14)
+	}
+}
+
+func TestConvolutionsBeatADenseNetworkOfTheirSizeOnShapes(t *testing.T) {
+	split := must(data.Load(t.Context(), data.Options{Source: "shapes", Validation: 0.2}))
+	accuracy := func(hidden string) float64 {
+		model := imageCase{shape(16, 16, 1), hidden}.model(t, network.ReLU)
+		model.Float32 = true
+		p := bound(t, model, split.Train)
+		setup := solvers.Setup{Problem: p, Start: p.InitialWeights(2)}
+		s := must(solvers.New(t.Context(), setup, must(solvers.Parse("adam:step=0.01,batch=20"))))
+		if err := s.Run(t.Context(), solvers.Iterations(400)); err != nil {
+			t.Fatal(err)
+		}
+		rows := split.Val.Rows()
+		return float64(p.On(split.Val).Score(s.Weights(nil), sample.Spread(rows, rows)).Correct) / float64(rows)
+	}
+	// They have 828 and 1,048 parameters.
+	if convolved, dense := accuracy("c5x8,p2,c3x8,p8"), accuracy("4"); convolved < 0.9 || dense > 0.6 {
+		t.Errorf("the convolutions get %.2f right, and the dense network %.2f", convolved, dense)
 	}
 }
