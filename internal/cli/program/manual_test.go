@@ -72,7 +72,7 @@ func runTyped(t *testing.T, folder, line string) {
 	}
 	cmd.Args = slices.DeleteFunc(cmd.Args, func(arg string) bool { return arg == "-m" }) // job control needs a terminal
 	output, err := cmd.CombinedOutput()
-	stubFailed := strings.Contains(line, "check") && strings.Contains(string(output), "my-svrg.star,1,false")
+	stubFailed := strings.HasSuffix(line, "my-svrg.star") && strings.Contains(string(output), "0 of 1 file passed")
 	if err != nil && !stubFailed {
 		t.Errorf("%s: %v\n%s", line, err, output)
 	}
