@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -43,6 +44,9 @@ func TestCheckMarksAFolderAndItsNamesStayText(t *testing.T) {
 		{"in/b, c/mine.star", "2", "false", "mine.star parts from gd at iteration 1, " +
 			"where the weights differ by 50% of their length.", "5", "-2"},
 	} {
+		if end, err := strconv.ParseFloat(rows[i][4], 64); err == nil { // whose last bit depends on the kernels
+			rows[i][4] = strconv.FormatFloat(end, 'g', 14, 64)
+		}
 		if !slices.Equal(rows[i], want) {
 			t.Errorf("row %d is %q, want %q", i, rows[i], want)
 		}

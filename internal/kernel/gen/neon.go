@@ -196,16 +196,17 @@ func (*arm64) storeFloat32s(v isa, x vec, m operand.Mem) {
 }
 
 func (a *arm64) load(v isa, x vec, m operand.Mem, r reach) {
-	if r == masked {
+	switch r {
+	case masked:
 		a.load(v, x, m, single)
 		a.eachMaskedLane(v, m, func(lane int, place reg.Register) {
 			i := instruction(fmt.Sprintf("VLD1 (R%%d), V%%d.S[%d]", lane), x, place)
 			i.Inputs = i.Operands
 			asm.Instruction(i)
 		})
-	} else if r == single {
+	case single:
 		a.emit("FMOV"+floatLetter()+" %s, F%d", x, a.reachable(m, floatBytes))
-	} else {
+	default:
 		a.loadWhole(x, a.reachable(m, v.bytes()))
 	}
 }
@@ -219,14 +220,15 @@ func (a *arm64) loadWhole(x vec, m operand.Mem) {
 }
 
 func (a *arm64) store(v isa, x vec, m operand.Mem, r reach) {
-	if r == masked {
+	switch r {
+	case masked:
 		a.store(v, x, m, single)
 		a.eachMaskedLane(v, m, func(lane int, place reg.Register) {
 			a.emit(fmt.Sprintf("VST1 V%%d.S[%d], (R%%d)", lane), nil, x, place)
 		})
-	} else if r == single {
+	case single:
 		a.emit("FMOV"+floatLetter()+" F%d, %s", nil, x, a.reachable(m, floatBytes))
-	} else {
+	default:
 		a.storeWhole(x, a.reachable(m, v.bytes()))
 	}
 }
