@@ -18,6 +18,8 @@ const (
 	rowOverhead = 1e4
 	// blockSpeedUp is about how much faster a pass over the data in blocks is than small batches.
 	blockSpeedUp = 8
+	// functionRows is about how many rows a function's largest batch costs as much as.
+	functionRows = 30
 )
 
 // isQuickToRerun reports whether the race can be rerun as fast as a key is pressed.
@@ -38,7 +40,11 @@ func rerunCost(lab *labs.Lab, spec config.Spec) float64 {
 		if spec.RecordEvery > 0 {
 			rows = iterations / float64(spec.RecordEvery)
 		}
-		work += iterations*lab.IterationCost(settings) + rows*row
+		cost := lab.IterationCost(settings)
+		if lab.Problem.IsFunction() { // which is evaluated once for a whole batch, however large
+			cost *= min(1, functionRows/float64(settings.Batch(shape.Samples)))
+		}
+		work += iterations*cost + rows*row
 	}
 	return work * float64(spec.Seeds)
 }

@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"sgdtui/internal/lesson"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
 	"sgdtui/tui/view"
@@ -147,5 +148,16 @@ func TestTheFirstRedrawFitsThePictureToItsPath(t *testing.T) {
 		if waypoint.Weights[0] < x.Min {
 			t.Fatalf("%v lies outside %v", waypoint.Weights, x)
 		}
+	}
+}
+
+func TestTheGuidesValleyIsRedrawnThoughOneLaneReadsEveryRow(t *testing.T) {
+	spec, err := specOf(t, "", "gd:step=0.001", "momentum:step=0.001", "adam:step=0.1").WithProblem("rosenbrock")
+	must(t, err)
+	d := drive(t, Options{Spec: spec, Paused: true}, 120, 36)
+	d.keys("2}")
+	lane := d.Lane()
+	if len(lane.Edits) > 0 || lane.Settings.Number("beta") != 0.92 || lane.Position[metrics.Iteration] < 300 {
+		t.Errorf("%s is at iteration %g, with the edits %v", lane.Settings, lane.Position[metrics.Iteration], lane.Edits)
 	}
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -120,7 +121,8 @@ func (d *drawing) problemParts() []string {
 	weights, rows := format.Counted(lab.Train.Shape().Dim, "weight"), "n = "+format.Count(lab.Samples())
 	switch {
 	case !p.IsOwn():
-		parts = append(parts, lab.Architecture(), string(p.Loss)+" loss", rows)
+		loss := cmp.Or(lab.Network().LossForm().Title, string(p.Loss))
+		parts = append(parts, lab.Architecture(), loss+" loss", rows)
 	case !p.IsFunction():
 		parts = append(parts, weights, rows)
 	case lab.Noise() > 0:
