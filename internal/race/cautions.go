@@ -10,8 +10,11 @@ import (
 	"sgdtui/solvers"
 )
 
-// FarPastBudget is the multiple of its budget from which a run is said to have overrun it.
-const FarPastBudget = 1.5
+// Overran reports whether a method file has had far more epochs than its budget, which is 0 if it has none.
+func Overran(method *solvers.Method, epochs, budget float64) bool {
+	const farPast = 1.5
+	return method.IsFile() && budget > 0 && epochs > farPast*budget
+}
 
 // Cautions say what would mislead about the lane's method: a step with no effect, a log with no
 // column, or work far past the budget, which is checked only between iterations.
@@ -27,7 +30,7 @@ func (f *Frame) Cautions(lane *LaneFrame) (cautions []string) {
 			metrics.MostLogs, format.PlainText(method.Name), strings.Join(names, ", ")))
 	}
 	done, budget := lane.Position[metrics.Epochs], f.Spec.Epochs
-	if method.IsFile() && budget > 0 && done > FarPastBudget*budget {
+	if Overran(method, done, budget) {
 		cautions = append(cautions,
 			fmt.Sprintf("%s overran its budget within one iteration: it has had %s epochs, not %s",
 				format.PlainText(method.Name), format.Number(done), format.Number(budget)))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"math"
 	"os"
@@ -35,7 +36,8 @@ func (s *Sweep) adoptEarlier(path string) error {
 	if err != nil || !isKeptIn(before, now) || s.lab.Report.ChangedSince(earlierVersion) != nil {
 		return nil //nolint:nilerr // likewise
 	}
-	if !finishedEarlier(path) {
+	_, err = os.Stat(old.join(RankingFile))
+	if errors.Is(err, fs.ErrNotExist) {
 		return old.write(definitionFile, s.definition)
 	}
 	old.sweep, s.earlier = digest(held), old

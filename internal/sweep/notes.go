@@ -152,7 +152,8 @@ func (o *Outcome) tuningCautions() []string {
 				cautions.addf("%s keeps its own %s=%s, whatever the grid", s.Name(), axis.Key, s.asked.Text(axis.Key))
 			}
 		}
-		if epochs := o.mostEpochs(s); s.asked.Method().IsFile() && epochs > race.FarPastBudget*o.Winners.Epochs {
+		epochs := o.mostEpochs(s)
+		if race.Overran(s.asked.Method(), epochs, o.Winners.Epochs) {
 			cautions.addf("%s overran its budget within one iteration: it has had %s epochs",
 				s.Name(), format.Number(epochs))
 		}
@@ -177,9 +178,9 @@ func (o *Outcome) tuningCautions() []string {
 	return append(cautions, o.SharedKeys()...)
 }
 
-// mostEpochs is the most work that a judged run took; 0 where the budget is not in epochs.
+// mostEpochs is the most work that a judged run took.
 func (o *Outcome) mostEpochs(s Standing) float64 {
-	if o.Winners.Epochs == 0 || len(s.results) == 0 {
+	if len(s.results) == 0 {
 		return 0
 	}
 	return slices.Max(s.each(func(r Result) float64 { return r.GradEvals })) / float64(o.Samples)

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -121,8 +120,7 @@ func (d *drawing) problemParts() []string {
 	weights, rows := format.Counted(lab.Train.Shape().Dim, "weight"), "n = "+format.Count(lab.Samples())
 	switch {
 	case !p.IsOwn():
-		loss := cmp.Or(lab.Network().LossForm().Title, string(p.Loss))
-		parts = append(parts, lab.Architecture(), loss+" loss", rows)
+		parts = append(parts, lab.Architecture(), lab.LossTitle()+" loss", rows)
 	case !p.IsFunction():
 		parts = append(parts, weights, rows)
 	case lab.Noise() > 0:

@@ -3,6 +3,7 @@
 package labs
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"sync"
@@ -45,6 +46,11 @@ func (lab *Lab) Close() { lab.optimum.cancel() }
 
 // Encoding is how the data's rows became the numbers that are trained on; nil if there is no data.
 func (lab *Lab) Encoding() *data.Encoding { return lab.split.Encoding }
+
+// LossTitle is what people call the model's loss, as in softmax.
+func (lab *Lab) LossTitle() string {
+	return cmp.Or(lab.Network().LossForm().Title, string(lab.Problem.Loss))
+}
 
 // Architecture shows the model's layer widths, as in 3-4-4-2 or 28x28-c5x8-p2-10; empty if there is no model.
 func (lab *Lab) Architecture() string {

@@ -187,8 +187,7 @@ func rowsFact(lab *labs.Lab) Fact {
 
 func objectiveFact(lab *labs.Lab) Fact {
 	p := lab.Problem
-	loss := cmp.Or(lab.Network().LossForm().Title, string(p.Loss))
-	fact := Fact{"objective", loss + " loss" + regularisers(p), "--loss, --l2, --penalty", ""}
+	fact := Fact{"objective", lab.LossTitle() + " loss" + regularisers(p), "--loss, --l2, --penalty", ""}
 	switch {
 	case *p.NoBias:
 		fact.Text += ", no bias"
