@@ -294,3 +294,12 @@ func TestAnAccuracyIsMeasuredAtEveryCheckpoint(t *testing.T) {
 		t.Errorf("there are %d checkpoints", len(checkpoints))
 	}
 }
+
+func TestAStudyNamesNoLaneByAValueThatItsGridReplaces(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "a.toml", tinyStudy)
+	report := succeed(t, "study", "a.toml", "-m", "sgd:batch=1", "--grid", "batch=5,50")
+	if strings.Contains(report, "b=10") || !strings.Contains(report, "sgd b=1") {
+		t.Errorf("the report is\n%s", report)
+	}
+}

@@ -114,6 +114,7 @@ func (s *Study) fill(top table, problems []table, flags Flags, more Additions) e
 		}
 		s.Problems = append(s.Problems, Problem{Name: name, Folder: c.folder(), plan: plan, line: c.line})
 	}
+	s.nameLanes()
 	return nil
 }
 
@@ -143,7 +144,6 @@ func (t table) checkKeys(flags Flags, isProblem bool) error {
 // addLanes makes the file's methods the baselines or, if it has none, those of the command line.
 func (s *Study) addLanes(listed entry, added []string) error {
 	var spec config.Spec
-	var identities []naming.Identity
 	for i, text := range slices.Concat(listed.values, added) {
 		line := 0
 		if i < len(listed.values) {
@@ -163,11 +163,24 @@ func (s *Study) addLanes(listed entry, added []string) error {
 		}
 		number := len(s.Lanes) + 1
 		s.Lanes = append(s.Lanes, Lane{Number: number, Settings: settings, Baseline: line > 0 || listed.values == nil})
-		identities = append(identities, naming.IdentityOf(number, settings.Without("step")))
 	}
 	if len(s.Lanes) == 0 || len(s.Lanes) > config.MaxLanes {
 		return faultAt(max(listed.line, 1),
 			`a study takes 1 to %d methods: give methods = ["sgd", "saga"] at the top, or -m`, config.MaxLanes)
+	}
+	s.files = spec.MethodFiles
+	return nil
+}
+
+// nameLanes leaves out of a name any option that some problem's grid varies.
+func (s *Study) nameLanes() {
+	var identities []naming.Identity
+	for _, lane := range s.Lanes {
+		var open []string
+		for _, p := range s.Problems {
+			open = append(open, p.plan.Grid.Keys(lane.Settings)...)
+		}
+		identities = append(identities, naming.IdentityOf(lane.Number, lane.Settings.Without("step"), open...))
 	}
 	names := naming.Names(identities)
 	for i, name := range names {
@@ -176,8 +189,6 @@ func (s *Study) addLanes(listed entry, added []string) error {
 			s.Lanes[i].Name = bare
 		}
 	}
-	s.files = spec.MethodFiles
-	return nil
 }
 
 // starPath takes the path in a text such as "mine.star:beta=0.9" from the study's folder.

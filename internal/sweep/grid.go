@@ -105,6 +105,14 @@ func (g Grid) varying(settings solvers.Settings) Grid {
 	return slices.DeleteFunc(g.of(settings.Method()), func(a Axis) bool { return givesOwn(settings, a.Key) })
 }
 
+// Keys are the options of a lane that the grid varies.
+func (g Grid) Keys(lane solvers.Settings) (keys []string) {
+	for _, axis := range g.varying(lane) {
+		keys = append(keys, axis.Key)
+	}
+	return keys
+}
+
 // Among keeps the axes that vary one of the lanes.
 func (g Grid) Among(lanes []solvers.Settings) Grid {
 	return slices.DeleteFunc(slices.Clone(g), func(axis Axis) bool {

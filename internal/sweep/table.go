@@ -110,11 +110,7 @@ func (s Standing) Name() string { return fmt.Sprintf("%s #%d", s.name, s.Lane) }
 func (o *Outcome) nameLanes() {
 	identities := make([]naming.Identity, len(o.Standings))
 	for i, s := range o.Standings {
-		var open []string
-		for _, axis := range o.grid.varying(s.asked) {
-			open = append(open, axis.Key)
-		}
-		identities[i] = naming.IdentityOf(s.Lane, s.asked.Without("step"), open...)
+		identities[i] = naming.IdentityOf(s.Lane, s.asked.Without("step"), o.grid.Keys(s.asked)...)
 	}
 	for i, name := range naming.Names(identities) {
 		o.Standings[i].name = strings.TrimSuffix(name, fmt.Sprint(" #", o.Standings[i].Lane))
