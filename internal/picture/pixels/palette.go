@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"image/color"
+	"math"
 	"slices"
 
 	"sgdtui/themes"
@@ -16,6 +17,11 @@ type Palette struct {
 	// nearest has an index, plus 1, for each colour of 6 bits a channel that has been asked for.
 	nearest []uint8
 }
+
+// Contours are shades of the dim colour, and a constraint over them is tinted with the accent.
+var contourShades = []float64{0.55, 0.45, 0.38, 0.33, 0.29, 0.25, 0.21, 0.18, 0.15, 0.12, 0.095, 0.07, 0.05, 0.03}
+
+const regionTint = 0.21
 
 // NewPalette needs a theme with a known paper and text; see [themes.Theme.On].
 func NewPalette(t *themes.Theme) *Palette {
@@ -44,7 +50,11 @@ func NewPalette(t *themes.Theme) *Palette {
 			ramp(ink, 0.85, 0.55, 0.42, 0.29, 0.27, 0.245, 0.19, 0.155, 0.085)
 		}
 	}
-	ramp(t.Dim, 1, 0.7, 0.55, 0.45, 0.38, 0.33, 0.29, 0.25, 0.21, 0.18, 0.15, 0.12, 0.095, 0.07, 0.05, 0.03)
+	ramp(t.Dim, 1, 0.7)
+	for _, share := range contourShades {
+		add(t.Tint(t.Dim, share))
+		add(t.Tint(t.Dim, share).Mix(t.Accent, regionTint))
+	}
 	ramp(t.Negative, 1, 0.88, 0.76, 0.64, 0.52, 0.42, 0.32, 0.23, 0.14, 0.07)
 	ramp(t.Good, 1, 0.6, 0.3)
 	ramp(t.Bad, 1, 0.6)
@@ -72,9 +82,23 @@ func key(r, g, b uint8) int { return int(r>>2)<<12 | int(g>>2)<<6 | int(b>>2) }
 func (p *Palette) Index(r, g, b uint8) uint8 {
 	known := &p.nearest[key(r, g, b)]
 	if *known == 0 {
-		*known = uint8(p.Colors.Index(color.RGBA{r&^3 + 2, g&^3 + 2, b&^3 + 2, 255}) + 1)
+		*known = uint8(p.search(int(r&^3+2), int(g&^3+2), int(b&^3+2)) + 1)
 	}
 	return *known - 1
+}
+
+// search minds a wrong hue more than a wrong lightness, since a band of another hue looks like another thing.
+func (p *Palette) search(r, g, b int) (nearest int) {
+	least := math.MaxInt
+	for i, c := range p.Colors {
+		rgba := c.(color.RGBA)
+		dr, dg, db := int(rgba.R)-r, int(rgba.G)-g, int(rgba.B)-b
+		lightness, hue := dr+dg+db, max(dr, dg, db)-min(dr, dg, db)
+		if distance := lightness*lightness + 36*hue*hue; distance < least {
+			nearest, least = i, distance
+		}
+	}
+	return nearest
 }
 
 // Reduce gives an image the palette's colours.

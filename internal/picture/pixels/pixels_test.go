@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"slices"
 	"testing"
 
 	"sgdtui/internal/picture"
@@ -73,6 +74,25 @@ func TestAPaletteHoldsThePaperAndTheLanesExactly(t *testing.T) {
 			want := (color.RGBA{uint8(r), uint8(g), uint8(b), 255})
 			if palette.Colors[palette.Index(want.R, want.G, want.B)] != want {
 				t.Errorf("%s: %s is not kept", theme.Name, c.Hex())
+			}
+		}
+	}
+}
+
+func TestAPaletteKeepsTheHueOfContoursAndOfARegionOverThem(t *testing.T) {
+	for _, theme := range themes.All(themes.Terminal{TrueColor: true})[:2] {
+		palette := NewPalette(&theme)
+		for _, region := range []float64{0, 0.2, 0.22} {
+			for shade := 0.02; shade < 0.39; shade += 0.005 {
+				want := theme.Tint(theme.Dim, shade).Mix(theme.Accent, region)
+				r, g, b := want.Channels()
+				got := palette.Colors[palette.Index(uint8(r), uint8(g), uint8(b))].(color.RGBA)
+				// An error that is the same in every channel is one of lightness alone. Colours are looked up
+				// by 6 bits, which can part two channels by 3, and as much again does not show.
+				errors := []int{int(got.R) - r, int(got.G) - g, int(got.B) - b}
+				if slices.Max(errors)-slices.Min(errors) > 6 {
+					t.Errorf("%s: %s is drawn as %v", theme.Name, want.Hex(), got)
+				}
 			}
 		}
 	}
