@@ -181,3 +181,13 @@ func TestCoverageOfALargePolygon(t *testing.T) {
 		}
 	}
 }
+
+func TestALogAxisThatStartsAtOneHasATickThere(t *testing.T) {
+	for end := 4.0; end < 1e4; end *= 1.1 {
+		for most := 3; most <= 8; most++ {
+			if ticks := (Axis{Min: 1, Max: end, Log: true}).Ticks(most); ticks[0] != 1 {
+				t.Fatalf("up to %g, the ticks are %v", end, ticks)
+			}
+		}
+	}
+}

@@ -69,12 +69,15 @@ func (a Axis) ladders(most int, anyDecade bool) (ladders []ladder) {
 		ladders = append(ladders, ladder{Span{decades.Min - origin, decades.Max - origin}, step, power})
 	}
 	if decades.Length() < mostDecadesByTwos {
-		nearest := math.Ceil(decades.At(0.5) - 0.51)
-		if decades.Length() < mostDecadesByRoots {
-			add(math.Log10(math.Sqrt2), nearest, 2)
+		origin := math.Ceil(decades.At(0.5) - 0.51) // the decade nearest to the middle
+		if a.Min == 1 {                             // an axis of ratios is read from 1
+			origin = 0
 		}
-		add(math.Log10(2), nearest, 3)
-		add(math.Log10(4), nearest, 3)
+		if decades.Length() < mostDecadesByRoots {
+			add(math.Log10(math.Sqrt2), origin, 2)
+		}
+		add(math.Log10(2), origin, 3)
+		add(math.Log10(4), origin, 3)
 	}
 	if decades.Length() < mostDecadesByThrees {
 		add(0.5, 0, 1)
