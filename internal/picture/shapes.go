@@ -163,8 +163,8 @@ func (s Tag) paint(p *painter) {
 	for _, side := range tagSides {
 		text := Text{Align: Align(1-cmp.Compare(side.X, 0)) / 2, Text: s.Text, Color: s.Color, Bold: true}
 		text.At = Point{at.X + side.X*p.space(), p.onRow(at.Y - side.Y*p.Line)}
-		box := p.boxOf(text)
-		hasRoom := box.Left >= p.Plot.Left && box.Right <= p.Plot.Right && !slices.ContainsFunc(p.taken, box.overlaps)
+		box := p.boxOf(p.movedIn(text))
+		hasRoom := !box.holds(at) && !slices.ContainsFunc(p.taken, box.overlaps)
 		if covered := p.inkIn(box); hasRoom && covered < least {
 			best, least = text, covered
 		}

@@ -34,12 +34,18 @@ func (p *painter) write(text Text) float64 {
 	return text.At.X + float64(1-text.Align)*width
 }
 
-// claim writes words in the plot, moved sideways to lie within it, unless others are there.
-func (p *painter) claim(text Text) bool {
+// movedIn is words moved sideways, and cut if need be, to lie in the plot.
+func (p *painter) movedIn(text Text) Text {
 	text.Text = p.shortened(text.Text, p.Plot.Width())
 	width := p.Width(text.Text)
 	text.At.X = Span{p.Plot.Left, p.Plot.Right - width}.Clamp(text.At.X - float64(text.Align)*width)
 	text.Align, text.Backed = Left, true
+	return text
+}
+
+// claim writes words in the plot, unless others are there.
+func (p *painter) claim(text Text) bool {
+	text = p.movedIn(text)
 	box := p.boxOf(text)
 	if !p.Plot.holds(text.At) || slices.ContainsFunc(p.taken, box.overlaps) {
 		return false

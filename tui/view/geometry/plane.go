@@ -72,20 +72,15 @@ func Landscape(l *look.Look, land *scene.Landscape) *picture.Panel {
 		p.Note = fmt.Sprintf("%.0f%% of the motion · %s", 100*land.Explained, p.Note)
 	}
 	p.Add(picture.Contours{Grid: land.Grid, Heights: land.Levels, Color: l.Theme.Dim})
-	var ends []picture.Shape
+	var ends, names []picture.Shape
 	for _, track := range land.Tracks {
-		lane := l.Lane(track.Lane)
-		if lane == nil {
-			continue
+		if lane := l.Lane(track.Lane); lane != nil {
+			p.Add(picture.Path{Points: track.Points, Color: lane.Color, Weight: 0.9})
+			ends = append(ends, picture.Marker(track.End(), lane.Marker, lane.Color, 1.3))
+			ends = append(ends, start(l.Theme, track.Points[0], -1)...)
+			names = append(names, picture.Tag{At: track.End(), Text: lane.Name, Color: lane.Color})
 		}
-		name := picture.Label{At: track.End(), Text: lane.Name, Color: lane.Color, Bold: true, Right: 2}
-		if halfWay := track.Points[(len(track.Points)-1)/2]; name.At.X < halfWay.X { // ahead, and not on the path
-			name.Align, name.Right = picture.Right, -2
-		}
-		p.Add(picture.Path{Points: track.Points, Color: lane.Color, Weight: 0.9})
-		ends = append(ends, picture.Marker(track.End(), lane.Marker, lane.Color, 1.3), name)
-		ends = append(ends, start(l.Theme, track.Points[0], -1)...)
 	}
-	p.Add(ends...)
+	p.Add(slices.Concat(ends, names)...)
 	return p
 }
