@@ -84,14 +84,14 @@ func (m *Model) upOrDown(direction int) {
 }
 
 // zoom goes in or out, holding still the point at a share of the axis.
-func (m *Model) zoom(axis view.Axis, about float64, direction int) {
+func (m *Model) zoom(axis picture.Axis, about float64, direction int) {
 	size := math.Pow(zoomFactor, -float64(direction))
 	m.setWindow(axis, about*(1-size), about*(1-size)+size)
 }
 
 // setWindow shows the part between two shares of an axis. It slides that back inside the race, and
 // follows the race again once the window would hold all of it.
-func (m *Model) setWindow(axis view.Axis, from, to float64) {
+func (m *Model) setWindow(axis picture.Axis, from, to float64) {
 	before := m.Zoom
 	m.Zoom = nil
 	whole := m.XAxis()

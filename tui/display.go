@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 
+	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/statement"
 	"sgdtui/tui/view"
@@ -10,7 +11,7 @@ import (
 
 // cycle is the item so many places after the current one, going round.
 func cycle[T comparable](items []T, current T, by int) T {
-	return items[((slices.Index(items, current)+by)%len(items)+len(items))%len(items)]
+	return items[number.Wrap(slices.Index(items, current)+by, len(items))]
 }
 
 func (m *Model) selectNumber(index int) {
@@ -78,8 +79,8 @@ func (m *Model) nextSmoothing() {
 // closeSomething closes whatever is uppermost.
 func (m *Model) closeSomething() {
 	switch {
-	case m.showsBox():
-		m.closeBoxes()
+	case m.Box != view.NoBox:
+		m.Box = view.NoBox
 	case m.Cursor != nil || m.Zoom != nil:
 		m.Cursor, m.Zoom = nil, nil
 	case m.Enlarged != 0:
@@ -91,21 +92,16 @@ func (m *Model) closeSomething() {
 	}
 }
 
-// toggleAbout shows what is being learnt, and what was noticed on the way.
-func (m *Model) toggleAbout() {
-	wasOpen := m.About != nil
-	m.closeBoxes()
-	if !wasOpen {
-		m.About = statement.Of(m.Frame.Lab).Lines()
+// toggling opens a box, or closes it if it is open.
+func toggling(box view.Box) func(*Model) {
+	return func(m *Model) {
+		if m.Box == box {
+			m.Box = view.NoBox
+		} else {
+			m.Box = box
+		}
+		if m.Box == view.AboutBox {
+			m.About = statement.Of(m.Frame.Lab).Lines()
+		}
 	}
 }
-
-func (m *Model) toggleDefinitions() {
-	wasOpen := m.Defines
-	m.closeBoxes()
-	m.Defines = !wasOpen
-}
-
-func (m *Model) showsBox() bool { return m.Help != nil || m.About != nil || m.Defines }
-
-func (m *Model) closeBoxes() { m.Help, m.About, m.Defines = nil, nil, false }

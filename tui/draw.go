@@ -38,8 +38,7 @@ func (m *Model) setTheme(name string) {
 	if m.Theme.Paint {
 		m.Pixels.Paper, m.Pixels.Ink = m.Theme.Paper, m.Theme.Text
 	}
-	palette := pixels.NewPalette(m.Theme.On(m.Pixels.Paper, m.Pixels.Ink))
-	m.palette = &graphics.Palette{Colors: palette.Colors, Index: palette.Index}
+	m.palette = pixels.NewPalette(m.Theme.On(m.Pixels.Paper, m.Pixels.Ink))
 }
 
 func (m *Model) nextTheme() {
@@ -65,10 +64,7 @@ func (m *Model) draw() graphics.Frame {
 	if m.Pixels != nil {
 		frame.Protocol, frame.Cell = m.facts.Protocol, m.Pixels.Cell
 		frame.Paper, frame.Palette = m.Pixels.Paper, m.palette
-		frame.Covered = m.layout.Covered
-		for _, image := range m.layout.Images {
-			frame.Images = append(frame.Images, graphics.Image(image))
-		}
+		frame.Covered, frame.Images = m.layout.Covered, m.layout.Images
 	}
 	return frame
 }

@@ -8,30 +8,31 @@ import (
 
 	"sgdtui/internal/race"
 	"sgdtui/solvers"
+	"sgdtui/tui/view/dialog"
 )
 
 // openEditor opens a form with the selected lane's method and all its options.
 func (m *Model) openEditor() {
 	start := m.Lane().Settings
 	shown := start // what the fields held before anything was typed
-	method := field{label: "method", placeholder: "type to search, or FILE.star"}
+	method := dialog.Field{Label: "method", Placeholder: "type to search, or FILE.star"}
 	list := m.methodChoices()
 	for _, choice := range list {
-		method.choices = append(method.choices, choice.Name)
+		method.Choices = append(method.Choices, choice.Name)
 	}
 	fill := func(f *form, name string) {
-		method.value = name
-		method.hint = strings.Trim(strings.TrimSuffix(shown.Method().Summary, ".")+". "+shown.Method().Paper, ". ")
-		f.fields = []field{method}
+		method.Value = name
+		method.Hint = strings.Trim(strings.TrimSuffix(shown.Method().Summary, ".")+". "+shown.Method().Paper, ". ")
+		f.Fields = []dialog.Field{method}
 		for _, o := range shown.Method().Options {
 			hint := o.Summary + ": " + o.Accepts()
-			f.fields = append(f.fields, field{o.Name, shown.Text(o.Name), o.Default, hint, o.Words})
+			f.Fields = append(f.Fields, entry(o.Name, shown.Text(o.Name), o.Default, hint, o.Words...))
 		}
 	}
 
-	m.form = &form{title: fmt.Sprintf("Lane %d", m.Selected), list: list}
+	m.form = &form{Title: fmt.Sprintf("Lane %d", m.Selected), list: list}
 	if m.AllSelected {
-		m.form.title = "All lanes: what you change applies to each"
+		m.form.Title = "All lanes: what you change applies to each"
 	}
 	fill(m.form, start.Method().Name)
 	m.form.changed = func(f *form, label string) {
@@ -81,17 +82,17 @@ func (m *Model) searchMethods() {
 	m.openEditor()
 	current := m.form.view().Chosen
 	m.form.typeKey(pasted(tea.PasteMsg{}))
-	m.form.chosen = max(current, 0)
+	m.form.Chosen = max(current, 0)
 }
 
 // typedSettings applies what was changed in the form to a lane's settings.
 func typedSettings(f *form, lane, shown solvers.Settings) (_ solvers.Settings, err error) {
-	for _, field := range f.fields[1:] {
-		value := f.valueOrDefault(field.label)
-		if value == shown.Text(field.label) {
+	for _, field := range f.Fields[1:] {
+		value := f.valueOrDefault(field.Label)
+		if value == shown.Text(field.Label) {
 			continue
 		}
-		lane, err = lane.With(field.label, value)
+		lane, err = lane.With(field.Label, value)
 		if err != nil {
 			return lane, err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
+	"sgdtui/tui/view"
 	"sgdtui/tui/view/dialog"
 )
 
@@ -55,7 +56,7 @@ func TestMethodsAreFoundByNameAndFamily(t *testing.T) {
 
 // fill moves to a field of the open form and types in it.
 func (d *driver) fill(label, text string) {
-	for d.form.field(label) != &d.form.fields[d.form.focus] {
+	for d.form.field(label) != &d.form.Fields[d.form.Focus] {
 		d.keys("tab")
 	}
 	d.keys(text)
@@ -110,7 +111,7 @@ func TestAFileIsGreetedWithWhatIsLearnt(t *testing.T) {
 	d.keys("A")
 	equal(t, "the flag that changes the target", strings.Contains(strings.Join(d.About, "\n"), "--target"), true)
 	d.keys("esc")
-	equal(t, "open paragraphs", len(d.About), 0)
+	equal(t, "the open box", d.Box, view.NoBox)
 }
 
 func TestAConvergedLaneStopsAndSaysSo(t *testing.T) {

@@ -60,25 +60,9 @@ func (m *Model) exportSnapshot() {
 	})
 }
 
-// keepViewsToExport goes before a change of the screen that may overtake a waiting key E.
-func (m *Model) keepViewsToExport() {
-	asked := 0
-	for _, key := range m.waiting {
-		if key.name == "E" {
-			asked++
-		}
-	}
-	for len(m.viewsToExport) < asked {
-		m.viewsToExport = append(m.viewsToExport, m.Copy())
-	}
-}
-
 // exportFigure writes the view on screen in each of the figure formats.
 func (m *Model) exportFigure() {
 	folder, state, size := m.options.Folder, m.Copy(), m.facts.Size
-	if len(m.viewsToExport) > 0 {
-		state, m.viewsToExport = m.viewsToExport[0], m.viewsToExport[1:]
-	}
 	m.export("figure", func(ctx context.Context, _ *race.Race) (string, error) {
 		page, err := view.Figure(ctx, state, size.X, size.Y)
 		if err != nil {

@@ -138,9 +138,7 @@ func (m *Model) beginProblem(lab *labs.Lab, newData bool) {
 	if m.options.Lesson == nil && (lab.Problem.IsFile() || len(problem.Notes) > 0) {
 		m.say(summary(problem))
 	}
-	if m.About != nil {
-		m.About = problem.Lines()
-	}
+	m.About = problem.Lines()
 	first := view.FirstPage(lab)
 	if newData && first != view.Overview || !slices.Contains(m.Pages(), m.Page) {
 		m.turnTo(first)

@@ -27,12 +27,15 @@ func opensForm(key keystroke) bool {
 	return key.name == "enter" || key.name == "o" || key.name == "/"
 }
 
-// takesText reports whether the next key may be text. Behind a key that opens a dialog, any may be.
-func (m *Model) takesText() bool { return m.form != nil || slices.ContainsFunc(m.waiting, opensForm) }
+// awaitsFigure reports whether the key E waits its turn. The view must then stay as it is.
+func (m *Model) awaitsFigure() bool {
+	return slices.ContainsFunc(m.waiting, func(key keystroke) bool { return key.name == "E" })
+}
 
 // press acts on a key now, or keeps it for its turn.
 func (m *Model) press(key keystroke) {
-	mayBeText := m.takesText()
+	// Behind a key that opens a form, any key may be text.
+	mayBeText := m.form != nil || slices.ContainsFunc(m.waiting, opensForm)
 	switch {
 	case m.leaving != staying:
 		if key.name == "ctrl+c" { // whoever insists need not wait for an export
@@ -42,8 +45,7 @@ func (m *Model) press(key keystroke) {
 		m.quit()
 	case key.name == "esc" && m.Status.Busy != "":
 		m.interrupt()
-	case m.mayAct(key) && (len(m.waiting) == 0 || !mayBeText && m.turnOf(key) == atOnce):
-		m.keepViewsToExport()
+	case m.mayAct(key) && (len(m.waiting) == 0 || !mayBeText && m.turnOf(key) == atOnce && !m.awaitsFigure()):
 		m.act(key)
 	case len(m.waiting) < mostWaiting:
 		m.waiting = append(m.waiting, key)
@@ -87,8 +89,6 @@ func (m *Model) takeWaitingKeys() {
 	}
 	if len(m.waiting) > 0 {
 		m.worker.yield.Store(true)
-	} else {
-		m.viewsToExport = nil
 	}
 }
 
@@ -109,7 +109,7 @@ func (m *Model) act(key keystroke) {
 	}
 	m.Message = view.Message{}
 	if !slices.Contains(keysOfBoxes, key.name) {
-		m.closeBoxes()
+		m.Box = view.NoBox
 	}
 	b.act(m, which)
 }

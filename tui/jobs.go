@@ -122,7 +122,7 @@ func (m *Model) housekeep() {
 		m.showProgress()
 	}
 	limitGarbage()
-	m.afterQuietly(housekeepEvery, m.housekeep)
+	m.after[quietEvent](housekeepEvery, m.housekeep)
 }
 
 func (m *Model) finish(j *job, frame *race.Frame, err error) {

@@ -1,9 +1,11 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"sgdtui/tui/view"
 	"sgdtui/tui/view/dialog"
 )
 
@@ -23,13 +25,6 @@ type binding struct {
 	action string
 	turn   turn
 	act    func(m *Model, which int)
-}
-
-func (b binding) hint() dialog.KeyHint {
-	if b.shown == "" {
-		b.shown = strings.Join(b.keys, " ")
-	}
-	return dialog.KeyHint{Key: b.shown, Action: b.action}
 }
 
 func one(key, action string, t turn, act func(*Model)) binding {
@@ -105,10 +100,10 @@ func keyGroups() []keyGroup {
 			one("E", "export a figure", whenIdle, (*Model).exportFigure),
 			pair("pgdown", "pgup", "next, previous stage", whenIdle, (*Model).changeStage).as("pgdn pgup"),
 			one("home", "", whenIdle, func(m *Model) { m.changeStage(0) }),
-			one("D", "definitions, the problem", atOnce, (*Model).toggleDefinitions).as("D A"),
-			one("A", "", atOnce, (*Model).toggleAbout),
+			one("D", "definitions, the problem", atOnce, toggling(view.DefinitionsBox)).as("D A"),
+			one("A", "", atOnce, toggling(view.AboutBox)),
 			one("t", "next theme", atOnce, (*Model).nextTheme),
-			one("?", "help, close", atOnce, (*Model).toggleHelp).as("? esc"),
+			one("?", "help, close", atOnce, toggling(view.HelpBox)).as("? esc"),
 			one("esc", "", inOrder, (*Model).closeSomething),
 			one("q", "quit; --resume returns", inOrder, (*Model).quit),
 		}},
@@ -127,19 +122,16 @@ func findBinding(key keystroke) (b binding, which int, found bool) {
 	return binding{}, 0, false
 }
 
-func (m *Model) toggleHelp() {
-	wasOpen := m.Help != nil
-	m.closeBoxes()
-	if wasOpen {
-		return
-	}
+func help() (groups []dialog.KeyGroup) {
 	for _, group := range keyGroups() {
 		listed := dialog.KeyGroup{Title: group.title}
 		for _, b := range group.bindings {
 			if b.action != "" {
-				listed.Keys = append(listed.Keys, b.hint())
+				shown := cmp.Or(b.shown, strings.Join(b.keys, " "))
+				listed.Keys = append(listed.Keys, dialog.KeyHint{Key: shown, Action: b.action})
 			}
 		}
-		m.Help = append(m.Help, listed)
+		groups = append(groups, listed)
 	}
+	return groups
 }

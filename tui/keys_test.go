@@ -225,7 +225,7 @@ func TestSetupChoosesConvolutionsAndPrecision(t *testing.T) {
 	d := paused(t, "demo")
 	d.keys("o")
 	for label, value := range map[string]string{"image": "1x3", "hidden": "c3x2,4", "precision": "32"} {
-		d.form.field(label).value = value
+		d.form.field(label).Value = value
 	}
 	d.keys("enter")
 	d.shows("1x3-c3x2-4-2")

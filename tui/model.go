@@ -6,6 +6,7 @@ package tui
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -14,6 +15,7 @@ import (
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
+	"sgdtui/internal/picture/pixels"
 	"sgdtui/internal/race/autosave"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/export"
@@ -60,8 +62,6 @@ type Model struct {
 	leaving leaving
 	onPanic func() // deferred by every goroutine that is spawned
 
-	viewsToExport []*view.State // what the first of the waiting keys E are to export
-
 	undo       []undoStep
 	form       *form
 	stageState *stageState // nil outside a lesson
@@ -70,11 +70,11 @@ type Model struct {
 	dialed      string         // the option that keys turn, in lanes that have it
 	wantedStart *picture.Point // until the race is free to go there
 
-	studies map[string]*studyState
+	studies map[reflect.Type]*studyState
 
 	facts     terminal.Facts
 	themes    []themes.Theme
-	palette   *graphics.Palette
+	palette   *pixels.Palette
 	drawn     bool // nothing has changed since the last frame
 	canvas    *canvas.Canvas
 	layout    view.Layout
@@ -89,41 +89,31 @@ func New(ctx context.Context, options Options) *Model {
 	m.ctx, m.cancel = context.WithCancel(ctx)
 	m.saver = &saver{slot: options.Autosave}
 	m.watcher = watcher{files: map[string]*watchedFile{}, cautioned: map[string]bool{}}
-	m.Slots, m.studies = map[int]int{}, map[string]*studyState{}
+	m.Slots, m.studies = map[int]int{}, map[reflect.Type]*studyState{}
 	m.onPanic = func() {}
 	m.fitTerminal(terminal.Facts{})
-	m.Column, m.X = view.Automatic, view.Automatic
+	m.Column, m.X, m.Help = view.Automatic, view.Automatic, help()
 	m.Status = view.Status{Paused: options.Paused || options.Resume, Speed: options.Speed}
 	return m
 }
 
 // event is a message that carries its own handling, so that each kind of background work keeps
 // its start and its end in one place.
-type event func()
+type event = func()
 
 // quietEvent is an event that needs no new frame, unless it shows a message.
 type quietEvent func()
 
 // spawn runs work off the screen's goroutine, then its event on it.
-func (m *Model) spawn(work func() event) { m.launch(func() tea.Msg { return work() }) }
-
-// spawnQuietly is spawn for work that does not show.
-func (m *Model) spawnQuietly(work func() quietEvent) { m.launch(func() tea.Msg { return work() }) }
-
-func (m *Model) launch(cmd tea.Cmd) {
+func (m *Model) spawn[E event | quietEvent](work func() E) {
 	m.cmds = append(m.cmds, func() tea.Msg {
 		defer m.onPanic()
-		return cmd()
+		return work()
 	})
 }
 
 // after runs an event once a delay has passed.
-func (m *Model) after(delay time.Duration, e event) {
-	m.cmds = append(m.cmds, tea.Tick(delay, func(time.Time) tea.Msg { return e }))
-}
-
-// afterQuietly is after for a quietEvent.
-func (m *Model) afterQuietly(delay time.Duration, e quietEvent) {
+func (m *Model) after[E event | quietEvent](delay time.Duration, e E) {
 	m.cmds = append(m.cmds, tea.Tick(delay, func(time.Time) tea.Msg { return e }))
 }
 

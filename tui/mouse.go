@@ -5,22 +5,22 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"sgdtui/internal/picture"
 	"sgdtui/tui/view"
 )
 
 // drag is a press of the mouse on a chart.
 type drag struct {
-	plot   view.Plot // with no bounds when the button is up
-	column int
-	moved  bool
-	plane  view.Plane // or else on this, where it holds the start
+	plot  view.Plot // with no bounds when the button is up
+	from  image.Point
+	moved bool
+	plane view.Plot // or else on this, where it holds the start
 }
 
 func (m *Model) mouse(msg tea.MouseMsg) {
-	if !m.ShowsRace() || m.form != nil || m.showsBox() {
+	if !m.ShowsRace() || m.form != nil || m.Box != view.NoBox || m.awaitsFigure() {
 		return
 	}
-	m.keepViewsToExport()
 	mouse := msg.Mouse()
 	at := image.Pt(mouse.X, mouse.Y)
 	switch msg.(type) {
@@ -34,7 +34,7 @@ func (m *Model) mouse(msg tea.MouseMsg) {
 		}
 		for _, plot := range m.layout.Plots {
 			if at.In(plot.Bounds) {
-				m.pressOn(plot, mouse)
+				m.pressOn(plot, at, mouse.Button)
 			}
 		}
 	}
@@ -65,31 +65,31 @@ func (m *Model) dragTo(at image.Point) {
 		m.placeStart(m.drag.plane.At(at))
 	}
 	held := m.drag.plot
-	if !held.Bounds.Empty() && (m.drag.moved || at.X != m.drag.column) {
+	if !held.Bounds.Empty() && (m.drag.moved || at.X != m.drag.from.X) {
 		m.drag.moved = true
-		m.pan(held.X, float64(m.drag.column-at.X)/float64(held.Bounds.Dx()))
+		m.pan(held.X, float64(m.drag.from.X-at.X)/float64(held.Bounds.Dx()))
 	}
 }
 
 // release places the cursor after a click on a chart that did not become a drag.
 func (m *Model) release() {
 	if held := m.drag.plot; !held.Bounds.Empty() && !m.drag.moved {
-		m.placeCursor(held.XAt(m.drag.column))
+		m.placeCursor(held.At(m.drag.from).X)
 	}
 	m.drag = drag{}
 }
 
-func (m *Model) pan(axis view.Axis, shift float64) {
+func (m *Model) pan(axis picture.Axis, shift float64) {
 	if m.Zoom != nil {
 		m.setWindow(axis, shift, 1+shift)
 	}
 }
 
-func (m *Model) pressOn(plot view.Plot, mouse tea.Mouse) {
-	axis, share := m.XAxis(), plot.X.Share(plot.XAt(mouse.X))
-	switch mouse.Button {
+func (m *Model) pressOn(plot view.Plot, at image.Point, button tea.MouseButton) {
+	axis, share := m.XAxis(), plot.X.Share(plot.At(at).X)
+	switch button {
 	case tea.MouseLeft:
-		m.drag = drag{plot: plot, column: mouse.X}
+		m.drag = drag{plot: plot, from: at}
 	case tea.MouseWheelUp:
 		m.zoom(axis, share, 1)
 	case tea.MouseWheelDown:

@@ -117,7 +117,7 @@ func (m *Model) sleep(wait time.Duration) {
 	c.sleeping = true
 	c.alarm++
 	alarm := c.alarm
-	m.afterQuietly(wait, func() {
+	m.after[quietEvent](wait, func() {
 		if c.alarm == alarm {
 			c.sleeping = false
 		}

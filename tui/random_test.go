@@ -37,7 +37,7 @@ func (d *driver) randomEvent(random *rand.Rand) tea.Msg {
 		action := random.IntN(3)
 		mouse.Button = tea.MouseButton(random.IntN(8))
 		return []tea.Msg{tea.MouseClickMsg(mouse), tea.MouseReleaseMsg(mouse), tea.MouseMotionMsg(mouse)}[action]
-	case d.form != nil && d.form.fields[d.form.focus].label == "data":
+	case d.form != nil && d.form.Fields[d.form.Focus].Label == "data":
 		return keyNamed("down") // other sets are dearer to race on
 	case d.form != nil:
 		return keyNamed(formKeys[random.IntN(len(formKeys))])

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
 	"sgdtui/solvers/engine"
+	"sgdtui/tui/scene"
 	"sgdtui/tui/view"
 )
 
@@ -96,7 +98,7 @@ func TestEveryOptionOfEveryMethodTurns(t *testing.T) {
 func TestTheStartGoesWhereItIsPut(t *testing.T) {
 	d := bowl(t, "momentum:step=0.1,beta=0.5,batch=4")
 	d.tick(30)
-	d.until(func() bool { return d.studies["plane"].frame == d.Frame && !d.studying() })
+	d.until(func() bool { return d.studies[reflect.TypeFor[scene.Plane]()].frame == d.Frame && !d.studying() })
 	x, y, _ := d.StartAxes()
 	d.keys("left left down")
 	move, start := (x.Max-x.Min)/startMoves, d.Frame.Spec.Start
@@ -113,7 +115,7 @@ func TestTheStartGoesWhereItIsPut(t *testing.T) {
 	}
 	d.send(tea.MouseReleaseMsg{X: from.X + 5, Y: from.Y + 1})
 	d.settle()
-	d.until(func() bool { return d.studies["plane"].frame == d.Frame && !d.studying() })
+	d.until(func() bool { return d.studies[reflect.TypeFor[scene.Plane]()].frame == d.Frame && !d.studying() })
 	if got := []rune(strings.Split(d.screen(), "\n")[from.Y+1])[from.X+5]; got != '+' {
 		t.Errorf("the cell where the drag ended has %q:\n%s", got, d.screen())
 	}
@@ -142,7 +144,7 @@ func TestARedrawnStageKeepsItsLength(t *testing.T) {
 func TestTheFirstRedrawFitsThePictureToItsPath(t *testing.T) {
 	d := bowl(t, "momentum:step=0.1,beta=0.85,batch=4")
 	d.keys("}")
-	d.until(func() bool { return d.studies["plane"].frame == d.Frame && !d.studying() })
+	d.until(func() bool { return d.studies[reflect.TypeFor[scene.Plane]()].frame == d.Frame && !d.studying() })
 	x, _, _ := d.StartAxes()
 	for _, waypoint := range d.Lane().Trail {
 		if waypoint.Weights[0] < x.Min {
@@ -158,6 +160,6 @@ func TestTheGuidesValleyIsRedrawnThoughOneLaneReadsEveryRow(t *testing.T) {
 	d.keys("2}")
 	lane := d.Lane()
 	if len(lane.Edits) > 0 || lane.Settings.Number("beta") != 0.92 || lane.Position[metrics.Iteration] < 300 {
-		t.Errorf("%s is at iteration %g, with the edits %v", lane.Settings, lane.Position[metrics.Iteration], lane.Edits)
+		t.Errorf("%s is at iteration %g, with edits %v", lane.Settings, lane.Position[metrics.Iteration], lane.Edits)
 	}
 }

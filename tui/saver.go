@@ -33,7 +33,7 @@ func (m *Model) keepSaved(now bool) {
 	}
 	s.writing, s.again, s.last = true, false, time.Now()
 	spec := m.Frame.Spec
-	m.spawnQuietly(func() quietEvent {
+	m.spawn(func() quietEvent {
 		err := s.write(spec, false)
 		return func() {
 			s.writing = false

@@ -16,6 +16,7 @@ import (
 	"sgdtui/network"
 	"sgdtui/solvers"
 	"sgdtui/solvers/problems"
+	"sgdtui/tui/view/dialog"
 )
 
 const (
@@ -32,7 +33,7 @@ var (
 // openSetup opens a form with the race's data, its model or problem file, and its seeds.
 func (m *Model) openSetup() {
 	spec := m.Frame.Lab.Reopened(m.Frame.Spec) // defaults stay empty, so that they follow the other fields
-	m.form = &form{title: "Race setup", fields: m.setupFields(spec), submit: m.submitSetup}
+	m.form = &form{Title: "Race setup", Fields: m.setupFields(spec), submit: m.submitSetup}
 	source, problem := spec.Source, spec.Asked()
 	m.form.changed = func(f *form, label string) {
 		if label == "problem" && nameIn(f.value("problem")) != nameIn(problem) {
@@ -40,18 +41,18 @@ func (m *Model) openSetup() {
 			f.empty("noise", "l2", "start")
 		}
 		if label == "data" || label == "hidden" || label == "penalty" {
-			f.field("l2").placeholder = "the default"
+			f.field("l2").Placeholder = "the default"
 		}
 		if label == "data" && f.value("data") != source { // what suited the old data need not suit the new
 			source = f.value("data")
 			f.empty(slices.Concat(tableFields, modelFields, []string{"l2", "start"})...)
-			f.field("target").placeholder, f.field("bias").placeholder = "the label column, else the last", usual
-			f.field("categorical").placeholder, f.field("numeric").placeholder = "as guessed", "as guessed"
+			f.field("target").Placeholder, f.field("bias").Placeholder = "the label column, else the last", usual
+			f.field("categorical").Placeholder, f.field("numeric").Placeholder = "as guessed", "as guessed"
 		}
 	}
 }
 
-func (m *Model) setupFields(spec config.Spec) []field {
+func (m *Model) setupFields(spec config.Spec) []dialog.Field {
 	var sets []string
 	for _, set := range data.Builtins() {
 		sets = append(sets, set.Name)
@@ -60,39 +61,38 @@ func (m *Model) setupFields(spec config.Spec) []field {
 	for _, file := range problems.BuiltIn() {
 		builtIn = append(builtIn, file.Name)
 	}
-	fields := []field{
-		{"data", spec.Source, "demo", "a built-in set, or type the path of a table, LIBSVM or IDX file", sets},
-		{"target", spec.Target, cmp.Or(m.Frame.Lab.Report.Target, "its own"),
-			"a table's label column, by name or position from 1", nil},
-		{"drop", strings.Join(spec.Drop, ","), "none", "a table's columns to leave out, separated by commas", nil},
-		{"categorical", strings.Join(spec.Categorical, ","), m.guessed(data.TypeCategory),
-			"columns that hold categories, whatever is guessed", nil},
-		{"numeric", strings.Join(spec.Numeric, ","), m.guessed(data.TypeNumber),
-			"columns that hold numbers, whatever is guessed", nil},
-		{"image", spec.Image.String(), "the file's own", "the shape of a row, for convolutions: 28x28 or 32x32x3", nil},
-		{"problem", spec.Asked(), noProblem,
-			"a problem file in place of the model: NAME or FILE.star, with :key=value", builtIn},
-		{"noise", optionalText(spec.Noise), format.Number(m.Frame.Lab.Noise()),
-			"in the function's gradient: SGD's variance is its square over the batch", nil},
-		{"hidden", spec.Hidden, usual, "widths such as 16,16; on images, c5x8,p2,64; none for a linear model",
-			[]string{"none", "4,4", "16", "16,16", "128"}},
-		{"activation", string(spec.Activation), usual, "of the hidden layers", []string{"sigmoid", "tanh", "relu"}},
-		{"precision", fmt.Sprint(cmp.Or(spec.Precision, 64)), "64", "the bits of a network's arithmetic",
-			[]string{"64", "32"}},
-		{"loss", string(spec.Loss), usual, "regression takes squared, huber or poisson", network.LossNames()},
-		{"bias", biasOf(spec), biasOf(m.Frame.Spec),
-			"free of l2 and the penalty, penalized like the weights, or left out",
-			[]string{"free", "penalized", "none"}},
-		{"l2", optionalText(spec.L2), format.Number(*m.Frame.Spec.L2),
-			"smooth weight decay, from 0 up; a penalty brings none unless you type it", nil},
-		{"penalty", spec.Penalty.String(), "none", "none, l1=X, tikhonov=X, group=X or box=X", nil},
-		{"start", startText(spec.Start), "its own", "the first weights, in order, such as -1.2,1", nil},
-		{"sampling", string(spec.Sampling), "uniform", "the theorems assume uniform", solvers.SamplingNames()},
-		{"seed", fmt.Sprint(spec.Seed), "5000", "of the starting weights and the sampling", nil},
-		{"seeds", fmt.Sprint(spec.Seeds), "1", "runs for each lane; charts show their median and quartiles",
-			[]string{"1", "4", "8", "16"}},
+	fields := []dialog.Field{
+		entry("data", spec.Source, "demo", "a built-in set, or type the path of a table, LIBSVM or IDX file", sets...),
+		entry("target", spec.Target, cmp.Or(m.Frame.Lab.Report.Target, "its own"),
+			"a table's label column, by name or position from 1"),
+		entry("drop", strings.Join(spec.Drop, ","), "none", "a table's columns to leave out, separated by commas"),
+		entry("categorical", strings.Join(spec.Categorical, ","), m.guessed(data.TypeCategory),
+			"columns that hold categories, whatever is guessed"),
+		entry("numeric", strings.Join(spec.Numeric, ","), m.guessed(data.TypeNumber),
+			"columns that hold numbers, whatever is guessed"),
+		entry("image", spec.Image.String(), "the file's own", "the shape of a row, for convolutions: 28x28 or 32x32x3"),
+		entry("problem", spec.Asked(), noProblem,
+			"a problem file in place of the model: NAME or FILE.star, with :key=value", builtIn...),
+		entry("noise", optionalText(spec.Noise), format.Number(m.Frame.Lab.Noise()),
+			"in the function's gradient: SGD's variance is its square over the batch"),
+		entry("hidden", spec.Hidden, usual, "widths such as 16,16; on images, c5x8,p2,64; none for a linear model",
+			"none", "4,4", "16", "16,16", "128"),
+		entry("activation", string(spec.Activation), usual, "of the hidden layers", "sigmoid", "tanh", "relu"),
+		entry("precision", fmt.Sprint(cmp.Or(spec.Precision, 64)), "64", "the bits of a network's arithmetic",
+			"64", "32"),
+		entry("loss", string(spec.Loss), usual, "regression takes squared, huber or poisson", network.LossNames()...),
+		entry("bias", biasOf(spec), biasOf(m.Frame.Spec),
+			"free of l2 and the penalty, penalized like the weights, or left out", "free", "penalized", "none"),
+		entry("l2", optionalText(spec.L2), format.Number(*m.Frame.Spec.L2),
+			"smooth weight decay, from 0 up; a penalty brings none unless you type it"),
+		entry("penalty", spec.Penalty.String(), "none", "none, l1=X, tikhonov=X, group=X or box=X"),
+		entry("start", startText(spec.Start), "its own", "the first weights, in order, such as -1.2,1"),
+		entry("sampling", string(spec.Sampling), "uniform", "the theorems assume uniform", solvers.SamplingNames()...),
+		entry("seed", fmt.Sprint(spec.Seed), "5000", "of the starting weights and the sampling"),
+		entry("seeds", fmt.Sprint(spec.Seeds), "1", "runs for each lane; charts show their median and quartiles",
+			"1", "4", "8", "16"),
 	}
-	return slices.DeleteFunc(fields, func(f field) bool { return !usesField(spec, f.label) })
+	return slices.DeleteFunc(fields, func(f dialog.Field) bool { return !usesField(spec, f.Label) })
 }
 
 func (m *Model) submitSetup(f *form) error {

@@ -14,8 +14,8 @@ func TestSetupKeepsSavedWeightsOnlyWhileTheyFit(t *testing.T) {
 		{"hidden", "9", false}, {"loss", "hinge", false}, {"bias", "none", false},
 		{"data", "moons", false}, {"start", "1,2", false},
 	} {
-		f := &form{fields: d.setupFields(before)}
-		f.field(c.label).value = c.value
+		f := &form{Fields: d.setupFields(before)}
+		f.field(c.label).Value = c.value
 		spec, err := typedSpec(f, before)
 		must(t, err)
 		equal(t, "keeping the weights with a new "+c.label, spec.WeightsIn != "", c.kept)

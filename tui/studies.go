@@ -28,10 +28,10 @@ func (m *Model) keepStudiesFresh() {
 		return
 	}
 	for _, study := range m.Studies() {
-		if m.studies[study.Name] == nil {
-			m.studies[study.Name] = &studyState{}
+		if m.studies[study.Kind] == nil {
+			m.studies[study.Kind] = &studyState{}
 		}
-		m.refresh(m.studies[study.Name], study)
+		m.refresh(m.studies[study.Kind], study)
 	}
 }
 
@@ -49,7 +49,7 @@ func (m *Model) refresh(state *studyState, study view.Study) {
 		rest := min(max(restFactor*time.Since(began), shortestRest), longestRest)
 		return func() {
 			state.busy, state.rested = false, time.Now().Add(rest)
-			if m.studies[study.Name] == state {
+			if m.studies[study.Kind] == state {
 				show(&m.State)
 			}
 		}

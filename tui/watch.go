@@ -67,7 +67,7 @@ func (m *Model) keepWatching(paths []string) {
 		return
 	}
 	w.looking = true
-	m.spawnQuietly(func() quietEvent {
+	m.spawn(func() quietEvent {
 		seen := make([]os.FileInfo, len(paths))
 		for i, path := range paths {
 			seen[i], _ = os.Stat(path) // a hand-in's file need not be there
@@ -83,7 +83,7 @@ func (m *Model) keepWatching(paths []string) {
 			if j := m.running; len(w.saved) > 0 && m.form == nil && j != nil && j.isTicks() {
 				j.cancel() // the step in hand may be the endless one that was just mended
 			}
-			m.afterQuietly(watchEvery, func() { w.looking = false })
+			m.after[quietEvent](watchEvery, func() { w.looking = false })
 		}
 	})
 }

@@ -150,7 +150,7 @@ func TestEditorTakesAFileAndItsOptions(t *testing.T) {
 	d.fill("step", "3 enter")
 	equal(t, "its step", d.Lane().Position[metrics.StepSize], 3)
 	d.keys("/ other.star enter")
-	equal(t, "the form names the missing file", strings.Contains(d.form.error, "other.star"), true)
+	equal(t, "the form names the missing file", strings.Contains(d.form.Error, "other.star"), true)
 }
 
 func TestMReachesEveryMethod(t *testing.T) {

@@ -8,12 +8,12 @@ package graphics
 import (
 	"bytes"
 	"image"
-	"image/color"
 	"slices"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"sgdtui/internal/picture"
+	"sgdtui/internal/picture/pixels"
 	"sgdtui/themes"
 )
 
@@ -27,19 +27,14 @@ type Frame struct {
 	Images   []Image           // none overlaps another
 	Covered  []image.Rectangle // cells that show no picture
 	Paper    themes.Color      // what the images are painted on
-	Palette  *Palette          // for sixels
+	Palette  *pixels.Palette   // for sixels
 }
 
 // Image is a picture on a rectangle of cells. A cell with text in it shows that instead.
 type Image struct {
 	Cells image.Rectangle
+	// Paint draws on a background that is already there. It may run later, on any goroutine.
 	Paint func(dst *image.RGBA)
-}
-
-// Palette is the colours that sixels are drawn in: at most 255, the paper first.
-type Palette struct {
-	Colors color.Palette
-	Index  func(r, g, b uint8) uint8 // of the nearest one
 }
 
 // Screen remembers what a terminal shows. Its zero value knows nothing, and begins by clearing it.

@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"sgdtui/internal/picture"
+	"sgdtui/internal/picture/pixels"
 	"sgdtui/themes"
 	"sgdtui/tui/terminal/terminaltest"
 )
@@ -20,7 +21,7 @@ import (
 var (
 	// Sixels give colours in percent, so these are the ones that come through exactly.
 	inks        = color.Palette{color.RGBA{0, 0, 51, 255}, color.RGBA{255, 102, 0, 255}, color.RGBA{0, 204, 255, 255}}
-	testPalette = &Palette{inks, func(r, g, b uint8) uint8 { return uint8(inks.Index(color.RGBA{r, g, b, 255})) }}
+	testPalette = &pixels.Palette{Colors: inks}
 )
 
 // curve paints a falling curve up to a share of the width, over scattered dots.

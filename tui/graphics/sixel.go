@@ -7,6 +7,8 @@ import (
 	"image"
 	"slices"
 	"strconv"
+
+	"sgdtui/internal/picture/pixels"
 )
 
 const (
@@ -34,7 +36,7 @@ type sixelLine struct {
 	width int
 }
 
-func (s *sixel) send(out *bytes.Buffer, p *panel, palette *Palette) {
+func (s *sixel) send(out *bytes.Buffer, p *panel, palette *pixels.Palette) {
 	// Pieces overlap by a cell, so that cells with fractions of pixels show no seam between them.
 	overlap := image.Pt(1, 1)
 	most := image.Pt(int(largestSixel/p.cell.X), int(largestSixel/p.cell.Y))
@@ -45,7 +47,7 @@ func (s *sixel) send(out *bytes.Buffer, p *panel, palette *Palette) {
 	}
 }
 
-func (s *sixel) encode(out *bytes.Buffer, img *image.RGBA, r image.Rectangle, palette *Palette) {
+func (s *sixel) encode(out *bytes.Buffer, img *image.RGBA, r image.Rectangle, palette *pixels.Palette) {
 	s.bands, s.used = s.bands[:0], [256]bool{}
 	s.used[0] = true // Konsole fills the last band up with the first colour, which is the paper
 	for y := r.Min.Y; y < r.Max.Y; y += bandRows {
@@ -68,7 +70,7 @@ func (s *sixel) encode(out *bytes.Buffer, img *image.RGBA, r image.Rectangle, pa
 	out.WriteString("\x1b\\")
 }
 
-func (s *sixel) readBand(img *image.RGBA, band image.Rectangle, palette *Palette) {
+func (s *sixel) readBand(img *image.RGBA, band image.Rectangle, palette *pixels.Palette) {
 	s.columns = slices.Grow(s.columns[:0], band.Dx())[:band.Dx()]
 	for x := range s.columns {
 		s.columns[x] = [bandRows]uint8{noInk, noInk, noInk, noInk, noInk, noInk}

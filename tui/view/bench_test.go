@@ -14,7 +14,7 @@ import (
 func eachView(b *testing.B, s *State, name string, frame func()) {
 	for _, page := range s.Pages() {
 		s.Page = page
-		b.Run(name+"/"+s.page().name, func(b *testing.B) {
+		b.Run(name+"/"+pages[s.shown()].name, func(b *testing.B) {
 			turnTo(b, s, page)
 			for b.Loop() {
 				frame()

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"sgdtui/internal/kernel/number"
+	"sgdtui/internal/picture"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/solvers"
@@ -73,7 +74,7 @@ func (s *State) summaries() []*metrics.Summary {
 func (s *State) Extent() (first, last float64) { return charts.Extent(s.XColumn(), s.summaries()...) }
 
 // XAxis is the x axis that all charts share.
-func (s *State) XAxis() Axis {
+func (s *State) XAxis() picture.Axis {
 	axis := charts.XAxis(s.XColumn(), s.LogX, s.summaries()...)
 	if s.Zoom != nil {
 		axis.Span = *s.Zoom

@@ -17,30 +17,19 @@ import (
 	"sgdtui/tui/view/styled"
 )
 
-// DescentPage sets what plain SGD's next step gains by the gradient against what it loses to noise.
-const DescentPage Page = 60
-
-func init() {
-	register(page{
-		Page: DescentPage, name: "descent", title: "Descent", draw: (*drawing).descentPage,
-		studies: descentStudies, terms: (*drawing).descentTerms, rows: always(20),
-		offered: func(s *State) bool { return s.descending() != nil },
-	})
-}
-
 func (s *State) descending() *race.LaneFrame {
 	return s.laneThat(func(settings solvers.Settings) bool { return scene.CanDescend(s.Frame.Lab, settings) })
 }
 
 func descentStudies(s *State) []Study {
-	frame, lane, before := s.Frame, s.descending(), studied[scene.Descent](s, "descent")
-	return []Study{newStudy("descent", [2]any{frame.Lab, lane.Number}, func(ctx context.Context) *scene.Descent {
+	frame, lane, before := s.Frame, s.descending(), s.studied[scene.Descent]()
+	return []Study{newStudy([2]any{frame.Lab, lane.Number}, func(ctx context.Context) *scene.Descent {
 		return scene.NewDescent(ctx, frame, lane, before)
 	})}
 }
 
 func (d *drawing) descentPage(body canvas.Area) {
-	found := studied[scene.Descent](d.State, "descent")
+	found := d.studied[scene.Descent]()
 	if found == nil || d.look.Lane(found.Lane) == nil {
 		d.notice(body, "Measuring the expected decrease…")
 		return
@@ -52,7 +41,7 @@ func (d *drawing) descentPage(body canvas.Area) {
 
 // termCurves draws the two terms against any x.
 func (d *drawing) termCurves(x []float64, terms []descent.Terms) []picture.Curve {
-	gain, loss := Series{X: x}, Series{X: x}
+	gain, loss := picture.Series{X: x}, picture.Series{X: x}
 	for _, t := range terms {
 		gain.Y, loss.Y = append(gain.Y, t.Gradient), append(loss.Y, t.Variance)
 	}
@@ -70,7 +59,7 @@ func (d *drawing) termsAlongRun(found *scene.Descent) *picture.Panel {
 	}
 	lane := d.look.Lane(found.Lane)
 	p := &picture.Panel{
-		Title: "The two terms", Note: lane.Name, X: d.xAxis, Y: Axis{Log: !d.LinearY},
+		Title: "The two terms", Note: lane.Name, X: d.xAxis, Y: picture.Axis{Log: !d.LinearY},
 		Curves: d.termCurves(x, terms), Marks: lane.Marks(d.x),
 	}
 	if d.Frame.Spec.Seeds > 1 {
@@ -81,11 +70,12 @@ func (d *drawing) termsAlongRun(found *scene.Descent) *picture.Panel {
 }
 
 func (d *drawing) termsByStep(found *scene.Descent) *picture.Panel {
-	net, last := Series{X: found.Steps}, found.Steps[len(found.Steps)-1]
+	net, last := picture.Series{X: found.Steps}, found.Steps[len(found.Steps)-1]
 	for _, terms := range found.ByStep {
 		net.Y = append(net.Y, terms.Decrease())
 	}
-	t, p := d.Theme, &picture.Panel{Title: "Other steps from here", X: Axis{Max: last, Label: "α"}, Unnamed: true}
+	t := d.Theme
+	p := &picture.Panel{Title: "Other steps from here", X: picture.Axis{Max: last, Label: "α"}, Unnamed: true}
 	p.Add(picture.Path{Points: picture.Level(p.X.Span, 0), Color: t.Dim, Weight: 0.4})
 	p.Curves = append(d.termCurves(found.Steps, found.ByStep), picture.Curve{Series: net, Color: t.Text, Marker: '●'})
 	p.Marks = []picture.Mark{{X: found.Now().Row[metrics.StepSize], Color: t.Dim, Label: "now"}}
@@ -120,7 +110,7 @@ func (d *drawing) descentLines(found *scene.Descent, width int) []styled.Line {
 }
 
 func (d *drawing) descentTerms() styled.Glossary {
-	found := studied[scene.Descent](d.State, "descent")
+	found := d.studied[scene.Descent]()
 	if found == nil {
 		return nil
 	}

@@ -64,7 +64,7 @@ type composer func(d *drawing, screen canvas.Area) canvas.Area
 
 func (s *State) print(ctx context.Context, format Format, compose composer) (*paper.Page, error) {
 	s.Ghosts, s.Cursor, s.Message, s.Status.Busy = nil, nil, Message{}, ""
-	s.Help, s.About, s.Form, s.Defines = nil, nil, nil, false
+	s.Box, s.Form = NoBox, nil
 	for _, study := range s.Studies() {
 		study.Run(ctx)(s)
 	}

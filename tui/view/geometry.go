@@ -14,18 +14,6 @@ import (
 	"sgdtui/tui/view/geometry"
 )
 
-// GeometryPage draws a problem of one or two parameters as it is. Of a larger one that has no Model
-// view, it draws the plane in which the lanes move most.
-const GeometryPage Page = 50
-
-func init() {
-	register(page{
-		Page: GeometryPage, name: "geometry", title: "Geometry", draw: (*drawing).geometryPage,
-		studies: geometryStudies, rows: always(20),
-		offered: func(s *State) bool { return s.dim() <= 2 || !hasNetwork(s) },
-	})
-}
-
 // dim is the number of weights.
 func (s *State) dim() int { return s.Frame.Lab.Train.Shape().Dim }
 
@@ -52,11 +40,11 @@ func geometryStudies(s *State) []Study {
 		if len(s.Beside) > 0 {
 			aspect = sharedAspect
 		}
-		return []Study{newStudy("plane", [2]any{frame.Lab, aspect}, func(ctx context.Context) *scene.Plane {
+		return []Study{newStudy([2]any{frame.Lab, aspect}, func(ctx context.Context) *scene.Plane {
 			return scene.NewPlane(ctx, frame, aspect, steady, plane)
 		})}
 	}
-	return []Study{newStudy("line", [3]any{frame.Lab, lane, rests}, func(ctx context.Context) *scene.Line {
+	return []Study{newStudy([3]any{frame.Lab, lane, rests}, func(ctx context.Context) *scene.Line {
 		var next solvers.Batch
 		if rests {
 			next = scene.NextBatch(ctx, frame, lane)
@@ -66,17 +54,17 @@ func geometryStudies(s *State) []Study {
 }
 
 func landscapeStudy(frame *race.Frame) Study {
-	return newStudy("landscape", frame.Lab, func(ctx context.Context) *scene.Landscape {
+	return newStudy(frame.Lab, func(ctx context.Context) *scene.Landscape {
 		return scene.NewLandscape(ctx, frame)
 	})
 }
 
 // surveyed is the latest study of the present objective: a line, a plane or neither.
 func (s *State) surveyed() (*scene.Line, *scene.Plane) {
-	if line := studied[scene.Line](s, "line"); line != nil && line.Lab.SameObjective(s.Frame.Lab) {
+	if line := s.studied[scene.Line](); line != nil && line.Lab.SameObjective(s.Frame.Lab) {
 		return line, nil
 	}
-	if plane := studied[scene.Plane](s, "plane"); plane != nil && plane.Lab.SameObjective(s.Frame.Lab) {
+	if plane := s.studied[scene.Plane](); plane != nil && plane.Lab.SameObjective(s.Frame.Lab) {
 		return nil, plane
 	}
 	return nil, nil
@@ -101,7 +89,7 @@ func (d *drawing) geometryPage(body canvas.Area) {
 }
 
 func (d *drawing) landscapePanel(area canvas.Area) {
-	land := studied[scene.Landscape](d.State, "landscape")
+	land := d.studied[scene.Landscape]()
 	d.panel(area, func(area canvas.Area) { d.plot(area, geometry.Landscape(d.look, land)) })
 }
 
@@ -121,7 +109,7 @@ func (d *drawing) linePanels(area canvas.Area, line *scene.Line, closeUp bool) {
 
 // plotWeights is plot for a picture whose axes are weights, which a click makes the start.
 func (d *drawing) plotWeights(area canvas.Area, p *picture.Panel) {
-	plane := Plane{Plot: Plot{d.plot(area, p), p.X}}
+	plane := Plot{Bounds: d.plot(area, p), X: p.X}
 	if d.dim() == 2 {
 		plane.Y = p.Y
 	}
@@ -130,15 +118,15 @@ func (d *drawing) plotWeights(area canvas.Area, p *picture.Panel) {
 
 // StartAxes are those of the picture on which the start can be moved, if one is on screen. With one
 // weight, y has no range.
-func (s *State) StartAxes() (x, y Axis, shown bool) {
-	if !s.ShowsRace() || s.page().Page != GeometryPage {
+func (s *State) StartAxes() (x, y picture.Axis, shown bool) {
+	if !s.ShowsRace() || s.shown() != GeometryPage {
 		return x, y, false
 	}
 	switch line, plane := s.surveyed(); {
 	case line != nil:
-		return Axis{Span: line.Whole.W}, y, true
+		return picture.Axis{Span: line.Whole.W}, y, true
 	case plane != nil:
-		return Axis{Span: plane.X}, Axis{Span: plane.Y}, true
+		return picture.Axis{Span: plane.X}, picture.Axis{Span: plane.Y}, true
 	}
 	return x, y, false
 }

@@ -25,7 +25,7 @@ func (s shot) glyphAt(panel int, at picture.Point) rune {
 func TestParabolasLandOnTheirValues(t *testing.T) {
 	s, _ := finished(t, specOf(t, "quadratics:centre=5", 2, "gd:step=0.25"))
 	turnTo(t, s, GeometryPage)
-	line := studied[scene.Line](s, "line")
+	line := s.studied[scene.Line]()
 	near(t, "the least minimiser", line.Confusion.Min, 4, 1e-9)
 	near(t, "the greatest", line.Confusion.Max, 6, 1e-9)
 	const floor = 0.17 // half the variance of 101 even steps from −1 to 1
@@ -83,7 +83,7 @@ func TestContoursLandOnTheirValues(t *testing.T) {
 			func(p picture.Point) float64 { return max(math.Abs(p.X), math.Abs(p.Y)) / 1.5 }},
 	} {
 		s := bowl(t, penalty)
-		plane, screen := studied[scene.Plane](s, "plane"), shoot(s, 160, 45)
+		plane, screen := s.studied[scene.Plane](), shoot(s, 160, 45)
 		screen.shows(t, fmt.Sprintf("optimum (%s, %s)", format.Number(c.optimum.X), format.Number(c.optimum.Y)))
 		for glyph, at := range map[rune]picture.Point{'★': *plane.Optimum, '●': c.iterate, '+': {}} {
 			if got := screen.glyphAt(0, at); got != glyph {
@@ -113,7 +113,7 @@ func TestThePlaneHasAGoldenRender(t *testing.T) { checkGolden(t, bowl(t, "l1=0.6
 func TestDescentShowsItsTerms(t *testing.T) {
 	s, _ := finished(t, specOf(t, "quadratics", 40, "saga:step=0.1", "sgd:step=0.2"))
 	turnTo(t, s, DescentPage)
-	found := studied[scene.Descent](s, "descent")
+	found := s.studied[scene.Descent]()
 	if found.Lane != 2 || len(found.Stops) != 41 {
 		t.Fatalf("lane %d has %d stops", found.Lane, len(found.Stops))
 	}

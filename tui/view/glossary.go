@@ -17,10 +17,10 @@ var chartTerms = styled.Define(
 	"val", "measured on the validation rows, which no method reads")
 
 // HasSymbols reports whether the view has symbols of its own to define.
-func (s *State) HasSymbols() bool { return s.ShowsRace() && s.page().terms != nil }
+func (s *State) HasSymbols() bool { return s.ShowsRace() && pages[s.shown()].terms != nil }
 
 func (d *drawing) viewTerms() styled.Glossary {
-	if terms := d.page().terms; terms != nil {
+	if terms := pages[d.shown()].terms; terms != nil {
 		return terms(d)
 	}
 	return nil

@@ -28,16 +28,16 @@ func TestGoldenRenders(t *testing.T) {
 		s, _ := finished(t, spec)
 		states = append(states, s)
 	}
-	for _, p := range pages {
+	for p := range Page(len(pages)) {
 		s := states[max(slices.IndexFunc(states, func(s *State) bool { return s.offers(p) }), 0)]
-		switch p.Page {
+		switch p {
 		case TheoryPage:
 			s = states[1]
 		case MemoryPage, ProximalPage: // they have renders beside their own tests
 			continue
 		}
-		turnTo(t, s, p.Page)
-		checkGolden(t, s, p.name)
+		turnTo(t, s, p)
+		checkGolden(t, s, pages[p].name)
 	}
 }
 

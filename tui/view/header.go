@@ -16,22 +16,19 @@ import (
 
 // tabs names the views, and points a newcomer onwards where there is room.
 func (d *drawing) tabs(area canvas.Area) {
-	t, shown, x := d.Theme, d.page().Page, 0
+	t, shown, x := d.Theme, d.shown(), 0
 	d.layout.Tabs = map[Page]image.Rectangle{}
-	for _, p := range pages {
-		if !d.offers(p) {
-			continue
-		}
+	for _, p := range d.Pages() {
 		style := canvas.Ink(t.Dim)
-		if p.Page == shown {
+		if p == shown {
 			style = canvas.Style{Fg: t.Accent, Bg: t.Wash(t.Accent, 0.18), Bold: true, Reverse: !t.Washes}
 		}
-		title := " " + p.title + " "
-		if p.Page == shown && t.Monochrome() { // the terminal may show no styles at all
-			title = "[" + p.title + "]"
+		title := " " + pages[p].title + " "
+		if p == shown && t.Monochrome() { // the terminal may show no styles at all
+			title = "[" + pages[p].title + "]"
 		}
 		end := area.Text(x, 0, title, style)
-		d.layout.Tabs[p.Page] = area.Sub(x, 0, end-x, 1).Bounds
+		d.layout.Tabs[p] = area.Sub(x, 0, end-x, 1).Bounds
 		x = end
 	}
 	const command = "sgdtui lesson"

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -97,7 +98,7 @@ func TestImagesFiltersAndMapsAreThoseOfAPlainComputation(t *testing.T) {
 			filters = append(filters, largest)
 		}
 	}
-	look, sample, size := newDrawing(s).look, studied[scene.Sample](s, "image"), image.Pt(60, 30)
+	look, sample, size := newDrawing(s).look, s.studied[scene.Sample](), image.Pt(60, 30)
 	shown, _ := model.Input(look, sample, size)
 	checkImages(t, shown, input, slices.Min)
 	checkImages(t, model.FeatureMaps(look, sample, size), slices.Concat(first, second), slices.Min)
@@ -118,15 +119,15 @@ func TestImagesFiltersAndMapsAreThoseOfAPlainComputation(t *testing.T) {
 	}
 	shoot(s, 120, 36).shows(t, "Image 3", "is   "+set.Classes[int(set.Targets[2])], "says "+mark+set.Classes[said],
 		fmt.Sprintf("%.2f ━", odds[said]/total))
-	s.Theme = &themes.Theme{}      // with no colour, the images show in the text
-	delete(s.results, "landscape") // which has renders of its own
+	s.Theme = &themes.Theme{}                             // with no colour, the images show in the text
+	delete(s.results, reflect.TypeFor[scene.Landscape]()) // which has renders of its own
 	checkGolden(t, s, "images")
 }
 
 func TestImagesKeepToTheirPanelsAndSayWhatIsLeftOut(t *testing.T) {
 	s := convolutional(t, "c3x64,p2,c3x3,p8")
 	shoot(s, 80, 24).shows(t, "layer 1: 64 maps of 8 × 8", "layer 1, 12 of 64", "layer 2: 3 maps of 1 × 1")
-	s.Defines = true
+	s.Box = DefinitionsBox
 	shoot(s, 80, 24).shows(t, "what one filter makes of the image")
 	figure, err := Figure(t.Context(), s.Copy(), 100, 30)
 	if err == nil {
@@ -135,7 +136,7 @@ func TestImagesKeepToTheirPanelsAndSayWhatIsLeftOut(t *testing.T) {
 	if err != nil {
 		t.Error(err)
 	}
-	look, sample := newDrawing(s).look, studied[scene.Sample](s, "image")
+	look, sample := newDrawing(s).look, s.studied[scene.Sample]()
 	for width := 1; width < 70; width += 4 {
 		for height := 1; height < 40; height += 3 {
 			p := model.FeatureMaps(look, sample, image.Pt(width, height))

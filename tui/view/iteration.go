@@ -6,7 +6,6 @@ import (
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/solvers/objective"
 	"sgdtui/tui/scene"
 	"sgdtui/tui/view/charts"
 	"sgdtui/tui/view/look"
@@ -14,54 +13,25 @@ import (
 	"sgdtui/tui/view/styled"
 )
 
-// The views of a lane's next iteration.
-const (
-	// IterationPage has its listing, and a picture of its step.
-	IterationPage Page = 40
-	// MemoryPage shows how SVRG and SAGA correct a batch's gradient, and what they keep to do it.
-	MemoryPage Page = 45
-	// ProximalPage takes the step apart: the gradient's half, and the penalty's.
-	ProximalPage Page = 70
-)
-
-func init() {
-	register(page{
-		Page: IterationPage, name: "iteration", title: "Iteration", draw: (*drawing).iterationPage,
-		studies: iterationStudies, terms: (*drawing).iterationTerms, rows: always(21),
-	})
-	register(page{
-		Page: MemoryPage, name: "memory", title: "Memory", draw: (*drawing).memoryPage,
-		studies: memoryStudies, rows: always(22),
-		terms:   func(*drawing) styled.Glossary { return step.MemoryTerms },
-		offered: func(s *State) bool { return s.laneThat(scene.Remembers) != nil },
-	})
-	register(page{
-		Page: ProximalPage, name: "proximal", title: "Proximal", draw: (*drawing).proximalPage,
-		studies: proximalStudies, rows: always(22),
-		terms:   func(d *drawing) styled.Glossary { return step.ProximalTerms(d.Frame.Lab.Problem.Penalty) },
-		offered: func(s *State) bool { return s.Frame.Lab.Problem.Penalty.Kind != objective.NoPenalty },
-	})
-}
-
 const rehearsing = "Rehearsing the next iteration…"
 
 // Steps reports whether the view shows the next iteration, so that stepping is the thing to do.
 func (s *State) Steps() bool {
-	return s.ShowsRace() && (s.page().Page >= IterationPage || s.showsNetwork())
+	return s.ShowsRace() && (s.shown() >= IterationPage || s.showsNetwork())
 }
 
 // rests reports whether the race stands still, so that what it draws next can be read.
 func (s *State) rests() bool { return s.Status.Paused || s.Frame.Done }
 
 func iterationStudies(s *State) []Study {
-	frame, lane, before := s.Frame, s.Lane().Number, studied[scene.Iteration](s, "iteration")
-	return []Study{newStudy("iteration", [2]any{frame.Lab, lane}, func(ctx context.Context) *scene.Iteration {
+	frame, lane, before := s.Frame, s.Lane().Number, s.studied[scene.Iteration]()
+	return []Study{newStudy([2]any{frame.Lab, lane}, func(ctx context.Context) *scene.Iteration {
 		return scene.NewIteration(ctx, frame, lane, before)
 	})}
 }
 
 func (d *drawing) iterationPage(body canvas.Area) {
-	it := studied[scene.Iteration](d.State, "iteration")
+	it := d.studied[scene.Iteration]()
 	if it == nil || d.look.Lane(it.Lane) == nil {
 		d.notice(body, rehearsing)
 		return
@@ -87,7 +57,7 @@ func (d *drawing) iterationPage(body canvas.Area) {
 
 // iterationTerms are left out of print, where the listing has them.
 func (d *drawing) iterationTerms() styled.Glossary {
-	it := studied[scene.Iteration](d.State, "iteration")
+	it := d.studied[scene.Iteration]()
 	if it == nil || d.look.InPrint {
 		return nil
 	}
@@ -96,13 +66,13 @@ func (d *drawing) iterationTerms() styled.Glossary {
 
 func memoryStudies(s *State) []Study {
 	frame, lane := s.Frame, s.laneThat(scene.Remembers)
-	return []Study{newStudy("memory", [2]any{frame.Lab, lane.Number}, func(ctx context.Context) *scene.Memory {
+	return []Study{newStudy([2]any{frame.Lab, lane.Number}, func(ctx context.Context) *scene.Memory {
 		return scene.NewMemory(ctx, frame, lane)
 	})}
 }
 
 func (d *drawing) memoryPage(body canvas.Area) {
-	m := studied[scene.Memory](d.State, "memory")
+	m := d.studied[scene.Memory]()
 	if m == nil || d.look.Lane(m.Lane) == nil {
 		d.notice(body, rehearsing)
 		return
@@ -132,13 +102,13 @@ func (d *drawing) memoryPage(body canvas.Area) {
 func proximalStudies(s *State) []Study {
 	frame, lane, pick := s.Frame, s.Lane(), s.Unit
 	detail := [3]any{frame.Lab, lane.Number, pick}
-	return []Study{newStudy("proximal", detail, func(ctx context.Context) *scene.Proximal {
+	return []Study{newStudy(detail, func(ctx context.Context) *scene.Proximal {
 		return scene.NewProximal(ctx, frame, lane, pick)
 	})}
 }
 
 func (d *drawing) proximalPage(body canvas.Area) {
-	found := studied[scene.Proximal](d.State, "proximal")
+	found := d.studied[scene.Proximal]()
 	if found == nil || d.look.Lane(found.Lane) == nil {
 		d.notice(body, rehearsing)
 		return

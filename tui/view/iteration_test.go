@@ -43,7 +43,7 @@ func rehearsed(t *testing.T, spec config.Spec) (*State, *race.Race, *scene.Itera
 	t.Helper()
 	s, r := finished(t, spec)
 	turnTo(t, s, IterationPage)
-	return s, r, studied[scene.Iteration](s, "iteration")
+	return s, r, s.studied[scene.Iteration]()
 }
 
 func TestAnIterationShowsItsOwnValues(t *testing.T) {

@@ -11,13 +11,6 @@ import (
 	"sgdtui/tui/view/styled"
 )
 
-// SideBySide gives each lane a panel. Every panel has the same axes.
-const SideBySide Page = 10
-
-func init() {
-	register(page{Page: SideBySide, name: "lanes", title: "Side by side", draw: (*drawing).sideBySide})
-}
-
 // Limits on the lanes' panels.
 const (
 	mostLanePanels  = 8
@@ -33,7 +26,7 @@ type comparison struct {
 	*drawing
 	main   metrics.Column
 	minors []metrics.Column // the most telling last
-	axes   map[metrics.Column]Axis
+	axes   map[metrics.Column]picture.Axis
 }
 
 func (d *drawing) sideBySide(body canvas.Area) {
@@ -47,7 +40,7 @@ func (d *drawing) sideBySide(body canvas.Area) {
 	}
 	width, height := (body.Width()+1)/across, body.Height()/((count+across-1)/across)
 
-	c := comparison{d, d.MainColumn(), d.sideColumns(4), map[metrics.Column]Axis{}}
+	c := comparison{d, d.MainColumn(), d.sideColumns(4), map[metrics.Column]picture.Axis{}}
 	if c.main == metrics.TrainLoss { // the two losses share a chart here, where there is room to tell them apart
 		isValidation := func(c metrics.Column) bool { return c == metrics.ValLoss }
 		c.minors = slices.DeleteFunc(slices.Clone(c.minors), isValidation)

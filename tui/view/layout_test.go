@@ -43,7 +43,7 @@ func TestDefinitionsAreThereWhileAChartIsEnlarged(t *testing.T) {
 	s, _ := finished(t, specOf(t, "least-squares", 20, "sgd-ds:step=theory"))
 	turnTo(t, s, TheoryPage)
 	shoot(s, 80, 24).shows(t, "ν = max{", "β = ", "γ = ", "M_b = ")
-	s.Enlarged, s.Defines = 1, true
+	s.Enlarged, s.Box = 1, DefinitionsBox
 	shoot(s, 80, 24).shows(t, "the bound's scale", "the greatest curvature (exact)", "(certified)")
 }
 

@@ -47,7 +47,7 @@ func TestTheProximalStepLandsOnItsValues(t *testing.T) {
 	} {
 		s := bowl(t, penalty)
 		turnTo(t, s, ProximalPage)
-		step, screen := studied[scene.Proximal](s, "proximal"), shoot(s, 160, 45)
+		step, screen := s.studied[scene.Proximal](), shoot(s, 160, 45)
 		screen.shows(t, fmt.Sprint("weight ", c.chosen+1)+"  v = w − α∇", c.worked)
 		for glyph, at := range map[rune]picture.Point{'●': c.w, '○': c.v, '◆': c.u} {
 			if got := screen.glyphAt(0, at); got != glyph {
@@ -104,7 +104,7 @@ func TestTheThreeVectorsAreThoseOfTheBook(t *testing.T) {
 		weights, batches := history(t, spec)
 		s, _ := finished(t, spec)
 		turnTo(t, s, MemoryPage)
-		m, lab, w := studied[scene.Memory](s, "memory"), s.Frame.Lab, weights[done]
+		m, lab, w := s.studied[scene.Memory](), s.Frame.Lab, weights[done]
 		all := sample.Spread(lab.Samples(), lab.Samples())
 
 		renewed := make([]int, len(all)) // the iteration whose weights each row's memory is of
@@ -171,7 +171,7 @@ func TestAnAverageIsDrawnOverItsIterates(t *testing.T) {
 	spec.NoBias, spec.RecordEvery = new(true), 1
 	s, _ := finished(t, spec)
 	turnTo(t, s, GeometryPage)
-	tracks := studied[scene.Plane](s, "plane").Tracks
+	tracks := s.studied[scene.Plane]().Tracks
 	if len(tracks[0].Iterates) != 199 || tracks[1].Iterates != nil {
 		t.Fatalf("the lanes have %d and %d iterates", len(tracks[0].Iterates), len(tracks[1].Iterates))
 	}
@@ -262,7 +262,7 @@ func TestNoNameSitsOnAnArrowOfTheProximalStep(t *testing.T) {
 		s := bowl(t, penalty)
 		for s.Unit = range 2 {
 			turnTo(t, s, ProximalPage)
-			step, screen := studied[scene.Proximal](s, "proximal"), shoot(s, 80, 24)
+			step, screen := s.studied[scene.Proximal](), shoot(s, 80, 24)
 			w, v, u := step.Place(step.W), step.Place(step.V), step.Place(step.U)
 			for share := 0.0; share < 1; share += 0.01 {
 				for _, at := range []picture.Point{w.Towards(v, share), v.Towards(u, share)} {

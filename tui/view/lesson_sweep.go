@@ -55,7 +55,7 @@ func (c *Caption) SweepNames() []string {
 
 func (d *drawing) sweepChart(quantity string) *picture.Panel {
 	c := d.Caption
-	p := &picture.Panel{X: Axis{Log: true, Label: c.Sweep.Label}, Y: Axis{Log: !c.LinearY}}
+	p := &picture.Panel{X: picture.Axis{Log: true, Label: c.Sweep.Label}, Y: picture.Axis{Log: !c.LinearY}}
 	goal := " to a gap of " + format.Number(c.Sweep.Target)
 	if c.Sweep.Vary == "target" {
 		goal = " to reach the gap"

@@ -15,16 +15,6 @@ import (
 	"sgdtui/tui/view/styled"
 )
 
-// ModelPage shows the selected lane's model, and where all the lanes have gone.
-const ModelPage Page = 20
-
-func init() {
-	register(page{
-		Page: ModelPage, name: "model", title: "Model", draw: (*drawing).modelPage,
-		studies: modelStudies, terms: (*drawing).modelTerms, rows: modelRows, offered: hasNetwork,
-	})
-}
-
 // networkPanel is a small network's number among the view's panels.
 const networkPanel = 2
 
@@ -49,7 +39,8 @@ func (s *State) showsImages() bool {
 // CanSlice reports whether the arrows move a slice through the data.
 func (s *State) CanSlice() bool {
 	isHidden := s.Page != ModelPage || s.showsImages() || s.showsNetwork() && s.Enlarged == networkPanel
-	return !isHidden && s.boundary() != nil && s.boundary().Movable
+	boundary := s.studied[scene.Boundary]()
+	return !isHidden && boundary != nil && boundary.Movable
 }
 
 // PicksImage reports whether the arrows choose the image whose feature maps are shown.
@@ -82,11 +73,9 @@ func modelStudies(s *State) []Study {
 	return studies
 }
 
-func (s *State) boundary() *scene.Boundary { return studied[scene.Boundary](s, "boundary") }
-
 func boundaryStudy(s *State) Study {
-	lab, slice, weights, before := s.Frame.Lab, s.Slice, s.Lane().Runs[0].Weights, s.boundary()
-	return newStudy("boundary", [3]any{lab, s.Selected, slice}, func(ctx context.Context) *scene.Boundary {
+	lab, slice, weights, before := s.Frame.Lab, s.Slice, s.Lane().Runs[0].Weights, s.studied[scene.Boundary]()
+	return newStudy([3]any{lab, s.Selected, slice}, func(ctx context.Context) *scene.Boundary {
 		if before != nil && before.Space.Lab == lab {
 			return before.Space.Boundary(weights, slice)
 		}
@@ -97,14 +86,14 @@ func boundaryStudy(s *State) Study {
 func imageStudy(s *State) Study {
 	lab, lane := s.Frame.Lab, s.Lane()
 	row := number.Wrap(s.Image, lab.Samples())
-	return newStudy("image", [3]any{lab, lane.Number, row}, func(context.Context) *scene.Sample {
+	return newStudy([3]any{lab, lane.Number, row}, func(context.Context) *scene.Sample {
 		return new(scene.NewSample(lab, lane.Runs[0].Weights, row))
 	})
 }
 
 func deltasStudy(s *State) Study {
 	lab, lane := s.Frame.Lab, s.Lane()
-	return newStudy("deltas", [2]any{lab, lane.Number}, func(ctx context.Context) *[]float64 {
+	return newStudy([2]any{lab, lane.Number}, func(ctx context.Context) *[]float64 {
 		return new(lab.Deltas(ctx, lane.Runs[0].Weights))
 	})
 }
@@ -113,10 +102,10 @@ func deltasStudy(s *State) Study {
 // one row, whose numbers can then be watched.
 func unitsStudy(s *State) Study {
 	frame, lane, rests, row := s.Frame, s.Lane(), s.rests(), 0
-	if before := studied[scene.Units](s, "units"); before != nil && before.Lab == frame.Lab {
+	if before := s.studied[scene.Units](); before != nil && before.Lab == frame.Lab {
 		row = before.Row
 	}
-	return newStudy("units", [3]any{frame.Lab, lane.Number, rests}, func(ctx context.Context) *scene.Units {
+	return newStudy([3]any{frame.Lab, lane.Number, rests}, func(ctx context.Context) *scene.Units {
 		if rests {
 			if rows := scene.NextBatch(ctx, frame, lane.Number).Rows; rows != nil {
 				return scene.NewUnits(frame.Lab, lane.Runs[0].Weights, int(rows[0]), true)
@@ -126,15 +115,16 @@ func unitsStudy(s *State) Study {
 	})
 }
 
-// modelRows is what it takes to give each unit its numbers, or to make images out.
-func modelRows(s *State) int {
+// leastRows is the view's height below which the table of lanes gives way. A model's is what it takes to make
+// images out, or to give each unit its numbers.
+func (s *State) leastRows() int {
 	switch {
 	case s.showsImages():
 		return 20
 	case s.showsNetwork():
 		return 7 + max(2*model.Widest(s.Frame.Lab.Layers()), 12)
 	}
-	return 0
+	return pages[s.shown()].rows
 }
 
 func (d *drawing) modelTerms() styled.Glossary {
@@ -171,7 +161,7 @@ func (d *drawing) weightsPage(body canvas.Area) {
 }
 
 func (d *drawing) predictions() *picture.Panel {
-	return model.Predictions(d.look, d.boundary(), d.Frame.Lab.Train.Set().Classes)
+	return model.Predictions(d.look, d.studied[scene.Boundary](), d.Frame.Lab.Train.Set().Classes)
 }
 
 func (d *drawing) weights(area canvas.Area) {
@@ -182,7 +172,7 @@ func (d *drawing) weights(area canvas.Area) {
 
 // networkPage gives half the room to the boundary on planar data, and otherwise to the network.
 func (d *drawing) networkPage(body canvas.Area) {
-	u := studied[scene.Units](d.State, "units")
+	u := d.studied[scene.Units]()
 	if u == nil || u.Lab != d.Frame.Lab {
 		d.notice(body, "Following a sample…")
 		return
@@ -234,7 +224,7 @@ func (d *drawing) aboveEquations(area canvas.Area, u *scene.Units) canvas.Area {
 
 // imagePage follows an image through a convolutional network, from left to right.
 func (d *drawing) imagePage(body canvas.Area) {
-	s := studied[scene.Sample](d.State, "image")
+	s := d.studied[scene.Sample]()
 	if s == nil || s.Lab != d.Frame.Lab {
 		d.notice(body, "Following an image…")
 		return
@@ -270,6 +260,6 @@ func (d *drawing) lesserPanels(area canvas.Area) {
 		paths, deltas = area.SplitLeft(area.Width()/2, 2)
 	}
 	d.landscapePanel(paths)
-	sizes := cmp.Or(studied[[]float64](d.State, "deltas"), new([]float64))
+	sizes := cmp.Or(d.studied[[]float64](), new([]float64))
 	d.panel(deltas, func(area canvas.Area) { d.plot(area, model.Deltas(d.look, *sizes, area.Size())) })
 }

@@ -51,7 +51,7 @@ func higham(t *testing.T) (*State, *race.Race, *scene.Units) {
 	s, r := finished(t, specOf(t, "higham", 3000, "sgd:step=2"))
 	s.Enlarged = networkPanel
 	turnTo(t, s, ModelPage)
-	return s, r, studied[scene.Units](s, "units")
+	return s, r, s.studied[scene.Units]()
 }
 
 func TestTheNetworkShowsItsActivationsAndDeltas(t *testing.T) {
@@ -164,7 +164,7 @@ func TestEachLossShowsItsFormula(t *testing.T) {
 		s.Enlarged = networkPanel
 		turnTo(t, s, ModelPage)
 		shoot(s, 160, 45).shows(t, c.words...)
-		s.Defines = true
+		s.Box = DefinitionsBox
 		if c.loss == network.Huber {
 			shoot(s, 160, 45).shows(t, "r = a − y")
 		}

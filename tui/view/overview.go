@@ -2,13 +2,6 @@ package view
 
 import "sgdtui/internal/picture/canvas"
 
-// Overview is the main chart, with those that explain it beside it.
-const Overview Page = 0
-
-func init() {
-	register(page{Page: Overview, name: "overview", title: "Overview", draw: (*drawing).overview})
-}
-
 // sideChartHeight is the least that a chart beside the main one can be read in.
 const sideChartHeight = 7
 

@@ -8,6 +8,7 @@ import (
 	"sgdtui/internal/picture/cells"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/picture/pixels"
+	"sgdtui/tui/graphics"
 )
 
 // slot is a part of a view that can be enlarged.
@@ -59,7 +60,7 @@ func (d *drawing) plot(area canvas.Area, p *picture.Panel) image.Rectangle {
 			origin := picture.Point{X: drawn.Plot.Left, Y: drawn.Plot.Top}
 			sheet := pixels.Sheet{Origin: origin, Scale: 1, Paper: d.Pixels.Paper, Ink: d.Pixels.Ink}
 			paint := func(dst *image.RGBA) { sheet.Paint(dst, drawn.Ops) }
-			d.layout.Images = append(d.layout.Images, Image{inside, paint})
+			d.layout.Images = append(d.layout.Images, graphics.Image{Cells: inside, Paint: paint})
 		}
 	}
 	d.layout.Drawings = append(d.layout.Drawings, drawn)
@@ -70,13 +71,13 @@ func (d *drawing) plot(area canvas.Area, p *picture.Panel) image.Rectangle {
 func (d *drawing) plotRace(area canvas.Area, p *picture.Panel) {
 	p.Cursor = d.Cursor
 	if d.isFilmed() {
-		p.Y = hold(d, [2]any{p.Title, area.Bounds}, func() Axis {
+		p.Y = hold(d, [2]any{p.Title, area.Bounds}, func() picture.Axis {
 			_, y := p.Ranges()
 			return y
 		})
 	}
 	if inside := d.plot(area, p); !inside.Empty() {
-		d.layout.Plots = append(d.layout.Plots, Plot{inside, p.X})
+		d.layout.Plots = append(d.layout.Plots, Plot{Bounds: inside, X: p.X})
 	}
 }
 

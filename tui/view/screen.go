@@ -5,6 +5,7 @@ import (
 	"image"
 	"strings"
 
+	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race/metrics"
@@ -27,7 +28,7 @@ type drawing struct {
 	*State
 	look  *look.Look
 	x     metrics.Column
-	xAxis Axis
+	xAxis picture.Axis
 
 	layout Layout
 	body   canvas.Area // that the view has
@@ -104,11 +105,11 @@ func (d *drawing) screen(screen canvas.Area) {
 	switch {
 	case d.Form != nil:
 		over.Form(d.Form)
-	case d.Help != nil:
+	case d.Box == HelpBox:
 		over.Help(d.Help, screen.Height() >= MinHeight+2)
-	case d.About != nil:
+	case d.Box == AboutBox:
 		over.About(d.About)
-	case d.Defines && racing:
+	case d.Box == DefinitionsBox && racing:
 		d.definitions(over)
 	}
 }
@@ -129,8 +130,8 @@ func (d *drawing) withTable(area canvas.Area) {
 	if body.Height() >= 20 {
 		body, _ = body.SplitBottom(1)
 	}
-	p, crowded := d.page(), body.Height() < d.leastPicture && d.Cursor == nil && len(remarks) == 0
-	if crowded || p.noTable || p.rows != nil && body.Height() < p.rows(d.State) {
+	crowded := body.Height() < d.leastPicture && d.Cursor == nil && len(remarks) == 0
+	if crowded || body.Height() < d.leastRows() {
 		d.view(area, area)
 		return
 	}
@@ -149,7 +150,7 @@ func (d *drawing) view(body, whole canvas.Area) {
 	if d.ShowsSweep() {
 		d.sweepView(body)
 	} else {
-		d.page().draw(d, d.aboveGlossary(body))
+		pages[d.shown()].draw(d, d.aboveGlossary(body))
 	}
 	d.drawPanels(whole)
 }

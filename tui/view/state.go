@@ -5,6 +5,7 @@ package view
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"sgdtui/internal/picture"
@@ -51,15 +52,26 @@ type State struct {
 	Status  Status
 	Message Message
 	Keys    []dialog.KeyHint // the line of keys, most useful first
+	Box     Box              // that is open
 	Help    []dialog.KeyGroup
-	About   []string // paragraphs in a box; nil while it is closed
-	Defines bool     // the box of the view's definitions is open
+	About   []string // paragraphs
 	Form    *dialog.Form
 	Caption *Caption
 
-	results map[string]any // of the studies, by name
-	held    map[any]any    // the choices that an animation keeps; see hold
+	results map[reflect.Type]any // of the studies
+	held    map[any]any          // the choices that an animation keeps; see hold
 }
+
+// Box is what can open over the view, to be read.
+type Box int
+
+// The boxes.
+const (
+	NoBox Box = iota
+	HelpBox
+	AboutBox // what is being learnt, and what was noticed on the way
+	DefinitionsBox
+)
 
 // Pixels describes a terminal that draws them.
 type Pixels struct {
@@ -76,12 +88,6 @@ func (s *State) Copy() *State {
 	}
 	return &c
 }
-
-// Axis is a range of values and how it is shown.
-type Axis = picture.Axis
-
-// Series is points in order of x.
-type Series = picture.Series
 
 // SmoothingRadii are the [picture.Panel.Smooth] of each level of smoothing.
 var SmoothingRadii = []int{0, 3, 12}

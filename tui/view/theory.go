@@ -17,17 +17,6 @@ import (
 	"sgdtui/tui/view/styled"
 )
 
-// TheoryPage sets each lane's theorem against its curve.
-const TheoryPage Page = 30
-
-func init() {
-	register(page{
-		Page: TheoryPage, name: "theory", title: "Theory", draw: (*drawing).theoryPage, studies: theoryStudies,
-		terms:   (*drawing).theoryTerms,
-		noTable: true, offered: hasNetwork, // of any other objective it is not known whether the theorems apply
-	})
-}
-
 // findings is what the theorems say of a frame.
 type findings struct {
 	constants []theory.Item
@@ -37,7 +26,7 @@ type findings struct {
 
 func theoryStudies(s *State) []Study {
 	frame := s.Frame
-	return []Study{newStudy("theory", frame.Lab, func(ctx context.Context) *findings {
+	return []Study{newStudy(frame.Lab, func(ctx context.Context) *findings {
 		constants, err := frame.Lab.Constants(ctx)
 		if err != nil {
 			return &findings{trouble: err}
@@ -49,7 +38,7 @@ func theoryStudies(s *State) []Study {
 
 // theoryPage draws each bound over its lane's mean, and the theorems beneath.
 func (d *drawing) theoryPage(body canvas.Area) {
-	found := studied[findings](d.State, "theory")
+	found := d.studied[findings]()
 	if found == nil {
 		d.notice(body, "Working out the constants…")
 		return
@@ -99,7 +88,7 @@ func (d *drawing) theorems(verdicts []theory.Verdict, selected int, room image.P
 
 // theoryTerms are the symbols of the selected lane's theorem, and the problem's constants with their values.
 func (d *drawing) theoryTerms() (terms styled.Glossary) {
-	found := studied[findings](d.State, "theory")
+	found := d.studied[findings]()
 	if found == nil {
 		return nil
 	}
@@ -223,13 +212,13 @@ func (d *drawing) constants(area canvas.Area, items []theory.Item) (rest canvas.
 
 // theoryChart shows the lanes whose theorems bound the given quantity.
 func (d *drawing) theoryChart(verdicts []theory.Verdict, quantity string) *picture.Panel {
-	p := &picture.Panel{Title: quantity, X: d.xAxis, Y: Axis{Log: !d.LinearY}, Raw: d.Raw}
+	p := &picture.Panel{Title: quantity, X: d.xAxis, Y: picture.Axis{Log: !d.LinearY}, Raw: d.Raw}
 	p.Note = "one seed · the bounds are on the mean"
 	if seeds := d.Frame.Spec.Seeds; seeds > 1 {
 		p.Note = fmt.Sprintf("mean of %d seeds", seeds)
 	}
-	along := func(s theory.Series) Series {
-		return Series{X: [][]float64{s.Iteration, s.Epochs, s.Seconds}[d.x], Y: s.Y}
+	along := func(s theory.Series) picture.Series {
+		return picture.Series{X: [][]float64{s.Iteration, s.Epochs, s.Seconds}[d.x], Y: s.Y}
 	}
 	for _, v := range verdicts {
 		lane := d.look.Lane(v.Lane)

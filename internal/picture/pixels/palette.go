@@ -15,7 +15,7 @@ import (
 type Palette struct {
 	Colors color.Palette // at most 255, the paper first
 	// nearest has an index, plus 1, for each colour of 6 bits a channel that has been asked for.
-	nearest []uint8
+	nearest [1 << 18]uint8
 }
 
 // Contours are shades of the dim colour, and a constraint over them is tinted with the accent.
@@ -25,7 +25,7 @@ const regionTint = 0.21
 
 // NewPalette needs a theme with a known paper and text; see [themes.Theme.On].
 func NewPalette(t *themes.Theme) *Palette {
-	p := &Palette{nearest: make([]uint8, 1<<18)}
+	p := &Palette{}
 	add := func(c themes.Color) {
 		r, g, b := c.Channels()
 		var rgba color.Color = color.RGBA{uint8(r), uint8(g), uint8(b), 255}

@@ -10,14 +10,14 @@ import (
 
 // Form is a dialog of labelled values.
 type Form struct {
-	Title  string
-	Fields []Field
-	Focus  int
-	Caret  int // in runes; negative while the whole value is selected
-	Hint   string
-	Error  string
-	List   []Choice // what the focused field may be
-	Chosen int      // in List; negative for none
+	Title     string
+	Fields    []Field
+	Focus     int
+	Caret     int // in runes; negative while the whole value is selected
+	Error     string
+	List      []Choice // what the focused field may be
+	Chosen    int      // in List; negative for none
+	Searching bool     // the List is what the typing has left
 }
 
 // Choice is one row of a Form's list.
@@ -27,7 +27,8 @@ type Choice struct{ Group, Name, Summary string }
 type Field struct {
 	Label, Value string
 	Placeholder  string // shown for an empty value
-	Cycles       bool   // the arrows step through choices
+	Hint         string
+	Choices      []string // that the arrows step through
 }
 
 // Form scrolls its fields and its list so that the focus shows.
@@ -60,7 +61,7 @@ func (s Screen) Form(f *Form) {
 			value.Text(0, 0, field.Value, canvas.Ink(t.Text))
 		case f.Caret < 0:
 			end := value.Text(0, 0, field.Value, canvas.Style{Fg: t.Accent, Bold: true, Reverse: true})
-			if field.Cycles {
+			if field.Choices != nil {
 				row.Set(labelWidth, 0, '‹', canvas.Strong(t.Accent))
 				row.Set(labelWidth+3+cmp.Or(end, canvas.Width(field.Placeholder)), 0, '›', canvas.Strong(t.Accent))
 			}
@@ -68,9 +69,11 @@ func (s Screen) Form(f *Form) {
 			s.textWithCaret(value, []rune(field.Value+" "), f.Caret)
 		}
 	}
-	note, style := f.Hint, canvas.Ink(t.Dim)
+	note, style := f.Fields[f.Focus].Hint, canvas.Ink(t.Dim)
 	if f.Error != "" {
 		note, style = f.Error, canvas.Ink(t.Bad)
+	} else if f.Searching {
+		note = "Type to search, or name a FILE.star. ↑↓ choose; tab shows its options."
 	}
 	inside.Sub(0, fields+listed+2, width, 3).Paragraph(0, note, style)
 	inside.Text(0, fields+listed+5, "↑↓ field  ←→ choose or edit  enter apply  esc cancel", canvas.Ink(t.Dim))
