@@ -172,15 +172,15 @@ func (s *Study) addLanes(listed entry, added []string) error {
 	return nil
 }
 
-// nameLanes leaves out of a name any option that some problem's grid varies.
+// nameLanes leaves out of a name the step, and any option that some problem's grid varies.
 func (s *Study) nameLanes() {
 	var identities []naming.Identity
 	for _, lane := range s.Lanes {
-		var open []string
+		open := []string{"step"}
 		for _, p := range s.Problems {
 			open = append(open, p.plan.Grid.Keys(lane.Settings)...)
 		}
-		identities = append(identities, naming.IdentityOf(lane.Number, lane.Settings.Without("step"), open...))
+		identities = append(identities, naming.IdentityOf(lane.Number, lane.Settings, open...))
 	}
 	names := naming.Names(identities)
 	for i, name := range names {

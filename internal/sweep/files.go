@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -112,7 +111,7 @@ func (o *Outcome) RankingRows() [][]string {
 			o.Metric.flipAccuracy(o.Target), s.EpochsToTarget,
 			float64(s.Diverged), float64(len(s.results)), float64(s.Tried),
 			s.Gap.Low, s.Gap.High, s.EpochsToConverge)...)
-		kernels := strings.Join(slices.Sorted(maps.Keys(kernelsOf(s.results))), " ")
+		kernels := strings.Join(kernelsOf(s.results), " ")
 		row = append(row, textCells(s.Settings, kernels, s.Fault)...)
 		row = append(row, string(o.Metric), strings.Join(s.Edges, " "))
 		rows = append(rows, append(row, cells(o.Reach, s.SecondsToTarget,

@@ -125,7 +125,7 @@ func TestMixedKernelsAreNeverPooledInSilence(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, text := range []string{strings.Join(runPlan(t, plan).Cautions(), " "), readFile(t, plan.Folder, TableFile)} {
-		if !strings.Contains(text, "different kernels (1 on another, 5 on ") {
+		if !strings.Contains(text, "different kernels (another, ") {
 			t.Errorf("no word of the kernels in %q", text)
 		}
 	}

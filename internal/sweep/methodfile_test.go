@@ -72,8 +72,8 @@ func TestASweepSaysWhenTheStepHasNoEffect(t *testing.T) {
 	file := writeMethod(t, "own-step.star", strings.Replace(heavyBall, "s.alpha", "0.01", 1))
 	said := start(t, t.TempDir(), "--data", "logistic", "--samples", "100",
 		"--epochs", "3", "--seeds", "3", "-m", file, "-m", "sgd").finish(t, 0)
-	expect(t, said, `every step gave own-step.star #1 the same result`)
-	if strings.Contains(said, "gave sgd") {
+	expect(t, said, `own-step.star #1 never reads s.alpha`)
+	if strings.Contains(said, "sgd #2 never") {
 		t.Error(said)
 	}
 }

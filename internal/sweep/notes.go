@@ -2,13 +2,13 @@ package sweep
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/race"
+	"sgdtui/solvers"
 )
 
 type sentences []string
@@ -109,101 +109,29 @@ func (o *Outcome) Cautions() []string {
 		cautions.addf("an earlier sgdtui made this sweep, " +
 			"so its runs are ranked again and its files left as they are: give another --out for today's search")
 	}
-	if winners, best := o.overfitters(); winners != nil {
-		withLoss := func(s Standing) string { return fmt.Sprintf("%s (%s)", s.Name(), format.Number(s.ValLoss.Mean)) }
-		var names []string
-		for _, s := range winners {
-			names = append(names, withLoss(s))
-		}
-		verb := "ranks"
-		if len(winners) > 1 {
-			verb = "rank"
-		}
-		cautions.addf("%s %s first by objective, but among the worst by validation loss, where %s is best",
-			strings.Join(names, " and "), verb, withLoss(best))
-	}
 	separates := slices.ContainsFunc(o.Comparisons, func(c Comparison) bool { return c.Separated })
 	if separates && o.Winners.Seeds < SureSeeds && math.IsNaN(o.Optimum) {
 		cautions.addf("if runs can end in different minima, luck may separate equal methods on fewer than %d seeds",
 			SureSeeds)
 	}
-	if counts := kernelsOf(o.Results); len(counts) > 1 {
-		var parts []string
-		for _, name := range slices.Sorted(maps.Keys(counts)) {
-			parts = append(parts, fmt.Sprintf("%s on %s", format.Count(counts[name]), format.PlainText(name)))
-		}
+	if kernels := kernelsOf(o.Results); len(kernels) > 1 {
 		cautions.addf("the trials ran on different kernels (%s), which round differently, "+
-			"so no one machine repeats them all", strings.Join(parts, ", "))
+			"so no one machine repeats them all", format.PlainText(strings.Join(kernels, ", ")))
 	}
-	return append(cautions, o.tuningCautions()...)
-}
-
-// tuningCautions say where the search may have been unfair to a method.
-func (o *Outcome) tuningCautions() []string {
-	var cautions sentences
-	var tried []int
 	for _, s := range o.Standings {
-		own := o.grid.of(s.asked.Method())
-		if s.Sensitivity != nil {
-			tried = append(tried, s.Tried)
-		}
-		for _, axis := range own {
-			if givesOwn(s.asked, axis.Key) && !o.Reopened {
-				cautions.addf("%s keeps its own %s=%s, whatever the grid", s.Name(), axis.Key, s.asked.Text(axis.Key))
-			}
-		}
-		epochs := o.mostEpochs(s)
+		epochs := slices.Max(s.each(func(r Result) float64 { return r.GradEvals })) / float64(o.Samples)
 		if race.Overran(s.asked.Method(), epochs, o.Winners.Epochs) {
 			cautions.addf("%s overran its budget within one iteration: it has had %s epochs",
 				s.Name(), format.Number(epochs))
 		}
-		if s.IgnoresStep {
-			cautions.addf("every step gave %s the same result, so the one shown means nothing", s.Name())
+		if solvers.IgnoresStep(s.asked.Method()) {
+			cautions.addf("%s never reads s.alpha, so the step shown means nothing", s.Name())
 		}
 		for _, key := range s.Edges {
 			if s.Rank > 0 {
 				cautions.addf("the %s of %s is on the edge of those tried, and one "+
 					"beyond it may be better", key, s.Name())
 			}
-		}
-		if s.Untuned() && len(o.Standings) > 1 {
-			cautions.addf("%s has no step or other open number to tune, so it needed fewer runs", s.Name())
-		}
-	}
-	listsSteps := slices.ContainsFunc(o.grid, func(a Axis) bool { return a.Key == "step" && a.Values != nil })
-	if listsSteps && tried != nil && slices.Min(tried) != slices.Max(tried) {
-		cautions.addf("the grid of steps gave some methods %d settings and others %d",
-			slices.Min(tried), slices.Max(tried))
-	}
-	return append(cautions, o.SharedKeys()...)
-}
-
-// mostEpochs is the most work that a judged run took.
-func (o *Outcome) mostEpochs(s Standing) float64 {
-	if len(s.results) == 0 {
-		return 0
-	}
-	return slices.Max(s.each(func(r Result) float64 { return r.GradEvals })) / float64(o.Samples)
-}
-
-// Untuned reports whether the method had nothing to tune.
-func (s Standing) Untuned() bool { return s.Tried == 1 && !s.asked.Method().Has("step") }
-
-// SharedKeys has a caution for each axis that sets the own options of several methods, which need share only a name.
-func (o *Outcome) SharedKeys() []string {
-	var cautions sentences
-	for _, axis := range o.grid {
-		var methods []string
-		for _, s := range o.Standings {
-			applied, varies := o.grid.varying(s.asked).axis(axis.Key)
-			if option, _ := s.asked.Method().Option(axis.Key); varies && applied.Method == "" && !option.IsCommon() {
-				methods = appendNew(methods, stem(s.asked.Method()))
-			}
-		}
-		slices.Sort(methods)
-		if axis.Method == "" && len(methods) > 1 {
-			cautions.addf("the grid gives %s the same values of %s; %s.%[2]s would be for one alone",
-				strings.Join(methods, " and "), axis.Key, methods[0])
 		}
 	}
 	return cautions

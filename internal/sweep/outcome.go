@@ -83,8 +83,6 @@ type Standing struct {
 
 	Tried int      // settings
 	Edges []string // the options whose chosen value is the smallest or largest tried
-	// IgnoresStep says that every step gave the same result, as for a file that never reads s.alpha.
-	IgnoresStep bool
 	// Sensitivity is how the chosen settings did at each step, on the first so many tuning seeds.
 	Sensitivity      []Point
 	SensitivitySeeds int
@@ -148,11 +146,11 @@ func (s *Sweep) outcome(ctx context.Context, standings []Standing, tuning []Resu
 	return o, ctx.Err()
 }
 
-// kernelsOf counts the results by the kernels that computed them.
-func kernelsOf(results []Result) map[string]int {
-	counts := map[string]int{}
+// kernelsOf names the kernels that computed the results.
+func kernelsOf(results []Result) (kernels []string) {
 	for _, r := range results {
-		counts[r.Kernels]++
+		kernels = appendNew(kernels, r.Kernels)
 	}
-	return counts
+	slices.Sort(kernels)
+	return kernels
 }

@@ -79,7 +79,7 @@ func (o *Outcome) summarize(s *Standing) {
 		}
 	}
 	least, most := 0.0, math.Inf(1)
-	if o.signed() {
+	if o.Winners.IsOwn() { // a problem file's loss may be negative
 		least = math.Inf(-1)
 	}
 	s.Objective, s.Gap = estimate(objectives, least, most), estimate(gaps, 0, most)
@@ -88,11 +88,8 @@ func (o *Outcome) summarize(s *Standing) {
 	s.ValRMSE = estimate(nil, 0, 0) // it needs the lab, so outcome fills it in
 }
 
-// signed reports whether the loss may be negative, as a problem file's may. Then 0 is a value like any other.
-func (o *Outcome) signed() bool { return o.Winners.IsOwn() }
-
-// bottom comes from the optimum. Where that is not known, it is near 0 if that is the least and a run gets there,
-// and else the lowest objective seen, if two methods end there on every seed.
+// bottom comes from the optimum. Where that is not known, it is the lowest objective seen, if two methods end
+// there on every seed.
 func (o *Outcome) bottom() float64 {
 	if !math.IsNaN(o.Optimum) {
 		return o.Optimum + powerOfTenAbove(max(math.Abs(o.Optimum)*convergedWithin, 2*o.Precision, o.nearZero()))
@@ -100,9 +97,6 @@ func (o *Outcome) bottom() float64 {
 	lowest := math.Inf(1)
 	for _, s := range o.Standings {
 		lowest = min(lowest, slices.Min(s.each(func(r Result) float64 { return r.Objective })))
-	}
-	if lowest <= o.nearZero() && !o.signed() {
-		return o.nearZero()
 	}
 	bottom := lowest + max(math.Abs(lowest)*convergedWithin, o.nearZero())
 	var first []float64
@@ -193,23 +187,4 @@ func (o *Outcome) sort() {
 		return []float64{float64(s.Diverged), mean(s), math.Inf(1), s.EpochsToTarget}
 	}
 	slices.SortStableFunc(o.Standings, func(a, b Standing) int { return slices.Compare(key(a), key(b)) })
-}
-
-// overfitters are the winners that are in the worse half by validation loss, and clearly behind the
-// best by it. A method that only ties with the first for want of seeds is no winner.
-func (o *Outcome) overfitters() (winners []Standing, best Standing) {
-	const margin = 0.02 // a smaller share is not worth a caution
-	clearlyAbove := func(a, b Estimate) bool { return a.Mean > b.Mean+margin*math.Abs(b.Mean) }
-	ranked := slices.DeleteFunc(slices.Clone(o.Standings), func(s Standing) bool { return s.Rank == 0 })
-	if o.Metric != Objective || o.ByWork || len(ranked) < 2 {
-		return nil, best
-	}
-	slices.SortStableFunc(ranked, func(a, b Standing) int { return cmp.Compare(a.ValLoss.Mean, b.ValLoss.Mean) })
-	for _, s := range slices.Backward(ranked[len(ranked)/2:]) {
-		if s.Rank == 1 && !clearlyAbove(s.Objective, o.Standings[0].Objective) &&
-			clearlyAbove(s.ValLoss, ranked[0].ValLoss) {
-			winners = append(winners, s)
-		}
-	}
-	return winners, ranked[0]
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"sgdtui/internal/kernel/number"
 	"sgdtui/solvers"
 )
 
@@ -125,25 +124,14 @@ func (e *entrant) standing(ctx context.Context) (s Standing, err error) {
 		return s, err
 	}
 	s.Chosen, s.Edges = e.grid.describe(s.Settings, e.schedules != nil), e.grid.edges(s.Settings, e.variants)
-	if !e.hasStep() {
+	if !e.hasStep() || solvers.IgnoresStep(s.Settings.Method()) {
 		return s, nil
 	}
 	s.Sensitivity, s.SensitivitySeeds = e.sensitivity(best.Ladder)
-	s.IgnoresStep = allAlike(s.Sensitivity)
-	if s.IgnoresStep {
-		s.Sensitivity = nil
-	} else if best.OnEdge() {
+	if best.OnEdge() {
 		s.Edges = slices.Insert(s.Edges, 0, "step")
 	}
 	return s, nil
-}
-
-// allAlike reports whether steps decades apart all ended on the very same loss.
-func allAlike(points []Point) bool {
-	const twoDecades = 100
-	spread := len(points) > 2 && points[len(points)-1].Step > twoDecades*points[0].Step
-	return spread && number.IsFinite(points[0].Loss) &&
-		!slices.ContainsFunc(points, func(p Point) bool { return p.Loss != points[0].Loss })
 }
 
 func (s *Sweep) firstSeed(stage Stage) int64 {

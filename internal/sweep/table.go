@@ -26,12 +26,7 @@ func (o *Outcome) columns() []column {
 	valLosses := o.withIntervals(func(s Standing) Estimate { return s.ValLoss })
 	valRMSEs := o.withIntervals(func(s Standing) Estimate { return s.ValRMSE })
 	testLosses := o.withIntervals(func(s Standing) Estimate { return s.TestLoss })
-	objective := column{title: "objective", paperTitle: "objective", cell: func(s Standing) string {
-		if s.Converged() && o.Bottom == o.nearZero() && !o.signed() {
-			return "≤" + format.Number(o.Bottom)
-		}
-		return objectives(s)
-	}}
+	objective := column{title: "objective", paperTitle: "objective", cell: objectives}
 	if !math.IsNaN(o.Optimum) {
 		// The gap has the same interval, and shows it to some purpose.
 		objective = column{title: "objective", cell: func(s Standing) string {
@@ -110,7 +105,7 @@ func (s Standing) Name() string { return fmt.Sprintf("%s #%d", s.name, s.Lane) }
 func (o *Outcome) nameLanes() {
 	identities := make([]naming.Identity, len(o.Standings))
 	for i, s := range o.Standings {
-		identities[i] = naming.IdentityOf(s.Lane, s.asked.Without("step"), o.grid.Keys(s.asked)...)
+		identities[i] = naming.IdentityOf(s.Lane, s.asked, append(o.grid.Keys(s.asked), "step")...)
 	}
 	for i, name := range naming.Names(identities) {
 		o.Standings[i].name = strings.TrimSuffix(name, fmt.Sprint(" #", o.Standings[i].Lane))

@@ -118,16 +118,3 @@ func TestAdamsThatDifferOnlyInEpsTie(t *testing.T) {
 		t.Errorf("the ranking is %q", o.summary())
 	}
 }
-
-func TestAWinnerThatOverfitsIsPointedOut(t *testing.T) {
-	plan := generated(t, 150, noisyRow(10), "lbfgs", "sgd", "adam")
-	plan.Race.Hidden, plan.Race.Epochs, plan.Grid = "32", 60, gridOf(t, "step=0.001")
-	if got := strings.Join(runPlan(t, plan).Cautions(), "\n"); !strings.HasPrefix(got, "lbfgs #1 (") ||
-		!strings.Contains(got, "among the worst by validation loss") {
-		t.Errorf("the cautions are %q", got)
-	}
-	plan.Race.Epochs, plan.Folder = 3, t.TempDir()
-	if got := strings.Join(runPlan(t, plan).Cautions(), "\n"); strings.Contains(got, "validation") {
-		t.Errorf("before it has overfitted, the cautions are %q", got)
-	}
-}
