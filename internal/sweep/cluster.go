@@ -62,7 +62,6 @@ type watch struct {
 	missingThen  int         // trials, when this process last queued a job
 	fruitless    int
 	silentSince  time.Time // zero while Slurm answers
-	unconfirmed  bool      // sbatch timed out, and may have queued its job
 	heldUntil    time.Time // no job is submitted before
 	queuePause   time.Duration
 	nextQueueAsk time.Time
@@ -149,7 +148,7 @@ func (w *watch) tend(ctx context.Context) error {
 		if before.ID == "" {
 			w.Note(fmt.Sprintf("%s: attached to Slurm job %s", w.round.name, queue.Job))
 		}
-		w.last, w.silentSince, w.unconfirmed = queue.Job, time.Time{}, false
+		w.last = queue.Job
 	}
 	if limit, ok := queue.Limits[w.last.ID]; ok {
 		w.limit = limit
@@ -171,14 +170,10 @@ func (w *watch) endure(err error) error {
 		w.silentSince = time.Now()
 		w.Note(fmt.Sprintf("%v; trying for up to %g minutes", err, patience.Minutes()))
 	}
-	switch {
-	case time.Since(w.silentSince) < patience:
+	if time.Since(w.silentSince) < patience {
 		return nil
-	case w.unconfirmed:
-		return fmt.Errorf("%w\nthe job may have been queued all the same: "+
-			"once Slurm answers, the same command attaches to it or submits it", err)
 	}
-	return fmt.Errorf("%w\nonce Slurm answers, the same command goes on", err)
+	return fmt.Errorf("%w\nonce Slurm answers, the same command goes on, with any job that was queued", err)
 }
 
 func (w *watch) submit(ctx context.Context) error {
@@ -211,7 +206,7 @@ func (w *watch) submit(ctx context.Context) error {
 	w.array.Command = append(slices.Clone(w.Worker), batch)
 	job, err := slurm.Submit(ctx, w.array)
 	if slurm.IsSilence(err) {
-		w.unconfirmed, w.heldUntil = true, time.Now().Add(lateArrival)
+		w.heldUntil = time.Now().Add(lateArrival)
 		return w.endure(fmt.Errorf("%w (the queue will show whether it took the job)", err))
 	} else if err != nil {
 		return fmt.Errorf("%w\nchange the options after --, or ask for fewer --tasks", err)
@@ -225,14 +220,14 @@ func (w *watch) queued(job slurm.Job, trials int) error {
 	if w.last.ID != "" {
 		verb = "reruns"
 	}
-	if limit, ok := w.limitHit(); ok {
+	if w.limit.Resource != "" {
 		w.Note(fmt.Sprintf("%s: a task of Slurm job %s hit its %s; give sbatch a larger %s",
-			w.round.name, w.last, limit, limit.Option))
+			w.round.name, w.last, w.limit, w.limit.Option))
 	}
 	w.Note(fmt.Sprintf("%s: Slurm job %s %s %s in %s",
 		w.round.name, job, verb, format.Counted(trials, "trial"), format.Counted(w.array.Tasks, "task")))
 	w.last, w.limit, w.queue = job, slurm.Limit{}, slurm.Queue{Job: job, Waiting: w.array.Tasks}
-	w.missingThen, w.fruitless, w.silentSince, w.unconfirmed = trials, w.fruitless+1, time.Time{}, false
+	w.missingThen, w.fruitless, w.silentSince = trials, w.fruitless+1, time.Time{}
 	w.queuePause, w.nextQueueAsk = firstQueuePause, time.Now().Add(firstQueuePause)
 	if used := w.usedClusters(); job.Cluster != "" && !slices.Contains(used, job.Cluster) {
 		return w.round.home.write(clustersFile, []byte(strings.Join(append(used, job.Cluster), "\n")+"\n"))
@@ -240,39 +235,19 @@ func (w *watch) queued(job slurm.Job, trials int) error {
 	return nil
 }
 
-// eachLog yields the path and text of each log of the last job that is not empty.
-func (w *watch) eachLog(yield func(path, text string) bool) {
-	for task := range w.array.Tasks {
-		path := w.array.Log(w.last.ID, task)
-		text, _ := os.ReadFile(path) // a task that never started has none
-		if trimmed := strings.TrimSpace(string(text)); trimmed != "" && !yield(path, trimmed) {
-			return
-		}
-	}
-}
-
-// limitHit is the limit at which Slurm ended a task of the last job, if it did.
-func (w *watch) limitHit() (slurm.Limit, bool) {
-	if w.limit.Resource != "" {
-		return w.limit, true
-	}
-	for _, text := range w.eachLog {
-		if limit, ok := slurm.LimitInLog(text); ok {
-			return limit, true
-		}
-	}
-	return slurm.Limit{}, false
-}
-
 // lastWords says why the last job failed, as far as Slurm and the logs tell.
 func (w *watch) lastWords() string {
-	if limit, ok := w.limitHit(); ok {
+	if w.limit.Resource != "" {
 		return fmt.Sprintf("their tasks hit the %s:\nrun the command again with a larger %s after --",
-			limit, limit.Option)
+			w.limit, w.limit.Option)
 	}
-	for path, text := range w.eachLog {
-		return fmt.Sprintf("mend this and run the command again:\n%s: %s",
-			path, text[strings.LastIndexByte(text, '\n')+1:])
+	for task := range w.array.Tasks {
+		path := w.array.Log(w.last.ID, task)
+		log, _ := os.ReadFile(path) // a task that never started has none
+		if text := strings.TrimSpace(string(log)); text != "" {
+			return fmt.Sprintf("mend this and run the command again:\n%s: %s",
+				path, text[strings.LastIndexByte(text, '\n')+1:])
+		}
 	}
 	return fmt.Sprintf("they left no output:\ncheck that the nodes can write to %s, and see scontrol show job %s",
 		w.array.Logs, w.last.ID)

@@ -163,9 +163,6 @@ func TestALimitIsNamedWithItsOption(t *testing.T) {
 	for instead, want := range map[string]string{
 		`echo "$id|TIMEOUT|TimeLimit|1:00|2G"`:         `time limit of 1:00[^-]*--time`,
 		`echo "$id|OUT_OF_MEMORY|OutOfMemory|1:00|2G"`: `memory limit of 2G[^-]*--mem`,
-		// The queue has forgotten these.
-		`printf 'slurmstepd: error: *** JOB 1 ON n CANCELLED AT 12:00 DUE TO TIME LIMIT ***\nsgdtui: stopped\n' >"$logs/${id}_0.log"`: `time limit[^-]*--time`,
-		`echo 'slurmstepd: error: Detected 1 oom-kill event(s) in StepId=1.batch.' >"$logs/${id}_0.log"`:                              `memory limit[^-]*--mem`,
 	} {
 		t.Run(want, func(t *testing.T) {
 			jobs := mockSlurm{instead: instead}.install(t)
@@ -211,5 +208,5 @@ func TestAfterSbatchTimesOutTheQueueDecides(t *testing.T) {
 		})
 	}
 	mockSlurm{beforeSbatch: timedOut}.install(t)
-	expect(t, fmt.Sprint(follow(t, t.TempDir(), sweep.Cluster{}).err), "may have been queued")
+	expect(t, fmt.Sprint(follow(t, t.TempDir(), sweep.Cluster{}).err), "any job that was queued")
 }

@@ -2,7 +2,6 @@ package slurm
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -28,28 +27,14 @@ type Queue struct {
 	Limits           map[string]Limit // by job ID, what ended one of its tasks
 }
 
-// Limit is what a task ran out of. Amount is empty if Slurm did not say how much it had.
+// Limit is what a task ran out of. Amount is "0" if Slurm did not say how much it had.
 type Limit struct{ Resource, Option, Amount string }
 
-func timeLimit(amount string) Limit   { return Limit{"time", "--time", amount} }
-func memoryLimit(amount string) Limit { return Limit{"memory", "--mem", amount} }
-
 func (l Limit) String() string {
-	if l.Amount == "" || l.Amount == "0" {
+	if l.Amount == "0" {
 		return l.Resource + " limit"
 	}
 	return l.Resource + " limit of " + l.Amount
-}
-
-var memoryKill = regexp.MustCompile(`(?i)detected \d+ oom[-_]kill|exceeded .*memory limit`)
-
-// LimitInLog reads what Slurm adds to the output of a task that it ends. Unlike the queue, which
-// forgets a job after five minutes, a log stays.
-func LimitInLog(log string) (Limit, bool) {
-	if strings.Contains(log, "DUE TO TIME LIMIT") {
-		return timeLimit(""), true
-	}
-	return memoryLimit(""), memoryKill.MatchString(log)
 }
 
 // A task in any other state, such as one that is suspended or being requeued, may yet run.
@@ -86,9 +71,9 @@ func (q *Queue) read(listing, cluster string) {
 		id, state, reason, time, memory := fields[0], fields[1], fields[2], fields[3], fields[4]
 		switch {
 		case state == "TIMEOUT":
-			q.Limits[id] = timeLimit(time)
+			q.Limits[id] = Limit{"time", "--time", time}
 		case state == "OUT_OF_MEMORY":
-			q.Limits[id] = memoryLimit(memory)
+			q.Limits[id] = Limit{"memory", "--mem", memory}
 		case slices.Contains(endStates, state):
 		case state == "RUNNING" || state == "COMPLETING":
 			q.Job = Job{id, cluster}

@@ -32,8 +32,6 @@ func call(ctx context.Context, stdin, name string, args ...string) (string, erro
 		return string(out), nil
 	case ctx.Err() != nil:
 		return "", ctx.Err()
-	case errors.Is(err, exec.ErrNotFound):
-		return "", notInstalled(name)
 	}
 	var said []string
 	for line := range strings.Lines(stderr.String()) {
@@ -51,16 +49,12 @@ var silence = regexp.MustCompile(`(?i)timed out|unable to contact|connection (re
 // IsSilence reports whether a command failed for want of an answer from Slurm's controller.
 func IsSilence(err error) bool { return err != nil && silence.MatchString(err.Error()) }
 
-func notInstalled(name string) error {
-	return fmt.Errorf("there is no %s on the PATH: run this on a Slurm cluster's login node, or leave out --slurm",
-		name)
-}
-
 // Installed says which of the commands that this package uses is missing, if any is.
 func Installed() error {
 	for _, name := range []string{"sbatch", "squeue", "scontrol"} {
 		if _, err := exec.LookPath(name); err != nil {
-			return notInstalled(name)
+			return fmt.Errorf("there is no %s on the PATH: "+
+				"run this on a Slurm cluster's login node, or leave out --slurm", name)
 		}
 	}
 	return nil
