@@ -62,22 +62,20 @@ sgdtui list studies names the built-in ones, and prints one as a file to start f
 			return err
 		}
 		folder := cmp.Or(*out, s.Name+"-study")
-		session, err := s.Open(cmd.Context(), folder, status.hooks(std.in))
-		if err != nil {
+		defer s.Close()
+		if err := s.Open(cmd.Context(), folder, status.hooks(std.in)); err != nil {
 			return err
 		}
-		defer session.Close()
-		for _, lab := range session.Labs() {
+		for _, lab := range s.Labs() {
 			status.stateProblem(lab)
 		}
-		result, err := session.Run(cmd.Context(), runner)
-		if err != nil {
+		if err := s.Run(cmd.Context(), runner); err != nil {
 			return place.stopped(cmd.Context(), err, folder, status)
 		}
 		status.show("drawing", -1)
 		notes, err := drawStudy(std, folder)
 		status.clear()
-		return cmp.Or(reportStudy(std.out, result, folder, notes), err)
+		return cmp.Or(reportStudy(std.out, s, folder, notes), err)
 	}
 	return cmd
 }

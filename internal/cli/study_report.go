@@ -43,13 +43,13 @@ func drawStudy(std streams, folder string) (notes []string, err error) {
 
 // reportStudy prints the tables and the profile. A method file that failed is an error, once the others have
 // been reported.
-func reportStudy(out io.Writer, r *study.Result, folder string, notes []string) error {
+func reportStudy(out io.Writer, r *study.Study, folder string, notes []string) error {
 	paragraph := func(sentences ...string) {
 		if text := strings.TrimSpace(strings.Join(sentences, " ")); text != "" {
 			fmt.Fprintln(out, ansi.Wordwrap(text, chartWidth(out), ""))
 		}
 	}
-	size := format.Counted(len(r.Methods), "method") + " on " + format.Counted(len(r.Contests), "problem") + "."
+	size := format.Counted(len(r.Methods), "method") + " on " + format.Counted(len(r.Problems), "problem") + "."
 	paragraph(append([]string{size}, r.Protocol()...)...)
 	for _, table := range []study.Table{r.Test(), r.Seconds(), r.Epochs()} {
 		if table.Rows != nil {
@@ -79,7 +79,7 @@ func reportStudy(out io.Writer, r *study.Result, folder string, notes []string) 
 }
 
 // printStudyTable lines its numbers up on the right, with a star after the best.
-func printStudyTable(out io.Writer, r *study.Result, t study.Table) {
+func printStudyTable(out io.Writer, r *study.Study, t study.Table) {
 	rows := [][]string{{t.Title, t.Aside}}
 	for _, m := range r.Methods {
 		rows[0] = append(rows[0], m.Name+" ")

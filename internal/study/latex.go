@@ -14,26 +14,26 @@ import (
 const rowsPerPage, lettersPerColumn = 48, 64
 
 // latex is the study's tables for a paper. It has no seconds, so the same study gives the same text.
-func (r *Result) latex() string {
-	epochs := r.Epochs()
+func (s *Study) latex() string {
+	epochs := s.Epochs()
 	text := "% The tables of an sgdtui study. \\input this file; it needs no package.\n"
-	text += r.floats(epochs, "study", slices.Concat(r.Protocol(), []string{
+	text += s.floats(epochs, "study", slices.Concat(s.Protocol(), []string{
 		"Bold marks the least, and † any that the seeds do not separate from it.",
-		epochs.Legend, r.Verdict(), r.edges(),
+		epochs.Legend, s.Verdict(), s.edges(),
 	}))
-	if test := r.Test(); test.Rows != nil {
-		text += r.floats(test, "study-test", []string{test.Legend})
+	if test := s.Test(); test.Rows != nil {
+		text += s.floats(test, "study-test", []string{test.Legend})
 	}
 	return text
 }
 
-func (r *Result) floats(t Table, label string, sentences []string) (text string) {
+func (s *Study) floats(t Table, label string, sentences []string) (text string) {
 	titles := Row{Name: "problem", Aside: t.Aside}
-	for _, m := range r.Methods {
+	for _, m := range s.Methods {
 		titles.Cells = append(titles.Cells, Cell{Text: m.Name, IsWord: true})
 	}
 	float := latex.Table{
-		Alignment: "l" + strings.Repeat("r", len(r.Methods)), Label: "tab:" + label,
+		Alignment: "l" + strings.Repeat("r", len(s.Methods)), Label: "tab:" + label,
 		Wide:    lettersAcross(slices.Concat([]Row{titles}, t.Rows, t.Summary)) > lettersPerColumn,
 		Caption: latex.Prose(strings.TrimSpace(t.Title + ". " + strings.Join(sentences, " "))),
 	}
@@ -90,12 +90,12 @@ func (t Table) latexRows(rows []Row) (lines [][]string) {
 }
 
 // edges says which methods may have done better with values beyond those tried.
-func (r *Result) edges() string {
+func (s *Study) edges() string {
 	var parts []string
-	for _, m := range r.Methods {
+	for _, m := range s.Methods {
 		count := 0
-		for _, c := range r.Contests {
-			if s := c.standing(m.Number); s != nil && s.Rank > 0 && s.Edges != nil {
+		for _, c := range s.Problems {
+			if own := c.standing(m.Number); own != nil && own.Rank > 0 && own.Edges != nil {
 				count++
 			}
 		}

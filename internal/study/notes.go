@@ -11,10 +11,10 @@ import (
 )
 
 // Protocol says how the methods were tuned and judged, and where the targets come from.
-func (r *Result) Protocol() []string {
+func (s *Study) Protocol() []string {
 	var seeds, budgets, baselines []string
 	chosen, untargeted := 0, 0
-	for _, c := range r.Contests {
+	for _, c := range s.Problems {
 		if c.Outcome == nil {
 			continue
 		}
@@ -25,7 +25,7 @@ func (r *Result) Protocol() []string {
 			chosen++
 		}
 	}
-	for _, m := range r.Methods {
+	for _, m := range s.Methods {
 		if m.Baseline {
 			baselines = append(baselines, m.Name)
 		}
@@ -45,7 +45,7 @@ func (r *Result) Protocol() []string {
 	rule := fmt.Sprintf("set as in AlgoPerf: the median over seeds of what the best baseline (of %s) reaches, "+
 		"when tuned on three quarters of the budget.", format.List(baselines, "and"))
 	switch {
-	case chosen == len(r.Contests):
+	case chosen == len(s.Problems):
 		lines = append(lines, "Each target is "+rule)
 	case chosen > 0:
 		lines = append(lines,
@@ -61,15 +61,15 @@ func (r *Result) Protocol() []string {
 }
 
 // Verdict says which methods the study separates.
-func (r *Result) Verdict() string {
-	if len(r.Pairs) == 0 {
+func (s *Study) Verdict() string {
+	if len(s.Pairs) == 0 {
 		return ""
 	}
 	var clauses []string
 	separated := 0
-	for _, m := range r.Ranked() {
+	for _, m := range s.Ranked() {
 		var beaten []string
-		for _, p := range r.Pairs {
+		for _, p := range s.Pairs {
 			if p.Separated() && p.Ahead == m && p.Won > p.Lost {
 				beaten = append(beaten, p.Behind.Name)
 			} else if p.Separated() && p.Behind == m && p.Won < p.Lost {
@@ -85,7 +85,7 @@ func (r *Result) Verdict() string {
 	switch separated {
 	case 0:
 		return "These problems and seeds cannot separate any two of the methods by " + test + "."
-	case len(r.Pairs):
+	case len(s.Pairs):
 		return "By " + test + ", " + strings.Join(clauses, "; ") + "."
 	}
 	return "By " + test + ", " + strings.Join(clauses, "; ") +
@@ -93,9 +93,9 @@ func (r *Result) Verdict() string {
 }
 
 // Cautions are those of the problems' sweeps, each once, with where it holds.
-func (r *Result) Cautions() []string {
-	return r.gather(func(c Contest) (notes []string) {
-		for _, m := range r.Methods {
+func (s *Study) Cautions() []string {
+	return s.gather(func(c *Problem) (notes []string) {
+		for _, m := range s.Methods {
 			if why := c.Unsuited[m.Number]; why != "" {
 				// Without the remedy.
 				reason, _, _ := strings.Cut(strings.TrimPrefix(why, fmt.Sprintf("lane %d: ", m.Number)), ": ")
@@ -105,7 +105,7 @@ func (r *Result) Cautions() []string {
 		if c.Outcome != nil {
 			notes = append(notes, c.Outcome.Cautions()...)
 		}
-		if !slices.ContainsFunc(r.Methods, func(m Method) bool { return c.solvedBy(m.Number) }) {
+		if !slices.ContainsFunc(s.Methods, func(m *Method) bool { return c.solvedBy(m.Number) }) {
 			notes = append(notes, `no method reaches the target: give more epochs, or reach = "auto"`)
 		}
 		if c.Outcome != nil && slices.ContainsFunc(c.Outcome.Standings, startsAtTarget) {
@@ -118,15 +118,15 @@ func (r *Result) Cautions() []string {
 func startsAtTarget(s sweep.Standing) bool { return s.EpochsToTarget == 0 }
 
 // Faults has the last error of each method file that stopped in any trial, and reports whether that cost one a problem.
-func (r *Result) Faults() (faults []string, failed bool) {
-	for _, m := range r.Methods {
+func (s *Study) Faults() (faults []string, failed bool) {
+	for _, m := range s.Methods {
 		last, count := "", 0
-		for _, c := range r.Contests {
-			s := c.standing(m.Number)
-			if s == nil {
+		for _, c := range s.Problems {
+			own := c.standing(m.Number)
+			if own == nil {
 				continue
 			}
-			failed = failed || s.Verdict() == sweep.Failed
+			failed = failed || own.Verdict() == sweep.Failed
 			for _, result := range c.Outcome.Results {
 				if result.Lane == m.Number && result.Fault != "" {
 					last, count = fmt.Sprintf("on %s: %s", c.Name, format.PlainText(result.Fault)), count+1
@@ -142,9 +142,9 @@ func (r *Result) Faults() (faults []string, failed bool) {
 }
 
 // gather gives each of the problems' notes once, with where it holds.
-func (r *Result) gather(notesOf func(Contest) []string) (notes []string) {
+func (s *Study) gather(notesOf func(*Problem) []string) (notes []string) {
 	where := map[string][]string{}
-	for _, c := range r.Contests {
+	for _, c := range s.Problems {
 		for _, note := range notesOf(c) {
 			if where[note] == nil {
 				notes = append(notes, note)

@@ -33,30 +33,40 @@ type Additions struct {
 	Overrides     map[string]string // values for every problem, by key
 }
 
-// Study is problems crossed with methods.
+// Study is problems crossed with methods. [Read] it, and then open and run it, which fills in how they did.
 type Study struct {
 	Name     string
-	Lanes    []Lane
-	Problems []Problem
+	Methods  []*Method // in the order of their lanes
+	Problems []*Problem
+	Pairs    []Pair
 
-	path  string // of the file, or the suite's name
-	files []config.MethodFile
+	path     string // of the file, or the suite's name
+	files    []config.MethodFile
+	folder   string
+	progress func(doing string, share float64)
 }
 
-// Lane is one of a study's methods.
-type Lane struct {
-	Number   int
-	Name     string
-	Settings solvers.Settings
-	Baseline bool // it has a say in the targets
+// Method is one of a study's lanes.
+type Method struct {
+	Number     int
+	Name       string
+	Settings   solvers.Settings
+	Baseline   bool    // it has a say in the targets
+	Work, Time Profile // by epochs, and by seconds
+	Failed     int     // problems on which it diverged, or stopped with an error
+	Unsuited   int     // problems that it cannot serve
 }
 
 // Problem is one sweep of a study.
 type Problem struct {
-	Name   string
-	Folder string // within the study's
-	plan   sweep.Plan
-	line   int
+	Name     string
+	Folder   string         // within the study's
+	Unsuited map[int]string // by lane, why a method cannot run on the problem
+	Outcome  *sweep.Outcome // nil if none can
+
+	plan  sweep.Plan
+	line  int
+	sweep *sweep.Sweep
 }
 
 // Read reads a study's file, or a built-in one, and finds all the faults that show without the data.
@@ -70,18 +80,10 @@ func Read(nameOrPath string, flags Flags, more Additions) (*Study, error) {
 	if err == nil {
 		err = s.fill(tables[0], tables[1:], flags, more)
 	}
-	if err != nil {
-		return nil, config.Wrong(s.located(err))
-	}
-	return s, nil
-}
-
-// located names the file in a fault that lies there.
-func (s *Study) located(err error) error {
 	if _, inFile := errors.AsType[*config.LineError](err); inFile {
-		return fmt.Errorf("%s: %w", s.path, err)
+		err = fmt.Errorf("%s: %w", s.path, err)
 	}
-	return err
+	return s, config.Wrong(err)
 }
 
 func (s *Study) fill(top table, problems []table, flags Flags, more Additions) error {
@@ -112,7 +114,7 @@ func (s *Study) fill(top table, problems []table, flags Flags, more Additions) e
 		if err != nil {
 			return faultAt(s.blame(c, err, flags, more.Grid), "%v", err)
 		}
-		s.Problems = append(s.Problems, Problem{Name: name, Folder: c.folder(), plan: plan, line: c.line})
+		s.Problems = append(s.Problems, &Problem{Name: name, Folder: c.folder(), plan: plan, line: c.line})
 	}
 	s.nameLanes()
 	return nil
@@ -158,13 +160,13 @@ func (s *Study) addLanes(listed entry, added []string) error {
 		if err != nil {
 			return faultAt(line, "%v", err)
 		}
-		if slices.ContainsFunc(s.Lanes, func(l Lane) bool { return l.Settings.String() == settings.String() }) {
+		if slices.ContainsFunc(s.Methods, func(l *Method) bool { return l.Settings.String() == settings.String() }) {
 			continue
 		}
-		number := len(s.Lanes) + 1
-		s.Lanes = append(s.Lanes, Lane{Number: number, Settings: settings, Baseline: line > 0 || listed.values == nil})
+		baseline := line > 0 || listed.values == nil
+		s.Methods = append(s.Methods, &Method{Number: len(s.Methods) + 1, Settings: settings, Baseline: baseline})
 	}
-	if len(s.Lanes) == 0 || len(s.Lanes) > config.MaxLanes {
+	if len(s.Methods) == 0 || len(s.Methods) > config.MaxLanes {
 		return faultAt(max(listed.line, 1),
 			`a study takes 1 to %d methods: give methods = ["sgd", "saga"] at the top, or -m`, config.MaxLanes)
 	}
@@ -175,7 +177,7 @@ func (s *Study) addLanes(listed entry, added []string) error {
 // nameLanes leaves out of a name the step, and any option that some problem's grid varies.
 func (s *Study) nameLanes() {
 	var identities []naming.Identity
-	for _, lane := range s.Lanes {
+	for _, lane := range s.Methods {
 		open := []string{"step"}
 		for _, p := range s.Problems {
 			open = append(open, p.plan.Grid.Keys(lane.Settings)...)
@@ -184,9 +186,9 @@ func (s *Study) nameLanes() {
 	}
 	names := naming.Names(identities)
 	for i, name := range names {
-		s.Lanes[i].Name = name
+		s.Methods[i].Name = name
 		if bare := strings.Replace(name, ".star", "", 1); !slices.Contains(names, bare) { // as a paper would call it
-			s.Lanes[i].Name = bare
+			s.Methods[i].Name = bare
 		}
 	}
 }
@@ -220,7 +222,7 @@ func (s *Study) planOf(settings []entry, flags Flags, moreGrid []string) (sweep.
 	}
 	added, err := sweep.ParseGrid(moreGrid)
 	plan.Grid = plan.Grid.With(added)
-	return plan, cmp.Or(err, plan.Check(), plan.Grid.Check(settingsOf(s.Lanes)))
+	return plan, cmp.Or(err, plan.Check(), plan.Grid.Check(settingsOf(s.Methods)))
 }
 
 // withPath takes a value that names a file from the study's folder, and makes sure that the file is there.
@@ -255,7 +257,7 @@ func (s *Study) blame(c crossed, fault error, flags Flags, moreGrid []string) in
 	return c.line
 }
 
-func settingsOf(lanes []Lane) (settings []solvers.Settings) {
+func settingsOf(lanes []*Method) (settings []solvers.Settings) {
 	for _, lane := range lanes {
 		settings = append(settings, lane.Settings)
 	}

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,74 +15,49 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/output"
-	"sgdtui/internal/race/sheet"
 	"sgdtui/internal/sweep"
 )
 
-// Session is a study with its problems loaded and its folder claimed.
-type Session struct {
-	*Study
-	folder   string
-	contests []Contest
-	progress func(doing string, share float64)
-}
-
-// Contest is how one problem went.
-type Contest struct {
-	Problem
-	// Unsuited says, by lane, why a method cannot run on the problem.
-	Unsuited map[int]string
-	Outcome  *sweep.Outcome // nil if none can
-
-	sweep *sweep.Sweep
-}
-
 // Open loads every problem, each data file once, and finds which methods can serve it. The folder may hold this
-// study or one like it, whose finished trials are used wherever they are the same. Close the session when done.
-func (s *Study) Open(ctx context.Context, folder string, hooks labs.Hooks) (*Session, error) {
-	if err := s.checkFolder(folder); err != nil {
-		return nil, err
+// study or one like it, whose finished trials are used wherever they are the same. Close the study when done.
+func (s *Study) Open(ctx context.Context, folder string, hooks labs.Hooks) error {
+	s.folder, s.progress = folder, hooks.Tell
+	if err := s.checkFolder(); err != nil {
+		return err
 	}
-	session := &Session{Study: s, folder: folder, contests: make([]Contest, len(s.Problems)), progress: hooks.Tell}
 	hooks = hooks.Sharing()
 	hooks.Progress = nil // problems load side by side
 	var done atomic.Int64
 	var failed atomic.Bool
-	session.progress("loading the problems", 0)
-	err := parallel.Each(len(s.Problems), func(i int) error {
+	s.progress("loading the problems", 0)
+	return parallel.Each(len(s.Problems), func(i int) error {
 		if failed.Load() {
 			return nil
 		}
-		c := &session.contests[i]
-		c.Problem, c.Unsuited = s.Problems[i], map[int]string{}
-		err := session.open(ctx, c, hooks)
-		session.progress("loading the problems", float64(done.Add(1))/float64(len(s.Problems)))
+		c := s.Problems[i]
+		err := s.open(ctx, c, hooks)
+		s.progress("loading the problems", float64(done.Add(1))/float64(len(s.Problems)))
 		if err != nil {
 			failed.Store(true)
 			return fmt.Errorf("%s: line %d: %s: %w", s.path, c.line, c.Name, err)
 		}
 		return nil
 	})
-	if err != nil {
-		session.Close()
-		return nil, err
-	}
-	return session, nil
 }
 
 // checkFolder refuses to overwrite files that no study wrote, or that this one reads.
-func (s *Study) checkFolder(folder string) error {
-	_, err := os.Stat(filepath.Join(folder, ProblemsFolder))
+func (s *Study) checkFolder() error {
+	_, err := os.Stat(filepath.Join(s.folder, ProblemsFolder))
 	isNew, inputs := errors.Is(err, fs.ErrNotExist), []string{s.path}
 	for _, p := range s.Problems {
 		inputs = append(inputs, p.plan.Race.Inputs()...)
 	}
-	if s.isUnlike(filepath.Join(folder, RowsFile)) {
-		return &config.SpecError{Err: fmt.Errorf("%s holds a study of other problems: give another --out", folder)}
+	if s.holdsAnother() {
+		return config.Wrongf("%s holds a study of other problems: give another --out", s.folder)
 	}
 	var outputs []output.Named
 	for _, name := range reportFiles {
-		path := filepath.Join(folder, name)
+		path := filepath.Join(s.folder, name)
 		if _, err := os.Lstat(path); err != nil {
 			continue
 		}
@@ -95,27 +69,27 @@ func (s *Study) checkFolder(folder string) error {
 	return output.Check(slices.Compact(slices.Sorted(slices.Values(inputs))), outputs...)
 }
 
-// isUnlike reports whether a file of rows is that of a study which shares no problem with this one.
-func (s *Study) isUnlike(path string) bool {
-	text, _ := os.ReadFile(path) // with no rows there is nothing to lose
+// holdsAnother reports whether the folder has the rows of a study which shares no problem with this one.
+func (s *Study) holdsAnother() bool {
+	saved, _ := ReadSaved(s.folder) // with no rows there is nothing to lose
 	held := map[string]bool{}
-	_ = sheet.Read(bytes.NewReader(text), []string{"problem", "folder"}, func(row *sheet.Row) error {
-		held[row.Text("problem")], held[row.Text("folder")] = true, true
-		return nil
-	})
-	return len(held) > 0 && !slices.ContainsFunc(s.Problems, func(p Problem) bool {
+	for _, p := range saved.Problems {
+		held[p.Name], held[p.Folder] = true, true
+	}
+	return len(held) > 0 && !slices.ContainsFunc(s.Problems, func(p *Problem) bool {
 		return held[p.Name] || held[filepath.ToSlash(p.Folder)]
 	})
 }
 
-func (s *Session) open(ctx context.Context, c *Contest, hooks labs.Hooks) (err error) {
+func (s *Study) open(ctx context.Context, c *Problem, hooks labs.Hooks) (err error) {
 	// The plan as it was read has a lane that suits every problem, so a fault here is the problem's.
 	if err := c.plan.Serves(ctx, hooks); err != nil {
 		return err
 	}
-	var suited []Lane
-	for _, lane := range s.Lanes {
-		if err := s.planFor(c.Problem, lane).Serves(ctx, hooks); err != nil {
+	var suited []*Method
+	c.Unsuited = map[int]string{}
+	for _, lane := range s.Methods {
+		if err := s.planFor(c, lane).Serves(ctx, hooks); err != nil {
 			c.Unsuited[lane.Number] = format.PlainText(err.Error())
 		} else {
 			suited = append(suited, lane)
@@ -124,7 +98,7 @@ func (s *Session) open(ctx context.Context, c *Contest, hooks labs.Hooks) (err e
 	if suited == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if c.sweep, err = sweep.Open(ctx, s.planFor(c.Problem, suited...), hooks); err != nil {
+	if c.sweep, err = sweep.Open(ctx, s.planFor(c, suited...), hooks); err != nil {
 		return err
 	}
 	_, _ = c.sweep.Lab().Optimum(ctx) // waiting here keeps all the problems from being solved at once
@@ -132,7 +106,7 @@ func (s *Session) open(ctx context.Context, c *Contest, hooks labs.Hooks) (err e
 }
 
 // planFor is a problem's sweep of some lanes, which keep their numbers.
-func (s *Session) planFor(p Problem, lanes ...Lane) sweep.Plan {
+func (s *Study) planFor(p *Problem, lanes ...*Method) sweep.Plan {
 	plan := p.plan
 	plan.Folder, plan.Replace = filepath.Join(s.folder, p.Folder), true
 	plan.Race.Lanes, plan.Race.MethodFiles, plan.Grid = nil, s.files, plan.Grid.Among(settingsOf(lanes))
@@ -142,9 +116,9 @@ func (s *Session) planFor(p Problem, lanes ...Lane) sweep.Plan {
 	return plan
 }
 
-// Close stops the session's background work.
-func (s *Session) Close() {
-	for _, c := range s.contests {
+// Close stops the study's background work.
+func (s *Study) Close() {
+	for _, c := range s.Problems {
 		if c.sweep != nil {
 			c.sweep.Close()
 		}
@@ -152,9 +126,9 @@ func (s *Session) Close() {
 }
 
 // Labs has a loaded problem for each of the study's data files.
-func (s *Session) Labs() (loaded []*labs.Lab) {
+func (s *Study) Labs() (loaded []*labs.Lab) {
 	seen := map[string]bool{}
-	for _, c := range s.contests {
+	for _, c := range s.Problems {
 		if source := c.plan.Race.Source; c.sweep != nil && c.plan.Race.IsFile() && !seen[source] {
 			loaded = append(loaded, c.sweep.Lab())
 			seen[source] = true
@@ -164,49 +138,49 @@ func (s *Session) Labs() (loaded []*labs.Lab) {
 }
 
 // Run sets the targets that the study leaves open, does whatever trials its folder lacks, and writes its tables.
-func (s *Session) Run(ctx context.Context, runner sweep.Runner) (*Result, error) {
+func (s *Study) Run(ctx context.Context, runner sweep.Runner) error {
 	if err := os.MkdirAll(filepath.Join(s.folder, ProblemsFolder), 0o777); err != nil {
-		return nil, err
+		return err
 	}
-	if err := s.setTargets(ctx, runner); err != nil {
-		return nil, err
-	}
-	var served []*Contest
+	var served []*Problem
 	var sweeps []*sweep.Sweep
-	for i := range s.contests {
-		if c := &s.contests[i]; c.sweep != nil {
+	for _, c := range s.Problems {
+		if c.sweep != nil {
 			served, sweeps = append(served, c), append(sweeps, c.sweep)
 		}
 	}
-	outcomes, err := s.series(ctx, runner, "tuning", sweeps)
+	if err := s.setTargets(ctx, runner, served); err != nil {
+		return err
+	}
+	outcomes, err := sweep.RunTogether(ctx, runner, sweeps, s.folder, s.progressOf("tuning"))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for i, c := range served {
 		c.Outcome = outcomes[i]
 	}
-	result := summarize(s.Study, s.contests)
-	return result, result.save(s.folder)
+	s.summarize()
+	return s.save()
 }
 
 // setTargets has the baselines set the target of each problem that names none. So a method that is added to
 // them moves no target. Where no baseline can serve a problem, all the methods have a say.
-func (s *Session) setTargets(ctx context.Context, runner sweep.Runner) error {
+func (s *Study) setTargets(ctx context.Context, runner sweep.Runner, served []*Problem) error {
 	var aimed, pilots []*sweep.Sweep
-	for _, c := range s.contests {
-		if c.sweep == nil || c.plan.Reach != nil {
+	for _, c := range served {
+		if c.plan.Reach != nil {
 			continue
 		}
-		hasBaseline := slices.ContainsFunc(s.Lanes, func(l Lane) bool {
+		hasBaseline := slices.ContainsFunc(s.Methods, func(l *Method) bool {
 			return l.Baseline && c.Unsuited[l.Number] == ""
 		})
-		pilot, err := c.sweep.Pilot(func(lane int) bool { return s.Lanes[lane-1].Baseline || !hasBaseline })
+		pilot, err := c.sweep.Pilot(func(lane int) bool { return s.Methods[lane-1].Baseline || !hasBaseline })
 		if err != nil {
 			return err
 		}
 		aimed, pilots = append(aimed, c.sweep), append(pilots, pilot)
 	}
-	outcomes, err := s.series(ctx, runner, "setting targets", pilots)
+	outcomes, err := sweep.RunTogether(ctx, runner, pilots, s.folder, s.progressOf("setting targets"))
 	if err != nil {
 		return err
 	}
@@ -218,9 +192,6 @@ func (s *Session) setTargets(ctx context.Context, runner sweep.Runner) error {
 	return nil
 }
 
-func (s *Session) series(
-	ctx context.Context, runner sweep.Runner, purpose string, sweeps []*sweep.Sweep,
-) ([]*sweep.Outcome, error) {
-	progress := func(doing string, share float64) { s.progress(purpose+": "+doing, share) }
-	return sweep.Series{Sweeps: sweeps, Folder: s.folder, Progress: progress}.Run(ctx, runner)
+func (s *Study) progressOf(purpose string) func(doing string, share float64) {
+	return func(doing string, share float64) { s.progress(purpose+": "+doing, share) }
 }

@@ -10,22 +10,6 @@ import (
 	"sgdtui/internal/sweep"
 )
 
-// Result is a finished study.
-type Result struct {
-	Name     string
-	Contests []Contest
-	Methods  []Method // in the order of their lanes
-	Pairs    []Pair
-}
-
-// Method is how one lane did over all the problems.
-type Method struct {
-	Lane
-	Work, Time Profile // by epochs, and by seconds
-	Failed     int     // problems on which it diverged, or stopped with an error
-	Unsuited   int     // problems that it cannot serve
-}
-
 // Pair is the sign test of two methods over the problems.
 type Pair struct {
 	Ahead, Behind *Method // by their scores
@@ -39,7 +23,7 @@ type Pair struct {
 func (p Pair) Separated() bool { return p.Adjusted <= 1-sweep.Confidence }
 
 // standing is a lane's in the problem's sweep, or nil if it cannot serve the problem.
-func (c Contest) standing(lane int) *sweep.Standing {
+func (c *Problem) standing(lane int) *sweep.Standing {
 	if c.Unsuited[lane] != "" {
 		return nil
 	}
@@ -48,20 +32,20 @@ func (c Contest) standing(lane int) *sweep.Standing {
 }
 
 // work is the epochs and the seconds that a lane needed to reach the target; +Inf if it did not, for whatever reason.
-func (c Contest) work(lane int) (epochs, seconds float64) {
+func (c *Problem) work(lane int) (epochs, seconds float64) {
 	if s := c.standing(lane); s != nil && s.Rank > 0 {
 		return s.EpochsToTarget, s.SecondsToTarget
 	}
 	return math.Inf(1), math.Inf(1)
 }
 
-func (c Contest) solvedBy(lane int) bool {
+func (c *Problem) solvedBy(lane int) bool {
 	epochs, _ := c.work(lane)
 	return epochs < math.Inf(1)
 }
 
 // beats reports whether one lane solves the problem, and the other fails to or is clearly slower.
-func (c Contest) beats(lane, other int) bool {
+func (c *Problem) beats(lane, other int) bool {
 	if !c.solvedBy(lane) || !c.solvedBy(other) {
 		return c.solvedBy(lane)
 	}
@@ -70,20 +54,14 @@ func (c Contest) beats(lane, other int) bool {
 	})
 }
 
-func summarize(s *Study, contests []Contest) *Result {
-	r := &Result{Name: s.Name, Contests: contests}
-	for _, lane := range s.Lanes {
-		profile := Profile{Lane: lane.Number, Name: lane.Name}
-		r.Methods = append(r.Methods, Method{Lane: lane, Work: profile, Time: profile})
-	}
-	for _, c := range contests {
-		epochs, seconds := make([]float64, len(s.Lanes)), make([]float64, len(s.Lanes))
-		for i, lane := range s.Lanes {
-			epochs[i], seconds[i] = c.work(lane.Number)
+func (s *Study) summarize() {
+	for _, c := range s.Problems {
+		epochs, seconds := make([]float64, len(s.Methods)), make([]float64, len(s.Methods))
+		for i, m := range s.Methods {
+			epochs[i], seconds[i] = c.work(m.Number)
 		}
 		epochs, seconds = ratios(epochs), ratios(seconds)
-		for i := range r.Methods {
-			m := &r.Methods[i]
+		for i, m := range s.Methods {
 			m.Work.Ratios, m.Time.Ratios = append(m.Work.Ratios, epochs[i]), append(m.Time.Ratios, seconds[i])
 			if standing := c.standing(m.Number); standing == nil {
 				m.Unsuited++
@@ -92,28 +70,23 @@ func summarize(s *Study, contests []Contest) *Result {
 			}
 		}
 	}
-	r.compare()
-	return r
+	s.compare()
 }
 
 // Ranked is the methods by their scores, and then by the problems that they solved.
-func (r *Result) Ranked() (methods []*Method) {
-	for i := range r.Methods {
-		methods = append(methods, &r.Methods[i])
-	}
-	slices.SortStableFunc(methods, func(a, b *Method) int {
+func (s *Study) Ranked() []*Method {
+	return slices.SortedStableFunc(slices.Values(s.Methods), func(a, b *Method) int {
 		return cmp.Or(cmp.Compare(b.Work.Score(), a.Work.Score()), b.Work.Solved()-a.Work.Solved())
 	})
-	return methods
 }
 
-func (r *Result) compare() {
-	ranked := r.Ranked()
+func (s *Study) compare() {
+	ranked := s.Ranked()
 	var chances []float64
 	for i, ahead := range ranked {
 		for _, behind := range ranked[i+1:] {
 			pair := Pair{Ahead: ahead, Behind: behind}
-			for _, c := range r.Contests {
+			for _, c := range s.Problems {
 				if c.beats(ahead.Number, behind.Number) {
 					pair.Won++
 				} else if c.beats(behind.Number, ahead.Number) {
@@ -121,11 +94,11 @@ func (r *Result) compare() {
 				}
 			}
 			pair.P = signTest(pair.Won, pair.Lost)
-			r.Pairs, chances = append(r.Pairs, pair), append(chances, pair.P)
+			s.Pairs, chances = append(s.Pairs, pair), append(chances, pair.P)
 		}
 	}
 	for i, adjusted := range sweep.Holm(chances) {
-		r.Pairs[i].Adjusted = adjusted
+		s.Pairs[i].Adjusted = adjusted
 	}
 }
 
@@ -137,22 +110,22 @@ func signTest(won, lost int) float64 {
 	return 2 * distuv.Binomial{N: float64(won + lost), P: 0.5}.CDF(float64(min(won, lost)))
 }
 
-// TiedWith lists the methods that the study cannot separate from one.
-func (r *Result) TiedWith(m *Method) (others []*Method) {
-	for _, pair := range r.Pairs {
+// tiedWith lists the lanes that the study cannot separate from a method.
+func (s *Study) tiedWith(m *Method) (lanes []int) {
+	for _, pair := range s.Pairs {
 		if pair.Ahead == m && !pair.Separated() {
-			others = append(others, pair.Behind)
+			lanes = append(lanes, pair.Behind.Number)
 		} else if pair.Behind == m && !pair.Separated() {
-			others = append(others, pair.Ahead)
+			lanes = append(lanes, pair.Ahead.Number)
 		}
 	}
-	return others
+	return lanes
 }
 
 // Profiles has each method's profile of work.
-func (r *Result) Profiles() (profiles []Profile) {
-	for _, m := range r.Methods {
-		profiles = append(profiles, m.Work)
+func (s *Study) Profiles() (profiles []Profile) {
+	for _, m := range s.Methods {
+		profiles = append(profiles, Profile{m.Number, m.Name, m.Work.Ratios})
 	}
 	return profiles
 }

@@ -40,16 +40,16 @@ const (
 	wordFailed   = "failed"
 )
 
-func (r *Result) row(name, aside string, cell func(m *Method) Cell) Row {
+func (s *Study) row(name, aside string, cell func(m *Method) Cell) Row {
 	row := Row{Name: name, Aside: aside}
-	for i := range r.Methods {
-		row.Cells = append(row.Cells, cell(&r.Methods[i]))
+	for _, m := range s.Methods {
+		row.Cells = append(row.Cells, cell(m))
 	}
 	return row
 }
 
 // cell shows a lane's number on the problem, if it has one.
-func (c Contest) cell(lane int, value func(*sweep.Standing) float64, show func(float64) string, best bool) Cell {
+func (c *Problem) cell(lane int, value func(*sweep.Standing) float64, show func(float64) string, best bool) Cell {
 	switch s := c.standing(lane); {
 	case s == nil:
 		return Cell{Text: wordUnsuited, IsWord: true}
@@ -62,7 +62,7 @@ func (c Contest) cell(lane int, value func(*sweep.Standing) float64, show func(f
 	}
 }
 
-func (c Contest) goal() string {
+func (c *Problem) goal() string {
 	if c.Outcome == nil || math.IsNaN(c.Outcome.Target) {
 		return format.None
 	}
@@ -70,12 +70,12 @@ func (c Contest) goal() string {
 }
 
 // summaryRow marks the highest of its numbers.
-func (r *Result) summaryRow(name string, value func(*Method) float64, show func(float64) string) Row {
+func (s *Study) summaryRow(name string, value func(*Method) float64, show func(float64) string) Row {
 	highest := 0.0
-	for i := range r.Methods {
-		highest = max(highest, value(&r.Methods[i]))
+	for _, m := range s.Methods {
+		highest = max(highest, value(m))
 	}
-	return r.row(name, "", func(m *Method) Cell {
+	return s.row(name, "", func(m *Method) Cell {
 		return Cell{Text: show(value(m)), Best: value(m) == highest && highest > 0}
 	})
 }
@@ -91,11 +91,11 @@ func tenths(x float64) string {
 }
 
 // Epochs is the table of the work to each target.
-func (r *Result) Epochs() Table {
+func (s *Study) Epochs() Table {
 	t := Table{Title: "Epochs to the target", Aside: "target"}
-	for p, c := range r.Contests {
-		winner := slices.IndexFunc(r.Methods, func(m Method) bool { return m.Work.Ratios[p] == 1 }) + 1
-		t.Rows = append(t.Rows, r.row(c.Name, c.goal(), func(m *Method) Cell {
+	for p, c := range s.Problems {
+		winner := slices.IndexFunc(s.Methods, func(m *Method) bool { return m.Work.Ratios[p] == 1 }) + 1
+		t.Rows = append(t.Rows, s.row(c.Name, c.goal(), func(m *Method) Cell {
 			epochs := func(s *sweep.Standing) float64 { return s.EpochsToTarget }
 			cell := c.cell(m.Number, epochs, tenths, m.Work.Ratios[p] == 1)
 			cell.Tied = !cell.Best && c.solvedBy(m.Number) && !c.beats(winner, m.Number)
@@ -103,10 +103,10 @@ func (r *Result) Epochs() Table {
 		}))
 	}
 	t.Summary = []Row{
-		r.summaryRow(fmt.Sprint("solved, of ", len(r.Contests)),
+		s.summaryRow(fmt.Sprint("solved, of ", len(s.Problems)),
 			func(m *Method) float64 { return float64(m.Work.Solved()) }, format.Count),
-		r.summaryRow("wins", func(m *Method) float64 { return float64(m.Work.Wins()) }, format.Count),
-		r.summaryRow("score", func(m *Method) float64 { return m.Work.Score() }, twoDecimals),
+		s.summaryRow("wins", func(m *Method) float64 { return float64(m.Work.Wins()) }, format.Count),
+		s.summaryRow("score", func(m *Method) float64 { return m.Work.Score() }, twoDecimals),
 	}
 	if goal := t.takeCommonAside(); goal != "" {
 		t.Title = "Epochs to " + goal
@@ -146,26 +146,26 @@ func (t Table) legendOfWords() (legend string) {
 }
 
 // Seconds is the table of the time to each target.
-func (r *Result) Seconds() Table {
+func (s *Study) Seconds() Table {
 	t := Table{Title: "Milliseconds to the target", Legend: metrics.SecondsCaveat}
 	milliseconds := func(s *sweep.Standing) float64 { return 1000 * s.SecondsToTarget }
-	for p, c := range r.Contests {
-		t.Rows = append(t.Rows, r.row(c.Name, "", func(m *Method) Cell {
+	for p, c := range s.Problems {
+		t.Rows = append(t.Rows, s.row(c.Name, "", func(m *Method) Cell {
 			return c.cell(m.Number, milliseconds, tenths, m.Time.Ratios[p] == 1)
 		}))
 	}
-	t.Summary = []Row{r.summaryRow("score", func(m *Method) float64 { return m.Time.Score() }, twoDecimals)}
+	t.Summary = []Row{s.summaryRow("score", func(m *Method) float64 { return m.Time.Score() }, twoDecimals)}
 	return t
 }
 
 // Test is the table of how the chosen settings do on the test rows. It has a row for each problem that has any.
-func (r *Result) Test() Table {
+func (s *Study) Test() Table {
 	t := Table{
 		Title: "On the test rows", Aside: "measure",
 		Legend: "Each is the mean over the fresh seeds at the budget's end, with the settings that were " +
 			"tuned for the target. No choice saw these rows.",
 	}
-	for _, c := range r.Contests {
+	for _, c := range s.Problems {
 		if c.Outcome == nil {
 			continue
 		}
@@ -181,7 +181,7 @@ func (r *Result) Test() Table {
 			show = func(x float64) string { return format.Padded(x, 3) }
 		}
 		if has(value) {
-			t.Rows = append(t.Rows, r.row(c.Name, measure, func(m *Method) Cell {
+			t.Rows = append(t.Rows, s.row(c.Name, measure, func(m *Method) Cell {
 				return c.cell(m.Number, value, show, false)
 			}))
 		}

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -20,14 +19,9 @@ type Aim struct {
 
 // ReadAim reads it from a sweep's ranking.
 func ReadAim(folder string) (aim Aim, err error) {
-	path := filepath.Join(folder, RankingFile)
-	file, err := os.Open(path)
-	if err != nil {
-		return aim, err
-	}
-	defer func() { _ = file.Close() }()
 	hasGap := false
-	err = sheet.Read(file, []string{"metric", "gap", "reach"}, func(row *sheet.Row) error {
+	path := filepath.Join(folder, RankingFile)
+	err = sheet.ReadFile(path, []string{"metric", "gap", "reach"}, func(row *sheet.Row) error {
 		aim.Column = Metric(row.Cell("metric")).column()
 		hasGap = hasGap || row.Cell("gap") != ""
 		if row.Cell("reach") != "" {
@@ -35,9 +29,6 @@ func ReadAim(folder string) (aim Aim, err error) {
 		}
 		return nil
 	})
-	if err != nil {
-		return aim, fmt.Errorf("%s: %w", path, err)
-	}
 	if hasGap && aim.Column == metrics.Objective {
 		aim.Column = metrics.Gap
 	}
@@ -45,5 +36,5 @@ func ReadAim(folder string) (aim Aim, err error) {
 	text, _ := os.ReadFile(filepath.Join(folder, definitionFile)) // a figure can do without
 	_ = toml.Unmarshal(text, &defined)
 	aim.Epochs = defined.Race.Epochs
-	return aim, nil
+	return aim, err
 }

@@ -2,15 +2,10 @@ package sweep
 
 import (
 	"cmp"
-	"encoding/csv"
-	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"sgdtui/internal/race/export"
-	"sgdtui/internal/race/output"
 	"sgdtui/internal/race/sheet"
 	"sgdtui/solvers"
 )
@@ -34,33 +29,9 @@ func (s *Sweep) save(o *Outcome) error {
 		return err
 	}
 	return cmp.Or(
-		WriteCSV(s.folder.join(CurvesFile), o.curveRows()), WriteCSV(s.folder.join(PairsFile), o.pairRows()),
+		sheet.WriteFile(s.folder.join(CurvesFile), o.curveRows()), sheet.WriteFile(s.folder.join(PairsFile), o.pairRows()),
 		s.folder.write(BestFile, best), s.folder.write(TableFile, o.latex()), s.folder.write(ChartFile, chart),
-		WriteCSV(s.folder.join(RankingFile), o.RankingRows()), WriteCSV(s.folder.join(TrialsFile), trials))
-}
-
-// WriteCSV replaces a file whole.
-func WriteCSV(path string, rows [][]string) error {
-	return output.Write(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
-}
-
-// cells leaves empty what does not apply.
-func cells(values ...float64) []string {
-	texts := make([]string, len(values))
-	for i, x := range values {
-		if !math.IsNaN(x) {
-			texts[i] = export.Cell(x)
-		}
-	}
-	return texts
-}
-
-func settingsCells(s solvers.Settings) []string {
-	return []string{sheet.Text(s.Method().Name), sheet.Text(s.String()), s.Text("step"), s.Text("batch")}
-}
-
-func textCells(settings solvers.Settings, kernels, fault string) []string {
-	return []string{sheet.Text(settings.Label()), settings.Text("schedule"), sheet.Text(kernels), sheet.Text(fault)}
+		sheet.WriteFile(s.folder.join(RankingFile), o.RankingRows()), sheet.WriteFile(s.folder.join(TrialsFile), trials))
 }
 
 func (o *Outcome) trialRows() ([][]string, error) {
@@ -74,12 +45,11 @@ func (o *Outcome) trialRows() ([][]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		row := append([]string{strconv.Itoa(r.Lane)}, settingsCells(settings)...)
-		row = append(row, strconv.FormatInt(r.Seed, 10), string(r.Stage), strconv.FormatBool(r.Diverged))
-		row = append(row, cells(
-			float64(r.Iterations), r.GradEvals, r.GradEvals/float64(o.Samples), r.Seconds,
-			r.Objective, o.Gap(r.Objective), r.ValLoss, r.ValAccuracy)...)
-		rows = append(rows, append(row, textCells(settings, r.Kernels, r.Fault)...))
+		rows = append(rows, sheet.Cells(
+			r.Lane, settings.Method().Name, settings, settings.Text("step"), settings.Text("batch"),
+			r.Seed, r.Stage, r.Diverged, r.Iterations, r.GradEvals, r.GradEvals/float64(o.Samples), r.Seconds,
+			r.Objective, o.Gap(r.Objective), r.ValLoss, r.ValAccuracy,
+			settings.Label(), settings.Text("schedule"), r.Kernels, r.Fault))
 	}
 	return rows, nil
 }
@@ -99,24 +69,17 @@ var RankingColumns = []string{
 func (o *Outcome) RankingRows() [][]string {
 	rows := [][]string{RankingColumns}
 	for _, s := range o.Standings {
-		var tied []string
-		for _, lane := range s.TiedWith {
-			tied = append(tied, strconv.Itoa(lane))
-		}
-		row := append([]string{rankText(s), strconv.Itoa(s.Lane)}, settingsCells(s.Settings)...)
-		row = append(row, string(s.Verdict()), strings.Join(tied, " "), strconv.FormatBool(s.OnEdge()))
-		row = append(row, cells(
+		rows = append(rows, sheet.Cells(
+			rankText(s), s.Lane, s.Settings.Method().Name, s.Settings, s.Settings.Text("step"),
+			s.Settings.Text("batch"), s.Verdict(), s.TiedWith, slices.Contains(s.Edges, "step"),
 			s.Objective.Mean, s.Objective.Low, s.Objective.High, s.Gap.Mean,
 			s.ValLoss.Mean, s.ValLoss.Low, s.ValLoss.High, s.ValAccuracy.Mean, s.ValAccuracy.Low, s.ValAccuracy.High,
-			o.Metric.flipAccuracy(o.Target), s.EpochsToTarget,
-			float64(s.Diverged), float64(len(s.results)), float64(s.Tried),
-			s.Gap.Low, s.Gap.High, s.EpochsToConverge)...)
-		kernels := strings.Join(kernelsOf(s.results), " ")
-		row = append(row, textCells(s.Settings, kernels, s.Fault)...)
-		row = append(row, string(o.Metric), strings.Join(s.Edges, " "))
-		rows = append(rows, append(row, cells(o.Reach, s.SecondsToTarget,
+			o.Metric.flipAccuracy(o.Target), s.EpochsToTarget, s.Diverged, len(s.results), s.Tried,
+			s.Gap.Low, s.Gap.High, s.EpochsToConverge, s.Settings.Label(), s.Settings.Text("schedule"),
+			strings.Join(kernelsOf(s.results), " "), s.Fault,
+			o.Metric, strings.Join(s.Edges, " "), o.Reach, s.SecondsToTarget,
 			s.TestLoss.Mean, s.TestLoss.Low, s.TestLoss.High,
-			s.TestAccuracy.Mean, s.TestAccuracy.Low, s.TestAccuracy.High)...))
+			s.TestAccuracy.Mean, s.TestAccuracy.Low, s.TestAccuracy.High))
 	}
 	return rows
 }
@@ -129,7 +92,6 @@ func (o *Outcome) curveRows() [][]string {
 	}}
 	byLane := func(a, b Standing) int { return a.Lane - b.Lane }
 	for _, s := range slices.SortedFunc(slices.Values(o.Standings), byLane) {
-		lane := []string{strconv.Itoa(s.Lane), sheet.Text(s.Settings.Method().Name), sheet.Text(o.paperName(s))}
 		for _, r := range s.results {
 			for i, iteration := range r.Steps {
 				last := i == len(r.Steps)-1
@@ -146,10 +108,10 @@ func (o *Outcome) curveRows() [][]string {
 				if last && r.Diverged {
 					event = "diverged"
 				}
-				numbers := cells(float64(iteration), r.Evals[i], r.Evals[i]/float64(o.Samples), r.Times[i],
-					r.Objectives[i], o.Gap(r.Objectives[i]), valLoss, accuracy)
-				rows = append(rows,
-					slices.Concat(lane, []string{strconv.FormatInt(r.Seed, 10)}, numbers, []string{event}))
+				rows = append(rows, sheet.Cells(
+					s.Lane, s.Settings.Method().Name, o.paperName(s), r.Seed,
+					iteration, r.Evals[i], r.Evals[i]/float64(o.Samples), r.Times[i],
+					r.Objectives[i], o.Gap(r.Objectives[i]), valLoss, accuracy, event))
 			}
 		}
 	}
@@ -159,9 +121,7 @@ func (o *Outcome) curveRows() [][]string {
 func (o *Outcome) pairRows() [][]string {
 	rows := [][]string{{"lane", "other_lane", "compared_by", "ratio", "p", "p_holm", "separated"}}
 	for _, c := range o.Comparisons {
-		row := []string{strconv.Itoa(c.Ahead), strconv.Itoa(c.Behind), c.By}
-		row = append(row, cells(c.Ratio, c.P, c.Adjusted)...)
-		rows = append(rows, append(row, strconv.FormatBool(c.Separated)))
+		rows = append(rows, sheet.Cells(c.Ahead, c.Behind, c.By, c.Ratio, c.P, c.Adjusted, c.Separated))
 	}
 	return rows
 }

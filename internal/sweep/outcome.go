@@ -92,9 +92,6 @@ type Standing struct {
 	results []Result         // on the fresh seeds
 }
 
-// OnEdge reports whether the step is the smallest or largest tried.
-func (s Standing) OnEdge() bool { return slices.Contains(s.Edges, "step") }
-
 // Converged reports whether every run ended at the bottom.
 func (s Standing) Converged() bool { return !math.IsNaN(s.EpochsToConverge) }
 

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -120,19 +121,13 @@ func roomFor(parts []part) (chan struct{}, error) {
 	}
 }
 
-// Series is sweeps that share their rounds, so that a cluster gets one array for all of them.
-type Series struct {
-	Sweeps []*Sweep
-	Folder string // for a cluster's batches and logs
-	// Progress hears of each round, and of the share of it that is done.
-	Progress func(doing string, share float64)
-}
-
-// Run does whatever trials the folders still lack, ranks each sweep's methods and writes its files.
-// Every sweep's trials are those that it would make alone.
-func (series Series) Run(ctx context.Context, runner Runner) ([]*Outcome, error) {
-	courses := make([]*course, len(series.Sweeps))
-	for i, s := range series.Sweeps {
+// RunTogether is [Sweep.Run] for sweeps that share their rounds, so that a cluster gets one array for all of them,
+// whose batches and logs go in the home folder. Every sweep's trials are those that it would make alone.
+func RunTogether(
+	ctx context.Context, runner Runner, sweeps []*Sweep, home string, progress func(doing string, share float64),
+) ([]*Outcome, error) {
+	courses := make([]*course, len(sweeps))
+	for i, s := range sweeps {
 		entrants, err := s.newEntrants(ctx)
 		if err != nil {
 			return nil, err
@@ -140,15 +135,14 @@ func (series Series) Run(ctx context.Context, runner Runner) ([]*Outcome, error)
 		courses[i] = &course{Sweep: s, entrants: entrants}
 	}
 	for active := slices.Clone(courses); len(active) > 0; {
-		next, names := round{home: newFolder(series.Folder, ""), progress: series.Progress}, []string{}
+		next := round{home: newFolder(home, ""), progress: progress}
 		for _, c := range active {
 			name, err := c.ask(ctx)
 			if err != nil {
 				return nil, err
 			}
-			next.parts, names = append(next.parts, c.part()), append(names, name)
+			next.parts, next.name = append(next.parts, c.part()), cmp.Or(next.name, name)
 		}
-		next.name = commonest(names)
 		if err := runner.complete(ctx, next); err != nil {
 			return nil, err
 		}
@@ -172,20 +166,12 @@ func (series Series) Run(ctx context.Context, runner Runner) ([]*Outcome, error)
 	})
 }
 
-func commonest(names []string) string {
-	counts := map[string]int{}
-	for _, name := range names {
-		counts[name]++
-	}
-	return slices.MaxFunc(names, func(a, b string) int { return counts[a] - counts[b] })
-}
-
 // Run does whatever trials the folder still lacks, ranks the methods and writes the sweep's files.
 func (s *Sweep) Run(ctx context.Context, runner Runner) (*Outcome, error) {
 	if s.earlier != nil {
 		return s.reopen(ctx)
 	}
-	outcomes, err := Series{[]*Sweep{s}, s.folder.path, s.progress}.Run(ctx, runner)
+	outcomes, err := RunTogether(ctx, runner, []*Sweep{s}, s.folder.path, s.progress)
 	if err != nil {
 		return nil, err
 	}

@@ -91,7 +91,7 @@ func TestMethodsGetEqualBudgets(t *testing.T) {
 	if got := fmt.Sprint(schedules); got != "map[1:[halving] 2:[cosine fixed] 3:[cosine fixed inverse]]" {
 		t.Errorf("schedules by lane: %s", got)
 	}
-	if s := o.lane(1); s.OnEdge() || s.Settings.Number("step") > 100 {
+	if s := o.lane(1); slices.Contains(s.Edges, "step") || s.Settings.Number("step") > 100 {
 		t.Errorf("the lane's own step misled the search to %v", s.Settings)
 	}
 }

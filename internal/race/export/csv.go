@@ -4,7 +4,6 @@ package export
 import (
 	"encoding/csv"
 	"io"
-	"math"
 	"strconv"
 
 	"sgdtui/data"
@@ -57,18 +56,18 @@ func (f *CSV) Write(records []metrics.Record) error {
 		fields := f.fields[:0]
 		fields = append(fields, strconv.Itoa(r.Lane), sheet.Text(r.Method), strconv.FormatInt(r.Seed, 10))
 		for _, c := range leading {
-			fields = append(fields, Cell(r.Row[c]))
+			fields = append(fields, sheet.Number(r.Row[c]))
 		}
 		fields = append(fields, truth(r.Row[metrics.Estimated]))
-		fields = append(fields, Cell(r.Row[metrics.Gap]), Cell(r.Row[metrics.Nonzeros]), r.Event)
+		fields = append(fields, sheet.Number(r.Row[metrics.Gap]), sheet.Number(r.Row[metrics.Nonzeros]), r.Event)
 		for _, c := range trailing {
-			fields = append(fields, Cell(r.Row[c]))
+			fields = append(fields, sheet.Number(r.Row[c]))
 		}
 		fields = append(fields, f.bound(r)...)
 		fields = append(fields, sheet.Text(r.Label), truth(r.Row[metrics.VarianceSampled]))
-		fields = append(fields, Cell(r.Row[metrics.TrainRMSE]), Cell(r.Row[metrics.ValRMSE]))
+		fields = append(fields, sheet.Number(r.Row[metrics.TrainRMSE]), sheet.Number(r.Row[metrics.ValRMSE]))
 		for _, c := range f.logged {
-			fields = append(fields, Cell(r.Row[c]))
+			fields = append(fields, sheet.Number(r.Row[c]))
 		}
 		f.fields = fields
 		if err := f.out.Write(fields); err != nil {
@@ -82,7 +81,7 @@ func (f *CSV) Write(records []metrics.Record) error {
 func (f *CSV) bound(r *metrics.Record) []string {
 	if f.bounds != nil {
 		if bound, of := f.bounds(r); of != "" {
-			return []string{Cell(bound), of}
+			return []string{sheet.Number(bound), of}
 		}
 	}
 	return []string{"", ""}
@@ -95,18 +94,6 @@ func truth(x float64) string {
 	return strconv.FormatBool(x == 1)
 }
 
-// Cell is the shortest text that reads back as x, with whole numbers written out, and empty for a
-// value that does not apply.
-func Cell(x float64) string {
-	switch {
-	case number.IsAbsent(x):
-		return ""
-	case x == math.Trunc(x) && math.Abs(x) < 1e15:
-		return strconv.FormatInt(int64(x), 10)
-	}
-	return strconv.FormatFloat(x, 'g', -1, 64)
-}
-
 // Predictions writes a CSV row for each prediction, in the target's own words or units.
 func Predictions(w io.Writer, target data.EncodedTarget, p *network.Prediction) error {
 	out, fields := csv.NewWriter(w), []string{"prediction"}
@@ -115,12 +102,12 @@ func Predictions(w io.Writer, target data.EncodedTarget, p *network.Prediction) 
 	}
 	_ = out.Write(fields) // Error reports any failure
 	for _, value := range p.Values {
-		_ = out.Write([]string{Cell(target.Value(value))})
+		_ = out.Write([]string{sheet.Number(target.Value(value))})
 	}
 	for i, class := range p.Classes {
 		fields[0] = sheet.Text(target.Classes[class])
 		for c := range fields[1:] {
-			fields[1+c] = Cell(p.Probabilities[i*len(target.Classes)+c])
+			fields[1+c] = sheet.Number(p.Probabilities[i*len(target.Classes)+c])
 		}
 		_ = out.Write(fields)
 	}

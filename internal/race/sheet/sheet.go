@@ -1,4 +1,4 @@
-// Package sheet reads back the CSV files that sgdtui writes, also as a spreadsheet saves them again:
+// Package sheet writes CSV files, and reads them back also as a spreadsheet saves them again:
 // with columns in any order, semicolons or tabs, and decimal commas.
 package sheet
 
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 
@@ -73,6 +74,18 @@ func Read(r io.Reader, needed []string, use func(*Row) error) error {
 			return fmt.Errorf("line %d: %w", row.Line, err)
 		}
 	}
+}
+
+// ReadFile is [Read] for a file, which its errors name.
+func ReadFile(path string, needed []string, use func(*Row) error) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := Read(bytes.NewReader(text), needed, use); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
 }
 
 func blank(cells []string) bool {
