@@ -88,8 +88,8 @@ func (o *Outcome) summarize(s *Standing) {
 	s.ValRMSE = estimate(nil, 0, 0) // it needs the lab, so outcome fills it in
 }
 
-// bottom comes from the optimum. Where that is not known, it is the lowest objective seen, if two methods end
-// there on every seed.
+// bottom comes from the optimum. Where that is not known, it is near 0 if that is the least and a run gets there,
+// and else the lowest objective seen, if two methods end there on every seed.
 func (o *Outcome) bottom() float64 {
 	if !math.IsNaN(o.Optimum) {
 		return o.Optimum + powerOfTenAbove(max(math.Abs(o.Optimum)*convergedWithin, 2*o.Precision, o.nearZero()))
@@ -97,6 +97,9 @@ func (o *Outcome) bottom() float64 {
 	lowest := math.Inf(1)
 	for _, s := range o.Standings {
 		lowest = min(lowest, slices.Min(s.each(func(r Result) float64 { return r.Objective })))
+	}
+	if lowest <= o.nearZero() && !o.Winners.IsOwn() {
+		return o.nearZero()
 	}
 	bottom := lowest + max(math.Abs(lowest)*convergedWithin, o.nearZero())
 	var first []float64

@@ -214,3 +214,10 @@ func TestATargetIsTheBestMethodsMedianRoundedUp(t *testing.T) {
 		}
 	}
 }
+
+func TestLossesAsGoodAsZeroShowAsEqual(t *testing.T) {
+	o := ranked(math.NaN(), nil, standingOf(1, 3e-32, 2e-32, 1e-32), standingOf(2, 1e-20, 2e-20, 9e-20))
+	if table := fmt.Sprint(o.Table()); strings.Count(table, "≤1e-11") != 2 {
+		t.Errorf("the table is %s", table)
+	}
+}

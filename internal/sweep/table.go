@@ -26,7 +26,12 @@ func (o *Outcome) columns() []column {
 	valLosses := o.withIntervals(func(s Standing) Estimate { return s.ValLoss })
 	valRMSEs := o.withIntervals(func(s Standing) Estimate { return s.ValRMSE })
 	testLosses := o.withIntervals(func(s Standing) Estimate { return s.TestLoss })
-	objective := column{title: "objective", paperTitle: "objective", cell: objectives}
+	objective := column{title: "objective", paperTitle: "objective", cell: func(s Standing) string {
+		if s.Converged() && o.Bottom == o.nearZero() && !o.Winners.IsOwn() {
+			return "≤" + format.Number(o.Bottom)
+		}
+		return objectives(s)
+	}}
 	if !math.IsNaN(o.Optimum) {
 		// The gap has the same interval, and shows it to some purpose.
 		objective = column{title: "objective", cell: func(s Standing) string {
