@@ -16,11 +16,11 @@ type change struct {
 	plan         func(context.Context) (config.Spec, error)
 	leavesGhosts bool                       // the present curves stay as ghosts
 	versions     map[string]*solvers.Method // of the method files, if it changes them
-	// then runs the race on once it has changed, in place of what a lesson would do.
-	then    func(context.Context, *race.Race) error
-	repeats bool // it is undone together with those of its name just before it
-	done    func()
-	failed  func(error)
+	// rerun runs the race on once it has changed, in place of what a lesson would do. Such a change is
+	// undone together with those of its name just before it.
+	rerun  func(context.Context, *race.Race) error
+	done   func()
+	failed func(error)
 }
 
 type undoStep struct {
@@ -59,15 +59,15 @@ func (m *Model) makeChange(c change) {
 			switch {
 			case err != nil:
 				return err
-			case c.then != nil:
-				return c.then(ctx, r)
+			case c.rerun != nil:
+				return c.rerun(ctx, r)
 			case stage == nil || !r.Done():
 				return nil
 			}
 			return stage.RunOn(ctx, r) // so that a change made after the end shows its effect
 		},
 		done: func() {
-			if last := len(m.undo) - 1; !c.repeats || last < 0 || m.undo[last].name != c.name {
+			if last := len(m.undo) - 1; c.rerun == nil || last < 0 || m.undo[last].name != c.name {
 				m.undo = append(m.undo[max(len(m.undo)-mostUndoSteps+1, 0):], before)
 			}
 			m.watcher.versions = c.versions

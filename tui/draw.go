@@ -42,11 +42,7 @@ func (m *Model) setTheme(name string) {
 }
 
 func (m *Model) nextTheme() {
-	var names []string
-	for _, theme := range m.themes {
-		names = append(names, theme.Name)
-	}
-	m.setTheme(cycle(names, m.Theme.Name, 1))
+	m.setTheme(cycle(m.themes, *m.Theme, 1).Name)
 	m.say("Theme " + m.Theme.Name + ": " + m.Theme.Summary + ".")
 }
 

@@ -33,11 +33,10 @@ var speeds = []float64{1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2
 type clock struct {
 	last     time.Time // when ticks were last handed out; zero after a pause
 	owed     float64
-	alarm    int // tags the one timer that counts
-	sleeping bool
-	measured bool // the frame was measured where the lanes stand
-	chosen   bool // the user has set the speed
-	paced    bool // the user or a lesson has set the pace
+	wakes    time.Time // no ticks are handed out before this
+	measured bool      // the frame was measured where the lanes stand
+	chosen   bool      // the user has set the speed
+	paced    bool      // the user or a lesson has set the pace
 	offered  *optimum.Result
 
 	counted int64 // ticks done lately, for the rate
@@ -86,16 +85,16 @@ func (m *Model) keepPace() {
 func (m *Model) tickOrRest() {
 	c := &m.clock
 	if m.Status.Paused || m.Frame.Done || !m.ShowsRace() {
-		c.last, c.since, c.sleeping = time.Time{}, time.Time{}, false
+		c.last, c.since, c.wakes = time.Time{}, time.Time{}, time.Time{}
 		if !c.measured {
 			m.start(&job{doing: "measuring", run: func(context.Context, *race.Race) error { return nil }})
 		}
 		return
 	}
-	if c.sleeping {
+	now, speed := time.Now(), m.Status.Speed
+	if now.Before(c.wakes) {
 		return
 	}
-	now, speed := time.Now(), m.Status.Speed
 	if c.last.IsZero() {
 		c.last, c.owed = now.Add(-frameTime), 1
 	}
@@ -103,25 +102,13 @@ func (m *Model) tickOrRest() {
 	owed := c.owed + speed*min(passed.Seconds(), max(longestCatchUp.Seconds(), 1/speed))
 	untilTick := time.Duration((1 - min(owed, 1)) / speed * float64(time.Second))
 	if wait := max(frameTime-passed, untilTick); wait > 0 && !math.IsInf(speed, 1) {
-		m.sleep(wait)
+		c.wakes = now.Add(wait)
+		m.after[quietEvent](wait, func() {}) // any message comes back here
 		return
 	}
 	ticks := int64(min(owed, mostTicks))
 	c.last, c.owed = now, min(owed-float64(ticks), 1)
 	m.advance(ticks)
-}
-
-// sleep hands out no ticks for a while.
-func (m *Model) sleep(wait time.Duration) {
-	c := &m.clock
-	c.sleeping = true
-	c.alarm++
-	alarm := c.alarm
-	m.after[quietEvent](wait, func() {
-		if c.alarm == alarm {
-			c.sleeping = false
-		}
-	})
 }
 
 // advance runs up to the given number of ticks, but comes back for the next frame or a waiting key.
@@ -173,7 +160,7 @@ func (m *Model) changeSpeed(direction int) {
 		at += direction
 	}
 	m.Status.Speed = speeds[min(max(at, 0), len(speeds)-1)]
-	m.clock.chosen, m.clock.sleeping = true, false
+	m.clock.chosen, m.clock.wakes = true, time.Time{}
 	m.clock.since, m.Status.Rate = time.Time{}, 0
 }
 

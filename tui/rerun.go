@@ -58,8 +58,8 @@ func (m *Model) rerun(name string, spec config.Spec, done func()) {
 	small, stops := isQuickToRerun(m.Frame.Lab, spec), m.options.Lesson == nil
 	ticks, pace := int64(math.Ceil(usualTicks(m.Frame))), m.Status.Pace
 	m.makeChange(change{
-		name: name, spec: spec, repeats: true,
-		then: func(ctx context.Context, r *race.Race) (err error) {
+		name: name, spec: spec,
+		rerun: func(ctx context.Context, r *race.Race) (err error) {
 			r.StopConverged(stops)
 			switch {
 			case !small:

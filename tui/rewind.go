@@ -77,19 +77,15 @@ func (m *Model) rescue(lane *race.LaneFrame) {
 
 // lastHealthy is the last iteration at which the objective was within twice its best so far: above it
 // by no more than its size.
-func lastHealthy(rows *metrics.History) int64 {
-	healthy := 0
-	for i, lowest := 0, 0.0; i < rows.Len(); i++ {
-		objective := rows[metrics.Objective][i]
-		if i == 0 || objective < lowest {
+func lastHealthy(rows *metrics.History) (iteration int64) {
+	lowest := math.Inf(1)
+	for i, objective := range rows[metrics.Objective] {
+		if objective < lowest {
 			lowest = objective
 		}
-		if objective <= lowest+math.Abs(lowest) {
-			healthy = i
+		if i == 0 || objective <= lowest+math.Abs(lowest) {
+			iteration = int64(rows[metrics.Iteration][i])
 		}
 	}
-	if rows.Len() == 0 {
-		return 0
-	}
-	return int64(rows[metrics.Iteration][healthy])
+	return iteration
 }

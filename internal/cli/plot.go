@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -60,10 +59,7 @@ GIF, as it runs.`,
 		default:
 			err = f.plotTables(std, args, &drawn)
 		}
-		switch {
-		case errors.As(err, new(charts.OptionError)):
-			return config.Wrong(err)
-		case err != nil:
+		if err != nil {
 			return err
 		}
 		return std.write(f.out, output.Bytes(drawn.Bytes()))

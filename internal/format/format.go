@@ -13,6 +13,9 @@ import (
 // None stands for a value that does not apply.
 const None = "–"
 
+// Exact is the shortest text that reads back as exactly x.
+func Exact(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
+
 // Number shows x to three significant digits, in at most nine columns.
 func Number(x float64) string { return Digits(x, 3) }
 
@@ -22,10 +25,8 @@ func Digits(x float64, digits int) string {
 	switch {
 	case number.IsAbsent(x):
 		return None
-	case math.IsNaN(x):
-		return "NaN"
-	case math.IsInf(x, 0):
-		return strings.Replace(strconv.FormatFloat(x, 'g', -1, 64), "+", "", 1)
+	case !number.IsFinite(x):
+		return strings.TrimPrefix(Exact(x), "+")
 	case x == 0:
 		return "0"
 	case size >= 1e-3 && size < 1e6:
@@ -65,16 +66,15 @@ func Count[N int | int64 | float64](n N) string {
 }
 
 // Short shows a large number as 20k or 1.5M.
-func Short(x float64) string {
-	for _, unit := range []struct {
-		size   float64
-		suffix string
-	}{{1e9, "G"}, {1e6, "M"}, {1e3, "k"}} {
-		if x >= unit.size && x < 1e12 {
-			return Digits(x/unit.size, 3) + unit.suffix
-		}
+func Short(x float64) string { return Prefixed(x, 3) }
+
+// Prefixed is Short with the given number of significant digits.
+func Prefixed(x float64, digits int) string {
+	if size := math.Abs(x); size >= 1e3 && size < 1e12 {
+		unit := min(int(math.Log10(size)+1e-9)/3, 3)
+		return Digits(x/math.Pow10(3*unit), digits) + " kMG"[unit:unit+1]
 	}
-	return Number(x)
+	return Digits(x, digits)
 }
 
 // Percent shows a share from 0 to 1.

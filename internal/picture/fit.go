@@ -48,12 +48,11 @@ func (p *Panel) SetYRange(ends Span) {
 func (p *Panel) fit() (x, y Axis, surveys []survey) {
 	x, y = p.X, p.Y
 	across, up := SpanOf(), SpanOf()
-	if !x.HasRange() || !y.HasRange() {
-		for _, shape := range p.Shapes {
-			for _, at := range shape.extent() {
-				across.Add(x.scaled(at.X))
-				up.Add(y.scaled(at.Y))
-			}
+	for _, shape := range p.Shapes {
+		points, _ := shape.(Points)
+		for _, at := range points.Points {
+			across.Add(x.scaled(at.X))
+			up.Add(y.scaled(at.Y))
 		}
 	}
 	if !x.HasRange() {

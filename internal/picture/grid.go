@@ -23,8 +23,6 @@ func (g Grid) At(i int) Point {
 	return Point{g.X.At(across), g.Y.At(1 - down)}
 }
 
-func (g Grid) extent() []Point { return []Point{{g.X.Min, g.Y.Min}, {g.X.Max, g.Y.Max}} }
-
 // field is a shape on a grid.
 type field interface{ box(p *painter) Box }
 

@@ -102,12 +102,12 @@ func (p *painter) labelAtEnd(t *trace, others []*trace) bool {
 
 // heights spans those of the line in a stretch of the plot.
 func (t *trace) heights(across Span) Span {
-	heights := SpanOf()
+	heights, whole := SpanOf(), Span{0, 1}
 	for _, part := range t.parts {
 		first := sort.Search(len(part), func(i int) bool { return part[i].X >= across.Min })
 		for i := max(first, 1); i < len(part) && part[i-1].X <= across.Max; i++ {
 			x, y := Span{part[i-1].X, part[i].X}, Span{part[i-1].Y, part[i].Y}
-			heights.Add(y.At(asShare(x.Share(across.Min))), y.At(asShare(x.Share(across.Max))))
+			heights.Add(y.At(whole.Clamp(x.Share(across.Min))), y.At(whole.Clamp(x.Share(across.Max))))
 		}
 	}
 	return heights

@@ -11,11 +11,7 @@ import (
 // Shape is a thing at a place in the data: a [Path], [Points], [Region], [Label] or [Tag], or one
 // of the fields [Contours], [Regions], [Heat] and [Image]. Later shapes lie on top. In all of them a
 // weight, size or opacity of 0 is the usual one.
-type Shape interface {
-	// extent is the points that an axis with no range must hold.
-	extent() []Point
-	paint(p *painter)
-}
+type Shape interface{ paint(p *painter) }
 
 // Path is a line through points in any order. A NaN breaks it.
 type Path struct {
@@ -47,8 +43,6 @@ func Circle(centre Point, radius float64) []Point {
 // Rectangle is the corners of one.
 func Rectangle(x, y Span) []Point { return Box{x.Min, y.Min, x.Max, y.Max}.Corners() }
 
-func (s Path) extent() []Point { return s.Points }
-
 func (s Path) paint(p *painter) {
 	line, weight, opacity := p.placeAll(s.Points), cmp.Or(s.Weight, 1), cmp.Or(s.Opacity, 1)
 	var head []Point
@@ -70,7 +64,7 @@ func (s Path) paint(p *painter) {
 	}
 }
 
-// Points is markers or, with no Marker, specks, as in a cloud.
+// Points is markers or, with no Marker, specks, as in a cloud. An axis with no range holds them.
 type Points struct {
 	Points  []Point
 	Color   themes.Color
@@ -83,8 +77,6 @@ type Points struct {
 func Marker(at Point, marker rune, color themes.Color, size float64) Points {
 	return Points{Points: []Point{at}, Marker: marker, Color: color, Size: size}
 }
-
-func (s Points) extent() []Point { return s.Points }
 
 func (s Points) paint(p *painter) {
 	size := cmp.Or(s.Size, 1)
@@ -103,8 +95,6 @@ type Region struct {
 	Opacity  float64
 	Outlined bool
 }
-
-func (s Region) extent() []Point { return s.Points }
 
 func (s Region) paint(p *painter) {
 	outline := p.placeAll(s.Points)
@@ -130,8 +120,6 @@ func Centred(x, y float64, text string, color themes.Color) Label {
 	return Label{At: Point{x, y}, Text: text, Color: color, Align: Middle}
 }
 
-func (s Label) extent() []Point { return []Point{s.At} }
-
 func (s Label) paint(p *painter) {
 	at := p.Place(s.At)
 	if !p.Plot.holds(at) {
@@ -151,8 +139,6 @@ type Tag struct {
 
 // tagSides are in letters to the right and lines up, the best first.
 var tagSides = []Point{{1.5, 0}, {-1.5, 0}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}, {0, 1}, {0, -1}, {0, 2}, {0, -2}}
-
-func (s Tag) extent() []Point { return []Point{s.At} }
 
 func (s Tag) paint(p *painter) {
 	at := p.Place(s.At)

@@ -50,6 +50,3 @@ func (s Span) Padded(margin float64) Span { return Span{s.Min - margin, s.Max + 
 func (s Span) Resized(length float64) Span { return Span{s.At(0.5) - length/2, s.At(0.5) + length/2} }
 
 func (s Span) overlaps(other Span) bool { return s.Min < other.Max && s.Max > other.Min }
-
-// asShare limits a number to between 0 and 1.
-func asShare(x float64) float64 { return min(max(x, 0), 1) }

@@ -126,12 +126,8 @@ func asPower(v float64) string {
 }
 
 func (a Axis) tickLabel(v float64) string {
-	switch size := math.Abs(v); {
-	case a.Percent:
+	if a.Percent {
 		return format.Digits(100*v, tickDigits) + "%"
-	case size >= 1e3 && size < 1e12:
-		unit := min(int(math.Log10(size)+1e-9)/3, 3)
-		return format.Digits(v/math.Pow10(3*unit), tickDigits) + " kMG"[unit:unit+1]
 	}
-	return format.Digits(v, tickDigits)
+	return format.Prefixed(v, tickDigits)
 }

@@ -39,7 +39,7 @@ func (k *kitty) update(out *bytes.Buffer, p *panel) {
 	if fractional {
 		size = p.visible.Size()
 	}
-	for tile := range p.cutInto(size) {
+	for _, tile := range p.cutInto(size) {
 		if !p.changed(tile) {
 			continue
 		}

@@ -76,15 +76,12 @@ func (p *panel) changed(cells image.Rectangle) bool {
 	return false
 }
 
-// cutInto yields the panel in tiles of a size.
-func (p *panel) cutInto(size image.Point) iter.Seq[image.Rectangle] {
-	return func(yield func(image.Rectangle) bool) {
-		for y := p.visible.Min.Y; y < p.visible.Max.Y; y += size.Y {
-			for x := p.visible.Min.X; x < p.visible.Max.X; x += size.X {
-				if !yield(image.Rect(x, y, x+size.X, y+size.Y).Intersect(p.visible)) {
-					return
-				}
-			}
+// cutInto gives the panel in tiles of a size.
+func (p *panel) cutInto(size image.Point) (tiles []image.Rectangle) {
+	for y := p.visible.Min.Y; y < p.visible.Max.Y; y += size.Y {
+		for x := p.visible.Min.X; x < p.visible.Max.X; x += size.X {
+			tiles = append(tiles, image.Rect(x, y, x+size.X, y+size.Y).Intersect(p.visible))
 		}
 	}
+	return tiles
 }

@@ -41,7 +41,6 @@ type Image struct {
 type Screen struct {
 	out    bytes.Buffer
 	last   Frame
-	known  bool
 	shown  grid
 	wanted grid
 	panels map[image.Rectangle]*panel
@@ -59,7 +58,7 @@ func (s *Screen) Update(f Frame) []byte {
 		s.clear()
 		s.shown.parse("", f.Size)
 	}
-	s.last, s.known = f, true
+	s.last = f
 	s.wanted.parse(f.Text, f.Size)
 	panels := s.paint(&f)
 
@@ -93,8 +92,7 @@ func (s *Screen) canDrawOver(f *Frame) bool {
 		}
 	}
 	last := &s.last
-	return s.known && f.Size == last.Size &&
-		f.Protocol == last.Protocol && f.Cell == last.Cell && f.Palette == last.Palette
+	return f.Size == last.Size && f.Protocol == last.Protocol && f.Cell == last.Cell && f.Palette == last.Palette
 }
 
 // Clear returns the bytes that blank the terminal and free its images.
@@ -105,7 +103,7 @@ func (s *Screen) Clear() []byte {
 }
 
 // Forget has the next frame drawn whole, since something else may have changed the terminal.
-func (s *Screen) Forget() { s.known = false }
+func (s *Screen) Forget() { s.last = Frame{} }
 
 func (s *Screen) clear() {
 	for _, p := range s.panels {
@@ -115,7 +113,7 @@ func (s *Screen) clear() {
 	}
 	s.panels = map[image.Rectangle]*panel{}
 	s.out.WriteString(ansi.ResetStyle + ansi.EraseEntireScreen)
-	s.known = false
+	s.Forget()
 }
 
 // paint draws the frame's images, and clears the cells of them that must not show.
@@ -137,7 +135,7 @@ func (s *Screen) paint(f *Frame) (panels []*panel) {
 		p.repaint(f.Paper, img.Paint)
 		for at := range points(visible) {
 			c := s.wanted.at(at)
-			if inAny(at, f.Covered) || c.glyph != " " {
+			if slices.ContainsFunc(f.Covered, at.In) || c.glyph != " " {
 				p.punch(at)
 			} else {
 				*c = underImage
@@ -146,8 +144,4 @@ func (s *Screen) paint(f *Frame) (panels []*panel) {
 		panels = append(panels, p)
 	}
 	return panels
-}
-
-func inAny(at image.Point, rectangles []image.Rectangle) bool {
-	return slices.ContainsFunc(rectangles, at.In)
 }

@@ -6,6 +6,7 @@ import (
 	"image/draw"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,7 +70,8 @@ func checkShown(t *testing.T, terminal *terminaltest.Emulator, f Frame) {
 		draw.Draw(painted, painted.Rect, image.NewUniform(inks[0]), image.Point{}, draw.Src)
 		img.Paint(painted)
 		for cell := range points(img.Cells) {
-			if f.Protocol != Cells && !inAny(cell, f.Covered) && fresh.Text.CellAt(cell.X, cell.Y).Content == " " {
+			isCovered := slices.ContainsFunc(f.Covered, cell.In)
+			if f.Protocol != Cells && !isCovered && fresh.Text.CellAt(cell.X, cell.Y).Content == " " {
 				part := terminal.Pixels(image.Rect(0, 0, 1, 1).Add(cell.Sub(img.Cells.Min)))
 				draw.Draw(want, part.Add(corner), painted, part.Min, draw.Src)
 			}

@@ -40,7 +40,7 @@ func (s *sixel) send(out *bytes.Buffer, p *panel, palette *pixels.Palette) {
 	// Pieces overlap by a cell, so that cells with fractions of pixels show no seam between them.
 	overlap := image.Pt(1, 1)
 	most := image.Pt(int(largestSixel/p.cell.X), int(largestSixel/p.cell.Y))
-	for piece := range p.cutInto(most.Sub(overlap)) {
+	for _, piece := range p.cutInto(most.Sub(overlap)) {
 		piece = piece.Union(piece.Add(overlap)).Intersect(p.visible)
 		moveTo(out, piece.Min)
 		s.encode(out, p.now, p.piece(piece), palette)

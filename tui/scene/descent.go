@@ -41,7 +41,6 @@ type Stop struct {
 
 // Descent is the expected decrease along the run of a lane's first seed.
 type Descent struct {
-	Lab   *labs.Lab
 	Lane  int
 	Stops []Stop
 	// ByStep is the terms where it stands for each of the Steps, which run from 0.
@@ -56,7 +55,7 @@ func (d *Descent) Now() Stop { return d.Stops[len(d.Stops)-1] }
 // NewDescent reuses what it can of the one before, which may be nil. It returns nil if ctx ends.
 func NewDescent(ctx context.Context, frame *race.Frame, lane *race.LaneFrame, before *Descent) *Descent {
 	lab, run := frame.Lab, &lane.Runs[0]
-	d := &Descent{Lab: lab, Lane: lane.Number, L: math.NaN()}
+	d := &Descent{Lane: lane.Number, L: math.NaN()}
 	if constants, ok := objective.ConstantsOf(lab.Train); ok {
 		d.L = constants.L
 	}

@@ -50,7 +50,7 @@ func NewIteration(ctx context.Context, frame *race.Frame, lane int, before *Iter
 	lab, shape := frame.Lab, frame.Lab.Train.Shape()
 	it := &Iteration{
 		Lab: lab, Lane: lane, Number: solver.Iterations() + 1, Settings: solver.Settings(),
-		Alpha: solver.StepSize(), Batch: solver.BatchSize(), Rows: nextBatch(ctx, solver).Rows,
+		Alpha: solver.StepSize(), Batch: solver.BatchSize(), Rows: NextBatch(ctx, solver).Rows,
 	}
 	ahead, began := solver.Clone(), time.Now()
 	if ahead.Advance(ctx, solvers.Iterations(it.Number)) != nil {
@@ -92,15 +92,11 @@ func affordableCloud(shape objective.Shape, settings solvers.Settings, evals flo
 	return cloudWork / work
 }
 
-// NextBatch is the one that the lane's first seed will draw next. It has no rows if that takes them all.
-func NextBatch(ctx context.Context, frame *race.Frame, lane int) solvers.Batch {
-	if solver := frame.Solver(lane); solver != nil {
-		return nextBatch(ctx, solver)
+// NextBatch is the one that a solver will draw next. It has no rows if that takes them all, or the solver is nil.
+func NextBatch(ctx context.Context, solver *solvers.Solver) (batch solvers.Batch) {
+	if solver == nil {
+		return batch
 	}
-	return solvers.Batch{}
-}
-
-func nextBatch(ctx context.Context, solver *solvers.Solver) (batch solvers.Batch) {
 	solver.Inspect(ctx, func(_ solvers.Rule, it *solvers.Iteration) {
 		if size := solver.BatchSize(); it.Settings().Method().Has("batch") && size < it.Shape().Samples {
 			batch = it.Rehearsal(0).Sample(size) // the rehearsal is dropped, so the rows stay as they are

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"sgdtui/data"
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/eigen"
@@ -86,11 +88,7 @@ func (c cloud) principal(ctx context.Context, count int) (directions [][]float64
 	return directions
 }
 
-func difference(a, b []float64) []float64 {
-	d := make([]float64, len(a))
-	kernel.Subtract(d, a, b)
-	return d
-}
+func difference(a, b []float64) []float64 { return floats.SubTo(make([]float64, len(a)), a, b) }
 
 // removeAlong takes out of v its part along a direction of length 1.
 func removeAlong(v, direction []float64) { kernel.AddScaled(v, -kernel.Dot(v, direction), direction) }

@@ -124,7 +124,7 @@ func (d *drawing) applyYRange(p *picture.Panel) {
 }
 
 func (d *drawing) withoutReplacement() bool {
-	return d.anyLane(func(l *race.LaneFrame) bool {
+	return slices.ContainsFunc(d.Frame.Lanes, func(l race.LaneFrame) bool {
 		return l.Settings.Method().Has("batch") && !l.Settings.Sampling(d.Frame.Spec.Sampling).Replaces()
 	})
 }
@@ -184,7 +184,7 @@ const probes = 256
 // varies reports whether any lane changes the column. Until the race has begun, that is judged from the
 // settings, so that the charts do not move when it does.
 func (d *drawing) varies(c metrics.Column) bool {
-	return d.anyLane(func(lane *race.LaneFrame) bool {
+	return slices.ContainsFunc(d.Frame.Lanes, func(lane race.LaneFrame) bool {
 		now, values, method := lane.Median.Now[c], lane.Median.Rows[c], lane.Settings.Method()
 		switch {
 		case c == metrics.StepSize && method.LogsStep():

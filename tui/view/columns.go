@@ -2,6 +2,7 @@ package view
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"sgdtui/internal/kernel/number"
@@ -18,7 +19,7 @@ func (s *State) Has(c metrics.Column) bool {
 	if c == metrics.Gap && s.Frame.Lab.Large() {
 		return false // only its first and last rows have one
 	}
-	return s.anyLane(func(l *race.LaneFrame) bool { return !number.IsAbsent(l.Median.Now[c]) })
+	return slices.ContainsFunc(s.Frame.Lanes, func(l race.LaneFrame) bool { return !number.IsAbsent(l.Median.Now[c]) })
 }
 
 // MainColumn is what the main chart shows: the user's choice, else the gap if there is one, else the loss.

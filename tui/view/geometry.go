@@ -47,7 +47,7 @@ func geometryStudies(s *State) []Study {
 	return []Study{newStudy([3]any{frame.Lab, lane, rests}, func(ctx context.Context) *scene.Line {
 		var next solvers.Batch
 		if rests {
-			next = scene.NextBatch(ctx, frame, lane)
+			next = scene.NextBatch(ctx, frame.Solver(lane))
 		}
 		return scene.NewLine(ctx, frame, next, steady, line)
 	})}

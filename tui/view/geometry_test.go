@@ -135,7 +135,7 @@ func TestAWeightedBatchsParabolaIsTheOneThatIsDescended(t *testing.T) {
 	spec := specOf(t, path, 2, "sgd:step=0.1,batch=1,sampling=importance")
 	spec.Scale, spec.NoBias, spec.Validation, spec.L2 = data.NoScaling, new(true), new(0.0), new(0.0)
 	s, _ := finished(t, spec)
-	batch := scene.NextBatch(t.Context(), s.Frame, 1)
+	batch := scene.NextBatch(t.Context(), s.Frame.Solver(1))
 	curve := scene.NewLine(t.Context(), s.Frame, batch, false, nil).Whole.Batch
 	curvature := (curve[0].Y - 2*curve[1].Y + curve[2].Y) / (curve[1].X - curve[0].X) / (curve[1].X - curve[0].X)
 	near(t, "the curvature", curvature, []float64{5.0 / 3, 45.0 / 7}[batch.Rows[0]%2], 1e-6)

@@ -86,7 +86,7 @@ func history(t *testing.T, spec config.Spec) (weights [][]float64, batches [][]i
 			t.Fatal(err)
 		}
 		weights = append(weights, frame.Lanes[0].Runs[0].Weights)
-		batches = append(batches, scene.NextBatch(t.Context(), frame, 1).Rows)
+		batches = append(batches, scene.NextBatch(t.Context(), frame.Solver(1)).Rows)
 		err = r.Advance(t.Context(), 1, race.ByIteration)
 	}
 	return weights, batches

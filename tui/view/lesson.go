@@ -77,7 +77,8 @@ func (s *State) isWaiting() bool {
 	if !s.ShowsRace() {
 		return s.ShowsSweep() && s.Status.Paused && s.Caption.Revealed == 0
 	}
-	return s.Status.Paused && !s.Frame.Done && !s.anyLane(func(l *race.LaneFrame) bool { return l.Iteration() > 0 })
+	hasBegun := func(l race.LaneFrame) bool { return l.Iteration() > 0 }
+	return s.Status.Paused && !s.Frame.Done && !slices.ContainsFunc(s.Frame.Lanes, hasBegun)
 }
 
 // stageText sets a stage's text in a column that is easy to read.

@@ -107,7 +107,7 @@ func unitsStudy(s *State) Study {
 	}
 	return newStudy([3]any{frame.Lab, lane.Number, rests}, func(ctx context.Context) *scene.Units {
 		if rests {
-			if rows := scene.NextBatch(ctx, frame, lane.Number).Rows; rows != nil {
+			if rows := scene.NextBatch(ctx, frame.Solver(lane.Number)).Rows; rows != nil {
 				return scene.NewUnits(frame.Lab, lane.Runs[0].Weights, int(rows[0]), true)
 			}
 		}

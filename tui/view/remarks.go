@@ -58,45 +58,37 @@ func (d *drawing) introduction(width int) styled.Line {
 // habit is a method's trait in plain words.
 type habit struct {
 	text string
-	of   func(solvers.Settings) bool
+	of   any // a method's scheme, name or family
 }
+
+// shrinking stands for the scheme of plain SGD with a schedule.
+const shrinking = "shrinking"
 
 // habitOf is the index of the first habit that the lane has, or -1.
 func habitOf(s solvers.Settings) int {
-	return slices.IndexFunc(habits, func(h habit) bool { return h.of(s) })
+	method := s.Method()
+	traits := []any{method.Scheme, method.Name, method.Family}
+	if method.Scheme == engine.PlainStep && s.Schedule().Kind != engine.Fixed {
+		traits[0] = shrinking
+	}
+	return slices.IndexFunc(habits, func(h habit) bool { return slices.Contains(traits, h.of) })
 }
 
 // habits come first where a method's name says least, since there may not be room for all.
 var habits = []habit{
-	{"averages its iterates", follows(engine.AveragedStep)},
-	{"shrinks its step", shrinksItsStep},
-	{"remembers past gradients", follows(engine.TableCorrected)},
-	{"corrects by a full gradient", follows(engine.AnchorCorrected)},
-	{"grows its batch", follows(engine.GrowingBatch)},
-	{"looks uphill first", named("sam")},
-	{"solves the dual problem", named("sdca")},
-	{"moves a block of weights", named("coordinate")},
-	{"adds momentum to full gradients", named("fista")},
-	{"reduces its noise", belongsTo(engine.VarianceReduced)},
-	{"uses curvature", belongsTo(engine.SecondOrder)},
-	{"adapts its steps", belongsTo(engine.Adaptive)},
-	{"builds up speed", belongsTo(engine.Momentum)},
-	{"is your own", belongsTo(engine.Custom)},
-	{"has a fixed step", follows(engine.PlainStep)},
-}
-
-func shrinksItsStep(s solvers.Settings) bool {
-	return s.Method().Scheme == engine.PlainStep && s.Schedule().Kind != engine.Fixed
-}
-
-func named(name string) func(solvers.Settings) bool {
-	return func(s solvers.Settings) bool { return s.Method().Name == name }
-}
-
-func belongsTo(family engine.Family) func(solvers.Settings) bool {
-	return func(s solvers.Settings) bool { return s.Method().Family == family }
-}
-
-func follows(scheme engine.Scheme) func(solvers.Settings) bool {
-	return func(s solvers.Settings) bool { return s.Method().Scheme == scheme }
+	{"averages its iterates", engine.AveragedStep},
+	{"shrinks its step", shrinking},
+	{"remembers past gradients", engine.TableCorrected},
+	{"corrects by a full gradient", engine.AnchorCorrected},
+	{"grows its batch", engine.GrowingBatch},
+	{"looks uphill first", "sam"},
+	{"solves the dual problem", "sdca"},
+	{"moves a block of weights", "coordinate"},
+	{"adds momentum to full gradients", "fista"},
+	{"reduces its noise", engine.VarianceReduced},
+	{"uses curvature", engine.SecondOrder},
+	{"adapts its steps", engine.Adaptive},
+	{"builds up speed", engine.Momentum},
+	{"is your own", engine.Custom},
+	{"has a fixed step", engine.PlainStep},
 }

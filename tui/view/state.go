@@ -123,12 +123,7 @@ func (s *State) LaneIndex() int { return max(s.laneIndex(s.Selected), 0) }
 
 // laneIndex is −1 for a lane that has gone.
 func (s *State) laneIndex(number int) int {
-	for i := range s.Frame.Lanes {
-		if s.Frame.Lanes[i].Number == number {
-			return i
-		}
-	}
-	return -1
+	return slices.IndexFunc(s.Frame.Lanes, func(l race.LaneFrame) bool { return l.Number == number })
 }
 
 // laneThat is the selected lane if it suits a view, or else the first that does; nil if none does.
@@ -140,13 +135,4 @@ func (s *State) laneThat(suits func(solvers.Settings) bool) *race.LaneFrame {
 		return &s.Frame.Lanes[at]
 	}
 	return nil
-}
-
-func (s *State) anyLane(is func(*race.LaneFrame) bool) bool {
-	for i := range s.Frame.Lanes {
-		if is(&s.Frame.Lanes[i]) {
-			return true
-		}
-	}
-	return false
 }

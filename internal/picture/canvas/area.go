@@ -154,9 +154,6 @@ func (a Area) Box(title string, border, heading Style) Area {
 	return a.Inset(2, 1)
 }
 
-// Join is the smallest area that holds both.
-func (a Area) Join(b Area) Area { return Area{a.canvas, a.Bounds.Union(b.Bounds)} }
-
 // Rows cuts the area into parts of equal height, as near as can be, with a gap between them.
 func (a Area) Rows(count, gap int) []Area {
 	parts := make([]Area, count)

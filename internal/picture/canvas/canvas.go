@@ -4,6 +4,7 @@ package canvas
 
 import (
 	"image"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -54,11 +55,7 @@ func (c *Canvas) Reset(width, height int, theme *themes.Theme) Area {
 	if theme.Paint {
 		c.paper = theme.Paper
 	}
-	if size := c.width * c.height; size > cap(c.cells) {
-		c.cells = make([]cell, size)
-	} else {
-		c.cells = c.cells[:size]
-	}
+	c.cells = slices.Grow(c.cells[:0], c.width*c.height)[:c.width*c.height]
 	all := Area{c, image.Rect(0, 0, c.width, c.height)}
 	all.Clear()
 	return all

@@ -96,7 +96,7 @@ func Screen(text canvas.Area, panels []Placed, theme *themes.Theme, fontSize flo
 	for _, placed := range panels {
 		p.draw(placed.Panel, box(placed.Cells.Sub(text.Bounds.Min)))
 	}
-	for run := range text.Runs() {
+	for _, run := range text.Runs() {
 		b := box(image.Rect(run.X, run.Y, run.X+run.Width, run.Y+1))
 		if run.Reverse {
 			run.Fg, run.Bg = p.theme.Paper, p.ink(run.Fg)

@@ -15,14 +15,12 @@ import (
 // short writes a length to a hundredth of a point.
 func short(x float64) string { return strconv.FormatFloat(math.Round(100*x)/100+0, 'f', -1, 64) }
 
-func pathData(pieces ...[]picture.Point) []byte {
-	var data []byte
+func pathData(pieces ...[]picture.Point) (data []byte) {
 	for _, piece := range pieces {
-		separator := byte('M')
+		separator := "M"
 		for _, at := range piece {
-			data = append(data, separator)
-			data = append(data, short(at.X)+","+short(at.Y)...)
-			separator = ' '
+			data = append(data, separator+short(at.X)+","+short(at.Y)...)
+			separator = " "
 		}
 		if len(piece) == 1 {
 			data = append(data, "h0"...)

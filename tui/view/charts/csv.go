@@ -30,15 +30,6 @@ type Table struct {
 	lanes []recordedLane
 }
 
-func laneNumbers(tables []*Table) (numbers []int) {
-	for _, table := range tables {
-		for _, lane := range table.lanes {
-			numbers = append(numbers, lane.number)
-		}
-	}
-	return numbers
-}
-
 type row struct {
 	values                        metrics.Row
 	method, label, event, boundOf string

@@ -1,7 +1,6 @@
 package charts
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/naming"
-	"sgdtui/themes"
 )
 
 const mostLanes = 4 * config.MaxLanes
@@ -23,25 +21,17 @@ type entrant struct {
 	table int
 }
 
-// gather gives the lanes that were asked for, named to share a panel.
-func gather(tables []*Table, o Options, theme *themes.Theme) ([]entrant, error) {
-	entrants, err := entrantsOf(tables, o.Lanes, theme)
-	if err := cmp.Or(err, CheckLanes(o.Lanes, laneNumbers(tables))); err != nil {
-		return nil, err
-	}
-	return entrants, nameApart(entrants, tables, o.Labels)
-}
-
-func entrantsOf(tables []*Table, asked []int, theme *themes.Theme) (entrants []entrant, err error) {
+// entrantsOf gives the lanes that were asked for.
+func (o Options) entrantsOf(tables []*Table) (entrants []entrant, err error) {
 	for t, table := range tables {
 		first := len(entrants)
 		for i := range table.lanes {
 			lane := &table.lanes[i]
-			if len(asked) > 0 && !slices.Contains(asked, lane.number) {
+			if len(o.Lanes) > 0 && !slices.Contains(o.Lanes, lane.number) {
 				continue
 			}
 			if len(entrants) == mostLanes {
-				return nil, optionError("a figure takes up to %d lanes; choose some with --lanes", mostLanes)
+				return nil, config.Wrongf("a figure takes up to %d lanes; choose some with --lanes", mostLanes)
 			}
 			summary := lane.summary(func(r *row) metrics.Row { return r.values })
 			e := entrant{Summary: summary, Seeds: len(lane.runs), recordedLane: lane, table: t}
@@ -53,7 +43,7 @@ func entrantsOf(tables []*Table, asked []int, theme *themes.Theme) (entrants []e
 			if len(tables) == 1 { // so that a lane looks the same in every figure of its race
 				slot = max(lane.number-1, 0)
 			}
-			e.Color, e.Marker = theme.Lane(slot)
+			e.Color, e.Marker = o.Theme.Lane(slot)
 			entrants = append(entrants, e)
 		}
 	}
@@ -94,7 +84,7 @@ func CheckLanes(asked, known []int) error {
 		if !slices.Contains(known, number) {
 			list := fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(known))))
 			list = strings.ReplaceAll(strings.Trim(list, "[]"), " ", ", ")
-			return optionError("there is no lane %d; the lanes are %s", number, list)
+			return config.Wrongf("there is no lane %d; the lanes are %s", number, list)
 		}
 	}
 	return nil
@@ -103,7 +93,7 @@ func CheckLanes(asked, known []int) error {
 // nameApart tells the lanes of a table apart, and then the tables.
 func nameApart(entrants []entrant, tables []*Table, labels []string) error {
 	if len(labels) != 0 && len(labels) != len(entrants) && (len(labels) != len(tables) || len(tables) == 1) {
-		return optionError("--labels has %s; give one for each of the %d lanes, or of several files",
+		return config.Wrongf("--labels has %s; give one for each of the %d lanes, or of several files",
 			format.Counted(len(labels), "label"), len(entrants))
 	}
 	names := namesOf(entrants, len(tables))

@@ -12,6 +12,7 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/paper"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/themes"
 )
@@ -35,25 +36,30 @@ type Options struct {
 	Theme    *themes.Theme
 }
 
-// OptionError is an option that the tables cannot satisfy.
-type OptionError struct{ error }
-
-func optionError(format string, args ...any) error { return OptionError{fmt.Errorf(format, args...)} }
-
 // Figure charts the lanes of one or more tables, together or side by side.
-func Figure(tables []*Table, o Options) (paper.Figure, error) {
-	if *cmp.Or(o.Panels, new(differInProblem(tables))) {
-		return sideBySide(tables, o)
+func Figure(tables []*Table, o Options) (figure paper.Figure, err error) {
+	var known []int
+	for _, table := range tables {
+		for _, lane := range table.lanes {
+			known = append(known, lane.number)
+		}
 	}
-	figure := paper.Figure{Theme: cmp.Or(o.Theme, themes.Print())}
-	entrants, err := gather(tables, o, figure.Theme)
+	if err := CheckLanes(o.Lanes, known); err != nil {
+		return figure, err
+	}
+	o.Theme = cmp.Or(o.Theme, themes.Print())
+	if *cmp.Or(o.Panels, new(differInProblem(tables))) {
+		return o.sideBySide(tables)
+	}
+	entrants, err := o.entrantsOf(tables)
 	if err != nil {
 		return figure, err
 	}
-	var columns []metrics.Column
-	figure.Panels, columns, err = o.panels(tables, entrants)
-	figure.Notes = o.notes(entrants, columns)
-	return figure, err
+	if err := nameApart(entrants, tables, o.Labels); err != nil {
+		return figure, err
+	}
+	panels, columns, err := o.panels(tables, entrants)
+	return paper.Figure{Theme: o.Theme, Panels: panels, Notes: o.notes(entrants, columns)}, err
 }
 
 // panels has one for each column, with all the entrants in it.
@@ -118,7 +124,7 @@ func (o Options) axes(lanes []*metrics.Summary) (x metrics.Column, ys []metrics.
 		ys = ys[:1]
 	}
 	if len(o.YRanges) > 1 && len(o.YRanges) != len(ys) {
-		err = cmp.Or(err, optionError("--y-range has %d ranges for %s; give one, or one for each",
+		err = cmp.Or(err, config.Wrongf("--y-range has %d ranges for %s; give one, or one for each",
 			len(o.YRanges), format.Counted(len(ys), "panel")))
 	}
 	return x, ys, err
@@ -137,7 +143,7 @@ func (o Options) checkFilled(c metrics.Column, filled []metrics.Column) error {
 		return nil
 	}
 	names := cmp.Or(ColumnNames(filled, o.Logs), "none")
-	return optionError("%s has no values here; these have: %s", o.Logs.Name(c), names)
+	return config.Wrongf("%s has no values here; these have: %s", o.Logs.Name(c), names)
 }
 
 // ColumnNames lists columns for a message.

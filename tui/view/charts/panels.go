@@ -9,8 +9,8 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture/paper"
+	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/themes"
 )
 
 // differInProblem reports whether any of the tables shows another problem than the first: one with another
@@ -30,9 +30,9 @@ func differInProblem(tables []*Table) bool {
 }
 
 // sideBySide gives each table panels of its own. Lanes of one name look alike in all of them.
-func sideBySide(tables []*Table, o Options) (paper.Figure, error) {
-	figure := paper.Figure{Theme: cmp.Or(o.Theme, themes.Print()), Shared: true}
-	groups, err := gatherApart(tables, o, figure.Theme)
+func (o Options) sideBySide(tables []*Table) (paper.Figure, error) {
+	figure := paper.Figure{Theme: o.Theme, Shared: true}
+	groups, err := o.gatherApart(tables)
 	if err != nil {
 		return figure, err
 	}
@@ -70,11 +70,11 @@ func sideBySide(tables []*Table, o Options) (paper.Figure, error) {
 }
 
 // gatherApart gives each name the colour and marker of the first lane that has it, unless another name has those.
-func gatherApart(tables []*Table, o Options, theme *themes.Theme) (groups [][]entrant, err error) {
+func (o Options) gatherApart(tables []*Table) (groups [][]entrant, err error) {
 	var names []string
 	slots, taken := map[string]int{}, map[int]bool{}
 	for _, table := range tables {
-		group, err := entrantsOf([]*Table{table}, o.Lanes, theme)
+		group, err := o.entrantsOf([]*Table{table})
 		if err != nil {
 			return nil, err
 		}
@@ -89,14 +89,14 @@ func gatherApart(tables []*Table, o Options, theme *themes.Theme) (groups [][]en
 				slots[name], taken[slot] = slot, true
 			}
 			group[i].Name = name
-			group[i].Color, group[i].Marker = theme.Lane(slots[name])
+			group[i].Color, group[i].Marker = o.Theme.Lane(slots[name])
 		}
 		groups = append(groups, group)
 	}
 	switch {
 	case len(o.Labels) == 0 || len(o.Labels) == len(tables):
 	case len(o.Labels) != len(names):
-		return nil, optionError("--labels has %s; give one for each of the %d methods, or of the %d problems",
+		return nil, config.Wrongf("--labels has %s; give one for each of the %d methods, or of the %d problems",
 			format.Counted(len(o.Labels), "label"), len(names), len(tables))
 	default:
 		for _, group := range groups {
@@ -105,7 +105,7 @@ func gatherApart(tables []*Table, o Options, theme *themes.Theme) (groups [][]en
 			}
 		}
 	}
-	return groups, CheckLanes(o.Lanes, laneNumbers(tables))
+	return groups, nil
 }
 
 func failuresOf(group []entrant) string {

@@ -2,8 +2,11 @@
 package dialog
 
 import (
+	"fmt"
+
 	"sgdtui/internal/picture/canvas"
 	"sgdtui/themes"
+	"sgdtui/tui/view/styled"
 )
 
 // KeyHint is a key and what it does.
@@ -46,32 +49,25 @@ func (s Screen) Open(width, height int, title string) canvas.Area {
 
 // Help lays the groups out in two columns, with a row between groups if the screen is roomy.
 func (s Screen) Help(help []KeyGroup, roomy bool) {
-	const columnWidth, keyWidth = 37, 9
-	half, spacing := len(help)/2, 0
-	if roomy {
-		spacing = 1
-	}
-	columns, height := [][]KeyGroup{help[:half], help[half:]}, 0
-	for _, groups := range columns {
-		rows := -spacing
-		for _, group := range groups {
-			rows += 1 + len(group.Keys) + spacing
-		}
-		height = max(height, rows)
-	}
-	inside := s.Open(2*columnWidth+2, height, "Keys · esc closes")
-	for i, groups := range columns {
-		column, y := inside.Sub(i*(columnWidth+2), 0, columnWidth, height), 0
-		for _, group := range groups {
-			column.Text(0, y, group.Title, canvas.Strong(s.Theme.Accent))
-			for _, hint := range group.Keys {
-				y++
-				column.Text(0, y, hint.Key, canvas.Strong(s.Theme.Text))
-				column.Text(keyWidth+1, y, hint.Action, canvas.Ink(s.Theme.Text.Mix(s.Theme.Dim, 0.5)))
+	const columnWidth, keyWidth = 37, 10
+	t := s.Theme
+	set := func(groups []KeyGroup) (lines []styled.Line) {
+		for i, group := range groups {
+			if roomy && i > 0 {
+				lines = append(lines, nil)
 			}
-			y += 1 + spacing
+			lines = append(lines, styled.Line{styled.Strong(group.Title, t.Accent)})
+			for _, hint := range group.Keys {
+				key := styled.Strong(fmt.Sprintf("%-*s", keyWidth, hint.Key), t.Text)
+				lines = append(lines, styled.Line{key, styled.Ink(hint.Action, t.Text.Mix(t.Dim, 0.5))})
+			}
 		}
+		return lines
 	}
+	first, second := set(help[:len(help)/2]), set(help[len(help)/2:])
+	left, right := s.Open(2*columnWidth+2, max(len(first), len(second)), "Keys · esc closes").SplitLeft(columnWidth, 2)
+	styled.Draw(left, first...)
+	styled.Draw(right, second...)
 }
 
 // About shows lines that may be set in columns, and wraps only those that are too long.

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/picture"
@@ -90,7 +92,7 @@ func Network(l *look.Look, u *scene.Units, pick int, worked bool, size image.Poi
 			p.Keys = append(p.Keys, key)
 		}
 	}
-	p.Add(g.wires()...)
+	g.addWires(p)
 	for layer := range len(u.Layers) + 1 {
 		name := fmt.Sprint("layer ", layer)
 		if layer == 0 {
@@ -191,7 +193,7 @@ func (g *diagram) keys(worked bool) []picture.Key {
 	if g.hidesWires() {
 		p.AddKey("┄", "largest W", t.Dim)
 	}
-	if zeros := countZeros(g.Weights); zeros > 0 {
+	if zeros := floats.Count(func(w float64) bool { return w == 0 }, g.Weights); zeros > 0 {
 		p.AddKey(fmt.Sprint(zeros), "exactly 0", t.Dim)
 	}
 	symbol, text := "□", "← → work it out"
@@ -261,14 +263,12 @@ func (g *diagram) addNumbers(p *picture.Panel, u unit) {
 
 // response tints a unit by its activation, over the plane if the data has one.
 func (g *diagram) response(u unit, x, y picture.Span) picture.Heat {
-	heat := picture.Heat{X: x, Y: y, Columns: 2, Rows: 2, Smooth: true, Scale: 1}
+	heat := picture.Heat{X: x, Y: y, Columns: 2, Rows: 2, Smooth: true}
 	heat.Values = slices.Repeat([]float64{g.Activation(u.layer, u.index)}, 4)
 	if g.Responses != nil {
 		heat.Columns, heat.Rows, heat.Values = g.Columns, g.Rows, g.Responses[u.layer][u.index]
 	}
-	for _, a := range heat.Values {
-		heat.Scale = max(heat.Scale, math.Abs(a))
-	}
+	heat.Scale = max(floats.Norm(heat.Values, math.Inf(1)), 1)
 	if g.Tints() {
 		return heat
 	}

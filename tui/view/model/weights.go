@@ -40,15 +40,6 @@ func inputsOf(layer network.Layer) int {
 	return layer.Inputs
 }
 
-func countZeros(w []float64) (count int) {
-	for _, v := range w {
-		if v == 0 {
-			count++
-		}
-	}
-	return count
-}
-
 // Weights is a heat map of each layer: a row for each unit and a column for each input, with the
 // bias last. Its coordinates are cells, so that tiles are whole ones.
 func Weights(l *look.Look, layers []network.Layer, w []float64, zeros int, size image.Point) *picture.Panel {

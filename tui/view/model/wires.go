@@ -5,18 +5,17 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/picture"
 	"sgdtui/network"
 )
 
-// wires draws each weight as thick as it is large, and those of the chosen unit on top.
-func (g *diagram) wires() (shapes []picture.Shape) {
+// addWires draws each weight as thick as it is large, and those of the chosen unit on top.
+func (g *diagram) addWires(p *picture.Panel) {
 	var paths []picture.Path
-	largest := 1.0
-	for _, w := range g.Weights {
-		largest = max(largest, math.Abs(w))
-	}
+	largest := max(floats.Norm(g.Weights, math.Inf(1)), 1)
 	for layer := 1; layer <= len(g.Layers); layer++ {
 		cut := g.leastShown(layer) / largest
 		for index := range g.Width(layer) {
@@ -42,9 +41,8 @@ func (g *diagram) wires() (shapes []picture.Shape) {
 	}
 	slices.SortStableFunc(paths, func(a, b picture.Path) int { return cmp.Compare(a.Opacity, b.Opacity) })
 	for _, path := range paths {
-		shapes = append(shapes, path)
+		p.Add(path)
 	}
-	return shapes
 }
 
 // wiresInCells is how many of a layer's weights cells show, besides the chosen unit's.

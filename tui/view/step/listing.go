@@ -37,13 +37,10 @@ type listing struct {
 	width int
 }
 
-func newListing(l *look.Look, it *scene.Iteration, width int) listing {
-	return listing{it, l.Theme, l.Lane(it.Lane).Color, width}
-}
-
 // Listing is the method, with what the iteration makes of each line, and then what its names mean.
 func Listing(l *look.Look, it *scene.Iteration, size image.Point) []styled.Line {
-	t, lane, set := l.Theme, l.Lane(it.Lane), newListing(l, it, size.X)
+	t, lane := l.Theme, l.Lane(it.Lane)
+	set := listing{it, t, lane.Color, size.X}
 	heading := styled.Line{
 		styled.Strong(string(lane.Marker)+" "+lane.Name, lane.Color),
 		styled.Strong("  iteration "+format.Count(it.Number), t.Text),
@@ -51,7 +48,7 @@ func Listing(l *look.Look, it *scene.Iteration, size image.Point) []styled.Line 
 	if lane.Seeds > 1 {
 		heading = append(heading, styled.Ink("  first seed", t.Dim))
 	}
-	code, outcome, names, room := set.code(inFull), set.outcome(), set.names(), size.Y-1
+	code, outcome, names, room := set.code(inFull), set.outcome(), Names(it).Footnote(size.X, t), size.Y-1
 	if len(code)+len(outcome)+len(names) > room { // they are a key away
 		names = nil
 	}
@@ -72,8 +69,6 @@ func Listing(l *look.Look, it *scene.Iteration, size image.Point) []styled.Line 
 func ListingHeight(l *look.Look, it *scene.Iteration, width int) int {
 	return len(Listing(l, it, image.Pt(width, math.MaxInt)))
 }
-
-func (l listing) names() []styled.Line { return Names(l.Iteration).Footnote(l.width, l.theme) }
 
 // equations stand for the code of a method that has no listing.
 func (l listing) equations() (lines []styled.Line) {
