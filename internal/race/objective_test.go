@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"sgdtui/data"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/statement"
@@ -97,5 +98,18 @@ func TestCosineTakesTheBudgetAsItsPeriod(t *testing.T) {
 	if _, spec := prepared(t, "data = 'logistic'\niters = 321\nlane = [{ method = "+
 		"'sgd:step=0.1,schedule=cosine' }]"); spec.Lanes[0].Method.Text("tau") != "321" {
 		t.Errorf("the lane is %s", spec.Lanes[0].Method)
+	}
+}
+
+func TestTheDefaultLanesTakeAnyPenalty(t *testing.T) {
+	sources := []string{"problem = 'beale'"}
+	for _, set := range data.Builtins() {
+		sources = append(sources, "data = '"+set.Name+"'")
+	}
+	for _, source := range sources {
+		spec := must(config.Decode(strings.NewReader("version = 2\npenalty = 'box=2'\n"+source), "."))
+		if spec, err := spec.BeforeLoading(); err != nil || len(spec.Lanes) == 0 {
+			t.Errorf("%s has %d lanes: %v", source, len(spec.Lanes), err)
+		}
 	}
 }

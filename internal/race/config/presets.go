@@ -28,7 +28,7 @@ const perSample = -1
 var (
 	filePreset     = preset{hidden: "none", activation: network.ReLU, l2: perSample, epochs: 30}
 	functionPreset = preset{allTrain: true, lanes: []string{"sgd", "momentum", "adam"}, iters: 3000}
-	lectureLanes   = []string{"sgd", "sgd-ds", "saga", "asgd"}
+	lectureLanes   = []string{"sgd", "sgd-ds", "saga", "asgd"} // which take any penalty
 )
 
 func planar(hidden string, iters int64) preset {

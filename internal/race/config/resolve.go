@@ -73,7 +73,7 @@ func (s Spec) withPreset() Spec {
 		return s.numbered()
 	}
 	names := p.lanes
-	if names == nil {
+	if names == nil || slices.ContainsFunc(names, s.refusesPenalty) {
 		names = lectureLanes
 	}
 	var lanes []solvers.Settings
@@ -85,6 +85,11 @@ func (s Spec) withPreset() Spec {
 		lanes = append(lanes, settings)
 	}
 	return s.WithMethods(lanes...)
+}
+
+func (s Spec) refusesPenalty(lane string) bool {
+	settings, _ := solvers.Parse(lane)
+	return settings.Method().CheckPenalty(s.Penalty) != nil
 }
 
 // settled writes out all that a load decided, so that no later rule can change it.
