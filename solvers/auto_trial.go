@@ -106,17 +106,13 @@ func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *tr
 	return t
 }
 
-var plainSGD = &Method{
-	Name: "sgd", ID: "sgd", Options: engine.BatchOptions(engine.Fixed),
-	Start: func(*Iteration) Rule { return descending{} },
-}
-
+// asSGD keeps the step's schedule, the batch and the sampling.
 func asSGD(settings Settings) Settings {
-	plain := plainSGD.Defaults()
-	for _, o := range plainSGD.Options {
+	plain, _ := Parse("sgd")
+	for _, o := range plain.method.Options {
 		plain = plain.set(o.Name, settings.Text(o.Name))
 	}
-	return plain.set("sampling", settings.Text("sampling"))
+	return plain
 }
 
 func (t *trials) start(step float64, seed int) *Solver {

@@ -96,7 +96,7 @@ func (s *Solver) nextEstimate(ctx context.Context) (Estimate, bool) {
 		s.it.ctx = ctx
 		return rule.Estimate(&s.it)
 	case interface{ EstimatesPlainly() }:
-		return Estimate{Batch: s.it.batch}, true
+		return Estimate{Batch: s.BatchSize()}, true
 	}
 	return Estimate{}, false
 }

@@ -66,25 +66,10 @@ func TestTwinsRunAsTheirGoMethodsDo(t *testing.T) {
 	}
 }
 
-func TestEverySourceDescribesItsMethod(t *testing.T) {
-	describe := func(m *solvers.Method) string {
-		text := fmt.Sprintln(m.Summary, m.Paper, m.Prox, m.NeedsPenalty, m.Work.Table, m.Tuning.Guess, m.Tuning.Epochs,
-			m.Tuning.Stale)
-		if m.Tuning.SafeStep != nil {
-			text += fmt.Sprintln(m.Tuning.SafeStep(solvers.Smoothness{L: 3, BatchL: 3, NoiseL: 2}, m.Defaults()))
-		}
-		for _, o := range m.Options {
-			text += fmt.Sprintln(o.Name, o.Default, o.Summary, o.Accepts())
-		}
-		return text + fmt.Sprint(m.Defaults().EvalsPerIteration(solvers.Shape{Samples: 1000}))
-	}
+func TestEveryMethodCanBeRead(t *testing.T) {
 	for _, m := range builtIn() {
-		if m.Source == "" {
-			if m.Equations == "" {
-				t.Errorf("%s cannot be read", m.Name)
-			}
-		} else if got, want := describe(must(solvers.Compile("copy.star", m.Source))), describe(m); got != want {
-			t.Errorf("the file of %s says\n%s\nand the method\n%s", m.Name, got, want)
+		if m.Summary == "" || m.Paper == "" || m.Source == "" && m.Equations == "" {
+			t.Errorf("%s lacks a summary, a paper, or its text", m.Name)
 		}
 	}
 }

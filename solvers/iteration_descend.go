@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"sgdtui/internal/fastpath"
-	"sgdtui/solvers/engine"
 	"sgdtui/solvers/internal/update"
 	"sgdtui/solvers/objective"
 )
@@ -106,13 +105,3 @@ func (it *Iteration) StartAverage(withPresent bool) { it.iterate.StartAverage(wi
 // ReadAverage copies the average since [Iteration.StartAverage] to dst, which may be W. It copies the
 // iterate if there is no average yet.
 func (it *Iteration) ReadAverage(dst []float64) { it.iterate.ReadAverage(dst) }
-
-// descending is the Rule that only descends, which is SGD.
-type descending struct{ engine.PlainEstimate }
-
-func (descending) Step(it *Iteration) error {
-	_, err := it.Descend(Descent{})
-	return err
-}
-
-func (r descending) Clone() Rule { return r }

@@ -9,31 +9,13 @@ import (
 )
 
 func init() {
-	options := engine.BatchOptions(engine.Fixed,
-		Option{Name: "beta1", Default: "0.9", Summary: "smoothing of the gradient", Numbers: engine.Fraction},
-		Option{Name: "beta2", Default: "0.999", Summary: "smoothing of the squared gradient", Numbers: engine.Fraction},
-		Option{
-			Name: "eps", Default: "1e-08", Summary: "added to the root, against division by 0",
-			Numbers: engine.Positive,
-		})
-	decay := Option{
-		Name: "decay", Default: "0.01", Summary: "weight decay for each unit of step", Numbers: engine.NonNegative,
-	}
-	Register(&Method{
-		Name: "adam", Family: engine.Adaptive, Rank: 30, Cost: "b", Source: source("adam"),
-		Summary: "RMSprop with momentum and a correction for the start",
-		Paper:   "Kingma and Ba, Adam: a method for stochastic optimization (2015)",
-		Options: options,
-		Start:   func(it *Iteration) Rule { return newAdam(it, 0) },
-		Tuning:  Tuning{Guess: 0.003},
+	registerTwin(&Method{
+		Name: "adam", Family: engine.Adaptive, Rank: 30, Cost: "b",
+		Start: func(it *Iteration) Rule { return newAdam(it, 0) },
 	})
-	Register(&Method{
-		Name: "adamw", Family: engine.Adaptive, Rank: 40, Cost: "b", Source: source("adamw"),
-		Summary: "Adam with weight decay outside the gradient",
-		Paper:   "Loshchilov and Hutter, Decoupled weight decay regularization (2019)",
-		Options: slices.Concat(options, []Option{decay}),
-		Start:   func(it *Iteration) Rule { return newAdam(it, it.Settings().Number("decay")) },
-		Tuning:  Tuning{Guess: 0.003},
+	registerTwin(&Method{
+		Name: "adamw", Family: engine.Adaptive, Rank: 40, Cost: "b",
+		Start: func(it *Iteration) Rule { return newAdam(it, it.Settings().Number("decay")) },
 	})
 }
 

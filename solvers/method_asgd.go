@@ -6,16 +6,8 @@ import (
 )
 
 func init() {
-	Register(&Method{
-		Name: "asgd", Family: engine.Stochastic, Rank: 40, Scheme: engine.AveragedStep, Prox: true, Cost: "b",
-		Summary: "SGD that reports the average of its iterates",
-		Paper:   "Polyak and Juditsky, Acceleration of stochastic approximation by averaging (1992)",
-		Source:  source("asgd"),
-		Options: engine.BatchOptions(engine.Power,
-			Option{
-				Name: "start", Default: "0", Summary: "iterations before the average begins",
-				Numbers: engine.WholeNumbers(0, engine.MaxCount),
-			}),
+	registerTwin(&Method{
+		Name: "asgd", Family: engine.Stochastic, Rank: 40, Scheme: engine.AveragedStep, Cost: "b",
 		Start: func(it *Iteration) Rule { return asgd{start: int64(it.Settings().Count("start"))} },
 		Work:  Work{Lazy: always},
 	})

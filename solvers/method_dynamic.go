@@ -9,27 +9,8 @@ import (
 )
 
 func init() {
-	Register(&Method{
-		Name: "dynamic", Family: engine.Stochastic, Rank: 50, Scheme: engine.GrowingBatch, Prox: true,
-		Cost:    "the batch",
-		Summary: "SGD whose batch grows, geometrically or by the norm test",
-		Paper: "Byrd, Chin, Nocedal and Wu, " +
-			"Sample size selection in optimization methods for machine learning (2012)",
-		Source: source("dynamic"),
-		Options: engine.BatchOptions(engine.Fixed,
-			Option{
-				Name: "rule", Default: "geometric", Summary: "how the batch grows",
-				Words: []string{"geometric", "norm"},
-			},
-			Option{
-				Name: "growth", Default: engine.Auto, Words: []string{engine.Auto},
-				Summary: "the geometric rule's factor for each iteration; auto follows the rate αc",
-				Numbers: &engine.Range{Text: "a number from 1 up", Contains: func(x float64) bool { return x >= 1 }},
-			},
-			Option{
-				Name: "chi", Default: "0.9", Summary: "the noise that the norm test allows, as a share of the gradient",
-				Numbers: engine.Positive,
-			}),
+	registerTwin(&Method{
+		Name: "dynamic", Family: engine.Stochastic, Rank: 50, Scheme: engine.GrowingBatch, Cost: "the batch",
 		Start: func(it *Iteration) Rule {
 			if it.Settings().Text("rule") == "norm" {
 				return &normTest{chi: it.Settings().Number("chi"), base: 1, size: 1, next: it.NewVector()}
@@ -37,16 +18,6 @@ func init() {
 			return geometric{growth: it.Settings().Number("growth")}
 		},
 		Work: Work{Lazy: func(s Settings) bool { return s.Text("rule") == "geometric" }, Iterations: grownIterations},
-		Tuning: Tuning{
-			SafeStep: func(c Smoothness, _ Settings) float64 { return 1 / c.BatchL },
-			// Noise that falls faster than the gap can is wasted work. At the least growth, the batch
-			// is the whole set after 500 epochs.
-			Complete: func(p Facts, s Settings) Settings {
-				const leastGrowth, mostGrowth = 0.002, 0.05
-				growth := 1 + min(max(s.Number("step")*p.C, leastGrowth), mostGrowth)
-				return s.OrNumber("growth", math.Round(1000*growth)/1000)
-			},
-		},
 	})
 }
 
@@ -73,7 +44,10 @@ func grownIterations(n, b, evals float64, s Settings) float64 {
 func grown(n, b, growth, k float64) float64 { return min(n, math.Ceil(b*math.Pow(growth, k))) }
 
 // geometric is SGD with bₖ = min(n, ⌈batch·growth^(k−1)⌉).
-type geometric struct{ growth float64 }
+type geometric struct {
+	engine.PlainEstimate
+	growth float64
+}
 
 func (r geometric) BatchSize(it *Iteration) int {
 	return int(grown(float64(it.Shape().Samples), float64(it.BatchSize()), r.growth, float64(it.K()-1)))
@@ -84,16 +58,13 @@ func (r geometric) Step(it *Iteration) error {
 	return err
 }
 
-func (r geometric) Estimate(it *Iteration) (Estimate, bool) {
-	return Estimate{Batch: r.BatchSize(it)}, true
-}
-
 func (r geometric) Clone() Rule { return r }
 
 // normTest is SGD whose next batch has ⌈tr Cov/(chi²‖gₖ‖²)⌉ rows if this one had fewer. Cov is the
 // batch's sample covariance, so a batch has at least two rows. Under a penalty gₖ does not vanish
 // at the minimiser, and the test uses the proximal gradient mapping in its place.
 type normTest struct {
+	engine.PlainEstimate
 	chi float64
 	// The batch has grown from base to size. A new batch setting scales both.
 	base, size int
@@ -121,10 +92,6 @@ func (r *normTest) Step(it *Iteration) error {
 	}
 	r.base, r.size = it.BatchSize(), size
 	return nil
-}
-
-func (r *normTest) Estimate(it *Iteration) (Estimate, bool) {
-	return Estimate{Batch: r.BatchSize(it)}, true
 }
 
 func (r *normTest) twinState(it *Iteration) map[string]any {

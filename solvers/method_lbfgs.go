@@ -21,8 +21,10 @@ t = a length that meets the Wolfe conditions along d, by Moré and Thuente's sea
 s = t·d,  y = ∇F(w + s) − ∇F(w); the pair is kept if sᵀy is safely positive
 w ← w + s
 If no point is lower, the pairs are forgotten. If that fails too, w rests.`,
-		Options: []Option{memoryOption},
-		Work:    Work{Vectors: pairVectors},
+		Options: []Option{
+			{Name: "memory", Default: "10", Summary: "curvature pairs kept", Numbers: engine.WholeNumbers(1, 1000)},
+		},
+		Work: Work{Vectors: func(s Settings) int { return 2 * s.Count("memory") }},
 		Start: func(it *Iteration) Rule {
 			return &lbfgs{
 				pairs: pairs{limit: it.Settings().Count("memory")}, value: math.NaN(),

@@ -8,19 +8,14 @@ import (
 )
 
 func init() {
-	Register(&Method{
-		Name: "olbfgs", Family: engine.SecondOrder, Rank: 10, Cost: "2b", Source: source("olbfgs"),
-		Summary: "stochastic quasi-Newton, with both gradients of a pair on one batch",
-		Paper:   "Schraudolph, Yu and Günter, A stochastic quasi-Newton method for online convex optimization (2007)",
-		Options: engine.BatchOptions(engine.Fixed, memoryOption),
-		Work:    Work{Vectors: pairVectors, Evals: func(_, b float64, _ Settings) float64 { return 2 * b }},
+	registerTwin(&Method{
+		Name: "olbfgs", Family: engine.SecondOrder, Rank: 10, Cost: "2b",
 		Start: func(it *Iteration) Rule {
 			return &olbfgs{
 				pairs: pairs{limit: it.Settings().Count("memory")},
 				g:     it.NewVector(), move: it.NewVector(), next: it.NewVector(), y: it.NewVector(),
 			}
 		},
-		Tuning: Tuning{Guess: 0.03},
 	})
 }
 
@@ -89,9 +84,3 @@ func (r *olbfgs) Clone() Rule {
 	c.g, c.move, c.next, c.y = slices.Clone(r.g), slices.Clone(r.move), slices.Clone(r.next), slices.Clone(r.y)
 	return &c
 }
-
-var memoryOption = Option{
-	Name: "memory", Default: "10", Summary: "curvature pairs kept", Numbers: engine.WholeNumbers(1, 1000),
-}
-
-func pairVectors(s Settings) int { return 2 * s.Count("memory") }

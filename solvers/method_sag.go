@@ -7,23 +7,15 @@ import (
 )
 
 func init() {
-	Register(&Method{
+	registerTwin(&Method{
 		Name: "sag", Family: engine.VarianceReduced, Rank: 20, Biased: true, Cost: "b, and n at first",
-		Summary: "steps along the mean of each sample's last gradient; biased",
-		Paper:   "Schmidt, Le Roux and Bach, Minimizing finite sums with the stochastic average gradient (2017)",
-		Source:  source("sag"),
-		Options: engine.BatchOptions(engine.Fixed),
-		Start:   func(*Iteration) Rule { return sag{saga{Descent{Biased: true}}} },
-		Work:    Work{Table: true, Lazy: always},
-		// A gradient stays in the direction for an epoch, so large steps swing for many epochs.
-		Tuning: Tuning{
-			Epochs: 20, Stale: true,
-			SafeStep: func(c Smoothness, _ Settings) float64 { return 1 / (c.BatchL + c.NoiseL) },
-		},
+		Start: func(*Iteration) Rule { return sag{saga{Descent{Biased: true}}} },
+		Work:  Work{Lazy: always},
 	})
 }
 
-// sag sets tᵢ = ∇ℓᵢ(w) for i in B, then steps along mean(t) + l2·w.
+// sag sets tᵢ = ∇ℓᵢ(w) for i in B, then steps along mean(t) + l2·w. A gradient stays in that
+// direction for an epoch, so large steps swing for many epochs.
 type sag struct{ saga }
 
 // A row drawn twice is refreshed once. With qⱼ = (1 − j/n)^b the chance that j given rows are all

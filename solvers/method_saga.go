@@ -3,24 +3,16 @@ package solvers
 import "sgdtui/solvers/engine"
 
 func init() {
-	Register(&Method{
-		Name: "saga", Family: engine.VarianceReduced, Rank: 10, Scheme: engine.TableCorrected, Prox: true,
-		Cost:    "b, and n at first",
-		Summary: "SGD corrected by a table of each sample's last gradient",
-		Paper:   "Defazio, Bach and Lacoste-Julien, SAGA: a fast incremental gradient method (2014)",
-		Source:  source("saga"),
-		Options: engine.BatchOptions(engine.Fixed),
-		Start:   func(*Iteration) Rule { return saga{} },
-		Work:    Work{Table: true, Lazy: always},
-		Tuning: Tuning{
-			// The paper's 1/(3Lₘ) at b = 1, rising to gradient descent's 1/L as the noise fades.
-			SafeStep: func(c Smoothness, _ Settings) float64 { return 1 / (c.BatchL + 2*c.NoiseL) },
-			Epochs:   4,
-		},
+	registerTwin(&Method{
+		Name: "saga", Family: engine.VarianceReduced, Rank: 10, Scheme: engine.TableCorrected,
+		Cost:  "b, and n at first",
+		Start: func(*Iteration) Rule { return saga{} },
+		Work:  Work{Lazy: always},
 	})
 }
 
 // saga steps along mean_B(∇ℓᵢ(w) − tᵢ) + mean(t) + l2·w, then sets tᵢ = ∇ℓᵢ(w) for i in B.
+// Its safe step is the paper's 1/(3Lₘ) at b = 1, and rises to gradient descent's 1/L as the noise fades.
 type saga struct{ descent Descent }
 
 func (r saga) Step(it *Iteration) error {

@@ -1,51 +1,25 @@
 package solvers
 
 import (
-	"math"
 	"slices"
 
 	"sgdtui/solvers/engine"
 )
 
 func init() {
-	Register(&Method{
-		Name: "svrg", Family: engine.VarianceReduced, Rank: 30, Scheme: engine.AnchorCorrected, Prox: true,
-		Cost:    "2b, and n each cycle",
-		Summary: "SGD corrected by a full gradient at an anchor",
-		Paper: "Johnson and Zhang, " +
-			"Accelerating stochastic gradient descent using predictive variance reduction (2013)",
-		Source: source("svrg"),
-		Options: engine.BatchOptions(engine.Fixed,
-			Option{
-				Name: "inner", Default: engine.Auto, Summary: "iterations in a cycle; auto is 2n/b",
-				Words: []string{engine.Auto}, Numbers: engine.WholeNumbers(1, engine.MaxCount),
-			},
-			Option{
-				Name: "option", Default: "a", Words: []string{"a", "b", "c"},
-				Summary: "a cycle ends at its last iterate (a), their mean (b) or a random one (c)",
-			}),
+	registerTwin(&Method{
+		Name: "svrg", Family: engine.VarianceReduced, Rank: 30, Scheme: engine.AnchorCorrected,
+		Cost: "2b, and n each cycle",
 		Start: func(it *Iteration) Rule {
 			return &svrg{inner: int64(it.Settings().Count("inner")), option: it.Settings().Text("option")}
 		},
-		Work: Work{Lazy: always, Evals: func(n, b float64, s Settings) float64 {
-			if s.Text("inner") == engine.Auto {
-				return 2.5 * b
-			}
-			return 2*b + n/s.Number("inner")
-		}},
-		Tuning: Tuning{
-			// 1/(5Lₘ) at b = 1, inside the theorem's 1/(4Lₘ).
-			SafeStep: func(c Smoothness, _ Settings) float64 { return 1 / (c.BatchL + 4*c.NoiseL) },
-			Complete: func(p Facts, s Settings) Settings {
-				return s.OrNumber("inner", max(2, math.Ceil(2*float64(p.Samples)/s.Number("batch"))))
-			},
-			Epochs: 4,
-		},
+		Work: Work{Lazy: always},
 	})
 }
 
 // svrg starts each cycle with the full gradient at the anchor w̄ = w, then steps along
 // mean_B(∇ℓᵢ(w) − ∇ℓᵢ(w̄)) + (1/n)Σ∇ℓᵢ(w̄) + l2·w.
+// Its safe step is 1/(5Lₘ) at b = 1, inside the theorem's 1/(4Lₘ).
 type svrg struct {
 	inner  int64
 	option string

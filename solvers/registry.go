@@ -11,11 +11,11 @@ import (
 	"sgdtui/solvers/engine"
 )
 
-var registry struct {
+var registry = struct {
 	sync.RWMutex
 	listed     []listing
 	remembered map[string]*Method // by ID
-}
+}{remembered: map[string]*Method{}}
 
 type listing struct {
 	name   string
@@ -28,13 +28,12 @@ func Register(m *Method) {
 	if m.Start == nil {
 		panic(fmt.Sprintf("solvers: cannot register %q: a method needs a Start", m.Name))
 	}
-	addListing(m.Name, func() *Method { return m })()
+	registerLazily(m.Name, func() *Method { return m })()
 }
 
-// registerLazily is [Register] for a method that takes time to build. That waits until it is wanted.
-func registerLazily(name string, build func() *Method) { addListing(name, build) }
-
-func addListing(name string, build func() *Method) func() *Method {
+// registerLazily is [Register] for a method that takes time to build. That waits until it is wanted,
+// or the result is called.
+func registerLazily(name string, build func() *Method) func() *Method {
 	registry.Lock()
 	defer registry.Unlock()
 	if listedAs(name) != nil || name == "" || strings.ContainsAny(name, ":,@ ") {
@@ -66,9 +65,6 @@ func Remember(m *Method, version string) *Method {
 	m.complete(m.Name + "@" + version)
 	registry.Lock()
 	defer registry.Unlock()
-	if registry.remembered == nil {
-		registry.remembered = map[string]*Method{}
-	}
 	registry.remembered[m.ID] = cmp.Or(registry.remembered[m.ID], m)
 	return registry.remembered[m.ID]
 }
