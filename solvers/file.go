@@ -42,6 +42,7 @@ func fileMethod(name, text string) (*Method, error) {
 		Options: options, Prox: p.Prox, NeedsPenalty: p.NeedsPenalty, Source: text, Logs: p.Logs,
 		Start: func(it *Iteration) Rule { return startFile(p, it) },
 	}
+	m.ignoresStep = m.Has("step") && !p.ReadsAlpha
 	m.Work = Work{
 		Table: p.KeepsTable,
 		// This is asked without a problem, so startFile checks a count that depends on n.

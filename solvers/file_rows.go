@@ -7,7 +7,7 @@ import (
 
 // Inputs is the number of features in a row of the problem's data; 0 if it shows none.
 func (h host) Inputs() int {
-	if observed, ok := h.problem.(objective.Observed); ok {
+	if observed, ok := h.setup.Problem.(objective.Observed); ok {
 		return observed.Inputs()
 	}
 	return 0
@@ -15,7 +15,7 @@ func (h host) Inputs() int {
 
 // ReadRows sets x to the rows' features and y to their targets, and charges for them. There must be Inputs.
 func (h host) ReadRows(x, y []float64, rows []int32) {
-	h.problem.(objective.Observed).ReadRows(x, y, rows)
+	h.setup.Problem.(objective.Observed).ReadRows(x, y, rows)
 	h.gradients += int64(len(rows))
 }
 

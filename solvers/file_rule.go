@@ -7,13 +7,11 @@ import (
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/sysmem"
 	"sgdtui/solvers/internal/script"
+	"sgdtui/solvers/internal/update"
 )
 
 // fileRule runs a method file. Vectors are values there, so the machine keeps the iterate itself.
-type fileRule struct {
-	program *script.Program
-	machine *script.Machine
-}
+type fileRule struct{ machine *script.Machine }
 
 func startFile(p *script.Program, it *Iteration) Rule {
 	w := it.NewVector()
@@ -26,18 +24,18 @@ func startFile(p *script.Program, it *Iteration) Rule {
 	if err != nil {
 		return faulty{err}
 	}
-	return fileRule{p, machine}
+	return fileRule{machine}
 }
 
 func (r fileRule) Step(it *Iteration) error           { return r.machine.Step(host{it}) }
 func (r fileRule) Report(_ *Iteration, dst []float64) { copy(dst, r.machine.Weights()) }
 func (r fileRule) Logged(i int) (float64, bool)       { return r.machine.Logged(i) }
 func (r fileRule) Bytes() int64                       { return r.machine.Bytes() }
-func (r fileRule) Clone() Rule                        { return fileRule{r.program, r.machine.Clone()} }
+func (r fileRule) Clone() Rule                        { return fileRule{r.machine.Clone()} }
 
 // Estimate rehearses the next step as far as its g. If that step is going to fail, there is no g.
 func (r fileRule) Estimate(it *Iteration) (Estimate, bool) {
-	if !r.program.HasEstimate {
+	if !r.machine.HasEstimate() {
 		return Estimate{}, false
 	}
 	others := it.OtherDraws()
@@ -87,8 +85,8 @@ func exactEstimate(next script.Estimate) (Estimate, bool) {
 	}
 	if len(terms) > 1 {
 		e.Minus, e.MinusWeight = terms[1].At, -terms[1].Weight
-		if past, ok := terms[1].Table.(table); ok {
-			e.Table = past.GradientTable
+		if past := terms[1].Table; past != nil {
+			e.Table = &GradientTable{past}
 		}
 	}
 	return e, true
@@ -97,19 +95,20 @@ func exactEstimate(next script.Estimate) (Estimate, bool) {
 // host is an iteration as a method file sees it.
 type host struct{ *Iteration }
 
-type table struct{ *GradientTable }
-
-func (t table) Clone() script.Table { return table{t.GradientTable.Clone()} }
-
 func (h host) SamplesByImportance() bool { return h.stream.By() != nil }
 
-func (h host) Hessian(w []float64, batch Batch) script.Hessian { return h.Iteration.Hessian(w, batch) }
-
-func (h host) NewTable(w []float64) (script.Table, error) {
-	made, err := h.Iteration.NewTable(w)
-	return table{made}, err
+func (h host) Hessian(w []float64, batch Batch) func(dst, v []float64) error {
+	return h.Iteration.Hessian(w, batch).Times
 }
 
-func (h host) Refresh(t script.Table, dst, w []float64, batch Batch) {
-	t.(table).Refresh(h.Iteration, dst, w, batch)
+func (h host) NewTable(w []float64) (*update.Memory, error) {
+	table, err := h.Iteration.NewTable(w)
+	if err != nil {
+		return nil, err
+	}
+	return table.memory, nil
+}
+
+func (h host) Refresh(t *update.Memory, dst, w []float64, batch Batch) {
+	(&GradientTable{t}).Refresh(h.Iteration, dst, w, batch)
 }

@@ -13,7 +13,7 @@ import (
 
 // Iteration is all that a [Rule] sees of its run. It charges the run for each sample that it reads.
 type Iteration struct {
-	problem  Problem
+	setup    Setup
 	shape    *Shape
 	penalty  Penalty
 	settings Settings
@@ -95,13 +95,7 @@ func (it *Iteration) Penalty() Penalty { return it.penalty }
 
 // Constants are those of the samples as the run weighs them. It reports false unless the problem is
 // smooth and convex.
-func (it *Iteration) Constants() (Constants, bool) {
-	c, known := objective.ConstantsOf(it.problem)
-	if it.stream.By() != nil {
-		c = c.ByImportance(it.shape.L2)
-	}
-	return c, known
-}
+func (it *Iteration) Constants() (Constants, bool) { return it.setup.Constants(it.settings) }
 
 // Prox applies the penalty's proximal operator to w, in place.
 func (it *Iteration) Prox(w []float64, alpha float64) { it.penalty.Prox(w, alpha, it.shape) }
@@ -155,7 +149,7 @@ func (it *Iteration) Rehearsal(variant uint64) *Iteration {
 	c := it.clone()
 	if variant != 0 {
 		seed := variant<<40 + uint64(it.iterations)
-		c.stream = sample.NewStreamBy(it.stream.By(), it.shape.Samples, seed)
+		c.stream = sample.NewStream(sample.Uniform, it.stream.By(), it.shape.Samples, seed)
 		c.ownRows = sample.NewSource(seed, sample.OwnRows)
 	}
 	c.ctx, c.until = it.ctx, Iterations(it.iterations+1)
@@ -168,6 +162,6 @@ func (it *Iteration) Again() { it.stream.Mark() }
 func (it *Iteration) clone() Iteration {
 	c := *it
 	c.iterate, c.stream = it.iterate.Clone(), it.stream.Clone()
-	c.workspace = workspace{grads: it.problem.NewGradients()}
+	c.workspace = workspace{grads: it.setup.Problem.NewGradients()}
 	return c
 }

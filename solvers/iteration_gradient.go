@@ -103,32 +103,3 @@ func (it *Iteration) account(g objective.Gradients, finite bool, rows []int32, w
 	}
 	it.gradients += int64(len(rows))
 }
-
-// columnCache gives the partial derivatives of a linear model at the cost of one column each.
-type columnCache struct{ objective.Columns }
-
-// newColumns follows the model from w on. It is nil unless the model is linear.
-func (it *Iteration) newColumns(w []float64) *columnCache {
-	if linear, ok := it.problem.(objective.Columnar); ok {
-		if columns := linear.NewColumns(w); columns != nil {
-			return &columnCache{columns}
-		}
-	}
-	return nil
-}
-
-// Partial is the derivative of the mean loss in coordinate j, without l2. It is charged n/d.
-func (c *columnCache) Partial(it *Iteration, j int) float64 {
-	partial, finite := c.Columns.Partial(j)
-	it.partials++
-	it.diverged = it.diverged || !finite
-	return partial
-}
-
-// Clone returns a copy that moves on its own. A nil cache stays nil.
-func (c *columnCache) Clone() *columnCache {
-	if c == nil {
-		return nil
-	}
-	return &columnCache{c.Columns.Clone()}
-}

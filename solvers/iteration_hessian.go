@@ -22,7 +22,7 @@ type Hessian struct {
 func (it *Iteration) Hessian(w []float64, batch Batch) *Hessian {
 	if it.hessian == nil {
 		it.hessian = &Hessian{}
-		if curved, ok := it.problem.(objective.Curved); ok {
+		if curved, ok := it.setup.Problem.(objective.Curved); ok {
 			it.hessian.exact = curved.NewCurvature()
 		}
 	}
@@ -35,7 +35,7 @@ func (it *Iteration) Hessian(w []float64, batch Batch) *Hessian {
 		h.exact.At(h.w, batch.Rows)
 	default:
 		if h.estimated == nil {
-			h.estimated = &differences{shape: it.shape, grads: it.problem.NewGradients()}
+			h.estimated = &differences{shape: it.shape, grads: it.setup.Problem.NewGradients()}
 		}
 		h.estimated.w, h.estimated.batch, h.curvature = h.w, batch, h.estimated
 	}

@@ -25,7 +25,7 @@ func (it *Iteration) NewTable(w []float64) (*GradientTable, error) {
 
 func (it *Iteration) tabularGrads() objective.Gradients {
 	if it.tabular == nil {
-		it.tabular = explicit.NewTabular(it.problem)
+		it.tabular = explicit.NewTabular(it.setup.Problem)
 	}
 	return it.tabular
 }

@@ -36,7 +36,8 @@ type Method struct {
 	// ID is what [Parse] knows the method by. [Register] sets it to Name; see [Remember].
 	ID string
 
-	dual bool // steps by ascend, and refuses a problem that this cannot serve
+	dual        bool // steps by ascend, and refuses a problem that this cannot serve
+	ignoresStep bool
 }
 
 // Rule is a method's iteration, and its state between iterations.
@@ -80,12 +81,15 @@ type cycler interface {
 // twinned is a Rule in Go that has a plain twin in its method's Source.
 type twinned interface {
 	// twinState is the twin's attributes as they would be now, but for the iterate. Each is an int, a
-	// float64, a []float64 or a *GradientTable, and must not be changed.
+	// float64, a []float64 or an *update.Memory, and must not be changed.
 	twinState(it *Iteration) map[string]any
 }
 
 // IsFile reports whether the method came from a user's file.
 func (m *Method) IsFile() bool { return m.ID != m.Name }
+
+// IgnoresStep reports whether the method is a file that takes a step, and never reads it.
+func IgnoresStep(method *Method) bool { return method.IsFile() && method.ignoresStep }
 
 // Option finds one of the method's options by name.
 func (m *Method) Option(name string) (Option, bool) {

@@ -6,6 +6,7 @@ import (
 
 	"sgdtui/internal/sample"
 	"sgdtui/solvers/engine"
+	"sgdtui/solvers/objective"
 )
 
 func init() {
@@ -48,15 +49,18 @@ Under the group penalty a group is one coordinate.`,
 // Moving one weight of a group can never free the group from 0, so under the group penalty a
 // group counts as one coordinate.
 type coordinate struct {
-	columns *columnCache // nil unless the model is linear
-	groups  int          // the first units are groups; the rest are single coordinates
+	columns objective.Columns // nil unless the model is linear
+	groups  int               // the first units are groups; the rest are single coordinates
 	units   []int32
 	block   int
 	next    []float64 // holds nothing between iterations
 }
 
 func newCoordinate(it *Iteration) Rule {
-	r, shape := &coordinate{columns: it.newColumns(it.W()), next: it.NewVector()}, it.Shape()
+	r, shape := &coordinate{next: it.NewVector()}, it.Shape()
+	if linear, ok := it.setup.Problem.(objective.Columnar); ok {
+		r.columns = linear.NewColumns(it.W())
+	}
 	if it.Penalty().Kind == Group {
 		r.groups = shape.Features
 	}
@@ -82,9 +86,8 @@ func (r *coordinate) Step(it *Iteration) error {
 		}
 	}
 	for i := range r.block {
-		pick := i + it.Below(len(r.units)-i)
-		r.units[i], r.units[pick] = r.units[pick], r.units[i]
-		from, to := r.span(r.units[i], shape.Width)
+		unit := sample.WithoutReplacement(it.choices.Uint64(), r.units, i)
+		from, to := r.span(unit, shape.Width)
 		l2, penalized := 0.0, !shape.IsFree(from)
 		if penalized {
 			l2 = shape.L2
@@ -92,11 +95,11 @@ func (r *coordinate) Step(it *Iteration) error {
 		step := r.stepFor(from, alpha, l2)
 		for j := from; j < to; j++ {
 			if r.columns != nil {
-				next[j] = r.columns.Partial(it, j) + l2*w[j]
+				next[j] = r.partial(it, j) + l2*w[j]
 			}
 			next[j] = w[j] - step*next[j]
 		}
-		if penalized && (penalty.Kind != Group || int(r.units[i]) < r.groups) {
+		if penalized && (penalty.Kind != Group || int(unit) < r.groups) {
 			penalty.ProxBlock(next[from:to], step)
 		}
 	}
@@ -110,6 +113,14 @@ func (r *coordinate) Step(it *Iteration) error {
 		}
 	}
 	return nil
+}
+
+// partial is the derivative of the mean loss in coordinate j, without l2. It is charged n/d.
+func (r *coordinate) partial(it *Iteration, j int) float64 {
+	partial, finite := r.columns.Partial(j)
+	it.partials++
+	it.diverged = it.diverged || !finite
+	return partial
 }
 
 func (r *coordinate) stepFor(j int, alpha, l2 float64) float64 {
@@ -129,6 +140,9 @@ func (r *coordinate) Estimate(*Iteration) (Estimate, bool) {
 
 func (r *coordinate) Clone() Rule {
 	c := *r
-	c.columns, c.units, c.next = r.columns.Clone(), slices.Clone(r.units), slices.Clone(r.next)
+	c.units, c.next = slices.Clone(r.units), slices.Clone(r.next)
+	if r.columns != nil {
+		c.columns = r.columns.Clone()
+	}
 	return &c
 }

@@ -33,10 +33,7 @@ func (saga) Estimate(it *Iteration) (Estimate, bool) {
 }
 
 func (saga) twinState(it *Iteration) map[string]any {
-	if it.K() == 1 {
-		return nil
-	}
-	return map[string]any{"past": it.Correction()}
+	return map[string]any{"past": it.iterate.Memory()}
 }
 
 func (r saga) Clone() Rule { return r }

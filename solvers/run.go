@@ -147,5 +147,5 @@ func (s *Solver) step(ctx context.Context, until Budget) error {
 // isShortOfBudget reports whether a period that was meant to use up the budget has not, as happens
 // where an iteration's work is random.
 func (s *Solver) isShortOfBudget() bool {
-	return s.it.schedule.Tau == s.setup.iterations(s.it.settings) && !s.Reached(s.setup.Budget)
+	return s.it.schedule.Tau == s.it.setup.iterations(s.it.settings) && !s.Reached(s.it.setup.Budget)
 }

@@ -74,14 +74,8 @@ func (setup Setup) distribution(settings Settings) *objective.Distribution {
 }
 
 func (setup Setup) newStream(settings Settings, seed uint64) sample.Stream {
-	samples := setup.Problem.Shape().Samples
-	switch settings.Sampling(setup.Sampling) {
-	case Shuffle:
-		return sample.NewStream(sample.Shuffle, samples, seed)
-	case Cyclic:
-		return sample.NewStream(sample.Cyclic, samples, seed)
-	}
-	return sample.NewStreamBy(setup.distribution(settings), samples, seed)
+	order := sample.Order(settings.Sampling(setup.Sampling))
+	return sample.NewStream(order, setup.distribution(settings), setup.Problem.Shape().Samples, seed)
 }
 
 // followsSetup is the sampling of settings that have none of their own.

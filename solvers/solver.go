@@ -35,7 +35,6 @@ type Setup struct {
 // Solver is one run of a method. Equal setups and settings give equal bits.
 // One goroutine may use it at a time.
 type Solver struct {
-	setup Setup
 	it    Iteration
 	rule  Rule
 	fault error
@@ -68,8 +67,8 @@ func (setup Setup) check(settings Settings) error {
 
 func newSolver(setup Setup, settings Settings) *Solver {
 	shape := explicit.ShapeOf(setup.Problem)
-	s := &Solver{setup: setup, it: Iteration{
-		problem: setup.Problem, shape: &shape, penalty: setup.Penalty, ctx: context.Background(),
+	s := &Solver{it: Iteration{
+		setup: setup, shape: &shape, penalty: setup.Penalty, ctx: context.Background(),
 		stream:  setup.newStream(settings, setup.Seed),
 		choices: sample.NewSource(setup.Seed, sample.Choices),
 		ownRows: sample.NewSource(setup.Seed, sample.OwnRows),
@@ -96,7 +95,7 @@ func (s *Solver) adopt(settings Settings) {
 // method's own options, starts afresh from the reported weights, and so does any change after a
 // fault. The stream of samples goes on unless the sampling changes.
 func (s *Solver) Change(ctx context.Context, settings Settings) error {
-	it, setup := &s.it, s.setup
+	it, setup := &s.it, s.it.setup
 	setup.Start, setup.Starts = s.Weights(nil), nil
 	settings, err := Resolve(ctx, setup, settings)
 	if err != nil {
@@ -170,7 +169,7 @@ func (s *Solver) Weights(dst []float64) []float64 {
 }
 
 // Clone returns a solver that goes on exactly as this one would.
-func (s *Solver) Clone() *Solver { return &Solver{s.setup, s.it.clone(), s.rule.Clone(), s.fault} }
+func (s *Solver) Clone() *Solver { return &Solver{s.it.clone(), s.rule.Clone(), s.fault} }
 
 // Inspect lends the run's rule and iteration to look, which must change neither. It can step a
 // clone of the rule on an [Iteration.Rehearsal].

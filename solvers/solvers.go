@@ -36,6 +36,12 @@ type (
 	Constants = objective.Constants
 	// Option describes one setting of a method. See [engine.Option].
 	Option = engine.Option
+	// Trace shows a run's next iteration. See [engine.Trace].
+	Trace = engine.Trace
+	// TraceLine is one of its lines. See [engine.TraceLine].
+	TraceLine = engine.TraceLine
+	// TraceValue is a value on such a line. See [engine.TraceValue].
+	TraceValue = engine.TraceValue
 )
 
 // The penalties.

@@ -9,13 +9,13 @@ import (
 )
 
 // Order is how a Stream goes through the rows.
-type Order int
+type Order string
 
 // The orders.
 const (
-	Uniform Order = iota // with replacement
-	Shuffle              // a new permutation each epoch
-	Cyclic               // in order, wrapping round
+	Uniform Order = "uniform" // with replacement, as is any order not listed here
+	Shuffle Order = "shuffle" // a new permutation each epoch
+	Cyclic  Order = "cyclic"  // in order, wrapping round
 )
 
 // Stream is one sequence of row numbers. Batch sizes only decide where it is cut.
@@ -31,19 +31,12 @@ type Stream struct {
 	marked, used int // places in drawn
 }
 
-// NewStream starts a stream over the rows 0 … samples−1.
-func NewStream(order Order, samples int, seed uint64) Stream {
-	s := Stream{order: order, samples: samples, source: NewSource(seed, Rows)}
+// NewStream starts a stream over the rows 0 … samples−1. A distribution, unless it is nil, overrules the order.
+func NewStream(order Order, by *objective.Distribution, samples int, seed uint64) Stream {
+	s := Stream{order: order, by: by, samples: samples, source: NewSource(seed, Rows)}
 	if order == Shuffle {
 		s.permutation = Sequence(samples)
 	}
-	return s
-}
-
-// NewStreamBy starts a stream that draws with replacement, by a distribution unless that is nil.
-func NewStreamBy(by *objective.Distribution, samples int, seed uint64) Stream {
-	s := NewStream(Uniform, samples, seed)
-	s.by = by
 	return s
 }
 
@@ -89,7 +82,7 @@ func (s *Stream) draw(count int) {
 		}
 		return
 	}
-	if s.order == Uniform {
+	if s.order != Shuffle && s.order != Cyclic {
 		for i := range fresh {
 			fresh[i] = int32(Below(s.source.Uint64(), s.samples))
 		}

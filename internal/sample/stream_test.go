@@ -6,7 +6,7 @@ func TestAShuffleGivesEveryOrderAlike(t *testing.T) {
 	const seeds, orders = 6000, 6
 	counts := map[[3]int32]int{}
 	for seed := range uint64(seeds) {
-		s := NewStream(Shuffle, 3, seed)
+		s := NewStream(Shuffle, nil, 3, seed)
 		counts[[3]int32(s.Next(3))]++
 	}
 	for order, count := range counts {

@@ -1,5 +1,6 @@
 // Package engine has the stock parts of a method that is written in Go: its options, the schedules of its
-// step, and the family and scheme that it belongs to. [sgdtui/solvers.Method] puts them together.
+// step, and the family and scheme that it belongs to. [sgdtui/solvers.Method] puts them together. It also has
+// the [Trace] of one iteration.
 package engine
 
 // Family groups methods in lists.

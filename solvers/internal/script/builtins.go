@@ -78,7 +78,7 @@ func starlarkFunctions() []*builtin {
 		define("fail *", func(m *Machine, a []value) value {
 			var words []string
 			for _, v := range a {
-				words = append(words, m.show(v).String())
+				words = append(words, m.show(v).Text)
 			}
 			m.fail("%s", strings.Join(words, " "))
 			return none

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"sgdtui/solvers/internal/update"
 	"sgdtui/solvers/objective"
 )
 
@@ -34,10 +35,10 @@ func (b *bowl) SamplesByImportance() bool { return false }
 func (b *bowl) All() objective.Batch {
 	return objective.Batch{Rows: []int32{0, 1, 2, 3, 4, 5, 6}}
 }
-func (b *bowl) Hessian([]float64, objective.Batch) Hessian { return b }
-func (b *bowl) Prox(w []float64, alpha float64)            { floats.Scale(1/(1+alpha), w) }
-func (b *bowl) Ridge(dst, _ []float64)                     { clear(dst) }
-func (b *bowl) Commit()                                    { b.committed, b.ctx = true, context.Background() }
+func (b *bowl) Hessian([]float64, objective.Batch) func(dst, v []float64) error { return b.Times }
+func (b *bowl) Prox(w []float64, alpha float64)                                 { floats.Scale(1/(1+alpha), w) }
+func (b *bowl) Ridge(dst, _ []float64)                                          { clear(dst) }
+func (b *bowl) Commit()                                                         { b.committed, b.ctx = true, context.Background() }
 
 func (b *bowl) Times(dst, v []float64) error {
 	copy(dst, v)
@@ -87,16 +88,13 @@ func (b *bowl) Probe(dst, w []float64, batch objective.Batch) (float64, error) {
 	return b.LossAndGrad(dst, w, batch)
 }
 
-// tally is a table that only counts its refreshes, in every entry of its mean.
-type tally struct{ mean []float64 }
+// The table only counts its refreshes, in every entry of its mean.
+func (b *bowl) NewTable(w []float64) (*update.Memory, error) {
+	return &update.Memory{Mean: make([]float64, len(w))}, nil
+}
 
-func (t *tally) Mean() []float64 { return t.mean }
-func (t *tally) Clone() Table    { return &tally{slices.Clone(t.mean)} }
-
-func (b *bowl) NewTable(w []float64) (Table, error) { return &tally{make([]float64, len(w))}, nil }
-
-func (b *bowl) Refresh(t Table, dst, w []float64, batch objective.Batch) {
-	floats.AddConst(1, t.Mean())
+func (b *bowl) Refresh(t *update.Memory, dst, w []float64, batch objective.Batch) {
+	floats.AddConst(1, t.Mean)
 	_ = b.Grad(dst, w, batch)
 }
 

@@ -9,6 +9,7 @@ package script
 import (
 	"context"
 
+	"sgdtui/solvers/internal/update"
 	"sgdtui/solvers/objective"
 )
 
@@ -32,8 +33,8 @@ type Host interface {
 	LossAndGrad(dst, w []float64, batch objective.Batch) (float64, error)
 	// Probe is LossAndGrad at a point that may be rejected, so an overflow there is no divergence.
 	Probe(dst, w []float64, batch objective.Batch) (float64, error)
-	// Hessian is valid until the next call, or until w or rows change.
-	Hessian(w []float64, batch objective.Batch) Hessian
+	// Hessian multiplies by that of a batch's mean loss, l2 included, until the next call or a change to w or rows.
+	Hessian(w []float64, batch objective.Batch) (times func(dst, v []float64) error)
 	Prox(w []float64, alpha float64)
 	Ridge(dst, w []float64)
 
@@ -43,22 +44,11 @@ type Host interface {
 	FactorShapes() []objective.Part
 	Factors(inputs, deltas [][]float64, w []float64, batch objective.Batch) error
 
-	NewTable(w []float64) (Table, error)
+	NewTable(w []float64) (*update.Memory, error)
 	// Refresh renews rows of the table, and sets dst to their mean of new less old. It cannot be undone.
-	Refresh(t Table, dst, w []float64, batch objective.Batch)
+	Refresh(t *update.Memory, dst, w []float64, batch objective.Batch)
 	// Commit makes the rest of the iteration ignore cancellation.
 	Commit()
-}
-
-// Hessian is the second derivative of a batch's mean loss, l2 included.
-type Hessian interface {
-	Times(dst, v []float64) error
-}
-
-// Table holds one gradient for each row.
-type Table interface {
-	Mean() []float64
-	Clone() Table
 }
 
 // Problem is what stays the same from one iteration to the next.

@@ -3,6 +3,8 @@ package script
 import (
 	"context"
 	"slices"
+
+	"sgdtui/solvers/internal/update"
 )
 
 // Machine is one run of a program. One goroutine may step it at a time.
@@ -40,7 +42,7 @@ type Machine struct {
 	plan   *plan    // that is being written
 	prober *Machine // which takes its probes
 	probe  *probe
-	trace  *Trace
+	trace  *tracer
 }
 
 func (p *Program) newMachine(problem Problem) *Machine {
@@ -70,7 +72,7 @@ func (m *Machine) copyOf(entries []float64) value {
 }
 
 // Adopt gives the machine the state of a run that is under way, in place of the file's start. The
-// values are ints, float64s, []float64s, Tables and []anys of those. It does not change them.
+// values are ints, float64s, []float64s, tables and []anys of those. It does not change them.
 func (m *Machine) Adopt(attributes map[string]any) {
 	m.started = true
 	for name, given := range attributes {
@@ -88,8 +90,8 @@ func (m *Machine) adopted(given any) value {
 		return float(given)
 	case []float64:
 		return m.copyOf(given)
-	case Table:
-		return value{kind: kindTable, ref: &table{Table: given, borrowed: true}}
+	case *update.Memory:
+		return value{kind: kindTable, ref: &table{Memory: given, borrowed: true}}
 	case []any:
 		l := &list{}
 		for _, item := range given {
@@ -156,7 +158,7 @@ func (m *Machine) willRefresh(t *table) {
 	case t.born == m.attempt && !t.borrowed:
 	case t.borrowed || m.copiesTables:
 		m.saveTable(t)
-		t.Table, t.borrowed, t.born = t.Clone(), false, m.attempt
+		t.Memory, t.borrowed, t.born = t.Clone(), false, m.attempt
 	default:
 		m.host.Commit()
 	}
@@ -212,9 +214,9 @@ func (m *Machine) fork(borrow bool) *Machine {
 			bound.receiver, copies[original] = copyList(original.receiver), &bound
 		case *table:
 			if borrow {
-				copies[original] = &table{Table: original.Table, borrowed: true}
+				copies[original] = &table{Memory: original.Memory, borrowed: true}
 			} else {
-				copies[original] = &table{Table: original.Clone()}
+				copies[original] = &table{Memory: original.Clone()}
 			}
 		}
 	})

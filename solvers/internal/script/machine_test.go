@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 
+	"sgdtui/solvers/engine"
+
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -237,9 +239,10 @@ func TestClonesProbesAndTracesLeaveTheRunAlone(t *testing.T) {
 		want, r := mustBegin(t, hoarder, dim).after(t, 8), mustBegin(t, hoarder, dim)
 		for range 4 {
 			scratch := bowl{ctx: t.Context(), k: r.host.k, next: r.host.next}
-			trace, err := r.Trace(&scratch)
-			if _, other := r.Probe(&scratch); err != nil || other != nil || !slices.Equal(r.after(t, 1), trace.Next) {
-				t.Fatalf("the trace shows another step: %v, %v", err, other)
+			trace := &engine.Trace{Lines: make([]engine.TraceLine, strings.Count(hoarder, "\n")+1)}
+			r.Trace(&scratch, trace)
+			if _, err := r.Probe(&scratch); err != nil || !slices.Equal(r.after(t, 1), trace.Next) {
+				t.Fatalf("the trace shows another step: %v, %v", trace.Fault, err)
 			}
 		}
 		kept, host := r.Clone(), bowl{ctx: t.Context(), k: r.host.k, next: r.host.next}

@@ -103,9 +103,9 @@ func (m *Machine) lossAndGradUnpacked(args []value) value {
 
 // curvature is the Hessian that was last asked for, since conjugate gradients ask for one many times.
 type curvature struct {
-	Hessian
-	at   *array
-	over *batch
+	times func(dst, v []float64) error
+	at    *array
+	over  *batch
 }
 
 func (m *Machine) hessp(args []value) value {
@@ -116,7 +116,7 @@ func (m *Machine) hessp(args []value) value {
 		m.curvature = curvature{m.host.Hessian(w.data, b.weighted()), w, b}
 	}
 	z := m.newVector(m.dim, 0)
-	check(m.curvature.Times(z.data, m.entries(v.array())))
+	check(m.curvature.times(z.data, m.entries(v.array())))
 	m.depend(b.drawn)
 	return m.scaled(z, v.num)
 }
@@ -130,6 +130,9 @@ func (m *Machine) prox(args []value) value {
 		from := w.data
 		w = m.newVector(m.dim, 0)
 		copy(w.data, from)
+	}
+	if m.trace != nil {
+		m.trace.V, m.trace.ProxStep = slices.Clone(w.data), alpha
 	}
 	m.host.Prox(w.data, alpha)
 	return whole(w)
@@ -168,14 +171,14 @@ func (m *Machine) table(args []value) value {
 	m.reserve(m.tableBytes())
 	made, err := m.host.NewTable(w.data)
 	check(err)
-	return value{kind: kindTable, ref: &table{Table: made, born: m.attempt}}
+	return value{kind: kindTable, ref: &table{Memory: made, born: m.attempt}}
 }
 
 func (m *Machine) tableBytes() int { return int(m.problem.TableBytes) + 8*m.dim + objectBytes }
 
 func (m *Machine) tableMean(t *table) value {
 	mean := m.newVector(m.dim, 0)
-	copy(mean.data, t.Mean())
+	copy(mean.data, t.Mean)
 	m.depend(t.drawn)
 	return whole(mean)
 }
@@ -187,10 +190,10 @@ func (m *Machine) refresh(args []value) value {
 	if b.drawn && !t.drawn {
 		m.saveTable(t)
 		// The probe's result refers to the table as it is now.
-		change.noise.terms = append(change.noise.terms, Term{Weight: -1, Table: t.Table})
+		change.noise.terms = append(change.noise.terms, Term{Weight: -1, Table: t.Memory})
 		t.drawn, t.borrowed = true, true
 	}
 	m.willRefresh(t)
-	m.host.Refresh(t.Table, change.data, w.data, b.weighted())
+	m.host.Refresh(t.Memory, change.data, w.data, b.weighted())
 	return whole(change)
 }

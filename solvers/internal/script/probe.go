@@ -3,6 +3,7 @@ package script
 import (
 	"slices"
 
+	"sgdtui/solvers/internal/update"
 	"sgdtui/solvers/objective"
 )
 
@@ -21,7 +22,7 @@ type Estimate struct {
 type Term struct {
 	Weight float64
 	At     []float64
-	Table  Table
+	Table  *update.Memory
 }
 
 // noise is the part of an array that depends on the draw. It never changes.
@@ -38,6 +39,9 @@ type probe struct {
 	// lossOnly is the gradient from s.loss_and_grad, if its loss is all that has leaked.
 	lossOnly *array
 }
+
+// HasEstimate reports whether the file sets s.g somewhere.
+func (m *Machine) HasEstimate() bool { return m.program.attributes.all[slotG].setAt > 0 }
 
 // Probe runs the next iteration as far as is needed to know its g, and takes it back. So its cost does
 // not grow with the state. The host must be a scratch one. The result is valid until the next step

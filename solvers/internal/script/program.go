@@ -11,17 +11,15 @@ type Program struct {
 	Declarations
 	problemDeclarations
 
-	HasEstimate bool     // it sets s.g somewhere
-	KeepsTable  bool     // it calls s.table somewhere
-	Logs        []string // the names that it gives s.log
-	ReadsAlpha  bool     // it reads s.alpha somewhere
+	KeepsTable bool     // it calls s.table somewhere
+	Logs       []string // the names that it gives s.log
+	ReadsAlpha bool     // it reads s.alpha somewhere
 
 	isProblem   bool
 	globals     []value
 	start, step value
 	attributes  attributes
 	logSlots    []int
-	lines       int
 }
 
 // Load compiles a method file and runs its top level. Its error is an [*Error].
@@ -34,7 +32,7 @@ func Load(name, source string) (_ *Program, err error) {
 	top.declare(file)
 	c.checkAttributes()
 	p.findLogs(file)
-	p.HasEstimate, p.KeepsTable = p.attributes.all[slotG].setAt > 0, p.mentions("table")
+	_, p.KeepsTable = p.attributes.slots["table"]
 	p.ReadsAlpha = spells(file, "alpha")
 	return p, nil
 }
@@ -44,8 +42,6 @@ func (p *Program) runTop(c *compiler, file *syntax.File) *Machine {
 	module := file.Module.(*resolve.Module)
 	p.globals = make([]value, len(module.Globals))
 	top := &function{code: c.code("the top level", nil, file.Stmts, module.Locals)}
-	_, end := file.Span()
-	p.lines = int(end.Line)
 
 	m := p.newMachine(Problem{})
 	m.arithmeticLimit = topArithmetic
@@ -59,11 +55,6 @@ func (p *Program) runTop(c *compiler, file *syntax.File) *Machine {
 		}
 	})
 	return m
-}
-
-func (p *Program) mentions(attribute string) bool {
-	_, ok := p.attributes.slots[attribute]
-	return ok
 }
 
 // spells reports whether the word follows a dot, or is a string that getattr might be given.

@@ -8,55 +8,14 @@ import (
 	"strings"
 
 	"sgdtui/internal/kernel"
+	"sgdtui/solvers/engine"
 )
 
-// Trace is a record of one iteration.
-type Trace struct {
-	Lines   []Line    // one for each line of the file, up to its last statement
-	W, Next []float64 // s.w before and after
-	G       []float64 // s.g, or nil
-	At      []float64 // where the gradient that g estimates is taken: see [Trace.sawGradient]
+// tracer is a trace that is being filled in. Its At is chosen by sawGradient.
+type tracer struct {
+	*engine.Trace
 	atDrawn bool
 	settled bool // the step has said its last word on g
-}
-
-// Line is what a line did.
-type Line struct {
-	Runs   int
-	Values []Shown // from its last run
-	Body   bool    // it belongs to a function that was called
-}
-
-// Shown is a value in brief.
-type Shown struct {
-	Name   string    // what it was assigned to; empty for a condition or a returned value
-	Number float64   // a number's value, or a vector's norm
-	Size   int       // a vector's or a batch's length; 0 for anything else
-	First  []float64 // its first entries or rows
-	Text   string    // anything but a number or a vector, in words
-}
-
-const shownEntries = 4
-
-// String is the value without its name.
-func (s Shown) String() string {
-	if s.Size == 0 && s.Text != "" {
-		return s.Text
-	}
-	if s.Size == 0 {
-		return brief(s.Number, 6)
-	}
-	var first []string
-	for _, x := range s.First {
-		first = append(first, brief(x, 3))
-	}
-	if s.Size > len(s.First) {
-		first = append(first, "…")
-	}
-	if s.Text != "" {
-		return s.Text + " " + strings.Join(first, ", ")
-	}
-	return fmt.Sprintf("(%s), norm %s", strings.Join(first, ", "), brief(s.Number, 3))
 }
 
 func brief(x float64, digits int) string {
@@ -66,33 +25,34 @@ func brief(x float64, digits int) string {
 	return strconv.FormatFloat(x, 'g', digits, 64)
 }
 
-// Trace runs the next iteration on a copy. The host must be a scratch one. After a fault it
-// returns the lines up to there, with the error.
-func (m *Machine) Trace(host Host) (*Trace, error) {
+// Trace runs the next iteration on a copy, and fills in t, which has a line for each of the file's. The host
+// must be a scratch one.
+func (m *Machine) Trace(host Host, t *engine.Trace) {
 	c := m.fork(true)
-	t := &Trace{Lines: make([]Line, m.program.lines), W: slices.Clone(m.state[slotW].array().data)}
-	c.trace, t.At = t, slices.Clone(t.W)
-	if err := c.Step(host); err != nil {
-		return t, err
+	c.trace = &tracer{Trace: t}
+	t.W = slices.Clone(m.state[slotW].array().data)
+	t.At = slices.Clone(t.W)
+	t.Fault = c.Step(host)
+	if t.Fault != nil {
+		return
 	}
 	t.Next = slices.Clone(c.state[slotW].array().data)
 	if g := c.state[slotG]; g.given() {
 		t.G = slices.Clone(g.array().data)
 	}
-	return t, nil
 }
 
-func (t *Trace) enter(line int32) { t.Lines[line-1].Runs++ }
+func (t *tracer) enter(line int32) { t.Lines[line-1].Runs++ }
 
-func (t *Trace) call(f *code) {
-	for line := f.line; line <= f.lastLine; line++ {
+func (t *tracer) call(f *code) {
+	for line := f.line; line <= min(f.lastLine, int32(len(t.Lines))); line++ {
 		t.Lines[line-1].Body = true
 	}
 }
 
 // sawGradient notes a point at which a gradient was taken. The one that counts is the first taken
 // over a part of the rows, or else the last over all of them, before g is settled.
-func (t *Trace) sawGradient(w []float64, drawn bool) {
+func (t *tracer) sawGradient(w []float64, drawn bool) {
 	if t != nil && !t.settled && !t.atDrawn {
 		t.At, t.atDrawn = slices.Clone(w), drawn
 	}
@@ -104,35 +64,47 @@ func (m *Machine) note(line int32, name string, v value) {
 	}
 	shown, values := m.show(v), &m.trace.Lines[line-1].Values
 	shown.Name = name
-	if i := slices.IndexFunc(*values, func(s Shown) bool { return s.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(*values, func(s engine.TraceValue) bool { return s.Name == name }); i >= 0 {
 		(*values)[i] = shown
 	} else {
 		*values = append(*values, shown)
 	}
 }
 
-func (m *Machine) show(v value) Shown {
+func (m *Machine) show(v value) engine.TraceValue {
 	switch v.kind {
 	case kindInt, kindFloat:
-		return Shown{Number: v.num}
+		return engine.TraceValue{Number: v.num, Text: brief(v.num, 6)}
 	case kindBool:
-		return Shown{Number: v.num, Text: [...]string{"False", "True"}[int(v.num)]}
+		return engine.TraceValue{Number: v.num, Text: [...]string{"False", "True"}[int(v.num)]}
 	case kindString:
-		return Shown{Text: printable(v.text())}
+		return engine.TraceValue{Text: printable(v.text())}
 	case kindArray:
 		entries := m.entries(v.array())
-		s := Shown{Number: math.Abs(v.num) * kernel.Norm(entries), Size: len(entries)}
-		for _, x := range entries[:min(len(entries), shownEntries)] {
-			s.First = append(s.First, v.num*x)
-		}
+		s := showFirst(entries, v.num)
+		s.Number = math.Abs(v.num) * kernel.Norm(entries)
+		s.Text = fmt.Sprintf("(%s), norm %s", s.Text, brief(s.Number, 3))
 		return s
 	case kindBatch:
-		rows := v.ref.(*batch).rows
-		s := Shown{Size: len(rows), Text: "rows"}
-		for _, row := range rows[:min(len(rows), shownEntries)] {
-			s.First = append(s.First, float64(row))
-		}
+		s := showFirst(v.ref.(*batch).rows, 1)
+		s.Text = "rows " + s.Text
 		return s
 	}
-	return Shown{Text: m.counted(v)}
+	return engine.TraceValue{Text: m.counted(v)}
+}
+
+// showFirst shows the first few entries, each times the factor.
+func showFirst[T int32 | float64](entries []T, factor float64) engine.TraceValue {
+	const shown = 4
+	s := engine.TraceValue{Size: len(entries)}
+	var words []string
+	for i, x := range entries[:min(len(entries), shown)] {
+		s.First = append(s.First, factor*float64(x))
+		words = append(words, brief(s.First[i], 3))
+	}
+	if len(entries) > shown {
+		words = append(words, "…")
+	}
+	s.Text = strings.Join(words, ", ")
+	return s
 }

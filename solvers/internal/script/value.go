@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"sgdtui/solvers/internal/update"
 	"sgdtui/solvers/objective"
 )
 
@@ -57,9 +58,9 @@ type batch struct {
 
 func (b *batch) weighted() objective.Batch { return objective.Batch{Rows: b.rows, Weights: b.weights} }
 
-// table is a Table and what is known of its history.
+// table is each row's gradient, and what is known of its history.
 type table struct {
-	Table
+	*update.Memory
 	born     uint64 // the attempt at a step that made it
 	borrowed bool   // it belongs to another machine, so it is copied before it changes
 	drawn    bool   // in a probe: it was refreshed with drawn rows
