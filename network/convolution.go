@@ -19,11 +19,11 @@ import (
 type convolution[T kernel.Float] struct {
 	Layer
 	*kernel.Set[T]
-	rowPixels       int     // in the frame
-	padded          int     // the channels of ∂ℓ/∂a in a frame, and of the filters that add to it
-	places          []int32 // of each value of a window, from its top left
-	corners, others []T     // of the blocks
-	everyBlock      []int32 // their number, once for each filter
+	rowPixels        int     // in the frame
+	padded           int     // the channels of ∂ℓ/∂a in a frame, and of the filters that add to it
+	places           []int32 // of each value of a window, from its top left
+	corners, offsets []T     // of the blocks, and of a block's pixels from its corner
+	everyBlock       []int32 // their number, once for each filter
 
 	winners []T // rows × Outputs: the pixel that each output came from
 	whole   []T // rows × parameters: each filter's weights in turn, and then the biases
@@ -38,7 +38,7 @@ type convolution[T kernel.Float] struct {
 // frame is the room for one image.
 type frame[T kernel.Float] struct {
 	a, below []T // pixels × channels
-	z        []T // pixels × filters
+	room     []T // for Convolve
 
 	// For each filter in turn, a list of the winners whose δ is not 0, and of their δ.
 	pixels, deltas []T
@@ -55,10 +55,10 @@ func newConvolution[T kernel.Float](l Layer) *convolution[T] {
 	c := &convolution[T]{Layer: l, Set: kernel.SetOf[T](), rowPixels: l.In.Width + l.Side/2, merged: 1}
 	c.padded = (l.In.Channels + wholeChannels - 1) / wholeChannels * wholeChannels
 	windowRow := l.Side * l.In.Channels
-	for i := range l.Inputs + 1 {
+	for i := range l.Inputs {
 		c.places = append(c.places, int32(i/windowRow*c.rowPixels*l.In.Channels+i%windowRow))
 	}
-	c.corners, c.others = blocks[T](l.In, l.Pool, c.rowPixels)
+	c.corners, c.offsets = blocks[T](l.In, l.Pool, c.rowPixels)
 	c.everyBlock = slices.Repeat([]int32{int32(len(c.corners))}, l.Units)
 	return c
 }
@@ -73,7 +73,7 @@ func (c *convolution[T]) reserve(rows, parts int) {
 		c.frames = append(c.frames, &frame[T]{
 			a:      make([]T, pixels*c.In.Channels),
 			below:  make([]T, pixels*c.padded),
-			z:      make([]T, c.In.Height*c.rowPixels*c.Units),
+			room:   make([]T, kernel.ConvolveRoom(c.Inputs, c.Units)),
 			pixels: make([]T, c.Outputs()), deltas: make([]T, c.Outputs()), lengths: make([]int32, c.Units),
 		})
 	}
@@ -93,27 +93,31 @@ func (c *convolution[T]) load(frame, a []T, i int) {
 	}
 }
 
-// filter sets the frame's z from sample i of a.
-func (c *convolution[T]) filter(f *frame[T], a, weights, bias []T, i int) {
-	c.load(f.a, a, i)
-	pixels := (c.Out.Height*c.Pool-1)*c.rowPixels + c.Out.Width*c.Pool
-	c.Convolve(f.z, f.a, c.places, weights, bias, pixels, c.Inputs, c.Units, c.In.Channels)
+// filter sets z and winners for the image in a frame, over the pixels at these offsets in each block.
+func (c *convolution[T]) filter(z, winners []T, f *frame[T], offsets, weights, bias []T) {
+	c.Convolve(z, winners, f.a, c.corners, offsets, c.places, weights, bias, f.room, c.Units, c.In.Channels)
 }
 
 func (c *convolution[T]) forward(z, a, weights, bias []T, rows part) {
 	f, outputs := c.frames[rows.number], c.Outputs()
 	for i := rows.from; i < rows.to; i++ {
-		c.filter(f, a, weights, bias, i)
-		c.MaxPool(z[i*outputs:], c.winners[i*outputs:], f.z, c.corners, c.others, c.Units)
+		c.load(f.a, a, i)
+		c.filter(z[i*outputs:], c.winners[i*outputs:], f, c.offsets, weights, bias)
 	}
 }
 
+// along filters each pixel of the blocks in turn, and keeps z where that one won. It borrows the frame's lists.
 func (c *convolution[T]) along(z, a, weights, bias []T, rows part) {
 	f, outputs := c.frames[rows.number], c.Outputs()
 	for i := rows.from; i < rows.to; i++ {
-		c.filter(f, a, weights, bias, i)
-		for j, winner := range c.winners[i*outputs:][:outputs] {
-			z[i*outputs+j] = f.z[int(winner)*c.Units+j%c.Units]
+		c.load(f.a, a, i)
+		for offset := range slices.Chunk(c.offsets, 1) {
+			c.filter(f.deltas, f.pixels, f, offset, weights, bias)
+			for j, winner := range c.winners[i*outputs:][:outputs] {
+				if winner == f.pixels[j] {
+					z[i*outputs+j] = f.deltas[j]
+				}
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package network
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -171,18 +172,18 @@ func (m Model) layOutImages(features int) (layers []Layer, outputs int, _ error)
 	return layers, image.Size(), nil
 }
 
-// blocks lists the top left pixel of each block of an image, and how much further on a block's other
+// blocks lists the top left pixel of each block of an image, and how much further on a block's
 // pixels lie. The image's rows are so many pixels apart.
-func blocks[T kernel.Float](image data.Image, side, rowPixels int) (corners, others []T) {
+func blocks[T kernel.Float](image data.Image, side, rowPixels int) (corners, offsets []T) {
 	for y := range image.Height / side {
 		for x := range image.Width / side {
 			corners = append(corners, T(side*(y*rowPixels+x)))
 		}
 	}
-	for i := 1; i < side*side; i++ {
-		others = append(others, T(i/side*rowPixels+i%side))
+	for i := range side * side {
+		offsets = append(offsets, T(i/side*rowPixels+i%side))
 	}
-	return corners, others
+	return corners, offsets
 }
 
 // pooledInput is the set as the first weights see it. Pooling has none, so it is done once and for all.
@@ -194,11 +195,17 @@ func (m Model) pooledInput(set *data.Set) *data.Set {
 	size := pooled(m.Image, side).Size()
 	out := &data.Set{Features: size, Targets: set.Targets, Classes: set.Classes}
 	out.Dense = make([]float64, set.Rows()*size)
-	corners, others := blocks[float64](m.Image, side, m.Image.Width)
-	row, winners, target := make([]float64, set.Features), make([]float64, size), make([]float64, 1)
+	corners, offsets := blocks[float64](m.Image, side, m.Image.Width)
+	row, target, channels := make([]float64, set.Features), make([]float64, 1), m.Image.Channels
 	for i := range set.Rows() {
 		set.Gather(row, target, []int32{int32(i)})
-		kernel.SetOf[float64]().MaxPool(out.Row(i), winners, row, corners, others, m.Image.Channels)
+		for j := range size {
+			best := math.Inf(-1)
+			for _, offset := range offsets {
+				best = max(best, row[int(corners[j/channels]+offset)*channels+j%channels])
+			}
+			out.Dense[i*size+j] = best
+		}
 	}
 	return out
 }

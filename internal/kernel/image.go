@@ -4,36 +4,30 @@ package kernel
 // Their assembly trusts the places that it is given, which must lie within their slices. Places that
 // a kernel computes with are floats, so that they can share a vector's lanes with the values.
 
-// convolveGo is Affine, where entry p of row i of the m×k matrix is a[i·pitch + places[p]]. So each row
-// is a window of an image. places has one entry more, which is not used.
-func convolveGo[T Float](c, a []T, places []int32, b, bias []T, m, k, n, pitch int) {
-	for i := range m {
-		row := rowOf(c, i, n)
-		startRow(row, bias)
-		for p := 0; p < k; {
-			run := 1
-			for p+run < k && int(places[p+run]-places[p]) == run {
-				run++
-			}
-			addRows(row, 1, a[i*pitch+int(places[p]):], 1, b[p*n:], run)
-			p += run
-		}
-	}
+// ConvolveRoom is the length of the room that Convolve needs, for n filters of k weights.
+func ConvolveRoom(k, n int) int {
+	const widestPanel = 4 * 2 * mostLanes
+	return (k+1)*widestPanel + n
 }
 
-// maxPoolGo has a row of best and of winners for each block of z's rows, which are n wide. A block is
-// its corner, and the rows that lie the rising others further on. best gets the greatest of each
-// column, and winners the first row that has it. A NaN may be passed over.
-func maxPoolGo[T Float](best, winners, z, corners, others []T, n int) {
+// convolveGo filters an image and pools the result. The n filters' outputs at pixel q are
+//
+//	z[q] = bias + Σ a[q·pitch + places[p]]·(row p of b).
+//
+// A block is the pixels at the rising offsets from its corner. Its row of best gets the greatest z of each
+// filter, and its row of winners the first pixel that has it. A NaN may be passed over.
+func convolveGo[T Float](best, winners, a, corners, offsets []T, places []int32, b, bias, room []T, n, pitch int) {
+	z, window := room[len(places):][:n], room[:len(places)]
 	for i, corner := range corners {
 		top, leaders := rowOf(best, i, n), rowOf(winners, i, n)
-		copy(top, rowOf(z, int(corner), n))
-		for j := range leaders {
-			leaders[j] = corner
-		}
-		for _, offset := range others {
-			for j, x := range rowOf(z, int(corner+offset), n) {
-				if x > top[j] {
+		for o, offset := range offsets {
+			for p, place := range places {
+				window[p] = a[int(corner+offset)*pitch+int(place)]
+			}
+			startRow(z, bias)
+			addRows(z, 1, window, 1, b, len(window))
+			for j, x := range z {
+				if o == 0 || x > top[j] {
 					top[j], leaders[j] = x, corner+offset
 				}
 			}

@@ -74211,32 +74211,39 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func convolve(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int)
-TEXT ·convolve(SB), NOSPLIT, $0-152
+// func convolve(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
+TEXT ·convolve(SB), NOSPLIT, $0-232
 	MOVQ  $+0, AX
-	MOVQ  m+120(FP), CX
+	MOVQ  corners_len+80(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
-	MOVQ  k+128(FP), CX
+	MOVQ  offsets_len+104(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
-	MOVQ  n+136(FP), CX
+	MOVQ  places_len+128(FP), CX
+	SUBQ  $+1, CX
+	ORQ   CX, AX
+	MOVQ  n+216(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
 	CMPQ  AX, $+2147483647
 	JHI   twin1
-	MOVQ  m+120(FP), AX
-	IMULQ n+136(FP), AX
-	CMPQ  c_len+8(FP), AX
+	MOVQ  corners_len+80(FP), AX
+	IMULQ n+216(FP), AX
+	CMPQ  best_len+8(FP), AX
 	JLT   twin1
-	MOVQ  k+128(FP), AX
-	IMULQ n+136(FP), AX
-	CMPQ  b_len+80(FP), AX
+	MOVQ  corners_len+80(FP), AX
+	IMULQ n+216(FP), AX
+	CMPQ  winners_len+32(FP), AX
 	JLT   twin1
-	CMPQ  bias_len+104(FP), $+0
+	MOVQ  places_len+128(FP), AX
+	IMULQ n+216(FP), AX
+	CMPQ  b_len+152(FP), AX
+	JLT   twin1
+	CMPQ  bias_len+176(FP), $+0
 	JEQ   skip2
-	MOVQ  n+136(FP), AX
-	CMPQ  bias_len+104(FP), AX
+	MOVQ  n+216(FP), AX
+	CMPQ  bias_len+176(FP), AX
 	JLT   twin1
 
 skip2:
@@ -74253,3879 +74260,6943 @@ skip4:
 twin1:
 	RET ·convolveGo64+0(SB)
 
-// func convolveAVX2(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int)
-// Requires: AVX, CMOV, FMA3
-TEXT ·convolveAVX2(SB), $24784-152
-	MOVQ  n+136(FP), AX
-	SHLQ  $0x03, AX
-	MOVQ  AX, (SP)
-	MOVQ  pitch+144(FP), AX
-	SHLQ  $0x03, AX
-	LEAQ  71(SP), CX
-	ANDQ  $-64, CX
-	MOVQ  CX, 24648(SP)
-	MOVQ  $+0, 24656(SP)
-	MOVQ  k+128(FP), CX
-	MOVQ  CX, 24664(SP)
-	MOVQ  $+0, 24672(SP)
-	CMPQ  m+120(FP), $+24
-	JLT   skip1
-	MOVQ  k+128(FP), CX
-	IMULQ (SP), CX
-	CMPQ  CX, $+24576
-	JLE   skip2
-	MOVQ  $+1, 24672(SP)
-	MOVQ  $+256, 24664(SP)
+// func convolveAVX2(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
+// Requires: AVX, FMA3
+TEXT ·convolveAVX2(SB), $1400-232
+	MOVQ n+216(FP), AX
+	SHLQ $0x03, AX
+	MOVQ AX, (SP)
+	MOVQ pitch+224(FP), AX
+	SHLQ $0x03, AX
+	MOVQ AX, 8(SP)
+	MOVQ room_base+192(FP), AX
+	LEAQ 63(AX), AX
+	ANDQ $-64, AX
+	MOVQ AX, 16(SP)
+	LEAQ 87(SP), AX
+	ANDQ $-64, AX
+	MOVQ AX, 1112(SP)
+	MOVQ $+0, 1120(SP)
 
-skip2:
-skip1:
-block3:
-	MOVQ    k+128(FP), CX
-	SUBQ    24656(SP), CX
-	MOVQ    24664(SP), DX
-	CMPQ    CX, DX
-	CMOVQGT DX, CX
-	MOVQ    CX, 24664(SP)
-	MOVQ    $+0, 24680(SP)
-
-panel4:
-	CMPQ n+136(FP), $+4
+panel1:
+	CMPQ n+216(FP), $+4
+	JLE  skip3
+	MOVQ n+216(FP), AX
+	SHLQ $0x03, AX
+	SUBQ 1120(SP), AX
+	CMPQ AX, $+96
+	JLE  skip4
+	CMPQ AX, $+128
 	JLE  skip6
-	MOVQ n+136(FP), CX
-	SHLQ $0x03, CX
-	SUBQ 24680(SP), CX
-	CMPQ CX, $+96
-	JLE  skip7
-	CMPQ CX, $+128
-	JLE  skip9
-	MOVQ $+96, CX
-	JMP  end8
-
-skip9:
-	MOVQ $+64, CX
-
-end8:
-skip7:
-	SUBQ    $+32, CX
-	CMPQ    CX, $+33
-	JGE     skip11
-	MOVQ    a_base+24(FP), DX
-	MOVQ    DX, 24688(SP)
-	MOVQ    b_base+72(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    DX, 24696(SP)
-	MOVQ    (SP), DX
-	MOVQ    DX, 24704(SP)
-	MOVQ    c_base+0(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    24656(SP), BX
-	IMULQ   (SP), BX
-	ADDQ    BX, 24696(SP)
-	MOVQ    places_base+48(FP), BX
-	MOVQ    24656(SP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVLQSX (BX), BX
-	SHLQ    $0x03, BX
-	ADDQ    BX, 24688(SP)
-	MOVQ    m+120(FP), BX
-	MOVQ    BX, 24712(SP)
-	CMPQ    24672(SP), $+0
-	JEQ     skip12
-	CMPQ    24656(SP), $+0
-	JEQ     skip14
-	MOVQ    DX, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD (BX)(CX*1), Y1
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y2
-	VMOVUPD (BX)(CX*1), Y3
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y4
-	VMOVUPD (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y6
-	VMOVUPD (BX)(CX*1), Y7
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y8
-	VMOVUPD (BX)(CX*1), Y9
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y10
-	VMOVUPD (BX)(CX*1), Y11
-	ADDQ    (SP), BX
-	JMP     end13
-
-skip14:
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip15
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Y0
-	VMOVUPD (BX)(CX*1), Y1
-
-skip15:
-	VMOVUPD Y0, Y2
-	VMOVUPD Y1, Y3
-	VMOVUPD Y0, Y4
-	VMOVUPD Y1, Y5
-	VMOVUPD Y0, Y6
-	VMOVUPD Y1, Y7
-	VMOVUPD Y0, Y8
-	VMOVUPD Y1, Y9
-	VMOVUPD Y0, Y10
-	VMOVUPD Y1, Y11
-
-end13:
-	MOVQ 24648(SP), BX
-	MOVQ 24696(SP), SI
-	MOVQ 24688(SP), DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat16:
-	VMOVUPD      (SI), Y12
-	VMOVUPD      (SI)(CX*1), Y13
-	VMOVUPD      Y12, (BX)
-	VMOVUPD      Y13, (BX)(CX*1)
-	ADDQ         $+96, BX
-	VBROADCASTSD (DI), Y14
-	VFMADD231PD  Y14, Y12, Y0
-	VFMADD231PD  Y14, Y13, Y1
-	VBROADCASTSD (DI)(AX*1), Y14
-	VFMADD231PD  Y14, Y12, Y2
-	VFMADD231PD  Y14, Y13, Y3
-	VBROADCASTSD (DI)(AX*2), Y14
-	VFMADD231PD  Y14, Y12, Y4
-	VFMADD231PD  Y14, Y13, Y5
-	VBROADCASTSD (R8), Y14
-	VFMADD231PD  Y14, Y12, Y6
-	VFMADD231PD  Y14, Y13, Y7
-	VBROADCASTSD (R8)(AX*1), Y14
-	VFMADD231PD  Y14, Y12, Y8
-	VFMADD231PD  Y14, Y13, Y9
-	VBROADCASTSD (R8)(AX*2), Y14
-	VFMADD231PD  Y14, Y12, Y10
-	VFMADD231PD  Y14, Y13, Y11
-	ADDQ         24704(SP), SI
-	MOVLQSX      4(R9), R11
-	MOVLQSX      (R9), R12
-	SUBQ         R12, R11
-	SHLQ         $0x03, R11
-	ADDQ         R11, DI
-	ADDQ         R11, R8
-	ADDQ         $+4, R9
-	SUBQ         $+1, R10
-	JNE          repeat16
-	VMOVUPD      Y0, (DX)
-	VMOVUPD      Y1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y2, (DX)
-	VMOVUPD      Y3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y6, (DX)
-	VMOVUPD      Y7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y8, (DX)
-	VMOVUPD      Y9, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y10, (DX)
-	VMOVUPD      Y11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000006, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+6, 24712(SP)
-	MOVQ         24648(SP), BX
-	MOVQ         BX, 24696(SP)
-	MOVQ         $+96, 24704(SP)
-
-skip12:
-group17:
-	CMPQ    24712(SP), $+4
-	JGE     skip19
-	CMPQ    24712(SP), $+2
-	JGE     skip21
-	CMPQ    24656(SP), $+0
-	JEQ     skip23
-	MOVQ    DX, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD (BX)(CX*1), Y1
-	ADDQ    (SP), BX
-	JMP     end22
-
-skip23:
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip24
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Y0
-	VMOVUPD (BX)(CX*1), Y1
-
-skip24:
-end22:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat25:
-	VMOVUPD      (BX), Y2
-	VMOVUPD      (BX)(CX*1), Y3
-	VBROADCASTSD (SI), Y4
-	VFMADD231PD  Y4, Y2, Y0
-	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat25
-	VMOVUPD      Y0, (DX)
-	VMOVUPD      Y1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	ADDQ         AX, 24688(SP)
-	SUBQ         $+1, 24712(SP)
-	JMP          end20
-
-skip21:
-	CMPQ    24656(SP), $+0
-	JEQ     skip27
-	MOVQ    DX, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD (BX)(CX*1), Y1
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y2
-	VMOVUPD (BX)(CX*1), Y3
-	ADDQ    (SP), BX
-	JMP     end26
-
-skip27:
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip28
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Y0
-	VMOVUPD (BX)(CX*1), Y1
-
-skip28:
-	VMOVUPD Y0, Y2
-	VMOVUPD Y1, Y3
-
-end26:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat29:
-	VMOVUPD      (BX), Y4
-	VMOVUPD      (BX)(CX*1), Y5
-	VBROADCASTSD (SI), Y6
-	VFMADD231PD  Y6, Y4, Y0
-	VFMADD231PD  Y6, Y5, Y1
-	VBROADCASTSD (SI)(AX*1), Y6
-	VFMADD231PD  Y6, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat29
-	VMOVUPD      Y0, (DX)
-	VMOVUPD      Y1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y2, (DX)
-	VMOVUPD      Y3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000002, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+2, 24712(SP)
-
-end20:
-	JMP end18
-
-skip19:
-	CMPQ    24712(SP), $+6
-	JGE     skip31
-	CMPQ    24656(SP), $+0
-	JEQ     skip33
-	MOVQ    DX, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD (BX)(CX*1), Y1
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y2
-	VMOVUPD (BX)(CX*1), Y3
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y4
-	VMOVUPD (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y6
-	VMOVUPD (BX)(CX*1), Y7
-	ADDQ    (SP), BX
-	JMP     end32
-
-skip33:
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip34
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Y0
-	VMOVUPD (BX)(CX*1), Y1
-
-skip34:
-	VMOVUPD Y0, Y2
-	VMOVUPD Y1, Y3
-	VMOVUPD Y0, Y4
-	VMOVUPD Y1, Y5
-	VMOVUPD Y0, Y6
-	VMOVUPD Y1, Y7
-
-end32:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat35:
-	VMOVUPD      (BX), Y8
-	VMOVUPD      (BX)(CX*1), Y9
-	VBROADCASTSD (SI), Y10
-	VFMADD231PD  Y10, Y8, Y0
-	VFMADD231PD  Y10, Y9, Y1
-	VBROADCASTSD (SI)(AX*1), Y10
-	VFMADD231PD  Y10, Y8, Y2
-	VFMADD231PD  Y10, Y9, Y3
-	VBROADCASTSD (SI)(AX*2), Y10
-	VFMADD231PD  Y10, Y8, Y4
-	VFMADD231PD  Y10, Y9, Y5
-	VBROADCASTSD (DI), Y10
-	VFMADD231PD  Y10, Y8, Y6
-	VFMADD231PD  Y10, Y9, Y7
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x03, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat35
-	VMOVUPD      Y0, (DX)
-	VMOVUPD      Y1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y2, (DX)
-	VMOVUPD      Y3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y6, (DX)
-	VMOVUPD      Y7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+4, 24712(SP)
-	JMP          end30
-
-skip31:
-	CMPQ    24656(SP), $+0
-	JEQ     skip37
-	MOVQ    DX, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD (BX)(CX*1), Y1
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y2
-	VMOVUPD (BX)(CX*1), Y3
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y4
-	VMOVUPD (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y6
-	VMOVUPD (BX)(CX*1), Y7
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y8
-	VMOVUPD (BX)(CX*1), Y9
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y10
-	VMOVUPD (BX)(CX*1), Y11
-	ADDQ    (SP), BX
-	JMP     end36
-
-skip37:
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip38
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Y0
-	VMOVUPD (BX)(CX*1), Y1
-
-skip38:
-	VMOVUPD Y0, Y2
-	VMOVUPD Y1, Y3
-	VMOVUPD Y0, Y4
-	VMOVUPD Y1, Y5
-	VMOVUPD Y0, Y6
-	VMOVUPD Y1, Y7
-	VMOVUPD Y0, Y8
-	VMOVUPD Y1, Y9
-	VMOVUPD Y0, Y10
-	VMOVUPD Y1, Y11
-
-end36:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat39:
-	VMOVUPD      (BX), Y12
-	VMOVUPD      (BX)(CX*1), Y13
-	VBROADCASTSD (SI), Y14
-	VFMADD231PD  Y14, Y12, Y0
-	VFMADD231PD  Y14, Y13, Y1
-	VBROADCASTSD (SI)(AX*1), Y14
-	VFMADD231PD  Y14, Y12, Y2
-	VFMADD231PD  Y14, Y13, Y3
-	VBROADCASTSD (SI)(AX*2), Y14
-	VFMADD231PD  Y14, Y12, Y4
-	VFMADD231PD  Y14, Y13, Y5
-	VBROADCASTSD (DI), Y14
-	VFMADD231PD  Y14, Y12, Y6
-	VFMADD231PD  Y14, Y13, Y7
-	VBROADCASTSD (DI)(AX*1), Y14
-	VFMADD231PD  Y14, Y12, Y8
-	VFMADD231PD  Y14, Y13, Y9
-	VBROADCASTSD (DI)(AX*2), Y14
-	VFMADD231PD  Y14, Y12, Y10
-	VFMADD231PD  Y14, Y13, Y11
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x03, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat39
-	VMOVUPD      Y0, (DX)
-	VMOVUPD      Y1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y2, (DX)
-	VMOVUPD      Y3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y4, (DX)
-	VMOVUPD      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y6, (DX)
-	VMOVUPD      Y7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y8, (DX)
-	VMOVUPD      Y9, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y10, (DX)
-	VMOVUPD      Y11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000006, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+6, 24712(SP)
-
-end30:
-end18:
-	JNE group17
-	JMP end10
-
-skip11:
-	MOVQ    a_base+24(FP), DX
-	MOVQ    DX, 24720(SP)
-	MOVQ    b_base+72(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    DX, 24728(SP)
-	MOVQ    (SP), DX
-	MOVQ    DX, 24736(SP)
-	MOVQ    c_base+0(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    24656(SP), BX
-	IMULQ   (SP), BX
-	ADDQ    BX, 24728(SP)
-	MOVQ    places_base+48(FP), BX
-	MOVQ    24656(SP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVLQSX (BX), BX
-	SHLQ    $0x03, BX
-	ADDQ    BX, 24720(SP)
-	MOVQ    m+120(FP), BX
-	MOVQ    BX, 24744(SP)
-	CMPQ    24672(SP), $+0
-	JEQ     skip40
-	CMPQ    24656(SP), $+0
-	JEQ     skip42
-	MOVQ    DX, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD 32(BX), Y1
-	VMOVUPD (BX)(CX*1), Y2
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y3
-	VMOVUPD 32(BX), Y4
-	VMOVUPD (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
-	VMOVUPD (BX)(CX*1), Y8
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y9
-	VMOVUPD 32(BX), Y10
-	VMOVUPD (BX)(CX*1), Y11
-	ADDQ    (SP), BX
-	JMP     end41
-
-skip42:
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	VXORPD  Y2, Y2, Y2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip43
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Y0
-	VMOVUPD 32(BX), Y1
-	VMOVUPD (BX)(CX*1), Y2
-
-skip43:
-	VMOVUPD Y0, Y3
-	VMOVUPD Y1, Y4
-	VMOVUPD Y2, Y5
-	VMOVUPD Y0, Y6
-	VMOVUPD Y1, Y7
-	VMOVUPD Y2, Y8
-	VMOVUPD Y0, Y9
-	VMOVUPD Y1, Y10
-	VMOVUPD Y2, Y11
-
-end41:
-	MOVQ 24648(SP), BX
-	MOVQ 24728(SP), SI
-	MOVQ 24720(SP), DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat44:
-	VMOVUPD      (SI), Y12
-	VMOVUPD      32(SI), Y13
-	VMOVUPD      (SI)(CX*1), Y14
-	VMOVUPD      Y12, (BX)
-	VMOVUPD      Y13, 32(BX)
-	VMOVUPD      Y14, (BX)(CX*1)
-	ADDQ         $+96, BX
-	VBROADCASTSD (DI), Y15
-	VFMADD231PD  Y15, Y12, Y0
-	VFMADD231PD  Y15, Y13, Y1
-	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD (DI)(AX*1), Y15
-	VFMADD231PD  Y15, Y12, Y3
-	VFMADD231PD  Y15, Y13, Y4
-	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD (DI)(AX*2), Y15
-	VFMADD231PD  Y15, Y12, Y6
-	VFMADD231PD  Y15, Y13, Y7
-	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD (R8), Y15
-	VFMADD231PD  Y15, Y12, Y9
-	VFMADD231PD  Y15, Y13, Y10
-	VFMADD231PD  Y15, Y14, Y11
-	ADDQ         24736(SP), SI
-	MOVLQSX      4(R9), R11
-	MOVLQSX      (R9), R12
-	SUBQ         R12, R11
-	SHLQ         $0x03, R11
-	ADDQ         R11, DI
-	ADDQ         R11, R8
-	ADDQ         $+4, R9
-	SUBQ         $+1, R10
-	JNE          repeat44
-	VMOVUPD      Y0, (DX)
-	VMOVUPD      Y1, 32(DX)
-	VMOVUPD      Y2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y3, (DX)
-	VMOVUPD      Y4, 32(DX)
-	VMOVUPD      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y6, (DX)
-	VMOVUPD      Y7, 32(DX)
-	VMOVUPD      Y8, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y9, (DX)
-	VMOVUPD      Y10, 32(DX)
-	VMOVUPD      Y11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+4, 24744(SP)
-	MOVQ         24648(SP), BX
-	MOVQ         BX, 24728(SP)
-	MOVQ         $+96, 24736(SP)
-
-skip40:
-group45:
-	CMPQ    24744(SP), $+2
-	JGE     skip47
-	CMPQ    24656(SP), $+0
-	JEQ     skip49
-	MOVQ    DX, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD 32(BX), Y1
-	VMOVUPD (BX)(CX*1), Y2
-	ADDQ    (SP), BX
-	JMP     end48
-
-skip49:
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	VXORPD  Y2, Y2, Y2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip50
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Y0
-	VMOVUPD 32(BX), Y1
-	VMOVUPD (BX)(CX*1), Y2
-
-skip50:
-end48:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat51:
-	VMOVUPD      (BX), Y3
-	VMOVUPD      32(BX), Y4
-	VMOVUPD      (BX)(CX*1), Y5
-	VBROADCASTSD (SI), Y6
-	VFMADD231PD  Y6, Y3, Y0
-	VFMADD231PD  Y6, Y4, Y1
-	VFMADD231PD  Y6, Y5, Y2
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat51
-	VMOVUPD      Y0, (DX)
-	VMOVUPD      Y1, 32(DX)
-	VMOVUPD      Y2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	ADDQ         AX, 24720(SP)
-	SUBQ         $+1, 24744(SP)
-	JMP          end46
-
-skip47:
-	CMPQ    24744(SP), $+4
-	JGE     skip53
-	CMPQ    24656(SP), $+0
-	JEQ     skip55
-	MOVQ    DX, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD 32(BX), Y1
-	VMOVUPD (BX)(CX*1), Y2
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y3
-	VMOVUPD 32(BX), Y4
-	VMOVUPD (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	JMP     end54
-
-skip55:
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	VXORPD  Y2, Y2, Y2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip56
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Y0
-	VMOVUPD 32(BX), Y1
-	VMOVUPD (BX)(CX*1), Y2
-
-skip56:
-	VMOVUPD Y0, Y3
-	VMOVUPD Y1, Y4
-	VMOVUPD Y2, Y5
-
-end54:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat57:
-	VMOVUPD      (BX), Y6
-	VMOVUPD      32(BX), Y7
-	VMOVUPD      (BX)(CX*1), Y8
-	VBROADCASTSD (SI), Y9
-	VFMADD231PD  Y9, Y6, Y0
-	VFMADD231PD  Y9, Y7, Y1
-	VFMADD231PD  Y9, Y8, Y2
-	VBROADCASTSD (SI)(AX*1), Y9
-	VFMADD231PD  Y9, Y6, Y3
-	VFMADD231PD  Y9, Y7, Y4
-	VFMADD231PD  Y9, Y8, Y5
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat57
-	VMOVUPD      Y0, (DX)
-	VMOVUPD      Y1, 32(DX)
-	VMOVUPD      Y2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y3, (DX)
-	VMOVUPD      Y4, 32(DX)
-	VMOVUPD      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000002, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+2, 24744(SP)
-	JMP          end52
-
-skip53:
-	CMPQ    24656(SP), $+0
-	JEQ     skip59
-	MOVQ    DX, BX
-	VMOVUPD (BX), Y0
-	VMOVUPD 32(BX), Y1
-	VMOVUPD (BX)(CX*1), Y2
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y3
-	VMOVUPD 32(BX), Y4
-	VMOVUPD (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y6
-	VMOVUPD 32(BX), Y7
-	VMOVUPD (BX)(CX*1), Y8
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Y9
-	VMOVUPD 32(BX), Y10
-	VMOVUPD (BX)(CX*1), Y11
-	ADDQ    (SP), BX
-	JMP     end58
-
-skip59:
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	VXORPD  Y2, Y2, Y2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip60
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Y0
-	VMOVUPD 32(BX), Y1
-	VMOVUPD (BX)(CX*1), Y2
-
-skip60:
-	VMOVUPD Y0, Y3
-	VMOVUPD Y1, Y4
-	VMOVUPD Y2, Y5
-	VMOVUPD Y0, Y6
-	VMOVUPD Y1, Y7
-	VMOVUPD Y2, Y8
-	VMOVUPD Y0, Y9
-	VMOVUPD Y1, Y10
-	VMOVUPD Y2, Y11
-
-end58:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat61:
-	VMOVUPD      (BX), Y12
-	VMOVUPD      32(BX), Y13
-	VMOVUPD      (BX)(CX*1), Y14
-	VBROADCASTSD (SI), Y15
-	VFMADD231PD  Y15, Y12, Y0
-	VFMADD231PD  Y15, Y13, Y1
-	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD (SI)(AX*1), Y15
-	VFMADD231PD  Y15, Y12, Y3
-	VFMADD231PD  Y15, Y13, Y4
-	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD (SI)(AX*2), Y15
-	VFMADD231PD  Y15, Y12, Y6
-	VFMADD231PD  Y15, Y13, Y7
-	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD (DI), Y15
-	VFMADD231PD  Y15, Y12, Y9
-	VFMADD231PD  Y15, Y13, Y10
-	VFMADD231PD  Y15, Y14, Y11
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x03, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat61
-	VMOVUPD      Y0, (DX)
-	VMOVUPD      Y1, 32(DX)
-	VMOVUPD      Y2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y3, (DX)
-	VMOVUPD      Y4, 32(DX)
-	VMOVUPD      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y6, (DX)
-	VMOVUPD      Y7, 32(DX)
-	VMOVUPD      Y8, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Y9, (DX)
-	VMOVUPD      Y10, 32(DX)
-	VMOVUPD      Y11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+4, 24744(SP)
-
-end52:
-end46:
-	JNE group45
-
-end10:
-	ADDQ $+32, CX
-	ADDQ CX, 24680(SP)
-	MOVQ n+136(FP), CX
-	SHLQ $0x03, CX
-	CMPQ 24680(SP), CX
-	JLT  panel4
+	MOVQ $+96, AX
 	JMP  end5
 
 skip6:
-	MOVQ    n+136(FP), CX
-	NEGQ    CX
-	LEAQ    constants<>+32(SB), DX
-	VMOVUPD (DX)(CX*8), Y15
-	MOVQ    a_base+24(FP), CX
-	MOVQ    CX, 24752(SP)
-	MOVQ    b_base+72(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    CX, 24760(SP)
-	MOVQ    (SP), CX
-	MOVQ    CX, 24768(SP)
-	MOVQ    c_base+0(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    24656(SP), DX
-	IMULQ   (SP), DX
-	ADDQ    DX, 24760(SP)
-	MOVQ    places_base+48(FP), DX
-	MOVQ    24656(SP), BX
-	LEAQ    (DX)(BX*4), DX
-	MOVLQSX (DX), DX
-	SHLQ    $0x03, DX
-	ADDQ    DX, 24752(SP)
-	MOVQ    m+120(FP), DX
-	MOVQ    DX, 24776(SP)
-
-group62:
-	CMPQ       24776(SP), $+4
-	JGE        skip64
-	CMPQ       24776(SP), $+2
-	JGE        skip66
-	CMPQ       24656(SP), $+0
-	JEQ        skip68
-	MOVQ       CX, DX
-	VMASKMOVPD (DX), Y15, Y0
-	ADDQ       (SP), DX
-	JMP        end67
-
-skip68:
-	VXORPD     Y0, Y0, Y0
-	CMPQ       bias_len+104(FP), $+0
-	JEQ        skip69
-	MOVQ       bias_base+96(FP), DX
-	ADDQ       24680(SP), DX
-	VMASKMOVPD (DX), Y15, Y0
-
-skip69:
-end67:
-	MOVQ 24760(SP), DX
-	MOVQ 24752(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
-
-repeat70:
-	VMASKMOVPD   (DX), Y15, Y1
-	VBROADCASTSD (BX), Y2
-	VFMADD231PD  Y2, Y1, Y0
-	ADDQ         24768(SP), DX
-	MOVLQSX      4(SI), R8
-	MOVLQSX      (SI), R9
-	SUBQ         R9, R8
-	SHLQ         $0x03, R8
-	ADDQ         R8, BX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat70
-	VMASKMOVPD   Y0, Y15, (CX)
-	ADDQ         (SP), CX
-	ADDQ         AX, 24752(SP)
-	SUBQ         $+1, 24776(SP)
-	JMP          end65
-
-skip66:
-	CMPQ       24656(SP), $+0
-	JEQ        skip72
-	MOVQ       CX, DX
-	VMASKMOVPD (DX), Y15, Y0
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y1
-	ADDQ       (SP), DX
-	JMP        end71
-
-skip72:
-	VXORPD     Y0, Y0, Y0
-	CMPQ       bias_len+104(FP), $+0
-	JEQ        skip73
-	MOVQ       bias_base+96(FP), DX
-	ADDQ       24680(SP), DX
-	VMASKMOVPD (DX), Y15, Y0
-
-skip73:
-	VMOVUPD Y0, Y1
-
-end71:
-	MOVQ 24760(SP), DX
-	MOVQ 24752(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
-
-repeat74:
-	VMASKMOVPD   (DX), Y15, Y2
-	VBROADCASTSD (BX), Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VBROADCASTSD (BX)(AX*1), Y3
-	VFMADD231PD  Y3, Y2, Y1
-	ADDQ         24768(SP), DX
-	MOVLQSX      4(SI), R8
-	MOVLQSX      (SI), R9
-	SUBQ         R9, R8
-	SHLQ         $0x03, R8
-	ADDQ         R8, BX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat74
-	VMASKMOVPD   Y0, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y1, Y15, (CX)
-	ADDQ         (SP), CX
-	MOVQ         AX, DX
-	IMUL3Q       $0x00000002, DX, DX
-	ADDQ         DX, 24752(SP)
-	SUBQ         $+2, 24776(SP)
-
-end65:
-	JMP end63
-
-skip64:
-	CMPQ       24776(SP), $+12
-	JGE        skip76
-	CMPQ       24656(SP), $+0
-	JEQ        skip78
-	MOVQ       CX, DX
-	VMASKMOVPD (DX), Y15, Y0
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y1
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y2
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y3
-	ADDQ       (SP), DX
-	JMP        end77
-
-skip78:
-	VXORPD     Y0, Y0, Y0
-	CMPQ       bias_len+104(FP), $+0
-	JEQ        skip79
-	MOVQ       bias_base+96(FP), DX
-	ADDQ       24680(SP), DX
-	VMASKMOVPD (DX), Y15, Y0
-
-skip79:
-	VMOVUPD Y0, Y1
-	VMOVUPD Y0, Y2
-	VMOVUPD Y0, Y3
-
-end77:
-	MOVQ 24760(SP), DX
-	MOVQ 24752(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat80:
-	VMASKMOVPD   (DX), Y15, Y4
-	VBROADCASTSD (BX), Y5
-	VFMADD231PD  Y5, Y4, Y0
-	VBROADCASTSD (BX)(AX*1), Y5
-	VFMADD231PD  Y5, Y4, Y1
-	VBROADCASTSD (BX)(AX*2), Y5
-	VFMADD231PD  Y5, Y4, Y2
-	VBROADCASTSD (SI), Y5
-	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         24768(SP), DX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, BX
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat80
-	VMASKMOVPD   Y0, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y1, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y2, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y3, Y15, (CX)
-	ADDQ         (SP), CX
-	MOVQ         AX, DX
-	IMUL3Q       $0x00000004, DX, DX
-	ADDQ         DX, 24752(SP)
-	SUBQ         $+4, 24776(SP)
-	JMP          end75
-
-skip76:
-	CMPQ       24656(SP), $+0
-	JEQ        skip82
-	MOVQ       CX, DX
-	VMASKMOVPD (DX), Y15, Y0
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y1
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y2
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y3
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y4
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y5
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y6
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y7
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y8
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y9
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y10
-	ADDQ       (SP), DX
-	VMASKMOVPD (DX), Y15, Y11
-	ADDQ       (SP), DX
-	JMP        end81
-
-skip82:
-	VXORPD     Y0, Y0, Y0
-	CMPQ       bias_len+104(FP), $+0
-	JEQ        skip83
-	MOVQ       bias_base+96(FP), DX
-	ADDQ       24680(SP), DX
-	VMASKMOVPD (DX), Y15, Y0
-
-skip83:
-	VMOVUPD Y0, Y1
-	VMOVUPD Y0, Y2
-	VMOVUPD Y0, Y3
-	VMOVUPD Y0, Y4
-	VMOVUPD Y0, Y5
-	VMOVUPD Y0, Y6
-	VMOVUPD Y0, Y7
-	VMOVUPD Y0, Y8
-	VMOVUPD Y0, Y9
-	VMOVUPD Y0, Y10
-	VMOVUPD Y0, Y11
-
-end81:
-	MOVQ 24760(SP), DX
-	MOVQ 24752(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat84:
-	VMASKMOVPD   (DX), Y15, Y12
-	VBROADCASTSD (BX), Y13
-	VFMADD231PD  Y13, Y12, Y0
-	VBROADCASTSD (BX)(AX*1), Y13
-	VFMADD231PD  Y13, Y12, Y1
-	VBROADCASTSD (BX)(AX*2), Y13
-	VFMADD231PD  Y13, Y12, Y2
-	VBROADCASTSD (SI), Y13
-	VFMADD231PD  Y13, Y12, Y3
-	VBROADCASTSD (SI)(AX*1), Y13
-	VFMADD231PD  Y13, Y12, Y4
-	VBROADCASTSD (SI)(AX*2), Y13
-	VFMADD231PD  Y13, Y12, Y5
-	VBROADCASTSD (DI), Y13
-	VFMADD231PD  Y13, Y12, Y6
-	VBROADCASTSD (DI)(AX*1), Y13
-	VFMADD231PD  Y13, Y12, Y7
-	VBROADCASTSD (DI)(AX*2), Y13
-	VFMADD231PD  Y13, Y12, Y8
-	VBROADCASTSD (R8), Y13
-	VFMADD231PD  Y13, Y12, Y9
-	VBROADCASTSD (R8)(AX*1), Y13
-	VFMADD231PD  Y13, Y12, Y10
-	VBROADCASTSD (R8)(AX*2), Y13
-	VFMADD231PD  Y13, Y12, Y11
-	ADDQ         24768(SP), DX
-	MOVLQSX      4(R9), R11
-	MOVLQSX      (R9), R12
-	SUBQ         R12, R11
-	SHLQ         $0x03, R11
-	ADDQ         R11, BX
-	ADDQ         R11, SI
-	ADDQ         R11, DI
-	ADDQ         R11, R8
-	ADDQ         $+4, R9
-	SUBQ         $+1, R10
-	JNE          repeat84
-	VMASKMOVPD   Y0, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y1, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y2, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y3, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y4, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y5, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y6, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y7, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y8, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y9, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y10, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPD   Y11, Y15, (CX)
-	ADDQ         (SP), CX
-	MOVQ         AX, DX
-	IMUL3Q       $0x0000000c, DX, DX
-	ADDQ         DX, 24752(SP)
-	SUBQ         $+12, 24776(SP)
-
-end75:
-end63:
-	JNE group62
+	MOVQ $+64, AX
 
 end5:
-	MOVQ 24664(SP), CX
-	ADDQ CX, 24656(SP)
-	MOVQ k+128(FP), CX
-	CMPQ 24656(SP), CX
-	JLT  block3
-	VZEROUPPER
-	RET
+skip4:
+	SUBQ $+32, AX
+	CMPQ AX, $+33
+	JGE  skip8
+	MOVQ best_base+0(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ CX, 1128(SP)
+	MOVQ winners_base+24(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ CX, 1136(SP)
+	MOVQ corners_base+72(FP), CX
+	MOVQ CX, 1144(SP)
+	MOVQ corners_len+80(FP), CX
+	MOVQ CX, 1152(SP)
+	MOVQ b_base+144(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ 16(SP), DX
+	MOVQ places_len+128(FP), BX
 
-// func convolveAVX512(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, FMA3
-TEXT ·convolveAVX512(SB), $24848-152
-	MOVQ  n+136(FP), AX
-	SHLQ  $0x03, AX
-	MOVQ  AX, (SP)
-	MOVQ  pitch+144(FP), AX
-	SHLQ  $0x03, AX
-	LEAQ  71(SP), CX
-	ANDQ  $-64, CX
-	MOVQ  CX, 24648(SP)
-	MOVQ  $+0, 24656(SP)
-	MOVQ  k+128(FP), CX
-	MOVQ  CX, 24664(SP)
-	MOVQ  $+0, 24672(SP)
-	CMPQ  m+120(FP), $+24
-	JLT   skip1
-	MOVQ  k+128(FP), CX
-	IMULQ (SP), CX
-	CMPQ  CX, $+24576
-	JLE   skip2
-	MOVQ  $+1, 24672(SP)
-	MOVQ  $+96, 24664(SP)
+repeat9:
+	VMOVUPD (CX), Y0
+	VMOVUPD (CX)(AX*1), Y1
+	VMOVUPD Y0, (DX)
+	VMOVUPD Y1, 32(DX)
+	ADDQ    (SP), CX
+	ADDQ    $+64, DX
+	SUBQ    $+1, BX
+	JNE     repeat9
 
-skip2:
-skip1:
-block3:
-	MOVQ    k+128(FP), CX
-	SUBQ    24656(SP), CX
-	MOVQ    24664(SP), DX
-	CMPQ    CX, DX
-	CMOVQGT DX, CX
-	MOVQ    CX, 24664(SP)
-	MOVQ    $+0, 24680(SP)
+group10:
+	CMPQ 1152(SP), $+4
+	JGE  skip12
+	CMPQ 1152(SP), $+2
+	JGE  skip14
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1160(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1168(SP)
 
-panel4:
-	CMPQ n+136(FP), $+8
-	JLE  skip6
-	MOVQ n+136(FP), CX
-	SHLQ $0x03, CX
-	SUBQ 24680(SP), CX
-	CMPQ CX, $+256
-	JLE  skip7
-	CMPQ CX, $+320
-	JLE  skip9
-	MOVQ $+256, CX
-	JMP  end8
+repeat15:
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip16
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPD (CX), Y0
+	VMOVUPD (CX)(AX*1), Y1
 
-skip9:
-	MOVQ $+192, CX
+skip16:
+	MOVQ        1160(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1144(SP), DX
+	VCVTTSD2SIQ (DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
 
-end8:
-skip7:
-	SUBQ    $+64, CX
-	CMPQ    CX, $+65
-	JGE     skip11
-	MOVQ    a_base+24(FP), DX
-	MOVQ    DX, 24688(SP)
-	MOVQ    b_base+72(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    DX, 24696(SP)
-	MOVQ    (SP), DX
-	MOVQ    DX, 24704(SP)
-	MOVQ    c_base+0(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    24656(SP), BX
-	IMULQ   (SP), BX
-	ADDQ    BX, 24696(SP)
-	MOVQ    places_base+48(FP), BX
-	MOVQ    24656(SP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVLQSX (BX), BX
-	SHLQ    $0x03, BX
-	ADDQ    BX, 24688(SP)
-	MOVQ    m+120(FP), BX
-	MOVQ    BX, 24712(SP)
-	CMPQ    24672(SP), $+0
-	JEQ     skip12
-	CMPQ    24656(SP), $+0
-	JEQ     skip14
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD (BX)(CX*1), Z1
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z4
-	VMOVUPD (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z6
-	VMOVUPD (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z8
-	VMOVUPD (BX)(CX*1), Z9
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z10
-	VMOVUPD (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z12
-	VMOVUPD (BX)(CX*1), Z13
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z14
-	VMOVUPD (BX)(CX*1), Z15
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z16
-	VMOVUPD (BX)(CX*1), Z17
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z18
-	VMOVUPD (BX)(CX*1), Z19
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z20
-	VMOVUPD (BX)(CX*1), Z21
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z22
-	VMOVUPD (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end13
-
-skip14:
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip15
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD (BX)(CX*1), Z1
-
-skip15:
-	VMOVUPD Z0, Z2
-	VMOVUPD Z1, Z3
-	VMOVUPD Z0, Z4
-	VMOVUPD Z1, Z5
-	VMOVUPD Z0, Z6
-	VMOVUPD Z1, Z7
-	VMOVUPD Z0, Z8
-	VMOVUPD Z1, Z9
-	VMOVUPD Z0, Z10
-	VMOVUPD Z1, Z11
-	VMOVUPD Z0, Z12
-	VMOVUPD Z1, Z13
-	VMOVUPD Z0, Z14
-	VMOVUPD Z1, Z15
-	VMOVUPD Z0, Z16
-	VMOVUPD Z1, Z17
-	VMOVUPD Z0, Z18
-	VMOVUPD Z1, Z19
-	VMOVUPD Z0, Z20
-	VMOVUPD Z1, Z21
-	VMOVUPD Z0, Z22
-	VMOVUPD Z1, Z23
-
-end13:
-	MOVQ 24648(SP), BX
-	MOVQ 24696(SP), SI
-	MOVQ 24688(SP), DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	LEAQ (R8)(AX*2), R9
-	ADDQ AX, R9
-	LEAQ (R9)(AX*2), R10
-	ADDQ AX, R10
-	MOVQ places_base+48(FP), R11
-	MOVQ 24656(SP), R12
-	LEAQ (R11)(R12*4), R11
-	MOVQ 24664(SP), R12
-
-repeat16:
-	VMOVUPD      (SI), Z24
-	VMOVUPD      (SI)(CX*1), Z25
-	VMOVUPD      Z24, (BX)
-	VMOVUPD      Z25, (BX)(CX*1)
-	ADDQ         $+256, BX
-	VBROADCASTSD (DI), Z26
-	VFMADD231PD  Z26, Z24, Z0
-	VFMADD231PD  Z26, Z25, Z1
-	VBROADCASTSD (DI)(AX*1), Z26
-	VFMADD231PD  Z26, Z24, Z2
-	VFMADD231PD  Z26, Z25, Z3
-	VBROADCASTSD (DI)(AX*2), Z26
-	VFMADD231PD  Z26, Z24, Z4
-	VFMADD231PD  Z26, Z25, Z5
-	VBROADCASTSD (R8), Z26
-	VFMADD231PD  Z26, Z24, Z6
-	VFMADD231PD  Z26, Z25, Z7
-	VBROADCASTSD (R8)(AX*1), Z26
-	VFMADD231PD  Z26, Z24, Z8
-	VFMADD231PD  Z26, Z25, Z9
-	VBROADCASTSD (R8)(AX*2), Z26
-	VFMADD231PD  Z26, Z24, Z10
-	VFMADD231PD  Z26, Z25, Z11
-	VBROADCASTSD (R9), Z26
-	VFMADD231PD  Z26, Z24, Z12
-	VFMADD231PD  Z26, Z25, Z13
-	VBROADCASTSD (R9)(AX*1), Z26
-	VFMADD231PD  Z26, Z24, Z14
-	VFMADD231PD  Z26, Z25, Z15
-	VBROADCASTSD (R9)(AX*2), Z26
-	VFMADD231PD  Z26, Z24, Z16
-	VFMADD231PD  Z26, Z25, Z17
-	VBROADCASTSD (R10), Z26
-	VFMADD231PD  Z26, Z24, Z18
-	VFMADD231PD  Z26, Z25, Z19
-	VBROADCASTSD (R10)(AX*1), Z26
-	VFMADD231PD  Z26, Z24, Z20
-	VFMADD231PD  Z26, Z25, Z21
-	VBROADCASTSD (R10)(AX*2), Z26
-	VFMADD231PD  Z26, Z24, Z22
-	VFMADD231PD  Z26, Z25, Z23
-	ADDQ         24704(SP), SI
-	MOVLQSX      4(R11), R13
-	MOVLQSX      (R11), R14
-	SUBQ         R14, R13
-	SHLQ         $0x03, R13
-	ADDQ         R13, DI
-	ADDQ         R13, R8
-	ADDQ         R13, R9
-	ADDQ         R13, R10
-	ADDQ         $+4, R11
-	SUBQ         $+1, R12
-	JNE          repeat16
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z2, (DX)
-	VMOVUPD      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z4, (DX)
-	VMOVUPD      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z6, (DX)
-	VMOVUPD      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z8, (DX)
-	VMOVUPD      Z9, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z10, (DX)
-	VMOVUPD      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z12, (DX)
-	VMOVUPD      Z13, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z14, (DX)
-	VMOVUPD      Z15, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z16, (DX)
-	VMOVUPD      Z17, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z18, (DX)
-	VMOVUPD      Z19, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z20, (DX)
-	VMOVUPD      Z21, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z22, (DX)
-	VMOVUPD      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+12, 24712(SP)
-	MOVQ         24648(SP), BX
-	MOVQ         BX, 24696(SP)
-	MOVQ         $+256, 24704(SP)
-
-skip12:
-group17:
-	CMPQ    24712(SP), $+4
-	JGE     skip19
-	CMPQ    24712(SP), $+2
-	JGE     skip21
-	CMPQ    24656(SP), $+0
-	JEQ     skip23
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD (BX)(CX*1), Z1
-	ADDQ    (SP), BX
-	JMP     end22
-
-skip23:
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip24
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD (BX)(CX*1), Z1
-
-skip24:
-end22:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat25:
-	VMOVUPD      (BX), Z2
-	VMOVUPD      (BX)(CX*1), Z3
-	VBROADCASTSD (SI), Z4
-	VFMADD231PD  Z4, Z2, Z0
-	VFMADD231PD  Z4, Z3, Z1
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat25
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	ADDQ         AX, 24688(SP)
-	SUBQ         $+1, 24712(SP)
-	JMP          end20
-
-skip21:
-	CMPQ    24656(SP), $+0
-	JEQ     skip27
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD (BX)(CX*1), Z1
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	JMP     end26
-
-skip27:
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip28
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD (BX)(CX*1), Z1
-
-skip28:
-	VMOVUPD Z0, Z2
-	VMOVUPD Z1, Z3
-
-end26:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat29:
-	VMOVUPD      (BX), Z4
-	VMOVUPD      (BX)(CX*1), Z5
-	VBROADCASTSD (SI), Z6
-	VFMADD231PD  Z6, Z4, Z0
-	VFMADD231PD  Z6, Z5, Z1
-	VBROADCASTSD (SI)(AX*1), Z6
-	VFMADD231PD  Z6, Z4, Z2
-	VFMADD231PD  Z6, Z5, Z3
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat29
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z2, (DX)
-	VMOVUPD      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000002, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+2, 24712(SP)
-
-end20:
-	JMP end18
+repeat17:
+	MOVLQSX      (BX), DI
+	VMOVUPD      (CX), Y2
+	VMOVUPD      32(CX), Y3
+	VBROADCASTSD (DX)(DI*8), Y4
+	VFMADD231PD  Y4, Y2, Y0
+	VFMADD231PD  Y4, Y3, Y1
+	ADDQ         $+64, CX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat17
+	MOVQ         1160(SP), CX
+	VBROADCASTSD (CX), Y4
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1168(SP), CX
+	JEQ          skip19
+	MOVQ         1112(SP), CX
+	VMOVUPD      (CX), Y2
+	VCMPPD       $0x1e, Y2, Y0, Y3
+	VANDPD       Y3, Y4, Y3
+	VMAXPD       Y2, Y0, Y0
+	VMOVUPD      Y0, (CX)
+	VMOVUPD      32(CX), Y0
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, 32(CX)
+	VMOVUPD      64(CX), Y0
+	VCMPPD       $0x1e, Y0, Y1, Y2
+	VANDPD       Y2, Y4, Y2
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 64(CX)
+	VMOVUPD      96(CX), Y0
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 96(CX)
+	JMP          end18
 
 skip19:
-	CMPQ    24712(SP), $+12
-	JGE     skip31
-	CMPQ    24656(SP), $+0
-	JEQ     skip33
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD (BX)(CX*1), Z1
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z4
-	VMOVUPD (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z6
-	VMOVUPD (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	JMP     end32
+	MOVQ    1112(SP), CX
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y4, 32(CX)
+	VMOVUPD Y1, 64(CX)
+	VMOVUPD Y4, 96(CX)
 
-skip33:
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip34
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD (BX)(CX*1), Z1
+end18:
+	ADDQ         $+8, 1160(SP)
+	SUBQ         $+1, 1168(SP)
+	JNE          repeat15
+	MOVQ         1112(SP), CX
+	MOVQ         1144(SP), DX
+	MOVQ         1128(SP), BX
+	MOVQ         1136(SP), SI
+	VBROADCASTSD (DX), Y0
+	VMOVUPD      (CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      64(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       32(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       96(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1128(SP)
+	MOVQ         SI, 1136(SP)
+	ADDQ         $+8, 1144(SP)
+	SUBQ         $+1, 1152(SP)
+	JMP          end13
 
-skip34:
-	VMOVUPD Z0, Z2
-	VMOVUPD Z1, Z3
-	VMOVUPD Z0, Z4
-	VMOVUPD Z1, Z5
-	VMOVUPD Z0, Z6
-	VMOVUPD Z1, Z7
+skip14:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1176(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1184(SP)
 
-end32:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
+repeat20:
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip21
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPD (CX), Y0
+	VMOVUPD (CX)(AX*1), Y1
 
-repeat35:
-	VMOVUPD      (BX), Z8
-	VMOVUPD      (BX)(CX*1), Z9
-	VBROADCASTSD (SI), Z10
-	VFMADD231PD  Z10, Z8, Z0
-	VFMADD231PD  Z10, Z9, Z1
-	VBROADCASTSD (SI)(AX*1), Z10
-	VFMADD231PD  Z10, Z8, Z2
-	VFMADD231PD  Z10, Z9, Z3
-	VBROADCASTSD (SI)(AX*2), Z10
-	VFMADD231PD  Z10, Z8, Z4
-	VFMADD231PD  Z10, Z9, Z5
-	VBROADCASTSD (DI), Z10
-	VFMADD231PD  Z10, Z8, Z6
-	VFMADD231PD  Z10, Z9, Z7
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x03, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
+skip21:
+	VMOVUPD     Y0, Y2
+	VMOVUPD     Y1, Y3
+	MOVQ        1176(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1144(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), SI
+	MOVQ        places_len+128(FP), DI
+
+repeat22:
+	MOVLQSX      (SI), R8
+	VMOVUPD      (CX), Y4
+	VMOVUPD      32(CX), Y5
+	VBROADCASTSD (BX)(R8*8), Y6
+	VFMADD231PD  Y6, Y4, Y0
+	VFMADD231PD  Y6, Y5, Y1
+	VBROADCASTSD (DX)(R8*8), Y6
+	VFMADD231PD  Y6, Y4, Y2
+	VFMADD231PD  Y6, Y5, Y3
+	ADDQ         $+64, CX
+	ADDQ         $+4, SI
+	SUBQ         $+1, DI
+	JNE          repeat22
+	MOVQ         1176(SP), CX
+	VBROADCASTSD (CX), Y6
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1184(SP), CX
+	JEQ          skip24
+	MOVQ         1112(SP), CX
+	VMOVUPD      (CX), Y4
+	VCMPPD       $0x1e, Y4, Y0, Y5
+	VANDPD       Y5, Y6, Y5
+	VMAXPD       Y4, Y0, Y0
+	VMOVUPD      Y0, (CX)
+	VMOVUPD      32(CX), Y0
+	VMAXPD       Y0, Y5, Y0
+	VMOVUPD      Y0, 32(CX)
+	VMOVUPD      64(CX), Y0
+	VCMPPD       $0x1e, Y0, Y1, Y4
+	VANDPD       Y4, Y6, Y4
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 64(CX)
+	VMOVUPD      96(CX), Y0
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, 96(CX)
+	VMOVUPD      128(CX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y1
+	VANDPD       Y1, Y6, Y1
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 128(CX)
+	VMOVUPD      160(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 160(CX)
+	VMOVUPD      192(CX), Y0
+	VCMPPD       $0x1e, Y0, Y3, Y1
+	VANDPD       Y1, Y6, Y1
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, 192(CX)
+	VMOVUPD      224(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 224(CX)
+	JMP          end23
+
+skip24:
+	MOVQ    1112(SP), CX
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y6, 32(CX)
+	VMOVUPD Y1, 64(CX)
+	VMOVUPD Y6, 96(CX)
+	VMOVUPD Y2, 128(CX)
+	VMOVUPD Y6, 160(CX)
+	VMOVUPD Y3, 192(CX)
+	VMOVUPD Y6, 224(CX)
+
+end23:
+	ADDQ         $+8, 1176(SP)
+	SUBQ         $+1, 1184(SP)
+	JNE          repeat20
+	MOVQ         1112(SP), CX
+	MOVQ         1144(SP), DX
+	MOVQ         1128(SP), BX
+	MOVQ         1136(SP), SI
+	VBROADCASTSD (DX), Y0
+	VMOVUPD      (CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      64(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       32(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       96(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Y0
+	VMOVUPD      128(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      192(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       160(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       224(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1128(SP)
+	MOVQ         SI, 1136(SP)
+	ADDQ         $+16, 1144(SP)
+	SUBQ         $+2, 1152(SP)
+
+end13:
+	JMP end11
+
+skip12:
+	CMPQ 1152(SP), $+6
+	JGE  skip26
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1192(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1200(SP)
+
+repeat27:
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip28
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPD (CX), Y0
+	VMOVUPD (CX)(AX*1), Y1
+
+skip28:
+	VMOVUPD     Y0, Y2
+	VMOVUPD     Y1, Y3
+	VMOVUPD     Y0, Y4
+	VMOVUPD     Y1, Y5
+	VMOVUPD     Y0, Y6
+	VMOVUPD     Y1, Y7
+	MOVQ        1192(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1144(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSD2SIQ 16(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSD2SIQ 24(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R8
+	MOVQ        places_len+128(FP), R9
+
+repeat29:
+	MOVLQSX      (R8), R10
+	VMOVUPD      (CX), Y8
+	VMOVUPD      32(CX), Y9
+	VBROADCASTSD (BX)(R10*8), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	VBROADCASTSD (SI)(R10*8), Y10
+	VFMADD231PD  Y10, Y8, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VBROADCASTSD (DI)(R10*8), Y10
+	VFMADD231PD  Y10, Y8, Y4
+	VFMADD231PD  Y10, Y9, Y5
+	VBROADCASTSD (DX)(R10*8), Y10
+	VFMADD231PD  Y10, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	ADDQ         $+64, CX
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat35
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z2, (DX)
-	VMOVUPD      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z4, (DX)
-	VMOVUPD      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z6, (DX)
-	VMOVUPD      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+4, 24712(SP)
+	JNE          repeat29
+	MOVQ         1192(SP), CX
+	VBROADCASTSD (CX), Y10
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1200(SP), CX
+	JEQ          skip31
+	MOVQ         1112(SP), CX
+	VMOVUPD      (CX), Y8
+	VCMPPD       $0x1e, Y8, Y0, Y9
+	VANDPD       Y9, Y10, Y9
+	VMAXPD       Y8, Y0, Y0
+	VMOVUPD      Y0, (CX)
+	VMOVUPD      32(CX), Y0
+	VMAXPD       Y0, Y9, Y0
+	VMOVUPD      Y0, 32(CX)
+	VMOVUPD      64(CX), Y0
+	VCMPPD       $0x1e, Y0, Y1, Y8
+	VANDPD       Y8, Y10, Y8
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 64(CX)
+	VMOVUPD      96(CX), Y0
+	VMAXPD       Y0, Y8, Y0
+	VMOVUPD      Y0, 96(CX)
+	VMOVUPD      128(CX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y1
+	VANDPD       Y1, Y10, Y1
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 128(CX)
+	VMOVUPD      160(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 160(CX)
+	VMOVUPD      192(CX), Y0
+	VCMPPD       $0x1e, Y0, Y3, Y1
+	VANDPD       Y1, Y10, Y1
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, 192(CX)
+	VMOVUPD      224(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 224(CX)
+	VMOVUPD      256(CX), Y0
+	VCMPPD       $0x1e, Y0, Y4, Y1
+	VANDPD       Y1, Y10, Y1
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, 256(CX)
+	VMOVUPD      288(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 288(CX)
+	VMOVUPD      320(CX), Y0
+	VCMPPD       $0x1e, Y0, Y5, Y1
+	VANDPD       Y1, Y10, Y1
+	VMAXPD       Y0, Y5, Y0
+	VMOVUPD      Y0, 320(CX)
+	VMOVUPD      352(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 352(CX)
+	VMOVUPD      384(CX), Y0
+	VCMPPD       $0x1e, Y0, Y6, Y1
+	VANDPD       Y1, Y10, Y1
+	VMAXPD       Y0, Y6, Y0
+	VMOVUPD      Y0, 384(CX)
+	VMOVUPD      416(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 416(CX)
+	VMOVUPD      448(CX), Y0
+	VCMPPD       $0x1e, Y0, Y7, Y1
+	VANDPD       Y1, Y10, Y1
+	VMAXPD       Y0, Y7, Y0
+	VMOVUPD      Y0, 448(CX)
+	VMOVUPD      480(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 480(CX)
 	JMP          end30
 
 skip31:
-	CMPQ    24656(SP), $+0
-	JEQ     skip37
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD (BX)(CX*1), Z1
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z4
-	VMOVUPD (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z6
-	VMOVUPD (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z8
-	VMOVUPD (BX)(CX*1), Z9
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z10
-	VMOVUPD (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z12
-	VMOVUPD (BX)(CX*1), Z13
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z14
-	VMOVUPD (BX)(CX*1), Z15
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z16
-	VMOVUPD (BX)(CX*1), Z17
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z18
-	VMOVUPD (BX)(CX*1), Z19
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z20
-	VMOVUPD (BX)(CX*1), Z21
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z22
-	VMOVUPD (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end36
-
-skip37:
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip38
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD (BX)(CX*1), Z1
-
-skip38:
-	VMOVUPD Z0, Z2
-	VMOVUPD Z1, Z3
-	VMOVUPD Z0, Z4
-	VMOVUPD Z1, Z5
-	VMOVUPD Z0, Z6
-	VMOVUPD Z1, Z7
-	VMOVUPD Z0, Z8
-	VMOVUPD Z1, Z9
-	VMOVUPD Z0, Z10
-	VMOVUPD Z1, Z11
-	VMOVUPD Z0, Z12
-	VMOVUPD Z1, Z13
-	VMOVUPD Z0, Z14
-	VMOVUPD Z1, Z15
-	VMOVUPD Z0, Z16
-	VMOVUPD Z1, Z17
-	VMOVUPD Z0, Z18
-	VMOVUPD Z1, Z19
-	VMOVUPD Z0, Z20
-	VMOVUPD Z1, Z21
-	VMOVUPD Z0, Z22
-	VMOVUPD Z1, Z23
-
-end36:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	LEAQ (R8)(AX*2), R9
-	ADDQ AX, R9
-	MOVQ places_base+48(FP), R10
-	MOVQ 24656(SP), R11
-	LEAQ (R10)(R11*4), R10
-	MOVQ 24664(SP), R11
-
-repeat39:
-	VMOVUPD      (BX), Z24
-	VMOVUPD      (BX)(CX*1), Z25
-	VBROADCASTSD (SI), Z26
-	VFMADD231PD  Z26, Z24, Z0
-	VFMADD231PD  Z26, Z25, Z1
-	VBROADCASTSD (SI)(AX*1), Z26
-	VFMADD231PD  Z26, Z24, Z2
-	VFMADD231PD  Z26, Z25, Z3
-	VBROADCASTSD (SI)(AX*2), Z26
-	VFMADD231PD  Z26, Z24, Z4
-	VFMADD231PD  Z26, Z25, Z5
-	VBROADCASTSD (DI), Z26
-	VFMADD231PD  Z26, Z24, Z6
-	VFMADD231PD  Z26, Z25, Z7
-	VBROADCASTSD (DI)(AX*1), Z26
-	VFMADD231PD  Z26, Z24, Z8
-	VFMADD231PD  Z26, Z25, Z9
-	VBROADCASTSD (DI)(AX*2), Z26
-	VFMADD231PD  Z26, Z24, Z10
-	VFMADD231PD  Z26, Z25, Z11
-	VBROADCASTSD (R8), Z26
-	VFMADD231PD  Z26, Z24, Z12
-	VFMADD231PD  Z26, Z25, Z13
-	VBROADCASTSD (R8)(AX*1), Z26
-	VFMADD231PD  Z26, Z24, Z14
-	VFMADD231PD  Z26, Z25, Z15
-	VBROADCASTSD (R8)(AX*2), Z26
-	VFMADD231PD  Z26, Z24, Z16
-	VFMADD231PD  Z26, Z25, Z17
-	VBROADCASTSD (R9), Z26
-	VFMADD231PD  Z26, Z24, Z18
-	VFMADD231PD  Z26, Z25, Z19
-	VBROADCASTSD (R9)(AX*1), Z26
-	VFMADD231PD  Z26, Z24, Z20
-	VFMADD231PD  Z26, Z25, Z21
-	VBROADCASTSD (R9)(AX*2), Z26
-	VFMADD231PD  Z26, Z24, Z22
-	VFMADD231PD  Z26, Z25, Z23
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(R10), R12
-	MOVLQSX      (R10), R13
-	SUBQ         R13, R12
-	SHLQ         $0x03, R12
-	ADDQ         R12, SI
-	ADDQ         R12, DI
-	ADDQ         R12, R8
-	ADDQ         R12, R9
-	ADDQ         $+4, R10
-	SUBQ         $+1, R11
-	JNE          repeat39
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z2, (DX)
-	VMOVUPD      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z4, (DX)
-	VMOVUPD      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z6, (DX)
-	VMOVUPD      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z8, (DX)
-	VMOVUPD      Z9, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z10, (DX)
-	VMOVUPD      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z12, (DX)
-	VMOVUPD      Z13, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z14, (DX)
-	VMOVUPD      Z15, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z16, (DX)
-	VMOVUPD      Z17, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z18, (DX)
-	VMOVUPD      Z19, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z20, (DX)
-	VMOVUPD      Z21, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z22, (DX)
-	VMOVUPD      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+12, 24712(SP)
+	MOVQ    1112(SP), CX
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y10, 32(CX)
+	VMOVUPD Y1, 64(CX)
+	VMOVUPD Y10, 96(CX)
+	VMOVUPD Y2, 128(CX)
+	VMOVUPD Y10, 160(CX)
+	VMOVUPD Y3, 192(CX)
+	VMOVUPD Y10, 224(CX)
+	VMOVUPD Y4, 256(CX)
+	VMOVUPD Y10, 288(CX)
+	VMOVUPD Y5, 320(CX)
+	VMOVUPD Y10, 352(CX)
+	VMOVUPD Y6, 384(CX)
+	VMOVUPD Y10, 416(CX)
+	VMOVUPD Y7, 448(CX)
+	VMOVUPD Y10, 480(CX)
 
 end30:
-end18:
-	JNE group17
-	JMP end10
+	ADDQ         $+8, 1192(SP)
+	SUBQ         $+1, 1200(SP)
+	JNE          repeat27
+	MOVQ         1112(SP), CX
+	MOVQ         1144(SP), DX
+	MOVQ         1128(SP), BX
+	MOVQ         1136(SP), SI
+	VBROADCASTSD (DX), Y0
+	VMOVUPD      (CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      64(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       32(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       96(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Y0
+	VMOVUPD      128(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      192(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       160(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       224(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 16(DX), Y0
+	VMOVUPD      256(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      320(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       288(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       352(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 24(DX), Y0
+	VMOVUPD      384(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      448(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       416(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       480(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1128(SP)
+	MOVQ         SI, 1136(SP)
+	ADDQ         $+32, 1144(SP)
+	SUBQ         $+4, 1152(SP)
+	JMP          end25
 
-skip11:
-	CMPQ    CX, $+129
-	JGE     skip41
-	MOVQ    a_base+24(FP), DX
-	MOVQ    DX, 24720(SP)
-	MOVQ    b_base+72(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    DX, 24728(SP)
-	MOVQ    (SP), DX
-	MOVQ    DX, 24736(SP)
-	MOVQ    c_base+0(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    24656(SP), BX
-	IMULQ   (SP), BX
-	ADDQ    BX, 24728(SP)
-	MOVQ    places_base+48(FP), BX
-	MOVQ    24656(SP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVLQSX (BX), BX
-	SHLQ    $0x03, BX
-	ADDQ    BX, 24720(SP)
-	MOVQ    m+120(FP), BX
-	MOVQ    BX, 24744(SP)
-	CMPQ    24672(SP), $+0
-	JEQ     skip42
-	CMPQ    24656(SP), $+0
-	JEQ     skip44
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD (BX)(CX*1), Z2
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z3
-	VMOVUPD 64(BX), Z4
-	VMOVUPD (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z6
-	VMOVUPD 64(BX), Z7
-	VMOVUPD (BX)(CX*1), Z8
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z9
-	VMOVUPD 64(BX), Z10
-	VMOVUPD (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z12
-	VMOVUPD 64(BX), Z13
-	VMOVUPD (BX)(CX*1), Z14
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z15
-	VMOVUPD 64(BX), Z16
-	VMOVUPD (BX)(CX*1), Z17
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z18
-	VMOVUPD 64(BX), Z19
-	VMOVUPD (BX)(CX*1), Z20
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z21
-	VMOVUPD 64(BX), Z22
-	VMOVUPD (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end43
+skip26:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1208(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1216(SP)
 
-skip44:
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip45
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD (BX)(CX*1), Z2
+repeat32:
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip33
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPD (CX), Y0
+	VMOVUPD (CX)(AX*1), Y1
 
-skip45:
-	VMOVUPD Z0, Z3
-	VMOVUPD Z1, Z4
-	VMOVUPD Z2, Z5
-	VMOVUPD Z0, Z6
-	VMOVUPD Z1, Z7
-	VMOVUPD Z2, Z8
-	VMOVUPD Z0, Z9
-	VMOVUPD Z1, Z10
-	VMOVUPD Z2, Z11
-	VMOVUPD Z0, Z12
-	VMOVUPD Z1, Z13
-	VMOVUPD Z2, Z14
-	VMOVUPD Z0, Z15
-	VMOVUPD Z1, Z16
-	VMOVUPD Z2, Z17
-	VMOVUPD Z0, Z18
-	VMOVUPD Z1, Z19
-	VMOVUPD Z2, Z20
-	VMOVUPD Z0, Z21
-	VMOVUPD Z1, Z22
-	VMOVUPD Z2, Z23
+skip33:
+	VMOVUPD     Y0, Y2
+	VMOVUPD     Y1, Y3
+	VMOVUPD     Y0, Y4
+	VMOVUPD     Y1, Y5
+	VMOVUPD     Y0, Y6
+	VMOVUPD     Y1, Y7
+	VMOVUPD     Y0, Y8
+	VMOVUPD     Y1, Y9
+	VMOVUPD     Y0, Y10
+	VMOVUPD     Y1, Y11
+	MOVQ        1208(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1144(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSD2SIQ 16(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSD2SIQ 24(DX), R8
+	IMULQ       8(SP), R8
+	ADDQ        CX, R8
+	VCVTTSD2SIQ 32(DX), R9
+	IMULQ       8(SP), R9
+	ADDQ        CX, R9
+	VCVTTSD2SIQ 40(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R10
+	MOVQ        places_len+128(FP), R11
 
-end43:
-	MOVQ 24648(SP), BX
-	MOVQ 24728(SP), SI
-	MOVQ 24720(SP), DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	LEAQ (R8)(AX*2), R9
-	ADDQ AX, R9
-	MOVQ places_base+48(FP), R10
-	MOVQ 24656(SP), R11
-	LEAQ (R10)(R11*4), R10
-	MOVQ 24664(SP), R11
-
-repeat46:
-	VMOVUPD      (SI), Z24
-	VMOVUPD      64(SI), Z25
-	VMOVUPD      (SI)(CX*1), Z26
-	VMOVUPD      Z24, (BX)
-	VMOVUPD      Z25, 64(BX)
-	VMOVUPD      Z26, (BX)(CX*1)
-	ADDQ         $+256, BX
-	VBROADCASTSD (DI), Z27
-	VFMADD231PD  Z27, Z24, Z0
-	VFMADD231PD  Z27, Z25, Z1
-	VFMADD231PD  Z27, Z26, Z2
-	VBROADCASTSD (DI)(AX*1), Z27
-	VFMADD231PD  Z27, Z24, Z3
-	VFMADD231PD  Z27, Z25, Z4
-	VFMADD231PD  Z27, Z26, Z5
-	VBROADCASTSD (DI)(AX*2), Z27
-	VFMADD231PD  Z27, Z24, Z6
-	VFMADD231PD  Z27, Z25, Z7
-	VFMADD231PD  Z27, Z26, Z8
-	VBROADCASTSD (R8), Z27
-	VFMADD231PD  Z27, Z24, Z9
-	VFMADD231PD  Z27, Z25, Z10
-	VFMADD231PD  Z27, Z26, Z11
-	VBROADCASTSD (R8)(AX*1), Z27
-	VFMADD231PD  Z27, Z24, Z12
-	VFMADD231PD  Z27, Z25, Z13
-	VFMADD231PD  Z27, Z26, Z14
-	VBROADCASTSD (R8)(AX*2), Z27
-	VFMADD231PD  Z27, Z24, Z15
-	VFMADD231PD  Z27, Z25, Z16
-	VFMADD231PD  Z27, Z26, Z17
-	VBROADCASTSD (R9), Z27
-	VFMADD231PD  Z27, Z24, Z18
-	VFMADD231PD  Z27, Z25, Z19
-	VFMADD231PD  Z27, Z26, Z20
-	VBROADCASTSD (R9)(AX*1), Z27
-	VFMADD231PD  Z27, Z24, Z21
-	VFMADD231PD  Z27, Z25, Z22
-	VFMADD231PD  Z27, Z26, Z23
-	ADDQ         24736(SP), SI
-	MOVLQSX      4(R10), R12
-	MOVLQSX      (R10), R13
-	SUBQ         R13, R12
-	SHLQ         $0x03, R12
-	ADDQ         R12, DI
-	ADDQ         R12, R8
-	ADDQ         R12, R9
+repeat34:
+	MOVLQSX      (R10), R12
+	VMOVUPD      (CX), Y12
+	VMOVUPD      32(CX), Y13
+	VBROADCASTSD (BX)(R12*8), Y14
+	VFMADD231PD  Y14, Y12, Y0
+	VFMADD231PD  Y14, Y13, Y1
+	VBROADCASTSD (SI)(R12*8), Y14
+	VFMADD231PD  Y14, Y12, Y2
+	VFMADD231PD  Y14, Y13, Y3
+	VBROADCASTSD (DI)(R12*8), Y14
+	VFMADD231PD  Y14, Y12, Y4
+	VFMADD231PD  Y14, Y13, Y5
+	VBROADCASTSD (R8)(R12*8), Y14
+	VFMADD231PD  Y14, Y12, Y6
+	VFMADD231PD  Y14, Y13, Y7
+	VBROADCASTSD (R9)(R12*8), Y14
+	VFMADD231PD  Y14, Y12, Y8
+	VFMADD231PD  Y14, Y13, Y9
+	VBROADCASTSD (DX)(R12*8), Y14
+	VFMADD231PD  Y14, Y12, Y10
+	VFMADD231PD  Y14, Y13, Y11
+	ADDQ         $+64, CX
 	ADDQ         $+4, R10
 	SUBQ         $+1, R11
-	JNE          repeat46
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, 64(DX)
-	VMOVUPD      Z2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z3, (DX)
-	VMOVUPD      Z4, 64(DX)
-	VMOVUPD      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z6, (DX)
-	VMOVUPD      Z7, 64(DX)
-	VMOVUPD      Z8, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z9, (DX)
-	VMOVUPD      Z10, 64(DX)
-	VMOVUPD      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z12, (DX)
-	VMOVUPD      Z13, 64(DX)
-	VMOVUPD      Z14, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z15, (DX)
-	VMOVUPD      Z16, 64(DX)
-	VMOVUPD      Z17, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z18, (DX)
-	VMOVUPD      Z19, 64(DX)
-	VMOVUPD      Z20, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z21, (DX)
-	VMOVUPD      Z22, 64(DX)
-	VMOVUPD      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000008, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+8, 24744(SP)
-	MOVQ         24648(SP), BX
-	MOVQ         BX, 24728(SP)
-	MOVQ         $+256, 24736(SP)
+	JNE          repeat34
+	MOVQ         1208(SP), CX
+	VBROADCASTSD (CX), Y14
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1216(SP), CX
+	JEQ          skip36
+	MOVQ         1112(SP), CX
+	VMOVUPD      (CX), Y12
+	VCMPPD       $0x1e, Y12, Y0, Y13
+	VANDPD       Y13, Y14, Y13
+	VMAXPD       Y12, Y0, Y0
+	VMOVUPD      Y0, (CX)
+	VMOVUPD      32(CX), Y0
+	VMAXPD       Y0, Y13, Y0
+	VMOVUPD      Y0, 32(CX)
+	VMOVUPD      64(CX), Y0
+	VCMPPD       $0x1e, Y0, Y1, Y12
+	VANDPD       Y12, Y14, Y12
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 64(CX)
+	VMOVUPD      96(CX), Y0
+	VMAXPD       Y0, Y12, Y0
+	VMOVUPD      Y0, 96(CX)
+	VMOVUPD      128(CX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y1
+	VANDPD       Y1, Y14, Y1
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 128(CX)
+	VMOVUPD      160(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 160(CX)
+	VMOVUPD      192(CX), Y0
+	VCMPPD       $0x1e, Y0, Y3, Y1
+	VANDPD       Y1, Y14, Y1
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, 192(CX)
+	VMOVUPD      224(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 224(CX)
+	VMOVUPD      256(CX), Y0
+	VCMPPD       $0x1e, Y0, Y4, Y1
+	VANDPD       Y1, Y14, Y1
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, 256(CX)
+	VMOVUPD      288(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 288(CX)
+	VMOVUPD      320(CX), Y0
+	VCMPPD       $0x1e, Y0, Y5, Y1
+	VANDPD       Y1, Y14, Y1
+	VMAXPD       Y0, Y5, Y0
+	VMOVUPD      Y0, 320(CX)
+	VMOVUPD      352(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 352(CX)
+	VMOVUPD      384(CX), Y0
+	VCMPPD       $0x1e, Y0, Y6, Y1
+	VANDPD       Y1, Y14, Y1
+	VMAXPD       Y0, Y6, Y0
+	VMOVUPD      Y0, 384(CX)
+	VMOVUPD      416(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 416(CX)
+	VMOVUPD      448(CX), Y0
+	VCMPPD       $0x1e, Y0, Y7, Y1
+	VANDPD       Y1, Y14, Y1
+	VMAXPD       Y0, Y7, Y0
+	VMOVUPD      Y0, 448(CX)
+	VMOVUPD      480(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 480(CX)
+	VMOVUPD      512(CX), Y0
+	VCMPPD       $0x1e, Y0, Y8, Y1
+	VANDPD       Y1, Y14, Y1
+	VMAXPD       Y0, Y8, Y0
+	VMOVUPD      Y0, 512(CX)
+	VMOVUPD      544(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 544(CX)
+	VMOVUPD      576(CX), Y0
+	VCMPPD       $0x1e, Y0, Y9, Y1
+	VANDPD       Y1, Y14, Y1
+	VMAXPD       Y0, Y9, Y0
+	VMOVUPD      Y0, 576(CX)
+	VMOVUPD      608(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 608(CX)
+	VMOVUPD      640(CX), Y0
+	VCMPPD       $0x1e, Y0, Y10, Y1
+	VANDPD       Y1, Y14, Y1
+	VMAXPD       Y0, Y10, Y0
+	VMOVUPD      Y0, 640(CX)
+	VMOVUPD      672(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 672(CX)
+	VMOVUPD      704(CX), Y0
+	VCMPPD       $0x1e, Y0, Y11, Y1
+	VANDPD       Y1, Y14, Y1
+	VMAXPD       Y0, Y11, Y0
+	VMOVUPD      Y0, 704(CX)
+	VMOVUPD      736(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 736(CX)
+	JMP          end35
+
+skip36:
+	MOVQ    1112(SP), CX
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y14, 32(CX)
+	VMOVUPD Y1, 64(CX)
+	VMOVUPD Y14, 96(CX)
+	VMOVUPD Y2, 128(CX)
+	VMOVUPD Y14, 160(CX)
+	VMOVUPD Y3, 192(CX)
+	VMOVUPD Y14, 224(CX)
+	VMOVUPD Y4, 256(CX)
+	VMOVUPD Y14, 288(CX)
+	VMOVUPD Y5, 320(CX)
+	VMOVUPD Y14, 352(CX)
+	VMOVUPD Y6, 384(CX)
+	VMOVUPD Y14, 416(CX)
+	VMOVUPD Y7, 448(CX)
+	VMOVUPD Y14, 480(CX)
+	VMOVUPD Y8, 512(CX)
+	VMOVUPD Y14, 544(CX)
+	VMOVUPD Y9, 576(CX)
+	VMOVUPD Y14, 608(CX)
+	VMOVUPD Y10, 640(CX)
+	VMOVUPD Y14, 672(CX)
+	VMOVUPD Y11, 704(CX)
+	VMOVUPD Y14, 736(CX)
+
+end35:
+	ADDQ         $+8, 1208(SP)
+	SUBQ         $+1, 1216(SP)
+	JNE          repeat32
+	MOVQ         1112(SP), CX
+	MOVQ         1144(SP), DX
+	MOVQ         1128(SP), BX
+	MOVQ         1136(SP), SI
+	VBROADCASTSD (DX), Y0
+	VMOVUPD      (CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      64(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       32(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       96(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Y0
+	VMOVUPD      128(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      192(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       160(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       224(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 16(DX), Y0
+	VMOVUPD      256(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      320(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       288(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       352(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 24(DX), Y0
+	VMOVUPD      384(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      448(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       416(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       480(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 32(DX), Y0
+	VMOVUPD      512(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      576(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       544(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       608(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 40(DX), Y0
+	VMOVUPD      640(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      704(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       672(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       736(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1128(SP)
+	MOVQ         SI, 1136(SP)
+	ADDQ         $+48, 1144(SP)
+	SUBQ         $+6, 1152(SP)
+
+end25:
+end11:
+	JNE group10
+	JMP end7
+
+skip8:
+	MOVQ best_base+0(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ CX, 1224(SP)
+	MOVQ winners_base+24(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ CX, 1232(SP)
+	MOVQ corners_base+72(FP), CX
+	MOVQ CX, 1240(SP)
+	MOVQ corners_len+80(FP), CX
+	MOVQ CX, 1248(SP)
+	MOVQ b_base+144(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ 16(SP), DX
+	MOVQ places_len+128(FP), BX
+
+repeat37:
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD (CX)(AX*1), Y2
+	VMOVUPD Y0, (DX)
+	VMOVUPD Y1, 32(DX)
+	VMOVUPD Y2, 64(DX)
+	ADDQ    (SP), CX
+	ADDQ    $+96, DX
+	SUBQ    $+1, BX
+	JNE     repeat37
+
+group38:
+	CMPQ 1248(SP), $+2
+	JGE  skip40
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1256(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1264(SP)
+
+repeat41:
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip42
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD (CX)(AX*1), Y2
 
 skip42:
-group47:
-	CMPQ    24744(SP), $+4
-	JGE     skip49
-	CMPQ    24744(SP), $+2
-	JGE     skip51
-	CMPQ    24656(SP), $+0
-	JEQ     skip53
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD (BX)(CX*1), Z2
-	ADDQ    (SP), BX
-	JMP     end52
+	MOVQ        1256(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1240(SP), DX
+	VCVTTSD2SIQ (DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
 
-skip53:
+repeat43:
+	MOVLQSX      (BX), DI
+	VMOVUPD      (CX), Y3
+	VMOVUPD      32(CX), Y4
+	VMOVUPD      64(CX), Y5
+	VBROADCASTSD (DX)(DI*8), Y6
+	VFMADD231PD  Y6, Y3, Y0
+	VFMADD231PD  Y6, Y4, Y1
+	VFMADD231PD  Y6, Y5, Y2
+	ADDQ         $+96, CX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat43
+	MOVQ         1256(SP), CX
+	VBROADCASTSD (CX), Y6
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1264(SP), CX
+	JEQ          skip45
+	MOVQ         1112(SP), CX
+	VMOVUPD      (CX), Y3
+	VCMPPD       $0x1e, Y3, Y0, Y4
+	VANDPD       Y4, Y6, Y4
+	VMAXPD       Y3, Y0, Y0
+	VMOVUPD      Y0, (CX)
+	VMOVUPD      32(CX), Y0
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, 32(CX)
+	VMOVUPD      64(CX), Y0
+	VCMPPD       $0x1e, Y0, Y1, Y3
+	VANDPD       Y3, Y6, Y3
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 64(CX)
+	VMOVUPD      96(CX), Y0
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, 96(CX)
+	VMOVUPD      128(CX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y1
+	VANDPD       Y1, Y6, Y1
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 128(CX)
+	VMOVUPD      160(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 160(CX)
+	JMP          end44
+
+skip45:
+	MOVQ    1112(SP), CX
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y6, 32(CX)
+	VMOVUPD Y1, 64(CX)
+	VMOVUPD Y6, 96(CX)
+	VMOVUPD Y2, 128(CX)
+	VMOVUPD Y6, 160(CX)
+
+end44:
+	ADDQ         $+8, 1256(SP)
+	SUBQ         $+1, 1264(SP)
+	JNE          repeat41
+	MOVQ         1112(SP), CX
+	MOVQ         1240(SP), DX
+	MOVQ         1224(SP), BX
+	MOVQ         1232(SP), SI
+	VBROADCASTSD (DX), Y0
+	VMOVUPD      (CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      64(CX), Y1
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      128(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       32(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       96(CX), Y0, Y1
+	VMOVUPD      Y1, 32(SI)
+	VADDPD       160(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1224(SP)
+	MOVQ         SI, 1232(SP)
+	ADDQ         $+8, 1240(SP)
+	SUBQ         $+1, 1248(SP)
+	JMP          end39
+
+skip40:
+	CMPQ 1248(SP), $+4
+	JGE  skip47
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1272(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1280(SP)
+
+repeat48:
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip49
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD (CX)(AX*1), Y2
+
+skip49:
+	VMOVUPD     Y0, Y3
+	VMOVUPD     Y1, Y4
+	VMOVUPD     Y2, Y5
+	MOVQ        1272(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1240(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), SI
+	MOVQ        places_len+128(FP), DI
+
+repeat50:
+	MOVLQSX      (SI), R8
+	VMOVUPD      (CX), Y6
+	VMOVUPD      32(CX), Y7
+	VMOVUPD      64(CX), Y8
+	VBROADCASTSD (BX)(R8*8), Y9
+	VFMADD231PD  Y9, Y6, Y0
+	VFMADD231PD  Y9, Y7, Y1
+	VFMADD231PD  Y9, Y8, Y2
+	VBROADCASTSD (DX)(R8*8), Y9
+	VFMADD231PD  Y9, Y6, Y3
+	VFMADD231PD  Y9, Y7, Y4
+	VFMADD231PD  Y9, Y8, Y5
+	ADDQ         $+96, CX
+	ADDQ         $+4, SI
+	SUBQ         $+1, DI
+	JNE          repeat50
+	MOVQ         1272(SP), CX
+	VBROADCASTSD (CX), Y9
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1280(SP), CX
+	JEQ          skip52
+	MOVQ         1112(SP), CX
+	VMOVUPD      (CX), Y6
+	VCMPPD       $0x1e, Y6, Y0, Y7
+	VANDPD       Y7, Y9, Y7
+	VMAXPD       Y6, Y0, Y0
+	VMOVUPD      Y0, (CX)
+	VMOVUPD      32(CX), Y0
+	VMAXPD       Y0, Y7, Y0
+	VMOVUPD      Y0, 32(CX)
+	VMOVUPD      64(CX), Y0
+	VCMPPD       $0x1e, Y0, Y1, Y6
+	VANDPD       Y6, Y9, Y6
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 64(CX)
+	VMOVUPD      96(CX), Y0
+	VMAXPD       Y0, Y6, Y0
+	VMOVUPD      Y0, 96(CX)
+	VMOVUPD      128(CX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y1
+	VANDPD       Y1, Y9, Y1
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 128(CX)
+	VMOVUPD      160(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 160(CX)
+	VMOVUPD      192(CX), Y0
+	VCMPPD       $0x1e, Y0, Y3, Y1
+	VANDPD       Y1, Y9, Y1
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, 192(CX)
+	VMOVUPD      224(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 224(CX)
+	VMOVUPD      256(CX), Y0
+	VCMPPD       $0x1e, Y0, Y4, Y1
+	VANDPD       Y1, Y9, Y1
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, 256(CX)
+	VMOVUPD      288(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 288(CX)
+	VMOVUPD      320(CX), Y0
+	VCMPPD       $0x1e, Y0, Y5, Y1
+	VANDPD       Y1, Y9, Y1
+	VMAXPD       Y0, Y5, Y0
+	VMOVUPD      Y0, 320(CX)
+	VMOVUPD      352(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 352(CX)
+	JMP          end51
+
+skip52:
+	MOVQ    1112(SP), CX
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y9, 32(CX)
+	VMOVUPD Y1, 64(CX)
+	VMOVUPD Y9, 96(CX)
+	VMOVUPD Y2, 128(CX)
+	VMOVUPD Y9, 160(CX)
+	VMOVUPD Y3, 192(CX)
+	VMOVUPD Y9, 224(CX)
+	VMOVUPD Y4, 256(CX)
+	VMOVUPD Y9, 288(CX)
+	VMOVUPD Y5, 320(CX)
+	VMOVUPD Y9, 352(CX)
+
+end51:
+	ADDQ         $+8, 1272(SP)
+	SUBQ         $+1, 1280(SP)
+	JNE          repeat48
+	MOVQ         1112(SP), CX
+	MOVQ         1240(SP), DX
+	MOVQ         1224(SP), BX
+	MOVQ         1232(SP), SI
+	VBROADCASTSD (DX), Y0
+	VMOVUPD      (CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      64(CX), Y1
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      128(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       32(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       96(CX), Y0, Y1
+	VMOVUPD      Y1, 32(SI)
+	VADDPD       160(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Y0
+	VMOVUPD      192(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      256(CX), Y1
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      320(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       224(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       288(CX), Y0, Y1
+	VMOVUPD      Y1, 32(SI)
+	VADDPD       352(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1224(SP)
+	MOVQ         SI, 1232(SP)
+	ADDQ         $+16, 1240(SP)
+	SUBQ         $+2, 1248(SP)
+	JMP          end46
+
+skip47:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1288(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1296(SP)
+
+repeat53:
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip54
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD (CX)(AX*1), Y2
+
+skip54:
+	VMOVUPD     Y0, Y3
+	VMOVUPD     Y1, Y4
+	VMOVUPD     Y2, Y5
+	VMOVUPD     Y0, Y6
+	VMOVUPD     Y1, Y7
+	VMOVUPD     Y2, Y8
+	VMOVUPD     Y0, Y9
+	VMOVUPD     Y1, Y10
+	VMOVUPD     Y2, Y11
+	MOVQ        1288(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1240(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSD2SIQ 16(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSD2SIQ 24(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R8
+	MOVQ        places_len+128(FP), R9
+
+repeat55:
+	MOVLQSX      (R8), R10
+	VMOVUPD      (CX), Y12
+	VMOVUPD      32(CX), Y13
+	VMOVUPD      64(CX), Y14
+	VBROADCASTSD (BX)(R10*8), Y15
+	VFMADD231PD  Y15, Y12, Y0
+	VFMADD231PD  Y15, Y13, Y1
+	VFMADD231PD  Y15, Y14, Y2
+	VBROADCASTSD (SI)(R10*8), Y15
+	VFMADD231PD  Y15, Y12, Y3
+	VFMADD231PD  Y15, Y13, Y4
+	VFMADD231PD  Y15, Y14, Y5
+	VBROADCASTSD (DI)(R10*8), Y15
+	VFMADD231PD  Y15, Y12, Y6
+	VFMADD231PD  Y15, Y13, Y7
+	VFMADD231PD  Y15, Y14, Y8
+	VBROADCASTSD (DX)(R10*8), Y15
+	VFMADD231PD  Y15, Y12, Y9
+	VFMADD231PD  Y15, Y13, Y10
+	VFMADD231PD  Y15, Y14, Y11
+	ADDQ         $+96, CX
+	ADDQ         $+4, R8
+	SUBQ         $+1, R9
+	JNE          repeat55
+	MOVQ         1288(SP), CX
+	VBROADCASTSD (CX), Y15
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1296(SP), CX
+	JEQ          skip57
+	MOVQ         1112(SP), CX
+	VMOVUPD      (CX), Y12
+	VCMPPD       $0x1e, Y12, Y0, Y13
+	VANDPD       Y13, Y15, Y13
+	VMAXPD       Y12, Y0, Y0
+	VMOVUPD      Y0, (CX)
+	VMOVUPD      32(CX), Y0
+	VMAXPD       Y0, Y13, Y0
+	VMOVUPD      Y0, 32(CX)
+	VMOVUPD      64(CX), Y0
+	VCMPPD       $0x1e, Y0, Y1, Y12
+	VANDPD       Y12, Y15, Y12
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 64(CX)
+	VMOVUPD      96(CX), Y0
+	VMAXPD       Y0, Y12, Y0
+	VMOVUPD      Y0, 96(CX)
+	VMOVUPD      128(CX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y1
+	VANDPD       Y1, Y15, Y1
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 128(CX)
+	VMOVUPD      160(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 160(CX)
+	VMOVUPD      192(CX), Y0
+	VCMPPD       $0x1e, Y0, Y3, Y1
+	VANDPD       Y1, Y15, Y1
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, 192(CX)
+	VMOVUPD      224(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 224(CX)
+	VMOVUPD      256(CX), Y0
+	VCMPPD       $0x1e, Y0, Y4, Y1
+	VANDPD       Y1, Y15, Y1
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, 256(CX)
+	VMOVUPD      288(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 288(CX)
+	VMOVUPD      320(CX), Y0
+	VCMPPD       $0x1e, Y0, Y5, Y1
+	VANDPD       Y1, Y15, Y1
+	VMAXPD       Y0, Y5, Y0
+	VMOVUPD      Y0, 320(CX)
+	VMOVUPD      352(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 352(CX)
+	VMOVUPD      384(CX), Y0
+	VCMPPD       $0x1e, Y0, Y6, Y1
+	VANDPD       Y1, Y15, Y1
+	VMAXPD       Y0, Y6, Y0
+	VMOVUPD      Y0, 384(CX)
+	VMOVUPD      416(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 416(CX)
+	VMOVUPD      448(CX), Y0
+	VCMPPD       $0x1e, Y0, Y7, Y1
+	VANDPD       Y1, Y15, Y1
+	VMAXPD       Y0, Y7, Y0
+	VMOVUPD      Y0, 448(CX)
+	VMOVUPD      480(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 480(CX)
+	VMOVUPD      512(CX), Y0
+	VCMPPD       $0x1e, Y0, Y8, Y1
+	VANDPD       Y1, Y15, Y1
+	VMAXPD       Y0, Y8, Y0
+	VMOVUPD      Y0, 512(CX)
+	VMOVUPD      544(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 544(CX)
+	VMOVUPD      576(CX), Y0
+	VCMPPD       $0x1e, Y0, Y9, Y1
+	VANDPD       Y1, Y15, Y1
+	VMAXPD       Y0, Y9, Y0
+	VMOVUPD      Y0, 576(CX)
+	VMOVUPD      608(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 608(CX)
+	VMOVUPD      640(CX), Y0
+	VCMPPD       $0x1e, Y0, Y10, Y1
+	VANDPD       Y1, Y15, Y1
+	VMAXPD       Y0, Y10, Y0
+	VMOVUPD      Y0, 640(CX)
+	VMOVUPD      672(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 672(CX)
+	VMOVUPD      704(CX), Y0
+	VCMPPD       $0x1e, Y0, Y11, Y1
+	VANDPD       Y1, Y15, Y1
+	VMAXPD       Y0, Y11, Y0
+	VMOVUPD      Y0, 704(CX)
+	VMOVUPD      736(CX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 736(CX)
+	JMP          end56
+
+skip57:
+	MOVQ    1112(SP), CX
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y15, 32(CX)
+	VMOVUPD Y1, 64(CX)
+	VMOVUPD Y15, 96(CX)
+	VMOVUPD Y2, 128(CX)
+	VMOVUPD Y15, 160(CX)
+	VMOVUPD Y3, 192(CX)
+	VMOVUPD Y15, 224(CX)
+	VMOVUPD Y4, 256(CX)
+	VMOVUPD Y15, 288(CX)
+	VMOVUPD Y5, 320(CX)
+	VMOVUPD Y15, 352(CX)
+	VMOVUPD Y6, 384(CX)
+	VMOVUPD Y15, 416(CX)
+	VMOVUPD Y7, 448(CX)
+	VMOVUPD Y15, 480(CX)
+	VMOVUPD Y8, 512(CX)
+	VMOVUPD Y15, 544(CX)
+	VMOVUPD Y9, 576(CX)
+	VMOVUPD Y15, 608(CX)
+	VMOVUPD Y10, 640(CX)
+	VMOVUPD Y15, 672(CX)
+	VMOVUPD Y11, 704(CX)
+	VMOVUPD Y15, 736(CX)
+
+end56:
+	ADDQ         $+8, 1288(SP)
+	SUBQ         $+1, 1296(SP)
+	JNE          repeat53
+	MOVQ         1112(SP), CX
+	MOVQ         1240(SP), DX
+	MOVQ         1224(SP), BX
+	MOVQ         1232(SP), SI
+	VBROADCASTSD (DX), Y0
+	VMOVUPD      (CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      64(CX), Y1
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      128(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       32(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       96(CX), Y0, Y1
+	VMOVUPD      Y1, 32(SI)
+	VADDPD       160(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Y0
+	VMOVUPD      192(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      256(CX), Y1
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      320(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       224(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       288(CX), Y0, Y1
+	VMOVUPD      Y1, 32(SI)
+	VADDPD       352(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 16(DX), Y0
+	VMOVUPD      384(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      448(CX), Y1
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      512(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       416(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       480(CX), Y0, Y1
+	VMOVUPD      Y1, 32(SI)
+	VADDPD       544(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 24(DX), Y0
+	VMOVUPD      576(CX), Y1
+	VMOVUPD      Y1, (BX)
+	VMOVUPD      640(CX), Y1
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      704(CX), Y1
+	VMOVUPD      Y1, (BX)(AX*1)
+	VADDPD       608(CX), Y0, Y1
+	VMOVUPD      Y1, (SI)
+	VADDPD       672(CX), Y0, Y1
+	VMOVUPD      Y1, 32(SI)
+	VADDPD       736(CX), Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1224(SP)
+	MOVQ         SI, 1232(SP)
+	ADDQ         $+32, 1240(SP)
+	SUBQ         $+4, 1248(SP)
+
+end46:
+end39:
+	JNE group38
+
+end7:
+	ADDQ $+32, AX
+	ADDQ AX, 1120(SP)
+	MOVQ n+216(FP), AX
+	SHLQ $0x03, AX
+	CMPQ 1120(SP), AX
+	JLT  panel1
+	JMP  end2
+
+skip3:
+	MOVQ    n+216(FP), AX
+	NEGQ    AX
+	LEAQ    constants<>+32(SB), CX
+	VMOVUPD (CX)(AX*8), Y15
+	MOVQ    best_base+0(FP), AX
+	ADDQ    1120(SP), AX
+	MOVQ    AX, 1304(SP)
+	MOVQ    winners_base+24(FP), AX
+	ADDQ    1120(SP), AX
+	MOVQ    AX, 1312(SP)
+	MOVQ    corners_base+72(FP), AX
+	MOVQ    AX, 1320(SP)
+	MOVQ    corners_len+80(FP), AX
+	MOVQ    AX, 1328(SP)
+	MOVQ    b_base+144(FP), AX
+	ADDQ    1120(SP), AX
+	MOVQ    16(SP), CX
+	MOVQ    places_len+128(FP), DX
+
+repeat58:
+	VMASKMOVPD (AX), Y15, Y0
+	VMOVUPD    Y0, (CX)
+	ADDQ       (SP), AX
+	ADDQ       $+32, CX
+	SUBQ       $+1, DX
+	JNE        repeat58
+
+group59:
+	CMPQ 1328(SP), $+4
+	JGE  skip61
+	CMPQ 1328(SP), $+2
+	JGE  skip63
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 1336(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 1344(SP)
+
+repeat64:
+	VXORPD     Y0, Y0, Y0
+	CMPQ       bias_len+176(FP), $+0
+	JEQ        skip65
+	MOVQ       bias_base+168(FP), AX
+	ADDQ       1120(SP), AX
+	VMASKMOVPD (AX), Y15, Y0
+
+skip65:
+	MOVQ        1336(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        1320(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DX
+	MOVQ        places_len+128(FP), BX
+
+repeat66:
+	MOVLQSX      (DX), SI
+	VMOVUPD      (AX), Y1
+	VBROADCASTSD (CX)(SI*8), Y2
+	VFMADD231PD  Y2, Y1, Y0
+	ADDQ         $+32, AX
+	ADDQ         $+4, DX
+	SUBQ         $+1, BX
+	JNE          repeat66
+	MOVQ         1336(SP), AX
+	VBROADCASTSD (AX), Y2
+	MOVQ         offsets_len+104(FP), AX
+	CMPQ         1344(SP), AX
+	JEQ          skip68
+	MOVQ         1112(SP), AX
+	VMOVUPD      (AX), Y1
+	VCMPPD       $0x1e, Y1, Y0, Y3
+	VANDPD       Y3, Y2, Y2
+	VMAXPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      32(AX), Y0
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 32(AX)
+	JMP          end67
+
+skip68:
+	MOVQ    1112(SP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y2, 32(AX)
+
+end67:
+	ADDQ         $+8, 1336(SP)
+	SUBQ         $+1, 1344(SP)
+	JNE          repeat64
+	CMPQ         1328(SP), $+5
+	JLT          skip70
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+8, 1320(SP)
+	JMP          end69
+
+skip70:
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+8, 1320(SP)
+
+end69:
+	SUBQ $+1, 1328(SP)
+	JMP  end62
+
+skip63:
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 1352(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 1360(SP)
+
+repeat71:
+	VXORPD     Y0, Y0, Y0
+	CMPQ       bias_len+176(FP), $+0
+	JEQ        skip72
+	MOVQ       bias_base+168(FP), AX
+	ADDQ       1120(SP), AX
+	VMASKMOVPD (AX), Y15, Y0
+
+skip72:
+	VMOVUPD     Y0, Y1
+	MOVQ        1352(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        1320(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSD2SIQ 8(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
+
+repeat73:
+	MOVLQSX      (BX), DI
+	VMOVUPD      (AX), Y2
+	VBROADCASTSD (DX)(DI*8), Y3
+	VFMADD231PD  Y3, Y2, Y0
+	VBROADCASTSD (CX)(DI*8), Y3
+	VFMADD231PD  Y3, Y2, Y1
+	ADDQ         $+32, AX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat73
+	MOVQ         1352(SP), AX
+	VBROADCASTSD (AX), Y3
+	MOVQ         offsets_len+104(FP), AX
+	CMPQ         1360(SP), AX
+	JEQ          skip75
+	MOVQ         1112(SP), AX
+	VMOVUPD      (AX), Y2
+	VCMPPD       $0x1e, Y2, Y0, Y4
+	VANDPD       Y4, Y3, Y4
+	VMAXPD       Y2, Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      32(AX), Y0
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, 32(AX)
+	VMOVUPD      64(AX), Y0
+	VCMPPD       $0x1e, Y0, Y1, Y2
+	VANDPD       Y2, Y3, Y2
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 64(AX)
+	VMOVUPD      96(AX), Y0
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 96(AX)
+	JMP          end74
+
+skip75:
+	MOVQ    1112(SP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y3, 32(AX)
+	VMOVUPD Y1, 64(AX)
+	VMOVUPD Y3, 96(AX)
+
+end74:
+	ADDQ         $+8, 1352(SP)
+	SUBQ         $+1, 1360(SP)
+	JNE          repeat71
+	CMPQ         1328(SP), $+6
+	JLT          skip77
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+16, 1320(SP)
+	JMP          end76
+
+skip77:
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+16, 1320(SP)
+
+end76:
+	SUBQ $+2, 1328(SP)
+
+end62:
+	JMP end60
+
+skip61:
+	CMPQ 1328(SP), $+8
+	JGE  skip79
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 1368(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 1376(SP)
+
+repeat80:
+	VXORPD     Y0, Y0, Y0
+	CMPQ       bias_len+176(FP), $+0
+	JEQ        skip81
+	MOVQ       bias_base+168(FP), AX
+	ADDQ       1120(SP), AX
+	VMASKMOVPD (AX), Y15, Y0
+
+skip81:
+	VMOVUPD     Y0, Y1
+	VMOVUPD     Y0, Y2
+	VMOVUPD     Y0, Y3
+	MOVQ        1368(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        1320(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSD2SIQ 24(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DI
+	MOVQ        places_len+128(FP), R8
+
+repeat82:
+	MOVLQSX      (DI), R9
+	VMOVUPD      (AX), Y4
+	VBROADCASTSD (DX)(R9*8), Y5
+	VFMADD231PD  Y5, Y4, Y0
+	VBROADCASTSD (BX)(R9*8), Y5
+	VFMADD231PD  Y5, Y4, Y1
+	VBROADCASTSD (SI)(R9*8), Y5
+	VFMADD231PD  Y5, Y4, Y2
+	VBROADCASTSD (CX)(R9*8), Y5
+	VFMADD231PD  Y5, Y4, Y3
+	ADDQ         $+32, AX
+	ADDQ         $+4, DI
+	SUBQ         $+1, R8
+	JNE          repeat82
+	MOVQ         1368(SP), AX
+	VBROADCASTSD (AX), Y5
+	MOVQ         offsets_len+104(FP), AX
+	CMPQ         1376(SP), AX
+	JEQ          skip84
+	MOVQ         1112(SP), AX
+	VMOVUPD      (AX), Y4
+	VCMPPD       $0x1e, Y4, Y0, Y6
+	VANDPD       Y6, Y5, Y6
+	VMAXPD       Y4, Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      32(AX), Y0
+	VMAXPD       Y0, Y6, Y0
+	VMOVUPD      Y0, 32(AX)
+	VMOVUPD      64(AX), Y0
+	VCMPPD       $0x1e, Y0, Y1, Y4
+	VANDPD       Y4, Y5, Y4
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 64(AX)
+	VMOVUPD      96(AX), Y0
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, 96(AX)
+	VMOVUPD      128(AX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y1
+	VANDPD       Y1, Y5, Y1
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 128(AX)
+	VMOVUPD      160(AX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 160(AX)
+	VMOVUPD      192(AX), Y0
+	VCMPPD       $0x1e, Y0, Y3, Y1
+	VANDPD       Y1, Y5, Y1
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, 192(AX)
+	VMOVUPD      224(AX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 224(AX)
+	JMP          end83
+
+skip84:
+	MOVQ    1112(SP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y5, 32(AX)
+	VMOVUPD Y1, 64(AX)
+	VMOVUPD Y5, 96(AX)
+	VMOVUPD Y2, 128(AX)
+	VMOVUPD Y5, 160(AX)
+	VMOVUPD Y3, 192(AX)
+	VMOVUPD Y5, 224(AX)
+
+end83:
+	ADDQ         $+8, 1368(SP)
+	SUBQ         $+1, 1376(SP)
+	JNE          repeat80
+	CMPQ         1328(SP), $+8
+	JLT          skip86
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Y0
+	VMOVUPD      128(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       160(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Y0
+	VMOVUPD      192(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       224(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+32, 1320(SP)
+	JMP          end85
+
+skip86:
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Y0
+	VMOVUPD      128(AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       160(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Y0
+	VMOVUPD      192(AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       224(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+32, 1320(SP)
+
+end85:
+	SUBQ $+4, 1328(SP)
+	JMP  end78
+
+skip79:
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 1384(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 1392(SP)
+
+repeat87:
+	VXORPD     Y0, Y0, Y0
+	CMPQ       bias_len+176(FP), $+0
+	JEQ        skip88
+	MOVQ       bias_base+168(FP), AX
+	ADDQ       1120(SP), AX
+	VMASKMOVPD (AX), Y15, Y0
+
+skip88:
+	VMOVUPD     Y0, Y1
+	VMOVUPD     Y0, Y2
+	VMOVUPD     Y0, Y3
+	VMOVUPD     Y0, Y4
+	VMOVUPD     Y0, Y5
+	VMOVUPD     Y0, Y6
+	VMOVUPD     Y0, Y7
+	MOVQ        1384(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        1320(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSD2SIQ 24(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        AX, DI
+	VCVTTSD2SIQ 32(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        AX, R8
+	VCVTTSD2SIQ 40(CX), R9
+	IMULQ       8(SP), R9
+	ADDQ        AX, R9
+	VCVTTSD2SIQ 48(CX), R10
+	IMULQ       8(SP), R10
+	ADDQ        AX, R10
+	VCVTTSD2SIQ 56(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), R11
+	MOVQ        places_len+128(FP), R12
+
+repeat89:
+	MOVLQSX      (R11), R13
+	VMOVUPD      (AX), Y8
+	VBROADCASTSD (DX)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y0
+	VBROADCASTSD (BX)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y1
+	VBROADCASTSD (SI)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y2
+	VBROADCASTSD (DI)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y3
+	VBROADCASTSD (R8)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y4
+	VBROADCASTSD (R9)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y5
+	VBROADCASTSD (R10)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y6
+	VBROADCASTSD (CX)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y7
+	ADDQ         $+32, AX
+	ADDQ         $+4, R11
+	SUBQ         $+1, R12
+	JNE          repeat89
+	MOVQ         1384(SP), AX
+	VBROADCASTSD (AX), Y9
+	MOVQ         offsets_len+104(FP), AX
+	CMPQ         1392(SP), AX
+	JEQ          skip91
+	MOVQ         1112(SP), AX
+	VMOVUPD      (AX), Y8
+	VCMPPD       $0x1e, Y8, Y0, Y10
+	VANDPD       Y10, Y9, Y10
+	VMAXPD       Y8, Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      32(AX), Y0
+	VMAXPD       Y0, Y10, Y0
+	VMOVUPD      Y0, 32(AX)
+	VMOVUPD      64(AX), Y0
+	VCMPPD       $0x1e, Y0, Y1, Y8
+	VANDPD       Y8, Y9, Y8
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 64(AX)
+	VMOVUPD      96(AX), Y0
+	VMAXPD       Y0, Y8, Y0
+	VMOVUPD      Y0, 96(AX)
+	VMOVUPD      128(AX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y1
+	VANDPD       Y1, Y9, Y1
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, 128(AX)
+	VMOVUPD      160(AX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 160(AX)
+	VMOVUPD      192(AX), Y0
+	VCMPPD       $0x1e, Y0, Y3, Y1
+	VANDPD       Y1, Y9, Y1
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, 192(AX)
+	VMOVUPD      224(AX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 224(AX)
+	VMOVUPD      256(AX), Y0
+	VCMPPD       $0x1e, Y0, Y4, Y1
+	VANDPD       Y1, Y9, Y1
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, 256(AX)
+	VMOVUPD      288(AX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 288(AX)
+	VMOVUPD      320(AX), Y0
+	VCMPPD       $0x1e, Y0, Y5, Y1
+	VANDPD       Y1, Y9, Y1
+	VMAXPD       Y0, Y5, Y0
+	VMOVUPD      Y0, 320(AX)
+	VMOVUPD      352(AX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 352(AX)
+	VMOVUPD      384(AX), Y0
+	VCMPPD       $0x1e, Y0, Y6, Y1
+	VANDPD       Y1, Y9, Y1
+	VMAXPD       Y0, Y6, Y0
+	VMOVUPD      Y0, 384(AX)
+	VMOVUPD      416(AX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 416(AX)
+	VMOVUPD      448(AX), Y0
+	VCMPPD       $0x1e, Y0, Y7, Y1
+	VANDPD       Y1, Y9, Y1
+	VMAXPD       Y0, Y7, Y0
+	VMOVUPD      Y0, 448(AX)
+	VMOVUPD      480(AX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 480(AX)
+	JMP          end90
+
+skip91:
+	MOVQ    1112(SP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y9, 32(AX)
+	VMOVUPD Y1, 64(AX)
+	VMOVUPD Y9, 96(AX)
+	VMOVUPD Y2, 128(AX)
+	VMOVUPD Y9, 160(AX)
+	VMOVUPD Y3, 192(AX)
+	VMOVUPD Y9, 224(AX)
+	VMOVUPD Y4, 256(AX)
+	VMOVUPD Y9, 288(AX)
+	VMOVUPD Y5, 320(AX)
+	VMOVUPD Y9, 352(AX)
+	VMOVUPD Y6, 384(AX)
+	VMOVUPD Y9, 416(AX)
+	VMOVUPD Y7, 448(AX)
+	VMOVUPD Y9, 480(AX)
+
+end90:
+	ADDQ         $+8, 1384(SP)
+	SUBQ         $+1, 1392(SP)
+	JNE          repeat87
+	CMPQ         1328(SP), $+12
+	JLT          skip93
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Y0
+	VMOVUPD      128(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       160(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Y0
+	VMOVUPD      192(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       224(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 32(CX), Y0
+	VMOVUPD      256(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       288(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 40(CX), Y0
+	VMOVUPD      320(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       352(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 48(CX), Y0
+	VMOVUPD      384(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       416(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 56(CX), Y0
+	VMOVUPD      448(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       480(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+64, 1320(SP)
+	JMP          end92
+
+skip93:
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Y0
+	VMOVUPD      128(AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       160(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Y0
+	VMOVUPD      192(AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       224(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 32(CX), Y0
+	VMOVUPD      256(AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       288(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 40(CX), Y0
+	VMOVUPD      320(AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       352(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 48(CX), Y0
+	VMOVUPD      384(AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       416(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 56(CX), Y0
+	VMOVUPD      448(AX), Y1
+	VMASKMOVPD   Y1, Y15, (DX)
+	VADDPD       480(AX), Y0, Y0
+	VMASKMOVPD   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+64, 1320(SP)
+
+end92:
+	SUBQ $+8, 1328(SP)
+
+end78:
+end60:
+	JNE group59
+
+end2:
+	VZEROUPPER
+	RET
+
+// func convolveAVX512(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
+TEXT ·convolveAVX512(SB), $4680-232
+	MOVQ n+216(FP), AX
+	SHLQ $0x03, AX
+	MOVQ AX, (SP)
+	MOVQ pitch+224(FP), AX
+	SHLQ $0x03, AX
+	MOVQ AX, 8(SP)
+	MOVQ room_base+192(FP), AX
+	LEAQ 63(AX), AX
+	ANDQ $-64, AX
+	MOVQ AX, 16(SP)
+	LEAQ 87(SP), AX
+	ANDQ $-64, AX
+	MOVQ AX, 4184(SP)
+	MOVQ $+0, 4192(SP)
+
+panel1:
+	CMPQ n+216(FP), $+8
+	JLE  skip3
+	MOVQ n+216(FP), AX
+	SHLQ $0x03, AX
+	SUBQ 4192(SP), AX
+	CMPQ AX, $+256
+	JLE  skip4
+	CMPQ AX, $+320
+	JLE  skip6
+	MOVQ $+256, AX
+	JMP  end5
+
+skip6:
+	MOVQ $+192, AX
+
+end5:
+skip4:
+	SUBQ $+64, AX
+	CMPQ AX, $+65
+	JGE  skip8
+	MOVQ best_base+0(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4200(SP)
+	MOVQ winners_base+24(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4208(SP)
+	MOVQ corners_base+72(FP), CX
+	MOVQ CX, 4216(SP)
+	MOVQ corners_len+80(FP), CX
+	MOVQ CX, 4224(SP)
+	MOVQ b_base+144(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ 16(SP), DX
+	MOVQ places_len+128(FP), BX
+
+repeat9:
+	VMOVUPD (CX), Z0
+	VMOVUPD (CX)(AX*1), Z1
+	VMOVUPD Z0, (DX)
+	VMOVUPD Z1, 64(DX)
+	ADDQ    (SP), CX
+	ADDQ    $+128, DX
+	SUBQ    $+1, BX
+	JNE     repeat9
+
+group10:
+	CMPQ 4224(SP), $+4
+	JGE  skip12
+	CMPQ 4224(SP), $+2
+	JGE  skip14
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4232(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4240(SP)
+
+repeat15:
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip16
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD (CX)(AX*1), Z1
+
+skip16:
+	MOVQ        4232(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4216(SP), DX
+	VCVTTSD2SIQ (DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
+
+repeat17:
+	MOVLQSX      (BX), DI
+	VMOVUPD      (CX), Z2
+	VMOVUPD      64(CX), Z3
+	VBROADCASTSD (DX)(DI*8), Z4
+	VFMADD231PD  Z4, Z2, Z0
+	VFMADD231PD  Z4, Z3, Z1
+	ADDQ         $+128, CX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat17
+	MOVQ         4232(SP), CX
+	VBROADCASTSD (CX), Z4
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4240(SP), CX
+	JEQ          skip19
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z2
+	VCMPPD       $0x1e, Z2, Z0, K2
+	VMOVUPD.Z    Z4, K2, Z3
+	VMAXPD       Z2, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z4, K2, Z2
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 192(CX)
+	JMP          end18
+
+skip19:
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z4, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z4, 192(CX)
+
+end18:
+	ADDQ         $+8, 4232(SP)
+	SUBQ         $+1, 4240(SP)
+	JNE          repeat15
+	MOVQ         4184(SP), CX
+	MOVQ         4216(SP), DX
+	MOVQ         4200(SP), BX
+	MOVQ         4208(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4200(SP)
+	MOVQ         SI, 4208(SP)
+	ADDQ         $+8, 4216(SP)
+	SUBQ         $+1, 4224(SP)
+	JMP          end13
+
+skip14:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4248(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4256(SP)
+
+repeat20:
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip21
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD (CX)(AX*1), Z1
+
+skip21:
+	VMOVUPD     Z0, Z2
+	VMOVUPD     Z1, Z3
+	MOVQ        4248(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4216(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), SI
+	MOVQ        places_len+128(FP), DI
+
+repeat22:
+	MOVLQSX      (SI), R8
+	VMOVUPD      (CX), Z4
+	VMOVUPD      64(CX), Z5
+	VBROADCASTSD (BX)(R8*8), Z6
+	VFMADD231PD  Z6, Z4, Z0
+	VFMADD231PD  Z6, Z5, Z1
+	VBROADCASTSD (DX)(R8*8), Z6
+	VFMADD231PD  Z6, Z4, Z2
+	VFMADD231PD  Z6, Z5, Z3
+	ADDQ         $+128, CX
+	ADDQ         $+4, SI
+	SUBQ         $+1, DI
+	JNE          repeat22
+	MOVQ         4248(SP), CX
+	VBROADCASTSD (CX), Z6
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4256(SP), CX
+	JEQ          skip24
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z4
+	VCMPPD       $0x1e, Z4, Z0, K2
+	VMOVUPD.Z    Z6, K2, Z5
+	VMAXPD       Z4, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z6, K2, Z4
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 192(CX)
+	VMOVUPD      256(CX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z6, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 256(CX)
+	VMOVUPD      320(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 320(CX)
+	VMOVUPD      384(CX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z6, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 384(CX)
+	VMOVUPD      448(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 448(CX)
+	JMP          end23
+
+skip24:
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z6, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z6, 192(CX)
+	VMOVUPD Z2, 256(CX)
+	VMOVUPD Z6, 320(CX)
+	VMOVUPD Z3, 384(CX)
+	VMOVUPD Z6, 448(CX)
+
+end23:
+	ADDQ         $+8, 4248(SP)
+	SUBQ         $+1, 4256(SP)
+	JNE          repeat20
+	MOVQ         4184(SP), CX
+	MOVQ         4216(SP), DX
+	MOVQ         4200(SP), BX
+	MOVQ         4208(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Z0
+	VMOVUPD      256(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      384(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       320(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       448(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4200(SP)
+	MOVQ         SI, 4208(SP)
+	ADDQ         $+16, 4216(SP)
+	SUBQ         $+2, 4224(SP)
+
+end13:
+	JMP end11
+
+skip12:
+	CMPQ 4224(SP), $+8
+	JGE  skip26
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4264(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4272(SP)
+
+repeat27:
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip28
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD (CX)(AX*1), Z1
+
+skip28:
+	VMOVUPD     Z0, Z2
+	VMOVUPD     Z1, Z3
+	VMOVUPD     Z0, Z4
+	VMOVUPD     Z1, Z5
+	VMOVUPD     Z0, Z6
+	VMOVUPD     Z1, Z7
+	MOVQ        4264(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4216(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSD2SIQ 16(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSD2SIQ 24(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R8
+	MOVQ        places_len+128(FP), R9
+
+repeat29:
+	MOVLQSX      (R8), R10
+	VMOVUPD      (CX), Z8
+	VMOVUPD      64(CX), Z9
+	VBROADCASTSD (BX)(R10*8), Z10
+	VFMADD231PD  Z10, Z8, Z0
+	VFMADD231PD  Z10, Z9, Z1
+	VBROADCASTSD (SI)(R10*8), Z10
+	VFMADD231PD  Z10, Z8, Z2
+	VFMADD231PD  Z10, Z9, Z3
+	VBROADCASTSD (DI)(R10*8), Z10
+	VFMADD231PD  Z10, Z8, Z4
+	VFMADD231PD  Z10, Z9, Z5
+	VBROADCASTSD (DX)(R10*8), Z10
+	VFMADD231PD  Z10, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	ADDQ         $+128, CX
+	ADDQ         $+4, R8
+	SUBQ         $+1, R9
+	JNE          repeat29
+	MOVQ         4264(SP), CX
+	VBROADCASTSD (CX), Z10
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4272(SP), CX
+	JEQ          skip31
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z8
+	VCMPPD       $0x1e, Z8, Z0, K2
+	VMOVUPD.Z    Z10, K2, Z9
+	VMAXPD       Z8, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z9, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z10, K2, Z8
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z8, Z0
+	VMOVUPD      Z0, 192(CX)
+	VMOVUPD      256(CX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z10, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 256(CX)
+	VMOVUPD      320(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 320(CX)
+	VMOVUPD      384(CX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z10, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 384(CX)
+	VMOVUPD      448(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 448(CX)
+	VMOVUPD      512(CX), Z0
+	VCMPPD       $0x1e, Z0, Z4, K2
+	VMOVUPD.Z    Z10, K2, Z1
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 512(CX)
+	VMOVUPD      576(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 576(CX)
+	VMOVUPD      640(CX), Z0
+	VCMPPD       $0x1e, Z0, Z5, K2
+	VMOVUPD.Z    Z10, K2, Z1
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, 640(CX)
+	VMOVUPD      704(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 704(CX)
+	VMOVUPD      768(CX), Z0
+	VCMPPD       $0x1e, Z0, Z6, K2
+	VMOVUPD.Z    Z10, K2, Z1
+	VMAXPD       Z0, Z6, Z0
+	VMOVUPD      Z0, 768(CX)
+	VMOVUPD      832(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 832(CX)
+	VMOVUPD      896(CX), Z0
+	VCMPPD       $0x1e, Z0, Z7, K2
+	VMOVUPD.Z    Z10, K2, Z1
+	VMAXPD       Z0, Z7, Z0
+	VMOVUPD      Z0, 896(CX)
+	VMOVUPD      960(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 960(CX)
+	JMP          end30
+
+skip31:
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z10, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z10, 192(CX)
+	VMOVUPD Z2, 256(CX)
+	VMOVUPD Z10, 320(CX)
+	VMOVUPD Z3, 384(CX)
+	VMOVUPD Z10, 448(CX)
+	VMOVUPD Z4, 512(CX)
+	VMOVUPD Z10, 576(CX)
+	VMOVUPD Z5, 640(CX)
+	VMOVUPD Z10, 704(CX)
+	VMOVUPD Z6, 768(CX)
+	VMOVUPD Z10, 832(CX)
+	VMOVUPD Z7, 896(CX)
+	VMOVUPD Z10, 960(CX)
+
+end30:
+	ADDQ         $+8, 4264(SP)
+	SUBQ         $+1, 4272(SP)
+	JNE          repeat27
+	MOVQ         4184(SP), CX
+	MOVQ         4216(SP), DX
+	MOVQ         4200(SP), BX
+	MOVQ         4208(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Z0
+	VMOVUPD      256(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      384(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       320(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       448(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 16(DX), Z0
+	VMOVUPD      512(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      640(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       576(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       704(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 24(DX), Z0
+	VMOVUPD      768(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      896(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       832(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       960(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4200(SP)
+	MOVQ         SI, 4208(SP)
+	ADDQ         $+32, 4216(SP)
+	SUBQ         $+4, 4224(SP)
+	JMP          end25
+
+skip26:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4280(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4288(SP)
+
+repeat32:
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip33
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD (CX)(AX*1), Z1
+
+skip33:
+	VMOVUPD     Z0, Z2
+	VMOVUPD     Z1, Z3
+	VMOVUPD     Z0, Z4
+	VMOVUPD     Z1, Z5
+	VMOVUPD     Z0, Z6
+	VMOVUPD     Z1, Z7
+	VMOVUPD     Z0, Z8
+	VMOVUPD     Z1, Z9
+	VMOVUPD     Z0, Z10
+	VMOVUPD     Z1, Z11
+	VMOVUPD     Z0, Z12
+	VMOVUPD     Z1, Z13
+	VMOVUPD     Z0, Z14
+	VMOVUPD     Z1, Z15
+	MOVQ        4280(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4216(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSD2SIQ 16(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSD2SIQ 24(DX), R8
+	IMULQ       8(SP), R8
+	ADDQ        CX, R8
+	VCVTTSD2SIQ 32(DX), R9
+	IMULQ       8(SP), R9
+	ADDQ        CX, R9
+	VCVTTSD2SIQ 40(DX), R10
+	IMULQ       8(SP), R10
+	ADDQ        CX, R10
+	VCVTTSD2SIQ 48(DX), R11
+	IMULQ       8(SP), R11
+	ADDQ        CX, R11
+	VCVTTSD2SIQ 56(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R12
+	MOVQ        places_len+128(FP), R13
+
+repeat34:
+	MOVLQSX      (R12), R14
+	VMOVUPD      (CX), Z16
+	VMOVUPD      64(CX), Z17
+	VBROADCASTSD (BX)(R14*8), Z18
+	VFMADD231PD  Z18, Z16, Z0
+	VFMADD231PD  Z18, Z17, Z1
+	VBROADCASTSD (SI)(R14*8), Z18
+	VFMADD231PD  Z18, Z16, Z2
+	VFMADD231PD  Z18, Z17, Z3
+	VBROADCASTSD (DI)(R14*8), Z18
+	VFMADD231PD  Z18, Z16, Z4
+	VFMADD231PD  Z18, Z17, Z5
+	VBROADCASTSD (R8)(R14*8), Z18
+	VFMADD231PD  Z18, Z16, Z6
+	VFMADD231PD  Z18, Z17, Z7
+	VBROADCASTSD (R9)(R14*8), Z18
+	VFMADD231PD  Z18, Z16, Z8
+	VFMADD231PD  Z18, Z17, Z9
+	VBROADCASTSD (R10)(R14*8), Z18
+	VFMADD231PD  Z18, Z16, Z10
+	VFMADD231PD  Z18, Z17, Z11
+	VBROADCASTSD (R11)(R14*8), Z18
+	VFMADD231PD  Z18, Z16, Z12
+	VFMADD231PD  Z18, Z17, Z13
+	VBROADCASTSD (DX)(R14*8), Z18
+	VFMADD231PD  Z18, Z16, Z14
+	VFMADD231PD  Z18, Z17, Z15
+	ADDQ         $+128, CX
+	ADDQ         $+4, R12
+	SUBQ         $+1, R13
+	JNE          repeat34
+	MOVQ         4280(SP), CX
+	VBROADCASTSD (CX), Z18
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4288(SP), CX
+	JEQ          skip36
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z16
+	VCMPPD       $0x1e, Z16, Z0, K2
+	VMOVUPD.Z    Z18, K2, Z17
+	VMAXPD       Z16, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z17, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z18, K2, Z16
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z16, Z0
+	VMOVUPD      Z0, 192(CX)
+	VMOVUPD      256(CX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 256(CX)
+	VMOVUPD      320(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 320(CX)
+	VMOVUPD      384(CX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 384(CX)
+	VMOVUPD      448(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 448(CX)
+	VMOVUPD      512(CX), Z0
+	VCMPPD       $0x1e, Z0, Z4, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 512(CX)
+	VMOVUPD      576(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 576(CX)
+	VMOVUPD      640(CX), Z0
+	VCMPPD       $0x1e, Z0, Z5, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, 640(CX)
+	VMOVUPD      704(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 704(CX)
+	VMOVUPD      768(CX), Z0
+	VCMPPD       $0x1e, Z0, Z6, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z6, Z0
+	VMOVUPD      Z0, 768(CX)
+	VMOVUPD      832(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 832(CX)
+	VMOVUPD      896(CX), Z0
+	VCMPPD       $0x1e, Z0, Z7, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z7, Z0
+	VMOVUPD      Z0, 896(CX)
+	VMOVUPD      960(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 960(CX)
+	VMOVUPD      1024(CX), Z0
+	VCMPPD       $0x1e, Z0, Z8, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z8, Z0
+	VMOVUPD      Z0, 1024(CX)
+	VMOVUPD      1088(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1088(CX)
+	VMOVUPD      1152(CX), Z0
+	VCMPPD       $0x1e, Z0, Z9, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z9, Z0
+	VMOVUPD      Z0, 1152(CX)
+	VMOVUPD      1216(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1216(CX)
+	VMOVUPD      1280(CX), Z0
+	VCMPPD       $0x1e, Z0, Z10, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z10, Z0
+	VMOVUPD      Z0, 1280(CX)
+	VMOVUPD      1344(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1344(CX)
+	VMOVUPD      1408(CX), Z0
+	VCMPPD       $0x1e, Z0, Z11, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z11, Z0
+	VMOVUPD      Z0, 1408(CX)
+	VMOVUPD      1472(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1472(CX)
+	VMOVUPD      1536(CX), Z0
+	VCMPPD       $0x1e, Z0, Z12, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z12, Z0
+	VMOVUPD      Z0, 1536(CX)
+	VMOVUPD      1600(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1600(CX)
+	VMOVUPD      1664(CX), Z0
+	VCMPPD       $0x1e, Z0, Z13, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z13, Z0
+	VMOVUPD      Z0, 1664(CX)
+	VMOVUPD      1728(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1728(CX)
+	VMOVUPD      1792(CX), Z0
+	VCMPPD       $0x1e, Z0, Z14, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z14, Z0
+	VMOVUPD      Z0, 1792(CX)
+	VMOVUPD      1856(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1856(CX)
+	VMOVUPD      1920(CX), Z0
+	VCMPPD       $0x1e, Z0, Z15, K2
+	VMOVUPD.Z    Z18, K2, Z1
+	VMAXPD       Z0, Z15, Z0
+	VMOVUPD      Z0, 1920(CX)
+	VMOVUPD      1984(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1984(CX)
+	JMP          end35
+
+skip36:
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z18, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z18, 192(CX)
+	VMOVUPD Z2, 256(CX)
+	VMOVUPD Z18, 320(CX)
+	VMOVUPD Z3, 384(CX)
+	VMOVUPD Z18, 448(CX)
+	VMOVUPD Z4, 512(CX)
+	VMOVUPD Z18, 576(CX)
+	VMOVUPD Z5, 640(CX)
+	VMOVUPD Z18, 704(CX)
+	VMOVUPD Z6, 768(CX)
+	VMOVUPD Z18, 832(CX)
+	VMOVUPD Z7, 896(CX)
+	VMOVUPD Z18, 960(CX)
+	VMOVUPD Z8, 1024(CX)
+	VMOVUPD Z18, 1088(CX)
+	VMOVUPD Z9, 1152(CX)
+	VMOVUPD Z18, 1216(CX)
+	VMOVUPD Z10, 1280(CX)
+	VMOVUPD Z18, 1344(CX)
+	VMOVUPD Z11, 1408(CX)
+	VMOVUPD Z18, 1472(CX)
+	VMOVUPD Z12, 1536(CX)
+	VMOVUPD Z18, 1600(CX)
+	VMOVUPD Z13, 1664(CX)
+	VMOVUPD Z18, 1728(CX)
+	VMOVUPD Z14, 1792(CX)
+	VMOVUPD Z18, 1856(CX)
+	VMOVUPD Z15, 1920(CX)
+	VMOVUPD Z18, 1984(CX)
+
+end35:
+	ADDQ         $+8, 4280(SP)
+	SUBQ         $+1, 4288(SP)
+	JNE          repeat32
+	MOVQ         4184(SP), CX
+	MOVQ         4216(SP), DX
+	MOVQ         4200(SP), BX
+	MOVQ         4208(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Z0
+	VMOVUPD      256(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      384(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       320(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       448(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 16(DX), Z0
+	VMOVUPD      512(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      640(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       576(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       704(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 24(DX), Z0
+	VMOVUPD      768(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      896(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       832(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       960(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 32(DX), Z0
+	VMOVUPD      1024(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      1152(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1088(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       1216(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 40(DX), Z0
+	VMOVUPD      1280(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      1408(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1344(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       1472(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 48(DX), Z0
+	VMOVUPD      1536(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      1664(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1600(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       1728(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 56(DX), Z0
+	VMOVUPD      1792(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      1920(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1856(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       1984(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4200(SP)
+	MOVQ         SI, 4208(SP)
+	ADDQ         $+64, 4216(SP)
+	SUBQ         $+8, 4224(SP)
+
+end25:
+end11:
+	JNE group10
+	JMP end7
+
+skip8:
+	CMPQ AX, $+129
+	JGE  skip38
+	MOVQ best_base+0(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4296(SP)
+	MOVQ winners_base+24(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4304(SP)
+	MOVQ corners_base+72(FP), CX
+	MOVQ CX, 4312(SP)
+	MOVQ corners_len+80(FP), CX
+	MOVQ CX, 4320(SP)
+	MOVQ b_base+144(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ 16(SP), DX
+	MOVQ places_len+128(FP), BX
+
+repeat39:
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD (CX)(AX*1), Z2
+	VMOVUPD Z0, (DX)
+	VMOVUPD Z1, 64(DX)
+	VMOVUPD Z2, 128(DX)
+	ADDQ    (SP), CX
+	ADDQ    $+192, DX
+	SUBQ    $+1, BX
+	JNE     repeat39
+
+group40:
+	CMPQ 4320(SP), $+4
+	JGE  skip42
+	CMPQ 4320(SP), $+2
+	JGE  skip44
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4328(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4336(SP)
+
+repeat45:
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip54
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD (BX)(CX*1), Z2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip46
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD (CX)(AX*1), Z2
 
-skip54:
-end52:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
+skip46:
+	MOVQ        4328(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4312(SP), DX
+	VCVTTSD2SIQ (DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
 
-repeat55:
-	VMOVUPD      (BX), Z3
-	VMOVUPD      64(BX), Z4
-	VMOVUPD      (BX)(CX*1), Z5
-	VBROADCASTSD (SI), Z6
+repeat47:
+	MOVLQSX      (BX), DI
+	VMOVUPD      (CX), Z3
+	VMOVUPD      64(CX), Z4
+	VMOVUPD      128(CX), Z5
+	VBROADCASTSD (DX)(DI*8), Z6
 	VFMADD231PD  Z6, Z3, Z0
 	VFMADD231PD  Z6, Z4, Z1
 	VFMADD231PD  Z6, Z5, Z2
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat55
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, 64(DX)
-	VMOVUPD      Z2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	ADDQ         AX, 24720(SP)
-	SUBQ         $+1, 24744(SP)
-	JMP          end50
+	ADDQ         $+192, CX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat47
+	MOVQ         4328(SP), CX
+	VBROADCASTSD (CX), Z6
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4336(SP), CX
+	JEQ          skip49
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z3
+	VCMPPD       $0x1e, Z3, Z0, K2
+	VMOVUPD.Z    Z6, K2, Z4
+	VMAXPD       Z3, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z6, K2, Z3
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 192(CX)
+	VMOVUPD      256(CX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z6, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 256(CX)
+	VMOVUPD      320(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 320(CX)
+	JMP          end48
 
-skip51:
-	CMPQ    24656(SP), $+0
-	JEQ     skip57
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD (BX)(CX*1), Z2
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z3
-	VMOVUPD 64(BX), Z4
-	VMOVUPD (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	JMP     end56
+skip49:
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z6, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z6, 192(CX)
+	VMOVUPD Z2, 256(CX)
+	VMOVUPD Z6, 320(CX)
 
-skip57:
+end48:
+	ADDQ         $+8, 4328(SP)
+	SUBQ         $+1, 4336(SP)
+	JNE          repeat45
+	MOVQ         4184(SP), CX
+	MOVQ         4312(SP), DX
+	MOVQ         4296(SP), BX
+	MOVQ         4304(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      256(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       320(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4296(SP)
+	MOVQ         SI, 4304(SP)
+	ADDQ         $+8, 4312(SP)
+	SUBQ         $+1, 4320(SP)
+	JMP          end43
+
+skip44:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4344(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4352(SP)
+
+repeat50:
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip58
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD (BX)(CX*1), Z2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip51
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD (CX)(AX*1), Z2
 
-skip58:
-	VMOVUPD Z0, Z3
-	VMOVUPD Z1, Z4
-	VMOVUPD Z2, Z5
+skip51:
+	VMOVUPD     Z0, Z3
+	VMOVUPD     Z1, Z4
+	VMOVUPD     Z2, Z5
+	MOVQ        4344(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4312(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), SI
+	MOVQ        places_len+128(FP), DI
 
-end56:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat59:
-	VMOVUPD      (BX), Z6
-	VMOVUPD      64(BX), Z7
-	VMOVUPD      (BX)(CX*1), Z8
-	VBROADCASTSD (SI), Z9
+repeat52:
+	MOVLQSX      (SI), R8
+	VMOVUPD      (CX), Z6
+	VMOVUPD      64(CX), Z7
+	VMOVUPD      128(CX), Z8
+	VBROADCASTSD (BX)(R8*8), Z9
 	VFMADD231PD  Z9, Z6, Z0
 	VFMADD231PD  Z9, Z7, Z1
 	VFMADD231PD  Z9, Z8, Z2
-	VBROADCASTSD (SI)(AX*1), Z9
+	VBROADCASTSD (DX)(R8*8), Z9
 	VFMADD231PD  Z9, Z6, Z3
 	VFMADD231PD  Z9, Z7, Z4
 	VFMADD231PD  Z9, Z8, Z5
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat59
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, 64(DX)
-	VMOVUPD      Z2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z3, (DX)
-	VMOVUPD      Z4, 64(DX)
-	VMOVUPD      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000002, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+2, 24744(SP)
+	ADDQ         $+192, CX
+	ADDQ         $+4, SI
+	SUBQ         $+1, DI
+	JNE          repeat52
+	MOVQ         4344(SP), CX
+	VBROADCASTSD (CX), Z9
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4352(SP), CX
+	JEQ          skip54
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z6
+	VCMPPD       $0x1e, Z6, Z0, K2
+	VMOVUPD.Z    Z9, K2, Z7
+	VMAXPD       Z6, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z7, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z9, K2, Z6
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z6, Z0
+	VMOVUPD      Z0, 192(CX)
+	VMOVUPD      256(CX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z9, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 256(CX)
+	VMOVUPD      320(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 320(CX)
+	VMOVUPD      384(CX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z9, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 384(CX)
+	VMOVUPD      448(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 448(CX)
+	VMOVUPD      512(CX), Z0
+	VCMPPD       $0x1e, Z0, Z4, K2
+	VMOVUPD.Z    Z9, K2, Z1
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 512(CX)
+	VMOVUPD      576(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 576(CX)
+	VMOVUPD      640(CX), Z0
+	VCMPPD       $0x1e, Z0, Z5, K2
+	VMOVUPD.Z    Z9, K2, Z1
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, 640(CX)
+	VMOVUPD      704(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 704(CX)
+	JMP          end53
 
-end50:
-	JMP end48
+skip54:
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z9, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z9, 192(CX)
+	VMOVUPD Z2, 256(CX)
+	VMOVUPD Z9, 320(CX)
+	VMOVUPD Z3, 384(CX)
+	VMOVUPD Z9, 448(CX)
+	VMOVUPD Z4, 512(CX)
+	VMOVUPD Z9, 576(CX)
+	VMOVUPD Z5, 640(CX)
+	VMOVUPD Z9, 704(CX)
 
-skip49:
-	CMPQ    24744(SP), $+8
-	JGE     skip61
-	CMPQ    24656(SP), $+0
-	JEQ     skip63
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD (BX)(CX*1), Z2
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z3
-	VMOVUPD 64(BX), Z4
-	VMOVUPD (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z6
-	VMOVUPD 64(BX), Z7
-	VMOVUPD (BX)(CX*1), Z8
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z9
-	VMOVUPD 64(BX), Z10
-	VMOVUPD (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	JMP     end62
+end53:
+	ADDQ         $+8, 4344(SP)
+	SUBQ         $+1, 4352(SP)
+	JNE          repeat50
+	MOVQ         4184(SP), CX
+	MOVQ         4312(SP), DX
+	MOVQ         4296(SP), BX
+	MOVQ         4304(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      256(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       320(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Z0
+	VMOVUPD      384(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      512(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      640(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       448(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       576(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       704(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4296(SP)
+	MOVQ         SI, 4304(SP)
+	ADDQ         $+16, 4312(SP)
+	SUBQ         $+2, 4320(SP)
 
-skip63:
+end43:
+	JMP end41
+
+skip42:
+	CMPQ 4320(SP), $+8
+	JGE  skip56
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4360(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4368(SP)
+
+repeat57:
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip64
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD (BX)(CX*1), Z2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip58
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD (CX)(AX*1), Z2
 
-skip64:
-	VMOVUPD Z0, Z3
-	VMOVUPD Z1, Z4
-	VMOVUPD Z2, Z5
-	VMOVUPD Z0, Z6
-	VMOVUPD Z1, Z7
-	VMOVUPD Z2, Z8
-	VMOVUPD Z0, Z9
-	VMOVUPD Z1, Z10
-	VMOVUPD Z2, Z11
+skip58:
+	VMOVUPD     Z0, Z3
+	VMOVUPD     Z1, Z4
+	VMOVUPD     Z2, Z5
+	VMOVUPD     Z0, Z6
+	VMOVUPD     Z1, Z7
+	VMOVUPD     Z2, Z8
+	VMOVUPD     Z0, Z9
+	VMOVUPD     Z1, Z10
+	VMOVUPD     Z2, Z11
+	MOVQ        4360(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4312(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSD2SIQ 16(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSD2SIQ 24(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R8
+	MOVQ        places_len+128(FP), R9
 
-end62:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat65:
-	VMOVUPD      (BX), Z12
-	VMOVUPD      64(BX), Z13
-	VMOVUPD      (BX)(CX*1), Z14
-	VBROADCASTSD (SI), Z15
+repeat59:
+	MOVLQSX      (R8), R10
+	VMOVUPD      (CX), Z12
+	VMOVUPD      64(CX), Z13
+	VMOVUPD      128(CX), Z14
+	VBROADCASTSD (BX)(R10*8), Z15
 	VFMADD231PD  Z15, Z12, Z0
 	VFMADD231PD  Z15, Z13, Z1
 	VFMADD231PD  Z15, Z14, Z2
-	VBROADCASTSD (SI)(AX*1), Z15
+	VBROADCASTSD (SI)(R10*8), Z15
 	VFMADD231PD  Z15, Z12, Z3
 	VFMADD231PD  Z15, Z13, Z4
 	VFMADD231PD  Z15, Z14, Z5
-	VBROADCASTSD (SI)(AX*2), Z15
+	VBROADCASTSD (DI)(R10*8), Z15
 	VFMADD231PD  Z15, Z12, Z6
 	VFMADD231PD  Z15, Z13, Z7
 	VFMADD231PD  Z15, Z14, Z8
-	VBROADCASTSD (DI), Z15
+	VBROADCASTSD (DX)(R10*8), Z15
 	VFMADD231PD  Z15, Z12, Z9
 	VFMADD231PD  Z15, Z13, Z10
 	VFMADD231PD  Z15, Z14, Z11
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x03, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
+	ADDQ         $+192, CX
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat65
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, 64(DX)
-	VMOVUPD      Z2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z3, (DX)
-	VMOVUPD      Z4, 64(DX)
-	VMOVUPD      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z6, (DX)
-	VMOVUPD      Z7, 64(DX)
-	VMOVUPD      Z8, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z9, (DX)
-	VMOVUPD      Z10, 64(DX)
-	VMOVUPD      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+4, 24744(SP)
+	JNE          repeat59
+	MOVQ         4360(SP), CX
+	VBROADCASTSD (CX), Z15
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4368(SP), CX
+	JEQ          skip61
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z12
+	VCMPPD       $0x1e, Z12, Z0, K2
+	VMOVUPD.Z    Z15, K2, Z13
+	VMAXPD       Z12, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z13, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z15, K2, Z12
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z12, Z0
+	VMOVUPD      Z0, 192(CX)
+	VMOVUPD      256(CX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z15, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 256(CX)
+	VMOVUPD      320(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 320(CX)
+	VMOVUPD      384(CX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z15, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 384(CX)
+	VMOVUPD      448(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 448(CX)
+	VMOVUPD      512(CX), Z0
+	VCMPPD       $0x1e, Z0, Z4, K2
+	VMOVUPD.Z    Z15, K2, Z1
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 512(CX)
+	VMOVUPD      576(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 576(CX)
+	VMOVUPD      640(CX), Z0
+	VCMPPD       $0x1e, Z0, Z5, K2
+	VMOVUPD.Z    Z15, K2, Z1
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, 640(CX)
+	VMOVUPD      704(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 704(CX)
+	VMOVUPD      768(CX), Z0
+	VCMPPD       $0x1e, Z0, Z6, K2
+	VMOVUPD.Z    Z15, K2, Z1
+	VMAXPD       Z0, Z6, Z0
+	VMOVUPD      Z0, 768(CX)
+	VMOVUPD      832(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 832(CX)
+	VMOVUPD      896(CX), Z0
+	VCMPPD       $0x1e, Z0, Z7, K2
+	VMOVUPD.Z    Z15, K2, Z1
+	VMAXPD       Z0, Z7, Z0
+	VMOVUPD      Z0, 896(CX)
+	VMOVUPD      960(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 960(CX)
+	VMOVUPD      1024(CX), Z0
+	VCMPPD       $0x1e, Z0, Z8, K2
+	VMOVUPD.Z    Z15, K2, Z1
+	VMAXPD       Z0, Z8, Z0
+	VMOVUPD      Z0, 1024(CX)
+	VMOVUPD      1088(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1088(CX)
+	VMOVUPD      1152(CX), Z0
+	VCMPPD       $0x1e, Z0, Z9, K2
+	VMOVUPD.Z    Z15, K2, Z1
+	VMAXPD       Z0, Z9, Z0
+	VMOVUPD      Z0, 1152(CX)
+	VMOVUPD      1216(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1216(CX)
+	VMOVUPD      1280(CX), Z0
+	VCMPPD       $0x1e, Z0, Z10, K2
+	VMOVUPD.Z    Z15, K2, Z1
+	VMAXPD       Z0, Z10, Z0
+	VMOVUPD      Z0, 1280(CX)
+	VMOVUPD      1344(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1344(CX)
+	VMOVUPD      1408(CX), Z0
+	VCMPPD       $0x1e, Z0, Z11, K2
+	VMOVUPD.Z    Z15, K2, Z1
+	VMAXPD       Z0, Z11, Z0
+	VMOVUPD      Z0, 1408(CX)
+	VMOVUPD      1472(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1472(CX)
 	JMP          end60
 
 skip61:
-	CMPQ    24656(SP), $+0
-	JEQ     skip67
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD (BX)(CX*1), Z2
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z3
-	VMOVUPD 64(BX), Z4
-	VMOVUPD (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z6
-	VMOVUPD 64(BX), Z7
-	VMOVUPD (BX)(CX*1), Z8
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z9
-	VMOVUPD 64(BX), Z10
-	VMOVUPD (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z12
-	VMOVUPD 64(BX), Z13
-	VMOVUPD (BX)(CX*1), Z14
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z15
-	VMOVUPD 64(BX), Z16
-	VMOVUPD (BX)(CX*1), Z17
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z18
-	VMOVUPD 64(BX), Z19
-	VMOVUPD (BX)(CX*1), Z20
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z21
-	VMOVUPD 64(BX), Z22
-	VMOVUPD (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end66
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z15, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z15, 192(CX)
+	VMOVUPD Z2, 256(CX)
+	VMOVUPD Z15, 320(CX)
+	VMOVUPD Z3, 384(CX)
+	VMOVUPD Z15, 448(CX)
+	VMOVUPD Z4, 512(CX)
+	VMOVUPD Z15, 576(CX)
+	VMOVUPD Z5, 640(CX)
+	VMOVUPD Z15, 704(CX)
+	VMOVUPD Z6, 768(CX)
+	VMOVUPD Z15, 832(CX)
+	VMOVUPD Z7, 896(CX)
+	VMOVUPD Z15, 960(CX)
+	VMOVUPD Z8, 1024(CX)
+	VMOVUPD Z15, 1088(CX)
+	VMOVUPD Z9, 1152(CX)
+	VMOVUPD Z15, 1216(CX)
+	VMOVUPD Z10, 1280(CX)
+	VMOVUPD Z15, 1344(CX)
+	VMOVUPD Z11, 1408(CX)
+	VMOVUPD Z15, 1472(CX)
 
-skip67:
+end60:
+	ADDQ         $+8, 4360(SP)
+	SUBQ         $+1, 4368(SP)
+	JNE          repeat57
+	MOVQ         4184(SP), CX
+	MOVQ         4312(SP), DX
+	MOVQ         4296(SP), BX
+	MOVQ         4304(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      256(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       320(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Z0
+	VMOVUPD      384(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      512(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      640(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       448(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       576(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       704(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 16(DX), Z0
+	VMOVUPD      768(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      896(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      1024(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       832(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       960(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       1088(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 24(DX), Z0
+	VMOVUPD      1152(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      1280(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      1408(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1216(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       1344(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       1472(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4296(SP)
+	MOVQ         SI, 4304(SP)
+	ADDQ         $+32, 4312(SP)
+	SUBQ         $+4, 4320(SP)
+	JMP          end55
+
+skip56:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4376(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4384(SP)
+
+repeat62:
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip68
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD (BX)(CX*1), Z2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip63
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD (CX)(AX*1), Z2
 
-skip68:
-	VMOVUPD Z0, Z3
-	VMOVUPD Z1, Z4
-	VMOVUPD Z2, Z5
-	VMOVUPD Z0, Z6
-	VMOVUPD Z1, Z7
-	VMOVUPD Z2, Z8
-	VMOVUPD Z0, Z9
-	VMOVUPD Z1, Z10
-	VMOVUPD Z2, Z11
-	VMOVUPD Z0, Z12
-	VMOVUPD Z1, Z13
-	VMOVUPD Z2, Z14
-	VMOVUPD Z0, Z15
-	VMOVUPD Z1, Z16
-	VMOVUPD Z2, Z17
-	VMOVUPD Z0, Z18
-	VMOVUPD Z1, Z19
-	VMOVUPD Z2, Z20
-	VMOVUPD Z0, Z21
-	VMOVUPD Z1, Z22
-	VMOVUPD Z2, Z23
+skip63:
+	VMOVUPD     Z0, Z3
+	VMOVUPD     Z1, Z4
+	VMOVUPD     Z2, Z5
+	VMOVUPD     Z0, Z6
+	VMOVUPD     Z1, Z7
+	VMOVUPD     Z2, Z8
+	VMOVUPD     Z0, Z9
+	VMOVUPD     Z1, Z10
+	VMOVUPD     Z2, Z11
+	VMOVUPD     Z0, Z12
+	VMOVUPD     Z1, Z13
+	VMOVUPD     Z2, Z14
+	VMOVUPD     Z0, Z15
+	VMOVUPD     Z1, Z16
+	VMOVUPD     Z2, Z17
+	VMOVUPD     Z0, Z18
+	VMOVUPD     Z1, Z19
+	VMOVUPD     Z2, Z20
+	VMOVUPD     Z0, Z21
+	VMOVUPD     Z1, Z22
+	VMOVUPD     Z2, Z23
+	MOVQ        4376(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4312(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSD2SIQ 16(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSD2SIQ 24(DX), R8
+	IMULQ       8(SP), R8
+	ADDQ        CX, R8
+	VCVTTSD2SIQ 32(DX), R9
+	IMULQ       8(SP), R9
+	ADDQ        CX, R9
+	VCVTTSD2SIQ 40(DX), R10
+	IMULQ       8(SP), R10
+	ADDQ        CX, R10
+	VCVTTSD2SIQ 48(DX), R11
+	IMULQ       8(SP), R11
+	ADDQ        CX, R11
+	VCVTTSD2SIQ 56(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R12
+	MOVQ        places_len+128(FP), R13
 
-end66:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat69:
-	VMOVUPD      (BX), Z24
-	VMOVUPD      64(BX), Z25
-	VMOVUPD      (BX)(CX*1), Z26
-	VBROADCASTSD (SI), Z27
+repeat64:
+	MOVLQSX      (R12), R14
+	VMOVUPD      (CX), Z24
+	VMOVUPD      64(CX), Z25
+	VMOVUPD      128(CX), Z26
+	VBROADCASTSD (BX)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z0
 	VFMADD231PD  Z27, Z25, Z1
 	VFMADD231PD  Z27, Z26, Z2
-	VBROADCASTSD (SI)(AX*1), Z27
+	VBROADCASTSD (SI)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z3
 	VFMADD231PD  Z27, Z25, Z4
 	VFMADD231PD  Z27, Z26, Z5
-	VBROADCASTSD (SI)(AX*2), Z27
+	VBROADCASTSD (DI)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z6
 	VFMADD231PD  Z27, Z25, Z7
 	VFMADD231PD  Z27, Z26, Z8
-	VBROADCASTSD (DI), Z27
+	VBROADCASTSD (R8)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z9
 	VFMADD231PD  Z27, Z25, Z10
 	VFMADD231PD  Z27, Z26, Z11
-	VBROADCASTSD (DI)(AX*1), Z27
+	VBROADCASTSD (R9)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z12
 	VFMADD231PD  Z27, Z25, Z13
 	VFMADD231PD  Z27, Z26, Z14
-	VBROADCASTSD (DI)(AX*2), Z27
+	VBROADCASTSD (R10)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z15
 	VFMADD231PD  Z27, Z25, Z16
 	VFMADD231PD  Z27, Z26, Z17
-	VBROADCASTSD (R8), Z27
+	VBROADCASTSD (R11)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z18
 	VFMADD231PD  Z27, Z25, Z19
 	VFMADD231PD  Z27, Z26, Z20
-	VBROADCASTSD (R8)(AX*1), Z27
+	VBROADCASTSD (DX)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z21
 	VFMADD231PD  Z27, Z25, Z22
 	VFMADD231PD  Z27, Z26, Z23
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(R9), R11
-	MOVLQSX      (R9), R12
-	SUBQ         R12, R11
-	SHLQ         $0x03, R11
-	ADDQ         R11, SI
-	ADDQ         R11, DI
-	ADDQ         R11, R8
-	ADDQ         $+4, R9
-	SUBQ         $+1, R10
-	JNE          repeat69
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, 64(DX)
-	VMOVUPD      Z2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z3, (DX)
-	VMOVUPD      Z4, 64(DX)
-	VMOVUPD      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z6, (DX)
-	VMOVUPD      Z7, 64(DX)
-	VMOVUPD      Z8, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z9, (DX)
-	VMOVUPD      Z10, 64(DX)
-	VMOVUPD      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z12, (DX)
-	VMOVUPD      Z13, 64(DX)
-	VMOVUPD      Z14, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z15, (DX)
-	VMOVUPD      Z16, 64(DX)
-	VMOVUPD      Z17, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z18, (DX)
-	VMOVUPD      Z19, 64(DX)
-	VMOVUPD      Z20, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z21, (DX)
-	VMOVUPD      Z22, 64(DX)
-	VMOVUPD      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000008, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+8, 24744(SP)
+	ADDQ         $+192, CX
+	ADDQ         $+4, R12
+	SUBQ         $+1, R13
+	JNE          repeat64
+	MOVQ         4376(SP), CX
+	VBROADCASTSD (CX), Z27
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4384(SP), CX
+	JEQ          skip66
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z24
+	VCMPPD       $0x1e, Z24, Z0, K2
+	VMOVUPD.Z    Z27, K2, Z25
+	VMAXPD       Z24, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z25, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z27, K2, Z24
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z24, Z0
+	VMOVUPD      Z0, 192(CX)
+	VMOVUPD      256(CX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 256(CX)
+	VMOVUPD      320(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 320(CX)
+	VMOVUPD      384(CX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 384(CX)
+	VMOVUPD      448(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 448(CX)
+	VMOVUPD      512(CX), Z0
+	VCMPPD       $0x1e, Z0, Z4, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 512(CX)
+	VMOVUPD      576(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 576(CX)
+	VMOVUPD      640(CX), Z0
+	VCMPPD       $0x1e, Z0, Z5, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, 640(CX)
+	VMOVUPD      704(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 704(CX)
+	VMOVUPD      768(CX), Z0
+	VCMPPD       $0x1e, Z0, Z6, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z6, Z0
+	VMOVUPD      Z0, 768(CX)
+	VMOVUPD      832(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 832(CX)
+	VMOVUPD      896(CX), Z0
+	VCMPPD       $0x1e, Z0, Z7, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z7, Z0
+	VMOVUPD      Z0, 896(CX)
+	VMOVUPD      960(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 960(CX)
+	VMOVUPD      1024(CX), Z0
+	VCMPPD       $0x1e, Z0, Z8, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z8, Z0
+	VMOVUPD      Z0, 1024(CX)
+	VMOVUPD      1088(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1088(CX)
+	VMOVUPD      1152(CX), Z0
+	VCMPPD       $0x1e, Z0, Z9, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z9, Z0
+	VMOVUPD      Z0, 1152(CX)
+	VMOVUPD      1216(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1216(CX)
+	VMOVUPD      1280(CX), Z0
+	VCMPPD       $0x1e, Z0, Z10, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z10, Z0
+	VMOVUPD      Z0, 1280(CX)
+	VMOVUPD      1344(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1344(CX)
+	VMOVUPD      1408(CX), Z0
+	VCMPPD       $0x1e, Z0, Z11, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z11, Z0
+	VMOVUPD      Z0, 1408(CX)
+	VMOVUPD      1472(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1472(CX)
+	VMOVUPD      1536(CX), Z0
+	VCMPPD       $0x1e, Z0, Z12, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z12, Z0
+	VMOVUPD      Z0, 1536(CX)
+	VMOVUPD      1600(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1600(CX)
+	VMOVUPD      1664(CX), Z0
+	VCMPPD       $0x1e, Z0, Z13, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z13, Z0
+	VMOVUPD      Z0, 1664(CX)
+	VMOVUPD      1728(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1728(CX)
+	VMOVUPD      1792(CX), Z0
+	VCMPPD       $0x1e, Z0, Z14, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z14, Z0
+	VMOVUPD      Z0, 1792(CX)
+	VMOVUPD      1856(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1856(CX)
+	VMOVUPD      1920(CX), Z0
+	VCMPPD       $0x1e, Z0, Z15, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z15, Z0
+	VMOVUPD      Z0, 1920(CX)
+	VMOVUPD      1984(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1984(CX)
+	VMOVUPD      2048(CX), Z0
+	VCMPPD       $0x1e, Z0, Z16, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z16, Z0
+	VMOVUPD      Z0, 2048(CX)
+	VMOVUPD      2112(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2112(CX)
+	VMOVUPD      2176(CX), Z0
+	VCMPPD       $0x1e, Z0, Z17, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z17, Z0
+	VMOVUPD      Z0, 2176(CX)
+	VMOVUPD      2240(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2240(CX)
+	VMOVUPD      2304(CX), Z0
+	VCMPPD       $0x1e, Z0, Z18, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z18, Z0
+	VMOVUPD      Z0, 2304(CX)
+	VMOVUPD      2368(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2368(CX)
+	VMOVUPD      2432(CX), Z0
+	VCMPPD       $0x1e, Z0, Z19, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z19, Z0
+	VMOVUPD      Z0, 2432(CX)
+	VMOVUPD      2496(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2496(CX)
+	VMOVUPD      2560(CX), Z0
+	VCMPPD       $0x1e, Z0, Z20, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z20, Z0
+	VMOVUPD      Z0, 2560(CX)
+	VMOVUPD      2624(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2624(CX)
+	VMOVUPD      2688(CX), Z0
+	VCMPPD       $0x1e, Z0, Z21, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z21, Z0
+	VMOVUPD      Z0, 2688(CX)
+	VMOVUPD      2752(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2752(CX)
+	VMOVUPD      2816(CX), Z0
+	VCMPPD       $0x1e, Z0, Z22, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z22, Z0
+	VMOVUPD      Z0, 2816(CX)
+	VMOVUPD      2880(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2880(CX)
+	VMOVUPD      2944(CX), Z0
+	VCMPPD       $0x1e, Z0, Z23, K2
+	VMOVUPD.Z    Z27, K2, Z1
+	VMAXPD       Z0, Z23, Z0
+	VMOVUPD      Z0, 2944(CX)
+	VMOVUPD      3008(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 3008(CX)
+	JMP          end65
 
-end60:
-end48:
-	JNE group47
-	JMP end40
+skip66:
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z27, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z27, 192(CX)
+	VMOVUPD Z2, 256(CX)
+	VMOVUPD Z27, 320(CX)
+	VMOVUPD Z3, 384(CX)
+	VMOVUPD Z27, 448(CX)
+	VMOVUPD Z4, 512(CX)
+	VMOVUPD Z27, 576(CX)
+	VMOVUPD Z5, 640(CX)
+	VMOVUPD Z27, 704(CX)
+	VMOVUPD Z6, 768(CX)
+	VMOVUPD Z27, 832(CX)
+	VMOVUPD Z7, 896(CX)
+	VMOVUPD Z27, 960(CX)
+	VMOVUPD Z8, 1024(CX)
+	VMOVUPD Z27, 1088(CX)
+	VMOVUPD Z9, 1152(CX)
+	VMOVUPD Z27, 1216(CX)
+	VMOVUPD Z10, 1280(CX)
+	VMOVUPD Z27, 1344(CX)
+	VMOVUPD Z11, 1408(CX)
+	VMOVUPD Z27, 1472(CX)
+	VMOVUPD Z12, 1536(CX)
+	VMOVUPD Z27, 1600(CX)
+	VMOVUPD Z13, 1664(CX)
+	VMOVUPD Z27, 1728(CX)
+	VMOVUPD Z14, 1792(CX)
+	VMOVUPD Z27, 1856(CX)
+	VMOVUPD Z15, 1920(CX)
+	VMOVUPD Z27, 1984(CX)
+	VMOVUPD Z16, 2048(CX)
+	VMOVUPD Z27, 2112(CX)
+	VMOVUPD Z17, 2176(CX)
+	VMOVUPD Z27, 2240(CX)
+	VMOVUPD Z18, 2304(CX)
+	VMOVUPD Z27, 2368(CX)
+	VMOVUPD Z19, 2432(CX)
+	VMOVUPD Z27, 2496(CX)
+	VMOVUPD Z20, 2560(CX)
+	VMOVUPD Z27, 2624(CX)
+	VMOVUPD Z21, 2688(CX)
+	VMOVUPD Z27, 2752(CX)
+	VMOVUPD Z22, 2816(CX)
+	VMOVUPD Z27, 2880(CX)
+	VMOVUPD Z23, 2944(CX)
+	VMOVUPD Z27, 3008(CX)
 
-skip41:
-	MOVQ    a_base+24(FP), DX
-	MOVQ    DX, 24752(SP)
-	MOVQ    b_base+72(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    DX, 24760(SP)
-	MOVQ    (SP), DX
-	MOVQ    DX, 24768(SP)
-	MOVQ    c_base+0(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    24656(SP), BX
-	IMULQ   (SP), BX
-	ADDQ    BX, 24760(SP)
-	MOVQ    places_base+48(FP), BX
-	MOVQ    24656(SP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVLQSX (BX), BX
-	SHLQ    $0x03, BX
-	ADDQ    BX, 24752(SP)
-	MOVQ    m+120(FP), BX
-	MOVQ    BX, 24776(SP)
-	CMPQ    24672(SP), $+0
-	JEQ     skip70
-	CMPQ    24656(SP), $+0
-	JEQ     skip72
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD 128(BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z4
-	VMOVUPD 64(BX), Z5
-	VMOVUPD 128(BX), Z6
-	VMOVUPD (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z8
-	VMOVUPD 64(BX), Z9
-	VMOVUPD 128(BX), Z10
-	VMOVUPD (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z12
-	VMOVUPD 64(BX), Z13
-	VMOVUPD 128(BX), Z14
-	VMOVUPD (BX)(CX*1), Z15
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z16
-	VMOVUPD 64(BX), Z17
-	VMOVUPD 128(BX), Z18
-	VMOVUPD (BX)(CX*1), Z19
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z20
-	VMOVUPD 64(BX), Z21
-	VMOVUPD 128(BX), Z22
-	VMOVUPD (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end71
+end65:
+	ADDQ         $+8, 4376(SP)
+	SUBQ         $+1, 4384(SP)
+	JNE          repeat62
+	MOVQ         4184(SP), CX
+	MOVQ         4312(SP), DX
+	MOVQ         4296(SP), BX
+	MOVQ         4304(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      256(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       320(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Z0
+	VMOVUPD      384(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      512(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      640(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       448(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       576(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       704(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 16(DX), Z0
+	VMOVUPD      768(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      896(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      1024(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       832(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       960(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       1088(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 24(DX), Z0
+	VMOVUPD      1152(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      1280(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      1408(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1216(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       1344(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       1472(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 32(DX), Z0
+	VMOVUPD      1536(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      1664(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      1792(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1600(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       1728(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       1856(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 40(DX), Z0
+	VMOVUPD      1920(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      2048(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      2176(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1984(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       2112(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       2240(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 48(DX), Z0
+	VMOVUPD      2304(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      2432(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      2560(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       2368(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       2496(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       2624(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 56(DX), Z0
+	VMOVUPD      2688(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      2816(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      2944(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       2752(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       2880(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       3008(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4296(SP)
+	MOVQ         SI, 4304(SP)
+	ADDQ         $+64, 4312(SP)
+	SUBQ         $+8, 4320(SP)
 
-skip72:
+end55:
+end41:
+	JNE group40
+	JMP end37
+
+skip38:
+	MOVQ best_base+0(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4392(SP)
+	MOVQ winners_base+24(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4400(SP)
+	MOVQ corners_base+72(FP), CX
+	MOVQ CX, 4408(SP)
+	MOVQ corners_len+80(FP), CX
+	MOVQ CX, 4416(SP)
+	MOVQ b_base+144(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ 16(SP), DX
+	MOVQ places_len+128(FP), BX
+
+repeat67:
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD 128(CX), Z2
+	VMOVUPD (CX)(AX*1), Z3
+	VMOVUPD Z0, (DX)
+	VMOVUPD Z1, 64(DX)
+	VMOVUPD Z2, 128(DX)
+	VMOVUPD Z3, 192(DX)
+	ADDQ    (SP), CX
+	ADDQ    $+256, DX
+	SUBQ    $+1, BX
+	JNE     repeat67
+
+group68:
+	CMPQ 4416(SP), $+4
+	JGE  skip70
+	CMPQ 4416(SP), $+2
+	JGE  skip72
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4424(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4432(SP)
+
+repeat73:
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
 	VXORPD  Z3, Z3, Z3
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip73
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD 128(BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip74
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD 128(CX), Z2
+	VMOVUPD (CX)(AX*1), Z3
 
-skip73:
-	VMOVUPD Z0, Z4
-	VMOVUPD Z1, Z5
-	VMOVUPD Z2, Z6
-	VMOVUPD Z3, Z7
-	VMOVUPD Z0, Z8
-	VMOVUPD Z1, Z9
-	VMOVUPD Z2, Z10
-	VMOVUPD Z3, Z11
-	VMOVUPD Z0, Z12
-	VMOVUPD Z1, Z13
-	VMOVUPD Z2, Z14
-	VMOVUPD Z3, Z15
-	VMOVUPD Z0, Z16
-	VMOVUPD Z1, Z17
-	VMOVUPD Z2, Z18
-	VMOVUPD Z3, Z19
-	VMOVUPD Z0, Z20
-	VMOVUPD Z1, Z21
-	VMOVUPD Z2, Z22
-	VMOVUPD Z3, Z23
+skip74:
+	MOVQ        4424(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4408(SP), DX
+	VCVTTSD2SIQ (DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
 
-end71:
-	MOVQ 24648(SP), BX
-	MOVQ 24760(SP), SI
-	MOVQ 24752(SP), DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat74:
-	VMOVUPD      (SI), Z24
-	VMOVUPD      64(SI), Z25
-	VMOVUPD      128(SI), Z26
-	VMOVUPD      (SI)(CX*1), Z27
-	VMOVUPD      Z24, (BX)
-	VMOVUPD      Z25, 64(BX)
-	VMOVUPD      Z26, 128(BX)
-	VMOVUPD      Z27, (BX)(CX*1)
-	ADDQ         $+256, BX
-	VBROADCASTSD (DI), Z28
-	VFMADD231PD  Z28, Z24, Z0
-	VFMADD231PD  Z28, Z25, Z1
-	VFMADD231PD  Z28, Z26, Z2
-	VFMADD231PD  Z28, Z27, Z3
-	VBROADCASTSD (DI)(AX*1), Z28
-	VFMADD231PD  Z28, Z24, Z4
-	VFMADD231PD  Z28, Z25, Z5
-	VFMADD231PD  Z28, Z26, Z6
-	VFMADD231PD  Z28, Z27, Z7
-	VBROADCASTSD (DI)(AX*2), Z28
-	VFMADD231PD  Z28, Z24, Z8
-	VFMADD231PD  Z28, Z25, Z9
-	VFMADD231PD  Z28, Z26, Z10
-	VFMADD231PD  Z28, Z27, Z11
-	VBROADCASTSD (R8), Z28
-	VFMADD231PD  Z28, Z24, Z12
-	VFMADD231PD  Z28, Z25, Z13
-	VFMADD231PD  Z28, Z26, Z14
-	VFMADD231PD  Z28, Z27, Z15
-	VBROADCASTSD (R8)(AX*1), Z28
-	VFMADD231PD  Z28, Z24, Z16
-	VFMADD231PD  Z28, Z25, Z17
-	VFMADD231PD  Z28, Z26, Z18
-	VFMADD231PD  Z28, Z27, Z19
-	VBROADCASTSD (R8)(AX*2), Z28
-	VFMADD231PD  Z28, Z24, Z20
-	VFMADD231PD  Z28, Z25, Z21
-	VFMADD231PD  Z28, Z26, Z22
-	VFMADD231PD  Z28, Z27, Z23
-	ADDQ         24768(SP), SI
-	MOVLQSX      4(R9), R11
-	MOVLQSX      (R9), R12
-	SUBQ         R12, R11
-	SHLQ         $0x03, R11
-	ADDQ         R11, DI
-	ADDQ         R11, R8
-	ADDQ         $+4, R9
-	SUBQ         $+1, R10
-	JNE          repeat74
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, 64(DX)
-	VMOVUPD      Z2, 128(DX)
-	VMOVUPD      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z4, (DX)
-	VMOVUPD      Z5, 64(DX)
-	VMOVUPD      Z6, 128(DX)
-	VMOVUPD      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z8, (DX)
-	VMOVUPD      Z9, 64(DX)
-	VMOVUPD      Z10, 128(DX)
-	VMOVUPD      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z12, (DX)
-	VMOVUPD      Z13, 64(DX)
-	VMOVUPD      Z14, 128(DX)
-	VMOVUPD      Z15, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z16, (DX)
-	VMOVUPD      Z17, 64(DX)
-	VMOVUPD      Z18, 128(DX)
-	VMOVUPD      Z19, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z20, (DX)
-	VMOVUPD      Z21, 64(DX)
-	VMOVUPD      Z22, 128(DX)
-	VMOVUPD      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000006, BX, BX
-	ADDQ         BX, 24752(SP)
-	SUBQ         $+6, 24776(SP)
-	MOVQ         24648(SP), BX
-	MOVQ         BX, 24760(SP)
-	MOVQ         $+256, 24768(SP)
-
-skip70:
-group75:
-	CMPQ    24776(SP), $+4
-	JGE     skip77
-	CMPQ    24776(SP), $+2
-	JGE     skip79
-	CMPQ    24656(SP), $+0
-	JEQ     skip81
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD 128(BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	JMP     end80
-
-skip81:
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip82
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD 128(BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
-
-skip82:
-end80:
-	MOVQ 24760(SP), BX
-	MOVQ 24752(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat83:
-	VMOVUPD      (BX), Z4
-	VMOVUPD      64(BX), Z5
-	VMOVUPD      128(BX), Z6
-	VMOVUPD      (BX)(CX*1), Z7
-	VBROADCASTSD (SI), Z8
+repeat75:
+	MOVLQSX      (BX), DI
+	VMOVUPD      (CX), Z4
+	VMOVUPD      64(CX), Z5
+	VMOVUPD      128(CX), Z6
+	VMOVUPD      192(CX), Z7
+	VBROADCASTSD (DX)(DI*8), Z8
 	VFMADD231PD  Z8, Z4, Z0
 	VFMADD231PD  Z8, Z5, Z1
 	VFMADD231PD  Z8, Z6, Z2
 	VFMADD231PD  Z8, Z7, Z3
-	ADDQ         24768(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat83
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, 64(DX)
-	VMOVUPD      Z2, 128(DX)
-	VMOVUPD      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	ADDQ         AX, 24752(SP)
-	SUBQ         $+1, 24776(SP)
-	JMP          end78
+	ADDQ         $+256, CX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat75
+	MOVQ         4424(SP), CX
+	VBROADCASTSD (CX), Z8
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4432(SP), CX
+	JEQ          skip77
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z4
+	VCMPPD       $0x1e, Z4, Z0, K2
+	VMOVUPD.Z    Z8, K2, Z5
+	VMAXPD       Z4, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z8, K2, Z4
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 192(CX)
+	VMOVUPD      256(CX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z8, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 256(CX)
+	VMOVUPD      320(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 320(CX)
+	VMOVUPD      384(CX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z8, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 384(CX)
+	VMOVUPD      448(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 448(CX)
+	JMP          end76
 
-skip79:
-	CMPQ    24656(SP), $+0
-	JEQ     skip85
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD 128(BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z4
-	VMOVUPD 64(BX), Z5
-	VMOVUPD 128(BX), Z6
-	VMOVUPD (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	JMP     end84
+skip77:
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z8, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z8, 192(CX)
+	VMOVUPD Z2, 256(CX)
+	VMOVUPD Z8, 320(CX)
+	VMOVUPD Z3, 384(CX)
+	VMOVUPD Z8, 448(CX)
 
-skip85:
+end76:
+	ADDQ         $+8, 4424(SP)
+	SUBQ         $+1, 4432(SP)
+	JNE          repeat73
+	MOVQ         4184(SP), CX
+	MOVQ         4408(SP), DX
+	MOVQ         4392(SP), BX
+	MOVQ         4400(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      256(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      384(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       320(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       448(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4392(SP)
+	MOVQ         SI, 4400(SP)
+	ADDQ         $+8, 4408(SP)
+	SUBQ         $+1, 4416(SP)
+	JMP          end71
+
+skip72:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4440(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4448(SP)
+
+repeat78:
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
 	VXORPD  Z3, Z3, Z3
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip86
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD 128(BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip79
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD 128(CX), Z2
+	VMOVUPD (CX)(AX*1), Z3
 
-skip86:
-	VMOVUPD Z0, Z4
-	VMOVUPD Z1, Z5
-	VMOVUPD Z2, Z6
-	VMOVUPD Z3, Z7
+skip79:
+	VMOVUPD     Z0, Z4
+	VMOVUPD     Z1, Z5
+	VMOVUPD     Z2, Z6
+	VMOVUPD     Z3, Z7
+	MOVQ        4440(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4408(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), SI
+	MOVQ        places_len+128(FP), DI
 
-end84:
-	MOVQ 24760(SP), BX
-	MOVQ 24752(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat87:
-	VMOVUPD      (BX), Z8
-	VMOVUPD      64(BX), Z9
-	VMOVUPD      128(BX), Z10
-	VMOVUPD      (BX)(CX*1), Z11
-	VBROADCASTSD (SI), Z12
+repeat80:
+	MOVLQSX      (SI), R8
+	VMOVUPD      (CX), Z8
+	VMOVUPD      64(CX), Z9
+	VMOVUPD      128(CX), Z10
+	VMOVUPD      192(CX), Z11
+	VBROADCASTSD (BX)(R8*8), Z12
 	VFMADD231PD  Z12, Z8, Z0
 	VFMADD231PD  Z12, Z9, Z1
 	VFMADD231PD  Z12, Z10, Z2
 	VFMADD231PD  Z12, Z11, Z3
-	VBROADCASTSD (SI)(AX*1), Z12
+	VBROADCASTSD (DX)(R8*8), Z12
 	VFMADD231PD  Z12, Z8, Z4
 	VFMADD231PD  Z12, Z9, Z5
 	VFMADD231PD  Z12, Z10, Z6
 	VFMADD231PD  Z12, Z11, Z7
-	ADDQ         24768(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x03, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat87
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, 64(DX)
-	VMOVUPD      Z2, 128(DX)
-	VMOVUPD      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z4, (DX)
-	VMOVUPD      Z5, 64(DX)
-	VMOVUPD      Z6, 128(DX)
-	VMOVUPD      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000002, BX, BX
-	ADDQ         BX, 24752(SP)
-	SUBQ         $+2, 24776(SP)
+	ADDQ         $+256, CX
+	ADDQ         $+4, SI
+	SUBQ         $+1, DI
+	JNE          repeat80
+	MOVQ         4440(SP), CX
+	VBROADCASTSD (CX), Z12
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4448(SP), CX
+	JEQ          skip82
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z8
+	VCMPPD       $0x1e, Z8, Z0, K2
+	VMOVUPD.Z    Z12, K2, Z9
+	VMAXPD       Z8, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z9, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z12, K2, Z8
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z8, Z0
+	VMOVUPD      Z0, 192(CX)
+	VMOVUPD      256(CX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z12, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 256(CX)
+	VMOVUPD      320(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 320(CX)
+	VMOVUPD      384(CX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z12, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 384(CX)
+	VMOVUPD      448(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 448(CX)
+	VMOVUPD      512(CX), Z0
+	VCMPPD       $0x1e, Z0, Z4, K2
+	VMOVUPD.Z    Z12, K2, Z1
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 512(CX)
+	VMOVUPD      576(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 576(CX)
+	VMOVUPD      640(CX), Z0
+	VCMPPD       $0x1e, Z0, Z5, K2
+	VMOVUPD.Z    Z12, K2, Z1
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, 640(CX)
+	VMOVUPD      704(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 704(CX)
+	VMOVUPD      768(CX), Z0
+	VCMPPD       $0x1e, Z0, Z6, K2
+	VMOVUPD.Z    Z12, K2, Z1
+	VMAXPD       Z0, Z6, Z0
+	VMOVUPD      Z0, 768(CX)
+	VMOVUPD      832(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 832(CX)
+	VMOVUPD      896(CX), Z0
+	VCMPPD       $0x1e, Z0, Z7, K2
+	VMOVUPD.Z    Z12, K2, Z1
+	VMAXPD       Z0, Z7, Z0
+	VMOVUPD      Z0, 896(CX)
+	VMOVUPD      960(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 960(CX)
+	JMP          end81
 
-end78:
-	JMP end76
+skip82:
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z12, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z12, 192(CX)
+	VMOVUPD Z2, 256(CX)
+	VMOVUPD Z12, 320(CX)
+	VMOVUPD Z3, 384(CX)
+	VMOVUPD Z12, 448(CX)
+	VMOVUPD Z4, 512(CX)
+	VMOVUPD Z12, 576(CX)
+	VMOVUPD Z5, 640(CX)
+	VMOVUPD Z12, 704(CX)
+	VMOVUPD Z6, 768(CX)
+	VMOVUPD Z12, 832(CX)
+	VMOVUPD Z7, 896(CX)
+	VMOVUPD Z12, 960(CX)
 
-skip77:
-	CMPQ    24776(SP), $+6
-	JGE     skip89
-	CMPQ    24656(SP), $+0
-	JEQ     skip91
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD 128(BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z4
-	VMOVUPD 64(BX), Z5
-	VMOVUPD 128(BX), Z6
-	VMOVUPD (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z8
-	VMOVUPD 64(BX), Z9
-	VMOVUPD 128(BX), Z10
-	VMOVUPD (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z12
-	VMOVUPD 64(BX), Z13
-	VMOVUPD 128(BX), Z14
-	VMOVUPD (BX)(CX*1), Z15
-	ADDQ    (SP), BX
-	JMP     end90
+end81:
+	ADDQ         $+8, 4440(SP)
+	SUBQ         $+1, 4448(SP)
+	JNE          repeat78
+	MOVQ         4184(SP), CX
+	MOVQ         4408(SP), DX
+	MOVQ         4392(SP), BX
+	MOVQ         4400(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      256(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      384(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       320(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       448(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Z0
+	VMOVUPD      512(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      640(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      768(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      896(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       576(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       704(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       832(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       960(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4392(SP)
+	MOVQ         SI, 4400(SP)
+	ADDQ         $+16, 4408(SP)
+	SUBQ         $+2, 4416(SP)
 
-skip91:
+end71:
+	JMP end69
+
+skip70:
+	CMPQ 4416(SP), $+6
+	JGE  skip84
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4456(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4464(SP)
+
+repeat85:
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
 	VXORPD  Z3, Z3, Z3
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip92
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD 128(BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip86
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD 128(CX), Z2
+	VMOVUPD (CX)(AX*1), Z3
 
-skip92:
-	VMOVUPD Z0, Z4
-	VMOVUPD Z1, Z5
-	VMOVUPD Z2, Z6
-	VMOVUPD Z3, Z7
-	VMOVUPD Z0, Z8
-	VMOVUPD Z1, Z9
-	VMOVUPD Z2, Z10
-	VMOVUPD Z3, Z11
-	VMOVUPD Z0, Z12
-	VMOVUPD Z1, Z13
-	VMOVUPD Z2, Z14
-	VMOVUPD Z3, Z15
+skip86:
+	VMOVUPD     Z0, Z4
+	VMOVUPD     Z1, Z5
+	VMOVUPD     Z2, Z6
+	VMOVUPD     Z3, Z7
+	VMOVUPD     Z0, Z8
+	VMOVUPD     Z1, Z9
+	VMOVUPD     Z2, Z10
+	VMOVUPD     Z3, Z11
+	VMOVUPD     Z0, Z12
+	VMOVUPD     Z1, Z13
+	VMOVUPD     Z2, Z14
+	VMOVUPD     Z3, Z15
+	MOVQ        4456(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4408(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSD2SIQ 16(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSD2SIQ 24(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R8
+	MOVQ        places_len+128(FP), R9
 
-end90:
-	MOVQ 24760(SP), BX
-	MOVQ 24752(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat93:
-	VMOVUPD      (BX), Z16
-	VMOVUPD      64(BX), Z17
-	VMOVUPD      128(BX), Z18
-	VMOVUPD      (BX)(CX*1), Z19
-	VBROADCASTSD (SI), Z20
+repeat87:
+	MOVLQSX      (R8), R10
+	VMOVUPD      (CX), Z16
+	VMOVUPD      64(CX), Z17
+	VMOVUPD      128(CX), Z18
+	VMOVUPD      192(CX), Z19
+	VBROADCASTSD (BX)(R10*8), Z20
 	VFMADD231PD  Z20, Z16, Z0
 	VFMADD231PD  Z20, Z17, Z1
 	VFMADD231PD  Z20, Z18, Z2
 	VFMADD231PD  Z20, Z19, Z3
-	VBROADCASTSD (SI)(AX*1), Z20
+	VBROADCASTSD (SI)(R10*8), Z20
 	VFMADD231PD  Z20, Z16, Z4
 	VFMADD231PD  Z20, Z17, Z5
 	VFMADD231PD  Z20, Z18, Z6
 	VFMADD231PD  Z20, Z19, Z7
-	VBROADCASTSD (SI)(AX*2), Z20
+	VBROADCASTSD (DI)(R10*8), Z20
 	VFMADD231PD  Z20, Z16, Z8
 	VFMADD231PD  Z20, Z17, Z9
 	VFMADD231PD  Z20, Z18, Z10
 	VFMADD231PD  Z20, Z19, Z11
-	VBROADCASTSD (DI), Z20
+	VBROADCASTSD (DX)(R10*8), Z20
 	VFMADD231PD  Z20, Z16, Z12
 	VFMADD231PD  Z20, Z17, Z13
 	VFMADD231PD  Z20, Z18, Z14
 	VFMADD231PD  Z20, Z19, Z15
-	ADDQ         24768(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x03, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
+	ADDQ         $+256, CX
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat93
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, 64(DX)
-	VMOVUPD      Z2, 128(DX)
-	VMOVUPD      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z4, (DX)
-	VMOVUPD      Z5, 64(DX)
-	VMOVUPD      Z6, 128(DX)
-	VMOVUPD      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z8, (DX)
-	VMOVUPD      Z9, 64(DX)
-	VMOVUPD      Z10, 128(DX)
-	VMOVUPD      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z12, (DX)
-	VMOVUPD      Z13, 64(DX)
-	VMOVUPD      Z14, 128(DX)
-	VMOVUPD      Z15, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24752(SP)
-	SUBQ         $+4, 24776(SP)
+	JNE          repeat87
+	MOVQ         4456(SP), CX
+	VBROADCASTSD (CX), Z20
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4464(SP), CX
+	JEQ          skip89
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z16
+	VCMPPD       $0x1e, Z16, Z0, K2
+	VMOVUPD.Z    Z20, K2, Z17
+	VMAXPD       Z16, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z17, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z20, K2, Z16
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z16, Z0
+	VMOVUPD      Z0, 192(CX)
+	VMOVUPD      256(CX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 256(CX)
+	VMOVUPD      320(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 320(CX)
+	VMOVUPD      384(CX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 384(CX)
+	VMOVUPD      448(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 448(CX)
+	VMOVUPD      512(CX), Z0
+	VCMPPD       $0x1e, Z0, Z4, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 512(CX)
+	VMOVUPD      576(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 576(CX)
+	VMOVUPD      640(CX), Z0
+	VCMPPD       $0x1e, Z0, Z5, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, 640(CX)
+	VMOVUPD      704(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 704(CX)
+	VMOVUPD      768(CX), Z0
+	VCMPPD       $0x1e, Z0, Z6, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z6, Z0
+	VMOVUPD      Z0, 768(CX)
+	VMOVUPD      832(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 832(CX)
+	VMOVUPD      896(CX), Z0
+	VCMPPD       $0x1e, Z0, Z7, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z7, Z0
+	VMOVUPD      Z0, 896(CX)
+	VMOVUPD      960(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 960(CX)
+	VMOVUPD      1024(CX), Z0
+	VCMPPD       $0x1e, Z0, Z8, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z8, Z0
+	VMOVUPD      Z0, 1024(CX)
+	VMOVUPD      1088(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1088(CX)
+	VMOVUPD      1152(CX), Z0
+	VCMPPD       $0x1e, Z0, Z9, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z9, Z0
+	VMOVUPD      Z0, 1152(CX)
+	VMOVUPD      1216(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1216(CX)
+	VMOVUPD      1280(CX), Z0
+	VCMPPD       $0x1e, Z0, Z10, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z10, Z0
+	VMOVUPD      Z0, 1280(CX)
+	VMOVUPD      1344(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1344(CX)
+	VMOVUPD      1408(CX), Z0
+	VCMPPD       $0x1e, Z0, Z11, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z11, Z0
+	VMOVUPD      Z0, 1408(CX)
+	VMOVUPD      1472(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1472(CX)
+	VMOVUPD      1536(CX), Z0
+	VCMPPD       $0x1e, Z0, Z12, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z12, Z0
+	VMOVUPD      Z0, 1536(CX)
+	VMOVUPD      1600(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1600(CX)
+	VMOVUPD      1664(CX), Z0
+	VCMPPD       $0x1e, Z0, Z13, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z13, Z0
+	VMOVUPD      Z0, 1664(CX)
+	VMOVUPD      1728(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1728(CX)
+	VMOVUPD      1792(CX), Z0
+	VCMPPD       $0x1e, Z0, Z14, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z14, Z0
+	VMOVUPD      Z0, 1792(CX)
+	VMOVUPD      1856(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1856(CX)
+	VMOVUPD      1920(CX), Z0
+	VCMPPD       $0x1e, Z0, Z15, K2
+	VMOVUPD.Z    Z20, K2, Z1
+	VMAXPD       Z0, Z15, Z0
+	VMOVUPD      Z0, 1920(CX)
+	VMOVUPD      1984(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1984(CX)
 	JMP          end88
 
 skip89:
-	CMPQ    24656(SP), $+0
-	JEQ     skip95
-	MOVQ    DX, BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD 128(BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z4
-	VMOVUPD 64(BX), Z5
-	VMOVUPD 128(BX), Z6
-	VMOVUPD (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z8
-	VMOVUPD 64(BX), Z9
-	VMOVUPD 128(BX), Z10
-	VMOVUPD (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z12
-	VMOVUPD 64(BX), Z13
-	VMOVUPD 128(BX), Z14
-	VMOVUPD (BX)(CX*1), Z15
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z16
-	VMOVUPD 64(BX), Z17
-	VMOVUPD 128(BX), Z18
-	VMOVUPD (BX)(CX*1), Z19
-	ADDQ    (SP), BX
-	VMOVUPD (BX), Z20
-	VMOVUPD 64(BX), Z21
-	VMOVUPD 128(BX), Z22
-	VMOVUPD (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end94
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z20, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z20, 192(CX)
+	VMOVUPD Z2, 256(CX)
+	VMOVUPD Z20, 320(CX)
+	VMOVUPD Z3, 384(CX)
+	VMOVUPD Z20, 448(CX)
+	VMOVUPD Z4, 512(CX)
+	VMOVUPD Z20, 576(CX)
+	VMOVUPD Z5, 640(CX)
+	VMOVUPD Z20, 704(CX)
+	VMOVUPD Z6, 768(CX)
+	VMOVUPD Z20, 832(CX)
+	VMOVUPD Z7, 896(CX)
+	VMOVUPD Z20, 960(CX)
+	VMOVUPD Z8, 1024(CX)
+	VMOVUPD Z20, 1088(CX)
+	VMOVUPD Z9, 1152(CX)
+	VMOVUPD Z20, 1216(CX)
+	VMOVUPD Z10, 1280(CX)
+	VMOVUPD Z20, 1344(CX)
+	VMOVUPD Z11, 1408(CX)
+	VMOVUPD Z20, 1472(CX)
+	VMOVUPD Z12, 1536(CX)
+	VMOVUPD Z20, 1600(CX)
+	VMOVUPD Z13, 1664(CX)
+	VMOVUPD Z20, 1728(CX)
+	VMOVUPD Z14, 1792(CX)
+	VMOVUPD Z20, 1856(CX)
+	VMOVUPD Z15, 1920(CX)
+	VMOVUPD Z20, 1984(CX)
 
-skip95:
+end88:
+	ADDQ         $+8, 4456(SP)
+	SUBQ         $+1, 4464(SP)
+	JNE          repeat85
+	MOVQ         4184(SP), CX
+	MOVQ         4408(SP), DX
+	MOVQ         4392(SP), BX
+	MOVQ         4400(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      256(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      384(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       320(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       448(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Z0
+	VMOVUPD      512(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      640(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      768(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      896(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       576(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       704(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       832(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       960(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 16(DX), Z0
+	VMOVUPD      1024(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      1152(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      1280(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      1408(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1088(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       1216(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       1344(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       1472(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 24(DX), Z0
+	VMOVUPD      1536(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      1664(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      1792(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      1920(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1600(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       1728(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       1856(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       1984(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4392(SP)
+	MOVQ         SI, 4400(SP)
+	ADDQ         $+32, 4408(SP)
+	SUBQ         $+4, 4416(SP)
+	JMP          end83
+
+skip84:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4472(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4480(SP)
+
+repeat90:
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
 	VXORPD  Z3, Z3, Z3
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip96
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD 128(BX), Z2
-	VMOVUPD (BX)(CX*1), Z3
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip91
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD 128(CX), Z2
+	VMOVUPD (CX)(AX*1), Z3
 
-skip96:
-	VMOVUPD Z0, Z4
-	VMOVUPD Z1, Z5
-	VMOVUPD Z2, Z6
-	VMOVUPD Z3, Z7
-	VMOVUPD Z0, Z8
-	VMOVUPD Z1, Z9
-	VMOVUPD Z2, Z10
-	VMOVUPD Z3, Z11
-	VMOVUPD Z0, Z12
-	VMOVUPD Z1, Z13
-	VMOVUPD Z2, Z14
-	VMOVUPD Z3, Z15
-	VMOVUPD Z0, Z16
-	VMOVUPD Z1, Z17
-	VMOVUPD Z2, Z18
-	VMOVUPD Z3, Z19
-	VMOVUPD Z0, Z20
-	VMOVUPD Z1, Z21
-	VMOVUPD Z2, Z22
-	VMOVUPD Z3, Z23
+skip91:
+	VMOVUPD     Z0, Z4
+	VMOVUPD     Z1, Z5
+	VMOVUPD     Z2, Z6
+	VMOVUPD     Z3, Z7
+	VMOVUPD     Z0, Z8
+	VMOVUPD     Z1, Z9
+	VMOVUPD     Z2, Z10
+	VMOVUPD     Z3, Z11
+	VMOVUPD     Z0, Z12
+	VMOVUPD     Z1, Z13
+	VMOVUPD     Z2, Z14
+	VMOVUPD     Z3, Z15
+	VMOVUPD     Z0, Z16
+	VMOVUPD     Z1, Z17
+	VMOVUPD     Z2, Z18
+	VMOVUPD     Z3, Z19
+	VMOVUPD     Z0, Z20
+	VMOVUPD     Z1, Z21
+	VMOVUPD     Z2, Z22
+	VMOVUPD     Z3, Z23
+	MOVQ        4472(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4408(SP), DX
+	VCVTTSD2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSD2SIQ 8(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSD2SIQ 16(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSD2SIQ 24(DX), R8
+	IMULQ       8(SP), R8
+	ADDQ        CX, R8
+	VCVTTSD2SIQ 32(DX), R9
+	IMULQ       8(SP), R9
+	ADDQ        CX, R9
+	VCVTTSD2SIQ 40(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R10
+	MOVQ        places_len+128(FP), R11
 
-end94:
-	MOVQ 24760(SP), BX
-	MOVQ 24752(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat97:
-	VMOVUPD      (BX), Z24
-	VMOVUPD      64(BX), Z25
-	VMOVUPD      128(BX), Z26
-	VMOVUPD      (BX)(CX*1), Z27
-	VBROADCASTSD (SI), Z28
+repeat92:
+	MOVLQSX      (R10), R12
+	VMOVUPD      (CX), Z24
+	VMOVUPD      64(CX), Z25
+	VMOVUPD      128(CX), Z26
+	VMOVUPD      192(CX), Z27
+	VBROADCASTSD (BX)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z0
 	VFMADD231PD  Z28, Z25, Z1
 	VFMADD231PD  Z28, Z26, Z2
 	VFMADD231PD  Z28, Z27, Z3
-	VBROADCASTSD (SI)(AX*1), Z28
+	VBROADCASTSD (SI)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z4
 	VFMADD231PD  Z28, Z25, Z5
 	VFMADD231PD  Z28, Z26, Z6
 	VFMADD231PD  Z28, Z27, Z7
-	VBROADCASTSD (SI)(AX*2), Z28
+	VBROADCASTSD (DI)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z8
 	VFMADD231PD  Z28, Z25, Z9
 	VFMADD231PD  Z28, Z26, Z10
 	VFMADD231PD  Z28, Z27, Z11
-	VBROADCASTSD (DI), Z28
+	VBROADCASTSD (R8)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z12
 	VFMADD231PD  Z28, Z25, Z13
 	VFMADD231PD  Z28, Z26, Z14
 	VFMADD231PD  Z28, Z27, Z15
-	VBROADCASTSD (DI)(AX*1), Z28
+	VBROADCASTSD (R9)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z16
 	VFMADD231PD  Z28, Z25, Z17
 	VFMADD231PD  Z28, Z26, Z18
 	VFMADD231PD  Z28, Z27, Z19
-	VBROADCASTSD (DI)(AX*2), Z28
+	VBROADCASTSD (DX)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z20
 	VFMADD231PD  Z28, Z25, Z21
 	VFMADD231PD  Z28, Z26, Z22
 	VFMADD231PD  Z28, Z27, Z23
-	ADDQ         24768(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x03, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat97
-	VMOVUPD      Z0, (DX)
-	VMOVUPD      Z1, 64(DX)
-	VMOVUPD      Z2, 128(DX)
-	VMOVUPD      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z4, (DX)
-	VMOVUPD      Z5, 64(DX)
-	VMOVUPD      Z6, 128(DX)
-	VMOVUPD      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z8, (DX)
-	VMOVUPD      Z9, 64(DX)
-	VMOVUPD      Z10, 128(DX)
-	VMOVUPD      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z12, (DX)
-	VMOVUPD      Z13, 64(DX)
-	VMOVUPD      Z14, 128(DX)
-	VMOVUPD      Z15, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z16, (DX)
-	VMOVUPD      Z17, 64(DX)
-	VMOVUPD      Z18, 128(DX)
-	VMOVUPD      Z19, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPD      Z20, (DX)
-	VMOVUPD      Z21, 64(DX)
-	VMOVUPD      Z22, 128(DX)
-	VMOVUPD      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000006, BX, BX
-	ADDQ         BX, 24752(SP)
-	SUBQ         $+6, 24776(SP)
+	ADDQ         $+256, CX
+	ADDQ         $+4, R10
+	SUBQ         $+1, R11
+	JNE          repeat92
+	MOVQ         4472(SP), CX
+	VBROADCASTSD (CX), Z28
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4480(SP), CX
+	JEQ          skip94
+	MOVQ         4184(SP), CX
+	VMOVUPD      (CX), Z24
+	VCMPPD       $0x1e, Z24, Z0, K2
+	VMOVUPD.Z    Z28, K2, Z25
+	VMAXPD       Z24, Z0, Z0
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      64(CX), Z0
+	VMAXPD       Z0, Z25, Z0
+	VMOVUPD      Z0, 64(CX)
+	VMOVUPD      128(CX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z28, K2, Z24
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(CX)
+	VMOVUPD      192(CX), Z0
+	VMAXPD       Z0, Z24, Z0
+	VMOVUPD      Z0, 192(CX)
+	VMOVUPD      256(CX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, 256(CX)
+	VMOVUPD      320(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 320(CX)
+	VMOVUPD      384(CX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, 384(CX)
+	VMOVUPD      448(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 448(CX)
+	VMOVUPD      512(CX), Z0
+	VCMPPD       $0x1e, Z0, Z4, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 512(CX)
+	VMOVUPD      576(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 576(CX)
+	VMOVUPD      640(CX), Z0
+	VCMPPD       $0x1e, Z0, Z5, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, 640(CX)
+	VMOVUPD      704(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 704(CX)
+	VMOVUPD      768(CX), Z0
+	VCMPPD       $0x1e, Z0, Z6, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z6, Z0
+	VMOVUPD      Z0, 768(CX)
+	VMOVUPD      832(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 832(CX)
+	VMOVUPD      896(CX), Z0
+	VCMPPD       $0x1e, Z0, Z7, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z7, Z0
+	VMOVUPD      Z0, 896(CX)
+	VMOVUPD      960(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 960(CX)
+	VMOVUPD      1024(CX), Z0
+	VCMPPD       $0x1e, Z0, Z8, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z8, Z0
+	VMOVUPD      Z0, 1024(CX)
+	VMOVUPD      1088(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1088(CX)
+	VMOVUPD      1152(CX), Z0
+	VCMPPD       $0x1e, Z0, Z9, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z9, Z0
+	VMOVUPD      Z0, 1152(CX)
+	VMOVUPD      1216(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1216(CX)
+	VMOVUPD      1280(CX), Z0
+	VCMPPD       $0x1e, Z0, Z10, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z10, Z0
+	VMOVUPD      Z0, 1280(CX)
+	VMOVUPD      1344(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1344(CX)
+	VMOVUPD      1408(CX), Z0
+	VCMPPD       $0x1e, Z0, Z11, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z11, Z0
+	VMOVUPD      Z0, 1408(CX)
+	VMOVUPD      1472(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1472(CX)
+	VMOVUPD      1536(CX), Z0
+	VCMPPD       $0x1e, Z0, Z12, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z12, Z0
+	VMOVUPD      Z0, 1536(CX)
+	VMOVUPD      1600(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1600(CX)
+	VMOVUPD      1664(CX), Z0
+	VCMPPD       $0x1e, Z0, Z13, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z13, Z0
+	VMOVUPD      Z0, 1664(CX)
+	VMOVUPD      1728(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1728(CX)
+	VMOVUPD      1792(CX), Z0
+	VCMPPD       $0x1e, Z0, Z14, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z14, Z0
+	VMOVUPD      Z0, 1792(CX)
+	VMOVUPD      1856(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1856(CX)
+	VMOVUPD      1920(CX), Z0
+	VCMPPD       $0x1e, Z0, Z15, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z15, Z0
+	VMOVUPD      Z0, 1920(CX)
+	VMOVUPD      1984(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 1984(CX)
+	VMOVUPD      2048(CX), Z0
+	VCMPPD       $0x1e, Z0, Z16, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z16, Z0
+	VMOVUPD      Z0, 2048(CX)
+	VMOVUPD      2112(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2112(CX)
+	VMOVUPD      2176(CX), Z0
+	VCMPPD       $0x1e, Z0, Z17, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z17, Z0
+	VMOVUPD      Z0, 2176(CX)
+	VMOVUPD      2240(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2240(CX)
+	VMOVUPD      2304(CX), Z0
+	VCMPPD       $0x1e, Z0, Z18, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z18, Z0
+	VMOVUPD      Z0, 2304(CX)
+	VMOVUPD      2368(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2368(CX)
+	VMOVUPD      2432(CX), Z0
+	VCMPPD       $0x1e, Z0, Z19, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z19, Z0
+	VMOVUPD      Z0, 2432(CX)
+	VMOVUPD      2496(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2496(CX)
+	VMOVUPD      2560(CX), Z0
+	VCMPPD       $0x1e, Z0, Z20, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z20, Z0
+	VMOVUPD      Z0, 2560(CX)
+	VMOVUPD      2624(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2624(CX)
+	VMOVUPD      2688(CX), Z0
+	VCMPPD       $0x1e, Z0, Z21, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z21, Z0
+	VMOVUPD      Z0, 2688(CX)
+	VMOVUPD      2752(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2752(CX)
+	VMOVUPD      2816(CX), Z0
+	VCMPPD       $0x1e, Z0, Z22, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z22, Z0
+	VMOVUPD      Z0, 2816(CX)
+	VMOVUPD      2880(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 2880(CX)
+	VMOVUPD      2944(CX), Z0
+	VCMPPD       $0x1e, Z0, Z23, K2
+	VMOVUPD.Z    Z28, K2, Z1
+	VMAXPD       Z0, Z23, Z0
+	VMOVUPD      Z0, 2944(CX)
+	VMOVUPD      3008(CX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 3008(CX)
+	JMP          end93
 
-end88:
-end76:
-	JNE group75
+skip94:
+	MOVQ    4184(SP), CX
+	VMOVUPD Z0, (CX)
+	VMOVUPD Z28, 64(CX)
+	VMOVUPD Z1, 128(CX)
+	VMOVUPD Z28, 192(CX)
+	VMOVUPD Z2, 256(CX)
+	VMOVUPD Z28, 320(CX)
+	VMOVUPD Z3, 384(CX)
+	VMOVUPD Z28, 448(CX)
+	VMOVUPD Z4, 512(CX)
+	VMOVUPD Z28, 576(CX)
+	VMOVUPD Z5, 640(CX)
+	VMOVUPD Z28, 704(CX)
+	VMOVUPD Z6, 768(CX)
+	VMOVUPD Z28, 832(CX)
+	VMOVUPD Z7, 896(CX)
+	VMOVUPD Z28, 960(CX)
+	VMOVUPD Z8, 1024(CX)
+	VMOVUPD Z28, 1088(CX)
+	VMOVUPD Z9, 1152(CX)
+	VMOVUPD Z28, 1216(CX)
+	VMOVUPD Z10, 1280(CX)
+	VMOVUPD Z28, 1344(CX)
+	VMOVUPD Z11, 1408(CX)
+	VMOVUPD Z28, 1472(CX)
+	VMOVUPD Z12, 1536(CX)
+	VMOVUPD Z28, 1600(CX)
+	VMOVUPD Z13, 1664(CX)
+	VMOVUPD Z28, 1728(CX)
+	VMOVUPD Z14, 1792(CX)
+	VMOVUPD Z28, 1856(CX)
+	VMOVUPD Z15, 1920(CX)
+	VMOVUPD Z28, 1984(CX)
+	VMOVUPD Z16, 2048(CX)
+	VMOVUPD Z28, 2112(CX)
+	VMOVUPD Z17, 2176(CX)
+	VMOVUPD Z28, 2240(CX)
+	VMOVUPD Z18, 2304(CX)
+	VMOVUPD Z28, 2368(CX)
+	VMOVUPD Z19, 2432(CX)
+	VMOVUPD Z28, 2496(CX)
+	VMOVUPD Z20, 2560(CX)
+	VMOVUPD Z28, 2624(CX)
+	VMOVUPD Z21, 2688(CX)
+	VMOVUPD Z28, 2752(CX)
+	VMOVUPD Z22, 2816(CX)
+	VMOVUPD Z28, 2880(CX)
+	VMOVUPD Z23, 2944(CX)
+	VMOVUPD Z28, 3008(CX)
 
-end40:
-end10:
-	ADDQ $+64, CX
-	ADDQ CX, 24680(SP)
-	MOVQ n+136(FP), CX
-	SHLQ $0x03, CX
-	CMPQ 24680(SP), CX
-	JLT  panel4
-	JMP  end5
+end93:
+	ADDQ         $+8, 4472(SP)
+	SUBQ         $+1, 4480(SP)
+	JNE          repeat90
+	MOVQ         4184(SP), CX
+	MOVQ         4408(SP), DX
+	MOVQ         4392(SP), BX
+	MOVQ         4400(SP), SI
+	VBROADCASTSD (DX), Z0
+	VMOVUPD      (CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      128(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      256(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      384(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       192(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       320(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       448(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 8(DX), Z0
+	VMOVUPD      512(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      640(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      768(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      896(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       576(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       704(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       832(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       960(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 16(DX), Z0
+	VMOVUPD      1024(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      1152(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      1280(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      1408(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1088(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       1216(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       1344(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       1472(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 24(DX), Z0
+	VMOVUPD      1536(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      1664(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      1792(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      1920(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       1600(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       1728(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       1856(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       1984(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 32(DX), Z0
+	VMOVUPD      2048(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      2176(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      2304(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      2432(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       2112(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       2240(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       2368(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       2496(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSD 40(DX), Z0
+	VMOVUPD      2560(CX), Z1
+	VMOVUPD      Z1, (BX)
+	VMOVUPD      2688(CX), Z1
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      2816(CX), Z1
+	VMOVUPD      Z1, 128(BX)
+	VMOVUPD      2944(CX), Z1
+	VMOVUPD      Z1, (BX)(AX*1)
+	VADDPD       2624(CX), Z0, Z1
+	VMOVUPD      Z1, (SI)
+	VADDPD       2752(CX), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	VADDPD       2880(CX), Z0, Z1
+	VMOVUPD      Z1, 128(SI)
+	VADDPD       3008(CX), Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4392(SP)
+	MOVQ         SI, 4400(SP)
+	ADDQ         $+48, 4408(SP)
+	SUBQ         $+6, 4416(SP)
 
-skip6:
-	CMPQ    n+136(FP), $+4
-	JLE     skip99
-	MOVQ    n+136(FP), CX
-	MOVQ    $-1, DX
-	BZHIQ   CX, DX, DX
-	KMOVW   DX, K1
-	MOVQ    a_base+24(FP), CX
-	MOVQ    CX, 24784(SP)
-	MOVQ    b_base+72(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    CX, 24792(SP)
-	MOVQ    (SP), CX
-	MOVQ    CX, 24800(SP)
-	MOVQ    c_base+0(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    24656(SP), DX
-	IMULQ   (SP), DX
-	ADDQ    DX, 24792(SP)
-	MOVQ    places_base+48(FP), DX
-	MOVQ    24656(SP), BX
-	LEAQ    (DX)(BX*4), DX
-	MOVLQSX (DX), DX
-	SHLQ    $0x03, DX
-	ADDQ    DX, 24784(SP)
-	MOVQ    m+120(FP), DX
-	MOVQ    DX, 24808(SP)
+end83:
+end69:
+	JNE group68
 
-group100:
-	CMPQ      24808(SP), $+4
-	JGE       skip102
-	CMPQ      24808(SP), $+2
-	JGE       skip104
-	CMPQ      24656(SP), $+0
-	JEQ       skip106
-	MOVQ      CX, DX
-	VMOVUPD.Z (DX), K1, Z0
-	ADDQ      (SP), DX
-	JMP       end105
+end37:
+end7:
+	ADDQ $+64, AX
+	ADDQ AX, 4192(SP)
+	MOVQ n+216(FP), AX
+	SHLQ $0x03, AX
+	CMPQ 4192(SP), AX
+	JLT  panel1
+	JMP  end2
 
-skip106:
+skip3:
+	CMPQ  n+216(FP), $+4
+	JLE   skip96
+	MOVQ  n+216(FP), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  best_base+0(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  AX, 4488(SP)
+	MOVQ  winners_base+24(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  AX, 4496(SP)
+	MOVQ  corners_base+72(FP), AX
+	MOVQ  AX, 4504(SP)
+	MOVQ  corners_len+80(FP), AX
+	MOVQ  AX, 4512(SP)
+	MOVQ  b_base+144(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  16(SP), CX
+	MOVQ  places_len+128(FP), DX
+
+repeat97:
+	VMOVUPD.Z (AX), K1, Z0
+	VMOVUPD   Z0, (CX)
+	ADDQ      (SP), AX
+	ADDQ      $+64, CX
+	SUBQ      $+1, DX
+	JNE       repeat97
+
+group98:
+	CMPQ 4512(SP), $+4
+	JGE  skip100
+	CMPQ 4512(SP), $+2
+	JGE  skip102
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4520(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4528(SP)
+
+repeat103:
 	VXORPD    Z0, Z0, Z0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip107
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPD.Z (DX), K1, Z0
-
-skip107:
-end105:
-	MOVQ 24792(SP), DX
-	MOVQ 24784(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
-
-repeat108:
-	VMOVUPD.Z        (DX), K1, Z1
-	VFMADD231PD.BCST (BX), Z1, Z0
-	ADDQ             24800(SP), DX
-	MOVLQSX          4(SI), R8
-	MOVLQSX          (SI), R9
-	SUBQ             R9, R8
-	SHLQ             $0x03, R8
-	ADDQ             R8, BX
-	ADDQ             $+4, SI
-	SUBQ             $+1, DI
-	JNE              repeat108
-	VMOVUPD          Z0, K1, (CX)
-	ADDQ             (SP), CX
-	ADDQ             AX, 24784(SP)
-	SUBQ             $+1, 24808(SP)
-	JMP              end103
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip104
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPD.Z (AX), K1, Z0
 
 skip104:
-	CMPQ      24656(SP), $+0
-	JEQ       skip110
-	MOVQ      CX, DX
-	VMOVUPD.Z (DX), K1, Z0
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z1
-	ADDQ      (SP), DX
-	JMP       end109
+	MOVQ        4520(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4504(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DX
+	MOVQ        places_len+128(FP), BX
 
-skip110:
-	VXORPD    Z0, Z0, Z0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip111
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPD.Z (DX), K1, Z0
+repeat105:
+	MOVLQSX          (DX), SI
+	VMOVUPD          (AX), Z1
+	VFMADD231PD.BCST (CX)(SI*8), Z1, Z0
+	ADDQ             $+64, AX
+	ADDQ             $+4, DX
+	SUBQ             $+1, BX
+	JNE              repeat105
+	MOVQ             4520(SP), AX
+	VBROADCASTSD     (AX), Z2
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4528(SP), AX
+	JEQ              skip107
+	MOVQ             4184(SP), AX
+	VMOVUPD          (AX), Z1
+	VCMPPD           $0x1e, Z1, Z0, K2
+	VMOVUPD.Z        Z2, K2, Z2
+	VMAXPD           Z1, Z0, Z0
+	VMOVUPD          Z0, (AX)
+	VMOVUPD          64(AX), Z0
+	VMAXPD           Z0, Z2, Z0
+	VMOVUPD          Z0, 64(AX)
+	JMP              end106
 
-skip111:
-	VMOVUPD Z0, Z1
+skip107:
+	MOVQ    4184(SP), AX
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z2, 64(AX)
 
-end109:
-	MOVQ 24792(SP), DX
-	MOVQ 24784(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
+end106:
+	ADDQ         $+8, 4520(SP)
+	SUBQ         $+1, 4528(SP)
+	JNE          repeat103
+	CMPQ         4512(SP), $+9
+	JLT          skip109
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSD (CX), Z0
+	VMOVUPD      (AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       64(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+8, 4504(SP)
+	JMP          end108
 
-repeat112:
-	VMOVUPD.Z        (DX), K1, Z2
-	VFMADD231PD.BCST (BX), Z2, Z0
-	VFMADD231PD.BCST (BX)(AX*1), Z2, Z1
-	ADDQ             24800(SP), DX
-	MOVLQSX          4(SI), R8
-	MOVLQSX          (SI), R9
-	SUBQ             R9, R8
-	SHLQ             $0x03, R8
-	ADDQ             R8, BX
-	ADDQ             $+4, SI
-	SUBQ             $+1, DI
-	JNE              repeat112
-	VMOVUPD          Z0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z1, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x00000002, DX, DX
-	ADDQ             DX, 24784(SP)
-	SUBQ             $+2, 24808(SP)
+skip109:
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSD (CX), Z0
+	VMOVUPD      (AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       64(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+8, 4504(SP)
 
-end103:
-	JMP end101
+end108:
+	SUBQ $+1, 4512(SP)
+	JMP  end101
 
 skip102:
-	CMPQ      24808(SP), $+12
-	JGE       skip114
-	CMPQ      24656(SP), $+0
-	JEQ       skip116
-	MOVQ      CX, DX
-	VMOVUPD.Z (DX), K1, Z0
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z1
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z2
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z3
-	ADDQ      (SP), DX
-	JMP       end115
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4536(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4544(SP)
 
-skip116:
+repeat110:
 	VXORPD    Z0, Z0, Z0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip117
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPD.Z (DX), K1, Z0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip111
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPD.Z (AX), K1, Z0
 
-skip117:
-	VMOVUPD Z0, Z1
-	VMOVUPD Z0, Z2
-	VMOVUPD Z0, Z3
+skip111:
+	VMOVUPD     Z0, Z1
+	MOVQ        4536(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4504(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSD2SIQ 8(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
 
-end115:
-	MOVQ 24792(SP), DX
-	MOVQ 24784(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat118:
-	VMOVUPD.Z        (DX), K1, Z4
-	VFMADD231PD.BCST (BX), Z4, Z0
-	VFMADD231PD.BCST (BX)(AX*1), Z4, Z1
-	VFMADD231PD.BCST (BX)(AX*2), Z4, Z2
-	VFMADD231PD.BCST (SI), Z4, Z3
-	ADDQ             24800(SP), DX
-	MOVLQSX          4(DI), R9
-	MOVLQSX          (DI), R10
-	SUBQ             R10, R9
-	SHLQ             $0x03, R9
-	ADDQ             R9, BX
-	ADDQ             R9, SI
-	ADDQ             $+4, DI
-	SUBQ             $+1, R8
-	JNE              repeat118
-	VMOVUPD          Z0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z1, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z2, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z3, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x00000004, DX, DX
-	ADDQ             DX, 24784(SP)
-	SUBQ             $+4, 24808(SP)
+repeat112:
+	MOVLQSX          (BX), DI
+	VMOVUPD          (AX), Z2
+	VFMADD231PD.BCST (DX)(DI*8), Z2, Z0
+	VFMADD231PD.BCST (CX)(DI*8), Z2, Z1
+	ADDQ             $+64, AX
+	ADDQ             $+4, BX
+	SUBQ             $+1, SI
+	JNE              repeat112
+	MOVQ             4536(SP), AX
+	VBROADCASTSD     (AX), Z3
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4544(SP), AX
+	JEQ              skip114
+	MOVQ             4184(SP), AX
+	VMOVUPD          (AX), Z2
+	VCMPPD           $0x1e, Z2, Z0, K2
+	VMOVUPD.Z        Z3, K2, Z4
+	VMAXPD           Z2, Z0, Z0
+	VMOVUPD          Z0, (AX)
+	VMOVUPD          64(AX), Z0
+	VMAXPD           Z0, Z4, Z0
+	VMOVUPD          Z0, 64(AX)
+	VMOVUPD          128(AX), Z0
+	VCMPPD           $0x1e, Z0, Z1, K2
+	VMOVUPD.Z        Z3, K2, Z2
+	VMAXPD           Z0, Z1, Z0
+	VMOVUPD          Z0, 128(AX)
+	VMOVUPD          192(AX), Z0
+	VMAXPD           Z0, Z2, Z0
+	VMOVUPD          Z0, 192(AX)
 	JMP              end113
 
 skip114:
-	CMPQ      24656(SP), $+0
-	JEQ       skip120
-	MOVQ      CX, DX
-	VMOVUPD.Z (DX), K1, Z0
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z1
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z2
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z3
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z4
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z5
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z6
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z7
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z8
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z9
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z10
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Z11
-	ADDQ      (SP), DX
-	JMP       end119
-
-skip120:
-	VXORPD    Z0, Z0, Z0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip121
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPD.Z (DX), K1, Z0
-
-skip121:
-	VMOVUPD Z0, Z1
-	VMOVUPD Z0, Z2
-	VMOVUPD Z0, Z3
-	VMOVUPD Z0, Z4
-	VMOVUPD Z0, Z5
-	VMOVUPD Z0, Z6
-	VMOVUPD Z0, Z7
-	VMOVUPD Z0, Z8
-	VMOVUPD Z0, Z9
-	VMOVUPD Z0, Z10
-	VMOVUPD Z0, Z11
-
-end119:
-	MOVQ 24792(SP), DX
-	MOVQ 24784(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat122:
-	VMOVUPD.Z        (DX), K1, Z12
-	VFMADD231PD.BCST (BX), Z12, Z0
-	VFMADD231PD.BCST (BX)(AX*1), Z12, Z1
-	VFMADD231PD.BCST (BX)(AX*2), Z12, Z2
-	VFMADD231PD.BCST (SI), Z12, Z3
-	VFMADD231PD.BCST (SI)(AX*1), Z12, Z4
-	VFMADD231PD.BCST (SI)(AX*2), Z12, Z5
-	VFMADD231PD.BCST (DI), Z12, Z6
-	VFMADD231PD.BCST (DI)(AX*1), Z12, Z7
-	VFMADD231PD.BCST (DI)(AX*2), Z12, Z8
-	VFMADD231PD.BCST (R8), Z12, Z9
-	VFMADD231PD.BCST (R8)(AX*1), Z12, Z10
-	VFMADD231PD.BCST (R8)(AX*2), Z12, Z11
-	ADDQ             24800(SP), DX
-	MOVLQSX          4(R9), R11
-	MOVLQSX          (R9), R12
-	SUBQ             R12, R11
-	SHLQ             $0x03, R11
-	ADDQ             R11, BX
-	ADDQ             R11, SI
-	ADDQ             R11, DI
-	ADDQ             R11, R8
-	ADDQ             $+4, R9
-	SUBQ             $+1, R10
-	JNE              repeat122
-	VMOVUPD          Z0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z1, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z2, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z3, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z4, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z5, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z6, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z7, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z8, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z9, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z10, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Z11, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x0000000c, DX, DX
-	ADDQ             DX, 24784(SP)
-	SUBQ             $+12, 24808(SP)
+	MOVQ    4184(SP), AX
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z3, 64(AX)
+	VMOVUPD Z1, 128(AX)
+	VMOVUPD Z3, 192(AX)
 
 end113:
+	ADDQ         $+8, 4536(SP)
+	SUBQ         $+1, 4544(SP)
+	JNE          repeat110
+	CMPQ         4512(SP), $+10
+	JLT          skip116
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSD (CX), Z0
+	VMOVUPD      (AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       64(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Z0
+	VMOVUPD      128(AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       192(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+16, 4504(SP)
+	JMP          end115
+
+skip116:
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSD (CX), Z0
+	VMOVUPD      (AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       64(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Z0
+	VMOVUPD      128(AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       192(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+16, 4504(SP)
+
+end115:
+	SUBQ $+2, 4512(SP)
+
 end101:
-	JNE group100
-	JMP end98
+	JMP end99
 
-skip99:
-	MOVQ    n+136(FP), CX
-	MOVQ    $-1, DX
-	BZHIQ   CX, DX, DX
-	KMOVW   DX, K1
-	MOVQ    a_base+24(FP), CX
-	MOVQ    CX, 24816(SP)
-	MOVQ    b_base+72(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    CX, 24824(SP)
-	MOVQ    (SP), CX
-	MOVQ    CX, 24832(SP)
-	MOVQ    c_base+0(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    24656(SP), DX
-	IMULQ   (SP), DX
-	ADDQ    DX, 24824(SP)
-	MOVQ    places_base+48(FP), DX
-	MOVQ    24656(SP), BX
-	LEAQ    (DX)(BX*4), DX
-	MOVLQSX (DX), DX
-	SHLQ    $0x03, DX
-	ADDQ    DX, 24816(SP)
-	MOVQ    m+120(FP), DX
-	MOVQ    DX, 24840(SP)
+skip100:
+	CMPQ 4512(SP), $+8
+	JGE  skip118
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4552(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4560(SP)
 
-group123:
-	CMPQ      24840(SP), $+4
-	JGE       skip125
-	CMPQ      24840(SP), $+2
-	JGE       skip127
-	CMPQ      24656(SP), $+0
-	JEQ       skip129
-	MOVQ      CX, DX
-	VMOVUPD.Z (DX), K1, Y0
-	ADDQ      (SP), DX
-	JMP       end128
+repeat119:
+	VXORPD    Z0, Z0, Z0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip120
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPD.Z (AX), K1, Z0
 
-skip129:
-	VXORPD    Y0, Y0, Y0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip130
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPD.Z (DX), K1, Y0
+skip120:
+	VMOVUPD     Z0, Z1
+	VMOVUPD     Z0, Z2
+	VMOVUPD     Z0, Z3
+	MOVQ        4552(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4504(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSD2SIQ 24(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DI
+	MOVQ        places_len+128(FP), R8
 
-skip130:
-end128:
-	MOVQ 24824(SP), DX
-	MOVQ 24816(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
-
-repeat131:
-	VMOVUPD.Z        (DX), K1, Y1
-	VFMADD231PD.BCST (BX), Y1, Y0
-	ADDQ             24832(SP), DX
-	MOVLQSX          4(SI), R8
-	MOVLQSX          (SI), R9
-	SUBQ             R9, R8
-	SHLQ             $0x03, R8
-	ADDQ             R8, BX
-	ADDQ             $+4, SI
-	SUBQ             $+1, DI
-	JNE              repeat131
-	VMOVUPD          Y0, K1, (CX)
-	ADDQ             (SP), CX
-	ADDQ             AX, 24816(SP)
-	SUBQ             $+1, 24840(SP)
-	JMP              end126
-
-skip127:
-	CMPQ      24656(SP), $+0
-	JEQ       skip133
-	MOVQ      CX, DX
-	VMOVUPD.Z (DX), K1, Y0
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y1
-	ADDQ      (SP), DX
-	JMP       end132
-
-skip133:
-	VXORPD    Y0, Y0, Y0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip134
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPD.Z (DX), K1, Y0
-
-skip134:
-	VMOVUPD Y0, Y1
-
-end132:
-	MOVQ 24824(SP), DX
-	MOVQ 24816(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
-
-repeat135:
-	VMOVUPD.Z        (DX), K1, Y2
-	VFMADD231PD.BCST (BX), Y2, Y0
-	VFMADD231PD.BCST (BX)(AX*1), Y2, Y1
-	ADDQ             24832(SP), DX
-	MOVLQSX          4(SI), R8
-	MOVLQSX          (SI), R9
-	SUBQ             R9, R8
-	SHLQ             $0x03, R8
-	ADDQ             R8, BX
-	ADDQ             $+4, SI
-	SUBQ             $+1, DI
-	JNE              repeat135
-	VMOVUPD          Y0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y1, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x00000002, DX, DX
-	ADDQ             DX, 24816(SP)
-	SUBQ             $+2, 24840(SP)
-
-end126:
-	JMP end124
-
-skip125:
-	CMPQ      24840(SP), $+12
-	JGE       skip137
-	CMPQ      24656(SP), $+0
-	JEQ       skip139
-	MOVQ      CX, DX
-	VMOVUPD.Z (DX), K1, Y0
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y1
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y2
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y3
-	ADDQ      (SP), DX
-	JMP       end138
-
-skip139:
-	VXORPD    Y0, Y0, Y0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip140
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPD.Z (DX), K1, Y0
-
-skip140:
-	VMOVUPD Y0, Y1
-	VMOVUPD Y0, Y2
-	VMOVUPD Y0, Y3
-
-end138:
-	MOVQ 24824(SP), DX
-	MOVQ 24816(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat141:
-	VMOVUPD.Z        (DX), K1, Y4
-	VFMADD231PD.BCST (BX), Y4, Y0
-	VFMADD231PD.BCST (BX)(AX*1), Y4, Y1
-	VFMADD231PD.BCST (BX)(AX*2), Y4, Y2
-	VFMADD231PD.BCST (SI), Y4, Y3
-	ADDQ             24832(SP), DX
-	MOVLQSX          4(DI), R9
-	MOVLQSX          (DI), R10
-	SUBQ             R10, R9
-	SHLQ             $0x03, R9
-	ADDQ             R9, BX
-	ADDQ             R9, SI
+repeat121:
+	MOVLQSX          (DI), R9
+	VMOVUPD          (AX), Z4
+	VFMADD231PD.BCST (DX)(R9*8), Z4, Z0
+	VFMADD231PD.BCST (BX)(R9*8), Z4, Z1
+	VFMADD231PD.BCST (SI)(R9*8), Z4, Z2
+	VFMADD231PD.BCST (CX)(R9*8), Z4, Z3
+	ADDQ             $+64, AX
 	ADDQ             $+4, DI
 	SUBQ             $+1, R8
-	JNE              repeat141
-	VMOVUPD          Y0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y1, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y2, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y3, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x00000004, DX, DX
-	ADDQ             DX, 24816(SP)
-	SUBQ             $+4, 24840(SP)
-	JMP              end136
+	JNE              repeat121
+	MOVQ             4552(SP), AX
+	VBROADCASTSD     (AX), Z5
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4560(SP), AX
+	JEQ              skip123
+	MOVQ             4184(SP), AX
+	VMOVUPD          (AX), Z4
+	VCMPPD           $0x1e, Z4, Z0, K2
+	VMOVUPD.Z        Z5, K2, Z6
+	VMAXPD           Z4, Z0, Z0
+	VMOVUPD          Z0, (AX)
+	VMOVUPD          64(AX), Z0
+	VMAXPD           Z0, Z6, Z0
+	VMOVUPD          Z0, 64(AX)
+	VMOVUPD          128(AX), Z0
+	VCMPPD           $0x1e, Z0, Z1, K2
+	VMOVUPD.Z        Z5, K2, Z4
+	VMAXPD           Z0, Z1, Z0
+	VMOVUPD          Z0, 128(AX)
+	VMOVUPD          192(AX), Z0
+	VMAXPD           Z0, Z4, Z0
+	VMOVUPD          Z0, 192(AX)
+	VMOVUPD          256(AX), Z0
+	VCMPPD           $0x1e, Z0, Z2, K2
+	VMOVUPD.Z        Z5, K2, Z1
+	VMAXPD           Z0, Z2, Z0
+	VMOVUPD          Z0, 256(AX)
+	VMOVUPD          320(AX), Z0
+	VMAXPD           Z0, Z1, Z0
+	VMOVUPD          Z0, 320(AX)
+	VMOVUPD          384(AX), Z0
+	VCMPPD           $0x1e, Z0, Z3, K2
+	VMOVUPD.Z        Z5, K2, Z1
+	VMAXPD           Z0, Z3, Z0
+	VMOVUPD          Z0, 384(AX)
+	VMOVUPD          448(AX), Z0
+	VMAXPD           Z0, Z1, Z0
+	VMOVUPD          Z0, 448(AX)
+	JMP              end122
 
-skip137:
-	CMPQ      24656(SP), $+0
-	JEQ       skip143
-	MOVQ      CX, DX
-	VMOVUPD.Z (DX), K1, Y0
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y1
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y2
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y3
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y4
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y5
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y6
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y7
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y8
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y9
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y10
-	ADDQ      (SP), DX
-	VMOVUPD.Z (DX), K1, Y11
-	ADDQ      (SP), DX
-	JMP       end142
+skip123:
+	MOVQ    4184(SP), AX
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z5, 64(AX)
+	VMOVUPD Z1, 128(AX)
+	VMOVUPD Z5, 192(AX)
+	VMOVUPD Z2, 256(AX)
+	VMOVUPD Z5, 320(AX)
+	VMOVUPD Z3, 384(AX)
+	VMOVUPD Z5, 448(AX)
+
+end122:
+	ADDQ         $+8, 4552(SP)
+	SUBQ         $+1, 4560(SP)
+	JNE          repeat119
+	CMPQ         4512(SP), $+12
+	JLT          skip125
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSD (CX), Z0
+	VMOVUPD      (AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       64(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Z0
+	VMOVUPD      128(AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       192(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Z0
+	VMOVUPD      256(AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       320(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Z0
+	VMOVUPD      384(AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       448(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+32, 4504(SP)
+	JMP          end124
+
+skip125:
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSD (CX), Z0
+	VMOVUPD      (AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       64(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Z0
+	VMOVUPD      128(AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       192(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Z0
+	VMOVUPD      256(AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       320(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Z0
+	VMOVUPD      384(AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       448(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+32, 4504(SP)
+
+end124:
+	SUBQ $+4, 4512(SP)
+	JMP  end117
+
+skip118:
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4568(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4576(SP)
+
+repeat126:
+	VXORPD    Z0, Z0, Z0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip127
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPD.Z (AX), K1, Z0
+
+skip127:
+	VMOVUPD     Z0, Z1
+	VMOVUPD     Z0, Z2
+	VMOVUPD     Z0, Z3
+	VMOVUPD     Z0, Z4
+	VMOVUPD     Z0, Z5
+	VMOVUPD     Z0, Z6
+	VMOVUPD     Z0, Z7
+	MOVQ        4568(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4504(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSD2SIQ 24(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        AX, DI
+	VCVTTSD2SIQ 32(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        AX, R8
+	VCVTTSD2SIQ 40(CX), R9
+	IMULQ       8(SP), R9
+	ADDQ        AX, R9
+	VCVTTSD2SIQ 48(CX), R10
+	IMULQ       8(SP), R10
+	ADDQ        AX, R10
+	VCVTTSD2SIQ 56(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), R11
+	MOVQ        places_len+128(FP), R12
+
+repeat128:
+	MOVLQSX          (R11), R13
+	VMOVUPD          (AX), Z8
+	VFMADD231PD.BCST (DX)(R13*8), Z8, Z0
+	VFMADD231PD.BCST (BX)(R13*8), Z8, Z1
+	VFMADD231PD.BCST (SI)(R13*8), Z8, Z2
+	VFMADD231PD.BCST (DI)(R13*8), Z8, Z3
+	VFMADD231PD.BCST (R8)(R13*8), Z8, Z4
+	VFMADD231PD.BCST (R9)(R13*8), Z8, Z5
+	VFMADD231PD.BCST (R10)(R13*8), Z8, Z6
+	VFMADD231PD.BCST (CX)(R13*8), Z8, Z7
+	ADDQ             $+64, AX
+	ADDQ             $+4, R11
+	SUBQ             $+1, R12
+	JNE              repeat128
+	MOVQ             4568(SP), AX
+	VBROADCASTSD     (AX), Z9
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4576(SP), AX
+	JEQ              skip130
+	MOVQ             4184(SP), AX
+	VMOVUPD          (AX), Z8
+	VCMPPD           $0x1e, Z8, Z0, K2
+	VMOVUPD.Z        Z9, K2, Z10
+	VMAXPD           Z8, Z0, Z0
+	VMOVUPD          Z0, (AX)
+	VMOVUPD          64(AX), Z0
+	VMAXPD           Z0, Z10, Z0
+	VMOVUPD          Z0, 64(AX)
+	VMOVUPD          128(AX), Z0
+	VCMPPD           $0x1e, Z0, Z1, K2
+	VMOVUPD.Z        Z9, K2, Z8
+	VMAXPD           Z0, Z1, Z0
+	VMOVUPD          Z0, 128(AX)
+	VMOVUPD          192(AX), Z0
+	VMAXPD           Z0, Z8, Z0
+	VMOVUPD          Z0, 192(AX)
+	VMOVUPD          256(AX), Z0
+	VCMPPD           $0x1e, Z0, Z2, K2
+	VMOVUPD.Z        Z9, K2, Z1
+	VMAXPD           Z0, Z2, Z0
+	VMOVUPD          Z0, 256(AX)
+	VMOVUPD          320(AX), Z0
+	VMAXPD           Z0, Z1, Z0
+	VMOVUPD          Z0, 320(AX)
+	VMOVUPD          384(AX), Z0
+	VCMPPD           $0x1e, Z0, Z3, K2
+	VMOVUPD.Z        Z9, K2, Z1
+	VMAXPD           Z0, Z3, Z0
+	VMOVUPD          Z0, 384(AX)
+	VMOVUPD          448(AX), Z0
+	VMAXPD           Z0, Z1, Z0
+	VMOVUPD          Z0, 448(AX)
+	VMOVUPD          512(AX), Z0
+	VCMPPD           $0x1e, Z0, Z4, K2
+	VMOVUPD.Z        Z9, K2, Z1
+	VMAXPD           Z0, Z4, Z0
+	VMOVUPD          Z0, 512(AX)
+	VMOVUPD          576(AX), Z0
+	VMAXPD           Z0, Z1, Z0
+	VMOVUPD          Z0, 576(AX)
+	VMOVUPD          640(AX), Z0
+	VCMPPD           $0x1e, Z0, Z5, K2
+	VMOVUPD.Z        Z9, K2, Z1
+	VMAXPD           Z0, Z5, Z0
+	VMOVUPD          Z0, 640(AX)
+	VMOVUPD          704(AX), Z0
+	VMAXPD           Z0, Z1, Z0
+	VMOVUPD          Z0, 704(AX)
+	VMOVUPD          768(AX), Z0
+	VCMPPD           $0x1e, Z0, Z6, K2
+	VMOVUPD.Z        Z9, K2, Z1
+	VMAXPD           Z0, Z6, Z0
+	VMOVUPD          Z0, 768(AX)
+	VMOVUPD          832(AX), Z0
+	VMAXPD           Z0, Z1, Z0
+	VMOVUPD          Z0, 832(AX)
+	VMOVUPD          896(AX), Z0
+	VCMPPD           $0x1e, Z0, Z7, K2
+	VMOVUPD.Z        Z9, K2, Z1
+	VMAXPD           Z0, Z7, Z0
+	VMOVUPD          Z0, 896(AX)
+	VMOVUPD          960(AX), Z0
+	VMAXPD           Z0, Z1, Z0
+	VMOVUPD          Z0, 960(AX)
+	JMP              end129
+
+skip130:
+	MOVQ    4184(SP), AX
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z9, 64(AX)
+	VMOVUPD Z1, 128(AX)
+	VMOVUPD Z9, 192(AX)
+	VMOVUPD Z2, 256(AX)
+	VMOVUPD Z9, 320(AX)
+	VMOVUPD Z3, 384(AX)
+	VMOVUPD Z9, 448(AX)
+	VMOVUPD Z4, 512(AX)
+	VMOVUPD Z9, 576(AX)
+	VMOVUPD Z5, 640(AX)
+	VMOVUPD Z9, 704(AX)
+	VMOVUPD Z6, 768(AX)
+	VMOVUPD Z9, 832(AX)
+	VMOVUPD Z7, 896(AX)
+	VMOVUPD Z9, 960(AX)
+
+end129:
+	ADDQ         $+8, 4568(SP)
+	SUBQ         $+1, 4576(SP)
+	JNE          repeat126
+	CMPQ         4512(SP), $+16
+	JLT          skip132
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSD (CX), Z0
+	VMOVUPD      (AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       64(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Z0
+	VMOVUPD      128(AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       192(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Z0
+	VMOVUPD      256(AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       320(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Z0
+	VMOVUPD      384(AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       448(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 32(CX), Z0
+	VMOVUPD      512(AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       576(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 40(CX), Z0
+	VMOVUPD      640(AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       704(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 48(CX), Z0
+	VMOVUPD      768(AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       832(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 56(CX), Z0
+	VMOVUPD      896(AX), Z1
+	VMOVUPD      Z1, (DX)
+	VADDPD       960(AX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+64, 4504(SP)
+	JMP          end131
+
+skip132:
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSD (CX), Z0
+	VMOVUPD      (AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       64(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Z0
+	VMOVUPD      128(AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       192(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Z0
+	VMOVUPD      256(AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       320(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Z0
+	VMOVUPD      384(AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       448(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 32(CX), Z0
+	VMOVUPD      512(AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       576(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 40(CX), Z0
+	VMOVUPD      640(AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       704(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 48(CX), Z0
+	VMOVUPD      768(AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       832(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 56(CX), Z0
+	VMOVUPD      896(AX), Z1
+	VMOVUPD      Z1, K1, (DX)
+	VADDPD       960(AX), Z0, Z0
+	VMOVUPD      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+64, 4504(SP)
+
+end131:
+	SUBQ $+8, 4512(SP)
+
+end117:
+end99:
+	JNE group98
+	JMP end95
+
+skip96:
+	MOVQ  n+216(FP), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  best_base+0(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  AX, 4584(SP)
+	MOVQ  winners_base+24(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  AX, 4592(SP)
+	MOVQ  corners_base+72(FP), AX
+	MOVQ  AX, 4600(SP)
+	MOVQ  corners_len+80(FP), AX
+	MOVQ  AX, 4608(SP)
+	MOVQ  b_base+144(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  16(SP), CX
+	MOVQ  places_len+128(FP), DX
+
+repeat133:
+	VMOVUPD.Z (AX), K1, Y0
+	VMOVUPD   Y0, (CX)
+	ADDQ      (SP), AX
+	ADDQ      $+32, CX
+	SUBQ      $+1, DX
+	JNE       repeat133
+
+group134:
+	CMPQ 4608(SP), $+4
+	JGE  skip136
+	CMPQ 4608(SP), $+2
+	JGE  skip138
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4616(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4624(SP)
+
+repeat139:
+	VXORPD    Y0, Y0, Y0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip140
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPD.Z (AX), K1, Y0
+
+skip140:
+	MOVQ        4616(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4600(SP), CX
+	VCVTTSD2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DX
+	MOVQ        places_len+128(FP), BX
+
+repeat141:
+	MOVLQSX          (DX), SI
+	VMOVUPD          (AX), Y1
+	VFMADD231PD.BCST (CX)(SI*8), Y1, Y0
+	ADDQ             $+32, AX
+	ADDQ             $+4, DX
+	SUBQ             $+1, BX
+	JNE              repeat141
+	MOVQ             4616(SP), AX
+	VBROADCASTSD     (AX), Y2
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4624(SP), AX
+	JEQ              skip143
+	MOVQ             4184(SP), AX
+	VMOVUPD          (AX), Y1
+	VCMPPD           $0x1e, Y1, Y0, K2
+	VMOVUPD.Z        Y2, K2, Y2
+	VMAXPD           Y1, Y0, Y0
+	VMOVUPD          Y0, (AX)
+	VMOVUPD          32(AX), Y0
+	VMAXPD           Y0, Y2, Y0
+	VMOVUPD          Y0, 32(AX)
+	JMP              end142
 
 skip143:
-	VXORPD    Y0, Y0, Y0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip144
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPD.Z (DX), K1, Y0
-
-skip144:
-	VMOVUPD Y0, Y1
-	VMOVUPD Y0, Y2
-	VMOVUPD Y0, Y3
-	VMOVUPD Y0, Y4
-	VMOVUPD Y0, Y5
-	VMOVUPD Y0, Y6
-	VMOVUPD Y0, Y7
-	VMOVUPD Y0, Y8
-	VMOVUPD Y0, Y9
-	VMOVUPD Y0, Y10
-	VMOVUPD Y0, Y11
+	MOVQ    4184(SP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y2, 32(AX)
 
 end142:
-	MOVQ 24824(SP), DX
-	MOVQ 24816(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
+	ADDQ         $+8, 4616(SP)
+	SUBQ         $+1, 4624(SP)
+	JNE          repeat139
+	CMPQ         4608(SP), $+5
+	JLT          skip145
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+8, 4600(SP)
+	JMP          end144
 
-repeat145:
-	VMOVUPD.Z        (DX), K1, Y12
-	VFMADD231PD.BCST (BX), Y12, Y0
-	VFMADD231PD.BCST (BX)(AX*1), Y12, Y1
-	VFMADD231PD.BCST (BX)(AX*2), Y12, Y2
-	VFMADD231PD.BCST (SI), Y12, Y3
-	VFMADD231PD.BCST (SI)(AX*1), Y12, Y4
-	VFMADD231PD.BCST (SI)(AX*2), Y12, Y5
-	VFMADD231PD.BCST (DI), Y12, Y6
-	VFMADD231PD.BCST (DI)(AX*1), Y12, Y7
-	VFMADD231PD.BCST (DI)(AX*2), Y12, Y8
-	VFMADD231PD.BCST (R8), Y12, Y9
-	VFMADD231PD.BCST (R8)(AX*1), Y12, Y10
-	VFMADD231PD.BCST (R8)(AX*2), Y12, Y11
-	ADDQ             24832(SP), DX
-	MOVLQSX          4(R9), R11
-	MOVLQSX          (R9), R12
-	SUBQ             R12, R11
-	SHLQ             $0x03, R11
-	ADDQ             R11, BX
-	ADDQ             R11, SI
-	ADDQ             R11, DI
-	ADDQ             R11, R8
-	ADDQ             $+4, R9
-	SUBQ             $+1, R10
-	JNE              repeat145
-	VMOVUPD          Y0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y1, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y2, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y3, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y4, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y5, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y6, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y7, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y8, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y9, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y10, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPD          Y11, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x0000000c, DX, DX
-	ADDQ             DX, 24816(SP)
-	SUBQ             $+12, 24840(SP)
+skip145:
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+8, 4600(SP)
 
-end136:
-end124:
-	JNE group123
+end144:
+	SUBQ $+1, 4608(SP)
+	JMP  end137
 
-end98:
-end5:
-	MOVQ 24664(SP), CX
-	ADDQ CX, 24656(SP)
-	MOVQ k+128(FP), CX
-	CMPQ 24656(SP), CX
-	JLT  block3
+skip138:
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4632(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4640(SP)
+
+repeat146:
+	VXORPD    Y0, Y0, Y0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip147
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPD.Z (AX), K1, Y0
+
+skip147:
+	VMOVUPD     Y0, Y1
+	MOVQ        4632(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4600(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSD2SIQ 8(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
+
+repeat148:
+	MOVLQSX          (BX), DI
+	VMOVUPD          (AX), Y2
+	VFMADD231PD.BCST (DX)(DI*8), Y2, Y0
+	VFMADD231PD.BCST (CX)(DI*8), Y2, Y1
+	ADDQ             $+32, AX
+	ADDQ             $+4, BX
+	SUBQ             $+1, SI
+	JNE              repeat148
+	MOVQ             4632(SP), AX
+	VBROADCASTSD     (AX), Y3
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4640(SP), AX
+	JEQ              skip150
+	MOVQ             4184(SP), AX
+	VMOVUPD          (AX), Y2
+	VCMPPD           $0x1e, Y2, Y0, K2
+	VMOVUPD.Z        Y3, K2, Y4
+	VMAXPD           Y2, Y0, Y0
+	VMOVUPD          Y0, (AX)
+	VMOVUPD          32(AX), Y0
+	VMAXPD           Y0, Y4, Y0
+	VMOVUPD          Y0, 32(AX)
+	VMOVUPD          64(AX), Y0
+	VCMPPD           $0x1e, Y0, Y1, K2
+	VMOVUPD.Z        Y3, K2, Y2
+	VMAXPD           Y0, Y1, Y0
+	VMOVUPD          Y0, 64(AX)
+	VMOVUPD          96(AX), Y0
+	VMAXPD           Y0, Y2, Y0
+	VMOVUPD          Y0, 96(AX)
+	JMP              end149
+
+skip150:
+	MOVQ    4184(SP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y3, 32(AX)
+	VMOVUPD Y1, 64(AX)
+	VMOVUPD Y3, 96(AX)
+
+end149:
+	ADDQ         $+8, 4632(SP)
+	SUBQ         $+1, 4640(SP)
+	JNE          repeat146
+	CMPQ         4608(SP), $+6
+	JLT          skip152
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+16, 4600(SP)
+	JMP          end151
+
+skip152:
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+16, 4600(SP)
+
+end151:
+	SUBQ $+2, 4608(SP)
+
+end137:
+	JMP end135
+
+skip136:
+	CMPQ 4608(SP), $+8
+	JGE  skip154
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4648(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4656(SP)
+
+repeat155:
+	VXORPD    Y0, Y0, Y0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip156
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPD.Z (AX), K1, Y0
+
+skip156:
+	VMOVUPD     Y0, Y1
+	VMOVUPD     Y0, Y2
+	VMOVUPD     Y0, Y3
+	MOVQ        4648(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4600(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSD2SIQ 24(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DI
+	MOVQ        places_len+128(FP), R8
+
+repeat157:
+	MOVLQSX          (DI), R9
+	VMOVUPD          (AX), Y4
+	VFMADD231PD.BCST (DX)(R9*8), Y4, Y0
+	VFMADD231PD.BCST (BX)(R9*8), Y4, Y1
+	VFMADD231PD.BCST (SI)(R9*8), Y4, Y2
+	VFMADD231PD.BCST (CX)(R9*8), Y4, Y3
+	ADDQ             $+32, AX
+	ADDQ             $+4, DI
+	SUBQ             $+1, R8
+	JNE              repeat157
+	MOVQ             4648(SP), AX
+	VBROADCASTSD     (AX), Y5
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4656(SP), AX
+	JEQ              skip159
+	MOVQ             4184(SP), AX
+	VMOVUPD          (AX), Y4
+	VCMPPD           $0x1e, Y4, Y0, K2
+	VMOVUPD.Z        Y5, K2, Y6
+	VMAXPD           Y4, Y0, Y0
+	VMOVUPD          Y0, (AX)
+	VMOVUPD          32(AX), Y0
+	VMAXPD           Y0, Y6, Y0
+	VMOVUPD          Y0, 32(AX)
+	VMOVUPD          64(AX), Y0
+	VCMPPD           $0x1e, Y0, Y1, K2
+	VMOVUPD.Z        Y5, K2, Y4
+	VMAXPD           Y0, Y1, Y0
+	VMOVUPD          Y0, 64(AX)
+	VMOVUPD          96(AX), Y0
+	VMAXPD           Y0, Y4, Y0
+	VMOVUPD          Y0, 96(AX)
+	VMOVUPD          128(AX), Y0
+	VCMPPD           $0x1e, Y0, Y2, K2
+	VMOVUPD.Z        Y5, K2, Y1
+	VMAXPD           Y0, Y2, Y0
+	VMOVUPD          Y0, 128(AX)
+	VMOVUPD          160(AX), Y0
+	VMAXPD           Y0, Y1, Y0
+	VMOVUPD          Y0, 160(AX)
+	VMOVUPD          192(AX), Y0
+	VCMPPD           $0x1e, Y0, Y3, K2
+	VMOVUPD.Z        Y5, K2, Y1
+	VMAXPD           Y0, Y3, Y0
+	VMOVUPD          Y0, 192(AX)
+	VMOVUPD          224(AX), Y0
+	VMAXPD           Y0, Y1, Y0
+	VMOVUPD          Y0, 224(AX)
+	JMP              end158
+
+skip159:
+	MOVQ    4184(SP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y5, 32(AX)
+	VMOVUPD Y1, 64(AX)
+	VMOVUPD Y5, 96(AX)
+	VMOVUPD Y2, 128(AX)
+	VMOVUPD Y5, 160(AX)
+	VMOVUPD Y3, 192(AX)
+	VMOVUPD Y5, 224(AX)
+
+end158:
+	ADDQ         $+8, 4648(SP)
+	SUBQ         $+1, 4656(SP)
+	JNE          repeat155
+	CMPQ         4608(SP), $+8
+	JLT          skip161
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Y0
+	VMOVUPD      128(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       160(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Y0
+	VMOVUPD      192(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       224(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+32, 4600(SP)
+	JMP          end160
+
+skip161:
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Y0
+	VMOVUPD      128(AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       160(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Y0
+	VMOVUPD      192(AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       224(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+32, 4600(SP)
+
+end160:
+	SUBQ $+4, 4608(SP)
+	JMP  end153
+
+skip154:
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4664(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4672(SP)
+
+repeat162:
+	VXORPD    Y0, Y0, Y0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip163
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPD.Z (AX), K1, Y0
+
+skip163:
+	VMOVUPD     Y0, Y1
+	VMOVUPD     Y0, Y2
+	VMOVUPD     Y0, Y3
+	VMOVUPD     Y0, Y4
+	VMOVUPD     Y0, Y5
+	VMOVUPD     Y0, Y6
+	VMOVUPD     Y0, Y7
+	MOVQ        4664(SP), AX
+	VCVTTSD2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4600(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSD2SIQ 24(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        AX, DI
+	VCVTTSD2SIQ 32(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        AX, R8
+	VCVTTSD2SIQ 40(CX), R9
+	IMULQ       8(SP), R9
+	ADDQ        AX, R9
+	VCVTTSD2SIQ 48(CX), R10
+	IMULQ       8(SP), R10
+	ADDQ        AX, R10
+	VCVTTSD2SIQ 56(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), R11
+	MOVQ        places_len+128(FP), R12
+
+repeat164:
+	MOVLQSX          (R11), R13
+	VMOVUPD          (AX), Y8
+	VFMADD231PD.BCST (DX)(R13*8), Y8, Y0
+	VFMADD231PD.BCST (BX)(R13*8), Y8, Y1
+	VFMADD231PD.BCST (SI)(R13*8), Y8, Y2
+	VFMADD231PD.BCST (DI)(R13*8), Y8, Y3
+	VFMADD231PD.BCST (R8)(R13*8), Y8, Y4
+	VFMADD231PD.BCST (R9)(R13*8), Y8, Y5
+	VFMADD231PD.BCST (R10)(R13*8), Y8, Y6
+	VFMADD231PD.BCST (CX)(R13*8), Y8, Y7
+	ADDQ             $+32, AX
+	ADDQ             $+4, R11
+	SUBQ             $+1, R12
+	JNE              repeat164
+	MOVQ             4664(SP), AX
+	VBROADCASTSD     (AX), Y9
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4672(SP), AX
+	JEQ              skip166
+	MOVQ             4184(SP), AX
+	VMOVUPD          (AX), Y8
+	VCMPPD           $0x1e, Y8, Y0, K2
+	VMOVUPD.Z        Y9, K2, Y10
+	VMAXPD           Y8, Y0, Y0
+	VMOVUPD          Y0, (AX)
+	VMOVUPD          32(AX), Y0
+	VMAXPD           Y0, Y10, Y0
+	VMOVUPD          Y0, 32(AX)
+	VMOVUPD          64(AX), Y0
+	VCMPPD           $0x1e, Y0, Y1, K2
+	VMOVUPD.Z        Y9, K2, Y8
+	VMAXPD           Y0, Y1, Y0
+	VMOVUPD          Y0, 64(AX)
+	VMOVUPD          96(AX), Y0
+	VMAXPD           Y0, Y8, Y0
+	VMOVUPD          Y0, 96(AX)
+	VMOVUPD          128(AX), Y0
+	VCMPPD           $0x1e, Y0, Y2, K2
+	VMOVUPD.Z        Y9, K2, Y1
+	VMAXPD           Y0, Y2, Y0
+	VMOVUPD          Y0, 128(AX)
+	VMOVUPD          160(AX), Y0
+	VMAXPD           Y0, Y1, Y0
+	VMOVUPD          Y0, 160(AX)
+	VMOVUPD          192(AX), Y0
+	VCMPPD           $0x1e, Y0, Y3, K2
+	VMOVUPD.Z        Y9, K2, Y1
+	VMAXPD           Y0, Y3, Y0
+	VMOVUPD          Y0, 192(AX)
+	VMOVUPD          224(AX), Y0
+	VMAXPD           Y0, Y1, Y0
+	VMOVUPD          Y0, 224(AX)
+	VMOVUPD          256(AX), Y0
+	VCMPPD           $0x1e, Y0, Y4, K2
+	VMOVUPD.Z        Y9, K2, Y1
+	VMAXPD           Y0, Y4, Y0
+	VMOVUPD          Y0, 256(AX)
+	VMOVUPD          288(AX), Y0
+	VMAXPD           Y0, Y1, Y0
+	VMOVUPD          Y0, 288(AX)
+	VMOVUPD          320(AX), Y0
+	VCMPPD           $0x1e, Y0, Y5, K2
+	VMOVUPD.Z        Y9, K2, Y1
+	VMAXPD           Y0, Y5, Y0
+	VMOVUPD          Y0, 320(AX)
+	VMOVUPD          352(AX), Y0
+	VMAXPD           Y0, Y1, Y0
+	VMOVUPD          Y0, 352(AX)
+	VMOVUPD          384(AX), Y0
+	VCMPPD           $0x1e, Y0, Y6, K2
+	VMOVUPD.Z        Y9, K2, Y1
+	VMAXPD           Y0, Y6, Y0
+	VMOVUPD          Y0, 384(AX)
+	VMOVUPD          416(AX), Y0
+	VMAXPD           Y0, Y1, Y0
+	VMOVUPD          Y0, 416(AX)
+	VMOVUPD          448(AX), Y0
+	VCMPPD           $0x1e, Y0, Y7, K2
+	VMOVUPD.Z        Y9, K2, Y1
+	VMAXPD           Y0, Y7, Y0
+	VMOVUPD          Y0, 448(AX)
+	VMOVUPD          480(AX), Y0
+	VMAXPD           Y0, Y1, Y0
+	VMOVUPD          Y0, 480(AX)
+	JMP              end165
+
+skip166:
+	MOVQ    4184(SP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y9, 32(AX)
+	VMOVUPD Y1, 64(AX)
+	VMOVUPD Y9, 96(AX)
+	VMOVUPD Y2, 128(AX)
+	VMOVUPD Y9, 160(AX)
+	VMOVUPD Y3, 192(AX)
+	VMOVUPD Y9, 224(AX)
+	VMOVUPD Y4, 256(AX)
+	VMOVUPD Y9, 288(AX)
+	VMOVUPD Y5, 320(AX)
+	VMOVUPD Y9, 352(AX)
+	VMOVUPD Y6, 384(AX)
+	VMOVUPD Y9, 416(AX)
+	VMOVUPD Y7, 448(AX)
+	VMOVUPD Y9, 480(AX)
+
+end165:
+	ADDQ         $+8, 4664(SP)
+	SUBQ         $+1, 4672(SP)
+	JNE          repeat162
+	CMPQ         4608(SP), $+12
+	JLT          skip168
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Y0
+	VMOVUPD      128(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       160(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Y0
+	VMOVUPD      192(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       224(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 32(CX), Y0
+	VMOVUPD      256(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       288(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 40(CX), Y0
+	VMOVUPD      320(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       352(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 48(CX), Y0
+	VMOVUPD      384(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       416(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 56(CX), Y0
+	VMOVUPD      448(AX), Y1
+	VMOVUPD      Y1, (DX)
+	VADDPD       480(AX), Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+64, 4600(SP)
+	JMP          end167
+
+skip168:
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSD (CX), Y0
+	VMOVUPD      (AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 8(CX), Y0
+	VMOVUPD      64(AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       96(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 16(CX), Y0
+	VMOVUPD      128(AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       160(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 24(CX), Y0
+	VMOVUPD      192(AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       224(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 32(CX), Y0
+	VMOVUPD      256(AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       288(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 40(CX), Y0
+	VMOVUPD      320(AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       352(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 48(CX), Y0
+	VMOVUPD      384(AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       416(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSD 56(CX), Y0
+	VMOVUPD      448(AX), Y1
+	VMOVUPD      Y1, K1, (DX)
+	VADDPD       480(AX), Y0, Y0
+	VMOVUPD      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+64, 4600(SP)
+
+end167:
+	SUBQ $+8, 4608(SP)
+
+end153:
+end135:
+	JNE group134
+
+end95:
+end2:
 	VZEROUPPER
 	RET
 
-// func convolve32(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int)
-TEXT ·convolve32(SB), NOSPLIT, $0-152
+// func convolve32(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
+TEXT ·convolve32(SB), NOSPLIT, $0-232
 	MOVQ  $+0, AX
-	MOVQ  m+120(FP), CX
+	MOVQ  corners_len+80(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
-	MOVQ  k+128(FP), CX
+	MOVQ  offsets_len+104(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
-	MOVQ  n+136(FP), CX
+	MOVQ  places_len+128(FP), CX
+	SUBQ  $+1, CX
+	ORQ   CX, AX
+	MOVQ  n+216(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
 	CMPQ  AX, $+2147483647
 	JHI   twin1
-	MOVQ  m+120(FP), AX
-	IMULQ n+136(FP), AX
-	CMPQ  c_len+8(FP), AX
+	MOVQ  corners_len+80(FP), AX
+	IMULQ n+216(FP), AX
+	CMPQ  best_len+8(FP), AX
 	JLT   twin1
-	MOVQ  k+128(FP), AX
-	IMULQ n+136(FP), AX
-	CMPQ  b_len+80(FP), AX
+	MOVQ  corners_len+80(FP), AX
+	IMULQ n+216(FP), AX
+	CMPQ  winners_len+32(FP), AX
 	JLT   twin1
-	CMPQ  bias_len+104(FP), $+0
+	MOVQ  places_len+128(FP), AX
+	IMULQ n+216(FP), AX
+	CMPQ  b_len+152(FP), AX
+	JLT   twin1
+	CMPQ  bias_len+176(FP), $+0
 	JEQ   skip2
-	MOVQ  n+136(FP), AX
-	CMPQ  bias_len+104(FP), AX
+	MOVQ  n+216(FP), AX
+	CMPQ  bias_len+176(FP), AX
 	JLT   twin1
 
 skip2:
@@ -78142,5065 +81213,6906 @@ skip4:
 twin1:
 	RET ·convolveGo32+0(SB)
 
-// func convolve32AVX2(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int)
-// Requires: AVX, CMOV, FMA3
-TEXT ·convolve32AVX2(SB), $24784-152
-	MOVQ  n+136(FP), AX
-	SHLQ  $0x02, AX
-	MOVQ  AX, (SP)
-	MOVQ  pitch+144(FP), AX
-	SHLQ  $0x02, AX
-	LEAQ  71(SP), CX
-	ANDQ  $-64, CX
-	MOVQ  CX, 24648(SP)
-	MOVQ  $+0, 24656(SP)
-	MOVQ  k+128(FP), CX
-	MOVQ  CX, 24664(SP)
-	MOVQ  $+0, 24672(SP)
-	CMPQ  m+120(FP), $+24
-	JLT   skip1
-	MOVQ  k+128(FP), CX
-	IMULQ (SP), CX
-	CMPQ  CX, $+24576
-	JLE   skip2
-	MOVQ  $+1, 24672(SP)
-	MOVQ  $+256, 24664(SP)
+// func convolve32AVX2(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
+// Requires: AVX, FMA3
+TEXT ·convolve32AVX2(SB), $1400-232
+	MOVQ n+216(FP), AX
+	SHLQ $0x02, AX
+	MOVQ AX, (SP)
+	MOVQ pitch+224(FP), AX
+	SHLQ $0x02, AX
+	MOVQ AX, 8(SP)
+	MOVQ room_base+192(FP), AX
+	LEAQ 63(AX), AX
+	ANDQ $-64, AX
+	MOVQ AX, 16(SP)
+	LEAQ 87(SP), AX
+	ANDQ $-64, AX
+	MOVQ AX, 1112(SP)
+	MOVQ $+0, 1120(SP)
 
-skip2:
-skip1:
-block3:
-	MOVQ    k+128(FP), CX
-	SUBQ    24656(SP), CX
-	MOVQ    24664(SP), DX
-	CMPQ    CX, DX
-	CMOVQGT DX, CX
-	MOVQ    CX, 24664(SP)
-	MOVQ    $+0, 24680(SP)
-
-panel4:
-	CMPQ n+136(FP), $+8
+panel1:
+	CMPQ n+216(FP), $+8
+	JLE  skip3
+	MOVQ n+216(FP), AX
+	SHLQ $0x02, AX
+	SUBQ 1120(SP), AX
+	CMPQ AX, $+96
+	JLE  skip4
+	CMPQ AX, $+128
 	JLE  skip6
-	MOVQ n+136(FP), CX
-	SHLQ $0x02, CX
-	SUBQ 24680(SP), CX
-	CMPQ CX, $+96
-	JLE  skip7
-	CMPQ CX, $+128
-	JLE  skip9
-	MOVQ $+96, CX
-	JMP  end8
-
-skip9:
-	MOVQ $+64, CX
-
-end8:
-skip7:
-	SUBQ    $+32, CX
-	CMPQ    CX, $+33
-	JGE     skip11
-	MOVQ    a_base+24(FP), DX
-	MOVQ    DX, 24688(SP)
-	MOVQ    b_base+72(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    DX, 24696(SP)
-	MOVQ    (SP), DX
-	MOVQ    DX, 24704(SP)
-	MOVQ    c_base+0(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    24656(SP), BX
-	IMULQ   (SP), BX
-	ADDQ    BX, 24696(SP)
-	MOVQ    places_base+48(FP), BX
-	MOVQ    24656(SP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVLQSX (BX), BX
-	SHLQ    $0x02, BX
-	ADDQ    BX, 24688(SP)
-	MOVQ    m+120(FP), BX
-	MOVQ    BX, 24712(SP)
-	CMPQ    24672(SP), $+0
-	JEQ     skip12
-	CMPQ    24656(SP), $+0
-	JEQ     skip14
-	MOVQ    DX, BX
-	VMOVUPS (BX), Y0
-	VMOVUPS (BX)(CX*1), Y1
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y2
-	VMOVUPS (BX)(CX*1), Y3
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y4
-	VMOVUPS (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y6
-	VMOVUPS (BX)(CX*1), Y7
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y8
-	VMOVUPS (BX)(CX*1), Y9
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y10
-	VMOVUPS (BX)(CX*1), Y11
-	ADDQ    (SP), BX
-	JMP     end13
-
-skip14:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip15
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Y0
-	VMOVUPS (BX)(CX*1), Y1
-
-skip15:
-	VMOVUPS Y0, Y2
-	VMOVUPS Y1, Y3
-	VMOVUPS Y0, Y4
-	VMOVUPS Y1, Y5
-	VMOVUPS Y0, Y6
-	VMOVUPS Y1, Y7
-	VMOVUPS Y0, Y8
-	VMOVUPS Y1, Y9
-	VMOVUPS Y0, Y10
-	VMOVUPS Y1, Y11
-
-end13:
-	MOVQ 24648(SP), BX
-	MOVQ 24696(SP), SI
-	MOVQ 24688(SP), DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat16:
-	VMOVUPS      (SI), Y12
-	VMOVUPS      (SI)(CX*1), Y13
-	VMOVUPS      Y12, (BX)
-	VMOVUPS      Y13, (BX)(CX*1)
-	ADDQ         $+96, BX
-	VBROADCASTSS (DI), Y14
-	VFMADD231PS  Y14, Y12, Y0
-	VFMADD231PS  Y14, Y13, Y1
-	VBROADCASTSS (DI)(AX*1), Y14
-	VFMADD231PS  Y14, Y12, Y2
-	VFMADD231PS  Y14, Y13, Y3
-	VBROADCASTSS (DI)(AX*2), Y14
-	VFMADD231PS  Y14, Y12, Y4
-	VFMADD231PS  Y14, Y13, Y5
-	VBROADCASTSS (R8), Y14
-	VFMADD231PS  Y14, Y12, Y6
-	VFMADD231PS  Y14, Y13, Y7
-	VBROADCASTSS (R8)(AX*1), Y14
-	VFMADD231PS  Y14, Y12, Y8
-	VFMADD231PS  Y14, Y13, Y9
-	VBROADCASTSS (R8)(AX*2), Y14
-	VFMADD231PS  Y14, Y12, Y10
-	VFMADD231PS  Y14, Y13, Y11
-	ADDQ         24704(SP), SI
-	MOVLQSX      4(R9), R11
-	MOVLQSX      (R9), R12
-	SUBQ         R12, R11
-	SHLQ         $0x02, R11
-	ADDQ         R11, DI
-	ADDQ         R11, R8
-	ADDQ         $+4, R9
-	SUBQ         $+1, R10
-	JNE          repeat16
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y4, (DX)
-	VMOVUPS      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y8, (DX)
-	VMOVUPS      Y9, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y10, (DX)
-	VMOVUPS      Y11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000006, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+6, 24712(SP)
-	MOVQ         24648(SP), BX
-	MOVQ         BX, 24696(SP)
-	MOVQ         $+96, 24704(SP)
-
-skip12:
-group17:
-	CMPQ    24712(SP), $+4
-	JGE     skip19
-	CMPQ    24712(SP), $+2
-	JGE     skip21
-	CMPQ    24656(SP), $+0
-	JEQ     skip23
-	MOVQ    DX, BX
-	VMOVUPS (BX), Y0
-	VMOVUPS (BX)(CX*1), Y1
-	ADDQ    (SP), BX
-	JMP     end22
-
-skip23:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip24
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Y0
-	VMOVUPS (BX)(CX*1), Y1
-
-skip24:
-end22:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat25:
-	VMOVUPS      (BX), Y2
-	VMOVUPS      (BX)(CX*1), Y3
-	VBROADCASTSS (SI), Y4
-	VFMADD231PS  Y4, Y2, Y0
-	VFMADD231PS  Y4, Y3, Y1
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat25
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	ADDQ         AX, 24688(SP)
-	SUBQ         $+1, 24712(SP)
-	JMP          end20
-
-skip21:
-	CMPQ    24656(SP), $+0
-	JEQ     skip27
-	MOVQ    DX, BX
-	VMOVUPS (BX), Y0
-	VMOVUPS (BX)(CX*1), Y1
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y2
-	VMOVUPS (BX)(CX*1), Y3
-	ADDQ    (SP), BX
-	JMP     end26
-
-skip27:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip28
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Y0
-	VMOVUPS (BX)(CX*1), Y1
-
-skip28:
-	VMOVUPS Y0, Y2
-	VMOVUPS Y1, Y3
-
-end26:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat29:
-	VMOVUPS      (BX), Y4
-	VMOVUPS      (BX)(CX*1), Y5
-	VBROADCASTSS (SI), Y6
-	VFMADD231PS  Y6, Y4, Y0
-	VFMADD231PS  Y6, Y5, Y1
-	VBROADCASTSS (SI)(AX*1), Y6
-	VFMADD231PS  Y6, Y4, Y2
-	VFMADD231PS  Y6, Y5, Y3
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat29
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000002, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+2, 24712(SP)
-
-end20:
-	JMP end18
-
-skip19:
-	CMPQ    24712(SP), $+6
-	JGE     skip31
-	CMPQ    24656(SP), $+0
-	JEQ     skip33
-	MOVQ    DX, BX
-	VMOVUPS (BX), Y0
-	VMOVUPS (BX)(CX*1), Y1
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y2
-	VMOVUPS (BX)(CX*1), Y3
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y4
-	VMOVUPS (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y6
-	VMOVUPS (BX)(CX*1), Y7
-	ADDQ    (SP), BX
-	JMP     end32
-
-skip33:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip34
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Y0
-	VMOVUPS (BX)(CX*1), Y1
-
-skip34:
-	VMOVUPS Y0, Y2
-	VMOVUPS Y1, Y3
-	VMOVUPS Y0, Y4
-	VMOVUPS Y1, Y5
-	VMOVUPS Y0, Y6
-	VMOVUPS Y1, Y7
-
-end32:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat35:
-	VMOVUPS      (BX), Y8
-	VMOVUPS      (BX)(CX*1), Y9
-	VBROADCASTSS (SI), Y10
-	VFMADD231PS  Y10, Y8, Y0
-	VFMADD231PS  Y10, Y9, Y1
-	VBROADCASTSS (SI)(AX*1), Y10
-	VFMADD231PS  Y10, Y8, Y2
-	VFMADD231PS  Y10, Y9, Y3
-	VBROADCASTSS (SI)(AX*2), Y10
-	VFMADD231PS  Y10, Y8, Y4
-	VFMADD231PS  Y10, Y9, Y5
-	VBROADCASTSS (DI), Y10
-	VFMADD231PS  Y10, Y8, Y6
-	VFMADD231PS  Y10, Y9, Y7
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x02, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat35
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y4, (DX)
-	VMOVUPS      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+4, 24712(SP)
-	JMP          end30
-
-skip31:
-	CMPQ    24656(SP), $+0
-	JEQ     skip37
-	MOVQ    DX, BX
-	VMOVUPS (BX), Y0
-	VMOVUPS (BX)(CX*1), Y1
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y2
-	VMOVUPS (BX)(CX*1), Y3
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y4
-	VMOVUPS (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y6
-	VMOVUPS (BX)(CX*1), Y7
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y8
-	VMOVUPS (BX)(CX*1), Y9
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y10
-	VMOVUPS (BX)(CX*1), Y11
-	ADDQ    (SP), BX
-	JMP     end36
-
-skip37:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip38
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Y0
-	VMOVUPS (BX)(CX*1), Y1
-
-skip38:
-	VMOVUPS Y0, Y2
-	VMOVUPS Y1, Y3
-	VMOVUPS Y0, Y4
-	VMOVUPS Y1, Y5
-	VMOVUPS Y0, Y6
-	VMOVUPS Y1, Y7
-	VMOVUPS Y0, Y8
-	VMOVUPS Y1, Y9
-	VMOVUPS Y0, Y10
-	VMOVUPS Y1, Y11
-
-end36:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat39:
-	VMOVUPS      (BX), Y12
-	VMOVUPS      (BX)(CX*1), Y13
-	VBROADCASTSS (SI), Y14
-	VFMADD231PS  Y14, Y12, Y0
-	VFMADD231PS  Y14, Y13, Y1
-	VBROADCASTSS (SI)(AX*1), Y14
-	VFMADD231PS  Y14, Y12, Y2
-	VFMADD231PS  Y14, Y13, Y3
-	VBROADCASTSS (SI)(AX*2), Y14
-	VFMADD231PS  Y14, Y12, Y4
-	VFMADD231PS  Y14, Y13, Y5
-	VBROADCASTSS (DI), Y14
-	VFMADD231PS  Y14, Y12, Y6
-	VFMADD231PS  Y14, Y13, Y7
-	VBROADCASTSS (DI)(AX*1), Y14
-	VFMADD231PS  Y14, Y12, Y8
-	VFMADD231PS  Y14, Y13, Y9
-	VBROADCASTSS (DI)(AX*2), Y14
-	VFMADD231PS  Y14, Y12, Y10
-	VFMADD231PS  Y14, Y13, Y11
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x02, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat39
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y4, (DX)
-	VMOVUPS      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y8, (DX)
-	VMOVUPS      Y9, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y10, (DX)
-	VMOVUPS      Y11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000006, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+6, 24712(SP)
-
-end30:
-end18:
-	JNE group17
-	JMP end10
-
-skip11:
-	MOVQ    a_base+24(FP), DX
-	MOVQ    DX, 24720(SP)
-	MOVQ    b_base+72(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    DX, 24728(SP)
-	MOVQ    (SP), DX
-	MOVQ    DX, 24736(SP)
-	MOVQ    c_base+0(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    24656(SP), BX
-	IMULQ   (SP), BX
-	ADDQ    BX, 24728(SP)
-	MOVQ    places_base+48(FP), BX
-	MOVQ    24656(SP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVLQSX (BX), BX
-	SHLQ    $0x02, BX
-	ADDQ    BX, 24720(SP)
-	MOVQ    m+120(FP), BX
-	MOVQ    BX, 24744(SP)
-	CMPQ    24672(SP), $+0
-	JEQ     skip40
-	CMPQ    24656(SP), $+0
-	JEQ     skip42
-	MOVQ    DX, BX
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS (BX)(CX*1), Y2
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y3
-	VMOVUPS 32(BX), Y4
-	VMOVUPS (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y6
-	VMOVUPS 32(BX), Y7
-	VMOVUPS (BX)(CX*1), Y8
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y9
-	VMOVUPS 32(BX), Y10
-	VMOVUPS (BX)(CX*1), Y11
-	ADDQ    (SP), BX
-	JMP     end41
-
-skip42:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip43
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS (BX)(CX*1), Y2
-
-skip43:
-	VMOVUPS Y0, Y3
-	VMOVUPS Y1, Y4
-	VMOVUPS Y2, Y5
-	VMOVUPS Y0, Y6
-	VMOVUPS Y1, Y7
-	VMOVUPS Y2, Y8
-	VMOVUPS Y0, Y9
-	VMOVUPS Y1, Y10
-	VMOVUPS Y2, Y11
-
-end41:
-	MOVQ 24648(SP), BX
-	MOVQ 24728(SP), SI
-	MOVQ 24720(SP), DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat44:
-	VMOVUPS      (SI), Y12
-	VMOVUPS      32(SI), Y13
-	VMOVUPS      (SI)(CX*1), Y14
-	VMOVUPS      Y12, (BX)
-	VMOVUPS      Y13, 32(BX)
-	VMOVUPS      Y14, (BX)(CX*1)
-	ADDQ         $+96, BX
-	VBROADCASTSS (DI), Y15
-	VFMADD231PS  Y15, Y12, Y0
-	VFMADD231PS  Y15, Y13, Y1
-	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS (DI)(AX*1), Y15
-	VFMADD231PS  Y15, Y12, Y3
-	VFMADD231PS  Y15, Y13, Y4
-	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS (DI)(AX*2), Y15
-	VFMADD231PS  Y15, Y12, Y6
-	VFMADD231PS  Y15, Y13, Y7
-	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS (R8), Y15
-	VFMADD231PS  Y15, Y12, Y9
-	VFMADD231PS  Y15, Y13, Y10
-	VFMADD231PS  Y15, Y14, Y11
-	ADDQ         24736(SP), SI
-	MOVLQSX      4(R9), R11
-	MOVLQSX      (R9), R12
-	SUBQ         R12, R11
-	SHLQ         $0x02, R11
-	ADDQ         R11, DI
-	ADDQ         R11, R8
-	ADDQ         $+4, R9
-	SUBQ         $+1, R10
-	JNE          repeat44
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, 32(DX)
-	VMOVUPS      Y2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y3, (DX)
-	VMOVUPS      Y4, 32(DX)
-	VMOVUPS      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, 32(DX)
-	VMOVUPS      Y8, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y9, (DX)
-	VMOVUPS      Y10, 32(DX)
-	VMOVUPS      Y11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+4, 24744(SP)
-	MOVQ         24648(SP), BX
-	MOVQ         BX, 24728(SP)
-	MOVQ         $+96, 24736(SP)
-
-skip40:
-group45:
-	CMPQ    24744(SP), $+2
-	JGE     skip47
-	CMPQ    24656(SP), $+0
-	JEQ     skip49
-	MOVQ    DX, BX
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS (BX)(CX*1), Y2
-	ADDQ    (SP), BX
-	JMP     end48
-
-skip49:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip50
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS (BX)(CX*1), Y2
-
-skip50:
-end48:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat51:
-	VMOVUPS      (BX), Y3
-	VMOVUPS      32(BX), Y4
-	VMOVUPS      (BX)(CX*1), Y5
-	VBROADCASTSS (SI), Y6
-	VFMADD231PS  Y6, Y3, Y0
-	VFMADD231PS  Y6, Y4, Y1
-	VFMADD231PS  Y6, Y5, Y2
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat51
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, 32(DX)
-	VMOVUPS      Y2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	ADDQ         AX, 24720(SP)
-	SUBQ         $+1, 24744(SP)
-	JMP          end46
-
-skip47:
-	CMPQ    24744(SP), $+4
-	JGE     skip53
-	CMPQ    24656(SP), $+0
-	JEQ     skip55
-	MOVQ    DX, BX
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS (BX)(CX*1), Y2
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y3
-	VMOVUPS 32(BX), Y4
-	VMOVUPS (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	JMP     end54
-
-skip55:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip56
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS (BX)(CX*1), Y2
-
-skip56:
-	VMOVUPS Y0, Y3
-	VMOVUPS Y1, Y4
-	VMOVUPS Y2, Y5
-
-end54:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat57:
-	VMOVUPS      (BX), Y6
-	VMOVUPS      32(BX), Y7
-	VMOVUPS      (BX)(CX*1), Y8
-	VBROADCASTSS (SI), Y9
-	VFMADD231PS  Y9, Y6, Y0
-	VFMADD231PS  Y9, Y7, Y1
-	VFMADD231PS  Y9, Y8, Y2
-	VBROADCASTSS (SI)(AX*1), Y9
-	VFMADD231PS  Y9, Y6, Y3
-	VFMADD231PS  Y9, Y7, Y4
-	VFMADD231PS  Y9, Y8, Y5
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat57
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, 32(DX)
-	VMOVUPS      Y2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y3, (DX)
-	VMOVUPS      Y4, 32(DX)
-	VMOVUPS      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000002, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+2, 24744(SP)
-	JMP          end52
-
-skip53:
-	CMPQ    24656(SP), $+0
-	JEQ     skip59
-	MOVQ    DX, BX
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS (BX)(CX*1), Y2
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y3
-	VMOVUPS 32(BX), Y4
-	VMOVUPS (BX)(CX*1), Y5
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y6
-	VMOVUPS 32(BX), Y7
-	VMOVUPS (BX)(CX*1), Y8
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Y9
-	VMOVUPS 32(BX), Y10
-	VMOVUPS (BX)(CX*1), Y11
-	ADDQ    (SP), BX
-	JMP     end58
-
-skip59:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip60
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS (BX)(CX*1), Y2
-
-skip60:
-	VMOVUPS Y0, Y3
-	VMOVUPS Y1, Y4
-	VMOVUPS Y2, Y5
-	VMOVUPS Y0, Y6
-	VMOVUPS Y1, Y7
-	VMOVUPS Y2, Y8
-	VMOVUPS Y0, Y9
-	VMOVUPS Y1, Y10
-	VMOVUPS Y2, Y11
-
-end58:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat61:
-	VMOVUPS      (BX), Y12
-	VMOVUPS      32(BX), Y13
-	VMOVUPS      (BX)(CX*1), Y14
-	VBROADCASTSS (SI), Y15
-	VFMADD231PS  Y15, Y12, Y0
-	VFMADD231PS  Y15, Y13, Y1
-	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS (SI)(AX*1), Y15
-	VFMADD231PS  Y15, Y12, Y3
-	VFMADD231PS  Y15, Y13, Y4
-	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS (SI)(AX*2), Y15
-	VFMADD231PS  Y15, Y12, Y6
-	VFMADD231PS  Y15, Y13, Y7
-	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS (DI), Y15
-	VFMADD231PS  Y15, Y12, Y9
-	VFMADD231PS  Y15, Y13, Y10
-	VFMADD231PS  Y15, Y14, Y11
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x02, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat61
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, 32(DX)
-	VMOVUPS      Y2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y3, (DX)
-	VMOVUPS      Y4, 32(DX)
-	VMOVUPS      Y5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, 32(DX)
-	VMOVUPS      Y8, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Y9, (DX)
-	VMOVUPS      Y10, 32(DX)
-	VMOVUPS      Y11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+4, 24744(SP)
-
-end52:
-end46:
-	JNE group45
-
-end10:
-	ADDQ $+32, CX
-	ADDQ CX, 24680(SP)
-	MOVQ n+136(FP), CX
-	SHLQ $0x02, CX
-	CMPQ 24680(SP), CX
-	JLT  panel4
+	MOVQ $+96, AX
 	JMP  end5
 
 skip6:
-	MOVQ    n+136(FP), CX
-	NEGQ    CX
-	LEAQ    constants<>+32(SB), DX
-	VMOVUPS (DX)(CX*4), Y15
-	MOVQ    a_base+24(FP), CX
-	MOVQ    CX, 24752(SP)
-	MOVQ    b_base+72(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    CX, 24760(SP)
-	MOVQ    (SP), CX
-	MOVQ    CX, 24768(SP)
-	MOVQ    c_base+0(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    24656(SP), DX
-	IMULQ   (SP), DX
-	ADDQ    DX, 24760(SP)
-	MOVQ    places_base+48(FP), DX
-	MOVQ    24656(SP), BX
-	LEAQ    (DX)(BX*4), DX
-	MOVLQSX (DX), DX
-	SHLQ    $0x02, DX
-	ADDQ    DX, 24752(SP)
-	MOVQ    m+120(FP), DX
-	MOVQ    DX, 24776(SP)
-
-group62:
-	CMPQ       24776(SP), $+4
-	JGE        skip64
-	CMPQ       24776(SP), $+2
-	JGE        skip66
-	CMPQ       24656(SP), $+0
-	JEQ        skip68
-	MOVQ       CX, DX
-	VMASKMOVPS (DX), Y15, Y0
-	ADDQ       (SP), DX
-	JMP        end67
-
-skip68:
-	VXORPS     Y0, Y0, Y0
-	CMPQ       bias_len+104(FP), $+0
-	JEQ        skip69
-	MOVQ       bias_base+96(FP), DX
-	ADDQ       24680(SP), DX
-	VMASKMOVPS (DX), Y15, Y0
-
-skip69:
-end67:
-	MOVQ 24760(SP), DX
-	MOVQ 24752(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
-
-repeat70:
-	VMASKMOVPS   (DX), Y15, Y1
-	VBROADCASTSS (BX), Y2
-	VFMADD231PS  Y2, Y1, Y0
-	ADDQ         24768(SP), DX
-	MOVLQSX      4(SI), R8
-	MOVLQSX      (SI), R9
-	SUBQ         R9, R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat70
-	VMASKMOVPS   Y0, Y15, (CX)
-	ADDQ         (SP), CX
-	ADDQ         AX, 24752(SP)
-	SUBQ         $+1, 24776(SP)
-	JMP          end65
-
-skip66:
-	CMPQ       24656(SP), $+0
-	JEQ        skip72
-	MOVQ       CX, DX
-	VMASKMOVPS (DX), Y15, Y0
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y1
-	ADDQ       (SP), DX
-	JMP        end71
-
-skip72:
-	VXORPS     Y0, Y0, Y0
-	CMPQ       bias_len+104(FP), $+0
-	JEQ        skip73
-	MOVQ       bias_base+96(FP), DX
-	ADDQ       24680(SP), DX
-	VMASKMOVPS (DX), Y15, Y0
-
-skip73:
-	VMOVUPS Y0, Y1
-
-end71:
-	MOVQ 24760(SP), DX
-	MOVQ 24752(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
-
-repeat74:
-	VMASKMOVPS   (DX), Y15, Y2
-	VBROADCASTSS (BX), Y3
-	VFMADD231PS  Y3, Y2, Y0
-	VBROADCASTSS (BX)(AX*1), Y3
-	VFMADD231PS  Y3, Y2, Y1
-	ADDQ         24768(SP), DX
-	MOVLQSX      4(SI), R8
-	MOVLQSX      (SI), R9
-	SUBQ         R9, R8
-	SHLQ         $0x02, R8
-	ADDQ         R8, BX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat74
-	VMASKMOVPS   Y0, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y1, Y15, (CX)
-	ADDQ         (SP), CX
-	MOVQ         AX, DX
-	IMUL3Q       $0x00000002, DX, DX
-	ADDQ         DX, 24752(SP)
-	SUBQ         $+2, 24776(SP)
-
-end65:
-	JMP end63
-
-skip64:
-	CMPQ       24776(SP), $+12
-	JGE        skip76
-	CMPQ       24656(SP), $+0
-	JEQ        skip78
-	MOVQ       CX, DX
-	VMASKMOVPS (DX), Y15, Y0
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y1
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y2
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y3
-	ADDQ       (SP), DX
-	JMP        end77
-
-skip78:
-	VXORPS     Y0, Y0, Y0
-	CMPQ       bias_len+104(FP), $+0
-	JEQ        skip79
-	MOVQ       bias_base+96(FP), DX
-	ADDQ       24680(SP), DX
-	VMASKMOVPS (DX), Y15, Y0
-
-skip79:
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y2
-	VMOVUPS Y0, Y3
-
-end77:
-	MOVQ 24760(SP), DX
-	MOVQ 24752(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat80:
-	VMASKMOVPS   (DX), Y15, Y4
-	VBROADCASTSS (BX), Y5
-	VFMADD231PS  Y5, Y4, Y0
-	VBROADCASTSS (BX)(AX*1), Y5
-	VFMADD231PS  Y5, Y4, Y1
-	VBROADCASTSS (BX)(AX*2), Y5
-	VFMADD231PS  Y5, Y4, Y2
-	VBROADCASTSS (SI), Y5
-	VFMADD231PS  Y5, Y4, Y3
-	ADDQ         24768(SP), DX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, BX
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat80
-	VMASKMOVPS   Y0, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y1, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y2, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y3, Y15, (CX)
-	ADDQ         (SP), CX
-	MOVQ         AX, DX
-	IMUL3Q       $0x00000004, DX, DX
-	ADDQ         DX, 24752(SP)
-	SUBQ         $+4, 24776(SP)
-	JMP          end75
-
-skip76:
-	CMPQ       24656(SP), $+0
-	JEQ        skip82
-	MOVQ       CX, DX
-	VMASKMOVPS (DX), Y15, Y0
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y1
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y2
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y3
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y4
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y5
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y6
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y7
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y8
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y9
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y10
-	ADDQ       (SP), DX
-	VMASKMOVPS (DX), Y15, Y11
-	ADDQ       (SP), DX
-	JMP        end81
-
-skip82:
-	VXORPS     Y0, Y0, Y0
-	CMPQ       bias_len+104(FP), $+0
-	JEQ        skip83
-	MOVQ       bias_base+96(FP), DX
-	ADDQ       24680(SP), DX
-	VMASKMOVPS (DX), Y15, Y0
-
-skip83:
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y2
-	VMOVUPS Y0, Y3
-	VMOVUPS Y0, Y4
-	VMOVUPS Y0, Y5
-	VMOVUPS Y0, Y6
-	VMOVUPS Y0, Y7
-	VMOVUPS Y0, Y8
-	VMOVUPS Y0, Y9
-	VMOVUPS Y0, Y10
-	VMOVUPS Y0, Y11
-
-end81:
-	MOVQ 24760(SP), DX
-	MOVQ 24752(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat84:
-	VMASKMOVPS   (DX), Y15, Y12
-	VBROADCASTSS (BX), Y13
-	VFMADD231PS  Y13, Y12, Y0
-	VBROADCASTSS (BX)(AX*1), Y13
-	VFMADD231PS  Y13, Y12, Y1
-	VBROADCASTSS (BX)(AX*2), Y13
-	VFMADD231PS  Y13, Y12, Y2
-	VBROADCASTSS (SI), Y13
-	VFMADD231PS  Y13, Y12, Y3
-	VBROADCASTSS (SI)(AX*1), Y13
-	VFMADD231PS  Y13, Y12, Y4
-	VBROADCASTSS (SI)(AX*2), Y13
-	VFMADD231PS  Y13, Y12, Y5
-	VBROADCASTSS (DI), Y13
-	VFMADD231PS  Y13, Y12, Y6
-	VBROADCASTSS (DI)(AX*1), Y13
-	VFMADD231PS  Y13, Y12, Y7
-	VBROADCASTSS (DI)(AX*2), Y13
-	VFMADD231PS  Y13, Y12, Y8
-	VBROADCASTSS (R8), Y13
-	VFMADD231PS  Y13, Y12, Y9
-	VBROADCASTSS (R8)(AX*1), Y13
-	VFMADD231PS  Y13, Y12, Y10
-	VBROADCASTSS (R8)(AX*2), Y13
-	VFMADD231PS  Y13, Y12, Y11
-	ADDQ         24768(SP), DX
-	MOVLQSX      4(R9), R11
-	MOVLQSX      (R9), R12
-	SUBQ         R12, R11
-	SHLQ         $0x02, R11
-	ADDQ         R11, BX
-	ADDQ         R11, SI
-	ADDQ         R11, DI
-	ADDQ         R11, R8
-	ADDQ         $+4, R9
-	SUBQ         $+1, R10
-	JNE          repeat84
-	VMASKMOVPS   Y0, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y1, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y2, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y3, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y4, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y5, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y6, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y7, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y8, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y9, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y10, Y15, (CX)
-	ADDQ         (SP), CX
-	VMASKMOVPS   Y11, Y15, (CX)
-	ADDQ         (SP), CX
-	MOVQ         AX, DX
-	IMUL3Q       $0x0000000c, DX, DX
-	ADDQ         DX, 24752(SP)
-	SUBQ         $+12, 24776(SP)
-
-end75:
-end63:
-	JNE group62
+	MOVQ $+64, AX
 
 end5:
-	MOVQ 24664(SP), CX
-	ADDQ CX, 24656(SP)
-	MOVQ k+128(FP), CX
-	CMPQ 24656(SP), CX
-	JLT  block3
-	VZEROUPPER
-	RET
+skip4:
+	SUBQ $+32, AX
+	CMPQ AX, $+33
+	JGE  skip8
+	MOVQ best_base+0(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ CX, 1128(SP)
+	MOVQ winners_base+24(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ CX, 1136(SP)
+	MOVQ corners_base+72(FP), CX
+	MOVQ CX, 1144(SP)
+	MOVQ corners_len+80(FP), CX
+	MOVQ CX, 1152(SP)
+	MOVQ b_base+144(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ 16(SP), DX
+	MOVQ places_len+128(FP), BX
 
-// func convolve32AVX512(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, FMA3
-TEXT ·convolve32AVX512(SB), $24848-152
-	MOVQ  n+136(FP), AX
-	SHLQ  $0x02, AX
-	MOVQ  AX, (SP)
-	MOVQ  pitch+144(FP), AX
-	SHLQ  $0x02, AX
-	LEAQ  71(SP), CX
-	ANDQ  $-64, CX
-	MOVQ  CX, 24648(SP)
-	MOVQ  $+0, 24656(SP)
-	MOVQ  k+128(FP), CX
-	MOVQ  CX, 24664(SP)
-	MOVQ  $+0, 24672(SP)
-	CMPQ  m+120(FP), $+24
-	JLT   skip1
-	MOVQ  k+128(FP), CX
-	IMULQ (SP), CX
-	CMPQ  CX, $+24576
-	JLE   skip2
-	MOVQ  $+1, 24672(SP)
-	MOVQ  $+96, 24664(SP)
+repeat9:
+	VMOVUPS (CX), Y0
+	VMOVUPS (CX)(AX*1), Y1
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	ADDQ    (SP), CX
+	ADDQ    $+64, DX
+	SUBQ    $+1, BX
+	JNE     repeat9
 
-skip2:
-skip1:
-block3:
-	MOVQ    k+128(FP), CX
-	SUBQ    24656(SP), CX
-	MOVQ    24664(SP), DX
-	CMPQ    CX, DX
-	CMOVQGT DX, CX
-	MOVQ    CX, 24664(SP)
-	MOVQ    $+0, 24680(SP)
+group10:
+	CMPQ 1152(SP), $+4
+	JGE  skip12
+	CMPQ 1152(SP), $+2
+	JGE  skip14
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1160(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1168(SP)
 
-panel4:
-	CMPQ n+136(FP), $+16
-	JLE  skip6
-	MOVQ n+136(FP), CX
-	SHLQ $0x02, CX
-	SUBQ 24680(SP), CX
-	CMPQ CX, $+256
-	JLE  skip7
-	CMPQ CX, $+320
-	JLE  skip9
-	MOVQ $+256, CX
-	JMP  end8
+repeat15:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip16
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPS (CX), Y0
+	VMOVUPS (CX)(AX*1), Y1
 
-skip9:
-	MOVQ $+192, CX
+skip16:
+	MOVQ        1160(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1144(SP), DX
+	VCVTTSS2SIQ (DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
 
-end8:
-skip7:
-	SUBQ    $+64, CX
-	CMPQ    CX, $+65
-	JGE     skip11
-	MOVQ    a_base+24(FP), DX
-	MOVQ    DX, 24688(SP)
-	MOVQ    b_base+72(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    DX, 24696(SP)
-	MOVQ    (SP), DX
-	MOVQ    DX, 24704(SP)
-	MOVQ    c_base+0(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    24656(SP), BX
-	IMULQ   (SP), BX
-	ADDQ    BX, 24696(SP)
-	MOVQ    places_base+48(FP), BX
-	MOVQ    24656(SP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVLQSX (BX), BX
-	SHLQ    $0x02, BX
-	ADDQ    BX, 24688(SP)
-	MOVQ    m+120(FP), BX
-	MOVQ    BX, 24712(SP)
-	CMPQ    24672(SP), $+0
-	JEQ     skip12
-	CMPQ    24656(SP), $+0
-	JEQ     skip14
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS (BX)(CX*1), Z1
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z4
-	VMOVUPS (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z6
-	VMOVUPS (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z8
-	VMOVUPS (BX)(CX*1), Z9
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z10
-	VMOVUPS (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z12
-	VMOVUPS (BX)(CX*1), Z13
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z14
-	VMOVUPS (BX)(CX*1), Z15
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z16
-	VMOVUPS (BX)(CX*1), Z17
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z18
-	VMOVUPS (BX)(CX*1), Z19
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z20
-	VMOVUPS (BX)(CX*1), Z21
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z22
-	VMOVUPS (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end13
-
-skip14:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip15
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS (BX)(CX*1), Z1
-
-skip15:
-	VMOVUPS Z0, Z2
-	VMOVUPS Z1, Z3
-	VMOVUPS Z0, Z4
-	VMOVUPS Z1, Z5
-	VMOVUPS Z0, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z0, Z8
-	VMOVUPS Z1, Z9
-	VMOVUPS Z0, Z10
-	VMOVUPS Z1, Z11
-	VMOVUPS Z0, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z0, Z14
-	VMOVUPS Z1, Z15
-	VMOVUPS Z0, Z16
-	VMOVUPS Z1, Z17
-	VMOVUPS Z0, Z18
-	VMOVUPS Z1, Z19
-	VMOVUPS Z0, Z20
-	VMOVUPS Z1, Z21
-	VMOVUPS Z0, Z22
-	VMOVUPS Z1, Z23
-
-end13:
-	MOVQ 24648(SP), BX
-	MOVQ 24696(SP), SI
-	MOVQ 24688(SP), DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	LEAQ (R8)(AX*2), R9
-	ADDQ AX, R9
-	LEAQ (R9)(AX*2), R10
-	ADDQ AX, R10
-	MOVQ places_base+48(FP), R11
-	MOVQ 24656(SP), R12
-	LEAQ (R11)(R12*4), R11
-	MOVQ 24664(SP), R12
-
-repeat16:
-	VMOVUPS      (SI), Z24
-	VMOVUPS      (SI)(CX*1), Z25
-	VMOVUPS      Z24, (BX)
-	VMOVUPS      Z25, (BX)(CX*1)
-	ADDQ         $+256, BX
-	VBROADCASTSS (DI), Z26
-	VFMADD231PS  Z26, Z24, Z0
-	VFMADD231PS  Z26, Z25, Z1
-	VBROADCASTSS (DI)(AX*1), Z26
-	VFMADD231PS  Z26, Z24, Z2
-	VFMADD231PS  Z26, Z25, Z3
-	VBROADCASTSS (DI)(AX*2), Z26
-	VFMADD231PS  Z26, Z24, Z4
-	VFMADD231PS  Z26, Z25, Z5
-	VBROADCASTSS (R8), Z26
-	VFMADD231PS  Z26, Z24, Z6
-	VFMADD231PS  Z26, Z25, Z7
-	VBROADCASTSS (R8)(AX*1), Z26
-	VFMADD231PS  Z26, Z24, Z8
-	VFMADD231PS  Z26, Z25, Z9
-	VBROADCASTSS (R8)(AX*2), Z26
-	VFMADD231PS  Z26, Z24, Z10
-	VFMADD231PS  Z26, Z25, Z11
-	VBROADCASTSS (R9), Z26
-	VFMADD231PS  Z26, Z24, Z12
-	VFMADD231PS  Z26, Z25, Z13
-	VBROADCASTSS (R9)(AX*1), Z26
-	VFMADD231PS  Z26, Z24, Z14
-	VFMADD231PS  Z26, Z25, Z15
-	VBROADCASTSS (R9)(AX*2), Z26
-	VFMADD231PS  Z26, Z24, Z16
-	VFMADD231PS  Z26, Z25, Z17
-	VBROADCASTSS (R10), Z26
-	VFMADD231PS  Z26, Z24, Z18
-	VFMADD231PS  Z26, Z25, Z19
-	VBROADCASTSS (R10)(AX*1), Z26
-	VFMADD231PS  Z26, Z24, Z20
-	VFMADD231PS  Z26, Z25, Z21
-	VBROADCASTSS (R10)(AX*2), Z26
-	VFMADD231PS  Z26, Z24, Z22
-	VFMADD231PS  Z26, Z25, Z23
-	ADDQ         24704(SP), SI
-	MOVLQSX      4(R11), R13
-	MOVLQSX      (R11), R14
-	SUBQ         R14, R13
-	SHLQ         $0x02, R13
-	ADDQ         R13, DI
-	ADDQ         R13, R8
-	ADDQ         R13, R9
-	ADDQ         R13, R10
-	ADDQ         $+4, R11
-	SUBQ         $+1, R12
-	JNE          repeat16
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z10, (DX)
-	VMOVUPS      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z14, (DX)
-	VMOVUPS      Z15, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z16, (DX)
-	VMOVUPS      Z17, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z18, (DX)
-	VMOVUPS      Z19, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z20, (DX)
-	VMOVUPS      Z21, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z22, (DX)
-	VMOVUPS      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+12, 24712(SP)
-	MOVQ         24648(SP), BX
-	MOVQ         BX, 24696(SP)
-	MOVQ         $+256, 24704(SP)
-
-skip12:
-group17:
-	CMPQ    24712(SP), $+4
-	JGE     skip19
-	CMPQ    24712(SP), $+2
-	JGE     skip21
-	CMPQ    24656(SP), $+0
-	JEQ     skip23
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS (BX)(CX*1), Z1
-	ADDQ    (SP), BX
-	JMP     end22
-
-skip23:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip24
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS (BX)(CX*1), Z1
-
-skip24:
-end22:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat25:
-	VMOVUPS      (BX), Z2
-	VMOVUPS      (BX)(CX*1), Z3
-	VBROADCASTSS (SI), Z4
-	VFMADD231PS  Z4, Z2, Z0
-	VFMADD231PS  Z4, Z3, Z1
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat25
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	ADDQ         AX, 24688(SP)
-	SUBQ         $+1, 24712(SP)
-	JMP          end20
-
-skip21:
-	CMPQ    24656(SP), $+0
-	JEQ     skip27
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS (BX)(CX*1), Z1
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	JMP     end26
-
-skip27:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip28
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS (BX)(CX*1), Z1
-
-skip28:
-	VMOVUPS Z0, Z2
-	VMOVUPS Z1, Z3
-
-end26:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat29:
-	VMOVUPS      (BX), Z4
-	VMOVUPS      (BX)(CX*1), Z5
-	VBROADCASTSS (SI), Z6
-	VFMADD231PS  Z6, Z4, Z0
-	VFMADD231PS  Z6, Z5, Z1
-	VBROADCASTSS (SI)(AX*1), Z6
-	VFMADD231PS  Z6, Z4, Z2
-	VFMADD231PS  Z6, Z5, Z3
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat29
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000002, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+2, 24712(SP)
-
-end20:
-	JMP end18
+repeat17:
+	MOVLQSX      (BX), DI
+	VMOVUPS      (CX), Y2
+	VMOVUPS      32(CX), Y3
+	VBROADCASTSS (DX)(DI*4), Y4
+	VFMADD231PS  Y4, Y2, Y0
+	VFMADD231PS  Y4, Y3, Y1
+	ADDQ         $+64, CX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat17
+	MOVQ         1160(SP), CX
+	VBROADCASTSS (CX), Y4
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1168(SP), CX
+	JEQ          skip19
+	MOVQ         1112(SP), CX
+	VMOVUPS      (CX), Y2
+	VCMPPS       $0x1e, Y2, Y0, Y3
+	VANDPS       Y3, Y4, Y3
+	VMAXPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      32(CX), Y0
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      64(CX), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y2
+	VANDPS       Y2, Y4, Y2
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      96(CX), Y0
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 96(CX)
+	JMP          end18
 
 skip19:
-	CMPQ    24712(SP), $+12
-	JGE     skip31
-	CMPQ    24656(SP), $+0
-	JEQ     skip33
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS (BX)(CX*1), Z1
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z4
-	VMOVUPS (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z6
-	VMOVUPS (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	JMP     end32
+	MOVQ    1112(SP), CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y4, 32(CX)
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y4, 96(CX)
 
-skip33:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip34
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS (BX)(CX*1), Z1
+end18:
+	ADDQ         $+4, 1160(SP)
+	SUBQ         $+1, 1168(SP)
+	JNE          repeat15
+	MOVQ         1112(SP), CX
+	MOVQ         1144(SP), DX
+	MOVQ         1128(SP), BX
+	MOVQ         1136(SP), SI
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      (CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      64(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       32(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       96(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1128(SP)
+	MOVQ         SI, 1136(SP)
+	ADDQ         $+4, 1144(SP)
+	SUBQ         $+1, 1152(SP)
+	JMP          end13
 
-skip34:
-	VMOVUPS Z0, Z2
-	VMOVUPS Z1, Z3
-	VMOVUPS Z0, Z4
-	VMOVUPS Z1, Z5
-	VMOVUPS Z0, Z6
-	VMOVUPS Z1, Z7
+skip14:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1176(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1184(SP)
 
-end32:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
+repeat20:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip21
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPS (CX), Y0
+	VMOVUPS (CX)(AX*1), Y1
 
-repeat35:
-	VMOVUPS      (BX), Z8
-	VMOVUPS      (BX)(CX*1), Z9
-	VBROADCASTSS (SI), Z10
-	VFMADD231PS  Z10, Z8, Z0
-	VFMADD231PS  Z10, Z9, Z1
-	VBROADCASTSS (SI)(AX*1), Z10
-	VFMADD231PS  Z10, Z8, Z2
-	VFMADD231PS  Z10, Z9, Z3
-	VBROADCASTSS (SI)(AX*2), Z10
-	VFMADD231PS  Z10, Z8, Z4
-	VFMADD231PS  Z10, Z9, Z5
-	VBROADCASTSS (DI), Z10
-	VFMADD231PS  Z10, Z8, Z6
-	VFMADD231PS  Z10, Z9, Z7
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x02, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
+skip21:
+	VMOVUPS     Y0, Y2
+	VMOVUPS     Y1, Y3
+	MOVQ        1176(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1144(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), SI
+	MOVQ        places_len+128(FP), DI
+
+repeat22:
+	MOVLQSX      (SI), R8
+	VMOVUPS      (CX), Y4
+	VMOVUPS      32(CX), Y5
+	VBROADCASTSS (BX)(R8*4), Y6
+	VFMADD231PS  Y6, Y4, Y0
+	VFMADD231PS  Y6, Y5, Y1
+	VBROADCASTSS (DX)(R8*4), Y6
+	VFMADD231PS  Y6, Y4, Y2
+	VFMADD231PS  Y6, Y5, Y3
+	ADDQ         $+64, CX
+	ADDQ         $+4, SI
+	SUBQ         $+1, DI
+	JNE          repeat22
+	MOVQ         1176(SP), CX
+	VBROADCASTSS (CX), Y6
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1184(SP), CX
+	JEQ          skip24
+	MOVQ         1112(SP), CX
+	VMOVUPS      (CX), Y4
+	VCMPPS       $0x1e, Y4, Y0, Y5
+	VANDPS       Y5, Y6, Y5
+	VMAXPS       Y4, Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      32(CX), Y0
+	VMAXPS       Y0, Y5, Y0
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      64(CX), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y4
+	VANDPS       Y4, Y6, Y4
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      96(CX), Y0
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      128(CX), Y0
+	VCMPPS       $0x1e, Y0, Y2, Y1
+	VANDPS       Y1, Y6, Y1
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 128(CX)
+	VMOVUPS      160(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 160(CX)
+	VMOVUPS      192(CX), Y0
+	VCMPPS       $0x1e, Y0, Y3, Y1
+	VANDPS       Y1, Y6, Y1
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, 192(CX)
+	VMOVUPS      224(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 224(CX)
+	JMP          end23
+
+skip24:
+	MOVQ    1112(SP), CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y6, 32(CX)
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y6, 96(CX)
+	VMOVUPS Y2, 128(CX)
+	VMOVUPS Y6, 160(CX)
+	VMOVUPS Y3, 192(CX)
+	VMOVUPS Y6, 224(CX)
+
+end23:
+	ADDQ         $+4, 1176(SP)
+	SUBQ         $+1, 1184(SP)
+	JNE          repeat20
+	MOVQ         1112(SP), CX
+	MOVQ         1144(SP), DX
+	MOVQ         1128(SP), BX
+	MOVQ         1136(SP), SI
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      (CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      64(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       32(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       96(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Y0
+	VMOVUPS      128(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      192(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       160(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       224(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1128(SP)
+	MOVQ         SI, 1136(SP)
+	ADDQ         $+8, 1144(SP)
+	SUBQ         $+2, 1152(SP)
+
+end13:
+	JMP end11
+
+skip12:
+	CMPQ 1152(SP), $+6
+	JGE  skip26
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1192(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1200(SP)
+
+repeat27:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip28
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPS (CX), Y0
+	VMOVUPS (CX)(AX*1), Y1
+
+skip28:
+	VMOVUPS     Y0, Y2
+	VMOVUPS     Y1, Y3
+	VMOVUPS     Y0, Y4
+	VMOVUPS     Y1, Y5
+	VMOVUPS     Y0, Y6
+	VMOVUPS     Y1, Y7
+	MOVQ        1192(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1144(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSS2SIQ 8(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSS2SIQ 12(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R8
+	MOVQ        places_len+128(FP), R9
+
+repeat29:
+	MOVLQSX      (R8), R10
+	VMOVUPS      (CX), Y8
+	VMOVUPS      32(CX), Y9
+	VBROADCASTSS (BX)(R10*4), Y10
+	VFMADD231PS  Y10, Y8, Y0
+	VFMADD231PS  Y10, Y9, Y1
+	VBROADCASTSS (SI)(R10*4), Y10
+	VFMADD231PS  Y10, Y8, Y2
+	VFMADD231PS  Y10, Y9, Y3
+	VBROADCASTSS (DI)(R10*4), Y10
+	VFMADD231PS  Y10, Y8, Y4
+	VFMADD231PS  Y10, Y9, Y5
+	VBROADCASTSS (DX)(R10*4), Y10
+	VFMADD231PS  Y10, Y8, Y6
+	VFMADD231PS  Y10, Y9, Y7
+	ADDQ         $+64, CX
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat35
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+4, 24712(SP)
+	JNE          repeat29
+	MOVQ         1192(SP), CX
+	VBROADCASTSS (CX), Y10
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1200(SP), CX
+	JEQ          skip31
+	MOVQ         1112(SP), CX
+	VMOVUPS      (CX), Y8
+	VCMPPS       $0x1e, Y8, Y0, Y9
+	VANDPS       Y9, Y10, Y9
+	VMAXPS       Y8, Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      32(CX), Y0
+	VMAXPS       Y0, Y9, Y0
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      64(CX), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y8
+	VANDPS       Y8, Y10, Y8
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      96(CX), Y0
+	VMAXPS       Y0, Y8, Y0
+	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      128(CX), Y0
+	VCMPPS       $0x1e, Y0, Y2, Y1
+	VANDPS       Y1, Y10, Y1
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 128(CX)
+	VMOVUPS      160(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 160(CX)
+	VMOVUPS      192(CX), Y0
+	VCMPPS       $0x1e, Y0, Y3, Y1
+	VANDPS       Y1, Y10, Y1
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, 192(CX)
+	VMOVUPS      224(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 224(CX)
+	VMOVUPS      256(CX), Y0
+	VCMPPS       $0x1e, Y0, Y4, Y1
+	VANDPS       Y1, Y10, Y1
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 256(CX)
+	VMOVUPS      288(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 288(CX)
+	VMOVUPS      320(CX), Y0
+	VCMPPS       $0x1e, Y0, Y5, Y1
+	VANDPS       Y1, Y10, Y1
+	VMAXPS       Y0, Y5, Y0
+	VMOVUPS      Y0, 320(CX)
+	VMOVUPS      352(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 352(CX)
+	VMOVUPS      384(CX), Y0
+	VCMPPS       $0x1e, Y0, Y6, Y1
+	VANDPS       Y1, Y10, Y1
+	VMAXPS       Y0, Y6, Y0
+	VMOVUPS      Y0, 384(CX)
+	VMOVUPS      416(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 416(CX)
+	VMOVUPS      448(CX), Y0
+	VCMPPS       $0x1e, Y0, Y7, Y1
+	VANDPS       Y1, Y10, Y1
+	VMAXPS       Y0, Y7, Y0
+	VMOVUPS      Y0, 448(CX)
+	VMOVUPS      480(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 480(CX)
 	JMP          end30
 
 skip31:
-	CMPQ    24656(SP), $+0
-	JEQ     skip37
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS (BX)(CX*1), Z1
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z4
-	VMOVUPS (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z6
-	VMOVUPS (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z8
-	VMOVUPS (BX)(CX*1), Z9
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z10
-	VMOVUPS (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z12
-	VMOVUPS (BX)(CX*1), Z13
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z14
-	VMOVUPS (BX)(CX*1), Z15
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z16
-	VMOVUPS (BX)(CX*1), Z17
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z18
-	VMOVUPS (BX)(CX*1), Z19
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z20
-	VMOVUPS (BX)(CX*1), Z21
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z22
-	VMOVUPS (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end36
-
-skip37:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip38
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS (BX)(CX*1), Z1
-
-skip38:
-	VMOVUPS Z0, Z2
-	VMOVUPS Z1, Z3
-	VMOVUPS Z0, Z4
-	VMOVUPS Z1, Z5
-	VMOVUPS Z0, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z0, Z8
-	VMOVUPS Z1, Z9
-	VMOVUPS Z0, Z10
-	VMOVUPS Z1, Z11
-	VMOVUPS Z0, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z0, Z14
-	VMOVUPS Z1, Z15
-	VMOVUPS Z0, Z16
-	VMOVUPS Z1, Z17
-	VMOVUPS Z0, Z18
-	VMOVUPS Z1, Z19
-	VMOVUPS Z0, Z20
-	VMOVUPS Z1, Z21
-	VMOVUPS Z0, Z22
-	VMOVUPS Z1, Z23
-
-end36:
-	MOVQ 24696(SP), BX
-	MOVQ 24688(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	LEAQ (R8)(AX*2), R9
-	ADDQ AX, R9
-	MOVQ places_base+48(FP), R10
-	MOVQ 24656(SP), R11
-	LEAQ (R10)(R11*4), R10
-	MOVQ 24664(SP), R11
-
-repeat39:
-	VMOVUPS      (BX), Z24
-	VMOVUPS      (BX)(CX*1), Z25
-	VBROADCASTSS (SI), Z26
-	VFMADD231PS  Z26, Z24, Z0
-	VFMADD231PS  Z26, Z25, Z1
-	VBROADCASTSS (SI)(AX*1), Z26
-	VFMADD231PS  Z26, Z24, Z2
-	VFMADD231PS  Z26, Z25, Z3
-	VBROADCASTSS (SI)(AX*2), Z26
-	VFMADD231PS  Z26, Z24, Z4
-	VFMADD231PS  Z26, Z25, Z5
-	VBROADCASTSS (DI), Z26
-	VFMADD231PS  Z26, Z24, Z6
-	VFMADD231PS  Z26, Z25, Z7
-	VBROADCASTSS (DI)(AX*1), Z26
-	VFMADD231PS  Z26, Z24, Z8
-	VFMADD231PS  Z26, Z25, Z9
-	VBROADCASTSS (DI)(AX*2), Z26
-	VFMADD231PS  Z26, Z24, Z10
-	VFMADD231PS  Z26, Z25, Z11
-	VBROADCASTSS (R8), Z26
-	VFMADD231PS  Z26, Z24, Z12
-	VFMADD231PS  Z26, Z25, Z13
-	VBROADCASTSS (R8)(AX*1), Z26
-	VFMADD231PS  Z26, Z24, Z14
-	VFMADD231PS  Z26, Z25, Z15
-	VBROADCASTSS (R8)(AX*2), Z26
-	VFMADD231PS  Z26, Z24, Z16
-	VFMADD231PS  Z26, Z25, Z17
-	VBROADCASTSS (R9), Z26
-	VFMADD231PS  Z26, Z24, Z18
-	VFMADD231PS  Z26, Z25, Z19
-	VBROADCASTSS (R9)(AX*1), Z26
-	VFMADD231PS  Z26, Z24, Z20
-	VFMADD231PS  Z26, Z25, Z21
-	VBROADCASTSS (R9)(AX*2), Z26
-	VFMADD231PS  Z26, Z24, Z22
-	VFMADD231PS  Z26, Z25, Z23
-	ADDQ         24704(SP), BX
-	MOVLQSX      4(R10), R12
-	MOVLQSX      (R10), R13
-	SUBQ         R13, R12
-	SHLQ         $0x02, R12
-	ADDQ         R12, SI
-	ADDQ         R12, DI
-	ADDQ         R12, R8
-	ADDQ         R12, R9
-	ADDQ         $+4, R10
-	SUBQ         $+1, R11
-	JNE          repeat39
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z10, (DX)
-	VMOVUPS      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z14, (DX)
-	VMOVUPS      Z15, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z16, (DX)
-	VMOVUPS      Z17, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z18, (DX)
-	VMOVUPS      Z19, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z20, (DX)
-	VMOVUPS      Z21, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z22, (DX)
-	VMOVUPS      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x0000000c, BX, BX
-	ADDQ         BX, 24688(SP)
-	SUBQ         $+12, 24712(SP)
+	MOVQ    1112(SP), CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y10, 32(CX)
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y10, 96(CX)
+	VMOVUPS Y2, 128(CX)
+	VMOVUPS Y10, 160(CX)
+	VMOVUPS Y3, 192(CX)
+	VMOVUPS Y10, 224(CX)
+	VMOVUPS Y4, 256(CX)
+	VMOVUPS Y10, 288(CX)
+	VMOVUPS Y5, 320(CX)
+	VMOVUPS Y10, 352(CX)
+	VMOVUPS Y6, 384(CX)
+	VMOVUPS Y10, 416(CX)
+	VMOVUPS Y7, 448(CX)
+	VMOVUPS Y10, 480(CX)
 
 end30:
-end18:
-	JNE group17
-	JMP end10
+	ADDQ         $+4, 1192(SP)
+	SUBQ         $+1, 1200(SP)
+	JNE          repeat27
+	MOVQ         1112(SP), CX
+	MOVQ         1144(SP), DX
+	MOVQ         1128(SP), BX
+	MOVQ         1136(SP), SI
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      (CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      64(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       32(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       96(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Y0
+	VMOVUPS      128(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      192(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       160(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       224(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 8(DX), Y0
+	VMOVUPS      256(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      320(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       288(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       352(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 12(DX), Y0
+	VMOVUPS      384(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      448(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       416(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       480(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1128(SP)
+	MOVQ         SI, 1136(SP)
+	ADDQ         $+16, 1144(SP)
+	SUBQ         $+4, 1152(SP)
+	JMP          end25
 
-skip11:
-	CMPQ    CX, $+129
-	JGE     skip41
-	MOVQ    a_base+24(FP), DX
-	MOVQ    DX, 24720(SP)
-	MOVQ    b_base+72(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    DX, 24728(SP)
-	MOVQ    (SP), DX
-	MOVQ    DX, 24736(SP)
-	MOVQ    c_base+0(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    24656(SP), BX
-	IMULQ   (SP), BX
-	ADDQ    BX, 24728(SP)
-	MOVQ    places_base+48(FP), BX
-	MOVQ    24656(SP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVLQSX (BX), BX
-	SHLQ    $0x02, BX
-	ADDQ    BX, 24720(SP)
-	MOVQ    m+120(FP), BX
-	MOVQ    BX, 24744(SP)
-	CMPQ    24672(SP), $+0
-	JEQ     skip42
-	CMPQ    24656(SP), $+0
-	JEQ     skip44
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS (BX)(CX*1), Z2
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z3
-	VMOVUPS 64(BX), Z4
-	VMOVUPS (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z6
-	VMOVUPS 64(BX), Z7
-	VMOVUPS (BX)(CX*1), Z8
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z9
-	VMOVUPS 64(BX), Z10
-	VMOVUPS (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z12
-	VMOVUPS 64(BX), Z13
-	VMOVUPS (BX)(CX*1), Z14
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z15
-	VMOVUPS 64(BX), Z16
-	VMOVUPS (BX)(CX*1), Z17
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z18
-	VMOVUPS 64(BX), Z19
-	VMOVUPS (BX)(CX*1), Z20
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z21
-	VMOVUPS 64(BX), Z22
-	VMOVUPS (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end43
+skip26:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1208(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1216(SP)
 
-skip44:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip45
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS (BX)(CX*1), Z2
+repeat32:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip33
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPS (CX), Y0
+	VMOVUPS (CX)(AX*1), Y1
 
-skip45:
-	VMOVUPS Z0, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z0, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z0, Z9
-	VMOVUPS Z1, Z10
-	VMOVUPS Z2, Z11
-	VMOVUPS Z0, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z2, Z14
-	VMOVUPS Z0, Z15
-	VMOVUPS Z1, Z16
-	VMOVUPS Z2, Z17
-	VMOVUPS Z0, Z18
-	VMOVUPS Z1, Z19
-	VMOVUPS Z2, Z20
-	VMOVUPS Z0, Z21
-	VMOVUPS Z1, Z22
-	VMOVUPS Z2, Z23
+skip33:
+	VMOVUPS     Y0, Y2
+	VMOVUPS     Y1, Y3
+	VMOVUPS     Y0, Y4
+	VMOVUPS     Y1, Y5
+	VMOVUPS     Y0, Y6
+	VMOVUPS     Y1, Y7
+	VMOVUPS     Y0, Y8
+	VMOVUPS     Y1, Y9
+	VMOVUPS     Y0, Y10
+	VMOVUPS     Y1, Y11
+	MOVQ        1208(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1144(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSS2SIQ 8(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSS2SIQ 12(DX), R8
+	IMULQ       8(SP), R8
+	ADDQ        CX, R8
+	VCVTTSS2SIQ 16(DX), R9
+	IMULQ       8(SP), R9
+	ADDQ        CX, R9
+	VCVTTSS2SIQ 20(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R10
+	MOVQ        places_len+128(FP), R11
 
-end43:
-	MOVQ 24648(SP), BX
-	MOVQ 24728(SP), SI
-	MOVQ 24720(SP), DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	LEAQ (R8)(AX*2), R9
-	ADDQ AX, R9
-	MOVQ places_base+48(FP), R10
-	MOVQ 24656(SP), R11
-	LEAQ (R10)(R11*4), R10
-	MOVQ 24664(SP), R11
-
-repeat46:
-	VMOVUPS      (SI), Z24
-	VMOVUPS      64(SI), Z25
-	VMOVUPS      (SI)(CX*1), Z26
-	VMOVUPS      Z24, (BX)
-	VMOVUPS      Z25, 64(BX)
-	VMOVUPS      Z26, (BX)(CX*1)
-	ADDQ         $+256, BX
-	VBROADCASTSS (DI), Z27
-	VFMADD231PS  Z27, Z24, Z0
-	VFMADD231PS  Z27, Z25, Z1
-	VFMADD231PS  Z27, Z26, Z2
-	VBROADCASTSS (DI)(AX*1), Z27
-	VFMADD231PS  Z27, Z24, Z3
-	VFMADD231PS  Z27, Z25, Z4
-	VFMADD231PS  Z27, Z26, Z5
-	VBROADCASTSS (DI)(AX*2), Z27
-	VFMADD231PS  Z27, Z24, Z6
-	VFMADD231PS  Z27, Z25, Z7
-	VFMADD231PS  Z27, Z26, Z8
-	VBROADCASTSS (R8), Z27
-	VFMADD231PS  Z27, Z24, Z9
-	VFMADD231PS  Z27, Z25, Z10
-	VFMADD231PS  Z27, Z26, Z11
-	VBROADCASTSS (R8)(AX*1), Z27
-	VFMADD231PS  Z27, Z24, Z12
-	VFMADD231PS  Z27, Z25, Z13
-	VFMADD231PS  Z27, Z26, Z14
-	VBROADCASTSS (R8)(AX*2), Z27
-	VFMADD231PS  Z27, Z24, Z15
-	VFMADD231PS  Z27, Z25, Z16
-	VFMADD231PS  Z27, Z26, Z17
-	VBROADCASTSS (R9), Z27
-	VFMADD231PS  Z27, Z24, Z18
-	VFMADD231PS  Z27, Z25, Z19
-	VFMADD231PS  Z27, Z26, Z20
-	VBROADCASTSS (R9)(AX*1), Z27
-	VFMADD231PS  Z27, Z24, Z21
-	VFMADD231PS  Z27, Z25, Z22
-	VFMADD231PS  Z27, Z26, Z23
-	ADDQ         24736(SP), SI
-	MOVLQSX      4(R10), R12
-	MOVLQSX      (R10), R13
-	SUBQ         R13, R12
-	SHLQ         $0x02, R12
-	ADDQ         R12, DI
-	ADDQ         R12, R8
-	ADDQ         R12, R9
+repeat34:
+	MOVLQSX      (R10), R12
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VBROADCASTSS (BX)(R12*4), Y14
+	VFMADD231PS  Y14, Y12, Y0
+	VFMADD231PS  Y14, Y13, Y1
+	VBROADCASTSS (SI)(R12*4), Y14
+	VFMADD231PS  Y14, Y12, Y2
+	VFMADD231PS  Y14, Y13, Y3
+	VBROADCASTSS (DI)(R12*4), Y14
+	VFMADD231PS  Y14, Y12, Y4
+	VFMADD231PS  Y14, Y13, Y5
+	VBROADCASTSS (R8)(R12*4), Y14
+	VFMADD231PS  Y14, Y12, Y6
+	VFMADD231PS  Y14, Y13, Y7
+	VBROADCASTSS (R9)(R12*4), Y14
+	VFMADD231PS  Y14, Y12, Y8
+	VFMADD231PS  Y14, Y13, Y9
+	VBROADCASTSS (DX)(R12*4), Y14
+	VFMADD231PS  Y14, Y12, Y10
+	VFMADD231PS  Y14, Y13, Y11
+	ADDQ         $+64, CX
 	ADDQ         $+4, R10
 	SUBQ         $+1, R11
-	JNE          repeat46
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, 64(DX)
-	VMOVUPS      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z15, (DX)
-	VMOVUPS      Z16, 64(DX)
-	VMOVUPS      Z17, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z18, (DX)
-	VMOVUPS      Z19, 64(DX)
-	VMOVUPS      Z20, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z21, (DX)
-	VMOVUPS      Z22, 64(DX)
-	VMOVUPS      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000008, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+8, 24744(SP)
-	MOVQ         24648(SP), BX
-	MOVQ         BX, 24728(SP)
-	MOVQ         $+256, 24736(SP)
+	JNE          repeat34
+	MOVQ         1208(SP), CX
+	VBROADCASTSS (CX), Y14
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1216(SP), CX
+	JEQ          skip36
+	MOVQ         1112(SP), CX
+	VMOVUPS      (CX), Y12
+	VCMPPS       $0x1e, Y12, Y0, Y13
+	VANDPS       Y13, Y14, Y13
+	VMAXPS       Y12, Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      32(CX), Y0
+	VMAXPS       Y0, Y13, Y0
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      64(CX), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y12
+	VANDPS       Y12, Y14, Y12
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      96(CX), Y0
+	VMAXPS       Y0, Y12, Y0
+	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      128(CX), Y0
+	VCMPPS       $0x1e, Y0, Y2, Y1
+	VANDPS       Y1, Y14, Y1
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 128(CX)
+	VMOVUPS      160(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 160(CX)
+	VMOVUPS      192(CX), Y0
+	VCMPPS       $0x1e, Y0, Y3, Y1
+	VANDPS       Y1, Y14, Y1
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, 192(CX)
+	VMOVUPS      224(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 224(CX)
+	VMOVUPS      256(CX), Y0
+	VCMPPS       $0x1e, Y0, Y4, Y1
+	VANDPS       Y1, Y14, Y1
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 256(CX)
+	VMOVUPS      288(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 288(CX)
+	VMOVUPS      320(CX), Y0
+	VCMPPS       $0x1e, Y0, Y5, Y1
+	VANDPS       Y1, Y14, Y1
+	VMAXPS       Y0, Y5, Y0
+	VMOVUPS      Y0, 320(CX)
+	VMOVUPS      352(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 352(CX)
+	VMOVUPS      384(CX), Y0
+	VCMPPS       $0x1e, Y0, Y6, Y1
+	VANDPS       Y1, Y14, Y1
+	VMAXPS       Y0, Y6, Y0
+	VMOVUPS      Y0, 384(CX)
+	VMOVUPS      416(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 416(CX)
+	VMOVUPS      448(CX), Y0
+	VCMPPS       $0x1e, Y0, Y7, Y1
+	VANDPS       Y1, Y14, Y1
+	VMAXPS       Y0, Y7, Y0
+	VMOVUPS      Y0, 448(CX)
+	VMOVUPS      480(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 480(CX)
+	VMOVUPS      512(CX), Y0
+	VCMPPS       $0x1e, Y0, Y8, Y1
+	VANDPS       Y1, Y14, Y1
+	VMAXPS       Y0, Y8, Y0
+	VMOVUPS      Y0, 512(CX)
+	VMOVUPS      544(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 544(CX)
+	VMOVUPS      576(CX), Y0
+	VCMPPS       $0x1e, Y0, Y9, Y1
+	VANDPS       Y1, Y14, Y1
+	VMAXPS       Y0, Y9, Y0
+	VMOVUPS      Y0, 576(CX)
+	VMOVUPS      608(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 608(CX)
+	VMOVUPS      640(CX), Y0
+	VCMPPS       $0x1e, Y0, Y10, Y1
+	VANDPS       Y1, Y14, Y1
+	VMAXPS       Y0, Y10, Y0
+	VMOVUPS      Y0, 640(CX)
+	VMOVUPS      672(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 672(CX)
+	VMOVUPS      704(CX), Y0
+	VCMPPS       $0x1e, Y0, Y11, Y1
+	VANDPS       Y1, Y14, Y1
+	VMAXPS       Y0, Y11, Y0
+	VMOVUPS      Y0, 704(CX)
+	VMOVUPS      736(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 736(CX)
+	JMP          end35
+
+skip36:
+	MOVQ    1112(SP), CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y14, 32(CX)
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y14, 96(CX)
+	VMOVUPS Y2, 128(CX)
+	VMOVUPS Y14, 160(CX)
+	VMOVUPS Y3, 192(CX)
+	VMOVUPS Y14, 224(CX)
+	VMOVUPS Y4, 256(CX)
+	VMOVUPS Y14, 288(CX)
+	VMOVUPS Y5, 320(CX)
+	VMOVUPS Y14, 352(CX)
+	VMOVUPS Y6, 384(CX)
+	VMOVUPS Y14, 416(CX)
+	VMOVUPS Y7, 448(CX)
+	VMOVUPS Y14, 480(CX)
+	VMOVUPS Y8, 512(CX)
+	VMOVUPS Y14, 544(CX)
+	VMOVUPS Y9, 576(CX)
+	VMOVUPS Y14, 608(CX)
+	VMOVUPS Y10, 640(CX)
+	VMOVUPS Y14, 672(CX)
+	VMOVUPS Y11, 704(CX)
+	VMOVUPS Y14, 736(CX)
+
+end35:
+	ADDQ         $+4, 1208(SP)
+	SUBQ         $+1, 1216(SP)
+	JNE          repeat32
+	MOVQ         1112(SP), CX
+	MOVQ         1144(SP), DX
+	MOVQ         1128(SP), BX
+	MOVQ         1136(SP), SI
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      (CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      64(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       32(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       96(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Y0
+	VMOVUPS      128(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      192(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       160(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       224(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 8(DX), Y0
+	VMOVUPS      256(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      320(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       288(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       352(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 12(DX), Y0
+	VMOVUPS      384(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      448(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       416(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       480(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 16(DX), Y0
+	VMOVUPS      512(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      576(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       544(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       608(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 20(DX), Y0
+	VMOVUPS      640(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      704(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       672(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       736(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1128(SP)
+	MOVQ         SI, 1136(SP)
+	ADDQ         $+24, 1144(SP)
+	SUBQ         $+6, 1152(SP)
+
+end25:
+end11:
+	JNE group10
+	JMP end7
+
+skip8:
+	MOVQ best_base+0(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ CX, 1224(SP)
+	MOVQ winners_base+24(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ CX, 1232(SP)
+	MOVQ corners_base+72(FP), CX
+	MOVQ CX, 1240(SP)
+	MOVQ corners_len+80(FP), CX
+	MOVQ CX, 1248(SP)
+	MOVQ b_base+144(FP), CX
+	ADDQ 1120(SP), CX
+	MOVQ 16(SP), DX
+	MOVQ places_len+128(FP), BX
+
+repeat37:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (CX)(AX*1), Y2
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	ADDQ    (SP), CX
+	ADDQ    $+96, DX
+	SUBQ    $+1, BX
+	JNE     repeat37
+
+group38:
+	CMPQ 1248(SP), $+2
+	JGE  skip40
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1256(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1264(SP)
+
+repeat41:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip42
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (CX)(AX*1), Y2
 
 skip42:
-group47:
-	CMPQ    24744(SP), $+4
-	JGE     skip49
-	CMPQ    24744(SP), $+2
-	JGE     skip51
-	CMPQ    24656(SP), $+0
-	JEQ     skip53
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS (BX)(CX*1), Z2
-	ADDQ    (SP), BX
-	JMP     end52
+	MOVQ        1256(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1240(SP), DX
+	VCVTTSS2SIQ (DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
 
-skip53:
+repeat43:
+	MOVLQSX      (BX), DI
+	VMOVUPS      (CX), Y3
+	VMOVUPS      32(CX), Y4
+	VMOVUPS      64(CX), Y5
+	VBROADCASTSS (DX)(DI*4), Y6
+	VFMADD231PS  Y6, Y3, Y0
+	VFMADD231PS  Y6, Y4, Y1
+	VFMADD231PS  Y6, Y5, Y2
+	ADDQ         $+96, CX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat43
+	MOVQ         1256(SP), CX
+	VBROADCASTSS (CX), Y6
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1264(SP), CX
+	JEQ          skip45
+	MOVQ         1112(SP), CX
+	VMOVUPS      (CX), Y3
+	VCMPPS       $0x1e, Y3, Y0, Y4
+	VANDPS       Y4, Y6, Y4
+	VMAXPS       Y3, Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      32(CX), Y0
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      64(CX), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y3
+	VANDPS       Y3, Y6, Y3
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      96(CX), Y0
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      128(CX), Y0
+	VCMPPS       $0x1e, Y0, Y2, Y1
+	VANDPS       Y1, Y6, Y1
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 128(CX)
+	VMOVUPS      160(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 160(CX)
+	JMP          end44
+
+skip45:
+	MOVQ    1112(SP), CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y6, 32(CX)
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y6, 96(CX)
+	VMOVUPS Y2, 128(CX)
+	VMOVUPS Y6, 160(CX)
+
+end44:
+	ADDQ         $+4, 1256(SP)
+	SUBQ         $+1, 1264(SP)
+	JNE          repeat41
+	MOVQ         1112(SP), CX
+	MOVQ         1240(SP), DX
+	MOVQ         1224(SP), BX
+	MOVQ         1232(SP), SI
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      (CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      64(CX), Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      128(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       32(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       96(CX), Y0, Y1
+	VMOVUPS      Y1, 32(SI)
+	VADDPS       160(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1224(SP)
+	MOVQ         SI, 1232(SP)
+	ADDQ         $+4, 1240(SP)
+	SUBQ         $+1, 1248(SP)
+	JMP          end39
+
+skip40:
+	CMPQ 1248(SP), $+4
+	JGE  skip47
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1272(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1280(SP)
+
+repeat48:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip49
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (CX)(AX*1), Y2
+
+skip49:
+	VMOVUPS     Y0, Y3
+	VMOVUPS     Y1, Y4
+	VMOVUPS     Y2, Y5
+	MOVQ        1272(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1240(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), SI
+	MOVQ        places_len+128(FP), DI
+
+repeat50:
+	MOVLQSX      (SI), R8
+	VMOVUPS      (CX), Y6
+	VMOVUPS      32(CX), Y7
+	VMOVUPS      64(CX), Y8
+	VBROADCASTSS (BX)(R8*4), Y9
+	VFMADD231PS  Y9, Y6, Y0
+	VFMADD231PS  Y9, Y7, Y1
+	VFMADD231PS  Y9, Y8, Y2
+	VBROADCASTSS (DX)(R8*4), Y9
+	VFMADD231PS  Y9, Y6, Y3
+	VFMADD231PS  Y9, Y7, Y4
+	VFMADD231PS  Y9, Y8, Y5
+	ADDQ         $+96, CX
+	ADDQ         $+4, SI
+	SUBQ         $+1, DI
+	JNE          repeat50
+	MOVQ         1272(SP), CX
+	VBROADCASTSS (CX), Y9
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1280(SP), CX
+	JEQ          skip52
+	MOVQ         1112(SP), CX
+	VMOVUPS      (CX), Y6
+	VCMPPS       $0x1e, Y6, Y0, Y7
+	VANDPS       Y7, Y9, Y7
+	VMAXPS       Y6, Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      32(CX), Y0
+	VMAXPS       Y0, Y7, Y0
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      64(CX), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y6
+	VANDPS       Y6, Y9, Y6
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      96(CX), Y0
+	VMAXPS       Y0, Y6, Y0
+	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      128(CX), Y0
+	VCMPPS       $0x1e, Y0, Y2, Y1
+	VANDPS       Y1, Y9, Y1
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 128(CX)
+	VMOVUPS      160(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 160(CX)
+	VMOVUPS      192(CX), Y0
+	VCMPPS       $0x1e, Y0, Y3, Y1
+	VANDPS       Y1, Y9, Y1
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, 192(CX)
+	VMOVUPS      224(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 224(CX)
+	VMOVUPS      256(CX), Y0
+	VCMPPS       $0x1e, Y0, Y4, Y1
+	VANDPS       Y1, Y9, Y1
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 256(CX)
+	VMOVUPS      288(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 288(CX)
+	VMOVUPS      320(CX), Y0
+	VCMPPS       $0x1e, Y0, Y5, Y1
+	VANDPS       Y1, Y9, Y1
+	VMAXPS       Y0, Y5, Y0
+	VMOVUPS      Y0, 320(CX)
+	VMOVUPS      352(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 352(CX)
+	JMP          end51
+
+skip52:
+	MOVQ    1112(SP), CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y9, 32(CX)
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	VMOVUPS Y2, 128(CX)
+	VMOVUPS Y9, 160(CX)
+	VMOVUPS Y3, 192(CX)
+	VMOVUPS Y9, 224(CX)
+	VMOVUPS Y4, 256(CX)
+	VMOVUPS Y9, 288(CX)
+	VMOVUPS Y5, 320(CX)
+	VMOVUPS Y9, 352(CX)
+
+end51:
+	ADDQ         $+4, 1272(SP)
+	SUBQ         $+1, 1280(SP)
+	JNE          repeat48
+	MOVQ         1112(SP), CX
+	MOVQ         1240(SP), DX
+	MOVQ         1224(SP), BX
+	MOVQ         1232(SP), SI
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      (CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      64(CX), Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      128(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       32(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       96(CX), Y0, Y1
+	VMOVUPS      Y1, 32(SI)
+	VADDPS       160(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Y0
+	VMOVUPS      192(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      256(CX), Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      320(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       224(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       288(CX), Y0, Y1
+	VMOVUPS      Y1, 32(SI)
+	VADDPS       352(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1224(SP)
+	MOVQ         SI, 1232(SP)
+	ADDQ         $+8, 1240(SP)
+	SUBQ         $+2, 1248(SP)
+	JMP          end46
+
+skip47:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 1288(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 1296(SP)
+
+repeat53:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip54
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    1120(SP), CX
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (CX)(AX*1), Y2
+
+skip54:
+	VMOVUPS     Y0, Y3
+	VMOVUPS     Y1, Y4
+	VMOVUPS     Y2, Y5
+	VMOVUPS     Y0, Y6
+	VMOVUPS     Y1, Y7
+	VMOVUPS     Y2, Y8
+	VMOVUPS     Y0, Y9
+	VMOVUPS     Y1, Y10
+	VMOVUPS     Y2, Y11
+	MOVQ        1288(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        1240(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSS2SIQ 8(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSS2SIQ 12(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R8
+	MOVQ        places_len+128(FP), R9
+
+repeat55:
+	MOVLQSX      (R8), R10
+	VMOVUPS      (CX), Y12
+	VMOVUPS      32(CX), Y13
+	VMOVUPS      64(CX), Y14
+	VBROADCASTSS (BX)(R10*4), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y1
+	VFMADD231PS  Y15, Y14, Y2
+	VBROADCASTSS (SI)(R10*4), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y5
+	VBROADCASTSS (DI)(R10*4), Y15
+	VFMADD231PS  Y15, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y8
+	VBROADCASTSS (DX)(R10*4), Y15
+	VFMADD231PS  Y15, Y12, Y9
+	VFMADD231PS  Y15, Y13, Y10
+	VFMADD231PS  Y15, Y14, Y11
+	ADDQ         $+96, CX
+	ADDQ         $+4, R8
+	SUBQ         $+1, R9
+	JNE          repeat55
+	MOVQ         1288(SP), CX
+	VBROADCASTSS (CX), Y15
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         1296(SP), CX
+	JEQ          skip57
+	MOVQ         1112(SP), CX
+	VMOVUPS      (CX), Y12
+	VCMPPS       $0x1e, Y12, Y0, Y13
+	VANDPS       Y13, Y15, Y13
+	VMAXPS       Y12, Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      32(CX), Y0
+	VMAXPS       Y0, Y13, Y0
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      64(CX), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y12
+	VANDPS       Y12, Y15, Y12
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      96(CX), Y0
+	VMAXPS       Y0, Y12, Y0
+	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      128(CX), Y0
+	VCMPPS       $0x1e, Y0, Y2, Y1
+	VANDPS       Y1, Y15, Y1
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 128(CX)
+	VMOVUPS      160(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 160(CX)
+	VMOVUPS      192(CX), Y0
+	VCMPPS       $0x1e, Y0, Y3, Y1
+	VANDPS       Y1, Y15, Y1
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, 192(CX)
+	VMOVUPS      224(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 224(CX)
+	VMOVUPS      256(CX), Y0
+	VCMPPS       $0x1e, Y0, Y4, Y1
+	VANDPS       Y1, Y15, Y1
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 256(CX)
+	VMOVUPS      288(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 288(CX)
+	VMOVUPS      320(CX), Y0
+	VCMPPS       $0x1e, Y0, Y5, Y1
+	VANDPS       Y1, Y15, Y1
+	VMAXPS       Y0, Y5, Y0
+	VMOVUPS      Y0, 320(CX)
+	VMOVUPS      352(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 352(CX)
+	VMOVUPS      384(CX), Y0
+	VCMPPS       $0x1e, Y0, Y6, Y1
+	VANDPS       Y1, Y15, Y1
+	VMAXPS       Y0, Y6, Y0
+	VMOVUPS      Y0, 384(CX)
+	VMOVUPS      416(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 416(CX)
+	VMOVUPS      448(CX), Y0
+	VCMPPS       $0x1e, Y0, Y7, Y1
+	VANDPS       Y1, Y15, Y1
+	VMAXPS       Y0, Y7, Y0
+	VMOVUPS      Y0, 448(CX)
+	VMOVUPS      480(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 480(CX)
+	VMOVUPS      512(CX), Y0
+	VCMPPS       $0x1e, Y0, Y8, Y1
+	VANDPS       Y1, Y15, Y1
+	VMAXPS       Y0, Y8, Y0
+	VMOVUPS      Y0, 512(CX)
+	VMOVUPS      544(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 544(CX)
+	VMOVUPS      576(CX), Y0
+	VCMPPS       $0x1e, Y0, Y9, Y1
+	VANDPS       Y1, Y15, Y1
+	VMAXPS       Y0, Y9, Y0
+	VMOVUPS      Y0, 576(CX)
+	VMOVUPS      608(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 608(CX)
+	VMOVUPS      640(CX), Y0
+	VCMPPS       $0x1e, Y0, Y10, Y1
+	VANDPS       Y1, Y15, Y1
+	VMAXPS       Y0, Y10, Y0
+	VMOVUPS      Y0, 640(CX)
+	VMOVUPS      672(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 672(CX)
+	VMOVUPS      704(CX), Y0
+	VCMPPS       $0x1e, Y0, Y11, Y1
+	VANDPS       Y1, Y15, Y1
+	VMAXPS       Y0, Y11, Y0
+	VMOVUPS      Y0, 704(CX)
+	VMOVUPS      736(CX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 736(CX)
+	JMP          end56
+
+skip57:
+	MOVQ    1112(SP), CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y15, 32(CX)
+	VMOVUPS Y1, 64(CX)
+	VMOVUPS Y15, 96(CX)
+	VMOVUPS Y2, 128(CX)
+	VMOVUPS Y15, 160(CX)
+	VMOVUPS Y3, 192(CX)
+	VMOVUPS Y15, 224(CX)
+	VMOVUPS Y4, 256(CX)
+	VMOVUPS Y15, 288(CX)
+	VMOVUPS Y5, 320(CX)
+	VMOVUPS Y15, 352(CX)
+	VMOVUPS Y6, 384(CX)
+	VMOVUPS Y15, 416(CX)
+	VMOVUPS Y7, 448(CX)
+	VMOVUPS Y15, 480(CX)
+	VMOVUPS Y8, 512(CX)
+	VMOVUPS Y15, 544(CX)
+	VMOVUPS Y9, 576(CX)
+	VMOVUPS Y15, 608(CX)
+	VMOVUPS Y10, 640(CX)
+	VMOVUPS Y15, 672(CX)
+	VMOVUPS Y11, 704(CX)
+	VMOVUPS Y15, 736(CX)
+
+end56:
+	ADDQ         $+4, 1288(SP)
+	SUBQ         $+1, 1296(SP)
+	JNE          repeat53
+	MOVQ         1112(SP), CX
+	MOVQ         1240(SP), DX
+	MOVQ         1224(SP), BX
+	MOVQ         1232(SP), SI
+	VBROADCASTSS (DX), Y0
+	VMOVUPS      (CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      64(CX), Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      128(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       32(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       96(CX), Y0, Y1
+	VMOVUPS      Y1, 32(SI)
+	VADDPS       160(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Y0
+	VMOVUPS      192(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      256(CX), Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      320(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       224(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       288(CX), Y0, Y1
+	VMOVUPS      Y1, 32(SI)
+	VADDPS       352(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 8(DX), Y0
+	VMOVUPS      384(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      448(CX), Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      512(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       416(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       480(CX), Y0, Y1
+	VMOVUPS      Y1, 32(SI)
+	VADDPS       544(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 12(DX), Y0
+	VMOVUPS      576(CX), Y1
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      640(CX), Y1
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      704(CX), Y1
+	VMOVUPS      Y1, (BX)(AX*1)
+	VADDPS       608(CX), Y0, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPS       672(CX), Y0, Y1
+	VMOVUPS      Y1, 32(SI)
+	VADDPS       736(CX), Y0, Y0
+	VMOVUPS      Y0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 1224(SP)
+	MOVQ         SI, 1232(SP)
+	ADDQ         $+16, 1240(SP)
+	SUBQ         $+4, 1248(SP)
+
+end46:
+end39:
+	JNE group38
+
+end7:
+	ADDQ $+32, AX
+	ADDQ AX, 1120(SP)
+	MOVQ n+216(FP), AX
+	SHLQ $0x02, AX
+	CMPQ 1120(SP), AX
+	JLT  panel1
+	JMP  end2
+
+skip3:
+	MOVQ    n+216(FP), AX
+	NEGQ    AX
+	LEAQ    constants<>+32(SB), CX
+	VMOVUPS (CX)(AX*4), Y15
+	MOVQ    best_base+0(FP), AX
+	ADDQ    1120(SP), AX
+	MOVQ    AX, 1304(SP)
+	MOVQ    winners_base+24(FP), AX
+	ADDQ    1120(SP), AX
+	MOVQ    AX, 1312(SP)
+	MOVQ    corners_base+72(FP), AX
+	MOVQ    AX, 1320(SP)
+	MOVQ    corners_len+80(FP), AX
+	MOVQ    AX, 1328(SP)
+	MOVQ    b_base+144(FP), AX
+	ADDQ    1120(SP), AX
+	MOVQ    16(SP), CX
+	MOVQ    places_len+128(FP), DX
+
+repeat58:
+	VMASKMOVPS (AX), Y15, Y0
+	VMOVUPS    Y0, (CX)
+	ADDQ       (SP), AX
+	ADDQ       $+32, CX
+	SUBQ       $+1, DX
+	JNE        repeat58
+
+group59:
+	CMPQ 1328(SP), $+4
+	JGE  skip61
+	CMPQ 1328(SP), $+2
+	JGE  skip63
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 1336(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 1344(SP)
+
+repeat64:
+	VXORPS     Y0, Y0, Y0
+	CMPQ       bias_len+176(FP), $+0
+	JEQ        skip65
+	MOVQ       bias_base+168(FP), AX
+	ADDQ       1120(SP), AX
+	VMASKMOVPS (AX), Y15, Y0
+
+skip65:
+	MOVQ        1336(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        1320(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DX
+	MOVQ        places_len+128(FP), BX
+
+repeat66:
+	MOVLQSX      (DX), SI
+	VMOVUPS      (AX), Y1
+	VBROADCASTSS (CX)(SI*4), Y2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         $+32, AX
+	ADDQ         $+4, DX
+	SUBQ         $+1, BX
+	JNE          repeat66
+	MOVQ         1336(SP), AX
+	VBROADCASTSS (AX), Y2
+	MOVQ         offsets_len+104(FP), AX
+	CMPQ         1344(SP), AX
+	JEQ          skip68
+	MOVQ         1112(SP), AX
+	VMOVUPS      (AX), Y1
+	VCMPPS       $0x1e, Y1, Y0, Y3
+	VANDPS       Y3, Y2, Y2
+	VMAXPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(AX), Y0
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 32(AX)
+	JMP          end67
+
+skip68:
+	MOVQ    1112(SP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y2, 32(AX)
+
+end67:
+	ADDQ         $+4, 1336(SP)
+	SUBQ         $+1, 1344(SP)
+	JNE          repeat64
+	CMPQ         1328(SP), $+9
+	JLT          skip70
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+4, 1320(SP)
+	JMP          end69
+
+skip70:
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+4, 1320(SP)
+
+end69:
+	SUBQ $+1, 1328(SP)
+	JMP  end62
+
+skip63:
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 1352(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 1360(SP)
+
+repeat71:
+	VXORPS     Y0, Y0, Y0
+	CMPQ       bias_len+176(FP), $+0
+	JEQ        skip72
+	MOVQ       bias_base+168(FP), AX
+	ADDQ       1120(SP), AX
+	VMASKMOVPS (AX), Y15, Y0
+
+skip72:
+	VMOVUPS     Y0, Y1
+	MOVQ        1352(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        1320(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSS2SIQ 4(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
+
+repeat73:
+	MOVLQSX      (BX), DI
+	VMOVUPS      (AX), Y2
+	VBROADCASTSS (DX)(DI*4), Y3
+	VFMADD231PS  Y3, Y2, Y0
+	VBROADCASTSS (CX)(DI*4), Y3
+	VFMADD231PS  Y3, Y2, Y1
+	ADDQ         $+32, AX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat73
+	MOVQ         1352(SP), AX
+	VBROADCASTSS (AX), Y3
+	MOVQ         offsets_len+104(FP), AX
+	CMPQ         1360(SP), AX
+	JEQ          skip75
+	MOVQ         1112(SP), AX
+	VMOVUPS      (AX), Y2
+	VCMPPS       $0x1e, Y2, Y0, Y4
+	VANDPS       Y4, Y3, Y4
+	VMAXPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(AX), Y0
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      64(AX), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y2
+	VANDPS       Y2, Y3, Y2
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      96(AX), Y0
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 96(AX)
+	JMP          end74
+
+skip75:
+	MOVQ    1112(SP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y1, 64(AX)
+	VMOVUPS Y3, 96(AX)
+
+end74:
+	ADDQ         $+4, 1352(SP)
+	SUBQ         $+1, 1360(SP)
+	JNE          repeat71
+	CMPQ         1328(SP), $+10
+	JLT          skip77
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+8, 1320(SP)
+	JMP          end76
+
+skip77:
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+8, 1320(SP)
+
+end76:
+	SUBQ $+2, 1328(SP)
+
+end62:
+	JMP end60
+
+skip61:
+	CMPQ 1328(SP), $+8
+	JGE  skip79
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 1368(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 1376(SP)
+
+repeat80:
+	VXORPS     Y0, Y0, Y0
+	CMPQ       bias_len+176(FP), $+0
+	JEQ        skip81
+	MOVQ       bias_base+168(FP), AX
+	ADDQ       1120(SP), AX
+	VMASKMOVPS (AX), Y15, Y0
+
+skip81:
+	VMOVUPS     Y0, Y1
+	VMOVUPS     Y0, Y2
+	VMOVUPS     Y0, Y3
+	MOVQ        1368(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        1320(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSS2SIQ 12(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DI
+	MOVQ        places_len+128(FP), R8
+
+repeat82:
+	MOVLQSX      (DI), R9
+	VMOVUPS      (AX), Y4
+	VBROADCASTSS (DX)(R9*4), Y5
+	VFMADD231PS  Y5, Y4, Y0
+	VBROADCASTSS (BX)(R9*4), Y5
+	VFMADD231PS  Y5, Y4, Y1
+	VBROADCASTSS (SI)(R9*4), Y5
+	VFMADD231PS  Y5, Y4, Y2
+	VBROADCASTSS (CX)(R9*4), Y5
+	VFMADD231PS  Y5, Y4, Y3
+	ADDQ         $+32, AX
+	ADDQ         $+4, DI
+	SUBQ         $+1, R8
+	JNE          repeat82
+	MOVQ         1368(SP), AX
+	VBROADCASTSS (AX), Y5
+	MOVQ         offsets_len+104(FP), AX
+	CMPQ         1376(SP), AX
+	JEQ          skip84
+	MOVQ         1112(SP), AX
+	VMOVUPS      (AX), Y4
+	VCMPPS       $0x1e, Y4, Y0, Y6
+	VANDPS       Y6, Y5, Y6
+	VMAXPS       Y4, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(AX), Y0
+	VMAXPS       Y0, Y6, Y0
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      64(AX), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y4
+	VANDPS       Y4, Y5, Y4
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      96(AX), Y0
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      128(AX), Y0
+	VCMPPS       $0x1e, Y0, Y2, Y1
+	VANDPS       Y1, Y5, Y1
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 128(AX)
+	VMOVUPS      160(AX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 160(AX)
+	VMOVUPS      192(AX), Y0
+	VCMPPS       $0x1e, Y0, Y3, Y1
+	VANDPS       Y1, Y5, Y1
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, 192(AX)
+	VMOVUPS      224(AX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 224(AX)
+	JMP          end83
+
+skip84:
+	MOVQ    1112(SP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y1, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	VMOVUPS Y2, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y3, 192(AX)
+	VMOVUPS Y5, 224(AX)
+
+end83:
+	ADDQ         $+4, 1368(SP)
+	SUBQ         $+1, 1376(SP)
+	JNE          repeat80
+	CMPQ         1328(SP), $+12
+	JLT          skip86
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      128(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       160(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      192(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       224(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+16, 1320(SP)
+	JMP          end85
+
+skip86:
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      128(AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       160(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      192(AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       224(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+16, 1320(SP)
+
+end85:
+	SUBQ $+4, 1328(SP)
+	JMP  end78
+
+skip79:
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 1384(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 1392(SP)
+
+repeat87:
+	VXORPS     Y0, Y0, Y0
+	CMPQ       bias_len+176(FP), $+0
+	JEQ        skip88
+	MOVQ       bias_base+168(FP), AX
+	ADDQ       1120(SP), AX
+	VMASKMOVPS (AX), Y15, Y0
+
+skip88:
+	VMOVUPS     Y0, Y1
+	VMOVUPS     Y0, Y2
+	VMOVUPS     Y0, Y3
+	VMOVUPS     Y0, Y4
+	VMOVUPS     Y0, Y5
+	VMOVUPS     Y0, Y6
+	VMOVUPS     Y0, Y7
+	MOVQ        1384(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        1320(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSS2SIQ 12(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        AX, DI
+	VCVTTSS2SIQ 16(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        AX, R8
+	VCVTTSS2SIQ 20(CX), R9
+	IMULQ       8(SP), R9
+	ADDQ        AX, R9
+	VCVTTSS2SIQ 24(CX), R10
+	IMULQ       8(SP), R10
+	ADDQ        AX, R10
+	VCVTTSS2SIQ 28(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), R11
+	MOVQ        places_len+128(FP), R12
+
+repeat89:
+	MOVLQSX      (R11), R13
+	VMOVUPS      (AX), Y8
+	VBROADCASTSS (DX)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y0
+	VBROADCASTSS (BX)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y1
+	VBROADCASTSS (SI)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y2
+	VBROADCASTSS (DI)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y3
+	VBROADCASTSS (R8)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y4
+	VBROADCASTSS (R9)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y5
+	VBROADCASTSS (R10)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y6
+	VBROADCASTSS (CX)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y7
+	ADDQ         $+32, AX
+	ADDQ         $+4, R11
+	SUBQ         $+1, R12
+	JNE          repeat89
+	MOVQ         1384(SP), AX
+	VBROADCASTSS (AX), Y9
+	MOVQ         offsets_len+104(FP), AX
+	CMPQ         1392(SP), AX
+	JEQ          skip91
+	MOVQ         1112(SP), AX
+	VMOVUPS      (AX), Y8
+	VCMPPS       $0x1e, Y8, Y0, Y10
+	VANDPS       Y10, Y9, Y10
+	VMAXPS       Y8, Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(AX), Y0
+	VMAXPS       Y0, Y10, Y0
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      64(AX), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y8
+	VANDPS       Y8, Y9, Y8
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      96(AX), Y0
+	VMAXPS       Y0, Y8, Y0
+	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      128(AX), Y0
+	VCMPPS       $0x1e, Y0, Y2, Y1
+	VANDPS       Y1, Y9, Y1
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 128(AX)
+	VMOVUPS      160(AX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 160(AX)
+	VMOVUPS      192(AX), Y0
+	VCMPPS       $0x1e, Y0, Y3, Y1
+	VANDPS       Y1, Y9, Y1
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, 192(AX)
+	VMOVUPS      224(AX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 224(AX)
+	VMOVUPS      256(AX), Y0
+	VCMPPS       $0x1e, Y0, Y4, Y1
+	VANDPS       Y1, Y9, Y1
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 256(AX)
+	VMOVUPS      288(AX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 288(AX)
+	VMOVUPS      320(AX), Y0
+	VCMPPS       $0x1e, Y0, Y5, Y1
+	VANDPS       Y1, Y9, Y1
+	VMAXPS       Y0, Y5, Y0
+	VMOVUPS      Y0, 320(AX)
+	VMOVUPS      352(AX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 352(AX)
+	VMOVUPS      384(AX), Y0
+	VCMPPS       $0x1e, Y0, Y6, Y1
+	VANDPS       Y1, Y9, Y1
+	VMAXPS       Y0, Y6, Y0
+	VMOVUPS      Y0, 384(AX)
+	VMOVUPS      416(AX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 416(AX)
+	VMOVUPS      448(AX), Y0
+	VCMPPS       $0x1e, Y0, Y7, Y1
+	VANDPS       Y1, Y9, Y1
+	VMAXPS       Y0, Y7, Y0
+	VMOVUPS      Y0, 448(AX)
+	VMOVUPS      480(AX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 480(AX)
+	JMP          end90
+
+skip91:
+	MOVQ    1112(SP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y9, 32(AX)
+	VMOVUPS Y1, 64(AX)
+	VMOVUPS Y9, 96(AX)
+	VMOVUPS Y2, 128(AX)
+	VMOVUPS Y9, 160(AX)
+	VMOVUPS Y3, 192(AX)
+	VMOVUPS Y9, 224(AX)
+	VMOVUPS Y4, 256(AX)
+	VMOVUPS Y9, 288(AX)
+	VMOVUPS Y5, 320(AX)
+	VMOVUPS Y9, 352(AX)
+	VMOVUPS Y6, 384(AX)
+	VMOVUPS Y9, 416(AX)
+	VMOVUPS Y7, 448(AX)
+	VMOVUPS Y9, 480(AX)
+
+end90:
+	ADDQ         $+4, 1384(SP)
+	SUBQ         $+1, 1392(SP)
+	JNE          repeat87
+	CMPQ         1328(SP), $+16
+	JLT          skip93
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      128(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       160(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      192(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       224(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 16(CX), Y0
+	VMOVUPS      256(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       288(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 20(CX), Y0
+	VMOVUPS      320(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       352(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 24(CX), Y0
+	VMOVUPS      384(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       416(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 28(CX), Y0
+	VMOVUPS      448(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       480(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+32, 1320(SP)
+	JMP          end92
+
+skip93:
+	MOVQ         1112(SP), AX
+	MOVQ         1320(SP), CX
+	MOVQ         1304(SP), DX
+	MOVQ         1312(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      128(AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       160(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      192(AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       224(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 16(CX), Y0
+	VMOVUPS      256(AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       288(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 20(CX), Y0
+	VMOVUPS      320(AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       352(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 24(CX), Y0
+	VMOVUPS      384(AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       416(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 28(CX), Y0
+	VMOVUPS      448(AX), Y1
+	VMASKMOVPS   Y1, Y15, (DX)
+	VADDPS       480(AX), Y0, Y0
+	VMASKMOVPS   Y0, Y15, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 1304(SP)
+	MOVQ         BX, 1312(SP)
+	ADDQ         $+32, 1320(SP)
+
+end92:
+	SUBQ $+8, 1328(SP)
+
+end78:
+end60:
+	JNE group59
+
+end2:
+	VZEROUPPER
+	RET
+
+// func convolve32AVX512(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
+TEXT ·convolve32AVX512(SB), $4680-232
+	MOVQ n+216(FP), AX
+	SHLQ $0x02, AX
+	MOVQ AX, (SP)
+	MOVQ pitch+224(FP), AX
+	SHLQ $0x02, AX
+	MOVQ AX, 8(SP)
+	MOVQ room_base+192(FP), AX
+	LEAQ 63(AX), AX
+	ANDQ $-64, AX
+	MOVQ AX, 16(SP)
+	LEAQ 87(SP), AX
+	ANDQ $-64, AX
+	MOVQ AX, 4184(SP)
+	MOVQ $+0, 4192(SP)
+
+panel1:
+	CMPQ n+216(FP), $+16
+	JLE  skip3
+	MOVQ n+216(FP), AX
+	SHLQ $0x02, AX
+	SUBQ 4192(SP), AX
+	CMPQ AX, $+256
+	JLE  skip4
+	CMPQ AX, $+320
+	JLE  skip6
+	MOVQ $+256, AX
+	JMP  end5
+
+skip6:
+	MOVQ $+192, AX
+
+end5:
+skip4:
+	SUBQ $+64, AX
+	CMPQ AX, $+65
+	JGE  skip8
+	MOVQ best_base+0(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4200(SP)
+	MOVQ winners_base+24(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4208(SP)
+	MOVQ corners_base+72(FP), CX
+	MOVQ CX, 4216(SP)
+	MOVQ corners_len+80(FP), CX
+	MOVQ CX, 4224(SP)
+	MOVQ b_base+144(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ 16(SP), DX
+	MOVQ places_len+128(FP), BX
+
+repeat9:
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX)(AX*1), Z1
+	VMOVUPS Z0, (DX)
+	VMOVUPS Z1, 64(DX)
+	ADDQ    (SP), CX
+	ADDQ    $+128, DX
+	SUBQ    $+1, BX
+	JNE     repeat9
+
+group10:
+	CMPQ 4224(SP), $+4
+	JGE  skip12
+	CMPQ 4224(SP), $+2
+	JGE  skip14
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4232(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4240(SP)
+
+repeat15:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip16
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX)(AX*1), Z1
+
+skip16:
+	MOVQ        4232(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4216(SP), DX
+	VCVTTSS2SIQ (DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
+
+repeat17:
+	MOVLQSX      (BX), DI
+	VMOVUPS      (CX), Z2
+	VMOVUPS      64(CX), Z3
+	VBROADCASTSS (DX)(DI*4), Z4
+	VFMADD231PS  Z4, Z2, Z0
+	VFMADD231PS  Z4, Z3, Z1
+	ADDQ         $+128, CX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat17
+	MOVQ         4232(SP), CX
+	VBROADCASTSS (CX), Z4
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4240(SP), CX
+	JEQ          skip19
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z2
+	VCMPPS       $0x1e, Z2, Z0, K2
+	VMOVUPS.Z    Z4, K2, Z3
+	VMAXPS       Z2, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z4, K2, Z2
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 192(CX)
+	JMP          end18
+
+skip19:
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z4, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z4, 192(CX)
+
+end18:
+	ADDQ         $+4, 4232(SP)
+	SUBQ         $+1, 4240(SP)
+	JNE          repeat15
+	MOVQ         4184(SP), CX
+	MOVQ         4216(SP), DX
+	MOVQ         4200(SP), BX
+	MOVQ         4208(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4200(SP)
+	MOVQ         SI, 4208(SP)
+	ADDQ         $+4, 4216(SP)
+	SUBQ         $+1, 4224(SP)
+	JMP          end13
+
+skip14:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4248(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4256(SP)
+
+repeat20:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip21
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX)(AX*1), Z1
+
+skip21:
+	VMOVUPS     Z0, Z2
+	VMOVUPS     Z1, Z3
+	MOVQ        4248(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4216(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), SI
+	MOVQ        places_len+128(FP), DI
+
+repeat22:
+	MOVLQSX      (SI), R8
+	VMOVUPS      (CX), Z4
+	VMOVUPS      64(CX), Z5
+	VBROADCASTSS (BX)(R8*4), Z6
+	VFMADD231PS  Z6, Z4, Z0
+	VFMADD231PS  Z6, Z5, Z1
+	VBROADCASTSS (DX)(R8*4), Z6
+	VFMADD231PS  Z6, Z4, Z2
+	VFMADD231PS  Z6, Z5, Z3
+	ADDQ         $+128, CX
+	ADDQ         $+4, SI
+	SUBQ         $+1, DI
+	JNE          repeat22
+	MOVQ         4248(SP), CX
+	VBROADCASTSS (CX), Z6
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4256(SP), CX
+	JEQ          skip24
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z4
+	VCMPPS       $0x1e, Z4, Z0, K2
+	VMOVUPS.Z    Z6, K2, Z5
+	VMAXPS       Z4, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z6, K2, Z4
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      256(CX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z6, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 256(CX)
+	VMOVUPS      320(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 320(CX)
+	VMOVUPS      384(CX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z6, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 384(CX)
+	VMOVUPS      448(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 448(CX)
+	JMP          end23
+
+skip24:
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z6, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z6, 192(CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z6, 320(CX)
+	VMOVUPS Z3, 384(CX)
+	VMOVUPS Z6, 448(CX)
+
+end23:
+	ADDQ         $+4, 4248(SP)
+	SUBQ         $+1, 4256(SP)
+	JNE          repeat20
+	MOVQ         4184(SP), CX
+	MOVQ         4216(SP), DX
+	MOVQ         4200(SP), BX
+	MOVQ         4208(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Z0
+	VMOVUPS      256(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      384(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       320(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       448(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4200(SP)
+	MOVQ         SI, 4208(SP)
+	ADDQ         $+8, 4216(SP)
+	SUBQ         $+2, 4224(SP)
+
+end13:
+	JMP end11
+
+skip12:
+	CMPQ 4224(SP), $+8
+	JGE  skip26
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4264(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4272(SP)
+
+repeat27:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip28
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX)(AX*1), Z1
+
+skip28:
+	VMOVUPS     Z0, Z2
+	VMOVUPS     Z1, Z3
+	VMOVUPS     Z0, Z4
+	VMOVUPS     Z1, Z5
+	VMOVUPS     Z0, Z6
+	VMOVUPS     Z1, Z7
+	MOVQ        4264(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4216(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSS2SIQ 8(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSS2SIQ 12(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R8
+	MOVQ        places_len+128(FP), R9
+
+repeat29:
+	MOVLQSX      (R8), R10
+	VMOVUPS      (CX), Z8
+	VMOVUPS      64(CX), Z9
+	VBROADCASTSS (BX)(R10*4), Z10
+	VFMADD231PS  Z10, Z8, Z0
+	VFMADD231PS  Z10, Z9, Z1
+	VBROADCASTSS (SI)(R10*4), Z10
+	VFMADD231PS  Z10, Z8, Z2
+	VFMADD231PS  Z10, Z9, Z3
+	VBROADCASTSS (DI)(R10*4), Z10
+	VFMADD231PS  Z10, Z8, Z4
+	VFMADD231PS  Z10, Z9, Z5
+	VBROADCASTSS (DX)(R10*4), Z10
+	VFMADD231PS  Z10, Z8, Z6
+	VFMADD231PS  Z10, Z9, Z7
+	ADDQ         $+128, CX
+	ADDQ         $+4, R8
+	SUBQ         $+1, R9
+	JNE          repeat29
+	MOVQ         4264(SP), CX
+	VBROADCASTSS (CX), Z10
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4272(SP), CX
+	JEQ          skip31
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z8
+	VCMPPS       $0x1e, Z8, Z0, K2
+	VMOVUPS.Z    Z10, K2, Z9
+	VMAXPS       Z8, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z9, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z10, K2, Z8
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z8, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      256(CX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z10, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 256(CX)
+	VMOVUPS      320(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 320(CX)
+	VMOVUPS      384(CX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z10, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 384(CX)
+	VMOVUPS      448(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 448(CX)
+	VMOVUPS      512(CX), Z0
+	VCMPPS       $0x1e, Z0, Z4, K2
+	VMOVUPS.Z    Z10, K2, Z1
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 512(CX)
+	VMOVUPS      576(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 576(CX)
+	VMOVUPS      640(CX), Z0
+	VCMPPS       $0x1e, Z0, Z5, K2
+	VMOVUPS.Z    Z10, K2, Z1
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, 640(CX)
+	VMOVUPS      704(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 704(CX)
+	VMOVUPS      768(CX), Z0
+	VCMPPS       $0x1e, Z0, Z6, K2
+	VMOVUPS.Z    Z10, K2, Z1
+	VMAXPS       Z0, Z6, Z0
+	VMOVUPS      Z0, 768(CX)
+	VMOVUPS      832(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 832(CX)
+	VMOVUPS      896(CX), Z0
+	VCMPPS       $0x1e, Z0, Z7, K2
+	VMOVUPS.Z    Z10, K2, Z1
+	VMAXPS       Z0, Z7, Z0
+	VMOVUPS      Z0, 896(CX)
+	VMOVUPS      960(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 960(CX)
+	JMP          end30
+
+skip31:
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z10, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z10, 192(CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z10, 320(CX)
+	VMOVUPS Z3, 384(CX)
+	VMOVUPS Z10, 448(CX)
+	VMOVUPS Z4, 512(CX)
+	VMOVUPS Z10, 576(CX)
+	VMOVUPS Z5, 640(CX)
+	VMOVUPS Z10, 704(CX)
+	VMOVUPS Z6, 768(CX)
+	VMOVUPS Z10, 832(CX)
+	VMOVUPS Z7, 896(CX)
+	VMOVUPS Z10, 960(CX)
+
+end30:
+	ADDQ         $+4, 4264(SP)
+	SUBQ         $+1, 4272(SP)
+	JNE          repeat27
+	MOVQ         4184(SP), CX
+	MOVQ         4216(SP), DX
+	MOVQ         4200(SP), BX
+	MOVQ         4208(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Z0
+	VMOVUPS      256(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      384(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       320(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       448(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 8(DX), Z0
+	VMOVUPS      512(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      640(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       576(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       704(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 12(DX), Z0
+	VMOVUPS      768(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      896(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       832(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       960(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4200(SP)
+	MOVQ         SI, 4208(SP)
+	ADDQ         $+16, 4216(SP)
+	SUBQ         $+4, 4224(SP)
+	JMP          end25
+
+skip26:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4280(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4288(SP)
+
+repeat32:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip33
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX)(AX*1), Z1
+
+skip33:
+	VMOVUPS     Z0, Z2
+	VMOVUPS     Z1, Z3
+	VMOVUPS     Z0, Z4
+	VMOVUPS     Z1, Z5
+	VMOVUPS     Z0, Z6
+	VMOVUPS     Z1, Z7
+	VMOVUPS     Z0, Z8
+	VMOVUPS     Z1, Z9
+	VMOVUPS     Z0, Z10
+	VMOVUPS     Z1, Z11
+	VMOVUPS     Z0, Z12
+	VMOVUPS     Z1, Z13
+	VMOVUPS     Z0, Z14
+	VMOVUPS     Z1, Z15
+	MOVQ        4280(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4216(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSS2SIQ 8(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSS2SIQ 12(DX), R8
+	IMULQ       8(SP), R8
+	ADDQ        CX, R8
+	VCVTTSS2SIQ 16(DX), R9
+	IMULQ       8(SP), R9
+	ADDQ        CX, R9
+	VCVTTSS2SIQ 20(DX), R10
+	IMULQ       8(SP), R10
+	ADDQ        CX, R10
+	VCVTTSS2SIQ 24(DX), R11
+	IMULQ       8(SP), R11
+	ADDQ        CX, R11
+	VCVTTSS2SIQ 28(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R12
+	MOVQ        places_len+128(FP), R13
+
+repeat34:
+	MOVLQSX      (R12), R14
+	VMOVUPS      (CX), Z16
+	VMOVUPS      64(CX), Z17
+	VBROADCASTSS (BX)(R14*4), Z18
+	VFMADD231PS  Z18, Z16, Z0
+	VFMADD231PS  Z18, Z17, Z1
+	VBROADCASTSS (SI)(R14*4), Z18
+	VFMADD231PS  Z18, Z16, Z2
+	VFMADD231PS  Z18, Z17, Z3
+	VBROADCASTSS (DI)(R14*4), Z18
+	VFMADD231PS  Z18, Z16, Z4
+	VFMADD231PS  Z18, Z17, Z5
+	VBROADCASTSS (R8)(R14*4), Z18
+	VFMADD231PS  Z18, Z16, Z6
+	VFMADD231PS  Z18, Z17, Z7
+	VBROADCASTSS (R9)(R14*4), Z18
+	VFMADD231PS  Z18, Z16, Z8
+	VFMADD231PS  Z18, Z17, Z9
+	VBROADCASTSS (R10)(R14*4), Z18
+	VFMADD231PS  Z18, Z16, Z10
+	VFMADD231PS  Z18, Z17, Z11
+	VBROADCASTSS (R11)(R14*4), Z18
+	VFMADD231PS  Z18, Z16, Z12
+	VFMADD231PS  Z18, Z17, Z13
+	VBROADCASTSS (DX)(R14*4), Z18
+	VFMADD231PS  Z18, Z16, Z14
+	VFMADD231PS  Z18, Z17, Z15
+	ADDQ         $+128, CX
+	ADDQ         $+4, R12
+	SUBQ         $+1, R13
+	JNE          repeat34
+	MOVQ         4280(SP), CX
+	VBROADCASTSS (CX), Z18
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4288(SP), CX
+	JEQ          skip36
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z16
+	VCMPPS       $0x1e, Z16, Z0, K2
+	VMOVUPS.Z    Z18, K2, Z17
+	VMAXPS       Z16, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z17, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z18, K2, Z16
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z16, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      256(CX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 256(CX)
+	VMOVUPS      320(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 320(CX)
+	VMOVUPS      384(CX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 384(CX)
+	VMOVUPS      448(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 448(CX)
+	VMOVUPS      512(CX), Z0
+	VCMPPS       $0x1e, Z0, Z4, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 512(CX)
+	VMOVUPS      576(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 576(CX)
+	VMOVUPS      640(CX), Z0
+	VCMPPS       $0x1e, Z0, Z5, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, 640(CX)
+	VMOVUPS      704(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 704(CX)
+	VMOVUPS      768(CX), Z0
+	VCMPPS       $0x1e, Z0, Z6, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z6, Z0
+	VMOVUPS      Z0, 768(CX)
+	VMOVUPS      832(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 832(CX)
+	VMOVUPS      896(CX), Z0
+	VCMPPS       $0x1e, Z0, Z7, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z7, Z0
+	VMOVUPS      Z0, 896(CX)
+	VMOVUPS      960(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 960(CX)
+	VMOVUPS      1024(CX), Z0
+	VCMPPS       $0x1e, Z0, Z8, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z8, Z0
+	VMOVUPS      Z0, 1024(CX)
+	VMOVUPS      1088(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1088(CX)
+	VMOVUPS      1152(CX), Z0
+	VCMPPS       $0x1e, Z0, Z9, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z9, Z0
+	VMOVUPS      Z0, 1152(CX)
+	VMOVUPS      1216(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1216(CX)
+	VMOVUPS      1280(CX), Z0
+	VCMPPS       $0x1e, Z0, Z10, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z10, Z0
+	VMOVUPS      Z0, 1280(CX)
+	VMOVUPS      1344(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1344(CX)
+	VMOVUPS      1408(CX), Z0
+	VCMPPS       $0x1e, Z0, Z11, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z11, Z0
+	VMOVUPS      Z0, 1408(CX)
+	VMOVUPS      1472(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1472(CX)
+	VMOVUPS      1536(CX), Z0
+	VCMPPS       $0x1e, Z0, Z12, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z12, Z0
+	VMOVUPS      Z0, 1536(CX)
+	VMOVUPS      1600(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1600(CX)
+	VMOVUPS      1664(CX), Z0
+	VCMPPS       $0x1e, Z0, Z13, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z13, Z0
+	VMOVUPS      Z0, 1664(CX)
+	VMOVUPS      1728(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1728(CX)
+	VMOVUPS      1792(CX), Z0
+	VCMPPS       $0x1e, Z0, Z14, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z14, Z0
+	VMOVUPS      Z0, 1792(CX)
+	VMOVUPS      1856(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1856(CX)
+	VMOVUPS      1920(CX), Z0
+	VCMPPS       $0x1e, Z0, Z15, K2
+	VMOVUPS.Z    Z18, K2, Z1
+	VMAXPS       Z0, Z15, Z0
+	VMOVUPS      Z0, 1920(CX)
+	VMOVUPS      1984(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1984(CX)
+	JMP          end35
+
+skip36:
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z18, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z18, 192(CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z18, 320(CX)
+	VMOVUPS Z3, 384(CX)
+	VMOVUPS Z18, 448(CX)
+	VMOVUPS Z4, 512(CX)
+	VMOVUPS Z18, 576(CX)
+	VMOVUPS Z5, 640(CX)
+	VMOVUPS Z18, 704(CX)
+	VMOVUPS Z6, 768(CX)
+	VMOVUPS Z18, 832(CX)
+	VMOVUPS Z7, 896(CX)
+	VMOVUPS Z18, 960(CX)
+	VMOVUPS Z8, 1024(CX)
+	VMOVUPS Z18, 1088(CX)
+	VMOVUPS Z9, 1152(CX)
+	VMOVUPS Z18, 1216(CX)
+	VMOVUPS Z10, 1280(CX)
+	VMOVUPS Z18, 1344(CX)
+	VMOVUPS Z11, 1408(CX)
+	VMOVUPS Z18, 1472(CX)
+	VMOVUPS Z12, 1536(CX)
+	VMOVUPS Z18, 1600(CX)
+	VMOVUPS Z13, 1664(CX)
+	VMOVUPS Z18, 1728(CX)
+	VMOVUPS Z14, 1792(CX)
+	VMOVUPS Z18, 1856(CX)
+	VMOVUPS Z15, 1920(CX)
+	VMOVUPS Z18, 1984(CX)
+
+end35:
+	ADDQ         $+4, 4280(SP)
+	SUBQ         $+1, 4288(SP)
+	JNE          repeat32
+	MOVQ         4184(SP), CX
+	MOVQ         4216(SP), DX
+	MOVQ         4200(SP), BX
+	MOVQ         4208(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Z0
+	VMOVUPS      256(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      384(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       320(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       448(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 8(DX), Z0
+	VMOVUPS      512(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      640(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       576(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       704(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 12(DX), Z0
+	VMOVUPS      768(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      896(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       832(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       960(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 16(DX), Z0
+	VMOVUPS      1024(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      1152(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1088(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       1216(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 20(DX), Z0
+	VMOVUPS      1280(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      1408(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1344(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       1472(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 24(DX), Z0
+	VMOVUPS      1536(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      1664(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1600(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       1728(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 28(DX), Z0
+	VMOVUPS      1792(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      1920(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1856(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       1984(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4200(SP)
+	MOVQ         SI, 4208(SP)
+	ADDQ         $+32, 4216(SP)
+	SUBQ         $+8, 4224(SP)
+
+end25:
+end11:
+	JNE group10
+	JMP end7
+
+skip8:
+	CMPQ AX, $+129
+	JGE  skip38
+	MOVQ best_base+0(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4296(SP)
+	MOVQ winners_base+24(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4304(SP)
+	MOVQ corners_base+72(FP), CX
+	MOVQ CX, 4312(SP)
+	MOVQ corners_len+80(FP), CX
+	MOVQ CX, 4320(SP)
+	MOVQ b_base+144(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ 16(SP), DX
+	MOVQ places_len+128(FP), BX
+
+repeat39:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS (CX)(AX*1), Z2
+	VMOVUPS Z0, (DX)
+	VMOVUPS Z1, 64(DX)
+	VMOVUPS Z2, 128(DX)
+	ADDQ    (SP), CX
+	ADDQ    $+192, DX
+	SUBQ    $+1, BX
+	JNE     repeat39
+
+group40:
+	CMPQ 4320(SP), $+4
+	JGE  skip42
+	CMPQ 4320(SP), $+2
+	JGE  skip44
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4328(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4336(SP)
+
+repeat45:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip54
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS (BX)(CX*1), Z2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip46
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS (CX)(AX*1), Z2
 
-skip54:
-end52:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
+skip46:
+	MOVQ        4328(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4312(SP), DX
+	VCVTTSS2SIQ (DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
 
-repeat55:
-	VMOVUPS      (BX), Z3
-	VMOVUPS      64(BX), Z4
-	VMOVUPS      (BX)(CX*1), Z5
-	VBROADCASTSS (SI), Z6
+repeat47:
+	MOVLQSX      (BX), DI
+	VMOVUPS      (CX), Z3
+	VMOVUPS      64(CX), Z4
+	VMOVUPS      128(CX), Z5
+	VBROADCASTSS (DX)(DI*4), Z6
 	VFMADD231PS  Z6, Z3, Z0
 	VFMADD231PS  Z6, Z4, Z1
 	VFMADD231PS  Z6, Z5, Z2
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat55
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	ADDQ         AX, 24720(SP)
-	SUBQ         $+1, 24744(SP)
-	JMP          end50
+	ADDQ         $+192, CX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat47
+	MOVQ         4328(SP), CX
+	VBROADCASTSS (CX), Z6
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4336(SP), CX
+	JEQ          skip49
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z3
+	VCMPPS       $0x1e, Z3, Z0, K2
+	VMOVUPS.Z    Z6, K2, Z4
+	VMAXPS       Z3, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z6, K2, Z3
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      256(CX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z6, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 256(CX)
+	VMOVUPS      320(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 320(CX)
+	JMP          end48
 
-skip51:
-	CMPQ    24656(SP), $+0
-	JEQ     skip57
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS (BX)(CX*1), Z2
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z3
-	VMOVUPS 64(BX), Z4
-	VMOVUPS (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	JMP     end56
+skip49:
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z6, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z6, 192(CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z6, 320(CX)
 
-skip57:
+end48:
+	ADDQ         $+4, 4328(SP)
+	SUBQ         $+1, 4336(SP)
+	JNE          repeat45
+	MOVQ         4184(SP), CX
+	MOVQ         4312(SP), DX
+	MOVQ         4296(SP), BX
+	MOVQ         4304(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      256(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       320(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4296(SP)
+	MOVQ         SI, 4304(SP)
+	ADDQ         $+4, 4312(SP)
+	SUBQ         $+1, 4320(SP)
+	JMP          end43
+
+skip44:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4344(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4352(SP)
+
+repeat50:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip58
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS (BX)(CX*1), Z2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip51
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS (CX)(AX*1), Z2
 
-skip58:
-	VMOVUPS Z0, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z2, Z5
+skip51:
+	VMOVUPS     Z0, Z3
+	VMOVUPS     Z1, Z4
+	VMOVUPS     Z2, Z5
+	MOVQ        4344(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4312(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), SI
+	MOVQ        places_len+128(FP), DI
 
-end56:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat59:
-	VMOVUPS      (BX), Z6
-	VMOVUPS      64(BX), Z7
-	VMOVUPS      (BX)(CX*1), Z8
-	VBROADCASTSS (SI), Z9
+repeat52:
+	MOVLQSX      (SI), R8
+	VMOVUPS      (CX), Z6
+	VMOVUPS      64(CX), Z7
+	VMOVUPS      128(CX), Z8
+	VBROADCASTSS (BX)(R8*4), Z9
 	VFMADD231PS  Z9, Z6, Z0
 	VFMADD231PS  Z9, Z7, Z1
 	VFMADD231PS  Z9, Z8, Z2
-	VBROADCASTSS (SI)(AX*1), Z9
+	VBROADCASTSS (DX)(R8*4), Z9
 	VFMADD231PS  Z9, Z6, Z3
 	VFMADD231PS  Z9, Z7, Z4
 	VFMADD231PS  Z9, Z8, Z5
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat59
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000002, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+2, 24744(SP)
+	ADDQ         $+192, CX
+	ADDQ         $+4, SI
+	SUBQ         $+1, DI
+	JNE          repeat52
+	MOVQ         4344(SP), CX
+	VBROADCASTSS (CX), Z9
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4352(SP), CX
+	JEQ          skip54
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z6
+	VCMPPS       $0x1e, Z6, Z0, K2
+	VMOVUPS.Z    Z9, K2, Z7
+	VMAXPS       Z6, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z7, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z9, K2, Z6
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z6, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      256(CX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z9, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 256(CX)
+	VMOVUPS      320(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 320(CX)
+	VMOVUPS      384(CX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z9, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 384(CX)
+	VMOVUPS      448(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 448(CX)
+	VMOVUPS      512(CX), Z0
+	VCMPPS       $0x1e, Z0, Z4, K2
+	VMOVUPS.Z    Z9, K2, Z1
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 512(CX)
+	VMOVUPS      576(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 576(CX)
+	VMOVUPS      640(CX), Z0
+	VCMPPS       $0x1e, Z0, Z5, K2
+	VMOVUPS.Z    Z9, K2, Z1
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, 640(CX)
+	VMOVUPS      704(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 704(CX)
+	JMP          end53
 
-end50:
-	JMP end48
+skip54:
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z9, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z9, 192(CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z9, 320(CX)
+	VMOVUPS Z3, 384(CX)
+	VMOVUPS Z9, 448(CX)
+	VMOVUPS Z4, 512(CX)
+	VMOVUPS Z9, 576(CX)
+	VMOVUPS Z5, 640(CX)
+	VMOVUPS Z9, 704(CX)
 
-skip49:
-	CMPQ    24744(SP), $+8
-	JGE     skip61
-	CMPQ    24656(SP), $+0
-	JEQ     skip63
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS (BX)(CX*1), Z2
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z3
-	VMOVUPS 64(BX), Z4
-	VMOVUPS (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z6
-	VMOVUPS 64(BX), Z7
-	VMOVUPS (BX)(CX*1), Z8
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z9
-	VMOVUPS 64(BX), Z10
-	VMOVUPS (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	JMP     end62
+end53:
+	ADDQ         $+4, 4344(SP)
+	SUBQ         $+1, 4352(SP)
+	JNE          repeat50
+	MOVQ         4184(SP), CX
+	MOVQ         4312(SP), DX
+	MOVQ         4296(SP), BX
+	MOVQ         4304(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      256(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       320(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Z0
+	VMOVUPS      384(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      512(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      640(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       448(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       576(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       704(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4296(SP)
+	MOVQ         SI, 4304(SP)
+	ADDQ         $+8, 4312(SP)
+	SUBQ         $+2, 4320(SP)
 
-skip63:
+end43:
+	JMP end41
+
+skip42:
+	CMPQ 4320(SP), $+8
+	JGE  skip56
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4360(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4368(SP)
+
+repeat57:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip64
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS (BX)(CX*1), Z2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip58
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS (CX)(AX*1), Z2
 
-skip64:
-	VMOVUPS Z0, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z0, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z0, Z9
-	VMOVUPS Z1, Z10
-	VMOVUPS Z2, Z11
+skip58:
+	VMOVUPS     Z0, Z3
+	VMOVUPS     Z1, Z4
+	VMOVUPS     Z2, Z5
+	VMOVUPS     Z0, Z6
+	VMOVUPS     Z1, Z7
+	VMOVUPS     Z2, Z8
+	VMOVUPS     Z0, Z9
+	VMOVUPS     Z1, Z10
+	VMOVUPS     Z2, Z11
+	MOVQ        4360(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4312(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSS2SIQ 8(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSS2SIQ 12(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R8
+	MOVQ        places_len+128(FP), R9
 
-end62:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat65:
-	VMOVUPS      (BX), Z12
-	VMOVUPS      64(BX), Z13
-	VMOVUPS      (BX)(CX*1), Z14
-	VBROADCASTSS (SI), Z15
+repeat59:
+	MOVLQSX      (R8), R10
+	VMOVUPS      (CX), Z12
+	VMOVUPS      64(CX), Z13
+	VMOVUPS      128(CX), Z14
+	VBROADCASTSS (BX)(R10*4), Z15
 	VFMADD231PS  Z15, Z12, Z0
 	VFMADD231PS  Z15, Z13, Z1
 	VFMADD231PS  Z15, Z14, Z2
-	VBROADCASTSS (SI)(AX*1), Z15
+	VBROADCASTSS (SI)(R10*4), Z15
 	VFMADD231PS  Z15, Z12, Z3
 	VFMADD231PS  Z15, Z13, Z4
 	VFMADD231PS  Z15, Z14, Z5
-	VBROADCASTSS (SI)(AX*2), Z15
+	VBROADCASTSS (DI)(R10*4), Z15
 	VFMADD231PS  Z15, Z12, Z6
 	VFMADD231PS  Z15, Z13, Z7
 	VFMADD231PS  Z15, Z14, Z8
-	VBROADCASTSS (DI), Z15
+	VBROADCASTSS (DX)(R10*4), Z15
 	VFMADD231PS  Z15, Z12, Z9
 	VFMADD231PS  Z15, Z13, Z10
 	VFMADD231PS  Z15, Z14, Z11
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x02, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
+	ADDQ         $+192, CX
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat65
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, 64(DX)
-	VMOVUPS      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+4, 24744(SP)
+	JNE          repeat59
+	MOVQ         4360(SP), CX
+	VBROADCASTSS (CX), Z15
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4368(SP), CX
+	JEQ          skip61
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z12
+	VCMPPS       $0x1e, Z12, Z0, K2
+	VMOVUPS.Z    Z15, K2, Z13
+	VMAXPS       Z12, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z13, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z15, K2, Z12
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z12, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      256(CX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z15, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 256(CX)
+	VMOVUPS      320(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 320(CX)
+	VMOVUPS      384(CX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z15, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 384(CX)
+	VMOVUPS      448(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 448(CX)
+	VMOVUPS      512(CX), Z0
+	VCMPPS       $0x1e, Z0, Z4, K2
+	VMOVUPS.Z    Z15, K2, Z1
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 512(CX)
+	VMOVUPS      576(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 576(CX)
+	VMOVUPS      640(CX), Z0
+	VCMPPS       $0x1e, Z0, Z5, K2
+	VMOVUPS.Z    Z15, K2, Z1
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, 640(CX)
+	VMOVUPS      704(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 704(CX)
+	VMOVUPS      768(CX), Z0
+	VCMPPS       $0x1e, Z0, Z6, K2
+	VMOVUPS.Z    Z15, K2, Z1
+	VMAXPS       Z0, Z6, Z0
+	VMOVUPS      Z0, 768(CX)
+	VMOVUPS      832(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 832(CX)
+	VMOVUPS      896(CX), Z0
+	VCMPPS       $0x1e, Z0, Z7, K2
+	VMOVUPS.Z    Z15, K2, Z1
+	VMAXPS       Z0, Z7, Z0
+	VMOVUPS      Z0, 896(CX)
+	VMOVUPS      960(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 960(CX)
+	VMOVUPS      1024(CX), Z0
+	VCMPPS       $0x1e, Z0, Z8, K2
+	VMOVUPS.Z    Z15, K2, Z1
+	VMAXPS       Z0, Z8, Z0
+	VMOVUPS      Z0, 1024(CX)
+	VMOVUPS      1088(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1088(CX)
+	VMOVUPS      1152(CX), Z0
+	VCMPPS       $0x1e, Z0, Z9, K2
+	VMOVUPS.Z    Z15, K2, Z1
+	VMAXPS       Z0, Z9, Z0
+	VMOVUPS      Z0, 1152(CX)
+	VMOVUPS      1216(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1216(CX)
+	VMOVUPS      1280(CX), Z0
+	VCMPPS       $0x1e, Z0, Z10, K2
+	VMOVUPS.Z    Z15, K2, Z1
+	VMAXPS       Z0, Z10, Z0
+	VMOVUPS      Z0, 1280(CX)
+	VMOVUPS      1344(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1344(CX)
+	VMOVUPS      1408(CX), Z0
+	VCMPPS       $0x1e, Z0, Z11, K2
+	VMOVUPS.Z    Z15, K2, Z1
+	VMAXPS       Z0, Z11, Z0
+	VMOVUPS      Z0, 1408(CX)
+	VMOVUPS      1472(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1472(CX)
 	JMP          end60
 
 skip61:
-	CMPQ    24656(SP), $+0
-	JEQ     skip67
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS (BX)(CX*1), Z2
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z3
-	VMOVUPS 64(BX), Z4
-	VMOVUPS (BX)(CX*1), Z5
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z6
-	VMOVUPS 64(BX), Z7
-	VMOVUPS (BX)(CX*1), Z8
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z9
-	VMOVUPS 64(BX), Z10
-	VMOVUPS (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z12
-	VMOVUPS 64(BX), Z13
-	VMOVUPS (BX)(CX*1), Z14
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z15
-	VMOVUPS 64(BX), Z16
-	VMOVUPS (BX)(CX*1), Z17
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z18
-	VMOVUPS 64(BX), Z19
-	VMOVUPS (BX)(CX*1), Z20
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z21
-	VMOVUPS 64(BX), Z22
-	VMOVUPS (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end66
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z15, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z15, 192(CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z15, 320(CX)
+	VMOVUPS Z3, 384(CX)
+	VMOVUPS Z15, 448(CX)
+	VMOVUPS Z4, 512(CX)
+	VMOVUPS Z15, 576(CX)
+	VMOVUPS Z5, 640(CX)
+	VMOVUPS Z15, 704(CX)
+	VMOVUPS Z6, 768(CX)
+	VMOVUPS Z15, 832(CX)
+	VMOVUPS Z7, 896(CX)
+	VMOVUPS Z15, 960(CX)
+	VMOVUPS Z8, 1024(CX)
+	VMOVUPS Z15, 1088(CX)
+	VMOVUPS Z9, 1152(CX)
+	VMOVUPS Z15, 1216(CX)
+	VMOVUPS Z10, 1280(CX)
+	VMOVUPS Z15, 1344(CX)
+	VMOVUPS Z11, 1408(CX)
+	VMOVUPS Z15, 1472(CX)
 
-skip67:
+end60:
+	ADDQ         $+4, 4360(SP)
+	SUBQ         $+1, 4368(SP)
+	JNE          repeat57
+	MOVQ         4184(SP), CX
+	MOVQ         4312(SP), DX
+	MOVQ         4296(SP), BX
+	MOVQ         4304(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      256(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       320(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Z0
+	VMOVUPS      384(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      512(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      640(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       448(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       576(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       704(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 8(DX), Z0
+	VMOVUPS      768(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      896(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      1024(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       832(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       960(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       1088(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 12(DX), Z0
+	VMOVUPS      1152(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      1280(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      1408(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1216(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       1344(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       1472(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4296(SP)
+	MOVQ         SI, 4304(SP)
+	ADDQ         $+16, 4312(SP)
+	SUBQ         $+4, 4320(SP)
+	JMP          end55
+
+skip56:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4376(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4384(SP)
+
+repeat62:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip68
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS (BX)(CX*1), Z2
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip63
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS (CX)(AX*1), Z2
 
-skip68:
-	VMOVUPS Z0, Z3
-	VMOVUPS Z1, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z0, Z6
-	VMOVUPS Z1, Z7
-	VMOVUPS Z2, Z8
-	VMOVUPS Z0, Z9
-	VMOVUPS Z1, Z10
-	VMOVUPS Z2, Z11
-	VMOVUPS Z0, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z2, Z14
-	VMOVUPS Z0, Z15
-	VMOVUPS Z1, Z16
-	VMOVUPS Z2, Z17
-	VMOVUPS Z0, Z18
-	VMOVUPS Z1, Z19
-	VMOVUPS Z2, Z20
-	VMOVUPS Z0, Z21
-	VMOVUPS Z1, Z22
-	VMOVUPS Z2, Z23
+skip63:
+	VMOVUPS     Z0, Z3
+	VMOVUPS     Z1, Z4
+	VMOVUPS     Z2, Z5
+	VMOVUPS     Z0, Z6
+	VMOVUPS     Z1, Z7
+	VMOVUPS     Z2, Z8
+	VMOVUPS     Z0, Z9
+	VMOVUPS     Z1, Z10
+	VMOVUPS     Z2, Z11
+	VMOVUPS     Z0, Z12
+	VMOVUPS     Z1, Z13
+	VMOVUPS     Z2, Z14
+	VMOVUPS     Z0, Z15
+	VMOVUPS     Z1, Z16
+	VMOVUPS     Z2, Z17
+	VMOVUPS     Z0, Z18
+	VMOVUPS     Z1, Z19
+	VMOVUPS     Z2, Z20
+	VMOVUPS     Z0, Z21
+	VMOVUPS     Z1, Z22
+	VMOVUPS     Z2, Z23
+	MOVQ        4376(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4312(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSS2SIQ 8(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSS2SIQ 12(DX), R8
+	IMULQ       8(SP), R8
+	ADDQ        CX, R8
+	VCVTTSS2SIQ 16(DX), R9
+	IMULQ       8(SP), R9
+	ADDQ        CX, R9
+	VCVTTSS2SIQ 20(DX), R10
+	IMULQ       8(SP), R10
+	ADDQ        CX, R10
+	VCVTTSS2SIQ 24(DX), R11
+	IMULQ       8(SP), R11
+	ADDQ        CX, R11
+	VCVTTSS2SIQ 28(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R12
+	MOVQ        places_len+128(FP), R13
 
-end66:
-	MOVQ 24728(SP), BX
-	MOVQ 24720(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat69:
-	VMOVUPS      (BX), Z24
-	VMOVUPS      64(BX), Z25
-	VMOVUPS      (BX)(CX*1), Z26
-	VBROADCASTSS (SI), Z27
+repeat64:
+	MOVLQSX      (R12), R14
+	VMOVUPS      (CX), Z24
+	VMOVUPS      64(CX), Z25
+	VMOVUPS      128(CX), Z26
+	VBROADCASTSS (BX)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z0
 	VFMADD231PS  Z27, Z25, Z1
 	VFMADD231PS  Z27, Z26, Z2
-	VBROADCASTSS (SI)(AX*1), Z27
+	VBROADCASTSS (SI)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z3
 	VFMADD231PS  Z27, Z25, Z4
 	VFMADD231PS  Z27, Z26, Z5
-	VBROADCASTSS (SI)(AX*2), Z27
+	VBROADCASTSS (DI)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z6
 	VFMADD231PS  Z27, Z25, Z7
 	VFMADD231PS  Z27, Z26, Z8
-	VBROADCASTSS (DI), Z27
+	VBROADCASTSS (R8)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z9
 	VFMADD231PS  Z27, Z25, Z10
 	VFMADD231PS  Z27, Z26, Z11
-	VBROADCASTSS (DI)(AX*1), Z27
+	VBROADCASTSS (R9)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z12
 	VFMADD231PS  Z27, Z25, Z13
 	VFMADD231PS  Z27, Z26, Z14
-	VBROADCASTSS (DI)(AX*2), Z27
+	VBROADCASTSS (R10)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z15
 	VFMADD231PS  Z27, Z25, Z16
 	VFMADD231PS  Z27, Z26, Z17
-	VBROADCASTSS (R8), Z27
+	VBROADCASTSS (R11)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z18
 	VFMADD231PS  Z27, Z25, Z19
 	VFMADD231PS  Z27, Z26, Z20
-	VBROADCASTSS (R8)(AX*1), Z27
+	VBROADCASTSS (DX)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z21
 	VFMADD231PS  Z27, Z25, Z22
 	VFMADD231PS  Z27, Z26, Z23
-	ADDQ         24736(SP), BX
-	MOVLQSX      4(R9), R11
-	MOVLQSX      (R9), R12
-	SUBQ         R12, R11
-	SHLQ         $0x02, R11
-	ADDQ         R11, SI
-	ADDQ         R11, DI
-	ADDQ         R11, R8
-	ADDQ         $+4, R9
-	SUBQ         $+1, R10
-	JNE          repeat69
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z5, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, 64(DX)
-	VMOVUPS      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z15, (DX)
-	VMOVUPS      Z16, 64(DX)
-	VMOVUPS      Z17, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z18, (DX)
-	VMOVUPS      Z19, 64(DX)
-	VMOVUPS      Z20, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z21, (DX)
-	VMOVUPS      Z22, 64(DX)
-	VMOVUPS      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000008, BX, BX
-	ADDQ         BX, 24720(SP)
-	SUBQ         $+8, 24744(SP)
+	ADDQ         $+192, CX
+	ADDQ         $+4, R12
+	SUBQ         $+1, R13
+	JNE          repeat64
+	MOVQ         4376(SP), CX
+	VBROADCASTSS (CX), Z27
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4384(SP), CX
+	JEQ          skip66
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z24
+	VCMPPS       $0x1e, Z24, Z0, K2
+	VMOVUPS.Z    Z27, K2, Z25
+	VMAXPS       Z24, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z25, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z27, K2, Z24
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z24, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      256(CX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 256(CX)
+	VMOVUPS      320(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 320(CX)
+	VMOVUPS      384(CX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 384(CX)
+	VMOVUPS      448(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 448(CX)
+	VMOVUPS      512(CX), Z0
+	VCMPPS       $0x1e, Z0, Z4, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 512(CX)
+	VMOVUPS      576(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 576(CX)
+	VMOVUPS      640(CX), Z0
+	VCMPPS       $0x1e, Z0, Z5, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, 640(CX)
+	VMOVUPS      704(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 704(CX)
+	VMOVUPS      768(CX), Z0
+	VCMPPS       $0x1e, Z0, Z6, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z6, Z0
+	VMOVUPS      Z0, 768(CX)
+	VMOVUPS      832(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 832(CX)
+	VMOVUPS      896(CX), Z0
+	VCMPPS       $0x1e, Z0, Z7, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z7, Z0
+	VMOVUPS      Z0, 896(CX)
+	VMOVUPS      960(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 960(CX)
+	VMOVUPS      1024(CX), Z0
+	VCMPPS       $0x1e, Z0, Z8, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z8, Z0
+	VMOVUPS      Z0, 1024(CX)
+	VMOVUPS      1088(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1088(CX)
+	VMOVUPS      1152(CX), Z0
+	VCMPPS       $0x1e, Z0, Z9, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z9, Z0
+	VMOVUPS      Z0, 1152(CX)
+	VMOVUPS      1216(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1216(CX)
+	VMOVUPS      1280(CX), Z0
+	VCMPPS       $0x1e, Z0, Z10, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z10, Z0
+	VMOVUPS      Z0, 1280(CX)
+	VMOVUPS      1344(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1344(CX)
+	VMOVUPS      1408(CX), Z0
+	VCMPPS       $0x1e, Z0, Z11, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z11, Z0
+	VMOVUPS      Z0, 1408(CX)
+	VMOVUPS      1472(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1472(CX)
+	VMOVUPS      1536(CX), Z0
+	VCMPPS       $0x1e, Z0, Z12, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z12, Z0
+	VMOVUPS      Z0, 1536(CX)
+	VMOVUPS      1600(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1600(CX)
+	VMOVUPS      1664(CX), Z0
+	VCMPPS       $0x1e, Z0, Z13, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z13, Z0
+	VMOVUPS      Z0, 1664(CX)
+	VMOVUPS      1728(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1728(CX)
+	VMOVUPS      1792(CX), Z0
+	VCMPPS       $0x1e, Z0, Z14, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z14, Z0
+	VMOVUPS      Z0, 1792(CX)
+	VMOVUPS      1856(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1856(CX)
+	VMOVUPS      1920(CX), Z0
+	VCMPPS       $0x1e, Z0, Z15, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z15, Z0
+	VMOVUPS      Z0, 1920(CX)
+	VMOVUPS      1984(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1984(CX)
+	VMOVUPS      2048(CX), Z0
+	VCMPPS       $0x1e, Z0, Z16, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z16, Z0
+	VMOVUPS      Z0, 2048(CX)
+	VMOVUPS      2112(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2112(CX)
+	VMOVUPS      2176(CX), Z0
+	VCMPPS       $0x1e, Z0, Z17, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z17, Z0
+	VMOVUPS      Z0, 2176(CX)
+	VMOVUPS      2240(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2240(CX)
+	VMOVUPS      2304(CX), Z0
+	VCMPPS       $0x1e, Z0, Z18, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z18, Z0
+	VMOVUPS      Z0, 2304(CX)
+	VMOVUPS      2368(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2368(CX)
+	VMOVUPS      2432(CX), Z0
+	VCMPPS       $0x1e, Z0, Z19, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z19, Z0
+	VMOVUPS      Z0, 2432(CX)
+	VMOVUPS      2496(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2496(CX)
+	VMOVUPS      2560(CX), Z0
+	VCMPPS       $0x1e, Z0, Z20, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z20, Z0
+	VMOVUPS      Z0, 2560(CX)
+	VMOVUPS      2624(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2624(CX)
+	VMOVUPS      2688(CX), Z0
+	VCMPPS       $0x1e, Z0, Z21, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z21, Z0
+	VMOVUPS      Z0, 2688(CX)
+	VMOVUPS      2752(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2752(CX)
+	VMOVUPS      2816(CX), Z0
+	VCMPPS       $0x1e, Z0, Z22, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z22, Z0
+	VMOVUPS      Z0, 2816(CX)
+	VMOVUPS      2880(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2880(CX)
+	VMOVUPS      2944(CX), Z0
+	VCMPPS       $0x1e, Z0, Z23, K2
+	VMOVUPS.Z    Z27, K2, Z1
+	VMAXPS       Z0, Z23, Z0
+	VMOVUPS      Z0, 2944(CX)
+	VMOVUPS      3008(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 3008(CX)
+	JMP          end65
 
-end60:
-end48:
-	JNE group47
-	JMP end40
+skip66:
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z27, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z27, 192(CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z27, 320(CX)
+	VMOVUPS Z3, 384(CX)
+	VMOVUPS Z27, 448(CX)
+	VMOVUPS Z4, 512(CX)
+	VMOVUPS Z27, 576(CX)
+	VMOVUPS Z5, 640(CX)
+	VMOVUPS Z27, 704(CX)
+	VMOVUPS Z6, 768(CX)
+	VMOVUPS Z27, 832(CX)
+	VMOVUPS Z7, 896(CX)
+	VMOVUPS Z27, 960(CX)
+	VMOVUPS Z8, 1024(CX)
+	VMOVUPS Z27, 1088(CX)
+	VMOVUPS Z9, 1152(CX)
+	VMOVUPS Z27, 1216(CX)
+	VMOVUPS Z10, 1280(CX)
+	VMOVUPS Z27, 1344(CX)
+	VMOVUPS Z11, 1408(CX)
+	VMOVUPS Z27, 1472(CX)
+	VMOVUPS Z12, 1536(CX)
+	VMOVUPS Z27, 1600(CX)
+	VMOVUPS Z13, 1664(CX)
+	VMOVUPS Z27, 1728(CX)
+	VMOVUPS Z14, 1792(CX)
+	VMOVUPS Z27, 1856(CX)
+	VMOVUPS Z15, 1920(CX)
+	VMOVUPS Z27, 1984(CX)
+	VMOVUPS Z16, 2048(CX)
+	VMOVUPS Z27, 2112(CX)
+	VMOVUPS Z17, 2176(CX)
+	VMOVUPS Z27, 2240(CX)
+	VMOVUPS Z18, 2304(CX)
+	VMOVUPS Z27, 2368(CX)
+	VMOVUPS Z19, 2432(CX)
+	VMOVUPS Z27, 2496(CX)
+	VMOVUPS Z20, 2560(CX)
+	VMOVUPS Z27, 2624(CX)
+	VMOVUPS Z21, 2688(CX)
+	VMOVUPS Z27, 2752(CX)
+	VMOVUPS Z22, 2816(CX)
+	VMOVUPS Z27, 2880(CX)
+	VMOVUPS Z23, 2944(CX)
+	VMOVUPS Z27, 3008(CX)
 
-skip41:
-	MOVQ    a_base+24(FP), DX
-	MOVQ    DX, 24752(SP)
-	MOVQ    b_base+72(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    DX, 24760(SP)
-	MOVQ    (SP), DX
-	MOVQ    DX, 24768(SP)
-	MOVQ    c_base+0(FP), DX
-	ADDQ    24680(SP), DX
-	MOVQ    24656(SP), BX
-	IMULQ   (SP), BX
-	ADDQ    BX, 24760(SP)
-	MOVQ    places_base+48(FP), BX
-	MOVQ    24656(SP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVLQSX (BX), BX
-	SHLQ    $0x02, BX
-	ADDQ    BX, 24752(SP)
-	MOVQ    m+120(FP), BX
-	MOVQ    BX, 24776(SP)
-	CMPQ    24672(SP), $+0
-	JEQ     skip70
-	CMPQ    24656(SP), $+0
-	JEQ     skip72
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z4
-	VMOVUPS 64(BX), Z5
-	VMOVUPS 128(BX), Z6
-	VMOVUPS (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z8
-	VMOVUPS 64(BX), Z9
-	VMOVUPS 128(BX), Z10
-	VMOVUPS (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z12
-	VMOVUPS 64(BX), Z13
-	VMOVUPS 128(BX), Z14
-	VMOVUPS (BX)(CX*1), Z15
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z16
-	VMOVUPS 64(BX), Z17
-	VMOVUPS 128(BX), Z18
-	VMOVUPS (BX)(CX*1), Z19
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z20
-	VMOVUPS 64(BX), Z21
-	VMOVUPS 128(BX), Z22
-	VMOVUPS (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end71
+end65:
+	ADDQ         $+4, 4376(SP)
+	SUBQ         $+1, 4384(SP)
+	JNE          repeat62
+	MOVQ         4184(SP), CX
+	MOVQ         4312(SP), DX
+	MOVQ         4296(SP), BX
+	MOVQ         4304(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      256(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       320(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Z0
+	VMOVUPS      384(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      512(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      640(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       448(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       576(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       704(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 8(DX), Z0
+	VMOVUPS      768(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      896(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      1024(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       832(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       960(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       1088(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 12(DX), Z0
+	VMOVUPS      1152(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      1280(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      1408(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1216(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       1344(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       1472(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 16(DX), Z0
+	VMOVUPS      1536(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      1664(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      1792(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1600(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       1728(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       1856(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 20(DX), Z0
+	VMOVUPS      1920(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      2048(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      2176(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1984(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       2112(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       2240(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 24(DX), Z0
+	VMOVUPS      2304(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      2432(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      2560(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       2368(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       2496(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       2624(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 28(DX), Z0
+	VMOVUPS      2688(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      2816(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      2944(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       2752(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       2880(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       3008(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4296(SP)
+	MOVQ         SI, 4304(SP)
+	ADDQ         $+32, 4312(SP)
+	SUBQ         $+8, 4320(SP)
 
-skip72:
+end55:
+end41:
+	JNE group40
+	JMP end37
+
+skip38:
+	MOVQ best_base+0(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4392(SP)
+	MOVQ winners_base+24(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ CX, 4400(SP)
+	MOVQ corners_base+72(FP), CX
+	MOVQ CX, 4408(SP)
+	MOVQ corners_len+80(FP), CX
+	MOVQ CX, 4416(SP)
+	MOVQ b_base+144(FP), CX
+	ADDQ 4192(SP), CX
+	MOVQ 16(SP), DX
+	MOVQ places_len+128(FP), BX
+
+repeat67:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS (CX)(AX*1), Z3
+	VMOVUPS Z0, (DX)
+	VMOVUPS Z1, 64(DX)
+	VMOVUPS Z2, 128(DX)
+	VMOVUPS Z3, 192(DX)
+	ADDQ    (SP), CX
+	ADDQ    $+256, DX
+	SUBQ    $+1, BX
+	JNE     repeat67
+
+group68:
+	CMPQ 4416(SP), $+4
+	JGE  skip70
+	CMPQ 4416(SP), $+2
+	JGE  skip72
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4424(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4432(SP)
+
+repeat73:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip73
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip74
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS (CX)(AX*1), Z3
 
-skip73:
-	VMOVUPS Z0, Z4
-	VMOVUPS Z1, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z0, Z8
-	VMOVUPS Z1, Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z0, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z2, Z14
-	VMOVUPS Z3, Z15
-	VMOVUPS Z0, Z16
-	VMOVUPS Z1, Z17
-	VMOVUPS Z2, Z18
-	VMOVUPS Z3, Z19
-	VMOVUPS Z0, Z20
-	VMOVUPS Z1, Z21
-	VMOVUPS Z2, Z22
-	VMOVUPS Z3, Z23
+skip74:
+	MOVQ        4424(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4408(SP), DX
+	VCVTTSS2SIQ (DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
 
-end71:
-	MOVQ 24648(SP), BX
-	MOVQ 24760(SP), SI
-	MOVQ 24752(SP), DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat74:
-	VMOVUPS      (SI), Z24
-	VMOVUPS      64(SI), Z25
-	VMOVUPS      128(SI), Z26
-	VMOVUPS      (SI)(CX*1), Z27
-	VMOVUPS      Z24, (BX)
-	VMOVUPS      Z25, 64(BX)
-	VMOVUPS      Z26, 128(BX)
-	VMOVUPS      Z27, (BX)(CX*1)
-	ADDQ         $+256, BX
-	VBROADCASTSS (DI), Z28
-	VFMADD231PS  Z28, Z24, Z0
-	VFMADD231PS  Z28, Z25, Z1
-	VFMADD231PS  Z28, Z26, Z2
-	VFMADD231PS  Z28, Z27, Z3
-	VBROADCASTSS (DI)(AX*1), Z28
-	VFMADD231PS  Z28, Z24, Z4
-	VFMADD231PS  Z28, Z25, Z5
-	VFMADD231PS  Z28, Z26, Z6
-	VFMADD231PS  Z28, Z27, Z7
-	VBROADCASTSS (DI)(AX*2), Z28
-	VFMADD231PS  Z28, Z24, Z8
-	VFMADD231PS  Z28, Z25, Z9
-	VFMADD231PS  Z28, Z26, Z10
-	VFMADD231PS  Z28, Z27, Z11
-	VBROADCASTSS (R8), Z28
-	VFMADD231PS  Z28, Z24, Z12
-	VFMADD231PS  Z28, Z25, Z13
-	VFMADD231PS  Z28, Z26, Z14
-	VFMADD231PS  Z28, Z27, Z15
-	VBROADCASTSS (R8)(AX*1), Z28
-	VFMADD231PS  Z28, Z24, Z16
-	VFMADD231PS  Z28, Z25, Z17
-	VFMADD231PS  Z28, Z26, Z18
-	VFMADD231PS  Z28, Z27, Z19
-	VBROADCASTSS (R8)(AX*2), Z28
-	VFMADD231PS  Z28, Z24, Z20
-	VFMADD231PS  Z28, Z25, Z21
-	VFMADD231PS  Z28, Z26, Z22
-	VFMADD231PS  Z28, Z27, Z23
-	ADDQ         24768(SP), SI
-	MOVLQSX      4(R9), R11
-	MOVLQSX      (R9), R12
-	SUBQ         R12, R11
-	SHLQ         $0x02, R11
-	ADDQ         R11, DI
-	ADDQ         R11, R8
-	ADDQ         $+4, R9
-	SUBQ         $+1, R10
-	JNE          repeat74
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      Z10, 128(DX)
-	VMOVUPS      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, 128(DX)
-	VMOVUPS      Z15, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z16, (DX)
-	VMOVUPS      Z17, 64(DX)
-	VMOVUPS      Z18, 128(DX)
-	VMOVUPS      Z19, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z20, (DX)
-	VMOVUPS      Z21, 64(DX)
-	VMOVUPS      Z22, 128(DX)
-	VMOVUPS      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000006, BX, BX
-	ADDQ         BX, 24752(SP)
-	SUBQ         $+6, 24776(SP)
-	MOVQ         24648(SP), BX
-	MOVQ         BX, 24760(SP)
-	MOVQ         $+256, 24768(SP)
-
-skip70:
-group75:
-	CMPQ    24776(SP), $+4
-	JGE     skip77
-	CMPQ    24776(SP), $+2
-	JGE     skip79
-	CMPQ    24656(SP), $+0
-	JEQ     skip81
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	JMP     end80
-
-skip81:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip82
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
-
-skip82:
-end80:
-	MOVQ 24760(SP), BX
-	MOVQ 24752(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat83:
-	VMOVUPS      (BX), Z4
-	VMOVUPS      64(BX), Z5
-	VMOVUPS      128(BX), Z6
-	VMOVUPS      (BX)(CX*1), Z7
-	VBROADCASTSS (SI), Z8
+repeat75:
+	MOVLQSX      (BX), DI
+	VMOVUPS      (CX), Z4
+	VMOVUPS      64(CX), Z5
+	VMOVUPS      128(CX), Z6
+	VMOVUPS      192(CX), Z7
+	VBROADCASTSS (DX)(DI*4), Z8
 	VFMADD231PS  Z8, Z4, Z0
 	VFMADD231PS  Z8, Z5, Z1
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
-	ADDQ         24768(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat83
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	ADDQ         AX, 24752(SP)
-	SUBQ         $+1, 24776(SP)
-	JMP          end78
+	ADDQ         $+256, CX
+	ADDQ         $+4, BX
+	SUBQ         $+1, SI
+	JNE          repeat75
+	MOVQ         4424(SP), CX
+	VBROADCASTSS (CX), Z8
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4432(SP), CX
+	JEQ          skip77
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z4
+	VCMPPS       $0x1e, Z4, Z0, K2
+	VMOVUPS.Z    Z8, K2, Z5
+	VMAXPS       Z4, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z8, K2, Z4
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      256(CX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z8, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 256(CX)
+	VMOVUPS      320(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 320(CX)
+	VMOVUPS      384(CX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z8, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 384(CX)
+	VMOVUPS      448(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 448(CX)
+	JMP          end76
 
-skip79:
-	CMPQ    24656(SP), $+0
-	JEQ     skip85
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z4
-	VMOVUPS 64(BX), Z5
-	VMOVUPS 128(BX), Z6
-	VMOVUPS (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	JMP     end84
+skip77:
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z8, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z8, 192(CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z8, 320(CX)
+	VMOVUPS Z3, 384(CX)
+	VMOVUPS Z8, 448(CX)
 
-skip85:
+end76:
+	ADDQ         $+4, 4424(SP)
+	SUBQ         $+1, 4432(SP)
+	JNE          repeat73
+	MOVQ         4184(SP), CX
+	MOVQ         4408(SP), DX
+	MOVQ         4392(SP), BX
+	MOVQ         4400(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      256(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      384(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       320(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       448(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4392(SP)
+	MOVQ         SI, 4400(SP)
+	ADDQ         $+4, 4408(SP)
+	SUBQ         $+1, 4416(SP)
+	JMP          end71
+
+skip72:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4440(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4448(SP)
+
+repeat78:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip86
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip79
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS (CX)(AX*1), Z3
 
-skip86:
-	VMOVUPS Z0, Z4
-	VMOVUPS Z1, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z3, Z7
+skip79:
+	VMOVUPS     Z0, Z4
+	VMOVUPS     Z1, Z5
+	VMOVUPS     Z2, Z6
+	VMOVUPS     Z3, Z7
+	MOVQ        4440(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4408(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), SI
+	MOVQ        places_len+128(FP), DI
 
-end84:
-	MOVQ 24760(SP), BX
-	MOVQ 24752(SP), SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat87:
-	VMOVUPS      (BX), Z8
-	VMOVUPS      64(BX), Z9
-	VMOVUPS      128(BX), Z10
-	VMOVUPS      (BX)(CX*1), Z11
-	VBROADCASTSS (SI), Z12
+repeat80:
+	MOVLQSX      (SI), R8
+	VMOVUPS      (CX), Z8
+	VMOVUPS      64(CX), Z9
+	VMOVUPS      128(CX), Z10
+	VMOVUPS      192(CX), Z11
+	VBROADCASTSS (BX)(R8*4), Z12
 	VFMADD231PS  Z12, Z8, Z0
 	VFMADD231PS  Z12, Z9, Z1
 	VFMADD231PS  Z12, Z10, Z2
 	VFMADD231PS  Z12, Z11, Z3
-	VBROADCASTSS (SI)(AX*1), Z12
+	VBROADCASTSS (DX)(R8*4), Z12
 	VFMADD231PS  Z12, Z8, Z4
 	VFMADD231PS  Z12, Z9, Z5
 	VFMADD231PS  Z12, Z10, Z6
 	VFMADD231PS  Z12, Z11, Z7
-	ADDQ         24768(SP), BX
-	MOVLQSX      4(DI), R9
-	MOVLQSX      (DI), R10
-	SUBQ         R10, R9
-	SHLQ         $0x02, R9
-	ADDQ         R9, SI
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat87
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000002, BX, BX
-	ADDQ         BX, 24752(SP)
-	SUBQ         $+2, 24776(SP)
+	ADDQ         $+256, CX
+	ADDQ         $+4, SI
+	SUBQ         $+1, DI
+	JNE          repeat80
+	MOVQ         4440(SP), CX
+	VBROADCASTSS (CX), Z12
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4448(SP), CX
+	JEQ          skip82
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z8
+	VCMPPS       $0x1e, Z8, Z0, K2
+	VMOVUPS.Z    Z12, K2, Z9
+	VMAXPS       Z8, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z9, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z12, K2, Z8
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z8, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      256(CX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z12, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 256(CX)
+	VMOVUPS      320(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 320(CX)
+	VMOVUPS      384(CX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z12, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 384(CX)
+	VMOVUPS      448(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 448(CX)
+	VMOVUPS      512(CX), Z0
+	VCMPPS       $0x1e, Z0, Z4, K2
+	VMOVUPS.Z    Z12, K2, Z1
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 512(CX)
+	VMOVUPS      576(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 576(CX)
+	VMOVUPS      640(CX), Z0
+	VCMPPS       $0x1e, Z0, Z5, K2
+	VMOVUPS.Z    Z12, K2, Z1
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, 640(CX)
+	VMOVUPS      704(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 704(CX)
+	VMOVUPS      768(CX), Z0
+	VCMPPS       $0x1e, Z0, Z6, K2
+	VMOVUPS.Z    Z12, K2, Z1
+	VMAXPS       Z0, Z6, Z0
+	VMOVUPS      Z0, 768(CX)
+	VMOVUPS      832(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 832(CX)
+	VMOVUPS      896(CX), Z0
+	VCMPPS       $0x1e, Z0, Z7, K2
+	VMOVUPS.Z    Z12, K2, Z1
+	VMAXPS       Z0, Z7, Z0
+	VMOVUPS      Z0, 896(CX)
+	VMOVUPS      960(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 960(CX)
+	JMP          end81
 
-end78:
-	JMP end76
+skip82:
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z12, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z12, 192(CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z12, 320(CX)
+	VMOVUPS Z3, 384(CX)
+	VMOVUPS Z12, 448(CX)
+	VMOVUPS Z4, 512(CX)
+	VMOVUPS Z12, 576(CX)
+	VMOVUPS Z5, 640(CX)
+	VMOVUPS Z12, 704(CX)
+	VMOVUPS Z6, 768(CX)
+	VMOVUPS Z12, 832(CX)
+	VMOVUPS Z7, 896(CX)
+	VMOVUPS Z12, 960(CX)
 
-skip77:
-	CMPQ    24776(SP), $+6
-	JGE     skip89
-	CMPQ    24656(SP), $+0
-	JEQ     skip91
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z4
-	VMOVUPS 64(BX), Z5
-	VMOVUPS 128(BX), Z6
-	VMOVUPS (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z8
-	VMOVUPS 64(BX), Z9
-	VMOVUPS 128(BX), Z10
-	VMOVUPS (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z12
-	VMOVUPS 64(BX), Z13
-	VMOVUPS 128(BX), Z14
-	VMOVUPS (BX)(CX*1), Z15
-	ADDQ    (SP), BX
-	JMP     end90
+end81:
+	ADDQ         $+4, 4440(SP)
+	SUBQ         $+1, 4448(SP)
+	JNE          repeat78
+	MOVQ         4184(SP), CX
+	MOVQ         4408(SP), DX
+	MOVQ         4392(SP), BX
+	MOVQ         4400(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      256(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      384(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       320(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       448(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Z0
+	VMOVUPS      512(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      640(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      768(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      896(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       576(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       704(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       832(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       960(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4392(SP)
+	MOVQ         SI, 4400(SP)
+	ADDQ         $+8, 4408(SP)
+	SUBQ         $+2, 4416(SP)
 
-skip91:
+end71:
+	JMP end69
+
+skip70:
+	CMPQ 4416(SP), $+6
+	JGE  skip84
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4456(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4464(SP)
+
+repeat85:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip92
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip86
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS (CX)(AX*1), Z3
 
-skip92:
-	VMOVUPS Z0, Z4
-	VMOVUPS Z1, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z0, Z8
-	VMOVUPS Z1, Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z0, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z2, Z14
-	VMOVUPS Z3, Z15
+skip86:
+	VMOVUPS     Z0, Z4
+	VMOVUPS     Z1, Z5
+	VMOVUPS     Z2, Z6
+	VMOVUPS     Z3, Z7
+	VMOVUPS     Z0, Z8
+	VMOVUPS     Z1, Z9
+	VMOVUPS     Z2, Z10
+	VMOVUPS     Z3, Z11
+	VMOVUPS     Z0, Z12
+	VMOVUPS     Z1, Z13
+	VMOVUPS     Z2, Z14
+	VMOVUPS     Z3, Z15
+	MOVQ        4456(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4408(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSS2SIQ 8(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSS2SIQ 12(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R8
+	MOVQ        places_len+128(FP), R9
 
-end90:
-	MOVQ 24760(SP), BX
-	MOVQ 24752(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat93:
-	VMOVUPS      (BX), Z16
-	VMOVUPS      64(BX), Z17
-	VMOVUPS      128(BX), Z18
-	VMOVUPS      (BX)(CX*1), Z19
-	VBROADCASTSS (SI), Z20
+repeat87:
+	MOVLQSX      (R8), R10
+	VMOVUPS      (CX), Z16
+	VMOVUPS      64(CX), Z17
+	VMOVUPS      128(CX), Z18
+	VMOVUPS      192(CX), Z19
+	VBROADCASTSS (BX)(R10*4), Z20
 	VFMADD231PS  Z20, Z16, Z0
 	VFMADD231PS  Z20, Z17, Z1
 	VFMADD231PS  Z20, Z18, Z2
 	VFMADD231PS  Z20, Z19, Z3
-	VBROADCASTSS (SI)(AX*1), Z20
+	VBROADCASTSS (SI)(R10*4), Z20
 	VFMADD231PS  Z20, Z16, Z4
 	VFMADD231PS  Z20, Z17, Z5
 	VFMADD231PS  Z20, Z18, Z6
 	VFMADD231PS  Z20, Z19, Z7
-	VBROADCASTSS (SI)(AX*2), Z20
+	VBROADCASTSS (DI)(R10*4), Z20
 	VFMADD231PS  Z20, Z16, Z8
 	VFMADD231PS  Z20, Z17, Z9
 	VFMADD231PS  Z20, Z18, Z10
 	VFMADD231PS  Z20, Z19, Z11
-	VBROADCASTSS (DI), Z20
+	VBROADCASTSS (DX)(R10*4), Z20
 	VFMADD231PS  Z20, Z16, Z12
 	VFMADD231PS  Z20, Z17, Z13
 	VFMADD231PS  Z20, Z18, Z14
 	VFMADD231PS  Z20, Z19, Z15
-	ADDQ         24768(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x02, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
+	ADDQ         $+256, CX
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat93
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      Z10, 128(DX)
-	VMOVUPS      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, 128(DX)
-	VMOVUPS      Z15, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000004, BX, BX
-	ADDQ         BX, 24752(SP)
-	SUBQ         $+4, 24776(SP)
+	JNE          repeat87
+	MOVQ         4456(SP), CX
+	VBROADCASTSS (CX), Z20
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4464(SP), CX
+	JEQ          skip89
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z16
+	VCMPPS       $0x1e, Z16, Z0, K2
+	VMOVUPS.Z    Z20, K2, Z17
+	VMAXPS       Z16, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z17, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z20, K2, Z16
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z16, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      256(CX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 256(CX)
+	VMOVUPS      320(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 320(CX)
+	VMOVUPS      384(CX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 384(CX)
+	VMOVUPS      448(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 448(CX)
+	VMOVUPS      512(CX), Z0
+	VCMPPS       $0x1e, Z0, Z4, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 512(CX)
+	VMOVUPS      576(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 576(CX)
+	VMOVUPS      640(CX), Z0
+	VCMPPS       $0x1e, Z0, Z5, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, 640(CX)
+	VMOVUPS      704(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 704(CX)
+	VMOVUPS      768(CX), Z0
+	VCMPPS       $0x1e, Z0, Z6, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z6, Z0
+	VMOVUPS      Z0, 768(CX)
+	VMOVUPS      832(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 832(CX)
+	VMOVUPS      896(CX), Z0
+	VCMPPS       $0x1e, Z0, Z7, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z7, Z0
+	VMOVUPS      Z0, 896(CX)
+	VMOVUPS      960(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 960(CX)
+	VMOVUPS      1024(CX), Z0
+	VCMPPS       $0x1e, Z0, Z8, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z8, Z0
+	VMOVUPS      Z0, 1024(CX)
+	VMOVUPS      1088(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1088(CX)
+	VMOVUPS      1152(CX), Z0
+	VCMPPS       $0x1e, Z0, Z9, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z9, Z0
+	VMOVUPS      Z0, 1152(CX)
+	VMOVUPS      1216(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1216(CX)
+	VMOVUPS      1280(CX), Z0
+	VCMPPS       $0x1e, Z0, Z10, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z10, Z0
+	VMOVUPS      Z0, 1280(CX)
+	VMOVUPS      1344(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1344(CX)
+	VMOVUPS      1408(CX), Z0
+	VCMPPS       $0x1e, Z0, Z11, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z11, Z0
+	VMOVUPS      Z0, 1408(CX)
+	VMOVUPS      1472(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1472(CX)
+	VMOVUPS      1536(CX), Z0
+	VCMPPS       $0x1e, Z0, Z12, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z12, Z0
+	VMOVUPS      Z0, 1536(CX)
+	VMOVUPS      1600(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1600(CX)
+	VMOVUPS      1664(CX), Z0
+	VCMPPS       $0x1e, Z0, Z13, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z13, Z0
+	VMOVUPS      Z0, 1664(CX)
+	VMOVUPS      1728(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1728(CX)
+	VMOVUPS      1792(CX), Z0
+	VCMPPS       $0x1e, Z0, Z14, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z14, Z0
+	VMOVUPS      Z0, 1792(CX)
+	VMOVUPS      1856(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1856(CX)
+	VMOVUPS      1920(CX), Z0
+	VCMPPS       $0x1e, Z0, Z15, K2
+	VMOVUPS.Z    Z20, K2, Z1
+	VMAXPS       Z0, Z15, Z0
+	VMOVUPS      Z0, 1920(CX)
+	VMOVUPS      1984(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1984(CX)
 	JMP          end88
 
 skip89:
-	CMPQ    24656(SP), $+0
-	JEQ     skip95
-	MOVQ    DX, BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z4
-	VMOVUPS 64(BX), Z5
-	VMOVUPS 128(BX), Z6
-	VMOVUPS (BX)(CX*1), Z7
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z8
-	VMOVUPS 64(BX), Z9
-	VMOVUPS 128(BX), Z10
-	VMOVUPS (BX)(CX*1), Z11
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z12
-	VMOVUPS 64(BX), Z13
-	VMOVUPS 128(BX), Z14
-	VMOVUPS (BX)(CX*1), Z15
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z16
-	VMOVUPS 64(BX), Z17
-	VMOVUPS 128(BX), Z18
-	VMOVUPS (BX)(CX*1), Z19
-	ADDQ    (SP), BX
-	VMOVUPS (BX), Z20
-	VMOVUPS 64(BX), Z21
-	VMOVUPS 128(BX), Z22
-	VMOVUPS (BX)(CX*1), Z23
-	ADDQ    (SP), BX
-	JMP     end94
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z20, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z20, 192(CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z20, 320(CX)
+	VMOVUPS Z3, 384(CX)
+	VMOVUPS Z20, 448(CX)
+	VMOVUPS Z4, 512(CX)
+	VMOVUPS Z20, 576(CX)
+	VMOVUPS Z5, 640(CX)
+	VMOVUPS Z20, 704(CX)
+	VMOVUPS Z6, 768(CX)
+	VMOVUPS Z20, 832(CX)
+	VMOVUPS Z7, 896(CX)
+	VMOVUPS Z20, 960(CX)
+	VMOVUPS Z8, 1024(CX)
+	VMOVUPS Z20, 1088(CX)
+	VMOVUPS Z9, 1152(CX)
+	VMOVUPS Z20, 1216(CX)
+	VMOVUPS Z10, 1280(CX)
+	VMOVUPS Z20, 1344(CX)
+	VMOVUPS Z11, 1408(CX)
+	VMOVUPS Z20, 1472(CX)
+	VMOVUPS Z12, 1536(CX)
+	VMOVUPS Z20, 1600(CX)
+	VMOVUPS Z13, 1664(CX)
+	VMOVUPS Z20, 1728(CX)
+	VMOVUPS Z14, 1792(CX)
+	VMOVUPS Z20, 1856(CX)
+	VMOVUPS Z15, 1920(CX)
+	VMOVUPS Z20, 1984(CX)
 
-skip95:
+end88:
+	ADDQ         $+4, 4456(SP)
+	SUBQ         $+1, 4464(SP)
+	JNE          repeat85
+	MOVQ         4184(SP), CX
+	MOVQ         4408(SP), DX
+	MOVQ         4392(SP), BX
+	MOVQ         4400(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      256(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      384(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       320(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       448(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Z0
+	VMOVUPS      512(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      640(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      768(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      896(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       576(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       704(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       832(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       960(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 8(DX), Z0
+	VMOVUPS      1024(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      1152(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      1280(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      1408(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1088(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       1216(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       1344(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       1472(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 12(DX), Z0
+	VMOVUPS      1536(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      1664(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      1792(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      1920(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1600(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       1728(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       1856(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       1984(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4392(SP)
+	MOVQ         SI, 4400(SP)
+	ADDQ         $+16, 4408(SP)
+	SUBQ         $+4, 4416(SP)
+	JMP          end83
+
+skip84:
+	MOVQ offsets_base+96(FP), CX
+	MOVQ CX, 4472(SP)
+	MOVQ offsets_len+104(FP), CX
+	MOVQ CX, 4480(SP)
+
+repeat90:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	CMPQ    bias_len+104(FP), $+0
-	JEQ     skip96
-	MOVQ    bias_base+96(FP), BX
-	ADDQ    24680(SP), BX
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS (BX)(CX*1), Z3
+	CMPQ    bias_len+176(FP), $+0
+	JEQ     skip91
+	MOVQ    bias_base+168(FP), CX
+	ADDQ    4192(SP), CX
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS (CX)(AX*1), Z3
 
-skip96:
-	VMOVUPS Z0, Z4
-	VMOVUPS Z1, Z5
-	VMOVUPS Z2, Z6
-	VMOVUPS Z3, Z7
-	VMOVUPS Z0, Z8
-	VMOVUPS Z1, Z9
-	VMOVUPS Z2, Z10
-	VMOVUPS Z3, Z11
-	VMOVUPS Z0, Z12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z2, Z14
-	VMOVUPS Z3, Z15
-	VMOVUPS Z0, Z16
-	VMOVUPS Z1, Z17
-	VMOVUPS Z2, Z18
-	VMOVUPS Z3, Z19
-	VMOVUPS Z0, Z20
-	VMOVUPS Z1, Z21
-	VMOVUPS Z2, Z22
-	VMOVUPS Z3, Z23
+skip91:
+	VMOVUPS     Z0, Z4
+	VMOVUPS     Z1, Z5
+	VMOVUPS     Z2, Z6
+	VMOVUPS     Z3, Z7
+	VMOVUPS     Z0, Z8
+	VMOVUPS     Z1, Z9
+	VMOVUPS     Z2, Z10
+	VMOVUPS     Z3, Z11
+	VMOVUPS     Z0, Z12
+	VMOVUPS     Z1, Z13
+	VMOVUPS     Z2, Z14
+	VMOVUPS     Z3, Z15
+	VMOVUPS     Z0, Z16
+	VMOVUPS     Z1, Z17
+	VMOVUPS     Z2, Z18
+	VMOVUPS     Z3, Z19
+	VMOVUPS     Z0, Z20
+	VMOVUPS     Z1, Z21
+	VMOVUPS     Z2, Z22
+	VMOVUPS     Z3, Z23
+	MOVQ        4472(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	MOVQ        4408(SP), DX
+	VCVTTSS2SIQ (DX), BX
+	IMULQ       8(SP), BX
+	ADDQ        CX, BX
+	VCVTTSS2SIQ 4(DX), SI
+	IMULQ       8(SP), SI
+	ADDQ        CX, SI
+	VCVTTSS2SIQ 8(DX), DI
+	IMULQ       8(SP), DI
+	ADDQ        CX, DI
+	VCVTTSS2SIQ 12(DX), R8
+	IMULQ       8(SP), R8
+	ADDQ        CX, R8
+	VCVTTSS2SIQ 16(DX), R9
+	IMULQ       8(SP), R9
+	ADDQ        CX, R9
+	VCVTTSS2SIQ 20(DX), DX
+	IMULQ       8(SP), DX
+	ADDQ        CX, DX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+120(FP), R10
+	MOVQ        places_len+128(FP), R11
 
-end94:
-	MOVQ 24760(SP), BX
-	MOVQ 24752(SP), SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	MOVQ places_base+48(FP), R8
-	MOVQ 24656(SP), R9
-	LEAQ (R8)(R9*4), R8
-	MOVQ 24664(SP), R9
-
-repeat97:
-	VMOVUPS      (BX), Z24
-	VMOVUPS      64(BX), Z25
-	VMOVUPS      128(BX), Z26
-	VMOVUPS      (BX)(CX*1), Z27
-	VBROADCASTSS (SI), Z28
+repeat92:
+	MOVLQSX      (R10), R12
+	VMOVUPS      (CX), Z24
+	VMOVUPS      64(CX), Z25
+	VMOVUPS      128(CX), Z26
+	VMOVUPS      192(CX), Z27
+	VBROADCASTSS (BX)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
 	VFMADD231PS  Z28, Z27, Z3
-	VBROADCASTSS (SI)(AX*1), Z28
+	VBROADCASTSS (SI)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z4
 	VFMADD231PS  Z28, Z25, Z5
 	VFMADD231PS  Z28, Z26, Z6
 	VFMADD231PS  Z28, Z27, Z7
-	VBROADCASTSS (SI)(AX*2), Z28
+	VBROADCASTSS (DI)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
 	VFMADD231PS  Z28, Z27, Z11
-	VBROADCASTSS (DI), Z28
+	VBROADCASTSS (R8)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z12
 	VFMADD231PS  Z28, Z25, Z13
 	VFMADD231PS  Z28, Z26, Z14
 	VFMADD231PS  Z28, Z27, Z15
-	VBROADCASTSS (DI)(AX*1), Z28
+	VBROADCASTSS (R9)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z16
 	VFMADD231PS  Z28, Z25, Z17
 	VFMADD231PS  Z28, Z26, Z18
 	VFMADD231PS  Z28, Z27, Z19
-	VBROADCASTSS (DI)(AX*2), Z28
+	VBROADCASTSS (DX)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z20
 	VFMADD231PS  Z28, Z25, Z21
 	VFMADD231PS  Z28, Z26, Z22
 	VFMADD231PS  Z28, Z27, Z23
-	ADDQ         24768(SP), BX
-	MOVLQSX      4(R8), R10
-	MOVLQSX      (R8), R11
-	SUBQ         R11, R10
-	SHLQ         $0x02, R10
-	ADDQ         R10, SI
-	ADDQ         R10, DI
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat97
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z3, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      Z10, 128(DX)
-	VMOVUPS      Z11, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, 128(DX)
-	VMOVUPS      Z15, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z16, (DX)
-	VMOVUPS      Z17, 64(DX)
-	VMOVUPS      Z18, 128(DX)
-	VMOVUPS      Z19, (DX)(CX*1)
-	ADDQ         (SP), DX
-	VMOVUPS      Z20, (DX)
-	VMOVUPS      Z21, 64(DX)
-	VMOVUPS      Z22, 128(DX)
-	VMOVUPS      Z23, (DX)(CX*1)
-	ADDQ         (SP), DX
-	MOVQ         AX, BX
-	IMUL3Q       $0x00000006, BX, BX
-	ADDQ         BX, 24752(SP)
-	SUBQ         $+6, 24776(SP)
+	ADDQ         $+256, CX
+	ADDQ         $+4, R10
+	SUBQ         $+1, R11
+	JNE          repeat92
+	MOVQ         4472(SP), CX
+	VBROADCASTSS (CX), Z28
+	MOVQ         offsets_len+104(FP), CX
+	CMPQ         4480(SP), CX
+	JEQ          skip94
+	MOVQ         4184(SP), CX
+	VMOVUPS      (CX), Z24
+	VCMPPS       $0x1e, Z24, Z0, K2
+	VMOVUPS.Z    Z28, K2, Z25
+	VMAXPS       Z24, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      64(CX), Z0
+	VMAXPS       Z0, Z25, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      128(CX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z28, K2, Z24
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      192(CX), Z0
+	VMAXPS       Z0, Z24, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      256(CX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, 256(CX)
+	VMOVUPS      320(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 320(CX)
+	VMOVUPS      384(CX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, 384(CX)
+	VMOVUPS      448(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 448(CX)
+	VMOVUPS      512(CX), Z0
+	VCMPPS       $0x1e, Z0, Z4, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 512(CX)
+	VMOVUPS      576(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 576(CX)
+	VMOVUPS      640(CX), Z0
+	VCMPPS       $0x1e, Z0, Z5, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, 640(CX)
+	VMOVUPS      704(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 704(CX)
+	VMOVUPS      768(CX), Z0
+	VCMPPS       $0x1e, Z0, Z6, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z6, Z0
+	VMOVUPS      Z0, 768(CX)
+	VMOVUPS      832(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 832(CX)
+	VMOVUPS      896(CX), Z0
+	VCMPPS       $0x1e, Z0, Z7, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z7, Z0
+	VMOVUPS      Z0, 896(CX)
+	VMOVUPS      960(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 960(CX)
+	VMOVUPS      1024(CX), Z0
+	VCMPPS       $0x1e, Z0, Z8, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z8, Z0
+	VMOVUPS      Z0, 1024(CX)
+	VMOVUPS      1088(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1088(CX)
+	VMOVUPS      1152(CX), Z0
+	VCMPPS       $0x1e, Z0, Z9, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z9, Z0
+	VMOVUPS      Z0, 1152(CX)
+	VMOVUPS      1216(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1216(CX)
+	VMOVUPS      1280(CX), Z0
+	VCMPPS       $0x1e, Z0, Z10, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z10, Z0
+	VMOVUPS      Z0, 1280(CX)
+	VMOVUPS      1344(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1344(CX)
+	VMOVUPS      1408(CX), Z0
+	VCMPPS       $0x1e, Z0, Z11, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z11, Z0
+	VMOVUPS      Z0, 1408(CX)
+	VMOVUPS      1472(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1472(CX)
+	VMOVUPS      1536(CX), Z0
+	VCMPPS       $0x1e, Z0, Z12, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z12, Z0
+	VMOVUPS      Z0, 1536(CX)
+	VMOVUPS      1600(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1600(CX)
+	VMOVUPS      1664(CX), Z0
+	VCMPPS       $0x1e, Z0, Z13, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z13, Z0
+	VMOVUPS      Z0, 1664(CX)
+	VMOVUPS      1728(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1728(CX)
+	VMOVUPS      1792(CX), Z0
+	VCMPPS       $0x1e, Z0, Z14, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z14, Z0
+	VMOVUPS      Z0, 1792(CX)
+	VMOVUPS      1856(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1856(CX)
+	VMOVUPS      1920(CX), Z0
+	VCMPPS       $0x1e, Z0, Z15, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z15, Z0
+	VMOVUPS      Z0, 1920(CX)
+	VMOVUPS      1984(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 1984(CX)
+	VMOVUPS      2048(CX), Z0
+	VCMPPS       $0x1e, Z0, Z16, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z16, Z0
+	VMOVUPS      Z0, 2048(CX)
+	VMOVUPS      2112(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2112(CX)
+	VMOVUPS      2176(CX), Z0
+	VCMPPS       $0x1e, Z0, Z17, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z17, Z0
+	VMOVUPS      Z0, 2176(CX)
+	VMOVUPS      2240(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2240(CX)
+	VMOVUPS      2304(CX), Z0
+	VCMPPS       $0x1e, Z0, Z18, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z18, Z0
+	VMOVUPS      Z0, 2304(CX)
+	VMOVUPS      2368(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2368(CX)
+	VMOVUPS      2432(CX), Z0
+	VCMPPS       $0x1e, Z0, Z19, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z19, Z0
+	VMOVUPS      Z0, 2432(CX)
+	VMOVUPS      2496(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2496(CX)
+	VMOVUPS      2560(CX), Z0
+	VCMPPS       $0x1e, Z0, Z20, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z20, Z0
+	VMOVUPS      Z0, 2560(CX)
+	VMOVUPS      2624(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2624(CX)
+	VMOVUPS      2688(CX), Z0
+	VCMPPS       $0x1e, Z0, Z21, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z21, Z0
+	VMOVUPS      Z0, 2688(CX)
+	VMOVUPS      2752(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2752(CX)
+	VMOVUPS      2816(CX), Z0
+	VCMPPS       $0x1e, Z0, Z22, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z22, Z0
+	VMOVUPS      Z0, 2816(CX)
+	VMOVUPS      2880(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 2880(CX)
+	VMOVUPS      2944(CX), Z0
+	VCMPPS       $0x1e, Z0, Z23, K2
+	VMOVUPS.Z    Z28, K2, Z1
+	VMAXPS       Z0, Z23, Z0
+	VMOVUPS      Z0, 2944(CX)
+	VMOVUPS      3008(CX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 3008(CX)
+	JMP          end93
 
-end88:
-end76:
-	JNE group75
+skip94:
+	MOVQ    4184(SP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z28, 64(CX)
+	VMOVUPS Z1, 128(CX)
+	VMOVUPS Z28, 192(CX)
+	VMOVUPS Z2, 256(CX)
+	VMOVUPS Z28, 320(CX)
+	VMOVUPS Z3, 384(CX)
+	VMOVUPS Z28, 448(CX)
+	VMOVUPS Z4, 512(CX)
+	VMOVUPS Z28, 576(CX)
+	VMOVUPS Z5, 640(CX)
+	VMOVUPS Z28, 704(CX)
+	VMOVUPS Z6, 768(CX)
+	VMOVUPS Z28, 832(CX)
+	VMOVUPS Z7, 896(CX)
+	VMOVUPS Z28, 960(CX)
+	VMOVUPS Z8, 1024(CX)
+	VMOVUPS Z28, 1088(CX)
+	VMOVUPS Z9, 1152(CX)
+	VMOVUPS Z28, 1216(CX)
+	VMOVUPS Z10, 1280(CX)
+	VMOVUPS Z28, 1344(CX)
+	VMOVUPS Z11, 1408(CX)
+	VMOVUPS Z28, 1472(CX)
+	VMOVUPS Z12, 1536(CX)
+	VMOVUPS Z28, 1600(CX)
+	VMOVUPS Z13, 1664(CX)
+	VMOVUPS Z28, 1728(CX)
+	VMOVUPS Z14, 1792(CX)
+	VMOVUPS Z28, 1856(CX)
+	VMOVUPS Z15, 1920(CX)
+	VMOVUPS Z28, 1984(CX)
+	VMOVUPS Z16, 2048(CX)
+	VMOVUPS Z28, 2112(CX)
+	VMOVUPS Z17, 2176(CX)
+	VMOVUPS Z28, 2240(CX)
+	VMOVUPS Z18, 2304(CX)
+	VMOVUPS Z28, 2368(CX)
+	VMOVUPS Z19, 2432(CX)
+	VMOVUPS Z28, 2496(CX)
+	VMOVUPS Z20, 2560(CX)
+	VMOVUPS Z28, 2624(CX)
+	VMOVUPS Z21, 2688(CX)
+	VMOVUPS Z28, 2752(CX)
+	VMOVUPS Z22, 2816(CX)
+	VMOVUPS Z28, 2880(CX)
+	VMOVUPS Z23, 2944(CX)
+	VMOVUPS Z28, 3008(CX)
 
-end40:
-end10:
-	ADDQ $+64, CX
-	ADDQ CX, 24680(SP)
-	MOVQ n+136(FP), CX
-	SHLQ $0x02, CX
-	CMPQ 24680(SP), CX
-	JLT  panel4
-	JMP  end5
+end93:
+	ADDQ         $+4, 4472(SP)
+	SUBQ         $+1, 4480(SP)
+	JNE          repeat90
+	MOVQ         4184(SP), CX
+	MOVQ         4408(SP), DX
+	MOVQ         4392(SP), BX
+	MOVQ         4400(SP), SI
+	VBROADCASTSS (DX), Z0
+	VMOVUPS      (CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      128(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      256(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      384(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       64(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       192(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       320(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       448(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 4(DX), Z0
+	VMOVUPS      512(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      640(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      768(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      896(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       576(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       704(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       832(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       960(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 8(DX), Z0
+	VMOVUPS      1024(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      1152(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      1280(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      1408(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1088(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       1216(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       1344(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       1472(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 12(DX), Z0
+	VMOVUPS      1536(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      1664(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      1792(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      1920(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       1600(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       1728(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       1856(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       1984(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 16(DX), Z0
+	VMOVUPS      2048(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      2176(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      2304(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      2432(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       2112(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       2240(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       2368(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       2496(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	VBROADCASTSS 20(DX), Z0
+	VMOVUPS      2560(CX), Z1
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      2688(CX), Z1
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      2816(CX), Z1
+	VMOVUPS      Z1, 128(BX)
+	VMOVUPS      2944(CX), Z1
+	VMOVUPS      Z1, (BX)(AX*1)
+	VADDPS       2624(CX), Z0, Z1
+	VMOVUPS      Z1, (SI)
+	VADDPS       2752(CX), Z0, Z1
+	VMOVUPS      Z1, 64(SI)
+	VADDPS       2880(CX), Z0, Z1
+	VMOVUPS      Z1, 128(SI)
+	VADDPS       3008(CX), Z0, Z0
+	VMOVUPS      Z0, (SI)(AX*1)
+	ADDQ         (SP), BX
+	ADDQ         (SP), SI
+	MOVQ         BX, 4392(SP)
+	MOVQ         SI, 4400(SP)
+	ADDQ         $+24, 4408(SP)
+	SUBQ         $+6, 4416(SP)
 
-skip6:
-	CMPQ    n+136(FP), $+8
-	JLE     skip99
-	MOVQ    n+136(FP), CX
-	MOVQ    $-1, DX
-	BZHIQ   CX, DX, DX
-	KMOVW   DX, K1
-	MOVQ    a_base+24(FP), CX
-	MOVQ    CX, 24784(SP)
-	MOVQ    b_base+72(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    CX, 24792(SP)
-	MOVQ    (SP), CX
-	MOVQ    CX, 24800(SP)
-	MOVQ    c_base+0(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    24656(SP), DX
-	IMULQ   (SP), DX
-	ADDQ    DX, 24792(SP)
-	MOVQ    places_base+48(FP), DX
-	MOVQ    24656(SP), BX
-	LEAQ    (DX)(BX*4), DX
-	MOVLQSX (DX), DX
-	SHLQ    $0x02, DX
-	ADDQ    DX, 24784(SP)
-	MOVQ    m+120(FP), DX
-	MOVQ    DX, 24808(SP)
+end83:
+end69:
+	JNE group68
 
-group100:
-	CMPQ      24808(SP), $+4
-	JGE       skip102
-	CMPQ      24808(SP), $+2
-	JGE       skip104
-	CMPQ      24656(SP), $+0
-	JEQ       skip106
-	MOVQ      CX, DX
-	VMOVUPS.Z (DX), K1, Z0
-	ADDQ      (SP), DX
-	JMP       end105
+end37:
+end7:
+	ADDQ $+64, AX
+	ADDQ AX, 4192(SP)
+	MOVQ n+216(FP), AX
+	SHLQ $0x02, AX
+	CMPQ 4192(SP), AX
+	JLT  panel1
+	JMP  end2
 
-skip106:
+skip3:
+	CMPQ  n+216(FP), $+8
+	JLE   skip96
+	MOVQ  n+216(FP), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  best_base+0(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  AX, 4488(SP)
+	MOVQ  winners_base+24(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  AX, 4496(SP)
+	MOVQ  corners_base+72(FP), AX
+	MOVQ  AX, 4504(SP)
+	MOVQ  corners_len+80(FP), AX
+	MOVQ  AX, 4512(SP)
+	MOVQ  b_base+144(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  16(SP), CX
+	MOVQ  places_len+128(FP), DX
+
+repeat97:
+	VMOVUPS.Z (AX), K1, Z0
+	VMOVUPS   Z0, (CX)
+	ADDQ      (SP), AX
+	ADDQ      $+64, CX
+	SUBQ      $+1, DX
+	JNE       repeat97
+
+group98:
+	CMPQ 4512(SP), $+4
+	JGE  skip100
+	CMPQ 4512(SP), $+2
+	JGE  skip102
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4520(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4528(SP)
+
+repeat103:
 	VXORPS    Z0, Z0, Z0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip107
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPS.Z (DX), K1, Z0
-
-skip107:
-end105:
-	MOVQ 24792(SP), DX
-	MOVQ 24784(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
-
-repeat108:
-	VMOVUPS.Z        (DX), K1, Z1
-	VFMADD231PS.BCST (BX), Z1, Z0
-	ADDQ             24800(SP), DX
-	MOVLQSX          4(SI), R8
-	MOVLQSX          (SI), R9
-	SUBQ             R9, R8
-	SHLQ             $0x02, R8
-	ADDQ             R8, BX
-	ADDQ             $+4, SI
-	SUBQ             $+1, DI
-	JNE              repeat108
-	VMOVUPS          Z0, K1, (CX)
-	ADDQ             (SP), CX
-	ADDQ             AX, 24784(SP)
-	SUBQ             $+1, 24808(SP)
-	JMP              end103
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip104
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPS.Z (AX), K1, Z0
 
 skip104:
-	CMPQ      24656(SP), $+0
-	JEQ       skip110
-	MOVQ      CX, DX
-	VMOVUPS.Z (DX), K1, Z0
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z1
-	ADDQ      (SP), DX
-	JMP       end109
+	MOVQ        4520(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4504(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DX
+	MOVQ        places_len+128(FP), BX
 
-skip110:
-	VXORPS    Z0, Z0, Z0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip111
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPS.Z (DX), K1, Z0
+repeat105:
+	MOVLQSX          (DX), SI
+	VMOVUPS          (AX), Z1
+	VFMADD231PS.BCST (CX)(SI*4), Z1, Z0
+	ADDQ             $+64, AX
+	ADDQ             $+4, DX
+	SUBQ             $+1, BX
+	JNE              repeat105
+	MOVQ             4520(SP), AX
+	VBROADCASTSS     (AX), Z2
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4528(SP), AX
+	JEQ              skip107
+	MOVQ             4184(SP), AX
+	VMOVUPS          (AX), Z1
+	VCMPPS           $0x1e, Z1, Z0, K2
+	VMOVUPS.Z        Z2, K2, Z2
+	VMAXPS           Z1, Z0, Z0
+	VMOVUPS          Z0, (AX)
+	VMOVUPS          64(AX), Z0
+	VMAXPS           Z0, Z2, Z0
+	VMOVUPS          Z0, 64(AX)
+	JMP              end106
 
-skip111:
-	VMOVUPS Z0, Z1
+skip107:
+	MOVQ    4184(SP), AX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z2, 64(AX)
 
-end109:
-	MOVQ 24792(SP), DX
-	MOVQ 24784(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
+end106:
+	ADDQ         $+4, 4520(SP)
+	SUBQ         $+1, 4528(SP)
+	JNE          repeat103
+	CMPQ         4512(SP), $+17
+	JLT          skip109
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSS (CX), Z0
+	VMOVUPS      (AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       64(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+4, 4504(SP)
+	JMP          end108
 
-repeat112:
-	VMOVUPS.Z        (DX), K1, Z2
-	VFMADD231PS.BCST (BX), Z2, Z0
-	VFMADD231PS.BCST (BX)(AX*1), Z2, Z1
-	ADDQ             24800(SP), DX
-	MOVLQSX          4(SI), R8
-	MOVLQSX          (SI), R9
-	SUBQ             R9, R8
-	SHLQ             $0x02, R8
-	ADDQ             R8, BX
-	ADDQ             $+4, SI
-	SUBQ             $+1, DI
-	JNE              repeat112
-	VMOVUPS          Z0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z1, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x00000002, DX, DX
-	ADDQ             DX, 24784(SP)
-	SUBQ             $+2, 24808(SP)
+skip109:
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSS (CX), Z0
+	VMOVUPS      (AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       64(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+4, 4504(SP)
 
-end103:
-	JMP end101
+end108:
+	SUBQ $+1, 4512(SP)
+	JMP  end101
 
 skip102:
-	CMPQ      24808(SP), $+12
-	JGE       skip114
-	CMPQ      24656(SP), $+0
-	JEQ       skip116
-	MOVQ      CX, DX
-	VMOVUPS.Z (DX), K1, Z0
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z1
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z2
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z3
-	ADDQ      (SP), DX
-	JMP       end115
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4536(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4544(SP)
 
-skip116:
+repeat110:
 	VXORPS    Z0, Z0, Z0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip117
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPS.Z (DX), K1, Z0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip111
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPS.Z (AX), K1, Z0
 
-skip117:
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-	VMOVUPS Z0, Z3
+skip111:
+	VMOVUPS     Z0, Z1
+	MOVQ        4536(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4504(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSS2SIQ 4(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
 
-end115:
-	MOVQ 24792(SP), DX
-	MOVQ 24784(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat118:
-	VMOVUPS.Z        (DX), K1, Z4
-	VFMADD231PS.BCST (BX), Z4, Z0
-	VFMADD231PS.BCST (BX)(AX*1), Z4, Z1
-	VFMADD231PS.BCST (BX)(AX*2), Z4, Z2
-	VFMADD231PS.BCST (SI), Z4, Z3
-	ADDQ             24800(SP), DX
-	MOVLQSX          4(DI), R9
-	MOVLQSX          (DI), R10
-	SUBQ             R10, R9
-	SHLQ             $0x02, R9
-	ADDQ             R9, BX
-	ADDQ             R9, SI
-	ADDQ             $+4, DI
-	SUBQ             $+1, R8
-	JNE              repeat118
-	VMOVUPS          Z0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z1, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z2, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z3, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x00000004, DX, DX
-	ADDQ             DX, 24784(SP)
-	SUBQ             $+4, 24808(SP)
+repeat112:
+	MOVLQSX          (BX), DI
+	VMOVUPS          (AX), Z2
+	VFMADD231PS.BCST (DX)(DI*4), Z2, Z0
+	VFMADD231PS.BCST (CX)(DI*4), Z2, Z1
+	ADDQ             $+64, AX
+	ADDQ             $+4, BX
+	SUBQ             $+1, SI
+	JNE              repeat112
+	MOVQ             4536(SP), AX
+	VBROADCASTSS     (AX), Z3
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4544(SP), AX
+	JEQ              skip114
+	MOVQ             4184(SP), AX
+	VMOVUPS          (AX), Z2
+	VCMPPS           $0x1e, Z2, Z0, K2
+	VMOVUPS.Z        Z3, K2, Z4
+	VMAXPS           Z2, Z0, Z0
+	VMOVUPS          Z0, (AX)
+	VMOVUPS          64(AX), Z0
+	VMAXPS           Z0, Z4, Z0
+	VMOVUPS          Z0, 64(AX)
+	VMOVUPS          128(AX), Z0
+	VCMPPS           $0x1e, Z0, Z1, K2
+	VMOVUPS.Z        Z3, K2, Z2
+	VMAXPS           Z0, Z1, Z0
+	VMOVUPS          Z0, 128(AX)
+	VMOVUPS          192(AX), Z0
+	VMAXPS           Z0, Z2, Z0
+	VMOVUPS          Z0, 192(AX)
 	JMP              end113
 
 skip114:
-	CMPQ      24656(SP), $+0
-	JEQ       skip120
-	MOVQ      CX, DX
-	VMOVUPS.Z (DX), K1, Z0
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z1
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z2
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z3
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z4
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z5
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z6
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z7
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z8
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z9
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z10
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Z11
-	ADDQ      (SP), DX
-	JMP       end119
-
-skip120:
-	VXORPS    Z0, Z0, Z0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip121
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPS.Z (DX), K1, Z0
-
-skip121:
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-	VMOVUPS Z0, Z3
-	VMOVUPS Z0, Z4
-	VMOVUPS Z0, Z5
-	VMOVUPS Z0, Z6
-	VMOVUPS Z0, Z7
-	VMOVUPS Z0, Z8
-	VMOVUPS Z0, Z9
-	VMOVUPS Z0, Z10
-	VMOVUPS Z0, Z11
-
-end119:
-	MOVQ 24792(SP), DX
-	MOVQ 24784(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat122:
-	VMOVUPS.Z        (DX), K1, Z12
-	VFMADD231PS.BCST (BX), Z12, Z0
-	VFMADD231PS.BCST (BX)(AX*1), Z12, Z1
-	VFMADD231PS.BCST (BX)(AX*2), Z12, Z2
-	VFMADD231PS.BCST (SI), Z12, Z3
-	VFMADD231PS.BCST (SI)(AX*1), Z12, Z4
-	VFMADD231PS.BCST (SI)(AX*2), Z12, Z5
-	VFMADD231PS.BCST (DI), Z12, Z6
-	VFMADD231PS.BCST (DI)(AX*1), Z12, Z7
-	VFMADD231PS.BCST (DI)(AX*2), Z12, Z8
-	VFMADD231PS.BCST (R8), Z12, Z9
-	VFMADD231PS.BCST (R8)(AX*1), Z12, Z10
-	VFMADD231PS.BCST (R8)(AX*2), Z12, Z11
-	ADDQ             24800(SP), DX
-	MOVLQSX          4(R9), R11
-	MOVLQSX          (R9), R12
-	SUBQ             R12, R11
-	SHLQ             $0x02, R11
-	ADDQ             R11, BX
-	ADDQ             R11, SI
-	ADDQ             R11, DI
-	ADDQ             R11, R8
-	ADDQ             $+4, R9
-	SUBQ             $+1, R10
-	JNE              repeat122
-	VMOVUPS          Z0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z1, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z2, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z3, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z4, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z5, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z6, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z7, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z8, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z9, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z10, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Z11, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x0000000c, DX, DX
-	ADDQ             DX, 24784(SP)
-	SUBQ             $+12, 24808(SP)
+	MOVQ    4184(SP), AX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z1, 128(AX)
+	VMOVUPS Z3, 192(AX)
 
 end113:
+	ADDQ         $+4, 4536(SP)
+	SUBQ         $+1, 4544(SP)
+	JNE          repeat110
+	CMPQ         4512(SP), $+18
+	JLT          skip116
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSS (CX), Z0
+	VMOVUPS      (AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       64(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Z0
+	VMOVUPS      128(AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       192(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+8, 4504(SP)
+	JMP          end115
+
+skip116:
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSS (CX), Z0
+	VMOVUPS      (AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       64(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Z0
+	VMOVUPS      128(AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       192(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+8, 4504(SP)
+
+end115:
+	SUBQ $+2, 4512(SP)
+
 end101:
-	JNE group100
-	JMP end98
+	JMP end99
 
-skip99:
-	MOVQ    n+136(FP), CX
-	MOVQ    $-1, DX
-	BZHIQ   CX, DX, DX
-	KMOVW   DX, K1
-	MOVQ    a_base+24(FP), CX
-	MOVQ    CX, 24816(SP)
-	MOVQ    b_base+72(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    CX, 24824(SP)
-	MOVQ    (SP), CX
-	MOVQ    CX, 24832(SP)
-	MOVQ    c_base+0(FP), CX
-	ADDQ    24680(SP), CX
-	MOVQ    24656(SP), DX
-	IMULQ   (SP), DX
-	ADDQ    DX, 24824(SP)
-	MOVQ    places_base+48(FP), DX
-	MOVQ    24656(SP), BX
-	LEAQ    (DX)(BX*4), DX
-	MOVLQSX (DX), DX
-	SHLQ    $0x02, DX
-	ADDQ    DX, 24816(SP)
-	MOVQ    m+120(FP), DX
-	MOVQ    DX, 24840(SP)
+skip100:
+	CMPQ 4512(SP), $+8
+	JGE  skip118
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4552(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4560(SP)
 
-group123:
-	CMPQ      24840(SP), $+4
-	JGE       skip125
-	CMPQ      24840(SP), $+2
-	JGE       skip127
-	CMPQ      24656(SP), $+0
-	JEQ       skip129
-	MOVQ      CX, DX
-	VMOVUPS.Z (DX), K1, Y0
-	ADDQ      (SP), DX
-	JMP       end128
+repeat119:
+	VXORPS    Z0, Z0, Z0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip120
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPS.Z (AX), K1, Z0
 
-skip129:
-	VXORPS    Y0, Y0, Y0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip130
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPS.Z (DX), K1, Y0
+skip120:
+	VMOVUPS     Z0, Z1
+	VMOVUPS     Z0, Z2
+	VMOVUPS     Z0, Z3
+	MOVQ        4552(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4504(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSS2SIQ 12(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DI
+	MOVQ        places_len+128(FP), R8
 
-skip130:
-end128:
-	MOVQ 24824(SP), DX
-	MOVQ 24816(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
-
-repeat131:
-	VMOVUPS.Z        (DX), K1, Y1
-	VFMADD231PS.BCST (BX), Y1, Y0
-	ADDQ             24832(SP), DX
-	MOVLQSX          4(SI), R8
-	MOVLQSX          (SI), R9
-	SUBQ             R9, R8
-	SHLQ             $0x02, R8
-	ADDQ             R8, BX
-	ADDQ             $+4, SI
-	SUBQ             $+1, DI
-	JNE              repeat131
-	VMOVUPS          Y0, K1, (CX)
-	ADDQ             (SP), CX
-	ADDQ             AX, 24816(SP)
-	SUBQ             $+1, 24840(SP)
-	JMP              end126
-
-skip127:
-	CMPQ      24656(SP), $+0
-	JEQ       skip133
-	MOVQ      CX, DX
-	VMOVUPS.Z (DX), K1, Y0
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y1
-	ADDQ      (SP), DX
-	JMP       end132
-
-skip133:
-	VXORPS    Y0, Y0, Y0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip134
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPS.Z (DX), K1, Y0
-
-skip134:
-	VMOVUPS Y0, Y1
-
-end132:
-	MOVQ 24824(SP), DX
-	MOVQ 24816(SP), BX
-	MOVQ places_base+48(FP), SI
-	MOVQ 24656(SP), DI
-	LEAQ (SI)(DI*4), SI
-	MOVQ 24664(SP), DI
-
-repeat135:
-	VMOVUPS.Z        (DX), K1, Y2
-	VFMADD231PS.BCST (BX), Y2, Y0
-	VFMADD231PS.BCST (BX)(AX*1), Y2, Y1
-	ADDQ             24832(SP), DX
-	MOVLQSX          4(SI), R8
-	MOVLQSX          (SI), R9
-	SUBQ             R9, R8
-	SHLQ             $0x02, R8
-	ADDQ             R8, BX
-	ADDQ             $+4, SI
-	SUBQ             $+1, DI
-	JNE              repeat135
-	VMOVUPS          Y0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y1, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x00000002, DX, DX
-	ADDQ             DX, 24816(SP)
-	SUBQ             $+2, 24840(SP)
-
-end126:
-	JMP end124
-
-skip125:
-	CMPQ      24840(SP), $+12
-	JGE       skip137
-	CMPQ      24656(SP), $+0
-	JEQ       skip139
-	MOVQ      CX, DX
-	VMOVUPS.Z (DX), K1, Y0
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y1
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y2
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y3
-	ADDQ      (SP), DX
-	JMP       end138
-
-skip139:
-	VXORPS    Y0, Y0, Y0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip140
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPS.Z (DX), K1, Y0
-
-skip140:
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y2
-	VMOVUPS Y0, Y3
-
-end138:
-	MOVQ 24824(SP), DX
-	MOVQ 24816(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	MOVQ places_base+48(FP), DI
-	MOVQ 24656(SP), R8
-	LEAQ (DI)(R8*4), DI
-	MOVQ 24664(SP), R8
-
-repeat141:
-	VMOVUPS.Z        (DX), K1, Y4
-	VFMADD231PS.BCST (BX), Y4, Y0
-	VFMADD231PS.BCST (BX)(AX*1), Y4, Y1
-	VFMADD231PS.BCST (BX)(AX*2), Y4, Y2
-	VFMADD231PS.BCST (SI), Y4, Y3
-	ADDQ             24832(SP), DX
-	MOVLQSX          4(DI), R9
-	MOVLQSX          (DI), R10
-	SUBQ             R10, R9
-	SHLQ             $0x02, R9
-	ADDQ             R9, BX
-	ADDQ             R9, SI
+repeat121:
+	MOVLQSX          (DI), R9
+	VMOVUPS          (AX), Z4
+	VFMADD231PS.BCST (DX)(R9*4), Z4, Z0
+	VFMADD231PS.BCST (BX)(R9*4), Z4, Z1
+	VFMADD231PS.BCST (SI)(R9*4), Z4, Z2
+	VFMADD231PS.BCST (CX)(R9*4), Z4, Z3
+	ADDQ             $+64, AX
 	ADDQ             $+4, DI
 	SUBQ             $+1, R8
-	JNE              repeat141
-	VMOVUPS          Y0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y1, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y2, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y3, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x00000004, DX, DX
-	ADDQ             DX, 24816(SP)
-	SUBQ             $+4, 24840(SP)
-	JMP              end136
+	JNE              repeat121
+	MOVQ             4552(SP), AX
+	VBROADCASTSS     (AX), Z5
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4560(SP), AX
+	JEQ              skip123
+	MOVQ             4184(SP), AX
+	VMOVUPS          (AX), Z4
+	VCMPPS           $0x1e, Z4, Z0, K2
+	VMOVUPS.Z        Z5, K2, Z6
+	VMAXPS           Z4, Z0, Z0
+	VMOVUPS          Z0, (AX)
+	VMOVUPS          64(AX), Z0
+	VMAXPS           Z0, Z6, Z0
+	VMOVUPS          Z0, 64(AX)
+	VMOVUPS          128(AX), Z0
+	VCMPPS           $0x1e, Z0, Z1, K2
+	VMOVUPS.Z        Z5, K2, Z4
+	VMAXPS           Z0, Z1, Z0
+	VMOVUPS          Z0, 128(AX)
+	VMOVUPS          192(AX), Z0
+	VMAXPS           Z0, Z4, Z0
+	VMOVUPS          Z0, 192(AX)
+	VMOVUPS          256(AX), Z0
+	VCMPPS           $0x1e, Z0, Z2, K2
+	VMOVUPS.Z        Z5, K2, Z1
+	VMAXPS           Z0, Z2, Z0
+	VMOVUPS          Z0, 256(AX)
+	VMOVUPS          320(AX), Z0
+	VMAXPS           Z0, Z1, Z0
+	VMOVUPS          Z0, 320(AX)
+	VMOVUPS          384(AX), Z0
+	VCMPPS           $0x1e, Z0, Z3, K2
+	VMOVUPS.Z        Z5, K2, Z1
+	VMAXPS           Z0, Z3, Z0
+	VMOVUPS          Z0, 384(AX)
+	VMOVUPS          448(AX), Z0
+	VMAXPS           Z0, Z1, Z0
+	VMOVUPS          Z0, 448(AX)
+	JMP              end122
 
-skip137:
-	CMPQ      24656(SP), $+0
-	JEQ       skip143
-	MOVQ      CX, DX
-	VMOVUPS.Z (DX), K1, Y0
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y1
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y2
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y3
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y4
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y5
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y6
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y7
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y8
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y9
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y10
-	ADDQ      (SP), DX
-	VMOVUPS.Z (DX), K1, Y11
-	ADDQ      (SP), DX
-	JMP       end142
+skip123:
+	MOVQ    4184(SP), AX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z5, 64(AX)
+	VMOVUPS Z1, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	VMOVUPS Z2, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z3, 384(AX)
+	VMOVUPS Z5, 448(AX)
+
+end122:
+	ADDQ         $+4, 4552(SP)
+	SUBQ         $+1, 4560(SP)
+	JNE          repeat119
+	CMPQ         4512(SP), $+20
+	JLT          skip125
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSS (CX), Z0
+	VMOVUPS      (AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       64(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Z0
+	VMOVUPS      128(AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       192(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Z0
+	VMOVUPS      256(AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       320(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      384(AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       448(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+16, 4504(SP)
+	JMP          end124
+
+skip125:
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSS (CX), Z0
+	VMOVUPS      (AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       64(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Z0
+	VMOVUPS      128(AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       192(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Z0
+	VMOVUPS      256(AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       320(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      384(AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       448(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+16, 4504(SP)
+
+end124:
+	SUBQ $+4, 4512(SP)
+	JMP  end117
+
+skip118:
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4568(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4576(SP)
+
+repeat126:
+	VXORPS    Z0, Z0, Z0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip127
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPS.Z (AX), K1, Z0
+
+skip127:
+	VMOVUPS     Z0, Z1
+	VMOVUPS     Z0, Z2
+	VMOVUPS     Z0, Z3
+	VMOVUPS     Z0, Z4
+	VMOVUPS     Z0, Z5
+	VMOVUPS     Z0, Z6
+	VMOVUPS     Z0, Z7
+	MOVQ        4568(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4504(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSS2SIQ 12(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        AX, DI
+	VCVTTSS2SIQ 16(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        AX, R8
+	VCVTTSS2SIQ 20(CX), R9
+	IMULQ       8(SP), R9
+	ADDQ        AX, R9
+	VCVTTSS2SIQ 24(CX), R10
+	IMULQ       8(SP), R10
+	ADDQ        AX, R10
+	VCVTTSS2SIQ 28(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), R11
+	MOVQ        places_len+128(FP), R12
+
+repeat128:
+	MOVLQSX          (R11), R13
+	VMOVUPS          (AX), Z8
+	VFMADD231PS.BCST (DX)(R13*4), Z8, Z0
+	VFMADD231PS.BCST (BX)(R13*4), Z8, Z1
+	VFMADD231PS.BCST (SI)(R13*4), Z8, Z2
+	VFMADD231PS.BCST (DI)(R13*4), Z8, Z3
+	VFMADD231PS.BCST (R8)(R13*4), Z8, Z4
+	VFMADD231PS.BCST (R9)(R13*4), Z8, Z5
+	VFMADD231PS.BCST (R10)(R13*4), Z8, Z6
+	VFMADD231PS.BCST (CX)(R13*4), Z8, Z7
+	ADDQ             $+64, AX
+	ADDQ             $+4, R11
+	SUBQ             $+1, R12
+	JNE              repeat128
+	MOVQ             4568(SP), AX
+	VBROADCASTSS     (AX), Z9
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4576(SP), AX
+	JEQ              skip130
+	MOVQ             4184(SP), AX
+	VMOVUPS          (AX), Z8
+	VCMPPS           $0x1e, Z8, Z0, K2
+	VMOVUPS.Z        Z9, K2, Z10
+	VMAXPS           Z8, Z0, Z0
+	VMOVUPS          Z0, (AX)
+	VMOVUPS          64(AX), Z0
+	VMAXPS           Z0, Z10, Z0
+	VMOVUPS          Z0, 64(AX)
+	VMOVUPS          128(AX), Z0
+	VCMPPS           $0x1e, Z0, Z1, K2
+	VMOVUPS.Z        Z9, K2, Z8
+	VMAXPS           Z0, Z1, Z0
+	VMOVUPS          Z0, 128(AX)
+	VMOVUPS          192(AX), Z0
+	VMAXPS           Z0, Z8, Z0
+	VMOVUPS          Z0, 192(AX)
+	VMOVUPS          256(AX), Z0
+	VCMPPS           $0x1e, Z0, Z2, K2
+	VMOVUPS.Z        Z9, K2, Z1
+	VMAXPS           Z0, Z2, Z0
+	VMOVUPS          Z0, 256(AX)
+	VMOVUPS          320(AX), Z0
+	VMAXPS           Z0, Z1, Z0
+	VMOVUPS          Z0, 320(AX)
+	VMOVUPS          384(AX), Z0
+	VCMPPS           $0x1e, Z0, Z3, K2
+	VMOVUPS.Z        Z9, K2, Z1
+	VMAXPS           Z0, Z3, Z0
+	VMOVUPS          Z0, 384(AX)
+	VMOVUPS          448(AX), Z0
+	VMAXPS           Z0, Z1, Z0
+	VMOVUPS          Z0, 448(AX)
+	VMOVUPS          512(AX), Z0
+	VCMPPS           $0x1e, Z0, Z4, K2
+	VMOVUPS.Z        Z9, K2, Z1
+	VMAXPS           Z0, Z4, Z0
+	VMOVUPS          Z0, 512(AX)
+	VMOVUPS          576(AX), Z0
+	VMAXPS           Z0, Z1, Z0
+	VMOVUPS          Z0, 576(AX)
+	VMOVUPS          640(AX), Z0
+	VCMPPS           $0x1e, Z0, Z5, K2
+	VMOVUPS.Z        Z9, K2, Z1
+	VMAXPS           Z0, Z5, Z0
+	VMOVUPS          Z0, 640(AX)
+	VMOVUPS          704(AX), Z0
+	VMAXPS           Z0, Z1, Z0
+	VMOVUPS          Z0, 704(AX)
+	VMOVUPS          768(AX), Z0
+	VCMPPS           $0x1e, Z0, Z6, K2
+	VMOVUPS.Z        Z9, K2, Z1
+	VMAXPS           Z0, Z6, Z0
+	VMOVUPS          Z0, 768(AX)
+	VMOVUPS          832(AX), Z0
+	VMAXPS           Z0, Z1, Z0
+	VMOVUPS          Z0, 832(AX)
+	VMOVUPS          896(AX), Z0
+	VCMPPS           $0x1e, Z0, Z7, K2
+	VMOVUPS.Z        Z9, K2, Z1
+	VMAXPS           Z0, Z7, Z0
+	VMOVUPS          Z0, 896(AX)
+	VMOVUPS          960(AX), Z0
+	VMAXPS           Z0, Z1, Z0
+	VMOVUPS          Z0, 960(AX)
+	JMP              end129
+
+skip130:
+	MOVQ    4184(SP), AX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z9, 64(AX)
+	VMOVUPS Z1, 128(AX)
+	VMOVUPS Z9, 192(AX)
+	VMOVUPS Z2, 256(AX)
+	VMOVUPS Z9, 320(AX)
+	VMOVUPS Z3, 384(AX)
+	VMOVUPS Z9, 448(AX)
+	VMOVUPS Z4, 512(AX)
+	VMOVUPS Z9, 576(AX)
+	VMOVUPS Z5, 640(AX)
+	VMOVUPS Z9, 704(AX)
+	VMOVUPS Z6, 768(AX)
+	VMOVUPS Z9, 832(AX)
+	VMOVUPS Z7, 896(AX)
+	VMOVUPS Z9, 960(AX)
+
+end129:
+	ADDQ         $+4, 4568(SP)
+	SUBQ         $+1, 4576(SP)
+	JNE          repeat126
+	CMPQ         4512(SP), $+24
+	JLT          skip132
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSS (CX), Z0
+	VMOVUPS      (AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       64(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Z0
+	VMOVUPS      128(AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       192(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Z0
+	VMOVUPS      256(AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       320(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      384(AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       448(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 16(CX), Z0
+	VMOVUPS      512(AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       576(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 20(CX), Z0
+	VMOVUPS      640(AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       704(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 24(CX), Z0
+	VMOVUPS      768(AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       832(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 28(CX), Z0
+	VMOVUPS      896(AX), Z1
+	VMOVUPS      Z1, (DX)
+	VADDPS       960(AX), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+32, 4504(SP)
+	JMP          end131
+
+skip132:
+	MOVQ         4184(SP), AX
+	MOVQ         4504(SP), CX
+	MOVQ         4488(SP), DX
+	MOVQ         4496(SP), BX
+	VBROADCASTSS (CX), Z0
+	VMOVUPS      (AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       64(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Z0
+	VMOVUPS      128(AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       192(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Z0
+	VMOVUPS      256(AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       320(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Z0
+	VMOVUPS      384(AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       448(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 16(CX), Z0
+	VMOVUPS      512(AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       576(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 20(CX), Z0
+	VMOVUPS      640(AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       704(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 24(CX), Z0
+	VMOVUPS      768(AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       832(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 28(CX), Z0
+	VMOVUPS      896(AX), Z1
+	VMOVUPS      Z1, K1, (DX)
+	VADDPS       960(AX), Z0, Z0
+	VMOVUPS      Z0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4488(SP)
+	MOVQ         BX, 4496(SP)
+	ADDQ         $+32, 4504(SP)
+
+end131:
+	SUBQ $+8, 4512(SP)
+
+end117:
+end99:
+	JNE group98
+	JMP end95
+
+skip96:
+	MOVQ  n+216(FP), AX
+	MOVQ  $-1, CX
+	BZHIQ AX, CX, CX
+	KMOVW CX, K1
+	MOVQ  best_base+0(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  AX, 4584(SP)
+	MOVQ  winners_base+24(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  AX, 4592(SP)
+	MOVQ  corners_base+72(FP), AX
+	MOVQ  AX, 4600(SP)
+	MOVQ  corners_len+80(FP), AX
+	MOVQ  AX, 4608(SP)
+	MOVQ  b_base+144(FP), AX
+	ADDQ  4192(SP), AX
+	MOVQ  16(SP), CX
+	MOVQ  places_len+128(FP), DX
+
+repeat133:
+	VMOVUPS.Z (AX), K1, Y0
+	VMOVUPS   Y0, (CX)
+	ADDQ      (SP), AX
+	ADDQ      $+32, CX
+	SUBQ      $+1, DX
+	JNE       repeat133
+
+group134:
+	CMPQ 4608(SP), $+4
+	JGE  skip136
+	CMPQ 4608(SP), $+2
+	JGE  skip138
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4616(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4624(SP)
+
+repeat139:
+	VXORPS    Y0, Y0, Y0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip140
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPS.Z (AX), K1, Y0
+
+skip140:
+	MOVQ        4616(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4600(SP), CX
+	VCVTTSS2SIQ (CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DX
+	MOVQ        places_len+128(FP), BX
+
+repeat141:
+	MOVLQSX          (DX), SI
+	VMOVUPS          (AX), Y1
+	VFMADD231PS.BCST (CX)(SI*4), Y1, Y0
+	ADDQ             $+32, AX
+	ADDQ             $+4, DX
+	SUBQ             $+1, BX
+	JNE              repeat141
+	MOVQ             4616(SP), AX
+	VBROADCASTSS     (AX), Y2
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4624(SP), AX
+	JEQ              skip143
+	MOVQ             4184(SP), AX
+	VMOVUPS          (AX), Y1
+	VCMPPS           $0x1e, Y1, Y0, K2
+	VMOVUPS.Z        Y2, K2, Y2
+	VMAXPS           Y1, Y0, Y0
+	VMOVUPS          Y0, (AX)
+	VMOVUPS          32(AX), Y0
+	VMAXPS           Y0, Y2, Y0
+	VMOVUPS          Y0, 32(AX)
+	JMP              end142
 
 skip143:
-	VXORPS    Y0, Y0, Y0
-	CMPQ      bias_len+104(FP), $+0
-	JEQ       skip144
-	MOVQ      bias_base+96(FP), DX
-	ADDQ      24680(SP), DX
-	VMOVUPS.Z (DX), K1, Y0
-
-skip144:
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y2
-	VMOVUPS Y0, Y3
-	VMOVUPS Y0, Y4
-	VMOVUPS Y0, Y5
-	VMOVUPS Y0, Y6
-	VMOVUPS Y0, Y7
-	VMOVUPS Y0, Y8
-	VMOVUPS Y0, Y9
-	VMOVUPS Y0, Y10
-	VMOVUPS Y0, Y11
+	MOVQ    4184(SP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y2, 32(AX)
 
 end142:
-	MOVQ 24824(SP), DX
-	MOVQ 24816(SP), BX
-	LEAQ (BX)(AX*2), SI
-	ADDQ AX, SI
-	LEAQ (SI)(AX*2), DI
-	ADDQ AX, DI
-	LEAQ (DI)(AX*2), R8
-	ADDQ AX, R8
-	MOVQ places_base+48(FP), R9
-	MOVQ 24656(SP), R10
-	LEAQ (R9)(R10*4), R9
-	MOVQ 24664(SP), R10
-
-repeat145:
-	VMOVUPS.Z        (DX), K1, Y12
-	VFMADD231PS.BCST (BX), Y12, Y0
-	VFMADD231PS.BCST (BX)(AX*1), Y12, Y1
-	VFMADD231PS.BCST (BX)(AX*2), Y12, Y2
-	VFMADD231PS.BCST (SI), Y12, Y3
-	VFMADD231PS.BCST (SI)(AX*1), Y12, Y4
-	VFMADD231PS.BCST (SI)(AX*2), Y12, Y5
-	VFMADD231PS.BCST (DI), Y12, Y6
-	VFMADD231PS.BCST (DI)(AX*1), Y12, Y7
-	VFMADD231PS.BCST (DI)(AX*2), Y12, Y8
-	VFMADD231PS.BCST (R8), Y12, Y9
-	VFMADD231PS.BCST (R8)(AX*1), Y12, Y10
-	VFMADD231PS.BCST (R8)(AX*2), Y12, Y11
-	ADDQ             24832(SP), DX
-	MOVLQSX          4(R9), R11
-	MOVLQSX          (R9), R12
-	SUBQ             R12, R11
-	SHLQ             $0x02, R11
-	ADDQ             R11, BX
-	ADDQ             R11, SI
-	ADDQ             R11, DI
-	ADDQ             R11, R8
-	ADDQ             $+4, R9
-	SUBQ             $+1, R10
-	JNE              repeat145
-	VMOVUPS          Y0, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y1, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y2, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y3, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y4, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y5, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y6, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y7, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y8, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y9, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y10, K1, (CX)
-	ADDQ             (SP), CX
-	VMOVUPS          Y11, K1, (CX)
-	ADDQ             (SP), CX
-	MOVQ             AX, DX
-	IMUL3Q           $0x0000000c, DX, DX
-	ADDQ             DX, 24816(SP)
-	SUBQ             $+12, 24840(SP)
-
-end136:
-end124:
-	JNE group123
-
-end98:
-end5:
-	MOVQ 24664(SP), CX
-	ADDQ CX, 24656(SP)
-	MOVQ k+128(FP), CX
-	CMPQ 24656(SP), CX
-	JLT  block3
-	VZEROUPPER
-	RET
-
-// func maxPool(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int)
-TEXT ·maxPool(SB), NOSPLIT, $0-128
-	MOVQ  $+0, AX
-	MOVQ  corners_len+80(FP), CX
-	SUBQ  $+1, CX
-	ORQ   CX, AX
-	MOVQ  n+120(FP), CX
-	SUBQ  $+1, CX
-	ORQ   CX, AX
-	CMPQ  AX, $+2147483647
-	JHI   twin1
-	MOVQ  corners_len+80(FP), AX
-	IMULQ n+120(FP), AX
-	CMPQ  best_len+8(FP), AX
-	JLT   twin1
-	MOVQ  corners_len+80(FP), AX
-	IMULQ n+120(FP), AX
-	CMPQ  winners_len+32(FP), AX
-	JLT   twin1
-	CMPB  ·active+0(SB), $0x02
-	JNE   skip2
-	RET   ·maxPoolAVX512+0(SB)
-
-skip2:
-	CMPB ·active+0(SB), $0x01
-	JNE  skip3
-	RET  ·maxPoolAVX2+0(SB)
-
-skip3:
-twin1:
-	RET ·maxPoolGo64+0(SB)
-
-// func maxPoolAVX2(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int)
-// Requires: AVX
-TEXT ·maxPoolAVX2(SB), $56-128
-	MOVQ n+120(FP), AX
-	SHLQ $0x03, AX
-	MOVQ $+0, (SP)
-
-panel1:
-	CMPQ n+120(FP), $+4
-	JLE  skip3
-	MOVQ n+120(FP), CX
-	SHLQ $0x03, CX
-	SUBQ (SP), CX
-	CMPQ CX, $+96
-	JLE  skip4
-	CMPQ CX, $+128
-	JLE  skip6
-	MOVQ $+96, CX
-	JMP  end5
-
-skip6:
-	MOVQ $+64, CX
-
-end5:
-skip4:
-	SUBQ $+32, CX
-	CMPQ CX, $+33
-	JGE  skip8
-	MOVQ best_base+0(FP), DX
-	ADDQ (SP), DX
-	MOVQ winners_base+24(FP), BX
-	ADDQ (SP), BX
-	MOVQ z_base+48(FP), SI
-	ADDQ (SP), SI
-	MOVQ SI, 8(SP)
-	MOVQ corners_base+72(FP), SI
-	MOVQ corners_len+80(FP), DI
-	MOVQ DI, 16(SP)
-
-repeat9:
-	VCVTTSD2SIQ  (SI), DI
-	IMULQ        AX, DI
-	ADDQ         8(SP), DI
-	VMOVUPD      (DI), Y0
-	VMOVUPD      (DI)(CX*1), Y1
-	VBROADCASTSD (SI), Y2
-	VXORPD       Y3, Y3, Y3
-	VXORPD       Y4, Y4, Y4
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip10
-	MOVQ         others_base+96(FP), R8
-	MOVQ         others_len+104(FP), R9
-
-repeat11:
-	VBROADCASTSD (R8), Y5
-	VCVTTSD2SIQ  (R8), R10
-	IMULQ        AX, R10
-	ADDQ         DI, R10
-	VMOVUPD      (R10), Y6
-	VMOVUPD      (R10)(CX*1), Y7
-	VCMPPD       $0x1e, Y0, Y6, Y8
-	VANDPD       Y8, Y5, Y8
-	VMAXPD       Y3, Y8, Y3
-	VMAXPD       Y0, Y6, Y0
-	VCMPPD       $0x1e, Y1, Y7, Y6
-	VANDPD       Y6, Y5, Y5
-	VMAXPD       Y4, Y5, Y4
-	VMAXPD       Y1, Y7, Y1
-	ADDQ         $+8, R8
-	SUBQ         $+1, R9
-	JNE          repeat11
-
-skip10:
-	VADDPD  Y2, Y3, Y3
-	VADDPD  Y2, Y4, Y4
-	VMOVUPD Y0, (DX)
-	VMOVUPD Y1, (DX)(CX*1)
-	VMOVUPD Y3, (BX)
-	VMOVUPD Y4, (BX)(CX*1)
-	ADDQ    AX, DX
-	ADDQ    AX, BX
-	ADDQ    $+8, SI
-	SUBQ    $+1, 16(SP)
-	JNE     repeat9
-	JMP     end7
-
-skip8:
-	MOVQ best_base+0(FP), DX
-	ADDQ (SP), DX
-	MOVQ winners_base+24(FP), BX
-	ADDQ (SP), BX
-	MOVQ z_base+48(FP), SI
-	ADDQ (SP), SI
-	MOVQ SI, 24(SP)
-	MOVQ corners_base+72(FP), SI
-	MOVQ corners_len+80(FP), DI
-	MOVQ DI, 32(SP)
-
-repeat12:
-	VCVTTSD2SIQ  (SI), DI
-	IMULQ        AX, DI
-	ADDQ         24(SP), DI
-	VMOVUPD      (DI), Y0
-	VMOVUPD      32(DI), Y1
-	VMOVUPD      (DI)(CX*1), Y2
-	VBROADCASTSD (SI), Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VXORPD       Y6, Y6, Y6
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip13
-	MOVQ         others_base+96(FP), R8
-	MOVQ         others_len+104(FP), R9
-
-repeat14:
-	VBROADCASTSD (R8), Y7
-	VCVTTSD2SIQ  (R8), R10
-	IMULQ        AX, R10
-	ADDQ         DI, R10
-	VMOVUPD      (R10), Y8
-	VMOVUPD      32(R10), Y9
-	VMOVUPD      (R10)(CX*1), Y10
-	VCMPPD       $0x1e, Y0, Y8, Y11
-	VANDPD       Y11, Y7, Y11
-	VMAXPD       Y4, Y11, Y4
-	VMAXPD       Y0, Y8, Y0
-	VCMPPD       $0x1e, Y1, Y9, Y8
-	VANDPD       Y8, Y7, Y8
-	VMAXPD       Y5, Y8, Y5
-	VMAXPD       Y1, Y9, Y1
-	VCMPPD       $0x1e, Y2, Y10, Y8
-	VANDPD       Y8, Y7, Y7
-	VMAXPD       Y6, Y7, Y6
-	VMAXPD       Y2, Y10, Y2
-	ADDQ         $+8, R8
-	SUBQ         $+1, R9
-	JNE          repeat14
-
-skip13:
-	VADDPD  Y3, Y4, Y4
-	VADDPD  Y3, Y5, Y5
-	VADDPD  Y3, Y6, Y6
-	VMOVUPD Y0, (DX)
-	VMOVUPD Y1, 32(DX)
-	VMOVUPD Y2, (DX)(CX*1)
-	VMOVUPD Y4, (BX)
-	VMOVUPD Y5, 32(BX)
-	VMOVUPD Y6, (BX)(CX*1)
-	ADDQ    AX, DX
-	ADDQ    AX, BX
-	ADDQ    $+8, SI
-	SUBQ    $+1, 32(SP)
-	JNE     repeat12
-
-end7:
-	ADDQ $+32, CX
-	ADDQ CX, (SP)
-	MOVQ n+120(FP), CX
-	SHLQ $0x03, CX
-	CMPQ (SP), CX
-	JLT  panel1
-	JMP  end2
-
-skip3:
-	MOVQ    n+120(FP), CX
-	NEGQ    CX
-	LEAQ    constants<>+32(SB), DX
-	VMOVUPD (DX)(CX*8), Y15
-	MOVQ    best_base+0(FP), CX
-	ADDQ    (SP), CX
-	MOVQ    winners_base+24(FP), DX
-	ADDQ    (SP), DX
-	MOVQ    z_base+48(FP), BX
-	ADDQ    (SP), BX
-	MOVQ    BX, 40(SP)
-	MOVQ    corners_base+72(FP), BX
-	MOVQ    corners_len+80(FP), SI
-	MOVQ    SI, 48(SP)
-
-repeat15:
-	VCVTTSD2SIQ  (BX), SI
-	IMULQ        AX, SI
-	ADDQ         40(SP), SI
-	VMASKMOVPD   (SI), Y15, Y0
-	VBROADCASTSD (BX), Y1
-	VXORPD       Y2, Y2, Y2
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip16
-	MOVQ         others_base+96(FP), DI
-	MOVQ         others_len+104(FP), R8
-
-repeat17:
-	VBROADCASTSD (DI), Y3
-	VCVTTSD2SIQ  (DI), R9
-	IMULQ        AX, R9
-	ADDQ         SI, R9
-	VMASKMOVPD   (R9), Y15, Y4
-	VCMPPD       $0x1e, Y0, Y4, Y5
-	VANDPD       Y5, Y3, Y3
-	VMAXPD       Y2, Y3, Y2
-	VMAXPD       Y0, Y4, Y0
-	ADDQ         $+8, DI
-	SUBQ         $+1, R8
-	JNE          repeat17
-
-skip16:
-	VADDPD     Y1, Y2, Y2
-	VMASKMOVPD Y0, Y15, (CX)
-	VMASKMOVPD Y2, Y15, (DX)
-	ADDQ       AX, CX
-	ADDQ       AX, DX
-	ADDQ       $+8, BX
-	SUBQ       $+1, 48(SP)
-	JNE        repeat15
-
-end2:
-	VZEROUPPER
-	RET
-
-// func maxPoolAVX512(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
-TEXT ·maxPoolAVX512(SB), $88-128
-	MOVQ n+120(FP), AX
-	SHLQ $0x03, AX
-	MOVQ $+0, (SP)
-
-panel1:
-	CMPQ n+120(FP), $+8
-	JLE  skip3
-	MOVQ n+120(FP), CX
-	SHLQ $0x03, CX
-	SUBQ (SP), CX
-	CMPQ CX, $+256
-	JLE  skip4
-	CMPQ CX, $+320
-	JLE  skip6
-	MOVQ $+256, CX
-	JMP  end5
-
-skip6:
-	MOVQ $+192, CX
-
-end5:
-skip4:
-	SUBQ $+64, CX
-	CMPQ CX, $+65
-	JGE  skip8
-	MOVQ best_base+0(FP), DX
-	ADDQ (SP), DX
-	MOVQ winners_base+24(FP), BX
-	ADDQ (SP), BX
-	MOVQ z_base+48(FP), SI
-	ADDQ (SP), SI
-	MOVQ SI, 8(SP)
-	MOVQ corners_base+72(FP), SI
-	MOVQ corners_len+80(FP), DI
-	MOVQ DI, 16(SP)
-
-repeat9:
-	VCVTTSD2SIQ  (SI), DI
-	IMULQ        AX, DI
-	ADDQ         8(SP), DI
-	VMOVUPD      (DI), Z0
-	VMOVUPD      (DI)(CX*1), Z1
-	VBROADCASTSD (SI), Z2
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip10
-	MOVQ         others_base+96(FP), R8
-	MOVQ         others_len+104(FP), R9
-
-repeat11:
-	VBROADCASTSD (R8), Z5
-	VCVTTSD2SIQ  (R8), R10
-	IMULQ        AX, R10
-	ADDQ         DI, R10
-	VMOVUPD      (R10), Z6
-	VMOVUPD      (R10)(CX*1), Z7
-	VCMPPD       $0x1e, Z0, Z6, K2
-	VMOVUPD.Z    Z5, K2, Z8
-	VMAXPD       Z3, Z8, Z3
-	VMAXPD       Z0, Z6, Z0
-	VCMPPD       $0x1e, Z1, Z7, K2
-	VMOVUPD.Z    Z5, K2, Z5
-	VMAXPD       Z4, Z5, Z4
-	VMAXPD       Z1, Z7, Z1
-	ADDQ         $+8, R8
-	SUBQ         $+1, R9
-	JNE          repeat11
-
-skip10:
-	VADDPD  Z2, Z3, Z3
-	VADDPD  Z2, Z4, Z4
-	VMOVUPD Z0, (DX)
-	VMOVUPD Z1, (DX)(CX*1)
-	VMOVUPD Z3, (BX)
-	VMOVUPD Z4, (BX)(CX*1)
-	ADDQ    AX, DX
-	ADDQ    AX, BX
-	ADDQ    $+8, SI
-	SUBQ    $+1, 16(SP)
-	JNE     repeat9
-	JMP     end7
-
-skip8:
-	CMPQ CX, $+129
-	JGE  skip13
-	MOVQ best_base+0(FP), DX
-	ADDQ (SP), DX
-	MOVQ winners_base+24(FP), BX
-	ADDQ (SP), BX
-	MOVQ z_base+48(FP), SI
-	ADDQ (SP), SI
-	MOVQ SI, 24(SP)
-	MOVQ corners_base+72(FP), SI
-	MOVQ corners_len+80(FP), DI
-	MOVQ DI, 32(SP)
-
-repeat14:
-	VCVTTSD2SIQ  (SI), DI
-	IMULQ        AX, DI
-	ADDQ         24(SP), DI
-	VMOVUPD      (DI), Z0
-	VMOVUPD      64(DI), Z1
-	VMOVUPD      (DI)(CX*1), Z2
-	VBROADCASTSD (SI), Z3
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip15
-	MOVQ         others_base+96(FP), R8
-	MOVQ         others_len+104(FP), R9
-
-repeat16:
-	VBROADCASTSD (R8), Z7
-	VCVTTSD2SIQ  (R8), R10
-	IMULQ        AX, R10
-	ADDQ         DI, R10
-	VMOVUPD      (R10), Z8
-	VMOVUPD      64(R10), Z9
-	VMOVUPD      (R10)(CX*1), Z10
-	VCMPPD       $0x1e, Z0, Z8, K2
-	VMOVUPD.Z    Z7, K2, Z11
-	VMAXPD       Z4, Z11, Z4
-	VMAXPD       Z0, Z8, Z0
-	VCMPPD       $0x1e, Z1, Z9, K2
-	VMOVUPD.Z    Z7, K2, Z8
-	VMAXPD       Z5, Z8, Z5
-	VMAXPD       Z1, Z9, Z1
-	VCMPPD       $0x1e, Z2, Z10, K2
-	VMOVUPD.Z    Z7, K2, Z7
-	VMAXPD       Z6, Z7, Z6
-	VMAXPD       Z2, Z10, Z2
-	ADDQ         $+8, R8
-	SUBQ         $+1, R9
-	JNE          repeat16
-
-skip15:
-	VADDPD  Z3, Z4, Z4
-	VADDPD  Z3, Z5, Z5
-	VADDPD  Z3, Z6, Z6
-	VMOVUPD Z0, (DX)
-	VMOVUPD Z1, 64(DX)
-	VMOVUPD Z2, (DX)(CX*1)
-	VMOVUPD Z4, (BX)
-	VMOVUPD Z5, 64(BX)
-	VMOVUPD Z6, (BX)(CX*1)
-	ADDQ    AX, DX
-	ADDQ    AX, BX
-	ADDQ    $+8, SI
-	SUBQ    $+1, 32(SP)
-	JNE     repeat14
-	JMP     end12
-
-skip13:
-	MOVQ best_base+0(FP), DX
-	ADDQ (SP), DX
-	MOVQ winners_base+24(FP), BX
-	ADDQ (SP), BX
-	MOVQ z_base+48(FP), SI
-	ADDQ (SP), SI
-	MOVQ SI, 40(SP)
-	MOVQ corners_base+72(FP), SI
-	MOVQ corners_len+80(FP), DI
-	MOVQ DI, 48(SP)
-
-repeat17:
-	VCVTTSD2SIQ  (SI), DI
-	IMULQ        AX, DI
-	ADDQ         40(SP), DI
-	VMOVUPD      (DI), Z0
-	VMOVUPD      64(DI), Z1
-	VMOVUPD      128(DI), Z2
-	VMOVUPD      (DI)(CX*1), Z3
-	VBROADCASTSD (SI), Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VXORPD       Z7, Z7, Z7
-	VXORPD       Z8, Z8, Z8
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip18
-	MOVQ         others_base+96(FP), R8
-	MOVQ         others_len+104(FP), R9
-
-repeat19:
-	VBROADCASTSD (R8), Z9
-	VCVTTSD2SIQ  (R8), R10
-	IMULQ        AX, R10
-	ADDQ         DI, R10
-	VMOVUPD      (R10), Z10
-	VMOVUPD      64(R10), Z11
-	VMOVUPD      128(R10), Z12
-	VMOVUPD      (R10)(CX*1), Z13
-	VCMPPD       $0x1e, Z0, Z10, K2
-	VMOVUPD.Z    Z9, K2, Z14
-	VMAXPD       Z5, Z14, Z5
-	VMAXPD       Z0, Z10, Z0
-	VCMPPD       $0x1e, Z1, Z11, K2
-	VMOVUPD.Z    Z9, K2, Z10
-	VMAXPD       Z6, Z10, Z6
-	VMAXPD       Z1, Z11, Z1
-	VCMPPD       $0x1e, Z2, Z12, K2
-	VMOVUPD.Z    Z9, K2, Z10
-	VMAXPD       Z7, Z10, Z7
-	VMAXPD       Z2, Z12, Z2
-	VCMPPD       $0x1e, Z3, Z13, K2
-	VMOVUPD.Z    Z9, K2, Z9
-	VMAXPD       Z8, Z9, Z8
-	VMAXPD       Z3, Z13, Z3
-	ADDQ         $+8, R8
-	SUBQ         $+1, R9
-	JNE          repeat19
-
-skip18:
-	VADDPD  Z4, Z5, Z5
-	VADDPD  Z4, Z6, Z6
-	VADDPD  Z4, Z7, Z7
-	VADDPD  Z4, Z8, Z8
-	VMOVUPD Z0, (DX)
-	VMOVUPD Z1, 64(DX)
-	VMOVUPD Z2, 128(DX)
-	VMOVUPD Z3, (DX)(CX*1)
-	VMOVUPD Z5, (BX)
-	VMOVUPD Z6, 64(BX)
-	VMOVUPD Z7, 128(BX)
-	VMOVUPD Z8, (BX)(CX*1)
-	ADDQ    AX, DX
-	ADDQ    AX, BX
-	ADDQ    $+8, SI
-	SUBQ    $+1, 48(SP)
-	JNE     repeat17
-
-end12:
-end7:
-	ADDQ $+64, CX
-	ADDQ CX, (SP)
-	MOVQ n+120(FP), CX
-	SHLQ $0x03, CX
-	CMPQ (SP), CX
-	JLT  panel1
-	JMP  end2
-
-skip3:
-	CMPQ  n+120(FP), $+4
-	JLE   skip21
-	MOVQ  n+120(FP), CX
-	MOVQ  $-1, DX
-	BZHIQ CX, DX, DX
-	KMOVW DX, K1
-	MOVQ  best_base+0(FP), CX
-	ADDQ  (SP), CX
-	MOVQ  winners_base+24(FP), DX
-	ADDQ  (SP), DX
-	MOVQ  z_base+48(FP), BX
-	ADDQ  (SP), BX
-	MOVQ  BX, 56(SP)
-	MOVQ  corners_base+72(FP), BX
-	MOVQ  corners_len+80(FP), SI
-	MOVQ  SI, 64(SP)
-
-repeat22:
-	VCVTTSD2SIQ  (BX), SI
-	IMULQ        AX, SI
-	ADDQ         56(SP), SI
-	VMOVUPD.Z    (SI), K1, Z0
-	VBROADCASTSD (BX), Z1
-	VXORPD       Z2, Z2, Z2
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip23
-	MOVQ         others_base+96(FP), DI
-	MOVQ         others_len+104(FP), R8
-
-repeat24:
-	VBROADCASTSD (DI), Z3
-	VCVTTSD2SIQ  (DI), R9
-	IMULQ        AX, R9
-	ADDQ         SI, R9
-	VMOVUPD.Z    (R9), K1, Z4
-	VCMPPD       $0x1e, Z0, Z4, K2
-	VMOVUPD.Z    Z3, K2, Z3
-	VMAXPD       Z2, Z3, Z2
-	VMAXPD       Z0, Z4, Z0
-	ADDQ         $+8, DI
-	SUBQ         $+1, R8
-	JNE          repeat24
-
-skip23:
-	VADDPD  Z1, Z2, Z2
-	VMOVUPD Z0, K1, (CX)
-	VMOVUPD Z2, K1, (DX)
-	ADDQ    AX, CX
-	ADDQ    AX, DX
-	ADDQ    $+8, BX
-	SUBQ    $+1, 64(SP)
-	JNE     repeat22
-	JMP     end20
-
-skip21:
-	MOVQ  n+120(FP), CX
-	MOVQ  $-1, DX
-	BZHIQ CX, DX, DX
-	KMOVW DX, K1
-	MOVQ  best_base+0(FP), CX
-	ADDQ  (SP), CX
-	MOVQ  winners_base+24(FP), DX
-	ADDQ  (SP), DX
-	MOVQ  z_base+48(FP), BX
-	ADDQ  (SP), BX
-	MOVQ  BX, 72(SP)
-	MOVQ  corners_base+72(FP), BX
-	MOVQ  corners_len+80(FP), SI
-	MOVQ  SI, 80(SP)
-
-repeat25:
-	VCVTTSD2SIQ  (BX), SI
-	IMULQ        AX, SI
-	ADDQ         72(SP), SI
-	VMOVUPD.Z    (SI), K1, Y0
-	VBROADCASTSD (BX), Y1
-	VXORPD       Y2, Y2, Y2
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip26
-	MOVQ         others_base+96(FP), DI
-	MOVQ         others_len+104(FP), R8
-
-repeat27:
-	VBROADCASTSD (DI), Y3
-	VCVTTSD2SIQ  (DI), R9
-	IMULQ        AX, R9
-	ADDQ         SI, R9
-	VMOVUPD.Z    (R9), K1, Y4
-	VCMPPD       $0x1e, Y0, Y4, K2
-	VMOVUPD.Z    Y3, K2, Y3
-	VMAXPD       Y2, Y3, Y2
-	VMAXPD       Y0, Y4, Y0
-	ADDQ         $+8, DI
-	SUBQ         $+1, R8
-	JNE          repeat27
-
-skip26:
-	VADDPD  Y1, Y2, Y2
-	VMOVUPD Y0, K1, (CX)
-	VMOVUPD Y2, K1, (DX)
-	ADDQ    AX, CX
-	ADDQ    AX, DX
-	ADDQ    $+8, BX
-	SUBQ    $+1, 80(SP)
-	JNE     repeat25
-
-end20:
-end2:
-	VZEROUPPER
-	RET
-
-// func maxPool32(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int)
-TEXT ·maxPool32(SB), NOSPLIT, $0-128
-	MOVQ  $+0, AX
-	MOVQ  corners_len+80(FP), CX
-	SUBQ  $+1, CX
-	ORQ   CX, AX
-	MOVQ  n+120(FP), CX
-	SUBQ  $+1, CX
-	ORQ   CX, AX
-	CMPQ  AX, $+2147483647
-	JHI   twin1
-	MOVQ  corners_len+80(FP), AX
-	IMULQ n+120(FP), AX
-	CMPQ  best_len+8(FP), AX
-	JLT   twin1
-	MOVQ  corners_len+80(FP), AX
-	IMULQ n+120(FP), AX
-	CMPQ  winners_len+32(FP), AX
-	JLT   twin1
-	CMPB  ·active+0(SB), $0x02
-	JNE   skip2
-	RET   ·maxPool32AVX512+0(SB)
-
-skip2:
-	CMPB ·active+0(SB), $0x01
-	JNE  skip3
-	RET  ·maxPool32AVX2+0(SB)
-
-skip3:
-twin1:
-	RET ·maxPoolGo32+0(SB)
-
-// func maxPool32AVX2(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int)
-// Requires: AVX
-TEXT ·maxPool32AVX2(SB), $56-128
-	MOVQ n+120(FP), AX
-	SHLQ $0x02, AX
-	MOVQ $+0, (SP)
-
-panel1:
-	CMPQ n+120(FP), $+8
-	JLE  skip3
-	MOVQ n+120(FP), CX
-	SHLQ $0x02, CX
-	SUBQ (SP), CX
-	CMPQ CX, $+96
-	JLE  skip4
-	CMPQ CX, $+128
-	JLE  skip6
-	MOVQ $+96, CX
-	JMP  end5
-
-skip6:
-	MOVQ $+64, CX
-
-end5:
-skip4:
-	SUBQ $+32, CX
-	CMPQ CX, $+33
-	JGE  skip8
-	MOVQ best_base+0(FP), DX
-	ADDQ (SP), DX
-	MOVQ winners_base+24(FP), BX
-	ADDQ (SP), BX
-	MOVQ z_base+48(FP), SI
-	ADDQ (SP), SI
-	MOVQ SI, 8(SP)
-	MOVQ corners_base+72(FP), SI
-	MOVQ corners_len+80(FP), DI
-	MOVQ DI, 16(SP)
-
-repeat9:
-	VCVTTSS2SIQ  (SI), DI
-	IMULQ        AX, DI
-	ADDQ         8(SP), DI
-	VMOVUPS      (DI), Y0
-	VMOVUPS      (DI)(CX*1), Y1
-	VBROADCASTSS (SI), Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip10
-	MOVQ         others_base+96(FP), R8
-	MOVQ         others_len+104(FP), R9
-
-repeat11:
-	VBROADCASTSS (R8), Y5
-	VCVTTSS2SIQ  (R8), R10
-	IMULQ        AX, R10
-	ADDQ         DI, R10
-	VMOVUPS      (R10), Y6
-	VMOVUPS      (R10)(CX*1), Y7
-	VCMPPS       $0x1e, Y0, Y6, Y8
-	VANDPS       Y8, Y5, Y8
-	VMAXPS       Y3, Y8, Y3
-	VMAXPS       Y0, Y6, Y0
-	VCMPPS       $0x1e, Y1, Y7, Y6
-	VANDPS       Y6, Y5, Y5
-	VMAXPS       Y4, Y5, Y4
-	VMAXPS       Y1, Y7, Y1
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat11
-
-skip10:
-	VADDPS  Y2, Y3, Y3
-	VADDPS  Y2, Y4, Y4
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, (DX)(CX*1)
-	VMOVUPS Y3, (BX)
-	VMOVUPS Y4, (BX)(CX*1)
-	ADDQ    AX, DX
-	ADDQ    AX, BX
-	ADDQ    $+4, SI
-	SUBQ    $+1, 16(SP)
-	JNE     repeat9
-	JMP     end7
-
-skip8:
-	MOVQ best_base+0(FP), DX
-	ADDQ (SP), DX
-	MOVQ winners_base+24(FP), BX
-	ADDQ (SP), BX
-	MOVQ z_base+48(FP), SI
-	ADDQ (SP), SI
-	MOVQ SI, 24(SP)
-	MOVQ corners_base+72(FP), SI
-	MOVQ corners_len+80(FP), DI
-	MOVQ DI, 32(SP)
-
-repeat12:
-	VCVTTSS2SIQ  (SI), DI
-	IMULQ        AX, DI
-	ADDQ         24(SP), DI
-	VMOVUPS      (DI), Y0
-	VMOVUPS      32(DI), Y1
-	VMOVUPS      (DI)(CX*1), Y2
-	VBROADCASTSS (SI), Y3
-	VXORPS       Y4, Y4, Y4
-	VXORPS       Y5, Y5, Y5
-	VXORPS       Y6, Y6, Y6
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip13
-	MOVQ         others_base+96(FP), R8
-	MOVQ         others_len+104(FP), R9
-
-repeat14:
-	VBROADCASTSS (R8), Y7
-	VCVTTSS2SIQ  (R8), R10
-	IMULQ        AX, R10
-	ADDQ         DI, R10
-	VMOVUPS      (R10), Y8
-	VMOVUPS      32(R10), Y9
-	VMOVUPS      (R10)(CX*1), Y10
-	VCMPPS       $0x1e, Y0, Y8, Y11
-	VANDPS       Y11, Y7, Y11
-	VMAXPS       Y4, Y11, Y4
-	VMAXPS       Y0, Y8, Y0
-	VCMPPS       $0x1e, Y1, Y9, Y8
-	VANDPS       Y8, Y7, Y8
-	VMAXPS       Y5, Y8, Y5
-	VMAXPS       Y1, Y9, Y1
-	VCMPPS       $0x1e, Y2, Y10, Y8
-	VANDPS       Y8, Y7, Y7
-	VMAXPS       Y6, Y7, Y6
-	VMAXPS       Y2, Y10, Y2
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat14
-
-skip13:
-	VADDPS  Y3, Y4, Y4
-	VADDPS  Y3, Y5, Y5
-	VADDPS  Y3, Y6, Y6
-	VMOVUPS Y0, (DX)
-	VMOVUPS Y1, 32(DX)
-	VMOVUPS Y2, (DX)(CX*1)
-	VMOVUPS Y4, (BX)
-	VMOVUPS Y5, 32(BX)
-	VMOVUPS Y6, (BX)(CX*1)
-	ADDQ    AX, DX
-	ADDQ    AX, BX
-	ADDQ    $+4, SI
-	SUBQ    $+1, 32(SP)
-	JNE     repeat12
-
-end7:
-	ADDQ $+32, CX
-	ADDQ CX, (SP)
-	MOVQ n+120(FP), CX
-	SHLQ $0x02, CX
-	CMPQ (SP), CX
-	JLT  panel1
-	JMP  end2
-
-skip3:
-	MOVQ    n+120(FP), CX
-	NEGQ    CX
-	LEAQ    constants<>+32(SB), DX
-	VMOVUPS (DX)(CX*4), Y15
-	MOVQ    best_base+0(FP), CX
-	ADDQ    (SP), CX
-	MOVQ    winners_base+24(FP), DX
-	ADDQ    (SP), DX
-	MOVQ    z_base+48(FP), BX
-	ADDQ    (SP), BX
-	MOVQ    BX, 40(SP)
-	MOVQ    corners_base+72(FP), BX
-	MOVQ    corners_len+80(FP), SI
-	MOVQ    SI, 48(SP)
-
-repeat15:
-	VCVTTSS2SIQ  (BX), SI
-	IMULQ        AX, SI
-	ADDQ         40(SP), SI
-	VMASKMOVPS   (SI), Y15, Y0
-	VBROADCASTSS (BX), Y1
-	VXORPS       Y2, Y2, Y2
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip16
-	MOVQ         others_base+96(FP), DI
-	MOVQ         others_len+104(FP), R8
-
-repeat17:
-	VBROADCASTSS (DI), Y3
-	VCVTTSS2SIQ  (DI), R9
-	IMULQ        AX, R9
-	ADDQ         SI, R9
-	VMASKMOVPS   (R9), Y15, Y4
-	VCMPPS       $0x1e, Y0, Y4, Y5
-	VANDPS       Y5, Y3, Y3
-	VMAXPS       Y2, Y3, Y2
-	VMAXPS       Y0, Y4, Y0
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat17
-
-skip16:
-	VADDPS     Y1, Y2, Y2
-	VMASKMOVPS Y0, Y15, (CX)
-	VMASKMOVPS Y2, Y15, (DX)
-	ADDQ       AX, CX
-	ADDQ       AX, DX
-	ADDQ       $+4, BX
-	SUBQ       $+1, 48(SP)
-	JNE        repeat15
-
-end2:
-	VZEROUPPER
-	RET
-
-// func maxPool32AVX512(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
-TEXT ·maxPool32AVX512(SB), $88-128
-	MOVQ n+120(FP), AX
-	SHLQ $0x02, AX
-	MOVQ $+0, (SP)
-
-panel1:
-	CMPQ n+120(FP), $+16
-	JLE  skip3
-	MOVQ n+120(FP), CX
-	SHLQ $0x02, CX
-	SUBQ (SP), CX
-	CMPQ CX, $+256
-	JLE  skip4
-	CMPQ CX, $+320
-	JLE  skip6
-	MOVQ $+256, CX
-	JMP  end5
-
-skip6:
-	MOVQ $+192, CX
-
-end5:
-skip4:
-	SUBQ $+64, CX
-	CMPQ CX, $+65
-	JGE  skip8
-	MOVQ best_base+0(FP), DX
-	ADDQ (SP), DX
-	MOVQ winners_base+24(FP), BX
-	ADDQ (SP), BX
-	MOVQ z_base+48(FP), SI
-	ADDQ (SP), SI
-	MOVQ SI, 8(SP)
-	MOVQ corners_base+72(FP), SI
-	MOVQ corners_len+80(FP), DI
-	MOVQ DI, 16(SP)
-
-repeat9:
-	VCVTTSS2SIQ  (SI), DI
-	IMULQ        AX, DI
-	ADDQ         8(SP), DI
-	VMOVUPS      (DI), Z0
-	VMOVUPS      (DI)(CX*1), Z1
-	VBROADCASTSS (SI), Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip10
-	MOVQ         others_base+96(FP), R8
-	MOVQ         others_len+104(FP), R9
-
-repeat11:
-	VBROADCASTSS (R8), Z5
-	VCVTTSS2SIQ  (R8), R10
-	IMULQ        AX, R10
-	ADDQ         DI, R10
-	VMOVUPS      (R10), Z6
-	VMOVUPS      (R10)(CX*1), Z7
-	VCMPPS       $0x1e, Z0, Z6, K2
-	VMOVUPS.Z    Z5, K2, Z8
-	VMAXPS       Z3, Z8, Z3
-	VMAXPS       Z0, Z6, Z0
-	VCMPPS       $0x1e, Z1, Z7, K2
-	VMOVUPS.Z    Z5, K2, Z5
-	VMAXPS       Z4, Z5, Z4
-	VMAXPS       Z1, Z7, Z1
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat11
-
-skip10:
-	VADDPS  Z2, Z3, Z3
-	VADDPS  Z2, Z4, Z4
-	VMOVUPS Z0, (DX)
-	VMOVUPS Z1, (DX)(CX*1)
-	VMOVUPS Z3, (BX)
-	VMOVUPS Z4, (BX)(CX*1)
-	ADDQ    AX, DX
-	ADDQ    AX, BX
-	ADDQ    $+4, SI
-	SUBQ    $+1, 16(SP)
-	JNE     repeat9
-	JMP     end7
-
-skip8:
-	CMPQ CX, $+129
-	JGE  skip13
-	MOVQ best_base+0(FP), DX
-	ADDQ (SP), DX
-	MOVQ winners_base+24(FP), BX
-	ADDQ (SP), BX
-	MOVQ z_base+48(FP), SI
-	ADDQ (SP), SI
-	MOVQ SI, 24(SP)
-	MOVQ corners_base+72(FP), SI
-	MOVQ corners_len+80(FP), DI
-	MOVQ DI, 32(SP)
-
-repeat14:
-	VCVTTSS2SIQ  (SI), DI
-	IMULQ        AX, DI
-	ADDQ         24(SP), DI
-	VMOVUPS      (DI), Z0
-	VMOVUPS      64(DI), Z1
-	VMOVUPS      (DI)(CX*1), Z2
-	VBROADCASTSS (SI), Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip15
-	MOVQ         others_base+96(FP), R8
-	MOVQ         others_len+104(FP), R9
-
-repeat16:
-	VBROADCASTSS (R8), Z7
-	VCVTTSS2SIQ  (R8), R10
-	IMULQ        AX, R10
-	ADDQ         DI, R10
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VMOVUPS      (R10)(CX*1), Z10
-	VCMPPS       $0x1e, Z0, Z8, K2
-	VMOVUPS.Z    Z7, K2, Z11
-	VMAXPS       Z4, Z11, Z4
-	VMAXPS       Z0, Z8, Z0
-	VCMPPS       $0x1e, Z1, Z9, K2
-	VMOVUPS.Z    Z7, K2, Z8
-	VMAXPS       Z5, Z8, Z5
-	VMAXPS       Z1, Z9, Z1
-	VCMPPS       $0x1e, Z2, Z10, K2
-	VMOVUPS.Z    Z7, K2, Z7
-	VMAXPS       Z6, Z7, Z6
-	VMAXPS       Z2, Z10, Z2
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat16
-
-skip15:
-	VADDPS  Z3, Z4, Z4
-	VADDPS  Z3, Z5, Z5
-	VADDPS  Z3, Z6, Z6
-	VMOVUPS Z0, (DX)
-	VMOVUPS Z1, 64(DX)
-	VMOVUPS Z2, (DX)(CX*1)
-	VMOVUPS Z4, (BX)
-	VMOVUPS Z5, 64(BX)
-	VMOVUPS Z6, (BX)(CX*1)
-	ADDQ    AX, DX
-	ADDQ    AX, BX
-	ADDQ    $+4, SI
-	SUBQ    $+1, 32(SP)
-	JNE     repeat14
-	JMP     end12
-
-skip13:
-	MOVQ best_base+0(FP), DX
-	ADDQ (SP), DX
-	MOVQ winners_base+24(FP), BX
-	ADDQ (SP), BX
-	MOVQ z_base+48(FP), SI
-	ADDQ (SP), SI
-	MOVQ SI, 40(SP)
-	MOVQ corners_base+72(FP), SI
-	MOVQ corners_len+80(FP), DI
-	MOVQ DI, 48(SP)
-
-repeat17:
-	VCVTTSS2SIQ  (SI), DI
-	IMULQ        AX, DI
-	ADDQ         40(SP), DI
-	VMOVUPS      (DI), Z0
-	VMOVUPS      64(DI), Z1
-	VMOVUPS      128(DI), Z2
-	VMOVUPS      (DI)(CX*1), Z3
-	VBROADCASTSS (SI), Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip18
-	MOVQ         others_base+96(FP), R8
-	MOVQ         others_len+104(FP), R9
-
-repeat19:
-	VBROADCASTSS (R8), Z9
-	VCVTTSS2SIQ  (R8), R10
-	IMULQ        AX, R10
-	ADDQ         DI, R10
-	VMOVUPS      (R10), Z10
-	VMOVUPS      64(R10), Z11
-	VMOVUPS      128(R10), Z12
-	VMOVUPS      (R10)(CX*1), Z13
-	VCMPPS       $0x1e, Z0, Z10, K2
-	VMOVUPS.Z    Z9, K2, Z14
-	VMAXPS       Z5, Z14, Z5
-	VMAXPS       Z0, Z10, Z0
-	VCMPPS       $0x1e, Z1, Z11, K2
-	VMOVUPS.Z    Z9, K2, Z10
-	VMAXPS       Z6, Z10, Z6
-	VMAXPS       Z1, Z11, Z1
-	VCMPPS       $0x1e, Z2, Z12, K2
-	VMOVUPS.Z    Z9, K2, Z10
-	VMAXPS       Z7, Z10, Z7
-	VMAXPS       Z2, Z12, Z2
-	VCMPPS       $0x1e, Z3, Z13, K2
-	VMOVUPS.Z    Z9, K2, Z9
-	VMAXPS       Z8, Z9, Z8
-	VMAXPS       Z3, Z13, Z3
-	ADDQ         $+4, R8
-	SUBQ         $+1, R9
-	JNE          repeat19
-
-skip18:
-	VADDPS  Z4, Z5, Z5
-	VADDPS  Z4, Z6, Z6
-	VADDPS  Z4, Z7, Z7
-	VADDPS  Z4, Z8, Z8
-	VMOVUPS Z0, (DX)
-	VMOVUPS Z1, 64(DX)
-	VMOVUPS Z2, 128(DX)
-	VMOVUPS Z3, (DX)(CX*1)
-	VMOVUPS Z5, (BX)
-	VMOVUPS Z6, 64(BX)
-	VMOVUPS Z7, 128(BX)
-	VMOVUPS Z8, (BX)(CX*1)
-	ADDQ    AX, DX
-	ADDQ    AX, BX
-	ADDQ    $+4, SI
-	SUBQ    $+1, 48(SP)
-	JNE     repeat17
-
-end12:
-end7:
-	ADDQ $+64, CX
-	ADDQ CX, (SP)
-	MOVQ n+120(FP), CX
-	SHLQ $0x02, CX
-	CMPQ (SP), CX
-	JLT  panel1
-	JMP  end2
-
-skip3:
-	CMPQ  n+120(FP), $+8
-	JLE   skip21
-	MOVQ  n+120(FP), CX
-	MOVQ  $-1, DX
-	BZHIQ CX, DX, DX
-	KMOVW DX, K1
-	MOVQ  best_base+0(FP), CX
-	ADDQ  (SP), CX
-	MOVQ  winners_base+24(FP), DX
-	ADDQ  (SP), DX
-	MOVQ  z_base+48(FP), BX
-	ADDQ  (SP), BX
-	MOVQ  BX, 56(SP)
-	MOVQ  corners_base+72(FP), BX
-	MOVQ  corners_len+80(FP), SI
-	MOVQ  SI, 64(SP)
-
-repeat22:
-	VCVTTSS2SIQ  (BX), SI
-	IMULQ        AX, SI
-	ADDQ         56(SP), SI
-	VMOVUPS.Z    (SI), K1, Z0
-	VBROADCASTSS (BX), Z1
-	VXORPS       Z2, Z2, Z2
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip23
-	MOVQ         others_base+96(FP), DI
-	MOVQ         others_len+104(FP), R8
-
-repeat24:
-	VBROADCASTSS (DI), Z3
-	VCVTTSS2SIQ  (DI), R9
-	IMULQ        AX, R9
-	ADDQ         SI, R9
-	VMOVUPS.Z    (R9), K1, Z4
-	VCMPPS       $0x1e, Z0, Z4, K2
-	VMOVUPS.Z    Z3, K2, Z3
-	VMAXPS       Z2, Z3, Z2
-	VMAXPS       Z0, Z4, Z0
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat24
-
-skip23:
-	VADDPS  Z1, Z2, Z2
-	VMOVUPS Z0, K1, (CX)
-	VMOVUPS Z2, K1, (DX)
-	ADDQ    AX, CX
-	ADDQ    AX, DX
-	ADDQ    $+4, BX
-	SUBQ    $+1, 64(SP)
-	JNE     repeat22
-	JMP     end20
-
-skip21:
-	MOVQ  n+120(FP), CX
-	MOVQ  $-1, DX
-	BZHIQ CX, DX, DX
-	KMOVW DX, K1
-	MOVQ  best_base+0(FP), CX
-	ADDQ  (SP), CX
-	MOVQ  winners_base+24(FP), DX
-	ADDQ  (SP), DX
-	MOVQ  z_base+48(FP), BX
-	ADDQ  (SP), BX
-	MOVQ  BX, 72(SP)
-	MOVQ  corners_base+72(FP), BX
-	MOVQ  corners_len+80(FP), SI
-	MOVQ  SI, 80(SP)
-
-repeat25:
-	VCVTTSS2SIQ  (BX), SI
-	IMULQ        AX, SI
-	ADDQ         72(SP), SI
-	VMOVUPS.Z    (SI), K1, Y0
-	VBROADCASTSS (BX), Y1
-	VXORPS       Y2, Y2, Y2
-	CMPQ         others_len+104(FP), $+0
-	JEQ          skip26
-	MOVQ         others_base+96(FP), DI
-	MOVQ         others_len+104(FP), R8
-
-repeat27:
-	VBROADCASTSS (DI), Y3
-	VCVTTSS2SIQ  (DI), R9
-	IMULQ        AX, R9
-	ADDQ         SI, R9
-	VMOVUPS.Z    (R9), K1, Y4
-	VCMPPS       $0x1e, Y0, Y4, K2
-	VMOVUPS.Z    Y3, K2, Y3
-	VMAXPS       Y2, Y3, Y2
-	VMAXPS       Y0, Y4, Y0
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
-	JNE          repeat27
-
-skip26:
-	VADDPS  Y1, Y2, Y2
-	VMOVUPS Y0, K1, (CX)
-	VMOVUPS Y2, K1, (DX)
-	ADDQ    AX, CX
-	ADDQ    AX, DX
-	ADDQ    $+4, BX
-	SUBQ    $+1, 80(SP)
-	JNE     repeat25
-
-end20:
+	ADDQ         $+4, 4616(SP)
+	SUBQ         $+1, 4624(SP)
+	JNE          repeat139
+	CMPQ         4608(SP), $+9
+	JLT          skip145
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+4, 4600(SP)
+	JMP          end144
+
+skip145:
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+4, 4600(SP)
+
+end144:
+	SUBQ $+1, 4608(SP)
+	JMP  end137
+
+skip138:
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4632(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4640(SP)
+
+repeat146:
+	VXORPS    Y0, Y0, Y0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip147
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPS.Z (AX), K1, Y0
+
+skip147:
+	VMOVUPS     Y0, Y1
+	MOVQ        4632(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4600(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSS2SIQ 4(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), BX
+	MOVQ        places_len+128(FP), SI
+
+repeat148:
+	MOVLQSX          (BX), DI
+	VMOVUPS          (AX), Y2
+	VFMADD231PS.BCST (DX)(DI*4), Y2, Y0
+	VFMADD231PS.BCST (CX)(DI*4), Y2, Y1
+	ADDQ             $+32, AX
+	ADDQ             $+4, BX
+	SUBQ             $+1, SI
+	JNE              repeat148
+	MOVQ             4632(SP), AX
+	VBROADCASTSS     (AX), Y3
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4640(SP), AX
+	JEQ              skip150
+	MOVQ             4184(SP), AX
+	VMOVUPS          (AX), Y2
+	VCMPPS           $0x1e, Y2, Y0, K2
+	VMOVUPS.Z        Y3, K2, Y4
+	VMAXPS           Y2, Y0, Y0
+	VMOVUPS          Y0, (AX)
+	VMOVUPS          32(AX), Y0
+	VMAXPS           Y0, Y4, Y0
+	VMOVUPS          Y0, 32(AX)
+	VMOVUPS          64(AX), Y0
+	VCMPPS           $0x1e, Y0, Y1, K2
+	VMOVUPS.Z        Y3, K2, Y2
+	VMAXPS           Y0, Y1, Y0
+	VMOVUPS          Y0, 64(AX)
+	VMOVUPS          96(AX), Y0
+	VMAXPS           Y0, Y2, Y0
+	VMOVUPS          Y0, 96(AX)
+	JMP              end149
+
+skip150:
+	MOVQ    4184(SP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y1, 64(AX)
+	VMOVUPS Y3, 96(AX)
+
+end149:
+	ADDQ         $+4, 4632(SP)
+	SUBQ         $+1, 4640(SP)
+	JNE          repeat146
+	CMPQ         4608(SP), $+10
+	JLT          skip152
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+8, 4600(SP)
+	JMP          end151
+
+skip152:
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+8, 4600(SP)
+
+end151:
+	SUBQ $+2, 4608(SP)
+
+end137:
+	JMP end135
+
+skip136:
+	CMPQ 4608(SP), $+8
+	JGE  skip154
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4648(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4656(SP)
+
+repeat155:
+	VXORPS    Y0, Y0, Y0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip156
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPS.Z (AX), K1, Y0
+
+skip156:
+	VMOVUPS     Y0, Y1
+	VMOVUPS     Y0, Y2
+	VMOVUPS     Y0, Y3
+	MOVQ        4648(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4600(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSS2SIQ 12(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), DI
+	MOVQ        places_len+128(FP), R8
+
+repeat157:
+	MOVLQSX          (DI), R9
+	VMOVUPS          (AX), Y4
+	VFMADD231PS.BCST (DX)(R9*4), Y4, Y0
+	VFMADD231PS.BCST (BX)(R9*4), Y4, Y1
+	VFMADD231PS.BCST (SI)(R9*4), Y4, Y2
+	VFMADD231PS.BCST (CX)(R9*4), Y4, Y3
+	ADDQ             $+32, AX
+	ADDQ             $+4, DI
+	SUBQ             $+1, R8
+	JNE              repeat157
+	MOVQ             4648(SP), AX
+	VBROADCASTSS     (AX), Y5
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4656(SP), AX
+	JEQ              skip159
+	MOVQ             4184(SP), AX
+	VMOVUPS          (AX), Y4
+	VCMPPS           $0x1e, Y4, Y0, K2
+	VMOVUPS.Z        Y5, K2, Y6
+	VMAXPS           Y4, Y0, Y0
+	VMOVUPS          Y0, (AX)
+	VMOVUPS          32(AX), Y0
+	VMAXPS           Y0, Y6, Y0
+	VMOVUPS          Y0, 32(AX)
+	VMOVUPS          64(AX), Y0
+	VCMPPS           $0x1e, Y0, Y1, K2
+	VMOVUPS.Z        Y5, K2, Y4
+	VMAXPS           Y0, Y1, Y0
+	VMOVUPS          Y0, 64(AX)
+	VMOVUPS          96(AX), Y0
+	VMAXPS           Y0, Y4, Y0
+	VMOVUPS          Y0, 96(AX)
+	VMOVUPS          128(AX), Y0
+	VCMPPS           $0x1e, Y0, Y2, K2
+	VMOVUPS.Z        Y5, K2, Y1
+	VMAXPS           Y0, Y2, Y0
+	VMOVUPS          Y0, 128(AX)
+	VMOVUPS          160(AX), Y0
+	VMAXPS           Y0, Y1, Y0
+	VMOVUPS          Y0, 160(AX)
+	VMOVUPS          192(AX), Y0
+	VCMPPS           $0x1e, Y0, Y3, K2
+	VMOVUPS.Z        Y5, K2, Y1
+	VMAXPS           Y0, Y3, Y0
+	VMOVUPS          Y0, 192(AX)
+	VMOVUPS          224(AX), Y0
+	VMAXPS           Y0, Y1, Y0
+	VMOVUPS          Y0, 224(AX)
+	JMP              end158
+
+skip159:
+	MOVQ    4184(SP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y1, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	VMOVUPS Y2, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y3, 192(AX)
+	VMOVUPS Y5, 224(AX)
+
+end158:
+	ADDQ         $+4, 4648(SP)
+	SUBQ         $+1, 4656(SP)
+	JNE          repeat155
+	CMPQ         4608(SP), $+12
+	JLT          skip161
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      128(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       160(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      192(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       224(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+16, 4600(SP)
+	JMP          end160
+
+skip161:
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      128(AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       160(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      192(AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       224(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+16, 4600(SP)
+
+end160:
+	SUBQ $+4, 4608(SP)
+	JMP  end153
+
+skip154:
+	MOVQ offsets_base+96(FP), AX
+	MOVQ AX, 4664(SP)
+	MOVQ offsets_len+104(FP), AX
+	MOVQ AX, 4672(SP)
+
+repeat162:
+	VXORPS    Y0, Y0, Y0
+	CMPQ      bias_len+176(FP), $+0
+	JEQ       skip163
+	MOVQ      bias_base+168(FP), AX
+	ADDQ      4192(SP), AX
+	VMOVUPS.Z (AX), K1, Y0
+
+skip163:
+	VMOVUPS     Y0, Y1
+	VMOVUPS     Y0, Y2
+	VMOVUPS     Y0, Y3
+	VMOVUPS     Y0, Y4
+	VMOVUPS     Y0, Y5
+	VMOVUPS     Y0, Y6
+	VMOVUPS     Y0, Y7
+	MOVQ        4664(SP), AX
+	VCVTTSS2SIQ (AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        4600(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        AX, DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        AX, BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        AX, SI
+	VCVTTSS2SIQ 12(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        AX, DI
+	VCVTTSS2SIQ 16(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        AX, R8
+	VCVTTSS2SIQ 20(CX), R9
+	IMULQ       8(SP), R9
+	ADDQ        AX, R9
+	VCVTTSS2SIQ 24(CX), R10
+	IMULQ       8(SP), R10
+	ADDQ        AX, R10
+	VCVTTSS2SIQ 28(CX), CX
+	IMULQ       8(SP), CX
+	ADDQ        AX, CX
+	MOVQ        16(SP), AX
+	MOVQ        places_base+120(FP), R11
+	MOVQ        places_len+128(FP), R12
+
+repeat164:
+	MOVLQSX          (R11), R13
+	VMOVUPS          (AX), Y8
+	VFMADD231PS.BCST (DX)(R13*4), Y8, Y0
+	VFMADD231PS.BCST (BX)(R13*4), Y8, Y1
+	VFMADD231PS.BCST (SI)(R13*4), Y8, Y2
+	VFMADD231PS.BCST (DI)(R13*4), Y8, Y3
+	VFMADD231PS.BCST (R8)(R13*4), Y8, Y4
+	VFMADD231PS.BCST (R9)(R13*4), Y8, Y5
+	VFMADD231PS.BCST (R10)(R13*4), Y8, Y6
+	VFMADD231PS.BCST (CX)(R13*4), Y8, Y7
+	ADDQ             $+32, AX
+	ADDQ             $+4, R11
+	SUBQ             $+1, R12
+	JNE              repeat164
+	MOVQ             4664(SP), AX
+	VBROADCASTSS     (AX), Y9
+	MOVQ             offsets_len+104(FP), AX
+	CMPQ             4672(SP), AX
+	JEQ              skip166
+	MOVQ             4184(SP), AX
+	VMOVUPS          (AX), Y8
+	VCMPPS           $0x1e, Y8, Y0, K2
+	VMOVUPS.Z        Y9, K2, Y10
+	VMAXPS           Y8, Y0, Y0
+	VMOVUPS          Y0, (AX)
+	VMOVUPS          32(AX), Y0
+	VMAXPS           Y0, Y10, Y0
+	VMOVUPS          Y0, 32(AX)
+	VMOVUPS          64(AX), Y0
+	VCMPPS           $0x1e, Y0, Y1, K2
+	VMOVUPS.Z        Y9, K2, Y8
+	VMAXPS           Y0, Y1, Y0
+	VMOVUPS          Y0, 64(AX)
+	VMOVUPS          96(AX), Y0
+	VMAXPS           Y0, Y8, Y0
+	VMOVUPS          Y0, 96(AX)
+	VMOVUPS          128(AX), Y0
+	VCMPPS           $0x1e, Y0, Y2, K2
+	VMOVUPS.Z        Y9, K2, Y1
+	VMAXPS           Y0, Y2, Y0
+	VMOVUPS          Y0, 128(AX)
+	VMOVUPS          160(AX), Y0
+	VMAXPS           Y0, Y1, Y0
+	VMOVUPS          Y0, 160(AX)
+	VMOVUPS          192(AX), Y0
+	VCMPPS           $0x1e, Y0, Y3, K2
+	VMOVUPS.Z        Y9, K2, Y1
+	VMAXPS           Y0, Y3, Y0
+	VMOVUPS          Y0, 192(AX)
+	VMOVUPS          224(AX), Y0
+	VMAXPS           Y0, Y1, Y0
+	VMOVUPS          Y0, 224(AX)
+	VMOVUPS          256(AX), Y0
+	VCMPPS           $0x1e, Y0, Y4, K2
+	VMOVUPS.Z        Y9, K2, Y1
+	VMAXPS           Y0, Y4, Y0
+	VMOVUPS          Y0, 256(AX)
+	VMOVUPS          288(AX), Y0
+	VMAXPS           Y0, Y1, Y0
+	VMOVUPS          Y0, 288(AX)
+	VMOVUPS          320(AX), Y0
+	VCMPPS           $0x1e, Y0, Y5, K2
+	VMOVUPS.Z        Y9, K2, Y1
+	VMAXPS           Y0, Y5, Y0
+	VMOVUPS          Y0, 320(AX)
+	VMOVUPS          352(AX), Y0
+	VMAXPS           Y0, Y1, Y0
+	VMOVUPS          Y0, 352(AX)
+	VMOVUPS          384(AX), Y0
+	VCMPPS           $0x1e, Y0, Y6, K2
+	VMOVUPS.Z        Y9, K2, Y1
+	VMAXPS           Y0, Y6, Y0
+	VMOVUPS          Y0, 384(AX)
+	VMOVUPS          416(AX), Y0
+	VMAXPS           Y0, Y1, Y0
+	VMOVUPS          Y0, 416(AX)
+	VMOVUPS          448(AX), Y0
+	VCMPPS           $0x1e, Y0, Y7, K2
+	VMOVUPS.Z        Y9, K2, Y1
+	VMAXPS           Y0, Y7, Y0
+	VMOVUPS          Y0, 448(AX)
+	VMOVUPS          480(AX), Y0
+	VMAXPS           Y0, Y1, Y0
+	VMOVUPS          Y0, 480(AX)
+	JMP              end165
+
+skip166:
+	MOVQ    4184(SP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y9, 32(AX)
+	VMOVUPS Y1, 64(AX)
+	VMOVUPS Y9, 96(AX)
+	VMOVUPS Y2, 128(AX)
+	VMOVUPS Y9, 160(AX)
+	VMOVUPS Y3, 192(AX)
+	VMOVUPS Y9, 224(AX)
+	VMOVUPS Y4, 256(AX)
+	VMOVUPS Y9, 288(AX)
+	VMOVUPS Y5, 320(AX)
+	VMOVUPS Y9, 352(AX)
+	VMOVUPS Y6, 384(AX)
+	VMOVUPS Y9, 416(AX)
+	VMOVUPS Y7, 448(AX)
+	VMOVUPS Y9, 480(AX)
+
+end165:
+	ADDQ         $+4, 4664(SP)
+	SUBQ         $+1, 4672(SP)
+	JNE          repeat162
+	CMPQ         4608(SP), $+16
+	JLT          skip168
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      128(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       160(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      192(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       224(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 16(CX), Y0
+	VMOVUPS      256(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       288(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 20(CX), Y0
+	VMOVUPS      320(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       352(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 24(CX), Y0
+	VMOVUPS      384(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       416(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 28(CX), Y0
+	VMOVUPS      448(AX), Y1
+	VMOVUPS      Y1, (DX)
+	VADDPS       480(AX), Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+32, 4600(SP)
+	JMP          end167
+
+skip168:
+	MOVQ         4184(SP), AX
+	MOVQ         4600(SP), CX
+	MOVQ         4584(SP), DX
+	MOVQ         4592(SP), BX
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       32(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       96(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 8(CX), Y0
+	VMOVUPS      128(AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       160(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 12(CX), Y0
+	VMOVUPS      192(AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       224(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 16(CX), Y0
+	VMOVUPS      256(AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       288(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 20(CX), Y0
+	VMOVUPS      320(AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       352(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 24(CX), Y0
+	VMOVUPS      384(AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       416(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	VBROADCASTSS 28(CX), Y0
+	VMOVUPS      448(AX), Y1
+	VMOVUPS      Y1, K1, (DX)
+	VADDPS       480(AX), Y0, Y0
+	VMOVUPS      Y0, K1, (BX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), BX
+	MOVQ         DX, 4584(SP)
+	MOVQ         BX, 4592(SP)
+	ADDQ         $+32, 4600(SP)
+
+end167:
+	SUBQ $+8, 4608(SP)
+
+end153:
+end135:
+	JNE group134
+
+end95:
 end2:
 	VZEROUPPER
 	RET

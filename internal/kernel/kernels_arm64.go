@@ -764,53 +764,29 @@ func scaleBytes32(y []float32, x []byte, shift []float32, divisor []float32)
 //go:noescape
 func scaleBytes32NEON(y []float32, x []byte, shift []float32, divisor []float32)
 
-func convolveGo64(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int) {
-	convolveGo(c, a, places, b, bias, m, k, n, pitch)
+func convolveGo64(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int) {
+	convolveGo(best, winners, a, corners, offsets, places, b, bias, room, n, pitch)
 }
 
 var _ = convolveGo64 // linters do not read assembly
 
 //go:noescape
-func convolve(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int)
+func convolve(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
 
 //go:noescape
-func convolveNEON(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int)
+func convolveNEON(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
 
-func convolveGo32(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int) {
-	convolveGo(c, a, places, b, bias, m, k, n, pitch)
+func convolveGo32(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int) {
+	convolveGo(best, winners, a, corners, offsets, places, b, bias, room, n, pitch)
 }
 
 var _ = convolveGo32 // linters do not read assembly
 
 //go:noescape
-func convolve32(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int)
+func convolve32(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
 
 //go:noescape
-func convolve32NEON(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int)
-
-func maxPoolGo64(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int) {
-	maxPoolGo(best, winners, z, corners, others, n)
-}
-
-var _ = maxPoolGo64 // linters do not read assembly
-
-//go:noescape
-func maxPool(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int)
-
-//go:noescape
-func maxPoolNEON(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int)
-
-func maxPoolGo32(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int) {
-	maxPoolGo(best, winners, z, corners, others, n)
-}
-
-var _ = maxPoolGo32 // linters do not read assembly
-
-//go:noescape
-func maxPool32(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int)
-
-//go:noescape
-func maxPool32NEON(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int)
+func convolve32NEON(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
 
 func addWindowsGo64(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows) {
 	addWindowsGo(dst, src, indices, values, lengths, s)

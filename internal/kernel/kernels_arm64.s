@@ -42626,37 +42626,46 @@ step2:
 skip1:
 	RET
 
-// func convolve(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int)
-TEXT ·convolve(SB), NOSPLIT, $0-152
+// func convolve(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
+TEXT ·convolve(SB), NOSPLIT, $0-232
 	MOVD $0, R0
-	MOVD m+120(FP), R1
+	MOVD corners_len+80(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
-	MOVD k+128(FP), R1
+	MOVD offsets_len+104(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
-	MOVD n+136(FP), R1
+	MOVD places_len+128(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+216(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
 	CMP $2147483647, R0
 	BHI twin1
-	MOVD m+120(FP), R0
-	MOVD n+136(FP), R1
+	MOVD corners_len+80(FP), R0
+	MOVD n+216(FP), R1
 	MUL R1, R0, R0
-	MOVD c_len+8(FP), R1
+	MOVD best_len+8(FP), R1
 	CMP R0, R1
 	BLT twin1
-	MOVD k+128(FP), R0
-	MOVD n+136(FP), R1
+	MOVD corners_len+80(FP), R0
+	MOVD n+216(FP), R1
 	MUL R1, R0, R0
-	MOVD b_len+80(FP), R1
+	MOVD winners_len+32(FP), R1
 	CMP R0, R1
 	BLT twin1
-	MOVD bias_len+104(FP), R0
+	MOVD places_len+128(FP), R0
+	MOVD n+216(FP), R1
+	MUL R1, R0, R0
+	MOVD b_len+152(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD bias_len+176(FP), R0
 	CMP $0, R0
 	BEQ skip2
-	MOVD n+136(FP), R0
-	MOVD bias_len+104(FP), R1
+	MOVD n+216(FP), R0
+	MOVD bias_len+176(FP), R1
 	CMP R0, R1
 	BLT twin1
 
@@ -42670,520 +42679,609 @@ skip3:
 twin1:
 	RET ·convolveGo64+0(SB)
 
-// func convolveNEON(c []float64, a []float64, places []int32, b []float64, bias []float64, m int, k int, n int, pitch int)
-TEXT ·convolveNEON(SB), $24664-152
-	MOVD n+136(FP), R0
+// func convolveNEON(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
+TEXT ·convolveNEON(SB), $1280-232
+	MOVD n+216(FP), R0
 	LSL $3, R0, R0
+	MOVD R0, 8(RSP)
+	MOVD pitch+224(FP), R0
+	LSL $3, R0, R0
+	MOVD R0, 16(RSP)
+	MOVD room_base+192(FP), R0
+	MOVD $63(R0), R0
 	MOVD R0, R0
-	MOVD pitch+144(FP), R1
+	AND $-64, R0, R0
+	MOVD R0, 24(RSP)
+	MOVD $95(RSP), R0
+	MOVD R0, R0
+	AND $-64, R0, R0
+	MOVD R0, 1120(RSP)
+	MOVD $0, R0
+
+panel1:
+	MOVD n+216(FP), R1
+	CMP $2, R1
+	BLE skip3
+	MOVD n+216(FP), R1
 	LSL $3, R1, R1
-	MOVD $71(RSP), R2
-	MOVD R2, R2
-	AND $-64, R2, R2
-	MOVD R2, 24648(RSP)
-	MOVD $0, R2
-	MOVD R2, 24656(RSP)
-	MOVD k+128(FP), R2
-	MOVD $0, R3
-	MOVD R3, 24664(RSP)
-	MOVD m+120(FP), R3
-	CMP $24, R3
-	BLT skip1
-	MOVD k+128(FP), R3
-	MUL R0, R3, R3
-	CMP $24576, R3
-	BLE skip2
-	MOVD $1, R2
-	MOVD R2, 24664(RSP)
-	MOVD $384, R2
-
-skip2:
-skip1:
-block3:
-	MOVD k+128(FP), R3
-	MOVD 24656(RSP), R4
-	SUBS R4, R3, R3
-	MOVD R3, R3
-	CMP R2, R3
-	CSEL GT, R2, R3, R3
-	MOVD R3, R2
-	MOVD $0, R3
-
-panel4:
-	MOVD n+136(FP), R4
-	CMP $2, R4
+	MOVD R1, R1
+	SUBS R0, R1, R1
+	CMP $64, R1
+	BLE skip4
+	CMP $80, R1
 	BLE skip6
-	MOVD n+136(FP), R4
-	LSL $3, R4, R4
-	MOVD R4, R4
-	SUBS R3, R4, R4
-	CMP $64, R4
-	BLE skip7
-	CMP $80, R4
-	BLE skip9
-	MOVD $64, R4
-	B end8
+	MOVD $64, R1
+	B end5
 
-skip9:
-	MOVD $48, R4
+skip6:
+	MOVD $48, R1
 
-end8:
-skip7:
-	SUBS $16, R4, R4
-	CMP $17, R4
-	BGE skip11
-	MOVD a_base+24(FP), R5
-	MOVD b_base+72(FP), R6
-	ADD R3, R6, R6
-	MOVD R6, R6
-	MOVD R0, R7
-	MOVD c_base+0(FP), R8
-	ADD R3, R8, R8
-	MOVD 24656(RSP), R9
-	MUL R0, R9, R9
-	ADD R9, R6, R6
-	MOVD places_base+48(FP), R9
-	MOVD 24656(RSP), R10
-	ADD R10<<2, R9, R9
-	MOVD $0(R9), R9
-	MOVW 0(R9), R9
-	MOVD R9, R9
-	LSL $3, R9, R9
-	ADD R9, R5, R5
-	MOVD m+120(FP), R9
-	MOVD 24664(RSP), R10
-	CMP $0, R10
-	BEQ skip12
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip14
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	WORD $0x3ce46949 // ldr q9, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	WORD $0x3ce4694d // ldr q13, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
+end5:
+skip4:
+	SUBS $16, R1, R1
+	CMP $17, R1
+	BGE skip8
+	MOVD best_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1128(RSP)
+	MOVD winners_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1136(RSP)
+	MOVD corners_base+72(FP), R2
+	MOVD R2, 1144(RSP)
+	MOVD corners_len+80(FP), R2
+	MOVD R2, 1152(RSP)
+	MOVD b_base+144(FP), R2
+	ADD R0, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_len+128(FP), R4
+
+repeat9:
+	FMOVQ 0(R2), F0
+	WORD $0x3ce16841 // ldr q1, [x2, x1]
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	MOVD 8(RSP), R5
+	ADD R5, R2, R2
+	ADD $32, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat9
+
+group10:
+	MOVD 1152(RSP), R2
+	CMP $4, R2
+	BGE skip12
+	MOVD 1152(RSP), R2
+	CMP $2, R2
+	BGE skip14
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat15:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip16
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	WORD $0x3ce16881 // ldr q1, [x4, x1]
+
+skip16:
+	MOVD R2, R4
+	FMOVD 0(R4), F2
+	FCVTZSD F2, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1144(RSP), R5
+	FMOVD 0(R5), F2
+	FCVTZSD F2, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R6
+	MOVD places_len+128(FP), R7
+
+repeat17:
+	MOVW 0(R6), R8
+	FMOVQ 0(R4), F2
+	FMOVQ 16(R4), F3
+	FMOVD (R5)(R8<<3), F4
+	WORD $0x4fc41040 // fmla v0.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
+	ADD $32, R4, R4
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat17
+	MOVD R2, R4
+	VLD1R 0(R4), [V4.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip19
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F2
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x4e60f440 // fmax v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 48(R4)
+	B end18
+
+skip19:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F4, 48(R4)
+
+end18:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat15
+	MOVD 1120(RSP), R2
+	MOVD 1144(RSP), R3
+	MOVD 1128(RSP), R4
+	MOVD 1136(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1128(RSP)
+	MOVD R5, 1136(RSP)
+	MOVD 1144(RSP), R2
+	ADD $8, R2, R2
+	MOVD R2, 1144(RSP)
+	MOVD 1152(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 1152(RSP)
 	B end13
 
 skip14:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat20:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip15
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip15:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V1.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V1.B16, V15.B16
-
-end13:
-	MOVD 24648(RSP), R10
-	MOVD R6, R6
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0(R16), R17
-	ADD R1, R17, R17
-	MOVD $0(R17), R19
-	ADD R1, R19, R19
-	MOVD $0, R20
-	MOVD places_base+48(FP), R21
-	MOVD 24656(RSP), R22
-	ADD R22<<2, R21, R21
-	MOVD $0(R21), R21
-	MOVD R2, R22
-
-repeat16:
-	FMOVQ 0(R6), F16
-	WORD $0x3ce468d1 // ldr q17, [x6, x4]
-	FMOVQ F16, 0(R10)
-	WORD $0x3ca46951 // str q17, [x10, x4]
-	ADD $64, R10, R10
-	FMOVD (R11)(R20), F18
-	WORD $0x4fd21200 // fmla v0.2d, v16.2d, v18.d[0]
-	WORD $0x4fd21221 // fmla v1.2d, v17.2d, v18.d[0]
-	FMOVD (R12)(R20), F18
-	WORD $0x4fd21202 // fmla v2.2d, v16.2d, v18.d[0]
-	WORD $0x4fd21223 // fmla v3.2d, v17.2d, v18.d[0]
-	FMOVD (R13)(R20), F18
-	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
-	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
-	FMOVD (R14)(R20), F18
-	WORD $0x4fd21206 // fmla v6.2d, v16.2d, v18.d[0]
-	WORD $0x4fd21227 // fmla v7.2d, v17.2d, v18.d[0]
-	FMOVD (R15)(R20), F18
-	WORD $0x4fd21208 // fmla v8.2d, v16.2d, v18.d[0]
-	WORD $0x4fd21229 // fmla v9.2d, v17.2d, v18.d[0]
-	FMOVD (R16)(R20), F18
-	WORD $0x4fd2120a // fmla v10.2d, v16.2d, v18.d[0]
-	WORD $0x4fd2122b // fmla v11.2d, v17.2d, v18.d[0]
-	FMOVD (R17)(R20), F18
-	WORD $0x4fd2120c // fmla v12.2d, v16.2d, v18.d[0]
-	WORD $0x4fd2122d // fmla v13.2d, v17.2d, v18.d[0]
-	FMOVD (R19)(R20), F18
-	WORD $0x4fd2120e // fmla v14.2d, v16.2d, v18.d[0]
-	WORD $0x4fd2122f // fmla v15.2d, v17.2d, v18.d[0]
-	ADD R7, R6, R6
-	MOVW 4(R21), R23
-	MOVW 0(R21), R24
-	SUBS R24, R23, R23
-	MOVD R23, R23
-	LSL $3, R23, R23
-	ADD R23, R20, R20
-	ADD $4, R21, R21
-	SUBS $1, R22, R22
-	BNE repeat16
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	WORD $0x3ca46909 // str q9, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F10, 0(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	WORD $0x3ca4690d // str q13, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F14, 0(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R6
-	MOVD $8, R7
-	MUL R7, R6, R6
-	ADD R6, R5, R5
-	SUBS $8, R9, R9
-	MOVD 24648(RSP), R6
-	MOVD $64, R7
-
-skip12:
-group17:
-	CMP $4, R9
-	BGE skip19
-	CMP $2, R9
-	BGE skip21
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip23
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	B end22
-
-skip23:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip24
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip24:
-end22:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD places_base+48(FP), R12
-	MOVD 24656(RSP), R13
-	ADD R13<<2, R12, R12
-	MOVD $0(R12), R12
-	MOVD R2, R13
-
-repeat25:
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	FMOVD 0(R11), F4
-	WORD $0x4fc41040 // fmla v0.2d, v2.2d, v4.d[0]
-	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R12), R14
-	MOVW 0(R12), R15
-	SUBS R15, R14, R14
-	MOVD R14, R14
-	LSL $3, R14, R14
-	ADD R14, R11, R11
-	ADD $4, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat25
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	ADD R1, R5, R5
-	SUBS $1, R9, R9
-	B end20
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip21
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	WORD $0x3ce16881 // ldr q1, [x4, x1]
 
 skip21:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip27
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	B end26
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	MOVD R2, R4
+	FMOVD 0(R4), F4
+	FCVTZSD F4, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1144(RSP), R5
+	FMOVD 0(R5), F4
+	FCVTZSD F4, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVD 8(R5), F4
+	FCVTZSD F4, R5
+	MOVD 16(RSP), R7
+	MUL R7, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R7
+	MOVD places_len+128(FP), R8
 
-skip27:
+repeat22:
+	MOVW 0(R7), R9
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
+	FMOVD (R6)(R9<<3), F6
+	WORD $0x4fc61080 // fmla v0.2d, v4.2d, v6.d[0]
+	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
+	FMOVD (R5)(R9<<3), F6
+	WORD $0x4fc61082 // fmla v2.2d, v4.2d, v6.d[0]
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	ADD $32, R4, R4
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat22
+	MOVD R2, R4
+	VLD1R 0(R4), [V6.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip24
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F4
+	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4e60f480 // fmax v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e424 // fcmgt v4.2d, v1.2d, v0.2d
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	B end23
+
+skip24:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F6, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F6, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F6, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F6, 112(R4)
+
+end23:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat20
+	MOVD 1120(RSP), R2
+	MOVD 1144(RSP), R3
+	MOVD 1128(RSP), R4
+	MOVD 1136(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R3
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 80(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1128(RSP)
+	MOVD R5, 1136(RSP)
+	MOVD 1144(RSP), R2
+	ADD $16, R2, R2
+	MOVD R2, 1144(RSP)
+	MOVD 1152(RSP), R2
+	SUBS $2, R2, R2
+	MOVD R2, 1152(RSP)
+
+end13:
+	B end11
+
+skip12:
+	MOVD 1152(RSP), R2
+	CMP $8, R2
+	BGE skip26
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat27:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
 	BEQ skip28
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	WORD $0x3ce16881 // ldr q1, [x4, x1]
 
 skip28:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
-
-end26:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD places_base+48(FP), R14
-	MOVD 24656(RSP), R15
-	ADD R15<<2, R14, R14
-	MOVD $0(R14), R14
-	MOVD R2, R15
-
-repeat29:
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	FMOVD (R11)(R13), F6
-	WORD $0x4fc61080 // fmla v0.2d, v4.2d, v6.d[0]
-	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
-	FMOVD (R12)(R13), F6
-	WORD $0x4fc61082 // fmla v2.2d, v4.2d, v6.d[0]
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R14), R16
-	MOVW 0(R14), R17
-	SUBS R17, R16, R16
-	MOVD R16, R16
-	LSL $3, R16, R16
-	ADD R16, R13, R13
-	ADD $4, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat29
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $2, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $2, R9, R9
-
-end20:
-	B end18
-
-skip19:
-	CMP $8, R9
-	BGE skip31
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip33
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	B end32
-
-skip33:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip34
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip34:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V1.B16, V7.B16
+	MOVD R2, R4
+	FMOVD 0(R4), F8
+	FCVTZSD F8, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1144(RSP), R5
+	FMOVD 0(R5), F8
+	FCVTZSD F8, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVD 8(R5), F8
+	FCVTZSD F8, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVD 16(R5), F8
+	FCVTZSD F8, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVD 24(R5), F8
+	FCVTZSD F8, R5
+	MOVD 16(RSP), R9
+	MUL R9, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R9
+	MOVD places_len+128(FP), R10
 
-end32:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD places_base+48(FP), R16
-	MOVD 24656(RSP), R17
-	ADD R17<<2, R16, R16
-	MOVD $0(R16), R16
-	MOVD R2, R17
-
-repeat35:
-	FMOVQ 0(R10), F8
-	WORD $0x3ce46949 // ldr q9, [x10, x4]
-	FMOVD (R11)(R15), F10
+repeat29:
+	MOVW 0(R9), R11
+	FMOVQ 0(R4), F8
+	FMOVQ 16(R4), F9
+	FMOVD (R6)(R11<<3), F10
 	WORD $0x4fca1100 // fmla v0.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1121 // fmla v1.2d, v9.2d, v10.d[0]
-	FMOVD (R12)(R15), F10
+	FMOVD (R7)(R11<<3), F10
 	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	FMOVD (R13)(R15), F10
+	FMOVD (R8)(R11<<3), F10
 	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	FMOVD (R14)(R15), F10
+	FMOVD (R5)(R11<<3), F10
 	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R16), R19
-	MOVW 0(R16), R20
-	SUBS R20, R19, R19
-	MOVD R19, R19
-	LSL $3, R19, R19
-	ADD R19, R15, R15
-	ADD $4, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat35
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $4, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $4, R9, R9
+	ADD $32, R4, R4
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat29
+	MOVD R2, R4
+	VLD1R 0(R4), [V10.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip31
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F8
+	WORD $0x6ee8e409 // fcmgt v9.2d, v0.2d, v8.2d
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4e60f500 // fmax v0.2d, v8.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e428 // fcmgt v8.2d, v1.2d, v0.2d
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 240(R4)
 	B end30
 
 skip31:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip37
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	WORD $0x3ce46949 // ldr q9, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	WORD $0x3ce4694d // ldr q13, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
-	B end36
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F10, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F10, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F10, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F10, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F10, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F10, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F10, 240(R4)
 
-skip37:
+end30:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat27
+	MOVD 1120(RSP), R2
+	MOVD 1144(RSP), R3
+	MOVD 1128(RSP), R4
+	MOVD 1136(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 80(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $16(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 160(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 144(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $24(R3), R3
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 224(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 208(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1128(RSP)
+	MOVD R5, 1136(RSP)
+	MOVD 1144(RSP), R2
+	ADD $32, R2, R2
+	MOVD R2, 1144(RSP)
+	MOVD 1152(RSP), R2
+	SUBS $4, R2, R2
+	MOVD R2, 1152(RSP)
+	B end25
+
+skip26:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat32:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip38
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip33
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	WORD $0x3ce16881 // ldr q1, [x4, x1]
 
-skip38:
+skip33:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -43198,637 +43296,1103 @@ skip38:
 	VMOV V1.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V1.B16, V15.B16
+	MOVD R2, R4
+	FMOVD 0(R4), F16
+	FCVTZSD F16, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1144(RSP), R5
+	FMOVD 0(R5), F16
+	FCVTZSD F16, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVD 8(R5), F16
+	FCVTZSD F16, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVD 16(R5), F16
+	FCVTZSD F16, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVD 24(R5), F16
+	FCVTZSD F16, R9
+	MOVD 16(RSP), R10
+	MUL R10, R9, R9
+	ADD R4, R9, R9
+	FMOVD 32(R5), F16
+	FCVTZSD F16, R10
+	MOVD 16(RSP), R11
+	MUL R11, R10, R10
+	ADD R4, R10, R10
+	FMOVD 40(R5), F16
+	FCVTZSD F16, R11
+	MOVD 16(RSP), R12
+	MUL R12, R11, R11
+	ADD R4, R11, R11
+	FMOVD 48(R5), F16
+	FCVTZSD F16, R12
+	MOVD 16(RSP), R13
+	MUL R13, R12, R12
+	ADD R4, R12, R12
+	FMOVD 56(R5), F16
+	FCVTZSD F16, R5
+	MOVD 16(RSP), R13
+	MUL R13, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R13
+	MOVD places_len+128(FP), R14
 
-end36:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0(R16), R17
-	ADD R1, R17, R17
-	MOVD $0(R17), R19
-	ADD R1, R19, R19
-	MOVD $0, R20
-	MOVD places_base+48(FP), R21
-	MOVD 24656(RSP), R22
-	ADD R22<<2, R21, R21
-	MOVD $0(R21), R21
-	MOVD R2, R22
-
-repeat39:
-	FMOVQ 0(R10), F16
-	WORD $0x3ce46951 // ldr q17, [x10, x4]
-	FMOVD (R11)(R20), F18
+repeat34:
+	MOVW 0(R13), R15
+	FMOVQ 0(R4), F16
+	FMOVQ 16(R4), F17
+	FMOVD (R6)(R15<<3), F18
 	WORD $0x4fd21200 // fmla v0.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21221 // fmla v1.2d, v17.2d, v18.d[0]
-	FMOVD (R12)(R20), F18
+	FMOVD (R7)(R15<<3), F18
 	WORD $0x4fd21202 // fmla v2.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21223 // fmla v3.2d, v17.2d, v18.d[0]
-	FMOVD (R13)(R20), F18
+	FMOVD (R8)(R15<<3), F18
 	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
-	FMOVD (R14)(R20), F18
+	FMOVD (R9)(R15<<3), F18
 	WORD $0x4fd21206 // fmla v6.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21227 // fmla v7.2d, v17.2d, v18.d[0]
-	FMOVD (R15)(R20), F18
+	FMOVD (R10)(R15<<3), F18
 	WORD $0x4fd21208 // fmla v8.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21229 // fmla v9.2d, v17.2d, v18.d[0]
-	FMOVD (R16)(R20), F18
+	FMOVD (R11)(R15<<3), F18
 	WORD $0x4fd2120a // fmla v10.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122b // fmla v11.2d, v17.2d, v18.d[0]
-	FMOVD (R17)(R20), F18
+	FMOVD (R12)(R15<<3), F18
 	WORD $0x4fd2120c // fmla v12.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122d // fmla v13.2d, v17.2d, v18.d[0]
-	FMOVD (R19)(R20), F18
+	FMOVD (R5)(R15<<3), F18
 	WORD $0x4fd2120e // fmla v14.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122f // fmla v15.2d, v17.2d, v18.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R21), R23
-	MOVW 0(R21), R24
-	SUBS R24, R23, R23
-	MOVD R23, R23
-	LSL $3, R23, R23
-	ADD R23, R20, R20
-	ADD $4, R21, R21
-	SUBS $1, R22, R22
-	BNE repeat39
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	WORD $0x3ca46909 // str q9, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F10, 0(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	WORD $0x3ca4690d // str q13, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F14, 0(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $8, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $8, R9, R9
+	ADD $32, R4, R4
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat34
+	MOVD R2, R4
+	VLD1R 0(R4), [V18.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip36
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F16
+	WORD $0x6ef0e411 // fcmgt v17.2d, v0.2d, v16.2d
+	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
+	WORD $0x4e60f600 // fmax v0.2d, v16.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e71f400 // fmax v0.2d, v0.2d, v17.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e430 // fcmgt v16.2d, v1.2d, v0.2d
+	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e70f400 // fmax v0.2d, v0.2d, v16.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 240(R4)
+	FMOVQ 256(R4), F0
+	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 256(R4)
+	FMOVQ 272(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 272(R4)
+	FMOVQ 288(R4), F0
+	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 288(R4)
+	FMOVQ 304(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 304(R4)
+	FMOVQ 320(R4), F0
+	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 320(R4)
+	FMOVQ 336(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 336(R4)
+	FMOVQ 352(R4), F0
+	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
+	FMOVQ F0, 352(R4)
+	FMOVQ 368(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 368(R4)
+	FMOVQ 384(R4), F0
+	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
+	FMOVQ F0, 384(R4)
+	FMOVQ 400(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 400(R4)
+	FMOVQ 416(R4), F0
+	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
+	FMOVQ F0, 416(R4)
+	FMOVQ 432(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 432(R4)
+	FMOVQ 448(R4), F0
+	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 448(R4)
+	FMOVQ 464(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 464(R4)
+	FMOVQ 480(R4), F0
+	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
+	FMOVQ F0, 480(R4)
+	FMOVQ 496(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 496(R4)
+	B end35
 
-end30:
-end18:
-	BNE group17
-	B end10
+skip36:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F18, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F18, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F18, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F18, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F18, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F18, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F18, 240(R4)
+	FMOVQ F8, 256(R4)
+	FMOVQ F18, 272(R4)
+	FMOVQ F9, 288(R4)
+	FMOVQ F18, 304(R4)
+	FMOVQ F10, 320(R4)
+	FMOVQ F18, 336(R4)
+	FMOVQ F11, 352(R4)
+	FMOVQ F18, 368(R4)
+	FMOVQ F12, 384(R4)
+	FMOVQ F18, 400(R4)
+	FMOVQ F13, 416(R4)
+	FMOVQ F18, 432(R4)
+	FMOVQ F14, 448(R4)
+	FMOVQ F18, 464(R4)
+	FMOVQ F15, 480(R4)
+	FMOVQ F18, 496(R4)
 
-skip11:
-	CMP $33, R4
-	BGE skip41
-	MOVD a_base+24(FP), R5
-	MOVD b_base+72(FP), R6
-	ADD R3, R6, R6
-	MOVD R6, R6
-	MOVD R0, R7
-	MOVD c_base+0(FP), R8
-	ADD R3, R8, R8
-	MOVD 24656(RSP), R9
-	MUL R0, R9, R9
-	ADD R9, R6, R6
-	MOVD places_base+48(FP), R9
-	MOVD 24656(RSP), R10
-	ADD R10<<2, R9, R9
-	MOVD $0(R9), R9
-	MOVW 0(R9), R9
-	MOVD R9, R9
-	LSL $3, R9, R9
-	ADD R9, R5, R5
-	MOVD m+120(FP), R9
-	MOVD 24664(RSP), R10
-	CMP $0, R10
-	BEQ skip42
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip44
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	WORD $0x3ce4694e // ldr q14, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F15
-	FMOVQ 16(R10), F16
-	WORD $0x3ce46951 // ldr q17, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F19
-	WORD $0x3ce46954 // ldr q20, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F21
-	FMOVQ 16(R10), F22
-	WORD $0x3ce46957 // ldr q23, [x10, x4]
-	ADD R0, R10, R10
-	B end43
-
-skip44:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip45
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-
-skip45:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V2.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V1.B16, V16.B16
-	VMOV V2.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	VMOV V2.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V2.B16, V23.B16
-
-end43:
-	MOVD 24648(RSP), R10
-	MOVD R6, R6
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0(R16), R17
-	ADD R1, R17, R17
-	MOVD $0(R17), R19
-	ADD R1, R19, R19
-	MOVD $0, R20
-	MOVD places_base+48(FP), R21
-	MOVD 24656(RSP), R22
-	ADD R22<<2, R21, R21
-	MOVD $0(R21), R21
-	MOVD R2, R22
-
-repeat46:
-	FMOVQ 0(R6), F24
-	FMOVQ 16(R6), F25
-	WORD $0x3ce468da // ldr q26, [x6, x4]
-	FMOVQ F24, 0(R10)
-	FMOVQ F25, 16(R10)
-	WORD $0x3ca4695a // str q26, [x10, x4]
-	ADD $64, R10, R10
-	FMOVD (R11)(R20), F27
-	WORD $0x4fdb1300 // fmla v0.2d, v24.2d, v27.d[0]
-	WORD $0x4fdb1321 // fmla v1.2d, v25.2d, v27.d[0]
-	WORD $0x4fdb1342 // fmla v2.2d, v26.2d, v27.d[0]
-	FMOVD (R12)(R20), F27
-	WORD $0x4fdb1303 // fmla v3.2d, v24.2d, v27.d[0]
-	WORD $0x4fdb1324 // fmla v4.2d, v25.2d, v27.d[0]
-	WORD $0x4fdb1345 // fmla v5.2d, v26.2d, v27.d[0]
-	FMOVD (R13)(R20), F27
-	WORD $0x4fdb1306 // fmla v6.2d, v24.2d, v27.d[0]
-	WORD $0x4fdb1327 // fmla v7.2d, v25.2d, v27.d[0]
-	WORD $0x4fdb1348 // fmla v8.2d, v26.2d, v27.d[0]
-	FMOVD (R14)(R20), F27
-	WORD $0x4fdb1309 // fmla v9.2d, v24.2d, v27.d[0]
-	WORD $0x4fdb132a // fmla v10.2d, v25.2d, v27.d[0]
-	WORD $0x4fdb134b // fmla v11.2d, v26.2d, v27.d[0]
-	FMOVD (R15)(R20), F27
-	WORD $0x4fdb130c // fmla v12.2d, v24.2d, v27.d[0]
-	WORD $0x4fdb132d // fmla v13.2d, v25.2d, v27.d[0]
-	WORD $0x4fdb134e // fmla v14.2d, v26.2d, v27.d[0]
-	FMOVD (R16)(R20), F27
-	WORD $0x4fdb130f // fmla v15.2d, v24.2d, v27.d[0]
-	WORD $0x4fdb1330 // fmla v16.2d, v25.2d, v27.d[0]
-	WORD $0x4fdb1351 // fmla v17.2d, v26.2d, v27.d[0]
-	FMOVD (R17)(R20), F27
-	WORD $0x4fdb1312 // fmla v18.2d, v24.2d, v27.d[0]
-	WORD $0x4fdb1333 // fmla v19.2d, v25.2d, v27.d[0]
-	WORD $0x4fdb1354 // fmla v20.2d, v26.2d, v27.d[0]
-	FMOVD (R19)(R20), F27
-	WORD $0x4fdb1315 // fmla v21.2d, v24.2d, v27.d[0]
-	WORD $0x4fdb1336 // fmla v22.2d, v25.2d, v27.d[0]
-	WORD $0x4fdb1357 // fmla v23.2d, v26.2d, v27.d[0]
-	ADD R7, R6, R6
-	MOVW 4(R21), R23
-	MOVW 0(R21), R24
-	SUBS R24, R23, R23
-	MOVD R23, R23
-	LSL $3, R23, R23
-	ADD R23, R20, R20
-	ADD $4, R21, R21
-	SUBS $1, R22, R22
-	BNE repeat46
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	WORD $0x3ca4690e // str q14, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F15, 0(R8)
-	FMOVQ F16, 16(R8)
-	WORD $0x3ca46911 // str q17, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F18, 0(R8)
-	FMOVQ F19, 16(R8)
-	WORD $0x3ca46914 // str q20, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F21, 0(R8)
-	FMOVQ F22, 16(R8)
-	WORD $0x3ca46917 // str q23, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R6
-	MOVD $8, R7
-	MUL R7, R6, R6
+end35:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat32
+	MOVD 1120(RSP), R2
+	MOVD 1144(RSP), R3
+	MOVD 1128(RSP), R4
+	MOVD 1136(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
 	ADD R6, R5, R5
-	SUBS $8, R9, R9
-	MOVD 24648(RSP), R6
-	MOVD $64, R7
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 80(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $16(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 160(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 144(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $24(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 224(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 208(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $32(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 256(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 288(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 272(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 304(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $40(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 320(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 352(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 336(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 368(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $48(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 384(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 416(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 400(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 432(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $56(R3), R3
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 448(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 480(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 464(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 496(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1128(RSP)
+	MOVD R5, 1136(RSP)
+	MOVD 1144(RSP), R2
+	ADD $64, R2, R2
+	MOVD R2, 1144(RSP)
+	MOVD 1152(RSP), R2
+	SUBS $8, R2, R2
+	MOVD R2, 1152(RSP)
 
-skip42:
-group47:
-	CMP $4, R9
-	BGE skip49
-	CMP $2, R9
-	BGE skip51
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip53
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	B end52
+end25:
+end11:
+	BNE group10
+	B end7
 
-skip53:
+skip8:
+	CMP $33, R1
+	BGE skip38
+	MOVD best_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1160(RSP)
+	MOVD winners_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1168(RSP)
+	MOVD corners_base+72(FP), R2
+	MOVD R2, 1176(RSP)
+	MOVD corners_len+80(FP), R2
+	MOVD R2, 1184(RSP)
+	MOVD b_base+144(FP), R2
+	ADD R0, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_len+128(FP), R4
+
+repeat39:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x3ce16842 // ldr q2, [x2, x1]
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	MOVD 8(RSP), R5
+	ADD R5, R2, R2
+	ADD $48, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat39
+
+group40:
+	MOVD 1184(RSP), R2
+	CMP $4, R2
+	BGE skip42
+	MOVD 1184(RSP), R2
+	CMP $2, R2
+	BGE skip44
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat45:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip54
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip46
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	WORD $0x3ce16882 // ldr q2, [x4, x1]
 
-skip54:
-end52:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD places_base+48(FP), R12
-	MOVD 24656(RSP), R13
-	ADD R13<<2, R12, R12
-	MOVD $0(R12), R12
-	MOVD R2, R13
+skip46:
+	MOVD R2, R4
+	FMOVD 0(R4), F3
+	FCVTZSD F3, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1176(RSP), R5
+	FMOVD 0(R5), F3
+	FCVTZSD F3, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R6
+	MOVD places_len+128(FP), R7
 
-repeat55:
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	FMOVD 0(R11), F6
+repeat47:
+	MOVW 0(R6), R8
+	FMOVQ 0(R4), F3
+	FMOVQ 16(R4), F4
+	FMOVQ 32(R4), F5
+	FMOVD (R5)(R8<<3), F6
 	WORD $0x4fc61060 // fmla v0.2d, v3.2d, v6.d[0]
 	WORD $0x4fc61081 // fmla v1.2d, v4.2d, v6.d[0]
 	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R12), R14
-	MOVW 0(R12), R15
-	SUBS R15, R14, R14
-	MOVD R14, R14
-	LSL $3, R14, R14
-	ADD R14, R11, R11
-	ADD $4, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat55
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	ADD R1, R5, R5
-	SUBS $1, R9, R9
-	B end50
+	ADD $48, R4, R4
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat47
+	MOVD R2, R4
+	VLD1R 0(R4), [V6.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip49
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e60f460 // fmax v0.2d, v3.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	B end48
 
-skip51:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip57
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	B end56
+skip49:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F6, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F6, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F6, 80(R4)
 
-skip57:
+end48:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat45
+	MOVD 1120(RSP), R2
+	MOVD 1176(RSP), R3
+	MOVD 1160(RSP), R4
+	MOVD 1168(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1160(RSP)
+	MOVD R5, 1168(RSP)
+	MOVD 1176(RSP), R2
+	ADD $8, R2, R2
+	MOVD R2, 1176(RSP)
+	MOVD 1184(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 1184(RSP)
+	B end43
+
+skip44:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat50:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip51
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	WORD $0x3ce16882 // ldr q2, [x4, x1]
+
+skip51:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	MOVD R2, R4
+	FMOVD 0(R4), F6
+	FCVTZSD F6, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1176(RSP), R5
+	FMOVD 0(R5), F6
+	FCVTZSD F6, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVD 8(R5), F6
+	FCVTZSD F6, R5
+	MOVD 16(RSP), R7
+	MUL R7, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R7
+	MOVD places_len+128(FP), R8
+
+repeat52:
+	MOVW 0(R7), R9
+	FMOVQ 0(R4), F6
+	FMOVQ 16(R4), F7
+	FMOVQ 32(R4), F8
+	FMOVD (R6)(R9<<3), F9
+	WORD $0x4fc910c0 // fmla v0.2d, v6.2d, v9.d[0]
+	WORD $0x4fc910e1 // fmla v1.2d, v7.2d, v9.d[0]
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R5)(R9<<3), F9
+	WORD $0x4fc910c3 // fmla v3.2d, v6.2d, v9.d[0]
+	WORD $0x4fc910e4 // fmla v4.2d, v7.2d, v9.d[0]
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	ADD $48, R4, R4
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat52
+	MOVD R2, R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip54
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F6
+	WORD $0x6ee6e407 // fcmgt v7.2d, v0.2d, v6.2d
+	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD $0x4e60f4c0 // fmax v0.2d, v6.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
+	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 176(R4)
+	B end53
+
+skip54:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F9, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F9, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F9, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F9, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F9, 176(R4)
+
+end53:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat50
+	MOVD 1120(RSP), R2
+	MOVD 1176(RSP), R3
+	MOVD 1160(RSP), R4
+	MOVD 1168(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R3
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 96(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 160(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 112(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 144(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1160(RSP)
+	MOVD R5, 1168(RSP)
+	MOVD 1176(RSP), R2
+	ADD $16, R2, R2
+	MOVD R2, 1176(RSP)
+	MOVD 1184(RSP), R2
+	SUBS $2, R2, R2
+	MOVD R2, 1184(RSP)
+
+end43:
+	B end41
+
+skip42:
+	MOVD 1184(RSP), R2
+	CMP $8, R2
+	BGE skip56
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat57:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
 	BEQ skip58
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	WORD $0x3ce16882 // ldr q2, [x4, x1]
 
 skip58:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
-
-end56:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD places_base+48(FP), R14
-	MOVD 24656(RSP), R15
-	ADD R15<<2, R14, R14
-	MOVD $0(R14), R14
-	MOVD R2, R15
-
-repeat59:
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	FMOVD (R11)(R13), F9
-	WORD $0x4fc910c0 // fmla v0.2d, v6.2d, v9.d[0]
-	WORD $0x4fc910e1 // fmla v1.2d, v7.2d, v9.d[0]
-	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R12)(R13), F9
-	WORD $0x4fc910c3 // fmla v3.2d, v6.2d, v9.d[0]
-	WORD $0x4fc910e4 // fmla v4.2d, v7.2d, v9.d[0]
-	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R14), R16
-	MOVW 0(R14), R17
-	SUBS R17, R16, R16
-	MOVD R16, R16
-	LSL $3, R16, R16
-	ADD R16, R13, R13
-	ADD $4, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat59
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $2, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $2, R9, R9
-
-end50:
-	B end48
-
-skip49:
-	CMP $8, R9
-	BGE skip61
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip63
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	B end62
-
-skip63:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip64
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-
-skip64:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	VMOV V2.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	VMOV V1.B16, V10.B16
 	VMOV V2.B16, V11.B16
+	MOVD R2, R4
+	FMOVD 0(R4), F12
+	FCVTZSD F12, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1176(RSP), R5
+	FMOVD 0(R5), F12
+	FCVTZSD F12, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVD 8(R5), F12
+	FCVTZSD F12, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVD 16(R5), F12
+	FCVTZSD F12, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVD 24(R5), F12
+	FCVTZSD F12, R5
+	MOVD 16(RSP), R9
+	MUL R9, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R9
+	MOVD places_len+128(FP), R10
 
-end62:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD places_base+48(FP), R16
-	MOVD 24656(RSP), R17
-	ADD R17<<2, R16, R16
-	MOVD $0(R16), R16
-	MOVD R2, R17
-
-repeat65:
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	WORD $0x3ce4694e // ldr q14, [x10, x4]
-	FMOVD (R11)(R15), F15
+repeat59:
+	MOVW 0(R9), R11
+	FMOVQ 0(R4), F12
+	FMOVQ 16(R4), F13
+	FMOVQ 32(R4), F14
+	FMOVD (R6)(R11<<3), F15
 	WORD $0x4fcf1180 // fmla v0.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11a1 // fmla v1.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c2 // fmla v2.2d, v14.2d, v15.d[0]
-	FMOVD (R12)(R15), F15
+	FMOVD (R7)(R11<<3), F15
 	WORD $0x4fcf1183 // fmla v3.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11a4 // fmla v4.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c5 // fmla v5.2d, v14.2d, v15.d[0]
-	FMOVD (R13)(R15), F15
+	FMOVD (R8)(R11<<3), F15
 	WORD $0x4fcf1186 // fmla v6.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11a7 // fmla v7.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c8 // fmla v8.2d, v14.2d, v15.d[0]
-	FMOVD (R14)(R15), F15
+	FMOVD (R5)(R11<<3), F15
 	WORD $0x4fcf1189 // fmla v9.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11aa // fmla v10.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11cb // fmla v11.2d, v14.2d, v15.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R16), R19
-	MOVW 0(R16), R20
-	SUBS R20, R19, R19
-	MOVD R19, R19
-	LSL $3, R19, R19
-	ADD R19, R15, R15
-	ADD $4, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat65
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $4, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $4, R9, R9
+	ADD $48, R4, R4
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat59
+	MOVD R2, R4
+	VLD1R 0(R4), [V15.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip61
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F12
+	WORD $0x6eece40d // fcmgt v13.2d, v0.2d, v12.2d
+	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD $0x4e60f580 // fmax v0.2d, v12.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e42c // fcmgt v12.2d, v1.2d, v0.2d
+	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 240(R4)
+	FMOVQ 256(R4), F0
+	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 256(R4)
+	FMOVQ 272(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 272(R4)
+	FMOVQ 288(R4), F0
+	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 288(R4)
+	FMOVQ 304(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 304(R4)
+	FMOVQ 320(R4), F0
+	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 320(R4)
+	FMOVQ 336(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 336(R4)
+	FMOVQ 352(R4), F0
+	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
+	FMOVQ F0, 352(R4)
+	FMOVQ 368(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 368(R4)
 	B end60
 
 skip61:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip67
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	WORD $0x3ce4694e // ldr q14, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F15
-	FMOVQ 16(R10), F16
-	WORD $0x3ce46951 // ldr q17, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F19
-	WORD $0x3ce46954 // ldr q20, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F21
-	FMOVQ 16(R10), F22
-	WORD $0x3ce46957 // ldr q23, [x10, x4]
-	ADD R0, R10, R10
-	B end66
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F15, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F15, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F15, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F15, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F15, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F15, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F15, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F15, 240(R4)
+	FMOVQ F8, 256(R4)
+	FMOVQ F15, 272(R4)
+	FMOVQ F9, 288(R4)
+	FMOVQ F15, 304(R4)
+	FMOVQ F10, 320(R4)
+	FMOVQ F15, 336(R4)
+	FMOVQ F11, 352(R4)
+	FMOVQ F15, 368(R4)
 
-skip67:
+end60:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat57
+	MOVD 1120(RSP), R2
+	MOVD 1176(RSP), R3
+	MOVD 1160(RSP), R4
+	MOVD 1168(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 96(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 160(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 112(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 144(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $16(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 224(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 256(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 208(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 272(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $24(R3), R3
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 288(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 320(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 352(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 304(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 336(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 368(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1160(RSP)
+	MOVD R5, 1168(RSP)
+	MOVD 1176(RSP), R2
+	ADD $32, R2, R2
+	MOVD R2, 1176(RSP)
+	MOVD 1184(RSP), R2
+	SUBS $4, R2, R2
+	MOVD R2, 1184(RSP)
+	B end55
+
+skip56:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat62:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip68
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip63
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	WORD $0x3ce16882 // ldr q2, [x4, x1]
 
-skip68:
+skip63:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -43850,539 +44414,977 @@ skip68:
 	VMOV V0.B16, V21.B16
 	VMOV V1.B16, V22.B16
 	VMOV V2.B16, V23.B16
+	MOVD R2, R4
+	FMOVD 0(R4), F24
+	FCVTZSD F24, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1176(RSP), R5
+	FMOVD 0(R5), F24
+	FCVTZSD F24, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVD 8(R5), F24
+	FCVTZSD F24, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVD 16(R5), F24
+	FCVTZSD F24, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVD 24(R5), F24
+	FCVTZSD F24, R9
+	MOVD 16(RSP), R10
+	MUL R10, R9, R9
+	ADD R4, R9, R9
+	FMOVD 32(R5), F24
+	FCVTZSD F24, R10
+	MOVD 16(RSP), R11
+	MUL R11, R10, R10
+	ADD R4, R10, R10
+	FMOVD 40(R5), F24
+	FCVTZSD F24, R11
+	MOVD 16(RSP), R12
+	MUL R12, R11, R11
+	ADD R4, R11, R11
+	FMOVD 48(R5), F24
+	FCVTZSD F24, R12
+	MOVD 16(RSP), R13
+	MUL R13, R12, R12
+	ADD R4, R12, R12
+	FMOVD 56(R5), F24
+	FCVTZSD F24, R5
+	MOVD 16(RSP), R13
+	MUL R13, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R13
+	MOVD places_len+128(FP), R14
 
-end66:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0(R16), R17
-	ADD R1, R17, R17
-	MOVD $0(R17), R19
-	ADD R1, R19, R19
-	MOVD $0, R20
-	MOVD places_base+48(FP), R21
-	MOVD 24656(RSP), R22
-	ADD R22<<2, R21, R21
-	MOVD $0(R21), R21
-	MOVD R2, R22
-
-repeat69:
-	FMOVQ 0(R10), F24
-	FMOVQ 16(R10), F25
-	WORD $0x3ce4695a // ldr q26, [x10, x4]
-	FMOVD (R11)(R20), F27
+repeat64:
+	MOVW 0(R13), R15
+	FMOVQ 0(R4), F24
+	FMOVQ 16(R4), F25
+	FMOVQ 32(R4), F26
+	FMOVD (R6)(R15<<3), F27
 	WORD $0x4fdb1300 // fmla v0.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1321 // fmla v1.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1342 // fmla v2.2d, v26.2d, v27.d[0]
-	FMOVD (R12)(R20), F27
+	FMOVD (R7)(R15<<3), F27
 	WORD $0x4fdb1303 // fmla v3.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1324 // fmla v4.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1345 // fmla v5.2d, v26.2d, v27.d[0]
-	FMOVD (R13)(R20), F27
+	FMOVD (R8)(R15<<3), F27
 	WORD $0x4fdb1306 // fmla v6.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1327 // fmla v7.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1348 // fmla v8.2d, v26.2d, v27.d[0]
-	FMOVD (R14)(R20), F27
+	FMOVD (R9)(R15<<3), F27
 	WORD $0x4fdb1309 // fmla v9.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb132a // fmla v10.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb134b // fmla v11.2d, v26.2d, v27.d[0]
-	FMOVD (R15)(R20), F27
+	FMOVD (R10)(R15<<3), F27
 	WORD $0x4fdb130c // fmla v12.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb132d // fmla v13.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb134e // fmla v14.2d, v26.2d, v27.d[0]
-	FMOVD (R16)(R20), F27
+	FMOVD (R11)(R15<<3), F27
 	WORD $0x4fdb130f // fmla v15.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1330 // fmla v16.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1351 // fmla v17.2d, v26.2d, v27.d[0]
-	FMOVD (R17)(R20), F27
+	FMOVD (R12)(R15<<3), F27
 	WORD $0x4fdb1312 // fmla v18.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1333 // fmla v19.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1354 // fmla v20.2d, v26.2d, v27.d[0]
-	FMOVD (R19)(R20), F27
+	FMOVD (R5)(R15<<3), F27
 	WORD $0x4fdb1315 // fmla v21.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1336 // fmla v22.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1357 // fmla v23.2d, v26.2d, v27.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R21), R23
-	MOVW 0(R21), R24
-	SUBS R24, R23, R23
-	MOVD R23, R23
-	LSL $3, R23, R23
-	ADD R23, R20, R20
-	ADD $4, R21, R21
-	SUBS $1, R22, R22
-	BNE repeat69
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	WORD $0x3ca4690e // str q14, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F15, 0(R8)
-	FMOVQ F16, 16(R8)
-	WORD $0x3ca46911 // str q17, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F18, 0(R8)
-	FMOVQ F19, 16(R8)
-	WORD $0x3ca46914 // str q20, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F21, 0(R8)
-	FMOVQ F22, 16(R8)
-	WORD $0x3ca46917 // str q23, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $8, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $8, R9, R9
+	ADD $48, R4, R4
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat64
+	MOVD R2, R4
+	VLD1R 0(R4), [V27.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip66
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F24
+	WORD $0x6ef8e419 // fcmgt v25.2d, v0.2d, v24.2d
+	WORD $0x4e391f79 // and v25.16b, v27.16b, v25.16b
+	WORD $0x4e60f700 // fmax v0.2d, v24.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e79f400 // fmax v0.2d, v0.2d, v25.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e438 // fcmgt v24.2d, v1.2d, v0.2d
+	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e78f400 // fmax v0.2d, v0.2d, v24.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 240(R4)
+	FMOVQ 256(R4), F0
+	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 256(R4)
+	FMOVQ 272(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 272(R4)
+	FMOVQ 288(R4), F0
+	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 288(R4)
+	FMOVQ 304(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 304(R4)
+	FMOVQ 320(R4), F0
+	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 320(R4)
+	FMOVQ 336(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 336(R4)
+	FMOVQ 352(R4), F0
+	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
+	FMOVQ F0, 352(R4)
+	FMOVQ 368(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 368(R4)
+	FMOVQ 384(R4), F0
+	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
+	FMOVQ F0, 384(R4)
+	FMOVQ 400(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 400(R4)
+	FMOVQ 416(R4), F0
+	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
+	FMOVQ F0, 416(R4)
+	FMOVQ 432(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 432(R4)
+	FMOVQ 448(R4), F0
+	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 448(R4)
+	FMOVQ 464(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 464(R4)
+	FMOVQ 480(R4), F0
+	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
+	FMOVQ F0, 480(R4)
+	FMOVQ 496(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 496(R4)
+	FMOVQ 512(R4), F0
+	WORD $0x6ee0e601 // fcmgt v1.2d, v16.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e70f400 // fmax v0.2d, v0.2d, v16.2d
+	FMOVQ F0, 512(R4)
+	FMOVQ 528(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 528(R4)
+	FMOVQ 544(R4), F0
+	WORD $0x6ee0e621 // fcmgt v1.2d, v17.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e71f400 // fmax v0.2d, v0.2d, v17.2d
+	FMOVQ F0, 544(R4)
+	FMOVQ 560(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 560(R4)
+	FMOVQ 576(R4), F0
+	WORD $0x6ee0e641 // fcmgt v1.2d, v18.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e72f400 // fmax v0.2d, v0.2d, v18.2d
+	FMOVQ F0, 576(R4)
+	FMOVQ 592(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 592(R4)
+	FMOVQ 608(R4), F0
+	WORD $0x6ee0e661 // fcmgt v1.2d, v19.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e73f400 // fmax v0.2d, v0.2d, v19.2d
+	FMOVQ F0, 608(R4)
+	FMOVQ 624(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 624(R4)
+	FMOVQ 640(R4), F0
+	WORD $0x6ee0e681 // fcmgt v1.2d, v20.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e74f400 // fmax v0.2d, v0.2d, v20.2d
+	FMOVQ F0, 640(R4)
+	FMOVQ 656(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 656(R4)
+	FMOVQ 672(R4), F0
+	WORD $0x6ee0e6a1 // fcmgt v1.2d, v21.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e75f400 // fmax v0.2d, v0.2d, v21.2d
+	FMOVQ F0, 672(R4)
+	FMOVQ 688(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 688(R4)
+	FMOVQ 704(R4), F0
+	WORD $0x6ee0e6c1 // fcmgt v1.2d, v22.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e76f400 // fmax v0.2d, v0.2d, v22.2d
+	FMOVQ F0, 704(R4)
+	FMOVQ 720(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 720(R4)
+	FMOVQ 736(R4), F0
+	WORD $0x6ee0e6e1 // fcmgt v1.2d, v23.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e77f400 // fmax v0.2d, v0.2d, v23.2d
+	FMOVQ F0, 736(R4)
+	FMOVQ 752(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 752(R4)
+	B end65
 
-end60:
-end48:
-	BNE group47
-	B end40
+skip66:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F27, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F27, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F27, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F27, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F27, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F27, 240(R4)
+	FMOVQ F8, 256(R4)
+	FMOVQ F27, 272(R4)
+	FMOVQ F9, 288(R4)
+	FMOVQ F27, 304(R4)
+	FMOVQ F10, 320(R4)
+	FMOVQ F27, 336(R4)
+	FMOVQ F11, 352(R4)
+	FMOVQ F27, 368(R4)
+	FMOVQ F12, 384(R4)
+	FMOVQ F27, 400(R4)
+	FMOVQ F13, 416(R4)
+	FMOVQ F27, 432(R4)
+	FMOVQ F14, 448(R4)
+	FMOVQ F27, 464(R4)
+	FMOVQ F15, 480(R4)
+	FMOVQ F27, 496(R4)
+	FMOVQ F16, 512(R4)
+	FMOVQ F27, 528(R4)
+	FMOVQ F17, 544(R4)
+	FMOVQ F27, 560(R4)
+	FMOVQ F18, 576(R4)
+	FMOVQ F27, 592(R4)
+	FMOVQ F19, 608(R4)
+	FMOVQ F27, 624(R4)
+	FMOVQ F20, 640(R4)
+	FMOVQ F27, 656(R4)
+	FMOVQ F21, 672(R4)
+	FMOVQ F27, 688(R4)
+	FMOVQ F22, 704(R4)
+	FMOVQ F27, 720(R4)
+	FMOVQ F23, 736(R4)
+	FMOVQ F27, 752(R4)
 
-skip41:
-	MOVD a_base+24(FP), R5
-	MOVD b_base+72(FP), R6
-	ADD R3, R6, R6
-	MOVD R6, R6
-	MOVD R0, R7
-	MOVD c_base+0(FP), R8
-	ADD R3, R8, R8
-	MOVD 24656(RSP), R9
-	MUL R0, R9, R9
-	ADD R9, R6, R6
-	MOVD places_base+48(FP), R9
-	MOVD 24656(RSP), R10
-	ADD R10<<2, R9, R9
-	MOVD $0(R9), R9
-	MOVW 0(R9), R9
-	MOVD R9, R9
-	LSL $3, R9, R9
-	ADD R9, R5, R5
-	MOVD m+120(FP), R9
-	MOVD 24664(RSP), R10
-	CMP $0, R10
-	BEQ skip70
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip72
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F16
-	FMOVQ 16(R10), F17
-	FMOVQ 32(R10), F18
-	WORD $0x3ce46953 // ldr q19, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F20
-	FMOVQ 16(R10), F21
-	FMOVQ 32(R10), F22
-	WORD $0x3ce46957 // ldr q23, [x10, x4]
-	ADD R0, R10, R10
-	B end71
-
-skip72:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip73
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-
-skip73:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V3.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V2.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	VMOV V3.B16, V23.B16
-
-end71:
-	MOVD 24648(RSP), R10
-	MOVD R6, R6
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0, R17
-	MOVD places_base+48(FP), R19
-	MOVD 24656(RSP), R20
-	ADD R20<<2, R19, R19
-	MOVD $0(R19), R19
-	MOVD R2, R20
-
-repeat74:
-	FMOVQ 0(R6), F24
-	FMOVQ 16(R6), F25
-	FMOVQ 32(R6), F26
-	WORD $0x3ce468db // ldr q27, [x6, x4]
-	FMOVQ F24, 0(R10)
-	FMOVQ F25, 16(R10)
-	FMOVQ F26, 32(R10)
-	WORD $0x3ca4695b // str q27, [x10, x4]
-	ADD $64, R10, R10
-	FMOVD (R11)(R17), F28
-	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FMOVD (R12)(R17), F28
-	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
-	FMOVD (R13)(R17), F28
-	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
-	FMOVD (R14)(R17), F28
-	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
-	FMOVD (R15)(R17), F28
-	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
-	FMOVD (R16)(R17), F28
-	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
-	ADD R7, R6, R6
-	MOVW 4(R19), R21
-	MOVW 0(R19), R22
-	SUBS R22, R21, R21
-	MOVD R21, R21
-	LSL $3, R21, R21
-	ADD R21, R17, R17
-	ADD $4, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat74
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
-	FMOVQ F10, 32(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	FMOVQ F14, 32(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F16, 0(R8)
-	FMOVQ F17, 16(R8)
-	FMOVQ F18, 32(R8)
-	WORD $0x3ca46913 // str q19, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F20, 0(R8)
-	FMOVQ F21, 16(R8)
-	FMOVQ F22, 32(R8)
-	WORD $0x3ca46917 // str q23, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R6
-	MOVD $6, R7
-	MUL R7, R6, R6
+end65:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat62
+	MOVD 1120(RSP), R2
+	MOVD 1176(RSP), R3
+	MOVD 1160(RSP), R4
+	MOVD 1168(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
 	ADD R6, R5, R5
-	SUBS $6, R9, R9
-	MOVD 24648(RSP), R6
-	MOVD $64, R7
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 96(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 160(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 112(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 144(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $16(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 224(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 256(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 208(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 272(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $24(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 288(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 320(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 352(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 304(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 336(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 368(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $32(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 384(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 416(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 448(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 400(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 432(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 464(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $40(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 480(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 512(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 544(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 496(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 528(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 560(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $48(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 576(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 608(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 640(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 592(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 624(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 656(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $56(R3), R3
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 672(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 704(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 736(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 688(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 720(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 752(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1160(RSP)
+	MOVD R5, 1168(RSP)
+	MOVD 1176(RSP), R2
+	ADD $64, R2, R2
+	MOVD R2, 1176(RSP)
+	MOVD 1184(RSP), R2
+	SUBS $8, R2, R2
+	MOVD R2, 1184(RSP)
 
-skip70:
-group75:
-	CMP $4, R9
-	BGE skip77
-	CMP $2, R9
-	BGE skip79
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip81
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	B end80
+end55:
+end41:
+	BNE group40
+	B end37
 
-skip81:
+skip38:
+	MOVD best_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1192(RSP)
+	MOVD winners_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1200(RSP)
+	MOVD corners_base+72(FP), R2
+	MOVD R2, 1208(RSP)
+	MOVD corners_len+80(FP), R2
+	MOVD R2, 1216(RSP)
+	MOVD b_base+144(FP), R2
+	ADD R0, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_len+128(FP), R4
+
+repeat67:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	WORD $0x3ce16843 // ldr q3, [x2, x1]
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	MOVD 8(RSP), R5
+	ADD R5, R2, R2
+	ADD $64, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat67
+
+group68:
+	MOVD 1216(RSP), R2
+	CMP $4, R2
+	BGE skip70
+	MOVD 1216(RSP), R2
+	CMP $2, R2
+	BGE skip72
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat73:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip82
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip74
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	WORD $0x3ce16883 // ldr q3, [x4, x1]
 
-skip82:
-end80:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD places_base+48(FP), R12
-	MOVD 24656(RSP), R13
-	ADD R13<<2, R12, R12
-	MOVD $0(R12), R12
-	MOVD R2, R13
+skip74:
+	MOVD R2, R4
+	FMOVD 0(R4), F4
+	FCVTZSD F4, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1208(RSP), R5
+	FMOVD 0(R5), F4
+	FCVTZSD F4, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R6
+	MOVD places_len+128(FP), R7
 
-repeat83:
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	FMOVD 0(R11), F8
+repeat75:
+	MOVW 0(R6), R8
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 32(R4), F6
+	FMOVQ 48(R4), F7
+	FMOVD (R5)(R8<<3), F8
 	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
 	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
 	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R12), R14
-	MOVW 0(R12), R15
-	SUBS R15, R14, R14
-	MOVD R14, R14
-	LSL $3, R14, R14
-	ADD R14, R11, R11
-	ADD $4, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat83
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	ADD R1, R5, R5
-	SUBS $1, R9, R9
-	B end78
+	ADD $64, R4, R4
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat75
+	MOVD R2, R4
+	VLD1R 0(R4), [V8.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip77
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F4
+	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	WORD $0x4e60f480 // fmax v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e424 // fcmgt v4.2d, v1.2d, v0.2d
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	B end76
 
-skip79:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip85
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	B end84
+skip77:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F8, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F8, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F8, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F8, 112(R4)
 
-skip85:
+end76:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat73
+	MOVD 1120(RSP), R2
+	MOVD 1208(RSP), R3
+	MOVD 1192(RSP), R4
+	MOVD 1200(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1192(RSP)
+	MOVD R5, 1200(RSP)
+	MOVD 1208(RSP), R2
+	ADD $8, R2, R2
+	MOVD R2, 1208(RSP)
+	MOVD 1216(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 1216(RSP)
+	B end71
+
+skip72:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat78:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip79
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	WORD $0x3ce16883 // ldr q3, [x4, x1]
+
+skip79:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	MOVD R2, R4
+	FMOVD 0(R4), F8
+	FCVTZSD F8, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1208(RSP), R5
+	FMOVD 0(R5), F8
+	FCVTZSD F8, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVD 8(R5), F8
+	FCVTZSD F8, R5
+	MOVD 16(RSP), R7
+	MUL R7, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R7
+	MOVD places_len+128(FP), R8
+
+repeat80:
+	MOVW 0(R7), R9
+	FMOVQ 0(R4), F8
+	FMOVQ 16(R4), F9
+	FMOVQ 32(R4), F10
+	FMOVQ 48(R4), F11
+	FMOVD (R6)(R9<<3), F12
+	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
+	FMOVD (R5)(R9<<3), F12
+	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
+	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
+	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
+	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
+	ADD $64, R4, R4
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat80
+	MOVD R2, R4
+	VLD1R 0(R4), [V12.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip82
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F8
+	WORD $0x6ee8e409 // fcmgt v9.2d, v0.2d, v8.2d
+	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
+	WORD $0x4e60f500 // fmax v0.2d, v8.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e428 // fcmgt v8.2d, v1.2d, v0.2d
+	WORD $0x4e281d88 // and v8.16b, v12.16b, v8.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 240(R4)
+	B end81
+
+skip82:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F12, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F12, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F12, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F12, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F12, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F12, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F12, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F12, 240(R4)
+
+end81:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat78
+	MOVD 1120(RSP), R2
+	MOVD 1208(RSP), R3
+	MOVD 1192(RSP), R4
+	MOVD 1200(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R3
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 160(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 224(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 144(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 208(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1192(RSP)
+	MOVD R5, 1200(RSP)
+	MOVD 1208(RSP), R2
+	ADD $16, R2, R2
+	MOVD R2, 1208(RSP)
+	MOVD 1216(RSP), R2
+	SUBS $2, R2, R2
+	MOVD R2, 1216(RSP)
+
+end71:
+	B end69
+
+skip70:
+	MOVD 1216(RSP), R2
+	CMP $6, R2
+	BGE skip84
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat85:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
 	BEQ skip86
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	WORD $0x3ce16883 // ldr q3, [x4, x1]
 
 skip86:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
 	VMOV V3.B16, V7.B16
-
-end84:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD places_base+48(FP), R14
-	MOVD 24656(RSP), R15
-	ADD R15<<2, R14, R14
-	MOVD $0(R14), R14
-	MOVD R2, R15
-
-repeat87:
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	FMOVD (R11)(R13), F12
-	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
-	FMOVD (R12)(R13), F12
-	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R14), R16
-	MOVW 0(R14), R17
-	SUBS R17, R16, R16
-	MOVD R16, R16
-	LSL $3, R16, R16
-	ADD R16, R13, R13
-	ADD $4, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat87
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $2, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $2, R9, R9
-
-end78:
-	B end76
-
-skip77:
-	CMP $6, R9
-	BGE skip89
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip91
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
-	B end90
-
-skip91:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip92
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-
-skip92:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V1.B16, V9.B16
 	VMOV V2.B16, V10.B16
@@ -44391,138 +45393,380 @@ skip92:
 	VMOV V1.B16, V13.B16
 	VMOV V2.B16, V14.B16
 	VMOV V3.B16, V15.B16
+	MOVD R2, R4
+	FMOVD 0(R4), F16
+	FCVTZSD F16, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1208(RSP), R5
+	FMOVD 0(R5), F16
+	FCVTZSD F16, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVD 8(R5), F16
+	FCVTZSD F16, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVD 16(R5), F16
+	FCVTZSD F16, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVD 24(R5), F16
+	FCVTZSD F16, R5
+	MOVD 16(RSP), R9
+	MUL R9, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R9
+	MOVD places_len+128(FP), R10
 
-end90:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD places_base+48(FP), R16
-	MOVD 24656(RSP), R17
-	ADD R17<<2, R16, R16
-	MOVD $0(R16), R16
-	MOVD R2, R17
-
-repeat93:
-	FMOVQ 0(R10), F16
-	FMOVQ 16(R10), F17
-	FMOVQ 32(R10), F18
-	WORD $0x3ce46953 // ldr q19, [x10, x4]
-	FMOVD (R11)(R15), F20
+repeat87:
+	MOVW 0(R9), R11
+	FMOVQ 0(R4), F16
+	FMOVQ 16(R4), F17
+	FMOVQ 32(R4), F18
+	FMOVQ 48(R4), F19
+	FMOVD (R6)(R11<<3), F20
 	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
 	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
 	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
-	FMOVD (R12)(R15), F20
+	FMOVD (R7)(R11<<3), F20
 	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
 	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
 	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
-	FMOVD (R13)(R15), F20
+	FMOVD (R8)(R11<<3), F20
 	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
 	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
 	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
-	FMOVD (R14)(R15), F20
+	FMOVD (R5)(R11<<3), F20
 	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
 	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
 	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
 	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R16), R19
-	MOVW 0(R16), R20
-	SUBS R20, R19, R19
-	MOVD R19, R19
-	LSL $3, R19, R19
-	ADD R19, R15, R15
-	ADD $4, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat93
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
-	FMOVQ F10, 32(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	FMOVQ F14, 32(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $4, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $4, R9, R9
+	ADD $64, R4, R4
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat87
+	MOVD R2, R4
+	VLD1R 0(R4), [V20.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip89
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F16
+	WORD $0x6ef0e411 // fcmgt v17.2d, v0.2d, v16.2d
+	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
+	WORD $0x4e60f600 // fmax v0.2d, v16.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e71f400 // fmax v0.2d, v0.2d, v17.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e430 // fcmgt v16.2d, v1.2d, v0.2d
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e70f400 // fmax v0.2d, v0.2d, v16.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 240(R4)
+	FMOVQ 256(R4), F0
+	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 256(R4)
+	FMOVQ 272(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 272(R4)
+	FMOVQ 288(R4), F0
+	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 288(R4)
+	FMOVQ 304(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 304(R4)
+	FMOVQ 320(R4), F0
+	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 320(R4)
+	FMOVQ 336(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 336(R4)
+	FMOVQ 352(R4), F0
+	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
+	FMOVQ F0, 352(R4)
+	FMOVQ 368(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 368(R4)
+	FMOVQ 384(R4), F0
+	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
+	FMOVQ F0, 384(R4)
+	FMOVQ 400(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 400(R4)
+	FMOVQ 416(R4), F0
+	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
+	FMOVQ F0, 416(R4)
+	FMOVQ 432(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 432(R4)
+	FMOVQ 448(R4), F0
+	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 448(R4)
+	FMOVQ 464(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 464(R4)
+	FMOVQ 480(R4), F0
+	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
+	FMOVQ F0, 480(R4)
+	FMOVQ 496(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 496(R4)
 	B end88
 
 skip89:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip95
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F16
-	FMOVQ 16(R10), F17
-	FMOVQ 32(R10), F18
-	WORD $0x3ce46953 // ldr q19, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F20
-	FMOVQ 16(R10), F21
-	FMOVQ 32(R10), F22
-	WORD $0x3ce46957 // ldr q23, [x10, x4]
-	ADD R0, R10, R10
-	B end94
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F20, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F20, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F20, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F20, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F20, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F20, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F20, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F20, 240(R4)
+	FMOVQ F8, 256(R4)
+	FMOVQ F20, 272(R4)
+	FMOVQ F9, 288(R4)
+	FMOVQ F20, 304(R4)
+	FMOVQ F10, 320(R4)
+	FMOVQ F20, 336(R4)
+	FMOVQ F11, 352(R4)
+	FMOVQ F20, 368(R4)
+	FMOVQ F12, 384(R4)
+	FMOVQ F20, 400(R4)
+	FMOVQ F13, 416(R4)
+	FMOVQ F20, 432(R4)
+	FMOVQ F14, 448(R4)
+	FMOVQ F20, 464(R4)
+	FMOVQ F15, 480(R4)
+	FMOVQ F20, 496(R4)
 
-skip95:
+end88:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat85
+	MOVD 1120(RSP), R2
+	MOVD 1208(RSP), R3
+	MOVD 1192(RSP), R4
+	MOVD 1200(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 160(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 224(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 144(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 208(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $16(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 256(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 288(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 320(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 352(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 272(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 304(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 336(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 368(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $24(R3), R3
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 384(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 416(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 448(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 480(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 400(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 432(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 464(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 496(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1192(RSP)
+	MOVD R5, 1200(RSP)
+	MOVD 1208(RSP), R2
+	ADD $32, R2, R2
+	MOVD R2, 1208(RSP)
+	MOVD 1216(RSP), R2
+	SUBS $4, R2, R2
+	MOVD R2, 1216(RSP)
+	B end83
+
+skip84:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat90:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip96
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip91
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	WORD $0x3ce16883 // ldr q3, [x4, x1]
 
-skip96:
+skip91:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -44543,717 +45787,1087 @@ skip96:
 	VMOV V1.B16, V21.B16
 	VMOV V2.B16, V22.B16
 	VMOV V3.B16, V23.B16
+	MOVD R2, R4
+	FMOVD 0(R4), F24
+	FCVTZSD F24, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1208(RSP), R5
+	FMOVD 0(R5), F24
+	FCVTZSD F24, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVD 8(R5), F24
+	FCVTZSD F24, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVD 16(R5), F24
+	FCVTZSD F24, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVD 24(R5), F24
+	FCVTZSD F24, R9
+	MOVD 16(RSP), R10
+	MUL R10, R9, R9
+	ADD R4, R9, R9
+	FMOVD 32(R5), F24
+	FCVTZSD F24, R10
+	MOVD 16(RSP), R11
+	MUL R11, R10, R10
+	ADD R4, R10, R10
+	FMOVD 40(R5), F24
+	FCVTZSD F24, R5
+	MOVD 16(RSP), R11
+	MUL R11, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R11
+	MOVD places_len+128(FP), R12
 
-end94:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0, R17
-	MOVD places_base+48(FP), R19
-	MOVD 24656(RSP), R20
-	ADD R20<<2, R19, R19
-	MOVD $0(R19), R19
-	MOVD R2, R20
-
-repeat97:
-	FMOVQ 0(R10), F24
-	FMOVQ 16(R10), F25
-	FMOVQ 32(R10), F26
-	WORD $0x3ce4695b // ldr q27, [x10, x4]
-	FMOVD (R11)(R17), F28
+repeat92:
+	MOVW 0(R11), R13
+	FMOVQ 0(R4), F24
+	FMOVQ 16(R4), F25
+	FMOVQ 32(R4), F26
+	FMOVQ 48(R4), F27
+	FMOVD (R6)(R13<<3), F28
 	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FMOVD (R12)(R17), F28
+	FMOVD (R7)(R13<<3), F28
 	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
-	FMOVD (R13)(R17), F28
+	FMOVD (R8)(R13<<3), F28
 	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
-	FMOVD (R14)(R17), F28
+	FMOVD (R9)(R13<<3), F28
 	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
-	FMOVD (R15)(R17), F28
+	FMOVD (R10)(R13<<3), F28
 	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
-	FMOVD (R16)(R17), F28
+	FMOVD (R5)(R13<<3), F28
 	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
-	ADD R7, R10, R10
-	MOVW 4(R19), R21
-	MOVW 0(R19), R22
-	SUBS R22, R21, R21
-	MOVD R21, R21
-	LSL $3, R21, R21
-	ADD R21, R17, R17
-	ADD $4, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat97
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
-	FMOVQ F10, 32(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	FMOVQ F14, 32(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F16, 0(R8)
-	FMOVQ F17, 16(R8)
-	FMOVQ F18, 32(R8)
-	WORD $0x3ca46913 // str q19, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F20, 0(R8)
-	FMOVQ F21, 16(R8)
-	FMOVQ F22, 32(R8)
-	WORD $0x3ca46917 // str q23, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $6, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $6, R9, R9
-
-end88:
-end76:
-	BNE group75
-
-end40:
-end10:
-	ADD $16, R4, R4
-	ADD R4, R3, R3
-	MOVD n+136(FP), R4
-	LSL $3, R4, R4
-	CMP R4, R3
-	BLT panel4
-	B end5
-
-skip6:
-	MOVD n+136(FP), R4
-	MOVD n+136(FP), R4
-	CMP $2, R4
-	BEQ skip99
-	MOVD a_base+24(FP), R4
-	MOVD b_base+72(FP), R5
-	ADD R3, R5, R5
-	MOVD R5, R5
-	MOVD R0, R6
-	MOVD c_base+0(FP), R7
-	ADD R3, R7, R7
-	MOVD 24656(RSP), R8
-	MUL R0, R8, R8
-	ADD R8, R5, R5
-	MOVD places_base+48(FP), R8
-	MOVD 24656(RSP), R9
-	ADD R9<<2, R8, R8
-	MOVD $0(R8), R8
-	MOVW 0(R8), R8
-	MOVD R8, R8
-	LSL $3, R8, R8
-	ADD R8, R4, R4
-	MOVD m+120(FP), R8
-
-group100:
-	CMP $4, R8
-	BGE skip102
-	CMP $2, R8
-	BGE skip104
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip106
-	MOVD R7, R9
-	FMOVD 0(R9), F0
-	ADD R0, R9, R9
-	B end105
-
-skip106:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip107
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVD 0(R9), F0
-
-skip107:
-end105:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD places_base+48(FP), R11
-	MOVD 24656(RSP), R12
-	ADD R12<<2, R11, R11
-	MOVD $0(R11), R11
-	MOVD R2, R12
-
-repeat108:
-	FMOVD 0(R9), F1
-	FMOVD 0(R10), F2
-	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R11), R13
-	MOVW 0(R11), R14
-	SUBS R14, R13, R13
-	MOVD R13, R13
-	LSL $3, R13, R13
-	ADD R13, R10, R10
+	ADD $64, R4, R4
 	ADD $4, R11, R11
 	SUBS $1, R12, R12
-	BNE repeat108
-	FMOVD F0, 0(R7)
-	ADD R0, R7, R7
-	ADD R1, R4, R4
-	SUBS $1, R8, R8
-	B end103
+	BNE repeat92
+	MOVD R2, R4
+	VLD1R 0(R4), [V28.D2]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip94
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F24
+	WORD $0x6ef8e419 // fcmgt v25.2d, v0.2d, v24.2d
+	WORD $0x4e391f99 // and v25.16b, v28.16b, v25.16b
+	WORD $0x4e60f700 // fmax v0.2d, v24.2d, v0.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e79f400 // fmax v0.2d, v0.2d, v25.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e438 // fcmgt v24.2d, v1.2d, v0.2d
+	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e78f400 // fmax v0.2d, v0.2d, v24.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 240(R4)
+	FMOVQ 256(R4), F0
+	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 256(R4)
+	FMOVQ 272(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 272(R4)
+	FMOVQ 288(R4), F0
+	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 288(R4)
+	FMOVQ 304(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 304(R4)
+	FMOVQ 320(R4), F0
+	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 320(R4)
+	FMOVQ 336(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 336(R4)
+	FMOVQ 352(R4), F0
+	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
+	FMOVQ F0, 352(R4)
+	FMOVQ 368(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 368(R4)
+	FMOVQ 384(R4), F0
+	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
+	FMOVQ F0, 384(R4)
+	FMOVQ 400(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 400(R4)
+	FMOVQ 416(R4), F0
+	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
+	FMOVQ F0, 416(R4)
+	FMOVQ 432(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 432(R4)
+	FMOVQ 448(R4), F0
+	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 448(R4)
+	FMOVQ 464(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 464(R4)
+	FMOVQ 480(R4), F0
+	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
+	FMOVQ F0, 480(R4)
+	FMOVQ 496(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 496(R4)
+	FMOVQ 512(R4), F0
+	WORD $0x6ee0e601 // fcmgt v1.2d, v16.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e70f400 // fmax v0.2d, v0.2d, v16.2d
+	FMOVQ F0, 512(R4)
+	FMOVQ 528(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 528(R4)
+	FMOVQ 544(R4), F0
+	WORD $0x6ee0e621 // fcmgt v1.2d, v17.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e71f400 // fmax v0.2d, v0.2d, v17.2d
+	FMOVQ F0, 544(R4)
+	FMOVQ 560(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 560(R4)
+	FMOVQ 576(R4), F0
+	WORD $0x6ee0e641 // fcmgt v1.2d, v18.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e72f400 // fmax v0.2d, v0.2d, v18.2d
+	FMOVQ F0, 576(R4)
+	FMOVQ 592(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 592(R4)
+	FMOVQ 608(R4), F0
+	WORD $0x6ee0e661 // fcmgt v1.2d, v19.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e73f400 // fmax v0.2d, v0.2d, v19.2d
+	FMOVQ F0, 608(R4)
+	FMOVQ 624(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 624(R4)
+	FMOVQ 640(R4), F0
+	WORD $0x6ee0e681 // fcmgt v1.2d, v20.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e74f400 // fmax v0.2d, v0.2d, v20.2d
+	FMOVQ F0, 640(R4)
+	FMOVQ 656(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 656(R4)
+	FMOVQ 672(R4), F0
+	WORD $0x6ee0e6a1 // fcmgt v1.2d, v21.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e75f400 // fmax v0.2d, v0.2d, v21.2d
+	FMOVQ F0, 672(R4)
+	FMOVQ 688(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 688(R4)
+	FMOVQ 704(R4), F0
+	WORD $0x6ee0e6c1 // fcmgt v1.2d, v22.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e76f400 // fmax v0.2d, v0.2d, v22.2d
+	FMOVQ F0, 704(R4)
+	FMOVQ 720(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 720(R4)
+	FMOVQ 736(R4), F0
+	WORD $0x6ee0e6e1 // fcmgt v1.2d, v23.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e77f400 // fmax v0.2d, v0.2d, v23.2d
+	FMOVQ F0, 736(R4)
+	FMOVQ 752(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 752(R4)
+	B end93
+
+skip94:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F28, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F28, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F28, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F28, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F28, 240(R4)
+	FMOVQ F8, 256(R4)
+	FMOVQ F28, 272(R4)
+	FMOVQ F9, 288(R4)
+	FMOVQ F28, 304(R4)
+	FMOVQ F10, 320(R4)
+	FMOVQ F28, 336(R4)
+	FMOVQ F11, 352(R4)
+	FMOVQ F28, 368(R4)
+	FMOVQ F12, 384(R4)
+	FMOVQ F28, 400(R4)
+	FMOVQ F13, 416(R4)
+	FMOVQ F28, 432(R4)
+	FMOVQ F14, 448(R4)
+	FMOVQ F28, 464(R4)
+	FMOVQ F15, 480(R4)
+	FMOVQ F28, 496(R4)
+	FMOVQ F16, 512(R4)
+	FMOVQ F28, 528(R4)
+	FMOVQ F17, 544(R4)
+	FMOVQ F28, 560(R4)
+	FMOVQ F18, 576(R4)
+	FMOVQ F28, 592(R4)
+	FMOVQ F19, 608(R4)
+	FMOVQ F28, 624(R4)
+	FMOVQ F20, 640(R4)
+	FMOVQ F28, 656(R4)
+	FMOVQ F21, 672(R4)
+	FMOVQ F28, 688(R4)
+	FMOVQ F22, 704(R4)
+	FMOVQ F28, 720(R4)
+	FMOVQ F23, 736(R4)
+	FMOVQ F28, 752(R4)
+
+end93:
+	ADD $8, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat90
+	MOVD 1120(RSP), R2
+	MOVD 1208(RSP), R3
+	MOVD 1192(RSP), R4
+	MOVD 1200(RSP), R5
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 160(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 224(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 144(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 208(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $16(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 256(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 288(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 320(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 352(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 272(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 304(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 336(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 368(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $24(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 384(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 416(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 448(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 480(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 400(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 432(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 464(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 496(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $32(R3), R6
+	VLD1R 0(R6), [V0.D2]
+	FMOVQ 512(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 544(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 576(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 608(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 528(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 560(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 592(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 624(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $40(R3), R3
+	VLD1R 0(R3), [V0.D2]
+	FMOVQ 640(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 672(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 704(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 736(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 656(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R5)
+	FMOVQ 688(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 16(R5)
+	FMOVQ 720(R2), F1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 32(R5)
+	FMOVQ 752(R2), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1192(RSP)
+	MOVD R5, 1200(RSP)
+	MOVD 1208(RSP), R2
+	ADD $48, R2, R2
+	MOVD R2, 1208(RSP)
+	MOVD 1216(RSP), R2
+	SUBS $6, R2, R2
+	MOVD R2, 1216(RSP)
+
+end83:
+end69:
+	BNE group68
+
+end37:
+end7:
+	ADD $16, R1, R1
+	ADD R1, R0, R0
+	MOVD n+216(FP), R1
+	LSL $3, R1, R1
+	CMP R1, R0
+	BLT panel1
+	B end2
+
+skip3:
+	MOVD n+216(FP), R1
+	MOVD n+216(FP), R1
+	CMP $2, R1
+	BEQ skip96
+	MOVD best_base+0(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, 1224(RSP)
+	MOVD winners_base+24(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, 1232(RSP)
+	MOVD corners_base+72(FP), R1
+	MOVD R1, 1240(RSP)
+	MOVD corners_len+80(FP), R1
+	MOVD R1, 1248(RSP)
+	MOVD b_base+144(FP), R1
+	ADD R0, R1, R1
+	MOVD 24(RSP), R2
+	MOVD places_len+128(FP), R3
+
+repeat97:
+	FMOVD 0(R1), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R4
+	ADD R4, R1, R1
+	ADD $16, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat97
+
+group98:
+	MOVD 1248(RSP), R1
+	CMP $4, R1
+	BGE skip100
+	MOVD 1248(RSP), R1
+	CMP $2, R1
+	BGE skip102
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
+
+repeat103:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
+	BEQ skip104
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVD 0(R3), F0
 
 skip104:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip110
-	MOVD R7, R9
-	FMOVD 0(R9), F0
-	ADD R0, R9, R9
-	FMOVD 0(R9), F1
-	ADD R0, R9, R9
-	B end109
+	MOVD R1, R3
+	FMOVD 0(R3), F1
+	FCVTZSD F1, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1240(RSP), R4
+	FMOVD 0(R4), F1
+	FCVTZSD F1, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R5
+	MOVD places_len+128(FP), R6
 
-skip110:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip111
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVD 0(R9), F0
+repeat105:
+	MOVW 0(R5), R7
+	FMOVQ 0(R3), F1
+	FMOVD (R4)(R7<<3), F2
+	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
+	ADD $16, R3, R3
+	ADD $4, R5, R5
+	SUBS $1, R6, R6
+	BNE repeat105
+	MOVD R1, R3
+	VLD1R 0(R3), [V2.D2]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip107
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F1
+	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e60f420 // fmax v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 16(R3)
+	B end106
 
-skip111:
-	VMOV V0.B16, V1.B16
+skip107:
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F2, 16(R3)
 
-end109:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0, R12
-	MOVD places_base+48(FP), R13
-	MOVD 24656(RSP), R14
-	ADD R14<<2, R13, R13
-	MOVD $0(R13), R13
-	MOVD R2, R14
+end106:
+	ADD $8, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat103
+	MOVD 1248(RSP), R1
+	CMP $3, R1
+	BLT skip109
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $8, R1, R1
+	MOVD R1, 1240(RSP)
+	B end108
 
-repeat112:
-	FMOVD 0(R9), F2
-	FMOVD (R10)(R12), F3
-	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
-	FMOVD (R11)(R12), F3
-	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R13), R15
-	MOVW 0(R13), R16
-	SUBS R16, R15, R15
-	MOVD R15, R15
-	LSL $3, R15, R15
-	ADD R15, R12, R12
-	ADD $4, R13, R13
-	SUBS $1, R14, R14
-	BNE repeat112
-	FMOVD F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F1, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $2, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $2, R8, R8
+skip109:
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $8, R1, R1
+	MOVD R1, 1240(RSP)
 
-end103:
+end108:
+	MOVD 1248(RSP), R1
+	SUBS $1, R1, R1
+	MOVD R1, 1248(RSP)
 	B end101
 
 skip102:
-	CMP $8, R8
-	BGE skip114
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip116
-	MOVD R7, R9
-	FMOVD 0(R9), F0
-	ADD R0, R9, R9
-	FMOVD 0(R9), F1
-	ADD R0, R9, R9
-	FMOVD 0(R9), F2
-	ADD R0, R9, R9
-	FMOVD 0(R9), F3
-	ADD R0, R9, R9
-	B end115
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
 
-skip116:
+repeat110:
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip117
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVD 0(R9), F0
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
+	BEQ skip111
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVD 0(R3), F0
 
-skip117:
+skip111:
 	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
+	MOVD R1, R3
+	FMOVD 0(R3), F2
+	FCVTZSD F2, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1240(RSP), R4
+	FMOVD 0(R4), F2
+	FCVTZSD F2, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R3, R5, R5
+	FMOVD 8(R4), F2
+	FCVTZSD F2, R4
+	MOVD 16(RSP), R6
+	MUL R6, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R6
+	MOVD places_len+128(FP), R7
 
-end115:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD places_base+48(FP), R15
-	MOVD 24656(RSP), R16
-	ADD R16<<2, R15, R15
-	MOVD $0(R15), R15
-	MOVD R2, R16
-
-repeat118:
-	FMOVD 0(R9), F4
-	FMOVD (R10)(R14), F5
-	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
-	FMOVD (R11)(R14), F5
-	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
-	FMOVD (R12)(R14), F5
-	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	FMOVD (R13)(R14), F5
-	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R15), R17
-	MOVW 0(R15), R19
-	SUBS R19, R17, R17
-	MOVD R17, R17
-	LSL $3, R17, R17
-	ADD R17, R14, R14
-	ADD $4, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat118
-	FMOVD F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F2, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F3, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $4, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $4, R8, R8
+repeat112:
+	MOVW 0(R6), R8
+	FMOVQ 0(R3), F2
+	FMOVD (R5)(R8<<3), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	FMOVD (R4)(R8<<3), F3
+	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
+	ADD $16, R3, R3
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat112
+	MOVD R1, R3
+	VLD1R 0(R3), [V3.D2]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip114
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F2
+	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
+	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+	WORD $0x4e60f440 // fmax v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 48(R3)
 	B end113
 
 skip114:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F3, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F3, 48(R3)
+
+end113:
+	ADD $8, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat110
+	MOVD 1248(RSP), R1
+	CMP $4, R1
+	BLT skip116
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R2
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 32(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $16, R1, R1
+	MOVD R1, 1240(RSP)
+	B end115
+
+skip116:
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R2
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 32(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $16, R1, R1
+	MOVD R1, 1240(RSP)
+
+end115:
+	MOVD 1248(RSP), R1
+	SUBS $2, R1, R1
+	MOVD R1, 1248(RSP)
+
+end101:
+	B end99
+
+skip100:
+	MOVD 1248(RSP), R1
+	CMP $8, R1
+	BGE skip118
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
+
+repeat119:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
 	BEQ skip120
-	MOVD R7, R9
-	FMOVD 0(R9), F0
-	ADD R0, R9, R9
-	FMOVD 0(R9), F1
-	ADD R0, R9, R9
-	FMOVD 0(R9), F2
-	ADD R0, R9, R9
-	FMOVD 0(R9), F3
-	ADD R0, R9, R9
-	FMOVD 0(R9), F4
-	ADD R0, R9, R9
-	FMOVD 0(R9), F5
-	ADD R0, R9, R9
-	FMOVD 0(R9), F6
-	ADD R0, R9, R9
-	FMOVD 0(R9), F7
-	ADD R0, R9, R9
-	B end119
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVD 0(R3), F0
 
 skip120:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip121
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVD 0(R9), F0
-
-skip121:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-
-end119:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0(R16), R17
-	ADD R1, R17, R17
-	MOVD $0, R19
-	MOVD places_base+48(FP), R20
-	MOVD 24656(RSP), R21
-	ADD R21<<2, R20, R20
-	MOVD $0(R20), R20
-	MOVD R2, R21
-
-repeat122:
-	FMOVD 0(R9), F8
-	FMOVD (R10)(R19), F9
-	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
-	FMOVD (R11)(R19), F9
-	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
-	FMOVD (R12)(R19), F9
-	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R13)(R19), F9
-	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R19), F9
-	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R15)(R19), F9
-	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R16)(R19), F9
-	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R17)(R19), F9
-	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R20), R22
-	MOVW 0(R20), R23
-	SUBS R23, R22, R22
-	MOVD R22, R22
-	LSL $3, R22, R22
-	ADD R22, R19, R19
-	ADD $4, R20, R20
-	SUBS $1, R21, R21
-	BNE repeat122
-	FMOVD F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F2, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F3, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F4, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F5, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F6, 0(R7)
-	ADD R0, R7, R7
-	FMOVD F7, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $8, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $8, R8, R8
-
-end113:
-end101:
-	BNE group100
-	B end98
-
-skip99:
-	MOVD a_base+24(FP), R4
-	MOVD b_base+72(FP), R5
+	MOVD R1, R3
+	FMOVD 0(R3), F4
+	FCVTZSD F4, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1240(RSP), R4
+	FMOVD 0(R4), F4
+	FCVTZSD F4, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
 	ADD R3, R5, R5
-	MOVD R5, R5
-	MOVD R0, R6
-	MOVD c_base+0(FP), R7
+	FMOVD 8(R4), F4
+	FCVTZSD F4, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R3, R6, R6
+	FMOVD 16(R4), F4
+	FCVTZSD F4, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
 	ADD R3, R7, R7
-	MOVD 24656(RSP), R8
-	MUL R0, R8, R8
-	ADD R8, R5, R5
-	MOVD places_base+48(FP), R8
-	MOVD 24656(RSP), R9
-	ADD R9<<2, R8, R8
-	MOVD $0(R8), R8
-	MOVW 0(R8), R8
-	MOVD R8, R8
-	LSL $3, R8, R8
-	ADD R8, R4, R4
-	MOVD m+120(FP), R8
+	FMOVD 24(R4), F4
+	FCVTZSD F4, R4
+	MOVD 16(RSP), R8
+	MUL R8, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R8
+	MOVD places_len+128(FP), R9
 
-group123:
-	CMP $4, R8
-	BGE skip125
-	CMP $2, R8
-	BGE skip127
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip129
-	MOVD R7, R9
-	FMOVQ 0(R9), F0
-	ADD R0, R9, R9
-	B end128
+repeat121:
+	MOVW 0(R8), R10
+	FMOVQ 0(R3), F4
+	FMOVD (R5)(R10<<3), F5
+	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
+	FMOVD (R6)(R10<<3), F5
+	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
+	FMOVD (R7)(R10<<3), F5
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	FMOVD (R4)(R10<<3), F5
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD $16, R3, R3
+	ADD $4, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat121
+	MOVD R1, R3
+	VLD1R 0(R3), [V5.D2]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip123
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F4
+	WORD $0x6ee4e406 // fcmgt v6.2d, v0.2d, v4.2d
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4e60f480 // fmax v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x6ee0e424 // fcmgt v4.2d, v1.2d, v0.2d
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R3)
+	FMOVQ 96(R3), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R3)
+	FMOVQ 112(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R3)
+	B end122
 
-skip129:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip130
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVQ 0(R9), F0
+skip123:
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F5, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F5, 48(R3)
+	FMOVQ F2, 64(R3)
+	FMOVQ F5, 80(R3)
+	FMOVQ F3, 96(R3)
+	FMOVQ F5, 112(R3)
 
-skip130:
-end128:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD places_base+48(FP), R11
-	MOVD 24656(RSP), R12
-	ADD R12<<2, R11, R11
-	MOVD $0(R11), R11
-	MOVD R2, R12
-
-repeat131:
-	FMOVQ 0(R9), F1
-	FMOVD 0(R10), F2
-	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R11), R13
-	MOVW 0(R11), R14
-	SUBS R14, R13, R13
-	MOVD R13, R13
-	LSL $3, R13, R13
-	ADD R13, R10, R10
-	ADD $4, R11, R11
-	SUBS $1, R12, R12
-	BNE repeat131
-	FMOVQ F0, 0(R7)
-	ADD R0, R7, R7
+end122:
+	ADD $8, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat119
+	MOVD 1248(RSP), R1
+	CMP $6, R1
+	BLT skip125
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 32(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 64(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 80(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $24(R2), R2
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 96(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 112(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
 	ADD R1, R4, R4
-	SUBS $1, R8, R8
-	B end126
-
-skip127:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip133
-	MOVD R7, R9
-	FMOVQ 0(R9), F0
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F1
-	ADD R0, R9, R9
-	B end132
-
-skip133:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip134
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVQ 0(R9), F0
-
-skip134:
-	VMOV V0.B16, V1.B16
-
-end132:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0, R12
-	MOVD places_base+48(FP), R13
-	MOVD 24656(RSP), R14
-	ADD R14<<2, R13, R13
-	MOVD $0(R13), R13
-	MOVD R2, R14
-
-repeat135:
-	FMOVQ 0(R9), F2
-	FMOVD (R10)(R12), F3
-	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
-	FMOVD (R11)(R12), F3
-	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R13), R15
-	MOVW 0(R13), R16
-	SUBS R16, R15, R15
-	MOVD R15, R15
-	LSL $3, R15, R15
-	ADD R15, R12, R12
-	ADD $4, R13, R13
-	SUBS $1, R14, R14
-	BNE repeat135
-	FMOVQ F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F1, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $2, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $2, R8, R8
-
-end126:
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $32, R1, R1
+	MOVD R1, 1240(RSP)
 	B end124
 
 skip125:
-	CMP $8, R8
-	BGE skip137
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip139
-	MOVD R7, R9
-	FMOVQ 0(R9), F0
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F1
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F2
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F3
-	ADD R0, R9, R9
-	B end138
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 32(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 64(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 80(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $24(R2), R2
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 96(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 112(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $32, R1, R1
+	MOVD R1, 1240(RSP)
 
-skip139:
+end124:
+	MOVD 1248(RSP), R1
+	SUBS $4, R1, R1
+	MOVD R1, 1248(RSP)
+	B end117
+
+skip118:
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
+
+repeat126:
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip140
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVQ 0(R9), F0
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
+	BEQ skip127
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVD 0(R3), F0
 
-skip140:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-
-end138:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD places_base+48(FP), R15
-	MOVD 24656(RSP), R16
-	ADD R16<<2, R15, R15
-	MOVD $0(R15), R15
-	MOVD R2, R16
-
-repeat141:
-	FMOVQ 0(R9), F4
-	FMOVD (R10)(R14), F5
-	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
-	FMOVD (R11)(R14), F5
-	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
-	FMOVD (R12)(R14), F5
-	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	FMOVD (R13)(R14), F5
-	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R15), R17
-	MOVW 0(R15), R19
-	SUBS R19, R17, R17
-	MOVD R17, R17
-	LSL $3, R17, R17
-	ADD R17, R14, R14
-	ADD $4, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat141
-	FMOVQ F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F3, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $4, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $4, R8, R8
-	B end136
-
-skip137:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip143
-	MOVD R7, R9
-	FMOVQ 0(R9), F0
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F1
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F2
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F3
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F4
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F5
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F6
-	ADD R0, R9, R9
-	FMOVQ 0(R9), F7
-	ADD R0, R9, R9
-	B end142
-
-skip143:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip144
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVQ 0(R9), F0
-
-skip144:
+skip127:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -45261,127 +46875,1143 @@ skip144:
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
+	MOVD R1, R3
+	FMOVD 0(R3), F8
+	FCVTZSD F8, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1240(RSP), R4
+	FMOVD 0(R4), F8
+	FCVTZSD F8, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R3, R5, R5
+	FMOVD 8(R4), F8
+	FCVTZSD F8, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R3, R6, R6
+	FMOVD 16(R4), F8
+	FCVTZSD F8, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R3, R7, R7
+	FMOVD 24(R4), F8
+	FCVTZSD F8, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R3, R8, R8
+	FMOVD 32(R4), F8
+	FCVTZSD F8, R9
+	MOVD 16(RSP), R10
+	MUL R10, R9, R9
+	ADD R3, R9, R9
+	FMOVD 40(R4), F8
+	FCVTZSD F8, R10
+	MOVD 16(RSP), R11
+	MUL R11, R10, R10
+	ADD R3, R10, R10
+	FMOVD 48(R4), F8
+	FCVTZSD F8, R11
+	MOVD 16(RSP), R12
+	MUL R12, R11, R11
+	ADD R3, R11, R11
+	FMOVD 56(R4), F8
+	FCVTZSD F8, R4
+	MOVD 16(RSP), R12
+	MUL R12, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R12
+	MOVD places_len+128(FP), R13
+
+repeat128:
+	MOVW 0(R12), R14
+	FMOVQ 0(R3), F8
+	FMOVD (R5)(R14<<3), F9
+	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
+	FMOVD (R6)(R14<<3), F9
+	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
+	FMOVD (R7)(R14<<3), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R8)(R14<<3), F9
+	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
+	FMOVD (R9)(R14<<3), F9
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FMOVD (R10)(R14<<3), F9
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD (R11)(R14<<3), F9
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
+	FMOVD (R4)(R14<<3), F9
+	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
+	ADD $16, R3, R3
+	ADD $4, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat128
+	MOVD R1, R3
+	VLD1R 0(R3), [V9.D2]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip130
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F8
+	WORD $0x6ee8e40a // fcmgt v10.2d, v0.2d, v8.2d
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	WORD $0x4e60f500 // fmax v0.2d, v8.2d, v0.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x6ee0e428 // fcmgt v8.2d, v1.2d, v0.2d
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R3)
+	FMOVQ 96(R3), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R3)
+	FMOVQ 112(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R3)
+	FMOVQ 128(R3), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 128(R3)
+	FMOVQ 144(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 144(R3)
+	FMOVQ 160(R3), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R3)
+	FMOVQ 176(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 176(R3)
+	FMOVQ 192(R3), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 192(R3)
+	FMOVQ 208(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 208(R3)
+	FMOVQ 224(R3), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 224(R3)
+	FMOVQ 240(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 240(R3)
+	B end129
+
+skip130:
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F9, 48(R3)
+	FMOVQ F2, 64(R3)
+	FMOVQ F9, 80(R3)
+	FMOVQ F3, 96(R3)
+	FMOVQ F9, 112(R3)
+	FMOVQ F4, 128(R3)
+	FMOVQ F9, 144(R3)
+	FMOVQ F5, 160(R3)
+	FMOVQ F9, 176(R3)
+	FMOVQ F6, 192(R3)
+	FMOVQ F9, 208(R3)
+	FMOVQ F7, 224(R3)
+	FMOVQ F9, 240(R3)
+
+end129:
+	ADD $8, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat126
+	MOVD 1248(RSP), R1
+	CMP $10, R1
+	BLT skip132
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 32(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 64(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 80(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $24(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 96(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 112(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $32(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 128(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 144(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $40(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 160(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 176(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $48(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 192(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 208(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $56(R2), R2
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 224(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 240(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $64, R1, R1
+	MOVD R1, 1240(RSP)
+	B end131
+
+skip132:
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 32(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 64(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 80(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $24(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 96(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 112(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $32(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 128(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 144(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $40(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 160(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 176(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $48(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 192(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 208(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $56(R2), R2
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 224(R1), F1
+	FMOVD F1, 0(R3)
+	FMOVQ 240(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $64, R1, R1
+	MOVD R1, 1240(RSP)
+
+end131:
+	MOVD 1248(RSP), R1
+	SUBS $8, R1, R1
+	MOVD R1, 1248(RSP)
+
+end117:
+end99:
+	BNE group98
+	B end95
+
+skip96:
+	MOVD best_base+0(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, 1256(RSP)
+	MOVD winners_base+24(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, 1264(RSP)
+	MOVD corners_base+72(FP), R1
+	MOVD R1, 1272(RSP)
+	MOVD corners_len+80(FP), R1
+	MOVD R1, 1280(RSP)
+	MOVD b_base+144(FP), R1
+	ADD R0, R1, R1
+	MOVD 24(RSP), R2
+	MOVD places_len+128(FP), R3
+
+repeat133:
+	FMOVQ 0(R1), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R4
+	ADD R4, R1, R1
+	ADD $16, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat133
+
+group134:
+	MOVD 1280(RSP), R1
+	CMP $4, R1
+	BGE skip136
+	MOVD 1280(RSP), R1
+	CMP $2, R1
+	BGE skip138
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
+
+repeat139:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
+	BEQ skip140
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVQ 0(R3), F0
+
+skip140:
+	MOVD R1, R3
+	FMOVD 0(R3), F1
+	FCVTZSD F1, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1272(RSP), R4
+	FMOVD 0(R4), F1
+	FCVTZSD F1, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R5
+	MOVD places_len+128(FP), R6
+
+repeat141:
+	MOVW 0(R5), R7
+	FMOVQ 0(R3), F1
+	FMOVD (R4)(R7<<3), F2
+	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
+	ADD $16, R3, R3
+	ADD $4, R5, R5
+	SUBS $1, R6, R6
+	BNE repeat141
+	MOVD R1, R3
+	VLD1R 0(R3), [V2.D2]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip143
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F1
+	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e60f420 // fmax v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 16(R3)
+	B end142
+
+skip143:
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F2, 16(R3)
 
 end142:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0(R16), R17
-	ADD R1, R17, R17
-	MOVD $0, R19
-	MOVD places_base+48(FP), R20
-	MOVD 24656(RSP), R21
-	ADD R21<<2, R20, R20
-	MOVD $0(R20), R20
-	MOVD R2, R21
+	ADD $8, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat139
+	MOVD 1120(RSP), R1
+	MOVD 1272(RSP), R2
+	MOVD 1256(RSP), R3
+	MOVD 1264(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1256(RSP)
+	MOVD R4, 1264(RSP)
+	MOVD 1272(RSP), R1
+	ADD $8, R1, R1
+	MOVD R1, 1272(RSP)
+	MOVD 1280(RSP), R1
+	SUBS $1, R1, R1
+	MOVD R1, 1280(RSP)
+	B end137
 
-repeat145:
-	FMOVQ 0(R9), F8
-	FMOVD (R10)(R19), F9
-	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
-	FMOVD (R11)(R19), F9
-	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
-	FMOVD (R12)(R19), F9
-	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R13)(R19), F9
-	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R19), F9
-	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R15)(R19), F9
-	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R16)(R19), F9
-	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R17)(R19), F9
-	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD R6, R9, R9
-	MOVW 4(R20), R22
-	MOVW 0(R20), R23
-	SUBS R23, R22, R22
-	MOVD R22, R22
-	LSL $3, R22, R22
-	ADD R22, R19, R19
-	ADD $4, R20, R20
-	SUBS $1, R21, R21
-	BNE repeat145
-	FMOVQ F0, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F1, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F2, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F3, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F4, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F5, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F6, 0(R7)
-	ADD R0, R7, R7
-	FMOVQ F7, 0(R7)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $8, R10
+skip138:
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
+
+repeat144:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
+	BEQ skip145
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVQ 0(R3), F0
+
+skip145:
+	VMOV V0.B16, V1.B16
+	MOVD R1, R3
+	FMOVD 0(R3), F2
+	FCVTZSD F2, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1272(RSP), R4
+	FMOVD 0(R4), F2
+	FCVTZSD F2, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R3, R5, R5
+	FMOVD 8(R4), F2
+	FCVTZSD F2, R4
+	MOVD 16(RSP), R6
+	MUL R6, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R6
+	MOVD places_len+128(FP), R7
+
+repeat146:
+	MOVW 0(R6), R8
+	FMOVQ 0(R3), F2
+	FMOVD (R5)(R8<<3), F3
+	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
+	FMOVD (R4)(R8<<3), F3
+	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
+	ADD $16, R3, R3
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat146
+	MOVD R1, R3
+	VLD1R 0(R3), [V3.D2]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip148
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F2
+	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
+	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+	WORD $0x4e60f440 // fmax v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 48(R3)
+	B end147
+
+skip148:
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F3, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F3, 48(R3)
+
+end147:
+	ADD $8, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat144
+	MOVD 1120(RSP), R1
+	MOVD 1272(RSP), R2
+	MOVD 1256(RSP), R3
+	MOVD 1264(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R2
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 32(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1256(RSP)
+	MOVD R4, 1264(RSP)
+	MOVD 1272(RSP), R1
+	ADD $16, R1, R1
+	MOVD R1, 1272(RSP)
+	MOVD 1280(RSP), R1
+	SUBS $2, R1, R1
+	MOVD R1, 1280(RSP)
+
+end137:
+	B end135
+
+skip136:
+	MOVD 1280(RSP), R1
+	CMP $8, R1
+	BGE skip150
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
+
+repeat151:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
+	BEQ skip152
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVQ 0(R3), F0
+
+skip152:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	MOVD R1, R3
+	FMOVD 0(R3), F4
+	FCVTZSD F4, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1272(RSP), R4
+	FMOVD 0(R4), F4
+	FCVTZSD F4, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R3, R5, R5
+	FMOVD 8(R4), F4
+	FCVTZSD F4, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R3, R6, R6
+	FMOVD 16(R4), F4
+	FCVTZSD F4, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R3, R7, R7
+	FMOVD 24(R4), F4
+	FCVTZSD F4, R4
+	MOVD 16(RSP), R8
+	MUL R8, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R8
+	MOVD places_len+128(FP), R9
+
+repeat153:
+	MOVW 0(R8), R10
+	FMOVQ 0(R3), F4
+	FMOVD (R5)(R10<<3), F5
+	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
+	FMOVD (R6)(R10<<3), F5
+	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
+	FMOVD (R7)(R10<<3), F5
+	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
+	FMOVD (R4)(R10<<3), F5
+	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
+	ADD $16, R3, R3
+	ADD $4, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat153
+	MOVD R1, R3
+	VLD1R 0(R3), [V5.D2]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip155
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F4
+	WORD $0x6ee4e406 // fcmgt v6.2d, v0.2d, v4.2d
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4e60f480 // fmax v0.2d, v4.2d, v0.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x6ee0e424 // fcmgt v4.2d, v1.2d, v0.2d
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R3)
+	FMOVQ 96(R3), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R3)
+	FMOVQ 112(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R3)
+	B end154
+
+skip155:
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F5, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F5, 48(R3)
+	FMOVQ F2, 64(R3)
+	FMOVQ F5, 80(R3)
+	FMOVQ F3, 96(R3)
+	FMOVQ F5, 112(R3)
+
+end154:
+	ADD $8, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat151
+	MOVD 1120(RSP), R1
+	MOVD 1272(RSP), R2
+	MOVD 1256(RSP), R3
+	MOVD 1264(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 32(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 64(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 80(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $24(R2), R2
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 96(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 112(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1256(RSP)
+	MOVD R4, 1264(RSP)
+	MOVD 1272(RSP), R1
+	ADD $32, R1, R1
+	MOVD R1, 1272(RSP)
+	MOVD 1280(RSP), R1
+	SUBS $4, R1, R1
+	MOVD R1, 1280(RSP)
+	B end149
+
+skip150:
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
+
+repeat156:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
+	BEQ skip157
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVQ 0(R3), F0
+
+skip157:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	MOVD R1, R3
+	FMOVD 0(R3), F8
+	FCVTZSD F8, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1272(RSP), R4
+	FMOVD 0(R4), F8
+	FCVTZSD F8, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R3, R5, R5
+	FMOVD 8(R4), F8
+	FCVTZSD F8, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R3, R6, R6
+	FMOVD 16(R4), F8
+	FCVTZSD F8, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R3, R7, R7
+	FMOVD 24(R4), F8
+	FCVTZSD F8, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R3, R8, R8
+	FMOVD 32(R4), F8
+	FCVTZSD F8, R9
+	MOVD 16(RSP), R10
 	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $8, R8, R8
+	ADD R3, R9, R9
+	FMOVD 40(R4), F8
+	FCVTZSD F8, R10
+	MOVD 16(RSP), R11
+	MUL R11, R10, R10
+	ADD R3, R10, R10
+	FMOVD 48(R4), F8
+	FCVTZSD F8, R11
+	MOVD 16(RSP), R12
+	MUL R12, R11, R11
+	ADD R3, R11, R11
+	FMOVD 56(R4), F8
+	FCVTZSD F8, R4
+	MOVD 16(RSP), R12
+	MUL R12, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R12
+	MOVD places_len+128(FP), R13
 
-end136:
-end124:
-	BNE group123
+repeat158:
+	MOVW 0(R12), R14
+	FMOVQ 0(R3), F8
+	FMOVD (R5)(R14<<3), F9
+	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
+	FMOVD (R6)(R14<<3), F9
+	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
+	FMOVD (R7)(R14<<3), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R8)(R14<<3), F9
+	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
+	FMOVD (R9)(R14<<3), F9
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FMOVD (R10)(R14<<3), F9
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD (R11)(R14<<3), F9
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
+	FMOVD (R4)(R14<<3), F9
+	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
+	ADD $16, R3, R3
+	ADD $4, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat158
+	MOVD R1, R3
+	VLD1R 0(R3), [V9.D2]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip160
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F8
+	WORD $0x6ee8e40a // fcmgt v10.2d, v0.2d, v8.2d
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	WORD $0x4e60f500 // fmax v0.2d, v8.2d, v0.2d
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x6ee0e428 // fcmgt v8.2d, v1.2d, v0.2d
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R3)
+	FMOVQ 96(R3), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 96(R3)
+	FMOVQ 112(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R3)
+	FMOVQ 128(R3), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 128(R3)
+	FMOVQ 144(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 144(R3)
+	FMOVQ 160(R3), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 160(R3)
+	FMOVQ 176(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 176(R3)
+	FMOVQ 192(R3), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 192(R3)
+	FMOVQ 208(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 208(R3)
+	FMOVQ 224(R3), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 224(R3)
+	FMOVQ 240(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 240(R3)
+	B end159
 
-end98:
-end5:
-	MOVD 24656(RSP), R3
-	ADD R2, R3, R3
-	MOVD R3, 24656(RSP)
-	MOVD k+128(FP), R3
-	MOVD 24656(RSP), R4
-	CMP R3, R4
-	BLT block3
+skip160:
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F9, 48(R3)
+	FMOVQ F2, 64(R3)
+	FMOVQ F9, 80(R3)
+	FMOVQ F3, 96(R3)
+	FMOVQ F9, 112(R3)
+	FMOVQ F4, 128(R3)
+	FMOVQ F9, 144(R3)
+	FMOVQ F5, 160(R3)
+	FMOVQ F9, 176(R3)
+	FMOVQ F6, 192(R3)
+	FMOVQ F9, 208(R3)
+	FMOVQ F7, 224(R3)
+	FMOVQ F9, 240(R3)
+
+end159:
+	ADD $8, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat156
+	MOVD 1120(RSP), R1
+	MOVD 1272(RSP), R2
+	MOVD 1256(RSP), R3
+	MOVD 1264(RSP), R4
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 32(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 64(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 80(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $24(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 96(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 112(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $32(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 128(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 144(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $40(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 160(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 176(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $48(R2), R5
+	VLD1R 0(R5), [V0.D2]
+	FMOVQ 192(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 208(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $56(R2), R2
+	VLD1R 0(R2), [V0.D2]
+	FMOVQ 224(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 240(R1), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1256(RSP)
+	MOVD R4, 1264(RSP)
+	MOVD 1272(RSP), R1
+	ADD $64, R1, R1
+	MOVD R1, 1272(RSP)
+	MOVD 1280(RSP), R1
+	SUBS $8, R1, R1
+	MOVD R1, 1280(RSP)
+
+end149:
+end135:
+	BNE group134
+
+end95:
+end2:
 	RET
 
-// func convolve32(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int)
-TEXT ·convolve32(SB), NOSPLIT, $0-152
+// func convolve32(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
+TEXT ·convolve32(SB), NOSPLIT, $0-232
 	MOVD $0, R0
-	MOVD m+120(FP), R1
+	MOVD corners_len+80(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
-	MOVD k+128(FP), R1
+	MOVD offsets_len+104(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
-	MOVD n+136(FP), R1
+	MOVD places_len+128(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+216(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
 	CMP $2147483647, R0
 	BHI twin1
-	MOVD m+120(FP), R0
-	MOVD n+136(FP), R1
+	MOVD corners_len+80(FP), R0
+	MOVD n+216(FP), R1
 	MUL R1, R0, R0
-	MOVD c_len+8(FP), R1
+	MOVD best_len+8(FP), R1
 	CMP R0, R1
 	BLT twin1
-	MOVD k+128(FP), R0
-	MOVD n+136(FP), R1
+	MOVD corners_len+80(FP), R0
+	MOVD n+216(FP), R1
 	MUL R1, R0, R0
-	MOVD b_len+80(FP), R1
+	MOVD winners_len+32(FP), R1
 	CMP R0, R1
 	BLT twin1
-	MOVD bias_len+104(FP), R0
+	MOVD places_len+128(FP), R0
+	MOVD n+216(FP), R1
+	MUL R1, R0, R0
+	MOVD b_len+152(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVD bias_len+176(FP), R0
 	CMP $0, R0
 	BEQ skip2
-	MOVD n+136(FP), R0
-	MOVD bias_len+104(FP), R1
+	MOVD n+216(FP), R0
+	MOVD bias_len+176(FP), R1
 	CMP R0, R1
 	BLT twin1
 
@@ -45395,520 +48025,609 @@ skip3:
 twin1:
 	RET ·convolveGo32+0(SB)
 
-// func convolve32NEON(c []float32, a []float32, places []int32, b []float32, bias []float32, m int, k int, n int, pitch int)
-TEXT ·convolve32NEON(SB), $24664-152
-	MOVD n+136(FP), R0
+// func convolve32NEON(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
+TEXT ·convolve32NEON(SB), $1248-232
+	MOVD n+216(FP), R0
 	LSL $2, R0, R0
+	MOVD R0, 8(RSP)
+	MOVD pitch+224(FP), R0
+	LSL $2, R0, R0
+	MOVD R0, 16(RSP)
+	MOVD room_base+192(FP), R0
+	MOVD $63(R0), R0
 	MOVD R0, R0
-	MOVD pitch+144(FP), R1
+	AND $-64, R0, R0
+	MOVD R0, 24(RSP)
+	MOVD $95(RSP), R0
+	MOVD R0, R0
+	AND $-64, R0, R0
+	MOVD R0, 1120(RSP)
+	MOVD $0, R0
+
+panel1:
+	MOVD n+216(FP), R1
+	CMP $4, R1
+	BLE skip3
+	MOVD n+216(FP), R1
 	LSL $2, R1, R1
-	MOVD $71(RSP), R2
-	MOVD R2, R2
-	AND $-64, R2, R2
-	MOVD R2, 24648(RSP)
-	MOVD $0, R2
-	MOVD R2, 24656(RSP)
-	MOVD k+128(FP), R2
-	MOVD $0, R3
-	MOVD R3, 24664(RSP)
-	MOVD m+120(FP), R3
-	CMP $24, R3
-	BLT skip1
-	MOVD k+128(FP), R3
-	MUL R0, R3, R3
-	CMP $24576, R3
-	BLE skip2
-	MOVD $1, R2
-	MOVD R2, 24664(RSP)
-	MOVD $384, R2
-
-skip2:
-skip1:
-block3:
-	MOVD k+128(FP), R3
-	MOVD 24656(RSP), R4
-	SUBS R4, R3, R3
-	MOVD R3, R3
-	CMP R2, R3
-	CSEL GT, R2, R3, R3
-	MOVD R3, R2
-	MOVD $0, R3
-
-panel4:
-	MOVD n+136(FP), R4
-	CMP $4, R4
+	MOVD R1, R1
+	SUBS R0, R1, R1
+	CMP $64, R1
+	BLE skip4
+	CMP $80, R1
 	BLE skip6
-	MOVD n+136(FP), R4
-	LSL $2, R4, R4
-	MOVD R4, R4
-	SUBS R3, R4, R4
-	CMP $64, R4
-	BLE skip7
-	CMP $80, R4
-	BLE skip9
-	MOVD $64, R4
-	B end8
+	MOVD $64, R1
+	B end5
 
-skip9:
-	MOVD $48, R4
+skip6:
+	MOVD $48, R1
 
-end8:
-skip7:
-	SUBS $16, R4, R4
-	CMP $17, R4
-	BGE skip11
-	MOVD a_base+24(FP), R5
-	MOVD b_base+72(FP), R6
-	ADD R3, R6, R6
-	MOVD R6, R6
-	MOVD R0, R7
-	MOVD c_base+0(FP), R8
-	ADD R3, R8, R8
-	MOVD 24656(RSP), R9
-	MUL R0, R9, R9
-	ADD R9, R6, R6
-	MOVD places_base+48(FP), R9
-	MOVD 24656(RSP), R10
-	ADD R10<<2, R9, R9
-	MOVD $0(R9), R9
-	MOVW 0(R9), R9
-	MOVD R9, R9
-	LSL $2, R9, R9
-	ADD R9, R5, R5
-	MOVD m+120(FP), R9
-	MOVD 24664(RSP), R10
-	CMP $0, R10
-	BEQ skip12
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip14
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	WORD $0x3ce46949 // ldr q9, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	WORD $0x3ce4694d // ldr q13, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
+end5:
+skip4:
+	SUBS $16, R1, R1
+	CMP $17, R1
+	BGE skip8
+	MOVD best_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1128(RSP)
+	MOVD winners_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1136(RSP)
+	MOVD corners_base+72(FP), R2
+	MOVD R2, 1144(RSP)
+	MOVD corners_len+80(FP), R2
+	MOVD R2, 1152(RSP)
+	MOVD b_base+144(FP), R2
+	ADD R0, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_len+128(FP), R4
+
+repeat9:
+	FMOVQ 0(R2), F0
+	WORD $0x3ce16841 // ldr q1, [x2, x1]
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	MOVD 8(RSP), R5
+	ADD R5, R2, R2
+	ADD $32, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat9
+
+group10:
+	MOVD 1152(RSP), R2
+	CMP $4, R2
+	BGE skip12
+	MOVD 1152(RSP), R2
+	CMP $2, R2
+	BGE skip14
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat15:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip16
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	WORD $0x3ce16881 // ldr q1, [x4, x1]
+
+skip16:
+	MOVD R2, R4
+	FMOVS 0(R4), F2
+	FCVTZSS F2, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1144(RSP), R5
+	FMOVS 0(R5), F2
+	FCVTZSS F2, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R6
+	MOVD places_len+128(FP), R7
+
+repeat17:
+	MOVW 0(R6), R8
+	FMOVQ 0(R4), F2
+	FMOVQ 16(R4), F3
+	FMOVS (R5)(R8<<2), F4
+	WORD $0x4f841040 // fmla v0.4s, v2.4s, v4.s[0]
+	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
+	ADD $32, R4, R4
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat17
+	MOVD R2, R4
+	VLD1R 0(R4), [V4.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip19
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x4e20f440 // fmax v0.4s, v2.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 48(R4)
+	B end18
+
+skip19:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F4, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F4, 48(R4)
+
+end18:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat15
+	MOVD 1120(RSP), R2
+	MOVD 1144(RSP), R3
+	MOVD 1128(RSP), R4
+	MOVD 1136(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1128(RSP)
+	MOVD R5, 1136(RSP)
+	MOVD 1144(RSP), R2
+	ADD $4, R2, R2
+	MOVD R2, 1144(RSP)
+	MOVD 1152(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 1152(RSP)
 	B end13
 
 skip14:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat20:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip15
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip15:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V1.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V1.B16, V15.B16
-
-end13:
-	MOVD 24648(RSP), R10
-	MOVD R6, R6
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0(R16), R17
-	ADD R1, R17, R17
-	MOVD $0(R17), R19
-	ADD R1, R19, R19
-	MOVD $0, R20
-	MOVD places_base+48(FP), R21
-	MOVD 24656(RSP), R22
-	ADD R22<<2, R21, R21
-	MOVD $0(R21), R21
-	MOVD R2, R22
-
-repeat16:
-	FMOVQ 0(R6), F16
-	WORD $0x3ce468d1 // ldr q17, [x6, x4]
-	FMOVQ F16, 0(R10)
-	WORD $0x3ca46951 // str q17, [x10, x4]
-	ADD $64, R10, R10
-	FMOVS (R11)(R20), F18
-	WORD $0x4f921200 // fmla v0.4s, v16.4s, v18.s[0]
-	WORD $0x4f921221 // fmla v1.4s, v17.4s, v18.s[0]
-	FMOVS (R12)(R20), F18
-	WORD $0x4f921202 // fmla v2.4s, v16.4s, v18.s[0]
-	WORD $0x4f921223 // fmla v3.4s, v17.4s, v18.s[0]
-	FMOVS (R13)(R20), F18
-	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
-	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
-	FMOVS (R14)(R20), F18
-	WORD $0x4f921206 // fmla v6.4s, v16.4s, v18.s[0]
-	WORD $0x4f921227 // fmla v7.4s, v17.4s, v18.s[0]
-	FMOVS (R15)(R20), F18
-	WORD $0x4f921208 // fmla v8.4s, v16.4s, v18.s[0]
-	WORD $0x4f921229 // fmla v9.4s, v17.4s, v18.s[0]
-	FMOVS (R16)(R20), F18
-	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
-	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
-	FMOVS (R17)(R20), F18
-	WORD $0x4f92120c // fmla v12.4s, v16.4s, v18.s[0]
-	WORD $0x4f92122d // fmla v13.4s, v17.4s, v18.s[0]
-	FMOVS (R19)(R20), F18
-	WORD $0x4f92120e // fmla v14.4s, v16.4s, v18.s[0]
-	WORD $0x4f92122f // fmla v15.4s, v17.4s, v18.s[0]
-	ADD R7, R6, R6
-	MOVW 4(R21), R23
-	MOVW 0(R21), R24
-	SUBS R24, R23, R23
-	MOVD R23, R23
-	LSL $2, R23, R23
-	ADD R23, R20, R20
-	ADD $4, R21, R21
-	SUBS $1, R22, R22
-	BNE repeat16
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	WORD $0x3ca46909 // str q9, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F10, 0(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	WORD $0x3ca4690d // str q13, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F14, 0(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R6
-	MOVD $8, R7
-	MUL R7, R6, R6
-	ADD R6, R5, R5
-	SUBS $8, R9, R9
-	MOVD 24648(RSP), R6
-	MOVD $64, R7
-
-skip12:
-group17:
-	CMP $4, R9
-	BGE skip19
-	CMP $2, R9
-	BGE skip21
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip23
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	B end22
-
-skip23:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip24
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip24:
-end22:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD places_base+48(FP), R12
-	MOVD 24656(RSP), R13
-	ADD R13<<2, R12, R12
-	MOVD $0(R12), R12
-	MOVD R2, R13
-
-repeat25:
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	FMOVS 0(R11), F4
-	WORD $0x4f841040 // fmla v0.4s, v2.4s, v4.s[0]
-	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R12), R14
-	MOVW 0(R12), R15
-	SUBS R15, R14, R14
-	MOVD R14, R14
-	LSL $2, R14, R14
-	ADD R14, R11, R11
-	ADD $4, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat25
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	ADD R1, R5, R5
-	SUBS $1, R9, R9
-	B end20
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip21
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	WORD $0x3ce16881 // ldr q1, [x4, x1]
 
 skip21:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip27
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	B end26
+	VMOV V0.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	MOVD R2, R4
+	FMOVS 0(R4), F4
+	FCVTZSS F4, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1144(RSP), R5
+	FMOVS 0(R5), F4
+	FCVTZSS F4, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVS 4(R5), F4
+	FCVTZSS F4, R5
+	MOVD 16(RSP), R7
+	MUL R7, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R7
+	MOVD places_len+128(FP), R8
 
-skip27:
+repeat22:
+	MOVW 0(R7), R9
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
+	FMOVS (R6)(R9<<2), F6
+	WORD $0x4f861080 // fmla v0.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
+	FMOVS (R5)(R9<<2), F6
+	WORD $0x4f861082 // fmla v2.4s, v4.4s, v6.s[0]
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	ADD $32, R4, R4
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat22
+	MOVD R2, R4
+	VLD1R 0(R4), [V6.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip24
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F4
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4e20f480 // fmax v0.4s, v4.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	B end23
+
+skip24:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F6, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F6, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F6, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F6, 112(R4)
+
+end23:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat20
+	MOVD 1120(RSP), R2
+	MOVD 1144(RSP), R3
+	MOVD 1128(RSP), R4
+	MOVD 1136(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $4(R3), R3
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1128(RSP)
+	MOVD R5, 1136(RSP)
+	MOVD 1144(RSP), R2
+	ADD $8, R2, R2
+	MOVD R2, 1144(RSP)
+	MOVD 1152(RSP), R2
+	SUBS $2, R2, R2
+	MOVD R2, 1152(RSP)
+
+end13:
+	B end11
+
+skip12:
+	MOVD 1152(RSP), R2
+	CMP $8, R2
+	BGE skip26
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat27:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
 	BEQ skip28
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	WORD $0x3ce16881 // ldr q1, [x4, x1]
 
 skip28:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
-
-end26:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD places_base+48(FP), R14
-	MOVD 24656(RSP), R15
-	ADD R15<<2, R14, R14
-	MOVD $0(R14), R14
-	MOVD R2, R15
-
-repeat29:
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	FMOVS (R11)(R13), F6
-	WORD $0x4f861080 // fmla v0.4s, v4.4s, v6.s[0]
-	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
-	FMOVS (R12)(R13), F6
-	WORD $0x4f861082 // fmla v2.4s, v4.4s, v6.s[0]
-	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R14), R16
-	MOVW 0(R14), R17
-	SUBS R17, R16, R16
-	MOVD R16, R16
-	LSL $2, R16, R16
-	ADD R16, R13, R13
-	ADD $4, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat29
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $2, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $2, R9, R9
-
-end20:
-	B end18
-
-skip19:
-	CMP $8, R9
-	BGE skip31
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip33
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	B end32
-
-skip33:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip34
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-
-skip34:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V1.B16, V7.B16
+	MOVD R2, R4
+	FMOVS 0(R4), F8
+	FCVTZSS F8, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1144(RSP), R5
+	FMOVS 0(R5), F8
+	FCVTZSS F8, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVS 4(R5), F8
+	FCVTZSS F8, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVS 8(R5), F8
+	FCVTZSS F8, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVS 12(R5), F8
+	FCVTZSS F8, R5
+	MOVD 16(RSP), R9
+	MUL R9, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R9
+	MOVD places_len+128(FP), R10
 
-end32:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD places_base+48(FP), R16
-	MOVD 24656(RSP), R17
-	ADD R17<<2, R16, R16
-	MOVD $0(R16), R16
-	MOVD R2, R17
-
-repeat35:
-	FMOVQ 0(R10), F8
-	WORD $0x3ce46949 // ldr q9, [x10, x4]
-	FMOVS (R11)(R15), F10
+repeat29:
+	MOVW 0(R9), R11
+	FMOVQ 0(R4), F8
+	FMOVQ 16(R4), F9
+	FMOVS (R6)(R11<<2), F10
 	WORD $0x4f8a1100 // fmla v0.4s, v8.4s, v10.s[0]
 	WORD $0x4f8a1121 // fmla v1.4s, v9.4s, v10.s[0]
-	FMOVS (R12)(R15), F10
+	FMOVS (R7)(R11<<2), F10
 	WORD $0x4f8a1102 // fmla v2.4s, v8.4s, v10.s[0]
 	WORD $0x4f8a1123 // fmla v3.4s, v9.4s, v10.s[0]
-	FMOVS (R13)(R15), F10
+	FMOVS (R8)(R11<<2), F10
 	WORD $0x4f8a1104 // fmla v4.4s, v8.4s, v10.s[0]
 	WORD $0x4f8a1125 // fmla v5.4s, v9.4s, v10.s[0]
-	FMOVS (R14)(R15), F10
+	FMOVS (R5)(R11<<2), F10
 	WORD $0x4f8a1106 // fmla v6.4s, v8.4s, v10.s[0]
 	WORD $0x4f8a1127 // fmla v7.4s, v9.4s, v10.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R16), R19
-	MOVW 0(R16), R20
-	SUBS R20, R19, R19
-	MOVD R19, R19
-	LSL $2, R19, R19
-	ADD R19, R15, R15
-	ADD $4, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat35
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $4, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $4, R9, R9
+	ADD $32, R4, R4
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat29
+	MOVD R2, R4
+	VLD1R 0(R4), [V10.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip31
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F8
+	WORD $0x6ea8e409 // fcmgt v9.4s, v0.4s, v8.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4e20f500 // fmax v0.4s, v8.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e428 // fcmgt v8.4s, v1.4s, v0.4s
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 240(R4)
 	B end30
 
 skip31:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip37
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	WORD $0x3ce46949 // ldr q9, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	WORD $0x3ce4694d // ldr q13, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
-	B end36
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F10, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F10, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F10, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F10, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F10, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F10, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F10, 240(R4)
 
-skip37:
+end30:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat27
+	MOVD 1120(RSP), R2
+	MOVD 1144(RSP), R3
+	MOVD 1128(RSP), R4
+	MOVD 1136(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $4(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 160(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 144(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $12(R3), R3
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 224(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 208(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1128(RSP)
+	MOVD R5, 1136(RSP)
+	MOVD 1144(RSP), R2
+	ADD $16, R2, R2
+	MOVD R2, 1144(RSP)
+	MOVD 1152(RSP), R2
+	SUBS $4, R2, R2
+	MOVD R2, 1152(RSP)
+	B end25
+
+skip26:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat32:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip38
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	WORD $0x3ce46941 // ldr q1, [x10, x4]
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip33
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	WORD $0x3ce16881 // ldr q1, [x4, x1]
 
-skip38:
+skip33:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -45923,637 +48642,1103 @@ skip38:
 	VMOV V1.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V1.B16, V15.B16
+	MOVD R2, R4
+	FMOVS 0(R4), F16
+	FCVTZSS F16, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1144(RSP), R5
+	FMOVS 0(R5), F16
+	FCVTZSS F16, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVS 4(R5), F16
+	FCVTZSS F16, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVS 8(R5), F16
+	FCVTZSS F16, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVS 12(R5), F16
+	FCVTZSS F16, R9
+	MOVD 16(RSP), R10
+	MUL R10, R9, R9
+	ADD R4, R9, R9
+	FMOVS 16(R5), F16
+	FCVTZSS F16, R10
+	MOVD 16(RSP), R11
+	MUL R11, R10, R10
+	ADD R4, R10, R10
+	FMOVS 20(R5), F16
+	FCVTZSS F16, R11
+	MOVD 16(RSP), R12
+	MUL R12, R11, R11
+	ADD R4, R11, R11
+	FMOVS 24(R5), F16
+	FCVTZSS F16, R12
+	MOVD 16(RSP), R13
+	MUL R13, R12, R12
+	ADD R4, R12, R12
+	FMOVS 28(R5), F16
+	FCVTZSS F16, R5
+	MOVD 16(RSP), R13
+	MUL R13, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R13
+	MOVD places_len+128(FP), R14
 
-end36:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0(R16), R17
-	ADD R1, R17, R17
-	MOVD $0(R17), R19
-	ADD R1, R19, R19
-	MOVD $0, R20
-	MOVD places_base+48(FP), R21
-	MOVD 24656(RSP), R22
-	ADD R22<<2, R21, R21
-	MOVD $0(R21), R21
-	MOVD R2, R22
-
-repeat39:
-	FMOVQ 0(R10), F16
-	WORD $0x3ce46951 // ldr q17, [x10, x4]
-	FMOVS (R11)(R20), F18
+repeat34:
+	MOVW 0(R13), R15
+	FMOVQ 0(R4), F16
+	FMOVQ 16(R4), F17
+	FMOVS (R6)(R15<<2), F18
 	WORD $0x4f921200 // fmla v0.4s, v16.4s, v18.s[0]
 	WORD $0x4f921221 // fmla v1.4s, v17.4s, v18.s[0]
-	FMOVS (R12)(R20), F18
+	FMOVS (R7)(R15<<2), F18
 	WORD $0x4f921202 // fmla v2.4s, v16.4s, v18.s[0]
 	WORD $0x4f921223 // fmla v3.4s, v17.4s, v18.s[0]
-	FMOVS (R13)(R20), F18
+	FMOVS (R8)(R15<<2), F18
 	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
 	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
-	FMOVS (R14)(R20), F18
+	FMOVS (R9)(R15<<2), F18
 	WORD $0x4f921206 // fmla v6.4s, v16.4s, v18.s[0]
 	WORD $0x4f921227 // fmla v7.4s, v17.4s, v18.s[0]
-	FMOVS (R15)(R20), F18
+	FMOVS (R10)(R15<<2), F18
 	WORD $0x4f921208 // fmla v8.4s, v16.4s, v18.s[0]
 	WORD $0x4f921229 // fmla v9.4s, v17.4s, v18.s[0]
-	FMOVS (R16)(R20), F18
+	FMOVS (R11)(R15<<2), F18
 	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
 	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
-	FMOVS (R17)(R20), F18
+	FMOVS (R12)(R15<<2), F18
 	WORD $0x4f92120c // fmla v12.4s, v16.4s, v18.s[0]
 	WORD $0x4f92122d // fmla v13.4s, v17.4s, v18.s[0]
-	FMOVS (R19)(R20), F18
+	FMOVS (R5)(R15<<2), F18
 	WORD $0x4f92120e // fmla v14.4s, v16.4s, v18.s[0]
 	WORD $0x4f92122f // fmla v15.4s, v17.4s, v18.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R21), R23
-	MOVW 0(R21), R24
-	SUBS R24, R23, R23
-	MOVD R23, R23
-	LSL $2, R23, R23
-	ADD R23, R20, R20
-	ADD $4, R21, R21
-	SUBS $1, R22, R22
-	BNE repeat39
-	FMOVQ F0, 0(R8)
-	WORD $0x3ca46901 // str q1, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F2, 0(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	WORD $0x3ca46909 // str q9, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F10, 0(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	WORD $0x3ca4690d // str q13, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F14, 0(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $8, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $8, R9, R9
+	ADD $32, R4, R4
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat34
+	MOVD R2, R4
+	VLD1R 0(R4), [V18.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip36
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F16
+	WORD $0x6eb0e411 // fcmgt v17.4s, v0.4s, v16.4s
+	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
+	WORD $0x4e20f600 // fmax v0.4s, v16.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e430 // fcmgt v16.4s, v1.4s, v0.4s
+	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 240(R4)
+	FMOVQ 256(R4), F0
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 256(R4)
+	FMOVQ 272(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 272(R4)
+	FMOVQ 288(R4), F0
+	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 288(R4)
+	FMOVQ 304(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 304(R4)
+	FMOVQ 320(R4), F0
+	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 320(R4)
+	FMOVQ 336(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 336(R4)
+	FMOVQ 352(R4), F0
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 352(R4)
+	FMOVQ 368(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 368(R4)
+	FMOVQ 384(R4), F0
+	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 384(R4)
+	FMOVQ 400(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 400(R4)
+	FMOVQ 416(R4), F0
+	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 416(R4)
+	FMOVQ 432(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 432(R4)
+	FMOVQ 448(R4), F0
+	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 448(R4)
+	FMOVQ 464(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 464(R4)
+	FMOVQ 480(R4), F0
+	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ F0, 480(R4)
+	FMOVQ 496(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 496(R4)
+	B end35
 
-end30:
-end18:
-	BNE group17
-	B end10
+skip36:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F18, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F18, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F18, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F18, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F18, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F18, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F18, 240(R4)
+	FMOVQ F8, 256(R4)
+	FMOVQ F18, 272(R4)
+	FMOVQ F9, 288(R4)
+	FMOVQ F18, 304(R4)
+	FMOVQ F10, 320(R4)
+	FMOVQ F18, 336(R4)
+	FMOVQ F11, 352(R4)
+	FMOVQ F18, 368(R4)
+	FMOVQ F12, 384(R4)
+	FMOVQ F18, 400(R4)
+	FMOVQ F13, 416(R4)
+	FMOVQ F18, 432(R4)
+	FMOVQ F14, 448(R4)
+	FMOVQ F18, 464(R4)
+	FMOVQ F15, 480(R4)
+	FMOVQ F18, 496(R4)
 
-skip11:
-	CMP $33, R4
-	BGE skip41
-	MOVD a_base+24(FP), R5
-	MOVD b_base+72(FP), R6
-	ADD R3, R6, R6
-	MOVD R6, R6
-	MOVD R0, R7
-	MOVD c_base+0(FP), R8
-	ADD R3, R8, R8
-	MOVD 24656(RSP), R9
-	MUL R0, R9, R9
-	ADD R9, R6, R6
-	MOVD places_base+48(FP), R9
-	MOVD 24656(RSP), R10
-	ADD R10<<2, R9, R9
-	MOVD $0(R9), R9
-	MOVW 0(R9), R9
-	MOVD R9, R9
-	LSL $2, R9, R9
-	ADD R9, R5, R5
-	MOVD m+120(FP), R9
-	MOVD 24664(RSP), R10
-	CMP $0, R10
-	BEQ skip42
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip44
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	WORD $0x3ce4694e // ldr q14, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F15
-	FMOVQ 16(R10), F16
-	WORD $0x3ce46951 // ldr q17, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F19
-	WORD $0x3ce46954 // ldr q20, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F21
-	FMOVQ 16(R10), F22
-	WORD $0x3ce46957 // ldr q23, [x10, x4]
-	ADD R0, R10, R10
-	B end43
-
-skip44:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip45
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-
-skip45:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V0.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V2.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V1.B16, V16.B16
-	VMOV V2.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	VMOV V2.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V2.B16, V23.B16
-
-end43:
-	MOVD 24648(RSP), R10
-	MOVD R6, R6
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0(R16), R17
-	ADD R1, R17, R17
-	MOVD $0(R17), R19
-	ADD R1, R19, R19
-	MOVD $0, R20
-	MOVD places_base+48(FP), R21
-	MOVD 24656(RSP), R22
-	ADD R22<<2, R21, R21
-	MOVD $0(R21), R21
-	MOVD R2, R22
-
-repeat46:
-	FMOVQ 0(R6), F24
-	FMOVQ 16(R6), F25
-	WORD $0x3ce468da // ldr q26, [x6, x4]
-	FMOVQ F24, 0(R10)
-	FMOVQ F25, 16(R10)
-	WORD $0x3ca4695a // str q26, [x10, x4]
-	ADD $64, R10, R10
-	FMOVS (R11)(R20), F27
-	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
-	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
-	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
-	FMOVS (R12)(R20), F27
-	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
-	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
-	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
-	FMOVS (R13)(R20), F27
-	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
-	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
-	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
-	FMOVS (R14)(R20), F27
-	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
-	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
-	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
-	FMOVS (R15)(R20), F27
-	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
-	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
-	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
-	FMOVS (R16)(R20), F27
-	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
-	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
-	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
-	FMOVS (R17)(R20), F27
-	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
-	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
-	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
-	FMOVS (R19)(R20), F27
-	WORD $0x4f9b1315 // fmla v21.4s, v24.4s, v27.s[0]
-	WORD $0x4f9b1336 // fmla v22.4s, v25.4s, v27.s[0]
-	WORD $0x4f9b1357 // fmla v23.4s, v26.4s, v27.s[0]
-	ADD R7, R6, R6
-	MOVW 4(R21), R23
-	MOVW 0(R21), R24
-	SUBS R24, R23, R23
-	MOVD R23, R23
-	LSL $2, R23, R23
-	ADD R23, R20, R20
-	ADD $4, R21, R21
-	SUBS $1, R22, R22
-	BNE repeat46
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	WORD $0x3ca4690e // str q14, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F15, 0(R8)
-	FMOVQ F16, 16(R8)
-	WORD $0x3ca46911 // str q17, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F18, 0(R8)
-	FMOVQ F19, 16(R8)
-	WORD $0x3ca46914 // str q20, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F21, 0(R8)
-	FMOVQ F22, 16(R8)
-	WORD $0x3ca46917 // str q23, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R6
-	MOVD $8, R7
-	MUL R7, R6, R6
+end35:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat32
+	MOVD 1120(RSP), R2
+	MOVD 1144(RSP), R3
+	MOVD 1128(RSP), R4
+	MOVD 1136(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
 	ADD R6, R5, R5
-	SUBS $8, R9, R9
-	MOVD 24648(RSP), R6
-	MOVD $64, R7
+	MOVD $4(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 160(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 144(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $12(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 224(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 208(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $16(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 256(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 288(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 272(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 304(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $20(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 320(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 352(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 336(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 368(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $24(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 384(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 416(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 400(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 432(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $28(R3), R3
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 448(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 480(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 464(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 496(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1128(RSP)
+	MOVD R5, 1136(RSP)
+	MOVD 1144(RSP), R2
+	ADD $32, R2, R2
+	MOVD R2, 1144(RSP)
+	MOVD 1152(RSP), R2
+	SUBS $8, R2, R2
+	MOVD R2, 1152(RSP)
 
-skip42:
-group47:
-	CMP $4, R9
-	BGE skip49
-	CMP $2, R9
-	BGE skip51
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip53
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	B end52
+end25:
+end11:
+	BNE group10
+	B end7
 
-skip53:
+skip8:
+	CMP $33, R1
+	BGE skip38
+	MOVD best_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1160(RSP)
+	MOVD winners_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1168(RSP)
+	MOVD corners_base+72(FP), R2
+	MOVD R2, 1176(RSP)
+	MOVD corners_len+80(FP), R2
+	MOVD R2, 1184(RSP)
+	MOVD b_base+144(FP), R2
+	ADD R0, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_len+128(FP), R4
+
+repeat39:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x3ce16842 // ldr q2, [x2, x1]
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	MOVD 8(RSP), R5
+	ADD R5, R2, R2
+	ADD $48, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat39
+
+group40:
+	MOVD 1184(RSP), R2
+	CMP $4, R2
+	BGE skip42
+	MOVD 1184(RSP), R2
+	CMP $2, R2
+	BGE skip44
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat45:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip54
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip46
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	WORD $0x3ce16882 // ldr q2, [x4, x1]
 
-skip54:
-end52:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD places_base+48(FP), R12
-	MOVD 24656(RSP), R13
-	ADD R13<<2, R12, R12
-	MOVD $0(R12), R12
-	MOVD R2, R13
+skip46:
+	MOVD R2, R4
+	FMOVS 0(R4), F3
+	FCVTZSS F3, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1176(RSP), R5
+	FMOVS 0(R5), F3
+	FCVTZSS F3, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R6
+	MOVD places_len+128(FP), R7
 
-repeat55:
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	FMOVS 0(R11), F6
+repeat47:
+	MOVW 0(R6), R8
+	FMOVQ 0(R4), F3
+	FMOVQ 16(R4), F4
+	FMOVQ 32(R4), F5
+	FMOVS (R5)(R8<<2), F6
 	WORD $0x4f861060 // fmla v0.4s, v3.4s, v6.s[0]
 	WORD $0x4f861081 // fmla v1.4s, v4.4s, v6.s[0]
 	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R12), R14
-	MOVW 0(R12), R15
-	SUBS R15, R14, R14
-	MOVD R14, R14
-	LSL $2, R14, R14
-	ADD R14, R11, R11
-	ADD $4, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat55
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	ADD R1, R5, R5
-	SUBS $1, R9, R9
-	B end50
+	ADD $48, R4, R4
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat47
+	MOVD R2, R4
+	VLD1R 0(R4), [V6.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip49
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e20f460 // fmax v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	B end48
 
-skip51:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip57
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	B end56
+skip49:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F6, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F6, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F6, 80(R4)
 
-skip57:
+end48:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat45
+	MOVD 1120(RSP), R2
+	MOVD 1176(RSP), R3
+	MOVD 1160(RSP), R4
+	MOVD 1168(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1160(RSP)
+	MOVD R5, 1168(RSP)
+	MOVD 1176(RSP), R2
+	ADD $4, R2, R2
+	MOVD R2, 1176(RSP)
+	MOVD 1184(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 1184(RSP)
+	B end43
+
+skip44:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat50:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip51
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	WORD $0x3ce16882 // ldr q2, [x4, x1]
+
+skip51:
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	MOVD R2, R4
+	FMOVS 0(R4), F6
+	FCVTZSS F6, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1176(RSP), R5
+	FMOVS 0(R5), F6
+	FCVTZSS F6, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVS 4(R5), F6
+	FCVTZSS F6, R5
+	MOVD 16(RSP), R7
+	MUL R7, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R7
+	MOVD places_len+128(FP), R8
+
+repeat52:
+	MOVW 0(R7), R9
+	FMOVQ 0(R4), F6
+	FMOVQ 16(R4), F7
+	FMOVQ 32(R4), F8
+	FMOVS (R6)(R9<<2), F9
+	WORD $0x4f8910c0 // fmla v0.4s, v6.4s, v9.s[0]
+	WORD $0x4f8910e1 // fmla v1.4s, v7.4s, v9.s[0]
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	FMOVS (R5)(R9<<2), F9
+	WORD $0x4f8910c3 // fmla v3.4s, v6.4s, v9.s[0]
+	WORD $0x4f8910e4 // fmla v4.4s, v7.4s, v9.s[0]
+	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	ADD $48, R4, R4
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat52
+	MOVD R2, R4
+	VLD1R 0(R4), [V9.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip54
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F6
+	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
+	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD $0x4e20f4c0 // fmax v0.4s, v6.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
+	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R4)
+	B end53
+
+skip54:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F9, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F9, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F9, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F9, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F9, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F9, 176(R4)
+
+end53:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat50
+	MOVD 1120(RSP), R2
+	MOVD 1176(RSP), R3
+	MOVD 1160(RSP), R4
+	MOVD 1168(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $4(R3), R3
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 96(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 160(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 144(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1160(RSP)
+	MOVD R5, 1168(RSP)
+	MOVD 1176(RSP), R2
+	ADD $8, R2, R2
+	MOVD R2, 1176(RSP)
+	MOVD 1184(RSP), R2
+	SUBS $2, R2, R2
+	MOVD R2, 1184(RSP)
+
+end43:
+	B end41
+
+skip42:
+	MOVD 1184(RSP), R2
+	CMP $8, R2
+	BGE skip56
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat57:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
 	BEQ skip58
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	WORD $0x3ce16882 // ldr q2, [x4, x1]
 
 skip58:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
-
-end56:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD places_base+48(FP), R14
-	MOVD 24656(RSP), R15
-	ADD R15<<2, R14, R14
-	MOVD $0(R14), R14
-	MOVD R2, R15
-
-repeat59:
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	FMOVS (R11)(R13), F9
-	WORD $0x4f8910c0 // fmla v0.4s, v6.4s, v9.s[0]
-	WORD $0x4f8910e1 // fmla v1.4s, v7.4s, v9.s[0]
-	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
-	FMOVS (R12)(R13), F9
-	WORD $0x4f8910c3 // fmla v3.4s, v6.4s, v9.s[0]
-	WORD $0x4f8910e4 // fmla v4.4s, v7.4s, v9.s[0]
-	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R14), R16
-	MOVW 0(R14), R17
-	SUBS R17, R16, R16
-	MOVD R16, R16
-	LSL $2, R16, R16
-	ADD R16, R13, R13
-	ADD $4, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat59
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $2, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $2, R9, R9
-
-end50:
-	B end48
-
-skip49:
-	CMP $8, R9
-	BGE skip61
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip63
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	B end62
-
-skip63:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip64
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-
-skip64:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	VMOV V2.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	VMOV V1.B16, V10.B16
 	VMOV V2.B16, V11.B16
+	MOVD R2, R4
+	FMOVS 0(R4), F12
+	FCVTZSS F12, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1176(RSP), R5
+	FMOVS 0(R5), F12
+	FCVTZSS F12, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVS 4(R5), F12
+	FCVTZSS F12, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVS 8(R5), F12
+	FCVTZSS F12, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVS 12(R5), F12
+	FCVTZSS F12, R5
+	MOVD 16(RSP), R9
+	MUL R9, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R9
+	MOVD places_len+128(FP), R10
 
-end62:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD places_base+48(FP), R16
-	MOVD 24656(RSP), R17
-	ADD R17<<2, R16, R16
-	MOVD $0(R16), R16
-	MOVD R2, R17
-
-repeat65:
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	WORD $0x3ce4694e // ldr q14, [x10, x4]
-	FMOVS (R11)(R15), F15
+repeat59:
+	MOVW 0(R9), R11
+	FMOVQ 0(R4), F12
+	FMOVQ 16(R4), F13
+	FMOVQ 32(R4), F14
+	FMOVS (R6)(R11<<2), F15
 	WORD $0x4f8f1180 // fmla v0.4s, v12.4s, v15.s[0]
 	WORD $0x4f8f11a1 // fmla v1.4s, v13.4s, v15.s[0]
 	WORD $0x4f8f11c2 // fmla v2.4s, v14.4s, v15.s[0]
-	FMOVS (R12)(R15), F15
+	FMOVS (R7)(R11<<2), F15
 	WORD $0x4f8f1183 // fmla v3.4s, v12.4s, v15.s[0]
 	WORD $0x4f8f11a4 // fmla v4.4s, v13.4s, v15.s[0]
 	WORD $0x4f8f11c5 // fmla v5.4s, v14.4s, v15.s[0]
-	FMOVS (R13)(R15), F15
+	FMOVS (R8)(R11<<2), F15
 	WORD $0x4f8f1186 // fmla v6.4s, v12.4s, v15.s[0]
 	WORD $0x4f8f11a7 // fmla v7.4s, v13.4s, v15.s[0]
 	WORD $0x4f8f11c8 // fmla v8.4s, v14.4s, v15.s[0]
-	FMOVS (R14)(R15), F15
+	FMOVS (R5)(R11<<2), F15
 	WORD $0x4f8f1189 // fmla v9.4s, v12.4s, v15.s[0]
 	WORD $0x4f8f11aa // fmla v10.4s, v13.4s, v15.s[0]
 	WORD $0x4f8f11cb // fmla v11.4s, v14.4s, v15.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R16), R19
-	MOVW 0(R16), R20
-	SUBS R20, R19, R19
-	MOVD R19, R19
-	LSL $2, R19, R19
-	ADD R19, R15, R15
-	ADD $4, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat65
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $4, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $4, R9, R9
+	ADD $48, R4, R4
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat59
+	MOVD R2, R4
+	VLD1R 0(R4), [V15.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip61
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F12
+	WORD $0x6eace40d // fcmgt v13.4s, v0.4s, v12.4s
+	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD $0x4e20f580 // fmax v0.4s, v12.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e42c // fcmgt v12.4s, v1.4s, v0.4s
+	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 240(R4)
+	FMOVQ 256(R4), F0
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 256(R4)
+	FMOVQ 272(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 272(R4)
+	FMOVQ 288(R4), F0
+	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 288(R4)
+	FMOVQ 304(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 304(R4)
+	FMOVQ 320(R4), F0
+	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 320(R4)
+	FMOVQ 336(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 336(R4)
+	FMOVQ 352(R4), F0
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 352(R4)
+	FMOVQ 368(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 368(R4)
 	B end60
 
 skip61:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip67
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F3
-	FMOVQ 16(R10), F4
-	WORD $0x3ce46945 // ldr q5, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F6
-	FMOVQ 16(R10), F7
-	WORD $0x3ce46948 // ldr q8, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	WORD $0x3ce4694e // ldr q14, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F15
-	FMOVQ 16(R10), F16
-	WORD $0x3ce46951 // ldr q17, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F18
-	FMOVQ 16(R10), F19
-	WORD $0x3ce46954 // ldr q20, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F21
-	FMOVQ 16(R10), F22
-	WORD $0x3ce46957 // ldr q23, [x10, x4]
-	ADD R0, R10, R10
-	B end66
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F15, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F15, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F15, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F15, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F15, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F15, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F15, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F15, 240(R4)
+	FMOVQ F8, 256(R4)
+	FMOVQ F15, 272(R4)
+	FMOVQ F9, 288(R4)
+	FMOVQ F15, 304(R4)
+	FMOVQ F10, 320(R4)
+	FMOVQ F15, 336(R4)
+	FMOVQ F11, 352(R4)
+	FMOVQ F15, 368(R4)
 
-skip67:
+end60:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat57
+	MOVD 1120(RSP), R2
+	MOVD 1176(RSP), R3
+	MOVD 1160(RSP), R4
+	MOVD 1168(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $4(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 96(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 160(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 144(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 224(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 256(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 208(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 272(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $12(R3), R3
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 288(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 320(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 352(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 304(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 336(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 368(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1160(RSP)
+	MOVD R5, 1168(RSP)
+	MOVD 1176(RSP), R2
+	ADD $16, R2, R2
+	MOVD R2, 1176(RSP)
+	MOVD 1184(RSP), R2
+	SUBS $4, R2, R2
+	MOVD R2, 1184(RSP)
+	B end55
+
+skip56:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat62:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip68
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	WORD $0x3ce46942 // ldr q2, [x10, x4]
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip63
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	WORD $0x3ce16882 // ldr q2, [x4, x1]
 
-skip68:
+skip63:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -46575,539 +49760,977 @@ skip68:
 	VMOV V0.B16, V21.B16
 	VMOV V1.B16, V22.B16
 	VMOV V2.B16, V23.B16
+	MOVD R2, R4
+	FMOVS 0(R4), F24
+	FCVTZSS F24, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1176(RSP), R5
+	FMOVS 0(R5), F24
+	FCVTZSS F24, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVS 4(R5), F24
+	FCVTZSS F24, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVS 8(R5), F24
+	FCVTZSS F24, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVS 12(R5), F24
+	FCVTZSS F24, R9
+	MOVD 16(RSP), R10
+	MUL R10, R9, R9
+	ADD R4, R9, R9
+	FMOVS 16(R5), F24
+	FCVTZSS F24, R10
+	MOVD 16(RSP), R11
+	MUL R11, R10, R10
+	ADD R4, R10, R10
+	FMOVS 20(R5), F24
+	FCVTZSS F24, R11
+	MOVD 16(RSP), R12
+	MUL R12, R11, R11
+	ADD R4, R11, R11
+	FMOVS 24(R5), F24
+	FCVTZSS F24, R12
+	MOVD 16(RSP), R13
+	MUL R13, R12, R12
+	ADD R4, R12, R12
+	FMOVS 28(R5), F24
+	FCVTZSS F24, R5
+	MOVD 16(RSP), R13
+	MUL R13, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R13
+	MOVD places_len+128(FP), R14
 
-end66:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0(R16), R17
-	ADD R1, R17, R17
-	MOVD $0(R17), R19
-	ADD R1, R19, R19
-	MOVD $0, R20
-	MOVD places_base+48(FP), R21
-	MOVD 24656(RSP), R22
-	ADD R22<<2, R21, R21
-	MOVD $0(R21), R21
-	MOVD R2, R22
-
-repeat69:
-	FMOVQ 0(R10), F24
-	FMOVQ 16(R10), F25
-	WORD $0x3ce4695a // ldr q26, [x10, x4]
-	FMOVS (R11)(R20), F27
+repeat64:
+	MOVW 0(R13), R15
+	FMOVQ 0(R4), F24
+	FMOVQ 16(R4), F25
+	FMOVQ 32(R4), F26
+	FMOVS (R6)(R15<<2), F27
 	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
-	FMOVS (R12)(R20), F27
+	FMOVS (R7)(R15<<2), F27
 	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
-	FMOVS (R13)(R20), F27
+	FMOVS (R8)(R15<<2), F27
 	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
-	FMOVS (R14)(R20), F27
+	FMOVS (R9)(R15<<2), F27
 	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
-	FMOVS (R15)(R20), F27
+	FMOVS (R10)(R15<<2), F27
 	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
-	FMOVS (R16)(R20), F27
+	FMOVS (R11)(R15<<2), F27
 	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
-	FMOVS (R17)(R20), F27
+	FMOVS (R12)(R15<<2), F27
 	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
-	FMOVS (R19)(R20), F27
+	FMOVS (R5)(R15<<2), F27
 	WORD $0x4f9b1315 // fmla v21.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1336 // fmla v22.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1357 // fmla v23.4s, v26.4s, v27.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R21), R23
-	MOVW 0(R21), R24
-	SUBS R24, R23, R23
-	MOVD R23, R23
-	LSL $2, R23, R23
-	ADD R23, R20, R20
-	ADD $4, R21, R21
-	SUBS $1, R22, R22
-	BNE repeat69
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	WORD $0x3ca46902 // str q2, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F3, 0(R8)
-	FMOVQ F4, 16(R8)
-	WORD $0x3ca46905 // str q5, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 16(R8)
-	WORD $0x3ca46908 // str q8, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F9, 0(R8)
-	FMOVQ F10, 16(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	WORD $0x3ca4690e // str q14, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F15, 0(R8)
-	FMOVQ F16, 16(R8)
-	WORD $0x3ca46911 // str q17, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F18, 0(R8)
-	FMOVQ F19, 16(R8)
-	WORD $0x3ca46914 // str q20, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F21, 0(R8)
-	FMOVQ F22, 16(R8)
-	WORD $0x3ca46917 // str q23, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $8, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $8, R9, R9
+	ADD $48, R4, R4
+	ADD $4, R13, R13
+	SUBS $1, R14, R14
+	BNE repeat64
+	MOVD R2, R4
+	VLD1R 0(R4), [V27.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip66
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F24
+	WORD $0x6eb8e419 // fcmgt v25.4s, v0.4s, v24.4s
+	WORD $0x4e391f79 // and v25.16b, v27.16b, v25.16b
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e39f400 // fmax v0.4s, v0.4s, v25.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e438 // fcmgt v24.4s, v1.4s, v0.4s
+	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e38f400 // fmax v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 240(R4)
+	FMOVQ 256(R4), F0
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 256(R4)
+	FMOVQ 272(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 272(R4)
+	FMOVQ 288(R4), F0
+	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 288(R4)
+	FMOVQ 304(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 304(R4)
+	FMOVQ 320(R4), F0
+	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 320(R4)
+	FMOVQ 336(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 336(R4)
+	FMOVQ 352(R4), F0
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 352(R4)
+	FMOVQ 368(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 368(R4)
+	FMOVQ 384(R4), F0
+	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 384(R4)
+	FMOVQ 400(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 400(R4)
+	FMOVQ 416(R4), F0
+	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 416(R4)
+	FMOVQ 432(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 432(R4)
+	FMOVQ 448(R4), F0
+	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 448(R4)
+	FMOVQ 464(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 464(R4)
+	FMOVQ 480(R4), F0
+	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ F0, 480(R4)
+	FMOVQ 496(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 496(R4)
+	FMOVQ 512(R4), F0
+	WORD $0x6ea0e601 // fcmgt v1.4s, v16.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ F0, 512(R4)
+	FMOVQ 528(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 528(R4)
+	FMOVQ 544(R4), F0
+	WORD $0x6ea0e621 // fcmgt v1.4s, v17.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ F0, 544(R4)
+	FMOVQ 560(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 560(R4)
+	FMOVQ 576(R4), F0
+	WORD $0x6ea0e641 // fcmgt v1.4s, v18.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ F0, 576(R4)
+	FMOVQ 592(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 592(R4)
+	FMOVQ 608(R4), F0
+	WORD $0x6ea0e661 // fcmgt v1.4s, v19.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ F0, 608(R4)
+	FMOVQ 624(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 624(R4)
+	FMOVQ 640(R4), F0
+	WORD $0x6ea0e681 // fcmgt v1.4s, v20.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ F0, 640(R4)
+	FMOVQ 656(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 656(R4)
+	FMOVQ 672(R4), F0
+	WORD $0x6ea0e6a1 // fcmgt v1.4s, v21.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ F0, 672(R4)
+	FMOVQ 688(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 688(R4)
+	FMOVQ 704(R4), F0
+	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ F0, 704(R4)
+	FMOVQ 720(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 720(R4)
+	FMOVQ 736(R4), F0
+	WORD $0x6ea0e6e1 // fcmgt v1.4s, v23.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ F0, 736(R4)
+	FMOVQ 752(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 752(R4)
+	B end65
 
-end60:
-end48:
-	BNE group47
-	B end40
+skip66:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F27, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F27, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F27, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F27, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F27, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F27, 240(R4)
+	FMOVQ F8, 256(R4)
+	FMOVQ F27, 272(R4)
+	FMOVQ F9, 288(R4)
+	FMOVQ F27, 304(R4)
+	FMOVQ F10, 320(R4)
+	FMOVQ F27, 336(R4)
+	FMOVQ F11, 352(R4)
+	FMOVQ F27, 368(R4)
+	FMOVQ F12, 384(R4)
+	FMOVQ F27, 400(R4)
+	FMOVQ F13, 416(R4)
+	FMOVQ F27, 432(R4)
+	FMOVQ F14, 448(R4)
+	FMOVQ F27, 464(R4)
+	FMOVQ F15, 480(R4)
+	FMOVQ F27, 496(R4)
+	FMOVQ F16, 512(R4)
+	FMOVQ F27, 528(R4)
+	FMOVQ F17, 544(R4)
+	FMOVQ F27, 560(R4)
+	FMOVQ F18, 576(R4)
+	FMOVQ F27, 592(R4)
+	FMOVQ F19, 608(R4)
+	FMOVQ F27, 624(R4)
+	FMOVQ F20, 640(R4)
+	FMOVQ F27, 656(R4)
+	FMOVQ F21, 672(R4)
+	FMOVQ F27, 688(R4)
+	FMOVQ F22, 704(R4)
+	FMOVQ F27, 720(R4)
+	FMOVQ F23, 736(R4)
+	FMOVQ F27, 752(R4)
 
-skip41:
-	MOVD a_base+24(FP), R5
-	MOVD b_base+72(FP), R6
-	ADD R3, R6, R6
-	MOVD R6, R6
-	MOVD R0, R7
-	MOVD c_base+0(FP), R8
-	ADD R3, R8, R8
-	MOVD 24656(RSP), R9
-	MUL R0, R9, R9
-	ADD R9, R6, R6
-	MOVD places_base+48(FP), R9
-	MOVD 24656(RSP), R10
-	ADD R10<<2, R9, R9
-	MOVD $0(R9), R9
-	MOVW 0(R9), R9
-	MOVD R9, R9
-	LSL $2, R9, R9
-	ADD R9, R5, R5
-	MOVD m+120(FP), R9
-	MOVD 24664(RSP), R10
-	CMP $0, R10
-	BEQ skip70
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip72
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F16
-	FMOVQ 16(R10), F17
-	FMOVQ 32(R10), F18
-	WORD $0x3ce46953 // ldr q19, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F20
-	FMOVQ 16(R10), F21
-	FMOVQ 32(R10), F22
-	WORD $0x3ce46957 // ldr q23, [x10, x4]
-	ADD R0, R10, R10
-	B end71
-
-skip72:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip73
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-
-skip73:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V0.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V2.B16, V10.B16
-	VMOV V3.B16, V11.B16
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V3.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V2.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	VMOV V3.B16, V23.B16
-
-end71:
-	MOVD 24648(RSP), R10
-	MOVD R6, R6
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0, R17
-	MOVD places_base+48(FP), R19
-	MOVD 24656(RSP), R20
-	ADD R20<<2, R19, R19
-	MOVD $0(R19), R19
-	MOVD R2, R20
-
-repeat74:
-	FMOVQ 0(R6), F24
-	FMOVQ 16(R6), F25
-	FMOVQ 32(R6), F26
-	WORD $0x3ce468db // ldr q27, [x6, x4]
-	FMOVQ F24, 0(R10)
-	FMOVQ F25, 16(R10)
-	FMOVQ F26, 32(R10)
-	WORD $0x3ca4695b // str q27, [x10, x4]
-	ADD $64, R10, R10
-	FMOVS (R11)(R17), F28
-	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
-	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
-	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
-	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
-	FMOVS (R12)(R17), F28
-	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
-	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
-	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
-	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
-	FMOVS (R13)(R17), F28
-	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
-	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
-	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
-	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
-	FMOVS (R14)(R17), F28
-	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
-	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
-	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
-	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
-	FMOVS (R15)(R17), F28
-	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
-	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
-	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
-	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
-	FMOVS (R16)(R17), F28
-	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
-	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
-	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
-	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
-	ADD R7, R6, R6
-	MOVW 4(R19), R21
-	MOVW 0(R19), R22
-	SUBS R22, R21, R21
-	MOVD R21, R21
-	LSL $2, R21, R21
-	ADD R21, R17, R17
-	ADD $4, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat74
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
-	FMOVQ F10, 32(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	FMOVQ F14, 32(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F16, 0(R8)
-	FMOVQ F17, 16(R8)
-	FMOVQ F18, 32(R8)
-	WORD $0x3ca46913 // str q19, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F20, 0(R8)
-	FMOVQ F21, 16(R8)
-	FMOVQ F22, 32(R8)
-	WORD $0x3ca46917 // str q23, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R6
-	MOVD $6, R7
-	MUL R7, R6, R6
+end65:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat62
+	MOVD 1120(RSP), R2
+	MOVD 1176(RSP), R3
+	MOVD 1160(RSP), R4
+	MOVD 1168(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
 	ADD R6, R5, R5
-	SUBS $6, R9, R9
-	MOVD 24648(RSP), R6
-	MOVD $64, R7
+	MOVD $4(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 96(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 160(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 144(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 224(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 256(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 208(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 272(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $12(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 288(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 320(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 352(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 304(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 336(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 368(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $16(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 384(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 416(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 448(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 400(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 432(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 464(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $20(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 480(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 512(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 544(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 496(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 528(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 560(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $24(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 576(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 608(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 640(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 592(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 624(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 656(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $28(R3), R3
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 672(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 704(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 736(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 688(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 720(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 752(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1160(RSP)
+	MOVD R5, 1168(RSP)
+	MOVD 1176(RSP), R2
+	ADD $32, R2, R2
+	MOVD R2, 1176(RSP)
+	MOVD 1184(RSP), R2
+	SUBS $8, R2, R2
+	MOVD R2, 1184(RSP)
 
-skip70:
-group75:
-	CMP $4, R9
-	BGE skip77
-	CMP $2, R9
-	BGE skip79
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip81
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	B end80
+end55:
+end41:
+	BNE group40
+	B end37
 
-skip81:
+skip38:
+	MOVD best_base+0(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1192(RSP)
+	MOVD winners_base+24(FP), R2
+	ADD R0, R2, R2
+	MOVD R2, 1200(RSP)
+	MOVD corners_base+72(FP), R2
+	MOVD R2, 1208(RSP)
+	MOVD corners_len+80(FP), R2
+	MOVD R2, 1216(RSP)
+	MOVD b_base+144(FP), R2
+	ADD R0, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_len+128(FP), R4
+
+repeat67:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	WORD $0x3ce16843 // ldr q3, [x2, x1]
+	FMOVQ F0, 0(R3)
+	FMOVQ F1, 16(R3)
+	FMOVQ F2, 32(R3)
+	FMOVQ F3, 48(R3)
+	MOVD 8(RSP), R5
+	ADD R5, R2, R2
+	ADD $64, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat67
+
+group68:
+	MOVD 1216(RSP), R2
+	CMP $4, R2
+	BGE skip70
+	MOVD 1216(RSP), R2
+	CMP $2, R2
+	BGE skip72
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat73:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip82
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip74
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	WORD $0x3ce16883 // ldr q3, [x4, x1]
 
-skip82:
-end80:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD places_base+48(FP), R12
-	MOVD 24656(RSP), R13
-	ADD R13<<2, R12, R12
-	MOVD $0(R12), R12
-	MOVD R2, R13
+skip74:
+	MOVD R2, R4
+	FMOVS 0(R4), F4
+	FCVTZSS F4, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1208(RSP), R5
+	FMOVS 0(R5), F4
+	FCVTZSS F4, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R6
+	MOVD places_len+128(FP), R7
 
-repeat83:
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	FMOVS 0(R11), F8
+repeat75:
+	MOVW 0(R6), R8
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 32(R4), F6
+	FMOVQ 48(R4), F7
+	FMOVS (R5)(R8<<2), F8
 	WORD $0x4f881080 // fmla v0.4s, v4.4s, v8.s[0]
 	WORD $0x4f8810a1 // fmla v1.4s, v5.4s, v8.s[0]
 	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
 	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R12), R14
-	MOVW 0(R12), R15
-	SUBS R15, R14, R14
-	MOVD R14, R14
-	LSL $2, R14, R14
-	ADD R14, R11, R11
-	ADD $4, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat83
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	ADD R1, R5, R5
-	SUBS $1, R9, R9
-	B end78
+	ADD $64, R4, R4
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat75
+	MOVD R2, R4
+	VLD1R 0(R4), [V8.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip77
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F4
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	WORD $0x4e20f480 // fmax v0.4s, v4.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	B end76
 
-skip79:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip85
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	B end84
+skip77:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F8, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F8, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F8, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F8, 112(R4)
 
-skip85:
+end76:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat73
+	MOVD 1120(RSP), R2
+	MOVD 1208(RSP), R3
+	MOVD 1192(RSP), R4
+	MOVD 1200(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1192(RSP)
+	MOVD R5, 1200(RSP)
+	MOVD 1208(RSP), R2
+	ADD $4, R2, R2
+	MOVD R2, 1208(RSP)
+	MOVD 1216(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 1216(RSP)
+	B end71
+
+skip72:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat78:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip79
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	WORD $0x3ce16883 // ldr q3, [x4, x1]
+
+skip79:
+	VMOV V0.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V2.B16, V6.B16
+	VMOV V3.B16, V7.B16
+	MOVD R2, R4
+	FMOVS 0(R4), F8
+	FCVTZSS F8, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1208(RSP), R5
+	FMOVS 0(R5), F8
+	FCVTZSS F8, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVS 4(R5), F8
+	FCVTZSS F8, R5
+	MOVD 16(RSP), R7
+	MUL R7, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R7
+	MOVD places_len+128(FP), R8
+
+repeat80:
+	MOVW 0(R7), R9
+	FMOVQ 0(R4), F8
+	FMOVQ 16(R4), F9
+	FMOVQ 32(R4), F10
+	FMOVQ 48(R4), F11
+	FMOVS (R6)(R9<<2), F12
+	WORD $0x4f8c1100 // fmla v0.4s, v8.4s, v12.s[0]
+	WORD $0x4f8c1121 // fmla v1.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
+	FMOVS (R5)(R9<<2), F12
+	WORD $0x4f8c1104 // fmla v4.4s, v8.4s, v12.s[0]
+	WORD $0x4f8c1125 // fmla v5.4s, v9.4s, v12.s[0]
+	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
+	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
+	ADD $64, R4, R4
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat80
+	MOVD R2, R4
+	VLD1R 0(R4), [V12.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip82
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F8
+	WORD $0x6ea8e409 // fcmgt v9.4s, v0.4s, v8.4s
+	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
+	WORD $0x4e20f500 // fmax v0.4s, v8.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e428 // fcmgt v8.4s, v1.4s, v0.4s
+	WORD $0x4e281d88 // and v8.16b, v12.16b, v8.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 240(R4)
+	B end81
+
+skip82:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F12, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F12, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F12, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F12, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F12, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F12, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F12, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F12, 240(R4)
+
+end81:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat78
+	MOVD 1120(RSP), R2
+	MOVD 1208(RSP), R3
+	MOVD 1192(RSP), R4
+	MOVD 1200(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $4(R3), R3
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 160(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 224(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 144(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 208(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1192(RSP)
+	MOVD R5, 1200(RSP)
+	MOVD 1208(RSP), R2
+	ADD $8, R2, R2
+	MOVD R2, 1208(RSP)
+	MOVD 1216(RSP), R2
+	SUBS $2, R2, R2
+	MOVD R2, 1216(RSP)
+
+end71:
+	B end69
+
+skip70:
+	MOVD 1216(RSP), R2
+	CMP $6, R2
+	BGE skip84
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat85:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
 	BEQ skip86
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	WORD $0x3ce16883 // ldr q3, [x4, x1]
 
 skip86:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
 	VMOV V3.B16, V7.B16
-
-end84:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0, R13
-	MOVD places_base+48(FP), R14
-	MOVD 24656(RSP), R15
-	ADD R15<<2, R14, R14
-	MOVD $0(R14), R14
-	MOVD R2, R15
-
-repeat87:
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	FMOVS (R11)(R13), F12
-	WORD $0x4f8c1100 // fmla v0.4s, v8.4s, v12.s[0]
-	WORD $0x4f8c1121 // fmla v1.4s, v9.4s, v12.s[0]
-	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
-	FMOVS (R12)(R13), F12
-	WORD $0x4f8c1104 // fmla v4.4s, v8.4s, v12.s[0]
-	WORD $0x4f8c1125 // fmla v5.4s, v9.4s, v12.s[0]
-	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R14), R16
-	MOVW 0(R14), R17
-	SUBS R17, R16, R16
-	MOVD R16, R16
-	LSL $2, R16, R16
-	ADD R16, R13, R13
-	ADD $4, R14, R14
-	SUBS $1, R15, R15
-	BNE repeat87
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $2, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $2, R9, R9
-
-end78:
-	B end76
-
-skip77:
-	CMP $6, R9
-	BGE skip89
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip91
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
-	B end90
-
-skip91:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip92
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-
-skip92:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V1.B16, V9.B16
 	VMOV V2.B16, V10.B16
@@ -47116,138 +50739,380 @@ skip92:
 	VMOV V1.B16, V13.B16
 	VMOV V2.B16, V14.B16
 	VMOV V3.B16, V15.B16
+	MOVD R2, R4
+	FMOVS 0(R4), F16
+	FCVTZSS F16, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1208(RSP), R5
+	FMOVS 0(R5), F16
+	FCVTZSS F16, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVS 4(R5), F16
+	FCVTZSS F16, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVS 8(R5), F16
+	FCVTZSS F16, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVS 12(R5), F16
+	FCVTZSS F16, R5
+	MOVD 16(RSP), R9
+	MUL R9, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R9
+	MOVD places_len+128(FP), R10
 
-end90:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0, R15
-	MOVD places_base+48(FP), R16
-	MOVD 24656(RSP), R17
-	ADD R17<<2, R16, R16
-	MOVD $0(R16), R16
-	MOVD R2, R17
-
-repeat93:
-	FMOVQ 0(R10), F16
-	FMOVQ 16(R10), F17
-	FMOVQ 32(R10), F18
-	WORD $0x3ce46953 // ldr q19, [x10, x4]
-	FMOVS (R11)(R15), F20
+repeat87:
+	MOVW 0(R9), R11
+	FMOVQ 0(R4), F16
+	FMOVQ 16(R4), F17
+	FMOVQ 32(R4), F18
+	FMOVQ 48(R4), F19
+	FMOVS (R6)(R11<<2), F20
 	WORD $0x4f941200 // fmla v0.4s, v16.4s, v20.s[0]
 	WORD $0x4f941221 // fmla v1.4s, v17.4s, v20.s[0]
 	WORD $0x4f941242 // fmla v2.4s, v18.4s, v20.s[0]
 	WORD $0x4f941263 // fmla v3.4s, v19.4s, v20.s[0]
-	FMOVS (R12)(R15), F20
+	FMOVS (R7)(R11<<2), F20
 	WORD $0x4f941204 // fmla v4.4s, v16.4s, v20.s[0]
 	WORD $0x4f941225 // fmla v5.4s, v17.4s, v20.s[0]
 	WORD $0x4f941246 // fmla v6.4s, v18.4s, v20.s[0]
 	WORD $0x4f941267 // fmla v7.4s, v19.4s, v20.s[0]
-	FMOVS (R13)(R15), F20
+	FMOVS (R8)(R11<<2), F20
 	WORD $0x4f941208 // fmla v8.4s, v16.4s, v20.s[0]
 	WORD $0x4f941229 // fmla v9.4s, v17.4s, v20.s[0]
 	WORD $0x4f94124a // fmla v10.4s, v18.4s, v20.s[0]
 	WORD $0x4f94126b // fmla v11.4s, v19.4s, v20.s[0]
-	FMOVS (R14)(R15), F20
+	FMOVS (R5)(R11<<2), F20
 	WORD $0x4f94120c // fmla v12.4s, v16.4s, v20.s[0]
 	WORD $0x4f94122d // fmla v13.4s, v17.4s, v20.s[0]
 	WORD $0x4f94124e // fmla v14.4s, v18.4s, v20.s[0]
 	WORD $0x4f94126f // fmla v15.4s, v19.4s, v20.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R16), R19
-	MOVW 0(R16), R20
-	SUBS R20, R19, R19
-	MOVD R19, R19
-	LSL $2, R19, R19
-	ADD R19, R15, R15
-	ADD $4, R16, R16
-	SUBS $1, R17, R17
-	BNE repeat93
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
-	FMOVQ F10, 32(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	FMOVQ F14, 32(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $4, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $4, R9, R9
+	ADD $64, R4, R4
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat87
+	MOVD R2, R4
+	VLD1R 0(R4), [V20.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip89
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F16
+	WORD $0x6eb0e411 // fcmgt v17.4s, v0.4s, v16.4s
+	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
+	WORD $0x4e20f600 // fmax v0.4s, v16.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e430 // fcmgt v16.4s, v1.4s, v0.4s
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 240(R4)
+	FMOVQ 256(R4), F0
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 256(R4)
+	FMOVQ 272(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 272(R4)
+	FMOVQ 288(R4), F0
+	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 288(R4)
+	FMOVQ 304(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 304(R4)
+	FMOVQ 320(R4), F0
+	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 320(R4)
+	FMOVQ 336(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 336(R4)
+	FMOVQ 352(R4), F0
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 352(R4)
+	FMOVQ 368(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 368(R4)
+	FMOVQ 384(R4), F0
+	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 384(R4)
+	FMOVQ 400(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 400(R4)
+	FMOVQ 416(R4), F0
+	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 416(R4)
+	FMOVQ 432(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 432(R4)
+	FMOVQ 448(R4), F0
+	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 448(R4)
+	FMOVQ 464(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 464(R4)
+	FMOVQ 480(R4), F0
+	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ F0, 480(R4)
+	FMOVQ 496(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 496(R4)
 	B end88
 
 skip89:
-	MOVD 24656(RSP), R10
-	CMP $0, R10
-	BEQ skip95
-	MOVD R8, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	FMOVQ 32(R10), F6
-	WORD $0x3ce46947 // ldr q7, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F8
-	FMOVQ 16(R10), F9
-	FMOVQ 32(R10), F10
-	WORD $0x3ce4694b // ldr q11, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	WORD $0x3ce4694f // ldr q15, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F16
-	FMOVQ 16(R10), F17
-	FMOVQ 32(R10), F18
-	WORD $0x3ce46953 // ldr q19, [x10, x4]
-	ADD R0, R10, R10
-	FMOVQ 0(R10), F20
-	FMOVQ 16(R10), F21
-	FMOVQ 32(R10), F22
-	WORD $0x3ce46957 // ldr q23, [x10, x4]
-	ADD R0, R10, R10
-	B end94
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F20, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F20, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F20, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F20, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F20, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F20, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F20, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F20, 240(R4)
+	FMOVQ F8, 256(R4)
+	FMOVQ F20, 272(R4)
+	FMOVQ F9, 288(R4)
+	FMOVQ F20, 304(R4)
+	FMOVQ F10, 320(R4)
+	FMOVQ F20, 336(R4)
+	FMOVQ F11, 352(R4)
+	FMOVQ F20, 368(R4)
+	FMOVQ F12, 384(R4)
+	FMOVQ F20, 400(R4)
+	FMOVQ F13, 416(R4)
+	FMOVQ F20, 432(R4)
+	FMOVQ F14, 448(R4)
+	FMOVQ F20, 464(R4)
+	FMOVQ F15, 480(R4)
+	FMOVQ F20, 496(R4)
 
-skip95:
+end88:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat85
+	MOVD 1120(RSP), R2
+	MOVD 1208(RSP), R3
+	MOVD 1192(RSP), R4
+	MOVD 1200(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $4(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 160(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 224(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 144(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 208(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 256(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 288(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 320(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 352(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 272(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 304(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 336(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 368(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $12(R3), R3
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 384(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 416(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 448(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 480(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 400(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 432(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 464(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 496(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1192(RSP)
+	MOVD R5, 1200(RSP)
+	MOVD 1208(RSP), R2
+	ADD $16, R2, R2
+	MOVD R2, 1208(RSP)
+	MOVD 1216(RSP), R2
+	SUBS $4, R2, R2
+	MOVD R2, 1216(RSP)
+	B end83
+
+skip84:
+	MOVD offsets_base+96(FP), R2
+	MOVD offsets_len+104(FP), R3
+
+repeat90:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+104(FP), R10
-	CMP $0, R10
-	BEQ skip96
-	MOVD bias_base+96(FP), R10
-	ADD R3, R10, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	FMOVQ 32(R10), F2
-	WORD $0x3ce46943 // ldr q3, [x10, x4]
+	MOVD bias_len+176(FP), R4
+	CMP $0, R4
+	BEQ skip91
+	MOVD bias_base+168(FP), R4
+	ADD R0, R4, R4
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	WORD $0x3ce16883 // ldr q3, [x4, x1]
 
-skip96:
+skip91:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -47268,639 +51133,1258 @@ skip96:
 	VMOV V1.B16, V21.B16
 	VMOV V2.B16, V22.B16
 	VMOV V3.B16, V23.B16
+	MOVD R2, R4
+	FMOVS 0(R4), F24
+	FCVTZSS F24, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	MOVD 1208(RSP), R5
+	FMOVS 0(R5), F24
+	FCVTZSS F24, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R4, R6, R6
+	FMOVS 4(R5), F24
+	FCVTZSS F24, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R4, R7, R7
+	FMOVS 8(R5), F24
+	FCVTZSS F24, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R4, R8, R8
+	FMOVS 12(R5), F24
+	FCVTZSS F24, R9
+	MOVD 16(RSP), R10
+	MUL R10, R9, R9
+	ADD R4, R9, R9
+	FMOVS 16(R5), F24
+	FCVTZSS F24, R10
+	MOVD 16(RSP), R11
+	MUL R11, R10, R10
+	ADD R4, R10, R10
+	FMOVS 20(R5), F24
+	FCVTZSS F24, R5
+	MOVD 16(RSP), R11
+	MUL R11, R5, R5
+	ADD R4, R5, R5
+	MOVD 24(RSP), R4
+	MOVD places_base+120(FP), R11
+	MOVD places_len+128(FP), R12
 
-end94:
-	MOVD R6, R10
-	MOVD R5, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0, R17
-	MOVD places_base+48(FP), R19
-	MOVD 24656(RSP), R20
-	ADD R20<<2, R19, R19
-	MOVD $0(R19), R19
-	MOVD R2, R20
-
-repeat97:
-	FMOVQ 0(R10), F24
-	FMOVQ 16(R10), F25
-	FMOVQ 32(R10), F26
-	WORD $0x3ce4695b // ldr q27, [x10, x4]
-	FMOVS (R11)(R17), F28
+repeat92:
+	MOVW 0(R11), R13
+	FMOVQ 0(R4), F24
+	FMOVQ 16(R4), F25
+	FMOVQ 32(R4), F26
+	FMOVQ 48(R4), F27
+	FMOVS (R6)(R13<<2), F28
 	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
-	FMOVS (R12)(R17), F28
+	FMOVS (R7)(R13<<2), F28
 	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
-	FMOVS (R13)(R17), F28
+	FMOVS (R8)(R13<<2), F28
 	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
-	FMOVS (R14)(R17), F28
+	FMOVS (R9)(R13<<2), F28
 	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
-	FMOVS (R15)(R17), F28
+	FMOVS (R10)(R13<<2), F28
 	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
-	FMOVS (R16)(R17), F28
+	FMOVS (R5)(R13<<2), F28
 	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
-	ADD R7, R10, R10
-	MOVW 4(R19), R21
-	MOVW 0(R19), R22
-	SUBS R22, R21, R21
-	MOVD R21, R21
-	LSL $2, R21, R21
-	ADD R21, R17, R17
-	ADD $4, R19, R19
-	SUBS $1, R20, R20
-	BNE repeat97
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	WORD $0x3ca46903 // str q3, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	WORD $0x3ca46907 // str q7, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
-	FMOVQ F10, 32(R8)
-	WORD $0x3ca4690b // str q11, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	FMOVQ F14, 32(R8)
-	WORD $0x3ca4690f // str q15, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F16, 0(R8)
-	FMOVQ F17, 16(R8)
-	FMOVQ F18, 32(R8)
-	WORD $0x3ca46913 // str q19, [x8, x4]
-	ADD R0, R8, R8
-	FMOVQ F20, 0(R8)
-	FMOVQ F21, 16(R8)
-	FMOVQ F22, 32(R8)
-	WORD $0x3ca46917 // str q23, [x8, x4]
-	ADD R0, R8, R8
-	MOVD R1, R10
-	MOVD $6, R11
-	MUL R11, R10, R10
-	ADD R10, R5, R5
-	SUBS $6, R9, R9
-
-end88:
-end76:
-	BNE group75
-
-end40:
-end10:
-	ADD $16, R4, R4
-	ADD R4, R3, R3
-	MOVD n+136(FP), R4
-	LSL $2, R4, R4
-	CMP R4, R3
-	BLT panel4
-	B end5
-
-skip6:
-	MOVD n+136(FP), R4
-	MOVD $-1, R26
-	LSL R4, R26
-	MVN R26, R26
-	MOVD a_base+24(FP), R4
-	MOVD b_base+72(FP), R5
-	ADD R3, R5, R5
-	MOVD R5, R5
-	MOVD R0, R6
-	MOVD c_base+0(FP), R7
-	ADD R3, R7, R7
-	MOVD 24656(RSP), R8
-	MUL R0, R8, R8
-	ADD R8, R5, R5
-	MOVD places_base+48(FP), R8
-	MOVD 24656(RSP), R9
-	ADD R9<<2, R8, R8
-	MOVD $0(R8), R8
-	MOVW 0(R8), R8
-	MOVD R8, R8
-	LSL $2, R8, R8
-	ADD R8, R4, R4
-	MOVD m+120(FP), R8
-
-group98:
-	CMP $4, R8
-	BGE skip100
-	CMP $2, R8
-	BGE skip102
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip104
-	MOVD R7, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V0.S[3]
-	ADD R0, R9, R9
-	B end103
-
-skip104:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip105
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R9
-	TBZ $3, R26, 2(PC)
-	VLD1 (R9), V0.S[3]
-
-skip105:
-end103:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD places_base+48(FP), R11
-	MOVD 24656(RSP), R12
-	ADD R12<<2, R11, R11
-	MOVD $0(R11), R11
-	MOVD R2, R12
-
-repeat106:
-	FMOVS 0(R9), F1
-	MOVD $4(R9), R13
-	TBZ $1, R26, 2(PC)
-	VLD1 (R13), V1.S[1]
-	MOVD $8(R9), R13
-	TBZ $2, R26, 2(PC)
-	VLD1 (R13), V1.S[2]
-	MOVD $12(R9), R13
-	TBZ $3, R26, 2(PC)
-	VLD1 (R13), V1.S[3]
-	FMOVS 0(R10), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	ADD R6, R9, R9
-	MOVW 4(R11), R13
-	MOVW 0(R11), R14
-	SUBS R14, R13, R13
-	MOVD R13, R13
-	LSL $2, R13, R13
-	ADD R13, R10, R10
+	ADD $64, R4, R4
 	ADD $4, R11, R11
 	SUBS $1, R12, R12
-	BNE repeat106
-	FMOVS F0, 0(R7)
-	MOVD $4(R7), R9
+	BNE repeat92
+	MOVD R2, R4
+	VLD1R 0(R4), [V28.S4]
+	MOVD offsets_len+104(FP), R4
+	CMP R4, R3
+	BEQ skip94
+	MOVD 1120(RSP), R4
+	FMOVQ 0(R4), F24
+	WORD $0x6eb8e419 // fcmgt v25.4s, v0.4s, v24.4s
+	WORD $0x4e391f99 // and v25.16b, v28.16b, v25.16b
+	WORD $0x4e20f700 // fmax v0.4s, v24.4s, v0.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e39f400 // fmax v0.4s, v0.4s, v25.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e438 // fcmgt v24.4s, v1.4s, v0.4s
+	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e38f400 // fmax v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	FMOVQ 128(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 128(R4)
+	FMOVQ 144(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 144(R4)
+	FMOVQ 160(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 160(R4)
+	FMOVQ 176(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R4)
+	FMOVQ 192(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 192(R4)
+	FMOVQ 208(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 208(R4)
+	FMOVQ 224(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 224(R4)
+	FMOVQ 240(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 240(R4)
+	FMOVQ 256(R4), F0
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 256(R4)
+	FMOVQ 272(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 272(R4)
+	FMOVQ 288(R4), F0
+	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 288(R4)
+	FMOVQ 304(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 304(R4)
+	FMOVQ 320(R4), F0
+	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 320(R4)
+	FMOVQ 336(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 336(R4)
+	FMOVQ 352(R4), F0
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 352(R4)
+	FMOVQ 368(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 368(R4)
+	FMOVQ 384(R4), F0
+	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 384(R4)
+	FMOVQ 400(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 400(R4)
+	FMOVQ 416(R4), F0
+	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 416(R4)
+	FMOVQ 432(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 432(R4)
+	FMOVQ 448(R4), F0
+	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 448(R4)
+	FMOVQ 464(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 464(R4)
+	FMOVQ 480(R4), F0
+	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ F0, 480(R4)
+	FMOVQ 496(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 496(R4)
+	FMOVQ 512(R4), F0
+	WORD $0x6ea0e601 // fcmgt v1.4s, v16.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ F0, 512(R4)
+	FMOVQ 528(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 528(R4)
+	FMOVQ 544(R4), F0
+	WORD $0x6ea0e621 // fcmgt v1.4s, v17.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ F0, 544(R4)
+	FMOVQ 560(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 560(R4)
+	FMOVQ 576(R4), F0
+	WORD $0x6ea0e641 // fcmgt v1.4s, v18.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ F0, 576(R4)
+	FMOVQ 592(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 592(R4)
+	FMOVQ 608(R4), F0
+	WORD $0x6ea0e661 // fcmgt v1.4s, v19.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ F0, 608(R4)
+	FMOVQ 624(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 624(R4)
+	FMOVQ 640(R4), F0
+	WORD $0x6ea0e681 // fcmgt v1.4s, v20.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ F0, 640(R4)
+	FMOVQ 656(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 656(R4)
+	FMOVQ 672(R4), F0
+	WORD $0x6ea0e6a1 // fcmgt v1.4s, v21.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ F0, 672(R4)
+	FMOVQ 688(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 688(R4)
+	FMOVQ 704(R4), F0
+	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ F0, 704(R4)
+	FMOVQ 720(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 720(R4)
+	FMOVQ 736(R4), F0
+	WORD $0x6ea0e6e1 // fcmgt v1.4s, v23.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ F0, 736(R4)
+	FMOVQ 752(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 752(R4)
+	B end93
+
+skip94:
+	MOVD 1120(RSP), R4
+	FMOVQ F0, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F1, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F2, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F3, 96(R4)
+	FMOVQ F28, 112(R4)
+	FMOVQ F4, 128(R4)
+	FMOVQ F28, 144(R4)
+	FMOVQ F5, 160(R4)
+	FMOVQ F28, 176(R4)
+	FMOVQ F6, 192(R4)
+	FMOVQ F28, 208(R4)
+	FMOVQ F7, 224(R4)
+	FMOVQ F28, 240(R4)
+	FMOVQ F8, 256(R4)
+	FMOVQ F28, 272(R4)
+	FMOVQ F9, 288(R4)
+	FMOVQ F28, 304(R4)
+	FMOVQ F10, 320(R4)
+	FMOVQ F28, 336(R4)
+	FMOVQ F11, 352(R4)
+	FMOVQ F28, 368(R4)
+	FMOVQ F12, 384(R4)
+	FMOVQ F28, 400(R4)
+	FMOVQ F13, 416(R4)
+	FMOVQ F28, 432(R4)
+	FMOVQ F14, 448(R4)
+	FMOVQ F28, 464(R4)
+	FMOVQ F15, 480(R4)
+	FMOVQ F28, 496(R4)
+	FMOVQ F16, 512(R4)
+	FMOVQ F28, 528(R4)
+	FMOVQ F17, 544(R4)
+	FMOVQ F28, 560(R4)
+	FMOVQ F18, 576(R4)
+	FMOVQ F28, 592(R4)
+	FMOVQ F19, 608(R4)
+	FMOVQ F28, 624(R4)
+	FMOVQ F20, 640(R4)
+	FMOVQ F28, 656(R4)
+	FMOVQ F21, 672(R4)
+	FMOVQ F28, 688(R4)
+	FMOVQ F22, 704(R4)
+	FMOVQ F28, 720(R4)
+	FMOVQ F23, 736(R4)
+	FMOVQ F28, 752(R4)
+
+end93:
+	ADD $4, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat90
+	MOVD 1120(RSP), R2
+	MOVD 1208(RSP), R3
+	MOVD 1192(RSP), R4
+	MOVD 1200(RSP), R5
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 0(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 32(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 64(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 96(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $4(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 128(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 160(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 192(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 224(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 144(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 176(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 208(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 240(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $8(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 256(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 288(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 320(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 352(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 272(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 304(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 336(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 368(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $12(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 384(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 416(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 448(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 480(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 400(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 432(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 464(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 496(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $16(R3), R6
+	VLD1R 0(R6), [V0.S4]
+	FMOVQ 512(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 544(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 576(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 608(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 528(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 560(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 592(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 624(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R6
+	ADD R6, R4, R4
+	MOVD 8(RSP), R6
+	ADD R6, R5, R5
+	MOVD $20(R3), R3
+	VLD1R 0(R3), [V0.S4]
+	FMOVQ 640(R2), F1
+	FMOVQ F1, 0(R4)
+	FMOVQ 672(R2), F1
+	FMOVQ F1, 16(R4)
+	FMOVQ 704(R2), F1
+	FMOVQ F1, 32(R4)
+	FMOVQ 736(R2), F1
+	WORD $0x3ca16881 // str q1, [x4, x1]
+	FMOVQ 656(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R5)
+	FMOVQ 688(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R5)
+	FMOVQ 720(R2), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 32(R5)
+	FMOVQ 752(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x3ca168a0 // str q0, [x5, x1]
+	MOVD 8(RSP), R2
+	ADD R2, R4, R4
+	MOVD 8(RSP), R2
+	ADD R2, R5, R5
+	MOVD R4, 1192(RSP)
+	MOVD R5, 1200(RSP)
+	MOVD 1208(RSP), R2
+	ADD $24, R2, R2
+	MOVD R2, 1208(RSP)
+	MOVD 1216(RSP), R2
+	SUBS $6, R2, R2
+	MOVD R2, 1216(RSP)
+
+end83:
+end69:
+	BNE group68
+
+end37:
+end7:
+	ADD $16, R1, R1
+	ADD R1, R0, R0
+	MOVD n+216(FP), R1
+	LSL $2, R1, R1
+	CMP R1, R0
+	BLT panel1
+	B end2
+
+skip3:
+	MOVD n+216(FP), R1
+	MOVD $-1, R26
+	LSL R1, R26
+	MVN R26, R26
+	MOVD best_base+0(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, 1224(RSP)
+	MOVD winners_base+24(FP), R1
+	ADD R0, R1, R1
+	MOVD R1, 1232(RSP)
+	MOVD corners_base+72(FP), R1
+	MOVD R1, 1240(RSP)
+	MOVD corners_len+80(FP), R1
+	MOVD R1, 1248(RSP)
+	MOVD b_base+144(FP), R1
+	ADD R0, R1, R1
+	MOVD 24(RSP), R2
+	MOVD places_len+128(FP), R3
+
+repeat95:
+	FMOVS 0(R1), F0
+	MOVD $4(R1), R4
 	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R9)
-	MOVD $8(R7), R9
+	VLD1 (R4), V0.S[1]
+	MOVD $8(R1), R4
 	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R9)
-	MOVD $12(R7), R9
+	VLD1 (R4), V0.S[2]
+	MOVD $12(R1), R4
 	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R9)
-	ADD R0, R7, R7
-	ADD R1, R4, R4
-	SUBS $1, R8, R8
-	B end101
+	VLD1 (R4), V0.S[3]
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R4
+	ADD R4, R1, R1
+	ADD $16, R2, R2
+	SUBS $1, R3, R3
+	BNE repeat95
+
+group96:
+	MOVD 1248(RSP), R1
+	CMP $4, R1
+	BGE skip98
+	MOVD 1248(RSP), R1
+	CMP $2, R1
+	BGE skip100
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
+
+repeat101:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
+	BEQ skip102
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVS 0(R3), F0
+	MOVD $4(R3), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V0.S[1]
+	MOVD $8(R3), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V0.S[2]
+	MOVD $12(R3), R3
+	TBZ $3, R26, 2(PC)
+	VLD1 (R3), V0.S[3]
 
 skip102:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip108
-	MOVD R7, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V0.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F1
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V1.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V1.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V1.S[3]
-	ADD R0, R9, R9
-	B end107
+	MOVD R1, R3
+	FMOVS 0(R3), F1
+	FCVTZSS F1, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1240(RSP), R4
+	FMOVS 0(R4), F1
+	FCVTZSS F1, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R5
+	MOVD places_len+128(FP), R6
 
-skip108:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip109
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R9
-	TBZ $3, R26, 2(PC)
-	VLD1 (R9), V0.S[3]
+repeat103:
+	MOVW 0(R5), R7
+	FMOVQ 0(R3), F1
+	FMOVS (R4)(R7<<2), F2
+	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
+	ADD $16, R3, R3
+	ADD $4, R5, R5
+	SUBS $1, R6, R6
+	BNE repeat103
+	MOVD R1, R3
+	VLD1R 0(R3), [V2.S4]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip105
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F1
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e20f420 // fmax v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R3)
+	B end104
 
-skip109:
-	VMOV V0.B16, V1.B16
+skip105:
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F2, 16(R3)
 
-end107:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0, R12
-	MOVD places_base+48(FP), R13
-	MOVD 24656(RSP), R14
-	ADD R14<<2, R13, R13
-	MOVD $0(R13), R13
-	MOVD R2, R14
+end104:
+	ADD $4, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat101
+	MOVD 1248(RSP), R1
+	CMP $5, R1
+	BLT skip107
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $4, R1, R1
+	MOVD R1, 1240(RSP)
+	B end106
 
-repeat110:
-	FMOVS 0(R9), F2
-	MOVD $4(R9), R15
+skip107:
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 0(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R2
 	TBZ $1, R26, 2(PC)
-	VLD1 (R15), V2.S[1]
-	MOVD $8(R9), R15
+	VST1 V1.S[1], (R2)
+	MOVD $8(R3), R2
 	TBZ $2, R26, 2(PC)
-	VLD1 (R15), V2.S[2]
-	MOVD $12(R9), R15
+	VST1 V1.S[2], (R2)
+	MOVD $12(R3), R2
 	TBZ $3, R26, 2(PC)
-	VLD1 (R15), V2.S[3]
-	FMOVS (R10)(R12), F3
-	WORD $0x4f831040 // fmla v0.4s, v2.4s, v3.s[0]
-	FMOVS (R11)(R12), F3
-	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
-	ADD R6, R9, R9
-	MOVW 4(R13), R15
-	MOVW 0(R13), R16
-	SUBS R16, R15, R15
-	MOVD R15, R15
-	LSL $2, R15, R15
-	ADD R15, R12, R12
-	ADD $4, R13, R13
-	SUBS $1, R14, R14
-	BNE repeat110
-	FMOVS F0, 0(R7)
-	MOVD $4(R7), R9
+	VST1 V1.S[3], (R2)
+	FMOVQ 16(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R1
 	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R9)
-	MOVD $8(R7), R9
+	VST1 V0.S[1], (R1)
+	MOVD $8(R4), R1
 	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R9)
-	MOVD $12(R7), R9
+	VST1 V0.S[2], (R1)
+	MOVD $12(R4), R1
 	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F1, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R9)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $2, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $2, R8, R8
+	VST1 V0.S[3], (R1)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $4, R1, R1
+	MOVD R1, 1240(RSP)
 
-end101:
+end106:
+	MOVD 1248(RSP), R1
+	SUBS $1, R1, R1
+	MOVD R1, 1248(RSP)
 	B end99
 
 skip100:
-	CMP $8, R8
-	BGE skip112
-	MOVD 24656(RSP), R9
-	CMP $0, R9
-	BEQ skip114
-	MOVD R7, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V0.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F1
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V1.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V1.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V1.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F2
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V2.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V2.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V2.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F3
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V3.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V3.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V3.S[3]
-	ADD R0, R9, R9
-	B end113
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
 
-skip114:
+repeat108:
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip115
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
+	BEQ skip109
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVS 0(R3), F0
+	MOVD $4(R3), R4
 	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
+	VLD1 (R4), V0.S[1]
+	MOVD $8(R3), R4
 	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R9
+	VLD1 (R4), V0.S[2]
+	MOVD $12(R3), R3
 	TBZ $3, R26, 2(PC)
-	VLD1 (R9), V0.S[3]
+	VLD1 (R3), V0.S[3]
 
-skip115:
+skip109:
 	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
+	MOVD R1, R3
+	FMOVS 0(R3), F2
+	FCVTZSS F2, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1240(RSP), R4
+	FMOVS 0(R4), F2
+	FCVTZSS F2, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R3, R5, R5
+	FMOVS 4(R4), F2
+	FCVTZSS F2, R4
+	MOVD 16(RSP), R6
+	MUL R6, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R6
+	MOVD places_len+128(FP), R7
 
-end113:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0, R14
-	MOVD places_base+48(FP), R15
-	MOVD 24656(RSP), R16
-	ADD R16<<2, R15, R15
-	MOVD $0(R15), R15
-	MOVD R2, R16
-
-repeat116:
-	FMOVS 0(R9), F4
-	MOVD $4(R9), R17
-	TBZ $1, R26, 2(PC)
-	VLD1 (R17), V4.S[1]
-	MOVD $8(R9), R17
-	TBZ $2, R26, 2(PC)
-	VLD1 (R17), V4.S[2]
-	MOVD $12(R9), R17
-	TBZ $3, R26, 2(PC)
-	VLD1 (R17), V4.S[3]
-	FMOVS (R10)(R14), F5
-	WORD $0x4f851080 // fmla v0.4s, v4.4s, v5.s[0]
-	FMOVS (R11)(R14), F5
-	WORD $0x4f851081 // fmla v1.4s, v4.4s, v5.s[0]
-	FMOVS (R12)(R14), F5
-	WORD $0x4f851082 // fmla v2.4s, v4.4s, v5.s[0]
-	FMOVS (R13)(R14), F5
-	WORD $0x4f851083 // fmla v3.4s, v4.4s, v5.s[0]
-	ADD R6, R9, R9
-	MOVW 4(R15), R17
-	MOVW 0(R15), R19
-	SUBS R19, R17, R17
-	MOVD R17, R17
-	LSL $2, R17, R17
-	ADD R17, R14, R14
-	ADD $4, R15, R15
-	SUBS $1, R16, R16
-	BNE repeat116
-	FMOVS F0, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F1, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F2, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V2.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V2.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V2.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F3, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V3.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V3.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V3.S[3], (R9)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $4, R10
-	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $4, R8, R8
+repeat110:
+	MOVW 0(R6), R8
+	FMOVQ 0(R3), F2
+	FMOVS (R5)(R8<<2), F3
+	WORD $0x4f831040 // fmla v0.4s, v2.4s, v3.s[0]
+	FMOVS (R4)(R8<<2), F3
+	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
+	ADD $16, R3, R3
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat110
+	MOVD R1, R3
+	VLD1R 0(R3), [V3.S4]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip112
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F2
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+	WORD $0x4e20f440 // fmax v0.4s, v2.4s, v0.4s
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 48(R3)
 	B end111
 
 skip112:
-	MOVD 24656(RSP), R9
-	CMP $0, R9
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F3, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F3, 48(R3)
+
+end111:
+	ADD $4, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat108
+	MOVD 1248(RSP), R1
+	CMP $6, R1
+	BLT skip114
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $4(R2), R2
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 32(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $8, R1, R1
+	MOVD R1, 1240(RSP)
+	B end113
+
+skip114:
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 0(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R5)
+	MOVD $8(R3), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R5)
+	MOVD $12(R3), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R5)
+	FMOVQ 16(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R5)
+	MOVD $8(R4), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R5)
+	MOVD $12(R4), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R5)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $4(R2), R2
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 32(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R2
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R2)
+	MOVD $8(R3), R2
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R2)
+	MOVD $12(R3), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R2)
+	FMOVQ 48(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R1)
+	MOVD $8(R4), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R1)
+	MOVD $12(R4), R1
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R1)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $8, R1, R1
+	MOVD R1, 1240(RSP)
+
+end113:
+	MOVD 1248(RSP), R1
+	SUBS $2, R1, R1
+	MOVD R1, 1248(RSP)
+
+end99:
+	B end97
+
+skip98:
+	MOVD 1248(RSP), R1
+	CMP $8, R1
+	BGE skip116
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
+
+repeat117:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
 	BEQ skip118
-	MOVD R7, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVS 0(R3), F0
+	MOVD $4(R3), R4
 	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
+	VLD1 (R4), V0.S[1]
+	MOVD $8(R3), R4
 	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R10
+	VLD1 (R4), V0.S[2]
+	MOVD $12(R3), R3
 	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V0.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F1
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V1.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V1.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V1.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F2
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V2.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V2.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V2.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F3
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V3.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V3.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V3.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F4
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V4.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V4.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V4.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F5
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V5.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V5.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V5.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F6
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V6.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V6.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V6.S[3]
-	ADD R0, R9, R9
-	FMOVS 0(R9), F7
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V7.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V7.S[2]
-	MOVD $12(R9), R10
-	TBZ $3, R26, 2(PC)
-	VLD1 (R10), V7.S[3]
-	ADD R0, R9, R9
-	B end117
+	VLD1 (R3), V0.S[3]
 
 skip118:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip119
-	MOVD bias_base+96(FP), R9
-	ADD R3, R9, R9
-	FMOVS 0(R9), F0
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V0.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V0.S[2]
-	MOVD $12(R9), R9
-	TBZ $3, R26, 2(PC)
-	VLD1 (R9), V0.S[3]
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	MOVD R1, R3
+	FMOVS 0(R3), F4
+	FCVTZSS F4, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1240(RSP), R4
+	FMOVS 0(R4), F4
+	FCVTZSS F4, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R3, R5, R5
+	FMOVS 4(R4), F4
+	FCVTZSS F4, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R3, R6, R6
+	FMOVS 8(R4), F4
+	FCVTZSS F4, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R3, R7, R7
+	FMOVS 12(R4), F4
+	FCVTZSS F4, R4
+	MOVD 16(RSP), R8
+	MUL R8, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R8
+	MOVD places_len+128(FP), R9
 
-skip119:
+repeat119:
+	MOVW 0(R8), R10
+	FMOVQ 0(R3), F4
+	FMOVS (R5)(R10<<2), F5
+	WORD $0x4f851080 // fmla v0.4s, v4.4s, v5.s[0]
+	FMOVS (R6)(R10<<2), F5
+	WORD $0x4f851081 // fmla v1.4s, v4.4s, v5.s[0]
+	FMOVS (R7)(R10<<2), F5
+	WORD $0x4f851082 // fmla v2.4s, v4.4s, v5.s[0]
+	FMOVS (R4)(R10<<2), F5
+	WORD $0x4f851083 // fmla v3.4s, v4.4s, v5.s[0]
+	ADD $16, R3, R3
+	ADD $4, R8, R8
+	SUBS $1, R9, R9
+	BNE repeat119
+	MOVD R1, R3
+	VLD1R 0(R3), [V5.S4]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip121
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F4
+	WORD $0x6ea4e406 // fcmgt v6.4s, v0.4s, v4.4s
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4e20f480 // fmax v0.4s, v4.4s, v0.4s
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R3)
+	FMOVQ 96(R3), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R3)
+	FMOVQ 112(R3), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R3)
+	B end120
+
+skip121:
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F5, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F5, 48(R3)
+	FMOVQ F2, 64(R3)
+	FMOVQ F5, 80(R3)
+	FMOVQ F3, 96(R3)
+	FMOVQ F5, 112(R3)
+
+end120:
+	ADD $4, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat117
+	MOVD 1248(RSP), R1
+	CMP $8, R1
+	BLT skip123
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $4(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 32(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 64(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 80(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $12(R2), R2
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 96(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 112(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $16, R1, R1
+	MOVD R1, 1240(RSP)
+	B end122
+
+skip123:
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 0(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R5)
+	MOVD $8(R3), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R5)
+	MOVD $12(R3), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R5)
+	FMOVQ 16(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R5)
+	MOVD $8(R4), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R5)
+	MOVD $12(R4), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R5)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $4(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 32(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R5)
+	MOVD $8(R3), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R5)
+	MOVD $12(R3), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R5)
+	FMOVQ 48(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R5)
+	MOVD $8(R4), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R5)
+	MOVD $12(R4), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R5)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 64(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R5)
+	MOVD $8(R3), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R5)
+	MOVD $12(R3), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R5)
+	FMOVQ 80(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R5)
+	MOVD $8(R4), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R5)
+	MOVD $12(R4), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R5)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $12(R2), R2
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 96(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R2
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R2)
+	MOVD $8(R3), R2
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R2)
+	MOVD $12(R3), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R2)
+	FMOVQ 112(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R1)
+	MOVD $8(R4), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R1)
+	MOVD $12(R4), R1
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R1)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $16, R1, R1
+	MOVD R1, 1240(RSP)
+
+end122:
+	MOVD 1248(RSP), R1
+	SUBS $4, R1, R1
+	MOVD R1, 1248(RSP)
+	B end115
+
+skip116:
+	MOVD offsets_base+96(FP), R1
+	MOVD offsets_len+104(FP), R2
+
+repeat124:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+176(FP), R3
+	CMP $0, R3
+	BEQ skip125
+	MOVD bias_base+168(FP), R3
+	ADD R0, R3, R3
+	FMOVS 0(R3), F0
+	MOVD $4(R3), R4
+	TBZ $1, R26, 2(PC)
+	VLD1 (R4), V0.S[1]
+	MOVD $8(R3), R4
+	TBZ $2, R26, 2(PC)
+	VLD1 (R4), V0.S[2]
+	MOVD $12(R3), R3
+	TBZ $3, R26, 2(PC)
+	VLD1 (R3), V0.S[3]
+
+skip125:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -47908,978 +52392,527 @@ skip119:
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-
-end117:
-	MOVD R5, R9
-	MOVD R4, R10
-	MOVD $0(R10), R11
-	ADD R1, R11, R11
-	MOVD $0(R11), R12
-	ADD R1, R12, R12
-	MOVD $0(R12), R13
-	ADD R1, R13, R13
-	MOVD $0(R13), R14
-	ADD R1, R14, R14
-	MOVD $0(R14), R15
-	ADD R1, R15, R15
-	MOVD $0(R15), R16
-	ADD R1, R16, R16
-	MOVD $0(R16), R17
-	ADD R1, R17, R17
-	MOVD $0, R19
-	MOVD places_base+48(FP), R20
-	MOVD 24656(RSP), R21
-	ADD R21<<2, R20, R20
-	MOVD $0(R20), R20
-	MOVD R2, R21
-
-repeat120:
-	FMOVS 0(R9), F8
-	MOVD $4(R9), R22
-	TBZ $1, R26, 2(PC)
-	VLD1 (R22), V8.S[1]
-	MOVD $8(R9), R22
-	TBZ $2, R26, 2(PC)
-	VLD1 (R22), V8.S[2]
-	MOVD $12(R9), R22
-	TBZ $3, R26, 2(PC)
-	VLD1 (R22), V8.S[3]
-	FMOVS (R10)(R19), F9
-	WORD $0x4f891100 // fmla v0.4s, v8.4s, v9.s[0]
-	FMOVS (R11)(R19), F9
-	WORD $0x4f891101 // fmla v1.4s, v8.4s, v9.s[0]
-	FMOVS (R12)(R19), F9
-	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
-	FMOVS (R13)(R19), F9
-	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
-	FMOVS (R14)(R19), F9
-	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
-	FMOVS (R15)(R19), F9
-	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
-	FMOVS (R16)(R19), F9
-	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
-	FMOVS (R17)(R19), F9
-	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
-	ADD R6, R9, R9
-	MOVW 4(R20), R22
-	MOVW 0(R20), R23
-	SUBS R23, R22, R22
-	MOVD R22, R22
-	LSL $2, R22, R22
-	ADD R22, R19, R19
-	ADD $4, R20, R20
-	SUBS $1, R21, R21
-	BNE repeat120
-	FMOVS F0, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F1, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F2, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V2.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V2.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V2.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F3, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V3.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V3.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V3.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F4, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V4.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V4.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V4.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F5, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V5.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V5.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V5.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F6, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V6.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V6.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V6.S[3], (R9)
-	ADD R0, R7, R7
-	FMOVS F7, 0(R7)
-	MOVD $4(R7), R9
-	TBZ $1, R26, 2(PC)
-	VST1 V7.S[1], (R9)
-	MOVD $8(R7), R9
-	TBZ $2, R26, 2(PC)
-	VST1 V7.S[2], (R9)
-	MOVD $12(R7), R9
-	TBZ $3, R26, 2(PC)
-	VST1 V7.S[3], (R9)
-	ADD R0, R7, R7
-	MOVD R1, R9
-	MOVD $8, R10
+	MOVD R1, R3
+	FMOVS 0(R3), F8
+	FCVTZSS F8, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	MOVD 1240(RSP), R4
+	FMOVS 0(R4), F8
+	FCVTZSS F8, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	ADD R3, R5, R5
+	FMOVS 4(R4), F8
+	FCVTZSS F8, R6
+	MOVD 16(RSP), R7
+	MUL R7, R6, R6
+	ADD R3, R6, R6
+	FMOVS 8(R4), F8
+	FCVTZSS F8, R7
+	MOVD 16(RSP), R8
+	MUL R8, R7, R7
+	ADD R3, R7, R7
+	FMOVS 12(R4), F8
+	FCVTZSS F8, R8
+	MOVD 16(RSP), R9
+	MUL R9, R8, R8
+	ADD R3, R8, R8
+	FMOVS 16(R4), F8
+	FCVTZSS F8, R9
+	MOVD 16(RSP), R10
 	MUL R10, R9, R9
-	ADD R9, R4, R4
-	SUBS $8, R8, R8
-
-end111:
-end99:
-	BNE group98
-
-end5:
-	MOVD 24656(RSP), R3
-	ADD R2, R3, R3
-	MOVD R3, 24656(RSP)
-	MOVD k+128(FP), R3
-	MOVD 24656(RSP), R4
-	CMP R3, R4
-	BLT block3
-	RET
-
-// func maxPool(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int)
-TEXT ·maxPool(SB), NOSPLIT, $0-128
-	MOVD $0, R0
-	MOVD corners_len+80(FP), R1
-	SUBS $1, R1, R1
-	ORR R1, R0, R0
-	MOVD n+120(FP), R1
-	SUBS $1, R1, R1
-	ORR R1, R0, R0
-	CMP $2147483647, R0
-	BHI twin1
-	MOVD corners_len+80(FP), R0
-	MOVD n+120(FP), R1
-	MUL R1, R0, R0
-	MOVD best_len+8(FP), R1
-	CMP R0, R1
-	BLT twin1
-	MOVD corners_len+80(FP), R0
-	MOVD n+120(FP), R1
-	MUL R1, R0, R0
-	MOVD winners_len+32(FP), R1
-	CMP R0, R1
-	BLT twin1
-	MOVBU ·active+0(SB), R0
-	CMP $1, R0
-	BNE skip2
-	RET ·maxPoolNEON+0(SB)
-
-skip2:
-twin1:
-	RET ·maxPoolGo64+0(SB)
-
-// func maxPoolNEON(best []float64, winners []float64, z []float64, corners []float64, others []float64, n int)
-TEXT ·maxPoolNEON(SB), $0-128
-	MOVD n+120(FP), R0
-	LSL $3, R0, R0
-	MOVD $0, R1
-
-panel1:
-	MOVD n+120(FP), R2
-	CMP $2, R2
-	BLE skip3
-	MOVD n+120(FP), R2
-	LSL $3, R2, R2
-	MOVD R2, R2
-	SUBS R1, R2, R2
-	CMP $64, R2
-	BLE skip4
-	CMP $80, R2
-	BLE skip6
-	MOVD $64, R2
-	B end5
-
-skip6:
-	MOVD $48, R2
-
-end5:
-skip4:
-	SUBS $16, R2, R2
-	CMP $17, R2
-	BGE skip8
-	MOVD best_base+0(FP), R3
-	ADD R1, R3, R3
-	MOVD winners_base+24(FP), R4
-	ADD R1, R4, R4
-	MOVD z_base+48(FP), R5
-	ADD R1, R5, R5
-	MOVD R5, R5
-	MOVD corners_base+72(FP), R6
-	MOVD corners_len+80(FP), R7
-
-repeat9:
-	FMOVD 0(R6), F0
-	FCVTZSD F0, R8
-	MOVD R8, R8
-	MUL R0, R8, R8
-	MOVD R8, R8
-	ADD R5, R8, R8
-	FMOVQ 0(R8), F0
-	WORD $0x3ce26901 // ldr q1, [x8, x2]
-	VLD1R 0(R6), [V2.D2]
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	MOVD others_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip10
-	MOVD others_base+96(FP), R9
-	MOVD others_len+104(FP), R10
-
-repeat11:
-	VLD1R 0(R9), [V5.D2]
-	FMOVD 0(R9), F6
-	FCVTZSD F6, R11
-	MOVD R11, R11
-	MUL R0, R11, R11
-	MOVD R11, R11
-	ADD R8, R11, R11
-	FMOVQ 0(R11), F6
-	WORD $0x3ce26967 // ldr q7, [x11, x2]
-	WORD $0x6ee0e4c8 // fcmgt v8.2d, v6.2d, v0.2d
-	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	WORD $0x4e68f463 // fmax v3.2d, v3.2d, v8.2d
-	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	WORD $0x6ee1e4e6 // fcmgt v6.2d, v7.2d, v1.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e65f484 // fmax v4.2d, v4.2d, v5.2d
-	WORD $0x4e67f421 // fmax v1.2d, v1.2d, v7.2d
-	ADD $8, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat11
-
-skip10:
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	FMOVQ F0, 0(R3)
-	WORD $0x3ca26861 // str q1, [x3, x2]
-	FMOVQ F3, 0(R4)
-	WORD $0x3ca26884 // str q4, [x4, x2]
-	ADD R0, R3, R3
-	ADD R0, R4, R4
-	ADD $8, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat9
-	B end7
-
-skip8:
-	CMP $33, R2
-	BGE skip13
-	MOVD best_base+0(FP), R3
-	ADD R1, R3, R3
-	MOVD winners_base+24(FP), R4
-	ADD R1, R4, R4
-	MOVD z_base+48(FP), R5
-	ADD R1, R5, R5
-	MOVD R5, R5
-	MOVD corners_base+72(FP), R6
-	MOVD corners_len+80(FP), R7
-
-repeat14:
-	FMOVD 0(R6), F0
-	FCVTZSD F0, R8
-	MOVD R8, R8
-	MUL R0, R8, R8
-	MOVD R8, R8
-	ADD R5, R8, R8
-	FMOVQ 0(R8), F0
-	FMOVQ 16(R8), F1
-	WORD $0x3ce26902 // ldr q2, [x8, x2]
-	VLD1R 0(R6), [V3.D2]
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	MOVD others_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip15
-	MOVD others_base+96(FP), R9
-	MOVD others_len+104(FP), R10
-
-repeat16:
-	VLD1R 0(R9), [V7.D2]
-	FMOVD 0(R9), F8
-	FCVTZSD F8, R11
-	MOVD R11, R11
-	MUL R0, R11, R11
-	MOVD R11, R11
-	ADD R8, R11, R11
-	FMOVQ 0(R11), F8
-	FMOVQ 16(R11), F9
-	WORD $0x3ce2696a // ldr q10, [x11, x2]
-	WORD $0x6ee0e50b // fcmgt v11.2d, v8.2d, v0.2d
-	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	WORD $0x4e6bf484 // fmax v4.2d, v4.2d, v11.2d
-	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
-	WORD $0x6ee1e528 // fcmgt v8.2d, v9.2d, v1.2d
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	WORD $0x4e68f4a5 // fmax v5.2d, v5.2d, v8.2d
-	WORD $0x4e69f421 // fmax v1.2d, v1.2d, v9.2d
-	WORD $0x6ee2e548 // fcmgt v8.2d, v10.2d, v2.2d
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e67f4c6 // fmax v6.2d, v6.2d, v7.2d
-	WORD $0x4e6af442 // fmax v2.2d, v2.2d, v10.2d
-	ADD $8, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat16
-
-skip15:
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	WORD $0x3ca26862 // str q2, [x3, x2]
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	WORD $0x3ca26886 // str q6, [x4, x2]
-	ADD R0, R3, R3
-	ADD R0, R4, R4
-	ADD $8, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat14
-	B end12
-
-skip13:
-	MOVD best_base+0(FP), R3
-	ADD R1, R3, R3
-	MOVD winners_base+24(FP), R4
-	ADD R1, R4, R4
-	MOVD z_base+48(FP), R5
-	ADD R1, R5, R5
-	MOVD R5, R5
-	MOVD corners_base+72(FP), R6
-	MOVD corners_len+80(FP), R7
-
-repeat17:
-	FMOVD 0(R6), F0
-	FCVTZSD F0, R8
-	MOVD R8, R8
-	MUL R0, R8, R8
-	MOVD R8, R8
-	ADD R5, R8, R8
-	FMOVQ 0(R8), F0
-	FMOVQ 16(R8), F1
-	FMOVQ 32(R8), F2
-	WORD $0x3ce26903 // ldr q3, [x8, x2]
-	VLD1R 0(R6), [V4.D2]
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	MOVD others_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip18
-	MOVD others_base+96(FP), R9
-	MOVD others_len+104(FP), R10
-
-repeat19:
-	VLD1R 0(R9), [V9.D2]
-	FMOVD 0(R9), F10
-	FCVTZSD F10, R11
-	MOVD R11, R11
-	MUL R0, R11, R11
-	MOVD R11, R11
-	ADD R8, R11, R11
-	FMOVQ 0(R11), F10
-	FMOVQ 16(R11), F11
-	FMOVQ 32(R11), F12
-	WORD $0x3ce2696d // ldr q13, [x11, x2]
-	WORD $0x6ee0e54e // fcmgt v14.2d, v10.2d, v0.2d
-	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
-	WORD $0x4e6ef4a5 // fmax v5.2d, v5.2d, v14.2d
-	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
-	WORD $0x6ee1e56a // fcmgt v10.2d, v11.2d, v1.2d
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	WORD $0x4e6af4c6 // fmax v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bf421 // fmax v1.2d, v1.2d, v11.2d
-	WORD $0x6ee2e58a // fcmgt v10.2d, v12.2d, v2.2d
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	WORD $0x4e6af4e7 // fmax v7.2d, v7.2d, v10.2d
-	WORD $0x4e6cf442 // fmax v2.2d, v2.2d, v12.2d
-	WORD $0x6ee3e5aa // fcmgt v10.2d, v13.2d, v3.2d
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e69f508 // fmax v8.2d, v8.2d, v9.2d
-	WORD $0x4e6df463 // fmax v3.2d, v3.2d, v13.2d
-	ADD $8, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat19
-
-skip18:
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	WORD $0x3ca26863 // str q3, [x3, x2]
-	FMOVQ F5, 0(R4)
-	FMOVQ F6, 16(R4)
-	FMOVQ F7, 32(R4)
-	WORD $0x3ca26888 // str q8, [x4, x2]
-	ADD R0, R3, R3
-	ADD R0, R4, R4
-	ADD $8, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat17
-
-end12:
-end7:
-	ADD $16, R2, R2
-	ADD R2, R1, R1
-	MOVD n+120(FP), R2
-	LSL $3, R2, R2
-	CMP R2, R1
-	BLT panel1
-	B end2
-
-skip3:
-	MOVD n+120(FP), R2
-	MOVD n+120(FP), R2
-	CMP $2, R2
-	BEQ skip21
-	MOVD best_base+0(FP), R2
-	ADD R1, R2, R2
-	MOVD winners_base+24(FP), R3
-	ADD R1, R3, R3
-	MOVD z_base+48(FP), R4
-	ADD R1, R4, R4
-	MOVD R4, R1
-	MOVD corners_base+72(FP), R4
-	MOVD corners_len+80(FP), R5
-
-repeat22:
-	FMOVD 0(R4), F0
-	FCVTZSD F0, R6
-	MOVD R6, R6
-	MUL R0, R6, R6
-	MOVD R6, R6
-	ADD R1, R6, R6
-	FMOVD 0(R6), F0
-	VLD1R 0(R4), [V1.D2]
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD others_len+104(FP), R7
-	CMP $0, R7
-	BEQ skip23
-	MOVD others_base+96(FP), R7
-	MOVD others_len+104(FP), R8
-
-repeat24:
-	VLD1R 0(R7), [V3.D2]
-	FMOVD 0(R7), F4
-	FCVTZSD F4, R9
-	MOVD R9, R9
-	MUL R0, R9, R9
-	MOVD R9, R9
-	ADD R6, R9, R9
-	FMOVD 0(R9), F4
-	WORD $0x6ee0e485 // fcmgt v5.2d, v4.2d, v0.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e63f442 // fmax v2.2d, v2.2d, v3.2d
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	ADD $8, R7, R7
-	SUBS $1, R8, R8
-	BNE repeat24
-
-skip23:
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVD F0, 0(R2)
-	FMOVD F2, 0(R3)
-	ADD R0, R2, R2
-	ADD R0, R3, R3
-	ADD $8, R4, R4
-	SUBS $1, R5, R5
-	BNE repeat22
-	B end20
-
-skip21:
-	MOVD best_base+0(FP), R2
-	ADD R1, R2, R2
-	MOVD winners_base+24(FP), R3
-	ADD R1, R3, R3
-	MOVD z_base+48(FP), R4
-	ADD R1, R4, R4
-	MOVD R4, R1
-	MOVD corners_base+72(FP), R4
-	MOVD corners_len+80(FP), R5
-
-repeat25:
-	FMOVD 0(R4), F0
-	FCVTZSD F0, R6
-	MOVD R6, R6
-	MUL R0, R6, R6
-	MOVD R6, R6
-	ADD R1, R6, R6
-	FMOVQ 0(R6), F0
-	VLD1R 0(R4), [V1.D2]
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD others_len+104(FP), R7
-	CMP $0, R7
-	BEQ skip26
-	MOVD others_base+96(FP), R7
-	MOVD others_len+104(FP), R8
-
-repeat27:
-	VLD1R 0(R7), [V3.D2]
-	FMOVD 0(R7), F4
-	FCVTZSD F4, R9
-	MOVD R9, R9
-	MUL R0, R9, R9
-	MOVD R9, R9
-	ADD R6, R9, R9
-	FMOVQ 0(R9), F4
-	WORD $0x6ee0e485 // fcmgt v5.2d, v4.2d, v0.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e63f442 // fmax v2.2d, v2.2d, v3.2d
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	ADD $8, R7, R7
-	SUBS $1, R8, R8
-	BNE repeat27
-
-skip26:
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F0, 0(R2)
-	FMOVQ F2, 0(R3)
-	ADD R0, R2, R2
-	ADD R0, R3, R3
-	ADD $8, R4, R4
-	SUBS $1, R5, R5
-	BNE repeat25
-
-end20:
-end2:
-	RET
-
-// func maxPool32(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int)
-TEXT ·maxPool32(SB), NOSPLIT, $0-128
-	MOVD $0, R0
-	MOVD corners_len+80(FP), R1
-	SUBS $1, R1, R1
-	ORR R1, R0, R0
-	MOVD n+120(FP), R1
-	SUBS $1, R1, R1
-	ORR R1, R0, R0
-	CMP $2147483647, R0
-	BHI twin1
-	MOVD corners_len+80(FP), R0
-	MOVD n+120(FP), R1
-	MUL R1, R0, R0
-	MOVD best_len+8(FP), R1
-	CMP R0, R1
-	BLT twin1
-	MOVD corners_len+80(FP), R0
-	MOVD n+120(FP), R1
-	MUL R1, R0, R0
-	MOVD winners_len+32(FP), R1
-	CMP R0, R1
-	BLT twin1
-	MOVBU ·active+0(SB), R0
-	CMP $1, R0
-	BNE skip2
-	RET ·maxPool32NEON+0(SB)
-
-skip2:
-twin1:
-	RET ·maxPoolGo32+0(SB)
-
-// func maxPool32NEON(best []float32, winners []float32, z []float32, corners []float32, others []float32, n int)
-TEXT ·maxPool32NEON(SB), $0-128
-	MOVD n+120(FP), R0
-	LSL $2, R0, R0
-	MOVD $0, R1
-
-panel1:
-	MOVD n+120(FP), R2
-	CMP $4, R2
-	BLE skip3
-	MOVD n+120(FP), R2
-	LSL $2, R2, R2
-	MOVD R2, R2
-	SUBS R1, R2, R2
-	CMP $64, R2
-	BLE skip4
-	CMP $80, R2
-	BLE skip6
-	MOVD $64, R2
-	B end5
-
-skip6:
-	MOVD $48, R2
-
-end5:
-skip4:
-	SUBS $16, R2, R2
-	CMP $17, R2
-	BGE skip8
-	MOVD best_base+0(FP), R3
-	ADD R1, R3, R3
-	MOVD winners_base+24(FP), R4
-	ADD R1, R4, R4
-	MOVD z_base+48(FP), R5
-	ADD R1, R5, R5
-	MOVD R5, R5
-	MOVD corners_base+72(FP), R6
-	MOVD corners_len+80(FP), R7
-
-repeat9:
-	FMOVS 0(R6), F0
-	FCVTZSS F0, R8
-	MOVD R8, R8
-	MUL R0, R8, R8
-	MOVD R8, R8
-	ADD R5, R8, R8
-	FMOVQ 0(R8), F0
-	WORD $0x3ce26901 // ldr q1, [x8, x2]
-	VLD1R 0(R6), [V2.S4]
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	MOVD others_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip10
-	MOVD others_base+96(FP), R9
-	MOVD others_len+104(FP), R10
-
-repeat11:
-	VLD1R 0(R9), [V5.S4]
-	FMOVS 0(R9), F6
-	FCVTZSS F6, R11
-	MOVD R11, R11
-	MUL R0, R11, R11
-	MOVD R11, R11
-	ADD R8, R11, R11
-	FMOVQ 0(R11), F6
-	WORD $0x3ce26967 // ldr q7, [x11, x2]
-	WORD $0x6ea0e4c8 // fcmgt v8.4s, v6.4s, v0.4s
-	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	WORD $0x6ea1e4e6 // fcmgt v6.4s, v7.4s, v1.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e25f484 // fmax v4.4s, v4.4s, v5.4s
-	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
-	ADD $4, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat11
-
-skip10:
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ F0, 0(R3)
-	WORD $0x3ca26861 // str q1, [x3, x2]
-	FMOVQ F3, 0(R4)
-	WORD $0x3ca26884 // str q4, [x4, x2]
-	ADD R0, R3, R3
-	ADD R0, R4, R4
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat9
-	B end7
-
-skip8:
-	CMP $33, R2
-	BGE skip13
-	MOVD best_base+0(FP), R3
-	ADD R1, R3, R3
-	MOVD winners_base+24(FP), R4
-	ADD R1, R4, R4
-	MOVD z_base+48(FP), R5
-	ADD R1, R5, R5
-	MOVD R5, R5
-	MOVD corners_base+72(FP), R6
-	MOVD corners_len+80(FP), R7
-
-repeat14:
-	FMOVS 0(R6), F0
-	FCVTZSS F0, R8
-	MOVD R8, R8
-	MUL R0, R8, R8
-	MOVD R8, R8
-	ADD R5, R8, R8
-	FMOVQ 0(R8), F0
-	FMOVQ 16(R8), F1
-	WORD $0x3ce26902 // ldr q2, [x8, x2]
-	VLD1R 0(R6), [V3.S4]
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	MOVD others_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip15
-	MOVD others_base+96(FP), R9
-	MOVD others_len+104(FP), R10
-
-repeat16:
-	VLD1R 0(R9), [V7.S4]
-	FMOVS 0(R9), F8
+	ADD R3, R9, R9
+	FMOVS 20(R4), F8
+	FCVTZSS F8, R10
+	MOVD 16(RSP), R11
+	MUL R11, R10, R10
+	ADD R3, R10, R10
+	FMOVS 24(R4), F8
 	FCVTZSS F8, R11
-	MOVD R11, R11
-	MUL R0, R11, R11
-	MOVD R11, R11
-	ADD R8, R11, R11
-	FMOVQ 0(R11), F8
-	FMOVQ 16(R11), F9
-	WORD $0x3ce2696a // ldr q10, [x11, x2]
-	WORD $0x6ea0e50b // fcmgt v11.4s, v8.4s, v0.4s
-	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	WORD $0x4e2bf484 // fmax v4.4s, v4.4s, v11.4s
-	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	WORD $0x6ea1e528 // fcmgt v8.4s, v9.4s, v1.4s
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	WORD $0x4e28f4a5 // fmax v5.4s, v5.4s, v8.4s
-	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
-	WORD $0x6ea2e548 // fcmgt v8.4s, v10.4s, v2.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e27f4c6 // fmax v6.4s, v6.4s, v7.4s
-	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
-	ADD $4, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat16
+	MOVD 16(RSP), R12
+	MUL R12, R11, R11
+	ADD R3, R11, R11
+	FMOVS 28(R4), F8
+	FCVTZSS F8, R4
+	MOVD 16(RSP), R12
+	MUL R12, R4, R4
+	ADD R3, R4, R4
+	MOVD 24(RSP), R3
+	MOVD places_base+120(FP), R12
+	MOVD places_len+128(FP), R13
 
-skip15:
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+repeat126:
+	MOVW 0(R12), R14
+	FMOVQ 0(R3), F8
+	FMOVS (R5)(R14<<2), F9
+	WORD $0x4f891100 // fmla v0.4s, v8.4s, v9.s[0]
+	FMOVS (R6)(R14<<2), F9
+	WORD $0x4f891101 // fmla v1.4s, v8.4s, v9.s[0]
+	FMOVS (R7)(R14<<2), F9
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	FMOVS (R8)(R14<<2), F9
+	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
+	FMOVS (R9)(R14<<2), F9
+	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
+	FMOVS (R10)(R14<<2), F9
+	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	FMOVS (R11)(R14<<2), F9
+	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
+	FMOVS (R4)(R14<<2), F9
+	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
+	ADD $16, R3, R3
+	ADD $4, R12, R12
+	SUBS $1, R13, R13
+	BNE repeat126
+	MOVD R1, R3
+	VLD1R 0(R3), [V9.S4]
+	MOVD offsets_len+104(FP), R3
+	CMP R3, R2
+	BEQ skip128
+	MOVD 1120(RSP), R3
+	FMOVQ 0(R3), F8
+	WORD $0x6ea8e40a // fcmgt v10.4s, v0.4s, v8.4s
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	WORD $0x4e20f500 // fmax v0.4s, v8.4s, v0.4s
 	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	WORD $0x3ca26862 // str q2, [x3, x2]
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	WORD $0x3ca26886 // str q6, [x4, x2]
-	ADD R0, R3, R3
-	ADD R0, R4, R4
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat14
-	B end12
-
-skip13:
-	MOVD best_base+0(FP), R3
-	ADD R1, R3, R3
-	MOVD winners_base+24(FP), R4
-	ADD R1, R4, R4
-	MOVD z_base+48(FP), R5
-	ADD R1, R5, R5
-	MOVD R5, R5
-	MOVD corners_base+72(FP), R6
-	MOVD corners_len+80(FP), R7
-
-repeat17:
-	FMOVS 0(R6), F0
-	FCVTZSS F0, R8
-	MOVD R8, R8
-	MUL R0, R8, R8
-	MOVD R8, R8
-	ADD R5, R8, R8
-	FMOVQ 0(R8), F0
-	FMOVQ 16(R8), F1
-	FMOVQ 32(R8), F2
-	WORD $0x3ce26903 // ldr q3, [x8, x2]
-	VLD1R 0(R6), [V4.S4]
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	MOVD others_len+104(FP), R9
-	CMP $0, R9
-	BEQ skip18
-	MOVD others_base+96(FP), R9
-	MOVD others_len+104(FP), R10
-
-repeat19:
-	VLD1R 0(R9), [V9.S4]
-	FMOVS 0(R9), F10
-	FCVTZSS F10, R11
-	MOVD R11, R11
-	MUL R0, R11, R11
-	MOVD R11, R11
-	ADD R8, R11, R11
-	FMOVQ 0(R11), F10
-	FMOVQ 16(R11), F11
-	FMOVQ 32(R11), F12
-	WORD $0x3ce2696d // ldr q13, [x11, x2]
-	WORD $0x6ea0e54e // fcmgt v14.4s, v10.4s, v0.4s
-	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
-	WORD $0x4e2ef4a5 // fmax v5.4s, v5.4s, v14.4s
+	FMOVQ 16(R3), F0
 	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
-	WORD $0x6ea1e56a // fcmgt v10.4s, v11.4s, v1.4s
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bf421 // fmax v1.4s, v1.4s, v11.4s
-	WORD $0x6ea2e58a // fcmgt v10.4s, v12.4s, v2.4s
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	WORD $0x4e2af4e7 // fmax v7.4s, v7.4s, v10.4s
-	WORD $0x4e2cf442 // fmax v2.4s, v2.4s, v12.4s
-	WORD $0x6ea3e5aa // fcmgt v10.4s, v13.4s, v3.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e29f508 // fmax v8.4s, v8.4s, v9.4s
-	WORD $0x4e2df463 // fmax v3.4s, v3.4s, v13.4s
-	ADD $4, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat19
-
-skip18:
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	WORD $0x3ca26863 // str q3, [x3, x2]
-	FMOVQ F5, 0(R4)
-	FMOVQ F6, 16(R4)
-	FMOVQ F7, 32(R4)
-	WORD $0x3ca26888 // str q8, [x4, x2]
-	ADD R0, R3, R3
-	ADD R0, R4, R4
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat17
-
-end12:
-end7:
-	ADD $16, R2, R2
-	ADD R2, R1, R1
-	MOVD n+120(FP), R2
-	LSL $2, R2, R2
-	CMP R2, R1
-	BLT panel1
-	B end2
-
-skip3:
-	MOVD n+120(FP), R2
-	MOVD $-1, R26
-	LSL R2, R26
-	MVN R26, R26
-	MOVD best_base+0(FP), R2
-	ADD R1, R2, R2
-	MOVD winners_base+24(FP), R3
-	ADD R1, R3, R3
-	MOVD z_base+48(FP), R4
-	ADD R1, R4, R4
-	MOVD R4, R1
-	MOVD corners_base+72(FP), R4
-	MOVD corners_len+80(FP), R5
-
-repeat20:
-	FMOVS 0(R4), F0
-	FCVTZSS F0, R6
-	MOVD R6, R6
-	MUL R0, R6, R6
-	MOVD R6, R6
-	ADD R1, R6, R6
-	FMOVS 0(R6), F0
-	MOVD $4(R6), R7
-	TBZ $1, R26, 2(PC)
-	VLD1 (R7), V0.S[1]
-	MOVD $8(R6), R7
-	TBZ $2, R26, 2(PC)
-	VLD1 (R7), V0.S[2]
-	MOVD $12(R6), R7
-	TBZ $3, R26, 2(PC)
-	VLD1 (R7), V0.S[3]
-	VLD1R 0(R4), [V1.S4]
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD others_len+104(FP), R7
-	CMP $0, R7
-	BEQ skip21
-	MOVD others_base+96(FP), R7
-	MOVD others_len+104(FP), R8
-
-repeat22:
-	VLD1R 0(R7), [V3.S4]
-	FMOVS 0(R7), F4
-	FCVTZSS F4, R9
-	MOVD R9, R9
-	MUL R0, R9, R9
-	MOVD R9, R9
-	ADD R6, R9, R9
-	FMOVS 0(R9), F4
-	MOVD $4(R9), R10
-	TBZ $1, R26, 2(PC)
-	VLD1 (R10), V4.S[1]
-	MOVD $8(R9), R10
-	TBZ $2, R26, 2(PC)
-	VLD1 (R10), V4.S[2]
-	MOVD $12(R9), R9
-	TBZ $3, R26, 2(PC)
-	VLD1 (R9), V4.S[3]
-	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	FMOVQ F0, 16(R3)
+	FMOVQ 32(R3), F0
+	WORD $0x6ea0e428 // fcmgt v8.4s, v1.4s, v0.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R3)
+	FMOVQ 48(R3), F0
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 48(R3)
+	FMOVQ 64(R3), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R3)
+	FMOVQ 80(R3), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R3)
+	FMOVQ 96(R3), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 96(R3)
+	FMOVQ 112(R3), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R3)
+	FMOVQ 128(R3), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	ADD $4, R7, R7
-	SUBS $1, R8, R8
-	BNE repeat22
+	FMOVQ F0, 128(R3)
+	FMOVQ 144(R3), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 144(R3)
+	FMOVQ 160(R3), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 160(R3)
+	FMOVQ 176(R3), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R3)
+	FMOVQ 192(R3), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 192(R3)
+	FMOVQ 208(R3), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 208(R3)
+	FMOVQ 224(R3), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 224(R3)
+	FMOVQ 240(R3), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 240(R3)
+	B end127
 
-skip21:
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	FMOVS F0, 0(R2)
-	MOVD $4(R2), R6
+skip128:
+	MOVD 1120(RSP), R3
+	FMOVQ F0, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F1, 32(R3)
+	FMOVQ F9, 48(R3)
+	FMOVQ F2, 64(R3)
+	FMOVQ F9, 80(R3)
+	FMOVQ F3, 96(R3)
+	FMOVQ F9, 112(R3)
+	FMOVQ F4, 128(R3)
+	FMOVQ F9, 144(R3)
+	FMOVQ F5, 160(R3)
+	FMOVQ F9, 176(R3)
+	FMOVQ F6, 192(R3)
+	FMOVQ F9, 208(R3)
+	FMOVQ F7, 224(R3)
+	FMOVQ F9, 240(R3)
+
+end127:
+	ADD $4, R1, R1
+	SUBS $1, R2, R2
+	BNE repeat124
+	MOVD 1248(RSP), R1
+	CMP $12, R1
+	BLT skip130
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 0(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $4(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 32(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 48(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 64(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 80(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $12(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 96(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 112(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 128(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 144(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $20(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 160(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 176(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $24(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 192(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 208(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $28(R2), R2
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 224(R1), F1
+	FMOVQ F1, 0(R3)
+	FMOVQ 240(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R4)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $32, R1, R1
+	MOVD R1, 1240(RSP)
+	B end129
+
+skip130:
+	MOVD 1120(RSP), R1
+	MOVD 1240(RSP), R2
+	MOVD 1224(RSP), R3
+	MOVD 1232(RSP), R4
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 0(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R5
 	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R6)
-	MOVD $8(R2), R6
+	VST1 V1.S[1], (R5)
+	MOVD $8(R3), R5
 	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R6)
-	MOVD $12(R2), R6
+	VST1 V1.S[2], (R5)
+	MOVD $12(R3), R5
 	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R6)
-	FMOVS F2, 0(R3)
-	MOVD $4(R3), R6
+	VST1 V1.S[3], (R5)
+	FMOVQ 16(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R5
 	TBZ $1, R26, 2(PC)
-	VST1 V2.S[1], (R6)
-	MOVD $8(R3), R6
+	VST1 V0.S[1], (R5)
+	MOVD $8(R4), R5
 	TBZ $2, R26, 2(PC)
-	VST1 V2.S[2], (R6)
-	MOVD $12(R3), R6
+	VST1 V0.S[2], (R5)
+	MOVD $12(R4), R5
 	TBZ $3, R26, 2(PC)
-	VST1 V2.S[3], (R6)
-	ADD R0, R2, R2
-	ADD R0, R3, R3
-	ADD $4, R4, R4
-	SUBS $1, R5, R5
-	BNE repeat20
+	VST1 V0.S[3], (R5)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $4(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 32(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R5)
+	MOVD $8(R3), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R5)
+	MOVD $12(R3), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R5)
+	FMOVQ 48(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R5)
+	MOVD $8(R4), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R5)
+	MOVD $12(R4), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R5)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 64(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R5)
+	MOVD $8(R3), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R5)
+	MOVD $12(R3), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R5)
+	FMOVQ 80(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R5)
+	MOVD $8(R4), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R5)
+	MOVD $12(R4), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R5)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $12(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 96(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R5)
+	MOVD $8(R3), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R5)
+	MOVD $12(R3), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R5)
+	FMOVQ 112(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R5)
+	MOVD $8(R4), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R5)
+	MOVD $12(R4), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R5)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 128(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R5)
+	MOVD $8(R3), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R5)
+	MOVD $12(R3), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R5)
+	FMOVQ 144(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R5)
+	MOVD $8(R4), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R5)
+	MOVD $12(R4), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R5)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $20(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 160(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R5)
+	MOVD $8(R3), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R5)
+	MOVD $12(R3), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R5)
+	FMOVQ 176(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R5)
+	MOVD $8(R4), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R5)
+	MOVD $12(R4), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R5)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $24(R2), R5
+	VLD1R 0(R5), [V0.S4]
+	FMOVQ 192(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R5)
+	MOVD $8(R3), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R5)
+	MOVD $12(R3), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R5)
+	FMOVQ 208(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R5
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R5)
+	MOVD $8(R4), R5
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R5)
+	MOVD $12(R4), R5
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R5)
+	MOVD 8(RSP), R5
+	ADD R5, R3, R3
+	MOVD 8(RSP), R5
+	ADD R5, R4, R4
+	MOVD $28(R2), R2
+	VLD1R 0(R2), [V0.S4]
+	FMOVQ 224(R1), F1
+	FMOVS F1, 0(R3)
+	MOVD $4(R3), R2
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R2)
+	MOVD $8(R3), R2
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R2)
+	MOVD $12(R3), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R2)
+	FMOVQ 240(R1), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVS F0, 0(R4)
+	MOVD $4(R4), R1
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R1)
+	MOVD $8(R4), R1
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R1)
+	MOVD $12(R4), R1
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R1)
+	MOVD 8(RSP), R1
+	ADD R1, R3, R3
+	MOVD 8(RSP), R1
+	ADD R1, R4, R4
+	MOVD R3, 1224(RSP)
+	MOVD R4, 1232(RSP)
+	MOVD 1240(RSP), R1
+	ADD $32, R1, R1
+	MOVD R1, 1240(RSP)
+
+end129:
+	MOVD 1248(RSP), R1
+	SUBS $8, R1, R1
+	MOVD R1, 1248(RSP)
+
+end115:
+end97:
+	BNE group96
 
 end2:
 	RET

@@ -24,8 +24,7 @@ type Set[T Float] struct {
 	GatherRows    func(dst []T, src []T, rows []int32, n int)
 	ScatterRows   func(dst []T, src []T, rows []int32, n int)
 	ScaleBytes    func(y []T, x []byte, shift []T, divisor []T)
-	Convolve      func(c []T, a []T, places []int32, b []T, bias []T, m int, k int, n int, pitch int)
-	MaxPool       func(best []T, winners []T, z []T, corners []T, others []T, n int)
+	Convolve      func(best []T, winners []T, a []T, corners []T, offsets []T, places []int32, b []T, bias []T, room []T, n int, pitch int)
 	AddWindows    func(dst []T, src []T, indices []T, values []T, lengths []int32, s *Windows)
 	SpreadWindows func(dst []T, src []T, indices []T, values []T, lengths []int32, s *Windows)
 }
@@ -52,7 +51,6 @@ var float64Set = Set[float64]{
 	scatterRows,
 	scaleBytes,
 	convolve,
-	maxPool,
 	addWindows,
 	spreadWindows,
 }
@@ -79,7 +77,6 @@ var float32Set = Set[float32]{
 	scatterRows32,
 	scaleBytes32,
 	convolve32,
-	maxPool32,
 	addWindows32,
 	spreadWindows32,
 }

@@ -104,13 +104,18 @@ func setCalls[T Float]() map[string]setCall[T] {
 				}
 			}
 		}},
-		"convolve": {wide, func(o *operands[T], m, k, n int) {
-			o.Convolve(o.floats(m*n), o.floats(3*m+50), o.rows(k+1, 50), o.floats(k*n), o.floats(n), m, k, n, 3)
-		}},
-		"maxPool": {grid([]int{1, 5}, []int{0, 1, 3}, upTo(35, 64, 65, 81)), func(o *operands[T], m, k, n int) {
-			z := o.places(12*n, 4) // with many ties
-			o.MaxPool(o.floats(m*n), o.floats(m*n), z, o.places(m, 6), []T{1, 5, 6}[:k], n)
-		}},
+		"convolve": {
+			grid([]int{1, 7, 31}, []int{1, 9}, upTo(35, 64, 65, 81)),
+			func(o *operands[T], m, k, n int) {
+				a, b := o.places(200, 3), o.places(k*n, 3) // whose sums are exact, and often tie
+				places, room := o.rows(k, 50), make([]T, ConvolveRoom(k, n))
+				for _, offsets := range [][]T{{0}, {0, 1, 5, 6}} {
+					o.Convolve(o.floats(m*n), o.floats(m*n), a, o.places(m, 40), offsets, places, b, nil, room, n, 3)
+				}
+				a, b, bias := o.floats(200), o.floats(k*n), o.floats(n)
+				o.Convolve(o.floats(m*n), o.floats(m*n), a, o.places(m, 40), []T{2}, places, b, bias, room, n, 3)
+			},
+		},
 		"addWindows": {
 			grid([]int{4}, []int{1, 3, 5, 7}, upTo(35, 40, 96, 129, 150)[1:]),
 			func(o *operands[T], m, k, n int) {
@@ -165,10 +170,12 @@ func TestBothPrecisionsMatchTheTwins(t *testing.T) {
 	t.Run("float32", func(t *testing.T) { testPrecision[float32](t, 0x1p-23) })
 }
 
-func TestMaxPoolGivesTheFirstOfEqualValues(t *testing.T) {
+func TestAPoolGivesTheFirstOfEqualValues(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		best, winners := make([]float32, 2), make([]float32, 2)
-		float32Set.MaxPool(best, winners, []float32{9, 9, -3, 1, -2, 1, -2, 0}, []float32{1}, []float32{1, 2}, 2)
+		image, identity := []float32{9, 9, -3, 1, -2, 1, -2, 0}, []float32{1, 0, 0, 1}
+		corner, offsets, room := []float32{1}, []float32{0, 1, 2}, make([]float32, ConvolveRoom(2, 2))
+		float32Set.Convolve(best, winners, image, corner, offsets, []int32{0, 1}, identity, nil, room, 2, 2)
 		if !slices.Equal(best, []float32{-2, 1}) || !slices.Equal(winners, []float32{2, 1}) {
 			t.Errorf("the best are %v, in rows %v", best, winners)
 		}

@@ -141,15 +141,13 @@ func (s rowSet) row(i int) operand.Mem {
 }
 
 // advance moves every row's place along by some bytes.
-func (s rowSet) advance(bytes int) { s.advanceBy(immediate(bytes)) }
-
-func (s rowSet) advanceBy(bytes operand.Op) {
+func (s rowSet) advance(bytes int) {
 	if s.along != nil {
-		increase(s.along, bytes)
+		increase(s.along, immediate(bytes))
 		return
 	}
 	for _, p := range s.pointers {
-		increase(p, bytes)
+		increase(p, immediate(bytes))
 	}
 }
 

@@ -8,51 +8,13 @@ import (
 )
 
 var imageKernels = []kernel{
-	{"convolve", shaped(matrix("c", "m", "n"), matrix("b", "k", "n"), optionalBias("n")), convolve},
-	{"maxPool", needs{
-		[]quantity{"corners", "n"}, []extent{matrix("best", "corners", "n"), matrix("winners", "corners", "n")},
-	}, maxPool},
+	{"convolve", needs{
+		[]quantity{"corners", "offsets", "places", "n"},
+		[]extent{matrix("best", "corners", "n"), matrix("winners", "corners", "n"), matrix("b", "places", "n"),
+			optionalBias("n")},
+	}, convolve},
 	{"addWindows", needs{sizes: []quantity{"lengths"}}, addWindows},
 	{"spreadWindows", needs{sizes: []quantity{"lengths"}}, spreadWindows},
-}
-
-func convolve(v isa) {
-	v.multiply(product{
-		height: size("m"), depth: size("k"), width: size("n"),
-		left: "a", leftStride: size("pitch"), leftPlaces: "places", right: "b", bias: "bias",
-	})
-}
-
-func maxPool(v isa) {
-	rowBytes := bytesOf(size("n"))
-	v.panels(size("n"), v.widestPanel(), nil, func(p panel) {
-		best, winners, z, corners := p.start("best"), p.start("winners"), spare(p.start("z")), pointer("corners")
-		countDown(spare(size("corners")), func() {
-			first := computed(computed(wholeNumber(at(corners)), times, rowBytes), plus, z)
-			top, corner := p.loadedRow(at(first)), p.broadcast(at(corners))
-			leaders := p.zeros(p.vectors)
-			ifGiven("others", func() {
-				others := pointer("others")
-				repeat(size("others"), func() {
-					offset := p.broadcast(at(others))
-					row := computed(computed(wholeNumber(at(others)), times, rowBytes), plus, first)
-					for j, x := range p.loadedRow(at(row)) { // the offsets rise, so the latest to lead is the greatest
-						p.update(greater, leaders[j], cpu.keepWhere(p.isa, offset, x, exceeds, top[j]))
-						p.update(greater, top[j], x)
-					}
-					increase(others, immediate(floatBytes))
-				})
-			})
-			for _, leader := range leaders {
-				p.update(plus, leader, corner)
-			}
-			p.storeRow(top, at(best))
-			p.storeRow(leaders, at(winners))
-			increase(best, rowBytes)
-			increase(winners, rowBytes)
-			increase(corners, immediate(floatBytes))
-		})
-	})
 }
 
 // A windowPart is a panel of a few rows of one list's own window, which is held in registers.

@@ -47,8 +47,12 @@ func onStack(x operand.Op) operand.Op {
 
 // alignedBuffer makes room on the stack that starts a cache line, and returns its address.
 func alignedBuffer(bytes int) operand.Op {
-	space := asm.AllocLocal(bytes + lineBytes)
-	return onStack(computed(address(space.Offset(lineBytes-1)), and, immediate(-lineBytes)))
+	return onStack(lineAfter(asm.AllocLocal(bytes + lineBytes)))
+}
+
+// lineAfter is the first address from m on that starts a cache line.
+func lineAfter(m operand.Mem) reg.GPVirtual {
+	return computed(address(m.Offset(lineBytes-1)), and, immediate(-lineBytes))
 }
 
 func increase(x, by operand.Op) { cpu.compute(plus, x, by) }

@@ -21,15 +21,15 @@ type product struct {
 	oneRow               bool // height is 1, which leaves registers for wider panels
 
 	leftStride operand.Op // the entries between left's stored rows, if they are not packed
-	leftPlaces string     // if named, this parameter has the place of each entry in a row of left, and one more
 
 	bias  string // the parameter that starts every row of sums, if any
 	scale string // if named, the sums times this parameter are added to c
 }
 
 const (
-	bufferBytes = 24 << 10 // leaves room for left and c in the smallest first-level cache
-	tallestTile = 12
+	bufferBytes  = 24 << 10 // leaves room for left and c in the smallest first-level cache
+	tallestTile  = 12
+	mostPointers = 8 // to the rows of left, that a tile can afford
 )
 
 // widestPanel leaves tiles enough rows for multiply-adds rather than loads to set the pace.
@@ -42,8 +42,7 @@ func (v isa) blockDepth() int { return bufferBytes / v.bufferRowBytes() }
 
 // tileHeights lists the heights that tiles of a panel come in.
 func (p panel) tileHeights() []int {
-	const pointers = 8 // that a tile can afford
-	most := min(tallestTile, pointers*cpu.rowsPerPointer(), p.registers*3/4/p.vectors)
+	most := min(tallestTile, mostPointers*cpu.rowsPerPointer(), p.registers*3/4/p.vectors)
 	var heights []int
 	for h := 1; h <= most; h++ {
 		// A narrow product is over so soon that a second tile would be a good part of its time.
@@ -92,7 +91,7 @@ func (v isa) multiply(job product) {
 	top := here("block")
 	left := difference(job.depth, b.from)
 	cpu.move(b.steps, computed(left, lesser, b.steps))
-	if !job.leftTurned && !job.rightTurned && job.leftPlaces == "" {
+	if !job.leftTurned && !job.rightTurned {
 		b.lookAhead(v, left)
 	}
 	v.panels(job.width, v.widestPanel(), prepare, b.tiles)
@@ -117,10 +116,6 @@ func (b *block) lookAhead(v isa, left operand.Op) {
 // tiles computes a panel from top to bottom.
 func (b *block) tiles(p panel) {
 	t, rows, heights := b.firstTile(p), spare(b.height), p.tileHeights()
-	if b.leftPlaces != "" { // an image has so many pixels that the last few may be slow
-		tallest := heights[len(heights)-1]
-		heights = slices.DeleteFunc(heights, func(h int) bool { return h > 4 && h < tallest || h == 3 })
-	}
 	useBuffer := func() {
 		cpu.move(t.b, b.buffer)
 		cpu.move(t.bStride, immediate(b.bufferStride))
@@ -151,20 +146,12 @@ func (b *block) firstTile(p panel) tile {
 		return t
 	}
 	increase(t.b, computed(b.from, times, b.cStride))
-	switch {
-	case b.leftTurned:
+	if b.leftTurned {
 		increase(t.a, computed(b.from, times, b.aStride))
-	case b.leftPlaces != "":
-		increase(t.a, bytesOf(index(at(b.firstPlace()))))
-	default:
+	} else {
 		increase(t.a, bytesOf(b.from))
 	}
 	return t
-}
-
-// firstPlace is the address of the block's first entry of leftPlaces.
-func (b *block) firstPlace() reg.Register {
-	return address(at(pointer(b.leftPlaces)).Idx(integer(b.from), indexBytes))
 }
 
 // turnIntoBuffer writes a block of a panel's worth of the stored rows of right as columns of the buffer.

@@ -13,15 +13,40 @@ type tile struct {
 	c             reg.Register // its first row
 }
 
-// run computes height rows and moves on past them. It may fill the buffer as it goes.
-func (t tile) run(height int, filling bool) {
+// tileRegisters are those for the sums of so many rows, for a row of right, and for an entry of left.
+func (p panel) tileRegisters(height int) (sums [][]vec, row []vec, factor vec) {
 	registers := make([][]vec, height+1)
 	for i := range registers {
-		for j := range t.vectors {
-			registers[i] = append(registers[i], t.fixed(i*t.vectors+j))
+		for j := range p.vectors {
+			registers[i] = append(registers[i], p.fixed(i*p.vectors+j))
 		}
 	}
-	sums, row, factor := registers[:height], registers[height], t.fixed((height+1)*t.vectors)
+	return registers[:height], registers[height], p.fixed((height + 1) * p.vectors)
+}
+
+// startRows is startRow for every row of sums.
+func (p panel) startRows(sums [][]vec, bias string) {
+	p.startRow(sums[0], bias)
+	for _, sum := range sums[1:] {
+		for j, x := range sum {
+			cpu.set(p.isa, x, sums[0][j])
+		}
+	}
+}
+
+// addProducts adds row to each row of sums, times that one's entry.
+func (p panel) addProducts(sums [][]vec, row []vec, factor vec, entryOf func(i int) operand.Mem) {
+	for i, sum := range sums {
+		x := cpu.factor(p.isa, factor, entryOf(i), p.vectors)
+		for j := range sum {
+			p.accumulate(sum[j], row[j], x)
+		}
+	}
+}
+
+// run computes height rows and moves on past them. It may fill the buffer as it goes.
+func (t tile) run(height int, filling bool) {
+	sums, row, factor := t.tileRegisters(height)
 	t.begin(sums)
 	t.sum(sums, row, factor, filling)
 	if t.scale != "" {
@@ -47,14 +72,7 @@ func (t tile) eachRowOfC(c reg.Register, sums [][]vec, visit func(sum []vec, m o
 }
 
 func (t tile) begin(sums [][]vec) {
-	fresh := func() {
-		t.startRow(sums[0], t.bias)
-		for _, sum := range sums[1:] {
-			for j, x := range sum {
-				cpu.set(t.isa, x, sums[0][j])
-			}
-		}
-	}
+	fresh := func() { t.startRows(sums, t.bias) }
 	if t.from == nil || t.scale != "" {
 		fresh()
 		return
@@ -82,12 +100,7 @@ func (t tile) sum(sums [][]vec, row []vec, factor vec, filling bool) {
 			t.storeRow(row, at(buffer))
 			increase(buffer, immediate(t.bufferStride))
 		}
-		for i, sum := range sums {
-			x := cpu.factor(t.isa, factor, entryOf(i), t.vectors)
-			for j := range sum {
-				t.accumulate(sum[j], row[j], x)
-			}
-		}
+		t.addProducts(sums, row, factor, entryOf)
 		if prefetching {
 			cpu.prefetch(at(t.ahead), secondLevel)
 			increase(t.ahead, t.aheadStep)
@@ -113,16 +126,7 @@ func (t tile) walkLeft(height int) (entryOf func(i int) operand.Mem, advance fun
 	if !t.leftTurned {
 		stride, _ := t.aStride.(reg.Register) // a lone row has none
 		rows := newRowSet(t.a, stride, height)
-		if t.leftPlaces == "" {
-			return rows.row, func() { rows.advance(floatBytes) }
-		}
-		places := t.firstPlace()
-		return rows.row, func() {
-			jump := index(at(places).Offset(indexBytes))
-			decrease(jump, index(at(places)))
-			rows.advanceBy(bytesOf(jump))
-			increase(places, immediate(indexBytes))
-		}
+		return rows.row, func() { rows.advance(floatBytes) }
 	}
 	a := integer(t.a)
 	return func(i int) operand.Mem { return at(a).Offset(i * floatBytes) }, func() {
