@@ -726,35 +726,65 @@ func scaleRows32AVX2(y []float32, x []float32, factors []float32, n int)
 //go:noescape
 func scaleRows32AVX512(y []float32, x []float32, factors []float32, n int)
 
-func addListedGo64(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int) {
-	addListedGo(c, s, a, lengths, rows, values, m, k, n, stride)
+func sumListedGo64(sums []float64, a []float64, lengths []int32, rows []int32, values []float64, m int, stride int, block int) {
+	sumListedGo(sums, a, lengths, rows, values, m, stride, block)
 }
 
-var _ = addListedGo64 // linters do not read assembly
+var _ = sumListedGo64 // linters do not read assembly
 
 //go:noescape
-func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
+func sumListed(sums []float64, a []float64, lengths []int32, rows []int32, values []float64, m int, stride int, block int)
 
 //go:noescape
-func addListedAVX2(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
+func sumListedAVX2(sums []float64, a []float64, lengths []int32, rows []int32, values []float64, m int, stride int, block int)
 
 //go:noescape
-func addListedAVX512(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
+func sumListedAVX512(sums []float64, a []float64, lengths []int32, rows []int32, values []float64, m int, stride int, block int)
 
-func addListedGo32(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int) {
-	addListedGo(c, s, a, lengths, rows, values, m, k, n, stride)
+func sumListedGo32(sums []float32, a []float32, lengths []int32, rows []int32, values []float32, m int, stride int, block int) {
+	sumListedGo(sums, a, lengths, rows, values, m, stride, block)
 }
 
-var _ = addListedGo32 // linters do not read assembly
+var _ = sumListedGo32 // linters do not read assembly
 
 //go:noescape
-func addListed32(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
+func sumListed32(sums []float32, a []float32, lengths []int32, rows []int32, values []float32, m int, stride int, block int)
 
 //go:noescape
-func addListed32AVX2(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
+func sumListed32AVX2(sums []float32, a []float32, lengths []int32, rows []int32, values []float32, m int, stride int, block int)
 
 //go:noescape
-func addListed32AVX512(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
+func sumListed32AVX512(sums []float32, a []float32, lengths []int32, rows []int32, values []float32, m int, stride int, block int)
+
+func addTurnedGo64(c []float64, s float64, sums []float64, k int, n int) {
+	addTurnedGo(c, s, sums, k, n)
+}
+
+var _ = addTurnedGo64 // linters do not read assembly
+
+//go:noescape
+func addTurned(c []float64, s float64, sums []float64, k int, n int)
+
+//go:noescape
+func addTurnedAVX2(c []float64, s float64, sums []float64, k int, n int)
+
+//go:noescape
+func addTurnedAVX512(c []float64, s float64, sums []float64, k int, n int)
+
+func addTurnedGo32(c []float32, s float32, sums []float32, k int, n int) {
+	addTurnedGo(c, s, sums, k, n)
+}
+
+var _ = addTurnedGo32 // linters do not read assembly
+
+//go:noescape
+func addTurned32(c []float32, s float32, sums []float32, k int, n int)
+
+//go:noescape
+func addTurned32AVX2(c []float32, s float32, sums []float32, k int, n int)
+
+//go:noescape
+func addTurned32AVX512(c []float32, s float32, sums []float32, k int, n int)
 
 func gatherRowsGo64(dst []float64, src []float64, rows []int32, n int) {
 	gatherRowsGo(dst, src, rows, n)

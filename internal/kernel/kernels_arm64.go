@@ -564,29 +564,53 @@ func scaleRows32(y []float32, x []float32, factors []float32, n int)
 //go:noescape
 func scaleRows32NEON(y []float32, x []float32, factors []float32, n int)
 
-func addListedGo64(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int) {
-	addListedGo(c, s, a, lengths, rows, values, m, k, n, stride)
+func sumListedGo64(sums []float64, a []float64, lengths []int32, rows []int32, values []float64, m int, stride int, block int) {
+	sumListedGo(sums, a, lengths, rows, values, m, stride, block)
 }
 
-var _ = addListedGo64 // linters do not read assembly
+var _ = sumListedGo64 // linters do not read assembly
 
 //go:noescape
-func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
+func sumListed(sums []float64, a []float64, lengths []int32, rows []int32, values []float64, m int, stride int, block int)
 
 //go:noescape
-func addListedNEON(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
+func sumListedNEON(sums []float64, a []float64, lengths []int32, rows []int32, values []float64, m int, stride int, block int)
 
-func addListedGo32(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int) {
-	addListedGo(c, s, a, lengths, rows, values, m, k, n, stride)
+func sumListedGo32(sums []float32, a []float32, lengths []int32, rows []int32, values []float32, m int, stride int, block int) {
+	sumListedGo(sums, a, lengths, rows, values, m, stride, block)
 }
 
-var _ = addListedGo32 // linters do not read assembly
+var _ = sumListedGo32 // linters do not read assembly
 
 //go:noescape
-func addListed32(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
+func sumListed32(sums []float32, a []float32, lengths []int32, rows []int32, values []float32, m int, stride int, block int)
 
 //go:noescape
-func addListed32NEON(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
+func sumListed32NEON(sums []float32, a []float32, lengths []int32, rows []int32, values []float32, m int, stride int, block int)
+
+func addTurnedGo64(c []float64, s float64, sums []float64, k int, n int) {
+	addTurnedGo(c, s, sums, k, n)
+}
+
+var _ = addTurnedGo64 // linters do not read assembly
+
+//go:noescape
+func addTurned(c []float64, s float64, sums []float64, k int, n int)
+
+//go:noescape
+func addTurnedNEON(c []float64, s float64, sums []float64, k int, n int)
+
+func addTurnedGo32(c []float32, s float32, sums []float32, k int, n int) {
+	addTurnedGo(c, s, sums, k, n)
+}
+
+var _ = addTurnedGo32 // linters do not read assembly
+
+//go:noescape
+func addTurned32(c []float32, s float32, sums []float32, k int, n int)
+
+//go:noescape
+func addTurned32NEON(c []float32, s float32, sums []float32, k int, n int)
 
 func gatherRowsGo64(dst []float64, src []float64, rows []int32, n int) {
 	gatherRowsGo(dst, src, rows, n)

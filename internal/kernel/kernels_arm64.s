@@ -30601,1203 +30601,1031 @@ skip6:
 	BNE repeat5
 	RET
 
-// func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
-TEXT ·addListed(SB), NOSPLIT, $0-160
+// func sumListed(sums []float64, a []float64, lengths []int32, rows []int32, values []float64, m int, stride int, block int)
+TEXT ·sumListed(SB), NOSPLIT, $0-144
+	MOVD $0, R0
+	MOVD lengths_len+56(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD m+120(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
 	MOVBU ·active+0(SB), R0
 	CMP $1, R0
 	BNE skip2
-	RET ·addListedNEON+0(SB)
+	RET ·sumListedNEON+0(SB)
 
 skip2:
-	RET ·addListedGo64+0(SB)
+twin1:
+	RET ·sumListedGo64+0(SB)
 
-// func addListedNEON(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int)
-TEXT ·addListedNEON(SB), $29720-160
+// func sumListedNEON(sums []float64, a []float64, lengths []int32, rows []int32, values []float64, m int, stride int, block int)
+TEXT ·sumListedNEON(SB), $28744-144
 	MOVD $71(RSP), R0
 	MOVD R0, R0
 	AND $-64, R0, R0
 	MOVD R0, 28744(RSP)
-	MOVD $28815(RSP), R0
-	MOVD R0, R0
-	AND $-64, R0, R0
-	MOVD R0, 29712(RSP)
-	MOVD $0, R0
-	MOVD R0, 29720(RSP)
+	MOVD a_base+24(FP), R0
+	MOVD 28744(RSP), R1
+	MOVD stride+128(FP), R2
+	LSL $3, R2, R2
+	MOVD m+120(FP), R3
 
-tile1:
-	MOVD k+136(FP), R0
-	SUBS $56, R0, R0
-	MOVD R0, R0
-	MOVD 29720(RSP), R1
-	CMP R1, R0
-	CSEL GT, R1, R0, R0
-	MOVD 29720(RSP), R1
-	SUBS R0, R1, R1
-	MOVD a_base+32(FP), R2
-	ADD R0<<3, R2, R2
-	MOVD $0(R2), R2
-	MOVD 28744(RSP), R3
-	MOVD stride+152(FP), R4
-	LSL $3, R4, R4
-	MOVD m+128(FP), R5
+repeat1:
+	FMOVQ 0(R0), F0
+	FMOVQ F0, 0(R1)
+	FMOVQ 16(R0), F0
+	FMOVQ F0, 16(R1)
+	FMOVQ 32(R0), F0
+	FMOVQ F0, 32(R1)
+	FMOVQ 48(R0), F0
+	FMOVQ F0, 48(R1)
+	FMOVQ 64(R0), F0
+	FMOVQ F0, 64(R1)
+	FMOVQ 80(R0), F0
+	FMOVQ F0, 80(R1)
+	FMOVQ 96(R0), F0
+	FMOVQ F0, 96(R1)
+	FMOVQ 112(R0), F0
+	FMOVQ F0, 112(R1)
+	FMOVQ 128(R0), F0
+	FMOVQ F0, 128(R1)
+	FMOVQ 144(R0), F0
+	FMOVQ F0, 144(R1)
+	FMOVQ 160(R0), F0
+	FMOVQ F0, 160(R1)
+	FMOVQ 176(R0), F0
+	FMOVQ F0, 176(R1)
+	FMOVQ 192(R0), F0
+	FMOVQ F0, 192(R1)
+	FMOVQ 208(R0), F0
+	FMOVQ F0, 208(R1)
+	FMOVQ 224(R0), F0
+	FMOVQ F0, 224(R1)
+	FMOVQ 240(R0), F0
+	FMOVQ F0, 240(R1)
+	FMOVQ 256(R0), F0
+	FMOVQ F0, 256(R1)
+	FMOVQ 272(R0), F0
+	FMOVQ F0, 272(R1)
+	FMOVQ 288(R0), F0
+	FMOVQ F0, 288(R1)
+	FMOVQ 304(R0), F0
+	FMOVQ F0, 304(R1)
+	FMOVQ 320(R0), F0
+	FMOVQ F0, 320(R1)
+	FMOVQ 336(R0), F0
+	FMOVQ F0, 336(R1)
+	FMOVQ 352(R0), F0
+	FMOVQ F0, 352(R1)
+	FMOVQ 368(R0), F0
+	FMOVQ F0, 368(R1)
+	FMOVQ 384(R0), F0
+	FMOVQ F0, 384(R1)
+	FMOVQ 400(R0), F0
+	FMOVQ F0, 400(R1)
+	FMOVQ 416(R0), F0
+	FMOVQ F0, 416(R1)
+	FMOVQ 432(R0), F0
+	FMOVQ F0, 432(R1)
+	ADD R2, R0, R0
+	ADD $448, R1, R1
+	SUBS $1, R3, R3
+	BNE repeat1
+	MOVD sums_base+0(FP), R0
+	MOVD lengths_base+48(FP), R1
+	MOVD rows_base+72(FP), R2
+	MOVD values_base+96(FP), R3
+	MOVD lengths_len+56(FP), R4
 
 repeat2:
-	FMOVQ 0(R2), F0
-	FMOVQ F0, 0(R3)
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 16(R3)
-	FMOVQ 32(R2), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R2), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R2), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 80(R2), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 96(R2), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 112(R2), F0
-	FMOVQ F0, 112(R3)
-	FMOVQ 128(R2), F0
-	FMOVQ F0, 128(R3)
-	FMOVQ 144(R2), F0
-	FMOVQ F0, 144(R3)
-	FMOVQ 160(R2), F0
-	FMOVQ F0, 160(R3)
-	FMOVQ 176(R2), F0
-	FMOVQ F0, 176(R3)
-	FMOVQ 192(R2), F0
-	FMOVQ F0, 192(R3)
-	FMOVQ 208(R2), F0
-	FMOVQ F0, 208(R3)
-	FMOVQ 224(R2), F0
-	FMOVQ F0, 224(R3)
-	FMOVQ 240(R2), F0
-	FMOVQ F0, 240(R3)
-	FMOVQ 256(R2), F0
-	FMOVQ F0, 256(R3)
-	FMOVQ 272(R2), F0
-	FMOVQ F0, 272(R3)
-	FMOVQ 288(R2), F0
-	FMOVQ F0, 288(R3)
-	FMOVQ 304(R2), F0
-	FMOVQ F0, 304(R3)
-	FMOVQ 320(R2), F0
-	FMOVQ F0, 320(R3)
-	FMOVQ 336(R2), F0
-	FMOVQ F0, 336(R3)
-	FMOVQ 352(R2), F0
-	FMOVQ F0, 352(R3)
-	FMOVQ 368(R2), F0
-	FMOVQ F0, 368(R3)
-	FMOVQ 384(R2), F0
-	FMOVQ F0, 384(R3)
-	FMOVQ 400(R2), F0
-	FMOVQ F0, 400(R3)
-	FMOVQ 416(R2), F0
-	FMOVQ F0, 416(R3)
-	FMOVQ 432(R2), F0
-	FMOVQ F0, 432(R3)
-	MOVD $0, R6
-	MOVD R1, R7
-	LSL $3, R7, R7
-	MOVD R7, R8
-	SUBS $16, R8, R8
-	CMP R8, R6
-	BGT skip3
-
-step4:
+	MOVD 28744(RSP), R5
+	MOVW 0(R1), R6
 	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x3ca66860 // str q0, [x3, x6]
-	ADD $16, R6, R6
-	CMP R8, R6
-	BLE step4
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6f00e41b // movi v27.2d, #0
+	CMP $0, R6
+	BEQ skip3
+
+entry4:
+	MOVW 0(R2), R7
+	ADD R7<<3, R5, R7
+	MOVD $0(R7), R7
+	VLD1R 0(R3), [V28.D2]
+	FMOVQ 0(R7), F29
+	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
+	FMOVQ 16(R7), F29
+	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
+	FMOVQ 32(R7), F29
+	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
+	FMOVQ 48(R7), F29
+	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
+	FMOVQ 64(R7), F29
+	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
+	FMOVQ 80(R7), F29
+	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
+	FMOVQ 96(R7), F29
+	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
+	FMOVQ 112(R7), F29
+	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
+	FMOVQ 128(R7), F29
+	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
+	FMOVQ 144(R7), F29
+	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
+	FMOVQ 160(R7), F29
+	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
+	FMOVQ 176(R7), F29
+	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
+	FMOVQ 192(R7), F29
+	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
+	FMOVQ 208(R7), F29
+	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
+	FMOVQ 224(R7), F29
+	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
+	FMOVQ 240(R7), F29
+	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
+	FMOVQ 256(R7), F29
+	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
+	FMOVQ 272(R7), F29
+	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
+	FMOVQ 288(R7), F29
+	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
+	FMOVQ 304(R7), F29
+	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
+	FMOVQ 320(R7), F29
+	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
+	FMOVQ 336(R7), F29
+	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
+	FMOVQ 352(R7), F29
+	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
+	FMOVQ 368(R7), F29
+	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
+	FMOVQ 384(R7), F29
+	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
+	FMOVQ 400(R7), F29
+	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
+	FMOVQ 416(R7), F29
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	FMOVQ 432(R7), F29
+	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
+	MOVW 4(R2), R7
+	ADD R7<<3, R5, R7
+	MOVD $0(R7), R7
+	MOVD $8(R3), R8
+	VLD1R 0(R8), [V28.D2]
+	FMOVQ 0(R7), F29
+	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
+	FMOVQ 16(R7), F29
+	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
+	FMOVQ 32(R7), F29
+	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
+	FMOVQ 48(R7), F29
+	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
+	FMOVQ 64(R7), F29
+	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
+	FMOVQ 80(R7), F29
+	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
+	FMOVQ 96(R7), F29
+	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
+	FMOVQ 112(R7), F29
+	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
+	FMOVQ 128(R7), F29
+	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
+	FMOVQ 144(R7), F29
+	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
+	FMOVQ 160(R7), F29
+	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
+	FMOVQ 176(R7), F29
+	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
+	FMOVQ 192(R7), F29
+	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
+	FMOVQ 208(R7), F29
+	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
+	FMOVQ 224(R7), F29
+	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
+	FMOVQ 240(R7), F29
+	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
+	FMOVQ 256(R7), F29
+	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
+	FMOVQ 272(R7), F29
+	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
+	FMOVQ 288(R7), F29
+	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
+	FMOVQ 304(R7), F29
+	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
+	FMOVQ 320(R7), F29
+	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
+	FMOVQ 336(R7), F29
+	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
+	FMOVQ 352(R7), F29
+	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
+	FMOVQ 368(R7), F29
+	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
+	FMOVQ 384(R7), F29
+	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
+	FMOVQ 400(R7), F29
+	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
+	FMOVQ 416(R7), F29
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	FMOVQ 432(R7), F29
+	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
+	ADD $8, R2, R2
+	ADD $16, R3, R3
+	SUBS $2, R6, R6
+	BGT entry4
 
 skip3:
-	MOVD R7, R7
-	SUBS R6, R7, R7
+	MOVD block+136(FP), R5
+	CMP $0, R5
 	BEQ skip5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVD F0, (R3)(R6)
+	FMOVQ 0(R0), F28
+	WORD $0x4e7cd400 // fadd v0.2d, v0.2d, v28.2d
+	FMOVQ 16(R0), F28
+	WORD $0x4e7cd421 // fadd v1.2d, v1.2d, v28.2d
+	FMOVQ 32(R0), F28
+	WORD $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
+	FMOVQ 48(R0), F28
+	WORD $0x4e7cd463 // fadd v3.2d, v3.2d, v28.2d
+	FMOVQ 64(R0), F28
+	WORD $0x4e7cd484 // fadd v4.2d, v4.2d, v28.2d
+	FMOVQ 80(R0), F28
+	WORD $0x4e7cd4a5 // fadd v5.2d, v5.2d, v28.2d
+	FMOVQ 96(R0), F28
+	WORD $0x4e7cd4c6 // fadd v6.2d, v6.2d, v28.2d
+	FMOVQ 112(R0), F28
+	WORD $0x4e7cd4e7 // fadd v7.2d, v7.2d, v28.2d
+	FMOVQ 128(R0), F28
+	WORD $0x4e7cd508 // fadd v8.2d, v8.2d, v28.2d
+	FMOVQ 144(R0), F28
+	WORD $0x4e7cd529 // fadd v9.2d, v9.2d, v28.2d
+	FMOVQ 160(R0), F28
+	WORD $0x4e7cd54a // fadd v10.2d, v10.2d, v28.2d
+	FMOVQ 176(R0), F28
+	WORD $0x4e7cd56b // fadd v11.2d, v11.2d, v28.2d
+	FMOVQ 192(R0), F28
+	WORD $0x4e7cd58c // fadd v12.2d, v12.2d, v28.2d
+	FMOVQ 208(R0), F28
+	WORD $0x4e7cd5ad // fadd v13.2d, v13.2d, v28.2d
+	FMOVQ 224(R0), F28
+	WORD $0x4e7cd5ce // fadd v14.2d, v14.2d, v28.2d
+	FMOVQ 240(R0), F28
+	WORD $0x4e7cd5ef // fadd v15.2d, v15.2d, v28.2d
+	FMOVQ 256(R0), F28
+	WORD $0x4e7cd610 // fadd v16.2d, v16.2d, v28.2d
+	FMOVQ 272(R0), F28
+	WORD $0x4e7cd631 // fadd v17.2d, v17.2d, v28.2d
+	FMOVQ 288(R0), F28
+	WORD $0x4e7cd652 // fadd v18.2d, v18.2d, v28.2d
+	FMOVQ 304(R0), F28
+	WORD $0x4e7cd673 // fadd v19.2d, v19.2d, v28.2d
+	FMOVQ 320(R0), F28
+	WORD $0x4e7cd694 // fadd v20.2d, v20.2d, v28.2d
+	FMOVQ 336(R0), F28
+	WORD $0x4e7cd6b5 // fadd v21.2d, v21.2d, v28.2d
+	FMOVQ 352(R0), F28
+	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
+	FMOVQ 368(R0), F28
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	FMOVQ 384(R0), F28
+	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
+	FMOVQ 400(R0), F28
+	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	FMOVQ 416(R0), F28
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+	FMOVQ 432(R0), F28
+	WORD $0x4e7cd77b // fadd v27.2d, v27.2d, v28.2d
 
 skip5:
-	ADD R4, R2, R2
-	ADD $448, R3, R3
-	SUBS $1, R5, R5
+	FMOVQ F0, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 32(R0)
+	FMOVQ F3, 48(R0)
+	FMOVQ F4, 64(R0)
+	FMOVQ F5, 80(R0)
+	FMOVQ F6, 96(R0)
+	FMOVQ F7, 112(R0)
+	FMOVQ F8, 128(R0)
+	FMOVQ F9, 144(R0)
+	FMOVQ F10, 160(R0)
+	FMOVQ F11, 176(R0)
+	FMOVQ F12, 192(R0)
+	FMOVQ F13, 208(R0)
+	FMOVQ F14, 224(R0)
+	FMOVQ F15, 240(R0)
+	FMOVQ F16, 256(R0)
+	FMOVQ F17, 272(R0)
+	FMOVQ F18, 288(R0)
+	FMOVQ F19, 304(R0)
+	FMOVQ F20, 320(R0)
+	FMOVQ F21, 336(R0)
+	FMOVQ F22, 352(R0)
+	FMOVQ F23, 368(R0)
+	FMOVQ F24, 384(R0)
+	FMOVQ F25, 400(R0)
+	FMOVQ F26, 416(R0)
+	FMOVQ F27, 432(R0)
+	ADD $448, R0, R0
+	ADD $4, R1, R1
+	SUBS $1, R4, R4
 	BNE repeat2
-	MOVD n+144(FP), R1
-	LSL $3, R1, R1
-	MOVD R0, R0
-	MUL R1, R0, R0
-	MOVD R0, R0
-	MOVD c_base+0(FP), R2
-	ADD R2, R0, R0
-	MOVD lengths_base+56(FP), R2
-	MOVD rows_base+80(FP), R3
-	MOVD values_base+104(FP), R4
-	MOVD n+144(FP), R5
-	SUBS $2, R5, R5
-	BLE skip6
-
-along7:
-	MOVD 29712(RSP), R6
-	MOVD $2, R7
-
-repeat8:
-	MOVW 0(R2), R8
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x6f00e41b // movi v27.2d, #0
-	MOVD 28744(RSP), R9
-	CMP $0, R8
-	BEQ skip9
-
-entry10:
-	MOVW 0(R3), R10
-	ADD R10<<3, R9, R10
-	MOVD $0(R10), R10
-	VLD1R 0(R4), [V28.D2]
-	FMOVQ 0(R10), F29
-	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
-	FMOVQ 16(R10), F29
-	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
-	FMOVQ 32(R10), F29
-	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
-	FMOVQ 48(R10), F29
-	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
-	FMOVQ 64(R10), F29
-	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
-	FMOVQ 80(R10), F29
-	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
-	FMOVQ 96(R10), F29
-	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
-	FMOVQ 112(R10), F29
-	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
-	FMOVQ 128(R10), F29
-	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
-	FMOVQ 144(R10), F29
-	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
-	FMOVQ 160(R10), F29
-	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
-	FMOVQ 176(R10), F29
-	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
-	FMOVQ 192(R10), F29
-	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
-	FMOVQ 208(R10), F29
-	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
-	FMOVQ 224(R10), F29
-	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
-	FMOVQ 240(R10), F29
-	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
-	FMOVQ 256(R10), F29
-	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
-	FMOVQ 272(R10), F29
-	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
-	FMOVQ 288(R10), F29
-	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
-	FMOVQ 304(R10), F29
-	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
-	FMOVQ 320(R10), F29
-	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
-	FMOVQ 336(R10), F29
-	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
-	FMOVQ 352(R10), F29
-	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ 368(R10), F29
-	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
-	FMOVQ 384(R10), F29
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ 400(R10), F29
-	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
-	FMOVQ 416(R10), F29
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	FMOVQ 432(R10), F29
-	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
-	MOVW 4(R3), R10
-	ADD R10<<3, R9, R10
-	MOVD $0(R10), R10
-	MOVD $8(R4), R11
-	VLD1R 0(R11), [V28.D2]
-	FMOVQ 0(R10), F29
-	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
-	FMOVQ 16(R10), F29
-	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
-	FMOVQ 32(R10), F29
-	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
-	FMOVQ 48(R10), F29
-	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
-	FMOVQ 64(R10), F29
-	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
-	FMOVQ 80(R10), F29
-	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
-	FMOVQ 96(R10), F29
-	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
-	FMOVQ 112(R10), F29
-	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
-	FMOVQ 128(R10), F29
-	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
-	FMOVQ 144(R10), F29
-	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
-	FMOVQ 160(R10), F29
-	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
-	FMOVQ 176(R10), F29
-	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
-	FMOVQ 192(R10), F29
-	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
-	FMOVQ 208(R10), F29
-	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
-	FMOVQ 224(R10), F29
-	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
-	FMOVQ 240(R10), F29
-	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
-	FMOVQ 256(R10), F29
-	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
-	FMOVQ 272(R10), F29
-	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
-	FMOVQ 288(R10), F29
-	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
-	FMOVQ 304(R10), F29
-	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
-	FMOVQ 320(R10), F29
-	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
-	FMOVQ 336(R10), F29
-	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
-	FMOVQ 352(R10), F29
-	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ 368(R10), F29
-	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
-	FMOVQ 384(R10), F29
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ 400(R10), F29
-	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
-	FMOVQ 416(R10), F29
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	FMOVQ 432(R10), F29
-	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
-	ADD $8, R3, R3
-	ADD $16, R4, R4
-	SUBS $2, R8, R8
-	BGT entry10
-
-skip9:
-	FMOVQ F0, 0(R6)
-	FMOVQ F1, 16(R6)
-	FMOVQ F2, 32(R6)
-	FMOVQ F3, 48(R6)
-	FMOVQ F4, 64(R6)
-	FMOVQ F5, 80(R6)
-	FMOVQ F6, 96(R6)
-	FMOVQ F7, 112(R6)
-	FMOVQ F8, 128(R6)
-	FMOVQ F9, 144(R6)
-	FMOVQ F10, 160(R6)
-	FMOVQ F11, 176(R6)
-	FMOVQ F12, 192(R6)
-	FMOVQ F13, 208(R6)
-	FMOVQ F14, 224(R6)
-	FMOVQ F15, 240(R6)
-	FMOVQ F16, 256(R6)
-	FMOVQ F17, 272(R6)
-	FMOVQ F18, 288(R6)
-	FMOVQ F19, 304(R6)
-	FMOVQ F20, 320(R6)
-	FMOVQ F21, 336(R6)
-	FMOVQ F22, 352(R6)
-	FMOVQ F23, 368(R6)
-	FMOVQ F24, 384(R6)
-	FMOVQ F25, 400(R6)
-	FMOVQ F26, 416(R6)
-	FMOVQ F27, 432(R6)
-	ADD $448, R6, R6
-	ADD $4, R2, R2
-	SUBS $1, R7, R7
-	BNE repeat8
-	MOVD R0, R6
-	MOVD 29712(RSP), R7
-	FMOVD s+24(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD $28, R8
-
-repeat11:
-	FMOVQ 0(R7), F1
-	FMOVQ 448(R7), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	MOVD R6, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	ADD R1, R9, R9
-	FMOVQ 0(R9), F3
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	ADD R1, R9, R9
-	FMOVQ F2, 0(R6)
-	ADD R1, R6, R6
-	FMOVQ F3, 0(R6)
-	ADD R1, R6, R6
-	ADD $16, R7, R7
-	SUBS $1, R8, R8
-	BNE repeat11
-	ADD $16, R0, R0
-	SUBS $2, R5, R5
-	BGT along7
-
-skip6:
-	BEQ skip13
-	MOVD 29712(RSP), R5
-	MOVD $2, R6
-
-repeat14:
-	MOVW 0(R2), R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x6f00e41b // movi v27.2d, #0
-	MOVD 28744(RSP), R8
-	CMP $0, R7
-	BEQ skip15
-
-entry16:
-	MOVW 0(R3), R9
-	ADD R9<<3, R8, R9
-	MOVD $0(R9), R9
-	VLD1R 0(R4), [V28.D2]
-	FMOVQ 0(R9), F29
-	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
-	FMOVQ 16(R9), F29
-	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
-	FMOVQ 32(R9), F29
-	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
-	FMOVQ 48(R9), F29
-	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
-	FMOVQ 64(R9), F29
-	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
-	FMOVQ 80(R9), F29
-	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
-	FMOVQ 96(R9), F29
-	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
-	FMOVQ 112(R9), F29
-	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
-	FMOVQ 128(R9), F29
-	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
-	FMOVQ 144(R9), F29
-	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
-	FMOVQ 160(R9), F29
-	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
-	FMOVQ 176(R9), F29
-	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
-	FMOVQ 192(R9), F29
-	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
-	FMOVQ 208(R9), F29
-	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
-	FMOVQ 224(R9), F29
-	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
-	FMOVQ 240(R9), F29
-	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
-	FMOVQ 256(R9), F29
-	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
-	FMOVQ 272(R9), F29
-	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
-	FMOVQ 288(R9), F29
-	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
-	FMOVQ 304(R9), F29
-	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
-	FMOVQ 320(R9), F29
-	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
-	FMOVQ 336(R9), F29
-	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
-	FMOVQ 352(R9), F29
-	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ 368(R9), F29
-	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
-	FMOVQ 384(R9), F29
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ 400(R9), F29
-	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
-	FMOVQ 416(R9), F29
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	FMOVQ 432(R9), F29
-	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
-	MOVW 4(R3), R9
-	ADD R9<<3, R8, R9
-	MOVD $0(R9), R9
-	MOVD $8(R4), R10
-	VLD1R 0(R10), [V28.D2]
-	FMOVQ 0(R9), F29
-	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
-	FMOVQ 16(R9), F29
-	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
-	FMOVQ 32(R9), F29
-	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
-	FMOVQ 48(R9), F29
-	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
-	FMOVQ 64(R9), F29
-	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
-	FMOVQ 80(R9), F29
-	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
-	FMOVQ 96(R9), F29
-	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
-	FMOVQ 112(R9), F29
-	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
-	FMOVQ 128(R9), F29
-	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
-	FMOVQ 144(R9), F29
-	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
-	FMOVQ 160(R9), F29
-	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
-	FMOVQ 176(R9), F29
-	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
-	FMOVQ 192(R9), F29
-	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
-	FMOVQ 208(R9), F29
-	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
-	FMOVQ 224(R9), F29
-	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
-	FMOVQ 240(R9), F29
-	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
-	FMOVQ 256(R9), F29
-	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
-	FMOVQ 272(R9), F29
-	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
-	FMOVQ 288(R9), F29
-	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
-	FMOVQ 304(R9), F29
-	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
-	FMOVQ 320(R9), F29
-	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
-	FMOVQ 336(R9), F29
-	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
-	FMOVQ 352(R9), F29
-	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ 368(R9), F29
-	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
-	FMOVQ 384(R9), F29
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ 400(R9), F29
-	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
-	FMOVQ 416(R9), F29
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	FMOVQ 432(R9), F29
-	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
-	ADD $8, R3, R3
-	ADD $16, R4, R4
-	SUBS $2, R7, R7
-	BGT entry16
-
-skip15:
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
-	FMOVQ F3, 48(R5)
-	FMOVQ F4, 64(R5)
-	FMOVQ F5, 80(R5)
-	FMOVQ F6, 96(R5)
-	FMOVQ F7, 112(R5)
-	FMOVQ F8, 128(R5)
-	FMOVQ F9, 144(R5)
-	FMOVQ F10, 160(R5)
-	FMOVQ F11, 176(R5)
-	FMOVQ F12, 192(R5)
-	FMOVQ F13, 208(R5)
-	FMOVQ F14, 224(R5)
-	FMOVQ F15, 240(R5)
-	FMOVQ F16, 256(R5)
-	FMOVQ F17, 272(R5)
-	FMOVQ F18, 288(R5)
-	FMOVQ F19, 304(R5)
-	FMOVQ F20, 320(R5)
-	FMOVQ F21, 336(R5)
-	FMOVQ F22, 352(R5)
-	FMOVQ F23, 368(R5)
-	FMOVQ F24, 384(R5)
-	FMOVQ F25, 400(R5)
-	FMOVQ F26, 416(R5)
-	FMOVQ F27, 432(R5)
-	ADD $448, R5, R5
-	ADD $4, R2, R2
-	SUBS $1, R6, R6
-	BNE repeat14
-	MOVD R0, R0
-	MOVD 29712(RSP), R2
-	FMOVD s+24(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD $28, R3
-
-repeat17:
-	FMOVQ 0(R2), F1
-	FMOVQ 448(R2), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	MOVD R0, R4
-	FMOVD 0(R4), F2
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	ADD R1, R4, R4
-	FMOVD 0(R4), F3
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	ADD R1, R4, R4
-	FMOVD F2, 0(R0)
-	ADD R1, R0, R0
-	FMOVD F3, 0(R0)
-	ADD R1, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3, R3
-	BNE repeat17
-	B end12
-
-skip13:
-	MOVD 29712(RSP), R5
-	MOVD $2, R6
-
-repeat18:
-	MOVW 0(R2), R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x6f00e41b // movi v27.2d, #0
-	MOVD 28744(RSP), R8
-	CMP $0, R7
-	BEQ skip19
-
-entry20:
-	MOVW 0(R3), R9
-	ADD R9<<3, R8, R9
-	MOVD $0(R9), R9
-	VLD1R 0(R4), [V28.D2]
-	FMOVQ 0(R9), F29
-	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
-	FMOVQ 16(R9), F29
-	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
-	FMOVQ 32(R9), F29
-	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
-	FMOVQ 48(R9), F29
-	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
-	FMOVQ 64(R9), F29
-	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
-	FMOVQ 80(R9), F29
-	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
-	FMOVQ 96(R9), F29
-	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
-	FMOVQ 112(R9), F29
-	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
-	FMOVQ 128(R9), F29
-	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
-	FMOVQ 144(R9), F29
-	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
-	FMOVQ 160(R9), F29
-	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
-	FMOVQ 176(R9), F29
-	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
-	FMOVQ 192(R9), F29
-	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
-	FMOVQ 208(R9), F29
-	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
-	FMOVQ 224(R9), F29
-	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
-	FMOVQ 240(R9), F29
-	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
-	FMOVQ 256(R9), F29
-	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
-	FMOVQ 272(R9), F29
-	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
-	FMOVQ 288(R9), F29
-	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
-	FMOVQ 304(R9), F29
-	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
-	FMOVQ 320(R9), F29
-	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
-	FMOVQ 336(R9), F29
-	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
-	FMOVQ 352(R9), F29
-	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ 368(R9), F29
-	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
-	FMOVQ 384(R9), F29
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ 400(R9), F29
-	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
-	FMOVQ 416(R9), F29
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	FMOVQ 432(R9), F29
-	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
-	MOVW 4(R3), R9
-	ADD R9<<3, R8, R9
-	MOVD $0(R9), R9
-	MOVD $8(R4), R10
-	VLD1R 0(R10), [V28.D2]
-	FMOVQ 0(R9), F29
-	WORD $0x4e7dcf80 // fmla v0.2d, v28.2d, v29.2d
-	FMOVQ 16(R9), F29
-	WORD $0x4e7dcf81 // fmla v1.2d, v28.2d, v29.2d
-	FMOVQ 32(R9), F29
-	WORD $0x4e7dcf82 // fmla v2.2d, v28.2d, v29.2d
-	FMOVQ 48(R9), F29
-	WORD $0x4e7dcf83 // fmla v3.2d, v28.2d, v29.2d
-	FMOVQ 64(R9), F29
-	WORD $0x4e7dcf84 // fmla v4.2d, v28.2d, v29.2d
-	FMOVQ 80(R9), F29
-	WORD $0x4e7dcf85 // fmla v5.2d, v28.2d, v29.2d
-	FMOVQ 96(R9), F29
-	WORD $0x4e7dcf86 // fmla v6.2d, v28.2d, v29.2d
-	FMOVQ 112(R9), F29
-	WORD $0x4e7dcf87 // fmla v7.2d, v28.2d, v29.2d
-	FMOVQ 128(R9), F29
-	WORD $0x4e7dcf88 // fmla v8.2d, v28.2d, v29.2d
-	FMOVQ 144(R9), F29
-	WORD $0x4e7dcf89 // fmla v9.2d, v28.2d, v29.2d
-	FMOVQ 160(R9), F29
-	WORD $0x4e7dcf8a // fmla v10.2d, v28.2d, v29.2d
-	FMOVQ 176(R9), F29
-	WORD $0x4e7dcf8b // fmla v11.2d, v28.2d, v29.2d
-	FMOVQ 192(R9), F29
-	WORD $0x4e7dcf8c // fmla v12.2d, v28.2d, v29.2d
-	FMOVQ 208(R9), F29
-	WORD $0x4e7dcf8d // fmla v13.2d, v28.2d, v29.2d
-	FMOVQ 224(R9), F29
-	WORD $0x4e7dcf8e // fmla v14.2d, v28.2d, v29.2d
-	FMOVQ 240(R9), F29
-	WORD $0x4e7dcf8f // fmla v15.2d, v28.2d, v29.2d
-	FMOVQ 256(R9), F29
-	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
-	FMOVQ 272(R9), F29
-	WORD $0x4e7dcf91 // fmla v17.2d, v28.2d, v29.2d
-	FMOVQ 288(R9), F29
-	WORD $0x4e7dcf92 // fmla v18.2d, v28.2d, v29.2d
-	FMOVQ 304(R9), F29
-	WORD $0x4e7dcf93 // fmla v19.2d, v28.2d, v29.2d
-	FMOVQ 320(R9), F29
-	WORD $0x4e7dcf94 // fmla v20.2d, v28.2d, v29.2d
-	FMOVQ 336(R9), F29
-	WORD $0x4e7dcf95 // fmla v21.2d, v28.2d, v29.2d
-	FMOVQ 352(R9), F29
-	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ 368(R9), F29
-	WORD $0x4e7dcf97 // fmla v23.2d, v28.2d, v29.2d
-	FMOVQ 384(R9), F29
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ 400(R9), F29
-	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
-	FMOVQ 416(R9), F29
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	FMOVQ 432(R9), F29
-	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
-	ADD $8, R3, R3
-	ADD $16, R4, R4
-	SUBS $2, R7, R7
-	BGT entry20
-
-skip19:
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
-	FMOVQ F3, 48(R5)
-	FMOVQ F4, 64(R5)
-	FMOVQ F5, 80(R5)
-	FMOVQ F6, 96(R5)
-	FMOVQ F7, 112(R5)
-	FMOVQ F8, 128(R5)
-	FMOVQ F9, 144(R5)
-	FMOVQ F10, 160(R5)
-	FMOVQ F11, 176(R5)
-	FMOVQ F12, 192(R5)
-	FMOVQ F13, 208(R5)
-	FMOVQ F14, 224(R5)
-	FMOVQ F15, 240(R5)
-	FMOVQ F16, 256(R5)
-	FMOVQ F17, 272(R5)
-	FMOVQ F18, 288(R5)
-	FMOVQ F19, 304(R5)
-	FMOVQ F20, 320(R5)
-	FMOVQ F21, 336(R5)
-	FMOVQ F22, 352(R5)
-	FMOVQ F23, 368(R5)
-	FMOVQ F24, 384(R5)
-	FMOVQ F25, 400(R5)
-	FMOVQ F26, 416(R5)
-	FMOVQ F27, 432(R5)
-	ADD $448, R5, R5
-	ADD $4, R2, R2
-	SUBS $1, R6, R6
-	BNE repeat18
-	MOVD R0, R0
-	MOVD 29712(RSP), R2
-	FMOVD s+24(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD $28, R3
-
-repeat21:
-	FMOVQ 0(R2), F1
-	FMOVQ 448(R2), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	MOVD R0, R4
-	FMOVQ 0(R4), F2
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	ADD R1, R4, R4
-	FMOVQ 0(R4), F3
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	ADD R1, R4, R4
-	FMOVQ F2, 0(R0)
-	ADD R1, R0, R0
-	FMOVQ F3, 0(R0)
-	ADD R1, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3, R3
-	BNE repeat21
-
-end12:
-	MOVD 29720(RSP), R0
-	ADD $56, R0, R0
-	MOVD R0, 29720(RSP)
-	MOVD k+136(FP), R0
-	MOVD 29720(RSP), R1
-	CMP R0, R1
-	BLT tile1
 	RET
 
-// func addListed32(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
-TEXT ·addListed32(SB), NOSPLIT, $0-160
+// func sumListed32(sums []float32, a []float32, lengths []int32, rows []int32, values []float32, m int, stride int, block int)
+TEXT ·sumListed32(SB), NOSPLIT, $0-144
+	MOVD $0, R0
+	MOVD lengths_len+56(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD m+120(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
 	MOVBU ·active+0(SB), R0
 	CMP $1, R0
 	BNE skip2
-	RET ·addListed32NEON+0(SB)
+	RET ·sumListed32NEON+0(SB)
 
 skip2:
-	RET ·addListedGo32+0(SB)
+twin1:
+	RET ·sumListedGo32+0(SB)
 
-// func addListed32NEON(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int)
-TEXT ·addListed32NEON(SB), $30616-160
+// func sumListed32NEON(sums []float32, a []float32, lengths []int32, rows []int32, values []float32, m int, stride int, block int)
+TEXT ·sumListed32NEON(SB), $28744-144
 	MOVD $71(RSP), R0
 	MOVD R0, R0
 	AND $-64, R0, R0
 	MOVD R0, 28744(RSP)
-	MOVD $28815(RSP), R0
-	MOVD R0, R0
-	AND $-64, R0, R0
-	MOVD R0, 30608(RSP)
-	MOVD $0, R0
-	MOVD R0, 30616(RSP)
+	MOVD a_base+24(FP), R0
+	MOVD 28744(RSP), R1
+	MOVD stride+128(FP), R2
+	LSL $2, R2, R2
+	MOVD m+120(FP), R3
 
-tile1:
-	MOVD k+136(FP), R0
-	SUBS $112, R0, R0
-	MOVD R0, R0
-	MOVD 30616(RSP), R1
-	CMP R1, R0
-	CSEL GT, R1, R0, R0
-	MOVD 30616(RSP), R1
-	SUBS R0, R1, R1
-	MOVD a_base+32(FP), R2
-	ADD R0<<2, R2, R2
-	MOVD $0(R2), R2
-	MOVD 28744(RSP), R3
-	MOVD stride+152(FP), R4
-	LSL $2, R4, R4
-	MOVD m+128(FP), R5
+repeat1:
+	FMOVQ 0(R0), F0
+	FMOVQ F0, 0(R1)
+	FMOVQ 16(R0), F0
+	FMOVQ F0, 16(R1)
+	FMOVQ 32(R0), F0
+	FMOVQ F0, 32(R1)
+	FMOVQ 48(R0), F0
+	FMOVQ F0, 48(R1)
+	FMOVQ 64(R0), F0
+	FMOVQ F0, 64(R1)
+	FMOVQ 80(R0), F0
+	FMOVQ F0, 80(R1)
+	FMOVQ 96(R0), F0
+	FMOVQ F0, 96(R1)
+	FMOVQ 112(R0), F0
+	FMOVQ F0, 112(R1)
+	FMOVQ 128(R0), F0
+	FMOVQ F0, 128(R1)
+	FMOVQ 144(R0), F0
+	FMOVQ F0, 144(R1)
+	FMOVQ 160(R0), F0
+	FMOVQ F0, 160(R1)
+	FMOVQ 176(R0), F0
+	FMOVQ F0, 176(R1)
+	FMOVQ 192(R0), F0
+	FMOVQ F0, 192(R1)
+	FMOVQ 208(R0), F0
+	FMOVQ F0, 208(R1)
+	FMOVQ 224(R0), F0
+	FMOVQ F0, 224(R1)
+	FMOVQ 240(R0), F0
+	FMOVQ F0, 240(R1)
+	FMOVQ 256(R0), F0
+	FMOVQ F0, 256(R1)
+	FMOVQ 272(R0), F0
+	FMOVQ F0, 272(R1)
+	FMOVQ 288(R0), F0
+	FMOVQ F0, 288(R1)
+	FMOVQ 304(R0), F0
+	FMOVQ F0, 304(R1)
+	FMOVQ 320(R0), F0
+	FMOVQ F0, 320(R1)
+	FMOVQ 336(R0), F0
+	FMOVQ F0, 336(R1)
+	FMOVQ 352(R0), F0
+	FMOVQ F0, 352(R1)
+	FMOVQ 368(R0), F0
+	FMOVQ F0, 368(R1)
+	FMOVQ 384(R0), F0
+	FMOVQ F0, 384(R1)
+	FMOVQ 400(R0), F0
+	FMOVQ F0, 400(R1)
+	FMOVQ 416(R0), F0
+	FMOVQ F0, 416(R1)
+	FMOVQ 432(R0), F0
+	FMOVQ F0, 432(R1)
+	ADD R2, R0, R0
+	ADD $448, R1, R1
+	SUBS $1, R3, R3
+	BNE repeat1
+	MOVD sums_base+0(FP), R0
+	MOVD lengths_base+48(FP), R1
+	MOVD rows_base+72(FP), R2
+	MOVD values_base+96(FP), R3
+	MOVD lengths_len+56(FP), R4
 
 repeat2:
-	FMOVQ 0(R2), F0
-	FMOVQ F0, 0(R3)
-	FMOVQ 16(R2), F0
-	FMOVQ F0, 16(R3)
-	FMOVQ 32(R2), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R2), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R2), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 80(R2), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 96(R2), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 112(R2), F0
-	FMOVQ F0, 112(R3)
-	FMOVQ 128(R2), F0
-	FMOVQ F0, 128(R3)
-	FMOVQ 144(R2), F0
-	FMOVQ F0, 144(R3)
-	FMOVQ 160(R2), F0
-	FMOVQ F0, 160(R3)
-	FMOVQ 176(R2), F0
-	FMOVQ F0, 176(R3)
-	FMOVQ 192(R2), F0
-	FMOVQ F0, 192(R3)
-	FMOVQ 208(R2), F0
-	FMOVQ F0, 208(R3)
-	FMOVQ 224(R2), F0
-	FMOVQ F0, 224(R3)
-	FMOVQ 240(R2), F0
-	FMOVQ F0, 240(R3)
-	FMOVQ 256(R2), F0
-	FMOVQ F0, 256(R3)
-	FMOVQ 272(R2), F0
-	FMOVQ F0, 272(R3)
-	FMOVQ 288(R2), F0
-	FMOVQ F0, 288(R3)
-	FMOVQ 304(R2), F0
-	FMOVQ F0, 304(R3)
-	FMOVQ 320(R2), F0
-	FMOVQ F0, 320(R3)
-	FMOVQ 336(R2), F0
-	FMOVQ F0, 336(R3)
-	FMOVQ 352(R2), F0
-	FMOVQ F0, 352(R3)
-	FMOVQ 368(R2), F0
-	FMOVQ F0, 368(R3)
-	FMOVQ 384(R2), F0
-	FMOVQ F0, 384(R3)
-	FMOVQ 400(R2), F0
-	FMOVQ F0, 400(R3)
-	FMOVQ 416(R2), F0
-	FMOVQ F0, 416(R3)
-	FMOVQ 432(R2), F0
-	FMOVQ F0, 432(R3)
-	MOVD $0, R6
-	MOVD R1, R7
-	LSL $2, R7, R7
-	MOVD R7, R8
-	SUBS $16, R8, R8
-	CMP R8, R6
-	BGT skip3
-
-step4:
+	MOVD 28744(RSP), R5
+	MOVW 0(R1), R6
 	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x3ca66860 // str q0, [x3, x6]
-	ADD $16, R6, R6
-	CMP R8, R6
-	BLE step4
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6f00e41b // movi v27.2d, #0
+	CMP $0, R6
+	BEQ skip3
+
+entry4:
+	MOVW 0(R2), R7
+	ADD R7<<2, R5, R7
+	MOVD $0(R7), R7
+	VLD1R 0(R3), [V28.S4]
+	FMOVQ 0(R7), F29
+	WORD $0x4e3dcf80 // fmla v0.4s, v28.4s, v29.4s
+	FMOVQ 16(R7), F29
+	WORD $0x4e3dcf81 // fmla v1.4s, v28.4s, v29.4s
+	FMOVQ 32(R7), F29
+	WORD $0x4e3dcf82 // fmla v2.4s, v28.4s, v29.4s
+	FMOVQ 48(R7), F29
+	WORD $0x4e3dcf83 // fmla v3.4s, v28.4s, v29.4s
+	FMOVQ 64(R7), F29
+	WORD $0x4e3dcf84 // fmla v4.4s, v28.4s, v29.4s
+	FMOVQ 80(R7), F29
+	WORD $0x4e3dcf85 // fmla v5.4s, v28.4s, v29.4s
+	FMOVQ 96(R7), F29
+	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
+	FMOVQ 112(R7), F29
+	WORD $0x4e3dcf87 // fmla v7.4s, v28.4s, v29.4s
+	FMOVQ 128(R7), F29
+	WORD $0x4e3dcf88 // fmla v8.4s, v28.4s, v29.4s
+	FMOVQ 144(R7), F29
+	WORD $0x4e3dcf89 // fmla v9.4s, v28.4s, v29.4s
+	FMOVQ 160(R7), F29
+	WORD $0x4e3dcf8a // fmla v10.4s, v28.4s, v29.4s
+	FMOVQ 176(R7), F29
+	WORD $0x4e3dcf8b // fmla v11.4s, v28.4s, v29.4s
+	FMOVQ 192(R7), F29
+	WORD $0x4e3dcf8c // fmla v12.4s, v28.4s, v29.4s
+	FMOVQ 208(R7), F29
+	WORD $0x4e3dcf8d // fmla v13.4s, v28.4s, v29.4s
+	FMOVQ 224(R7), F29
+	WORD $0x4e3dcf8e // fmla v14.4s, v28.4s, v29.4s
+	FMOVQ 240(R7), F29
+	WORD $0x4e3dcf8f // fmla v15.4s, v28.4s, v29.4s
+	FMOVQ 256(R7), F29
+	WORD $0x4e3dcf90 // fmla v16.4s, v28.4s, v29.4s
+	FMOVQ 272(R7), F29
+	WORD $0x4e3dcf91 // fmla v17.4s, v28.4s, v29.4s
+	FMOVQ 288(R7), F29
+	WORD $0x4e3dcf92 // fmla v18.4s, v28.4s, v29.4s
+	FMOVQ 304(R7), F29
+	WORD $0x4e3dcf93 // fmla v19.4s, v28.4s, v29.4s
+	FMOVQ 320(R7), F29
+	WORD $0x4e3dcf94 // fmla v20.4s, v28.4s, v29.4s
+	FMOVQ 336(R7), F29
+	WORD $0x4e3dcf95 // fmla v21.4s, v28.4s, v29.4s
+	FMOVQ 352(R7), F29
+	WORD $0x4e3dcf96 // fmla v22.4s, v28.4s, v29.4s
+	FMOVQ 368(R7), F29
+	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
+	FMOVQ 384(R7), F29
+	WORD $0x4e3dcf98 // fmla v24.4s, v28.4s, v29.4s
+	FMOVQ 400(R7), F29
+	WORD $0x4e3dcf99 // fmla v25.4s, v28.4s, v29.4s
+	FMOVQ 416(R7), F29
+	WORD $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
+	FMOVQ 432(R7), F29
+	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
+	MOVW 4(R2), R7
+	ADD R7<<2, R5, R7
+	MOVD $0(R7), R7
+	MOVD $4(R3), R8
+	VLD1R 0(R8), [V28.S4]
+	FMOVQ 0(R7), F29
+	WORD $0x4e3dcf80 // fmla v0.4s, v28.4s, v29.4s
+	FMOVQ 16(R7), F29
+	WORD $0x4e3dcf81 // fmla v1.4s, v28.4s, v29.4s
+	FMOVQ 32(R7), F29
+	WORD $0x4e3dcf82 // fmla v2.4s, v28.4s, v29.4s
+	FMOVQ 48(R7), F29
+	WORD $0x4e3dcf83 // fmla v3.4s, v28.4s, v29.4s
+	FMOVQ 64(R7), F29
+	WORD $0x4e3dcf84 // fmla v4.4s, v28.4s, v29.4s
+	FMOVQ 80(R7), F29
+	WORD $0x4e3dcf85 // fmla v5.4s, v28.4s, v29.4s
+	FMOVQ 96(R7), F29
+	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
+	FMOVQ 112(R7), F29
+	WORD $0x4e3dcf87 // fmla v7.4s, v28.4s, v29.4s
+	FMOVQ 128(R7), F29
+	WORD $0x4e3dcf88 // fmla v8.4s, v28.4s, v29.4s
+	FMOVQ 144(R7), F29
+	WORD $0x4e3dcf89 // fmla v9.4s, v28.4s, v29.4s
+	FMOVQ 160(R7), F29
+	WORD $0x4e3dcf8a // fmla v10.4s, v28.4s, v29.4s
+	FMOVQ 176(R7), F29
+	WORD $0x4e3dcf8b // fmla v11.4s, v28.4s, v29.4s
+	FMOVQ 192(R7), F29
+	WORD $0x4e3dcf8c // fmla v12.4s, v28.4s, v29.4s
+	FMOVQ 208(R7), F29
+	WORD $0x4e3dcf8d // fmla v13.4s, v28.4s, v29.4s
+	FMOVQ 224(R7), F29
+	WORD $0x4e3dcf8e // fmla v14.4s, v28.4s, v29.4s
+	FMOVQ 240(R7), F29
+	WORD $0x4e3dcf8f // fmla v15.4s, v28.4s, v29.4s
+	FMOVQ 256(R7), F29
+	WORD $0x4e3dcf90 // fmla v16.4s, v28.4s, v29.4s
+	FMOVQ 272(R7), F29
+	WORD $0x4e3dcf91 // fmla v17.4s, v28.4s, v29.4s
+	FMOVQ 288(R7), F29
+	WORD $0x4e3dcf92 // fmla v18.4s, v28.4s, v29.4s
+	FMOVQ 304(R7), F29
+	WORD $0x4e3dcf93 // fmla v19.4s, v28.4s, v29.4s
+	FMOVQ 320(R7), F29
+	WORD $0x4e3dcf94 // fmla v20.4s, v28.4s, v29.4s
+	FMOVQ 336(R7), F29
+	WORD $0x4e3dcf95 // fmla v21.4s, v28.4s, v29.4s
+	FMOVQ 352(R7), F29
+	WORD $0x4e3dcf96 // fmla v22.4s, v28.4s, v29.4s
+	FMOVQ 368(R7), F29
+	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
+	FMOVQ 384(R7), F29
+	WORD $0x4e3dcf98 // fmla v24.4s, v28.4s, v29.4s
+	FMOVQ 400(R7), F29
+	WORD $0x4e3dcf99 // fmla v25.4s, v28.4s, v29.4s
+	FMOVQ 416(R7), F29
+	WORD $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
+	FMOVQ 432(R7), F29
+	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
+	ADD $8, R2, R2
+	ADD $8, R3, R3
+	SUBS $2, R6, R6
+	BGT entry4
 
 skip3:
-	MOVD R7, R7
-	SUBS R6, R7, R7
+	MOVD block+136(FP), R5
+	CMP $0, R5
 	BEQ skip5
-	MOVD R7, R7
-	LSR $2, R7, R7
-	MOVD $-1, R26
-	LSL R7, R26
-	MVN R26, R26
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVS F0, (R3)(R6)
-	ADD R6<<0, R3, R7
-	MOVD $4(R7), R7
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R7)
-	ADD R6<<0, R3, R7
-	MOVD $8(R7), R7
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R7)
-	ADD R6<<0, R3, R6
-	MOVD $12(R6), R6
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R6)
+	FMOVQ 0(R0), F28
+	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
+	FMOVQ 16(R0), F28
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	FMOVQ 32(R0), F28
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	FMOVQ 48(R0), F28
+	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	FMOVQ 64(R0), F28
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ 80(R0), F28
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	FMOVQ 96(R0), F28
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	FMOVQ 112(R0), F28
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	FMOVQ 128(R0), F28
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	FMOVQ 144(R0), F28
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	FMOVQ 160(R0), F28
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	FMOVQ 176(R0), F28
+	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
+	FMOVQ 192(R0), F28
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	FMOVQ 208(R0), F28
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	FMOVQ 224(R0), F28
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	FMOVQ 240(R0), F28
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	FMOVQ 256(R0), F28
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	FMOVQ 272(R0), F28
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	FMOVQ 288(R0), F28
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	FMOVQ 304(R0), F28
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	FMOVQ 320(R0), F28
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	FMOVQ 336(R0), F28
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	FMOVQ 352(R0), F28
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	FMOVQ 368(R0), F28
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ 384(R0), F28
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	FMOVQ 400(R0), F28
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	FMOVQ 416(R0), F28
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 432(R0), F28
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 
 skip5:
-	ADD R4, R2, R2
-	ADD $448, R3, R3
-	SUBS $1, R5, R5
+	FMOVQ F0, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 32(R0)
+	FMOVQ F3, 48(R0)
+	FMOVQ F4, 64(R0)
+	FMOVQ F5, 80(R0)
+	FMOVQ F6, 96(R0)
+	FMOVQ F7, 112(R0)
+	FMOVQ F8, 128(R0)
+	FMOVQ F9, 144(R0)
+	FMOVQ F10, 160(R0)
+	FMOVQ F11, 176(R0)
+	FMOVQ F12, 192(R0)
+	FMOVQ F13, 208(R0)
+	FMOVQ F14, 224(R0)
+	FMOVQ F15, 240(R0)
+	FMOVQ F16, 256(R0)
+	FMOVQ F17, 272(R0)
+	FMOVQ F18, 288(R0)
+	FMOVQ F19, 304(R0)
+	FMOVQ F20, 320(R0)
+	FMOVQ F21, 336(R0)
+	FMOVQ F22, 352(R0)
+	FMOVQ F23, 368(R0)
+	FMOVQ F24, 384(R0)
+	FMOVQ F25, 400(R0)
+	FMOVQ F26, 416(R0)
+	FMOVQ F27, 432(R0)
+	ADD $448, R0, R0
+	ADD $4, R1, R1
+	SUBS $1, R4, R4
 	BNE repeat2
-	MOVD n+144(FP), R1
-	LSL $2, R1, R1
-	MOVD R0, R0
+	RET
+
+// func addTurned(c []float64, s float64, sums []float64, k int, n int)
+TEXT ·addTurned(SB), NOSPLIT, $0-72
+	MOVD $0, R0
+	MOVD k+56(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+64(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD k+56(FP), R0
+	MOVD n+64(FP), R1
 	MUL R1, R0, R0
-	MOVD R0, R0
-	MOVD c_base+0(FP), R2
+	MOVD c_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·addTurnedNEON+0(SB)
+
+skip2:
+twin1:
+	RET ·addTurnedGo64+0(SB)
+
+// func addTurnedNEON(c []float64, s float64, sums []float64, k int, n int)
+TEXT ·addTurnedNEON(SB), $0-72
+	MOVD c_base+0(FP), R0
+	MOVD sums_base+32(FP), R1
+	MOVD n+64(FP), R2
+	LSL $3, R2, R2
+	FMOVD s+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD k+56(FP), R3
+
+group1:
+	CMP $2, R3
+	BGE skip3
+	MOVD R1, R4
+	MOVD $0(R0), R5
+	MOVD n+64(FP), R6
+	SUBS $2, R6, R6
+	BLE skip4
+
+along5:
+	FMOVQ 0(R4), F1
+	FMOVQ 448(R4), F2
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	MOVD $0(R5), R7
+	FMOVQ 0(R7), F1
+	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
+	ADD R2, R7, R7
+	MOVD $0(R5), R7
+	FMOVQ F1, 0(R7)
+	ADD R2, R7, R7
+	ADD $896, R4, R4
+	ADD $16, R5, R5
+	SUBS $2, R6, R6
+	BGT along5
+
+skip4:
+	BEQ skip7
+	FMOVQ 0(R4), F1
+	FMOVQ 448(R4), F2
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	MOVD $0(R5), R6
+	FMOVD 0(R6), F1
+	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
+	ADD R2, R6, R6
+	MOVD $0(R5), R5
+	FMOVD F1, 0(R5)
+	ADD R2, R5, R5
+	ADD $896, R4, R4
+	B end6
+
+skip7:
+	FMOVQ 0(R4), F1
+	FMOVQ 448(R4), F2
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	MOVD $0(R5), R6
+	FMOVQ 0(R6), F1
+	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
+	ADD R2, R6, R6
+	MOVD $0(R5), R5
+	FMOVQ F1, 0(R5)
+	ADD R2, R5, R5
+	ADD $896, R4, R4
+
+end6:
+	ADD $8, R1, R1
 	ADD R2, R0, R0
-	MOVD lengths_base+56(FP), R2
-	MOVD rows_base+80(FP), R3
-	MOVD values_base+104(FP), R4
-	MOVD n+144(FP), R5
-	SUBS $1, R5, R5
-	MOVD R5, R5
-	AND $3, R5, R5
-	ADD $1, R5, R5
+	SUBS $1, R3, R3
+	B end2
+
+skip3:
+	MOVD R1, R4
+	MOVD $0(R0), R5
+	MOVD n+64(FP), R6
+	SUBS $2, R6, R6
+	BLE skip8
+
+along9:
+	FMOVQ 0(R4), F1
+	FMOVQ 448(R4), F2
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	MOVD $0(R5), R7
+	FMOVQ 0(R7), F2
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	ADD R2, R7, R7
+	FMOVQ 0(R7), F3
+	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
+	ADD R2, R7, R7
+	MOVD $0(R5), R7
+	FMOVQ F2, 0(R7)
+	ADD R2, R7, R7
+	FMOVQ F3, 0(R7)
+	ADD R2, R7, R7
+	ADD $896, R4, R4
+	ADD $16, R5, R5
+	SUBS $2, R6, R6
+	BGT along9
+
+skip8:
+	BEQ skip11
+	FMOVQ 0(R4), F1
+	FMOVQ 448(R4), F2
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	MOVD $0(R5), R6
+	FMOVD 0(R6), F2
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	ADD R2, R6, R6
+	FMOVD 0(R6), F3
+	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
+	ADD R2, R6, R6
+	MOVD $0(R5), R5
+	FMOVD F2, 0(R5)
+	ADD R2, R5, R5
+	FMOVD F3, 0(R5)
+	ADD R2, R5, R5
+	ADD $896, R4, R4
+	B end10
+
+skip11:
+	FMOVQ 0(R4), F1
+	FMOVQ 448(R4), F2
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	MOVD $0(R5), R6
+	FMOVQ 0(R6), F2
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	ADD R2, R6, R6
+	FMOVQ 0(R6), F3
+	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
+	ADD R2, R6, R6
+	MOVD $0(R5), R5
+	FMOVQ F2, 0(R5)
+	ADD R2, R5, R5
+	FMOVQ F3, 0(R5)
+	ADD R2, R5, R5
+	ADD $896, R4, R4
+
+end10:
+	ADD $16, R1, R1
+	MOVD R2, R4
+	MOVD $2, R5
+	MUL R5, R4, R4
+	ADD R4, R0, R0
+	SUBS $2, R3, R3
+
+end2:
+	BNE group1
+	RET
+
+// func addTurned32(c []float32, s float32, sums []float32, k int, n int)
+TEXT ·addTurned32(SB), NOSPLIT, $0-72
+	MOVD $0, R0
+	MOVD k+56(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	MOVD n+64(FP), R1
+	SUBS $1, R1, R1
+	ORR R1, R0, R0
+	CMP $2147483647, R0
+	BHI twin1
+	MOVD k+56(FP), R0
+	MOVD n+64(FP), R1
+	MUL R1, R0, R0
+	MOVD c_len+8(FP), R1
+	CMP R0, R1
+	BLT twin1
+	MOVBU ·active+0(SB), R0
+	CMP $1, R0
+	BNE skip2
+	RET ·addTurned32NEON+0(SB)
+
+skip2:
+twin1:
+	RET ·addTurnedGo32+0(SB)
+
+// func addTurned32NEON(c []float32, s float32, sums []float32, k int, n int)
+TEXT ·addTurned32NEON(SB), $0-72
+	MOVD c_base+0(FP), R0
+	MOVD sums_base+32(FP), R1
+	MOVD n+64(FP), R2
+	LSL $2, R2, R2
+	FMOVS s+24(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD n+64(FP), R3
+	SUBS $1, R3, R3
+	MOVD R3, R3
+	AND $3, R3, R3
+	ADD $1, R3, R3
 	MOVD $-1, R26
-	LSL R5, R26
+	LSL R3, R26
 	MVN R26, R26
-	MOVD n+144(FP), R5
-	SUBS $4, R5, R5
+	MOVD k+56(FP), R3
+
+group1:
+	CMP $4, R3
+	BGE skip3
+	MOVD R1, R4
+	MOVD $0(R0), R5
+	MOVD n+64(FP), R6
+	SUBS $4, R6, R6
+	BLE skip4
+
+along5:
+	FMOVQ 0(R4), F1
+	FMOVQ 448(R4), F2
+	FMOVQ 896(R4), F3
+	FMOVQ 1344(R4), F4
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8218a4 // uzp1 v4.4s, v5.4s, v2.4s
+	WORD $0x4e8258a2 // uzp2 v2.4s, v5.4s, v2.4s
+	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	MOVD $0(R5), R7
+	FMOVQ 0(R7), F1
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	ADD R2, R7, R7
+	MOVD $0(R5), R7
+	FMOVQ F1, 0(R7)
+	ADD R2, R7, R7
+	ADD $1792, R4, R4
+	ADD $16, R5, R5
+	SUBS $4, R6, R6
+	BGT along5
+
+skip4:
+	FMOVQ 0(R4), F1
+	FMOVQ 448(R4), F2
+	FMOVQ 896(R4), F3
+	FMOVQ 1344(R4), F4
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e8218a4 // uzp1 v4.4s, v5.4s, v2.4s
+	WORD $0x4e8258a2 // uzp2 v2.4s, v5.4s, v2.4s
+	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	MOVD $0(R5), R6
+	FMOVS 0(R6), F1
+	MOVD $4(R6), R7
+	TBZ $1, R26, 2(PC)
+	VLD1 (R7), V1.S[1]
+	MOVD $8(R6), R7
+	TBZ $2, R26, 2(PC)
+	VLD1 (R7), V1.S[2]
+	MOVD $12(R6), R7
+	TBZ $3, R26, 2(PC)
+	VLD1 (R7), V1.S[3]
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	ADD R2, R6, R6
+	MOVD $0(R5), R5
+	FMOVS F1, 0(R5)
+	MOVD $4(R5), R6
+	TBZ $1, R26, 2(PC)
+	VST1 V1.S[1], (R6)
+	MOVD $8(R5), R6
+	TBZ $2, R26, 2(PC)
+	VST1 V1.S[2], (R6)
+	MOVD $12(R5), R6
+	TBZ $3, R26, 2(PC)
+	VST1 V1.S[3], (R6)
+	ADD R2, R5, R5
+	ADD $1792, R4, R4
+	ADD $4, R1, R1
+	ADD R2, R0, R0
+	SUBS $1, R3, R3
+	B end2
+
+skip3:
+	MOVD R1, R4
+	MOVD $0(R0), R5
+	MOVD n+64(FP), R6
+	SUBS $4, R6, R6
 	BLE skip6
 
 along7:
-	MOVD 30608(RSP), R6
-	MOVD $4, R7
-
-repeat8:
-	MOVW 0(R2), R8
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x6f00e41b // movi v27.2d, #0
-	MOVD 28744(RSP), R9
-	CMP $0, R8
-	BEQ skip9
-
-entry10:
-	MOVW 0(R3), R10
-	ADD R10<<2, R9, R10
-	MOVD $0(R10), R10
-	VLD1R 0(R4), [V28.S4]
-	FMOVQ 0(R10), F29
-	WORD $0x4e3dcf80 // fmla v0.4s, v28.4s, v29.4s
-	FMOVQ 16(R10), F29
-	WORD $0x4e3dcf81 // fmla v1.4s, v28.4s, v29.4s
-	FMOVQ 32(R10), F29
-	WORD $0x4e3dcf82 // fmla v2.4s, v28.4s, v29.4s
-	FMOVQ 48(R10), F29
-	WORD $0x4e3dcf83 // fmla v3.4s, v28.4s, v29.4s
-	FMOVQ 64(R10), F29
-	WORD $0x4e3dcf84 // fmla v4.4s, v28.4s, v29.4s
-	FMOVQ 80(R10), F29
-	WORD $0x4e3dcf85 // fmla v5.4s, v28.4s, v29.4s
-	FMOVQ 96(R10), F29
-	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
-	FMOVQ 112(R10), F29
-	WORD $0x4e3dcf87 // fmla v7.4s, v28.4s, v29.4s
-	FMOVQ 128(R10), F29
-	WORD $0x4e3dcf88 // fmla v8.4s, v28.4s, v29.4s
-	FMOVQ 144(R10), F29
-	WORD $0x4e3dcf89 // fmla v9.4s, v28.4s, v29.4s
-	FMOVQ 160(R10), F29
-	WORD $0x4e3dcf8a // fmla v10.4s, v28.4s, v29.4s
-	FMOVQ 176(R10), F29
-	WORD $0x4e3dcf8b // fmla v11.4s, v28.4s, v29.4s
-	FMOVQ 192(R10), F29
-	WORD $0x4e3dcf8c // fmla v12.4s, v28.4s, v29.4s
-	FMOVQ 208(R10), F29
-	WORD $0x4e3dcf8d // fmla v13.4s, v28.4s, v29.4s
-	FMOVQ 224(R10), F29
-	WORD $0x4e3dcf8e // fmla v14.4s, v28.4s, v29.4s
-	FMOVQ 240(R10), F29
-	WORD $0x4e3dcf8f // fmla v15.4s, v28.4s, v29.4s
-	FMOVQ 256(R10), F29
-	WORD $0x4e3dcf90 // fmla v16.4s, v28.4s, v29.4s
-	FMOVQ 272(R10), F29
-	WORD $0x4e3dcf91 // fmla v17.4s, v28.4s, v29.4s
-	FMOVQ 288(R10), F29
-	WORD $0x4e3dcf92 // fmla v18.4s, v28.4s, v29.4s
-	FMOVQ 304(R10), F29
-	WORD $0x4e3dcf93 // fmla v19.4s, v28.4s, v29.4s
-	FMOVQ 320(R10), F29
-	WORD $0x4e3dcf94 // fmla v20.4s, v28.4s, v29.4s
-	FMOVQ 336(R10), F29
-	WORD $0x4e3dcf95 // fmla v21.4s, v28.4s, v29.4s
-	FMOVQ 352(R10), F29
-	WORD $0x4e3dcf96 // fmla v22.4s, v28.4s, v29.4s
-	FMOVQ 368(R10), F29
-	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
-	FMOVQ 384(R10), F29
-	WORD $0x4e3dcf98 // fmla v24.4s, v28.4s, v29.4s
-	FMOVQ 400(R10), F29
-	WORD $0x4e3dcf99 // fmla v25.4s, v28.4s, v29.4s
-	FMOVQ 416(R10), F29
-	WORD $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
-	FMOVQ 432(R10), F29
-	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
-	MOVW 4(R3), R10
-	ADD R10<<2, R9, R10
-	MOVD $0(R10), R10
-	MOVD $4(R4), R11
-	VLD1R 0(R11), [V28.S4]
-	FMOVQ 0(R10), F29
-	WORD $0x4e3dcf80 // fmla v0.4s, v28.4s, v29.4s
-	FMOVQ 16(R10), F29
-	WORD $0x4e3dcf81 // fmla v1.4s, v28.4s, v29.4s
-	FMOVQ 32(R10), F29
-	WORD $0x4e3dcf82 // fmla v2.4s, v28.4s, v29.4s
-	FMOVQ 48(R10), F29
-	WORD $0x4e3dcf83 // fmla v3.4s, v28.4s, v29.4s
-	FMOVQ 64(R10), F29
-	WORD $0x4e3dcf84 // fmla v4.4s, v28.4s, v29.4s
-	FMOVQ 80(R10), F29
-	WORD $0x4e3dcf85 // fmla v5.4s, v28.4s, v29.4s
-	FMOVQ 96(R10), F29
-	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
-	FMOVQ 112(R10), F29
-	WORD $0x4e3dcf87 // fmla v7.4s, v28.4s, v29.4s
-	FMOVQ 128(R10), F29
-	WORD $0x4e3dcf88 // fmla v8.4s, v28.4s, v29.4s
-	FMOVQ 144(R10), F29
-	WORD $0x4e3dcf89 // fmla v9.4s, v28.4s, v29.4s
-	FMOVQ 160(R10), F29
-	WORD $0x4e3dcf8a // fmla v10.4s, v28.4s, v29.4s
-	FMOVQ 176(R10), F29
-	WORD $0x4e3dcf8b // fmla v11.4s, v28.4s, v29.4s
-	FMOVQ 192(R10), F29
-	WORD $0x4e3dcf8c // fmla v12.4s, v28.4s, v29.4s
-	FMOVQ 208(R10), F29
-	WORD $0x4e3dcf8d // fmla v13.4s, v28.4s, v29.4s
-	FMOVQ 224(R10), F29
-	WORD $0x4e3dcf8e // fmla v14.4s, v28.4s, v29.4s
-	FMOVQ 240(R10), F29
-	WORD $0x4e3dcf8f // fmla v15.4s, v28.4s, v29.4s
-	FMOVQ 256(R10), F29
-	WORD $0x4e3dcf90 // fmla v16.4s, v28.4s, v29.4s
-	FMOVQ 272(R10), F29
-	WORD $0x4e3dcf91 // fmla v17.4s, v28.4s, v29.4s
-	FMOVQ 288(R10), F29
-	WORD $0x4e3dcf92 // fmla v18.4s, v28.4s, v29.4s
-	FMOVQ 304(R10), F29
-	WORD $0x4e3dcf93 // fmla v19.4s, v28.4s, v29.4s
-	FMOVQ 320(R10), F29
-	WORD $0x4e3dcf94 // fmla v20.4s, v28.4s, v29.4s
-	FMOVQ 336(R10), F29
-	WORD $0x4e3dcf95 // fmla v21.4s, v28.4s, v29.4s
-	FMOVQ 352(R10), F29
-	WORD $0x4e3dcf96 // fmla v22.4s, v28.4s, v29.4s
-	FMOVQ 368(R10), F29
-	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
-	FMOVQ 384(R10), F29
-	WORD $0x4e3dcf98 // fmla v24.4s, v28.4s, v29.4s
-	FMOVQ 400(R10), F29
-	WORD $0x4e3dcf99 // fmla v25.4s, v28.4s, v29.4s
-	FMOVQ 416(R10), F29
-	WORD $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
-	FMOVQ 432(R10), F29
-	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
-	ADD $8, R3, R3
-	ADD $8, R4, R4
-	SUBS $2, R8, R8
-	BGT entry10
-
-skip9:
-	FMOVQ F0, 0(R6)
-	FMOVQ F1, 16(R6)
-	FMOVQ F2, 32(R6)
-	FMOVQ F3, 48(R6)
-	FMOVQ F4, 64(R6)
-	FMOVQ F5, 80(R6)
-	FMOVQ F6, 96(R6)
-	FMOVQ F7, 112(R6)
-	FMOVQ F8, 128(R6)
-	FMOVQ F9, 144(R6)
-	FMOVQ F10, 160(R6)
-	FMOVQ F11, 176(R6)
-	FMOVQ F12, 192(R6)
-	FMOVQ F13, 208(R6)
-	FMOVQ F14, 224(R6)
-	FMOVQ F15, 240(R6)
-	FMOVQ F16, 256(R6)
-	FMOVQ F17, 272(R6)
-	FMOVQ F18, 288(R6)
-	FMOVQ F19, 304(R6)
-	FMOVQ F20, 320(R6)
-	FMOVQ F21, 336(R6)
-	FMOVQ F22, 352(R6)
-	FMOVQ F23, 368(R6)
-	FMOVQ F24, 384(R6)
-	FMOVQ F25, 400(R6)
-	FMOVQ F26, 416(R6)
-	FMOVQ F27, 432(R6)
-	ADD $448, R6, R6
-	ADD $4, R2, R2
-	SUBS $1, R7, R7
-	BNE repeat8
-	MOVD R0, R6
-	MOVD 30608(RSP), R7
-	FMOVS s+24(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD $28, R8
-
-repeat11:
-	FMOVQ 0(R7), F1
-	FMOVQ 448(R7), F2
-	FMOVQ 896(R7), F3
-	FMOVQ 1344(R7), F4
+	FMOVQ 0(R4), F1
+	FMOVQ 448(R4), F2
+	FMOVQ 896(R4), F3
+	FMOVQ 1344(R4), F4
 	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
@@ -31806,243 +31634,38 @@ repeat11:
 	WORD $0x4e8258a2 // uzp2 v2.4s, v5.4s, v2.4s
 	WORD $0x4e831825 // uzp1 v5.4s, v1.4s, v3.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	MOVD R6, R9
-	FMOVQ 0(R9), F3
+	MOVD $0(R5), R7
+	FMOVQ 0(R7), F3
 	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	ADD R1, R9, R9
-	FMOVQ 0(R9), F4
+	ADD R2, R7, R7
+	FMOVQ 0(R7), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	ADD R1, R9, R9
-	FMOVQ 0(R9), F5
+	ADD R2, R7, R7
+	FMOVQ 0(R7), F5
 	WORD $0x4e22cc05 // fmla v5.4s, v0.4s, v2.4s
-	ADD R1, R9, R9
-	FMOVQ 0(R9), F2
+	ADD R2, R7, R7
+	FMOVQ 0(R7), F2
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	ADD R1, R9, R9
-	FMOVQ F3, 0(R6)
-	ADD R1, R6, R6
-	FMOVQ F4, 0(R6)
-	ADD R1, R6, R6
-	FMOVQ F5, 0(R6)
-	ADD R1, R6, R6
-	FMOVQ F2, 0(R6)
-	ADD R1, R6, R6
-	ADD $16, R7, R7
-	SUBS $1, R8, R8
-	BNE repeat11
-	ADD $16, R0, R0
-	SUBS $4, R5, R5
+	ADD R2, R7, R7
+	MOVD $0(R5), R7
+	FMOVQ F3, 0(R7)
+	ADD R2, R7, R7
+	FMOVQ F4, 0(R7)
+	ADD R2, R7, R7
+	FMOVQ F5, 0(R7)
+	ADD R2, R7, R7
+	FMOVQ F2, 0(R7)
+	ADD R2, R7, R7
+	ADD $1792, R4, R4
+	ADD $16, R5, R5
+	SUBS $4, R6, R6
 	BGT along7
 
 skip6:
-	MOVD 30608(RSP), R5
-	MOVD $4, R6
-
-repeat12:
-	MOVW 0(R2), R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x6f00e41b // movi v27.2d, #0
-	MOVD 28744(RSP), R8
-	CMP $0, R7
-	BEQ skip13
-
-entry14:
-	MOVW 0(R3), R9
-	ADD R9<<2, R8, R9
-	MOVD $0(R9), R9
-	VLD1R 0(R4), [V28.S4]
-	FMOVQ 0(R9), F29
-	WORD $0x4e3dcf80 // fmla v0.4s, v28.4s, v29.4s
-	FMOVQ 16(R9), F29
-	WORD $0x4e3dcf81 // fmla v1.4s, v28.4s, v29.4s
-	FMOVQ 32(R9), F29
-	WORD $0x4e3dcf82 // fmla v2.4s, v28.4s, v29.4s
-	FMOVQ 48(R9), F29
-	WORD $0x4e3dcf83 // fmla v3.4s, v28.4s, v29.4s
-	FMOVQ 64(R9), F29
-	WORD $0x4e3dcf84 // fmla v4.4s, v28.4s, v29.4s
-	FMOVQ 80(R9), F29
-	WORD $0x4e3dcf85 // fmla v5.4s, v28.4s, v29.4s
-	FMOVQ 96(R9), F29
-	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
-	FMOVQ 112(R9), F29
-	WORD $0x4e3dcf87 // fmla v7.4s, v28.4s, v29.4s
-	FMOVQ 128(R9), F29
-	WORD $0x4e3dcf88 // fmla v8.4s, v28.4s, v29.4s
-	FMOVQ 144(R9), F29
-	WORD $0x4e3dcf89 // fmla v9.4s, v28.4s, v29.4s
-	FMOVQ 160(R9), F29
-	WORD $0x4e3dcf8a // fmla v10.4s, v28.4s, v29.4s
-	FMOVQ 176(R9), F29
-	WORD $0x4e3dcf8b // fmla v11.4s, v28.4s, v29.4s
-	FMOVQ 192(R9), F29
-	WORD $0x4e3dcf8c // fmla v12.4s, v28.4s, v29.4s
-	FMOVQ 208(R9), F29
-	WORD $0x4e3dcf8d // fmla v13.4s, v28.4s, v29.4s
-	FMOVQ 224(R9), F29
-	WORD $0x4e3dcf8e // fmla v14.4s, v28.4s, v29.4s
-	FMOVQ 240(R9), F29
-	WORD $0x4e3dcf8f // fmla v15.4s, v28.4s, v29.4s
-	FMOVQ 256(R9), F29
-	WORD $0x4e3dcf90 // fmla v16.4s, v28.4s, v29.4s
-	FMOVQ 272(R9), F29
-	WORD $0x4e3dcf91 // fmla v17.4s, v28.4s, v29.4s
-	FMOVQ 288(R9), F29
-	WORD $0x4e3dcf92 // fmla v18.4s, v28.4s, v29.4s
-	FMOVQ 304(R9), F29
-	WORD $0x4e3dcf93 // fmla v19.4s, v28.4s, v29.4s
-	FMOVQ 320(R9), F29
-	WORD $0x4e3dcf94 // fmla v20.4s, v28.4s, v29.4s
-	FMOVQ 336(R9), F29
-	WORD $0x4e3dcf95 // fmla v21.4s, v28.4s, v29.4s
-	FMOVQ 352(R9), F29
-	WORD $0x4e3dcf96 // fmla v22.4s, v28.4s, v29.4s
-	FMOVQ 368(R9), F29
-	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
-	FMOVQ 384(R9), F29
-	WORD $0x4e3dcf98 // fmla v24.4s, v28.4s, v29.4s
-	FMOVQ 400(R9), F29
-	WORD $0x4e3dcf99 // fmla v25.4s, v28.4s, v29.4s
-	FMOVQ 416(R9), F29
-	WORD $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
-	FMOVQ 432(R9), F29
-	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
-	MOVW 4(R3), R9
-	ADD R9<<2, R8, R9
-	MOVD $0(R9), R9
-	MOVD $4(R4), R10
-	VLD1R 0(R10), [V28.S4]
-	FMOVQ 0(R9), F29
-	WORD $0x4e3dcf80 // fmla v0.4s, v28.4s, v29.4s
-	FMOVQ 16(R9), F29
-	WORD $0x4e3dcf81 // fmla v1.4s, v28.4s, v29.4s
-	FMOVQ 32(R9), F29
-	WORD $0x4e3dcf82 // fmla v2.4s, v28.4s, v29.4s
-	FMOVQ 48(R9), F29
-	WORD $0x4e3dcf83 // fmla v3.4s, v28.4s, v29.4s
-	FMOVQ 64(R9), F29
-	WORD $0x4e3dcf84 // fmla v4.4s, v28.4s, v29.4s
-	FMOVQ 80(R9), F29
-	WORD $0x4e3dcf85 // fmla v5.4s, v28.4s, v29.4s
-	FMOVQ 96(R9), F29
-	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
-	FMOVQ 112(R9), F29
-	WORD $0x4e3dcf87 // fmla v7.4s, v28.4s, v29.4s
-	FMOVQ 128(R9), F29
-	WORD $0x4e3dcf88 // fmla v8.4s, v28.4s, v29.4s
-	FMOVQ 144(R9), F29
-	WORD $0x4e3dcf89 // fmla v9.4s, v28.4s, v29.4s
-	FMOVQ 160(R9), F29
-	WORD $0x4e3dcf8a // fmla v10.4s, v28.4s, v29.4s
-	FMOVQ 176(R9), F29
-	WORD $0x4e3dcf8b // fmla v11.4s, v28.4s, v29.4s
-	FMOVQ 192(R9), F29
-	WORD $0x4e3dcf8c // fmla v12.4s, v28.4s, v29.4s
-	FMOVQ 208(R9), F29
-	WORD $0x4e3dcf8d // fmla v13.4s, v28.4s, v29.4s
-	FMOVQ 224(R9), F29
-	WORD $0x4e3dcf8e // fmla v14.4s, v28.4s, v29.4s
-	FMOVQ 240(R9), F29
-	WORD $0x4e3dcf8f // fmla v15.4s, v28.4s, v29.4s
-	FMOVQ 256(R9), F29
-	WORD $0x4e3dcf90 // fmla v16.4s, v28.4s, v29.4s
-	FMOVQ 272(R9), F29
-	WORD $0x4e3dcf91 // fmla v17.4s, v28.4s, v29.4s
-	FMOVQ 288(R9), F29
-	WORD $0x4e3dcf92 // fmla v18.4s, v28.4s, v29.4s
-	FMOVQ 304(R9), F29
-	WORD $0x4e3dcf93 // fmla v19.4s, v28.4s, v29.4s
-	FMOVQ 320(R9), F29
-	WORD $0x4e3dcf94 // fmla v20.4s, v28.4s, v29.4s
-	FMOVQ 336(R9), F29
-	WORD $0x4e3dcf95 // fmla v21.4s, v28.4s, v29.4s
-	FMOVQ 352(R9), F29
-	WORD $0x4e3dcf96 // fmla v22.4s, v28.4s, v29.4s
-	FMOVQ 368(R9), F29
-	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
-	FMOVQ 384(R9), F29
-	WORD $0x4e3dcf98 // fmla v24.4s, v28.4s, v29.4s
-	FMOVQ 400(R9), F29
-	WORD $0x4e3dcf99 // fmla v25.4s, v28.4s, v29.4s
-	FMOVQ 416(R9), F29
-	WORD $0x4e3dcf9a // fmla v26.4s, v28.4s, v29.4s
-	FMOVQ 432(R9), F29
-	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
-	ADD $8, R3, R3
-	ADD $8, R4, R4
-	SUBS $2, R7, R7
-	BGT entry14
-
-skip13:
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
-	FMOVQ F3, 48(R5)
-	FMOVQ F4, 64(R5)
-	FMOVQ F5, 80(R5)
-	FMOVQ F6, 96(R5)
-	FMOVQ F7, 112(R5)
-	FMOVQ F8, 128(R5)
-	FMOVQ F9, 144(R5)
-	FMOVQ F10, 160(R5)
-	FMOVQ F11, 176(R5)
-	FMOVQ F12, 192(R5)
-	FMOVQ F13, 208(R5)
-	FMOVQ F14, 224(R5)
-	FMOVQ F15, 240(R5)
-	FMOVQ F16, 256(R5)
-	FMOVQ F17, 272(R5)
-	FMOVQ F18, 288(R5)
-	FMOVQ F19, 304(R5)
-	FMOVQ F20, 320(R5)
-	FMOVQ F21, 336(R5)
-	FMOVQ F22, 352(R5)
-	FMOVQ F23, 368(R5)
-	FMOVQ F24, 384(R5)
-	FMOVQ F25, 400(R5)
-	FMOVQ F26, 416(R5)
-	FMOVQ F27, 432(R5)
-	ADD $448, R5, R5
-	ADD $4, R2, R2
-	SUBS $1, R6, R6
-	BNE repeat12
-	MOVD R0, R0
-	MOVD 30608(RSP), R2
-	FMOVS s+24(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD $28, R3
-
-repeat15:
-	FMOVQ 0(R2), F1
-	FMOVQ 448(R2), F2
-	FMOVQ 896(R2), F3
-	FMOVQ 1344(R2), F4
+	FMOVQ 0(R4), F1
+	FMOVQ 448(R4), F2
+	FMOVQ 896(R4), F3
+	FMOVQ 1344(R4), F4
 	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
@@ -32051,109 +31674,110 @@ repeat15:
 	WORD $0x4e8258a2 // uzp2 v2.4s, v5.4s, v2.4s
 	WORD $0x4e831825 // uzp1 v5.4s, v1.4s, v3.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	MOVD R0, R4
-	FMOVS 0(R4), F3
-	MOVD $4(R4), R5
+	MOVD $0(R5), R6
+	FMOVS 0(R6), F3
+	MOVD $4(R6), R7
 	TBZ $1, R26, 2(PC)
-	VLD1 (R5), V3.S[1]
-	MOVD $8(R4), R5
+	VLD1 (R7), V3.S[1]
+	MOVD $8(R6), R7
 	TBZ $2, R26, 2(PC)
-	VLD1 (R5), V3.S[2]
-	MOVD $12(R4), R5
+	VLD1 (R7), V3.S[2]
+	MOVD $12(R6), R7
 	TBZ $3, R26, 2(PC)
-	VLD1 (R5), V3.S[3]
+	VLD1 (R7), V3.S[3]
 	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	ADD R1, R4, R4
-	FMOVS 0(R4), F4
-	MOVD $4(R4), R5
+	ADD R2, R6, R6
+	FMOVS 0(R6), F4
+	MOVD $4(R6), R7
 	TBZ $1, R26, 2(PC)
-	VLD1 (R5), V4.S[1]
-	MOVD $8(R4), R5
+	VLD1 (R7), V4.S[1]
+	MOVD $8(R6), R7
 	TBZ $2, R26, 2(PC)
-	VLD1 (R5), V4.S[2]
-	MOVD $12(R4), R5
+	VLD1 (R7), V4.S[2]
+	MOVD $12(R6), R7
 	TBZ $3, R26, 2(PC)
-	VLD1 (R5), V4.S[3]
+	VLD1 (R7), V4.S[3]
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	ADD R1, R4, R4
-	FMOVS 0(R4), F5
-	MOVD $4(R4), R5
+	ADD R2, R6, R6
+	FMOVS 0(R6), F5
+	MOVD $4(R6), R7
 	TBZ $1, R26, 2(PC)
-	VLD1 (R5), V5.S[1]
-	MOVD $8(R4), R5
+	VLD1 (R7), V5.S[1]
+	MOVD $8(R6), R7
 	TBZ $2, R26, 2(PC)
-	VLD1 (R5), V5.S[2]
-	MOVD $12(R4), R5
+	VLD1 (R7), V5.S[2]
+	MOVD $12(R6), R7
 	TBZ $3, R26, 2(PC)
-	VLD1 (R5), V5.S[3]
+	VLD1 (R7), V5.S[3]
 	WORD $0x4e22cc05 // fmla v5.4s, v0.4s, v2.4s
-	ADD R1, R4, R4
-	FMOVS 0(R4), F2
-	MOVD $4(R4), R5
+	ADD R2, R6, R6
+	FMOVS 0(R6), F2
+	MOVD $4(R6), R7
 	TBZ $1, R26, 2(PC)
-	VLD1 (R5), V2.S[1]
-	MOVD $8(R4), R5
+	VLD1 (R7), V2.S[1]
+	MOVD $8(R6), R7
 	TBZ $2, R26, 2(PC)
-	VLD1 (R5), V2.S[2]
-	MOVD $12(R4), R5
+	VLD1 (R7), V2.S[2]
+	MOVD $12(R6), R7
 	TBZ $3, R26, 2(PC)
-	VLD1 (R5), V2.S[3]
+	VLD1 (R7), V2.S[3]
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	ADD R1, R4, R4
-	FMOVS F3, 0(R0)
-	MOVD $4(R0), R4
+	ADD R2, R6, R6
+	MOVD $0(R5), R5
+	FMOVS F3, 0(R5)
+	MOVD $4(R5), R6
 	TBZ $1, R26, 2(PC)
-	VST1 V3.S[1], (R4)
-	MOVD $8(R0), R4
+	VST1 V3.S[1], (R6)
+	MOVD $8(R5), R6
 	TBZ $2, R26, 2(PC)
-	VST1 V3.S[2], (R4)
-	MOVD $12(R0), R4
+	VST1 V3.S[2], (R6)
+	MOVD $12(R5), R6
 	TBZ $3, R26, 2(PC)
-	VST1 V3.S[3], (R4)
-	ADD R1, R0, R0
-	FMOVS F4, 0(R0)
-	MOVD $4(R0), R4
+	VST1 V3.S[3], (R6)
+	ADD R2, R5, R5
+	FMOVS F4, 0(R5)
+	MOVD $4(R5), R6
 	TBZ $1, R26, 2(PC)
-	VST1 V4.S[1], (R4)
-	MOVD $8(R0), R4
+	VST1 V4.S[1], (R6)
+	MOVD $8(R5), R6
 	TBZ $2, R26, 2(PC)
-	VST1 V4.S[2], (R4)
-	MOVD $12(R0), R4
+	VST1 V4.S[2], (R6)
+	MOVD $12(R5), R6
 	TBZ $3, R26, 2(PC)
-	VST1 V4.S[3], (R4)
-	ADD R1, R0, R0
-	FMOVS F5, 0(R0)
-	MOVD $4(R0), R4
+	VST1 V4.S[3], (R6)
+	ADD R2, R5, R5
+	FMOVS F5, 0(R5)
+	MOVD $4(R5), R6
 	TBZ $1, R26, 2(PC)
-	VST1 V5.S[1], (R4)
-	MOVD $8(R0), R4
+	VST1 V5.S[1], (R6)
+	MOVD $8(R5), R6
 	TBZ $2, R26, 2(PC)
-	VST1 V5.S[2], (R4)
-	MOVD $12(R0), R4
+	VST1 V5.S[2], (R6)
+	MOVD $12(R5), R6
 	TBZ $3, R26, 2(PC)
-	VST1 V5.S[3], (R4)
-	ADD R1, R0, R0
-	FMOVS F2, 0(R0)
-	MOVD $4(R0), R4
+	VST1 V5.S[3], (R6)
+	ADD R2, R5, R5
+	FMOVS F2, 0(R5)
+	MOVD $4(R5), R6
 	TBZ $1, R26, 2(PC)
-	VST1 V2.S[1], (R4)
-	MOVD $8(R0), R4
+	VST1 V2.S[1], (R6)
+	MOVD $8(R5), R6
 	TBZ $2, R26, 2(PC)
-	VST1 V2.S[2], (R4)
-	MOVD $12(R0), R4
+	VST1 V2.S[2], (R6)
+	MOVD $12(R5), R6
 	TBZ $3, R26, 2(PC)
-	VST1 V2.S[3], (R4)
-	ADD R1, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3, R3
-	BNE repeat15
-	MOVD 30616(RSP), R0
-	ADD $112, R0, R0
-	MOVD R0, 30616(RSP)
-	MOVD k+136(FP), R0
-	MOVD 30616(RSP), R1
-	CMP R0, R1
-	BLT tile1
+	VST1 V2.S[3], (R6)
+	ADD R2, R5, R5
+	ADD $1792, R4, R4
+	ADD $16, R1, R1
+	MOVD R2, R4
+	MOVD $4, R5
+	MUL R5, R4, R4
+	ADD R4, R0, R0
+	SUBS $4, R3, R3
+
+end2:
+	BNE group1
 	RET
 
 // func gatherRows(dst []float64, src []float64, rows []int32, n int)

@@ -222,12 +222,20 @@ func scaleRows32(y []float32, x []float32, factors []float32, n int) {
 	scaleRowsGo(y, x, factors, n)
 }
 
-func addListed(c []float64, s float64, a []float64, lengths []int32, rows []int32, values []float64, m int, k int, n int, stride int) {
-	addListedGo(c, s, a, lengths, rows, values, m, k, n, stride)
+func sumListed(sums []float64, a []float64, lengths []int32, rows []int32, values []float64, m int, stride int, block int) {
+	sumListedGo(sums, a, lengths, rows, values, m, stride, block)
 }
 
-func addListed32(c []float32, s float32, a []float32, lengths []int32, rows []int32, values []float32, m int, k int, n int, stride int) {
-	addListedGo(c, s, a, lengths, rows, values, m, k, n, stride)
+func sumListed32(sums []float32, a []float32, lengths []int32, rows []int32, values []float32, m int, stride int, block int) {
+	sumListedGo(sums, a, lengths, rows, values, m, stride, block)
+}
+
+func addTurned(c []float64, s float64, sums []float64, k int, n int) {
+	addTurnedGo(c, s, sums, k, n)
+}
+
+func addTurned32(c []float32, s float32, sums []float32, k int, n int) {
+	addTurnedGo(c, s, sums, k, n)
 }
 
 func gatherRows(dst []float64, src []float64, rows []int32, n int) {

@@ -20,7 +20,8 @@ type Set[T Float] struct {
 	RowDots       func(dst []T, a []T, b []T, n int)
 	AddColumnSums func(y []T, s T, d []T, m int, n int)
 	ScaleRows     func(y []T, x []T, factors []T, n int)
-	AddListed     func(c []T, s T, a []T, lengths []int32, rows []int32, values []T, m int, k int, n int, stride int)
+	SumListed     func(sums []T, a []T, lengths []int32, rows []int32, values []T, m int, stride int, block int)
+	AddTurned     func(c []T, s T, sums []T, k int, n int)
 	GatherRows    func(dst []T, src []T, rows []int32, n int)
 	ScatterRows   func(dst []T, src []T, rows []int32, n int)
 	ScaleBytes    func(y []T, x []byte, shift []T, divisor []T)
@@ -46,7 +47,8 @@ var float64Set = Set[float64]{
 	rowDots,
 	addColumnSums,
 	scaleRows,
-	addListed,
+	sumListed,
+	addTurned,
 	gatherRows,
 	scatterRows,
 	scaleBytes,
@@ -72,7 +74,8 @@ var float32Set = Set[float32]{
 	rowDots32,
 	addColumnSums32,
 	scaleRows32,
-	addListed32,
+	sumListed32,
+	addTurned32,
 	gatherRows32,
 	scatterRows32,
 	scaleBytes32,

@@ -2,6 +2,8 @@ package kernel
 
 import (
 	"math"
+	"slices"
+	"sync"
 	"unsafe"
 )
 
@@ -41,7 +43,7 @@ func (o *Outer[T]) list() {
 	first := 0
 	for b := range o.lists {
 		rows := (o.m - first) / (blocks - b)
-		o.lists[b].fill(o.d[first*o.n:], rows, o.n)
+		o.lists[b].fill(o.d, first, rows, o.n)
 		first += rows
 	}
 }
@@ -62,11 +64,25 @@ func (o *Outer[T]) AddRows(set *Set[T], c []T, s T, from, to int) {
 		set.AddOuter(c, nil, s, o.a[from:], o.d, o.m, to-from, o.n, o.k)
 		return
 	}
-	first := 0
-	for _, l := range o.lists {
-		set.AddListed(c, s, o.a[first*o.k+from:], l.lengths, l.rows, l.values, l.m, to-from, o.n, o.k)
-		first += l.m
+	room := sumRooms.Get().(*[]float64)
+	defer sumRooms.Put(room)
+	sums, columns := roomFor[T](room, (o.n+2*mostLanes+1)*tileColumns[T]()), tileColumns[T]()
+	for row := from; row < to; row += columns {
+		start := min(row, o.k-columns) // the last tile overlaps
+		a := o.a[start:]
+		for block, l := range o.lists {
+			set.SumListed(sums, a[l.first*o.k:], l.lengths, l.rows, l.values, l.m, o.k, block)
+		}
+		set.AddTurned(c[(row-from)*o.n:], s, sums[row-start:], min(columns, to-row), o.n)
 	}
+}
+
+var sumRooms = sync.Pool{New: func() any { return new([]float64) }}
+
+// roomFor grows room to hold n entries of either precision, and returns those.
+func roomFor[T Float](room *[]float64, n int) []T {
+	*room = slices.Grow(*room, n)
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(*room))), n)
 }
 
 // worthwhileZeros is the share that repays a load for every multiply-add, and the lists. Beside
@@ -82,12 +98,9 @@ func worthwhileZeros[T Float]() float64 {
 	return share
 }
 
-// Rows that lie a multiple of crowdedBytes apart share a few sets of the cache, so columns are slow to write.
-const crowdedBytes = 2048
-
 // worthSkipping judges d by its first two rows.
 func worthSkipping[T Float](d []T, m, k, n int) bool {
-	if m < 16 || k < 192 || n < 16 || n*int(unsafe.Sizeof(T(0)))%crowdedBytes == 0 {
+	if m < 16 || k < 192 || n < 16 {
 		return false
 	}
 	zeros := 0
@@ -109,20 +122,20 @@ func NonZero[T Float](x T) (is int) {
 	return is
 }
 
-// columnLists has a list for each column of m rows, which are at most tileRows. Each is of even length,
+// columnLists has a list for each column of m rows from first on, which are at most tileRows. Each is of even length,
 // and starts where the last one ends.
 type columnLists[T Float] struct {
-	m       int
-	lengths []int32 // ends with empty lists, to fill a vector
-	rows    []int32 // where each starts in a tile
-	values  []T
+	first, m int
+	lengths  []int32
+	rows     []int32 // where each starts in a tile
+	values   []T
 }
 
-func (l *columnLists[T]) fill(d []T, m, n int) {
-	if len(l.lengths) != n+2*mostLanes {
-		l.lengths, l.rows, l.values = make([]int32, n+2*mostLanes), make([]int32, n*tileRows+1), make([]T, n*tileRows+1)
+func (l *columnLists[T]) fill(d []T, first, m, n int) {
+	if len(l.lengths) != n {
+		l.lengths, l.rows, l.values = make([]int32, n), make([]int32, n*tileRows+1), make([]T, n*tileRows+1)
 	}
-	l.m = m
+	l.first, l.m, d = first, m, d[first*n:]
 	end := 0
 	for j := range n {
 		length := listColumn((*[tileRows + 1]int32)(l.rows[end:]), (*[tileRows + 1]T)(l.values[end:]), d[j:m*n], n)
@@ -144,18 +157,29 @@ func listColumn[T Float](rows *[tileRows + 1]int32, values *[tileRows + 1]T, d [
 	return int(length + length%2)
 }
 
-// addListedGo adds s·aᵀd to c, where a's rows lie stride apart, k is at least a tile's columns, and d is
-// given by its lists. The assembly trusts every size.
-func addListedGo[T Float](c []T, s T, a []T, lengths, rows []int32, values []T, m, k, n, stride int) {
-	a, columns := span(a, 0, (m-1)*stride+k), tileColumns[T]()
-	for j, length := range lengths[:n] {
-		for i := range k {
-			sum := T(0)
-			for p := range length {
-				sum += values[p] * a[int(rows[p])/columns*stride+i]
-			}
-			c[i*n+j] += s * sum
+// sumListedGo has a row of sums for each list, as wide as a tile. It gets the rows of a that the list chooses,
+// each times its value: added, unless block is 0. a's m rows lie stride apart. The assembly trusts every size.
+func sumListedGo[T Float](sums, a []T, lengths, rows []int32, values []T, m, stride, block int) {
+	columns := tileColumns[T]()
+	a = span(a, 0, (m-1)*stride+columns)
+	for j, length := range lengths {
+		sum := rowOf(sums, j, columns)
+		if block == 0 {
+			clear(sum)
+		}
+		for p := range length {
+			addScaledGo(sum, values[p], a[int(rows[p])/columns*stride:])
 		}
 		rows, values = rows[length:], values[length:]
+	}
+}
+
+// addTurnedGo adds s times the first k columns of sums to the rows of c (k×n). The assembly reads whole
+// squares of sums, which must have room for them.
+func addTurnedGo[T Float](c []T, s T, sums []T, k, n int) {
+	for i := range k {
+		for j := range n {
+			c[i*n+j] += s * sums[j*tileColumns[T]()+i]
+		}
 	}
 }

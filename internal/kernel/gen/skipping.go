@@ -5,70 +5,53 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-var skippingKernels = []kernel{{"addListed", needs{}, addListed}}
-
-// listed is the kernel at work on one tile of a, which gives as many rows of c as it has columns.
-// A column of those rows is summed in registers, and a vector's worth of columns is then turned.
-type listed struct {
-	isa
-	columns    int        // of a tile
-	tile, sums operand.Op // buffers whose rows are that long
+var skippingKernels = []kernel{
+	{"sumListed", needs{sizes: []quantity{"lengths", "m"}}, sumListed},
+	{"addTurned", needs{[]quantity{"k", "n"}, []extent{matrix("c", "k", "n")}}, addTurned},
 }
 
-func (l listed) rowBytes() int { return l.columns * floatBytes }
+func tileBytes() int { return packageConstant("tileBytes") }
 
-func addListed(v isa) {
-	l := listed{isa: v, columns: packageConstant("tileBytes") / floatBytes}
-	l.tile, l.sums = alignedBuffer(packageConstant("tileRows")*l.rowBytes()), alignedBuffer(v.lanes*l.rowBytes())
-	done := onStack(immediate(0))
-	top := here("tile")
-	first := computed(difference(size("k"), immediate(l.columns)), lesser, done) // the last tile overlaps
-	l.copyTile(first, difference(done, first))
-	stride := bytesOf(size("n"))
-	c := computed(computed(first, times, stride), plus, base("c"))
-	lengths, rows, values := pointer("lengths"), pointer("rows"), pointer("values")
-	columns := rowSet{pointers: []reg.Register{c}}
-	v.maskLastVector(size("n"))
-	v.alongRows(size("n"), func(r reach) {
-		sums := integer(l.sums)
-		countDown(spare(immediate(v.lanes)), func() {
-			l.sumColumn(sums, rows, values, index(at(lengths)))
-			increase(sums, immediate(l.rowBytes()))
-			increase(lengths, immediate(indexBytes))
-		})
-		l.addTurned(integer(c), stride, r)
-	}, columns)
-	increase(done, immediate(l.columns))
-	cpu.jump(is(done, ifLess, size("k")), top)
-}
-
-// copyTile copies the columns of a from first on, with zeros for those that are already done.
-func (l listed) copyTile(first, done reg.Register) {
-	from, to, stride := address(entry(pointer("a"), first)), integer(l.tile), bytesOf(size("stride"))
+func sumListed(v isa) {
+	tile := alignedBuffer(packageConstant("tileRows") * tileBytes())
+	from, to, stride := pointer("a"), integer(tile), bytesOf(size("stride"))
 	repeat(size("m"), func() {
-		for offset := 0; offset < l.rowBytes(); offset += l.bytes() {
-			l.store(l.load(at(from).Offset(offset), whole), at(to).Offset(offset), whole)
+		for offset := 0; offset < tileBytes(); offset += v.bytes() {
+			v.store(v.load(at(from).Offset(offset), whole), at(to).Offset(offset), whole)
 		}
-		l.sweep(done, func(c cursor) { c.put(to, l.zero()) })
 		increase(from, stride)
-		increase(to, immediate(l.rowBytes()))
+		increase(to, immediate(tileBytes()))
+	})
+	sums, lengths, rows, values := pointer("sums"), pointer("lengths"), pointer("rows"), pointer("values")
+	repeat(size("lengths"), func() {
+		totals := v.sumList(integer(tile), rows, values, index(at(lengths)))
+		unless(is(size("block"), ifEqual, immediate(0)), func() {
+			for j, total := range totals {
+				v.update(plus, total, at(sums).Offset(j*v.bytes()))
+			}
+		})
+		for j, total := range totals {
+			v.store(total, at(sums).Offset(j*v.bytes()), whole)
+		}
+		increase(sums, immediate(tileBytes()))
+		increase(lengths, immediate(indexBytes))
 	})
 }
 
-// sumColumn stores the sum of the tile's rows that a list chooses, each times its value, and passes the list.
-func (l listed) sumColumn(to, rows, values, length reg.Register) {
+// sumList returns the sum of the tile's rows that a list chooses, each times its value, and passes the list.
+func (v isa) sumList(tile, rows, values, length reg.Register) []vec {
 	const fewestSums = 8 // that hide the latency of a multiply-add
 	const turns = 2      // lists are of even length
-	vectors := l.columns / l.lanes
+	vectors := tileBytes() / v.bytes()
 	atOnce := (fewestSums + vectors - 1) / vectors
-	sums, tile := l.zeros(atOnce*vectors), integer(l.tile)
+	sums := v.zeros(atOnce * vectors)
 	unless(is(length, ifEqual, immediate(0)), func() {
 		top := here("entry")
 		for turn := range turns {
 			row := address(entry(tile, index(at(rows).Offset(turn*indexBytes))))
-			value := l.broadcast(at(values).Offset(turn * floatBytes))
+			value := v.broadcast(at(values).Offset(turn * floatBytes))
 			for j, sum := range sums[turn%atOnce*vectors:][:vectors] {
-				l.accumulate(sum, value, at(row).Offset(j*l.bytes()))
+				v.accumulate(sum, value, at(row).Offset(j*v.bytes()))
 			}
 		}
 		increase(rows, immediate(turns*indexBytes))
@@ -76,33 +59,37 @@ func (l listed) sumColumn(to, rows, values, length reg.Register) {
 		decrease(length, immediate(turns))
 		cpu.jump(ifGreater, top)
 	})
-	for j, sum := range sums[:vectors] {
-		for other := j + vectors; other < len(sums); other += vectors {
-			l.update(plus, sum, sums[other])
-		}
-		l.store(sum, at(to).Offset(j*l.bytes()), whole)
+	for j, other := range sums[vectors:] {
+		v.update(plus, sums[j%vectors], other)
 	}
+	return sums[:vectors]
 }
 
-// addTurned adds s times the rows of sums to columns of c. A square is loaded before any of it is
-// stored, since a load waits for a store that lies a multiple of 4,096 bytes before it.
-func (l listed) addTurned(c, stride reg.Register, r reach) {
-	from, s := integer(l.sums), l.broadcast(argument("s"))
-	repeat(immediate(l.columns/l.lanes), func() {
-		var square []vec
-		for i := range l.lanes {
-			square = append(square, l.load(at(from).Offset(i*l.rowBytes()), whole))
-		}
-		l.transpose(square)
-		row := integer(c)
-		for i, x := range square {
-			square[i] = l.accumulate(l.load(at(row), r), s, x)
-			increase(row, stride)
-		}
-		for _, x := range square {
-			l.store(x, at(c), r)
-			increase(c, stride)
-		}
-		increase(from, immediate(l.bytes()))
+// addTurned goes along c's rows, since those of a wide layer may all share a few sets of the cache.
+func addTurned(v isa) {
+	c, sums, stride, s := pointer("c"), pointer("sums"), bytesOf(size("n")), v.broadcast(argument("s"))
+	v.maskLastVector(size("n"))
+	inGroups(integer(size("k")), []int{1, v.lanes}, func(height int) {
+		from, to := integer(sums), oneRow(at(c))
+		v.alongRows(size("n"), func(r reach) {
+			var square []vec
+			for i := range v.lanes {
+				square = append(square, v.load(at(from).Offset(i*tileBytes()), whole))
+			}
+			v.transpose(square)
+			eachRow := func(visit func(i int, m operand.Mem)) {
+				row := address(to.row(0))
+				for i := range height {
+					visit(i, at(row))
+					increase(row, stride)
+				}
+			}
+			// All are loaded first, since a load waits for a store that lies a multiple of 4,096 bytes before it.
+			eachRow(func(i int, m operand.Mem) { square[i] = v.accumulate(v.load(m, r), s, square[i]) })
+			eachRow(func(i int, m operand.Mem) { v.store(square[i], m, r) })
+			increase(from, immediate(v.lanes*tileBytes()))
+		}, to)
+		increase(sums, immediate(height*floatBytes))
+		skipRows(c, stride, height)
 	})
 }
