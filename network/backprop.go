@@ -85,7 +85,7 @@ func newGradients[T kernel.Float](p *Problem, layers []Layer) *gradients[T] {
 			g.sparse = &sparse{Layer: shape, Set: kernel.SetOf[float64](), x: p.sparse, scale: 1}
 			f.layer = any(g.sparse).(layer[T])
 		default:
-			f.layer = &dense[T]{Layer: shape, Set: g.Set}
+			f.layer = &dense[T]{Layer: shape, Set: g.Set, crew: &g.crew}
 		}
 	}
 	return g

@@ -1,6 +1,9 @@
 package network
 
-import "sgdtui/internal/kernel"
+import (
+	"sgdtui/internal/kernel"
+	"sgdtui/internal/kernel/parallel"
+)
 
 // A layer is the products that backpropagation takes with one matrix of weights, and their workspace.
 // Its slices have a row for each sample of a block, of which a call takes one part. The input is a,
@@ -43,6 +46,7 @@ func rowsOf[T any](matrix []T, p part, columns int) []T { return matrix[p.from*c
 type dense[T kernel.Float] struct {
 	Layer
 	*kernel.Set[T]
+	crew    *parallel.Crew
 	weights []T
 	deltas  []T
 	sum     kernel.Outer[T]
@@ -71,7 +75,7 @@ func (*dense[T]) factor(delta []T) []T { return delta }
 
 func (d *dense[T]) begin(a, delta []T, rows int) {
 	d.deltas = delta
-	d.sum.Reset(a, delta, rows, d.Inputs, d.Units)
+	d.sum.Reset(d.crew, a, delta, rows, d.Inputs, d.Units)
 }
 
 func (d *dense[T]) grain() int { return d.sum.Grain() * count(d.Units > 1) }

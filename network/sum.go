@@ -15,10 +15,11 @@ type piece struct{ layer, from, to int }
 
 // summation is one sum of a block's gradients.
 type summation[T kernel.Float] struct {
-	pieces []piece
-	rooms  [][]T // for one piece, in each goroutine
-	next   atomic.Int64
-	job    func(int) // sumPieces, bound once
+	pieces  []piece
+	rooms   [][]T         // for one piece, in each goroutine
+	taken   []atomic.Bool // for each piece
+	workers int
+	job     func(int) // sumPieces, bound once
 
 	s   T
 	dst []float64                // what the sum is added to, or else
@@ -92,14 +93,19 @@ func (g *gradients[T]) sum(s float64) {
 		}
 		return
 	}
-	sum.next.Store(0)
+	sum.workers, sum.taken = workers, append(sum.taken[:0], make([]atomic.Bool, len(sum.pieces))...)
 	g.crew.Run(workers, sum.job)
 }
 
+// sumPieces starts each worker at its own place, so that a piece's weights mostly stay in one core's cache.
 func (g *gradients[T]) sumPieces(worker int) {
 	sum := &g.summation
-	for i := sum.next.Add(1) - 1; i < int64(len(sum.pieces)); i = sum.next.Add(1) - 1 {
-		g.sumPiece(sum.pieces[i], worker)
+	first := worker * len(sum.pieces) / sum.workers
+	for step := range sum.pieces {
+		i := (first + step) % len(sum.pieces)
+		if !sum.taken[i].Swap(true) {
+			g.sumPiece(sum.pieces[i], worker)
+		}
 	}
 }
 

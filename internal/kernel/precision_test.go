@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"sgdtui/internal/kernel/parallel"
 )
 
 // operands hands out reproducible slices that lie in one array, with guards between them.
@@ -96,7 +98,7 @@ func setCalls[T Float]() map[string]setCall[T] {
 			a, d := o.floats(m*k), o.floats(m*n)
 			for range 2 {
 				var outer Outer[T]
-				outer.Reset(a, d, m, k, n)
+				outer.Reset(new(parallel.Crew), a, d, m, k, n)
 				outer.AddRows(o.Set, o.floats(112*n), 0.25, 0, 112)
 				outer.AddRows(o.Set, o.floats((k-112)*n), 0.25, 112, k)
 				for i := range d {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"unsafe"
+
+	"sgdtui/internal/kernel/parallel"
 )
 
 // Half or more of the deltas of a ReLU layer are zero, so aᵀd can skip that share of its work.
@@ -26,26 +28,22 @@ type Outer[T Float] struct {
 	lists   []columnLists[T] // for each block of rows; none if no zeros are skipped
 }
 
-// Reset makes o the product of a and d, which must not change while it is in use.
-func (o *Outer[T]) Reset(a, d []T, m, k, n int) {
+// Reset makes o the product of a and d, which must not change while it is in use. The crew's present
+// helpers share the listing.
+func (o *Outer[T]) Reset(crew *parallel.Crew, a, d []T, m, k, n int) {
 	o.a, o.d, o.m, o.k, o.n, o.lists = span(a, 0, m*k), span(d, 0, m*n), m, k, n, o.lists[:0]
 	if active > 0 && worthSkipping(d, m, k, n) {
-		o.list()
+		o.list(crew)
 	}
 }
 
-func (o *Outer[T]) list() {
+func (o *Outer[T]) list(crew *parallel.Crew) {
 	blocks := (o.m + tileRows - 1) / tileRows
-	if cap(o.lists) < blocks {
-		o.lists = make([]columnLists[T], blocks)
-	}
-	o.lists = o.lists[:blocks]
-	first := 0
-	for b := range o.lists {
-		rows := (o.m - first) / (blocks - b)
-		o.lists[b].fill(o.d, first, rows, o.n)
-		first += rows
-	}
+	o.lists = slices.Grow(o.lists, blocks)[:blocks]
+	crew.Run(blocks, func(b int) {
+		first, end := b*o.m/blocks, (b+1)*o.m/blocks
+		o.lists[b].fill(o.d, first, end-first, o.n)
+	})
 }
 
 // Grain is the number of rows whose multiples AddRows is quickest at.
@@ -136,6 +134,7 @@ func (l *columnLists[T]) fill(d []T, first, m, n int) {
 		l.lengths, l.rows, l.values = make([]int32, n), make([]int32, n*tileRows+1), make([]T, n*tileRows+1)
 	}
 	l.first, l.m, d = first, m, d[first*n:]
+	SetOf[T]().Sum(d[:m*n]) // Rows that another core wrote arrive far sooner in order than column by column.
 	end := 0
 	for j := range n {
 		length := listColumn((*[tileRows + 1]int32)(l.rows[end:]), (*[tileRows + 1]T)(l.values[end:]), d[j:m*n], n)

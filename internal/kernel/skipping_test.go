@@ -1,6 +1,10 @@
 package kernel
 
-import "testing"
+import (
+	"testing"
+
+	"sgdtui/internal/kernel/parallel"
+)
 
 // Plain AddOuter skips nothing, and is the reference for both the lists' twin and their assembly.
 var skippingCall = call{
@@ -9,8 +13,8 @@ var skippingCall = call{
 	run: func(b *bench, m, k, n int) {
 		c, a, d := mostlyZeroProduct(b, m, k, n)
 		var o Outer[float64]
-		o.Reset(a, d, m, k, n)
-		o.list()
+		o.Reset(new(parallel.Crew), a, d, m, k, n)
+		o.list(new(parallel.Crew))
 		o.AddRows(&float64Set, c, -0.3, 0, k)
 	},
 }
