@@ -119,6 +119,11 @@ func (o *Outcome) Cautions() []string {
 			"so no one machine repeats them all", format.PlainText(strings.Join(kernels, ", ")))
 	}
 	for _, s := range o.Standings {
+		for _, axis := range o.grid.of(s.asked.Method()) {
+			if givesOwn(s.asked, axis.Key) && !o.Reopened {
+				cautions.addf("%s keeps its own %s=%s, whatever the grid", s.Name(), axis.Key, s.asked.Text(axis.Key))
+			}
+		}
 		epochs := slices.Max(s.each(func(r Result) float64 { return r.GradEvals })) / float64(o.Samples)
 		if race.Overran(s.asked.Method(), epochs, o.Winners.Epochs) {
 			cautions.addf("%s overran its budget within one iteration: it has had %s epochs",
