@@ -7,6 +7,7 @@ import (
 
 	"sgdtui/data/internal/generate"
 	"sgdtui/internal/format"
+	"sgdtui/internal/sample"
 )
 
 // Builtin describes a generated set.
@@ -90,7 +91,7 @@ func (s *Set) repeated(times int) *Set {
 	if s == nil {
 		return nil
 	}
-	return s.Subset(slices.Repeat(firstRows(s.Rows()), times))
+	return s.Subset(slices.Repeat(sample.Sequence(s.Rows()), times))
 }
 
 func (o Options) generate(recipe generate.Recipe) (*generate.Set, error) {

@@ -9,6 +9,7 @@ import (
 	"sgdtui/data/internal/cell"
 	"sgdtui/data/internal/delimited"
 	"sgdtui/internal/format"
+	"sgdtui/internal/sample"
 )
 
 // Read encodes and scales new rows as the training rows were: one row for each in the file, in
@@ -39,7 +40,7 @@ func (e *Encoding) ReadLabelled(ctx context.Context, o Options) (rows *Set, noti
 		return nil, nil, err
 	}
 	j.checkSizes(rows, "new rows")
-	e.scaling().apply(rows)
+	rows.rescale(e.Shift, e.Divisor)
 	return rows, j.Notices, j.Finish()
 }
 
@@ -95,7 +96,7 @@ func (j *job) newTableRows(in input) (rows *Set, labels *column, err error) {
 	if err := f.parse(j, func(at int) bool { return asText[at] }); err != nil {
 		return nil, nil, err
 	}
-	encoders, all := make([]encoder, len(columns)), firstRows(t.Rows)
+	encoders, all := make([]encoder, len(columns)), sample.Sequence(t.Rows)
 	for k, at := range sources {
 		c := f.columns[at]
 		if err := j.readAs(c, asText[at]); err != nil {

@@ -10,6 +10,8 @@ import (
 	"sgdtui/internal/format"
 
 	"gonum.org/v1/gonum/stat"
+
+	"sgdtui/internal/sample"
 )
 
 // generated writes a header and then one line for each i.
@@ -33,7 +35,7 @@ func TestSplitIsAStratifiedPartition(t *testing.T) {
 			sizes[class]++
 		}
 		p := choosePartition(all.Targets, classes, share, uint64(seed))
-		equal(t, "each row once", slices.Sorted(slices.Values(slices.Concat(p.train, p.val))), firstRows(n))
+		equal(t, "each row once", slices.Sorted(slices.Values(slices.Concat(p.train, p.val))), sample.Sequence(n))
 		for _, row := range p.val {
 			held[int(all.Targets[row])]++
 		}

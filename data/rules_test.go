@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"sgdtui/data/internal/source"
+	"sgdtui/internal/sample"
 )
 
 // cycling is a table whose first column goes round the given cells.
@@ -252,6 +253,6 @@ func TestMedianIsExact(t *testing.T) {
 			c.set(row, float64(rng.IntN(1+seed)))
 		}
 		sorted := slices.Sorted(slices.Values(c.values))
-		equal(t, "median", c.median(firstRows(c.rows), true), (sorted[(c.rows-1)/2]+sorted[c.rows/2])/2)
+		equal(t, "median", c.median(sample.Sequence(c.rows), true), (sorted[(c.rows-1)/2]+sorted[c.rows/2])/2)
 	}
 }

@@ -12,11 +12,6 @@ import (
 // roundingVariance is the relative variance of values that differ only in their last few bits.
 const roundingVariance = 1e-30
 
-// affine maps feature j to (x − shift[j]) / divisor[j]. A nil shift is all 0, and a nil divisor all 1.
-type affine struct{ shift, divisor []float64 }
-
-func (e *Encoding) scaling() affine { return affine{shift: e.Shift, divisor: e.Divisor} }
-
 // scale fits the scaling asked for, or the automatic one, on the training rows, and applies it to
 // every set's features and regression targets.
 func (j *job) scale(s *Split, automatic Scaling) {
@@ -47,7 +42,7 @@ func (j *job) scale(s *Split, automatic Scaling) {
 		if s.Train.Dense != nil {
 			set.densify()
 		}
-		e.scaling().apply(set)
+		set.rescale(e.Shift, e.Divisor)
 	}
 	if s.Train.task() == Regress && scaling != NoScaling && !j.options.RawTarget {
 		j.standardizeTargets(s)
@@ -93,8 +88,7 @@ func (j *job) fitStandard(s *Split, scaling Scaling) {
 	if wasSparse && suitsDense(s.Train, s.Val) {
 		s.Train.densify()
 	}
-	fitted := fitStandard(s.Train)
-	s.Encoding.Shift, s.Encoding.Divisor = fitted.shift, fitted.divisor
+	s.Encoding.Shift, s.Encoding.Divisor = fitStandard(s.Train)
 	s.Report.Scale = Standard
 	switch {
 	case scaling == StandardNumbers && s.Encoding.unscaleOneHot():
@@ -114,7 +108,7 @@ func (j *job) fitStandard(s *Split, scaling Scaling) {
 	case wasSparse && j.options.Scale == ScaleAuto:
 		j.Revise(2, "sparse rows are now standardised as dense ones are; %s %s or %s leaves them uncentred",
 			scale, MaxAbs, NoScaling)
-	case wasSparse && (s.Train.Sparse == nil || len(fitted.centred()) > 0):
+	case wasSparse && (s.Train.Sparse == nil || len(centred(s.Encoding.Shift)) > 0):
 		j.Revise(2, "%s %s now centres sparse rows too", scale, Standard)
 	}
 }
@@ -146,17 +140,15 @@ func (s *Set) perRow() int { return (s.Stored() + s.Rows() - 1) / s.Rows() }
 
 // standardizeTargets brings regression targets to mean 0 and variance 1 on the training rows.
 func (j *job) standardizeTargets(s *Split) {
-	asColumn := func(set *Set) *Set {
-		if set == nil {
-			return nil
+	asColumn := func(set *Set) *Set { return &Set{Features: 1, Dense: set.Targets, Targets: set.Targets} }
+	shift, divisor := fitStandard(asColumn(s.Train))
+	for _, set := range []*Set{s.Train, s.Val, s.Test} {
+		if set != nil {
+			asColumn(set).rescale(shift, divisor)
 		}
-		return &Set{Features: 1, Dense: set.Targets, Targets: set.Targets}
 	}
-	fitted, target := fitStandard(asColumn(s.Train)), &s.Encoding.Target
-	fitted.apply(asColumn(s.Train))
-	fitted.apply(asColumn(s.Val))
-	fitted.apply(asColumn(s.Test))
-	target.Shift, target.Divisor = fitted.shift[0], fitted.divisor[0]
+	target := &s.Encoding.Target
+	target.Shift, target.Divisor = shift[0], divisor[0]
 	j.Decide("target standardised: losses are of (y − %.6g) / %.6g", target.Shift, target.Divisor)
 }
 
@@ -211,7 +203,7 @@ func units(s *Set) []float64 {
 //
 // Of sparse rows it centres only the features that most rows have, which at most doubles their
 // storage. The mean of any other is smaller than its deviation, and hardly harms the conditioning.
-func fitStandard(s *Set) affine {
+func fitStandard(s *Set) (shift, divisor []float64) {
 	n, unit := float64(s.Rows()), units(s)
 	mean, squares, stored := make([]float64, s.Features), make([]float64, s.Features), make([]float64, s.Features)
 	s.eachRow(func(index []int32, value []float64) {
@@ -231,53 +223,53 @@ func fitStandard(s *Set) affine {
 			squares[j] += d * d
 		}
 	})
-	fitted := affine{shift: make([]float64, s.Features), divisor: unit}
+	shift, divisor = make([]float64, s.Features), unit
 	for j, m := range mean {
 		if 2*stored[j] > n {
-			fitted.shift[j] = m * unit[j]
+			shift[j] = m * unit[j]
 		}
 		variance := (squares[j] + (n-stored[j])*m*m) / n
 		if deviation := math.Sqrt(variance) * unit[j]; variance > roundingVariance && deviation > 0 {
-			fitted.divisor[j] = deviation
+			divisor[j] = deviation
 		}
 	}
-	return fitted
+	return shift, divisor
 }
 
 // centred lists the features that have a shift.
-func (a affine) centred() []int32 {
-	var features []int32
-	for j, shift := range a.shift {
-		if shift != 0 {
+func centred(shift []float64) (features []int32) {
+	for j, by := range shift {
+		if by != 0 {
 			features = append(features, int32(j))
 		}
 	}
 	return features
 }
 
-func (a affine) apply(s *Set) {
-	if s == nil || a.shift == nil && a.divisor == nil {
+// rescale maps feature j to (x − shift[j]) / divisor[j]. A nil shift is all 0, and a nil divisor all 1.
+func (s *Set) rescale(shift, divisor []float64) {
+	if s == nil || shift == nil && divisor == nil {
 		return
 	}
-	if centred := a.centred(); s.Sparse != nil && len(centred) > 0 {
-		s.Sparse = s.Sparse.storing(centred)
+	if filled := centred(shift); s.Sparse != nil && len(filled) > 0 {
+		s.Sparse = s.Sparse.storing(filled)
 	}
-	if a.shift == nil {
-		a.shift = make([]float64, s.Features)
+	if shift == nil {
+		shift = make([]float64, s.Features)
 	}
-	if a.divisor == nil {
-		a.divisor = slices.Repeat([]float64{1}, s.Features)
+	if divisor == nil {
+		divisor = slices.Repeat([]float64{1}, s.Features)
 	}
 	if s.Bytes != nil {
-		s.Bytes.Shift, s.Bytes.Divisor = a.shift, a.divisor
+		s.Bytes.Shift, s.Bytes.Divisor = shift, divisor
 		return
 	}
 	s.eachRow(func(index []int32, value []float64) {
 		for k, x := range value {
 			j := featureAt(index, k)
-			value[k] = (x - a.shift[j]) / a.divisor[j]
+			value[k] = (x - shift[j]) / divisor[j]
 			if math.IsInf(value[k], 0) { // only at the very ends of float64's range
-				value[k] = max(-math.MaxFloat64, min(x/a.divisor[j]-a.shift[j]/a.divisor[j], math.MaxFloat64))
+				value[k] = max(-math.MaxFloat64, min(x/divisor[j]-shift[j]/divisor[j], math.MaxFloat64))
 			}
 		}
 	})

@@ -10,6 +10,7 @@ import (
 
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/kernel/hugepage"
+	"sgdtui/internal/sample"
 )
 
 // Set is a table of feature rows with one target each. Exactly one of Dense, Sparse and Bytes
@@ -154,15 +155,6 @@ func pickRows[T element](matrix []T, rows []int32, width int, inPlace bool) []T 
 
 func pick[T element](values []T, places []int32) []T { return pickRows(values, places, 1, false) }
 
-// firstRows lists the rows from 0 to n−1.
-func firstRows(n int) []int32 {
-	rows := make([]int32, n)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
-}
-
 // storedIn lists, in order, the features that either of two rows has.
 func (s *Sparse) storedIn(a, b int) []int32 {
 	first, _ := s.Row(a)
@@ -212,6 +204,6 @@ func (s *Set) densify() {
 		return
 	}
 	s.Dense = hugepage.Make[float64](s.Rows() * s.Features)
-	s.Gather(s.Dense, make([]float64, s.Rows()), firstRows(s.Rows()))
+	s.Gather(s.Dense, make([]float64, s.Rows()), sample.Sequence(s.Rows()))
 	s.Sparse = nil
 }

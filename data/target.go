@@ -10,6 +10,7 @@ import (
 	"sgdtui/data/internal/source"
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/hugepage"
+	"sgdtui/internal/sample"
 )
 
 // fewValues is the most distinct values that are taken for categories with no further evidence.
@@ -44,7 +45,7 @@ func (j *job) readTargets(labels *column, holdsClasses bool) (l labelled, err er
 	j.describeReading(labels)
 	targets := labels.targets(l.classes)
 	j.describeUnlabelled(labels, targets)
-	l.rows = slices.DeleteFunc(firstRows(labels.rows), func(row int32) bool { return math.IsNaN(targets[row]) })
+	l.rows = slices.DeleteFunc(sample.Sequence(labels.rows), func(row int32) bool { return math.IsNaN(targets[row]) })
 	l.targets = pickRows(targets, l.rows, 1, true)
 	l.partition = j.options.partition(l.targets, len(l.classes))
 	l.describe(j)
