@@ -56,23 +56,20 @@ and stage. The exit status is 0 only if all pass.`,
 		if err := std.checkOutputs(inputs, output.Out(*out)); err != nil {
 			return err
 		}
-		status := newProgress(std.err)
-		defer status.clear()
 		for _, path := range others {
-			status.say("Not marked, since its name does not end in .star: " + path)
+			std.status.say("Not marked, since its name does not end in .star: " + path)
 		}
-		hooks := labs.Hooks{Stdin: rereadable(std.in), Progress: status.show}
+		hooks := labs.Hooks{Stdin: rereadable(std.in), Progress: std.status.show}
 		limit := time.Duration(*seconds * float64(time.Second))
 		marks, err := assignment.Mark(cmd.Context(), paths, limit, hooks)
 		if err != nil {
 			return err
 		}
 		marks = append(marks, marksOfEmptyFolders(args[1:], paths, marks[0])...)
-		status.clear()
 		if err := std.write(*out, func(w io.Writer) error { return writeMarks(w, assignment, marks) }); err != nil {
 			return err
 		}
-		return tally(marks, status)
+		return tally(marks, std.status)
 	}
 	return cmd
 }

@@ -16,10 +16,8 @@ import (
 
 	_ "sgdtui/internal/cli/addresses" // both here and not in main, so that the tests start as the program does
 	_ "sgdtui/internal/cli/headstart"
-	"sgdtui/internal/format"
 	"sgdtui/internal/kernel"
 	"sgdtui/internal/race/config"
-	"sgdtui/internal/race/output"
 )
 
 // release is the name of the release, which the linker sets in a build for one.
@@ -28,10 +26,11 @@ var release string
 // On Windows a double click opens the dashboard, where Cobra would print a notice and exit.
 func init() { cobra.MousetrapHelpText = "" }
 
-// streams are a command's standard input, output and error.
+// streams are a command's standard input, output and error, with the status line that it shows there.
 type streams struct {
 	in       io.Reader
 	out, err io.Writer
+	status   *progress
 }
 
 // Main runs a command line and returns its exit status: 0, 2 for a wrong call, or 1 for any other error.
@@ -39,27 +38,21 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := untilSignal(stdout, stderr)
 	defer stop()
 
-	root := newRoot(streams{stdin, stdout, stderr})
+	status := newProgress(stderr)
+	root := newRoot(streams{stdin, stdout, stderr, status})
 	root.SetArgs(args)
 	started := false
-	countSources(root)
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		started = true
-		return checkSources(cmd)
-	}
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	err := root.ExecuteContext(ctx)
+	status.clear()
 	if err == nil {
 		return 0
 	}
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	for line := range strings.Lines("sgdtui: " + err.Error()) {
-		_, _ = fmt.Fprintln(stderr, format.PlainText(strings.TrimSuffix(line, "\n")))
-	}
-	_, wrongCall := errors.AsType[*config.SpecError](err)
-	_, clash := errors.AsType[*output.ClashError](err)
-	if wrongCall || clash || !started {
+	status.say(strings.Split("sgdtui: "+err.Error(), "\n")...)
+	if _, wrongCall := errors.AsType[*config.SpecError](err); wrongCall || !started {
 		return 2
 	}
 	return 1

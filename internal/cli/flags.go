@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -59,6 +59,7 @@ func addRaceFlags(cmd *cobra.Command) *raceFlags {
 	f.addLaneFlags()
 	f.set.StringVar(&f.config, "config", "", "a saved race, `FILE.toml`, with its timed edits; flags override it")
 	f.set.BoolVar(&f.resume, "resume", false, "take the dashboard's last race, where it stopped")
+	takeOnce(f.set, "data", "val-data", "test-data", "problem")
 
 	_ = cmd.RegisterFlagCompletionFunc("method", wordsOrFiles(methodCompletions))
 	_ = cmd.RegisterFlagCompletionFunc("data", wordsOrFiles(datasetCompletions))
@@ -186,13 +187,16 @@ func (f *raceFlags) addLaneFlags() {
 		func(s *config.Spec, v int64) { s.Seed = v })
 	onFlag(f, set.Int, "seeds", start.Seeds, "`K` runs for each lane, on consecutive seeds",
 		func(s *config.Spec, v int) { s.Seeds = v })
-	var iters count
-	set.Var(&iters, "iters", "budget of `N` iterations for each lane; 0 measures the start")
-	f.changes = append(f.changes, flagChange{"iters", func(s *config.Spec) error {
-		*s = s.Unbounded()
-		s.Iters = new(int64(iters))
-		return nil
-	}})
+	f.onText("iters", "budget of `N` iterations for each lane; 0 measures the start",
+		func(s *config.Spec, v string) error {
+			iters, err := strconv.ParseFloat(v, 64) // so that 1e6 will do
+			if err != nil || iters != math.Trunc(iters) || iters < 0 || iters > 1e15 {
+				return fmt.Errorf("--iters cannot be %q: it takes a whole number from 0 to 1e15", v)
+			}
+			*s = s.Unbounded()
+			s.Iters = new(int64(iters))
+			return nil
+		})
 	onFlag(f, set.Float64, "epochs", 0, "budget of `E`·n sample gradients for each lane",
 		func(s *config.Spec, v float64) {
 			*s = s.Unbounded()
@@ -219,21 +223,6 @@ func (f *raceFlags) addLaneFlags() {
 		})
 }
 
-// count is a whole number that may also be written as 1e6.
-type count int64
-
-func (c *count) String() string { return strconv.FormatInt(int64(*c), 10) }
-func (*count) Type() string     { return "int" }
-
-func (c *count) Set(text string) error {
-	x, err := strconv.ParseFloat(text, 64)
-	if err != nil || x != math.Trunc(x) || x < 0 || x > 1e15 {
-		return errors.New("it takes a whole number from 0 to 1e15")
-	}
-	*c = count(x)
-	return nil
-}
-
 // spec is the race that the flags describe.
 func (f *raceFlags) spec() (config.Spec, error) {
 	for _, pair := range [][2]string{
@@ -245,13 +234,8 @@ func (f *raceFlags) spec() (config.Spec, error) {
 		}
 	}
 	// In a race 0 stands for the default, which is not what someone who types it means.
-	for _, name := range []string{"batch", "samples", "record-every"} {
+	for _, name := range []string{"batch", "samples", "record-every", "record-epochs", "gap-epochs"} {
 		if f.set.Changed(name) && f.set.Lookup(name).Value.String() == "0" {
-			return config.Spec{}, config.Wrongf("--%s cannot be 0: it takes a whole number from 1 up", name)
-		}
-	}
-	for _, name := range []string{"record-epochs", "gap-epochs"} {
-		if epochs, _ := f.set.GetFloat64(name); f.set.Changed(name) && epochs == 0 {
 			return config.Spec{}, config.Wrongf("--%s cannot be 0: it takes a number above 0", name)
 		}
 	}

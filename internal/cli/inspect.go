@@ -99,6 +99,7 @@ func inspectCommand(std streams) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		std.status.clear()
 		if !*asJSON {
 			return printColumns(std.out, found.lines())
 		}
@@ -110,14 +111,12 @@ func inspectCommand(std streams) *cobra.Command {
 }
 
 func inspect(ctx context.Context, std streams, spec config.Spec) (*inspection, error) {
-	status := newProgress(std.err)
-	defer status.clear()
-	lab, spec, err := labs.Prepare(ctx, spec, status.hooks(std.in))
+	lab, spec, err := labs.Prepare(ctx, spec, std.hooks())
 	if err != nil {
 		return nil, err
 	}
 	defer lab.Close()
-	status.note(lab.Notes()...)
+	std.status.note(lab.Notes()...)
 	set, shape := lab.Train.Set(), lab.Train.Shape()
 	found := &inspection{Report: lab.Report, TrainingRows: shape.Samples}
 	if spec.IsOwn() {

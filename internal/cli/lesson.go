@@ -49,12 +49,16 @@ An assignment first writes the file that you are to complete, unless it is there
 			return config.Wrongf("--stage cannot be %d: %s has %s",
 				*stage, chosen.Name, format.Counted(len(chosen.Stages), "stage"))
 		case !flags.Changed("out"):
-			if err := writeStub(std, chosen); err != nil {
+			written, err := chosen.WriteStub()
+			if err != nil {
 				return err
+			}
+			if written {
+				std.status.say("Wrote " + chosen.SubmissionPath() + " for you to complete.")
 			}
 			return screen.show(cmd.Context(), std, tui.Options{Lesson: chosen, Stage: *stage})
 		case ending == "toml" && chosen.Source() != nil:
-			return writeSource(std, chosen, *out)
+			return std.write(*out, output.Bytes(chosen.Source()))
 		case ending != "html" && ending != "htm" && (*out != output.Standard || isTerminal(std.out)):
 			return config.Wrongf("--out takes a file that ends in .html or, to copy a built-in lesson, in .toml")
 		case flags.Changed("theme") || flags.Changed("speed") || flags.Changed("graphics") || flags.Changed("paused"):
@@ -74,27 +78,10 @@ func writePage(ctx context.Context, std streams, l *lesson.Lesson, stages []int,
 	if err := std.checkOutputs(l.Inputs(), output.Out(path)); err != nil {
 		return err
 	}
-	status := newProgress(std.err)
-	defer status.clear()
 	var page bytes.Buffer // so that standard output too gets all or nothing
-	hooks := labs.Hooks{Stdin: rereadable(std.in), Progress: status.show}
+	hooks := labs.Hooks{Stdin: rereadable(std.in), Progress: std.status.show}
 	if err := handout.Write(ctx, &page, l, stages, hooks); err != nil {
 		return err
 	}
 	return std.write(path, output.Bytes(page.Bytes()))
-}
-
-func writeStub(std streams, l *lesson.Lesson) error {
-	written, err := l.WriteStub()
-	if written {
-		newProgress(std.err).say("Wrote " + l.SubmissionPath() + " for you to complete.")
-	}
-	return err
-}
-
-func writeSource(std streams, l *lesson.Lesson, path string) error {
-	if err := std.checkOutputs(l.Inputs(), output.Out(path)); err != nil {
-		return err
-	}
-	return std.write(path, output.Bytes(l.Source()))
 }

@@ -18,6 +18,7 @@ func (std streams) checkOutputs(inputs []string, outputs ...output.Named) error 
 
 // write sends what fill writes to a file or, for [output.Standard], to standard output.
 func (std streams) write(path string, fill func(io.Writer) error) error {
+	std.status.clear()
 	if path == output.Standard {
 		return fill(std.out)
 	}

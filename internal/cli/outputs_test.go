@@ -126,8 +126,8 @@ func TestAnInterruptedRunKeepsItsRowsAndTheGoodFile(t *testing.T) {
 	write(t, "rows.csv", "good")
 	ctx, cancel := context.WithCancel(t.Context())
 	job := runJob{
-		std: streams{err: io.Discard}, status: newProgress(io.Discard),
-		out: "rows.csv", results: export.Results{Weights: "w.csv"},
+		err: io.Discard, status: newProgress(io.Discard),
+		rows: "rows.csv", results: export.Results{Weights: "w.csv"},
 	}
 	defer job.status.clear()
 	hooks := labs.Hooks{Progress: func(doing string, share float64) {

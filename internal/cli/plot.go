@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -39,32 +40,33 @@ GIF, as it runs.`,
 		},
 	}
 	f := addPlotFlags(cmd.Flags())
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := f.resolve(args); err != nil {
-			return config.Wrong(err)
-		}
-		if f.out == output.Standard && f.format != "svg" && isTerminal(std.out) {
-			return config.Wrongf("a %s figure cannot be shown in a terminal; name a file with --out", f.format)
-		}
-		if err := std.checkOutputs(args, output.Out(f.out)); err != nil {
-			return err
-		}
-		var drawn bytes.Buffer // so that standard output too gets all or nothing
-		var err error
-		switch {
-		case f.folders:
-			err = f.plotFolders(std, args, &drawn)
-		case f.savedRace:
-			err = f.plotRace(cmd.Context(), std, args[0], &drawn)
-		default:
-			err = f.plotTables(std, args, &drawn)
-		}
-		if err != nil {
-			return err
-		}
-		return std.write(f.out, output.Bytes(drawn.Bytes()))
-	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return f.plot(cmd.Context(), std, args) }
 	return cmd
+}
+
+func (f *plotFlags) plot(ctx context.Context, std streams, sources []string) (err error) {
+	if err := f.resolve(sources); err != nil {
+		return config.Wrong(err)
+	}
+	if f.out == output.Standard && f.format != "svg" && isTerminal(std.out) {
+		return config.Wrongf("a %s figure cannot be shown in a terminal; name a file with --out", f.format)
+	}
+	if err := std.checkOutputs(sources, output.Out(f.out)); err != nil {
+		return err
+	}
+	var drawn bytes.Buffer // so that standard output too gets all or nothing
+	switch {
+	case f.folders:
+		err = f.plotFolders(std, sources, &drawn)
+	case f.savedRace:
+		err = f.plotRace(ctx, std, sources[0], &drawn)
+	default:
+		err = f.plotTables(std, sources, &drawn)
+	}
+	if err != nil {
+		return err
+	}
+	return std.write(f.out, output.Bytes(drawn.Bytes()))
 }
 
 func (f *plotFlags) plotTables(std streams, sources []string, w io.Writer) error {

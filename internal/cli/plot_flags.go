@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race/config"
@@ -122,35 +123,27 @@ func (f *plotFlags) resolveFormat() error {
 }
 
 func (f *plotFlags) resolveColumns() error {
-	find := func(name, role string, among []metrics.Column) (metrics.Column, error) {
-		at := slices.IndexFunc(among, func(c metrics.Column) bool { return c.String() == name })
-		if at < 0 {
-			return 0, config.Wrongf("unknown %s %q; choose from %s", role, name, charts.ColumnNames(among, nil))
-		}
-		return among[at], nil
-	}
 	for _, name := range f.columns {
-		y, err := find(name, "column", charts.Columns)
-		if err != nil && name != "" && len(f.Logs) < metrics.MostLogs { // a method may have logged it
+		y, _ := metrics.Named(name)
+		if !slices.Contains(charts.Columns, y) { // a method may have logged it
+			if name == "" || len(f.Logs) == metrics.MostLogs {
+				return config.Wrongf("unknown column %q; choose from %s", name, charts.ColumnNames(charts.Columns, nil))
+			}
 			if !slices.Contains(f.Logs, name) {
 				f.Logs = append(f.Logs, name)
 			}
 			y, _ = f.Logs.Column(name)
-			err = nil
-		}
-		if err != nil {
-			return err
 		}
 		if !slices.Contains(f.Columns, y) {
 			f.Columns = append(f.Columns, y)
 		}
 	}
-	if f.x == "" {
-		return nil
+	if x, _ := metrics.Named(f.x); slices.Contains(charts.XColumns, x) {
+		f.X = &x
+	} else if f.x != "" {
+		return config.Wrongf("unknown x axis %q; choose from %s", f.x, charts.ColumnNames(charts.XColumns, nil))
 	}
-	x, err := find(f.x, "x axis", charts.XColumns)
-	f.X = &x
-	return err
+	return nil
 }
 
 func (f *plotFlags) resolveRanges() error {
@@ -187,6 +180,23 @@ func (f *plotFlags) resolveTheme() error {
 	at, err := themes.Find(all, f.theme)
 	f.Theme = &all[at]
 	return err
+}
+
+// chosen keeps the lanes that were asked for, and checks that any labels fit them.
+func (f *plotFlags) chosen[Lane any](lanes []Lane, numberOf func(Lane) int) (shown []Lane, _ error) {
+	var known []int
+	for _, lane := range lanes {
+		known = append(known, numberOf(lane))
+		if len(f.Lanes) == 0 || slices.Contains(f.Lanes, numberOf(lane)) {
+			shown = append(shown, lane)
+		}
+	}
+	err := charts.CheckLanes(f.Lanes, known)
+	if err == nil && len(f.Labels) > 0 && len(f.Labels) != len(shown) {
+		err = config.Wrongf("--labels has %s; give one for each of the %d lanes",
+			format.Counted(len(f.Labels), "label"), len(shown))
+	}
+	return shown, err
 }
 
 // parseSize reads 8.5cm or 10x5in. With only a width, the height is 0.

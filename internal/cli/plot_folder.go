@@ -35,14 +35,6 @@ func isFolder(path string) bool {
 
 func isStudy(folder string) bool { return isFolder(filepath.Join(folder, study.ProblemsFolder)) }
 
-// removeStale removes a figure that no longer shows its folder's results.
-func removeStale(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
 // plotFolders draws the judged runs of sweeps and studies, or a study's profile.
 func (f *plotFlags) plotFolders(std streams, folders []string, w io.Writer) error {
 	if slices.ContainsFunc(folders, isStudy) && f.size == "" {
@@ -118,18 +110,9 @@ func (f *plotFlags) plotProfile(folders []string, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	var known []int
-	for _, p := range saved.Profiles {
-		known = append(known, p.Lane)
-	}
-	if err := charts.CheckLanes(f.Lanes, known); err != nil {
+	shown, err := f.chosen(saved.Profiles, func(p study.Profile) int { return p.Lane })
+	if err != nil {
 		return err
-	}
-	shown := slices.DeleteFunc(saved.Profiles, func(p study.Profile) bool {
-		return f.Lanes != nil && !slices.Contains(f.Lanes, p.Lane)
-	})
-	if f.Labels != nil && len(f.Labels) != len(shown) {
-		return config.Wrongf("--labels has %d; give one for each of the %d lanes", len(f.Labels), len(shown))
 	}
 	for i, label := range f.Labels {
 		shown[i].Name = label

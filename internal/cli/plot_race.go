@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"sgdtui/internal/format"
 	"sgdtui/internal/picture/paper"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
@@ -28,17 +27,15 @@ func (f *plotFlags) plotRace(ctx context.Context, std streams, path string, w io
 	if err != nil {
 		return err
 	}
-	status := newProgress(std.err)
-	defer status.clear()
-	hooks, filming := status.hooks(std.in), new(atomic.Bool)
+	hooks, filming := std.hooks(), new(atomic.Bool)
 	hooks.Progress = func(doing string, share float64) {
 		if !filming.Load() { // each frame is a short replay
-			status.show(doing, share)
+			std.status.show(doing, share)
 		}
 	}
 	r := race.New(hooks)
 	defer r.Close()
-	frame, err := f.replay(ctx, std, r, spec, status)
+	frame, err := f.replay(ctx, std, r, spec)
 	if err != nil {
 		return err
 	}
@@ -48,7 +45,7 @@ func (f *plotFlags) plotRace(ctx context.Context, std streams, path string, w io
 	}
 	if f.format == "gif" {
 		filming.Store(true)
-		film, err := state.Film(ctx, r, size, func(share float64) { status.show("filming", share) })
+		film, err := state.Film(ctx, r, size, func(share float64) { std.status.show("filming", share) })
 		if err != nil {
 			return err
 		}
@@ -79,8 +76,8 @@ func (f *plotFlags) viewFormat() (view.Format, error) {
 
 // replay runs the lanes that were asked for to the race's end.
 func (f *plotFlags) replay(
-	ctx context.Context, std streams, r *race.Race, spec config.Spec, status *progress,
-) (*race.Frame, error) {
+	ctx context.Context, std streams, r *race.Race, spec config.Spec,
+) (_ *race.Frame, err error) {
 	spec = spec.WithBudget()
 	if len(spec.Lanes) == 0 { // the default lanes are known only once the race has opened
 		if err := r.Replay(ctx, spec); err != nil {
@@ -88,19 +85,18 @@ func (f *plotFlags) replay(
 		}
 		spec.Lanes = r.Spec().Unbounded().Lanes
 	}
-	spec, err := f.chosen(spec)
-	if err == nil {
-		err = r.Replay(ctx, spec)
+	if spec.Lanes, err = f.chosen(spec.Lanes, func(l config.Lane) int { return l.Number }); err != nil {
+		return nil, err
 	}
-	if err != nil {
+	if err := r.Replay(ctx, spec); err != nil {
 		return nil, err
 	}
 	if err := std.checkOutputs(r.Lab().Inputs(), output.Out(f.out)); err != nil {
 		return nil, err
 	}
-	status.note(r.Lab().Notes()...)
+	std.status.note(r.Lab().Notes()...)
 	_, _ = r.Lab().Optimum(ctx) // without one, the views show the loss
-	status.show("racing", -1)
+	std.status.show("racing", -1)
 	return r.Finish(ctx)
 }
 
@@ -144,23 +140,4 @@ func (f *plotFlags) viewOf(frame *race.Frame) (*view.State, error) {
 		s.Column, s.Beside = columns[0], columns[1:]
 	}
 	return s, nil
-}
-
-// chosen keeps the lanes that were asked for.
-func (f *plotFlags) chosen(spec config.Spec) (config.Spec, error) {
-	var known []int
-	for _, lane := range spec.Lanes {
-		known = append(known, lane.Number)
-		if len(f.Lanes) > 0 && !slices.Contains(f.Lanes, lane.Number) {
-			spec = spec.Removed(lane.Number)
-		}
-	}
-	if err := charts.CheckLanes(f.Lanes, known); err != nil {
-		return spec, err
-	}
-	if len(f.Labels) > 0 && len(f.Labels) != len(spec.Lanes) {
-		return spec, config.Wrongf("--labels has %s; give one for each of the %d lanes",
-			format.Counted(len(f.Labels), "label"), len(spec.Lanes))
-	}
-	return spec, nil
 }

@@ -29,6 +29,7 @@ score goes to standard error, beside a baseline.`,
 	cmd.Flags().SortFlags = false
 	model := cmd.Flags().String("model", "", "the `FILE` that --model-out wrote")
 	source := cmd.Flags().String("data", "", "a `FILE` of rows, or - for standard input")
+	takeOnce(cmd.Flags(), "data")
 	out := cmd.Flags().StringP("out", "o", output.Standard, "write the CSV to `FILE`, or with - to standard output")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *model == "" || *source == "" || *out == "" {
@@ -44,26 +45,23 @@ score goes to standard error, beside a baseline.`,
 }
 
 func predict(ctx context.Context, std streams, modelPath, source, out string) error {
-	status := newProgress(std.err)
-	defer status.clear()
-	status.show("reading the model", -1)
+	std.status.show("reading the model", -1)
 	model, err := modelfile.ReadFile(modelPath)
 	if err != nil {
 		return err
 	}
-	rows, notices, err := model.Encoding.ReadLabelled(ctx, status.hooks(std.in).Reading(data.Options{Source: source}))
+	rows, notices, err := model.Encoding.ReadLabelled(ctx, std.hooks().Reading(data.Options{Source: source}))
 	if err != nil {
 		return labs.DataError(err)
 	}
-	status.note(notices...)
-	status.show("predicting", -1)
+	std.status.note(notices...)
+	std.status.show("predicting", -1)
 	prediction, err := model.Predict(rows)
 	if err != nil {
 		return err
 	}
 	if score := model.Score(rows.Targets, prediction); score != "" {
-		status.say(score)
+		std.status.say(score)
 	}
-	status.clear()
 	return std.write(out, func(w io.Writer) error { return export.Predictions(w, model.Encoding.Target, prediction) })
 }

@@ -100,8 +100,8 @@ func (p *progress) clear() {
 }
 
 // hooks connect a race to a command with no screen.
-func (p *progress) hooks(stdin io.Reader) labs.Hooks {
-	return labs.Hooks{Stdin: func() io.Reader { return stdin }, Progress: p.show}
+func (std streams) hooks() labs.Hooks {
+	return labs.Hooks{Stdin: func() io.Reader { return std.in }, Progress: std.status.show}
 }
 
 // stateProblem says what is being learnt.

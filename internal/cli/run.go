@@ -44,25 +44,23 @@ no budget, a built-in set runs for one that suits it, and a file for 30 epochs.`
 		if err := flags.results.Check(spec); err != nil {
 			return err
 		}
-		job := runJob{std: std, status: newProgress(std.err), out: *out, results: flags.results}
+		job := runJob{streams: std, rows: *out, results: flags.results}
 		if *out == "" && !isTerminal(std.out) {
-			job.out = output.Standard
+			job.rows = output.Standard
 		}
-		defer job.status.clear()
-		outputs := append(job.results.Named(), output.Out(job.out))
+		outputs := append(job.results.Named(), output.Out(job.rows))
 		if err := std.checkOutputs(flags.inputs(spec), outputs...); err != nil {
 			return err
 		}
-		return job.run(cmd.Context(), spec.WithBudget().WithQuickOptimum(), job.status.hooks(std.in))
+		return job.run(cmd.Context(), spec.WithBudget().WithQuickOptimum(), std.hooks())
 	}
 	return cmd
 }
 
 // runJob is one call of run.
 type runJob struct {
-	std     streams
-	status  *progress
-	out     string // where the rows go; empty if nowhere
+	streams
+	rows    string // where the rows go; empty if nowhere
 	results export.Results
 }
 
@@ -72,7 +70,7 @@ func (j runJob) run(ctx context.Context, spec config.Spec, hooks labs.Hooks) err
 	if err := r.Replay(ctx, spec); err != nil {
 		return err
 	}
-	if err := j.results.CheckMetric(r.Lab()); err != nil {
+	if err := r.Lab().CheckMetric(j.results.Metric); err != nil {
 		return err
 	}
 	j.status.stateProblem(r.Lab())
@@ -80,10 +78,10 @@ func (j runJob) run(ctx context.Context, spec config.Spec, hooks labs.Hooks) err
 		j.status.say("note: no gap: " + why.Error())
 	}
 
-	rows, file := j.std.out, (*output.File)(nil)
-	if j.out != "" && j.out != output.Standard {
+	rows, file := j.out, (*output.File)(nil)
+	if j.rows != "" && j.rows != output.Standard {
 		var err error
-		if file, err = output.Create(j.out); err != nil {
+		if file, err = output.Create(j.rows); err != nil {
 			return err
 		}
 		defer file.Discard()
@@ -99,7 +97,7 @@ func (j runJob) run(ctx context.Context, spec config.Spec, hooks labs.Hooks) err
 		return err
 	}
 	j.status.say("")
-	err = errors.Join(summarize(j.std.err, frame), faults(frame))
+	err = errors.Join(summarize(j.err, frame), faults(frame))
 	for i := range frame.Lanes {
 		j.status.note(frame.Cautions(&frame.Lanes[i])...)
 	}
@@ -116,7 +114,7 @@ func (j runJob) run(ctx context.Context, spec config.Spec, hooks labs.Hooks) err
 	if told := j.results.DescribeBest(frame); told != "" && unsaved == nil {
 		j.status.say("", told)
 	}
-	if j.out == "" {
+	if j.rows == "" {
 		j.status.say("", "For the rows as CSV, add --out FILE, or --out - to see them here.")
 	}
 	return errors.Join(err, unsaved)
@@ -125,7 +123,7 @@ func (j runJob) run(ctx context.Context, spec config.Spec, hooks labs.Hooks) err
 // stream runs the race to its end, or until ctx ends, and writes its rows.
 func (j runJob) stream(ctx context.Context, r *race.Race, rows io.Writer) (interrupted bool, err error) {
 	emit, emitted := func([]metrics.Record) error { return nil }, false
-	if j.out != "" {
+	if j.rows != "" {
 		bounds, err := r.Lab().Bounds(ctx, r.Spec())
 		if err != nil {
 			return false, err
@@ -134,7 +132,7 @@ func (j runJob) stream(ctx context.Context, r *race.Race, rows io.Writer) (inter
 	}
 	err = r.Stream(ctx, func(records []metrics.Record) error {
 		emitted = true
-		if j.out != "" && isTerminal(rows) {
+		if j.rows != "" && isTerminal(rows) {
 			j.status.clear()
 		}
 		return emit(records)

@@ -129,7 +129,7 @@ func TestFaultsExitWithAShortMessageAndLoseNothing(t *testing.T) {
 		{"run -m sdg", 2, "sgd-ds"},
 		{"run -m adam --penalty l1=0.1", 2, "prox-sgd"},
 		{"run --iters 5 --epochs 5", 2, "not both"},
-		{"run --batch 0", 2, "from 1 up"},
+		{"run --batch 0", 2, "above 0"},
 		{"run --step -1", 2, "above 0"},
 		{"run --hidden 4,x", 2, "4,4"},
 		{"run --activation elu", 2, "relu"},

@@ -1,51 +1,28 @@
 package cli
 
 import (
-	"slices"
+	"fmt"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"sgdtui/internal/race/config"
 )
 
-// sourceFlags name what a command works on. A flag keeps only its last value, so an earlier one would be lost.
-var sourceFlags = []string{"data", "val-data", "test-data", "problem"}
+// takeOnce guards the flags that name what a command works on. A flag keeps only its last value, so an
+// earlier one would be lost.
+func takeOnce(set *pflag.FlagSet, names ...string) {
+	for _, name := range names {
+		flag := set.Lookup(name)
+		flag.Value = &once{flag.Value, flag}
+	}
+}
 
-// counted is a flag's value that remembers the different texts that it was given.
-type counted struct {
+type once struct {
 	pflag.Value
-	given []string
+	flag *pflag.Flag
 }
 
-func (c *counted) Set(text string) error {
-	if !slices.Contains(c.given, text) {
-		c.given = append(c.given, text)
+func (o *once) Set(text string) error {
+	if o.flag.Changed && text != o.String() {
+		return fmt.Errorf("it is %q already, and takes one: sgdtui study compares methods on several", o.String())
 	}
-	return c.Value.Set(text)
-}
-
-func countSources(root *cobra.Command) {
-	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
-		for _, name := range sourceFlags {
-			if flag := cmd.Flags().Lookup(name); flag != nil {
-				flag.Value = &counted{Value: flag.Value}
-			}
-		}
-	}
-}
-
-func checkSources(cmd *cobra.Command) error {
-	for _, name := range sourceFlags {
-		flag := cmd.Flags().Lookup(name)
-		if flag == nil {
-			continue
-		}
-		if value, ok := flag.Value.(*counted); ok && len(value.given) > 1 {
-			return config.Wrongf("--%s is given as both %q and %q, and %s takes one: "+
-				"sgdtui study compares methods on several",
-				name, value.given[0], value.given[1], cmd.CommandPath())
-		}
-	}
-	return nil
+	return o.Value.Set(text)
 }

@@ -51,31 +51,29 @@ sgdtui list studies names the built-in ones, and prints one as a file to start f
 	_ = cmd.MarkFlagDirname("out") // fails only on a misspelt flag
 	place := addPlaceFlags(set)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		status := newProgress(std.err)
-		defer status.clear()
 		s, err := study.Read(args[0], keys, more)
 		if err != nil {
 			return err
 		}
-		runner, err := place.runner(args[1:], status)
+		runner, err := place.runner(args[1:], std.status)
 		if err != nil {
 			return err
 		}
 		folder := cmp.Or(*out, s.Name+"-study")
 		defer s.Close()
-		if err := s.Open(cmd.Context(), folder, status.hooks(std.in)); err != nil {
+		if err := s.Open(cmd.Context(), folder, std.hooks()); err != nil {
 			return err
 		}
 		for _, lab := range s.Labs() {
-			status.stateProblem(lab)
+			std.status.stateProblem(lab)
 		}
 		if err := s.Run(cmd.Context(), runner); err != nil {
-			return place.stopped(cmd.Context(), err, folder, status)
+			return place.stopped(cmd.Context(), err, folder, std.status)
 		}
-		status.show("drawing", -1)
-		notes, err := drawStudy(std, folder)
-		status.clear()
-		return cmp.Or(reportStudy(std.out, s, folder, notes), err)
+		std.status.show("drawing", -1)
+		notes := drawStudy(cmd.Context(), std, folder)
+		std.status.clear()
+		return reportStudy(std.out, s, folder, notes)
 	}
 	return cmd
 }

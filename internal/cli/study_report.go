@@ -1,10 +1,11 @@
 package cli
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,7 +15,6 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
-	"sgdtui/internal/race/output"
 	"sgdtui/internal/study"
 	"sgdtui/themes"
 )
@@ -23,22 +23,16 @@ import (
 const mostRowsShown = 60
 
 // drawStudy writes a finished study's figures as plot would. One that cannot be drawn costs only a note.
-func drawStudy(std streams, folder string) (notes []string, err error) {
+func drawStudy(ctx context.Context, std streams, folder string) (notes []string) {
 	for _, figure := range [][2]string{{study.CurvesFile, curvesView}, {study.ProfileFile, profileView}} {
 		f := addPlotFlags(pflag.NewFlagSet("plot", pflag.ContinueOnError))
 		f.out, f.view = filepath.Join(folder, figure[0]), figure[1]
-		if err := f.resolve([]string{folder}); err != nil {
-			return notes, err
-		}
-		var drawn bytes.Buffer
-		if why := f.plotFolders(std, []string{folder}, &drawn); why != nil {
-			notes = append(notes, fmt.Sprintf("%s was not drawn, and sgdtui plot can try again: %v", figure[0], why))
-			err = errors.Join(err, removeStale(f.out))
-		} else {
-			err = errors.Join(err, output.WriteBytes(f.out, drawn.Bytes()))
+		if err := f.plot(ctx, std, []string{folder}); err != nil {
+			notes = append(notes, fmt.Sprintf("%s was not drawn, and sgdtui plot can try again: %v", figure[0], err))
+			_ = os.Remove(f.out) // any that is there shows other results
 		}
 	}
-	return notes, err
+	return notes
 }
 
 // reportStudy prints the tables and the profile. A method file that failed is an error, once the others have

@@ -56,28 +56,26 @@ goes on where it stopped.`,
 	_ = cmd.MarkFlagDirname("out") // fails only on a misspelt flag
 	place := addPlaceFlags(f.set)
 	cmd.RunE = func(cmd *cobra.Command, sbatchOptions []string) error {
-		status := newProgress(std.err)
-		defer status.clear()
 		plan, err := f.plan()
 		if err != nil {
 			return err
 		}
-		runner, err := place.runner(sbatchOptions, status)
+		runner, err := place.runner(sbatchOptions, std.status)
 		if err != nil {
 			return err
 		}
 		plan.Folder = *out
-		s, err := sweep.Open(cmd.Context(), plan, status.hooks(std.in))
+		s, err := sweep.Open(cmd.Context(), plan, std.hooks())
 		if err != nil {
 			return err
 		}
 		defer s.Close()
-		status.stateProblem(s.Lab())
+		std.status.stateProblem(s.Lab())
 		outcome, err := s.Run(cmd.Context(), runner)
 		if err != nil {
-			return place.stopped(cmd.Context(), err, s.Folder(), status)
+			return place.stopped(cmd.Context(), err, s.Folder(), std.status)
 		}
-		status.clear()
+		std.status.clear()
 		return reportSweep(std.out, outcome, s.Folder())
 	}
 	cmd.AddCommand(sweepTaskCommand(std))
@@ -112,7 +110,7 @@ func sweepTaskCommand(std streams) *cobra.Command {
 			if err != nil {
 				return config.Wrongf("the task's index cannot be %q: it takes a whole number from 0 up", args[1])
 			}
-			err = sweep.RunTask(cmd.Context(), args[0], index, newProgress(std.err).hooks(std.in))
+			err = sweep.RunTask(cmd.Context(), args[0], index, std.hooks())
 			if err != nil && cmd.Context().Err() != nil {
 				return errors.New("stopped by a signal, as Slurm does at the time limit (--time), " +
 					"on pre-emption and on scancel: finished trials are kept")

@@ -17,7 +17,6 @@ import (
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/metrics"
-	"sgdtui/internal/race/statement"
 	"sgdtui/solvers"
 )
 
@@ -179,7 +178,7 @@ func (s *Stage) measureAt(ctx context.Context, hooks labs.Hooks, value float64, 
 		return fmt.Errorf("a sweep's target is a gap, and there is none: %w", err)
 	}
 	if chart.Lanes == nil {
-		chart.Data, chart.Notes, chart.Lanes = lab.Report.Name, statement.Of(lab).Notes, spec.Lanes
+		chart.Data, chart.Notes, chart.Lanes = lab.Report.Name, lab.Remarks(), spec.Lanes
 		for _, quantity := range chart.Shown {
 			chart.Curves[quantity] = make([]formula.Curve, len(spec.Lanes))
 		}

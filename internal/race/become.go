@@ -176,11 +176,8 @@ func (race *Race) nearest(from origin, edits []config.Edit, to solvers.Budget, k
 	return best
 }
 
-// Stale reports whether the optimum has been found since the runs began. Refresh then fills in
-// the gaps of the rows already recorded.
-func (race *Race) Stale() bool { return race.lab.KnownOptimum() != race.best }
-
-// Refresh replays the race to where it stands, against the optimum as known now.
+// Refresh replays the race to where it stands, against the optimum as known now. That fills
+// in the gaps of the rows already recorded.
 func (race *Race) Refresh(ctx context.Context) error {
 	before := race.lanes
 	if err := race.Become(ctx, race.Spec()); err != nil {

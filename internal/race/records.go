@@ -27,7 +27,7 @@ func sortRecords(records []metrics.Record) {
 // they would have in any other run of the same race.
 func (race *Race) Settle(ctx context.Context) error {
 	_, _ = race.lab.Optimum(ctx) // a race can do without one
-	if ctx.Err() != nil || !race.Stale() {
+	if ctx.Err() != nil || race.lab.KnownOptimum() == race.best {
 		return ctx.Err()
 	}
 	return race.Refresh(ctx)

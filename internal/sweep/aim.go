@@ -22,12 +22,12 @@ func ReadAim(folder string) (aim Aim, err error) {
 	hasGap := false
 	path := filepath.Join(folder, RankingFile)
 	err = sheet.ReadFile(path, []string{"metric", "gap", "reach"}, func(row *sheet.Row) error {
-		aim.Column = Metric(row.Cell("metric")).column()
+		aim.Column, _ = metrics.Named(row.Cell("metric"))
 		hasGap = hasGap || row.Cell("gap") != ""
 		if row.Cell("reach") != "" {
 			aim.Reach = new(row.Number("reach"))
 		}
-		return nil
+		return metrics.CheckMetric(row.Cell("metric"))
 	})
 	if hasGap && aim.Column == metrics.Objective {
 		aim.Column = metrics.Gap

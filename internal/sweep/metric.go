@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"sgdtui/internal/kernel/number"
-	"sgdtui/internal/race/metrics"
 )
 
 // Metric is what settings are chosen and methods ranked by. Within a sweep lower is always better, so an
@@ -18,16 +17,6 @@ const (
 	ValLoss     Metric = "val_loss"
 	ValAccuracy Metric = "val_accuracy"
 )
-
-func (m Metric) column() metrics.Column {
-	switch m {
-	case ValLoss:
-		return metrics.ValLoss
-	case ValAccuracy:
-		return metrics.ValAccuracy
-	}
-	return metrics.Objective
-}
 
 // flipAccuracy converts between a value of the metric and the loss that a sweep holds for it, either way.
 func (m Metric) flipAccuracy(x float64) float64 {

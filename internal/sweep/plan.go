@@ -14,6 +14,7 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race/config"
 	"sgdtui/internal/race/labs"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/output"
 	"sgdtui/solvers"
 )
@@ -79,10 +80,10 @@ func Open(ctx context.Context, plan Plan, hooks labs.Hooks) (*Sweep, error) {
 
 // Check finds the faults that show without the data.
 func (p Plan) Check() error {
+	if err := metrics.CheckMetric(string(p.Metric)); err != nil {
+		return config.Wrong(err)
+	}
 	switch {
-	case p.Metric != Objective && p.Metric != ValLoss && p.Metric != ValAccuracy:
-		return config.Wrongf("the metric cannot be %q: it takes %s, %s or %s",
-			p.Metric, Objective, ValLoss, ValAccuracy)
 	case p.Reach == nil:
 	case p.Metric == ValAccuracy && !(*p.Reach > 0 && *p.Reach <= 1):
 		return config.Wrongf("--reach cannot be %g: it takes an accuracy above 0 and up to 1, such as 0.95", *p.Reach)
@@ -165,7 +166,7 @@ func withAskedLanes(spec config.Spec, asked []config.Lane, grid Grid) config.Spe
 
 // check finds the faults that show with the data.
 func (s *Sweep) check(ctx context.Context) error {
-	if err := s.lab.CheckMetric(s.metric.column()); err != nil {
+	if err := s.lab.CheckMetric(string(s.metric)); err != nil {
 		return err
 	}
 	if s.reach != nil && *s.reach <= 0 && !math.IsNaN(s.optimum(ctx)) { // a file's loss may be negative, but no gap

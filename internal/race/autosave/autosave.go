@@ -45,10 +45,10 @@ func (s *Slot) Save(spec config.Spec, force bool) error {
 		return err
 	}
 	folder := filepath.Dir(s.path)
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+	if err := os.MkdirAll(folder, 0o700); err != nil { // a race names its owner's files
 		return err
 	}
-	if err := output.WritePrivate(s.path, text); err != nil {
+	if err := output.WriteBytes(s.path, text); err != nil {
 		return err
 	}
 	if s.last == nil {

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +11,6 @@ import (
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race"
 	"sgdtui/internal/race/config"
-	"sgdtui/internal/race/labs"
 	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/modelfile"
 )
@@ -22,25 +22,10 @@ type winner struct {
 	By   metrics.Column
 }
 
-// choosable are the columns by which a run can be chosen.
-var choosable = []metrics.Column{metrics.Objective, metrics.ValLoss, metrics.ValAccuracy}
-
-func (r Results) metric() (metrics.Column, bool) {
-	at := slices.IndexFunc(choosable, func(c metrics.Column) bool { return c.String() == r.Metric })
-	return choosable[max(at, 0)], at >= 0
-}
-
-// CheckMetric refuses a metric that the problem does not have.
-func (r Results) CheckMetric(lab *labs.Lab) error {
-	metric, _ := r.metric()
-	return lab.CheckMetric(metric)
-}
-
 // winnerOf finds the best run by the metric. It reports false if every run has failed.
 func (r Results) winnerOf(frame *race.Frame) (best winner, found bool) {
-	var given bool
-	best.By, given = r.metric()
-	if !given && frame.Lab.Val != nil {
+	best.By, _ = metrics.Named(cmp.Or(r.Metric, "objective"))
+	if r.Metric == "" && frame.Lab.Val != nil {
 		best.By = metrics.ValLoss
 	}
 	key := func(run *race.RunFrame) []float64 {
@@ -92,25 +77,15 @@ func (r Results) DescribeBest(frame *race.Frame) string {
 
 // Check refuses a file that the race could not fill, and a metric that there is not.
 func (r Results) Check(spec config.Spec) error {
-	if _, known := r.metric(); !known && r.Metric != "" {
-		return config.Wrongf("the metric cannot be %q: it takes one of %v", r.Metric, choosable)
+	if r.Model != "" && spec.IsOwn() {
+		return config.Wrongf("--model-out saves a model that predicts, and a problem file states only a loss: " +
+			"--weights-out saves its weights")
 	}
-	if r.Model == "" {
-		return nil
-	}
-	return refuseModel(spec)
-}
-
-func refuseModel(spec config.Spec) error {
-	if !spec.IsOwn() {
-		return nil
-	}
-	return config.Wrongf("--model-out saves a model that predicts, and a problem file states only a loss: " +
-		"--weights-out saves its weights")
+	return config.Wrong(metrics.CheckMetric(cmp.Or(r.Metric, "objective")))
 }
 
 func (r Results) writeModel(w io.Writer, frame *race.Frame) error {
-	if err := refuseModel(frame.Spec); err != nil { // the dashboard may have opened a problem file since
+	if err := r.Check(frame.Spec); err != nil { // the dashboard may have opened a problem file since
 		return err
 	}
 	best, found := r.winnerOf(frame)

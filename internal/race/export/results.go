@@ -24,22 +24,17 @@ type result struct {
 	write func(io.Writer, *race.Frame) error
 }
 
-func (r Results) wanted() (wanted []result) {
-	for _, each := range []result{
+func (r Results) all() []result {
+	return []result{
 		{output.Named{Flag: "--weights-out", Path: r.Weights}, writeWeights},
 		{output.Named{Flag: "--model-out", Path: r.Model}, r.writeModel},
 		{output.Named{Flag: "--config-out", Path: r.Config}, r.writeConfig},
-	} {
-		if each.Path != "" {
-			wanted = append(wanted, each)
-		}
 	}
-	return wanted
 }
 
-// Named lists the files that are wanted, for [output.Check].
+// Named lists the files, for [output.Check].
 func (r Results) Named() (named []output.Named) {
-	for _, each := range r.wanted() {
+	for _, each := range r.all() {
 		named = append(named, each.Named)
 	}
 	return named
@@ -64,7 +59,7 @@ func (r Results) SaveUnfinished(frame *race.Frame) (paths []string, err error) {
 }
 
 func (r Results) save(frame *race.Frame, commit func(*output.File) error) (err error) {
-	for _, each := range r.wanted() {
+	for _, each := range r.all() {
 		err = errors.Join(err, each.save(frame, commit))
 	}
 	return err
@@ -72,7 +67,7 @@ func (r Results) save(frame *race.Frame, commit func(*output.File) error) (err e
 
 func (r result) save(frame *race.Frame, commit func(*output.File) error) error {
 	// The dashboard may have opened other data since the flags were checked.
-	if err := output.Check(frame.Spec.Inputs(), r.Named); err != nil {
+	if err := output.Check(frame.Spec.Inputs(), r.Named); err != nil || r.Path == "" {
 		return err
 	}
 	file, err := output.Create(r.Path)

@@ -35,7 +35,6 @@ type Lab struct {
 	notes    []string // for the statement
 
 	logs        logBook
-	searching   searches
 	constants   atomic.Pointer[theory.Constants]
 	trialFaults sync.Map // from a method to a note
 	resolved    sync.Map // from settings as asked to settings as found

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/parallel"
@@ -34,7 +33,7 @@ func (lab *Lab) ResolveFor(
 	if found, ok := lab.resolved.Load(asked); ok {
 		return found.(solvers.Settings), nil
 	}
-	defer lab.noteSearch(settings.Method().Name)()
+	lab.hooks.Tell("choosing steps", -1)
 	if settings.Text("step") == engine.Theory {
 		constants, err := lab.Constants(ctx)
 		if err != nil {
@@ -68,31 +67,6 @@ func (lab *Lab) trialNotes() (notes []string) {
 	}
 	slices.Sort(notes)
 	return notes
-}
-
-// searches names the methods whose automatic values are being found, oldest first.
-type searches struct {
-	sync.Mutex
-	names []string
-}
-
-// noteSearch keeps the progress line on the oldest search that is still going on.
-func (lab *Lab) noteSearch(name string) (done func()) {
-	const choosingFor = "choosing a step for "
-	s := &lab.searching
-	s.Lock()
-	defer s.Unlock()
-	s.names = append(s.names, name)
-	lab.hooks.Tell(choosingFor+s.names[0], -1)
-	return func() {
-		s.Lock()
-		defer s.Unlock()
-		at := slices.Index(s.names, name)
-		s.names = slices.Delete(s.names, at, at+1)
-		if len(s.names) > 0 {
-			lab.hooks.Tell(choosingFor+s.names[0], -1)
-		}
-	}
 }
 
 func needsResolving(settings solvers.Settings) bool {

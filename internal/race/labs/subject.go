@@ -45,9 +45,9 @@ func (lab *Lab) Samples() int { return lab.Train.Shape().Samples }
 func (lab *Lab) Classifies() bool { return lab.Network() != nil && lab.Train.Set().Classes != nil }
 
 // CheckMetric refuses to choose by a column that the problem does not have.
-func (lab *Lab) CheckMetric(metric metrics.Column) error {
-	switch {
-	case metric != metrics.Objective && lab.Val == nil:
+func (lab *Lab) CheckMetric(name string) error {
+	switch metric, named := metrics.Named(name); {
+	case named && metric != metrics.Objective && lab.Val == nil:
 		return config.Wrongf("the metric %s needs validation rows: give --validation 0.2 or --val-data FILE",
 			metric)
 	case metric == metrics.ValAccuracy && !lab.Classifies():

@@ -2,7 +2,9 @@
 package metrics
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
@@ -51,6 +53,20 @@ var columnNames = [NumColumns]string{
 
 // String is the column's name in a CSV file.
 func (c Column) String() string { return columnNames[c] }
+
+// Named finds a measured column by that name. If there is none, the column is −1.
+func Named(name string) (Column, bool) {
+	at := slices.Index(columnNames[:Estimated], name)
+	return Column(at), at >= 0
+}
+
+// CheckMetric refuses the name of any column but those by which runs can be chosen.
+func CheckMetric(name string) error {
+	if c, _ := Named(name); c != Objective && c != ValLoss && c != ValAccuracy {
+		return fmt.Errorf("the metric cannot be %q: it takes %s, %s or %s", name, Objective, ValLoss, ValAccuracy)
+	}
+	return nil
+}
 
 // Format shows one of the column's values in the form that suits it.
 func (c Column) Format(x float64) string {

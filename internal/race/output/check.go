@@ -3,6 +3,8 @@ package output
 import (
 	"fmt"
 	"os"
+
+	"sgdtui/internal/race/config"
 )
 
 // Named is an output and the flag that names it. An empty path is an output that is not wanted.
@@ -13,16 +15,6 @@ func Out(path string) Named { return Named{"--out", path} }
 
 // Standard is the path that stands for standard input or output.
 const Standard = "-"
-
-// ClashError is an output that would overwrite an input or another output.
-type ClashError struct {
-	Output Named
-	Other  string
-}
-
-func (e *ClashError) Error() string {
-	return fmt.Sprintf("%s would overwrite %s: choose another name", e.Output, e.Other)
-}
 
 func (n Named) String() string {
 	if n.Path == Standard {
@@ -42,6 +34,7 @@ func Check(inputs []string, outputs ...Named) error {
 // Check refuses, before any work is done, an output that cannot be written or that is one of the
 // other files, however each is named.
 func (s Streams) Check(inputs []string, outputs ...Named) error {
+	const clash = "%s would overwrite %s: choose another name"
 	type used struct {
 		place
 		what string
@@ -64,7 +57,7 @@ func (s Streams) Check(inputs []string, outputs ...Named) error {
 			continue
 		}
 		if out.Path == Standard && standardTaken {
-			return &ClashError{Named{out.Flag, `"-"`}, "what goes to standard output"}
+			return config.Wrongf(clash, out.Flag+` "-"`, "what goes to standard output")
 		}
 		standardTaken = standardTaken || out.Path == Standard
 		at, err := find(out.Path, s.Out)
@@ -73,7 +66,7 @@ func (s Streams) Check(inputs []string, outputs ...Named) error {
 		}
 		for _, other := range taken {
 			if err == nil && at.is(other.place) {
-				return &ClashError{out, other.what}
+				return config.Wrongf(clash, out, other.what)
 			}
 		}
 		if !at.stream { // opening a pipe would use it up

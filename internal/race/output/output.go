@@ -24,9 +24,7 @@ type File struct {
 }
 
 // Create starts a file. Follow it with a deferred Discard.
-func Create(path string) (*File, error) { return create(path, 0o666) }
-
-func create(path string, mode fs.FileMode) (_ *File, err error) {
+func Create(path string) (_ *File, err error) {
 	f := &File{name: path}
 	if f.place, err = locate(path); err != nil {
 		return nil, f.failed(err)
@@ -35,7 +33,7 @@ func create(path string, mode fs.FileMode) (_ *File, err error) {
 		f.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		return f, f.failed(err)
 	}
-	old := f.place.present
+	old, mode := f.place.present, fs.FileMode(0o666)
 	if old != nil {
 		// Renaming needs only the folder's leave, and would replace a file that is read-only.
 		probe, err := os.OpenFile(f.place.path, os.O_WRONLY, 0)
@@ -144,14 +142,8 @@ func (f *File) Discard() {
 	f.file = nil
 }
 
-// Write makes a file of what fill writes, unless fill fails.
-func Write(path string, fill func(io.Writer) error) error { return write(path, 0o666, fill) }
-
 // WriteBytes makes a file of the text.
-func WriteBytes(path string, text []byte) error { return write(path, 0o666, Bytes(text)) }
-
-// WritePrivate is WriteBytes for a file that only its owner may read.
-func WritePrivate(path string, text []byte) error { return write(path, 0o600, Bytes(text)) }
+func WriteBytes(path string, text []byte) error { return Write(path, Bytes(text)) }
 
 // Bytes fills a file with the text.
 func Bytes(text []byte) func(io.Writer) error {
@@ -161,8 +153,9 @@ func Bytes(text []byte) func(io.Writer) error {
 	}
 }
 
-func write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
-	f, err := create(path, mode)
+// Write makes a file of what fill writes, unless fill fails.
+func Write(path string, fill func(io.Writer) error) error {
+	f, err := Create(path)
 	if err != nil {
 		return err
 	}
