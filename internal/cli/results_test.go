@@ -127,3 +127,10 @@ func TestAStandardisedLossSaysSoBesideTheErrorInTheTargetsUnits(t *testing.T) {
 		t.Errorf("the summary is\n%s", said)
 	}
 }
+
+func TestALaneWithItsOwnStepIsNotCalledAutomatic(t *testing.T) {
+	_, report := rankingOf(t, "--data logistic --samples 100 --epochs 2 --seeds 1 -m sgd -m sgd:step=3 --grid step=0.1")
+	if !strings.Contains(report, " sgd #2 ") {
+		t.Errorf("got %s", report)
+	}
+}

@@ -50,7 +50,7 @@ func (s *Stage) conclude(ctx context.Context, frame *race.Frame, change change) 
 		return s.failed(fault, change.any), nil
 	}
 	run := &readings{ctx: ctx, frame: frame, mean: s.View == "theory"}
-	run.x, _ = ColumnNamed(cmp.Or(s.X, "iteration"))
+	run.x, _ = metrics.Named(cmp.Or(s.X, "iteration"))
 	scope := &formula.Scope{Named: s.Measure, Read: run.read, Parting: run.parting}
 	for i := 0; i < len(s.Tried) && change.any; i++ {
 		text, fault, err := s.Tried[i].test(scope)

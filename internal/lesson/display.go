@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race/metrics"
@@ -26,12 +25,6 @@ type Display struct {
 
 // Views are the dashboard's views, as a stage names them.
 var Views = []string{"overview", "lanes", "model", "theory", "iteration", "memory", "geometry", "descent", "proximal"}
-
-// ColumnNamed finds a column by its name in a CSV file.
-func ColumnNamed(name string) (metrics.Column, bool) {
-	at := slices.Index(columnNames(metrics.Iteration), name)
-	return metrics.Column(at), at >= 0
-}
 
 // columnNames lists the measured columns from one on.
 func columnNames(from metrics.Column) (names []string) {

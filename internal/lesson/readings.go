@@ -50,7 +50,7 @@ func (r *readings) read(name string, lane int) (formula.Curve, error) {
 	case at < 0:
 		return formula.Curve{}, nil
 	}
-	if column, isColumn := ColumnNamed(name); isColumn {
+	if column, isColumn := metrics.Named(name); isColumn {
 		return r.column(at, column), nil
 	}
 	if derive := derived[name]; derive != nil {

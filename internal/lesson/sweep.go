@@ -208,7 +208,7 @@ func (s *Stage) measureAt(ctx context.Context, hooks labs.Hooks, value float64, 
 }
 
 func median(ends []metrics.Row, quantity string, target float64) float64 {
-	column, _ := ColumnNamed(quantity)
+	column, _ := metrics.Named(quantity)
 	switch quantity {
 	case Work:
 		column = metrics.GradEvals

@@ -77,3 +77,11 @@ func TestASweepSaysWhenTheStepHasNoEffect(t *testing.T) {
 		t.Error(said)
 	}
 }
+
+func TestASweepSaysWhenAFileOverrunsItsBudget(t *testing.T) {
+	file := writeMethod(t, "greedy.star",
+		"def step(s):\n    for i in range(50):\n        s.w = s.w - s.alpha * s.grad(s.w)\n")
+	said := start(t, t.TempDir(), "--data", "logistic", "--samples", "100",
+		"--epochs", "3", "--seeds", "1", "-m", file, "--grid", "step=0.1").finish(t, 0)
+	expect(t, said, `greedy.star #1 overran its budget .* 50 epochs`)
+}

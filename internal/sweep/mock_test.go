@@ -176,6 +176,11 @@ func TestALimitIsNamedWithItsOption(t *testing.T) {
 	}
 }
 
+func TestTasksThatFinishNothingHaveTheirLastWordsQuoted(t *testing.T) {
+	mockSlurm{instead: `printf 'starting\nout of luck\n' >"$logs/${id}_0.log"`}.install(t)
+	expect(t, fmt.Sprint(follow(t, t.TempDir(), sweep.Cluster{}).err), `3_0.log: out of luck$`)
+}
+
 func TestAFailoverBetweenRoundsIsWaitedOut(t *testing.T) {
 	// The first round asks three times.
 	jobs := mockSlurm{beforeSqueue: `echo >>asked; n=$(wc -l <asked); if [ $n -gt 3 ] && [ $n -le 20 ]; then ` +

@@ -221,3 +221,33 @@ func TestLossesAsGoodAsZeroShowAsEqual(t *testing.T) {
 		t.Errorf("the table is %s", table)
 	}
 }
+
+func TestNegativeLossesAreComparedByTheirDifferences(t *testing.T) {
+	o := &Outcome{Metric: Objective, Optimum: math.NaN(), Samples: 10}
+	o.Winners.File = "bowl.star"
+	o.Standings = []Standing{standingOf(1, -5, -6, -7), standingOf(2, -4, -4.9, -6.1)}
+	o.rank(nil)
+	// The differences are 1, 1.1 and 0.9, so t² = 300, and with two degrees of freedom p = 1 − t/√(t² + 2).
+	if c := o.Comparisons[0]; !c.Separated || math.Abs(c.P-(1-math.Sqrt(300.0/302))) > 1e-12 {
+		t.Errorf("got %+v", c)
+	}
+	if e := o.Standings[0].Objective; !(e.Low < -6) {
+		t.Errorf("the interval %+v is cut at 0", e)
+	}
+}
+
+func TestNoTargetLiesWhereRoundingDecides(t *testing.T) {
+	o := ranked(1, nil, standingOf(1, 1, 1, 1), standingOf(2, 1+1e-14, 1+1e-14, 1+1e-14))
+	if o.Target != 1+1e-10 {
+		t.Errorf("the target is a gap of %g", o.Target-1)
+	}
+}
+
+func TestALeadOnFewSeedsIsDoubtedWhereMinimaMayDiffer(t *testing.T) {
+	for optimum, want := range map[float64]bool{0: false, math.NaN(): true} {
+		cautions := ranked(optimum, nil, standingOf(1, 1, 1.1, 1), standingOf(2, 5, 5.2, 5.1)).Cautions()
+		if strings.Contains(fmt.Sprint(cautions), "different minima") != want {
+			t.Errorf("with the optimum %g the cautions are %q", optimum, cautions)
+		}
+	}
+}

@@ -42,7 +42,7 @@ func (s *State) ShowsSweep() bool { return s.Caption != nil && s.Caption.Chart !
 // Arrange shows the frame as the caption's stage asks.
 func (s *State) Arrange(c *Caption) {
 	column := func(name string) metrics.Column {
-		if column, named := lesson.ColumnNamed(name); named {
+		if column, named := metrics.Named(name); named {
 			return column
 		}
 		return Automatic

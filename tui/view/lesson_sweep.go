@@ -11,6 +11,7 @@ import (
 	"sgdtui/internal/lesson"
 	"sgdtui/internal/picture"
 	"sgdtui/internal/picture/canvas"
+	"sgdtui/internal/race/metrics"
 	"sgdtui/internal/race/naming"
 	"sgdtui/tui/view/charts"
 )
@@ -60,7 +61,7 @@ func (d *drawing) sweepChart(quantity string) *picture.Panel {
 	if c.Sweep.Vary == "target" {
 		goal = " to reach the gap"
 	}
-	switch column, _ := lesson.ColumnNamed(quantity); quantity {
+	switch column, _ := metrics.Named(quantity); quantity {
 	case lesson.Work:
 		p.Title = "Sample gradients" + goal
 	case lesson.Iterations:
