@@ -51,9 +51,6 @@ func (b Box) crossing(from, to Point) (enter, leave float64) {
 
 // clipPolygon cuts off what lies beyond each side in turn.
 func (b Box) clipPolygon(outline []Point) []Point {
-	if !slices.ContainsFunc(outline, func(at Point) bool { return !b.holds(at) }) {
-		return outline
-	}
 	for _, depth := range []func(Point) float64{
 		func(p Point) float64 { return p.X - b.Left }, func(p Point) float64 { return b.Right - p.X },
 		func(p Point) float64 { return p.Y - b.Top }, func(p Point) float64 { return b.Bottom - p.Y },

@@ -25,7 +25,6 @@ const noAnswer = "q=2"
 type kitty struct {
 	ids    uint32   // how many have been used
 	spare  []uint32 // those that have been freed
-	raw    []byte
 	packed bytes.Buffer
 	packer *zlib.Writer
 }
@@ -83,16 +82,14 @@ func (k *kitty) takeID() uint32 {
 }
 
 func (k *kitty) pack(p *panel, piece image.Rectangle) []byte {
-	k.raw = k.raw[:0]
-	for from, to := range p.rows(piece) {
-		k.raw = append(k.raw, p.now.Pix[from:to]...)
-	}
 	if k.packer == nil {
 		k.packer, _ = zlib.NewWriterLevel(nil, zlib.BestSpeed) // fails only on an unknown level
 	}
 	k.packed.Reset()
 	k.packer.Reset(&k.packed)
-	_, _ = k.packer.Write(k.raw) // a buffer takes everything
+	for from, to := range p.rows(piece) {
+		_, _ = k.packer.Write(p.now.Pix[from:to]) // a buffer takes everything
+	}
 	_ = k.packer.Close()
 	return k.packed.Bytes()
 }

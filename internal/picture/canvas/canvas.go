@@ -41,7 +41,6 @@ type Canvas struct {
 
 	colors  colorprofile.Profile
 	escapes map[Style]string // what goes before text
-	size    int              // of the last rendering
 }
 
 // New returns an empty canvas that renders with the colours that a terminal has.
@@ -64,7 +63,6 @@ func (c *Canvas) Reset(width, height int, theme *themes.Theme) Area {
 // String renders the canvas as lines of exactly its width.
 func (c *Canvas) String() string {
 	var out strings.Builder
-	out.Grow(c.size + c.size/8)
 	for y := range c.height {
 		if y > 0 {
 			out.WriteByte('\n')
@@ -94,7 +92,6 @@ func (c *Canvas) String() string {
 		}
 		out.WriteString(closing)
 	}
-	c.size = out.Len()
 	return out.String()
 }
 

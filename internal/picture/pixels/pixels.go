@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"image"
 	"math"
-	"sync"
 
 	"sgdtui/internal/picture"
 	"sgdtui/themes"
@@ -19,7 +18,7 @@ type Sheet struct {
 	Paper, Ink themes.Color  // of the background, and of what has no colour
 }
 
-// painter holds the buffers that painting needs.
+// painter is a sheet being painted.
 type painter struct {
 	Sheet
 	dst      *image.RGBA
@@ -28,18 +27,10 @@ type painter struct {
 	touched  []int32 // the places in mask that are not 0
 }
 
-var painters = sync.Pool{New: func() any { return new(painter) }}
-
 // Paint draws over an opaque image whose bounds start at (0, 0).
 func (s Sheet) Paint(dst *image.RGBA, ops []picture.Op) {
-	p := painters.Get().(*painter)
-	p.Sheet, p.dst = s, dst
-	if size := dst.Stride / 4 * dst.Rect.Dy(); len(p.mask) < size {
-		p.mask = make([]uint8, size)
-	}
+	p := painter{Sheet: s, dst: dst, mask: make([]uint8, dst.Stride/4*dst.Rect.Dy())}
 	p.paint(ops)
-	p.dst = nil
-	painters.Put(p)
 }
 
 func (p *painter) paint(ops []picture.Op) {
