@@ -25,7 +25,7 @@ type BuiltinOption struct {
 // Builtins lists the generated sets.
 func Builtins() []Builtin {
 	var all []Builtin
-	for _, recipe := range generate.Recipes() {
+	for _, recipe := range generate.Recipes {
 		all = append(all, describeRecipe(recipe))
 	}
 	return all

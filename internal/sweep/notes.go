@@ -26,7 +26,7 @@ func (o *Outcome) Budget() string {
 // RankedBy says what the methods were tuned for and ranked by.
 func (o *Outcome) RankedBy() string {
 	if o.ByWork {
-		return "the epochs to " + o.describeLevel(o.Target, o.Metric)
+		return "the epochs to " + o.Goal()
 	}
 	return string(o.Metric)
 }
@@ -62,13 +62,13 @@ func (o *Outcome) Legend() []string {
 			"with Holm's correction for the number of pairs.", 100*Confidence, test)
 	}
 	if slices.ContainsFunc(o.Standings, func(s Standing) bool { return s.EpochsToTarget < math.Inf(1) }) {
-		until := o.describeLevel(o.Target, o.Metric)
+		until := o.Goal()
 		if !o.ByWork {
 			until += ", with settings tuned for their end and not for that"
 		}
 		lines.addf("“to target” is the median number of epochs until %s.", until)
 	} else if !math.IsNaN(o.Target) {
-		lines.addf("No method reaches %s on most seeds.", o.describeLevel(o.Target, o.Metric))
+		lines.addf("No method reaches %s on most seeds.", o.Goal())
 	}
 	if !o.ByWork && slices.ContainsFunc(o.Standings, Standing.Converged) {
 		lines.addf("Methods that converge, to %s on every seed, are ranked by the epochs that this took.",

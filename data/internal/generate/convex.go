@@ -7,68 +7,61 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-func designOptions(condition string) []Option {
-	return []Option{
-		{Name: "features", Default: "20", Summary: "number of features", lowest: 1, highest: 1000, whole: true},
-		{Name: "condition", Default: condition, Summary: "condition number of XᵀX/n, whose largest eigenvalue is 1",
-			lowest: 1, highest: 1e12},
-		{Name: "rotate", Default: "1", Summary: "1 makes the conditioning a matter of correlation, 0 of feature scales",
-			highest: 1, whole: true},
-		{Name: "lengths", Default: "0", Summary: "deviation of the log of a factor on each row", highest: 5},
-	}
+var designOptions = []Option{
+	{Name: "features", Default: "20", Summary: "number of features", lowest: 1, highest: 1000, whole: true},
+	{Name: "condition", Default: "10", Summary: "condition number of XᵀX/n, whose largest eigenvalue is 1",
+		lowest: 1, highest: 1e12},
+	{Name: "rotate", Default: "1", Summary: "1 makes the conditioning a matter of correlation, 0 of feature scales",
+		highest: 1, whole: true},
+	{Name: "lengths", Default: "0", Summary: "deviation of the log of a factor on each row", highest: 5},
 }
 
-func logisticSet() Recipe {
-	return Recipe{
-		Name: "logistic", Samples: 2000, Options: designOptions("10"),
-		Summary: "dense features with labels drawn from a logistic model, so that no plane separates them",
-		generate: func(g *generator) (*Set, error) {
-			const scoreDeviation = 3 // the best plane then gets about 84%
-			s, scores, err := g.linearModel(false)
-			if err != nil {
-				return nil, err
-			}
-			s.Classes = twoClasses()
-			for i, score := range scores {
-				s.Targets[i] = g.logisticLabel(scoreDeviation * score)
-			}
-			return s, nil
-		},
-	}
+var logisticSet = Recipe{
+	Name: "logistic", Samples: 2000, Options: designOptions,
+	Summary: "dense features with labels drawn from a logistic model, so that no plane separates them",
+	generate: func(g *generator) (*Set, error) {
+		const scoreDeviation = 3 // the best plane then gets about 84%
+		s, scores, err := g.linearModel(false)
+		if err != nil {
+			return nil, err
+		}
+		s.Classes = twoClasses()
+		for i, score := range scores {
+			s.Targets[i] = g.logisticLabel(scoreDeviation * score)
+		}
+		return s, nil
+	},
 }
 
-func leastSquaresSet() Recipe {
-	noise := Option{Name: "noise", Default: "0.3", Summary: "standard deviation of the noise on a signal of size 1",
-		highest: 1e6}
-	return Recipe{
-		Name: "least-squares", Samples: 1000, Options: append(designOptions("10"), noise),
-		Summary: "linear regression with a chosen condition number",
-		generate: func(g *generator) (*Set, error) {
-			s, scores, err := g.linearModel(true)
-			if err != nil {
-				return nil, err
-			}
-			for i, score := range scores {
-				s.Targets[i] = score + g.settings["noise"]*g.NormFloat64()
-			}
-			return s, nil
-		},
-	}
+var leastSquaresSet = Recipe{
+	Name: "least-squares", Samples: 1000,
+	Options: append(designOptions, Option{
+		Name: "noise", Default: "0.3", Summary: "standard deviation of the noise on a signal of size 1", highest: 1e6,
+	}),
+	Summary: "linear regression with a chosen condition number",
+	generate: func(g *generator) (*Set, error) {
+		s, scores, err := g.linearModel(true)
+		if err != nil {
+			return nil, err
+		}
+		for i, score := range scores {
+			s.Targets[i] = score + g.settings["noise"]*g.NormFloat64()
+		}
+		return s, nil
+	},
 }
 
-func quadraticsSet() Recipe {
-	return Recipe{
-		Name: "quadratics", Samples: 101,
-		Summary: "one-dimensional quadratics ½(w − yᵢ)² with evenly spread minimisers",
-		Options: []Option{{Name: "centre", Default: "5", Summary: "the minimisers run from centre − 1 to centre + 1",
-			lowest: -1e6, highest: 1e6}},
-		generate: func(g *generator) (*Set, error) {
-			return g.dense(1, nil, func(i int, x []float64) float64 {
-				x[0] = 1
-				return g.settings["centre"] + float64(2*i-(g.samples-1))/float64(g.samples-1)
-			})
-		},
-	}
+var quadraticsSet = Recipe{
+	Name: "quadratics", Samples: 101,
+	Summary: "one-dimensional quadratics ½(w − yᵢ)² with evenly spread minimisers",
+	Options: []Option{{Name: "centre", Default: "5", Summary: "the minimisers run from centre − 1 to centre + 1",
+		lowest: -1e6, highest: 1e6}},
+	generate: func(g *generator) (*Set, error) {
+		return g.dense(1, nil, func(i int, x []float64) float64 {
+			x[0] = 1
+			return g.settings["centre"] + float64(2*i-(g.samples-1))/float64(g.samples-1)
+		})
+	},
 }
 
 // linearModel draws Gaussian features whose covariance has eigenvalues spaced geometrically from 1

@@ -33,17 +33,15 @@ type Option struct {
 }
 
 // Recipes lists the generated sets.
-func Recipes() []Recipe {
-	return []Recipe{
-		demoSet(), highamSet(), moonsSet(), circlesSet(), xorSet(), spiralsSet(),
-		logisticSet(), leastSquaresSet(), sparseTextSet(), quadraticsSet(), shapesSet(),
-	}
+var Recipes = []Recipe{
+	demoSet(), highamSet(), moonsSet, circlesSet, xorSet, spiralsSet,
+	logisticSet, leastSquaresSet, sparseTextSet, quadraticsSet, shapesSet,
 }
 
 // Lookup finds the set named by the part of spec before any colon.
 func Lookup(spec string) (Recipe, bool) {
 	name, _, _ := strings.Cut(spec, ":")
-	for _, r := range Recipes() {
+	for _, r := range Recipes {
 		if r.Name == name {
 			return r, true
 		}

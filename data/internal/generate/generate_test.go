@@ -9,7 +9,7 @@ import (
 
 func TestSetsAtTheirSmallestAreFinite(t *testing.T) {
 	infinite := func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
-	for _, r := range Recipes() {
+	for _, r := range Recipes {
 		spec, samples := r.Name+":", 2
 		for k, option := range r.Options {
 			spec += fmt.Sprintf("%s%s=%v", ","[:min(k, 1)], option.Name, option.lowest)

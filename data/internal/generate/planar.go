@@ -41,37 +41,31 @@ func planarSet(name, summary, noise string, point func(g *generator, class float
 	}
 }
 
-func moonsSet() Recipe {
-	return planarSet("moons", "two interleaved half circles", "0.15", func(g *generator, class float64) (x, y float64) {
+var moonsSet = planarSet("moons", "two interleaved half circles", "0.15",
+	func(g *generator, class float64) (x, y float64) {
 		sin, cos := math.Sincos(math.Pi * g.Float64())
 		side := 1 - 2*class
 		return side * (cos - 0.5), side * (sin - 0.25)
 	})
-}
 
-func circlesSet() Recipe {
-	return planarSet("circles", "a ring inside a ring", "0.15", func(g *generator, class float64) (x, y float64) {
+var circlesSet = planarSet("circles", "a ring inside a ring", "0.15",
+	func(g *generator, class float64) (x, y float64) {
 		sin, cos := math.Sincos(2 * math.Pi * g.Float64())
 		radius := 0.7 + 0.8*class
 		return radius * cos, radius * sin
 	})
-}
 
-func xorSet() Recipe {
-	const summary = "four clusters, opposite corners in one class"
-	return planarSet("xor", summary, "0.4", func(g *generator, class float64) (x, y float64) {
+var xorSet = planarSet("xor", "four clusters, opposite corners in one class", "0.4",
+	func(g *generator, class float64) (x, y float64) {
 		x = float64(2*g.IntN(2) - 1)
 		return x, x * (1 - 2*class)
 	})
-}
 
-func spiralsSet() Recipe {
-	const summary = "two arms that wind round each other"
-	return planarSet("spirals", summary, "0.08", func(g *generator, class float64) (x, y float64) {
+var spiralsSet = planarSet("spirals", "two arms that wind round each other", "0.08",
+	func(g *generator, class float64) (x, y float64) {
 		const turns = 1.25
 		along := math.Sqrt(g.Float64()) // the root spreads points evenly along an arm
 		sin, cos := math.Sincos(2*math.Pi*turns*along + math.Pi*class)
 		radius := 0.15 + 1.85*along
 		return radius * cos, radius * sin
 	})
-}

@@ -22,14 +22,12 @@ var outlines = []struct {
 	}},
 }
 
-func shapesSet() Recipe {
-	return Recipe{
-		Name: "shapes", Samples: 1000,
-		Summary: "16 × 16 images of four shapes, each anywhere in its frame",
-		Options: []Option{{Name: "noise", Default: "0.2", Summary: "deviation of each pixel's noise", highest: 1e6}},
+var shapesSet = Recipe{
+	Name: "shapes", Samples: 1000,
+	Summary: "16 × 16 images of four shapes, each anywhere in its frame",
+	Options: []Option{{Name: "noise", Default: "0.2", Summary: "deviation of each pixel's noise", highest: 1e6}},
 
-		generate: generateShapes,
-	}
+	generate: generateShapes,
 }
 
 // generateShapes places each shape at random, so that a dense network must learn it in every place.

@@ -15,18 +15,16 @@ const (
 	zipfOffset        = 10 // word k has frequency about 1/(k + zipfOffset), as if stop words were removed
 )
 
-func sparseTextSet() Recipe {
-	return Recipe{
-		Name: "sparse-text", Samples: 5000,
-		Summary: "documents of Zipf-distributed words as sparse unit rows, two classes",
-		Options: []Option{
-			{Name: "features", Default: "10000", Summary: "size of the vocabulary",
-				lowest: 2, highest: 1e7, whole: true},
-			{Name: "copies", Default: "1", Summary: "times that each row is repeated",
-				lowest: 1, highest: 1000, whole: true},
-		},
-		generate: generateDocuments,
-	}
+var sparseTextSet = Recipe{
+	Name: "sparse-text", Samples: 5000,
+	Summary: "documents of Zipf-distributed words as sparse unit rows, two classes",
+	Options: []Option{
+		{Name: "features", Default: "10000", Summary: "size of the vocabulary",
+			lowest: 2, highest: 1e7, whole: true},
+		{Name: "copies", Default: "1", Summary: "times that each row is repeated",
+			lowest: 1, highest: 1000, whole: true},
+	},
+	generate: generateDocuments,
 }
 
 func generateDocuments(g *generator) (*Set, error) {
