@@ -29,9 +29,11 @@ func (s *Sweep) save(o *Outcome) error {
 		return err
 	}
 	return cmp.Or(
-		sheet.WriteFile(s.folder.join(CurvesFile), o.curveRows()), sheet.WriteFile(s.folder.join(PairsFile), o.pairRows()),
+		sheet.WriteFile(s.folder.join(CurvesFile), o.curveRows()),
+		sheet.WriteFile(s.folder.join(PairsFile), o.pairRows()),
 		s.folder.write(BestFile, best), s.folder.write(TableFile, o.latex()), s.folder.write(ChartFile, chart),
-		sheet.WriteFile(s.folder.join(RankingFile), o.RankingRows()), sheet.WriteFile(s.folder.join(TrialsFile), trials))
+		sheet.WriteFile(s.folder.join(RankingFile), o.RankingRows()),
+		sheet.WriteFile(s.folder.join(TrialsFile), trials))
 }
 
 func (o *Outcome) trialRows() ([][]string, error) {
