@@ -76,7 +76,6 @@ func (m *Model) nextSmoothing() {
 	}
 }
 
-// closeSomething closes whatever is uppermost.
 func (m *Model) closeSomething() {
 	switch {
 	case m.Box != view.NoBox:

@@ -127,7 +127,6 @@ func (m *Model) keepAxis(before metrics.Column) {
 	}
 }
 
-// beginProblem starts afresh on a new problem.
 func (m *Model) beginProblem(lab *labs.Lab, newData bool) {
 	m.Ghosts, m.Zoom, m.Cursor = nil, nil, nil
 	m.forgetStudies()

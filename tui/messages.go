@@ -39,7 +39,6 @@ func (m *Model) show(message view.Message) {
 	})
 }
 
-// errorText makes an error fit to show.
 func errorText(err error) string {
 	return format.PlainText(strings.ReplaceAll(err.Error(), "\n", "; "))
 }

@@ -38,7 +38,6 @@ func (m *Model) quit() {
 	})
 }
 
-// keepLeaving takes the next step out.
 func (m *Model) keepLeaving() {
 	switch {
 	case m.running != nil && m.running.exports:

@@ -35,7 +35,6 @@ func (m *Model) keepStudiesFresh() {
 	}
 }
 
-// refresh redoes a study that is out of date.
 func (m *Model) refresh(state *studyState, study view.Study) {
 	frame, racing := m.Frame, !m.Status.Paused && !m.Frame.Done
 	resting := racing && time.Now().Before(state.rested)

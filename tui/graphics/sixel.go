@@ -30,7 +30,6 @@ type sixel struct {
 	bands   []byte
 }
 
-// sixelLine is one colour's part of a band.
 type sixelLine struct {
 	text  []byte
 	width int

@@ -27,7 +27,6 @@ const (
 	ProximalPage              // the step's two halves: the gradient's and the penalty's
 )
 
-// page describes a view.
 type page struct {
 	name, title string // for lessons and flags, and for its tab
 	// draw places the view's panels with [drawing.panel], and may write round them.

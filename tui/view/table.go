@@ -12,7 +12,6 @@ import (
 	"sgdtui/tui/view/styled"
 )
 
-// tableColumn is a column of the table of lanes.
 type tableColumn struct {
 	heading     string
 	width       int

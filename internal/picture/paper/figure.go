@@ -29,7 +29,6 @@ type Figure struct {
 // FontSizeFor is the size of a paper's captions, which on a slide grows with the width.
 func FontSizeFor(width float64) float64 { return 8 * max(1, width/(7*Inch)) }
 
-// trendNote explains the ink of a noisy curve.
 const trendNote = "bold lines are the trends of the faint ones"
 
 // Lengths in lines of text.

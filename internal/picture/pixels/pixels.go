@@ -18,7 +18,6 @@ type Sheet struct {
 	Paper, Ink themes.Color  // of the background, and of what has no colour
 }
 
-// painter is a sheet being painted.
 type painter struct {
 	Sheet
 	dst      *image.RGBA

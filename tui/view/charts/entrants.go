@@ -14,7 +14,6 @@ import (
 
 const mostLanes = 4 * config.MaxLanes
 
-// entrant is a lane of one of a figure's tables.
 type entrant struct {
 	Lane
 	*recordedLane

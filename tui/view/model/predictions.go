@@ -11,7 +11,6 @@ import (
 	"sgdtui/tui/view/look"
 )
 
-// classWidth is the room for a class's name.
 const classWidth = 12
 
 // Predictions is a classifier's decision regions or, with no classes, a regression's predictions with the
@@ -44,7 +43,6 @@ func addRegression(p *picture.Panel, l *look.Look, b *scene.Boundary) {
 	p.Add(picture.Path{Points: diagonal, Color: l.Theme.Dim, Stroke: picture.Dashed}, cloud)
 }
 
-// mostKeyedClasses is how many classes a legend names.
 const mostKeyedClasses = 10
 
 func addClasses(p *picture.Panel, l *look.Look, b *scene.Boundary, classes []string) {

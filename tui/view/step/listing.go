@@ -17,7 +17,6 @@ import (
 	"sgdtui/tui/view/styled"
 )
 
-// numberWidth is the room for a line's number.
 const numberWidth = 3
 
 // brevity is a way to save a listing's rows, together with those before it.
