@@ -23,13 +23,12 @@ const (
 )
 
 const (
-	callWork     = 500             // an iteration's overhead, in multiply-adds
-	fewestRows   = 256             // in a shrunk problem, and in a batch that counts as free of noise
-	fewestSteps  = 120             // in a trial
-	fewestQuiet  = fewestSteps / 8 // a batch without noise shows in so many what a step does
-	fewestDear   = 40              // on a network so large that fewestSteps would take more than all the trials may
-	fewestSparse = 500             // rare features take this many iterations to show that a step is too large
-	trialMarks   = 8               // a trial is measured so often
+	callWork    = 500             // an iteration's overhead, in multiply-adds
+	fewestRows  = 256             // in a shrunk problem, and in a batch that counts as free of noise
+	fewestSteps = 120             // in a trial
+	fewestQuiet = fewestSteps / 8 // a batch without noise shows in so many what a step does
+	fewestDear  = 40              // on a network so large that fewestSteps would take more than all the trials may
+	trialMarks  = 8               // a trial is measured so often
 	// A trial reads so many rows for each one that a mark reads, so measuring is the lesser part.
 	rowsPerRead = 16
 	mostRuns    = 4 // a trial lasts at most so many times as long as the real run
@@ -59,9 +58,6 @@ func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *tr
 	shape, tuning := setup.Problem.Shape(), settings.method.Tuning
 	t := &trials{setup: setup, settings: settings.Without("warmup"), factor: 1, forNoise: 1}
 	rows, batch, fewest := shape.Samples, settings.Batch(shape.Samples), float64(fewestSteps)
-	if shape.Support != nil {
-		fewest = fewestSparse
-	}
 	if batch > fewestRows {
 		fewest = fewestQuiet
 		batch = min(batch, max(fewestRows, int(work/fewestTrials/fewest)/shape.RowCost))
@@ -148,7 +144,7 @@ func (t *trials) opening(ctx context.Context, s *Solver) (search.Score, error) {
 	return search.Score{end}, err
 }
 
-// whole gives the objective near the end, and then at the earlier marks. It fails if it is above its
+// whole gives the objective at the end, and then at the earlier marks. It fails if it is above its
 // start at any mark of its second half, where a real run might have ended. A trial that the method's own
 // error stops counts as far as it got: to pass over it would hide the error behind a worse step.
 func (t *trials) whole(ctx context.Context, s *Solver) (search.Score, error) {
@@ -164,19 +160,12 @@ func (t *trials) whole(ctx context.Context, s *Solver) (search.Score, error) {
 		}
 		score[trialMarks-mark] = value
 	}
-	score[0] = (score[0] + score[1]) / 2 // which is steadier than the last alone
 	return score, nil
 }
 
-// objectiveAt runs to a share of the trial's work. It also takes that share of a few iterations, since
-// one with a full pass may use up much of the work.
+// objectiveAt runs to a share of the trial's work.
 func (t *trials) objectiveAt(ctx context.Context, s *Solver, share float64) (float64, error) {
-	const fewest = 8
-	work := Budget{Evals: share * t.setup.Budget.Evals}
-	err := s.Advance(ctx, Iterations(int64(max(fewest*share, fewest/2))))
-	if err == nil {
-		err = s.Advance(ctx, work)
-	}
+	err := s.Advance(ctx, Budget{Evals: share * t.setup.Budget.Evals})
 	if limited, ok := errors.AsType[limitFault](s.fault); ok && limited.AtLimit() {
 		err = errHopeless
 	}
@@ -197,13 +186,14 @@ type limitFault interface {
 var errHopeless = errors.New("the trials cannot run")
 
 // search runs the step search to its end. Progress, which may be nil, hears the share done.
-func (t *trials) search(ctx context.Context, guess float64, progress func(share float64)) (*search.Search, error) {
+func (t *trials) search(ctx context.Context, progress func(share float64)) (*search.Search, error) {
 	atStart, err := t.meter.Objective(ctx, t.start(1, 0))
 	if err != nil {
 		return nil, err
 	}
 	space := search.Space{
-		Variants: 1, Schedules: 1, Seeds: t.seeds(), Effort: t.effort, Guess: guess / t.factor, Start: atStart,
+		Variants: 1, Schedules: 1, Seeds: t.seeds(), Effort: t.effort, Start: atStart,
+		Guess: t.settings.method.Tuning.Guess / t.factor,
 	}
 	steps := search.New(space)
 	for round := steps.Next(); round.Runs != nil; round = steps.Next() {
