@@ -95,7 +95,7 @@ func (setup Setup) theoremStep(settings Settings) float64 {
 	if b := settings.Batch(samples); b < samples {
 		seen.BatchL, seen.NoiseL = c.L+(c.LMax-c.L)/float64(b), c.LMax/float64(b)
 	}
-	if step := tuning.SafeStep(seen, settings); number.IsFinite(step) {
+	if step := tuning.SafeStep(seen, settings); step > 0 && number.IsFinite(step) {
 		return step
 	}
 	return 0

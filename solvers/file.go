@@ -49,12 +49,12 @@ func fileMethod(name, text string) (*Method, error) {
 		Vectors: func(s Settings) int { return p.Vectors(laneOf(Shape{Samples: 1}, nil, s)) },
 		Evals:   func(n, _ float64, s Settings) float64 { return p.Evals(laneOf(Shape{Samples: int(n)}, nil, s)) },
 	}
-	m.Tuning = Tuning{Guess: p.Guess, Keep: p.Keep, Epochs: p.Epochs, Stale: p.Stale}
+	m.Tuning = Tuning{
+		Guess: p.Guess, Keep: p.Keep, Epochs: p.Epochs, Stale: p.Stale,
+		SafeStep: func(c Smoothness, _ Settings) float64 { return p.SafeStep(c.BatchL, c.NoiseL) },
+	}
 	if slices.ContainsFunc(p.Options, isAutomatic) { // the facts may take passes over the data
 		m.Tuning.Complete = func(facts Facts, s Settings) Settings { return completeFile(p, facts, s) }
-	}
-	if p.HasSafeStep() {
-		m.Tuning.SafeStep = func(c Smoothness, _ Settings) float64 { return p.SafeStep(c.BatchL, c.NoiseL) }
 	}
 	return m, nil
 }

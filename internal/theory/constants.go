@@ -157,7 +157,7 @@ func (c *Constants) derive(ctx context.Context) error {
 		c.howM = "unknown: it needs a minimiser of F"
 		return nil
 	}
-	variance, err := descent.Variance(ctx, p, c.Optimum.Weights, 1)
+	variance, err := descent.Variance(ctx, p, nil, c.Optimum.Weights, 1)
 	c.M = spare * variance
 	return err
 }

@@ -90,7 +90,7 @@ func (c *Constants) estimate(ctx context.Context, progress func(share float64)) 
 	for left := pilotStops - 1; left >= 0 && !run.Diverged(); left-- {
 		progress(1 - float64(left+1)/pilotStops)
 		w := run.Weights(nil)
-		variance, err := descent.VarianceOver(ctx, train, rows, w, 1)
+		variance, err := descent.Variance(ctx, train, rows, w, 1)
 		if err != nil {
 			return err
 		}

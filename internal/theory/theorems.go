@@ -16,7 +16,8 @@ type theorem struct {
 	name     string
 	quantity quantity
 	symbols  string // each before those that its definition uses
-	state    func(*situation)
+	// state is called only on a smooth and strongly convex problem, but for that of nonconvex.
+	state func(*situation)
 	// recommend gives the options that the theorem itself would choose. It is called only where the
 	// problem's constants exist.
 	recommend func(*situation) string
@@ -59,7 +60,9 @@ func apply(c *Constants, stretch Stretch, start Point) *claim {
 	s.rate = rate{value: math.NaN(), every: 1}
 	if t := choose(s); t != nil {
 		s.theorem, s.quantity, s.letters = t.name, t.quantity, strings.Fields(t.symbols+" P*")
-		t.state(s)
+		if t == &nonconvex || s.requireStronglyConvex() {
+			t.state(s)
+		}
 	}
 	if s.otherForm {
 		s.given = nil
@@ -87,9 +90,6 @@ var batchGradient = theorem{
 	quantity: gap,
 	symbols:  "gap gap₀ k α c L",
 	state: func(s *situation) {
-		if !s.requireStronglyConvex() {
-			return
-		}
 		alpha, l, c := s.step(), s.let("L", s.L), s.let("c", s.C)
 		first := s.let("gap₀", s.start.Gap)
 		s.presumeSchedule(engine.Fixed)
@@ -107,9 +107,6 @@ var fixedStep = theorem{
 	quantity: gap,
 	symbols:  "E gap gap₀ A k α c L M_b M M_G b",
 	state: func(s *situation) {
-		if !s.requireStronglyConvex() {
-			return
-		}
 		alpha, l, c := s.step(), s.let("L", s.L), s.let("c", s.C)
 		first := s.let("gap₀", s.start.Gap)
 		m, mg := s.noise()
@@ -148,9 +145,6 @@ var diminishing = theorem{
 	quantity: gap,
 	symbols:  "E gap ν gap₀ β γ k α₁ c L M_b M M_G b",
 	state: func(s *situation) {
-		if !s.requireStronglyConvex() {
-			return
-		}
 		beta, gamma := s.inverse()
 		m, mg := s.noise()
 		s.requireStep("α₁", beta/gamma, 1/(s.L*mg), "1/(L·M_G)")
@@ -170,9 +164,6 @@ var proximal = theorem{
 	quantity: distance,
 	symbols:  "E w w* w₀ β γ k α₁ c L M_b M b",
 	state: func(s *situation) {
-		if !s.requireStronglyConvex() {
-			return
-		}
 		beta, gamma := s.inverse()
 		m, mg := s.noise()
 		s.presume(mg == 1, "an M that bounds the whole variance", "this loss has no such M")
@@ -222,9 +213,6 @@ var geometricNoise = theorem{
 	quantity: gap,
 	symbols:  "E gap ω gap₀ ζ k α c L M_b M M_G b",
 	state: func(s *situation) {
-		if !s.requireStronglyConvex() {
-			return
-		}
 		alpha, l, c := s.step(), s.let("L", s.L), s.let("c", s.C)
 		zeta := s.let("ζ", 1/s.Settings.Number("growth"))
 		m, mg := s.noise()
@@ -260,9 +248,6 @@ var svrg = theorem{
 	quantity: gap,
 	symbols:  "E gap gap₀ ρ s m α c Lₘ",
 	state: func(s *situation) {
-		if !s.requireStronglyConvex() {
-			return
-		}
 		alpha, inner := s.step(), s.let("m", s.Settings.Number("inner"))
 		lMax, c, first := s.let("Lₘ", s.LMax), s.let("c", s.C), s.let("gap₀", s.start.Gap)
 		s.presumeForm(s.Settings.Text("option") != "a", "option b or c", "take option=b")
@@ -303,9 +288,6 @@ var saga = theorem{
 	quantity: distance,
 	symbols:  "E w w* w₀ gap gap₀ k α cₘ n Lₘ c",
 	state: func(s *situation) {
-		if !s.requireStronglyConvex() {
-			return
-		}
 		alpha, n := s.step(), s.let("n", float64(s.Samples))
 		lMax, c := s.let("Lₘ", s.LMax), s.let("cₘ", s.SampleC)
 		s.presumeForm(s.SampleC > 0, "strong convexity in each sample", s.problem.restoringC())
@@ -334,9 +316,6 @@ var averaging = theorem{
 	quantity: distance,
 	symbols:  "E w w* k p c",
 	state: func(s *situation) {
-		if !s.requireStronglyConvex() {
-			return
-		}
 		p := s.Settings.Number("power")
 		s.presumeNoPenalty()
 		s.presumeSchedule(engine.Power)

@@ -46,7 +46,7 @@ func (it *Iteration) newStep(ctx context.Context, solver *solvers.Solver) *Step 
 	s := &Step{Gradient: kernel.Norm(gradient), Estimated: drawn != nil}
 	if s.Estimated {
 		own, err := meter.Measure(ctx, solver)
-		plain, plainErr := descent.Variance(ctx, it.Lab.Train, trace.At, max(it.Batch, 1))
+		plain, plainErr := descent.Variance(ctx, it.Lab.Train, nil, trace.At, max(it.Batch, 1))
 		if err != nil || plainErr != nil {
 			return nil
 		}

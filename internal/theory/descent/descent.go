@@ -76,13 +76,9 @@ func startSGD(ctx context.Context, setup solvers.Setup, batch int) (*solvers.Sol
 	return solvers.New(ctx, setup, settings)
 }
 
-// Variance is E‖g − ∇F‖² at w, exactly, for a uniform batch of at least 1. It fails only if ctx ends.
-func Variance(ctx context.Context, p solvers.Problem, w []float64, batch int) (float64, error) {
-	return VarianceOver(ctx, p, nil, w, batch)
-}
-
-// VarianceOver is [Variance] as seen on the rows, or on all if they are nil.
-func VarianceOver(ctx context.Context, p solvers.Problem, rows []int32, w []float64, batch int) (float64, error) {
+// Variance is E‖g − ∇F‖² at w, exactly, for a uniform batch of at least 1. It is seen on the rows, or on
+// all if they are nil. It fails only if ctx ends.
+func Variance(ctx context.Context, p solvers.Problem, rows []int32, w []float64, batch int) (float64, error) {
 	plain, err := startSGD(ctx, solvers.Setup{Problem: p, Start: w}, batch)
 	if err != nil {
 		return 0, err

@@ -17,14 +17,12 @@ func (o *objective) hasFreeBias() bool { return o.penalised < o.dim() }
 
 func (o *objective) isSoftmax() bool { return o.outputs > 1 && o.crossEntropy }
 
-func (o *objective) everyClassOccurs() bool { return !slices.Contains(o.present, 0) }
-
 // biasesArePinned reports whether the weights of a minimiser leave its free biases no choice.
 func (o *objective) biasesArePinned(at *point) bool {
 	if o.isGeneral() {
 		return o.everyOutputCurves(at.w)
 	}
-	return o.outputs == 1 && o.everyClassOccurs()
+	return o.outputs == 1 && !slices.Contains(o.present, 0)
 }
 
 // impossibleBias is a bias that makes a probability exactly 0.

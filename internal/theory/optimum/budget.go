@@ -1,7 +1,6 @@
 package optimum
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,8 +16,6 @@ type Budget struct {
 	// Passes is the most passes over the rows, each about the work of one full gradient. However
 	// few they are, a solve may take about a fifth of a second.
 	Passes float64
-	// Bytes is the most memory. By default it is 512 MB, or the size of the data if that is more.
-	Bytes int64
 	// Progress, if set, is told a share from 0 to 1 that never falls, on the solve's goroutine.
 	Progress func(share float64)
 }
@@ -30,7 +27,7 @@ var ErrOverBudget = errors.New("the optimum takes too long to certify; a larger 
 const (
 	leastWork, patientWork                  = 4e9, 1e11
 	fewestPasses, patientPasses, mostPasses = 20, 200, 50_000
-	defaultBytes                            = 512 << 20
+	allowedBytes                            = 512 << 20 // or the size of the data, if that is more
 )
 
 // spending is how much of a budget has gone.
@@ -72,7 +69,7 @@ func (o *objective) allot(budget Budget) error {
 	// A shard must be worth a goroutine, and dwarf the cost of adding up its vectors.
 	const leastShardWork, workPerWeight, mostShards = 2e6, 64, 8
 	shards := int(min(max(o.passCost()/(leastShardWork+workPerWeight*float64(o.dim())), 1), mostShards))
-	limit := cmp.Or(budget.Bytes, max(defaultBytes, 8*int64(o.set.Stored())))
+	limit := max(allowedBytes, 8*int64(o.set.Stored()))
 	for shards > 1 && o.bytes(shards) > limit {
 		shards--
 	}

@@ -10,23 +10,6 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// Declarations are what a file says of itself at its top level.
-type Declarations struct {
-	Summary, Paper, Cost, Family string
-	Rank                         int
-	Prox, NeedsPenalty           bool
-	Options                      []*Option // its own
-	Defaults                     []*Option // for the common options, such as the step
-
-	// The hints for the automatic step.
-	Guess  float64
-	Epochs int
-	Stale  bool
-	Keep   bool
-
-	safe, evals, vectors declared
-}
-
 // declared is a function that the file gives the engine, with the line to blame for its result.
 type declared struct {
 	function value
@@ -156,7 +139,7 @@ func (m *Machine) newDeclared(v value, what string) declared {
 // onLane returns a machine whose s has the lane's settings, and no weights. Automatic options
 // that cannot be worked out yet are left unset.
 func (p *Program) onLane(lane Lane) *Machine {
-	m := p.newMachine(lane.Problem)
+	m := p.newMachine(lane)
 	m.state[slotN], m.state[slotBatch] = integer(lane.Samples), integer(lane.Batch)
 	if step, err := strconv.ParseFloat(lane.Option("step"), 64); err == nil {
 		m.state[slotAlpha] = float(step)
@@ -219,18 +202,11 @@ func (p *Program) Automatic(lane Lane) []float64 {
 	return values
 }
 
-// HasSafeStep reports whether the file declares one.
-func (p *Program) HasSafeStep() bool { return p.safe.function.given() }
-
 // SafeStep is the step that the file's theory gives for a batch's smoothness, and the part of
 // that which sampling adds. It is NaN if there is none.
 func (p *Program) SafeStep(smoothness, noise float64) float64 {
-	m := p.newMachine(Problem{})
-	step := orNaN(func() float64 { return m.evaluate(p.safe, float(smoothness), float(noise)).num })
-	if step <= 0 {
-		return math.NaN()
-	}
-	return step
+	m := p.newMachine(Lane{})
+	return orNaN(func() float64 { return m.evaluate(p.safe, float(smoothness), float(noise)).num })
 }
 
 // Evals is an iteration's mean charge as the file declares it, or NaN.

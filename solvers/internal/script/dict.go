@@ -66,10 +66,7 @@ func dictMethods() []*builtin {
 			m.setIndex(a[0], a[1], found)
 			return found
 		}),
-		define("update pairs", func(m *Machine, a []value) value {
-			m.update(a[0], a[1])
-			return none
-		}),
+		procedure("update pairs", func(m *Machine, a []value) { m.update(a[0], a[1]) }),
 		define("pop key default?", func(m *Machine, a []value) value {
 			at := m.lookUp(a[0].list(), a[1])
 			if at < 0 && a[2].kind != kindUnset {

@@ -51,16 +51,12 @@ type Host interface {
 	Commit()
 }
 
-// Problem is what stays the same from one iteration to the next.
-type Problem struct {
+// Lane is a problem with the settings of one run.
+type Lane struct {
 	objective.Shape
 	// Constants reports false where they are unknown. It may be slow, or nil.
 	Constants func() (objective.Constants, bool)
-}
 
-// Lane is a problem with the settings of one run.
-type Lane struct {
-	Problem
 	Batch int
 	// Iterations is about how many the run will have; 0 if that is not known.
 	Iterations float64

@@ -113,38 +113,37 @@ func (m *Machine) repeat(x value, times float64) value {
 }
 
 // procedure defines a method that returns None.
-func procedure(header string, run func(m *Machine, l *list, args []value)) *builtin {
+func procedure(header string, run func(m *Machine, args []value)) *builtin {
 	return define(header, func(m *Machine, a []value) value {
-		run(m, a[0].list(), a[1:])
+		run(m, a)
 		return none
 	})
 }
 
 func clearMethod() *builtin {
-	return procedure("clear", func(m *Machine, l *list, _ []value) { m.remove(l, 0, len(l.items)) })
+	return procedure("clear", func(m *Machine, a []value) { m.remove(a[0].list(), 0, len(a[0].list().items)) })
 }
 
 func listMethods() []*builtin {
 	return []*builtin{
 		clearMethod(),
-		procedure("append x", func(m *Machine, l *list, a []value) { m.append(l, a[0]) }),
-		procedure("extend x", func(m *Machine, l *list, a []value) { m.extend(l, a[0]) }),
-		procedure("insert i x", func(m *Machine, l *list, a []value) {
-			at := m.count(a[0], "an index")
+		procedure("append x", func(m *Machine, a []value) { m.append(a[0].list(), a[1]) }),
+		procedure("extend x", func(m *Machine, a []value) { m.extend(a[0].list(), a[1]) }),
+		procedure("insert i x", func(m *Machine, a []value) {
+			l, at := a[0].list(), m.count(a[1], "an index")
 			if at < 0 {
 				at += len(l.items)
 			}
 			at = min(max(at, 0), len(l.items))
 			m.willChange(l, at, len(l.items)+1)
 			m.work((len(l.items) - at) * valueBytes)
-			l.items, l.grownAt = slices.Insert(l.items, at, m.markListed(a[1])), m.line
+			l.items, l.grownAt = slices.Insert(l.items, at, m.markListed(a[2])), m.line
 			m.reserve(valueBytes)
 		}),
 		define("index x", func(m *Machine, a []value) value { return integer(m.mustFind(a[0], a[1])) }),
-		define("remove x", func(m *Machine, a []value) value {
+		procedure("remove x", func(m *Machine, a []value) {
 			at := m.mustFind(a[0], a[1])
 			m.remove(a[0].list(), at, at+1)
-			return none
 		}),
 		define("pop i?", func(m *Machine, a []value) value {
 			if !a[1].given() {

@@ -10,7 +10,7 @@ import (
 // Machine is one run of a program. One goroutine may step it at a time.
 type Machine struct {
 	program *Program
-	problem Problem
+	problem Lane
 	state   []value // the attributes of s, by slot
 	started bool
 	copied  int // the bytes of state that it had when it was cloned
@@ -45,7 +45,7 @@ type Machine struct {
 	trace  *tracer
 }
 
-func (p *Program) newMachine(problem Problem) *Machine {
+func (p *Program) newMachine(problem Lane) *Machine {
 	m := &Machine{program: p, problem: problem, state: make([]value, len(p.attributes.all))}
 	m.attempt, m.replaced, m.dim = 1, map[*table]table{}, problem.Dim
 	m.setLimits(0)
@@ -58,7 +58,7 @@ func (p *Program) newMachine(problem Problem) *Machine {
 func (p *Program) Start(lane Lane, w []float64) (_ *Machine, err error) {
 	defer catch(&err)
 	settings := p.onLane(lane)
-	m := p.newMachine(lane.Problem)
+	m := p.newMachine(lane)
 	m.state[slotW], m.state[slotN] = m.copyOf(w), settings.state[slotN]
 	for _, o := range p.Options {
 		m.state[o.slot] = settings.optionValue(o)

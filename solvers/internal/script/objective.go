@@ -19,16 +19,6 @@ func LoadProblem(name, source string) (_ *Program, err error) {
 	return p, nil
 }
 
-// problemDeclarations are what only a problem file says at its top level.
-type problemDeclarations struct {
-	TakesData    bool    // its loss is of rows, and no plain function
-	ReadsClasses bool    // it asks for p.classes
-	ScalesTarget bool    // its hint that a regression's target may be standardised
-	Noise        float64 // its hint for a function's noise
-
-	loss, least declared
-}
-
 func (m *Machine) declareProblem(file *syntax.File) {
 	p := m.program
 	p.Summary, p.ReadsClasses = docstring(file), spells(file, "classes")
@@ -137,7 +127,7 @@ func (m *Machine) missingFact(p value, name string) {
 // newMachine has the limits of a method's iteration. No vector is as long as its dim, so none waits
 // on the tape.
 func (o *Objective) newMachine(weights int) *Machine {
-	m := o.program.newMachine(Problem{Samples: o.data.Samples, Dim: weights})
+	m := o.program.newMachine(Lane{Samples: o.data.Samples, Dim: weights})
 	m.dim = 0
 	return m
 }

@@ -7,13 +7,30 @@ import (
 
 // Program is a loaded method file or problem file. It never changes, so any number of machines may share it.
 type Program struct {
-	Name string
-	Declarations
-	problemDeclarations
+	Name, Summary, Paper string
+	Options              []*Option // its own
 
-	KeepsTable bool     // it calls s.table somewhere
-	Logs       []string // the names that it gives s.log
-	ReadsAlpha bool     // it reads s.alpha somewhere
+	// Of a method file.
+	Cost, Family       string
+	Rank               int
+	Prox, NeedsPenalty bool
+	Defaults           []*Option // for the common options, such as the step
+	KeepsTable         bool      // it calls s.table somewhere
+	Logs               []string  // the names that it gives s.log
+	ReadsAlpha         bool      // it reads s.alpha somewhere
+
+	// Its hints for the automatic step.
+	Guess                float64
+	Epochs               int
+	Stale, Keep          bool
+	safe, evals, vectors declared
+
+	// Of a problem file.
+	TakesData    bool    // its loss is of rows, and no plain function
+	ReadsClasses bool    // it asks for p.classes
+	ScalesTarget bool    // its hint that a regression's target may be standardised
+	Noise        float64 // its hint for a function's noise
+	loss, least  declared
 
 	isProblem   bool
 	globals     []value
@@ -43,7 +60,7 @@ func (p *Program) runTop(c *compiler, file *syntax.File) *Machine {
 	p.globals = make([]value, len(module.Globals))
 	top := &function{code: c.code("the top level", nil, file.Stmts, module.Locals)}
 
-	m := p.newMachine(Problem{})
+	m := p.newMachine(Lane{})
 	m.arithmeticLimit = topArithmetic
 	m.invoke(top, 0, nil)
 	walk(p.globals, func(v value) {

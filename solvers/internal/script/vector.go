@@ -177,7 +177,7 @@ func (m *Machine) numeric(v value, function string) {
 }
 
 func (m *Machine) mustBeArray(v value, function string) *array {
-	if v.kind == kindList || v.kind == kindTuple {
+	if v.isSequence() {
 		m.fail("%s takes a vector, not %s: write %s", function, v, borrowed["array"])
 	}
 	if v.kind != kindArray {
