@@ -89,7 +89,7 @@ func TestASilentTerminalGetsCellsAndALateAnswerIsNoKey(test *testing.T) {
 	t := newTerminal(test, "kitty")
 	t.hold(true)
 	t.start(command(test.TempDir(), "--paused"))
-	t.press("...", `(?s)[⠁-⣿].*0\.0375`)
+	t.press("...", `iteration 3\b(?s).*[⠁-⣿].*0\.0375`)
 	before := t.lanes()
 	t.hold(false)
 	t.until("pixels", func() bool { return t.emulator.Stored() > 0 })
