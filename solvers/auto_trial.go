@@ -23,12 +23,13 @@ const (
 )
 
 const (
-	callWork    = 500             // an iteration's overhead, in multiply-adds
-	fewestRows  = 256             // in a shrunk problem, and in a batch that counts as free of noise
-	fewestSteps = 120             // in a trial
-	fewestQuiet = fewestSteps / 8 // a batch without noise shows in so many what a step does
-	fewestDear  = 40              // on a network so large that fewestSteps would take more than all the trials may
-	trialMarks  = 8               // a trial is measured so often
+	callWork     = 500             // an iteration's overhead, in multiply-adds
+	fewestRows   = 256             // in a shrunk problem, and in a batch that counts as free of noise
+	fewestSteps  = 120             // in a trial
+	fewestQuiet  = fewestSteps / 8 // a batch without noise shows in so many what a step does
+	fewestDear   = 40              // on a network so large that fewestSteps would take more than all the trials may
+	fewestSparse = 500             // rare features take this many iterations to show that a step is too large
+	trialMarks   = 8               // a trial is measured so often
 	// A trial reads so many rows for each one that a mark reads, so measuring is the lesser part.
 	rowsPerRead = 16
 	mostRuns    = 4 // a trial lasts at most so many times as long as the real run
@@ -58,6 +59,9 @@ func newTrials(setup Setup, settings Settings, epochs, work, effort float64) *tr
 	shape, tuning := setup.Problem.Shape(), settings.method.Tuning
 	t := &trials{setup: setup, settings: settings.Without("warmup"), factor: 1, forNoise: 1}
 	rows, batch, fewest := shape.Samples, settings.Batch(shape.Samples), float64(fewestSteps)
+	if shape.Support != nil {
+		fewest = fewestSparse
+	}
 	if batch > fewestRows {
 		fewest = fewestQuiet
 		batch = min(batch, max(fewestRows, int(work/fewestTrials/fewest)/shape.RowCost))
