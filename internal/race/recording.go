@@ -43,13 +43,12 @@ func (r *run) nextDue() solvers.Budget {
 		due.Evals = max(due.Evals, math.Nextafter(r.solver.Evals(), math.Inf(1)))
 		return due
 	}
-	settings := r.solver.Settings()
-	grown := float64(r.solver.BatchSize()) / float64(settings.Batch(r.lab.Samples()))
+	grown := float64(r.solver.BatchSize()) / float64(r.solver.Settings().Batch(r.lab.Samples()))
 	cost := r.lab.RecordingCost()
 	if number.IsAbsent(r.now[metrics.GradVariance]) || r.solver.BatchSize() == r.lab.Samples() {
 		cost /= varianceCost // there is no variance to take
 	}
-	gap := recordingGap(done-r.lastEdit, cost, r.lab.IterationCost(settings)*max(grown, 1))
+	gap := recordingGap(done-r.lastEdit, cost, r.iterationCost*max(grown, 1))
 	// A cycle's end is where SVRG's theorem speaks, and the foot of its sawtooth.
 	if left := int64(r.solver.CycleLeft()); left > 0 {
 		gap = min(gap, left)

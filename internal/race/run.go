@@ -33,11 +33,12 @@ type run struct {
 	spent   time.Duration // in the solver
 	stopped bool          // by divergence or the budget
 
-	history  metrics.History
-	thinned  int
-	mostRows int            // in the history
-	due      solvers.Budget // where the next row falls
-	lastEdit int64
+	history       metrics.History
+	thinned       int
+	mostRows      int            // in the history
+	due           solvers.Budget // where the next row falls
+	lastEdit      int64
+	iterationCost float64 // kept, since a method file works it out by running its hints
 
 	keepsTrail           bool
 	trail                []Waypoint
@@ -65,7 +66,10 @@ func newRun(ctx context.Context, from origin, lane config.Lane) (*run, error) {
 		return nil, err
 	}
 	solver, err := solvers.New(ctx, setup, lane.Method)
-	return &run{origin: from, solver: solver}, err
+	if err != nil {
+		return nil, err
+	}
+	return &run{origin: from, solver: solver, iterationCost: from.lab.IterationCost(solver.Settings())}, nil
 }
 
 func (r *run) clone() *run {
@@ -106,7 +110,7 @@ func (r *run) applyEdits(edits []config.Edit) error {
 			return err
 		}
 		r.applied, r.lastEdit = edits[:done+1], r.iteration()
-		r.due = solvers.Iterations(r.iteration())
+		r.due, r.iterationCost = solvers.Iterations(r.iteration()), r.lab.IterationCost(r.solver.Settings())
 		r.fresh, r.converged, r.wasAbove = false, false, false
 	}
 	return nil
