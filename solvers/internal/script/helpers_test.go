@@ -36,9 +36,10 @@ func (b *bowl) All() objective.Batch {
 	return objective.Batch{Rows: []int32{0, 1, 2, 3, 4, 5, 6}}
 }
 func (b *bowl) Hessian([]float64, objective.Batch) func(dst, v []float64) error { return b.Times }
-func (b *bowl) Prox(w []float64, alpha float64)                                 { floats.Scale(1/(1+alpha), w) }
-func (b *bowl) Ridge(dst, _ []float64)                                          { clear(dst) }
-func (b *bowl) Commit()                                                         { b.committed, b.ctx = true, context.Background() }
+
+func (b *bowl) Prox(w []float64, alpha float64) { floats.Scale(1/(1+alpha), w) }
+func (b *bowl) Ridge(dst, _ []float64)          { clear(dst) }
+func (b *bowl) Commit()                         { b.committed, b.ctx = true, context.Background() }
 
 func (b *bowl) Times(dst, v []float64) error {
 	copy(dst, v)
