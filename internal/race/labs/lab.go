@@ -36,6 +36,7 @@ type Lab struct {
 
 	logs        logBook
 	constants   atomic.Pointer[theory.Constants]
+	lastTested  atomic.Pointer[tested]
 	trialFaults sync.Map // from a method to a note
 	resolved    sync.Map // from settings as asked to settings as found
 }

@@ -2,6 +2,7 @@ package labs
 
 import (
 	"math"
+	"slices"
 
 	"sgdtui/internal/sample"
 )
@@ -16,10 +17,19 @@ type TestScore struct {
 // TestRows is their number.
 func (lab *Lab) TestRows() int { return lab.split.Test.Rows() }
 
-// Test scores weights on the test rows. It is nil if there are none.
+// tested is the latest score, which a run's table and its last sentence both ask for.
+type tested struct {
+	weights []float64
+	score   TestScore
+}
+
+// Test scores weights, which must not change afterwards, on the test rows. It is nil if there are none.
 func (lab *Lab) Test(w []float64) *TestScore {
 	if lab.test == nil {
 		return nil
+	}
+	if last := lab.lastTested.Load(); last != nil && slices.Equal(last.weights, w) {
+		return new(last.score)
 	}
 	rows := lab.TestRows()
 	score := lab.score(lab.test, w, sample.Spread(rows, rows))
@@ -27,5 +37,6 @@ func (lab *Lab) Test(w []float64) *TestScore {
 	if lab.Classifies() {
 		mean.Accuracy = float64(score.Correct) / float64(rows)
 	}
+	lab.lastTested.Store(&tested{w, *mean})
 	return mean
 }
