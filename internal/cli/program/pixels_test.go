@@ -89,7 +89,7 @@ func TestASilentTerminalGetsCellsAndALateAnswerIsNoKey(test *testing.T) {
 	t := newTerminal(test, "kitty")
 	t.hold(true)
 	t.start(command(test.TempDir(), "--paused"))
-	t.press("...", `iteration 3\b(?s).*[⠁-⣿].*0\.0375`)
+	t.press("...", `(?s)[⠁-⣿].*sgd +4 +fixed +10 +0\.251 `) // the third loss, which may lag the count of steps
 	before := t.lanes()
 	t.hold(false)
 	t.until("pixels", func() bool { return t.emulator.Stored() > 0 })
